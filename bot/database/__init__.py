@@ -1,0 +1,1 @@
+"""The embedded PostgreSQL, migration at start, and backups."""

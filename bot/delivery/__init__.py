@@ -1,0 +1,1 @@
+"""Updates in and messages out, through tables that survive a crash."""

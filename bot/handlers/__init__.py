@@ -1,0 +1,1 @@
+"""Commands and buttons, a file a feature."""

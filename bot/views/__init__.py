@@ -1,0 +1,1 @@
+"""Data and a language to text and buttons. Pure."""

@@ -1,0 +1,53 @@
+"""What a view returns: a message's text and its buttons."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from html import unescape
+from typing import TypeVar
+
+from markupsafe import Markup
+from telegram import InlineKeyboardButton
+
+Item = TypeVar("Item")
+Row = Sequence[InlineKeyboardButton]
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    text: Markup
+    buttons: Sequence[Row] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """One button of a question, and the answer that it gives."""
+
+    label: str
+    answer: str
+
+
+def button(label: str, action: str, *arguments: int | str) -> InlineKeyboardButton:
+    """A button whose tap goes to the handler of `action`."""
+    return InlineKeyboardButton(
+        plain(label), callback_data=":".join(map(str, (action, *arguments)))
+    )
+
+
+def lines(*parts: str | None) -> Markup:
+    """Join the parts that are not None, one a line."""
+    return Markup("\n").join(part for part in parts if part is not None)
+
+
+def plain(text: str) -> str:
+    """Text for the places that take no HTML: buttons, alerts and pictures."""
+    return unescape(re.sub("<[^>]*>", "", text)) if isinstance(text, Markup) else text
+
+
+def shortened(text: str, characters: int) -> str:
+    return text if len(text) <= characters else text[: characters - 1].rstrip() + "…"
+
+
+def in_rows(items: Iterable[Item], per_row: int) -> list[list[Item]]:
+    listed = list(items)
+    return [listed[start : start + per_row] for start in range(0, len(listed), per_row)]

@@ -1,0 +1,1 @@
+"""Accounting and settlement. Knows nothing of Telegram and words no message."""

@@ -1,0 +1,81 @@
+"""The people of a group."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+
+
+class Standing(StrEnum):
+    ONLOOKER = "onlooker"  # seen in the chat, but has not joined
+    ACTIVE = "active"  # part of "everyone"
+    LEFT = "left"  # keeps history and debts
+    MERGED = "merged"  # a guest who turned out to be another member
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    id: int
+    name: str
+    username: str | None = None
+    user_id: int | None = None
+    standing: Standing = Standing.ACTIVE
+    weight: Fraction = Fraction(1)
+    merged_into: int | None = None
+
+    @property
+    def is_guest(self) -> bool:
+        """A guest has no account in the chat, so others act for them."""
+        return self.user_id is None
+
+    @property
+    def is_active(self) -> bool:
+        return self.standing is Standing.ACTIVE
+
+
+@dataclass(frozen=True, slots=True)
+class Newcomer:
+    """Someone who has no member row yet."""
+
+    name: str
+    username: str | None = None
+    user_id: int | None = None
+
+
+Person = Member | Newcomer
+
+
+class Roster:
+    """Everyone a group knows, in the order they were first seen."""
+
+    def __init__(self, members: Iterable[Member] = ()) -> None:
+        self._by_id = {member.id: member for member in members}
+
+    def __getitem__(self, member_id: int) -> Member:
+        return self._by_id[member_id]
+
+    def __contains__(self, member_id: int) -> bool:
+        return member_id in self._by_id
+
+    def __iter__(self) -> Iterator[Member]:
+        """Merged guests are left out: they live on only in old entries."""
+        return (member for member in self._by_id.values() if member.merged_into is None)
+
+    @property
+    def active(self) -> list[Member]:
+        return [member for member in self if member.is_active]
+
+    def successor(self, member_id: int) -> Member:
+        """The member, or the one they were merged into."""
+        member = self[member_id]
+        return member if member.merged_into is None else self.successor(member.merged_into)
+
+    def with_user_id(self, user_id: int) -> Member | None:
+        return next((member for member in self if member.user_id == user_id), None)
+
+    def with_username(self, username: str) -> Member | None:
+        wanted = username.lower()
+        return next((m for m in self if m.username and m.username.lower() == wanted), None)
+
+    def including(self, *members: Member) -> "Roster":
+        return Roster([*self._by_id.values(), *members])

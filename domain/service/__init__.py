@@ -1,0 +1,1 @@
+"""One use case a function: lock, load, ask the model, write, emit events."""

@@ -1,0 +1,1 @@
+"""All of the domain's SQL. Nothing here commits."""

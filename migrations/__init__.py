@@ -1,0 +1,1 @@
+"""Alembic migrations, shipped in the wheel and run at start."""
