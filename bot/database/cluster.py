@@ -1,0 +1,168 @@
+"""The embedded server's files: making them, and starting a server on them."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from bot.database import keeper
+from bot.database.account import Account
+from bot.errors import CannotContinue
+
+USER = "quits"
+PORT = "5432"
+SOCKET = f".s.PGSQL.{PORT}"
+LONGEST_SOCKET_PATH_BYTES = 103  # On macOS; Linux takes four more.
+
+SERVER_SETTINGS = {
+    "listen_addresses": "",
+    "port": PORT,
+    "unix_socket_permissions": "0700",
+    "fsync": "on",
+    "timezone": "UTC",
+    "shared_buffers": "32MB",
+    "max_wal_size": "256MB",
+    # The log stays short, and quotes nobody's expenses.
+    "log_checkpoints": "off",
+    "log_error_verbosity": "terse",
+    "log_min_error_statement": "panic",
+}
+INITDB_OPTIONS = (
+    f"--username={USER}",
+    "--auth-local=trust",
+    "--auth-host=reject",
+    "--encoding=UTF8",
+    "--locale=C",
+    "--locale-provider=builtin",
+    "--builtin-locale=C.UTF-8",
+)
+
+
+def can_name_socket_in(folder: Path) -> bool:
+    """A socket's path is short, and both ends read the folder as an item of a list."""
+    fits = len(bytes(folder / SOCKET)) <= LONGEST_SOCKET_PATH_BYTES
+    return fits and re.fullmatch(r"[\w/. -]*\w", str(folder), re.ASCII) is not None
+
+
+class Cluster:
+    def __init__(self, data_dir: Path, settings: Mapping[str, str]) -> None:
+        self.data_dir = data_dir
+        self.folder = data_dir / "postgres"
+        self.backups = data_dir / "backups"
+        self.log = data_dir / "postgres.log"
+        self.last_log = data_dir / "postgres.log.old"
+        self.users_lock = data_dir / "users.lock"
+        self.server_lock = data_dir / "server.lock"
+        self._settings = {**SERVER_SETTINGS, **settings}
+
+    def lay_out(self) -> None:
+        is_root = os.geteuid() == 0
+        # Root's server runs as a lesser user, who must pass through. All that is inside is private.
+        self.data_dir.mkdir(mode=0o711 if is_root else 0o700, parents=True, exist_ok=True)
+        self.backups.mkdir(mode=0o700, exist_ok=True)
+        files = (self.log, self.last_log, self.users_lock, self.server_lock)
+        for file in files:
+            os.close(os.open(file, os.O_CREAT | os.O_NOFOLLOW, 0o600))
+        if is_root:
+            # `sudo quits status` must not lock the service's own user out.
+            owner = self.data_dir.stat()
+            for path in (self.backups, *files):
+                os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
+
+    def start(self, server_lock: int) -> subprocess.Popen[bytes]:
+        """Start the keeper. The caller holds the lock, and every process started inherits it."""
+        is_new = not self.folder.exists()
+        account = Account.for_data_in(self.data_dir if is_new else self.folder)
+        programs = account.programs()
+        if is_new:
+            self._create(account, programs, server_lock)
+        self._check_version(programs)
+        # The lock was free, so whichever process these name is no server of ours.
+        for stale in ("postmaster.pid", f"{SOCKET}.lock"):
+            (self.folder / stale).unlink(missing_ok=True)
+
+        with _opened(self.folder) as folder, self._fresh_log() as log:
+            path = account.path_to(self.folder, folder)
+            direct = path == self.folder and can_name_socket_in(path)
+            settings = {**self._settings, "unix_socket_directories": path if direct else "."}
+            command = [str(programs / "postgres"), "-D", str(path)]
+            command += [f"--{name}={value}" for name, value in settings.items()]
+            inherited = [server_lock, folder]
+            orders = {
+                "command": command,
+                "options": {**account.process_options, "pass_fds": inherited},
+                "users_lock": str(self.users_lock),
+            }
+            return subprocess.Popen(
+                [sys.executable, "-I", "-S", keeper.__file__, json.dumps(orders)],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                cwd="/",
+                pass_fds=inherited,
+                start_new_session=True,  # Out of the reach of Ctrl-C.
+            )
+
+    def failure(self) -> CannotContinue:
+        reasons = re.findall(r"(?:FATAL|PANIC|error): +(.+)", self.log.read_text(errors="replace"))
+        causes = [reason for reason in reasons if not reason.startswith("the database system is")]
+        cause = f" ({causes[0]})" if causes else ""
+        return CannotContinue(f"The embedded PostgreSQL did not start{cause}; see {self.log}.")
+
+    def _create(self, account: Account, programs: Path, server_lock: int) -> None:
+        """Built aside and then renamed, so the real folder is never half made."""
+        draft = self.folder.with_suffix(".new")
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(mode=0o700)
+        maker = account.with_a_name()
+        maker.take_over(draft)
+        command = [programs / "initdb", *INITDB_OPTIONS]
+        if self._settings["fsync"] == "off":
+            command.append("--no-sync")
+        with _opened(draft) as folder, self._fresh_log() as log:
+            initdb = subprocess.run(
+                [*command, "-D", maker.path_to(draft, folder)],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                pass_fds=[server_lock, folder],
+                **maker.process_options,
+            )
+        if initdb.returncode != 0:
+            raise self.failure()
+        account.take_over(draft)
+        draft.rename(self.folder)
+        with _opened(self.data_dir) as parent:
+            os.fsync(parent)
+
+    def _check_version(self, programs: Path) -> None:
+        written_by = (self.folder / "PG_VERSION").read_text().strip()
+        banner = subprocess.check_output([programs / "postgres", "--version"], text=True)
+        installed = re.findall(r"\d+", banner)[0]
+        if written_by != installed:
+            raise CannotContinue(
+                f"The data in {self.folder} is from PostgreSQL {written_by} and this Quits has "
+                f"{installed}, so move that folder away and run `quits restore` on a backup made "
+                "by the Quits that wrote it."
+            )
+
+    @contextmanager
+    def _fresh_log(self) -> Iterator[int]:
+        """The log, emptied, with the last run's kept beside it."""
+        self.last_log.write_bytes(self.log.read_bytes())
+        with _opened(self.log, os.O_WRONLY | os.O_TRUNC | os.O_APPEND) as log:
+            yield log
+
+
+@contextmanager
+def _opened(path: Path, flags: int = os.O_RDONLY) -> Iterator[int]:
+    descriptor = os.open(path, flags)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)

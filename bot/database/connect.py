@@ -1,0 +1,105 @@
+"""The database of a command: the one that the settings name, or else the embedded one."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import psycopg
+from psycopg.conninfo import make_conninfo
+from sqlalchemy import URL, Connection, NullPool, create_engine
+from sqlalchemy.exc import DBAPIError
+
+from bot.database.address import parse_url
+from bot.database.embedded import EmbeddedServer, use_server
+from bot.errors import CannotContinue
+from bot.settings import Settings
+
+
+@dataclass(frozen=True)
+class Database:
+    parameters: Mapping[str, str] = field(repr=False)
+    server: EmbeddedServer | None = None
+
+    @property
+    def embedded(self) -> bool:
+        return self.server is not None
+
+    @property
+    def conninfo(self) -> str:
+        return make_conninfo(**self.parameters)
+
+    @property
+    def url(self) -> URL:
+        rest = dict(self.parameters)
+        return URL.create(
+            "postgresql+psycopg",
+            username=rest.pop("user", None),
+            password=rest.pop("password", None),
+            database=rest.pop("dbname", None),
+            query=rest,
+        )
+
+    @property
+    def description(self) -> str:
+        if self.server:
+            return f"embedded PostgreSQL in {self.server.cluster.data_dir}"
+        host = self.parameters.get("host", "the local socket")
+        port = self.parameters.get("port", "5432")
+        name = self.parameters.get("dbname") or self.parameters.get("user", "")
+        return f'PostgreSQL database "{name}" at {host}, port {port}'
+
+    def named(self, name: str) -> "Database":
+        """Another database of the same server."""
+        return replace(self, parameters={**self.parameters, "dbname": name})
+
+    def revive(self) -> None:
+        """Restart the embedded server if it is down. Safe from any thread."""
+        if self.server:
+            self.server.revive()
+
+    @contextmanager
+    def transaction(self, purpose: str) -> Iterator[Connection]:
+        """For an operator's command, where any failure of the database is one plain sentence."""
+        try:
+            with create_engine(self.url, poolclass=NullPool).begin() as connection:
+                yield connection
+        except (DBAPIError, psycopg.Error) as error:
+            cause = error.orig if isinstance(error, DBAPIError) else error
+            raise self._cannot(purpose, cause) from None
+
+    def _check_usable(self) -> None:
+        try:
+            with psycopg.connect(self.conninfo) as connection:
+                encoding = connection.info.parameter_status("server_encoding")
+        except (psycopg.Error, UnicodeError) as error:
+            raise self._cannot("connect to", error) from None
+        if encoding not in ("UTF8", "SQL_ASCII"):
+            raise CannotContinue(
+                f"The {self.description} cannot hold every name in its encoding, {encoding}, "
+                "so create one with ENCODING 'UTF8'."
+            )
+
+    def _cannot(self, purpose: str, error: BaseException | None) -> CannotContinue:
+        reason = str(error).partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:")
+        return CannotContinue(f"Cannot {purpose} the {self.description}: {reason.strip(' .')}.")
+
+
+def open_database(settings: Settings) -> AbstractContextManager[Database]:
+    if settings.database_url:
+        return _open_outside(settings.database_url.get_secret_value())
+    return open_embedded(settings.data_dir)
+
+
+@contextmanager
+def open_embedded(data_dir: Path, **server_settings: str) -> Iterator[Database]:
+    """The settings, such as `fsync="off"`, count only if this process starts the server."""
+    with use_server(data_dir, server_settings) as server:
+        yield Database(server.parameters, server)
+
+
+@contextmanager
+def _open_outside(url: str) -> Iterator[Database]:
+    database = Database(parse_url(url))
+    database._check_usable()
+    yield database

@@ -1,0 +1,62 @@
+"""The embedded server's parent, which stops it once its last user has gone.
+
+It is a process of its own so that the server belongs to no single command: it outlives the one
+that started it, yet ends after a `kill -9` of the last. It imports only the standard library, to
+stay small.
+"""
+
+import ctypes
+import fcntl
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+FAST_SHUTDOWN = signal.SIGINT
+PR_SET_PDEATHSIG = 1
+PR_SET_CHILD_SUBREAPER = 36
+
+
+def keep(command: list[str], options: dict[str, Any], users_lock: str) -> int:
+    # A service manager may signal every process at once, while the bot still has work in hand.
+    signal.signal(signal.SIGTERM, lambda *_: None)
+    users = os.open(users_lock, os.O_RDONLY)
+    _prctl(PR_SET_CHILD_SUBREAPER, 1)
+    server = subprocess.Popen(
+        command, **options, preexec_fn=lambda: _prctl(PR_SET_PDEATHSIG, FAST_SHUTDOWN)
+    )
+    threading.Thread(target=_stop_when_unused, args=(server, users), daemon=True).start()
+    status = server.wait()
+    _end_orphans()
+    return status
+
+
+def _stop_when_unused(server: subprocess.Popen[bytes], users: int) -> None:
+    # Held until we exit, so a newcomer waits for the shutdown and then starts a server afresh.
+    fcntl.flock(users, fcntl.LOCK_EX)
+    server.send_signal(FAST_SHUTDOWN)
+
+
+def _end_orphans() -> None:
+    """A busy backend outlives a killed server and blocks the next. Linux hands them to us."""
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            parent = int(stat.read_bytes().rpartition(b")")[2].split()[1])
+            if parent == os.getpid():
+                orphan = int(stat.parent.name)
+                os.kill(orphan, signal.SIGKILL)
+                os.waitpid(orphan, 0)
+
+
+def _prctl(option: int, value: int) -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(option, ctypes.c_ulong(value))
+
+
+if __name__ == "__main__":
+    sys.exit(keep(**json.loads(sys.argv[1])))
