@@ -44,10 +44,11 @@ def exact_shares(total: Money, portions: Sequence[Portion[Who]]) -> dict[Who, Fr
     """Each person's share in minor units, before rounding."""
     size = abs(total.minor)
     shares = dict.fromkeys((portion.who for portion in portions), Fraction(0))
-    weights: dict[Who, Fraction] = {}
+    weights: dict[Who, Fraction | int] = {}
     for portion in portions:
         if portion.shares_the_rest:
-            weights[portion.who] = Fraction(1) if portion.weight is None else portion.weight
+            weight = 1 if portion.weight is None else portion.weight
+            weights[portion.who] = weights.get(portion.who, 0) + weight
         if portion.percent is not None:
             shares[portion.who] += size * portion.percent / 100
         if fixed_minor := (portion.exact_minor or 0) + portion.extra_minor:

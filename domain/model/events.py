@@ -1,0 +1,43 @@
+"""What a use case did, for the bot to announce."""
+
+from dataclasses import dataclass
+
+from domain.model.expenses import Expense
+from domain.model.members import Member
+from domain.model.settlements import Settlement
+
+
+class Event:
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True)
+class MemberJoined(Event):
+    """For the first time: coming back after leaving is not this."""
+
+    member: Member
+
+
+@dataclass(frozen=True, slots=True)
+class ExpensesRecorded(Event):
+    expenses: tuple[Expense, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ExpensesRevised(Event):
+    """Each expense before and after."""
+
+    changes: tuple[tuple[Expense, Expense], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SettlementChanged(Event):
+    before: Settlement
+    after: Settlement
+
+
+@dataclass(frozen=True, slots=True)
+class SettlementRestated(Event):
+    """Someone said again what an open settlement already says."""
+
+    settlement: Settlement
