@@ -1,0 +1,112 @@
+"""The questions that a text with two readings raises.
+
+The bot shows a button for each answer, then parses the same text again with the answer known.
+"""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import dataclass_transform
+
+from bot.parsing.typed import Context
+from domain.model.members import Member
+from domain.model.money import Currency
+from domain.model.periods import Period
+
+YES = "yes"
+NO = "no"
+NEW_GUEST = "new"
+JUST_TEXT = "text"
+
+
+@dataclass_transform(eq_default=False)
+@dataclass(eq=False)
+class Ambiguous(Exception):
+    """`typed` is the part in doubt. It is in the key, so no answer outlives an edit of it."""
+
+    typed: str
+
+    def __init_subclass__(cls) -> None:
+        dataclass(eq=False)(cls)
+
+    @property
+    def key(self) -> str:
+        return f"{type(self).__name__}:{self.typed}"
+
+    @property
+    def answers(self) -> list[str]:
+        return [YES, NO]
+
+    def answer(self, context: Context) -> str:
+        """The answer that was given. Raises this question while there is none that fits it."""
+        given = context.answers.get(self.key)
+        if given is None or given not in self.answers:
+            raise self
+        return given
+
+
+class WhichAmount(Ambiguous):
+    figures: tuple[str, ...]
+
+    @property
+    def answers(self) -> list[str]:
+        return [str(place) for place in range(len(self.figures))]
+
+
+class IsThousands(Ambiguous):
+    """`1.500` is `grouped` or `fractional`."""
+
+    grouped: Decimal
+    fractional: Decimal
+
+
+class IsOneAmount(Ambiguous):
+    """`30 100` and `12 - 300` are one amount, or an amount beside a part of the title."""
+
+
+class IsRefund(Ambiguous):
+    """A dash before a space is a minus or the bullet of a list."""
+
+
+class WhichCurrency(Ambiguous):
+    currencies: tuple[Currency, ...]
+    may_be_text: bool = False
+
+    @property
+    def answers(self) -> list[str]:
+        return [currency.code for currency in self.currencies] + [JUST_TEXT] * self.may_be_text
+
+
+class WhichMember(Ambiguous):
+    members: tuple[Member, ...]
+
+    @property
+    def answers(self) -> list[str]:
+        return [str(member.id) for member in self.members]
+
+
+class UnknownName(Ambiguous):
+    """Nobody has this name. The members in `similar` nearly do."""
+
+    similar: tuple[Member, ...]
+    may_be_text: bool = False
+
+    @property
+    def answers(self) -> list[str]:
+        members = [str(member.id) for member in self.similar]
+        return [*members, NEW_GUEST] + [JUST_TEXT] * self.may_be_text
+
+
+class IsSharer(Ambiguous):
+    """In `gift for Ana`, Ana owes for the gift or is only part of its title."""
+
+
+class WhichDates(Ambiguous):
+    """A single day is a period of one."""
+
+    periods: tuple[Period, ...]
+    may_be_text: bool = False
+
+    @property
+    def answers(self) -> list[str]:
+        spans = [f"{period.first}/{period.last}" for period in self.periods]
+        return spans + [JUST_TEXT] * self.may_be_text

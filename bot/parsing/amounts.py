@@ -1,0 +1,116 @@
+"""Amounts: a figure with its minus and its currency."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from bot.parsing.currencies import Sign, currency_of, is_meant, scan_sign
+from bot.parsing.figures import Figure, scan_figure
+from bot.parsing.line import Line
+from bot.parsing.numerals import numeral_value
+from bot.parsing.tokens import Kind
+from bot.parsing.typed import Context, Typed
+from bot.parsing.unreadable import BadNumber, NoAmount, NoCurrency
+from domain.model.money import Currency, Money
+from domain.model.refusals.money import UnknownCurrency
+from domain.model.text import one_line
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    figure: Figure
+    signs: tuple[Sign, ...]
+    start: int
+    end: int
+
+    def money(self, default: Currency | None, context: Context) -> Money:
+        self.figure.check()
+        currency = currency_of(self.signs, context) or default
+        if currency is None:
+            raise NoCurrency
+        return self.figure.money(currency, context)
+
+
+def read_money(text: str, context: Context) -> Money:
+    line = Line(Typed(text), context)
+    if not len(line):
+        raise NoAmount
+    amount = scan_amount(line, 0, alone=True)
+    if amount is None or not line.ends_by(amount.end):
+        raise BadNumber(one_line(text))
+    return amount.money(context.currency, context)
+
+
+def read_number(text: str, context: Context) -> Decimal:
+    """A weight or a rate, with every decimal that it was typed with."""
+    line = Line(Typed(text), context)
+    negative = line[0].key == "-"
+    tokens = [line[at] for at in range(negative, len(line))]
+    if not tokens or any(token.kind is not Kind.NUMBER for token in tokens):
+        raise BadNumber(one_line(text))
+    value = numeral_value(" ".join(token.key for token in tokens), None, context)
+    return value.copy_negate() if negative else value
+
+
+def read_currency(text: str, context: Context) -> Currency:
+    line = Line(Typed(text), context)
+    found = scan_sign(line, 0, expected=True)
+    if found and line.ends_by(found[1]) and (currency := currency_of((found[0],), context)):
+        return currency
+    raise UnknownCurrency(one_line(text))
+
+
+def scan_amount(line: Line, start: int, *, alone: bool = False) -> Amount | None:
+    """`-€30`, `€-30` or `30 eur`, but not the number in `A1`, `2nd` or `20%`."""
+    at = start
+    negative = _is_minus(line, at)
+    at += negative or (line[at].key == "+" and line[at + 1].glued)
+    before = scan_sign(line, at)
+    if before:
+        at = before[1]
+        if not negative and _is_minus(line, at):
+            negative, at = True, at + 1
+    if line[at].kind is not Kind.NUMBER and line[at].key != "(":
+        return None
+    found = scan_figure(line, at, alone=alone)
+    if found is None:
+        return None
+    figure, end = found
+
+    signs = []
+    if before:
+        if not is_meant(before[0], line.context):
+            return None
+        signs.append(before[0])
+    # Twice, for `30$ CAD`.
+    for _ in range(2):
+        if after := _scan_sign_after(line, end):
+            signs.append(after[0])
+            end = after[1]
+    if _runs_on(line, end):
+        if len(figure.steps) > 1 and line[end].key == "%":
+            raise BadNumber(line.quote(start, end + 1))
+        return None
+    return Amount(figure.negated() if negative else figure, tuple(signs), start, end)
+
+
+def _is_minus(line: Line, at: int) -> bool:
+    return line[at].key == "-" and line[at + 1].glued
+
+
+def _scan_sign_after(line: Line, at: int) -> tuple[Sign, int] | None:
+    found = scan_sign(line, at)
+    if found is None:
+        return None
+    sign, end = found
+    # In `2 €30` the sign is the next number's, and in `30 euro-trip` it is part of a word.
+    leads = line[end].glued and line[end].kind is Kind.NUMBER
+    if not line[at].glued and (leads or line.continues(end)):
+        return None
+    return found if is_meant(sign, line.context) else None
+
+
+def _runs_on(line: Line, end: int) -> bool:
+    following = line[end]
+    if following.key in ("%", "°"):
+        return True
+    return line.continues(end) or (following.glued and following.kind is Kind.NUMBER)

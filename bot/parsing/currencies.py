@@ -1,0 +1,161 @@
+"""The codes, symbols and names by which people write a currency."""
+
+import unicodedata
+from functools import cache
+from typing import NamedTuple
+
+from babel import Locale
+
+from bot.parsing.ambiguities import JUST_TEXT, WhichCurrency
+from bot.parsing.line import Line
+from bot.parsing.tokens import Kind, keys_of
+from bot.parsing.typed import Context
+from domain.model.money import Currency
+from domain.model.refusals.money import MixedCurrencies, UnknownCurrency
+
+# These codes count only in capitals, or joined to their number.
+_WORDS = frozenset(
+    {"all", "bob", "che", "cup", "gel", "mad", "mop", "pen", "ron", "sos", "top", "try"}
+)
+# These are asked about, unless they name the group's own currency.
+_MAYBE_WORDS = frozenset(
+    {"ft", "kgs", "lvl", "std", "pound", "pounds", "rand", "real", "sol", "won", "libras", "р"}
+)
+# Left in the title, these would turn into an amount of the group's currency.
+_NOT_MONEY = frozenset({"xau", "xag", "xpt", "xpd", "xdr", "btc", "eth", "usdt", "usdc"})
+
+# After a bar come the currencies that are meant only in a group that uses them.
+_SPELLINGS = {
+    "$": "USD CAD AUD NZD MXN SGD HKD ARS CLP COP | BRL TWD UYU DOP CUP BSD BBD BMD BND BZD FJD "
+    "GYD JMD KYD LRD NAD SBD SRD TTD XCD",
+    "dollar, dollars, buck, bucks": "USD CAD AUD NZD SGD HKD | TWD BSD BBD FJD JMD NAD TTD XCD",
+    "dólar, dólares, доллар, доллара, долларов, баксов": "USD | CAD AUD NZD SGD HKD",
+    "peso, pesos, песо": "MXN ARS CLP COP PHP UYU DOP CUP",
+    "kr, kr., krona, kronor, krone, kroner": "SEK NOK DKK ISK",
+    "crowns, coronas, coroas, крон": "CZK SEK NOK DKK ISK",
+    "¥": "JPY CNY",
+    "£, pound, pounds, quid, libras, фунтов": "GBP | EGP GIP FKP SHP LBP SYP",
+    "rs, rs., rupee, rupees, rupias, рупий": "INR PKR LKR NPR MUR",
+    "€, euro, euros, евро": "EUR",
+    "₽, р, р., руб, руб., рубль, рубля, рублей, ruble, rubles, roubles, rublos": "RUB | BYN",
+    "₴, грн, гривен": "UAH",
+    "₸, тенге, tenge": "KZT",
+    "₺, tl, lira, liras, лир": "TRY",
+    "₾, lari, лари": "GEL",
+    "zł, zl, zloty, złoty, злотых": "PLN",
+    "kč, koruna, korun": "CZK",
+    "ft, forint, forints": "HUF",
+    "francs, francos, франков": "CHF | XOF XAF XPF",
+    "dirham, dirhams, дирхам": "AED MAD",
+    "r$, real, reais": "BRL",
+    "yen, 円, иен": "JPY",
+    "yuan, rmb, 元, юаней": "CNY",
+    "₩, won, 원": "KRW",
+    "฿, baht, бат": "THB",
+    "s/, s/., sol, soles": "PEN",
+    "₪, shekels": "ILS",
+    "rp, rp., rupiah": "IDR",
+    "rm, ringgit": "MYR",
+    "us$, u$s": "USD",
+    "c$": "CAD | NIO",
+    "au$": "AUD",
+    "s$": "SGD",
+    "lei": "RON | MDL",
+    "rand": "ZAR",
+    "₦": "NGN",
+    "₱": "PHP",
+    "₡": "CRC",
+    "₲": "PYG",
+    "₵": "GHS",
+    "₭": "LAK",
+    "₮": "MNT",
+    "₼": "AZN",
+    "֏": "AMD",
+    "৳": "BDT",
+    "៛": "KHR",
+}
+
+
+class Sign(NamedTuple):
+    """A currency as written, which may fit several."""
+
+    typed: str
+    usual: tuple[str, ...]
+    rare: tuple[str, ...] = ()
+    may_be_text: bool = False
+
+
+def scan_sign(line: Line, at: int, *, expected: bool = False) -> tuple[Sign, int] | None:
+    """Where a currency is `expected`, even `try` and `won` are one."""
+    token = line[at]
+    if token.kind not in (Kind.WORD, Kind.MARK):
+        return None
+    for keys, usual, rare in _spellings(line.context.language).get(token.key, ()):
+        end = at + len(keys)
+        if all(line[at + ahead].key == key for ahead, key in enumerate(keys)) and (
+            len(keys) == 1 or line[at + 1].glued or keys[1].isalpha()
+        ):
+            doubtful = not expected and len(keys) == 1 and token.key in _MAYBE_WORDS
+            return Sign(line.quote(at, end), usual, rare, doubtful), end
+
+    if token.key.upper() in line.context.currencies:
+        typed = line.quote(at, at + 1)
+        if token.key in _WORDS and not (expected or typed.isupper() or line.continues(at)):
+            return None
+        doubtful = not expected and token.key in _MAYBE_WORDS and not typed.isupper()
+        return Sign(typed, (token.key.upper(),), may_be_text=doubtful), at + 1
+    if token.key in _NOT_MONEY or unicodedata.category(line.typed.text[token.start]) == "Sc":
+        return Sign(line.quote(at, at + 1), ()), at + 1
+    return None
+
+
+def is_meant(sign: Sign, context: Context) -> bool:
+    """Whether `won` in `20 won` is a currency at all."""
+    return not sign.may_be_text or _choose(sign, context) is not None
+
+
+def currency_of(signs: tuple[Sign, ...], context: Context) -> Currency | None:
+    """The one currency that fits every sign, as in `$30 CAD`. None if there are no signs."""
+    if not signs:
+        return None
+    narrowest = min(signs, key=lambda sign: len(sign.usual + sign.rare))
+    currency = _choose(narrowest, context)
+    for sign in signs:
+        if currency and currency.code not in sign.usual + sign.rare:
+            raise MixedCurrencies(currency.code, sign.usual[0])
+    return currency
+
+
+def _choose(sign: Sign, context: Context) -> Currency | None:
+    for own in (context.currency, context.group_currency):
+        if own and own.code in sign.usual + sign.rare:
+            return own
+    known = tuple(context.currencies[code] for code in sign.usual if code in context.currencies)
+    if not known:
+        raise UnknownCurrency(sign.typed.upper())
+    if len(known) == 1 and not sign.may_be_text:
+        return known[0]
+    answer = WhichCurrency(sign.typed, known, sign.may_be_text).answer(context)
+    return None if answer == JUST_TEXT else context.currencies[answer]
+
+
+_Spelling = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]
+
+
+@cache
+def _spellings(language: str) -> dict[str, list[_Spelling]]:
+    """By first token, longest first. The symbols that the bot itself writes are all among them."""
+    codes_by_keys = {
+        keys_of(symbol): code
+        for spoken in ("en", language)
+        for code, symbol in Locale.parse(spoken).currency_symbols.items()
+        if symbol != code
+    }
+    for listed, codes in _SPELLINGS.items():
+        codes_by_keys |= dict.fromkeys(map(keys_of, listed.split(", ")), codes)
+
+    spellings: dict[str, list[_Spelling]] = {}
+    for keys in sorted(codes_by_keys, key=len, reverse=True):
+        usual, _, rare = codes_by_keys[keys].partition("|")
+        spellings.setdefault(keys[0], []).append((keys, tuple(usual.split()), tuple(rare.split())))
+    return spellings

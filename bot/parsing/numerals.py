@@ -1,0 +1,53 @@
+"""The value of one written number, whichever marks it uses."""
+
+import re
+from decimal import Decimal
+
+from bot.parsing.ambiguities import YES, IsThousands
+from bot.parsing.typed import Context
+from bot.parsing.unreadable import BadNumber
+from bot.parsing.vocabulary import vocabulary_of
+from domain.model.refusals.money import AmountTooLarge
+
+_LONGEST_CHARACTERS = 40
+_PLAIN = re.compile(r"\d*[.,]?\d+")
+_ONE_MARK_THREE_DIGITS = re.compile(r"(?P<head>[1-9]\d*)(?P<mark>[.,])\d{3}")
+# In threes, or the Indian way: twos before the last three.
+_GROUPED = re.compile(
+    r"""(?P<whole>[1-9]\d{0,2}(?P<mark>[., '])(?:(?:\d{3}(?P=mark))*|(?:\d\d(?P=mark))+)\d{3})
+        (?:(?!(?P=mark))[.,](?P<fraction>\d+))?""",
+    re.VERBOSE,
+)
+
+
+def check_numeral(numeral: str) -> None:
+    if len(numeral) > _LONGEST_CHARACTERS:
+        raise AmountTooLarge
+    if not (_PLAIN.fullmatch(numeral) or _GROUPED.fullmatch(numeral)):
+        raise BadNumber(numeral)
+
+
+def numeral_value(numeral: str, decimals: int | None, context: Context) -> Decimal:
+    """`decimals` are those of the currency. A rate or a weight has None: it may have any number."""
+    check_numeral(numeral)
+    if not _PLAIN.fullmatch(numeral) and (grouped := _GROUPED.fullmatch(numeral)):
+        return Decimal(
+            f"{grouped['whole'].replace(grouped['mark'], '')}.{grouped['fraction'] or ''}"
+        )
+    fractional = Decimal(numeral.replace(",", "."))
+    doubtful = _ONE_MARK_THREE_DIGITS.fullmatch(numeral)
+    if not doubtful:
+        return fractional
+
+    vocabulary = vocabulary_of(context.language)
+    mark, well_grouped = doubtful["mark"], len(doubtful["head"]) <= 3
+    thousands = Decimal(numeral.replace(mark, ""))
+    if decimals is None:
+        if mark != vocabulary.grouping_mark or not well_grouped:
+            return fractional
+    elif well_grouped and (decimals == 0 or mark == vocabulary.grouping_mark):
+        return thousands
+    elif decimals >= 3 and mark == vocabulary.decimal_mark:
+        return fractional
+    question = IsThousands(numeral, thousands, fractional)
+    return thousands if question.answer(context) == YES else fractional

@@ -1,0 +1,228 @@
+"""The grammar's words in each language. All but the English ones are model-translated."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
+
+from babel.dates import get_day_names, get_month_names
+from babel.numbers import get_decimal_symbol, get_group_symbol
+
+from bot.parsing.tokens import keys_of
+
+
+class Term(Enum):
+    WITH = auto()
+    FOR = auto()
+    EXCEPT = auto()
+    BUT = auto()  # means EXCEPT, but only after ALL
+    BY = auto()
+    PAID = auto()
+    PAID_BY = auto()
+    I_PAID = auto()
+    ME = auto()
+    ALL = auto()
+    AND = auto()
+    EACH = auto()
+    FILLER = auto()  # a small word that is nobody's name
+    ON = auto()
+    OF = auto()
+    FROM = auto()
+    UNTIL = auto()
+    ORDINAL = auto()
+    TODAY = auto()
+    YESTERDAY = auto()
+    TWO_DAYS_AGO = auto()
+    TOMORROW = auto()
+    DAYS = auto()
+    AGO = auto()
+    LAST = auto()
+    THIS = auto()
+    NEXT = auto()
+    WEEK = auto()
+    MONTH = auto()
+    YEAR = auto()
+
+
+_PHRASES = {
+    "en": {
+        Term.WITH: "with, w/, split with, shared with",
+        Term.FOR: "for, only for, just for, between, split between, among, split among",
+        Term.EXCEPT: "except, except for, without, excluding, w/o, but not, not for",
+        Term.BUT: "but, minus",
+        Term.BY: "by",
+        Term.PAID: "paid, payed, has paid, spent",
+        Term.PAID_BY: "paid by, payed by, paid for by",
+        Term.I_PAID: "i paid, i spent, i've paid",
+        Term.ME: "me, myself, i",
+        Term.ALL: "all, everyone, everybody, all of us, us all, everyone else, the rest",
+        Term.AND: "and, &, +, plus",
+        Term.EACH: "each, per person, per head, a head, apiece, pp",
+        Term.FILLER: "the, a, an, to, from, at, in, on, of, for, by, with, my, our, his, her, "
+        "their, back, after, before, via, it, is, was, we, too, also, only, please, pls, thanks, "
+        "cash, again, equally",
+        Term.ON: "on, on the",
+        Term.OF: "of",
+        Term.FROM: "from, from the",
+        Term.UNTIL: "to, until, till, through, to the, until the, -, ..",
+        Term.ORDINAL: "st, nd, rd, th",
+        Term.TODAY: "today, tonight, this morning",
+        Term.YESTERDAY: "yesterday, last night",
+        Term.TWO_DAYS_AGO: "day before yesterday, the day before yesterday",
+        Term.TOMORROW: "tomorrow",
+        Term.DAYS: "day, days",
+        Term.AGO: "ago",
+        Term.LAST: "last",
+        Term.THIS: "this",
+        Term.NEXT: "next",
+        Term.WEEK: "week",
+        Term.MONTH: "month",
+        Term.YEAR: "year",
+    },
+    "es": {
+        Term.WITH: "con, conmigo",
+        Term.FOR: "para, solo para, entre",
+        Term.EXCEPT: "excepto, menos, salvo, sin",
+        Term.BY: "por",
+        Term.PAID: "pagó, pagaron, pagamos, ha pagado, gastó",
+        Term.PAID_BY: "pagado por, pagada por, pagó, lo pagó, pagaron",
+        Term.I_PAID: "pagué, yo pagué, he pagado, gasté",
+        Term.ME: "yo, mí, conmigo",
+        Term.ALL: "todos, todas, los demás, el resto",
+        Term.AND: "y, e",
+        Term.EACH: "cada uno, cada una, por persona, por cabeza, c/u",
+        Term.FILLER: "el, la, los, las, un, una, al, de, del, en, por, para, con, su, le, gracias, "
+        "efectivo",
+        Term.ON: "el, el día",
+        Term.OF: "de, del",
+        Term.FROM: "de, del, desde, desde el",
+        Term.UNTIL: "a, al, hasta, hasta el",
+        Term.ORDINAL: "º, °",
+        Term.TODAY: "hoy",
+        Term.YESTERDAY: "ayer, anoche",
+        Term.TWO_DAYS_AGO: "anteayer, antier, antes de ayer",
+        Term.TOMORROW: "mañana",
+        Term.DAYS: "día, días",
+        Term.AGO: "hace",
+        Term.LAST: "pasado, pasada",
+        Term.THIS: "este, esta",
+        Term.NEXT: "próximo, próxima, que viene",
+        Term.WEEK: "semana, la semana",
+        Term.MONTH: "mes, el mes",
+        Term.YEAR: "año, el año",
+    },
+    "ru": {
+        Term.WITH: "с, со, вместе с",
+        Term.FOR: "для, за, на, только для, между",
+        Term.EXCEPT: "кроме, без",
+        Term.PAID: "платил, платила, платили, заплатил, заплатила, заплатили, оплатил, оплатила, "
+        "оплатили, потратил, потратила",
+        Term.PAID_BY: "платил, платила, платили, заплатил, заплатила, заплатили, оплатил, "
+        "оплатила, оплатили",
+        Term.I_PAID: "я платил, я платила, я заплатил, я заплатила, я оплатил, я оплатила",
+        Term.ME: "я, меня, мне, мной, себя",
+        Term.ALL: "все, всех, всем, всеми, остальные, остальных",
+        Term.AND: "и",
+        Term.EACH: "с каждого, каждому, на каждого, с человека, на человека",
+        Term.FILLER: "в, во, на, от, до, из, к, у, по, за, для, с, спасибо, наличными",
+        Term.ON: "в, во",
+        Term.FROM: "с, со, от",
+        Term.UNTIL: "по, до",
+        Term.ORDINAL: "-го, го, -е",
+        Term.TODAY: "сегодня",
+        Term.YESTERDAY: "вчера",
+        Term.TWO_DAYS_AGO: "позавчера",
+        Term.TOMORROW: "завтра",
+        Term.DAYS: "день, дня, дней",
+        Term.AGO: "назад",
+        Term.LAST: "прошлый, прошлая, прошлую, прошлое, прошлом",
+        Term.THIS: "этот, эта, эту, это, этом, этой",
+        Term.NEXT: "следующий, следующая, следующую, следующее, следующем",
+        Term.WEEK: "неделя, неделю, неделе",
+        Term.MONTH: "месяц, месяце",
+        Term.YEAR: "год, года, году, г, г.",
+    },
+    "pt_BR": {
+        Term.WITH: "com, comigo, com o, com a",
+        Term.FOR: "para, pra, pro, para o, para a, só para, entre",
+        Term.EXCEPT: "exceto, menos, sem, exceto o, exceto a, menos o, menos a, sem o, sem a",
+        Term.BY: "por, pelo, pela",
+        Term.PAID: "pagou, pagaram, pagamos, gastou",
+        Term.PAID_BY: "pago por, paga por, pago pelo, pago pela",
+        Term.I_PAID: "paguei, eu paguei, gastei",
+        Term.ME: "eu, mim, comigo",
+        Term.ALL: "todos, todas, todo mundo, o resto",
+        Term.AND: "e, e o, e a",
+        Term.EACH: "cada, por pessoa, por cabeça",
+        Term.FILLER: "o, os, as, um, uma, ao, de, do, da, em, no, na, por, para, pra, pro, com, "
+        "meu, minha, obrigado, obrigada, pix, dinheiro",
+        Term.ON: "em, no, na, dia, no dia",
+        Term.OF: "de",
+        Term.FROM: "de, desde, do dia",
+        Term.UNTIL: "a, até, ao dia, até o dia",
+        Term.ORDINAL: "º, °",
+        Term.TODAY: "hoje",
+        Term.YESTERDAY: "ontem",
+        Term.TWO_DAYS_AGO: "anteontem",
+        Term.TOMORROW: "amanhã",
+        Term.DAYS: "dia, dias",
+        Term.AGO: "há, atrás",
+        Term.LAST: "passado, passada",
+        Term.THIS: "este, esta, esse, essa",
+        Term.NEXT: "próximo, próxima, que vem",
+        Term.WEEK: "semana",
+        Term.MONTH: "mês",
+        Term.YEAR: "ano",
+    },
+}
+
+# Everyday forms that Babel does not list. Weekdays count from Monday, 0.
+_MORE_MONTHS = {"en": {"sept": 9}, "es": {"setiembre": 9}, "ru": {"фев": 2, "сен": 9, "ноя": 11}}
+_MORE_WEEKDAYS = {
+    "en": {"tues": 1, "thurs": 3},
+    "ru": {"среду": 2, "пятницу": 4, "субботу": 5},
+    "pt_BR": {"segunda": 0, "terça": 1, "quarta": 2, "quinta": 3, "sexta": 4},
+}
+
+Phrase = tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    """A language's words together with the English ones, as token keys."""
+
+    # By a phrase's first key, longest phrase first.
+    phrases: Mapping[str, Mapping[Term, list[Phrase]]]
+    months: Mapping[str, int]
+    weekdays: Mapping[str, int]
+    grouping_mark: str
+    decimal_mark: str
+    # English speakers disagree about `03/07`; the other languages put the day first.
+    month_may_lead: bool
+
+
+@cache
+def vocabulary_of(language: str) -> Vocabulary:
+    phrases: dict[str, dict[Term, list[Phrase]]] = {}
+    months: dict[str, int] = {}
+    weekdays: dict[str, int] = {}
+    for spoken in dict.fromkeys(("en", language)):
+        for term, listed in _PHRASES[spoken].items():
+            for phrase in map(keys_of, listed.split(", ")):
+                alike = phrases.setdefault(phrase[0], {}).setdefault(term, [])
+                alike.append(phrase)
+                alike.sort(key=len, reverse=True)
+        for width in ("wide", "abbreviated"):
+            for use in ("format", "stand-alone"):
+                months |= {name: n for n, name in get_month_names(width, use, spoken).items()}
+                weekdays |= {name: n for n, name in get_day_names(width, use, spoken).items()}
+        months |= _MORE_MONTHS.get(spoken, {})
+        weekdays |= _MORE_WEEKDAYS.get(spoken, {})
+    return Vocabulary(
+        phrases,
+        {keys_of(name)[0]: number for name, number in months.items()},
+        {keys_of(name)[0]: number for name, number in weekdays.items()},
+        grouping_mark=get_group_symbol(language).strip() or " ",
+        decimal_mark=get_decimal_symbol(language),
+        month_may_lead=language == "en",
+    )
