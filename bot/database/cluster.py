@@ -12,6 +12,7 @@ from pathlib import Path
 
 from bot.database import keeper
 from bot.database.account import Account
+from bot.database.archive import sync_folder
 from bot.errors import CannotContinue
 
 USER = "quits"
@@ -121,7 +122,7 @@ class Cluster:
         draft.mkdir(mode=0o700)
         maker = account.with_a_name()
         maker.take_over(draft)
-        command = [programs / "initdb", *INITDB_OPTIONS]
+        command = [str(programs / "initdb"), *INITDB_OPTIONS]
         if self._settings["fsync"] == "off":
             command.append("--no-sync")
         with _opened(draft) as folder, self._fresh_log() as log:
@@ -137,8 +138,7 @@ class Cluster:
             raise self.failure()
         account.take_over(draft)
         draft.rename(self.folder)
-        with _opened(self.data_dir) as parent:
-            os.fsync(parent)
+        sync_folder(self.data_dir)
 
     def _check_version(self, programs: Path) -> None:
         written_by = (self.folder / "PG_VERSION").read_text().strip()

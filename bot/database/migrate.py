@@ -1,6 +1,7 @@
 """Bringing the database up to the code's schema."""
 
 from bot.database import schema
+from bot.database.backup import back_up_before_migration
 from bot.database.connect import Database
 
 
@@ -17,4 +18,6 @@ def migrate(database: Database) -> None:
         schema.refuse_newer(version, "The database")
         if version == schema.known_versions()[-1]:
             return
+        if version is not None:
+            back_up_before_migration(database, version)
         schema.upgrade(connection)

@@ -1,0 +1,148 @@
+"""Backing up the whole database, by hand or by the day, and restoring it."""
+
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from psycopg import Cursor
+from sqlalchemy import Connection
+
+from bot.database import archive, rows, schema
+from bot.database.connect import Database
+from bot.errors import CannotContinue
+
+BACKUPS_KEPT = 7
+DAY_SECONDS = 86_400
+AUTOMATIC_NAMES = ("daily-????-??-??.zip", "schema-*-before-migration.zip")
+
+TABLES = "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()"
+OBJECTS = """
+    SELECT object.type, object.identity
+    FROM pg_depend, pg_identify_object(classid, objid, 0) AS object
+    WHERE refclassid = 'pg_namespace'::regclass AND deptype = 'n'
+      AND refobjid = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())
+      AND object.schema IS NOT NULL
+      AND (classid, objid) NOT IN (SELECT classid, objid FROM pg_depend WHERE deptype = 'e')
+"""
+
+
+def backup(database: Database, path: Path) -> None:
+    """One moment of the database. A running bot is not held up."""
+    with database.transaction("back up") as connection:
+        schema.lock_schema(connection, shared=True)
+        _write(database, path)
+
+
+def back_up_daily(database: Database) -> None:
+    """Does nothing until the newest is a day old. An outside server has backups of its own."""
+    if not database.server or not _is_due(database.server.cluster.backups):
+        return
+    folder = database.server.cluster.backups
+    with database.transaction("back up") as connection:
+        schema.lock_schema(connection)
+        if _is_due(folder):  # Another process may have held the lock for the same reason.
+            _write_and_prune(database, folder / f"daily-{datetime.now(UTC):%Y-%m-%d}.zip")
+
+
+def back_up_before_migration(database: Database, version: str) -> None:
+    """The caller holds the schema's lock."""
+    if database.server:
+        # One name a version, so a migration that keeps failing cannot push the others out.
+        name = f"schema-{version}-before-migration.zip"
+        _write_and_prune(database, database.server.cluster.backups / name)
+
+
+def restore(database: Database, path: Path) -> None:
+    """All or nothing, into a database with no group. It ends at the code's schema."""
+    with archive.reading(path) as (file, manifest):
+        schema.refuse_newer(manifest.schema_version, f"The backup {path}")
+        with database.transaction("restore into") as connection, _cursor(connection) as cursor:
+            schema.lock_schema(connection)
+            version = schema.version_of(connection)
+            schema.refuse_newer(version, "The database")
+            if _holds_data(cursor, version):
+                raise _not_empty(database)
+
+            dropped = set()
+            known = schema.known_versions()
+            if version and known.index(version) > known.index(manifest.schema_version):
+                schema.upgrade(connection)
+                dropped = _drop_everything(cursor)
+            schema.upgrade(connection, manifest.schema_version)
+            if not rows.is_covered_by(cursor, manifest):
+                raise _not_empty(database)
+            rows.copy_in(cursor, file, manifest)
+            schema.upgrade(connection)
+            # What the migrations did not make again was somebody else's. Refusing brings it back.
+            if not dropped <= set(cursor.execute(OBJECTS)):
+                raise _not_empty(database)
+
+
+def _write(database: Database, path: Path) -> None:
+    # A transaction of its own, since the snapshot must be newer than the caller's lock.
+    with database.transaction("back up") as connection, _cursor(connection) as cursor:
+        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        version = schema.version_of(connection)
+        if version is None:
+            raise CannotContinue(f"The {database.description} holds nothing to back up yet.")
+        with archive.writing(path) as file:
+            rows.copy_out(cursor, file, version)
+
+
+def _write_and_prune(database: Database, path: Path) -> None:
+    for unfinished in path.parent.glob(f".*{archive.PARTIAL}"):
+        unfinished.unlink()
+    _write(database, path)
+    others = _automatic_backups(path.parent)
+    del others[path]
+    for old in sorted(others, key=others.__getitem__, reverse=True)[BACKUPS_KEPT - 1 :]:
+        old.unlink()
+
+
+def _is_due(folder: Path) -> bool:
+    # abs: one backup dated in the future by a wrong clock must not stop all the next.
+    ages = (abs(time.time() - written) for written in _automatic_backups(folder).values())
+    return all(age >= DAY_SECONDS for age in ages)
+
+
+def _automatic_backups(folder: Path) -> dict[Path, float]:
+    """With the time each was written. The operator's own files are left alone."""
+    written = {}
+    for pattern in AUTOMATIC_NAMES:
+        for path in folder.glob(pattern):
+            with suppress(FileNotFoundError):  # Another process has just pruned it.
+                written[path] = path.stat().st_mtime
+    return written
+
+
+def _holds_data(cursor: Cursor[Any], version: str | None) -> bool:
+    if version is None:
+        return any(name != "alembic_version" for (name,) in cursor.execute(TABLES))
+    any_group = "SELECT 1 FROM groups LIMIT 1"
+    if cursor.execute(any_group).fetchone():
+        return True  # Before any lock, so that a refusal does not hold up a working bot.
+    rows.lock_tables(cursor)
+    return cursor.execute(any_group).fetchone() is not None
+
+
+def _drop_everything(cursor: Cursor[Any]) -> set[tuple[str, str]]:
+    """The way back to an older schema, which is safe only while there is no data."""
+    objects = set(cursor.execute(OBJECTS))
+    for kind, name in objects:
+        cursor.execute(f"DROP {kind} IF EXISTS {name} CASCADE")
+    return objects
+
+
+def _not_empty(database: Database) -> CannotContinue:
+    return CannotContinue(
+        f"The {database.description} already holds data, so nothing was restored; "
+        "restore into a new data folder or an empty database."
+    )
+
+
+def _cursor(connection: Connection) -> Cursor[Any]:
+    """The driver's own, in the same transaction, since SQLAlchemy has no COPY."""
+    driver: Any = connection.connection.driver_connection
+    return Cursor(driver)
