@@ -1,0 +1,183 @@
+"""The Bot API's methods that send, change or answer something."""
+
+from typing import Literal
+
+from bot.demo.telegram.access import joined_chat, writable_chat
+from bot.demo.telegram.chats import Call, Chat, File, Message
+from bot.demo.telegram.entities import RichText, as_delivered
+from bot.demo.telegram.errors import ApiError, Json, bad_request
+from bot.demo.telegram.keyboards import read_keyboard
+from bot.demo.telegram.markup import parse_html
+from bot.demo.telegram.params import Params, Upload
+from bot.demo.telegram.world import World
+
+MAX_TEXT = 4096
+MAX_CAPTION = 1024
+MAX_ANSWER = 200
+MAX_UPLOAD_BYTES = {"photo": 10 * 2**20, "document": 50 * 2**20}
+_DELETABLE_SECONDS = 48 * 3600
+_PICTURE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF")
+# The likely part of Telegram's fixed list, which has neither a tick nor a cross.
+_REACTIONS = frozenset("👍👎❤🔥🥰👏😁🤔🎉🤩🙏👌💯⚡🏆👀🤝✍🤗🫡🆒😎")
+
+
+def send_message(world: World, params: Params) -> Json:
+    chat = writable_chat(world, params, "text messages")
+    return _send(world, params, "sendMessage", chat, _text(world, params), None)
+
+
+def send_document(world: World, params: Params) -> Json:
+    chat = writable_chat(world, params, "documents")
+    caption = _caption(world, params)
+    return _send(world, params, "sendDocument", chat, caption, _file(world, params, "document"))
+
+
+def send_photo(world: World, params: Params) -> Json:
+    chat = writable_chat(world, params, "photos")
+    caption = _caption(world, params)
+    return _send(world, params, "sendPhoto", chat, caption, _file(world, params, "photo"))
+
+
+def send_chat_action(world: World, params: Params) -> bool:
+    writable_chat(world, params, "text messages")
+    return True
+
+
+def edit_message_text(world: World, params: Params) -> Json:
+    message = _message(world, params, "edit")
+    if message.file:
+        raise bad_request("there is no text in the message to edit")
+    return _edit(world, params, "editMessageText", message, _text(world, params))
+
+
+def edit_message_reply_markup(world: World, params: Params) -> Json:
+    message = _message(world, params, "edit")
+    return _edit(world, params, "editMessageReplyMarkup", message, message.body)
+
+
+def delete_message(world: World, params: Params) -> bool:
+    message = _message(world, params, "delete")
+    chat = message.chat
+    may = (
+        message.sender is world.bot or chat.type == "private" or chat.bot_status == "administrator"
+    )
+    if not may or world.timestamp() - message.date > _DELETABLE_SECONDS:
+        raise bad_request("message can't be deleted")
+    world.delete(message)
+    return True
+
+
+def set_message_reaction(world: World, params: Params) -> bool:
+    message = _message(world, params, "react")
+    emojis = [reaction.get("emoji") for reaction in params.structure("reaction") or []]
+    if len(emojis) > 1:
+        raise bad_request("REACTIONS_TOO_MANY")
+    if not _REACTIONS.issuperset(emojis):
+        raise bad_request("REACTION_INVALID")
+    message.reaction = emojis[0] if emojis else None
+    world.announce(message)
+    return True
+
+
+def answer_callback_query(world: World, params: Params) -> bool:
+    if len(params.text("text")) > MAX_ANSWER:
+        raise bad_request("MESSAGE_TOO_LONG")
+    tap = world.open_taps.pop(params.text("callback_query_id"), None)
+    if tap is None:
+        raise bad_request("query is too old and response timeout expired or query ID is invalid")
+    tap.text, tap.show_alert = params.text("text"), params.flag("show_alert")
+    tap.url = params.text("url") or None
+    tap.answered.set()
+    return True
+
+
+def _send(
+    world: World, params: Params, method: str, chat: Chat, body: RichText, file: File | None
+) -> Json:
+    markup = params.structure("reply_markup") or {}
+    message = Message(chat, world.bot, world.timestamp(), body, file, read_keyboard(markup))
+    message.force_reply = markup if markup.get("force_reply") else None
+    message.reply_to = replied = _replied_message(chat, params)
+    message.topic = params.number("message_thread_id") or (replied.topic if replied else None)
+    world.rates.admit(chat, world.now().timestamp())
+    chat.calls.append(Call(method, world.post(message).id))
+    return message.to_json()
+
+
+def _edit(world: World, params: Params, method: str, message: Message, body: RichText) -> Json:
+    if message.sender is not world.bot or message.force_reply:
+        raise bad_request("message can't be edited")
+    markup = params.structure("reply_markup") or {}
+    if markup and "inline_keyboard" not in markup:
+        raise bad_request("inline keyboard expected")
+    keyboard = read_keyboard(markup)
+    if (body, keyboard) == (message.body, message.keyboard):
+        raise bad_request(
+            "message is not modified: specified new message content and reply markup are exactly "
+            "the same as a current content and reply markup of the message"
+        )
+    world.rates.admit(message.chat, world.now().timestamp())
+    message.body, message.keyboard, message.edit_date = body, keyboard, world.timestamp()
+    message.chat.calls.append(Call(method, message.id))
+    world.announce(message)
+    return message.to_json()
+
+
+def _message(world: World, params: Params, verb: str) -> Message:
+    if message := joined_chat(world, params).messages.get(params.number("message_id") or 0):
+        return message
+    raise bad_request(f"message to {verb} not found")
+
+
+def _replied_message(chat: Chat, params: Params) -> Message | None:
+    reply = params.structure("reply_parameters")
+    if not reply:
+        return None
+    replied = chat.messages.get(reply.get("message_id"))
+    if replied is None and not reply.get("allow_sending_without_reply"):
+        raise bad_request("message to be replied not found")
+    return replied
+
+
+def _text(world: World, params: Params) -> RichText:
+    body = _formatted(world, params, "text", "entities")
+    if not body.text:
+        raise bad_request("message text is empty")
+    if len(body.text) > MAX_TEXT:
+        raise bad_request("message is too long")
+    return body
+
+
+def _caption(world: World, params: Params) -> RichText:
+    body = _formatted(world, params, "caption", "caption_entities")
+    if len(body.text) > MAX_CAPTION:
+        raise bad_request("message caption is too long")
+    return body
+
+
+def _formatted(world: World, params: Params, text_field: str, entities_field: str) -> RichText:
+    def find_user(user_id: int) -> Json | None:
+        return world.users[user_id].to_json() if user_id in world.users else None
+
+    match params.text("parse_mode").lower():
+        case "":
+            return as_delivered(params.text(text_field), params.structure(entities_field) or [])
+        case "html":
+            return as_delivered(*parse_html(params.text(text_field), find_user))
+    raise bad_request("unsupported parse_mode")
+
+
+def _file(world: World, params: Params, kind: Literal["photo", "document"]) -> File:
+    upload = params.values.get(kind)
+    if not isinstance(upload, Upload):
+        known = world.files.get(params.text(kind))
+        if known is None or known.kind != kind:
+            raise bad_request("wrong file identifier/HTTP URL specified")
+        return known
+    if not upload.content:
+        raise bad_request("file must be non-empty")
+    if len(upload.content) > MAX_UPLOAD_BYTES[kind]:
+        raise ApiError(413, "Request Entity Too Large")
+    if kind == "photo" and not upload.content.startswith(_PICTURE_SIGNATURES):
+        raise bad_request("IMAGE_PROCESS_FAILED")
+    return world.add_file(kind, upload.name, upload.content)

@@ -1,0 +1,57 @@
+"""The parameters of a call, however they were sent: query, form, multipart or JSON."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Self
+
+from aiohttp import BodyPartReader, web
+
+from bot.demo.telegram.errors import Json, bad_request
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Params:
+    values: Json
+
+    @classmethod
+    async def read(cls, request: web.Request) -> Self:
+        values: Json = dict(request.query)
+        if request.content_type == "application/json":
+            try:
+                values |= await request.json()
+            except (ValueError, TypeError):
+                raise bad_request("can't parse JSON object") from None
+        elif request.content_type == "multipart/form-data":
+            async for part in await request.multipart():
+                if isinstance(part, BodyPartReader) and part.name:
+                    content = bytes(await part.read())
+                    name = part.filename
+                    values[part.name] = Upload(name, content) if name else content.decode()
+        else:
+            values.update(await request.post())
+        return cls(values)
+
+    def text(self, name: str) -> str:
+        return str(self.values.get(name, ""))
+
+    def flag(self, name: str) -> bool:
+        return self.text(name).lower() in ("true", "1")
+
+    def number(self, name: str) -> int | None:
+        try:
+            return int(self.text(name))
+        except ValueError:
+            return None
+
+    def structure(self, name: str) -> Any:
+        value = self.values.get(name)
+        try:
+            return json.loads(value) if isinstance(value, str) else value
+        except ValueError:
+            raise bad_request(f"can't parse {name} JSON object") from None

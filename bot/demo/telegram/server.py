@@ -1,0 +1,66 @@
+"""The Bot API over HTTP."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from bot.demo.loopback import serve_on_loopback
+from bot.demo.telegram import methods
+from bot.demo.telegram.errors import ApiError
+from bot.demo.telegram.messaging import MAX_UPLOAD_BYTES
+from bot.demo.telegram.params import Params
+from bot.demo.telegram.webhook import deliver_to_webhook
+from bot.demo.telegram.world import World
+
+_WORLD = web.AppKey("world", World)
+
+
+@asynccontextmanager
+async def serve_bot_api(world: World, port: int = 0) -> AsyncIterator[str]:
+    """Yield the value for QUITS_TELEGRAM_URL. The token is `world.token`."""
+    app = web.Application(middlewares=[_guard], client_max_size=2 * MAX_UPLOAD_BYTES["document"])
+    app[_WORLD] = world
+    app.router.add_route("*", "/bot{token}/{method}", _call)
+    app.router.add_get("/file/bot{token}/{folder}/{file_id}", _download)
+    async with serve_on_loopback(app, port) as url:
+        courier = asyncio.create_task(deliver_to_webhook(world.updates))
+        try:
+            yield url
+        finally:
+            courier.cancel()
+            await asyncio.wait([courier])
+
+
+@web.middleware
+async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        if request.match_info.get("token") != request.app[_WORLD].token:
+            raise ApiError(401, "Unauthorized")
+        return await handler(request)
+    except ApiError as error:
+        return web.json_response(error.body, status=error.status)
+
+
+async def _call(request: web.Request) -> web.Response:
+    world, method = request.app[_WORLD], request.match_info["method"]
+    params = await Params.read(request)
+    world.call_counts[method] += 1
+    if fault := world.faults.find(method, params.number("chat_id")):
+        await fault.strike()
+    result = await methods.call(world, method, params)
+    if fault and fault.loses_response and request.transport:
+        request.transport.abort()
+    return web.json_response({"ok": True, "result": result})
+
+
+async def _download(request: web.Request) -> web.Response:
+    world = request.app[_WORLD]
+    if fault := world.faults.find("download", None):
+        await fault.strike()
+    file = world.files.get(request.match_info["file_id"])
+    if file is None:
+        raise ApiError(404, "Not Found")
+    return web.Response(body=file.content)
