@@ -26,8 +26,8 @@ _IBAN_START = re.compile(r"(?:\b|(?<=iban))[a-z]{2} ?[0-9]{2}", re.I)
 _IBAN_GROUP = re.compile(r"[ .-]?[a-z0-9]+", re.I)
 # Looser than an IBAN, so that a slip in the country or the check digits is caught too.
 _LIKE_AN_IBAN = re.compile(
-    r"(?<![\w@./-])(?:[A-Za-z]{1,3}|[A-Z]{2} (?=[0-9]{2} ))O?[0-9]{1,3}"
-    r"(?: ?[A-Za-z]{1,5})?(?:[ .-]?[A-Za-z]?[0-9]){9,}(?![\w.-]*@)"
+    r"(?<![\w@./-])(?:[A-Za-z]{1,3}|[A-Z]{2} (?=[0-9]{2} ))O?[0-9]{1,3}O?"
+    r"(?: ?[A-Za-z]{1,5})?(?:[ .-]?(?:[A-Za-z] ?)?[0-9]){9,}(?![\w.-]*@)"
 )
 _LABEL = re.compile(r"\biban\b:?|\b(?:name|holder):", re.I)
 _NAME = re.compile(r"[^\W\d_][^\d:;,/@()]*")

@@ -1,0 +1,111 @@
+"""How someone wants to be paid."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
+
+from domain.model.refusals.payto import BadAddress, CpfOrPhone, DetailsTooLong, HolderTooLong
+from domain.model.text import one_line
+
+# As much as a button can copy.
+DETAILS_CHARACTERS = 256
+# As much as a SEPA transfer carries.
+HOLDER_CHARACTERS = 70
+_PIX_KEY_CHARACTERS = 77
+
+HANDLE = r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}"
+_EMAIL = r"[A-Za-z0-9._%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"
+_UPI_ID = r"[A-Za-z0-9._-]{2,}@[A-Za-z][A-Za-z0-9]+"
+_RANDOM_PIX_KEY = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_BRAZILIAN_MOBILE = r"[1-9]{2}9[0-9]{8}"
+
+
+class Scheme(StrEnum):
+    IBAN = "iban"
+    UPI = "upi"
+    PIX = "pix"
+    PAYPAL = "paypal"
+    VENMO = "venmo"
+    REVOLUT = "revolut"
+    TEXT = "text"
+
+
+@dataclass(frozen=True, slots=True)
+class PayTo:
+    scheme: Scheme
+    address: str
+    holder: str | None = None
+
+    @classmethod
+    def checked(cls, scheme: Scheme, address: str, holder: str = "") -> Self:
+        """Typed details, with the address in the one spelling that payment apps expect."""
+        address, holder = one_line(address), one_line(holder)
+        if len(address) > DETAILS_CHARACTERS:
+            raise DetailsTooLong(DETAILS_CHARACTERS)
+        if len(holder) > HOLDER_CHARACTERS:
+            raise HolderTooLong(HOLDER_CHARACTERS)
+        if not (canonical := _CANONICAL[scheme](address)):
+            raise BadAddress(scheme)
+        return cls(scheme, canonical, holder or None)
+
+    @property
+    def has_handle(self) -> bool:
+        """A wallet also takes an e-mail address or a phone number, but has no page for them."""
+        return re.fullmatch(HANDLE, self.address) is not None
+
+
+def valid_iban(typed: str) -> str | None:
+    from schwifty import IBAN
+
+    compact = re.sub(r"[ .-]", "", typed).upper()
+    return compact if compact.isascii() and IBAN(compact, allow_invalid=True).is_valid else None
+
+
+def _upi_id(typed: str) -> str | None:
+    return typed.lower() if re.fullmatch(_UPI_ID, typed) else None
+
+
+def _wallet_account(typed: str) -> str | None:
+    if re.fullmatch(r"\+[0-9]{7,15}", phone := re.sub(r"[ ().-]", "", typed)):
+        return phone
+    account = typed.removeprefix("@")
+    return account if re.fullmatch(f"{HANDLE}|{_EMAIL}", account) else None
+
+
+def _pix_key(typed: str) -> str | None:
+    if re.fullmatch(f"{_EMAIL}|{_RANDOM_PIX_KEY}", typed.lower()):
+        return typed.lower() if len(typed) <= _PIX_KEY_CHARACTERS else None
+    if re.fullmatch(_BRAZILIAN_MOBILE, typed):
+        raise CpfOrPhone(typed)
+    compact = re.sub(r"[ ()./-]", "", typed).upper()
+    if re.fullmatch(r"\+.*|\(.*|[0-9]{2} 9 ?[0-9]{4}[ -]?[0-9]{4}", typed):
+        phone = re.fullmatch(rf"(?:\+55)?({_BRAZILIAN_MOBILE})", compact)
+        return f"+55{phone[1]}" if phone else None
+    is_cpf = re.fullmatch(r"[0-9]{11}", compact) and _check_digits_hold(compact, top_weight=11)
+    # A company's number may hold letters since July 2026.
+    is_cnpj = re.fullmatch(r"[0-9A-Z]{14}", compact) and _check_digits_hold(compact, top_weight=9)
+    return compact if is_cpf or is_cnpj else None
+
+
+def _check_digits_hold(number: str, top_weight: int) -> bool:
+    """Each of the last two digits is a sum modulo 11, with weights rising from the right."""
+    values = [ord(character) - ord("0") for character in number]
+    for at in (-2, -1):
+        weighted = (value * (2 + n % (top_weight - 1)) for n, value in enumerate(values[:at][::-1]))
+        if values[at] != sum(weighted) * 10 % 11 % 10:
+            return False
+    # One digit repeated passes the sums, but is never issued.
+    return len(set(values)) > 1
+
+
+_CANONICAL: dict[Scheme, Callable[[str], str | None]] = {
+    Scheme.IBAN: valid_iban,
+    Scheme.UPI: _upi_id,
+    Scheme.PIX: _pix_key,
+    Scheme.PAYPAL: _wallet_account,
+    Scheme.VENMO: _wallet_account,
+    Scheme.REVOLUT: _wallet_account,
+    Scheme.TEXT: str,
+}

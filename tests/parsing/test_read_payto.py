@@ -1,0 +1,101 @@
+import re
+
+import pytest
+
+from bot.parsing.payto import read_payto
+from bot.views.refusals.payto import explain
+from bot.views.screen import plain
+from bot.views.words import words_in
+from domain.model.payto import PayTo, Scheme
+from domain.model.refusals.payto import BadAddress, PayToRefusal
+
+IBAN = "DE89370400440532013000"
+SPACED = "DE89 3704 0044 0532 0130 00"
+
+
+@pytest.mark.parametrize(
+    ("typed", "scheme", "address", "holder"),
+    [
+        (f"iban {SPACED} Ana Novak", "iban", IBAN, "Ana Novak"),
+        (f"IBAN: {SPACED.lower()},\nName: Ana Novák", "iban", IBAN, "Ana Novák"),
+        (f"Ana van Dijk\nIBAN {IBAN}", "iban", IBAN, "Ana van Dijk"),
+        ("\u200e" + SPACED.replace(" ", "\xa0") + "\u200b", "iban", IBAN, None),
+        ("DE 89 3704 0044 0532 0130 00", "iban", IBAN, None),
+        ("BE68 5390 0754 7034 Anna Roos", "iban", "BE68539007547034", "Anna Roos"),
+        ("GB29-NWBK-6016-1331-9268-19", "iban", "GB29NWBK60161331926819", None),
+        ("UPI ID: Ana.N@okbank Ana Nair", "upi", "ana.n@okbank", "Ana Nair"),
+        ("upi ab1234567890123@okbank", "upi", "ab1234567890123@okbank", None),
+        ("pix (11) 98765-4321 João Silva", "pix", "+5511987654321", "João Silva"),
+        ("chave pix: CPF 529.982.247-25, João", "pix", "52998224725", "João"),
+        ("pix 123ana@example.com", "pix", "123ana@example.com", None),
+        ("https://www.paypal.me/AnaN/25EUR?locale.x=en", "paypal", "AnaN", None),
+        ("paypal paypal.com/paypalme/ana", "paypal", "ana", None),
+        ("PayPal ana@example.com", "paypal", "ana@example.com", None),
+        ("https://account.venmo.com/u/Ana-Novak", "venmo", "Ana-Novak", None),
+        ("venmo @Ana-Novak", "venmo", "Ana-Novak", None),
+        ("revolut.me/ana1x", "revolut", "ana1x", None),
+        ("revolut +44 7700 900123", "revolut", "+447700900123", None),
+    ],
+)
+def test_details_are_read_as_people_type_them(typed, scheme, address, holder):
+    assert read_payto(typed) == PayTo(Scheme(scheme), address, holder)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "cash is fine",
+        "Revolut or cash",
+        "to 4111 1111 1111 1111",
+        "Bizum on +34 612 345 678",
+        "19-2000145399/0800",
+        "account 123456789012, IFSC HDFC0001234",
+        "https://paypal.me.example.com/ana",
+        "https://venmo.com/code?user_id=123",
+        f"cash or {SPACED}",
+        f"N26 {SPACED}",
+        f"{SPACED} Ana Novak BIC COBADEFFXXX",
+        f"{SPACED} or BE68 5390 0754 7034",
+    ],
+)
+def test_anything_else_is_kept_whole_as_text(typed):
+    assert read_payto(typed) == PayTo(Scheme.TEXT, typed)
+
+
+@pytest.mark.parametrize(
+    "iban",
+    [SPACED, IBAN, "NL91 ABNA 0417 1643 00", "NO93 8601 1117 947", "IT60X0542811101000000123456"],
+)
+@pytest.mark.parametrize("around", ["{}", "iban {} Ana Novak", "cash or {}, thanks"])
+def test_no_slip_in_an_iban_is_kept(iban, around):
+    for at, character in enumerate(iban):
+        if character == " ":
+            continue
+        other = "X" if character.isalpha() else str((int(character) + 1) % 10)
+        for slip in {"", character * 2, other, "O"} - {character}:
+            with pytest.raises(BadAddress, match="iban"):
+                read_payto(around.format(iban[:at] + slip + iban[at + 1 :]))
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("", "how you want to be paid"),
+        ("iban", "That IBAN"),
+        (f"{SPACED} 1", "That IBAN"),
+        ("upi ana@example.com", "UPI ID"),
+        ("pix 529.982.247-26", "Pix key"),
+        ("pix 52998224725", "phone number or a CPF"),
+        ("paypal <b>", "username"),
+        ("venmo", "username"),
+        ("cash " * 60, "256 characters"),
+        (f"{IBAN} {'Ana ' * 20}", "70 characters"),
+    ],
+)
+def test_a_refusal_names_the_cause_and_its_examples_work(typed, cause):
+    with pytest.raises(PayToRefusal) as refused:
+        read_payto(typed)
+    message = explain(words_in("en"), refused.value)
+    assert cause in plain(message)
+    for example in re.findall("<code>/payto (.*?)</code>", message):
+        assert read_payto(example).scheme == example.split()[0].replace("cash", "text")
