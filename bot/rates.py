@@ -1,0 +1,71 @@
+"""Exchange rates from a Frankfurter v2 service."""
+
+import asyncio
+import json
+from datetime import date
+from decimal import Decimal
+from functools import cache
+
+import httpx
+import structlog
+
+from domain.model.rates import Rate
+
+SOURCE = "frankfurter"
+DEADLINE_SECONDS = 3.0
+_BODY_BYTES = 4096
+# No two currencies are this far apart.
+_LARGEST_RATE = Decimal(10) ** 12
+
+_log = structlog.get_logger()
+# Loading the certificates blocks the loop, so it is done once.
+_tls = cache(httpx.create_ssl_context)
+
+
+async def fetch_rate(
+    service_url: str,
+    base: str,
+    quote: str,
+    day: date | None = None,
+    *,
+    deadline_seconds: float = DEADLINE_SECONDS,
+) -> Rate | None:
+    """The rate on `day`, or the latest. None when the service is slow, wrong or down."""
+    url = f"{service_url.rstrip('/')}/v2/rate/{base}/{quote}"
+    try:
+        # httpx times each read on its own, which a dripping server would never exceed.
+        async with asyncio.timeout(deadline_seconds):
+            body = await _download(url, {"date": day.isoformat()} if day else {})
+        return _read(body, base, quote, day)
+    except Exception as failure:  # a rate can always be typed, so no failure here may spread
+        _log.warning("rate_unavailable", base=base, quote=quote, cause=type(failure).__name__)
+        return None
+
+
+async def _download(url: str, query: dict[str, str]) -> bytes:
+    # Never unpacked, so that the limit holds for what is kept in memory.
+    headers = {"Accept-Encoding": "identity"}
+    async with (
+        httpx.AsyncClient(verify=_tls(), headers=headers) as client,
+        client.stream("GET", url, params=query) as response,
+    ):
+        response.raise_for_status()
+        body = b""
+        async for chunk in response.aiter_raw():
+            body += chunk
+            if len(body) > _BODY_BYTES:
+                raise ValueError("the answer is too long")
+        return body
+
+
+def _read(body: bytes, base: str, quote: str, day: date | None) -> Rate:
+    answer = json.loads(body, parse_float=Decimal, parse_int=Decimal)
+    rate = Rate(
+        answer["base"], answer["quote"], answer["rate"], SOURCE, date.fromisoformat(answer["date"])
+    )
+    # A day with no trading gets the rate of the one before.
+    if (rate.base, rate.quote) != (base, quote) or (day and rate.day > day):
+        raise ValueError("the answer is to another question")
+    if not (isinstance(rate.value, Decimal) and 1 / _LARGEST_RATE < rate.value < _LARGEST_RATE):
+        raise ValueError("the answer holds no rate")
+    return rate
