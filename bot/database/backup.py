@@ -18,13 +18,14 @@ DAY_SECONDS = 86_400
 AUTOMATIC_NAMES = ("daily-????-??-??.zip", "schema-*-before-migration.zip")
 
 TABLES = "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()"
+# Without the parts of an extension or of another object, which cannot be dropped alone.
 OBJECTS = """
     SELECT object.type, object.identity
     FROM pg_depend, pg_identify_object(classid, objid, 0) AS object
     WHERE refclassid = 'pg_namespace'::regclass AND deptype = 'n'
       AND refobjid = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())
       AND object.schema IS NOT NULL
-      AND (classid, objid) NOT IN (SELECT classid, objid FROM pg_depend WHERE deptype = 'e')
+      AND (classid, objid) NOT IN (SELECT classid, objid FROM pg_depend WHERE deptype IN ('e', 'i'))
 """
 
 

@@ -18,6 +18,7 @@ from bot.errors import CannotContinue
 USER = "quits"
 PORT = "5432"
 SOCKET = f".s.PGSQL.{PORT}"
+PID_FILE = "postmaster.pid"
 LONGEST_SOCKET_PATH_BYTES = 103  # On macOS; Linux takes four more.
 
 SERVER_SETTINGS = {
@@ -84,7 +85,7 @@ class Cluster:
             self._create(account, programs, server_lock)
         self._check_version(programs)
         # The lock was free, so whichever process these name is no server of ours.
-        for stale in ("postmaster.pid", f"{SOCKET}.lock"):
+        for stale in (PID_FILE, f"{SOCKET}.lock"):
             (self.folder / stale).unlink(missing_ok=True)
 
         with _opened(self.folder) as folder, self._fresh_log() as log:
@@ -98,6 +99,7 @@ class Cluster:
                 "command": command,
                 "options": {**account.process_options, "pass_fds": inherited},
                 "users_lock": str(self.users_lock),
+                "pid_file": str(self.folder / PID_FILE),
             }
             return subprocess.Popen(
                 [sys.executable, "-I", "-S", keeper.__file__, json.dumps(orders)],

@@ -24,6 +24,7 @@ from bot.database.cluster import PORT, SOCKET, USER, Cluster, can_name_socket_in
 from bot.errors import CannotContinue
 
 START_TIMEOUT_SECONDS = 120  # Recovery after a crash can be slow on a small machine.
+START_ATTEMPTS = 3  # A server may be killed while it starts.
 STOP_TIMEOUT_SECONDS = 30
 POLL_SECONDS = 0.01
 
@@ -57,16 +58,16 @@ class EmbeddedServer:
         """Starts a server whenever there is none."""
         conninfo = make_conninfo(**self.parameters, connect_timeout=2).encode()
         deadline = time.monotonic() + START_TIMEOUT_SECONDS
-        started = False
+        starts = 0
         while pq.PGconn.ping(conninfo) != pq.Ping.OK:
             with _try_lock(self.cluster.server_lock, fcntl.LOCK_EX) as lock:
                 if lock is not None:
                     if self._keeper:
                         self._keeper.wait()
-                    if started:
+                    if starts == START_ATTEMPTS:
                         raise self.cluster.failure()
                     self._keeper = self.cluster.start(lock)
-                    started = True
+                    starts += 1
             if time.monotonic() > deadline:
                 raise self.cluster.failure()
             time.sleep(POLL_SECONDS)

@@ -13,24 +13,30 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 FAST_SHUTDOWN = signal.SIGINT
+WATCH_SECONDS = 0.5
+PATIENCE_SECONDS = 2
 PR_SET_PDEATHSIG = 1
 PR_SET_CHILD_SUBREAPER = 36
 
 
-def keep(command: list[str], options: dict[str, Any], users_lock: str) -> int:
+def keep(command: list[str], options: dict[str, Any], users_lock: str, pid_file: str) -> int:
     # A service manager may signal every process at once, while the bot still has work in hand.
     signal.signal(signal.SIGTERM, lambda *_: None)
+    # A background job inherits this signal as ignored, and would pass that on to the server.
+    signal.signal(FAST_SHUTDOWN, signal.SIG_DFL)
     users = os.open(users_lock, os.O_RDONLY)
     _prctl(PR_SET_CHILD_SUBREAPER, 1)
     server = subprocess.Popen(
         command, **options, preexec_fn=lambda: _prctl(PR_SET_PDEATHSIG, FAST_SHUTDOWN)
     )
     threading.Thread(target=_stop_when_unused, args=(server, users), daemon=True).start()
+    threading.Thread(target=_finish_slow_stop, args=(server, Path(pid_file)), daemon=True).start()
     status = server.wait()
     _end_orphans()
     return status
@@ -40,6 +46,16 @@ def _stop_when_unused(server: subprocess.Popen[bytes], users: int) -> None:
     # Held until we exit, so a newcomer waits for the shutdown and then starts a server afresh.
     fcntl.flock(users, fcntl.LOCK_EX)
     server.send_signal(FAST_SHUTDOWN)
+
+
+def _finish_slow_stop(server: subprocess.Popen[bytes], pid_file: Path) -> None:
+    """After SIGTERM the server admits nobody, and would wait forever for the bot's pool to go."""
+    while True:
+        time.sleep(WATCH_SECONDS)
+        with suppress(OSError):
+            if pid_file.read_bytes().rstrip().endswith(b"stopping"):
+                time.sleep(PATIENCE_SECONDS)
+                server.send_signal(FAST_SHUTDOWN)
 
 
 def _end_orphans() -> None:
