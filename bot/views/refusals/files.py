@@ -1,0 +1,330 @@
+"""Why a file was not imported, and the questions that let it in."""
+
+from typing import assert_never
+
+from markupsafe import Markup
+
+from bot.views.screen import Choice, shortened
+from bot.views.words import Words
+from domain.model import limits
+from domain.model.refusals import files
+from domain.model.refusals.files import Field, FileQuestion, FileRefusal
+from domain.model.text import one_line
+
+_VALUE_CHARACTERS = 60
+
+
+def explain(_: Words, refusal: FileRefusal) -> Markup:
+    if isinstance(refusal, FileQuestion):
+        return _question(_, refusal)
+    for topic in (_size, _format, _row, _sums):
+        if text := topic(_, refusal):
+            return text
+    raise TypeError(f"no wording for {refusal!r}")
+
+
+def choices(_: Words, question: FileQuestion) -> list[Choice]:
+    """A button for each option. Its answer goes into `answers[question.key]`."""
+    labels: list[str]
+    match question:
+        case files.AmbiguousDate():
+            labels = [_.day(day) for day in question.readings]
+        case files.AmbiguousNumber():
+            labels = [
+                _("Whole: {number}", number=str(int(number)))
+                if abs(number) == max(map(abs, question.readings))
+                else _("With decimals: {number}", number=_.number(number))
+                for number in question.readings
+            ]
+        case files.ExtraDecimals():
+            labels = [_("Round them")]
+        case files.AmbiguousColumn():
+            labels = [_("Yes, they share"), _("No, everyone shares")]
+        case _:
+            labels = list(question.options)
+    return [Choice(*pair) for pair in zip(labels, question.options, strict=True)]
+
+
+def _question(_: Words, question: FileQuestion) -> Markup:
+    match question:
+        case files.AmbiguousDate(row=row, value=value):
+            return _(
+                "Which day is “{value}” in row {row}? No row of the file shows whether the day or "
+                "the month comes first.",
+                value=_shown(value),
+                row=row,
+            )
+        case files.AmbiguousNumber(row=row, value=value):
+            return _(
+                "How much is “{value}” in row {row}? Its mark could stand before decimals or "
+                "between thousands. I'll read all such amounts the same way.",
+                value=_shown(value),
+                row=row,
+            )
+        case files.ExtraDecimals(row=row, value=value, code=code):
+            return _(
+                "“{value}” in row {row} has more decimals than {code} does. Shall I round such "
+                "amounts? If not, correct them and send the file again.",
+                value=_shown(value),
+                row=row,
+                code=code,
+            )
+        case files.AmbiguousCurrency(value=value):
+            return _("Which currency is “{value}” in this file?", value=_shown(value))
+        case files.AmbiguousColumn(heading=heading):
+            return _(
+                "The column “{heading}” holds names. Are they the people who share each expense?",
+                heading=_shown(heading),
+            )
+        case files.SeveralSheets():
+            return _("Several sheets of this file hold expenses. Which one shall I read?")
+    raise TypeError(f"no wording for {question!r}")
+
+
+def _size(_: Words, refusal: FileRefusal) -> Markup | None:
+    match refusal:
+        case files.FileTooLarge():
+            return _(
+                "This file is over {megabytes} MB. Split it and send each part.",
+                megabytes=limits.IMPORT_BYTES // 2**20,
+            )
+        case files.ContentTooLarge():
+            return _(
+                "This file holds more than I can read at once. Save only the expenses as CSV, "
+                "in several files if there are very many."
+            )
+        case files.TooManyRows():
+            return _(
+                "This file has more rows than the limit of {limit}. Split it and send each part.",
+                limit=_.number(limits.IMPORT_ROWS),
+            )
+        case files.TooManyPeople():
+            return _(
+                "This file names more people than a group's limit of {limit}. Check that its "
+                "columns of people hold only names.",
+                limit=_.number(limits.MEMBERS),
+            )
+        case files.BalanceTooLarge():
+            return _("This file adds up to a balance too large to keep. Check its amounts.")
+    return None
+
+
+def _format(_: Words, refusal: FileRefusal) -> Markup | None:
+    match refusal:
+        case files.UnknownFormat():
+            return _(
+                "I can't read this file. Send an export from Splitwise, Spliit, IHateMoney, "
+                "Cospend or Quits, or a CSV or xlsx sheet with these columns:\n"
+                "<code>Date, Title, Amount, Paid by, Shared by</code>"
+            )
+        case files.BrokenJson(line):
+            return _(
+                "This JSON file is damaged at line {line}. Export it again and send it unchanged.",
+                line=line,
+            )
+        case files.NoRows():
+            return _("This file holds no expenses or payments. Check that it is the right one.")
+        case files.SpliitCsv():
+            return _(
+                "Spliit's CSV doesn't say who paid, so the balances would be wrong. "
+                "Export the group from Spliit as JSON and send that."
+            )
+        case files.SuggestedSettlement():
+            return _(
+                "This is IHateMoney's list of suggested payments, not your history. "
+                "Download the bills from the project's settings, as CSV or JSON, and send those."
+            )
+        case files.NoCurrency():
+            return _(
+                "This file doesn't name its currency. Set the group's, for example with "
+                "<code>/currency EUR</code>, and send the file again."
+            )
+        case files.MissingColumn(field):
+            return _(
+                "I can't find the column “{heading}”. Add it, or give that heading to the right "
+                "column, and send the file again.",
+                heading=_heading(_, field),
+            )
+        case files.RivalColumns(first, second):
+            return _(
+                "The columns “{first}” and “{second}” seem to mean the same. Remove the one that "
+                "doesn't count and send the file again.",
+                first=_shown(first),
+                second=_shown(second),
+            )
+        case files.ColumnPerPerson(heading):
+            return _(
+                "This sheet has a column for a person, “{heading}”, and I can't tell what it "
+                "holds. Add a column “Shared by” with names such as <code>Ana, Ben</code>, blank "
+                "where everyone shares, and send the file again.",
+                heading=_shown(heading),
+            )
+    return None
+
+
+def _row(_: Words, refusal: FileRefusal) -> Markup | None:
+    match refusal:
+        case files.UnclosedQuote(row):
+            return _(
+                "Row {row} opens a quotation mark and doesn't close it. Correct it and send the "
+                "file again.",
+                row=row,
+            )
+        case files.StrayCell(row, value):
+            return _(
+                "“{value}” in row {row} is under no heading. If a comma has split a value, put "
+                "that value in quotation marks and send the file again.",
+                value=_shown(value),
+                row=row,
+            )
+        case files.BadValue(row, field, ""):
+            return _(
+                "Row {row} has nothing under “{heading}”. Fill it in or remove the row, and send "
+                "the file again.",
+                row=row,
+                heading=_heading(_, field),
+            )
+        case files.BadValue(row, field, value):
+            return _bad_value(_, row, field, _shown(value))
+        case files.TextTooLong(row, value, characters):
+            return _.ngettext(
+                "“{value}” in row {row} is over {count} character long. Shorten it and send the "
+                "file again.",
+                "“{value}” in row {row} is over {count} characters long. Shorten it and send the "
+                "file again.",
+                characters,
+                value=_shown(value),
+                row=row,
+            )
+        case files.NumberTooLarge(row, value):
+            return _(
+                "“{value}” in row {row} is too large an amount. Correct it and send the file "
+                "again.",
+                value=_shown(value),
+                row=row,
+            )
+        case files.MixedDateOrders():
+            return _(
+                "“{day_first}” in row {row} starts with the day, but “{month_first}” in row "
+                "{other_row} starts with the month. Write the dates one way and send the file "
+                "again.",
+                day_first=_shown(refusal.day_first_value),
+                row=refusal.day_first_row,
+                month_first=_shown(refusal.month_first_value),
+                other_row=refusal.month_first_row,
+            )
+        case files.TwoCurrencies(row, value, code):
+            return _(
+                "Row {row} is in {code}, but “{value}” is marked as another currency. Correct "
+                "one of them and send the file again.",
+                row=row,
+                code=code,
+                value=_shown(value),
+            )
+    return None
+
+
+def _sums(_: Words, refusal: FileRefusal) -> Markup | None:
+    match refusal:
+        case files.NetsExceedCost(row, cost, owed):
+            return _(
+                "Row {row} costs {cost}, but its people owe {owed} for it. Correct the row, or "
+                "export the file again.",
+                row=row,
+                cost=_.number(cost),
+                owed=_.number(owed),
+            )
+        case files.TotalsDisagree(row, person, code, stated, computed):
+            return _(
+                "The total in row {row} gives {person} {stated} {code}, but the rows add up to "
+                "{computed} {code}. A row may have been changed or lost: export the file again, "
+                "or remove the total if the rows are right.",
+                row=row,
+                person=person,
+                code=code,
+                stated=_.number(stated),
+                computed=_.number(computed),
+            )
+        case files.SumDisagrees(row, stated, computed):
+            return _(
+                "The total in row {row} is {stated}, but the rows above it add up to {computed}. "
+                "Correct the rows or remove the total, and send the file again.",
+                row=row,
+                stated=_.number(stated),
+                computed=_.number(computed),
+            )
+    return None
+
+
+def _bad_value(_: Words, row: int, field: Field, value: str) -> Markup:
+    match field:
+        case Field.DATE:
+            return _(
+                "“{value}” in row {row} isn't a date I can read. Write it like "
+                "<code>2026-07-03</code> and send the file again.",
+                value=value,
+                row=row,
+            )
+        case Field.AMOUNT:
+            return _(
+                "“{value}” in row {row} isn't an amount I can read. Write it like "
+                "<code>12.50</code> and send the file again.",
+                value=value,
+                row=row,
+            )
+        case Field.CURRENCY:
+            return _(
+                "“{value}” in row {row} isn't a currency I know. Write its code, like "
+                "<code>EUR</code>, and send the file again.",
+                value=value,
+                row=row,
+            )
+        case Field.PAYER:
+            return _(
+                "“{value}” in row {row} isn't one person who paid. Give each payer a row with "
+                "just their name, and send the file again.",
+                value=value,
+                row=row,
+            )
+        case Field.SHARERS:
+            return _(
+                "“{value}” in row {row} isn't a name. List those who share, like "
+                "<code>Ana, Ben</code>, and send the file again.",
+                value=value,
+                row=row,
+            )
+    return _(
+        "“{value}” in row {row} doesn't fit under “{heading}”. Export the file again and send "
+        "it unchanged.",
+        value=value,
+        row=row,
+        heading=_heading(_, field),
+    )
+
+
+def _heading(_: Words, field: Field) -> Markup:
+    """A translation must be a heading that `domain.formats.headings` knows."""
+    match field:
+        case Field.DATE:
+            return _("Date")
+        case Field.TITLE:
+            return _("Title")
+        case Field.AMOUNT:
+            return _("Amount")
+        case Field.CURRENCY:
+            return _("Currency")
+        case Field.CATEGORY:
+            return _("Category")
+        case Field.PAYER:
+            return _("Paid by")
+        case Field.SHARERS:
+            return _("Shared by")
+        case Field.WEIGHT:
+            return _("Weight")
+        case Field.KIND:
+            return _("Type")
+    assert_never(field)
+
+
+def _shown(value: str) -> str:
+    return shortened(one_line(value), _VALUE_CHARACTERS)

@@ -1,0 +1,125 @@
+"""Cospend's CSV export: up to five tables in one file, each under its own header."""
+
+from collections import defaultdict
+from decimal import Decimal
+
+from domain.formats.amounts import number_in, weight_in
+from domain.formats.bill_lines import bill_lines, require_columns
+from domain.formats.bills import Bill, history_of
+from domain.formats.context import Context
+from domain.formats.currency_labels import project_currency
+from domain.formats.tables import Line, Table, columns_of, heading, require_within
+from domain.formats.texts import People, category_in, split_names, title_in
+from domain.model import limits
+from domain.model.history import History, SkippedRow, SkipReason, Source
+from domain.model.refusals.files import BadValue, Field
+
+_HEADERS = {
+    "members": {"name", "weight"},
+    "bills": {"payer_name", "payer_weight"},
+    "categories": {"categoryname", "categoryid"},
+    "payment modes": {"paymentmodename", "paymentmodeid"},
+    "currencies": {"currencyname", "exchange_rate"},
+}
+_BILL_HEADINGS = {
+    Field.DATE: "date",
+    Field.AMOUNT: "amount",
+    Field.PAYER: "payer name",
+    Field.SHARERS: "owers",
+}
+_NOT_IN_IHATEMONEY = {"payer_active", "timestamp", "categoryid"}
+_PAYMENT_CATEGORY = -11
+# Old files have no table of members, and list each as the payer of a bill with this title.
+_MEMBER_BILL = "deleteMeIfYouWant"
+
+
+class _Section:
+    def __init__(self, header: Line | None = None) -> None:
+        self.header = header or Line(0, ())
+        self.columns = columns_of(self.header)
+        self.lines: list[Line] = []
+
+    def cell(self, line: Line, name: str) -> str:
+        return line[self.columns.get(name)]
+
+
+def is_csv(table: Table) -> bool:
+    headers = map(_lowered, table[: 2 * limits.MEMBERS])
+    return any(cells >= _HEADERS["bills"] and cells & _NOT_IN_IHATEMONEY for cells in headers)
+
+
+def read(table: Table, context: Context) -> History:
+    sections = _sections(table)
+    members, bills, categories = sections["members"], sections["bills"], sections["categories"]
+    currencies = sections["currencies"]
+    main = currencies.cell(currencies.lines[0], "currencyname") if currencies.lines else ""
+    code = project_currency(context, main).code
+    category_names = {
+        _whole(categories.cell(line, "categoryid")): categories.cell(line, "categoryname")
+        for line in categories.lines
+    }
+    columns = {field: bills.columns.get(name) for field, name in _BILL_HEADINGS.items()}
+    require_columns(columns, Field.SHARERS)
+    for line in bills.lines:
+        require_within(bills.header, line)
+    found, skipped = bill_lines(context, bills.lines, columns, lambda _: code, by_app=True)
+
+    people = People()
+    weights: dict[int, Decimal] = {}
+    weighed = [(line, members, "name", "weight") for line in members.lines]
+    weighed += [(line, bills, "payer name", "payer weight") for line, _, _ in found]
+    for line, section, name, weight in weighed:
+        person = people.named(line.number, section.cell(line, name), Field.PAYER)
+        if person not in weights:
+            weights[person] = weight_in(line.number, section.cell(line, weight)) or Decimal(1)
+
+    kept = []
+    for line, day, amount in found:
+        row, title = line.number, bills.cell(line, "what")
+        if _is_deleted(row, bills.cell(line, "deleted")):
+            skipped.append(SkippedRow(row, SkipReason.DELETED))
+        elif title != _MEMBER_BILL:
+            owers = split_names(bills.cell(line, "owers"), ",", people)
+            sharers = [people.named(row, name, Field.SHARERS) for name in owers]
+            category_id = _whole(bills.cell(line, "categoryid"))
+            kept.append(
+                Bill(
+                    number=row,
+                    day=day,
+                    title=title_in(row, title),
+                    category=category_in(category_names.get(category_id, "")),
+                    amount=amount,
+                    payer=people.named(row, bills.cell(line, "payer name"), Field.PAYER),
+                    weights={person: weights.get(person, 1) for person in sharers},
+                    is_payment=category_id == _PAYMENT_CATEGORY,
+                )
+            )
+    return history_of(Source.COSPEND, people.names, kept, skipped)
+
+
+def _sections(table: Table) -> defaultdict[str, _Section]:
+    sections: defaultdict[str, _Section] = defaultdict(_Section)
+    current = _Section()
+    for line in table:
+        cells = _lowered(line)
+        if kind := next((kind for kind, names in _HEADERS.items() if cells >= names), None):
+            current = sections.setdefault(kind, _Section(line))
+        else:
+            current.lines.append(line)
+    return sections
+
+
+def _lowered(line: Line) -> set[str]:
+    return set(map(str.lower, line.cells))
+
+
+def _whole(cell: str) -> Decimal | None:
+    number = number_in(cell)
+    return max(number.readings.values(), key=Decimal.copy_abs) if number else None
+
+
+def _is_deleted(row: int, cell: str) -> bool:
+    flag = _whole(cell) if heading(cell) else 0
+    if flag not in (0, 1):
+        raise BadValue(row, Field.KIND, cell)
+    return flag == 1

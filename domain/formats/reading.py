@@ -1,0 +1,135 @@
+"""From the bytes of a file to a history. The format is known by the content."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from typing import Any, NoReturn
+
+from domain.formats import cospend, ihatemoney, spliit, splitwise_csv, spreadsheet, workbooks
+from domain.formats.context import Context
+from domain.formats.tables import Table, csv_table
+from domain.model import limits
+from domain.model.history import History
+from domain.model.money import Currencies, Currency
+from domain.model.refusals.files import (
+    BalanceTooLarge,
+    BrokenJson,
+    FileRefusal,
+    FileTooLarge,
+    NoRows,
+    SeveralSheets,
+    SpliitCsv,
+    SuggestedSettlement,
+    TooManyRows,
+    UnknownFormat,
+)
+
+SHEET = "sheet"
+
+Reader = Callable[[Any, Context], History]
+Formats = tuple[tuple[Callable[[Any], bool], Reader], ...]
+
+# Those of the bot's languages: each further code page takes files from these. With "ascii" in
+# the list, valid UTF-8 is accepted before any code page is tried.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+_JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]])')
+
+
+def _refuse(refusal: type[FileRefusal]) -> Reader:
+    def read(content: object, context: Context) -> NoReturn:
+        raise refusal
+
+    return read
+
+
+# The first format that knows the content reads it.
+_JSON_FORMATS: Formats = (
+    (spliit.is_json, spliit.read),
+    (ihatemoney.is_json, ihatemoney.read_json),
+    (ihatemoney.is_settlement_json, _refuse(SuggestedSettlement)),
+    (lambda document: document == [], _refuse(NoRows)),
+)
+_TABLE_FORMATS: Formats = (
+    (spliit.is_csv, _refuse(SpliitCsv)),
+    (ihatemoney.is_settlement_csv, _refuse(SuggestedSettlement)),
+    (cospend.is_csv, cospend.read),
+    (ihatemoney.is_csv, ihatemoney.read_csv),
+    (spreadsheet.is_sheet, spreadsheet.read),
+    (splitwise_csv.is_csv, splitwise_csv.read),
+)
+_NEAR_MISSES: Formats = ((spreadsheet.is_nearly_sheet, spreadsheet.read),)
+
+
+def read_history(
+    data: bytes,
+    currencies: Currencies,
+    default_currency: Currency | None,
+    answers: Mapping[str, str],
+) -> History:
+    """The whole file or a `FileRefusal`. `answers` holds those to its `FileQuestion`s so far."""
+    if len(data) > limits.IMPORT_BYTES:
+        raise FileTooLarge
+    context = Context(currencies, default_currency, answers)
+    content, formats = _content(data, context)
+    read = _reader_for(content, formats)
+    if read is None:
+        raise UnknownFormat
+    history = read(content, context)
+    if not history.rows:
+        raise NoRows
+    if len(history.rows) > limits.IMPORT_ROWS:
+        raise TooManyRows
+    if any(abs(net) > limits.NET_MINOR for nets in history.nets.values() for net in nets.values()):
+        raise BalanceTooLarge
+    return history
+
+
+def _content(data: bytes, context: Context) -> tuple[object, Formats]:
+    if workbooks.is_workbook(data):
+        return _chosen_sheet(workbooks.visible_sheets(data), context), _TABLE_FORMATS + _NEAR_MISSES
+    text = _decoded(data)
+    if not text.strip():
+        raise NoRows
+    if _JSON_START.match(text):
+        return _document(text), _JSON_FORMATS
+    return csv_table(text), _TABLE_FORMATS + _NEAR_MISSES
+
+
+def _reader_for(content: object, formats: Formats) -> Reader | None:
+    return next((read for knows, read in formats if knows(content)), None)
+
+
+def _decoded(data: bytes) -> str:
+    import charset_normalizer
+
+    match = charset_normalizer.from_bytes(
+        data,
+        cp_isolation=_ENCODINGS,
+        # Letters outside ASCII are sparse in a table, and emoji and figures look like noise.
+        steps=64,
+        chunk_size=128,
+        threshold=1.0,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise UnknownFormat
+    return str(match)
+
+
+def _document(text: str) -> object:
+    try:
+        return json.loads(text, parse_float=Decimal, parse_constant=str, strict=False)
+    except json.JSONDecodeError as error:
+        raise BrokenJson(error.lineno) from None
+    except (ValueError, ArithmeticError, RecursionError):
+        raise UnknownFormat from None
+
+
+def _chosen_sheet(sheets: Mapping[str, Table], context: Context) -> Table:
+    known = [name for name, table in sheets.items() if _reader_for(table, _TABLE_FORMATS)]
+    if len(known) <= 1:
+        return sheets[known[0]] if known else next(filter(None, sheets.values()), [])
+    if (answer := context.answers.get(SHEET, "")) not in known:
+        raise SeveralSheets(SHEET, tuple(known))
+    return sheets[answer]

@@ -1,0 +1,94 @@
+"""The sheets of an xlsx file as tables."""
+
+import io
+import re
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import date
+from functools import lru_cache
+from typing import Any
+
+from domain.formats.tables import MOST_LINES, Figure, Table, table_of
+from domain.model import limits
+from domain.model.refusals.files import ContentTooLarge, FileRefusal, TooManyRows, UnknownFormat
+
+# Empty cells count: one in the last column makes a row of 16,384 from a few bytes.
+_MOST_CELLS = 50 * limits.IMPORT_ROWS
+_UNIT_IN_FORMAT = re.compile(r'\[\$([^\]-]+)|"\s*([^"\s()-][^"]*)"|(?<![\[_])([$€£¥₹₽])')
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(b"PK\x03\x04")
+
+
+def visible_sheets(data: bytes) -> dict[str, Table]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            # zipfile never unpacks more than a part declares.
+            if sum(part.file_size for part in archive.infolist()) > limits.IMPORT_UNPACKED_BYTES:
+                raise ContentTooLarge
+        # openpyxl warns of each feature that it would not save again.
+        with warnings.catch_warnings(action="ignore"):
+            return _Workbook().read(data)
+    except FileRefusal:
+        raise
+    except Exception as error:  # openpyxl has no error of its own for a damaged file.
+        raise UnknownFormat from error
+
+
+class _Workbook:
+    """Keeps one count of rows and cells over all the sheets."""
+
+    def __init__(self) -> None:
+        self._cells = self._lines = 0
+
+    def read(self, data: bytes) -> dict[str, Table]:
+        import openpyxl
+
+        book = openpyxl.load_workbook(
+            io.BytesIO(data), read_only=True, data_only=True, keep_links=False
+        )
+        with closing(book):
+            return {
+                sheet.title: table_of(self._records(sheet))
+                for sheet in book.worksheets
+                if sheet.sheet_state == "visible"
+            }
+
+    def _records(self, sheet: Any) -> Iterator[list[str]]:
+        # Some programs declare a size that would cut rows off, others the whole grid.
+        sheet.reset_dimensions()
+        for row in sheet.iter_rows():
+            cells = [_text(cell) for cell in row]
+            self._cells += len(cells) + 1
+            self._lines += any(cells)
+            if self._cells > _MOST_CELLS:
+                raise ContentTooLarge
+            if self._lines > MOST_LINES:
+                raise TooManyRows
+            yield cells
+
+
+def _text(cell: Any) -> str:
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, date):
+        return value.isoformat()[:10]
+    if type(value) in (int, float):
+        # A spreadsheet keeps 15 digits; any more are the noise of binary fractions.
+        figure = Figure(f"{value:.15g}")
+        if unit := _unit(cell.number_format):
+            figure.unit = unit
+        return figure
+    return unicodedata.normalize("NFC", str(value).strip())
+
+
+@lru_cache(maxsize=64)
+def _unit(number_format: str) -> str:
+    """A cell that shows as $12.50 holds 12.5, and the sign is only in its format."""
+    found = _UNIT_IN_FORMAT.search(number_format)
+    return "".join(found.groups("")).strip() if found else ""
