@@ -1,4 +1,4 @@
-FROM python:3.13-slim AS build
+FROM python:3.11-slim AS build
 RUN pip install --no-cache-dir uv
 ENV UV_PROJECT_ENVIRONMENT=/opt/quits UV_COMPILE_BYTECODE=1 UV_PYTHON_DOWNLOADS=never
 WORKDIR /src
@@ -8,7 +8,7 @@ RUN uv sync --locked --no-dev --no-install-project
 COPY . .
 RUN uv sync --locked --no-dev --no-editable
 
-FROM python:3.13-slim
+FROM python:3.11-slim
 RUN useradd --uid 10001 --create-home quits && install -d -o quits -g quits -m 700 /data
 COPY --from=build /opt/quits /opt/quits
 ENV PATH=/opt/quits/bin:$PATH QUITS_DATA_DIR=/data PYTHONUNBUFFERED=1

@@ -38,6 +38,10 @@ def parse_url(url: str) -> dict[str, str]:
     }
     if not re.fullmatch(r"[0-9,]*", parameters.get("port", "")):
         raise malformed
+    if parameters.get("port", "").isdigit():
+        # libpq shares one port among several hosts; SQLAlchemy wants one for each.
+        hosts = parameters.get("host", "").split(",")
+        parameters["port"] = ",".join(parameters["port"] for _ in hosts)
     return parameters
 
 

@@ -4,6 +4,7 @@ from urllib.parse import quote
 import pytest
 from psycopg.conninfo import conninfo_to_dict
 from pydantic import SecretStr
+from sqlalchemy import create_engine
 
 from bot.database.address import parse_url
 from bot.database.connect import Database, open_database
@@ -59,12 +60,17 @@ def test_a_password_is_read_whether_escaped_or_not(scheme, typed, password):
         ("postgres://ana@[::1]:1/q", {"host": "::1", "port": "1"}),
         ("postgres:///q?host=/run/postgresql", {"host": "/run/postgresql", "dbname": "q"}),
         ("postgres://a.test:1,b.test:2/q", {"host": "a.test,b.test", "port": "1,2"}),
+        ("postgres:///q?host=a.test,b.test&port=1", {"host": "a.test,b.test", "port": "1,1"}),
+        ("postgres://[::1]/q", {"host": "::1"}),
         ("postgres://db.test/q?options=endpoint%3Dep-1", {"options": "endpoint=ep-1"}),
         ("postgres://db.test/q?connect_timeout=30", {"connect_timeout": "30"}),
     ],
 )
 def test_every_form_of_libpq_is_understood(url, expected):
-    assert expected.items() <= parse_url(url).items()
+    database = Database(parse_url(url))
+    _, from_url = create_engine(database.url).dialect.create_connect_args(database.url)
+    assert expected.items() <= conninfo_to_dict(database.conninfo).items()
+    assert expected.items() <= from_url.items()
 
 
 @pytest.mark.parametrize(
