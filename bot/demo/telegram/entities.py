@@ -7,6 +7,7 @@ from bot.demo.telegram.errors import Json
 
 MAX_ENTITIES = 100
 
+# Telegram marks no username under four letters. This does, so that examples can say @ana.
 _FOUND = re.compile(
     r"(?P<url>\bhttps?://[^\s<>]*[^\s<>.,;:!?)])"
     r"|(?<![\w/<>])(?P<bot_command>/[A-Za-z0-9_]{1,64}(?:@[A-Za-z0-9_]{3,32})?)(?![\w/<>])"

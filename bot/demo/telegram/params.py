@@ -8,6 +8,9 @@ from aiohttp import BodyPartReader, web
 
 from bot.demo.telegram.errors import Json, bad_request
 
+# Above the largest upload, so that the refusal of one can name its limit.
+MAX_REQUEST_BYTES = 100 * 2**20
+
 
 @dataclass(frozen=True)
 class Upload:

@@ -10,8 +10,7 @@ from aiohttp.typedefs import Handler
 from bot.demo.loopback import serve_on_loopback
 from bot.demo.telegram import methods
 from bot.demo.telegram.errors import ApiError
-from bot.demo.telegram.messaging import MAX_UPLOAD_BYTES
-from bot.demo.telegram.params import Params
+from bot.demo.telegram.params import MAX_REQUEST_BYTES, Params
 from bot.demo.telegram.webhook import deliver_to_webhook
 from bot.demo.telegram.world import World
 
@@ -21,7 +20,7 @@ _WORLD = web.AppKey("world", World)
 @asynccontextmanager
 async def serve_bot_api(world: World, port: int = 0) -> AsyncIterator[str]:
     """Yield the value for QUITS_TELEGRAM_URL. The token is `world.token`."""
-    app = web.Application(middlewares=[_guard], client_max_size=2 * MAX_UPLOAD_BYTES["document"])
+    app = web.Application(middlewares=[_guard], client_max_size=MAX_REQUEST_BYTES)
     app[_WORLD] = world
     app.router.add_route("*", "/bot{token}/{method}", _call)
     app.router.add_get("/file/bot{token}/{folder}/{file_id}", _download)

@@ -1,0 +1,92 @@
+"""What a visitor does on the page. Each refusal's text is shown to them."""
+
+import asyncio
+from typing import Literal
+
+from aiohttp import web
+
+from bot.demo.page.stage import Stage
+from bot.demo.telegram.chats import Chat, File, Message, User
+from bot.demo.telegram.clients import Clients
+from bot.demo.telegram.errors import Json
+from bot.demo.telegram.messaging import MAX_CAPTION, MAX_TEXT, MAX_UPLOAD_BYTES
+from bot.demo.telegram.params import Params, Upload
+
+_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
+_ANSWER_SECONDS = 15
+
+
+async def say(stage: Stage, params: Params) -> Json:
+    user, chat = _seat(stage, params)
+    replied = _message(chat, params.number("reply_to")) if params.text("reply_to") else None
+    upload = params.values.get("file")
+    text = _text(params, is_caption=isinstance(upload, Upload))
+    file = _file(stage, upload) if isinstance(upload, Upload) else None
+    Clients(stage.world).say(user, chat, text, reply_to=replied, file=file)
+    if chat is stage.group:
+        stage.tour.notice_text(text)
+    return {}
+
+
+async def edit(stage: Stage, params: Params) -> Json:
+    user, chat = _seat(stage, params)
+    message = _message(chat, params.number("message"))
+    if message.sender is not user:
+        raise web.HTTPBadRequest(text="You can edit only your own messages.")
+    text = _text(params, is_caption=message.file is not None)
+    if text != message.body.text:
+        Clients(stage.world).edit(message, text)
+    return {}
+
+
+async def tap(stage: Stage, params: Params) -> Json:
+    user, chat = _seat(stage, params)
+    message = _message(chat, params.number("message"))
+    query = Clients(stage.world).tap(user, message, params.text("data"))
+    try:
+        await asyncio.wait_for(query.answered.wait(), _ANSWER_SECONDS)
+    except TimeoutError:
+        raise web.HTTPGatewayTimeout(text="The bot did not answer. Tap again.") from None
+    if not query.show_alert:  # An alert says why the tap changed nothing.
+        stage.tour.notice_tap(user, params.text("label"))
+    return {"text": query.text, "alert": query.show_alert, "url": query.url}
+
+
+async def skip_day(stage: Stage, params: Params) -> Json:
+    await stage.skip_day()
+    stage.tour.notice_skip()
+    return {}
+
+
+def _seat(stage: Stage, params: Params) -> tuple[User, Chat]:
+    chat = stage.world.chats.get(params.number("chat") or 0)
+    user = chat and chat.members.get(params.number("user") or 0)
+    if not (chat and user):
+        raise web.HTTPBadRequest(text="You are not in this chat. Reload the page.")
+    return user, chat
+
+
+def _message(chat: Chat, message_id: int | None) -> Message:
+    if message := chat.messages.get(message_id or 0):
+        return message
+    raise web.HTTPBadRequest(text="That message was deleted.")
+
+
+def _text(params: Params, *, is_caption: bool) -> str:
+    # A browser's form ends lines with CR LF, and Telegram's apps do not.
+    text = params.text("text").replace("\r\n", "\n").strip()
+    limit = MAX_CAPTION if is_caption else MAX_TEXT
+    if len(text) > limit:
+        raise web.HTTPBadRequest(text=f"Telegram takes at most {limit:,} characters here.")
+    if not (text or is_caption):
+        raise web.HTTPBadRequest(text="Type a message first.")
+    return text
+
+
+def _file(stage: Stage, upload: Upload) -> File:
+    is_picture = upload.name.lower().endswith(_PICTURE_SUFFIXES)
+    kind: Literal["photo", "document"] = "photo" if is_picture else "document"
+    if not 0 < len(upload.content) <= MAX_UPLOAD_BYTES[kind]:
+        megabytes = MAX_UPLOAD_BYTES[kind] // 2**20
+        raise web.HTTPBadRequest(text=f"Choose a {kind} that is not empty, up to {megabytes} MB.")
+    return stage.world.add_file(kind, upload.name, upload.content)

@@ -1,0 +1,76 @@
+"""What the page is given, and the picture of it that the browser draws."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from bot.demo.page.tour import Tour
+from bot.demo.telegram.chats import Chat, Message
+from bot.demo.telegram.errors import Json
+from bot.demo.telegram.world import World
+
+
+@dataclass(frozen=True)
+class Stage:
+    world: World
+    # A visitor can be any of this group's members.
+    group: Chat
+    tour: Tour
+    skip_day: Callable[[], Awaitable[None]]
+
+
+def snapshot(stage: Stage) -> Json:
+    world, group, tour = stage.world, stage.group, stage.tour
+    friends = group.members.values()
+    chats = [group, *(world.chats[friend.id] for friend in friends)]
+    return {
+        "now": world.timestamp(),
+        "bot": world.bot.to_json(),
+        "friends": [friend.to_json() for friend in friends],
+        "group": {"id": group.id, "title": group.title},
+        "chats": {chat.id: _chat(world, chat) for chat in chats},
+        "tour": {
+            "position": tour.position,
+            "steps": [vars(step) | {"actor": step.actor.id} for step in tour.steps],
+        },
+    }
+
+
+def _chat(world: World, chat: Chat) -> Json:
+    return {
+        "messages": [_message(message) for message in chat.messages.values()],
+        "menus": {user.id: world.menu(chat, user) for user in chat.members.values()},
+    }
+
+
+def _message(message: Message) -> Json:
+    file, replied = message.file, message.reply_to
+    return {
+        "id": message.id,
+        "from": message.sender.id,
+        "date": message.date,
+        "edited": message.edit_date is not None,
+        "text": message.body.text,
+        "entities": message.body.entities,
+        "keyboard": message.keyboard,
+        "reaction": message.reaction,
+        "joined": [user["first_name"] for user in message.extra.get("new_chat_members", [])],
+        "replyTo": replied and replied.id,
+        "asks": _asked_to_reply(message),
+        "file": file
+        and {"id": file.id, "kind": file.kind, "name": file.name, "size": len(file.content)},
+    }
+
+
+def _asked_to_reply(message: Message) -> list[int]:
+    """Whose app opens a reply to this message by itself."""
+    if not message.force_reply:
+        return []
+    members = message.chat.members.values()
+    if not message.force_reply.get("selective"):
+        return [user.id for user in members]
+    body = message.body
+    ids = {entity["user"]["id"] for entity in body.entities if entity["type"] == "text_mention"}
+    if message.reply_to:
+        ids.add(message.reply_to.sender.id)
+    handles = {body.covered_by(entity) for entity in body.entities if entity["type"] == "mention"}
+    return [user.id for user in members if user.id in ids or f"@{user.username}" in handles]

@@ -1,0 +1,109 @@
+// The frame around the messages, and the stream that keeps the page up to date.
+
+import { post } from "./actions.js";
+import { drawComposer } from "./composer.js";
+import { byId, element, redraw } from "./dom.js";
+import { drawLog } from "./log.js";
+import { avatar, changes, messages, seat, summary, tint, update, viewKey } from "./seat.js";
+import { drawTour } from "./tour.js";
+
+const lastRead = new Map();
+
+function drawFriends() {
+  const { friends } = seat.stage;
+  redraw(byId("friends"), friends, () =>
+    friends.map((friend) =>
+      element(
+        "label",
+        { className: tint(friend) },
+        element("input", {
+          type: "radio",
+          name: "friend",
+          value: friend.id,
+          onchange: () => update({ userId: friend.id }),
+        }),
+        avatar(friend),
+        friend.first_name,
+      ),
+    ),
+  );
+  byId("friends").querySelector(`[value="${seat.userId}"]`).checked = true;
+}
+
+function describe(inPrivate) {
+  const { bot, group, friends } = seat.stage;
+  if (inPrivate) return { face: avatar(bot), title: bot.first_name, about: "Private chat" };
+  const face = element("span", { className: "avatar group", ariaHidden: "true" }, "🧳");
+  const names = [...friends, bot].map((user) => user.first_name);
+  return { face, title: group.title, about: names.join(", ") };
+}
+
+function unread(inPrivate) {
+  const key = viewKey(inPrivate);
+  const all = messages(inPrivate);
+  // What was said in the group before the visitor came is not news.
+  if (inPrivate === seat.inPrivate || !(inPrivate || lastRead.has(key))) {
+    lastRead.set(key, all.at(-1)?.id);
+  }
+  return all.filter((message) => message.id > (lastRead.get(key) ?? 0)).length;
+}
+
+function caption({ face, title }, words) {
+  return [face, element("div", {}, element("b", {}, title), element("span", {}, words))];
+}
+
+function drawChats() {
+  const tabs = [false, true].map((inPrivate) => {
+    const last = messages(inPrivate).at(-1);
+    return { inPrivate, count: unread(inPrivate), words: last ? summary(last) : "Private chat" };
+  });
+  redraw(byId("chats"), [tabs, seat.inPrivate], () =>
+    tabs.map(({ inPrivate, count, words }) =>
+      element(
+        "button",
+        { ariaCurrent: inPrivate === seat.inPrivate, onclick: () => update({ inPrivate }) },
+        ...caption(describe(inPrivate), words),
+        count && element("i", { className: "badge", ariaLabel: `${count} unread` }, count),
+      ),
+    ),
+  );
+  const open = describe(seat.inPrivate);
+  redraw(byId("heading"), open.title, () => caption(open, open.about));
+}
+
+function drawClock() {
+  const parts = { weekday: "short", day: "numeric", month: "short" };
+  byId("today").textContent = new Date(seat.stage.now * 1000).toLocaleDateString("en-GB", parts);
+}
+
+for (const draw of [drawFriends, drawChats, drawClock, drawTour, drawComposer, drawLog]) {
+  changes.addEventListener("change", draw);
+}
+
+byId("skip").onclick = async ({ currentTarget: button }) => {
+  if (button.ariaBusy) return;
+  button.ariaBusy = "true";
+  await post("skip");
+  button.ariaBusy = null;
+};
+
+document.addEventListener("keydown", (event) => {
+  const friend = seat.stage?.friends[event.code?.replace("Digit", "") - 1];
+  // Some keyboards type @ or # with Alt and a digit, and that must stay text.
+  if (event.altKey && friend && !/[@#€£]/.test(event.key)) {
+    event.preventDefault();
+    update({ userId: friend.id });
+  } else if (event.key === "/") {
+    byId("text").focus();
+  }
+});
+
+const stream = new EventSource("/events");
+stream.onerror = () => (byId("offline").hidden = false);
+stream.onmessage = ({ data }) => {
+  // A demo that was started again has other messages under the same ids.
+  if (seat.stage && !byId("offline").hidden) return location.reload();
+  byId("offline").hidden = true;
+  const stage = JSON.parse(data);
+  update({ stage, userId: seat.userId ?? stage.friends[0].id });
+};
