@@ -78,6 +78,12 @@ class WhichCurrency(Ambiguous):
 
 class WhichMember(Ambiguous):
     members: tuple[Member, ...]
+    # `with Alex and Alex` means two people, so each place is a question of its own.
+    place: str
+
+    @property
+    def key(self) -> str:
+        return f"{super().key}:{self.place}"
 
     @property
     def answers(self) -> list[str]:
@@ -98,6 +104,8 @@ class UnknownName(Ambiguous):
 
 class IsSharer(Ambiguous):
     """In `gift for Ana`, Ana owes for the gift or is only part of its title."""
+
+    name: str
 
 
 class WhichDates(Ambiguous):

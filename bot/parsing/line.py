@@ -22,6 +22,9 @@ class Line:
     def __len__(self) -> int:
         return len(self._original)
 
+    def __str__(self) -> str:
+        return one_line(self.typed.text)
+
     def __getitem__(self, at: int) -> Token:
         return self._tokens.get(at, GAP)
 

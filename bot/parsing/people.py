@@ -2,6 +2,7 @@
 
 from functools import cached_property, lru_cache
 from typing import NamedTuple
+from zlib import crc32
 
 from bot.parsing.ambiguities import JUST_TEXT, NEW_GUEST, UnknownName, WhichMember
 from bot.parsing.line import Line
@@ -92,7 +93,8 @@ class Directory:
             return [self._with_username(self._line.quote(named.start, named.end)[1:])]
         if named.is_team or len(named.members) == 1:
             return list(named.members)
-        question = WhichMember(self._line.quote(named.start, named.end), named.members)
+        place = f"{crc32(str(self._line).encode())}:{named.start}"
+        question = WhichMember(self._line.quote(named.start, named.end), named.members, place)
         return [self._context.roster[int(question.answer(self._context))]]
 
     def stranger(self, name: str) -> Person | None:

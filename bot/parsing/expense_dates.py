@@ -1,0 +1,116 @@
+"""The day and the period of an expense, told apart from its amount and its title."""
+
+from datetime import date
+
+from bot.parsing.dates import choose_dates, days_of, periods_of_expense
+from bot.parsing.line import Line
+from bot.parsing.sketches import Range, Sketch, scan_range, scan_sketch
+from bot.parsing.tokens import Kind
+from bot.parsing.unreadable import TwoDates
+from bot.parsing.vocabulary import Term
+from domain.model.periods import Period
+
+
+class ExpenseDates:
+    def __init__(self, line: Line) -> None:
+        self._line = line
+        self.day: date | None = None
+        self.period: Period | None = None
+        # Numbers that only describe, as in `rent july 2026`. They stay in the title.
+        self.described: set[int] = set()
+
+    def take_sure(self, at: int) -> bool:
+        """Takes `on 3 july`, `from … to …`, `yesterday` or `2026-07-03` if it starts here."""
+        found = self.scan_sure(at)
+        return found is not None and self._take(at, found)
+
+    def scan_sure(self, at: int) -> Range | Sketch | None:
+        line = self._line
+        if line.continues(at) or line.after(Term.TOMORROW, at):
+            return None
+        if (start := line.after(Term.FROM, at)) and (span := scan_range(line, start)):
+            return span
+        start = line.skip(Term.ON, at)
+        sketch = scan_sketch(line, start)
+        if not sketch:
+            return None
+        if (span := scan_range(line, start)) and (start > at or sketch.is_sure):
+            if span.last.is_a_day and (span.last.is_sure or not span.last.is_in_digits):
+                return span
+        if not sketch.is_a_day or line[sketch.end].key == "-" and line.continues(sketch.end):
+            return None
+        if sketch.is_sure or (start > at and not self._is_price(start, sketch)):
+            return sketch
+        return None
+
+    def take_unmarked(self, *, needs_amount: bool) -> None:
+        """`3 july` is a date in `30 bus 3 july`, but `30 may rent` has no other amount."""
+        line = self._line
+        numbers = [at for at in line.untaken() if line[at].kind is Kind.NUMBER]
+        if len(numbers) <= needs_amount:
+            return
+        resume = 0
+        for at in line.untaken():
+            if at < resume or line.continues(at) or not (found := self._scan_unmarked(at)):
+                continue
+            inside = [number for number in numbers if at <= number < found.end]
+            if not inside or (needs_amount and len(inside) == len(numbers)):
+                continue
+            if isinstance(found, Sketch) and (not found.is_a_day or self._is_topic(at)):
+                self.described.update(inside)
+            elif not self._take(at, found, may_be_text=self._is_doubtful(at, found)):
+                continue
+            numbers = [number for number in numbers if number not in inside]
+            resume = found.end
+
+    def _scan_unmarked(self, at: int) -> Range | Sketch | None:
+        line = self._line
+        span = scan_range(line, at)
+        if span and not (span.first.is_in_digits or span.last.is_in_digits):
+            # A spaced dash may only set off the amount: `rent 20 - 3 july`.
+            if span.first.is_a_day or line[span.first.end].key != "-" or line[span.first.end].glued:
+                return span
+        sketch = scan_sketch(line, at)
+        if not sketch or not sketch.readings or not sketch.readings[0].month:
+            return None
+        return None if self._is_price(at, sketch) else sketch
+
+    def _is_price(self, at: int, sketch: Sketch) -> bool:
+        """`3.10` is a price, unless it is written as in `on 03.10` or `on 25.12`."""
+        key = self._line[at].key
+        if not sketch.is_in_digits or "." not in key or key[0] == "0":
+            return False
+        return len(key) < 5 or not self._line.after(Term.ON, at - 1)
+
+    def _is_topic(self, at: int) -> bool:
+        """`tickets for 3 july` says what they are for, not when they were bought."""
+        return at > 0 and self._line.after(Term.FOR, at - 1) == at
+
+    def _is_doubtful(self, at: int, found: Range | Sketch) -> bool:
+        """`1/2` could be a half, and a leading `30 may` an amount and a title."""
+        line = self._line
+        if isinstance(found, Sketch) and found.is_in_digits:
+            return True
+        leads = at == 0 and line[at].kind is Kind.NUMBER
+        return leads and line[found.end].kind is Kind.WORD
+
+    def _take(self, at: int, found: Range | Sketch, *, may_be_text: bool = False) -> bool:
+        line, context = self._line, self._line.context
+        typed = line.quote(at, found.end)
+        if isinstance(found, Range):
+            periods = periods_of_expense(found, typed, context.today)
+        else:
+            periods = days_of(found, typed, context.today)
+        chosen = choose_dates(typed, periods, context, may_be_text=may_be_text)
+        if chosen is None:
+            return False
+        if isinstance(found, Range):
+            earlier, self.period = self.period not in (None, chosen), chosen
+        else:
+            earlier, self.day = self.day not in (None, chosen.first), chosen.first
+        if earlier:
+            raise TwoDates
+        # In `lunch for yesterday` and `lunch from yesterday`, the small word goes with the date.
+        at -= at in (line.after(Term.FOR, at - 1), line.after(Term.FROM, at - 1)) and at > 0
+        line.take(at, found.end)
+        return True

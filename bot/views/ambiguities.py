@@ -1,0 +1,100 @@
+"""The question for a text with two readings, and a button for each reading."""
+
+from markupsafe import Markup
+
+from bot.parsing.ambiguities import (
+    JUST_TEXT,
+    NEW_GUEST,
+    NO,
+    YES,
+    Ambiguous,
+    IsOneAmount,
+    IsRefund,
+    IsSharer,
+    IsThousands,
+    UnknownName,
+    WhichAmount,
+    WhichCurrency,
+    WhichDates,
+    WhichMember,
+)
+from bot.views.screen import Choice, plain, shortened
+from bot.views.words import Words
+from domain.model.members import Member, Standing
+from domain.model.periods import Period
+
+_QUOTE_CHARACTERS = 60
+_MOST_NAMESAKES = 20
+
+
+def question_for(_: Words, ambiguity: Ambiguous) -> tuple[Markup, list[Choice]]:
+    text, labels = _worded(_, ambiguity, shortened(ambiguity.typed, _QUOTE_CHARACTERS))
+    return text, [
+        Choice(shortened(plain(labels[answer]), _QUOTE_CHARACTERS), answer)
+        for answer in ambiguity.answers
+        if answer in labels
+    ]
+
+
+def _worded(_: Words, ambiguity: Ambiguous, typed: str) -> tuple[Markup, dict[str, str]]:
+    """The question, and a label for each answer."""
+    in_title: dict[str, str] = {JUST_TEXT: _("Part of the title")}
+    match ambiguity:
+        case WhichAmount(figures=figures):
+            labels = dict(zip(ambiguity.answers, figures, strict=True))
+            return _("Which number is the amount in “{typed}”?", typed=typed), labels
+        case IsThousands(grouped=grouped, fractional=fractional):
+            # Neither label has a mark before three digits that could be misread again.
+            about = _("{number} (just over {whole})", number=typed, whole=int(fractional))
+            short = fractional.normalize()
+            exact = _.number(short) if short == round(short, 2) else about
+            return _("How much is {typed}?", typed=typed), {YES: str(grouped), NO: exact}
+        case IsOneAmount():
+            return _("Is “{typed}” all one amount?", typed=typed), {
+                YES: _("Yes, one amount: {typed}", typed=typed),
+                NO: _("No, part of it is the title"),
+            }
+        case IsRefund():
+            return _("Does the dash before the amount mean money back?"), {
+                YES: _("Yes, a refund"),
+                NO: _("No, an expense"),
+            }
+        case WhichCurrency(currencies=currencies):
+            codes = {currency.code: currency.code for currency in currencies}
+            return _("Which currency does “{typed}” mean?", typed=typed), codes | in_title
+        case WhichMember(members=members):
+            return _("Which {name} do you mean?", name=typed), _namesakes(_, members)
+        case UnknownName(similar=similar):
+            guest: dict[str, str] = {NEW_GUEST: _("A new guest: {name}", name=typed)}
+            text = _("I don't know {name} yet. Who is that?", name=typed)
+            return text, _namesakes(_, similar) | guest | in_title
+        case IsSharer(name=name):
+            name = shortened(name, _QUOTE_CHARACTERS)
+            text = _("In “{typed}”, is {name} to pay for it?", typed=typed, name=name)
+            return text, {YES: _("Yes, charge {name}", name=name), NO: _("No, just the title")}
+        case WhichDates(periods=periods):
+            days = dict(zip(ambiguity.answers, (_dates(_, p) for p in periods), strict=False))
+            return _("Which date is “{typed}”?", typed=typed), days | {JUST_TEXT: _("Not a date")}
+    raise NotImplementedError(type(ambiguity).__name__)
+
+
+def _namesakes(_: Words, members: tuple[Member, ...]) -> dict[str, str]:
+    """Labels that differ even where the names do not."""
+    shown = members[:_MOST_NAMESAKES]
+    labels = [plain(_described(_, member)) for member in shown]
+    return {
+        str(member.id): f"{place}. {label}" if labels.count(label) > 1 else label
+        for place, (member, label) in enumerate(zip(shown, labels, strict=True), 1)
+    }
+
+
+def _described(_: Words, member: Member) -> str:
+    if member.username:
+        return f"{member.name} (@{member.username})"
+    if member.standing is Standing.LEFT:
+        return _("{name} (has left)", name=member.name)
+    return _("{name} (guest)", name=member.name) if member.is_guest else member.name
+
+
+def _dates(_: Words, period: Period) -> str:
+    return _.day(period.first) if period.days == 1 else _.period(period)
