@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from bot.parsing.currencies import Sign, currency_of, is_meant, scan_sign
-from bot.parsing.figures import Figure, scan_figure
+from bot.parsing.figures import Figure, operator_at, scan_figure
 from bot.parsing.line import Line
 from bot.parsing.numerals import numeral_value
 from bot.parsing.tokens import Kind
 from bot.parsing.typed import Context, Typed
-from bot.parsing.unreadable import BadNumber, NoAmount, NoCurrency
+from bot.parsing.unreadable import BadNumber, NoAmount, NoCurrency, SumTooLong
+from domain.model import limits
 from domain.model.money import Currency, Money
 from domain.model.refusals.money import UnknownCurrency
 from domain.model.text import one_line
@@ -60,7 +61,31 @@ def read_currency(text: str, context: Context) -> Currency:
 
 
 def scan_amount(line: Line, start: int, *, alone: bool = False) -> Amount | None:
-    """`-€30`, `€-30` or `30 eur`, but not the number in `A1`, `2nd` or `20%`."""
+    """`30 eur` or `€10+€5`, but not the number in `A1`, `2nd` or `20%`."""
+    amount = _scan_priced(line, start, alone)
+    for _ in range(limits.ARITHMETIC_TERMS):
+        if amount is None:
+            return None
+        sign = operator_at(line, amount.end)
+        is_dash = sign == "-" and not (line[amount.end].glued and line[amount.end + 1].glued)
+        more = _scan_priced(line, amount.end + 1, alone) if sign and not is_dash else None
+        if not (sign and more and (amount.signs or more.signs)):
+            break
+        if line[more.start].key == "-":
+            raise BadNumber(line.quote(start, more.end))
+        figure = Figure((*amount.figure.steps, sign, *more.figure.steps))
+        amount = Amount(figure, amount.signs + more.signs, start, more.end)
+    else:
+        raise SumTooLong
+    if not _runs_on(line, amount.end):
+        return amount
+    if len(amount.figure.steps) > 1 and line[amount.end].key == "%":
+        raise BadNumber(line.quote(start, amount.end + 1))
+    return None
+
+
+def _scan_priced(line: Line, start: int, alone: bool) -> Amount | None:
+    """A figure with its minus and its signs: `-€30`, `€-30` or `30$ CAD`."""
     at = start
     negative = _is_minus(line, at)
     at += negative or (line[at].key == "+" and line[at + 1].glued)
@@ -81,15 +106,10 @@ def scan_amount(line: Line, start: int, *, alone: bool = False) -> Amount | None
         if not is_meant(before[0], line.context):
             return None
         signs.append(before[0])
-    # Twice, for `30$ CAD`.
     for _ in range(2):
         if after := _scan_sign_after(line, end):
             signs.append(after[0])
             end = after[1]
-    if _runs_on(line, end):
-        if len(figure.steps) > 1 and line[end].key == "%":
-            raise BadNumber(line.quote(start, end + 1))
-        return None
     return Amount(figure.negated() if negative else figure, tuple(signs), start, end)
 
 

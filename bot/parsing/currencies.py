@@ -14,15 +14,13 @@ from domain.model.money import Currency
 from domain.model.refusals.money import MixedCurrencies, UnknownCurrency
 
 # These codes count only in capitals, or joined to their number.
-_WORDS = frozenset(
-    {"all", "bob", "che", "cup", "gel", "mad", "mop", "pen", "ron", "sos", "top", "try"}
-)
+_WORDS = frozenset(keys_of("all bob che cup gel mad mop pen ron sos top try"))
 # These are asked about, unless they name the group's own currency.
 _MAYBE_WORDS = frozenset(
-    {"ft", "kgs", "lvl", "std", "pound", "pounds", "rand", "real", "sol", "won", "libras", "р"}
+    keys_of("kgs lvl std ft р buck crowns dollar libras peso pound pounds rand real sol soles won")
 )
 # Left in the title, these would turn into an amount of the group's currency.
-_NOT_MONEY = frozenset({"xau", "xag", "xpt", "xpd", "xdr", "btc", "eth", "usdt", "usdc"})
+_NOT_MONEY = frozenset(keys_of("xau xag xpt xpd xdr btc eth usdt usdc"))
 
 # After a bar come the currencies that are meant only in a group that uses them.
 _SPELLINGS = {
@@ -84,6 +82,9 @@ class Sign(NamedTuple):
     rare: tuple[str, ...] = ()
     may_be_text: bool = False
 
+    def fits(self, currency: Currency) -> bool:
+        return currency.code in self.usual or currency.code in self.rare
+
 
 def scan_sign(line: Line, at: int, *, expected: bool = False) -> tuple[Sign, int] | None:
     """Where a currency is `expected`, even `try` and `won` are one."""
@@ -118,17 +119,19 @@ def currency_of(signs: tuple[Sign, ...], context: Context) -> Currency | None:
     """The one currency that fits every sign, as in `$30 CAD`. None if there are no signs."""
     if not signs:
         return None
+    if unknown := next((sign for sign in signs if not sign.usual), None):
+        raise UnknownCurrency(unknown.typed.upper())
     narrowest = min(signs, key=lambda sign: len(sign.usual + sign.rare))
     currency = _choose(narrowest, context)
     for sign in signs:
-        if currency and currency.code not in sign.usual + sign.rare:
+        if currency and not sign.fits(currency):
             raise MixedCurrencies(currency.code, sign.usual[0])
     return currency
 
 
 def _choose(sign: Sign, context: Context) -> Currency | None:
-    for own in (context.currency, context.group_currency):
-        if own and own.code in sign.usual + sign.rare:
+    for own in (context.currency, None if sign.may_be_text else context.group_currency):
+        if own and sign.fits(own):
             return own
     known = tuple(context.currencies[code] for code in sign.usual if code in context.currencies)
     if not known:

@@ -156,21 +156,14 @@ def _checked(period: Period) -> Period:
 
 def _between(first: Parts, last: Parts, today: date) -> Iterator[Period]:
     """The period in each year around today. An end takes what it lacks from the other."""
-    first, last = _with_month_of(first, last, -1), _with_month_of(last, first, 1)
-    wraps = (last.month or 0, last.day or 31) < (first.month or 0, first.day or 1)
+    first = first._replace(month=first.month or last.month)
+    last = last._replace(month=last.month or first.month)
+    wraps = (last.month or 0) < (first.month or 0)
     if last.year and not first.year:
         first = first._replace(year=last.year - wraps)
     for start in _in_each_year(first, today):
         for end in _in_each_year(last._replace(year=last.year or start.first.year + wraps), today):
             yield Period(start.first, end.last)
-
-
-def _with_month_of(parts: Parts, other: Parts, step: int) -> Parts:
-    """The 28 of `28-3 jan` is in the month before; the 3 of `dec 28-3` is in the month after."""
-    if parts.month or not other.month:
-        return parts
-    crosses = bool(parts.day and other.day and (parts.day - other.day) * step < 0)
-    return parts._replace(month=(other.month - 1 + step * crosses) % 12 + 1)
 
 
 def _in_each_year(parts: Parts, today: date) -> Iterator[Period]:

@@ -28,6 +28,8 @@ from domain.model.text import one_line
 __all__ = ["ExpenseReading", "read_correction", "read_expenses"]
 
 _REPEATED_COMMAND = re.compile(r"/add(?:@\w+)?\s+", re.IGNORECASE)
+# More than the longest title and the longest sum together.
+_MOST_LOOSE_TOKENS = limits.TITLE_CHARACTERS + 4 * limits.ARITHMETIC_TERMS
 # Marks that only set the title off from what stood beside it.
 _LOOSE_ENDS = " ,;:-–—=/|•·*+&"
 _EMPTIED_BRACKETS = re.compile(r"\(\s*\)|\[\s*\]")
@@ -75,13 +77,15 @@ def _read(typed: Typed, context: Context, *, needs_amount: bool) -> ExpenseReadi
     line = Line(typed, context)
     dates = ExpenseDates(line)
     lists = Lists(line, dates)
-    category = None
+    category, passed = None, 0
     for at in range(len(line)):
         kind = line[at].kind
         if kind is Kind.TAG and category is None:
             category = _take_category(line, at)
         elif kind is not Kind.GAP and not (dates.take_sure(at) or lists.take(at)):
             lists.passed(at)
+            if (passed := passed + 1) > _MOST_LOOSE_TOKENS:
+                raise TitleTooLong
     dates.take_unmarked(needs_amount=needs_amount)
     total = take_total(line, dates.described, lists.name_ends)
     if total is None and needs_amount:
@@ -108,9 +112,8 @@ def _title(line: Line) -> str:
     """What nothing else took, as it was typed."""
     left = line.untaken()
     # The `for` of `30 for pizza` only joined the title to the amount.
-    if len(left) > 1 and left[0] > 0 and line[left[1]].kind is Kind.WORD:
-        if left[1] in (line.after(Term.FOR, left[0]), line.after(Term.ON, left[0])):
-            left = left[1:]
+    if len(left) > 1 and left[0] > 0 and line.after(Term.FOR, left[0]) == left[1]:
+        left = left[1:]
     runs: list[list[int]] = []
     for at in left:
         if runs and runs[-1][1] == at:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot.parsing.ambiguities import YES, IsRefund, WhichAmount
 from bot.parsing.amounts import Amount, scan_amount
+from bot.parsing.currencies import is_meant, scan_sign
 from bot.parsing.line import Line
 from bot.parsing.tokens import Kind
 from bot.parsing.unreadable import AmountPerHead, TooManyNumbers, UnequalAmounts, UnmarkedPart
@@ -32,8 +33,7 @@ class Total:
     def money(self, line: Line) -> tuple[Money, Money | None]:
         """The amount to record, and the original if there is one."""
         context = line.context
-        first = self.first.money(context.currency, context)
-        charged = first
+        charged = first = self.first.money(context.currency, context)
         if self.charged:
             charged = self.charged.money(context.group_currency or context.currency, context)
         if not first.minor or not charged.minor:
@@ -48,6 +48,7 @@ class Total:
 
 
 def take_total(line: Line, described: set[int], name_ends: set[int]) -> Total | None:
+    """The numbers at `described` are no amounts; those at `name_ends` follow someone's name."""
     candidates = _candidates(line, described)
     if not candidates:
         return None
@@ -61,26 +62,31 @@ def take_total(line: Line, described: set[int], name_ends: set[int]) -> Total | 
             raise _unmarked(line, other)
     if line.after(Term.EACH, total.end):
         raise AmountPerHead
-    # One question settles every line of a list whose bullets are dashes.
-    if line[total.start - 1].key == "-" and total.start == 1:
-        if IsRefund("-").answer(line.context) == YES:
-            total = replace(total, first=replace(total.first, figure=total.first.figure.negated()))
     line.take(total.start, total.end)
-    return total
+
+    first = total.first
+    # The key is the dash alone, so one answer settles every line of a bulleted list.
+    if first.start == 1 and line[0].key == "-" and IsRefund("-").answer(line.context) == YES:
+        first = replace(first, figure=first.figure.negated())
+    if not first.signs and not total.charged:
+        first = _with_stray_sign(line, first)
+    return Total(first, total.charged)
 
 
 def _candidates(line: Line, described: set[int]) -> list[Total]:
     candidates: list[Total] = []
     resume = 0
     for at in line.untaken():
-        if at < resume or at in described or line.continues(at):
-            continue
-        if line[at].kind is Kind.NUMBER and line[at - 1].key in ("#", "№") and line[at].glued:
+        is_label = line[at].glued and line.quote(at - 1, at) in ("#", "№")
+        if at < resume or at in described or is_label or line.continues(at):
             continue
         if first := scan_amount(line, at):
             charged = scan_amount(line, first.end + 1) if line[first.end].key == "=" else None
             candidates.append(Total(first, charged))
             resume = candidates[-1].end
+            # The currency of `table 5 czk 850` goes with whichever number is the amount.
+            last = line[resume - 1]
+            resume -= last.kind is not Kind.NUMBER and not last.glued
             if len(candidates) > _MOST_CANDIDATES:
                 raise TooManyNumbers
     return candidates
@@ -88,20 +94,39 @@ def _candidates(line: Line, described: set[int]) -> list[Total]:
 
 def _choose(line: Line, candidates: list[Total]) -> Total:
     """In `2 pizzas €30` the currency tells which number is money."""
-    priced = [total for total in candidates if total.first.signs or total.charged]
-    if len(priced) == 1 and not _is_in_dispute(line, priced[0], candidates):
-        return priced[0]
     if len(candidates) == 1:
         return candidates[0]
+    priced = [total for total in candidates if total.first.signs or total.charged]
+    if len(priced) == 1 and not _may_be_title(line, priced[0], priced[0] is candidates[-1]):
+        return priced[0]
     figures = tuple(line.quote(total.start, total.end) for total in candidates)
     return candidates[int(WhichAmount(str(line), figures).answer(line.context))]
 
 
-def _is_in_dispute(line: Line, priced: Total, candidates: list[Total]) -> bool:
-    """The sign of `table 5 czk 850` may be the next number's, and `2 pounds` may be a weight."""
-    return any(sign.may_be_text for sign in priced.first.signs) or (
-        not line[priced.end - 1].glued and any(other.start == priced.end for other in candidates)
+def _may_be_title(line: Line, priced: Total, is_last: bool) -> bool:
+    """`Euro 2024 tickets 30`, `5 euro shake 12` and `cable 20 for 6 ft`."""
+    if line[priced.start].kind is Kind.WORD and not line[priced.start + 1].glued:
+        return True
+    return any(
+        sign.may_be_text or (sign.typed.isalpha() and len(sign.typed) > 3 and not is_last)
+        for sign in priced.first.signs
     )
+
+
+def _with_stray_sign(line: Line, amount: Amount) -> Amount:
+    """`850 taxi czk` is asked about, so that it does not pass as the group's currency."""
+    own = line.context.currency
+    for at in line.untaken():
+        found = scan_sign(line, at)
+        if not found or found[0].may_be_text or line.continues(at) or line.continues(found[1]):
+            continue
+        sign = found[0]._replace(may_be_text=True)
+        if not sign.usual or (own and sign.fits(own)):
+            continue
+        if is_meant(sign, line.context):
+            line.take(at, found[1])
+            return replace(amount, signs=(sign,))
+    return amount
 
 
 def _unmarked(line: Line, total: Total) -> UnmarkedPart:

@@ -34,10 +34,10 @@ class ExpenseDates:
         sketch = scan_sketch(line, start)
         if not sketch:
             return None
-        if (span := scan_range(line, start)) and (start > at or sketch.is_sure):
-            if span.last.is_a_day and (span.last.is_sure or not span.last.is_in_digits):
-                return span
-        if not sketch.is_a_day or line[sketch.end].key == "-" and line.continues(sketch.end):
+        span = scan_range(line, start) if start > at or sketch.is_sure else None
+        if span and span.last.is_a_day and (span.last.is_sure or not span.last.is_in_digits):
+            return span
+        if not sketch.is_a_day or line.continues(sketch.end):
             return None
         if sketch.is_sure or (start > at and not self._is_price(start, sketch)):
             return sketch
@@ -49,18 +49,19 @@ class ExpenseDates:
         numbers = [at for at in line.untaken() if line[at].kind is Kind.NUMBER]
         if len(numbers) <= needs_amount:
             return
+        amounts = {at for at in numbers if not _is_in_word(line, at)}
         resume = 0
         for at in line.untaken():
             if at < resume or line.continues(at) or not (found := self._scan_unmarked(at)):
                 continue
             inside = [number for number in numbers if at <= number < found.end]
-            if not inside or (needs_amount and len(inside) == len(numbers)):
+            if not inside or (needs_amount and amounts.issubset(inside)):
                 continue
             if isinstance(found, Sketch) and (not found.is_a_day or self._is_topic(at)):
                 self.described.update(inside)
             elif not self._take(at, found, may_be_text=self._is_doubtful(at, found)):
                 continue
-            numbers = [number for number in numbers if number not in inside]
+            amounts.difference_update(inside)
             resume = found.end
 
     def _scan_unmarked(self, at: int) -> Range | Sketch | None:
@@ -68,7 +69,8 @@ class ExpenseDates:
         span = scan_range(line, at)
         if span and not (span.first.is_in_digits or span.last.is_in_digits):
             # A spaced dash may only set off the amount: `rent 20 - 3 july`.
-            if span.first.is_a_day or line[span.first.end].key != "-" or line[span.first.end].glued:
+            link = line[span.first.end]
+            if span.first.is_a_day or link.key != "-" or link.glued:
                 return span
         sketch = scan_sketch(line, at)
         if not sketch or not sketch.readings or not sketch.readings[0].month:
@@ -111,6 +113,11 @@ class ExpenseDates:
         if earlier:
             raise TwoDates
         # In `lunch for yesterday` and `lunch from yesterday`, the small word goes with the date.
-        at -= at in (line.after(Term.FOR, at - 1), line.after(Term.FROM, at - 1)) and at > 0
-        line.take(at, found.end)
+        is_led = at > 0 and at in (line.after(Term.FOR, at - 1), line.after(Term.FROM, at - 1))
+        line.take(at - is_led, found.end)
         return True
+
+
+def _is_in_word(line: Line, at: int) -> bool:
+    """The 7 of `7-eleven`, unlike the 30 of `30eur`, can never be the amount."""
+    return line[at + 1].key == "-" and line[at + 2].kind is Kind.WORD and line.continues(at + 1)

@@ -33,7 +33,7 @@ class Split:
         if len(paying) > 1 and len(self._payers) > 1 and not any(self._payers.values()):
             raise ClashingLists
 
-        # `@ben x2 except @cleo` adjusts everyone's split; `for drinkers except @cleo` narrows a list.
+        # `@ben x2 except @cleo` is about everyone; `for drinkers except @cleo` is not.
         self._everyone = says_all or (bool(self._excluded) and all(self._sharers.values()))
         self._with_payer = Role.WITH in roles and not self._everyone
         for person, part in self._excluded.items():

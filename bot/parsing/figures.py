@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from bot.parsing.ambiguities import YES, IsOneAmount
+from bot.parsing.currencies import scan_sign
 from bot.parsing.line import Line
 from bot.parsing.numerals import check_numeral, numeral_value
 from bot.parsing.tokens import Kind, keys_of
@@ -108,32 +109,44 @@ def scan_figure(line: Line, at: int, *, alone: bool) -> tuple[Figure, int] | Non
         if not depth:
             found = Figure(tuple(steps)), at
 
-        sign = "*" if line[at].key in TIMES else line[at].key
-        if sign not in _OPERATIONS or not _starts_term(line, at + 1):
+        sign = operator_at(line, at)
+        if not sign or not _starts_term(line, at + 1) or _opens_title(line, at):
             return found
-        if not alone and len(steps) == 1 and _may_be_no_sum(line, at):
-            if not _is_one_amount(line, start, at + 2):
-                return found
+        in_doubt = not alone and len(steps) == 1 and _may_be_no_sum(line, at)
+        if in_doubt and not _is_one_amount(line, start, at + 2):
+            return found
         steps.append(sign)
         at += 1
     raise SumTooLong
 
 
+def operator_at(line: Line, at: int) -> str | None:
+    key = line[at].key
+    return "*" if key in TIMES else key if key in _OPERATIONS else None
+
+
 def _starts_term(line: Line, at: int) -> bool:
-    return line[at].kind is Kind.NUMBER or (line[at].key == "(" and _opens_sum(line, at))
+    return line[at].kind is Kind.NUMBER or line[at].key == "("
 
 
-def _opens_sum(line: Line, at: int) -> bool:
-    keys = (line[at + ahead] for ahead in range(_DEEPEST_BRACKETS + 1))
-    return next((token.kind is Kind.NUMBER for token in keys if token.key != "("), False)
+def _opens_title(line: Line, at: int) -> bool:
+    """The dash of `30 - 2nd round`."""
+    word = line[at + 2]
+    is_dash = line[at].key == "-" and not line[at + 1].glued
+    return (
+        is_dash
+        and word.kind is not Kind.NUMBER
+        and line.continues(at + 2)
+        and (word.key not in _SCALES and not scan_sign(line, at + 2))
+    )
 
 
 def _may_be_no_sum(line: Line, at: int) -> bool:
     """The dash of `room 12 - 300` or `7-11`, and the x of `4.50 x2`."""
     left, sign, right = line[at - 1], line[at], line[at + 1]
     if sign.key == "-":
-        rises = left.key.isdigit() and (len(left.key), left.key) < (len(right.key), right.key)
-        return not (sign.glued and right.glued) or (rises and right.key.isdigit())
+        rises = left.key.isdecimal() and (len(left.key), left.key) < (len(right.key), right.key)
+        return not (sign.glued and right.glued) or (rises and right.key.isdecimal())
     return sign.kind is Kind.WORD and sign.glued != right.glued
 
 
@@ -164,9 +177,11 @@ def _end_of_groups(line: Line, at: int) -> int:
     end = at + 1
     if len(line[at].key) > 3 or line[at].key[0] == "0":
         return end
-    while line[end - 1].key.isdigit() and line[end].kind is Kind.NUMBER and end - at < _MOST_GROUPS:
+    while (
+        line[end - 1].key.isdecimal() and line[end].kind is Kind.NUMBER and end - at < _MOST_GROUPS
+    ):
         whole = line[end].key.replace(",", ".").partition(".")[0]
-        if len(whole) != 3 or not whole.isdigit():
+        if len(whole) != 3 or not whole.isdecimal():
             break
         end += 1
     return end

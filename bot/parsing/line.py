@@ -43,7 +43,7 @@ class Line:
     def after(self, term: Term, at: int) -> int:
         """Where the term ends if it starts here, else 0."""
         phrases = self.vocabulary.phrases.get(self[at].key)
-        if phrases and not self[at].pick:
+        if phrases:
             for phrase in phrases.get(term, ()):
                 end = at + len(phrase)
                 if tuple(self[place].key for place in range(at, end)) == phrase and not (

@@ -5,10 +5,11 @@ from enum import Enum, auto
 
 from bot.parsing.ambiguities import YES, IsSharer
 from bot.parsing.currencies import scan_sign
+from bot.parsing.directory import Directory
 from bot.parsing.expense_dates import ExpenseDates
 from bot.parsing.line import Line
 from bot.parsing.parts import Part, scan_part
-from bot.parsing.people import Directory, Named, after_separators
+from bot.parsing.strangers import Strangers
 from bot.parsing.tokens import Kind
 from bot.parsing.vocabulary import Term
 from domain.model.members import Person
@@ -21,7 +22,6 @@ class Role(Enum):
     BY = auto()
 
 
-# `paid for by` must be tried before `for`, and `not for` is no `for`.
 _KEYWORDS = {
     Term.PAID_BY: Role.BY,
     Term.EXCEPT: Role.EXCEPT,
@@ -29,8 +29,6 @@ _KEYWORDS = {
     Term.FOR: Role.FOR,
     Term.BY: Role.BY,
 }
-_NOT_NAMES = (*_KEYWORDS, Term.FILLER, Term.PAID, Term.I_PAID, Term.ALL, Term.BUT, Term.EACH)
-_MOST_NAME_WORDS = 3
 
 
 @dataclass(slots=True)
@@ -41,18 +39,20 @@ class PeopleList:
 
 
 class Lists:
+    """Is shown a line's tokens in order: each is taken into a list, or has passed."""
+
     def __init__(self, line: Line, dates: ExpenseDates) -> None:
         self._line = line
-        self._dates = dates
         self._directory = Directory(line)
+        self._strangers = Strangers(line, self._directory, dates)
         self.found: list[PeopleList] = []
-        # Where a name had no part, so that a number there would be an unmarked one.
+        # Where a name has no part, so that a number there may be an unmarked one.
         self.name_ends: set[int] = set()
         self._amount_seen = self._title_seen = False
-        self._no_run_before = 0
+        # Names before this position have turned out to be words of the title.
+        self._title_until = 0
 
     def passed(self, at: int) -> None:
-        """Notes a token that stays in the line."""
         kind = self._line[at].kind
         self._amount_seen |= kind is Kind.NUMBER
         if kind is Kind.WORD and not self._title_seen:
@@ -61,124 +61,127 @@ class Lists:
     def take(self, at: int) -> bool:
         """Takes the list that starts here, if one does."""
         line = self._line
-        if line.continues(at):
+        if line[at].kind is Kind.NUMBER or at < self._title_until or line.continues(at):
             return False
         if end := line.after(Term.I_PAID, at):
             self.found.append(PeopleList(Role.BY, [(line.context.me, None)]))
-            self._take_paid(at, end)
-            return True
-        for term, role in _KEYWORDS.items():
-            if (end := line.after(term, at)) and self._take_after_keyword(at, end, term, role):
+            return self._take_paid(at, end)
+        for keyword, role in _KEYWORDS.items():
+            if (end := line.after(keyword, at)) and self._take_after(keyword, role, at, end):
                 return True
-        return self._take_bare(at) or (at == 0 and self._take_unknown_payer())
+        # A `paid` that opens the line says nothing.
+        if at == 0 and (end := line.after(Term.PAID, at)):
+            return self._take_paid(at, end)
+        # A last word has no `paid`, part or second name after it, so it is spared the search.
+        is_last_word = line[at].kind is not Kind.MENTION and at + 1 == len(line)
+        return not is_last_word and at >= self._title_until and self._take_bare(at)
 
-    def _take_after_keyword(self, at: int, start: int, term: Term, role: Role) -> bool:
-        line = self._line
+    def _take_after(self, keyword: Term, role: Role, at: int, start: int) -> bool:
+        line, strangers = self._line, self._strangers
         if line.after(Term.ME, at) == start:
             start = at  # `conmigo` is both the keyword and the first name
-        start += line[start].key == ":"
+        first = self._directory.after_separators(start + (line[start].key == ":"))
         people = PeopleList(role)
-        if named := self._directory.scan(start):
-            if term is Term.FOR and self._is_lone_name(named):
-                if not self._is_sharer(start, named.end):
-                    self._no_run_before = named.end
-                    return False
-            line.take(at, start)
-        elif role in (Role.WITH, Role.FOR) and self._is_all(start):
-            line.take(at, start)
-        elif (end := self._scan_stranger(start)) and self._may_open_list(start, end, term):
-            if not (stranger := self._directory.stranger(line.quote(start, end))):
+        if named := self._directory.scan(first):
+            is_lone_name = named.is_name and not strangers.is_listed(named.end)
+            if keyword is Term.FOR and is_lone_name and not self._is_sharer(first, named.end):
                 return False
-            line.take(at, end)
-            start = self._add(people, [stranger], end)
-        else:
-            return False
-        self._take_rest(people, start)
+        elif not self._is_all(people, first):
+            end = strangers.scan(first)
+            if not end or not strangers.may_open_list(keyword, first, end):
+                return False
+            if not (after := self._take_stranger(people, first, end)):
+                # In `for Mom and @ben`, the keyword still holds for Ben.
+                if not self._directory.scan_next(end):
+                    return False
+                self._take_rest(people, end)
+                return False
+            line.take(at, first)
+            self._take_rest(people, after)
+            return True
+        line.take(at, first)
+        self._take_rest(people, first)
         return True
 
     def _take_bare(self, at: int) -> bool:
         """`@ben @cleo`, `Ben=12 Cleo=8` or `Ben paid`. A bare name alone stays in the title."""
         line = self._line
-        if at < self._no_run_before or not self._may_start_run(at):
+        start = at if self._directory.scan(at) else self._after_leading_stranger(at)
+        if start is None:
             return False
-        run, end, has_part = [], at, False
-        while named := self._directory.scan(after_separators(line, end) if run else end):
+        end, count, is_marked = start, 0, False
+        while named := self._directory.scan_next(end):
             part = scan_part(line, named.end, amount_seen=False)
-            has_part |= part is not None
-            run.append(named)
-            end = part.end if part else named.end
-        if not run:
-            return False
-        has_mention = any(line[named.start].kind is Kind.MENTION for named in run)
-        if not (has_mention or has_part or self._is_paid_at(end)):
-            trails = len(run) > 1 and line.ends_by(end)
-            if not trails or not self._is_sharer(at, end):
-                self._no_run_before = end
+            is_marked |= part is not None or line[named.start].kind is Kind.MENTION
+            end, count = part.end if part else named.end, count + 1
+        if not (is_marked or self._is_paid(end)):
+            is_row = count > 1 and start == at and line.ends_by(end)
+            if not (is_row and self._is_sharer(at, end)):
+                self._title_until = end
                 return False
+
         people = PeopleList(Role.WITH)
-        end = self._take_rest(people, at)
-        if self._is_paid_at(end):
+        if start > at and not (start := self._take_stranger(people, at, start)):
+            return False
+        end = self._take_rest(people, start, is_bare=True)
+        if self._is_paid(end):
             people.role = Role.BY
-            self._take_paid(end, line.skip(Term.PAID, end))
+            self._take_paid(end, line.after(Term.PAID, end))
         return True
 
-    def _may_start_run(self, at: int) -> bool:
-        """Spares most titles the search for names: a run has a second token, or is a mention."""
-        line = self._line
-        return line[at].kind is Kind.MENTION or (
-            line[at].kind is not Kind.NUMBER and line[at + 1].kind is not Kind.GAP
-        )
+    def _after_leading_stranger(self, at: int) -> int | None:
+        """The end of `Gus` in `Gus paid` or `Gus and @ben`."""
+        strangers = self._strangers
+        if not (at == 0 or strangers.is_capitalised(at)) or not (end := strangers.scan(at)):
+            return None
+        return end if self._is_paid(end) or strangers.is_joined(end) else None
 
-    def _is_paid_at(self, at: int) -> bool:
-        line = self._line
-        if not line.after(Term.PAID, at):
-            return False
-        payer = line.after(Term.PAID_BY, at)
-        return not (payer and self._directory.scan(payer))
-
-    def _take_unknown_payer(self) -> bool:
-        """`Gus paid 30 lunch`. A bare `paid` at the start says nothing, and is dropped."""
-        line = self._line
-        if end := line.after(Term.PAID, 0):
-            self._take_paid(0, end)
-            return True
-        end = self._scan_stranger(0)
-        if not end or not self._is_paid_at(end):
-            return False
-        if not (stranger := self._directory.stranger(line.quote(0, end))):
-            return False
-        self.found.append(PeopleList(Role.BY, [(stranger, None)]))
-        self._take_paid(0, line.after(Term.PAID, end))
-        return True
-
-    def _take_paid(self, start: int, end: int) -> None:
-        self._line.take(start, end)
-        self.name_ends.add(end)
-
-    def _take_rest(self, people: PeopleList, end: int) -> int:
+    def _take_rest(self, people: PeopleList, end: int, *, is_bare: bool = False) -> int:
         """Takes names for as long as they follow one another, and says where they end."""
-        line = self._line
+        line, strangers = self._line, self._strangers
         self.found.append(people)
         while True:
-            at = after_separators(line, end)
-            if people.says_all and (start := line.after(Term.BUT, at)):
-                if self._take_after_keyword(at, start, Term.EXCEPT, Role.EXCEPT):
-                    return at
-            if people.role in (Role.WITH, Role.FOR) and self._is_all(at):
-                people.says_all, named_end = True, line.after(Term.ALL, at)
-                line.take(end, named_end)
-                end = named_end
-            elif named := self._directory.scan(at):
-                line.take(end, named.end)
-                end = self._add(people, self._directory.people(named), named.end)
-            elif (named_end := self._scan_stranger(at)) and self._may_go_on(end, at, named_end):
-                if stranger := self._directory.stranger(line.quote(at, named_end)):
-                    line.take(end, named_end)
-                    end = self._add(people, [stranger], named_end)
-                else:
-                    end = named_end
-            else:
+            at = self._directory.after_separators(end)
+            but = line.after(Term.BUT, at) if people.says_all else 0
+            if but and self._take_after(Term.EXCEPT, Role.EXCEPT, at, but):
                 return end
+            if self._is_all(people, at):
+                people.says_all, start, end = True, end, line.after(Term.ALL, at)
+                line.take(start, end)
+                continue
+            named = self._directory.scan(at)
+            name_end = named.end if named else strangers.scan(at)
+            if not name_end or self._opens_payers(people, end, at, name_end, is_bare):
+                return end
+            if named:
+                meant = self._directory.people(named)
+                line.take(end, name_end)
+                end = self._add(people, meant, name_end)
+            elif not strangers.may_extend_list(end, at, name_end, title_seen=self._title_seen):
+                return end
+            elif after := self._take_stranger(people, at, name_end):
+                line.take(end, at)
+                end = after
+            else:
+                end = name_end
+
+    def _opens_payers(
+        self, people: PeopleList, end: int, at: int, name_end: int, bare: bool
+    ) -> bool:
+        """In `with @cleo, Ben paid` and `@cleo I paid`, the last name is not of this list."""
+        if not (people.entries or people.says_all) or not self._is_paid(name_end):
+            return False
+        is_me = bool(self._line.after(Term.I_PAID, at))
+        return not bare or (is_me and not self._strangers.is_joined(end))
+
+    def _take_stranger(self, people: PeopleList, start: int, end: int) -> int:
+        """Where the newly named person's part ends, or 0 if the word belongs to the title."""
+        stranger = self._directory.stranger(start, end)
+        if stranger is None:
+            self._title_until = end
+            return 0
+        self._line.take(start, end)
+        return self._add(people, [stranger], end)
 
     def _add(self, people: PeopleList, named: list[Person], end: int) -> int:
         part = scan_part(self._line, end, amount_seen=self._amount_seen)
@@ -189,73 +192,31 @@ class Lists:
         self._line.take(end, part.end)
         return part.end
 
-    def _is_all(self, at: int) -> bool:
-        """Not the `all` of `pass for all zones`."""
+    def _take_paid(self, start: int, end: int) -> bool:
+        self._line.take(start, end)
+        self.name_ends.add(end)
+        return True
+
+    def _is_paid(self, at: int) -> bool:
+        """Whether a `paid` here is about the name before it, unlike `@cleo paid by Ben`."""
         line = self._line
-        end = line.after(Term.ALL, at)
-        if not end or not self._title_seen:
-            return bool(end)
-        return not self._scan_stranger(end) or self._is_listed(self._scan_stranger(end))
+        paid, paid_by = line.after(Term.PAID, at), line.after(Term.PAID_BY, at)
+        names_payer = paid_by and (
+            self._directory.scan(paid_by) or (paid_by > paid and self._strangers.scan(paid_by))
+        )
+        return bool(paid) and not names_payer
+
+    def _is_all(self, people: PeopleList, at: int) -> bool:
+        """Not the `all` of `pass for all zones`."""
+        end = self._line.after(Term.ALL, at)
+        if not end or people.role not in (Role.WITH, Role.FOR):
+            return False
+        word_end = self._strangers.scan(end) if self._title_seen else 0
+        return not word_end or self._strangers.is_listed(word_end)
 
     def _is_sharer(self, start: int, end: int) -> bool:
         line = self._line
-        return IsSharer(str(line), line.quote(start, end)).answer(line.context) == YES
-
-    def _is_lone_name(self, named: Named) -> bool:
-        return named.is_name and not self._is_listed(named.end)
-
-    def _is_listed(self, end: int) -> bool:
-        """Whether a part or another person follows the name that ends here."""
-        line = self._line
-        return bool(
-            scan_part(line, end, amount_seen=False)
-            or self._directory.scan(after_separators(line, end))
-        )
-
-    def _scan_stranger(self, at: int) -> int:
-        """Where a word that could be somebody's name ends, else 0. `Gus Kay` is one name."""
-        line = self._line
-        end = at
-        while end < at + _MOST_NAME_WORDS and self._could_be_name(end):
-            if end > at and not (self._is_capitalised(at) and self._is_capitalised(end)):
-                break
-            end += 1
-        return end if end > at else 0
-
-    def _could_be_name(self, at: int) -> bool:
-        line = self._line
-        return (
-            line[at].kind is Kind.WORD
-            and not (line[at].key.endswith("'s") or line.continues(at + 1))
-            and not any(line.after(term, at) for term in _NOT_NAMES)
-            and not self._directory.scan(at)
-            and not self._dates.scan_sure(at)
-            and line[at].key not in line.vocabulary.months
-            and not (scan_sign(line, at) and line[at + 1].kind is Kind.NUMBER)
-        )
-
-    def _is_capitalised(self, at: int) -> bool:
-        return self._line.quote(at, at + 1).istitle()
-
-    def _may_open_list(self, start: int, end: int, term: Term) -> bool:
-        """`with Gus` and `for gus and @ben` may; `with cheese` and `for Mom` are titles."""
-        line = self._line
-        following = after_separators(line, end)
-        if term is Term.PAID_BY and line[start].key not in ("card", "credit", "debit", "bank"):
+        if IsSharer(str(line), line.quote(start, end)).answer(line.context) == YES:
             return True
-        if scan_part(line, end, amount_seen=False) or self._directory.similar(line[start].key):
-            return True
-        if self._is_capitalised(start):
-            return term in (Term.WITH, Term.EXCEPT) or bool(self._directory.scan(following))
-        return following > end and bool(self._directory.scan(following))
-
-    def _may_go_on(self, previous_end: int, start: int, end: int) -> bool:
-        """Whether a word after a list's last name could be one more, rather than the title."""
-        line = self._line
-        joined = any(line.after(Term.AND, at) for at in range(previous_end, start))
-        if joined or self._is_listed(end):
-            return True
-        if not self._title_seen:
-            return False
-        is_last = line[end].kind is not Kind.WORD or not self._could_be_name(end)
-        return self._is_capitalised(start) or (is_last and not line.after(Term.FILLER, end))
+        self._title_until = end
+        return False

@@ -4,15 +4,18 @@ from dataclasses import dataclass
 
 from bot.parsing.amounts import Amount, scan_amount
 from bot.parsing.currencies import Sign, currency_of, scan_sign
+from bot.parsing.directory import Directory, Named
 from bot.parsing.figures import Figure
 from bot.parsing.line import Line
-from bot.parsing.people import Directory
 from bot.parsing.tokens import Kind
 from bot.parsing.typed import Context, Typed
 from bot.parsing.unreadable import BadNumber, SecondAmount, SecondPerson, UnknownPerson
 from bot.parsing.vocabulary import Term
 from domain.model.members import Person
 from domain.model.money import Currency
+from domain.model.refusals.money import UnknownCurrency
+
+_FILLERS = (Term.FILLER, Term.PAID, Term.I_PAID, Term.AND, Term.TODAY, Term.YESTERDAY)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,59 +28,85 @@ class PaymentReading:
 
 
 def read_payment(typed: Typed, context: Context) -> PaymentReading:
-    line = Line(typed, context)
-    directory = Directory(line)
-    people: list[Person] = []
-    amount: Amount | None = None
-    signs: tuple[Sign, ...] = ()
-    everyone = in_note = False
-    stray = ""
-    at = 0
-    while at < len(line):
-        named = directory.scan(at)
-        if named:
-            people += directory.people(named)
-            at = named.end
-        elif (end := line.after(Term.ALL, at)) and not in_note:
-            everyone, at = True, end
-        elif not line.continues(at) and (found := scan_amount(line, at, alone=True)):
-            if amount:
+    return _Payment(Line(typed, context)).read()
+
+
+class _Payment:
+    def __init__(self, line: Line) -> None:
+        self._line = line
+        self._directory = Directory(line)
+        self._person: Person | None = None
+        self._amount: Amount | None = None
+        self._signs: list[Sign] = []
+        self._says_me = self._says_all = False
+        # After `for` comes a note, as in `for the water bill`.
+        self._in_note = False
+        self._unknown_word = ""
+
+    def read(self) -> PaymentReading:
+        at, context = 0, self._line.context
+        while at < len(self._line):
+            at = self._step(at)
+        # `@ana paid me 10` names the sender only in passing.
+        person = self._person or (context.me if self._says_me else None)
+        if self._unknown_word and not (person or self._says_all):
+            raise UnknownPerson(self._unknown_word)
+        figure = self._amount.figure if self._amount else None
+        if figure:
+            figure.check()
+        currency = currency_of(tuple(self._signs), context)
+        return PaymentReading(person, figure, currency, self._says_all and not person)
+
+    def _step(self, at: int) -> int:
+        line = self._line
+        if (named := self._directory.scan(at)) and not self._is_word_of_note(named):
+            self._note_person(named)
+            return named.end
+        if (end := line.after(Term.ALL, at)) and not self._in_note:
+            self._says_all = True
+            return end
+        if amount := scan_amount(line, at, alone=True):
+            if self._amount:
                 raise SecondAmount
-            amount, signs, at = found, signs + found.signs, found.end
-        elif line[at].kind is Kind.NUMBER:
-            raise SecondAmount if amount else BadNumber(_whole_word(line, at))
-        elif (sign := scan_sign(line, at)) and not sign[0].may_be_text:
-            signs, at = (*signs, sign[0]), sign[1]
-        else:
-            in_note = in_note or bool(line.after(Term.FOR, at) and not directory.scan(at + 1))
-            if line[at].kind is Kind.WORD and not (stray or in_note or _is_filler(line, at)):
-                stray = _whole_word(line, at)
-            at += 1
+            self._amount = amount
+            self._signs += amount.signs
+            return amount.end
+        if (sign := scan_sign(line, at)) and not sign[0].may_be_text:
+            self._signs.append(sign[0])
+            return sign[1]
+        end = at + 1
+        while line.continues(end):
+            end += 1
+        self._pass_over(at, end)
+        return end
 
-    # `@ana paid me 10` names the sender only in passing.
-    people = [person for person in dict.fromkeys(people) if person != context.me] or people[:1]
-    if len(people) > 1:
-        raise SecondPerson
-    if stray and not people and not everyone:
-        raise UnknownPerson(stray)
-    if amount:
-        amount.figure.check()
-    return PaymentReading(
-        people[0] if people else None,
-        amount.figure if amount else None,
-        currency_of(signs, context),
-        everyone and not people,
-    )
+    def _is_word_of_note(self, named: Named) -> bool:
+        return (
+            self._in_note and named.is_name and self._line.quote(named.start, named.end).islower()
+        )
 
+    def _note_person(self, named: Named) -> None:
+        if self._line.after(Term.ME, named.start):
+            self._says_me |= not self._in_note
+            return
+        for person in self._directory.people(named):
+            if self._person not in (None, person):
+                raise SecondPerson
+            self._person = person
 
-def _is_filler(line: Line, at: int) -> bool:
-    return any(line.after(term, at) for term in (Term.FILLER, Term.PAID, Term.I_PAID, Term.AND))
-
-
-def _whole_word(line: Line, at: int) -> str:
-    start, end = at, at + 1
-    while line.continues(start):
-        start -= 1
-    while line.continues(end):
-        end += 1
-    return line.quote(start, end)
+    def _pass_over(self, at: int, end: int) -> None:
+        """Words are let through unless they could be the amount, its currency or a person."""
+        line = self._line
+        word = line.quote(at, end)
+        is_number = line.after(Term.NUMBER_WORD, at) or any(map(str.isnumeric, word))
+        if is_number and not (self._amount and self._in_note):
+            raise SecondAmount if self._amount else BadNumber(word)
+        if line.after(Term.FOR, at) and not self._directory.scan(end):
+            self._in_note = True
+        if self._in_note or line[at].kind is Kind.MARK or any(line.after(t, at) for t in _FILLERS):
+            return
+        if self._amount and self._amount.end == at and len(word) == 3 and word.isupper():
+            raise UnknownCurrency(word)
+        if at and line.after(Term.AND, at - 1) and word.istitle():
+            raise SecondPerson
+        self._unknown_word = self._unknown_word or word

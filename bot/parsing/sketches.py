@@ -53,7 +53,7 @@ def scan_sketch(line: Line, at: int) -> Sketch | None:
 def scan_year(line: Line, at: int) -> tuple[int, int] | None:
     at = line.skip(Term.OF, at + (line[at].key == ","))
     key, this_year = line[at].key, line.context.today.year
-    if len(key) != 4 or not key.isdigit():
+    if len(key) != 4 or not key.isdecimal():
         return None
     if not this_year - _YEARS_BACK <= int(key) <= this_year + _YEARS_AHEAD:
         return None
@@ -72,10 +72,10 @@ def _scan_relative(line: Line, at: int) -> Sketch | None:
     # `3 days ago`, or `hace 3 días`.
     count = line.skip(Term.AGO, at)
     key = line[count].key
-    if key.isdigit() and len(key) <= 3 and (end := line.after(Term.DAYS, count + 1)):
-        if end := end if count > at else line.after(Term.AGO, end):
-            return _exactly(today - timedelta(int(key)), end)
-    return None
+    end = key.isdecimal() and len(key) <= 3 and line.after(Term.DAYS, count + 1)
+    if end and count == at:
+        end = line.after(Term.AGO, end)
+    return _exactly(today - timedelta(int(key)), end) if end else None
 
 
 def _scan_in_digits(line: Line, at: int) -> Sketch | None:
@@ -86,12 +86,12 @@ def _scan_in_digits(line: Line, at: int) -> Sketch | None:
     # A dotted date is one token; any other is two or three numbers around one kind of mark.
     while (
         mark in ("-", "/")
-        and line[at].key.isdigit()
+        and line[at].key.isdecimal()
         and end < at + 5
         and line[end].key == mark
         and line[end].glued
         and line[end + 1].glued
-        and line[end + 1].key.isdigit()
+        and line[end + 1].key.isdecimal()
     ):
         end += 2
     text = "".join(line[place].key for place in range(at, end))
@@ -138,7 +138,7 @@ def _scan_weekday(line: Line, at: int) -> Sketch | None:
 def _scan_day(line: Line, at: int) -> tuple[int, int, bool] | None:
     """The day of a month, where it ends, and whether it is written as in `3rd`."""
     key = line[at].key
-    if not (key.isdigit() and len(key) <= 2 and 1 <= int(key) <= 31):
+    if not (key.isdecimal() and len(key) <= 2 and 1 <= int(key) <= 31):
         return None
     end = line.skip(Term.ORDINAL, at + 1) if line[at + 1].glued else at + 1
     return int(key), end, end > at + 1

@@ -39,9 +39,9 @@ _LOOKALIKES = {
     **dict.fromkeys("،、", ","),
     "٫": ".", "÷": "/", "٪": "%", "➕": "+",
 }  # fmt: skip
-# Read against the text's shape, in which `a` is an ASCII letter and `b` any other.
+# Read against the text's shape: `a` is an ASCII letter, `b` any other, and \0\1… a picked mention.
 _TOKEN = re.compile(
-    r"""(?P<MENTION>\x00\x01*|(?<![ab9_])@a[a9_]*|(?<=9)@a[a9_]*(?![a9_]*\.a))
+    r"""(?P<MENTION>\x00\x01*|(?<![ab9_])@[ab][ab9_]*|@a[a9_]*+(?!\.a))
       | (?P<TAG>(?<![ab9])\#[9_]{0,8}[ab][ab9_]*(?:-[ab9_]+)*)
       | (?P<NUMBER>(?:(?<![ab9.,\x00\x01])[.,])?9+(?:[.,']9+)*)
       | (?P<WORD>[ab]+(?:'[ab]+)*)
@@ -63,7 +63,9 @@ def tokens_of(typed: Typed) -> list[Token]:
         start, end = found.span()
         glued = previous_end >= 0 and " " not in shape[previous_end:start]
         kind = Kind[found.lastgroup or ""]
-        tokens.append(Token(kind, _key(text[start:end]), start, end, glued, picks.get(start)))
+        # Whatever a picked mention reads, be it May or Top, it is only a person.
+        key = "@" if start in picks else _key(text[start:end])
+        tokens.append(Token(kind, key, start, end, glued, picks.get(start)))
         previous_end = end
     return tokens
 

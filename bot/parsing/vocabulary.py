@@ -24,6 +24,7 @@ class Term(Enum):
     ALL = auto()
     AND = auto()
     EACH = auto()
+    NUMBER_WORD = auto()
     FILLER = auto()  # a small word that is nobody's name
     ON = auto()
     OF = auto()
@@ -60,7 +61,10 @@ _PHRASES = {
         Term.EACH: "each, per person, per head, a head, apiece, pp",
         Term.FILLER: "the, a, an, to, from, at, in, on, of, for, by, with, my, our, his, her, "
         "their, back, after, before, via, it, is, was, we, too, also, only, please, pls, thanks, "
-        "cash, again, equally",
+        "again, equally, just, now, already, sent, cash, card, credit, bank, transfer, paypal, "
+        "venmo, revolut, upi",
+        Term.NUMBER_WORD: "half, part, some, one, two, three, four, five, six, seven, eight, nine, "
+        "ten, eleven, twelve, fifteen, twenty, thirty, forty, fifty, sixty, hundred, thousand",
         Term.ON: "on, on the",
         Term.OF: "of",
         Term.FROM: "from, from the",
@@ -92,7 +96,8 @@ _PHRASES = {
         Term.AND: "y, e",
         Term.EACH: "cada uno, cada una, por persona, por cabeza, c/u",
         Term.FILLER: "el, la, los, las, un, una, al, de, del, en, por, para, con, su, le, gracias, "
-        "efectivo",
+        "efectivo, tarjeta, bizum",
+        Term.NUMBER_WORD: "mitad, parte, dos, tres, cinco, diez, veinte, cincuenta, cien, mil",
         Term.ON: "el, el día",
         Term.OF: "de, del",
         Term.FROM: "de, del, desde, desde el",
@@ -125,6 +130,7 @@ _PHRASES = {
         Term.AND: "и",
         Term.EACH: "с каждого, каждому, на каждого, с человека, на человека",
         Term.FILLER: "в, во, на, от, до, из, к, у, по, за, для, с, спасибо, наличными",
+        Term.NUMBER_WORD: "половину, часть, пять, десять, двадцать, сто, двести, пятьсот, тысячу",
         Term.ON: "в, во",
         Term.FROM: "с, со, от",
         Term.UNTIL: "по, до",
@@ -155,7 +161,8 @@ _PHRASES = {
         Term.AND: "e, e o, e a",
         Term.EACH: "cada, por pessoa, por cabeça",
         Term.FILLER: "o, os, as, um, uma, ao, de, do, da, em, no, na, por, para, pra, pro, com, "
-        "meu, minha, obrigado, obrigada, pix, dinheiro",
+        "meu, minha, obrigado, obrigada, pix, dinheiro, cartão",
+        Term.NUMBER_WORD: "metade, parte, dois, três, cinco, dez, vinte, cinquenta, cem, mil",
         Term.ON: "em, no, na, dia, no dia",
         Term.OF: "de",
         Term.FROM: "de, desde, do dia",
@@ -221,7 +228,8 @@ def vocabulary_of(language: str) -> Vocabulary:
     return Vocabulary(
         phrases,
         {keys_of(name)[0]: number for name, number in months.items()},
-        {keys_of(name)[0]: number for name, number in weekdays.items()},
+        # Spanish `mar` is Tuesday, March and the sea.
+        {keys_of(name)[0]: number for name, number in weekdays.items() if name not in months},
         grouping_mark=get_group_symbol(language).strip() or " ",
         decimal_mark=get_decimal_symbol(language),
         month_may_lead=language == "en",

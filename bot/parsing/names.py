@@ -1,0 +1,110 @@
+"""A group's members by name and by username, exactly or nearly."""
+
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+from bot.parsing.tokens import Kind, Token, tokens_of
+from bot.parsing.typed import Typed
+from domain.model.members import Member, Roster
+
+Words = tuple[str, ...]
+
+MOST_WORDS = 6
+# Russian names change their ending after `с` or `для`. These are folded, so `й` is `и`.
+_CASE_ENDINGS = {
+    "а": "ы и е у ои еи",
+    "я": "и е ю еи",
+    **dict.fromkeys("иь", "я ю е ем"),
+    **{last: f"{last}а {last}у {last}е {last}ом {last}ем" for last in "бвгджзклмнпрстфхцчшщ"},
+}
+
+
+class Names:
+    """Each index is built when it is first needed: most expenses name nobody."""
+
+    def __init__(self, roster: Roster) -> None:
+        self._roster = roster
+
+    @cached_property
+    def by_username(self) -> dict[str, Member]:
+        return {member.username.lower(): member for member in self._roster if member.username}
+
+    @cached_property
+    def by_words(self) -> dict[Words, list[Member]]:
+        """By the first word of each name, by the first two, and so on; else by username."""
+        index: dict[Words, list[Member]] = {}
+        for member in self._roster:
+            words = words_of(member.name)
+            for count in range(len(words)):
+                index.setdefault(words[: count + 1], []).append(member)
+            for ending in _CASE_ENDINGS.get(words[0][-1:], "").split() if words else ():
+                index.setdefault((words[0][:-1] + ending,), []).append(member)
+        for username, member in self.by_username.items():
+            index.setdefault(words_of(username), [member])
+        return index
+
+    def near_username(self, username: str) -> list[Member]:
+        return [self.by_username[known] for known in self._usernames.near(username)]
+
+    def near_first_name(self, word: str) -> list[Member]:
+        return [
+            member for known in self._first_names.near(word) for member in self.by_words[known,]
+        ]
+
+    @cached_property
+    def _usernames(self) -> "_Spellings":
+        return _Spellings(self.by_username)
+
+    @cached_property
+    def _first_names(self) -> "_Spellings":
+        return _Spellings(words[0] for words in self.by_words if len(words) == 1)
+
+
+@lru_cache(maxsize=4)
+def names_in(roster: Roster) -> Names:
+    """The lines of one message share their indexes."""
+    return Names(roster)
+
+
+def is_name_part(token: Token) -> bool:
+    return token.kind in (Kind.WORD, Kind.NUMBER) or (
+        token.kind is Kind.MARK and token.key.isalpha()
+    )
+
+
+@lru_cache(maxsize=4096)
+def words_of(name: str) -> Words:
+    """Without the emoji and marks that decorate a name."""
+    tokens = tokens_of(Typed(name.replace("@", " ")))
+    return tuple(token.key for token in tokens if is_name_part(token))[:MOST_WORDS]
+
+
+class _Spellings:
+    """Two words one slip apart are equal once at most one letter is dropped from each."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._by_remainder: dict[str, list[str]] = {}
+        for word in words:
+            for remainder in _remainders(word):
+                self._by_remainder.setdefault(remainder, []).append(word)
+
+    def near(self, typed: str) -> list[str]:
+        close = (word for rest in _remainders(typed) for word in self._by_remainder.get(rest, ()))
+        return [word for word in dict.fromkeys(close) if _is_slip(typed, word)]
+
+
+def _remainders(word: str) -> list[str]:
+    """Digits stay: `user1` and `user2` are numbered on purpose."""
+    return [word] + [word[:at] + word[at + 1 :] for at, c in enumerate(word) if not c.isdecimal()]
+
+
+def _is_slip(typed: str, known: str) -> bool:
+    """A letter added, missing or wrong, or two swapped. Ken is not a slip for Ben, though."""
+    if typed == known or min(len(typed), len(known)) < 3:
+        return False
+    if len(typed) != len(known):
+        return True
+    first, *others = (at for at, letter in enumerate(typed) if letter != known[at])
+    if not others:
+        return first > 0 or len(typed) > 3
+    return others == [first + 1] and sorted(typed) == sorted(known)
