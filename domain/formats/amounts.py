@@ -39,7 +39,7 @@ _WITH_MARK = {
 }
 _TYPOGRAPHY = str.maketrans("−–—’'", "---  ")
 # A program that counts in binary fractions writes 0.1 + 0.2 as 0.30000000000000004.
-_NOISE = Decimal("1e-7")
+NOISE = Decimal("1e-7")
 
 
 class Number(NamedTuple):
@@ -53,7 +53,9 @@ def number_in(cell: str) -> Number | None:
     if len(cell) > _MOST_CHARACTERS:
         return None
     if isinstance(cell, Figure):
-        return Number({POINT: Decimal(cell)}, cell.unit) if Decimal(cell).is_finite() else None
+        value = Decimal(cell)
+        is_sane = value.is_finite() and abs(value.adjusted()) < _MOST_CHARACTERS
+        return Number({POINT: value}, cell.unit) if is_sane else None
     if _PLAIN.fullmatch(cell):
         return Number({POINT: Decimal(cell)})
     text = unicodedata.normalize("NFKC", cell).translate(_TYPOGRAPHY).strip()
@@ -108,7 +110,7 @@ class AmountReader:
             raise NumberTooLarge(row, cell)
         exact = value.scaleb(decimals)
         units = exact.to_integral_value(ROUND_HALF_EVEN)
-        if abs(exact - units) > _NOISE and self._context.answers.get(EXTRA_DECIMALS) != ROUND:
+        if abs(exact - units) > NOISE and self._context.answers.get(EXTRA_DECIMALS) != ROUND:
             raise ExtraDecimals(EXTRA_DECIMALS, (ROUND,), row, cell, currency.code)
         return int(units)
 

@@ -1,18 +1,21 @@
 """Telling the bills of a table from the notes and sums that people add to it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from datetime import date
 from decimal import Decimal
+from itertools import islice
 from typing import NamedTuple
 
-from domain.formats.amounts import AmountReader, number_in
+from domain.formats.amounts import NOISE, AmountReader, Number, number_in
 from domain.formats.context import Context
 from domain.formats.dates import DateReader
 from domain.formats.tables import Line, Table, heading
+from domain.model import limits
 from domain.model.history import SkippedRow, SkipReason
 from domain.model.money import Money
-from domain.model.refusals.files import BadValue, Field, MissingColumn, SumDisagrees
+from domain.model.refusals.files import BadValue, Field, MissingColumn, SumDisagrees, TooManyRows
 
 _SUM_WORD = re.compile(r"\b((sub)?totals?|sum|suma|soma|summe|gesamt|итого|итог|всего)\b")
 
@@ -52,6 +55,8 @@ def bill_lines(
 ) -> tuple[list[BillLine], list[SkippedRow]]:
     require_columns(columns, Field.DATE, Field.AMOUNT, Field.PAYER)
     date_at, amount_at, payer_at = columns[Field.DATE], columns[Field.AMOUNT], columns[Field.PAYER]
+    if sum(1 for line in lines if line[date_at] and line[payer_at]) > limits.IMPORT_ROWS:
+        raise TooManyRows
     dates = DateReader(context, ((line.number, line[date_at]) for line in lines))
     amounts = AmountReader(context, (line[amount_at] for line in lines), by_app=by_app)
     bills: list[BillLine] = []
@@ -62,47 +67,52 @@ def bill_lines(
         if is_dated and line[payer_at]:
             amount = amounts.money(row, line[amount_at], currency_label(line))
             bills.append(BillLine(line, dates.day(row, line[date_at]), amount))
-            sums.add(amount)
+            sums.add(amount, line[payer_at])
         elif is_note(line, line[date_at], [line[amount_at]], dates):
             skipped.append(SkippedRow(row, SkipReason.NOTE))
-        elif sums.are_stated_by(line, line[amount_at], has_payer=bool(line[payer_at])):
+        elif sums.take(line, line[amount_at]):
             skipped.append(SkippedRow(row, SkipReason.SUM))
         elif is_dated:
             raise BadValue(row, Field.PAYER, "")
         else:
             raise BadValue(row, Field.DATE, line[date_at])
+    sums.require_proved()
     return bills, skipped
 
 
 class _Sums:
-    """What a sum row could add up: all rows, those since the last sum, or one currency's."""
+    """What a sum row may add up: all rows, those since the last sum, a currency's or a payer's."""
 
     def __init__(self) -> None:
         self._all = self._section = Decimal(0)
-        self._by_code: dict[str, Decimal] = {}
+        self._parts: defaultdict[tuple[Field, str], Decimal] = defaultdict(Decimal)
+        self._unproved: list[tuple[int, Number]] = []
 
-    def add(self, amount: Money) -> None:
-        major, code = amount.major, amount.currency.code
+    def add(self, amount: Money, payer: str) -> None:
+        major = amount.major
         self._all += major
         self._section += major
-        self._by_code[code] = self._by_code.get(code, 0) + major
+        self._parts[Field.CURRENCY, amount.currency.code] += major
+        self._parts[Field.PAYER, payer] += major
 
-    def are_stated_by(self, line: Line, cell: str, *, has_payer: bool) -> bool:
-        number = number_in(cell)
-        if number is None:
+    def take(self, line: Line, cell: str) -> bool:
+        """Whether the line is a sum. With no label it must stand alone: a bill can equal one."""
+        number, is_labelled = number_in(cell), is_labelled_as_sum(line)
+        if number is None or not (is_labelled or sum(map(bool, line.cells)) == 1):
             return False
-        # With no label, only a figure alone on its row: a bill can happen to equal the sum.
-        is_labelled = is_labelled_as_sum(line)
-        if not is_labelled and (has_payer or sum(map(bool, line.cells)) > 1):
-            return False
-        known = (self._all, self._section, *self._by_code.values())
-        if any(
-            abs(stated - sum_) < 10 ** Decimal(-6)
-            for stated in number.readings.values()
-            for sum_ in known
-        ):
+        if self._is_known(number):
             self._section = Decimal(0)
             return True
         if is_labelled:
-            raise SumDisagrees(line.number, next(iter(number.readings.values())), self._all)
-        return False
+            self._unproved.append((line.number, number))
+        return is_labelled
+
+    def require_proved(self) -> None:
+        """A sum may also stand above its rows."""
+        for row, number in self._unproved:
+            if not self._is_known(number):
+                raise SumDisagrees(row, next(iter(number.readings.values())), self._all)
+
+    def _is_known(self, number: Number) -> bool:
+        sums = (self._all, self._section, *islice(self._parts.values(), limits.MEMBERS))
+        return any(abs(stated - s) <= NOISE for stated in number.readings.values() for s in sums)

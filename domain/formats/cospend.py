@@ -1,6 +1,7 @@
 """Cospend's CSV export: up to five tables in one file, each under its own header."""
 
 from collections import defaultdict
+from dataclasses import replace
 from decimal import Decimal
 
 from domain.formats.amounts import number_in, weight_in
@@ -9,7 +10,7 @@ from domain.formats.bills import Bill, history_of
 from domain.formats.context import Context
 from domain.formats.currency_labels import project_currency
 from domain.formats.tables import Line, Table, columns_of, heading, require_within
-from domain.formats.texts import People, category_in, split_names, title_in
+from domain.formats.texts import People, category_in, name_in, split_names, title_in
 from domain.model import limits
 from domain.model.history import History, SkippedRow, SkipReason, Source
 from domain.model.refusals.files import BadValue, Field
@@ -64,14 +65,16 @@ def read(table: Table, context: Context) -> History:
         require_within(bills.header, line)
     found, skipped = bill_lines(context, bills.lines, columns, lambda _: code, by_app=True)
 
-    people = People()
+    # The table of members spells each name, so a name that is not in it was typed in later.
+    people = People(typed=bool(members.lines))
     weights: dict[int, Decimal] = {}
-    weighed = [(line, members, "name", "weight") for line in members.lines]
-    weighed += [(line, bills, "payer name", "payer weight") for line, _, _ in found]
-    for line, section, name, weight in weighed:
-        person = people.named(line.number, section.cell(line, name), Field.PAYER)
-        if person not in weights:
-            weights[person] = weight_in(line.number, section.cell(line, weight)) or Decimal(1)
+    for line in members.lines:
+        member = people.add(name_in(line.number, members.cell(line, "name"), Field.SHARERS))
+        weights[member] = _weight(line.number, members.cell(line, "weight"))
+    for line, _, _ in found:
+        payer = people.named(line.number, bills.cell(line, "payer name"), Field.PAYER)
+        if payer not in weights:
+            weights[payer] = _weight(line.number, bills.cell(line, "payer weight"))
 
     kept = []
     for line, day, amount in found:
@@ -94,7 +97,9 @@ def read(table: Table, context: Context) -> History:
                     is_payment=category_id == _PAYMENT_CATEGORY,
                 )
             )
-    return history_of(Source.COSPEND, people.names, kept, skipped)
+    history = history_of(Source.COSPEND, people.names, kept, skipped)
+    assumed = (person for person in range(len(people.names)) if person not in weights)
+    return replace(history, assumed_weights=tuple(assumed))
 
 
 def _sections(table: Table) -> defaultdict[str, _Section]:
@@ -111,6 +116,10 @@ def _sections(table: Table) -> defaultdict[str, _Section]:
 
 def _lowered(line: Line) -> set[str]:
     return set(map(str.lower, line.cells))
+
+
+def _weight(row: int, cell: str) -> Decimal:
+    return weight_in(row, cell) or Decimal(1)
 
 
 def _whole(cell: str) -> Decimal | None:

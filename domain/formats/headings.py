@@ -31,7 +31,8 @@ _SYNONYMS = {
         "pago por, quem pagou, pagou, pagante, плательщик, кто платил, кто заплатил, "
         "кто оплатил, платил, заплатил, оплатил, bezahlt von, zahler, payé par, pagato da",
         "who, by, from, buyer, person, quién, quem, persona, pessoa, кто",
-        "name, nombre, nome, имя, paid",
+        "name, nombre, nome, имя",
+        "paid",
     ),
     Field.SHARERS: (
         "sharers, shared by, shared between, shared among, split between, split among, "

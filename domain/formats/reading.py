@@ -1,6 +1,7 @@
 """From the bytes of a file to a history. The format is known by the content."""
 
 import json
+import math
 import re
 from collections.abc import Callable, Mapping
 from decimal import Decimal
@@ -21,7 +22,6 @@ from domain.model.refusals.files import (
     SeveralSheets,
     SpliitCsv,
     SuggestedSettlement,
-    TooManyRows,
     UnknownFormat,
 )
 
@@ -78,8 +78,6 @@ def read_history(
     history = read(content, context)
     if not history.rows:
         raise NoRows
-    if len(history.rows) > limits.IMPORT_ROWS:
-        raise TooManyRows
     if any(abs(net) > limits.NET_MINOR for nets in history.nets.values() for net in nets.values()):
         raise BalanceTooLarge
     return history
@@ -106,10 +104,11 @@ def _decoded(data: bytes) -> str:
     match = charset_normalizer.from_bytes(
         data,
         cp_isolation=_ENCODINGS,
-        # Letters outside ASCII are sparse in a table, and emoji and figures look like noise.
+        # Letters outside ASCII are sparse in a table, so look at much of it.
         steps=64,
         chunk_size=128,
-        threshold=1.0,
+        # Emoji and figures look like noise, which must not overrule a byte order mark.
+        threshold=math.inf,
         preemptive_behaviour=False,
     ).best()
     if match is None:

@@ -1,14 +1,14 @@
 """A sheet that people keep themselves: date, title, amount, payer, and perhaps who shares."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 from domain.formats.amounts import number_in
 from domain.formats.bill_lines import bill_lines
 from domain.formats.bills import Bill, Weights, history_of
 from domain.formats.context import Context
-from domain.formats.currency_labels import codes_for
+from domain.formats.currency_labels import project_currency
 from domain.formats.headings import (
     columns_by_field,
     fields_of,
@@ -20,7 +20,6 @@ from domain.formats.tables import Line, Table, header_candidates, heading, requi
 from domain.formats.texts import People, category_in, title_in
 from domain.model.history import History, Source
 from domain.model.refusals.files import AmbiguousColumn, BadValue, ColumnPerPerson, Field
-from domain.model.text import folded
 
 SHARERS, IGNORE = "sharers", "ignore"
 
@@ -58,17 +57,18 @@ def read(table: Table, context: Context) -> History:
     columns = columns_by_field(header)
     for line in body:
         require_within(header, line)
-    unit = name_and_remark(header[columns.get(Field.AMOUNT)])[1]
-    unit = unit if codes_for(context, unit) else ""
+    unit = _currency_in_header(context, header, columns)
     found, skipped = bill_lines(
         context, body, columns, lambda line: line[columns.get(Field.CURRENCY)] or unit, by_app=False
     )
     lines = [line for line, _, _ in found]
 
-    people = People(key=folded)
+    people = People(typed=True)
     payers = [
         _person(people, line.number, line[columns[Field.PAYER]], Field.PAYER) for line in lines
     ]
+    if _is_title_under_for(header, lines, columns, people):
+        columns[Field.TITLE] = columns.pop(Field.SHARERS)
     sharers_at = _sharers_column(context, header, lines, columns, people)
     by_cell: dict[str, Weights] = {}
     for line in lines:
@@ -108,8 +108,29 @@ def _header_at(table: Table, needed: int) -> int | None:
     )
 
 
+def _currency_in_header(context: Context, header: Line, columns: Mapping[Field, int]) -> str:
+    remark = name_and_remark(header[columns.get(Field.AMOUNT)])[1]
+    is_unit = len(remark.split()) == 1 and Field.CURRENCY not in columns
+    return project_currency(context, remark).code if is_unit else ""
+
+
+def _is_title_under_for(
+    header: Line, lines: Table, columns: Mapping[Field, int], payers: People
+) -> bool:
+    """A column called "For" may say what for, and its pizzas must not become people."""
+    column = columns.get(Field.SHARERS)
+    if Field.TITLE in columns or heading(header[column]) not in ("for", "paid for", "para"):
+        return False
+    cells = {line[column] for line in lines[:_SAMPLE_LINES]}
+    return not _name_a_payer(cells, payers) and _EVERYONE.isdisjoint(map(heading, cells))
+
+
+def _name_a_payer(cells: Iterable[str], payers: People) -> bool:
+    return any(name in payers for cell in cells for name in _names(payers, cell))
+
+
 def _person(people: People, row: int, cell: str, field: Field) -> int:
-    name = cell.strip().removeprefix("@").rstrip(".") if cell not in people else cell
+    name = cell.removeprefix("@")
     if name not in people and (_NOT_A_NAME.search(name) or heading(name) in _EVERYONE):
         raise BadValue(row, field, cell)
     return people.named(row, name, field)
@@ -125,9 +146,9 @@ def _sharers(people: People, row: int, cell: str) -> Weights:
 def _names(people: People, cell: str) -> list[str]:
     if cell in people:
         return [cell]
-    names = []
+    names: list[str] = []
     for piece in _SEPARATOR.split(cell):
-        words = [word.removeprefix("@") for word in piece.split()]
+        words = piece.split()
         is_list = piece.count("@") > 1 or sum(word in people for word in words) > 1
         names += words if is_list and piece not in people else [piece.strip()]
     return [name for name in names if name]
@@ -153,8 +174,7 @@ def _sharers_column(
         if any(word in payers for word in (header[column], *heading(header[column]).split())):
             raise ColumnPerPerson(header[column])
     for column in spare:
-        cells = {line[column] for line in lines[:_SAMPLE_LINES]}
-        if any(name in payers for cell in cells for name in _names(payers, cell)):
+        if _name_a_payer({line[column] for line in lines[:_SAMPLE_LINES]}, payers):
             key = f"column_{column + 1}"
             if context.answers.get(key) == SHARERS:
                 return column

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from domain.model import limits
@@ -22,9 +23,11 @@ from domain.model.text import folded
 MOST_LINES = limits.IMPORT_ROWS + 4 * limits.MEMBERS
 MOST_COLUMNS = 2 * limits.MEMBERS
 SHEET_ROWS = 2**20
-_HEADER_SEARCH_LINES = 30
+HEADER_SEARCH_LINES = 30
 _SAMPLE_LINES = 40
 _SAMPLE_CHARACTERS = 20_000
+# clevercsv would weigh an apostrophe as a quote, and other punctuation as an escape.
+_NOT_LAYOUT = re.compile(r'[^\w\s",;.-]')
 
 
 class Figure(str):
@@ -48,9 +51,9 @@ Table = Sequence[Line]
 def csv_table(text: str) -> Table:
     import clevercsv
 
-    source = io.StringIO(text, newline=None)
+    source = io.StringIO(text.replace("\0", " "), newline=None)
     sample = "".join(islice(filter(str.strip, source), _SAMPLE_LINES))[:_SAMPLE_CHARACTERS]
-    dialect = clevercsv.Detector().detect(sample, delimiters=",;\t")
+    dialect = clevercsv.Detector().detect(_NOT_LAYOUT.sub("", sample), delimiters=",;\t")
     if dialect is None or not dialect.delimiter:
         raise UnknownFormat
     source.seek(0)
@@ -81,7 +84,7 @@ def columns_of(header: Line) -> Mapping[str, int]:
 
 def header_candidates(table: Table) -> Iterator[tuple[int, Line]]:
     """Titles and notes may stand above the header."""
-    return enumerate(table[:_HEADER_SEARCH_LINES])
+    return enumerate(table[:HEADER_SEARCH_LINES])
 
 
 def find_header(table: Table, *headings: str) -> int | None:
@@ -100,13 +103,15 @@ def require_within(header: Line, line: Line) -> None:
 def _records(source: Iterable[str], delimiter: str) -> Iterator[list[str]]:
     # Not strict, because Cospend does not double the quotes inside a title.
     reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
+    # Names, dates and currencies repeat, so one copy of each saves much of the memory.
+    tidied = lru_cache(maxsize=2**14)(lambda cell: unicodedata.normalize("NFC", cell.strip()))
     row = lines_read = 0
     try:
         for row, cells in enumerate(reader, start=1):
             if reader.line_num > lines_read + 1 and _swallows_rows(cells, delimiter):
                 raise UnclosedQuote(row)
             lines_read = reader.line_num
-            yield [unicodedata.normalize("NFC", cell.strip()) for cell in cells]
+            yield list(map(tidied, cells))
     except csv.Error:
         raise UnclosedQuote(row + 1) from None
 

@@ -1,11 +1,11 @@
 """Titles, categories and the names of people."""
 
 import unicodedata
-from collections.abc import Callable, Container
+from collections.abc import Container
 
 from domain.model import limits
 from domain.model.refusals.files import BadValue, Field, TextTooLong, TooManyPeople
-from domain.model.text import one_line
+from domain.model.text import folded, one_line
 
 _MOST_PIECES_IN_A_NAME = 4
 
@@ -30,28 +30,42 @@ def clean(cell: str) -> str:
 
 
 class People:
-    """The people of a file, in the order they appear. Names with one `key` are one person."""
+    """The people of a file, in the order they appear.
 
-    def __init__(self, key: Callable[[str], str] = str) -> None:
+    Where names are `typed` row by row, `josé` is the `José` of an earlier row. An app's export
+    spells each person one way, so there they are two people.
+    """
+
+    def __init__(self, *, typed: bool = False) -> None:
         self.names: list[str] = []
-        self._key = key
-        self._by_key: dict[str, int] = {}
+        self._typed = typed
+        self._by_spelling: dict[str, int] = {}
+        self._by_loose_name: dict[str, int] = {}
 
-    def __contains__(self, name: object) -> bool:
-        return isinstance(name, str) and self._key(clean(name)) in self._by_key
+    def __contains__(self, cell: object) -> bool:
+        return isinstance(cell, str) and self._find(cell) is not None
 
     def named(self, row: int, cell: str, field: Field) -> int:
-        name = name_in(row, cell, field)
-        key = self._key(name)
-        return self._by_key[key] if key in self._by_key else self.add(name)
+        person = self._find(cell)
+        return self.add(name_in(row, cell, field)) if person is None else person
 
     def add(self, name: str) -> int:
         """A new person, even if another has the same name."""
-        if len(self.names) == limits.MEMBERS:
+        person = len(self.names)
+        if person == limits.MEMBERS:
             raise TooManyPeople
-        self._by_key.setdefault(self._key(name), len(self.names))
         self.names.append(name)
-        return len(self.names) - 1
+        self._by_spelling.setdefault(_spelling(name), person)
+        self._by_loose_name.setdefault(_loose(name), person)
+        return person
+
+    def _find(self, cell: str) -> int | None:
+        person = self._by_spelling.get(cell)
+        if person is None:
+            person = self._by_spelling.get(_spelling(cell))
+        if person is None and self._typed:
+            person = self._by_loose_name.get(_loose(cell))
+        return person
 
 
 def split_names(cell: str, separator: str, known: Container[str]) -> list[str]:
@@ -72,3 +86,12 @@ def _within(row: int, cell: str, characters: int) -> str:
     if len(text := clean(cell)) > characters:
         raise TextTooLong(row, text, characters)
     return text
+
+
+def _spelling(name: str) -> str:
+    """Editors curl an apostrophe as it is typed."""
+    return clean(name).replace("’", "'")
+
+
+def _loose(name: str) -> str:
+    return folded(_spelling(name)).removeprefix("@").rstrip(".")

@@ -11,7 +11,7 @@ from datetime import date
 from functools import lru_cache
 from typing import Any
 
-from domain.formats.tables import MOST_LINES, Figure, Table, table_of
+from domain.formats.tables import HEADER_SEARCH_LINES, MOST_LINES, Figure, Line, Table, table_of
 from domain.model import limits
 from domain.model.refusals.files import ContentTooLarge, FileRefusal, TooManyRows, UnknownFormat
 
@@ -53,7 +53,7 @@ class _Workbook:
         )
         with closing(book):
             return {
-                sheet.title: table_of(self._records(sheet))
+                sheet.title: _with_wide_header(table_of(self._records(sheet)))
                 for sheet in book.worksheets
                 if sheet.sheet_state == "visible"
             }
@@ -70,6 +70,13 @@ class _Workbook:
             if self._lines > MOST_LINES:
                 raise TooManyRows
             yield cells
+
+
+def _with_wide_header(table: Table) -> Table:
+    """No comma can push a sheet's cell past the header, so one that stands there is a side note."""
+    width = max((len(line.cells) for line in table), default=0)
+    top = table[:HEADER_SEARCH_LINES]
+    return [*(Line(t.number, [t[at] for at in range(width)]) for t in top), *table[len(top) :]]
 
 
 def _text(cell: Any) -> str:

@@ -247,7 +247,7 @@ def _sums(_: Words, refusal: FileRefusal) -> Markup | None:
             )
         case files.SumDisagrees(row, stated, computed):
             return _(
-                "The total in row {row} is {stated}, but the rows above it add up to {computed}. "
+                "The total in row {row} is {stated}, but the rows add up to {computed}. "
                 "Correct the rows or remove the total, and send the file again.",
                 row=row,
                 stated=_.number(stated),

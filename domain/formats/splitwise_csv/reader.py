@@ -35,6 +35,7 @@ from domain.model.refusals.files import (
     MissingColumn,
     NetsExceedCost,
     NumberTooLarge,
+    TooManyRows,
     UnknownFormat,
 )
 
@@ -49,7 +50,10 @@ def read(table: Table, context: Context) -> History:
     if (found := find_columns(table)) is None:
         raise UnknownFormat
     at, columns = found
-    return _Reader(context, table[at], table[at + 1 :], columns).history()
+    body = table[at + 1 :]
+    if sum(1 for line in body if line[columns.category] or line[columns.cost]) > limits.IMPORT_ROWS:
+        raise TooManyRows
+    return _Reader(context, table[at], body, columns).history()
 
 
 class _Reader:

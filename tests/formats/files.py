@@ -1,0 +1,56 @@
+"""Small files, and short ways to say what they hold."""
+
+import io
+
+import openpyxl
+import pytest
+
+from domain.formats.reading import read_history
+from domain.model.money import ISO_CURRENCIES
+
+EUR = ISO_CURRENCIES["EUR"]
+SPLITWISE_HEADER = "Date,Description,Category,Cost,Currency,Ana,Ben,Cleo"
+SHEET_HEADER = "Date,Title,Amount,Paid by,Shared by"
+
+
+def read(*content, currency=EUR, **answers):
+    data = content[0] if isinstance(content[0], bytes) else "\n".join(content).encode()
+    return read_history(data, ISO_CURRENCIES, currency, answers)
+
+
+def refusal(kind, *content, **options):
+    with pytest.raises(kind) as raised:
+        read(*content, **options)
+    return raised.value
+
+
+def nets(history, code="EUR"):
+    return named(history, history.nets[ISO_CURRENCIES[code]])
+
+
+def named(history, minor_by_person):
+    return {history.people[person]: minor for person, minor in minor_by_person.items()}
+
+
+def fingerprints(history):
+    return {row.fingerprint for row in history.rows}
+
+
+def skipped(history):
+    return [(row.number, row.reason) for row in history.skipped]
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+def saved(book):
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
