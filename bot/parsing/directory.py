@@ -104,7 +104,7 @@ class Directory:
         similar = self._names.by_words.get((key,), []) + self._names.near_username(key)
         if is_username and not similar:
             return newcomer
-        answer = UnknownName(f"@{name.lower()}", _suggestions(similar)).answer(self._context)
+        answer = UnknownName(f"@{name}", _suggestions(similar)).answer(self._context)
         return newcomer if answer == NEW_GUEST else roster[int(answer)]
 
     def _newcomer(self, name: str, username: str | None = None) -> Newcomer:

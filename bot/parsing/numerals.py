@@ -7,6 +7,7 @@ from bot.parsing.ambiguities import YES, IsThousands
 from bot.parsing.typed import Context
 from bot.parsing.unreadable import BadNumber
 from bot.parsing.vocabulary import vocabulary_of
+from domain.model import limits
 from domain.model.refusals.money import AmountTooLarge
 
 _LONGEST_CHARACTERS = 40
@@ -49,5 +50,7 @@ def numeral_value(numeral: str, decimals: int | None, context: Context) -> Decim
         return thousands
     elif decimals >= 3 and mark == vocabulary.decimal_mark:
         return fractional
+    if fractional > limits.AMOUNT_MINOR:
+        raise AmountTooLarge
     question = IsThousands(numeral, thousands, fractional)
     return thousands if question.answer(context) == YES else fractional

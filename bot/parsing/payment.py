@@ -9,8 +9,9 @@ from bot.parsing.figures import Figure
 from bot.parsing.line import Line
 from bot.parsing.tokens import Kind
 from bot.parsing.typed import Context, Typed
-from bot.parsing.unreadable import BadNumber, SecondAmount, SecondPerson, UnknownPerson
+from bot.parsing.unreadable import BadNumber, NoteTooLong, SecondAmount, SecondPerson, UnknownPerson
 from bot.parsing.vocabulary import Term
+from domain.model import limits
 from domain.model.members import Person
 from domain.model.money import Currency
 from domain.model.refusals.money import UnknownCurrency
@@ -28,7 +29,10 @@ class PaymentReading:
 
 
 def read_payment(typed: Typed, context: Context) -> PaymentReading:
-    return _Payment(Line(typed, context)).read()
+    line = Line(typed, context)
+    if len(line) > limits.NOTE_CHARACTERS:
+        raise NoteTooLong
+    return _Payment(line).read()
 
 
 class _Payment:

@@ -62,6 +62,10 @@ class TitleTooLong(Unreadable):
     pass
 
 
+class NoteTooLong(Unreadable):
+    pass
+
+
 class CategoryTooLong(Unreadable):
     pass
 

@@ -1,5 +1,7 @@
 """The question for a text with two readings, and a button for each reading."""
 
+from collections.abc import Sequence
+
 from markupsafe import Markup
 
 from bot.parsing.ambiguities import (
@@ -29,11 +31,8 @@ _MOST_NAMESAKES = 20
 
 def question_for(_: Words, ambiguity: Ambiguous) -> tuple[Markup, list[Choice]]:
     text, labels = _worded(_, ambiguity, shortened(ambiguity.typed, _QUOTE_CHARACTERS))
-    return text, [
-        Choice(shortened(plain(labels[answer]), _QUOTE_CHARACTERS), answer)
-        for answer in ambiguity.answers
-        if answer in labels
-    ]
+    answers = (answer for answer in ambiguity.answers if answer in labels)
+    return text, [Choice(plain(labels[answer]), answer) for answer in answers]
 
 
 def _worded(_: Words, ambiguity: Ambiguous, typed: str) -> tuple[Markup, dict[str, str]]:
@@ -41,7 +40,7 @@ def _worded(_: Words, ambiguity: Ambiguous, typed: str) -> tuple[Markup, dict[st
     in_title: dict[str, str] = {JUST_TEXT: _("Part of the title")}
     match ambiguity:
         case WhichAmount(figures=figures):
-            labels = dict(zip(ambiguity.answers, figures, strict=True))
+            labels = dict(zip(ambiguity.answers, _told_apart(_, figures), strict=True))
             return _("Which number is the amount in “{typed}”?", typed=typed), labels
         case IsThousands(grouped=grouped, fractional=fractional):
             # Neither label has a mark before three digits that could be misread again.
@@ -79,13 +78,20 @@ def _worded(_: Words, ambiguity: Ambiguous, typed: str) -> tuple[Markup, dict[st
 
 
 def _namesakes(_: Words, members: tuple[Member, ...]) -> dict[str, str]:
-    """Labels that differ even where the names do not."""
     shown = members[:_MOST_NAMESAKES]
-    labels = [plain(_described(_, member)) for member in shown]
-    return {
-        str(member.id): f"{place}. {label}" if labels.count(label) > 1 else label
-        for place, (member, label) in enumerate(zip(shown, labels, strict=True), 1)
-    }
+    labels = _told_apart(_, [plain(_described(_, member)) for member in shown])
+    return {str(member.id): label for member, label in zip(shown, labels, strict=True)}
+
+
+def _told_apart(_: Words, labels: Sequence[str]) -> list[str]:
+    """No two buttons read the same."""
+    short = [shortened(label, _QUOTE_CHARACTERS) for label in labels]
+    return [
+        _("{label} (no. {place})", label=label, place=short[:place].count(label))
+        if short.count(label) > 1
+        else label
+        for place, label in enumerate(short, 1)
+    ]
 
 
 def _described(_: Words, member: Member) -> str:

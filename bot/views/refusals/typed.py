@@ -171,6 +171,8 @@ def _about_texts(_: Words, refusal: Unreadable) -> Markup | None:
                 "<code>/add 30 pizza</code>",
                 limit=limits.TITLE_CHARACTERS,
             )
+        case unreadable.NoteTooLong():
+            return _("That is too long. The person and the amount will do: <code>@ana 10</code>")
         case unreadable.CategoryTooLong():
             return _(
                 "A category can have up to {limit} characters: <code>/add 30 bus #transport</code>",
