@@ -77,11 +77,13 @@ def scan_amount(line: Line, start: int, *, alone: bool = False) -> Amount | None
         amount = Amount(figure, amount.signs + more.signs, start, more.end)
     else:
         raise SumTooLong
-    if not _runs_on(line, amount.end):
-        return amount
-    if len(amount.figure.steps) > 1 and line[amount.end].key == "%":
+
+    # `12€50` and `30+10%` are meant as amounts, and no piece of them may pass for one.
+    following = line[amount.end]
+    is_sum = len(amount.figure.steps) > 1
+    if (following.glued and following.kind is Kind.NUMBER) or (is_sum and following.key == "%"):
         raise BadNumber(line.quote(start, amount.end + 1))
-    return None
+    return None if following.key in ("%", "°") or line.continues(amount.end) else amount
 
 
 def _scan_priced(line: Line, start: int, alone: bool) -> Amount | None:
@@ -127,10 +129,3 @@ def _scan_sign_after(line: Line, at: int) -> tuple[Sign, int] | None:
     if not line[at].glued and (leads or line.continues(end)):
         return None
     return found if is_meant(sign, line.context) else None
-
-
-def _runs_on(line: Line, end: int) -> bool:
-    following = line[end]
-    if following.key in ("%", "°"):
-        return True
-    return line.continues(end) or (following.glued and following.kind is Kind.NUMBER)

@@ -7,7 +7,13 @@ from bot.parsing.amounts import Amount, scan_amount
 from bot.parsing.currencies import is_meant, scan_sign
 from bot.parsing.line import Line
 from bot.parsing.tokens import Kind
-from bot.parsing.unreadable import AmountPerHead, TooManyNumbers, UnequalAmounts, UnmarkedPart
+from bot.parsing.unreadable import (
+    AmountPerHead,
+    BadNumber,
+    TooManyNumbers,
+    UnequalAmounts,
+    UnmarkedPart,
+)
 from bot.parsing.vocabulary import Term
 from domain.model.money import Money
 from domain.model.refusals.money import AmountIsZero
@@ -60,6 +66,8 @@ def take_total(line: Line, described: set[int], name_ends: set[int]) -> Total | 
     for other in after_names:
         if other is not total and line[other.end].kind is not Kind.WORD:
             raise _unmarked(line, other)
+    if _is_tail_of_sum(line, total.start):
+        raise BadNumber(line.quote(total.start - 1, total.end))
     if line.after(Term.EACH, total.end):
         raise AmountPerHead
     line.take(total.start, total.end)
@@ -97,20 +105,29 @@ def _choose(line: Line, candidates: list[Total]) -> Total:
     if len(candidates) == 1:
         return candidates[0]
     priced = [total for total in candidates if total.first.signs or total.charged]
-    if len(priced) == 1 and not _may_be_title(line, priced[0], priced[0] is candidates[-1]):
+    if len(priced) == 1 and not _may_be_title(line, priced[0], candidates):
         return priced[0]
     figures = tuple(line.quote(total.start, total.end) for total in candidates)
     return candidates[int(WhichAmount(str(line), figures).answer(line.context))]
 
 
-def _may_be_title(line: Line, priced: Total, is_last: bool) -> bool:
-    """`Euro 2024 tickets 30`, `5 euro shake 12` and `cable 20 for 6 ft`."""
+def _may_be_title(line: Line, priced: Total, candidates: list[Total]) -> bool:
+    """`Euro 2024 tickets 30`, `50 €10 vouchers`, `5 euro shake 12` and `20 cable 6 ft`."""
     if line[priced.start].kind is Kind.WORD and not line[priced.start + 1].glued:
         return True
+    if priced is not candidates[0] and line[priced.end].kind is Kind.WORD:
+        return True
+    is_last = priced is candidates[-1]
     return any(
         sign.may_be_text or (sign.typed.isalpha() and len(sign.typed) > 3 and not is_last)
         for sign in priced.first.signs
     )
+
+
+def _is_tail_of_sum(line: Line, at: int) -> bool:
+    """The 12 of `3O+12`, typed with a letter for a zero."""
+    sign = at if line[at].key == "+" else at - 1
+    return line[sign].key in ("+", "*") and line[sign].glued and line[sign + 1].glued
 
 
 def _with_stray_sign(line: Line, amount: Amount) -> Amount:

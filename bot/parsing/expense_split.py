@@ -36,6 +36,9 @@ class Split:
         # `@ben x2 except @cleo` is about everyone; `for drinkers except @cleo` is not.
         self._everyone = says_all or (bool(self._excluded) and all(self._sharers.values()))
         self._with_payer = Role.WITH in roles and not self._everyone
+        # The Ben of `except @cleo or @ben` must not become the only one who shares.
+        if self._with_payer and self._excluded.keys() - self._sharers.keys():
+            raise ClashingLists
         for person, part in self._excluded.items():
             if part:
                 raise BadPart(part.typed)

@@ -131,14 +131,15 @@ def _starts_term(line: Line, at: int) -> bool:
 
 def _opens_title(line: Line, at: int) -> bool:
     """The dash of `30 - 2nd round`."""
-    word = line[at + 2]
-    is_dash = line[at].key == "-" and not line[at + 1].glued
-    return (
-        is_dash
-        and word.kind is not Kind.NUMBER
-        and line.continues(at + 2)
-        and (word.key not in _SCALES and not scan_sign(line, at + 2))
-    )
+    return line[at].key == "-" and not line[at + 1].glued and _is_in_word(line, at + 1)
+
+
+def _is_in_word(line: Line, at: int) -> bool:
+    """The number of `330ml` or `100%`, unlike that of `500eur` or `5k`."""
+    unit = line[at + 1]
+    if unit.key in _SCALES or scan_sign(line, at + 1) or operator_at(line, at + 1):
+        return False
+    return unit.key == "%" or line.continues(at + 1)
 
 
 def _may_be_no_sum(line: Line, at: int) -> bool:
@@ -181,7 +182,7 @@ def _end_of_groups(line: Line, at: int) -> int:
         line[end - 1].key.isdecimal() and line[end].kind is Kind.NUMBER and end - at < _MOST_GROUPS
     ):
         whole = line[end].key.replace(",", ".").partition(".")[0]
-        if len(whole) != 3 or not whole.isdecimal():
+        if len(whole) != 3 or not whole.isdecimal() or _is_in_word(line, end):
             break
         end += 1
     return end
@@ -193,9 +194,6 @@ def _surely_grouped(line: Line, at: int, end: int) -> bool:
     space = line.typed.text[line[at].end : line[at + 1].start]
     if space in ("\N{NO-BREAK SPACE}", "\N{NARROW NO-BREAK SPACE}", "\N{THIN SPACE}"):
         return True
-    # In `500 330ml` the second number belongs to its word.
-    if line[end].kind is Kind.WORD and line[end].glued and line[at + 1].key[0] != "0":
-        return False
     return (
         line.vocabulary.grouping_mark == " "
         or line[at + 1].key[0] == "0"

@@ -114,6 +114,8 @@ class Lists:
             part = scan_part(line, named.end, amount_seen=False)
             is_marked |= part is not None or line[named.start].kind is Kind.MENTION
             end, count = part.end if part else named.end, count + 1
+        if count and (stranger_end := self._after_joined_stranger(end)):
+            is_marked |= self._is_paid(stranger_end) or self._strangers.is_listed(stranger_end)
         if not (is_marked or self._is_paid(end)):
             is_row = count > 1 and start == at and line.ends_by(end)
             if not (is_row and self._is_sharer(at, end)):
@@ -135,6 +137,11 @@ class Lists:
         if not (at == 0 or strangers.is_capitalised(at)) or not (end := strangers.scan(at)):
             return None
         return end if self._is_paid(end) or strangers.is_joined(end) else None
+
+    def _after_joined_stranger(self, end: int) -> int:
+        """The end of `Gus` in `Ben and Gus`, else 0."""
+        is_joined = self._strangers.is_joined(end)
+        return self._strangers.scan(self._directory.after_separators(end)) if is_joined else 0
 
     def _take_rest(self, people: PeopleList, end: int, *, is_bare: bool = False) -> int:
         """Takes names for as long as they follow one another, and says where they end."""
@@ -201,10 +208,8 @@ class Lists:
         """Whether a `paid` here is about the name before it, unlike `@cleo paid by Ben`."""
         line = self._line
         paid, paid_by = line.after(Term.PAID, at), line.after(Term.PAID_BY, at)
-        names_payer = paid_by and (
-            self._directory.scan(paid_by) or (paid_by > paid and self._strangers.scan(paid_by))
-        )
-        return bool(paid) and not names_payer
+        # Russian has one word for both, so only what follows it can tell.
+        return paid > paid_by or (paid == paid_by != 0 and not self._directory.scan(paid))
 
     def _is_all(self, people: PeopleList, at: int) -> bool:
         """Not the `all` of `pass for all zones`."""

@@ -16,6 +16,8 @@ from domain.model.members import Person
 from domain.model.money import Currency
 from domain.model.refusals.money import UnknownCurrency
 
+__all__ = ["Figure", "PaymentReading", "read_payment"]
+
 _FILLERS = (Term.FILLER, Term.PAID, Term.I_PAID, Term.AND, Term.TODAY, Term.YESTERDAY)
 
 

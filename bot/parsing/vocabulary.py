@@ -57,11 +57,11 @@ _PHRASES = {
         Term.I_PAID: "i paid, i spent, i've paid",
         Term.ME: "me, myself, i",
         Term.ALL: "all, everyone, everybody, all of us, us all, everyone else, the rest",
-        Term.AND: "and, &, +, plus",
+        Term.AND: "and, and also, &, +, plus",
         Term.EACH: "each, per person, per head, a head, apiece, pp",
         Term.FILLER: "the, a, an, to, from, at, in, on, of, for, by, with, my, our, his, her, "
         "their, back, after, before, via, it, is, was, we, too, also, only, please, pls, thanks, "
-        "again, equally, just, now, already, sent, cash, card, credit, bank, transfer, paypal, "
+        "or, again, equally, just, now, already, sent, cash, card, credit, bank, transfer, paypal, "
         "venmo, revolut, upi",
         Term.NUMBER_WORD: "half, part, some, one, two, three, four, five, six, seven, eight, nine, "
         "ten, eleven, twelve, fifteen, twenty, thirty, forty, fifty, sixty, hundred, thousand",

@@ -1,0 +1,78 @@
+import pytest
+
+from bot.parsing import unreadable as no
+from bot.parsing.ambiguities import IsThousands
+from bot.parsing.payment import read_payment
+from bot.parsing.typed import Typed
+from domain.model.members import Member
+from domain.model.money import ISO_CURRENCIES
+from domain.model.refusals.money import MixedCurrencies, UnknownCurrency
+from tests.parsing.group import EUR, group
+
+
+def paid(text):
+    """Who, how many cents, and the typed currency."""
+    context = group(Member(5, "Bill"))
+    reading = read_payment(Typed(text), context)
+    return (
+        "all" if reading.everyone else reading.person and reading.person.name,
+        reading.figure and reading.figure.money(EUR, context).minor,
+        reading.currency and reading.currency.code,
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "understood"),
+    [
+        ("", (None, None, None)),
+        ("@ben", ("Ben", None, None)),
+        ("12,50", (None, 1250, None)),
+        ("@ben 10", ("Ben", 1000, None)),
+        ("10 to Ben.", ("Ben", 1000, None)),
+        ("€10 from dev patel", ("Dev Patel", 1000, "EUR")),
+        ("@ben 1 500 czk", ("Ben", 150000, "CZK")),
+        ("@ben czk", ("Ben", None, "CZK")),
+        ("10 @ben in usd", ("Ben", 1000, "USD")),
+        ("@ben 10 for the 2nd water bill", ("Ben", 1000, None)),
+        ("10 for pizza", (None, 1000, None)),
+        ("10 cash", (None, 1000, None)),
+        ("Ben paid me 10 yesterday", ("Ben", 1000, None)),
+        ("5 me", ("Ana", 500, None)),
+        ("5 all", ("all", 500, None)),
+        ("@gus_k 0", ("gus_k", 0, None)),
+        ("@ben -5", ("Ben", -500, None)),
+    ],
+)
+def test_the_person_and_the_amount_come_in_either_order(text, understood):
+    assert paid(text) == understood
+
+
+@pytest.mark.parametrize(
+    ("text", "refusal"),
+    [
+        ("@ben 10 20", no.SecondAmount),
+        ("@ben 10 for 2 pizzas", no.SecondAmount),
+        ("@ben @cleo 10", no.SecondPerson),
+        ("@ben 10 for Cleo", no.SecondPerson),
+        ("@ben and Gus 10", no.SecondPerson),
+        ("drinkers 10", no.SecondPerson),
+        ("Gus 10", no.UnknownPerson),
+        ("@ben 1O", no.BadNumber),
+        ("@ben 50%", no.BadNumber),
+        ("@ben half", no.BadNumber),
+        ("@ben 1,2,3", no.BadNumber),
+        ("@ben 10 " + "la " * 200, no.NoteTooLong),
+        ("@ben 10 UDS", UnknownCurrency),
+        ("@ben €10 czk", MixedCurrencies),
+    ],
+)
+def test_no_word_that_could_change_a_payment_is_passed_over(text, refusal):
+    with pytest.raises(refusal):
+        read_payment(Typed(text), group())
+
+
+def test_a_figure_is_read_once_its_currency_is_known():
+    figure = read_payment(Typed("@ben 10.005"), group()).figure
+    assert figure.money(ISO_CURRENCIES["KWD"], group()).minor == 10_005
+    with pytest.raises(IsThousands):
+        figure.money(EUR, group())

@@ -1,0 +1,40 @@
+import pytest
+
+from bot.parsing.people import read_leading_people, read_people
+from bot.parsing.typed import Pick, Typed
+from bot.parsing.unreadable import UnknownPerson
+from domain.model.members import Newcomer
+from tests.parsing.group import ANA, BEN, CLEO, DEV, group
+
+
+@pytest.mark.parametrize(
+    ("text", "people"),
+    [
+        ("", []),
+        ("@ben @dev me", [BEN, DEV, ANA]),
+        ("Cleo, Dev Patel and @CLEO.", [CLEO, DEV]),
+        ("drinkers @gus_k", [BEN, DEV, Newcomer("gus_k", "gus_k")]),
+    ],
+)
+def test_each_person_is_listed_once(text, people):
+    assert read_people(Typed(text), group()) == people
+
+
+def test_a_name_that_matches_nobody_is_refused_by_name():
+    with pytest.raises(UnknownPerson) as caught:
+        read_people(Typed("@ben and Gus, @cleo"), group())
+    assert caught.value.typed == "Gus"
+
+
+@pytest.mark.parametrize(
+    ("text", "people", "rest"),
+    [("@dev 3-24 feb", [DEV], "3-24 feb"), ("Ana: 2", [ANA], "2"), (" 3 feb", [], "3 feb")],
+)
+def test_leading_people_leave_the_rest(text, people, rest):
+    assert read_leading_people(Typed(text), group()) == (people, Typed(rest))
+
+
+def test_cutting_off_a_word_keeps_the_picks_in_place():
+    word, rest = Typed(" owls  Zoe Ray me", (Pick(7, 14, 900, "Zoe Ray"),)).first_word()
+    assert word == "owls"
+    assert read_people(rest, group()) == [Newcomer("Zoe Ray", None, 900), ANA]
