@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from domain.model.expenses import Expense
 from domain.model.members import Member
+from domain.model.money import Money
 from domain.model.settlements import Settlement
 
 
@@ -34,6 +35,8 @@ class ExpensesRevised(Event):
 class SettlementChanged(Event):
     before: Settlement
     after: Settlement
+    payer_net: Money
+    recipient_net: Money
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,6 +29,10 @@ class Member:
         return self.user_id is None
 
     @property
+    def has_joined(self) -> bool:
+        return self.standing is not Standing.ONLOOKER
+
+    @property
     def is_active(self) -> bool:
         return self.standing is Standing.ACTIVE
 
@@ -60,6 +64,10 @@ class Roster:
     def __iter__(self) -> Iterator[Member]:
         """Merged guests are left out: they live on only in old entries."""
         return (member for member in self._by_id.values() if member.merged_into is None)
+
+    @property
+    def with_merged(self) -> list[Member]:
+        return list(self._by_id.values())
 
     @property
     def active(self) -> list[Member]:

@@ -127,6 +127,9 @@ class Step:
     to: State
     actor_id: int | None
     amount: Money | None = None
+    excess_agreed: bool = False
+    # Taken by the recipient's standing yes, not by a tap.
+    automatic: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -98,6 +98,6 @@ def _mismatch(
     if all(portion.shares_the_rest and not portion.extra_minor for portion in portions):
         return NobodyShares()
     if all(portion.exact_minor is None and not portion.extra_minor for portion in portions):
-        return PercentOff(sum((portion.percent or 0 for portion in portions), Fraction(0)))
+        return PercentOff(Fraction(sum(portion.percent or 0 for portion in portions)))
     away_from_zero = math.ceil if missing_minor > 0 else math.floor
     return SplitOff(abs(total), Money(away_from_zero(missing_minor), total.currency))

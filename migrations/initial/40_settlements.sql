@@ -175,10 +175,7 @@ BEGIN
     RETURN NULL;
 END $$;
 CREATE TRIGGER queue_debt_checks AFTER UPDATE OF net_minor ON accounts
-    FOR EACH ROW WHEN (
-        sign(OLD.net_minor) <> sign(NEW.net_minor)
-        OR NEW.overpay_minor > 0 AND OLD.net_minor <> NEW.net_minor
-    )
+    FOR EACH ROW WHEN (sign(OLD.net_minor) <> sign(NEW.net_minor))
     EXECUTE FUNCTION queue_debt_checks();
 
 CREATE TABLE nudges (

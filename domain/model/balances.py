@@ -1,0 +1,78 @@
+"""Where a group stands: nets, holds and unfinished settlements."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from domain.model.guard import Positions
+from domain.model.money import Currency, Money
+from domain.model.settlements import Settlement, State
+
+
+@dataclass(frozen=True, slots=True)
+class Balances:
+    positions: Mapping[Currency, Positions]
+    unfinished: Sequence[Settlement]
+    now: datetime
+
+    @property
+    def nets(self) -> dict[Currency, dict[int, Money]]:
+        """By currency and member, without the zeros."""
+        nets = {
+            currency: {
+                member_id: position.account.net
+                for member_id, position in positions.by_member.items()
+                if position.account.net_minor
+            }
+            for currency, positions in self.positions.items()
+        }
+        return {currency: members for currency, members in nets.items() if members}
+
+    @property
+    def on_hold(self) -> list[Settlement]:
+        return [s for s in self.unfinished if s.transfer and not s.transfer.is_overdue(self.now)]
+
+    @property
+    def unconfirmed(self) -> list[Settlement]:
+        """Claims whose hold has ended, swept or not, while their debt stands."""
+        return [
+            claim
+            for claim in self.unfinished
+            if (claim.transfer.is_overdue(self.now) if claim.transfer else not claim.is_open)
+            and self.positions[claim.amount.currency].has_debt(claim.payer_id, claim.recipient_id)
+        ]
+
+    def of(self, member_id: int) -> list[Money]:
+        return [members[member_id] for members in self.nets.values() if member_id in members]
+
+    def between(self, payer_id: int, recipient_id: int) -> list[Settlement]:
+        pair = (payer_id, recipient_id)
+        return [s for s in self.unfinished if (s.payer_id, s.recipient_id) == pair]
+
+    def open_between(self, payer_id: int, recipient_id: int, *states: State) -> list[Settlement]:
+        return [s for s in self.between(payer_id, recipient_id) if s.state in states]
+
+    def payable(self, payer_id: int, recipient_id: int) -> list[Money]:
+        """The most that these two can settle, in each currency where that is anything."""
+        amounts = (each.payable(payer_id, recipient_id) for each in self.positions.values())
+        return [amount for amount in amounts if amount.minor]
+
+    def worth_a_reminder(self, payer_id: int, recipient_id: int) -> list[Money]:
+        """What is payable, less what the payer says is paid already."""
+        amounts = []
+        for amount in self.payable(payer_id, recipient_id):
+            positions = self.positions[amount.currency]
+            claims = [
+                claim
+                for claim in self.unconfirmed
+                if claim.payer_id == payer_id and claim.amount.currency == amount.currency
+            ]
+            to_anyone = sum(claim.amount.minor for claim in claims)
+            to_them = sum(c.amount.minor for c in claims if c.recipient_id == recipient_id)
+            minor = min(
+                positions[payer_id].owes_minor - to_anyone,
+                positions[recipient_id].is_owed_minor - to_them,
+            )
+            if minor > 0:
+                amounts.append(Money(minor, amount.currency))
+        return amounts

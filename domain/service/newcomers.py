@@ -1,0 +1,56 @@
+"""Adding someone to the recent "everyone" expenses that they joined too late for."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from domain.model.expenses import Expense, Terms
+from domain.model.members import Member
+from domain.model.refusals.expenses import NothingMissed
+from domain.model.splits import Portion
+from domain.service.expenses import revise
+from domain.service.once import Act, Outcome
+from domain.service.sharing import weighed
+from domain.service.work import Work
+from domain.store import expenses
+
+RECENT = timedelta(days=14)
+MOST_OFFERED = 30
+
+
+async def missed_by(work: Work, member: Member) -> list[Expense]:
+    """Oldest first."""
+    return [
+        expense
+        for expense in reversed(await expenses.latest(work, MOST_OFFERED))
+        if expense.recorded_at > work.now - RECENT and has_missed(member, expense)
+    ]
+
+
+async def still_missed_by(work: Work, member: Member, first: int, last: int) -> list[Expense]:
+    """Of the expenses that were offered, from number `first` to `last`."""
+    offered = await expenses.load(work, range(first, min(last + 1, first + MOST_OFFERED)))
+    return [expense for expense in offered if has_missed(member, expense)]
+
+
+async def catch_up(
+    work: Work, act: Act, member: Member, numbers: Collection[int]
+) -> Outcome[list[int]]:
+    def with_member(expense: Expense) -> Terms:
+        if not has_missed(member, expense):
+            raise NothingMissed(member.id)
+        split = expense.terms.split
+        return expense.terms.with_sharers(*split.sharers, *portions[split.period])
+
+    periods = {expense.terms.split.period for expense in await expenses.load(work, numbers)}
+    portions = {period: await weighed(work, [Portion(member.id)], period) for period in periods}
+    return await revise(work, act, numbers, with_member, ("catch up", member.id, sorted(numbers)))
+
+
+def has_missed(member: Member, expense: Expense) -> bool:
+    split = expense.terms.split
+    return (
+        split.everyone
+        and not expense.void
+        and not split.is_shared_by(member.id)
+        and member.id not in split.excluded
+    )

@@ -1,0 +1,46 @@
+"""The one path by which entries reach the ledger."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from domain.model import limits
+from domain.model.ledger import Account, AccountKey, Entry, net_changes
+from domain.model.money import Currency
+from domain.model.refusals.ledger import NetTooLarge
+from domain.service.work import Work
+from domain.store import ledger, locks
+
+
+@dataclass
+class LockedAccounts:
+    """Accounts that this transaction holds. A merged guest's account is their successor's."""
+
+    work: Work
+    accounts: dict[AccountKey, Account]
+
+    @classmethod
+    async def take(cls, work: Work, keys: Iterable[AccountKey]) -> Self:
+        """Call it once in a transaction, with every account that the transaction touches."""
+        wanted = {(work.roster.successor(member_id).id, currency) for member_id, currency in keys}
+        accounts, work.now = await locks.accounts(work, wanted)
+        return cls(work, accounts)
+
+    def of(self, member_id: int, currency: Currency) -> Account:
+        return self.accounts[self.work.roster.successor(member_id).id, currency]
+
+    async def post(self, entries: Sequence[Entry], actor_id: int | None) -> list[int]:
+        entries = [self._redirected(entry) for entry in entries]
+        for key, change_minor in net_changes(entries).items():
+            account = self.accounts[key]
+            if abs(account.net_minor + change_minor) > limits.NET_MINOR:
+                raise NetTooLarge
+            self.accounts[key] = replace(account, net_minor=account.net_minor + change_minor)
+        return await ledger.append(self.work, entries, actor_id, self.work.now)
+
+    def _redirected(self, entry: Entry) -> Entry:
+        roster = self.work.roster
+        if not any(roster[posting.member_id].merged_into for posting in entry.postings):
+            return entry
+        postings = (replace(p, member_id=roster.successor(p.member_id).id) for p in entry.postings)
+        return replace(entry, postings=tuple(postings))

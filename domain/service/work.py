@@ -1,0 +1,56 @@
+"""The unit of work that every use case runs in."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from typing import Self
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.model.events import Event
+from domain.model.groups import Group
+from domain.model.members import Member, Roster
+from domain.model.money import Currencies
+from domain.model.timings import Timings
+from domain.store import currencies, groups, locks
+from domain.store.scope import Scope
+
+
+@dataclass
+class Work(Scope):
+    """One transaction on one group. Whoever opened the transaction commits it."""
+
+    group: Group
+    timings: Timings
+    # Read again after each lock on accounts, since waiting for it takes time.
+    now: datetime
+    events: list[Event] = field(default_factory=list)
+
+    @property
+    def roster(self) -> Roster:
+        return self.group.roster
+
+    @property
+    def today(self) -> date:
+        return self.group.day_of(self.now)
+
+    def remember(self, *members: Member) -> None:
+        self.group = replace(self.group, roster=self.roster.including(*members))
+
+
+@dataclass(frozen=True, slots=True)
+class Books:
+    """What the work of all groups has in common."""
+
+    currencies: Currencies
+    timings: Timings
+
+    @classmethod
+    async def load(cls, connection: AsyncConnection, timings: Timings) -> Self:
+        return cls(await currencies.catalogue(connection), timings)
+
+    async def open(
+        self, connection: AsyncConnection, group_id: int, *, exclusive: bool = False
+    ) -> Work:
+        await locks.group(connection, group_id, exclusive=exclusive)
+        group, now = await groups.load(Scope(connection, self.currencies, group_id))
+        return Work(connection, self.currencies, group_id, group, self.timings, now)

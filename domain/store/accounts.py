@@ -1,0 +1,43 @@
+"""Reading nets and holds, and setting overpay limits. Only postings move a net."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import datetime
+
+from sqlalchemy import text, update
+
+from domain.model.guard import Position, Positions
+from domain.model.ledger import Account
+from domain.model.money import Currency, Money
+from domain.store.scope import Scope
+from domain.store.tables import accounts
+
+_POSITIONS = text("""
+    WITH holds AS MATERIALIZED (
+        SELECT payer_id, recipient_id, currency, amount_minor FROM transfers
+        WHERE group_id = :group_id AND state = 'funds_reserved' AND expires_at > :now
+    )
+    SELECT member_id, currency, net_minor, overpay_minor,
+        (SELECT coalesce(sum(amount_minor), 0)::bigint FROM holds
+         WHERE payer_id = member_id AND currency = accounts.currency) AS outgoing_minor,
+        (SELECT coalesce(sum(amount_minor), 0)::bigint FROM holds
+         WHERE recipient_id = member_id AND currency = accounts.currency) AS incoming_minor
+    FROM accounts WHERE group_id = :group_id ORDER BY currency, member_id
+""")
+
+
+async def positions(scope: Scope, now: datetime) -> dict[Currency, Positions]:
+    found = defaultdict(list)
+    for member_id, code, net_minor, overpay_minor, *holds in await scope.run(_POSITIONS, now=now):
+        currency = scope.currencies[code]
+        account = Account(member_id, currency, net_minor, overpay_minor)
+        found[currency].append(Position(account, *holds))
+    return {currency: Positions(currency, listed) for currency, listed in found.items()}
+
+
+async def set_overpay_limit(scope: Scope, member_ids: Collection[int], limit: Money) -> None:
+    await scope.run(
+        update(accounts)
+        .where(accounts.c.member_id.in_(member_ids), accounts.c.currency == limit.currency.code)
+        .values(overpay_minor=limit.minor)
+    )

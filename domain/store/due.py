@@ -1,0 +1,51 @@
+"""What the sweeps have to do, across all groups. Each query reads only rows that are due."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from sqlalchemy import delete, select, text
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.store.clock import NOW
+from domain.store.tables import debt_checks, settlements
+
+_SETTLEMENTS = text("""
+    SELECT group_id, id, NULL::bigint FROM settlements WHERE expires_at <= (SELECT quits_now())
+    UNION ALL
+    SELECT group_id, settlement_id, NULL FROM transfers
+    WHERE state = 'posted' AND settles_at <= (SELECT quits_now())
+    UNION ALL
+    SELECT group_id, settlement_id, id FROM debt_checks
+""")
+
+# A hold is extended only if it was still running when the outage began.
+_EXTEND_HOLDS = text("""
+    WITH extended AS (
+        UPDATE settlements SET expires_at = expires_at + :outage
+        WHERE expires_at > (SELECT quits_now()) - :outage
+        RETURNING id, expires_at
+    )
+    UPDATE transfers SET expires_at = extended.expires_at FROM extended
+    WHERE settlement_id = extended.id AND state = 'funds_reserved'
+""")
+
+
+async def settlements_to_review(connection: AsyncConnection) -> dict[tuple[int, int], list[int]]:
+    """By group and settlement, the ids of its queued debt checks."""
+    found: dict[tuple[int, int], list[int]] = {}
+    for group_id, settlement_id, check_id in await connection.execute(_SETTLEMENTS):
+        found.setdefault((group_id, settlement_id), []).extend([check_id] if check_id else [])
+    return found
+
+
+async def finish_debt_checks(connection: AsyncConnection, check_ids: Collection[int]) -> None:
+    await connection.execute(delete(debt_checks).where(debt_checks.c.id.in_(check_ids)))
+
+
+async def groups_to_remind(connection: AsyncConnection) -> list[int]:
+    due = select(settlements.c.group_id).where(settlements.c.remind_at <= NOW).distinct()
+    return list((await connection.execute(due)).scalars())
+
+
+async def extend_holds(connection: AsyncConnection, outage: timedelta) -> None:
+    await connection.execute(_EXTEND_HOLDS, {"outage": outage})

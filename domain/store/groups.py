@@ -1,0 +1,72 @@
+"""Groups and their settings."""
+
+from datetime import datetime
+from fractions import Fraction
+from typing import Any
+
+from sqlalchemy import insert, text, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.model.groups import Group, Trip
+from domain.model.members import Member, Roster, Standing
+from domain.store.scope import Scope
+from domain.store.tables import groups
+
+# One round trip, since every update starts with it.
+_LOAD = text("""
+    SELECT currency, timezone, language, quiet_hours, quits_now() AS now,
+        (SELECT json_agg(json_build_array(
+                    id, name, username, user_id, standing, nullif(weight, 1)::text, merged_into
+                ) ORDER BY id)
+         FROM members WHERE group_id = groups.id) AS members,
+        (SELECT json_build_array(id, name, currency, stays_home)
+         FROM trips WHERE group_id = groups.id AND ended_at IS NULL) AS trip,
+        (SELECT json_object_agg(name, member_ids) FROM teams WHERE group_id = groups.id) AS teams
+    FROM groups WHERE id = :group_id
+""")
+
+_ONE = Fraction(1)
+
+
+async def create(connection: AsyncConnection) -> int:
+    group_id: int = (await connection.execute(insert(groups).returning(groups.c.id))).scalar_one()
+    return group_id
+
+
+async def load(scope: Scope) -> tuple[Group, datetime]:
+    """The group, and the time."""
+    row = (await scope.run(_LOAD)).one()
+    group = Group(
+        id=scope.group_id,
+        roster=Roster(_member(*fields) for fields in row.members or ()),
+        currency=scope.currencies.get(row.currency),
+        timezone=row.timezone,
+        language=row.language,
+        quiet_hours=row.quiet_hours,
+        trip=row.trip and _trip(scope, *row.trip),
+        teams={name: tuple(member_ids) for name, member_ids in (row.teams or {}).items()},
+    )
+    return group, row.now
+
+
+async def save_settings(scope: Scope, group: Group) -> None:
+    await scope.run(
+        update(groups)
+        .where(groups.c.id == scope.group_id)
+        .values(
+            currency=group.currency and group.currency.code,
+            timezone=group.timezone,
+            language=group.language,
+            quiet_hours=group.quiet_hours,
+        )
+    )
+
+
+def _member(*fields: Any) -> Member:
+    member_id, name, username, user_id, standing, weight, merged_into = fields
+    weight = Fraction(weight) if weight else _ONE
+    return Member(member_id, name, username, user_id, Standing(standing), weight, merged_into)
+
+
+def _trip(scope: Scope, trip_id: int, name: str, code: str, stays_home: list[int]) -> Trip:
+    return Trip(trip_id, name, scope.currencies.get(code), frozenset(stays_home))

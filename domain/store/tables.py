@@ -1,0 +1,261 @@
+"""The declared columns of the domain's core tables. Their guards are in `migrations/initial`."""
+
+from functools import partial
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Date,
+    DateTime,
+    Integer,
+    Interval,
+    LargeBinary,
+    MetaData,
+    Numeric,
+    SmallInteger,
+    Table,
+    Text,
+)
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
+
+metadata = MetaData()
+Moment = DateTime(timezone=True)
+
+key: partial[Column[Any]] = partial(Column, primary_key=True)
+required: partial[Column[Any]] = partial(Column, nullable=False)
+optional: partial[Column[Any]] = partial(Column, nullable=True)
+
+clock = Table("clock", metadata, key("only_row", Boolean), required("shift", Interval))
+
+currencies = Table("currencies", metadata, key("code", Text), required("decimals", SmallInteger))
+
+groups = Table(
+    "groups",
+    metadata,
+    key("id", BigInteger),
+    optional("currency", Text),
+    optional("timezone", Text),
+    required("language", Text),
+    required("quiet_hours", Boolean),
+    required("created_at", Moment),
+)
+
+members = Table(
+    "members",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("name", Text),
+    optional("username", Text),
+    optional("user_id", BigInteger),
+    required("standing", Text),
+    required("weight", Numeric),
+    optional("merged_into", BigInteger),
+)
+
+preferences = Table(
+    "preferences",
+    metadata,
+    key("member_id", BigInteger),
+    required("autoconfirm", Boolean),
+    required("muted", Boolean),
+    optional("snoozed_until", Moment),
+)
+
+trips = Table(
+    "trips",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("name", Text),
+    optional("currency", Text),
+    required("stays_home", ARRAY(BigInteger)),
+    required("started_at", Moment),
+    optional("ended_at", Moment),
+)
+
+teams = Table(
+    "teams",
+    metadata,
+    key("group_id", BigInteger),
+    key("name", Text),
+    required("member_ids", ARRAY(BigInteger)),
+)
+
+absences = Table(
+    "absences",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("member_id", BigInteger),
+    required("first_day", Date),
+    required("last_day", Date),
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    key("member_id", BigInteger),
+    key("currency", Text),
+    required("group_id", BigInteger),
+    required("net_minor", BigInteger),
+    required("rounded_down_nanos", BigInteger),
+    required("overpay_minor", BigInteger),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("kind", Text),
+    optional("reverses_id", BigInteger),
+    optional("actor_id", BigInteger),
+    required("happened_on", Date),
+    required("recorded_at", Moment),
+    required("details", JSONB),
+)
+
+postings = Table(
+    "postings",
+    metadata,
+    key("entry_id", BigInteger),
+    key("line", Integer),
+    required("member_id", BigInteger),
+    required("currency", Text),
+    required("role", Text),
+    required("amount_minor", BigInteger),
+    required("rounded_down_nanos", BigInteger),
+)
+
+idempotency_keys = Table(
+    "idempotency_keys",
+    metadata,
+    key("group_id", BigInteger),
+    key("actor_id", BigInteger),
+    key("key", Text),
+    required("content_digest", LargeBinary),
+    optional("outcome", JSONB),
+)
+
+expense_counters = Table(
+    "expense_counters", metadata, key("group_id", BigInteger), required("last_number", Integer)
+)
+
+expenses = Table(
+    "expenses",
+    metadata,
+    key("group_id", BigInteger),
+    key("number", Integer),
+    required("version", Integer),
+    optional("entry_id", BigInteger),
+    required("title", Text),
+    required("day", Date),
+    required("currency", Text),
+    required("amount_minor", BigInteger),
+    optional("category", Text),
+    optional("trip_id", BigInteger),
+    required("split", JSONB),
+    required("paid", JSONB),
+    required("shares", JSONB),
+    optional("origin", Text),
+    optional("author_id", BigInteger),
+    required("recorded_at", Moment),
+    optional("changed_by", BigInteger),
+    required("changed_at", Moment),
+)
+
+expense_revisions = Table(
+    "expense_revisions",
+    metadata,
+    key("group_id", BigInteger),
+    key("number", Integer),
+    key("version", Integer),
+    required("expense", JSONB),
+)
+
+settlements = Table(
+    "settlements",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("payer_id", BigInteger),
+    required("recipient_id", BigInteger),
+    required("currency", Text),
+    required("amount_minor", BigInteger),
+    required("state", Text),
+    required("version", Integer),
+    required("reversed", Boolean),
+    optional("late_receipt", Text),
+    optional("note", Text),
+    optional("claimed_at", Moment),
+    optional("claimed_by", BigInteger),
+    required("turn_since", Moment),
+    optional("remind_at", Moment),
+    optional("expires_at", Moment),
+    optional("changed_by", BigInteger),
+    required("changed_at", Moment),
+)
+
+transfers = Table(
+    "transfers",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    optional("settlement_id", BigInteger),
+    required("payer_id", BigInteger),
+    required("recipient_id", BigInteger),
+    required("currency", Text),
+    required("amount_minor", BigInteger),
+    required("excess_minor", BigInteger),
+    optional("captured_minor", BigInteger),
+    required("state", Text),
+    optional("failure", Text),
+    required("automatic", Boolean),
+    optional("expires_at", Moment),
+    optional("settles_at", Moment),
+    optional("entry_id", BigInteger),
+    optional("changed_by", BigInteger),
+    required("changed_at", Moment),
+)
+
+transitions = Table(
+    "transitions",
+    metadata,
+    key("id", BigInteger),
+    required("machine", Text),
+    required("subject_id", BigInteger),
+    required("from_state", Text),
+    required("to_state", Text),
+    required("amount_minor", BigInteger),
+    optional("actor_id", BigInteger),
+    required("at", Moment),
+)
+
+debt_checks = Table(
+    "debt_checks",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("settlement_id", BigInteger),
+)
+
+nudges = Table(
+    "nudges",
+    metadata,
+    key("member_id", BigInteger),
+    key("about_id", BigInteger),
+    required("nudged_at", Moment),
+    required("quiet_until", Moment),
+)
+
+plans = Table(
+    "plans",
+    metadata,
+    key("group_id", BigInteger),
+    key("currency", Text),
+    required("lines", JSONB),
+    required("last_entry_id", BigInteger),
+)
