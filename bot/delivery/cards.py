@@ -1,0 +1,67 @@
+"""Cards: messages that are redrawn when their subject changes. A subject may have several."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from sqlalchemy import text
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+# Stands in for the group of a card in a private chat that belongs to none.
+NO_GROUP = 0
+
+_OF_SUBJECTS = text("""
+    SELECT cards.id, subject, chat_id, cards.thread_id, message_id, language
+    FROM cards LEFT JOIN chats ON chats.id = chat_id
+    WHERE cards.group_id = :group_id AND subject = ANY(:subjects) ORDER BY cards.id
+""")
+
+_AT_MESSAGE = text("""
+    SELECT group_id, subject FROM cards WHERE chat_id = :chat_id AND message_id = :message_id
+""")
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """What a card shows, such as settlement 12."""
+
+    kind: str
+    id: int
+
+    def __str__(self) -> str:
+        return f"{self.kind}:{self.id}"
+
+    @classmethod
+    def parse(cls, stored: str) -> "Subject":
+        kind, _, subject_id = stored.partition(":")
+        return cls(kind, int(subject_id))
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    id: int
+    subject: Subject
+    chat_id: int
+    thread_id: int | None
+    # None until it has been sent.
+    message_id: int | None
+    # A private chat's own.
+    language: str | None
+
+
+async def of_subjects(
+    connection: AsyncConnection, group_id: int, subjects: Collection[Subject]
+) -> list[Card]:
+    values = {"group_id": group_id, "subjects": list(map(str, subjects))}
+    return [
+        Card(row.id, Subject.parse(row.subject), *row[2:])
+        for row in await connection.execute(_OF_SUBJECTS, values)
+    ]
+
+
+async def at_message(
+    connection: AsyncConnection, chat_id: int, message_id: int
+) -> tuple[int, Subject] | None:
+    """The group and the subject of the card that this message is."""
+    values = {"chat_id": chat_id, "message_id": message_id}
+    row = (await connection.execute(_AT_MESSAGE, values)).first()
+    return (row.group_id, Subject.parse(row.subject)) if row else None

@@ -1,0 +1,67 @@
+"""A message as the outbox stores it, and the call that delivers it."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+from telegram import Bot, InputFile, LinkPreviewOptions, Message, ReplyParameters
+from telegram.constants import ParseMode
+
+from bot.delivery.client import Json
+
+_NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    """A file to upload or, with no content, one that Telegram already has under the id `name`."""
+
+    kind: Literal["document", "photo"]
+    name: str
+    content: bytes | None = None
+
+
+@dataclass(frozen=True)
+class Letter:
+    text: str
+    markup: Json | None = None
+    thread_id: int | None = None
+    reply_to: int | None = None
+    # Redraws this message, where it is not a card.
+    edits: int | None = None
+    file_kind: Literal["document", "photo"] | None = None
+    file_name: str | None = None
+    # A chat id and a letter, for when this letter's chat is closed to the bot.
+    otherwise: tuple[int, str] | None = None
+
+    def to_json(self) -> str:
+        return json.dumps({name: value for name, value in vars(self).items() if value})
+
+    @classmethod
+    def from_json(cls, stored: str) -> Self:
+        return cls(**json.loads(stored))
+
+    async def send(self, bot: Bot, chat_id: int, attachment: bytes | None) -> Message:
+        options: dict[str, Any] = {
+            "parse_mode": ParseMode.HTML,
+            "message_thread_id": self.thread_id,
+            "reply_markup": self.markup,
+        }
+        if self.reply_to:
+            options["reply_parameters"] = ReplyParameters(
+                self.reply_to, allow_sending_without_reply=True
+            )
+        if self.file_name is None:
+            return await bot.send_message(
+                chat_id, self.text, link_preview_options=_NO_PREVIEW, **options
+            )
+        file = self.file_name if attachment is None else InputFile(attachment, self.file_name)
+        if self.file_kind == "photo":
+            return await bot.send_photo(chat_id, file, self.text, read_timeout=60, **options)
+        return await bot.send_document(chat_id, file, self.text, read_timeout=60, **options)
+
+    async def redraw(self, bot: Bot, chat_id: int, message_id: int) -> None:
+        options: dict[str, Any] = {"parse_mode": ParseMode.HTML, "reply_markup": self.markup}
+        await bot.edit_message_text(
+            self.text, chat_id, message_id, link_preview_options=_NO_PREVIEW, **options
+        )
