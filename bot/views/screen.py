@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import unescape
 from typing import TypeVar
 
@@ -17,6 +17,8 @@ Row = Sequence[InlineKeyboardButton]
 class Screen:
     text: Markup
     buttons: Sequence[Row] = ()
+    # Opens the reply field for whoever it answers. Such a message cannot be redrawn.
+    asks_for_reply: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,17 @@ def button(label: str, action: str, *arguments: int | str) -> InlineKeyboardButt
     return InlineKeyboardButton(
         plain(label), callback_data=":".join(map(str, (action, *arguments)))
     )
+
+
+def in_group(group_id: int, screen: Screen) -> Screen:
+    """For a private chat, where each button must say which group it is about."""
+
+    def marked(key: InlineKeyboardButton) -> InlineKeyboardButton:
+        if key.callback_data is None:
+            return key
+        return InlineKeyboardButton(key.text, callback_data=f"{group_id}/{key.callback_data}")
+
+    return replace(screen, buttons=[[marked(key) for key in row] for row in screen.buttons])
 
 
 def lines(*parts: str | None) -> Markup:

@@ -21,6 +21,7 @@ from domain.model.money import Currency, Money
 from domain.model.periods import Period
 
 ENGLISH = "en"
+LANGUAGES = (ENGLISH,)
 
 
 class Words:
@@ -43,7 +44,7 @@ class Words:
     def money(self, amount: Money) -> str:
         currency = amount.currency
         pattern = _money_pattern(self.language, currency)
-        return parse_pattern(pattern).apply(amount.major, self.locale)
+        return str(parse_pattern(pattern).apply(amount.major, self.locale))
 
     def typed_money(self, amount: Money) -> str:
         """The amount as it would be typed in a command, for examples to copy."""
@@ -70,6 +71,12 @@ class Words:
         return Markup(format_list([escape(item) for item in items], locale=self._date_locale))
 
 
+def language_for(telegram_code: str | None) -> str:
+    """The nearest language that the bot speaks, for a code such as `pt-br`."""
+    base = (telegram_code or "").partition("-")[0].lower()
+    return next((known for known in LANGUAGES if known.partition("_")[0] == base), ENGLISH)
+
+
 @cache
 def words_in(language: str) -> Words:
     if language == ENGLISH:
@@ -84,7 +91,7 @@ def words_in(language: str) -> Words:
 def _money_pattern(language: str, currency: Currency) -> str:
     """The language's pattern with ISO's decimals, which differ from Babel's for HUF and others."""
     symbol = get_currency_symbol(currency.code, language)
-    pattern = Locale.parse(language).currency_formats["standard"].pattern
+    pattern: str = Locale.parse(language).currency_formats["standard"].pattern
     if symbol[-1].isalpha():
         pattern = pattern.replace("¤#", "¤\N{NO-BREAK SPACE}#")
     decimals = "." + "0" * currency.decimals if currency.decimals else ""

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from bot.views.screen import Choice, shortened
 from bot.views.words import Words
 from domain.model import limits
+from domain.model.groups import Group
 from domain.model.refusals import files
 from domain.model.refusals.files import Field, FileQuestion, FileRefusal
 from domain.model.text import one_line
@@ -14,7 +15,7 @@ from domain.model.text import one_line
 _VALUE_CHARACTERS = 60
 
 
-def explain(_: Words, refusal: FileRefusal) -> Markup:
+def explain(_: Words, refusal: FileRefusal, group: Group | None = None) -> Markup:
     if isinstance(refusal, FileQuestion):
         return _question(_, refusal)
     for topic in (_size, _format, _row, _sums):

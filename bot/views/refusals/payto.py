@@ -5,6 +5,7 @@ from typing import assert_never
 from markupsafe import Markup
 
 from bot.views.words import Words
+from domain.model.groups import Group
 from domain.model.payto import Scheme
 from domain.model.refusals.payto import (
     BadAddress,
@@ -15,7 +16,7 @@ from domain.model.refusals.payto import (
 )
 
 
-def explain(_: Words, refusal: PayToRefusal) -> Markup:
+def explain(_: Words, refusal: PayToRefusal, group: Group | None = None) -> Markup:
     match refusal:
         case BadAddress(scheme):
             return _bad_address(_, Scheme(scheme))

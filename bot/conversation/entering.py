@@ -1,0 +1,60 @@
+"""Finding the chat and the group that an update belongs to, and starting them if they are new."""
+
+from dataclasses import replace
+from typing import Any
+
+import telegram
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.conversation.runtime import Runtime
+from bot.conversation.said import Speaker
+from bot.conversation.turn import Occasion
+from bot.delivery import chats
+from bot.delivery.chats import Chat
+from bot.delivery.mail import Mail
+from bot.views.words import language_for
+from domain.model.text import one_line
+from domain.service import groups, members
+
+
+async def find_or_start(connection: AsyncConnection, seen: telegram.Chat) -> Chat:
+    if chat := await chats.find(connection, seen.id):
+        return chat
+    group_id = None if seen.type == seen.PRIVATE else await groups.start(connection)
+    return await chats.create(connection, seen.id, one_line(seen.title or ""), group_id)
+
+
+async def open_group(
+    runtime: Runtime, connection: AsyncConnection, chat: Chat, *, exclusive: bool = False
+) -> Occasion:
+    assert chat.group_id is not None
+    work = await runtime.books.open(connection, chat.group_id, exclusive=exclusive)
+    return Occasion(runtime=runtime, mail=Mail(chat.group_id), work=work, chat=chat)
+
+
+async def recognise(occasion: Occasion, speaker: Speaker) -> None:
+    await members.recognise(occasion.work, speaker.user_id, speaker.name, speaker.username)
+
+
+async def note_activity(occasion: Occasion, seen: telegram.Chat, thread_id: int | None) -> None:
+    """Someone spoke to the bot in the group's chat."""
+    if seen.id == occasion.chat.id:
+        occasion.chat = await _refreshed(
+            occasion.work.connection,
+            occasion.chat,
+            title=one_line(seen.title or ""),
+            thread_id=thread_id,
+            active_on=occasion.work.now.date(),
+        )
+
+
+async def note_private(connection: AsyncConnection, chat: Chat, speaker: Speaker) -> Chat:
+    return await _refreshed(connection, chat, language=language_for(speaker.language))
+
+
+async def _refreshed(connection: AsyncConnection, chat: Chat, **facts: Any) -> Chat:
+    facts["reachable"] = True
+    changed = {name: fact for name, fact in facts.items() if getattr(chat, name) != fact}
+    if changed:
+        await chats.change(connection, chat.id, **changed)
+    return replace(chat, **changed)

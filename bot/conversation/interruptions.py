@@ -1,0 +1,35 @@
+"""How a handler stops short. Whatever it has written so far is rolled back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from bot.views.screen import Choice
+
+
+@dataclass(eq=False)
+class Rejected(Exception):
+    """A no that is the chat's business and not the domain's: a reply, or an alert to a tap."""
+
+    text: Markup
+
+
+@dataclass(eq=False)
+class Question(Exception):
+    """The handler runs again once a choice is tapped, with `said.answers[key]` set."""
+
+    key: str
+    text: Markup
+    choices: Sequence[Choice]
+
+
+@dataclass(eq=False)
+class Prompt(Exception):
+    """The handler runs again once the speaker replies.
+
+    The reply takes the place of what was typed or, given a key, becomes `said.answers[key]`.
+    """
+
+    text: Markup
+    key: str = ""

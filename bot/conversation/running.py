@@ -1,0 +1,113 @@
+"""Running one handler: all that it writes, or else one clear message and nothing written."""
+
+from dataclasses import dataclass, replace
+
+from markupsafe import Markup
+
+from bot.conversation import asking
+from bot.conversation.announcing import announce
+from bot.conversation.interruptions import Prompt, Question, Rejected
+from bot.conversation.routes import Route, routes
+from bot.conversation.said import Said
+from bot.conversation.turn import Exchange, Turn
+from bot.delivery.cards import NO_GROUP, Subject
+from bot.delivery.mail import Draw, Posted
+from bot.parsing.ambiguities import Ambiguous
+from bot.views import general
+from bot.views.ambiguities import question_for
+from bot.views.refusals.wording import explain
+from domain.model.groups import Group
+from domain.model.members import Roster
+from domain.model.refusals import Refusal
+from domain.service.work import Work
+
+
+@dataclass(frozen=True, slots=True)
+class _Checkpoint:
+    """All that a handler can change, as it was before. One handler may run another."""
+
+    name: str
+    posted: list[Posted]
+    redraws: dict[Subject, Draw]
+    work: Work | None
+
+    @classmethod
+    async def of(cls, exchange: Exchange) -> "_Checkpoint":
+        name = f"handler_{exchange.depth}"
+        await exchange.connection.exec_driver_sql(f"SAVEPOINT {name}")
+        work = exchange.work if isinstance(exchange, Turn) else None
+        mail = exchange.mail
+        return cls(
+            name, [*mail.posted], {**mail.redraws}, work and replace(work, events=[*work.events])
+        )
+
+    async def restore(self, exchange: Exchange) -> None:
+        await exchange.connection.exec_driver_sql(f"ROLLBACK TO {self.name}")
+        exchange.mail.posted, exchange.mail.redraws = self.posted, self.redraws
+        if isinstance(exchange, Turn) and self.work:
+            exchange.work.group, exchange.work.events = self.work.group, self.work.events
+
+
+def route_for(said: Said, *, in_group: bool) -> Route | None:
+    table = routes.in_group if in_group else routes.in_private
+    return table.get(f"edit {said.route}" if said.is_edit else said.route)
+
+
+async def run(exchange: Exchange) -> bool:
+    """Run the handler for what was said. False if it was refused."""
+    turn = exchange if isinstance(exchange, Turn) else None
+    route = route_for(exchange.said, in_group=turn is not None)
+    arguments = route.arguments(exchange.said.arguments) if route else None
+    if route is None or arguments is None:
+        _refuse(exchange, general.button_is_dead(exchange.words))
+        return False
+
+    checkpoint = await _Checkpoint.of(exchange)
+    try:
+        await route.handle(exchange, *arguments)
+        stop = None
+    except (Refusal, Rejected, Question, Ambiguous, Prompt) as interruption:
+        stop = interruption
+    # Worded first, since it may name someone whom the rollback forgets.
+    refusal = _wording(exchange, stop) if isinstance(stop, Refusal | Rejected) else None
+
+    if stop and not (isinstance(stop, Refusal) and stop.stored):
+        await checkpoint.restore(exchange)
+    if turn:
+        await announce(turn)
+
+    match stop:
+        case Question():
+            await asking.ask(exchange, stop)
+        case Ambiguous():
+            await asking.ask(exchange, Question(stop.key, *question_for(exchange.words, stop)))
+        case Prompt():
+            await asking.prompt(exchange, stop)
+    is_repeat = isinstance(stop, Refusal) and stop.replayed and not exchange.tapped_message_id
+    if refusal and not is_repeat:
+        _refuse(exchange, refusal)
+    return refusal is None
+
+
+async def run_again(exchange: Exchange, said: Said) -> bool:
+    """Run something that was said earlier, inside this exchange and with its mail."""
+    inner = replace(
+        exchange, said=said, speaker=said.speaker or exchange.speaker, depth=exchange.depth + 1
+    )
+    went_through = await run(inner)
+    exchange.toast, exchange.pop_up = inner.toast, inner.pop_up
+    return went_through
+
+
+def _wording(exchange: Exchange, stop: Refusal | Rejected) -> Markup:
+    if isinstance(stop, Rejected):
+        return stop.text
+    group = exchange.group if isinstance(exchange, Turn) else Group(NO_GROUP, Roster())
+    return explain(exchange.words, stop, group)
+
+
+def _refuse(exchange: Exchange, reason: Markup) -> None:
+    if exchange.tapped_message_id is None:
+        exchange.reply(reason)
+    else:
+        exchange.toast, exchange.pop_up = reason, True

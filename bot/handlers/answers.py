@@ -1,0 +1,63 @@
+"""Answers to the bot's questions: what was said is run again, now with the answer."""
+
+from dataclasses import replace
+
+from bot.conversation import asking, drafts
+from bot.conversation.drafts import Draft
+from bot.conversation.interruptions import Rejected
+from bot.conversation.routes import routes
+from bot.conversation.running import run_again
+from bot.conversation.turn import Exchange
+from bot.views import general
+
+
+@routes.tap("answer")
+@routes.tap("answer", private=True)
+async def answer_by_button(exchange: Exchange, draft_id: int, version: int, place: int) -> None:
+    draft = await drafts.find(exchange.connection, exchange.mail.group_id, draft_id)
+    if (
+        not draft
+        or draft.version != version
+        or not general.NEVER_MIND <= place < len(draft.choices)
+    ):
+        raise Rejected(general.question_is_closed(exchange.words))
+    if (asked := draft.said.speaker) and not _is_asked(exchange, draft):
+        raise Rejected(general.question_is_for(exchange.words, asked.name))
+    if place == general.NEVER_MIND:
+        return await asking.close(exchange, draft, general.dropped(exchange.words))
+
+    choice = draft.choices[place]
+    said = draft.said.answering(draft.question, choice.answer)
+    if await run_again(exchange, replace(said, key=exchange.said.key, speaker=exchange.speaker)):
+        await asking.close(exchange, draft, general.answered(choice))
+    return None
+
+
+@routes.reply_to("draft")
+@routes.reply_to("draft", private=True)
+async def answer_by_reply(exchange: Exchange, draft_id: int) -> None:
+    draft = await drafts.find(exchange.connection, exchange.mail.group_id, draft_id)
+    if not draft or not draft.question.startswith(asking.REPLY) or not _is_asked(exchange, draft):
+        return
+    reply = exchange.said
+    said = replace(
+        draft.said,
+        chat_id=reply.chat_id,
+        thread_id=reply.thread_id,
+        message_id=reply.message_id,
+        sent_at=reply.sent_at,
+        key=reply.key,
+        origin=reply.origin,
+        file=reply.file or draft.said.file,
+    )
+    if key := draft.question.removeprefix(asking.REPLY):
+        said = said.answering(key, reply.typed.text)
+    else:
+        said = replace(said, typed=reply.typed)
+    if await run_again(exchange, said):
+        await drafts.use_up(exchange.connection, draft)
+
+
+def _is_asked(exchange: Exchange, draft: Draft) -> bool:
+    asked = draft.said.speaker
+    return asked is not None and asked.user_id == exchange.speaker.user_id

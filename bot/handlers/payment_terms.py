@@ -1,0 +1,115 @@
+"""From what was typed to a payment: with whom, in which currency, and how much."""
+
+from dataclasses import dataclass
+
+from bot.conversation.interruptions import Question, Rejected
+from bot.conversation.turn import Turn
+from bot.parsing.payment import PaymentReading, read_payment
+from bot.views import payment_questions as view
+from bot.views.settings import currency_first
+from domain.model.balances import Balances
+from domain.model.members import Member
+from domain.model.money import Currency, Money
+from domain.model.refusals.payments import NothingToPay, PaymentToSelf
+from domain.model.settlements import OPEN_STATES, State
+from domain.service import balances, members, plans
+from domain.service.payments import Payment
+from domain.service.plans import Plan
+
+
+async def payment_of(turn: Turn, to: State) -> Payment:
+    """The speaker is the payer of a claim, and the recipient of anything else."""
+    reading = read_payment(turn.said.typed, turn.context)
+    standing = await balances.current(turn.work)
+    plan = {} if reading.figure else await plans.current(turn.work, standing, keep=False)
+    defaults = _Defaults(turn, to, reading, standing, plan)
+    other = await other_party(turn, reading)
+    if other is None:
+        return defaults.chosen_by_button()
+    if other == turn.me:
+        raise PaymentToSelf
+    return defaults.with_member(other.id)
+
+
+async def other_party(turn: Turn, reading: PaymentReading) -> Member | None:
+    """Whoever is named, or else the author of the message that is replied to."""
+    author = turn.said.replied.author if turn.said.replied else None
+    person = reading.person or (author.as_newcomer if author else None)
+    return await members.identify(turn.work, person) if person else None
+
+
+@dataclass(frozen=True)
+class _Defaults:
+    turn: Turn
+    to: State
+    reading: PaymentReading
+    standing: Balances
+    plan: Plan
+
+    def chosen_by_button(self) -> Payment:
+        turn = self.turn
+        offers = [
+            (member.id, amount)
+            for member in turn.work.roster
+            for currency in self._open_currencies(member.id)
+            if self.reading.currency in (None, currency)
+            and (amount := self._amount(member.id, currency))
+        ]
+        if not offers:
+            raise Rejected(view.with_nobody(turn.words, self.to))
+        answer = turn.choose("with", *view.with_whom(turn.words, turn.names, self.to, offers))
+        member_id, code, minor = answer.split()
+        return Payment(*self._pair(int(member_id)), turn.work.money(int(minor), code))
+
+    def with_member(self, other_id: int) -> Payment:
+        amount = self._amount(other_id, self.reading.currency or self._currency(other_id))
+        if amount is None:
+            raise NothingToPay(*self._pair(other_id))
+        return Payment(*self._pair(other_id), amount)
+
+    def _pair(self, other_id: int) -> tuple[int, int]:
+        me = self.turn.me.id
+        return (me, other_id) if self.to is State.MARKED_PAID else (other_id, me)
+
+    def _open_currencies(self, other_id: int) -> list[Currency]:
+        pair = self._pair(other_id)
+        amounts = [*self.standing.payable(*pair), *(s.amount for s in self.standing.between(*pair))]
+        return sorted({amount.currency for amount in amounts})
+
+    def _currency(self, other_id: int) -> Currency:
+        turn = self.turn
+        possible = self._open_currencies(other_id)
+        if not possible and self.reading.figure is None:
+            raise NothingToPay(*self._pair(other_id))
+        in_use = {*self.standing.positions, *filter(None, [turn.group.currency])}
+        possible = possible or sorted(in_use)
+        if not possible:
+            raise Rejected(currency_first(turn.words))
+        # An answer stands even if it is no longer on offer: another currency would be a guess.
+        if answer := turn.said.answers.get("currency"):
+            return turn.work.currencies[answer]
+        if len(possible) > 1:
+            raise Question("currency", *view.in_which_currency(turn.words, possible))
+        return possible[0]
+
+    def _amount(self, other_id: int, currency: Currency) -> Money | None:
+        """What was typed, else what is open, else what the plan says, else the most that fits."""
+        if self.reading.figure:
+            return self.reading.figure.money(currency, self.turn.context)
+        pair = self._pair(other_id)
+        between = [s for s in self.standing.between(*pair) if s.amount.currency == currency]
+        # A new request is for what is owed now, unless a claim is in its way.
+        states = (State.MARKED_PAID,) if self.to is State.REQUESTED else OPEN_STATES
+        known = [s for s in between if s.state in states]
+        if self.to is State.CONFIRMED:
+            known = known or between
+        amounts = [
+            *(settlement.amount for settlement in known),
+            *(
+                Money(line.minor, currency)
+                for line in self.plan.get(currency, ())
+                if (line.payer, line.recipient) == pair
+            ),
+            *(amount for amount in self.standing.payable(*pair) if amount.currency == currency),
+        ]
+        return amounts[0] if amounts else None

@@ -1,0 +1,96 @@
+"""/currency, /timezone and /overpay."""
+
+from dataclasses import replace
+
+from bot.conversation import asking, drafts
+from bot.conversation.interruptions import Prompt, Rejected
+from bot.conversation.routes import routes
+from bot.conversation.running import run_again
+from bot.conversation.turn import Turn
+from bot.handlers.welcome import redraw_welcome
+from bot.parsing.amounts import read_currency
+from bot.parsing.payment import read_payment
+from bot.parsing.zones import read_zone
+from bot.views import general
+from bot.views import settings as view
+from bot.views.screen import Choice
+from domain.model.money import Currency
+from domain.model.refusals.members import NotIn
+from domain.service import balances, groups, members
+
+CURRENCY = "currency"
+
+
+@routes.command("currency")
+async def set_currency(turn: Turn) -> None:
+    if not turn.said.typed.text:
+        return turn.reply(view.ask_currency(turn.words, turn.group))
+    return await _change_currency(turn, read_currency(turn.said.typed.text, turn.context))
+
+
+@routes.tap("currency")
+async def pick_currency(turn: Turn, code: str) -> None:
+    if code not in turn.work.currencies:
+        raise Rejected(general.button_is_dead(turn.words))
+    await _change_currency(turn, turn.work.currencies[code])
+
+
+async def keep_until_currency(turn: Turn) -> None:
+    """What was said is run again once the group has a currency."""
+    if draft := await drafts.keep(turn.connection, turn.group.id, turn.said, CURRENCY):
+        turn.reply(view.kept_until_currency(turn.words), subject=draft.subject)
+
+
+async def run_what_was_kept(turn: Turn, currency: Currency) -> None:
+    for draft in await drafts.asking(turn.connection, turn.group.id, CURRENCY):
+        # Its author may not be the one who tapped, so a refusal must be a message.
+        await run_again(
+            replace(turn, tapped_message_id=None), draft.said.answering(CURRENCY, currency.code)
+        )
+        await asking.close(turn, draft, general.answered(Choice(currency.code, currency.code)))
+
+
+async def _change_currency(turn: Turn, currency: Currency) -> None:
+    earlier = turn.group.currency
+    if earlier and earlier != currency and not turn.is_admin():
+        raise Rejected(view.currency_is_for_admins(turn.words, earlier))
+    await groups.change_settings(turn.work, replace(turn.group, currency=currency))
+    redraw_welcome(turn)
+    turn.reply(view.currency_set(turn.words, currency, earlier))
+    await run_what_was_kept(turn, currency)
+
+
+@routes.command("timezone")
+async def set_timezone(turn: Turn) -> None:
+    if not turn.said.typed.text:
+        raise Prompt(view.ask_timezone(turn.words, turn.group))
+    zone = read_zone(turn.said.typed.text)
+    if zone is None:
+        raise Rejected(view.unknown_timezone(turn.words))
+    if turn.group.timezone not in (None, zone):
+        turn.require_admin()
+    await groups.change_settings(turn.work, replace(turn.group, timezone=zone))
+    turn.reply(view.timezone_set(turn.words, turn.group, turn.work.now))
+
+
+@routes.command("overpay")
+async def set_overpay_limit(turn: Turn) -> None:
+    if not turn.said.typed.text:
+        raise Prompt(view.ask_overpay(turn.words))
+    reading = read_payment(turn.said.typed, turn.context)
+    currency = reading.currency or turn.group.currency
+    if currency is None:
+        raise Rejected(view.currency_first(turn.words))
+    if reading.figure is None or (limit := reading.figure.money(currency, turn.context)).minor < 0:
+        raise Rejected(view.overpay_usage(turn.words))
+
+    named = await members.identify(turn.work, reading.person or turn.me)
+    if not named.has_joined:
+        raise NotIn(named.id)
+    member_ids = (
+        [member.id for member in turn.work.roster.active] if reading.everyone else [named.id]
+    )
+    if member_ids != [turn.me.id]:
+        turn.require_admin()
+    await balances.set_overpay_limit(turn.work, member_ids, limit)
+    turn.reply(view.overpay_set(turn.words, turn.names, member_ids, limit))

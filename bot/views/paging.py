@@ -1,0 +1,46 @@
+"""Long lists, a page at a time."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+from telegram import InlineKeyboardButton
+
+from bot.views.screen import Screen, button, lines, plain
+from bot.views.words import Words
+
+# Telegram takes 4,096 UTF-16 units, and a character can be two of them.
+PAGE_UNITS = 3400
+PAGE_LINES = 50
+
+
+def paged(
+    _: Words,
+    heading: Markup,
+    body: Sequence[Markup],
+    page: int,
+    action: str,
+    footer: Markup | None = None,
+) -> Screen:
+    """The buttons call `action` with a page number. One past the end shows the last page."""
+    pages = _pages(body)
+    page = max(0, min(page, len(pages) - 1))
+    arrows: list[InlineKeyboardButton] = []
+    if page > 0:
+        arrows.append(button(_("‹ Back"), action, page - 1))
+    if page < len(pages) - 1:
+        arrows.append(button(_("More ›"), action, page + 1))
+    place = _("Page {page} of {pages}", page=page + 1, pages=len(pages)) if arrows else None
+    return Screen(lines(heading, *pages[page], place, footer), [arrows] if arrows else [])
+
+
+def _pages(body: Sequence[Markup]) -> list[list[Markup]]:
+    pages: list[list[Markup]] = [[]]
+    units = 0
+    for line in body:
+        line_units = len(plain(line).encode("utf-16-le")) // 2 + 1
+        if pages[-1] and (units + line_units > PAGE_UNITS or len(pages[-1]) == PAGE_LINES):
+            pages.append([])
+            units = 0
+        pages[-1].append(line)
+        units += line_units
+    return pages

@@ -1,0 +1,94 @@
+"""What the bot asks before it records a payment."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from bot.views.people import Names
+from bot.views.refusals.payments import over_guard
+from bot.views.screen import Choice
+from bot.views.words import Words
+from domain.model.doubts import Doubt, Verdict
+from domain.model.groups import Group
+from domain.model.money import Currency, Money
+from domain.model.refusals.payments import OverGuard
+from domain.model.settlements import Settlement, State
+
+Asked = tuple[Markup, list[Choice]]
+
+ANYWAY = "anyway"
+
+
+def with_whom(_: Words, who: Names, to: State, offers: Sequence[tuple[int, Money]]) -> Asked:
+    text = {
+        State.MARKED_PAID: _("Whom did you pay? For another amount: <code>/paid @ana 10</code>"),
+        State.CONFIRMED: _("Who paid you? For another amount: <code>/received @ben 10</code>"),
+        State.REQUESTED: _("Who should pay you? For another amount: <code>/request @ben 10</code>"),
+    }[to]
+    return text, [
+        Choice(
+            f"{who(member_id)} · {_.money(amount)}",
+            f"{member_id} {amount.currency.code} {amount.minor}",
+        )
+        for member_id, amount in offers
+    ]
+
+
+def with_nobody(_: Words, to: State) -> Markup:
+    if to is State.MARKED_PAID:
+        return _(
+            "You owe nothing right now. If you paid someone anyway: <code>/paid @ana 10</code>"
+        )
+    if to is State.CONFIRMED:
+        return _(
+            "Nobody owes you right now. If you were paid anyway: <code>/received @ben 10</code>"
+        )
+    return _("Nobody owes you right now. /balance shows where everyone stands.")
+
+
+def in_which_currency(_: Words, currencies: Sequence[Currency]) -> Asked:
+    return _("In which currency?"), [Choice(each.code, each.code) for each in currencies]
+
+
+def is_it_that_payment(_: Words, group: Group, doubt: Doubt, known: Settlement) -> Asked:
+    who = Names(group.roster)
+    said_at = known.changed_at if doubt is Doubt.ALREADY_COUNTED else known.claimed_at
+    facts = {
+        "payer": who(known.payer_id),
+        "recipient": who(known.recipient_id),
+        "amount": _.money(known.amount),
+        "day": _.day(group.day_of(said_at or known.changed_at)),
+    }
+    if doubt is Doubt.MORE_OR_CORRECTION:
+        text = _(
+            "You already told {recipient} that you paid {amount}. "
+            "Is this one more payment, or a correction?",
+            **facts,
+        )
+        return text, [
+            Choice(_("One more payment"), Verdict.ANOTHER),
+            Choice(_("A correction"), Verdict.SAME),
+        ]
+    if doubt is Doubt.ALREADY_COUNTED:
+        text = _(
+            "{amount} from {payer} to {recipient} was confirmed on {day}. Is this that payment?",
+            **facts,
+        )
+    else:
+        text = _(
+            "{payer} said on {day} that they paid {recipient} {amount}. Is this that payment?",
+            **facts,
+        )
+    return text, [
+        Choice(_("Yes, the same one"), Verdict.SAME),
+        Choice(_("No, another one"), Verdict.ANOTHER),
+    ]
+
+
+def past_the_guard(_: Words, who: Names, refusal: OverGuard, fits: Money, to: State) -> Asked:
+    choices = []
+    if fits.minor > 0:
+        choices.append(Choice(_("Make it {amount}", amount=_.money(fits)), str(fits.minor)))
+    if to is not State.REQUESTED:
+        choices.append(Choice(_("Record anyway"), ANYWAY))
+    return over_guard(_, who, refusal), choices

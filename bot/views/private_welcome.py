@@ -1,0 +1,15 @@
+"""The welcome in a private chat."""
+
+from telegram import InlineKeyboardButton
+
+from bot.views.screen import Screen, lines, plain
+from bot.views.words import Words
+
+
+def card(_: Words, bot_username: str) -> Screen:
+    text = lines(
+        _("👋 <b>I’m Quits.</b> I keep track of who owes whom in a group of friends."),
+        _("Add me to your group’s chat, and say <code>/add 30 pizza</code> there."),
+    )
+    url = f"https://t.me/{bot_username}?startgroup=new"
+    return Screen(text, [[InlineKeyboardButton(plain(_("Add me to a group")), url=url)]])

@@ -1,0 +1,46 @@
+"""Reminders: friendly, and all that is due in one message."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from bot.views.people import Names
+from bot.views.screen import Choice, lines
+from bot.views.words import Words
+from domain.model.reminders import Reminder
+from domain.model.settlements import State
+
+# More would not fit in a message.
+MOST_IN_A_MESSAGE = 25
+
+
+def message(_: Words, who: Names, reminders: Sequence[Reminder]) -> Markup:
+    return lines(*(_line(_, who, reminder) for reminder in reminders))
+
+
+def ask_whom(_: Words, who: Names, member_ids: Sequence[int]) -> tuple[Markup, list[Choice]]:
+    return _("Whom should I remind?"), [Choice(who(each), str(each)) for each in member_ids]
+
+
+def nobody_to_remind(_: Words) -> Markup:
+    return _("Nobody owes you anything or has a payment of yours to confirm.")
+
+
+def nothing_to_remind_of(_: Words, who: Names, member_id: int) -> Markup:
+    return _(
+        "There is nothing to remind {name} of: nothing is owed, or they say it is paid.",
+        name=who(member_id),
+    )
+
+
+def _line(_: Words, who: Names, reminder: Reminder) -> Markup:
+    facts = {
+        "name": who.mention(reminder.member_id),
+        "other": who(reminder.about_id),
+        "amount": _.money(reminder.amount),
+    }
+    if reminder.is_to_confirm:
+        return _("🔔 {name}, has {amount} from {other} arrived? One tap settles it.", **facts)
+    if reminder.settlement and reminder.settlement.state is State.DISPUTED:
+        return _("🔔 {name}, {other} is still looking out for your {amount}.", **facts)
+    return _("🔔 {name}, when you have a moment: {amount} to {other}. Thank you!", **facts)

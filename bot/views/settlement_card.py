@@ -1,0 +1,188 @@
+"""A settlement's card, with only the buttons that apply."""
+
+from dataclasses import dataclass
+
+from markupsafe import Markup
+from telegram import InlineKeyboardButton
+
+from bot.views.people import Names
+from bot.views.screen import Row, Screen, button, lines
+from bot.views.words import Words
+from domain.model.groups import Group
+from domain.model.money import Money
+from domain.model.roles import stand_ins
+from domain.model.settlements import LateReceipt, Settlement, State
+
+
+@dataclass(frozen=True)
+class SettlementCard:
+    _: Words
+    group: Group
+    settlement: Settlement
+    # The payer's and the recipient's, after a payment that has just been confirmed.
+    nets: tuple[Money, Money] | None = None
+    # Shown again on request, which must not ping anyone a second time.
+    again: bool = False
+
+    def draw(self) -> Screen:
+        match self.settlement.state:
+            case State.REQUESTED:
+                return self._requested()
+            case State.MARKED_PAID:
+                return self._claimed()
+            case State.DISPUTED:
+                return self._disputed()
+            case State.CONFIRMED:
+                return self._confirmed()
+            case State.EXPIRED if self.settlement.late_receipt:
+                return self._lapsed()
+        return self._ended()
+
+    def _requested(self) -> Screen:
+        _, facts = self._, self._facts()
+        text = lines(
+            _("🙏 {recipient} asks {payer} for <b>{amount}</b>.", **facts),
+            self._stand_in(self.settlement.changed_by, self.settlement.recipient_id),
+            _("{turn}, tap <b>I paid</b> once you have sent it.", **facts),
+            self._who_stands_in(),
+        )
+        return Screen(text, self._unpaid_buttons())
+
+    def _claimed(self) -> Screen:
+        _, facts = self._, self._facts()
+        text = lines(
+            _("💸 {payer} says they paid {recipient} <b>{amount}</b>.", **facts),
+            self._stand_in(self.settlement.changed_by, self.settlement.payer_id),
+            self._excess(),
+            _("{turn}, did it arrive? It counts once you confirm.", **facts),
+            self._who_stands_in(),
+        )
+        answers = [
+            self._button(_("✅ Confirm"), "confirm"),
+            self._button(_("✋ Dispute"), "dispute"),
+        ]
+        payers = [self._button(_("Cancel"), "cancel")]
+        if self.again:
+            payers.insert(0, self._button(_("One more payment"), "one_more"))
+        return Screen(text, [answers, payers])
+
+    def _disputed(self) -> Screen:
+        _, facts = self._, self._facts()
+        text = lines(
+            _("✋ {recipient} has not received <b>{amount}</b> from {payer}.", **facts),
+            self._stand_in(self.settlement.changed_by, self.settlement.recipient_id),
+            _("{turn}, please check the payment, then tap <b>I paid</b> again or cancel.", **facts),
+            _("{recipient}, if it turns up, just confirm.", **facts),
+            self._who_stands_in(),
+        )
+        return Screen(text, self._unpaid_buttons())
+
+    def _confirmed(self) -> Screen:
+        _, facts, settlement = self._, self._facts(), self.settlement
+        if settlement.reversed:
+            return Screen(
+                lines(
+                    _("↩️ <s>{payer} paid {recipient} {amount}.</s>", **facts),
+                    _("Undone by {actor}, so it no longer counts.", **facts),
+                )
+            )
+        text = lines(
+            _("✅ {payer} paid {recipient} <b>{amount}</b>.", **facts),
+            self._stand_in(settlement.changed_by, settlement.recipient_id)
+            or _("Confirmed by {recipient}.", **facts),
+            *self._overshoot(),
+        )
+        return Screen(text, [[self._button(_("↩️ Undo"), "undo")]])
+
+    def _lapsed(self) -> Screen:
+        _, facts, settlement = self._, self._facts(), self.settlement
+        if settlement.late_receipt is LateReceipt.USED:
+            return Screen(_("✅ {payer}’s {amount} reached {recipient} after all.", **facts))
+        day = _.day(self.group.day_of(settlement.claimed_at or settlement.changed_at))
+        text = lines(
+            _(
+                "⌛ {payer} said on {day} that they paid {recipient} <b>{amount}</b>.",
+                day=day,
+                **facts,
+            ),
+            _("It was not confirmed in time, so it does not count yet.", **facts),
+        )
+        return Screen(text, [[self._button(_("✅ Received after all"), "late")]])
+
+    def _ended(self) -> Screen:
+        _, facts = self._, self._facts()
+        if self.settlement.state is State.EXPIRED:
+            reason = _("Nothing happened for a long time, so I closed it. Any debt still stands.")
+        elif self.settlement.changed_by is None:
+            reason = _("Nothing is left to pay between them, so I closed it.")
+        else:
+            reason = _("Cancelled by {actor}.", **facts)
+        return Screen(lines(_("<s>{amount} from {payer} to {recipient}</s>", **facts), reason))
+
+    def _unpaid_buttons(self) -> list[Row]:
+        _ = self._
+        return [
+            [self._button(_("💸 I paid"), "pay")],
+            [self._button(_("Confirm it came"), "confirm"), self._button(_("Cancel"), "cancel")],
+        ]
+
+    def _button(self, label: Markup, action: str) -> InlineKeyboardButton:
+        return button(label, action, self.settlement.id, self.settlement.version)
+
+    def _facts(self) -> dict[str, str]:
+        who, settlement = Names(self.group.roster), self.settlement
+        turn_id = settlement.turn[0]
+        return {
+            "payer": who(settlement.payer_id),
+            "recipient": who(settlement.recipient_id),
+            "amount": self._.money(settlement.amount),
+            "turn": who(turn_id) if self.again else who.mention(turn_id),
+            "actor": who(settlement.changed_by) if settlement.changed_by else "",
+        }
+
+    def _stand_in(self, actor_id: int | None, party_id: int) -> Markup | None:
+        _, who = self._, Names(self.group.roster)
+        if actor_id is None or actor_id == party_id:
+            return None
+        return _("{name} answered for {guest}.", name=who(actor_id), guest=who(party_id))
+
+    def _who_stands_in(self) -> Markup | None:
+        _, roster = self._, self.group.roster
+        guest, other = (roster.successor(party) for party in self.settlement.turn)
+        helpers = stand_ins(guest, other, roster)
+        may_not = guest.username and helpers == [other] and other.id == self.settlement.payer_id
+        if not helpers or may_not:
+            return None
+        who = Names(roster)
+        return _(
+            "{guest} is a guest, so these can answer for them: {names}.",
+            guest=who(guest.id),
+            names=who.listed(_, (helper.id for helper in helpers), most=5),
+        )
+
+    def _excess(self) -> Markup | None:
+        _, transfer = self._, self.settlement.transfer
+        return _("That is more than was owed.") if transfer and transfer.excess_minor else None
+
+    def _overshoot(self) -> list[Markup]:
+        """A live hold always captures, so a debt that has shrunk since now runs the other way."""
+        if self.nets is None:
+            return []
+        _, facts = self._, self._facts()
+        payer_net, recipient_net = self.nets
+        notes = []
+        if payer_net.minor > 0:
+            extra = _.money(payer_net)
+            notes.append(
+                _(
+                    "{payer} has paid more than was due, and is now owed {extra}.",
+                    extra=extra,
+                    **facts,
+                )
+            )
+        if recipient_net.minor < 0:
+            extra = _.money(-recipient_net)
+            notes.append(
+                _("{recipient} got more than was due, and now owes {extra}.", extra=extra, **facts)
+            )
+        return notes

@@ -1,0 +1,23 @@
+async def test_a_debt_goes_from_a_request_through_a_dispute_to_a_confirmed_payment(quits):
+    chat = await quits.group("Ravi", "Aditi", currency="INR")
+    ravi, aditi = chat.people
+    await ravi.says("/add ₹2,866 dinner")
+    assert await chat.nets("INR") == {"Ravi": 143300, "Aditi": -143300}
+
+    card = await ravi.says("/request @aditi")
+    assert "Ravi asks Aditi for ₹1,433.00" in card.text
+
+    await aditi.taps(card, "I paid")
+    assert chat.last.mentions == [ravi.id]
+    refused = await aditi.taps(card, "Confirm")
+    assert (refused.text, refused.show_alert) == ("Only Ravi can do that.", True)
+
+    await ravi.taps(card, "Dispute")
+    assert chat.last.mentions == [aditi.id]
+    assert await chat.nets("INR") == {"Ravi": 143300, "Aditi": -143300}
+
+    await aditi.taps(card, "I paid")
+    await ravi.taps(card, "Confirm")
+    assert "Aditi paid Ravi ₹1,433.00" in card.text
+    assert await chat.nets("INR") == {}
+    assert await quits.audit() == {}
