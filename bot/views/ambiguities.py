@@ -65,7 +65,7 @@ def _worded(_: Words, ambiguity: Ambiguous, typed: str) -> tuple[Markup, dict[st
             return _("Which {name} do you mean?", name=typed), _namesakes(_, members)
         case UnknownName(similar=similar):
             guest: dict[str, str] = {NEW_GUEST: _("A new guest: {name}", name=typed)}
-            text = _("I don't know {name} yet. Who is that?", name=typed)
+            text = _("I don’t know {name} yet. Who is that?", name=typed)
             return text, _namesakes(_, similar) | guest | in_title
         case IsSharer(name=name):
             name = shortened(name, _QUOTE_CHARACTERS)

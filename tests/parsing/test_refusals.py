@@ -73,7 +73,17 @@ def test_a_correction_must_change_something():
         read_correction(Typed(" - "), group())
 
 
-@pytest.mark.parametrize(("line", "cause"), [("beer", "an amount"), ("1.2345 beer", "decimals")])
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("beer", "an amount"),
+        ("1.2345 beer", "decimals"),
+        ("0 beer", "zero"),
+        ("1 btc", "BTC"),
+        ("€1 usd", "USD"),
+        ("9" * 20, "too large"),
+    ],
+)
 def test_a_fault_among_several_lines_names_its_line(line, cause):
     with pytest.raises(no.BadLine) as caught:
         add(f"30 pizza\n\n{line}\n5 tip")

@@ -35,23 +35,44 @@ def _quote(typed: str) -> str:
 
 
 def _about_money(_: Words, refusal: MoneyRefusal) -> Markup:
-    if isinstance(refusal, money.TooManyDecimals):
-        return _("That has too many decimals. Try <code>/add 30 pizza</code>")
-    return _("That amount cannot be used. Try <code>/add 30 pizza</code>")
+    """Each example is a line, to put in place of the one at fault."""
+    match refusal:
+        case money.TooManyDecimals(code=code):
+            return _(
+                "It has too many decimals for {code}, and I never round money. "
+                "A line that works: <code>30 {code} pizza</code>",
+                code=code,
+            )
+        case money.UnknownCurrency(code=code):
+            return _(
+                "I don’t know the currency “{code}”. A line that works: <code>30 EUR pizza</code>",
+                code=_quote(code),
+            )
+        case money.MixedCurrencies(first=first, second=second):
+            return _(
+                "It mixes {first} and {second}. A line that works: <code>30 {first} pizza</code>",
+                first=first,
+                second=second,
+            )
+        case money.AmountTooLarge():
+            return _("Its amount is too large. A line that works: <code>30 pizza</code>")
+        case money.AmountIsZero():
+            return _("Its amount is zero. A line that works: <code>30 pizza</code>")
+    raise NotImplementedError(type(refusal).__name__)
 
 
 def _about_amounts(_: Words, refusal: Unreadable) -> Markup | None:
     match refusal:
         case unreadable.NoAmount():
             return _(
-                "I can't find an amount. Put it in digits, apart from the other words: "
+                "I can’t find an amount. Put it in digits, apart from the other words: "
                 "<code>/add 30 pizza</code>"
             )
         case unreadable.NoCurrency():
             return _("This group has no currency yet. Set one first: <code>/currency EUR</code>")
         case unreadable.BadNumber(typed=typed):
             return _(
-                "I can't read “{typed}” as a number. Write it like <code>12.50</code> or "
+                "I can’t read “{typed}” as a number. Write it like <code>12.50</code> or "
                 "<code>1659.84</code>",
                 typed=_quote(typed),
             )
@@ -88,7 +109,7 @@ def _about_people(_: Words, refusal: Unreadable) -> Markup | None:
     match refusal:
         case unreadable.UnknownPerson(typed=typed):
             return _(
-                "I don't know who “{typed}” is. Use their @username or first name, or add "
+                "I don’t know who “{typed}” is. Use their @username or first name, or add "
                 "them first: <code>/guest Gus</code>",
                 typed=_quote(typed),
             )
@@ -102,7 +123,7 @@ def _about_people(_: Words, refusal: Unreadable) -> Markup | None:
             )
         case unreadable.BadPart(typed=typed):
             return _(
-                "I can't use “{typed}” as someone's part. Someone who shares can have an amount "
+                "I can’t use “{typed}” as someone’s part. Someone who shares can have an amount "
                 "(<code>@ben=12</code>), a percent (<code>@ben=40%</code>), a weight up to "
                 "{limit} (<code>@ben x2</code>) or an extra (<code>@ben +14</code>).",
                 typed=_quote(typed),
@@ -110,8 +131,8 @@ def _about_people(_: Words, refusal: Unreadable) -> Markup | None:
             )
         case unreadable.UnmarkedPart(typed=typed):
             return _(
-                "I can't tell what the number in “{typed}” is. Give the total, then each "
-                "person's amount after = or their weight after x: "
+                "I can’t tell what the number in “{typed}” is. Give the total, then each "
+                "person’s amount after = or their weight after x: "
                 "<code>/add 30 lunch for @ben=12 @cleo x2 me</code>",
                 typed=_quote(typed),
             )
@@ -127,13 +148,13 @@ def _about_dates(_: Words, refusal: Unreadable) -> Markup | None:
     match refusal:
         case unreadable.BadDate(typed=typed):
             return _(
-                "I can't find “{typed}” in the calendar. Write a day like <code>3 july</code> "
+                "I can’t find “{typed}” in the calendar. Write a day like <code>3 july</code> "
                 "or <code>2026-07-03</code>",
                 typed=_quote(typed),
             )
         case unreadable.BadPeriod():
             return _(
-                "I can't tell which days you mean. Write them like <code>3-24 feb</code> or "
+                "I can’t tell which days you mean. Write them like <code>3-24 feb</code> or "
                 "<code>2026-02-03 to 2026-02-24</code>"
             )
         case unreadable.BackwardPeriod():
