@@ -1,0 +1,53 @@
+"""The demo: four friends, part-way through a trip, on a throw-away database."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+from bot.database.connect import Database
+from bot.demo.page.server import serve_page
+from bot.demo.page.stage import Stage
+from bot.demo.page.tour import settling_up
+from bot.demo.rig import Rig
+from bot.demo.telegram.chats import User
+from bot.demo.telegram.clients import Clients
+
+FRIENDS = ("Ana", "Ben", "Cleo", "Dev")
+
+# Who said what, a list a day, up to today.
+DAYS = (
+    [("Ana", "/add 360 apartment"), ("Dev", "/add 28 taxi from the airport")],
+    [("Cleo", "/add 54,60 groceries"), ("Ben", "/add 24 museum with @cleo")],
+)
+
+
+@asynccontextmanager
+async def serve_demo(database: Database, port: int = 0) -> AsyncIterator[str]:
+    """Yield the address of the chat page."""
+    async with Rig.serving(database, sweep_seconds=5) as rig:
+        world, clients = rig.world, Clients(rig.world)
+        friends = {
+            name: world.add_user(User(101 + place, name, name.lower(), language_code="en"))
+            for place, name in enumerate(FRIENDS)
+        }
+        ana, ben, cleo, _ = friends.values()
+        group = world.add_group("Lisbon trip", list(friends.values()))
+
+        await rig.skip(days=1 - len(DAYS))
+        clients.set_bot_status(ana, group, "member")
+        await rig.settle()
+        welcome = group.messages[group.last_message_id]
+        buttons = {key["text"]: key["callback_data"] for row in welcome.keyboard for key in row}
+        for friend in friends.values():
+            clients.tap(friend, welcome, next(iter(buttons.values())))
+        clients.tap(ana, welcome, buttons["EUR"])
+        await rig.settle()
+        for day, conversation in enumerate(DAYS):
+            await rig.skip(days=min(day, 1))
+            for name, text in conversation:
+                clients.say(friends[name], group, text)
+                await rig.settle()
+
+        stage = Stage(world, group, settling_up(ana, ben, cleo), partial(rig.skip, days=1))
+        async with serve_page(stage, port) as url:
+            yield url
