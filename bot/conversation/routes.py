@@ -20,6 +20,8 @@ class Route:
     handle: Handle
     # Takes the group's lock alone, for a change to the whole group or a view of all of it.
     exclusive: bool = False
+    # A group's button that also works in a private chat, even for someone who has left the group.
+    anywhere: bool = False
     argument_types: tuple[type, ...] = ()
 
     def arguments(self, given: tuple[str, ...]) -> list[Any] | None:
@@ -55,9 +57,11 @@ class Routes:
         """For an edited command. The edit of any other changes nothing."""
         return self._enter([f"edit /{name}" for name in names])
 
-    def tap(self, action: str, *, private: bool = False, exclusive: bool = False) -> Decorator:
+    def tap(
+        self, action: str, *, private: bool = False, exclusive: bool = False, anywhere: bool = False
+    ) -> Decorator:
         """The handler's further parameters, each `int` or `str`, take the button's arguments."""
-        return self._enter([action], private, exclusive)
+        return self._enter([action], private, exclusive, anywhere)
 
     def reply_to(self, subject_kind: str, *, private: bool = False) -> Decorator:
         """For a reply to a card that is no command. The handler also takes the subject's id."""
@@ -90,15 +94,22 @@ class Routes:
         for module in walk_packages(handlers.__path__, "bot.handlers."):
             import_module(module.name)
 
-    def _enter(self, names: list[str], private: bool = False, exclusive: bool = False) -> Decorator:
+    def _enter(
+        self,
+        names: list[str],
+        private: bool = False,
+        exclusive: bool = False,
+        anywhere: bool = False,
+    ) -> Decorator:
         table = self.in_private if private else self.in_group
 
         def enter(handle: Handle) -> Handle:
             _, *parameters = signature(handle).parameters.values()
+            types = tuple(parameter.annotation for parameter in parameters)
             for name in names:
                 if name in table:
                     raise ValueError(f"two handlers for {name}")
-                table[name] = Route(handle, exclusive, tuple(p.annotation for p in parameters))
+                table[name] = Route(handle, exclusive, anywhere, types)
             return handle
 
         return enter

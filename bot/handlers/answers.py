@@ -11,7 +11,7 @@ from bot.conversation.turn import Exchange
 from bot.views import general
 
 
-@routes.tap("answer")
+@routes.tap("answer", anywhere=True)
 @routes.tap("answer", private=True)
 async def answer_by_button(exchange: Exchange, draft_id: int, version: int, place: int) -> None:
     draft = await drafts.find(exchange.connection, exchange.mail.group_id, draft_id)

@@ -6,6 +6,7 @@
 4. the counter that numbers expenses, or the rows of the expenses that it changes
 5. the pair
 6. the account rows of everyone it touches, all at once
+7. the group's plan, and then its look at whether everyone is quits
 
 Row locks are FOR NO KEY UPDATE, since foreign keys share-lock their parents.
 """

@@ -1,5 +1,9 @@
 async def test_a_debt_goes_from_a_request_through_a_dispute_to_a_confirmed_payment(quits):
-    chat = await quits.group("Ravi", "Aditi", currency="INR")
+    await aditi_pays_ravi_back(await quits.group("Ravi", "Aditi", currency="INR"))
+    assert await quits.audit() == {}
+
+
+async def aditi_pays_ravi_back(chat):
     ravi, aditi = chat.people
     await ravi.says("/add ₹2,866 dinner")
     assert await chat.nets("INR") == {"Ravi": 143300, "Aditi": -143300}
@@ -20,4 +24,3 @@ async def test_a_debt_goes_from_a_request_through_a_dispute_to_a_confirmed_payme
     await ravi.taps(card, "Confirm")
     assert "Aditi paid Ravi ₹1,433.00" in card.text
     assert await chat.nets("INR") == {}
-    assert await quits.audit() == {}

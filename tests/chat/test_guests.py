@@ -1,0 +1,24 @@
+async def test_any_member_but_the_other_party_answers_for_a_guest(chat, ana, ben, cleo):
+    await ana.says("/guest Gus")
+    await ana.says("/add 30 tickets by Gus for @ben")
+    card = await ben.says("/paid Gus 30")
+    assert (await ben.taps(card, "Confirm")).show_alert
+    await cleo.taps(card, "Confirm")
+    assert "Cleo" in card.text
+    assert await chat.nets("EUR") == {}
+
+
+async def test_with_nobody_else_the_payer_confirms_for_a_guest_but_never_for_a_username(quits):
+    chat = await quits.group("Ana")
+    [ana] = chat.people
+    await ana.says("/guest Gus")
+    await ana.says("/add 30 tickets by Gus for me")
+    await ana.says("/add 20 taxi by @zoltan for me")
+    await ana.taps(await ana.says("/paid Gus 30"), "Confirm")
+
+    card = await ana.says("/paid @zoltan 20")
+    assert (await ana.taps(card, "Confirm")).show_alert
+    assert await chat.nets("EUR") == {"Ana": -2000, "zoltan": 2000}
+    zoltan = await chat.enters("Zoltan")
+    await zoltan.taps(card, "Confirm")
+    assert await chat.nets("EUR") == {}

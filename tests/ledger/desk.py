@@ -1,0 +1,157 @@
+"""The domain's use cases with no chat in front of them, each call in a transaction of its own."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from datetime import date, timedelta
+from itertools import count
+
+from sqlalchemy import text
+
+from domain.model.doubts import Verdict
+from domain.model.expenses import Split, Terms
+from domain.model.money import ISO_CURRENCIES, Money
+from domain.model.refusals import Refusal
+from domain.model.splits import Portion
+from domain.service import balances, expenses, groups, members, payments, steps
+from domain.service.once import Act
+from domain.service.pair import find
+from domain.service.payments import Payment
+from domain.service.review import review
+from domain.service.steps import Seen
+from domain.store import clock, due
+
+EUR = ISO_CURRENCIES["EUR"]
+
+_WAITING_FOR_A_LOCK = text("""
+    SELECT count(*) FROM pg_stat_activity
+    WHERE datname = current_database() AND wait_event_type = 'Lock'
+""")
+
+
+def cents(minor):
+    return Money(minor, EUR)
+
+
+def another_payment(doubt, known):
+    return Verdict.ANOTHER
+
+
+def expense(payer, minor, sharers):
+    split = Split((Portion(payer),), tuple(map(Portion, sharers)))
+    return Terms("dinner", cents(minor), date(2026, 7, 3), split)
+
+
+class Desk:
+    def __init__(self, engine, books):
+        self.engine, self.books = engine, books
+        self._keys = count()
+
+    async def people(self, how_many):
+        """Start a group, and return its members' ids."""
+        async with self.engine.begin() as connection:
+            self.group_id = await groups.start(connection)
+        async with self.work() as work:
+            for user_id in range(1, how_many + 1):
+                await members.join(work, await members.recognise(work, user_id, "P", None))
+            return [member.id for member in work.roster]
+
+    def act(self, actor_id, key=None):
+        return Act(actor_id, key or f"key {next(self._keys)}")
+
+    @asynccontextmanager
+    async def work(self):
+        """Commits unless there is an error. A stored refusal is an outcome, not an error."""
+        async with self.engine.connect() as connection:
+            try:
+                yield await self.books.open(connection, self.group_id)
+            except Refusal as refusal:
+                if refusal.stored:
+                    await connection.commit()
+                raise
+            await connection.commit()
+
+    async def run(self, use_case, *arguments, **options):
+        async with self.work() as work:
+            return await use_case(work, *arguments, **options)
+
+    async def spend(self, payer, minor, sharers, key=None):
+        return await self.run(
+            expenses.record, self.act(payer, key), [expense(payer, minor, sharers)]
+        )
+
+    async def owes(self, debtor, creditor, minor):
+        await self.spend(creditor, minor, [debtor])
+
+    async def request(self, payer, recipient, minor):
+        payment = Payment(payer, recipient, cents(minor))
+        return await self._seen(await self.run(payments.request, self.act(recipient), payment))
+
+    async def claim(self, payer, recipient, minor, key=None):
+        return await self._seen(await self.run(self.claiming(payer, recipient, minor, key)))
+
+    async def receive(self, payer, recipient, minor):
+        return await self._seen(await self.run(self.receiving(payer, recipient, minor)))
+
+    async def step(self, actor, seen, to, minor=None):
+        amount = minor and cents(minor)
+        return await self._seen(await self.run(steps.take, self.act(actor), seen, to, amount))
+
+    def claiming(self, payer, recipient, minor, key=None):
+        act, payment = self.act(payer, key), Payment(payer, recipient, cents(minor))
+        return lambda work: payments.claim(work, act, payment, another_payment)
+
+    def receiving(self, payer, recipient, minor, key=None):
+        act, payment = self.act(recipient, key), Payment(payer, recipient, cents(minor))
+        return lambda work: payments.receive(work, act, payment, another_payment)
+
+    async def at_once(self, *use_cases):
+        """Each one's outcome or refusal. They start together, each on its own connection."""
+        barrier = asyncio.Barrier(len(use_cases))
+
+        async def race(use_case):
+            try:
+                async with self.work() as work:
+                    await barrier.wait()
+                    return await use_case(work)
+            except Refusal as refusal:
+                return refusal
+
+        return await asyncio.gather(*map(race, use_cases))
+
+    async def overlapping(self, first, second, meanwhile=None):
+        """The second starts after the first has written, and before it commits."""
+        async with self.work() as work:
+            first_outcome = await first(work)
+            later = asyncio.ensure_future(self.at_once(second))
+            while not later.done() and not (await self.sql(_WAITING_FOR_A_LOCK))[0][0]:
+                pass
+            if meanwhile:
+                await meanwhile()
+        return first_outcome, (await later)[0]
+
+    async def skip(self, **time):
+        async with self.engine.begin() as connection:
+            await clock.skip(connection, timedelta(**time))
+
+    async def sweep(self):
+        async with self.engine.connect() as connection:
+            found = await due.settlements_to_review(connection)
+        for (group_id, settlement_id), checks in found.items():
+            if group_id == self.group_id:
+                await self.run(review, settlement_id, checks)
+
+    async def settlement(self, seen):
+        return await self.run(find, seen.settlement_id)
+
+    async def nets(self):
+        nets = (await self.run(balances.current)).nets.get(EUR, {})
+        return {member_id: net.minor for member_id, net in nets.items()}
+
+    async def sql(self, statement, **values):
+        async with self.engine.begin() as connection:
+            statement = text(statement) if isinstance(statement, str) else statement
+            result = await connection.execute(statement, values)
+            return result.all() if result.returns_rows else []
+
+    async def _seen(self, outcome):
+        return Seen(outcome.value, (await self.run(find, outcome.value)).version)
