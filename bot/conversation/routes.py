@@ -63,9 +63,11 @@ class Routes:
         """The handler's further parameters, each `int` or `str`, take the button's arguments."""
         return self._enter([action], private, exclusive, anywhere)
 
-    def reply_to(self, subject_kind: str, *, private: bool = False) -> Decorator:
+    def reply_to(
+        self, subject_kind: str, *, private: bool = False, exclusive: bool = False
+    ) -> Decorator:
         """For a reply to a card that is no command. The handler also takes the subject's id."""
-        return self._enter([f"reply {subject_kind}"], private)
+        return self._enter([f"reply {subject_kind}"], private, exclusive)
 
     def other(self, name: str, *, private: bool = False) -> Decorator:
         """For a kind of message that the dispatcher names itself."""

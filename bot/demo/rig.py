@@ -28,8 +28,9 @@ _PENDING = text("""
             ORDER BY chat_id, id
         ) AS first WHERE not_before <= quits_now() + interval '1 second'
     ) OR EXISTS (
-        SELECT FROM (SELECT DISTINCT ON (chat_id) not_before FROM outbox ORDER BY chat_id, id)
-        AS first WHERE not_before <= quits_now()
+        SELECT FROM (
+            SELECT DISTINCT ON (chat_id) not_before FROM outbox ORDER BY chat_id, is_surplus, id
+        ) AS first WHERE not_before <= quits_now()
     )
 """)
 

@@ -11,7 +11,8 @@ from bot.conversation.turn import Exchange
 from bot.views import general
 
 
-@routes.tap("answer", anywhere=True)
+# Exclusive, since what is run again may need that, and a lock cannot safely be raised later.
+@routes.tap("answer", exclusive=True, anywhere=True)
 @routes.tap("answer", private=True)
 async def answer_by_button(exchange: Exchange, draft_id: int, version: int, place: int) -> None:
     draft = await drafts.find(exchange.connection, exchange.mail.group_id, draft_id)
@@ -33,7 +34,7 @@ async def answer_by_button(exchange: Exchange, draft_id: int, version: int, plac
     return None
 
 
-@routes.reply_to("draft")
+@routes.reply_to("draft", exclusive=True)
 @routes.reply_to("draft", private=True)
 async def answer_by_reply(exchange: Exchange, draft_id: int) -> None:
     draft = await drafts.find(exchange.connection, exchange.mail.group_id, draft_id)

@@ -27,4 +27,3 @@ IMPORT_SHARES = 20 * IMPORT_ROWS
 IMPORT_VERSIONS = 1000
 # The largest file that Telegram lets a bot send.
 EXPORT_BYTES = 50 * 1000 * 1000
-UPDATES_PER_MEMBER_MINUTE = 30
