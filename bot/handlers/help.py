@@ -2,10 +2,16 @@
 
 from bot.conversation.routes import routes
 from bot.conversation.turn import Exchange
-from bot.views.help import by_example
+from bot.views import help as view
 
 
 @routes.command("help")
 @routes.command("help", private=True)
 async def show_help(exchange: Exchange) -> None:
-    exchange.reply(by_example(exchange.words))
+    await turn_page(exchange, 0)
+
+
+@routes.tap("help")
+@routes.tap("help", private=True)
+async def turn_page(exchange: Exchange, number: int) -> None:
+    exchange.show(view.page(exchange.words, number))

@@ -1,32 +1,21 @@
-"""The help and the command menu."""
+"""The help, by example, and the command menu."""
 
 from markupsafe import Markup
 
-from bot.views.screen import lines, plain
+from bot.views.screen import Screen, button, in_rows, lines, plain
 from bot.views.words import Words
 
 
-def by_example(_: Words) -> Markup:
-    return lines(
-        _("<b>Add what you spend</b>"),
-        _("<code>/add 30 pizza</code> – I paid, everyone shares"),
-        _("<code>/add 30 taxi with @ben</code> – just the two of us"),
-        _("<code>/add 30 tickets for @ben @cleo</code> – only they share"),
-        _("<code>/add 30 wine except @cleo</code> – all but Cleo"),
-        _("<code>/add 850 czk lunch by @ben</code> – Ben paid, in another currency"),
-        _("<code>/void 12</code> – take expense 12 back"),
-        "",
-        _("<b>See where you stand</b>"),
-        _("/balance · /history · /settle for who pays whom"),
-        "",
-        _("<b>Pay each other back</b>"),
-        _("<code>/paid @ana 10</code> – it counts once Ana confirms"),
-        _("<code>/received @ben 10</code> – Ben paid me"),
-        _("<code>/request @ben</code> – ask to be paid; /nudge reminds"),
-        "",
-        _("<b>The group</b>"),
-        "/join · /leave · /members · /guest · /currency · /timezone · /overpay · /export",
-    )
+def page(_: Words, number: int) -> Screen:
+    """Each page's first line is also the label of its button."""
+    pages = [each(_) for each in PAGES]
+    heading, *body = pages[number % len(pages)]
+    others = [
+        button(label, "help", other)
+        for other, (label, *_rest) in enumerate(pages)
+        if label != heading
+    ]
+    return Screen(lines(Markup("<b>{}</b>").format(heading), *body), in_rows(others, 2))
 
 
 def menu(_: Words) -> list[tuple[str, str]]:
@@ -40,3 +29,69 @@ def menu(_: Words) -> list[tuple[str, str]]:
         "help": _("What I can do, by example"),
     }
     return [(command, plain(description)) for command, description in descriptions.items()]
+
+
+def _basics(_: Words) -> list[Markup]:
+    return [
+        _("The basics"),
+        _("<code>/add 30 pizza</code> – I paid, everyone shares"),
+        _("<code>/add 30 taxi with @ben</code> – just the two of us"),
+        _("/balance – who owes and who is owed"),
+        _("/settle – who should pay whom"),
+        _("<code>/paid @ana 10</code> – it counts once Ana confirms"),
+        _("/history – what was spent"),
+    ]
+
+
+def _splitting(_: Words) -> list[Markup]:
+    return [
+        _("Splitting a bill"),
+        _("<code>/add 30 tickets for @ben @cleo</code> – only they share"),
+        _("<code>/add 30 wine except @cleo</code> – all but Cleo"),
+        _("<code>/add 850 czk lunch by @ben yesterday</code> – Ben paid"),
+        _("<code>/add 30 lunch for @ben=12 me</code> – also <code>=40%</code> or <code>x2</code>"),
+        _("<code>/add -30 deposit back</code> – a refund"),
+        _("<code>/bill dinner</code> – everyone taps what they had"),
+        _("Edit your message to correct it, or <code>/edit 12 35</code>, <code>/void 12</code>."),
+    ]
+
+
+def _paying(_: Words) -> list[Markup]:
+    return [
+        _("Paying back"),
+        _("<code>/received @ben 10</code> – Ben paid me"),
+        _("<code>/request @ben</code> – ask to be paid; /nudge reminds"),
+        _("/why – how my balance comes about"),
+        _("/payto – how I want to be paid, set in private"),
+        _("<code>/forgive @ben 0.40</code> – write it off"),
+        _("<code>/autoconfirm on</code> – take their word for it"),
+        _("<code>/overpay 5</code> – allow rounding a payment up"),
+        _("/snooze – a rest from reminders"),
+    ]
+
+
+def _people(_: Words) -> list[Markup]:
+    return [
+        _("Trips and flats"),
+        _("/join, /leave, /members – who “everyone” is"),
+        _("<code>/guest Gus</code> – someone who is not in this chat"),
+        _("<code>/trip Prague CZK</code> – who comes, and the currency"),
+        _("/convert – fold foreign money into ours"),
+        _("<code>/repeat monthly 1800 rent</code> – a regular bill"),
+        _("<code>/away @dev 3-24 feb</code> – for bills shared by days"),
+        _("<code>/team drinkers @ben me</code> – a name for a few of us"),
+        _("<code>/weight @ana 2</code> – Ana counts as two"),
+    ]
+
+
+def _data(_: Words) -> list[Markup]:
+    return [
+        _("Files and settings"),
+        _("/stats – where the money went"),
+        _("/import – bring a history from Splitwise and others"),
+        _("/export – take everything with you"),
+        _("/settings – or /currency, /timezone, /language"),
+    ]
+
+
+PAGES = (_basics, _splitting, _paying, _people, _data)

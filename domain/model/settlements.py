@@ -36,7 +36,7 @@ class Effect(StrEnum):
     """What a step does to the money."""
 
     NONE = "none"
-    MUST_FIT = "none, but it must fit the guard"
+    MUST_FIT = "must fit the guard"
     RESERVE = "reserve"
     REPLACE = "replace the hold"
     CAPTURE = "capture"
