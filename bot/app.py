@@ -2,25 +2,32 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 
 import structlog
+from sqlalchemy import event
+from sqlalchemy.engine.interfaces import DBAPIConnection
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
-from telegram.error import InvalidToken, TelegramError
 
-from bot import jobs
+from bot import jobs, outages
 from bot.conversation.dispatch import Dispatcher
 from bot.conversation.routes import routes
 from bot.conversation.runtime import Runtime
+from bot.crew import Crew, dismiss
 from bot.database.connect import Database
 from bot.delivery.bell import Bell
 from bot.delivery.client import Client, client_for
+from bot.delivery.hearing import Hearing
 from bot.delivery.intake import Intake
+from bot.delivery.patience import patiently
+from bot.delivery.peers import Peers
 from bot.delivery.sender import Sender
+from bot.delivery.webhook import Webhook
 from bot.delivery.workers import WORKERS, Workers
-from bot.errors import CannotContinue
 from bot.settings import Settings
 from bot.views.help import menu
 from bot.views.words import ENGLISH, LANGUAGES, words_in
@@ -29,12 +36,18 @@ from domain.service.work import Books
 
 log = structlog.get_logger()
 
+# What is unfinished after these stays in its queue, for the next process.
+FINISH_WORK_SECONDS = 4
+FINISH_SENDING_SECONDS = 3
+MENU_WAIT_SECONDS = 1
+
 
 @dataclass(frozen=True, slots=True)
 class Running:
     runtime: Runtime
     workers: Workers
     sender: Sender
+    crew: Crew
 
 
 @asynccontextmanager
@@ -57,57 +70,96 @@ async def opened_books(
         # People's words stay out of the logs.
         hide_parameters=True,
     )
+    if not database.embedded:
+        event.listen(engine.sync_engine, "connect", _ask_for_keepalives)
     try:
         async with engine.begin() as connection:
             books = await Books.load(connection, timings)
         yield engine, books
+    except OperationalError as error:
+        raise database.cannot("use", error.orig) from None
     finally:
         await engine.dispose()
 
 
 @asynccontextmanager
 async def running(settings: Settings, database: Database) -> AsyncIterator[Running]:
-    """Serve a migrated database. On the way out, finish the work in hand."""
+    """Serve a migrated database. On the way out, finish the work in hand.
+
+    The caller should leave once `crew.failure()` returns; leaving raises the failure.
+    """
     assert settings.bot_token is not None
+    token = settings.bot_token.get_secret_value()
     routes.load()
-    bot = client_for(settings.bot_token.get_secret_value(), settings.telegram_url)
     async with AsyncExitStack() as stack:
         engine, books = await stack.enter_async_context(opened_books(settings, database))
+        bot = client_for(token, settings.telegram_url)
         stack.push_async_callback(bot.shutdown)
-        await _introduce(bot)
+        await patiently("reach Telegram", bot.initialize)
 
         inbox_bell, outbox_bell = Bell(WORKERS), Bell()
         runtime = Runtime(settings, engine, books, bot, outbox_bell)
-        workers = Workers(engine, Dispatcher(runtime), inbox_bell, outbox_bell)
+        peers, hearing = Peers(database.conninfo, inbox_bell), Hearing()
+        intake = Intake(engine, bot, peers, hearing)
+        workers = Workers(engine, Dispatcher(runtime), inbox_bell, outbox_bell, books.timings.hold)
         sender = Sender(engine, bot, outbox_bell, paced=settings.send_limits)
-        stop_working, stop_sending = asyncio.Event(), asyncio.Event()
+        webhook = Webhook.of(settings, token)
+        lead = partial(webhook.keep_registered, bot, hearing) if webhook else intake.poll_forever
 
-        polling = asyncio.create_task(Intake(engine, bot, inbox_bell).poll_forever())
-        working = asyncio.gather(workers.run(stop_working), jobs.sweep_until(stop_working, runtime))
-        sending = asyncio.create_task(sender.run(stop_sending))
-        log.info("serving", bot=bot.username)
-        try:
-            yield Running(runtime, workers, sender)
-        finally:
-            polling.cancel()
-            stop_working.set()
-            inbox_bell.ring(WORKERS)
-            await working
-            stop_sending.set()
-            outbox_bell.ring()
-            await sending
-            with suppress(asyncio.CancelledError):
-                await polling
+        # Entered in the reverse of the order in which they stop: intake first, sending last.
+        crew = await stack.enter_async_context(Crew())
+        menus = crew.start(patiently("set the command menu", partial(_set_menus, bot)))
+        await asyncio.wait([menus], timeout=MENU_WAIT_SECONDS)
+        await stack.enter_async_context(_sending(crew, sender))
+        await stack.enter_async_context(_working(crew, workers, runtime))
+        beating = crew.start(outages.beat_while_hearing(runtime, hearing, inbox_bell))
+        stack.push_async_callback(dismiss, [beating])
+        if port := settings.listening_port:
+            from bot.web import listening
+
+            await stack.enter_async_context(listening(settings.http_host, port, intake, webhook))
+        stack.push_async_callback(dismiss, [crew.start(peers.take_part(lead))])
+
+        log.info("serving", bot=bot.username, by="webhook" if webhook else "polling", port=port)
+        yield Running(runtime, workers, sender, crew)
 
 
-async def _introduce(bot: Client) -> None:
-    """Check the token, and register the command menu."""
+@asynccontextmanager
+async def _working(crew: Crew, workers: Workers, runtime: Runtime) -> AsyncIterator[None]:
+    stopping = asyncio.Event()
+    tasks = [crew.start(workers.run(stopping)), crew.start(jobs.sweep_until(stopping, runtime))]
     try:
-        await bot.initialize()
-        for language in LANGUAGES:
-            code = None if language == ENGLISH else language.partition("_")[0]
-            await bot.set_my_commands(menu(words_in(language)), language_code=code)
-    except InvalidToken:
-        raise CannotContinue("Telegram does not accept the token in QUITS_BOT_TOKEN.") from None
-    except TelegramError as error:
-        raise CannotContinue(f"Cannot reach Telegram ({type(error).__name__}).") from None
+        yield
+    finally:
+        stopping.set()
+        workers.inbox_bell.ring(WORKERS)
+        await asyncio.wait(tasks, timeout=FINISH_WORK_SECONDS)
+        await dismiss([*tasks, *workers.errands])
+
+
+@asynccontextmanager
+async def _sending(crew: Crew, sender: Sender) -> AsyncIterator[None]:
+    stopping = asyncio.Event()
+    sending = crew.start(sender.run(stopping))
+    try:
+        yield
+    finally:
+        stopping.set()
+        sender.bell.ring()
+        await asyncio.wait([sending], timeout=FINISH_SENDING_SECONDS)
+        await dismiss([sending, *sender.in_flight])
+
+
+async def _set_menus(bot: Client) -> None:
+    for language in LANGUAGES:
+        code = None if language == ENGLISH else language.partition("_")[0]
+        await bot.set_my_commands(menu(words_in(language)), language_code=code)
+
+
+def _ask_for_keepalives(connection: DBAPIConnection, _: object) -> None:
+    """By default the server would keep the locks of a machine that has vanished for two hours."""
+    connection.cursor().execute(
+        "SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2;"
+        " SET tcp_keepalives_count = 3; SET tcp_user_timeout = '15s'"
+    )
+    connection.commit()

@@ -6,8 +6,10 @@ from datetime import UTC, datetime
 import structlog
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
+from bot import metrics
 from bot.conversation.routes import routes
 from bot.conversation.runtime import Runtime
+from bot.delivery import heartbeat
 
 log = structlog.get_logger()
 
@@ -15,8 +17,12 @@ log = structlog.get_logger()
 async def sweep(runtime: Runtime) -> None:
     for each in routes.sweeps:
         try:
+            async with runtime.engine.connect() as connection:
+                if not await heartbeat.may_work(connection, runtime.books.timings.hold):
+                    return
             await each(runtime)
         except Exception:
+            metrics.SWEEP_FAILURES.inc()
             log.exception("a sweep failed", sweep=each.__name__)
 
 

@@ -2,11 +2,13 @@
 
 import logging
 import sys
+import traceback
 from collections.abc import Iterable
 from urllib.parse import quote
 
+import psycopg
 import structlog
-from structlog.typing import EventDict, Processor, WrappedLogger
+from structlog.typing import EventDict, ExcInfo, Processor, WrappedLogger
 
 
 def configure_logs(secrets: Iterable[str]) -> None:
@@ -29,7 +31,7 @@ def configure_logs(secrets: Iterable[str]) -> None:
             processors=[
                 structlog.stdlib.add_log_level,
                 structlog.processors.TimeStamper(fmt="iso"),
-                structlog.processors.format_exc_info,
+                structlog.processors.ExceptionRenderer(_without_messages),
                 structlog.stdlib.ProcessorFormatter.remove_processors_meta,
                 render_without_secrets,
             ]
@@ -38,8 +40,27 @@ def configure_logs(secrets: Iterable[str]) -> None:
     # Libraries stay at WARNING: httpx logs each URL, and so the token, at INFO.
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.getLogger("bot").setLevel(logging.INFO)
+    # It quotes an answer of Telegram's that it cannot read.
+    logging.getLogger("telegram.request").setLevel(logging.CRITICAL)
     logging.captureWarnings(True)
     structlog.configure(
         processors=[structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
         logger_factory=structlog.stdlib.LoggerFactory(),
     )
+
+
+def _without_messages(exc_info: ExcInfo) -> str:
+    """Where it failed and with which types. An exception's message may quote what people wrote."""
+    chain: list[BaseException] = []
+    error: BaseException | None = exc_info[1]
+    while error is not None and error not in chain:
+        chain.append(error)
+        error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+    return "\n".join(
+        "".join(traceback.format_tb(link.__traceback__)) + _kind_of(link) for link in chain[::-1]
+    )
+
+
+def _kind_of(error: BaseException) -> str:
+    guard = error.diag.constraint_name if isinstance(error, psycopg.Error) else None
+    return type(error).__name__ + (f" ({guard})" if guard else "")

@@ -4,19 +4,22 @@ import os
 import re
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
-    PositiveFloat,
     SecretStr,
     ValidationError,
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bot.errors import CannotContinue
+
+DEFAULT_WEBHOOK_PORT = 8080
+CENTURY_SECONDS = 100 * 365 * 86_400
 
 
 def _default_data_dir() -> Path:
@@ -31,7 +34,17 @@ def _listed(value: Any) -> Any:
 def _http_url(url: str) -> str:
     if not re.match(r"https?://[^/\s]", url):
         raise ValueError("it must start with https:// or http://")
+    try:
+        urlsplit(url).port  # noqa: B018
+    except ValueError:
+        raise ValueError("its host or port cannot be read") from None
     return url
+
+
+def _token(token: SecretStr) -> SecretStr:
+    if not re.fullmatch(r"[\w:.-]+", token.get_secret_value(), re.ASCII):
+        raise ValueError("copy it again from @BotFather, with no spaces or quotes")
+    return token
 
 
 def _rates_url(url: str) -> str:
@@ -45,6 +58,7 @@ def _webhook_secret(secret: SecretStr) -> SecretStr:
 
 
 HttpUrl = Annotated[str, AfterValidator(_http_url)]
+Seconds = Annotated[float, Field(gt=0, le=CENTURY_SECONDS)]
 
 
 class Settings(BaseSettings):
@@ -57,7 +71,7 @@ class Settings(BaseSettings):
         str_strip_whitespace=True,
     )
 
-    bot_token: SecretStr | None = None
+    bot_token: Annotated[SecretStr, AfterValidator(_token)] | None = None
     database_url: SecretStr | None = None
     data_dir: Path = Field(default_factory=_default_data_dir)
     telegram_url: HttpUrl = "https://api.telegram.org"
@@ -66,12 +80,19 @@ class Settings(BaseSettings):
     rates_url: Annotated[str, AfterValidator(_rates_url)] = "https://api.frankfurter.dev"
     webhook_url: HttpUrl | None = None
     webhook_secret: Annotated[SecretStr, AfterValidator(_webhook_secret)] | None = None
+    http_host: str = "0.0.0.0"
     http_port: Annotated[int, Field(ge=1, le=65535)] | None = None
-    cancel_window_seconds: PositiveFloat = 1800
-    hold_seconds: PositiveFloat = 604_800
-    remind_after_seconds: PositiveFloat = 86_400
-    nudge_cooldown_seconds: Annotated[float, Field(ge=0)] = 86_400
-    sweep_seconds: PositiveFloat = 60
+    cancel_window_seconds: Seconds = 1800
+    hold_seconds: Seconds = 604_800
+    remind_after_seconds: Seconds = 86_400
+    nudge_cooldown_seconds: Annotated[float, Field(ge=0, le=CENTURY_SECONDS)] = 86_400
+    sweep_seconds: Seconds = 60
+
+    @property
+    def listening_port(self) -> int | None:
+        if self.http_port or not self.webhook_url:
+            return self.http_port
+        return urlsplit(self.webhook_url).port or DEFAULT_WEBHOOK_PORT
 
 
 def read_settings() -> Settings:

@@ -3,8 +3,6 @@
 import typer
 
 from bot.commands import quits
-from bot.commands.books import with_books
-from domain.store.audit import INVARIANTS, breaches
 
 MOST_NAMED = 20
 
@@ -12,6 +10,9 @@ MOST_NAMED = 20
 @quits.command()
 def audit() -> None:
     """Recompute every invariant from the rows, and name what is wrong."""
+    from bot.commands.books import with_books
+    from domain.store.audit import INVARIANTS, breaches
+
     broken = with_books(lambda connection, _: breaches(connection))
     for invariant, culprits in broken.items():
         more = f" and {len(culprits) - MOST_NAMED} more" if len(culprits) > MOST_NAMED else ""

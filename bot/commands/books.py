@@ -1,36 +1,47 @@
 """Opening the books for a command that works beside a running bot, or without one."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import opened_books
-from bot.database.connect import open_database
+from bot.database.connect import Database, open_database
 from bot.database.migrate import migrate
 from bot.delivery import chats
 from bot.errors import CannotContinue
-from bot.settings import read_settings
+from bot.settings import Settings, read_settings
 from domain.service.work import Books, Work
 
 Result = TypeVar("Result")
+Use = Callable[[AsyncConnection, Books], Awaitable[Result]]
 
 
-def with_books(use: Callable[[AsyncConnection, Books], Awaitable[Result]]) -> Result:
-    """Run `use` in one transaction."""
+@contextmanager
+def migrated_database() -> Iterator[tuple[Settings, Database]]:
     settings = read_settings()
+    with open_database(settings) as database:
+        migrate(database)
+        yield settings, database
 
-    async def in_transaction() -> Result:
+
+def in_transaction(settings: Settings, database: Database, use: Use[Result]) -> Result:
+    async def transaction() -> Result:
         async with (
             opened_books(settings, database) as (engine, books),
             engine.begin() as connection,
         ):
             return await use(connection, books)
 
-    with open_database(settings) as database:
-        migrate(database)
-        return asyncio.run(in_transaction())
+    return asyncio.run(transaction())
+
+
+def with_books(use: Use[Result]) -> Result:
+    """Run `use` in one transaction."""
+    with migrated_database() as (settings, database):
+        return in_transaction(settings, database, use)
 
 
 def with_group(chat_id: int, use: Callable[[Work], Awaitable[Result]]) -> Result:

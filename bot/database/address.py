@@ -8,7 +8,14 @@ from psycopg.conninfo import conninfo_to_dict
 
 from bot.errors import CannotContinue
 
-CONNECT_TIMEOUT_SECONDS = 5
+# Unless the URL says otherwise, a server that has vanished is noticed in seconds and not in hours.
+TIMEOUTS = {
+    "connect_timeout": "5",
+    "keepalives_idle": "5",
+    "keepalives_interval": "2",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "15000",
+}
 
 # The password runs to the last @ before the options, so its own @, /, ? and # need no escaping.
 URL = re.compile(
@@ -32,7 +39,7 @@ def parse_url(url: str) -> dict[str, str]:
     except (psycopg.ProgrammingError, UnicodeError):
         raise malformed from None
     parameters = {
-        "connect_timeout": str(CONNECT_TIMEOUT_SECONDS),
+        **TIMEOUTS,
         **{name: str(value) for name, value in given.items()},
         "client_encoding": "utf8",
     }

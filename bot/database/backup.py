@@ -33,6 +33,7 @@ def backup(database: Database, path: Path) -> None:
     """One moment of the database. A running bot is not held up."""
     with database.transaction("back up") as connection:
         schema.lock_schema(connection, shared=True)
+        schema.refuse_newer(schema.version_of(connection), "The database")
         _write(database, path)
 
 

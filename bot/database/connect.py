@@ -15,6 +15,8 @@ from bot.database.embedded import EmbeddedServer, use_server
 from bot.errors import CannotContinue
 from bot.settings import Settings
 
+OLDEST_POSTGRESQL = 14
+
 
 @dataclass(frozen=True)
 class Database:
@@ -66,21 +68,27 @@ class Database:
                 yield connection
         except (DBAPIError, psycopg.Error) as error:
             cause = error.orig if isinstance(error, DBAPIError) else error
-            raise self._cannot(purpose, cause) from None
+            raise self.cannot(purpose, cause) from None
 
     def _check_usable(self) -> None:
         try:
             with psycopg.connect(self.conninfo) as connection:
                 encoding = connection.info.parameter_status("server_encoding")
+                major_version = connection.info.server_version // 10_000
         except (psycopg.Error, UnicodeError) as error:
-            raise self._cannot("connect to", error) from None
+            raise self.cannot("connect to", error) from None
+        if major_version < OLDEST_POSTGRESQL:
+            raise CannotContinue(
+                f"The {self.description} runs on version {major_version}, "
+                f"and Quits needs {OLDEST_POSTGRESQL} or later."
+            )
         if encoding not in ("UTF8", "SQL_ASCII"):
             raise CannotContinue(
                 f"The {self.description} cannot hold every name in its encoding, {encoding}, "
                 "so create one with ENCODING 'UTF8'."
             )
 
-    def _cannot(self, purpose: str, error: BaseException | None) -> CannotContinue:
+    def cannot(self, purpose: str, error: BaseException | None) -> CannotContinue:
         reason = str(error).partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:")
         return CannotContinue(f"Cannot {purpose} the {self.description}: {reason.strip(' .')}.")
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from sqlalchemy import delete, text
+from sqlalchemy import delete, select, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.delivery.arrivals import Arrival
+from bot.delivery.heartbeat import MAY_WORK, outage_after
 from bot.delivery.leases import IS_READY, LEASE_END
 from bot.delivery.tables import inbox
 from domain.store.clock import NOW
@@ -34,7 +35,7 @@ _CLAIM_NEXT = text(
     _FINISHING.format(
         claimed=f"""
         SELECT id, payload FROM inbox AS waiting
-        WHERE state = 'pending' AND {IS_READY} AND id = (
+        WHERE state = 'pending' AND {MAY_WORK} AND {IS_READY} AND id = (
             SELECT min(id) FROM inbox WHERE chat_id = waiting.chat_id AND state = 'pending'
         )
         ORDER BY id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
@@ -43,8 +44,9 @@ _CLAIM_NEXT = text(
 )
 _CLAIM_LEASED = text(
     _FINISHING.format(
-        claimed="""
-        SELECT id, payload FROM inbox WHERE id = :id AND state = 'pending' FOR NO KEY UPDATE
+        claimed=f"""
+        SELECT id, payload FROM inbox WHERE id = :id AND state = 'pending' AND {MAY_WORK}
+        FOR NO KEY UPDATE
         """
     )
 )
@@ -81,10 +83,13 @@ async def store(connection: AsyncConnection, arrivals: Sequence[Arrival]) -> Non
     await connection.execute(_STORE, values)
 
 
-async def claim(connection: AsyncConnection, leased_id: int | None = None) -> Claimed | None:
+async def claim(
+    connection: AsyncConnection, hold: timedelta, leased_id: int | None = None
+) -> Claimed | None:
     """The oldest update with no earlier unfinished one in its chat, or the one leased."""
     statement = _CLAIM_NEXT if leased_id is None else _CLAIM_LEASED
-    row = (await connection.execute(statement, {"id": leased_id})).first()
+    values = {"id": leased_id, "outage_after": outage_after(hold)}
+    row = (await connection.execute(statement, values)).first()
     return Claimed(*row) if row else None
 
 
@@ -99,6 +104,17 @@ async def fail(
     """Count a failed attempt. True if it was the last, and the update is now parked."""
     values = {"id": claimed.id, "most_attempts": most_attempts, "pause": pause}
     return (await connection.execute(_FAIL, values)).scalar() == "parked"
+
+
+async def parked(connection: AsyncConnection) -> list[tuple[int, int, datetime]]:
+    """The id, the chat and the time of each."""
+    rows = select(inbox.c.id, inbox.c.chat_id, inbox.c.received_at).where(inbox.c.state == "parked")
+    return [(*row,) for row in await connection.execute(rows.order_by(inbox.c.id))]
+
+
+async def retry_parked(connection: AsyncConnection) -> int:
+    put_back = update(inbox).where(inbox.c.state == "parked").values(state="pending", attempts=0)
+    return (await connection.execute(put_back)).rowcount
 
 
 async def forget_old(connection: AsyncConnection) -> None:

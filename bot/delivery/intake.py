@@ -1,52 +1,71 @@
 """Taking updates from Telegram. Nothing is acknowledged before it is committed to the inbox."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import structlog
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncEngine
-from telegram.error import TelegramError
+from telegram.error import Conflict, TelegramError
 
 from bot.delivery import inbox
-from bot.delivery.arrivals import arrival_of
-from bot.delivery.bell import Bell
+from bot.delivery.arrivals import Arrival, arrival_of
 from bot.delivery.client import Client, Json
+from bot.delivery.hearing import QUIET_SECONDS, Hearing
+from bot.delivery.patience import patiently, pause_after
+from bot.delivery.peers import Peers
 
 log = structlog.get_logger()
 
-LONG_POLL_SECONDS = 25
-RETRY_SECONDS = 1
+_CHAT_IDS = range(-(2**63), 2**63)
 
 
 @dataclass
 class Intake:
     engine: AsyncEngine
     bot: Client
-    inbox_bell: Bell
+    peers: Peers
+    hearing: Hearing
 
     async def store(self, updates: Sequence[Json]) -> None:
-        found = (arrival_of(update, self.bot.id, self.bot.username) for update in updates)
-        if arrivals := [arrival for arrival in found if arrival]:
+        if arrivals := [arrival for update in updates if (arrival := self._arrival_of(update))]:
+            chat_count = len({arrival.chat_id for arrival in arrivals})
             async with self.engine.begin() as connection:
                 await inbox.store(connection, arrivals)
-            self.inbox_bell.ring(len({arrival.chat_id for arrival in arrivals}))
+                await self.peers.tell_of_work(connection, chat_count)
+            self.peers.inbox_bell.ring(chat_count)
+        self.hearing.confirm()
 
     async def poll_forever(self) -> None:
+        try:
+            while True:
+                await patiently("remove the webhook", self.bot.delete_webhook)
+                await self._poll_until_conflict()
+        finally:
+            self.hearing.lose()
+
+    async def _poll_until_conflict(self) -> None:
+        offset, wait_seconds, failures = None, 0, 0
         while True:
             try:
-                await self.bot.delete_webhook()
-                await self._poll()
-            except (TelegramError, DBAPIError) as error:
-                log.warning("polling failed", error=type(error).__name__)
-                await asyncio.sleep(RETRY_SECONDS)
+                updates = await self.bot.get_raw_updates(offset, wait_seconds)
+                await self.store(updates)
+            except (TelegramError, SQLAlchemyError) as error:
+                self.hearing.lose()
+                await pause_after(error, "take updates", failures)
+                if isinstance(error, Conflict):
+                    return
+                offset, wait_seconds, failures = None, 0, failures + 1
+            else:
+                # An offset would discard ids that restart lower, so the long wait has none.
+                offset = updates[-1]["update_id"] + 1 if updates else None
+                wait_seconds, failures = 0 if updates else QUIET_SECONDS, 0
 
-    async def _poll(self) -> None:
-        # An offset would discard ids that restart lower, so the long wait is made without one.
-        offset = None
-        while True:
-            wait_seconds = LONG_POLL_SECONDS if offset is None else 0
-            updates = await self.bot.get_raw_updates(offset, wait_seconds)
-            await self.store(updates)
-            offset = updates[-1]["update_id"] + 1 if updates else None
+    def _arrival_of(self, update: Json) -> Arrival | None:
+        try:
+            arrival = arrival_of(update, self.bot.id, self.bot.username)
+        except Exception:
+            # Telegram would send it again for a day, and every other update would wait behind it.
+            log.exception("an update of no known shape is dropped")
+            return None
+        return arrival if arrival and arrival.chat_id in _CHAT_IDS else None

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from sqlalchemy import Table, text
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncEngine
 
 LEASE_END = "clock_timestamp() + interval '3.5 seconds'"
@@ -36,7 +36,7 @@ async def _renew(engine: AsyncEngine, queue: Table, row_id: int) -> None:
             WHERE id = :id AND leased_until IS NOT NULL
         """)
         # If the lease lapses the work may be repeated, which both queues allow for.
-        with suppress(DBAPIError):
+        with suppress(SQLAlchemyError):
             async with engine.begin() as connection:
                 await connection.execute(statement, {"id": row_id})
 

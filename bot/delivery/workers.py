@@ -1,6 +1,7 @@
 """Working through the inbox: one transaction an update."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -8,9 +9,11 @@ from typing import Protocol
 
 import structlog
 from sqlalchemy import text
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
+from bot import metrics
+from bot.crew import dismiss
 from bot.delivery import inbox, leases, tables
 from bot.delivery.bell import Bell
 from bot.delivery.inbox import Claimed
@@ -43,12 +46,17 @@ class Workers:
     handler: Handler
     inbox_bell: Bell
     outbox_bell: Bell
+    hold: timedelta
     # Slow work and answers to taps, which must not keep a worker from other chats.
     errands: set[asyncio.Future[None]] = field(default_factory=set)
 
     async def run(self, stopping: asyncio.Event) -> None:
         """Returns once `stopping` is set and the work in hand is finished."""
-        await asyncio.gather(*(self._work(stopping) for _ in range(WORKERS)))
+        loops = [asyncio.create_task(self._work(stopping)) for _ in range(WORKERS)]
+        try:
+            await asyncio.gather(*loops)
+        finally:
+            await dismiss(loops)
         while self.errands:
             await asyncio.wait(self.errands)
 
@@ -62,13 +70,16 @@ class Workers:
         claimed = None
         try:
             async with self.engine.begin() as connection:
-                if (claimed := await inbox.claim(connection, leased_id)) is None:
+                if (claimed := await inbox.claim(connection, self.hold, leased_id)) is None:
                     return False
+                claimed_at = time.monotonic()
                 after_commit = await self._handle(connection, claimed, outside)
+            metrics.UPDATE_SECONDS.observe(time.monotonic() - claimed_at)
             self._committed(after_commit)
         except Exception as error:
+            # Not the update's fault, so it costs the update no attempt.
             if claimed is None or (isinstance(error, DBAPIError) and error.connection_invalidated):
-                log.warning("the database is not answering", error=type(error).__name__)
+                log.warning("cannot work on the inbox", error=type(error).__name__)
                 return False
             await self._failed(claimed)
         return True
@@ -97,21 +108,36 @@ class Workers:
         return fetch_and_resume
 
     async def _failed(self, claimed: Claimed) -> None:
-        log.exception("an update failed", inbox_id=claimed.id)
+        log.exception("an update failed", inbox_id=claimed.id, chat_id=claimed.chat_id)
+        metrics.UPDATE_FAILURES.inc()
         after_commit = None
         try:
             async with self.engine.begin() as connection:
                 if await inbox.fail(connection, claimed, MOST_ATTEMPTS, RETRY_PAUSE):
-                    log.error("an update is parked", inbox_id=claimed.id)
-                    after_commit = await self.handler.apologise(connection, claimed)
-        except DBAPIError as error:
-            log.warning("the database is not answering", error=type(error).__name__)
+                    log.error("an update is parked", inbox_id=claimed.id, chat_id=claimed.chat_id)
+                    after_commit = await self._apologise(connection, claimed)
+        except SQLAlchemyError as error:
+            log.warning("cannot work on the inbox", error=type(error).__name__)
         self._committed(after_commit)
         self.inbox_bell.ring_after(RETRY_PAUSE.total_seconds())
+
+    async def _apologise(self, connection: AsyncConnection, claimed: Claimed) -> AfterCommit | None:
+        """Whatever broke the update may break this too, and the chat must still go on."""
+        try:
+            async with connection.begin_nested():
+                return await self.handler.apologise(connection, claimed)
+        except Exception:
+            log.exception("the sender of a parked update was not told", inbox_id=claimed.id)
+            return None
 
     def _committed(self, after_commit: AfterCommit | None) -> None:
         if after_commit:
             errand = asyncio.ensure_future(after_commit())
             self.errands.add(errand)
-            errand.add_done_callback(self.errands.discard)
+            errand.add_done_callback(self._errand_ended)
         self.outbox_bell.ring()
+
+    def _errand_ended(self, errand: asyncio.Future[None]) -> None:
+        self.errands.discard(errand)
+        if not errand.cancelled() and errand.exception():
+            log.error("an errand failed", exc_info=errand.exception())

@@ -1,7 +1,7 @@
 """What the sweeps have to do, across all groups. Each query reads only rows that are due."""
 
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import delete, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -18,11 +18,16 @@ _SETTLEMENTS = text("""
     SELECT group_id, settlement_id, id FROM debt_checks
 """)
 
-# A hold is extended only if it was still running when the outage began.
+_ANY_RUNNING = text("SELECT EXISTS (SELECT FROM settlements WHERE expires_at > :since)")
+
+# Every write reads its group before it locks anything of it. So this stands for the exclusive
+# lock of all groups, of which there may be more than the server has room to lock one by one.
+_LOCK_ALL_GROUPS = text("LOCK TABLE groups")
+
 _EXTEND_HOLDS = text("""
     WITH extended AS (
         UPDATE settlements SET expires_at = expires_at + :outage
-        WHERE expires_at > (SELECT quits_now()) - :outage
+        WHERE expires_at > :since
         RETURNING id, expires_at
     )
     UPDATE transfers SET expires_at = extended.expires_at FROM extended
@@ -47,5 +52,8 @@ async def groups_to_remind(connection: AsyncConnection) -> list[int]:
     return list((await connection.execute(due)).scalars())
 
 
-async def extend_holds(connection: AsyncConnection, outage: timedelta) -> None:
-    await connection.execute(_EXTEND_HOLDS, {"outage": outage})
+async def extend_holds(connection: AsyncConnection, since: datetime, outage: timedelta) -> None:
+    """Give the time back to every hold and open request that was still running at `since`."""
+    if await connection.scalar(_ANY_RUNNING, {"since": since}):
+        await connection.execute(_LOCK_ALL_GROUPS)
+        await connection.execute(_EXTEND_HOLDS, {"since": since, "outage": outage})

@@ -1,0 +1,22 @@
+"""`quits status`."""
+
+from typing import Annotated
+
+import typer
+
+from bot.commands import quits
+
+
+@quits.command()
+def status(
+    retry: Annotated[bool, typer.Option("--retry", help="Put the parked updates back.")] = False,
+) -> None:
+    """Show the database, its chats, the queues and the parked updates."""
+    from bot.commands.books import in_transaction, migrated_database
+    from bot.status import report
+
+    with migrated_database() as (settings, database):
+        lines = in_transaction(
+            settings, database, lambda connection, _: report(connection, database, retry=retry)
+        )
+    typer.echo("\n".join(lines))

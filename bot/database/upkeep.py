@@ -1,0 +1,33 @@
+"""What the embedded server needs from a running bot. An outside one needs neither."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+
+import structlog
+
+from bot.database.backup import back_up_daily
+from bot.database.connect import Database
+from bot.errors import CannotContinue
+
+log = structlog.get_logger()
+
+REVIVE_SECONDS = 1
+BACKUP_CHECK_SECONDS = 600
+
+
+async def keep_alive(database: Database) -> None:
+    await _repeat(database.revive, REVIVE_SECONDS, "cannot restart the database")
+
+
+async def keep_backed_up(database: Database) -> None:
+    await _repeat(partial(back_up_daily, database), BACKUP_CHECK_SECONDS, "the daily backup failed")
+
+
+async def _repeat(chore: Callable[[], None], pause_seconds: float, failure: str) -> None:
+    while True:
+        try:
+            await asyncio.to_thread(chore)
+        except (CannotContinue, OSError) as reason:
+            log.error(failure, reason=str(reason))
+        await asyncio.sleep(pause_seconds)

@@ -1,0 +1,79 @@
+"""The processes that share a database: one leads, and all hear of new work at once."""
+
+import asyncio
+import secrets
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass, field
+from typing import Any
+
+import psycopg
+import structlog
+from sqlalchemy import text
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.crew import dismiss
+from bot.delivery.bell import Bell
+
+log = structlog.get_logger()
+
+Session = psycopg.AsyncConnection[Any]
+Lead = Callable[[], Coroutine[Any, Any, None]]
+
+# Beside the schema's lock, in the two-number form that no group's or pair's key can collide with.
+LEADER_LOCK = "1903520116, 1"
+ROUND_SECONDS = 0.5
+
+# A process that is frozen, or whose machine is gone, falls silent and so loses its lock.
+_JOIN = "SET idle_session_timeout = '5s'; LISTEN inbox"
+# Tried and not waited for: a waiting query keeps a snapshot, which would hold up vacuum.
+_TRY_TO_LEAD = f"SELECT pg_try_advisory_lock({LEADER_LOCK})"
+_NOTIFY = text("SELECT pg_notify('inbox', :news)")
+
+
+@dataclass
+class Peers:
+    conninfo: str = field(repr=False)
+    inbox_bell: Bell
+    is_leading: bool = False
+    _name: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    async def tell_of_work(self, connection: AsyncConnection, chat_count: int) -> None:
+        """For intake alone, since transactions that notify commit one at a time."""
+        await connection.execute(_NOTIFY, {"news": f"{self._name} {chat_count}"})
+
+    async def take_part(self, lead: Lead) -> None:
+        """Listen for ever, and run `lead` whenever this process holds the lock.
+
+        Two may lead for a moment, which is harmless: the inbox takes an update only once.
+        """
+        while True:
+            try:
+                async with await Session.connect(self.conninfo, autocommit=True) as session:
+                    await session.execute(_JOIN)
+                    # Updates may have come while nobody was listening.
+                    self.inbox_bell.ring()
+                    while await (await session.execute(_TRY_TO_LEAD)).fetchone() != (True,):
+                        await self._listen(session)
+                    await self._lead(session, lead)
+            except psycopg.Error as error:
+                log.warning("the database is not answering", error=type(error).__name__)
+                await asyncio.sleep(2 * ROUND_SECONDS)
+
+    async def _lead(self, session: Session, lead: Lead) -> None:
+        log.info("leading")
+        self.is_leading = True
+        leading = asyncio.create_task(lead())
+        try:
+            while not leading.done():
+                await self._listen(session)
+                await session.execute("SELECT")
+            leading.result()
+        finally:
+            self.is_leading = False
+            await dismiss([leading])
+
+    async def _listen(self, session: Session) -> None:
+        async for notice in session.notifies(timeout=ROUND_SECONDS):
+            sender, chat_count = notice.payload.split()
+            if sender != self._name:
+                self.inbox_bell.ring(int(chat_count))

@@ -1,0 +1,75 @@
+"""Keeping the heartbeat, and making up for the time in which there was none."""
+
+import asyncio
+from datetime import UTC, timedelta
+from zoneinfo import ZoneInfo
+
+import structlog
+from sqlalchemy import select
+from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.conversation.runtime import Runtime
+from bot.delivery import heartbeat
+from bot.delivery.bell import Bell
+from bot.delivery.hearing import Hearing
+from bot.delivery.heartbeat import Silence
+from bot.delivery.mail import Address, Mail, Posted
+from bot.delivery.tables import chats
+from bot.views.outage import send_again
+from bot.views.words import words_in
+from domain.store import due
+from domain.store.tables import groups
+
+log = structlog.get_logger()
+
+TELEGRAM_KEEPS_MESSAGES = timedelta(hours=24)
+ACTIVE_WITHIN = timedelta(days=30)
+RETRY_SECONDS = 0.5
+
+
+async def beat_while_hearing(runtime: Runtime, hearing: Hearing, inbox_bell: Bell) -> None:
+    pause_seconds = heartbeat.interval(runtime.books.timings.hold).total_seconds()
+    while True:
+        await hearing.wait()
+        try:
+            if await _beat(runtime):
+                inbox_bell.ring()
+                runtime.outbox_bell.ring()
+        except SQLAlchemyError as error:
+            log.warning("cannot record the heartbeat", error=type(error).__name__)
+            await asyncio.sleep(RETRY_SECONDS)
+        else:
+            await asyncio.sleep(pause_seconds)
+
+
+async def _beat(runtime: Runtime) -> bool:
+    """True if it ended an outage. One transaction, so that each is made up for exactly once."""
+    async with runtime.engine.begin() as connection:
+        silence = await heartbeat.beat(connection)
+        if silence.length < heartbeat.outage_after(runtime.books.timings.hold):
+            return False
+        if silence.length > TELEGRAM_KEEPS_MESSAGES:
+            await _ask_to_send_again(connection, silence)
+        await due.extend_holds(connection, silence.began_at, silence.length)
+    log.info("holds are extended by an outage", seconds=round(silence.length.total_seconds()))
+    return True
+
+
+async def _ask_to_send_again(connection: AsyncConnection, silence: Silence) -> None:
+    lost = silence.began_at, silence.ended_at - TELEGRAM_KEEPS_MESSAGES
+    active = await connection.execute(
+        select(
+            chats.c.id, chats.c.group_id, chats.c.thread_id, groups.c.language, groups.c.timezone
+        )
+        .join(groups, groups.c.id == chats.c.group_id)
+        .where(
+            chats.c.upgraded_to.is_(None),
+            chats.c.reachable,
+            chats.c.active_on >= (silence.began_at - ACTIVE_WITHIN).date(),
+        )
+    )
+    for chat in active:
+        words, zone = words_in(chat.language), ZoneInfo(chat.timezone) if chat.timezone else UTC
+        notice = Posted(send_again(words, *lost, zone), Address(chat.id, chat.thread_id))
+        await Mail(chat.group_id, [notice]).flush(connection, words)

@@ -1,0 +1,53 @@
+"""The report of `quits status`."""
+
+from datetime import UTC, timedelta
+
+from babel.dates import format_timedelta
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.database import schema
+from bot.database.connect import Database
+from bot.delivery import inbox, queues
+from bot.delivery.queues import Queue
+from bot.delivery.tables import chats
+
+_GROUP_CHATS = (
+    select(chats)
+    .where(chats.c.group_id.is_not(None), chats.c.upgraded_to.is_(None))
+    .order_by(chats.c.active_on.desc(), chats.c.id)
+)
+
+
+async def report(connection: AsyncConnection, database: Database, *, retry: bool) -> list[str]:
+    lines = [f"Put back: {await inbox.retry_parked(connection)}"] if retry else []
+    backlog = await queues.backlog(connection)
+    heard = "never" if backlog.silence is None else f"{_length(backlog.silence)} ago"
+    lines += [
+        f"Database: {database.description}",
+        f"Schema version: {await connection.run_sync(schema.version_of)}",
+        f"Telegram last heard: {heard}",
+        f"Inbox: {_queue(backlog.inbox)}",
+        f"Outbox: {_queue(backlog.outbox)}",
+        f"Parked updates: {backlog.parked_count}",
+    ]
+    for inbox_id, chat_id, received_at in await inbox.parked(connection):
+        moment = f"{received_at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+        lines.append(f"  inbox_id {inbox_id}, from chat {chat_id}, received {moment}")
+
+    listed = (await connection.execute(_GROUP_CHATS)).all()
+    lines.append(f"Chats: {len(listed)}")
+    for chat in listed:
+        closed = "" if chat.reachable else ", closed to the bot"
+        lines.append(f"  {chat.id}  {chat.title} (last used {chat.active_on}{closed})")
+    return lines
+
+
+def _queue(queue: Queue) -> str:
+    if not queue.count:
+        return "empty"
+    return f"{queue.count} waiting, the oldest for {_length(queue.oldest)}"
+
+
+def _length(time: timedelta) -> str:
+    return format_timedelta(time, threshold=2, locale="en")

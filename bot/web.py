@@ -1,0 +1,96 @@
+"""The HTTP listener: the webhook, /healthz and /metrics."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from urllib.parse import unquote, urlsplit
+
+import structlog
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from prometheus_client import CONTENT_TYPE_LATEST
+from sqlalchemy import select
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot import metrics
+from bot.delivery import queues
+from bot.delivery.intake import Intake
+from bot.delivery.webhook import Webhook
+from bot.errors import CannotContinue
+
+log = structlog.get_logger()
+
+SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
+# An update holds at most two messages of 4,096 characters, and never a file.
+MOST_BODY_BYTES = 1 << 20
+DATABASE_WAIT_SECONDS = 5
+SHUTDOWN_SECONDS = 0.5
+
+
+@asynccontextmanager
+async def listening(
+    host: str, port: int, intake: Intake, webhook: Webhook | None
+) -> AsyncIterator[None]:
+    site = _Site(intake, webhook)
+    app = web.Application(client_max_size=MOST_BODY_BYTES, middlewares=[_needs_the_database])
+    app.router.add_get("/healthz", site.health)
+    app.router.add_get("/metrics", site.metrics)
+    if webhook:
+        app.router.add_post(unquote(urlsplit(webhook.url).path) or "/", site.update)
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=SHUTDOWN_SECONDS)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host, port).start()
+        except OSError as error:
+            reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
+            raise CannotContinue(
+                f"Cannot listen on {host}, port {port} ({reason}); "
+                "set QUITS_HTTP_PORT or QUITS_HTTP_HOST to another."
+            ) from None
+        yield
+    finally:
+        await runner.cleanup()
+
+
+@web.middleware
+async def _needs_the_database(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        async with asyncio.timeout(DATABASE_WAIT_SECONDS):
+            return await handler(request)
+    except (SQLAlchemyError, TimeoutError) as error:
+        log.warning("the database is not answering", error=type(error).__name__)
+        raise web.HTTPServiceUnavailable(text="The database is not answering.\n") from None
+
+
+@dataclass(frozen=True, slots=True)
+class _Site:
+    intake: Intake
+    webhook: Webhook | None
+
+    async def update(self, request: web.Request) -> web.Response:
+        """Any answer but this one's makes Telegram send the update again."""
+        if not (self.webhook and self.webhook.accepts(request.headers.get(SECRET_HEADER, ""))):
+            raise web.HTTPForbidden
+        try:
+            update = await request.json()
+        except (ValueError, LookupError, RecursionError):
+            raise web.HTTPBadRequest from None
+        if not isinstance(update, dict):
+            raise web.HTTPBadRequest
+        await self.intake.store([update])
+        return web.Response()
+
+    async def health(self, request: web.Request) -> web.Response:
+        """Not whether Telegram is heard: a balancer would then keep the webhook from us."""
+        async with self.intake.engine.connect() as connection:
+            await connection.execute(select(1))
+        return web.Response(text="ok\n")
+
+    async def metrics(self, request: web.Request) -> web.Response:
+        async with self.intake.engine.connect() as connection:
+            backlog = await queues.backlog(connection)
+        page = metrics.page(backlog, is_leading=self.intake.peers.is_leading)
+        return web.Response(body=page, headers={"Content-Type": CONTENT_TYPE_LATEST})
