@@ -173,9 +173,13 @@ def test_a_file_that_is_no_whole_backup_is_named_as_such(file, new_database):
             restore(target, file)
 
 
-def test_a_backup_from_a_newer_schema_is_refused(ledger, file, new_database):
-    sql(ledger, "UPDATE alembic_version SET version_num = '9999'")
+def test_a_backup_from_a_newer_schema_is_refused(
+    ledger, file, new_database, release_migration, monkeypatch
+):
+    release_migration("SELECT")
+    migrate(ledger)
     backup(ledger, file)
+    monkeypatch.undo()
     with pytest.raises(CannotContinue, match=r"The backup .* schema 9999, which is newer"):
         restore(new_database(), file)
 
