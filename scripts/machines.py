@@ -27,10 +27,9 @@ def transfer_edges() -> list[str]:
 def redrawn(page: str) -> str:
     diagrams = iter((settlement_edges(), transfer_edges()))
     return re.sub(
-        r"(?<=stateDiagram-v2\n).*?(?=```)",
-        lambda _: "".join(f"    {edge}\n" for edge in next(diagrams)),
+        r"(stateDiagram-v2\n)[^`]*",
+        lambda found: found[1] + "".join(f"    {edge}\n" for edge in next(diagrams)),
         page,
-        flags=re.DOTALL,
     )
 
 
