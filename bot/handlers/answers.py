@@ -15,7 +15,7 @@ from bot.views import general
 @routes.tap("answer", exclusive=True, anywhere=True)
 @routes.tap("answer", private=True)
 async def answer_by_button(exchange: Exchange, draft_id: int, version: int, place: int) -> None:
-    draft = await drafts.find(exchange.connection, exchange.mail.group_id, draft_id)
+    draft = await _asked_here(exchange, draft_id)
     if (
         not draft
         or draft.version != version
@@ -37,7 +37,7 @@ async def answer_by_button(exchange: Exchange, draft_id: int, version: int, plac
 @routes.reply_to("draft", exclusive=True)
 @routes.reply_to("draft", private=True)
 async def answer_by_reply(exchange: Exchange, draft_id: int) -> None:
-    draft = await drafts.find(exchange.connection, exchange.mail.group_id, draft_id)
+    draft = await _asked_here(exchange, draft_id)
     if not draft or not draft.question.startswith(asking.REPLY) or not _is_asked(exchange, draft):
         return
     reply = exchange.said
@@ -57,6 +57,12 @@ async def answer_by_reply(exchange: Exchange, draft_id: int) -> None:
         said = replace(said, typed=reply.typed)
     if await run_again(exchange, said):
         await drafts.use_up(exchange.connection, draft)
+
+
+async def _asked_here(exchange: Exchange, draft_id: int) -> Draft | None:
+    """A question that was put in the group cannot be answered from a private chat."""
+    draft = await drafts.find(exchange.connection, exchange.mail.group_id, draft_id)
+    return draft if draft and (draft.said.chat_id > 0) == exchange.is_private else None
 
 
 def _is_asked(exchange: Exchange, draft: Draft) -> bool:

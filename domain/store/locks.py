@@ -8,6 +8,7 @@
 6. the account rows of everyone it touches, all at once
 7. the group's plan, and then its look at whether everyone is quits
 
+Extending holds after an outage locks the table of groups, in place of every group.
 Row locks are FOR NO KEY UPDATE, since foreign keys share-lock their parents.
 """
 
