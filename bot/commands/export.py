@@ -1,18 +1,30 @@
 """`quits export`."""
 
+import sys
 from typing import Annotated, Literal
 
 import typer
 
 from bot.commands import quits
-from bot.commands.books import with_group
-from domain.service import export as exporting
 
 
 @quits.command()
 def export(
     chat: Annotated[int, typer.Option(help="The chat's id, as `quits status` lists it.")],
-    file_format: Annotated[Literal["json"], typer.Option("--format")] = "json",
+    file_format: Annotated[
+        Literal["json", "csv"],
+        typer.Option("--format", help="JSON holds everything; CSV has Splitwise's layout."),
+    ] = "json",
 ) -> None:
     """Write a group's whole history to standard output."""
-    typer.echo(with_group(chat, exporting.as_json))
+    from bot.commands.books import with_group
+    from bot.terminal import progress_bar
+    from domain.service import export as exporting
+    from domain.service.work import Work
+
+    # Gathered first, so that a slow reader of the output does not keep the group locked.
+    async def gather(work: Work) -> list[bytes]:
+        with progress_bar("Exporting") as progress:
+            return [piece async for piece in exporting.FORMATS[file_format](work, progress)]
+
+    sys.stdout.buffer.writelines(with_group(chat, gather))

@@ -1,6 +1,5 @@
 """A group's spending as one picture."""
 
-import gc
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,9 +8,10 @@ from typing import TypeVar
 
 from markupsafe import Markup
 
+from bot.views.categories import category_name
 from bot.views.screen import lines, plain, shortened
 from bot.views.timeline import Column, scale, timeline
-from bot.views.words import Words
+from bot.views.words import Words, words_in
 from domain.model.members import Member, Roster
 from domain.model.money import Money
 from domain.model.spending import Spending
@@ -38,18 +38,19 @@ class Chart:
 
 
 def draw_chart(_: Words, title: str, spendings: Sequence[Spending], roster: Roster) -> Chart:
-    """The first currency is drawn, and the others' totals are named. Slow: run it in a thread."""
+    """The first currency is drawn, and the others' totals are named."""
     main, *others = spendings
     drawing = _Drawing(_, main)
     drawing.header(plain(title), others)
     drawing.categories()
     drawing.months()
     drawing.people(roster)
-    chart = drawing.finished()
-    # matplotlib keeps the pixels in a cycle: 8 MB a chart would pile up between collections.
-    del drawing
-    gc.collect()
-    return chart
+    return drawing.finished()
+
+
+def draw_in(language: str, title: str, spendings: Sequence[Spending], roster: Roster) -> Chart:
+    """For a process of its own: matplotlib is slow to load, and never gives its memory back."""
+    return draw_chart(words_in(language), title, spendings, roster)
 
 
 class _Drawing:
@@ -89,7 +90,7 @@ class _Drawing:
         ranked = sorted(sums, key=lambda name: (-abs(sums[name]), name or ""))
         named, rest = _fold(ranked, _MOST_CATEGORIES)
         rows = [
-            (self._label(name), sums[name], _TEAL)
+            (self._label(category_name(_, name)), sums[name], _TEAL)
             if name
             else (plain(_("No category")), sums[name], _PALE)
             for name in named

@@ -24,9 +24,6 @@ from domain.model.history import (
 from domain.model.money import Currency, Money
 from domain.model.refusals.files import BadValue, ContentTooLarge, Field
 
-# "Everyone" is one word in a file, but a share for each person.
-MOST_SHARES = 20 * limits.IMPORT_ROWS
-
 Weights = Mapping[int, Decimal | int]
 
 
@@ -51,7 +48,8 @@ def history_of(
     """Bills of one day must come in the order they were made."""
     zeros = [SkippedRow(bill.number, SkipReason.ZERO) for bill in bills if not bill.amount.minor]
     bills = sorted((bill for bill in bills if bill.amount.minor), key=attrgetter("day"))
-    if sum(len(bill.weights) for bill in bills) > MOST_SHARES:
+    # "Everyone" is one word in a file, but a share for each person.
+    if sum(len(bill.weights) for bill in bills) > limits.IMPORT_SHARES:
         raise ContentTooLarge
     fingerprints = Fingerprints(people)
     rows = []

@@ -99,7 +99,8 @@ def read(table: Table, context: Context) -> History:
             )
     history = history_of(Source.COSPEND, people.names, kept, skipped)
     assumed = (person for person in range(len(people.names)) if person not in weights)
-    return replace(history, assumed_weights=tuple(assumed))
+    gone = (p for p, line in enumerate(members.lines) if _whole(members.cell(line, "active")) == 0)
+    return replace(history, assumed_weights=tuple(assumed), gone=tuple(gone))
 
 
 def _sections(table: Table) -> defaultdict[str, _Section]:

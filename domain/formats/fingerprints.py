@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date
 
+from domain.model.marks import letters_of
 from domain.model.money import Money
-from domain.model.text import folded
 
 
 class Fingerprints:
@@ -18,7 +18,7 @@ class Fingerprints:
     """
 
     def __init__(self, people: Sequence[str]) -> None:
-        self._names = [_letters(name) for name in people]
+        self._names = [letters_of(name) for name in people]
         self._seen: Counter[str] = Counter()
 
     def next(
@@ -31,7 +31,7 @@ class Fingerprints:
     ) -> str:
         facts = (
             day.isoformat(),
-            _letters(title),
+            letters_of(title),
             f"{amount.minor} {amount.currency.code}",
             ",".join(sorted(self._names[person] for person in payers)),
             ",".join(sorted(self._names[person] for person in recipients)),
@@ -39,8 +39,3 @@ class Fingerprints:
         digest = hashlib.blake2b("|".join(facts).encode(), digest_size=12).hexdigest()
         self._seen[digest] += 1
         return f"{digest}-{self._seen[digest]}"
-
-
-def _letters(text: str) -> str:
-    """Saving a file again can change its quotes and spaces, and turn an emoji into `?`."""
-    return "".join(filter(str.isalnum, text.lower() if text.isascii() else folded(text)))

@@ -1,14 +1,20 @@
 """From the bytes of a file to a history. The format is known by the content."""
 
+import gzip
+import io
 import json
 import math
 import re
+import zlib
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any, NoReturn
 
 from domain.formats import cospend, ihatemoney, spliit, splitwise_csv, spreadsheet, workbooks
+from domain.formats.contents import Contents, contents_of
 from domain.formats.context import Context
+from domain.formats.quits_json import reader as quits_json
+from domain.formats.quits_json.writer import OPENING
 from domain.formats.tables import Table, csv_table
 from domain.model import limits
 from domain.model.history import History
@@ -16,6 +22,7 @@ from domain.model.money import Currencies, Currency
 from domain.model.refusals.files import (
     BalanceTooLarge,
     BrokenJson,
+    ContentTooLarge,
     FileRefusal,
     FileTooLarge,
     NoRows,
@@ -30,9 +37,9 @@ SHEET = "sheet"
 Reader = Callable[[Any, Context], History]
 Formats = tuple[tuple[Callable[[Any], bool], Reader], ...]
 
-# Those of the bot's languages: each further code page takes files from these. With "ascii" in
-# the list, valid UTF-8 is accepted before any code page is tried.
+# Those of the bot's languages: each further code page takes files from these.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+_GZIP = b"\x1f\x8b"
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]])')
 
 
@@ -61,17 +68,54 @@ _TABLE_FORMATS: Formats = (
 _NEAR_MISSES: Formats = ((spreadsheet.is_nearly_sheet, spreadsheet.read),)
 
 
+def read_contents(
+    data: bytes,
+    currencies: Currencies,
+    default_currency: Currency | None,
+    answers: Mapping[str, str],
+    category_key: Callable[[str], str],
+) -> Contents:
+    """The whole file or a `FileRefusal`. `answers` holds those to its `FileQuestion`s so far."""
+    context = Context(currencies, default_currency, answers)
+    content, formats = _content(_unpacked(data), context)
+    if quits_json.is_json(content):
+        return quits_json.read(content, context)
+    return contents_of(_history(content, formats, context), category_key)
+
+
 def read_history(
     data: bytes,
     currencies: Currencies,
     default_currency: Currency | None,
     answers: Mapping[str, str],
 ) -> History:
-    """The whole file or a `FileRefusal`. `answers` holds those to its `FileQuestion`s so far."""
-    if len(data) > limits.IMPORT_BYTES:
-        raise FileTooLarge
+    """Another app's file, row by row."""
     context = Context(currencies, default_currency, answers)
-    content, formats = _content(data, context)
+    return _history(*_content(_unpacked(data), context), context)
+
+
+def most_bytes(opening: bytes) -> int:
+    """For a file that starts so. Only our own export may be larger than Telegram hands over."""
+    return limits.IMPORT_UNPACKED_BYTES if opening.startswith(OPENING) else limits.IMPORT_BYTES
+
+
+def _unpacked(data: bytes) -> bytes:
+    if len(data) > most_bytes(data):
+        raise FileTooLarge
+    if not data.startswith(_GZIP):
+        return data
+    try:
+        with gzip.open(io.BytesIO(data)) as packed:
+            opening = packed.read(len(OPENING))
+            data = opening + packed.read(most_bytes(opening))
+    except (OSError, EOFError, zlib.error):
+        raise UnknownFormat from None
+    if len(data) > most_bytes(data):
+        raise ContentTooLarge
+    return data
+
+
+def _history(content: object, formats: Formats, context: Context) -> History:
     read = _reader_for(content, formats)
     if read is None:
         raise UnknownFormat
@@ -101,7 +145,7 @@ def _reader_for(content: object, formats: Formats) -> Reader | None:
 def _decoded(data: bytes) -> str:
     import charset_normalizer
 
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         data,
         cp_isolation=_ENCODINGS,
         # Letters outside ASCII are sparse in a table, so look at much of it.
@@ -110,7 +154,10 @@ def _decoded(data: bytes) -> str:
         # Emoji and figures look like noise, which must not overrule a byte order mark.
         threshold=math.inf,
         preemptive_behaviour=False,
-    ).best()
+    )
+    # Text is almost never valid UTF-8 by chance, except UTF-16, whose zero bytes give it away.
+    utf_8 = (m for m in matches if "utf_8" in m.could_be_from_charset and "\0" not in str(m))
+    match = next(utf_8, matches.best())
     if match is None:
         raise UnknownFormat
     return str(match)

@@ -21,7 +21,6 @@ from domain.model.text import folded
 
 # A file also holds headers, totals and tables of members, which are not rows of its history.
 MOST_LINES = limits.IMPORT_ROWS + 4 * limits.MEMBERS
-MOST_COLUMNS = 2 * limits.MEMBERS
 SHEET_ROWS = 2**20
 HEADER_SEARCH_LINES = 30
 _SAMPLE_LINES = 40
@@ -66,10 +65,10 @@ def table_of(records: Iterable[Sequence[str]]) -> Table:
     for number, cells in enumerate(records, start=1):
         if number > SHEET_ROWS or len(table) > MOST_LINES:
             raise TooManyRows
-        if any(cells[MOST_COLUMNS:]):
+        if any(cells[limits.IMPORT_COLUMNS :]):
             raise ContentTooLarge
         if any(cells):
-            table.append(Line(number, tuple(cells[:MOST_COLUMNS])))
+            table.append(Line(number, tuple(cells[: limits.IMPORT_COLUMNS])))
     return table
 
 

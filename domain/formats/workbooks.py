@@ -15,8 +15,6 @@ from domain.formats.tables import HEADER_SEARCH_LINES, MOST_LINES, Figure, Line,
 from domain.model import limits
 from domain.model.refusals.files import ContentTooLarge, FileRefusal, TooManyRows, UnknownFormat
 
-# Empty cells count: one in the last column makes a row of 16,384 from a few bytes.
-_MOST_CELLS = 50 * limits.IMPORT_ROWS
 _UNIT_IN_FORMAT = re.compile(r'\[\$([^\]-]+)|"\s*([^"\s()-][^"]*)"|(?<![\[_])([$€£¥₹₽])')
 
 
@@ -65,7 +63,8 @@ class _Workbook:
             cells = [_text(cell) for cell in row]
             self._cells += len(cells) + 1
             self._lines += any(cells)
-            if self._cells > _MOST_CELLS:
+            # Empty cells count: one in the last column makes a row of 16,384 from a few bytes.
+            if self._cells > limits.IMPORT_CELLS:
                 raise ContentTooLarge
             if self._lines > MOST_LINES:
                 raise TooManyRows

@@ -1,42 +1,120 @@
-"""Taking a group's whole history out."""
+"""Taking a group's whole history out. The work must hold the group's lock alone."""
 
-import asyncio
+from collections.abc import AsyncIterator, Mapping
+from dataclasses import replace
+from datetime import datetime
 
-from domain.formats import quits_json
-from domain.model.snapshot import Snapshot
+from domain.formats.quits_json.writer import Writer as JsonWriter
+from domain.formats.splitwise_csv.writer import Writer as CsvWriter
+from domain.model.imports import Stage
+from domain.model.ledger import Entry, Kind
+from domain.model.members import Member
+from domain.model.settlements import Settlement, State
+from domain.model.snapshot import Item, Move, Payment, Setting, title_of
 from domain.service import balances, plans
+from domain.service.progress import Progress
 from domain.service.work import Work
-from domain.store import expenses, ledger, settlements
+from domain.store import archive, awaited, imports, schedules, settlements
 
 
-async def snapshot(work: Work) -> Snapshot:
-    """The work must hold the group's exclusive lock, so that the parts agree."""
-    standing = await balances.current(work)
-    recorded = await expenses.load_where(work)
-    changed = [expense.number for expense in recorded if expense.version > 1]
-    all_settlements = await settlements.load_where(work)
-    in_a_payment = {party for s in all_settlements for party in (s.payer_id, s.recipient_id)}
-    members = {
-        member.id: member
-        for member in work.roster.with_merged
-        if member.has_joined or member.id in in_a_payment
-    }
-    return Snapshot(
-        group=work.group,
-        members=list(members.values()),
-        expenses=recorded,
-        earlier_versions=await expenses.earlier_versions(work, changed),
-        settlements=all_settlements,
-        entries=await ledger.besides_expenses(work),
-        accounts=[
-            position.account
-            for positions in standing.positions.values()
-            for member_id, position in positions.by_member.items()
-            if member_id in members
-        ],
+async def as_json(work: Work, progress: Progress) -> AsyncIterator[bytes]:
+    recorded = await settlements.load_where(work)
+    writer = JsonWriter(await _setting(work, recorded))
+    yield writer.opening()
+    async for items in _items(work, recorded, progress):
+        yield writer.add(items)
+    yield writer.closing()
+
+
+async def as_csv(work: Work, progress: Progress) -> AsyncIterator[bytes]:
+    recorded = await settlements.load_where(work)
+    writer = CsvWriter((await _setting(work, recorded)).members)
+    async for items in _items(work, recorded, progress):
+        writer.add(items)
+    yield writer.whole(work.today)
+
+
+FORMATS = {"json": as_json, "csv": as_csv}
+
+
+async def _items(
+    work: Work, recorded: list[Settlement], progress: Progress
+) -> AsyncIterator[list[Item]]:
+    total = await archive.expense_count(work)
+    async for batch in archive.expense_batches(work):
+        yield [*batch]
+        await progress(batch[-1].now.number, total)
+    by_entry = {s.transfer.entry_id: s for s in recorded if s.transfer and s.transfer.entry_id}
+    async for entries in archive.entry_batches(work):
+        yield [_item(*fields, by_entry) for fields in entries]
+
+
+def _item(entry_id: int, entry: Entry, void: bool, by_entry: Mapping[int, Settlement]) -> Item:
+    day = entry.happened_on
+    if paid := by_entry.get(entry_id):
+        parties = paid.payer_id, paid.recipient_id
+        return Payment(*parties, paid.amount, day, paid.changed_at, void=void, note=paid.note)
+    if entry.kind is not Kind.IMPORTED_PAYMENT:
+        return Move(entry, void)
+    payer, recipient = entry.postings
+    at, note = datetime.fromisoformat(entry.details["at"]), title_of(entry) or None
+    return Payment(
+        payer.member_id, recipient.member_id, payer.amount, day, at, void=void, note=note
+    )
+
+
+async def _setting(work: Work, recorded: list[Settlement]) -> Setting:
+    group, standing = work.group, await balances.current(work)
+    unpaid = [
+        Payment(
+            s.payer_id,
+            s.recipient_id,
+            s.amount,
+            group.day_of(s.changed_at),
+            s.changed_at,
+            s.state,
+            note=s.note,
+        )
+        for s in recorded
+        if s.state is not State.CONFIRMED
+    ]
+    unpaid += [
+        lapsed for done in await imports.at_stage(work, Stage.DONE) for lapsed in done.unpaid
+    ]
+    accounts = [p.account for each in standing.positions.values() for p in each.by_member.values()]
+    absences = await archive.absences(work)
+    involved = await archive.onlookers_with_postings(work)
+    involved |= {party for p in unpaid for party in (p.payer_id, p.recipient_id)}
+    involved |= {member_id for member_id, _ in absences}
+    repeating = await schedules.load(work)
+    involved |= {member_id for schedule in repeating for member_id in schedule.people}
+    members = await _members(work, involved)
+    listed = {member.id for member in members}
+    return Setting(
+        members=members,
+        currency=group.currency,
+        timezone=group.timezone,
+        language=group.language,
+        quiet_hours=group.quiet_hours,
+        trips=await archive.trips(work),
+        teams=await archive.teams(work),
+        absences=absences,
+        schedules=repeating,
+        unpaid=unpaid,
+        accounts=[account for account in accounts if account.member_id in listed],
         plan=await plans.current(work, standing, keep=True),
     )
 
 
-async def as_json(work: Work) -> bytes:
-    return await asyncio.to_thread(quits_json.write, await snapshot(work))
+async def _members(work: Work, involved: set[int]) -> list[Member]:
+    """Those who only looked on are left out. A guest carries the id of the user they await."""
+    roster = work.roster
+    involved = involved | {member.merged_into or 0 for member in roster.with_merged}
+    awaiting = await awaited.user_ids(work)
+    return [
+        replace(member, user_id=awaiting[member.id])
+        if member.id in awaiting and not roster.with_user_id(awaiting[member.id])
+        else member
+        for member in roster.with_merged
+        if member.has_joined or member.id in involved
+    ]

@@ -142,3 +142,10 @@ def sheet_of(rows):
 )
 def test_a_file_past_a_limit_or_of_no_known_kind_is_refused(kind, make):
     assert type(refusal(files.FileRefusal, make())) is kind
+
+
+@pytest.mark.parametrize("name", ["👨‍🎨👩🏽‍🚀🏳️‍🌈", "𠮷𡈽𩸽", "龘靐齉", "A¿", "★☆※", "Ñ"])
+@pytest.mark.parametrize("rows", [1, 2, 40])
+def test_valid_utf_8_is_read_as_utf_8_however_odd_it_looks(name, rows):
+    history = read(SHEET_HEADER, *[f"2024-03-01,{name * 9},1,{name},Ben"] * rows)
+    assert history.people == (name, "Ben")

@@ -5,7 +5,8 @@ from datetime import date
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from domain.formats import splitwise_csv
+from domain.formats.contents import contents_of
+from domain.formats.splitwise_csv.writer import Writer
 from domain.formats.texts import clean
 from domain.model.history import AdjustmentRow, ExpenseRow, History, PaymentRow, Source
 from domain.model.money import ISO_CURRENCIES, Money
@@ -50,6 +51,13 @@ def histories(draw):
     )
 
 
+def written(history, today):
+    contents = contents_of(history, str)
+    writer = Writer(contents.setting.members)
+    writer.add(item for _, item in contents.rows)
+    return writer.whole(today)
+
+
 def facts(row):
     return type(row), row.day, row.title, getattr(row, "category", None), row.amount, row.nets
 
@@ -57,7 +65,7 @@ def facts(row):
 @settings(derandomize=True, deadline=None, max_examples=150, database=None)
 @given(histories())
 def test_an_export_reads_back_the_same_and_holds_no_formula(history):
-    data = splitwise_csv.write(history, DAY)
+    data = written(history, DAY)
     again = read(data, currency=None)
     assert again.people == history.people
     assert list(map(facts, again.rows)) == list(map(facts, history.rows))
@@ -78,7 +86,7 @@ def test_the_layout_is_splitwises():
     )  # fmt: skip
     back = PaymentRow(day=DAY, title="Ben paid Ana", amount=Money(500, EUR), payer=1, recipient=0)
     history = History(Source.QUITS, ("Ana", "Ben"), (pizza, back))
-    assert splitwise_csv.write(history, date(2026, 8, 1)).decode().splitlines() == [
+    assert written(history, date(2026, 8, 1)).decode().splitlines() == [
         "Date,Description,Category,Cost,Currency,Ana,Ben",
         "",
         "2026-07-03,pizza,General,30.00,EUR,15.00,-15.00",

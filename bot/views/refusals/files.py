@@ -18,7 +18,7 @@ _VALUE_CHARACTERS = 60
 def explain(_: Words, refusal: FileRefusal, group: Group | None = None) -> Markup:
     if isinstance(refusal, FileQuestion):
         return _question(_, refusal)
-    for topic in (_size, _format, _row, _sums):
+    for topic in (_size, _format, _row, _sums, _ours):
         if text := topic(_, refusal):
             return text
     raise TypeError(f"no wording for {refusal!r}")
@@ -254,6 +254,32 @@ def _sums(_: Words, refusal: FileRefusal) -> Markup | None:
                 stated=_.number(stated),
                 computed=_.number(computed),
             )
+    return None
+
+
+def _ours(_: Words, refusal: FileRefusal) -> Markup | None:
+    match refusal:
+        case files.BadExport(place):
+            return _(
+                "This export is damaged at <code>{place}</code>: a value there is missing, out "
+                "of range or doesn't add up. Export it again and send it unchanged.",
+                place=_shown(place),
+            )
+        case files.NewerExport():
+            return _("This export is from a newer Quits. Ask whoever runs this bot to update it.")
+        case files.BalancesDisagree(person, code, stated, computed):
+            return _(
+                "This export gives {person} a balance of {stated} {code}, but its history adds "
+                "up to {computed} {code}. Export it again and send it unchanged.",
+                person=person,
+                code=code,
+                stated=_.number(stated),
+                computed=_.number(computed),
+            )
+        case files.ImportMovedOn():
+            return _("This import has changed since that button was shown.")
+        case files.FileIsGone():
+            return _("Telegram no longer has that file. Send it again.")
     return None
 
 

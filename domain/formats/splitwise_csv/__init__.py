@@ -2,6 +2,5 @@
 
 from domain.formats.splitwise_csv.layout import PAYMENT_WORDS
 from domain.formats.splitwise_csv.reader import is_csv, read
-from domain.formats.splitwise_csv.writer import write
 
-__all__ = ["PAYMENT_WORDS", "is_csv", "read", "write"]
+__all__ = ["PAYMENT_WORDS", "is_csv", "read"]

@@ -3,6 +3,7 @@
 import re
 
 from domain.formats.tables import heading
+from domain.model.ledger import Kind
 
 HEADINGS = ("Date", "Description", "Category", "Cost", "Currency")
 TOTAL = "Total balance"
@@ -10,6 +11,13 @@ NO_CATEGORY = "General"
 PAYMENT = "Payment"
 # Our own addition. To other apps it is an expense, which keeps their nets right.
 ADJUSTMENT = "Adjustment"
+TITLES = {
+    Kind.IMPORTED_PAYMENT: PAYMENT,
+    Kind.WRITE_OFF: "Write-off",
+    Kind.CONVERSION: "Conversion",
+    Kind.MERGE: "Merge",
+    Kind.ADJUSTMENT: ADJUSTMENT,
+}
 PAYMENT_WORDS = frozenset(
     heading(word)
     for word in (

@@ -94,6 +94,7 @@ class _Reader:
             tuple(rows),
             tuple(sorted(self._skipped, key=attrgetter("number"))),
             former_members=former_members,
+            gone=tuple(p for p, name in enumerate(self._people.names) if _is_gone(name)),
         )
         # The totals were proved above, to the file's last decimal. These are in minor units.
         proved = {total.currency: history.nets.get(total.currency, {}) for total in totals}
@@ -185,6 +186,10 @@ class _Reader:
         if owed.minor - abs(cost.minor) > _rounding_slack(entry):
             raise NetsExceedCost(row, cost.major, owed.major)
         return cost
+
+
+def _is_gone(name: str) -> bool:
+    return name == FORMER_MEMBERS or name.endswith("(removed)")
 
 
 def _in_minor_units(entries: Sequence[NetsLine]) -> list[dict[int, int]]:

@@ -1,39 +1,79 @@
-"""A history in Splitwise's layout."""
+"""A group's history in Splitwise's layout."""
 
 import csv
 import io
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
 from domain.formats.splitwise_csv import layout
-from domain.model.history import ExpenseRow, History, MinorByPerson, PaymentRow, Row
+from domain.model.members import Member, Roster
 from domain.model.money import Currency, Money
+from domain.model.snapshot import Item, Payment, Versions, moved_by, title_of
+
+Nets = dict[Currency, Counter[int]]
 
 
-def write(history: History, today: date) -> bytes:
-    """UTF-8. The total rows are dated `today`."""
+class Writer:
+    """A merged guest's part stands in the column of the member they became."""
 
-    def cells(currency: Currency, nets: MinorByPerson) -> list[str]:
-        people = range(len(history.people))
-        return [currency.code, *(_figure(Money(nets.get(p, 0), currency)) for p in people)]
+    def __init__(self, members: Sequence[Member]) -> None:
+        self._roster = Roster(members)
+        self._lines: list[tuple[date, str]] = []
+        self._totals: Nets = defaultdict(Counter)
 
+    def add(self, items: Iterable[Item]) -> None:
+        for item in items:
+            if not item.void:
+                for currency, nets in self._nets(item).items():
+                    self._add(item, currency, nets)
+
+    def whole(self, today: date) -> bytes:
+        """UTF-8, oldest row first. The total rows are dated `today`."""
+        names = [layout.guarded(member.name) for member in self._roster]
+        self._lines.sort(key=lambda line: line[0])
+        totals = [
+            _line(today, layout.TOTAL, " ", " ", *self._cells(currency, nets))
+            for currency, nets in self._totals.items()
+        ]
+        rows = (text for _, text in self._lines)
+        written = "".join([_line(*layout.HEADINGS, *names), "\n", *rows, "\n", *totals])
+        # Without the byte order mark, Excel reads UTF-8 as a Windows code page.
+        return written.encode("ascii" if written.isascii() else "utf-8-sig")
+
+    def _nets(self, item: Item) -> Nets:
+        nets: Nets = defaultdict(Counter)
+        for (member_id, currency), minor in moved_by(item).items():
+            nets[currency][self._roster.successor(member_id).id] += minor
+        return nets
+
+    def _add(self, item: Item, currency: Currency, nets: Counter[int]) -> None:
+        cost = Money(sum(net for net in nets.values() if net > 0), currency)
+        if isinstance(item, Versions):
+            terms = item.now.terms
+            day, title, cost = terms.day, terms.title, terms.amount
+            label = (
+                layout.guarded_category(terms.category) if terms.category else layout.NO_CATEGORY
+            )
+        else:
+            entry = item.entry
+            day, title = entry.happened_on, title_of(entry) or layout.TITLES[entry.kind]
+            label = layout.PAYMENT if isinstance(item, Payment) else layout.ADJUSTMENT
+        if cost.minor:
+            cells = self._cells(currency, nets)
+            self._lines.append(
+                (day, _line(day, layout.guarded(title), label, _figure(cost), *cells))
+            )
+            self._totals[currency].update(nets)
+
+    def _cells(self, currency: Currency, nets: Mapping[int, int]) -> list[str]:
+        return [currency.code, *(_figure(Money(nets.get(m.id, 0), currency)) for m in self._roster)]
+
+
+def _line(*cells: object) -> str:
     text = io.StringIO()
-    lines = csv.writer(text, lineterminator="\n")
-    lines.writerows([[*layout.HEADINGS, *map(layout.guarded, history.people)], []])
-    for row in history.rows:
-        fixed = [row.day, layout.guarded(row.title), _category(row), _figure(row.amount)]
-        lines.writerow([*fixed, *cells(row.amount.currency, row.nets)])
-    lines.writerow([])
-    for currency, nets in history.nets.items():
-        lines.writerow([today, layout.TOTAL, " ", " ", *cells(currency, nets)])
-    written = text.getvalue()
-    # Without the byte order mark, Excel reads UTF-8 as a Windows code page.
-    return written.encode("ascii" if written.isascii() else "utf-8-sig")
-
-
-def _category(row: Row) -> str:
-    if isinstance(row, ExpenseRow):
-        return layout.guarded_category(row.category) if row.category else layout.NO_CATEGORY
-    return layout.PAYMENT if isinstance(row, PaymentRow) else layout.ADJUSTMENT
+    csv.writer(text, lineterminator="\n").writerow(cells)
+    return text.getvalue()
 
 
 def _figure(amount: Money) -> str:

@@ -178,3 +178,28 @@ class AmbiguousColumn(FileQuestion):
 
 class SeveralSheets(FileQuestion):
     pass
+
+
+class BadExport(FileRefusal):
+    """In our own JSON. `place` is a path such as `expenses[3].shares`."""
+
+    place: str
+
+
+class NewerExport(FileRefusal):
+    pass
+
+
+class BalancesDisagree(FileRefusal):
+    person: str
+    code: str
+    stated: Decimal
+    computed: Decimal
+
+
+class ImportMovedOn(FileRefusal):
+    """A tap on a card that no longer shows the import as it is."""
+
+
+class FileIsGone(FileRefusal):
+    """Telegram no longer hands it over."""

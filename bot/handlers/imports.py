@@ -1,0 +1,147 @@
+"""/import: the preview, who is who, and the taps that write an import and take it back."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+from telegram.error import BadRequest
+
+from bot.apart import apart
+from bot.conversation.interruptions import Prompt, Question, Rejected
+from bot.conversation.progress import ProgressCard
+from bot.conversation.routes import routes
+from bot.conversation.turn import Turn
+from bot.views import general, import_people
+from bot.views import imports as view
+from bot.views.refusals import files as wording
+from bot.views.screen import Screen
+from bot.views.words import LANGUAGES
+from domain.formats.parcels import Parcel
+from domain.model import limits
+from domain.model.imports import Import, Match, Stage
+from domain.model.refusals import Refusal
+from domain.model.refusals.files import FileIsGone, FileQuestion, FileTooLarge, UnknownFormat
+from domain.service.imports import previews, writing
+
+# From about here, reading takes long enough to be worth a word.
+_LARGE_BYTES = 500_000
+
+
+@routes.command("import")
+async def preview(turn: Turn) -> None:
+    said = turn.said
+    file = said.file or (said.replied and said.replied.file)
+    if not file and said.typed.text.lower() == "undo":
+        latest = await previews.latest_done(turn.work)
+        return turn.reply(_card(turn, latest) if latest else view.nothing_to_undo(turn.words))
+    if not file:
+        raise Prompt(view.send_a_file(turn.words))
+    if file.kind != "document":
+        raise UnknownFormat
+    if (file.size or 0) > limits.IMPORT_BYTES:
+        raise FileTooLarge
+    try:
+        parcel = _parcel(turn, file.id, said.answers)
+    except FileQuestion as question:
+        text, choices = wording.explain(turn.words, question), wording.choices(turn.words, question)
+        raise Question(question.key, text, choices) from None
+    return turn.reply(_card(turn, await previews.make(turn.work, parcel, file.id, said.answers)))
+
+
+@routes.tap("import", exclusive=True)
+async def carry_out(turn: Turn, import_id: int, version: int) -> None:
+    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
+    assert seen.file_id is not None, "only the chat leaves a preview"
+    parcel = _parcel(turn, seen.file_id, seen.answers)
+    progress = ProgressCard(turn, partial(view.importing, turn.words))
+    after = await writing.carry_out(turn.work, turn.act, seen, parcel, progress)
+    if after.stage is Stage.PREVIEWED:
+        turn.toast, turn.pop_up = view.look_again(turn.words), True
+    turn.show(_card(turn, after))
+
+
+@routes.tap("import_undo", exclusive=True)
+async def undo(turn: Turn, import_id: int, version: int) -> None:
+    done = await _for_admin(turn, import_id, version, Stage.DONE)
+    progress = ProgressCard(turn, partial(view.undoing, turn.words))
+    turn.show(_card(turn, await writing.undo(turn.work, turn.act, done, progress)))
+    turn.tell(view.undone_by(turn.words, turn.names(turn.me.id), done))
+
+
+@routes.tap("import_cancel")
+async def cancel(turn: Turn, import_id: int, version: int) -> None:
+    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
+    turn.show(_card(turn, await previews.cancel(turn.work, seen)))
+
+
+@routes.tap("import_preview")
+async def back_to_preview(turn: Turn, import_id: int, version: int) -> None:
+    turn.show(_card(turn, await previews.as_seen(turn.work, import_id, version, Stage.PREVIEWED)))
+
+
+@routes.tap("import_people")
+async def list_people(turn: Turn, import_id: int, version: int, page: int) -> None:
+    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
+    turn.show(import_people.everyone(turn.words, turn.names, seen, page))
+
+
+@routes.tap("import_person")
+async def offer_members(turn: Turn, import_id: int, version: int, place: int, page: int) -> None:
+    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
+    _match_at(turn, seen, place)
+    turn.show(import_people.one(turn.words, turn.names, seen, place, page))
+
+
+@routes.tap("import_match")
+async def rematch(turn: Turn, import_id: int, version: int, place: int, choice: int) -> None:
+    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
+    is_guest = choice in (import_people.GUEST, import_people.FORMER)
+    if not is_guest and choice not in turn.work.roster:
+        raise Rejected(general.button_is_dead(turn.words))
+    match = replace(
+        _match_at(turn, seen, place),
+        member_id=None if is_guest else choice,
+        has_left=choice == import_people.FORMER,
+    )
+    turn.show(_card(turn, await previews.rematch(turn.work, seen, match)))
+
+
+async def _for_admin(turn: Turn, import_id: int, version: int, stage: Stage) -> Import:
+    seen = await previews.as_seen(turn.work, import_id, version, stage)
+    turn.require_admin()
+    return seen
+
+
+def _match_at(turn: Turn, seen: Import, place: int) -> Match:
+    if not 0 <= place < len(seen.matches):
+        raise Rejected(general.button_is_dead(turn.words))
+    return seen.matches[place]
+
+
+def _card(turn: Turn, shown: Import) -> Screen:
+    return view.card(turn.words, turn.names, shown)
+
+
+def _parcel(turn: Turn, file_id: str, answers: Mapping[str, str]) -> Parcel:
+    """The file stays with Telegram between the preview and the tap, and is read for each."""
+
+    async def fetch() -> Parcel | Refusal:
+        from bot.uploads import parcel_of
+
+        try:
+            file = await turn.runtime.bot.get_file(file_id)
+        except BadRequest as error:
+            return FileTooLarge() if "too big" in error.message else FileIsGone()
+        card = ProgressCard(turn, partial(view.importing, turn.words))
+        if is_large := (file.file_size or 0) > _LARGE_BYTES:
+            await card.show(view.reading(turn.words))
+        data = bytes(await file.download_as_bytearray(read_timeout=60))
+        currencies, currency = dict(turn.work.currencies), turn.group.currency
+        read = await apart(parcel_of, data, currencies, currency, dict(answers), LANGUAGES)
+        if is_large:
+            await card.show(view.read(turn.words))
+        return read
+
+    if isinstance(parcel := turn.outside.get("file", fetch), Refusal):
+        raise parcel
+    return parcel

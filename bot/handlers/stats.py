@@ -1,0 +1,68 @@
+"""/stats."""
+
+from dataclasses import dataclass
+
+from bot.apart import apart
+from bot.conversation.interruptions import Rejected
+from bot.conversation.routes import routes
+from bot.conversation.turn import Turn
+from bot.delivery.letters import Attachment
+from bot.parsing.categories import category_of_tag
+from bot.parsing.dates import read_span
+from bot.views import stats as view
+from bot.views.chart import Chart, draw_in
+from domain.model.groups import Trip
+from domain.model.periods import Period
+from domain.model.spending import Spending
+from domain.service import spending
+
+
+@dataclass(frozen=True, slots=True)
+class _Picture:
+    spendings: list[Spending]
+    chart: Chart
+
+
+@routes.command("stats")
+async def stats(turn: Turn) -> None:
+    period, trip, category = await _asked(turn)
+    title = view.title(turn.words, period, trip, category, turn.work.today)
+    # The second run of this handler has the picture, and keeps the figures that it shows.
+    spendings = []
+    if "picture" not in turn.outside.fetched:
+        spendings = await spending.of(turn.work, period, trip, category, _category_key)
+        if not spendings:
+            return turn.reply(view.nothing(turn.words, is_filtered=bool(turn.said.typed.text)))
+
+    async def draw() -> _Picture:
+        chart = await apart(draw_in, turn.words.language, title, spendings, turn.work.roster)
+        assert isinstance(chart, Chart), "drawing refuses nothing"
+        return _Picture(spendings, chart)
+
+    picture = turn.outside.get("picture", draw)
+    caption = view.caption(turn.words, turn.names, title, picture.spendings, picture.chart.key)
+    return turn.reply(caption, attachment=Attachment("photo", "spending.png", picture.chart.png))
+
+
+async def _asked(turn: Turn) -> tuple[Period | None, Trip | None, str | None]:
+    """A trip's name comes before a period, since a trip may be called "May 2026"."""
+    words = turn.said.typed.text.split()
+    tags = [word[1:] for word in words if word.startswith("#") and word != "#"]
+    rest = [word for word in words if not word.startswith("#")]
+    category = _category_key(tags[0]) if tags else None
+    if len(tags) > 1:
+        raise Rejected(view.usage(turn.words))
+    if not rest:
+        return None, None, category
+    names = [rest, rest[1:]] if rest[0].lower() == "trip" else [rest]
+    for name in names:
+        if trip := await spending.trip_named(turn.work, " ".join(name)):
+            return None, trip, category
+    if period := read_span(" ".join(rest), turn.context):
+        return period, None, category
+    raise Rejected(view.usage(turn.words))
+
+
+def _category_key(category: str) -> str:
+    """A tag has no spaces, so `#dining_out` finds an imported "Dining out"."""
+    return category_of_tag(category).replace("_", " ").lower()

@@ -1,0 +1,112 @@
+"""An import from the command line. A dry run loads nothing that needs a database."""
+
+import shlex
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from bot.errors import CannotContinue
+from bot.uploads import contents_in, parcel_of
+from domain.formats.contents import with_plan
+from domain.formats.quits_json.writer import OPENING, pieces
+from domain.formats.reading import most_bytes
+from domain.model.money import ISO_CURRENCIES, Currency
+from domain.model.refusals import Refusal
+from domain.model.refusals.files import FileQuestion, FileTooLarge, NoCurrency
+
+# ISO 4217's code for "no currency", since a dry run has no group to ask and never guesses.
+_NO_CURRENCY = Currency("XXX", 2)
+
+
+def dry_run(file: Path, code: str | None, answers: Mapping[str, str]) -> None:
+    currency = _currency(code) or _NO_CURRENCY
+    with _explained():
+        currencies = {**ISO_CURRENCIES, currency.code: currency}
+        contents = contents_in(_read(file), currencies, currency, answers)
+    items = [item for _, item in contents.rows]
+    sys.stdout.buffer.writelines(pieces(with_plan(contents.setting), [items]))
+    for row in contents.skipped:
+        sys.stderr.write(f"Skipped row {row.number}: {row.reason}\n")
+
+
+def into_chat(file: Path, chat_id: int, code: str | None, answers: Mapping[str, str]) -> None:
+    from bot.commands.books import with_group
+    from bot.delivery import chats
+    from bot.delivery.mail import Address, Mail, Posted
+    from bot.terminal import progress_bar
+    from bot.views import imports as view
+    from bot.views.people import Names
+    from bot.views.screen import plain
+    from bot.views.words import ENGLISH, LANGUAGES, words_in
+    from domain.service.imports import previews, writing
+    from domain.service.once import Act
+    from domain.service.work import Work
+
+    async def bring_in(work: Work) -> str:
+        with progress_bar("Importing") as progress:
+            currency = _currency(code) or work.group.currency
+            parcel = parcel_of(data, work.currencies, currency, answers, LANGUAGES)
+            preview = await previews.make(work, parcel, None, answers)
+            _ = words_in(ENGLISH)
+            if not preview.survey.adds_anything:
+                return plain(view.card(_, Names(work.roster), preview).text)
+            found = view.findings(_, Names(work.roster), preview)
+            done = await writing.carry_out(
+                work, Act(None, preview.origin), preview, parcel, progress
+            )
+        # The group is told, and its admins can undo it.
+        chat = await chats.of_group(work.connection, work.group.id)
+        assert chat is not None
+        spoken, who = words_in(work.group.language), Names(work.roster)
+        card = Posted(view.card(spoken, who, done), Address(chat.id, chat.thread_id))
+        await Mail(work.group.id, [card]).flush(work.connection, spoken)
+        return f"{plain(found)}\n{plain(view.card(_, who, done).text)}"
+
+    with _explained():
+        data = _read(file)
+        sys.stdout.write(with_group(chat_id, bring_in) + "\n")
+
+
+def _read(file: Path) -> bytes:
+    with file.open("rb") as opened:
+        opening = opened.read(len(OPENING))
+        if file.stat().st_size > most_bytes(opening):
+            raise FileTooLarge
+        return opening + opened.read(most_bytes(opening))
+
+
+def _currency(code: str | None) -> Currency | None:
+    if code and code.upper() not in ISO_CURRENCIES:
+        raise CannotContinue(f"{code} is not a currency code. Give one such as --currency EUR.")
+    return ISO_CURRENCIES[code.upper()] if code else None
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except NoCurrency:
+        raise CannotContinue(
+            "This file names no currency. Give one, as in --currency EUR."
+        ) from None
+    except Refusal as refusal:
+        raise CannotContinue(_wording(refusal)) from None
+
+
+def _wording(refusal: Refusal) -> str:
+    from bot.views.refusals.files import choices
+    from bot.views.refusals.wording import explain
+    from bot.views.screen import plain
+    from bot.views.words import ENGLISH, words_in
+    from domain.model.groups import Group
+    from domain.model.members import Roster
+
+    _ = words_in(ENGLISH)
+    text = [plain(explain(_, refusal, Group(0, Roster())))]
+    if isinstance(refusal, FileQuestion):
+        text += [
+            f"  --answer {shlex.quote(f'{refusal.key}={choice.answer}')}  ({plain(choice.label)})"
+            for choice in choices(_, refusal)
+        ]
+    return "\n".join(text)

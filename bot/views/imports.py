@@ -1,0 +1,210 @@
+"""The card of an import, from its preview to its undoing."""
+
+from collections.abc import Iterator, Sequence
+from typing import assert_never
+
+from markupsafe import Markup
+
+from bot.views.import_people import describe
+from bot.views.people import Names
+from bot.views.screen import Screen, button, lines, plain, shortened
+from bot.views.words import Words
+from domain.model.history import SkippedRow, SkipReason, Source
+from domain.model.imports import Import, Stage, Survey
+
+_GAP = Markup("")
+# In UTF-16 units. It leaves room in a message for all that is said around the people.
+_PEOPLE_UNITS = 2200
+_MOST_PEOPLE = 30
+_MOST_ASSUMED = 5
+_APPS = {
+    Source.QUITS: "Quits",
+    Source.SPLITWISE: "Splitwise",
+    Source.SPLIIT: "Spliit",
+    Source.IHATEMONEY: "IHateMoney",
+    Source.COSPEND: "Cospend",
+}
+
+
+def send_a_file(_: Words) -> Markup:
+    return _(
+        "Reply to this with your file: an export from Splitwise, Spliit, IHateMoney, Cospend or "
+        "Quits, or a spreadsheet. You’ll see a preview first."
+    )
+
+
+def card(_: Words, who: Names, shown: Import) -> Screen:
+    survey, seen = shown.survey, (shown.id, shown.version)
+    match shown.stage:
+        case Stage.PREVIEWED if not survey.adds_anything:
+            return Screen(
+                _("✅ Everything in this file is here already, so there is nothing to add.")
+            )
+        case Stage.PREVIEWED:
+            buttons = [
+                [button(_("📥 Import"), "import", *seen)],
+                [
+                    button(_("👥 Who is who"), "import_people", *seen, 0),
+                    button(_("Cancel"), "import_cancel", *seen),
+                ],
+            ]
+            return Screen(_preview(_, who, shown), buttons)
+        case Stage.DONE:
+            return Screen(_done(_, who, shown), [[button(_("↩️ Undo"), "import_undo", *seen)]])
+        case Stage.CANCELLED:
+            return Screen(_("Nothing was imported."))
+        case Stage.UNDONE:
+            return Screen(_("↩️ This import of {rows} was undone.", rows=_rows(_, survey)))
+    assert_never(shown.stage)
+
+
+def undone_by(_: Words, name: str, done: Import) -> Markup:
+    return _(
+        "↩️ {name} undid the import of {rows}. They no longer count in /balance.",
+        name=name,
+        rows=_rows(_, done.survey),
+    )
+
+
+def nothing_to_undo(_: Words) -> Markup:
+    return _("There is no import to undo.")
+
+
+def look_again(_: Words) -> Markup:
+    return _("The group has changed since this preview. Check the new one and tap again.")
+
+
+def reading(_: Words) -> Markup:
+    return _("⏳ Reading the file. A large one takes a minute.")
+
+
+def read(_: Words) -> Markup:
+    return _("I’ve read the file.")
+
+
+def importing(_: Words, percent: int) -> Markup:
+    if percent == 100:
+        return _("All rows are written.")
+    return _("⏳ Importing: {percent}%", percent=percent)
+
+
+def undoing(_: Words, percent: int) -> Markup:
+    if percent == 100:
+        return _("All rows are taken out.")
+    return _("⏳ Undoing the import: {percent}%", percent=percent)
+
+
+def findings(_: Words, who: Names, shown: Import) -> Markup:
+    survey = shown.survey
+    heading = (
+        _("📥 <b>From {app}: {rows}</b>", app=_APPS[survey.source], rows=_rows(_, survey))
+        if survey.source in _APPS
+        else _("📥 <b>From a spreadsheet: {rows}</b>", rows=_rows(_, survey))
+    )
+    return lines(heading, _GAP, *_people(_, who, shown), _GAP, *_remarks(_, shown))
+
+
+def _preview(_: Words, who: Names, shown: Import) -> Markup:
+    has_guests = any(not match.member_id and not match.has_left for match in shown.matches)
+    guests = _(
+        "Guests share in new expenses for everyone. If one is really in this chat, or has left, "
+        "tap Who is who."
+    )
+    return lines(
+        findings(_, who, shown),
+        guests if has_guests else None,
+        _("Nothing changes until an admin taps Import."),
+    )
+
+
+def _done(_: Words, who: Names, shown: Import) -> Markup:
+    guests = [guest_id for guest_id in shown.guest_ids if who.roster[guest_id].is_active]
+    return lines(
+        _("✅ Imported {rows}. See /balance and /history.", rows=_rows(_, shown.survey)),
+        _("New guests: {names}.", names=who.listed(_, guests)) if guests else None,
+        _("Repeating expenses came in paused: /repeat starts them again.")
+        if shown.paused_schedules
+        else None,
+    )
+
+
+def _rows(_: Words, survey: Survey) -> Markup:
+    counts = [
+        (survey.expenses, _.ngettext("{count} expense", "{count} expenses", survey.expenses)),
+        (survey.payments, _.ngettext("{count} payment", "{count} payments", survey.payments)),
+        (survey.others, _.ngettext("{count} adjustment", "{count} adjustments", survey.others)),
+    ]
+    return _.listed([text for count, text in counts if count] or [counts[0][1]])
+
+
+def _people(_: Words, who: Names, shown: Import) -> Iterator[Markup]:
+    units = 0
+    for place, match in enumerate(shown.matches):
+        line = describe(_, who, match, shown.survey)
+        units += len(plain(line).encode("utf-16-le")) // 2 + 1
+        if units > _PEOPLE_UNITS or place == _MOST_PEOPLE:
+            yield _.ngettext(
+                "…and {count} more person under Who is who.",
+                "…and {count} more people under Who is who.",
+                len(shown.matches) - place,
+            )
+            return
+        yield line
+
+
+def _remarks(_: Words, shown: Import) -> Iterator[Markup]:
+    survey = shown.survey
+    if survey.has_totals:
+        yield _("✓ The rows add up to the file’s own totals.")
+    else:
+        yield _("The file has no totals to check against, so compare these with your own.")
+    if survey.already_here:
+        yield _.ngettext(
+            "{count} row is here already, and is left out of the amounts above.",
+            "{count} rows are here already, and are left out of the amounts above.",
+            survey.already_here,
+        )
+    for count, first in survey.skipped:
+        yield _skipped(_, count, first)
+    if assumed := [m.name for m in shown.matches if m.person_id in survey.assumed_weights]:
+        named = [shortened(name, 24) for name in assumed[:_MOST_ASSUMED]]
+        if rest := len(assumed) - len(named):
+            named.append(_.ngettext("{count} other", "{count} others", rest))
+        yield _("The file gives no weight for {names}, so I took 1.", names=_.listed(named))
+
+
+def _skipped(_: Words, count: int, first: Sequence[SkippedRow]) -> Markup:
+    numbers = [str(row.number) for row in first]
+    if rest := count - len(first):
+        numbers.append(_.ngettext("{count} other", "{count} others", rest))
+    rows = _.listed(numbers)
+    match reason := first[0].reason:
+        case SkipReason.DELETED:
+            return _.ngettext(
+                "Skipped row {rows}: it was deleted in the app.",
+                "Skipped rows {rows}: they were deleted in the app.",
+                count,
+                rows=rows,
+            )
+        case SkipReason.ZERO:
+            return _.ngettext(
+                "Skipped row {rows}: it moves no money.",
+                "Skipped rows {rows}: they move no money.",
+                count,
+                rows=rows,
+            )
+        case SkipReason.NOTE:
+            return _.ngettext(
+                "Skipped row {rows}: it is a note.",
+                "Skipped rows {rows}: they are notes.",
+                count,
+                rows=rows,
+            )
+        case SkipReason.SUM:
+            return _.ngettext(
+                "Skipped row {rows}: it adds up other rows.",
+                "Skipped rows {rows}: they add up other rows.",
+                count,
+                rows=rows,
+            )
+    assert_never(reason)

@@ -1,0 +1,1 @@
+"""Our own export: a group, whole, as JSON."""

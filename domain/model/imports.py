@@ -1,0 +1,141 @@
+"""An import: a file's people, who each is in the group, and what its rows would add."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from domain.model.history import SkippedRow, Source
+from domain.model.members import Member, Roster, Standing
+from domain.model.money import Money
+from domain.model.snapshot import Payment
+from domain.model.text import folded
+
+
+class Stage(StrEnum):
+    PREVIEWED = "previewed"
+    CANCELLED = "cancelled"
+    DONE = "done"
+    UNDONE = "undone"
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """Who a person of the file is. With no member they become a guest, who may have left."""
+
+    person_id: int
+    name: str
+    member_id: int | None
+    has_left: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """What a file would add to a group. People are those of the file."""
+
+    source: Source
+    expenses: int
+    payments: int
+    others: int
+    already_here: int
+    nets: Sequence[tuple[int, Money]]
+    has_totals: bool
+    # By reason: how many, and the first few.
+    skipped: Sequence[tuple[int, Sequence[SkippedRow]]]
+    assumed_weights: Sequence[int]
+
+    @property
+    def new_rows(self) -> int:
+        return self.expenses + self.payments + self.others
+
+    @property
+    def adds_anything(self) -> bool:
+        """Our own export may hold only members and settings."""
+        return bool(self.new_rows or not self.already_here)
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    matches: Sequence[Match]
+    survey: Survey
+    # Where the file can be had again, and the answers that it was read with.
+    file_id: str | None = None
+    answers: Mapping[str, str] = field(default_factory=dict)
+    id: int = 0
+    version: int = 1
+    stage: Stage = Stage.PREVIEWED
+    # The guests that it brought in.
+    guest_ids: Sequence[int] = ()
+    # The first and the last of its entries.
+    entry_ids: tuple[int, int] = (0, 0)
+    # Restored settlements that are over and moved no money. They are kept for the next export.
+    unpaid: Sequence[Payment] = ()
+    paused_schedules: int = 0
+
+    @property
+    def origin(self) -> str:
+        return f"import:{self.id}"
+
+    def has_entry(self, entry_id: int) -> bool:
+        return self.entry_ids[0] <= entry_id <= self.entry_ids[1]
+
+
+def name_keys(names: Sequence[str]) -> Iterator[str]:
+    """What each name is remembered by. Namesakes are told apart by their order."""
+    seen: Counter[str] = Counter()
+    for name in map(folded, names):
+        seen[name] += 1
+        yield f"{name}\n{seen[name]}"
+
+
+def match_people(
+    people: Sequence[Member], roster: Roster, remembered: Mapping[str, int]
+) -> list[Match]:
+    """The surest signs go first, and a name that two could claim matches neither."""
+    people = [person for person in people if person.merged_into is None]
+    found: dict[int, int] = {}
+    for person, key in zip(people, name_keys([person.name for person in people]), strict=True):
+        if person.user_id and (member := roster.with_user_id(person.user_id)):
+            found[person.id] = member.id
+        elif key in remembered:
+            found[person.id] = roster.successor(remembered[key]).id
+
+    # A guest who has not joined is what an undone import left behind.
+    members = [member for member in roster if member.has_joined or not member.is_guest]
+    spellings = {("file", p.id): _Name.of(p) for p in people}
+    spellings |= {("group", m.id): _Name.of(m) for m in members}
+    for alike in (_Name.is_same, _Name.is_short_for):
+        taken = set(found.values())
+        pairs = [
+            (person.id, member.id)
+            for person in people
+            if person.id not in found
+            for member in members
+            if member.id not in taken
+            and not (person.user_id and member.user_id)
+            and alike(spellings["file", person.id], spellings["group", member.id])
+        ]
+        people_claims, member_claims = (Counter(pair[side] for pair in pairs) for side in (0, 1))
+        found |= {p: m for p, m in pairs if people_claims[p] == member_claims[m] == 1}
+    return [Match(p.id, p.name, found.get(p.id), p.standing is not Standing.ACTIVE) for p in people]
+
+
+@dataclass(frozen=True, slots=True)
+class _Name:
+    words: list[str]
+    username: str | None
+
+    @classmethod
+    def of(cls, member: Member) -> "_Name":
+        words = folded(member.name).removeprefix("@").replace(".", " ").split()
+        return cls(words, member.username and member.username.lower())
+
+    def is_same(self, other: "_Name") -> bool:
+        return self.words == other.words or self.words == [other.username]
+
+    def is_short_for(self, other: "_Name") -> bool:
+        """Either way: `Ana` or `Ana N.` for `Ana Novak`, but never `Ana Smith`."""
+        return self.words[:1] == other.words[:1] and all(
+            ours in (theirs, theirs[0]) or theirs == ours[0]
+            for ours, theirs in zip(self.words[1:], other.words[1:], strict=False)
+        )

@@ -1,0 +1,102 @@
+"""What our own export holds besides its rows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from domain.model.groups import Trip
+from domain.model.money import Money
+from domain.model.refusals import Refusal
+from domain.model.renumbering import Renumbering
+from domain.model.schedules import Schedule
+from domain.model.settlements import OPEN_STATES, State, Step
+from domain.model.snapshot import Payment, Setting
+from domain.model.text import folded
+from domain.service import balances, groups
+from domain.service.pair import Pair
+from domain.service.work import Work
+from domain.store import archive
+from domain.store import schedules as schedule_store
+
+# Each gets a card, and Telegram takes twenty messages a minute.
+MOST_REOPENED = 20
+
+
+async def trips(
+    work: Work, theirs: Sequence[Trip], member_ids: Mapping[int, int], *, restoring: bool
+) -> dict[int, int]:
+    """Each trip's id in this group. A trip goes on only in a group that is being restored."""
+    ours = {(t.name, t.started_at): t.id for t in await archive.trips(work)}
+    trip_ids = {}
+    for trip in theirs:
+        if (trip_id := ours.get((trip.name, trip.started_at))) is None:
+            stays_home = frozenset(member_ids[p] for p in trip.stays_home if p in member_ids)
+            ended_at = trip.ended_at or (None if restoring and not work.group.trip else work.now)
+            added = replace(trip, stays_home=stays_home, ended_at=ended_at)
+            trip_id = await archive.add_trip(work, added)
+        trip_ids[trip.id] = trip_id
+    return trip_ids
+
+
+async def surroundings(work: Work, setting: Setting, new: Renumbering) -> None:
+    """What the new group has chosen for itself already is kept."""
+    group = work.group
+    restored = replace(
+        group,
+        currency=group.currency or setting.currency,
+        timezone=group.timezone or setting.timezone,
+        language=setting.language
+        if setting.language and group.language == "en"
+        else group.language,
+        quiet_hours=group.quiet_hours and setting.quiet_hours,
+    )
+    await groups.change_settings(work, restored)
+    teams = {folded(name): new.ids(person_ids) for name, person_ids in setting.teams.items()}
+    await archive.add_teams(work, {name: ids for name, ids in teams.items() if ids})
+    await archive.add_absences(work, [(new.members[p], away) for p, away in setting.absences])
+    for account in setting.accounts:
+        if account.overpay_minor:
+            limit = Money(account.overpay_minor, account.currency)
+            await balances.set_overpay_limit(work, [new.members[account.member_id]], limit)
+
+
+async def schedules(work: Work, theirs: Sequence[Schedule], new: Renumbering) -> int:
+    """They come paused, so that an old file posts nothing by itself. Returns how many."""
+    last = await schedule_store.last_number(work)
+    for number, schedule in enumerate(theirs, start=last + 1):
+        terms, author_id = new.terms(schedule.terms), new.members.get(schedule.author_id or 0)
+        paused = replace(schedule, number=number, terms=terms, author_id=author_id, paused=True)
+        await schedule_store.save(work, paused, work.group.zone)
+    return sum(schedule.next_day is not None for schedule in theirs)
+
+
+async def settlements(work: Work, unpaid: Sequence[Payment], new: Renumbering) -> list[Payment]:
+    """Open the open ones afresh, through the machine. Returns the others, for the record."""
+    closed, reopened = [], 0
+    for payment in map(new.payment, unpaid):
+        if payment.state not in OPEN_STATES:
+            closed.append(payment)
+        elif reopened < MOST_REOPENED and await _reopen(work, payment):
+            reopened += 1
+        else:
+            closed.append(replace(payment, state=State.EXPIRED))
+    return closed
+
+
+async def _reopen(work: Work, payment: Payment) -> bool:
+    events = len(work.events)
+    try:
+        async with work.connection.begin_nested():
+            parties = payment.payer_id, payment.recipient_id
+            pair = await Pair.lock(work, *parties, payment.amount.currency)
+            if pair.open:
+                return False
+            first = Step(State.MARKED_PAID, pair.payer_id, excess_agreed=True)
+            if payment.state is State.REQUESTED:
+                first = Step(State.REQUESTED, pair.recipient_id)
+            settlement = await pair.move(pair.new(payment.amount), first)
+            if payment.state is State.DISPUTED:
+                await pair.move(settlement, Step(State.DISPUTED, pair.recipient_id))
+    except Refusal:
+        del work.events[events:]
+        return False
+    return True

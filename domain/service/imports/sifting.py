@@ -1,0 +1,110 @@
+"""Telling the rows of a file that are new from those that the group has."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from domain.formats.parcels import Parcel
+from domain.model.history import SkippedRow, SkipReason
+from domain.model.imports import Match, Stage, Survey
+from domain.model.marks import Mark, mark_of
+from domain.model.members import Roster
+from domain.model.snapshot import Move, Versions
+from domain.service.work import Work
+from domain.store import archive, imports
+
+_SKIPPED_ROWS_KEPT = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Sifted:
+    survey: Survey
+    # For each batch, the places of its new rows.
+    places: list[list[int]]
+    # Each person and currency code that a new row names.
+    accounts: set[tuple[int, str]]
+
+
+async def sift(work: Work, parcel: Parcel, matches: Sequence[Match]) -> Sifted:
+    """A row is known if it was imported before, or if it says what a row of the group says."""
+    people = Roster(parcel.contents.setting.members)
+    matched = {m.person_id: work.roster.successor(m.member_id).id for m in matches if m.member_id}
+    members = {p.id: matched.get(people.successor(p.id).id, -p.id) for p in people.with_merged}
+    held = await _Held.by(work)
+    kinds: Counter[str] = Counter()
+    nets: Counter[tuple[int, str]] = Counter()
+    places: list[list[int]] = []
+    accounts = set()
+    for batch in parcel.batches:
+        marks = batch.marks
+        imported = await imports.known_among(work, [fingerprint for fingerprint, _ in marks])
+        places.append([])
+        for place, (fingerprint, mark) in enumerate(marks):
+            if held.claim(mark, members) or fingerprint in imported:
+                kinds["known"] += 1
+                continue
+            kinds[mark.kind] += 1
+            places[-1].append(place)
+            for person, code, minor in mark.nets:
+                accounts.add((person, code))
+                nets[people.successor(person).id, code] += 0 if mark.void else minor
+
+    contents = parcel.contents
+    survey = Survey(
+        source=contents.source,
+        expenses=kinds["expense"],
+        payments=kinds["payment"],
+        others=kinds["other"],
+        already_here=kinds["known"],
+        nets=[(p, work.money(net, code)) for (p, code), net in sorted(nets.items()) if net],
+        has_totals=contents.has_totals,
+        skipped=_by_reason(contents.skipped),
+        assumed_weights=contents.assumed_weights,
+    )
+    return Sifted(survey, places, accounts)
+
+
+class _Held:
+    """The group's rows by their keys. Each can answer for one row of the file."""
+
+    def __init__(self, roster: Roster) -> None:
+        self._members = {m.id: roster.successor(m.id).id for m in roster.with_merged}
+        self._standing: Counter[bytes] = Counter()
+        # What an undone import left may come again, so it answers only for a void row.
+        self._undone: Counter[bytes] = Counter()
+
+    @classmethod
+    async def by(cls, work: Work) -> "_Held":
+        held = cls(work.roster)
+        undone = await imports.at_stage(work, Stage.UNDONE)
+        origins = {each.origin for each in undone}
+        async for batch in archive.expense_batches(work):
+            for each in batch:
+                marks = [mark_of(Versions(version)) for version in (*each.earlier, each.now)]
+                held._add(marks, is_undone=each.void and each.now.origin in origins)
+        async for entries in archive.entry_batches(work):
+            for entry_id, entry, void in entries:
+                is_undone = void and any(each.has_entry(entry_id) for each in undone)
+                held._add([mark_of(Move(entry))], is_undone=is_undone)
+        return held
+
+    def claim(self, mark: Mark, members: dict[int, int]) -> bool:
+        if not (self._standing or self._undone):
+            return False
+        key = mark.keys(members.__getitem__)[0]
+        for rows in (self._undone, self._standing) if mark.void else (self._standing,):
+            if rows[key]:
+                rows[key] -= 1
+                return True
+        return False
+
+    def _add(self, marks: Sequence[Mark], *, is_undone: bool) -> None:
+        keys = {key for mark in marks for key in mark.keys(self._members.__getitem__)}
+        (self._undone if is_undone else self._standing).update(keys)
+
+
+def _by_reason(skipped: Sequence[SkippedRow]) -> list[tuple[int, Sequence[SkippedRow]]]:
+    by_reason: defaultdict[SkipReason, list[SkippedRow]] = defaultdict(list)
+    for row in skipped:
+        by_reason[row.reason].append(row)
+    return [(len(rows), rows[:_SKIPPED_ROWS_KEPT]) for rows in by_reason.values()]

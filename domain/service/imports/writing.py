@@ -1,0 +1,192 @@
+"""Writing an import, all or nothing, and taking it back."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from domain.formats.parcels import Parcel
+from domain.model import limits
+from domain.model.expenses import Expense, entry_for
+from domain.model.history import Source
+from domain.model.imports import Import, Stage
+from domain.model.ledger import Entry
+from domain.model.members import Roster, Standing
+from domain.model.refusals.expenses import TooManyExpenses
+from domain.model.renumbering import Renumbering
+from domain.model.snapshot import Item, Versions
+from domain.service import balances, expenses, members
+from domain.service.imports import people, restoring
+from domain.service.imports.sifting import Sifted, sift
+from domain.service.once import Act, once
+from domain.service.posting import LockedAccounts
+from domain.service.progress import Progress
+from domain.service.work import Work
+from domain.store import archive, imports, ledger, locks, tables
+from domain.store import expenses as expense_store
+
+
+async def carry_out(
+    work: Work, act: Act, preview: Import, parcel: Parcel, progress: Progress
+) -> Import:
+    """If other rows are new than the preview showed, the result is a fresh preview instead."""
+    sifted = await sift(work, parcel, preview.matches)
+    after = replace(preview, version=preview.version + 1, survey=sifted.survey)
+    if _shown(after) != _shown(preview):
+        return await imports.save(work, after)
+
+    async def write() -> None:
+        nonlocal after
+        # A refusal is committed with its key, and must take no half of an import with it.
+        async with work.connection.begin_nested():
+            after = await imports.save(
+                work, await _write(work, act, after, parcel, sifted, progress)
+            )
+
+    await once(work, act, ("import", preview.id), write)
+    return after
+
+
+async def undo(work: Work, act: Act, done: Import, progress: Progress) -> Import:
+    """Void its expenses as they now stand, and reverse its other entries."""
+    undone = replace(done, stage=Stage.UNDONE, version=done.version + 1)
+
+    async def write() -> None:
+        async with work.connection.begin_nested():
+            await _void_expenses(work, act, done, progress)
+            await _reverse_entries(work, act, done)
+            await _dismiss_guests(work, done)
+            await imports.forget(work, done.id)
+            await imports.save(work, undone)
+
+    await once(work, act, ("undo import", done.id), write)
+    return undone
+
+
+def _shown(preview: Import) -> object:
+    return preview.survey.new_rows, list(preview.survey.nets)
+
+
+async def _write(
+    work: Work, act: Act, preview: Import, parcel: Parcel, sifted: Sifted, progress: Progress
+) -> Import:
+    setting, is_ours = parcel.contents.setting, parcel.contents.source is Source.QUITS
+    entries_after, _ = await ledger.last_ids(work)
+    is_restore = is_ours and not entries_after
+    member_ids, guest_ids = await people.enrol(
+        work, Roster(setting.members), preview.matches, restoring=is_restore
+    )
+    trip_ids = await restoring.trips(work, setting.trips, member_ids, restoring=is_restore)
+    new = Renumbering(member_ids, trip_ids)
+
+    if preview.survey.new_rows:
+        numbers = await locks.expense_numbers(work, preview.survey.expenses)
+        if numbers.stop - 1 > limits.EXPENSES:
+            raise TooManyExpenses
+        keys = [(member_ids[person], work.currencies[code]) for person, code in sifted.accounts]
+        accounts = await LockedAccounts.take(work, keys)
+        clerk = _Clerk(accounts, act.actor_id, new, iter(numbers), preview.origin, is_ours)
+        for done, (batch, places) in enumerate(zip(parcel.batches, sifted.places, strict=True), 1):
+            if places:
+                items, marks = batch.items, batch.marks
+                await clerk.write([items[place] for place in places])
+                await imports.remember(work, preview.id, [marks[place][0] for place in places])
+            await progress(done, len(parcel.batches))
+
+    last_entry_id, _ = await ledger.last_ids(work)
+    done = replace(
+        preview,
+        stage=Stage.DONE,
+        matches=[replace(m, member_id=member_ids[m.person_id]) for m in preview.matches],
+        guest_ids=guest_ids,
+        entry_ids=(entries_after + 1, last_entry_id),
+    )
+    if not is_restore:
+        return done
+    await restoring.surroundings(work, setting, new)
+    return replace(
+        done,
+        paused_schedules=await restoring.schedules(work, setting.schedules, new),
+        unpaid=await restoring.settlements(work, setting.unpaid, new),
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class _Clerk:
+    accounts: LockedAccounts
+    actor_id: int | None
+    new: Renumbering
+    numbers: Iterator[int]
+    origin: str
+    # The file says who recorded each expense, and when.
+    has_authors: bool
+
+    async def write(self, items: Sequence[Item]) -> None:
+        """A void item is posted and then reversed, as it once was."""
+        stories = {at: self._versions(i) for at, i in enumerate(items) if isinstance(i, Versions)}
+        entries = [self._entry(item, stories.get(at)) for at, item in enumerate(items)]
+        entry_ids = await self.accounts.post(entries, self.actor_id)
+        void = [entries[at].reversal(entry_ids[at]) for at, item in enumerate(items) if item.void]
+        if void:
+            await self.accounts.post(void, self.actor_id)
+        # Saving a later version over a row is what files the earlier one.
+        for step in range(max(map(len, stories.values()), default=0)):
+            saved = [
+                story[step] if story[step].void else replace(story[step], entry_id=entry_ids[at])
+                for at, story in stories.items()
+                if step < len(story)
+            ]
+            await expense_store.save(self.accounts.work, saved)
+        receipts = [
+            (stories[at][0].number, *receipt)
+            for at, item in enumerate(items)
+            if isinstance(item, Versions)
+            for receipt in item.receipts
+        ]
+        await archive.add_receipts(self.accounts.work, receipts)
+
+    def _versions(self, item: Versions) -> list[Expense]:
+        number, now = next(self.numbers), self.accounts.work.now
+        story = [self.new.expense(each, number, self.origin) for each in (*item.earlier, item.now)]
+        if self.has_authors:
+            return story
+        who = self.actor_id
+        return [replace(story[0], author_id=who, changed_by=who, recorded_at=now, changed_at=now)]
+
+    def _entry(self, item: Item, story: list[Expense] | None) -> Entry:
+        if not isinstance(item, Versions):
+            return self.new.entry(item.entry)
+        assert story is not None
+        return entry_for(story[-1].terms, story[-1].division)
+
+
+async def _void_expenses(work: Work, act: Act, done: Import, progress: Progress) -> None:
+    columns = tables.expenses.c
+    batches = await archive.expense_numbers(
+        work, columns.origin == done.origin, columns.entry_id.is_not(None)
+    )
+    events = len(work.events)
+    for count, numbers in enumerate(batches, start=1):
+        part = Act(act.actor_id, f"{act.key}:{count}")
+        await expenses.revise(work, part, numbers, lambda _: None, ("undo import", done.id))
+        # One message tells of it all.
+        del work.events[events:]
+        await progress(count, len(batches))
+
+
+async def _reverse_entries(work: Work, act: Act, done: Import) -> None:
+    async for batch in archive.entry_batches(work):
+        reversals = [
+            entry.reversal(entry_id)
+            for entry_id, entry, void in batch
+            if done.has_entry(entry_id) and not void
+        ]
+        if reversals:
+            keys = {key for entry in reversals for key in entry.accounts}
+            await (await LockedAccounts.take(work, keys)).post(reversals, act.actor_id)
+
+
+async def _dismiss_guests(work: Work, done: Import) -> None:
+    """One who has come to owe or be owed for something else stays."""
+    standing = await balances.current(work)
+    for guest in (work.roster[guest_id] for guest_id in done.guest_ids):
+        if guest.is_guest and not guest.merged_into and not standing.of(guest.id):
+            await members.change(work, replace(guest, standing=Standing.ONLOOKER))

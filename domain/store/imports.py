@@ -1,0 +1,90 @@
+"""Imports, and the fingerprints of the rows that they brought."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from pydantic import TypeAdapter
+from sqlalchemy import BigInteger, ColumnElement, Table, Text, delete, insert, select, text, update
+from sqlalchemy.dialects.postgresql import JSONB
+
+from domain.model.imports import Import, Stage
+from domain.store.scope import Scope
+from domain.store.tables import key, metadata, required
+
+imports = Table(
+    "imports",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("stage", Text),
+    required("facts", JSONB),
+)
+
+imported_rows = Table(
+    "imported_rows",
+    metadata,
+    key("group_id", BigInteger),
+    key("fingerprint", Text),
+    required("import_id", BigInteger),
+)
+
+_IMPORT = TypeAdapter(Import)
+
+# A lookup for each, whatever the planner believes of a table that an import has just filled.
+_KNOWN = text("""
+    SELECT known.fingerprint FROM unnest(CAST(:fingerprints AS text[])) AS wanted, LATERAL (
+        SELECT fingerprint FROM imported_rows
+        WHERE group_id = :group_id AND fingerprint = wanted LIMIT 1
+    ) AS known
+""")
+
+_REMEMBER = text("""
+    INSERT INTO imported_rows SELECT :group_id, unnest(CAST(:fingerprints AS text[])), :import_id
+""")
+
+
+async def save(scope: Scope, saved: Import) -> Import:
+    """A new import comes back with its id."""
+    facts = _IMPORT.dump_python(saved, mode="json", exclude={"id", "stage"})
+    values = {"stage": saved.stage, "facts": facts}
+    if saved.id:
+        await scope.run(update(imports).where(imports.c.id == saved.id), **values)
+        return saved
+    new = insert(imports).returning(imports.c.id)
+    return replace(saved, id=(await scope.run(new, group_id=scope.group_id, **values)).scalar_one())
+
+
+async def load(scope: Scope, import_id: int) -> Import | None:
+    return next(iter(await _load_where(scope, imports.c.id == import_id)), None)
+
+
+async def at_stage(scope: Scope, stage: Stage) -> list[Import]:
+    """Oldest first."""
+    return await _load_where(scope, imports.c.stage == stage)
+
+
+async def known_among(scope: Scope, fingerprints: Collection[str]) -> set[str]:
+    return set((await scope.run(_KNOWN, fingerprints=list(fingerprints))).scalars())
+
+
+async def remember(scope: Scope, import_id: int, fingerprints: Collection[str]) -> None:
+    await scope.run(_REMEMBER, import_id=import_id, fingerprints=list(fingerprints))
+
+
+async def forget(scope: Scope, import_id: int) -> None:
+    await scope.run(
+        delete(imported_rows).where(
+            imported_rows.c.group_id == scope.group_id, imported_rows.c.import_id == import_id
+        )
+    )
+
+
+async def _load_where(scope: Scope, condition: ColumnElement[bool]) -> list[Import]:
+    rows = await scope.run(
+        select(imports)
+        .where(imports.c.group_id == scope.group_id, condition)
+        .order_by(imports.c.id)
+    )
+    return [
+        _IMPORT.validate_python({**row.facts, "id": row.id, "stage": row.stage}) for row in rows
+    ]
