@@ -1,40 +1,139 @@
 """Posting and redrawing expenses' cards, and telling whoever loses by a change."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from bot.conversation.interruptions import Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Occasion, Turn
 from bot.delivery.cards import Subject
-from bot.delivery.mail import Draw
-from bot.views import expenses as view
+from bot.views import expense_changes, expense_lists, general
+from bot.views.expenses import ExpenseCard
+from bot.views.screen import Screen
+from bot.views.words import Words
 from domain.model.events import ExpensesRecorded, ExpensesRevised
 from domain.model.expenses import Expense, losses
+from domain.service.expenses import find
+from domain.store import batches, expenses, receipts, trips
+
+
+def subject_of(expense: Expense) -> Subject:
+    return Subject("expense", expense.number)
 
 
 @routes.announces(ExpensesRecorded)
 async def post_cards(occasion: Occasion, events: list[ExpensesRecorded]) -> None:
-    for event in events:
-        for expense in event.expenses:
-            card = _drawing(occasion, expense)(occasion.group_words)
-            occasion.tell(card, subject=_subject(expense))
+    recorded = [expense for event in events for expense in event.expenses]
+    if len(recorded) > 1:
+        await batches.keep(occasion.work, [expense.number for expense in recorded])
+        screen = _batch_card(occasion, occasion.group_words, recorded)
+        return occasion.tell(screen, subject=_batch_subject(recorded))
+
+    (expense,) = recorded
+    came_with_file = isinstance(occasion, Turn) and occasion.said.file is not None
+    counts = await receipts.counts(occasion.work, [expense.number]) if came_with_file else {}
+    card = await _card(occasion, expense, None, counts)
+    return occasion.tell(card.draw(), subject=subject_of(expense))
 
 
 @routes.announces(ExpensesRevised)
 async def redraw_cards(occasion: Occasion, events: list[ExpensesRevised]) -> None:
-    was_typed = isinstance(occasion, Turn) and occasion.tapped_message_id is None
-    for event in events:
-        for before, after in event.changes:
-            occasion.redraw(_subject(after), _drawing(occasion, after))
-            lost = [loss for loss in losses(before, after) if loss[0] != after.changed_by]
-            if lost or was_typed:
-                news = view.changed(occasion.group_words, occasion.names, after, lost)
-                occasion.tell(news, beside=_subject(after))
+    changes = [change for event in events for change in event.changes]
+    numbers = [after.number for _, after in changes]
+    counts = await receipts.counts(occasion.work, numbers)
+    for before, after in changes:
+        redraw(occasion, await _card(occasion, after, before, counts))
+    holding = await batches.holding(occasion.work, numbers)
+    for batch in holding:
+        _redraw_batch(occasion, batch)
+
+    _, last = changes[-1]
+    roster, actor_id = occasion.work.roster, last.changed_by
+    lost = [loss for loss in losses(changes, roster) if loss[0] != actor_id]
+    author_id = last.author_id and roster.successor(last.author_id).id
+    also_told = author_id if len(changes) == 1 and author_id != actor_id else None
+    is_command = isinstance(occasion, Turn) and occasion.said.route in ("/edit", "/void")
+    if lost or also_told or is_command:
+        news = expense_changes.news(occasion.group_words, occasion.names, changes, lost, also_told)
+        occasion.tell(news, beside=_batch_subject(holding[0]) if holding else subject_of(last))
 
 
-def _subject(expense: Expense) -> Subject:
-    return Subject("expense", expense.number)
+@routes.tap("expense")
+async def open_card(turn: Turn, number: int) -> None:
+    await post_again(turn, await find(turn.work, number))
 
 
-def _drawing(occasion: Occasion, expense: Expense) -> Draw:
+@routes.tap("card")
+async def back_to_card(turn: Turn, number: int) -> None:
+    redraw(turn, await card_of(turn, await find(turn.work, number)))
+
+
+@routes.tap("details")
+async def show_details(turn: Turn, number: int, page: int) -> None:
+    expense = await find(turn.work, number)
+    versions = [*await expenses.earlier_versions(turn.work, [number]), expense]
+    turn.redraw(subject_of(expense), lambda _: expense_lists.details(_, turn.group, versions, page))
+
+
+@routes.tap("batch")
+async def turn_batch_page(turn: Turn, first_number: int, page: int) -> None:
+    await find(turn.work, first_number)
+    holding = await batches.holding(turn.work, [first_number])
+    if not holding:
+        raise Rejected(general.button_is_dead(turn.words))
+    _redraw_batch(turn, holding[0], page)
+
+
+async def post_again(turn: Turn, expense: Expense) -> None:
+    card = replace(await card_of(turn, expense), _=turn.words)
+    turn.reply(card.draw(), subject=subject_of(expense))
+
+
+async def card_of(occasion: Occasion, expense: Expense) -> ExpenseCard:
+    previous = await expenses.previous_versions(occasion.work, [expense])
+    counts = await receipts.counts(occasion.work, [expense.number])
+    return await _card(occasion, expense, previous.get(expense.number), counts)
+
+
+def redraw(occasion: Occasion, card: ExpenseCard) -> None:
+    occasion.redraw(subject_of(card.expense), lambda _: replace(card, _=_).draw())
+
+
+async def _card(
+    occasion: Occasion, expense: Expense, before: Expense | None, receipts: Mapping[int, int]
+) -> ExpenseCard:
+    trip, trip_id = occasion.group.trip, expense.terms.trip_id
+    if trip_id is None or trip is None or trip.id != trip_id:
+        past = await trips.of_group(occasion.work) if trip_id else []
+        trip = next((each for each in past if each.id == trip_id), None)
+    return ExpenseCard(
+        occasion.group_words,
+        occasion.names,
+        expense,
+        occasion.work.today,
+        before=before,
+        trip=trip.name if trip else None,
+        has_receipt=bool(receipts.get(expense.number)),
+        others_in_chat=_others_in_chat(occasion),
+    )
+
+
+def _batch_subject(batch: Sequence[Expense]) -> Subject:
+    return Subject("expenses", batch[0].number)
+
+
+def _redraw_batch(occasion: Occasion, batch: Sequence[Expense], page: int = 0) -> None:
+    occasion.redraw(_batch_subject(batch), lambda _: _batch_card(occasion, _, batch, page))
+
+
+def _batch_card(occasion: Occasion, _: Words, batch: Sequence[Expense], page: int = 0) -> Screen:
+    today = occasion.work.today
+    return expense_lists.batch_card(
+        _, occasion.names, batch, today, _others_in_chat(occasion), page
+    )
+
+
+def _others_in_chat(occasion: Occasion) -> bool:
     joined = sum(1 for member in occasion.work.roster.active if member.user_id or member.username)
     # The bot is one of the heads.
-    others_in_chat = (occasion.chat.headcount or 0) - 1 > joined
-    return lambda _: view.card(_, occasion.names, expense, occasion.work.today, others_in_chat)
+    return (occasion.chat.headcount or 0) - 1 > joined

@@ -1,20 +1,52 @@
-"""/history."""
+"""/history: expenses and confirmed payments, searched and paged."""
 
+import re
+
+from bot.conversation.interruptions import Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
-from bot.views import history as view
-from domain.model import limits
-from domain.store import expenses
-
-PAGE = 10
+from bot.handlers.expense_cards import post_again
+from bot.parsing.search import read_search
+from bot.views import general
+from bot.views.history import LATEST_PAYMENTS, PAGE, HistoryPage
+from domain.model.searches import Search
+from domain.service.expenses import find
+from domain.store import expenses, searches, trips
 
 
 @routes.command("history")
 async def history(turn: Turn) -> None:
-    await older(turn, limits.EXPENSES + 1)
+    typed = turn.said.typed
+    if number := re.fullmatch(r"[#№](\d{1,9})", typed.text):
+        return await post_again(turn, await find(turn.work, int(number[1])))
+    search = Search()
+    if typed.text:
+        search = read_search(typed, turn.context, await trips.of_group(turn.work))
+    return await page_of_expenses(turn, await searches.keep(turn.work, search), 0)
 
 
 @routes.tap("history")
-async def older(turn: Turn, before_number: int) -> None:
-    found = await expenses.latest(turn.work, PAGE, max(0, min(before_number, limits.EXPENSES + 1)))
-    turn.show(view.page(turn.words, turn.names, found, turn.work.today))
+async def page_of_expenses(turn: Turn, search_id: int, place: int) -> None:
+    page, work = await _page(turn, search_id, place), turn.work
+    found = await searches.expenses_beside(work, work.roster, page.search, place, PAGE + 1)
+    is_first = place == 0 or (place < 0 and len(found) <= PAGE)
+    payments = (
+        await searches.payments_beside(work, work.roster, page.search, 0, LATEST_PAYMENTS + 1)
+        if is_first and page.search.fits_payments
+        else []
+    )
+    turn.show(page.of_expenses(found, await expenses.previous_versions(work, found), payments))
+
+
+@routes.tap("payments_made")
+async def page_of_payments(turn: Turn, search_id: int, place: int) -> None:
+    page, work = await _page(turn, search_id, place), turn.work
+    found = await searches.payments_beside(work, work.roster, page.search, place, PAGE + 1)
+    turn.show(page.of_payments(found))
+
+
+async def _page(turn: Turn, search_id: int, place: int) -> HistoryPage:
+    search = await searches.find(turn.work, search_id)
+    if search is None:
+        raise Rejected(general.button_is_dead(turn.words))
+    return HistoryPage(turn.words, turn.names, turn.work.today, search, search_id, place)

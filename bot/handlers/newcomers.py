@@ -27,7 +27,7 @@ async def share_this_one(turn: Turn, number: int) -> None:
     expense = await expenses.find(turn.work, number)
     if not turn.me.is_active:
         await members.join(turn.work, turn.me)
-    if newcomers.has_missed(turn.me, expense):
+    if newcomers.has_missed(turn.work.roster, turn.me, expense):
         await newcomers.catch_up(turn.work, turn.act, turn.me, [number])
     elif not turn.work.events:
         raise NothingMissed(turn.me.id)

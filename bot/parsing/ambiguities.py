@@ -108,6 +108,10 @@ class IsSharer(Ambiguous):
     name: str
 
 
+class IsItem(Ambiguous):
+    """A bill that starts with `pasta 12` has no title, and one that starts with `table 5` has."""
+
+
 class WhichDates(Ambiguous):
     """A single day is a period of one."""
 

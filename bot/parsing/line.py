@@ -16,7 +16,8 @@ class Line:
         self.typed = typed
         self.context = context
         self.vocabulary = vocabulary_of(context.language)
-        self._original = tokens_of(typed)
+        own_name = f"@{context.bot_username.lower()}" if context.bot_username else None
+        self._original = [token for token in tokens_of(typed) if token.key != own_name]
         self._tokens = dict(enumerate(self._original))
 
     def __len__(self) -> int:

@@ -10,9 +10,10 @@ from bot.parsing.tokens import Kind
 from bot.parsing.vocabulary import Term
 
 _MOST_WORDS = 3
+_KEYWORDS = (Term.WITH, Term.FOR, Term.EXCEPT, Term.BY, Term.PAID_BY)
 _GRAMMAR = (
-    Term.WITH, Term.FOR, Term.EXCEPT, Term.BUT, Term.BY, Term.PAID, Term.PAID_BY, Term.I_PAID,
-    Term.ALL, Term.AND, Term.EACH, Term.FILLER, Term.TOMORROW,
+    *_KEYWORDS, Term.BUT, Term.PAID, Term.I_PAID, Term.ALL, Term.AND, Term.EACH, Term.FILLER,
+    Term.TOMORROW,
 )  # fmt: skip
 
 
@@ -43,13 +44,14 @@ class Strangers:
         return bool(self._line.after(Term.AND, end + (self._line[end].key == ",")))
 
     def may_open_list(self, keyword: Term, start: int, end: int) -> bool:
-        """`with Gus` and `for gus and @ben` may; `with cheese` and `for Mom` are titles."""
+        """`by Gus` and `for gus and @ben` may; `with cheese` and `for July` are titles."""
         if keyword is Term.PAID_BY or self._has_part(end):
             return True
         seldom_in_titles = keyword in (Term.WITH, Term.EXCEPT)
         is_followed = self._directory.scan_next(end) is not None
         if self.is_capitalised(start):
-            return seldom_in_titles or is_followed or bool(self._directory.similar(start))
+            is_likely = seldom_in_titles or is_followed or self._is_last_name(start, end)
+            return is_likely or bool(self._directory.similar(start))
         if is_followed and self._directory.after_separators(end) > end:
             return True
         # `sheets for bed` is near Ben by chance.
@@ -63,6 +65,14 @@ class Strangers:
         goes_on = self._line.after(Term.FILLER, end) or self._scan_word(end)
         in_row = start > list_end or self.is_capitalised(start)
         return title_seen and (in_row or not goes_on or self._dates.scan_sure(end) is not None)
+
+    def _is_last_name(self, start: int, end: int) -> bool:
+        """No more of the title follows, as it does in `for Rome trip`."""
+        line = self._line
+        if line[start].key in line.vocabulary.months or line[start].key in line.vocabulary.weekdays:
+            return False
+        opens_list = any(line.after(term, end) for term in _KEYWORDS)
+        return line[end].kind is not Kind.WORD or opens_list or bool(self._dates.scan_sure(end))
 
     def _has_part(self, end: int) -> bool:
         return scan_part(self._line, end, amount_seen=False) is not None

@@ -62,3 +62,5 @@ class Context:
     # What was tapped so far, by the key of each question.
     answers: Mapping[str, str] = field(default_factory=dict)
     group_currency: Currency | None = None
+    # People mention the bot to get its attention, and that names nobody.
+    bot_username: str = ""

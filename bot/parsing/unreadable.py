@@ -62,6 +62,10 @@ class TitleTooLong(Unreadable):
     pass
 
 
+class SearchTooLong(Unreadable):
+    most: int
+
+
 class NoteTooLong(Unreadable):
     pass
 

@@ -10,6 +10,7 @@ from bot.parsing.ambiguities import (
     NO,
     YES,
     Ambiguous,
+    IsItem,
     IsOneAmount,
     IsRefund,
     IsSharer,
@@ -71,6 +72,9 @@ def _worded(_: Words, ambiguity: Ambiguous, typed: str) -> tuple[Markup, dict[st
             name = shortened(name, _QUOTE_CHARACTERS)
             text = _("In “{typed}”, is {name} to pay for it?", typed=typed, name=name)
             return text, {YES: _("Yes, charge {name}", name=name), NO: _("No, just the title")}
+        case IsItem():
+            text = _("Is “{typed}” an item on the bill?", typed=typed)
+            return text, {YES: _("Yes, an item"), NO: _("No, its title")}
         case WhichDates(periods=periods):
             days = dict(zip(ambiguity.answers, (_dates(_, p) for p in periods), strict=False))
             return _("Which date is “{typed}”?", typed=typed), days | {JUST_TEXT: _("Not a date")}

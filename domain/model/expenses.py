@@ -1,18 +1,20 @@
 """An expense: the terms that were stated, and the amounts that they came to."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 
 from domain.model import limits
 from domain.model.ledger import AccountKey, Entry, Kind, Posting, PostingRole
+from domain.model.members import Roster
 from domain.model.money import Money
 from domain.model.periods import Period
 from domain.model.refusals.expenses import TitleTooLong
 from domain.model.refusals.money import AmountIsZero, AmountTooLarge
 from domain.model.refusals.splits import SplitOff
 from domain.model.splits import Portion, Share, exact_shares, round_fairly
+from domain.model.text import folded
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +30,14 @@ class Split:
     original: Money | None = None
 
     @property
+    def is_by_heads(self) -> bool:
+        """Nobody has a part of their own, so a sharer can be added or taken out."""
+        return all(portion.shares_the_rest and not portion.extra_minor for portion in self.sharers)
+
+    @property
     def is_equal(self) -> bool:
-        weights = {portion.weight or 1 for portion in self.sharers}
-        return len(weights) == 1 and all(
-            portion.shares_the_rest and not portion.extra_minor for portion in self.sharers
-        )
+        weights = {1 if portion.weight is None else portion.weight for portion in self.sharers}
+        return len(weights) == 1 and self.is_by_heads
 
     def is_shared_by(self, member_id: int) -> bool:
         return any(portion.who == member_id for portion in self.sharers)
@@ -86,6 +91,8 @@ class Expense:
     changed_by: int | None
     changed_at: datetime
     version: int = 1
+    # Someone else's expense that may be the same bill. Known only as this one is recorded.
+    lookalike: "Expense | None" = field(default=None, compare=False)
 
     @property
     def void(self) -> bool:
@@ -109,12 +116,17 @@ def divide(terms: Terms, rounded_down_nanos: Mapping[int, int]) -> Division:
         raise AmountTooLarge
     if len(terms.title) > limits.TITLE_CHARACTERS:
         raise TitleTooLong
+    paid = paid_by(terms.amount, terms.split.payers)
+    shares = round_fairly(exact_shares(terms.amount, terms.split.sharers), rounded_down_nanos)
+    return Division(paid, shares)
+
+
+def paid_by(total: Money, payers: Sequence[Portion[int]]) -> dict[int, int]:
     try:
-        paid = round_fairly(exact_shares(terms.amount, terms.split.payers), {})
+        paid = round_fairly(exact_shares(total, payers), {})
     except SplitOff as off:
         raise SplitOff(off.total, off.missing, of_payers=True) from None
-    shares = round_fairly(exact_shares(terms.amount, terms.split.sharers), rounded_down_nanos)
-    return Division({payer: share.minor for payer, share in paid.items()}, shares)
+    return {payer: share.minor for payer, share in paid.items()}
 
 
 def entry_for(terms: Terms, division: Division) -> Entry:
@@ -130,12 +142,29 @@ def entry_for(terms: Terms, division: Division) -> Entry:
     return Entry(Kind.EXPENSE, terms.day, (*paid, *used))
 
 
-def losses(before: Expense, after: Expense) -> list[tuple[int, Money]]:
-    """Who is worse off by a change, and by how much."""
-    change = after.nets
-    change.subtract(before.nets)
+def losses(changes: Iterable[tuple[Expense, Expense]], roster: Roster) -> list[tuple[int, Money]]:
+    """Who is worse off by these changes together, and by how much."""
+    lost: Counter[AccountKey] = Counter()
+    for before, after in changes:
+        for sign, expense in ((1, before), (-1, after)):
+            for (member_id, currency), minor in expense.nets.items():
+                lost[roster.successor(member_id).id, currency] += sign * minor
     return [
-        (member_id, Money(-minor, currency))
-        for (member_id, currency), minor in change.items()
-        if minor < 0
+        (member_id, Money(minor, currency))
+        for (member_id, currency), minor in lost.items()
+        if minor > 0
     ]
+
+
+def may_be_one_bill(one: Terms, other: Terms) -> bool:
+    """A round amount is common, so it needs something else in common too."""
+    if one.amount != other.amount or abs((one.day - other.day).days) > 1:
+        return False
+    words, other_words = (set(folded(terms.title).split()) for terms in (one, other))
+    return (
+        one.amount.minor % 10**one.amount.currency.decimals != 0
+        or not (words and other_words)
+        or any(len(word) > 3 or len(words) == 1 for word in words & other_words)
+        or (one.category is not None and one.category == other.category)
+        or one.split.payers == other.split.payers
+    )

@@ -27,6 +27,8 @@ class Portion(Generic[Who]):
     percent: Fraction | None = None
     weight: Fraction | None = None
     extra_minor: int = 0
+    # Present in the split's period. The weight already counts them.
+    days: int | None = None
 
     @property
     def shares_the_rest(self) -> bool:
@@ -65,6 +67,14 @@ def exact_shares(total: Money, portions: Sequence[Portion[Who]]) -> dict[Who, Fr
     if any(share < 0 for share in shares.values()):
         raise NegativeShare
     return shares if total.minor > 0 else {who: -share for who, share in shares.items()}
+
+
+def in_proportion(sizes: Mapping[Who, Fraction | int]) -> tuple[Portion[Who], ...]:
+    """Portions that divide any total as these sizes divide theirs."""
+    total = sum(sizes.values())
+    return tuple(
+        Portion(who, percent=Fraction(size) * 100 / total) for who, size in sizes.items() if size
+    )
 
 
 def round_fairly(

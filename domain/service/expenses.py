@@ -1,52 +1,53 @@
 """Recording expenses and changing them. A change reverses the old entry and posts a new one."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from domain.model import limits
 from domain.model.events import ExpensesRecorded, ExpensesRevised
-from domain.model.expenses import Division, Expense, Terms, divide, entry_for
+from domain.model.expenses import Division, Expense, Terms, divide, entry_for, may_be_one_bill
 from domain.model.ledger import AccountKey, Entry
-from domain.model.refusals.expenses import ExpenseIsVoid, NoSuchExpense, TooManyExpenses
+from domain.model.refusals.expenses import (
+    ExpenseChanged,
+    ExpenseIsVoid,
+    NoSuchExpense,
+    TooManyExpenses,
+)
+from domain.model.statements import Statement
 from domain.service.once import Act, Outcome, once
 from domain.service.posting import LockedAccounts
 from domain.service.work import Work
-from domain.store import expenses, ledger, locks
+from domain.store import expenses, ledger, locks, statements
 
 # What an expense, as it stands under its lock, is to become. None voids it.
 Revision = Callable[[Expense], Terms | None]
+Change = tuple[Expense, Terms | None]
 
 
-async def find(work: Work, number: int) -> Expense:
-    found = await expenses.load(work, [number]) if number <= limits.EXPENSES else []
+async def find(work: Work, number: int, version: int | None = None) -> Expense:
+    """`version` is the one that the actor saw."""
+    found = await expenses.load(work, [number]) if 0 < number <= limits.EXPENSES else []
     if not found:
         raise NoSuchExpense(number)
+    if version not in (None, found[0].version):
+        raise ExpenseChanged(number)
     return found[0]
 
 
 async def record(
-    work: Work, act: Act, stated: Sequence[Terms], origin: str | None = None
+    work: Work,
+    act: Act,
+    stated: Sequence[Terms],
+    origin: str | None = None,
+    statement: Statement | None = None,
 ) -> Outcome[list[int]]:
     """Record all of these or none, and return their numbers."""
     for terms in stated:
         divide(terms, {})
 
     async def write() -> list[int]:
-        numbers = await locks.expense_numbers(work, len(stated))
-        if numbers[-1] > limits.EXPENSES:
-            raise TooManyExpenses
-        accounts = await LockedAccounts.take(work, _accounts_of(stated))
-        rounding = _Rounding(accounts)
-        divisions = [rounding.divide(terms) for terms in stated]
-        entry_ids = await accounts.post(list(map(entry_for, stated, divisions)), act.actor_id)
-        recorded = tuple(
-            Expense(*fields, act.actor_id, origin, work.now, act.actor_id, work.now)
-            for fields in zip(numbers, stated, divisions, entry_ids, strict=True)
-        )
-        await expenses.save(work, recorded)
-        work.events.append(ExpensesRecorded(recorded))
-        return list(numbers)
+        return await _write(work, act, [], stated, origin, statement)
 
     return await once(work, act, ("record", stated), write)
 
@@ -68,56 +69,123 @@ async def revise(
     """
 
     async def write() -> list[int]:
-        await locks.expenses(work, numbers)
-        standing = await expenses.load(work, numbers)
-        if missing := set(numbers) - {expense.number for expense in standing}:
-            raise NoSuchExpense(min(missing))
-        changes = [
-            (expense, terms)
-            for expense in standing
-            if (terms := revision(expense)) != (None if expense.void else expense.terms)
-        ]
-        if changes:
-            await _apply(work, act, changes)
-        return [expense.number for expense, _ in changes]
+        return await _write(work, act, await _changes(work, numbers, revision))
 
     return await once(work, act, content, write)
 
 
-async def _apply(work: Work, act: Act, changes: Sequence[tuple[Expense, Terms | None]]) -> None:
-    old_entries = await ledger.load(work, [old.entry_id for old, _ in changes if old.entry_id])
-    touched = [*(old.terms for old, _ in changes), *(terms for _, terms in changes if terms)]
+async def correct(
+    work: Work,
+    act: Act,
+    corrections: Sequence[Change],
+    added: Sequence[Terms] = (),
+    statement: Statement | None = None,
+) -> Outcome[list[int]]:
+    """Change expenses that still stand as they were seen. An edited message may also add some."""
+    wanted = {seen.number: (seen.version, terms) for seen, terms in corrections}
+    for terms in (*added, *(terms for _, terms in corrections if terms)):
+        divide(terms, {})
+
+    def revision(expense: Expense) -> Terms | None:
+        version, terms = wanted[expense.number]
+        if expense.version != version:
+            raise ExpenseChanged(expense.number)
+        return terms
+
+    async def write() -> list[int]:
+        changes = await _changes(work, wanted, revision)
+        return await _write(work, act, changes, added, statement and statement.origin, statement)
+
+    return await once(work, act, ("correct", sorted(wanted), added), write)
+
+
+async def _changes(work: Work, numbers: Collection[int], revision: Revision) -> list[Change]:
+    await locks.expenses(work, numbers)
+    standing = await expenses.load(work, numbers)
+    if missing := set(numbers) - {expense.number for expense in standing}:
+        raise NoSuchExpense(min(missing))
+    return [
+        (expense, terms)
+        for expense in standing
+        if (terms := revision(expense)) != (None if expense.void else expense.terms)
+    ]
+
+
+async def _write(
+    work: Work,
+    act: Act,
+    changes: Sequence[Change],
+    added: Sequence[Terms] = (),
+    origin: str | None = None,
+    statement: Statement | None = None,
+) -> list[int]:
+    numbers = await locks.expense_numbers(work, len(added)) if added else range(0)
+    if numbers and numbers[-1] > limits.EXPENSES:
+        raise TooManyExpenses
+    new = dict(zip(numbers, added, strict=True))
+    posted = await _post(work, act, changes, new) if changes or new else {}
+
+    if changes:
+        revised = [
+            replace(
+                old,
+                terms=terms or old.terms,
+                division=posted[old.number][0] if terms else old.division,
+                entry_id=posted[old.number][1] if terms else None,
+                version=old.version + 1,
+                changed_by=act.actor_id,
+                changed_at=work.now,
+            )
+            for old, terms in changes
+        ]
+        await expenses.save(work, revised)
+        before = (old for old, _ in changes)
+        work.events.append(ExpensesRevised(tuple(zip(before, revised, strict=True))))
+
+    statement = statement and statement.numbered(iter(numbers))
+    if new:
+        made = (act.actor_id, origin, work.now, act.actor_id, work.now)
+        recorded = [Expense(number, new[number], *posted[number], *made) for number in new]
+        others = await expenses.add(work, recorded, statement)
+        work.events.append(ExpensesRecorded(tuple(_hinted(each, others) for each in recorded)))
+    elif statement:
+        await statements.save(work, statement)
+    return [*(old.number for old, _ in changes), *numbers]
+
+
+async def _post(
+    work: Work, act: Act, changes: Sequence[Change], new: Mapping[int, Terms]
+) -> dict[int, tuple[Division, int]]:
+    """The division and the entry of each expense that stands afterwards, by number."""
+    before = {old.number: old for old, _ in changes}
+    after = {old.number: terms for old, terms in changes if terms} | dict(new)
+    live = [old.entry_id for old in before.values() if old.entry_id]
+    old_entries = await ledger.load(work, live) if live else {}
+    touched = [*(old.terms for old in before.values()), *after.values()]
     accounts = await LockedAccounts.take(work, _accounts_of(touched))
     reversals = [entry.reversal(entry_id) for entry_id, entry in old_entries.items()]
     rounding = _Rounding(accounts)
     rounding.count(reversals)
 
-    # A new title or date must not move a cent, so the old rounding stays where it can.
-    divisions = {
-        old.number: old.division if terms.divides_like(old.terms) else rounding.divide(terms)
-        for old, terms in changes
-        if terms
+    divisions = {}
+    for number, terms in after.items():
+        # A new title or date must not move a cent, so the old rounding stays where it can.
+        if (old := before.get(number)) and terms.divides_like(old.terms):
+            divisions[number] = old.division
+            rounding.count([entry_for(terms, old.division)])
+        else:
+            divisions[number] = rounding.divide(terms)
+    entries = [entry_for(terms, divisions[number]) for number, terms in after.items()]
+    entry_ids = await accounts.post([*reversals, *entries], act.actor_id)
+    return {
+        number: (divisions[number], entry_id)
+        for number, entry_id in zip(after, entry_ids[len(reversals) :], strict=True)
     }
-    new_entries = [entry_for(terms, divisions[old.number]) for old, terms in changes if terms]
-    entry_ids = await accounts.post([*reversals, *new_entries], act.actor_id)
-    new_entry_ids = dict(zip(divisions, entry_ids[len(reversals) :], strict=True))
 
-    revised = [
-        replace(
-            old,
-            terms=terms or old.terms,
-            division=divisions.get(old.number, old.division),
-            entry_id=new_entry_ids.get(old.number),
-            version=old.version + 1,
-            changed_by=act.actor_id,
-            changed_at=work.now,
-        )
-        for old, terms in changes
-    ]
-    await expenses.save(work, revised)
-    work.events.append(
-        ExpensesRevised(tuple(zip((old for old, _ in changes), revised, strict=True)))
-    )
+
+def _hinted(expense: Expense, others: Sequence[Expense]) -> Expense:
+    alike = (other for other in others if may_be_one_bill(expense.terms, other.terms))
+    return replace(expense, lookalike=next(alike, None)) if others else expense
 
 
 def _accounts_of(stated: Iterable[Terms]) -> set[AccountKey]:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from domain.model.expenses import Expense, Terms
-from domain.model.members import Member
+from domain.model.members import Member, Roster
 from domain.model.refusals.expenses import NothingMissed
 from domain.model.splits import Portion
 from domain.service.expenses import revise
@@ -22,21 +22,21 @@ async def missed_by(work: Work, member: Member) -> list[Expense]:
     return [
         expense
         for expense in reversed(await expenses.latest(work, MOST_OFFERED))
-        if expense.recorded_at > work.now - RECENT and has_missed(member, expense)
+        if expense.recorded_at > work.now - RECENT and has_missed(work.roster, member, expense)
     ]
 
 
 async def still_missed_by(work: Work, member: Member, first: int, last: int) -> list[Expense]:
     """Of the expenses that were offered, from number `first` to `last`."""
     offered = await expenses.load(work, range(first, min(last + 1, first + MOST_OFFERED)))
-    return [expense for expense in offered if has_missed(member, expense)]
+    return [expense for expense in offered if has_missed(work.roster, member, expense)]
 
 
 async def catch_up(
     work: Work, act: Act, member: Member, numbers: Collection[int]
 ) -> Outcome[list[int]]:
     def with_member(expense: Expense) -> Terms:
-        if not has_missed(member, expense):
+        if not has_missed(work.roster, member, expense):
             raise NothingMissed(member.id)
         split = expense.terms.split
         return expense.terms.with_sharers(*split.sharers, *portions[split.period])
@@ -46,11 +46,11 @@ async def catch_up(
     return await revise(work, act, numbers, with_member, ("catch up", member.id, sorted(numbers)))
 
 
-def has_missed(member: Member, expense: Expense) -> bool:
+def has_missed(roster: Roster, member: Member, expense: Expense) -> bool:
     split = expense.terms.split
+    named = (*(portion.who for portion in split.sharers), *split.excluded)
     return (
         split.everyone
         and not expense.void
-        and not split.is_shared_by(member.id)
-        and member.id not in split.excluded
+        and all(roster.successor(each).id != member.id for each in named)
     )

@@ -9,6 +9,8 @@ from sqlalchemy import ColumnElement, func, select, text
 
 from domain.model.expenses import Division, Expense, Split, Terms
 from domain.model.splits import Share
+from domain.model.statements import Statement
+from domain.store import statements
 from domain.store.scope import AnyRow, Scope
 from domain.store.tables import expenses
 
@@ -19,6 +21,30 @@ _SAVE = text(f"""
     ON CONFLICT (group_id, number) DO UPDATE SET {
     ", ".join(f"{c.name} = excluded.{c.name}" for c in expenses.c if not c.primary_key)
 }
+""")
+
+# One round trip, since every /add waits for it.
+_ADD = text(f"""
+    WITH stated AS ({statements.SAVE}), added AS (
+        INSERT INTO expenses
+        SELECT * FROM json_populate_recordset(NULL::expenses, CAST(:rows AS json))
+        RETURNING amount_minor, author_id
+    )
+    SELECT * FROM (
+        SELECT * FROM expenses WHERE group_id = :group_id AND number < :first_number
+        ORDER BY number DESC LIMIT 20
+    ) AS recent
+    WHERE entry_id IS NOT NULL AND EXISTS (
+        SELECT FROM added WHERE amount_minor = recent.amount_minor AND author_id <> recent.author_id
+    )
+    ORDER BY number DESC
+""")
+
+_PREVIOUS_VERSIONS = text("""
+    SELECT (jsonb_populate_record(NULL::expenses, expense)).*
+    FROM unnest(CAST(:numbers AS integer[]), CAST(:versions AS integer[]))
+        AS wanted (number, version)
+    JOIN expense_revisions USING (number, version) WHERE group_id = :group_id
 """)
 
 _EARLIER_VERSIONS = text("""
@@ -34,6 +60,17 @@ _LATEST_SHARERS = text("""
 async def save(scope: Scope, saved: Sequence[Expense]) -> None:
     """Add new expenses, and replace those that have a new version."""
     await scope.run(_SAVE, rows=json.dumps([_row(scope, expense) for expense in saved]))
+
+
+async def add(scope: Scope, added: Sequence[Expense], statement: Statement | None) -> list[Expense]:
+    """Returns the latest expenses that someone else added with one of these amounts."""
+    rows = await scope.run(
+        _ADD,
+        rows=json.dumps([_row(scope, expense) for expense in added]),
+        first_number=added[0].number,
+        **statements.values_of(statement),
+    )
+    return [from_row(scope, row) for row in rows]
 
 
 async def load(scope: Scope, numbers: Collection[int]) -> list[Expense]:
@@ -71,6 +108,19 @@ async def latest_sharers(scope: Scope, count: int) -> list[tuple[list[int], list
 async def earlier_versions(scope: Scope, numbers: Collection[int]) -> list[Expense]:
     rows = await scope.run(_EARLIER_VERSIONS, numbers=list(numbers))
     return [from_row(scope, row) for row in rows]
+
+
+async def previous_versions(scope: Scope, standing: Sequence[Expense]) -> dict[int, Expense]:
+    """By number, each of these as it was before its last change."""
+    changed = [expense for expense in standing if expense.version > 1]
+    if not changed:
+        return {}
+    rows = await scope.run(
+        _PREVIOUS_VERSIONS,
+        numbers=[expense.number for expense in changed],
+        versions=[expense.version - 1 for expense in changed],
+    )
+    return {row.number: from_row(scope, row) for row in rows}
 
 
 def from_row(scope: Scope, row: AnyRow) -> Expense:

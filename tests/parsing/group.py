@@ -8,6 +8,7 @@ from bot.parsing.expense import read_expenses
 from bot.parsing.typed import Context, Typed
 from bot.views.ambiguities import question_for
 from bot.views.words import words_in
+from domain.model.groups import Group
 from domain.model.members import Member, Newcomer, Roster
 from domain.model.money import ISO_CURRENCIES
 
@@ -17,6 +18,7 @@ ANA = Member(1, "Ana", "ana", 101)
 BEN = Member(2, "Ben", "ben", 102)
 CLEO = Member(3, "Cleo", "cleo", 103)
 DEV = Member(4, "Dev Patel", "dev", 104)
+GROUP = Group(1, Roster([ANA, BEN, CLEO, DEV]))
 # A Friday.
 TODAY = date(2026, 7, 10)
 

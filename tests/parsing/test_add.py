@@ -86,8 +86,8 @@ def test_people_are_read_as_they_are_really_typed(text, understood):
 @pytest.mark.parametrize(
     "title",
     [
-        "gift for the host", "gift for Mom", "gift for Ana's birthday", "gift for @ana's party",
-        "book by Tolkien", "pizza with cheese", "sheets for bed", "pass for all zones",
+        "gift for the host", "rent for July", "gift for Ana's birthday", "gift for @ana's party",
+        "bus for Rome trip", "pizza with cheese", "sheets for bed", "pass for all zones",
         "Fish and chips", "Taxi paid by card", "100% juice", "rent paid", "Happy birthday Ben",
         "7-eleven", "2nd round", "A1 toll", "COVID-19 test", "0.5l beer", "dinner at 7:30",
         "dinner, 20% tip", "table #12", "H&M",

@@ -16,13 +16,13 @@ from bot.parsing.people import read_people
 from bot.parsing.typed import Typed
 from bot.parsing.unreadable import Unreadable
 from bot.views.ambiguities import question_for
-from bot.views.refusals.typed import explain
+from bot.views.refusals.unreadable import explain
 from bot.views.words import Words
 from domain.model import limits
 from domain.model.members import Member
 from domain.model.money import ISO_CURRENCIES, Money
 from domain.model.refusals.money import MoneyRefusal
-from tests.parsing.group import ENGLISH, group
+from tests.parsing.group import ENGLISH, GROUP, group
 
 LANGUAGES = ["en", "es", "ru", "pt_BR"]
 PIECES = [
@@ -81,5 +81,5 @@ def _question_from(parse, text, context):
     except Ambiguous as question:
         return question
     except Unreadable as refusal:
-        assert "<code>" in explain(ENGLISH, refusal)  # noqa: PT017
+        assert "<code>" in explain(ENGLISH, refusal, GROUP)  # noqa: PT017
     return None

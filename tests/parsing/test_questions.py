@@ -46,6 +46,8 @@ ANSWERED = [
     ("30 taxi for @ben home @cleo", ["Part"], "30.00 EUR | taxi home | for Ben, Cleo"),
     ("30 gift for Mom and @ben", ["Part"], "30.00 EUR | gift for Mom | for Ben"),
     ("30 taxi Gus and @ben", ["A new"], "30.00 EUR | taxi | with new Gus, Ben"),
+    ("30 lunch by Gus", ["A new"], "30.00 EUR | lunch | by new Gus"),
+    ("30 gift for Mom", ["Part"], "30.00 EUR | gift for Mom"),
     ("gus paid 30 lunch", ["A new"], "30.00 EUR | lunch | by new gus"),
     ("Ben and Gus paid 30 lunch", ["A new"], "30.00 EUR | lunch | by Ben, new Gus"),
     ("50 €10 vouchers", ["50"], "50.00 EUR | €10 vouchers"),

@@ -7,9 +7,9 @@ import pytest
 from bot.parsing import unreadable as no
 from bot.parsing.expense import read_correction
 from bot.parsing.typed import Typed
-from bot.views.refusals.typed import explain
+from bot.views.refusals.unreadable import explain
 from domain.model.refusals import money
-from tests.parsing.group import ENGLISH, add, group
+from tests.parsing.group import ENGLISH, GROUP, add, group
 
 REFUSED = [
     ("", no.NoAmount),
@@ -87,7 +87,7 @@ def test_a_correction_must_change_something():
 def test_a_fault_among_several_lines_names_its_line(line, cause):
     with pytest.raises(no.BadLine) as caught:
         add(f"30 pizza\n\n{line}\n5 tip")
-    text = explain(ENGLISH, caught.value)
+    text = explain(ENGLISH, caught.value, GROUP)
     assert f"line 2: “{line}”" in text
     assert cause in text
 
@@ -116,8 +116,8 @@ def test_a_typed_currency_needs_no_default():
 
 @pytest.mark.parametrize("kind", no.Unreadable.__subclasses__(), ids=lambda kind: kind.__name__)
 def test_every_refusal_is_worded_with_an_example_that_works(kind):
-    facts = {"typed": "<i>", "name": "<i>", "number": 2, "cause": no.NoAmount()}
-    text = explain(ENGLISH, kind(*(facts[field] for field in kind.__match_args__)))
+    facts = {"typed": "<i>", "name": "<i>", "number": 2, "most": 2, "cause": no.NoAmount()}
+    text = explain(ENGLISH, kind(*(facts[field] for field in kind.__match_args__)), GROUP)
     assert "<code>" in text
     assert "<i>" not in text
     for example in re.findall("<code>/add (.*?)</code>", text):

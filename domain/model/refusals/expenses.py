@@ -33,3 +33,32 @@ class NothingMissed(ExpenseRefusal):
     """No expense is left to add this member to."""
 
     member_id: int
+
+
+class NotASharer(ExpenseRefusal):
+    number: int
+    member_id: int
+
+
+class CannotOptOut(ExpenseRefusal):
+    """The shares were given one by one, or nobody would be left."""
+
+    number: int
+
+
+class AlreadyObjected(ExpenseRefusal):
+    number: int
+
+
+class NoObjection(ExpenseRefusal):
+    """None is waiting for an answer."""
+
+
+class OnlyPayerAgrees(ExpenseRefusal):
+    payer_ids: tuple[int, ...]
+
+
+class PartsInOldCurrency(ExpenseRefusal):
+    """The currency changes, but some people's exact amounts were given in the old one."""
+
+    number: int

@@ -1,0 +1,115 @@
+"""Change, on an expense's card: who paid, who shares, and the category."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot.conversation.interruptions import Rejected
+from bot.conversation.routes import routes
+from bot.conversation.turn import Turn
+from bot.handlers.expense_cards import card_of, redraw, subject_of
+from bot.handlers.expenses import require_may_change
+from bot.parsing.categories import CATEGORIES
+from bot.views import general
+from bot.views.expense_menu import Menu
+from bot.views.screen import Screen
+from domain.model.expenses import Expense, Terms
+from domain.model.refusals.expenses import ExpenseIsVoid
+from domain.model.splits import Portion
+from domain.service import expenses, sharing
+from domain.store import sharer_picks
+
+
+@routes.tap("change")
+async def open_menu(turn: Turn, number: int, version: int) -> None:
+    await _show(turn, await _mine(turn, number, version), Menu.topics)
+
+
+@routes.tap("payers")
+async def offer_payers(turn: Turn, number: int, version: int, page: int) -> None:
+    await _show(turn, await _mine(turn, number, version), lambda menu: menu.payers(page))
+
+
+@routes.tap("payer")
+async def set_payer(turn: Turn, number: int, version: int, member_id: int) -> None:
+    expense = await _mine(turn, number, version)
+    split = replace(expense.terms.split, payers=(Portion(_member(turn, member_id)),))
+    await _save(turn, expense, replace(expense.terms, split=split))
+
+
+@routes.tap("categories")
+async def offer_categories(turn: Turn, number: int, version: int) -> None:
+    await _show(turn, await _mine(turn, number, version), Menu.categories)
+
+
+@routes.tap("category")
+async def set_category(turn: Turn, number: int, version: int, category: str) -> None:
+    expense = await _mine(turn, number, version)
+    if category and category not in CATEGORIES:
+        raise Rejected(general.button_is_dead(turn.words))
+    await _save(turn, expense, replace(expense.terms, category=category or None))
+
+
+@routes.tap("sharers")
+async def offer_sharers(turn: Turn, number: int, version: int) -> None:
+    expense = await _mine(turn, number, version)
+    picked = {turn.work.roster.successor(sharer).id for sharer in expense.division.shares}
+    await sharer_picks.save(turn.work, number, picked)
+    await _show(turn, expense, lambda menu: menu.sharers(picked, 0))
+
+
+@routes.tap("sharers_page")
+async def turn_sharers_page(turn: Turn, number: int, version: int, page: int) -> None:
+    expense = await _mine(turn, number, version)
+    picked = await sharer_picks.load(turn.work, number)
+    await _show(turn, expense, lambda menu: menu.sharers(picked, page))
+
+
+@routes.tap("sharer")
+async def tick(turn: Turn, number: int, version: int, page: int, member_id: int, on: int) -> None:
+    expense = await _mine(turn, number, version)
+    picked = await sharer_picks.load(turn.work, number)
+    (picked.add if on else picked.discard)(_member(turn, member_id))
+    await sharer_picks.save(turn.work, number, picked)
+    await _show(turn, expense, lambda menu: menu.sharers(picked, page))
+
+
+@routes.tap("sharers_save")
+async def set_sharers(turn: Turn, number: int, version: int) -> None:
+    expense = await _mine(turn, number, version)
+    roster, split = turn.work.roster, expense.terms.split
+    picked = await sharer_picks.load(turn.work, number)
+    was = {roster.successor(portion.who).id: portion for portion in split.sharers}
+    if picked != was.keys():
+        kept = {who: was[who] for who in was if who in picked and split.is_by_heads}
+        new = (Portion(who) for who in sorted(picked - kept.keys()))
+        split = replace(
+            split,
+            sharers=(*kept.values(), *await sharing.weighed(turn.work, new, split.period)),
+            excluded=tuple(sorted({*split.excluded, *was} - picked)),
+        )
+    await _save(turn, expense, replace(expense.terms, split=split))
+
+
+async def _mine(turn: Turn, number: int, version: int) -> Expense:
+    expense = await expenses.find(turn.work, number, version)
+    require_may_change(turn, expense)
+    if expense.void:
+        raise ExpenseIsVoid(number)
+    return expense
+
+
+def _member(turn: Turn, member_id: int) -> int:
+    roster = turn.work.roster
+    if member_id not in roster or not roster.successor(member_id).has_joined:
+        raise Rejected(general.button_is_dead(turn.words))
+    return roster.successor(member_id).id
+
+
+async def _show(turn: Turn, expense: Expense, draw: Callable[[Menu], Screen]) -> None:
+    card = await card_of(turn, expense)
+    turn.redraw(subject_of(expense), lambda _: draw(Menu(replace(card, _=_))))
+
+
+async def _save(turn: Turn, expense: Expense, terms: Terms) -> None:
+    if not (await expenses.correct(turn.work, turn.act, [(expense, terms)])).value:
+        redraw(turn, await card_of(turn, expense))

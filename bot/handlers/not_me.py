@@ -1,0 +1,32 @@
+"""Not me, and the payer's answer where it needs one."""
+
+from bot.conversation.interruptions import Rejected
+from bot.conversation.routes import routes
+from bot.conversation.turn import Turn
+from bot.views import general
+from bot.views import not_me as view
+from domain.service import expenses, objections
+
+
+@routes.tap("not_me")
+async def not_me(turn: Turn, number: int) -> None:
+    expense = await expenses.find(turn.work, number)
+    if await objections.opt_out(turn.work, turn.act, expense):
+        turn.toast = view.you_are_out(turn.words)
+    else:
+        turn.tell(view.ask_payer(turn.group_words, turn.names, expense, turn.me.id))
+        turn.toast = view.payer_is_asked(turn.words)
+
+
+@routes.tap("objection")
+async def answer(turn: Turn, number: int, member_id: int, agrees: int) -> None:
+    if member_id not in turn.work.roster:
+        raise Rejected(general.button_is_dead(turn.words))
+    expense = await expenses.find(turn.work, number)
+    await objections.answer(turn.work, turn.act, expense, member_id, agrees=bool(agrees))
+    facts = (turn.words, turn.names, expense, member_id, turn.me.id)
+    if agrees:
+        turn.show(view.agreed(*facts))
+    else:
+        turn.show(view.declined(*facts))
+        turn.tell(view.still_yours(*facts))

@@ -1,0 +1,48 @@
+"""A photo or a document in reply to a card is kept as its receipt."""
+
+from collections.abc import Sequence
+
+from bot.conversation.interruptions import Rejected
+from bot.conversation.routes import routes
+from bot.conversation.said import File
+from bot.conversation.turn import Turn
+from bot.delivery.letters import Attachment
+from bot.handlers.expense_cards import card_of, redraw
+from bot.views import general
+from bot.views import receipts as view
+from domain.service import expenses
+from domain.store import batches, receipts
+from domain.store.receipts import Receipt
+
+
+@routes.reply_to("expense")
+async def keep_receipt(turn: Turn, number: int) -> None:
+    """Words in reply to a card are the friends' own talk."""
+    if file := turn.said.file:
+        await keep_with(turn, [number], file)
+        redraw(turn, await card_of(turn, await expenses.find(turn.work, number)))
+        turn.reply(view.kept(turn.words, [number]))
+
+
+@routes.reply_to("expenses")
+async def keep_receipt_of_batch(turn: Turn, first_number: int) -> None:
+    if file := turn.said.file:
+        (batch,) = await batches.holding(turn.work, [first_number])
+        numbers = [expense.number for expense in batch]
+        await keep_with(turn, numbers, file)
+        turn.reply(view.kept(turn.words, numbers))
+
+
+@routes.tap("receipt")
+async def show_receipt(turn: Turn, number: int, place: int) -> None:
+    expense = await expenses.find(turn.work, number)
+    kept = await receipts.of_expense(turn.work, number)
+    if not 0 <= place < len(kept):
+        raise Rejected(general.button_is_dead(turn.words))
+    caption = view.caption(turn.words, turn.names, expense, place, len(kept))
+    turn.reply(caption, attachment=Attachment(kept[place].kind, kept[place].file_id))
+
+
+async def keep_with(turn: Turn, numbers: Sequence[int], file: File) -> None:
+    for number in numbers:
+        await receipts.keep(turn.work, number, Receipt(file.id, file.kind))

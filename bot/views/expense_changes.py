@@ -1,0 +1,150 @@
+"""Messages about correcting expenses."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from markupsafe import Markup
+
+from bot.views.expense_lines import changer, differences, label, numbered
+from bot.views.people import Names
+from bot.views.screen import Choice, Screen, lines
+from bot.views.words import Words
+from domain.model.expenses import Expense
+from domain.model.money import Money
+
+MOST_TOLD = 20
+STILL_REFUND = "refund"
+
+Changes = Sequence[tuple[Expense, Expense]]
+
+
+def news(
+    _: Words,
+    who: Names,
+    changes: Changes,
+    losses: Sequence[tuple[int, Money]],
+    author_id: int | None,
+) -> Markup:
+    """Tells those who lose by a change, and the author if it was someone else's."""
+    told = sorted(losses, key=lambda loss: -loss[1].minor)[:MOST_TOLD]
+    return lines(
+        _what_happened(_, who, changes),
+        *_who_loses(_, who, told),
+        _.ngettext(
+            "{count} more balance went down: see /balance.",
+            "{count} more balances went down: see /balance.",
+            len(losses) - len(told),
+        )
+        if len(losses) > len(told)
+        else None,
+        _("{name}, you added this one.", name=who.mention(author_id))
+        if author_id and all(loser != author_id for loser, _loss in told)
+        else None,
+    )
+
+
+def _what_happened(_: Words, who: Names, changes: Changes) -> Markup:
+    before, after = changes[0]
+    name = changer(who, after)
+    if len(changes) > 1:
+        count = len(changes)
+        if all(after.void for _before, after in changes):
+            return _.ngettext(
+                "{name} undid {count} expense.", "{name} undid {count} expenses.", count, name=name
+            )
+        what = {differences(_, who, *change) for change in changes}
+        if len(what) == 1 and all(what):
+            return _.ngettext(
+                "{name} changed {count} expense: {changes}.",
+                "{name} changed {count} expenses: {changes}.",
+                count,
+                name=name,
+                changes=what.pop(),
+            )
+        return _.ngettext(
+            "{name} changed {count} expense: see /history.",
+            "{name} changed {count} expenses: see /history.",
+            count,
+            name=name,
+        )
+    facts = {"name": name, "expense": label(_, after), "amount": _.money(after.terms.amount)}
+    if after.void:
+        return _("{name} undid {expense} ({amount}).", **facts)
+    if before.void:
+        return _("{name} brought back {expense} ({amount}).", **facts)
+    if changed := differences(_, who, before, after):
+        return _("{name} changed {expense}: {changes}.", changes=changed, **facts)
+    return _("{name} changed {expense}.", **facts)
+
+
+def _who_loses(_: Words, who: Names, losses: Sequence[tuple[int, Money]]) -> Iterator[Markup]:
+    by_amount = defaultdict(list)
+    for member_id, loss in losses:
+        by_amount[loss].append(who.mention(member_id))
+    for loss, names in by_amount.items():
+        facts = {"names": _.listed(names), "amount": _.money(loss)}
+        if len(names) == 1:
+            yield _("{names}, your balance went down by {amount}.", **facts)
+        else:
+            yield _("{names}, your balances went down by {amount} each.", **facts)
+
+
+def edit_not_taken(_: Words, numbers: Sequence[int], reason: Markup) -> Markup:
+    kept = _(
+        "I couldn’t use that edit, so I kept {numbers} unchanged.", numbers=numbered(_, numbers)
+    )
+    return lines(kept, reason)
+
+
+def edit_of_undone(_: Words, expense: Expense) -> Markup:
+    return _(
+        "{expense} was undone, so your edit changed nothing. "
+        "To bring it back, open its card: <code>/edit {number}</code>",
+        expense=label(_, expense),
+        number=expense.number,
+    )
+
+
+def left_out_stays(_: Words, expense: Expense) -> Markup:
+    return _(
+        "An edit keeps the payer, sharers and date of {expense} unless it names others, "
+        "as in <code>by me</code>, <code>for all</code> or <code>today</code>.",
+        expense=label(_, expense),
+    )
+
+
+def settled_by_edit(_: Words) -> Screen:
+    return Screen(_("✓ Settled by the edit."))
+
+
+def already_so(_: Words, expense: Expense) -> Markup:
+    return _("{expense} already says that.", expense=label(_, expense))
+
+
+def ask_if_still_refund(_: Words, expense: Expense, amount: Money) -> tuple[Markup, list[Choice]]:
+    return _("{expense} is money back. Is it still?", expense=label(_, expense)), [
+        Choice(_("Yes, {amount} back", amount=_.money(amount)), STILL_REFUND),
+        Choice(_("No, {amount} spent", amount=_.money(amount)), "spent"),
+    ]
+
+
+def ask_which_to_edit(_: Words) -> Markup:
+    return _(
+        "Which expense should I change? Reply with its number from /history "
+        "and what is different: <code>12 36 pasta</code>"
+    )
+
+
+def edit_usage(_: Words) -> Markup:
+    return _(
+        "Start with the expense’s number, as in <code>/edit 12 36 pasta</code>, "
+        "or reply to its card."
+    )
+
+
+def ask_which_to_void(_: Words) -> Markup:
+    return _("Which expense should I undo? Reply with its number from /history.")
+
+
+def void_usage(_: Words) -> Markup:
+    return _("Give the expense’s number, as in <code>/void 12</code>, or reply to its card.")

@@ -1,0 +1,58 @@
+"""Messages about someone who says that an expense was not for them."""
+
+from markupsafe import Markup
+
+from bot.views.expense_lines import label
+from bot.views.people import Names
+from bot.views.screen import Screen, button, lines
+from bot.views.words import Words
+from domain.model.expenses import Expense
+from domain.model.money import Money
+
+MOST_ASKED = 5
+
+
+def you_are_out(_: Words) -> Markup:
+    return _("You no longer share it.")
+
+
+def payer_is_asked(_: Words) -> Markup:
+    return _("People may have counted on this one, so I’ve asked whoever paid.")
+
+
+def ask_payer(_: Words, who: Names, expense: Expense, member_id: int) -> Screen:
+    shares = expense.division.shares.items()
+    minor = sum(s.minor for sharer, s in shares if who.roster.successor(sharer).id == member_id)
+    payers = [who.roster.successor(payer) for payer in expense.division.paid][:MOST_ASKED]
+    in_chat = [who.mention(payer.id) for payer in payers if not payer.is_guest]
+    text = lines(
+        _(
+            "{name} says {expense} was not for them. The others would take over their {amount}.",
+            name=who(member_id),
+            expense=label(_, expense),
+            amount=_.money(Money(abs(minor), expense.terms.amount.currency)),
+        ),
+        _("{names}, is that right?", names=_.listed(in_chat))
+        if in_chat
+        else _(
+            "{names} paid, and is a guest. Can one of you say if that is right?",
+            names=who.listed(_, expense.division.paid, most=3),
+        ),
+    )
+    about = ("objection", expense.number, member_id)
+    return Screen(text, [[button(_("✅ Agree"), *about, 1), button(_("Keep them in"), *about, 0)]])
+
+
+def agreed(_: Words, who: Names, expense: Expense, member_id: int, by: int) -> Markup:
+    facts = {"payer": who(by), "expense": label(_, expense), "name": who(member_id)}
+    return _("✓ {payer} agreed that {expense} was not for {name}.", **facts)
+
+
+def declined(_: Words, who: Names, expense: Expense, member_id: int, by: int) -> Markup:
+    facts = {"payer": who(by), "expense": label(_, expense), "name": who(member_id)}
+    return _("{name} said {expense} was not for them, and {payer} did not agree.", **facts)
+
+
+def still_yours(_: Words, who: Names, expense: Expense, member_id: int, by: int) -> Markup:
+    facts = {"payer": who(by), "expense": label(_, expense), "name": who.mention(member_id)}
+    return _("{name}, {payer} thinks you do share {expense}, so it stays as it is.", **facts)

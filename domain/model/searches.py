@@ -1,0 +1,35 @@
+"""What to look for in a group's history."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from domain.model.money import Money
+from domain.model.periods import Period
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """An expense must match all of it."""
+
+    words: tuple[str, ...] = ()
+    # Each of them paid or shares.
+    member_ids: tuple[int, ...] = ()
+    payer_ids: tuple[int, ...] = ()
+    category: str | None = None
+    period: Period | None = None
+    trip_id: int | None = None
+    trip_name: str | None = None
+
+    @property
+    def fits_payments(self) -> bool:
+        """A payment has people and a day, but no title, category or trip."""
+        return not (self.words or self.category or self.trip_id)
+
+
+@dataclass(frozen=True, slots=True)
+class PaymentMade:
+    entry_id: int
+    payer_id: int
+    recipient_id: int
+    amount: Money
+    day: date

@@ -1,0 +1,74 @@
+"""Not me: leaving an expense at once while it is fresh, and later with its payer's agreement."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from domain.model.expenses import Expense, Terms
+from domain.model.members import Roster
+from domain.model.refusals.expenses import (
+    AlreadyObjected,
+    CannotOptOut,
+    ExpenseIsVoid,
+    NoObjection,
+    NotASharer,
+    OnlyPayerAgrees,
+)
+from domain.model.roles import Role, roles_of
+from domain.service import expenses
+from domain.service.once import Act
+from domain.service.work import Work
+from domain.store import objections
+
+FREE_FOR = timedelta(hours=24)
+
+
+async def opt_out(work: Work, act: Act, expense: Expense) -> bool:
+    """False if it now waits for the payer."""
+    member_id = act.actor_id
+    assert member_id is not None
+    _without(expense, member_id, work.roster)
+    is_payer = any(work.roster.successor(payer).id == member_id for payer in expense.division.paid)
+    if not is_payer and (
+        work.now - expense.recorded_at > FREE_FOR
+        or await objections.payment_since(work, expense.recorded_at)
+    ):
+        if not await objections.make(work, expense.number, expense.version, member_id):
+            raise AlreadyObjected(expense.number)
+        return False
+    await _take_out(work, act, expense.number, member_id)
+    return True
+
+
+async def answer(work: Work, act: Act, expense: Expense, member_id: int, *, agrees: bool) -> None:
+    speaks_for_payer = any(
+        Role.RECIPIENT in roles_of(act.actor_id, member_id, payer, work.roster, confirming=agrees)
+        for payer in expense.division.paid
+    )
+    if not speaks_for_payer:
+        raise OnlyPayerAgrees(tuple(expense.division.paid))
+    if agrees:
+        _without(expense, member_id, work.roster)
+    if not await objections.answer(work, expense.number, member_id):
+        raise NoObjection
+    if agrees:
+        await _take_out(work, act, expense.number, member_id)
+
+
+async def _take_out(work: Work, act: Act, number: int, member_id: int) -> None:
+    def revision(expense: Expense) -> Terms:
+        return _without(expense, member_id, work.roster)
+
+    await expenses.revise(work, act, [number], revision, ("not me", number, member_id))
+
+
+def _without(expense: Expense, member_id: int, roster: Roster) -> Terms:
+    if expense.void:
+        raise ExpenseIsVoid(expense.number)
+    split = expense.terms.split
+    others = tuple(each for each in split.sharers if roster.successor(each.who).id != member_id)
+    if len(others) == len(split.sharers):
+        raise NotASharer(expense.number, member_id)
+    if not split.is_by_heads or all(other.weight == 0 for other in others):
+        raise CannotOptOut(expense.number)
+    split = replace(split, sharers=others, excluded=(*split.excluded, member_id))
+    return replace(expense.terms, split=split)

@@ -1,0 +1,51 @@
+"""Itemised bills."""
+
+from pydantic import TypeAdapter
+from sqlalchemy import BigInteger, Table, Text, select, update
+from sqlalchemy.dialects.postgresql import JSONB, insert
+
+from domain.model.bills import Bill
+from domain.store.scope import Scope
+from domain.store.tables import key, metadata, required
+
+bills = Table(
+    "bills",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("origin", Text),
+    required("content", JSONB),
+)
+
+_BILL = TypeAdapter(Bill)
+
+
+async def create(scope: Scope, origin: str, bill: Bill) -> int | None:
+    """None if this message already has its bill."""
+    content = _BILL.dump_python(bill, mode="json")
+    new = insert(bills).values(group_id=scope.group_id, origin=origin, content=content)
+    return (await scope.run(new.on_conflict_do_nothing().returning(bills.c.id))).scalar()
+
+
+async def id_of(scope: Scope, origin: str) -> int | None:
+    mine = (bills.c.group_id == scope.group_id, bills.c.origin == origin)
+    return (await scope.run(select(bills.c.id).where(*mine))).scalar()
+
+
+async def lock(scope: Scope, bill_id: int) -> Bill | None:
+    """Taken before the idempotency key of the expense that the bill becomes."""
+    found = await scope.run(
+        select(bills.c.content)
+        .where(bills.c.group_id == scope.group_id, bills.c.id == bill_id)
+        .with_for_update(key_share=True)
+    )
+    content = found.scalar()
+    return _BILL.validate_python(content) if content else None
+
+
+async def save(scope: Scope, bill_id: int, bill: Bill) -> None:
+    await scope.run(
+        update(bills)
+        .where(bills.c.group_id == scope.group_id, bills.c.id == bill_id)
+        .values(content=_BILL.dump_python(bill, mode="json"))
+    )

@@ -1,0 +1,49 @@
+"""The photos and documents that are kept with expenses."""
+
+from collections import Counter
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+from sqlalchemy import BigInteger, Integer, Table, Text, func, select
+from sqlalchemy.dialects.postgresql import insert
+
+from domain.store.scope import Scope
+from domain.store.tables import key, metadata, required
+
+receipts = Table(
+    "receipts",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("number", Integer),
+    required("file_id", Text),
+    required("kind", Text),
+)
+
+
+class Receipt(NamedTuple):
+    file_id: str
+    kind: Literal["document", "photo"]
+
+
+async def keep(scope: Scope, number: int, receipt: Receipt) -> None:
+    new = insert(receipts).values(group_id=scope.group_id, number=number, **receipt._asdict())
+    await scope.run(new.on_conflict_do_nothing())
+
+
+async def of_expense(scope: Scope, number: int) -> list[Receipt]:
+    rows = await scope.run(
+        select(receipts.c.file_id, receipts.c.kind)
+        .where(receipts.c.group_id == scope.group_id, receipts.c.number == number)
+        .order_by(receipts.c.id)
+    )
+    return [Receipt(*row) for row in rows]
+
+
+async def counts(scope: Scope, numbers: Collection[int]) -> Counter[int]:
+    rows = await scope.run(
+        select(receipts.c.number).where(
+            receipts.c.group_id == scope.group_id, receipts.c.number == func.any(list(numbers))
+        )
+    )
+    return Counter(rows.scalars())

@@ -1,0 +1,150 @@
+"""Pages of a group's history. A page starts beside a known row, so its cost does not grow."""
+
+import unicodedata
+from collections.abc import Iterator
+from hashlib import blake2b
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    LargeBinary,
+    Select,
+    Table,
+    exists,
+    func,
+    literal_column,
+    or_,
+    select,
+)
+from sqlalchemy.dialects.postgresql import JSONB, array, insert
+
+from domain.model.expenses import Expense
+from domain.model.ledger import Kind
+from domain.model.members import Roster
+from domain.model.searches import PaymentMade, Search
+from domain.store.expenses import from_row
+from domain.store.scope import Scope
+from domain.store.tables import entries, expenses, key, metadata, postings, required
+
+searches = Table(
+    "searches",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("digest", LargeBinary),
+    required("content", JSONB),
+)
+
+EVERYTHING = 0
+
+_SEARCH = TypeAdapter(Search)
+
+
+async def keep(scope: Scope, search: Search) -> int:
+    if search == Search():
+        return EVERYTHING
+    digest = blake2b(_SEARCH.dump_json(search), digest_size=16).digest()
+    content = _SEARCH.dump_python(search, mode="json")
+    kept = await scope.run(
+        insert(searches)
+        .values(group_id=scope.group_id, digest=digest, content=content)
+        .on_conflict_do_update(index_elements=["group_id", "digest"], set_={"digest": digest})
+        .returning(searches.c.id)
+    )
+    return int(kept.scalar_one())
+
+
+async def find(scope: Scope, search_id: int) -> Search | None:
+    if search_id == EVERYTHING:
+        return Search()
+    mine = (searches.c.group_id == scope.group_id, searches.c.id == search_id)
+    content = (await scope.run(select(searches.c.content).where(*mine))).scalar()
+    return None if content is None else _SEARCH.validate_python(content)
+
+
+async def expenses_beside(
+    scope: Scope, roster: Roster, search: Search, place: int, count: int
+) -> list[Expense]:
+    """Nearest first. A `place` of 0 is the newest end, n is before n, and -n is after n."""
+    found = select(expenses).where(expenses.c.group_id == scope.group_id, *_matches(roster, search))
+    rows = await scope.run(_beside(found, expenses.c.number, place).limit(count))
+    return [from_row(scope, row) for row in rows]
+
+
+async def payments_beside(
+    scope: Scope, roster: Roster, search: Search, place: int, count: int
+) -> list[PaymentMade]:
+    """Those that stand, by the ids of their entries."""
+    paid, got, reversal = postings.alias(), postings.alias(), entries.alias()
+    found = (
+        select(entries.c.id, paid.c.member_id, got.c.member_id)
+        .add_columns(paid.c.amount_minor, paid.c.currency, entries.c.happened_on)
+        .join(paid, (paid.c.entry_id == entries.c.id) & (paid.c.amount_minor > 0))
+        .join(got, (got.c.entry_id == entries.c.id) & (got.c.amount_minor < 0))
+        .where(
+            entries.c.group_id == scope.group_id,
+            # Spelt out, for the partial index.
+            entries.c.kind != literal_column("'expense'"),
+            entries.c.kind.in_([Kind.PAYMENT, Kind.IMPORTED_PAYMENT]),
+            entries.c.reverses_id.is_(None),
+            ~exists().where(reversal.c.reverses_id == entries.c.id),
+        )
+    )
+    for ids in (_aliases(roster, each) for each in search.member_ids):
+        found = found.where(or_(paid.c.member_id.in_(ids), got.c.member_id.in_(ids)))
+    for ids in (_aliases(roster, each) for each in search.payer_ids):
+        found = found.where(paid.c.member_id.in_(ids))
+    if period := search.period:
+        found = found.where(entries.c.happened_on.between(period.first, period.last))
+    # Ordered by a sum, or the planner may walk all of the group's entries to save a sort.
+    rows = await scope.run(_beside(found, entries.c.id + 0, place).limit(count))
+    return [
+        PaymentMade(entry_id, payer_id, recipient_id, scope.money(minor, code), day)
+        for entry_id, payer_id, recipient_id, minor, code, day in rows
+    ]
+
+
+def _beside(
+    rows: Select[*tuple[Any, ...]], order: ColumnElement[int], place: int
+) -> Select[*tuple[Any, ...]]:
+    anchor = literal_column(str(abs(place)), BigInteger)
+    if place < 0:
+        return rows.where(order > anchor).order_by(order)
+    return (rows.where(order < anchor) if place else rows).order_by(order.desc())
+
+
+def _matches(roster: Roster, search: Search) -> Iterator[ColumnElement[bool]]:
+    def among(parts: ColumnElement[Any], member_id: int) -> ColumnElement[bool]:
+        return parts.bool_op("?|")(array([str(each) for each in _aliases(roster, member_id)]))
+
+    for word in search.words:
+        yield _title_has(word)
+    for member_id in search.member_ids:
+        yield or_(among(expenses.c.paid, member_id), among(expenses.c.shares, member_id))
+    for member_id in search.payer_ids:
+        yield among(expenses.c.paid, member_id)
+    if search.category:
+        yield expenses.c.category == search.category
+    if search.period:
+        yield expenses.c.day.between(search.period.first, search.period.last)
+    if search.trip_name:
+        yield or_(expenses.c.trip_id == search.trip_id, _title_has(search.trip_name))
+
+
+def _aliases(roster: Roster, member_id: int) -> list[int]:
+    """Old rows still name the guests that a member turned out to be."""
+    member = roster.successor(member_id)
+    return [each.id for each in roster.with_merged if roster.successor(each.id) == member]
+
+
+def _title_has(word: str) -> ColumnElement[bool]:
+    """Whatever the case or the accents. Both cases are spelt out: a locale may know only ASCII."""
+    letters = [c for c in unicodedata.normalize("NFKD", word) if not "\u0300" <= c <= "\u036f"]
+    cases = ({c, c.lower()[0], c.upper()[0] if len(c.upper()) == 1 else c} for c in letters)
+    pattern = r"[\u0300-\u036f]*".join(
+        "[" + "".join(rf"\U{ord(form):08x}" for form in sorted(forms)) + "]" for forms in cases
+    )
+    text = func.concat_ws(" ", expenses.c.title, expenses.c.category)
+    return func.normalize(text, literal_column("NFKD")).bool_op("~")(pattern)

@@ -1,0 +1,53 @@
+async def test_friends_tap_what_they_had_and_the_payer_closes_once(chat, ana, ben, cleo, books):
+    card = await ben.says("/bill dinner\npasta 12\nsteak 18\nwine 20\nbread 10\ntax 6\ntip 10%")
+    assert "€72.00" in card.text
+    seen = card.snapshot()
+    for person, item in ((ana, "pasta"), (ben, "steak"), (ana, "wine"), (ben, "wine")):
+        await person.taps(seen, item, wait=False)
+    await cleo.taps(seen, "wine")
+    await cleo.taps(seen, "wine")
+    assert (await cleo.taps(card, "Close")).show_alert
+    assert await books.titles() == []
+
+    await ben.taps(card, "Close")
+    question = chat.last
+    assert "bread" in question.text
+    await ben.taps(question, "Cleo")
+    assert await books.latest() == "7200 EUR dinner: Ben 7200 > Ana 2640, Ben 3360, Cleo 1200"
+    assert card.buttons == []
+    for label in ("Close", "pasta"):
+        assert (await ben.taps(seen, label)).show_alert
+    assert len(await books.expenses()) == 1
+
+
+async def test_an_edited_bill_keeps_its_taps(ana, ben, books):
+    await ana.says("/guest Gus")
+    card = await ana.says("/bill lunch CZK by @cleo\nsoup 100\nbeer 50 @ben\ntea 30")
+    message, seen = ana.last_message, card.snapshot()
+    await ben.taps(card, "soup")
+    await ana.edits(message, "/bill lunch CZK by @cleo\ntea 30\nsoup 120\nbeer 50\ndiscount 10%")
+    assert (await ben.taps(seen, "tea")).show_alert
+    await ana.says("1 Gus me", reply_to=card)
+    await ana.taps(card, "Close")
+    assert await books.latest() == "18000 CZK lunch: Cleo 18000 > Ana 1350, Ben 15300, Gus 1350"
+    assert "closed" in (await ana.edits(message, "/bill lunch\nsoup 1")).text
+
+
+async def test_a_bill_that_does_not_add_up_is_refused(ana, books):
+    for typed, reason in {
+        "dinner": "needs its items",
+        "dinner\npasta 12\nwine": "line 3",
+        "dinner\npasta 12\nwine 20\ntotal 33": "€1.00 off",
+        "dinner\npasta 12\nwine 20 usd": "mixes EUR and USD",
+        "dinner\npasta 12\ndiscount 12": "nothing left",
+        "dinner by me=5 @ben=5\npasta 12": "€2.00 is missing",
+        "dinner\npasta 12 for @ben=5 me": "can’t use",
+        "dinner" + "\ntea 1" * 61: "60 items",
+    }.items():
+        assert reason in (await ana.says(f"/bill {typed}")).text, typed
+
+    await ana.taps(await ana.says("/bill\npasta 12\nwine 20\ntotal 32"), "Yes")
+    card = ana.chat.last
+    assert "€32.00" in card.text
+    await ana.taps(card, "Discard")
+    assert (card.buttons, await books.titles()) == ([], [])

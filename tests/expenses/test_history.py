@@ -1,0 +1,57 @@
+import re
+
+
+def numbers(card):
+    return [int(number) for number in re.findall(r"^#(\d+)", card.text, re.MULTILINE)]
+
+
+async def test_history_pages_both_ways_within_a_search(ana):
+    await ana.says("/add " + "3 tea\n" * 12 + "6 cake\n" * 13)
+    card = await ana.says("/history")
+    assert (numbers(card), card.buttons[-1]) == ([*range(25, 15, -1)], "Older ›")
+    await ana.taps(card, "Older")
+    await ana.taps(card, "Older")
+    assert (numbers(card), card.buttons[-1]) == ([5, 4, 3, 2, 1], "‹ Newer")
+    await ana.taps(card, "Newer")
+    await ana.taps(card, "Newer")
+    assert (numbers(card)[0], card.buttons[-2:]) == (25, ["#16", "Older ›"])
+
+    card = await ana.says("/history tea")
+    await ana.taps(card, "Older")
+    assert numbers(card) == [2, 1]
+    assert (await ana.taps(card, data="history:99:0")).show_alert
+
+
+async def test_history_filters_by_words_people_category_month_and_trip(quits, ana, ben):
+    await quits.skip_to("2031-01-05T12:00:00+00:00")
+    await ana.says("/add 30 Café Möwe on 20 december\n9 Пицца for @ben me\n12 taxi by @cleo @ben")
+    await ana.says("/add 8 100% juice (1.5l) for me")
+    await ana.says("/trip New York")
+    await ana.says("/add 6 subway for me")
+    for typed, found in {
+        "cafe MOWE": [1],
+        "пицца": [2],
+        "100%": [4],
+        "(1.5l)": [4],
+        ".*": [],
+        "@cleo": [3, 1],
+        "by Cleo": [3],
+        "#transport": [3],
+        "december": [1],
+        "in january with Ben": [3, 2],
+        "new york": [5],
+    }.items():
+        assert numbers(await ben.says(f"/history {typed}")) == found, typed
+    assert "@zed" in (await ben.says("/history @zed")).text
+
+
+async def test_history_shows_confirmed_payments(ana, ben, cleo):
+    await ana.says("/add 90 boat")
+    await cleo.says("/paid @ana 9")
+    for amount in (1, 2, 3, 4):
+        await ana.says(f"/received @ben {amount}")
+    card = await ben.says("/history")
+    assert "Ben paid Ana €4.00" in card.text
+    await ben.taps(card, "All payments")
+    assert re.findall(r"€(\d)", card.text) == ["4", "3", "2", "1"]
+    assert "Ben paid" not in (await ben.says("/history @cleo")).text

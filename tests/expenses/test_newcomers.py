@@ -1,0 +1,31 @@
+async def test_those_who_have_not_joined_add_themselves_from_the_card(quits, books):
+    chat = await quits.telegram.group("Ana", "Ben", "Cleo", "Dev")
+    ana, ben, cleo, _ = chat.people
+    await ana.says("/currency EUR")
+    card = await ana.says("/add 90 dinner")
+    assert "All of it is for Ana" in card.text
+    assert "have not joined" in card.text
+
+    await ben.taps(card, "I'm in")
+    await cleo.taps(card, "I'm in")
+    assert (await cleo.taps(card, "I'm in")).show_alert
+    assert await books.nets() == {"Ana": 6000, "Ben": -3000, "Cleo": -3000}
+
+
+async def test_a_newcomer_is_offered_what_was_for_everyone_once(chat, ana, ben, books):
+    for typed in ("24 pizza", "12 beer", "30 taxi with @ben", "9 wine except @dev"):
+        await ana.says(f"/add {typed}")
+    dev = await chat.enters("Dev")
+    offer = await dev.says("/join")
+    assert "2 earlier expenses" in offer.text
+    assert (await ben.taps(offer, "Yes")).show_alert
+
+    seen, sent = offer.snapshot(), len(chat.bot_messages)
+    await ana.taps(offer, "Yes")
+    assert (len(chat.bot_messages) - sent, chat.last.mentions) == (1, [dev.id])
+    assert "€9.00" in chat.last.text
+    assert (await dev.taps(seen, "Yes")).show_alert
+
+    eli = await chat.enters("Eli")
+    await eli.taps(await eli.says("/join"), "No")
+    assert await books.nets() == {"Ana": 4800, "Ben": -2700, "Cleo": -1200, "Dev": -900}

@@ -1,0 +1,45 @@
+async def test_not_me_takes_the_tapper_out_and_tells_the_author(chat, ana, ben, cleo, books):
+    card = await ana.says("/add 30 pizza by @cleo")
+    seen = card.snapshot()
+    await ben.taps(card, "Not me")
+    assert chat.last.mentions == [ana.id, cleo.id]
+    assert (await ben.taps(seen, "Not me")).show_alert
+    await cleo.taps(card, "Not me")
+    assert (await ana.taps(seen, "Not me")).show_alert
+    assert await books.nets() == {"Ana": -3000, "Cleo": 3000}
+    assert "🙅 Not me" not in (await ana.says("/add 30 lunch for @ben=12 me")).buttons
+
+
+async def test_after_a_day_the_payer_must_agree(quits, chat, ana, ben, cleo, books):
+    card = await ana.says("/add 30 pizza")
+    await quits.skip(hours=24, seconds=1)
+    await ben.taps(card, "Not me")
+    request = chat.last
+    assert request.mentions == [ana.id]
+    assert (await ben.taps(card, "Not me")).show_alert
+    assert (await ben.taps(request, "Agree")).show_alert
+    assert (await cleo.taps(request, "Agree")).show_alert
+
+    await cleo.taps(card, "Not me")
+    seen = chat.last.snapshot()
+    await ana.taps(seen, "Keep")
+    assert chat.last.mentions == [cleo.id]
+    assert (await ana.taps(seen, "Agree")).show_alert
+    assert await books.nets() == {"Ana": 2000, "Ben": -1000, "Cleo": -1000}
+
+    await ana.taps(request, "Agree")
+    assert chat.last.mentions == [cleo.id]
+    assert await books.nets() == {"Ana": 1500, "Cleo": -1500}
+
+
+async def test_a_later_payment_needs_agreement_and_a_guest_is_stood_in_for(
+    chat, ana, ben, cleo, books
+):
+    await ana.says("/guest Gus")
+    card = await ana.says("/add 60 boat by Gus")
+    await cleo.says("/paid Gus 5")
+    await ben.taps(card, "Not me")
+    request = chat.last
+    assert (await ben.taps(request, "Agree")).show_alert
+    await cleo.taps(request, "Agree")
+    assert await books.latest() == "6000 EUR boat: Gus 6000 > Ana 2000, Cleo 2000, Gus 2000"
