@@ -14,8 +14,6 @@ from domain.model.rates import Rate
 SOURCE = "frankfurter"
 DEADLINE_SECONDS = 3.0
 _BODY_BYTES = 4096
-# No two currencies are this far apart.
-_LARGEST_RATE = Decimal(10) ** 12
 
 _log = structlog.get_logger()
 # Loading the certificates blocks the loop, so it is done once.
@@ -66,6 +64,6 @@ def _read(body: bytes, base: str, quote: str, day: date | None) -> Rate:
     # A day with no trading gets the rate of the one before.
     if (rate.base, rate.quote) != (base, quote) or (day and rate.day > day):
         raise ValueError("the answer is to another question")
-    if not (isinstance(rate.value, Decimal) and 1 / _LARGEST_RATE < rate.value < _LARGEST_RATE):
+    if not (isinstance(rate.value, Decimal) and rate.is_possible):
         raise ValueError("the answer holds no rate")
     return rate

@@ -2,6 +2,7 @@
 
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
+from bot.handlers.rates import glance_at_market, known_rates
 from bot.views import balances as view
 from domain.service import balances
 
@@ -13,4 +14,10 @@ async def balance(turn: Turn) -> None:
 
 @routes.tap("balance")
 async def turn_page(turn: Turn, page: int) -> None:
-    turn.show(view.nets(turn.words, turn.group, await balances.current(turn.work), page))
+    standing, own = await balances.current(turn.work), turn.group.currency
+    foreign = [currency.code for currency in standing.nets if currency != own]
+    rates = {}
+    if own and foreign:
+        await glance_at_market(turn, foreign, own.code)
+        rates = await known_rates(turn, foreign, own.code)
+    turn.show(view.nets(turn.words, turn.group, standing, rates, page))

@@ -1,17 +1,27 @@
-"""/join, /leave, /members and /guest."""
+"""/join, /leave, /members, /weight and /guest."""
 
 import re
+from collections.abc import Sequence
+from datetime import date
+from fractions import Fraction
 
-from bot.conversation.interruptions import Prompt
+from bot.conversation.interruptions import Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
+from bot.handlers.merges import propose_merge
 from bot.handlers.welcome import redraw_welcome
-from bot.parsing.people import read_people
+from bot.parsing.amounts import read_number
+from bot.parsing.people import read_leading_people, read_people
+from bot.views import general
 from bot.views import members as view
-from bot.views.screen import lines
-from domain.model.members import Newcomer
+from domain.model.members import Member, Newcomer, Person
+from domain.model.periods import Period
 from domain.model.text import one_line
 from domain.service import balances, members
+from domain.store import absences
+
+# Each is told by a mention, and most get a message with an Undo of their own.
+MOST_AT_ONCE = 10
 
 
 @routes.command("join")
@@ -29,19 +39,33 @@ async def join_from_welcome(turn: Turn) -> None:
 
 @routes.command("leave")
 async def leave(turn: Turn) -> None:
-    if turn.said.typed.text:
-        people = read_people(turn.said.typed, turn.context)
-        leavers = [await members.identify(turn.work, person) for person in people]
-    else:
-        leavers = [turn.me]
-        if turn.me.is_active:
-            turn.choose("leave", *view.ask_to_leave(turn.words))
+    people = read_people(turn.said.typed, turn.context)
+    if not people and turn.me.is_active:
+        turn.choose("leave", *view.ask_to_leave(turn.words))
+    leavers = await identified(turn, people)
+    standing = await balances.current(turn.work)
     for leaver in leavers:
         await members.leave(turn.work, leaver)
-    standing = await balances.current(turn.work)
-    turn.reply(
-        lines(*(view.left(turn.words, turn.names, each, standing.of(each.id)) for each in leavers))
-    )
+        turn.reply(view.left(turn.words, turn.names, leaver, turn.me, standing.of(leaver.id)))
+
+
+@routes.tap("unleave")
+async def undo_leaving(turn: Turn, member_id: int) -> None:
+    if member_id not in turn.work.roster or not turn.work.roster[member_id].has_joined:
+        raise Rejected(general.button_is_dead(turn.words))
+    member = await members.join(turn.work, turn.work.roster.successor(member_id))
+    turn.show(view.back_in(turn.words, turn.names, member, turn.me))
+
+
+@routes.command("weight")
+async def set_weight(turn: Turn) -> None:
+    people, rest = read_leading_people(turn.said.typed, turn.context)
+    if not rest.text:
+        raise Prompt(view.ask_weight(turn.words))
+    weight = Fraction(read_number(rest.text.strip("xX×х*= "), turn.context))
+    named = await identified(turn, people)
+    weighed = [await members.set_weight(turn.work, member, weight) for member in named]
+    turn.reply(view.weight_set(turn.words, turn.names, weighed))
 
 
 @routes.command("members")
@@ -51,16 +75,26 @@ async def list_members(turn: Turn) -> None:
 
 @routes.tap("members")
 async def turn_page(turn: Turn, page: int) -> None:
-    turn.show(view.roster(turn.words, turn.names, page))
+    away = await absences.during(turn.work, Period(turn.work.today, date.max))
+    turn.show(view.roster(turn.words, turn.group, away, turn.work.today, page))
 
 
 @routes.command("guest")
 async def add_guests(turn: Turn) -> None:
+    if "=" in turn.said.typed.text:
+        return await propose_merge(turn)
     names = [name for part in re.split("[,\n]", turn.said.typed.text) if (name := one_line(part))]
     if not names:
         raise Prompt(view.ask_guest_name(turn.words))
     guests = [await members.add_guest(turn.work, _guest_called(name)) for name in names]
-    turn.reply(view.guests_added(turn.words, turn.names, guests))
+    return turn.reply(view.guests_added(turn.words, turn.names, guests))
+
+
+async def identified(turn: Turn, people: Sequence[Person]) -> list[Member]:
+    """Those who were named, or else the speaker."""
+    if len(people) > MOST_AT_ONCE:
+        raise Rejected(view.too_many_at_once(turn.words, MOST_AT_ONCE))
+    return [await members.identify(turn.work, person) for person in people] or [turn.me]
 
 
 def _guest_called(name: str) -> Newcomer:

@@ -1,18 +1,26 @@
 """The nets."""
 
+from collections.abc import Mapping
+
 from markupsafe import Markup
 
+from bot.views.conversions import equation
 from bot.views.paging import paged
 from bot.views.people import Names
-from bot.views.screen import Screen
+from bot.views.screen import Screen, lines
 from bot.views.words import Words
 from domain.model.balances import Balances
+from domain.model.conversions import approximate_totals
 from domain.model.groups import Group
+from domain.model.rates import Rate
 
 _GAP = Markup("")
 
 
-def nets(_: Words, group: Group, balances: Balances, page: int) -> Screen:
+def nets(
+    _: Words, group: Group, balances: Balances, rates: Mapping[str, Rate], page: int
+) -> Screen:
+    """`rates` are into the group's currency, for those of the others that have one."""
     who = Names(group.roster)
     body: list[Markup] = []
     for members in balances.nets.values():
@@ -26,9 +34,35 @@ def nets(_: Words, group: Group, balances: Balances, page: int) -> Screen:
             )
     if not body:
         return paged(_, all_quits(_), claims(_, group, balances), page, "balance")
+    foreign = [currency.code for currency in balances.nets if currency != group.currency]
+    if foreign and all(code in rates for code in foreign):
+        body += _in_all(_, group, balances, rates)
     body += claims(_, group, balances)
-    footer = Markup("\n") + _("/settle shows who should pay whom.")
+    footer = lines(
+        _GAP,
+        _("/settle shows who should pay whom."),
+        _("/convert turns it all into {code}.", code=group.currency.code)
+        if foreign and group.currency
+        else None,
+    )
     return paged(_, _("<b>Balances</b>"), body, page, "balance", footer)
+
+
+def _in_all(_: Words, group: Group, balances: Balances, rates: Mapping[str, Rate]) -> list[Markup]:
+    assert group.currency is not None
+    who = Names(group.roster)
+    totals = approximate_totals(balances.nets, rates, group.currency)
+    body = [_GAP, _("<b>All together, in {code}</b>", code=group.currency.code)]
+    for member_id, total in sorted(totals.items(), key=lambda item: -item[1].minor):
+        facts = {"name": who(member_id), "amount": _.money(abs(total))}
+        body.append(
+            _("{name} is owed about {amount}", **facts)
+            if total.minor > 0
+            else _("{name} owes about {amount}", **facts)
+        )
+    if not totals:
+        body.append(_("It comes out about even."))
+    return body + [Markup("<i>{}</i>").format(equation(_, rate)) for rate in rates.values()]
 
 
 def all_quits(_: Words) -> Markup:

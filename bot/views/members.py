@@ -1,17 +1,22 @@
 """Messages about who is in the group."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import date
 
 from markupsafe import Markup
 
+from bot.views.absences import days
 from bot.views.expenses import summary
 from bot.views.paging import paged
-from bot.views.people import Names
+from bot.views.people import MOST_NAMED, Names
 from bot.views.screen import Choice, Screen, button, lines
+from bot.views.teams import team_lines
 from bot.views.words import Words
 from domain.model.expenses import Expense
+from domain.model.groups import Group
 from domain.model.members import Member, Standing
 from domain.model.money import Money
+from domain.model.periods import Period
 
 MOST_MISSED_SHOWN = 5
 
@@ -42,32 +47,78 @@ def ask_to_leave(_: Words) -> tuple[Markup, list[Choice]]:
     return text, [Choice(_("Yes, leave"), "yes")]
 
 
-def left(_: Words, who: Names, member: Member, nets: Sequence[Money]) -> Markup:
+def left(_: Words, who: Names, member: Member, by: Member, nets: Sequence[Money]) -> Screen:
     name = who(member.id)
-    return lines(
-        _("{name} no longer shares new expenses.", name=who.mention(member.id)),
+    text = lines(
+        _("{name} no longer shares new expenses.", name=name)
+        if member.id == by.id
+        else _(
+            "{by} marked {name} as gone, so they no longer share new expenses.",
+            by=who(by.id),
+            name=who.mention(member.id),
+        ),
         *(
             _("{name} still owes {amount}.", name=name, amount=_.money(-net))
             if net.minor < 0
             else _("{name} is still owed {amount}.", name=name, amount=_.money(net))
-            for net in nets
+            for net in nets[:MOST_NAMED]
         ),
+    )
+    return Screen(text, [[button(_("↩️ Undo"), "unleave", member.id)]])
+
+
+def back_in(_: Words, who: Names, member: Member, by: Member) -> Markup:
+    return _("{name} is back in. Undone by {by}.", name=who(member.id), by=who(by.id))
+
+
+def too_many_at_once(_: Words, most: int) -> Markup:
+    return _("Please name at most {most} people at a time.", most=most)
+
+
+def ask_weight(_: Words) -> Markup:
+    return _(
+        "Who counts as more than one, and as how many? Reply like <code>@ana 2</code>, "
+        "or <code>@ana 1</code> to go back."
     )
 
 
-def roster(_: Words, who: Names, page: int) -> Screen:
-    active = who.roster.active
-    gone = [member for member in who.roster if member.standing is Standing.LEFT]
-    body = [
-        _("• {name} (guest)", name=who(member.id))
-        if member.is_guest
-        else Markup("• {}").format(who(member.id))
-        for member in active
-    ]
-    body += [_("• {name} (left)", name=who(member.id)) for member in gone]
+def weight_set(_: Words, who: Names, members: Sequence[Member]) -> Markup:
+    return _.ngettext(
+        "{names} counts as {weight} in new expenses. Earlier and repeating ones stay as they are.",
+        "{names} each count as {weight} in new expenses. "
+        "Earlier and repeating ones stay as they are.",
+        len(members),
+        names=_.listed(who.mention(member.id) for member in members),
+        weight=_.number(members[0].weight),
+    )
+
+
+def roster(
+    _: Words, group: Group, away: Mapping[int, Sequence[Period]], today: date, page: int
+) -> Screen:
+    who, active = Names(group.roster), group.roster.active
+    gone = [member for member in group.roster if member.standing is Standing.LEFT]
+    at_home = group.trip.stays_home if group.trip else frozenset()
+    body = []
+    for member in active:
+        notes = [
+            _("guest") if member.is_guest else None,
+            _("counts as {weight}", weight=_.number(member.weight)) if member.weight != 1 else None,
+            _("not on this trip") if member.id in at_home else None,
+            *(_("away {days}", days=days(_, each, today)) for each in away.get(member.id, ())[:2]),
+        ]
+        body.append(_entry(who(member.id), [note for note in notes if note]))
+    body += [_entry(who(member.id), [_("left")]) for member in gone]
+    if group.teams:
+        body += [Markup(""), *team_lines(_, group)]
     heading = _.ngettext("<b>{count} person is in</b>", "<b>{count} people are in</b>", len(active))
     footer = _("Someone missing? They can /join, or add them: <code>/guest Gus</code>")
     return paged(_, heading, body, page, "members", footer)
+
+
+def _entry(name: str, notes: Sequence[Markup]) -> Markup:
+    line = Markup("• {} ({})") if notes else Markup("• {}")
+    return line.format(name, Markup(", ").join(notes))
 
 
 def offer_to_catch_up(_: Words, who: Names, member: Member, missed: Sequence[Expense]) -> Screen:

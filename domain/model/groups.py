@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
 from domain.model.members import Member, Roster
 from domain.model.money import Currency
+
+# After so long, "everyone" may well be other people.
+QUIET_SPELL = timedelta(days=30)
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +18,8 @@ class Trip:
     name: str
     currency: Currency | None
     stays_home: frozenset[int]
+    started_at: datetime
+    ended_at: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +32,8 @@ class Group:
     quiet_hours: bool = True
     trip: Trip | None = None
     teams: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    # The last expense for everyone that a person added, or the last start or end of a trip.
+    everyone_used_at: datetime | None = None
 
     @property
     def everyone(self) -> list[Member]:
@@ -41,6 +48,9 @@ class Group:
     @property
     def zone(self) -> tzinfo:
         return ZoneInfo(self.timezone) if self.timezone else UTC
+
+    def has_been_quiet(self, now: datetime) -> bool:
+        return self.everyone_used_at is not None and now - self.everyone_used_at >= QUIET_SPELL
 
     def day_of(self, moment: datetime) -> date:
         return moment.astimezone(self.zone).date()

@@ -1,14 +1,24 @@
 """Who is in a group: recognising people, joining, leaving and guests."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
+from fractions import Fraction
 
 from domain.model import limits
 from domain.model.events import MemberJoined
 from domain.model.members import Member, Newcomer, Person, Standing
-from domain.model.refusals.members import AlreadyIn, NameTaken, NameTooLong, NotIn, TooManyMembers
+from domain.model.merges import NamesakeJoined, namesakes_of
+from domain.model.refusals.members import (
+    AlreadyIn,
+    BadWeight,
+    NameTaken,
+    NameTooLong,
+    NotIn,
+    TooManyMembers,
+)
 from domain.model.text import folded
+from domain.service import schedules
 from domain.service.work import Work
-from domain.store import members
+from domain.store import awaited, members
 
 
 async def recognise(work: Work, user_id: int, name: str, username: str | None) -> Member:
@@ -54,7 +64,11 @@ async def join(work: Work, member: Member) -> Member:
     if len(work.roster.active) >= limits.MEMBERS:
         raise TooManyMembers
     joined = await change(work, replace(member, standing=Standing.ACTIVE))
-    if not member.has_joined:
+    if member.has_joined:
+        await schedules.welcome_back(work, joined.id)
+    elif guests := namesakes_of(joined, work.roster):
+        work.events.append(NamesakeJoined(joined, guests))
+    else:
         work.events.append(MemberJoined(joined))
     return joined
 
@@ -62,13 +76,21 @@ async def join(work: Work, member: Member) -> Member:
 async def leave(work: Work, member: Member) -> Member:
     if not member.is_active:
         raise NotIn(member.id)
+    await schedules.pause_for_leaver(work, member.id)
     return await change(work, replace(member, standing=Standing.LEFT))
+
+
+async def set_weight(work: Work, member: Member, weight: Fraction) -> Member:
+    if not 0 < weight <= limits.WEIGHT or 100 % weight.denominator:
+        raise BadWeight
+    return await change(work, replace(member, weight=weight))
 
 
 async def add_guest(work: Work, guest: Newcomer) -> Member:
     """Add a guest, or bring back one who left."""
     for member in work.roster:
-        if folded(member.name) == folded(guest.name) and (member.is_active or not member.is_guest):
+        is_named = folded(member.name) == folded(guest.name)
+        if is_named and not guest.username and (member.is_active or not member.is_guest):
             raise NameTaken(member.id)
     return await join(work, await identify(work, guest))
 
@@ -89,6 +111,8 @@ def _same_as(work: Work, newcomer: Newcomer) -> Member | None:
 
 
 async def _create(work: Work, newcomer: Newcomer) -> Member:
+    if newcomer.user_id and (guest_id := await awaited.guest_for(work, newcomer.user_id)):
+        return await change(work, replace(work.roster[guest_id], **asdict(newcomer)))
     member = await members.create(work, newcomer, Standing.ONLOOKER)
     work.remember(member)
     return member

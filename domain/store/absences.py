@@ -1,10 +1,14 @@
 """The days that members are away."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, delete, insert, or_, select, update
 
+from domain.model.expenses import Expense
 from domain.model.periods import Period
+from domain.store import expenses, tables
 from domain.store.scope import Scope
 from domain.store.tables import absences
 
@@ -12,13 +16,66 @@ from domain.store.tables import absences
 async def during(scope: Scope, period: Period) -> dict[int, list[Period]]:
     """The absences that touch the period, by member."""
     rows = await scope.run(
-        select(absences).where(
+        select(absences)
+        .where(
             absences.c.group_id == scope.group_id,
             absences.c.last_day >= period.first,
             absences.c.first_day <= period.last,
         )
+        .order_by(absences.c.first_day)
     )
     found = defaultdict(list)
     for row in rows:
         found[row.member_id].append(Period(row.first_day, row.last_day))
     return found
+
+
+async def expenses_by_days(scope: Scope, member_ids: Iterable[int]) -> list[Expense]:
+    """The standing expenses over a period in which one of these has a share."""
+    columns = tables.expenses.c
+    return await expenses.load_where(
+        scope,
+        columns.entry_id.is_not(None),
+        columns.split.has_key("period"),
+        or_(*(columns.shares.has_key(str(member_id)) for member_id in member_ids)),
+    )
+
+
+async def add(scope: Scope, member_id: int, period: Period) -> int:
+    added = await scope.run(
+        insert(absences).returning(absences.c.id),
+        group_id=scope.group_id,
+        member_id=member_id,
+        first_day=period.first,
+        last_day=period.last,
+    )
+    absence_id: int = added.scalar_one()
+    return absence_id
+
+
+async def remove(scope: Scope, absence_id: int) -> list[tuple[int, Period]]:
+    """Whose it was and when, if it was still there."""
+    return await _remove_where(scope, absences.c.id == absence_id)
+
+
+async def remove_unfinished(scope: Scope, member_id: int, today: date) -> list[tuple[int, Period]]:
+    return await _remove_where(
+        scope, absences.c.member_id == member_id, absences.c.last_day >= today
+    )
+
+
+async def hand_over(scope: Scope, guest_id: int, member_id: int) -> None:
+    await scope.run(
+        update(absences)
+        .where(absences.c.group_id == scope.group_id, absences.c.member_id == guest_id)
+        .values(member_id=member_id)
+    )
+
+
+async def _remove_where(scope: Scope, *conditions: ColumnElement[bool]) -> list[tuple[int, Period]]:
+    rows = await scope.run(
+        delete(absences)
+        .where(absences.c.group_id == scope.group_id, *conditions)
+        .returning(absences)
+    )
+    return [(row.member_id, Period(row.first_day, row.last_day)) for row in rows]

@@ -19,9 +19,14 @@ _LOAD = text("""
                     id, name, username, user_id, standing, nullif(weight, 1)::text, merged_into
                 ) ORDER BY id)
          FROM members WHERE group_id = groups.id) AS members,
-        (SELECT json_build_array(id, name, currency, stays_home)
+        (SELECT json_build_array(id, name, currency, stays_home, started_at)
          FROM trips WHERE group_id = groups.id AND ended_at IS NULL) AS trip,
-        (SELECT json_object_agg(name, member_ids) FROM teams WHERE group_id = groups.id) AS teams
+        (SELECT json_object_agg(name, member_ids) FROM teams WHERE group_id = groups.id) AS teams,
+        greatest(
+            (SELECT recorded_at FROM expenses WHERE group_id = groups.id AND split ? 'everyone'
+             ORDER BY number DESC LIMIT 1),
+            (SELECT max(coalesce(ended_at, started_at)) FROM trips WHERE group_id = groups.id)
+        ) AS everyone_used_at
     FROM groups WHERE id = :group_id
 """)
 
@@ -36,15 +41,17 @@ async def create(connection: AsyncConnection) -> int:
 async def load(scope: Scope) -> tuple[Group, datetime]:
     """The group, and the time."""
     row = (await scope.run(_LOAD)).one()
+    roster = Roster(_member(*fields) for fields in row.members or ())
     group = Group(
         id=scope.group_id,
-        roster=Roster(_member(*fields) for fields in row.members or ()),
+        roster=roster,
         currency=scope.currencies.get(row.currency),
         timezone=row.timezone,
         language=row.language,
         quiet_hours=row.quiet_hours,
         trip=row.trip and _trip(scope, *row.trip),
-        teams={name: tuple(member_ids) for name, member_ids in (row.teams or {}).items()},
+        teams={name: _team(roster, member_ids) for name, member_ids in (row.teams or {}).items()},
+        everyone_used_at=row.everyone_used_at,
     )
     return group, row.now
 
@@ -68,5 +75,13 @@ def _member(*fields: Any) -> Member:
     return Member(member_id, name, username, user_id, Standing(standing), weight, merged_into)
 
 
-def _trip(scope: Scope, trip_id: int, name: str, code: str, stays_home: list[int]) -> Trip:
-    return Trip(trip_id, name, scope.currencies.get(code), frozenset(stays_home))
+def _trip(scope: Scope, *fields: Any) -> Trip:
+    trip_id, name, code, stays_home, started_at = fields
+    currency = scope.currencies.get(code)
+    return Trip(trip_id, name, currency, frozenset(stays_home), datetime.fromisoformat(started_at))
+
+
+def _team(roster: Roster, member_ids: list[int]) -> tuple[int, ...]:
+    """Without those who have left. If all have, its name must not turn into a title."""
+    staying = [each for each in member_ids if roster[each].standing is not Standing.LEFT]
+    return tuple(staying or member_ids)

@@ -29,4 +29,35 @@ def explain(_: Words, refusal: members.MemberRefusal, group: Group) -> Markup:
             return _("{name} is already in.", name=who(member_id))
         case members.NotIn(member_id=member_id):
             return _("{name} is not in. /members shows who is.", name=who(member_id))
+        case members.BadWeight():
+            return _(
+                "A weight is above 0 and at most {most}, with up to two decimals: "
+                "<code>/weight @ana 2</code>",
+                most=_.number(limits.WEIGHT),
+            )
+        case members.TooManyTeams():
+            return _("A group can have at most {most} teams. /team lists them.", most=limits.TEAMS)
+        case members.NobodyTravels():
+            return _("A trip needs at least one traveller.")
+        case members.NoTrip():
+            return _("No trip is under way. Start one: <code>/trip Prague CZK</code>")
+        case members.NotAGuest(member_id=member_id):
+            return _("{name} is not a guest. /members shows who is.", name=who(member_id))
+        case members.NotOnTelegram(member_id=member_id):
+            return _(
+                "{name} is a guest too. Name someone in this chat: "
+                "<code>/guest Gus = @gus_k</code>",
+                name=who(member_id),
+            )
+        case members.MergeIsClosed():
+            return _("That question is already dealt with.")
+        case members.MergeAwaits(member_id=int(member_id)):
+            return _("Now it is for {name} to say.", name=who(member_id))
+        case members.MergeAwaits():
+            return _("Now it is for another member to say.")
+        case members.GuestIsSettling(member_id=member_id):
+            return _(
+                "{name} has a payment or request that is not finished. Tap again once it is.",
+                name=who(member_id),
+            )
     raise NotImplementedError(refusal)

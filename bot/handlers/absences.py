@@ -1,0 +1,88 @@
+"""/away."""
+
+from datetime import date, timedelta
+
+from bot.conversation.interruptions import Prompt, Rejected
+from bot.conversation.routes import routes
+from bot.conversation.turn import Turn
+from bot.handlers.expenses import require_may_change
+from bot.handlers.members import identified
+from bot.parsing.dates import read_period
+from bot.parsing.people import read_leading_people
+from bot.views import absences as view
+from bot.views import general
+from bot.views.screen import Screen
+from domain.model.periods import Period
+from domain.model.text import folded
+from domain.service import sharing
+from domain.store import absences
+
+# Long enough for the quarter's bill that has yet to come.
+LISTED_FOR = timedelta(days=120)
+# All but the English ones are model-translated.
+_CLEAR = ("clear", "off", "cancel", "borrar", "apagar", "отмена")
+
+
+@routes.command("away")
+async def away(turn: Turn) -> None:
+    work = turn.work
+    if not turn.said.typed.text:
+        known = await absences.during(work, Period(work.today - LISTED_FOR, date.max))
+        raise Prompt(view.list_and_ask(turn.words, turn.names, known, work.today))
+    people, rest = read_leading_people(turn.said.typed, turn.context)
+    when = rest.text or turn.said.answers.get("days")
+    if not when:
+        raise Prompt(view.ask_when(turn.words), "days")
+    period = None if folded(when) in _CLEAR else read_period(when, turn.context)
+    for member in await identified(turn, people):
+        turn.reply(await (_mark(turn, member.id, period) if period else _clear(turn, member.id)))
+
+
+@routes.tap("unaway")
+async def undo(turn: Turn, absence_id: int) -> None:
+    removed = await absences.remove(turn.work, absence_id)
+    if not removed:
+        raise Rejected(view.already_withdrawn(turn.words))
+    turn.show(await _withdrawn(turn, removed))
+
+
+@routes.tap("recount")
+async def share_again(turn: Turn, member_id: int) -> None:
+    """It is an edit: the same people may make it, and whoever loses by it is told."""
+    if member_id not in turn.work.roster:
+        raise Rejected(general.button_is_dead(turn.words))
+    outdated = await sharing.outdated(turn.work, member_id)
+    if not outdated:
+        raise Rejected(view.nothing_outdated(turn.words))
+    allowed, refusals = [], []
+    for expense in outdated:
+        try:
+            require_may_change(turn, expense)
+            allowed.append(expense)
+        except Rejected as refusal:
+            refusals.append(refusal)
+    if not allowed:
+        raise refusals[0]
+    await sharing.share_again(turn.work, turn.act, allowed)
+    turn.toast = view.shared_again(turn.words, allowed)
+
+
+async def _mark(turn: Turn, member_id: int, period: Period) -> Screen:
+    absence = await absences.add(turn.work, member_id, period), member_id, period
+    outdated = await sharing.outdated(turn.work, member_id)
+    return view.marked(turn.words, turn.names, turn.me.id, absence, outdated, turn.work.today)
+
+
+async def _clear(turn: Turn, member_id: int) -> Screen:
+    removed = await absences.remove_unfinished(turn.work, member_id, turn.work.today)
+    if not removed:
+        raise Rejected(view.not_away(turn.words, turn.names, member_id))
+    return await _withdrawn(turn, removed)
+
+
+async def _withdrawn(turn: Turn, removed: list[tuple[int, Period]]) -> Screen:
+    member_id, periods = removed[0][0], [period for _, period in removed]
+    outdated = await sharing.outdated(turn.work, member_id)
+    return view.withdrawn(
+        turn.words, turn.names, turn.me.id, member_id, periods, outdated, turn.work.today
+    )

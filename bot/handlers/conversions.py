@@ -1,0 +1,128 @@
+"""/convert."""
+
+from bot.conversation.interruptions import Prompt, Rejected
+from bot.conversation.routes import routes
+from bot.conversation.turn import Occasion, Turn
+from bot.handlers.rates import cached_rate, fresh_rate, known_rates
+from bot.parsing.conversions import read_rate
+from bot.views import conversions as view
+from bot.views import general
+from bot.views.screen import Screen
+from bot.views.settings import currency_first
+from domain.model.conversions import convertible, rate_of
+from domain.model.events import ExpensesRevised
+from domain.model.money import Currency
+from domain.model.rates import TYPED, Rate
+from domain.model.refusals.conversions import BadRate, NothingToConvert
+from domain.service import balances, conversions
+from domain.service.conversions import Preview
+
+RATE = "rate"
+
+
+@routes.command("convert")
+@routes.tap("convert")
+async def convert(turn: Turn) -> None:
+    quote = turn.group.currency
+    if quote is None:
+        raise Rejected(currency_first(turn.words))
+    reading = read_rate(turn.said.typed.text, turn.context)
+    base = await _base(turn, reading.currency, quote)
+    if RATE in turn.said.answers:
+        reading = read_rate(turn.said.answers[RATE], turn.context)
+        if reading.value is None or reading.currency not in (None, base):
+            raise BadRate(base.code, quote.code)
+
+    # Whoever was asked for a rate has already waited for the service once.
+    look_up = cached_rate if RATE in turn.said.answers else fresh_rate
+    fetched = await look_up(turn, base.code, quote.code)
+    if reading.value is not None:
+        rate = Rate(base.code, quote.code, reading.value, TYPED, turn.work.today)
+    elif fetched:
+        rate = fetched
+    else:
+        last = (await known_rates(turn, [base.code], quote.code)).get(base.code)
+        raise Prompt(view.ask_rate(turn.words, base, quote, last), RATE)
+    turn.reply(await _drawn(turn, await conversions.preview(turn.work, rate), fetched))
+
+
+@routes.tap("convert_confirm", exclusive=True)
+async def confirm(turn: Turn, preview_id: int) -> None:
+    turn.require_admin()
+    result = await conversions.confirm(turn.work, turn.act, preview_id)
+    if isinstance(result, Preview):
+        rate = result.conversion.rate
+        turn.show(await _drawn(turn, result, await cached_rate(turn, rate.base, rate.quote)))
+        turn.toast, turn.pop_up = view.moved_meanwhile(turn.words), True
+    else:
+        words, today = turn.words, turn.work.today
+        turn.show(
+            view.applied(words, turn.names, result.entry_id, result.conversion, turn.me.id, today)
+        )
+
+
+@routes.tap("convert_cancel")
+async def cancel(turn: Turn, preview_id: int) -> None:
+    await conversions.drop(turn.work, preview_id)
+    turn.show(general.dropped(turn.words))
+
+
+@routes.tap("convert_undo", exclusive=True)
+async def undo(turn: Turn, entry_id: int) -> None:
+    turn.require_admin()
+    rate = await conversions.undo(turn.work, turn.act, entry_id)
+    turn.show(view.struck_out(turn.words, rate))
+    turn.reply(view.undone(turn.words, turn.names, rate, turn.me.id))
+
+
+@routes.tap("convert_again")
+async def convert_at_the_same_rate(turn: Turn, entry_id: int) -> None:
+    rate = rate_of(await conversions.find(turn.work, entry_id))
+    turn.show(await _drawn(turn, await conversions.preview(turn.work, rate), None))
+
+
+@routes.announces(ExpensesRevised, afterwards=True)
+async def point_out_conversion(occasion: Occasion, events: list[ExpensesRevised]) -> None:
+    """A change to an expense lands in its own currency, which people have stopped looking at."""
+    moved = [
+        before
+        for event in events
+        for before, after in event.changes
+        if before.terms.amount.currency != occasion.group.currency and before.nets != after.nets
+    ]
+    if not moved:
+        return
+    codes = {expense.terms.amount.currency.code for expense in moved}
+    used = await conversions.rates_used(occasion.work, min(each.recorded_at for each in moved))
+    # The first conversion after an expense is the one that took it in.
+    first = {rate.base: entry_id for entry_id, rate in reversed(used.items())}
+    owed = {currency.code for currency in (await balances.current(occasion.work)).nets}
+    for code in sorted(codes & owed & first.keys()):
+        occasion.tell(view.changed_since(occasion.group_words, first[code], used[first[code]]))
+
+
+async def _base(turn: Turn, named: Currency | None, quote: Currency) -> Currency:
+    positions = (await balances.current(turn.work)).positions
+    foreign = [each for each in positions if each != quote and convertible(positions[each])]
+    if named == quote:
+        raise Rejected(view.is_own_currency(turn.words, quote.code))
+    if named and named not in foreign:
+        raise Rejected(view.nothing_in(turn.words, named.code))
+    if not foreign:
+        raise NothingToConvert
+    if named or (len(foreign) == 1 and "base" not in turn.said.answers):
+        return named or foreign[0]
+    return turn.work.currencies[turn.choose("base", *view.ask_which(turn.words, foreign, quote))]
+
+
+async def _drawn(turn: Turn, preview: Preview, fetched: Rate | None) -> Screen:
+    on_hold = (await balances.current(turn.work)).on_hold
+    return view.preview(
+        turn.words,
+        turn.names,
+        preview.id,
+        preview.conversion,
+        turn.work.today,
+        fetched=fetched,
+        has_holds=any(c.amount.currency.code == preview.conversion.rate.base for c in on_hold),
+    )

@@ -1,0 +1,82 @@
+"""Posting the days that come due, and telling the group how its repeating expenses stand."""
+
+from dataclasses import replace
+
+from markupsafe import Markup
+
+from bot.conversation.announcing import occasion_in
+from bot.conversation.routes import routes
+from bot.conversation.runtime import Runtime
+from bot.conversation.turn import Occasion
+from bot.delivery.cards import Subject
+from bot.views import schedules as view
+from bot.views.refusals.wording import explain
+from domain.model.events import MemberJoined
+from domain.model.refusals import Refusal
+from domain.model.schedules import Schedule, ScheduleHeldUp, ScheduleRedrawn
+from domain.service import schedules
+from domain.store import schedules as stored
+
+_KIND = "schedule"
+
+
+@routes.sweep
+async def post_due_schedules(runtime: Runtime) -> None:
+    async with runtime.engine.connect() as connection:
+        due = await stored.due(connection)
+    # One transaction each, since two schedules may want their accounts in another order.
+    for group_id, number in due:
+        async with occasion_in(runtime, group_id) as occasion:
+            schedule = await stored.find(occasion.work, number, lock=True)
+            if schedule and schedule.is_running:
+                await _post_due(occasion, schedule)
+
+
+@routes.announces(ScheduleHeldUp, afterwards=True)
+async def ask_who_shares_now(occasion: Occasion, events: list[ScheduleHeldUp]) -> None:
+    for schedule in {event.schedule.number: event.schedule for event in events}.values():
+        call = view.call_payers(occasion.group_words, occasion.names, schedule)
+        post_card(occasion, schedule, call)
+
+
+@routes.announces(ScheduleRedrawn)
+async def redraw_cards(occasion: Occasion, events: list[ScheduleRedrawn]) -> None:
+    for event in events:
+        _redraw(occasion, event.schedule)
+
+
+@routes.announces(MemberJoined, afterwards=True)
+async def offer_schedules(occasion: Occasion, events: list[MemberJoined]) -> None:
+    unended = await stored.unended(occasion.work)
+    for member_id in (event.member.id for event in events):
+        if missed := [each for each in unended if each.might_want(member_id)]:
+            words = occasion.group_words
+            occasion.tell(view.offer_to_newcomer(words, occasion.names, member_id, missed))
+
+
+def post_card(occasion: Occasion, schedule: Schedule, *news: Markup | None) -> None:
+    """A new message, since a redraw notifies nobody. Earlier cards are brought up to date."""
+    _redraw(occasion, schedule)
+    card = view.card(occasion.group_words, occasion.names, schedule, occasion.work.today, *news)
+    occasion.tell(card, subject=Subject(_KIND, schedule.number))
+
+
+def _redraw(occasion: Occasion, schedule: Schedule) -> None:
+    occasion.redraw(
+        Subject(_KIND, schedule.number),
+        lambda _: view.card(_, occasion.names, schedule, occasion.work.today),
+    )
+
+
+async def _post_due(occasion: Occasion, schedule: Schedule) -> None:
+    work, words = occasion.work, occasion.group_words
+    try:
+        progress = await schedules.post_due(work, schedule)
+    except Refusal as refusal:
+        paused = await schedules.change(work, replace(schedule, paused=True))
+        post_card(occasion, paused.schedule, explain(words, refusal, work.group))
+        return
+    if news := view.caught_up(words, progress.posted, work.today):
+        post_card(occasion, progress.schedule, news)
+    elif progress.posted:
+        _redraw(occasion, progress.schedule)

@@ -1,0 +1,211 @@
+"""/repeat, and the buttons of a repeating expense."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from bot.conversation.interruptions import Prompt, Rejected
+from bot.conversation.routes import routes
+from bot.conversation.turn import Turn
+from bot.handlers.expense_terms import category_of, enrolled, split_of, terms_of
+from bot.handlers.schedule_cards import post_card
+from bot.handlers.settings import keep_until_currency
+from bot.parsing.expense import ExpenseReading, read_correction, read_expenses
+from bot.parsing.repeats import read_repeat
+from bot.parsing.typed import Typed
+from bot.parsing.unreadable import NoCurrency
+from bot.views import general
+from bot.views import schedules as view
+from bot.views.schedules import Change
+from domain.model.expenses import Terms
+from domain.model.members import Member
+from domain.model.recurrence import Frequency, Recurrence
+from domain.model.refusals.members import NotIn
+from domain.model.refusals.schedules import ScheduleChanged
+from domain.model.schedules import Schedule
+from domain.model.splits import Portion
+from domain.service import members, schedules, sharing
+from domain.store import schedules as stored
+
+_ORDER = re.compile(r"(edit|pause|resume|stop)(?:\s+#?(\d{1,9})(?:\s|$)|\s*$)", re.IGNORECASE)
+
+
+@routes.command("repeat", exclusive=True)
+async def repeat(turn: Turn) -> None:
+    typed = turn.said.typed
+    order = _ORDER.match(typed.text)
+    if not typed.text or (order and not order[2]):
+        await list_schedules(turn, 0)
+    elif not order:
+        await _create(turn, typed)
+    elif (verb := order[1].lower()) == "edit":
+        await _edit(turn, await _take(turn, int(order[2])), typed.cut(order.end()))
+    else:
+        await _switch(turn, await _take(turn, int(order[2])), verb)
+
+
+@routes.tap("repeats")
+async def list_schedules(turn: Turn, page: int) -> None:
+    unended = await stored.unended(turn.work)
+    turn.show(view.overview(turn.words, turn.names, unended, turn.work.today, page))
+
+
+@routes.tap("repeat_show")
+async def show(turn: Turn, number: int) -> None:
+    post_card(turn, await schedules.take(turn.work, number))
+
+
+@routes.tap("repeat_edit")
+async def edit(turn: Turn, number: int, version: int) -> None:
+    await _edit(turn, await _take(turn, number, version), turn.said.typed)
+
+
+@routes.tap("repeat_switch")
+async def switch(turn: Turn, number: int, version: int, verb: str) -> None:
+    await _switch(turn, await _take(turn, number, version), verb)
+
+
+@routes.tap("repeat_replace")
+async def replace_leaver(turn: Turn, number: int, leaver_id: int, successor_id: int) -> None:
+    """Bound to the leaver and not to a version, so that it outlives a change of the amount."""
+    schedule = await _take_held_up(turn, number, leaver_id)
+    successor = None if successor_id == view.NOBODY else _active(turn, successor_id).id
+    if successor is None and not schedule.can_do_without(leaver_id):
+        raise Rejected(general.button_is_dead(turn.words))
+    await _change(turn, schedule.replacing(leaver_id, successor), Change.EDITED)
+
+
+@routes.tap("repeat_keep")
+async def keep_leaver(turn: Turn, number: int, leaver_id: int) -> None:
+    schedule = await _take_held_up(turn, number, leaver_id)
+    others = tuple(each for each in schedule.leaver_ids if each != leaver_id)
+    await _change(turn, replace(schedule, leaver_ids=others), Change.RESUMED)
+
+
+@routes.tap("repeat_add")
+async def add_newcomer(turn: Turn, number: int, member_id: int) -> None:
+    newcomer = _active(turn, member_id)
+    schedule = await _take(turn, number, also=newcomer)
+    if not schedule.might_want(newcomer.id):
+        raise ScheduleChanged(number)
+    portion = await sharing.weighed(turn.work, [Portion(newcomer.id)], None)
+    terms = schedule.terms.with_sharers(*schedule.terms.split.sharers, *portion)
+    await _change(turn, schedule.with_terms(terms), Change.EDITED)
+
+
+async def _create(turn: Turn, typed: Typed) -> None:
+    days = read_repeat(typed, turn.context)
+    with _at_home(turn):
+        try:
+            reading = _undated(turn, *read_expenses(days.rest, turn.context))
+        except NoCurrency:
+            return await keep_until_currency(turn)
+        if not turn.me.is_active:
+            await members.join(turn.work, turn.me)
+        terms = await terms_of(turn, reading)
+    frequency = days.frequency or turn.choose("often", *view.ask_frequency(turn.words))
+    recurrence = Recurrence(Frequency(frequency), days.first or turn.context.today, days.until)
+    if progress := await schedules.create(turn.work, turn.act, recurrence, terms):
+        news = view.caught_up(turn.words, progress.posted, turn.work.today)
+        post_card(turn, progress.schedule, news)
+    return None
+
+
+async def _edit(turn: Turn, schedule: Schedule, typed: Typed) -> None:
+    if not typed.text and not (typed := Typed(turn.said.answers.get("change", ""))).text:
+        raise Prompt(view.ask_change(turn.words), "change" if turn.said.typed.text else "")
+    days = read_repeat(typed, turn.context)
+    if days.first and days.rest.text:
+        raise Rejected(view.change_counts_from_now(turn.words))
+    if days.rest.text:
+        with _at_home(turn):
+            context = replace(turn.context, currency=schedule.terms.amount.currency)
+            reading = _undated(turn, read_correction(days.rest, context))
+            schedule = schedule.with_terms(await _corrected(turn, schedule.terms, reading))
+    if days.frequency or days.first or days.until:
+        schedule = schedule.with_days(days.frequency, days.first, days.until, turn.work.today)
+    await _change(turn, schedule, Change.EDITED)
+
+
+async def _corrected(turn: Turn, old: Terms, reading: ExpenseReading) -> Terms:
+    """Whatever the reading leaves out stays."""
+    payers = await enrolled(turn, reading.payers) or old.split.payers
+    split = replace(old.split, payers=payers)
+    if reading.sharers or reading.everyone or reading.excluded:
+        split = await split_of(turn, reading, payers)
+    amount = reading.amount or old.amount
+    has_parts = any(p.exact_minor or p.extra_minor for p in (*old.split.payers, *old.split.sharers))
+    if amount.currency != old.amount.currency and has_parts:
+        raise Rejected(view.parts_in_old_currency(turn.words))
+    return replace(
+        old,
+        title=reading.title or old.title,
+        amount=amount,
+        split=split,
+        category=category_of(turn, reading) if reading.category else old.category,
+    )
+
+
+async def _switch(turn: Turn, schedule: Schedule, verb: str) -> None:
+    if verb == "stop":
+        await _change(turn, replace(schedule, next_day=None), Change.STOPPED)
+    elif verb == "pause" and not schedule.paused:
+        await _change(turn, replace(schedule, paused=True), Change.PAUSED)
+    elif verb == "resume" and schedule.paused:
+        await _change(turn, schedule.resumed(turn.work.today), Change.RESUMED)
+    else:
+        post_card(turn, schedule)
+
+
+async def _change(turn: Turn, changed: Schedule, change: Change) -> None:
+    progress, words = await schedules.change(turn.work, changed), turn.group_words
+    post_card(
+        turn,
+        progress.schedule,
+        view.changed(words, turn.names, change, turn.me.id, changed),
+        view.caught_up(words, progress.posted, turn.work.today),
+    )
+
+
+async def _take(
+    turn: Turn, number: int, version: int | None = None, also: Member | None = None
+) -> Schedule:
+    schedule = await schedules.take(turn.work, number, version)
+    owners = (schedule.author_id, *schedule.people, also and also.id)
+    if turn.me.id not in owners and not turn.is_admin():
+        raise Rejected(view.not_yours(turn.words))
+    return schedule
+
+
+async def _take_held_up(turn: Turn, number: int, leaver_id: int) -> Schedule:
+    schedule = await _take(turn, number)
+    if leaver_id not in schedule.leaver_ids:
+        raise ScheduleChanged(number)
+    return schedule
+
+
+def _active(turn: Turn, member_id: int) -> Member:
+    if member_id not in turn.work.roster:
+        raise Rejected(general.button_is_dead(turn.words))
+    member = turn.work.roster.successor(member_id)
+    if not member.is_active:
+        raise NotIn(member.id)
+    return member
+
+
+def _undated(turn: Turn, reading: ExpenseReading, *more: ExpenseReading) -> ExpenseReading:
+    if more or reading.day or reading.period:
+        raise Rejected(view.usage(turn.words))
+    return reading
+
+
+@contextmanager
+def _at_home(turn: Turn) -> Iterator[None]:
+    """Rent set up during a trip is still for all members, and in the group's currency."""
+    work, trip = turn.work, turn.group.trip
+    work.group = replace(work.group, trip=None)
+    try:
+        yield
+    finally:
+        work.group = replace(work.group, trip=trip)

@@ -1,0 +1,25 @@
+"""Why nothing was converted."""
+
+from markupsafe import Markup
+
+from bot.views.words import Words
+from domain.model.groups import Group
+from domain.model.refusals import conversions
+
+
+def explain(_: Words, refusal: conversions.ConversionRefusal, group: Group) -> Markup:
+    match refusal:
+        case conversions.NothingToConvert():
+            return _("There is nothing to convert. /balance shows what is owed.")
+        case conversions.BadRate(base=base, quote=quote):
+            return _(
+                "A rate is a number above 0 that says how many {quote} 1 {base} is: "
+                "<code>/convert {base} 0.04</code>",
+                base=base,
+                quote=quote,
+            )
+        case conversions.PreviewIsClosed():
+            return _("That preview is already dealt with. /convert makes a new one.")
+        case conversions.ConversionIsUndone():
+            return _("That conversion has been undone.")
+    raise NotImplementedError(refusal)

@@ -1,0 +1,31 @@
+"""Why a repeating expense was not set up or changed."""
+
+from markupsafe import Markup
+
+from bot.views.words import Words
+from domain.model import limits
+from domain.model.groups import Group
+from domain.model.refusals import schedules
+
+
+def explain(_: Words, refusal: schedules.ScheduleRefusal, group: Group) -> Markup:
+    match refusal:
+        case schedules.TooManySchedules():
+            return _(
+                "A group can have at most {most} repeating expenses. /repeat lists them.",
+                most=limits.SCHEDULES,
+            )
+        case schedules.TooFarBack():
+            return _(
+                "I can catch up at most {most} past dates. Please start later.",
+                most=limits.CAUGHT_UP_OCCURRENCES,
+            )
+        case schedules.EndsBeforeItStarts():
+            return _("That would end before it starts. Please check the two dates.")
+        case schedules.NoSuchSchedule(number=number):
+            return _("There is no repeating expense {number}. /repeat lists them.", number=number)
+        case schedules.ScheduleHasEnded():
+            return _("That repeating expense has ended. /repeat lists the others.")
+        case schedules.ScheduleChanged():
+            return _("That repeating expense has changed since. /repeat shows how it stands.")
+    raise NotImplementedError(refusal)

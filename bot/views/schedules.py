@@ -1,0 +1,234 @@
+"""A repeating expense's card, and the list of them."""
+
+from collections.abc import Sequence
+from datetime import date
+from enum import Enum, auto
+
+from markupsafe import Markup
+from telegram import InlineKeyboardButton
+
+from bot.views.paging import paged
+from bot.views.people import MOST_NAMED, Names
+from bot.views.screen import Choice, Screen, button, in_rows, lines, shortened
+from bot.views.words import Words
+from domain.model.expenses import Expense, divide
+from domain.model.money import Money
+from domain.model.recurrence import Frequency
+from domain.model.schedules import Schedule
+
+TITLE_ON_A_BUTTON = 20
+TITLE_IN_A_LIST = 40
+MOST_SUCCESSORS = 6
+NOBODY = 0
+
+
+class Change(Enum):
+    EDITED = auto()
+    PAUSED = auto()
+    RESUMED = auto()
+    STOPPED = auto()
+
+
+def card(_: Words, who: Names, schedule: Schedule, today: date, *news: Markup | None) -> Screen:
+    is_open = schedule.is_running and schedule.terms.split.everyone
+    text = lines(
+        *news,
+        _headline(_, schedule),
+        _people(_, who, schedule),
+        _state(_, who, schedule, today),
+        _("<i>If someone joins later, I ask before adding them.</i>") if is_open else None,
+    )
+    return Screen(text, _buttons(_, who, schedule) if schedule.next_day else [])
+
+
+def changed(_: Words, who: Names, change: Change, by_id: int, before: Schedule) -> Markup:
+    facts = {"name": who(by_id), "title": _title(_, before, TITLE_IN_A_LIST)}
+    match change:
+        case Change.EDITED:
+            return _("{name} changed {title}. What is already added stays as it is.", **facts)
+        case Change.PAUSED:
+            return _("{name} paused {title}.", **facts)
+        case Change.RESUMED:
+            return _("{name} resumed {title}.", **facts)
+        case Change.STOPPED:
+            return _("{name} stopped {title}. What is already added stays as it is.", **facts)
+
+
+def caught_up(_: Words, posted: Sequence[Expense], today: date) -> Markup | None:
+    """A single expense has a card of its own."""
+    if len(posted) < 2:
+        return None
+    first, last = posted[0], posted[-1]
+    return _.ngettext(
+        "I added {count} past date, {first_day} – {last_day}: #{first} to #{last}.",
+        "I added {count} past dates, {first_day} – {last_day}: #{first} to #{last}.",
+        len(posted),
+        first_day=_.day(first.terms.day, last.terms.day),
+        last_day=_.day(last.terms.day, today),
+        first=first.number,
+        last=last.number,
+    )
+
+
+def call_payers(_: Words, who: Names, schedule: Schedule) -> Markup | None:
+    payer_ids = [portion.who for portion in schedule.terms.split.payers]
+    asked = [each for each in (*payer_ids, *schedule.people) if each not in schedule.leaver_ids]
+    return _("{name}, this needs a decision.", name=who.mention(asked[0])) if asked else None
+
+
+def offer_to_newcomer(_: Words, who: Names, member_id: int, missed: Sequence[Schedule]) -> Screen:
+    name, rows = who(member_id), []
+    for schedule in missed:
+        facts = {"name": name, "title": _title(_, schedule, TITLE_ON_A_BUTTON)}
+        if schedule.leaver_ids:
+            leaver_id = schedule.leaver_ids[0]
+            label = _("{title}: {name} replaces {leaver}", leaver=who(leaver_id), **facts)
+            rows.append([_button(label, "replace", schedule, leaver_id, member_id)])
+        else:
+            rows.append([_button(_("{title}: add {name}", **facts), "add", schedule, member_id)])
+    text = _.ngettext(
+        "🔁 {name} does not share this repeating expense yet. Should they?",
+        "🔁 {name} does not share these repeating expenses yet. Should they?",
+        len(missed),
+        name=name,
+    )
+    return Screen(text, rows)
+
+
+def overview(_: Words, who: Names, unended: Sequence[Schedule], today: date, page: int) -> Screen:
+    body = [
+        lines(_headline(_, schedule, TITLE_IN_A_LIST), _state(_, who, schedule, today))
+        for schedule in unended
+    ]
+    heading = _("<b>Repeating expenses</b>") if unended else _("Nothing repeats yet.")
+    footer = _("Set one up: <code>/repeat monthly from 1 july 1800 rent</code>")
+    screen = paged(_, heading, body, page, "repeats", footer)
+    openers = [
+        button(f"{each.number}. {_title(_, each, TITLE_ON_A_BUTTON)}", "repeat_show", each.number)
+        for each in unended
+    ]
+    return Screen(screen.text, [*in_rows(openers, 2), *screen.buttons])
+
+
+def ask_frequency(_: Words) -> tuple[Markup, list[Choice]]:
+    return _("How often?"), [
+        Choice(_("Weekly"), Frequency.WEEKLY),
+        Choice(_("Monthly"), Frequency.MONTHLY),
+        Choice(_("Yearly"), Frequency.YEARLY),
+    ]
+
+
+def ask_change(_: Words) -> Markup:
+    return _(
+        "What changes from now on? Reply with just that: <code>1900</code>, "
+        "<code>for @ana @ben</code>, <code>by @ben</code> or <code>until 31 december</code>"
+    )
+
+
+def usage(_: Words) -> Markup:
+    return _(
+        "Give one expense, with its first date and perhaps a last one: "
+        "<code>/repeat monthly from 2026-07-01 until 2027-06-30 1800 rent</code>"
+    )
+
+
+def change_counts_from_now(_: Words) -> Markup:
+    return _(
+        "A change counts from the next date on, so leave the date out and make the change when "
+        "it is time. To move the day itself, send only the new date."
+    )
+
+
+def parts_in_old_currency(_: Words) -> Markup:
+    return _("Its parts are in the old currency. Please stop it and set up a new one.")
+
+
+def not_yours(_: Words) -> Markup:
+    return _("Only its own people, whoever set it up, or an admin can change it.")
+
+
+def _title(_: Words, schedule: Schedule, characters: int | None = None) -> str:
+    title = schedule.terms.title
+    return (shortened(title, characters) if characters else title) or _("expense")
+
+
+def _headline(_: Words, schedule: Schedule, characters: int | None = None) -> Markup:
+    facts = {
+        "number": schedule.number,
+        "title": _title(_, schedule, characters),
+        "amount": _.money(schedule.terms.amount),
+    }
+    match schedule.recurrence.frequency:
+        case Frequency.WEEKLY:
+            return _("🔁 {number}. {title}: <b>{amount}</b> every week", **facts)
+        case Frequency.MONTHLY:
+            return _("🔁 {number}. {title}: <b>{amount}</b> every month", **facts)
+        case Frequency.YEARLY:
+            return _("🔁 {number}. {title}: <b>{amount}</b> every year", **facts)
+
+
+def _people(_: Words, who: Names, schedule: Schedule) -> Markup:
+    terms = schedule.terms
+    division = divide(terms, {})
+    payers = who.listed(_, division.paid)
+    if terms.split.is_equal or len(division.shares) > MOST_NAMED:
+        sharers = who.listed(_, division.shares)
+    else:
+        sharers = _.listed(
+            f"{who(sharer)} ({_.money(Money(abs(share.minor), terms.amount.currency))})"
+            for sharer, share in division.shares.items()
+        )
+    return _("Paid by {payers}, for {sharers}.", payers=payers, sharers=sharers)
+
+
+def _state(_: Words, who: Names, schedule: Schedule, today: date) -> Markup:
+    if schedule.next_day is None:
+        return _("It has ended.")
+    day = _.day(schedule.next_day, today)
+    if schedule.leaver_ids:
+        left = _.ngettext(
+            "⏸ Paused, because {names} has left. Who shares it now?",
+            "⏸ Paused, because {names} have left. Who shares it now?",
+            len(schedule.leaver_ids),
+            names=who.listed(_, schedule.leaver_ids, most=3),
+        )
+        kept = _("Dates from {day} on are added once that is decided.", day=day)
+        return lines(left, None if schedule.paused else kept)
+    if schedule.paused:
+        return _("⏸ Paused. Dates that pass meanwhile are skipped.")
+    if until := schedule.recurrence.until:
+        return _("Next on {day}; it runs until {until}.", day=day, until=_.day(until, today))
+    return _("Next on {day}.", day=day)
+
+
+def _buttons(_: Words, who: Names, schedule: Schedule) -> list[list[InlineKeyboardButton]]:
+    seen = schedule.number, schedule.version
+    edit = button(_("Edit"), "repeat_edit", *seen)
+    stop = button(_("Stop"), "repeat_switch", *seen, "stop")
+    if schedule.leaver_ids:
+        return [*([each] for each in _ways_on(_, who, schedule)), [edit, stop]]
+    label, verb = (_("Resume"), "resume") if schedule.paused else (_("Pause"), "pause")
+    return [[edit, button(label, "repeat_switch", *seen, verb), stop]]
+
+
+def _ways_on(_: Words, who: Names, schedule: Schedule) -> list[InlineKeyboardButton]:
+    leaver_id, split = schedule.leaver_ids[0], schedule.terms.split
+    leaver, ways = who(leaver_id), []
+    pays = any(portion.who == leaver_id for portion in split.payers)
+    successors = [m for m in who.roster.active if pays or not split.is_shared_by(m.id)]
+    for member in successors[-MOST_SUCCESSORS:]:
+        facts = {"name": who(member.id), "leaver": leaver}
+        label = (
+            _("{name} pays, without {leaver}", **facts)
+            if split.is_shared_by(member.id)
+            else _("{name} replaces {leaver}", **facts)
+        )
+        ways.append(_button(label, "replace", schedule, leaver_id, member.id))
+    if schedule.can_do_without(leaver_id):
+        without = _("Go on without {name}", name=leaver)
+        ways.append(_button(without, "replace", schedule, leaver_id, NOBODY))
+    return [*ways, _button(_("Keep {name} in it", name=leaver), "keep", schedule, leaver_id)]
+
+
+def _button(label: str, action: str, schedule: Schedule, *member_ids: int) -> InlineKeyboardButton:
+    return button(label, f"repeat_{action}", schedule.number, *member_ids)

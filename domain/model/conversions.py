@@ -1,0 +1,84 @@
+"""Folding the nets of one currency into another."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from domain.model import limits
+from domain.model.guard import Positions
+from domain.model.ledger import Entry, Kind, Posting
+from domain.model.money import Currency, Money
+from domain.model.rates import Rate
+from domain.model.refusals.conversions import BadRate, NothingToConvert
+from domain.model.refusals.ledger import NetTooLarge
+from domain.model.splits import round_fairly
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A member's net, and what it becomes."""
+
+    member_id: int
+    before: Money
+    after: Money
+
+
+@dataclass(frozen=True, slots=True)
+class Conversion:
+    rate: Rate
+    lines: tuple[Line, ...]
+
+    def entry(self, day: date) -> Entry:
+        postings = [Posting(line.member_id, -line.before) for line in self.lines]
+        postings += [Posting(line.member_id, line.after) for line in self.lines if line.after.minor]
+        details = {
+            "base": self.rate.base,
+            "quote": self.rate.quote,
+            "rate": f"{self.rate.value:f}",
+            "source": self.rate.source,
+            "date": self.rate.day.isoformat(),
+        }
+        return Entry(Kind.CONVERSION, day, tuple(postings), details=details)
+
+
+def convertible(positions: Positions) -> dict[int, Money]:
+    """The nets as they will be once every hold is confirmed, so that money on hold stays."""
+    return {
+        member_id: Money(position.net_after_holds_minor, positions.currency)
+        for member_id, position in positions.by_member.items()
+        if position.net_after_holds_minor
+    }
+
+
+def convert(nets: Mapping[int, Money], rate: Rate, quote: Currency) -> Conversion:
+    """Nets that sum to zero still do, and each is less than a minor unit from its exact worth."""
+    if not rate.is_possible:
+        raise BadRate(rate.base, rate.quote)
+    if not nets:
+        raise NothingToConvert
+    exact = {member_id: rate.worth_minor(net, quote) for member_id, net in nets.items()}
+    if any(abs(worth) > limits.NET_MINOR for worth in exact.values()):
+        raise NetTooLarge
+    rounded = round_fairly(exact, {})
+    lines = (Line(who, net, Money(rounded[who].minor, quote)) for who, net in nets.items())
+    return Conversion(rate, tuple(lines))
+
+
+def rate_of(entry: Entry) -> Rate:
+    facts = entry.details
+    day = date.fromisoformat(facts["date"])
+    return Rate(facts["base"], facts["quote"], Decimal(facts["rate"]), facts["source"], day)
+
+
+def approximate_totals(
+    nets: Mapping[Currency, Mapping[int, Money]], rates: Mapping[str, Rate], quote: Currency
+) -> dict[int, Money]:
+    """Each member's nets as one amount. `rates` has every other currency's, by its code."""
+    totals: Counter[int] = Counter()
+    for currency, members in nets.items():
+        for member_id, net in members.items():
+            worth = net.minor if currency == quote else rates[currency.code].worth_minor(net, quote)
+            totals[member_id] += round(worth)
+    return {member_id: Money(minor, quote) for member_id, minor in totals.items() if minor}

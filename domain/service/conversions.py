@@ -1,0 +1,80 @@
+"""Previewing, applying and undoing a conversion. The last two hold the group alone."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from domain.model.conversions import Conversion, convert, convertible, rate_of
+from domain.model.guard import Positions
+from domain.model.ledger import Entry
+from domain.model.rates import Rate
+from domain.model.refusals.conversions import ConversionIsUndone, PreviewIsClosed
+from domain.service.once import Act, once
+from domain.service.posting import LockedAccounts
+from domain.service.work import Work
+from domain.store import accounts, conversions
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    id: int
+    conversion: Conversion
+
+
+@dataclass(frozen=True, slots=True)
+class Applied:
+    entry_id: int
+    conversion: Conversion
+
+
+async def preview(work: Work, rate: Rate) -> Preview:
+    conversion = await _as_things_stand(work, rate)
+    return Preview(await conversions.keep_preview(work, conversion), conversion)
+
+
+async def confirm(work: Work, act: Act, preview_id: int) -> Applied | Preview:
+    """If the nets have moved since the preview, nothing is posted and a new one comes back."""
+    shown = await drop(work, preview_id)
+    if await _as_things_stand(work, shown.rate) != shown:
+        return await preview(work, shown.rate)
+    entry = shown.entry(work.today)
+    posted = await once(work, act, ("convert", preview_id), lambda: _post(work, act, entry))
+    return Applied(posted.value, shown)
+
+
+async def drop(work: Work, preview_id: int) -> Conversion:
+    shown = await conversions.take_preview(work, preview_id)
+    if shown is None:
+        raise PreviewIsClosed
+    return shown
+
+
+async def undo(work: Work, act: Act, entry_id: int) -> Rate:
+    entry = await find(work, entry_id)
+    reversal = entry.reversal(entry_id)
+    await once(work, act, ("unconvert", entry_id), lambda: _post(work, act, reversal))
+    return rate_of(entry)
+
+
+async def find(work: Work, entry_id: int) -> Entry:
+    entry = (await conversions.standing(work)).get(entry_id)
+    if entry is None:
+        raise ConversionIsUndone
+    return entry
+
+
+async def rates_used(work: Work, since: datetime | None = None) -> dict[int, Rate]:
+    """Into the group's present currency, by entry, oldest first."""
+    quote = work.group.currency and work.group.currency.code
+    used = {key: rate_of(entry) for key, entry in (await conversions.standing(work, since)).items()}
+    return {entry_id: rate for entry_id, rate in used.items() if rate.quote == quote}
+
+
+async def _as_things_stand(work: Work, rate: Rate) -> Conversion:
+    base = work.currencies[rate.base]
+    positions = (await accounts.positions(work, work.now)).get(base, Positions(base))
+    return convert(convertible(positions), rate, work.currencies[rate.quote])
+
+
+async def _post(work: Work, act: Act, entry: Entry) -> int:
+    locked = await LockedAccounts.take(work, entry.accounts)
+    return (await locked.post([entry], act.actor_id))[0]

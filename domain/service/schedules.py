@@ -1,0 +1,95 @@
+"""Setting up repeating expenses, changing them, and posting the days that are due."""
+
+from dataclasses import replace
+
+from domain.model import limits
+from domain.model.events import ExpensesRecorded
+from domain.model.expenses import Terms, divide
+from domain.model.recurrence import Recurrence
+from domain.model.refusals.schedules import (
+    EndsBeforeItStarts,
+    NoSuchSchedule,
+    ScheduleChanged,
+    ScheduleHasEnded,
+    TooFarBack,
+    TooManySchedules,
+)
+from domain.model.schedules import ORIGIN, Progress, Schedule, ScheduleHeldUp, ScheduleRedrawn
+from domain.service import expenses
+from domain.service.once import Act, once
+from domain.service.work import Work
+from domain.store import schedules
+
+
+async def create(work: Work, act: Act, recurrence: Recurrence, terms: Terms) -> Progress | None:
+    """None for a repeat of a request. The caller holds the group alone, for the numbering."""
+    divide(terms, {})
+    if recurrence.occurrence(0) is None:
+        raise EndsBeforeItStarts
+    number = await schedules.last_number(work) + 1
+    schedule = Schedule(number, recurrence, terms, act.actor_id, recurrence.first)
+    if schedule.days_due(work.today) > limits.CAUGHT_UP_OCCURRENCES:
+        raise TooFarBack
+
+    async def write() -> int:
+        if len(await schedules.unended(work)) >= limits.SCHEDULES:
+            raise TooManySchedules
+        await schedules.save(work, schedule, work.group.zone)
+        return number
+
+    outcome = await once(work, act, ("repeat", recurrence, terms), write)
+    return None if outcome.replayed else await post_due(work, schedule)
+
+
+async def take(work: Work, number: int, version: int | None = None) -> Schedule:
+    """The schedule, locked. A tap gives the version that it was made on."""
+    schedule = await schedules.find(work, number, lock=True)
+    if schedule is None:
+        raise NoSuchSchedule(number)
+    if schedule.next_day is None:
+        raise ScheduleHasEnded(number)
+    if version not in (None, schedule.version):
+        raise ScheduleChanged(number)
+    return schedule
+
+
+async def change(work: Work, changed: Schedule) -> Progress:
+    """Store a schedule that was taken and changed, and post what it no longer holds up."""
+    divide(changed.terms, {})
+    return await post_due(work, replace(changed, version=changed.version + 1))
+
+
+async def post_due(work: Work, schedule: Schedule) -> Progress:
+    """One expense keeps its own card. Several are the caller's to announce, as one."""
+    earlier = len(work.events)
+    origin = f"{ORIGIN}{schedule.number}"
+    while schedule.is_running and (day := schedule.next_day) and day <= work.today:
+        await expenses.record(work, Act(None, f"{origin}:{day}"), [schedule.terms_on(day)], origin)
+        schedule = schedule.posted(day)
+    await schedules.save(work, schedule, work.group.zone)
+    recorded = [event for event in work.events[earlier:] if isinstance(event, ExpensesRecorded)]
+    if len(recorded) > 1:
+        work.events[earlier:] = [event for event in work.events[earlier:] if event not in recorded]
+    return Progress(schedule, tuple(expense for event in recorded for expense in event.expenses))
+
+
+async def pause_for_leaver(work: Work, member_id: int) -> None:
+    for schedule in await schedules.unended(work, lock=True):
+        if member_id in schedule.people:
+            leaver_ids = (*schedule.leaver_ids, member_id)
+            work.events.append(ScheduleHeldUp(await revise(work, schedule, leaver_ids)))
+
+
+async def welcome_back(work: Work, member_id: int) -> None:
+    """The sweep posts what was held up."""
+    for schedule in await schedules.unended(work, lock=True):
+        if member_id in schedule.leaver_ids:
+            leaver_ids = tuple(other for other in schedule.leaver_ids if other != member_id)
+            work.events.append(ScheduleRedrawn(await revise(work, schedule, leaver_ids)))
+
+
+async def revise(work: Work, schedule: Schedule, leaver_ids: tuple[int, ...]) -> Schedule:
+    """For a change of people, which may touch many schedules and so posts nothing."""
+    revised = replace(schedule, leaver_ids=leaver_ids, version=schedule.version + 1)
+    await schedules.save(work, revised, work.group.zone)
+    return revised

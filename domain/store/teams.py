@@ -1,0 +1,29 @@
+"""Named sets of members. They are read with the group."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import delete, text
+from sqlalchemy.dialects.postgresql import insert
+
+from domain.store.scope import Scope
+from domain.store.tables import teams
+
+_HAND_OVER = text("""
+    UPDATE teams
+    SET member_ids = array_replace(array_remove(member_ids, :member_id), :guest_id, :member_id)
+    WHERE group_id = :group_id AND :guest_id = ANY(member_ids)
+""")
+
+
+async def save(scope: Scope, name: str, member_ids: Sequence[int]) -> None:
+    row = {"member_ids": list(member_ids)}
+    new = insert(teams).values(group_id=scope.group_id, name=name, **row)
+    await scope.run(new.on_conflict_do_update(index_elements=["group_id", "name"], set_=row))
+
+
+async def remove(scope: Scope, name: str) -> None:
+    await scope.run(delete(teams).where(teams.c.group_id == scope.group_id, teams.c.name == name))
+
+
+async def hand_over(scope: Scope, guest_id: int, member_id: int) -> None:
+    await scope.run(_HAND_OVER, guest_id=guest_id, member_id=member_id)

@@ -1,0 +1,66 @@
+"""Trips, and what was spent on them."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import datetime
+
+from sqlalchemy import func, insert, select, update
+
+from domain.model.groups import Trip
+from domain.model.money import Currency, Money
+from domain.store.scope import Scope
+from domain.store.tables import expenses, trips
+
+
+async def of_group(scope: Scope) -> list[Trip]:
+    """Newest first."""
+    rows = await scope.run(
+        select(trips).where(trips.c.group_id == scope.group_id).order_by(trips.c.id.desc())
+    )
+    return [
+        Trip(
+            row.id,
+            row.name,
+            scope.currencies.get(row.currency),
+            frozenset(row.stays_home),
+            row.started_at,
+            row.ended_at,
+        )
+        for row in rows
+    ]
+
+
+async def create(scope: Scope, name: str, currency: Currency | None, now: datetime) -> Trip:
+    created = await scope.run(
+        insert(trips).returning(trips.c.id),
+        group_id=scope.group_id,
+        name=name,
+        currency=currency and currency.code,
+        started_at=now,
+    )
+    return Trip(created.scalar_one(), name, currency, frozenset(), now)
+
+
+async def save(scope: Scope, trip: Trip) -> None:
+    await scope.run(
+        update(trips)
+        .where(trips.c.group_id == scope.group_id, trips.c.id == trip.id)
+        .values(
+            currency=trip.currency and trip.currency.code,
+            stays_home=sorted(trip.stays_home),
+            ended_at=trip.ended_at,
+        )
+    )
+
+
+async def totals(scope: Scope, trip_ids: Collection[int]) -> dict[int, list[Money]]:
+    rows = await scope.run(
+        select(expenses.c.trip_id, expenses.c.currency, func.sum(expenses.c.amount_minor))
+        .where(expenses.c.trip_id == func.any(list(trip_ids)), expenses.c.entry_id.is_not(None))
+        .group_by(expenses.c.trip_id, expenses.c.currency)
+        .order_by(expenses.c.currency)
+    )
+    found = defaultdict(list)
+    for trip_id, code, minor in rows:
+        found[trip_id].append(scope.money(minor, code))
+    return found
