@@ -6,8 +6,10 @@ from bot.conversation.interruptions import Question, Rejected
 from bot.conversation.turn import Turn
 from bot.parsing.payment import PaymentReading, read_payment
 from bot.views import payment_questions as view
+from bot.views.payment_questions import Purpose
 from bot.views.settings import currency_first
 from domain.model.balances import Balances
+from domain.model.ledger import Kind
 from domain.model.members import Member
 from domain.model.money import Currency, Money
 from domain.model.refusals.payments import NothingToPay, PaymentToSelf
@@ -17,13 +19,15 @@ from domain.service.payments import Payment
 from domain.service.plans import Plan
 
 
-async def payment_of(turn: Turn, to: State) -> Payment:
+async def payment_of(turn: Turn, to: Purpose) -> Payment:
     """The speaker is the payer of a claim, and the recipient of anything else."""
     reading = read_payment(turn.said.typed, turn.context)
     standing = await balances.current(turn.work)
     plan = {} if reading.figure else await plans.current(turn.work, standing, keep=False)
     defaults = _Defaults(turn, to, reading, standing, plan)
-    other = await other_party(turn, reading)
+    # A bare /forgive in a reply must give no money away.
+    is_unnamed = to is Kind.WRITE_OFF and not reading.person
+    other = None if is_unnamed else await other_party(turn, reading)
     if other is None:
         return defaults.chosen_by_button()
     if other == turn.me:
@@ -41,7 +45,7 @@ async def other_party(turn: Turn, reading: PaymentReading) -> Member | None:
 @dataclass(frozen=True)
 class _Defaults:
     turn: Turn
-    to: State
+    to: Purpose
     reading: PaymentReading
     standing: Balances
     plan: Plan
@@ -103,6 +107,8 @@ class _Defaults:
         known = [s for s in between if s.state in states]
         if self.to is State.CONFIRMED:
             known = known or between
+        if self.to is Kind.WRITE_OFF:
+            known = []
         amounts = [
             *(settlement.amount for settlement in known),
             *(

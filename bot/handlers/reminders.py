@@ -1,5 +1,6 @@
 """/nudge, and the sweep that sends scheduled reminders."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from bot.conversation.announcing import occasion_in
@@ -7,37 +8,36 @@ from bot.conversation.interruptions import Rejected
 from bot.conversation.routes import routes
 from bot.conversation.runtime import Runtime
 from bot.conversation.turn import Occasion, Turn
+from bot.delivery import chats
+from bot.delivery.chats import Chat
+from bot.delivery.mail import Address, Posted
+from bot.handlers.pay_details import link_to_details
 from bot.handlers.payment_terms import other_party
 from bot.handlers.settlement_cards import subject_of
 from bot.parsing.payment import read_payment
 from bot.views import reminders as view
 from bot.views.screen import in_rows
+from bot.views.words import ENGLISH, words_in
 from domain.model.reminders import Reminder
-from domain.service import balances, reminders
+from domain.service import reminders
 from domain.store import due
 
 
 @routes.command("nudge")
 async def nudge(turn: Turn) -> None:
     reading = read_payment(turn.said.typed, turn.context)
-    standing = await balances.current(turn.work)
-    possible = {
-        member.id: its_reminders
-        for member in turn.work.roster
-        if (its_reminders := reminders.possible(standing, turn.me.id, member.id))
-    }
-    if other := await other_party(turn, reading):
-        if other.id not in possible:
-            raise Rejected(view.nothing_to_remind_of(turn.words, turn.names, other.id))
-        chosen = [other.id]
-    elif not possible:
+    other = await other_party(turn, reading)
+    wanted = await reminders.possible(turn.work, turn.me.id, other.id if other else None)
+    if other and not wanted:
+        raise Rejected(view.nothing_to_remind_of(turn.words, turn.names, other.id))
+    if not wanted:
         raise Rejected(view.nobody_to_remind(turn.words))
-    elif reading.everyone:
-        chosen = list(possible)
-    else:
-        chosen = [int(turn.choose("whom", *view.ask_whom(turn.words, turn.names, list(possible))))]
-    wanted = [reminder for member_id in chosen for reminder in possible[member_id]]
-    _send(turn, await reminders.nudge(turn.work, wanted))
+    if not other and not reading.everyone:
+        member_ids = list(dict.fromkeys(reminder.member_id for reminder in wanted))
+        chosen = int(turn.choose("whom", *view.ask_whom(turn.words, turn.names, member_ids)))
+        wanted = [reminder for reminder in wanted if reminder.member_id == chosen]
+    if in_private := await _send(turn, await reminders.nudge(turn.work, wanted)):
+        turn.reply(view.sent_in_private(turn.words, turn.names, in_private))
 
 
 @routes.sweep
@@ -46,11 +46,36 @@ async def send_due_reminders(runtime: Runtime) -> None:
         group_ids = await due.groups_to_remind(connection)
     for group_id in group_ids:
         async with occasion_in(runtime, group_id) as occasion:
-            _send(occasion, await reminders.take_due(occasion.work))
+            await _send(occasion, await reminders.take_due(occasion.work))
 
 
-def _send(occasion: Occasion, due_now: Sequence[Reminder]) -> None:
-    for together in in_rows(due_now, view.MOST_IN_A_MESSAGE):
-        settlement = together[0].settlement if len(together) == 1 else None
-        text = view.message(occasion.group_words, occasion.names, together)
-        occasion.tell(text, beside=subject_of(settlement) if settlement else None)
+async def _send(occasion: Occasion, due_now: Sequence[Reminder]) -> list[int]:
+    """In private to those who have started the bot, whose ids it returns. Else in the group."""
+    by_chat: defaultdict[Chat | None, list[Reminder]] = defaultdict(list)
+    for reminder in due_now:
+        by_chat[await _private_chat(occasion, reminder.member_id)].append(reminder)
+    for chat, its_reminders in by_chat.items():
+        for together in in_rows(its_reminders, view.MOST_IN_A_MESSAGE):
+            occasion.mail.posted.append(await _message(occasion, together, chat))
+    return [theirs[0].member_id for chat, theirs in by_chat.items() if chat]
+
+
+async def _private_chat(occasion: Occasion, member_id: int) -> Chat | None:
+    user_id = occasion.work.roster.successor(member_id).user_id
+    chat = await chats.find(occasion.work.connection, user_id) if user_id else None
+    return chat if chat and chat.reachable else None
+
+
+async def _message(occasion: Occasion, together: list[Reminder], private: Chat | None) -> Posted:
+    who, first = occasion.names, together[0].settlement
+    url = await link_to_details(occasion, (each.about_id for each in together if each.is_to_pay))
+    in_group = Posted(
+        view.message(occasion.group_words, who, together, url),
+        occasion.group_address,
+        beside=subject_of(first) if first and len(together) == 1 else None,
+    )
+    if private is None:
+        return in_group
+    words = words_in(private.language or ENGLISH)
+    screen = view.message(words, who, together, url, occasion.chat.title)
+    return Posted(screen, Address(private.id), otherwise=in_group)

@@ -25,14 +25,18 @@ CURRENCY = "currency"
 async def set_currency(turn: Turn) -> None:
     if not turn.said.typed.text:
         return turn.reply(view.ask_currency(turn.words, turn.group))
-    return await _change_currency(turn, read_currency(turn.said.typed.text, turn.context))
+    return await change_currency(turn, read_currency(turn.said.typed.text, turn.context))
 
 
 @routes.tap("currency")
 async def pick_currency(turn: Turn, code: str) -> None:
+    await change_currency(turn, currency_called(turn, code))
+
+
+def currency_called(turn: Turn, code: str) -> Currency:
     if code not in turn.work.currencies:
         raise Rejected(general.button_is_dead(turn.words))
-    await _change_currency(turn, turn.work.currencies[code])
+    return turn.work.currencies[code]
 
 
 async def keep_until_currency(turn: Turn) -> None:
@@ -50,7 +54,7 @@ async def run_what_was_kept(turn: Turn, currency: Currency) -> None:
         await asking.close(turn, draft, general.answered(Choice(currency.code, currency.code)))
 
 
-async def _change_currency(turn: Turn, currency: Currency) -> None:
+async def change_currency(turn: Turn, currency: Currency) -> None:
     earlier = turn.group.currency
     if earlier and earlier != currency and not turn.is_admin():
         raise Rejected(view.currency_is_for_admins(turn.words, earlier))
@@ -61,7 +65,10 @@ async def _change_currency(turn: Turn, currency: Currency) -> None:
 
 
 @routes.command("timezone")
+@routes.tap("timezone")
 async def set_timezone(turn: Turn) -> None:
+    if turn.tapped_message_id and turn.group.timezone:
+        turn.require_admin()
     if not turn.said.typed.text:
         raise Prompt(view.ask_timezone(turn.words, turn.group))
     zone = read_zone(turn.said.typed.text)

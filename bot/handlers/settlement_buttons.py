@@ -1,17 +1,23 @@
 """The buttons of a settlement's card. Each carries the version that it was drawn for."""
 
+from dataclasses import replace
+
+from bot.conversation.interruptions import Prompt
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.handlers.payment_questions import clarifier, guarded
-from domain.model.refusals.payments import NoSuchStep
+from bot.parsing.amounts import read_money
+from bot.views import payment_questions as view
+from domain.model.refusals.payments import MoreThanClaimed, NoSuchStep, StaleCard
+from domain.model.roles import Role
 from domain.model.settlements import Settlement, State
-from domain.service import steps
+from domain.service import disputes, steps
 from domain.service.pair import find
 from domain.service.payments import Payment
 from domain.service.steps import Seen
 
 
-@routes.tap("pay")
+@routes.tap("pay", anywhere=True)
 async def mark_paid(turn: Turn, settlement_id: int, version: int) -> None:
     shown = await find(turn.work, settlement_id)
     if (shown.state, shown.version) == (State.MARKED_PAID, version):
@@ -19,7 +25,7 @@ async def mark_paid(turn: Turn, settlement_id: int, version: int) -> None:
     await _move_money(turn, Seen(settlement_id, version), _payment(shown), State.MARKED_PAID)
 
 
-@routes.tap("one_more")
+@routes.tap("one_more", anywhere=True)
 async def one_more_payment(turn: Turn, settlement_id: int, version: int) -> None:
     shown = await find(turn.work, settlement_id)
     if shown.state is not State.MARKED_PAID and shown.version == version:
@@ -28,28 +34,50 @@ async def one_more_payment(turn: Turn, settlement_id: int, version: int) -> None
     await _move_money(turn, Seen(settlement_id, version), twice, State.MARKED_PAID)
 
 
-@routes.tap("confirm")
+@routes.tap("confirm", anywhere=True)
 async def confirm(turn: Turn, settlement_id: int, version: int) -> None:
     shown = await find(turn.work, settlement_id)
     await _move_money(turn, Seen(settlement_id, version), _payment(shown), State.CONFIRMED)
 
 
-@routes.tap("dispute")
+@routes.tap("part", anywhere=True)
+async def confirm_a_part(turn: Turn, settlement_id: int, version: int) -> None:
+    seen = Seen(settlement_id, version)
+    shown = await _for_recipient(turn, seen, State.MARKED_PAID, State.DISPUTED)
+    if "part" not in turn.said.answers:
+        raise Prompt(view.how_much_arrived(turn.words, shown), "part")
+    context = replace(turn.context, currency=shown.amount.currency)
+    arrived = read_money(turn.said.answers["part"], context)
+    if shown.amount < arrived:
+        raise MoreThanClaimed(shown.amount)
+    await _move_money(turn, seen, replace(_payment(shown), amount=arrived), State.CONFIRMED)
+
+
+@routes.tap("note", anywhere=True)
+async def add_note(turn: Turn, settlement_id: int, version: int) -> None:
+    seen = Seen(settlement_id, version)
+    if "note" not in turn.said.answers:
+        shown = await _for_recipient(turn, seen, State.DISPUTED)
+        raise Prompt(view.ask_for_note(turn.words, turn.names, shown), "note")
+    await disputes.add_note(turn.work, turn.me.id, seen, turn.said.answers["note"])
+
+
+@routes.tap("dispute", anywhere=True)
 async def dispute(turn: Turn, settlement_id: int, version: int) -> None:
     await steps.take(turn.work, turn.act, Seen(settlement_id, version), State.DISPUTED)
 
 
-@routes.tap("cancel")
+@routes.tap("cancel", anywhere=True)
 async def cancel(turn: Turn, settlement_id: int, version: int) -> None:
     await steps.take(turn.work, turn.act, Seen(settlement_id, version), State.CANCELLED)
 
 
-@routes.tap("undo")
+@routes.tap("undo", anywhere=True)
 async def undo(turn: Turn, settlement_id: int, version: int) -> None:
     await steps.undo(turn.work, turn.act, Seen(settlement_id, version))
 
 
-@routes.tap("late")
+@routes.tap("late", anywhere=True)
 async def received_after_all(turn: Turn, settlement_id: int, version: int) -> None:
     shown = await find(turn.work, settlement_id)
     async with guarded(turn, _payment(shown), State.CONFIRMED) as payment:
@@ -61,6 +89,15 @@ async def received_after_all(turn: Turn, settlement_id: int, version: int) -> No
             None if payment.amount == shown.amount else payment.amount,
             excess_agreed=payment.excess_agreed,
         )
+
+
+async def _for_recipient(turn: Turn, seen: Seen, *states: State) -> Settlement:
+    """Only so that nobody is asked in vain. The step checks all this again, under its locks."""
+    shown = await find(turn.work, seen.settlement_id)
+    if shown.version != seen.version or shown.state not in states:
+        raise StaleCard
+    shown.require_role({Role.RECIPIENT}, turn.me.id, turn.work.roster)
+    return shown
 
 
 async def _move_money(turn: Turn, seen: Seen, payment: Payment, to: State) -> None:

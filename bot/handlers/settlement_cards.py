@@ -2,13 +2,20 @@
 
 from dataclasses import replace
 
+from bot.conversation.announcing import occasion_in
 from bot.conversation.routes import routes
+from bot.conversation.runtime import Runtime
 from bot.conversation.turn import Occasion, Turn
+from bot.delivery import cards
 from bot.delivery.cards import Subject
+from bot.handlers.pay_details import link_to_details
 from bot.views import settlement_news
 from bot.views.settlement_card import SettlementCard
 from domain.model.events import SettlementChanged, SettlementRestated
-from domain.model.settlements import Settlement, State
+from domain.model.reminders import quiet_until
+from domain.model.settlements import LateReceipt, Settlement, State
+from domain.service.pair import find
+from domain.store import morning_notices
 
 
 def subject_of(settlement: Settlement) -> Subject:
@@ -23,31 +30,78 @@ async def draw_cards(occasion: Occasion, events: list[SettlementChanged]) -> Non
         first = changes.get(event.after.id, event)
         changes[event.after.id] = replace(event, before=first.before)
     for change in changes.values():
-        _announce(occasion, change)
+        await _draw(occasion, change)
+        if change.before.state is not State.NEW:
+            await _notify(occasion, change.before, change.after)
 
 
 @routes.announces(SettlementRestated)
 async def show_again(occasion: Occasion, events: list[SettlementRestated]) -> None:
-    words = occasion.group_words
     for settlement in (event.settlement for event in events):
         if settlement.is_open:
-            card = SettlementCard(words, occasion.group, settlement, again=True)
+            card = replace(await _card(occasion, settlement), again=True)
             occasion.tell(card.draw(), subject=subject_of(settlement))
         else:
-            news = settlement_news.counted_once(words, occasion.names, settlement)
+            news = settlement_news.counted_once(occasion.group_words, occasion.names, settlement)
             occasion.tell(news, beside=subject_of(settlement))
 
 
-def _announce(occasion: Occasion, change: SettlementChanged) -> None:
-    before, after, words = change.before, change.after, occasion.group_words
-    subject = subject_of(after)
-    card = SettlementCard(words, occasion.group, after, (change.payer_net, change.recipient_net))
-    if before.state is State.NEW:
-        return occasion.tell(card.draw(), subject=subject)
+@routes.sweep
+async def tell_what_expired_overnight(runtime: Runtime) -> None:
+    async with runtime.engine.connect() as connection:
+        group_ids = await morning_notices.groups_due(connection)
+    for group_id in group_ids:
+        async with occasion_in(runtime, group_id) as occasion:
+            for settlement_id in await morning_notices.take_due(occasion.work):
+                claim = await find(occasion.work, settlement_id)
+                if claim.late_receipt is LateReceipt.AWAITED:
+                    await _tell_of_expiry(occasion, claim)
 
-    occasion.redraw(subject, lambda _: replace(card, _=_).draw())
+
+async def _card(occasion: Occasion, settlement: Settlement) -> SettlementCard:
+    is_unpaid = settlement.state in (State.REQUESTED, State.DISPUTED)
+    url = await link_to_details(occasion, [settlement.recipient_id] if is_unpaid else [])
+    return SettlementCard(occasion.group_words, occasion.group, settlement, pay_url=url)
+
+
+async def _draw(occasion: Occasion, change: SettlementChanged) -> None:
+    subject = subject_of(change.after)
+    card = await _card(occasion, change.after)
+    card = replace(card, nets=(change.payer_net, change.recipient_net))
+    if change.before.state is State.NEW:
+        occasion.tell(card.draw(), subject=subject)
+    else:
+        occasion.redraw(subject, lambda _: replace(card, _=_).draw())
+    if isinstance(occasion, Turn):
+        await _show_outcome(occasion, replace(card, _=occasion.words))
+
+
+async def _show_outcome(turn: Turn, card: SettlementCard) -> None:
+    """A tap on a reminder or a list changes a card that may be out of sight, or in another chat."""
+    if turn.tapped_message_id and not turn.toast:
+        turn.toast = card.draw().text.partition("\n")[0]
+    if turn.is_private:
+        subject = subject_of(card.settlement)
+        known = await cards.of_subjects(turn.connection, turn.group.id, [subject])
+        if all(each.chat_id != turn.here.id for each in known):
+            turn.reply(card.draw(), subject=subject)
+
+
+async def _notify(occasion: Occasion, before: Settlement, after: Settlement) -> None:
+    if (before.state, after.state) == (State.MARKED_PAID, State.EXPIRED):
+        return await _tell_of_expiry(occasion, after)
+    words = occasion.group_words
     news = settlement_news.notice(words, occasion.names, before, after)
     is_answer = isinstance(occasion, Turn) and occasion.said.route.startswith("/")
     if news is None and is_answer and after.state is State.CONFIRMED:
         news = settlement_news.counted_once(words, occasion.names, after)
-    return occasion.tell(news, beside=subject) if news else None
+    return occasion.tell(news, beside=subject_of(after)) if news else None
+
+
+async def _tell_of_expiry(occasion: Occasion, claim: Settlement) -> None:
+    """Nobody asked for this message, so it waits for the morning as a reminder does."""
+    if morning := quiet_until(occasion.group, occasion.work.now):
+        await morning_notices.hold_back(occasion.work, claim.id, morning)
+    else:
+        news = settlement_news.lapsed(occasion.group_words, occasion.names, claim)
+        occasion.tell(news, beside=subject_of(claim))

@@ -7,15 +7,15 @@ for 20 rupees.
 import binascii
 from dataclasses import dataclass, replace
 from io import BytesIO
-from typing import assert_never
+from typing import TYPE_CHECKING, assert_never
 from urllib.parse import quote, urlencode
-
-import segno
-from segno.helpers import make_epc_qr
 
 from domain.model.money import Money
 from domain.model.payto import PayTo, Scheme
 from domain.model.text import folded, one_line
+
+if TYPE_CHECKING:
+    from segno import QRCode
 
 # The most that a SEPA or a Pix code can hold.
 _QR_AMOUNT_MINOR = 999_999_999_99
@@ -67,6 +67,7 @@ def pay_link(details: PayTo, amount: Money, note: str, name: str) -> PayLink:
 
 def _sepa(text: PayLink, amount: Money, name: str, note: str) -> PayLink:
     from schwifty import IBAN
+    from segno.helpers import make_epc_qr
 
     if not (name and _fits_qr(amount, "EUR") and IBAN(text.address).in_sepa_zone):
         return text
@@ -81,7 +82,7 @@ def _upi(text: PayLink, amount: Money, name: str, note: str) -> PayLink:
     if not _fits_qr(amount, "INR"):
         return text
     query = _query(pa=text.address, pn=name, am=text.figure, cu="INR", tn=note[:50])
-    return replace(text, qr_png=_png(segno.make_qr(f"upi://pay?{query}")), has_amount=True)
+    return replace(text, qr_png=_png_of(f"upi://pay?{query}"), has_amount=True)
 
 
 def _pix(text: PayLink, amount: Money, name: str) -> PayLink:
@@ -102,7 +103,7 @@ def _pix(text: PayLink, amount: Money, name: str) -> PayLink:
     }
     checked = _pix_fields(fields) + "6304"
     code = f"{checked}{binascii.crc_hqx(checked.encode(), 0xFFFF):04X}"
-    return replace(text, qr_png=_png(segno.make_qr(code)), code=code, has_amount=True)
+    return replace(text, qr_png=_png_of(code), code=code, has_amount=True)
 
 
 def _paypal(text: PayLink, amount: Money) -> PayLink:
@@ -137,7 +138,13 @@ def _cut(text: str, most_bytes: int) -> str:
     return text.encode()[:most_bytes].decode(errors="ignore")
 
 
-def _png(qr: segno.QRCode) -> bytes:
+def _png_of(content: str) -> bytes:
+    from segno import make_qr
+
+    return _png(make_qr(content))
+
+
+def _png(qr: "QRCode") -> bytes:
     picture = BytesIO()
     qr.save(picture, kind="png", scale=12, border=4)
     return picture.getvalue()

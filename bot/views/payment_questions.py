@@ -1,6 +1,7 @@
 """What the bot asks before it records a payment."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from markupsafe import Markup
 
@@ -10,20 +11,24 @@ from bot.views.screen import Choice
 from bot.views.words import Words
 from domain.model.doubts import Doubt, Verdict
 from domain.model.groups import Group
+from domain.model.ledger import Kind
 from domain.model.money import Currency, Money
 from domain.model.refusals.payments import OverGuard
 from domain.model.settlements import Settlement, State
 
 Asked = tuple[Markup, list[Choice]]
+# The state that a payment is to reach, unless it is to be written off.
+Purpose = State | Literal[Kind.WRITE_OFF]
 
 ANYWAY = "anyway"
 
 
-def with_whom(_: Words, who: Names, to: State, offers: Sequence[tuple[int, Money]]) -> Asked:
+def with_whom(_: Words, who: Names, to: Purpose, offers: Sequence[tuple[int, Money]]) -> Asked:
     text = {
         State.MARKED_PAID: _("Whom did you pay? For another amount: <code>/paid @ana 10</code>"),
         State.CONFIRMED: _("Who paid you? For another amount: <code>/received @ben 10</code>"),
         State.REQUESTED: _("Who should pay you? For another amount: <code>/request @ben 10</code>"),
+        Kind.WRITE_OFF: _("Whom do you let off? For another amount: <code>/forgive @ben 2</code>"),
     }[to]
     return text, [
         Choice(
@@ -34,7 +39,7 @@ def with_whom(_: Words, who: Names, to: State, offers: Sequence[tuple[int, Money
     ]
 
 
-def with_nobody(_: Words, to: State) -> Markup:
+def with_nobody(_: Words, to: Purpose) -> Markup:
     if to is State.MARKED_PAID:
         return _(
             "You owe nothing right now. If you paid someone anyway: <code>/paid @ana 10</code>"
@@ -83,6 +88,20 @@ def is_it_that_payment(_: Words, group: Group, doubt: Doubt, known: Settlement) 
         Choice(_("Yes, the same one"), Verdict.SAME),
         Choice(_("No, another one"), Verdict.ANOTHER),
     ]
+
+
+def how_much_arrived(_: Words, claim: Settlement) -> Markup:
+    return _(
+        "How much of the {amount} arrived? Reply with the amount, and the rest stays owed.",
+        amount=_.money(claim.amount),
+    )
+
+
+def ask_for_note(_: Words, who: Names, disputed: Settlement) -> Markup:
+    return _(
+        "What should {name} know? Reply with a short note, which the group will see.",
+        name=who(disputed.payer_id),
+    )
 
 
 def past_the_guard(_: Words, who: Names, refusal: OverGuard, fits: Money, to: State) -> Asked:

@@ -3,35 +3,122 @@
 from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
+from telegram.constants import CallbackQueryLimit
 
 from bot.views.balances import all_quits, claims
-from bot.views.paging import paged
 from bot.views.people import Names
-from bot.views.screen import Screen
+from bot.views.screen import Row, Screen, button, in_rows, lines, plain
+from bot.views.tasks import how_to_pay, i_paid
 from bot.views.words import Words
 from domain.model.balances import Balances
 from domain.model.groups import Group
 from domain.model.money import Currency, Money
 from domain.model.plan import Line
 
+Plan = Mapping[Currency, Sequence[Line]]
+
+# Each has a button, and they should all show on a phone at once.
+LINES_A_PAGE = 10
+
 
 def plan(
-    _: Words, group: Group, balances: Balances, lines: Mapping[Currency, Sequence[Line]], page: int
+    _: Words, group: Group, balances: Balances, to_pay: Plan, page: int, pay_url: str | None
 ) -> Screen:
-    who = Names(group.roster)
-    body = [
-        _(
-            "{payer} pays {recipient} <b>{amount}</b>",
-            payer=who(line.payer),
-            recipient=who(line.recipient),
-            amount=_.money(Money(line.minor, currency)),
-        )
-        for currency, its_lines in lines.items()
-        for line in its_lines
-    ]
-    pending = claims(_, group, balances)
-    if not body:
+    who, payments = Names(group.roster), _payments(to_pay)
+    body = [payment(_, who, line, amount) for line, amount in payments] + claims(_, group, balances)
+    pages = in_rows(body, LINES_A_PAGE) or [[]]
+    page = max(0, min(page, len(pages) - 1))
+
+    rows: list[Row] = []
+    for line, amount in payments[page * LINES_A_PAGE :][:LINES_A_PAGE]:
+        label = i_paid(_, who, line.payer, line.recipient, amount)
+        terms = line.payer, line.recipient, amount.currency.code, amount.minor
+        rows.append([button(label, "line", *terms, page)])
+    if len(pages) > 1:
+        back = [button(_("‹ Back"), "settle", page - 1)] if page else []
+        more = [button(_("More ›"), "settle", page + 1)] if page < len(pages) - 1 else []
+        rows.append(back + more)
+    place = _("Page {page} of {pages}", page=page + 1, pages=len(pages)) if pages[1:] else None
+
+    if not payments:
         heading = _("Nothing is left to pay for now.") if balances.nets else all_quits(_)
-        return paged(_, heading, pending, page, "settle")
-    footer = Markup("\n") + _("Once you have paid, say /paid.")
-    return paged(_, _("<b>To settle up</b>"), body + pending, page, "settle", footer)
+        return Screen(lines(heading, *pages[page], place), rows)
+    heading = _.ngettext(
+        "<b>{count} payment settles it</b>", "<b>{count} payments settle it</b>", len(payments)
+    )
+    if group.currency and len(balances.nets) > 1:
+        code = group.currency.code
+        offer = _(
+            "Debts are open in several currencies. Settle everything in {currency}, "
+            "or pay in each as below.",
+            currency=code,
+        )
+        heading = lines(offer, "", heading)
+        rows.insert(0, [button(_("💱 Settle everything in {currency}", currency=code), "convert")])
+    footer = _("Send the money, then tap your line. /why explains the figures.")
+    last_row = [button(_("👤 Mine"), "mine"), *how_to_pay(_, pay_url)]
+    return Screen(lines(heading, *pages[page], place, "", footer), [*rows, last_row])
+
+
+def payment(_: Words, who: Names, line: Line, amount: Money) -> Markup:
+    return _(
+        "{payer} pays {recipient} <b>{amount}</b>",
+        payer=who(line.payer),
+        recipient=who(line.recipient),
+        amount=_.money(amount),
+    )
+
+
+def mine(_: Words, who: Names, balances: Balances, to_pay: Plan, member_id: int) -> Markup:
+    """As many of the member's lines as a pop-up holds."""
+    own = [
+        _("You pay {name} {amount}.", name=who(line.recipient), amount=_.money(amount))
+        if line.payer == member_id
+        else _("{name} pays you {amount}.", name=who(line.payer), amount=_.money(amount))
+        for line, amount in payments_of(to_pay, member_id)
+    ] + [
+        _("{name} has yet to confirm your {amount}.", name=who(to), amount=_.money(claim.amount))
+        if by == member_id
+        else _("Please confirm {amount} from {name}.", name=who(by), amount=_.money(claim.amount))
+        for claim in balances.on_hold
+        for to, by in [claim.turn]
+        if member_id in claim.turn
+    ]
+    if not own:
+        return _("You have nothing to pay or to receive.")
+    for shown in range(len(own), 0, -1):
+        rest = _.ngettext(
+            "{count} more: see /why.", "{count} more: see /why.", max(len(own) - shown, 1)
+        )
+        text = lines(*own[:shown], rest if own[shown:] else None)
+        units = len(plain(text).encode("utf-16-le")) // 2
+        if units <= CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH:
+            break
+    return text
+
+
+def payments_of(to_pay: Plan, member_id: int) -> list[tuple[Line, Money]]:
+    return [
+        (line, amount)
+        for line, amount in _payments(to_pay)
+        if member_id in (line.payer, line.recipient)
+    ]
+
+
+def already_said(_: Words, who: Names, recipient_id: int) -> Markup:
+    return _("That is noted already. It’s now for {name} to confirm.", name=who(recipient_id))
+
+
+def no_longer_due(_: Words) -> Markup:
+    return _(
+        "That amount is no longer due, so I recorded nothing. "
+        "If you sent money that isn’t counted yet, say /paid in the group."
+    )
+
+
+def everyone_is_quits(_: Words) -> Markup:
+    return _("🎉 That was the last one. You’re all quits!")
+
+
+def _payments(to_pay: Plan) -> list[tuple[Line, Money]]:
+    return [(line, Money(line.minor, currency)) for currency in to_pay for line in to_pay[currency]]

@@ -10,6 +10,11 @@ def card(_: Words, bot_username: str) -> Screen:
     text = lines(
         _("👋 <b>I’m Quits.</b> I keep track of who owes whom in a group of friends."),
         _("Add me to your group’s chat, and say <code>/add 30 pizza</code> there."),
+        "",
+        _("Here, just between us:"),
+        _("/balance – all your groups, and what waits for you"),
+        _("/payto – how you want to be paid"),
+        _("Your reminders now come here, and not to your groups."),
     )
     url = f"https://t.me/{bot_username}?startgroup=new"
     return Screen(text, [[InlineKeyboardButton(plain(_("Add me to a group")), url=url)]])

@@ -5,17 +5,38 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from bot.views.people import Names
-from bot.views.screen import Choice, lines
+from bot.views.screen import Choice, Screen, button, lines
+from bot.views.tasks import buttons_for, how_to_pay
 from bot.views.words import Words
 from domain.model.reminders import Reminder
 from domain.model.settlements import State
 
-# More would not fit in a message.
-MOST_IN_A_MESSAGE = 25
+# More, with the longest names, would not fit in a message.
+MOST_IN_A_MESSAGE = 20
 
 
-def message(_: Words, who: Names, reminders: Sequence[Reminder]) -> Markup:
-    return lines(*(_line(_, who, reminder) for reminder in reminders))
+def message(
+    _: Words,
+    who: Names,
+    reminders: Sequence[Reminder],
+    pay_url: str | None,
+    group_title: str | None = None,
+) -> Screen:
+    """The title is for a private chat."""
+    says_whose = len({reminder.member_id for reminder in reminders}) > 1
+    text = lines(
+        Markup("<b>{}</b>").format(group_title) if group_title else None,
+        *(_line(_, who, reminder) for reminder in reminders),
+    )
+    rows = [buttons_for(_, who, reminder, says_whose=says_whose) for reminder in reminders]
+    if pay_url:
+        rows.append(how_to_pay(_, pay_url))
+    pause = [button(_("😴 Snooze"), "snooze"), button(_("🔕 Mute"), "mute")]
+    return Screen(text, [*rows, pause])
+
+
+def sent_in_private(_: Words, who: Names, member_ids: Sequence[int]) -> Markup:
+    return _("🔔 I’ve reminded {names} in private.", names=who.listed(_, member_ids))
 
 
 def ask_whom(_: Words, who: Names, member_ids: Sequence[int]) -> tuple[Markup, list[Choice]]:
@@ -39,8 +60,8 @@ def _line(_: Words, who: Names, reminder: Reminder) -> Markup:
         "other": who(reminder.about_id),
         "amount": _.money(reminder.amount),
     }
-    if reminder.is_to_confirm:
-        return _("🔔 {name}, has {amount} from {other} arrived? One tap settles it.", **facts)
+    if not reminder.is_to_pay:
+        return _("🔔 {name}, has {amount} from {other} arrived?", **facts)
     if reminder.settlement and reminder.settlement.state is State.DISPUTED:
         return _("🔔 {name}, {other} is still looking out for your {amount}.", **facts)
     return _("🔔 {name}, when you have a moment: {amount} to {other}. Thank you!", **facts)

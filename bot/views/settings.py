@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from babel.dates import format_time
 from markupsafe import Markup
 
+from bot.views.moments import time_of
 from bot.views.people import Names
 from bot.views.screen import Screen, lines
 from bot.views.welcome import currency_buttons
@@ -61,7 +61,7 @@ def unknown_timezone(_: Words) -> Markup:
 
 
 def timezone_set(_: Words, group: Group, now: datetime) -> Markup:
-    time = format_time(now, "HH:mm", tzinfo=group.zone, locale=_.locale)
+    time = time_of(_, group, now)
     return _("The time zone is now {zone}, where it is {time}.", zone=group.timezone, time=time)
 
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
+from bot.views.moments import day_and_time
 from bot.views.people import Names
 from bot.views.screen import Row, Screen, button, lines
+from bot.views.tasks import how_to_pay
 from bot.views.words import Words
 from domain.model.groups import Group
 from domain.model.money import Money
@@ -23,6 +25,8 @@ class SettlementCard:
     nets: tuple[Money, Money] | None = None
     # Shown again on request, which must not ping anyone a second time.
     again: bool = False
+    # Where the payer finds the recipient's payment details.
+    pay_url: str | None = None
 
     def draw(self) -> Screen:
         match self.settlement.state:
@@ -61,21 +65,23 @@ class SettlementCard:
             self._button(_("✅ Confirm"), "confirm"),
             self._button(_("✋ Dispute"), "dispute"),
         ]
-        payers = [self._button(_("Cancel"), "cancel")]
+        rows = [answers, [self._part_button(), self._button(_("Cancel"), "cancel")]]
         if self.again:
-            payers.insert(0, self._button(_("One more payment"), "one_more"))
-        return Screen(text, [answers, payers])
+            rows.append([self._button(_("One more payment"), "one_more")])
+        return Screen(text, rows)
 
     def _disputed(self) -> Screen:
-        _, facts = self._, self._facts()
+        _, facts, note = self._, self._facts(), self.settlement.note
         text = lines(
             _("✋ {recipient} has not received <b>{amount}</b> from {payer}.", **facts),
+            _("Note: <i>{note}</i>", note=note) if note else None,
             self._stand_in(self.settlement.changed_by, self.settlement.recipient_id),
             _("{turn}, please check the payment, then tap <b>I paid</b> again or cancel.", **facts),
             _("{recipient}, if it turns up, just confirm.", **facts),
             self._who_stands_in(),
         )
-        return Screen(text, self._unpaid_buttons())
+        add_note = [] if note else [self._button(_("Add a note"), "note")]
+        return Screen(text, [*self._unpaid_buttons(), [self._part_button(), *add_note]])
 
     def _confirmed(self) -> Screen:
         _, facts, settlement = self._, self._facts(), self.settlement
@@ -88,7 +94,8 @@ class SettlementCard:
             )
         text = lines(
             _("✅ {payer} paid {recipient} <b>{amount}</b>.", **facts),
-            self._stand_in(settlement.changed_by, settlement.recipient_id)
+            self._automatic()
+            or self._stand_in(settlement.changed_by, settlement.recipient_id)
             or _("Confirmed by {recipient}.", **facts),
             *self._overshoot(),
         )
@@ -122,9 +129,13 @@ class SettlementCard:
     def _unpaid_buttons(self) -> list[Row]:
         _ = self._
         return [
-            [self._button(_("💸 I paid"), "pay")],
+            [self._button(_("💸 I paid"), "pay"), *how_to_pay(_, self.pay_url)],
             [self._button(_("Confirm it came"), "confirm"), self._button(_("Cancel"), "cancel")],
         ]
+
+    def _part_button(self) -> InlineKeyboardButton:
+        _ = self._
+        return self._button(_("Only a part arrived"), "part")
 
     def _button(self, label: Markup, action: str) -> InlineKeyboardButton:
         return button(label, action, self.settlement.id, self.settlement.version)
@@ -158,6 +169,16 @@ class SettlementCard:
             "{guest} is a guest, so these can answer for them: {names}.",
             guest=who(guest.id),
             names=who.listed(_, (helper.id for helper in helpers), most=5),
+        )
+
+    def _automatic(self) -> Markup | None:
+        _, transfer = self._, self.settlement.transfer
+        if not (transfer and transfer.automatic and transfer.settles_at):
+            return None
+        return _(
+            "Confirmed automatically. {recipient}, if it doesn’t arrive, undo it by {moment}.",
+            recipient=Names(self.group.roster).mention(self.settlement.recipient_id),
+            moment=day_and_time(_, self.group, transfer.settles_at),
         )
 
     def _excess(self) -> Markup | None:

@@ -35,6 +35,13 @@ def notice(_: Words, who: Names, before: Settlement, after: Settlement) -> Marku
             )
         case (_state, State.MARKED_PAID):
             return _("{to_recipient}, {payer} says they paid you {amount}. Did it arrive?", **facts)
+        case (State.REQUESTED, State.CONFIRMED) if after.transfer and after.transfer.automatic:
+            return _(
+                "{to_recipient}, {payer} paid you {amount}, and I confirmed it automatically.",
+                **facts,
+            )
+        case (State.DISPUTED, State.DISPUTED) if after.note and not before.note:
+            return _("{to_payer}, a note on your {amount}: <i>{note}</i>", note=after.note, **facts)
         case (State.MARKED_PAID, State.DISPUTED):
             return _(
                 "{to_payer}, your {amount} has not reached {recipient}. Could you check?", **facts
@@ -45,18 +52,22 @@ def notice(_: Words, who: Names, before: Settlement, after: Settlement) -> Marku
                 "The rest is still owed.",
                 **facts,
             )
-        case (State.MARKED_PAID, State.EXPIRED):
-            return _(
-                "{to_payer}, your {amount} was not confirmed in time. Don’t pay it again: "
-                "{to_recipient} can still tap <b>Received after all</b>.",
-                **facts,
-            )
         case (State.REQUESTED, State.CANCELLED) if after.changed_by not in (
             None,
             after.recipient_id,
         ):
             return _("{to_recipient}, {actor} cancelled your request for {amount}.", **facts)
     return None
+
+
+def lapsed(_: Words, who: Names, claim: Settlement) -> Markup:
+    return _(
+        "{to_payer}, your {amount} was not confirmed in time. Don’t pay it again: "
+        "{to_recipient} can still tap <b>Received after all</b>.",
+        to_payer=who.mention(claim.payer_id),
+        to_recipient=who.mention(claim.recipient_id),
+        amount=_.money(claim.amount),
+    )
 
 
 def counted_once(_: Words, who: Names, settlement: Settlement) -> Markup:

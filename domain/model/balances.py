@@ -57,22 +57,28 @@ class Balances:
         amounts = (each.payable(payer_id, recipient_id) for each in self.positions.values())
         return [amount for amount in amounts if amount.minor]
 
+    def left_to_pay_minor(self, payer_id: int, currency: Currency) -> int:
+        """What a member owes, less what they say is paid already."""
+        claims = self._unconfirmed_from(payer_id, currency)
+        return self.positions[currency][payer_id].owes_minor - sum(c.amount.minor for c in claims)
+
     def worth_a_reminder(self, payer_id: int, recipient_id: int) -> list[Money]:
         """What is payable, less what the payer says is paid already."""
         amounts = []
-        for amount in self.payable(payer_id, recipient_id):
-            positions = self.positions[amount.currency]
-            claims = [
-                claim
-                for claim in self.unconfirmed
-                if claim.payer_id == payer_id and claim.amount.currency == amount.currency
-            ]
-            to_anyone = sum(claim.amount.minor for claim in claims)
+        for currency in (amount.currency for amount in self.payable(payer_id, recipient_id)):
+            claims = self._unconfirmed_from(payer_id, currency)
             to_them = sum(c.amount.minor for c in claims if c.recipient_id == recipient_id)
             minor = min(
-                positions[payer_id].owes_minor - to_anyone,
-                positions[recipient_id].is_owed_minor - to_them,
+                self.left_to_pay_minor(payer_id, currency),
+                self.positions[currency][recipient_id].is_owed_minor - to_them,
             )
             if minor > 0:
-                amounts.append(Money(minor, amount.currency))
+                amounts.append(Money(minor, currency))
         return amounts
+
+    def _unconfirmed_from(self, payer_id: int, currency: Currency) -> list[Settlement]:
+        return [
+            claim
+            for claim in self.unconfirmed
+            if claim.payer_id == payer_id and claim.amount.currency == currency
+        ]

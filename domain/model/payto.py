@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Self
 
@@ -14,6 +15,8 @@ DETAILS_CHARACTERS = 256
 # As much as a SEPA transfer carries.
 HOLDER_CHARACTERS = 70
 _PIX_KEY_CHARACTERS = 77
+# Someone who takes over an account changes its details first.
+RECENT = timedelta(days=7)
 
 HANDLE = r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}"
 _EMAIL = r"[A-Za-z0-9._%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"
@@ -54,6 +57,15 @@ class PayTo:
     def has_handle(self) -> bool:
         """A wallet also takes an e-mail address or a phone number, but has no page for them."""
         return re.fullmatch(HANDLE, self.address) is not None
+
+
+@dataclass(frozen=True, slots=True)
+class SavedPayTo:
+    details: PayTo
+    changed_at: datetime
+
+    def is_recent(self, now: datetime) -> bool:
+        return now < self.changed_at + RECENT
 
 
 def valid_iban(typed: str) -> str | None:

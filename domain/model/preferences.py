@@ -1,7 +1,9 @@
 """A member's own standing choices."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+
+SNOOZE = timedelta(days=3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -10,5 +12,6 @@ class Preferences:
     muted: bool = False
     snoozed_until: datetime | None = None
 
-    def wants_reminders(self, now: datetime) -> bool:
-        return not self.muted and (self.snoozed_until is None or self.snoozed_until <= now)
+    def snooze_end(self, now: datetime) -> datetime | None:
+        """None unless a snooze is running."""
+        return self.snoozed_until if self.snoozed_until and now < self.snoozed_until else None

@@ -1,10 +1,17 @@
-"""Who should be reminded of what."""
+"""Who should be reminded of what, and when not."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, time, timedelta
 
 from domain.model.balances import Balances
-from domain.model.money import Money
+from domain.model.groups import Group
+from domain.model.money import Currency, Money
+from domain.model.plan import Line
 from domain.model.settlements import Settlement, State
+
+EVENING = time(22)
+MORNING = time(8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,8 +24,18 @@ class Reminder:
     settlement: Settlement | None = None
 
     @property
-    def is_to_confirm(self) -> bool:
-        return self.settlement is not None and self.settlement.state is State.MARKED_PAID
+    def is_to_pay(self) -> bool:
+        """Otherwise it is to say whether a payment has arrived."""
+        return self.settlement is None or self.settlement.state in (State.REQUESTED, State.DISPUTED)
+
+
+def quiet_until(group: Group, now: datetime) -> datetime | None:
+    """The end of the group's quiet hours, if they are running. They need a time zone."""
+    local = now.astimezone(group.zone)
+    if not (group.timezone and group.quiet_hours) or MORNING <= local.time() < EVENING:
+        return None
+    day = local.date() + timedelta(days=local.time() >= EVENING)
+    return datetime.combine(day, MORNING, group.zone).astimezone(UTC)
 
 
 def reminder_for(settlement: Settlement, balances: Balances) -> Reminder | None:
@@ -30,3 +47,45 @@ def reminder_for(settlement: Settlement, balances: Balances) -> Reminder | None:
         if owed.currency == settlement.amount.currency:
             return Reminder(*settlement.turn, min(owed, settlement.amount), settlement)
     return None
+
+
+def tasks_of(
+    member_id: int, balances: Balances, plan: Mapping[Currency, Sequence[Line]]
+) -> list[Reminder]:
+    """What waits for a member: claims to answer, then requests, then their lines of the plan."""
+    asked = [
+        reminder
+        for settlement in balances.unfinished
+        if settlement.is_open and settlement.turn[0] == member_id
+        if (reminder := reminder_for(settlement, balances))
+    ]
+    requests = [reminder for reminder in asked if reminder.is_to_pay]
+    requested = {(request.about_id, request.amount.currency) for request in requests}
+    planned = [
+        Reminder(member_id, line.recipient, min(owed, Money(line.minor, currency)))
+        for currency, lines in plan.items()
+        for line in lines
+        if line.payer == member_id and (line.recipient, currency) not in requested
+        for owed in balances.worth_a_reminder(member_id, line.recipient)
+        if owed.currency == currency
+    ]
+    lapsed = [
+        Reminder(member_id, claim.payer_id, claim.amount, claim)
+        for claim in balances.unconfirmed
+        if claim.recipient_id == member_id
+    ]
+    claims = [reminder for reminder in asked if not reminder.is_to_pay]
+    return claims + lapsed + _within_the_debt(requests + planned, balances)
+
+
+def _within_the_debt(debts: Sequence[Reminder], balances: Balances) -> list[Reminder]:
+    """A request need not follow the plan, and nobody is asked for more than they owe in all."""
+    left: dict[Currency, int] = {}
+    kept = []
+    for debt in debts:
+        currency = debt.amount.currency
+        left.setdefault(currency, balances.left_to_pay_minor(debt.member_id, currency))
+        if (minor := min(left[currency], debt.amount.minor)) > 0:
+            left[currency] -= minor
+            kept.append(replace(debt, amount=Money(minor, currency)))
+    return kept

@@ -3,15 +3,27 @@
 from collections.abc import Collection
 
 from domain.model.balances import Balances
+from domain.model.breakdowns import Breakdown
 from domain.model.money import Money
 from domain.service.posting import LockedAccounts
 from domain.service.work import Work
-from domain.store import accounts, settlements
+from domain.store import accounts, all_quits, breakdowns, settlements
 
 
 async def current(work: Work) -> Balances:
     positions = await accounts.positions(work, work.now)
     return Balances(positions, await settlements.unfinished(work), work.now)
+
+
+async def is_all_quits(work: Work) -> bool:
+    return await all_quits.check(work)
+
+
+async def breakdown(work: Work, member_id: int) -> Breakdown:
+    """A merged guest's history counts as the member's own, so the merge itself cancels out."""
+    roster = work.roster
+    same_person = [m.id for m in roster.with_merged if roster.successor(m.id).id == member_id]
+    return await breakdowns.of_members(work, same_person)
 
 
 async def set_overpay_limit(work: Work, member_ids: Collection[int], limit: Money) -> None:

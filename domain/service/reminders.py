@@ -5,64 +5,102 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from domain.model.balances import Balances
+from domain.model.refusals import Refusal
 from domain.model.refusals.payments import NudgedRecently
-from domain.model.reminders import Reminder, reminder_for
-from domain.service import balances
+from domain.model.refusals.reminders import QuietHours, RemindersPaused
+from domain.model.reminders import Reminder, quiet_until, reminder_for, tasks_of
+from domain.service import balances, plans
 from domain.service.work import Work
-from domain.store import locks, nudges, settlements
+from domain.store import locks, nudges, preferences, settlements
 
 
 async def take_due(work: Work) -> list[Reminder]:
-    """The group's scheduled reminders that are due. One that meets a cooldown is skipped."""
+    """The group's scheduled reminders that are due.
+
+    One waits for the end of a snooze or of quiet hours. One that meets a cooldown or a mute is
+    skipped.
+    """
     due = [s for s in await settlements.unfinished(work) if s.remind_at and s.remind_at <= work.now]
     await locks.pairs(work, *(settlement.turn for settlement in due))
     standing = await balances.current(work)
+    chosen = await preferences.load(work, [settlement.turn[0] for settlement in due])
 
     reminders = []
     due_ids = {settlement.id for settlement in due}
     for settlement in standing.unfinished:
         if settlement.id in due_ids and settlement.remind_at and settlement.remind_at <= work.now:
-            remind_at = work.timings.next_reminder(settlement.turn_since, work.now)
+            theirs = chosen[settlement.turn[0]]
+            later = theirs.snooze_end(work.now) or quiet_until(work.group, work.now)
+            remind_at = later or work.timings.next_reminder(settlement.turn_since, work.now)
             await settlements.save(work, replace(settlement, remind_at=remind_at))
-            if reminder := reminder_for(settlement, standing):
+            if not (later or theirs.muted) and (reminder := reminder_for(settlement, standing)):
                 reminders.append(reminder)
     sendable, _ = await _past_cooldown(work, reminders)
     return sendable
 
 
-def possible(standing: Balances, about_id: int, member_id: int) -> list[Reminder]:
-    """What one member could remind another of: a claim to confirm, or a debt to pay."""
-    open_ones = [s for s in standing.unfinished if s.is_open and s.turn == (member_id, about_id)]
-    reminders = [reminder for s in open_ones if (reminder := reminder_for(s, standing))]
-    covered = {reminder.amount.currency for reminder in reminders}
-    return reminders + [
-        Reminder(member_id, about_id, amount)
-        for amount in standing.worth_a_reminder(member_id, about_id)
-        if amount.currency not in covered
+async def waiting_for(work: Work, member_id: int) -> list[Reminder]:
+    standing = await balances.current(work)
+    return tasks_of(member_id, standing, await plans.current(work, standing, keep=True))
+
+
+async def possible(work: Work, about_id: int, member_id: int | None) -> list[Reminder]:
+    """What a member could remind others of: a claim to confirm, or a debt to pay.
+
+    Debts are those of the plan. Only someone who is named can be asked for one outside it.
+    """
+    standing = await balances.current(work)
+    # Not kept: the plan's rows come after the pair in the order of locks.
+    plan = await plans.current(work, standing, keep=False)
+    involved = {
+        line.payer for lines in plan.values() for line in lines if line.recipient == about_id
+    }
+    involved |= {s.turn[0] for s in standing.unfinished if s.turn[1] == about_id}
+    reminders = [
+        task
+        for each in ([member_id] if member_id else sorted(involved))
+        for task in tasks_of(each, standing, plan)
+        if task.about_id == about_id and task.settlement not in standing.unconfirmed
     ]
+    return reminders or (_outside_the_plan(standing, member_id, about_id) if member_id else [])
 
 
 async def nudge(work: Work, reminders: list[Reminder]) -> list[Reminder]:
-    """Those that may go out now. Refused if a cooldown stops them all."""
+    """Those that may go out now. Refused if none may."""
+    if morning := quiet_until(work.group, work.now):
+        raise QuietHours(morning)
     await locks.pairs(work, *((reminder.member_id, reminder.about_id) for reminder in reminders))
-    sendable, refusals = await _past_cooldown(work, reminders)
-    if refusals and not sendable:
-        raise refusals[0]
+    chosen = await preferences.load(work, [reminder.member_id for reminder in reminders])
+    paused = {
+        member_id: RemindersPaused(member_id, None if theirs.muted else theirs.snoozed_until)
+        for member_id, theirs in chosen.items()
+        if theirs.muted or theirs.snooze_end(work.now)
+    }
+    welcome = [reminder for reminder in reminders if reminder.member_id not in paused]
+    sendable, refusals = await _past_cooldown(work, welcome)
+    if not sendable:
+        raise [*refusals, *paused.values()][0]
     return sendable
+
+
+def _outside_the_plan(standing: Balances, member_id: int, about_id: int) -> list[Reminder]:
+    owed = standing.worth_a_reminder(member_id, about_id)
+    return [Reminder(member_id, about_id, amount) for amount in owed]
 
 
 async def _past_cooldown(
     work: Work, reminders: Iterable[Reminder]
-) -> tuple[list[Reminder], list[NudgedRecently]]:
+) -> tuple[list[Reminder], list[Refusal]]:
     by_pair = defaultdict(list)
     for reminder in reminders:
         by_pair[reminder.member_id, reminder.about_id].append(reminder)
 
-    sendable, refusals = [], []
+    sendable: list[Reminder] = []
+    refusals: list[Refusal] = []
     until = work.now + work.timings.nudge_cooldown
     for (member_id, about_id), together in by_pair.items():
-        if quiet_until := await nudges.start_cooldown(work, member_id, about_id, work.now, until):
-            refusals.append(NudgedRecently(member_id, quiet_until))
+        if ends_at := await nudges.start_cooldown(work, member_id, about_id, work.now, until):
+            refusals.append(NudgedRecently(member_id, ends_at))
         else:
             sendable.extend(together)
     return sendable, refusals

@@ -1,8 +1,8 @@
 """Why a payment, or a step of one, was turned down."""
 
-from babel.dates import format_time
 from markupsafe import Markup
 
+from bot.views.moments import day_and_time
 from bot.views.people import Names
 from bot.views.screen import lines
 from bot.views.words import Words
@@ -57,12 +57,9 @@ def explain(_: Words, refusal: payments.PaymentRefusal, group: Group) -> Markup:
             )
         case payments.NudgedRecently(member_id=member_id, until=until):
             return _(
-                "{name} has had a reminder lately. "
-                "You can send another from {time} on {day} ({zone}).",
+                "{name} has had a reminder lately. You can send another after {moment}.",
                 name=who(member_id),
-                time=format_time(until, "HH:mm", tzinfo=group.zone, locale=_.locale),
-                day=_.day(group.day_of(until), group.day_of(until)),
-                zone=group.timezone or "UTC",
+                moment=day_and_time(_, group, until),
             )
     raise NotImplementedError(refusal)
 

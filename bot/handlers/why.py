@@ -1,0 +1,30 @@
+"""/why."""
+
+from bot.conversation.interruptions import Rejected
+from bot.conversation.routes import routes
+from bot.conversation.turn import Turn
+from bot.handlers.payment_terms import other_party
+from bot.parsing.payment import read_payment
+from bot.views import general
+from bot.views import why as view
+from domain.service import balances, plans
+
+
+@routes.command("why")
+async def why(turn: Turn) -> None:
+    reading = read_payment(turn.said.typed, turn.context)
+    if reading.everyone:
+        raise Rejected(view.one_at_a_time(turn.words))
+    member = await other_party(turn, reading) if reading.person else None
+    await turn_page(turn, (member or turn.me).id, 0)
+
+
+@routes.tap("why")
+async def turn_page(turn: Turn, member_id: int, page: int) -> None:
+    if member_id not in turn.work.roster:
+        raise Rejected(general.button_is_dead(turn.words))
+    member_id = turn.work.roster.successor(member_id).id
+    breakdown = await balances.breakdown(turn.work, member_id)
+    standing = await balances.current(turn.work)
+    plan = await plans.current(turn.work, standing, keep=True)
+    turn.show(view.explanation(turn.words, turn.names, member_id, breakdown, standing, plan, page))

@@ -1,0 +1,112 @@
+"""Payment details, for their owner and for someone who owes them."""
+
+from datetime import date
+
+from markupsafe import Markup
+from telegram import CopyTextButton, InlineKeyboardButton
+
+from bot.views.pay_links import PayLink
+from bot.views.people import Names
+from bot.views.screen import Row, Screen, button, lines, plain
+from bot.views.tasks import buttons_for
+from bot.views.words import Words
+from domain.model.payto import PayTo, Scheme
+from domain.model.reminders import Reminder
+
+_BRANDS = {
+    Scheme.IBAN: "IBAN",
+    Scheme.UPI: "UPI",
+    Scheme.PIX: "Pix",
+    Scheme.PAYPAL: "PayPal",
+    Scheme.VENMO: "Venmo",
+    Scheme.REVOLUT: "Revolut",
+}
+
+
+def only_in_private(_: Words, url: str, *, was_typed: bool) -> Screen:
+    text = lines(
+        _("Payment details are set in a private chat with me. Only people who owe you see them."),
+        _("I haven’t saved what you typed. You may want to delete that message.")
+        if was_typed
+        else None,
+    )
+    return Screen(text, [[InlineKeyboardButton(plain(_("Set mine in private")), url=url)]])
+
+
+def ask(_: Words) -> Markup:
+    return lines(
+        _("How do you want to be paid? Reply with an IBAN and your name, a link, or one of these:"),
+        "",
+        *(
+            Markup("<code>{}</code>").format(example)
+            for example in ("upi ana@okbank", "pix ana@example.com", "paypal ana", "venmo ana")
+        ),
+        _("<code>cash is fine</code>"),
+    )
+
+
+def own(_: Words, details: PayTo) -> Screen:
+    text = lines(
+        _("💳 <b>You are paid like this</b>"),
+        *_details(_, details),
+        "",
+        _("Please check it. Only people who owe you see it, and only in private."),
+    )
+    return Screen(text, [[button(_("Change"), "change_payto"), button(_("Remove"), "drop_payto")]])
+
+
+def removed(_: Words) -> Markup:
+    return _("I keep no payment details for you now. /payto sets new ones.")
+
+
+def for_payer(
+    _: Words, who: Names, debt: Reminder, details: PayTo, link: PayLink, changed_on: date | None
+) -> Screen:
+    """`changed_on` is the day of a recent change."""
+    facts = {"name": who(debt.about_id), "amount": _.money(debt.amount)}
+    text = lines(
+        _("💳 Pay {name} <b>{amount}</b>", **facts),
+        *_details(_, details),
+        _("Scan the code in your bank’s app: the amount is filled in.") if link.qr_png else None,
+        _("You’ll have to type the amount in.") if link.url and not link.has_amount else None,
+        _(
+            "⚠️ These details are new: {name} saved them on {day}. "
+            "If that surprises you, ask them first.",
+            day=_.day(changed_on, changed_on),
+            **facts,
+        )
+        if changed_on
+        else None,
+    )
+    rows: list[Row] = []
+    if link.url:
+        label = _("Open {app}", app=_BRANDS[details.scheme])
+        rows.append([InlineKeyboardButton(plain(label), url=link.url)])
+    if link.code:
+        rows.append([_copy(_("Copy the Pix code"), link.code)])
+    rows.append([_copy(_("Copy details"), link.address), _copy(_("Copy amount"), link.figure)])
+    return Screen(text, [*rows, buttons_for(_, who, debt)])
+
+
+def none_saved(_: Words, who: Names, debt: Reminder) -> Screen:
+    facts = {"name": who(debt.about_id), "amount": _.money(debt.amount)}
+    text = lines(
+        _("💳 Pay {name} <b>{amount}</b>", **facts),
+        _("{name} hasn’t told me how they want to be paid, so please ask them.", **facts),
+    )
+    return Screen(text, [buttons_for(_, who, debt)])
+
+
+def nothing_to_pay(_: Words) -> Markup:
+    return _("You have nothing to pay there right now. /balance shows all your groups.")
+
+
+def _details(_: Words, details: PayTo) -> list[Markup]:
+    address = Markup("<code>{}</code>").format(details.address)
+    brand = _BRANDS.get(details.scheme)
+    holder = [_("Name: <code>{name}</code>", name=details.holder)] if details.holder else []
+    return [Markup("{}: {}").format(brand, address) if brand else address, *holder]
+
+
+def _copy(label: Markup, text: str) -> InlineKeyboardButton:
+    return InlineKeyboardButton(plain(label), copy_text=CopyTextButton(text))

@@ -1,0 +1,41 @@
+"""What a member's net is made of."""
+
+from collections.abc import Mapping
+from enum import Enum, auto
+
+from domain.model.ledger import Kind, PostingRole
+from domain.model.money import Currency
+
+
+class Cause(Enum):
+    """In the order in which they are listed."""
+
+    PAID = auto()
+    USED = auto()
+    SENT = auto()
+    RECEIVED = auto()
+    IMPORTED = auto()
+    WAS_FORGIVEN = auto()
+    FORGAVE = auto()
+    CONVERTED = auto()
+    ADJUSTED = auto()
+
+
+# Minor units by cause. Each currency's add up to the net.
+Breakdown = Mapping[Currency, Mapping[Cause, int]]
+
+
+def cause_of(kind: Kind, role: PostingRole, raised_the_net: bool) -> Cause:
+    """For a reversal, `raised_the_net` is that of the posting reversed, so the two cancel."""
+    match kind:
+        case Kind.EXPENSE:
+            return Cause.PAID if role is PostingRole.PAID else Cause.USED
+        case Kind.PAYMENT:
+            return Cause.SENT if raised_the_net else Cause.RECEIVED
+        case Kind.WRITE_OFF:
+            return Cause.WAS_FORGIVEN if raised_the_net else Cause.FORGAVE
+        case Kind.IMPORTED_PAYMENT:
+            return Cause.IMPORTED
+        case Kind.CONVERSION:
+            return Cause.CONVERTED
+    return Cause.ADJUSTED

@@ -1,0 +1,18 @@
+"""A member's own standing choices in one group."""
+
+from dataclasses import replace
+from typing import Any
+
+from domain.model.preferences import Preferences
+from domain.service.work import Work
+from domain.store import preferences
+
+
+async def of(work: Work, member_id: int) -> Preferences:
+    return (await preferences.load(work, [member_id]))[member_id]
+
+
+async def change(work: Work, member_id: int, **choices: Any) -> Preferences:
+    chosen = replace(await of(work, member_id), **choices)
+    await preferences.save(work, member_id, chosen)
+    return chosen

@@ -1,0 +1,110 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+async def _dinner(ana):
+    await ana.says("/add 300 dinner")
+
+
+async def test_a_part_is_confirmed_and_the_rest_stays_owed(chat, ana, ben):
+    card = await ben.says("/paid @ana 100")
+    assert (await ben.taps(card, "Only a part")).text == "Only Ana can do that."
+    await ana.taps(card, "Only a part")
+    prompt = chat.last
+    await ben.says("1", reply_to=prompt)
+    for unusable in ("101", "0", "-5", "95 usd", "most of it", "9.999"):
+        await ana.says(unusable, reply_to=prompt)
+        assert "says they paid Ana €100.00" in card.text
+    await ana.taps(card, "Only a part")
+    told = await ana.says("95,00", reply_to=chat.last)
+    assert (told.mentions, "received €95.00 of your €100.00" in told.text) == ([ben.id], True)
+    await ana.says("90", reply_to=prompt)
+    assert await chat.nets("EUR") == {"Ana": 10500, "Ben": -500, "Cleo": -10000}
+
+
+async def test_a_dispute_is_one_tap_and_can_carry_a_note(chat, ana, ben):
+    card = await ben.says("/paid @ana 100")
+    await ana.taps(card, "Dispute")
+    assert "Ben, please check" in card.text
+    assert "Ana, if it turns up" in card.text
+    seen_before_the_note = card.snapshot()
+
+    assert (await ben.taps(card, "Add a note")).show_alert
+    await ana.taps(card, "Add a note")
+    prompt = chat.last
+    assert "at most 200" in (await ana.says("x" * 201, reply_to=prompt)).text
+    told = await ana.says("<b>old</b> account & closed", reply_to=prompt)
+    assert told.mentions == [ben.id]
+    assert "Note: <b>old</b> account & closed" in card.text
+
+    await ben.taps(seen_before_the_note, "I paid")
+    assert "Note" not in card.text
+    await ana.taps(card, "Confirm")
+    assert await chat.nets("EUR") == {"Ana": 10000, "Cleo": -10000}
+
+
+async def test_too_much_is_offered_what_fits_or_waits_for_a_real_yes(chat, ana, ben, cleo):
+    await ana.says("/autoconfirm on")
+    await cleo.taps(await cleo.says("/paid @ana 120"), "Make it €100.00")
+    assert await chat.nets("EUR") == {"Ana": 10000, "Ben": -10000}
+
+    await ben.taps(await ben.says("/paid @ana 120"), "Record anyway")
+    card = chat.last
+    assert await chat.nets("EUR") == {"Ana": 10000, "Ben": -10000}
+    await ana.taps(card, "Confirm")
+    assert await chat.nets("EUR") == {"Ana": -2000, "Ben": 2000}
+
+
+async def test_autoconfirm_tells_of_each_payment_and_can_be_undone_for_the_hold(
+    quits, chat, ana, ben, cleo
+):
+    assert "Autoconfirm is off" in (await ana.says("/autoconfirm")).text
+    assert "Autoconfirm is on" in (await ana.says("/autoconfirm ON")).text
+    first = await ben.says("/paid @ana 10")
+    assert (first.mentions, "automatically" in first.text) == ([ana.id], True)
+    second = await ana.says("/request @cleo 20")
+    await cleo.taps(second, "I paid")
+    assert (chat.last.mentions, "automatically" in chat.last.text) == ([ana.id], True)
+
+    await quits.skip(days=6, hours=23)
+    assert not (await ana.taps(first, "Undo")).show_alert
+    await quits.skip(hours=2)
+    assert (await ana.taps(second, "Undo")).show_alert
+
+    await ana.says("/autoconfirm off")
+    assert "did it arrive" in (await ben.says("/paid @ana 30")).text
+    assert await chat.nets("EUR") == {"Ana": 18000, "Ben": -10000, "Cleo": -8000}
+
+
+async def test_only_what_is_owed_and_not_on_hold_can_be_forgiven(chat, ana, ben, cleo):
+    await ana.says("/overpay 50 all")
+    await ben.says("/paid @ana 60")
+    assert "/forgive @ben 40.00 EUR" in (await ana.says("/forgive @ben 41")).text
+    assert "nothing to forgive" in (await cleo.says("/forgive @ben 1")).text
+    for unusable in ("/forgive me 1", "/forgive @ben 0", "/forgive @ben -1"):
+        await ana.says(unusable)
+    assert "Whom do you let off" in (await ana.says("/forgive", reply_to=ben.last_message)).text
+    assert await chat.nets("EUR") == {"Ana": 20000, "Ben": -10000, "Cleo": -10000}
+
+    card = await ana.says("/forgive @ben")
+    assert (card.mentions, "€40.00" in card.text) == ([ben.id], True)
+    export = await chat.export()
+    assert (len(export["expenses"]), len(export["settlements"])) == (1, 1)
+    assert await chat.nets("EUR") == {"Ana": 16000, "Ben": -6000, "Cleo": -10000}
+
+
+async def test_a_write_off_is_undone_once_as_a_slip_or_by_the_forgiven(quits, chat, ana, ben, cleo):
+    slip = (await ana.says("/forgive @ben 40")).snapshot()
+    assert (await cleo.taps(slip, "Undo")).show_alert
+    await ana.taps(slip, "Undo")
+    assert chat.last.mentions == [ben.id]
+    assert (await ana.taps(slip, "Undo")).text == "That has been undone already."
+
+    gift = await ana.says("/forgive @ben 0.40")
+    await quits.skip(minutes=31)
+    assert "too late" in (await ana.taps(gift, "Undo")).text
+    await ben.taps(gift, "Undo")
+    assert await chat.nets("EUR") == {"Ana": 20000, "Ben": -10000, "Cleo": -10000}
+
+    assert "all quits" not in (await ana.says("/forgive @ben")).text
+    assert "all quits" in (await ana.says("/forgive @cleo")).text

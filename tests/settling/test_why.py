@@ -1,0 +1,60 @@
+import re
+from decimal import Decimal
+
+
+def figures(card):
+    """The signed parts, and the total that is shown."""
+    parts = re.findall(r"^([+−])€([\d.]+) (.*)$", card.text, re.M)
+    owes, total = re.search(r"^= \w+ (owes|is owed) €([\d.]+)", card.text, re.M).groups()
+    signed = {label: Decimal(figure) * (1 if sign == "+" else -1) for sign, figure, label in parts}
+    return signed, Decimal(total) * (-1 if owes == "owes" else 1)
+
+
+async def test_the_figures_add_up_and_lead_to_the_plan(chat, ana, ben, cleo):
+    assert "Nothing is recorded for Ben" in (await ben.says("/why")).text
+    await ana.says("/add 40 hotel for @ben")
+    await cleo.says("/add 50 car for @ana")
+    await ben.says("/add 6 coffee")
+    await ben.says("/add 99 mistake")
+    await ben.says("/void 4")
+    await cleo.says("/received @ben 5")
+    await cleo.taps(await cleo.says("/received @ben 7"), "Undo")
+    await cleo.says("/forgive @ben 1")
+    await ben.says("/paid @cleo 10")
+
+    why = await ben.says("/why")
+    parts, total = figures(why)
+    assert parts == {
+        "paid for expenses": 6,
+        "used, as a share of expenses": -42,
+        "paid back to others": 5,
+        "forgiven by others": 1,
+    }
+    assert total == -30
+    assert "€10.00 from Ben to Cleo is waiting" in why.text
+    assert "Ben pays Cleo €20.00" in why.text
+
+    theirs = await ben.says("/why @cleo")
+    parts, total = figures(theirs)
+    assert list(parts.values()) == [50, -2, -5, -1]
+    assert total * 100 == (await chat.nets("EUR"))["Cleo"]
+    assert theirs.mentions == []
+
+
+async def test_a_merged_guests_history_counts_as_the_members_own(chat, ana, ben):
+    await ana.says("/guest Gus")
+    await ana.says("/add 40 dinner")
+    await ana.says("/add 8 taxi by Gus")
+    await ana.says("/guest Gus = @ben")
+    await ana.says("/void 2")
+    why = await ben.says("/why")
+    assert figures(why) == ({"used, as a share of expenses": -20}, -20)
+    assert "recorded for Gus" in why.text
+
+
+async def test_a_conversion_is_a_figure_of_its_own(chat, ana, ben):
+    await ana.says("/add 900 czk taxi")
+    await ana.says("/convert CZK 0.04")
+    why = await ben.says("/why")
+    assert figures(why) == ({"by converting currencies": -12}, -12)
+    assert "+CZK\N{NO-BREAK SPACE}300.00 by converting currencies" in why.text
