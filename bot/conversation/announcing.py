@@ -31,7 +31,10 @@ async def occasion_in(
 ) -> AsyncIterator[Occasion]:
     """A transaction of a sweep. A failure is logged, so that one group holds up no other."""
     async with runtime.engine.begin() as connection:
-        chat = await chats.of_group(connection, group_id)
+        # A group may have been adopted since the sweep found it. Nothing in it is due by now.
+        chat = await chats.of_group(connection, group_id) or await chats.of_adopted(
+            connection, group_id
+        )
         assert chat is not None, "every group has a chat"
         occasion = await open_group(runtime, connection, chat, exclusive=exclusive)
         try:

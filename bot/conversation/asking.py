@@ -3,13 +3,12 @@
 from dataclasses import replace
 
 from bot.conversation import drafts
+from bot.conversation.drafts import REPLY as REPLY
 from bot.conversation.drafts import Draft
 from bot.conversation.interruptions import Prompt, Question
 from bot.conversation.turn import Exchange
 from bot.views import general
 from bot.views.screen import Choice, Screen, plain
-
-REPLY = "reply:"
 
 
 async def ask(exchange: Exchange, question: Question) -> None:

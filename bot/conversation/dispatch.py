@@ -1,35 +1,41 @@
 """From an update in the inbox to the handler that it is for."""
 
 import json
-from contextlib import suppress
+import re
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import telegram
 from sqlalchemy.ext.asyncio import AsyncConnection
-from telegram import CallbackQuery, Message, Update
-from telegram.constants import CallbackQueryLimit
-from telegram.error import TelegramError
-from telegram.ext import filters
+from telegram import CallbackQuery, MaybeInaccessibleMessage, Message, Update
 
-from bot.conversation import entering, membership
+from bot.conversation import (
+    admission,
+    anonymous,
+    entering,
+    flooding,
+    membership,
+    routing,
+    upgrading,
+)
 from bot.conversation.running import route_for, run
 from bot.conversation.runtime import Runtime
 from bot.conversation.said import Said, said_by_tap, said_in_message
 from bot.conversation.turn import Exchange, Turn
-from bot.delivery import cards, chats, outbox
-from bot.delivery.cards import NO_GROUP
+from bot.conversation.visit import Visit
+from bot.delivery import cards, chats, outbox, taps
+from bot.delivery.chats import Chat
 from bot.delivery.inbox import Claimed
 from bot.delivery.letters import Letter
 from bot.delivery.mail import Mail
+from bot.delivery.outbox import Cause
 from bot.delivery.outside import Outside
 from bot.delivery.workers import AfterCommit
 from bot.views import general
-from bot.views.screen import plain, shortened
 from bot.views.words import ENGLISH, Words, words_in
 
-_PEOPLE_CHANGED = filters.StatusUpdate.NEW_CHAT_MEMBERS | filters.StatusUpdate.LEFT_CHAT_MEMBER
+# An action is one word, so no tap can pose as a command or a reply.
+_BUTTON = re.compile(r"(?:(?P<group_id>[0-9]{1,18})/)?(?P<data>\w+(?::[^\0]*)?)", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,120 +46,155 @@ class Dispatcher:
         self, connection: AsyncConnection, claimed: Claimed, outside: Outside
     ) -> AfterCommit | None:
         update = Update.de_json(json.loads(claimed.payload), self.runtime.bot)
-        visit = _Visit(self.runtime, connection, outside)
-        if update.callback_query:
-            return await visit.tap(update.callback_query)
+        visit = Visit(self.runtime, connection, outside, claimed.id)
+        if query := update.callback_query:
+            if exchange := await _tap(visit, query):
+                return self._answer(query.id, exchange.toast, pop_up=exchange.pop_up)
+            dead = general.button_is_dead(await _words_of(connection, claimed.chat_id))
+            return self._answer(query.id, dead, pop_up=True)
         if update.my_chat_member:
-            await membership.bot_status_changed(self.runtime, connection, update.my_chat_member)
-        elif message := update.message or update.edited_message:
-            await visit.message(update, message)
+            await membership.bot_status_changed(visit, update.my_chat_member)
+        elif update.message:
+            await _message(visit, update.message, None)
+        elif update.edited_message:
+            await _message(visit, update.edited_message, update.update_id)
         return None
 
     async def apologise(self, connection: AsyncConnection, claimed: Claimed) -> AfterCommit | None:
         """It reads only what it must, since the update may be one that cannot be parsed."""
-        sorry = general.sorry(words_in(ENGLISH))
+        sorry = general.sorry(await _words_of(connection, claimed.chat_id))
         match json.loads(claimed.payload):
             case {"callback_query": {"id": str(query_id)}}:
-                return partial(_answer, self.runtime.bot, query_id, sorry, True)
+                return self._answer(query_id, sorry, pop_up=True)
             case {"message": {"message_id": int(message_id)}} | {
                 "edited_message": {"message_id": int(message_id)}
             }:
                 await outbox.queue(connection, claimed.chat_id, Letter(sorry, reply_to=message_id))
         return None
 
+    def _answer(self, query_id: str, text: str | None, *, pop_up: bool) -> AfterCommit:
+        return partial(taps.answer, self.runtime.bot, query_id, text, pop_up)
 
-@dataclass(frozen=True, slots=True)
-class _Visit:
-    runtime: Runtime
-    connection: AsyncConnection
-    outside: Outside
 
-    async def tap(self, query: CallbackQuery) -> AfterCommit:
-        assert query.message is not None
-        group, _, data = (query.data or "").rpartition("/")
-        group_id = int(group) if group.isascii() and group.isdigit() and len(group) < 19 else None
-        said = said_by_tap(query, data)
-        exchange = await self._enter(query.message.chat, said, group_id)
-        exchange.tapped_message_id = said.message_id
-        # Only a button's action may be tapped, never a command or a reply.
-        if not said.route.isidentifier():
-            exchange.said = replace(said, route="")
-        await run(exchange)
-        await exchange.mail.flush(self.connection, _group_words(exchange))
-        return partial(_answer, self.runtime.bot, query.id, exchange.toast, exchange.pop_up)
+async def _tap(visit: Visit, query: CallbackQuery) -> Exchange | None:
+    """None for a tap that no handler may take. Its data can be anything at all."""
+    button = _BUTTON.fullmatch(query.data or "")
+    if not (button and query.message):
+        return None
+    said = said_by_tap(query, button["data"])
+    here = await admission.admit(visit, query.message.chat, query.from_user.id)
+    if here is None or await _is_from_adopted_group(visit, here, said):
+        return None
 
-    async def message(self, update: Update, message: Message) -> None:
-        said = said_in_message(message, update.update_id if update.edited_message else None)
-        is_private = message.chat.type == message.chat.PRIVATE
-        group_id = None
-        if not said.route and said.replied and (said.typed.text or said.file):
-            found = await cards.at_message(self.connection, said.chat_id, said.replied.message_id)
-            if found:
-                group_id, subject = found
-                said = replace(said, route=f"reply {subject.kind}", arguments=(str(subject.id),))
-
-        in_group = not is_private or group_id not in (None, NO_GROUP)
-        if is_private and not said.is_edit and not route_for(said, in_group=in_group):
-            said, group_id = replace(said, route="anything else", arguments=()), None
-        elif not (said.speaker and route_for(said, in_group=in_group)):
-            return await self._overhear(update, message, said)
-        if message.forward_origin and said.route.startswith("/"):
-            said = replace(said, route="a forward")
-
-        exchange = await self._enter(message.chat, said, group_id)
-        await run(exchange)
-        return await exchange.mail.flush(self.connection, _group_words(exchange))
-
-    async def _overhear(self, update: Update, message: Message, said: Said) -> None:
-        """A message that no handler wants still keeps names and membership up to date."""
-        chat = await chats.find(self.connection, message.chat_id)
-        if chat and chat.group_id:
-            occasion = await entering.open_group(self.runtime, self.connection, chat)
-            if said.speaker:
-                await entering.recognise(occasion, said.speaker)
-            if _PEOPLE_CHANGED.check_update(update):
-                await membership.people_changed(occasion, message)
-
-    async def _enter(self, seen: telegram.Chat, said: Said, group_id: int | None) -> Exchange:
-        """`group_id` is a claim. It counts only in private, and for a group of the speaker's."""
-        assert said.speaker is not None
-        here = await entering.find_or_start(self.connection, seen)
+    claimed_group_id = int(button["group_id"]) if button["group_id"] else None
+    if claimed_group_id is not None:
         route = route_for(said, in_group=True)
-        exclusive = route is not None and route.exclusive
-        shared: dict[str, Any] = {
-            "connection": self.connection,
-            "outside": self.outside,
-            "said": said,
-            "speaker": said.speaker,
-        }
-        if here.group_id:
-            occasion = await entering.open_group(
-                self.runtime, self.connection, here, exclusive=exclusive
-            )
-            await entering.recognise(occasion, said.speaker)
-            await entering.note_activity(occasion, seen, said.thread_id)
-            return Turn(**vars(occasion), **shared, here=occasion.chat)
-
-        here = await entering.note_private(self.connection, here, said.speaker)
-        if group_id and (chat := await chats.of_group(self.connection, group_id)):
-            occasion = await entering.open_group(
-                self.runtime, self.connection, chat, exclusive=exclusive
-            )
-            if occasion.work.roster.with_user_id(said.speaker.user_id):
-                await entering.recognise(occasion, said.speaker)
-                return Turn(**vars(occasion), **shared, here=here)
-        return Exchange(runtime=self.runtime, mail=Mail(), **shared, here=here)
+        if here.group_id or not (route and route.anywhere):
+            return None
+    exchange = await _enter(visit, here, query.message, said, claimed_group_id)
+    if isinstance(exchange, Turn):
+        if exchange.is_private and not (exchange.me.has_joined or query.data in _offered(query)):
+            return None
+        # The update's only date is that of the tapped message.
+        exchange.said = replace(said, sent_at=exchange.work.now)
+    elif claimed_group_id is not None:
+        return None
+    exchange.tapped_message_id = said.message_id
+    went_through = await run(exchange)
+    _spare_another_message(exchange, query)
+    await _send(exchange, went_through)
+    return exchange
 
 
-def _group_words(exchange: Exchange) -> Words:
-    return exchange.group_words if isinstance(exchange, Turn) else exchange.words
+async def _is_from_adopted_group(visit: Visit, here: Chat, said: Said) -> bool:
+    """Such a card's numbers mean other things in the group that the chat now has."""
+    if here.adopted_group_id is None:
+        return False
+    card = await cards.at_message(visit.connection, said.chat_id, said.message_id)
+    return card is not None and card[0] == here.adopted_group_id
 
 
-async def _answer(bot: telegram.Bot, query_id: str, text: str | None, pop_up: bool) -> None:
-    """Not through the outbox: Telegram waits for a tap's answer only a few seconds."""
-    # The limit counts UTF-16 units, of which an emoji takes two.
-    most = CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH
-    shown = plain(text or "")
-    shown = shortened(shown, most - sum(ord(letter) > 0xFFFF for letter in shown[:most]))
-    with suppress(TelegramError):
-        await bot.answer_callback_query(query_id, shown or None, show_alert=pop_up)
+def _offered(query: CallbackQuery) -> list[str]:
+    """The data of the tapped message's buttons, as Telegram has them."""
+    markup = query.message.reply_markup if isinstance(query.message, Message) else None
+    rows = markup.inline_keyboard if markup else ()
+    return [str(button.callback_data) for row in rows for button in row if button.callback_data]
+
+
+def _spare_another_message(exchange: Exchange, query: CallbackQuery) -> None:
+    """Made-up data must not turn a payment's card into, say, a page of the history."""
+    actions = {data.partition(":")[0] for data in _offered(query)}
+    if actions and (query.data or "").partition(":")[0] not in actions:
+        mail, tapped_id = exchange.mail, exchange.tapped_message_id
+        mail.posted = [posted for posted in mail.posted if posted.edits != tapped_id]
+
+
+async def _message(visit: Visit, message: Message, edit_update_id: int | None) -> None:
+    if message.migrate_to_chat_id:
+        return await upgrading.pass_on(visit, message.chat_id, message.migrate_to_chat_id)
+    if message.migrate_from_chat_id:
+        return await upgrading.follow(visit, message.migrate_from_chat_id, message.chat)
+
+    said = said_in_message(message, edit_update_id)
+    routed = await routing.route(visit.connection, message, said)
+    if routed is None:
+        return await membership.overhear(visit, message, said.speaker)
+    here = await admission.admit(
+        visit, message.chat, said.speaker.user_id if said.speaker else None
+    )
+    if here is None:
+        return await admission.turn_away(visit, message.chat_id)
+    if said.speaker:
+        exchange = await _enter(visit, here, message, routed.said, routed.group_id)
+        await _send(exchange, await run(exchange))
+    elif message.sender_chat and here.group_id:
+        await _ask_who(visit, here, message, routed.said)
+    return None
+
+
+async def _ask_who(visit: Visit, here: Chat, message: Message, said: Said) -> None:
+    occasion = await entering.open_group(visit.runtime, visit.connection, here)
+    await entering.note_activity(occasion, message.chat, said.thread_id)
+    await anonymous.ask_who(occasion, said)
+    if visit.runtime.settings.send_limits and message.sender_chat:
+        occasion.mail.cause = Cause(message.sender_chat.id)
+    await occasion.mail.flush(visit.connection, occasion.group_words)
+
+
+async def _enter(
+    visit: Visit, here: Chat, message: MaybeInaccessibleMessage, said: Said, group_id: int | None
+) -> Exchange:
+    """`group_id` is a claim. It counts only in private, and for a group of the speaker's."""
+    assert said.speaker is not None
+    runtime, connection = visit.runtime, visit.connection
+    route = route_for(said, in_group=True)
+    exclusive = route is not None and route.exclusive
+    shared: dict[str, Any] = {
+        "connection": connection,
+        "outside": visit.outside,
+        "said": said,
+        "speaker": said.speaker,
+    }
+    if here.group_id:
+        occasion = await entering.open_group(runtime, connection, here, exclusive=exclusive)
+        await entering.recognise(occasion, said.speaker)
+        await entering.note_activity(occasion, message.chat, said.thread_id)
+        return Turn(**vars(occasion), **shared, here=occasion.chat)
+
+    here = await entering.note_private(connection, here, said.speaker)
+    chat = await chats.of_member(connection, group_id, said.speaker.user_id) if group_id else None
+    if chat and admission.is_allowed(visit, chat):
+        occasion = await entering.open_group(runtime, connection, chat, exclusive=exclusive)
+        await entering.recognise(occasion, said.speaker)
+        return Turn(**vars(occasion), **shared, here=here)
+    return Exchange(runtime=runtime, mail=Mail(), **shared, here=here)
+
+
+async def _send(exchange: Exchange, went_through: bool) -> None:
+    await flooding.ration(exchange, was_refused=not went_through)
+    words = exchange.group_words if isinstance(exchange, Turn) else exchange.words
+    await exchange.mail.flush(exchange.connection, words)
+
+
+async def _words_of(connection: AsyncConnection, chat_id: int) -> Words:
+    return words_in(await chats.language_of(connection, chat_id) or ENGLISH)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, delete, select, update
@@ -10,12 +10,14 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.conversation.said import Said
-from bot.delivery.cards import Subject
+from bot.delivery.cards import DRAFT, Subject
 from bot.delivery.tables import drafts
 from bot.views.screen import Choice
 from domain.store.clock import NOW
 
 KEEP = timedelta(days=30)
+# Begins the question of a draft that waits for a reply, not a tap.
+REPLY = "reply:"
 
 _SAID = TypeAdapter(Said)
 
@@ -30,7 +32,7 @@ class Draft:
 
     @property
     def subject(self) -> Subject:
-        return Subject("draft", self.id)
+        return Subject(DRAFT, self.id)
 
 
 async def keep(
@@ -45,6 +47,7 @@ async def keep(
         "said": _SAID.dump_json(said).decode(),
         "question": question,
         "choices": [(choice.label, choice.answer) for choice in choices],
+        "prompt_for": said.route if question == REPLY else None,
     }
     new = insert(drafts).values(
         origin=said.origin, chat_id=said.chat_id, group_id=group_id, **content
@@ -92,12 +95,30 @@ async def asking(connection: AsyncConnection, group_id: int, question: str) -> l
     return await waiting(connection, group_id, drafts.c.question == question)
 
 
+async def letters(
+    connection: AsyncConnection, group_id: int, chat_id: int, since: datetime
+) -> dict[Subject, str]:
+    """The open questions of a chat, as they were sent."""
+    rows = await connection.execute(
+        select(drafts.c.id, drafts.c.letter)
+        .where(drafts.c.group_id == group_id, drafts.c.said.is_not(None))
+        .where(drafts.c.chat_id == chat_id, drafts.c.asked_at > since, drafts.c.letter.is_not(None))
+        .order_by(drafts.c.id)
+    )
+    return {Subject(DRAFT, draft_id): letter for draft_id, letter in rows}
+
+
+async def hand_over(connection: AsyncConnection, moving: Sequence[Draft], group_id: int) -> None:
+    theirs = drafts.c.id.in_([draft.id for draft in moving])
+    await connection.execute(update(drafts).where(theirs).values(group_id=group_id))
+
+
 async def use_up(connection: AsyncConnection, draft: Draft) -> bool:
     """False if it has gone on to another question."""
     used = await connection.execute(
         update(drafts)
         .where(drafts.c.id == draft.id, drafts.c.version == draft.version)
-        .values(said=None, question="", choices=[])
+        .values(said=None, question="", choices=[], letter=None)
     )
     return used.rowcount == 1
 

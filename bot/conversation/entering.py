@@ -1,4 +1,4 @@
-"""Finding the chat and the group that an update belongs to, and starting them if they are new."""
+"""Starting a chat, opening its group, and keeping what is known of both up to date."""
 
 from dataclasses import replace
 from typing import Any
@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.conversation.runtime import Runtime
 from bot.conversation.said import Speaker
 from bot.conversation.turn import Occasion
-from bot.delivery import chats
+from bot.delivery import chats, outbox
 from bot.delivery.chats import Chat
 from bot.delivery.mail import Mail
 from bot.views.words import language_for
@@ -17,11 +17,10 @@ from domain.model.text import one_line
 from domain.service import groups, members
 
 
-async def find_or_start(connection: AsyncConnection, seen: telegram.Chat) -> Chat:
-    if chat := await chats.find(connection, seen.id):
-        return chat
+async def start(connection: AsyncConnection, seen: telegram.Chat) -> Chat:
     group_id = None if seen.type == seen.PRIVATE else await groups.start(connection)
-    return await chats.create(connection, seen.id, one_line(seen.title or ""), group_id)
+    title, is_basic = one_line(seen.title or ""), seen.type == seen.GROUP
+    return await chats.create(connection, seen.id, title, group_id, is_basic_group=is_basic)
 
 
 async def open_group(
@@ -57,4 +56,6 @@ async def _refreshed(connection: AsyncConnection, chat: Chat, **facts: Any) -> C
     changed = {name: fact for name, fact in facts.items() if getattr(chat, name) != fact}
     if changed:
         await chats.change(connection, chat.id, **changed)
+    if not chat.reachable:
+        await outbox.wake(connection, chat.id)
     return replace(chat, **changed)

@@ -1,38 +1,101 @@
 """What Telegram reports by itself: the bot added or removed, and people coming and going."""
 
-from sqlalchemy.ext.asyncio import AsyncConnection
-from telegram import ChatMember, ChatMemberUpdated, Message
+from dataclasses import replace
 
-from bot.conversation import entering
-from bot.conversation.runtime import Runtime
-from bot.conversation.said import speaker_of
+import telegram
+from telegram import ChatMember, ChatMemberRestricted, ChatMemberUpdated, Message
+
+from bot.conversation import admission, entering
+from bot.conversation.announcing import announce
+from bot.conversation.said import Speaker, speaker_of
 from bot.conversation.turn import Occasion
-from bot.delivery import chats
+from bot.conversation.visit import Visit
+from bot.delivery import chats, outbox
 from bot.delivery.cards import Subject
+from bot.delivery.chats import Chat
 from bot.views import welcome
+from bot.views.screen import Screen
+from bot.views.words import Words
 from domain.service import members
 
 WELCOME = Subject("welcome", 0)
 
-_OUTSIDE = (ChatMember.LEFT, ChatMember.BANNED)
+
+def welcome_card(words: Words, occasion: Occasion) -> Screen:
+    bot = occasion.runtime.bot
+    hears_all = bot.can_read_all_group_messages or occasion.chat.bot_is_admin
+    return welcome.card(words, occasion.group, None if hears_all else bot.username)
 
 
-async def bot_status_changed(
-    runtime: Runtime, connection: AsyncConnection, change: ChatMemberUpdated
+async def bot_status_changed(visit: Visit, change: ChatMemberUpdated) -> None:
+    connection, seen, status = visit.connection, change.chat, change.new_chat_member
+    if seen.type == seen.CHANNEL:
+        return
+    if not _is_in(status):
+        await chats.change(connection, seen.id, reachable=False, added_by=None, bot_is_admin=False)
+        return
+    is_admin = status.status == ChatMember.ADMINISTRATOR
+    if seen.type != seen.PRIVATE and not _is_in(change.old_chat_member):
+        await _added(visit, seen, change.from_user.id, is_admin=is_admin)
+        return
+    chat = await chats.find(connection, seen.id)
+    if chat and chat.id == seen.id:
+        await chats.change(connection, chat.id, reachable=True, bot_is_admin=is_admin)
+        await outbox.wake(connection, chat.id)
+        if chat.bot_is_admin != is_admin and not visit.runtime.bot.can_read_all_group_messages:
+            chat = replace(chat, bot_is_admin=is_admin)
+            occasion = await entering.open_group(visit.runtime, connection, chat)
+            occasion.redraw(WELCOME, lambda _: welcome_card(_, occasion))
+            await occasion.mail.flush(connection, occasion.group_words)
+
+
+async def overhear(visit: Visit, message: Message, speaker: Speaker | None) -> None:
+    """A message that no handler wants still keeps names and membership up to date."""
+    is_new_chat = message.group_chat_created or message.supergroup_chat_created
+    brings_the_bot = any(user.id == visit.runtime.bot.id for user in message.new_chat_members)
+    if message.from_user and (is_new_chat or brings_the_bot):
+        await _added(visit, message.chat, message.from_user.id)
+
+    chat = await chats.find(visit.connection, message.chat_id)
+    if chat and chat.group_id and admission.is_allowed(visit, chat):
+        occasion = await entering.open_group(visit.runtime, visit.connection, chat)
+        if speaker:
+            await entering.recognise(occasion, speaker)
+        if message.new_chat_members or message.left_chat_member:
+            await _people_changed(occasion, message)
+            await announce(occasion)
+            await occasion.mail.flush(visit.connection, occasion.group_words)
+
+
+async def _added(
+    visit: Visit, seen: telegram.Chat, by_user_id: int, *, is_admin: bool = False
 ) -> None:
-    is_in = change.new_chat_member.status not in _OUTSIDE
-    if not is_in or change.chat.type == change.chat.PRIVATE:
-        await chats.change(connection, change.chat.id, reachable=is_in)
-    elif change.old_chat_member.status in _OUTSIDE:
-        chat = await entering.find_or_start(connection, change.chat)
-        occasion = await entering.open_group(runtime, connection, chat)
-        await chats.change(connection, chat.id, reachable=True, added_by=change.from_user.id)
-        words = occasion.group_words
-        occasion.tell(welcome.card(words, occasion.group), subject=WELCOME)
-        await occasion.mail.flush(connection, words)
+    chat = await admission.admit(visit, seen, by_user_id)
+    if chat is None:
+        await admission.turn_away(visit, seen.id)
+        return
+    chat = replace(chat, bot_is_admin=is_admin or chat.bot_is_admin)
+    occasion = await entering.open_group(visit.runtime, visit.connection, chat)
+    await chats.change(visit.connection, chat.id, bot_is_admin=chat.bot_is_admin)
+    if _is_news(chat, by_user_id):
+        await chats.change(visit.connection, chat.id, reachable=True, added_by=by_user_id)
+        occasion.tell(welcome_card(occasion.group_words, occasion), subject=WELCOME)
+        await occasion.mail.flush(visit.connection, occasion.group_words)
 
 
-async def people_changed(occasion: Occasion, message: Message) -> None:
+def _is_news(chat: Chat, by_user_id: int) -> bool:
+    """Telegram reports an addition in two ways, and an upgrade can look like a third."""
+    came_with_upgrade = chat.upgraded_from is not None and chat.reachable
+    return chat.added_by != by_user_id and not came_with_upgrade
+
+
+def _is_in(member: ChatMember) -> bool:
+    if isinstance(member, ChatMemberRestricted):
+        return member.is_member
+    return member.status not in (ChatMember.LEFT, ChatMember.BANNED)
+
+
+async def _people_changed(occasion: Occasion, message: Message) -> None:
     """Leaving the chat takes a member out of "everyone", and keeps their history and debts."""
     work = occasion.work
     await chats.change(work.connection, occasion.chat.id, headcount_at=None)

@@ -1,6 +1,5 @@
 """What someone said or tapped, in a form that can wait in a draft and be run again."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -8,12 +7,11 @@ from typing import Literal
 
 from telegram import CallbackQuery, Message, MessageEntity, User
 
+from bot.delivery.arrivals import COMMAND
 from bot.delivery.mail import Address
 from bot.parsing.typed import Pick, Typed
 from domain.model.members import Newcomer
 from domain.model.text import one_line
-
-_COMMAND = re.compile(r"\s*(/[A-Za-z0-9_]+)(?:@\w+)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,9 +79,9 @@ def speaker_of(user: User) -> Speaker:
 def said_in_message(message: Message, edit_update_id: int | None) -> Said:
     origin = f"message:{message.chat_id}:{message.message_id}"
     typed = _typed(message)
-    command = _COMMAND.match(typed.text)
+    command = COMMAND.match(typed.text)
     return Said(
-        route=command[1].lower() if command else "",
+        route=command["name"].lower() if command else "",
         speaker=_author(message),
         chat_id=message.chat_id,
         thread_id=_thread_id(message),
@@ -100,7 +98,7 @@ def said_in_message(message: Message, edit_update_id: int | None) -> Said:
 
 def said_by_tap(query: CallbackQuery, data: str) -> Said:
     message = query.message
-    assert message is not None, "the inbox takes no tap without a chat"
+    assert message is not None, "a tap with no message reaches no handler"
     action, *arguments = data.split(":")
     return Said(
         route=action,

@@ -1,16 +1,25 @@
 """A raw update, cut down to what the inbox should keep."""
 
 import json
+import re
 from dataclasses import dataclass
 from hashlib import blake2b
 
 from bot.delivery.client import Json
 
+COMMAND = re.compile(r"\s*(?P<name>/[A-Za-z0-9_]+)(?:@(?P<addressee>[A-Za-z0-9_]+))?")
+
 _WHO_AND_WHERE = {
     "message_id", "date", "chat", "from", "sender_chat", "message_thread_id", "is_topic_message",
 }  # fmt: skip
-_SERVICE = {"new_chat_members", "left_chat_member", "migrate_to_chat_id", "migrate_from_chat_id"}
-_OF_A_REPLIED_MESSAGE = _WHO_AND_WHERE | {"document", "forum_topic_created"}
+_SERVICE = {
+    "new_chat_members", "left_chat_member", "group_chat_created", "supergroup_chat_created",
+    "migrate_to_chat_id", "migrate_from_chat_id",
+}  # fmt: skip
+_FILES = {"document", "photo"}
+_CONTENT = _FILES | {"text", "entities", "caption", "caption_entities", "forward_origin"}
+_OF_A_REPLIED_MESSAGE = _WHO_AND_WHERE | _FILES | {"forum_topic_created"}
+_OF_A_TAPPED_MESSAGE = _WHO_AND_WHERE | {"reply_markup"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,36 +31,64 @@ class Arrival:
 
 def arrival_of(update: Json, bot_id: int, bot_username: str) -> Arrival | None:
     """None for an update that belongs to no chat."""
-    kind = next((key for key in update if key != "update_id"), "")
-    content: Json = update.get(kind, {})
-    match content:
-        case {"chat": {"id": int(chat_id)}} | {"message": {"chat": {"id": int(chat_id)}}}:
-            pass
+    content: Json
+    match update:
+        case {"message": {"chat": {"id": int(chat_id)}} as message}:
+            kind, content = "message", _without_chatter(message, bot_id, bot_username)
+        case {"edited_message": {"chat": {"id": int(chat_id)}} as message}:
+            kind, content = "edited_message", _without_chatter(message, bot_id, bot_username)
+        case {"callback_query": {"message": {"chat": {"id": int(chat_id)}} as message} as tap}:
+            kind = "callback_query"
+            content = {**tap, "message": _only(message, _OF_A_TAPPED_MESSAGE)}
+        # A tap with no message still needs its answer.
+        case {"callback_query": {"from": {"id": int(chat_id)}} as content}:
+            kind = "callback_query"
+        case {"my_chat_member": {"chat": {"id": int(chat_id)}} as content}:
+            kind = "my_chat_member"
         case _:
             return None
-    if kind in ("message", "edited_message"):
-        content = _without_chatter(content, bot_id, bot_username)
-    payload = json.dumps({"update_id": update.get("update_id"), kind: content})
+    return _arrival(chat_id, update.get("update_id"), kind, content)
 
+
+def upgrade_notice(old_id: int, new_id: int) -> Arrival:
+    """The service message that the new chat gets, for when the bot has found out another way."""
+    chat = {"id": new_id, "type": "supergroup"}
+    message = {"message_id": 0, "date": 0, "chat": chat, "migrate_from_chat_id": old_id}
+    return _arrival(new_id, 0, "message", message)
+
+
+def _arrival(chat_id: int, update_id: int | None, kind: str, content: Json) -> Arrival:
+    payload = json.dumps({"update_id": update_id, kind: content}, sort_keys=True)
     # Update ids start again after a quiet week, so a repeat is known by what it holds. Only two
     # edits, or two changes of the bot's standing, can hold the same and yet be different events.
-    identity = json.dumps(content) if kind in ("message", "callback_query") else payload
+    match kind:
+        case "message":
+            identity = json.dumps(content, sort_keys=True)
+        case "callback_query":
+            identity = f"tap {content.get('id')}"
+        case _:
+            identity = payload
     return Arrival(blake2b(identity.encode(), digest_size=16).digest(), chat_id, payload)
 
 
 def _without_chatter(message: Json, bot_id: int, bot_username: str) -> Json:
     if not _is_for_the_bot(message, bot_id, bot_username):
         return _only(message, _WHO_AND_WHERE | _SERVICE)
+    kept = _only(message, _WHO_AND_WHERE | _SERVICE | _CONTENT)
     if isinstance(replied := message.get("reply_to_message"), dict):
-        return {**message, "reply_to_message": _only(replied, _OF_A_REPLIED_MESSAGE)}
-    return message
+        kept["reply_to_message"] = _only(replied, _OF_A_REPLIED_MESSAGE)
+    return kept
 
 
 def _is_for_the_bot(message: Json, bot_id: int, bot_username: str) -> bool:
     match message:
-        case {"text": str(text)} | {"caption": str(text)} if text.lstrip().startswith("/"):
-            addressee = text.split()[0].partition("@")[2]
-            return addressee.lower() in ("", bot_username.lower())
+        case {"is_automatic_forward": True}:
+            return False
+        # A channel or an anonymous admin also has a bot for a sender, beside a sender_chat.
+        case {"from": {"is_bot": True}} if "sender_chat" not in message:
+            return False
+        case {"text": str(text)} | {"caption": str(text)} if command := COMMAND.match(text):
+            return (command["addressee"] or bot_username).lower() == bot_username.lower()
         case {"chat": {"type": "private"}}:
             return True
         case {"reply_to_message": {"from": {"id": author_id}}}:

@@ -8,6 +8,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 # Stands in for the group of a card in a private chat that belongs to none.
 NO_GROUP = 0
+# The kind of subject of the bot's questions.
+DRAFT = "draft"
 
 _OF_SUBJECTS = text("""
     SELECT cards.id, subject, chat_id, cards.thread_id, message_id, language
@@ -18,6 +20,12 @@ _OF_SUBJECTS = text("""
 _AT_MESSAGE = text("""
     SELECT group_id, subject FROM cards WHERE chat_id = :chat_id AND message_id = :message_id
 """)
+
+_HAND_OVER = text("""
+    UPDATE cards SET group_id = :heir_id WHERE group_id = :group_id AND subject = ANY(:subjects)
+""")
+
+_OF_GROUP = text("SELECT DISTINCT subject FROM cards WHERE group_id = :group_id")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,3 +73,15 @@ async def at_message(
     values = {"chat_id": chat_id, "message_id": message_id}
     row = (await connection.execute(_AT_MESSAGE, values)).first()
     return (row.group_id, Subject.parse(row.subject)) if row else None
+
+
+async def subjects_of(connection: AsyncConnection, group_id: int) -> list[Subject]:
+    stored = (await connection.execute(_OF_GROUP, {"group_id": group_id})).scalars()
+    return list(map(Subject.parse, stored))
+
+
+async def hand_over(
+    connection: AsyncConnection, group_id: int, heir_id: int, subjects: Collection[Subject]
+) -> None:
+    values = {"group_id": group_id, "heir_id": heir_id, "subjects": list(map(str, subjects))}
+    await connection.execute(_HAND_OVER, values)

@@ -1,14 +1,16 @@
 """Telegram chats, and the groups that they are aliases of."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any
 
-from sqlalchemy import Date, bindparam, cast, insert, select, update
+from sqlalchemy import Date, Select, bindparam, cast, func, insert, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.delivery.tables import chats
 from domain.store.clock import NOW
+from domain.store.tables import groups, members
 
 _BY_ID = select(chats).where(chats.c.id == bindparam("id"))
 _OF_GROUP = select(chats).where(chats.c.group_id == bindparam("id"), chats.c.upgraded_to.is_(None))
@@ -23,12 +25,19 @@ class Chat:
     added_by: int | None
     # A private chat's. A group keeps its own.
     language: str | None
+    # False while the bot is blocked, kicked or muted there.
     reachable: bool
     # The forum topic where the bot was last spoken to.
     thread_id: int | None
     headcount: int | None
     headcount_at: datetime | None
     active_on: date
+    # Only such a group can be upgraded, which gives it a new id.
+    is_basic_group: bool
+    bot_is_admin: bool
+    upgraded_from: int | None
+    # The group that it began before it was known to be an upgrade.
+    adopted_group_id: int | None
 
 
 async def find(connection: AsyncConnection, chat_id: int) -> Chat | None:
@@ -44,14 +53,65 @@ async def of_group(connection: AsyncConnection, group_id: int) -> Chat | None:
     return Chat(*row) if row else None
 
 
+async def of_adopted(connection: AsyncConnection, group_id: int) -> Chat | None:
+    """The chat as it was while this group was its own."""
+    its_chat = select(chats).where(chats.c.adopted_group_id == group_id)
+    row = (await connection.execute(its_chat)).first()
+    return replace(Chat(*row), group_id=group_id) if row else None
+
+
+async def of_member(connection: AsyncConnection, group_id: int, user_id: int) -> Chat | None:
+    """The group's chat, if the group knows this user."""
+    theirs = _OF_GROUP.where(chats.c.group_id.in_(_groups_of(user_id)))
+    row = (await connection.execute(theirs, {"id": group_id})).first()
+    return Chat(*row) if row else None
+
+
+async def language_of(connection: AsyncConnection, chat_id: int) -> str | None:
+    language = select(func.coalesce(groups.c.language, chats.c.language)).where(
+        chats.c.id == chat_id
+    )
+    joined = chats.outerjoin(groups, groups.c.id == chats.c.group_id)
+    return (await connection.execute(language.select_from(joined))).scalar()
+
+
+async def basic_groups_like(
+    connection: AsyncConnection, title: str, user_id: int | None, count: int
+) -> list[int]:
+    """The chats that a supergroup may have been, likeliest first. An upgrade keeps the title."""
+    same_title = chats.c.title == title
+    likeliest = (
+        select(chats.c.id)
+        .where(chats.c.is_basic_group, chats.c.upgraded_to.is_(None))
+        .where(or_(same_title, chats.c.group_id.in_(_groups_of(user_id or 0))))
+        .order_by(
+            chats.c.group_id.in_(_groups_of(user_id or 0)).desc(),
+            same_title.desc(),
+            chats.c.active_on.desc(),
+        )
+    )
+    return list((await connection.execute(likeliest.limit(count))).scalars())
+
+
+async def is_known_in(connection: AsyncConnection, user_id: int, chat_ids: Collection[int]) -> bool:
+    theirs = select(chats).where(
+        chats.c.id.in_(chat_ids), chats.c.group_id.in_(_groups_of(user_id))
+    )
+    return (await connection.execute(theirs.limit(1))).first() is not None
+
+
 async def create(
-    connection: AsyncConnection, chat_id: int, title: str, group_id: int | None
+    connection: AsyncConnection, chat_id: int, title: str, group_id: int | None, **facts: Any
 ) -> Chat:
     new = insert(chats).values(
-        id=chat_id, title=title, group_id=group_id, active_on=cast(NOW, Date)
+        id=chat_id, title=title, group_id=group_id, active_on=cast(NOW, Date), **facts
     )
     return Chat(**(await connection.execute(new.returning(chats))).mappings().one())
 
 
 async def change(connection: AsyncConnection, chat_id: int, **values: Any) -> None:
     await connection.execute(update(chats).where(chats.c.id == chat_id).values(**values))
+
+
+def _groups_of(user_id: int) -> Select[int]:
+    return select(members.c.group_id).where(members.c.user_id == user_id)

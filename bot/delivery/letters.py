@@ -1,13 +1,14 @@
 """A message as the outbox stores it, and the call that delivers it."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 from telegram import Bot, InputFile, LinkPreviewOptions, Message, ReplyParameters
-from telegram.constants import ParseMode
+from telegram.constants import MessageLimit, ParseMode
 
 from bot.delivery.client import Json
+from bot.delivery.splitting import split_html
 
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
@@ -40,6 +41,12 @@ class Letter:
     @classmethod
     def from_json(cls, stored: str) -> Self:
         return cls(**json.loads(stored))
+
+    def split(self) -> tuple[Self, "Letter | None"]:
+        """As much as one message holds, with the buttons, and then the rest if there is any."""
+        most = MessageLimit.CAPTION_LENGTH if self.file_name else MessageLimit.MAX_TEXT_LENGTH
+        first, rest = split_html(self.text, most)
+        return replace(self, text=first), Letter(rest, thread_id=self.thread_id) if rest else None
 
     async def send(self, bot: Bot, chat_id: int, attachment: bytes | None) -> Message:
         options: dict[str, Any] = {

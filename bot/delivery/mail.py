@@ -3,12 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+from sqlalchemy import update
 from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import ForceReply, InlineKeyboardMarkup
 
 from bot.delivery import cards, outbox
-from bot.delivery.cards import NO_GROUP, Card, Subject
+from bot.delivery.cards import DRAFT, NO_GROUP, Card, Subject
 from bot.delivery.letters import Attachment, Letter
+from bot.delivery.outbox import NEWS, Cause
+from bot.delivery.tables import drafts
 from bot.views.screen import Screen, in_group
 from bot.views.words import Words, words_in
 
@@ -42,6 +45,7 @@ class Mail:
     group_id: int = NO_GROUP
     posted: list[Posted] = field(default_factory=list)
     redraws: dict[Subject, Draw] = field(default_factory=dict)
+    cause: Cause = NEWS
 
     async def flush(self, connection: AsyncConnection, words: Words) -> None:
         """Cards are redrawn in the order of their ids, so two transactions cannot deadlock."""
@@ -51,14 +55,14 @@ class Mail:
             if draw := self.redraws.get(card.subject):
                 screen = draw(words_in(card.language) if card.language else words)
                 letter = self._letter(Posted(screen, Address(card.chat_id, card.thread_id)))
-                await outbox.queue_redraw(connection, card, letter)
+                await outbox.queue_redraw(connection, card, letter, self.cause)
+                await _keep_if_question(connection, card.subject, letter)
         for posted in self.posted:
             chat_id, letter = posted.to.chat_id, self._letter(_placed(posted, known))
-            if posted.subject:
-                await outbox.queue_card(connection, chat_id, letter, self.group_id, posted.subject)
-            else:
-                content = posted.attachment.content if posted.attachment else None
-                await outbox.queue(connection, chat_id, letter, content)
+            content = posted.attachment.content if posted.attachment else None
+            card_of = (self.group_id, posted.subject) if posted.subject else None
+            await outbox.queue(connection, chat_id, letter, content, card_of, self.cause)
+            await _keep_if_question(connection, posted.subject, letter)
 
     def _letter(self, posted: Posted) -> Letter:
         screen, attachment, other = posted.screen, posted.attachment, posted.otherwise
@@ -79,6 +83,15 @@ class Mail:
             file_name=attachment.name if attachment else None,
             otherwise=(other.to.chat_id, self._letter(other).to_json()) if other else None,
         )
+
+
+async def _keep_if_question(
+    connection: AsyncConnection, subject: Subject | None, letter: Letter
+) -> None:
+    """Any other card can be drawn again from the books, but a question's wording is only here."""
+    if subject and subject.kind == DRAFT:
+        its_draft = update(drafts).where(drafts.c.id == subject.id, drafts.c.said.is_not(None))
+        await connection.execute(its_draft, {"letter": letter.to_json()})
 
 
 def _placed(posted: Posted, known: Sequence[Card]) -> Posted:

@@ -1,26 +1,29 @@
 """Sending what the outbox holds, at least once, whatever Telegram answers."""
 
 import asyncio
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import timedelta
 
 import structlog
-from sqlalchemy.exc import DBAPIError
-from sqlalchemy.ext.asyncio import AsyncEngine
+from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 from telegram import Bot
-from telegram.error import BadRequest, Forbidden, RetryAfter, TelegramError
+from telegram.error import ChatMigrated, TelegramError
 
-from bot.delivery import chats, leases, outbox, pacing, tables
+from bot.delivery import chats, inbox, leases, outbox, pacing, tables
+from bot.delivery.arrivals import upgrade_notice
 from bot.delivery.bell import Bell
+from bot.delivery.courier import Courier
+from bot.delivery.failures import Failure, asked_to_wait, failure_of
 from bot.delivery.letters import Letter
-from bot.delivery.outbox import Waiting
+from bot.delivery.outbox import Sent, Waiting
 
 log = structlog.get_logger()
 
 # More at once makes the HTTP client slower, not faster.
 MOST_IN_FLIGHT = 12
 FIRST_PAUSE = timedelta(milliseconds=500)
-LONGEST_PAUSE = timedelta(seconds=30)
+LONGEST_PAUSE = timedelta(seconds=15)
 GIVE_UP_WHILE_MUTED = timedelta(days=2)
 
 
@@ -48,7 +51,7 @@ class Sender:
         try:
             async with self._single_statements.connect() as connection:
                 claimed = await outbox.claim(connection, MOST_IN_FLIGHT - len(self.in_flight))
-        except DBAPIError as error:
+        except SQLAlchemyError as error:
             log.warning("the database is not answering", error=type(error).__name__)
             return
         for waiting in claimed:
@@ -64,67 +67,63 @@ class Sender:
             log.error("a letter's fate was not recorded", exc_info=task.exception())
 
     async def _deliver(self, waiting: Waiting) -> None:
-        if self.paced:
-            async with self.engine.begin() as connection:
-                wait = await pacing.take_slot(connection, waiting.chat_id)
-            if wait:
-                return await self._postpone(waiting, wait)
+        if self.paced and await self._must_wait(waiting):
+            return
         try:
             async with leases.renewed(self.engine, tables.outbox, waiting.id):
-                message_id = await self._call(waiting)
+                sent = await Courier(self.engine, self.bot, waiting).deliver()
+        except ChatMigrated as upgrade:
+            await self._follow(waiting, upgrade.new_chat_id)
         except TelegramError as error:
-            return await self._failed(waiting, error)
-        async with self._single_statements.connect() as connection:
-            return await outbox.finish(connection, waiting, message_id)
+            await self._failed(waiting, error)
+        else:
+            await self._finish(waiting, sent)
 
-    async def _call(self, waiting: Waiting) -> int | None:
-        """The id of the new message, if one was made."""
-        letter, chat_id = waiting.letter, waiting.chat_id
-        if waiting.redraws:
-            try:
-                await letter.redraw(self.bot, chat_id, waiting.redraws)
-            except BadRequest as error:
-                if _says(error, "not modified"):
-                    return None
-                if not _says(error, "message to edit not found", "can't be edited"):
-                    raise
-            else:
-                return None
-        try:
-            return (await letter.send(self.bot, chat_id, waiting.attachment)).message_id
-        except BadRequest as error:
-            if not (letter.thread_id and _says(error, "thread not found", "topic_closed")):
-                raise
-        in_general = replace(letter, thread_id=None, reply_to=None)
-        return (await in_general.send(self.bot, chat_id, waiting.attachment)).message_id
+    async def _must_wait(self, waiting: Waiting) -> bool:
+        async with self.engine.begin() as connection:
+            delay = await pacing.take_slot(connection, waiting.chat_id, waiting.sender_id)
+        if delay:
+            async with self.engine.begin() as connection:
+                await self._postpone(connection, waiting, delay.wait)
+                if delay.is_senders_own:
+                    await outbox.set_aside(connection, waiting)
+        return delay is not None
+
+    async def _finish(self, waiting: Waiting, sent: Sent) -> None:
+        async with (self.engine if sent.rest else self._single_statements).begin() as connection:
+            if waiting.attempts:
+                await chats.change(connection, waiting.chat_id, reachable=True)
+            await outbox.finish(connection, waiting, sent)
+
+    async def _follow(self, waiting: Waiting, new_id: int) -> None:
+        """The letters go on to the new chat at once. Moving the group there is a worker's job."""
+        async with self.engine.begin() as connection:
+            await inbox.store(connection, [upgrade_notice(waiting.chat_id, new_id)])
+            await outbox.postpone(connection, waiting, timedelta(0))
+            await outbox.readdress(connection, waiting.chat_id, new_id, waiting)
 
     async def _failed(self, waiting: Waiting, error: TelegramError) -> None:
         log.warning("a letter was not sent", error=type(error).__name__, reason=error.message)
-        is_muted = _says(error, "not enough rights", "topic_closed")
-        if isinstance(error, RetryAfter):
-            await self._postpone(waiting, error._retry_after)
-        elif isinstance(error, Forbidden) or _says(error, "chat not found"):
-            await self._drop(waiting, chat_is_closed=True)
-        elif isinstance(error, BadRequest) and not (is_muted and waiting.age < GIVE_UP_WHILE_MUTED):
-            await self._drop(waiting, chat_is_closed=False)
-        else:
-            pause = min(FIRST_PAUSE * 2 ** min(waiting.attempts, 10), LONGEST_PAUSE)
-            await self._postpone(waiting, pause, failed=True)
-
-    async def _postpone(self, waiting: Waiting, wait: timedelta, *, failed: bool = False) -> None:
-        async with self._single_statements.connect() as connection:
-            await outbox.postpone(connection, waiting, wait, failed=failed)
-        self.bell.ring_after(wait.total_seconds())
-
-    async def _drop(self, waiting: Waiting, *, chat_is_closed: bool) -> None:
+        failure = failure_of(error)
+        is_muted = failure in (Failure.MUTED, Failure.TOPIC_GONE)
         async with self.engine.begin() as connection:
-            if chat_is_closed:
+            if is_muted or failure is Failure.CHAT_CLOSED:
                 await chats.change(connection, waiting.chat_id, reachable=False)
-            await outbox.finish(connection, waiting)
+            if failure is Failure.PASSING or (is_muted and waiting.age < GIVE_UP_WHILE_MUTED):
+                wait = asked_to_wait(error) or _pause_after(waiting)
+                return await self._postpone(connection, waiting, wait, failed=True)
+            await outbox.finish(connection, waiting, Sent())
             if waiting.letter.otherwise:
                 chat_id, letter = waiting.letter.otherwise
                 await outbox.queue(connection, chat_id, Letter.from_json(letter))
+        return None
+
+    async def _postpone(
+        self, connection: AsyncConnection, waiting: Waiting, wait: timedelta, failed: bool = False
+    ) -> None:
+        await outbox.postpone(connection, waiting, wait, failed=failed)
+        self.bell.ring_after(wait.total_seconds())
 
 
-def _says(error: TelegramError, *phrases: str) -> bool:
-    return any(phrase in error.message.lower() for phrase in phrases)
+def _pause_after(waiting: Waiting) -> timedelta:
+    return min(FIRST_PAUSE * (1 << min(waiting.attempts, 10)), LONGEST_PAUSE)

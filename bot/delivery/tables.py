@@ -19,6 +19,10 @@ chats = Table(
     optional("headcount", Integer),
     optional("headcount_at", Moment),
     required("active_on", Date),
+    required("is_basic_group", Boolean),
+    required("bot_is_admin", Boolean),
+    optional("upgraded_from", BigInteger),
+    optional("adopted_group_id", BigInteger),
 )
 
 inbox = Table(
@@ -54,6 +58,9 @@ outbox = Table(
     optional("card_id", BigInteger),
     required("letter", Text),
     optional("attachment", LargeBinary),
+    optional("sender_id", BigInteger),
+    required("worth", Text),
+    required("is_surplus", Boolean),
     required("revision", Integer),
     required("attempts", Integer),
     required("queued_at", Moment),
@@ -62,7 +69,11 @@ outbox = Table(
 )
 
 recent_sends = Table(
-    "recent_sends", metadata, key("chat_id", BigInteger), required("sent_at", ARRAY(Moment))
+    "recent_sends",
+    metadata,
+    key("chat_id", BigInteger),
+    key("sender_id", BigInteger),
+    required("sent_at", ARRAY(Moment)),
 )
 
 drafts = Table(
@@ -76,6 +87,8 @@ drafts = Table(
     optional("said", Text),
     required("question", Text),
     required("choices", JSONB),
+    optional("letter", Text),
+    optional("prompt_for", Text),
     required("asked_at", Moment),
 )
 

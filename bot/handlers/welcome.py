@@ -1,22 +1,14 @@
-"""/start, and the answer to a forwarded command."""
+"""/start."""
 
-from bot.conversation.interruptions import Rejected
-from bot.conversation.membership import WELCOME
+from bot.conversation.membership import WELCOME, welcome_card
 from bot.conversation.routes import routes
-from bot.conversation.turn import Exchange, Occasion, Turn
-from bot.views import general, welcome
+from bot.conversation.turn import Occasion, Turn
 
 
 @routes.command("start")
 async def start(turn: Turn) -> None:
-    turn.reply(welcome.card(turn.words, turn.group), subject=WELCOME)
-
-
-@routes.other("a forward")
-@routes.other("a forward", private=True)
-async def refuse_forward(exchange: Exchange) -> None:
-    raise Rejected(general.forwarded(exchange.words))
+    turn.reply(welcome_card(turn.words, turn), subject=WELCOME)
 
 
 def redraw_welcome(occasion: Occasion) -> None:
-    occasion.redraw(WELCOME, lambda _: welcome.card(_, occasion.group))
+    occasion.redraw(WELCOME, lambda _: welcome_card(_, occasion))

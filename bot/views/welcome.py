@@ -1,5 +1,6 @@
 """The welcome card."""
 
+from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
 from bot.views.people import Names
@@ -10,7 +11,8 @@ from domain.model.groups import Group
 COMMON_CURRENCIES = ("EUR", "USD", "GBP", "INR", "BRL", "RUB", "CAD", "AUD")
 
 
-def card(_: Words, group: Group) -> Screen:
+def card(_: Words, group: Group, hard_of_hearing: str | None = None) -> Screen:
+    """`hard_of_hearing` is the bot's username, where privacy mode may hide commands from it."""
     active = [member.id for member in group.roster.active]
     who = _("In so far: {names}.", names=Names(group.roster).listed(_, active)) if active else None
     if group.currency:
@@ -27,6 +29,7 @@ def card(_: Words, group: Group) -> Screen:
         who,
         "",
         next_step,
+        *(["", _privacy_hint(_, hard_of_hearing)] if hard_of_hearing else []),
     )
     choose_currency = [] if group.currency else currency_buttons()
     return Screen(text, [[button(_("🙋 I'm in"), "join")], *choose_currency])
@@ -34,3 +37,11 @@ def card(_: Words, group: Group) -> Screen:
 
 def currency_buttons() -> list[list[InlineKeyboardButton]]:
     return in_rows((button(code, "currency", code) for code in COMMON_CURRENCIES), 4)
+
+
+def _privacy_hint(_: Words, bot_username: str) -> Markup:
+    return _(
+        "⚠️ Telegram’s privacy mode may hide your commands from me. To mend that, make me an admin "
+        "here; I need no rights. Until then, add my name: <code>/add@{bot} 30 pizza</code>",
+        bot=bot_username,
+    )

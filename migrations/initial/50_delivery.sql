@@ -11,7 +11,12 @@ CREATE TABLE chats (
     thread_id bigint,
     headcount integer,
     headcount_at timestamptz,
-    active_on date NOT NULL
+    active_on date NOT NULL,
+    is_basic_group boolean NOT NULL DEFAULT false,
+    bot_is_admin boolean NOT NULL DEFAULT false,
+    upgraded_from bigint,
+    -- The group that a supergroup began before it was known to be an upgrade.
+    adopted_group_id bigint REFERENCES groups
 );
 CREATE UNIQUE INDEX current_chat_of_group ON chats (group_id) WHERE upgraded_to IS NULL;
 
@@ -43,25 +48,31 @@ CREATE TABLE cards (
 CREATE INDEX cards_of_subject ON cards (group_id, subject);
 CREATE INDEX cards_by_message ON cards (chat_id, message_id) WHERE message_id IS NOT NULL;
 
+-- A chat's letters go in the order of their ids, except that a flooder's surplus goes last.
 CREATE TABLE outbox (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     chat_id bigint NOT NULL,
     card_id bigint REFERENCES cards,
     letter text NOT NULL,
     attachment bytea,
+    sender_id bigint,
+    worth text NOT NULL DEFAULT 'news' CHECK (worth IN ('news', 'answer', 'flood notice')),
+    is_surplus boolean NOT NULL DEFAULT false,
     revision integer NOT NULL DEFAULT 1,
     attempts integer NOT NULL DEFAULT 0,
     queued_at timestamptz NOT NULL DEFAULT quits_now(),
     not_before timestamptz NOT NULL DEFAULT '-infinity',
     leased_until timestamptz
 );
-CREATE INDEX outbox_by_chat ON outbox (chat_id, id);
+CREATE INDEX outbox_by_chat ON outbox (chat_id, is_surplus, id);
 CREATE UNIQUE INDEX one_waiting_redraw ON outbox (card_id) WHERE card_id IS NOT NULL;
 
--- The latest sends to each chat. Chat 0 stands for all chats together.
+-- The latest sends to each chat, and on behalf of each of its members. 0 stands for all together.
 CREATE TABLE recent_sends (
-    chat_id bigint PRIMARY KEY,
-    sent_at timestamptz[] NOT NULL
+    chat_id bigint,
+    sender_id bigint,
+    sent_at timestamptz[] NOT NULL,
+    PRIMARY KEY (chat_id, sender_id)
 );
 
 -- A command that waits for an answer. `said` is cleared once the draft is used.
@@ -74,6 +85,10 @@ CREATE TABLE drafts (
     said text,
     question text NOT NULL,
     choices jsonb NOT NULL,
+    -- The question as it was sent, to be sent again after an upgrade.
+    letter text,
+    -- The command whose arguments a reply gives, so that an edit of the reply can follow them.
+    prompt_for text,
     asked_at timestamptz NOT NULL DEFAULT quits_now()
 );
 CREATE INDEX drafts_waiting ON drafts (group_id, question) WHERE said IS NOT NULL;

@@ -13,6 +13,7 @@ from bot.demo.telegram.world import World
 
 _ANONYMOUS_ADMIN = User(1087968824, "Group", "GroupAnonymousBot", is_bot=True)
 _CHANNEL_SENDER = User(136817688, "Channel", "Channel_Bot", is_bot=True)
+_TELEGRAM = User(777000, "Telegram")
 _CHANNEL = {"id": -1_001_000_000_001, "type": "channel", "title": "A channel"}
 
 UpgradeNotice = Literal["old", "new"]
@@ -22,7 +23,7 @@ class Manner(TypedDict, total=False):
     topic: int
     date: datetime
     forwarded_from: User
-    disguise: Literal["admin", "channel"]
+    disguise: Literal["admin", "channel", "linked channel"]
 
 
 class Clients:
@@ -54,6 +55,9 @@ class Clients:
                 message.sender, message.extra["sender_chat"] = _ANONYMOUS_ADMIN, chat.to_json()
             case "channel":
                 message.sender, message.extra["sender_chat"] = _CHANNEL_SENDER, _CHANNEL
+            case "linked channel":
+                message.sender = _TELEGRAM
+                message.extra |= {"sender_chat": _CHANNEL, "is_automatic_forward": True}
         if chat.type == "private" and chat.bot_status == "left":
             chat.bot_status = "member"
         self._deliver("message", self._world.post(message))

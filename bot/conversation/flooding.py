@@ -1,0 +1,34 @@
+"""Keeping one member's flood from starving a chat.
+
+Every command is carried out, since a backlog after downtime looks just like a flood. Only replies
+that report no change are skipped, and the outbox sends the rest behind other people's.
+"""
+
+from bot.conversation.turn import Exchange
+from bot.delivery import outbox
+from bot.delivery.outbox import FAIR_SHARE, Cause, Worth
+from bot.views import mishaps
+
+_ONLY_LOOKING = {
+    "/start", "/help", "/balance", "/settle", "/why", "/history", "/members", "/stats", "/export",
+    "/settings", "anything else",
+}  # fmt: skip
+
+
+async def ration(exchange: Exchange, *, was_refused: bool) -> None:
+    mail, sender_id = exchange.mail, exchange.speaker.user_id
+    if not exchange.runtime.settings.send_limits:
+        return
+    mail.cause = Cause(sender_id)
+    changed_nothing = was_refused or exchange.said.route in _ONLY_LOOKING
+    if not changed_nothing or mail.redraws or not mail.posted:
+        return
+    waiting = await outbox.backlog(exchange.connection, exchange.here.id, sender_id)
+    if waiting[Worth.FLOOD_NOTICE]:
+        mail.posted.clear()
+    elif waiting[Worth.ANSWER] >= FAIR_SHARE:
+        mail.posted.clear()
+        mail.cause = Cause(sender_id, Worth.FLOOD_NOTICE)
+        exchange.reply(mishaps.flooding(exchange.words, exchange.speaker.name))
+    else:
+        mail.cause = Cause(sender_id, Worth.ANSWER)

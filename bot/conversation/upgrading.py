@@ -1,0 +1,156 @@
+"""Following a group to the new id that it gets as a supergroup, however the bot hears of it.
+
+The move is always made in the new chat's turn in the inbox, so that nothing from that chat is
+being handled meanwhile.
+"""
+
+import asyncio
+import json
+from dataclasses import dataclass
+from functools import partial
+
+import telegram
+from sqlalchemy import select, text
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+from telegram.error import ChatMigrated, TelegramError
+
+from bot.conversation import entering
+from bot.conversation.announcing import announce
+from bot.conversation.turn import Occasion
+from bot.conversation.visit import Visit
+from bot.delivery import chats, inbox, outbox, tables
+from bot.delivery.arrivals import upgrade_notice
+from bot.delivery.chats import Chat
+from bot.delivery.mail import Mail
+from bot.delivery.outside import Outside
+from domain.model.events import Event
+from domain.model.text import one_line
+
+MOST_PROBES = 8
+PROBE_SECONDS = 2
+BACKLOG_SECONDS = 20
+LOOK_AGAIN_SECONDS = 0.05
+
+_WAITING_NOTICES = text("""
+    SELECT payload FROM inbox WHERE state = 'pending' AND strpos(payload, '"migrate_') > 0
+""")
+
+
+@dataclass(frozen=True, slots=True)
+class ChatUpgraded(Event):
+    """What still waits for someone should be posted again in the new chat."""
+
+    old_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class YoungGroupFound(Event):
+    """The new chat had begun a group of its own, which is to be adopted."""
+
+    group_id: int
+    outside: Outside
+
+
+async def pass_on(visit: Visit, old_id: int, new_id: int) -> None:
+    """Hand the old chat's notice to the new chat."""
+    await inbox.store(visit.connection, [upgrade_notice(old_id, new_id)])
+
+
+async def earlier_id(visit: Visit, seen: telegram.Chat, user_id: int | None) -> int | None:
+    """The group that an unknown supergroup used to be, if that can be found out by now."""
+    for payload in (await visit.connection.execute(_WAITING_NOTICES)).scalars():
+        match json.loads(payload).get("message"):
+            case {"chat": {"id": int(old_id)}, "migrate_to_chat_id": new_id} | {
+                "chat": {"id": new_id},
+                "migrate_from_chat_id": int(old_id),
+            } if new_id == seen.id:
+                return old_id
+    title = one_line(seen.title or "")
+    candidates = await chats.basic_groups_like(visit.connection, title, user_id, MOST_PROBES)
+    if not candidates:
+        return None
+    return visit.outside.get("earlier id", partial(_probe, visit.runtime.bot, candidates, seen.id))
+
+
+async def follow(visit: Visit, old_id: int, seen: telegram.Chat) -> None:
+    connection, allowed = visit.connection, visit.runtime.settings.allowed_chats
+    if allowed and not allowed & {old_id, seen.id}:
+        return
+    old, new = await chats.find(connection, old_id), await chats.find(connection, seen.id)
+    if old and old.id != old_id:
+        return
+    if await _has_backlog(connection, old_id, visit.inbox_id):
+        wait = partial(_wait_for_backlog, visit.runtime.engine, old_id, visit.inbox_id)
+        visit.outside.get("backlog", wait)
+    if old:
+        await _move(visit, old, seen.id, new)
+    else:
+        new = new or await entering.start(connection, seen)
+        await chats.create(connection, old_id, new.title, new.group_id, upgraded_to=new.id)
+        await chats.change(connection, new.id, upgraded_from=old_id)
+
+
+async def _move(visit: Visit, old: Chat, new_id: int, young: Chat | None) -> None:
+    connection = visit.connection
+    occasion = await entering.open_group(visit.runtime, connection, old, exclusive=True)
+    await chats.change(connection, old.id, upgraded_to=new_id)
+    if young is None:
+        await chats.create(connection, new_id, old.title, old.group_id)
+    await chats.change(
+        connection,
+        new_id,
+        group_id=old.group_id,
+        upgraded_from=old.id,
+        added_by=old.added_by or (young and young.added_by),
+        bot_is_admin=old.bot_is_admin,
+        adopted_group_id=young and young.group_id,
+    )
+    await outbox.readdress(connection, old.id, new_id)
+    moved = await chats.find(connection, new_id)
+    assert moved is not None
+    occasion.chat = moved
+
+    await _announce(occasion, ChatUpgraded(old.id))
+    if moved.adopted_group_id:
+        await _announce(occasion, YoungGroupFound(moved.adopted_group_id, visit.outside))
+
+
+async def _announce(occasion: Occasion, event: Event) -> None:
+    occasion.mail = Mail(occasion.group.id)
+    occasion.work.events.append(event)
+    while occasion.work.events:
+        await announce(occasion)
+    await occasion.mail.flush(occasion.work.connection, occasion.group_words)
+
+
+async def _probe(bot: telegram.Bot, old_ids: list[int], new_id: int) -> int | None:
+    """An upgraded group no longer tells its headcount, and the refusal names its new id."""
+
+    async def has_become_it(old_id: int) -> bool:
+        try:
+            await bot.get_chat_member_count(old_id, read_timeout=PROBE_SECONDS)
+        except TelegramError as error:
+            return isinstance(error, ChatMigrated) and error.new_chat_id == new_id
+        return False
+
+    answers = await asyncio.gather(*map(has_become_it, old_ids))
+    return old_ids[answers.index(True)] if any(answers) else None
+
+
+async def _has_backlog(connection: AsyncConnection, chat_id: int, before_id: int) -> bool:
+    waiting = tables.inbox.c
+    earlier = select(waiting.id).where(
+        text("state = 'pending'"), waiting.chat_id == chat_id, waiting.id < before_id
+    )
+    return (await connection.execute(earlier.limit(1))).first() is not None
+
+
+async def _wait_for_backlog(engine: AsyncEngine, chat_id: int, before_id: int) -> None:
+    """What was said before the upgrade is handled first. Another process may be doing that."""
+    loop = asyncio.get_running_loop()
+    deadline = loop.time() + BACKLOG_SECONDS
+    while loop.time() < deadline:
+        async with engine.connect() as connection:
+            if not await _has_backlog(connection, chat_id, before_id):
+                return
+        await asyncio.sleep(LOOK_AGAIN_SECONDS)

@@ -1,0 +1,91 @@
+"""After an upgrade: what is open is posted again, and a group begun too early is adopted."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from bot.conversation import drafts
+from bot.conversation.announcing import announce
+from bot.conversation.membership import WELCOME
+from bot.conversation.routes import routes
+from bot.conversation.said import Said
+from bot.conversation.turn import Occasion, Turn
+from bot.conversation.upgrading import ChatUpgraded, YoungGroupFound
+from bot.delivery import cards, outbox
+from bot.delivery.cards import Subject
+from bot.delivery.letters import Letter
+from bot.delivery.mail import Mail
+from bot.handlers.settings import CURRENCY, run_what_was_kept
+from bot.handlers.settlement_cards import subject_of
+from bot.handlers.welcome import redraw_welcome
+from bot.views import mishaps
+from bot.views.screen import Screen
+from bot.views.settlement_card import SettlementCard
+from domain.service import adoption
+from domain.store import settlements
+
+# An older question has been let go, and asking it again would be noise.
+STILL_ON_PEOPLES_MINDS = timedelta(days=2)
+# Their numbers would mean other expenses in the older books.
+_BY_NUMBER = ("/edit", "/void")
+
+
+@routes.announces(ChatUpgraded)
+async def post_open_cards_again(occasion: Occasion, events: list[ChatUpgraded]) -> None:
+    [upgrade], work, chat_id = events, occasion.work, occasion.chat.id
+    connection, group_id = work.connection, occasion.group.id
+    unfinished = {subject_of(each): each for each in await settlements.unfinished(work)}
+    since = work.now - STILL_ON_PEOPLES_MINDS
+    questions = await drafts.letters(connection, group_id, upgrade.old_id, since)
+    # Those that had not been sent yet have come along.
+    known = await cards.of_subjects(connection, group_id, [*unfinished, *questions])
+    already_here = {card.subject for card in known if card.chat_id == chat_id}
+
+    for subject, settlement in unfinished.items():
+        if subject not in already_here:
+            card = SettlementCard(occasion.group_words, occasion.group, settlement, again=True)
+            occasion.tell(card.draw(), subject=subject)
+    for subject, stored in questions.items():
+        if subject not in already_here:
+            letter = replace(Letter.from_json(stored), reply_to=None)
+            await outbox.queue(connection, chat_id, letter, card_of=(group_id, subject))
+
+
+@routes.announces(YoungGroupFound)
+async def adopt_young_group(occasion: Occasion, events: list[YoungGroupFound]) -> None:
+    [found], connection = events, occasion.work.connection
+    young = await occasion.runtime.books.open(connection, found.group_id, exclusive=True)
+    await adoption.adopt(occasion.work, young)
+
+    kept = [d for d in await drafts.waiting(connection, found.group_id) if _means_the_same(d.said)]
+    await drafts.hand_over(connection, kept, occasion.group.id)
+    await _retire_cards(occasion, found.group_id, [WELCOME, *(draft.subject for draft in kept)])
+    occasion.tell(mishaps.books_are_joined(occasion.group_words))
+    redraw_welcome(occasion)
+    await announce(occasion)
+
+    waiting = await drafts.asking(connection, occasion.group.id, CURRENCY)
+    currency = occasion.group.currency
+    if currency and waiting and (speaker := waiting[0].said.speaker):
+        turn = Turn(
+            **vars(occasion),
+            connection=connection,
+            outside=found.outside,
+            said=waiting[0].said,
+            speaker=speaker,
+            here=occasion.chat,
+        )
+        await run_what_was_kept(turn, currency)
+
+
+async def _retire_cards(occasion: Occasion, young_id: int, still_good: list[Subject]) -> None:
+    connection = occasion.work.connection
+    await cards.hand_over(connection, young_id, occasion.group.id, still_good)
+    await outbox.withdraw_unsent_cards(connection, young_id)
+    subjects = await cards.subjects_of(connection, young_id)
+    moved = Screen(mishaps.moved_to_old_books(occasion.group_words))
+    mail = Mail(young_id, redraws=dict.fromkeys(subjects, lambda _: moved))
+    await mail.flush(connection, occasion.group_words)
+
+
+def _means_the_same(said: Said) -> bool:
+    return said.route.startswith("/") and said.route not in _BY_NUMBER

@@ -1,0 +1,75 @@
+"""What the bot says when a command cannot be taken, or a message cannot go as it was meant to."""
+
+from markupsafe import Markup
+
+from bot.views.screen import Choice, lines, plain
+from bot.views.words import Words
+
+
+def without_file(_: Words, caption: str) -> Markup:
+    return lines(
+        plain(Markup(caption)) or None,
+        _("I couldn’t send the file. An admin may need to allow me to send files and photos here."),
+    )
+
+
+def without_formatting(_: Words, text: str) -> Markup:
+    return lines(plain(Markup(text)), "", _("I could send this only as plain text."))
+
+
+def flooding(_: Words, name: str) -> Markup:
+    return _(
+        "{name}, that’s more than I can answer at once, so I’m skipping some replies. "
+        "Every expense and payment that I record still gets its card.",
+        name=name,
+    )
+
+
+def not_allowed_here(_: Words, chat_id: int) -> Markup:
+    return _(
+        "Sorry, I’m a private bot. Whoever runs me can let this chat in by its id: "
+        "<code>{chat_id}</code>",
+        chat_id=chat_id,
+    )
+
+
+def not_allowed_in_private(_: Words) -> Markup:
+    return _("Sorry, I’m a private bot. If I’m in a group of yours, say /join there first.")
+
+
+def who_is_it(_: Words) -> tuple[Markup, Choice]:
+    text = _("I can’t see who sent this. Tap below as yourself, and I’ll take it from there.")
+    return text, Choice(plain(_("That was me")), "me")
+
+
+def unknown_command(_: Words, nearest: str | None) -> Markup:
+    if nearest:
+        return _("I don’t know that command. Did you mean <code>{command}</code>?", command=nearest)
+    return _("I don’t know that command. /help shows what I can do.")
+
+
+def only_in_a_group(_: Words, command: str) -> Markup:
+    return _(
+        "<code>{command}</code> works in your group’s chat, where everyone can see it. "
+        "Send it there.",
+        command=command,
+    )
+
+
+def only_in_private(_: Words, command: str, bot_username: str) -> Markup:
+    return _(
+        "<code>{command}</code> works in your own chat with me. Send it to @{bot}.",
+        command=command,
+        bot=bot_username,
+    )
+
+
+def moved_to_old_books(_: Words) -> Markup:
+    return _("This has moved into the group’s earlier books.")
+
+
+def books_are_joined(_: Words) -> Markup:
+    return _(
+        "This chat became a supergroup, and I’ve now found your earlier books. "
+        "What you added since is in them too. /balance shows where everyone stands."
+    )

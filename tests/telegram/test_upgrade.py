@@ -1,0 +1,153 @@
+import json
+
+import pytest
+
+from bot.demo.telegram.membership import chat_member
+from tests.support.process import run_command, url_of
+
+
+def notify(quits, chat, *notices):
+    for notice in notices:
+        quits.telegram.clients.notify_upgrade(*chat.rooms, notice)
+
+
+def hide_the_upgrade(quits, chat):
+    quits.world.faults.fail(500, method="getChatMemberCount", chat_id=chat.id, times=None)
+
+
+def in_new_chat(chat, words):
+    cards = [card for card in chat.bot_messages if card.message.chat is chat.room]
+    return [card for card in cards if words in repr(card)]
+
+
+@pytest.mark.parametrize("first", ["old", "new", "command", "my_chat_member", "a send"])
+async def test_the_ledger_follows_whatever_comes_first(quits, chat, ana, ben, cleo, later, first):
+    await ana.says("/add 30 pizza")
+    old_card = await ben.says("/paid @ana 10")
+    await cleo.says("/add")
+    if first == "a send":
+        quits.world.faults.flood(retry_after=30, method="sendMessage")
+        await ana.says("/balance")
+
+    await chat.upgrades([first] if first in ("old", "new") else [])
+    if first == "command":
+        await ana.says("/balance")
+    elif first == "a send":
+        await later(seconds=30)
+        assert len(in_new_chat(chat, "€20.00")) == 1
+    elif first == "my_chat_member":
+        bot = quits.world.bot
+        change = {
+            "chat": chat.room.to_json(),
+            "from": ben.user.to_json(),
+            "date": quits.world.timestamp(),
+            "old_chat_member": chat_member(bot, "left"),
+            "new_chat_member": chat_member(bot, "member"),
+        }
+        quits.world.updates.push({"my_chat_member": change})
+        await quits.settle()
+    assert len(in_new_chat(chat, "Confirm]")) == 1
+
+    notify(quits, chat, "new", "old")
+    await quits.settle()
+    [new_card], [prompt] = in_new_chat(chat, "Confirm]"), in_new_chat(chat, "Cleo:")
+    await ana.taps(old_card, "Confirm")
+    assert "Dispute" not in repr(new_card) + repr(old_card)
+    await cleo.says("6 bus", reply_to=prompt)
+    assert await chat.nets("EUR") == {"Ana": 800, "Ben": -200, "Cleo": -600}
+    assert in_new_chat(chat, "I’m Quits") == []
+    assert await quits.sql("SELECT DISTINCT group_id, added_by FROM chats") == [(1, ana.id)]
+
+
+async def test_a_backlog_across_an_upgrade_is_handled_in_order(quits, chat, ana, ben):
+    hide_the_upgrade(quits, chat)
+    old_id = chat.id
+    await quits.stop()
+    for _ in range(5):
+        await ana.says("/add 6 coffee", wait=False)
+    await chat.upgrades([], wait=False)
+    await ben.says("/paid @ana 10", wait=False)
+    notify(quits, chat, "old")
+    await quits.start()
+    await quits.settle()
+
+    assert len(in_new_chat(chat, "Confirm]")) == 1
+    assert await quits.sql("SELECT id FROM groups") == [(1,)]
+    _, out, _ = await run_command("export", f"--chat={old_id}", database_url=url_of(quits.database))
+    assert len(json.loads(out)["expenses"]) == 5
+
+
+@pytest.mark.parametrize("notice", ["old", "new"])
+async def test_what_waited_for_a_currency_is_recorded_once_the_notice_comes(
+    quits, chat, ana, ben, notice
+):
+    await ana.says("/add 30 pizza")
+    hide_the_upgrade(quits, chat)
+    await chat.upgrades([])
+    await ben.says("/add 60 taxi")
+    await ana.says("/add 3 gum")
+    notify(quits, chat, notice)
+    await quits.settle()
+    assert await chat.nets("EUR") == {"Ana": 200, "Ben": 2900, "Cleo": -3100}
+
+
+async def test_a_group_begun_before_the_notice_is_adopted_whole(quits, chat, ana, ben, cleo):
+    await ben.says("/add 30 pizza")
+    hide_the_upgrade(quits, chat)
+    await chat.upgrades([])
+    dev = await chat.enters("Dev")
+    await ben.says("/currency EUR")
+    young_card = (await ben.says("/add 80 taxi")).snapshot()
+    taxi = ben.last_message
+    await ben.says("/add 12 tickets for @cleo")
+    await dev.says("/add 8 coffee for @ben")
+    await ben.says("/add 99 slip")
+    await ben.says("/void 4")
+    await ben.says("/received @cleo 4")
+
+    notify(quits, chat, "old", "new")
+    await quits.settle()
+    nets = {"Ana": -3000, "Ben": 8000, "Cleo": -3800, "Dev": -1200}
+    assert await chat.nets("EUR") == nets
+    export = await chat.export()
+    assert [each["title"] for each in export["expenses"]] == ["pizza", "taxi", "tickets", "coffee"]
+    assert sorted(each["name"] for each in export["members"]) == ["Ana", "Ben", "Cleo", "Dev"]
+    assert [each["state"] for each in export["settlements"]] == ["confirmed"]
+    assert await quits.sql("SELECT FROM accounts WHERE group_id = 2 AND net_minor <> 0") == []
+
+    # Its number now belongs to the pizza.
+    assert (await ben.taps(young_card, "Undo")).show_alert
+    await quits.skip(days=40)
+    assert await chat.nets("EUR") == nets
+    await ben.edits(taxi, "/add 40 taxi")
+    assert (await chat.nets("EUR"))["Ana"] == -2000
+
+
+async def test_a_claim_and_a_repeating_expense_survive_adoption(quits, chat, ana, ben):
+    hide_the_upgrade(quits, chat)
+    await chat.upgrades([])
+    await ana.says("/currency EUR")
+    await ben.says("/join")
+    await ana.says(f"/repeat weekly from {quits.now.date()} 30 cleaning for @ben")
+    await ben.says("/paid @ana 10")
+    notify(quits, chat, "new")
+    await quits.settle()
+
+    [card] = in_new_chat(chat, "Confirm]")
+    await ana.taps(card, "Confirm")
+    await quits.skip(days=7)
+    assert await chat.nets("EUR") == {"Ana": 5000, "Ben": -5000}
+
+
+async def test_a_new_supergroup_of_the_same_people_is_a_group_of_its_own(quits, chat, ana):
+    await ana.says("/add 30 pizza")
+    other = await quits.group("Ana", "Ben", supergroup=True)
+    assert await other.nets("EUR") == {}
+
+
+async def test_a_card_that_cannot_be_redrawn_in_the_old_chat_goes_to_the_new(quits, chat, ana):
+    card = await ana.says("/add 30 pizza")
+    await chat.upgrades()
+    card.delete()
+    await ana.says("/edit 1 60")
+    assert any("€60.00" in each.text for each in in_new_chat(chat, "Undo]"))
