@@ -149,6 +149,7 @@ class Turn(Exchange, Occasion):
             teams=group.teams,
             answers=self.said.answers,
             group_currency=group.currency,
+            bot_username=self.runtime.bot.username,
         )
 
     async def replied_subject(self, kind: str) -> int | None:

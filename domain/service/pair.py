@@ -99,6 +99,7 @@ class Pair:
             transfer = None
         if effect in _RESERVING:
             transfer = await self._reserve(after, excess_minor, step)
+        if step.to is State.MARKED_PAID:
             await self._stop_awaiting(after.amount)
         if transfer and step.to is State.CONFIRMED:
             transfer = await self._capture(transfer, after.amount, step)

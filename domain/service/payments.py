@@ -48,13 +48,13 @@ async def claim(work: Work, act: Act, payment: Payment, clarify: Clarify) -> Out
     async def write() -> int:
         pair = await _lock(work, act, payment, Role.PAYER)
         standing, amount = pair.open, payment.amount
-        if standing and standing.state is State.MARKED_PAID:
-            if standing.amount == amount:
-                return _restate(work, standing)
-            if clarify(Doubt.MORE_OR_CORRECTION, standing) is Verdict.ANOTHER:
-                amount += standing.amount
-        elif counted := await already_counted(pair, amount, clarify):
+        waiting = standing if standing and standing.state is State.MARKED_PAID else None
+        if waiting and waiting.amount == amount:
+            return _restate(work, waiting)
+        if counted := await already_counted(pair, amount, clarify):
             return _restate(work, counted)
+        if waiting and clarify(Doubt.MORE_OR_CORRECTION, waiting) is Verdict.ANOTHER:
+            amount += waiting.amount
         step = payment.step(State.MARKED_PAID, act, amount)
         return (await mark_paid(pair, standing or pair.new(amount), step)).id
 

@@ -63,7 +63,7 @@ async def receive_late(
         is_claim = newer and newer.state is not State.REQUESTED
         if newer and is_claim and clarify(Doubt.THAT_CLAIM, newer) is Verdict.SAME:
             confirmed = await pair.move(newer, Step(step.to, step.actor_id, amount, excess_agreed))
-        elif counted := await already_counted(pair, expired.amount, clarify):
+        elif counted := await already_counted(pair, amount or expired.amount, clarify):
             confirmed = counted
         else:
             return (await resolve(pair, expired, step)).id

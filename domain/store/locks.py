@@ -2,8 +2,8 @@
 
 1. its inbox row (`bot.delivery.inbox`)
 2. the group: shared, or exclusive for a change to the whole group
-3. its idempotency key (`domain.store.keys`)
-4. the counter that numbers expenses, or the rows of the expenses that it changes
+3. the draft or the bill that it completes, then its idempotency key (`domain.store.keys`)
+4. the rows of the expenses that it changes, then the counter that numbers new ones
 5. the pair
 6. the account rows of everyone it touches, all at once
 7. the group's plan, and then its look at whether everyone is quits

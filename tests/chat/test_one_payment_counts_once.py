@@ -110,3 +110,17 @@ async def test_received_after_all_asks_when_the_second_claim_is_confirmed(quits,
     await ana.taps(chat.last, "Yes")
     assert await ben_owes(chat) == 9000
     assert "not confirmed" not in (await ben.says("/balance")).text
+
+
+async def test_paid_asks_about_a_confirmed_amount_while_another_claim_waits(chat, ana, ben):
+    await ana.says("/received @ben 10")
+    await ben.says("/paid @ana 5")
+    await ben.taps(await ben.says("/paid @ana 10"), "Yes")
+    assert await settlements(chat) == [(1000, "confirmed"), (500, "marked_paid")]
+
+
+async def test_another_receipt_of_the_same_amount_leaves_an_expired_claim_shown(quits, ana, ben):
+    await ben.says("/paid @ana 10")
+    await quits.skip(days=7)
+    await ana.taps(await ana.says("/received @ben 10"), "No, ")
+    assert "not confirmed" in (await ben.says("/balance")).text
