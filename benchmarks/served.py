@@ -1,0 +1,79 @@
+"""The programs under test, each in a process of its own."""
+
+import asyncio
+import re
+import socket
+import subprocess
+import sys
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import aiohttp
+
+from bot.app import opened_books
+from bot.settings import default_settings
+from tests.support.process import QUITS, environment, url_of
+
+
+@dataclass
+class Served:
+    pid: int
+    port: int
+    engine: object
+    books: object
+
+    @property
+    def megabytes(self):
+        kilobytes = subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.pid)])
+        return int(kilobytes) * 1024 / 10**6
+
+    async def sweep_totals(self):
+        """How many sweeps it has run, and in how many seconds."""
+        async with aiohttp.request("GET", f"http://127.0.0.1:{self.port}/metrics") as response:
+            page = await response.text()
+        return [
+            float(re.search(rf"^quits_sweep_seconds_{total} (\S+)", page, re.MULTILINE)[1])
+            for total in ("count", "sum")
+        ]
+
+
+@asynccontextmanager
+async def serving_quits(driver, database, **settings):
+    """The real `quits run`, with pacing off."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    variables = environment(
+        bot_token=driver.world.token,
+        telegram_url=driver.url,
+        database_url=url_of(database),
+        rates_url="off",
+        send_limits="off",
+        http_port=port,
+        **settings,
+    )
+    async with (
+        _running(driver, QUITS, "run", env=variables, cwd=Path(__file__).parent) as process,
+        opened_books(default_settings(), database) as (engine, books),
+    ):
+        yield Served(process.pid, port, engine, books)
+
+
+def serving_echo(driver):
+    return _running(
+        driver, sys.executable, "-m", "benchmarks.echo_bot", driver.url, driver.world.token
+    )
+
+
+@asynccontextmanager
+async def _running(driver, *command, **options):
+    polls = driver.world.call_counts["getUpdates"]
+    process = await asyncio.create_subprocess_exec(*command, **options)
+    try:
+        while driver.world.call_counts["getUpdates"] == polls:
+            assert process.returncode is None, f"{command} ended before it polled"
+            await asyncio.sleep(0.05)
+        yield process
+    finally:
+        process.terminate()
+        await process.wait()
