@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import structlog
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
+from sqlalchemy.exc import SQLAlchemyError
 
 from bot import metrics
 from bot.conversation.routes import routes
@@ -15,15 +16,27 @@ log = structlog.get_logger()
 
 
 async def sweep(runtime: Runtime) -> None:
-    for each in routes.sweeps:
-        try:
-            async with runtime.engine.connect() as connection:
-                if not await heartbeat.may_work(connection, runtime.books.timings.hold):
+    with metrics.SWEEP_SECONDS.time():
+        if not await _may_work(runtime):
+            return
+        for each in routes.sweeps:
+            try:
+                await each(runtime)
+            except Exception:
+                metrics.SWEEP_FAILURES.inc()
+                log.exception("a sweep failed", sweep=each.__name__)
+                # The failure may have been the start of an outage.
+                if not await _may_work(runtime):
                     return
-            await each(runtime)
-        except Exception:
-            metrics.SWEEP_FAILURES.inc()
-            log.exception("a sweep failed", sweep=each.__name__)
+
+
+async def _may_work(runtime: Runtime) -> bool:
+    try:
+        async with runtime.engine.connect() as connection:
+            return await heartbeat.may_work(connection, runtime.books.timings.hold)
+    except SQLAlchemyError as error:
+        log.warning("cannot sweep", error=type(error).__name__)
+        return False
 
 
 async def sweep_until(stopping: asyncio.Event, runtime: Runtime) -> None:

@@ -6,6 +6,7 @@ from bot.delivery.queues import Backlog
 
 UPDATE_SECONDS = Histogram("quits_update_seconds", "From an update's claim to its commit")
 UPDATE_FAILURES = Counter("quits_update_failures", "Attempts at an update that were rolled back")
+SWEEP_SECONDS = Histogram("quits_sweep_seconds", "One round of all the sweeps")
 SWEEP_FAILURES = Counter("quits_sweep_failures", "Sweeps that ended in an error")
 
 _WAITING = Gauge("quits_queue_waiting", "Rows that wait in a queue", ["queue"])

@@ -27,13 +27,11 @@ def serve(settings: Settings) -> None:
     secrets = (settings.bot_token, settings.webhook_secret, settings.database_url)
     configure_logs(secret.get_secret_value() for secret in secrets if secret)
     deadline = threading.Timer(LONGEST_STOP_SECONDS, _end_abruptly)
+    deadline.daemon = True
     try:
         with open_database(settings) as database:
             migrate(database)
-            try:
-                asyncio.run(_serve_until_stopped(settings, database, deadline))
-            finally:
-                deadline.cancel()
+            asyncio.run(_serve_until_stopped(settings, database, deadline))
     except CannotContinue:
         raise
     except Exception:

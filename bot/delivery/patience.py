@@ -4,8 +4,9 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 import structlog
-from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
+from telegram.error import BadRequest, InvalidToken, TelegramError
 
+from bot.delivery.failures import asked_to_wait
 from bot.errors import CannotContinue
 
 log = structlog.get_logger()
@@ -32,8 +33,8 @@ async def pause_after(error: Exception, purpose: str, earlier_failures: int) -> 
     """Wait until it is worth trying again, which with a wrong token it never is."""
     if isinstance(error, InvalidToken):
         raise CannotContinue("Telegram does not accept the token in QUITS_BOT_TOKEN.") from None
-    if isinstance(error, RetryAfter):
-        seconds = error._retry_after.total_seconds()
+    if isinstance(error, TelegramError) and (wait := asked_to_wait(error)):
+        seconds = wait.total_seconds()
     else:
         seconds = min(FIRST_PAUSE_SECONDS * 2 ** min(earlier_failures, 10), LONGEST_PAUSE_SECONDS)
     log.warning(f"cannot {purpose}", error=type(error).__name__, retry_in_seconds=seconds)

@@ -57,7 +57,7 @@ class Peers:
                     await self._lead(session, lead)
             except psycopg.Error as error:
                 log.warning("the database is not answering", error=type(error).__name__)
-                await asyncio.sleep(2 * ROUND_SECONDS)
+                await asyncio.sleep(ROUND_SECONDS)
 
     async def _lead(self, session: Session, lead: Lead) -> None:
         log.info("leading")

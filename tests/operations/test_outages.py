@@ -1,3 +1,4 @@
+import asyncio
 import json
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -7,10 +8,14 @@ import pytest
 from bot import jobs
 from bot.views.outage import send_again
 from bot.views.words import words_in
+from domain.store import due
 from tests.database.helpers import sql
 from tests.operations.helpers import until
 
 NOTICE = "I was offline"
+WAITS_FOR_A_LOCK = """
+    SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'
+"""
 
 
 @pytest.fixture
@@ -70,6 +75,21 @@ async def test_nothing_expires_a_hold_until_telegram_is_heard_again(quits, chat,
     deaf.clear()
     await quits.settle()
     assert await state(quits) == "confirmed"
+
+
+async def test_holds_are_extended_only_once_the_writes_in_hand_have_ended(quits, claim):
+    async def extend():
+        async with quits.engine.begin() as connection:
+            await due.extend_holds(connection, quits.now, timedelta(hours=1))
+
+    [(group_id, before)] = await quits.sql("SELECT group_id, expires_at FROM settlements")
+    async with quits.engine.begin() as writer:
+        await quits.bot.runtime.books.open(writer, group_id)
+        extending = asyncio.create_task(extend())
+        await until(lambda: extending.done() or quits.sql(WAITS_FOR_A_LOCK))
+        assert not extending.done()
+    await extending
+    assert await quits.sql("SELECT expires_at FROM settlements") == [(before + timedelta(hours=1),)]
 
 
 async def test_active_chats_are_told_once_of_an_outage_that_telegram_did_not_cover(quits, chat):
