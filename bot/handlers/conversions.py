@@ -116,13 +116,7 @@ async def _base(turn: Turn, named: Currency | None, quote: Currency) -> Currency
 
 
 async def _drawn(turn: Turn, preview: Preview, fetched: Rate | None) -> Screen:
-    on_hold = (await balances.current(turn.work)).on_hold
+    standing, today = await balances.current(turn.work), turn.work.today
     return view.preview(
-        turn.words,
-        turn.names,
-        preview.id,
-        preview.conversion,
-        turn.work.today,
-        fetched=fetched,
-        has_holds=any(c.amount.currency.code == preview.conversion.rate.base for c in on_hold),
+        turn.words, turn.names, preview.id, preview.conversion, standing, fetched, today
     )

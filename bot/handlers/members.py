@@ -60,9 +60,12 @@ async def undo_leaving(turn: Turn, member_id: int) -> None:
 @routes.command("weight")
 async def set_weight(turn: Turn) -> None:
     people, rest = read_leading_people(turn.said.typed, turn.context)
-    if not rest.text:
-        raise Prompt(view.ask_weight(turn.words))
-    weight = Fraction(read_number(rest.text.strip("xX×х*= "), turn.context))
+    figure = rest.text or turn.said.answers.get("weight")
+    if not figure and people:
+        raise Prompt(view.ask_weight(turn.words), "weight")
+    if not figure:
+        raise Prompt(view.ask_who_and_weight(turn.words))
+    weight = Fraction(read_number(figure.strip("xX×х*= "), turn.context))
     named = await identified(turn, people)
     weighed = [await members.set_weight(turn.work, member, weight) for member in named]
     turn.reply(view.weight_set(turn.words, turn.names, weighed))

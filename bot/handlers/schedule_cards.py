@@ -54,11 +54,17 @@ async def offer_schedules(occasion: Occasion, events: list[MemberJoined]) -> Non
             occasion.tell(view.offer_to_newcomer(words, occasion.names, member_id, missed))
 
 
-def post_card(occasion: Occasion, schedule: Schedule, *news: Markup | None) -> None:
-    """A new message, since a redraw notifies nobody. Earlier cards are brought up to date."""
+def post_card(occasion: Occasion, schedule: Schedule, news: Markup | None = None) -> None:
     _redraw(occasion, schedule)
-    card = view.card(occasion.group_words, occasion.names, schedule, occasion.work.today, *news)
+    card = view.card(occasion.group_words, occasion.names, schedule, occasion.work.today, news)
     occasion.tell(card, subject=Subject(_KIND, schedule.number))
+
+
+def tell_news(occasion: Occasion, schedule: Schedule, news: Markup) -> None:
+    """A message that stays as it is, since a redraw notifies nobody and keeps no history."""
+    _redraw(occasion, schedule)
+    text = view.standing(occasion.group_words, occasion.names, schedule, occasion.work.today, news)
+    occasion.tell(text, beside=Subject(_KIND, schedule.number))
 
 
 def _redraw(occasion: Occasion, schedule: Schedule) -> None:
@@ -77,6 +83,6 @@ async def _post_due(occasion: Occasion, schedule: Schedule) -> None:
         post_card(occasion, paused.schedule, explain(words, refusal, work.group))
         return
     if news := view.caught_up(words, progress.posted, work.today):
-        post_card(occasion, progress.schedule, news)
+        tell_news(occasion, progress.schedule, news)
     elif progress.posted:
         _redraw(occasion, progress.schedule)

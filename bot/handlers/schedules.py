@@ -9,7 +9,7 @@ from bot.conversation.interruptions import Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.handlers.expense_terms import category_of, enrolled, split_of, terms_of
-from bot.handlers.schedule_cards import post_card
+from bot.handlers.schedule_cards import post_card, tell_news
 from bot.handlers.settings import keep_until_currency
 from bot.parsing.expense import ExpenseReading, read_correction, read_expenses
 from bot.parsing.repeats import read_repeat
@@ -18,6 +18,7 @@ from bot.parsing.unreadable import NoCurrency
 from bot.views import general
 from bot.views import schedules as view
 from bot.views.schedules import Change
+from bot.views.screen import lines
 from domain.model.expenses import Terms
 from domain.model.members import Member
 from domain.model.recurrence import Frequency, Recurrence
@@ -69,8 +70,8 @@ async def switch(turn: Turn, number: int, version: int, verb: str) -> None:
 @routes.tap("repeat_replace")
 async def replace_leaver(turn: Turn, number: int, leaver_id: int, successor_id: int) -> None:
     """Bound to the leaver and not to a version, so that it outlives a change of the amount."""
-    schedule = await _take_held_up(turn, number, leaver_id)
     successor = None if successor_id == view.NOBODY else _active(turn, successor_id).id
+    schedule = await _take_held_up(turn, number, leaver_id, also=successor)
     if successor is None and not schedule.can_do_without(leaver_id):
         raise Rejected(general.button_is_dead(turn.words))
     await _change(turn, schedule.replacing(leaver_id, successor), Change.EDITED)
@@ -86,7 +87,7 @@ async def keep_leaver(turn: Turn, number: int, leaver_id: int) -> None:
 @routes.tap("repeat_add")
 async def add_newcomer(turn: Turn, number: int, member_id: int) -> None:
     newcomer = _active(turn, member_id)
-    schedule = await _take(turn, number, also=newcomer)
+    schedule = await _take(turn, number, also=newcomer.id)
     if not schedule.might_want(newcomer.id):
         raise ScheduleChanged(number)
     portion = await sharing.weighed(turn.work, [Portion(newcomer.id)], None)
@@ -160,26 +161,28 @@ async def _switch(turn: Turn, schedule: Schedule, verb: str) -> None:
 
 async def _change(turn: Turn, changed: Schedule, change: Change) -> None:
     progress, words = await schedules.change(turn.work, changed), turn.group_words
-    post_card(
-        turn,
-        progress.schedule,
+    news = lines(
         view.changed(words, turn.names, change, turn.me.id, changed),
         view.caught_up(words, progress.posted, turn.work.today),
     )
+    tell_news(turn, progress.schedule, news)
 
 
 async def _take(
-    turn: Turn, number: int, version: int | None = None, also: Member | None = None
+    turn: Turn, number: int, version: int | None = None, also: int | None = None
 ) -> Schedule:
+    """`also` is a newcomer, who may put themselves in."""
     schedule = await schedules.take(turn.work, number, version)
-    owners = (schedule.author_id, *schedule.people, also and also.id)
+    owners = (schedule.author_id, *schedule.people, also)
     if turn.me.id not in owners and not turn.is_admin():
         raise Rejected(view.not_yours(turn.words))
     return schedule
 
 
-async def _take_held_up(turn: Turn, number: int, leaver_id: int) -> Schedule:
-    schedule = await _take(turn, number)
+async def _take_held_up(
+    turn: Turn, number: int, leaver_id: int, also: int | None = None
+) -> Schedule:
+    schedule = await _take(turn, number, also=also)
     if leaver_id not in schedule.leaver_ids:
         raise ScheduleChanged(number)
     return schedule

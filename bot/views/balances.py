@@ -62,7 +62,11 @@ def _in_all(_: Words, group: Group, balances: Balances, rates: Mapping[str, Rate
         )
     if not totals:
         body.append(_("It comes out about even."))
-    return body + [Markup("<i>{}</i>").format(equation(_, rate)) for rate in rates.values()]
+    today = group.day_of(balances.now)
+    return body + [
+        _("<i>{rate}, as of {day}</i>", rate=equation(_, rate), day=_.day(rate.day, today))
+        for rate in rates.values()
+    ]
 
 
 def all_quits(_: Words) -> Markup:

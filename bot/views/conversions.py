@@ -8,6 +8,7 @@ from markupsafe import Markup
 from bot.views.people import Names
 from bot.views.screen import Choice, Screen, button, lines
 from bot.views.words import Words
+from domain.model.balances import Balances
 from domain.model.conversions import Conversion
 from domain.model.money import Currency
 from domain.model.rates import TYPED, Rate
@@ -43,12 +44,15 @@ def preview(
     who: Names,
     preview_id: int,
     conversion: Conversion,
-    today: date,
-    *,
+    balances: Balances,
     fetched: Rate | None,
-    has_holds: bool,
+    today: date,
 ) -> Screen:
     rate = conversion.rate
+    has_holds, has_unconfirmed = (
+        any(claim.amount.currency.code == rate.base for claim in claims)
+        for claims in (balances.on_hold, balances.unconfirmed)
+    )
     text = lines(
         _("💱 Turn the {base} balances into {quote}?", base=rate.base, quote=rate.quote),
         _source(_, rate, today),
@@ -60,6 +64,13 @@ def preview(
         "",
         _("Payments that wait to be confirmed stay in {base}.", base=rate.base)
         if has_holds
+        else None,
+        _(
+            "⚠️ A payment in {base} was never confirmed, so it is converted as still owed. "
+            "If it did arrive, confirm it first: /balance shows it.",
+            base=rate.base,
+        )
+        if has_unconfirmed
         else None,
         _("Nothing changes until an admin confirms."),
     )

@@ -76,6 +76,10 @@ def too_many_at_once(_: Words, most: int) -> Markup:
 
 
 def ask_weight(_: Words) -> Markup:
+    return _("As how many do they count? Reply with a number, such as <code>2</code>.")
+
+
+def ask_who_and_weight(_: Words) -> Markup:
     return _(
         "Who counts as more than one, and as how many? Reply like <code>@ana 2</code>, "
         "or <code>@ana 1</code> to go back."

@@ -54,7 +54,7 @@ def merged(_: Words, who: Names, proposal: Proposal, nets: Sequence[Money]) -> M
     name = who(proposal.member_id)
     return lines(
         _(
-            "🤝 The guest {guest} is {name}. They are one person from now on.",
+            "🤝 {name} and the guest {guest} are one person from now on.",
             guest=_guest_name(who, proposal),
             name=who.mention(proposal.member_id),
         ),

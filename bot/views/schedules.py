@@ -29,20 +29,25 @@ class Change(Enum):
     STOPPED = auto()
 
 
-def card(_: Words, who: Names, schedule: Schedule, today: date, *news: Markup | None) -> Screen:
+def card(
+    _: Words, who: Names, schedule: Schedule, today: date, news: Markup | None = None
+) -> Screen:
     is_open = schedule.is_running and schedule.terms.split.everyone
     text = lines(
-        *news,
-        _headline(_, schedule),
-        _people(_, who, schedule),
-        _state(_, who, schedule, today),
+        standing(_, who, schedule, today, news),
         _("<i>If someone joins later, I ask before adding them.</i>") if is_open else None,
     )
     return Screen(text, _buttons(_, who, schedule) if schedule.next_day else [])
 
 
-def changed(_: Words, who: Names, change: Change, by_id: int, before: Schedule) -> Markup:
-    facts = {"name": who(by_id), "title": _title(_, before, TITLE_IN_A_LIST)}
+def standing(_: Words, who: Names, schedule: Schedule, today: date, news: Markup | None) -> Markup:
+    return lines(
+        news, _headline(_, schedule), _people(_, who, schedule), _state(_, who, schedule, today)
+    )
+
+
+def changed(_: Words, who: Names, change: Change, by_id: int, schedule: Schedule) -> Markup:
+    facts = {"name": who(by_id), "title": _title(_, schedule, TITLE_IN_A_LIST)}
     match change:
         case Change.EDITED:
             return _("{name} changed {title}. What is already added stays as it is.", **facts)
