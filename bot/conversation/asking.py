@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from bot.conversation import drafts
-from bot.conversation.drafts import REPLY as REPLY
 from bot.conversation.drafts import Draft
 from bot.conversation.interruptions import Prompt, Question
 from bot.conversation.turn import Exchange
 from bot.views import general
 from bot.views.screen import Choice, Screen, plain
+
+REPLY = "reply:"
 
 
 async def ask(exchange: Exchange, question: Question) -> None:
@@ -28,7 +29,13 @@ async def ask(exchange: Exchange, question: Question) -> None:
 async def prompt(exchange: Exchange, prompt: Prompt) -> None:
     # A draft of its own, since a message that asks for a reply can never be redrawn.
     said = replace(exchange.said, origin=f"{REPLY}{exchange.said.key}")
-    draft = await drafts.keep(exchange.connection, exchange.mail.group_id, said, REPLY + prompt.key)
+    draft = await drafts.keep(
+        exchange.connection,
+        exchange.mail.group_id,
+        said,
+        REPLY + prompt.key,
+        prompt_for=None if prompt.key else said.route,
+    )
     if draft:
         speaker = exchange.speaker
         text = general.addressed_to(speaker.user_id, speaker.name, prompt.text)

@@ -16,8 +16,6 @@ from bot.views.screen import Choice
 from domain.store.clock import NOW
 
 KEEP = timedelta(days=30)
-# Begins the question of a draft that waits for a reply, not a tap.
-REPLY = "reply:"
 
 _SAID = TypeAdapter(Said)
 
@@ -41,13 +39,14 @@ async def keep(
     said: Said,
     question: str,
     choices: Sequence[Choice] = (),
+    prompt_for: str | None = None,
 ) -> Draft | None:
     """None if this is a second delivery of a message that has had its question."""
     content = {
         "said": _SAID.dump_json(said).decode(),
         "question": question,
         "choices": [(choice.label, choice.answer) for choice in choices],
-        "prompt_for": said.route if question == REPLY else None,
+        "prompt_for": prompt_for,
     }
     new = insert(drafts).values(
         origin=said.origin, chat_id=said.chat_id, group_id=group_id, **content

@@ -38,7 +38,11 @@ async def bot_status_changed(visit: Visit, change: ChatMemberUpdated) -> None:
     if seen.type != seen.PRIVATE and not _is_in(change.old_chat_member):
         await _added(visit, seen, change.from_user.id, is_admin=is_admin)
         return
-    chat = await chats.find(connection, seen.id)
+    if seen.type == seen.PRIVATE:
+        chat = await chats.find(connection, seen.id)
+    else:
+        # Promoting the bot can itself upgrade a group, so this may be the first of a new id.
+        chat = await admission.admit(visit, seen, change.from_user.id)
     if chat and chat.id == seen.id:
         await chats.change(connection, chat.id, reachable=True, bot_is_admin=is_admin)
         await outbox.wake(connection, chat.id)

@@ -6,7 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import Message
 
-from bot.conversation.drafts import REPLY
+from bot.conversation.asking import REPLY
 from bot.conversation.routes import routes
 from bot.conversation.running import route_for
 from bot.conversation.said import Said

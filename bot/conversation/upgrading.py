@@ -102,7 +102,7 @@ async def _move(visit: Visit, old: Chat, new_id: int, young: Chat | None) -> Non
         group_id=old.group_id,
         upgraded_from=old.id,
         added_by=old.added_by or (young and young.added_by),
-        bot_is_admin=old.bot_is_admin,
+        bot_is_admin=old.bot_is_admin or (young is not None and young.bot_is_admin),
         adopted_group_id=young and young.group_id,
     )
     await outbox.readdress(connection, old.id, new_id)

@@ -20,6 +20,7 @@ from bot.handlers.welcome import redraw_welcome
 from bot.views import mishaps
 from bot.views.screen import Screen
 from bot.views.settlement_card import SettlementCard
+from domain.model.events import Event, ExpensesRecorded
 from domain.service import adoption
 from domain.store import settlements
 
@@ -61,7 +62,7 @@ async def adopt_young_group(occasion: Occasion, events: list[YoungGroupFound]) -
     await _retire_cards(occasion, found.group_id, [WELCOME, *(draft.subject for draft in kept)])
     occasion.tell(mishaps.books_are_joined(occasion.group_words))
     redraw_welcome(occasion)
-    await announce(occasion)
+    await _announce_apart(occasion)
 
     waiting = await drafts.asking(connection, occasion.group.id, CURRENCY)
     currency = occasion.group.currency
@@ -75,6 +76,18 @@ async def adopt_young_group(occasion: Occasion, events: list[YoungGroupFound]) -
             here=occasion.chat,
         )
         await run_what_was_kept(turn, currency)
+
+
+async def _announce_apart(occasion: Occasion) -> None:
+    """Announced together, different people's expenses would share one card."""
+    events = occasion.work.events
+    recorded: list[list[Event]] = [
+        [event] for event in events if isinstance(event, ExpensesRecorded)
+    ]
+    others = [event for event in events if not isinstance(event, ExpensesRecorded)]
+    for together in [*recorded, others]:
+        occasion.work.events = together
+        await announce(occasion)
 
 
 async def _retire_cards(occasion: Occasion, young_id: int, still_good: list[Subject]) -> None:

@@ -20,7 +20,7 @@ def in_new_chat(chat, words):
     return [card for card in cards if words in repr(card)]
 
 
-@pytest.mark.parametrize("first", ["old", "new", "command", "my_chat_member", "a send"])
+@pytest.mark.parametrize("first", ["old", "new", "command", "added", "promoted", "a send"])
 async def test_the_ledger_follows_whatever_comes_first(quits, chat, ana, ben, cleo, later, first):
     await ana.says("/add 30 pizza")
     old_card = await ben.says("/paid @ana 10")
@@ -35,7 +35,10 @@ async def test_the_ledger_follows_whatever_comes_first(quits, chat, ana, ben, cl
     elif first == "a send":
         await later(seconds=30)
         assert len(in_new_chat(chat, "€20.00")) == 1
-    elif first == "my_chat_member":
+    elif first == "promoted":
+        quits.telegram.clients.set_bot_status(ana.user, chat.room, "administrator")
+        await quits.settle()
+    elif first == "added":
         bot = quits.world.bot
         change = {
             "chat": chat.room.to_json(),
@@ -114,6 +117,8 @@ async def test_a_group_begun_before_the_notice_is_adopted_whole(quits, chat, ana
     assert sorted(each["name"] for each in export["members"]) == ["Ana", "Ben", "Cleo", "Dev"]
     assert [each["state"] for each in export["settlements"]] == ["confirmed"]
     assert await quits.sql("SELECT FROM accounts WHERE group_id = 2 AND net_minor <> 0") == []
+
+    assert [card for card in in_new_chat(chat, "taxi") if "tickets" in card.text] == []
 
     # Its number now belongs to the pizza.
     assert (await ben.taps(young_card, "Undo")).show_alert

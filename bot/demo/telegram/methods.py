@@ -55,6 +55,15 @@ def delete_webhook(world: World, params: Params) -> bool:
     return set_webhook(world, Params(params.values | {"url": ""}))
 
 
+def get_webhook_info(world: World, params: Params) -> Json:
+    webhook = world.updates.webhook
+    return {
+        "url": webhook.url if webhook else "",
+        "has_custom_certificate": False,
+        "pending_update_count": len(world.updates.pending),
+    }
+
+
 def set_my_commands(world: World, params: Params) -> bool:
     commands = params.structure("commands") or []
     if len(commands) > _MAX_COMMANDS:
@@ -122,6 +131,7 @@ _METHODS: dict[str, Callable[[World, Params], object]] = {
         get_updates,
         set_webhook,
         delete_webhook,
+        get_webhook_info,
         set_my_commands,
         get_file,
         get_chat_administrators,
