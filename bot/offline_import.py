@@ -9,18 +9,16 @@ from pathlib import Path
 from bot.errors import CannotContinue
 from bot.uploads import contents_in, parcel_of
 from domain.formats.contents import with_plan
+from domain.formats.context import NO_CURRENCY
 from domain.formats.quits_json.writer import OPENING, pieces
 from domain.formats.reading import most_bytes
 from domain.model.money import ISO_CURRENCIES, Currency
 from domain.model.refusals import Refusal
 from domain.model.refusals.files import FileQuestion, FileTooLarge, NoCurrency
 
-# ISO 4217's code for "no currency", since a dry run has no group to ask and never guesses.
-_NO_CURRENCY = Currency("XXX", 2)
-
 
 def dry_run(file: Path, code: str | None, answers: Mapping[str, str]) -> None:
-    currency = _currency(code) or _NO_CURRENCY
+    currency = _currency(code) or NO_CURRENCY
     with _explained():
         currencies = {**ISO_CURRENCIES, currency.code: currency}
         contents = contents_in(_read(file), currencies, currency, answers)

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from domain.model.money import Currencies, Currency
 
+# ISO 4217's code for none, for where there is no group to ask.
+NO_CURRENCY = Currency("XXX", 2)
+
 
 @dataclass(frozen=True, slots=True)
 class Context:

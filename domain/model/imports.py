@@ -1,7 +1,7 @@
 """An import: a file's people, who each is in the group, and what its rows would add."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -101,23 +101,38 @@ def match_people(
             found[person.id] = roster.successor(remembered[key]).id
 
     # A guest who has not joined is what an undone import left behind.
-    members = [member for member in roster if member.has_joined or not member.is_guest]
-    spellings = {("file", p.id): _Name.of(p) for p in people}
-    spellings |= {("group", m.id): _Name.of(m) for m in members}
-    for alike in (_Name.is_same, _Name.is_short_for):
+    present = [member for member in roster if member.has_joined or not member.is_guest]
+    merged = [member for member in roster.with_merged if member.merged_into]
+    left_behind = [member for member in roster if not member.has_joined and member.is_guest]
+    for theirs, ours, alike in (
+        (people, present, _Name.is_same),
+        (people, merged, _Name.is_same),
+        ([person for person in people if not person.has_joined], left_behind, _Name.is_same),
+        (people, present, _Name.is_short_for),
+    ):
         taken = set(found.values())
-        pairs = [
-            (person.id, member.id)
-            for person in people
-            if person.id not in found
-            for member in members
-            if member.id not in taken
-            and not (person.user_id and member.user_id)
-            and alike(spellings["file", person.id], spellings["group", member.id])
-        ]
-        people_claims, member_claims = (Counter(pair[side] for pair in pairs) for side in (0, 1))
-        found |= {p: m for p, m in pairs if people_claims[p] == member_claims[m] == 1}
+        unmatched = [person for person in theirs if person.id not in found]
+        pairs = _pairs(unmatched, [member for member in ours if member.id not in taken], alike)
+        found |= {person_id: roster.successor(member_id).id for person_id, member_id in pairs}
     return [Match(p.id, p.name, found.get(p.id), p.standing is not Standing.ACTIVE) for p in people]
+
+
+def _pairs(
+    people: Sequence[Member], members: Sequence[Member], alike: Callable[["_Name", "_Name"], bool]
+) -> Iterator[tuple[int, int]]:
+    """Two Anas in the file are the group's two Anas, in order, as in the group's own export."""
+    named = [(member, _Name.of(member)) for member in members]
+    claimants: defaultdict[tuple[int, ...], list[Member]] = defaultdict(list)
+    for person in people:
+        name = _Name.of(person)
+        fitting = (m for m, its in named if alike(name, its) and not (person.user_id and m.user_id))
+        claimants[tuple(member.id for member in fitting)].append(person)
+    claims = Counter(member_id for member_ids in claimants for member_id in member_ids)
+    for member_ids, persons in claimants.items():
+        is_rivalled = any(claims[member_id] > 1 for member_id in member_ids)
+        is_in_order = len(persons) == 1 or alike is _Name.is_same
+        if len(persons) == len(member_ids) and is_in_order and not is_rivalled:
+            yield from zip((person.id for person in persons), member_ids, strict=True)
 
 
 @dataclass(frozen=True, slots=True)

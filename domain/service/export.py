@@ -37,6 +37,10 @@ async def as_csv(work: Work, progress: Progress) -> AsyncIterator[bytes]:
 FORMATS = {"json": as_json, "csv": as_csv}
 
 
+async def is_long(work: Work) -> bool:
+    return await archive.expense_count(work) > archive.BATCH
+
+
 async def _items(
     work: Work, recorded: list[Settlement], progress: Progress
 ) -> AsyncIterator[list[Item]]:

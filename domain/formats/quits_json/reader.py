@@ -10,7 +10,7 @@ from zoneinfo import available_timezones
 from pydantic import ValidationError
 
 from domain.formats.contents import Contents, start_of, with_accounts
-from domain.formats.context import Context
+from domain.formats.context import NO_CURRENCY, Context
 from domain.formats.fingerprints import Fingerprints
 from domain.formats.quits_json import schema
 from domain.formats.quits_json.expenses import expense_of, require, schedule_of
@@ -65,7 +65,10 @@ def _at(place: str) -> Iterator[None]:
 
 class _Reader:
     def __init__(self, head: schema.Head, context: Context) -> None:
-        self._head, self._currencies = head, context.currencies
+        self._head, self._currencies = head, dict(context.currencies)
+        # A dry run writes this where its file names no currency.
+        if (default := context.default_currency) and default.decimals == NO_CURRENCY.decimals:
+            self._currencies[NO_CURRENCY.code] = default
         joined = sum(member.standing is Standing.ACTIVE for member in head.members)
         if joined > limits.MEMBERS or len(head.members) > limits.IMPORT_COLUMNS:
             raise TooManyPeople

@@ -1,0 +1,33 @@
+import json
+
+from tests.support.process import run_command, url_of
+
+SHEET = "Date,Title,Amount,Paid by,Shared by\n01/02/2024,Tea,8,Ana,Gus\n"
+
+
+async def test_a_dry_run_needs_no_database_and_guesses_neither_date_nor_currency(tmp_path):
+    (file := tmp_path / "sheet.csv").write_text(SHEET)
+    nowhere = {"data_dir": tmp_path / "data"}
+    status, out, err = await run_command("import", "--dry-run", file, **nowhere)
+    assert (status, out) == (1, "")
+    answer = next(line for line in err.splitlines() if "1 February" in line).split()[:2]
+
+    status, out, err = await run_command("import", "--dry-run", file, *answer, **nowhere)
+    export = json.loads(out)
+    assert export["expenses"][0]["date"] == "2024-02-01"
+    assert export["plan"] == [{"payer": 2, "recipient": 1, "currency": "XXX", "amount_minor": 800}]
+    assert not (tmp_path / "data").exists()
+
+
+async def test_an_import_beside_the_bot_is_told_to_the_chat(quits, chat, ana, database, tmp_path):
+    (file := tmp_path / "sheet.csv").write_text(SHEET.replace("01/02", "13/02"))
+    beside = {"database_url": url_of(database)}
+    status, out, err = await run_command("import", file, f"--chat={chat.id}", **beside)
+    assert status == 0, err
+    assert "Gus (guest) owes €8.00" in out
+    _, out, _ = await run_command("export", f"--chat={chat.id}", "--format", "csv", **beside)
+    assert "2024-02-13,Tea,General,8.00,EUR,8.00,0.00,0.00,-8.00" in out
+
+    await quits.settle()
+    await ana.taps(chat.last, "Undo")
+    assert await chat.nets("EUR") == {}
