@@ -133,7 +133,12 @@ async def _corrected(turn: Turn, old: Terms, reading: ExpenseReading) -> Terms:
     """Whatever the reading leaves out stays."""
     payers = await enrolled(turn, reading.payers) or old.split.payers
     split = replace(old.split, payers=payers)
-    if reading.sharers or reading.everyone or reading.excluded:
+    if reading.excluded and not reading.sharers:
+        # `except` counts from its own people, and so adds nobody.
+        out = tuple([(await members.identify(turn.work, each)).id for each in reading.excluded])
+        sharers = tuple(portion for portion in split.sharers if portion.who not in out)
+        split = replace(split, sharers=sharers, excluded=(*split.excluded, *out))
+    elif reading.sharers or reading.everyone:
         split = await split_of(turn, reading, payers)
     amount = reading.amount or old.amount
     has_parts = any(p.exact_minor or p.extra_minor for p in (*old.split.payers, *old.split.sharers))

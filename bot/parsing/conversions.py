@@ -14,6 +14,7 @@ from domain.model.text import one_line
 
 # For `25.3 CZK = 1 EUR`, whose rate has no end.
 _DIVISION = Precision(prec=12)
+_LINKS = ("", "to", "into", "in", "at", "@", "->", "→")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +44,12 @@ def _side(text: str, context: Context) -> RateReading:
     numbers = [at for at in range(len(line)) if line[at].kind is Kind.NUMBER]
     start, end = (numbers[0], numbers[-1] + 1) if numbers else (0, 0)
     start -= line[start - 1].key == "-"
-    before = line.quote(0, start).removesuffix(" at").strip(" :@")
-    named = one_line(f"{before} {line.quote(end, len(line))}")
+    around = f"{line.quote(0, start)} {line.quote(end, len(line))}".split()
+    words = [word for each in around if (word := each.strip(":")).lower() not in _LINKS]
+    # `CZK to EUR` names the group's own currency only for completeness.
+    if len(words) == 2 and read_currency(words[1], context) == context.group_currency:
+        words.pop()
+    named = " ".join(words)
     return RateReading(
         read_currency(named, context) if named else None,
         read_number(line.quote(start, end), context) if numbers else None,

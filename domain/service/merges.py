@@ -32,7 +32,7 @@ class Stakes:
 
 
 async def propose(work: Work, guest: Member, member: Member, *, on_joining: bool) -> Proposal:
-    if not guest.is_guest:
+    if not (guest.is_guest and guest.has_joined):
         raise NotAGuest(guest.id)
     if member.id == guest.id or (member.is_guest and not member.username):
         raise NotOnTelegram(member.id)

@@ -49,6 +49,7 @@ async def test_a_pause_skips_its_dates_and_a_stop_is_final(quits):
     await ben.taps(card, "Edit")
     await ben.says("16 by me", reply_to=chat.last)
     await quits.skip(days=7)
+    assert "for Ben." in (await ana.says("/repeat edit 1 except me")).text
     await ana.says("/repeat stop 1")
     await quits.skip(days=7)
     assert "has ended" in (await ana.says("/repeat resume 1")).text

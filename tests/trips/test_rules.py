@@ -55,6 +55,8 @@ def test_a_conversion_balances_in_both_currencies_and_is_fair_to_a_minor_unit(mi
         ("CZK 0.04123456789", "CZK", "0.04123456789"),
         ("0.04 Kč", "CZK", "0.04"),
         ("CZK at 0.04", "CZK", "0.04"),
+        ("CZK to EUR", "CZK", None),
+        ("CZK 0.04 EUR", "CZK", "0.04"),
         ("GBP 1.175", "GBP", "1.175"),
         ("CZK = 0.04", "CZK", "0.04"),
         ("1 CZK = 0.04 EUR", "CZK", "0.04"),
