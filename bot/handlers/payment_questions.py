@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from itertools import count
 
 from bot.conversation import asking
 from bot.conversation.interruptions import Question
@@ -28,17 +29,23 @@ def clarifier(turn: Turn) -> Clarify:
 @asynccontextmanager
 async def guarded(turn: Turn, payment: Payment, to: State) -> AsyncIterator[Payment]:
     """Yields the payment as last answered. If the guard refuses it, offers the ways on."""
-    key = f"over:{payment.amount.minor}"
-    answer = turn.said.answers.get(key)
-    if answer == view.ANYWAY:
-        payment = replace(payment, excess_agreed=True)
-    elif answer:
-        payment = replace(payment, amount=Money(int(answer), payment.amount.currency))
+    for offer in count():
+        # Each offer has a key of its own, so that a yes is to the amount that it showed.
+        key = f"over:{offer}:{payment.amount.minor}"
+        answer = turn.said.answers.get(key)
+        if answer is None:
+            break
+        if answer == view.ANYWAY:
+            payment = replace(payment, excess_agreed=True)
+        else:
+            payment = replace(payment, amount=Money(int(answer), payment.amount.currency))
     try:
         yield payment
     except OverGuard as refusal:
-        # What the guard refused may be this payment together with an earlier claim.
-        fits = payment.amount - (refusal.amount - refusal.fits)
+        fits = refusal.fits
+        if to is State.MARKED_PAID:
+            # What the guard refused may be this claim together with an earlier one.
+            fits -= refusal.amount - payment.amount
         text, choices = view.past_the_guard(turn.words, turn.names, refusal, fits, to)
         if not choices:
             raise

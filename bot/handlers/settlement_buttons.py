@@ -86,7 +86,8 @@ async def received_after_all(turn: Turn, settlement_id: int, version: int) -> No
             turn.act,
             Seen(settlement_id, version),
             clarifier(turn),
-            None if payment.amount == shown.amount else payment.amount,
+            # The very same object, unless another amount was picked.
+            None if payment.amount is shown.amount else payment.amount,
             excess_agreed=payment.excess_agreed,
         )
 

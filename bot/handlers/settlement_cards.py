@@ -78,7 +78,7 @@ async def _draw(occasion: Occasion, change: SettlementChanged) -> None:
 
 async def _show_outcome(turn: Turn, card: SettlementCard) -> None:
     """A tap on a reminder or a list changes a card that may be out of sight, or in another chat."""
-    if turn.tapped_message_id and not turn.toast:
+    if turn.tapped_message_id and not turn.pop_up:
         turn.toast = card.draw().text.partition("\n")[0]
     if turn.is_private:
         subject = subject_of(card.settlement)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from bot.views.people import Names
-from bot.views.screen import Row, Screen, button, in_group, lines, shortened
+from bot.views.screen import Screen, button, in_group, lines, shortened
 from bot.views.tasks import buttons_for, how_to_pay
 from bot.views.words import Words
 from domain.model.groups import Group
@@ -64,7 +64,7 @@ def _parts(_: Words, stake: Stake) -> list[Screen]:
     ]
     parts = [Screen(text) for text in nets or [_("You’re quits.")]]
     for task in stake.tasks:
-        rows: list[Row] = [buttons_for(_, who, task)]
+        rows = buttons_for(_, who, task)
         if task is stake.tasks[-1] and stake.pay_url:
             rows.append(how_to_pay(_, stake.pay_url))
         parts.append(in_group(stake.group.id, Screen(_task(_, who, task), rows)))

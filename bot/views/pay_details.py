@@ -67,6 +67,7 @@ def for_payer(
     text = lines(
         _("💳 Pay {name} <b>{amount}</b>", **facts),
         *_details(_, details),
+        "" if link.qr_png or changed_on else None,
         _("Scan the code in your bank’s app: the amount is filled in.") if link.qr_png else None,
         _("You’ll have to type the amount in.") if link.url and not link.has_amount else None,
         _(
@@ -85,7 +86,7 @@ def for_payer(
     if link.code:
         rows.append([_copy(_("Copy the Pix code"), link.code)])
     rows.append([_copy(_("Copy details"), link.address), _copy(_("Copy amount"), link.figure)])
-    return Screen(text, [*rows, buttons_for(_, who, debt)])
+    return Screen(text, [*rows, *buttons_for(_, who, debt)])
 
 
 def none_saved(_: Words, who: Names, debt: Reminder) -> Screen:
@@ -94,7 +95,7 @@ def none_saved(_: Words, who: Names, debt: Reminder) -> Screen:
         _("💳 Pay {name} <b>{amount}</b>", **facts),
         _("{name} hasn’t told me how they want to be paid, so please ask them.", **facts),
     )
-    return Screen(text, [buttons_for(_, who, debt)])
+    return Screen(text, buttons_for(_, who, debt))
 
 
 def nothing_to_pay(_: Words) -> Markup:

@@ -19,6 +19,7 @@ Plan = Mapping[Currency, Sequence[Line]]
 
 # Each has a button, and they should all show on a phone at once.
 LINES_A_PAGE = 10
+_POP_UP_UNITS = CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH
 
 
 def plan(
@@ -76,24 +77,19 @@ def mine(_: Words, who: Names, balances: Balances, to_pay: Plan, member_id: int)
         if line.payer == member_id
         else _("{name} pays you {amount}.", name=who(line.payer), amount=_.money(amount))
         for line, amount in payments_of(to_pay, member_id)
-    ] + [
-        _("{name} has yet to confirm your {amount}.", name=who(to), amount=_.money(claim.amount))
-        if by == member_id
-        else _("Please confirm {amount} from {name}.", name=who(by), amount=_.money(claim.amount))
-        for claim in balances.on_hold
-        for to, by in [claim.turn]
-        if member_id in claim.turn
     ]
-    if not own:
-        return _("You have nothing to pay or to receive.")
-    for shown in range(len(own), 0, -1):
-        rest = _.ngettext(
-            "{count} more: see /why.", "{count} more: see /why.", max(len(own) - shown, 1)
-        )
-        text = lines(*own[:shown], rest if own[shown:] else None)
-        units = len(plain(text).encode("utf-16-le")) // 2
-        if units <= CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH:
-            break
+    for claim in balances.on_hold:
+        said = _.money(claim.amount)
+        if claim.payer_id == member_id:
+            name = who(claim.recipient_id)
+            own.append(_("{name} has yet to confirm your {amount}.", name=name, amount=said))
+        elif claim.recipient_id == member_id:
+            name = who(claim.payer_id)
+            own.append(_("Please confirm {amount} from {name}.", name=name, amount=said))
+    text = lines(*own) if own else _("You have nothing to pay or to receive.")
+    while len(plain(text).encode("utf-16-le")) // 2 > _POP_UP_UNITS:
+        own.pop()
+        text = lines(*own, _("/why lists the rest."))
     return text
 
 

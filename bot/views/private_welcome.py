@@ -14,6 +14,7 @@ def card(_: Words, bot_username: str) -> Screen:
         _("Here, just between us:"),
         _("/balance – all your groups, and what waits for you"),
         _("/payto – how you want to be paid"),
+        "",
         _("Your reminders now come here, and not to your groups."),
     )
     url = f"https://t.me/{bot_username}?startgroup=new"

@@ -28,7 +28,7 @@ def message(
         Markup("<b>{}</b>").format(group_title) if group_title else None,
         *(_line(_, who, reminder) for reminder in reminders),
     )
-    rows = [buttons_for(_, who, reminder, says_whose=says_whose) for reminder in reminders]
+    rows = [row for each in reminders for row in buttons_for(_, who, each, says_whose=says_whose)]
     if pay_url:
         rows.append(how_to_pay(_, pay_url))
     pause = [button(_("😴 Snooze"), "snooze"), button(_("🔕 Mute"), "mute")]

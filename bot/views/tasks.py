@@ -13,23 +13,24 @@ from domain.model.settlements import State
 LABEL_NAME_CHARACTERS = 12
 
 
-def buttons_for(_: Words, who: Names, task: Reminder, *, says_whose: bool = False) -> Row:
+def buttons_for(_: Words, who: Names, task: Reminder, *, says_whose: bool = False) -> list[Row]:
+    """One to a row: in half a row, a phone would cut the amount short."""
     settlement, amount = task.settlement, task.amount
     if task.is_to_pay:
         label = i_paid(_, who, task.member_id if says_whose else None, task.about_id, amount)
         if settlement and settlement.amount == amount:
-            return [button(label, "pay", settlement.id, settlement.version)]
+            return [[button(label, "pay", settlement.id, settlement.version)]]
         pair = task.member_id, task.about_id
-        return [button(label, "owed", *pair, amount.currency.code, amount.minor)]
+        return [[button(label, "owed", *pair, amount.currency.code, amount.minor)]]
 
     assert settlement is not None
     seen = settlement.id, settlement.version
     facts = {"payer": _short(who, task.about_id), "amount": _.money(amount)}
     if settlement.state is State.EXPIRED:
-        return [button(_("✅ Received after all: {payer}’s {amount}", **facts), "late", *seen)]
+        return [[button(_("✅ Received after all: {payer}, {amount}", **facts), "late", *seen)]]
     return [
-        button(_("✅ Confirm {payer}’s {amount}", **facts), "confirm", *seen),
-        button(_("✋ Dispute"), "dispute", *seen),
+        [button(_("✅ Confirm {payer}’s {amount}", **facts), "confirm", *seen)],
+        [button(_("✋ Dispute {payer}’s {amount}", **facts), "dispute", *seen)],
     ]
 
 

@@ -37,8 +37,8 @@ def explanation(
     if guests := [m.name for m in merged if roster.successor(m.id).id == member_id]:
         body += [_GAP, _("This includes what was recorded for {names}.", names=_.listed(guests))]
     pooled = _(
-        "Debts are pooled, so nobody owes one person in particular. Those who used more than "
-        "they paid pay those who paid more than they used, in as few payments as I can find."
+        "Debts are pooled: you owe the group, or it owes you. I match people up so that it takes "
+        "the fewest payments, which can mean paying someone who never paid for you."
     )
     footer = Markup("\n") + pooled if payments_of(plan, member_id) else None
     heading = _("<b>How it adds up for {name}</b>", name=name)
@@ -53,7 +53,7 @@ def _part(_: Words, cause: Cause, amount: Money) -> Markup:
     signed = ("+" if amount.minor > 0 else "−") + _.money(abs(amount))
     return {
         Cause.PAID: _("{amount} paid for expenses", amount=signed),
-        Cause.USED: _("{amount} used, as a share of expenses", amount=signed),
+        Cause.USED: _("{amount} own share of expenses", amount=signed),
         Cause.SENT: _("{amount} paid back to others", amount=signed),
         Cause.RECEIVED: _("{amount} received from others", amount=signed),
         Cause.IMPORTED: _("{amount} in imported payments", amount=signed),

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from domain.model.guard import Positions
 from domain.model.money import Currency, Money
-from domain.model.settlements import Settlement, State
+from domain.model.settlements import Settlement
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +48,6 @@ class Balances:
     def between(self, payer_id: int, recipient_id: int) -> list[Settlement]:
         pair = (payer_id, recipient_id)
         return [s for s in self.unfinished if (s.payer_id, s.recipient_id) == pair]
-
-    def open_between(self, payer_id: int, recipient_id: int, *states: State) -> list[Settlement]:
-        return [s for s in self.between(payer_id, recipient_id) if s.state in states]
 
     def payable(self, payer_id: int, recipient_id: int) -> list[Money]:
         """The most that these two can settle, in each currency where that is anything."""

@@ -42,6 +42,16 @@ async def test_someone_who_left_sees_the_group_only_while_they_owe(chat, ana, be
     assert "Friends" not in (await ben.private.says("/balance")).text
 
 
+async def test_many_debts_are_paged_under_their_groups_title(chat, ana):
+    await ana.says("/guest " + ", ".join(f"Guest{letter}" for letter in "abcdefghijklmnopqrst"))
+    await ana.says("/add " + "\n".join(f"5 tea by Guest{n} for me" for n in "abcdefghijklmnopqrst"))
+    mine = await ana.private.says("/balance")
+    first = [label for label in mine.buttons if "I paid" in label]
+    await ana.private.taps(mine, "More")
+    assert "Friends" in mine.text
+    assert len({*first, *mine.buttons} - {"‹ Back"}) == 20
+
+
 async def test_a_request_outside_the_plan_is_not_asked_for_on_top_of_it(chat, ana, ben, cleo):
     await ana.says("/add 10 tea for @ben")
     await cleo.says("/add 20 cake for @dev")

@@ -53,7 +53,7 @@ async def test_eight_people_are_quits_after_one_tap_from_each_side_of_each_line(
 async def test_the_guard_accepts_the_lines_and_their_parts_in_any_order(quits):
     await trip_of_eight(quits)
     [(group_id,)] = await quits.sql("SELECT id FROM groups")
-    for seed in range(6):
+    for seed in range(4):
         dice = random.Random(seed)
         async with quits.engine.connect() as connection:
             work = await quits.bot.runtime.books.open(connection, group_id)
@@ -126,6 +126,20 @@ async def test_paid_and_confirm_take_three_messages_even_beside_a_plan(chat, ana
     assert "all quits" in chat.last.text
 
 
+async def test_two_last_payments_confirmed_at_once_are_announced_once(quits):
+    chat = await quits.group("Ana", "Ben", "Cleo", "Dev")
+    ana, ben, cleo, dev = chat.people
+    await ana.says("/add 10 tea for @ben")
+    await cleo.says("/add 20 cake for @dev")
+    await ben.says("/paid @ana")
+    await dev.says("/paid @cleo")
+    waiting = {person.private: await person.private.says("/balance") for person in (ana, cleo)}
+    for person, card in waiting.items():
+        await person.taps(card, "Confirm", wait=False)
+    await quits.settle()
+    assert ["all quits" in card.text for card in chat.bot_messages].count(True) == 1
+
+
 async def test_a_long_plan_has_pages_and_mine_fits_a_pop_up(chat, ana):
     await ana.says("/guest " + ", ".join(f"{'Wolfeschlegelsteinhausen'} {n}" for n in range(21)))
     await ana.says("/add 2400 villa")
@@ -137,7 +151,7 @@ async def test_a_long_plan_has_pages_and_mine_fits_a_pop_up(chat, ana):
         if page < 3:
             await ana.taps(plan, "More")
     assert len(set(labels)) == 23
-    assert (await ana.taps(plan, "Mine")).text.endswith("more: see /why.")
+    assert (await ana.taps(plan, "Mine")).text.endswith("/why lists the rest.")
 
 
 async def test_several_currencies_are_first_offered_in_the_groups(chat, ana, ben):

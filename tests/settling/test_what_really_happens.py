@@ -55,6 +55,27 @@ async def test_too_much_is_offered_what_fits_or_waits_for_a_real_yes(chat, ana, 
     assert await chat.nets("EUR") == {"Ana": -2000, "Ben": 2000}
 
 
+async def test_record_anyway_records_the_amount_that_it_was_offered_for(chat, ana, ben):
+    question = await ana.says("/received @ben 500")
+    await ben.says("/add 5 tea for @ana")
+    await ana.taps(question, "Make it €100.00")
+    assert "€100.00 is too much" in question.text
+    await ana.taps(question, "Record anyway")
+    assert await chat.nets("EUR") == {"Ana": 9500, "Ben": 500, "Cleo": -10000}
+
+
+async def test_a_late_receipt_of_a_newer_claim_is_offered_all_that_fits(quits, chat, ana, ben):
+    expired = await ben.says("/paid @ana 3")
+    await quits.skip(days=8)
+    await ana.taps(await ben.says("/paid @ana 100"), "Dispute")
+    await ben.says("/add 2 tea for @ana")
+    await ana.taps(expired, "Received after all")
+    question = chat.last
+    await ana.taps(question, "the same one")
+    await ana.taps(question, "Make it €98.00")
+    assert await chat.nets("EUR") == {"Ana": 10000, "Cleo": -10000}
+
+
 async def test_autoconfirm_tells_of_each_payment_and_can_be_undone_for_the_hold(
     quits, chat, ana, ben, cleo
 ):

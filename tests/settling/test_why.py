@@ -26,7 +26,7 @@ async def test_the_figures_add_up_and_lead_to_the_plan(chat, ana, ben, cleo):
     parts, total = figures(why)
     assert parts == {
         "paid for expenses": 6,
-        "used, as a share of expenses": -42,
+        "own share of expenses": -42,
         "paid back to others": 5,
         "forgiven by others": 1,
     }
@@ -45,16 +45,18 @@ async def test_a_merged_guests_history_counts_as_the_members_own(chat, ana, ben)
     await ana.says("/guest Gus")
     await ana.says("/add 40 dinner")
     await ana.says("/add 8 taxi by Gus")
-    await ana.says("/guest Gus = @ben")
+    proposal = await ana.says("/guest Gus = @ben")
+    await ben.taps(proposal, "Confirm")
+    await ana.taps(proposal, "Confirm")
     await ana.says("/void 2")
     why = await ben.says("/why")
-    assert figures(why) == ({"used, as a share of expenses": -20}, -20)
+    assert figures(why) == ({"own share of expenses": -20}, -20)
     assert "recorded for Gus" in why.text
 
 
 async def test_a_conversion_is_a_figure_of_its_own(chat, ana, ben):
     await ana.says("/add 900 czk taxi")
-    await ana.says("/convert CZK 0.04")
+    await ana.taps(await ana.says("/convert CZK 0.04"), "Confirm")
     why = await ben.says("/why")
     assert figures(why) == ({"by converting currencies": -12}, -12)
     assert "+CZK\N{NO-BREAK SPACE}300.00 by converting currencies" in why.text

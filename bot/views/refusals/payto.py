@@ -21,11 +21,12 @@ def explain(_: Words, refusal: PayToRefusal, group: Group | None = None) -> Mark
         case BadAddress(scheme):
             return _bad_address(_, Scheme(scheme))
         case CpfOrPhone(digits):
+            phone, cpf = f"+55{digits}", f"{digits[:3]}.{digits[3:6]}.{digits[6:9]}-{digits[9:]}"
             return _(
                 "Is that a phone number or a CPF? For a phone, send <code>/payto pix {phone}</code>"
                 "\nFor a CPF, send <code>/payto pix {cpf}</code>",
-                phone=f"+55{digits}",
-                cpf=f"{digits[:3]}.{digits[3:6]}.{digits[6:9]}-{digits[9:]}",
+                phone=phone,
+                cpf=cpf,
             )
         case DetailsTooLong(most_characters):
             return _.ngettext(
