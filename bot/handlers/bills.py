@@ -6,6 +6,7 @@ from bot.conversation.interruptions import Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.delivery.cards import Subject
+from bot.handlers.everyone import everyone_in
 from bot.handlers.expense_terms import category_of, enrolled
 from bot.handlers.message_edits import close_question, is_waiting_unchanged
 from bot.handlers.settings import keep_until_currency
@@ -28,6 +29,9 @@ from domain.store import bills as store
 async def open_bill(turn: Turn) -> None:
     if not turn.said.typed.text:
         raise Prompt(view.ask_items(turn.words))
+    # It may turn out that the trip is over, and its currency with it.
+    if turn.group.trip:
+        await everyone_in(turn)
     try:
         bill = await _read(turn, turn.group.spending_currency)
     except NoCurrency:

@@ -1,17 +1,19 @@
 """From what was typed to an expense's terms: who "everyone" is, and who counts how much."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.conversation.turn import Turn
 from bot.handlers.everyone import everyone_in
 from bot.parsing.categories import category_of_tag, suggest_category
 from bot.parsing.readings import ExpenseReading
+from bot.parsing.wordings import excepts
 from bot.views import expenses as view
 from domain.model.expenses import Expense, Split, Terms
 from domain.model.members import Person
 from domain.model.refusals.expenses import PartsInOldCurrency
 from domain.model.splits import Portion, in_proportion
+from domain.model.statements import Wording
 from domain.service import members, sharing
 
 
@@ -32,11 +34,17 @@ async def terms_of(turn: Turn, reading: ExpenseReading) -> Terms:
     )
 
 
-async def split_of(turn: Turn, reading: ExpenseReading, payers: tuple[Portion[int], ...]) -> Split:
+async def split_of(
+    turn: Turn,
+    reading: ExpenseReading,
+    payers: tuple[Portion[int], ...],
+    everyone_then: Sequence[int] = (),
+) -> Split:
+    """`everyone_then` is who "everyone" was for an expense that is being corrected."""
     named = {portion.who: portion for portion in await enrolled(turn, reading.sharers)}
     excluded = await _ids_of(turn, reading.excluded)
     everyone = reading.everyone or not named
-    implied = await everyone_in(turn) if everyone else []
+    implied = [*(everyone_then or await everyone_in(turn))] if everyone else []
     if reading.with_payer:
         implied += [turn.work.roster.successor(payer.who).id for payer in payers]
     sharers = {who: Portion(who) for who in implied if who not in excluded} | named
@@ -69,9 +77,9 @@ async def refund_terms(turn: Turn, reading: ExpenseReading, refunded: Expense) -
 
 
 async def corrected_terms(
-    turn: Turn, expense: Expense, reading: ExpenseReading, *, restates: bool = False
+    turn: Turn, expense: Expense, reading: ExpenseReading, earlier: Wording | None = None
 ) -> Terms:
-    """Whatever the reading leaves out stays. With `restates`, its exceptions are the only ones."""
+    """Whatever the reading leaves out stays. `earlier` is what an edited line said before."""
     old = expense.terms
     amount = reading.amount or old.amount
     payers = await enrolled(turn, reading.payers) or old.split.payers
@@ -79,11 +87,11 @@ async def corrected_terms(
     only_excludes = bool(reading.excluded) and not reading.sharers
     kept = [] if reading.payers else [*payers]
 
-    if only_excludes and (old.split.everyone or not restates):
-        split = await _excluding(turn, old.split, reading, restates)
+    if only_excludes and earlier is None:
+        split = await _excluding(turn, old.split, reading)
         kept += split.sharers
     elif reading.sharers or reading.everyone:
-        split = await split_of(turn, replace(reading, period=period), payers)
+        split = await _restated(turn, old.split, replace(reading, period=period), payers, earlier)
     else:
         split = old.split
         kept += split.sharers
@@ -126,18 +134,31 @@ async def enrolled(turn: Turn, portions: Iterable[Portion[Person]]) -> tuple[Por
     )
 
 
-async def _excluding(turn: Turn, split: Split, reading: ExpenseReading, restates: bool) -> Split:
-    """`except` counts from those who shared it, not from whoever is in the group by now."""
+async def _excluding(turn: Turn, split: Split, reading: ExpenseReading) -> Split:
+    """The others keep their parts."""
     roster = turn.work.roster
-    excluded = await _ids_of(turn, reading.excluded)
-    sharers = split.sharers
-    if restates:
-        back = [Portion(who) for who in split.excluded if roster[who].has_joined]
-        sharers += await sharing.weighed(turn.work, back, split.period)
-    else:
-        excluded = tuple(dict.fromkeys((*split.excluded, *excluded)))
-    left = tuple(each for each in sharers if roster.successor(each.who).id not in excluded)
+    excluded = tuple(dict.fromkeys((*split.excluded, *await _ids_of(turn, reading.excluded))))
+    left = tuple(each for each in split.sharers if roster.successor(each.who).id not in excluded)
     return replace(split, sharers=left, excluded=excluded)
+
+
+async def _restated(
+    turn: Turn,
+    old: Split,
+    reading: ExpenseReading,
+    payers: tuple[Portion[int], ...],
+    earlier: Wording | None,
+) -> Split:
+    """Only a plain `for all` takes in those who have joined since, or who said "not me"."""
+    if not (old.everyone and reading.everyone and (reading.sharers or reading.excluded)):
+        return await split_of(turn, reading, payers)
+    roster = turn.work.roster
+    out = [roster.successor(who) for who in old.excluded]
+    back = [member.id for member in out if member.has_joined and excepts(earlier or {}, member)]
+    then = [*(roster.successor(portion.who).id for portion in old.sharers), *back]
+    split = await split_of(turn, reading, payers, then)
+    still_out = (member.id for member in out if not split.is_shared_by(member.id))
+    return replace(split, excluded=tuple(dict.fromkeys((*split.excluded, *still_out))))
 
 
 async def _ids_of(turn: Turn, people: Iterable[Person]) -> tuple[int, ...]:

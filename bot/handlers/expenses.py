@@ -23,7 +23,7 @@ from bot.parsing.wordings import wording_of
 from bot.views import expenses as view
 from domain.model.expenses import Expense, Terms
 from domain.model.refusals.money import MoneyRefusal
-from domain.model.statements import StatedLine, Statement
+from domain.model.statements import StatedLine, Statement, storable
 from domain.service import expenses, members
 from domain.service.once import Act
 from domain.store import statements
@@ -86,10 +86,10 @@ async def _record(turn: Turn, origin: str) -> None:
     currency = refunded.terms.amount.currency if refunded else turn.group.spending_currency
     statement = Statement(
         origin=origin,
-        text=said.typed.text,
+        text=storable(said.typed.text),
         lines=tuple(StatedLine(wording_of(reading)) for reading in readings),
         currency=currency.code if currency else None,
-        answers=dict(said.answers),
+        answers={key: answer for key, answer in said.answers.items() if key != AMOUNT},
         reply_origin=said.origin if said.origin != origin else None,
     )
     # Whether it goes through at once, after a question or by an edit, a message counts once.

@@ -12,7 +12,7 @@ from bot.parsing.wordings import newly_said, wording_of
 from bot.views import expense_changes as view
 from bot.views.refusals.wording import explain
 from domain.model.refusals import Refusal
-from domain.model.statements import StatedLine, Statement
+from domain.model.statements import StatedLine, Statement, storable
 from domain.service import expenses
 from domain.service.expenses import Change
 from domain.store.expenses import load
@@ -20,7 +20,7 @@ from domain.store.expenses import load
 
 async def follow_edit(turn: Turn, statement: Statement) -> None:
     # Telegram also reports edits that touch no text.
-    if turn.said.typed.text != statement.text:
+    if storable(turn.said.typed.text) != statement.text:
         try:
             await _correct(turn, statement)
         except Refusal as refusal:
@@ -66,12 +66,14 @@ async def _correct(turn: Turn, statement: Statement) -> None:
         if expense.void and wording != was.wording:
             raise Rejected(view.edit_of_undone(turn.words, expense))
         if news != ExpenseReading():
-            corrections.append((expense, await corrected_terms(turn, expense, news, restates=True)))
+            corrections.append((expense, await corrected_terms(turn, expense, news, was.wording)))
         if (was.wording.keys() - wording.keys()) & {"payers", "sharers", "day", "period"}:
             left_out.append(expense)
     corrections += [(removed, None) for removed in standing.values()]
 
-    edited = replace(statement, text=turn.said.typed.text, lines=tuple(lines), answers=answers)
+    edited = replace(
+        statement, text=storable(turn.said.typed.text), lines=tuple(lines), answers=answers
+    )
     outcome = await expenses.correct(turn.work, turn.act, corrections, added, edited)
     if left_out and not outcome.replayed:
         turn.reply(view.left_out_stays(turn.words, left_out[0]))

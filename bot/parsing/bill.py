@@ -9,10 +9,11 @@ from fractions import Fraction
 from bot.parsing.ambiguities import YES, IsItem
 from bot.parsing.amounts import read_money, read_number
 from bot.parsing.expense import read_correction, read_expenses
+from bot.parsing.people import read_people
 from bot.parsing.readings import ExpenseReading
-from bot.parsing.tokens import keys_of
+from bot.parsing.tokens import Kind, keys_of, tokens_of
 from bot.parsing.typed import Context, Typed
-from bot.parsing.unreadable import BadLine, NoCurrency, NothingToChange, Unreadable
+from bot.parsing.unreadable import BadLine, NoCurrency, NothingToChange, UnknownPerson, Unreadable
 from domain.model import limits
 from domain.model.bills import Extra
 from domain.model.members import Person
@@ -131,11 +132,23 @@ def _rate(line: Typed, context: Context) -> tuple[str, Fraction] | None:
 
 
 def _item(line: Typed, context: Context) -> ExpenseReading:
+    line, people = _names_after_price(line, context)
     (item,) = read_expenses(line, context)
+    item = replace(item, sharers=(*item.sharers, *map(Portion, people)))
     has_parts = any(portion != Portion(portion.who) for portion in item.sharers)
     if has_parts or item.payers or item.excluded or item.period or item.original:
         raise ItemSaysTooMuch(one_line(line.text))
     return item
+
+
+def _names_after_price(line: Typed, context: Context) -> tuple[Typed, list[Person]]:
+    """In `steak 18 Ben`, a bare name is no part of the title."""
+    numbers = [token for token in tokens_of(line) if token.kind is Kind.NUMBER]
+    if numbers:
+        with suppress(UnknownPerson):
+            if people := read_people(line.cut(numbers[-1].end), context):
+                return line.cut(0, numbers[-1].end), people
+    return line, []
 
 
 def _require_currency(item: ExpenseReading, currency: Currency) -> None:

@@ -33,7 +33,7 @@ def wording_of(reading: ExpenseReading) -> Wording:
         "amount": " ".join(_money(each) for each in (reading.amount, reading.original) if each),
         "title": reading.title,
         "payers": payers,
-        "sharers": " ".join(filter(None, sharers)),
+        "sharers": "\n".join(filter(None, sharers)),
         "day": reading.day,
         "period": reading.period and f"{reading.period.first} {reading.period.last}",
         "category": reading.category,
@@ -48,6 +48,10 @@ def newly_said(reading: ExpenseReading, earlier: Wording) -> ExpenseReading:
     return replace(
         reading, **{name: getattr(blank, name) for topic in same for name in _FIELDS[topic]}
     )
+
+
+def excepts(wording: Wording, person: Person) -> bool:
+    return f"not {_known_as(person)}" in wording.get("sharers", "").splitlines()
 
 
 def _listed(portions: Iterable[Portion[Person]], total: Money | None) -> str:

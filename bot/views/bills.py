@@ -122,8 +122,10 @@ def _item_line(_: Words, who: Names, bill: Bill, place: int, item: Item) -> Mark
 
 def _extra_line(_: Words, bill: Bill, extra: Extra) -> Markup:
     name = _name(_, extra)
+    if extra.percent:
+        name = f"{name} ({_.number(abs(extra.percent))}%)"
     return _(
         "<i>{name} {amount}, shared in proportion</i>",
-        name=f"{name} ({_.number(abs(extra.percent))}%)" if extra.percent else name,
+        name=name,
         amount=_.money(Money(extra.minor, bill.currency)),
     )

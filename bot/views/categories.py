@@ -4,7 +4,7 @@ from bot.views.screen import plain
 from bot.views.words import Words
 
 _EMOJI = {
-    "food": "🍽", "groceries": "🛒", "drinks": "🍻", "transport": "🚕", "stay": "🛏",
+    "food": "🍴", "groceries": "🛒", "drinks": "🍻", "transport": "🚕", "stay": "🛏",
     "rent": "🏠", "utilities": "💡", "fun": "🎟", "shopping": "🛍", "health": "💊",
 }  # fmt: skip
 
@@ -26,4 +26,4 @@ def category_name(_: Words, category: str) -> str:
 
 
 def category_label(_: Words, category: str) -> str:
-    return f"{_EMOJI.get(category, '🏷')} {category_name(_, category)}"
+    return f"{_EMOJI.get(category, '🏷')}\N{NO-BREAK SPACE}{category_name(_, category)}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
-from bot.views.expense_lines import changer, differences, label, numbered
+from bot.views.expense_lines import changer, differences, label, numbered, opted_in, opted_out
 from bot.views.people import Names
 from bot.views.screen import Choice, Screen, lines
 from bot.views.words import Words
@@ -72,6 +72,10 @@ def _what_happened(_: Words, who: Names, changes: Changes) -> Markup:
         return _("{name} undid {expense} ({amount}).", **facts)
     if before.void:
         return _("{name} brought back {expense} ({amount}).", **facts)
+    if opted_out(who, before, after):
+        return _("{name} says {expense} was not for them.", **facts)
+    if opted_in(who, before, after):
+        return _("{name} now shares {expense} too.", **facts)
     if changed := differences(_, who, before, after):
         return _("{name} changed {expense}: {changes}.", changes=changed, **facts)
     return _("{name} changed {expense}.", **facts)

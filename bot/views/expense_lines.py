@@ -1,6 +1,7 @@
 """An expense in a few words, and what a change did to it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from markupsafe import Markup
 
@@ -53,8 +54,26 @@ def last_change(_: Words, who: Names, before: Expense | None, after: Expense) ->
         return None
     if before.void:
         return _("Brought back by {name}.", name=name)
+    if opted_out(who, before, after):
+        return _("{name} said “not me”.", name=name)
+    if opted_in(who, before, after):
+        return _("{name} joined in.", name=name)
     what = differences(_, who, before, after)
     return _("✏️ {name}: {changes}", name=name, changes=what) if what else None
+
+
+def opted_out(who: Names, before: Expense, after: Expense) -> bool:
+    """The whole change is that its maker no longer shares."""
+    others = (
+        p for p in before.terms.split.sharers if who.roster.successor(p.who).id != after.changed_by
+    )
+    terms, excluded = before.terms.with_sharers(*others), after.terms.split.excluded
+    without = replace(terms, split=replace(terms.split, excluded=excluded))
+    return terms != before.terms and without == after.terms
+
+
+def opted_in(who: Names, before: Expense, after: Expense) -> bool:
+    return opted_out(who, after, replace(before, changed_by=after.changed_by))
 
 
 def differences(_: Words, who: Names, before: Expense, after: Expense) -> Markup:

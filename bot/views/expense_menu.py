@@ -42,7 +42,7 @@ class Menu:
 
         def tick(member_id: int) -> InlineKeyboardButton:
             is_on = member_id in picked
-            name = f"{'✅' if is_on else '▫️'} {self.card.who(member_id)}"
+            name = f"{'✅' if is_on else '⬜'} {self.card.who(member_id)}"
             return self._button(name, "sharer", page, member_id, int(not is_on))
 
         hint = (

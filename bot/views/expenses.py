@@ -37,8 +37,10 @@ class ExpenseCard:
         if expense.void:
             text = lines(
                 Markup("<s>{}</s>").format(self._headline()),
-                Markup("<i>{}</i>").format(_("#{number}", number=expense.number)),
-                last_change(_, self.who, self.before, expense),
+                Markup("<i>{} · {}</i>").format(
+                    _("#{number}", number=expense.number),
+                    last_change(_, self.who, self.before, expense),
+                ),
             )
             restore = button(_("Bring it back"), "restore", expense.number, expense.version)
             return Screen(text, [[restore]])
@@ -170,7 +172,7 @@ def remarks(_: Words, who: Names, expenses: Sequence[Expense], invites: bool) ->
         )
     if invites:
         yield _("Others in this chat have not joined yet. Was this for you too? Tap <b>I'm in</b>.")
-    if (expenses[0].number, expenses[0].version) == (1, 1):
+    if expenses[0].is_first_typed:
         yield _("💡 A slip? Edit your message. Deleting it does nothing: I can’t see that.")
 
 

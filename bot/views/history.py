@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
@@ -19,8 +19,8 @@ from domain.model.searches import PaymentMade, Search
 
 PAGE = 10
 LATEST_PAYMENTS = 3
-# What is left of a message's 4,096 units after the heading and the latest payments.
-LIST_UNITS = 2400
+# What is left of a message's 4,096 units after the headings and the latest payments.
+LIST_UNITS = 2200
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ class HistoryPage:
         _ = self._
         drawn = {each.number: self._expense(each, previous.get(each.number)) for each in found}
         shown, arrows = self._page(drawn, "history")
-        body = [drawn[number] for number in shown] or [self._nothing()]
+        body = self._by_day(shown, drawn, {each.number: each.terms.day for each in found})
         rows = [*number_buttons(_, shown), arrows]
         if payments:
             body += [Markup(""), _("<b>Latest payments</b>")]
@@ -73,6 +73,15 @@ class HistoryPage:
         if shown and (self.place < 0 or has_more):
             arrows.append(button(self._("Older ›"), action, self.search_id, shown[-1]))
         return shown, arrows
+
+    def _by_day(
+        self, shown: Sequence[int], drawn: Mapping[int, Markup], days: Mapping[int, date]
+    ) -> list[Markup]:
+        body = []
+        for day, numbers in groupby(shown, days.__getitem__):
+            body.append(Markup("<u>{}</u>").format(self._.day(day, self.today)))
+            body += (drawn[number] for number in numbers)
+        return body or [self._nothing()]
 
     def _screen(self, title: Markup, body: Sequence[Markup], rows: Sequence[Row]) -> Screen:
         heading = Markup(" · ").join([title, *self._filters()])
@@ -104,12 +113,8 @@ class HistoryPage:
     def _expense(self, expense: Expense, before: Expense | None) -> Markup:
         _, who = self._, self.who
         change = last_change(_, who, before, expense)
-        return lines(
-            Markup("{} · {}").format(
-                summary(_, who, expense), _.day(expense.terms.day, self.today)
-            ),
-            Markup("<i>{}</i>").format(change) if change else None,
-        )
+        note = Markup("<i>{}</i>").format(change) if change else None
+        return lines(summary(_, who, expense), note)
 
     def _payment(self, payment: PaymentMade) -> Markup:
         return self._(

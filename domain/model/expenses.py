@@ -91,8 +91,9 @@ class Expense:
     changed_by: int | None
     changed_at: datetime
     version: int = 1
-    # Someone else's expense that may be the same bill. Known only as this one is recorded.
+    # These two are for its first card, and are not stored.
     lookalike: "Expense | None" = field(default=None, compare=False)
+    is_first_typed: bool = field(default=False, compare=False)
 
     @property
     def void(self) -> bool:
@@ -126,7 +127,7 @@ def paid_by(total: Money, payers: Sequence[Portion[int]]) -> dict[int, int]:
         paid = round_fairly(exact_shares(total, payers), {})
     except SplitOff as off:
         raise SplitOff(off.total, off.missing, of_payers=True) from None
-    return {payer: share.minor for payer, share in paid.items()}
+    return {payer: share.minor for payer, share in sorted(paid.items())}
 
 
 def entry_for(terms: Terms, division: Division) -> Entry:

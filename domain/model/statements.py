@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from domain.model.text import one_line
+
 # What one line said, by topic, such as "amount". A topic that it left out is missing.
 Wording = Mapping[str, str]
 
@@ -44,6 +46,10 @@ class Statement:
                         found[place] = line
                         free.remove(line)
         return found
+
+
+def storable(text: str) -> str:
+    return "\n".join(filter(None, map(one_line, text.splitlines())))
 
 
 def _agree(one: Wording, other: Wording, topic: str | None) -> bool:

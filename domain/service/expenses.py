@@ -83,6 +83,7 @@ async def correct(
 ) -> Outcome[list[int]]:
     """Change expenses that still stand as they were seen. An edited message may also add some."""
     wanted = {seen.number: (seen.version, terms) for seen, terms in corrections}
+    origin = statement.origin if statement else None
     for terms in (*added, *(terms for _, terms in corrections if terms)):
         divide(terms, {})
 
@@ -94,7 +95,7 @@ async def correct(
 
     async def write() -> list[int]:
         changes = await _changes(work, wanted, revision)
-        return await _write(work, act, changes, added, statement and statement.origin, statement)
+        return await _write(work, act, changes, added, origin, statement)
 
     return await once(work, act, ("correct", sorted(wanted), added), write)
 
@@ -144,10 +145,17 @@ async def _write(
 
     statement = statement and statement.numbered(iter(numbers))
     if new:
-        made = (act.actor_id, origin, work.now, act.actor_id, work.now)
-        recorded = [Expense(number, new[number], *posted[number], *made) for number in new]
-        others = await expenses.add(work, recorded, statement)
-        work.events.append(ExpensesRecorded(tuple(_hinted(each, others) for each in recorded)))
+        author_id, now = act.actor_id, work.now
+        recorded = [
+            Expense(number, terms, *posted[number], author_id, origin, now, author_id, now)
+            for number, terms in new.items()
+        ]
+        others, is_first = await expenses.add(work, recorded, statement)
+        hinted = (
+            replace(each, lookalike=_lookalike(each, others), is_first_typed=is_first)
+            for each in recorded
+        )
+        work.events.append(ExpensesRecorded(tuple(hinted)))
     elif statement:
         await statements.save(work, statement)
     return [*(old.number for old, _ in changes), *numbers]
@@ -183,9 +191,8 @@ async def _post(
     }
 
 
-def _hinted(expense: Expense, others: Sequence[Expense]) -> Expense:
-    alike = (other for other in others if may_be_one_bill(expense.terms, other.terms))
-    return replace(expense, lookalike=next(alike, None)) if others else expense
+def _lookalike(expense: Expense, others: Sequence[Expense]) -> Expense | None:
+    return next((other for other in others if may_be_one_bill(expense.terms, other.terms)), None)
 
 
 def _accounts_of(stated: Iterable[Terms]) -> set[AccountKey]:

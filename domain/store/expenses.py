@@ -30,11 +30,12 @@ _ADD = text(f"""
         SELECT * FROM json_populate_recordset(NULL::expenses, CAST(:rows AS json))
         RETURNING amount_minor, author_id
     )
-    SELECT * FROM (
+    SELECT recent.*, is_first_message FROM (
+        SELECT NOT EXISTS (SELECT FROM statements WHERE group_id = :group_id) AS is_first_message
+    ) AS so_far LEFT JOIN (
         SELECT * FROM expenses WHERE group_id = :group_id AND number < :first_number
         ORDER BY number DESC LIMIT 20
-    ) AS recent
-    WHERE entry_id IS NOT NULL AND EXISTS (
+    ) AS recent ON entry_id IS NOT NULL AND EXISTS (
         SELECT FROM added WHERE amount_minor = recent.amount_minor AND author_id <> recent.author_id
     )
     ORDER BY number DESC
@@ -62,23 +63,23 @@ async def save(scope: Scope, saved: Sequence[Expense]) -> None:
     await scope.run(_SAVE, rows=json.dumps([_row(scope, expense) for expense in saved]))
 
 
-async def add(scope: Scope, added: Sequence[Expense], statement: Statement | None) -> list[Expense]:
-    """Returns the latest expenses that someone else added with one of these amounts."""
-    rows = await scope.run(
+async def add(
+    scope: Scope, added: Sequence[Expense], statement: Statement | None
+) -> tuple[list[Expense], bool]:
+    """Returns others' latest expenses with these amounts, and if no message came before this."""
+    result = await scope.run(
         _ADD,
         rows=json.dumps([_row(scope, expense) for expense in added]),
         first_number=added[0].number,
         **statements.values_of(statement),
     )
-    return [from_row(scope, row) for row in rows]
+    rows = result.all()
+    others = [from_row(scope, row) for row in rows if row.number]
+    return others, statement is not None and rows[0].is_first_message
 
 
 async def load(scope: Scope, numbers: Collection[int]) -> list[Expense]:
     return await load_where(scope, expenses.c.number == func.any(list(numbers)))
-
-
-async def from_origin(scope: Scope, origin: str) -> list[Expense]:
-    return await load_where(scope, expenses.c.origin == origin)
 
 
 async def load_where(scope: Scope, *conditions: ColumnElement[bool]) -> list[Expense]:

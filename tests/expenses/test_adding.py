@@ -4,6 +4,8 @@ THIRDS = "Ana 1000, Ben 1000, Cleo 1000"
 
 GRAMMAR = {
     "30 pizza": f"3000 EUR pizza: Ana 3000 > {THIRDS}",
+    "30 pizza @quits_bot": f"3000 EUR pizza: Ana 3000 > {THIRDS}",
+    "30\0pizza\u202e": f"3000 EUR pizza: Ana 3000 > {THIRDS}",
     "pizza 30": f"3000 EUR pizza: Ana 3000 > {THIRDS}",
     "30 taxi with @ben @cleo": f"3000 EUR taxi: Ana 3000 > {THIRDS}",
     "30 taxi @ben": "3000 EUR taxi: Ana 3000 > Ana 1500, Ben 1500",

@@ -43,6 +43,19 @@ async def test_an_edit_changes_only_what_was_edited(ana, cleo, books):
     assert await books.latest() == "4000 EUR cab: Ana 4000 > Ana 2000, Ben 2000"
 
 
+async def test_an_edit_brings_in_no_newcomer_and_nobody_who_said_not_me(chat, ana, cleo, books):
+    await ana.says("/add 30 food for all @ben +6")
+    message = ana.last_message
+    await (await chat.enters("Dev")).says("/join")
+    await ana.edits(message, "/add 30 food for all @ben +3")
+    assert await books.latest() == "3000 EUR food: Ana 3000 > Ana 900, Ben 1200, Cleo 900"
+
+    card = await ana.says("/add 30 wine")
+    await cleo.taps(card, "Not me")
+    await ana.edits(ana.last_message, "/add 30 wine except @dev")
+    assert await books.latest() == "3000 EUR wine: Ana 3000 > Ana 1500, Ben 1500"
+
+
 async def test_an_edit_records_a_refused_or_waiting_message_once(ana, books):
     await ana.says("/add 0 pizza")
     message = ana.last_message

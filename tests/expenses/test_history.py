@@ -36,7 +36,7 @@ async def test_history_filters_by_words_people_category_month_and_trip(quits, an
         ".*": [],
         "@cleo": [3, 1],
         "by Cleo": [3],
-        "#transport": [3],
+        "#transport": [5, 3],
         "december": [1],
         "in january with Ben": [3, 2],
         "new york": [5],

@@ -2,7 +2,8 @@ async def test_not_me_takes_the_tapper_out_and_tells_the_author(chat, ana, ben, 
     card = await ana.says("/add 30 pizza by @cleo")
     seen = card.snapshot()
     await ben.taps(card, "Not me")
-    assert chat.last.mentions == [ana.id, cleo.id]
+    assert chat.last.mentions == [cleo.id, ana.id]
+    assert "Ben says #1 pizza was not for them" in chat.last.text
     assert (await ben.taps(seen, "Not me")).show_alert
     await cleo.taps(card, "Not me")
     assert (await ana.taps(seen, "Not me")).show_alert

@@ -9,10 +9,12 @@ from hypothesis import strategies as st
 
 from bot.parsing.ambiguities import Ambiguous, WhichCurrency
 from bot.parsing.amounts import read_currency, read_money, read_number
+from bot.parsing.bill import read_bill
 from bot.parsing.dates import read_day, read_period, read_span
 from bot.parsing.expense import read_correction, read_expenses
 from bot.parsing.payment import read_payment
 from bot.parsing.people import read_people
+from bot.parsing.search import read_search
 from bot.parsing.typed import Typed
 from bot.parsing.unreadable import Unreadable
 from bot.views.ambiguities import question_for
@@ -21,6 +23,7 @@ from bot.views.words import Words
 from domain.model import limits
 from domain.model.members import Member
 from domain.model.money import ISO_CURRENCIES, Money
+from domain.model.refusals.bills import BillRefusal
 from domain.model.refusals.money import MoneyRefusal
 from tests.parsing.group import ENGLISH, GROUP, group
 
@@ -30,6 +33,7 @@ PIECES = [
     "yesterday", "@ben", "@bne", "@gus", "Ben", "Alex", "Gus", "me", "all", "drinkers", "with",
     "for", "except", "by", "paid", "and", "on", "from", "to", "con", "с", "pizza", "#tag", "€", "$",
     "czk", "won", "=", "+", "-", "*", "/", "x", "%", "(", ")", ",", "\n", "²", "٣", "🚕", "<",
+    "tip", "10%", "total",
 ]  # fmt: skip
 TEXTS = st.lists(
     st.tuples(st.sampled_from(PIECES) | st.text(max_size=2), st.sampled_from([" ", " ", ""])),
@@ -40,6 +44,8 @@ PARSERS = [
         lambda text, context, read=read: read(Typed(text), context)
         for read in (read_expenses, read_correction, read_payment, read_people)
     ),
+    lambda text, context: read_bill(Typed(f"{text}\ntea 3\n{text}"), context),
+    lambda text, context: read_search(Typed(text), context, []),
     *(read_money, read_number, read_currency, read_day, read_period, read_span),
 ]
 
@@ -66,7 +72,7 @@ def test_every_amount_that_the_bot_writes_can_be_typed_back(language):
 def test_any_text_ends_in_a_value_or_a_worded_refusal(text, language, currency, random):
     for parse in PARSERS:
         context = group(Member(5, "Alex"), Member(6, "Alex"), language=language, currency=currency)
-        with suppress(MoneyRefusal):
+        with suppress(MoneyRefusal, BillRefusal):
             while question := _question_from(parse, text, context):
                 assert question.key not in context.answers
                 _, choices = question_for(ENGLISH, question)
