@@ -170,3 +170,17 @@ async def test_cards_fit_a_group_of_five_hundred_with_long_names(quits, chat, an
     await ana.taps(batch, "More")
     assert "cake" in batch.text
     assert "Older ›" in (await ana.says("/history")).buttons
+
+
+async def test_a_message_counts_once_however_often_it_is_delivered(quits, chat, ana, books):
+    await ana.says("/add 30 pizza", wait=False)
+    (update,) = quits.world.updates.pending.values()
+    message = ana.last_message
+    await ana.edits(message, "/add 36 pizza")
+    calls = len(chat.calls)
+    quits.world.updates.redeliver(update, new_id=True)
+    await quits.settle()
+    assert (await books.titles(), len(chat.calls)) == ([("pizza", 3600)], calls)
+
+    await ana.says("/add 30 pizza")
+    assert len(await books.expenses()) == 2
