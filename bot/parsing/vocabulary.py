@@ -43,6 +43,16 @@ class Term(Enum):
     WEEK = auto()
     MONTH = auto()
     YEAR = auto()
+    WEEKLY = auto()
+    MONTHLY = auto()
+    YEARLY = auto()
+    EVERY = auto()
+    STARTING = auto()
+    EDIT = auto()
+    PAUSE = auto()
+    RESUME = auto()
+    STOP = auto()
+    CLEAR = auto()
 
 
 _PHRASES = {
@@ -82,6 +92,16 @@ _PHRASES = {
         Term.WEEK: "week",
         Term.MONTH: "month",
         Term.YEAR: "year",
+        Term.WEEKLY: "weekly",
+        Term.MONTHLY: "monthly",
+        Term.YEARLY: "yearly, annually",
+        Term.EVERY: "every, each, once a",
+        Term.STARTING: "starting, starting from, starting on, since",
+        Term.EDIT: "edit, change",
+        Term.PAUSE: "pause",
+        Term.RESUME: "resume, unpause",
+        Term.STOP: "stop, end, over, off, finish, done, close",
+        Term.CLEAR: "clear, off, cancel, delete, remove",
     },
     "es": {
         Term.WITH: "con, conmigo",
@@ -115,6 +135,16 @@ _PHRASES = {
         Term.WEEK: "semana, la semana",
         Term.MONTH: "mes, el mes",
         Term.YEAR: "año, el año",
+        Term.WEEKLY: "semanal, semanalmente, todas las semanas",
+        Term.MONTHLY: "mensual, mensualmente, todos los meses",
+        Term.YEARLY: "anual, anualmente, todos los años",
+        Term.EVERY: "cada, todos los",
+        Term.STARTING: "a partir de, a partir del",
+        Term.EDIT: "editar, cambiar",
+        Term.PAUSE: "pausar, pausa",
+        Term.RESUME: "reanudar",
+        Term.STOP: "parar, detener, terminar, fin",
+        Term.CLEAR: "borrar, cancelar, eliminar",
     },
     "ru": {
         Term.WITH: "с, со, вместе с",
@@ -147,6 +177,16 @@ _PHRASES = {
         Term.WEEK: "неделя, неделю, неделе",
         Term.MONTH: "месяц, месяце",
         Term.YEAR: "год, года, году, г, г.",
+        Term.WEEKLY: "еженедельно",
+        Term.MONTHLY: "ежемесячно",
+        Term.YEARLY: "ежегодно",
+        Term.EVERY: "каждый, каждую, каждое, раз в",
+        Term.STARTING: "начиная с, начиная со",
+        Term.EDIT: "изменить",
+        Term.PAUSE: "пауза, приостановить",
+        Term.RESUME: "продолжить, возобновить",
+        Term.STOP: "стоп, остановить, завершить, конец",
+        Term.CLEAR: "отмена, отменить, удалить",
     },
     "pt_BR": {
         Term.WITH: "com, comigo, com o, com a",
@@ -180,6 +220,16 @@ _PHRASES = {
         Term.WEEK: "semana",
         Term.MONTH: "mês",
         Term.YEAR: "ano",
+        Term.WEEKLY: "semanal, semanalmente, todas as semanas",
+        Term.MONTHLY: "mensal, mensalmente, todos os meses",
+        Term.YEARLY: "anual, anualmente, todos os anos",
+        Term.EVERY: "cada, a cada, todo, toda",
+        Term.STARTING: "a partir de, a partir do dia",
+        Term.EDIT: "editar, alterar",
+        Term.PAUSE: "pausar, pausa",
+        Term.RESUME: "retomar",
+        Term.STOP: "parar, encerrar, terminar, fim",
+        Term.CLEAR: "apagar, cancelar, excluir",
     },
 }
 
