@@ -4,6 +4,7 @@ import asyncio
 import os
 import pickle
 import sys
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar, cast
 
@@ -13,7 +14,8 @@ Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
 _MOST_SECONDS = 600
-_turns = asyncio.Semaphore(2)
+# Two of each kind of work at once, so that a picture never waits behind a long file.
+_turns: defaultdict[object, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(2))
 
 
 async def apart(
@@ -22,7 +24,7 @@ async def apart(
     """`function` stands at the top of its module. A refusal is returned, not raised."""
     # It reads strangers' files, so it is not given the token or the database's address.
     environment = {name: v for name, v in os.environ.items() if not name.startswith("QUITS_")}
-    async with _turns, asyncio.timeout(_MOST_SECONDS):
+    async with _turns[function], asyncio.timeout(_MOST_SECONDS):
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", __name__),
             stdin=asyncio.subprocess.PIPE,

@@ -20,7 +20,13 @@ from domain.formats.parcels import Parcel
 from domain.model import limits
 from domain.model.imports import Import, Match, Stage
 from domain.model.refusals import Refusal
-from domain.model.refusals.files import FileIsGone, FileQuestion, FileTooLarge, UnknownFormat
+from domain.model.refusals.files import (
+    ContentTooLarge,
+    FileIsGone,
+    FileQuestion,
+    FileTooLarge,
+    UnknownFormat,
+)
 from domain.service.imports import previews, writing
 
 # From about here, reading takes long enough to be worth a word.
@@ -137,7 +143,10 @@ def _parcel(turn: Turn, file_id: str, answers: Mapping[str, str]) -> Parcel:
             await card.show(view.reading(turn.words))
         data = bytes(await file.download_as_bytearray(read_timeout=60))
         currencies, currency = dict(turn.work.currencies), turn.group.currency
-        read = await apart(parcel_of, data, currencies, currency, dict(answers), LANGUAGES)
+        try:
+            read = await apart(parcel_of, data, currencies, currency, dict(answers), LANGUAGES)
+        except TimeoutError:
+            return ContentTooLarge()
         if is_large:
             await card.show(view.read(turn.words))
         return read

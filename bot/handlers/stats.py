@@ -7,7 +7,7 @@ from bot.conversation.interruptions import Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.delivery.letters import Attachment
-from bot.parsing.categories import category_of_tag
+from bot.parsing.categories import CATEGORIES, category_of_tag
 from bot.parsing.dates import read_span
 from bot.views import stats as view
 from bot.views.chart import Chart, draw_in
@@ -65,4 +65,5 @@ async def _asked(turn: Turn) -> tuple[Period | None, Trip | None, str | None]:
 
 def _category_key(category: str) -> str:
     """A tag has no spaces, so `#dining_out` finds an imported "Dining out"."""
-    return category_of_tag(category).replace("_", " ").lower()
+    key = category_of_tag(category)
+    return key if key in CATEGORIES else key.replace("_", " ").capitalize()

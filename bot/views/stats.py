@@ -49,11 +49,11 @@ def caption(
     ]
     if rest := len(spendings[_MOST_CURRENCIES:]):
         totals.append(_.ngettext("{count} more currency", "{count} more currencies", rest))
-    text = lines(Markup("📊 <b>{}</b>").format(heading), *totals, key)
+    text = lines(Markup("📊 <b>{}</b>").format(heading), *totals)
     for figure in _leaders(_, who, main):
-        if len(plain(longer := lines(text, figure)).encode("utf-16-le")) // 2 <= _CAPTION_UNITS:
-            text = longer
-    return text
+        if len(plain(lines(text, figure, key)).encode("utf-16-le")) // 2 <= _CAPTION_UNITS:
+            text = lines(text, figure)
+    return lines(text, key)
 
 
 def nothing(_: Words, *, is_filtered: bool) -> Markup:

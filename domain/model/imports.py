@@ -151,6 +151,6 @@ class _Name:
     def is_short_for(self, other: "_Name") -> bool:
         """Either way: `Ana` or `Ana N.` for `Ana Novak`, but never `Ana Smith`."""
         return self.words[:1] == other.words[:1] and all(
-            ours in (theirs, theirs[0]) or theirs == ours[0]
+            ours == theirs or (ours[0].isalpha() and (ours == theirs[0] or theirs == ours[0]))
             for ours, theirs in zip(self.words[1:], other.words[1:], strict=False)
         )

@@ -12,6 +12,7 @@ GROUP = Roster(
         Member(5, "Pepe", standing=Standing.MERGED, merged_into=2),
         Member(6, "Kim", user_id=106),
         Member(7, "Kim", user_id=107),
+        Member(8, "Flat 12"),
     ]
 )
 
@@ -28,6 +29,7 @@ GROUP = Roster(
         (["Sam", "Sam Roy"], [3, 4]),
         (["Pepe", "José"], [2, 2]),
         (["Kim"], [None]),
+        (["Flat 1"], [None]),
         (["Kim", "Kim"], [6, 7]),
     ],
 )

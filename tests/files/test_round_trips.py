@@ -103,6 +103,7 @@ async def test_json_restores_all_that_a_group_has(quits, chat, ana, ben, cleo, m
         "/add 214 power from 2026-01-01 to 2026-03-31",
         "/add 850 czk = 35.12 eur taxi except @cleo",
         "/repeat monthly from 2099-01-01 900 rent",
+        "/add 6 stamps for Bennie=6",
         "/overpay 5",
         "/trip Prague CZK",
         "/add 1000 beer for drinkers",

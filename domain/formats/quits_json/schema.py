@@ -3,6 +3,7 @@
 import datetime
 import re
 from fractions import Fraction
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, BeforeValidator, Field
@@ -12,6 +13,7 @@ from domain.model import limits
 from domain.model.members import Standing
 from domain.model.recurrence import Frequency
 from domain.model.settlements import State
+from domain.model.text import folded
 
 
 def _text(most: int, least: int = 0) -> Any:
@@ -30,6 +32,11 @@ def _ratio(value: object) -> Fraction:
     return Fraction(str(value))
 
 
+@lru_cache(maxsize=256)
+def _code(typed: str) -> str:
+    return folded(typed).rstrip(".").upper()
+
+
 def _in_range(day: datetime.date) -> datetime.date:
     if not 1000 <= day.year <= 9000:
         raise ValueError("out of range")
@@ -41,7 +48,7 @@ Minor = Annotated[int, Field(ge=-limits.NET_MINOR, le=limits.NET_MINOR)]
 Size = Annotated[int, Field(ge=0, le=limits.AMOUNT_MINOR)]
 Ratio = Annotated[Fraction, BeforeValidator(_ratio)]
 Name = Annotated[str, _text(limits.NAME_CHARACTERS, 1)]
-Code = Annotated[str, AfterValidator(lambda code: code.strip().upper())]
+Code = Annotated[str, AfterValidator(_code)]
 Day = Annotated[datetime.date, AfterValidator(_in_range)]
 Moment = Annotated[AwareDatetime, AfterValidator(_in_range)]
 Ids = Annotated[list[Id], Field(max_length=limits.IMPORT_COLUMNS)]

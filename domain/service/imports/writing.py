@@ -84,12 +84,12 @@ async def _write(
         keys = [(member_ids[person], work.currencies[code]) for person, code in sifted.accounts]
         accounts = await LockedAccounts.take(work, keys)
         clerk = _Clerk(accounts, act.actor_id, new, iter(numbers), preview.origin, is_ours)
-        for done, (batch, places) in enumerate(zip(parcel.batches, sifted.places, strict=True), 1):
+        for count, (batch, places) in enumerate(zip(parcel.batches, sifted.places, strict=True), 1):
             if places:
                 items, marks = batch.items, batch.marks
                 await clerk.write([items[place] for place in places])
                 await imports.remember(work, preview.id, [marks[place][0] for place in places])
-            await progress(done, len(parcel.batches))
+            await progress(count, len(parcel.batches))
 
     last_entry_id, _ = await ledger.last_ids(work)
     done = replace(
