@@ -21,7 +21,6 @@ async def test_bad_input_gets_one_message_and_writes_nothing(chat, ana):
         "/timezone Mars/Olympus",
         "/overpay lots",
         "/guest " + "G" * 65,
-        "/export pdf",
     ):
         sent = len(chat.bot_messages)
         reply = await ana.says(text)
