@@ -43,7 +43,7 @@ async def test_the_figures_add_up_and_lead_to_the_plan(chat, ana, ben, cleo):
 
 async def test_a_merged_guests_history_counts_as_the_members_own(chat, ana, ben):
     await ana.says("/guest Gus")
-    await ana.says("/add 20 ticket for Gus")
+    await ana.says("/add 40 tickets for @cleo Gus")
     await ana.says("/add 8 taxi by Gus")
     proposal = await ana.says("/guest Gus = @ben")
     await ben.taps(proposal, "Confirm")
