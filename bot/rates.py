@@ -21,31 +21,26 @@ _tls = cache(httpx.create_ssl_context)
 
 
 async def fetch_rate(
-    service_url: str,
-    base: str,
-    quote: str,
-    day: date | None = None,
-    *,
-    deadline_seconds: float = DEADLINE_SECONDS,
+    service_url: str, base: str, quote: str, *, deadline_seconds: float = DEADLINE_SECONDS
 ) -> Rate | None:
-    """The rate on `day`, or the latest. None when the service is slow, wrong or down."""
+    """The latest rate. None when the service is slow, wrong or down."""
     url = f"{service_url.rstrip('/')}/v2/rate/{base}/{quote}"
     try:
         # httpx times each read on its own, which a dripping server would never exceed.
         async with asyncio.timeout(deadline_seconds):
-            body = await _download(url, {"date": day.isoformat()} if day else {})
-        return _read(body, base, quote, day)
+            body = await _download(url)
+        return _read(body, base, quote)
     except Exception as failure:  # a rate can always be typed, so no failure here may spread
         _log.warning("rate_unavailable", base=base, quote=quote, cause=type(failure).__name__)
         return None
 
 
-async def _download(url: str, query: dict[str, str]) -> bytes:
+async def _download(url: str) -> bytes:
     # Never unpacked, so that the limit holds for what is kept in memory.
     headers = {"Accept-Encoding": "identity"}
     async with (
         httpx.AsyncClient(verify=_tls(), headers=headers) as client,
-        client.stream("GET", url, params=query) as response,
+        client.stream("GET", url) as response,
     ):
         response.raise_for_status()
         body = b""
@@ -56,13 +51,12 @@ async def _download(url: str, query: dict[str, str]) -> bytes:
         return body
 
 
-def _read(body: bytes, base: str, quote: str, day: date | None) -> Rate:
+def _read(body: bytes, base: str, quote: str) -> Rate:
     answer = json.loads(body, parse_float=Decimal, parse_int=Decimal)
     rate = Rate(
         answer["base"], answer["quote"], answer["rate"], SOURCE, date.fromisoformat(answer["date"])
     )
-    # A day with no trading gets the rate of the one before.
-    if (rate.base, rate.quote) != (base, quote) or (day and rate.day > day):
+    if (rate.base, rate.quote) != (base, quote):
         raise ValueError("the answer is to another question")
     if not (isinstance(rate.value, Decimal) and rate.is_possible):
         raise ValueError("the answer holds no rate")

@@ -51,20 +51,13 @@ async def test_the_latest_rate_keeps_every_digit():
     assert requests == ["/v2/rate/EUR/USD"]
 
 
-async def test_a_day_without_trading_gets_the_rate_before_it():
-    async with service(http(answer("2"))) as (url, requests):
-        rate = await fetch_rate(url, "EUR", "USD", date(2026, 3, 26))
-    assert (rate.value, rate.day) == (2, DAY)
-    assert requests == ["/v2/rate/EUR/USD?date=2026-03-26"]
-
-
 @pytest.mark.parametrize(
     "response",
     [
         *(http(answer(), status) for status in (302, 404, 422, 503)),
         *(http(answer(rate)) for rate in ("0", "-1.2", "NaN", "Infinity", "1e999", "1e-999")),
         *(http(answer(rate)) for rate in ("true", "null", '"1.2"', "[1]")),
-        *(http(answer(date=day)) for day in ("2026-03-26", "2026-02-30", "soon", None)),
+        *(http(answer(date=day)) for day in ("2026-02-30", "soon", None)),
         http(answer(base="USD", quote="EUR")),
         http(answer(quote="GBP")),
         http(answer(padding="x" * 5000)),
@@ -77,7 +70,7 @@ async def test_a_day_without_trading_gets_the_rate_before_it():
 )
 async def test_an_error_or_nonsense_gives_no_rate(response):
     async with service(response) as (url, requests):
-        assert await fetch_rate(url, "EUR", "USD", DAY) is None
+        assert await fetch_rate(url, "EUR", "USD") is None
     assert len(requests) == 1
 
 

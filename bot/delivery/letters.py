@@ -32,6 +32,7 @@ class Letter:
     edits: int | None = None
     file_kind: Literal["document", "photo"] | None = None
     file_name: str | None = None
+    silent: bool = False
     # A chat id and a letter, for when this letter's chat is closed to the bot.
     otherwise: tuple[int, str] | None = None
 
@@ -46,13 +47,15 @@ class Letter:
         """As much as one message holds, with the buttons, and then the rest if there is any."""
         most = MessageLimit.CAPTION_LENGTH if self.file_name else MessageLimit.MAX_TEXT_LENGTH
         first, rest = split_html(self.text, most)
-        return replace(self, text=first), Letter(rest, thread_id=self.thread_id) if rest else None
+        sequel = Letter(rest, thread_id=self.thread_id, silent=self.silent) if rest else None
+        return replace(self, text=first), sequel
 
     async def send(self, bot: Bot, chat_id: int, attachment: bytes | None) -> Message:
         options: dict[str, Any] = {
             "parse_mode": ParseMode.HTML,
             "message_thread_id": self.thread_id,
             "reply_markup": self.markup,
+            "disable_notification": self.silent or None,
         }
         if self.reply_to:
             options["reply_parameters"] = ReplyParameters(

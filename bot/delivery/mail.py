@@ -46,6 +46,8 @@ class Mail:
     posted: list[Posted] = field(default_factory=list)
     redraws: dict[Subject, Draw] = field(default_factory=dict)
     cause: Cause = NEWS
+    # Its messages make no sound.
+    silent: bool = False
 
     async def flush(self, connection: AsyncConnection, words: Words) -> None:
         """Cards are redrawn in the order of their ids, so two transactions cannot deadlock."""
@@ -81,6 +83,7 @@ class Mail:
             edits=posted.edits,
             file_kind=attachment.kind if attachment else None,
             file_name=attachment.name if attachment else None,
+            silent=self.silent,
             otherwise=(other.to.chat_id, self._letter(other).to_json()) if other else None,
         )
 

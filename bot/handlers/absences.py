@@ -8,19 +8,18 @@ from bot.conversation.turn import Turn
 from bot.handlers.expenses import require_may_change
 from bot.handlers.members import identified
 from bot.parsing.dates import read_period
-from bot.parsing.people import read_leading_people
+from bot.parsing.labels import is_just
+from bot.parsing.subjects import read_subjects
+from bot.parsing.vocabulary import Term
 from bot.views import absences as view
 from bot.views import general
 from bot.views.screen import Screen
 from domain.model.periods import Period
-from domain.model.text import folded
 from domain.service import sharing
 from domain.store import absences
 
 # Long enough for the quarter's bill that has yet to come.
 LISTED_FOR = timedelta(days=120)
-# All but the English ones are model-translated.
-_CLEAR = ("clear", "off", "cancel", "borrar", "apagar", "отмена")
 
 
 @routes.command("away")
@@ -29,11 +28,11 @@ async def away(turn: Turn) -> None:
     if not turn.said.typed.text:
         known = await absences.during(work, Period(work.today - LISTED_FOR, date.max))
         raise Prompt(view.list_and_ask(turn.words, turn.names, known, work.today))
-    people, rest = read_leading_people(turn.said.typed, turn.context)
+    people, rest = read_subjects(turn.said.typed, turn.context)
     when = rest.text or turn.said.answers.get("days")
     if not when:
         raise Prompt(view.ask_when(turn.words), "days")
-    period = None if folded(when) in _CLEAR else read_period(when, turn.context)
+    period = None if is_just(when, turn.context, Term.CLEAR) else read_period(when, turn.context)
     for member in await identified(turn, people):
         turn.reply(await (_mark(turn, member.id, period) if period else _clear(turn, member.id)))
 

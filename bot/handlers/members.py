@@ -11,12 +11,13 @@ from bot.conversation.turn import Turn
 from bot.handlers.merges import propose_merge
 from bot.handlers.welcome import redraw_welcome
 from bot.parsing.amounts import read_number
-from bot.parsing.people import read_leading_people, read_people
+from bot.parsing.labels import can_name_a_guest, read_guest_names
+from bot.parsing.people import read_people
+from bot.parsing.subjects import read_subjects
 from bot.views import general
 from bot.views import members as view
 from domain.model.members import Member, Newcomer, Person
 from domain.model.periods import Period
-from domain.model.text import one_line
 from domain.service import balances, members
 from domain.store import absences
 
@@ -59,7 +60,7 @@ async def undo_leaving(turn: Turn, member_id: int) -> None:
 
 @routes.command("weight")
 async def set_weight(turn: Turn) -> None:
-    people, rest = read_leading_people(turn.said.typed, turn.context)
+    people, rest = read_subjects(turn.said.typed, turn.context)
     figure = rest.text or turn.said.answers.get("weight")
     if not figure and people:
         raise Prompt(view.ask_weight(turn.words), "weight")
@@ -86,9 +87,11 @@ async def turn_page(turn: Turn, page: int) -> None:
 async def add_guests(turn: Turn) -> None:
     if "=" in turn.said.typed.text:
         return await propose_merge(turn)
-    names = [name for part in re.split("[,\n]", turn.said.typed.text) if (name := one_line(part))]
+    names = read_guest_names(turn.said.typed.text, turn.context)
     if not names:
         raise Prompt(view.ask_guest_name(turn.words))
+    if not all(can_name_a_guest(name, turn.context) for name in names):
+        raise Rejected(view.bad_guest_name(turn.words))
     guests = [await members.add_guest(turn.work, _guest_called(name)) for name in names]
     return turn.reply(view.guests_added(turn.words, turn.names, guests))
 

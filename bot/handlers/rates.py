@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from bot.conversation.turn import Turn
 from bot.rates import fetch_rate
@@ -11,8 +11,9 @@ from domain.service import conversions
 from domain.store import rates
 
 FRESH = timedelta(hours=6)
-# For a figure that is only a help: too short to notice, and not tried again while it is fresh.
+# For a figure that is only a help: too short to notice, and not tried again for a while.
 GLANCE_SECONDS = 0.5
+GLANCE_AGAIN_AFTER = timedelta(minutes=10)
 MOST_AT_A_GLANCE = 8
 
 
@@ -22,7 +23,7 @@ async def fresh_rate(turn: Turn, base: str, quote: str) -> Rate | None:
     if url == "off":
         return None
     cached = (await rates.cached(turn.work, [base], quote)).get(base)
-    if cached and cached.fetched_at and turn.work.now - cached.fetched_at < FRESH:
+    if cached and _is_fresh(cached, turn.work.now):
         return cached.rate
     rate = turn.outside.get(f"rate {base}", lambda: fetch_rate(url, base, quote))
     await rates.note_fetch(turn.work, base, quote, rate, turn.work.now)
@@ -35,7 +36,11 @@ async def glance_at_market(turn: Turn, bases: Collection[str], quote: str) -> No
     if url == "off":
         return
     cached = await rates.cached(turn.work, bases, quote)
-    tried = {base for base, each in cached.items() if now - each.tried_at < FRESH}
+    tried = {
+        base
+        for base, each in cached.items()
+        if _is_fresh(each, now) or now - each.tried_at < GLANCE_AGAIN_AFTER
+    }
     # In order, since all groups write the same rows.
     old = sorted(set(bases) - tried)[:MOST_AT_A_GLANCE]
 
@@ -59,3 +64,7 @@ async def known_rates(turn: Turn, bases: Collection[str], quote: str) -> dict[st
 async def cached_rate(turn: Turn, base: str, quote: str) -> Rate | None:
     cached = (await rates.cached(turn.work, [base], quote)).get(base)
     return cached.rate if cached else None
+
+
+def _is_fresh(cached: rates.Cached, now: datetime) -> bool:
+    return cached.fetched_at is not None and now - cached.fetched_at < FRESH

@@ -1,6 +1,7 @@
 """Posting the days that come due, and telling the group how its repeating expenses stand."""
 
 from dataclasses import replace
+from datetime import date
 
 from markupsafe import Markup
 
@@ -54,6 +55,15 @@ async def offer_schedules(occasion: Occasion, events: list[MemberJoined]) -> Non
             occasion.tell(view.offer_to_newcomer(words, occasion.names, member_id, missed))
 
 
+async def catch_up(occasion: Occasion, schedule: Schedule, last_day: date) -> Schedule:
+    progress = await schedules.post_due(occasion.work, schedule, last_day)
+    if news := view.caught_up(occasion.group_words, progress.posted, occasion.work.today):
+        tell_news(occasion, progress.schedule, news)
+    elif progress.posted:
+        _redraw(occasion, progress.schedule)
+    return progress.schedule
+
+
 def post_card(occasion: Occasion, schedule: Schedule, news: Markup | None = None) -> None:
     _redraw(occasion, schedule)
     card = view.card(occasion.group_words, occasion.names, schedule, occasion.work.today, news)
@@ -75,14 +85,12 @@ def _redraw(occasion: Occasion, schedule: Schedule) -> None:
 
 
 async def _post_due(occasion: Occasion, schedule: Schedule) -> None:
-    work, words = occasion.work, occasion.group_words
+    work = occasion.work
     try:
-        progress = await schedules.post_due(work, schedule)
+        await catch_up(occasion, schedule, work.today)
     except Refusal as refusal:
         paused = await schedules.change(work, replace(schedule, paused=True))
-        post_card(occasion, paused.schedule, explain(words, refusal, work.group))
-        return
-    if news := view.caught_up(words, progress.posted, work.today):
-        tell_news(occasion, progress.schedule, news)
-    elif progress.posted:
-        _redraw(occasion, progress.schedule)
+        post_card(occasion, paused.schedule, explain(occasion.group_words, refusal, work.group))
+    else:
+        # Days come due at midnight.
+        occasion.mail.silent = True

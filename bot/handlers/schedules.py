@@ -1,6 +1,5 @@
 """/repeat, and the buttons of a repeating expense."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,10 +8,10 @@ from bot.conversation.interruptions import Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.handlers.expense_terms import category_of, enrolled, split_of, terms_of
-from bot.handlers.schedule_cards import post_card, tell_news
+from bot.handlers.schedule_cards import catch_up, post_card, tell_news
 from bot.handlers.settings import keep_until_currency
 from bot.parsing.expense import ExpenseReading, read_correction, read_expenses
-from bot.parsing.repeats import read_repeat
+from bot.parsing.repeats import read_order, read_repeat
 from bot.parsing.typed import Typed
 from bot.parsing.unreadable import NoCurrency
 from bot.views import general
@@ -23,27 +22,26 @@ from domain.model.expenses import Terms
 from domain.model.members import Member
 from domain.model.recurrence import Frequency, Recurrence
 from domain.model.refusals.members import NotIn
-from domain.model.refusals.schedules import ScheduleChanged
+from domain.model.refusals.schedules import ScheduleChanged, ScheduleHasEnded
 from domain.model.schedules import Schedule
 from domain.model.splits import Portion
 from domain.service import members, schedules, sharing
 from domain.store import schedules as stored
 
-_ORDER = re.compile(r"(edit|pause|resume|stop)(?:\s+#?(\d{1,9})(?:\s|$)|\s*$)", re.IGNORECASE)
-
 
 @routes.command("repeat", exclusive=True)
 async def repeat(turn: Turn) -> None:
     typed = turn.said.typed
-    order = _ORDER.match(typed.text)
-    if not typed.text or (order and not order[2]):
-        await list_schedules(turn, 0)
-    elif not order:
+    if order := read_order(typed, turn.context):
+        schedule = await _take(turn, order.number)
+        if order.verb == "edit":
+            await _edit(turn, schedule, order.rest)
+        else:
+            await _switch(turn, schedule, order.verb)
+    elif any(character.isdecimal() for character in typed.text):
         await _create(turn, typed)
-    elif (verb := order[1].lower()) == "edit":
-        await _edit(turn, await _take(turn, int(order[2])), typed.cut(order.end()))
     else:
-        await _switch(turn, await _take(turn, int(order[2])), verb)
+        await list_schedules(turn, 0)
 
 
 @routes.tap("repeats")
@@ -57,7 +55,7 @@ async def show(turn: Turn, number: int) -> None:
     post_card(turn, await schedules.take(turn.work, number))
 
 
-@routes.tap("repeat_edit")
+@routes.tap("repeat_edit", exclusive=True)
 async def edit(turn: Turn, number: int, version: int) -> None:
     await _edit(turn, await _take(turn, number, version), turn.said.typed)
 
@@ -84,7 +82,7 @@ async def keep_leaver(turn: Turn, number: int, leaver_id: int) -> None:
     await _change(turn, replace(schedule, leaver_ids=others), Change.RESUMED)
 
 
-@routes.tap("repeat_add")
+@routes.tap("repeat_add", exclusive=True)
 async def add_newcomer(turn: Turn, number: int, member_id: int) -> None:
     newcomer = _active(turn, member_id)
     schedule = await _take(turn, number, also=newcomer.id)
@@ -148,7 +146,7 @@ async def _corrected(turn: Turn, old: Terms, reading: ExpenseReading) -> Terms:
         old,
         title=reading.title or old.title,
         amount=amount,
-        split=split,
+        split=replace(split, original=reading.original if reading.amount else old.split.original),
         category=category_of(turn, reading) if reading.category else old.category,
     )
 
@@ -176,11 +174,17 @@ async def _change(turn: Turn, changed: Schedule, change: Change) -> None:
 async def _take(
     turn: Turn, number: int, version: int | None = None, also: int | None = None
 ) -> Schedule:
-    """`also` is a newcomer, who may put themselves in."""
+    """With the days posted that were due when this was said, which a change must not reach.
+
+    `also` is a newcomer, who may put themselves in.
+    """
     schedule = await schedules.take(turn.work, number, version)
     owners = (schedule.author_id, *schedule.people, also)
     if turn.me.id not in owners and not turn.is_admin():
         raise Rejected(view.not_yours(turn.words))
+    schedule = await catch_up(turn, schedule, min(turn.context.today, turn.work.today))
+    if schedule.next_day is None:
+        raise ScheduleHasEnded(number)
     return schedule
 
 

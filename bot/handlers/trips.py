@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.conversation.interruptions import Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
-from bot.parsing.labels import read_trip
+from bot.parsing.labels import read_ending, read_trip
 from bot.views import general
 from bot.views import trips as view
 from domain.model import limits
@@ -14,17 +14,12 @@ from domain.model.text import folded
 from domain.service import trips
 from domain.store import trips as stored
 
-# All but the English ones are model-translated.
-_END = ("end", "stop", "over", "off", "finish", "done", "fin", "fim", "конец")
-
 
 @routes.command("trip")
 async def trip(turn: Turn) -> None:
-    text = folded(turn.said.typed.text).rstrip(".!")
-    running = turn.group.trip
-    if not text:
+    if not turn.said.typed.text:
         await list_trips(turn, 0)
-    elif text in _END or (running and text == f"end {folded(running.name)}"):
+    elif await _says_to_end(turn):
         ended = await trips.end(turn.work)
         totals = await stored.totals(turn.work, [ended.id])
         turn.reply(view.ended(turn.words, turn.group, ended, totals.get(ended.id, ())))
@@ -55,6 +50,17 @@ async def choose_traveller(turn: Turn, trip_id: int, member_id: int, comes: int,
     at_home = running.stays_home - tapped if comes else running.stays_home | tapped
     await trips.leave_at_home(turn.work, running, at_home)
     turn.show(view.card(turn.words, turn.group, page))
+
+
+async def _says_to_end(turn: Turn) -> bool:
+    """`end` or `end Prague`, whereas `End of term` is a new trip."""
+    name = read_ending(turn.said.typed.text, turn.context)
+    if not name:
+        return name is not None
+    named = [each for each in await stored.of_group(turn.work) if folded(each.name) == name]
+    if named and named[0].ended_at:
+        raise Rejected(view.is_over(turn.words))
+    return bool(named)
 
 
 async def _start(turn: Turn) -> None:

@@ -1,6 +1,5 @@
-"""What /repeat says about its days. The rest of its text is an expense."""
+"""What /repeat says: an order, or the days of an expense that is the rest of its text."""
 
-import re
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -14,18 +13,24 @@ from bot.parsing.unreadable import TwoDates
 from bot.parsing.vocabulary import Term
 from domain.model.periods import Period
 from domain.model.recurrence import Frequency
-from domain.model.text import folded
 
-# Folded, and in every language at once. All but the English ones are model-translated.
 _FREQUENCIES = {
-    Frequency.WEEKLY: "weekly|(every|each) week|semanal(mente)?|(cada|toda) semana|еженедельно",
-    Frequency.MONTHLY: "monthly|(every|each) month|mensu?al(mente)?|(cada|todo) mes|ежемесячно",
-    Frequency.YEARLY: "yearly|annually|(every|each) year|anual(mente)?|(cada|todo) ano|ежегодно",
+    Frequency.WEEKLY: (Term.WEEKLY, Term.WEEK),
+    Frequency.MONTHLY: (Term.MONTHLY, Term.MONTH),
+    Frequency.YEARLY: (Term.YEARLY, Term.YEAR),
+}
+_VERBS = {
+    Term.EDIT: "edit",
+    Term.PAUSE: "pause",
+    Term.RESUME: "resume",
+    Term.STOP: "stop",
+    Term.CLEAR: "stop",
 }
 # With no year, a first day this near is the one meant. Further off, it could be either.
 _NEAR = timedelta(days=62)
 # These join two dates, but elsewhere in a line they mean other things.
 _WEAK_UNTILS = ("-", "to", "a", "al")
+_NUMBER_DIGITS = 9
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +43,26 @@ class RepeatReading:
     rest: Typed
 
 
+@dataclass(frozen=True, slots=True)
+class Order:
+    """`pause 2`, or `edit 2 1900`."""
+
+    verb: str
+    number: int
+    rest: Typed
+
+
+def read_order(typed: Typed, context: Context) -> Order | None:
+    line = Line(typed, context)
+    for term, verb in _VERBS.items():
+        if end := line.after(term, 0):
+            word, rest = typed.cut(line[end - 1].end).first_word()
+            number = word.removeprefix("#").rstrip(".:,")
+            if number.isdecimal() and len(number) <= _NUMBER_DIGITS:
+                return Order(verb, int(number), rest)
+    return None
+
+
 def read_repeat(typed: Typed, context: Context) -> RepeatReading:
     line = Line(typed, context)
     frequency = first = until = None
@@ -46,6 +71,9 @@ def read_repeat(typed: Typed, context: Context) -> RepeatReading:
     while at < len(line):
         if not frequency and (named := _scan_frequency(line, at)):
             frequency, end = named
+        elif not (frequency or first) and (weekday := _scan_every_weekday(line, at)):
+            frequency, end = Frequency.WEEKLY, weekday.end
+            first = _first_day(weekday, line.quote(at, end), context)
         elif sketch := _scan_first(line, at):
             if first:
                 raise TwoDates
@@ -67,18 +95,23 @@ def read_repeat(typed: Typed, context: Context) -> RepeatReading:
 
 
 def _scan_frequency(line: Line, at: int) -> tuple[Frequency, int] | None:
-    for end in (at + 1, at + 2):
-        words = folded(line.quote(at, end))
-        for frequency, pattern in _FREQUENCIES.items():
-            if re.fullmatch(pattern, words) and not (line.continues(at) or line.continues(end)):
-                return frequency, end
+    every = line.after(Term.EVERY, at)
+    for frequency, (adverb, unit) in _FREQUENCIES.items():
+        end = line.after(adverb, at) or (every and line.after(unit, every))
+        if end and not line.continues(at):
+            return frequency, end
     return None
+
+
+def _scan_every_weekday(line: Line, at: int) -> Sketch | None:
+    every = line.after(Term.EVERY, at)
+    sketch = scan_sketch(line, every) if every else None
+    return sketch if sketch and sketch.weekday is not None else None
 
 
 def _scan_first(line: Line, at: int) -> Sketch | None:
     """`from 1 july`, `from july`, `on friday`, `on the 31st`, or a plain `2026-07-01`."""
-    starting = at + 1 if line[at].key in ("starting", "since") else 0
-    start = line.after(Term.FROM, at) or line.after(Term.ON, at) or starting
+    start = line.after(Term.STARTING, at) or line.after(Term.FROM, at) or line.after(Term.ON, at)
     sketch = None if line.continues(at) else scan_sketch(line, start or at)
     if not sketch or not (start or sketch.is_sure):
         return None

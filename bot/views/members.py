@@ -42,6 +42,10 @@ def ask_guest_name(_: Words) -> Markup:
     return _("Who is the guest? Reply with their name, such as <code>Gus</code>.")
 
 
+def bad_guest_name(_: Words) -> Markup:
+    return _("In an expense, that would mean something else. Give a name: <code>/guest Gus</code>")
+
+
 def ask_to_leave(_: Words) -> tuple[Markup, list[Choice]]:
     text = _("Stop sharing this group’s new expenses? What you owe or are owed stays as it is.")
     return text, [Choice(_("Yes, leave"), "yes")]

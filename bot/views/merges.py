@@ -26,8 +26,10 @@ def card(
             other=who(proposal.witness_id),
             name=member,
         )
+    elif proposal.needs_witness(who.roster):
+        waiting = _("It takes a tap from you and one from another member, and cannot be undone.")
     else:
-        waiting = _("It takes a tap from you and one from another member.")
+        waiting = _("It takes only your tap, and cannot be undone.")
     text = lines(
         _("{name}, are you {guest}, our guest so far?", name=member, guest=guest),
         *(

@@ -26,8 +26,8 @@ def card(_: Words, group: Group, page: int, ended: Trip | None = None) -> Screen
         _("✈️ The trip <b>{trip}</b> is on.", trip=trip.name),
         _("That ends the trip {trip}.", trip=ended.name) if ended else None,
         _travellers(_, group),
-        _("Amounts with no currency are in {code}.", code=trip.currency.code)
-        if trip.currency
+        _("Amounts with no currency are in {code}.", code=group.spending_currency.code)
+        if group.spending_currency
         else None,
         _("Tap whoever stays home. It counts for expenses added from then on."),
         _("Back home? <code>/trip end</code>"),

@@ -43,13 +43,17 @@ class Proposal:
             return replace(self, witness_id=tapper.id)
         raise MergeAwaits(None if self.member_agrees else self.member_id)
 
+    def needs_witness(self, roster: Roster) -> bool:
+        """Where nobody else is on Telegram, the member's word is all there can be.
+
+        An @username not seen yet is on Telegram, so nobody takes over what they are owed alone.
+        """
+        others = (other for other in roster if other.has_joined and other.id != self.member_id)
+        return any(other.username or not other.is_guest for other in others)
+
     def is_agreed(self, roster: Roster) -> bool:
-        """Where nobody else is on Telegram, the member's word is all there can be."""
-        could_witness = any(
-            other.has_joined and not other.is_guest and other.id != self.member_id
-            for other in roster
-        )
-        return self.member_agrees and (self.witness_id is not None or not could_witness)
+        is_witnessed = self.witness_id is not None or not self.needs_witness(roster)
+        return self.member_agrees and is_witnessed
 
 
 def namesakes_of(member: Member, roster: Roster) -> tuple[Member, ...]:

@@ -1,6 +1,7 @@
 """Setting up repeating expenses, changing them, and posting the days that are due."""
 
 from dataclasses import replace
+from datetime import date
 
 from domain.model import limits
 from domain.model.events import ExpensesRecorded
@@ -38,7 +39,7 @@ async def create(work: Work, act: Act, recurrence: Recurrence, terms: Terms) -> 
         return number
 
     outcome = await once(work, act, ("repeat", recurrence, terms), write)
-    return None if outcome.replayed else await post_due(work, schedule)
+    return None if outcome.replayed else await post_due(work, schedule, work.today)
 
 
 async def take(work: Work, number: int, version: int | None = None) -> Schedule:
@@ -56,14 +57,14 @@ async def take(work: Work, number: int, version: int | None = None) -> Schedule:
 async def change(work: Work, changed: Schedule) -> Progress:
     """Store a schedule that was taken and changed, and post what it no longer holds up."""
     divide(changed.terms, {})
-    return await post_due(work, replace(changed, version=changed.version + 1))
+    return await post_due(work, replace(changed, version=changed.version + 1), work.today)
 
 
-async def post_due(work: Work, schedule: Schedule) -> Progress:
+async def post_due(work: Work, schedule: Schedule, last_day: date) -> Progress:
     """One expense keeps its own card. Several are the caller's to announce, as one."""
     earlier = len(work.events)
     origin = f"{ORIGIN}{schedule.number}"
-    while schedule.is_running and (day := schedule.next_day) and day <= work.today:
+    while schedule.is_running and (day := schedule.next_day) and day <= last_day:
         await expenses.record(work, Act(None, f"{origin}:{day}"), [schedule.terms_on(day)], origin)
         schedule = schedule.posted(day)
     await schedules.save(work, schedule, work.group.zone)

@@ -42,13 +42,17 @@ async def expenses_by_days(scope: Scope, member_ids: Iterable[int]) -> list[Expe
 
 
 async def add(scope: Scope, member_id: int, period: Period) -> int:
-    added = await scope.run(
-        insert(absences).returning(absences.c.id),
-        group_id=scope.group_id,
-        member_id=member_id,
-        first_day=period.first,
-        last_day=period.last,
-    )
+    """The same days said twice are one absence, so that one Undo takes them back."""
+    row = {
+        "group_id": scope.group_id,
+        "member_id": member_id,
+        "first_day": period.first,
+        "last_day": period.last,
+    }
+    known: int | None = (await scope.run(select(absences.c.id).filter_by(**row))).scalar()
+    if known:
+        return known
+    added = await scope.run(insert(absences).returning(absences.c.id), **row)
     absence_id: int = added.scalar_one()
     return absence_id
 

@@ -60,7 +60,7 @@ class TestWithARateService:
 
     @pytest.mark.parametrize("mood", ["errs", "stalls", "nonsense"])
     async def test_without_a_rate_all_else_works_and_the_bot_asks_for_one(
-        self, market, chat, ana, mood, monkeypatch
+        self, quits, market, chat, ana, mood, monkeypatch
     ):
         monkeypatch.setattr("bot.handlers.rates.GLANCE_SECONDS", 0.1)
         monkeypatch.setitem(fetch_rate.__kwdefaults__, "deadline_seconds", 0.1)
@@ -72,6 +72,13 @@ class TestWithARateService:
         prompt = await ana.says("/convert")
         await ana.taps(await ana.says("0,04", reply_to=prompt), "Confirm")
         assert await chat.nets("EUR") == {"Ana": 8000, "Ben": -4000, "Cleo": -4000}
+
+        monkeypatch.undo()
+        market.mood = "well"
+        await quits.skip(minutes=11, sweep=False)
+        await ana.says("/add 3000 czk lunch")
+        await ana.says("/balance")
+        assert await quits.sql("SELECT value::text FROM rates") == [("0.0412",)]
 
 
 async def test_only_an_admin_confirms_and_only_the_figures_that_were_shown(chat, ana, ben):

@@ -73,6 +73,7 @@ async def test_an_absence_counts_in_a_period_and_an_earlier_bill_can_be_shared_a
     before = {"Ana": 25350, "Ben": -16900, "Cleo": -8450}
     assert await chat.nets("EUR") == before
 
+    await ana.says("/away 3-24 feb @cleo")
     away = await ben.says("/away @cleo 3-24 feb")
     assert away.mentions == [cleo.id]
     assert "#1 was added before this" in away.text

@@ -1,13 +1,15 @@
 import asyncio
 
 from bot import jobs
+from bot.app import running
+from bot.demo.telegram import messaging
 
 
 async def dates(chat):
     return [expense["date"] for expense in (await chat.export())["expenses"]]
 
 
-async def test_a_day_posts_once_at_the_groups_midnight_however_many_sweeps_race(quits):
+async def test_two_bots_post_a_day_once_and_silently_at_the_groups_midnight(quits, monkeypatch):
     await quits.skip_to("2026-06-17T10:00Z")
     chat = await quits.group("Ana", "Ben", "Cleo")
     ana = chat.people[0]
@@ -16,10 +18,34 @@ async def test_a_day_posts_once_at_the_groups_midnight_however_many_sweeps_race(
     await quits.skip_to("2026-06-30T14:58Z")
     assert await dates(chat) == []
     await quits.skip_to("2026-06-30T15:01Z", sweep=False)
-    await asyncio.gather(*(jobs.sweep(quits.bot.runtime) for _ in range(3)))
+    send, silences = messaging._send, []
+
+    def noting_silence(world, params, *rest):
+        silences.append(params.flag("disable_notification"))
+        return send(world, params, *rest)
+
+    monkeypatch.setattr(messaging, "_send", noting_silence)
+    async with running(quits.settings, quits.database) as second:
+        await asyncio.gather(*(jobs.sweep(bot.runtime) for bot in (quits.bot, second) * 2))
     await quits.sweep()
+    await ana.says("/balance")
+    assert silences == [True, False]
     assert await dates(chat) == ["2026-07-01"]
     assert await chat.nets("EUR") == {"Ana": 60000, "Ben": -30000, "Cleo": -30000}
+
+
+async def test_a_change_reaches_no_day_that_was_due_but_not_yet_posted(quits):
+    await quits.skip_to("2026-06-17T10:00Z")
+    chat = await quits.group("Ana", "Ben", "Cleo")
+    ana = chat.people[0]
+    await ana.says("/repeat monthly from 1 july 900 rent")
+    await ana.says("/repeat monthly from 1 july 30 wifi")
+    await quits.skip_to("2026-07-05T10:00Z", sweep=False)
+    await ana.says("/repeat edit 1 1200")
+    await ana.says("/repeat delete 2")
+    await quits.skip_to("2026-08-05T10:00Z")
+    posted = [(e["date"], e["amount_minor"]) for e in (await chat.export())["expenses"]]
+    assert posted == [("2026-07-01", 90000), ("2026-07-01", 3000), ("2026-08-01", 120000)]
 
 
 async def test_past_dates_are_caught_up_at_once_in_one_message(chat, ana):
@@ -38,7 +64,7 @@ async def test_a_pause_skips_its_dates_and_a_stop_is_final(quits):
     chat = await quits.group("Ana", "Ben", "Cleo")
     ana, ben, cleo = chat.people
     await ana.taps(await ana.says("/repeat 10 cleaner with @ben"), "Weekly")
-    await ben.taps(await ben.says("/repeat"), "cleaner")
+    await ben.taps(await ben.says("/repeat pause cleaner"), "cleaner")
     card = chat.last
     assert (await cleo.taps(card, "Pause")).show_alert
     stale = card.snapshot()

@@ -1,6 +1,7 @@
 """What needs no chat: the arithmetic of a conversion, and the commands' grammar."""
 
 from collections import Counter
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
@@ -11,11 +12,13 @@ from hypothesis import strategies as st
 
 from bot.parsing.ambiguities import WhichDates
 from bot.parsing.conversions import read_rate
-from bot.parsing.labels import read_trip
-from bot.parsing.repeats import read_repeat
+from bot.parsing.labels import can_name_a_guest, read_guest_names, read_trip
+from bot.parsing.repeats import read_order, read_repeat
+from bot.parsing.subjects import read_subjects
 from bot.parsing.typed import Context, Typed
 from domain.model.conversions import convert
 from domain.model.members import Member, Roster
+from domain.model.merges import Proposal
 from domain.model.money import ISO_CURRENCIES, Money
 from domain.model.rates import TYPED, Rate
 
@@ -78,6 +81,7 @@ def test_a_rate_is_read_as_people_write_it(text, code, value):
         ("Mountain top", "Mountain top", None),
         ("Istanbul TRY", "Istanbul", "TRY"),
         ("HUF", "HUF", "HUF"),
+        ("Prague CZK 2026", "Prague 2026", "CZK"),
     ],
 )
 def test_a_trips_currency_is_told_from_its_name(text, name, code):
@@ -93,6 +97,9 @@ def test_a_trips_currency_is_told_from_its_name(text, name, code):
         ("monthly from july 1800 rent until may", "monthly 2026-07-01 2027-05-31 1800 rent"),
         ("monthly on the 31st 5 fee", "monthly 2026-07-31 None 5 fee"),
         ("every week on friday 20 cleaner", "weekly 2026-06-19 None 20 cleaner"),
+        ("every friday 20 cleaner", "weekly 2026-06-19 None 20 cleaner"),
+        ("once a year starting on 1 july 9 tv", "yearly 2026-07-01 None 9 tv"),
+        ("bi-weekly 20 cleaner", "None None None bi-weekly 20 cleaner"),
         ("yearly from 2026-07-01 to 2030-07-01 9 tv", "yearly 2026-07-01 2030-07-01 9 tv"),
         ("monthly from 2026-07-01 - 12.05 tv", "monthly 2026-07-01 None - 12.05 tv"),
         ("monthly 40 monthly pass", "monthly None None 40 monthly pass"),
@@ -102,6 +109,50 @@ def test_a_trips_currency_is_told_from_its_name(text, name, code):
 def test_a_repeats_days_are_told_from_its_expense(text, expected):
     read = read_repeat(Typed(text), CONTEXT)
     assert f"{read.frequency} {read.first} {read.until} {read.rest.text}" == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "pause"),
+    [
+        ("es", "cada mes desde el 1 de julio hasta el 31 de diciembre 900 piso", "pausar 2"),
+        ("es", "todos los meses a partir del 1 de julio 900 piso hasta diciembre", "Pausa #2"),
+        ("ru", "каждый месяц с 1 июля до 31 декабря 900 piso", "пауза 2"),
+        ("pt_BR", "todo mês a partir de 1 de julho até 31 de dezembro 900 piso", "pausar 2"),
+        ("ru", "monthly from 1 july until 31 december 900 piso", "pause 2"),
+    ],
+)
+def test_repeat_takes_the_groups_language_and_english(language, text, pause):
+    context = replace(CONTEXT, language=language)
+    read, order = read_repeat(Typed(text), context), read_order(Typed(pause), context)
+    assert f"{read.frequency} {read.first} {read.until}" == "monthly 2026-07-01 2026-12-31"
+    assert (read.rest.text, order.verb, order.number) == ("900 piso", "pause", 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rest"),
+    [
+        ("@ana 2", ["Ana"], "2"),
+        ("2 June", [], "2 June"),
+        ("2 Ana", ["Ana"], "2"),
+        ("3-24 feb for @june and me", ["June", "Ana"], "3-24 feb"),
+    ],
+)
+def test_people_come_before_or_after_their_days_or_weight(text, names, rest):
+    context = replace(CONTEXT, roster=Roster([ANA, Member(2, "June", "june", 102)]))
+    people, left = read_subjects(Typed(text), context)
+    assert ([person.name for person in people], left.text) == (names, rest)
+
+
+def test_guests_are_listed_as_in_a_sentence_and_need_names_that_an_expense_can_use():
+    assert read_guest_names("Gus Kay, Hal and Ida\nJo", CONTEXT) == ["Gus Kay", "Hal", "Ida", "Jo"]
+    names = ("me", "All", "30", "Al")
+    assert [name for name in names if can_name_a_guest(name, CONTEXT)] == ["Al"]
+
+
+@pytest.mark.parametrize(("username", "is_enough"), [(None, True), ("gus_k", False)])
+def test_one_tap_merges_only_where_nobody_else_is_on_telegram(username, is_enough):
+    roster = Roster([ANA, Member(2, "Gus", username)])
+    assert Proposal(2, ANA.id).agreed_by(ANA).is_agreed(roster) == is_enough
 
 
 def test_a_first_day_that_could_be_past_or_coming_is_asked_about():

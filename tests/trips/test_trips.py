@@ -11,11 +11,13 @@ async def test_a_trip_sets_who_everyone_is_and_the_currency_until_it_ends(chat, 
 
     await ben.taps(card, "Ben")
     assert "at least one" in (await ben.taps(card, "Ana")).text
-    assert "$20.00" in (await ana.says("/trip end")).text
+    assert "$20.00" in (await ana.says("/trip end new york")).text
+    assert "is over" in (await ana.says("/trip end New York")).text
     assert (await ben.taps(card, "Cleo")).show_alert
     assert "No trip" in (await ana.says("/trip end")).text
     await ana.says("/add 3 tea")
     assert await chat.nets("EUR") == {"Ana": 2800, "Ben": -1400, "Cleo": -1400}
+    assert "are in EUR" in (await ana.says("/trip End of term CKZ")).text
 
 
 async def test_only_a_new_expense_for_everyone_asks_after_thirty_quiet_days(quits, chat, ana):
