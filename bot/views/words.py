@@ -21,7 +21,7 @@ from domain.model.money import Currency, Money
 from domain.model.periods import Period
 
 ENGLISH = "en"
-LANGUAGES = (ENGLISH,)
+LANGUAGES = (ENGLISH, "es", "ru", "pt_BR")
 
 
 class Words:
