@@ -155,3 +155,11 @@ async def test_a_long_history_goes_in_and_out_in_batches_and_shows_its_progress(
     assert await chat.nets("EUR") == {"Ana": 3000, "Ben": -3000}
     await ana.taps(card, "Undo")
     assert await chat.nets("EUR") == {}
+
+
+async def test_a_group_with_no_expense_yet_does_not_double_its_settings(chat, ana):
+    await ana.says("/away 2026-02-03 to 2026-02-24")
+    await ana.says("/repeat monthly from 2099-01-01 900 rent")
+    before = await chat.export()
+    await brings_in(chat, "own.json", json.dumps(before).encode())
+    assert await chat.export() == before

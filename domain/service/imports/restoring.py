@@ -52,7 +52,9 @@ async def surroundings(work: Work, setting: Setting, new: Renumbering) -> None:
     await groups.change_settings(work, restored)
     teams = {folded(name): new.ids(person_ids) for name, person_ids in setting.teams.items()}
     await archive.add_teams(work, {name: ids for name, ids in teams.items() if ids})
-    await archive.add_absences(work, [(new.members[p], away) for p, away in setting.absences])
+    ours = set(await archive.absences(work))
+    theirs = ((new.members[person], away) for person, away in setting.absences)
+    await archive.add_absences(work, [absence for absence in theirs if absence not in ours])
     for account in setting.accounts:
         if account.overpay_minor:
             limit = Money(account.overpay_minor, account.currency)
@@ -61,12 +63,14 @@ async def surroundings(work: Work, setting: Setting, new: Renumbering) -> None:
 
 async def schedules(work: Work, theirs: Sequence[Schedule], new: Renumbering) -> int:
     """They come paused, so that an old file posts nothing by itself. Returns how many."""
-    last = await schedule_store.last_number(work)
-    for number, schedule in enumerate(theirs, start=last + 1):
-        terms, author_id = new.terms(schedule.terms), new.members.get(schedule.author_id or 0)
-        paused = replace(schedule, number=number, terms=terms, author_id=author_id, paused=True)
+    ours = [(each.recurrence, each.terms) for each in await schedule_store.load(work)]
+    renumbered = (replace(each, terms=new.terms(each.terms)) for each in theirs)
+    added = [each for each in renumbered if (each.recurrence, each.terms) not in ours]
+    for number, schedule in enumerate(added, start=await schedule_store.last_number(work) + 1):
+        author_id = new.members.get(schedule.author_id or 0)
+        paused = replace(schedule, number=number, author_id=author_id, paused=True)
         await schedule_store.save(work, paused, work.group.zone)
-    return sum(schedule.next_day is not None for schedule in theirs)
+    return sum(schedule.next_day is not None for schedule in added)
 
 
 async def settlements(work: Work, unpaid: Sequence[Payment], new: Renumbering) -> list[Payment]:
