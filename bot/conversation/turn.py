@@ -6,7 +6,6 @@ from typing import Any
 
 from markupsafe import Markup
 from sqlalchemy.ext.asyncio import AsyncConnection
-from telegram.error import BadRequest, Forbidden
 
 from bot.conversation.interruptions import Question, Rejected
 from bot.conversation.runtime import Runtime
@@ -170,11 +169,7 @@ class Turn(Exchange, Occasion):
             raise Rejected(general.admins_only(self.words))
 
     async def _admins(self) -> set[int]:
-        try:
-            admins = await self.runtime.bot.get_chat_administrators(self.chat.id)
-        except (BadRequest, Forbidden):
-            return set()
-        return {admin.user.id for admin in admins}
+        return await self.runtime.bot.get_admin_ids(self.chat.id)
 
 
 def _as_screen(screen: Screen | Markup) -> Screen:
