@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import Message
 
@@ -10,10 +10,11 @@ from bot.conversation.asking import REPLY
 from bot.conversation.routes import routes
 from bot.conversation.running import route_for
 from bot.conversation.said import Said
-from bot.delivery import cards
+from bot.delivery import cards, chats
 from bot.delivery.arrivals import COMMAND
 from bot.delivery.cards import DRAFT, NO_GROUP
 from bot.delivery.tables import drafts
+from domain.store.statements import statements
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +35,22 @@ async def route(connection: AsyncConnection, message: Message, said: Said) -> Ro
         if message.forward_origin and said.route:
             return Routed(replace(said, route="a forward")) if said.speaker else None
         return routed
+    if said.is_edit and said.speaker and not is_private and await _was_stated(connection, said):
+        return Routed(replace(said, route="of a former command"))
     if said.is_edit or not said.speaker:
         return None
     if said.route and (is_private or _is_meant_for_us(message, said)):
         return Routed(replace(said, route="a slip", arguments=(said.route,)))
     return Routed(replace(said, route="anything else")) if is_private else None
+
+
+async def _was_stated(connection: AsyncConnection, said: Said) -> bool:
+    """Whether this message has added or changed an expense."""
+    chat = await chats.find(connection, said.chat_id)
+    if chat is None or chat.group_id is None:
+        return False
+    its = (statements.c.group_id == chat.group_id, statements.c.origin == said.origin)
+    return bool(await connection.scalar(select(exists().where(*its))))
 
 
 def _is_meant_for_us(message: Message, said: Said) -> bool:

@@ -9,41 +9,70 @@ from bot.conversation.turn import Turn
 from bot.handlers.expense_cards import post_again
 from bot.handlers.expense_terms import corrected_terms
 from bot.handlers.expenses import require_may_change
+from bot.handlers.message_edits import close_question, is_waiting_unchanged
 from bot.parsing.expense import read_correction
 from bot.parsing.typed import Typed
 from bot.views import expense_changes as view
 from bot.views import general
+from domain.model.expenses import Expense
 from domain.model.refusals.expenses import ExpenseChanged, ExpenseIsVoid
+from domain.model.statements import Statement, storable
 from domain.service import expenses
-from domain.store import batches
+from domain.store import batches, statements
 
 _NUMBER = re.compile(r"([#№])?\s*(\d{1,9})[:,]?(?:\s|$)")
 
 
 @routes.command("edit")
 async def edit(turn: Turn) -> None:
+    number, typed = await _number_and_rest(turn)
+    expense = await expenses.find(turn.work, number)
+    if typed.text:
+        await _correct(turn, expense, typed)
+    else:
+        await post_again(turn, expense)
+
+
+@routes.edit("edit")
+async def edit_again(turn: Turn) -> None:
+    """An edited /edit counts as a new one. Telegram also reports edits that touch no text."""
+    said = turn.said
+    earlier = await statements.of_message(turn.work, said.origin)
+    is_unchanged = earlier is not None and earlier.text == storable(said.typed.text)
+    if not said.typed.text or is_unchanged or await is_waiting_unchanged(turn):
+        return
+    number, typed = await _number_and_rest(turn)
+    if typed.text:
+        await _correct(turn, await expenses.find(turn.work, number), typed, earlier)
+    await close_question(turn)
+
+
+async def _number_and_rest(turn: Turn) -> tuple[int, Typed]:
     replied = await turn.replied_subject("expense")
     typed = turn.said.typed
     found = _NUMBER.match(typed.text)
-    # In reply to a card, a bare number is the new amount.
-    if found and (found[1] or not replied):
-        number, typed = int(found[2]), typed.cut(found.end())
-    elif replied:
-        number = replied
-    elif typed.text:
+    if found and (found[1] or not replied or _repeats_number(turn, found, replied)):
+        return int(found[2]), typed.cut(found.end())
+    if replied:
+        return replied, typed
+    if typed.text:
         raise Rejected(view.edit_usage(turn.words))
-    else:
-        raise Prompt(view.ask_which_to_edit(turn.words))
-    await _edit(turn, number, typed)
+    raise Prompt(view.ask_which_to_edit(turn.words))
 
 
-async def _edit(turn: Turn, number: int, typed: Typed) -> None:
-    expense = await expenses.find(turn.work, number)
-    if not typed.text:
-        return await post_again(turn, expense)
+def _repeats_number(turn: Turn, found: re.Match[str], replied: int) -> bool:
+    """In reply to a card a bare number is the new amount, unless it may be the card's own."""
+    if int(found[2]) != replied:
+        return False
+    return turn.choose("number", *view.ask_if_number(turn.words, replied)) == view.ITS_NUMBER
+
+
+async def _correct(
+    turn: Turn, expense: Expense, typed: Typed, earlier: Statement | None = None
+) -> None:
     require_may_change(turn, expense)
     if expense.void:
-        raise ExpenseIsVoid(number)
+        raise ExpenseIsVoid(expense.number)
     amount = expense.terms.amount
     reading = read_correction(typed, replace(turn.context, currency=amount.currency))
     if reading.amount and amount.minor < 0 < reading.amount.minor:
@@ -52,10 +81,12 @@ async def _edit(turn: Turn, number: int, typed: Typed) -> None:
             original = reading.original and -reading.original
             reading = replace(reading, amount=-reading.amount, original=original)
     terms = await corrected_terms(turn, expense, reading)
-    outcome = await expenses.correct(turn.work, turn.act, [(expense, terms)])
+    said = turn.said
+    blank = Statement(said.origin, text="", lines=(), currency=None, answers={})
+    statement = replace(earlier or blank, text=storable(said.typed.text))
+    outcome = await expenses.correct(turn.work, turn.act, [(expense, terms)], statement=statement)
     if not outcome.value:
         turn.reply(view.already_so(turn.words, expense))
-    return None
 
 
 @routes.command("void")

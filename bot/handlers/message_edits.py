@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.conversation import asking, drafts
 from bot.conversation.interruptions import Rejected
+from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.handlers.expense_terms import corrected_terms, terms_of
 from bot.parsing.expense import read_expenses
@@ -15,6 +16,7 @@ from domain.model.refusals import Refusal
 from domain.model.statements import StatedLine, Statement, storable
 from domain.service import expenses
 from domain.service.expenses import Change
+from domain.store import statements
 from domain.store.expenses import load
 
 
@@ -25,8 +27,19 @@ async def follow_edit(turn: Turn, statement: Statement) -> None:
             await _correct(turn, statement)
         except Refusal as refusal:
             reason = explain(turn.words, refusal, turn.group)
-            numbers = [line.number for line in statement.lines if line.number]
-            raise Rejected(view.edit_not_taken(turn.words, numbers, reason)) from None
+            raise Rejected(view.edit_not_taken(turn.words, statement.numbers, reason)) from None
+    await close_question(turn)
+
+
+@routes.other("edit of a former command")
+async def keep_what_it_added(turn: Turn) -> None:
+    """Said once, since Telegram also reports edits that touch no text."""
+    statement = await statements.of_message(turn.work, turn.said.origin)
+    if statement and statement.text:
+        await statements.save(turn.work, replace(statement, text=""))
+        added = await load(turn.work, statement.numbers)
+        if standing := [expense.number for expense in added if not expense.void]:
+            turn.reply(view.no_longer_a_command(turn.words, standing))
     await close_question(turn)
 
 
@@ -52,8 +65,7 @@ async def _correct(turn: Turn, statement: Statement) -> None:
     )
     wordings = [wording_of(reading) for reading in readings]
     earlier = statement.earlier_lines(wordings)
-    numbers = [line.number for line in statement.lines if line.number]
-    standing = {expense.number: expense for expense in await load(turn.work, numbers)}
+    standing = {expense.number: expense for expense in await load(turn.work, statement.numbers)}
 
     corrections: list[Change] = []
     added, lines, left_out = [], [], []

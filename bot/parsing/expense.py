@@ -1,7 +1,9 @@
 """An expense in one line: lists and dates are taken out, then the amount; the rest is the title."""
 
 import re
+from contextlib import suppress
 
+from bot.parsing.ambiguities import IsSharer, UnknownName, WhichAmount
 from bot.parsing.expense_amount import take_total
 from bot.parsing.expense_dates import ExpenseDates
 from bot.parsing.expense_split import Split
@@ -18,6 +20,7 @@ from bot.parsing.unreadable import (
     NothingToChange,
     TitleTooLong,
     TooManyLines,
+    UnmarkedPart,
     Unreadable,
 )
 from bot.parsing.vocabulary import Term
@@ -74,7 +77,27 @@ def _unnumbered(line: Typed, number: int) -> Typed:
 
 
 def _read(typed: Typed, context: Context, *, needs_amount: bool) -> ExpenseReading:
-    line = Line(typed, context)
+    try:
+        return _read_line(Line(typed, context), needs_amount=needs_amount)
+    except (UnmarkedPart, WhichAmount, IsSharer):
+        # In `30 for Ben 12 Cleo 18`, amounts and weights would give the same shares.
+        with suppress(Unreadable, MoneyRefusal, WhichAmount, IsSharer, UnknownName):
+            reading = _read_line(Line(typed, context, bare_parts=True), needs_amount=needs_amount)
+            if _parts_add_up(reading):
+                return reading
+        raise
+
+
+def _parts_add_up(reading: ExpenseReading) -> bool:
+    sides = [[each.exact_minor or 0 for each in side] for side in (reading.payers, reading.sharers)]
+    itemised = [parts for parts in sides if any(parts)]
+    total = abs(reading.amount.minor) if reading.amount else None
+    return bool(itemised) and all(
+        len(parts) > 1 and all(parts) and sum(parts) == total for parts in itemised
+    )
+
+
+def _read_line(line: Line, *, needs_amount: bool) -> ExpenseReading:
     dates = ExpenseDates(line)
     lists = Lists(line, dates)
     category, passed = None, 0
@@ -97,7 +120,7 @@ def _read(typed: Typed, context: Context, *, needs_amount: bool) -> ExpenseReadi
     reading = ExpenseReading(
         amount, original, title, day=dates.day, period=dates.period, category=category
     )
-    return split.added_to(reading, context) if split else reading
+    return split.added_to(reading, line.context) if split else reading
 
 
 def _take_category(line: Line, at: int) -> str:

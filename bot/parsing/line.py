@@ -12,8 +12,10 @@ _SOLID = (Kind.WORD, Kind.NUMBER)
 class Line:
     """A `scan_…` function looks at a position and says where its find ends; its caller takes it."""
 
-    def __init__(self, typed: Typed, context: Context) -> None:
+    def __init__(self, typed: Typed, context: Context, *, bare_parts: bool = False) -> None:
         self.typed = typed
+        # Whether `@ben 12` is read as `@ben=12`.
+        self.bare_parts = bare_parts
         self.context = context
         self.vocabulary = vocabulary_of(context.language)
         own_name = f"@{context.bot_username.lower()}" if context.bot_username else None

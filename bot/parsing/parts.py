@@ -32,7 +32,7 @@ def scan_part(line: Line, start: int, *, amount_seen: bool) -> Part | None:
         part = Part("", at + 2, percent=_number(line, at))
     elif weight := _scan_weight(line, at):
         part = weight
-    elif at > start and (exact := scan_amount(line, at)):
+    elif (at > start or line.bare_parts) and (exact := scan_amount(line, at)):
         part = Part("", exact.end, exact=exact)
     elif line[start].key == "=":
         raise BadPart(line.quote(start - 1, start + 2))

@@ -44,14 +44,15 @@ class Strangers:
         return bool(self._line.after(Term.AND, end + (self._line[end].key == ",")))
 
     def may_open_list(self, keyword: Term, start: int, end: int) -> bool:
-        """`by Gus` and `for gus and @ben` may; `with cheese` and `for July` are titles."""
+        """`by Gus` and `for gus and @ben` may; `with cheese` and `for Mom` are titles."""
         if keyword is Term.PAID_BY or self._has_part(end):
             return True
         seldom_in_titles = keyword in (Term.WITH, Term.EXCEPT)
         is_followed = self._directory.scan_next(end) is not None
         if self.is_capitalised(start):
-            is_likely = seldom_in_titles or is_followed or self._is_last_name(start, end)
-            return is_likely or bool(self._directory.similar(start))
+            is_payer = keyword is Term.BY and self._is_last_name(start, end)
+            is_listed = is_followed or self._is_paired(start, end)
+            return seldom_in_titles or is_payer or is_listed or bool(self._directory.similar(start))
         if is_followed and self._directory.after_separators(end) > end:
             return True
         # `sheets for bed` is near Ben by chance.
@@ -66,10 +67,20 @@ class Strangers:
         in_row = start > list_end or self.is_capitalised(start)
         return title_seen and (in_row or not goes_on or self._dates.scan_sure(end) is not None)
 
+    def _is_paired(self, start: int, end: int) -> bool:
+        """`Gus and Hal` or `Gus, Hal`, but not `July and August`."""
+        other = self._directory.after_separators(end)
+        is_pair = other > end and self.is_capitalised(other) and bool(self.scan(other))
+        return is_pair and not self._is_calendar_word(start)
+
+    def _is_calendar_word(self, at: int) -> bool:
+        key, vocabulary = self._line[at].key, self._line.vocabulary
+        return key in vocabulary.months or key in vocabulary.weekdays
+
     def _is_last_name(self, start: int, end: int) -> bool:
-        """No more of the title follows, as it does in `for Rome trip`."""
+        """No more of the title follows, as it does in `by Uber driver`."""
         line = self._line
-        if line[start].key in line.vocabulary.months or line[start].key in line.vocabulary.weekdays:
+        if self._is_calendar_word(start):
             return False
         opens_list = any(line.after(term, end) for term in _KEYWORDS)
         return line[end].kind is not Kind.WORD or opens_list or bool(self._dates.scan_sure(end))

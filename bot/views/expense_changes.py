@@ -14,6 +14,7 @@ from domain.model.money import Money
 
 MOST_TOLD = 20
 STILL_REFUND = "refund"
+ITS_NUMBER = "number"
 
 Changes = Sequence[tuple[Expense, Expense]]
 
@@ -97,7 +98,15 @@ def edit_not_taken(_: Words, numbers: Sequence[int], reason: Markup) -> Markup:
     kept = _(
         "I couldn’t use that edit, so I kept {numbers} unchanged.", numbers=numbered(_, numbers)
     )
-    return lines(kept, reason)
+    return lines(kept, reason) if numbers else reason
+
+
+def no_longer_a_command(_: Words, numbers: Sequence[int]) -> Markup:
+    return _(
+        "That message no longer starts with /add, so I kept {numbers} unchanged. "
+        "To undo an expense, tap <b>Undo</b> on its card.",
+        numbers=numbered(_, numbers),
+    )
 
 
 def edit_of_undone(_: Words, expense: Expense) -> Markup:
@@ -129,6 +138,13 @@ def ask_if_still_refund(_: Words, expense: Expense, amount: Money) -> tuple[Mark
     return _("{expense} is money back. Is it still?", expense=label(_, expense)), [
         Choice(_("Yes, {amount} back", amount=_.money(amount)), STILL_REFUND),
         Choice(_("No, {amount} spent", amount=_.money(amount)), "spent"),
+    ]
+
+
+def ask_if_number(_: Words, number: int) -> tuple[Markup, list[Choice]]:
+    return _("Is {number} this expense’s number, or its new amount?", number=number), [
+        Choice(_("Its number"), ITS_NUMBER),
+        Choice(_("The new amount"), "amount"),
     ]
 
 

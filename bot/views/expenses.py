@@ -146,7 +146,7 @@ class ExpenseCard:
             button(_("↩️ Undo"), "void", number, expense.version),
             button(_("✏️ Change"), "change", number, expense.version),
         ]
-        if expense.terms.split.is_by_heads and sharers > 1:
+        if sharers > 1:
             main.append(button(_("🙅 Not me"), "not_me", number))
         extras: list[InlineKeyboardButton] = []
         if self._invites:
@@ -169,6 +169,11 @@ def remarks(_: Words, who: Names, expenses: Sequence[Expense], invites: bool) ->
             name=who(twin.author_id or 0),
             expense=label(_, twin),
             amount=_.money(twin.terms.amount),
+        )
+    excluded = {who.roster.successor(i) for each in expenses for i in each.terms.split.excluded}
+    if strangers := sorted(member.id for member in excluded if not member.has_joined):
+        yield _(
+            "Left out, and not a member yet: {names}.", names=who.listed(_, strangers, most=FEW)
         )
     if invites:
         yield _("Others in this chat have not joined yet. Was this for you too? Tap <b>I'm in</b>.")

@@ -43,7 +43,10 @@ class HistoryPage:
         _ = self._
         drawn = {each.number: self._expense(each, previous.get(each.number)) for each in found}
         shown, arrows = self._page(drawn, "history")
-        body = self._by_day(shown, drawn, {each.number: each.terms.day for each in found})
+        days = {each.number: each.terms.day for each in found}
+        # One that was added late goes with the others of its day on this page.
+        shown.sort(key=days.__getitem__, reverse=True)
+        body = self._by_day(shown, drawn, days)
         rows = [*number_buttons(_, shown), arrows]
         if payments:
             body += [Markup(""), _("<b>Latest payments</b>")]
@@ -79,7 +82,7 @@ class HistoryPage:
     ) -> list[Markup]:
         body = []
         for day, numbers in groupby(shown, days.__getitem__):
-            body.append(Markup("<u>{}</u>").format(self._.day(day, self.today)))
+            body += [Markup(""), Markup("<b>{}</b>").format(self._.day(day, self.today))]
             body += (drawn[number] for number in numbers)
         return body or [self._nothing()]
 

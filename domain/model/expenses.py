@@ -32,7 +32,7 @@ class Split:
     @property
     def is_by_heads(self) -> bool:
         """Nobody has a part of their own, so a sharer can be added or taken out."""
-        return all(portion.shares_the_rest and not portion.extra_minor for portion in self.sharers)
+        return all(portion.is_a_head for portion in self.sharers)
 
     @property
     def is_equal(self) -> bool:

@@ -34,6 +34,11 @@ class Portion(Generic[Who]):
     def shares_the_rest(self) -> bool:
         return self.exact_minor is None and self.percent is None
 
+    @property
+    def is_a_head(self) -> bool:
+        """With no amount of their own, so they can be taken out and the others' figures stand."""
+        return self.shares_the_rest and not self.extra_minor
+
 
 @dataclass(frozen=True, slots=True)
 class Share:
@@ -105,7 +110,7 @@ def round_fairly(
 def _mismatch(
     total: Money, portions: Sequence[Portion[Who]], missing_minor: Fraction
 ) -> NobodyShares | PercentOff | SplitOff:
-    if all(portion.shares_the_rest and not portion.extra_minor for portion in portions):
+    if all(portion.is_a_head for portion in portions):
         return NobodyShares()
     if all(portion.exact_minor is None and not portion.extra_minor for portion in portions):
         return PercentOff(Fraction(sum(portion.percent or 0 for portion in portions)))

@@ -20,6 +20,7 @@ class StatedLine:
 class Statement:
     origin: str
     text: str
+    # Empty for a message that only corrected an expense.
     lines: tuple[StatedLine, ...]
     # The code that a bare amount stood for when it was first sent.
     currency: str | None
@@ -27,6 +28,10 @@ class Statement:
     answers: Mapping[str, str]
     # Of the reply that completed it.
     reply_origin: str | None = None
+
+    @property
+    def numbers(self) -> list[int]:
+        return [line.number for line in self.lines if line.number]
 
     def numbered(self, new_numbers: Iterator[int]) -> "Statement":
         lines = (replace(line, number=line.number or next(new_numbers)) for line in self.lines)

@@ -68,7 +68,9 @@ def _without(expense: Expense, member_id: int, roster: Roster) -> Terms:
     others = tuple(each for each in split.sharers if roster.successor(each.who).id != member_id)
     if len(others) == len(split.sharers):
         raise NotASharer(expense.number, member_id)
-    if not split.is_by_heads or all(other.weight == 0 for other in others):
+    mine = set(split.sharers) - set(others)
+    has_own_part = not all(each.is_a_head for each in mine)
+    if has_own_part or not any(each.shares_the_rest and each.weight != 0 for each in others):
         raise CannotOptOut(expense.number)
     split = replace(split, sharers=others, excluded=(*split.excluded, member_id))
     return replace(expense.terms, split=split)

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, func, select, text
 from domain.model.expenses import Division, Expense, Split, Terms
 from domain.model.splits import Share
 from domain.model.statements import Statement
+from domain.model.text import folded
 from domain.store import statements
 from domain.store.scope import AnyRow, Scope
 from domain.store.tables import expenses
@@ -91,11 +92,9 @@ async def load_where(scope: Scope, *conditions: ColumnElement[bool]) -> list[Exp
     return [from_row(scope, row) for row in rows]
 
 
-async def latest(scope: Scope, count: int, before_number: int | None = None) -> list[Expense]:
+async def latest(scope: Scope, count: int) -> list[Expense]:
     """Newest first."""
     newest = select(expenses).where(expenses.c.group_id == scope.group_id)
-    if before_number is not None:
-        newest = newest.where(expenses.c.number < before_number)
     rows = await scope.run(newest.order_by(expenses.c.number.desc()).limit(count))
     return [from_row(scope, row) for row in rows]
 
@@ -159,6 +158,7 @@ def _row(scope: Scope, expense: Expense) -> dict[str, Any]:
         "version": expense.version,
         "entry_id": expense.entry_id,
         "title": terms.title,
+        "folded_text": folded(f"{terms.title} {terms.category or ''}"),
         "day": terms.day.isoformat(),
         "currency": terms.amount.currency.code,
         "amount_minor": terms.amount.minor,

@@ -1,6 +1,5 @@
 """Pages of a group's history. A page starts beside a known row, so its cost does not grow."""
 
-import unicodedata
 from collections.abc import Iterator
 from hashlib import blake2b
 from typing import Any
@@ -24,6 +23,7 @@ from domain.model.expenses import Expense
 from domain.model.ledger import Kind
 from domain.model.members import Roster
 from domain.model.searches import PaymentMade, Search
+from domain.model.text import folded
 from domain.store.expenses import from_row
 from domain.store.scope import Scope
 from domain.store.tables import entries, expenses, key, metadata, postings, required
@@ -140,11 +140,4 @@ def _aliases(roster: Roster, member_id: int) -> list[int]:
 
 
 def _title_has(word: str) -> ColumnElement[bool]:
-    """Whatever the case or the accents. Both cases are spelt out: a locale may know only ASCII."""
-    letters = [c for c in unicodedata.normalize("NFKD", word) if not "\u0300" <= c <= "\u036f"]
-    cases = ({c, c.lower()[0], c.upper()[0] if len(c.upper()) == 1 else c} for c in letters)
-    pattern = r"[\u0300-\u036f]*".join(
-        "[" + "".join(rf"\U{ord(form):08x}" for form in sorted(forms)) + "]" for forms in cases
-    )
-    text = func.concat_ws(" ", expenses.c.title, expenses.c.category)
-    return func.normalize(text, literal_column("NFKD")).bool_op("~")(pattern)
+    return func.strpos(expenses.c.folded_text, folded(word)) > 0

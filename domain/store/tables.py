@@ -152,6 +152,7 @@ expenses = Table(
     required("version", Integer),
     optional("entry_id", BigInteger),
     required("title", Text),
+    required("folded_text", Text),
     required("day", Date),
     required("currency", Text),
     required("amount_minor", BigInteger),

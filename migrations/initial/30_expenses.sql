@@ -10,6 +10,8 @@ CREATE TABLE expenses (
     version integer NOT NULL,
     entry_id bigint REFERENCES entries,
     title text NOT NULL,
+    -- The title and category without case or accents, for searching.
+    folded_text text NOT NULL,
     day date NOT NULL,
     currency text NOT NULL,
     amount_minor bigint NOT NULL CHECK (amount_minor <> 0),

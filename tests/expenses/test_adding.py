@@ -54,7 +54,8 @@ async def test_the_card_shows_what_was_understood(quits, ana, ben, books):
         "Ana, Ben and Cleo share it: €12.00 each.",
         "#2 · CZK 850.00 on the bill · 2 July · 🚕 Transport",
     ]
-    await ana.says("/add 30 bus on 1 july #pets")
+    card = await ana.says("/add 30 bus on 1 july #pets except @zed")
+    assert "not a member yet: zed" in card.text
     await ana.says("/add 30 bus on 2026-07-03")
     assert [(each.day, each.category) for each in await books.expenses()] == [
         (date(2031, 7, 3), "food"),

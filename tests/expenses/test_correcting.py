@@ -24,7 +24,11 @@ async def test_an_edited_message_corrects_its_expense_and_tells_who_loses(
 
     fault = await ana.edits(message, "/add 36 pizza for @ben=50 me")
     assert "kept #1 unchanged" in fault.text
+    assert "kept #1 unchanged" in (await ana.edits(message, "never mind")).text
+    assert await ana.edits(message, "/void") is None
     assert await books.titles() == [("pizza", 3600)]
+    await ana.edits(message, "/add 39 pizza yesterday")
+    assert await books.titles() == [("pizza", 3900)]
 
 
 async def test_an_edit_changes_only_what_was_edited(ana, cleo, books):
@@ -139,6 +143,20 @@ async def test_edit_keeps_the_payer_sharers_date_and_currency(quits, chat, ana, 
     await ben.taps(card, "Details")
     assert "“power” → “dinner”" in card.text
     assert "paid by Ana, not Cleo" in (await ben.says("/history")).text
+
+
+async def test_an_edited_edit_counts_once_and_a_cards_own_number_is_asked_about(ana, books):
+    card = await ana.says("/add 30 pizza")
+    await ana.says("/edit 9 36")
+    message = ana.last_message
+    await ana.edits(message, "/edit 1 36")
+    await ana.edits(message, "/edit 1 39")
+    assert await books.titles() == [("pizza", 3900)]
+
+    await ana.says("/edit 42", reply_to=card)
+    assert await ana.edits(message, "/edit 1 39") is None
+    await ana.taps(await ana.says("/edit 1 pasta", reply_to=card), "Its number")
+    assert await books.titles() == [("pasta", 4200)]
 
 
 async def test_the_card_changes_who_paid_who_shares_and_the_category(chat, ana, ben, cleo, books):

@@ -42,6 +42,9 @@ async def test_history_filters_by_words_people_category_month_and_trip(quits, an
         "new york": [5],
     }.items():
         assert numbers(await ben.says(f"/history {typed}")) == found, typed
+    await ana.says("/add 6 tea on 20 december")
+    card = await ana.says("/history")
+    assert (numbers(card), card.text.count("20 December")) == ([5, 4, 3, 2, 6, 1], 1)
     assert "@zed" in (await ben.says("/history @zed")).text
 
 

@@ -8,7 +8,12 @@ async def test_not_me_takes_the_tapper_out_and_tells_the_author(chat, ana, ben, 
     await cleo.taps(card, "Not me")
     assert (await ana.taps(seen, "Not me")).show_alert
     assert await books.nets() == {"Ana": -3000, "Cleo": 3000}
-    assert "🙅 Not me" not in (await ana.says("/add 30 lunch for @ben=12 me")).buttons
+
+    card = await ana.says("/add 30 lunch for @ben=12 @cleo me")
+    assert "/edit 2" in (await ben.taps(card, "Not me")).text
+    await cleo.taps(card, "Not me")
+    assert (await ana.taps(card, "Not me")).show_alert
+    assert await books.latest() == "3000 EUR lunch: Ana 3000 > Ana 1800, Ben 1200"
 
 
 async def test_after_a_day_the_payer_must_agree(quits, chat, ana, ben, cleo, books):

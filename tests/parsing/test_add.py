@@ -71,6 +71,9 @@ def test_each_form_of_the_grammar(text, understood):
     30 taxi @cleo I paid                   -> 30.00 EUR | taxi | by Ana | with Cleo
     30 taxi @cleo paid by Ben              -> 30.00 EUR | taxi | by Ben | with Cleo
     30 lunch for @ben = 12,50, Cleo: €8    -> 30.00 EUR | lunch | for Ben=1250, Cleo=800
+    30 lunch for @ben 12 @cleo 18          -> 30.00 EUR | lunch | for Ben=1200, Cleo=1800
+    lunch 30 for Ben 12, Cleo 18           -> 30.00 EUR | lunch | for Ben=1200, Cleo=1800
+    30 hut by me 20,50 and Ben 9,50        -> 30.00 EUR | hut | by Ana=2050, Ben=950
     30 lunch for @ben=4+8 me 60%           -> 30.00 EUR | lunch | for Ben=1200, Ana=60%
     60 room for Ben 2x, Cleo ×1.5 + 4      -> 60.00 EUR | room | for Ben x2, Cleo x3/2 +400
     30 lunch for all @ben -5               -> 30.00 EUR | lunch | everyone | for Ben -500
@@ -87,6 +90,7 @@ def test_people_are_read_as_they_are_really_typed(text, understood):
     "title",
     [
         "gift for the host", "rent for July", "gift for Ana's birthday", "gift for @ana's party",
+        "gift for Mom", "tickets for Hamilton", "Pizza For Dinner", "rent for July and August",
         "bus for Rome trip", "pizza with cheese", "sheets for bed", "pass for all zones",
         "Fish and chips", "Taxi paid by card", "100% juice", "rent paid", "Happy birthday Ben",
         "7-eleven", "2nd round", "A1 toll", "COVID-19 test", "0.5l beer", "dinner at 7:30",

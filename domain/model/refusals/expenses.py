@@ -41,7 +41,7 @@ class NotASharer(ExpenseRefusal):
 
 
 class CannotOptOut(ExpenseRefusal):
-    """The shares were given one by one, or nobody would be left."""
+    """Their share was given as a figure, or nobody would be left to take it over."""
 
     number: int
 
