@@ -18,7 +18,7 @@ from domain.model.text import folded, one_line
 def read_trip(text: str, context: Context) -> tuple[str, Currency | None]:
     """A name with a currency at either end, or in capitals. A lone currency is also the name."""
     words = one_line(text).split()
-    in_capitals = (at for at, word in enumerate(words) if word.isupper() and len(word) > 2)
+    in_capitals = (at for at, word in enumerate(words) if word.isupper() and not text.isupper())
     for at in dict.fromkeys((len(words) - 1, 0, *in_capitals)):
         word, others = words[at], words[:at] + words[at + 1 :]
         line = Line(Typed(word.strip("(),")), context)

@@ -81,6 +81,8 @@ def test_a_rate_is_read_as_people_write_it(text, code, value):
         ("Mountain top", "Mountain top", None),
         ("Istanbul TRY", "Istanbul", "TRY"),
         ("HUF", "HUF", "HUF"),
+        ("NYC ALL STARS", "NYC ALL STARS", None),
+        ("Plan R weekend", "Plan R weekend", None),
         ("Prague CZK 2026", "Prague 2026", "CZK"),
     ],
 )
