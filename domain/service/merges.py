@@ -66,8 +66,15 @@ async def agree(work: Work, act: Act, proposal: Proposal, tapper: Member) -> Pro
         return await merges.save(work, proposal)
     await _require_nothing_unfinished(work, proposal.guest_id, proposal.member_id)
 
-    await _share_once(work, act, proposal)
-    await once(work, act, ("merge", proposal.id), lambda: _move_nets(work, act, proposal))
+    async def write() -> None:
+        # A refusal is committed with its key, and must take no half of a merge with it.
+        aside = replace(work, events=[])
+        async with work.connection.begin_nested():
+            await _share_once(aside, act, proposal)
+            await _move_nets(aside, act, proposal)
+        work.events += aside.events
+
+    await once(work, act, ("merge", proposal.id), write)
     await _hand_over(work, work.roster[proposal.guest_id], work.roster[proposal.member_id])
     await merges.remove(work, proposal)
     return None

@@ -126,6 +126,20 @@ async def test_a_merge_takes_two_taps_waits_for_payments_and_charges_once(quits,
     assert await chat.nets("EUR") == {"Ana": 6000, "Ben": -2000, "Cleo": -2000, "Kim": -2000}
 
 
+async def test_a_merge_that_the_ledger_refuses_changes_no_expense(chat, ana, ben, monkeypatch):
+    await ana.says("/guest Gus")
+    await ana.says("/add 40 pizza")
+    await ana.says("/add 90 boat by Gus for me")
+    await ana.says("/add 90 car by @ben for @cleo")
+    before = await chat.nets("EUR")
+    card = await ana.says("/guest Gus = @ben")
+    await ana.taps(card, "Confirm")
+    # Each net fits, but not those of Gus and Ben together.
+    monkeypatch.setattr("domain.model.limits.NET_MINOR", 12000)
+    assert (await ben.taps(card, "Confirm")).show_alert
+    assert await chat.nets("EUR") == before
+
+
 async def test_a_namesake_who_is_someone_else_is_offered_what_they_missed(chat, ana):
     await ana.says("/guest Gus")
     await ana.says("/add 40 pizza")
