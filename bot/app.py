@@ -28,6 +28,7 @@ from bot.delivery.peers import Peers
 from bot.delivery.sender import Sender
 from bot.delivery.webhook import Webhook
 from bot.delivery.workers import WORKERS, Workers
+from bot.errors import CannotContinue
 from bot.settings import Settings
 from bot.views.help import menu
 from bot.views.words import ENGLISH, LANGUAGES, words_in
@@ -40,6 +41,8 @@ log = structlog.get_logger()
 FINISH_WORK_SECONDS = 4
 FINISH_SENDING_SECONDS = 3
 MENU_WAIT_SECONDS = 1
+# Far longer than an import or an export of the largest group computes between two statements.
+FROZEN_AFTER_SECONDS = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,8 +73,7 @@ async def opened_books(
         # People's words stay out of the logs.
         hide_parameters=True,
     )
-    if not database.embedded:
-        event.listen(engine.sync_engine, "connect", _ask_for_keepalives)
+    event.listen(engine.sync_engine, "connect", _limit_silence)
     try:
         async with engine.begin() as connection:
             books = await Books.load(connection, timings)
@@ -108,7 +110,7 @@ async def running(settings: Settings, database: Database) -> AsyncIterator[Runni
 
         # Entered in the reverse of the order in which they stop: intake first, sending last.
         crew = await stack.enter_async_context(Crew())
-        menus = crew.start(patiently("set the command menu", partial(_set_menus, bot)))
+        menus = crew.start(_set_menus(bot))
         await asyncio.wait([menus], timeout=MENU_WAIT_SECONDS)
         await stack.enter_async_context(_sending(crew, sender))
         await stack.enter_async_context(_working(crew, workers, runtime))
@@ -151,15 +153,21 @@ async def _sending(crew: Crew, sender: Sender) -> AsyncIterator[None]:
 
 
 async def _set_menus(bot: Client) -> None:
-    for language in LANGUAGES:
-        code = None if language == ENGLISH else language.partition("_")[0]
-        await bot.set_my_commands(menu(words_in(language)), language_code=code)
+    """Commands work without a menu, so a server that refuses one is served all the same."""
+    try:
+        for language in LANGUAGES:
+            code = None if language == ENGLISH else language.partition("_")[0]
+            set_menu = partial(bot.set_my_commands, menu(words_in(language)), language_code=code)
+            await patiently("set the command menu", set_menu)
+    except CannotContinue:
+        log.warning("the command menu was refused")
 
 
-def _ask_for_keepalives(connection: DBAPIConnection, _: object) -> None:
-    """By default the server would keep the locks of a machine that has vanished for two hours."""
+def _limit_silence(connection: DBAPIConnection, _: object) -> None:
+    """The server would keep the locks of a vanished machine or a frozen process for hours."""
     connection.cursor().execute(
         "SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2;"
-        " SET tcp_keepalives_count = 3; SET tcp_user_timeout = '15s'"
+        " SET tcp_keepalives_count = 3; SET tcp_user_timeout = '15s';"
+        f" SET idle_in_transaction_session_timeout = '{FROZEN_AFTER_SECONDS}s'"
     )
     connection.commit()

@@ -1,13 +1,9 @@
 """What Telegram's errors mean. Most differ only in their words."""
 
-import os
 from datetime import timedelta
 from enum import Enum, auto
 
 from telegram.error import BadRequest, Forbidden, RetryAfter, TelegramError
-
-# python-telegram-bot's switch for durations as timedelta. Without it, each 429 brings a warning.
-os.environ["PTB_TIMEDELTA"] = "true"
 
 
 class Failure(Enum):

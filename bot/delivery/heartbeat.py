@@ -33,7 +33,7 @@ class Silence:
 
 def interval(hold: timedelta) -> timedelta:
     """Shorter where holds are short, so that an outage too brief to notice costs little of one."""
-    return min(max(hold / 100, timedelta(seconds=1)), timedelta(seconds=10))
+    return min(max(hold / 100, timedelta(seconds=0.5)), timedelta(seconds=10))
 
 
 def outage_after(hold: timedelta) -> timedelta:

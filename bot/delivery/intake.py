@@ -1,6 +1,7 @@
 """Taking updates from Telegram. Nothing is acknowledged before it is committed to the inbox."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import structlog
@@ -12,7 +13,7 @@ from bot.delivery import inbox
 from bot.delivery.arrivals import Arrival, arrival_of
 from bot.delivery.client import Client, Json
 from bot.delivery.hearing import QUIET_SECONDS, Hearing
-from bot.delivery.patience import patiently, pause_after
+from bot.delivery.patience import pause_after
 from bot.delivery.peers import Peers
 
 log = structlog.get_logger()
@@ -39,7 +40,9 @@ class Intake:
     async def poll_forever(self) -> None:
         try:
             while True:
-                await patiently("remove the webhook", self.bot.delete_webhook)
+                # If a webhook is still set, the poll's conflict leads back here.
+                with suppress(TelegramError):
+                    await self.bot.delete_webhook()
                 await self._poll_until_conflict()
         finally:
             self.hearing.lose()

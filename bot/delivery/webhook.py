@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Self
 
 import structlog
-from telegram import WebhookInfo
 from telegram.error import TelegramError
 
 from bot.delivery.client import ALLOWED_UPDATES, Client
@@ -50,17 +49,13 @@ class Webhook:
         while True:
             await asyncio.sleep(QUIET_SECONDS)
             try:
-                info = await bot.get_webhook_info()
+                info = await bot.get_raw_webhook_info()
             except TelegramError as error:
                 log.warning("cannot check the webhook", error=type(error).__name__)
                 return
-            if info.url != self.url:
+            if info.get("url") != self.url:
                 return
-            if _is_failing(info):
-                log.warning("Telegram cannot deliver", reason=info.last_error_message)
+            if info.get("pending_update_count") and info.get("last_error_date"):
+                log.warning("Telegram cannot deliver", reason=info.get("last_error_message"))
             else:
                 hearing.confirm()
-
-
-def _is_failing(info: WebhookInfo) -> bool:
-    return bool(info.pending_update_count and info.last_error_date)

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot import jobs
+from bot.delivery import heartbeat
 from bot.views.outage import send_again
 from bot.views.words import words_in
 from domain.store import due
@@ -56,6 +57,10 @@ async def test_a_hold_gets_back_the_time_that_the_bot_was_down_and_no_more(quits
     await quits.skip(minutes=3)
     assert await state(quits) == "expired"
     assert notices(chat) == []
+
+
+def test_even_a_restart_counts_as_an_outage_where_holds_last_seconds():
+    assert heartbeat.outage_after(timedelta(seconds=3)) == timedelta(seconds=1.5)
 
 
 async def test_nothing_expires_a_hold_until_telegram_is_heard_again(quits, chat, ana, claim):

@@ -3,8 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from bot import jobs
-from bot.app import running
+from bot import app, jobs
 from bot.delivery import bell
 from tests.operations.helpers import until
 
@@ -19,7 +18,7 @@ async def second_bot(quits):
     async def both_listen():
         return len(await quits.sql(LISTENERS)) == 2
 
-    async with running(quits.settings, quits.database) as second:
+    async with app.running(quits.settings, quits.database) as second:
         await until(both_listen)
         yield second
 
@@ -47,6 +46,17 @@ async def test_a_bot_that_does_not_poll_hears_of_work_without_a_timer(
         for title in ("pizza", "wine"):
             await ana.says(f"/add 30 {title}", wait=False)
             await until(lambda title=title: title in chat.last.text)
+
+
+async def test_a_process_frozen_in_a_transaction_does_not_keep_its_group(
+    quits, chat, ana, monkeypatch
+):
+    monkeypatch.setattr(app, "FROZEN_AFTER_SECONDS", 0.2)
+    async with app.opened_books(quits.settings, quits.database) as (engine, books):
+        frozen = await engine.connect()
+        await books.open(frozen, 1, exclusive=True)
+        assert "pizza" in (await ana.says("/add 30 pizza")).text
+        await frozen.invalidate()
 
 
 async def test_two_sweeps_at_once_remind_and_expire_once(quits, chat, ana, ben):

@@ -5,7 +5,6 @@ import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from pydantic import SecretStr
-from telegram import WebhookInfo
 
 from bot.app import running
 from bot.delivery import webhook
@@ -72,10 +71,10 @@ async def test_a_webhook_that_telegram_cannot_reach_does_not_count_as_heard(monk
     monkeypatch.setattr(webhook, "QUIET_SECONDS", 0)
     hook, events = Webhook("https://bot.test/hook", "secret"), []
     reports = {
-        "quiet": WebhookInfo(hook.url, False, 0),
-        "failing": WebhookInfo(hook.url, False, 3, last_error_date=1),
-        "mended": WebhookInfo(hook.url, False, 0, last_error_date=1),
-        "removed": WebhookInfo("", False, 0),
+        "quiet": {"url": hook.url, "pending_update_count": 0},
+        "failing": {"url": hook.url, "pending_update_count": 3, "last_error_date": 1},
+        "mended": {"url": hook.url, "pending_update_count": 0, "last_error_date": 1},
+        "removed": {},
     }
 
     async def get_webhook_info():
@@ -87,7 +86,7 @@ async def test_a_webhook_that_telegram_cannot_reach_does_not_count_as_heard(monk
     async def set_webhook(*_, **__):
         events.append("set")
 
-    bot = SimpleNamespace(get_webhook_info=get_webhook_info, set_webhook=set_webhook)
+    bot = SimpleNamespace(get_raw_webhook_info=get_webhook_info, set_webhook=set_webhook)
     with pytest.raises(asyncio.CancelledError):
         await hook.keep_registered(bot, SimpleNamespace(confirm=lambda: events.append("heard")))
     assert " ".join(events) == "set heard quiet heard failing mended heard removed set heard"

@@ -1,0 +1,33 @@
+"""A Bot API server that has only the methods which the bot cannot do without."""
+
+import pytest
+
+from bot.demo.telegram import methods
+from bot.demo.telegram.errors import ApiError
+from tests.support.stack import running_stack
+
+DISPENSABLE = (
+    "deletewebhook", "setmycommands", "getchatadministrators",
+    "getchatmembercount",
+)  # fmt: skip
+
+
+@pytest.mark.parametrize("answer", [404, True])
+async def test_the_bot_serves_all_the_same(database, monkeypatch, answer):
+    def stand_in(world, params):
+        if answer is True:
+            return True
+        raise ApiError(answer, "No such method")
+
+    for name in DISPENSABLE:
+        monkeypatch.setitem(methods._METHODS, name, stand_in)
+    async with running_stack(database) as quits:
+        chat = await quits.telegram.group("Ana", "Ben", add_bot=False)
+        chat.room.bot_status = "member"
+        ana, ben = chat.people
+        for command in ("/start", "/currency EUR"):
+            await ana.says(command)
+        await ben.says("/join")
+        await ana.says("/add 30 pizza")
+        assert "admin" in (await ben.says("/void 1")).text
+        assert await chat.nets("EUR") == {"Ana": 1500, "Ben": -1500}
