@@ -29,9 +29,7 @@ async def admit(visit: Visit, seen: telegram.Chat, user_id: int | None) -> Chat 
 
 
 def is_allowed(visit: Visit, chat: Chat) -> bool:
-    """Either id of an upgraded group allows it."""
-    allowed = visit.runtime.settings.allowed_chats
-    return not allowed or chat.id in allowed or chat.upgraded_from in allowed
+    return chat.is_allowed(visit.runtime.settings.allowed_chats)
 
 
 async def turn_away(visit: Visit, chat_id: int) -> None:

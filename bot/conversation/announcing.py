@@ -40,6 +40,8 @@ async def occasion_in(
         try:
             yield occasion
             await announce(occasion)
+            if not chat.is_allowed(runtime.settings.allowed_chats):
+                occasion.mail.posted.clear()
             await occasion.mail.flush(connection, occasion.group_words)
         except Exception:
             log.exception("a sweep failed in one group", group_id=group_id)

@@ -28,6 +28,7 @@ from domain.model.text import one_line
 
 MOST_PROBES = 8
 PROBE_SECONDS = 2
+NOTICE_SECONDS = 3
 BACKLOG_SECONDS = 20
 LOOK_AGAIN_SECONDS = 0.05
 
@@ -69,7 +70,11 @@ async def earlier_id(visit: Visit, seen: telegram.Chat, user_id: int | None) -> 
     candidates = await chats.basic_groups_like(visit.connection, title, user_id, MOST_PROBES)
     if not candidates:
         return None
-    return visit.outside.get("earlier id", partial(_probe, visit.runtime.bot, candidates, seen.id))
+    probe = partial(_probe, visit.runtime.bot, candidates, seen.id)
+    found, allowed = visit.outside.get("earlier id", probe), visit.runtime.settings.allowed_chats
+    if found is None and allowed and seen.id not in allowed:
+        visit.outside.get("notice", _wait_for_notice)
+    return found
 
 
 async def follow(visit: Visit, old_id: int, seen: telegram.Chat) -> None:
@@ -135,6 +140,11 @@ async def _probe(bot: telegram.Bot, old_ids: list[int], new_id: int) -> int | No
 
     answers = await asyncio.gather(*map(has_become_it, old_ids))
     return old_ids[answers.index(True)] if any(answers) else None
+
+
+async def _wait_for_notice() -> None:
+    """What is turned away cannot be adopted later, so the notice is given time to arrive."""
+    await asyncio.sleep(NOTICE_SECONDS)
 
 
 async def _has_backlog(connection: AsyncConnection, chat_id: int, before_id: int) -> bool:

@@ -39,6 +39,10 @@ class Chat:
     # The group that it began before it was known to be an upgrade.
     adopted_group_id: int | None
 
+    def is_allowed(self, allowed_ids: Collection[int]) -> bool:
+        """An empty list allows all. Either id of an upgraded group allows it."""
+        return not allowed_ids or self.id in allowed_ids or self.upgraded_from in allowed_ids
+
 
 async def find(connection: AsyncConnection, chat_id: int) -> Chat | None:
     """The chat, or the supergroup that it has become."""

@@ -55,12 +55,15 @@ async def post_open_cards_again(occasion: Occasion, events: list[ChatUpgraded]) 
 async def adopt_young_group(occasion: Occasion, events: list[YoungGroupFound]) -> None:
     [found], connection = events, occasion.work.connection
     young = await occasion.runtime.books.open(connection, found.group_id, exclusive=True)
+    had_imports = await adoption.undo_imports(young)
     await adoption.adopt(occasion.work, young)
 
     kept = [d for d in await drafts.waiting(connection, found.group_id) if _means_the_same(d.said)]
     await drafts.hand_over(connection, kept, occasion.group.id)
     await _retire_cards(occasion, found.group_id, [WELCOME, *(draft.subject for draft in kept)])
     occasion.tell(mishaps.books_are_joined(occasion.group_words))
+    if had_imports:
+        occasion.tell(mishaps.import_again(occasion.group_words))
     redraw_welcome(occasion)
     await _announce_apart(occasion)
 

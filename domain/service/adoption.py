@@ -10,6 +10,7 @@ from itertools import groupby
 
 from domain.model.doubts import Doubt, Verdict
 from domain.model.expenses import Expense, Terms
+from domain.model.imports import Stage
 from domain.model.ledger import Entry, Kind
 from domain.model.members import Member, Newcomer, Standing
 from domain.model.refusals import Refusal
@@ -17,16 +18,25 @@ from domain.model.schedules import ORIGIN as SCHEDULE_ORIGIN
 from domain.model.settlements import LateReceipt, Settlement, State, Step
 from domain.model.splits import Portion
 from domain.service import expenses, groups, members, payments, sharing
+from domain.service.imports import writing
 from domain.service.once import Act
 from domain.service.pair import Pair
 from domain.service.payments import Payment
 from domain.service.posting import LockedAccounts
 from domain.service.work import Work
-from domain.store import adoption, ledger, schedules, settlements, statements
+from domain.store import adoption, imports, ledger, schedules, settlements, statements
 from domain.store import expenses as expense_rows
 
 # Payments move as settlements, and a merged guest is already counted as their successor.
 _MOVED_OTHERWISE = (Kind.PAYMENT, Kind.MERGE)
+
+
+async def undo_imports(young: Work) -> bool:
+    """A file may hold what the older books do, and only a fresh import can tell which rows."""
+    done = await imports.at_stage(young, Stage.DONE)
+    for each in done:
+        await writing.undo(young, Act(None, f"adopted import {each.id}"), each, _unwatched)
+    return bool(done)
 
 
 async def adopt(work: Work, young: Work) -> None:
@@ -172,6 +182,10 @@ async def _undo(young: Work, settlement_id: int) -> None:
         left = await pair.move(left, Step(State.DISPUTED, pair.recipient_id))
     if left.is_open:
         await pair.move(left, Step(State.CANCELLED, pair.payer_id))
+
+
+async def _unwatched(done: int, total: int) -> None:
+    pass
 
 
 def _another(doubt: Doubt, known: Settlement) -> Verdict:

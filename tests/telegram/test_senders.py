@@ -21,6 +21,12 @@ async def test_an_anonymous_command_waits_for_someone_to_tap_as_themselves(
     assert len((await chat.export())["members"]) == 3
 
 
+async def test_account_details_sent_anonymously_are_neither_kept_nor_quoted(ana, everything_stored):
+    question = await ana.says("/payto DE89370400440532013000", disguise="admin")
+    assert question.reply_to is None
+    assert "DE89" not in await everything_stored()
+
+
 async def test_what_is_not_said_to_the_bot_records_nothing(chat, ana, ben):
     assert await ana.says("/add 30 pizza", disguise="linked channel") is None
     assert await ana.says("/add@other_bot 30 pizza") is None

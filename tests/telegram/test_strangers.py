@@ -106,3 +106,13 @@ async def test_only_allowed_chats_and_their_people_are_served(quits, everything_
     await ana.says("/add 30 pizza")
     assert await chat.nets("EUR") == {"Ana": 1500, "Ben": -1500}
     assert "private bot" not in (await ben.private.says("/help")).text
+
+    await ben.says("/paid @ana 5")
+    await quits.stop()
+    quits.settings = quits.settings.model_copy(update={"allowed_chats": frozenset({-7})})
+    await quits.start()
+    said = len(chat.bot_messages) + len(ana.private.chat.bot_messages)
+    await quits.skip(days=2)
+    await quits.skip(days=6)
+    assert await quits.sql("SELECT state FROM settlements") == [("expired",)]
+    assert len(chat.bot_messages) + len(ana.private.chat.bot_messages) == said

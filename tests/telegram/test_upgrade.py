@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from bot.conversation import upgrading
 from bot.demo.telegram.membership import chat_member
 from tests.support.process import run_command, url_of
 
@@ -128,20 +129,59 @@ async def test_a_group_begun_before_the_notice_is_adopted_whole(quits, chat, ana
     assert (await chat.nets("EUR"))["Ana"] == -2000
 
 
-async def test_a_claim_and_a_repeating_expense_survive_adoption(quits, chat, ana, ben):
+async def test_what_is_open_forgiven_converted_or_repeating_is_adopted(quits, chat, ana, ben, cleo):
     hide_the_upgrade(quits, chat)
     await chat.upgrades([])
     await ana.says("/currency EUR")
     await ben.says("/join")
     await ana.says(f"/repeat weekly from {quits.now.date()} 30 cleaning for @ben")
     await ben.says("/paid @ana 10")
+    await cleo.says("/join")
+    await ana.says("/add 100 czk bus for @cleo")
+    await ana.taps(await ana.says("/convert CZK 0.04"), "Confirm")
+    await ana.says("/forgive @cleo 1")
+    await ana.says("/request @cleo 2")
     notify(quits, chat, "new")
     await quits.settle()
 
+    settlements = (await chat.export())["settlements"]
+    assert [each["state"] for each in settlements] == ["marked_paid", "requested"]
+    assert await chat.nets("CZK") == {}
     [card] = in_new_chat(chat, "Confirm]")
     await ana.taps(card, "Confirm")
     await quits.skip(days=7)
-    assert await chat.nets("EUR") == {"Ana": 5000, "Ben": -5000}
+    assert await chat.nets("EUR") == {"Ana": 5300, "Ben": -5000, "Cleo": -300}
+
+
+async def test_a_history_imported_into_both_groups_counts_once(quits, chat, ana, ben):
+    rows = "Date,Description,Category,Cost,Currency,Ana,Ben\n2024-01-02,Villa,Rent,90,EUR,45,-45\n"
+    rows += "2024-01-04,Ben paid Ana,Payment,10,EUR,-10,10\n"
+    await ana.taps(await ana.sends_file("flat.csv", rows.encode(), caption="/import"), "Import")
+    hide_the_upgrade(quits, chat)
+    await chat.upgrades([])
+    await ana.says("/currency EUR")
+    await ben.says("/join")
+    await ana.taps(await ana.sends_file("flat.csv", rows.encode(), caption="/import"), "Import")
+    await ana.says("/add 4 tea for @ben")
+    notify(quits, chat, "new")
+    await quits.settle()
+    assert in_new_chat(chat, "send it again with /import")
+    assert await chat.nets("EUR") == {"Ana": 3900, "Ben": -3900}
+
+
+@pytest.mark.parametrize("settings", [{"allowed_chats": frozenset({-42})}])
+async def test_an_allowed_groups_command_waits_for_the_notice(quits, monkeypatch):
+    chat = await quits.group("Ana", "Ben", chat_id=-42)
+    hide_the_upgrade(quits, chat)
+
+    async def notice_arrives():
+        notify(quits, chat, "new")
+        await quits.world.updates.drained()
+
+    monkeypatch.setattr(upgrading, "_wait_for_notice", notice_arrives)
+    await chat.upgrades([])
+    await chat.people[0].says("/add 30 pizza")
+    assert await chat.nets("EUR") == {"Ana": 1500, "Ben": -1500}
 
 
 async def test_a_new_supergroup_of_the_same_people_is_a_group_of_its_own(quits, chat, ana):
