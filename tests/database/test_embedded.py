@@ -88,27 +88,22 @@ def test_the_server_is_durable_private_and_knows_every_alphabet(data_dir):
         assert [path for path in data_dir.iterdir() if mode(path) & 0o077] == []
 
 
-def test_a_long_odd_path_under_a_private_folder_works_and_changes_no_mode(tmp_path):
+def test_first_starts_at_once_share_one_server_even_on_a_long_odd_path_left_half_made(tmp_path):
     home = tmp_path / "home"
     home.mkdir(mode=0o700)
     data_dir = home / "Ana's files, 100% $HOME é" / ("long" * 40)
-    with open_embedded(data_dir, fsync="off") as database:
-        with database.transaction("read") as connection:
+    (data_dir / "postgres.new/base").mkdir(parents=True)
+    (data_dir / "postgres.new/PG_VERSION").write_text("18\n")
+    with ExitStack() as stack:
+        databases = at_once(4, lambda: stack.enter_context(open_embedded(data_dir, fsync="off")))
+        assert len({sql(database, STARTED_AT)[0] for database in databases}) == 1
+        with databases[0].transaction("read") as connection:
             assert connection.exec_driver_sql("SELECT 1").scalar() == 1
-        link = Path(database.parameters["host"])
+        link, pid = Path(databases[0].parameters["host"]), server_pid(data_dir)
         assert mode(link.parent) == 0o700
+    assert has_ended(pid)
     assert mode(home) == 0o700
     assert not link.parent.exists()
-
-
-def test_first_starts_at_once_share_one_server_even_after_a_half_made_one(tmp_path):
-    (tmp_path / "postgres.new/base").mkdir(parents=True)
-    (tmp_path / "postgres.new/PG_VERSION").write_text("18\n")
-    with ExitStack() as stack:
-        databases = at_once(4, lambda: stack.enter_context(open_embedded(tmp_path, fsync="off")))
-        assert len({sql(database, STARTED_AT)[0] for database in databases}) == 1
-        pid = server_pid(tmp_path)
-    assert has_ended(pid)
 
 
 def test_the_server_outlives_the_command_that_started_it_until_its_last_user_goes(data_dir):

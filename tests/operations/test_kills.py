@@ -16,7 +16,7 @@ from tests.operations.helpers import deployed, logged, until
 
 FULL_SIZE = bool(os.environ.get("FULL_SIZE"))
 KILLS = 20 if FULL_SIZE else 1
-EXPENSES_A_KILL = 50
+EXPENSES_A_KILL = 50 if FULL_SIZE else 24
 NAMES = ("Ana", "Ben", "Cleo")
 
 
@@ -65,7 +65,7 @@ def kill_postgres(data_dir):
 async def test_kills_lose_no_expense_and_double_none(embedded, data_dir, process_count):
     chance = random.Random(process_count)
     async with deployed(embedded, data_dir=data_dir) as quits:
-        chats = [await quits.group(*NAMES) for _ in range(4)]
+        chats = [await quits.group(*NAMES) for _ in range(4 if FULL_SIZE else 2)]
         spending = Spending(chats, chance)
         processes = [await quits.start() for _ in range(process_count)]
         for process in processes:

@@ -23,7 +23,7 @@ async def test_a_chat_waits_as_long_as_telegram_asks_and_keeps_its_order(quits, 
     assert titles(chat, "cheese", "bread", "apples") == ["apples", "bread", "cheese"]
 
 
-async def test_a_message_arrives_at_least_once_and_its_money_once(quits, chat, ana, later):
+async def test_an_answer_arrives_at_least_once_and_its_money_once(quits, chat, ana, later):
     faults = quits.world.faults
     faults.fail(502, method="sendMessage")
     await ana.says("/add 30 apples")
@@ -35,6 +35,10 @@ async def test_a_message_arrives_at_least_once_and_its_money_once(quits, chat, a
     await later(seconds=1)
     assert titles(chat, "bread") == ["bread", "bread"]
     assert (await chat.nets("EUR"))["Ana"] == 4000
+
+    fault = faults.fail(500, method="answerCallbackQuery")
+    tap = await ana.taps(chat.bot_messages[0], "I'm in")
+    assert (fault.hits, tap.show_alert) == (1, True)
 
 
 async def test_a_call_that_times_out_is_made_again(quits, chat, ana, later, monkeypatch):
@@ -97,12 +101,6 @@ async def test_a_card_redrawn_before_it_is_sent_still_answers_its_command(quits,
     await later(seconds=30)
     [card] = [each for each in chat.bot_messages if each.reply_to == command]
     assert "€7.00" in card.text
-
-
-async def test_a_taps_answer_survives_a_server_error(quits, chat, ana):
-    fault = quits.world.faults.fail(500, method="answerCallbackQuery")
-    tap = await ana.taps(chat.bot_messages[0], "I'm in")
-    assert (fault.hits, tap.show_alert) == (1, True)
 
 
 async def test_a_muted_bot_catches_up_as_soon_as_it_may_speak(quits, chat, ana, later):
