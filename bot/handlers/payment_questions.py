@@ -2,8 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import replace
-from itertools import count
+from dataclasses import dataclass, replace
 
 from bot.conversation import asking
 from bot.conversation.interruptions import Question
@@ -26,29 +25,38 @@ def clarifier(turn: Turn) -> Clarify:
     return clarify
 
 
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """With no amount, a settlement keeps its own."""
+
+    amount: Money | None
+    excess_agreed: bool = False
+
+    def applied_to(self, payment: Payment) -> Payment:
+        amount = self.amount or payment.amount
+        return replace(payment, amount=amount, excess_agreed=self.excess_agreed)
+
+
+def answered_terms(turn: Turn) -> Terms | None:
+    if "over" not in turn.said.answers:
+        return None
+    code, minor, way = turn.said.answers["over"].split()
+    return Terms(turn.work.money(int(minor), code), way == view.ANYWAY)
+
+
 @asynccontextmanager
-async def guarded(turn: Turn, payment: Payment, to: State) -> AsyncIterator[Payment]:
-    """Yields the payment as last answered. If the guard refuses it, offers the ways on."""
-    for offer in count():
-        # Each offer has a key of its own, so that a yes is to the amount that it showed.
-        key = f"over:{offer}:{payment.amount.minor}"
-        answer = turn.said.answers.get(key)
-        if answer is None:
-            break
-        if answer == view.ANYWAY:
-            payment = replace(payment, excess_agreed=True)
-        else:
-            payment = replace(payment, amount=Money(int(answer), payment.amount.currency))
+async def guarded(turn: Turn, to: State, amount: Money | None = None) -> AsyncIterator[Terms]:
+    """Yields the terms as last answered. If the guard refuses them, offers the ways on."""
+    terms = answered_terms(turn) or Terms(amount)
     try:
-        yield payment
+        yield terms
     except OverGuard as refusal:
-        fits = refusal.fits
-        if to is State.MARKED_PAID:
-            # What the guard refused may be this claim together with an earlier one.
-            fits -= refusal.amount - payment.amount
-        text, choices = view.past_the_guard(turn.words, turn.names, refusal, fits, to)
+        # What the guard refused may be this claim together with an earlier one.
+        tried = terms.amount or refusal.amount
+        fits = refusal.fits - (refusal.amount - tried)
+        text, choices = view.past_the_guard(turn.words, turn.names, refusal, tried, fits, to)
         if not choices:
             raise
         # Asked here, not raised: the failed transfer and the key's outcome must be kept.
-        await asking.ask(turn, Question(key, text, choices))
+        await asking.ask(turn, Question("over", text, choices))
         turn.toast, turn.pop_up = text, True

@@ -11,19 +11,19 @@ from domain.service import payments
 @routes.command("paid")
 async def paid(turn: Turn) -> None:
     payment = await payment_of(turn, State.MARKED_PAID)
-    async with guarded(turn, payment, State.MARKED_PAID) as payment:
-        await payments.claim(turn.work, turn.act, payment, clarifier(turn))
+    async with guarded(turn, State.MARKED_PAID, payment.amount) as terms:
+        await payments.claim(turn.work, turn.act, terms.applied_to(payment), clarifier(turn))
 
 
 @routes.command("received")
 async def received(turn: Turn) -> None:
     payment = await payment_of(turn, State.CONFIRMED)
-    async with guarded(turn, payment, State.CONFIRMED) as payment:
-        await payments.receive(turn.work, turn.act, payment, clarifier(turn))
+    async with guarded(turn, State.CONFIRMED, payment.amount) as terms:
+        await payments.receive(turn.work, turn.act, terms.applied_to(payment), clarifier(turn))
 
 
 @routes.command("request")
 async def request(turn: Turn) -> None:
     payment = await payment_of(turn, State.REQUESTED)
-    async with guarded(turn, payment, State.REQUESTED) as payment:
-        await payments.request(turn.work, turn.act, payment)
+    async with guarded(turn, State.REQUESTED, payment.amount) as terms:
+        await payments.request(turn.work, turn.act, terms.applied_to(payment))

@@ -1,5 +1,7 @@
 """/settle, and I paid on a debt that has no card yet."""
 
+from functools import partial
+
 from bot.conversation.interruptions import Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
@@ -11,6 +13,7 @@ from bot.views import general
 from bot.views import plan as view
 from bot.views.screen import Screen
 from domain.model.balances import Balances
+from domain.model.doubts import Clarify, Doubt, Verdict
 from domain.model.plan import Line
 from domain.model.refusals.payments import NotYourStep
 from domain.model.roles import Role, roles_of
@@ -64,7 +67,7 @@ async def pay_line(
         seen, in_all = Seen(waiting.id, waiting.version), waiting.amount + payment.amount
         await steps.take(turn.work, turn.act, seen, State.MARKED_PAID, in_all)
     else:
-        await _claim(turn, payment)
+        await _claim(turn, payment, partial(_clarify_line, turn))
     await turn_page(turn, page)
 
 
@@ -77,7 +80,7 @@ async def pay_debt(turn: Turn, payer_id: int, recipient_id: int, code: str, mino
     owed = standing.payable(payment.payer_id, payment.recipient_id)
     if not any(each.currency.code == code and minor <= each.minor for each in owed):
         raise Rejected(view.no_longer_due(turn.words))
-    await _claim(turn, payment)
+    await _claim(turn, payment, clarifier(turn))
 
 
 async def _screen(turn: Turn, page: int) -> Screen:
@@ -109,6 +112,13 @@ def _refuse_repeat(turn: Turn, waiting: Settlement | None, payment: Payment) -> 
         raise Rejected(view.already_said(turn.words, turn.names, payment.recipient_id))
 
 
-async def _claim(turn: Turn, payment: Payment) -> None:
-    async with guarded(turn, payment, State.MARKED_PAID) as payment:
-        await payments.claim(turn.work, turn.act, payment, clarifier(turn))
+def _clarify_line(turn: Turn, doubt: Doubt, known: Settlement) -> Verdict:
+    """A line is what is left after the payer's own reports, so it repeats none of them."""
+    if doubt is Doubt.ALREADY_COUNTED and known.claimed_at:
+        return Verdict.ANOTHER
+    return clarifier(turn)(doubt, known)
+
+
+async def _claim(turn: Turn, payment: Payment, clarify: Clarify) -> None:
+    async with guarded(turn, State.MARKED_PAID, payment.amount) as terms:
+        await payments.claim(turn.work, turn.act, terms.applied_to(payment), clarify)

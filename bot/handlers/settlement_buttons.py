@@ -8,12 +8,12 @@ from bot.conversation.turn import Turn
 from bot.handlers.payment_questions import clarifier, guarded
 from bot.parsing.amounts import read_money
 from bot.views import payment_questions as view
+from domain.model.money import Money
 from domain.model.refusals.payments import MoreThanClaimed, NoSuchStep, StaleCard
 from domain.model.roles import Role
 from domain.model.settlements import Settlement, State
 from domain.service import disputes, steps
 from domain.service.pair import find
-from domain.service.payments import Payment
 from domain.service.steps import Seen
 
 
@@ -22,7 +22,7 @@ async def mark_paid(turn: Turn, settlement_id: int, version: int) -> None:
     shown = await find(turn.work, settlement_id)
     if (shown.state, shown.version) == (State.MARKED_PAID, version):
         raise NoSuchStep
-    await _move_money(turn, Seen(settlement_id, version), _payment(shown), State.MARKED_PAID)
+    await _move_money(turn, Seen(settlement_id, version), State.MARKED_PAID)
 
 
 @routes.tap("one_more", anywhere=True)
@@ -30,14 +30,15 @@ async def one_more_payment(turn: Turn, settlement_id: int, version: int) -> None
     shown = await find(turn.work, settlement_id)
     if shown.state is not State.MARKED_PAID and shown.version == version:
         raise NoSuchStep
-    twice = Payment(shown.payer_id, shown.recipient_id, shown.amount + shown.amount)
-    await _move_money(turn, Seen(settlement_id, version), twice, State.MARKED_PAID)
+    seen, to = Seen(settlement_id, version), State.MARKED_PAID
+    async with guarded(turn, to, shown.amount) as terms:
+        in_all = shown.amount + (terms.amount or shown.amount)
+        await steps.take(turn.work, turn.act, seen, to, in_all, excess_agreed=terms.excess_agreed)
 
 
 @routes.tap("confirm", anywhere=True)
 async def confirm(turn: Turn, settlement_id: int, version: int) -> None:
-    shown = await find(turn.work, settlement_id)
-    await _move_money(turn, Seen(settlement_id, version), _payment(shown), State.CONFIRMED)
+    await _move_money(turn, Seen(settlement_id, version), State.CONFIRMED)
 
 
 @routes.tap("part", anywhere=True)
@@ -50,7 +51,7 @@ async def confirm_a_part(turn: Turn, settlement_id: int, version: int) -> None:
     arrived = read_money(turn.said.answers["part"], context)
     if shown.amount < arrived:
         raise MoreThanClaimed(shown.amount)
-    await _move_money(turn, seen, replace(_payment(shown), amount=arrived), State.CONFIRMED)
+    await _move_money(turn, seen, State.CONFIRMED, arrived)
 
 
 @routes.tap("note", anywhere=True)
@@ -79,16 +80,14 @@ async def undo(turn: Turn, settlement_id: int, version: int) -> None:
 
 @routes.tap("late", anywhere=True)
 async def received_after_all(turn: Turn, settlement_id: int, version: int) -> None:
-    shown = await find(turn.work, settlement_id)
-    async with guarded(turn, _payment(shown), State.CONFIRMED) as payment:
+    async with guarded(turn, State.CONFIRMED) as terms:
         await steps.receive_late(
             turn.work,
             turn.act,
             Seen(settlement_id, version),
             clarifier(turn),
-            # The very same object, unless another amount was picked.
-            None if payment.amount is shown.amount else payment.amount,
-            excess_agreed=payment.excess_agreed,
+            terms.amount,
+            excess_agreed=terms.excess_agreed,
         )
 
 
@@ -101,12 +100,8 @@ async def _for_recipient(turn: Turn, seen: Seen, *states: State) -> Settlement:
     return shown
 
 
-async def _move_money(turn: Turn, seen: Seen, payment: Payment, to: State) -> None:
-    async with guarded(turn, payment, to) as payment:
+async def _move_money(turn: Turn, seen: Seen, to: State, amount: Money | None = None) -> None:
+    async with guarded(turn, to, amount) as terms:
         await steps.take(
-            turn.work, turn.act, seen, to, payment.amount, excess_agreed=payment.excess_agreed
+            turn.work, turn.act, seen, to, terms.amount, excess_agreed=terms.excess_agreed
         )
-
-
-def _payment(settlement: Settlement) -> Payment:
-    return Payment(settlement.payer_id, settlement.recipient_id, settlement.amount)

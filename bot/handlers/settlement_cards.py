@@ -22,6 +22,11 @@ def subject_of(settlement: Settlement) -> Subject:
     return Subject("settlement", settlement.id)
 
 
+async def post_again(occasion: Occasion, settlement: Settlement) -> None:
+    card = replace(await _card(occasion, settlement), again=True)
+    occasion.tell(card.draw(), subject=subject_of(settlement))
+
+
 @routes.announces(SettlementChanged)
 async def draw_cards(occasion: Occasion, events: list[SettlementChanged]) -> None:
     # Several steps in one transaction are one piece of news.
@@ -39,8 +44,7 @@ async def draw_cards(occasion: Occasion, events: list[SettlementChanged]) -> Non
 async def show_again(occasion: Occasion, events: list[SettlementRestated]) -> None:
     for settlement in (event.settlement for event in events):
         if settlement.is_open:
-            card = replace(await _card(occasion, settlement), again=True)
-            occasion.tell(card.draw(), subject=subject_of(settlement))
+            await post_again(occasion, settlement)
         else:
             news = settlement_news.counted_once(occasion.group_words, occasion.names, settlement)
             occasion.tell(news, beside=subject_of(settlement))

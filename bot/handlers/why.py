@@ -25,6 +25,9 @@ async def turn_page(turn: Turn, member_id: int, page: int) -> None:
         raise Rejected(general.button_is_dead(turn.words))
     member_id = turn.work.roster.successor(member_id).id
     breakdown = await balances.breakdown(turn.work, member_id)
+    if not breakdown:
+        # A refusal is rolled back, so a mistyped @username leaves no member behind.
+        raise Rejected(view.nothing_recorded(turn.words, turn.names(member_id)))
     standing = await balances.current(turn.work)
     plan = await plans.current(turn.work, standing, keep=True)
     turn.show(view.explanation(turn.words, turn.names, member_id, breakdown, standing, plan, page))

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from domain.model.payto import DETAILS_CHARACTERS, HANDLE, PayTo, Scheme, valid_iban
+from domain.model import limits
+from domain.model.payto import HANDLE, PayTo, Scheme, valid_iban
 from domain.model.refusals.payto import BadAddress, DetailsTooLong
 from domain.model.text import one_line
 
@@ -37,8 +38,8 @@ _SEPARATORS = " ,;:-–—"
 def read_payto(typed: str) -> PayTo:
     """Anything that names no scheme is kept as text, unless it holds a mistyped IBAN."""
     text = one_line(_INVISIBLE.sub("", typed))
-    if len(text) > DETAILS_CHARACTERS:
-        raise DetailsTooLong(DETAILS_CHARACTERS)
+    if len(text) > limits.PAY_DETAILS_CHARACTERS:
+        raise DetailsTooLong(limits.PAY_DETAILS_CHARACTERS)
     keyword = _KEYWORD.fullmatch(text)
     scheme, rest = (Scheme(keyword[1].lower()), keyword[2]) if keyword else (Scheme.TEXT, text)
 

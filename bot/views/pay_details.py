@@ -47,7 +47,7 @@ def ask(_: Words) -> Markup:
 
 def own(_: Words, details: PayTo) -> Screen:
     text = lines(
-        _("💳 <b>You are paid like this</b>"),
+        _("💳 <b>How friends can pay you</b>"),
         *_details(_, details),
         "",
         _("Please check it. Only people who owe you see it, and only in private."),

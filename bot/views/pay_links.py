@@ -10,6 +10,7 @@ from io import BytesIO
 from typing import TYPE_CHECKING, assert_never
 from urllib.parse import quote, urlencode
 
+from domain.model import limits
 from domain.model.money import Money
 from domain.model.payto import PayTo, Scheme
 from domain.model.text import folded, one_line
@@ -72,7 +73,7 @@ def _sepa(text: PayLink, amount: Money, name: str, note: str) -> PayLink:
     if not (name and _fits_qr(amount, "EUR") and IBAN(text.address).in_sepa_zone):
         return text
     # The whole code may take 331 bytes, and must carry a note.
-    name, note = _cut(name[:70], 140), _cut(note, 110) or "Quits"
+    name, note = _cut(name[: limits.HOLDER_CHARACTERS], 140), _cut(note, 110) or "Quits"
     qr = make_epc_qr(name, text.address, amount.major, text=note, encoding="utf-8")
     return replace(text, qr_png=_png(qr), has_amount=True)
 

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from bot.views.people import Names
 from bot.views.refusals.payments import over_guard
-from bot.views.screen import Choice
+from bot.views.screen import Choice, lines
 from bot.views.words import Words
 from domain.model.doubts import Doubt, Verdict
 from domain.model.groups import Group
@@ -92,7 +92,7 @@ def is_it_that_payment(_: Words, group: Group, doubt: Doubt, known: Settlement) 
 
 def how_much_arrived(_: Words, claim: Settlement) -> Markup:
     return _(
-        "How much of the {amount} arrived? Reply with the amount, and the rest stays owed.",
+        "How much of the {amount} arrived? Reply with the amount, and only that will count.",
         amount=_.money(claim.amount),
     )
 
@@ -104,10 +104,16 @@ def ask_for_note(_: Words, who: Names, disputed: Settlement) -> Markup:
     )
 
 
-def past_the_guard(_: Words, who: Names, refusal: OverGuard, fits: Money, to: State) -> Asked:
-    choices = []
+def past_the_guard(
+    _: Words, who: Names, refusal: OverGuard, tried: Money, fits: Money, to: State
+) -> Asked:
+    """Each answer carries its amount, so that a yes is to what was shown."""
+    text, choices, code = over_guard(_, who, refusal), [], tried.currency.code
     if fits.minor > 0:
-        choices.append(Choice(_("Make it {amount}", amount=_.money(fits)), str(fits.minor)))
+        label = _("Make it {amount}", amount=_.money(fits))
+        choices.append(Choice(label, f"{code} {fits.minor} fits"))
     if to is not State.REQUESTED:
-        choices.append(Choice(_("Record anyway"), ANYWAY))
-    return over_guard(_, who, refusal), choices
+        choices.append(Choice(_("Record anyway"), f"{code} {tried.minor} {ANYWAY}"))
+    if to is State.CONFIRMED:
+        text = lines(text, _("If you record it anyway, that confirms it: it counts at once."))
+    return text, choices

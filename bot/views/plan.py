@@ -1,6 +1,7 @@
 """The plan: who should pay whom."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from markupsafe import Markup
 from telegram.constants import CallbackQueryLimit
@@ -26,7 +27,8 @@ def plan(
     _: Words, group: Group, balances: Balances, to_pay: Plan, page: int, pay_url: str | None
 ) -> Screen:
     who, payments = Names(group.roster), _payments(to_pay)
-    body = [payment(_, who, line, amount) for line, amount in payments] + claims(_, group, balances)
+    body = [payment(_, who, line, amount) for line, amount in payments]
+    body += _reported(_, group, balances)
     pages = in_rows(body, LINES_A_PAGE) or [[]]
     page = max(0, min(page, len(pages) - 1))
 
@@ -114,6 +116,22 @@ def no_longer_due(_: Words) -> Markup:
 
 def everyone_is_quits(_: Words) -> Markup:
     return _("🎉 That was the last one. You’re all quits!")
+
+
+def _reported(_: Words, group: Group, balances: Balances) -> list[Markup]:
+    """Worded to stay true, since a confirmation does not redraw the plan."""
+    who = Names(group.roster)
+    left_out = [
+        _(
+            "💸 Left out: {amount} that {payer} said they paid {recipient}.",
+            amount=_.money(claim.amount),
+            payer=who(claim.payer_id),
+            recipient=who(claim.recipient_id),
+        )
+        for claim in balances.on_hold
+    ]
+    lapsed = claims(_, group, replace(balances, unfinished=balances.unconfirmed))
+    return [Markup(""), *left_out, *lapsed] if left_out else lapsed
 
 
 def _payments(to_pay: Plan) -> list[tuple[Line, Money]]:

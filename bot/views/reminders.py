@@ -40,7 +40,8 @@ def sent_in_private(_: Words, who: Names, member_ids: Sequence[int]) -> Markup:
 
 
 def ask_whom(_: Words, who: Names, member_ids: Sequence[int]) -> tuple[Markup, list[Choice]]:
-    return _("Whom should I remind?"), [Choice(who(each), str(each)) for each in member_ids]
+    text = _("Whom should I remind? You can also type <code>/nudge @ben</code>")
+    return text, [Choice(who(each), str(each)) for each in member_ids]
 
 
 def nobody_to_remind(_: Words) -> Markup:

@@ -49,7 +49,7 @@ def notice(_: Words, who: Names, before: Settlement, after: Settlement) -> Marku
         case (State.MARKED_PAID | State.DISPUTED, State.CONFIRMED) if after.amount < before.amount:
             return _(
                 "{to_payer}, {recipient} received {amount} of your {before}. "
-                "The rest is still owed.",
+                "The rest does not count as paid.",
                 **facts,
             )
         case (State.REQUESTED, State.CANCELLED) if after.changed_by not in (

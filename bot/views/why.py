@@ -24,8 +24,6 @@ def explanation(
     page: int,
 ) -> Screen:
     name = who(member_id)
-    if not breakdown:
-        return Screen(_("Nothing is recorded for {name} yet, so nothing is owed.", name=name))
     body = []
     for currency, by_cause in breakdown.items():
         body += [_GAP, *(_part(_, cause, Money(by_cause[cause], currency)) for cause in by_cause)]
@@ -43,6 +41,10 @@ def explanation(
     footer = Markup("\n") + pooled if payments_of(plan, member_id) else None
     heading = _("<b>How it adds up for {name}</b>", name=name)
     return paged(_, heading, body, page, f"why:{member_id}", footer)
+
+
+def nothing_recorded(_: Words, name: str) -> Markup:
+    return _("Nothing is recorded for {name} yet, so nothing is owed.", name=name)
 
 
 def one_at_a_time(_: Words) -> Markup:

@@ -7,13 +7,10 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Self
 
+from domain.model import limits
 from domain.model.refusals.payto import BadAddress, CpfOrPhone, DetailsTooLong, HolderTooLong
 from domain.model.text import one_line
 
-# As much as a button can copy.
-DETAILS_CHARACTERS = 256
-# As much as a SEPA transfer carries.
-HOLDER_CHARACTERS = 70
 _PIX_KEY_CHARACTERS = 77
 # Someone who takes over an account changes its details first.
 RECENT = timedelta(days=7)
@@ -45,10 +42,10 @@ class PayTo:
     def checked(cls, scheme: Scheme, address: str, holder: str = "") -> Self:
         """Typed details, with the address in the one spelling that payment apps expect."""
         address, holder = one_line(address), one_line(holder)
-        if len(address) > DETAILS_CHARACTERS:
-            raise DetailsTooLong(DETAILS_CHARACTERS)
-        if len(holder) > HOLDER_CHARACTERS:
-            raise HolderTooLong(HOLDER_CHARACTERS)
+        if len(address) > limits.PAY_DETAILS_CHARACTERS:
+            raise DetailsTooLong(limits.PAY_DETAILS_CHARACTERS)
+        if len(holder) > limits.HOLDER_CHARACTERS:
+            raise HolderTooLong(limits.HOLDER_CHARACTERS)
         if not (canonical := _CANONICAL[scheme](address)):
             raise BadAddress(scheme)
         return cls(scheme, canonical, holder or None)

@@ -47,6 +47,7 @@ async def test_eight_people_are_quits_after_one_tap_from_each_side_of_each_line(
 
     assert ["all quits" in card.text for card in chat.bot_messages].count(True) == 1
     assert "all quits" in chat.last.text
+    assert (plan.text.count("said they paid"), "waiting" in plan.text) == (len(lines), False)
     assert await chat.nets("EUR") == {}
 
 
@@ -106,6 +107,19 @@ async def test_the_rest_of_a_line_joins_the_waiting_claim_in_one_tap(chat, ana, 
     card = await ben.says("/paid @ana 5")
     await ben.taps(await ben.says("/settle"), "Ben: I paid Ana €5.00")
     assert "€10.00" in card.text
+
+
+async def test_a_line_is_doubted_only_after_a_payment_its_payer_never_reported(
+    chat, ana, ben, cleo
+):
+    await ana.says("/add 30 pizza")
+    await ana.taps(await ben.says("/paid @ana 5"), "Confirm")
+    await ana.says("/received @cleo 5")
+    plan = await ben.says("/settle")
+    await ben.taps(plan, "Ben: I paid Ana €5.00")
+    assert "Ben says they paid Ana €5.00" in chat.last.text
+    await cleo.taps(plan, "Cleo: I paid Ana €5.00")
+    assert "Is this that payment?" in chat.last.text
 
 
 async def test_a_guests_line_is_tapped_by_a_stand_in(chat, ana, ben):

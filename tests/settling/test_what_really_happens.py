@@ -60,8 +60,28 @@ async def test_record_anyway_records_the_amount_that_it_was_offered_for(chat, an
     await ben.says("/add 5 tea for @ana")
     await ana.taps(question, "Make it €100.00")
     assert "€100.00 is too much" in question.text
+    assert "counts at once" in question.text
     await ana.taps(question, "Record anyway")
     assert await chat.nets("EUR") == {"Ana": 9500, "Ben": 500, "Cleo": -10000}
+
+
+async def test_record_anyway_keeps_the_currency_that_it_was_offered_for(chat, ana, ben):
+    question = await ana.says("/received @ben 500")
+    await ana.says("/add 900 czk taxi for @ben")
+    await ana.taps(question, "Record anyway")
+    assert await chat.nets("CZK") == {"Ana": 90000, "Ben": -90000}
+    assert (await chat.nets("EUR"))["Ben"] == 40000
+
+
+async def test_one_more_payment_is_offered_only_what_fits_on_top_of_the_claim(chat, ben):
+    card = await ben.says("/paid @ana 60")
+    await ben.taps(await ben.says("/paid @ana 60"), "One more")
+    await ben.taps(chat.last, "Make it €40.00")
+    assert "€100.00" in card.text
+    await ben.taps(await ben.says("/paid @ana 100"), "One more")
+    assert chat.last.buttons == ["Record anyway", "Never mind"]
+    await ben.taps(chat.last, "Record anyway")
+    assert "€200.00" in card.text
 
 
 async def test_a_late_receipt_of_a_newer_claim_is_offered_all_that_fits(quits, chat, ana, ben):

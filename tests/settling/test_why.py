@@ -10,8 +10,10 @@ def figures(card):
     return signed, Decimal(total) * (-1 if owes == "owes" else 1)
 
 
-async def test_the_figures_add_up_and_lead_to_the_plan(chat, ana, ben, cleo):
+async def test_the_figures_add_up_and_lead_to_the_plan(quits, chat, ana, ben, cleo):
     assert "Nothing is recorded for Ben" in (await ben.says("/why")).text
+    await ben.says("/why @mistyped")
+    assert await quits.sql("SELECT count(*) FROM members") == [(3,)]
     await ana.says("/add 40 hotel for @ben")
     await cleo.says("/add 50 car for @ana")
     await ben.says("/add 6 coffee")

@@ -75,14 +75,18 @@ def over_guard(_: Words, who: Names, refusal: payments.OverGuard) -> Markup:
         _("{name} (up to {amount})", name=who(member_id), amount=_.money(amount))
         for member_id, amount in refusal.others[:MOST_OTHERS_NAMED]
     ]
+    if refusal.fits.minor:
+        reason = _("{amount} is too much: {payer} can pay {recipient} at most {fits}.", **facts)
+        way_on = _("The rest can go to {others}.", others=_.listed(others))
+    else:
+        reason = _("{payer} has nothing to pay {recipient}, so {amount} does not fit.", **facts)
+        way_on = _("{payer} can pay {others} instead.", others=_.listed(others), **facts)
     return lines(
-        _("{amount} is too much: {payer} can pay {recipient} at most {fits}.", **facts)
-        if refusal.fits.minor
-        else _("{payer} has nothing to pay {recipient}, so {amount} does not fit.", **facts),
+        reason,
         _("{amount} is already waiting to be confirmed.", amount=_.money(refusal.payer_on_hold))
         if refusal.payer_on_hold.minor > 0
         else None,
-        _("The rest can go to {others}.", others=_.listed(others)) if others else None,
+        way_on if others else None,
     )
 
 
