@@ -100,6 +100,10 @@ class Settlement:
         return self.state in OPEN_STATES
 
     @property
+    def may_be_received_late(self) -> bool:
+        return self.late_receipt in (LateReceipt.AWAITED, LateReceipt.OFFERED)
+
+    @property
     def turn(self) -> tuple[int, int]:
         """Whose turn it is, and who waits for them."""
         if self.state is State.MARKED_PAID:

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from domain.model.events import SettlementChanged
 from domain.model.guard import Positions
-from domain.model.ledger import Kind, movement
+from domain.model.ledger import Entry, Kind, movement
 from domain.model.money import Currency, Money
 from domain.model.refusals.payments import NoSuchSettlement, PaymentToSelf
 from domain.model.settlements import (
@@ -91,7 +91,10 @@ class Pair:
         excess_minor = 0
         if effect is Effect.MUST_FIT or effect in _RESERVING:
             excess_minor = await self.guard(before, after.amount, step)
+        elif effect is Effect.CAPTURE:
+            self._require_postable(after.amount)
 
+        # Nothing below may refuse: a refusal's transaction commits.
         after = await settlements.save(work, after)
         transfer = before.transfer
         if transfer and effect in (Effect.RELEASE, Effect.REPLACE):
@@ -109,6 +112,7 @@ class Pair:
 
     async def guard(self, settlement: Settlement, amount: Money, step: Step) -> int:
         """The agreed excess that the amount needs. A refused payment leaves a failed transfer."""
+        self._require_postable(amount)
         positions = await self.positions()
         replaced_minor = settlement.transfer.amount.minor if settlement.transfer else 0
         refusal = positions.refusal(self.payer_id, self.recipient_id, amount, replaced_minor)
@@ -171,8 +175,7 @@ class Pair:
     async def _capture(self, hold: Transfer, amount: Money, step: Step) -> Transfer:
         """No guard here: the money has really moved, even if the debt has shrunk since."""
         work = self.work
-        payment = movement(Kind.PAYMENT, work.today, self.payer_id, self.recipient_id, amount)
-        [entry_id] = await self.accounts.post([payment], step.actor_id)
+        [entry_id] = await self.accounts.post([self._payment(amount)], step.actor_id)
         time_to_undo = work.timings.hold if step.automatic else work.timings.cancel_window
         return await self._shift(
             hold,
@@ -183,6 +186,12 @@ class Pair:
             automatic=step.automatic,
             settles_at=work.now + time_to_undo,
         )
+
+    def _require_postable(self, amount: Money) -> None:
+        self.accounts.after([self._payment(amount)])
+
+    def _payment(self, amount: Money) -> Entry:
+        return movement(Kind.PAYMENT, self.work.today, self.payer_id, self.recipient_id, amount)
 
     async def _stop_awaiting(self, amount: Money) -> None:
         """A new claim of the same amount speaks for an expired one."""

@@ -3,7 +3,7 @@
 Each returns the id of the settlement that now speaks for the payment.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from domain.model.doubts import Clarify, Doubt, Verdict
 from domain.model.events import SettlementRestated
@@ -80,6 +80,11 @@ async def mark_paid(pair: Pair, before: Settlement, step: Step) -> Settlement:
 
     That yes covers neither an excess nor a claim that the recipient has already seen.
     """
+    if before.state is State.MARKED_PAID and step.amount in (None, before.amount):
+        # Only a new amount replaces a hold, or a payer could keep one alive for ever.
+        before.require_role({Role.PAYER}, step.actor_id, pair.work.roster)
+        _restate(pair.work, before)
+        return before
     claimed = await pair.move(before, step)
     is_fresh = before.state in (State.NEW, State.REQUESTED)
     if is_fresh and claimed.transfer and not claimed.transfer.excess_minor:
@@ -114,9 +119,10 @@ async def already_counted(pair: Pair, amount: Money, clarify: Clarify) -> Settle
     alike = await settlements.confirmed_since(
         pair.work, pair.payer_id, pair.recipient_id, amount, since
     )
-    if alike and clarify(Doubt.ALREADY_COUNTED, alike[-1]) is Verdict.SAME:
-        return alike[-1]
-    return None
+    if not alike:
+        return None
+    whole = replace(alike[-1], amount=amount)
+    return whole if clarify(Doubt.ALREADY_COUNTED, whole) is Verdict.SAME else None
 
 
 async def _lock(work: Work, act: Act, payment: Payment, role: Role) -> Pair:

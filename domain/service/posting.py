@@ -31,12 +31,18 @@ class LockedAccounts:
 
     async def post(self, entries: Sequence[Entry], actor_id: int | None) -> list[int]:
         entries = [self._redirected(entry) for entry in entries]
-        for key, change_minor in net_changes(entries).items():
-            account = self.accounts[key]
-            if abs(account.net_minor + change_minor) > limits.NET_MINOR:
-                raise NetTooLarge
-            self.accounts[key] = replace(account, net_minor=account.net_minor + change_minor)
+        self.accounts |= self.after(entries)
         return await ledger.append(self.work, entries, actor_id, self.work.now)
+
+    def after(self, entries: Iterable[Entry]) -> dict[AccountKey, Account]:
+        """The accounts that these entries would move, as they would stand; or a refusal."""
+        moved = {
+            key: replace(self.accounts[key], net_minor=self.accounts[key].net_minor + change_minor)
+            for key, change_minor in net_changes(entries).items()
+        }
+        if any(abs(account.net_minor) > limits.NET_MINOR for account in moved.values()):
+            raise NetTooLarge
+        return moved
 
     def _redirected(self, entry: Entry) -> Entry:
         roster = self.work.roster

@@ -1,7 +1,9 @@
 """The system's own steps: expiry, settling, and dropping what no debt stands behind."""
 
 from collections.abc import Collection
+from contextlib import suppress
 
+from domain.model.refusals.payments import PaymentToSelf
 from domain.model.settlements import LateReceipt, State, Step
 from domain.service.pair import Pair
 from domain.service.work import Work
@@ -10,8 +12,16 @@ from domain.store import due
 
 async def review(work: Work, settlement_id: int, debt_check_ids: Collection[int] = ()) -> None:
     """Do whatever is due for one settlement. Anything else may have got there first."""
+    # A check can outlive its settlement, whose two parties may since have been merged.
+    with suppress(PaymentToSelf):
+        await _take_due_step(work, settlement_id, check_debt=bool(debt_check_ids))
+    if debt_check_ids:
+        await due.finish_debt_checks(work.connection, debt_check_ids)
+
+
+async def _take_due_step(work: Work, settlement_id: int, *, check_debt: bool) -> None:
     pair, settlement = await Pair.around(work, settlement_id)
-    is_moot = bool(debt_check_ids) and not pair.has_debt
+    is_moot = check_debt and not pair.has_debt
     if settlement.state in (State.REQUESTED, State.DISPUTED):
         if is_moot:
             await pair.move(settlement, Step(State.CANCELLED, None))
@@ -21,5 +31,3 @@ async def review(work: Work, settlement_id: int, debt_check_ids: Collection[int]
         await pair.amend(settlement, late_receipt=LateReceipt.OFFERED)
     else:
         await pair.settle_if_due(settlement)
-    if debt_check_ids:
-        await due.finish_debt_checks(work.connection, debt_check_ids)

@@ -54,7 +54,7 @@ async def receive_late(
 
     async def write() -> int:
         pair, expired = await as_seen(work, seen)
-        if expired.late_receipt in (None, LateReceipt.USED):
+        if not expired.may_be_received_late:
             raise StaleCard
         expired.require_role({Role.RECIPIENT}, act.actor_id, work.roster, confirming=True)
         step = Step(State.CONFIRMED, act.actor_id, amount or expired.amount, excess_agreed)
@@ -95,5 +95,5 @@ async def undo(work: Work, act: Act, seen: Seen) -> Outcome[int]:
 async def as_seen(work: Work, seen: Seen) -> tuple[Pair, Settlement]:
     pair, settlement = await Pair.around(work, seen.settlement_id)
     if settlement.version != seen.version:
-        raise HoldEnded if settlement.late_receipt else StaleCard
+        raise HoldEnded if settlement.may_be_received_late else StaleCard
     return pair, settlement

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, and_, insert, or_, select, text, update
+from sqlalchemy import ColumnElement, and_, func, insert, or_, select, text, update
 
 from domain.model.money import Currency, Money
 from domain.model.settlements import LateReceipt, Settlement, State
@@ -42,13 +42,17 @@ async def unfinished_between(
 async def confirmed_since(
     scope: Scope, payer_id: int, recipient_id: int, amount: Money, since: datetime
 ) -> list[Settlement]:
-    return await load_where(
-        scope,
+    """Those of this amount, alone or together: a claim and its surplus are confirmed at once."""
+    minor, at = settlements.c.amount_minor, settlements.c.changed_at
+    standing = and_(
         _between(payer_id, recipient_id, amount.currency),
         settlements.c.state == State.CONFIRMED,
         ~settlements.c.reversed,
-        settlements.c.amount_minor == amount.minor,
-        settlements.c.changed_at > since,
+        at > since,
+    )
+    together = select(at).where(standing).group_by(at).having(func.sum(minor) == amount.minor)
+    return await load_where(
+        scope, standing, or_(minor == amount.minor, at.in_(together.correlate(None)))
     )
 
 

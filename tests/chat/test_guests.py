@@ -22,3 +22,18 @@ async def test_with_nobody_else_the_payer_confirms_for_a_guest_but_never_for_a_u
     zoltan = await chat.enters("Zoltan")
     await zoltan.taps(card, "Confirm")
     assert await chat.nets("EUR") == {}
+
+
+async def test_a_merge_of_its_two_parties_leaves_no_settlement_for_the_sweep(quits, ana, ben):
+    await ana.says("/guest Gus")
+    await ana.says("/add 30 tickets for Gus me")
+    request = await ana.says("/request Gus")
+    await ana.says("/void 1")
+    await ana.taps(request, "Cancel")
+    merge = await ben.says("/guest Gus = @ana")
+    await ben.taps(merge, "Confirm")
+    await ana.taps(merge, "Confirm")
+    assert await quits.sql("SELECT DISTINCT settlement_id FROM debt_checks") == [(1,)]
+    assert await quits.sql("SELECT name FROM members WHERE standing = 'merged'") == [("Gus",)]
+    await quits.sweep()
+    assert await quits.sql("SELECT * FROM debt_checks") == []

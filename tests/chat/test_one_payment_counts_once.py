@@ -84,6 +84,8 @@ async def test_a_receipt_that_is_another_payment_leaves_the_claim_waiting(chat, 
 async def test_the_same_payment_counts_with_the_amount_that_arrived(chat, ana, ben, arrived, owed):
     await ben.says("/paid @ana 10")
     await ana.taps(await ana.says(f"/received @ben {arrived}"), "Yes")
+    await ana.taps(await ana.says(f"/received @ben {arrived}"), "Yes")
+    await ben.taps(await ben.says(f"/paid @ana {arrived}"), "Yes")
     assert await ben_owes(chat) == owed
     assert {state for _, state in await settlements(chat)} == {"confirmed"}
 

@@ -110,3 +110,5 @@ class TestConfirmRacingExpiry:
 
         assert kinds(await desk.at_once(late, late, late)) == {Outcome: 1, StaleCard: 2}
         assert await desk.nets() == {self.ana: 600, self.ben: -600}
+        with pytest.raises(StaleCard):
+            await desk.run(self.confirm)

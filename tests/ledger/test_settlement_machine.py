@@ -3,7 +3,9 @@ from itertools import product
 
 import pytest
 
+from domain.model import limits
 from domain.model.refusals import Refusal
+from domain.model.refusals.ledger import NetTooLarge
 from domain.model.refusals.payments import (
     MoreThanClaimed,
     NoSuchStep,
@@ -16,7 +18,7 @@ from domain.model.refusals.payments import (
     TooLateToUndo,
 )
 from domain.model.settlements import State, Step
-from domain.service import steps
+from domain.service import balances, steps
 from domain.service.pair import Pair
 from tests.ledger.desk import cents
 
@@ -194,3 +196,26 @@ async def test_a_dispute_over_a_debt_that_is_gone_is_ended(desk, debt):
     await desk.step(ana, seen, State.DISPUTED)
     await desk.sweep()
     assert (await desk.settlement(seen)).state is State.CANCELLED
+
+
+async def test_the_same_amount_again_leaves_the_hold_and_the_card_as_they_are(desk, debt):
+    ana, ben, _ = debt
+    seen = await desk.claim(ben, ana, 400)
+    before = await desk.settlement(seen)
+    with pytest.raises(NotYourStep):
+        await desk.step(ana, seen, State.MARKED_PAID, 400)
+    await desk.step(ben, seen, State.MARKED_PAID, 400)
+    assert await desk.settlement(seen) == before
+
+
+async def test_a_payment_that_would_overflow_a_net_confirms_nothing(desk, debt, monkeypatch):
+    ana, ben, _ = debt
+    seen = await desk.claim(ben, ana, 400)
+    await desk.owes(ana, ben, 2000)
+    await desk.run(balances.set_overpay_limit, [ana, ben], cents(5000))
+    monkeypatch.setattr(limits, "NET_MINOR", 1399)
+    with pytest.raises(NetTooLarge):
+        await desk.step(ana, seen, State.CONFIRMED)
+    with pytest.raises(NetTooLarge):
+        await desk.receive(ben, ana, 500)
+    assert await desk.sql("SELECT state FROM settlements") == [("marked_paid",)]
