@@ -1,7 +1,6 @@
 """The demo: four friends, part-way through a trip, on a throw-away database."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import Callable
 from functools import partial
 
 from bot.database.connect import Database
@@ -16,14 +15,13 @@ FRIENDS = ("Ana", "Ben", "Cleo", "Dev")
 
 # Who said what, a list a day, up to today.
 DAYS = (
-    [("Ana", "/add 360 apartment"), ("Dev", "/add 28 taxi from the airport")],
+    [("Ana", "/add 360 hotel"), ("Dev", "/add 28 taxi from the airport")],
     [("Cleo", "/add 54,60 groceries"), ("Ben", "/add 24 museum with @cleo")],
 )
 
 
-@asynccontextmanager
-async def serve_demo(database: Database, port: int = 0) -> AsyncIterator[str]:
-    """Yield the address of the chat page."""
+async def play(database: Database, port: int, opened: Callable[[str], None]) -> None:
+    """Serve until it is cancelled, or the bot fails. `opened` is given the page's address."""
     async with Rig.serving(database, sweep_seconds=5) as rig:
         world, clients = rig.world, Clients(rig.world)
         friends = {
@@ -50,4 +48,5 @@ async def serve_demo(database: Database, port: int = 0) -> AsyncIterator[str]:
 
         stage = Stage(world, group, settling_up(ana, ben, cleo), partial(rig.skip, days=1))
         async with serve_page(stage, port) as url:
-            yield url
+            opened(url)
+            await rig.bot.crew.failure()

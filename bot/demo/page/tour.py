@@ -55,6 +55,6 @@ def settling_up(lender: User, payer: User, doubted: User) -> Tour:
         ("Confirm it", f"It counts only once {lender_name} says so.", lender, "tap", "Confirm"),
         ("Claim another", f"{doubted_name} says that 10 is on its way.", doubted, "say", pay),
         ("Dispute it", f"Nothing has reached {lender_name}.", lender, "tap", "Dispute"),
-        ("Let time pass", "Whoever's turn it is gets a reminder.", doubted, "skip", ""),
+        ("Let time pass", "After a day, Quits sends a friendly reminder.", doubted, "skip", ""),
     ]
     return Tour([Step(*step) for step in steps])
