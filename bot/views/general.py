@@ -19,6 +19,9 @@ def question(
         button(choice.label, "answer", draft_id, version, place)
         for place, choice in enumerate(choices[:MOST_CHOICES])
     ]
+    if len(choices) > MOST_CHOICES:
+        cut = _("These are the first {shown} of {total}.", shown=MOST_CHOICES, total=len(choices))
+        text = lines(text, cut)
     longest = max((len(choice.label) for choice in choices), default=0)
     rows = in_rows(offered, 1 if longest > 18 else 2 if longest > 8 else 3)
     return Screen(text, [*rows, [button(_("Never mind"), "answer", draft_id, version, NEVER_MIND)]])
