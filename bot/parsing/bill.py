@@ -29,8 +29,6 @@ from domain.model.refusals.money import AmountTooLarge, MixedCurrencies, MoneyRe
 from domain.model.splits import Portion
 from domain.model.text import one_line
 
-MOST_EXTRAS = 6
-
 # All but the English words are model-translated.
 _DISCOUNTS = set(keys_of("discount off coupon voucher descuento desconto cupom скидка"))
 _EXTRAS = _DISCOUNTS | set(
@@ -61,7 +59,7 @@ class BillReading:
 
 def read_bill(typed: Typed, context: Context) -> BillReading:
     lines = typed.lines()
-    if len(lines) > 1 + limits.BILL_ITEMS + MOST_EXTRAS:
+    if len(lines) > 1 + limits.BILL_ITEMS + limits.BILL_EXTRAS:
         raise TooManyItems
     if len(lines) < 2:
         raise NoItems
@@ -175,7 +173,7 @@ def _sorted_out(
         Extra(name, math.floor(subtotal * percent / 100 + Fraction(1, 2)), percent)
         for name, percent in rates
     ]
-    if len(items) > limits.BILL_ITEMS or len(extras) > MOST_EXTRAS:
+    if len(items) > limits.BILL_ITEMS or len(extras) > limits.BILL_EXTRAS:
         raise TooManyItems
 
     total = Money(subtotal + sum(extra.minor for extra in extras), _price(priced[0]).currency)

@@ -11,18 +11,18 @@ from bot.parsing.tokens import Kind, keys_of
 from bot.parsing.typed import Context, Typed
 from bot.parsing.unreadable import SearchTooLong, UnknownPerson
 from bot.parsing.vocabulary import Term
+from domain.model import limits
 from domain.model.groups import Trip
 from domain.model.members import Member
 from domain.model.searches import Search
 
-MOST_CHARACTERS = 100
 _LONGEST_SPAN = 12
 _LEADS = (Term.BY, Term.PAID_BY, Term.WITH, Term.FOR, Term.FROM, Term.ON, Term.AND, Term.FILLER)
 
 
 def read_search(typed: Typed, context: Context, trips: Sequence[Trip]) -> Search:
-    if len(typed.text) > MOST_CHARACTERS:
-        raise SearchTooLong(MOST_CHARACTERS)
+    if len(typed.text) > limits.SEARCH_CHARACTERS:
+        raise SearchTooLong(limits.SEARCH_CHARACTERS)
     line, search, at = Line(typed, context), Search(), 0
     while at < len(line):
         # A small word before a filter goes with it.

@@ -8,6 +8,7 @@ from domain.model import limits
 from domain.model.events import ExpensesRecorded, ExpensesRevised
 from domain.model.expenses import Division, Expense, Terms, divide, entry_for, may_be_one_bill
 from domain.model.ledger import AccountKey, Entry
+from domain.model.refusals import Refusal
 from domain.model.refusals.expenses import (
     ExpenseChanged,
     ExpenseIsVoid,
@@ -97,7 +98,8 @@ async def correct(
         changes = await _changes(work, wanted, revision)
         return await _write(work, act, changes, added, origin, statement)
 
-    return await once(work, act, ("correct", sorted(wanted), added), write)
+    content = [(seen.number, terms) for seen, terms in corrections]
+    return await once(work, act, ("correct", content, added), write)
 
 
 async def _changes(work: Work, numbers: Collection[int], revision: Revision) -> list[Change]:
@@ -121,10 +123,16 @@ async def _write(
     statement: Statement | None = None,
 ) -> list[int]:
     numbers = await locks.expense_numbers(work, len(added)) if added else range(0)
-    if numbers and numbers[-1] > limits.EXPENSES:
-        raise TooManyExpenses
     new = dict(zip(numbers, added, strict=True))
-    posted = await _post(work, act, changes, new) if changes or new else {}
+    try:
+        if numbers and numbers[-1] > limits.EXPENSES:
+            raise TooManyExpenses
+        posted = await _post(work, act, changes, new) if changes or new else {}
+    except Refusal:
+        # A refusal is committed, and must leave no gap in the numbers.
+        if new:
+            await locks.expense_numbers(work, -len(new))
+        raise
 
     if changes:
         revised = [

@@ -27,8 +27,7 @@ async def opt_out(work: Work, act: Act, expense: Expense) -> bool:
     member_id = act.actor_id
     assert member_id is not None
     _without(expense, member_id, work.roster)
-    is_payer = any(work.roster.successor(payer).id == member_id for payer in expense.division.paid)
-    if not is_payer and (
+    if not _is_payer(work, act, expense) and (
         work.now - expense.recorded_at > FREE_FOR
         or await objections.payment_since(work, expense.recorded_at)
     ):
@@ -40,7 +39,7 @@ async def opt_out(work: Work, act: Act, expense: Expense) -> bool:
 
 
 async def answer(work: Work, act: Act, expense: Expense, member_id: int, *, agrees: bool) -> None:
-    speaks_for_payer = any(
+    speaks_for_payer = _is_payer(work, act, expense) or any(
         Role.RECIPIENT in roles_of(act.actor_id, member_id, payer, work.roster, confirming=agrees)
         for payer in expense.division.paid
     )
@@ -52,6 +51,10 @@ async def answer(work: Work, act: Act, expense: Expense, member_id: int, *, agre
         raise NoObjection
     if agrees:
         await _take_out(work, act, expense.number, member_id)
+
+
+def _is_payer(work: Work, act: Act, expense: Expense) -> bool:
+    return any(work.roster.successor(payer).id == act.actor_id for payer in expense.division.paid)
 
 
 async def _take_out(work: Work, act: Act, number: int, member_id: int) -> None:

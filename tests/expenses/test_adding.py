@@ -1,5 +1,7 @@
 from datetime import date
 
+from domain.model import limits
+
 THIRDS = "Ana 1000, Ben 1000, Cleo 1000"
 
 GRAMMAR = {
@@ -87,6 +89,13 @@ async def test_doubt_and_bad_sums_record_nothing(ana, ben, books):
     await ana.taps(question, "30")
     await ana.taps(seen, "30")
     assert await books.titles() == [("2 pizzas", 3000)]
+
+
+async def test_a_refusal_at_the_limit_uses_up_no_number(ana, books, monkeypatch):
+    monkeypatch.setattr(limits, "EXPENSES", 1)
+    assert "at most 1" in (await ana.says("/add 3 tea\n6 cake")).text
+    await ana.says("/add 3 tea")
+    assert [expense.number for expense in await books.expenses()] == [1]
 
 
 async def test_a_missing_amount_is_asked_for(ana, ben, books):

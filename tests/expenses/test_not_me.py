@@ -49,3 +49,9 @@ async def test_a_later_payment_needs_agreement_and_a_guest_is_stood_in_for(
     assert (await ben.taps(request, "Agree")).show_alert
     await cleo.taps(request, "Agree")
     assert await books.latest() == "6000 EUR boat: Gus 6000 > Ana 2000, Cleo 2000, Gus 2000"
+
+    await cleo.taps(card, "Not me")
+    request = chat.last
+    await ana.says("/edit 1 by @cleo")
+    await cleo.taps(request, "Agree")
+    assert await books.latest() == "6000 EUR boat: Cleo 6000 > Ana 3000, Gus 3000"
