@@ -12,7 +12,7 @@ from domain.formats.contents import with_plan
 from domain.formats.context import NO_CURRENCY
 from domain.formats.quits_json.writer import OPENING, pieces
 from domain.formats.reading import most_bytes
-from domain.model.money import ISO_CURRENCIES, Currency
+from domain.model.money import ISO_CURRENCIES, Currencies, Currency
 from domain.model.refusals import Refusal
 from domain.model.refusals.files import FileQuestion, FileTooLarge, NoCurrency
 
@@ -41,10 +41,11 @@ def into_chat(file: Path, chat_id: int, code: str | None, answers: Mapping[str, 
     from domain.service.once import Act
     from domain.service.work import Work
 
+    async def money_of(work: Work) -> tuple[Currencies, Currency | None]:
+        return work.currencies, _currency(code) or work.group.currency
+
     async def bring_in(work: Work) -> str:
         with progress_bar("Importing") as progress:
-            currency = _currency(code) or work.group.currency
-            parcel = parcel_of(data, work.currencies, currency, answers, LANGUAGES)
             preview = await previews.make(work, parcel, None, answers)
             _ = words_in(ENGLISH)
             if not preview.survey.adds_anything:
@@ -62,7 +63,10 @@ def into_chat(file: Path, chat_id: int, code: str | None, answers: Mapping[str, 
         return f"{plain(found)}\n{plain(view.card(_, who, done).text)}"
 
     with _explained():
-        data = _read(file)
+        # Read between two transactions: the server ends one that stands idle for long.
+        data, (currencies, currency) = _read(file), with_group(chat_id, money_of)
+        with progress_bar("Reading"):
+            parcel = parcel_of(data, currencies, currency, answers, LANGUAGES)
         sys.stdout.write(with_group(chat_id, bring_in) + "\n")
 
 

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from functools import partial
 
 from bot.conversation.interruptions import Rejected
+from bot.conversation.long_work import take_a_lane
 from bot.conversation.progress import ProgressCard
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
@@ -33,19 +34,10 @@ async def export(turn: Turn) -> None:
 async def send_file(turn: Turn, file_format: str) -> None:
     if file_format not in exporting.FORMATS:
         raise Rejected(general.button_is_dead(turn.words))
-    write = exporting.FORMATS[file_format]
-    progress = ProgressCard(turn, partial(view.exporting, turn.words))
-
-    async def in_its_own_transaction() -> tuple[bytes, str]:
-        async with turn.runtime.engine.begin() as connection:
-            work = await turn.runtime.books.open(connection, turn.group.id, exclusive=True)
-            return await _gathered(write(work, progress))
-
-    # A long one must not keep a worker from other chats.
     if await exporting.is_long(turn.work):
-        content, suffix = turn.outside.get("export", in_its_own_transaction)
-    else:
-        content, suffix = await _gathered(write(turn.work, progress))
+        take_a_lane(turn.outside)
+    progress = ProgressCard(turn, partial(view.exporting, turn.words))
+    content, suffix = await _gathered(exporting.FORMATS[file_format](turn.work, progress))
     if len(content) > limits.EXPORT_BYTES:
         raise Rejected(view.too_large(turn.words, turn.chat.id))
     file = Attachment("document", f"quits-{turn.work.today}.{file_format}{suffix}", content)

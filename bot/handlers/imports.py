@@ -8,6 +8,7 @@ from telegram.error import BadRequest
 
 from bot.apart import apart
 from bot.conversation.interruptions import Prompt, Question, Rejected
+from bot.conversation.long_work import take_a_lane
 from bot.conversation.progress import ProgressCard
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
@@ -31,6 +32,8 @@ from domain.service.imports import previews, writing
 
 # From about here, reading takes long enough to be worth a word.
 _LARGE_BYTES = 500_000
+# Up to here, writing is too quick to be worth waiting behind a long import.
+_QUICK_ROWS = 1000
 
 
 @routes.command("import")
@@ -59,6 +62,8 @@ async def carry_out(turn: Turn, import_id: int, version: int) -> None:
     seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
     assert seen.file_id is not None, "only the chat leaves a preview"
     parcel = _parcel(turn, seen.file_id, seen.answers)
+    if seen.survey.new_rows > _QUICK_ROWS:
+        take_a_lane(turn.outside)
     progress = ProgressCard(turn, partial(view.importing, turn.words))
     after = await writing.carry_out(turn.work, turn.act, seen, parcel, progress)
     if after.stage is Stage.PREVIEWED:
@@ -69,6 +74,8 @@ async def carry_out(turn: Turn, import_id: int, version: int) -> None:
 @routes.tap("import_undo", exclusive=True)
 async def undo(turn: Turn, import_id: int, version: int) -> None:
     done = await _for_admin(turn, import_id, version, Stage.DONE)
+    if done.survey.new_rows > _QUICK_ROWS:
+        take_a_lane(turn.outside)
     progress = ProgressCard(turn, partial(view.undoing, turn.words))
     turn.show(_card(turn, await writing.undo(turn.work, turn.act, done, progress)))
     turn.tell(view.undone_by(turn.words, turn.names(turn.me.id), done))

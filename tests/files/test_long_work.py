@@ -1,0 +1,26 @@
+import asyncio
+
+import pytest
+
+from bot.conversation.long_work import take_a_lane
+from bot.delivery.outside import NeedsFetching, Outside
+
+
+async def test_long_work_leaves_its_worker_and_runs_two_at_a_time_however_it_ends():
+    with pytest.raises(NeedsFetching) as left:
+        take_a_lane(Outside())
+    started = asyncio.Queue()
+
+    async def errand(number):
+        await left.value.fetch()
+        started.put_nowait(number)
+        await asyncio.Event().wait()
+
+    errands = [asyncio.create_task(errand(number)) for number in range(3)]
+    assert [await started.get(), await started.get()] == [0, 1]
+    assert started.empty()
+    errands[0].cancel()
+    assert await asyncio.wait_for(started.get(), 5) == 2
+    for each in errands:
+        each.cancel()
+    await asyncio.wait(errands)
