@@ -5,16 +5,17 @@ from dataclasses import replace
 from functools import lru_cache
 
 from bot.parsing.categories import category_of_tag
-from domain.formats.contents import Contents
+from domain.formats.contents import Contents, contents_of
 from domain.formats.parcels import Parcel, packed
-from domain.formats.reading import read_contents
+from domain.formats.reading import read_file
 from domain.model.money import Currencies, Currency
 
 
 def contents_in(
     data: bytes, currencies: Currencies, currency: Currency | None, answers: Mapping[str, str]
 ) -> Contents:
-    return read_contents(data, currencies, currency, answers, lru_cache(category_of_tag))
+    read = read_file(data, currencies, currency, answers)
+    return read if isinstance(read, Contents) else contents_of(read, lru_cache(category_of_tag))
 
 
 def parcel_of(

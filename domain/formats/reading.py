@@ -11,7 +11,7 @@ from decimal import Decimal
 from typing import Any, NoReturn
 
 from domain.formats import cospend, ihatemoney, spliit, splitwise_csv, spreadsheet, workbooks
-from domain.formats.contents import Contents, contents_of
+from domain.formats.contents import Contents
 from domain.formats.context import Context
 from domain.formats.quits_json import reader as quits_json
 from domain.formats.quits_json.writer import OPENING
@@ -68,30 +68,21 @@ _TABLE_FORMATS: Formats = (
 _NEAR_MISSES: Formats = ((spreadsheet.is_nearly_sheet, spreadsheet.read),)
 
 
-def read_contents(
+def read_file(
     data: bytes,
     currencies: Currencies,
     default_currency: Currency | None,
     answers: Mapping[str, str],
-    category_key: Callable[[str], str],
-) -> Contents:
-    """The whole file or a `FileRefusal`. `answers` holds those to its `FileQuestion`s so far."""
+) -> Contents | History:
+    """Our own export, another app's rows, or a `FileRefusal`.
+
+    `answers` holds those to the file's `FileQuestion`s so far.
+    """
     context = Context(currencies, default_currency, answers)
     content, formats = _content(_unpacked(data), context)
     if quits_json.is_json(content):
         return quits_json.read(content, context)
-    return contents_of(_history(content, formats, context), category_key)
-
-
-def read_history(
-    data: bytes,
-    currencies: Currencies,
-    default_currency: Currency | None,
-    answers: Mapping[str, str],
-) -> History:
-    """Another app's file, row by row."""
-    context = Context(currencies, default_currency, answers)
-    return _history(*_content(_unpacked(data), context), context)
+    return _history(content, formats, context)
 
 
 def most_bytes(opening: bytes) -> int:

@@ -5,7 +5,7 @@ import io
 import openpyxl
 import pytest
 
-from domain.formats.reading import read_history
+from domain.formats.reading import read_file
 from domain.model.money import ISO_CURRENCIES
 
 EUR = ISO_CURRENCIES["EUR"]
@@ -15,7 +15,7 @@ SHEET_HEADER = "Date,Title,Amount,Paid by,Shared by"
 
 def read(*content, currency=EUR, **answers):
     data = content[0] if isinstance(content[0], bytes) else "\n".join(content).encode()
-    return read_history(data, ISO_CURRENCIES, currency, answers)
+    return read_file(data, ISO_CURRENCIES, currency, answers)
 
 
 def refusal(kind, *content, **options):
