@@ -37,9 +37,8 @@ def card(_: Words, who: Names, shown: Import) -> Screen:
     survey, seen = shown.survey, (shown.id, shown.version)
     match shown.stage:
         case Stage.PREVIEWED if not survey.adds_anything:
-            return Screen(
-                _("✅ Everything in this file is here already, so there is nothing to add.")
-            )
+            text = _("✅ Everything in this file is here already, so there is nothing to add.")
+            return Screen(lines(text, _rewritten(_) if survey.rewrites_earlier else None))
         case Stage.PREVIEWED:
             buttons = [
                 [button(_("📥 Import"), "import", *seen)],
@@ -164,6 +163,8 @@ def _remarks(_: Words, shown: Import) -> Iterator[Markup]:
             "{count} rows are here already, and are left out of the amounts above.",
             survey.already_here,
         )
+    if survey.rewrites_earlier:
+        yield _rewritten(_)
     for count, first in survey.skipped:
         yield _skipped(_, count, first)
     if assumed := [m.name for m in shown.matches if m.person_id in survey.assumed_weights]:
@@ -171,6 +172,14 @@ def _remarks(_: Words, shown: Import) -> Iterator[Markup]:
         if rest := len(assumed) - len(named):
             named.append(_.ngettext("{count} other", "{count} others", rest))
         yield _("The file gives no weight for {names}, so I took 1.", names=_.listed(named))
+
+
+def _rewritten(_: Words) -> Markup:
+    return _(
+        "⚠️ Some rows that you imported before are changed or missing in this file. They stay as "
+        "they were, so a changed one may count twice. To match the file, first take the old rows "
+        "out with <code>/import undo</code>"
+    )
 
 
 def _skipped(_: Words, count: int, first: Sequence[SkippedRow]) -> Markup:

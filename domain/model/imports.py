@@ -38,6 +38,8 @@ class Survey:
     payments: int
     others: int
     already_here: int
+    # It shares rows with an earlier import, some of whose rows it has changed or lost.
+    rewrites_earlier: bool
     nets: Sequence[tuple[int, Money]]
     has_totals: bool
     # By reason: how many, and the first few.

@@ -32,8 +32,8 @@ _IMPORT = TypeAdapter(Import)
 
 # A lookup for each, whatever the planner believes of a table that an import has just filled.
 _KNOWN = text("""
-    SELECT known.fingerprint FROM unnest(CAST(:fingerprints AS text[])) AS wanted, LATERAL (
-        SELECT fingerprint FROM imported_rows
+    SELECT known.* FROM unnest(CAST(:fingerprints AS text[])) AS wanted, LATERAL (
+        SELECT fingerprint, import_id FROM imported_rows
         WHERE group_id = :group_id AND fingerprint = wanted LIMIT 1
     ) AS known
 """)
@@ -63,8 +63,10 @@ async def at_stage(scope: Scope, stage: Stage) -> list[Import]:
     return await _load_where(scope, imports.c.stage == stage)
 
 
-async def known_among(scope: Scope, fingerprints: Collection[str]) -> set[str]:
-    return set((await scope.run(_KNOWN, fingerprints=list(fingerprints))).scalars())
+async def known_among(scope: Scope, fingerprints: Collection[str]) -> dict[str, int]:
+    """The import that brought each."""
+    rows = await scope.run(_KNOWN, fingerprints=list(fingerprints))
+    return {row.fingerprint: row.import_id for row in rows}
 
 
 async def remember(scope: Scope, import_id: int, fingerprints: Collection[str]) -> None:

@@ -1,4 +1,4 @@
-"""A group is exported and brought back. Files are read in this process, to keep it quick."""
+"""A group is exported and brought back."""
 
 import gzip
 import json
@@ -12,13 +12,7 @@ NAMES = ("Ana", "Ben", "Cleo")
 PEOPLE_KEYS = {"member", "who", "payer", "recipient", "author", "changed_by", "merged_into"}
 LIST_KEYS = {"excluded", "stays_home", "members"}
 
-
-@pytest.fixture(autouse=True)
-def _in_this_process(monkeypatch):
-    async def here(function, *arguments):
-        return function(*arguments)
-
-    monkeypatch.setattr("bot.handlers.imports.apart", here)
+pytestmark = pytest.mark.usefixtures("read_in_this_process")
 
 
 def by_name(export):
@@ -149,6 +143,7 @@ async def test_a_long_history_goes_in_and_out_in_batches_and_shows_its_progress(
     monkeypatch.setattr("bot.conversation.progress.PAUSE_SECONDS", 0)
     monkeypatch.setattr("domain.formats.parcels._BATCH_POSTINGS", 20)
     monkeypatch.setattr("domain.store.archive.BATCH", 7)
+    monkeypatch.setattr("bot.handlers.imports._QUICK_ROWS", 7)
     rows = ["Date,Title,Amount,Paid by,Shared by", *["2024-03-01,Tea,1,Ana,Ben"] * 30]
     card = await brings_in(chat, "teas.csv", "\n".join(rows).encode())
     assert chat.last.text == "All rows are written."
@@ -163,3 +158,12 @@ async def test_a_group_with_no_expense_yet_does_not_double_its_settings(chat, an
     before = await chat.export()
     await brings_in(chat, "own.json", json.dumps(before).encode())
     assert await chat.export() == before
+
+
+async def test_every_open_claim_comes_back_open(chat):
+    claim = {"recipient": 1, "currency": "EUR", "amount_minor": 100, "date": "2024-01-02"}
+    members = [{"id": number, "name": f"Guest {number}"} for number in range(1, 23)]
+    claims = [claim | {"payer": payer["id"], "state": "marked_paid"} for payer in members[1:]]
+    file = {"format": "quits", "members": members, "expenses": [], "settlements": claims}
+    await brings_in(chat, "own.json", json.dumps(file).encode())
+    assert [each["state"] for each in (await chat.export())["settlements"]] == ["marked_paid"] * 21

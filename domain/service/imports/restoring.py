@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from domain.model import limits
 from domain.model.groups import Trip
 from domain.model.money import Money
 from domain.model.refusals import Refusal
@@ -17,8 +18,8 @@ from domain.service.work import Work
 from domain.store import archive
 from domain.store import schedules as schedule_store
 
-# Each gets a card, and Telegram takes twenty messages a minute.
-MOST_REOPENED = 20
+# Each gets a card and a lock. A plan never needs as many payments as there are members.
+_MOST_REOPENED = limits.MEMBERS
 
 
 async def trips(
@@ -79,7 +80,7 @@ async def settlements(work: Work, unpaid: Sequence[Payment], new: Renumbering) -
     for payment in map(new.payment, unpaid):
         if payment.state not in OPEN_STATES:
             closed.append(payment)
-        elif reopened < MOST_REOPENED and await _reopen(work, payment):
+        elif reopened < _MOST_REOPENED and await _reopen(work, payment):
             reopened += 1
         else:
             closed.append(replace(payment, state=State.EXPIRED))

@@ -10,6 +10,7 @@ from domain.model.imports import Match, Stage, Survey
 from domain.model.marks import Mark, mark_of
 from domain.model.members import Roster
 from domain.model.snapshot import Move, Versions
+from domain.service.imports.overlap import Overlap
 from domain.service.work import Work
 from domain.store import archive, imports
 
@@ -31,6 +32,7 @@ async def sift(work: Work, parcel: Parcel, matches: Sequence[Match]) -> Sifted:
     matched = {m.person_id: work.roster.successor(m.member_id).id for m in matches if m.member_id}
     members = {p.id: matched.get(people.successor(p.id).id, -p.id) for p in people.with_merged}
     held = await _Held.by(work)
+    overlap = Overlap()
     kinds: Counter[str] = Counter()
     nets: Counter[tuple[int, str]] = Counter()
     places: list[list[int]] = []
@@ -40,8 +42,9 @@ async def sift(work: Work, parcel: Parcel, matches: Sequence[Match]) -> Sifted:
         imported = await imports.known_among(work, [fingerprint for fingerprint, _ in marks])
         places.append([])
         for place, (fingerprint, mark) in enumerate(marks):
-            if held.claim(mark, members) or fingerprint in imported:
-                kinds["known"] += 1
+            is_held = held.claim(mark, members)
+            if is_held or fingerprint in imported:
+                overlap.add(mark, members, imported.get(fingerprint), is_unchanged=is_held)
                 continue
             kinds[mark.kind] += 1
             places[-1].append(place)
@@ -55,7 +58,8 @@ async def sift(work: Work, parcel: Parcel, matches: Sequence[Match]) -> Sifted:
         expenses=kinds["expense"],
         payments=kinds["payment"],
         others=kinds["other"],
-        already_here=kinds["known"],
+        already_here=overlap.rows,
+        rewrites_earlier=await overlap.rewrites_earlier(work, kinds.total()),
         nets=[(p, work.money(net, code)) for (p, code), net in sorted(nets.items()) if net],
         has_totals=contents.has_totals,
         skipped=_by_reason(contents.skipped),
