@@ -47,12 +47,15 @@ def client_for(token: str, telegram_url: str) -> Client:
     # The library's only switch for durations as timedelta. Without it, each 429 brings a warning.
     os.environ["PTB_TIMEDELTA"] = "true"
     base = telegram_url.rstrip("/")
+    # A proxy named in the environment cannot reach this machine's loopback.
+    is_local = httpx.URL(base).host in ("127.0.0.1", "localhost", "::1")
+    options = {"verify": _tls(), "trust_env": not is_local}
     return Client(
         token,
         base_url=f"{base}/bot",
         base_file_url=f"{base}/file/bot",
-        request=HTTPXRequest(pool_timeout=5, httpx_kwargs={"verify": _tls()}),
-        get_updates_request=HTTPXRequest(httpx_kwargs={"verify": _tls()}),
+        request=HTTPXRequest(pool_timeout=5, httpx_kwargs=options),
+        get_updates_request=HTTPXRequest(httpx_kwargs=options),
     )
 
 

@@ -15,11 +15,10 @@ from bot.delivery.cards import Subject
 from bot.delivery.letters import Letter
 from bot.delivery.mail import Mail
 from bot.handlers.settings import CURRENCY, run_what_was_kept
-from bot.handlers.settlement_cards import subject_of
+from bot.handlers.settlement_cards import post_again, subject_of
 from bot.handlers.welcome import redraw_welcome
 from bot.views import mishaps
 from bot.views.screen import Screen
-from bot.views.settlement_card import SettlementCard
 from domain.model.events import Event, ExpensesRecorded
 from domain.service import adoption
 from domain.store import settlements
@@ -43,8 +42,7 @@ async def post_open_cards_again(occasion: Occasion, events: list[ChatUpgraded]) 
 
     for subject, settlement in unfinished.items():
         if subject not in already_here:
-            card = SettlementCard(occasion.group_words, occasion.group, settlement, again=True)
-            occasion.tell(card.draw(), subject=subject)
+            await post_again(occasion, settlement)
     for subject, stored in questions.items():
         if subject not in already_here:
             letter = replace(Letter.from_json(stored), reply_to=None)

@@ -8,7 +8,7 @@ from bot.demo.telegram.server import serve_bot_api
 from bot.demo.telegram.world import World
 from tests.database.helpers import sql
 from tests.support.chat import Telegram
-from tests.support.process import started
+from tests.support.process import started, url_of
 
 QUEUED = """
     SELECT (SELECT count(*) FROM inbox WHERE state = 'pending') + (SELECT count(*) FROM outbox)
@@ -64,6 +64,8 @@ class Deployment:
 
 @asynccontextmanager
 async def deployed(database, **settings):
+    if "data_dir" not in settings:
+        settings.setdefault("database_url", url_of(database))
     processes = AsyncExitStack()
     deployment = Deployment(database, settings, processes)
     async with serve_bot_api(deployment.world) as url, processes:

@@ -6,12 +6,11 @@ import pytest
 
 from tests.database.helpers import sql
 from tests.operations.helpers import deployed, logged
-from tests.support.process import url_of
 
 
 @pytest.fixture
 async def quits(database):
-    async with deployed(database, database_url=url_of(database)) as deployment:
+    async with deployed(database) as deployment:
         yield deployment
 
 

@@ -1,9 +1,12 @@
-"""A Bot API server that has only the methods which the bot cannot do without."""
+"""A local Bot API server with only the methods that the bot needs, behind no proxy."""
+
+import asyncio
 
 import pytest
 
 from bot.demo.telegram import methods
 from bot.demo.telegram.errors import ApiError
+from tests.operations.helpers import free_port
 from tests.support.stack import running_stack
 
 DISPENSABLE = (
@@ -21,7 +24,8 @@ async def test_the_bot_serves_all_the_same(database, monkeypatch, answer):
 
     for name in DISPENSABLE:
         monkeypatch.setitem(methods._METHODS, name, stand_in)
-    async with running_stack(database) as quits:
+    monkeypatch.setenv("HTTP_PROXY", f"http://127.0.0.1:{free_port()}")
+    async with asyncio.timeout(60), running_stack(database) as quits:
         chat = await quits.telegram.group("Ana", "Ben", add_bot=False)
         chat.room.bot_status = "member"
         ana, ben = chat.people
