@@ -1,9 +1,10 @@
 """Bring bot/locales/*.po in line with the source: `uv run python -m scripts.messages`."""
 
+import ast
+import re
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
-from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
 from bot.views.words import ENGLISH, LANGUAGES
@@ -13,10 +14,17 @@ TRANSLATED = [language for language in LANGUAGES if language != ENGLISH]
 
 
 def in_source() -> Catalog:
+    """Babel's own extractor loses a plural whose arguments mention `_` again."""
     template = Catalog()
-    found = extract_from_dir(SOURCE, keywords={"_": None, "ngettext": (1, 2)})
-    for path, _line, message, *_ in found:
-        template.add(message, locations=[(path, None)])
+    for path in sorted(SOURCE.rglob("*.py")):
+        tree = ast.parse(path.read_text(encoding="utf-8"))
+        calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+        for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+            if words := re.fullmatch(r"(?:self\.)?_(\.ngettext)?", ast.unparse(call.func)):
+                # A message that is not a literal fails here, since no catalog could hold it.
+                texts = tuple(map(ast.literal_eval, call.args[: 2 if words[1] else 1]))
+                place = (path.relative_to(SOURCE).as_posix(), None)
+                template.add(texts if words[1] else texts[0], locations=[place])
     return template
 
 
