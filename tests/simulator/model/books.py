@@ -1,0 +1,121 @@
+"""One group as it should stand. Records are immutable, so a copy to try a move on is cheap."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+DECIMALS = {"EUR": 2, "JPY": 0}
+HOME_CURRENCY = "EUR"
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    on_telegram: bool = True
+    has_username: bool = True
+    is_admin: bool = False
+    is_current: bool = True
+    weight: int = 1
+    confirms_automatically: bool = False
+    # The name on Telegram of a guest who is known by another, and when the two became one.
+    real_name: str | None = None
+    merged_at: datetime | None = None
+
+
+@dataclass
+class Books:
+    now: datetime
+    members: dict
+    # These three are by member and currency.
+    nets: dict = field(default_factory=dict)
+    rounded_down: dict = field(default_factory=dict)
+    overpay: dict = field(default_factory=dict)
+    # These four are by number, from 1.
+    expenses: dict = field(default_factory=dict)
+    settlements: dict = field(default_factory=dict)
+    questions: dict = field(default_factory=dict)
+    offers: dict = field(default_factory=dict)
+    used_tokens: list = field(default_factory=list)
+    refused_transfers: int = 0
+    last_payment_at: datetime | None = None
+
+    # Each of these belongs to one feature's module.
+    objections: dict = field(default_factory=dict)
+    had: dict = field(default_factory=dict)
+    absences: dict = field(default_factory=dict)
+    trip: object = None
+    trip_changes: list = field(default_factory=list)
+    preview_token: int | None = None
+    schedule: object = None
+    plan: list | None = None
+
+    # The rest lasts for one move. `seen` is the bot's tables after it, or None in a rehearsal;
+    # the model looks there only where the rules leave the bot a choice.
+    seen: object = None
+    answers: dict = field(default_factory=dict)
+    answering: int | None = None
+    happened: list = field(default_factory=list)
+    told: list = field(default_factory=list)
+    redrawn: list = field(default_factory=list)
+
+    def copy(self):
+        twin = object.__new__(Books)
+        vars(twin).update(
+            (name, value.copy() if type(value) in (dict, list) else value)
+            for name, value in vars(self).items()
+        )
+        return twin
+
+    def for_next_move(self, seen=None):
+        books = self.copy()
+        books.seen, books.answering = seen, None
+        books.answers, books.happened, books.told, books.redrawn = {}, [], [], []
+        return books
+
+    @property
+    def users(self):
+        """Those who can type and tap."""
+        return [name for name, member in self.members.items() if member.on_telegram]
+
+    @property
+    def current(self):
+        return [name for name, member in self.members.items() if member.is_current]
+
+    @property
+    def current_users(self):
+        return [name for name in self.users if self.members[name].is_current]
+
+    @property
+    def guests(self):
+        return [name for name, member in self.members.items() if not member.on_telegram]
+
+    def shown(self, name):
+        """What the bot calls them."""
+        member = self.members[name]
+        return member.real_name if member.merged_at else name
+
+    def net(self, name, currency):
+        return self.nets.get((name, currency), 0)
+
+    def post(self, currency, *movements, is_payment=False):
+        """Each movement is a mapping of members to amounts."""
+        entry = Counter()
+        for movement in movements:
+            entry.update(movement)
+        assert entry.total() == 0, f"The model's own entry does not balance: {entry}"
+        for name, amount in entry.items():
+            self.nets[name, currency] = self.net(name, currency) + amount
+        if is_payment:
+            self.last_payment_at = self.now
+        else:
+            self.plan = None
+
+    def change_member(self, name, **changes):
+        self.members[name] = replace(self.members[name], **changes)
+
+    def note(self, outcome):
+        self.happened.append(outcome)
+
+
+def negated(amounts):
+    return {name: -amount for name, amount in amounts.items()}

@@ -1,0 +1,76 @@
+"""Coming, going, being away and turning out to be someone: none of it changes what is owed."""
+
+from functools import partial
+
+from tests.simulator import wording
+from tests.simulator.model.machines import OPEN
+from tests.simulator.model.offers import Button, next_token, offer, use_up
+from tests.simulator.model.outcomes import Outcome, Refused
+
+
+class Membership(Outcome):
+    LEFT = "a member left"
+    JOINED = "a member came back, or took over their @username"
+    AWAY = "marked away"
+    NOT_AWAY = "an absence was undone"
+    MERGED = "a guest was merged into a member"
+    MERGE_WAITS = "refused: the guest still has a settlement open"
+
+
+def leave(books, who, name):
+    books.change_member(name, is_current=False)
+    books.told += [name] if name != who else []
+    offer(books, "leaving", {wording.UNDO: partial(_undo_leaving, name=name)})
+    books.note(Membership.LEFT)
+
+
+def join(books, name):
+    books.change_member(name, is_current=True, on_telegram=True)
+    books.note(Membership.JOINED)
+
+
+def mark_away(books, who, name, period):
+    # Saying the same again makes no second absence.
+    same = (token for token, absence in books.absences.items() if absence == (name, period))
+    token = next(same, next_token(books))
+    books.absences[token] = name, period
+    books.told += [name] if name != who else []
+    offer(books, "absence", {wording.UNDO: partial(_undo_absence, token=token)})
+    books.note(Membership.AWAY)
+
+
+def propose_merge(books, guest):
+    """The member is new to the group, so the two go on under the guest's name."""
+    token = next_token(books)
+    rules = {
+        wording.CONFIRM: partial(_agree, token=token, guest=guest),
+        wording.TWO_PEOPLE: lambda books, who: use_up(books, token),
+    }
+    offer(books, "merge", rules, outsider=guest)
+
+
+def _undo_leaving(books, who, name):
+    if books.members[name].is_current:
+        raise Refused(Button.USED_UP)
+    books.change_member(name, is_current=True)
+    books.note(Membership.JOINED)
+
+
+def _undo_absence(books, who, token):
+    use_up(books, token)
+    del books.absences[token]
+    books.note(Membership.NOT_AWAY)
+
+
+def _agree(books, who, token, guest):
+    if token in books.used_tokens or books.members[guest].on_telegram:
+        raise Refused(Button.USED_UP)
+    use_up(books, (token, who == guest))
+    if (token, who != guest) not in books.used_tokens:
+        return
+    for each in books.settlements.values():
+        if guest in (each.payer, each.recipient) and (each.state in OPEN or each.is_awaited):
+            raise Refused(Membership.MERGE_WAITS)
+    books.change_member(guest, on_telegram=True, has_username=True, merged_at=books.now)
+    books.overpay = {key: limit for key, limit in books.overpay.items() if key[0] != guest}
+    books.note(Membership.MERGED)

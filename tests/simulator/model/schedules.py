@@ -1,0 +1,67 @@
+"""Repeating expenses: each day posts once, and waits while one of its people is gone."""
+
+from calendar import monthrange
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+
+from tests.simulator.model import expenses
+from tests.simulator.model.outcomes import Outcome
+
+
+class Repeat(Outcome):
+    POSTED = "a repeating expense came due"
+    CAUGHT_UP = "several days of a repeating expense were caught up"
+    HELD_UP = "a repeating expense waited for someone who left"
+    STOPPED = "a repeating expense was stopped"
+
+
+@dataclass(frozen=True)
+class Schedule:
+    number: int
+    terms: expenses.Terms
+    days_left: tuple
+
+
+def weekly(first, count):
+    return tuple(first + timedelta(weeks=week) for week in range(count))
+
+
+def monthly(first, count):
+    days = []
+    for months in range(first.month - 1, first.month - 1 + count):
+        year, month = first.year + months // 12, months % 12 + 1
+        days.append(date(year, month, min(first.day, monthrange(year, month)[1])))
+    return tuple(days)
+
+
+def is_running(books):
+    return bool(books.schedule and books.schedule.days_left)
+
+
+def is_due(books):
+    return is_running(books) and books.schedule.days_left[0] <= books.now.date()
+
+
+def create(books, terms, days):
+    number = books.schedule.number + 1 if books.schedule else 1
+    books.schedule = Schedule(number, replace(terms, split=terms.split.weighed(books)), days)
+    post_due(books)
+
+
+def stop(books):
+    books.schedule = replace(books.schedule, days_left=())
+    books.note(Repeat.STOPPED)
+
+
+def post_due(books):
+    if not is_due(books):
+        return
+    schedule, terms = books.schedule, books.schedule.terms
+    if any(name not in books.current for name in [*terms.payers, *terms.split.weights]):
+        books.note(Repeat.HELD_UP)
+        return
+    due = [day for day in schedule.days_left if day <= books.now.date()]
+    for day in due:
+        expenses.record(books, None, replace(terms, day=day))
+    books.schedule = replace(schedule, days_left=schedule.days_left[len(due) :])
+    books.note(Repeat.CAUGHT_UP if len(due) > 1 else Repeat.POSTED)

@@ -1,0 +1,101 @@
+"""The steps of one settlement, and what each does to the money."""
+
+from dataclasses import replace
+
+from tests.simulator.model import deadlines, guard
+from tests.simulator.model.machines import (
+    CANCEL_WINDOW,
+    HOLD,
+    PAYER,
+    RECIPIENT,
+    advance,
+    between,
+    move_transfer,
+    permit,
+    redraw,
+    role_of,
+    start_transfer,
+    store,
+)
+from tests.simulator.model.outcomes import Outcome, Refused
+from tests.simulator.model.roles import acts_for
+
+
+class Step(Outcome):
+    TOO_LATE_TO_CANCEL = "refused: too late to cancel"
+    TOO_LATE_TO_LOWER = "refused: too late to lower a claim"
+    TOO_LATE_TO_UNDO = "refused: only the payer undoes a settled payment"
+    AUTOMATIC = "confirmed automatically"
+    PART_CAPTURED = "a part of a hold was captured"
+    CAPTURED_PAST_THE_DEBT = "a hold captured after its debt had shrunk"
+
+
+def mark_paid(books, who, settlement, amount, *, on_top_of=0):
+    permit(books, who, settlement, "marked_paid")
+    is_waiting = settlement.state == "marked_paid"
+    if is_waiting and amount < settlement.amount and not _can_be_taken_back(books, settlement):
+        raise Refused(Step.TOO_LATE_TO_LOWER)
+    is_excess = guard.require_room(books, settlement, amount, on_top_of=on_top_of)
+    is_fresh = settlement.state in ("new", "requested")
+    if is_waiting:
+        settlement = move_transfer(books, settlement, "failed")
+    else:
+        settlement = replace(settlement, claimed_at=books.now)
+    payer, recipient, currency = settlement.payer, settlement.recipient, settlement.currency
+    for earlier in between(books, payer, recipient, currency):
+        if earlier.is_awaited and earlier.amount == amount:
+            store(books, replace(earlier, is_awaited=False))
+    books.told.append(recipient)
+    settlement = start_transfer(books, settlement, amount)
+    settlement = advance(books, who, settlement, "marked_paid", amount=amount, had_debt=True)
+    if books.members[recipient].confirms_automatically and is_fresh and not is_excess:
+        confirm(books, recipient, settlement, amount, settles_after=HOLD)
+        books.note(Step.AUTOMATIC)
+
+
+def confirm(books, who, settlement, amount, settles_after=CANCEL_WINDOW):
+    permit(books, who, settlement, "confirmed")
+    payer, recipient, currency = settlement.payer, settlement.recipient, settlement.currency
+    if settlement.state != "marked_paid":
+        guard.require_room(books, settlement, amount)
+        settlement = start_transfer(books, settlement, amount)
+    elif amount < settlement.amount:
+        books.note(Step.PART_CAPTURED)
+        books.told.append(payer)
+    elif amount > guard.owed(books, payer, recipient, currency):
+        books.note(Step.CAPTURED_PAST_THE_DEBT)
+    books.post(currency, {payer: amount, recipient: -amount}, is_payment=True)
+    settlement = move_transfer(books, settlement, "posted", due_at=books.now + settles_after)
+    advance(books, who, settlement, "confirmed", amount=amount)
+
+
+def dispute(books, who, settlement):
+    books.told.append(settlement.payer)
+    advance(books, who, move_transfer(books, settlement, "failed"), "disputed")
+
+
+def cancel(books, who, settlement):
+    permit(books, who, settlement, "cancelled")
+    if settlement.state == "marked_paid":
+        if not _can_be_taken_back(books, settlement):
+            raise Refused(Step.TOO_LATE_TO_CANCEL)
+        settlement = move_transfer(books, settlement, "failed")
+    advance(books, who, settlement, "cancelled")
+
+
+def undo(books, who, settlement):
+    settlement = deadlines.settle_if_due(books, settlement)
+    role_of(books, who, settlement, [PAYER, RECIPIENT])
+    if settlement.transfer.state == "settled" and not acts_for(
+        books, who, settlement.payer, settlement.recipient
+    ):
+        raise Refused(Step.TOO_LATE_TO_UNDO)
+    payer, recipient, amount = settlement.payer, settlement.recipient, settlement.amount
+    books.post(settlement.currency, {payer: -amount, recipient: amount}, is_payment=True)
+    if who != payer:
+        books.told.append(payer)
+    redraw(books, move_transfer(books, settlement, "reversed"))
+
+
+def _can_be_taken_back(books, settlement):
+    return books.now < settlement.claimed_at + CANCEL_WINDOW

@@ -1,0 +1,25 @@
+"""Outcomes that take too many steps to wait for in a short run. A long one must reach them too."""
+
+from tests.simulator.model.conversions import Conversion
+from tests.simulator.model.machines import Edge
+from tests.simulator.model.payments import Report
+from tests.simulator.model.people import Membership
+from tests.simulator.model.schedules import Repeat
+from tests.simulator.model.steps import Step
+
+LONG_RUN_STEPS = 5_000
+
+RARE = {
+    Conversion.OUTDATED,
+    Edge("settlement disputed → confirmed by the recipient"),
+    Edge("settlement disputed → expired by the system"),
+    Edge("settlement requested → cancelled by the payer"),
+    Edge("settlement requested → confirmed by the recipient"),
+    Edge("settlement requested → expired by the system"),
+    Membership.MERGE_WAITS,
+    Repeat.HELD_UP,
+    Report.MORE_THAN_CLAIMED,
+    Report.OVERDUE,
+    Step.TOO_LATE_TO_CANCEL,
+    Step.TOO_LATE_TO_LOWER,
+}

@@ -1,0 +1,48 @@
+"""One group's chat with the real bot, and what its people have seen there."""
+
+from tests.support.chat import Card, Person
+
+
+class Stage:
+    def __init__(self, quits, chat, people):
+        self.quits = quits
+        self.chat = chat
+        self.people = people
+        # Each version of each card, as someone with a bad connection would still see it.
+        self.faces = {}
+        self.said = {}
+        self.delivered = []
+        self.plan = []
+        self.taps = []
+        self._calls_before = 0
+
+    @classmethod
+    async def set_up(cls, quits, members):
+        chat = await quits.group(*(each.name for each in members if each.on_telegram))
+        people = {
+            each.name: Person(quits.telegram.user(each.real_name or each.name), chat)
+            for each in members
+        }
+        guests = [
+            f"@{each.name}" if each.has_username else each.name
+            for each in members
+            if not each.on_telegram
+        ]
+        await chat.people[0].says(f"/guest {', '.join(guests)}")
+        return cls(quits, chat, people)
+
+    def begin_step(self):
+        self.taps, self._calls_before = [], len(self.chat.room.calls)
+
+    @property
+    def touched(self):
+        """The bot's messages that were sent or redrawn in this step."""
+        return [self.card(call.message_id) for call in self.chat.room.calls[self._calls_before :]]
+
+    @property
+    def sent(self):
+        calls = self.chat.room.calls[self._calls_before :]
+        return [self.card(call.message_id) for call in calls if call.method.startswith("send")]
+
+    def card(self, message_id):
+        return Card(self.quits.world, self.chat.room.messages[message_id])

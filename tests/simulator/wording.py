@@ -1,0 +1,32 @@
+"""All that the simulator knows of the bot's words: parts of buttons' labels."""
+
+# Reserved: no other button of a message may carry one of these.
+I_PAID = "I paid"
+CONFIRM = "Confirm"
+DISPUTE = "Dispute"
+CANCEL = "Cancel"
+UNDO = "Undo"
+RECEIVED_AFTER_ALL = "Received after all"
+NOT_ME = "Not me"
+RECORD_ANYWAY = "Record anyway"
+
+ONE_MORE = "One more payment"
+CORRECTION = "A correction"
+SAME_PAYMENT = "the same one"
+ANOTHER_PAYMENT = "another one"
+MAKE_IT_FIT = "Make it"
+NEVER_MIND = "Never mind"
+PART_ARRIVED = "Only a part"
+
+BRING_BACK = "Bring it back"
+AGREE = "Agree"
+KEEP_THEM_IN = "Keep them in"
+CLOSE_THE_BILL = "Close the bill"
+EVERYONE = "Everyone"
+SAME_PEOPLE = "the same people"
+TRIP_IS_OVER = "all members"
+TWO_PEOPLE = "two people"
+
+
+def plan_line(payer, recipient, currency):
+    return f"{payer}: {I_PAID} {recipient} { {'EUR': '€', 'JPY': '¥'}[currency] }"
