@@ -2,24 +2,30 @@
 
 from tests.simulator.model.conversions import Conversion
 from tests.simulator.model.machines import Edge
-from tests.simulator.model.payments import Report
+from tests.simulator.model.payments import Doubt, Report
 from tests.simulator.model.people import Membership
 from tests.simulator.model.schedules import Repeat
 from tests.simulator.model.steps import Step
+from tests.simulator.model.trips import Travel
 
 LONG_RUN_STEPS = 5_000
 
 RARE = {
     Conversion.OUTDATED,
+    Doubt.DISPUTED,
+    Edge("settlement disputed → cancelled by the payer"),
     Edge("settlement disputed → confirmed by the recipient"),
     Edge("settlement disputed → expired by the system"),
     Edge("settlement requested → cancelled by the payer"),
+    Edge("settlement requested → cancelled by the recipient"),
+    Edge("settlement requested → cancelled by the system"),
     Edge("settlement requested → confirmed by the recipient"),
     Edge("settlement requested → expired by the system"),
+    Membership.MERGED,
     Membership.MERGE_WAITS,
     Repeat.HELD_UP,
     Report.MORE_THAN_CLAIMED,
-    Report.OVERDUE,
     Step.TOO_LATE_TO_CANCEL,
     Step.TOO_LATE_TO_LOWER,
+    Travel.LEFT_OUT,
 }

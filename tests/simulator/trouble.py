@@ -19,7 +19,8 @@ def arm(faults, trouble, random):
     scope = {"method": random.choice(_SENDING), "times": random.choice([1, 1, 2])}
     match trouble:
         case Trouble.FLOOD:
-            return faults.flood(retry_after=1, **scope)
+            # The bot waits in real time to answer a tap again.
+            return faults.flood(retry_after=1, **scope | {"method": "sendMessage"})
         case Trouble.SERVER_ERROR:
             return faults.fail(random.choice([500, 502, 504]), **scope)
         case Trouble.LOST_RESPONSE:

@@ -85,6 +85,9 @@ def even_out_a_debt_that_is_being_paid(books, random):
 
 @action(0.5)
 def open_a_bill(books, random):
+    if books.trip and trips.has_been_quiet(books):
+        # The bot would ask if the trip is over, and the answer would decide the currency.
+        return None
     who, currency = random.choice(books.users), trips.spending_currency(books)
     prices = {item: any_total(random) for item in ["pasta", "wine"][: random.randint(1, 2)]}
     lines = prices | {"tip": random.randint(1, 300)}

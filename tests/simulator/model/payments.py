@@ -1,5 +1,6 @@
 """Reports of a payment, typed or tapped, and the questions that make each count once."""
 
+from collections import Counter
 from dataclasses import replace
 
 from tests.simulator import wording
@@ -82,11 +83,10 @@ def received(books, payer, recipient, currency, amount):
 
 
 def tap(books, who, number, version, label, part=None):
-    settlement = books.settlements[number]
+    settlement = deadlines.expire_overdue_hold(books, books.settlements[number])
     if version != len(settlement.faces):
-        raise Refused(Report.STALE)
-    if deadlines.expire_overdue_hold(books, settlement) is not settlement:
-        raise Refused(Report.OVERDUE)
+        has_just_expired = settlement.is_lapsed and settlement.changed_at == books.now
+        raise Refused(Report.OVERDUE if has_just_expired else Report.STALE)
     amount = books.answers.get("amount", part or settlement.amount)
     match label:
         case wording.I_PAID:
@@ -166,14 +166,19 @@ def _is_that_claim(books, claim):
 
 
 def _is_counted(books, known, amount, *, unless_claimed=False):
-    twins = [
+    lately = [
         each
         for each in known
-        if (each.state, each.amount, each.is_reversed) == ("confirmed", amount, False)
-        and books.now < each.changed_at + HOLD
+        if each.state == "confirmed" and not each.is_reversed and books.now < each.changed_at + HOLD
     ]
-    # They all look alike, so only the latest is asked about.
-    twin = max(twins, key=lambda each: each.changed_at, default=None)
+    # A claim and what arrived on top of it are one payment, confirmed at one moment.
+    together = Counter()
+    for each in lately:
+        together[each.changed_at] += each.amount
+    # They all look alike, so only the newest is asked about.
+    twin = next(
+        (each for each in lately if amount in (each.amount, together[each.changed_at])), None
+    )
     if twin and not (unless_claimed and twin.claimed_at) and _is_that(books, twin, Doubt.COUNTED):
         books.note(Report.COUNTED_ONCE)
         return True

@@ -35,10 +35,14 @@ def travellers(books):
     return [name for name in books.current if not (books.trip and name in books.trip.at_home)]
 
 
-def everyone(books):
+def has_been_quiet(books):
     uses = [e.recorded_at for e in books.expenses.values() if e.terms.split.is_for_everyone]
     last = max([*uses, *books.trip_changes], default=books.now)
-    if books.now > last + QUIET_SPELL and len(books.current) > 1:
+    return books.now > last + QUIET_SPELL and len(books.current) > 1
+
+
+def everyone(books):
+    if has_been_quiet(books):
         if "same people" not in books.answers:
             choices = {wording.SAME_PEOPLE: {"same people": True}}
             if books.trip:
