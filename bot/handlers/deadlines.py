@@ -1,10 +1,11 @@
-"""The sweeps that end things: holds, idle requests, the time to undo, and old rows."""
+"""The sweep that ends things: holds, idle requests and the time to undo."""
 
-from bot.conversation import drafts
-from bot.conversation.announcing import occasion_in
+from functools import partial
+
 from bot.conversation.routes import routes
 from bot.conversation.runtime import Runtime
-from bot.delivery import inbox
+from bot.conversation.sweeping import sweep_group
+from bot.conversation.turn import Occasion
 from domain.service.review import review
 from domain.store import due
 
@@ -15,12 +16,8 @@ async def review_settlements(runtime: Runtime) -> None:
         found = await due.settlements_to_review(connection)
     # One transaction each: holding two pairs' accounts at once could deadlock.
     for (group_id, settlement_id), debt_check_ids in found.items():
-        async with occasion_in(runtime, group_id) as occasion:
-            await review(occasion.work, settlement_id, debt_check_ids)
+        await sweep_group(runtime, group_id, partial(_review, settlement_id, debt_check_ids))
 
 
-@routes.sweep
-async def forget_old_rows(runtime: Runtime) -> None:
-    async with runtime.engine.begin() as connection:
-        await inbox.forget_old(connection)
-        await drafts.forget_old(connection)
+async def _review(settlement_id: int, debt_check_ids: list[int], occasion: Occasion) -> None:
+    await review(occasion.work, settlement_id, debt_check_ids)

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from bot.conversation.announcing import occasion_in
 from bot.conversation.interruptions import Rejected
 from bot.conversation.routes import routes
 from bot.conversation.runtime import Runtime
+from bot.conversation.sweeping import sweep_group
 from bot.conversation.turn import Occasion, Turn
 from bot.delivery import chats
 from bot.delivery.chats import Chat
@@ -45,8 +45,11 @@ async def send_due_reminders(runtime: Runtime) -> None:
     async with runtime.engine.connect() as connection:
         group_ids = await due.groups_to_remind(connection)
     for group_id in group_ids:
-        async with occasion_in(runtime, group_id) as occasion:
-            await _send(occasion, await reminders.take_due(occasion.work))
+        await sweep_group(runtime, group_id, _send_due)
+
+
+async def _send_due(occasion: Occasion) -> None:
+    await _send(occasion, await reminders.take_due(occasion.work))
 
 
 async def _send(occasion: Occasion, due_now: Sequence[Reminder]) -> list[int]:

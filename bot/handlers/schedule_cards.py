@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 from markupsafe import Markup
 
-from bot.conversation.announcing import occasion_in
 from bot.conversation.routes import routes
 from bot.conversation.runtime import Runtime
+from bot.conversation.sweeping import sweep_group
 from bot.conversation.turn import Occasion
 from bot.delivery.cards import Subject
 from bot.views import schedules as view
@@ -27,10 +28,7 @@ async def post_due_schedules(runtime: Runtime) -> None:
         due = await stored.due(connection)
     # One transaction each, since two schedules may want their accounts in another order.
     for group_id, number in due:
-        async with occasion_in(runtime, group_id) as occasion:
-            schedule = await stored.find(occasion.work, number, lock=True)
-            if schedule and schedule.is_running:
-                await _post_due(occasion, schedule)
+        await sweep_group(runtime, group_id, partial(_post_due, number))
 
 
 @routes.announces(ScheduleHeldUp, afterwards=True)
@@ -84,8 +82,11 @@ def _redraw(occasion: Occasion, schedule: Schedule) -> None:
     )
 
 
-async def _post_due(occasion: Occasion, schedule: Schedule) -> None:
+async def _post_due(number: int, occasion: Occasion) -> None:
     work = occasion.work
+    schedule = await schedules.take_if_running(work, number)
+    if schedule is None:
+        return
     try:
         await catch_up(occasion, schedule, work.today)
     except Refusal as refusal:

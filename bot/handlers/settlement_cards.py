@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from bot.conversation.announcing import occasion_in
 from bot.conversation.routes import routes
 from bot.conversation.runtime import Runtime
+from bot.conversation.sweeping import sweep_group
 from bot.conversation.turn import Occasion, Turn
 from bot.delivery import cards
 from bot.delivery.cards import Subject
@@ -12,10 +12,9 @@ from bot.handlers.pay_details import link_to_details
 from bot.views import settlement_news
 from bot.views.settlement_card import SettlementCard
 from domain.model.events import SettlementChanged, SettlementRestated
-from domain.model.reminders import quiet_until
-from domain.model.settlements import LateReceipt, Settlement, State
-from domain.service.pair import find
-from domain.store import morning_notices
+from domain.model.settlements import Settlement, State
+from domain.service import morning_notices
+from domain.store.morning_notices import groups_due
 
 
 def subject_of(settlement: Settlement) -> Subject:
@@ -53,13 +52,14 @@ async def show_again(occasion: Occasion, events: list[SettlementRestated]) -> No
 @routes.sweep
 async def tell_what_expired_overnight(runtime: Runtime) -> None:
     async with runtime.engine.connect() as connection:
-        group_ids = await morning_notices.groups_due(connection)
+        group_ids = await groups_due(connection)
     for group_id in group_ids:
-        async with occasion_in(runtime, group_id) as occasion:
-            for settlement_id in await morning_notices.take_due(occasion.work):
-                claim = await find(occasion.work, settlement_id)
-                if claim.late_receipt is LateReceipt.AWAITED:
-                    await _tell_of_expiry(occasion, claim)
+        await sweep_group(runtime, group_id, _tell_held_back)
+
+
+async def _tell_held_back(occasion: Occasion) -> None:
+    for claim in await morning_notices.take_due(occasion.work):
+        await _tell_of_expiry(occasion, claim)
 
 
 async def _card(occasion: Occasion, settlement: Settlement) -> SettlementCard:
@@ -103,9 +103,6 @@ async def _notify(occasion: Occasion, before: Settlement, after: Settlement) -> 
 
 
 async def _tell_of_expiry(occasion: Occasion, claim: Settlement) -> None:
-    """Nobody asked for this message, so it waits for the morning as a reminder does."""
-    if morning := quiet_until(occasion.group, occasion.work.now):
-        await morning_notices.hold_back(occasion.work, claim.id, morning)
-    else:
+    if not await morning_notices.hold_back_if_quiet(occasion.work, claim):
         news = settlement_news.lapsed(occasion.group_words, occasion.names, claim)
         occasion.tell(news, beside=subject_of(claim))

@@ -54,6 +54,11 @@ async def take(work: Work, number: int, version: int | None = None) -> Schedule:
     return schedule
 
 
+async def take_if_running(work: Work, number: int) -> Schedule | None:
+    schedule = await schedules.find(work, number, lock=True)
+    return schedule if schedule and schedule.is_running else None
+
+
 async def change(work: Work, changed: Schedule) -> Progress:
     """Store a schedule that was taken and changed, and post what it no longer holds up."""
     divide(changed.terms, {})

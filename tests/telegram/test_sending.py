@@ -1,7 +1,7 @@
 import pytest
 from markupsafe import Markup
 
-from bot.conversation.announcing import occasion_in
+from bot.conversation.sweeping import sweep_group
 from bot.delivery import outbox
 from bot.delivery.letters import Letter
 from bot.delivery.splitting import split_html
@@ -156,10 +156,13 @@ async def test_answers_stay_in_their_topic_or_find_an_open_one(quits, later):
 async def test_what_telegram_would_refuse_is_never_dropped_in_silence(quits, chat, ana):
     before = len(chat.bot_messages)
     rows = [f"line {number} 😀 <&>" for number in range(700)]
-    async with occasion_in(quits.bot.runtime, 1) as occasion:
+
+    async def tell(occasion):
         long = Markup("<b>{}</b>").format("\n".join(rows))
         occasion.tell(Screen(long, [[button("More", "members", 1)]]))
         occasion.tell(Markup("the end"))
+
+    await sweep_group(quits.bot.runtime, 1, tell)
     await quits.settle()
     pieces = chat.bot_messages[before:]
     assert "\n".join(piece.text for piece in pieces).splitlines() == [*rows, "the end"]

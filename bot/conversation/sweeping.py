@@ -1,0 +1,48 @@
+"""A sweep's transaction in one group. No group holds up another."""
+
+from collections.abc import Awaitable, Callable
+
+import structlog
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot import metrics
+from bot.conversation.announcing import announce
+from bot.conversation.entering import open_group
+from bot.conversation.runtime import Runtime
+from bot.conversation.turn import Occasion
+from bot.delivery import chats
+from domain.store import due
+
+log = structlog.get_logger()
+
+Chore = Callable[[Occasion], Awaitable[None]]
+
+
+async def sweep_group(runtime: Runtime, group_id: int, chore: Chore) -> None:
+    """If the group is held alone, as by an import, or the chore fails, it stays due."""
+    async with runtime.engine.connect() as connection:
+        try:
+            if await due.try_group_lock(connection, group_id):
+                await _do(runtime, connection, group_id, chore)
+                await connection.commit()
+                runtime.outbox_bell.ring()
+        except Exception:
+            # This may be an outage, after which holds are extended before any may expire.
+            if connection.invalidated:
+                raise
+            metrics.SWEEP_FAILURES.inc()
+            log.exception("a sweep failed in one group", group_id=group_id)
+
+
+async def _do(runtime: Runtime, connection: AsyncConnection, group_id: int, chore: Chore) -> None:
+    # A group may have been adopted since the sweep found it. Nothing in it is due by now.
+    chat = await chats.of_group(connection, group_id) or await chats.of_adopted(
+        connection, group_id
+    )
+    assert chat is not None, "every group has a chat"
+    occasion = await open_group(runtime, connection, chat)
+    await chore(occasion)
+    await announce(occasion)
+    if not chat.is_allowed(runtime.settings.allowed_chats):
+        occasion.mail.posted.clear()
+    await occasion.mail.flush(connection, occasion.group_words)
