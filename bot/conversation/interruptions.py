@@ -15,6 +15,10 @@ class Rejected(Exception):
     text: Markup
 
 
+class DeadButton(Exception):
+    """The tapped button's arguments name nothing, or nothing any more."""
+
+
 @dataclass(eq=False)
 class Question(Exception):
     """The handler runs again once a choice is tapped, with `said.answers[key]` set."""

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from bot.conversation import asking
 from bot.conversation.announcing import announce
-from bot.conversation.interruptions import Prompt, Question, Rejected
+from bot.conversation.interruptions import DeadButton, Prompt, Question, Rejected
 from bot.conversation.routes import Route, routes
 from bot.conversation.said import Said
 from bot.conversation.turn import Exchange, Turn
@@ -63,9 +63,11 @@ async def run(exchange: Exchange) -> bool:
         return False
 
     checkpoint = await _Checkpoint.of(exchange)
+    stop: Exception | None = None
     try:
         await route.handle(exchange, *arguments)
-        stop = None
+    except DeadButton:
+        stop = Rejected(general.button_is_dead(exchange.words))
     except (Refusal, Rejected, Question, Ambiguous, Prompt) as interruption:
         stop = interruption
     # Worded first, since it may name someone whom the rollback forgets.

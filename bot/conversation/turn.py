@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.conversation.interruptions import Question, Rejected
+from bot.conversation.interruptions import DeadButton, Question, Rejected
 from bot.conversation.runtime import Runtime
 from bot.conversation.said import Said, Speaker
 from bot.delivery import cards
@@ -19,7 +19,7 @@ from bot.parsing.typed import Context
 from bot.views import general
 from bot.views.people import Names
 from bot.views.screen import Choice, Screen
-from bot.views.words import Words, words_in
+from bot.views.words import ENGLISH, Words, words_in
 from domain.model.groups import Group
 from domain.model.members import Member
 from domain.service.once import Act
@@ -49,7 +49,7 @@ class Exchange:
     @property
     def words(self) -> Words:
         """The language of the chat where it was said."""
-        return words_in(self.here.language or "en")
+        return words_in(self.here.language or ENGLISH)
 
     @property
     def is_private(self) -> bool:
@@ -150,6 +150,12 @@ class Turn(Exchange, Occasion):
             group_currency=group.currency,
             bot_username=self.runtime.bot.username,
         )
+
+    def tapped_member(self, member_id: int) -> Member:
+        """The member whom a button names, or the one they have since been merged into."""
+        if member_id not in self.work.roster:
+            raise DeadButton
+        return self.work.roster.successor(member_id)
 
     async def replied_subject(self, kind: str) -> int | None:
         """The id of the subject whose card the message replies to, if it is of this kind."""

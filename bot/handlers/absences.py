@@ -12,7 +12,6 @@ from bot.parsing.labels import is_just
 from bot.parsing.subjects import read_subjects
 from bot.parsing.vocabulary import Term
 from bot.views import absences as view
-from bot.views import general
 from bot.views.screen import Screen
 from domain.model.periods import Period
 from domain.service import sharing
@@ -48,9 +47,7 @@ async def undo(turn: Turn, absence_id: int) -> None:
 @routes.tap("recount")
 async def share_again(turn: Turn, member_id: int) -> None:
     """It is an edit: the same people may make it, and whoever loses by it is told."""
-    if member_id not in turn.work.roster:
-        raise Rejected(general.button_is_dead(turn.words))
-    outdated = await sharing.outdated(turn.work, member_id)
+    outdated = await sharing.outdated(turn.work, turn.tapped_member(member_id).id)
     if not outdated:
         raise Rejected(view.nothing_outdated(turn.words))
     allowed, refusals = [], []

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.conversation.interruptions import Prompt, Rejected
+from bot.conversation.interruptions import DeadButton, Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.delivery.cards import Subject
@@ -14,7 +14,6 @@ from bot.parsing.bill import read_bill
 from bot.parsing.people import read_people
 from bot.parsing.unreadable import NoCurrency
 from bot.views import bills as view
-from bot.views import general
 from domain.model.bills import Bill, Item
 from domain.model.expenses import paid_by
 from domain.model.members import Person
@@ -63,7 +62,7 @@ async def edit_bill(turn: Turn) -> None:
 async def i_had_this(turn: Turn, bill_id: int, version: int, place: int) -> None:
     bill = await bills.take(turn.work, bill_id, version)
     if not 0 <= place < len(bill.items):
-        raise Rejected(general.button_is_dead(turn.words))
+        raise DeadButton
     await members.enrol(turn.work, turn.me)
     bill = bill.toggled(place, turn.me.id)
     await _save(turn, bill_id, bill, place // view.ITEMS_A_PAGE)
@@ -86,7 +85,7 @@ async def assign(turn: Turn, bill_id: int) -> None:
 async def turn_page(turn: Turn, bill_id: int, page: int) -> None:
     bill = await store.lock(turn.work, bill_id)
     if bill is None:
-        raise Rejected(general.button_is_dead(turn.words))
+        raise DeadButton
     _redraw(turn, bill_id, bill, page)
 
 
@@ -137,7 +136,7 @@ async def _enrolled(turn: Turn, people: tuple[Person, ...] | list[Person]) -> tu
 
 def _is_mine(turn: Turn, bill: Bill) -> bool:
     owners = (bill.author_id, *(payer.who for payer in bill.payers))
-    return any(turn.work.roster.successor(owner) == turn.me for owner in owners)
+    return turn.work.roster.is_among(turn.me.id, owners)
 
 
 async def _take_mine(turn: Turn, bill_id: int, version: int) -> Bill:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from bot.conversation.interruptions import Prompt, Rejected
+from bot.conversation.interruptions import DeadButton, Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.handlers.expense_cards import post_again
@@ -13,7 +13,6 @@ from bot.handlers.message_edits import close_question, is_waiting_unchanged
 from bot.parsing.expense import read_correction
 from bot.parsing.typed import Typed
 from bot.views import expense_changes as view
-from bot.views import general
 from domain.model.expenses import Expense
 from domain.model.refusals.expenses import ExpenseChanged, ExpenseIsVoid
 from domain.model.statements import Statement, storable
@@ -124,7 +123,7 @@ async def undo_all(turn: Turn, first_number: int, versions: int) -> None:
     await expenses.find(turn.work, first_number)
     batch = next(iter(await batches.holding(turn.work, [first_number])), None)
     if batch is None:
-        raise Rejected(general.button_is_dead(turn.words))
+        raise DeadButton
     if versions != sum(expense.version for expense in batch):
         raise ExpenseChanged(max(batch, key=lambda expense: expense.changed_at).number)
     standing = [expense for expense in batch if not expense.void]

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from bot.conversation.interruptions import Rejected
+from bot.conversation.interruptions import DeadButton
 from bot.conversation.routes import routes
 from bot.conversation.turn import Occasion, Turn
 from bot.delivery.cards import Subject
-from bot.views import expense_changes, expense_lists, general
+from bot.views import expense_changes, expense_lists
 from bot.views.expenses import ExpenseCard
 from bot.views.screen import Screen
 from bot.views.words import Words
@@ -80,7 +80,7 @@ async def turn_batch_page(turn: Turn, first_number: int, page: int) -> None:
     await find(turn.work, first_number)
     holding = await batches.holding(turn.work, [first_number])
     if not holding:
-        raise Rejected(general.button_is_dead(turn.words))
+        raise DeadButton
     _redraw_batch(turn, holding[0], page)
 
 

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.conversation.interruptions import Rejected
+from bot.conversation.interruptions import DeadButton
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.handlers.expense_cards import card_of, redraw, subject_of
 from bot.handlers.expenses import require_may_change
 from bot.parsing.categories import CATEGORIES
-from bot.views import general
 from bot.views.expense_menu import Menu
 from bot.views.screen import Screen
 from domain.model.expenses import Expense, Terms
@@ -45,7 +44,7 @@ async def offer_categories(turn: Turn, number: int, version: int) -> None:
 async def set_category(turn: Turn, number: int, version: int, category: str) -> None:
     expense = await _mine(turn, number, version)
     if category and category not in CATEGORIES:
-        raise Rejected(general.button_is_dead(turn.words))
+        raise DeadButton
     await _save(turn, expense, replace(expense.terms, category=category or None))
 
 
@@ -99,10 +98,10 @@ async def _mine(turn: Turn, number: int, version: int) -> Expense:
 
 
 def _member(turn: Turn, member_id: int) -> int:
-    roster = turn.work.roster
-    if member_id not in roster or not roster.successor(member_id).has_joined:
-        raise Rejected(general.button_is_dead(turn.words))
-    return roster.successor(member_id).id
+    member = turn.tapped_member(member_id)
+    if not member.has_joined:
+        raise DeadButton
+    return member.id
 
 
 async def _show(turn: Turn, expense: Expense, draw: Callable[[Menu], Screen]) -> None:

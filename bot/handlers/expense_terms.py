@@ -42,7 +42,7 @@ async def split_of(
 ) -> Split:
     """`everyone_then` is who "everyone" was for an expense that is being corrected."""
     named = {portion.who: portion for portion in await enrolled(turn, reading.sharers)}
-    excluded = await _ids_of(turn, reading.excluded)
+    excluded = await members.ids_of(turn.work, reading.excluded)
     everyone = reading.everyone or not named
     implied = [*(everyone_then or await everyone_in(turn))] if everyone else []
     if reading.with_payer:
@@ -137,7 +137,9 @@ async def enrolled(turn: Turn, portions: Iterable[Portion[Person]]) -> tuple[Por
 async def _excluding(turn: Turn, split: Split, reading: ExpenseReading) -> Split:
     """The others keep their parts."""
     roster = turn.work.roster
-    excluded = tuple(dict.fromkeys((*split.excluded, *await _ids_of(turn, reading.excluded))))
+    excluded = tuple(
+        dict.fromkeys((*split.excluded, *await members.ids_of(turn.work, reading.excluded)))
+    )
     left = tuple(each for each in split.sharers if roster.successor(each.who).id not in excluded)
     return replace(split, sharers=left, excluded=excluded)
 
@@ -159,10 +161,6 @@ async def _restated(
     split = await split_of(turn, reading, payers, then)
     still_out = (member.id for member in out if not split.is_shared_by(member.id))
     return replace(split, excluded=tuple(dict.fromkeys((*split.excluded, *still_out))))
-
-
-async def _ids_of(turn: Turn, people: Iterable[Person]) -> tuple[int, ...]:
-    return tuple([(await members.identify(turn.work, person)).id for person in people])
 
 
 def _who_got_it(turn: Turn, refunded: Expense) -> int:

@@ -136,8 +136,7 @@ async def _terms(
 
 def require_may_change(turn: Turn, expense: Expense) -> None:
     owners = (expense.author_id, *expense.division.paid)
-    is_owner = any(owner and turn.work.roster.successor(owner) == turn.me for owner in owners)
-    if not is_owner and not turn.is_admin():
+    if not turn.work.roster.is_among(turn.me.id, owners) and not turn.is_admin():
         raise Rejected(view.not_yours_to_change(turn.words, expense))
 
 

@@ -5,14 +5,13 @@ import zlib
 from collections.abc import AsyncIterator
 from functools import partial
 
-from bot.conversation.interruptions import Rejected
+from bot.conversation.interruptions import DeadButton, Rejected
 from bot.conversation.long_work import take_a_lane
 from bot.conversation.progress import ProgressCard
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.delivery.letters import Attachment
 from bot.views import export as view
-from bot.views import general
 from domain.model import limits
 from domain.service import export as exporting
 
@@ -33,7 +32,7 @@ async def export(turn: Turn) -> None:
 @routes.tap("export", exclusive=True)
 async def send_file(turn: Turn, file_format: str) -> None:
     if file_format not in exporting.FORMATS:
-        raise Rejected(general.button_is_dead(turn.words))
+        raise DeadButton
     if await exporting.is_long(turn.work):
         take_a_lane(turn.outside)
     progress = ProgressCard(turn, partial(view.exporting, turn.words))

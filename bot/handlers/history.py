@@ -2,12 +2,11 @@
 
 import re
 
-from bot.conversation.interruptions import Rejected
+from bot.conversation.interruptions import DeadButton
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.handlers.expense_cards import post_again
 from bot.parsing.search import read_search
-from bot.views import general
 from bot.views.history import LATEST_PAYMENTS, PAGE, HistoryPage
 from domain.model.searches import Search
 from domain.service.expenses import find
@@ -48,5 +47,5 @@ async def page_of_payments(turn: Turn, search_id: int, place: int) -> None:
 async def _page(turn: Turn, search_id: int, place: int) -> HistoryPage:
     search = await searches.find(turn.work, search_id)
     if search is None:
-        raise Rejected(general.button_is_dead(turn.words))
+        raise DeadButton
     return HistoryPage(turn.words, turn.names, turn.work.today, search, search_id, place)

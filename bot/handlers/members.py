@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 from fractions import Fraction
 
-from bot.conversation.interruptions import Prompt, Rejected
+from bot.conversation.interruptions import DeadButton, Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.handlers.merges import propose_merge
@@ -14,7 +14,6 @@ from bot.parsing.amounts import read_number
 from bot.parsing.labels import can_name_a_guest, read_guest_names
 from bot.parsing.people import read_people
 from bot.parsing.subjects import read_subjects
-from bot.views import general
 from bot.views import members as view
 from domain.model.members import Member, Newcomer, Person
 from domain.model.periods import Period
@@ -52,9 +51,10 @@ async def leave(turn: Turn) -> None:
 
 @routes.tap("unleave")
 async def undo_leaving(turn: Turn, member_id: int) -> None:
-    if member_id not in turn.work.roster or not turn.work.roster[member_id].has_joined:
-        raise Rejected(general.button_is_dead(turn.words))
-    member = await members.join(turn.work, turn.work.roster.successor(member_id))
+    leaver = turn.tapped_member(member_id)
+    if not leaver.has_joined:
+        raise DeadButton
+    member = await members.join(turn.work, leaver)
     turn.show(view.back_in(turn.words, turn.names, member, turn.me))
 
 

@@ -3,7 +3,6 @@
 from bot.conversation.interruptions import Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Occasion, Turn
-from bot.views import general
 from bot.views import members as view
 from domain.model.events import MemberJoined
 from domain.model.expenses import Expense
@@ -54,9 +53,7 @@ async def _offer(
     turn: Turn, member_id: int, first: int, last: int
 ) -> tuple[Member, list[Expense], list[Expense]]:
     """The newcomer, what they still miss of the offer, and the part that the tapper may decide."""
-    if member_id not in turn.work.roster:
-        raise Rejected(general.button_is_dead(turn.words))
-    member = turn.work.roster.successor(member_id)
+    member = turn.tapped_member(member_id)
     missed = await newcomers.still_missed_by(turn.work, member, first, last)
     if not missed:
         raise NothingMissed(member.id)

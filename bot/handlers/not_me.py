@@ -1,9 +1,8 @@
 """Not me, and the payer's answer where it needs one."""
 
-from bot.conversation.interruptions import Rejected
+from bot.conversation.interruptions import DeadButton
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
-from bot.views import general
 from bot.views import not_me as view
 from domain.service import expenses, objections
 
@@ -21,7 +20,7 @@ async def not_me(turn: Turn, number: int) -> None:
 @routes.tap("objection")
 async def answer(turn: Turn, number: int, member_id: int, agrees: int) -> None:
     if member_id not in turn.work.roster:
-        raise Rejected(general.button_is_dead(turn.words))
+        raise DeadButton
     expense = await expenses.find(turn.work, number)
     await objections.answer(turn.work, turn.act, expense, member_id, agrees=bool(agrees))
     facts = (turn.words, turn.names, expense, member_id, turn.me.id)

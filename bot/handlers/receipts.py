@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.conversation.interruptions import Rejected
+from bot.conversation.interruptions import DeadButton
 from bot.conversation.routes import routes
 from bot.conversation.said import File
 from bot.conversation.turn import Turn
 from bot.delivery.letters import Attachment
 from bot.handlers.expense_cards import card_of, redraw
-from bot.views import general
 from bot.views import receipts as view
 from domain.service import expenses
 from domain.store import batches, receipts
@@ -38,7 +37,7 @@ async def show_receipt(turn: Turn, number: int, place: int) -> None:
     expense = await expenses.find(turn.work, number)
     kept = await receipts.of_expense(turn.work, number)
     if not 0 <= place < len(kept):
-        raise Rejected(general.button_is_dead(turn.words))
+        raise DeadButton
     caption = view.caption(turn.words, turn.names, expense, place, len(kept))
     turn.reply(caption, attachment=Attachment(kept[place].kind, kept[place].file_id))
 

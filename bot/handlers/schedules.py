@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from bot.conversation.interruptions import Prompt, Rejected
+from bot.conversation.interruptions import DeadButton, Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.handlers.expense_terms import category_of, enrolled, split_of, terms_of
@@ -14,7 +14,6 @@ from bot.parsing.expense import ExpenseReading, read_correction, read_expenses
 from bot.parsing.repeats import read_order, read_repeat
 from bot.parsing.typed import Typed
 from bot.parsing.unreadable import NoCurrency
-from bot.views import general
 from bot.views import schedules as view
 from bot.views.schedules import Change
 from bot.views.screen import lines
@@ -71,7 +70,7 @@ async def replace_leaver(turn: Turn, number: int, leaver_id: int, successor_id: 
     successor = None if successor_id == view.NOBODY else _active(turn, successor_id).id
     schedule = await _take_held_up(turn, number, leaver_id, also=successor)
     if successor is None and not schedule.can_do_without(leaver_id):
-        raise Rejected(general.button_is_dead(turn.words))
+        raise DeadButton
     await _change(turn, schedule.replacing(leaver_id, successor), Change.EDITED)
 
 
@@ -198,9 +197,7 @@ async def _take_held_up(
 
 
 def _active(turn: Turn, member_id: int) -> Member:
-    if member_id not in turn.work.roster:
-        raise Rejected(general.button_is_dead(turn.words))
-    member = turn.work.roster.successor(member_id)
+    member = turn.tapped_member(member_id)
     if not member.is_active:
         raise NotIn(member.id)
     return member

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.conversation import asking, drafts
-from bot.conversation.interruptions import Prompt, Rejected
+from bot.conversation.interruptions import DeadButton, Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.running import run_again
 from bot.conversation.turn import Turn
@@ -35,7 +35,7 @@ async def pick_currency(turn: Turn, code: str) -> None:
 
 def currency_called(turn: Turn, code: str) -> Currency:
     if code not in turn.work.currencies:
-        raise Rejected(general.button_is_dead(turn.words))
+        raise DeadButton
     return turn.work.currencies[code]
 
 

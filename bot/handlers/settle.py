@@ -2,14 +2,13 @@
 
 from functools import partial
 
-from bot.conversation.interruptions import Rejected
+from bot.conversation.interruptions import DeadButton, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.delivery import cards
 from bot.delivery.cards import Subject
 from bot.handlers.pay_details import link_to_details
 from bot.handlers.payment_questions import clarifier, guarded
-from bot.views import general
 from bot.views import plan as view
 from bot.views.screen import Screen
 from domain.model.balances import Balances
@@ -91,12 +90,12 @@ async def _screen(turn: Turn, page: int) -> Screen:
 
 
 def _own_payment(turn: Turn, payer_id: int, recipient_id: int, code: str, minor: int) -> Payment:
-    roster = turn.work.roster
-    if payer_id not in roster or recipient_id not in roster or code not in turn.work.currencies:
-        raise Rejected(general.button_is_dead(turn.words))
-    if Role.PAYER not in roles_of(turn.me.id, payer_id, recipient_id, roster, confirming=False):
+    payer, recipient = turn.tapped_member(payer_id), turn.tapped_member(recipient_id)
+    if code not in turn.work.currencies:
+        raise DeadButton
+    roles = roles_of(turn.me.id, payer.id, recipient.id, turn.work.roster, confirming=False)
+    if Role.PAYER not in roles:
         raise NotYourStep((payer_id,))
-    payer, recipient = roster.successor(payer_id), roster.successor(recipient_id)
     return Payment(payer.id, recipient.id, turn.work.money(minor, code))
 
 

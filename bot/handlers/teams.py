@@ -26,7 +26,7 @@ async def team(turn: Turn) -> None:
 
     people = read_people(rest.cut(rest.text.startswith(("=", ":"))), turn.context)
     if people:
-        member_ids = tuple([(await members.identify(turn.work, each)).id for each in people])
+        member_ids = await members.ids_of(turn.work, people)
         await teams.save(turn.work, name, member_ids)
         return turn.reply(view.saved(turn.words, turn.names, name, member_ids))
     if is_new:

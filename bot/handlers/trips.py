@@ -6,7 +6,6 @@ from bot.conversation.interruptions import Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.parsing.labels import read_ending, read_trip
-from bot.views import general
 from bot.views import trips as view
 from domain.model import limits
 from domain.model.groups import Trip
@@ -44,9 +43,7 @@ async def show_travellers(turn: Turn, trip_id: int, page: int) -> None:
 async def choose_traveller(turn: Turn, trip_id: int, member_id: int, comes: int, page: int) -> None:
     """The button says what it sets, so a double tap does not flip it back."""
     running = _running(turn, trip_id)
-    if member_id not in turn.work.roster:
-        raise Rejected(general.button_is_dead(turn.words))
-    tapped = {turn.work.roster.successor(member_id).id}
+    tapped = {turn.tapped_member(member_id).id}
     at_home = running.stays_home - tapped if comes else running.stays_home | tapped
     await trips.leave_at_home(turn.work, running, at_home)
     turn.show(view.card(turn.words, turn.group, page))

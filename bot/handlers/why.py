@@ -5,7 +5,6 @@ from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.handlers.payment_terms import other_party
 from bot.parsing.payment import read_payment
-from bot.views import general
 from bot.views import why as view
 from domain.service import balances, plans
 
@@ -21,9 +20,7 @@ async def why(turn: Turn) -> None:
 
 @routes.tap("why")
 async def turn_page(turn: Turn, member_id: int, page: int) -> None:
-    if member_id not in turn.work.roster:
-        raise Rejected(general.button_is_dead(turn.words))
-    member_id = turn.work.roster.successor(member_id).id
+    member_id = turn.tapped_member(member_id).id
     breakdown = await balances.breakdown(turn.work, member_id)
     if not breakdown:
         # A refusal is rolled back, so a mistyped @username leaves no member behind.

@@ -78,6 +78,15 @@ class Roster:
         member = self[member_id]
         return member if member.merged_into is None else self.successor(member.merged_into)
 
+    def ids_of(self, member_id: int) -> list[int]:
+        """The member's id, and those of the guests that they turned out to be."""
+        same_id = self.successor(member_id).id
+        return [each for each in self._by_id if self.successor(each).id == same_id]
+
+    def is_among(self, member_id: int | None, member_ids: Iterable[int | None]) -> bool:
+        """As themselves, or as a guest that they turned out to be."""
+        return any(each and self.successor(each).id == member_id for each in member_ids)
+
     def with_user_id(self, user_id: int) -> Member | None:
         return next((member for member in self if member.user_id == user_id), None)
 

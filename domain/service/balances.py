@@ -21,9 +21,7 @@ async def is_all_quits(work: Work) -> bool:
 
 async def breakdown(work: Work, member_id: int) -> Breakdown:
     """A merged guest's history counts as the member's own, so the merge itself cancels out."""
-    roster = work.roster
-    same_person = [m.id for m in roster.with_merged if roster.successor(m.id).id == member_id]
-    return await breakdowns.of_members(work, same_person)
+    return await breakdowns.of_members(work, work.roster.ids_of(member_id))
 
 
 async def set_overpay_limit(work: Work, member_ids: Collection[int], limit: Money) -> None:

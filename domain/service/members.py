@@ -1,5 +1,6 @@
 """Who is in a group: recognising people, joining, leaving and guests."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from fractions import Fraction
 
@@ -50,6 +51,10 @@ async def identify(work: Work, person: Person) -> Member:
     if len(person.name) > limits.NAME_CHARACTERS:
         raise NameTooLong
     return _same_as(work, person) or await _create(work, person)
+
+
+async def ids_of(work: Work, people: Iterable[Person]) -> tuple[int, ...]:
+    return tuple([(await identify(work, person)).id for person in people])
 
 
 async def enrol(work: Work, person: Person) -> Member:

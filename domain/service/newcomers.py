@@ -49,8 +49,4 @@ async def catch_up(
 def has_missed(roster: Roster, member: Member, expense: Expense) -> bool:
     split = expense.terms.split
     named = (*(portion.who for portion in split.sharers), *split.excluded)
-    return (
-        split.everyone
-        and not expense.void
-        and all(roster.successor(each).id != member.id for each in named)
-    )
+    return split.everyone and not expense.void and not roster.is_among(member.id, named)

@@ -54,7 +54,7 @@ async def answer(work: Work, act: Act, expense: Expense, member_id: int, *, agre
 
 
 def _is_payer(work: Work, act: Act, expense: Expense) -> bool:
-    return any(work.roster.successor(payer).id == act.actor_id for payer in expense.division.paid)
+    return work.roster.is_among(act.actor_id, expense.division.paid)
 
 
 async def _take_out(work: Work, act: Act, number: int, member_id: int) -> None:

@@ -36,7 +36,7 @@ async def reweighed(
 async def outdated(work: Work, member_id: int) -> list[Expense]:
     """The expenses that count other days for the member than their absences now leave."""
     member_id = work.roster.successor(member_id).id
-    same = [m.id for m in work.roster.with_merged if member_id in (m.id, m.merged_into)]
+    same = work.roster.ids_of(member_id)
     away = (await absences.during(work, _ALL_TIME)).get(member_id, ())
     return [
         expense

@@ -92,9 +92,9 @@ async def payments_beside(
             ~exists().where(reversal.c.reverses_id == entries.c.id),
         )
     )
-    for ids in (_aliases(roster, each) for each in search.member_ids):
+    for ids in map(roster.ids_of, search.member_ids):
         found = found.where(or_(paid.c.member_id.in_(ids), got.c.member_id.in_(ids)))
-    for ids in (_aliases(roster, each) for each in search.payer_ids):
+    for ids in map(roster.ids_of, search.payer_ids):
         found = found.where(paid.c.member_id.in_(ids))
     if period := search.period:
         found = found.where(entries.c.happened_on.between(period.first, period.last))
@@ -117,7 +117,7 @@ def _beside(
 
 def _matches(roster: Roster, search: Search) -> Iterator[ColumnElement[bool]]:
     def among(parts: ColumnElement[Any], member_id: int) -> ColumnElement[bool]:
-        return parts.bool_op("?|")(array([str(each) for each in _aliases(roster, member_id)]))
+        return parts.bool_op("?|")(array([str(each) for each in roster.ids_of(member_id)]))
 
     for word in search.words:
         yield _title_has(word)
@@ -131,12 +131,6 @@ def _matches(roster: Roster, search: Search) -> Iterator[ColumnElement[bool]]:
         yield expenses.c.day.between(search.period.first, search.period.last)
     if search.trip_name:
         yield or_(expenses.c.trip_id == search.trip_id, _title_has(search.trip_name))
-
-
-def _aliases(roster: Roster, member_id: int) -> list[int]:
-    """Old rows still name the guests that a member turned out to be."""
-    member = roster.successor(member_id)
-    return [each.id for each in roster.with_merged if roster.successor(each.id) == member]
 
 
 def _title_has(word: str) -> ColumnElement[bool]:
