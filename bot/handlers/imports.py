@@ -12,6 +12,8 @@ from bot.conversation.long_work import take_a_lane
 from bot.conversation.progress import ProgressCard
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
+from bot.parsing.labels import is_just
+from bot.parsing.vocabulary import Term
 from bot.views import general, import_people
 from bot.views import imports as view
 from bot.views.refusals import files as wording
@@ -40,7 +42,7 @@ _QUICK_ROWS = 1000
 async def preview(turn: Turn) -> None:
     said = turn.said
     file = said.file or (said.replied and said.replied.file)
-    if not file and said.typed.text.lower() == "undo":
+    if not file and is_just(said.typed.text, turn.context, Term.UNDO):
         latest = await previews.latest_done(turn.work)
         return turn.reply(_card(turn, latest) if latest else view.nothing_to_undo(turn.words))
     if not file:

@@ -3,22 +3,22 @@
 from bot.conversation.interruptions import Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
+from bot.parsing.labels import is_just
+from bot.parsing.vocabulary import Term
 from bot.views import general
 from bot.views import preferences as view
 from domain.model.preferences import SNOOZE, Preferences
 from domain.service import preferences
 
-_SWITCH = {"on": "auto", "yes": "auto", "off": "ask", "no": "ask"}
-
 
 @routes.command("autoconfirm")
 async def autoconfirm(turn: Turn) -> None:
-    typed = turn.said.typed.text.lower().rstrip(".!")
+    typed = turn.said.typed.text.rstrip(".!")
     if not typed:
         return await show_menu(turn)
-    if typed not in _SWITCH:
+    if not is_just(typed, turn.context, Term.YES, Term.NO):
         raise Rejected(view.on_or_off(turn.words))
-    chosen = await _choose(turn, _SWITCH[typed])
+    chosen = await _choose(turn, "auto" if is_just(typed, turn.context, Term.YES) else "ask")
     return turn.reply(view.autoconfirm(turn.words, turn.names(turn.me.id), chosen))
 
 

@@ -47,6 +47,11 @@ async def offer_languages(turn: Turn) -> None:
     turn.show(view.languages(turn.words))
 
 
+@routes.tap("other_language")
+async def offer_languages_below_welcome(turn: Turn) -> None:
+    turn.reply(view.languages(turn.words))
+
+
 @routes.tap("language")
 async def pick_language(turn: Turn, language: str) -> None:
     if language not in LANGUAGES:

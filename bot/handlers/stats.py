@@ -9,6 +9,8 @@ from bot.conversation.turn import Turn
 from bot.delivery.letters import Attachment
 from bot.parsing.categories import CATEGORIES, category_of_tag
 from bot.parsing.dates import read_span
+from bot.parsing.labels import is_just
+from bot.parsing.vocabulary import Term
 from bot.views import stats as view
 from bot.views.chart import Chart, draw_in
 from domain.model.groups import Trip
@@ -54,7 +56,7 @@ async def _asked(turn: Turn) -> tuple[Period | None, Trip | None, str | None]:
         raise Rejected(view.usage(turn.words))
     if not rest:
         return None, None, category
-    names = [rest, rest[1:]] if rest[0].lower() == "trip" else [rest]
+    names = [rest, rest[1:]] if is_just(rest[0], turn.context, Term.TRIP) else [rest]
     for name in names:
         if trip := await spending.trip_named(turn.work, " ".join(name)):
             return None, trip, category

@@ -59,6 +59,13 @@ class IsThousands(Ambiguous):
     fractional: Decimal
 
 
+class IsMultiplied(Ambiguous):
+    """`20 lucas` is `multiplied`, or `plain` and the start of a title."""
+
+    plain: Decimal
+    multiplied: Decimal
+
+
 class IsOneAmount(Ambiguous):
     """`30 100` and `12 - 300` are one amount, or an amount beside a part of the title."""
 
@@ -106,6 +113,14 @@ class IsSharer(Ambiguous):
     """In `gift for Ana`, Ana owes for the gift or is only part of its title."""
 
     name: str
+
+
+class IsForEveryone(Ambiguous):
+    """`split 3 ways` in a group of four. Any other answer takes names, so it takes an edit."""
+
+    @property
+    def answers(self) -> list[str]:
+        return [YES]
 
 
 class IsItem(Ambiguous):

@@ -63,7 +63,7 @@ def read_bill(typed: Typed, context: Context) -> BillReading:
         raise TooManyItems
     if len(lines) < 2:
         raise NoItems
-    context, first = _with_named_currency(lines[0], context)
+    context, first = _with_named_currency(lines[0], replace(context, sharers_tap=True))
     heading = _heading(first, context)
 
     priced: list[ExpenseReading] = []

@@ -180,7 +180,7 @@ def _in_each_year(parts: Parts, today: date) -> Iterator[Period]:
 
 def _named_span(line: Line) -> Period | None:
     """`last month`, or `el mes pasado`."""
-    start = line.skip(Term.ON, 0) if line.after(Term.ON, 0) == 1 else 0
+    start = int(1 in (line.after(Term.ON, 0), line.after(Term.FOR, 0)))
     today = line.context.today
     for which, step in _STEPS.items():
         for unit in (Term.WEEK, Term.MONTH, Term.YEAR):

@@ -68,6 +68,13 @@ class Directory:
         question = WhichMember(self._line.quote(named.start, named.end), named.members, place)
         return [self._context.roster[int(question.answer(self._context))]]
 
+    def is_declined(self, at: int) -> bool:
+        """Whether a name here has a case ending: `заплатил Ане` is "paid to Аня"."""
+        key = self._line[at].key
+        members = self._names.by_words.get((key,), ())
+        is_whole = any(key in words_of(member.name) for member in members)
+        return bool(members) and not is_whole and not key.isascii()
+
     def stranger(self, start: int, end: int) -> Person | None:
         """Asks about a name that nobody has. None if it turns out to be part of the title."""
         name = self._line.quote(start, end)

@@ -2,11 +2,13 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 
-from bot.parsing.ambiguities import IsSharer, UnknownName, WhichAmount
+from bot.parsing.ambiguities import IsForEveryone, IsSharer, UnknownName, WhichAmount
 from bot.parsing.expense_amount import take_total
 from bot.parsing.expense_dates import ExpenseDates
 from bot.parsing.expense_split import Split
+from bot.parsing.headcounts import find_headcount
 from bot.parsing.line import Line
 from bot.parsing.lists import Lists
 from bot.parsing.readings import ExpenseReading
@@ -109,6 +111,8 @@ def _read_line(line: Line, *, needs_amount: bool) -> ExpenseReading:
             lists.passed(at)
             if (passed := passed + 1) > _MOST_LOOSE_TOKENS:
                 raise TitleTooLong
+    if headcount := find_headcount(line, needs_amount=needs_amount):
+        dates.described.update(range(headcount.start, headcount.end))
     dates.take_unmarked(needs_amount=needs_amount)
     total = take_total(line, dates.described, lists.name_ends)
     if total is None and needs_amount:
@@ -120,7 +124,17 @@ def _read_line(line: Line, *, needs_amount: bool) -> ExpenseReading:
     reading = ExpenseReading(
         amount, original, title, day=dates.day, period=dates.period, category=category
     )
-    return split.added_to(reading, line.context) if split else reading
+    reading = split.added_to(reading, line.context) if split else reading
+    if headcount and _leaves_open_who_shares(reading, headcount.heads, line.context):
+        IsForEveryone(line.quote(headcount.start, headcount.end)).answer(line.context)
+        return replace(reading, everyone=True)
+    return reading
+
+
+def _leaves_open_who_shares(reading: ExpenseReading, heads: int, context: Context) -> bool:
+    if context.sharers_tap or reading.sharers or reading.everyone:
+        return False
+    return heads != len({*context.roster.active, context.me})
 
 
 def _take_category(line: Line, at: int) -> str:
@@ -131,11 +145,17 @@ def _take_category(line: Line, at: int) -> str:
     return category
 
 
+def _joins(line: Line, at: int, following: int) -> bool:
+    """A capital keeps the `De` of `30 De Beers`."""
+    is_link = line.after(Term.SPENT_ON, at) == following and line.quote(at, at + 1).islower()
+    return is_link or line.after(Term.FOR, at) == following
+
+
 def _title(line: Line) -> str:
     """What nothing else took, as it was typed."""
     left = line.untaken()
     # The `for` of `30 for pizza` only joined the title to the amount.
-    if len(left) > 1 and left[0] > 0 and line.after(Term.FOR, left[0]) == left[1]:
+    if len(left) > 1 and left[0] > 0 and _joins(line, left[0], left[1]):
         left = left[1:]
     runs: list[list[int]] = []
     for at in left:

@@ -6,6 +6,7 @@ from bot.parsing.ambiguities import YES, IsRefund, WhichAmount
 from bot.parsing.amounts import Amount, scan_amount
 from bot.parsing.currencies import is_meant, scan_sign
 from bot.parsing.line import Line
+from bot.parsing.slang import with_slang
 from bot.parsing.tokens import Kind
 from bot.parsing.unreadable import (
     AmountPerHead,
@@ -68,7 +69,9 @@ def take_total(line: Line, described: set[int], name_ends: set[int]) -> Total | 
             raise _unmarked(line, other)
     if _is_tail_of_sum(line, total.start):
         raise BadNumber(line.quote(total.start - 1, total.end))
-    if line.after(Term.EACH, total.end):
+    if not total.charged:
+        total = Total(with_slang(line, total.first))
+    if _is_per_head(line, total):
         raise AmountPerHead
     line.take(total.start, total.end)
 
@@ -122,6 +125,18 @@ def _may_be_title(line: Line, priced: Total, candidates: list[Total]) -> bool:
         sign.may_be_text or (sign.typed.isalpha() and len(sign.typed) > 3 and not is_last)
         for sign in priced.first.signs
     )
+
+
+def _is_per_head(line: Line, total: Total) -> bool:
+    """`10 each`, `по 10` or `10 tickets each`, but not `30 beers, two each` or `each week`."""
+    if line.after(Term.EACH, total.end) or line.after(Term.APIECE, total.start - 1):
+        return True
+    for at in line.untaken():
+        if end := line.after(Term.EACH, at):
+            is_counted = line[at - 1].kind is Kind.NUMBER or line.after(Term.NUMBER_WORD, at - 1)
+            if not is_counted and line[end].kind is not Kind.WORD:
+                return True
+    return False
 
 
 def _is_tail_of_sum(line: Line, at: int) -> bool:

@@ -25,10 +25,15 @@ _SCALES = {
     keys_of(word)[0]: scale
     for scale, words in {
         Fraction(1, 100): "cent cents ¢ céntimos centavos копеек коп",
-        Fraction(10**3): "k к thousand mil тыс тысяча тысячи тысяч 千",
+        Fraction(10**2): "hundred сотня сотни сотен",
+        Fraction(500): "пятихатка пятихатки пятихаток",
+        Fraction(10**3): "k к thousand mil тыс тысяча тысячи тысячу тысяч тыща тыщи тыщ косарь "
+        "косаря косарей 千",
         Fraction(10**4): "万",
         Fraction(10**5): "lakh lakhs",
-        Fraction(10**6): "million millón millones milhão milhões млн миллион миллиона миллионов",
+        Fraction(10**6): "million millions millón millones milhão milhões млн миллион миллиона "
+        "миллионов кк лям ляма лямов",
+        Fraction(10**7): "crore crores",
     }.items()
     for word in words.split()
 }

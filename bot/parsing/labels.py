@@ -14,6 +14,8 @@ from domain.model import limits
 from domain.model.money import Currency
 from domain.model.text import folded, one_line
 
+_IN_EXPENSES = set(Term) - {Term.TRIP, Term.UNDO, Term.YES, Term.NO}
+
 
 def read_trip(text: str, context: Context) -> tuple[str, Currency | None]:
     """A name with a currency at either end, or in capitals. A lone currency is also the name."""
@@ -70,7 +72,7 @@ def read_team_name(word: str, context: Context) -> str | None:
     is_one_word = all(key.isalnum() or key in ("-", "_") for key in keys) and keys[-1].isalnum()
     is_taken = (
         keys in names_in(context.roster).by_words
-        or is_just(line.typed.text, context, *Term)
+        or is_just(line.typed.text, context, *_IN_EXPENSES)
         or scan_sign(line, 0)
         or scan_sketch(line, 0)
     )

@@ -7,6 +7,7 @@ from bot.parsing.ambiguities import YES, IsSharer
 from bot.parsing.currencies import scan_sign
 from bot.parsing.directory import Directory
 from bot.parsing.expense_dates import ExpenseDates
+from bot.parsing.headcounts import scan_headcount
 from bot.parsing.line import Line
 from bot.parsing.parts import Part, scan_part
 from bot.parsing.strangers import Strangers
@@ -24,6 +25,7 @@ class Role(Enum):
 
 _KEYWORDS = {
     Term.PAID_BY: Role.BY,
+    Term.PAYER: Role.BY,
     Term.EXCEPT: Role.EXCEPT,
     Term.WITH: Role.WITH,
     Term.FOR: Role.FOR,
@@ -81,6 +83,8 @@ class Lists:
         if line.after(Term.ME, at) == start:
             start = at  # `conmigo` is both the keyword and the first name
         first = self._directory.after_separators(start + (line[start].key == ":"))
+        if keyword in (Term.PAID_BY, Term.PAYER) and self._directory.is_declined(first):
+            return False
         people = PeopleList(role)
         if named := self._directory.scan(first):
             is_lone_name = named.is_name and not strangers.is_listed(named.end)
@@ -208,13 +212,16 @@ class Lists:
         """Whether a `paid` here is about the name before it, unlike `@cleo paid by Ben`."""
         line = self._line
         paid, paid_by = line.after(Term.PAID, at), line.after(Term.PAID_BY, at)
-        # Russian has one word for both, so only what follows it can tell.
-        return paid > paid_by or (paid == paid_by != 0 and not self._directory.scan(paid))
+        if not paid or paid_by > paid:
+            return False
+        # Some languages have one word for both, so only what follows it can tell.
+        payer = max(paid_by, line.after(Term.PAYER, at))
+        return payer < paid or not self._directory.scan(payer) or self._directory.is_declined(payer)
 
     def _is_all(self, people: PeopleList, at: int) -> bool:
         """Not the `all` of `pass for all zones`."""
         end = self._line.after(Term.ALL, at)
-        if not end or people.role not in (Role.WITH, Role.FOR):
+        if not end or people.role not in (Role.WITH, Role.FOR) or scan_headcount(self._line, at):
             return False
         word_end = self._strangers.scan(end) if self._title_seen else 0
         return not word_end or self._strangers.is_listed(word_end)

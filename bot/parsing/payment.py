@@ -7,6 +7,7 @@ from bot.parsing.currencies import Sign, currency_of, scan_sign
 from bot.parsing.directory import Directory, Named
 from bot.parsing.figures import Figure
 from bot.parsing.line import Line
+from bot.parsing.slang import with_slang
 from bot.parsing.tokens import Kind
 from bot.parsing.typed import Context, Typed
 from bot.parsing.unreadable import BadNumber, NoteTooLong, SecondAmount, SecondPerson, UnknownPerson
@@ -74,6 +75,8 @@ class _Payment:
         if amount := scan_amount(line, at, alone=True):
             if self._amount:
                 raise SecondAmount
+            if not self._directory.scan(amount.end):
+                amount = with_slang(line, amount)
             self._amount = amount
             self._signs += amount.signs
             return amount.end

@@ -10,7 +10,7 @@ from bot.parsing.tokens import Kind
 from bot.parsing.vocabulary import Term
 
 _MOST_WORDS = 3
-_KEYWORDS = (Term.WITH, Term.FOR, Term.EXCEPT, Term.BY, Term.PAID_BY)
+_KEYWORDS = (Term.WITH, Term.FOR, Term.EXCEPT, Term.BY, Term.PAID_BY, Term.PAYER)
 _GRAMMAR = (
     *_KEYWORDS, Term.BUT, Term.PAID, Term.I_PAID, Term.ALL, Term.AND, Term.EACH, Term.FILLER,
     Term.TOMORROW,
@@ -47,6 +47,10 @@ class Strangers:
         """`by Gus` and `for gus and @ben` may; `with cheese` and `for Mom` are titles."""
         if keyword is Term.PAID_BY or self._has_part(end):
             return True
+        if keyword is Term.PAYER:
+            # `pagou Gus` and `оплата: Gus`, but not `оплата Netflix`.
+            is_led = self._line[start - 1].key == ":" or self._line.after(Term.PAID, start - 1)
+            return bool(is_led) and self.is_capitalised(start)
         seldom_in_titles = keyword in (Term.WITH, Term.EXCEPT)
         is_followed = self._directory.scan_next(end) is not None
         if self.is_capitalised(start):

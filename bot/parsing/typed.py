@@ -64,3 +64,5 @@ class Context:
     group_currency: Currency | None = None
     # People mention the bot to get its attention, and that names nobody.
     bot_username: str = ""
+    # On an itemised bill, naming nobody does not mean everyone.
+    sharers_tap: bool = False

@@ -19,11 +19,14 @@ class Term(Enum):
     BY = auto()
     PAID = auto()
     PAID_BY = auto()
+    PAYER = auto()  # means PAID_BY, but only before a member, since titles have it too
     I_PAID = auto()
     ME = auto()
     ALL = auto()
     AND = auto()
     EACH = auto()
+    APIECE = auto()  # means EACH, before the amount
+    SPENT_ON = auto()  # joins the amount to the title
     NUMBER_WORD = auto()
     FILLER = auto()  # a small word that is nobody's name
     ON = auto()
@@ -53,6 +56,10 @@ class Term(Enum):
     RESUME = auto()
     STOP = auto()
     CLEAR = auto()
+    TRIP = auto()
+    UNDO = auto()
+    YES = auto()
+    NO = auto()
 
 
 _PHRASES = {
@@ -62,13 +69,15 @@ _PHRASES = {
         Term.EXCEPT: "except, except for, without, excluding, w/o, but not, not for",
         Term.BUT: "but, minus",
         Term.BY: "by",
-        Term.PAID: "paid, payed, has paid, spent",
+        Term.PAID: "paid, payed, has paid, spent, pays, is paying",
         Term.PAID_BY: "paid by, payed by, paid for by",
+        Term.PAYER: "payer, paid:",
         Term.I_PAID: "i paid, i spent, i've paid",
         Term.ME: "me, myself, i",
         Term.ALL: "all, everyone, everybody, all of us, us all, everyone else, the rest",
         Term.AND: "and, and also, &, +, plus",
         Term.EACH: "each, per person, per head, a head, apiece, pp",
+        Term.SPENT_ON: "on",
         Term.FILLER: "the, a, an, to, from, at, in, on, of, for, by, with, my, our, his, her, "
         "their, back, after, before, via, it, is, was, we, too, also, only, please, pls, thanks, "
         "or, again, equally, just, now, already, sent, cash, card, credit, bank, transfer, paypal, "
@@ -102,20 +111,26 @@ _PHRASES = {
         Term.RESUME: "resume, unpause",
         Term.STOP: "stop, end, over, off, finish, done, close",
         Term.CLEAR: "clear, off, cancel, delete, remove",
+        Term.TRIP: "trip",
+        Term.UNDO: "undo",
+        Term.YES: "on, yes",
+        Term.NO: "off, no",
     },
     "es": {
         Term.WITH: "con, conmigo, a medias con, compartido con, compartida con",
         Term.FOR: "para, solo para, entre",
         Term.EXCEPT: "excepto, menos, salvo, sin, todos menos, todos excepto",
         Term.BY: "por",
-        Term.PAID: "pagó, pagaron, pagamos, ha pagado, gastó",
+        Term.PAID: "pagó, pagaron, pagamos, ha pagado, gastó, paga, pagan, puso",
         Term.PAID_BY: "pagado por, pagada por, pagó, lo pagó, la pagó, los pagó, las pagó, pagaron",
+        Term.PAYER: "paga, pagan, lo paga, la paga, ha pagado, puso, pagador, pagadora",
         Term.I_PAID: "pagué, yo pagué, pagué yo, lo pagué, la pagué, lo pagué yo, la pagué yo, "
         "he pagado, gasté",
         Term.ME: "yo, mí, conmigo",
         Term.ALL: "todos, todas, nosotros, nosotras, todos nosotros, los demás, el resto",
         Term.AND: "y, e, y para",
         Term.EACH: "cada uno, cada una, por persona, por cabeza, c/u",
+        Term.SPENT_ON: "de, en, por",
         Term.FILLER: "el, la, los, las, un, una, al, de, del, en, por, para, con, su, le, gracias, "
         "efectivo, tarjeta, bizum",
         Term.NUMBER_WORD: "mitad, parte, dos, tres, cinco, diez, veinte, cincuenta, cien, mil",
@@ -146,20 +161,27 @@ _PHRASES = {
         Term.RESUME: "reanudar",
         Term.STOP: "parar, detener, terminar, fin",
         Term.CLEAR: "borrar, cancelar, eliminar",
+        Term.TRIP: "viaje",
+        Term.UNDO: "deshacer",
+        Term.YES: "sí, activar",
+        Term.NO: "desactivar",
     },
     "ru": {
-        Term.WITH: "с, со, вместе с",
+        Term.WITH: "с, со, вместе с, пополам с, пополам со",
         Term.FOR: "для, за, на, только для, между",
         Term.EXCEPT: "кроме, без",
+        Term.BY: "оплачено, за счёт",
         Term.PAID: "платил, платила, платили, заплатил, заплатила, заплатили, оплатил, оплатила, "
-        "оплатили, потратил, потратила",
+        "оплатили, потратил, потратила, потратили, платит, платят, оплачивает",
         Term.PAID_BY: "платил, платила, платили, заплатил, заплатила, заплатили, оплатил, "
-        "оплатила, оплатили",
+        "оплатила, оплатили, платит, платят, оплачивает, плательщик",
+        Term.PAYER: "оплата, потратил, потратила, потратили",
         Term.I_PAID: "я платил, я платила, я заплатил, я заплатила, я оплатил, я оплатила",
         Term.ME: "я, меня, мне, мной, себя",
         Term.ALL: "все, всех, всем, всеми, остальные, остальных",
         Term.AND: "и",
         Term.EACH: "с каждого, каждому, на каждого, с человека, на человека",
+        Term.APIECE: "по",
         Term.FILLER: "в, во, на, от, до, из, к, у, по, за, для, с, спасибо, наличными",
         Term.NUMBER_WORD: "половину, часть, пять, десять, двадцать, сто, двести, пятьсот, тысячу",
         Term.ON: "в, во",
@@ -172,9 +194,9 @@ _PHRASES = {
         Term.TOMORROW: "завтра",
         Term.DAYS: "день, дня, дней",
         Term.AGO: "назад",
-        Term.LAST: "прошлый, прошлая, прошлую, прошлое, прошлом",
+        Term.LAST: "прошлый, прошлая, прошлую, прошлое, прошлом, прошлой",
         Term.THIS: "этот, эта, эту, это, этом, этой",
-        Term.NEXT: "следующий, следующая, следующую, следующее, следующем",
+        Term.NEXT: "следующий, следующая, следующую, следующее, следующем, следующей",
         Term.WEEK: "неделя, неделю, неделе",
         Term.MONTH: "месяц, месяце",
         Term.YEAR: "год, года, году, г, г.",
@@ -188,19 +210,26 @@ _PHRASES = {
         Term.RESUME: "продолжить, возобновить",
         Term.STOP: "стоп, остановить, завершить, конец",
         Term.CLEAR: "отмена, отменить, удалить",
+        Term.TRIP: "поездка, поездку",
+        Term.UNDO: "отмена, отменить",
+        Term.YES: "да, вкл, включить",
+        Term.NO: "нет, выкл, выключить, отключить",
     },
     "pt_BR": {
         Term.WITH: "com, comigo, com o, com a",
         Term.FOR: "para, pra, pro, para o, para a, só para, entre",
         Term.EXCEPT: "exceto, menos, sem, exceto o, exceto a, menos o, menos a, sem o, sem a",
         Term.BY: "por, pelo, pela",
-        Term.PAID: "pagou, pagaram, pagamos, gastou",
-        Term.PAID_BY: "pago por, paga por, pago pelo, pago pela",
+        Term.PAID: "pagou, pagaram, pagamos, gastou, paga, pagam",
+        Term.PAID_BY: "pago por, paga por, pago pelo, pago pela, paga pelo, paga pela",
+        Term.PAYER: "pagou, pagaram, paga, pagam, quem pagou, quem pagou foi, quem pagou foi o, "
+        "quem pagou foi a, quem paga, pagador, pagadora",
         Term.I_PAID: "paguei, eu paguei, gastei",
         Term.ME: "eu, mim, comigo",
         Term.ALL: "todos, todas, todo mundo, o resto",
         Term.AND: "e, e o, e a",
-        Term.EACH: "cada, por pessoa, por cabeça",
+        Term.EACH: "cada, cada um, cada uma, por pessoa, por cabeça",
+        Term.SPENT_ON: "de, do, da, em, no, na, por, pelo, pela",
         Term.FILLER: "o, os, as, um, uma, ao, de, do, da, em, no, na, por, para, pra, pro, com, "
         "meu, minha, obrigado, obrigada, pix, dinheiro, cartão",
         Term.NUMBER_WORD: "metade, parte, dois, três, cinco, dez, vinte, cinquenta, cem, mil",
@@ -231,6 +260,10 @@ _PHRASES = {
         Term.RESUME: "retomar",
         Term.STOP: "parar, encerrar, terminar, fim",
         Term.CLEAR: "apagar, cancelar, excluir",
+        Term.TRIP: "viagem",
+        Term.UNDO: "desfazer",
+        Term.YES: "sim, ligar, ativar",
+        Term.NO: "não, desligar, desativar",
     },
 }
 

@@ -10,7 +10,9 @@ from bot.parsing.ambiguities import (
     NO,
     YES,
     Ambiguous,
+    IsForEveryone,
     IsItem,
+    IsMultiplied,
     IsOneAmount,
     IsRefund,
     IsSharer,
@@ -49,6 +51,9 @@ def _worded(_: Words, ambiguity: Ambiguous, typed: str) -> tuple[Markup, dict[st
             short = fractional.normalize()
             exact = _.number(short) if short == round(short, 2) else about
             return _("How much is {typed}?", typed=typed), {YES: str(grouped), NO: exact}
+        case IsMultiplied(plain=bare, multiplied=multiplied):
+            labels = {YES: _.number(multiplied), NO: _.number(bare)}
+            return _("How much is {typed}?", typed=typed), labels
         case IsOneAmount():
             return _("Is “{typed}” all one amount?", typed=typed), {
                 YES: _("Yes, one amount: {typed}", typed=typed),
@@ -72,6 +77,13 @@ def _worded(_: Words, ambiguity: Ambiguous, typed: str) -> tuple[Markup, dict[st
             name = shortened(name, _QUOTE_CHARACTERS)
             text = _("In “{typed}”, is {name} to pay for it?", typed=typed, name=name)
             return text, {YES: _("Yes, charge {name}", name=name), NO: _("No, just the title")}
+        case IsForEveryone():
+            text = _(
+                "“{typed}” doesn’t tell me who shares. Name them, like "
+                "<code>/add 30 taxi with @ben</code>, or is it for everyone?",
+                typed=typed,
+            )
+            return text, {YES: _("Everyone")}
         case IsItem():
             text = _("Is “{typed}” an item on the bill?", typed=typed)
             return text, {YES: _("Yes, an item"), NO: _("No, its title")}

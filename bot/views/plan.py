@@ -27,7 +27,7 @@ def plan(
     _: Words, group: Group, balances: Balances, to_pay: Plan, page: int, pay_url: str | None
 ) -> Screen:
     who, payments = Names(group.roster), _payments(to_pay)
-    body = [payment(_, who, line, amount) for line, amount in payments]
+    body = [_payment(_, who, line, amount) for line, amount in payments]
     body += _reported(_, group, balances)
     pages = in_rows(body, LINES_A_PAGE) or [[]]
     page = max(0, min(page, len(pages) - 1))
@@ -63,7 +63,7 @@ def plan(
     return Screen(lines(heading, *pages[page], place, "", footer), [*rows, last_row])
 
 
-def payment(_: Words, who: Names, line: Line, amount: Money) -> Markup:
+def _payment(_: Words, who: Names, line: Line, amount: Money) -> Markup:
     return _(
         "{payer} pays {recipient} <b>{amount}</b>",
         payer=who(line.payer),

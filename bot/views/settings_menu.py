@@ -1,11 +1,10 @@
 """The menu of a group's settings."""
 
-from babel import Locale
 from markupsafe import Markup
 
 from bot.views.screen import Row, Screen, button, in_rows, lines
 from bot.views.welcome import COMMON_CURRENCIES
-from bot.views.words import LANGUAGES, Words
+from bot.views.words import LANGUAGES, Words, language_name
 from domain.model.groups import Group
 from domain.model.reminders import EVENING, MORNING
 
@@ -46,11 +45,6 @@ def languages(_: Words) -> Screen:
 
 def language_set(_: Words) -> Markup:
     return _("I now speak {language} here.", language=language_name(_.language))
-
-
-def language_name(code: str) -> str:
-    """In that language itself."""
-    return (Locale.parse(code).language_name or code).capitalize()
 
 
 def _quiet_hours(_: Words, group: Group) -> Markup:

@@ -5,7 +5,7 @@ from telegram import InlineKeyboardButton
 
 from bot.views.people import Names
 from bot.views.screen import Screen, button, in_rows, lines
-from bot.views.words import Words
+from bot.views.words import LANGUAGES, Words, language_name
 from domain.model.groups import Group
 
 COMMON_CURRENCIES = ("EUR", "USD", "GBP", "INR", "BRL", "RUB", "CAD", "AUD")
@@ -32,7 +32,10 @@ def card(_: Words, group: Group, hard_of_hearing: str | None = None) -> Screen:
         *(["", _privacy_hint(_, hard_of_hearing)] if hard_of_hearing else []),
     )
     choose_currency = [] if group.currency else currency_buttons()
-    return Screen(text, [[button(_("🙋 I'm in"), "join")], *choose_currency])
+    # Each in its own words, for whoever cannot read this card.
+    others = " · ".join(language_name(code) for code in LANGUAGES if code != _.language)
+    choose_language = [button(f"🗣 {others}", "other_language")]
+    return Screen(text, [[button(_("🙋 I'm in"), "join")], *choose_currency, choose_language])
 
 
 def currency_buttons() -> list[list[InlineKeyboardButton]]:

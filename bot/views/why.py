@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from bot.views.paging import paged
 from bot.views.people import Names
-from bot.views.plan import Plan, payment, payments_of
+from bot.views.plan import Plan, payments_of
 from bot.views.screen import Screen
 from bot.views.words import Words
 from domain.model.balances import Balances
@@ -90,7 +90,10 @@ def _way_to_zero(
     ]
     left_minor = balances.positions[currency][member_id].net_after_holds_minor
     for line, amount in payments_of({currency: plan.get(currency, ())}, member_id):
-        steps.append(Markup("→ ") + payment(_, who, line, amount))
+        facts = {"payer": who(line.payer), "recipient": who(line.recipient)}
+        steps.append(
+            _("→ {payer} pays {recipient} <b>{amount}</b>", amount=_.money(amount), **facts)
+        )
         left_minor += line.minor if line.payer == member_id else -line.minor
     if left_minor:
         rest = _.money(Money(abs(left_minor), currency))

@@ -71,6 +71,11 @@ class Words:
         return Markup(format_list([escape(item) for item in items], locale=self._date_locale))
 
 
+def language_name(code: str) -> str:
+    """In that language itself."""
+    return (Locale.parse(code).language_name or code).capitalize()
+
+
 def language_for(telegram_code: str | None) -> str:
     """The nearest language that the bot speaks, for a code such as `pt-br`."""
     base = (telegram_code or "").partition("-")[0].lower()

@@ -37,7 +37,7 @@ def _split_off(_: Words, refusal: splits.SplitOff) -> Markup:
             if is_short
             else _("What was paid comes to {gap} more than {total}.", **facts)
         )
-        return Markup("{} {}").format(problem, _("Try <code>/add 30 villa by me=20 @ana=10</code>"))
+        return Markup("{} {}").format(problem, _("Try <code>/add 30 villa by me=20 @ben=10</code>"))
     problem = (
         _("The shares do not come to {total}: {gap} is missing.", **facts)
         if is_short
