@@ -14,8 +14,9 @@ from bot.parsing.vocabulary import Term
 from bot.views import absences as view
 from bot.views.screen import Screen
 from domain.model.periods import Period
-from domain.service import sharing
-from domain.store import absences
+from domain.service import absences, sharing
+from domain.service.absences import Withdrawn
+from domain.store.absences import during
 
 # Long enough for the quarter's bill that has yet to come.
 LISTED_FOR = timedelta(days=120)
@@ -25,7 +26,7 @@ LISTED_FOR = timedelta(days=120)
 async def away(turn: Turn) -> None:
     work = turn.work
     if not turn.said.typed.text:
-        known = await absences.during(work, Period(work.today - LISTED_FOR, date.max))
+        known = await during(work, Period(work.today - LISTED_FOR, date.max))
         raise Prompt(view.list_and_ask(turn.words, turn.names, known, work.today))
     people, rest = read_subjects(turn.said.typed, turn.context)
     when = rest.text or turn.said.answers.get("days")
@@ -38,10 +39,10 @@ async def away(turn: Turn) -> None:
 
 @routes.tap("unaway")
 async def undo(turn: Turn, absence_id: int) -> None:
-    removed = await absences.remove(turn.work, absence_id)
+    removed = await absences.withdraw(turn.work, absence_id)
     if not removed:
         raise Rejected(view.already_withdrawn(turn.words))
-    turn.show(await _withdrawn(turn, removed))
+    turn.show(_withdrawn(turn, removed))
 
 
 @routes.tap("recount")
@@ -64,21 +65,18 @@ async def share_again(turn: Turn, member_id: int) -> None:
 
 
 async def _mark(turn: Turn, member_id: int, period: Period) -> Screen:
-    absence = await absences.add(turn.work, member_id, period), member_id, period
-    outdated = await sharing.outdated(turn.work, member_id)
+    absence_id, outdated = await absences.mark(turn.work, member_id, period)
+    absence = absence_id, member_id, period
     return view.marked(turn.words, turn.names, turn.me.id, absence, outdated, turn.work.today)
 
 
 async def _clear(turn: Turn, member_id: int) -> Screen:
-    removed = await absences.remove_unfinished(turn.work, member_id, turn.work.today)
+    removed = await absences.withdraw_unfinished(turn.work, member_id)
     if not removed:
         raise Rejected(view.not_away(turn.words, turn.names, member_id))
-    return await _withdrawn(turn, removed)
+    return _withdrawn(turn, removed)
 
 
-async def _withdrawn(turn: Turn, removed: list[tuple[int, Period]]) -> Screen:
-    member_id, periods = removed[0][0], [period for _, period in removed]
-    outdated = await sharing.outdated(turn.work, member_id)
-    return view.withdrawn(
-        turn.words, turn.names, turn.me.id, member_id, periods, outdated, turn.work.today
-    )
+def _withdrawn(turn: Turn, removed: Withdrawn) -> Screen:
+    facts = removed.member_id, removed.periods, removed.outdated
+    return view.withdrawn(turn.words, turn.names, turn.me.id, *facts, turn.work.today)

@@ -2,9 +2,9 @@
 
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
-from bot.handlers.rates import glance_at_market, known_rates
+from bot.handlers.rates import glance_at_market
 from bot.views import balances as view
-from domain.service import balances
+from domain.service import balances, rates
 
 
 @routes.command("balance")
@@ -16,8 +16,8 @@ async def balance(turn: Turn) -> None:
 async def turn_page(turn: Turn, page: int) -> None:
     standing, own = await balances.current(turn.work), turn.group.currency
     foreign = [currency.code for currency in standing.nets if currency != own]
-    rates = {}
+    known = {}
     if own and foreign:
         await glance_at_market(turn, foreign, own.code)
-        rates = await known_rates(turn, foreign, own.code)
-    turn.show(view.nets(turn.words, turn.group, standing, rates, page))
+        known = await rates.known(turn.work, foreign, own.code)
+    turn.show(view.nets(turn.words, turn.group, standing, known, page))

@@ -1,5 +1,6 @@
 """/bill: each friend taps what they had, and the payer closes it into one expense."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.conversation.interruptions import DeadButton, Prompt, Rejected
@@ -15,13 +16,11 @@ from bot.parsing.people import read_people
 from bot.parsing.unreadable import NoCurrency
 from bot.views import bills as view
 from domain.model.bills import Bill, Item
-from domain.model.expenses import paid_by
 from domain.model.members import Person
 from domain.model.money import Currency
-from domain.model.refusals.bills import BillIsClosed
 from domain.model.splits import Portion
 from domain.service import bills, members
-from domain.store import bills as store
+from domain.store import bills as stored
 
 
 @routes.command("bill")
@@ -35,7 +34,7 @@ async def open_bill(turn: Turn) -> None:
         bill = await _read(turn, turn.group.spending_currency)
     except NoCurrency:
         return await keep_until_currency(turn)
-    if bill_id := await store.create(turn.work, turn.said.origin, bill):
+    if bill_id := await bills.create(turn.work, turn.said.origin, bill):
         card = view.card(turn.words, turn.names, bill_id, bill)
         turn.reply(card, subject=Subject("bill", bill_id))
     return None
@@ -43,18 +42,16 @@ async def open_bill(turn: Turn) -> None:
 
 @routes.edit("bill")
 async def edit_bill(turn: Turn) -> None:
-    bill_id = await store.id_of(turn.work, turn.said.origin)
-    earlier = await store.lock(turn.work, bill_id) if bill_id else None
+    bill_id = await stored.id_of(turn.work, turn.said.origin)
+    earlier = await stored.lock(turn.work, bill_id) if bill_id else None
     if bill_id and earlier:
-        edited = replace(await _read(turn, earlier.currency), trip_id=earlier.trip_id)
-        if earlier.is_open:
-            await _save(turn, bill_id, edited.succeeding(earlier))
-        elif edited.total != earlier.total:
-            raise BillIsClosed(earlier.number)
+        edited = await _read(turn, earlier.currency)
+        if saved := await bills.edit(turn.work, bill_id, earlier, edited):
+            _redraw(turn, bill_id, saved)
         await close_question(turn)
     elif turn.said.typed.text and not await is_waiting_unchanged(turn):
         await open_bill(turn)
-        if await store.id_of(turn.work, turn.said.origin):
+        if await stored.id_of(turn.work, turn.said.origin):
             await close_question(turn)
 
 
@@ -63,9 +60,8 @@ async def i_had_this(turn: Turn, bill_id: int, version: int, place: int) -> None
     bill = await bills.take(turn.work, bill_id, version)
     if not 0 <= place < len(bill.items):
         raise DeadButton
-    await members.enrol(turn.work, turn.me)
-    bill = bill.toggled(place, turn.me.id)
-    await _save(turn, bill_id, bill, place // view.ITEMS_A_PAGE)
+    bill = await bills.toggle(turn.work, bill_id, bill, place, turn.me)
+    _redraw(turn, bill_id, bill, place // view.ITEMS_A_PAGE)
     turn.toast = view.noted(turn.words, bill, place, turn.me.id)
 
 
@@ -75,15 +71,16 @@ async def assign(turn: Turn, bill_id: int) -> None:
     word, rest = turn.said.typed.first_word()
     if not (word := word.rstrip(".:")).isdecimal() or len(word) > 2 or not rest.text:
         return
-    bill, place = await store.lock(turn.work, bill_id), int(word) - 1
+    bill, place = await stored.lock(turn.work, bill_id), int(word) - 1
     if bill and bill.is_open and 0 <= place < len(bill.items) and _is_mine(turn, bill):
         had_by = await _enrolled(turn, read_people(rest, turn.context))
-        await _save(turn, bill_id, bill.assigned(place, had_by), place // view.ITEMS_A_PAGE)
+        bill = await bills.assign(turn.work, bill_id, bill, place, had_by)
+        _redraw(turn, bill_id, bill, place // view.ITEMS_A_PAGE)
 
 
 @routes.tap("bill_page")
 async def turn_page(turn: Turn, bill_id: int, page: int) -> None:
-    bill = await store.lock(turn.work, bill_id)
+    bill = await stored.lock(turn.work, bill_id)
     if bill is None:
         raise DeadButton
     _redraw(turn, bill_id, bill, page)
@@ -106,7 +103,7 @@ async def discard(turn: Turn, bill_id: int, version: int) -> None:
     bill = await _take_mine(turn, bill_id, version)
     if bill.diners:
         turn.choose("discard", *view.ask_to_discard(turn.words))
-    await _save(turn, bill_id, replace(bill, is_open=False))
+    _redraw(turn, bill_id, await bills.discard(turn.work, bill_id, bill))
 
 
 async def _read(turn: Turn, currency: Currency | None) -> Bill:
@@ -114,7 +111,7 @@ async def _read(turn: Turn, currency: Currency | None) -> Bill:
     heading, trip = reading.heading, turn.group.trip
     await members.enrol(turn.work, turn.me)
     items = [Item(i.name, i.minor, await _enrolled(turn, i.had_by)) for i in reading.items]
-    bill = Bill(
+    return Bill(
         title=heading.title,
         currency=reading.currency,
         day=heading.day or turn.group.day_of(turn.said.sent_at),
@@ -125,12 +122,9 @@ async def _read(turn: Turn, currency: Currency | None) -> Bill:
         category=category_of(turn, heading),
         trip_id=trip.id if trip else None,
     )
-    # Payers' parts that do not add up are refused now, and not after everyone has tapped.
-    paid_by(bill.total, bill.payers)
-    return bill
 
 
-async def _enrolled(turn: Turn, people: tuple[Person, ...] | list[Person]) -> tuple[int, ...]:
+async def _enrolled(turn: Turn, people: Iterable[Person]) -> tuple[int, ...]:
     return tuple(sorted({(await members.enrol(turn.work, person)).id for person in people}))
 
 
@@ -144,11 +138,6 @@ async def _take_mine(turn: Turn, bill_id: int, version: int) -> Bill:
     if not _is_mine(turn, bill) and not turn.is_admin():
         raise Rejected(view.not_your_bill(turn.words))
     return bill
-
-
-async def _save(turn: Turn, bill_id: int, bill: Bill, page: int = 0) -> None:
-    await store.save(turn.work, bill_id, bill)
-    _redraw(turn, bill_id, bill, page)
 
 
 def _redraw(turn: Turn, bill_id: int, bill: Bill, page: int = 0) -> None:

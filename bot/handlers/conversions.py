@@ -3,7 +3,7 @@
 from bot.conversation.interruptions import Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Occasion, Turn
-from bot.handlers.rates import cached_rate, fresh_rate, known_rates
+from bot.handlers.rates import fresh_rate
 from bot.parsing.conversions import read_rate
 from bot.views import conversions as view
 from bot.views import general
@@ -14,7 +14,7 @@ from domain.model.events import ExpensesRevised
 from domain.model.money import Currency
 from domain.model.rates import TYPED, Rate
 from domain.model.refusals.conversions import BadRate, NothingToConvert
-from domain.service import balances, conversions
+from domain.service import balances, conversions, rates
 from domain.service.conversions import Preview
 
 RATE = "rate"
@@ -33,15 +33,16 @@ async def convert(turn: Turn) -> None:
         if reading.value is None or reading.currency not in (None, base):
             raise BadRate(base.code, quote.code)
 
-    # Whoever was asked for a rate has already waited for the service once.
-    look_up = cached_rate if RATE in turn.said.answers else fresh_rate
-    fetched = await look_up(turn, base.code, quote.code)
+        # Whoever was asked for a rate has already waited for the service once.
+        fetched = await rates.cached(turn.work, base.code, quote.code)
+    else:
+        fetched = await fresh_rate(turn, base.code, quote.code)
     if reading.value is not None:
         rate = Rate(base.code, quote.code, reading.value, TYPED, turn.work.today)
     elif fetched:
         rate = fetched
     else:
-        last = (await known_rates(turn, [base.code], quote.code)).get(base.code)
+        last = (await rates.known(turn.work, [base.code], quote.code)).get(base.code)
         raise Prompt(view.ask_rate(turn.words, base, quote, last), RATE)
     turn.reply(await _drawn(turn, await conversions.preview(turn.work, rate), fetched))
 
@@ -52,7 +53,8 @@ async def confirm(turn: Turn, preview_id: int) -> None:
     result = await conversions.confirm(turn.work, turn.act, preview_id)
     if isinstance(result, Preview):
         rate = result.conversion.rate
-        turn.show(await _drawn(turn, result, await cached_rate(turn, rate.base, rate.quote)))
+        market = await rates.cached(turn.work, rate.base, rate.quote)
+        turn.show(await _drawn(turn, result, market))
         turn.toast, turn.pop_up = view.moved_meanwhile(turn.words), True
     else:
         words, today = turn.words, turn.work.today

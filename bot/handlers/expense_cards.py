@@ -13,7 +13,7 @@ from bot.views.screen import Screen
 from bot.views.words import Words
 from domain.model.events import ExpensesRecorded, ExpensesRevised
 from domain.model.expenses import Expense, losses
-from domain.service.expenses import find
+from domain.service.expenses import find, keep_as_batch
 from domain.store import batches, expenses, receipts, trips
 
 
@@ -25,7 +25,7 @@ def subject_of(expense: Expense) -> Subject:
 async def post_cards(occasion: Occasion, events: list[ExpensesRecorded]) -> None:
     recorded = [expense for event in events for expense in event.expenses]
     if len(recorded) > 1:
-        await batches.keep(occasion.work, [expense.number for expense in recorded])
+        await keep_as_batch(occasion.work, recorded)
         screen = _batch_card(occasion, occasion.group_words, recorded)
         return occasion.tell(screen, subject=_batch_subject(recorded))
 

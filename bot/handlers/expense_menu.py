@@ -14,8 +14,7 @@ from bot.views.screen import Screen
 from domain.model.expenses import Expense, Terms
 from domain.model.refusals.expenses import ExpenseIsVoid
 from domain.model.splits import Portion
-from domain.service import expenses, sharing
-from domain.store import sharer_picks
+from domain.service import expenses, sharer_picks
 
 
 @routes.tap("change")
@@ -51,42 +50,28 @@ async def set_category(turn: Turn, number: int, version: int, category: str) -> 
 @routes.tap("sharers")
 async def offer_sharers(turn: Turn, number: int, version: int) -> None:
     expense = await _mine(turn, number, version)
-    picked = {turn.work.roster.successor(sharer).id for sharer in expense.division.shares}
-    await sharer_picks.save(turn.work, number, picked)
+    picked = await sharer_picks.start(turn.work, expense)
     await _show(turn, expense, lambda menu: menu.sharers(picked, 0))
 
 
 @routes.tap("sharers_page")
 async def turn_sharers_page(turn: Turn, number: int, version: int, page: int) -> None:
     expense = await _mine(turn, number, version)
-    picked = await sharer_picks.load(turn.work, number)
+    picked = await sharer_picks.of(turn.work, expense)
     await _show(turn, expense, lambda menu: menu.sharers(picked, page))
 
 
 @routes.tap("sharer")
 async def tick(turn: Turn, number: int, version: int, page: int, member_id: int, on: int) -> None:
     expense = await _mine(turn, number, version)
-    picked = await sharer_picks.load(turn.work, number)
-    (picked.add if on else picked.discard)(_member(turn, member_id))
-    await sharer_picks.save(turn.work, number, picked)
+    picked = await sharer_picks.tick(turn.work, expense, _member(turn, member_id), is_on=bool(on))
     await _show(turn, expense, lambda menu: menu.sharers(picked, page))
 
 
 @routes.tap("sharers_save")
 async def set_sharers(turn: Turn, number: int, version: int) -> None:
     expense = await _mine(turn, number, version)
-    roster, split = turn.work.roster, expense.terms.split
-    picked = await sharer_picks.load(turn.work, number)
-    was = {roster.successor(portion.who).id: portion for portion in split.sharers}
-    if picked != was.keys():
-        kept = {who: was[who] for who in was if who in picked and split.is_by_heads}
-        new = (Portion(who) for who in sorted(picked - kept.keys()))
-        split = replace(
-            split,
-            sharers=(*kept.values(), *await sharing.weighed(turn.work, new, split.period)),
-            excluded=tuple(sorted({*split.excluded, *was} - picked)),
-        )
-    await _save(turn, expense, replace(expense.terms, split=split))
+    await _save(turn, expense, await sharer_picks.terms_as_picked(turn.work, expense))
 
 
 async def _mine(turn: Turn, number: int, version: int) -> Expense:

@@ -10,6 +10,7 @@ from bot.parsing.search import read_search
 from bot.views.history import LATEST_PAYMENTS, PAGE, HistoryPage
 from domain.model.searches import Search
 from domain.service.expenses import find
+from domain.service.searches import keep
 from domain.store import expenses, searches, trips
 
 
@@ -21,7 +22,7 @@ async def history(turn: Turn) -> None:
     search = Search()
     if typed.text:
         search = read_search(typed, turn.context, await trips.of_group(turn.work))
-    return await page_of_expenses(turn, await searches.keep(turn.work, search), 0)
+    return await page_of_expenses(turn, await keep(turn.work, search), 0)
 
 
 @routes.tap("history")

@@ -36,9 +36,8 @@ async def keep_what_it_added(turn: Turn) -> None:
     """Said once, since Telegram also reports edits that touch no text."""
     statement = await statements.of_message(turn.work, turn.said.origin)
     if statement and statement.text:
-        await statements.save(turn.work, replace(statement, text=""))
-        added = await load(turn.work, statement.numbers)
-        if standing := [expense.number for expense in added if not expense.void]:
+        standing = [expense.number for expense in await expenses.disown(turn.work, statement)]
+        if standing:
             turn.reply(view.no_longer_a_command(turn.words, standing))
     await close_question(turn)
 

@@ -43,5 +43,4 @@ async def show_receipt(turn: Turn, number: int, place: int) -> None:
 
 
 async def keep_with(turn: Turn, numbers: Sequence[int], file: File) -> None:
-    for number in numbers:
-        await receipts.keep(turn.work, number, Receipt(file.id, file.kind))
+    await expenses.keep_receipt(turn.work, numbers, Receipt(file.id, file.kind))

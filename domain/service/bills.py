@@ -1,14 +1,34 @@
-"""Closing an itemised bill into one expense."""
+"""An itemised bill, from its opening to the one expense that it becomes."""
 
 from dataclasses import replace
 
 from domain.model.bills import Bill
-from domain.model.expenses import Split, Terms
+from domain.model.expenses import Split, Terms, paid_by
+from domain.model.members import Member
 from domain.model.refusals.bills import BillChanged, BillIsClosed
-from domain.service import expenses
+from domain.service import expenses, members
 from domain.service.once import Act
 from domain.service.work import Work
 from domain.store import bills
+
+
+async def create(work: Work, origin: str, bill: Bill) -> int | None:
+    """Its id, or None if this message already has its bill."""
+    # Payers' parts that do not add up are refused now, and not after everyone has tapped.
+    paid_by(bill.total, bill.payers)
+    return await bills.create(work, origin, bill)
+
+
+async def edit(work: Work, bill_id: int, earlier: Bill, edited: Bill) -> Bill | None:
+    """None if it is closed and the edit leaves its total, so that nothing changes."""
+    paid_by(edited.total, edited.payers)
+    if earlier.is_open:
+        return await _save(
+            work, bill_id, replace(edited, trip_id=earlier.trip_id).succeeding(earlier)
+        )
+    if edited.total != earlier.total:
+        raise BillIsClosed(earlier.number)
+    return None
 
 
 async def take(work: Work, bill_id: int, version: int | None = None) -> Bill:
@@ -21,12 +41,28 @@ async def take(work: Work, bill_id: int, version: int | None = None) -> Bill:
     return bill
 
 
+async def toggle(work: Work, bill_id: int, bill: Bill, place: int, member: Member) -> Bill:
+    await members.enrol(work, member)
+    return await _save(work, bill_id, bill.toggled(place, member.id))
+
+
+async def assign(work: Work, bill_id: int, bill: Bill, place: int, had_by: tuple[int, ...]) -> Bill:
+    return await _save(work, bill_id, bill.assigned(place, had_by))
+
+
+async def discard(work: Work, bill_id: int, bill: Bill) -> Bill:
+    return await _save(work, bill_id, replace(bill, is_open=False))
+
+
 async def close(work: Work, actor_id: int, bill_id: int, bill: Bill) -> Bill:
     assert not bill.unclaimed
     split = Split(bill.payers, bill.sharers)
     terms = Terms(bill.title, bill.total, bill.day, split, bill.category, bill.trip_id)
     origin = f"bill:{bill_id}"
     outcome = await expenses.record(work, Act(actor_id, origin), [terms], origin)
-    closed = replace(bill, is_open=False, number=outcome.value[0])
-    await bills.save(work, bill_id, closed)
-    return closed
+    return await _save(work, bill_id, replace(bill, is_open=False, number=outcome.value[0]))
+
+
+async def _save(work: Work, bill_id: int, bill: Bill) -> Bill:
+    await bills.save(work, bill_id, bill)
+    return bill

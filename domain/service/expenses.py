@@ -19,7 +19,8 @@ from domain.model.statements import Statement
 from domain.service.once import Act, Outcome, once
 from domain.service.posting import LockedAccounts
 from domain.service.work import Work
-from domain.store import expenses, ledger, locks, statements
+from domain.store import batches, expenses, ledger, locks, receipts, statements
+from domain.store.receipts import Receipt
 
 # What an expense, as it stands under its lock, is to become. None voids it.
 Revision = Callable[[Expense], Terms | None]
@@ -100,6 +101,22 @@ async def correct(
 
     content = [(seen.number, terms) for seen, terms in corrections]
     return await once(work, act, ("correct", content, added), write)
+
+
+async def keep_as_batch(work: Work, recorded: Sequence[Expense]) -> None:
+    """They share one card, and one Undo."""
+    await batches.keep(work, [expense.number for expense in recorded])
+
+
+async def keep_receipt(work: Work, numbers: Iterable[int], receipt: Receipt) -> None:
+    for number in numbers:
+        await receipts.keep(work, number, receipt)
+
+
+async def disown(work: Work, statement: Statement) -> list[Expense]:
+    """Its message has stopped being a command. Returns its expenses that stand, and so stay."""
+    await statements.save(work, replace(statement, text=""))
+    return [each for each in await expenses.load(work, statement.numbers) if not each.void]
 
 
 async def _changes(work: Work, numbers: Collection[int], revision: Revision) -> list[Change]:

@@ -1,0 +1,36 @@
+"""Marking days away, and taking them back. Recorded expenses stay until they are shared again."""
+
+from dataclasses import dataclass
+
+from domain.model.expenses import Expense
+from domain.model.periods import Period
+from domain.service import sharing
+from domain.service.work import Work
+from domain.store import absences
+
+
+@dataclass(frozen=True, slots=True)
+class Withdrawn:
+    member_id: int
+    periods: list[Period]
+    outdated: list[Expense]
+
+
+async def mark(work: Work, member_id: int, period: Period) -> tuple[int, list[Expense]]:
+    """The absence's id, and the expenses that now count other days."""
+    return await absences.add(work, member_id, period), await sharing.outdated(work, member_id)
+
+
+async def withdraw(work: Work, absence_id: int) -> Withdrawn | None:
+    return await _withdrawn(work, await absences.remove(work, absence_id))
+
+
+async def withdraw_unfinished(work: Work, member_id: int) -> Withdrawn | None:
+    return await _withdrawn(work, await absences.remove_unfinished(work, member_id, work.today))
+
+
+async def _withdrawn(work: Work, removed: list[tuple[int, Period]]) -> Withdrawn | None:
+    if not removed:
+        return None
+    member_id, periods = removed[0][0], [period for _, period in removed]
+    return Withdrawn(member_id, periods, await sharing.outdated(work, member_id))
