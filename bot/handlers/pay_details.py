@@ -13,6 +13,7 @@ from bot.delivery.letters import Attachment
 from bot.delivery.mail import Posted
 from bot.handlers.my_groups import groups_of
 from bot.parsing.payto import read_payto
+from bot.parsing.vocabulary import Term, means
 from bot.views import pay_details as view
 from bot.views.pay_links import pay_link
 from bot.views.screen import in_group
@@ -24,7 +25,6 @@ from domain.service import pay_details
 SET_DETAILS = "payto"
 SEE_DETAILS = "pay_"
 
-_WORDS_THAT_REMOVE = ("off", "none", "remove", "delete", "clear")
 _MOST_SHOWN = 10
 
 
@@ -83,7 +83,7 @@ async def show_to_payer(exchange: Exchange, group_id: str) -> None:
 
 
 async def _save(exchange: Exchange, typed: str) -> None:
-    if typed.lower() in _WORDS_THAT_REMOVE:
+    if means(typed, exchange.words.language, Term.CLEAR):
         return await remove_details(exchange)
     # The first IBAN loads the banks' registry.
     details = await asyncio.to_thread(read_payto, typed)

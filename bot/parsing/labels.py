@@ -9,7 +9,7 @@ from bot.parsing.names import names_in
 from bot.parsing.sketches import scan_sketch
 from bot.parsing.tokens import Kind
 from bot.parsing.typed import Context, Typed
-from bot.parsing.vocabulary import Term
+from bot.parsing.vocabulary import Term, means
 from domain.model import limits
 from domain.model.money import Currency
 from domain.model.text import folded, one_line
@@ -59,8 +59,7 @@ def can_name_a_guest(name: str, context: Context) -> bool:
 
 
 def is_just(text: str, context: Context, *terms: Term) -> bool:
-    line = Line(Typed(text), context)
-    return any(0 < line.after(term, 0) == len(line) for term in terms)
+    return means(text, context.language, *terms)
 
 
 def read_team_name(word: str, context: Context) -> str | None:

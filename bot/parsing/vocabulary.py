@@ -110,7 +110,7 @@ _PHRASES = {
         Term.PAUSE: "pause",
         Term.RESUME: "resume, unpause",
         Term.STOP: "stop, end, over, off, finish, done, close",
-        Term.CLEAR: "clear, off, cancel, delete, remove",
+        Term.CLEAR: "clear, off, cancel, delete, remove, none",
         Term.TRIP: "trip",
         Term.UNDO: "undo",
         Term.YES: "on, yes",
@@ -290,6 +290,13 @@ class Vocabulary:
     decimal_mark: str
     # English speakers disagree about `03/07`; the other languages put the day first.
     month_may_lead: bool
+
+
+def means(text: str, language: str, *terms: Term) -> bool:
+    """Whether the whole text is a phrase for one of the terms."""
+    keys = keys_of(text)
+    by_term = vocabulary_of(language).phrases.get(keys[0], {}) if keys else {}
+    return any(keys in by_term.get(term, ()) for term in terms)
 
 
 @cache
