@@ -1,12 +1,14 @@
 """The life of a `quits run` process: it serves until a signal or a failure, and then it ends."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
 import threading
 
 import structlog
+import uvloop
 
 from bot.app import running
 from bot.crew import Crew, dismiss
@@ -31,7 +33,7 @@ def serve(settings: Settings) -> None:
     try:
         with open_database(settings) as database:
             migrate(database)
-            asyncio.run(_serve_until_stopped(settings, database, deadline))
+            uvloop.run(_serve_until_stopped(settings, database, deadline))
     except CannotContinue:
         raise
     except Exception:
@@ -55,6 +57,8 @@ async def _serve_until_stopped(
 
     async def run_bot(crew: Crew) -> None:
         async with running(settings, database) as bot:
+            # The modules live for ever, so the collector need not keep walking them.
+            gc.freeze()
             serving.set()
             crew.start(stop_on_failure(bot.crew))
             if database.embedded:

@@ -24,6 +24,10 @@ class Client(Bot):
         updates = await self._post("getUpdates", parameters, read_timeout=wait_seconds + 5)
         return cast(list[Json], updates)
 
+    async def post(self, method: str, **parameters: Any) -> Any:
+        """The answer as it came. Building a `Message` of it costs as much as a query."""
+        return await self._post(method, parameters)
+
     async def get_admin_ids(self, chat_id: int) -> set[int]:
         """Nobody, if the server will not say. The library raises InvalidToken for any 404."""
         try:

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import structlog
 from sqlalchemy.ext.asyncio import AsyncEngine
-from telegram import Bot
 from telegram.error import TelegramError
 
 from bot.delivery import chats
+from bot.delivery.client import Client
 from bot.delivery.failures import Failure, failure_of
 from bot.delivery.letters import Letter
 from bot.delivery.outbox import Sent, Waiting
@@ -20,7 +20,7 @@ log = structlog.get_logger()
 @dataclass(frozen=True, slots=True)
 class Courier:
     engine: AsyncEngine
-    bot: Bot
+    bot: Client
     waiting: Waiting
 
     async def deliver(self) -> Sent:
@@ -70,8 +70,8 @@ class Courier:
         raise last_error
 
     async def _send(self, letter: Letter) -> Sent:
-        message = await letter.send(self.bot, self.waiting.chat_id, self.waiting.attachment)
-        return Sent(message.message_id, letter.thread_id)
+        message_id = await letter.send(self.bot, self.waiting.chat_id, self.waiting.attachment)
+        return Sent(message_id, letter.thread_id)
 
     async def _as_plain_text(self, letter: Letter) -> Letter:
         async with self.engine.connect() as connection:

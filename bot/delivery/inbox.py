@@ -52,8 +52,8 @@ _CLAIM_LEASED = text(
 )
 
 _LEASE = text(f"""
-    UPDATE inbox SET state = 'pending', payload = :payload, leased_until = {LEASE_END}
-    WHERE id = :id
+    UPDATE inbox SET leased_until = {LEASE_END}
+    WHERE id = :id AND state = 'pending' AND (:is_renewal OR {IS_READY})
 """)
 
 _FAIL = text("""
@@ -93,9 +93,10 @@ async def claim(
     return Claimed(*row) if row else None
 
 
-async def lease(connection: AsyncConnection, claimed: Claimed) -> None:
-    """Put a claimed update back, for this process alone to take up again."""
-    await connection.execute(_LEASE, {"id": claimed.id, "payload": claimed.payload})
+async def lease(connection: AsyncConnection, claimed: Claimed, *, is_renewal: bool) -> bool:
+    """Keep an update for this process alone to take up again. False if another has it."""
+    leased = await connection.execute(_LEASE, {"id": claimed.id, "is_renewal": is_renewal})
+    return leased.rowcount == 1
 
 
 async def fail(

@@ -4,13 +4,13 @@ import json
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
-from telegram import Bot, InputFile, LinkPreviewOptions, Message, ReplyParameters
+from telegram import InputFile
 from telegram.constants import MessageLimit, ParseMode
 
-from bot.delivery.client import Json
+from bot.delivery.client import Client, Json
 from bot.delivery.splitting import split_html
 
-_NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
+_NO_PREVIEW = {"link_preview_options": {"is_disabled": True}}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,28 +50,30 @@ class Letter:
         sequel = Letter(rest, thread_id=self.thread_id, silent=self.silent) if rest else None
         return replace(self, text=first), sequel
 
-    async def send(self, bot: Bot, chat_id: int, attachment: bytes | None) -> Message:
+    async def send(self, bot: Client, chat_id: int, attachment: bytes | None) -> int:
+        """Returns the new message's id."""
         options: dict[str, Any] = {
-            "parse_mode": ParseMode.HTML,
+            **self._look(chat_id),
             "message_thread_id": self.thread_id,
-            "reply_markup": self.markup,
             "disable_notification": self.silent or None,
         }
         if self.reply_to:
-            options["reply_parameters"] = ReplyParameters(
-                self.reply_to, allow_sending_without_reply=True
-            )
+            options["reply_parameters"] = {
+                "message_id": self.reply_to,
+                "allow_sending_without_reply": True,
+            }
         if self.file_name is None:
-            return await bot.send_message(
-                chat_id, self.text, link_preview_options=_NO_PREVIEW, **options
-            )
+            sent = await bot.post("sendMessage", text=self.text, **_NO_PREVIEW, **options)
+            return int(sent["message_id"])
         file = self.file_name if attachment is None else InputFile(attachment, self.file_name)
+        options |= {"caption": self.text, "read_timeout": 60}
         if self.file_kind == "photo":
-            return await bot.send_photo(chat_id, file, self.text, read_timeout=60, **options)
-        return await bot.send_document(chat_id, file, self.text, read_timeout=60, **options)
+            return (await bot.send_photo(photo=file, **options)).message_id
+        return (await bot.send_document(document=file, **options)).message_id
 
-    async def redraw(self, bot: Bot, chat_id: int, message_id: int) -> None:
-        options: dict[str, Any] = {"parse_mode": ParseMode.HTML, "reply_markup": self.markup}
-        await bot.edit_message_text(
-            self.text, chat_id, message_id, link_preview_options=_NO_PREVIEW, **options
-        )
+    async def redraw(self, bot: Client, chat_id: int, message_id: int) -> None:
+        options = self._look(chat_id) | _NO_PREVIEW
+        await bot.post("editMessageText", message_id=message_id, text=self.text, **options)
+
+    def _look(self, chat_id: int) -> dict[str, Any]:
+        return {"chat_id": chat_id, "parse_mode": ParseMode.HTML, "reply_markup": self.markup}

@@ -7,12 +7,12 @@ from datetime import timedelta
 import structlog
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
-from telegram import Bot
 from telegram.error import ChatMigrated, TelegramError
 
 from bot.delivery import chats, inbox, leases, outbox, pacing, tables
 from bot.delivery.arrivals import upgrade_notice
 from bot.delivery.bell import Bell
+from bot.delivery.client import Client
 from bot.delivery.courier import Courier
 from bot.delivery.failures import Failure, asked_to_wait, failure_of
 from bot.delivery.letters import Letter
@@ -22,6 +22,8 @@ log = structlog.get_logger()
 
 # More at once makes the HTTP client slower, not faster.
 MOST_IN_FLIGHT = 12
+# While several chats are busy, letters are claimed a batch at a time. An idle bot never waits.
+GATHER_SECONDS = 0.025
 FIRST_PAUSE = timedelta(milliseconds=500)
 LONGEST_PAUSE = timedelta(seconds=15)
 GIVE_UP_WHILE_MUTED = timedelta(days=2)
@@ -30,7 +32,7 @@ GIVE_UP_WHILE_MUTED = timedelta(days=2)
 @dataclass
 class Sender:
     engine: AsyncEngine
-    bot: Bot
+    bot: Client
     bell: Bell
     paced: bool
     in_flight: set[asyncio.Task[None]] = field(default_factory=set)
@@ -45,6 +47,8 @@ class Sender:
             await self._start_some()
             if is_last_round and not self.in_flight:
                 return
+            if len(self.in_flight) > 1:
+                await asyncio.sleep(GATHER_SECONDS)
             await self.bell.wait()
 
     async def _start_some(self) -> None:

@@ -8,7 +8,6 @@ from datetime import timedelta
 from typing import Protocol
 
 import structlog
-from sqlalchemy import text
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
@@ -24,9 +23,6 @@ log = structlog.get_logger()
 WORKERS = 4
 MOST_ATTEMPTS = 4
 RETRY_PAUSE = timedelta(milliseconds=400)
-
-_CLAIMED = text("SAVEPOINT claimed")
-_BACK_TO_CLAIMED = text("ROLLBACK TO claimed")
 
 AfterCommit = Callable[[], Awaitable[None]]
 
@@ -73,9 +69,12 @@ class Workers:
                 if (claimed := await inbox.claim(connection, self.hold, leased_id)) is None:
                     return False
                 claimed_at = time.monotonic()
-                after_commit = await self._handle(connection, claimed, outside)
+                after_commit = await self.handler.handle(connection, claimed, outside)
             metrics.UPDATE_SECONDS.observe(time.monotonic() - claimed_at)
             self._committed(after_commit)
+        except NeedsFetching as needed:
+            assert claimed is not None
+            await self._set_aside(claimed, outside, needed, is_leased=leased_id is not None)
         except Exception as error:
             # Not the update's fault, so it costs the update no attempt.
             if claimed is None or (isinstance(error, DBAPIError) and error.connection_invalidated):
@@ -84,16 +83,11 @@ class Workers:
             await self._failed(claimed)
         return True
 
-    async def _handle(
-        self, connection: AsyncConnection, claimed: Claimed, outside: Outside
-    ) -> AfterCommit | None:
-        await connection.execute(_CLAIMED)
-        try:
-            return await self.handler.handle(connection, claimed, outside)
-        except NeedsFetching as needed:
-            await connection.execute(_BACK_TO_CLAIMED)
-            await inbox.lease(connection, claimed)
-            name, fetch = needed.name, needed.fetch
+    async def _set_aside(
+        self, claimed: Claimed, outside: Outside, needed: NeedsFetching, *, is_leased: bool
+    ) -> None:
+        """The rollback has freed the row, so another worker may have come to do this first."""
+        name, fetch = needed.name, needed.fetch
 
         async def fetch_and_resume() -> None:
             try:
@@ -105,7 +99,13 @@ class Workers:
                 await self._attempt(outside, claimed.id)
             self.inbox_bell.ring()
 
-        return fetch_and_resume
+        try:
+            async with self.engine.begin() as connection:
+                is_ours = await inbox.lease(connection, claimed, is_renewal=is_leased)
+        except SQLAlchemyError as error:
+            log.warning("cannot work on the inbox", error=type(error).__name__)
+        else:
+            self._committed(fetch_and_resume if is_ours else None)
 
     async def _failed(self, claimed: Claimed) -> None:
         log.exception("an update failed", inbox_id=claimed.id, chat_id=claimed.chat_id)

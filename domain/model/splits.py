@@ -66,10 +66,11 @@ def exact_shares(total: Money, portions: Sequence[Portion[Who]]) -> dict[Who, Fr
     if rest < 0 or (rest > 0 and not total_weight):
         raise _mismatch(total, portions, Fraction(rest))
     if total_weight:
-        per_weight = Fraction(rest) / total_weight
+        # Fractions are slow and most people have the same weight, so each part is worked out once.
+        parts = {weight: Fraction(rest * weight, total_weight) for weight in set(weights.values())}
         for who, weight in weights.items():
-            shares[who] += per_weight * weight
-    if any(share < 0 for share in shares.values()):
+            shares[who] = shares[who] + parts[weight] if shares[who] else parts[weight]
+    if any(share.numerator < 0 for share in shares.values()):
         raise NegativeShare
     return shares if total.minor > 0 else {who: -share for who, share in shares.items()}
 
