@@ -54,12 +54,12 @@ async def offer_schedules(occasion: Occasion, events: list[MemberJoined]) -> Non
 
 
 async def catch_up(occasion: Occasion, schedule: Schedule, last_day: date) -> Schedule:
-    progress = await schedules.post_due(occasion.work, schedule, last_day)
-    if news := view.caught_up(occasion.group_words, progress.posted, occasion.work.today):
-        tell_news(occasion, progress.schedule, news)
-    elif progress.posted:
-        _redraw(occasion, progress.schedule)
-    return progress.schedule
+    caught_up = await schedules.post_due(occasion.work, schedule, last_day)
+    if news := view.caught_up(occasion.group_words, caught_up.posted, occasion.work.today):
+        tell_news(occasion, caught_up.schedule, news)
+    elif caught_up.posted:
+        _redraw(occasion, caught_up.schedule)
+    return caught_up.schedule
 
 
 def post_card(occasion: Occasion, schedule: Schedule, news: Markup | None = None) -> None:

@@ -104,9 +104,9 @@ async def _create(turn: Turn, typed: Typed) -> None:
         terms = await terms_of(turn, reading)
     frequency = days.frequency or turn.choose("often", *view.ask_frequency(turn.words))
     recurrence = Recurrence(Frequency(frequency), days.first or turn.context.today, days.until)
-    if progress := await schedules.create(turn.work, turn.act, recurrence, terms):
-        news = view.caught_up(turn.words, progress.posted, turn.work.today)
-        post_card(turn, progress.schedule, news)
+    if caught_up := await schedules.create(turn.work, turn.act, recurrence, terms):
+        news = view.caught_up(turn.words, caught_up.posted, turn.work.today)
+        post_card(turn, caught_up.schedule, news)
     return None
 
 
@@ -162,12 +162,12 @@ async def _switch(turn: Turn, schedule: Schedule, verb: str) -> None:
 
 
 async def _change(turn: Turn, changed: Schedule, change: Change) -> None:
-    progress, words = await schedules.change(turn.work, changed), turn.group_words
+    caught_up, words = await schedules.change(turn.work, changed), turn.group_words
     news = lines(
         view.changed(words, turn.names, change, turn.me.id, changed),
-        view.caught_up(words, progress.posted, turn.work.today),
+        view.caught_up(words, caught_up.posted, turn.work.today),
     )
-    tell_news(turn, progress.schedule, news)
+    tell_news(turn, caught_up.schedule, news)
 
 
 async def _take(

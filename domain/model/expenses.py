@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 
 from domain.model import limits
-from domain.model.ledger import AccountKey, Entry, Kind, Posting, PostingRole
+from domain.model.ledger import AccountKey, Entry, Kind, Posting, PostingRole, net_changes
 from domain.model.members import Roster
 from domain.model.money import Money
 from domain.model.periods import Period
@@ -102,11 +102,7 @@ class Expense:
     @property
     def nets(self) -> Counter[AccountKey]:
         """What it adds to each net."""
-        nets: Counter[AccountKey] = Counter()
-        if not self.void:
-            for posting in entry_for(self.terms, self.division).postings:
-                nets[posting.member_id, posting.amount.currency] += posting.amount.minor
-        return nets
+        return net_changes([] if self.void else [entry_for(self.terms, self.division)])
 
 
 def divide(terms: Terms, rounded_down_nanos: Mapping[int, int]) -> Division:

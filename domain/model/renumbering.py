@@ -1,4 +1,4 @@
-"""Items with a file's people and trips replaced by the group's."""
+"""Items with the people and trips of a file, or of another group, replaced by the group's."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping

@@ -118,7 +118,7 @@ class ScheduleRedrawn(Event):
 
 
 @dataclass(frozen=True, slots=True)
-class Progress:
+class CaughtUp:
     """A schedule, and what it has just posted."""
 
     schedule: Schedule

@@ -11,9 +11,10 @@ from itertools import groupby
 from domain.model.doubts import Doubt, Verdict
 from domain.model.expenses import Expense, Terms
 from domain.model.imports import Stage
-from domain.model.ledger import Entry, Kind
+from domain.model.ledger import Kind
 from domain.model.members import Member, Newcomer, Standing
 from domain.model.refusals import Refusal
+from domain.model.renumbering import Renumbering
 from domain.model.schedules import ORIGIN as SCHEDULE_ORIGIN
 from domain.model.settlements import LateReceipt, Settlement, State, Step
 from domain.model.splits import Portion
@@ -22,9 +23,9 @@ from domain.service.imports import writing
 from domain.service.once import Act
 from domain.service.pair import Pair
 from domain.service.payments import Payment
-from domain.service.posting import LockedAccounts
+from domain.service.posting import lock_and_post
 from domain.service.work import Work
-from domain.store import adoption, imports, ledger, schedules, settlements, statements
+from domain.store import due, imports, ledger, schedules, settlements, statements
 from domain.store import expenses as expense_rows
 
 # Payments move as settlements, and a merged guest is already counted as their successor.
@@ -59,7 +60,7 @@ async def adopt(work: Work, young: Work) -> None:
     for settlement in await settlements.load_where(young):
         await move.settlement(settlement)
         await _undo(young, settlement.id)
-    await adoption.drop_debt_checks(young)
+    await due.drop_debt_checks(young)
     for member in list(young.roster):
         await members.change(young, replace(member, user_id=None, standing=Standing.LEFT))
 
@@ -99,8 +100,8 @@ class _Move:
                 entry.kind in _MOVED_OTHERWISE or entry.reverses_id or entry_id in reversed_ids
             ):
                 postings = (replace(p, member_id=self.ids[p.member_id]) for p in entry.postings)
-                await _post(self.work, replace(entry, postings=tuple(postings)))
-                await _post(self.young, entry.reversal(entry_id))
+                await lock_and_post(self.work, [replace(entry, postings=tuple(postings))], None)
+                await lock_and_post(self.young, [entry.reversal(entry_id)], None)
 
     async def schedules(self) -> None:
         for schedule in await schedules.unended(self.young, lock=True):
@@ -132,14 +133,8 @@ class _Move:
                 await payments.request(self.work, by_recipient, payment)
 
     def _translated(self, terms: Terms) -> Terms:
-        split, ids, trip = terms.split, self.ids, self.work.group.trip
-        split = replace(
-            split,
-            payers=tuple(replace(portion, who=ids[portion.who]) for portion in split.payers),
-            sharers=tuple(replace(portion, who=ids[portion.who]) for portion in split.sharers),
-            excluded=tuple(ids[member_id] for member_id in split.excluded),
-        )
-        return replace(terms, split=split, trip_id=trip.id if trip else None)
+        trip = self.work.group.trip
+        return replace(Renumbering(self.ids, {}).terms(terms), trip_id=trip.id if trip else None)
 
     async def _among_everyone(self, terms: Terms) -> Terms:
         """In the young group, "everyone" was only those who had spoken since the upgrade."""
@@ -167,10 +162,6 @@ async def _counterpart(work: Work, member: Member) -> Member:
     else:
         found = await members.identify(work, Newcomer(member.name, member.username))
     return await members.enrol(work, found) if member.is_active else found
-
-
-async def _post(work: Work, entry: Entry) -> None:
-    await (await LockedAccounts.take(work, entry.accounts)).post([entry], None)
 
 
 async def _undo(young: Work, settlement_id: int) -> None:

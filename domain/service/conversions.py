@@ -9,7 +9,7 @@ from domain.model.ledger import Entry
 from domain.model.rates import Rate
 from domain.model.refusals.conversions import ConversionIsUndone, PreviewIsClosed
 from domain.service.once import Act, once
-from domain.service.posting import LockedAccounts
+from domain.service.posting import lock_and_post
 from domain.service.work import Work
 from domain.store import accounts, conversions
 
@@ -76,5 +76,5 @@ async def _as_things_stand(work: Work, rate: Rate) -> Conversion:
 
 
 async def _post(work: Work, act: Act, entry: Entry) -> int:
-    locked = await LockedAccounts.take(work, entry.accounts)
-    return (await locked.post([entry], act.actor_id))[0]
+    [entry_id] = await lock_and_post(work, [entry], act.actor_id)
+    return entry_id

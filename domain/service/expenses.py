@@ -109,8 +109,7 @@ async def keep_as_batch(work: Work, recorded: Sequence[Expense]) -> None:
 
 
 async def keep_receipt(work: Work, numbers: Iterable[int], receipt: Receipt) -> None:
-    for number in numbers:
-        await receipts.keep(work, number, receipt)
+    await receipts.add(work, [(number, *receipt) for number in numbers])
 
 
 async def disown(work: Work, statement: Statement) -> list[Expense]:

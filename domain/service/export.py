@@ -14,7 +14,7 @@ from domain.model.snapshot import Item, Move, Payment, Setting, title_of
 from domain.service import balances, plans
 from domain.service.progress import Progress
 from domain.service.work import Work
-from domain.store import archive, awaited, imports, schedules, settlements
+from domain.store import absences, archive, awaited, imports, schedules, settlements, teams, trips
 
 
 async def as_json(work: Work, progress: Progress) -> AsyncIterator[bytes]:
@@ -86,10 +86,10 @@ async def _setting(work: Work, recorded: list[Settlement]) -> Setting:
         lapsed for done in await imports.at_stage(work, Stage.DONE) for lapsed in done.unpaid
     ]
     accounts = [p.account for each in standing.positions.values() for p in each.by_member.values()]
-    absences = await archive.absences(work)
+    away = await absences.of_group(work)
     involved = await archive.onlookers_with_postings(work)
     involved |= {party for p in unpaid for party in (p.payer_id, p.recipient_id)}
-    involved |= {member_id for member_id, _ in absences}
+    involved |= {member_id for member_id, _ in away}
     repeating = await schedules.load(work)
     involved |= {member_id for schedule in repeating for member_id in schedule.people}
     members = await _members(work, involved)
@@ -100,9 +100,9 @@ async def _setting(work: Work, recorded: list[Settlement]) -> Setting:
         timezone=group.timezone,
         language=group.language,
         quiet_hours=group.quiet_hours,
-        trips=await archive.trips(work),
-        teams=await archive.teams(work),
-        absences=absences,
+        trips=(await trips.of_group(work))[::-1],
+        teams=await teams.of_group(work),
+        absences=away,
         schedules=repeating,
         unpaid=unpaid,
         accounts=[account for account in accounts if account.member_id in listed],

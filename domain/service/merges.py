@@ -19,6 +19,7 @@ from domain.model.schedules import ScheduleRedrawn
 from domain.service import balances, expenses, members, schedules, trips
 from domain.service.once import Act, once
 from domain.service.posting import LockedAccounts
+from domain.service.savepoints import all_or_nothing
 from domain.service.work import Work
 from domain.store import absences, accounts, merges, settlements, teams
 from domain.store import schedules as schedule_store
@@ -67,12 +68,9 @@ async def agree(work: Work, act: Act, proposal: Proposal, tapper: Member) -> Pro
     await _require_nothing_unfinished(work, proposal.guest_id, proposal.member_id)
 
     async def write() -> None:
-        # A refusal is committed with its key, and must take no half of a merge with it.
-        aside = replace(work, events=[])
-        async with work.connection.begin_nested():
-            await _share_once(aside, act, proposal)
-            await _move_nets(aside, act, proposal)
-        work.events += aside.events
+        async with all_or_nothing(work):
+            await _share_once(work, act, proposal)
+            await _move_nets(work, act, proposal)
 
     await once(work, act, ("merge", proposal.id), write)
     await _hand_over(work, work.roster[proposal.guest_id], work.roster[proposal.member_id])

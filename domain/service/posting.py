@@ -50,3 +50,9 @@ class LockedAccounts:
             return entry
         postings = (replace(p, member_id=roster.successor(p.member_id).id) for p in entry.postings)
         return replace(entry, postings=tuple(postings))
+
+
+async def lock_and_post(work: Work, entries: Sequence[Entry], actor_id: int | None) -> list[int]:
+    """For a write that holds the group alone, and so may take accounts more than once."""
+    locked = await LockedAccounts.take(work, {key for entry in entries for key in entry.accounts})
+    return await locked.post(entries, actor_id)

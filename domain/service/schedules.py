@@ -15,14 +15,14 @@ from domain.model.refusals.schedules import (
     TooFarBack,
     TooManySchedules,
 )
-from domain.model.schedules import ORIGIN, Progress, Schedule, ScheduleHeldUp, ScheduleRedrawn
+from domain.model.schedules import ORIGIN, CaughtUp, Schedule, ScheduleHeldUp, ScheduleRedrawn
 from domain.service import expenses
 from domain.service.once import Act, once
 from domain.service.work import Work
 from domain.store import schedules
 
 
-async def create(work: Work, act: Act, recurrence: Recurrence, terms: Terms) -> Progress | None:
+async def create(work: Work, act: Act, recurrence: Recurrence, terms: Terms) -> CaughtUp | None:
     """None for a repeat of a request. The caller holds the group alone, for the numbering."""
     divide(terms, {})
     if recurrence.occurrence(0) is None:
@@ -59,13 +59,13 @@ async def take_if_running(work: Work, number: int) -> Schedule | None:
     return schedule if schedule and schedule.is_running else None
 
 
-async def change(work: Work, changed: Schedule) -> Progress:
+async def change(work: Work, changed: Schedule) -> CaughtUp:
     """Store a schedule that was taken and changed, and post what it no longer holds up."""
     divide(changed.terms, {})
     return await post_due(work, replace(changed, version=changed.version + 1), work.today)
 
 
-async def post_due(work: Work, schedule: Schedule, last_day: date) -> Progress:
+async def post_due(work: Work, schedule: Schedule, last_day: date) -> CaughtUp:
     """One expense keeps its own card. Several are the caller's to announce, as one."""
     earlier = len(work.events)
     origin = f"{ORIGIN}{schedule.number}"
@@ -76,7 +76,7 @@ async def post_due(work: Work, schedule: Schedule, last_day: date) -> Progress:
     recorded = [event for event in work.events[earlier:] if isinstance(event, ExpensesRecorded)]
     if len(recorded) > 1:
         work.events[earlier:] = [event for event in work.events[earlier:] if event not in recorded]
-    return Progress(schedule, tuple(expense for event in recorded for expense in event.expenses))
+    return CaughtUp(schedule, tuple(expense for event in recorded for expense in event.expenses))
 
 
 async def pause_for_leaver(work: Work, member_id: int) -> None:

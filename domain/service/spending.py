@@ -11,7 +11,7 @@ from domain.model.periods import Period
 from domain.model.spending import Spending
 from domain.model.text import folded
 from domain.service.work import Work
-from domain.store import archive, spending
+from domain.store import spending, trips
 
 Key = TypeVar("Key")
 
@@ -50,8 +50,8 @@ async def of(
 
 async def trip_named(work: Work, name: str) -> Trip | None:
     """The latest trip of that name, or the latest of all for no name."""
-    trips = reversed(await archive.trips(work))
-    return next((trip for trip in trips if folded(name) in ("", folded(trip.name))), None)
+    newest_first = await trips.of_group(work)
+    return next((trip for trip in newest_first if folded(name) in ("", folded(trip.name))), None)
 
 
 def _rekeyed(sums: Mapping[Any, int], key_of: Callable[[Any], Key]) -> dict[Key, int]:

@@ -12,7 +12,7 @@ from domain.store import trips
 
 async def start(work: Work, name: str, currency: Currency | None) -> Trip:
     """With all members. The caller has ended the trip before it."""
-    trip = await trips.create(work, name, currency, work.now)
+    trip = await trips.add(work, Trip(0, name, currency, frozenset(), work.now))
     work.group = replace(work.group, trip=trip, everyone_used_at=work.now)
     return trip
 

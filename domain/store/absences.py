@@ -13,6 +13,13 @@ from domain.store.scope import Scope
 from domain.store.tables import absences
 
 
+async def of_group(scope: Scope) -> list[tuple[int, Period]]:
+    rows = await scope.run(
+        select(absences).where(absences.c.group_id == scope.group_id).order_by(absences.c.id)
+    )
+    return [(row.member_id, Period(row.first_day, row.last_day)) for row in rows]
+
+
 async def during(scope: Scope, period: Period) -> dict[int, list[Period]]:
     """The absences that touch the period, by member."""
     rows = await scope.run(
@@ -55,6 +62,15 @@ async def add(scope: Scope, member_id: int, period: Period) -> int:
     added = await scope.run(insert(absences).returning(absences.c.id), **row)
     absence_id: int = added.scalar_one()
     return absence_id
+
+
+async def add_all(scope: Scope, added: Iterable[tuple[int, Period]]) -> None:
+    rows = [
+        {"group_id": scope.group_id, "member_id": who, "first_day": p.first, "last_day": p.last}
+        for who, p in added
+    ]
+    if rows:
+        await scope.connection.execute(insert(absences), rows)
 
 
 async def remove(scope: Scope, absence_id: int) -> list[tuple[int, Period]]:

@@ -1,14 +1,11 @@
-"""Reading a group's whole past a batch at a time, and writing back what surrounds it."""
+"""Reading a group's whole past, a batch at a time."""
 
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator
 
-from sqlalchemy import ColumnElement, func, insert, select, text
-from sqlalchemy.dialects import postgresql
+from sqlalchemy import ColumnElement, func, select, text
 
-from domain.model.groups import Trip
 from domain.model.ledger import Entry
-from domain.model.periods import Period
 from domain.model.snapshot import Versions
 from domain.store import expenses, ledger, tables
 from domain.store.receipts import receipts
@@ -37,16 +34,10 @@ async def expense_count(scope: Scope) -> int:
     return (await scope.run(last)).scalar() or 0
 
 
-async def expense_numbers(scope: Scope, *conditions: ColumnElement[bool]) -> list[list[int]]:
-    """In batches."""
-    table = tables.expenses
-    found = await scope.run(
-        select(func.array_agg(table.c.number)).where(
-            table.c.group_id == scope.group_id, *conditions
-        )
-    )
-    numbers = sorted(found.scalar() or ())
-    return [numbers[start : start + BATCH] for start in range(0, len(numbers), BATCH)]
+async def standing_from(scope: Scope, origin: str) -> list[list[int]]:
+    """In batches, the numbers of its expenses that are not void."""
+    columns = tables.expenses.c
+    return await _numbers_where(scope, columns.origin == origin, columns.entry_id.is_not(None))
 
 
 async def expense_batches(scope: Scope) -> AsyncIterator[list[Versions]]:
@@ -55,7 +46,7 @@ async def expense_batches(scope: Scope) -> AsyncIterator[list[Versions]]:
     in_group = receipts.c.group_id == scope.group_id
     for receipt in await scope.run(select(receipts).where(in_group).order_by(receipts.c.id)):
         kept[receipt.number].append((receipt.file_id, receipt.kind))
-    for numbers in await expense_numbers(scope):
+    for numbers in await _numbers_where(scope):
         standing = await expenses.load_where(scope, number.between(numbers[0], numbers[-1]))
         earlier = defaultdict(list)
         if changed := [expense.number for expense in standing if expense.version > 1]:
@@ -71,80 +62,18 @@ async def entry_batches(scope: Scope) -> AsyncIterator[list[tuple[int, Entry, bo
         yield [(entry_id, found[entry_id], bool(is_reversed)) for entry_id, is_reversed in batch]
 
 
-async def add_receipts(scope: Scope, added: Iterable[tuple[int, str, str]]) -> None:
-    """Each is an expense's number, a file's id and its kind."""
-    rows = [
-        {"group_id": scope.group_id, "number": number, "file_id": file_id, "kind": kind}
-        for number, file_id, kind in added
-    ]
-    if rows:
-        await scope.connection.execute(postgresql.insert(receipts).on_conflict_do_nothing(), rows)
-
-
-async def trips(scope: Scope) -> list[Trip]:
-    table = tables.trips
-    rows = await scope.run(
-        select(table).where(table.c.group_id == scope.group_id).order_by(table.c.id)
-    )
-    return [
-        Trip(
-            id=row.id,
-            name=row.name,
-            currency=scope.currencies.get(row.currency),
-            stays_home=frozenset(row.stays_home),
-            started_at=row.started_at,
-            ended_at=row.ended_at,
-        )
-        for row in rows
-    ]
-
-
-async def add_trip(scope: Scope, trip: Trip) -> int:
-    added = await scope.run(
-        insert(tables.trips).returning(tables.trips.c.id),
-        group_id=scope.group_id,
-        name=trip.name,
-        currency=trip.currency and trip.currency.code,
-        stays_home=sorted(trip.stays_home),
-        started_at=trip.started_at,
-        ended_at=trip.ended_at,
-    )
-    return int(added.scalar_one())
-
-
-async def teams(scope: Scope) -> dict[str, list[int]]:
-    table = tables.teams
-    rows = await scope.run(
-        select(table).where(table.c.group_id == scope.group_id).order_by(table.c.name)
-    )
-    return {row.name: row.member_ids for row in rows}
-
-
-async def add_teams(scope: Scope, added: Mapping[str, Sequence[int]]) -> None:
-    rows = [
-        {"group_id": scope.group_id, "name": name, "member_ids": ids} for name, ids in added.items()
-    ]
-    if rows:
-        await scope.run(postgresql.insert(tables.teams).values(rows).on_conflict_do_nothing())
-
-
-async def absences(scope: Scope) -> list[tuple[int, Period]]:
-    table = tables.absences
-    rows = await scope.run(
-        select(table).where(table.c.group_id == scope.group_id).order_by(table.c.id)
-    )
-    return [(row.member_id, Period(row.first_day, row.last_day)) for row in rows]
-
-
-async def add_absences(scope: Scope, added: Iterable[tuple[int, Period]]) -> None:
-    rows = [
-        {"group_id": scope.group_id, "member_id": who, "first_day": p.first, "last_day": p.last}
-        for who, p in added
-    ]
-    if rows:
-        await scope.connection.execute(insert(tables.absences), rows)
-
-
 async def onlookers_with_postings(scope: Scope) -> set[int]:
     """An account alone shows nothing, since a refused payment opens one too."""
     return set((await scope.run(_ONLOOKERS_WITH_POSTINGS)).scalars())
+
+
+async def _numbers_where(scope: Scope, *conditions: ColumnElement[bool]) -> list[list[int]]:
+    """In batches."""
+    table = tables.expenses
+    found = await scope.run(
+        select(func.array_agg(table.c.number)).where(
+            table.c.group_id == scope.group_id, *conditions
+        )
+    )
+    numbers = sorted(found.scalar() or ())
+    return [numbers[start : start + BATCH] for start in range(0, len(numbers), BATCH)]

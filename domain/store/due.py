@@ -7,6 +7,7 @@ from sqlalchemy import delete, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.store.clock import NOW
+from domain.store.scope import Scope
 from domain.store.tables import debt_checks, settlements
 
 _SETTLEMENTS = text("""
@@ -51,6 +52,10 @@ async def try_group_lock(connection: AsyncConnection, group_id: int) -> bool:
 
 async def finish_debt_checks(connection: AsyncConnection, check_ids: Collection[int]) -> None:
     await connection.execute(delete(debt_checks).where(debt_checks.c.id.in_(check_ids)))
+
+
+async def drop_debt_checks(scope: Scope) -> None:
+    await scope.run(delete(debt_checks).where(debt_checks.c.group_id == scope.group_id))
 
 
 async def groups_to_remind(connection: AsyncConnection) -> list[int]:

@@ -1,7 +1,7 @@
 """The photos and documents that are kept with expenses."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
 from sqlalchemy import BigInteger, Integer, Table, Text, func, select
@@ -26,9 +26,14 @@ class Receipt(NamedTuple):
     kind: Literal["document", "photo"]
 
 
-async def keep(scope: Scope, number: int, receipt: Receipt) -> None:
-    new = insert(receipts).values(group_id=scope.group_id, number=number, **receipt._asdict())
-    await scope.run(new.on_conflict_do_nothing())
+async def add(scope: Scope, added: Iterable[tuple[int, str, str]]) -> None:
+    """Each is an expense's number, a file's id and its kind."""
+    rows = [
+        {"group_id": scope.group_id, "number": number, "file_id": file_id, "kind": kind}
+        for number, file_id, kind in added
+    ]
+    if rows:
+        await scope.connection.execute(insert(receipts).on_conflict_do_nothing(), rows)
 
 
 async def of_expense(scope: Scope, number: int) -> list[Receipt]:

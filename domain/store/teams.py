@@ -1,8 +1,8 @@
 """Named sets of members. They are read with the group."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from sqlalchemy import delete, text
+from sqlalchemy import delete, select, text
 from sqlalchemy.dialects.postgresql import insert
 
 from domain.store.scope import Scope
@@ -13,6 +13,22 @@ _HAND_OVER = text("""
     SET member_ids = array_replace(array_remove(member_ids, :member_id), :guest_id, :member_id)
     WHERE group_id = :group_id AND :guest_id = ANY(member_ids)
 """)
+
+
+async def of_group(scope: Scope) -> dict[str, list[int]]:
+    """As stored, with those who have left."""
+    rows = await scope.run(
+        select(teams).where(teams.c.group_id == scope.group_id).order_by(teams.c.name)
+    )
+    return {row.name: row.member_ids for row in rows}
+
+
+async def add_missing(scope: Scope, added: Mapping[str, Sequence[int]]) -> None:
+    rows = [
+        {"group_id": scope.group_id, "name": name, "member_ids": ids} for name, ids in added.items()
+    ]
+    if rows:
+        await scope.run(insert(teams).values(rows).on_conflict_do_nothing())
 
 
 async def save(scope: Scope, name: str, member_ids: Sequence[int]) -> None:

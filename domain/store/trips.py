@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from datetime import datetime
+from dataclasses import replace
 
 from sqlalchemy import func, insert, select, update
 
 from domain.model.groups import Trip
-from domain.model.money import Currency, Money
+from domain.model.money import Money
 from domain.store.scope import Scope
 from domain.store.tables import expenses, trips
 
@@ -30,15 +30,18 @@ async def of_group(scope: Scope) -> list[Trip]:
     ]
 
 
-async def create(scope: Scope, name: str, currency: Currency | None, now: datetime) -> Trip:
-    created = await scope.run(
+async def add(scope: Scope, trip: Trip) -> Trip:
+    """It comes back with an id of this group's."""
+    added = await scope.run(
         insert(trips).returning(trips.c.id),
         group_id=scope.group_id,
-        name=name,
-        currency=currency and currency.code,
-        started_at=now,
+        name=trip.name,
+        currency=trip.currency and trip.currency.code,
+        stays_home=sorted(trip.stays_home),
+        started_at=trip.started_at,
+        ended_at=trip.ended_at,
     )
-    return Trip(created.scalar_one(), name, currency, frozenset(), now)
+    return replace(trip, id=added.scalar_one())
 
 
 async def save(scope: Scope, trip: Trip) -> None:

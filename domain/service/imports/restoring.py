@@ -14,9 +14,11 @@ from domain.model.snapshot import Payment, Setting
 from domain.model.text import folded
 from domain.service import balances, groups
 from domain.service.pair import Pair
+from domain.service.savepoints import all_or_nothing
 from domain.service.work import Work
-from domain.store import archive
+from domain.store import absences, teams
 from domain.store import schedules as schedule_store
+from domain.store import trips as trip_store
 
 # Each gets a card and a lock. A plan never needs as many payments as there are members.
 _MOST_REOPENED = limits.MEMBERS
@@ -26,14 +28,14 @@ async def trips(
     work: Work, theirs: Sequence[Trip], member_ids: Mapping[int, int], *, restoring: bool
 ) -> dict[int, int]:
     """Each trip's id in this group. A trip goes on only in a group that is being restored."""
-    ours = {(t.name, t.started_at): t.id for t in await archive.trips(work)}
+    ours = {(t.name, t.started_at): t.id for t in reversed(await trip_store.of_group(work))}
     trip_ids = {}
     for trip in theirs:
         if (trip_id := ours.get((trip.name, trip.started_at))) is None:
             stays_home = frozenset(member_ids[p] for p in trip.stays_home if p in member_ids)
             ended_at = trip.ended_at or (None if restoring and not work.group.trip else work.now)
             added = replace(trip, stays_home=stays_home, ended_at=ended_at)
-            trip_id = await archive.add_trip(work, added)
+            trip_id = (await trip_store.add(work, added)).id
         trip_ids[trip.id] = trip_id
     return trip_ids
 
@@ -51,11 +53,11 @@ async def surroundings(work: Work, setting: Setting, new: Renumbering) -> None:
         quiet_hours=group.quiet_hours and setting.quiet_hours,
     )
     await groups.change_settings(work, restored)
-    teams = {folded(name): new.ids(person_ids) for name, person_ids in setting.teams.items()}
-    await archive.add_teams(work, {name: ids for name, ids in teams.items() if ids})
-    ours = set(await archive.absences(work))
+    named = {folded(name): new.ids(person_ids) for name, person_ids in setting.teams.items()}
+    await teams.add_missing(work, {name: ids for name, ids in named.items() if ids})
+    ours = set(await absences.of_group(work))
     theirs = ((new.members[person], away) for person, away in setting.absences)
-    await archive.add_absences(work, [absence for absence in theirs if absence not in ours])
+    await absences.add_all(work, [absence for absence in theirs if absence not in ours])
     for account in setting.accounts:
         if account.overpay_minor:
             limit = Money(account.overpay_minor, account.currency)
@@ -88,9 +90,8 @@ async def settlements(work: Work, unpaid: Sequence[Payment], new: Renumbering) -
 
 
 async def _reopen(work: Work, payment: Payment) -> bool:
-    events = len(work.events)
     try:
-        async with work.connection.begin_nested():
+        async with all_or_nothing(work):
             parties = payment.payer_id, payment.recipient_id
             pair = await Pair.lock(work, *parties, payment.amount.currency)
             if pair.open:
@@ -102,6 +103,5 @@ async def _reopen(work: Work, payment: Payment) -> bool:
             if payment.state is State.DISPUTED:
                 await pair.move(settlement, Step(State.DISPUTED, pair.recipient_id))
     except Refusal:
-        del work.events[events:]
         return False
     return True

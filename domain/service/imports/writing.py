@@ -17,10 +17,11 @@ from domain.service import balances, expenses, members
 from domain.service.imports import people, restoring
 from domain.service.imports.sifting import Sifted, sift
 from domain.service.once import Act, once
-from domain.service.posting import LockedAccounts
+from domain.service.posting import LockedAccounts, lock_and_post
 from domain.service.progress import Progress
+from domain.service.savepoints import all_or_nothing
 from domain.service.work import Work
-from domain.store import archive, imports, ledger, locks, tables
+from domain.store import archive, imports, ledger, locks, receipts
 from domain.store import expenses as expense_store
 
 
@@ -35,8 +36,7 @@ async def carry_out(
 
     async def write() -> None:
         nonlocal after
-        # A refusal is committed with its key, and must take no half of an import with it.
-        async with work.connection.begin_nested():
+        async with all_or_nothing(work):
             after = await imports.save(
                 work, await _write(work, act, after, parcel, sifted, progress)
             )
@@ -50,7 +50,7 @@ async def undo(work: Work, act: Act, done: Import, progress: Progress) -> Import
     undone = replace(done, stage=Stage.UNDONE, version=done.version + 1)
 
     async def write() -> None:
-        async with work.connection.begin_nested():
+        async with all_or_nothing(work):
             await _void_expenses(work, act, done, progress)
             await _reverse_entries(work, act, done)
             await _dismiss_guests(work, done)
@@ -135,13 +135,13 @@ class _Clerk:
                 if step < len(story)
             ]
             await expense_store.save(self.accounts.work, saved)
-        receipts = [
+        files = [
             (stories[at][0].number, *receipt)
             for at, item in enumerate(items)
             if isinstance(item, Versions)
             for receipt in item.receipts
         ]
-        await archive.add_receipts(self.accounts.work, receipts)
+        await receipts.add(self.accounts.work, files)
 
     def _versions(self, item: Versions) -> list[Expense]:
         number, now = next(self.numbers), self.accounts.work.now
@@ -159,10 +159,7 @@ class _Clerk:
 
 
 async def _void_expenses(work: Work, act: Act, done: Import, progress: Progress) -> None:
-    columns = tables.expenses.c
-    batches = await archive.expense_numbers(
-        work, columns.origin == done.origin, columns.entry_id.is_not(None)
-    )
+    batches = await archive.standing_from(work, done.origin)
     events = len(work.events)
     for count, numbers in enumerate(batches, start=1):
         part = Act(act.actor_id, f"{act.key}:{count}")
@@ -180,8 +177,7 @@ async def _reverse_entries(work: Work, act: Act, done: Import) -> None:
             if done.has_entry(entry_id) and not void
         ]
         if reversals:
-            keys = {key for entry in reversals for key in entry.accounts}
-            await (await LockedAccounts.take(work, keys)).post(reversals, act.actor_id)
+            await lock_and_post(work, reversals, act.actor_id)
 
 
 async def _dismiss_guests(work: Work, done: Import) -> None:

@@ -1,0 +1,18 @@
+"""Steps that must not be left half done, although a refusal's transaction commits."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from domain.service.work import Work
+
+
+@asynccontextmanager
+async def all_or_nothing(work: Work) -> AsyncIterator[None]:
+    """A refusal takes back what was written inside, and the events that tell of it."""
+    earlier = len(work.events)
+    try:
+        async with work.connection.begin_nested():
+            yield
+    except Exception:
+        del work.events[earlier:]
+        raise
