@@ -94,6 +94,13 @@ async def asking(connection: AsyncConnection, group_id: int, question: str) -> l
     return await waiting(connection, group_id, drafts.c.question == question)
 
 
+async def question_of(connection: AsyncConnection, draft_id: int) -> tuple[str, str | None]:
+    """What it still asks, and the command whose text it prompted for. It takes no lock."""
+    found = select(drafts.c.question, drafts.c.prompt_for).where(drafts.c.id == draft_id)
+    question, command = (await connection.execute(found)).first() or ("", None)
+    return question, command
+
+
 async def letters(
     connection: AsyncConnection, group_id: int, chat_id: int, since: datetime
 ) -> dict[Subject, str]:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from sqlalchemy import exists, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import Message
 
+from bot.conversation import drafts
 from bot.conversation.asking import REPLY
 from bot.conversation.routes import routes
 from bot.conversation.running import route_for
@@ -13,8 +13,7 @@ from bot.conversation.said import Said
 from bot.delivery import cards, chats
 from bot.delivery.arrivals import COMMAND
 from bot.delivery.cards import DRAFT, NO_GROUP
-from bot.delivery.tables import drafts
-from domain.store.statements import statements
+from domain.store import statements
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +48,7 @@ async def _was_stated(connection: AsyncConnection, said: Said) -> bool:
     chat = await chats.find(connection, said.chat_id)
     if chat is None or chat.group_id is None:
         return False
-    its = (statements.c.group_id == chat.group_id, statements.c.origin == said.origin)
-    return bool(await connection.scalar(select(exists().where(*its))))
+    return await statements.is_known(connection, chat.group_id, said.origin)
 
 
 def _is_meant_for_us(message: Message, said: Said) -> bool:
@@ -77,8 +75,7 @@ async def _as_reply(connection: AsyncConnection, said: Said) -> Routed | None:
 
 
 async def _to_a_prompt(connection: AsyncConnection, draft_id: int, reply: Said) -> Said | None:
-    its_draft = select(drafts.c.question, drafts.c.prompt_for).where(drafts.c.id == draft_id)
-    question, command = (await connection.execute(its_draft)).first() or ("", None)
+    question, command = await drafts.question_of(connection, draft_id)
     if question.startswith(REPLY):
         # The prompt is still open, so an edit mends a reply that was refused.
         return replace(reply, is_edit=False)

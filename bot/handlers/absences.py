@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from bot.conversation.interruptions import Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
-from bot.handlers.expenses import require_may_change
+from bot.handlers.expense_owners import require_may_change
 from bot.handlers.members import identified
 from bot.parsing.dates import read_period
 from bot.parsing.labels import is_just

@@ -7,10 +7,10 @@ from bot.conversation.interruptions import DeadButton, Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.delivery.cards import Subject
+from bot.handlers.awaiting_currency import keep_until_currency
 from bot.handlers.everyone import everyone_in
 from bot.handlers.expense_terms import category_of, enrolled
 from bot.handlers.message_edits import close_question, is_waiting_unchanged
-from bot.handlers.settings import keep_until_currency
 from bot.parsing.bill import read_bill
 from bot.parsing.people import read_people
 from bot.parsing.unreadable import NoCurrency

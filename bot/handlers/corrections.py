@@ -7,8 +7,8 @@ from bot.conversation.interruptions import DeadButton, Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.handlers.expense_cards import post_again
+from bot.handlers.expense_owners import find_to_change, require_may_change
 from bot.handlers.expense_terms import corrected_terms
-from bot.handlers.expenses import require_may_change
 from bot.handlers.message_edits import close_question, is_waiting_unchanged
 from bot.parsing.expense import read_correction
 from bot.parsing.typed import Typed
@@ -99,21 +99,19 @@ async def void(turn: Turn) -> None:
         number = replied
     else:
         raise Prompt(view.ask_which_to_void(turn.words))
-    require_may_change(turn, await expenses.find(turn.work, number))
+    await find_to_change(turn, number)
     await expenses.void(turn.work, turn.act, number)
 
 
 @routes.tap("void")
 async def undo(turn: Turn, number: int, version: int) -> None:
-    expense = await expenses.find(turn.work, number, version)
-    require_may_change(turn, expense)
+    expense = await find_to_change(turn, number, version)
     await expenses.correct(turn.work, turn.act, [(expense, None)])
 
 
 @routes.tap("restore")
 async def bring_back(turn: Turn, number: int, version: int) -> None:
-    expense = await expenses.find(turn.work, number, version)
-    require_may_change(turn, expense)
+    expense = await find_to_change(turn, number, version)
     await expenses.correct(turn.work, turn.act, [(expense, expense.terms)])
 
 

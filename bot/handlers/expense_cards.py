@@ -7,6 +7,7 @@ from bot.conversation.interruptions import DeadButton
 from bot.conversation.routes import routes
 from bot.conversation.turn import Occasion, Turn
 from bot.delivery.cards import Subject
+from bot.handlers.headcount import others_in_chat
 from bot.views import expense_changes, expense_lists
 from bot.views.expenses import ExpenseCard
 from bot.views.screen import Screen
@@ -114,7 +115,7 @@ async def _card(
         before=before,
         trip=trip.name if trip else None,
         has_receipt=bool(receipts.get(expense.number)),
-        others_in_chat=_others_in_chat(occasion),
+        others_in_chat=others_in_chat(occasion),
     )
 
 
@@ -128,12 +129,4 @@ def _redraw_batch(occasion: Occasion, batch: Sequence[Expense], page: int = 0) -
 
 def _batch_card(occasion: Occasion, _: Words, batch: Sequence[Expense], page: int = 0) -> Screen:
     today = occasion.work.today
-    return expense_lists.batch_card(
-        _, occasion.names, batch, today, _others_in_chat(occasion), page
-    )
-
-
-def _others_in_chat(occasion: Occasion) -> bool:
-    joined = sum(1 for member in occasion.work.roster.active if member.user_id or member.username)
-    # The bot is one of the heads.
-    return (occasion.chat.headcount or 0) - 1 > joined
+    return expense_lists.batch_card(_, occasion.names, batch, today, others_in_chat(occasion), page)

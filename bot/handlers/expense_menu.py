@@ -7,7 +7,7 @@ from bot.conversation.interruptions import DeadButton
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.handlers.expense_cards import card_of, redraw, subject_of
-from bot.handlers.expenses import require_may_change
+from bot.handlers.expense_owners import find_to_change
 from bot.parsing.categories import CATEGORIES
 from bot.views.expense_menu import Menu
 from bot.views.screen import Screen
@@ -75,8 +75,7 @@ async def set_sharers(turn: Turn, number: int, version: int) -> None:
 
 
 async def _mine(turn: Turn, number: int, version: int) -> Expense:
-    expense = await expenses.find(turn.work, number, version)
-    require_may_change(turn, expense)
+    expense = await find_to_change(turn, number, version)
     if expense.void:
         raise ExpenseIsVoid(number)
     return expense

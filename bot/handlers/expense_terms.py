@@ -81,14 +81,12 @@ async def corrected_terms(
 ) -> Terms:
     """Whatever the reading leaves out stays. `earlier` is what an edited line said before."""
     old = expense.terms
-    amount = reading.amount or old.amount
     payers = await enrolled(turn, reading.payers) or old.split.payers
     period = reading.period or old.split.period
-    only_excludes = bool(reading.excluded) and not reading.sharers
     kept = [] if reading.payers else [*payers]
 
-    if only_excludes and earlier is None:
-        split = await _excluding(turn, old.split, reading)
+    if only_excludes(reading) and earlier is None:
+        split = await excluding(turn, old.split, reading)
         kept += split.sharers
     elif reading.sharers or reading.everyone:
         split = await _restated(turn, old.split, replace(reading, period=period), payers, earlier)
@@ -97,20 +95,35 @@ async def corrected_terms(
         kept += split.sharers
     if split.period != period:
         split = replace(split, sharers=await sharing.reweighed(turn.work, split.sharers, period))
-    if amount.currency != old.amount.currency and any(p.exact_minor or p.extra_minor for p in kept):
+    if strands_parts(old, reading, kept):
         raise PartsInOldCurrency(expense.number)
-
-    original = reading.original if reading.amount else old.split.original
     was_suggested = old.category == suggest_category(old.title, turn.group.language)
-    is_new_category = reading.category or (reading.title and was_suggested)
+    terms = amended(turn, old, reading, replace(split, payers=payers, period=period))
+    if reading.title and was_suggested:
+        return replace(terms, category=category_of(turn, reading))
+    return terms
+
+
+def amended(turn: Turn, old: Terms, reading: ExpenseReading, split: Split) -> Terms:
+    """With the new split, and whatever else the reading states."""
     return replace(
         old,
         title=reading.title or old.title,
-        amount=amount,
+        amount=reading.amount or old.amount,
         day=reading.day or old.day,
-        split=replace(split, payers=payers, period=period, original=original),
-        category=category_of(turn, reading) if is_new_category else old.category,
+        split=replace(split, original=reading.original if reading.amount else old.split.original),
+        category=category_of(turn, reading) if reading.category else old.category,
     )
+
+
+def only_excludes(reading: ExpenseReading) -> bool:
+    return bool(reading.excluded) and not reading.sharers
+
+
+def strands_parts(old: Terms, reading: ExpenseReading, kept: Iterable[Portion[int]]) -> bool:
+    """Whether a new currency would leave amounts behind in the old one."""
+    is_new_currency = reading.amount is not None and reading.amount.currency != old.amount.currency
+    return is_new_currency and any(each.exact_minor or each.extra_minor for each in kept)
 
 
 def category_of(turn: Turn, reading: ExpenseReading) -> str | None:
@@ -134,8 +147,8 @@ async def enrolled(turn: Turn, portions: Iterable[Portion[Person]]) -> tuple[Por
     )
 
 
-async def _excluding(turn: Turn, split: Split, reading: ExpenseReading) -> Split:
-    """The others keep their parts."""
+async def excluding(turn: Turn, split: Split, reading: ExpenseReading) -> Split:
+    """The others keep their parts, and nobody is added."""
     roster = turn.work.roster
     excluded = tuple(
         dict.fromkeys((*split.excluded, *await members.ids_of(turn.work, reading.excluded)))

@@ -2,19 +2,16 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta
-
-from telegram.error import TelegramError
 
 from bot.conversation import asking, drafts
 from bot.conversation.interruptions import Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
-from bot.delivery import chats
+from bot.handlers.awaiting_currency import keep_until_currency
 from bot.handlers.expense_terms import refund_terms, terms_of
+from bot.handlers.headcount import count_heads
 from bot.handlers.message_edits import close_question, follow_edit, is_waiting_unchanged
 from bot.handlers.receipts import keep_with
-from bot.handlers.settings import keep_until_currency
 from bot.parsing.expense import read_expenses
 from bot.parsing.readings import ExpenseReading
 from bot.parsing.typed import Typed
@@ -27,8 +24,6 @@ from domain.model.statements import StatedLine, Statement, storable
 from domain.service import expenses, members
 from domain.service.once import Act
 from domain.store import statements
-
-HEADCOUNT_LASTS = timedelta(minutes=10)
 
 # Keys of `Said.answers`: the reply that gives the amount, and the /add that a reply completes.
 AMOUNT = "amount"
@@ -74,7 +69,7 @@ async def _record(turn: Turn, origin: str) -> None:
             raise Prompt(view.ask_expense(turn.words)) from None
         raise Prompt(view.ask_amount(turn.words, typed.text), AMOUNT) from None
 
-    await _count_heads(turn)
+    await count_heads(turn)
     if not turn.me.is_active:
         await members.join(turn.work, turn.me)
     stated = await _terms(turn, readings, refunded)
@@ -132,26 +127,3 @@ async def _terms(
     if refunded:
         return [await refund_terms(turn, reading, refunded) for reading in readings]
     return [await terms_of(turn, reading) for reading in readings]
-
-
-def require_may_change(turn: Turn, expense: Expense) -> None:
-    owners = (expense.author_id, *expense.division.paid)
-    if not turn.work.roster.is_among(turn.me.id, owners) and not turn.is_admin():
-        raise Rejected(view.not_yours_to_change(turn.words, expense))
-
-
-async def _count_heads(turn: Turn) -> None:
-    """A bot cannot list a chat's members, but it can tell that there are more than it knows."""
-    chat, now = turn.chat, turn.work.now
-    if chat.headcount_at and now - chat.headcount_at < HEADCOUNT_LASTS:
-        return
-
-    async def ask_telegram() -> int | None:
-        try:
-            return await turn.runtime.bot.get_chat_member_count(chat.id, read_timeout=2)
-        except TelegramError:
-            return chat.headcount
-
-    headcount = turn.outside.get("headcount", ask_telegram)
-    await chats.change(turn.connection, chat.id, headcount=headcount, headcount_at=now)
-    turn.chat = replace(chat, headcount=headcount, headcount_at=now)

@@ -26,8 +26,8 @@ def clarifier(turn: Turn) -> Clarify:
 
 
 @dataclass(frozen=True, slots=True)
-class Terms:
-    """With no amount, a settlement keeps its own."""
+class Attempt:
+    """What is put to the guard. With no amount, a settlement keeps its own."""
 
     amount: Money | None
     excess_agreed: bool = False
@@ -37,22 +37,22 @@ class Terms:
         return replace(payment, amount=amount, excess_agreed=self.excess_agreed)
 
 
-def answered_terms(turn: Turn) -> Terms | None:
+def answered_attempt(turn: Turn) -> Attempt | None:
     if "over" not in turn.said.answers:
         return None
     code, minor, way = turn.said.answers["over"].split()
-    return Terms(turn.work.money(int(minor), code), way == view.ANYWAY)
+    return Attempt(turn.work.money(int(minor), code), way == view.ANYWAY)
 
 
 @asynccontextmanager
-async def guarded(turn: Turn, to: State, amount: Money | None = None) -> AsyncIterator[Terms]:
-    """Yields the terms as last answered. If the guard refuses them, offers the ways on."""
-    terms = answered_terms(turn) or Terms(amount)
+async def guarded(turn: Turn, to: State, amount: Money | None = None) -> AsyncIterator[Attempt]:
+    """Yields the attempt as last answered. If the guard refuses it, offers the ways on."""
+    attempt = answered_attempt(turn) or Attempt(amount)
     try:
-        yield terms
+        yield attempt
     except OverGuard as refusal:
         # What the guard refused may be this claim together with an earlier one.
-        tried = terms.amount or refusal.amount
+        tried = attempt.amount or refusal.amount
         fits = refusal.fits - (refusal.amount - tried)
         text, choices = view.past_the_guard(turn.words, turn.names, refusal, tried, fits, to)
         if not choices:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.conversation.interruptions import Question, Rejected
 from bot.conversation.turn import Turn
-from bot.handlers.payment_questions import answered_terms
+from bot.handlers.payment_questions import answered_attempt
 from bot.parsing.payment import PaymentReading, read_payment
 from bot.views import payment_questions as view
 from bot.views.payment_questions import Purpose
@@ -93,8 +93,8 @@ class _Defaults:
         # An answer stands even if it is no longer on offer: another currency would be a guess.
         if answer := turn.said.answers.get("currency"):
             return turn.work.currencies[answer]
-        if (terms := answered_terms(turn)) and terms.amount:
-            return terms.amount.currency
+        if (attempt := answered_attempt(turn)) and attempt.amount:
+            return attempt.amount.currency
         if len(possible) > 1:
             raise Question("currency", *view.in_which_currency(turn.words, possible))
         return possible[0]

@@ -1,30 +1,26 @@
 """/repeat, and the buttons of a repeating expense."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 from bot.conversation.interruptions import DeadButton, Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
-from bot.handlers.expense_terms import category_of, enrolled, split_of, terms_of
+from bot.handlers.awaiting_currency import keep_until_currency
 from bot.handlers.schedule_cards import catch_up, post_card, tell_news
-from bot.handlers.settings import keep_until_currency
-from bot.parsing.expense import ExpenseReading, read_correction, read_expenses
+from bot.handlers.schedule_terms import changed_terms, new_terms
 from bot.parsing.repeats import read_order, read_repeat
 from bot.parsing.typed import Typed
 from bot.parsing.unreadable import NoCurrency
 from bot.views import schedules as view
 from bot.views.schedules import Change
 from bot.views.screen import lines
-from domain.model.expenses import Terms
 from domain.model.members import Member
 from domain.model.recurrence import Frequency, Recurrence
 from domain.model.refusals.members import NotIn
 from domain.model.refusals.schedules import ScheduleChanged, ScheduleHasEnded
 from domain.model.schedules import Schedule
 from domain.model.splits import Portion
-from domain.service import members, schedules, sharing
+from domain.service import schedules, sharing
 from domain.store import schedules as stored
 
 
@@ -94,14 +90,10 @@ async def add_newcomer(turn: Turn, number: int, member_id: int) -> None:
 
 async def _create(turn: Turn, typed: Typed) -> None:
     days = read_repeat(typed, turn.context)
-    with _at_home(turn):
-        try:
-            reading = _undated(turn, *read_expenses(days.rest, turn.context))
-        except NoCurrency:
-            return await keep_until_currency(turn)
-        if not turn.me.is_active:
-            await members.join(turn.work, turn.me)
-        terms = await terms_of(turn, reading)
+    try:
+        terms = await new_terms(turn, days.rest)
+    except NoCurrency:
+        return await keep_until_currency(turn)
     frequency = days.frequency or turn.choose("often", *view.ask_frequency(turn.words))
     recurrence = Recurrence(Frequency(frequency), days.first or turn.context.today, days.until)
     if caught_up := await schedules.create(turn.work, turn.act, recurrence, terms):
@@ -117,37 +109,10 @@ async def _edit(turn: Turn, schedule: Schedule, typed: Typed) -> None:
     if days.first and days.rest.text:
         raise Rejected(view.change_counts_from_now(turn.words))
     if days.rest.text:
-        with _at_home(turn):
-            context = replace(turn.context, currency=schedule.terms.amount.currency)
-            reading = _undated(turn, read_correction(days.rest, context))
-            schedule = schedule.with_terms(await _corrected(turn, schedule.terms, reading))
+        schedule = schedule.with_terms(await changed_terms(turn, schedule.terms, days.rest))
     if days.frequency or days.first or days.until:
         schedule = schedule.with_days(days.frequency, days.first, days.until, turn.work.today)
     await _change(turn, schedule, Change.EDITED)
-
-
-async def _corrected(turn: Turn, old: Terms, reading: ExpenseReading) -> Terms:
-    """Whatever the reading leaves out stays."""
-    payers = await enrolled(turn, reading.payers) or old.split.payers
-    split = replace(old.split, payers=payers)
-    if reading.excluded and not reading.sharers:
-        # `except` counts from its own people, and so adds nobody.
-        out = tuple([(await members.identify(turn.work, each)).id for each in reading.excluded])
-        sharers = tuple(portion for portion in split.sharers if portion.who not in out)
-        split = replace(split, sharers=sharers, excluded=(*split.excluded, *out))
-    elif reading.sharers or reading.everyone:
-        split = await split_of(turn, reading, payers)
-    amount = reading.amount or old.amount
-    has_parts = any(p.exact_minor or p.extra_minor for p in (*old.split.payers, *old.split.sharers))
-    if amount.currency != old.amount.currency and has_parts:
-        raise Rejected(view.parts_in_old_currency(turn.words))
-    return replace(
-        old,
-        title=reading.title or old.title,
-        amount=amount,
-        split=replace(split, original=reading.original if reading.amount else old.split.original),
-        category=category_of(turn, reading) if reading.category else old.category,
-    )
 
 
 async def _switch(turn: Turn, schedule: Schedule, verb: str) -> None:
@@ -201,20 +166,3 @@ def _active(turn: Turn, member_id: int) -> Member:
     if not member.is_active:
         raise NotIn(member.id)
     return member
-
-
-def _undated(turn: Turn, reading: ExpenseReading, *more: ExpenseReading) -> ExpenseReading:
-    if more or reading.day or reading.period:
-        raise Rejected(view.usage(turn.words))
-    return reading
-
-
-@contextmanager
-def _at_home(turn: Turn) -> Iterator[None]:
-    """Rent set up during a trip is still for all members, and in the group's currency."""
-    work, trip = turn.work, turn.group.trip
-    work.group = replace(work.group, trip=None)
-    try:
-        yield
-    finally:
-        work.group = replace(work.group, trip=trip)

@@ -2,23 +2,18 @@
 
 from dataclasses import replace
 
-from bot.conversation import asking, drafts
 from bot.conversation.interruptions import DeadButton, Prompt, Rejected
 from bot.conversation.routes import routes
-from bot.conversation.running import run_again
 from bot.conversation.turn import Turn
+from bot.handlers.awaiting_currency import run_what_was_kept
 from bot.handlers.welcome import redraw_welcome
 from bot.parsing.amounts import read_currency
 from bot.parsing.payment import read_payment
 from bot.parsing.zones import read_zone
-from bot.views import general
 from bot.views import settings as view
-from bot.views.screen import Choice
 from domain.model.money import Currency
 from domain.model.refusals.members import NotIn
 from domain.service import balances, groups, members
-
-CURRENCY = "currency"
 
 
 @routes.command("currency")
@@ -37,21 +32,6 @@ def currency_called(turn: Turn, code: str) -> Currency:
     if code not in turn.work.currencies:
         raise DeadButton
     return turn.work.currencies[code]
-
-
-async def keep_until_currency(turn: Turn) -> None:
-    """What was said is run again once the group has a currency."""
-    if draft := await drafts.keep(turn.connection, turn.group.id, turn.said, CURRENCY):
-        turn.reply(view.kept_until_currency(turn.words), subject=draft.subject)
-
-
-async def run_what_was_kept(turn: Turn, currency: Currency) -> None:
-    for draft in await drafts.asking(turn.connection, turn.group.id, CURRENCY):
-        # Its author may not be the one who tapped, so a refusal must be a message.
-        await run_again(
-            replace(turn, tapped_message_id=None), draft.said.answering(CURRENCY, currency.code)
-        )
-        await asking.close(turn, draft, general.answered(Choice(currency.code, currency.code)))
 
 
 async def change_currency(turn: Turn, currency: Currency) -> None:

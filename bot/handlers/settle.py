@@ -8,16 +8,17 @@ from bot.conversation.turn import Turn
 from bot.delivery import cards
 from bot.delivery.cards import Subject
 from bot.handlers.pay_details import link_to_details
-from bot.handlers.payment_questions import clarifier, guarded
+from bot.handlers.payment_questions import clarifier
+from bot.handlers.payments import claim_payment
 from bot.views import plan as view
 from bot.views.screen import Screen
 from domain.model.balances import Balances
-from domain.model.doubts import Clarify, Doubt, Verdict
+from domain.model.doubts import Doubt, Verdict
 from domain.model.plan import Line
 from domain.model.refusals.payments import NotYourStep
 from domain.model.roles import Role, roles_of
 from domain.model.settlements import Settlement, State
-from domain.service import balances, payments, plans, steps
+from domain.service import balances, plans, steps
 from domain.service.payments import Payment
 from domain.service.steps import Seen
 
@@ -66,7 +67,7 @@ async def pay_line(
         seen, in_all = Seen(waiting.id, waiting.version), waiting.amount + payment.amount
         await steps.take(turn.work, turn.act, seen, State.MARKED_PAID, in_all)
     else:
-        await _claim(turn, payment, partial(_clarify_line, turn))
+        await claim_payment(turn, payment, partial(_clarify_line, turn))
     await turn_page(turn, page)
 
 
@@ -79,7 +80,7 @@ async def pay_debt(turn: Turn, payer_id: int, recipient_id: int, code: str, mino
     owed = standing.payable(payment.payer_id, payment.recipient_id)
     if not any(each.currency.code == code and minor <= each.minor for each in owed):
         raise Rejected(view.no_longer_due(turn.words))
-    await _claim(turn, payment, clarifier(turn))
+    await claim_payment(turn, payment, clarifier(turn))
 
 
 async def _screen(turn: Turn, page: int) -> Screen:
@@ -116,8 +117,3 @@ def _clarify_line(turn: Turn, doubt: Doubt, known: Settlement) -> Verdict:
     if doubt is Doubt.ALREADY_COUNTED and known.claimed_at:
         return Verdict.ANOTHER
     return clarifier(turn)(doubt, known)
-
-
-async def _claim(turn: Turn, payment: Payment, clarify: Clarify) -> None:
-    async with guarded(turn, State.MARKED_PAID, payment.amount) as terms:
-        await payments.claim(turn.work, turn.act, terms.applied_to(payment), clarify)

@@ -31,9 +31,9 @@ async def one_more_payment(turn: Turn, settlement_id: int, version: int) -> None
     if shown.state is not State.MARKED_PAID and shown.version == version:
         raise NoSuchStep
     seen, to = Seen(settlement_id, version), State.MARKED_PAID
-    async with guarded(turn, to, shown.amount) as terms:
-        in_all = shown.amount + (terms.amount or shown.amount)
-        await steps.take(turn.work, turn.act, seen, to, in_all, excess_agreed=terms.excess_agreed)
+    async with guarded(turn, to, shown.amount) as attempt:
+        in_all = shown.amount + (attempt.amount or shown.amount)
+        await steps.take(turn.work, turn.act, seen, to, in_all, excess_agreed=attempt.excess_agreed)
 
 
 @routes.tap("confirm", anywhere=True)
@@ -80,14 +80,14 @@ async def undo(turn: Turn, settlement_id: int, version: int) -> None:
 
 @routes.tap("late", anywhere=True)
 async def received_after_all(turn: Turn, settlement_id: int, version: int) -> None:
-    async with guarded(turn, State.CONFIRMED) as terms:
+    async with guarded(turn, State.CONFIRMED) as attempt:
         await steps.receive_late(
             turn.work,
             turn.act,
             Seen(settlement_id, version),
             clarifier(turn),
-            terms.amount,
-            excess_agreed=terms.excess_agreed,
+            attempt.amount,
+            excess_agreed=attempt.excess_agreed,
         )
 
 
@@ -101,7 +101,7 @@ async def _for_recipient(turn: Turn, seen: Seen, *states: State) -> Settlement:
 
 
 async def _move_money(turn: Turn, seen: Seen, to: State, amount: Money | None = None) -> None:
-    async with guarded(turn, to, amount) as terms:
+    async with guarded(turn, to, amount) as attempt:
         await steps.take(
-            turn.work, turn.act, seen, to, terms.amount, excess_agreed=terms.excess_agreed
+            turn.work, turn.act, seen, to, attempt.amount, excess_agreed=attempt.excess_agreed
         )

@@ -14,7 +14,7 @@ from bot.delivery import cards, outbox
 from bot.delivery.cards import Subject
 from bot.delivery.letters import Letter
 from bot.delivery.mail import Mail
-from bot.handlers.settings import CURRENCY, run_what_was_kept
+from bot.handlers.awaiting_currency import CURRENCY, run_what_was_kept
 from bot.handlers.settlement_cards import post_again, subject_of
 from bot.handlers.welcome import redraw_welcome
 from bot.views import mishaps

@@ -21,7 +21,7 @@ class LockedAccounts:
 
     @classmethod
     async def take(cls, work: Work, keys: Iterable[AccountKey]) -> Self:
-        """Call it once in a transaction, with every account that the transaction touches."""
+        """Name every account that the transaction touches, unless it holds the group alone."""
         wanted = {(work.roster.successor(member_id).id, currency) for member_id, currency in keys}
         accounts, work.now = await locks.accounts(work, wanted)
         return cls(work, accounts)

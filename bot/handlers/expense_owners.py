@@ -1,0 +1,19 @@
+"""Who may change an expense: its author, its payers, or an admin."""
+
+from bot.conversation.interruptions import Rejected
+from bot.conversation.turn import Turn
+from bot.views import expenses as view
+from domain.model.expenses import Expense
+from domain.service import expenses
+
+
+async def find_to_change(turn: Turn, number: int, version: int | None = None) -> Expense:
+    expense = await expenses.find(turn.work, number, version)
+    require_may_change(turn, expense)
+    return expense
+
+
+def require_may_change(turn: Turn, expense: Expense) -> None:
+    owners = (expense.author_id, *expense.division.paid)
+    if not turn.work.roster.is_among(turn.me.id, owners) and not turn.is_admin():
+        raise Rejected(view.not_yours_to_change(turn.words, expense))
