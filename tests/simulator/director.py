@@ -1,12 +1,14 @@
 """Choosing the next move: at random, with a pull towards what has not happened yet."""
 
 from collections import Counter
+from datetime import timedelta
 from importlib import import_module
 from pathlib import Path
 from random import Random
 from statistics import median
 
 from tests.simulator.actions.catalogue import ACTIONS
+from tests.simulator.model import plans
 from tests.simulator.model.outcomes import Outcome, Refused
 from tests.simulator.model.questions import play
 
@@ -86,6 +88,9 @@ def _draw(books, seed):
 def _rehearse(books, seed):
     kind, move = _draw(books, seed)
     after, stop = play(books.for_next_move(), move.who, move.rule)
+    # As between real steps. Otherwise a script could lead somewhere that the bot never goes.
+    after.now += timedelta(seconds=1)
+    plans.forget_if_outdated(after)
     return after, [kind, *after.happened], stop
 
 

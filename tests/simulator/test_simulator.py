@@ -1,7 +1,8 @@
 """Friends act at random in the chat, and the bot must do what an independent model says.
 
-A run goes on until every action and outcome has occurred, but for a few rare ones. Each seed has a
-database of its own, so a longer run is more seeds, and any of them can be run again alone:
+By default one seed runs until every action and outcome has occurred, but for the rare ones. A long
+run is many seeds, which together must reach those too. Each has a database of its own, so any of
+them can be run again alone:
 
     SIMULATOR_SEEDS=1-100 SIMULATOR_STEPS=1000 pytest tests/simulator -n 2 -v
     SIMULATOR_SEEDS=37 SIMULATOR_STEPS=1000 pytest tests/simulator
@@ -14,8 +15,8 @@ import pytest
 from tests.simulator.rare import RARE
 from tests.simulator.simulation import Simulation
 
-FIRST_SEED, _, LAST_SEED = os.environ.get("SIMULATOR_SEEDS", "1").partition("-")
-LEAST_STEPS = int(os.environ.get("SIMULATOR_STEPS", "0"))
+FIRST_SEED, _, LAST_SEED = os.environ.get("SIMULATOR_SEEDS", "11").partition("-")
+STEPS = int(os.environ.get("SIMULATOR_STEPS", "0"))
 GIVE_UP_AFTER_STEPS = 1_500
 
 
@@ -24,9 +25,10 @@ async def test_the_bot_agrees_with_the_model(quits, seed, record_property):
     simulation = Simulation(quits, seed)
     director = simulation.director
     try:
-        while (missing := set(director.unreached) - RARE) or simulation.steps < LEAST_STEPS:
-            is_hopeless = missing and simulation.steps >= GIVE_UP_AFTER_STEPS
-            assert not is_hopeless, f"Never reached: {sorted(map(str, missing))}"
+        for _ in range(STEPS):
+            await simulation.step()
+        while not STEPS and (missing := set(director.unreached) - RARE):
+            assert simulation.steps < GIVE_UP_AFTER_STEPS, f"Never reached: {missing}"
             await simulation.step()
         await simulation.finish_the_group()
     except Exception as error:

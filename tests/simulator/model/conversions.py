@@ -19,10 +19,10 @@ class Conversion(Outcome):
 
 
 def preview(books, cents_a_yen):
-    token, nets = next_token(books), _convertible(books)
+    token, shown = next_token(books), _as_shown(books)
     books.preview_token = token
     rules = {
-        wording.CONFIRM: partial(_confirm, token=token, shown=nets, cents_a_yen=cents_a_yen),
+        wording.CONFIRM: partial(_confirm, token=token, shown=shown, cents_a_yen=cents_a_yen),
         wording.CANCEL: partial(_close, token=token),
     }
     offer(books, "preview", rules)
@@ -34,6 +34,11 @@ def _convertible(books):
     return nets
 
 
+def _as_shown(books):
+    """A merge changes a name, and with it the preview."""
+    return {books.shown(name): net for name, net in _convertible(books).items()}
+
+
 def _close(books, who, token):
     if books.preview_token != token:
         raise Refused(Button.USED_UP)
@@ -43,14 +48,15 @@ def _close(books, who, token):
 def _confirm(books, who, token, shown, cents_a_yen):
     require_admin(books, who)
     _close(books, who, token)
-    if _convertible(books) != shown:
+    if _as_shown(books) != shown:
         preview(books, cents_a_yen)
         books.note(Conversion.OUTDATED)
         return
-    worth = _rounded(books, {name: net * cents_a_yen for name, net in shown.items()})
-    books.post(FOREIGN, negated(shown))
+    nets = _convertible(books)
+    worth = _rounded(books, {name: net * cents_a_yen for name, net in nets.items()})
+    books.post(FOREIGN, negated(nets))
     books.post(HOME_CURRENCY, worth)
-    undo = partial(_undo, token=next_token(books), taken=shown, given=worth)
+    undo = partial(_undo, token=next_token(books), taken=nets, given=worth)
     offer(books, "conversion", {wording.UNDO: undo})
     books.note(Conversion.APPLIED)
 

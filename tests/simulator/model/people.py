@@ -73,4 +73,5 @@ def _agree(books, who, token, guest):
             raise Refused(Membership.MERGE_WAITS)
     books.change_member(guest, on_telegram=True, has_username=True, merged_at=books.now)
     books.overpay = {key: limit for key, limit in books.overpay.items() if key[0] != guest}
+    books.plan = None
     books.note(Membership.MERGED)
