@@ -16,6 +16,7 @@ from bot.conversation import (
     flooding,
     membership,
     routing,
+    tap_checks,
     upgrading,
 )
 from bot.conversation.running import route_for, run
@@ -23,7 +24,7 @@ from bot.conversation.runtime import Runtime
 from bot.conversation.said import Said, said_by_tap, said_in_message
 from bot.conversation.turn import Exchange, Turn
 from bot.conversation.visit import Visit
-from bot.delivery import cards, chats, outbox, taps
+from bot.delivery import chats, outbox, taps
 from bot.delivery.chats import Chat
 from bot.delivery.inbox import Claimed
 from bot.delivery.letters import Letter
@@ -83,7 +84,7 @@ async def _tap(visit: Visit, query: CallbackQuery) -> Exchange | None:
         return None
     said = said_by_tap(query, button["data"])
     here = await admission.admit(visit, query.message.chat, query.from_user.id)
-    if here is None or await _is_from_adopted_group(visit, here, said):
+    if here is None or await tap_checks.is_from_adopted_group(visit, here, said):
         return None
 
     claimed_group_id = int(button["group_id"]) if button["group_id"] else None
@@ -93,7 +94,7 @@ async def _tap(visit: Visit, query: CallbackQuery) -> Exchange | None:
             return None
     exchange = await _enter(visit, here, query.message, said, claimed_group_id)
     if isinstance(exchange, Turn):
-        if exchange.is_private and not (exchange.me.has_joined or query.data in _offered(query)):
+        if exchange.is_private and not (exchange.me.has_joined or tap_checks.was_offered(query)):
             return None
         # The update's only date is that of the tapped message.
         exchange.said = replace(said, sent_at=exchange.work.now)
@@ -101,32 +102,9 @@ async def _tap(visit: Visit, query: CallbackQuery) -> Exchange | None:
         return None
     exchange.tapped_message_id = said.message_id
     went_through = await run(exchange)
-    _spare_another_message(exchange, query)
+    tap_checks.spare_another_message(exchange, query)
     await _send(exchange, went_through)
     return exchange
-
-
-async def _is_from_adopted_group(visit: Visit, here: Chat, said: Said) -> bool:
-    """Such a card's numbers mean other things in the group that the chat now has."""
-    if here.adopted_group_id is None:
-        return False
-    card = await cards.at_message(visit.connection, said.chat_id, said.message_id)
-    return card is not None and card[0] == here.adopted_group_id
-
-
-def _offered(query: CallbackQuery) -> list[str]:
-    """The data of the tapped message's buttons, as Telegram has them."""
-    markup = query.message.reply_markup if isinstance(query.message, Message) else None
-    rows = markup.inline_keyboard if markup else ()
-    return [str(button.callback_data) for row in rows for button in row if button.callback_data]
-
-
-def _spare_another_message(exchange: Exchange, query: CallbackQuery) -> None:
-    """Made-up data must not turn a payment's card into, say, a page of the history."""
-    actions = {data.partition(":")[0] for data in _offered(query)}
-    if actions and (query.data or "").partition(":")[0] not in actions:
-        mail, tapped_id = exchange.mail, exchange.tapped_message_id
-        mail.posted = [posted for posted in mail.posted if posted.edits != tapped_id]
 
 
 async def _message(visit: Visit, message: Message, edit_update_id: int | None) -> None:
