@@ -4,11 +4,11 @@ import asyncio
 import json
 from datetime import date
 from decimal import Decimal
-from functools import cache
 
 import httpx
 import structlog
 
+from bot.delivery.transport import trusted_certificates
 from domain.model.rates import Rate
 
 SOURCE = "frankfurter"
@@ -16,8 +16,6 @@ DEADLINE_SECONDS = 3.0
 _BODY_BYTES = 4096
 
 _log = structlog.get_logger()
-# Loading the certificates blocks the loop, so it is done once.
-_tls = cache(httpx.create_ssl_context)
 
 
 async def fetch_rate(
@@ -39,7 +37,7 @@ async def _download(url: str) -> bytes:
     # Never unpacked, so that the limit holds for what is kept in memory.
     headers = {"Accept-Encoding": "identity"}
     async with (
-        httpx.AsyncClient(verify=_tls(), headers=headers) as client,
+        httpx.AsyncClient(verify=trusted_certificates(), headers=headers) as client,
         client.stream("GET", url) as response,
     ):
         response.raise_for_status()

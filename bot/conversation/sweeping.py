@@ -11,7 +11,7 @@ from bot.conversation.entering import open_group
 from bot.conversation.runtime import Runtime
 from bot.conversation.turn import Occasion
 from bot.delivery import chats
-from domain.store import due
+from domain.store import locks
 
 log = structlog.get_logger()
 
@@ -22,7 +22,7 @@ async def sweep_group(runtime: Runtime, group_id: int, chore: Chore) -> None:
     """If the group is held alone, as by an import, or the chore fails, it stays due."""
     async with runtime.engine.connect() as connection:
         try:
-            if await due.try_group_lock(connection, group_id):
+            if await locks.try_group(connection, group_id):
                 await _do(runtime, connection, group_id, chore)
                 await connection.commit()
                 runtime.outbox_bell.ring()

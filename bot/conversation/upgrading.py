@@ -10,15 +10,14 @@ from dataclasses import dataclass
 from functools import partial
 
 import telegram
-from sqlalchemy import select, text
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+from sqlalchemy.ext.asyncio import AsyncEngine
 from telegram.error import ChatMigrated, TelegramError
 
 from bot.conversation import entering
 from bot.conversation.announcing import announce
 from bot.conversation.turn import Occasion
 from bot.conversation.visit import Visit
-from bot.delivery import chats, inbox, outbox, tables
+from bot.delivery import chats, inbox, outbox
 from bot.delivery.arrivals import upgrade_notice
 from bot.delivery.chats import Chat
 from bot.delivery.mail import Mail
@@ -31,10 +30,6 @@ PROBE_SECONDS = 2
 NOTICE_SECONDS = 3
 BACKLOG_SECONDS = 20
 LOOK_AGAIN_SECONDS = 0.05
-
-_WAITING_NOTICES = text("""
-    SELECT payload FROM inbox WHERE state = 'pending' AND strpos(payload, '"migrate_') > 0
-""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +54,7 @@ async def pass_on(visit: Visit, old_id: int, new_id: int) -> None:
 
 async def earlier_id(visit: Visit, seen: telegram.Chat, user_id: int | None) -> int | None:
     """The group that an unknown supergroup used to be, if that can be found out by now."""
-    for payload in (await visit.connection.execute(_WAITING_NOTICES)).scalars():
+    for payload in await inbox.waiting_upgrade_notices(visit.connection):
         match json.loads(payload).get("message"):
             case {"chat": {"id": int(old_id)}, "migrate_to_chat_id": new_id} | {
                 "chat": {"id": new_id},
@@ -84,7 +79,7 @@ async def follow(visit: Visit, old_id: int, seen: telegram.Chat) -> None:
     old, new = await chats.find(connection, old_id), await chats.find(connection, seen.id)
     if old and old.id != old_id:
         return
-    if await _has_backlog(connection, old_id, visit.inbox_id):
+    if await inbox.has_backlog(connection, old_id, visit.inbox_id):
         wait = partial(_wait_for_backlog, visit.runtime.engine, old_id, visit.inbox_id)
         visit.outside.get("backlog", wait)
     if old:
@@ -147,20 +142,12 @@ async def _wait_for_notice() -> None:
     await asyncio.sleep(NOTICE_SECONDS)
 
 
-async def _has_backlog(connection: AsyncConnection, chat_id: int, before_id: int) -> bool:
-    waiting = tables.inbox.c
-    earlier = select(waiting.id).where(
-        text("state = 'pending'"), waiting.chat_id == chat_id, waiting.id < before_id
-    )
-    return (await connection.execute(earlier.limit(1))).first() is not None
-
-
 async def _wait_for_backlog(engine: AsyncEngine, chat_id: int, before_id: int) -> None:
     """What was said before the upgrade is handled first. Another process may be doing that."""
     loop = asyncio.get_running_loop()
     deadline = loop.time() + BACKLOG_SECONDS
     while loop.time() < deadline:
         async with engine.connect() as connection:
-            if not await _has_backlog(connection, chat_id, before_id):
+            if not await inbox.has_backlog(connection, chat_id, before_id):
                 return
         await asyncio.sleep(LOOK_AGAIN_SECONDS)

@@ -1,18 +1,18 @@
 """The python-telegram-bot `Bot` that every call to Telegram goes through."""
 
 import os
-import ssl
-from functools import cache
 from typing import Any, cast
+from urllib.parse import urlsplit
 
-import httpx
 from telegram import Bot
 from telegram.error import BadRequest, Forbidden, InvalidToken, TelegramError
-from telegram.request import HTTPXRequest
+
+from bot.delivery.transport import Transport
 
 Json = dict[str, Any]
 
 ALLOWED_UPDATES = ["message", "edited_message", "callback_query", "my_chat_member"]
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 class Client(Bot):
@@ -52,17 +52,11 @@ def client_for(token: str, telegram_url: str) -> Client:
     os.environ["PTB_TIMEDELTA"] = "true"
     base = telegram_url.rstrip("/")
     # A proxy named in the environment cannot reach this machine's loopback.
-    is_local = httpx.URL(base).host in ("127.0.0.1", "localhost", "::1")
-    options = {"verify": _tls(), "trust_env": not is_local}
+    transport = Transport(through_proxy=urlsplit(base).hostname not in _LOOPBACK)
     return Client(
         token,
         base_url=f"{base}/bot",
         base_file_url=f"{base}/file/bot",
-        request=HTTPXRequest(pool_timeout=5, httpx_kwargs=options),
-        get_updates_request=HTTPXRequest(httpx_kwargs=options),
+        request=transport,
+        get_updates_request=transport,
     )
-
-
-@cache
-def _tls() -> ssl.SSLContext:
-    return httpx.create_ssl_context()

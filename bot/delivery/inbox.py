@@ -66,6 +66,10 @@ _FAIL = text("""
     RETURNING state
 """)
 
+_WAITING_NOTICES = text("""
+    SELECT payload FROM inbox WHERE state = 'pending' AND strpos(payload, '"migrate_') > 0
+""")
+
 
 @dataclass(frozen=True, slots=True)
 class Claimed:
@@ -105,6 +109,18 @@ async def fail(
     """Count a failed attempt. True if it was the last, and the update is now parked."""
     values = {"id": claimed.id, "most_attempts": most_attempts, "pause": pause}
     return (await connection.execute(_FAIL, values)).scalar() == "parked"
+
+
+async def waiting_upgrade_notices(connection: AsyncConnection) -> list[str]:
+    return list((await connection.execute(_WAITING_NOTICES)).scalars())
+
+
+async def has_backlog(connection: AsyncConnection, chat_id: int, before_id: int) -> bool:
+    waiting = inbox.c
+    earlier = select(waiting.id).where(
+        text("state = 'pending'"), waiting.chat_id == chat_id, waiting.id < before_id
+    )
+    return (await connection.execute(earlier.limit(1))).first() is not None
 
 
 async def parked(connection: AsyncConnection) -> list[tuple[int, int, datetime]]:

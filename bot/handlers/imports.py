@@ -7,14 +7,14 @@ from functools import partial
 from telegram.error import BadRequest
 
 from bot.apart import apart
-from bot.conversation.interruptions import Prompt, Question, Rejected
+from bot.conversation.interruptions import DeadButton, Prompt, Question
 from bot.conversation.long_work import take_a_lane
 from bot.conversation.progress import ProgressCard
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.parsing.labels import is_just
 from bot.parsing.vocabulary import Term
-from bot.views import general, import_people
+from bot.views import import_people
 from bot.views import imports as view
 from bot.views.refusals import files as wording
 from bot.views.screen import Screen
@@ -112,7 +112,7 @@ async def rematch(turn: Turn, import_id: int, version: int, place: int, choice: 
     seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
     is_guest = choice in (import_people.GUEST, import_people.FORMER)
     if not is_guest and choice not in turn.work.roster:
-        raise Rejected(general.button_is_dead(turn.words))
+        raise DeadButton
     match = replace(
         _match_at(turn, seen, place),
         member_id=None if is_guest else choice,
@@ -129,7 +129,7 @@ async def _for_admin(turn: Turn, import_id: int, version: int, stage: Stage) -> 
 
 def _match_at(turn: Turn, seen: Import, place: int) -> Match:
     if not 0 <= place < len(seen.matches):
-        raise Rejected(general.button_is_dead(turn.words))
+        raise DeadButton
     return seen.matches[place]
 
 

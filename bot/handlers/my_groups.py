@@ -15,7 +15,8 @@ async def groups_of(exchange: Exchange, only: str | None = None) -> list[tuple[O
     connection, user_id = exchange.connection, exchange.speaker.user_id
     mine = []
     for group_id in await memberships.group_ids(connection, user_id):
-        if only in (None, str(group_id)) and (chat := await chats.of_group(connection, group_id)):
+        chat = await chats.of_group(connection, group_id) if only in (None, str(group_id)) else None
+        if chat and chat.is_allowed(exchange.runtime.settings.allowed_chats):
             occasion = await open_group(exchange.runtime, connection, chat)
             if me := occasion.work.roster.with_user_id(user_id):
                 mine.append((occasion, me))

@@ -1,11 +1,10 @@
 """/autoconfirm, /snooze and /mute: each member's own choices."""
 
-from bot.conversation.interruptions import Rejected
+from bot.conversation.interruptions import DeadButton, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.parsing.labels import is_just
 from bot.parsing.vocabulary import Term
-from bot.views import general
 from bot.views import preferences as view
 from domain.model.preferences import SNOOZE, Preferences
 from domain.service import preferences
@@ -53,5 +52,5 @@ async def _choose(turn: Turn, choice: str) -> Preferences:
         "remind": {"muted": False, "snoozed_until": None},
     }
     if choice not in changes:
-        raise Rejected(general.button_is_dead(turn.words))
+        raise DeadButton
     return await preferences.change(turn.work, turn.me.id, **changes[choice])

@@ -2,18 +2,16 @@
 
 from dataclasses import replace
 
-from bot.conversation.interruptions import Rejected
+from bot.conversation.interruptions import DeadButton
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.handlers.settings import change_currency, currency_called
 from bot.handlers.welcome import redraw_welcome
 from bot.parsing.languages import read_language
-from bot.views import general
 from bot.views import settings_menu as view
 from bot.views.words import LANGUAGES
 from domain.model.groups import Group
 from domain.service import groups
-from domain.store import chosen_settings
 
 
 @routes.command("settings")
@@ -55,7 +53,7 @@ async def offer_languages_below_welcome(turn: Turn) -> None:
 @routes.tap("language")
 async def pick_language(turn: Turn, language: str) -> None:
     if language not in LANGUAGES:
-        raise Rejected(general.button_is_dead(turn.words))
+        raise DeadButton
     await _change_language(turn, language)
     await show_menu(turn)
 
@@ -72,6 +70,6 @@ async def _change_language(turn: Turn, language: str) -> None:
 
 
 async def _change(turn: Turn, setting: str, changed: Group) -> None:
-    if not await chosen_settings.choose(turn.work, setting) and changed != turn.group:
+    if not await groups.is_first_choice(turn.work, setting) and changed != turn.group:
         turn.require_admin()
     await groups.change_settings(turn.work, changed)

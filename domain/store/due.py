@@ -19,7 +19,6 @@ _SETTLEMENTS = text("""
     SELECT group_id, settlement_id, id FROM debt_checks
 """)
 
-_TRY_GROUP_LOCK = text("SELECT pg_try_advisory_xact_lock_shared(:group_id)")
 _ANY_RUNNING = text("SELECT EXISTS (SELECT FROM settlements WHERE expires_at > :since)")
 
 # Every write reads its group before it locks anything of it. So this stands for the exclusive
@@ -43,11 +42,6 @@ async def settlements_to_review(connection: AsyncConnection) -> dict[tuple[int, 
     for group_id, settlement_id, check_id in await connection.execute(_SETTLEMENTS):
         found.setdefault((group_id, settlement_id), []).extend([check_id] if check_id else [])
     return found
-
-
-async def try_group_lock(connection: AsyncConnection, group_id: int) -> bool:
-    """The shared lock of `locks.group`, unless it would have to be waited for."""
-    return bool(await connection.scalar(_TRY_GROUP_LOCK, {"group_id": group_id}))
 
 
 async def finish_debt_checks(connection: AsyncConnection, check_ids: Collection[int]) -> None:

@@ -2,7 +2,7 @@
 
 1. its inbox row (`bot.delivery.inbox`)
 2. the group: shared, or exclusive for a change to the whole group
-3. the draft or the bill that it completes, then its idempotency key (`domain.store.keys`)
+3. the draft, bill or schedule that it completes, then its idempotency key (`domain.store.keys`)
 4. the rows of the expenses that it changes, then the counter that numbers new ones
 5. the pair
 6. the account rows of everyone it touches, all at once
@@ -22,6 +22,7 @@ from domain.model.ledger import Account, AccountKey
 from domain.store.scope import Scope
 
 _GROUP_SHARED = text("SELECT pg_advisory_xact_lock_shared(:group_id)")
+_TRY_GROUP_SHARED = text("SELECT pg_try_advisory_xact_lock_shared(:group_id)")
 _GROUP_EXCLUSIVE = text("SELECT pg_advisory_xact_lock(:group_id)")
 
 _EXPENSE_COUNTER = text("""
@@ -35,10 +36,10 @@ _EXPENSES = text("""
     ORDER BY number FOR NO KEY UPDATE
 """)
 
-# Negative, so that a pair's key is never a group's.
-_PAIR = text("""
+# Negative, so that its key is never a group's.
+_NAMED = text("""
     SELECT pg_advisory_xact_lock(
-        hashtextextended(CAST(:group_id AS text) || CAST(:pair AS text), 0) | (1::bigint << 63)
+        hashtextextended(CAST(:group_id AS text) || CAST(:name AS text), 0) | (1::bigint << 63)
     )
 """)
 
@@ -59,6 +60,11 @@ async def group(connection: AsyncConnection, group_id: int, *, exclusive: bool) 
     await connection.execute(statement, {"group_id": group_id})
 
 
+async def try_group(connection: AsyncConnection, group_id: int) -> bool:
+    """The shared lock, unless it would have to be waited for."""
+    return bool(await connection.scalar(_TRY_GROUP_SHARED, {"group_id": group_id}))
+
+
 async def expense_numbers(scope: Scope, count: int) -> range:
     """Take the counter, and with it the next `count` numbers."""
     last = (await scope.run(_EXPENSE_COUNTER, count=count)).scalar_one()
@@ -72,7 +78,7 @@ async def expenses(scope: Scope, numbers: Iterable[int]) -> None:
 async def pairs(scope: Scope, *member_pairs: tuple[int, int]) -> None:
     """A write that takes several, as reminders do, must take no account after them."""
     for low, high in sorted({(min(pair), max(pair)) for pair in member_pairs}):
-        await scope.run(_PAIR, pair=f":{low}:{high}")
+        await scope.run(_NAMED, name=f":{low}:{high}")
 
 
 async def accounts(
@@ -92,3 +98,7 @@ async def accounts(
             member_id, currency, net_minor, overpay_minor, rounded_down_nanos
         )
     return locked, rows[-1].quits_now
+
+
+async def all_quits(scope: Scope) -> None:
+    await scope.run(_NAMED, name=" is quits")

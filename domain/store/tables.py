@@ -39,7 +39,6 @@ groups = Table(
     optional("timezone", Text),
     required("language", Text),
     required("quiet_hours", Boolean),
-    required("created_at", Moment),
 )
 
 members = Table(

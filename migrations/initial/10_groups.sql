@@ -3,8 +3,7 @@ CREATE TABLE groups (
     currency text REFERENCES currencies,
     timezone text,
     language text NOT NULL DEFAULT 'en',
-    quiet_hours boolean NOT NULL DEFAULT true,
-    created_at timestamptz NOT NULL DEFAULT quits_now()
+    quiet_hours boolean NOT NULL DEFAULT true
 );
 
 CREATE TABLE members (
