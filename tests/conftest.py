@@ -1,5 +1,6 @@
 """One embedded PostgreSQL a test process, and a fresh database and bot for each test."""
 
+import gc
 from uuid import uuid4
 
 import psycopg
@@ -9,6 +10,11 @@ from bot.database.connect import open_database, open_embedded
 from bot.database.migrate import migrate
 from bot.settings import read_settings
 from tests.support.stack import running_stack
+
+
+def pytest_collection_finish():
+    # The modules and the tests live for the whole run, so the collector need not keep walking them.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -45,6 +45,11 @@ class Workers:
     hold: timedelta
     # Slow work and answers to taps, which must not keep a worker from other chats.
     errands: set[asyncio.Future[None]] = field(default_factory=set)
+    _attempts: int = 0
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._attempts or self.errands)
 
     async def run(self, stopping: asyncio.Event) -> None:
         """Returns once `stopping` is set and the work in hand is finished."""
@@ -64,6 +69,7 @@ class Workers:
     async def _attempt(self, outside: Outside, leased_id: int | None = None) -> bool:
         """Handle one update, if there is one."""
         claimed = None
+        self._attempts += 1
         try:
             async with self.engine.begin() as connection:
                 if (claimed := await inbox.claim(connection, self.hold, leased_id)) is None:
@@ -81,6 +87,8 @@ class Workers:
                 log.warning("cannot work on the inbox", error=type(error).__name__)
                 return False
             await self._failed(claimed)
+        finally:
+            self._attempts -= 1
         return True
 
     async def _set_aside(

@@ -94,11 +94,11 @@ class Rig:
             await self.sweep()
 
     async def _is_idle(self) -> bool:
-        if self._is_on_the_network():
+        if self._is_busy():
             return False
         async with self.engine.connect() as connection:
             is_pending = await connection.scalar(_PENDING)
-        return not is_pending and not self._is_on_the_network()
+        return not is_pending and not self._is_busy()
 
-    def _is_on_the_network(self) -> bool:
-        return bool(self.bot.workers.errands or self.bot.sender.in_flight)
+    def _is_busy(self) -> bool:
+        return self.bot.workers.is_busy or bool(self.bot.sender.in_flight)

@@ -116,3 +116,7 @@ async def test_only_allowed_chats_and_their_people_are_served(quits, everything_
     await quits.skip(days=6)
     assert await quits.sql("SELECT state FROM settlements") == [("expired",)]
     assert len(chat.bot_messages) + len(ana.private.chat.bot_messages) == said
+
+    quits.settings = quits.settings.model_copy(update={"allowed_chats": frozenset({-7, ana.id})})
+    await quits.restart()
+    assert "15" not in (await ana.private.says("/balance")).text
