@@ -109,7 +109,11 @@ def _install(folder, database):
         "PGDATABASE": database.parameters["dbname"],
         "IHATEMONEY_SETTINGS_FILE_PATH": str(config),
     }
-    return venv / "bin" / "gunicorn", os.environ | variables
+    environment = os.environ | variables
+    # It migrates when it is imported, which its workers must not all do at once.
+    migrate = [venv / "bin" / "python", "-c", "import ihatemoney.wsgi"]
+    subprocess.run(migrate, env=environment, check=True, capture_output=True)
+    return venv / "bin" / "gunicorn", environment
 
 
 @asynccontextmanager
@@ -117,7 +121,7 @@ async def serving_peer(folder, database):
     gunicorn, environment = _install(folder, database)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         process = await asyncio.create_subprocess_exec(
-            *(gunicorn, "--preload", f"--workers={os.cpu_count()}", "--log-level=error"),
+            *(gunicorn, f"--workers={os.cpu_count()}", "--log-level=error"),
             *(f"--bind=fd://{listener.fileno()}", "--timeout=120", "ihatemoney.wsgi:application"),
             env=environment,
             stderr=subprocess.DEVNULL,

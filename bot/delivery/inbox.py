@@ -18,11 +18,14 @@ KEEP_FINGERPRINTS = timedelta(days=2)
 KEEP_PARKED = timedelta(days=30)
 
 _STORE = text("""
-    INSERT INTO inbox (fingerprint, chat_id, payload)
-    SELECT * FROM unnest(
-        CAST(:fingerprints AS bytea[]), CAST(:chat_ids AS bigint[]), CAST(:payloads AS text[])
+    WITH stored AS (
+        INSERT INTO inbox (fingerprint, chat_id, payload)
+        SELECT * FROM unnest(
+            CAST(:fingerprints AS bytea[]), CAST(:chat_ids AS bigint[]), CAST(:payloads AS text[])
+        )
+        ON CONFLICT (fingerprint) DO NOTHING
     )
-    ON CONFLICT (fingerprint) DO NOTHING
+    SELECT pg_notify('inbox', :news) WHERE :news <> ''
 """)
 
 # The claim is also the "done": until it commits, others see a pending row that is locked.
@@ -78,8 +81,10 @@ class Claimed:
     payload: str
 
 
-async def store(connection: AsyncConnection, arrivals: Sequence[Arrival]) -> None:
+async def store(connection: AsyncConnection, arrivals: Sequence[Arrival], news: str = "") -> None:
+    """`news` wakes the other processes. Only intake gives it: notifying commits queue up."""
     values = {
+        "news": news,
         "fingerprints": [arrival.fingerprint for arrival in arrivals],
         "chat_ids": [arrival.chat_id for arrival in arrivals],
         "payloads": [arrival.payload for arrival in arrivals],

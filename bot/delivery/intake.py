@@ -28,12 +28,14 @@ class Intake:
     peers: Peers
     hearing: Hearing
 
+    def __post_init__(self) -> None:
+        self._single_statements = self.engine.execution_options(isolation_level="AUTOCOMMIT")
+
     async def store(self, updates: Sequence[Json]) -> None:
         if arrivals := [arrival for update in updates if (arrival := self._arrival_of(update))]:
             chat_count = len({arrival.chat_id for arrival in arrivals})
-            async with self.engine.begin() as connection:
-                await inbox.store(connection, arrivals)
-                await self.peers.tell_of_work(connection, chat_count)
+            async with self._single_statements.begin() as connection:
+                await inbox.store(connection, arrivals, self.peers.news_of(chat_count))
             self.peers.inbox_bell.ring(chat_count)
         self.hearing.confirm()
 

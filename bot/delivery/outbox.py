@@ -55,8 +55,10 @@ _BACKLOG = text("""
     GROUP BY worth
 """)
 
+# It does not wait for the disk: a lease that a crash loses would have run out anyway.
 _CLAIM = text(f"""
     UPDATE outbox SET leased_until = {LEASE_END}
+    FROM set_config('synchronous_commit', 'off', true)
     WHERE id = ANY(ARRAY(
         SELECT id FROM outbox AS waiting
         WHERE {IS_READY} AND id = (

@@ -8,8 +8,6 @@ from typing import Any
 
 import psycopg
 import structlog
-from sqlalchemy import text
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.crew import dismiss
 from bot.delivery.bell import Bell
@@ -27,7 +25,6 @@ ROUND_SECONDS = 0.5
 _JOIN = "SET idle_session_timeout = '5s'; LISTEN inbox"
 # Tried and not waited for: a waiting query keeps a snapshot, which would hold up vacuum.
 _TRY_TO_LEAD = f"SELECT pg_try_advisory_lock({LEADER_LOCK})"
-_NOTIFY = text("SELECT pg_notify('inbox', :news)")
 
 
 @dataclass
@@ -37,9 +34,9 @@ class Peers:
     is_leading: bool = False
     _name: str = field(default_factory=lambda: secrets.token_hex(8))
 
-    async def tell_of_work(self, connection: AsyncConnection, chat_count: int) -> None:
-        """For intake alone, since transactions that notify commit one at a time."""
-        await connection.execute(_NOTIFY, {"news": f"{self._name} {chat_count}"})
+    def news_of(self, chat_count: int) -> str:
+        """What the others hear when this process has stored updates of that many chats."""
+        return f"{self._name} {chat_count}"
 
     async def take_part(self, lead: Lead) -> None:
         """Listen for ever, and run `lead` whenever this process holds the lock.

@@ -58,10 +58,10 @@ class Pair:
     @classmethod
     async def around(cls, work: Work, settlement_id: int) -> tuple[Self, Settlement]:
         """The pair of a settlement, and the settlement as it stands under the locks."""
-        unlocked = await find(work, settlement_id)
-        pair = await cls.lock(
-            work, unlocked.payer_id, unlocked.recipient_id, unlocked.amount.currency
-        )
+        parties = await settlements.parties(work, settlement_id)
+        if parties is None:
+            raise NoSuchSettlement
+        pair = await cls.lock(work, *parties)
         return pair, pair.unfinished.get(settlement_id) or await find(work, settlement_id)
 
     @property

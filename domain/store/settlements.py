@@ -3,7 +3,18 @@
 from dataclasses import replace
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, and_, func, insert, or_, select, text, update
+from sqlalchemy import (
+    ColumnElement,
+    Executable,
+    and_,
+    bindparam,
+    func,
+    insert,
+    or_,
+    select,
+    text,
+    update,
+)
 
 from domain.model.money import Currency, Money
 from domain.model.settlements import LateReceipt, Settlement, State
@@ -22,21 +33,42 @@ _WITH_TRANSFER = (
     .order_by(settlements.c.id)
 )
 
+# Built once, since building one takes longer than running it, and a tap waits for these.
+_IN_GROUP = _WITH_TRANSFER.where(settlements.c.group_id == bindparam("group"))
+_BY_ID = _IN_GROUP.where(settlements.c.id == bindparam("settlement"))
+_UNFINISHED = _IN_GROUP.where(or_(_IS_OPEN, _IS_AWAITED))
+_UNFINISHED_BETWEEN = _UNFINISHED.where(
+    settlements.c.payer_id == bindparam("payer"),
+    settlements.c.recipient_id == bindparam("recipient"),
+    settlements.c.currency == bindparam("code"),
+)
+_PARTIES = text("""
+    SELECT payer_id, recipient_id, currency FROM settlements WHERE group_id = :group_id AND id = :id
+""")
+_UPDATE = update(settlements).where(settlements.c.id == bindparam("settlement"))
+
 
 async def load(scope: Scope, settlement_id: int) -> Settlement | None:
-    return next(iter(await load_where(scope, settlements.c.id == settlement_id)), None)
+    return next(iter(await _loaded(scope, _BY_ID, settlement=settlement_id)), None)
+
+
+async def parties(scope: Scope, settlement_id: int) -> tuple[int, int, Currency] | None:
+    """Its payer, recipient and currency, which never change and so can be read before a lock."""
+    row = (await scope.run(_PARTIES, id=settlement_id)).first()
+    return (row.payer_id, row.recipient_id, scope.currencies[row.currency]) if row else None
 
 
 async def unfinished(scope: Scope) -> list[Settlement]:
     """Those that are open, and expired claims that may yet have arrived."""
-    return await load_where(scope, or_(_IS_OPEN, _IS_AWAITED))
+    return await _loaded(scope, _UNFINISHED)
 
 
 async def unfinished_between(
     scope: Scope, payer_id: int, recipient_id: int, currency: Currency
 ) -> list[Settlement]:
-    between = _between(payer_id, recipient_id, currency)
-    return await load_where(scope, between, or_(_IS_OPEN, _IS_AWAITED))
+    return await _loaded(
+        scope, _UNFINISHED_BETWEEN, payer=payer_id, recipient=recipient_id, code=currency.code
+    )
 
 
 async def confirmed_since(
@@ -45,7 +77,9 @@ async def confirmed_since(
     """Those of this amount, alone or together: a claim and its surplus are confirmed at once."""
     minor, at = settlements.c.amount_minor, settlements.c.changed_at
     standing = and_(
-        _between(payer_id, recipient_id, amount.currency),
+        settlements.c.payer_id == payer_id,
+        settlements.c.recipient_id == recipient_id,
+        settlements.c.currency == amount.currency.code,
         settlements.c.state == State.CONFIRMED,
         ~settlements.c.reversed,
         at > since,
@@ -57,9 +91,7 @@ async def confirmed_since(
 
 
 async def load_where(scope: Scope, *conditions: ColumnElement[bool]) -> list[Settlement]:
-    in_group = settlements.c.group_id == scope.group_id
-    rows = await scope.run(_WITH_TRANSFER.where(in_group, *conditions))
-    return [_settlement(scope, row) for row in rows]
+    return await _loaded(scope, _IN_GROUP.where(*conditions))
 
 
 async def save(scope: Scope, settlement: Settlement) -> Settlement:
@@ -80,7 +112,7 @@ async def save(scope: Scope, settlement: Settlement) -> Settlement:
         "changed_at": settlement.changed_at,
     }
     if settlement.id:
-        await scope.run(update(settlements).where(settlements.c.id == settlement.id), **changing)
+        await scope.run(_UPDATE, settlement=settlement.id, **changing)
         return settlement
     created = await scope.run(
         insert(settlements).returning(settlements.c.id),
@@ -97,12 +129,9 @@ async def queue_debt_check(scope: Scope, settlement_id: int) -> None:
     await scope.run(insert(debt_checks), group_id=scope.group_id, settlement_id=settlement_id)
 
 
-def _between(payer_id: int, recipient_id: int, currency: Currency) -> ColumnElement[bool]:
-    return and_(
-        settlements.c.payer_id == payer_id,
-        settlements.c.recipient_id == recipient_id,
-        settlements.c.currency == currency.code,
-    )
+async def _loaded(scope: Scope, query: Executable, **values: int | str) -> list[Settlement]:
+    rows = await scope.run(query, group=scope.group_id, **values)
+    return [_settlement(scope, row) for row in rows]
 
 
 def _settlement(scope: Scope, row: AnyRow) -> Settlement:

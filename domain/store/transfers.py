@@ -2,13 +2,15 @@
 
 from datetime import datetime
 
-from sqlalchemy import insert, update
+from sqlalchemy import bindparam, insert, update
 
 from domain.model.money import Money
 from domain.model.settlements import Settlement
 from domain.model.transfers import Transfer, TransferState
 from domain.store.scope import AnyRow, Scope
 from domain.store.tables import transfers
+
+_UPDATE = update(transfers).where(transfers.c.id == bindparam("transfer"))
 
 
 async def initiate(
@@ -38,7 +40,8 @@ async def initiate(
 
 async def save(scope: Scope, transfer: Transfer, actor_id: int | None, now: datetime) -> None:
     await scope.run(
-        update(transfers).where(transfers.c.id == transfer.id),
+        _UPDATE,
+        transfer=transfer.id,
         state=transfer.state,
         captured_minor=transfer.captured_minor,
         failure=transfer.failure,
