@@ -67,8 +67,9 @@ async def opened_books(
         database.url,
         # The locks rely on it, whatever the server's default is.
         isolation_level="READ COMMITTED",
-        pool_size=8,
-        max_overflow=4,
+        # No overflow: such a connection is closed after one use, with all that it has prepared.
+        pool_size=12,
+        max_overflow=0,
         pool_use_lifo=True,
         # People's words stay out of the logs.
         hide_parameters=True,

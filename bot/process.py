@@ -57,8 +57,9 @@ async def _serve_until_stopped(
 
     async def run_bot(crew: Crew) -> None:
         async with running(settings, database) as bot:
-            # The modules live for ever, so the collector need not keep walking them.
+            # The modules live for ever and an update makes few cycles, so the collector can rest.
             gc.freeze()
+            gc.set_threshold(20_000)
             serving.set()
             crew.start(stop_on_failure(bot.crew))
             if database.embedded:
