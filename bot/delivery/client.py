@@ -2,17 +2,15 @@
 
 import os
 from typing import Any, cast
-from urllib.parse import urlsplit
 
 from telegram import Bot
 from telegram.error import BadRequest, Forbidden, InvalidToken, TelegramError
 
-from bot.delivery.transport import Transport
+from bot.delivery.transport import Transport, proxy_for
 
 Json = dict[str, Any]
 
 ALLOWED_UPDATES = ["message", "edited_message", "callback_query", "my_chat_member"]
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 class Client(Bot):
@@ -51,8 +49,7 @@ def client_for(token: str, telegram_url: str) -> Client:
     # The library's only switch for durations as timedelta. Without it, each 429 brings a warning.
     os.environ["PTB_TIMEDELTA"] = "true"
     base = telegram_url.rstrip("/")
-    # A proxy named in the environment cannot reach this machine's loopback.
-    transport = Transport(through_proxy=urlsplit(base).hostname not in _LOOPBACK)
+    transport = Transport(proxy_for(base))
     return Client(
         token,
         base_url=f"{base}/bot",
