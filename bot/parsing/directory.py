@@ -72,7 +72,7 @@ class Directory:
         """Whether a name here has a case ending: `заплатил Ане` is "paid to Аня"."""
         key = self._line[at].key
         members = self._names.by_words.get((key,), ())
-        is_whole = any(key in words_of(member.name) for member in members)
+        is_whole = any(key in words_of(each.name) for each in self._context.roster.with_merged)
         return bool(members) and not is_whole and not key.isascii()
 
     def stranger(self, start: int, end: int) -> Person | None:

@@ -41,6 +41,17 @@ class Names:
                 index.setdefault((words[0][:-1] + ending,), []).append(member)
         for username, member in self.by_username.items():
             index.setdefault(words_of(username), [member])
+        return self._former_names() | index
+
+    def _former_names(self) -> dict[Words, list[Member]]:
+        """People go on using a merged guest's name, and may edit a message that has it."""
+        index: dict[Words, list[Member]] = {}
+        for guest in self._roster.with_merged:
+            if guest.merged_into:
+                words, member = words_of(guest.name), self._roster.successor(guest.id)
+                for count in range(len(words)):
+                    if member not in (known := index.setdefault(words[: count + 1], [])):
+                        known.append(member)
         return index
 
     def near_username(self, username: str) -> list[Member]:

@@ -3,7 +3,7 @@ import pytest
 from bot.parsing.people import read_leading_people, read_people
 from bot.parsing.typed import Pick, Typed
 from bot.parsing.unreadable import UnknownPerson
-from domain.model.members import Newcomer
+from domain.model.members import Member, Newcomer, Standing
 from tests.parsing.group import ANA, BEN, CLEO, DEV, group
 
 
@@ -18,6 +18,13 @@ from tests.parsing.group import ANA, BEN, CLEO, DEV, group
 )
 def test_each_person_is_listed_once(text, people):
     assert read_people(Typed(text), group()) == people
+
+
+def test_a_merged_guests_name_finds_who_they_were_unless_a_member_has_it():
+    was_ben = Member(5, "Gus Kay", standing=Standing.MERGED, merged_into=BEN.id)
+    namesake = Member(6, "Gus")
+    assert read_people(Typed("Gus, Gus Kay"), group(was_ben)) == [BEN]
+    assert read_people(Typed("Gus"), group(was_ben, namesake)) == [namesake]
 
 
 def test_a_name_that_matches_nobody_is_refused_by_name():
