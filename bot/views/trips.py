@@ -29,7 +29,7 @@ def card(_: Words, group: Group, page: int, ended: Trip | None = None) -> Screen
         _("Amounts with no currency are in {code}.", code=group.spending_currency.code)
         if group.spending_currency
         else None,
-        _("Tap whoever stays home. It counts for expenses added from then on."),
+        _("Tap whoever stays home. It counts for expenses added from then on.") if active else None,
         _("Back home? <code>/trip end</code>"),
     )
     pages = in_rows(active, PEOPLE_ON_A_PAGE) or [[]]

@@ -1,4 +1,7 @@
-async def test_a_trip_sets_who_everyone_is_and_the_currency_until_it_ends(chat, ana, ben):
+async def test_a_trip_sets_who_everyone_is_and_the_currency_until_it_ends(quits, chat, ana, ben):
+    [alone] = (await quits.telegram.group("Dev")).people
+    assert "Tap whoever" not in (await alone.says("/trip Oslo NOK")).text
+
     await ana.says("/add 30 pizza")
     card = await ana.says("/trip New York usd")
     stale = card.snapshot()
