@@ -13,8 +13,9 @@ from tests.support.stack import running_stack
 
 
 def pytest_collection_finish():
-    # The modules and the tests live for the whole run, so the collector need not keep walking them.
+    # As `quits run` does: the modules live for the whole run, so the collector can rest.
     gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

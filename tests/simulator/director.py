@@ -31,6 +31,7 @@ class Director:
         self.tally = Counter(dict.fromkeys([*map(_kind_of, _ACTIONS), *outcomes], 0))
         # Seeds, not moves: drawn again from the books as they turn out, a move is always possible.
         self._script = []
+        self.seeks_the_unreached = True
 
     @property
     def unreached(self):
@@ -45,7 +46,7 @@ class Director:
     def _towards_something_new(self, books):
         unreached = set(self.unreached)
         rare_count = median(self.tally.values()) + 1
-        for _ in range(REHEARSALS if unreached else 0):
+        for _ in range(REHEARSALS if unreached and self.seeks_the_unreached else 0):
             trial, script = books, []
             for _ in range(MOVES_A_REHEARSAL):
                 seed = self.random.getrandbits(32)

@@ -4,8 +4,8 @@ By default one seed runs until every action and outcome has occurred, but for th
 run is many seeds, which together must reach those too. Each has a database of its own, so any of
 them can be run again alone:
 
-    SIMULATOR_SEEDS=1-100 SIMULATOR_STEPS=1000 pytest tests/simulator -n 2 -v
-    SIMULATOR_SEEDS=37 SIMULATOR_STEPS=1000 pytest tests/simulator
+    SIMULATOR_SEEDS=1-40 SIMULATOR_STEPS=2500 pytest tests/simulator -n 2 -v
+    SIMULATOR_SEEDS=37 SIMULATOR_STEPS=2500 pytest tests/simulator
 """
 
 import os
@@ -18,6 +18,8 @@ from tests.simulator.simulation import Simulation
 FIRST_SEED, _, LAST_SEED = os.environ.get("SIMULATOR_SEEDS", "11").partition("-")
 STEPS = int(os.environ.get("SIMULATOR_STEPS", "0"))
 GIVE_UP_AFTER_STEPS = 1_500
+# Seeking out rare outcomes costs more than the bot does, and other seeds find what one misses.
+SEEKING_STEPS = 250
 
 
 @pytest.mark.parametrize("seed", range(int(FIRST_SEED), int(LAST_SEED or FIRST_SEED) + 1))
@@ -25,7 +27,8 @@ async def test_the_bot_agrees_with_the_model(quits, seed, record_property):
     simulation = Simulation(quits, seed)
     director = simulation.director
     try:
-        for _ in range(STEPS):
+        for step in range(STEPS):
+            director.seeks_the_unreached = step < SEEKING_STEPS
             await simulation.step()
         while not STEPS and (missing := set(director.unreached) - RARE):
             assert simulation.steps < GIVE_UP_AFTER_STEPS, f"Never reached: {missing}"
