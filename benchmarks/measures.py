@@ -29,11 +29,12 @@ async def throughput(database, peer):
         echo = median([await driver.all_say(adds(driver, chats, BURST)) for _ in range(ROUNDS)])
     projects = await peer.projects(GROUPS)
     theirs = median([await peer.adds_a_second(projects, BURST // 2) for _ in range(ROUNDS)])
-    async with Driver.serving() as driver, serving_quits(driver, database):
+    async with Driver.serving() as driver, serving_quits(driver, database) as bot:
         chats = await driver.groups(GROUPS)
         ours = median(
             [await driver.all_say(adds(driver, chats, BURST, n * BURST)) for n in range(ROUNDS)]
         )
+        await bot.require(ROUNDS * BURST, "expenses")
     work = f"`/add` across {GROUPS} groups: {ours:.0f} a second"
     yield work, f"{ours / echo:.2f} of the echo bot's {echo:.0f}", "0.25", ours >= echo / 4
     yield work, f"{ours / theirs:.1f} times IHateMoney's {theirs:.0f}", "2", ours >= 2 * theirs
@@ -47,7 +48,7 @@ async def latency(database, peer):
         return await seconds(project.add(index))
 
     theirs = await median_ms(their_add, SAMPLES)
-    async with Driver.serving() as driver, serving_quits(driver, database):
+    async with Driver.serving() as driver, serving_quits(driver, database) as bot:
         [chat] = await driver.groups(1)
         ana, ben, *_ = driver.people
         await driver.says(ana, chat, "/add 9000 villa for @ben")
@@ -61,6 +62,8 @@ async def latency(database, peer):
             "One Confirm, idle": await median_ms(confirm, SAMPLES),
             "One `/add`, idle": await median_ms(lambda n: driver.says(*lines[n]), SAMPLES),
         }
+        await bot.require(SAMPLES + 1, "expenses")
+        await bot.require(SAMPLES, "settlements WHERE state = 'confirmed'")
     for work, ours in measured.items():
         yield work, f"{ours:.1f} ms", f"IHateMoney's add, {theirs:.1f} ms", ours <= theirs
 
@@ -81,6 +84,7 @@ async def history_size(database, peer):
                 for line in (f"/add {index + 1} pizza", "/balance", "/settle", "/history"):
                     taken = await driver.says(driver.people[index % 8], chat, line)
                     times.setdefault((line.split()[0], size), []).append(1000 * taken)
+        await bot.require(sum(chats) + len(chats) * SAMPLES // 2, "expenses")
     ms = {key: median(taken) for key, taken in times.items()}
     for command in ("/balance", "/settle"):
         ours = ms[command, 10_000]
@@ -117,9 +121,10 @@ async def memory(database, peer):
         commands = ("/balance", "/settle", "/history", "/members", "/paid")
         others = [(driver.people[0], chat, command) for command in commands for chat in chats]
         for thousand in range(100):
-            await driver.all_say([*adds(driver, chats, 750, 750 * thousand), *others])
+            await driver.all_say([*adds(driver, chats, 250, 250 * thousand), *others * 3])
             driver.forget_messages()
             megabytes.append(bot.megabytes)
+        await bot.require(100 * 250, "expenses")
     early, late, most = megabytes[9], megabytes[-1], max(megabytes)
     yield "Memory over 100,000 updates", f"{most:.0f} MB at most", "150 MB", most < 150
     growth = f"{early:.1f} MB after 10,000, {late:.1f} MB after 100,000"
@@ -127,7 +132,7 @@ async def memory(database, peer):
 
 
 async def message_counts(database, peer):
-    async with Driver.serving() as driver, serving_quits(driver, database):
+    async with Driver.serving() as driver, serving_quits(driver, database) as bot:
         [chat] = await driver.groups(1)
         ana, ben, *_ = driver.people
 
@@ -145,6 +150,7 @@ async def message_counts(database, peer):
             await asyncio.sleep(1)
             sent = len(chat.calls) - before
             yield f"Group messages for {work}", str(sent), str(most), sent <= most
+        await bot.require(1, "settlements WHERE state = 'confirmed'")
 
 
 async def _vacuum(bot):

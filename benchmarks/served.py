@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import aiohttp
+from sqlalchemy import text
 
 from bot.app import opened_books
 from bot.settings import default_settings
@@ -27,6 +28,12 @@ class Served:
     def megabytes(self):
         kilobytes = subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.pid)])
         return int(kilobytes) * 1024 / 10**6
+
+    async def require(self, count, rows):
+        """A refusal is an answer too, so each measure checks that its work was really done."""
+        async with self.engine.connect() as connection:
+            found = await connection.scalar(text(f"SELECT count(*) FROM {rows}"))
+        assert found == count, f"{found} rows of {rows}, not {count}"
 
     async def sweep_totals(self):
         """How many sweeps it has run, and in how many seconds."""
@@ -56,7 +63,9 @@ async def serving_quits(driver, database, **settings):
         _running(driver, QUITS, "run", env=variables, cwd=Path(__file__).parent) as process,
         opened_books(default_settings(), database) as (engine, books),
     ):
-        yield Served(process.pid, port, engine, books)
+        served = Served(process.pid, port, engine, books)
+        yield served
+        await served.require(0, "inbox WHERE attempts > 0")
 
 
 def serving_echo(driver):
