@@ -83,7 +83,8 @@ async def _draw(occasion: Occasion, change: SettlementChanged) -> None:
 async def _show_outcome(turn: Turn, card: SettlementCard) -> None:
     """A tap on a reminder or a list changes a card that may be out of sight, or in another chat."""
     if turn.tapped_message_id and not turn.pop_up:
-        turn.toast = card.draw().text.partition("\n")[0]
+        # A toast cannot strike words through, so such a line would read as if it still stood.
+        turn.toast = next(line for line in card.draw().text.splitlines() if "<s>" not in line)
     if turn.is_private:
         subject = subject_of(card.settlement)
         known = await cards.of_subjects(turn.connection, turn.group.id, [subject])

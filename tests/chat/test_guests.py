@@ -6,6 +6,7 @@ async def test_any_member_but_the_other_party_answers_for_a_guest(chat, ana, ben
     await cleo.taps(card, "Confirm")
     assert "Cleo" in card.text
     assert await chat.nets("EUR") == {}
+    assert (await cleo.taps(card, "Undo")).text == "Undone by Cleo, so it no longer counts."
 
 
 async def test_with_nobody_else_the_payer_confirms_for_a_guest_but_never_for_a_username(quits):
