@@ -1,6 +1,7 @@
 """One embedded PostgreSQL a test process, and a fresh database and bot for each test."""
 
 import gc
+import os
 from uuid import uuid4
 
 import psycopg
@@ -10,6 +11,9 @@ from bot.database.connect import open_database, open_embedded
 from bot.database.migrate import migrate
 from bot.settings import read_settings
 from tests.support.stack import running_stack
+
+# Many tests start a process, which would otherwise compile every library anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 def pytest_collection_finish():

@@ -41,7 +41,12 @@ def test_every_command_is_in_the_manual_and_in_the_help():
     commands = {name for name in [*routes.in_group, *routes.in_private] if name.startswith("/")}
     in_help = " ".join(page(words_in("en"), number).text for number in range(len(PAGES)))
     assert commands - set(re.findall(r"/[a-z]+", " ".join(DOCS.values()))) == set()
-    assert commands - set(re.findall(r"/[a-z]+", in_help)) == {"/start", "/help", "/mute", "/unmute"}
+    assert commands - set(re.findall(r"/[a-z]+", in_help)) == {
+        "/start",
+        "/help",
+        "/mute",
+        "/unmute",
+    }
 
 
 @pytest.mark.parametrize("path", DOCS, ids=lambda path: path.name)
