@@ -116,9 +116,9 @@ async def resolve(pair: Pair, known: Settlement, step: Step) -> Settlement:
 async def already_counted(pair: Pair, amount: Money, clarify: Clarify) -> Settlement | None:
     """The latest payment of this amount within the hold period, if it is the one meant."""
     since = pair.work.now - pair.work.timings.hold
-    alike = await settlements.confirmed_since(
-        pair.work, pair.payer_id, pair.recipient_id, amount, since
-    )
+    # Either may have been a guest when it was confirmed.
+    payer_ids, recipient_ids = map(pair.work.roster.ids_of, (pair.payer_id, pair.recipient_id))
+    alike = await settlements.confirmed_since(pair.work, payer_ids, recipient_ids, amount, since)
     if not alike:
         return None
     whole = replace(alike[-1], amount=amount)

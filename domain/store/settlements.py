@@ -72,13 +72,13 @@ async def unfinished_between(
 
 
 async def confirmed_since(
-    scope: Scope, payer_id: int, recipient_id: int, amount: Money, since: datetime
+    scope: Scope, payer_ids: list[int], recipient_ids: list[int], amount: Money, since: datetime
 ) -> list[Settlement]:
     """Those of this amount, alone or together: a claim and its surplus are confirmed at once."""
     minor, at = settlements.c.amount_minor, settlements.c.changed_at
     standing = and_(
-        settlements.c.payer_id == payer_id,
-        settlements.c.recipient_id == recipient_id,
+        settlements.c.payer_id.in_(payer_ids),
+        settlements.c.recipient_id.in_(recipient_ids),
         settlements.c.currency == amount.currency.code,
         settlements.c.state == State.CONFIRMED,
         ~settlements.c.reversed,
