@@ -63,10 +63,11 @@ class Terms:
         return replace(self, split=replace(self.split, sharers=sharers))
 
     def divides_like(self, other: "Terms") -> bool:
-        return (self.amount, self.split.payers, self.split.sharers) == (
-            other.amount,
-            other.split.payers,
-            other.split.sharers,
+        """The order in which people are named does not count."""
+        return (
+            self.amount == other.amount
+            and Counter(self.split.payers) == Counter(other.split.payers)
+            and Counter(self.split.sharers) == Counter(other.split.sharers)
         )
 
 

@@ -38,3 +38,15 @@ async def test_a_merge_of_its_two_parties_leaves_no_settlement_for_the_sweep(qui
     assert await quits.sql("SELECT name FROM members WHERE standing = 'merged'") == [("Gus",)]
     await quits.sweep()
     assert await quits.sql("SELECT * FROM debt_checks") == []
+
+
+async def test_a_guests_payment_counts_once_after_they_turn_out_to_be_a_member(chat, ana, ben):
+    await ana.says("/guest Gus")
+    await ana.says("/add 30 tickets for Gus")
+    await ana.says("/received Gus 10")
+    merge = await ana.says("/guest Gus = @ben")
+    await ben.taps(merge, "Confirm")
+    await ana.taps(merge, "Confirm")
+    await ben.taps(await ben.says("/paid @ana 10"), "Yes")
+    assert await chat.nets("EUR") == {"Ana": 2000, "Ben": -2000}
+    assert len((await chat.export())["settlements"]) == 1

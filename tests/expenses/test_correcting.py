@@ -180,3 +180,9 @@ async def test_the_card_changes_who_paid_who_shares_and_the_category(chat, ana, 
 
     for data in ("payer:1:4:999", "category:1:4:x", "details:9:0", "receipt:1:-1", "batch:1:0"):
         assert (await ana.taps(card, data=data)).show_alert, data
+
+
+async def test_naming_the_same_people_in_another_order_moves_no_cent(ana, books):
+    await ana.says("/add 3.45 lunch for @ben @cleo")
+    await ana.says("/edit 1 tickets for @cleo @ben")
+    assert await books.nets() == {"Ana": 345, "Ben": -173, "Cleo": -172}
