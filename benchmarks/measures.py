@@ -160,4 +160,4 @@ async def _vacuum(bot):
         await connection.execute(text("CHECKPOINT"))
 
 
-MEASURES = (throughput, latency, history_size, idle_sweep, memory, message_counts)
+MEASURES = (throughput, latency, history_size, idle_sweep, message_counts, memory)

@@ -42,7 +42,7 @@ async def test_a_merge_of_its_two_parties_leaves_no_settlement_for_the_sweep(qui
 
 async def test_a_guests_payment_counts_once_after_they_turn_out_to_be_a_member(chat, ana, ben):
     await ana.says("/guest Gus")
-    await ana.says("/add 30 tickets for Gus")
+    await ana.says("/add 60 tickets for Gus me")
     await ana.says("/received Gus 10")
     merge = await ana.says("/guest Gus = @ben")
     await ben.taps(merge, "Confirm")
