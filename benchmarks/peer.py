@@ -4,6 +4,7 @@ import asyncio
 import os
 import socket
 import subprocess
+import sys
 from contextlib import asynccontextmanager
 from time import perf_counter
 
@@ -96,7 +97,7 @@ async def seconds(awaitable):
 
 def _install(folder, database):
     venv, config = folder / "ihatemoney", folder / "ihatemoney.cfg"
-    subprocess.run(["uv", "venv", "-q", "--no-project", venv], check=True)
+    subprocess.run(["uv", "venv", "-q", "--python", sys.executable, venv], check=True)
     subprocess.run(["uv", "pip", "install", "-q", "--python", venv, *PACKAGES], check=True)
     config.write_text(
         "SQLALCHEMY_DATABASE_URI = 'postgresql://'\nSECRET_KEY = 'benchmark'\n"
