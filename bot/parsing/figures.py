@@ -9,9 +9,11 @@ from bot.parsing.ambiguities import YES, IsOneAmount
 from bot.parsing.currencies import scan_sign
 from bot.parsing.line import Line
 from bot.parsing.numerals import check_numeral, numeral_value
-from bot.parsing.tokens import Kind, keys_of
+from bot.parsing.tokens import Kind
 from bot.parsing.typed import Context
 from bot.parsing.unreadable import DivisionByZero, SumTooLong
+from bot.parsing.vocabulary import by_word
+from bot.parsing.word_files import languages
 from domain.model import limits
 from domain.model.money import Currency, Money
 
@@ -21,22 +23,7 @@ _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": ope
 _PRECEDENCE = {"(": 0, "+": 1, "-": 1, "*": 2, "/": 2}
 TIMES = ("*", "x", "х")
 # Understood in every language: left in the title, any of these would change the amount unseen.
-_SCALES = {
-    keys_of(word)[0]: scale
-    for scale, words in {
-        Fraction(1, 100): "cent cents ¢ céntimos centavos копеек коп",
-        Fraction(10**2): "hundred сотня сотни сотен",
-        Fraction(500): "пятихатка пятихатки пятихаток",
-        Fraction(10**3): "k к thousand mil тыс тысяча тысячи тысячу тысяч тыща тыщи тыщ косарь "
-        "косаря косарей 千",
-        Fraction(10**4): "万",
-        Fraction(10**5): "lakh lakhs",
-        Fraction(10**6): "million millions millón millones milhão milhões млн миллион миллиона "
-        "миллионов кк лям ляма лямов",
-        Fraction(10**7): "crore crores",
-    }.items()
-    for word in words.split()
-}
+_SCALES = {key: Fraction(scale) for key, scale in by_word("scales", *languages()).items()}
 
 
 class Operand(NamedTuple):

@@ -5,31 +5,9 @@ from typing import NamedTuple
 
 from bot.parsing.line import Line
 from bot.parsing.tokens import Kind, keys_of
-from bot.parsing.vocabulary import Term
+from bot.parsing.vocabulary import Term, by_word
+from bot.parsing.word_files import ENGLISH, table
 
-# `#` is a count, in digits or as a word. A phrase without one means two.
-_PHRASES = {
-    "en": "# of us, us #, # ways, split # way, split in #, split into #, split by #, between #, "
-    "among #, for # people, both of us, us both, split in half, go halves, 50/50, fifty-fifty",
-    "es": "entre #, entre los #, entre las #, nosotros #, nosotras #, para los #, dividido en #, "
-    "dividido por #, para # personas, entre ambos, entre ambas, para ambos, para ambas, a medias, "
-    "a pachas, mitad y mitad",
-    "ru": "на # человек, на # человека, на # чел, делим на #, делить на #, поделить на #, "
-    "разделить на #, нас #, нам #, пополам, напополам, на обоих, нас обоих",
-    "pt_BR": "nós #, entre #, entre os #, entre as #, para os #, pros #, dividido por #, "
-    "dividido em #, dividir por #, dividir em #, para # pessoas, pra # pessoas, meio a meio",
-}
-# From two upwards.
-_COUNTS = {
-    "en": "two, three, four, five, six, seven, eight, nine, ten",
-    "es": "dos, tres, cuatro, cinco, seis, siete, ocho, nueve, diez",
-    "ru": "два двух двое, три трёх трое, четыре четырёх четверо, пять пятеро, шесть, семь, восемь",
-    "pt_BR": "dois duas, três, quatro, cinco, seis, sete, oito, nove, dez",
-}
-# Counts of people, each a phrase by itself.
-_PARTIES = {
-    "ru": "двоих двоим, троих троим, четверых четверым, пятерых, шестерых, семерых, восьмерых"
-}
 _COUNT = "#"
 _MOST_HEADS = 30
 
@@ -81,10 +59,9 @@ def _counts_things(line: Line, start: int, end: int) -> bool:
 @cache
 def _grammar_of(language: str) -> _Grammar:
     grammar = _Grammar({}, {str(heads): heads for heads in range(2, _MOST_HEADS + 1)}, {})
-    for spoken in dict.fromkeys(("en", language)):
-        for phrase in sorted(map(keys_of, _PHRASES[spoken].split(", ")), key=len, reverse=True):
-            grammar.phrases.setdefault(phrase[0], []).append(phrase)
-        for table, listed in ((grammar.counts, _COUNTS), (grammar.parties, _PARTIES)):
-            for heads, words in enumerate(listed.get(spoken, "").split(", "), 2):
-                table.update(dict.fromkeys(keys_of(words), heads))
+    listed = table("headcounts", ENGLISH, language)["phrases"]
+    for phrase in sorted(map(keys_of, listed), key=len, reverse=True):
+        grammar.phrases.setdefault(phrase[0], []).append(phrase)
+    for known, name in ((grammar.counts, "counts"), (grammar.parties, "parties")):
+        known |= {key: int(heads) for key, heads in by_word(name, ENGLISH, language).items()}
     return grammar

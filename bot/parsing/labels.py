@@ -58,7 +58,7 @@ def can_name_a_guest(name: str, context: Context) -> bool:
     return not (name.isdecimal() or is_just(name, context, Term.ME, Term.ALL))
 
 
-def is_just(text: str, context: Context, *terms: Term) -> bool:
+def is_just(text: str, context: Context, *terms: str) -> bool:
     return means(text, context.language, *terms)
 
 

@@ -2,7 +2,7 @@
 
 from bot.parsing.tokens import GAP, Kind, Token, tokens_of
 from bot.parsing.typed import Context, Typed
-from bot.parsing.vocabulary import Term, vocabulary_of
+from bot.parsing.vocabulary import vocabulary_of
 from domain.model.text import one_line
 
 _PUNCTUATION = frozenset(".,;:!?")
@@ -43,7 +43,7 @@ class Line:
         tokens = self._original[start:end]
         return one_line(self.typed.text[tokens[0].start : tokens[-1].end]) if tokens else ""
 
-    def after(self, term: Term, at: int) -> int:
+    def after(self, term: str, at: int) -> int:
         """Where the term ends if it starts here, else 0."""
         phrases = self.vocabulary.phrases.get(self[at].key)
         if phrases:
@@ -55,7 +55,7 @@ class Line:
                     return end
         return 0
 
-    def skip(self, term: Term, at: int) -> int:
+    def skip(self, term: str, at: int) -> int:
         return self.after(term, at) or at
 
     def continues(self, at: int) -> bool:

@@ -5,18 +5,13 @@ from functools import cached_property, lru_cache
 
 from bot.parsing.tokens import Kind, Token, tokens_of
 from bot.parsing.typed import Typed
+from bot.parsing.word_files import languages, table
 from domain.model.members import Member, Roster
+from domain.model.text import folded
 
 Words = tuple[str, ...]
 
 MOST_WORDS = 6
-# Russian names change their ending after `с` or `для`. These are folded, so `й` is `и`.
-_CASE_ENDINGS = {
-    "а": "ы и е у ои еи",
-    "я": "и е ю еи",
-    **dict.fromkeys("иь", "я ю е ем"),
-    **{last: f"{last}а {last}у {last}е {last}ом {last}ем" for last in "бвгджзклмнпрстфхцчшщ"},
-}
 
 
 class Names:
@@ -37,8 +32,8 @@ class Names:
             words = words_of(member.name)
             for count in range(len(words)):
                 index.setdefault(words[: count + 1], []).append(member)
-            for ending in _CASE_ENDINGS.get(words[0][-1:], "").split() if words else ():
-                index.setdefault((words[0][:-1] + ending,), []).append(member)
+            for form in _inflected(words[0]) if words else ():
+                index.setdefault((form,), []).append(member)
         for username, member in self.by_username.items():
             index.setdefault(words_of(username), [member])
         return self._former_names() | index
@@ -88,6 +83,15 @@ def words_of(name: str) -> Words:
     """Without the emoji and marks that decorate a name."""
     tokens = tokens_of(Typed(name.replace("@", " ")))
     return tuple(token.key for token in tokens if is_name_part(token))[:MOST_WORDS]
+
+
+def _inflected(name: str) -> list[str]:
+    """The name in its other grammatical cases."""
+    if name.isascii():
+        return []
+    endings = {folded(last): forms for last, forms in table("endings", *languages()).items()}
+    last = name[-1] if name[-1] in endings else ""
+    return [name.removesuffix(last) + folded(ending) for ending in endings.get(last, ())]
 
 
 class _Spellings:

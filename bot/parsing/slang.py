@@ -7,28 +7,10 @@ from bot.parsing.amounts import Amount
 from bot.parsing.figures import Figure, Operand
 from bot.parsing.line import Line
 from bot.parsing.numerals import numeral_value
-from bot.parsing.tokens import Kind, keys_of
+from bot.parsing.tokens import Kind
+from bot.parsing.vocabulary import by_word
+from bot.parsing.word_files import ENGLISH
 
-# All but the English words are model-translated. The English ones hold in every group.
-_SLANG = {
-    "en": {10**3: "grand", 10**5: "lac lacs", 10**6: "mill mio"},
-    "es": {10**3: "luca lucas", 10**6: "palo palos"},
-    "ru": {
-        10**2: "сотка сотки соток",
-        10**3: "т тр штука штуки штук куска кусков кос",
-        10**6: "лимона лимонов",
-    },
-    "pt_BR": {10**3: "conto contos pau paus barão barões", 10**6: "mi"},
-}
-_SCALES = {
-    language: {
-        key: scale
-        for spoken in ("en", language)
-        for scale, words in _SLANG[spoken].items()
-        for key in keys_of(words)
-    }
-    for language in _SLANG
-}
 # Nobody says `1500 grand`: that is the price of a piano.
 _LEAST_PLAIN = 1000
 
@@ -36,7 +18,7 @@ _LEAST_PLAIN = 1000
 def with_slang(line: Line, amount: Amount) -> Amount:
     """The amount with the `grand` of `2 grand`, if that is what was meant."""
     at, context = amount.end, line.context
-    scale = _SCALES[context.language].get(line[at].key)
+    scale = int(by_word("slang", ENGLISH, context.language).get(line[at].key, 0))
     *earlier, last = amount.figure.steps
     if not scale or not isinstance(last, Operand) or line[at - 1].kind is not Kind.NUMBER:
         return amount
