@@ -7,6 +7,7 @@ from datetime import date
 
 from domain.model.members import Member, Roster
 from domain.model.money import Currencies, Currency
+from domain.model.periods import Period
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,3 +67,13 @@ class Context:
     bot_username: str = ""
     # On an itemised bill, naming nobody does not mean everyone.
     sharers_tap: bool = False
+    # Those whom the running trip leaves out of "everyone".
+    stays_home: frozenset[int] = frozenset()
+    # The days on which someone was away. A month is a bill's period only if it has such a day.
+    absences: tuple[Period, ...] = ()
+
+    @property
+    def everyone(self) -> list[Member]:
+        """The speaker joins by adding an expense."""
+        members = dict.fromkeys((*self.roster.active, self.me))
+        return [member for member in members if member.id not in self.stays_home]
