@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from bot import cli
+from bot.database.schema import known_versions
 from tests.database.helpers import sql
 from tests.operations.helpers import free_port
 from tests.support.process import run_command, url_of
@@ -75,7 +76,7 @@ async def test_status_lists_chats_and_parked_updates_and_can_retry_them(
     await ana.says("/add 30 pizza")
 
     report = await command("status", database_url=url_of(quits.database))
-    assert "Schema version: 0001\n" in report
+    assert f"Schema version: {known_versions()[-1]}\n" in report
     assert "Inbox: empty\nOutbox: empty\nParked updates: 1\n" in report
     assert f"Chats: 1\n  {chat.id}  Friends" in report
     assert "pizza" not in report
