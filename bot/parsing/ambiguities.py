@@ -5,7 +5,7 @@ The bot shows a button for each answer, then parses the same text again with the
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import dataclass_transform
+from typing import ClassVar, dataclass_transform
 
 from bot.parsing.typed import Context
 from domain.model.members import Member
@@ -23,14 +23,18 @@ JUST_TEXT = "text"
 class Ambiguous(Exception):
     """`typed` is the part in doubt. It is in the key, so no answer outlives an edit of it."""
 
+    # Stored in drafts and statements, so it stays the same when its class is renamed.
+    code: ClassVar[str]
     typed: str
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, code: str | None = None) -> None:
+        if code:
+            cls.code = code
         dataclass(eq=False)(cls)
 
     @property
     def key(self) -> str:
-        return f"{type(self).__name__}:{self.typed}"
+        return f"{self.code}:{self.typed}"
 
     @property
     def answers(self) -> list[str]:
@@ -44,7 +48,7 @@ class Ambiguous(Exception):
         return given
 
 
-class WhichAmount(Ambiguous):
+class WhichAmount(Ambiguous, code="which_amount"):
     figures: tuple[str, ...]
 
     @property
@@ -52,29 +56,29 @@ class WhichAmount(Ambiguous):
         return [str(place) for place in range(len(self.figures))]
 
 
-class IsThousands(Ambiguous):
+class IsThousands(Ambiguous, code="is_thousands"):
     """`1.500` is `grouped` or `fractional`."""
 
     grouped: Decimal
     fractional: Decimal
 
 
-class IsMultiplied(Ambiguous):
+class IsMultiplied(Ambiguous, code="is_multiplied"):
     """`20 lucas` is `multiplied`, or `plain` and the start of a title."""
 
     plain: Decimal
     multiplied: Decimal
 
 
-class IsOneAmount(Ambiguous):
+class IsOneAmount(Ambiguous, code="is_one_amount"):
     """`30 100` and `12 - 300` are one amount, or an amount beside a part of the title."""
 
 
-class IsRefund(Ambiguous):
+class IsRefund(Ambiguous, code="is_refund"):
     """A dash before a space is a minus or the bullet of a list."""
 
 
-class WhichCurrency(Ambiguous):
+class WhichCurrency(Ambiguous, code="which_currency"):
     currencies: tuple[Currency, ...]
     may_be_text: bool = False
 
@@ -83,7 +87,7 @@ class WhichCurrency(Ambiguous):
         return [currency.code for currency in self.currencies] + [JUST_TEXT] * self.may_be_text
 
 
-class WhichMember(Ambiguous):
+class WhichMember(Ambiguous, code="which_member"):
     members: tuple[Member, ...]
     # `with Alex and Alex` means two people, so each place is a question of its own.
     place: str
@@ -97,7 +101,7 @@ class WhichMember(Ambiguous):
         return [str(member.id) for member in self.members]
 
 
-class UnknownName(Ambiguous):
+class UnknownName(Ambiguous, code="unknown_name"):
     """Nobody has this name. The members in `similar` nearly do."""
 
     similar: tuple[Member, ...]
@@ -109,13 +113,13 @@ class UnknownName(Ambiguous):
         return [*members, NEW_GUEST] + [JUST_TEXT] * self.may_be_text
 
 
-class IsSharer(Ambiguous):
+class IsSharer(Ambiguous, code="is_sharer"):
     """In `gift for Ana`, Ana owes for the gift or is only part of its title."""
 
     name: str
 
 
-class IsForEveryone(Ambiguous):
+class IsForEveryone(Ambiguous, code="is_for_everyone"):
     """`split 3 ways` in a group of four. Any other answer takes names, so it takes an edit."""
 
     @property
@@ -123,11 +127,11 @@ class IsForEveryone(Ambiguous):
         return [YES]
 
 
-class IsItem(Ambiguous):
+class IsItem(Ambiguous, code="is_item"):
     """A bill that starts with `pasta 12` has no title, and one that starts with `table 5` has."""
 
 
-class WhichDates(Ambiguous):
+class WhichDates(Ambiguous, code="which_dates"):
     """A single day is a period of one."""
 
     periods: tuple[Period, ...]

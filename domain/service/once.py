@@ -3,13 +3,13 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cache
-from hashlib import blake2b
 from typing import Any, Generic, TypeVar
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
-from domain.model.refusals import Refusal, kinds_of
-from domain.model.refusals.ledger import KeyReused
+from domain.model.digests import digest_of
+from domain.model.refusals import CODES, Refusal
+from domain.model.refusals.ledger import KeyReused, RefusedBefore
 from domain.service.work import Work
 from domain.store import keys
 
@@ -39,10 +39,10 @@ async def once(
     before it changes anything that a refusal should not leave behind.
     """
     actor_id = act.actor_id or 0
-    digest = blake2b(repr(content).encode(), digest_size=16).digest()
+    digest = digest_of(content)
     if first := await keys.claim(work, actor_id, act.key, digest):
         first_digest, outcome = first
-        if first_digest != digest:
+        if first_digest not in (None, digest):
             raise KeyReused
         if "refusal" in outcome:
             raise _replayed(outcome["refusal"], outcome["facts"])
@@ -51,25 +51,24 @@ async def once(
     try:
         value = await write()
     except Refusal as refusal:
-        name = _name_of(type(refusal))
-        facts = _codec(name).dump_python(refusal, mode="json")
-        await keys.finish(work, actor_id, act.key, {"refusal": name, "facts": facts})
+        code = CODES[type(refusal)]
+        facts = _codec(code).dump_python(refusal, mode="json")
+        await keys.finish(work, actor_id, act.key, {"refusal": code, "facts": facts})
         refusal.stored = True
         raise
     await keys.finish(work, actor_id, act.key, {"value": value})
     return Outcome(value)
 
 
-def _replayed(name: str, facts: dict[str, Any]) -> Refusal:
-    refusal = _codec(name).validate_python(facts)
+def _replayed(code: str, facts: dict[str, Any]) -> Refusal:
+    try:
+        refusal = _codec(code).validate_python(facts)
+    except ValidationError:  # A later release has changed its facts.
+        refusal = RefusedBefore()
     refusal.stored = refusal.replayed = True
     return refusal
 
 
 @cache
-def _codec(name: str) -> TypeAdapter[Refusal]:
-    return TypeAdapter(next(kind for kind in kinds_of() if _name_of(kind) == name))
-
-
-def _name_of(kind: type[Refusal]) -> str:
-    return f"{kind.__module__.rpartition('.')[2]}.{kind.__name__}"
+def _codec(code: str) -> TypeAdapter[Refusal]:
+    return TypeAdapter(next((kind for kind in CODES if CODES[kind] == code), RefusedBefore))

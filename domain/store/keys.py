@@ -16,8 +16,13 @@ _FIRST_USE = text(f"SELECT content_digest, outcome FROM idempotency_keys WHERE {
 _FINISH = text(f"UPDATE idempotency_keys SET outcome = CAST(:outcome AS jsonb) WHERE {_THIS_KEY}")
 
 
-async def claim(scope: Scope, actor_id: int, key: str, digest: bytes) -> tuple[bytes, Any] | None:
-    """None if the key is new. Else its first content and outcome, once that has committed."""
+async def claim(
+    scope: Scope, actor_id: int, key: str, digest: bytes
+) -> tuple[bytes | None, Any] | None:
+    """None if the key is new. Else its first content and outcome, once that has committed.
+
+    The keys of release 0.1.0 have no digest.
+    """
     if (await scope.run(_CLAIM, actor_id=actor_id, key=key, digest=digest)).rowcount:
         return None
     first = (await scope.run(_FIRST_USE, actor_id=actor_id, key=key)).one()

@@ -135,7 +135,7 @@ idempotency_keys = Table(
     key("group_id", BigInteger),
     key("actor_id", BigInteger),
     key("key", Text),
-    required("content_digest", LargeBinary),
+    optional("content_digest", LargeBinary),
     optional("outcome", JSONB),
 )
 

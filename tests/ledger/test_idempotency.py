@@ -1,6 +1,6 @@
 import pytest
 
-from domain.model.refusals.ledger import KeyReused
+from domain.model.refusals.ledger import KeyReused, RefusedBefore
 from domain.model.refusals.payments import OverGuard
 from domain.service import expenses
 from tests.ledger.desk import expense
@@ -41,3 +41,19 @@ async def test_a_key_is_bound_to_its_content_and_belongs_to_its_actor(desk):
         await desk.spend(ana, 1001, [ben], key="k")
     assert not (await desk.spend(ben, 300, [ana], key="k")).replayed
     assert await desk.nets() == {ana: 700, ben: -700}
+
+
+@pytest.mark.parametrize(
+    "outcome",
+    [
+        '{"refusal": "payments.withdrawn_since", "facts": {"payer_id": 1}}',
+        '{"refusal": "payments.over_guard", "facts": {}}',
+    ],
+)
+async def test_a_refusal_that_a_later_release_changed_still_replays_as_one(desk, outcome):
+    ana, ben = await desk.people(2)
+    await desk.spend(ana, 1000, [ben], key="k")
+    await desk.sql(f"UPDATE idempotency_keys SET outcome = '{outcome}'")
+    with pytest.raises(RefusedBefore) as again:
+        await desk.spend(ana, 1000, [ben], key="k")
+    assert again.value.replayed

@@ -9,7 +9,7 @@ from domain.model.refusals import ledger
 
 def explain(_: Words, refusal: ledger.LedgerRefusal, group: Group) -> Markup:
     match refusal:
-        case ledger.KeyReused():
+        case ledger.KeyReused() | ledger.RefusedBefore():
             return _("I have already dealt with that message. To record more, send a new one.")
         case ledger.NetTooLarge():
             return _("That would take a balance past the most that I can count.")

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import dataclass_transform
 
+# A stored refusal is known by its code, which stays the same when its class is renamed or moved.
+CODES: dict[type["Refusal"], str] = {}
+
 
 @dataclass_transform(eq_default=False)
 class Refusal(Exception):
@@ -13,14 +16,10 @@ class Refusal(Exception):
     # An earlier request with the same key got it first.
     replayed = False
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, code: str | None = None) -> None:
+        if code:
+            CODES[cls] = code
         dataclass(eq=False)(cls)
 
     def __str__(self) -> str:
         return repr(self)
-
-
-def kinds_of(base: type[Refusal] = Refusal) -> list[type[Refusal]]:
-    """The refusals below `base` that can be raised, leaving out the classes that group them."""
-    below = base.__subclasses__()
-    return [kind for subclass in below for kind in kinds_of(subclass)] if below else [base]

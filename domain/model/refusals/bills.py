@@ -8,32 +8,32 @@ class BillRefusal(Refusal):
     pass
 
 
-class NoItems(BillRefusal):
+class NoItems(BillRefusal, code="bills.no_items"):
     pass
 
 
-class TooManyItems(BillRefusal):
+class TooManyItems(BillRefusal, code="bills.too_many_items"):
     pass
 
 
-class ItemSaysTooMuch(BillRefusal):
+class ItemSaysTooMuch(BillRefusal, code="bills.item_says_too_much"):
     """An item has a name, a price and perhaps those who had it."""
 
     typed: str
 
 
-class TotalOff(BillRefusal):
+class TotalOff(BillRefusal, code="bills.total_off"):
     stated: Money
     summed: Money
 
 
-class NothingToPay(BillRefusal):
+class NothingToPay(BillRefusal, code="bills.nothing_to_pay"):
     """The discounts are as large as the bill."""
 
 
-class BillIsClosed(BillRefusal):
+class BillIsClosed(BillRefusal, code="bills.bill_is_closed"):
     number: int | None
 
 
-class BillChanged(BillRefusal):
+class BillChanged(BillRefusal, code="bills.bill_changed"):
     """Its items are no longer those that the actor saw."""

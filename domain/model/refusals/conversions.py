@@ -7,18 +7,18 @@ class ConversionRefusal(Refusal):
     pass
 
 
-class NothingToConvert(ConversionRefusal):
+class NothingToConvert(ConversionRefusal, code="conversions.nothing_to_convert"):
     pass
 
 
-class BadRate(ConversionRefusal):
+class BadRate(ConversionRefusal, code="conversions.bad_rate"):
     base: str
     quote: str
 
 
-class PreviewIsClosed(ConversionRefusal):
+class PreviewIsClosed(ConversionRefusal, code="conversions.preview_is_closed"):
     """It was confirmed, dropped, or followed by a newer one."""
 
 
-class ConversionIsUndone(ConversionRefusal):
+class ConversionIsUndone(ConversionRefusal, code="conversions.conversion_is_undone"):
     pass

@@ -23,73 +23,73 @@ class FileRefusal(Refusal):
     pass
 
 
-class FileTooLarge(FileRefusal):
+class FileTooLarge(FileRefusal, code="files.file_too_large"):
     pass
 
 
-class ContentTooLarge(FileRefusal):
+class ContentTooLarge(FileRefusal, code="files.content_too_large"):
     """Small as a file, but not once it is unpacked or its rows are shared out."""
 
 
-class TooManyRows(FileRefusal):
+class TooManyRows(FileRefusal, code="files.too_many_rows"):
     pass
 
 
-class TooManyPeople(FileRefusal):
+class TooManyPeople(FileRefusal, code="files.too_many_people"):
     pass
 
 
-class BalanceTooLarge(FileRefusal):
+class BalanceTooLarge(FileRefusal, code="files.balance_too_large"):
     pass
 
 
-class UnknownFormat(FileRefusal):
+class UnknownFormat(FileRefusal, code="files.unknown_format"):
     pass
 
 
-class BrokenJson(FileRefusal):
+class BrokenJson(FileRefusal, code="files.broken_json"):
     line: int
 
 
-class NoRows(FileRefusal):
+class NoRows(FileRefusal, code="files.no_rows"):
     pass
 
 
-class SpliitCsv(FileRefusal):
+class SpliitCsv(FileRefusal, code="files.spliit_csv"):
     pass
 
 
-class SuggestedSettlement(FileRefusal):
+class SuggestedSettlement(FileRefusal, code="files.suggested_settlement"):
     pass
 
 
-class NoCurrency(FileRefusal):
+class NoCurrency(FileRefusal, code="files.no_currency"):
     pass
 
 
-class MissingColumn(FileRefusal):
+class MissingColumn(FileRefusal, code="files.missing_column"):
     field: Field
 
 
-class RivalColumns(FileRefusal):
+class RivalColumns(FileRefusal, code="files.rival_columns"):
     first: str
     second: str
 
 
-class ColumnPerPerson(FileRefusal):
+class ColumnPerPerson(FileRefusal, code="files.column_per_person"):
     heading: str
 
 
-class UnclosedQuote(FileRefusal):
+class UnclosedQuote(FileRefusal, code="files.unclosed_quote"):
     row: int
 
 
-class StrayCell(FileRefusal):
+class StrayCell(FileRefusal, code="files.stray_cell"):
     row: int
     value: str
 
 
-class BadValue(FileRefusal):
+class BadValue(FileRefusal, code="files.bad_value"):
     """`value` is empty when it is missing."""
 
     row: int
@@ -97,37 +97,37 @@ class BadValue(FileRefusal):
     value: str
 
 
-class TextTooLong(FileRefusal):
+class TextTooLong(FileRefusal, code="files.text_too_long"):
     row: int
     value: str
     characters: int
 
 
-class NumberTooLarge(FileRefusal):
+class NumberTooLarge(FileRefusal, code="files.number_too_large"):
     row: int
     value: str
 
 
-class MixedDateOrders(FileRefusal):
+class MixedDateOrders(FileRefusal, code="files.mixed_date_orders"):
     day_first_row: int
     day_first_value: str
     month_first_row: int
     month_first_value: str
 
 
-class TwoCurrencies(FileRefusal):
+class TwoCurrencies(FileRefusal, code="files.two_currencies"):
     row: int
     value: str
     code: str
 
 
-class NetsExceedCost(FileRefusal):
+class NetsExceedCost(FileRefusal, code="files.nets_exceed_cost"):
     row: int
     cost: Decimal
     owed: Decimal
 
 
-class TotalsDisagree(FileRefusal):
+class TotalsDisagree(FileRefusal, code="files.totals_disagree"):
     row: int
     person: str
     code: str
@@ -135,7 +135,7 @@ class TotalsDisagree(FileRefusal):
     computed: Decimal
 
 
-class SumDisagrees(FileRefusal):
+class SumDisagrees(FileRefusal, code="files.sum_disagrees"):
     row: int
     stated: Decimal
     computed: Decimal
@@ -148,7 +148,7 @@ class FileQuestion(FileRefusal):
     options: tuple[str, ...]
 
 
-class AmbiguousDate(FileQuestion):
+class AmbiguousDate(FileQuestion, code="files.ambiguous_date"):
     """`readings` holds what each option makes of the value."""
 
     row: int
@@ -156,50 +156,50 @@ class AmbiguousDate(FileQuestion):
     readings: tuple[date, ...]
 
 
-class AmbiguousNumber(FileQuestion):
+class AmbiguousNumber(FileQuestion, code="files.ambiguous_number"):
     row: int
     value: str
     readings: tuple[Decimal, ...]
 
 
-class ExtraDecimals(FileQuestion):
+class ExtraDecimals(FileQuestion, code="files.extra_decimals"):
     row: int
     value: str
     code: str
 
 
-class AmbiguousCurrency(FileQuestion):
+class AmbiguousCurrency(FileQuestion, code="files.ambiguous_currency"):
     value: str
 
 
-class AmbiguousColumn(FileQuestion):
+class AmbiguousColumn(FileQuestion, code="files.ambiguous_column"):
     heading: str
 
 
-class SeveralSheets(FileQuestion):
+class SeveralSheets(FileQuestion, code="files.several_sheets"):
     pass
 
 
-class BadExport(FileRefusal):
+class BadExport(FileRefusal, code="files.bad_export"):
     """In our own JSON. `place` is a path such as `expenses[3].shares`."""
 
     place: str
 
 
-class NewerExport(FileRefusal):
+class NewerExport(FileRefusal, code="files.newer_export"):
     pass
 
 
-class BalancesDisagree(FileRefusal):
+class BalancesDisagree(FileRefusal, code="files.balances_disagree"):
     person: str
     code: str
     stated: Decimal
     computed: Decimal
 
 
-class ImportMovedOn(FileRefusal):
+class ImportMovedOn(FileRefusal, code="files.import_moved_on"):
     """A tap on a card that no longer shows the import as it is."""
 
 
-class FileIsGone(FileRefusal):
+class FileIsGone(FileRefusal, code="files.file_is_gone"):
     """Telegram no longer hands it over."""

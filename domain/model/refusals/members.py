@@ -7,61 +7,61 @@ class MemberRefusal(Refusal):
     pass
 
 
-class TooManyMembers(MemberRefusal):
+class TooManyMembers(MemberRefusal, code="members.too_many_members"):
     pass
 
 
-class NameTooLong(MemberRefusal):
+class NameTooLong(MemberRefusal, code="members.name_too_long"):
     pass
 
 
-class NameTaken(MemberRefusal):
+class NameTaken(MemberRefusal, code="members.name_taken"):
     member_id: int
 
 
-class AlreadyIn(MemberRefusal):
+class AlreadyIn(MemberRefusal, code="members.already_in"):
     member_id: int
 
 
-class NotIn(MemberRefusal):
+class NotIn(MemberRefusal, code="members.not_in"):
     member_id: int
 
 
-class BadWeight(MemberRefusal):
+class BadWeight(MemberRefusal, code="members.bad_weight"):
     pass
 
 
-class TooManyTeams(MemberRefusal):
+class TooManyTeams(MemberRefusal, code="members.too_many_teams"):
     pass
 
 
-class NobodyTravels(MemberRefusal):
+class NobodyTravels(MemberRefusal, code="members.nobody_travels"):
     pass
 
 
-class NoTrip(MemberRefusal):
+class NoTrip(MemberRefusal, code="members.no_trip"):
     pass
 
 
-class NotAGuest(MemberRefusal):
+class NotAGuest(MemberRefusal, code="members.not_a_guest"):
     member_id: int
 
 
-class NotOnTelegram(MemberRefusal):
+class NotOnTelegram(MemberRefusal, code="members.not_on_telegram"):
     """A guest can turn out to be only someone who can say so."""
 
     member_id: int
 
 
-class MergeIsClosed(MemberRefusal):
+class MergeIsClosed(MemberRefusal, code="members.merge_is_closed"):
     pass
 
 
-class MergeAwaits(MemberRefusal):
+class MergeAwaits(MemberRefusal, code="members.merge_awaits"):
     """The tapper has no say, or has had it. None stands for any other member."""
 
     member_id: int | None
 
 
-class GuestIsSettling(MemberRefusal):
+class GuestIsSettling(MemberRefusal, code="members.guest_is_settling"):
     member_id: int

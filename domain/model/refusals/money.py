@@ -7,27 +7,27 @@ class MoneyRefusal(Refusal):
     pass
 
 
-class UnknownCurrency(MoneyRefusal):
+class UnknownCurrency(MoneyRefusal, code="money.unknown_currency"):
     code: str
 
 
-class MixedCurrencies(MoneyRefusal):
+class MixedCurrencies(MoneyRefusal, code="money.mixed_currencies"):
     first: str
     second: str
 
 
-class TooManyDecimals(MoneyRefusal):
+class TooManyDecimals(MoneyRefusal, code="money.too_many_decimals"):
     code: str
     decimals: int
 
 
-class AmountTooLarge(MoneyRefusal):
+class AmountTooLarge(MoneyRefusal, code="money.amount_too_large"):
     pass
 
 
-class AmountIsZero(MoneyRefusal):
+class AmountIsZero(MoneyRefusal, code="money.amount_is_zero"):
     pass
 
 
-class AmountNotPositive(MoneyRefusal):
+class AmountNotPositive(MoneyRefusal, code="money.amount_not_positive"):
     pass

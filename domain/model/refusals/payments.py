@@ -10,57 +10,57 @@ class PaymentRefusal(Refusal):
     pass
 
 
-class PaymentToSelf(PaymentRefusal):
+class PaymentToSelf(PaymentRefusal, code="payments.payment_to_self"):
     pass
 
 
-class NoSuchSettlement(PaymentRefusal):
+class NoSuchSettlement(PaymentRefusal, code="payments.no_such_settlement"):
     pass
 
 
-class StaleCard(PaymentRefusal):
+class StaleCard(PaymentRefusal, code="payments.stale_card"):
     """The settlement is no longer the version that the actor saw."""
 
 
-class NoSuchStep(PaymentRefusal):
+class NoSuchStep(PaymentRefusal, code="payments.no_such_step"):
     """Nobody may do this in the settlement's present state."""
 
 
-class NotYourStep(PaymentRefusal):
+class NotYourStep(PaymentRefusal, code="payments.not_your_step"):
     """The step belongs to these members."""
 
     member_ids: tuple[int, ...]
 
 
-class HoldEnded(PaymentRefusal):
+class HoldEnded(PaymentRefusal, code="payments.hold_ended"):
     pass
 
 
-class TooLateToCancel(PaymentRefusal):
+class TooLateToCancel(PaymentRefusal, code="payments.too_late_to_cancel"):
     recipient_id: int
 
 
-class TooLateToLower(PaymentRefusal):
+class TooLateToLower(PaymentRefusal, code="payments.too_late_to_lower"):
     recipient_id: int
 
 
-class TooLateToUndo(PaymentRefusal):
+class TooLateToUndo(PaymentRefusal, code="payments.too_late_to_undo"):
     payer_id: int
 
 
-class NotDueYet(PaymentRefusal):
+class NotDueYet(PaymentRefusal, code="payments.not_due_yet"):
     """The system tried to end a settlement that still has time, or a debt."""
 
 
-class MoreThanClaimed(PaymentRefusal):
+class MoreThanClaimed(PaymentRefusal, code="payments.more_than_claimed"):
     claimed: Money
 
 
-class NoteTooLong(PaymentRefusal):
+class NoteTooLong(PaymentRefusal, code="payments.note_too_long"):
     pass
 
 
-class OverGuard(PaymentRefusal):
+class OverGuard(PaymentRefusal, code="payments.over_guard"):
     """`fits` is the most that these two can settle; `others` could take the rest."""
 
     payer_id: int
@@ -71,18 +71,18 @@ class OverGuard(PaymentRefusal):
     payer_on_hold: Money
 
 
-class NothingToPay(PaymentRefusal):
+class NothingToPay(PaymentRefusal, code="payments.nothing_to_pay"):
     payer_id: int
     recipient_id: int
 
 
-class ClaimIsWaiting(PaymentRefusal):
+class ClaimIsWaiting(PaymentRefusal, code="payments.claim_is_waiting"):
     """The payer says it is paid, so it is the recipient's turn."""
 
     payer_id: int
     recipient_id: int
 
 
-class NudgedRecently(PaymentRefusal):
+class NudgedRecently(PaymentRefusal, code="payments.nudged_recently"):
     member_id: int
     until: datetime

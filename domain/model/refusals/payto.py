@@ -7,21 +7,21 @@ class PayToRefusal(Refusal):
     pass
 
 
-class BadAddress(PayToRefusal):
+class BadAddress(PayToRefusal, code="payto.bad_address"):
     """`scheme` is a value of `payto.Scheme`."""
 
     scheme: str
 
 
-class CpfOrPhone(PayToRefusal):
+class CpfOrPhone(PayToRefusal, code="payto.cpf_or_phone"):
     """Eleven bare digits that could be either kind of Pix key."""
 
     digits: str
 
 
-class DetailsTooLong(PayToRefusal):
+class DetailsTooLong(PayToRefusal, code="payto.details_too_long"):
     most_characters: int
 
 
-class HolderTooLong(PayToRefusal):
+class HolderTooLong(PayToRefusal, code="payto.holder_too_long"):
     most_characters: int

@@ -9,11 +9,11 @@ class ReminderRefusal(Refusal):
     pass
 
 
-class QuietHours(ReminderRefusal):
+class QuietHours(ReminderRefusal, code="reminders.quiet_hours"):
     until: datetime
 
 
-class RemindersPaused(ReminderRefusal):
+class RemindersPaused(ReminderRefusal, code="reminders.reminders_paused"):
     """`until` is None for someone who has muted them."""
 
     member_id: int

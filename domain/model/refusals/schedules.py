@@ -7,25 +7,25 @@ class ScheduleRefusal(Refusal):
     pass
 
 
-class TooManySchedules(ScheduleRefusal):
+class TooManySchedules(ScheduleRefusal, code="schedules.too_many_schedules"):
     pass
 
 
-class TooFarBack(ScheduleRefusal):
+class TooFarBack(ScheduleRefusal, code="schedules.too_far_back"):
     pass
 
 
-class EndsBeforeItStarts(ScheduleRefusal):
+class EndsBeforeItStarts(ScheduleRefusal, code="schedules.ends_before_it_starts"):
     pass
 
 
-class NoSuchSchedule(ScheduleRefusal):
+class NoSuchSchedule(ScheduleRefusal, code="schedules.no_such_schedule"):
     number: int
 
 
-class ScheduleHasEnded(ScheduleRefusal):
+class ScheduleHasEnded(ScheduleRefusal, code="schedules.schedule_has_ended"):
     number: int
 
 
-class ScheduleChanged(ScheduleRefusal):
+class ScheduleChanged(ScheduleRefusal, code="schedules.schedule_changed"):
     number: int

@@ -10,11 +10,11 @@ class SplitRefusal(Refusal):
     pass
 
 
-class NobodyShares(SplitRefusal):
+class NobodyShares(SplitRefusal, code="splits.nobody_shares"):
     pass
 
 
-class SplitOff(SplitRefusal):
+class SplitOff(SplitRefusal, code="splits.split_off"):
     """`missing` is negative when the parts come to more than the total."""
 
     total: Money
@@ -22,9 +22,9 @@ class SplitOff(SplitRefusal):
     of_payers: bool = False
 
 
-class PercentOff(SplitRefusal):
+class PercentOff(SplitRefusal, code="splits.percent_off"):
     percent: Fraction
 
 
-class NegativeShare(SplitRefusal):
+class NegativeShare(SplitRefusal, code="splits.negative_share"):
     pass

@@ -8,14 +8,14 @@ class WriteOffRefusal(Refusal):
     pass
 
 
-class MoreThanOwed(WriteOffRefusal):
+class MoreThanOwed(WriteOffRefusal, code="write_offs.more_than_owed"):
     debtor_id: int
     most: Money
 
 
-class NothingToUndo(WriteOffRefusal):
+class NothingToUndo(WriteOffRefusal, code="write_offs.nothing_to_undo"):
     pass
 
 
-class TooLateToTakeBack(WriteOffRefusal):
+class TooLateToTakeBack(WriteOffRefusal, code="write_offs.too_late_to_take_back"):
     debtor_id: int
