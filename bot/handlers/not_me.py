@@ -11,7 +11,7 @@ from domain.service import expenses, objections
 async def not_me(turn: Turn, number: int) -> None:
     expense = await expenses.find(turn.work, number)
     if await objections.opt_out(turn.work, turn.act, expense):
-        turn.toast = view.you_are_out(turn.words)
+        turn.toast = view.you_are_out(turn.words, expense)
     else:
         turn.tell(view.ask_payer(turn.group_words, turn.names, expense, turn.me.id))
         turn.toast = view.payer_is_asked(turn.words)

@@ -33,11 +33,13 @@ def summary(_: Words, who: Names, expense: Expense) -> Markup:
         "amount": _.money(abs(expense.terms.amount)),
         "payers": who.listed(_, expense.division.paid, most=FEW),
     }
-    line = (
-        _("{expense}: {amount} back to {payers}", **facts)
-        if expense.terms.amount.minor < 0
-        else _("{expense}: {amount}, paid by {payers}", **facts)
-    )
+    if expense.terms.split.debt:
+        debtor = who.listed(_, expense.division.shares)
+        line = _("{expense}: {debtor} owes {payers} {amount}", debtor=debtor, **facts)
+    elif expense.terms.amount.minor < 0:
+        line = _("{expense}: {amount} back to {payers}", **facts)
+    else:
+        line = _("{expense}: {amount}, paid by {payers}", **facts)
     return Markup("<s>{}</s>").format(line) if expense.void else line
 
 
@@ -100,6 +102,13 @@ def _differences(_: Words, who: Names, before: Expense, after: Expense) -> Itera
 
 def _people(_: Words, who: Names, before: Expense, after: Expense) -> Iterator[str]:
     old, new = before.terms.split, after.terms.split
+    if new.debt:
+        if not old.debt or old.parties != new.parties:
+            creditor, debtor = map(who, new.parties)
+            yield _("now {debtor} owes {creditor}", debtor=debtor, creditor=creditor)
+        return
+    if old.debt:
+        yield _("now an expense, not a debt")
     was, now = (who.listed(_, each.division.paid, most=FEW) for each in (before, after))
     if was != now:
         yield _("paid by {new}, not {old}", new=now, old=was)

@@ -25,7 +25,11 @@ def batch_card(
 ) -> Screen:
     standing = [expense for expense in batch if not expense.void]
     invites = others_in_chat and any(expense.terms.split.everyone for expense in standing)
-    heading = _.ngettext("🧾 <b>{count} expense</b>", "🧾 <b>{count} expenses</b>", len(batch))
+    heading = (
+        _.ngettext("🤝 <b>{count} debt</b>", "🤝 <b>{count} debts</b>", len(batch))
+        if all(expense.terms.split.debt for expense in batch)
+        else _.ngettext("🧾 <b>{count} expense</b>", "🧾 <b>{count} expenses</b>", len(batch))
+    )
     body = [_batch_line(_, who, expense, today) for expense in batch]
     body += remarks(_, who, batch, invites)
     footer = _("<i>Tap a number for its own card.</i>")
@@ -56,7 +60,8 @@ def details(_: Words, group: Group, versions: Sequence[Expense], page: int) -> S
         if (change := last_change(_, who, before, after))
     ]
     paid = by_member(who, expense, expense.division.paid)
-    for heading, parts in ((_("<b>Paid</b>"), paid), (_("<b>Shares</b>"), shares_of(who, expense))):
+    sides = ((_("<b>Paid</b>"), paid), (_("<b>Shares</b>"), shares_of(who, expense)))
+    for heading, parts in () if expense.terms.split.debt else sides:
         body.append(heading)
         body += [Markup("{} {}").format(who(each), _.money(part)) for each, part in parts.items()]
     screen = paged(_, summary(_, who, expense), body, page, f"details:{expense.number}")
@@ -68,10 +73,13 @@ def _batch_line(_: Words, who: Names, expense: Expense, today: date) -> Markup:
     if expense.void:
         return Markup("{} {}").format(summary(_, who, expense), last_change(_, who, None, expense))
     names = who.listed(_, shares_of(who, expense), most=MOST_SHARERS)
-    notes = [
+    sharers = (
         _("for {names}", names=names)
         if expense.terms.split.is_equal
-        else _("for {names}, in unequal shares", names=names),
+        else _("for {names}, in unequal shares", names=names)
+    )
+    notes = [
+        None if expense.terms.split.debt else sharers,
         _.day(expense.terms.day, today) if expense.terms.day != today else None,
         _("🔁 repeats") if (expense.origin or "").startswith("repeat:") else None,
         _("changed by {name}", name=who(expense.changed_by))
@@ -79,4 +87,6 @@ def _batch_line(_: Words, who: Names, expense: Expense, today: date) -> Markup:
         else None,
     ]
     small_print = Markup(" · ").join(filter(None, notes))
-    return lines(summary(_, who, expense), Markup("<i>{}</i>").format(small_print))
+    return lines(
+        summary(_, who, expense), Markup("<i>{}</i>").format(small_print) if small_print else None
+    )

@@ -12,7 +12,9 @@ from domain.model.money import Money
 MOST_ASKED = 5
 
 
-def you_are_out(_: Words) -> Markup:
+def you_are_out(_: Words, expense: Expense) -> Markup:
+    if expense.terms.split.debt:
+        return _("That debt no longer counts.")
     return _("You no longer share it.")
 
 
@@ -25,12 +27,17 @@ def ask_payer(_: Words, who: Names, expense: Expense, member_id: int) -> Screen:
     minor = sum(s.minor for sharer, s in shares if who.roster.successor(sharer).id == member_id)
     payers = [who.roster.successor(payer) for payer in expense.division.paid][:MOST_ASKED]
     in_chat = [who.mention(payer.id) for payer in payers if not payer.is_guest]
+    facts = {
+        "name": who(member_id),
+        "expense": label(_, expense),
+        "amount": _.money(Money(abs(minor), expense.terms.amount.currency)),
+    }
     text = lines(
-        _(
+        _("{name} says they do not owe the {amount} of {expense}.", **facts)
+        if expense.terms.split.debt
+        else _(
             "{name} says {expense} was not for them. The others would take over their {amount}.",
-            name=who(member_id),
-            expense=label(_, expense),
-            amount=_.money(Money(abs(minor), expense.terms.amount.currency)),
+            **facts,
         ),
         _("{names}, is that right?", names=_.listed(in_chat))
         if in_chat
@@ -40,7 +47,8 @@ def ask_payer(_: Words, who: Names, expense: Expense, member_id: int) -> Screen:
         ),
     )
     about = ("objection", expense.number, member_id)
-    return Screen(text, [[button(_("✅ Agree"), *about, 1), button(_("Keep them in"), *about, 0)]])
+    keep = _("Keep the debt") if expense.terms.split.debt else _("Keep them in")
+    return Screen(text, [[button(_("✅ Agree"), *about, 1), button(keep, *about, 0)]])
 
 
 def agreed(_: Words, who: Names, expense: Expense, member_id: int, by: int) -> Markup:
@@ -55,4 +63,6 @@ def declined(_: Words, who: Names, expense: Expense, member_id: int, by: int) ->
 
 def still_yours(_: Words, who: Names, expense: Expense, member_id: int, by: int) -> Markup:
     facts = {"payer": who(by), "expense": label(_, expense), "name": who.mention(member_id)}
+    if expense.terms.split.debt:
+        return _("{name}, {payer} thinks you do owe {expense}, so it stays as it is.", **facts)
     return _("{name}, {payer} thinks you do share {expense}, so it stays as it is.", **facts)

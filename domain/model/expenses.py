@@ -10,7 +10,7 @@ from domain.model.ledger import AccountKey, Entry, Kind, Posting, PostingRole, n
 from domain.model.members import Roster
 from domain.model.money import Money
 from domain.model.periods import Period
-from domain.model.refusals.expenses import TitleTooLong
+from domain.model.refusals.expenses import DebtNeedsTwo, NegativeDebt, TitleTooLong
 from domain.model.refusals.money import AmountIsZero, AmountTooLarge
 from domain.model.refusals.splits import SplitOff
 from domain.model.splits import Portion, Share, exact_shares, round_fairly
@@ -28,6 +28,8 @@ class Split:
     period: Period | None = None
     # The price on the bill, where the card was charged in another currency.
     original: Money | None = None
+    # The one sharer owes the one payer. Nothing was spent, so no total of spending counts it.
+    debt: bool = False
 
     @property
     def is_by_heads(self) -> bool:
@@ -38,6 +40,11 @@ class Split:
     def is_equal(self) -> bool:
         weights = {1 if portion.weight is None else portion.weight for portion in self.sharers}
         return len(weights) == 1 and self.is_by_heads
+
+    @property
+    def parties(self) -> tuple[int, int]:
+        """The first payer and the first sharer: in a debt, who is owed and who owes."""
+        return self.payers[0].who, self.sharers[0].who
 
     def is_shared_by(self, member_id: int) -> bool:
         return any(portion.who == member_id for portion in self.sharers)
@@ -106,6 +113,21 @@ class Expense:
         return net_changes([] if self.void else [entry_for(self.terms, self.division)])
 
 
+def between(payer_id: int, sharer_id: int, *, debt: bool = False) -> Split:
+    return Split((Portion(payer_id),), (Portion(sharer_id),), debt=debt)
+
+
+def check(terms: Terms) -> None:
+    """Refuse terms that nobody may state. A merge can still put one member on both sides."""
+    split = terms.split
+    if split.debt:
+        if len(split.payers) != 1 or len(split.sharers) != 1 or len(set(split.parties)) != 2:
+            raise DebtNeedsTwo
+        if terms.amount.minor < 0:
+            raise NegativeDebt
+    divide(terms, {})
+
+
 def divide(terms: Terms, rounded_down_nanos: Mapping[int, int]) -> Division:
     """Work out the amounts, or refuse terms that do not add up."""
     if terms.amount.minor == 0:
@@ -137,7 +159,8 @@ def entry_for(terms: Terms, division: Division) -> Entry:
         Posting(sharer, Money(-share.minor, currency), PostingRole.USED, share.rounded_down_nanos)
         for sharer, share in division.shares.items()
     ]
-    return Entry(Kind.EXPENSE, terms.day, (*paid, *used))
+    details = {"debt": True} if terms.split.debt else {}
+    return Entry(Kind.EXPENSE, terms.day, (*paid, *used), details=details)
 
 
 def losses(changes: Iterable[tuple[Expense, Expense]], roster: Roster) -> list[tuple[int, Money]]:
@@ -157,6 +180,8 @@ def losses(changes: Iterable[tuple[Expense, Expense]], roster: Roster) -> list[t
 def may_be_one_bill(one: Terms, other: Terms) -> bool:
     """A round amount is common, so it needs something else in common too."""
     if one.amount != other.amount or abs((one.day - other.day).days) > 1:
+        return False
+    if one.split.debt or other.split.debt:
         return False
     words, other_words = (set(folded(terms.title).split()) for terms in (one, other))
     return (

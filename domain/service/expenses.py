@@ -6,7 +6,15 @@ from dataclasses import replace
 
 from domain.model import limits
 from domain.model.events import ExpensesRecorded, ExpensesRevised
-from domain.model.expenses import Division, Expense, Terms, divide, entry_for, may_be_one_bill
+from domain.model.expenses import (
+    Division,
+    Expense,
+    Terms,
+    check,
+    divide,
+    entry_for,
+    may_be_one_bill,
+)
 from domain.model.ledger import AccountKey, Entry
 from domain.model.refusals import Refusal
 from domain.model.refusals.expenses import (
@@ -46,7 +54,7 @@ async def record(
 ) -> Outcome[list[int]]:
     """Record all of these or none, and return their numbers."""
     for terms in stated:
-        divide(terms, {})
+        check(terms)
 
     async def write() -> list[int]:
         return await _write(work, act, [], stated, origin, statement)
@@ -87,7 +95,7 @@ async def correct(
     wanted = {seen.number: (seen.version, terms) for seen, terms in corrections}
     origin = statement.origin if statement else None
     for terms in (*added, *(terms for _, terms in corrections if terms)):
-        divide(terms, {})
+        check(terms)
 
     def revision(expense: Expense) -> Terms | None:
         version, terms = wanted[expense.number]

@@ -58,19 +58,22 @@ def _is_payer(work: Work, act: Act, expense: Expense) -> bool:
 
 
 async def _take_out(work: Work, act: Act, number: int, member_id: int) -> None:
-    def revision(expense: Expense) -> Terms:
+    def revision(expense: Expense) -> Terms | None:
         return _without(expense, member_id, work.roster)
 
     await expenses.revise(work, act, [number], revision, ("not me", number, member_id))
 
 
-def _without(expense: Expense, member_id: int, roster: Roster) -> Terms:
+def _without(expense: Expense, member_id: int, roster: Roster) -> Terms | None:
+    """None voids it: nobody takes over a debt."""
     if expense.void:
         raise ExpenseIsVoid(expense.number)
     split = expense.terms.split
     others = tuple(each for each in split.sharers if roster.successor(each.who).id != member_id)
     if len(others) == len(split.sharers):
         raise NotASharer(expense.number, member_id)
+    if split.debt:
+        return None
     mine = set(split.sharers) - set(others)
     has_own_part = not all(each.is_a_head for each in mine)
     if has_own_part or not any(each.shares_the_rest and each.weight != 0 for each in others):

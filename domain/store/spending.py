@@ -1,4 +1,4 @@
-"""Adding up the expenses that stand."""
+"""Adding up the expenses that stand. Debts are not spending."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
@@ -13,7 +13,7 @@ from domain.store.scope import Scope
 _SUMS = text("""
     WITH chosen AS MATERIALIZED (
         SELECT currency, category, day, amount_minor, paid, shares FROM expenses
-        WHERE group_id = :group_id AND entry_id IS NOT NULL
+        WHERE group_id = :group_id AND entry_id IS NOT NULL AND NOT split ? 'debt'
           AND (CAST(:first AS date) IS NULL OR day BETWEEN :first AND CAST(:last AS date))
           AND (CAST(:trip_id AS bigint) IS NULL OR trip_id = :trip_id)
           AND (CAST(:categories AS text[]) IS NULL OR category = ANY(:categories))

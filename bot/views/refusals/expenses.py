@@ -51,4 +51,8 @@ def explain(_: Words, refusal: expenses.ExpenseRefusal, group: Group) -> Markup:
                 "<code>/edit {number} 30 USD for @ben=12 me</code>",
                 number=number,
             )
+        case expenses.DebtNeedsTwo():
+            return _("A debt takes two people: one who owes, and one who is owed.")
+        case expenses.NegativeDebt():
+            return _("A debt has no minus. Say who owes whom: <code>/add Ben owes me 20</code>")
     raise NotImplementedError(refusal)

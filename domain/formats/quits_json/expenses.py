@@ -67,6 +67,7 @@ def schedule_of(stated: schema.Schedule, roster: Roster, currencies: Currencies)
 def _split(stated: schema.Split, currencies: Currencies) -> Split:
     period = Period(stated.period.first, stated.period.last) if stated.period else None
     require(period is None or 0 < period.days <= limits.PERIOD_DAYS)
+    require(not stated.debt or len(stated.payers) == len(stated.sharers) == 1)
     original = stated.original
     return Split(
         payers=tuple(map(_portion, stated.payers)),
@@ -75,6 +76,7 @@ def _split(stated: schema.Split, currencies: Currencies) -> Split:
         excluded=tuple(stated.excluded),
         period=period,
         original=Money(original.minor, currencies[original.currency.code]) if original else None,
+        debt=stated.debt,
     )
 
 

@@ -126,6 +126,7 @@ class Split(BaseModel):
     excluded: Ids = []
     period: Period | None = None
     original: Original | None = None
+    debt: bool = False
 
 
 class Version(BaseModel):

@@ -11,6 +11,7 @@ NO_CATEGORY = "General"
 PAYMENT = "Payment"
 # Our own addition. To other apps it is an expense, which keeps their nets right.
 ADJUSTMENT = "Adjustment"
+DEBT = "Debt"
 TITLES = {
     Kind.IMPORTED_PAYMENT: PAYMENT,
     Kind.WRITE_OFF: "Write-off",

@@ -49,7 +49,10 @@ class Writer:
 
     def _add(self, item: Item, currency: Currency, nets: Counter[int]) -> None:
         cost = Money(sum(net for net in nets.values() if net > 0), currency)
-        if isinstance(item, Versions):
+        if isinstance(item, Versions) and item.now.terms.split.debt:
+            terms = item.now.terms
+            day, title, label = terms.day, terms.title or layout.DEBT, layout.ADJUSTMENT
+        elif isinstance(item, Versions):
             terms = item.now.terms
             day, title, cost = terms.day, terms.title, terms.amount
             label = (

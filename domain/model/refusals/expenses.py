@@ -62,3 +62,11 @@ class PartsInOldCurrency(ExpenseRefusal, code="expenses.parts_in_old_currency"):
     """The currency changes, but some people's exact amounts were given in the old one."""
 
     number: int
+
+
+class DebtNeedsTwo(ExpenseRefusal, code="expenses.debt_needs_two"):
+    """One person owes, and another is owed."""
+
+
+class NegativeDebt(ExpenseRefusal, code="expenses.negative_debt"):
+    pass
