@@ -9,11 +9,15 @@ import httpx
 import structlog
 
 from bot.delivery.transport import trusted_certificates
-from domain.model.rates import Rate
+from domain.model.rates import LARGEST_RATE, Rate
 
 SOURCE = "frankfurter"
 DEADLINE_SECONDS = 3.0
 _BODY_BYTES = 4096
+# The service cuts a small rate to five or six decimals, which can leave two digits or none.
+# The rate of the opposite pair is large, and keeps its digits.
+_FIVE_DIGITS = Decimal("0.1")
+_FOUR_DIGITS = Decimal("0.01")
 
 _log = structlog.get_logger()
 
@@ -22,10 +26,20 @@ async def fetch_rate(
     service_url: str, base: str, quote: str, *, deadline_seconds: float = DEADLINE_SECONDS
 ) -> Rate | None:
     """The latest rate. None when the service is slow, wrong or down."""
+    deadline = asyncio.get_running_loop().time() + deadline_seconds
+    rate = await _ask(service_url, base, quote, deadline)
+    if rate and rate.value < _FIVE_DIGITS:
+        opposite = await _ask(service_url, quote, base, deadline)
+        if opposite and opposite.value > 1:
+            return opposite.inverted()
+    return rate if rate and rate.value >= _FOUR_DIGITS else None
+
+
+async def _ask(service_url: str, base: str, quote: str, deadline: float) -> Rate | None:
     url = f"{service_url.rstrip('/')}/v2/rate/{base}/{quote}"
     try:
         # httpx times each read on its own, which a dripping server would never exceed.
-        async with asyncio.timeout(deadline_seconds):
+        async with asyncio.timeout_at(deadline):
             body = await _download(url)
         return _read(body, base, quote)
     except Exception as failure:  # a rate can always be typed, so no failure here may spread
@@ -56,6 +70,6 @@ def _read(body: bytes, base: str, quote: str) -> Rate:
     )
     if (rate.base, rate.quote) != (base, quote):
         raise ValueError("the answer is to another question")
-    if not (isinstance(rate.value, Decimal) and rate.is_possible):
+    if not (isinstance(rate.value, Decimal) and 0 <= rate.value < LARGEST_RATE):
         raise ValueError("the answer holds no rate")
     return rate

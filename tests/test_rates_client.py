@@ -5,7 +5,9 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
+from aiohttp import web
 
+from bot.demo.loopback import serve_on_loopback
 from bot.rates import fetch_rate
 from domain.model.rates import Rate
 
@@ -52,10 +54,35 @@ async def test_the_latest_rate_keeps_every_digit():
 
 
 @pytest.mark.parametrize(
+    ("asked", "opposite", "used"),
+    [
+        ("0.000036", "27850", "0.0000359066427289"),
+        ("0", "1850000", "0.000000540540540541"),
+        ("0.04", "25", "0.04"),
+        ("0.86445", "1.1568", "0.86445"),
+        ("0.04121", "null", "0.04121"),
+        ("0.000036", "null", None),
+        ("0", "0", None),
+        ("1e-999", "1e999", None),
+    ],
+)
+async def test_a_small_rate_is_taken_from_the_opposite_pair(asked, opposite, used):
+    async def quoted(request):
+        pair = request.match_info
+        return web.Response(text=answer(asked if pair["base"] == "VND" else opposite, **pair))
+
+    app = web.Application()
+    app.router.add_get("/v2/rate/{base}/{quote}", quoted)
+    async with serve_on_loopback(app, 0) as url:
+        rate = await fetch_rate(url, "VND", "EUR")
+    assert rate == (used and Rate("VND", "EUR", Decimal(used), "frankfurter", DAY))
+
+
+@pytest.mark.parametrize(
     "response",
     [
         *(http(answer(), status) for status in (302, 404, 422, 503)),
-        *(http(answer(rate)) for rate in ("0", "-1.2", "NaN", "Infinity", "1e999", "1e-999")),
+        *(http(answer(rate)) for rate in ("-1.2", "NaN", "Infinity", "1e999")),
         *(http(answer(rate)) for rate in ("true", "null", '"1.2"', "[1]")),
         *(http(answer(date=day)) for day in ("2026-02-30", "soon", None)),
         http(answer(base="USD", quote="EUR")),

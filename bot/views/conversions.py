@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from decimal import Context
 
 from markupsafe import Markup
 
@@ -14,10 +15,13 @@ from domain.model.money import Currency
 from domain.model.rates import TYPED, Rate
 
 MOST_LINES = 25
+# The market quotes no more. Further digits come only from inverting its rate.
+_MARKET_DIGITS = Context(prec=6)
 
 
 def equation(_: Words, rate: Rate) -> str:
-    return f"1 {rate.base} = {_.number(rate.value)} {rate.quote}"
+    value = rate.value if rate.source == TYPED else _MARKET_DIGITS.plus(rate.value)
+    return f"1 {rate.base} = {_.number(value)} {rate.quote}"
 
 
 def ask_which(_: Words, bases: Sequence[Currency], quote: Currency) -> tuple[Markup, list[Choice]]:

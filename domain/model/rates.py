@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 
 from domain.model.money import Currency, Money
@@ -13,6 +13,8 @@ TYPED = "typed"
 LARGEST_RATE = Decimal(10) ** 12
 # More than a bank's or a card's margin.
 FAR_APART = Fraction(1, 10)
+# For a rate such as 1/25.3, whose decimals have no end.
+DIVISION = Context(prec=12)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,9 @@ class Rate:
     @property
     def is_possible(self) -> bool:
         return 1 / LARGEST_RATE < self.value < LARGEST_RATE
+
+    def inverted(self) -> "Rate":
+        return Rate(self.quote, self.base, DIVISION.divide(1, self.value), self.source, self.day)
 
     def is_far_from(self, other: "Rate") -> bool:
         return abs(Fraction(self.value) / Fraction(other.value) - 1) > FAR_APART

@@ -20,7 +20,8 @@ class Market:
             await asyncio.Event().wait()
         if self.mood == "errs":
             raise web.HTTPServiceUnavailable
-        rate = "plenty" if self.mood == "nonsense" else 0.0412
+        rates = {"CZK": 0.0412, "EUR": 24.272}
+        rate = "plenty" if self.mood == "nonsense" else rates[request.match_info["base"]]
         return web.json_response({"date": "2026-03-25", "rate": rate, **request.match_info})
 
 
@@ -47,13 +48,13 @@ class TestWithARateService:
         assert "far from" not in (await ana.says("/convert 25 CZK = 1 EUR")).text
         await ana.taps(chat.last, data="convert")
         await ana.taps(chat.last, "Confirm")
-        assert market.asked == ["/v2/rate/CZK/EUR"]
+        assert market.asked == ["/v2/rate/CZK/EUR", "/v2/rate/EUR/CZK"]
         assert await chat.nets("EUR") == {"Ana": -2120, "Ben": 7240, "Cleo": -5120}
         [(details,)] = await quits.sql("SELECT details FROM entries WHERE kind = 'conversion'")
         assert details == {
             "base": "CZK",
             "quote": "EUR",
-            "rate": "0.0412",
+            "rate": "0.0411997363217",
             "source": "frankfurter",
             "date": "2026-03-25",
         }
@@ -78,7 +79,7 @@ class TestWithARateService:
         await quits.skip(minutes=11, sweep=False)
         await ana.says("/add 3000 czk lunch")
         await ana.says("/balance")
-        assert await quits.sql("SELECT value::text FROM rates") == [("0.0412",)]
+        assert await quits.sql("SELECT value::text FROM rates") == [("0.0411997363217",)]
 
 
 async def test_only_an_admin_confirms_and_only_the_figures_that_were_shown(chat, ana, ben):
