@@ -1,20 +1,23 @@
-"""What /history is asked for: people, a category, dates, a trip, and words of a title."""
+"""What /history is asked for: people, a category, dates, a trip, an amount and words of a title."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+from bot.parsing.amounts import scan_amount
 from bot.parsing.categories import category_of_tag
 from bot.parsing.dates import read_span
 from bot.parsing.directory import Directory
 from bot.parsing.line import Line
 from bot.parsing.tokens import Kind, keys_of
 from bot.parsing.typed import Context, Typed
-from bot.parsing.unreadable import SearchTooLong, UnknownPerson
+from bot.parsing.unreadable import SearchTooLong, UnknownPerson, Unreadable
 from bot.parsing.vocabulary import Term
 from domain.model import limits
 from domain.model.groups import Trip
 from domain.model.members import Member
-from domain.model.searches import Search
+from domain.model.refusals.money import MoneyRefusal
+from domain.model.searches import Search, SoughtAmount
 
 _LONGEST_SPAN = 12
 _LEADS = (Term.BY, Term.PAID_BY, Term.WITH, Term.FOR, Term.FROM, Term.ON, Term.AND, Term.FILLER)
@@ -62,6 +65,13 @@ def _filter(
     for end in range(min(len(line), at + _LONGEST_SPAN), at, -1) if not search.period else ():
         if not line.continues(end) and (period := read_span(line.quote(at, end), line.context)):
             return replace(search, period=period), end
+    # What is no amount is looked for as a word.
+    with suppress(Unreadable, MoneyRefusal):
+        if not search.amount and (amount := scan_amount(line, at)):
+            money = amount.money(line.context.currency, line.context)
+            code = money.currency.code if amount.signs else None
+            sought = SoughtAmount(line.quote(at, amount.end), abs(money).major, code)
+            return replace(search, amount=sought), amount.end
     return None
 
 

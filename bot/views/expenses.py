@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from statistics import median_high
 
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
@@ -94,7 +95,8 @@ class ExpenseCard:
         if least == most:
             return _("{names} share it: {amount} each.", names=names, amount=_.money(most))
         if self.expense.terms.split.is_equal and most.minor - least.minor == 1:
-            return _("{names} share it: about {amount} each.", names=names, amount=_.money(least))
+            usual = Money(median_high(share.minor for share in shares.values()), most.currency)
+            return _("{names} share it: about {amount} each.", names=names, amount=_.money(usual))
         return _("Shares: {parts}", parts=self._itemised(shares, MOST_NAMED, with_days=True))
 
     def _itemised(self, amounts: Mapping[int, Money], most: int, with_days: bool = False) -> Markup:

@@ -44,8 +44,6 @@ class HistoryPage:
         drawn = {each.number: self._expense(each, previous.get(each.number)) for each in found}
         shown, arrows = self._page(drawn, "history")
         days = {each.number: each.terms.day for each in found}
-        # One that was added late goes with the others of its day on this page.
-        shown.sort(key=days.__getitem__, reverse=True)
         body = self._by_day(shown, drawn, days)
         rows = [*number_buttons(_, shown), arrows]
         if payments:
@@ -68,7 +66,9 @@ class HistoryPage:
         """The ids that fit, newest first, and the buttons that lead on from them."""
         units = accumulate(len(plain(line).encode("utf-16-le")) // 2 for line in drawn.values())
         fitting = min(PAGE, sum(total <= LIST_UNITS for total in units))
-        shown = sorted([*drawn][:fitting], reverse=True)
+        shown = [*drawn][:fitting]
+        if self.place < 0:
+            shown.reverse()
         has_more = len(drawn) > len(shown)
         arrows = []
         if shown and (self.place > 0 or (self.place < 0 and has_more)):
@@ -94,6 +94,8 @@ class HistoryPage:
         _, search = self._, self.search
         if search.words:
             yield _("“{words}”", words=" ".join(search.words))
+        if search.amount:
+            yield search.amount.typed
         if search.payer_ids:
             yield _("paid by {names}", names=self.who.listed(_, search.payer_ids, most=2))
         if search.member_ids:
@@ -109,7 +111,7 @@ class HistoryPage:
         if self.search == Search():
             return self._("Nothing here yet. Add an expense like this: <code>/add 30 pizza</code>")
         return self._(
-            "Nothing matches. Try a word, a name, a category or a month: "
+            "Nothing matches. Try a word, an amount, a name, a category or a month: "
             "<code>/history @ben #food july</code>"
         )
 

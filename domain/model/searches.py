@@ -2,9 +2,20 @@
 
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 
 from domain.model.money import Money
 from domain.model.periods import Period
+
+
+@dataclass(frozen=True, slots=True)
+class SoughtAmount:
+    """A number may also be part of a title, so it is kept as typed too."""
+
+    typed: str
+    major: Decimal
+    # None finds it in any currency.
+    currency: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,10 +30,11 @@ class Search:
     period: Period | None = None
     trip_id: int | None = None
     trip_name: str | None = None
+    amount: SoughtAmount | None = None
 
     @property
     def fits_payments(self) -> bool:
-        """A payment has people and a day, but no title, category or trip."""
+        """A payment has people, a day and an amount, but no title, category or trip."""
         return not (self.words or self.category or self.trip_id)
 
 

@@ -1,6 +1,8 @@
 """Pages of a group's history. A page starts beside a known row, so its cost does not grow."""
 
-from collections.abc import Iterator
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from hashlib import blake2b
 from typing import Any
 
@@ -11,18 +13,21 @@ from sqlalchemy import (
     LargeBinary,
     Select,
     Table,
+    desc,
     exists,
+    false,
     func,
     literal_column,
     or_,
     select,
+    tuple_,
 )
 from sqlalchemy.dialects.postgresql import JSONB, array, insert
 
 from domain.model.expenses import Expense
 from domain.model.ledger import Kind
 from domain.model.members import Roster
-from domain.model.searches import PaymentMade, Search
+from domain.model.searches import PaymentMade, Search, SoughtAmount
 from domain.model.text import folded
 from domain.store.expenses import from_row
 from domain.store.scope import Scope
@@ -67,9 +72,16 @@ async def find(scope: Scope, search_id: int) -> Search | None:
 async def expenses_beside(
     scope: Scope, roster: Roster, search: Search, place: int, count: int
 ) -> list[Expense]:
-    """Nearest first. A `place` of 0 is the newest end, n is before n, and -n is after n."""
-    found = select(expenses).where(expenses.c.group_id == scope.group_id, *_matches(roster, search))
-    rows = await scope.run(_beside(found, expenses.c.number, place).limit(count))
+    """By day, then number, nearest first.
+
+    A `place` of 0 is the newest end, n is before expense n, and -n is after it.
+    """
+    ours = expenses.c.group_id == scope.group_id
+    found = select(expenses).where(ours, *_matches(scope, roster, search))
+    anchor = _anchor(place)
+    its_day = select(expenses.c.day).where(ours, expenses.c.number == anchor).correlate(None)
+    order = {expenses.c.day: its_day.scalar_subquery(), expenses.c.number: anchor}
+    rows = await scope.run(_beside(found, order, place).limit(count))
     return [from_row(scope, row) for row in rows]
 
 
@@ -98,24 +110,31 @@ async def payments_beside(
         found = found.where(paid.c.member_id.in_(ids))
     if period := search.period:
         found = found.where(entries.c.happened_on.between(period.first, period.last))
+    if search.amount:
+        found = found.where(_is_amount(scope, search.amount, paid.c.amount_minor, paid.c.currency))
     # Ordered by a sum, or the planner may walk all of the group's entries to save a sort.
-    rows = await scope.run(_beside(found, entries.c.id + 0, place).limit(count))
+    rows = await scope.run(_beside(found, {entries.c.id + 0: _anchor(place)}, place).limit(count))
     return [
         PaymentMade(entry_id, payer_id, recipient_id, scope.money(minor, code), day)
         for entry_id, payer_id, recipient_id, minor, code, day in rows
     ]
 
 
+def _anchor(place: int) -> ColumnElement[int]:
+    return literal_column(str(abs(place)), BigInteger)
+
+
 def _beside(
-    rows: Select[*tuple[Any, ...]], order: ColumnElement[int], place: int
+    rows: Select[*tuple[Any, ...]], order: Mapping[Any, ColumnElement[Any]], place: int
 ) -> Select[*tuple[Any, ...]]:
-    anchor = literal_column(str(abs(place)), BigInteger)
+    """`order` has the columns to sort by, each with its value at `place`."""
+    row, anchor = tuple_(*order), tuple_(*order.values())
     if place < 0:
-        return rows.where(order > anchor).order_by(order)
-    return (rows.where(order < anchor) if place else rows).order_by(order.desc())
+        return rows.where(row > anchor).order_by(*order)
+    return (rows.where(row < anchor) if place else rows).order_by(*map(desc, order))
 
 
-def _matches(roster: Roster, search: Search) -> Iterator[ColumnElement[bool]]:
+def _matches(scope: Scope, roster: Roster, search: Search) -> Iterator[ColumnElement[bool]]:
     def among(parts: ColumnElement[Any], member_id: int) -> ColumnElement[bool]:
         return parts.bool_op("?|")(array([str(each) for each in roster.ids_of(member_id)]))
 
@@ -131,6 +150,25 @@ def _matches(roster: Roster, search: Search) -> Iterator[ColumnElement[bool]]:
         yield expenses.c.day.between(search.period.first, search.period.last)
     if search.trip_name:
         yield or_(expenses.c.trip_id == search.trip_id, _title_has(search.trip_name))
+    if sought := search.amount:
+        original = expenses.c.split["original"]
+        on_the_bill = original["minor"].astext.cast(BigInteger), original["currency"]["code"].astext
+        yield or_(
+            _is_amount(scope, sought, expenses.c.amount_minor, expenses.c.currency),
+            _is_amount(scope, sought, *on_the_bill),
+            expenses.c.folded_text.regexp_match(rf"(^|\W){re.escape(folded(sought.typed))}($|\W)"),
+        )
+
+
+def _is_amount(
+    scope: Scope, sought: SoughtAmount, minor: ColumnElement[int], code: ColumnElement[str]
+) -> ColumnElement[bool]:
+    codes_by_minor = defaultdict(list)
+    for currency in scope.currencies.values():
+        if sought.currency in (None, currency.code):
+            codes_by_minor[sought.major.scaleb(currency.decimals)].append(currency.code)
+    each = ((func.abs(minor) == worth) & code.in_(codes) for worth, codes in codes_by_minor.items())
+    return or_(false(), *each)
 
 
 def _title_has(word: str) -> ColumnElement[bool]:
