@@ -37,7 +37,7 @@ class Driver:
 
     def chat(self):
         chat = self.world.add_group("Friends", self.people)
-        chat.bot_status = "member"
+        chat.bot_status = "administrator"
         return chat
 
     async def groups(self, how_many):

@@ -32,7 +32,7 @@ async def play(database: Database, port: int, opened: Callable[[str], None]) -> 
         group = world.add_group("Lisbon trip", list(friends.values()))
 
         await rig.skip(days=1 - len(DAYS))
-        clients.set_bot_status(ana, group, "member")
+        clients.set_bot_status(ana, group, "administrator")
         await rig.settle()
         welcome = group.messages[group.last_message_id]
         buttons = {key["text"]: key["callback_data"] for row in welcome.keyboard for key in row}

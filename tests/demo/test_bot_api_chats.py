@@ -111,16 +111,44 @@ async def test_an_update_shows_how_and_when_a_message_was_sent(bot, chat, clock,
     assert (edit.date, edit.edit_date) == (sent_at, clock.now)
 
 
-async def test_privacy_mode_hides_all_but_commands_and_replies(bot, world, chat, ana):
-    world.privacy_mode = True
-    await bot.send_message(chat.id, "How much?")
-    for text in ("chatter", "/add@other_bot 1", "/add 2", "/add@Quits_bot 3"):
-        await ana.says(text)
-    await ana.says("4", reply_to=chat.last)
-
-    heard = [update.message.text for update in await bot.get_updates()]
-    assert heard == ["/add 2", "/add@Quits_bot 3", "4"]
+async def test_privacy_mode_lets_through_only_what_telegram_promises(bot, world, chat, ana):
     assert not (await bot.get_me()).can_read_all_group_messages
+    await ana.adds_bot(admin=False)
+    world.updates.drop_pending()
+    await ana.says("/add before any bot has posted")
+    await bot.send_message(chat.id, "How much?")
+    for text in ("@quits_bot 1", "/add@other_bot 1", "so /add 1", "/addé 1", "/add@q 1", "chatter"):
+        await ana.says(text)
+    await ana.edits(ana.last_message, "/add 1")
+    await ana.sends_photo(caption="/add 1")
+    await ana.says("/add 2")
+    await ana.edits(ana.last_message, "/add 3")
+    weather = chat.another_bot_posts()
+    await ana.says("/add 1")
+    await ana.says("/add@quits_bot 1", reply_to=weather)
+    await ana.says("/add@Quits_bot 4")
+    await ana.says("5", reply_to=chat.last)
+
+    heard = [update.effective_message.text for update in await bot.get_updates()]
+    assert heard == ["/add 2", "/add 3", "/add@Quits_bot 4", "5"]
+
+
+@pytest.mark.parametrize("supergroup", [False, True])
+async def test_only_a_supergroup_shows_a_hidden_message_to_a_reply(bot, telegram, supergroup):
+    [ana] = (await telegram.group("Ana", admin=False, supergroup=supergroup)).people
+    await ana.sends_file("a.csv", b"a")
+    await ana.says("/import@quits_bot", reply_to=ana.last_message)
+    assert bool((await bot.get_updates())[-1].message.reply_to_message) is supergroup
+
+
+@pytest.mark.parametrize("admin", [False, True])
+async def test_in_a_large_supergroup_only_an_admin_hears_who_left(bot, world, telegram, admin):
+    chat = await telegram.group(*(f"P{n}" for n in range(60)), admin=admin, supergroup=True)
+    world.updates.drop_pending()
+    await bot.get_updates(allowed_updates=["message", "chat_member"])
+    await chat.people[1].leaves()
+    changes = [update.chat_member.new_chat_member.status for update in await bot.get_updates()]
+    assert changes == ["left"] * admin
 
 
 async def test_the_menu_is_that_of_the_narrowest_scope_and_the_language(bot, world, chat, ana, ben):

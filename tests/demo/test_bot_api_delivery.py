@@ -123,14 +123,15 @@ async def test_a_flood_lasts_until_it_is_cleared(bot, world, chat):
     await bot.send_message(chat.id, "x")
 
 
-async def test_a_stalled_send_is_lost_but_one_without_a_response_arrives(bot, world, chat):
-    world.faults.stall()
+async def test_a_send_arrives_though_its_caller_gives_up_or_gets_no_response(bot, world, chat):
+    stall = world.faults.stall()
     with pytest.raises(TimedOut):
         await bot.send_message(chat.id, "stalled", read_timeout=0.05)
+    stall.clear()
     world.faults.lose_response()
     with pytest.raises(NetworkError):
         await bot.send_message(chat.id, "unacknowledged")
-    assert [card.text for card in chat.bot_messages] == ["unacknowledged"]
+    assert [card.text for card in chat.bot_messages] == ["stalled", "unacknowledged"]
 
 
 async def test_a_group_takes_twenty_messages_a_minute(bot, world, chat, clock):

@@ -13,8 +13,9 @@ import copy
 import json
 import zlib
 
-from bot.demo.telegram.chats import User
+from bot.demo.telegram.chats import Message, User
 from bot.demo.telegram.clients import Clients
+from bot.demo.telegram.entities import RichText
 
 ONE_PIXEL_PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -38,13 +39,16 @@ class Telegram:
             setattr(user, detail, value)
         return user
 
-    async def group(self, *names, title="Friends", add_bot=True, wait=True, **kind):
-        """The first person owns the group and adds the bot. `kind` goes to `World.add_group`."""
+    async def group(self, *names, title="Friends", add_bot=True, admin=True, wait=True, **kind):
+        """The first person owns the group and adds the bot. `kind` goes to `World.add_group`.
+
+        As an admin the bot hears everything. With `admin=False`, privacy mode hides much from it.
+        """
         users = [self.user(name) for name in names]
         chat = Chat(self, self.world.add_group(title, users, **kind))
         chat.people = [Person(user, chat) for user in users]
         if add_bot:
-            await chat.people[0].adds_bot(wait=wait)
+            await chat.people[0].adds_bot(admin=admin, wait=wait)
         return chat
 
 
@@ -172,6 +176,12 @@ class Chat:
         await self.act(lambda: self.telegram.clients.join(person.user, self.room), wait)
         return person
 
+    def another_bot_posts(self):
+        world = self.telegram.world
+        other = User(7_000_000_002, "Weather", "weather_bot", is_bot=True)
+        said = Message(self.room, other, world.timestamp(), RichText("Sunny"))
+        return Card(world, world.post(said))
+
     async def upgrades(self, notices=("old", "new"), *, wait=True):
         """Become a supergroup. The bot hears of it from the chats named, in that order."""
         self.rooms.append(self.telegram.clients.upgrade(self.room, notices))
@@ -295,9 +305,16 @@ class Person:
         await self._telegram.settle()
         return topic
 
-    async def adds_bot(self, *, wait=True):
-        """Also unmutes it, and unblocks it in a private chat."""
-        return await self._makes_bot("member", wait)
+    async def adds_bot(self, *, admin=True, wait=True):
+        """Also promotes, demotes or unmutes it, and unblocks it in a private chat."""
+        is_admin = admin and self.chat.room.type != "private"
+        return await self._makes_bot("administrator" if is_admin else "member", wait)
+
+    async def follows_add_link(self, link, *, wait=True):
+        room = self.chat.room
+        return await self.chat.act(
+            lambda: self._clients.follow_add_link(self.user, room, link), wait
+        )
 
     async def mutes_bot(self, *, wait=True):
         return await self._makes_bot("restricted", wait)

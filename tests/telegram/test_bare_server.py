@@ -27,7 +27,7 @@ async def test_the_bot_serves_all_the_same(database, monkeypatch, answer):
     monkeypatch.setenv("HTTP_PROXY", f"http://127.0.0.1:{free_port()}")
     async with asyncio.timeout(60), running_stack(database) as quits:
         chat = await quits.telegram.group("Ana", "Ben", add_bot=False)
-        chat.room.bot_status = "member"
+        chat.room.bot_status = "administrator"
         ana, ben = chat.people
         for command in ("/start", "/currency EUR"):
             await ana.says(command)

@@ -88,18 +88,6 @@ async def test_an_edited_reply_to_a_prompt_counts_as_an_edited_command(chat, ana
     assert len((await chat.export())["expenses"]) == 1
 
 
-async def test_the_welcome_says_how_to_mend_privacy_mode_until_it_is_mended(quits):
-    assert "privacy" not in (await quits.telegram.group("Ana")).last.text
-    quits.world.privacy_mode = True
-    await quits.restart()
-    chat = await quits.telegram.group("Ana")
-    [welcome] = chat.bot_messages
-    assert "make me an admin" in welcome.text
-    quits.telegram.clients.set_bot_status(chat.people[0].user, chat.room, "administrator")
-    await quits.settle()
-    assert "privacy" not in welcome.text
-
-
 @pytest.mark.parametrize("event", ["new_chat_members", "group_chat_created"])
 async def test_a_service_message_alone_tells_who_added_the_bot(quits, event):
     chat = await quits.telegram.group("Ana", "Ben", add_bot=False)

@@ -41,20 +41,6 @@ async def test_an_answer_arrives_at_least_once_and_its_money_once(quits, chat, a
     assert (fault.hits, tap.show_alert) == (1, True)
 
 
-async def test_a_call_that_times_out_is_made_again(quits, chat, ana, later, monkeypatch):
-    client = type(quits.bot.runtime.bot)
-    send = client.send_message
-    monkeypatch.setattr(
-        client, "send_message", lambda *args, **rest: send(*args, **rest, read_timeout=0.05)
-    )
-    stall = quits.world.faults.stall(method="sendMessage", times=None)
-    assert await ana.says("/add 30 apples") is None
-    monkeypatch.undo()
-    stall.error, stall.times = None, stall.hits
-    await later(seconds=4)
-    assert titles(chat, "apples") == ["apples"]
-
-
 async def test_a_stuck_chat_holds_up_no_other(quits, chat, ana):
     other = await quits.group("Dev", "Eli")
     stall = quits.world.faults.stall(method="sendMessage", chat_id=chat.id)

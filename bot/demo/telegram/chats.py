@@ -74,6 +74,7 @@ class Chat:
     upgraded_to: Chat | None = None
     messages: dict[int, Message] = field(default_factory=dict, repr=False)
     last_message_id: int = 0
+    last_bot_to_post: User | None = None
     calls: list[Call] = field(default_factory=list, repr=False)
 
     @property
@@ -104,6 +105,7 @@ class Message:
     id: int = 0
     edit_date: int | None = None
     reaction: str | None = None
+    was_delivered: bool = False
 
     @property
     def deleted(self) -> bool:

@@ -5,16 +5,22 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal, TypedDict, Unpack
 
+from yarl import URL
+
+from bot.demo.telegram import privacy
 from bot.demo.telegram.chats import BotStatus, Chat, File, Message, Tap, User
 from bot.demo.telegram.entities import RichText, as_delivered, utf16_length
 from bot.demo.telegram.errors import Json
-from bot.demo.telegram.membership import chat_member
+from bot.demo.telegram.membership import chat_member, status_of
 from bot.demo.telegram.world import World
 
 _ANONYMOUS_ADMIN = User(1087968824, "Group", "GroupAnonymousBot", is_bot=True)
 _CHANNEL_SENDER = User(136817688, "Channel", "Channel_Bot", is_bot=True)
 _TELEGRAM = User(777000, "Telegram")
 _CHANNEL = {"id": -1_001_000_000_001, "type": "channel", "title": "A channel"}
+
+# From about here a supergroup has no service messages about who comes and goes.
+QUIET_FROM_MEMBERS = 50
 
 UpgradeNotice = Literal["old", "new"]
 
@@ -86,27 +92,32 @@ class Clients:
 
     def join(self, user: User, chat: Chat) -> None:
         chat.members[user.id] = user
-        self._service(user, chat, new_chat_members=[user.to_json()])
+        self._member_changed(user, chat, "left", new_chat_members=[user.to_json()])
 
     def leave(self, user: User, chat: Chat) -> None:
+        before = status_of(user, chat)
         del chat.members[user.id]
         chat.admin_ids.discard(user.id)
-        self._service(user, chat, left_chat_member=user.to_json())
+        self._member_changed(user, chat, before, left_chat_member=user.to_json())
 
     def set_bot_status(self, user: User, chat: Chat, status: BotStatus) -> None:
         """Add, promote, mute, kick or block the bot."""
         bot, had_bot = self._world.bot, chat.has_bot
-        change = {
-            "chat": chat.to_json(),
-            "from": user.to_json(),
-            "date": self._world.timestamp(),
-            "old_chat_member": chat_member(bot, chat.bot_status),
-            "new_chat_member": chat_member(bot, status),
-        }
+        change = self._change(user, chat, bot, chat.bot_status, status)
         chat.bot_status = status
         self._world.updates.push({"my_chat_member": change})
         if chat.type != "private" and chat.has_bot and not had_bot:
             self._service(user, chat, new_chat_members=[bot.to_json()])
+
+    def follow_add_link(self, user: User, chat: Chat, link: str) -> None:
+        """The app adds the bot, promotes it if the link asks and the user may, and starts it."""
+        query = URL(link).query
+        if not chat.has_bot:
+            self.set_bot_status(user, chat, "member")
+        if "admin" in query and user.id in chat.admin_ids:
+            self.set_bot_status(user, chat, "administrator")
+        if payload := query["startgroup"]:
+            self.say(user, chat, f"/start@{self._world.bot.username} {payload}")
 
     def open_topic(self, user: User, chat: Chat, name: str) -> int:
         topic = chat.last_message_id + 1
@@ -120,7 +131,7 @@ class Clients:
         """Make a supergroup of a group, and send the service messages named, in that order."""
         new = self._world.add_group(old.title, [old.owner], supergroup=True)
         new.members, new.admin_ids, new.bot_status = old.members, old.admin_ids, old.bot_status
-        old.upgraded_to = new
+        old.upgraded_to, new.last_bot_to_post = new, old.last_bot_to_post
         for notice in notices:
             self.notify_upgrade(old, new, notice)
         return new
@@ -137,23 +148,27 @@ class Clients:
         message = self._world.post(Message(chat, user, self._world.timestamp(), extra=event))
         self._deliver("message", message)
 
-    def _deliver(self, kind: str, message: Message) -> None:
-        if message.chat.has_bot and not self._hidden_by_privacy(message):
-            self._world.updates.push({kind: message.to_json()})
+    def _member_changed(self, user: User, chat: Chat, before: str, **event: object) -> None:
+        if chat.bot_status == "administrator":
+            change = self._change(user, chat, user, before, status_of(user, chat))
+            self._world.updates.push({"chat_member": change})
+        if chat.type == "group" or len(chat.members) < QUIET_FROM_MEMBERS:
+            self._service(user, chat, **event)
 
-    def _hidden_by_privacy(self, message: Message) -> bool:
-        chat, bot, body = message.chat, self._world.bot, message.body
-        reads_all = chat.type == "private" or chat.bot_status == "administrator"
-        is_service = not (body.text or message.file)
-        if reads_all or is_service or not self._world.privacy_mode:
-            return False
-        if message.reply_to and message.reply_to.sender is bot:
-            return False
-        # A command in a caption is not known to arrive, so here it does not.
-        if message.file or not (body.text.startswith("/") and body.entities):
-            return True
-        addressee = body.covered_by(body.entities[0]).partition("@")[2]
-        return body.entities[0]["offset"] > 0 or addressee.lower() not in ("", bot.username)
+    def _change(self, by: User, chat: Chat, user: User, before: str, after: str) -> Json:
+        return {
+            "chat": chat.to_json(),
+            "from": by.to_json(),
+            "date": self._world.timestamp(),
+            "old_chat_member": chat_member(user, before),
+            "new_chat_member": chat_member(user, after),
+        }
+
+    def _deliver(self, kind: str, message: Message) -> None:
+        if privacy.reaches_the_bot(self._world, message):
+            message.was_delivered = True
+            with_reply = privacy.shows_its_reply(self._world, message)
+            self._world.updates.push({kind: message.to_json(with_reply=with_reply)})
 
 
 def _typed(text: str, picks: Sequence[User]) -> RichText:

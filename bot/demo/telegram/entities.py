@@ -10,7 +10,8 @@ MAX_ENTITIES = 100
 # Telegram marks no username under four letters. This does, so that examples can say @ana.
 _FOUND = re.compile(
     r"(?P<url>\bhttps?://[^\s<>]*[^\s<>.,;:!?)])"
-    r"|(?<![\w/<>])(?P<bot_command>/[A-Za-z0-9_]{1,64}(?:@[A-Za-z0-9_]{3,32})?)(?![\w/<>])"
+    # A letter of any script straight after it, or a faulty @name, means that it is no command.
+    r"|(?<![\w/<>])(?P<bot_command>/[A-Za-z0-9_]{1,64}(?:@[A-Za-z0-9_]{3,32}|(?!@)))(?![\w/<>])"
     r"|(?<!\w)(?P<mention>@[A-Za-z0-9_]{2,32})(?!\w)"
     r"|(?<!\w)(?P<hashtag>#\w*[^\W\d]\w*)"
 )

@@ -60,7 +60,7 @@ class Faults:
         return self._add(Fault(error=error, **scope))
 
     def stall(self, seconds: float | None = None, **scope: Unpack[Scope]) -> Fault:
-        """Hold the call that long, or until cleared. It is lost if its caller gives up first."""
+        """Hold the call that long, or until cleared. Then it takes effect, awaited or not."""
         return self._add(Fault(stall_seconds=seconds, **scope))
 
     def lose_response(self, **scope: Unpack[Scope]) -> Fault:

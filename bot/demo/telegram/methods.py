@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 from yarl import URL
 
@@ -87,7 +88,13 @@ def get_file(world: World, params: Params) -> Json:
         raise bad_request("invalid file_id")
     if len(file.content) > MAX_DOWNLOAD_BYTES:
         raise bad_request("file is too big")
-    return file.to_json() | {"file_path": f"{file.kind}s/{file.id}"}
+    path = Path(f"{file.kind}s", file.id)
+    if world.folder:
+        kept = world.folder / world.token / path
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_bytes(file.content)
+        path = kept if world.is_local_mode else path
+    return file.to_json() | {"file_path": str(path)}
 
 
 def get_chat_administrators(world: World, params: Params) -> list[Json]:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from datetime import UTC, datetime
 from itertools import count
+from pathlib import Path
 from typing import Literal
 
 from bot.demo.telegram.chats import Chat, File, Message, Tap, User
@@ -22,7 +23,13 @@ class World:
         self.now = now
         self.token = f"{BOT_ID}:{secrets.token_urlsafe(26)}"
         self.bot = User(BOT_ID, "Quits", "quits_bot", is_bot=True)
-        self.privacy_mode = False
+        # On for every new bot, until its owner turns it off with @BotFather.
+        self.privacy_mode = True
+        self.is_test_environment = False
+        # A self-hosted server keeps files in this folder, and serves none of them.
+        self.folder: Path | None = None
+        # Such a server's --local, with which it names a file by its whole path.
+        self.is_local_mode = False
         self.users: dict[int, User] = {BOT_ID: self.bot}
         self.chats: dict[int, Chat] = {}
         self.files: dict[str, File] = {}
@@ -83,6 +90,8 @@ class World:
         chat = message.chat
         message.id = chat.last_message_id = chat.last_message_id + 1
         chat.messages[message.id] = message
+        if message.sender.is_bot and "sender_chat" not in message.extra:
+            chat.last_bot_to_post = message.sender
         self.announce(message)
         return message
 
