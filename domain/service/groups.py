@@ -17,5 +17,5 @@ async def is_first_choice(work: Work, setting: str) -> bool:
 
 
 async def change_settings(work: Work, changed: Group) -> None:
-    await groups.save_settings(work, changed)
+    await groups.save_settings(work, work.group, changed)
     work.group = changed

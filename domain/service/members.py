@@ -101,7 +101,7 @@ async def add_guest(work: Work, guest: Newcomer) -> Member:
 
 
 async def change(work: Work, member: Member) -> Member:
-    await members.save(work, member)
+    await members.save(work, work.roster[member.id], member)
     work.remember(member)
     return member
 

@@ -1,6 +1,5 @@
 """A member's own standing choices in one group."""
 
-from dataclasses import replace
 from typing import Any
 
 from domain.model.preferences import Preferences
@@ -13,6 +12,4 @@ async def of(work: Work, member_id: int) -> Preferences:
 
 
 async def change(work: Work, member_id: int, **choices: Any) -> Preferences:
-    chosen = replace(await of(work, member_id), **choices)
-    await preferences.save(work, member_id, chosen)
-    return chosen
+    return await preferences.save(work, member_id, choices)

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.model.groups import Group, Trip
 from domain.model.members import Member, Roster, Standing
-from domain.store.scope import Scope
+from domain.store.scope import Scope, changed_columns
 from domain.store.tables import groups
 
 # One round trip, since every update starts with it.
@@ -56,17 +56,18 @@ async def load(scope: Scope) -> tuple[Group, datetime]:
     return group, row.now
 
 
-async def save_settings(scope: Scope, group: Group) -> None:
-    await scope.run(
-        update(groups)
-        .where(groups.c.id == scope.group_id)
-        .values(
-            currency=group.currency and group.currency.code,
-            timezone=group.timezone,
-            language=group.language,
-            quiet_hours=group.quiet_hours,
-        )
-    )
+async def save_settings(scope: Scope, read: Group, changed: Group) -> None:
+    if columns := changed_columns(_settings(read), _settings(changed)):
+        await scope.run(update(groups).where(groups.c.id == scope.group_id).values(columns))
+
+
+def _settings(group: Group) -> dict[str, Any]:
+    return {
+        "currency": group.currency and group.currency.code,
+        "timezone": group.timezone,
+        "language": group.language,
+        "quiet_hours": group.quiet_hours,
+    }
 
 
 def _member(*fields: Any) -> Member:

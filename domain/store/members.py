@@ -1,11 +1,12 @@
 """Member rows."""
 
 from decimal import Decimal
+from typing import Any
 
 from sqlalchemy import insert, update
 
 from domain.model.members import Member, Newcomer, Standing
-from domain.store.scope import Scope
+from domain.store.scope import Scope, changed_columns
 from domain.store.tables import members
 
 
@@ -26,16 +27,18 @@ async def create(scope: Scope, newcomer: Newcomer, standing: Standing) -> Member
     )
 
 
-async def save(scope: Scope, member: Member) -> None:
-    await scope.run(
-        update(members)
-        .where(members.c.group_id == scope.group_id, members.c.id == member.id)
-        .values(
-            name=member.name,
-            username=member.username,
-            user_id=member.user_id,
-            standing=member.standing,
-            weight=Decimal(member.weight.numerator) / member.weight.denominator,
-            merged_into=member.merged_into,
-        )
-    )
+async def save(scope: Scope, read: Member, changed: Member) -> None:
+    if columns := changed_columns(_row(read), _row(changed)):
+        theirs = (members.c.group_id == scope.group_id, members.c.id == changed.id)
+        await scope.run(update(members).where(*theirs).values(columns))
+
+
+def _row(member: Member) -> dict[str, Any]:
+    return {
+        "name": member.name,
+        "username": member.username,
+        "user_id": member.user_id,
+        "standing": member.standing,
+        "weight": Decimal(member.weight.numerator) / member.weight.denominator,
+        "merged_into": member.merged_into,
+    }

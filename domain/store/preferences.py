@@ -1,8 +1,8 @@
 """Each member's own standing choices."""
 
 from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import asdict
+from collections.abc import Collection, Mapping
+from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.dialects.postgresql import insert
@@ -20,9 +20,12 @@ async def load(scope: Scope, member_ids: Collection[int]) -> defaultdict[int, Pr
     return defaultdict(Preferences, found)
 
 
-async def save(scope: Scope, member_id: int, chosen: Preferences) -> None:
-    await scope.run(
+async def save(scope: Scope, member_id: int, choices: Mapping[str, Any]) -> Preferences:
+    """Writes only these choices, and returns them all."""
+    saved = await scope.run(
         insert(preferences)
-        .values(member_id=member_id, **asdict(chosen))
-        .on_conflict_do_update(index_elements=["member_id"], set_=asdict(chosen))
+        .values(member_id=member_id, **choices)
+        .on_conflict_do_update(index_elements=["member_id"], set_=dict(choices))
+        .returning(preferences.c.autoconfirm, preferences.c.muted, preferences.c.snoozed_until)
     )
+    return Preferences(*saved.one())

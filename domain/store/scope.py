@@ -1,5 +1,6 @@
 """A transaction that is confined to one group."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,3 +26,8 @@ class Scope:
 
     def money(self, minor: int, code: str) -> Money:
         return Money(int(minor), self.currencies[code])
+
+
+def changed_columns(read: Mapping[str, Any], changed: Mapping[str, Any]) -> dict[str, Any]:
+    """Writing a whole row from an older read would undo what others have changed in it since."""
+    return {column: value for column, value in changed.items() if value != read[column]}

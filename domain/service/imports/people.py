@@ -45,6 +45,7 @@ async def enrol(
             member_ids[person.id] = successor_id = member_ids[person.merged_into]
             if restoring:
                 member = await member_store.create(work, Newcomer(person.name), Standing.LEFT)
+                work.remember(member)
                 merged = replace(member, standing=Standing.MERGED, merged_into=successor_id)
                 member_ids[person.id] = (await members.change(work, merged)).id
     return member_ids, guest_ids
