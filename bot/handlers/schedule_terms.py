@@ -26,8 +26,7 @@ from domain.service import members
 async def new_terms(turn: Turn, typed: Typed) -> Terms:
     with _at_home(turn):
         reading = _undated(turn, *read_expenses(typed, turn.context))
-        if not turn.me.is_active:
-            await members.join(turn.work, turn.me)
+        await members.enrol(turn.work, turn.me)
         return await terms_of(turn, reading)
 
 

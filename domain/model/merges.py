@@ -90,7 +90,10 @@ def counts_twice(split: Split, guest_id: int, member_id: int) -> bool:
 
 
 def as_one(split: Split, guest_id: int, member_id: int) -> Split:
-    """With the member in the guest's place, and one share where each had their own."""
+    """With the member in the guest's place, and one share where each had their own.
+
+    In a bill over a period, the caller counts that share's days again.
+    """
 
     def renamed(portions: Iterable[Portion[int]]) -> tuple[Portion[int], ...]:
         return tuple(replace(p, who=member_id) if p.who == guest_id else p for p in portions)
@@ -98,7 +101,7 @@ def as_one(split: Split, guest_id: int, member_id: int) -> Split:
     sharers = split.sharers
     if counts_twice(split, guest_id, member_id):
         both = [p for p in sharers if p.shares_the_rest and p.who in (guest_id, member_id)]
-        larger = max(both, key=lambda p: 1 if p.weight is None else p.weight)
+        larger = max(both, key=lambda p: p.for_one_day.weight or 0)
         kept = replace(larger, extra_minor=sum(p.extra_minor for p in both))
         sharers = tuple(kept if p is larger else p for p in sharers if p is larger or p not in both)
     excluded = (member_id if who == guest_id else who for who in split.excluded)

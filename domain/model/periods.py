@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,8 +19,18 @@ class Period:
     def days_outside(self, absences: Iterable["Period"]) -> int:
         present = set(self._ordinals())
         for absence in absences:
-            present.difference_update(absence._ordinals())
+            shared = Period(max(self.first, absence.first), min(self.last, absence.last))
+            present.difference_update(shared._ordinals())
         return len(present)
+
+    def outside(self, other: "Period") -> list["Period"]:
+        """What is left of it before the other begins, and after it ends."""
+        left = []
+        if self.first < other.first:
+            left.append(Period(self.first, min(self.last, other.first - timedelta(days=1))))
+        if other.last < self.last:
+            left.append(Period(max(self.first, other.last + timedelta(days=1)), self.last))
+        return left
 
     def _ordinals(self) -> range:
         return range(self.first.toordinal(), self.last.toordinal() + 1)

@@ -15,6 +15,7 @@ from domain.model.members import Member
 from domain.model.money import Currency, Money
 from domain.model.periods import Period
 from domain.model.plan import Line
+from domain.model.residence import MembershipChange
 from domain.model.schedules import Schedule
 from domain.model.settlements import State
 
@@ -86,6 +87,7 @@ class Setting:
     unpaid: Sequence[Payment] = ()
     accounts: Sequence[Account] = ()
     plan: Mapping[Currency, Sequence[Line]] = field(default_factory=dict)
+    membership_changes: Sequence[MembershipChange] = ()
 
 
 def nets_of(items: Iterable[Item]) -> Counter[AccountKey]:

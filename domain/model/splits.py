@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Generic, TypeVar
 
@@ -29,6 +29,8 @@ class Portion(Generic[Who]):
     extra_minor: int = 0
     # Present in the split's period. The weight already counts them.
     days: int | None = None
+    # `days` also leaves out those before moving in and after moving out.
+    by_days_lived: bool = False
 
     @property
     def shares_the_rest(self) -> bool:
@@ -38,6 +40,16 @@ class Portion(Generic[Who]):
     def is_a_head(self) -> bool:
         """With no amount of their own, so they can be taken out and the others' figures stand."""
         return self.shares_the_rest and not self.extra_minor
+
+    @property
+    def for_one_day(self) -> "Portion[Who]":
+        """Zero days leave no trace of a weight, so the member's own stands in for it."""
+        if not self.shares_the_rest:
+            return self
+        weight = Fraction(1) if self.weight is None else self.weight
+        if self.days is None:
+            return replace(self, weight=weight)
+        return replace(self, weight=weight / self.days if self.days else None, days=None)
 
 
 @dataclass(frozen=True, slots=True)

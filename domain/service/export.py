@@ -14,7 +14,17 @@ from domain.model.snapshot import Item, Move, Payment, Setting, title_of
 from domain.service import balances, plans
 from domain.service.progress import Progress
 from domain.service.work import Work
-from domain.store import absences, archive, awaited, imports, schedules, settlements, teams, trips
+from domain.store import (
+    absences,
+    archive,
+    awaited,
+    imports,
+    residence,
+    schedules,
+    settlements,
+    teams,
+    trips,
+)
 
 
 async def as_json(work: Work, progress: Progress) -> AsyncIterator[bytes]:
@@ -103,6 +113,7 @@ async def _setting(work: Work, recorded: list[Settlement]) -> Setting:
         trips=(await trips.of_group(work))[::-1],
         teams=await teams.of_group(work),
         absences=away,
+        membership_changes=[c for c in await residence.of_group(work) if c.member_id in listed],
         schedules=repeating,
         unpaid=unpaid,
         accounts=[account for account in accounts if account.member_id in listed],

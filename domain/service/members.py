@@ -16,10 +16,11 @@ from domain.model.refusals.members import (
     NotIn,
     TooManyMembers,
 )
+from domain.model.residence import MembershipChange
 from domain.model.text import folded
 from domain.service import schedules
 from domain.service.work import Work
-from domain.store import awaited, members
+from domain.store import awaited, members, residence
 
 
 async def recognise(work: Work, user_id: int, name: str, username: str | None) -> Member:
@@ -63,12 +64,15 @@ async def enrol(work: Work, person: Person) -> Member:
     return member if member.has_joined else await join(work, member)
 
 
-async def join(work: Work, member: Member) -> Member:
+async def join(work: Work, member: Member, *, never_left: bool = False) -> Member:
+    """`never_left` undoes their leaving, so the days since then count as lived there."""
     if member.is_active:
         raise AlreadyIn(member.id)
     if len(work.roster.active) >= limits.MEMBERS:
         raise TooManyMembers
     joined = await change(work, replace(member, standing=Standing.ACTIVE))
+    if not (never_left and await residence.forget_leaving(work, member.id)):
+        await residence.record(work, MembershipChange(member.id, work.today, joined=True))
     if member.has_joined:
         await schedules.welcome_back(work, joined.id)
     elif guests := namesakes_of(joined, work.roster):
@@ -82,6 +86,7 @@ async def leave(work: Work, member: Member) -> Member:
     if not member.is_active:
         raise NotIn(member.id)
     await schedules.pause_for_leaver(work, member.id)
+    await residence.record(work, MembershipChange(member.id, work.today, joined=False))
     return await change(work, replace(member, standing=Standing.LEFT))
 
 

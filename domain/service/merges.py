@@ -15,13 +15,14 @@ from domain.model.refusals.members import (
     NotAGuest,
     NotOnTelegram,
 )
+from domain.model.residence import Residence
 from domain.model.schedules import ScheduleRedrawn
-from domain.service import balances, expenses, members, schedules, trips
+from domain.service import balances, expenses, members, schedules, sharing, trips
 from domain.service.once import Act, once
 from domain.service.posting import LockedAccounts
 from domain.service.savepoints import all_or_nothing
 from domain.service.work import Work
-from domain.store import absences, accounts, merges, settlements, teams
+from domain.store import absences, accounts, merges, residence, settlements, teams
 from domain.store import schedules as schedule_store
 
 
@@ -66,14 +67,16 @@ async def agree(work: Work, act: Act, proposal: Proposal, tapper: Member) -> Pro
     if not proposal.is_agreed(work.roster):
         return await merges.save(work, proposal)
     await _require_nothing_unfinished(work, proposal.guest_id, proposal.member_id)
+    guest, member = work.roster[proposal.guest_id], work.roster[proposal.member_id]
 
     async def write() -> None:
         async with all_or_nothing(work):
+            await _unite_days(work, guest, member)
             await _share_once(work, act, proposal)
             await _move_nets(work, act, proposal)
 
     await once(work, act, ("merge", proposal.id), write)
-    await _hand_over(work, work.roster[proposal.guest_id], work.roster[proposal.member_id])
+    await _hand_over(work, guest, member)
     await merges.remove(work, proposal)
     return None
 
@@ -94,9 +97,27 @@ async def _require_nothing_unfinished(work: Work, guest_id: int, member_id: int)
         raise GuestIsSettling(guest_id)
 
 
+async def _unite_days(work: Work, guest: Member, member: Member) -> None:
+    """One person was away when either was, and lived there when either did."""
+    await absences.hand_over(work, guest.id, member.id)
+    united = Residence(await residence.of_group(work)).united(guest, member)
+    await residence.forget(work, [guest.id, member.id])
+    await residence.add_all(work, united)
+    await members.change(work, model.united(guest, member))
+
+
 async def _share_once(work: Work, act: Act, proposal: Proposal) -> None:
+    presence = await sharing.Presence.load(work)
+
     def with_one_share(expense: Expense) -> Terms:
         split = model.as_one(expense.terms.split, proposal.guest_id, proposal.member_id)
+        recounted = tuple(
+            presence.reweighed(p, split.period) if p.who == proposal.member_id else p
+            for p in split.sharers
+        )
+        # Someone has to bear the bill, even if the only sharer was away throughout.
+        if split.period and any(portion.days for portion in recounted):
+            split = replace(split, sharers=recounted)
         return replace(expense.terms, split=split)
 
     if doubled := (await stakes(work, proposal)).doubled:
@@ -116,10 +137,9 @@ async def _move_nets(work: Work, act: Act, proposal: Proposal) -> None:
 
 async def _hand_over(work: Work, guest: Member, member: Member) -> None:
     """Old expenses keep the guest's id, and are read through `Roster.successor`."""
-    member = await members.change(work, model.united(guest, member))
+    member = work.roster[member.id]
     await members.change(work, replace(guest, standing=Standing.MERGED, merged_into=member.id))
     await teams.hand_over(work, guest.id, member.id)
-    await absences.hand_over(work, guest.id, member.id)
 
     if (trip := work.group.trip) and guest.is_active:
         at_home = trip.stays_home - {guest.id, member.id}

@@ -9,10 +9,11 @@ from domain.service.work import Work
 @asynccontextmanager
 async def all_or_nothing(work: Work) -> AsyncIterator[None]:
     """A refusal takes back what was written inside, and the events that tell of it."""
-    earlier = len(work.events)
+    earlier, group = len(work.events), work.group
     try:
         async with work.connection.begin_nested():
             yield
     except Exception:
         del work.events[earlier:]
+        work.group = group
         raise

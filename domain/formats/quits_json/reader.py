@@ -31,6 +31,7 @@ from domain.model.refusals.files import (
     TooManyPeople,
     TooManyRows,
 )
+from domain.model.residence import MembershipChange
 from domain.model.settlements import State
 from domain.model.snapshot import Item, Move, Payment, Setting, Versions, title_of
 
@@ -174,6 +175,11 @@ class _Reader:
         with _at("absences"):
             absences = [(self._roster[a.member].id, Period(a.first, a.last)) for a in head.absences]
             require(all(0 < away.days <= limits.PERIOD_DAYS for _, away in absences))
+        with _at("membership_changes"):
+            membership_changes = [
+                MembershipChange(self._roster[each.member].id, each.date, each.joined)
+                for each in head.membership_changes
+            ]
         with _at("schedules"):
             schedules = [
                 schedule_of(each, self._roster, self._currencies) for each in head.schedules
@@ -188,6 +194,7 @@ class _Reader:
             trips=trips,
             teams={team.name: team.members for team in head.teams},
             absences=absences,
+            membership_changes=membership_changes,
             schedules=schedules,
             unpaid=self._unpaid,
         )

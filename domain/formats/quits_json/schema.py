@@ -84,6 +84,12 @@ class Absence(BaseModel):
     last: Day
 
 
+class MembershipChange(BaseModel):
+    member: Id
+    date: Day
+    joined: bool
+
+
 class Posting(BaseModel):
     member: Id
     currency: Code
@@ -103,6 +109,7 @@ class Portion(BaseModel):
     weight: Ratio | None = None
     extra_minor: Annotated[int, Field(ge=-limits.AMOUNT_MINOR, le=limits.AMOUNT_MINOR)] = 0
     days: Annotated[int, Field(ge=0, le=limits.PERIOD_DAYS)] | None = None
+    by_days_lived: bool = False
 
 
 class Period(BaseModel):
@@ -206,6 +213,7 @@ class Head(BaseModel):
     trips: Annotated[list[Trip], Field(max_length=limits.IMPORT_COLUMNS)] = []
     teams: Annotated[list[Team], Field(max_length=limits.TEAMS)] = []
     absences: Annotated[list[Absence], Field(max_length=limits.IMPORT_ROWS)] = []
+    membership_changes: Annotated[list[MembershipChange], Field(max_length=limits.IMPORT_ROWS)] = []
     schedules: Annotated[list[Schedule], Field(max_length=limits.IMPORT_COLUMNS)] = []
     balances: list[Posting] | None = None
     overpay_limits: list[Posting] = []

@@ -77,6 +77,10 @@ def _setting(setting: Setting) -> Record:
             {"member": member_id, "first": away.first.isoformat(), "last": away.last.isoformat()}
             for member_id, away in setting.absences
         ],
+        "membership_changes": [
+            {"member": change.member_id, "date": change.day.isoformat(), "joined": change.joined}
+            for change in setting.membership_changes
+        ],
         "schedules": [_schedule(schedule) for schedule in setting.schedules],
         "balances": [
             {"member": account.member_id, **_money(account.net)} for account in setting.accounts

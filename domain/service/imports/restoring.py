@@ -16,7 +16,7 @@ from domain.service import balances, groups
 from domain.service.pair import Pair
 from domain.service.savepoints import all_or_nothing
 from domain.service.work import Work
-from domain.store import absences, teams
+from domain.store import absences, residence, teams
 from domain.store import schedules as schedule_store
 from domain.store import trips as trip_store
 
@@ -58,10 +58,19 @@ async def surroundings(work: Work, setting: Setting, new: Renumbering) -> None:
     ours = set(await absences.of_group(work))
     theirs = ((new.members[person], away) for person, away in setting.absences)
     await absences.add_all(work, [absence for absence in theirs if absence not in ours])
+    await _membership_changes(work, setting, new)
     for account in setting.accounts:
         if account.overpay_minor:
             limit = Money(account.overpay_minor, account.currency)
             await balances.set_overpay_limit(work, [new.members[account.member_id]], limit)
+
+
+async def _membership_changes(work: Work, setting: Setting, new: Renumbering) -> None:
+    """Joining the new chat was no moving in, unless the file says that they had left."""
+    theirs = [replace(c, member_id=new.members[c.member_id]) for c in setting.membership_changes]
+    is_in = {change.member_id: change.joined for change in theirs}
+    await residence.forget(work, [who for who in is_in if is_in[who] == work.roster[who].is_active])
+    await residence.add_all(work, theirs)
 
 
 async def schedules(work: Work, theirs: Sequence[Schedule], new: Renumbering) -> int:

@@ -1,0 +1,26 @@
+"""The offer to share a bill by the days lived there."""
+
+from markupsafe import Markup
+
+from bot.views.people import MOST_NAMED, Names
+from bot.views.words import Words
+from domain.model.expenses import Terms
+
+
+def days_lived(_: Words, who: Names, lived: Terms) -> Markup:
+    """Those with the fewest days come first, since they are the news."""
+    counted = sorted((p.days, p.who) for p in lived.split.sharers if p.days is not None)
+    parts = [
+        _.ngettext("{name} {count} day", "{name} {count} days", days, name=who(member_id))
+        for days, member_id in counted[:MOST_NAMED]
+    ]
+    listed = Markup(", ").join(parts + [Markup("…")] * (len(counted) > MOST_NAMED))
+    return _("Not everyone lived here all that time: {days}.", days=listed)
+
+
+def by_days_label(_: Words) -> Markup:
+    return _("By the days lived here")
+
+
+def as_now_label(_: Words) -> Markup:
+    return _("Ignore moving in and out")

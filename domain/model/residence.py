@@ -1,0 +1,70 @@
+"""When members lived in the group, going by the days on which they joined and left."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from domain.model.members import Member
+from domain.model.periods import Period
+
+# A new group's members take a while to join, and they lived there before the bot came.
+FOUNDING = timedelta(days=14)
+
+_DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True, slots=True)
+class MembershipChange:
+    """The day of joining is lived there and the day of leaving is not, so a room counts once."""
+
+    member_id: int
+    day: date
+    joined: bool
+
+
+class Residence:
+    def __init__(self, changes: Iterable[MembershipChange]) -> None:
+        self._changes = sorted(changes, key=lambda change: change.day)
+        began = self._changes[0].day if self._changes else date.min
+        # Whoever joins once someone has left may be taking their room.
+        leavings = (each.day for each in self._changes if not each.joined and each.day > began)
+        self._founded_by = min([began + FOUNDING, *leavings])
+
+    def is_known(self, member: Member) -> bool:
+        """Not for someone who had left before their group was imported."""
+        return member.is_active or bool(self._of(member.id))
+
+    def gaps(self, member: Member) -> list[Period]:
+        """The days on which the member did not live there."""
+        own = self._of(member.id)
+        if not own:
+            return [] if member.is_active else [Period(date.min, date.max)]
+        gaps = []
+        gone_since = date.min if own[0].joined and own[0].day >= self._founded_by else None
+        for change in own:
+            if not change.joined:
+                gone_since = gone_since or change.day
+            elif gone_since:
+                gaps.append(Period(gone_since, change.day - _DAY))
+                gone_since = None
+        return [*gaps, Period(gone_since, date.max)] if gone_since else gaps
+
+    def united(self, guest: Member, member: Member) -> list[MembershipChange]:
+        """The changes of one person who lived there whenever either of the two did."""
+        both = self._of(guest.id, member.id)
+        inside = {each.id for each in (guest, member) if self._was_in_at_first(each)}
+        changes = []
+        for change in both:
+            was_in = bool(inside)
+            (inside.add if change.joined else inside.discard)(change.member_id)
+            if bool(inside) != was_in:
+                changes.append(MembershipChange(member.id, change.day, change.joined))
+        return changes
+
+    def _of(self, *member_ids: int) -> Sequence[MembershipChange]:
+        return [change for change in self._changes if change.member_id in member_ids]
+
+    def _was_in_at_first(self, member: Member) -> bool:
+        """An imported member has no day of joining."""
+        own = self._of(member.id)
+        return not own[0].joined if own else member.is_active

@@ -1,0 +1,63 @@
+from datetime import date
+
+import pytest
+
+from domain.model.members import Member, Standing
+from domain.model.periods import Period
+from domain.model.residence import MembershipChange, Residence
+
+JUNE = Period(date(2026, 6, 1), date(2026, 6, 30))
+
+
+def history(text):
+    """`1+0401 2-0602`: member 1 joins on 1 April, and member 2 leaves on 2 June."""
+    return [
+        MembershipChange(int(each[0]), date(2026, int(each[2:4]), int(each[4:])), each[1] == "+")
+        for each in text.split()
+    ]
+
+
+@pytest.mark.parametrize(
+    ("changes", "days"),
+    [
+        ("1+0401 2+0611", 20),
+        ("1+0401 2+0401 2-0611", 10),
+        ("1+0401 2+0401 2-0611 2+0621", 20),
+        ("1+0401 2+0701", 0),
+        # A new group, and one in which a room has already come free.
+        ("1+0605 2+0611", 30),
+        ("1+0605 3+0605 2+0611 3-0611", 20),
+        # Imported members have no day of joining.
+        ("1+0401", 30),
+        ("1+0401 2-0611", 10),
+    ],
+)
+def test_the_days_lived_in_june(changes, days):
+    assert JUNE.days_outside(Residence(history(changes)).gaps(Member(2, "Hana"))) == days
+
+
+@pytest.mark.parametrize(
+    ("changes", "standing", "united"),
+    [
+        ("1+0401 2+0601", Standing.ACTIVE, "2+0401"),
+        ("1+0401 1-0501 2+0601", Standing.LEFT, "2+0401 2-0501 2+0601"),
+        ("2+0601", Standing.ACTIVE, ""),
+    ],
+)
+def test_a_merged_guest_lived_there_whenever_either_did(changes, standing, united):
+    gus, kim = Member(1, "Gus", standing=standing), Member(2, "Kim")
+    assert Residence(history(changes)).united(gus, kim) == history(united)
+
+
+async def test_a_merged_guests_days_away_still_count(quits):
+    await quits.skip_to("2026-07-01T10:00Z")
+    chat = await quits.group("Ana", "Kim")
+    ana, kim = chat.people
+    await ana.says("/guest Gus")
+    await ana.says("/away Gus 1-20 june")
+    await ana.says("/add 280 power from 1 june to 30 june")
+    card = await ana.says("/guest Gus = @kim")
+    await ana.taps(card, "Confirm")
+    await kim.taps(card, "Confirm")
+    # 30 days and 10.
+    assert await chat.nets("EUR") == {"Ana": 7000, "Kim": -7000}
