@@ -3,7 +3,6 @@
 import gzip
 import io
 import json
-import math
 import re
 import zlib
 from collections.abc import Callable, Mapping
@@ -37,8 +36,6 @@ SHEET = "sheet"
 Reader = Callable[[Any, Context], History]
 Formats = tuple[tuple[Callable[[Any], bool], Reader], ...]
 
-# Those of the bot's languages: each further code page takes files from these.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
 _GZIP = b"\x1f\x8b"
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]])')
 
@@ -134,24 +131,12 @@ def _reader_for(content: object, formats: Formats) -> Reader | None:
 
 
 def _decoded(data: bytes) -> str:
-    import charset_normalizer
+    import chardet
 
-    matches = charset_normalizer.from_bytes(
-        data,
-        cp_isolation=_ENCODINGS,
-        # Letters outside ASCII are sparse in a table, so look at much of it.
-        steps=64,
-        chunk_size=128,
-        # Emoji and figures look like noise, which must not overrule a byte order mark.
-        threshold=math.inf,
-        preemptive_behaviour=False,
-    )
-    # Text is almost never valid UTF-8 by chance, except UTF-16, whose zero bytes give it away.
-    utf_8 = (m for m in matches if "utf_8" in m.could_be_from_charset and "\0" not in str(m))
-    match = next(utf_8, matches.best())
-    if match is None:
+    encoding = chardet.detect(data, max_bytes=len(data) or 1, no_match_encoding=None)["encoding"]
+    if encoding is None:
         raise UnknownFormat
-    return str(match)
+    return data.decode(encoding, "replace")
 
 
 def _document(text: str) -> object:
