@@ -31,6 +31,7 @@ from bot.delivery.workers import WORKERS, Workers
 from bot.errors import CannotContinue
 from bot.settings import Settings
 from bot.views.help import menu
+from bot.views.private_welcome import add_link
 from bot.views.words import ENGLISH, LANGUAGES, words_in
 from domain.model.timings import Timings
 from domain.service.work import Books
@@ -96,7 +97,12 @@ async def running(settings: Settings, database: Database) -> AsyncIterator[Runni
     routes.load()
     async with AsyncExitStack() as stack:
         engine, books = await stack.enter_async_context(opened_books(settings, database))
-        bot = client_for(token, settings.telegram_url)
+        bot = client_for(
+            token,
+            settings.telegram_url,
+            is_test=settings.telegram_test,
+            server_dir=settings.telegram_dir,
+        )
         stack.push_async_callback(bot.shutdown)
         await patiently("reach Telegram", bot.initialize)
 
@@ -124,6 +130,7 @@ async def running(settings: Settings, database: Database) -> AsyncIterator[Runni
         stack.push_async_callback(dismiss, [crew.start(peers.take_part(lead))])
 
         log.info("serving", bot=bot.username, by="webhook" if webhook else "polling", port=port)
+        _explain_adding(bot)
         yield Running(runtime, workers, sender, crew)
 
 
@@ -162,6 +169,16 @@ async def _set_menus(bot: Client) -> None:
             await patiently("set the command menu", set_menu)
     except CannotContinue:
         log.warning("the command menu was refused")
+
+
+def _explain_adding(bot: Client) -> None:
+    log.info("add the bot to a group, as an admin", link=add_link(bot.username))
+    if not bot.can_read_all_group_messages:
+        log.info(
+            "privacy mode is on: where the bot is no admin, Telegram hides mentions, captions and "
+            "some bare commands from it. Make it an admin, or turn that off with /setprivacy at "
+            "@BotFather and add it again"
+        )
 
 
 def _limit_silence(connection: DBAPIConnection, _: object) -> None:

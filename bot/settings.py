@@ -75,6 +75,8 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     data_dir: Path = Field(default_factory=_default_data_dir)
     telegram_url: HttpUrl = "https://api.telegram.org"
+    telegram_test: bool = False
+    telegram_dir: Path | None = None
     allowed_chats: Annotated[frozenset[int], NoDecode, BeforeValidator(_listed)] = frozenset()
     send_limits: bool = True
     rates_url: Annotated[str, AfterValidator(_rates_url)] = "https://api.frankfurter.dev"

@@ -1,25 +1,42 @@
 """The python-telegram-bot `Bot` that every call to Telegram goes through."""
 
+import asyncio
 import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, cast
 
-from telegram import Bot
+import structlog
+from telegram import Bot, File
 from telegram.error import BadRequest, Forbidden, InvalidToken, TelegramError
 
 from bot.delivery.transport import Transport, proxy_for
 
+log = structlog.get_logger()
+
 Json = dict[str, Any]
 
-ALLOWED_UPDATES = ["message", "edited_message", "callback_query", "my_chat_member"]
+ALLOWED_UPDATES = ["message", "edited_message", "callback_query", "my_chat_member", "chat_member"]
+# A poll is safe to repeat, so a dead connection need not be waited for as long as a send.
+POLL_MARGIN_SECONDS = 20
+
+
+class FileOutOfReach(Exception):
+    """A self-hosted server has the file, and this machine cannot read its folder."""
 
 
 class Client(Bot):
     """It reads only the fields that the bot needs, where the library would insist on all."""
 
+    # Where a self-hosted server may keep this bot's files.
+    _folders: Sequence[Path] = ()
+
     async def get_raw_updates(self, offset: int | None, wait_seconds: int) -> list[Json]:
         """`get_updates` would fail a whole batch on one update that it cannot parse."""
         parameters = {"offset": offset, "timeout": wait_seconds, "allowed_updates": ALLOWED_UPDATES}
-        updates = await self._post("getUpdates", parameters, read_timeout=wait_seconds + 5)
+        patience = wait_seconds + POLL_MARGIN_SECONDS
+        updates = await self._post("getUpdates", parameters, read_timeout=patience)
         return cast(list[Json], updates)
 
     async def post(self, method: str, **parameters: Any) -> Any:
@@ -40,20 +57,40 @@ class Client(Bot):
             raise TelegramError("The answer is no headcount")
         return count
 
+    async def download(self, file: File) -> bytes:
+        """A self-hosted server serves no files, so its own are read from its folder."""
+        # Its path is whole with --local and relative without, and both end alike.
+        ending = (file.file_path or "").split("/")[-2:]
+        try:
+            for folder in self._folders:
+                with suppress(FileNotFoundError):
+                    return await asyncio.to_thread(folder.joinpath(*ending).read_bytes)
+            return bytes(await file.download_as_bytearray())
+        except (InvalidToken, PermissionError):
+            log.error("cannot read a file of the Bot API server; set QUITS_TELEGRAM_DIR")
+            raise FileOutOfReach from None
+
     async def get_raw_webhook_info(self) -> Json:
         info = await self._post("getWebhookInfo")
         return info if isinstance(info, dict) else {}
 
 
-def client_for(token: str, telegram_url: str) -> Client:
+def client_for(
+    token: str, telegram_url: str, *, is_test: bool = False, server_dir: Path | None = None
+) -> Client:
     # The library's only switch for durations as timedelta. Without it, each 429 brings a warning.
     os.environ["PTB_TIMEDELTA"] = "true"
-    base = telegram_url.rstrip("/")
+    base, bot = telegram_url.rstrip("/"), f"bot{token}/test" if is_test else f"bot{token}"
     transport = Transport(proxy_for(base))
-    return Client(
+    client = Client(
         token,
-        base_url=f"{base}/bot",
-        base_file_url=f"{base}/file/bot",
+        base_url=lambda _: f"{base}/{bot}",
+        base_file_url=lambda _: f"{base}/file/{bot}",
         request=transport,
         get_updates_request=transport,
     )
+    if server_dir:
+        # The server writes ~ where its file system takes no colon.
+        name = f"{token}:T" if is_test else token
+        client._folders = [server_dir / name, server_dir / name.replace(":", "~")]
+    return client

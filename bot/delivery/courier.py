@@ -12,6 +12,7 @@ from bot.delivery.failures import Failure, failure_of
 from bot.delivery.letters import Letter
 from bot.delivery.outbox import Sent, Waiting
 from bot.views import mishaps
+from bot.views.commands import without_foreign_commands
 from bot.views.words import ENGLISH, words_in
 
 log = structlog.get_logger()
@@ -77,4 +78,5 @@ class Courier:
         async with self.engine.connect() as connection:
             words = words_in(await chats.language_of(connection, self.waiting.chat_id) or ENGLISH)
         explained = mishaps.without_file if letter.file_name else mishaps.without_formatting
-        return Letter(explained(words, letter.text), None, letter.thread_id, letter.reply_to)
+        text = without_foreign_commands(explained(words, letter.text))
+        return Letter(text, None, letter.thread_id, letter.reply_to)

@@ -28,7 +28,11 @@ _PHRASES = {
     "topic_deleted": Failure.TOPIC_GONE,
     "not enough rights": Failure.MUTED,
     "have no rights": Failure.MUTED,
+    "no write access": Failure.MUTED,
     "chat_write_forbidden": Failure.MUTED,
+    "chat_restricted": Failure.MUTED,
+    # CHAT_SEND_PLAIN_FORBIDDEN, and its like for each kind of file.
+    "chat_send_": Failure.MUTED,
     "chat not found": Failure.CHAT_CLOSED,
     "entity too large": Failure.UNACCEPTABLE,
 }

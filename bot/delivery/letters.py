@@ -66,7 +66,7 @@ class Letter:
             sent = await bot.post("sendMessage", text=self.text, **_NO_PREVIEW, **options)
             return int(sent["message_id"])
         file = self.file_name if attachment is None else InputFile(attachment, self.file_name)
-        options |= {"caption": self.text, "read_timeout": 60}
+        options["caption"] = self.text
         if self.file_kind == "photo":
             return (await bot.send_photo(photo=file, **options)).message_id
         return (await bot.send_document(document=file, **options)).message_id

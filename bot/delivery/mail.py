@@ -12,6 +12,7 @@ from bot.delivery.cards import DRAFT, NO_GROUP, Card, Subject
 from bot.delivery.letters import Attachment, Letter
 from bot.delivery.outbox import NEWS, Cause
 from bot.delivery.tables import drafts
+from bot.views.commands import without_foreign_commands
 from bot.views.screen import Screen, in_group
 from bot.views.words import Words, words_in
 
@@ -76,7 +77,7 @@ class Mail:
         elif screen.buttons:
             markup = InlineKeyboardMarkup(screen.buttons).to_dict()
         return Letter(
-            text=screen.text,
+            text=without_foreign_commands(screen.text),
             markup=markup,
             thread_id=posted.to.thread_id,
             reply_to=posted.to.reply_to,

@@ -1,6 +1,7 @@
 """Sending what the outbox holds, at least once, whatever Telegram answers."""
 
 import asyncio
+import time
 from dataclasses import dataclass, field
 from datetime import timedelta
 
@@ -22,6 +23,9 @@ log = structlog.get_logger()
 
 # More at once makes the HTTP client slower, not faster.
 MOST_IN_FLIGHT = 12
+# A send that Telegram is slow with makes room for another, so that slow chats hold up no others.
+SLOW_SECONDS = 0.5
+MOST_SLOW = 100
 # While several chats are busy, letters are claimed a batch at a time. An idle bot never waits.
 GATHER_SECONDS = 0.025
 FIRST_PAUSE = timedelta(milliseconds=500)
@@ -35,7 +39,8 @@ class Sender:
     bot: Client
     bell: Bell
     paced: bool
-    in_flight: set[asyncio.Task[None]] = field(default_factory=set)
+    # Each with the time when it began.
+    in_flight: dict[asyncio.Task[None], float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._single_statements = self.engine.execution_options(isolation_level="AUTOCOMMIT")
@@ -52,19 +57,21 @@ class Sender:
             await self.bell.wait()
 
     async def _start_some(self) -> None:
+        slow = sum(time.monotonic() - began > SLOW_SECONDS for began in self.in_flight.values())
+        room = MOST_IN_FLIGHT + min(slow, MOST_SLOW) - len(self.in_flight)
         try:
             async with self._single_statements.connect() as connection:
-                claimed = await outbox.claim(connection, MOST_IN_FLIGHT - len(self.in_flight))
+                claimed = await outbox.claim(connection, max(room, 0))
         except SQLAlchemyError as error:
             log.warning("the database is not answering", error=type(error).__name__)
             return
         for waiting in claimed:
             task = asyncio.create_task(self._deliver(waiting))
-            self.in_flight.add(task)
+            self.in_flight[task] = time.monotonic()
             task.add_done_callback(self._landed)
 
     def _landed(self, task: asyncio.Task[None]) -> None:
-        self.in_flight.discard(task)
+        del self.in_flight[task]
         self.bell.ring()
         if not task.cancelled() and task.exception():
             # Its lease runs out, and it is sent again.

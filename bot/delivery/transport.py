@@ -10,7 +10,10 @@ import httpx
 from telegram.error import NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 
-SILENCE_SECONDS = 5
+CONNECT_SECONDS = 5
+# Telegram answers a send only once it has gone out, and does not take it back if its caller gives
+# up. So to give up early is to send it twice.
+SILENCE_SECONDS = 60
 LONGEST_TRANSFER_SECONDS = 300
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -20,7 +23,7 @@ trusted_certificates = cache(httpx.create_ssl_context)
 
 class Transport(BaseRequest):
     def __init__(self, proxy: str | None) -> None:
-        connector = aiohttp.TCPConnector(ssl=trusted_certificates())
+        connector = aiohttp.TCPConnector(ssl=trusted_certificates(), limit=0)
         self._session = aiohttp.ClientSession(connector=connector, proxy=proxy)
 
     @property
@@ -45,7 +48,7 @@ class Transport(BaseRequest):
     ) -> tuple[int, bytes]:
         timeout = aiohttp.ClientTimeout(
             total=LONGEST_TRANSFER_SECONDS,
-            connect=SILENCE_SECONDS,
+            connect=CONNECT_SECONDS,
             sock_read=read_timeout if isinstance(read_timeout, int | float) else SILENCE_SECONDS,
         )
         form = _form(request_data) if request_data else None

@@ -7,14 +7,15 @@ from functools import partial
 from telegram.error import BadRequest
 
 from bot.apart import apart
-from bot.conversation.interruptions import DeadButton, Prompt, Question
+from bot.conversation.interruptions import DeadButton, Prompt, Question, Rejected
 from bot.conversation.long_work import take_a_lane
 from bot.conversation.progress import ProgressCard
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
+from bot.delivery.client import FileOutOfReach
 from bot.parsing.labels import is_just
 from bot.parsing.vocabulary import Term
-from bot.views import import_people
+from bot.views import import_people, mishaps
 from bot.views import imports as view
 from bot.views.refusals import files as wording
 from bot.views.screen import Screen
@@ -140,7 +141,7 @@ def _card(turn: Turn, shown: Import) -> Screen:
 def _parcel(turn: Turn, file_id: str, answers: Mapping[str, str]) -> Parcel:
     """The file stays with Telegram between the preview and the tap, and is read for each."""
 
-    async def fetch() -> Parcel | Refusal:
+    async def fetch() -> Parcel | Refusal | Rejected:
         from bot.uploads import parcel_of
 
         try:
@@ -150,7 +151,10 @@ def _parcel(turn: Turn, file_id: str, answers: Mapping[str, str]) -> Parcel:
         card = ProgressCard(turn, partial(view.importing, turn.words))
         if is_large := (file.file_size or 0) > _LARGE_BYTES:
             await card.show(view.reading(turn.words))
-        data = bytes(await file.download_as_bytearray(read_timeout=60))
+        try:
+            data = await turn.runtime.bot.download(file)
+        except FileOutOfReach:
+            return Rejected(mishaps.file_out_of_reach(turn.words))
         currencies, currency = dict(turn.work.currencies), turn.group.currency
         try:
             read = await apart(parcel_of, data, currencies, currency, dict(answers), LANGUAGES)
@@ -160,6 +164,6 @@ def _parcel(turn: Turn, file_id: str, answers: Mapping[str, str]) -> Parcel:
             await card.show(view.read(turn.words))
         return read
 
-    if isinstance(parcel := turn.outside.get("file", fetch), Refusal):
+    if isinstance(parcel := turn.outside.get("file", fetch), Refusal | Rejected):
         raise parcel
     return parcel

@@ -17,6 +17,13 @@ def without_formatting(_: Words, text: str) -> Markup:
     return lines(plain(Markup(text)), "", _("I could send this only as plain text."))
 
 
+def file_out_of_reach(_: Words) -> Markup:
+    return _(
+        "I can’t open that file: my Telegram server doesn’t hand files over. Whoever runs me can "
+        "mend that with the setting <code>QUITS_TELEGRAM_DIR</code>."
+    )
+
+
 def flooding(_: Words, name: str) -> Markup:
     return _(
         "{name}, that’s more than I can answer at once, so I’m skipping some replies. "

@@ -17,5 +17,13 @@ def card(_: Words, bot_username: str) -> Screen:
         "",
         _("Your reminders now come here, and not to your groups."),
     )
-    url = f"https://t.me/{bot_username}?startgroup=new"
-    return Screen(text, [[InlineKeyboardButton(plain(_("Add me to a group")), url=url)]])
+    links = {
+        _("Add me to a group"): add_link(bot_username),
+        _("Add me where you are no admin"): add_link(bot_username, as_admin=False),
+    }
+    return Screen(text, [[InlineKeyboardButton(plain(k), url=url)] for k, url in links.items()])
+
+
+def add_link(bot_username: str, *, as_admin: bool = True) -> str:
+    """As an admin the bot hears everything, but then the app lists only the user's own groups."""
+    return f"https://t.me/{bot_username}?startgroup=new{'&admin=manage_chat' * as_admin}"

@@ -4,6 +4,7 @@ from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
 from bot.views.people import Names
+from bot.views.private_welcome import add_link
 from bot.views.screen import Screen, button, in_rows, lines
 from bot.views.words import LANGUAGES, Words, language_name
 from domain.model.groups import Group
@@ -44,7 +45,9 @@ def currency_buttons() -> list[list[InlineKeyboardButton]]:
 
 def _privacy_hint(_: Words, bot_username: str) -> Markup:
     return _(
-        "⚠️ Telegram’s privacy mode may hide your commands from me. To mend that, make me an admin "
-        "here; I need no rights. Until then, add my name: <code>/add@{bot} 30 pizza</code>",
+        "⚠️ Telegram’s privacy mode hides mentions, captions and some plain commands from me. To "
+        'mend that, <a href="{link}">make me an admin</a>; I need no rights. Until then, reply to '
+        "my messages, or add my name: <code>/add@{bot} 30 pizza</code>",
+        link=add_link(bot_username),
         bot=bot_username,
     )

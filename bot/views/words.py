@@ -17,6 +17,7 @@ from babel.messages.pofile import read_po
 from babel.numbers import format_decimal, get_currency_symbol, parse_pattern
 from markupsafe import Markup, escape
 
+from bot.views.commands import tappable
 from domain.model.money import Currency, Money
 from domain.model.periods import Period
 
@@ -35,11 +36,11 @@ class Words:
         self._date_locale = Locale.parse("en_GB") if language == ENGLISH else self.locale
 
     def __call__(self, message: str, /, **values: object) -> Markup:
-        return Markup(self._catalog.gettext(message)).format(**values)
+        return tappable(self._catalog.gettext(message)).format(**values)
 
     def ngettext(self, one: str, many: str, count: int, /, **values: object) -> Markup:
         message = self._catalog.ngettext(one, many, count)
-        return Markup(message).format(count=self.number(count), **values)
+        return tappable(message).format(count=self.number(count), **values)
 
     def money(self, amount: Money) -> str:
         currency = amount.currency

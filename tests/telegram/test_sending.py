@@ -1,11 +1,15 @@
+import asyncio
+
 import pytest
 from markupsafe import Markup
 
 from bot.conversation.sweeping import sweep_group
-from bot.delivery import outbox
+from bot.delivery import outbox, sender, transport
 from bot.delivery.letters import Letter
 from bot.delivery.splitting import split_html
 from bot.views.screen import Screen, button
+
+SPREADSHEET = b"Date,Description,Amount,Paid by\n2026-07-03,bread,30,Dev\n"
 
 
 def titles(chat, *wanted):
@@ -41,15 +45,40 @@ async def test_an_answer_arrives_at_least_once_and_its_money_once(quits, chat, a
     assert (fault.hits, tap.show_alert) == (1, True)
 
 
-async def test_a_stuck_chat_holds_up_no_other(quits, chat, ana):
+async def test_a_slow_telegram_is_waited_for_and_makes_one_card(quits, chat, ana, ben):
+    other, third = await quits.group("Dev", "Eli"), await quits.group("Fay", "Gus")
+    await third.people[0].says("/add 30 cheese")
+    slow = [
+        quits.world.faults.stall(5.5, method="sendMessage", chat_id=chat.id, times=None),
+        quits.world.faults.stall(5.5, method="getFile", times=None),
+        quits.world.faults.stall(5.5, method="getChatAdministrators", times=None),
+    ]
+    await ana.says("/add 30 apples", wait=False)
+    await other.people[0].sends_file("a.csv", SPREADSHEET, caption="/import", wait=False)
+    await third.people[1].says("/void 1")
+    assert [fault.hits for fault in slow] == [1, 1, 1]
+    assert titles(chat, "apples") == ["apples"]
+    assert other.last.button("Import")
+
+
+async def test_a_call_that_is_never_answered_is_made_again(quits, chat, ana, later, monkeypatch):
+    monkeypatch.setattr(transport, "SILENCE_SECONDS", 0.05)
+    quits.world.faults.stall(method="sendMessage")
+    assert await ana.says("/add 30 apples") is None
+    monkeypatch.undo()
+    await later(seconds=4)
+    assert titles(chat, "apples") == ["apples"]
+
+
+async def test_stuck_chats_hold_up_no_other(quits, chat, ana, monkeypatch):
     other = await quits.group("Dev", "Eli")
+    monkeypatch.setattr(sender, "MOST_IN_FLIGHT", 1)
     stall = quits.world.faults.stall(method="sendMessage", chat_id=chat.id)
     await ana.says("/add 30 apples", wait=False)
     await stall.struck.wait()
-
     arrived = quits.world.faults.stall(0, method="sendMessage", chat_id=other.id)
     await other.people[0].says("/add 30 bread", wait=False)
-    await arrived.struck.wait()
+    await asyncio.wait_for(arrived.struck.wait(), 30)
     assert titles(chat, "apples") == []
     stall.clear()
     await quits.settle()
@@ -99,6 +128,25 @@ async def test_a_muted_bot_catches_up_as_soon_as_it_may_speak(quits, chat, ana, 
     await ana.adds_bot()
     assert titles(chat, "apples") == ["apples"]
     assert chat.last.document
+
+
+@pytest.mark.parametrize(
+    ("status", "reason"),
+    [
+        (400, "Bad Request: have no write access to the chat"),
+        (400, "Bad Request: CHAT_RESTRICTED"),
+        (400, "Bad Request: CHAT_SEND_PLAIN_FORBIDDEN"),
+        (403, "Forbidden: CHAT_SEND_PLAIN_FORBIDDEN"),
+    ],
+)
+async def test_no_way_of_being_muted_loses_a_message(quits, chat, ana, later, status, reason):
+    muted = quits.world.faults.fail(status, reason, method="sendMessage", times=None)
+    await ana.says("/add 30 apples")
+    await later(minutes=1)
+    muted.clear()
+    await later(minutes=1)
+    assert titles(chat, "apples") == ["apples"]
+    assert chat.last.buttons
 
 
 async def test_a_kicked_or_blocked_bot_keeps_the_books_and_no_letters(quits, chat, ana, ben, later):

@@ -90,7 +90,7 @@ def get_file(world: World, params: Params) -> Json:
         raise bad_request("file is too big")
     path = Path(f"{file.kind}s", file.id)
     if world.folder:
-        kept = world.folder / world.token / path
+        kept = world.folder / (world.token + ":T" * world.is_test_environment) / path
         kept.parent.mkdir(parents=True, exist_ok=True)
         kept.write_bytes(file.content)
         path = kept if world.is_local_mode else path
