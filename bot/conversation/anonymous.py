@@ -14,12 +14,7 @@ WHO = "who"
 
 async def ask_who(occasion: Occasion, said: Said) -> None:
     connection, words = occasion.work.connection, occasion.group_words
-    if said.is_edit:
-        unclaimed = await drafts.of_origin(connection, occasion.group.id, said.origin)
-        if not unclaimed or unclaimed.said.speaker:
-            return
-        # A draft is replaced only by something that has moved on, as an answer shows.
-        said = replace(said, is_edit=False).answering(WHO, "")
+    is_still_open = await drafts.of_origin(connection, occasion.group.id, said.origin) is not None
     address = said.address
     if said.route == "/payto" and said.typed.text:
         # Account details typed in a group are neither kept nor quoted.
@@ -27,7 +22,6 @@ async def ask_who(occasion: Occasion, said: Said) -> None:
     text, choice = mishaps.who_is_it(words)
     if draft := await drafts.keep(connection, occasion.group.id, said, WHO, [choice]):
         screen = general.question(words, text, [choice], draft.id, draft.version)
-        if draft.version == 1:
+        occasion.redraw(draft.subject, lambda _: screen)
+        if not is_still_open:
             occasion.mail.posted.append(Posted(screen, address, draft.subject))
-        else:
-            occasion.redraw(draft.subject, lambda _: screen)

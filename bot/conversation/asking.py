@@ -15,6 +15,7 @@ REPLY = "reply:"
 async def ask(exchange: Exchange, question: Question) -> None:
     choices = [Choice(plain(choice.label), choice.answer) for choice in question.choices]
     said, mail = exchange.said, exchange.mail
+    exchange.is_deferred = True
     draft = await drafts.keep(exchange.connection, mail.group_id, said, question.key, choices)
     if draft is None:
         return

@@ -12,9 +12,11 @@ from telegram import CallbackQuery, MaybeInaccessibleMessage, Message, Update
 from bot.conversation import (
     admission,
     anonymous,
+    edits,
     entering,
     flooding,
     membership,
+    message_log,
     routing,
     tap_checks,
     upgrading,
@@ -71,6 +73,7 @@ class Dispatcher:
                 "edited_message": {"message_id": int(message_id)}
             }:
                 await outbox.queue(connection, claimed.chat_id, Letter(sorry, reply_to=message_id))
+                await edits.log_parked(connection, claimed.payload, self.runtime.bot)
         return None
 
     def _answer(self, query_id: str, text: str | None, *, pop_up: bool) -> AfterCommit:
@@ -115,6 +118,8 @@ async def _message(visit: Visit, message: Message, edit_update_id: int | None) -
 
     said = said_in_message(message, edit_update_id)
     routed = await routing.route(visit.connection, message, said)
+    if said.is_edit:
+        routed = await edits.route(visit.connection, message, said, routed)
     if routed is None:
         return await membership.overhear(visit, message, said.speaker)
     here = await admission.admit(
@@ -122,9 +127,12 @@ async def _message(visit: Visit, message: Message, edit_update_id: int | None) -
     )
     if here is None:
         return await admission.turn_away(visit, message.chat_id)
+    if not await message_log.record(visit.connection, said, routed.said.route):
+        return None
     if said.speaker:
         exchange = await _enter(visit, here, message, routed.said, routed.group_id)
-        await _send(exchange, await run(exchange))
+        went_through = await (edits.run_edit if routed.said.is_edit else run)(exchange)
+        await _send(exchange, went_through)
     elif message.sender_chat and here.group_id:
         await _ask_who(visit, here, message, routed.said)
     return None

@@ -94,11 +94,24 @@ async def asking(connection: AsyncConnection, group_id: int, question: str) -> l
     return await waiting(connection, group_id, drafts.c.question == question)
 
 
-async def question_of(connection: AsyncConnection, draft_id: int) -> tuple[str, str | None]:
-    """What it still asks, and the command whose text it prompted for. It takes no lock."""
-    found = select(drafts.c.question, drafts.c.prompt_for).where(drafts.c.id == draft_id)
-    question, command = (await connection.execute(found)).first() or ("", None)
-    return question, command
+async def of_message(connection: AsyncConnection, group_id: int, said: Said) -> list[Draft]:
+    """The question and the prompts that wait for an answer about this message."""
+    in_its_chat = await waiting(connection, group_id, drafts.c.chat_id == said.chat_id)
+    return [draft for draft in in_its_chat if draft.said.message_id == said.message_id]
+
+
+async def prompt_of(
+    connection: AsyncConnection, draft_id: int, prefix: str
+) -> tuple[bool, str | None] | None:
+    """Whether it is still open, and the command whose text it asked for. It takes no lock.
+
+    None unless the draft is a prompt, whose origin starts with `prefix`.
+    """
+    found = select(drafts.c.said.is_not(None), drafts.c.prompt_for).where(
+        drafts.c.id == draft_id, drafts.c.origin.startswith(prefix)
+    )
+    row = (await connection.execute(found)).first()
+    return (row[0], row[1]) if row else None
 
 
 async def letters(

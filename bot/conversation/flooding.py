@@ -4,15 +4,11 @@ Every command is carried out, since a backlog after downtime looks just like a f
 that report no change are skipped, and the outbox sends the rest behind other people's.
 """
 
+from bot.conversation.commands import READ_ONLY
 from bot.conversation.turn import Exchange
 from bot.delivery import outbox
 from bot.delivery.outbox import FAIR_SHARE, Cause, Worth
 from bot.views import mishaps
-
-_ONLY_LOOKING = {
-    "/start", "/help", "/balance", "/settle", "/why", "/history", "/members", "/stats", "/export",
-    "/settings", "anything else",
-}  # fmt: skip
 
 
 async def ration(exchange: Exchange, *, was_refused: bool) -> None:
@@ -20,7 +16,7 @@ async def ration(exchange: Exchange, *, was_refused: bool) -> None:
     if not exchange.runtime.settings.send_limits:
         return
     mail.cause = Cause(sender_id)
-    changed_nothing = was_refused or exchange.said.route in _ONLY_LOOKING
+    changed_nothing = was_refused or exchange.said.route in READ_ONLY
     if not changed_nothing or mail.redraws or not mail.posted:
         return
     waiting = await outbox.backlog(exchange.connection, exchange.here.id, sender_id)

@@ -50,12 +50,22 @@ class Routes:
     announcers: list[Announcer] = field(default_factory=list)
     sweeps: list[Callable[[Runtime], Awaitable[None]]] = field(default_factory=list)
 
+    @property
+    def commands(self) -> set[str]:
+        return {name for name in (*self.in_group, *self.in_private) if name.startswith("/")}
+
+    def takes_edits(self, name: str) -> bool:
+        return f"edit {name}" in self.in_group
+
     def command(self, *names: str, private: bool = False, exclusive: bool = False) -> Decorator:
         return self._enter([f"/{name}" for name in names], private, exclusive)
 
-    def edit(self, *names: str) -> Decorator:
-        """For an edited command. The edit of any other changes nothing."""
-        return self._enter([f"edit /{name}" for name in names])
+    def edit(self, *names: str, exclusive: bool = False) -> Decorator:
+        """For a command whose text has changed, whether or not its earlier text went through.
+
+        A command with no such handler is run anew, unless its earlier text has changed something.
+        """
+        return self._enter([f"edit /{name}" for name in names], exclusive=exclusive)
 
     def tap(
         self, action: str, *, private: bool = False, exclusive: bool = False, anywhere: bool = False

@@ -1,19 +1,31 @@
-"""Which handler a message is for, where its own command does not say."""
+"""Which handler a message is for: by its command, by what it replies to, or by what it asks."""
 
 from dataclasses import dataclass, replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import Message
 
-from bot.conversation import drafts
+from bot.conversation import drafts, message_log
 from bot.conversation.asking import REPLY
+from bot.conversation.commands import ALIASES
 from bot.conversation.routes import routes
 from bot.conversation.running import route_for
-from bot.conversation.said import Said
+from bot.conversation.said import MENTION, Said, opening_of, typed_in
 from bot.delivery import cards, chats
-from bot.delivery.arrivals import COMMAND
 from bot.delivery.cards import DRAFT, NO_GROUP
-from domain.store import statements
+from bot.parsing.requests import Request, misspelt_command, read_request
+from bot.views.words import ENGLISH
+
+EDIT_NOT_APPLIED = "an edit that is not applied"
+NEAR_MISS = "a near miss"
+UNKNOWN_COMMAND = "an unknown command"
+FORWARD = "a forward"
+WRONG_CHAT = "a command for another kind of chat"
+UNCLEAR_REQUEST = "an unclear request"
+REPLY_TO_OWN = "a reply to their own command"
+
+# These take a reply that starts with the bot's name as they take any other.
+_READ_REPLIES = {REPLY_TO_OWN, "reply expense", "reply expenses", "reply correction", "reply draft"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,43 +37,72 @@ class Routed:
 
 async def route(connection: AsyncConnection, message: Message, said: Said) -> Routed | None:
     """None for a message that no handler wants."""
-    is_private = message.chat.type == message.chat.PRIVATE
-    routed = Routed(said)
-    if not said.route and (said.typed.text or said.file):
-        routed = await _as_reply(connection, said) or routed
+    if said.route.startswith("/"):
+        routed = await _as_command(connection, message, said)
+    elif said.route == MENTION:
+        routed = await _as_mention(connection, said)
+    elif said.typed.text or said.file:
+        routed = await _as_reply(connection, said)
+    else:
+        routed = None
 
-    if route_for(routed.said, in_group=not is_private or routed.group_id is not None):
-        if message.forward_origin and said.route:
-            return Routed(replace(said, route="a forward")) if said.speaker else None
-        return routed
-    if said.is_edit and said.speaker and not is_private and await _was_stated(connection, said):
-        return Routed(replace(said, route="of a former command"))
-    if said.is_edit or not said.speaker:
+    if routed and message.forward_origin and said.route:
+        is_ours = said.speaker and routed.said.route.startswith("/")
+        return Routed(replace(said, route=FORWARD)) if is_ours else None
+    if routed is None and said.chat_id > 0 and said.speaker:
+        return await _in_private(connection, said)
+    return routed
+
+
+async def _as_command(connection: AsyncConnection, message: Message, said: Said) -> Routed | None:
+    if (command := ALIASES.get(said.route, said.route)) in routes.commands:
+        return _to_command(said, Request(command, said.typed))
+    # In a group, a command that is not close to one of ours may well be another bot's.
+    is_ours = said.chat_id > 0 or "@" in opening_of(message)
+    language = await _language(connection, said)
+    if near := misspelt_command(typed_in(message), _names(), language, is_ours=is_ours):
+        return _to_command(said, near)
+    return Routed(replace(said, route=UNKNOWN_COMMAND)) if is_ours and said.speaker else None
+
+
+async def _as_mention(connection: AsyncConnection, said: Said) -> Routed | None:
+    request = read_request(said.typed, _names(), await _language(connection, said))
+    reply = await _as_reply(connection, said) if said.typed.text or said.file else None
+    if reply and reply.said.route in _READ_REPLIES and (request is None or request.may_be_reply):
+        return replace(reply, said=replace(reply.said, names_the_bot=True))
+    return _to_command(said, request) if request else Routed(replace(said, route=UNCLEAR_REQUEST))
+
+
+async def _in_private(connection: AsyncConnection, said: Said) -> Routed | None:
+    """Everything there is said to the bot."""
+    request = read_request(said.typed, _names(), await _language(connection, said))
+    if request and request.is_sure and request.command in routes.in_private:
+        return _to_command(said, request)
+    return None if said.is_edit else Routed(replace(said, route="anything else"))
+
+
+def _to_command(said: Said, request: Request) -> Routed | None:
+    command = ALIASES.get(request.command, request.command)
+    said = replace(said, route=command, typed=request.typed)
+    if request.is_sure and route_for(said, in_group=said.chat_id < 0):
+        return Routed(said)
+    if not said.speaker:
         return None
-    if said.route and (is_private or _is_meant_for_us(message, said)):
-        return Routed(replace(said, route="a slip", arguments=(said.route,)))
-    return Routed(replace(said, route="anything else")) if is_private else None
-
-
-async def _was_stated(connection: AsyncConnection, said: Said) -> bool:
-    """Whether this message has added or changed an expense."""
-    chat = await chats.find(connection, said.chat_id)
-    if chat is None or chat.group_id is None:
-        return False
-    return await statements.is_known(connection, chat.group_id, said.origin)
-
-
-def _is_meant_for_us(message: Message, said: Said) -> bool:
-    """In a group, an unknown command with no bot's name may well be another bot's."""
-    command = COMMAND.match(message.text or message.caption or "")
-    is_addressed = bool(command and command["addressee"])
-    return not message.forward_origin and (is_addressed or said.route in routes.in_private)
+    if not request.is_sure:
+        arguments = command, request.otherwise
+        return Routed(replace(said, route=NEAR_MISS, arguments=arguments))
+    return Routed(replace(said, route=WRONG_CHAT, arguments=(command,)))
 
 
 async def _as_reply(connection: AsyncConnection, said: Said) -> Routed | None:
-    replied = said.replied
-    found = replied and await cards.at_message(connection, said.chat_id, replied.message_id)
-    if not found:
+    if not (replied := said.replied):
+        return None
+    if said.chat_id < 0 and said.speaker and replied.author:
+        is_own = replied.author.user_id == said.speaker.user_id
+        logged = is_own and await message_log.find(connection, said.chat_id, replied.message_id)
+        is_read = logged and logged.effect and REPLY_TO_OWN in routes.in_group
+        return Routed(replace(said, route=REPLY_TO_OWN)) if is_read else None
+    if not (found := await cards.at_message(connection, said.chat_id, replied.message_id)):
         return None
     group_id, subject = found
     reply = replace(said, route=f"reply {subject.kind}", arguments=(str(subject.id),))
@@ -71,14 +112,28 @@ async def _as_reply(connection: AsyncConnection, said: Said) -> Routed | None:
     # An anonymous remark on a card is not worth a question about who made it.
     if not (for_prompt or said.speaker):
         return None
-    return Routed(for_prompt or reply, None if group_id == NO_GROUP else group_id)
+    routed = Routed(for_prompt or reply, None if group_id == NO_GROUP else group_id)
+    return routed if route_for(routed.said, in_group=group_id != NO_GROUP) else None
 
 
 async def _to_a_prompt(connection: AsyncConnection, draft_id: int, reply: Said) -> Said | None:
-    question, command = await drafts.question_of(connection, draft_id)
-    if question.startswith(REPLY):
-        # The prompt is still open, so an edit mends a reply that was refused.
+    prompt = await drafts.prompt_of(connection, draft_id, REPLY)
+    if prompt is None:
+        return None
+    is_open, command = prompt
+    if is_open:
+        # An edit mends a reply that was refused.
         return replace(reply, is_edit=False)
-    if reply.is_edit and command:
+    if not reply.is_edit:
+        return None
+    if command and command.startswith("/"):
         return replace(reply, route=command, arguments=())
-    return None
+    return replace(reply, route=EDIT_NOT_APPLIED, arguments=("",))
+
+
+def _names() -> set[str]:
+    return routes.commands | ALIASES.keys()
+
+
+async def _language(connection: AsyncConnection, said: Said) -> str:
+    return await chats.language_of(connection, said.chat_id) or ENGLISH

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
-from bot.conversation import asking
+from bot.conversation import asking, commands, message_log
 from bot.conversation.announcing import announce
 from bot.conversation.interruptions import DeadButton, Prompt, Question, Rejected
 from bot.conversation.routes import Route, routes
@@ -50,7 +50,7 @@ class _Checkpoint:
 
 def route_for(said: Said, *, in_group: bool) -> Route | None:
     table = routes.in_group if in_group else routes.in_private
-    return table.get(f"edit {said.route}" if said.is_edit else said.route)
+    return (said.is_edit and table.get(f"edit {said.route}")) or table.get(said.route)
 
 
 async def run(exchange: Exchange) -> bool:
@@ -75,6 +75,8 @@ async def run(exchange: Exchange) -> bool:
 
     if stop and not (isinstance(stop, Refusal) and stop.stored):
         await checkpoint.restore(exchange)
+    if not (stop or exchange.is_deferred) and commands.cannot_run_again(exchange.said):
+        await message_log.record_effect(exchange.connection, exchange.said)
     if turn:
         await announce(turn)
 
@@ -93,9 +95,9 @@ async def run(exchange: Exchange) -> bool:
 
 async def run_again(exchange: Exchange, said: Said) -> bool:
     """Run something that was said earlier, inside this exchange and with its mail."""
-    inner = replace(
-        exchange, said=said, speaker=said.speaker or exchange.speaker, depth=exchange.depth + 1
-    )
+    speaker, depth = said.speaker or exchange.speaker, exchange.depth + 1
+    inner = replace(exchange, said=said, speaker=speaker, depth=depth, is_deferred=False)
+    exchange.is_deferred = True
     went_through = await run(inner)
     exchange.toast, exchange.pop_up = inner.toast, inner.pop_up
     return went_through

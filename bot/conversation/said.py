@@ -7,11 +7,14 @@ from typing import Literal
 
 from telegram import CallbackQuery, Message, MessageEntity, User
 
-from bot.delivery.arrivals import COMMAND
+from bot.delivery.arrivals import opening
 from bot.delivery.mail import Address
 from bot.parsing.typed import Pick, Typed
 from domain.model.members import Newcomer
 from domain.model.text import one_line
+
+# The route of a message that starts with the bot's name, until it is known what it asks for.
+MENTION = "@"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +65,12 @@ class Said:
     file: File | None = None
     is_edit: bool = False
     answers: Mapping[str, str] = field(default_factory=dict)
+    # A reply that starts with the bot's name, which gets an answer even if it is not understood.
+    names_the_bot: bool = False
+
+    @property
+    def is_message(self) -> bool:
+        return self.origin.startswith("message:")
 
     @property
     def address(self) -> Address:
@@ -78,10 +87,14 @@ def speaker_of(user: User) -> Speaker:
 
 def said_in_message(message: Message, edit_update_id: int | None) -> Said:
     origin = f"message:{message.chat_id}:{message.message_id}"
-    typed = _typed(message)
-    command = COMMAND.match(typed.text)
+    first = opening_of(message)
+    typed = typed_in(message).cut(len(first))
+    if first.startswith("@"):
+        route, typed = MENTION, typed.cut(typed.text.startswith((",", ":")))
+    else:
+        route = first.partition("@")[0]
     return Said(
-        route=command["name"].lower() if command else "",
+        route=route,
         speaker=_author(message),
         chat_id=message.chat_id,
         thread_id=_thread_id(message),
@@ -89,11 +102,17 @@ def said_in_message(message: Message, edit_update_id: int | None) -> Said:
         sent_at=message.date,
         key=origin if edit_update_id is None else f"{origin}:{edit_update_id}",
         origin=origin,
-        typed=typed.cut(command.end() if command else 0),
+        typed=typed,
         replied=_replied(message),
         file=_file(message),
         is_edit=edit_update_id is not None,
     )
+
+
+def opening_of(message: Message) -> str:
+    """The command or the bot's own name that it starts with, in lower case, or ""."""
+    entities = [entity.to_dict() for entity in message.entities or message.caption_entities]
+    return opening(message.text or message.caption or "", entities, message.get_bot().username)
 
 
 def said_by_tap(query: CallbackQuery, data: str) -> Said:
@@ -136,7 +155,7 @@ def _file(message: Message) -> File | None:
     return File(message.photo[-1].file_id, "photo") if message.photo else None
 
 
-def _typed(message: Message) -> Typed:
+def typed_in(message: Message) -> Typed:
     text = message.text or message.caption or ""
 
     def offset(utf16_units: int) -> int:

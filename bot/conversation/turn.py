@@ -45,6 +45,8 @@ class Exchange:
     pop_up: bool = False
     # How many handlers are running this one.
     depth: int = 0
+    # The handler has asked a question or run another handler, and so has done nothing itself.
+    is_deferred: bool = False
 
     @property
     def words(self) -> Words:

@@ -1,13 +1,14 @@
 """A raw update, cut down to what the inbox should keep."""
 
 import json
-import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import blake2b
 
 from bot.delivery.client import Json
 
-COMMAND = re.compile(r"\s*(?P<name>/[A-Za-z0-9_]+)(?:@(?P<addressee>[A-Za-z0-9_]+))?")
+# A reply to one's own message is read only if that starts with one of these, or the bot's name.
+_EXPENSE_COMMANDS = {"/add", "/spent", "/split", "/owe", "/lent"}
 
 _WHO_AND_WHERE = {
     "message_id", "date", "chat", "from", "sender_chat", "message_thread_id", "is_topic_message",
@@ -57,6 +58,21 @@ def upgrade_notice(old_id: int, new_id: int) -> Arrival:
     return _arrival(new_id, 0, "message", message)
 
 
+def opening(text: str, entities: Iterable[Json], bot_username: str) -> str:
+    """The command or the bot's own name that a text starts with, in lower case, or "".
+
+    Telegram decides what a command is: it marks none in `/addé`, or in text formatted as code.
+    """
+    for entity in entities:
+        if entity.get("offset") == 0:
+            # Both are ASCII, so the length in UTF-16 units is the length in characters.
+            marked = text[: entity["length"]].lower()
+            kind = entity["type"]
+            if kind == "bot_command" or (kind, marked) == ("mention", f"@{bot_username.lower()}"):
+                return marked
+    return ""
+
+
 def _arrival(chat_id: int, update_id: int | None, kind: str, content: Json) -> Arrival:
     payload = json.dumps({"update_id": update_id, kind: content}, sort_keys=True)
     # Update ids start again after a quiet week, so a repeat is known by what it holds. Only two
@@ -87,13 +103,26 @@ def _is_for_the_bot(message: Json, bot_id: int, bot_username: str) -> bool:
         # A channel or an anonymous admin also has a bot for a sender, beside a sender_chat.
         case {"from": {"is_bot": True}} if "sender_chat" not in message:
             return False
-        case {"text": str(text)} | {"caption": str(text)} if command := COMMAND.match(text):
-            return (command["addressee"] or bot_username).lower() == bot_username.lower()
+        case _ if first := _opening_of(message, bot_username):
+            return _is_ours(first, bot_username)
         case {"chat": {"type": "private"}}:
             return True
-        case {"reply_to_message": {"from": {"id": author_id}}}:
-            return bool(author_id == bot_id)
+        case {"reply_to_message": {"from": {"id": author_id}}} if author_id == bot_id:
+            return True
+        case {"from": {"id": sender_id}, "reply_to_message": {"from": {"id": author_id}} as own}:
+            first = _opening_of(own, bot_username)
+            may_be_expense = first.partition("@")[0] in _EXPENSE_COMMANDS or first.startswith("@")
+            return sender_id == author_id and may_be_expense and _is_ours(first, bot_username)
     return False
+
+
+def _opening_of(message: Json, bot_username: str) -> str:
+    entities = message.get("entities") or message.get("caption_entities") or []
+    return opening(message.get("text") or message.get("caption") or "", entities, bot_username)
+
+
+def _is_ours(first: str, bot_username: str) -> bool:
+    return first.partition("@")[2] in ("", bot_username.lower())
 
 
 def _only(message: Json, keys: set[str]) -> Json:

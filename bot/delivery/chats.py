@@ -38,6 +38,8 @@ class Chat:
     upgraded_from: int | None
     # The group that it began before it was known to be an upgrade.
     adopted_group_id: int | None
+    # Its earlier messages may be missing from the message log.
+    logged_since: datetime
 
     def is_allowed(self, allowed_ids: Collection[int]) -> bool:
         """An empty list allows all. Either id of an upgraded group allows it."""

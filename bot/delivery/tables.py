@@ -23,6 +23,7 @@ chats = Table(
     required("bot_is_admin", Boolean),
     optional("upgraded_from", BigInteger),
     optional("adopted_group_id", BigInteger),
+    required("logged_since", Moment),
 )
 
 inbox = Table(

@@ -14,6 +14,7 @@ CURRENCY = "currency"
 
 
 async def keep_until_currency(turn: Turn) -> None:
+    turn.is_deferred = True
     if draft := await drafts.keep(turn.connection, turn.group.id, turn.said, CURRENCY):
         turn.reply(view.kept_until_currency(turn.words), subject=draft.subject)
 

@@ -9,15 +9,13 @@ from bot.conversation.turn import Turn
 from bot.handlers.expense_cards import post_again
 from bot.handlers.expense_owners import find_to_change, require_may_change
 from bot.handlers.expense_terms import corrected_terms
-from bot.handlers.message_edits import close_question, is_waiting_unchanged
 from bot.parsing.expense import read_correction
 from bot.parsing.typed import Typed
 from bot.views import expense_changes as view
 from domain.model.expenses import Expense
 from domain.model.refusals.expenses import ExpenseChanged, ExpenseIsVoid
-from domain.model.statements import Statement, storable
 from domain.service import expenses
-from domain.store import batches, statements
+from domain.store import batches
 
 _NUMBER = re.compile(r"([#№])?\s*(\d{1,9})[:,]?(?:\s|$)")
 
@@ -30,20 +28,6 @@ async def edit(turn: Turn) -> None:
         await _correct(turn, expense, typed)
     else:
         await post_again(turn, expense)
-
-
-@routes.edit("edit")
-async def edit_again(turn: Turn) -> None:
-    """An edited /edit counts as a new one. Telegram also reports edits that touch no text."""
-    said = turn.said
-    earlier = await statements.of_message(turn.work, said.origin)
-    is_unchanged = earlier is not None and earlier.text == storable(said.typed.text)
-    if not said.typed.text or is_unchanged or await is_waiting_unchanged(turn):
-        return
-    number, typed = await _number_and_rest(turn)
-    if typed.text:
-        await _correct(turn, await expenses.find(turn.work, number), typed, earlier)
-    await close_question(turn)
 
 
 async def _number_and_rest(turn: Turn) -> tuple[int, Typed]:
@@ -66,9 +50,7 @@ def _repeats_number(turn: Turn, found: re.Match[str], replied: int) -> bool:
     return turn.choose("number", *view.ask_if_number(turn.words, replied)) == view.ITS_NUMBER
 
 
-async def _correct(
-    turn: Turn, expense: Expense, typed: Typed, earlier: Statement | None = None
-) -> None:
+async def _correct(turn: Turn, expense: Expense, typed: Typed) -> None:
     require_may_change(turn, expense)
     if expense.void:
         raise ExpenseIsVoid(expense.number)
@@ -80,10 +62,7 @@ async def _correct(
             original = reading.original and -reading.original
             reading = replace(reading, amount=-reading.amount, original=original)
     terms = await corrected_terms(turn, expense, reading)
-    said = turn.said
-    blank = Statement(said.origin, text="", lines=(), currency=None, answers={})
-    statement = replace(earlier or blank, text=storable(said.typed.text))
-    outcome = await expenses.correct(turn.work, turn.act, [(expense, terms)], statement=statement)
+    outcome = await expenses.correct(turn.work, turn.act, [(expense, terms)])
     if not outcome.value:
         turn.reply(view.already_so(turn.words, expense))
 

@@ -1,0 +1,85 @@
+"""What became of each message that was addressed to the bot, for when an edit of it arrives."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+
+from sqlalchemy import BigInteger, LargeBinary, Table, Text, select, text
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.conversation.said import Said
+from domain.model.statements import storable
+from domain.store.tables import key, metadata, optional, required
+
+message_log = Table(
+    "message_log",
+    metadata,
+    key("chat_id", BigInteger),
+    key("message_id", BigInteger),
+    required("key", Text),
+    required("checksum", LargeBinary),
+    required("route", Text),
+    optional("effect", Text),
+)
+
+_RECORD = text("""
+    INSERT INTO message_log AS logged
+    SELECT id, :message_id, :key, :checksum, :route, :effect FROM chats WHERE id = :chat_id
+    ON CONFLICT (chat_id, message_id) DO UPDATE SET
+        key = excluded.key,
+        checksum = excluded.checksum,
+        route = CASE WHEN logged.effect IS NULL THEN excluded.route ELSE logged.route END
+    WHERE :is_edit OR logged.key = excluded.key
+""")
+_RECORD_EFFECT = text("""
+    UPDATE message_log SET effect = :effect
+    WHERE chat_id = :chat_id AND message_id = :message_id AND effect IS NULL
+""")
+
+
+@dataclass(frozen=True, slots=True)
+class Logged:
+    key: str
+    checksum: bytes
+    # Where its text was sent. It stays once there is an effect.
+    route: str
+    # The route that changed something. `/paid 30 dinner` is sent to /paid, and ends at /add.
+    effect: str | None
+
+    def is_repeated_by(self, edit: Said) -> bool:
+        """A parked update that is tried again keeps its key, and is no repeat."""
+        return self.checksum == _checksum(edit) and self.key != edit.key
+
+
+async def find(connection: AsyncConnection, chat_id: int, message_id: int) -> Logged | None:
+    columns = message_log.c
+    its_row = select(columns.key, columns.checksum, columns.route, columns.effect).where(
+        columns.chat_id == chat_id, columns.message_id == message_id
+    )
+    row = (await connection.execute(its_row)).first()
+    return Logged(*row) if row else None
+
+
+async def record(
+    connection: AsyncConnection, said: Said, route: str, effect: str | None = None
+) -> bool:
+    """`said` is as it arrived. False for a message that arrives after an edit of itself."""
+    values = {
+        "chat_id": said.chat_id,
+        "message_id": said.message_id,
+        "key": said.key,
+        "checksum": _checksum(said),
+        "route": route,
+        "effect": effect,
+        "is_edit": said.is_edit,
+    }
+    return (await connection.execute(_RECORD, values)).rowcount == 1
+
+
+async def record_effect(connection: AsyncConnection, said: Said) -> None:
+    values = {"chat_id": said.chat_id, "message_id": said.message_id, "effect": said.route}
+    await connection.execute(_RECORD_EFFECT, values)
+
+
+def _checksum(said: Said) -> bytes:
+    """Four bytes tell two texts apart, and are too few to recover an account number from."""
+    return sha256(f"{said.route}\n{storable(said.typed.text)}".encode()).digest()[:4]
