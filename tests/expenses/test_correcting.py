@@ -24,8 +24,9 @@ async def test_an_edited_message_corrects_its_expense_and_tells_who_loses(
 
     fault = await ana.edits(message, "/add 36 pizza for @ben=50 me")
     assert "kept #1 unchanged" in fault.text
-    assert "kept #1 unchanged" in (await ana.edits(message, "never mind")).text
-    assert await ana.edits(message, "/void") is None
+    assert "changed nothing" in (await ana.edits(message, "never mind")).text
+    assert await ana.edits(message, "never mind at all") is None
+    assert "changed nothing" in (await ana.edits(message, "/void")).text
     assert await books.titles() == [("pizza", 3600)]
     await ana.edits(message, "/add 39 pizza yesterday")
     assert await books.titles() == [("pizza", 3900)]
