@@ -36,14 +36,14 @@ def postgres(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def template(postgres):
-    for database in _temporary_database(postgres, "template0"):
+    for database in temporary_database(postgres, "template0"):
         migrate(database)
         yield database
 
 
 @pytest.fixture
 def database(postgres, template):
-    yield from _temporary_database(postgres, template.parameters["dbname"])
+    yield from temporary_database(postgres, template.parameters["dbname"])
 
 
 @pytest.fixture
@@ -79,7 +79,7 @@ def cleo(chat):
     return chat.people[2]
 
 
-def _temporary_database(postgres, template_name):
+def temporary_database(postgres, template_name):
     name = f"quits_test_{uuid4().hex}"
     with psycopg.connect(postgres.conninfo, autocommit=True) as admin:
         admin.execute(f"CREATE DATABASE {name} TEMPLATE {template_name} STRATEGY FILE_COPY")
