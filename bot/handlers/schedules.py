@@ -1,6 +1,8 @@
 """/repeat, and the buttons of a repeating expense."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date, timedelta
 
 from bot.conversation.interruptions import DeadButton, Prompt, Rejected
 from bot.conversation.routes import routes
@@ -8,14 +10,15 @@ from bot.conversation.turn import Turn
 from bot.handlers.awaiting_currency import keep_until_currency
 from bot.handlers.schedule_cards import catch_up, post_card, tell_news
 from bot.handlers.schedule_terms import changed_terms, new_terms
-from bot.parsing.repeats import read_order, read_repeat
+from bot.parsing.repeats import Order, Verb, read_order
+from bot.parsing.timings import read_timing
 from bot.parsing.typed import Typed
 from bot.parsing.unreadable import NoCurrency
 from bot.views import schedules as view
 from bot.views.schedules import Change
 from bot.views.screen import lines
 from domain.model.members import Member
-from domain.model.recurrence import Frequency, Recurrence
+from domain.model.recurrence import Frequency, Timing
 from domain.model.refusals.members import NotIn
 from domain.model.refusals.schedules import ScheduleChanged, ScheduleHasEnded
 from domain.model.schedules import Schedule
@@ -26,17 +29,14 @@ from domain.store import schedules as stored
 
 @routes.command("repeat", exclusive=True)
 async def repeat(turn: Turn) -> None:
-    typed = turn.said.typed
-    if order := read_order(typed, turn.context):
-        schedule = await _take(turn, order.number)
-        if order.verb == "edit":
-            await _edit(turn, schedule, order.rest)
-        else:
-            await _switch(turn, schedule, order.verb)
-    elif any(character.isdecimal() for character in typed.text):
-        await _create(turn, typed)
-    else:
-        await list_schedules(turn, 0)
+    typed, unended = turn.said.typed, await stored.unended(turn.work)
+    order = read_order(typed, turn.context, {each.number: each.terms.title for each in unended})
+    has_amount = any(character.isdecimal() for character in typed.text)
+    if order and order.verb is Verb.NEW:
+        typed = order.rest
+    elif order and (number := _number_meant(turn, order, unended, may_be_new=has_amount)):
+        return await _obey(turn, order, number)
+    return await (_create(turn, typed) if has_amount else list_schedules(turn, 0))
 
 
 @routes.tap("repeats")
@@ -88,15 +88,56 @@ async def add_newcomer(turn: Turn, number: int, member_id: int) -> None:
     await _change(turn, schedule.with_terms(terms), Change.EDITED)
 
 
+def _number_meant(
+    turn: Turn, order: Order, unended: Sequence[Schedule], *, may_be_new: bool
+) -> int | None:
+    """None if it is no order after all, as in `off peak gym 30 monthly`."""
+    if len(order.numbers) == 1:
+        return order.numbers[0]
+    if not unended or (order.verb is Verb.SHOW and not order.numbers):
+        return None
+    named = [each for each in unended if each.number in order.numbers]
+    question = view.ask_which(turn.words, named or unended, may_be_new and not named)
+    answer = turn.choose("which", *question)
+    return None if answer == view.NEW else int(answer)
+
+
+async def _obey(turn: Turn, order: Order, number: int) -> None:
+    if order.verb is Verb.SHOW:
+        return await show(turn, number)
+    schedule = await _take(turn, number)
+    if order.verb is Verb.EDIT:
+        return await _edit(turn, schedule, order.rest)
+    # `stop 1 in june` and `remove 1 @cleo` must not end it now.
+    if order.numbers and order.rest.text:
+        raise Rejected(view.order_says_more(turn.words, number, order.rest.text))
+    return await _switch(turn, schedule, order.verb)
+
+
 async def _create(turn: Turn, typed: Typed) -> None:
-    days = read_repeat(typed, turn.context)
+    timing, rest = read_timing(typed, turn.context, needs_amount=True)
     try:
-        terms = await new_terms(turn, days.rest)
+        terms = await new_terms(turn, rest)
     except NoCurrency:
         return await keep_until_currency(turn)
-    frequency = days.frequency or turn.choose("often", *view.ask_frequency(turn.words))
-    recurrence = Recurrence(Frequency(frequency), days.first or turn.context.today, days.until)
-    if caught_up := await schedules.create(turn.work, turn.act, recurrence, terms):
+    if twin := await schedules.twin_of(turn.work, turn.act, terms):
+        question = view.ask_if_second(turn.words, turn.names, twin, terms, turn.work.today)
+        if turn.choose("twin", *question) != view.NEW:
+            schedule = await _take(turn, twin.number)
+            return await _change(turn, schedule.with_terms(terms), Change.EDITED)
+    if timing.frequency is None:
+        frequency = Frequency(turn.choose("often", *view.ask_frequency(turn.words)))
+        timing = replace(timing, frequency=frequency)
+    recurrence = timing.recurrence(turn.context.today)
+    start = recurrence.first
+    if not twin and (
+        added := await schedules.already_added(turn.work, turn.act, recurrence, terms)
+    ):
+        after = recurrence.period_of(added.terms.day).last + timedelta(1)
+        days = [day for day in (recurrence.on_or_after(after), recurrence.first) if day]
+        question = view.ask_start(turn.words, turn.names, added, days, turn.work.today)
+        start = date.fromisoformat(turn.choose("start", *question))
+    if caught_up := await schedules.create(turn.work, turn.act, recurrence, terms, start):
         news = view.caught_up(turn.words, caught_up.posted, turn.work.today)
         post_card(turn, caught_up.schedule, news)
     return None
@@ -105,23 +146,30 @@ async def _create(turn: Turn, typed: Typed) -> None:
 async def _edit(turn: Turn, schedule: Schedule, typed: Typed) -> None:
     if not typed.text and not (typed := Typed(turn.said.answers.get("change", ""))).text:
         raise Prompt(view.ask_change(turn.words), "change" if turn.said.typed.text else "")
-    days = read_repeat(typed, turn.context)
-    if days.first and days.rest.text:
+    timing, rest = read_timing(typed, turn.context, needs_amount=False)
+    if timing.first and rest.text:
         raise Rejected(view.change_counts_from_now(turn.words))
-    if days.rest.text:
-        schedule = schedule.with_terms(await changed_terms(turn, schedule.terms, days.rest))
-    if days.frequency or days.first or days.until:
-        schedule = schedule.with_days(days.frequency, days.first, days.until, turn.work.today)
+    if rest.text:
+        schedule = schedule.with_terms(await changed_terms(turn, schedule.terms, rest))
+    if timing != Timing():
+        ways = {str(each.next_day): each for each in schedule.with_days(timing, turn.work.today)}
+        way = next(iter(ways))
+        if len(ways) > 1:
+            question = view.ask_next(turn.words, schedule, [*ways.values()], turn.work.today)
+            way = turn.choose("next", *question)
+        schedule = ways[way]
     await _change(turn, schedule, Change.EDITED)
 
 
 async def _switch(turn: Turn, schedule: Schedule, verb: str) -> None:
-    if verb == "stop":
+    if verb == Verb.STOP:
         await _change(turn, replace(schedule, next_day=None), Change.STOPPED)
-    elif verb == "pause" and not schedule.paused:
+    elif verb == Verb.PAUSE and not schedule.paused:
         await _change(turn, replace(schedule, paused=True), Change.PAUSED)
-    elif verb == "resume" and schedule.paused:
+    elif verb == Verb.RESUME and schedule.paused:
         await _change(turn, schedule.resumed(turn.work.today), Change.RESUMED)
+    elif verb == Verb.SKIP and not schedule.paused:
+        await _change(turn, schedule.skipping(), Change.SKIPPED)
     else:
         post_card(turn, schedule)
 

@@ -1,163 +1,102 @@
-"""What /repeat says: an order, or the days of an expense that is the rest of its text."""
+"""An order about a repeating expense: `pause 2`, `rent stop` or `change the rent to 1900`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date, timedelta
+from enum import StrEnum, auto
 
-from dateutil.relativedelta import relativedelta
-
-from bot.parsing.dates import choose_dates, days_of
 from bot.parsing.line import Line
-from bot.parsing.sketches import Sketch, scan_sketch
+from bot.parsing.tokens import keys_of
 from bot.parsing.typed import Context, Typed
-from bot.parsing.unreadable import TwoDates
 from bot.parsing.vocabulary import Term
-from domain.model.periods import Period
-from domain.model.recurrence import Frequency
 
-_FREQUENCIES = {
-    Frequency.WEEKLY: (Term.WEEKLY, Term.WEEK),
-    Frequency.MONTHLY: (Term.MONTHLY, Term.MONTH),
-    Frequency.YEARLY: (Term.YEARLY, Term.YEAR),
-}
+
+class Verb(StrEnum):
+    """Buttons carry these values."""
+
+    EDIT = auto()
+    PAUSE = auto()
+    RESUME = auto()
+    SKIP = auto()
+    STOP = auto()
+    SHOW = auto()
+    NEW = auto()
+
+
 _VERBS = {
-    Term.EDIT: "edit",
-    Term.PAUSE: "pause",
-    Term.RESUME: "resume",
-    Term.STOP: "stop",
-    Term.CLEAR: "stop",
+    Term.EDIT: Verb.EDIT,
+    Term.PAUSE: Verb.PAUSE,
+    Term.RESUME: Verb.RESUME,
+    Term.STOP: Verb.STOP,
+    Term.CLEAR: Verb.STOP,
+    **{f"repeat.order.{verb}": verb for verb in Verb},
 }
-# With no year, a first day this near is the one meant. Further off, it could be either.
-_NEAR = timedelta(days=62)
-# These join two dates, but elsewhere in a line they mean other things.
-_WEAK_UNTILS = ("-", "to", "a", "al")
+# Words that add nothing to an order, as in `skip the next one, please`.
+_PADDING = "repeat.padding"
 _NUMBER_DIGITS = 9
 
 
 @dataclass(frozen=True, slots=True)
-class RepeatReading:
-    """Whatever was not said is None."""
-
-    frequency: Frequency | None
-    first: date | None
-    until: date | None
-    rest: Typed
-
-
-@dataclass(frozen=True, slots=True)
 class Order:
-    """`pause 2`, or `edit 2 1900`."""
-
-    verb: str
-    number: int
+    verb: Verb
+    # Empty if it names none, and several if they share a title.
+    numbers: tuple[int, ...]
     rest: Typed
 
 
-def read_order(typed: Typed, context: Context) -> Order | None:
+def read_order(typed: Typed, context: Context, titles: Mapping[int, str]) -> Order | None:
+    """The verb and its target may come in either order. `titles` are those of the schedules."""
     line = Line(typed, context)
-    for term, verb in _VERBS.items():
-        if end := line.after(term, 0):
-            word, rest = typed.cut(line[end - 1].end).first_word()
-            number = word.removeprefix("#").rstrip(".:,")
-            if number.isdecimal() and len(number) <= _NUMBER_DIGITS:
-                return Order(verb, int(number), rest)
+    if found := _scan_verb(line, 0):
+        verb, end = found
+        numbers, end = _scan_target(line, _after_padding(line, end), titles) or ((), end)
+        # In `add 50 gym monthly` the number is the amount.
+        if verb is Verb.NEW:
+            return Order(verb, (), _rest(line, found[1]))
+        return Order(verb, numbers, _rest(line, end))
+    if target := _scan_target(line, 0, titles):
+        numbers, end = target
+        is_known = numbers[0] in titles
+        if line.ends_by(end) and is_known:
+            return Order(Verb.SHOW, numbers, Typed(""))
+        if is_known and (found := _scan_verb(line, end + (line[end].key in (":", ",")))):
+            verb, verb_end = found
+            # `1 add @dev` changes who shares.
+            if verb is Verb.NEW:
+                return Order(Verb.EDIT, numbers, _rest(line, end))
+            return Order(verb, numbers, _rest(line, verb_end))
     return None
 
 
-def read_repeat(typed: Typed, context: Context) -> RepeatReading:
-    line = Line(typed, context)
-    frequency = first = until = None
-    spans: list[tuple[int, int]] = []
-    at, first_end = 0, -1
-    while at < len(line):
-        if not frequency and (named := _scan_frequency(line, at)):
-            frequency, end = named
-        elif not (frequency or first) and (weekday := _scan_every_weekday(line, at)):
-            frequency, end = Frequency.WEEKLY, weekday.end
-            first = _first_day(weekday, line.quote(at, end), context)
-        elif sketch := _scan_first(line, at):
-            if first:
-                raise TwoDates
-            first = _first_day(sketch, line.quote(at, sketch.end), context)
-            end = first_end = sketch.end
-        elif not until and (until := _scan_until(line, at, follows_first=at == first_end)):
-            end, until_typed = until.end, line.quote(at, until.end)
-        else:
-            at += 1
-            continue
-        spans.append((line[at].start, line[end - 1].end))
+def _scan_verb(line: Line, at: int) -> tuple[Verb, int] | None:
+    end, verb = max((line.after(term, at), verb) for term, verb in _VERBS.items())
+    return (verb, end) if end else None
+
+
+def _scan_target(
+    line: Line, at: int, titles: Mapping[int, str]
+) -> tuple[tuple[int, ...], int] | None:
+    place = at + (line[at].key in ("#", "no"))
+    key = line[place].key
+    if key.isdecimal() and len(key) <= _NUMBER_DIGITS and not line.continues(place + 1):
+        return (int(key),), place + 1
+    matched = {number: _matching_words(line, at, title) for number, title in titles.items()}
+    most = max(matched.values(), default=0)
+    numbers = tuple(number for number, count in matched.items() if count == most)
+    return (numbers, at + most) if most else None
+
+
+def _matching_words(line: Line, at: int, title: str) -> int:
+    """How many of the title's first words stand here."""
+    keys = keys_of(title)
+    return next((n for n, key in enumerate(keys) if line[at + n].key != key), len(keys))
+
+
+def _after_padding(line: Line, at: int) -> int:
+    while end := line.after(_PADDING, at):
         at = end
-
-    last = None
-    if until:
-        periods = days_of(until, until_typed, first or context.today, future=True)
-        last = _chosen(until_typed, periods, context).last
-    return RepeatReading(frequency, first, last, _without(typed, spans))
+    return at
 
 
-def _scan_frequency(line: Line, at: int) -> tuple[Frequency, int] | None:
-    every = line.after(Term.EVERY, at)
-    for frequency, (adverb, unit) in _FREQUENCIES.items():
-        end = line.after(adverb, at) or (every and line.after(unit, every))
-        if end and not line.continues(at):
-            return frequency, end
-    return None
-
-
-def _scan_every_weekday(line: Line, at: int) -> Sketch | None:
-    every = line.after(Term.EVERY, at)
-    sketch = scan_sketch(line, every) if every else None
-    return sketch if sketch and sketch.weekday is not None else None
-
-
-def _scan_first(line: Line, at: int) -> Sketch | None:
-    """`from 1 july`, `from july`, `on friday`, `on the 31st`, or a plain `2026-07-01`."""
-    start = line.after(Term.STARTING, at) or line.after(Term.FROM, at) or line.after(Term.ON, at)
-    sketch = None if line.continues(at) else scan_sketch(line, start or at)
-    if not sketch or not (start or sketch.is_sure):
-        return None
-    is_a_bare_number = sketch.end == start + 1 and line[start].key.isdecimal()
-    return None if is_a_bare_number else sketch
-
-
-def _scan_until(line: Line, at: int, *, follows_first: bool) -> Sketch | None:
-    start = line.after(Term.UNTIL, at)
-    sketch = scan_sketch(line, start) if start else None
-    if not sketch or not (sketch.readings and sketch.readings[0].month):
-        return None
-    is_marked = line[at].key not in _WEAK_UNTILS
-    return (
-        sketch
-        if is_marked or sketch.is_sure or (follows_first and not sketch.is_in_digits)
-        else None
-    )
-
-
-def _first_day(sketch: Sketch, typed: str, context: Context) -> date:
-    today = context.today
-    if sketch.weekday is not None:
-        return days_of(sketch, typed, today, future=True)[0].first
-    if not sketch.readings[0].month:
-        return _next_with_day(sketch.readings[0].day, today)
-    past, coming = (days_of(sketch, typed, today, future=ahead) for ahead in (False, True))
-    periods: list[Period] = []
-    for either in zip(past, coming, strict=True):
-        periods += [each for each in either if abs(each.first - today) <= _NEAR] or either
-    return _chosen(typed, [Period(each.first, each.first) for each in periods], context).first
-
-
-def _next_with_day(day: int | None, today: date) -> date:
-    """A month too short for the day is passed over, since the first day sets all the others."""
-    months = (today + relativedelta(months=ahead, day=day) for ahead in range(3))
-    return next(each for each in months if each >= today and each.day == day)
-
-
-def _chosen(typed: str, periods: list[Period], context: Context) -> Period:
-    return choose_dates(typed, list(dict.fromkeys(periods)), context) or periods[0]
-
-
-def _without(typed: Typed, spans: list[tuple[int, int]]) -> Typed:
-    """Blanked and not cut out, so that picked mentions keep their places."""
-    text = typed.text
-    for start, end in spans:
-        text = text[:start] + " " * (end - start) + text[end:]
-    return Typed(text, typed.picks).cut(0)
+def _rest(line: Line, at: int) -> Typed:
+    at += line[at].key in (".", ":", ",")
+    return Typed("") if line.ends_by(_after_padding(line, at)) else line.typed.cut(line[at].start)

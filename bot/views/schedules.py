@@ -4,28 +4,32 @@ from collections.abc import Sequence
 from datetime import date
 from enum import Enum, auto
 
+from babel.dates import get_day_names
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
+from bot.views.expense_lines import summary
 from bot.views.paging import paged
 from bot.views.people import MOST_NAMED, Names
 from bot.views.screen import Choice, Screen, button, in_rows, lines, shortened
 from bot.views.words import Words
-from domain.model.expenses import Expense, divide
+from domain.model.expenses import Expense, Terms, divide
 from domain.model.money import Money
-from domain.model.recurrence import Frequency
+from domain.model.recurrence import Frequency, Recurrence
 from domain.model.schedules import Schedule
 
 TITLE_ON_A_BUTTON = 20
 TITLE_IN_A_LIST = 40
 MOST_SUCCESSORS = 6
 NOBODY = 0
+NEW = "new"
 
 
 class Change(Enum):
     EDITED = auto()
     PAUSED = auto()
     RESUMED = auto()
+    SKIPPED = auto()
     STOPPED = auto()
 
 
@@ -55,6 +59,8 @@ def changed(_: Words, who: Names, change: Change, by_id: int, schedule: Schedule
             return _("{name} paused {title}.", **facts)
         case Change.RESUMED:
             return _("{name} resumed {title}.", **facts)
+        case Change.SKIPPED:
+            return _("{name} skipped one date of {title}.", **facts)
         case Change.STOPPED:
             return _("{name} stopped {title}. What is already added stays as it is.", **facts)
 
@@ -108,10 +114,7 @@ def overview(_: Words, who: Names, unended: Sequence[Schedule], today: date, pag
     heading = _("<b>Repeating expenses</b>") if unended else _("Nothing repeats yet.")
     footer = _("Set one up: <code>/repeat monthly from 1 july 1800 rent</code>")
     screen = paged(_, heading, body, page, "repeats", footer)
-    openers = [
-        button(f"{each.number}. {_title(_, each, TITLE_ON_A_BUTTON)}", "repeat_show", each.number)
-        for each in unended
-    ]
+    openers = [button(_opener(_, each), "repeat_show", each.number) for each in unended]
     return Screen(screen.text, [*in_rows(openers, 2), *screen.buttons])
 
 
@@ -121,6 +124,61 @@ def ask_frequency(_: Words) -> tuple[Markup, list[Choice]]:
         Choice(_("Monthly"), Frequency.MONTHLY),
         Choice(_("Yearly"), Frequency.YEARLY),
     ]
+
+
+def ask_which(
+    _: Words, schedules: Sequence[Schedule], may_be_new: bool
+) -> tuple[Markup, list[Choice]]:
+    choices = [Choice(_opener(_, each), str(each.number)) for each in schedules]
+    new = [Choice(_("A new one"), NEW)] if may_be_new else []
+    return _("Which repeating expense do you mean?"), [*new, *choices]
+
+
+def ask_if_second(
+    _: Words, who: Names, twin: Schedule, terms: Terms, today: date
+) -> tuple[Markup, list[Choice]]:
+    text = standing(_, who, twin, today, _("This already repeats. Is yours a second one?"))
+    choices = [Choice(_("Yes, charge both"), NEW)]
+    if twin.terms.amount != terms.amount:
+        label = _("No, make it {amount} from now on", amount=_.money(terms.amount))
+        choices.append(Choice(label, f"change {twin.number}"))
+    return text, choices
+
+
+def ask_start(
+    _: Words, who: Names, added: Expense, days: Sequence[date], today: date
+) -> tuple[Markup, list[Choice]]:
+    text = _(
+        "This was already added for {day}:\n{expense}\nWhen should I start adding it?",
+        day=_.day(added.terms.day, today),
+        expense=summary(_, who, added),
+    )
+    return text, [Choice(_.day(day, today), str(day)) for day in days]
+
+
+def ask_next(
+    _: Words, schedule: Schedule, ways: Sequence[Schedule], today: date
+) -> tuple[Markup, list[Choice]]:
+    title = _title(_, schedule, TITLE_IN_A_LIST)
+    posted = schedule.posted_day and _.day(schedule.posted_day, today)
+    text = lines(
+        _("I last added {title} for {day}.", title=title, day=posted) if posted else None,
+        _("Which date should be the next?"),
+    )
+    return text, [
+        Choice(_.day(way.next_day, today) if way.next_day else _("None"), str(way.next_day))
+        for way in ways
+    ]
+
+
+def order_says_more(_: Words, number: int, typed: str) -> Markup:
+    return _(
+        "That would take effect at once, for everyone, so I can’t use “{typed}”. To end it "
+        "later or take someone out: <code>/repeat edit {number} until 30 june</code> or "
+        "<code>/repeat edit {number} except @ben</code>",
+        typed=shortened(typed, TITLE_IN_A_LIST),
+        number=number,
+    )
 
 
 def ask_change(_: Words) -> Markup:
@@ -157,19 +215,41 @@ def _title(_: Words, schedule: Schedule, characters: int | None = None) -> str:
     return (shortened(title, characters) if characters else title) or _("expense")
 
 
+def _opener(_: Words, schedule: Schedule) -> str:
+    return f"{schedule.number}. {_title(_, schedule, TITLE_ON_A_BUTTON)}"
+
+
 def _headline(_: Words, schedule: Schedule, characters: int | None = None) -> Markup:
-    facts = {
-        "number": schedule.number,
-        "title": _title(_, schedule, characters),
-        "amount": _.money(schedule.terms.amount),
-    }
-    match schedule.recurrence.frequency:
-        case Frequency.WEEKLY:
-            return _("🔁 {number}. {title}: <b>{amount}</b> every week", **facts)
-        case Frequency.MONTHLY:
-            return _("🔁 {number}. {title}: <b>{amount}</b> every month", **facts)
-        case Frequency.YEARLY:
-            return _("🔁 {number}. {title}: <b>{amount}</b> every year", **facts)
+    headline = Markup("🔁 {}. {}: <b>{}</b> {}").format(
+        schedule.number,
+        _title(_, schedule, characters),
+        _.money(schedule.terms.amount),
+        _how_often(_, schedule.recurrence),
+    )
+    if schedule.recurrence.frequency is not Frequency.WEEKLY:
+        return headline
+    names = get_day_names("wide", "stand-alone", _.locale)
+    weekdays = schedule.recurrence.weekdays or (schedule.recurrence.first.weekday(),)
+    return Markup("{} ({})").format(headline, _.listed(names[day] for day in weekdays))
+
+
+def _how_often(_: Words, recurrence: Recurrence) -> Markup:
+    match recurrence.frequency, recurrence.every:
+        case Frequency.DAILY, 1:
+            return _("every day")
+        case Frequency.WEEKLY, 1:
+            return _("every week")
+        case Frequency.MONTHLY, 1:
+            return _("every month")
+        case Frequency.YEARLY, 1:
+            return _("every year")
+        case Frequency.DAILY, count:
+            return _.ngettext("every {count} day", "every {count} days", count)
+        case Frequency.WEEKLY, count:
+            return _.ngettext("every {count} week", "every {count} weeks", count)
+        case Frequency.MONTHLY, count:
+            return _.ngettext("every {count} month", "every {count} months", count)
+    return _.ngettext("every {count} year", "every {count} years", recurrence.every)
 
 
 def _people(_: Words, who: Names, schedule: Schedule) -> Markup:

@@ -5,8 +5,9 @@ from datetime import date, timedelta
 
 from domain.model.events import Event
 from domain.model.expenses import Expense, Terms
-from domain.model.recurrence import Frequency, Recurrence
+from domain.model.recurrence import Recurrence, Timing
 from domain.model.refusals.schedules import EndsBeforeItStarts
+from domain.model.text import folded
 
 ORIGIN = "repeat:"
 
@@ -64,17 +65,55 @@ class Schedule:
         changed = replace(self, terms=terms)
         return replace(changed, leaver_ids=tuple(m for m in self.leaver_ids if m in changed.people))
 
-    def with_days(
-        self, frequency: Frequency | None, first: date | None, until: date | None, today: date
-    ) -> "Schedule":
-        """Whatever is None stays. No day is posted that had passed and was not waiting."""
+    def skipping(self) -> "Schedule":
+        assert self.next_day is not None, "an ended schedule cannot be changed"
+        return self.going_on_from(self.next_day + timedelta(1))
+
+    def with_days(self, timing: Timing, today: date) -> list["Schedule"]:
+        """Whatever is not said stays. Moving the day neither repeats a period nor drops one.
+
+        There are two results where that would bring the next day into the past, or very close
+        to the last one. The second leaves that day out.
+        """
         assert self.next_day is not None, "an ended schedule cannot be changed"
         old = self.recurrence
-        anchor = old.first if frequency in (None, old.frequency) else self.next_day
-        recurrence = Recurrence(frequency or old.frequency, first or anchor, until or old.until)
+        if timing.frequency is None:
+            timing = replace(timing, frequency=old.frequency, every=old.every)
+        keeps_pace = (timing.frequency, timing.every) == (old.frequency, old.every)
+        earliest = self._earliest(timing, keeps_pace, today)
+        recurrence = old if keeps_pace and not timing.names_a_day else timing.recurrence(earliest)
+        day = replace(recurrence, until=None).on_or_after(earliest) or earliest
+        recurrence = timing.ending(replace(recurrence, until=old.until), day)
         if recurrence.occurrence(0) is None:
             raise EndsBeforeItStarts
-        return replace(self, recurrence=recurrence).going_on_from(min(today, self.next_day))
+        moved = replace(self, recurrence=recurrence).going_on_from(earliest)
+        if not keeps_pace or moved.next_day in (None, self.next_day):
+            return [moved]
+        posted = self.posted_day
+        is_soon = posted and not recurrence.weekdays and day - posted < posted + old.step - day
+        return [moved, moved.skipping()] if is_soon or day < today < self.next_day else [moved]
+
+    def _earliest(self, timing: Timing, keeps_pace: bool, today: date) -> date:
+        """The first day that a changed recurrence may fall on."""
+        assert self.next_day is not None
+        period_of, waiting = self.recurrence.period_of, min(today, self.next_day)
+        if not timing.names_a_day:
+            return self.next_day
+        if not keeps_pace:
+            return waiting if timing.first else self.next_day
+        if len(timing.weekdays) > 1 or self.recurrence.weekdays:
+            return waiting
+        if not timing.first:
+            return period_of(self.next_day).first
+        if not self.posted_day:
+            return waiting
+        return max(period_of(self.posted_day).last + timedelta(1), period_of(waiting).first)
+
+    def resembles(self, terms: Terms) -> bool:
+        """Whether a new one on these terms may be this one again."""
+        if terms.title and self.terms.title:
+            return folded(terms.title) == folded(self.terms.title)
+        return terms.amount == self.terms.amount
 
     def might_want(self, newcomer_id: int) -> bool:
         split = self.terms.split

@@ -5,7 +5,8 @@ from datetime import date
 
 from domain.model import limits
 from domain.model.events import ExpensesRecorded
-from domain.model.expenses import Terms, divide
+from domain.model.expenses import Expense, Terms, divide
+from domain.model.periods import Period
 from domain.model.recurrence import Recurrence
 from domain.model.refusals.schedules import (
     EndsBeforeItStarts,
@@ -16,19 +17,25 @@ from domain.model.refusals.schedules import (
     TooManySchedules,
 )
 from domain.model.schedules import ORIGIN, CaughtUp, Schedule, ScheduleHeldUp, ScheduleRedrawn
+from domain.model.searches import Search
+from domain.model.text import folded
 from domain.service import expenses
 from domain.service.once import Act, once
 from domain.service.work import Work
-from domain.store import schedules
+from domain.store import keys, schedules, searches
+
+_MOST_COMPARED = 50
 
 
-async def create(work: Work, act: Act, recurrence: Recurrence, terms: Terms) -> CaughtUp | None:
+async def create(
+    work: Work, act: Act, recurrence: Recurrence, terms: Terms, next_day: date
+) -> CaughtUp | None:
     """None for a repeat of a request. The caller holds the group alone, for the numbering."""
     divide(terms, {})
     if recurrence.occurrence(0) is None:
         raise EndsBeforeItStarts
     number = await schedules.last_number(work) + 1
-    schedule = Schedule(number, recurrence, terms, act.actor_id, recurrence.first)
+    schedule = Schedule(number, recurrence, terms, act.actor_id, next_day)
     if schedule.days_due(work.today) > limits.CAUGHT_UP_OCCURRENCES:
         raise TooFarBack
 
@@ -40,6 +47,30 @@ async def create(work: Work, act: Act, recurrence: Recurrence, terms: Terms) -> 
 
     outcome = await once(work, act, ("repeat", recurrence, terms), write)
     return None if outcome.replayed else await post_due(work, schedule, work.today)
+
+
+async def twin_of(work: Work, act: Act, terms: Terms) -> Schedule | None:
+    """One that a new schedule may repeat. A request that is delivered again has no twin."""
+    twin = next((each for each in await schedules.unended(work) if each.resembles(terms)), None)
+    return None if twin and await _is_repeat(work, act) else twin
+
+
+async def already_added(
+    work: Work, act: Act, recurrence: Recurrence, terms: Terms
+) -> Expense | None:
+    """The latest expense of that title in a period that a new schedule would begin with."""
+    first, last = recurrence.first, max(recurrence.first, work.today)
+    period = Period(recurrence.period_of(first).first, recurrence.period_of(last).last)
+    if not terms.title or await _is_repeat(work, act):
+        return None
+    search = Search(words=(terms.title,), period=period)
+    found = await searches.expenses_beside(work, work.roster, search, 0, _MOST_COMPARED)
+    alike = (each for each in found if folded(each.terms.title) == folded(terms.title))
+    return next((each for each in alike if not each.void), None)
+
+
+async def _is_repeat(work: Work, act: Act) -> bool:
+    return await keys.is_used(work, act.actor_id or 0, act.key)
 
 
 async def take(work: Work, number: int, version: int | None = None) -> Schedule:

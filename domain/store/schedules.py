@@ -45,6 +45,9 @@ schedules = Table(
     optional("category", Text),
     required("split", JSONB),
     optional("author_id", BigInteger),
+    required("every", Integer),
+    required("weekdays", ARRAY(Integer)),
+    optional("month_day", Integer),
 )
 
 _SPLIT = TypeAdapter(Split)
@@ -77,6 +80,9 @@ async def save(scope: Scope, schedule: Schedule, zone: tzinfo) -> None:
         "frequency": schedule.recurrence.frequency,
         "first_day": schedule.recurrence.first,
         "until_day": schedule.recurrence.until,
+        "every": schedule.recurrence.every,
+        "weekdays": list(schedule.recurrence.weekdays),
+        "month_day": schedule.recurrence.month_day,
         "posted_day": schedule.posted_day,
         "next_day": day,
         "due_at": datetime.combine(day, time.min, zone) if day and schedule.is_running else None,
@@ -117,7 +123,14 @@ def _schedule(scope: Scope, row: AnyRow) -> Schedule:
     amount = scope.money(row.amount_minor, row.currency)
     return Schedule(
         number=row.number,
-        recurrence=Recurrence(Frequency(row.frequency), row.first_day, row.until_day),
+        recurrence=Recurrence(
+            Frequency(row.frequency),
+            row.first_day,
+            row.until_day,
+            row.every,
+            tuple(row.weekdays),
+            row.month_day,
+        ),
         terms=Terms(
             row.title, amount, row.first_day, _SPLIT.validate_python(row.split), row.category
         ),

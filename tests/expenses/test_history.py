@@ -38,7 +38,7 @@ async def test_an_amount_is_found_in_any_currency_on_the_bill_or_in_a_title(ana)
     assert numbers(await ana.says("/history 12")) == [6, 3, 2, 1]
     assert numbers(await ana.says("/history 12 czk")) == [2]
     await ana.says("/add 90 taxi gate A-2")
-    await ana.says("/received @ben 2")
+    await ana.says("/received @ben 2 eur")
     found = await ana.says("/history 2")
     assert (numbers(found), "Ben paid Ana €2.00" in found.text) == ([7], True)
 

@@ -64,7 +64,7 @@ async def test_a_pause_skips_its_dates_and_a_stop_is_final(quits):
     chat = await quits.group("Ana", "Ben", "Cleo")
     ana, ben, cleo = chat.people
     await ana.taps(await ana.says("/repeat 10 cleaner with @ben"), "Weekly")
-    await ben.taps(await ben.says("/repeat pause cleaner"), "cleaner")
+    await ben.taps(await ben.says("/repeat"), "cleaner")
     card = chat.last
     assert (await cleo.taps(card, "Pause")).show_alert
     stale = card.snapshot()
@@ -109,3 +109,53 @@ async def test_dates_that_wait_for_a_decision_about_a_leaver_are_not_lost(quits)
     await quits.skip_to("2026-07-02T10:00Z")
     nets = await quits.sql("SELECT net_minor FROM accounts ORDER BY member_id")
     assert nets == [(13500,), (-9000,), (-4500,)]
+
+
+async def test_moving_the_day_neither_repeats_a_month_nor_drops_one(quits):
+    await quits.skip_to("2026-02-01T10:00Z")
+    chat = await quits.group("Ana", "Ben")
+    ana = chat.people[0]
+    await ana.says("/repeat monthly 900 rent")
+    for moved in ("on the 10th", "from 10 february", "from 2026-01-10"):
+        assert "Next on 10 March" in (await ana.says(f"/repeat edit 1 {moved}")).text
+    await quits.skip_to("2026-03-05T10:00Z")
+    question = await ana.says("/repeat move rent to the 3rd")
+    assert question.buttons[:2] == ["3 March", "3 April"]
+    await ana.taps(question, "3 March")
+    await ana.says("/repeat edit 1 last day of the month")
+    await quits.skip_to("2026-04-30T10:00Z")
+    await ana.taps(await ana.says("/repeat edit 1 on the 1st"), "1 June")
+    await ana.says("/repeat skip rent")
+    await quits.skip_to("2026-07-02T10:00Z")
+    assert await dates(chat) == ["2026-02-01", "2026-03-03", "2026-04-30", "2026-07-01"]
+
+
+async def test_a_bill_that_already_repeats_or_was_just_added_is_asked_about(quits):
+    await quits.skip_to("2026-02-04T10:00Z")
+    chat = await quits.group("Ana", "Ben")
+    ana, ben = chat.people
+    await ana.says("/add 900 rent on 1 february")
+    await ana.taps(await ana.says("/repeat monthly 900 Rent"), "4 March")
+    question = await ben.says("/repeat monthly 900 rent")
+    assert "already repeats" in question.text
+    await ben.taps(question, "Never mind")
+    await ana.taps(await ana.says("/repeat rent 950"), "make it €950.00")
+    for order in ("stop 1 in june", "remove 1 @ben"):
+        assert "at once" in (await ana.says(f"/repeat {order}")).text
+    await ana.taps(await ana.says("/repeat off peak gym 30 on fridays 1 times"), "A new one")
+    await quits.skip_to("2026-03-05T10:00Z")
+    posted = [(e["date"], e["amount_minor"]) for e in (await chat.export())["expenses"]]
+    assert posted == [("2026-02-01", 90000), ("2026-02-06", 3000), ("2026-03-04", 95000)]
+
+
+async def test_every_kind_of_recurrence_comes_back_from_an_export(quits):
+    await quits.skip_to("2026-02-04T10:00Z")
+    chat, other = await quits.group("Ana", "Ben"), await quits.group("Ana", "Ben")
+    for typed in ("every 3 days 1 bread", "mon and thu 2 milk", "last day of the month 3 wifi"):
+        await chat.people[0].says(f"/repeat {typed}")
+    exported = await chat.people[0].says("/export json")
+    ana = other.people[0]
+    await ana.taps(await ana.sends_file("q.json", exported.document, caption="/import"), "Import")
+    kept = "SELECT frequency, every, weekdays, month_day FROM schedules ORDER BY group_id, number"
+    kinds = [("daily", 3, [], None), ("weekly", 1, [0, 3], None), ("monthly", 1, [], 31)]
+    assert await quits.sql(kept) == kinds * 2

@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from bot.views.screen import shortened
 from bot.views.words import Words
 from domain.model import limits
 from domain.model.groups import Group
@@ -28,4 +29,11 @@ def explain(_: Words, refusal: schedules.ScheduleRefusal, group: Group) -> Marku
             return _("That repeating expense has ended. /repeat lists the others.")
         case schedules.ScheduleChanged():
             return _("That repeating expense has changed since. /repeat shows how it stands.")
+        case schedules.UnclearTiming(typed=typed):
+            return _(
+                "I can’t tell which days “{typed}” means, so nothing is set up. I can do "
+                "<code>monthly on the 1st</code>, <code>every 2 weeks on friday</code> or "
+                "<code>on mondays and thursdays until 30 june</code>",
+                typed=shortened(typed, limits.NAME_CHARACTERS),
+            )
     raise NotImplementedError(refusal)

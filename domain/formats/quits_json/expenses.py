@@ -7,7 +7,7 @@ from domain.model.expenses import Division, Expense, Split, Terms, divide
 from domain.model.members import Roster
 from domain.model.money import Currencies, Money
 from domain.model.periods import Period
-from domain.model.recurrence import Recurrence
+from domain.model.recurrence import Frequency, Recurrence
 from domain.model.schedules import Schedule
 from domain.model.snapshot import UNPOSTED
 from domain.model.splits import Portion, Share
@@ -60,7 +60,10 @@ def schedule_of(stated: schema.Schedule, roster: Roster, currencies: Currencies)
     divide(terms, {})
     require(all(member_id in roster for member_id, _ in terms.accounts))
     require(not (stated.next and stated.posted) or stated.next > stated.posted)
-    recurrence = Recurrence(stated.frequency, stated.first, stated.until)
+    require(not stated.weekdays or stated.frequency is Frequency.WEEKLY)
+    require(not stated.month_day or stated.frequency is Frequency.MONTHLY)
+    days = stated.every, tuple(sorted(stated.weekdays)), stated.month_day
+    recurrence = Recurrence(stated.frequency, stated.first, stated.until, *days)
     return Schedule(0, recurrence, terms, stated.author, stated.next, stated.posted, stated.paused)
 
 

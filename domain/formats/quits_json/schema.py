@@ -162,6 +162,9 @@ class Schedule(BaseModel):
     frequency: Frequency
     first: Day
     until: Day | None = None
+    every: Annotated[int, Field(ge=1, le=limits.PERIOD_DAYS)] = 1
+    weekdays: frozenset[Annotated[int, Field(ge=0, le=6)]] = frozenset()
+    month_day: Annotated[int, Field(ge=1, le=31)] | None = None
     posted: Day | None = None
     next: Day | None = None
     paused: bool = False

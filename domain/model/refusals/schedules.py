@@ -29,3 +29,7 @@ class ScheduleHasEnded(ScheduleRefusal, code="schedules.schedule_has_ended"):
 
 class ScheduleChanged(ScheduleRefusal, code="schedules.schedule_changed"):
     number: int
+
+
+class UnclearTiming(ScheduleRefusal, code="schedules.unclear_timing"):
+    typed: str

@@ -48,9 +48,12 @@ def repeat(books, random):
         first = first.replace(day=1) - timedelta(days=1)
     days = frequency(first, random.randint(2, 6))
     sharers, split = splits.equally(random, splits.some_people(books, random, who), currency, total)
-    terms = Terms("rent", first, currency, total, {who: None}, split)
+    # A title of its own, or the bot would ask about the days that an earlier one added.
+    number = books.schedule.number if books.schedule else 0
+    title = "rent" + "".join("bcdfghjklm"[int(digit)] for digit in str(number))
+    terms = Terms(title, first, currency, total, {who: None}, split)
     when = f"{frequency.__name__} from {first} until {days[-1]}"
-    text = f"/repeat {when} {money(currency, total)} rent{sharers}"
+    text = f"/repeat {when} {money(currency, total)} {title}{sharers}"
     return Says(who, text, partial(schedules.create, terms=terms, days=days), has_key=True)
 
 
