@@ -1,6 +1,6 @@
 """/bill: each friend taps what they had, and the payer closes it into one expense."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from bot.conversation.interruptions import DeadButton, Prompt, Rejected
@@ -10,31 +10,40 @@ from bot.delivery.cards import Subject
 from bot.handlers.awaiting_currency import keep_until_currency
 from bot.handlers.everyone import everyone_in
 from bot.handlers.expense_terms import category_of, enrolled
-from bot.handlers.message_edits import close_question, is_waiting_unchanged
-from bot.parsing.bill import read_bill
+from bot.parsing.bill import lines_of, read_bill
+from bot.parsing.bill_lines import Role
 from bot.parsing.people import read_people
+from bot.parsing.typed import Typed
 from bot.parsing.unreadable import NoCurrency
 from bot.views import bills as view
 from domain.model.bills import Bill, Item
 from domain.model.members import Person
 from domain.model.money import Currency
 from domain.model.splits import Portion
+from domain.model.text import folded
 from domain.service import bills, members
 from domain.store import bills as stored
+
+# A key of `Said.answers`: what the command said, where its items came in a reply.
+HEADING = "heading"
 
 
 @routes.command("bill")
 async def open_bill(turn: Turn) -> None:
-    if not turn.said.typed.text:
+    said = turn.said
+    if not said.typed.text:
         raise Prompt(view.ask_items(turn.words))
+    if len(lines_of(said.typed)) == 1 and HEADING not in said.answers:
+        turn.said = said.answering(HEADING, said.typed.text)
+        raise Prompt(view.ask_items_of(turn.words, said.typed.text))
     # It may turn out that the trip is over, and its currency with it.
     if turn.group.trip:
         await everyone_in(turn)
     try:
-        bill = await _read(turn, turn.group.spending_currency)
+        bill = await _read(turn, turn.group.spending_currency, said.answers)
     except NoCurrency:
         return await keep_until_currency(turn)
-    if bill_id := await bills.create(turn.work, turn.said.origin, bill):
+    if bill_id := await bills.create(turn.work, said.origin, bill):
         card = view.card(turn.words, turn.names, bill_id, bill)
         turn.reply(card, subject=Subject("bill", bill_id))
     return None
@@ -42,17 +51,15 @@ async def open_bill(turn: Turn) -> None:
 
 @routes.edit("bill")
 async def edit_bill(turn: Turn) -> None:
-    bill_id = await stored.id_of(turn.work, turn.said.origin)
-    earlier = await stored.lock(turn.work, bill_id) if bill_id else None
-    if bill_id and earlier:
-        edited = await _read(turn, earlier.currency)
-        if saved := await bills.edit(turn.work, bill_id, earlier, edited):
-            _redraw(turn, bill_id, saved)
-        await close_question(turn)
-    elif turn.said.typed.text and not await is_waiting_unchanged(turn):
+    if bill_id := await stored.id_of(turn.work, turn.said.origin):
+        earlier = await bills.take(turn.work, bill_id)
+        edited = await _read(turn, earlier.currency, {**earlier.answers, **turn.said.answers})
+        result = await bills.edit(turn.work, bill_id, earlier, edited)
+        _redraw(turn, bill_id, result.bill)
+        if result.to_tap_again:
+            turn.reply(view.tap_again(turn.words, turn.names, result.to_tap_again))
+    elif turn.said.typed.text:
         await open_bill(turn)
-        if await stored.id_of(turn.work, turn.said.origin):
-            await close_question(turn)
 
 
 @routes.tap("had")
@@ -106,11 +113,29 @@ async def discard(turn: Turn, bill_id: int, version: int) -> None:
     _redraw(turn, bill_id, await bills.discard(turn.work, bill_id, bill))
 
 
-async def _read(turn: Turn, currency: Currency | None) -> Bill:
-    reading = read_bill(turn.said.typed, replace(turn.context, currency=currency))
+def _lines(typed: Typed, answers: Mapping[str, str]) -> list[Typed]:
+    lines, heading = lines_of(typed), answers.get(HEADING)
+    # Some repeat the title above the items.
+    if heading is None or (lines and folded(heading) == folded(lines[0].text)):
+        return lines
+    return [Typed(heading), *lines]
+
+
+async def _read(turn: Turn, currency: Currency | None, answers: Mapping[str, str]) -> Bill:
+    def ask(typed: str, roles: Sequence[Role]) -> Role:
+        key = f"line:{typed}"
+        if answers.get(key) in roles:
+            return Role(answers[key])
+        return Role(turn.choose(key, *view.ask_role(turn.words, typed, roles)))
+
+    context = replace(turn.context, currency=currency, answers=answers)
+    reading = read_bill(_lines(turn.said.typed, answers), context, ask)
     heading, trip = reading.heading, turn.group.trip
     await members.enrol(turn.work, turn.me)
-    items = [Item(i.name, i.minor, await _enrolled(turn, i.had_by)) for i in reading.items]
+    items = []
+    for item in reading.items:
+        named = await _enrolled(turn, item.had_by)
+        items.append(Item(item.name, item.minor, had_by=named, named=named))
     return Bill(
         title=heading.title,
         currency=reading.currency,
@@ -121,6 +146,8 @@ async def _read(turn: Turn, currency: Currency | None) -> Bill:
         payers=await enrolled(turn, heading.payers) or (Portion(turn.me.id),),
         category=category_of(turn, heading),
         trip_id=trip.id if trip else None,
+        included=reading.included,
+        answers=dict(answers),
     )
 
 

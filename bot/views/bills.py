@@ -1,12 +1,13 @@
 """An itemised bill's card, and the questions about it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
+from bot.parsing.bill_lines import Role
 from bot.views.expense_lines import FEW
 from bot.views.general import MOST_CHOICES
-from bot.views.people import Names
+from bot.views.people import MOST_NAMED, Names
 from bot.views.screen import Choice, Row, Screen, button, in_rows, lines, plain, shortened
 from bot.views.words import Words
 from domain.model.bills import Bill, Extra, Item
@@ -36,7 +37,7 @@ def card(_: Words, who: Names, bill_id: int, bill: Bill, page: int = 0) -> Scree
     text = lines(
         heading,
         *(_item_line(_, who, bill, place, item) for place, item in pages[page]),
-        *(_extra_line(_, bill, extra) for extra in bill.extras),
+        *_extra_lines(_, bill),
         "",
         _("<b>Tap what you had</b>, and again to take it back. It counts once the bill is closed.")
         if bill.is_open
@@ -62,6 +63,39 @@ def card(_: Words, who: Names, bill_id: int, bill: Bill, page: int = 0) -> Scree
 
 def ask_items(_: Words) -> Markup:
     return lines(_("What was on the bill? Reply with a title, then one item a line:"), _lines(_))
+
+
+def ask_items_of(_: Words, heading: str) -> Markup:
+    return lines(
+        _(
+            "What was on the bill for {title}? Reply with one item a line:",
+            title=shortened(heading, NAMES_CHARACTERS),
+        ),
+        _("<code>pasta 12\nwine 20\ntip 10%</code>"),
+    )
+
+
+def ask_role(_: Words, typed: str, roles: Sequence[Role]) -> tuple[Markup, list[Choice]]:
+    labels = {
+        Role.ITEM: _("Something that someone had"),
+        Role.EXTRA: _("Add it on top, for all"),
+        Role.DISCOUNT: _("Take it off the bill"),
+        Role.INCLUDED: _("It is in the prices already"),
+        Role.TOTAL: _("The total"),
+        Role.SUBTOTAL: _("The total"),
+        Role.TENDER: _("Only how it was paid"),
+    }
+    text = _("How should I count “{typed}”?", typed=shortened(typed, NAMES_CHARACTERS))
+    return text, [Choice(labels[role], role) for role in roles]
+
+
+def tap_again(_: Words, who: Names, items: Sequence[Item]) -> Markup:
+    people = dict.fromkeys(member_id for item in items for member_id in item.had_by)
+    return _(
+        "{names}: after this edit I can’t tell whose {items} is left. Please tap yours again.",
+        names=_.listed(map(who.mention, [*people][:MOST_NAMED])),
+        items=_.listed(dict.fromkeys(_name(_, item) for item in items)),
+    )
 
 
 def example(_: Words) -> Markup:
@@ -120,12 +154,14 @@ def _item_line(_: Words, who: Names, bill: Bill, place: int, item: Item) -> Mark
     )
 
 
-def _extra_line(_: Words, bill: Bill, extra: Extra) -> Markup:
-    name = _name(_, extra)
-    if extra.percent:
-        name = f"{name} ({_.number(abs(extra.percent))}%)"
-    return _(
-        "<i>{name} {amount}, shared in proportion</i>",
-        name=name,
-        amount=_.money(Money(extra.minor, bill.currency)),
-    )
+def _extra_lines(_: Words, bill: Bill) -> Iterator[Markup]:
+    for extra in bill.extras:
+        yield _("<i>{extra}, shared in proportion</i>", extra=_extra(_, bill, extra))
+    for extra in bill.included:
+        yield _("<i>{extra}, already in the prices</i>", extra=_extra(_, bill, extra))
+
+
+def _extra(_: Words, bill: Bill, extra: Extra) -> str:
+    percent = f" ({_.number(abs(extra.percent))}%)" if extra.percent else ""
+    name = shortened(extra.name, ITEM_CHARACTERS)
+    return f"{name}{percent} {_.money(Money(extra.minor, bill.currency))}".lstrip()

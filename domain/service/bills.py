@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from domain.model.bills import Bill
+from domain.model.bills import Bill, Edit
 from domain.model.expenses import Split, Terms, paid_by
 from domain.model.members import Member
 from domain.model.refusals.bills import BillChanged, BillIsClosed
@@ -19,16 +19,12 @@ async def create(work: Work, origin: str, bill: Bill) -> int | None:
     return await bills.create(work, origin, bill)
 
 
-async def edit(work: Work, bill_id: int, earlier: Bill, edited: Bill) -> Bill | None:
-    """None if it is closed and the edit leaves its total, so that nothing changes."""
+async def edit(work: Work, bill_id: int, earlier: Bill, edited: Bill) -> Edit:
+    """`earlier` was taken, so it is open and locked."""
     paid_by(edited.total, edited.payers)
-    if earlier.is_open:
-        return await _save(
-            work, bill_id, replace(edited, trip_id=earlier.trip_id).succeeding(earlier)
-        )
-    if edited.total != earlier.total:
-        raise BillIsClosed(earlier.number)
-    return None
+    result = replace(edited, trip_id=earlier.trip_id).succeeding(earlier)
+    await bills.save(work, bill_id, result.bill)
+    return result
 
 
 async def take(work: Work, bill_id: int, version: int | None = None) -> Bill:

@@ -35,7 +35,7 @@ async def test_an_edited_bill_keeps_its_taps(ana, ben, books):
 
 async def test_a_bill_that_does_not_add_up_is_refused(ana, books):
     for typed, reason in {
-        "dinner": "needs its items",
+        "dinner\ntip 5": "needs its items",
         "dinner\npasta 12\nwine": "line 3",
         "dinner\npasta 12\nwine 20\ntotal 33": "€1.00 off",
         "dinner\npasta 12\nwine 20 usd": "mixes EUR and USD",
@@ -51,3 +51,35 @@ async def test_a_bill_that_does_not_add_up_is_refused(ana, books):
     assert "€32.00" in card.text
     await ana.taps(card, "Discard")
     assert (card.buttons, await books.titles()) == ([], [])
+
+
+async def test_a_title_alone_asks_for_the_items(chat, ana, ben, books):
+    prompt = await ana.says("/bill dinner by @ben")
+    card = await ana.says("pasta 12 me\nbeef tips 18 Ben", reply_to=prompt)
+    await ana.edits(ana.last_message, "pasta 12 me\nbeef tips 18 Ben\ntip for Luigi 3")
+    await ana.taps(chat.last, "on top")
+    await ana.edits(ana.last_message, "pasta 12 me\nbeef tips 18 Ben\ntip for Luigi 3\ntax 10%")
+    await ben.taps(card, "Close")
+    assert await books.latest() == "3600 EUR dinner: Ben 3600 > Ana 1440, Ben 2160"
+    assert "closed" in (await ana.edits(ana.last_message, "pasta 18 me\nsoup 18 Ben")).text
+
+
+async def test_an_edit_moves_no_tap(chat, ana, ben, cleo):
+    def items():
+        return [line.split(". ")[1] for line in card.text.splitlines() if line[:1].isdecimal()]
+
+    card = await ana.says("/bill pub\nwine 20 me\nbeer 5\nbeer 6\ntea 3\ntea 3\nsuop 4\ntip 2")
+    message = ana.last_message
+    for person, place in ((ben, 1), (ben, 2), (cleo, 3), (ben, 4), (cleo, 5), (cleo, 6)):
+        await person.taps(card, f"{place}. ")
+    await ana.edits(message, "/bill pub\nwine 20 me\nbeer 6\ntea 3\ntea 3\nsoup 4\ntip 3")
+    assert items() == [
+        "wine €20.00 · Ana and Ben",
+        "beer €6.00 · Cleo",
+        "tea €3.00 · Ben",
+        "tea €3.00 · Cleo",
+        "soup €4.00 · Cleo",
+    ]
+    call = await ana.edits(message, "/bill pub\nwine 20 Cleo\nbeer 6\ntea 3\ntip 3")
+    assert items() == ["wine €20.00 · Ben and Cleo", "beer €6.00 · Cleo", "tea €3.00 · nobody yet"]
+    assert call.mentions == [ben.id, cleo.id]
