@@ -1,5 +1,7 @@
 """/convert."""
 
+from dataclasses import replace
+
 from bot.conversation.interruptions import Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Occasion, Turn
@@ -11,7 +13,7 @@ from bot.views.screen import Screen
 from bot.views.settings import currency_first
 from domain.model.conversions import convertible, rate_of
 from domain.model.events import ExpensesRevised
-from domain.model.money import Currency
+from domain.model.money import Currency, Money
 from domain.model.rates import TYPED, Rate
 from domain.model.refusals.conversions import BadRate, NothingToConvert
 from domain.service import balances, conversions, rates
@@ -28,6 +30,11 @@ async def convert(turn: Turn) -> None:
         raise Rejected(currency_first(turn.words))
     reading = read_rate(turn.said.typed.text, turn.context)
     base = await _base(turn, reading.currency, quote)
+    if reading.is_unsure and reading.value is not None:
+        typed = Rate(base.code, quote.code, reading.value, TYPED, turn.work.today)
+        is_rate = turn.choose("figure", *view.ask_if_rate(turn.words, typed)) == view.IS_RATE
+        reading = replace(reading, amount=None) if is_rate else replace(reading, value=None)
+    amount = reading.amount and Money.of(reading.amount, base)
     if RATE in turn.said.answers:
         reading = read_rate(turn.said.answers[RATE], turn.context)
         if reading.value is None or reading.currency not in (None, base):
@@ -44,7 +51,8 @@ async def convert(turn: Turn) -> None:
     else:
         last = (await rates.known(turn.work, [base.code], quote.code)).get(base.code)
         raise Prompt(view.ask_rate(turn.words, base, quote, last), RATE)
-    turn.reply(await _drawn(turn, await conversions.preview(turn.work, rate), fetched))
+    screen = await _drawn(turn, await conversions.preview(turn.work, rate), fetched)
+    turn.reply(view.with_worth(turn.words, screen, amount, rate, quote) if amount else screen)
 
 
 @routes.tap("convert_confirm", exclusive=True)

@@ -1,20 +1,24 @@
 """What /convert is given: a currency, a rate, both, or an equation."""
 
 from dataclasses import dataclass
-from decimal import Context as Precision
 from decimal import Decimal
+from enum import StrEnum
 
-from bot.parsing.amounts import read_currency, read_number
+from bot.parsing.amounts import read_number
+from bot.parsing.currencies import currency_of, scan_sign
 from bot.parsing.line import Line
 from bot.parsing.tokens import Kind
 from bot.parsing.typed import Context, Typed
-from bot.parsing.unreadable import BadNumber
 from domain.model.money import Currency
-from domain.model.text import one_line
+from domain.model.rates import DIVISION
+from domain.model.refusals.conversions import OnlyIntoOwn, UnclearConversion
 
-# For `25.3 CZK = 1 EUR`, whose rate has no end.
-_DIVISION = Precision(prec=12)
-_LINKS = ("", "to", "into", "in", "at", "@", "->", "→")
+
+class Link(StrEnum):
+    INTO = "convert.into"
+    AT = "convert.at"
+    PER = "convert.per"
+    PADDING = "convert.padding"
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,35 +26,85 @@ class RateReading:
     currency: Currency | None = None
     # What one unit of it is worth in the group's currency.
     value: Decimal | None = None
+    # The `2500` of `2500 CZK to EUR`.
+    amount: Decimal | None = None
+    # The number of `1.1 USD` is the rate or the amount, and stands in both.
+    is_unsure: bool = False
+
+
+@dataclass(slots=True)
+class _Part:
+    """A number, a currency or both, and the word that leads to them."""
+
+    link: Link | None = None
+    number: Decimal | None = None
+    currency: Currency | None = None
+    number_leads: bool = False
 
 
 def read_rate(text: str, context: Context) -> RateReading:
-    """`CZK`, `0.04`, `CZK 0.04`, `1 CZK = 0.04 EUR` or `1 EUR = 25 CZK`."""
-    left, is_equation, right = text.partition("=")
-    if not is_equation:
-        return _side(text, context)
-    foreign, own = _side(left, context), _side(right, context)
-    if foreign.currency == context.group_currency:
-        foreign, own = own, foreign
-    units, worth = (Decimal(1) if side.value is None else side.value for side in (foreign, own))
-    is_whole = foreign.currency and (foreign.value or own.value)
-    if not (is_whole and units) or own.currency not in (None, context.group_currency):
-        raise BadNumber(one_line(text))
-    return RateReading(foreign.currency, worth if units == 1 else _DIVISION.divide(worth, units))
+    """`CZK`, `0.04`, `CZK to EUR at 0.04`, `1 CZK = 0.04 EUR` or `25 CZK per euro`."""
+    line, own = Line(Typed(text), context), context.group_currency
+    parts = _parts(line)
+    foreign = [part for part in parts if part.currency not in (None, own)]
+    if own and any(part.link is Link.INTO and part.number is None for part in foreign):
+        raise OnlyIntoOwn(own.code)
+    if len({part.currency for part in foreign}) > 1:
+        raise UnclearConversion(str(line))
+    currency = foreign[0].currency if foreign else parts[0].currency
+    numbered = [part for part in parts if part.number is not None]
+    match parts, numbered:
+        case _, []:
+            return RateReading(currency)
+        case [left, right], _ if foreign and _is_equation(left, right):
+            base, quote = (left, right) if left is foreign[0] else (right, left)
+            units, worth = (Decimal(1) if s.number is None else s.number for s in (base, quote))
+            if units and base.currency != quote.currency:
+                return RateReading(currency, worth if units == 1 else DIVISION.divide(worth, units))
+        case [first, *rest], [only]:
+            if only is first and any(part.link is Link.INTO for part in rest):
+                return RateReading(currency, amount=only.number)
+            if only is first and only.number_leads and foreign == [only]:
+                return RateReading(currency, only.number, only.number, is_unsure=True)
+            return RateReading(currency, only.number)
+        case [first, *_], [amount, rate] if amount is first and rate.link is Link.AT:
+            return RateReading(currency, rate.number, amount.number)
+    raise UnclearConversion(str(line))
 
 
-def _side(text: str, context: Context) -> RateReading:
-    line = Line(Typed(text), context)
-    numbers = [at for at in range(len(line)) if line[at].kind is Kind.NUMBER]
-    start, end = (numbers[0], numbers[-1] + 1) if numbers else (0, 0)
-    start -= line[start - 1].key == "-"
-    around = f"{line.quote(0, start)} {line.quote(end, len(line))}".split()
-    words = [word for each in around if (word := each.strip(":")).lower() not in _LINKS]
-    # `CZK to EUR` names the group's own currency only for completeness.
-    if len(words) == 2 and read_currency(words[1], context) == context.group_currency:
-        words.pop()
-    named = " ".join(words)
-    return RateReading(
-        read_currency(named, context) if named else None,
-        read_number(line.quote(start, end), context) if numbers else None,
-    )
+def _is_equation(left: _Part, right: _Part) -> bool:
+    both = left.number is not None and right.number is not None
+    return right.link is Link.PER or (both and right.link is not Link.AT and bool(right.currency))
+
+
+def _parts(line: Line) -> list[_Part]:
+    parts, at = [_Part()], 0
+    while at < len(line):
+        end, link = max((line.after(each, at), each) for each in Link)
+        if line[at].key in ("=", "/"):
+            end, link = at + 1, Link.PER
+        # `ALL` in capitals is the lek.
+        sign = scan_sign(line, at, expected=not end)
+        if sign and (currency := currency_of(sign[:1], line.context)):
+            if parts[-1].currency:
+                parts.append(_Part(Link.INTO))
+            parts[-1].currency, end = currency, sign[1]
+        elif end:
+            if link is not Link.PADDING:
+                parts.append(_Part(link))
+        elif end := _scan_number(line, at):
+            if parts[-1].number is not None:
+                parts.append(_Part())
+            parts[-1].number = read_number(line.quote(at, end), line.context)
+            parts[-1].number_leads = parts[-1].currency is None
+        elif line[at].key not in (":", ",", ".", "!", "?"):
+            raise UnclearConversion(line.quote(at, len(line)))
+        at = end or at + 1
+    return [part for part in parts if part.currency or part.number is not None] or [_Part()]
+
+
+def _scan_number(line: Line, at: int) -> int:
+    start = end = at + (line[at].key == "-")
+    while line[end].kind is Kind.NUMBER:
+        end += 1
+    return end if end > start else 0

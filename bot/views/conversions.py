@@ -11,10 +11,11 @@ from bot.views.screen import Choice, Screen, button, lines
 from bot.views.words import Words
 from domain.model.balances import Balances
 from domain.model.conversions import Conversion
-from domain.model.money import Currency
+from domain.model.money import Currency, Money
 from domain.model.rates import TYPED, Rate
 
 MOST_LINES = 25
+IS_RATE = "rate"
 # The market quotes no more. Further digits come only from inverting its rate.
 _MARKET_DIGITS = Context(prec=6)
 
@@ -41,6 +42,21 @@ def ask_rate(_: Words, base: Currency, quote: Currency, last: Rate | None) -> Ma
         if last
         else None,
     )
+
+
+def ask_if_rate(_: Words, typed: Rate) -> tuple[Markup, list[Choice]]:
+    text = _("Is {number} an amount, or the rate?", number=_.number(typed.value))
+    amount = _("An amount: use the market’s rate")
+    return text, [Choice(amount, "amount"), Choice(equation(_, typed), IS_RATE)]
+
+
+def with_worth(_: Words, preview: Screen, amount: Money, rate: Rate, quote: Currency) -> Screen:
+    worth = _(
+        "{amount} is about {worth}. I can’t convert just that part, only all that is owed.",
+        amount=_.money(amount),
+        worth=_.money(Money(round(rate.worth_minor(amount, quote)), quote)),
+    )
+    return Screen(lines(worth, "", preview.text), preview.buttons)
 
 
 def preview(

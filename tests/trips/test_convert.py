@@ -59,6 +59,24 @@ class TestWithARateService:
             "date": "2026-03-25",
         }
 
+    async def test_an_amount_is_never_taken_for_the_rate(self, ana):
+        await ana.says("/add 3000 czk dinner")
+        for typed, shown in {
+            "2500 CZK to EUR": "CZK\xa02,500.00 is about €103.00",
+            "CZK 2500 into euros": "is about €103.00",
+            "2500 czk to eur at 0.05": "is about €125.00",
+            "all czk to eur": "1 CZK = 0.0411997 EUR, the market",
+            "CZK to EUR 0.05": "1 CZK = 0.05 EUR, as typed",
+            "25 czk per euro": "1 CZK = 0.04 EUR, as typed",
+            "1 EUR = 20 Kč": "1 CZK = 0.05 EUR, as typed",
+            "2500 CZK for 100 EUR": "1 CZK = 0.04 EUR, as typed",
+            "CZK to USD": "only turn balances into",
+            "undo": "tap Undo",
+        }.items():
+            assert shown in (await ana.says(f"/convert {typed}")).text, typed
+        await ana.taps(await ana.says("/convert 2500 CZK"), "An amount")
+        assert "is about €103.00" in ana.chat.last.text
+
     @pytest.mark.parametrize("mood", ["errs", "stalls", "nonsense"])
     async def test_without_a_rate_all_else_works_and_the_bot_asks_for_one(
         self, quits, market, chat, ana, mood, monkeypatch

@@ -2,7 +2,9 @@
 
 from markupsafe import Markup
 
+from bot.views.screen import shortened
 from bot.views.words import Words
+from domain.model import limits
 from domain.model.groups import Group
 from domain.model.refusals import conversions
 
@@ -22,4 +24,16 @@ def explain(_: Words, refusal: conversions.ConversionRefusal, group: Group) -> M
             return _("That preview is already dealt with. /convert makes a new one.")
         case conversions.ConversionIsUndone():
             return _("That conversion has been undone.")
+        case conversions.OnlyIntoOwn(code=code):
+            return _(
+                "I can only turn balances into the group’s own currency, {code}. "
+                "Name the other one: <code>/convert CZK</code>",
+                code=code,
+            )
+        case conversions.UnclearConversion(typed=typed):
+            return _(
+                "I can’t use “{typed}” here. Name a currency, and a rate if you have your own: "
+                "<code>/convert CZK 0.04</code>. To take a conversion back, tap Undo on it.",
+                typed=shortened(typed, limits.NAME_CHARACTERS),
+            )
     raise NotImplementedError(refusal)

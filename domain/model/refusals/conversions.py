@@ -22,3 +22,11 @@ class PreviewIsClosed(ConversionRefusal, code="conversions.preview_is_closed"):
 
 class ConversionIsUndone(ConversionRefusal, code="conversions.conversion_is_undone"):
     pass
+
+
+class OnlyIntoOwn(ConversionRefusal, code="conversions.only_into_own"):
+    code: str
+
+
+class UnclearConversion(ConversionRefusal, code="conversions.unclear"):
+    typed: str
