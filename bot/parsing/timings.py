@@ -244,9 +244,9 @@ class _Reader:
         if not sketch or self._scan_nth_weekday(start):
             return 0
         if sketch.weekday is not None:
-            is_first = starting and len(self._scan_weekdays(start)[0]) == 1
+            is_first = bool(starting) and len(self._scan_weekdays(start)[0]) == 1
         else:
-            is_first = sketch.readings[0].month and (start > at or sketch.is_sure)
+            is_first = bool(sketch.readings[0].month) and (start > at or sketch.is_sure)
         if not is_first:
             return 0
         self._note(first=self._first_day(sketch, line.quote(at, sketch.end)))
