@@ -16,7 +16,7 @@ from bot.app import opened_books
 from bot.database.connect import open_embedded
 from bot.database.migrate import migrate
 from bot.settings import default_settings
-from bot.uploads import parcel_of
+from bot.uploads import contents_in
 from domain.service import groups
 from domain.service.imports import previews, writing
 from domain.service.once import Act
@@ -49,9 +49,9 @@ async def seconds_to_import(engine, books, data):
     started = time.perf_counter()
     async with engine.begin() as connection:
         work = await books.open(connection, await groups.start(connection), exclusive=True)
-        parcel = parcel_of(data, books.currencies, None, {}, ())
-        preview = await previews.make(work, parcel, None, {})
-        await writing.carry_out(work, Act(None, "benchmark"), preview, parcel, unwatched)
+        contents = contents_in(data, books.currencies, None, {})
+        preview = await previews.make(work, contents, None, {})
+        await writing.carry_out(work, Act(None, "benchmark"), preview, contents, unwatched)
     return time.perf_counter() - started
 
 

@@ -1,5 +1,6 @@
 """An import from the command line. A dry run loads nothing that needs a database."""
 
+import asyncio
 import shlex
 import sys
 from collections.abc import Iterator, Mapping
@@ -7,8 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bot.errors import CannotContinue
-from bot.uploads import contents_in, parcel_of
-from domain.formats.contents import with_plan
+from bot.uploads import read_upload
+from bot.views.words import ENGLISH, LANGUAGES, words_in
+from domain.formats.contents import Contents, with_plan
 from domain.formats.context import NO_CURRENCY
 from domain.formats.quits_json.writer import OPENING, pieces
 from domain.formats.reading import most_bytes
@@ -21,9 +23,9 @@ def dry_run(file: Path, code: str | None, answers: Mapping[str, str]) -> None:
     currency = _currency(code) or NO_CURRENCY
     with _explained():
         currencies = {**ISO_CURRENCIES, currency.code: currency}
-        contents = contents_in(_read(file), currencies, currency, answers)
-    items = [item for _, item in contents.rows]
-    sys.stdout.buffer.writelines(pieces(with_plan(contents.setting), [items]))
+        contents = _contents(file, currencies, currency, answers)
+    items = (batch.items for batch in contents.batches)
+    sys.stdout.buffer.writelines(pieces(with_plan(contents.setting), items))
     for row in contents.skipped:
         sys.stderr.write(f"Skipped row {row.number}: {row.reason}\n")
 
@@ -36,7 +38,6 @@ def into_chat(file: Path, chat_id: int, code: str | None, answers: Mapping[str, 
     from bot.views import imports as view
     from bot.views.people import Names
     from bot.views.screen import plain
-    from bot.views.words import ENGLISH, LANGUAGES, words_in
     from domain.service.imports import previews, writing
     from domain.service.once import Act
     from domain.service.work import Work
@@ -46,13 +47,13 @@ def into_chat(file: Path, chat_id: int, code: str | None, answers: Mapping[str, 
 
     async def bring_in(work: Work) -> str:
         with progress_bar("Importing") as progress:
-            preview = await previews.make(work, parcel, None, answers)
+            preview = await previews.make(work, contents, None, answers)
             _ = words_in(ENGLISH)
             if not preview.survey.adds_anything:
                 return plain(view.card(_, Names(work.roster), preview).text)
             found = view.findings(_, Names(work.roster), preview)
             done = await writing.carry_out(
-                work, Act(None, preview.origin), preview, parcel, progress
+                work, Act(None, preview.origin), preview, contents, progress
             )
         # The group is told, and its admins can undo it.
         chat = await chats.of_group(work.connection, work.group.id)
@@ -64,10 +65,16 @@ def into_chat(file: Path, chat_id: int, code: str | None, answers: Mapping[str, 
 
     with _explained():
         # Read between two transactions: the server ends one that stands idle for long.
-        data, (currencies, currency) = _read(file), with_group(chat_id, money_of)
+        currencies, currency = with_group(chat_id, money_of)
         with progress_bar("Reading"):
-            parcel = parcel_of(data, currencies, currency, answers, LANGUAGES)
+            contents = _contents(file, currencies, currency, answers)
         sys.stdout.write(with_group(chat_id, bring_in) + "\n")
+
+
+def _contents(
+    file: Path, currencies: Currencies, currency: Currency | None, answers: Mapping[str, str]
+) -> Contents:
+    return asyncio.run(read_upload(_read(file), currencies, currency, answers, LANGUAGES))
 
 
 def _read(file: Path) -> bytes:
@@ -100,7 +107,6 @@ def _wording(refusal: Refusal) -> str:
     from bot.views.refusals.files import choices
     from bot.views.refusals.wording import explain
     from bot.views.screen import plain
-    from bot.views.words import ENGLISH, words_in
     from domain.model.groups import Group
     from domain.model.members import Roster
 

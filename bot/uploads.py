@@ -1,14 +1,31 @@
-"""Reading a file for this bot, whose categories and languages the domain does not know."""
+"""Reading a user's file, in a subprocess, with the categories and languages that the bot knows."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
 from bot.parsing.categories import category_of_tag
+from bot.subprocesses import LimitExceeded, run_capped
 from domain.formats.contents import Contents, contents_of
-from domain.formats.parcels import Parcel, packed
 from domain.formats.reading import read_file
 from domain.model.money import Currencies, Currency
+from domain.model.refusals.files import ContentTooLarge
+
+
+async def read_upload(
+    data: bytes,
+    currencies: Currencies,
+    currency: Currency | None,
+    answers: Mapping[str, str],
+    languages: Collection[str],
+) -> Contents:
+    try:
+        contents = await run_capped(contents_in, data, dict(currencies), currency, dict(answers))
+    except LimitExceeded:
+        raise ContentTooLarge from None
+    if contents.setting.language in languages:
+        return contents
+    return replace(contents, setting=replace(contents.setting, language=None))
 
 
 def contents_in(
@@ -16,16 +33,3 @@ def contents_in(
 ) -> Contents:
     read = read_file(data, currencies, currency, answers)
     return read if isinstance(read, Contents) else contents_of(read, lru_cache(category_of_tag))
-
-
-def parcel_of(
-    data: bytes,
-    currencies: Currencies,
-    currency: Currency | None,
-    answers: Mapping[str, str],
-    languages: Collection[str],
-) -> Parcel:
-    contents = contents_in(data, currencies, currency, answers)
-    if contents.setting.language not in languages:
-        contents = replace(contents, setting=replace(contents.setting, language=None))
-    return packed(contents)

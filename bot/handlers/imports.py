@@ -6,7 +6,6 @@ from functools import partial
 
 from telegram.error import BadRequest
 
-from bot.apart import apart
 from bot.conversation.interruptions import DeadButton, Prompt, Question, Rejected
 from bot.conversation.long_work import take_a_lane
 from bot.conversation.progress import ProgressCard
@@ -20,12 +19,11 @@ from bot.views import imports as view
 from bot.views.refusals import files as wording
 from bot.views.screen import Screen
 from bot.views.words import LANGUAGES
-from domain.formats.parcels import Parcel
+from domain.formats.contents import Contents
 from domain.model import limits
 from domain.model.imports import Import, Match, Stage
 from domain.model.refusals import Refusal
 from domain.model.refusals.files import (
-    ContentTooLarge,
     FileIsGone,
     FileQuestion,
     FileTooLarge,
@@ -53,22 +51,22 @@ async def preview(turn: Turn) -> None:
     if (file.size or 0) > limits.IMPORT_BYTES:
         raise FileTooLarge
     try:
-        parcel = _parcel(turn, file.id, said.answers)
+        contents = _contents(turn, file.id, said.answers)
     except FileQuestion as question:
         text, choices = wording.explain(turn.words, question), wording.choices(turn.words, question)
         raise Question(question.key, text, choices) from None
-    return turn.reply(_card(turn, await previews.make(turn.work, parcel, file.id, said.answers)))
+    return turn.reply(_card(turn, await previews.make(turn.work, contents, file.id, said.answers)))
 
 
 @routes.tap("import", exclusive=True)
 async def carry_out(turn: Turn, import_id: int, version: int) -> None:
     seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
     assert seen.file_id is not None, "only the chat leaves a preview"
-    parcel = _parcel(turn, seen.file_id, seen.answers)
+    contents = _contents(turn, seen.file_id, seen.answers)
     if seen.survey.new_rows > _QUICK_ROWS:
         take_a_lane(turn.outside)
     progress = ProgressCard(turn, partial(view.importing, turn.words))
-    after = await writing.carry_out(turn.work, turn.act, seen, parcel, progress)
+    after = await writing.carry_out(turn.work, turn.act, seen, contents, progress)
     if after.stage is Stage.PREVIEWED:
         turn.toast, turn.pop_up = view.look_again(turn.words), True
     turn.show(_card(turn, after))
@@ -138,11 +136,11 @@ def _card(turn: Turn, shown: Import) -> Screen:
     return view.card(turn.words, turn.names, shown)
 
 
-def _parcel(turn: Turn, file_id: str, answers: Mapping[str, str]) -> Parcel:
+def _contents(turn: Turn, file_id: str, answers: Mapping[str, str]) -> Contents:
     """The file stays with Telegram between the preview and the tap, and is read for each."""
 
-    async def fetch() -> Parcel | Refusal | Rejected:
-        from bot.uploads import parcel_of
+    async def fetch() -> Contents | Refusal | Rejected:
+        from bot.uploads import read_upload
 
         try:
             file = await turn.runtime.bot.get_file(file_id)
@@ -155,15 +153,16 @@ def _parcel(turn: Turn, file_id: str, answers: Mapping[str, str]) -> Parcel:
             data = await turn.runtime.bot.download(file)
         except FileOutOfReach:
             return Rejected(mishaps.file_out_of_reach(turn.words))
-        currencies, currency = dict(turn.work.currencies), turn.group.currency
+        currencies, currency = turn.work.currencies, turn.group.currency
+        read: Contents | Refusal
         try:
-            read = await apart(parcel_of, data, currencies, currency, dict(answers), LANGUAGES)
-        except TimeoutError:
-            return ContentTooLarge()
+            read = await read_upload(data, currencies, currency, answers, LANGUAGES)
+        except Refusal as refusal:
+            read = refusal
         if is_large:
             await card.show(view.read(turn.words))
         return read
 
-    if isinstance(parcel := turn.outside.get("file", fetch), Refusal | Rejected):
-        raise parcel
-    return parcel
+    if isinstance(contents := turn.outside.get("file", fetch), Refusal | Rejected):
+        raise contents
+    return contents

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from bot.apart import apart
 from bot.conversation.interruptions import Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
@@ -11,6 +10,7 @@ from bot.parsing.categories import CATEGORIES, category_of_tag
 from bot.parsing.dates import read_span
 from bot.parsing.labels import is_just
 from bot.parsing.vocabulary import Term
+from bot.subprocesses import run_capped
 from bot.views import stats as view
 from bot.views.chart import Chart, draw_in
 from domain.model.groups import Trip
@@ -37,8 +37,7 @@ async def stats(turn: Turn) -> None:
             return turn.reply(view.nothing(turn.words, is_filtered=bool(turn.said.typed.text)))
 
     async def draw() -> _Picture:
-        chart = await apart(draw_in, turn.words.language, title, spendings, turn.work.roster)
-        assert isinstance(chart, Chart), "drawing refuses nothing"
+        chart = await run_capped(draw_in, turn.words.language, title, spendings, turn.work.roster)
         return _Picture(spendings, chart)
 
     picture = turn.outside.get("picture", draw)

@@ -1,18 +1,19 @@
 """What any file holds, in the terms of our own export."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
 from itertools import count
 
+from domain.formats.batches import Batch, in_batches
 from domain.model.expenses import Division, Expense, Split, Terms
 from domain.model.history import ExpenseRow, History, PaymentRow, Row, SkippedRow, Source
 from domain.model.ledger import Account, AccountKey, Entry, Kind, Posting
 from domain.model.members import Member, Roster, Standing
 from domain.model.money import Currency, Money
 from domain.model.plan import draw_plan
-from domain.model.snapshot import UNPOSTED, Item, Move, Payment, Setting, Versions, nets_of
+from domain.model.snapshot import UNPOSTED, Item, Move, Payment, Setting, Versions
 from domain.model.splits import Portion, Share
 
 
@@ -20,8 +21,7 @@ from domain.model.splits import Portion, Share
 class Contents:
     source: Source
     setting: Setting
-    # Each item, after its fingerprint.
-    rows: Sequence[tuple[str, Item]]
+    batches: Sequence[Batch]
     # The file states its nets, and its rows add up to them.
     has_totals: bool
     skipped: Sequence[SkippedRow] = ()
@@ -37,12 +37,12 @@ def contents_of(history: History, category_key: Callable[[str], str]) -> Content
         for person, name in enumerate(history.people)
     ]
     numbers = count(1)
-    rows = [
+    batches = in_batches(
         (row.fingerprint, _expense(row, next(numbers), row.category and category_key(row.category)))
         if isinstance(row, ExpenseRow)
         else (row.fingerprint, _move(row))
         for row in history.rows
-    ]
+    )
     accounts = [
         Account(person + 1, currency, nets.get(person, 0))
         for currency, nets in history.nets.items()
@@ -50,13 +50,15 @@ def contents_of(history: History, category_key: Callable[[str], str]) -> Content
     ]
     assumed = [person + 1 for person in history.assumed_weights]
     setting = Setting(members, accounts=accounts)
-    return Contents(history.source, setting, rows, bool(history.totals), history.skipped, assumed)
+    return Contents(
+        history.source, setting, batches, bool(history.totals), history.skipped, assumed
+    )
 
 
-def with_accounts(setting: Setting, items: Iterable[Item]) -> Setting:
+def with_accounts(setting: Setting, moved: Mapping[AccountKey, int]) -> Setting:
     roster = Roster(setting.members)
     nets: Counter[AccountKey] = Counter()
-    for (member_id, currency), minor in nets_of(items).items():
+    for (member_id, currency), minor in moved.items():
         nets[roster.successor(member_id).id, currency] += minor
     return replace(setting, accounts=[Account(*key, minor) for key, minor in sorted(nets.items())])
 

@@ -2,16 +2,15 @@
 
 import gzip
 import io
-import json
 import re
 import zlib
 from collections.abc import Callable, Mapping
-from decimal import Decimal
 from typing import Any, NoReturn
 
 from domain.formats import cospend, ihatemoney, spliit, splitwise_csv, spreadsheet, workbooks
 from domain.formats.contents import Contents
 from domain.formats.context import Context
+from domain.formats.json_values import document_in, lazy_document_in
 from domain.formats.quits_json import reader as quits_json
 from domain.formats.quits_json.writer import OPENING
 from domain.formats.tables import Table, csv_table
@@ -20,7 +19,6 @@ from domain.model.history import History
 from domain.model.money import Currencies, Currency
 from domain.model.refusals.files import (
     BalanceTooLarge,
-    BrokenJson,
     ContentTooLarge,
     FileRefusal,
     FileTooLarge,
@@ -84,7 +82,9 @@ def read_file(
 
 def most_bytes(opening: bytes) -> int:
     """For a file that starts so. Only our own export may be larger than Telegram hands over."""
-    return limits.IMPORT_UNPACKED_BYTES if opening.startswith(OPENING) else limits.IMPORT_BYTES
+    if opening.startswith(OPENING):
+        return limits.IMPORT_UNPACKED_BYTES
+    return limits.EXPORT_BYTES if opening.startswith(_GZIP) else limits.IMPORT_BYTES
 
 
 def _unpacked(data: bytes) -> bytes:
@@ -95,10 +95,11 @@ def _unpacked(data: bytes) -> bytes:
     try:
         with gzip.open(io.BytesIO(data)) as packed:
             opening = packed.read(len(OPENING))
-            data = opening + packed.read(most_bytes(opening))
+            most = most_bytes(opening if opening == OPENING else b"")
+            data = opening + packed.read(most)
     except (OSError, EOFError, zlib.error):
         raise UnknownFormat from None
-    if len(data) > most_bytes(data):
+    if len(data) > most:
         raise ContentTooLarge
     return data
 
@@ -118,11 +119,14 @@ def _history(content: object, formats: Formats, context: Context) -> History:
 def _content(data: bytes, context: Context) -> tuple[object, Formats]:
     if workbooks.is_workbook(data):
         return _chosen_sheet(workbooks.visible_sheets(data), context), _TABLE_FORMATS + _NEAR_MISSES
+    # Only our own export is this large, and parsed whole it would take ten times its size.
+    if len(data) > limits.IMPORT_BYTES:
+        return lazy_document_in(data, quits_json.LONG_LISTS), _JSON_FORMATS
     text = _decoded(data)
     if not text.strip():
         raise NoRows
     if _JSON_START.match(text):
-        return _document(text), _JSON_FORMATS
+        return document_in(text), _JSON_FORMATS
     return csv_table(text), _TABLE_FORMATS + _NEAR_MISSES
 
 
@@ -137,15 +141,6 @@ def _decoded(data: bytes) -> str:
     if encoding is None:
         raise UnknownFormat
     return data.decode(encoding, "replace")
-
-
-def _document(text: str) -> object:
-    try:
-        return json.loads(text, parse_float=Decimal, parse_constant=str, strict=False)
-    except json.JSONDecodeError as error:
-        raise BrokenJson(error.lineno) from None
-    except (ValueError, ArithmeticError, RecursionError):
-        raise UnknownFormat from None
 
 
 def _chosen_sheet(sheets: Mapping[str, Table], context: Context) -> Table:

@@ -26,12 +26,15 @@ def visible_sheets(data: bytes) -> dict[str, Table]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             # zipfile never unpacks more than a part declares.
-            if sum(part.file_size for part in archive.infolist()) > limits.IMPORT_UNPACKED_BYTES:
-                raise ContentTooLarge
+            sizes = {part.filename: part.file_size for part in archive.infolist()}
+        # openpyxl reads the styles whole, into objects many times their size.
+        is_bloated = sizes.get("xl/styles.xml", 0) > limits.IMPORT_BYTES
+        if is_bloated or sum(sizes.values()) > limits.IMPORT_UNPACKED_BYTES:
+            raise ContentTooLarge
         # openpyxl warns of each feature that it would not save again.
         with warnings.catch_warnings(action="ignore"):
             return _Workbook().read(data)
-    except FileRefusal:
+    except (FileRefusal, MemoryError):
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file.
         raise UnknownFormat from error

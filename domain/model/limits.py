@@ -30,5 +30,8 @@ IMPORT_CELLS = 50 * IMPORT_ROWS
 IMPORT_SHARES = 20 * IMPORT_ROWS
 # Of one expense.
 IMPORT_VERSIONS = 1000
+# For the process that reads a file or draws a chart. The bytes are resident memory.
+SUBPROCESS_SECONDS = 600
+SUBPROCESS_BYTES = 10**9
 # The largest file that Telegram lets a bot send.
 EXPORT_BYTES = 50 * 1000 * 1000

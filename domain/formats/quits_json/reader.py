@@ -4,14 +4,17 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from typing import Any, TypeGuard
 from zoneinfo import available_timezones
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
+from domain.formats.batches import in_batches
 from domain.formats.contents import Contents, start_of, with_accounts
 from domain.formats.context import NO_CURRENCY, Context
 from domain.formats.fingerprints import Fingerprints
+from domain.formats.json_values import loaded
 from domain.formats.quits_json import schema
 from domain.formats.quits_json.expenses import expense_of, require, schedule_of
 from domain.formats.quits_json.writer import FORMAT, VERSION
@@ -33,7 +36,9 @@ from domain.model.refusals.files import (
 )
 from domain.model.residence import MembershipChange
 from domain.model.settlements import State
-from domain.model.snapshot import Item, Move, Payment, Setting, Versions, title_of
+from domain.model.snapshot import Item, Move, Payment, Setting, Versions, nets_of, title_of
+
+LONG_LISTS = ("expenses", "settlements", "entries")
 
 
 def is_json(document: object) -> TypeGuard[dict[str, Any]]:
@@ -64,6 +69,10 @@ def _at(place: str) -> Iterator[None]:
         raise BadExport(place) from None
 
 
+class _Numbered(BaseModel):
+    number: schema.Id
+
+
 class _Reader:
     def __init__(self, head: schema.Head, context: Context) -> None:
         self._head, self._currencies = head, dict(context.currencies)
@@ -79,9 +88,9 @@ class _Reader:
         self._unpaid: list[Payment] = []
 
     def contents(self) -> Contents:
-        expenses = sorted(self._expenses(), key=lambda row: row[1].now.number)
-        rows = [*expenses, *self._payments(), *self._moves()]
-        setting = with_accounts(self._setting(), (item for _, item in rows))
+        moved: Counter[AccountKey] = Counter()
+        batches = in_batches(self._rows(moved))
+        setting = with_accounts(self._setting(), moved)
         if self._head.balances is not None:
             self._require_balances(setting, self._sums("balances", self._head.balances))
         overpay = self._sums("overpay_limits", self._head.overpay_limits)
@@ -90,14 +99,23 @@ class _Reader:
         nets = {(a.member_id, a.currency): a.net_minor for a in setting.accounts}
         accounts = [Account(*key, nets.get(key, 0), overpay[key]) for key in {**nets, **overpay}]
         has_totals = self._head.balances is not None
-        return Contents(Source.QUITS, replace(setting, accounts=accounts), rows, has_totals)
+        return Contents(Source.QUITS, replace(setting, accounts=accounts), batches, has_totals)
+
+    def _rows(self, moved: Counter[AccountKey]) -> Iterator[tuple[str, Item]]:
+        """One at a time, adding each to `moved`."""
+        for fingerprint, item in chain(self._expenses(), self._payments(), self._moves()):
+            moved.update(nets_of([item]))
+            yield fingerprint, item
 
     def _expenses(self) -> Iterator[tuple[str, Versions]]:
         records = self._head.expenses
+        numbers = []
         for place, record in enumerate(records):
-            records[place] = None
             with _at(f"expenses[{place}]"):
-                stated = schema.Expense.model_validate(record)
+                numbers.append(_Numbered.model_validate(loaded(record)).number)
+        for place in sorted(range(len(records)), key=numbers.__getitem__):
+            with _at(f"expenses[{place}]"):
+                stated = schema.Expense.model_validate(loaded(records[place]))
                 *earlier, now = (
                     expense_of(version, stated.number, count, self._roster, self._currencies)
                     for count, version in enumerate([*stated.earlier_versions, stated], start=1)
@@ -111,7 +129,7 @@ class _Reader:
     def _payments(self) -> Iterator[tuple[str, Item]]:
         for place, record in enumerate(self._head.settlements):
             with _at(f"settlements[{place}]"):
-                stated = schema.Settlement.model_validate(record)
+                stated = schema.Settlement.model_validate(loaded(record))
                 require(stated.state is not State.NEW)
                 require(stated.state is State.CONFIRMED or not stated.reversed)
                 payment = Payment(
@@ -132,7 +150,7 @@ class _Reader:
     def _moves(self) -> Iterator[tuple[str, Item]]:
         for place, record in enumerate(self._head.entries):
             with _at(f"entries[{place}]"):
-                stated = schema.Entry.model_validate(record)
+                stated = schema.Entry.model_validate(loaded(record))
                 postings = tuple(map(self._posting, stated.postings))
                 entry = Entry(Kind(stated.kind), stated.date, postings, details=stated.details)
                 require(entry.kind is not Kind.CONVERSION or rate_of(entry).is_possible)

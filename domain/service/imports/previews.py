@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from domain.formats.parcels import Parcel
+from domain.formats.contents import Contents
 from domain.model.imports import Import, Match, Stage, match_people, name_keys
 from domain.model.refusals.files import ImportMovedOn
 from domain.service.imports.sifting import sift
@@ -12,7 +12,7 @@ from domain.store import imports
 
 
 async def make(
-    work: Work, parcel: Parcel, file_id: str | None, answers: Mapping[str, str]
+    work: Work, contents: Contents, file_id: str | None, answers: Mapping[str, str]
 ) -> Import:
     remembered = {
         key: match.member_id
@@ -20,8 +20,8 @@ async def make(
         for key, match in zip(name_keys([m.name for m in done.matches]), done.matches, strict=True)
         if match.member_id
     }
-    matches = match_people(parcel.contents.setting.members, work.roster, remembered)
-    survey = (await sift(work, parcel, matches)).survey
+    matches = match_people(contents.setting.members, work.roster, remembered)
+    survey = (await sift(work, contents, matches)).survey
     return await imports.save(work, Import(matches, survey, file_id, answers))
 
 

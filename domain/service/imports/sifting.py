@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from domain.formats.parcels import Parcel
+from domain.formats.contents import Contents
 from domain.model.history import SkippedRow, SkipReason
 from domain.model.imports import Match, Stage, Survey
 from domain.model.marks import Mark, mark_of
@@ -26,9 +26,9 @@ class Sifted:
     accounts: set[tuple[int, str]]
 
 
-async def sift(work: Work, parcel: Parcel, matches: Sequence[Match]) -> Sifted:
+async def sift(work: Work, contents: Contents, matches: Sequence[Match]) -> Sifted:
     """A row is known if it was imported before, or if it says what a row of the group says."""
-    people = Roster(parcel.contents.setting.members)
+    people = Roster(contents.setting.members)
     matched = {m.person_id: work.roster.successor(m.member_id).id for m in matches if m.member_id}
     members = {p.id: matched.get(people.successor(p.id).id, -p.id) for p in people.with_merged}
     held = await _Held.by(work)
@@ -37,7 +37,7 @@ async def sift(work: Work, parcel: Parcel, matches: Sequence[Match]) -> Sifted:
     nets: Counter[tuple[int, str]] = Counter()
     places: list[list[int]] = []
     accounts = set()
-    for batch in parcel.batches:
+    for batch in contents.batches:
         marks = batch.marks
         imported = await imports.known_among(work, [fingerprint for fingerprint, _ in marks])
         places.append([])
@@ -52,7 +52,6 @@ async def sift(work: Work, parcel: Parcel, matches: Sequence[Match]) -> Sifted:
                 accounts.add((person, code))
                 nets[people.successor(person).id, code] += 0 if mark.void else minor
 
-    contents = parcel.contents
     survey = Survey(
         source=contents.source,
         expenses=kinds["expense"],

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from domain.formats.parcels import Parcel
+from domain.formats.contents import Contents
 from domain.model import limits
 from domain.model.expenses import Expense, entry_for
 from domain.model.history import Source
@@ -26,10 +26,10 @@ from domain.store import expenses as expense_store
 
 
 async def carry_out(
-    work: Work, act: Act, preview: Import, parcel: Parcel, progress: Progress
+    work: Work, act: Act, preview: Import, contents: Contents, progress: Progress
 ) -> Import:
     """If other rows are new than the preview showed, the result is a fresh preview instead."""
-    sifted = await sift(work, parcel, preview.matches)
+    sifted = await sift(work, contents, preview.matches)
     after = replace(preview, version=preview.version + 1, survey=sifted.survey)
     if _shown(after) != _shown(preview):
         return await imports.save(work, after)
@@ -38,7 +38,7 @@ async def carry_out(
         nonlocal after
         async with all_or_nothing(work):
             after = await imports.save(
-                work, await _write(work, act, after, parcel, sifted, progress)
+                work, await _write(work, act, after, contents, sifted, progress)
             )
 
     await once(work, act, ("import", preview.id), write)
@@ -66,9 +66,9 @@ def _shown(preview: Import) -> object:
 
 
 async def _write(
-    work: Work, act: Act, preview: Import, parcel: Parcel, sifted: Sifted, progress: Progress
+    work: Work, act: Act, preview: Import, contents: Contents, sifted: Sifted, progress: Progress
 ) -> Import:
-    setting, is_ours = parcel.contents.setting, parcel.contents.source is Source.QUITS
+    setting, is_ours = contents.setting, contents.source is Source.QUITS
     entries_after, _ = await ledger.last_ids(work)
     is_restore = is_ours and not entries_after
     member_ids, guest_ids = await people.enrol(
@@ -84,12 +84,14 @@ async def _write(
         keys = [(member_ids[person], work.currencies[code]) for person, code in sifted.accounts]
         accounts = await LockedAccounts.take(work, keys)
         clerk = _Clerk(accounts, act.actor_id, new, iter(numbers), preview.origin, is_ours)
-        for count, (batch, places) in enumerate(zip(parcel.batches, sifted.places, strict=True), 1):
+        for count, (batch, places) in enumerate(
+            zip(contents.batches, sifted.places, strict=True), 1
+        ):
             if places:
                 items, marks = batch.items, batch.marks
                 await clerk.write([items[place] for place in places])
                 await imports.remember(work, preview.id, [marks[place][0] for place in places])
-            await progress(count, len(parcel.batches))
+            await progress(count, len(contents.batches))
 
     last_entry_id, _ = await ledger.last_ids(work)
     done = replace(

@@ -1,11 +1,10 @@
-"""A file's contents packed small, to pass from the process that read it to the one that writes."""
+"""A file's rows in compressed batches, so that a long history is never in memory whole."""
 
 import pickle
 import zlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
-from domain.formats.contents import Contents
 from domain.model.marks import Mark, mark_of
 from domain.model.snapshot import Item, Versions
 
@@ -30,34 +29,30 @@ class Batch:
         return items
 
 
-@dataclass(frozen=True, slots=True)
-class Parcel:
-    # With no rows: they are in the batches.
-    contents: Contents
-    batches: Sequence[Batch]
-
-
-def packed(contents: Contents) -> Parcel:
-    batches = [
+def in_batches(rows: Iterable[tuple[str, Item]]) -> list[Batch]:
+    """`rows` gives each item after its fingerprint."""
+    return [
         Batch(
-            _squeezed([(fingerprint, mark_of(item)) for fingerprint, item in rows]),
-            _squeezed([item for _, item in rows]),
+            _squeezed([(fingerprint, mark_of(item)) for fingerprint, item in batch]),
+            _squeezed([item for _, item in batch]),
         )
-        for rows in _in_batches(contents.rows)
+        for batch in _grouped(rows)
     ]
-    return Parcel(replace(contents, rows=()), batches)
 
 
-def _in_batches(rows: Sequence[tuple[str, Item]]) -> Iterator[Sequence[tuple[str, Item]]]:
-    start = postings = 0
-    for end, (_, item) in enumerate(rows, start=1):
+def _grouped(rows: Iterable[tuple[str, Item]]) -> Iterator[list[tuple[str, Item]]]:
+    batch, postings = [], 0
+    for fingerprint, item in rows:
+        batch.append((fingerprint, item))
         if isinstance(item, Versions):
             postings += (2 + len(item.now.division.shares)) * (1 + len(item.earlier))
         else:
             postings += 2 + len(item.entry.postings)
-        if postings >= _BATCH_POSTINGS or end == len(rows):
-            yield rows[start:end]
-            start, postings = end, 0
+        if postings >= _BATCH_POSTINGS:
+            yield batch
+            batch, postings = [], 0
+    if batch:
+        yield batch
 
 
 def _squeezed(value: object) -> bytes:
