@@ -1,6 +1,7 @@
 """Putting a question to the speaker, and keeping what they said until they answer."""
 
 from dataclasses import replace
+from functools import partial
 
 from bot.conversation import drafts
 from bot.conversation.drafts import Draft
@@ -19,7 +20,8 @@ async def ask(exchange: Exchange, question: Question) -> None:
     draft = await drafts.keep(exchange.connection, mail.group_id, said, question.key, choices)
     if draft is None:
         return
-    screen = general.question(exchange.words, question.text, choices, draft.id, draft.version)
+    draw = question.draw or partial(general.question, exchange.words, question.text, choices)
+    screen = draw(draft.id, draft.version)
     if draft.version > 1:
         mail.redraws[draft.subject] = lambda _: screen
     # An edit of an old message may be far from its last question, so it gets a new one.

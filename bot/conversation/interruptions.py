@@ -1,11 +1,11 @@
 """How a handler stops short. Whatever it has written so far is rolled back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from bot.views.screen import Choice
+from bot.views.screen import Choice, Screen
 
 
 @dataclass(eq=False)
@@ -26,6 +26,8 @@ class Question(Exception):
     key: str
     text: Markup
     choices: Sequence[Choice]
+    # For a layout of its own. It takes the draft's id and version, which its buttons must carry.
+    draw: Callable[[int, int], Screen] | None = None
 
 
 @dataclass(eq=False)

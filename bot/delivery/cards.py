@@ -25,6 +25,11 @@ _HAND_OVER = text("""
     UPDATE cards SET group_id = :heir_id WHERE group_id = :group_id AND subject = ANY(:subjects)
 """)
 
+_TURN_DRAFT_INTO = text(f"""
+    UPDATE cards SET subject = :subject
+    WHERE chat_id = :chat_id AND message_id = :message_id AND starts_with(subject, '{DRAFT}:')
+""")
+
 _OF_GROUP = text("SELECT DISTINCT subject FROM cards WHERE group_id = :group_id")
 
 
@@ -73,6 +78,14 @@ async def at_message(
     values = {"chat_id": chat_id, "message_id": message_id}
     row = (await connection.execute(_AT_MESSAGE, values)).first()
     return (row.group_id, Subject.parse(row.subject)) if row else None
+
+
+async def turn_draft_into(
+    connection: AsyncConnection, chat_id: int, message_id: int, subject: Subject
+) -> bool:
+    """Make a draft's message the card of another subject. False if it is no draft's."""
+    values = {"chat_id": chat_id, "message_id": message_id, "subject": str(subject)}
+    return (await connection.execute(_TURN_DRAFT_INTO, values)).rowcount == 1
 
 
 async def subjects_of(connection: AsyncConnection, group_id: int) -> list[Subject]:

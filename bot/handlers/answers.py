@@ -7,7 +7,8 @@ from bot.conversation.drafts import Draft
 from bot.conversation.interruptions import Rejected
 from bot.conversation.routes import routes
 from bot.conversation.running import run_again
-from bot.conversation.turn import Exchange
+from bot.conversation.turn import Exchange, Turn
+from bot.handlers.expense_drafts import READING, correct_by_reply
 from bot.views import general
 
 
@@ -16,6 +17,8 @@ from bot.views import general
 @routes.tap("answer", private=True)
 async def answer_by_button(exchange: Exchange, draft_id: int, version: int, place: int) -> None:
     draft = await _asked_here(exchange, draft_id)
+    if draft and draft.question == READING and draft.version != version:
+        raise Rejected(general.draft_has_changed(exchange.words))
     if (
         not draft
         or draft.version != version
@@ -38,7 +41,11 @@ async def answer_by_button(exchange: Exchange, draft_id: int, version: int, plac
 @routes.reply_to("draft", private=True)
 async def answer_by_reply(exchange: Exchange, draft_id: int) -> None:
     draft = await _asked_here(exchange, draft_id)
-    if not draft or not draft.question.startswith(asking.REPLY) or not _is_asked(exchange, draft):
+    if not draft or not _is_asked(exchange, draft):
+        return
+    if draft.question == READING and isinstance(exchange, Turn):
+        await correct_by_reply(exchange, draft_id)
+    if not draft.question.startswith(asking.REPLY):
         return
     reply = exchange.said
     said = replace(

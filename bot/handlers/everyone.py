@@ -8,12 +8,16 @@ from domain.service import trips
 
 
 async def everyone_in(turn: Turn) -> list[int]:
-    """The answer may end or start a trip, and so change the currency of a bare amount."""
-    group = turn.group
-    is_new_expense = turn.said.route in ("/add", "/bill") and not turn.said.is_edit
-    if is_new_expense and group.has_been_quiet(turn.work.now) and len(group.roster.active) > 1:
-        await _ask_if_the_same(turn)
+    if turn.said.route == "/bill":
+        await ask_after_quiet_spell(turn)
     return [member.id for member in turn.group.everyone]
+
+
+async def ask_after_quiet_spell(turn: Turn) -> None:
+    """The answer may end or start a trip, and so change the currency of a bare amount."""
+    group, is_new = turn.group, not turn.said.is_edit
+    if is_new and group.has_been_quiet(turn.work.now) and len(group.roster.active) > 1:
+        await _ask_if_the_same(turn)
 
 
 async def _ask_if_the_same(turn: Turn) -> None:

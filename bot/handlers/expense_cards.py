@@ -6,7 +6,10 @@ from dataclasses import replace
 from bot.conversation.interruptions import DeadButton
 from bot.conversation.routes import routes
 from bot.conversation.turn import Occasion, Turn
+from bot.conversation import drafts
+from bot.delivery import cards
 from bot.delivery.cards import Subject
+from bot.handlers.expense_drafts import READING
 from bot.handlers.headcount import others_in_chat
 from bot.views import expense_changes, expense_lists
 from bot.views.expenses import ExpenseCard
@@ -28,13 +31,25 @@ async def post_cards(occasion: Occasion, events: list[ExpensesRecorded]) -> None
     if len(recorded) > 1:
         await keep_as_batch(occasion.work, recorded)
         screen = _batch_card(occasion, occasion.group_words, recorded)
-        return occasion.tell(screen, subject=_batch_subject(recorded))
+        return await _post(occasion, screen, _batch_subject(recorded))
 
     (expense,) = recorded
     came_with_file = isinstance(occasion, Turn) and occasion.said.file is not None
     counts = await receipts.counts(occasion.work, [expense.number]) if came_with_file else {}
     card = await _card(occasion, expense, None, counts)
-    return occasion.tell(card.draw(), subject=subject_of(expense))
+    return await _post(occasion, card.draw(), subject_of(expense))
+
+
+async def _post(occasion: Occasion, screen: Screen, subject: Subject) -> None:
+    """A draft that was saved becomes the card, in its place."""
+    if isinstance(occasion, Turn) and occasion.tapped_message_id:
+        connection, group_id = occasion.connection, occasion.group.id
+        draft = await drafts.of_origin(connection, group_id, occasion.said.origin)
+        is_saved_draft = draft is not None and draft.question == READING
+        tapped = occasion.here.id, occasion.tapped_message_id
+        if is_saved_draft and await cards.turn_draft_into(connection, *tapped, subject):
+            return occasion.redraw(subject, lambda _: screen)
+    return occasion.tell(screen, subject=subject)
 
 
 @routes.announces(ExpensesRevised)

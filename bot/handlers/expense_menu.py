@@ -13,7 +13,7 @@ from bot.views.expense_menu import Menu
 from bot.views.screen import Screen
 from domain.model.expenses import Expense, Terms
 from domain.model.refusals.expenses import ExpenseIsVoid
-from domain.model.splits import Portion
+from domain.model.proposals import owed_by, paid_by_one
 from domain.service import expenses, sharer_picks
 
 
@@ -30,8 +30,18 @@ async def offer_payers(turn: Turn, number: int, version: int, page: int) -> None
 @routes.tap("payer")
 async def set_payer(turn: Turn, number: int, version: int, member_id: int) -> None:
     expense = await _mine(turn, number, version)
-    split = replace(expense.terms.split, payers=(Portion(_member(turn, member_id)),))
-    await _save(turn, expense, replace(expense.terms, split=split))
+    await _save(turn, expense, paid_by_one(expense.terms, _member(turn, member_id)))
+
+
+@routes.tap("debtors")
+async def offer_debtors(turn: Turn, number: int, version: int, page: int) -> None:
+    await _show(turn, await _mine(turn, number, version), lambda menu: menu.debtors(page))
+
+
+@routes.tap("debtor")
+async def set_debtor(turn: Turn, number: int, version: int, member_id: int) -> None:
+    expense = await _mine(turn, number, version)
+    await _save(turn, expense, owed_by(expense.terms, _member(turn, member_id)))
 
 
 @routes.tap("categories")

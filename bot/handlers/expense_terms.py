@@ -6,32 +6,38 @@ from dataclasses import replace
 from bot.conversation.turn import Turn
 from bot.handlers.everyone import everyone_in
 from bot.parsing.categories import category_of_tag, suggest_category
-from bot.parsing.readings import ExpenseReading
-from bot.parsing.wordings import excepts
+from bot.parsing.readings import DebtReading, ExpenseReading
+from bot.parsing.wordings import as_expense, excepts
 from bot.views import expenses as view
 from domain.model.expenses import Expense, Split, Terms
 from domain.model.members import Person
 from domain.model.refusals.expenses import PartsInOldCurrency
-from domain.model.splits import Portion, in_proportion
+from domain.model.splits import Portion
+from domain.model.proposals import priced
 from domain.model.statements import Wording
-from domain.service import members, sharing
+from domain.service import members, refunds, sharing
 
 
-async def terms_of(turn: Turn, reading: ExpenseReading) -> Terms:
+async def terms_of(turn: Turn, stated: ExpenseReading | DebtReading) -> Terms:
     """Whoever is named as a payer or a sharer joins the group."""
+    reading = as_expense(stated)
     assert reading.amount is not None
     payers = await enrolled(turn, reading.payers) or (Portion(turn.me.id),)
-    split = await split_of(turn, reading, payers)
+    if isinstance(stated, DebtReading):
+        split = Split(payers, await enrolled(turn, reading.sharers), debt=True)
+    else:
+        split = await split_of(turn, reading, payers)
     # Asking who "everyone" is can start or end a trip.
     trip = turn.group.trip
-    return Terms(
+    terms = Terms(
         title=reading.title,
         amount=reading.amount,
         day=reading.day or turn.group.day_of(turn.said.sent_at),
         split=split,
-        category=category_of(turn, reading),
+        category=None if split.debt else category_of(turn, reading),
         trip_id=trip.id if trip else None,
     )
+    return priced(terms, reading.per_head)
 
 
 async def split_of(
@@ -60,27 +66,28 @@ async def split_of(
 
 async def refund_terms(turn: Turn, reading: ExpenseReading, refunded: Expense) -> Terms:
     """Money back for an expense goes to those who shared it, in the same proportions."""
-    split = refunded.terms.split
-    if not split.is_by_heads:
-        shares = {sharer: abs(share.minor) for sharer, share in refunded.division.shares.items()}
-        split = replace(split, sharers=in_proportion(shares), everyone=False)
     payers = await enrolled(turn, reading.payers) or (Portion(_who_got_it(turn, refunded)),)
     assert reading.amount is not None
     like_it = replace(
         refunded.terms,
         amount=reading.amount,
         day=turn.group.day_of(turn.said.sent_at),
-        split=replace(split, payers=payers),
+        split=replace(refunds.split_like(refunded), payers=payers),
     )
-    terms = await corrected_terms(turn, replace(refunded, terms=like_it), reading)
+    terms = await changed_terms(turn, like_it, reading, number=refunded.number)
     return terms if reading.category else replace(terms, category=refunded.terms.category)
 
 
 async def corrected_terms(
     turn: Turn, expense: Expense, reading: ExpenseReading, earlier: Wording | None = None
 ) -> Terms:
+    return await changed_terms(turn, expense.terms, reading, earlier, expense.number)
+
+
+async def changed_terms(
+    turn: Turn, old: Terms, reading: ExpenseReading, earlier: Wording | None = None, number: int = 0
+) -> Terms:
     """Whatever the reading leaves out stays. `earlier` is what an edited line said before."""
-    old = expense.terms
     payers = await enrolled(turn, reading.payers) or old.split.payers
     period = reading.period or old.split.period
     kept = [] if reading.payers else [*payers]
@@ -96,10 +103,13 @@ async def corrected_terms(
     if split.period != period:
         split = replace(split, sharers=await sharing.reweighed(turn.work, split.sharers, period))
     if strands_parts(old, reading, kept):
-        raise PartsInOldCurrency(expense.number)
+        raise PartsInOldCurrency(number)
     was_suggested = old.category == suggest_category(old.title, turn.group.language)
-    terms = amended(turn, old, reading, replace(split, payers=payers, period=period))
-    if reading.title and was_suggested:
+    split = replace(split, payers=payers, period=period, debt=old.split.debt)
+    if split.debt:
+        split = replace(split, sharers=tuple(Portion(each.who) for each in split.sharers))
+    terms = priced(amended(turn, old, reading, split), reading.per_head)
+    if reading.title and was_suggested and not split.debt:
         return replace(terms, category=category_of(turn, reading))
     return terms
 

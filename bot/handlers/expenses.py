@@ -1,101 +1,90 @@
-"""/add, and an edit of its message."""
+"""/add, /owe and /lent: a sure reading is recorded at once, and any other is shown as a draft."""
 
-from contextlib import suppress
-from dataclasses import replace
-
-from bot.conversation import asking, drafts
 from bot.conversation.interruptions import Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
+from bot.handlers import expense_drafts, repayments
 from bot.handlers.awaiting_currency import keep_until_currency
-from bot.handlers.expense_terms import refund_terms, terms_of
+from bot.handlers.everyone import ask_after_quiet_spell
+from bot.handlers.expense_drafts import READING
 from bot.handlers.headcount import count_heads
-from bot.handlers.message_edits import close_question, follow_edit, is_waiting_unchanged
+from bot.handlers.interpreting import interpret, prefixed
+from bot.handlers.message_edits import follow_edit
+from bot.handlers.proposals import proposals_for, with_repeats_marked
 from bot.handlers.receipts import keep_with
-from bot.parsing.expense import read_expenses
-from bot.parsing.readings import ExpenseReading
+from bot.parsing.readings import ExpenseReading, Interpretation, RepaymentReading
 from bot.parsing.typed import Typed
 from bot.parsing.unreadable import NoAmount, NoCurrency
-from bot.parsing.wordings import wording_of
 from bot.views import expenses as view
-from domain.model.expenses import Expense, Terms
-from domain.model.refusals.money import MoneyRefusal
+from domain.model.expenses import Expense
+from domain.model.proposals import Proposal
 from domain.model.statements import StatedLine, Statement, storable
-from domain.service import expenses, members
+from domain.service import expenses, members, proposals
 from domain.service.once import Act
 from domain.store import statements
 
-# Keys of `Said.answers`: the reply that gives the amount, and the /add that a reply completes.
+# Keys of `Said.answers`: the reply that gives the amount, and the message that a reply completes.
 AMOUNT = "amount"
 COMPLETES = "completes"
 
 
-@routes.command("add")
+@routes.command("add", "owe", "lent")
 async def add(turn: Turn) -> None:
     completes = turn.said.answers.get(COMPLETES)
     if completes and await statements.of_message(turn.work, completes):
         raise Rejected(view.already_added(turn.words))
-    await _record(turn, completes or turn.said.origin)
+    await _add(turn, completes or turn.said.origin)
 
 
-@routes.edit("add")
+@routes.edit("add", "owe", "lent")
 async def edit_message(turn: Turn) -> None:
-    said = turn.said
-    if statement := await statements.of_message(turn.work, said.origin):
-        await follow_edit(turn, statement)
-    elif said.typed.text and not await is_waiting_unchanged(turn):
-        await _record(turn, said.origin)
-
-
-@routes.other("edit reply draft")
-async def edit_reply(turn: Turn, draft_id: int) -> None:
     if statement := await statements.of_message(turn.work, turn.said.origin):
         await follow_edit(turn, statement)
+    elif turn.said.typed.text:
+        await _add(turn, turn.said.origin)
 
 
-async def _record(turn: Turn, origin: str) -> None:
-    said = turn.said
-    typed = _completed(said.typed, said.answers.get(AMOUNT))
-    currency = turn.group.spending_currency
+async def _add(turn: Turn, origin: str) -> None:
+    if proposal := expense_drafts.chosen(turn):
+        return await _save_as_shown(turn, proposal, origin)
     try:
-        readings, refunded = await _read(turn, typed)
+        interpretation, refunded = await _read(turn)
     except NoCurrency:
         return await keep_until_currency(turn)
     except NoAmount:
-        if said.is_edit or COMPLETES in said.answers:
+        if turn.said.is_edit or COMPLETES in turn.said.answers:
             raise
-        turn.said = said.answering(COMPLETES, origin)
-        if not typed.text:
-            raise Prompt(view.ask_expense(turn.words)) from None
-        raise Prompt(view.ask_amount(turn.words, typed.text), AMOUNT) from None
+        turn.said = turn.said.answering(COMPLETES, origin)
+        if not (text := turn.said.typed.text):
+            raise Prompt(view.ask_for_text(turn.words, turn.said.route)) from None
+        raise Prompt(view.ask_amount(turn.words, text), AMOUNT) from None
 
+    interpretation = repayments.only_alone(turn, interpretation)
+    first = interpretation.readings[0][0]
+    if interpretation.is_sure and isinstance(first, RepaymentReading):
+        return await repayments.report(turn, first)
     await count_heads(turn)
-    if not turn.me.is_active:
-        await members.join(turn.work, turn.me)
-    stated = await _terms(turn, readings, refunded)
-    # A trip has just ended or begun, and a bare amount means something else.
-    if turn.group.spending_currency != currency:
-        readings, refunded = await _read(turn, typed)
-        stated = await _terms(turn, readings, refunded)
+    offered = await proposals_for(turn, interpretation, refunded)
+    may_repeat = any(item.may_only_repeat for item in offered[0].items)
+    if interpretation.is_sure and len(offered) == 1 and not may_repeat:
+        return await _save(turn, offered[0], origin)
+    return await expense_drafts.show(turn, offered)
 
-    currency = refunded.terms.amount.currency if refunded else turn.group.spending_currency
-    statement = Statement(
-        origin=origin,
-        text=storable(said.typed.text),
-        lines=tuple(StatedLine(wording_of(reading)) for reading in readings),
-        currency=currency.code if currency else None,
-        answers={key: answer for key, answer in said.answers.items() if key != AMOUNT},
-        reply_origin=said.origin if said.origin != origin else None,
-    )
-    # Whether it goes through at once, after a question or by an edit, a message counts once.
-    outcome = await expenses.record(turn.work, Act(turn.me.id, origin), stated, origin, statement)
-    if said.file:
-        await keep_with(turn, outcome.value, said.file)
-    if said.is_edit:
-        await close_question(turn)
-        if prompt := await drafts.of_origin(turn.connection, turn.group.id, asking.REPLY + origin):
-            await drafts.use_up(turn.connection, prompt)
-    return None
+
+async def _read(turn: Turn) -> tuple[Interpretation, Expense | None]:
+    typed = _completed(turn.said.typed, turn.said.answers.get(AMOUNT))
+    interpretation, refunded = await interpret(turn, typed)
+    trip = turn.group.trip
+    if not refunded and any(map(_is_for_everyone, interpretation.readings[0])):
+        await ask_after_quiet_spell(turn)
+    # A trip has just ended or begun, so a bare amount or a price each means something else.
+    if turn.group.trip != trip:
+        return await interpret(turn, typed)
+    return interpretation, refunded
+
+
+def _is_for_everyone(item: object) -> bool:
+    return isinstance(item, ExpenseReading) and (item.everyone or not item.sharers)
 
 
 def _completed(typed: Typed, amount: str | None) -> Typed:
@@ -104,26 +93,41 @@ def _completed(typed: Typed, amount: str | None) -> Typed:
     # Some repeat the title beside the amount.
     if not typed.picks and typed.text.casefold() in amount.casefold():
         return Typed(amount)
-    shift = len(amount) + 1
-    picks = (replace(pick, start=pick.start + shift, end=pick.end + shift) for pick in typed.picks)
-    return Typed(f"{amount} {typed.text}", tuple(picks))
+    return prefixed(amount, typed)
 
 
-async def _read(turn: Turn, typed: Typed) -> tuple[list[ExpenseReading], Expense | None]:
-    """The lines and, if they are money back in reply to a card, that card's expense."""
-    if number := await turn.replied_subject("expense"):
-        replied = await expenses.find(turn.work, number)
-        with suppress(MoneyRefusal):
-            context = replace(turn.context, currency=replied.terms.amount.currency)
-            readings = read_expenses(typed, context)
-            if all(reading.amount and reading.amount.minor < 0 for reading in readings):
-                return readings, replied
-    return read_expenses(typed, turn.context), None
+async def _save_as_shown(turn: Turn, proposal: Proposal, origin: str) -> None:
+    """A debt that may only repeat what is owed is saved only from a draft that said so."""
+    marked = await with_repeats_marked(turn, proposal)
+    pairs = zip(proposal.items, marked.items, strict=True)
+    is_news = any(now.may_only_repeat and not then.may_only_repeat for then, now in pairs)
+    if is_news or proposal.fault:
+        return await expense_drafts.show(turn, [marked])
+    return await _save(turn, proposal, origin)
 
 
-async def _terms(
-    turn: Turn, readings: list[ExpenseReading], refunded: Expense | None
-) -> list[Terms]:
-    if refunded:
-        return [await refund_terms(turn, reading, refunded) for reading in readings]
-    return [await terms_of(turn, reading) for reading in readings]
+async def _save(turn: Turn, proposal: Proposal, origin: str) -> None:
+    said, work = turn.said, turn.work
+    if proposal.items[0].is_repayment:
+        (terms,) = await proposals.realise(work, proposal)
+        payer, recipient = (work.roster[member_id] for member_id in terms.split.parties)
+        reading = RepaymentReading(payer, recipient, terms.amount, names_currency=True)
+        return await repayments.report(turn, reading)
+
+    await members.enrol(work, turn.me)
+    stated = await proposals.realise(work, proposal)
+    answers = {key: answer for key, answer in said.answers.items() if key not in (AMOUNT, READING)}
+    statement = Statement(
+        origin=origin,
+        text=storable(said.typed.text),
+        lines=tuple(StatedLine(item.wording) for item in proposal.items),
+        currency=proposal.currency,
+        answers=answers,
+        reply_origin=said.origin if said.origin != origin else None,
+        doubts=proposal.doubts,
+    )
+    # Whether it goes through at once, from a draft or by an edit, a message counts once.
+    outcome = await expenses.record(work, Act(turn.me.id, origin), stated, origin, statement)
+    if said.file:
+        await keep_with(turn, outcome.value, said.file)
+    return None

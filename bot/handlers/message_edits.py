@@ -1,45 +1,47 @@
 """Bringing expenses into line with an edit of the message that they came from."""
 
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
 
 from bot.conversation import asking, drafts
 from bot.conversation.interruptions import Rejected
-from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
+from bot.handlers import expense_drafts
+from bot.handlers.days_lived import offer_days_lived
 from bot.handlers.expense_terms import corrected_terms, terms_of
-from bot.parsing.expense import read_expenses
-from bot.parsing.readings import ExpenseReading
-from bot.parsing.wordings import newly_said, wording_of
+from bot.handlers.interpreting import interpret
+from bot.handlers.proposals import suppose_people, with_repeats_marked
+from bot.parsing.readings import DebtReading, ExpenseReading, Reading, RepaymentReading
+from bot.parsing.wordings import as_expense, excepts, names_as_sharer, newly_said, wording_of
 from bot.views import expense_changes as view
+from bot.views import expense_drafts as draft_view
 from bot.views.refusals.wording import explain
+from bot.views.screen import Choice
+from domain.model.expenses import Expense, Terms
+from domain.model.members import Member
+from domain.model.proposals import Item, Proposal
 from domain.model.refusals import Refusal
-from domain.model.statements import StatedLine, Statement, storable
-from domain.service import expenses
+from domain.model.statements import StatedLine, Statement, Wording, agree_on, storable
+from domain.service import expenses, proposals
 from domain.service.expenses import Change
-from domain.store import statements
 from domain.store.expenses import load
+
+Lines = Sequence[ExpenseReading | DebtReading]
+
+# What a line can stop saying without saying anything in its place.
+_DEFAULTED = {"payers", "sharers", "day", "period"}
+_WHICH = "edited reading"
 
 
 async def follow_edit(turn: Turn, statement: Statement) -> None:
-    # Telegram also reports edits that touch no text.
+    # The message log does not know the messages of release 0.1.0.
     if storable(turn.said.typed.text) != statement.text:
         try:
             await _correct(turn, statement)
         except Refusal as refusal:
             reason = explain(turn.words, refusal, turn.group)
             raise Rejected(view.edit_not_taken(turn.words, statement.numbers, reason)) from None
-    await close_question(turn)
-
-
-@routes.other("edit of a former command")
-async def keep_what_it_added(turn: Turn) -> None:
-    """Said once, since Telegram also reports edits that touch no text."""
-    statement = await statements.of_message(turn.work, turn.said.origin)
-    if statement and statement.text:
-        standing = [expense.number for expense in await expenses.disown(turn.work, statement)]
-        if standing:
-            turn.reply(view.no_longer_a_command(turn.words, standing))
-    await close_question(turn)
 
 
 async def is_waiting_unchanged(turn: Turn) -> bool:
@@ -56,35 +58,177 @@ async def close_question(turn: Turn) -> None:
         await asking.close(turn, draft, view.settled_by_edit(turn.words))
 
 
+@dataclass
+class _Effect:
+    """What one reading of the edit would do."""
+
+    lines: list[StatedLine] = field(default_factory=list)
+    corrections: list[Change] = field(default_factory=list)
+    added: list[Terms] = field(default_factory=list)
+    # Expenses that keep something which their line has stopped saying.
+    left_out: list[Expense] = field(default_factory=list)
+    # Every line, as it would stand.
+    terms: list[Terms] = field(default_factory=list)
+
+
 async def _correct(turn: Turn, statement: Statement) -> None:
     answers = {**statement.answers, **turn.said.answers}
     currency = turn.work.currencies.get(statement.currency or "", turn.group.spending_currency)
-    readings = read_expenses(
-        turn.said.typed, replace(turn.context, currency=currency, answers=answers)
-    )
-    wordings = [wording_of(reading) for reading in readings]
-    earlier = statement.earlier_lines(wordings)
+    context = replace(turn.context, currency=currency, answers=answers)
+    interpretation, _refunded = await interpret(turn, turn.said.typed, context)
+    readings = [lines for each in interpretation.readings if (lines := _without_repayment(each))]
+    if not readings or readings[0] != [*interpretation.readings[0]]:
+        reason = view.edit_into_repayment(turn.words)
+        raise Rejected(view.edit_not_taken(turn.words, statement.numbers, reason))
+
     standing = {expense.number: expense for expense in await load(turn.work, statement.numbers)}
+    doubts = tuple((doubt.topic.value, doubt.typed) for doubt in interpretation.doubts)
+    lines = readings[0] if interpretation.is_sure else None
+    if not lines and set(doubts) <= set(statement.doubts):
+        lines = _nearest(statement, readings)
+    if not lines or any(isinstance(line, DebtReading) for line in lines):
+        candidates = [lines] if lines else readings
+        lines = await _confirmed(turn, statement, standing, candidates, () if lines else doubts)
 
-    corrections: list[Change] = []
-    added, lines, left_out = [], [], []
-    for reading, wording, was in zip(readings, wordings, earlier, strict=True):
-        lines.append(StatedLine(wording, was.number if was else None))
-        if not (was and was.number):
-            added.append(await terms_of(turn, reading))
-            continue
-        expense, news = standing.pop(was.number), newly_said(reading, was.wording)
-        if expense.void and wording != was.wording:
-            raise Rejected(view.edit_of_undone(turn.words, expense))
-        if news != ExpenseReading():
-            corrections.append((expense, await corrected_terms(turn, expense, news, was.wording)))
-        if (was.wording.keys() - wording.keys()) & {"payers", "sharers", "day", "period"}:
-            left_out.append(expense)
-    corrections += [(removed, None) for removed in standing.values()]
-
+    effect = await _effect(turn, statement, standing, lines)
+    answers.pop(_WHICH, None)
+    text = storable(turn.said.typed.text)
     edited = replace(
-        statement, text=storable(turn.said.typed.text), lines=tuple(lines), answers=answers
+        statement, text=text, lines=tuple(effect.lines), answers=answers, doubts=doubts
     )
-    outcome = await expenses.correct(turn.work, turn.act, corrections, added, edited)
-    if left_out and not outcome.replayed:
-        turn.reply(view.left_out_stays(turn.words, left_out[0]))
+    outcome = await expenses.correct(turn.work, turn.act, effect.corrections, effect.added, edited)
+    if effect.left_out and not outcome.replayed:
+        turn.reply(view.left_out_stays(turn.words, effect.left_out[0]))
+
+
+def _without_repayment(reading: Reading) -> Lines | None:
+    lines = [item for item in reading if not isinstance(item, RepaymentReading)]
+    return lines if len(lines) == len(reading) else None
+
+
+def _nearest(statement: Statement, readings: Sequence[Lines]) -> Lines | None:
+    """The edit raises no new doubt, so the reading that was saved holds, if it can be told."""
+
+    def distance(lines: Lines) -> int:
+        wordings = [wording_of(line) for line in lines]
+        earlier = (line.wording if line else {} for line in statement.earlier_lines(wordings))
+        pairs = zip(earlier, wordings, strict=True)
+        return sum(len(was.items() ^ now.items()) for was, now in pairs)
+
+    least = min(map(distance, readings))
+    nearest = [lines for lines in readings if distance(lines) == least]
+    return nearest[0] if len(nearest) == 1 else None
+
+
+async def _confirmed(
+    turn: Turn,
+    statement: Statement,
+    standing: Mapping[int, Expense],
+    readings: Sequence[Lines],
+    doubts: tuple[tuple[str, str], ...],
+) -> Lines:
+    """Ask if there are doubts, or a new debt may repeat one. An answer names what it was shown."""
+    offered: dict[str, tuple[Proposal, Lines]] = {}
+    refusals: list[Refusal] = []
+    for lines in readings:
+        try:
+            proposal = replace(await _preview(turn, statement, standing, lines), doubts=doubts)
+        except Refusal as refusal:
+            refusals.append(refusal)
+        else:
+            digest = sha256(expense_drafts.stored(proposal).encode()).hexdigest()
+            offered.setdefault(digest, (proposal, lines))
+    if not offered:
+        raise refusals[0]
+    best, lines = next(iter(offered.values()))
+    if not (doubts or any(item.may_only_repeat for item in best.items)):
+        return lines
+    _, shown = turn.words, await expense_drafts.shown(turn, [each for each, _ in offered.values()])
+    choices = list(map(Choice, draft_view.labels(_, shown), offered))
+    heading = view.check_the_edit(_, statement.numbers)
+    return offered[turn.choose(_WHICH, draft_view.text(_, shown, heading), choices)][1]
+
+
+async def _preview(
+    turn: Turn, statement: Statement, standing: Mapping[int, Expense], lines: Lines
+) -> Proposal:
+    with proposals.supposing(turn.work):
+        for line in lines:
+            suppose_people(turn, as_expense(line))
+        effect = await _effect(turn, statement, standing, lines)
+        proposal = Proposal(tuple(map(Item, effect.terms)), proposals.supposed(turn.work))
+    if fault := proposal.fault:
+        raise fault
+    marked = await with_repeats_marked(turn, proposal)
+    # A debt that stands is itself a part of what is owed.
+    items = (each if each.terms in effect.added else Item(each.terms) for each in marked.items)
+    return replace(marked, items=tuple(items))
+
+
+async def _effect(
+    turn: Turn, statement: Statement, standing: Mapping[int, Expense], lines: Lines
+) -> _Effect:
+    effect, removed = _Effect(), dict(standing)
+    wordings = [wording_of(line) for line in lines]
+    earlier = statement.earlier_lines(wordings)
+    for line, wording, was in zip(lines, wordings, earlier, strict=True):
+        effect.lines.append(StatedLine(wording, was.number if was else None))
+        if not (was and was.number):
+            effect.added.append(await offer_days_lived(turn, await terms_of(turn, line)))
+            effect.terms.append(effect.added[-1])
+            continue
+        expense = removed.pop(was.number)
+        if wording == was.wording:
+            effect.terms += [] if expense.void else [expense.terms]
+            continue
+        if expense.void:
+            raise Rejected(view.edit_of_undone(turn.words, expense))
+        drops_something = bool((was.wording.keys() - wording.keys()) & _DEFAULTED)
+        is_rewritten = len(lines) + len(statement.lines) > 2 and not any(
+            agree_on(topic, wording, was.wording) for topic in ("title", "amount")
+        )
+        if wording.get("kind") != was.wording.get("kind") or (is_rewritten and drops_something):
+            terms = await _restated(turn, expense, line, was.wording)
+        else:
+            terms = await _amended(turn, expense, as_expense(line), was.wording)
+            effect.left_out += [expense] if drops_something else []
+        if terms.split.period != expense.terms.split.period:
+            terms = await offer_days_lived(turn, terms)
+        effect.corrections.append((expense, terms))
+        effect.terms.append(terms)
+    effect.corrections += [(expense, None) for expense in removed.values()]
+    return effect
+
+
+async def _amended(turn: Turn, expense: Expense, reading: ExpenseReading, was: Wording) -> Terms:
+    """Only what the line says anew changes, so that changes made in other ways stand."""
+    news = newly_said(_sparing(turn, expense, reading, was), was)
+    was_typed_as_refund = was.get("amount", "").startswith("-")
+    is_made_refund = expense.terms.amount.minor < 0
+    if news.amount and news.is_refund == was_typed_as_refund != is_made_refund:
+        news = replace(news, amount=-news.amount, original=news.original and -news.original)
+    return await corrected_terms(turn, expense, news, was)
+
+
+async def _restated(
+    turn: Turn, expense: Expense, line: ExpenseReading | DebtReading, was: Wording
+) -> Terms:
+    """A line of another kind, or one with nothing left of the old, means just what it says."""
+    if isinstance(line, ExpenseReading):
+        line = _sparing(turn, expense, line, was)
+        line = replace(line, excluded=(*line.excluded, *_opted_out(turn, expense, was)))
+    return replace(await terms_of(turn, line), trip_id=expense.terms.trip_id)
+
+
+def _sparing(turn: Turn, expense: Expense, reading: ExpenseReading, was: Wording) -> ExpenseReading:
+    """Someone who said "not me" stays out while the line only goes on naming them."""
+    out = [each for each in _opted_out(turn, expense, was) if names_as_sharer(was, each)]
+    left = tuple(each for each in reading.sharers if not (each.who in out and each.is_a_head))
+    if not left or left == reading.sharers or agree_on("sharers", wording_of(reading), was):
+        return reading
+    return replace(reading, sharers=left, excluded=(*reading.excluded, *out))
+
+
+def _opted_out(turn: Turn, expense: Expense, was: Wording) -> list[Member]:
+    excluded = (turn.work.roster.successor(who) for who in expense.terms.split.excluded)
+    return [member for member in excluded if not excepts(was, member)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bot.parsing.readings import ExpenseReading
+from bot.parsing.readings import DebtReading, ExpenseReading
 from domain.model.members import Person
 from domain.model.money import Money
 from domain.model.splits import Portion
@@ -11,7 +11,7 @@ from domain.model.statements import Wording
 from domain.model.text import folded
 
 _FIELDS = {
-    "amount": ("amount", "original"),
+    "amount": ("amount", "original", "per_head", "working"),
     "title": ("title",),
     "payers": ("payers",),
     "sharers": ("sharers", "everyone", "with_payer", "excluded"),
@@ -21,7 +21,16 @@ _FIELDS = {
 }
 
 
-def wording_of(reading: ExpenseReading) -> Wording:
+def as_expense(stated: ExpenseReading | DebtReading) -> ExpenseReading:
+    """A debt moves money as if the creditor had paid for the debtor alone."""
+    if isinstance(stated, ExpenseReading):
+        return stated
+    payers, sharers = (Portion(stated.creditor),), (Portion(stated.debtor),)
+    return ExpenseReading(stated.amount, None, stated.title, payers, sharers, day=stated.day)
+
+
+def wording_of(stated: ExpenseReading | DebtReading) -> Wording:
+    reading = as_expense(stated)
     payers = _listed(reading.payers, reading.amount)
     sharers = [
         _listed(reading.sharers, reading.amount),
@@ -37,6 +46,7 @@ def wording_of(reading: ExpenseReading) -> Wording:
         "day": reading.day,
         "period": reading.period and f"{reading.period.first} {reading.period.last}",
         "category": reading.category,
+        "kind": "debt" if isinstance(stated, DebtReading) else "",
     }
     return {topic: str(said) for topic, said in topics.items() if said}
 
@@ -52,6 +62,11 @@ def newly_said(reading: ExpenseReading, earlier: Wording) -> ExpenseReading:
 
 def excepts(wording: Wording, person: Person) -> bool:
     return f"not {_known_as(person)}" in wording.get("sharers", "").splitlines()
+
+
+def names_as_sharer(wording: Wording, person: Person) -> bool:
+    listed = next(iter(wording.get("sharers", "").splitlines()), "")
+    return any(each.startswith(f"{_known_as(person)}:") for each in listed.split(","))
 
 
 def _listed(portions: Iterable[Portion[Person]], total: Money | None) -> str:

@@ -101,10 +101,13 @@ def edit_not_taken(_: Words, numbers: Sequence[int], reason: Markup) -> Markup:
     return lines(kept, reason) if numbers else reason
 
 
-def no_longer_a_command(_: Words, numbers: Sequence[int]) -> Markup:
+def edit_into_repayment(_: Words) -> Markup:
+    return _("For a repayment, tap <b>Undo</b> on the card and send a new message.")
+
+
+def check_the_edit(_: Words, numbers: Sequence[int]) -> Markup:
     return _(
-        "That message no longer starts with /add, so I kept {numbers} unchanged. "
-        "To undo an expense, tap <b>Undo</b> on its card.",
+        "🤔 <b>Is this what your edit means?</b> I haven’t changed {numbers} yet.",
         numbers=numbered(_, numbers),
     )
 

@@ -8,7 +8,8 @@ from itertools import pairwise
 from markupsafe import Markup
 
 from bot.views.expense_lines import last_change, numbered, summary
-from bot.views.expenses import by_member, remarks, shares_of
+from bot.views.expenses import remarks
+from bot.views.expense_facts import Facts, in_small_print
 from bot.views.paging import paged
 from bot.views.people import Names
 from bot.views.screen import Row, Screen, button, in_rows, lines
@@ -59,8 +60,8 @@ def details(_: Words, group: Group, versions: Sequence[Expense], page: int) -> S
         for before, after in pairwise(versions)
         if (change := last_change(_, who, before, after))
     ]
-    paid = by_member(who, expense, expense.division.paid)
-    sides = ((_("<b>Paid</b>"), paid), (_("<b>Shares</b>"), shares_of(who, expense)))
+    facts = Facts(_, who, expense.terms, expense.division)
+    sides = ((_("<b>Paid</b>"), facts.paid), (_("<b>Shares</b>"), facts.shares))
     for heading, parts in () if expense.terms.split.debt else sides:
         body.append(heading)
         body += [Markup("{} {}").format(who(each), _.money(part)) for each, part in parts.items()]
@@ -72,7 +73,7 @@ def details(_: Words, group: Group, versions: Sequence[Expense], page: int) -> S
 def _batch_line(_: Words, who: Names, expense: Expense, today: date) -> Markup:
     if expense.void:
         return Markup("{} {}").format(summary(_, who, expense), last_change(_, who, None, expense))
-    names = who.listed(_, shares_of(who, expense), most=MOST_SHARERS)
+    names = who.listed(_, sorted(expense.division.shares), most=MOST_SHARERS)
     sharers = (
         _("for {names}", names=names)
         if expense.terms.split.is_equal
@@ -86,7 +87,4 @@ def _batch_line(_: Words, who: Names, expense: Expense, today: date) -> Markup:
         if expense.version > 1 and expense.changed_by
         else None,
     ]
-    small_print = Markup(" · ").join(filter(None, notes))
-    return lines(
-        summary(_, who, expense), Markup("<i>{}</i>").format(small_print) if small_print else None
-    )
+    return lines(summary(_, who, expense), in_small_print(filter(None, notes)))

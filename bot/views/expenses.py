@@ -1,24 +1,20 @@
 """An expense's card, and the questions that /add asks."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from statistics import median_high
 
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
-from bot.views.categories import category_label
+from bot.views.expense_facts import MOST_PAYERS, Facts, in_small_print
 from bot.views.expense_lines import FEW, TITLE_IN_A_LIST, label, last_change, summary
 from bot.views.people import MOST_NAMED, Names
 from bot.views.screen import Choice, Row, Screen, button, lines, shortened
 from bot.views.words import Words
 from domain.model.expenses import Expense
-from domain.model.money import Money
 
 __all__ = ["ExpenseCard", "summary"]
-
-MOST_PAYERS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +33,7 @@ class ExpenseCard:
         _, expense = self._, self.expense
         if expense.void:
             text = lines(
-                Markup("<s>{}</s>").format(self._headline()),
+                Markup("<s>{}</s>").format(self._facts.headline()),
                 Markup("<i>{} · {}</i>").format(
                     _("#{number}", number=expense.number),
                     last_change(_, self.who, self.before, expense),
@@ -51,94 +47,31 @@ class ExpenseCard:
 
     def facts(self) -> Markup:
         return lines(
-            self._headline(),
-            self._payers(),
-            self._shares(),
-            Markup("<i>{}</i>").format(Markup(" · ").join(self._small_print())),
+            self._facts.text(),
+            in_small_print(self._small_print()),
             last_change(self._, self.who, self.before, self.expense),
         )
+
+    @property
+    def _facts(self) -> Facts:
+        expense = self.expense
+        told = frozenset(expense.terms.split.parties) - {expense.author_id}
+        return Facts(self._, self.who, expense.terms, expense.division, told)
 
     @property
     def _invites(self) -> bool:
         return self.others_in_chat and self.expense.terms.split.everyone
 
-    def _headline(self) -> Markup:
-        _, terms = self._, self.expense.terms
-        facts = {
-            "payers": self.who.listed(_, self.expense.division.paid, most=FEW),
-            "amount": _.money(abs(terms.amount)),
-            "title": terms.title,
-        }
-        if terms.amount.minor < 0:
-            if terms.title:
-                return _("💸 {payers} got <b>{amount}</b> back: {title}", **facts)
-            return _("💸 {payers} got <b>{amount}</b> back", **facts)
-        if terms.title:
-            return _("🧾 {payers} paid <b>{amount}</b> for {title}", **facts)
-        return _("🧾 {payers} paid <b>{amount}</b>", **facts)
-
-    def _payers(self) -> Markup | None:
-        paid = by_member(self.who, self.expense, self.expense.division.paid)
-        if len(paid) == 1:
-            return None
-        parts = self._itemised(paid, MOST_PAYERS)
-        if self.expense.terms.amount.minor < 0:
-            return self._("Got back: {parts}", parts=parts)
-        return self._("Paid: {parts}", parts=parts)
-
-    def _shares(self) -> Markup:
-        _, shares = self._, shares_of(self.who, self.expense)
-        names = self.who.listed(_, shares)
-        if len(shares) == 1:
-            return _("All of it is for {name}.", name=names)
-        least, most = min(shares.values()), max(shares.values())
-        if least == most:
-            return _("{names} share it: {amount} each.", names=names, amount=_.money(most))
-        if self.expense.terms.split.is_equal and most.minor - least.minor == 1:
-            usual = Money(median_high(share.minor for share in shares.values()), most.currency)
-            return _("{names} share it: about {amount} each.", names=names, amount=_.money(usual))
-        return _("Shares: {parts}", parts=self._itemised(shares, MOST_NAMED, with_days=True))
-
-    def _itemised(self, amounts: Mapping[int, Money], most: int, with_days: bool = False) -> Markup:
-        _, who = self._, self.who
-        sharers = self.expense.terms.split.sharers if with_days else ()
-        days = {who.roster.successor(portion.who).id: portion.days for portion in sharers}
-        parts: list[str] = []
-        for member_id, amount in [*amounts.items()][:most]:
-            facts = {"name": who(member_id), "amount": _.money(amount)}
-            if (count := days.get(member_id)) is None:
-                parts.append("{name}\N{NO-BREAK SPACE}{amount}".format(**facts))
-            else:
-                parts.append(
-                    _.ngettext(
-                        "{name} {amount} ({count} day)",
-                        "{name} {amount} ({count} days)",
-                        count,
-                        **facts,
-                    )
-                )
-        if (hidden := len(amounts) - most) > 0:
-            parts.append(_.ngettext("{count} other", "{count} others", hidden))
-        return Markup(" · ").join(parts)
-
     def _small_print(self) -> Iterator[str]:
-        _, expense = self._, self.expense
-        terms = expense.terms
+        _, expense, facts = self._, self.expense, self._facts
         yield _("#{number}", number=expense.number)
-        if terms.split.original:
-            yield _("{amount} on the bill", amount=_.money(abs(terms.split.original)))
-        if terms.day != self.today:
-            yield _.day(terms.day, self.today)
-        if terms.split.period:
-            yield _("for {period}", period=_.period(terms.split.period, self.today))
-        if terms.category:
-            yield category_label(_, terms.category)
+        yield from facts.small_print(self.today)
         if self.trip:
             yield f"🧳 {shortened(self.trip, TITLE_IN_A_LIST)}"
         if (expense.origin or "").startswith("repeat:"):
             yield _("🔁 repeats")
         author = expense.author_id and self.who.roster.successor(expense.author_id).id
-        if author and author not in by_member(self.who, expense, expense.division.paid):
+        if author and (author not in facts.paid or expense.terms.split.debt):
             yield _("added by {name}", name=self.who(author))
 
     def _rows(self) -> list[Row]:
@@ -148,7 +81,7 @@ class ExpenseCard:
             button(_("↩️ Undo"), "void", number, expense.version),
             button(_("✏️ Change"), "change", number, expense.version),
         ]
-        if sharers > 1:
+        if sharers > 1 or expense.terms.split.debt:
             main.append(button(_("🙅 Not me"), "not_me", number))
         extras: list[InlineKeyboardButton] = []
         if self._invites:
@@ -183,21 +116,11 @@ def remarks(_: Words, who: Names, expenses: Sequence[Expense], invites: bool) ->
         yield _("💡 A slip? Edit your message. Deleting it does nothing: I can’t see that.")
 
 
-def shares_of(who: Names, expense: Expense) -> dict[int, Money]:
-    shares = expense.division.shares.items()
-    return by_member(who, expense, {sharer: share.minor for sharer, share in shares})
-
-
-def by_member(who: Names, expense: Expense, parts: Mapping[int, int]) -> dict[int, Money]:
-    """Sizes, in the roster's order. A merged guest's part counts as their successor's."""
-    sums: dict[int, int] = {}
-    for member_id, minor in sorted(parts.items()):
-        successor = who.roster.successor(member_id).id
-        sums[successor] = sums.get(successor, 0) + abs(minor)
-    return {each: Money(minor, expense.terms.amount.currency) for each, minor in sums.items()}
-
-
-def ask_expense(_: Words) -> Markup:
+def ask_for_text(_: Words, command: str) -> Markup:
+    if command == "/owe":
+        return _("Who do you owe, and how much? Reply like this: <code>Cleo 5 for lunch</code>")
+    if command == "/lent":
+        return _("Who did you lend to, and how much? Reply like this: <code>Dev 20</code>")
     return _("What did you pay for? Reply with the amount and a title: <code>30 pizza</code>")
 
 

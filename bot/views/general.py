@@ -44,6 +44,10 @@ def question_is_closed(_: Words) -> Markup:
     return _("That question is already dealt with.")
 
 
+def draft_has_changed(_: Words) -> Markup:
+    return _("That draft has just changed. Please look at it again.")
+
+
 def question_is_for(_: Words, name: str) -> Markup:
     return _("That question is for {name} to answer.", name=name)
 

@@ -1,12 +1,18 @@
 """What a chat message said, kept so that an edit of it changes only what was edited."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from functools import partial
+from itertools import product
+from operator import eq
 
-from domain.model.text import one_line
+from domain.model.text import folded, one_line
 
 # What one line said, by topic, such as "amount". A topic that it left out is missing.
 Wording = Mapping[str, str]
+
+_LIKE_TITLES = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +34,8 @@ class Statement:
     answers: Mapping[str, str]
     # Of the reply that completed it.
     reply_origin: str | None = None
+    # The topic and the words of each doubt that its draft settled.
+    doubts: tuple[tuple[str, str], ...] = ()
 
     @property
     def numbers(self) -> list[int]:
@@ -38,24 +46,41 @@ class Statement:
         return replace(self, lines=tuple(lines))
 
     def earlier_lines(self, edited: Sequence[Wording]) -> list[StatedLine | None]:
-        """For each line of an edit, the line that it was. None for one that is new."""
-        if len(self.lines) == len(edited) == 1:
-            return [*self.lines]
-        found: list[StatedLine | None] = [None] * len(edited)
-        free = list(self.lines)
-        for topic in (None, "title", "amount"):
-            for place, wording in enumerate(edited):
-                if found[place] is None:
-                    alike = (line for line in free if _agree(line.wording, wording, topic))
-                    if line := next(alike, None):
-                        found[place] = line
-                        free.remove(line)
-        return found
+        """For each line of an edit, the line that it was. None for one that is new.
+
+        A line with a new title and a new amount is known by a like title, or else by its place.
+        """
+        was: dict[int, int] = {}
+
+        def pair(is_same: Callable[[int, int], bool]) -> None:
+            for new, old in product(range(len(edited)), range(len(self.lines))):
+                if new not in was and old not in was.values() and is_same(new, old):
+                    was[new] = old
+
+        def by(agree: Callable[[Wording, Wording], bool]) -> Callable[[int, int], bool]:
+            return lambda new, old: agree(edited[new], self.lines[old].wording)
+
+        def follows_the_same_line(new: int, old: int) -> bool:
+            above = max((place for place in was if place < new), default=None)
+            above_before = max((place for place in was.values() if place < old), default=None)
+            return above_before == (None if above is None else was[above])
+
+        pair(by(eq))
+        pair(by(partial(agree_on, "title")))
+        pair(by(partial(agree_on, "amount")))
+        pair(by(_have_like_titles))
+        pair(follows_the_same_line)
+        return [self.lines[was[new]] if new in was else None for new in range(len(edited))]
 
 
 def storable(text: str) -> str:
     return "\n".join(filter(None, map(one_line, text.splitlines())))
 
 
-def _agree(one: Wording, other: Wording, topic: str | None) -> bool:
-    return one == other if topic is None else topic in one and one[topic] == other.get(topic)
+def agree_on(topic: str, one: Wording, other: Wording) -> bool:
+    return topic in one and one[topic] == other.get(topic)
+
+
+def _have_like_titles(one: Wording, other: Wording) -> bool:
+    title, other_title = (folded(wording.get("title", "")) for wording in (one, other))
+    return bool(title) and SequenceMatcher(None, title, other_title).ratio() >= _LIKE_TITLES

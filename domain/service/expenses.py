@@ -120,12 +120,6 @@ async def keep_receipt(work: Work, numbers: Iterable[int], receipt: Receipt) -> 
     await receipts.add(work, [(number, *receipt) for number in numbers])
 
 
-async def disown(work: Work, statement: Statement) -> list[Expense]:
-    """Its message has stopped being a command. Returns its expenses that stand, and so stay."""
-    await statements.save(work, replace(statement, text=""))
-    return [each for each in await expenses.load(work, statement.numbers) if not each.void]
-
-
 async def _changes(work: Work, numbers: Collection[int], revision: Revision) -> list[Change]:
     await locks.expenses(work, numbers)
     standing = await expenses.load(work, numbers)

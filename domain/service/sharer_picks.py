@@ -27,11 +27,15 @@ async def tick(work: Work, expense: Expense, member_id: int, *, is_on: bool) -> 
 
 
 async def terms_as_picked(work: Work, expense: Expense) -> Terms:
+    return await shared_by(work, expense.terms, await of(work, expense))
+
+
+async def shared_by(work: Work, terms: Terms, picked: set[int]) -> Terms:
     """Those who stay keep their weights, unless anyone had a part of their own."""
-    picked, split = await of(work, expense), expense.terms.split
+    split = terms.split
     was = {work.roster.successor(portion.who).id: portion for portion in split.sharers}
     if picked == was.keys():
-        return expense.terms
+        return terms
     kept = {who: was[who] for who in was if who in picked and split.is_by_heads}
     new = (Portion(who) for who in sorted(picked - kept.keys()))
     split = replace(
@@ -39,4 +43,4 @@ async def terms_as_picked(work: Work, expense: Expense) -> Terms:
         sharers=(*kept.values(), *await sharing.weighed(work, new, split.period)),
         excluded=tuple(sorted({*split.excluded, *was} - picked)),
     )
-    return replace(expense.terms, split=split)
+    return replace(terms, split=split)

@@ -80,7 +80,7 @@ async def test_doubt_and_bad_sums_record_nothing(ana, ben, books):
     refusal = await ana.says("/add 10 tea for me=3.33 @ben=3.33 @cleo=3.33")
     assert "€0.01 is missing" in refusal.text
     assert "line 2" in (await ana.says("/add 30 pizza\n0.1234 gum")).text
-    assert "Who is that?" in (await ana.says("/add 30 lunch by Gus")).text
+    assert "New to this group: Gus" in (await ana.says("/add 30 lunch by Gus")).text
     question = await ana.says("/add 2 pizzas 30")
     assert await books.titles() == []
 

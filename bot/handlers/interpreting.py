@@ -1,0 +1,73 @@
+"""Reading a message with all that the group makes it mean."""
+
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+
+from bot.conversation.turn import Turn
+from bot.parsing.message import read_message
+from bot.parsing.readings import ExpenseReading, Interpretation
+from bot.parsing.typed import Context, Typed
+from domain.model.expenses import Expense
+from domain.model.periods import Period
+from domain.model.refusals.money import MoneyRefusal
+from domain.service import expenses
+from domain.service.sharing import Presence
+
+# The key in `Said.answers` of the command that a text came with, where another handler takes it.
+OPENING = "opening"
+
+_OPENINGS = {"/owe": "I owe", "/lent": "I lent", "/paid": "I paid"}
+_BILLS_COME_WITHIN = timedelta(days=400)
+
+
+def prefixed(words: str, typed: Typed) -> Typed:
+    shift = len(words) + 1
+    picks = (replace(pick, start=pick.start + shift, end=pick.end + shift) for pick in typed.picks)
+    return Typed(f"{words} {typed.text}", tuple(picks))
+
+
+async def interpret(
+    turn: Turn, typed: Typed, context: Context | None = None
+) -> tuple[Interpretation, Expense | None]:
+    """The readings and, if they are money back in reply to a card, that card's expense."""
+    context, trip = context or turn.context, turn.group.trip
+    context = replace(context, stays_home=trip.stays_home if trip else frozenset())
+    if number := await turn.replied_subject("expense"):
+        replied = await expenses.find(turn.work, number)
+        with suppress(MoneyRefusal):
+            in_its_currency = replace(context, currency=replied.terms.amount.currency)
+            interpretation = await _read(turn, typed, in_its_currency)
+            is_refund = all(
+                isinstance(item, ExpenseReading) and item.is_refund
+                for item in interpretation.readings[0]
+            )
+            if is_refund and not replied.terms.split.debt:
+                return interpretation, replied
+    return await _read(turn, typed, context), None
+
+
+async def _read(turn: Turn, typed: Typed, context: Context) -> Interpretation:
+    """Few messages name a period, so who was away is looked up only for those that may."""
+    if opening := _OPENINGS.get(context.answers.get(OPENING, turn.said.route)):
+        typed = prefixed(opening, typed)
+    read = partial(read_message, typed)
+    lately = Period(context.today - _BILLS_COME_WITHIN, context.today + _BILLS_COME_WITHIN)
+    interpretation = read(replace(context, absences=(lately,)))
+    items = (item for reading in interpretation.readings for item in reading)
+    if not any(isinstance(item, ExpenseReading) and item.period for item in items):
+        return interpretation
+    return read(replace(context, absences=await _uneven_days(turn, lately)))
+
+
+async def _uneven_days(turn: Turn, lately: Period) -> tuple[Period, ...]:
+    """The days on which someone was away, and all those before the last move in or out."""
+    presence = await Presence.load(turn.work, lately)
+    away = [period for periods in presence.away.values() for period in periods]
+    members = (member for member in turn.work.roster if member.has_joined)
+    gaps = (gap for member in members for gap in presence.residence.gaps(member))
+    moves = [
+        day for gap in gaps for day in (gap.first, gap.last) if lately.first < day < lately.last
+    ]
+    return (*away, Period(lately.first, max(moves))) if moves else tuple(away)

@@ -1,0 +1,237 @@
+"""A draft: the likeliest reading of a message with Save, and a button for each other reading."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from markupsafe import Markup
+from telegram import InlineKeyboardButton
+
+from bot.parsing.readings import Topic
+from bot.views.days_lived import as_now_label, by_days_label, days_lived
+from bot.views.expense_facts import Facts, in_small_print
+from bot.views.expense_lines import FEW, TITLE_IN_A_LIST
+from bot.views.general import NEVER_MIND
+from bot.views.people import Names
+from bot.views.refusals.wording import explain
+from bot.views.screen import Screen, button, lines, plain, shortened
+from bot.views.words import Words
+from domain.model.expenses import Division, Terms
+from domain.model.groups import Group
+from domain.model.proposals import Item, Kind, Proposal
+
+_QUOTE_CHARACTERS = 60
+_LABEL_CHARACTERS = 44
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """One proposal in words."""
+
+    _: Words
+    group: Group
+    proposal: Proposal
+    divide: Callable[[Terms], Division]
+    today: date
+
+    @property
+    def who(self) -> Names:
+        return Names(self.group.roster.including(*self.proposal.newcomers))
+
+    def text(self, leaving_out: Sequence[Item] = ()) -> Markup:
+        items = [item for item in self.proposal.items if item not in leaving_out]
+        return lines(*map(self.item, items), self._newcomers(items))
+
+    def item(self, item: Item) -> Markup:
+        _, terms = self._, item.terms
+        if fault := item.fault:
+            what = Markup("<b>{}</b> {}").format(_.money(abs(terms.amount)), terms.title).rstrip()
+            if item.kind.is_between_two:
+                return lines(what, _("⚠️ This takes two different people."))
+            group = replace(self.group, roster=self.who.roster)
+            return lines(what, Markup("⚠️ {}").format(explain(_, fault, group)))
+        if item.is_repayment:
+            return lines(
+                Markup("💶 {}").format(self.gist(item)),
+                in_small_print([_("A repayment. It counts once its recipient confirms it.")]),
+            )
+        facts = Facts(_, self.who, terms, self.divide(terms))
+        notes = [
+            item.working,
+            item.refunds and _("shared like #{number}", number=item.refunds),
+            terms.split.debt and _("a debt, not spending"),
+            *facts.small_print(self.today),
+        ]
+        return lines(facts.text(), in_small_print([n for n in notes if isinstance(n, str) and n]))
+
+    def gist(self, item: Item) -> Markup:
+        """Its kind, its amount and who gave or got the money."""
+        _, split = self._, item.terms.split
+        facts = {
+            "amount": _.money(abs(item.terms.amount)),
+            "payers": self.who.listed(_, (each.who for each in split.payers), most=FEW),
+            "other": self.who.listed(_, (each.who for each in split.sharers), most=FEW),
+        }
+        match item.kind:
+            case Kind.DEBT:
+                return _("{other} owes {payers} {amount}", **facts)
+            case Kind.REPAYMENT:
+                return _("{payers} paid {other} back {amount}", **facts)
+            case Kind.REFUND:
+                return _("{payers} got {amount} back", **facts)
+        return _("{payers} spent {amount}", **facts)
+
+    def aspects(self, item: Item) -> dict[str, tuple[object, str]]:
+        """What readings can differ in, the weightiest first, each with its words for a button."""
+        _, terms, split = self._, item.terms, item.terms.split
+        payers, sharers = (
+            [self.who.roster[each.who] for each in side] for side in (split.payers, split.sharers)
+        )
+        names = self.who.listed(_, (member.id for member in sharers), most=FEW)
+        paid_by = self.who.listed(_, (member.id for member in payers), most=FEW)
+        is_everyone = split.everyone and not split.excluded
+        how = _("in equal shares") if split.is_equal else _("in unequal shares")
+        is_lived = _is_by_days_lived(item)
+        return {
+            "kind": (
+                (item.kind, (payers, sharers, terms.amount) if split.debt else None),
+                self.gist(item),
+            ),
+            "amount": (terms.amount, _.money(abs(terms.amount))),
+            "days": (is_lived, by_days_label(_) if is_lived else as_now_label(_)),
+            "payers": (set(payers), _("paid by {names}", names=paid_by)),
+            "sharers": (
+                set(sharers),
+                _("for everyone") if is_everyone else _("for {names}", names=names),
+            ),
+            "parts": (set(split.sharers), how),
+            "day": (terms.day, _.day(terms.day, self.today)),
+        }
+
+    def _newcomers(self, items: Sequence[Item]) -> Markup | None:
+        taking_part = {who for item in items for who, _currency in item.terms.accounts}
+        new = [member.id for member in self.proposal.newcomers if member.id in taking_part]
+        if not new:
+            return None
+        return self._("New to this group: {names}.", names=self.who.listed(self._, new, most=FEW))
+
+
+def text(_: Words, readings: Sequence[Shown], heading: Markup | None = None) -> Markup:
+    best, *others = readings
+    parts: list[str | None] = [
+        heading or _("🤔 <b>Is this right?</b> Nothing is recorded yet."),
+        *_reasons(_, best),
+        "",
+        best.text(),
+    ]
+    if others:
+        parts += ["", _("<b>Or did you mean:</b>")]
+    for place, other in enumerate(others, 2):
+        same = [item for item in other.proposal.items if item in best.proposal.items]
+        same = same if len(same) < len(other.proposal.items) else []
+        parts += [""] * (place > 2)
+        parts.append(Markup("{} {}").format(_keycap(place), other.text(leaving_out=same)))
+        if same:
+            parts.append(in_small_print([_("The other lines are as above.")]))
+    return lines(*parts)
+
+
+def labels(_: Words, readings: Sequence[Shown]) -> list[str]:
+    """For the button of each reading: what sets it apart."""
+    best, *others = readings
+    if not others:
+        return [plain(_("💾 Save"))]
+    return [
+        plain(_("💾 Save: {what}", what=_difference(_, best, others[0]))).rstrip(": "),
+        *(
+            f"{_keycap(place)} {_difference(_, other, best)}".rstrip()
+            for place, other in enumerate(others, 2)
+        ),
+    ]
+
+
+def screen(_: Words, readings: Sequence[Shown], draft_id: int, version: int) -> Screen:
+    save, *others = (
+        button(label, "answer", draft_id, version, place)
+        for place, label in enumerate(labels(_, readings))
+    )
+    rows: list[list[InlineKeyboardButton]] = [] if readings[0].proposal.fault else [[save]]
+    rows += [[other] for other in others]
+    change = button(_("✏️ Change"), "draft_change", draft_id)
+    drop = button(_("Never mind"), "answer", draft_id, version, NEVER_MIND)
+    return Screen(text(_, readings), [*rows, [change, drop]])
+
+
+def _keycap(number: int) -> str:
+    return f"{number}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}"
+
+
+def _difference(_: Words, one: Shown, other: Shown) -> str:
+    items, others = one.proposal.items, other.proposal.items
+    if len(items) != len(others):
+        if len(items) == 1:
+            return plain(one.gist(items[0]))
+        return plain(_.ngettext("{count} separate line", "{count} separate lines", len(items)))
+    for item, rival in zip(items, others, strict=True):
+        mine, theirs = one.aspects(item), other.aspects(rival)
+        differing = [aspect for aspect in mine if mine[aspect][0] != theirs[aspect][0]]
+        if differing[:1] in (["kind"], ["days"]):
+            differing = differing[:1]
+        elif "sharers" in differing:
+            differing = [aspect for aspect in differing if aspect != "parts"]
+        if words := [plain(mine[aspect][1]) for aspect in differing[:2]]:
+            return shortened(", ".join(words), _LABEL_CHARACTERS)
+    return plain(one.gist(items[0]))
+
+
+def _reasons(_: Words, best: Shown) -> Iterator[Markup]:
+    proposal = best.proposal
+    if proposal.doubts:
+        topic, typed = proposal.doubts[0]
+        yield _doubt(_, topic, shortened(typed, _QUOTE_CHARACTERS))
+    for item in proposal.items:
+        split = item.terms.split
+        if item.may_only_repeat:
+            yield _(
+                "⚠️ {debtor} already owes {amount}. Save this only if it is another {amount}.",
+                debtor=best.who(split.sharers[0].who),
+                amount=_.money(item.terms.amount),
+            )
+    if lived := next((item for item in proposal.items if _is_by_days_lived(item)), None):
+        yield days_lived(_, best.who, lived.terms)
+
+
+def _is_by_days_lived(item: Item) -> bool:
+    return any(each.by_days_lived for each in item.terms.split.sharers)
+
+
+def _doubt(_: Words, topic: str, typed: str) -> Markup:
+    match topic:
+        case Topic.AMOUNT:
+            return _("I’m not sure of the amount in “{typed}”.", typed=typed)
+        case Topic.PER_HEAD:
+            return _("“{typed}” could be for each of you, or for all.", typed=typed)
+        case Topic.EXTRA:
+            return _("I’m not sure whether the amount already counts “{typed}”.", typed=typed)
+        case Topic.CURRENCY:
+            return _("I’m not sure which currency “{typed}” means.", typed=typed)
+        case Topic.DATE:
+            return _("I’m not sure which date “{typed}” means.", typed=typed)
+        case Topic.PAYER:
+            return _("“{typed}” leaves me unsure who paid.", typed=typed)
+        case Topic.SHARERS:
+            return _("“{typed}” leaves me unsure who shares it.", typed=typed)
+        case Topic.PARTS:
+            return _("“{typed}” leaves me unsure how to divide it.", typed=typed)
+        case Topic.KIND:
+            return _("“{typed}” leaves me unsure which way the money went.", typed=typed)
+        case Topic.NAME:
+            return _("I’m not sure who “{typed}” is.", typed=typed)
+        case Topic.LINES:
+            return _("I’m not sure whether these lines are one expense or several.")
+    return _("I’m not sure what “{typed}” means here.", typed=typed)
+
+
+def line_label(_: Words, item: Item) -> str:
+    title = shortened(item.terms.title, TITLE_IN_A_LIST)
+    return f"{_.money(abs(item.terms.amount))} {title}".rstrip()

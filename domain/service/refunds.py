@@ -1,0 +1,43 @@
+"""Money back goes to those who bore the cost."""
+
+from dataclasses import replace
+
+from domain.model.expenses import Expense, Split, Terms
+from domain.model.splits import exact_shares, in_proportion
+from domain.model.text import folded
+from domain.service.work import Work
+from domain.store import expenses
+
+MOST_SEARCHED = 100
+_SHORTEST_WORD = 4
+
+
+def split_like(refunded: Expense) -> Split:
+    """Among the same people, in the same proportions."""
+    split = replace(refunded.terms.split, original=None, debt=False)
+    if split.is_by_heads:
+        return split
+    shares = {sharer: abs(share.minor) for sharer, share in refunded.division.shares.items()}
+    return replace(split, sharers=in_proportion(shares), everyone=False)
+
+
+async def likely_for(work: Work, refund: Terms) -> Expense | None:
+    """The latest expense that the refund's title names, if that was shared in another way."""
+    words = _words(refund.title)
+    for expense in await expenses.latest(work, MOST_SEARCHED) if words else ():
+        terms = expense.terms
+        if (
+            not (expense.void or terms.split.debt)
+            and terms.amount.currency == refund.amount.currency
+            and terms.amount.minor >= -refund.amount.minor
+            and words & _words(terms.title)
+        ):
+            like_it = exact_shares(refund.amount, split_like(expense).sharers)
+            return None if like_it == exact_shares(refund.amount, refund.split.sharers) else expense
+    return None
+
+
+def _words(title: str) -> set[str]:
+    """Short words, such as `the`, name nothing unless they are the whole title."""
+    words = folded(title).split()
+    return {word for word in words if len(word) >= _SHORTEST_WORD or len(words) == 1}
