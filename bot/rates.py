@@ -4,11 +4,11 @@ import asyncio
 import json
 from datetime import date
 from decimal import Decimal
+from http import HTTPStatus
 
-import httpx
 import structlog
 
-from bot.delivery.transport import trusted_certificates
+from bot.delivery.transport import session_for
 from domain.model.rates import LARGEST_RATE, Rate
 
 SOURCE = "frankfurter"
@@ -38,7 +38,6 @@ async def fetch_rate(
 async def _ask(service_url: str, base: str, quote: str, deadline: float) -> Rate | None:
     url = f"{service_url.rstrip('/')}/v2/rate/{base}/{quote}"
     try:
-        # httpx times each read on its own, which a dripping server would never exceed.
         async with asyncio.timeout_at(deadline):
             body = await _download(url)
         return _read(body, base, quote)
@@ -51,12 +50,13 @@ async def _download(url: str) -> bytes:
     # Never unpacked, so that the limit holds for what is kept in memory.
     headers = {"Accept-Encoding": "identity"}
     async with (
-        httpx.AsyncClient(verify=trusted_certificates(), headers=headers) as client,
-        client.stream("GET", url) as response,
+        session_for(url) as session,
+        session.get(url, headers=headers, allow_redirects=False, auto_decompress=False) as response,
     ):
-        response.raise_for_status()
+        if response.status != HTTPStatus.OK:
+            raise ValueError("the answer is an error")
         body = b""
-        async for chunk in response.aiter_raw():
+        async for chunk in response.content.iter_any():
             body += chunk
             if len(body) > _BODY_BYTES:
                 raise ValueError("the answer is too long")

@@ -98,7 +98,7 @@ async def test_a_small_rate_is_taken_from_the_opposite_pair(asked, opposite, use
 async def test_an_error_or_nonsense_gives_no_rate(response):
     async with service(response) as (url, requests):
         assert await fetch_rate(url, "EUR", "USD") is None
-    assert len(requests) == 1
+    assert set(requests) == {"/v2/rate/EUR/USD"}
 
 
 @pytest.mark.parametrize(

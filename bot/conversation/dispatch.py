@@ -57,6 +57,8 @@ class Dispatcher:
             return self._answer(query.id, dead, pop_up=True)
         if update.my_chat_member:
             await membership.bot_status_changed(visit, update.my_chat_member)
+        elif update.chat_member:
+            await membership.member_changed(visit, update.chat_member)
         elif update.message:
             await _message(visit, update.message, None)
         elif update.edited_message:
@@ -120,7 +122,7 @@ async def _message(visit: Visit, message: Message, edit_update_id: int | None) -
     routed = await routing.route(visit.connection, message, said)
     if said.is_edit:
         routed = await edits.route(visit.connection, message, said, routed)
-    if routed is None:
+    if routed is None or await membership.is_welcomed_already(visit, said):
         return await membership.overhear(visit, message, said.speaker)
     here = await admission.admit(
         visit, message.chat, said.speaker.user_id if said.speaker else None

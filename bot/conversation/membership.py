@@ -1,16 +1,17 @@
 """What Telegram reports by itself: the bot added or removed, and people coming and going."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import telegram
-from telegram import ChatMember, ChatMemberRestricted, ChatMemberUpdated, Message
+from telegram import ChatMember, ChatMemberRestricted, ChatMemberUpdated, Message, User
 
 from bot.conversation import admission, entering
 from bot.conversation.announcing import announce
-from bot.conversation.said import Speaker, speaker_of
+from bot.conversation.said import Said, Speaker, speaker_of
 from bot.conversation.turn import Occasion
 from bot.conversation.visit import Visit
-from bot.delivery import chats, outbox
+from bot.delivery import cards, chats, outbox
 from bot.delivery.cards import Subject
 from bot.delivery.chats import Chat
 from bot.views import welcome
@@ -19,6 +20,8 @@ from bot.views.words import Words
 from domain.service import members
 
 WELCOME = Subject("welcome", 0)
+# In messages.
+_STILL_IN_VIEW = 10
 
 
 def welcome_card(words: Words, occasion: Occasion) -> Screen:
@@ -53,6 +56,14 @@ async def bot_status_changed(visit: Visit, change: ChatMemberUpdated) -> None:
             await occasion.mail.flush(connection, occasion.group_words)
 
 
+async def member_changed(visit: Visit, change: ChatMemberUpdated) -> None:
+    """Only an admin is told this way, and in a large group there is no other."""
+    user, is_in = change.new_chat_member.user, _is_in(change.new_chat_member)
+    has_moved = is_in != _is_in(change.old_chat_member)
+    if has_moved and (occasion := await _known_group(visit, change.chat.id)):
+        await _people_changed(occasion, [user] if is_in else [], None if is_in else user)
+
+
 async def overhear(visit: Visit, message: Message, speaker: Speaker | None) -> None:
     """A message that no handler wants still keeps names and membership up to date."""
     is_new_chat = message.group_chat_created or message.supergroup_chat_created
@@ -60,15 +71,40 @@ async def overhear(visit: Visit, message: Message, speaker: Speaker | None) -> N
     if message.from_user and (is_new_chat or brings_the_bot):
         await _added(visit, message.chat, message.from_user.id)
 
-    chat = await chats.find(visit.connection, message.chat_id)
-    if chat and chat.group_id and admission.is_allowed(visit, chat):
-        occasion = await entering.open_group(visit.runtime, visit.connection, chat)
+    if occasion := await _known_group(visit, message.chat_id):
         if speaker:
             await entering.recognise(occasion, speaker)
         if message.new_chat_members or message.left_chat_member:
-            await _people_changed(occasion, message)
-            await announce(occasion)
-            await occasion.mail.flush(visit.connection, occasion.group_words)
+            await _people_changed(occasion, message.new_chat_members, message.left_chat_member)
+
+
+async def is_welcomed_already(visit: Visit, said: Said) -> bool:
+    """An add link also sends /start, with a payload, when the welcome has only just been posted."""
+    if not (said.route == "/start" and said.typed.text):
+        return False
+    chat = await chats.find(visit.connection, said.chat_id)
+    if not (chat and chat.group_id):
+        return False
+    for card in await cards.of_subjects(visit.connection, chat.group_id, [WELCOME]):
+        # Promoting the bot may have made a supergroup of the chat, whose ids start again.
+        place = card.message_id if card.chat_id == said.chat_id else 0
+        if place is None or said.message_id - place <= _STILL_IN_VIEW:
+            return True
+    return False
+
+
+async def note_leaving(occasion: Occasion, user_id: int) -> None:
+    """Leaving the chat takes a member out of "everyone", and keeps their history and debts."""
+    leaver = occasion.work.roster.with_user_id(user_id)
+    if leaver and leaver.is_active:
+        await members.leave(occasion.work, leaver)
+
+
+async def _known_group(visit: Visit, chat_id: int) -> Occasion | None:
+    chat = await chats.find(visit.connection, chat_id)
+    if chat and chat.group_id and admission.is_allowed(visit, chat):
+        return await entering.open_group(visit.runtime, visit.connection, chat)
+    return None
 
 
 async def _added(
@@ -99,13 +135,13 @@ def _is_in(member: ChatMember) -> bool:
     return member.status not in (ChatMember.LEFT, ChatMember.BANNED)
 
 
-async def _people_changed(occasion: Occasion, message: Message) -> None:
-    """Leaving the chat takes a member out of "everyone", and keeps their history and debts."""
-    work = occasion.work
-    await chats.change(work.connection, occasion.chat.id, headcount_at=None)
-    for user in message.new_chat_members:
+async def _people_changed(occasion: Occasion, came: Sequence[User], went: User | None) -> None:
+    connection = occasion.work.connection
+    await chats.change(connection, occasion.chat.id, headcount_at=None)
+    for user in came:
         if not user.is_bot:
             await entering.recognise(occasion, speaker_of(user))
-    leaver = message.left_chat_member and work.roster.with_user_id(message.left_chat_member.id)
-    if leaver and leaver.is_active:
-        await members.leave(work, leaver)
+    if went:
+        await note_leaving(occasion, went.id)
+    await announce(occasion)
+    await occasion.mail.flush(connection, occasion.group_words)

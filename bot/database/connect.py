@@ -15,7 +15,7 @@ from bot.database.embedded import EmbeddedServer, use_server
 from bot.errors import CannotContinue
 from bot.settings import Settings
 
-OLDEST_POSTGRESQL = 14
+OLDEST_POSTGRESQL = 15
 
 
 @dataclass(frozen=True)

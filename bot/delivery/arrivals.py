@@ -46,6 +46,8 @@ def arrival_of(update: Json, bot_id: int, bot_username: str) -> Arrival | None:
             kind = "callback_query"
         case {"my_chat_member": {"chat": {"id": int(chat_id)}} as content}:
             kind = "my_chat_member"
+        case {"chat_member": {"chat": {"id": int(chat_id)}} as content}:
+            kind = "chat_member"
         case _:
             return None
     return _arrival(chat_id, update.get("update_id"), kind, content)
@@ -76,7 +78,7 @@ def opening(text: str, entities: Iterable[Json], bot_username: str) -> str:
 def _arrival(chat_id: int, update_id: int | None, kind: str, content: Json) -> Arrival:
     payload = json.dumps({"update_id": update_id, kind: content}, sort_keys=True)
     # Update ids start again after a quiet week, so a repeat is known by what it holds. Only two
-    # edits, or two changes of the bot's standing, can hold the same and yet be different events.
+    # edits, or two changes of someone's standing, can hold the same and yet be different events.
     match kind:
         case "message":
             identity = json.dumps(content, sort_keys=True)

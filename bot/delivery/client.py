@@ -11,7 +11,7 @@ import structlog
 from telegram import Bot, File
 from telegram.error import BadRequest, Forbidden, InvalidToken, TelegramError
 
-from bot.delivery.transport import Transport, proxy_for
+from bot.delivery.transport import Transport
 
 log = structlog.get_logger()
 
@@ -57,6 +57,12 @@ class Client(Bot):
             raise TelegramError("The answer is no headcount")
         return count
 
+    async def has_left(self, chat_id: int, user_id: int) -> bool:
+        match await self._post("getChatMember", {"chat_id": chat_id, "user_id": user_id}):
+            case {"status": "left" | "kicked"} | {"status": "restricted", "is_member": False}:
+                return True
+        return False
+
     async def download(self, file: File) -> bytes:
         """A self-hosted server serves no files, so its own are read from its folder."""
         # Its path is whole with --local and relative without, and both end alike.
@@ -81,7 +87,7 @@ def client_for(
     # The library's only switch for durations as timedelta. Without it, each 429 brings a warning.
     os.environ["PTB_TIMEDELTA"] = "true"
     base, bot = telegram_url.rstrip("/"), f"bot{token}/test" if is_test else f"bot{token}"
-    transport = Transport(proxy_for(base))
+    transport = Transport(base)
     client = Client(
         token,
         base_url=lambda _: f"{base}/{bot}",

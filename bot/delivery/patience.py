@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 import structlog
-from telegram.error import BadRequest, InvalidToken, TelegramError
+from telegram.error import BadRequest, InvalidToken, NetworkError, TelegramError
 
 from bot.delivery.failures import asked_to_wait
 from bot.errors import CannotContinue
@@ -37,5 +37,7 @@ async def pause_after(error: Exception, purpose: str, earlier_failures: int) -> 
         seconds = wait.total_seconds()
     else:
         seconds = min(FIRST_PAUSE_SECONDS * 2 ** min(earlier_failures, 10), LONGEST_PAUSE_SECONDS)
-    log.warning(f"cannot {purpose}", error=type(error).__name__, retry_in_seconds=seconds)
+    # The transport has put the cause's type in place of its text, which may hold the token.
+    cause = {"cause": error.message} if type(error) is NetworkError else {}
+    log.warning(f"cannot {purpose}", error=type(error).__name__, retry_in_seconds=seconds, **cause)
     await asyncio.sleep(seconds)

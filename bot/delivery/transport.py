@@ -2,13 +2,18 @@
 
 from functools import cache
 from io import BytesIO
+from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 import httpx
+from aiohttp_socks import ProxyConnectionError, ProxyConnector, ProxyError, ProxyTimeoutError
 from telegram.error import NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
+from yarl import URL
+
+from bot.errors import CannotContinue
 
 CONNECT_SECONDS = 5
 # Telegram answers a send only once it has gone out, and does not take it back if its caller gives
@@ -16,15 +21,23 @@ CONNECT_SECONDS = 5
 SILENCE_SECONDS = 60
 LONGEST_TRANSFER_SECONDS = 300
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
+# Names are always resolved by the proxy, so the schemes that ask for that are the same two.
+_SOCKS = {
+    **dict.fromkeys(("socks", "socks5", "socks5h"), "socks5"),
+    **dict.fromkeys(("socks4", "socks4a"), "socks4"),
+}
+_SOCKS_PORT = 1080
+_CONNECTION_ERRORS = (
+    aiohttp.ClientError, ProxyError, ProxyConnectionError, ProxyTimeoutError, EOFError, OSError,
+)  # fmt: skip
 
 # Those that the library would trust. Loading them blocks the loop, so it is done once.
 trusted_certificates = cache(httpx.create_ssl_context)
 
 
 class Transport(BaseRequest):
-    def __init__(self, proxy: str | None) -> None:
-        connector = aiohttp.TCPConnector(ssl=trusted_certificates(), limit=0)
-        self._session = aiohttp.ClientSession(connector=connector, proxy=proxy)
+    def __init__(self, base_url: str) -> None:
+        self._session = session_for(base_url)
 
     @property
     def read_timeout(self) -> float:
@@ -61,8 +74,27 @@ class Transport(BaseRequest):
                 return response.status, await response.read()
         except TimeoutError:
             raise TimedOut from None
-        except aiohttp.ClientError as error:
+        except _CONNECTION_ERRORS as error:
             raise NetworkError(type(error).__name__) from None
+
+
+def session_for(url: str) -> aiohttp.ClientSession:
+    """One that goes through the proxy, if the environment names one for this URL."""
+    options: dict[str, Any] = {"ssl": trusted_certificates(), "limit": 0}
+    proxy = proxy_for(url)
+    try:
+        address = URL(proxy or "")
+        if not proxy or address.scheme in ("http", "https"):
+            return aiohttp.ClientSession(connector=aiohttp.TCPConnector(**options), proxy=proxy)
+        socks = address.with_scheme(_SOCKS[address.scheme]).with_port(address.port or _SOCKS_PORT)
+        connector = ProxyConnector.from_url(str(socks), rdns=True, **options)
+    except (KeyError, ValueError):
+        # It is not quoted, since it may hold a password.
+        raise CannotContinue(
+            "The proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY cannot be used. "
+            "Write it like http://host:3128 or socks5://host:1080."
+        ) from None
+    return aiohttp.ClientSession(connector=connector)
 
 
 def proxy_for(url: str) -> str | None:

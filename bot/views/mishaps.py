@@ -49,12 +49,6 @@ def who_is_it(_: Words) -> tuple[Markup, Choice]:
     return text, Choice(plain(_("That was me")), "me")
 
 
-def unknown_command(_: Words, nearest: str | None) -> Markup:
-    if nearest:
-        return _("I don’t know that command. Did you mean <code>{command}</code>?", command=nearest)
-    return _("I don’t know that command. /help shows what I can do.")
-
-
 def only_in_a_group(_: Words, command: str) -> Markup:
     return _(
         "<code>{command}</code> works in your group’s chat, where everyone can see it. "

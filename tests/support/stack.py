@@ -22,7 +22,8 @@ class Stack(Rig):
 
     async def group(self, *names, currency="EUR", **kind):
         """A chat in which everyone has joined and the currency is set."""
-        chat = await self.telegram.group(*names, wait=False, **kind)
+        # Unless it is an admin, the bot hears no bare command before its welcome.
+        chat = await self.telegram.group(*names, wait=not kind.get("admin", True), **kind)
         if currency:
             await chat.people[0].says(f"/currency {currency}", wait=False)
         for person in chat.people:
