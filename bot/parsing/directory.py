@@ -6,6 +6,7 @@ from zlib import crc32
 
 from bot.parsing.ambiguities import JUST_TEXT, NEW_GUEST, UnknownName, WhichMember
 from bot.parsing.line import Line
+from bot.parsing.name_forms import Case
 from bot.parsing.names import MOST_WORDS, Words, is_name_part, names_in, words_of
 from bot.parsing.tokens import Kind, Token
 from bot.parsing.unreadable import NameTooLong
@@ -27,6 +28,7 @@ class Named(NamedTuple):
     is_team: bool = False
     # A bare name, which unlike a mention or `me` could be a word of the title.
     is_name: bool = False
+    case: Case = Case.ANY
 
 
 class Directory:
@@ -44,7 +46,12 @@ class Directory:
             return Named(at, at + 1) if self._is_mention(at) else None
         if kind is Kind.WORD and (end := line.after(Term.ME, at)):
             return Named(at, end, (self._context.me,))
-        return self._scan_name(at) if kind in (Kind.WORD, Kind.MARK) else None
+        if kind not in (Kind.WORD, Kind.MARK):
+            return None
+        named = self._scan_name(at)
+        if named and (named.is_team or named.end > at + 1):
+            return named
+        return (kind is Kind.WORD and self._scan_form(at)) or named
 
     def scan_next(self, end: int) -> Named | None:
         """The next name of a list."""
@@ -70,10 +77,8 @@ class Directory:
 
     def is_declined(self, at: int) -> bool:
         """Whether a name here has a case ending: `заплатил Ане` is "paid to Аня"."""
-        key = self._line[at].key
-        members = self._names.by_words.get((key,), ())
-        is_whole = any(key in words_of(each.name) for each in self._context.roster.with_merged)
-        return bool(members) and not is_whole and not key.isascii()
+        named = self.scan(at)
+        return named is not None and named.case not in (Case.ANY, Case.NOMINATIVE)
 
     def stranger(self, start: int, end: int) -> Person | None:
         """Asks about a name that nobody has. None if it turns out to be part of the title."""
@@ -108,7 +113,7 @@ class Directory:
         # People also put `@` before a plain name, in any script.
         is_username = name.isascii()
         newcomer = self._newcomer(name, name if is_username else None)
-        similar = self._names.by_words.get((key,), []) + self._names.near_username(key)
+        similar = self._names.in_any_form(key)[0] + self._names.near_username(key)
         if is_username and not similar:
             return newcomer
         answer = UnknownName(f"@{name}", _suggestions(similar)).answer(self._context)
@@ -135,6 +140,13 @@ class Directory:
                 break
             at += line[at].key in ("-", "_", ".") and line[at].glued
         return found
+
+    def _scan_form(self, at: int) -> Named | None:
+        line = self._line
+        members, case = self._names.in_any_form(line[at].key)
+        if not members or line.continues(at + 1) or line.after(Term.FILLER, at):
+            return None
+        return Named(at, at + 1, tuple(members), is_name=True, case=case)
 
     def _opens_team(self, words: Words) -> bool:
         return any(team[: len(words)] == words for team in self._long_teams)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from itertools import groupby
 
+from bot.parsing.name_forms import Case, plain_forms, sound_of
 from bot.parsing.tokens import Kind, Token, tokens_of
 from bot.parsing.typed import Typed
-from bot.parsing.word_files import languages, table
 from domain.model.members import Member, Roster
-from domain.model.text import folded
 
 Words = tuple[str, ...]
 
@@ -32,8 +32,6 @@ class Names:
             words = words_of(member.name)
             for count in range(len(words)):
                 index.setdefault(words[: count + 1], []).append(member)
-            for form in _inflected(words[0]) if words else ():
-                index.setdefault((form,), []).append(member)
         for username, member in self.by_username.items():
             index.setdefault(words_of(username), [member])
         return self._former_names() | index
@@ -49,21 +47,52 @@ class Names:
                         known.append(member)
         return index
 
+    def in_any_form(self, word: str) -> tuple[list[Member], Case]:
+        """Those whose first name this is, as it stands, inflected or in the other script."""
+        forms = list(plain_forms(word))
+        for form, case in forms:
+            if members := self.by_words.get((form,)):
+                return members, case
+        for form, case in forms:
+            if members := self._by_sound.get((sound_of(form), not word.isascii())):
+                return members, case
+        return [], Case.ANY
+
+    @cached_property
+    def _by_sound(self) -> dict[tuple[str, bool], list[Member]]:
+        """By the sound of the first name, and whether it is written in ASCII."""
+        index: dict[tuple[str, bool], list[Member]] = {}
+        for member in self._roster:
+            for name in words_of(member.name)[:1]:
+                index.setdefault((sound_of(name), name.isascii()), []).append(member)
+        return index
+
     def near_username(self, username: str) -> list[Member]:
         return [self.by_username[known] for known in self._usernames.near(username)]
 
     def near_first_name(self, word: str) -> list[Member]:
+        near = self._first_names.near(word)
+        if not word.isascii():
+            sounds = (sound_of(form) for form, _ in plain_forms(word))
+            near += (known for sound in sounds for known in self._first_names.near(sound))
+        return [member for known in near for member in self.by_words[known,]]
+
+    def mistyped(self, word: str) -> list[Member]:
+        """Those whose first name this is but for two letters swapped or one doubled."""
         return [
-            member for known in self._first_names.near(word) for member in self.by_words[known,]
+            member
+            for known in self._first_names.near(word)
+            if sorted(word) == sorted(known) or _undoubled(word) == _undoubled(known)
+            for member in self.by_words[known,]
         ]
 
     @cached_property
-    def _usernames(self) -> "_Spellings":
-        return _Spellings(self.by_username)
+    def _usernames(self) -> "Spellings":
+        return Spellings(self.by_username)
 
     @cached_property
-    def _first_names(self) -> "_Spellings":
-        return _Spellings(words[0] for words in self.by_words if len(words) == 1)
+    def _first_names(self) -> "Spellings":
+        return Spellings(words[0] for words in self.by_words if len(words) == 1)
 
 
 @lru_cache(maxsize=4)
@@ -85,16 +114,7 @@ def words_of(name: str) -> Words:
     return tuple(token.key for token in tokens if is_name_part(token))[:MOST_WORDS]
 
 
-def _inflected(name: str) -> list[str]:
-    """The name in its other grammatical cases."""
-    if name.isascii():
-        return []
-    endings = {folded(last): forms for last, forms in table("endings", *languages()).items()}
-    last = name[-1] if name[-1] in endings else ""
-    return [name.removesuffix(last) + folded(ending) for ending in endings.get(last, ())]
-
-
-class _Spellings:
+class Spellings:
     """Two words one slip apart are equal once at most one letter is dropped from each."""
 
     def __init__(self, words: Iterable[str]) -> None:
@@ -106,6 +126,10 @@ class _Spellings:
     def near(self, typed: str) -> list[str]:
         close = (word for rest in _remainders(typed) for word in self._by_remainder.get(rest, ()))
         return [word for word in dict.fromkeys(close) if _is_slip(typed, word)]
+
+
+def _undoubled(word: str) -> list[str]:
+    return [letter for letter, _ in groupby(word)]
 
 
 def _remainders(word: str) -> list[str]:

@@ -45,3 +45,15 @@ def test_cutting_off_a_word_keeps_the_picks_in_place():
     word, rest = Typed(" owls  Zoe Ray me", (Pick(7, 14, 900, "Zoe Ray"),)).first_word()
     assert word == "owls"
     assert read_people(rest, group()) == [Newcomer("Zoe Ray", None, 900), ANA]
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("Беном", "Ben"), ("бену", "Ben"), ("Клео", "Cleo"), ("Дэва", "Dev Patel"), ("Анне", "Ana"),
+        ("Сергеем", "Сергей"), ("sergey", "Сергей"), ("Машей", "Masha"), ("Максу", "Max"),
+    ],
+)  # fmt: skip
+def test_a_name_is_known_in_any_case_and_either_script(typed, name):
+    context = group(Member(5, "Сергей"), Member(6, "Masha"), Member(7, "Max"))
+    assert [person.name for person in read_people(Typed(typed), context)] == [name]
