@@ -25,7 +25,7 @@ from bot.views import expense_drafts as view
 from bot.views import general
 from bot.views.expense_draft_menu import DraftMenu
 from bot.views.expense_drafts import Shown
-from bot.views.screen import Choice, Screen, plain
+from bot.views.screen import Choice, Screen
 from domain.model.proposals import Item, Kind, Proposal, owed_by, paid_by_one
 from domain.model.refusals.expenses import PartsInOldCurrency
 from domain.model.splits import Portion
@@ -66,9 +66,7 @@ async def show(
             return page(DraftMenu(readings[0], draft_id, version, place))
         return view.screen(turn.words, readings, draft_id, version)
 
-    choices = [
-        Choice(plain(each.gist(each.proposal.items[0])), stored(each.proposal)) for each in readings
-    ]
+    choices = [Choice(view.outcome(each, turn.me.id), stored(each.proposal)) for each in readings]
     await asking.ask(turn, Question(READING, view.text(turn.words, readings), choices, draw))
 
 
@@ -195,7 +193,9 @@ async def offer_payers(turn: Turn, draft_id: int, place: int, page: int) -> None
 @routes.tap("draft_payer")
 async def set_payer(turn: Turn, draft_id: int, place: int, member_id: int) -> None:
     draft = await _Open.find(turn, draft_id, place)
-    await draft.change(draft.item.with_terms(paid_by_one(draft.item.terms, draft.member(member_id))))
+    await draft.change(
+        draft.item.with_terms(paid_by_one(draft.item.terms, draft.member(member_id)))
+    )
 
 
 @routes.tap("draft_sharers")
@@ -220,7 +220,9 @@ async def correct_by_reply(turn: Turn, draft_id: int) -> None:
     """A file is the receipt. Words that change no money are talk, and never a new title."""
     draft, said = await _Open.find(turn, draft_id), turn.said
     if said.file:
-        draft = replace(draft, draft=replace(draft.draft, said=replace(draft.draft.said, file=said.file)))
+        draft = replace(
+            draft, draft=replace(draft.draft, said=replace(draft.draft.said, file=said.file))
+        )
         if not said.typed.text:
             return await draft.change(draft.item)
     if len(draft.proposal.items) > 1:

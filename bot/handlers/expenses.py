@@ -10,6 +10,7 @@ from bot.handlers.expense_drafts import READING
 from bot.handlers.headcount import count_heads
 from bot.handlers.interpreting import interpret, prefixed
 from bot.handlers.message_edits import follow_edit
+from bot.handlers.paid_expenses import with_payment_readings
 from bot.handlers.proposals import proposals_for, with_repeats_marked
 from bot.handlers.receipts import keep_with
 from bot.parsing.readings import ExpenseReading, Interpretation, RepaymentReading
@@ -47,6 +48,7 @@ async def edit_message(turn: Turn) -> None:
 async def _add(turn: Turn, origin: str) -> None:
     if proposal := expense_drafts.chosen(turn):
         return await _save_as_shown(turn, proposal, origin)
+    await count_heads(turn)
     try:
         interpretation, refunded = await _read(turn)
     except NoCurrency:
@@ -59,11 +61,10 @@ async def _add(turn: Turn, origin: str) -> None:
             raise Prompt(view.ask_for_text(turn.words, turn.said.route)) from None
         raise Prompt(view.ask_amount(turn.words, text), AMOUNT) from None
 
-    interpretation = repayments.only_alone(turn, interpretation)
+    interpretation = repayments.only_alone(turn, await with_payment_readings(turn, interpretation))
     first = interpretation.readings[0][0]
     if interpretation.is_sure and isinstance(first, RepaymentReading):
         return await repayments.report(turn, first)
-    await count_heads(turn)
     offered = await proposals_for(turn, interpretation, refunded)
     may_repeat = any(item.may_only_repeat for item in offered[0].items)
     if interpretation.is_sure and len(offered) == 1 and not may_repeat:

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from hashlib import sha256
 
 from bot.conversation import asking, drafts
-from bot.conversation.interruptions import Rejected
+from bot.conversation.interruptions import Question, Rejected
 from bot.conversation.turn import Turn
 from bot.handlers import expense_drafts
 from bot.handlers.days_lived import offer_days_lived
@@ -143,10 +144,13 @@ async def _confirmed(
     best, lines = next(iter(offered.values()))
     if not (doubts or any(item.may_only_repeat for item in best.items)):
         return lines
-    _, shown = turn.words, await expense_drafts.shown(turn, [each for each, _ in offered.values()])
-    choices = list(map(Choice, draft_view.labels(_, shown), offered))
-    heading = view.check_the_edit(_, statement.numbers)
-    return offered[turn.choose(_WHICH, draft_view.text(_, shown, heading), choices)][1]
+    if (answer := turn.said.answers.get(_WHICH)) in offered:
+        return offered[answer][1]
+    words, heading = turn.words, view.check_the_edit(turn.words, statement.numbers)
+    shown = await expense_drafts.shown(turn, [proposal for proposal, _lines in offered.values()])
+    choices = [Choice(draft_view.edit_is_applied(words), digest) for digest in offered]
+    draw = partial(draft_view.screen, words, shown, heading=heading)
+    raise Question(_WHICH, heading, choices, draw)
 
 
 async def _preview(

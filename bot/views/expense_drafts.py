@@ -53,7 +53,7 @@ class Shown:
         if item.is_repayment:
             return lines(
                 Markup("💶 {}").format(self.gist(item)),
-                in_small_print([_("A repayment. It counts once its recipient confirms it.")]),
+                in_small_print([_("a repayment, not spending")]),
             )
         facts = Facts(_, self.who, terms, self.divide(terms))
         notes = [
@@ -150,7 +150,10 @@ def labels(_: Words, readings: Sequence[Shown]) -> list[str]:
     ]
 
 
-def screen(_: Words, readings: Sequence[Shown], draft_id: int, version: int) -> Screen:
+def screen(
+    _: Words, readings: Sequence[Shown], draft_id: int, version: int, heading: Markup | None = None
+) -> Screen:
+    """With a heading of its own it is about an edit, which another edit changes."""
     save, *others = (
         button(label, "answer", draft_id, version, place)
         for place, label in enumerate(labels(_, readings))
@@ -159,7 +162,7 @@ def screen(_: Words, readings: Sequence[Shown], draft_id: int, version: int) -> 
     rows += [[other] for other in others]
     change = button(_("✏️ Change"), "draft_change", draft_id)
     drop = button(_("Never mind"), "answer", draft_id, version, NEVER_MIND)
-    return Screen(text(_, readings), [*rows, [change, drop]])
+    return Screen(text(_, readings, heading), [*rows, [drop] if heading else [change, drop]])
 
 
 def _keycap(number: int) -> str:
@@ -175,6 +178,7 @@ def _difference(_: Words, one: Shown, other: Shown) -> str:
     for item, rival in zip(items, others, strict=True):
         mine, theirs = one.aspects(item), other.aspects(rival)
         differing = [aspect for aspect in mine if mine[aspect][0] != theirs[aspect][0]]
+        differing = [aspect for aspect in differing if mine[aspect][1] != theirs[aspect][1]]
         if differing[:1] in (["kind"], ["days"]):
             differing = differing[:1]
         elif "sharers" in differing:
@@ -186,7 +190,7 @@ def _difference(_: Words, one: Shown, other: Shown) -> str:
 
 def _reasons(_: Words, best: Shown) -> Iterator[Markup]:
     proposal = best.proposal
-    if proposal.doubts:
+    if proposal.doubts and not proposal.is_changed:
         topic, typed = proposal.doubts[0]
         yield _doubt(_, topic, shortened(typed, _QUOTE_CHARACTERS))
     for item in proposal.items:
@@ -230,6 +234,19 @@ def _doubt(_: Words, topic: str, typed: str) -> Markup:
         case Topic.LINES:
             return _("I’m not sure whether these lines are one expense or several.")
     return _("I’m not sure what “{typed}” means here.", typed=typed)
+
+
+def outcome(shown: Shown, me_id: int) -> str:
+    """What is left of a draft that does not become a card."""
+    item = shown.proposal.items[0]
+    if item.is_repayment and not item.fault and me_id not in item.terms.split.parties:
+        names = shown.who.listed(shown._, item.terms.split.parties)
+        return plain(shown._("Passed on to {names}", names=names))
+    return plain(shown.gist(item))
+
+
+def edit_is_applied(_: Words) -> Markup:
+    return _("The edit is applied.")
 
 
 def line_label(_: Words, item: Item) -> str:

@@ -103,13 +103,16 @@ class Proposal:
     currency: str | None = None
     # The topic and the words of each thing that the message left open.
     doubts: tuple[tuple[str, str], ...] = ()
+    # Its author has changed it, so it is no longer a reading of the message.
+    is_changed: bool = False
 
     @property
     def fault(self) -> Refusal | None:
         return next(filter(None, (item.fault for item in self.items)), None)
 
     def with_item(self, place: int, item: Item) -> "Proposal":
-        return replace(self, items=(*self.items[:place], item, *self.items[place + 1 :]))
+        items = (*self.items[:place], item, *self.items[place + 1 :])
+        return replace(self, items=items, is_changed=True)
 
 
 def priced(terms: Terms, per_head: Money | None) -> Terms:
