@@ -20,7 +20,10 @@ _GROUP_CHATS = (
 
 
 async def report(connection: AsyncConnection, database: Database, *, retry: bool) -> list[str]:
-    lines = [f"Put back: {await inbox.retry_parked(connection)}"] if retry else []
+    lines = []
+    if retry:
+        put_back, dropped = await inbox.retry_parked(connection)
+        lines += [f"Put back: {put_back}", f"Left to their senders, who were told: {dropped}"]
     backlog = await queues.backlog(connection)
     heard = "never" if backlog.silence is None else f"{_length(backlog.silence)} ago"
     lines += [
@@ -31,9 +34,10 @@ async def report(connection: AsyncConnection, database: Database, *, retry: bool
         f"Outbox: {_queue(backlog.outbox)}",
         f"Parked updates: {backlog.parked_count}",
     ]
-    for inbox_id, chat_id, received_at in await inbox.parked(connection):
-        moment = f"{received_at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
-        lines.append(f"  inbox_id {inbox_id}, from chat {chat_id}, received {moment}")
+    for parked in await inbox.parked(connection):
+        moment = f"{parked.received_at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+        told = "; its sender was told" if parked.sender_was_told else ""
+        lines.append(f"  inbox_id {parked.id}, from chat {parked.chat_id}, received {moment}{told}")
 
     listed = (await connection.execute(_GROUP_CHATS)).all()
     lines.append(f"Chats: {len(listed)}")

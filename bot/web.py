@@ -1,7 +1,9 @@
 """The HTTP listener: the webhook, /healthz and /metrics."""
 
 import asyncio
+import math
 import os
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -11,11 +13,12 @@ import structlog
 from aiohttp import web
 from aiohttp.typedefs import Handler
 from prometheus_client import CONTENT_TYPE_LATEST
-from sqlalchemy import select
+from sqlalchemy import event
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import metrics
-from bot.delivery import queues
+from bot.delivery import database_faults, inbox, queues
 from bot.delivery.intake import Intake
 from bot.delivery.webhook import Webhook
 from bot.errors import CannotContinue
@@ -27,6 +30,9 @@ SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
 MOST_BODY_BYTES = 1 << 20
 DATABASE_WAIT_SECONDS = 5
 SHUTDOWN_SECONDS = 0.5
+# Longer than any pause before a failed write is tried again, so a lasting fault shows throughout.
+UNHEALTHY_SECONDS = 5
+CANNOT_WRITE = "The database cannot write: its disk is full, failing or read-only.\n"
 
 
 @asynccontextmanager
@@ -34,6 +40,7 @@ async def listening(
     host: str, port: int, intake: Intake, webhook: Webhook | None
 ) -> AsyncIterator[None]:
     site = _Site(intake, webhook)
+    event.listen(intake.engine.sync_engine, "handle_error", site.note_error)
     app = web.Application(client_max_size=MOST_BODY_BYTES, middlewares=[_needs_the_database])
     app.router.add_get("/healthz", site.health)
     app.router.add_get("/metrics", site.metrics)
@@ -61,14 +68,21 @@ async def _needs_the_database(request: web.Request, handler: Handler) -> web.Str
         async with asyncio.timeout(DATABASE_WAIT_SECONDS):
             return await handler(request)
     except (SQLAlchemyError, TimeoutError) as error:
+        if database_faults.cannot_write(error):
+            raise web.HTTPServiceUnavailable(text=CANNOT_WRITE) from None
         log.warning("the database is not answering", error=type(error).__name__)
         raise web.HTTPServiceUnavailable(text="The database is not answering.\n") from None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class _Site:
     intake: Intake
     webhook: Webhook | None
+    write_failed_at: float = -math.inf
+
+    def note_error(self, context: ExceptionContext) -> None:
+        if database_faults.cannot_write(context.original_exception):
+            self.write_failed_at = time.monotonic()
 
     async def update(self, request: web.Request) -> web.Response:
         """Any answer but this one's makes Telegram send the update again."""
@@ -86,7 +100,10 @@ class _Site:
     async def health(self, request: web.Request) -> web.Response:
         """Not whether Telegram is heard: a balancer would then keep the webhook from us."""
         async with self.intake.engine.connect() as connection:
-            await connection.execute(select(1))
+            await inbox.try_a_write(connection)
+        # On a full disk the trial may still fit into a page, where real work does not.
+        if time.monotonic() - self.write_failed_at < UNHEALTHY_SECONDS:
+            raise web.HTTPServiceUnavailable(text=CANNOT_WRITE)
         return web.Response(text="ok\n")
 
     async def metrics(self, request: web.Request) -> web.Response:

@@ -9,7 +9,10 @@ from bot.commands import quits
 
 @quits.command()
 def status(
-    retry: Annotated[bool, typer.Option("--retry", help="Put the parked updates back.")] = False,
+    retry: Annotated[
+        bool,
+        typer.Option("--retry", help="Put parked updates back, unless their senders were told."),
+    ] = False,
 ) -> None:
     """Show the database, its chats, the queues and the parked updates."""
     from bot.commands.books import in_transaction, migrated_database

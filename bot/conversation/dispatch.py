@@ -33,12 +33,14 @@ from bot.delivery.letters import Letter
 from bot.delivery.mail import Mail
 from bot.delivery.outbox import Cause
 from bot.delivery.outside import Outside
-from bot.delivery.workers import AfterCommit
+from bot.delivery.workers import AfterCommit, Apology
 from bot.views import general
 from bot.views.words import ENGLISH, Words, words_in
 
 # An action is one word, so no tap can pose as a command or a reply.
 _BUTTON = re.compile(r"(?:(?P<group_id>[0-9]{1,18})/)?(?P<data>\w+(?::[^\0]*)?)", re.ASCII)
+# A message with none of these is chatter, or an event that nobody can send again.
+_SENT_BY_HAND = {"text", "caption", "document", "photo"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,17 +67,18 @@ class Dispatcher:
             await _message(visit, update.edited_message, update.update_id)
         return None
 
-    async def apologise(self, connection: AsyncConnection, claimed: Claimed) -> AfterCommit | None:
+    async def apologise(self, connection: AsyncConnection, claimed: Claimed) -> Apology | None:
         """It reads only what it must, since the update may be one that cannot be parsed."""
         sorry = general.sorry(await _words_of(connection, claimed.chat_id))
         match json.loads(claimed.payload):
             case {"callback_query": {"id": str(query_id)}}:
-                return self._answer(query_id, sorry, pop_up=True)
-            case {"message": {"message_id": int(message_id)}} | {
-                "edited_message": {"message_id": int(message_id)}
-            }:
+                return Apology(self._answer(query_id, sorry, pop_up=True))
+            case {"message": {"message_id": int(message_id)} as message} | {
+                "edited_message": {"message_id": int(message_id)} as message
+            } if message.keys() & _SENT_BY_HAND:
                 await outbox.queue(connection, claimed.chat_id, Letter(sorry, reply_to=message_id))
                 await edits.log_parked(connection, claimed.payload, self.runtime.bot)
+                return Apology()
         return None
 
     def _answer(self, query_id: str, text: str | None, *, pop_up: bool) -> AfterCommit:

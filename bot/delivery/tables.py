@@ -38,6 +38,9 @@ inbox = Table(
     required("received_at", Moment),
     required("not_before", Moment),
     optional("leased_until", Moment),
+    required("is_suspect", Boolean),
+    required("unfinished_starts", Integer),
+    required("sender_was_told", Boolean),
 )
 
 cards = Table(

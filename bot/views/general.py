@@ -67,4 +67,7 @@ def forwarded(_: Words) -> Markup:
 
 
 def sorry(_: Words) -> Markup:
-    return _("Sorry, something went wrong on my side, and nothing of this was recorded.")
+    return _(
+        "Sorry, something went wrong on my side, and nothing of this was recorded. "
+        "Please try again later."
+    )

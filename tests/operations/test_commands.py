@@ -1,51 +1,15 @@
 """The operator's commands, run in this process through the real entry point."""
 
-import asyncio
 import json
-import os
-import sys
 
 import pytest
 
-from bot import cli
 from bot.database.schema import known_versions
 from tests.database.helpers import sql
 from tests.operations.helpers import free_port
 from tests.support.process import run_command, url_of
 
 SUBCOMMANDS = [("status",), ("audit",), ("export", "--chat=-1"), ("backup", "copy.zip")]
-
-
-@pytest.fixture
-def command(monkeypatch, capfd, tmp_path):
-    """Gives the output, or else the sentence that the command stopped with."""
-    monkeypatch.chdir(tmp_path)
-
-    def main():
-        with pytest.raises(SystemExit) as stop:
-            cli.main()
-        return stop.value.code
-
-    async def run(*arguments, **settings):
-        with monkeypatch.context() as patch:
-            for name in [name for name in os.environ if name.startswith("QUITS_")]:
-                patch.delenv(name)
-            for name, value in settings.items():
-                patch.setenv(f"QUITS_{name.upper()}", str(value))
-            patch.setattr(sys, "argv", ["quits", *arguments])
-            patch.setattr(sys, "excepthook", sys.excepthook)
-            capfd.readouterr()
-            return await asyncio.to_thread(main) or capfd.readouterr().out
-
-    return run
-
-
-@pytest.fixture
-def empty(postgres, database):
-    name = database.parameters["dbname"] + "_empty"
-    sql(postgres, f"CREATE DATABASE {name} TEMPLATE template0")
-    yield postgres.named(name)
-    sql(postgres, f"DROP DATABASE {name} WITH (FORCE)")
 
 
 async def test_a_backup_gives_the_same_export_on_either_kind_of_server(
@@ -69,21 +33,30 @@ async def test_a_backup_gives_the_same_export_on_either_kind_of_server(
     assert "already holds data" in await command("restore", "copy.zip", **source)
 
 
-async def test_status_lists_chats_and_parked_updates_and_can_retry_them(
-    quits, chat, ana, command, parks_at_once
+async def test_status_lists_chats_and_retries_only_what_nobody_can_send_again(
+    quits, chat, ana, cleo, command, parks_at_once
 ):
     await quits.sql("ALTER TABLE expenses ADD CONSTRAINT fault CHECK (title <> 'pizza')")
-    await ana.says("/add 30 pizza")
+    await quits.sql("ALTER TABLE members ADD CONSTRAINT fault CHECK (standing <> 'left')")
+    assert "nothing of this was recorded" in (await ana.says("/add 30 pizza")).text
+    # Telegram tells an admin of this twice.
+    assert await cleo.leaves() is None
 
     report = await command("status", database_url=url_of(quits.database))
     assert f"Schema version: {known_versions()[-1]}\n" in report
-    assert "Inbox: empty\nOutbox: empty\nParked updates: 1\n" in report
+    assert "Inbox: empty\nOutbox: empty\nParked updates: 3\n" in report
+    assert report.count("its sender was told") == 1
     assert f"Chats: 1\n  {chat.id}  Friends" in report
     assert "pizza" not in report
 
-    await quits.sql("ALTER TABLE expenses DROP CONSTRAINT fault")
-    assert "Put back: 1" in await command("status", "--retry", database_url=url_of(quits.database))
+    for table in ("expenses", "members"):
+        await quits.sql(f"ALTER TABLE {table} DROP CONSTRAINT fault")
+    await ana.says("/add 30 pizza")
+    report = await command("status", "--retry", database_url=url_of(quits.database))
+    assert report.startswith("Put back: 2\nLeft to their senders, who were told: 1\n")
+    assert "Parked updates: 0" in report
     assert await chat.nets("EUR") == {"Ana": 2000, "Ben": -1000, "Cleo": -1000}
+    assert await quits.sql("SELECT name FROM members WHERE standing = 'left'") == [("Cleo",)]
 
 
 @pytest.mark.parametrize("arguments", [*SUBCOMMANDS, ("restore", "copy.zip")], ids=min)
