@@ -13,6 +13,7 @@ services:
       # Apart from the URL, where a % in it would be read as an escape.
       PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
     volumes:
+      # Holds the daily backups, in /data/backups.
       - data:/data
     depends_on:
       postgres:

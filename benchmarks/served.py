@@ -54,6 +54,7 @@ async def serving_quits(driver, database, **settings):
         bot_token=driver.world.token,
         telegram_url=driver.url,
         database_url=url_of(database),
+        backups="off",
         rates_url="off",
         send_limits="off",
         http_port=port,

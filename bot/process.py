@@ -13,8 +13,9 @@ import uvloop
 from bot.app import running
 from bot.crew import Crew, dismiss
 from bot.database import upkeep
-from bot.database.connect import Database, open_database
+from bot.database.connect import Database
 from bot.database.migrate import migrate
+from bot.database.opening import backups_of, open_existing
 from bot.errors import CannotContinue
 from bot.logs import configure_logs
 from bot.settings import Settings
@@ -31,8 +32,8 @@ def serve(settings: Settings) -> None:
     deadline = threading.Timer(LONGEST_STOP_SECONDS, _end_abruptly)
     deadline.daemon = True
     try:
-        with open_database(settings) as database:
-            migrate(database)
+        with open_existing(settings, may_be_new=True) as database:
+            migrate(database, backups_of(settings, database))
             uvloop.run(_serve_until_stopped(settings, database, deadline))
     except CannotContinue:
         raise
@@ -62,8 +63,8 @@ async def _serve_until_stopped(
             gc.set_threshold(20_000)
             serving.set()
             crew.start(stop_on_failure(bot.crew))
-            if database.embedded:
-                crew.start(upkeep.keep_backed_up(database))
+            if backups := backups_of(settings, database):
+                crew.start(upkeep.keep_backed_up(backups))
             await stop.wait()
 
     async with Crew() as crew:

@@ -74,6 +74,7 @@ class Settings(BaseSettings):
     bot_token: Annotated[SecretStr, AfterValidator(_token)] | None = None
     database_url: SecretStr | None = None
     data_dir: Path = Field(default_factory=_default_data_dir)
+    backups: bool = True
     telegram_url: HttpUrl = "https://api.telegram.org"
     telegram_test: bool = False
     telegram_dir: Path | None = None

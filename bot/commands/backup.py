@@ -11,10 +11,10 @@ from bot.commands import quits
 def backup(file: Path) -> None:
     """Write the whole database to a file. The bot may go on running."""
     from bot.database.backup import backup as write
-    from bot.database.connect import open_database
+    from bot.database.opening import open_existing
     from bot.settings import read_settings
 
-    with open_database(read_settings()) as database:
+    with open_existing(read_settings()) as database:
         write(database, file)
     typer.echo(f"Backed up the {database.description} to {file}.")
 

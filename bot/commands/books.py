@@ -8,8 +8,9 @@ from typing import TypeVar
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import opened_books
-from bot.database.connect import Database, open_database
+from bot.database.connect import Database
 from bot.database.migrate import migrate
+from bot.database.opening import backups_of, open_existing
 from bot.delivery import chats
 from bot.errors import CannotContinue
 from bot.settings import Settings, read_settings
@@ -22,8 +23,8 @@ Use = Callable[[AsyncConnection, Books], Awaitable[Result]]
 @contextmanager
 def migrated_database() -> Iterator[tuple[Settings, Database]]:
     settings = read_settings()
-    with open_database(settings) as database:
-        migrate(database)
+    with open_existing(settings) as database:
+        migrate(database, backups_of(settings, database))
         yield settings, database
 
 

@@ -5,11 +5,13 @@ between PostgreSQL's versions in either direction, and needs no pg_dump: the emb
 TLS, and writes commands that older servers refuse.
 """
 
+import fcntl
 import os
 import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
@@ -19,7 +21,10 @@ from pydantic import BaseModel, ValidationError
 from bot.errors import CannotContinue
 
 MANIFEST = "manifest.json"
-PARTIAL = ".partial"
+# A backup is written under such a name, and renamed once it is whole.
+PARTIAL_PREFIX, PARTIAL_SUFFIX = ".quits-", ".partial"
+
+_DAMAGED = (BadZipFile, EOFError, KeyError, RuntimeError, ValidationError, zlib.error)
 
 
 class Manifest(BaseModel):
@@ -27,6 +32,8 @@ class Manifest(BaseModel):
     schema_version: str
     columns_by_table: dict[str, list[str]]
     next_by_sequence: dict[str, int]
+    # Release 0.1.0 did not write it.
+    taken_at: datetime | None = None
 
 
 def rows_of(table: str) -> str:
@@ -40,14 +47,16 @@ def writing(path: Path) -> Iterator[ZipFile]:
         target = path.resolve()
         if target.exists() and not target.is_file():
             raise CannotContinue(f"Cannot write {path}: name a file, such as quits-backup.zip.")
-        descriptor, draft = tempfile.mkstemp(dir=target.parent, prefix=".quits-", suffix=PARTIAL)
+        remove_unfinished(target.parent)
+        descriptor, draft = tempfile.mkstemp(PARTIAL_SUFFIX, PARTIAL_PREFIX, target.parent)
         try:
             with os.fdopen(descriptor, "wb") as file:
+                fcntl.flock(file, fcntl.LOCK_EX)
                 with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as archive:
                     yield archive
                 file.flush()
                 os.fsync(descriptor)
-            Path(draft).replace(target)
+                Path(draft).replace(target)
         finally:
             Path(draft).unlink(missing_ok=True)
         sync_folder(target.parent)
@@ -66,12 +75,39 @@ def reading(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
                 raise BadZipFile
     except OSError as error:
         raise CannotContinue(f"Cannot read {path}: {error.strerror}.") from None
-    except (BadZipFile, EOFError, KeyError, RuntimeError, ValidationError, zlib.error):
+    except _DAMAGED:
         raise CannotContinue(
             f"{path} is not a file made by `quits backup`, or it is damaged."
         ) from None
     with ZipFile(path) as archive:
         yield archive, manifest
+
+
+def remove_unfinished(folder: Path) -> None:
+    """What a killed backup left. One that is still being written holds a lock on its file."""
+    for path in folder.glob(f"{PARTIAL_PREFIX}*{PARTIAL_SUFFIX}"):
+        with suppress(OSError), path.open("r+b") as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            path.unlink()
+
+
+def has_had_groups(path: Path) -> bool:
+    """False too for a file that is no backup."""
+    manifest = _manifest_of(path)
+    return manifest is not None and manifest.next_by_sequence.get("groups_id_seq", 1) > 1
+
+
+def recency(path: Path) -> tuple[float, str]:
+    """A key to sort backups by. Copying a file changes its own time, but not its manifest."""
+    manifest = _manifest_of(path)
+    taken_at = manifest and manifest.taken_at
+    return taken_at.timestamp() if taken_at else path.stat().st_mtime, path.name
+
+
+def _manifest_of(path: Path) -> Manifest | None:
+    with suppress(OSError, *_DAMAGED), ZipFile(path) as archive:
+        return Manifest.model_validate_json(archive.read(MANIFEST))
+    return None
 
 
 def sync_folder(folder: Path) -> None:

@@ -1,8 +1,5 @@
-"""Backing up the whole database, by hand or by the day, and restoring it."""
+"""Backing up the whole database, and restoring it."""
 
-import time
-from contextlib import suppress
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +9,6 @@ from sqlalchemy import Connection
 from bot.database import archive, rows, schema
 from bot.database.connect import Database
 from bot.errors import CannotContinue
-
-BACKUPS_KEPT = 7
-DAY_SECONDS = 86_400
-AUTOMATIC_NAMES = ("daily-????-??-??.zip", "schema-*-before-migration.zip")
 
 TABLES = "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()"
 # Without the parts of an extension or of another object, which cannot be dropped alone.
@@ -34,26 +27,7 @@ def backup(database: Database, path: Path) -> None:
     with database.transaction("back up") as connection:
         schema.lock_schema(connection, shared=True)
         schema.refuse_newer(schema.version_of(connection), "The database")
-        _write(database, path)
-
-
-def back_up_daily(database: Database) -> None:
-    """Does nothing until the newest is a day old. An outside server has backups of its own."""
-    if not database.server or not _is_due(database.server.cluster.backups):
-        return
-    folder = database.server.cluster.backups
-    with database.transaction("back up") as connection:
-        schema.lock_schema(connection)
-        if _is_due(folder):  # Another process may have held the lock for the same reason.
-            _write_and_prune(database, folder / f"daily-{datetime.now(UTC):%Y-%m-%d}.zip")
-
-
-def back_up_before_migration(database: Database, version: str) -> None:
-    """The caller holds the schema's lock."""
-    if database.server:
-        # One name a version, so a migration that keeps failing cannot push the others out.
-        name = f"schema-{version}-before-migration.zip"
-        _write_and_prune(database, database.server.cluster.backups / name)
+        write(database, path)
 
 
 def restore(database: Database, path: Path) -> None:
@@ -82,7 +56,8 @@ def restore(database: Database, path: Path) -> None:
                 raise _not_empty(database)
 
 
-def _write(database: Database, path: Path) -> None:
+def write(database: Database, path: Path) -> None:
+    """The caller holds the schema's lock."""
     # A transaction of its own, since the snapshot must be newer than the caller's lock.
     with database.transaction("back up") as connection, _cursor(connection) as cursor:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
@@ -91,32 +66,6 @@ def _write(database: Database, path: Path) -> None:
             raise CannotContinue(f"The {database.description} holds nothing to back up yet.")
         with archive.writing(path) as file:
             rows.copy_out(cursor, file, version)
-
-
-def _write_and_prune(database: Database, path: Path) -> None:
-    for unfinished in path.parent.glob(f".*{archive.PARTIAL}"):
-        unfinished.unlink()
-    _write(database, path)
-    others = _automatic_backups(path.parent)
-    del others[path]
-    for old in sorted(others, key=others.__getitem__, reverse=True)[BACKUPS_KEPT - 1 :]:
-        old.unlink()
-
-
-def _is_due(folder: Path) -> bool:
-    # abs: one backup dated in the future by a wrong clock must not stop all the next.
-    ages = (abs(time.time() - written) for written in _automatic_backups(folder).values())
-    return all(age >= DAY_SECONDS for age in ages)
-
-
-def _automatic_backups(folder: Path) -> dict[Path, float]:
-    """With the time each was written. The operator's own files are left alone."""
-    written = {}
-    for pattern in AUTOMATIC_NAMES:
-        for path in folder.glob(pattern):
-            with suppress(FileNotFoundError):  # Another process has just pruned it.
-                written[path] = path.stat().st_mtime
-    return written
 
 
 def _holds_data(cursor: Cursor[Any], version: str | None) -> bool:

@@ -18,6 +18,7 @@ from bot.errors import CannotContinue
 USER = "quits"
 PORT = "5432"
 SOCKET = f".s.PGSQL.{PORT}"
+BACKUPS = "backups"
 PID_FILE = "postmaster.pid"
 LONGEST_SOCKET_PATH_BYTES = 103  # On macOS; Linux takes four more.
 
@@ -51,11 +52,32 @@ def can_name_socket_in(folder: Path) -> bool:
     return fits and re.fullmatch(r"[\w/. -]*\w", str(folder), re.ASCII) is not None
 
 
+def has_cluster(data_dir: Path) -> bool:
+    """False too where the folder is there but emptied. One that cannot be read counts."""
+    try:
+        return any((data_dir / "postgres").iterdir())
+    except OSError as error:
+        return not isinstance(error, FileNotFoundError)
+
+
+def make_data_folder(data_dir: Path) -> None:
+    # Root's server runs as a lesser user, who must pass through. All that is inside is private.
+    data_dir.mkdir(mode=0o711 if os.geteuid() == 0 else 0o700, parents=True, exist_ok=True)
+    (data_dir / BACKUPS).mkdir(mode=0o700, exist_ok=True)
+    give_to_folders_owner(data_dir / BACKUPS)
+
+
+def give_to_folders_owner(path: Path) -> None:
+    """`sudo quits status` must not lock the service's own user out."""
+    if os.geteuid() == 0:
+        owner = path.parent.stat()
+        os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
+
+
 class Cluster:
     def __init__(self, data_dir: Path, settings: Mapping[str, str]) -> None:
         self.data_dir = data_dir
         self.folder = data_dir / "postgres"
-        self.backups = data_dir / "backups"
         self.log = data_dir / "postgres.log"
         self.last_log = data_dir / "postgres.log.old"
         self.users_lock = data_dir / "users.lock"
@@ -63,22 +85,14 @@ class Cluster:
         self._settings = {**SERVER_SETTINGS, **settings}
 
     def lay_out(self) -> None:
-        is_root = os.geteuid() == 0
-        # Root's server runs as a lesser user, who must pass through. All that is inside is private.
-        self.data_dir.mkdir(mode=0o711 if is_root else 0o700, parents=True, exist_ok=True)
-        self.backups.mkdir(mode=0o700, exist_ok=True)
-        files = (self.log, self.last_log, self.users_lock, self.server_lock)
-        for file in files:
+        make_data_folder(self.data_dir)
+        for file in (self.log, self.last_log, self.users_lock, self.server_lock):
             os.close(os.open(file, os.O_CREAT | os.O_NOFOLLOW, 0o600))
-        if is_root:
-            # `sudo quits status` must not lock the service's own user out.
-            owner = self.data_dir.stat()
-            for path in (self.backups, *files):
-                os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
+            give_to_folders_owner(file)
 
     def start(self, server_lock: int) -> subprocess.Popen[bytes]:
         """Start the keeper. The caller holds the lock, and every process started inherits it."""
-        is_new = not self.folder.exists()
+        is_new = not has_cluster(self.data_dir)
         account = Account.for_data_in(self.data_dir if is_new else self.folder)
         programs = account.programs()
         if is_new:

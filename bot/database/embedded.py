@@ -20,7 +20,7 @@ from pathlib import Path
 from psycopg import pq
 from psycopg.conninfo import make_conninfo
 
-from bot.database.cluster import PORT, SOCKET, USER, Cluster, can_name_socket_in
+from bot.database.cluster import PORT, SOCKET, USER, Cluster, can_name_socket_in, has_cluster
 from bot.errors import CannotContinue
 
 START_TIMEOUT_SECONDS = 120  # Recovery after a crash can be slow on a small machine.
@@ -51,8 +51,13 @@ class EmbeddedServer:
             if self._socket_dir != self.cluster.folder:
                 # Cleaners of the temporary folder remove what looks unused.
                 os.utime(self._socket_dir, follow_symlinks=False)
-            if not self._listens():
-                self.wait_until_ready()
+            if self._listens():
+                return
+            if not has_cluster(self.cluster.data_dir):
+                raise CannotContinue(
+                    f"{self.cluster.folder} is gone; stop Quits, and run `quits restore`."
+                )
+            self.wait_until_ready()
 
     def wait_until_ready(self) -> None:
         """Starts a server whenever there is none."""

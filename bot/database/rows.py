@@ -48,6 +48,8 @@ def columns_by_table(cursor: Cursor[Any]) -> dict[str, list[str]]:
 def copy_out(cursor: Cursor[Any], archive: ZipFile, schema_version: str) -> None:
     # Text that any server reads back alike, whatever this one's settings.
     cursor.execute("SET LOCAL datestyle = ISO; SET LOCAL intervalstyle = iso_8601")
+    # The moment of the snapshot, which this transaction took as it began.
+    [(taken_at,)] = cursor.execute("SELECT now() + shift FROM clock")
     tables = columns_by_table(cursor)
     for table, columns in tables.items():
         statement = SQL("COPY {} ({}) TO STDOUT").format(Identifier(table), _listed(columns))
@@ -62,6 +64,7 @@ def copy_out(cursor: Cursor[Any], archive: ZipFile, schema_version: str) -> None
         schema_version=schema_version,
         columns_by_table=tables,
         next_by_sequence={name: _next_of(cursor, name) for name in _sequences(cursor)},
+        taken_at=taken_at,
     )
     archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
 

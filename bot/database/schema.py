@@ -34,6 +34,13 @@ def version_of(connection: Connection) -> str | None:
     return version
 
 
+def has_had_groups(connection: Connection) -> bool:
+    """True even if all of them have been erased since."""
+    return bool(
+        connection.scalar(text("SELECT last_value + is_called::int > 1 FROM groups_id_seq"))
+    )
+
+
 def refuse_newer(version: str | None, holder: str) -> None:
     known = known_versions()
     if version is not None and version not in known:

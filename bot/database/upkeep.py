@@ -1,12 +1,11 @@
-"""What the embedded server needs from a running bot. An outside one needs neither."""
+"""What a running bot does for its database: restarting the embedded server, and backups."""
 
 import asyncio
 from collections.abc import Callable
-from functools import partial
 
 import structlog
 
-from bot.database.backup import back_up_daily
+from bot.database.automatic_backups import AutomaticBackups
 from bot.database.connect import Database
 from bot.errors import CannotContinue
 
@@ -20,8 +19,8 @@ async def keep_alive(database: Database) -> None:
     await _repeat(database.revive, REVIVE_SECONDS, "cannot restart the database")
 
 
-async def keep_backed_up(database: Database) -> None:
-    await _repeat(partial(back_up_daily, database), BACKUP_CHECK_SECONDS, "the daily backup failed")
+async def keep_backed_up(backups: AutomaticBackups) -> None:
+    await _repeat(backups.make_daily, BACKUP_CHECK_SECONDS, "the daily backup failed")
 
 
 async def _repeat(chore: Callable[[], None], pause_seconds: float, failure: str) -> None:

@@ -29,14 +29,6 @@ def new_database(own_server):
 
 
 @pytest.fixture
-def backups(own_server):
-    folder = own_server.server.cluster.backups
-    for file in folder.iterdir():
-        file.unlink()
-    return folder
-
-
-@pytest.fixture
 def release_migration(tmp_path, monkeypatch):
     """Makes the code one schema version newer: 9999, which runs the statement."""
 

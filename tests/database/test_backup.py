@@ -1,17 +1,15 @@
-import os
 import stat
-import time
 from zipfile import ZipFile
 
 import psycopg
 import pytest
 
 from bot.database import archive, rows
-from bot.database.backup import DAY_SECONDS, back_up_daily, backup, restore
+from bot.database.backup import backup, restore
 from bot.database.connect import Database
 from bot.database.migrate import migrate, schema_version
 from bot.errors import CannotContinue
-from tests.database.helpers import at_once, sql
+from tests.database.helpers import sql
 
 A_SMALL_LEDGER = r"""
     UPDATE clock SET shift = '-1 day -2 hours';
@@ -197,22 +195,10 @@ def test_an_older_backup_goes_into_a_newer_empty_database(file, new_database, re
     assert sql(target, "SELECT count(*) FROM names") == [(2,)]
 
 
-def test_the_daily_backup_is_made_once_a_day_and_seven_are_kept(ledger, backups):
-    def aged(name, days):
-        (backups / name).touch()
-        os.utime(backups / name, (time.time() - days * DAY_SECONDS,) * 2)
-
-    old = [f"daily-2020-01-{day}.zip" for day in range(19, 10, -1)]
-    for days, name in enumerate(old, start=1):
-        aged(name, days - 0.1)
-    aged("mine.zip", 100)
-    back_up_daily(ledger)
-    assert len(list(backups.iterdir())) == 10
-
-    aged(old[0], 1.1)
-    aged(".quits-cut-short.partial", 1)
-    at_once(3, lambda: back_up_daily(ledger))
-    (today,) = {path.name for path in backups.iterdir()} - {*old, "mine.zip"}
-    assert {path.name for path in backups.iterdir()} == {today, *old[:6], "mine.zip"}
-    with archive.reading(backups / today) as (file, _):
-        assert b"Ben" in file.read(archive.rows_of("members"))
+def test_a_killed_backups_file_is_removed_and_a_running_ones_is_not(ledger, file):
+    left = file.with_name(".quits-cut-short.partial")
+    left.touch()
+    with archive.writing(file.with_name("slow.zip")):
+        assert not left.exists()
+        backup(ledger, file)
+    assert {path.name for path in file.parent.iterdir()} == {file.name, "slow.zip"}

@@ -5,6 +5,7 @@ import pytest
 from alembic.script import ScriptDirectory
 
 from bot.database import schema
+from bot.database.automatic_backups import AutomaticBackups
 from bot.database.backup import restore
 from bot.database.migrate import migrate, schema_version
 from bot.errors import CannotContinue
@@ -18,12 +19,12 @@ def test_the_versions_read_from_the_files_are_alembics():
     assert schema.known_versions() == newest_first[::-1]
 
 
-def test_many_starts_at_once_migrate_once(new_database, backups):
+def test_many_starts_at_once_migrate_once(new_database, tmp_path):
     database = new_database("template0")
     assert schema_version(database) is None
-    at_once(4, lambda: migrate(database))
+    at_once(4, lambda: migrate(database, AutomaticBackups(database, tmp_path)))
     assert schema_version(database) == HEAD
-    assert list(backups.iterdir()) == []
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_current_schema_needs_no_alembic(new_database):
@@ -42,26 +43,26 @@ def test_a_schema_newer_than_the_code_is_refused(new_database):
         migrate(database)
 
 
-def test_the_embedded_database_is_backed_up_first(new_database, backups, release_migration):
+def test_the_database_is_backed_up_first(new_database, tmp_path, release_migration):
     database = new_database()
     sql(database, "INSERT INTO groups (language) VALUES ('ru')")
     release_migration("UPDATE groups SET language = language || '!'")
-    migrate(database)
+    migrate(database, AutomaticBackups(database, tmp_path))
     assert schema_version(database) == "9999"
 
     restored = new_database("template0")
-    restore(restored, backups / f"schema-{HEAD}-before-migration.zip")
+    restore(restored, tmp_path / f"backups/schema-{HEAD}-before-migration.zip")
     assert sql(restored, "SELECT language FROM groups") == [("ru!",)]
 
 
 def test_a_failing_migration_changes_nothing_and_leaves_one_backup(
-    new_database, backups, release_migration
+    new_database, tmp_path, release_migration
 ):
     database = new_database()
     release_migration("CREATE TABLE half (); SELECT 1 / 0")
     for _ in range(2):
         with pytest.raises(CannotContinue, match=r"Cannot migrate .*: division by zero\.$"):
-            migrate(database)
+            migrate(database, AutomaticBackups(database, tmp_path))
     assert schema_version(database) == HEAD
     assert sql(database, "SELECT to_regclass('half')") == [(None,)]
-    assert len(list(backups.iterdir())) == 1
+    assert len(list(tmp_path.glob("backups/*"))) == 1

@@ -22,12 +22,12 @@ def url_of(database):
 
 @asynccontextmanager
 async def started(*arguments, program=QUITS, **settings):
-    """In an empty folder, so that no .env is read. It is killed if it outlives the block."""
+    """In an empty folder, so that no .env and no real data is read. It is killed at the end."""
     with TemporaryDirectory() as folder:
         process = await asyncio.create_subprocess_exec(
             program,
             *map(str, arguments),
-            env=environment(**settings),
+            env=environment(**{"data_dir": folder} | settings),
             cwd=folder,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.PIPE,
