@@ -25,5 +25,6 @@ async def turn_page(exchange: Exchange, page: int) -> None:
         # Someone who has left sees a group only while they have a stake in it.
         if me.is_active or nets or tasks:
             url = await link_to_details(occasion, (t.about_id for t in tasks if t.is_to_pay))
-            stakes.append(Stake(occasion.group, occasion.chat.title, nets, tasks, url))
+            claims = [c for c in (*standing.on_hold, *standing.unconfirmed) if c.payer_id == me.id]
+            stakes.append(Stake(occasion.group, occasion.chat.title, nets, claims, tasks, url))
     exchange.show(overview(exchange.words, stakes, page))

@@ -8,21 +8,36 @@ from bot.conversation import asking
 from bot.conversation.interruptions import Question
 from bot.conversation.turn import Turn
 from bot.views import payment_questions as view
-from domain.model.doubts import Clarify, Doubt, Verdict
+from domain.model.doubts import AlreadyCounted, Clarify, Doubt, MoreOrCorrection, ThatClaim, Verdict
 from domain.model.money import Money
 from domain.model.refusals.payments import OverGuard
-from domain.model.settlements import Settlement, State
+from domain.model.settlements import State
 from domain.service.payments import Payment
 
 
 def clarifier(turn: Turn) -> Clarify:
-    def clarify(doubt: Doubt, known: Settlement) -> Verdict:
-        # With the version, so that an answer counts only for what was shown.
-        key = f"{doubt}:{known.id}:{known.version}"
-        question = view.is_it_that_payment(turn.words, turn.group, doubt, known)
-        return Verdict(turn.choose(key, *question))
+    def clarify(doubt: Doubt) -> Verdict:
+        question = view.is_it_that_payment(turn.words, turn.group, doubt)
+        return Verdict(turn.choose(_key_of(doubt), *question))
 
     return clarify
+
+
+def _key_of(doubt: Doubt) -> str:
+    """With the versions, so that an answer counts only for what was shown."""
+    match doubt:
+        case AlreadyCounted(payments=payments):
+            shown = (
+                f"{each.settlement_id}:{each.version}"
+                if each.settlement_id
+                else f"#{each.entry_id}"
+                for each in payments
+            )
+            return "counted:" + ",".join(shown)
+        case ThatClaim(claim):
+            return f"claim:{claim.id}:{claim.version}"
+        case MoreOrCorrection(claim):
+            return f"more:{claim.id}:{claim.version}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -58,7 +58,7 @@ class _Defaults:
             for member in turn.work.roster
             for currency in self._open_currencies(member.id)
             if self.reading.currency in (None, currency)
-            and (amount := self._amount(member.id, currency))
+            for amount in self._offers(member.id, currency)
         ]
         if not offers:
             raise Rejected(view.with_nobody(turn.words, self.to))
@@ -78,7 +78,9 @@ class _Defaults:
 
     def _open_currencies(self, other_id: int) -> list[Currency]:
         pair = self._pair(other_id)
-        amounts = [*self.standing.payable(*pair), *(s.amount for s in self.standing.between(*pair))]
+        known = [s for s in self.standing.between(*pair) if s.is_open]
+        known += self.standing.unconfirmed_between(*pair)
+        amounts = [*self.standing.payable(*pair), *(s.amount for s in known)]
         return sorted({amount.currency for amount in amounts})
 
     def _currency(self, other_id: int) -> Currency:
@@ -99,26 +101,31 @@ class _Defaults:
             raise Question("currency", *view.in_which_currency(turn.words, possible))
         return possible[0]
 
+    def _offers(self, other_id: int, currency: Currency) -> list[Money]:
+        """A payer may also mean a claim of theirs that has expired."""
+        amounts = [self._amount(other_id, currency)]
+        if self.to is State.MARKED_PAID and not self.reading.figure:
+            claims = self.standing.unconfirmed_between(*self._pair(other_id))
+            amounts += (claim.amount for claim in claims if claim.amount.currency == currency)
+        return list(dict.fromkeys(filter(None, amounts)))
+
     def _amount(self, other_id: int, currency: Currency) -> Money | None:
         """What was typed, else what is open, else what the plan says, else the most that fits."""
         if self.reading.figure:
             return self.reading.figure.money(currency, self.turn.context)
         pair = self._pair(other_id)
-        between = [s for s in self.standing.between(*pair) if s.amount.currency == currency]
         # A new request is for what is owed now, unless a claim is in its way.
         states = (State.MARKED_PAID,) if self.to is State.REQUESTED else OPEN_STATES
-        known = [s for s in between if s.state in states]
-        if self.to is State.CONFIRMED:
-            known = known or between
-        if self.to is Kind.WRITE_OFF:
-            known = []
-        amounts = [
-            *(settlement.amount for settlement in known),
-            *(
-                Money(line.minor, currency)
-                for line in self.plan.get(currency, ())
-                if (line.payer, line.recipient) == pair
-            ),
-            *(amount for amount in self.standing.payable(*pair) if amount.currency == currency),
+        known = [s.amount for s in self.standing.between(*pair) if s.state in states]
+        expired = [s.amount for s in reversed(self.standing.unconfirmed_between(*pair))]
+        lines = [
+            line for line in self.plan.get(currency, ()) if (line.payer, line.recipient) == pair
         ]
-        return amounts[0] if amounts else None
+        left = [*(Money(line.minor, currency) for line in lines), *self.standing.left_to_pay(*pair)]
+        amounts = {
+            State.MARKED_PAID: [*known, *left, *expired],
+            State.CONFIRMED: [*known, *expired, *left],
+            State.REQUESTED: [*known, *left],
+            Kind.WRITE_OFF: [*left, *self.standing.payable(*pair)],
+        }[self.to]
+        return next((amount for amount in amounts if amount.currency == currency), None)

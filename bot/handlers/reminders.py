@@ -13,7 +13,7 @@ from bot.delivery.chats import Chat
 from bot.delivery.mail import Address, Posted
 from bot.handlers.pay_details import link_to_details
 from bot.handlers.payment_terms import other_party
-from bot.handlers.settlement_cards import subject_of
+from bot.handlers.settlement_cards import show_unconfirmed, subject_of
 from bot.parsing.payment import read_payment
 from bot.views import reminders as view
 from bot.views.screen import in_rows
@@ -29,6 +29,8 @@ async def nudge(turn: Turn) -> None:
     other = await other_party(turn, reading)
     wanted = await reminders.possible(turn.work, turn.me.id, other.id if other else None)
     if other and not wanted:
+        if await show_unconfirmed(turn, other.id):
+            return
         raise Rejected(view.nothing_to_remind_of(turn.words, turn.names, other.id))
     if not wanted:
         raise Rejected(view.nobody_to_remind(turn.words))

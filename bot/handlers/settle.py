@@ -1,7 +1,5 @@
 """/settle, and I paid on a debt that has no card yet."""
 
-from functools import partial
-
 from bot.conversation.interruptions import DeadButton, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
@@ -13,12 +11,12 @@ from bot.handlers.payments import claim_payment
 from bot.views import plan as view
 from bot.views.screen import Screen
 from domain.model.balances import Balances
-from domain.model.doubts import Doubt, Verdict
 from domain.model.plan import Line
 from domain.model.refusals.payments import NotYourStep
 from domain.model.roles import Role, roles_of
-from domain.model.settlements import Settlement, State
+from domain.model.settlements import Settlement
 from domain.service import balances, plans, steps
+from domain.service.matching import Basis
 from domain.service.payments import Payment
 from domain.service.steps import Seen
 
@@ -64,10 +62,10 @@ async def pay_line(
         turn.toast, turn.pop_up = view.no_longer_due(turn.words), True
     elif waiting:
         # The plan counts what is on hold, so this line comes on top of it.
-        seen, in_all = Seen(waiting.id, waiting.version), waiting.amount + payment.amount
-        await steps.take(turn.work, turn.act, seen, State.MARKED_PAID, in_all)
+        seen, clarify = Seen(waiting.id, waiting.version), clarifier(turn)
+        await steps.add_payment(turn.work, turn.act, seen, payment.amount, clarify, Basis.IS_LEFT)
     else:
-        await claim_payment(turn, payment, partial(_clarify_line, turn))
+        await claim_payment(turn, payment, Basis.IS_LEFT)
     await turn_page(turn, page)
 
 
@@ -80,7 +78,7 @@ async def pay_debt(turn: Turn, payer_id: int, recipient_id: int, code: str, mino
     owed = standing.payable(payment.payer_id, payment.recipient_id)
     if not any(each.currency.code == code and minor <= each.minor for each in owed):
         raise Rejected(view.no_longer_due(turn.words))
-    await claim_payment(turn, payment, clarifier(turn))
+    await claim_payment(turn, payment, Basis.WAS_LEFT)
 
 
 async def _screen(turn: Turn, page: int) -> Screen:
@@ -110,10 +108,3 @@ def _waiting_claim(standing: Balances, payment: Payment) -> Settlement | None:
 def _refuse_repeat(turn: Turn, waiting: Settlement | None, payment: Payment) -> None:
     if waiting and waiting.amount == payment.amount:
         raise Rejected(view.already_said(turn.words, turn.names, payment.recipient_id))
-
-
-def _clarify_line(turn: Turn, doubt: Doubt, known: Settlement) -> Verdict:
-    """A line is what is left after the payer's own reports, so it repeats none of them."""
-    if doubt is Doubt.ALREADY_COUNTED and known.claimed_at:
-        return Verdict.ANOTHER
-    return clarifier(turn)(doubt, known)

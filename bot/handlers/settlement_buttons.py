@@ -12,7 +12,7 @@ from domain.model.money import Money
 from domain.model.refusals.payments import MoreThanClaimed, NoSuchStep, StaleCard
 from domain.model.roles import Role
 from domain.model.settlements import Settlement, State
-from domain.service import disputes, steps
+from domain.service import disputes, expired_claims, steps
 from domain.service.pair import find
 from domain.service.steps import Seen
 
@@ -22,23 +22,26 @@ async def mark_paid(turn: Turn, settlement_id: int, version: int) -> None:
     shown = await find(turn.work, settlement_id)
     if (shown.state, shown.version) == (State.MARKED_PAID, version):
         raise NoSuchStep
-    await _move_money(turn, Seen(settlement_id, version), State.MARKED_PAID)
+    await _take_step(turn, Seen(settlement_id, version), State.MARKED_PAID)
 
 
 @routes.tap("one_more", anywhere=True)
 async def one_more_payment(turn: Turn, settlement_id: int, version: int) -> None:
     shown = await find(turn.work, settlement_id)
-    if shown.state is not State.MARKED_PAID and shown.version == version:
-        raise NoSuchStep
-    seen, to = Seen(settlement_id, version), State.MARKED_PAID
-    async with guarded(turn, to, shown.amount) as attempt:
-        in_all = shown.amount + (attempt.amount or shown.amount)
-        await steps.take(turn.work, turn.act, seen, to, in_all, excess_agreed=attempt.excess_agreed)
+    async with guarded(turn, State.MARKED_PAID, shown.amount) as attempt:
+        await steps.add_payment(
+            turn.work,
+            turn.act,
+            Seen(settlement_id, version),
+            attempt.amount or shown.amount,
+            clarifier(turn),
+            excess_agreed=attempt.excess_agreed,
+        )
 
 
 @routes.tap("confirm", anywhere=True)
 async def confirm(turn: Turn, settlement_id: int, version: int) -> None:
-    await _move_money(turn, Seen(settlement_id, version), State.CONFIRMED)
+    await _take_step(turn, Seen(settlement_id, version), State.CONFIRMED)
 
 
 @routes.tap("part", anywhere=True)
@@ -51,7 +54,7 @@ async def confirm_a_part(turn: Turn, settlement_id: int, version: int) -> None:
     arrived = read_money(turn.said.answers["part"], context)
     if shown.amount < arrived:
         raise MoreThanClaimed(shown.amount)
-    await _move_money(turn, seen, State.CONFIRMED, arrived)
+    await _take_step(turn, seen, State.CONFIRMED, arrived)
 
 
 @routes.tap("note", anywhere=True)
@@ -65,12 +68,12 @@ async def add_note(turn: Turn, settlement_id: int, version: int) -> None:
 
 @routes.tap("dispute", anywhere=True)
 async def dispute(turn: Turn, settlement_id: int, version: int) -> None:
-    await steps.take(turn.work, turn.act, Seen(settlement_id, version), State.DISPUTED)
+    await _take_step(turn, Seen(settlement_id, version), State.DISPUTED)
 
 
 @routes.tap("cancel", anywhere=True)
 async def cancel(turn: Turn, settlement_id: int, version: int) -> None:
-    await steps.take(turn.work, turn.act, Seen(settlement_id, version), State.CANCELLED)
+    await _take_step(turn, Seen(settlement_id, version), State.CANCELLED)
 
 
 @routes.tap("undo", anywhere=True)
@@ -80,14 +83,24 @@ async def undo(turn: Turn, settlement_id: int, version: int) -> None:
 
 @routes.tap("late", anywhere=True)
 async def received_after_all(turn: Turn, settlement_id: int, version: int) -> None:
+    seen, clarify = Seen(settlement_id, version), clarifier(turn)
     async with guarded(turn, State.CONFIRMED) as attempt:
-        await steps.receive_late(
-            turn.work,
-            turn.act,
-            Seen(settlement_id, version),
-            clarifier(turn),
-            attempt.amount,
-            excess_agreed=attempt.excess_agreed,
+        await expired_claims.receive(
+            turn.work, turn.act, seen, clarify, attempt.amount, excess_agreed=attempt.excess_agreed
+        )
+
+
+@routes.tap("never_came", anywhere=True)
+async def it_never_came(turn: Turn, settlement_id: int, version: int) -> None:
+    await expired_claims.deny(turn.work, turn.act, Seen(settlement_id, version))
+
+
+@routes.tap("claim_again", anywhere=True)
+async def ask_again(turn: Turn, settlement_id: int, version: int) -> None:
+    seen, clarify = Seen(settlement_id, version), clarifier(turn)
+    async with guarded(turn, State.MARKED_PAID) as attempt:
+        await expired_claims.ask_again(
+            turn.work, turn.act, seen, clarify, attempt.amount, excess_agreed=attempt.excess_agreed
         )
 
 
@@ -100,8 +113,14 @@ async def _for_recipient(turn: Turn, seen: Seen, *states: State) -> Settlement:
     return shown
 
 
-async def _move_money(turn: Turn, seen: Seen, to: State, amount: Money | None = None) -> None:
+async def _take_step(turn: Turn, seen: Seen, to: State, amount: Money | None = None) -> None:
     async with guarded(turn, to, amount) as attempt:
         await steps.take(
-            turn.work, turn.act, seen, to, attempt.amount, excess_agreed=attempt.excess_agreed
+            turn.work,
+            turn.act,
+            seen,
+            to,
+            clarifier(turn),
+            attempt.amount,
+            excess_agreed=attempt.excess_agreed,
         )

@@ -11,19 +11,29 @@ from bot.delivery.cards import Subject
 from bot.handlers.pay_details import link_to_details
 from bot.views import settlement_news
 from bot.views.settlement_card import SettlementCard
-from domain.model.events import SettlementChanged, SettlementRestated
-from domain.model.settlements import Settlement, State
-from domain.service import morning_notices
+from domain.model.events import PaymentRepeated, SettlementChanged, SettlementRestated
+from domain.model.settlements import LateReceipt, Settlement, State
+from domain.service import balances, expired_claims, morning_notices
 from domain.store.morning_notices import groups_due
+
+SETTLEMENT = "settlement"
 
 
 def subject_of(settlement: Settlement) -> Subject:
-    return Subject("settlement", settlement.id)
+    return Subject(SETTLEMENT, settlement.id)
 
 
 async def post_again(occasion: Occasion, settlement: Settlement) -> None:
     card = replace(await _card(occasion, settlement), again=True)
     occasion.tell(card.draw(), subject=subject_of(settlement))
+
+
+async def show_unconfirmed(turn: Turn, payer_id: int) -> bool:
+    """For someone who asks for money that is said to be paid. False if there is no such claim."""
+    claims = (await balances.current(turn.work)).unconfirmed_between(payer_id, turn.me.id)
+    if claims:
+        await post_again(turn, claims[0])
+    return bool(claims)
 
 
 @routes.announces(SettlementChanged)
@@ -35,18 +45,25 @@ async def draw_cards(occasion: Occasion, events: list[SettlementChanged]) -> Non
         changes[event.after.id] = replace(event, before=first.before)
     for change in changes.values():
         await _draw(occasion, change)
-        if change.before.state is not State.NEW:
+        if change.before.state is not State.NEW and not change.cause:
             await _notify(occasion, change.before, change.after)
 
 
 @routes.announces(SettlementRestated)
 async def show_again(occasion: Occasion, events: list[SettlementRestated]) -> None:
-    for settlement in (event.settlement for event in events):
-        if settlement.is_open:
-            await post_again(occasion, settlement)
-        else:
-            news = settlement_news.counted_once(occasion.group_words, occasion.names, settlement)
-            occasion.tell(news, beside=subject_of(settlement))
+    for event in events:
+        await post_again(occasion, event.settlement)
+
+
+@routes.announces(PaymentRepeated)
+async def tell_it_counts_once(occasion: Occasion, events: list[PaymentRepeated]) -> None:
+    for event in events:
+        parties = event.payer_id, event.recipient_id
+        news = settlement_news.counted_once(
+            occasion.group_words, occasion.names, *parties, event.amount
+        )
+        card = Subject(SETTLEMENT, event.settlement_id) if event.settlement_id else None
+        occasion.tell(news, beside=card)
 
 
 @routes.sweep
@@ -65,13 +82,14 @@ async def _tell_held_back(occasion: Occasion) -> None:
 async def _card(occasion: Occasion, settlement: Settlement) -> SettlementCard:
     is_unpaid = settlement.state in (State.REQUESTED, State.DISPUTED)
     url = await link_to_details(occasion, [settlement.recipient_id] if is_unpaid else [])
-    return SettlementCard(occasion.group_words, occasion.group, settlement, pay_url=url)
+    related = await expired_claims.related_to(occasion.work, settlement)
+    return SettlementCard(occasion.group_words, occasion.group, settlement, related, pay_url=url)
 
 
 async def _draw(occasion: Occasion, change: SettlementChanged) -> None:
     subject = subject_of(change.after)
     card = await _card(occasion, change.after)
-    card = replace(card, nets=(change.payer_net, change.recipient_net))
+    card = replace(card, nets=(change.payer_net, change.recipient_net), cause=change.cause)
     if change.before.state is State.NEW:
         occasion.tell(card.draw(), subject=subject)
     else:
@@ -93,13 +111,16 @@ async def _show_outcome(turn: Turn, card: SettlementCard) -> None:
 
 
 async def _notify(occasion: Occasion, before: Settlement, after: Settlement) -> None:
-    if (before.state, after.state) == (State.MARKED_PAID, State.EXPIRED):
+    has_expired = (before.state, after.state) == (State.MARKED_PAID, State.EXPIRED)
+    # The write that found it overdue may also have answered it.
+    if has_expired and after.late_receipt is LateReceipt.AWAITED:
         return await _tell_of_expiry(occasion, after)
     words = occasion.group_words
     news = settlement_news.notice(words, occasion.names, before, after)
     is_answer = isinstance(occasion, Turn) and occasion.said.route.startswith("/")
     if news is None and is_answer and after.state is State.CONFIRMED:
-        news = settlement_news.counted_once(words, occasion.names, after)
+        parties = after.payer_id, after.recipient_id
+        news = settlement_news.counted_once(words, occasion.names, *parties, after.amount)
     return occasion.tell(news, beside=subject_of(after)) if news else None
 
 

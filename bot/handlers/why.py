@@ -27,4 +27,4 @@ async def turn_page(turn: Turn, member_id: int, page: int) -> None:
         raise Rejected(view.nothing_recorded(turn.words, turn.names(member_id)))
     standing = await balances.current(turn.work)
     plan = await plans.current(turn.work, standing, keep=True)
-    turn.show(view.explanation(turn.words, turn.names, member_id, breakdown, standing, plan, page))
+    turn.show(view.explanation(turn.words, turn.group, member_id, breakdown, standing, plan, page))

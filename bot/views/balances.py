@@ -13,6 +13,7 @@ from domain.model.balances import Balances
 from domain.model.conversions import approximate_totals
 from domain.model.groups import Group
 from domain.model.rates import Rate
+from domain.model.settlements import Settlement
 
 _GAP = Markup("")
 
@@ -85,16 +86,31 @@ def claims(_: Words, group: Group, balances: Balances) -> list[Markup]:
         )
         for claim in balances.on_hold
     ]
-    lapsed = [
+    lapsed = [not_confirmed(_, group, balances, claim) for claim in balances.unconfirmed]
+    debtors = dict.fromkeys((c.payer_id, c.amount.currency) for c in balances.unconfirmed)
+    left = [
         _(
-            "❔ {payer} to {recipient}, {amount}: says paid on {day}, not confirmed.",
-            payer=who(claim.payer_id),
-            recipient=who(claim.recipient_id),
-            amount=_.money(claim.amount),
-            day=_.day(
-                group.day_of(claim.claimed_at or claim.changed_at), group.day_of(balances.now)
-            ),
+            "That leaves {name} <b>{amount}</b> to pay.",
+            name=who(payer_id),
+            amount=_.money(balances.left_in_all(payer_id, currency)),
         )
-        for claim in balances.unconfirmed
+        for payer_id, currency in debtors
     ]
-    return [_GAP, *waiting, *lapsed] if waiting or lapsed else []
+    return [_GAP, *waiting, *lapsed, *left] if waiting or lapsed else []
+
+
+def not_confirmed(_: Words, group: Group, balances: Balances, claim: Settlement) -> Markup:
+    who = Names(group.roster)
+    return _(
+        "❔ {payer} to {recipient}, {amount}: says paid on {day}, not confirmed.",
+        payer=who(claim.payer_id),
+        recipient=who(claim.recipient_id),
+        amount=_.money(claim.amount),
+        day=_.day(group.day_of(claim.claimed_at or claim.changed_at), group.day_of(balances.now)),
+    )
+
+
+def yet_to_confirm(_: Words, who: Names, claim: Settlement) -> Markup:
+    """For its payer."""
+    facts = {"name": who(claim.recipient_id), "amount": _.money(claim.amount)}
+    return _("{name} has yet to confirm your {amount}.", **facts)

@@ -69,10 +69,8 @@ def preview(
     today: date,
 ) -> Screen:
     rate = conversion.rate
-    has_holds, has_unconfirmed = (
-        any(claim.amount.currency.code == rate.base for claim in claims)
-        for claims in (balances.on_hold, balances.unconfirmed)
-    )
+    claims = (*balances.on_hold, *balances.unconfirmed)
+    has_claims = any(claim.amount.currency.code == rate.base for claim in claims)
     text = lines(
         _("💱 Turn the {base} balances into {quote}?", base=rate.base, quote=rate.quote),
         _source(_, rate, today),
@@ -83,14 +81,7 @@ def preview(
         *_lines(_, who, conversion),
         "",
         _("Payments that wait to be confirmed stay in {base}.", base=rate.base)
-        if has_holds
-        else None,
-        _(
-            "⚠️ A payment in {base} was never confirmed, so it is converted as still owed. "
-            "If it did arrive, confirm it first: /balance shows it.",
-            base=rate.base,
-        )
-        if has_unconfirmed
+        if has_claims
         else None,
         _("Nothing changes until an admin confirms."),
     )

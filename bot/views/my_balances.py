@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from bot.views.balances import yet_to_confirm
 from bot.views.people import Names
 from bot.views.screen import Screen, button, in_group, lines, shortened
 from bot.views.tasks import buttons_for, how_to_pay
@@ -12,7 +13,7 @@ from bot.views.words import Words
 from domain.model.groups import Group
 from domain.model.money import Money
 from domain.model.reminders import Reminder
-from domain.model.settlements import State
+from domain.model.settlements import Settlement, State
 
 LINES_A_PAGE = 18
 TITLE_CHARACTERS = 48
@@ -25,6 +26,8 @@ class Stake:
     group: Group
     title: str
     nets: Sequence[Money]
+    # Their own, which nobody has confirmed.
+    claims: Sequence[Settlement]
     tasks: Sequence[Reminder]
     pay_url: str | None
 
@@ -63,6 +66,7 @@ def _parts(_: Words, stake: Stake) -> list[Screen]:
         for net in stake.nets
     ]
     parts = [Screen(text) for text in nets or [_("You’re quits.")]]
+    parts += (Screen(yet_to_confirm(_, who, claim)) for claim in stake.claims)
     for task in stake.tasks:
         rows = buttons_for(_, who, task)
         if task is stake.tasks[-1] and stake.pay_url:

@@ -9,7 +9,7 @@ from bot.views.people import Names
 from bot.views.refusals.payments import over_guard
 from bot.views.screen import Choice, lines
 from bot.views.words import Words
-from domain.model.doubts import Doubt, Verdict
+from domain.model.doubts import AlreadyCounted, Doubt, MoreOrCorrection, ThatClaim, Verdict
 from domain.model.groups import Group
 from domain.model.ledger import Kind
 from domain.model.money import Currency, Money
@@ -21,6 +21,7 @@ Asked = tuple[Markup, list[Choice]]
 Purpose = State | Literal[Kind.WRITE_OFF]
 
 ANYWAY = "anyway"
+MOST_PAYMENTS_LISTED = 20
 
 
 def with_whom(_: Words, who: Names, to: Purpose, offers: Sequence[tuple[int, Money]]) -> Asked:
@@ -55,39 +56,73 @@ def in_which_currency(_: Words, currencies: Sequence[Currency]) -> Asked:
     return _("In which currency?"), [Choice(each.code, each.code) for each in currencies]
 
 
-def is_it_that_payment(_: Words, group: Group, doubt: Doubt, known: Settlement) -> Asked:
-    who = Names(group.roster)
-    said_at = known.changed_at if doubt is Doubt.ALREADY_COUNTED else known.claimed_at
-    facts = {
-        "payer": who(known.payer_id),
-        "recipient": who(known.recipient_id),
-        "amount": _.money(known.amount),
-        "day": _.day(group.day_of(said_at or known.changed_at)),
-    }
-    if doubt is Doubt.MORE_OR_CORRECTION:
-        text = _(
-            "You already told {recipient} that you paid {amount}. "
-            "Is this one more payment, or a correction?",
-            **facts,
-        )
-        return text, [
-            Choice(_("One more payment"), Verdict.ANOTHER),
-            Choice(_("A correction"), Verdict.SAME),
-        ]
-    if doubt is Doubt.ALREADY_COUNTED:
-        text = _(
-            "{amount} from {payer} to {recipient} was confirmed on {day}. Is this that payment?",
-            **facts,
-        )
-    else:
-        text = _(
-            "{payer} said on {day} that they paid {recipient} {amount}. Is this that payment?",
-            **facts,
-        )
+def is_it_that_payment(_: Words, group: Group, doubt: Doubt) -> Asked:
+    match doubt:
+        case MoreOrCorrection(claim):
+            text = _(
+                "You already told {recipient} that you paid {amount}. "
+                "Is this one more payment, or a correction?",
+                recipient=Names(group.roster)(claim.recipient_id),
+                amount=_.money(claim.amount),
+            )
+            return text, [
+                Choice(_("One more payment"), Verdict.ANOTHER),
+                Choice(_("A correction"), Verdict.SAME),
+            ]
+        case AlreadyCounted():
+            text = _already_counted(_, group, doubt)
+        case ThatClaim():
+            text = _that_claim(_, group, doubt)
     return text, [
         Choice(_("Yes, the same one"), Verdict.SAME),
         Choice(_("No, another one"), Verdict.ANOTHER),
     ]
+
+
+def _already_counted(_: Words, group: Group, doubt: AlreadyCounted) -> Markup:
+    who = Names(group.roster)
+    parties = {"payer": who(doubt.payer_id), "recipient": who(doubt.recipient_id)}
+    known = [
+        {"amount": _.money(payment.amount), "day": _.day(group.day_of(payment.counted_at))}
+        for payment in doubt.payments
+    ]
+    if len(known) == 1:
+        text = _(
+            "{amount} from {payer} to {recipient} was confirmed on {day}. Is this that payment?",
+            **parties,
+            **known[0],
+        )
+    else:
+        text = lines(
+            _("These payments from {payer} to {recipient} count already:", **parties),
+            Markup("…") if len(known) > MOST_PAYMENTS_LISTED else None,
+            *(
+                _("• {amount}, confirmed on {day}", **each)
+                for each in known[-MOST_PAYMENTS_LISTED:]
+            ),
+            _("Is this one of them?"),
+        )
+    is_unlike = any(payment.amount != doubt.amount for payment in doubt.payments)
+    hint = _(
+        "Say yes if the {amount} is in there, wholly or in part.", amount=_.money(doubt.amount)
+    )
+    return lines(text, hint if is_unlike else None)
+
+
+def _that_claim(_: Words, group: Group, doubt: ThatClaim) -> Markup:
+    who, claim = Names(group.roster), doubt.claim
+    text = _(
+        "{payer} said on {day} that they paid {recipient} {amount}. Is this that payment?",
+        payer=who(claim.payer_id),
+        recipient=who(claim.recipient_id),
+        amount=_.money(claim.amount),
+        day=_.day(group.day_of(claim.claimed_at or claim.changed_at)),
+    )
+    hint = _(
+        "Say yes if either is a part of the other. Then {amount} counts in all.",
+        amount=_.money(doubt.amount),
+    )
+    return lines(text, hint if claim.amount != doubt.amount else None)
 
 
 def how_much_arrived(_: Words, claim: Settlement) -> Markup:

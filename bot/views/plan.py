@@ -1,12 +1,11 @@
 """The plan: who should pay whom."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from markupsafe import Markup
 from telegram.constants import CallbackQueryLimit
 
-from bot.views.balances import all_quits, claims
+from bot.views.balances import all_quits, not_confirmed, yet_to_confirm
 from bot.views.people import Names
 from bot.views.screen import Row, Screen, button, in_rows, lines, plain
 from bot.views.tasks import how_to_pay, i_paid
@@ -80,14 +79,12 @@ def mine(_: Words, who: Names, balances: Balances, to_pay: Plan, member_id: int)
         else _("{name} pays you {amount}.", name=who(line.payer), amount=_.money(amount))
         for line, amount in payments_of(to_pay, member_id)
     ]
-    for claim in balances.on_hold:
-        said = _.money(claim.amount)
+    for claim in (*balances.on_hold, *balances.unconfirmed):
         if claim.payer_id == member_id:
-            name = who(claim.recipient_id)
-            own.append(_("{name} has yet to confirm your {amount}.", name=name, amount=said))
+            own.append(yet_to_confirm(_, who, claim))
         elif claim.recipient_id == member_id:
-            name = who(claim.payer_id)
-            own.append(_("Please confirm {amount} from {name}.", name=name, amount=said))
+            facts = {"name": who(claim.payer_id), "amount": _.money(claim.amount)}
+            own.append(_("Please confirm {amount} from {name}.", **facts))
     text = lines(*own) if own else _("You have nothing to pay or to receive.")
     while len(plain(text).encode("utf-16-le")) // 2 > _POP_UP_UNITS:
         own.pop()
@@ -130,8 +127,8 @@ def _reported(_: Words, group: Group, balances: Balances) -> list[Markup]:
         )
         for claim in balances.on_hold
     ]
-    lapsed = claims(_, group, replace(balances, unfinished=balances.unconfirmed))
-    return [Markup(""), *left_out, *lapsed] if left_out else lapsed
+    left_out += (not_confirmed(_, group, balances, claim) for claim in balances.unconfirmed)
+    return [Markup(""), *left_out] if left_out else []
 
 
 def _payments(to_pay: Plan) -> list[tuple[Line, Money]]:

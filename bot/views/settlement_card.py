@@ -1,5 +1,6 @@
 """A settlement's card, with only the buttons that apply."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
@@ -11,9 +12,12 @@ from bot.views.screen import Row, Screen, button, lines
 from bot.views.tasks import how_to_pay
 from bot.views.words import Words
 from domain.model.groups import Group
+from domain.model.ledger import Kind
 from domain.model.money import Money
 from domain.model.roles import stand_ins
 from domain.model.settlements import LateReceipt, Settlement, State
+
+MOST_EXPIRED_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,10 @@ class SettlementCard:
     _: Words
     group: Group
     settlement: Settlement
+    # An expired claim's successor, or the expired claims beside an open settlement.
+    related: Sequence[Settlement] = ()
+    # What closed a request, where nobody cancelled it.
+    cause: Kind | None = None
     # The payer's and the recipient's, after a payment that has just been confirmed.
     nets: tuple[Money, Money] | None = None
     # Shown again on request, which must not ping anyone a second time.
@@ -47,6 +55,7 @@ class SettlementCard:
         text = lines(
             _("🙏 {recipient} asks {payer} for <b>{amount}</b>.", **facts),
             self._stand_in(self.settlement.changed_by, self.settlement.recipient_id),
+            *self._expired_claims(),
             _("{turn}, tap <b>I paid</b> once you have sent it.", **facts),
             self._who_stands_in(),
         )
@@ -58,6 +67,7 @@ class SettlementCard:
             _("💸 {payer} says they paid {recipient} <b>{amount}</b>.", **facts),
             self._stand_in(self.settlement.changed_by, self.settlement.payer_id),
             self._excess(),
+            *self._expired_claims(),
             _("{turn}, did it arrive? It counts once you confirm.", **facts),
             self._who_stands_in(),
         )
@@ -66,7 +76,8 @@ class SettlementCard:
             self._button(_("✋ Dispute"), "dispute"),
         ]
         rows = [answers, [self._part_button(), self._button(_("Cancel"), "cancel")]]
-        if self.again:
+        # A claim that was taken for a repeat may have been a second payment.
+        if self.again or any(claim.successor_id for claim in self.related):
             rows.append([self._button(_("One more payment"), "one_more")])
         return Screen(text, rows)
 
@@ -103,28 +114,82 @@ class SettlementCard:
 
     def _lapsed(self) -> Screen:
         _, facts, settlement = self._, self._facts(), self.settlement
-        if settlement.late_receipt is LateReceipt.USED:
-            return Screen(_("✅ {payer}’s {amount} reached {recipient} after all.", **facts))
-        day = _.day(self.group.day_of(settlement.claimed_at or settlement.changed_at))
-        text = lines(
-            _(
-                "⌛ {payer} said on {day} that they paid {recipient} <b>{amount}</b>.",
-                day=day,
-                **facts,
-            ),
-            _("It was not confirmed in time, so it does not count yet.", **facts),
+        said = _(
+            "⌛ {payer} said on {day} that they paid {recipient} <b>{amount}</b>.",
+            day=self._day_of(settlement),
+            **facts,
         )
-        return Screen(text, [[self._button(_("✅ Received after all"), "late")]])
+        received = [self._button(_("✅ Received after all"), "late")]
+        match settlement.late_receipt:
+            case LateReceipt.AWAITED:
+                text = lines(
+                    said,
+                    _("It was not confirmed in time, so it does not count yet.", **facts),
+                    _("{payer} won’t be asked for it again until {recipient} answers.", **facts),
+                )
+                never_came = self._button(_("✋ It never came"), "never_came")
+                return Screen(
+                    text, [received, [never_came, self._button(_("Ask again"), "claim_again")]]
+                )
+            case LateReceipt.OFFERED if settlement.successor_id:
+                text = lines(said, _("{payer} has since said so again, on a newer card.", **facts))
+            case LateReceipt.DENIED:
+                text = lines(
+                    said,
+                    _("{recipient} says it never came, so it is still to pay.", **facts),
+                    self._stand_in(settlement.changed_by, settlement.recipient_id),
+                )
+            case LateReceipt.USED:
+                return Screen(self._received_late(said))
+            case LateReceipt.UNDONE:
+                return Screen(
+                    lines(said, _("It was confirmed and then undone, so it does not count."))
+                )
+            case _other:
+                text = lines(said, _("It was not confirmed in time, so it does not count yet."))
+        return Screen(text, [received])
+
+    def _received_late(self, said: Markup) -> Markup:
+        _, amount = self._, self.settlement.amount
+        counted = self.related[0].amount if self.related else amount
+        if counted == amount:
+            return _("✅ {payer}’s {amount} reached {recipient} after all.", **self._facts())
+        return lines(said, _("It was confirmed as a payment of {amount}.", amount=_.money(counted)))
 
     def _ended(self) -> Screen:
         _, facts = self._, self._facts()
         if self.settlement.state is State.EXPIRED:
             reason = _("Nothing happened for a long time, so I closed it. Any debt still stands.")
+        elif self.cause is Kind.PAYMENT:
+            reason = _("{recipient} has received the money, so I closed this request.", **facts)
+        elif self.cause is Kind.WRITE_OFF:
+            reason = _("{recipient} has forgiven it, so I closed this request.", **facts)
         elif self.settlement.changed_by is None:
             reason = _("Nothing is left to pay between them, so I closed it.")
         else:
             reason = _("Cancelled by {actor}.", **facts)
         return Screen(lines(_("<s>{amount} from {payer} to {recipient}</s>", **facts), reason))
+
+    def _expired_claims(self) -> list[Markup]:
+        """How an open settlement stands to the claims of its pair that nobody answered."""
+        _, settlement, notes = self._, self.settlement, []
+        for claim in self.related[-MOST_EXPIRED_NAMED:]:
+            facts = {**self._facts(), "amount": _.money(claim.amount), "day": self._day_of(claim)}
+            if claim.successor_id == settlement.id:
+                note = _("It takes the place of the {amount} said to be paid on {day}.", **facts)
+            elif settlement.state is State.MARKED_PAID:
+                note = _("That is besides the {amount} said to be paid on {day}.", **facts)
+            else:
+                note = _(
+                    "{payer} says they paid {amount} on {day}, not confirmed. "
+                    "That needn’t be sent again.",
+                    **facts,
+                )
+            notes.append(note)
+        return notes
+
+    def _day_of(self, claim: Settlement) -> str:
+        return self._.day(self.group.day_of(claim.claimed_at or claim.changed_at))
 
     def _unpaid_buttons(self) -> list[Row]:
         _ = self._
@@ -161,7 +226,8 @@ class SettlementCard:
         _, roster = self._, self.group.roster
         guest, other = (roster.successor(party) for party in self.settlement.turn)
         helpers = stand_ins(guest, other, roster)
-        may_not = guest.username and helpers == [other] and other.id == self.settlement.payer_id
+        is_payer_alone = helpers == [other] and other.id == self.settlement.payer_id
+        may_not = guest.is_on_telegram and is_payer_alone
         if not helpers or may_not:
             return None
         who = Names(roster)

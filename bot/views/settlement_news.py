@@ -4,7 +4,8 @@ from markupsafe import Markup
 
 from bot.views.people import Names
 from bot.views.words import Words
-from domain.model.settlements import Settlement, State
+from domain.model.money import Money
+from domain.model.settlements import LateReceipt, Settlement, State
 
 
 def notice(_: Words, who: Names, before: Settlement, after: Settlement) -> Markup | None:
@@ -52,6 +53,12 @@ def notice(_: Words, who: Names, before: Settlement, after: Settlement) -> Marku
                 "The rest does not count as paid.",
                 **facts,
             )
+        case (_state, State.EXPIRED) if after.late_receipt is LateReceipt.DENIED:
+            return _(
+                "{to_payer}, {recipient} says your {amount} never came, so it is still to pay. "
+                "If you did send it, please check the payment and say /paid again.",
+                **facts,
+            )
         case (State.REQUESTED, State.CANCELLED) if after.changed_by not in (
             None,
             after.recipient_id,
@@ -63,17 +70,17 @@ def notice(_: Words, who: Names, before: Settlement, after: Settlement) -> Marku
 def lapsed(_: Words, who: Names, claim: Settlement) -> Markup:
     return _(
         "{to_payer}, your {amount} was not confirmed in time. Don’t pay it again: "
-        "{to_recipient} can still tap <b>Received after all</b>.",
+        "{to_recipient} can still tap <b>Received after all</b>, or <b>It never came</b>.",
         to_payer=who.mention(claim.payer_id),
         to_recipient=who.mention(claim.recipient_id),
         amount=_.money(claim.amount),
     )
 
 
-def counted_once(_: Words, who: Names, settlement: Settlement) -> Markup:
+def counted_once(_: Words, who: Names, payer_id: int, recipient_id: int, amount: Money) -> Markup:
     return _(
         "{payer}’s {amount} to {recipient} is confirmed, and counts once.",
-        payer=who(settlement.payer_id),
-        recipient=who(settlement.recipient_id),
-        amount=_.money(settlement.amount),
+        payer=who(payer_id),
+        recipient=who(recipient_id),
+        amount=_.money(amount),
     )

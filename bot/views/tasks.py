@@ -27,7 +27,10 @@ def buttons_for(_: Words, who: Names, task: Reminder, *, says_whose: bool = Fals
     seen = settlement.id, settlement.version
     facts = {"payer": _short(who, task.about_id), "amount": _.money(amount)}
     if settlement.state is State.EXPIRED:
-        return [[button(_("✅ Received after all: {payer}, {amount}", **facts), "late", *seen)]]
+        return [
+            [button(_("✅ Received after all: {payer}, {amount}", **facts), "late", *seen)],
+            [button(_("✋ It never came: {payer}, {amount}", **facts), "never_came", *seen)],
+        ]
     return [
         [button(_("✅ Confirm {payer}’s {amount}", **facts), "confirm", *seen)],
         [button(_("✋ Dispute {payer}’s {amount}", **facts), "dispute", *seen)],

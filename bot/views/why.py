@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from bot.views.balances import not_confirmed
 from bot.views.paging import paged
 from bot.views.people import Names
 from bot.views.plan import Plan, payments_of
@@ -9,6 +10,7 @@ from bot.views.screen import Screen
 from bot.views.words import Words
 from domain.model.balances import Balances
 from domain.model.breakdowns import Breakdown, Cause
+from domain.model.groups import Group
 from domain.model.money import Currency, Money
 
 _GAP = Markup("")
@@ -16,19 +18,20 @@ _GAP = Markup("")
 
 def explanation(
     _: Words,
-    who: Names,
+    group: Group,
     member_id: int,
     breakdown: Breakdown,
     balances: Balances,
     plan: Plan,
     page: int,
 ) -> Screen:
+    who = Names(group.roster)
     name = who(member_id)
     body = []
     for currency, by_cause in breakdown.items():
         body += [_GAP, *(_part(_, cause, Money(by_cause[cause], currency)) for cause in by_cause)]
         body.append(_total(_, name, Money(sum(by_cause.values()), currency)))
-        body += _way_to_zero(_, who, member_id, currency, balances, plan)
+        body += _way_to_zero(_, group, member_id, currency, balances, plan)
 
     roster = who.roster
     merged = [m for m in roster.with_merged if m.merged_into]
@@ -56,6 +59,10 @@ def _part(_: Words, cause: Cause, amount: Money) -> Markup:
     return {
         Cause.PAID: _("{amount} paid for expenses", amount=signed),
         Cause.USED: _("{amount} own share of expenses", amount=signed),
+        Cause.TOOK_REFUND: _("{amount} in refunds collected", amount=signed),
+        Cause.REFUNDED: _("{amount} own share of refunds", amount=signed),
+        Cause.LENT: _("{amount} lent to others", amount=signed),
+        Cause.BORROWED: _("{amount} borrowed from others", amount=signed),
         Cause.SENT: _("{amount} paid back to others", amount=signed),
         Cause.RECEIVED: _("{amount} received from others", amount=signed),
         Cause.IMPORTED: _("{amount} in imported payments", amount=signed),
@@ -76,8 +83,9 @@ def _total(_: Words, name: str, net: Money) -> Markup:
 
 
 def _way_to_zero(
-    _: Words, who: Names, member_id: int, currency: Currency, balances: Balances, plan: Plan
+    _: Words, group: Group, member_id: int, currency: Currency, balances: Balances, plan: Plan
 ) -> list[Markup]:
+    who = Names(group.roster)
     steps = [
         _(
             "⏳ {amount} from {payer} to {recipient} is waiting to be confirmed",
@@ -88,7 +96,12 @@ def _way_to_zero(
         for claim in balances.on_hold
         if claim.amount.currency == currency and member_id in claim.turn
     ]
-    left_minor = balances.positions[currency][member_id].net_after_holds_minor
+    steps += (
+        not_confirmed(_, group, balances, claim)
+        for claim in balances.unconfirmed
+        if claim.amount.currency == currency and member_id in claim.turn
+    )
+    left_minor = balances.outstanding[currency][member_id].net_after_holds_minor
     for line, amount in payments_of({currency: plan.get(currency, ())}, member_id):
         facts = {"payer": who(line.payer), "recipient": who(line.recipient)}
         steps.append(

@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from domain.model.guard import Positions
 from domain.model.money import Currency, Money
 from domain.model.settlements import Settlement
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Balances:
     positions: Mapping[Currency, Positions]
     unfinished: Sequence[Settlement]
@@ -32,15 +33,31 @@ class Balances:
     def on_hold(self) -> list[Settlement]:
         return [s for s in self.unfinished if s.transfer and not s.transfer.is_overdue(self.now)]
 
-    @property
+    @cached_property
     def unconfirmed(self) -> list[Settlement]:
-        """Claims whose hold has ended, swept or not, while their debt stands."""
+        """Claims whose hold has ended, swept or not, whenever their payer owes anything."""
         return [
             claim
             for claim in self.unfinished
             if (claim.transfer.is_overdue(self.now) if claim.transfer else not claim.is_open)
-            and self.positions[claim.amount.currency].has_debt(claim.payer_id, claim.recipient_id)
+            and self.positions[claim.amount.currency][claim.payer_id].account.net_minor < 0
         ]
+
+    @cached_property
+    def outstanding(self) -> Mapping[Currency, Positions]:
+        """What is left to pay once all that is said to be paid is taken off.
+
+        Every figure that asks someone to pay comes from here. An unconfirmed claim counts as a
+        hold does, but for no more than its payer owes.
+        """
+        outstanding = dict(self.positions)
+        for claim in self.unconfirmed:
+            positions = outstanding[claim.amount.currency]
+            minor = min(claim.amount.minor, max(positions[claim.payer_id].owes_minor, 0))
+            outstanding[claim.amount.currency] = positions.with_hold(
+                claim.payer_id, claim.recipient_id, minor
+            )
+        return outstanding
 
     def of(self, member_id: int) -> list[Money]:
         return [members[member_id] for members in self.nets.values() if member_id in members]
@@ -49,33 +66,23 @@ class Balances:
         pair = (payer_id, recipient_id)
         return [s for s in self.unfinished if (s.payer_id, s.recipient_id) == pair]
 
+    def unconfirmed_between(self, payer_id: int, recipient_id: int) -> list[Settlement]:
+        return [s for s in self.between(payer_id, recipient_id) if s in self.unconfirmed]
+
     def payable(self, payer_id: int, recipient_id: int) -> list[Money]:
         """The most that these two can settle, in each currency where that is anything."""
-        amounts = (each.payable(payer_id, recipient_id) for each in self.positions.values())
-        return [amount for amount in amounts if amount.minor]
+        return _payable(self.positions, payer_id, recipient_id)
 
-    def left_to_pay_minor(self, payer_id: int, currency: Currency) -> int:
-        """What a member owes, less what they say is paid already."""
-        claims = self._unconfirmed_from(payer_id, currency)
-        return self.positions[currency][payer_id].owes_minor - sum(c.amount.minor for c in claims)
+    def left_to_pay(self, payer_id: int, recipient_id: int) -> list[Money]:
+        """What is payable, less what is said to be paid."""
+        return _payable(self.outstanding, payer_id, recipient_id)
 
-    def worth_a_reminder(self, payer_id: int, recipient_id: int) -> list[Money]:
-        """What is payable, less what the payer says is paid already."""
-        amounts = []
-        for currency in (amount.currency for amount in self.payable(payer_id, recipient_id)):
-            claims = self._unconfirmed_from(payer_id, currency)
-            to_them = sum(c.amount.minor for c in claims if c.recipient_id == recipient_id)
-            minor = min(
-                self.left_to_pay_minor(payer_id, currency),
-                self.positions[currency][recipient_id].is_owed_minor - to_them,
-            )
-            if minor > 0:
-                amounts.append(Money(minor, currency))
-        return amounts
+    def left_in_all(self, payer_id: int, currency: Currency) -> Money:
+        return Money(max(self.outstanding[currency][payer_id].owes_minor, 0), currency)
 
-    def _unconfirmed_from(self, payer_id: int, currency: Currency) -> list[Settlement]:
-        return [
-            claim
-            for claim in self.unconfirmed
-            if claim.payer_id == payer_id and claim.amount.currency == currency
-        ]
+
+def _payable(
+    positions: Mapping[Currency, Positions], payer_id: int, recipient_id: int
+) -> list[Money]:
+    amounts = (each.payable(payer_id, recipient_id) for each in positions.values())
+    return [amount for amount in amounts if amount.minor]

@@ -12,6 +12,10 @@ class Cause(Enum):
 
     PAID = auto()
     USED = auto()
+    TOOK_REFUND = auto()
+    REFUNDED = auto()
+    LENT = auto()
+    BORROWED = auto()
     SENT = auto()
     RECEIVED = auto()
     IMPORTED = auto()
@@ -25,11 +29,15 @@ class Cause(Enum):
 Breakdown = Mapping[Currency, Mapping[Cause, int]]
 
 
-def cause_of(kind: Kind, role: PostingRole, raised_the_net: bool) -> Cause:
+def cause_of(kind: Kind, role: PostingRole, raised_the_net: bool, is_debt: bool) -> Cause:
     """For a reversal, `raised_the_net` is that of the posting reversed, so the two cancel."""
     match kind:
+        case Kind.EXPENSE if is_debt:
+            return Cause.LENT if raised_the_net else Cause.BORROWED
+        case Kind.EXPENSE if role is PostingRole.PAID:
+            return Cause.PAID if raised_the_net else Cause.TOOK_REFUND
         case Kind.EXPENSE:
-            return Cause.PAID if role is PostingRole.PAID else Cause.USED
+            return Cause.REFUNDED if raised_the_net else Cause.USED
         case Kind.PAYMENT:
             return Cause.SENT if raised_the_net else Cause.RECEIVED
         case Kind.WRITE_OFF:

@@ -1,15 +1,54 @@
 """When a reported payment may be one that is already known, only its reporter can say."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
+from itertools import groupby, pairwise
 
+from domain.model.money import Money
 from domain.model.settlements import Settlement
 
 
-class Doubt(StrEnum):
-    ALREADY_COUNTED = "counted"  # the same amount was confirmed lately
-    THAT_CLAIM = "claim"  # the payer's claim is waiting, disputed or expired
-    MORE_OR_CORRECTION = "more"  # the payer's own claim is waiting, with another amount
+@dataclass(frozen=True, slots=True)
+class CountedPayment:
+    """A payment that stands in the ledger. An imported one has no settlement."""
+
+    entry_id: int
+    settlement_id: int | None
+    version: int
+    amount: Money
+    counted_at: datetime
+    # Each amount that the payer claimed for it, in order.
+    claimed_minor: Sequence[int] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class AlreadyCounted:
+    """It may be one of these, which are oldest first."""
+
+    payer_id: int
+    recipient_id: int
+    amount: Money
+    payments: Sequence[CountedPayment]
+
+
+@dataclass(frozen=True, slots=True)
+class ThatClaim:
+    """What arrived may be the payer's claim that is waiting, disputed or expired."""
+
+    claim: Settlement
+    amount: Money
+
+
+@dataclass(frozen=True, slots=True)
+class MoreOrCorrection:
+    """The payer's own claim is waiting, with another amount."""
+
+    claim: Settlement
+
+
+Doubt = AlreadyCounted | ThatClaim | MoreOrCorrection
 
 
 class Verdict(StrEnum):
@@ -18,4 +57,28 @@ class Verdict(StrEnum):
 
 
 # Gives the reporter's answer, or raises to go and ask; the transaction is then rolled back.
-Clarify = Callable[[Doubt, Settlement], Verdict]
+Clarify = Callable[[Doubt], Verdict]
+
+
+def amounts_within(claimed_minor: Sequence[int]) -> set[int]:
+    """Every amount that a claim has had, and every payment that was added to it."""
+    added = (after - before for before, after in pairwise(claimed_minor) if after > before)
+    return {*claimed_minor, *added}
+
+
+def matching(payments: Sequence[CountedPayment], amounts_minor: set[int]) -> list[CountedPayment]:
+    """Those that a report of one of these amounts may mean.
+
+    A claim and what arrived on top of it are counted at one moment, and match as one payment.
+    """
+    found = []
+    for _, at_once in groupby(payments, key=lambda payment: payment.counted_at):
+        together = list(at_once)
+        is_their_sum = sum(payment.amount.minor for payment in together) in amounts_minor
+        found += [
+            payment
+            for payment in together
+            if is_their_sum
+            or amounts_minor & {payment.amount.minor, *amounts_within(payment.claimed_minor)}
+        ]
+    return found

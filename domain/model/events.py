@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from domain.model.expenses import Expense
+from domain.model.ledger import Kind
 from domain.model.members import Member
 from domain.model.money import Money
 from domain.model.settlements import Settlement
@@ -37,6 +38,8 @@ class SettlementChanged(Event):
     after: Settlement
     payer_net: Money
     recipient_net: Money
+    # The payment or write-off that lowered or closed a request.
+    cause: Kind | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,3 +47,13 @@ class SettlementRestated(Event):
     """Someone said again what an open settlement already says."""
 
     settlement: Settlement
+
+
+@dataclass(frozen=True, slots=True)
+class PaymentRepeated(Event):
+    """Someone reported a payment that counts already. An imported one has no settlement."""
+
+    payer_id: int
+    recipient_id: int
+    amount: Money
+    settlement_id: int | None

@@ -1,7 +1,7 @@
 """The guard: how much one member may pay another, judged by nets and never by a plan."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from domain.model.ledger import Account
 from domain.model.money import Currency, Money
@@ -38,6 +38,14 @@ class Positions:
 
     def __getitem__(self, member_id: int) -> Position:
         return self.by_member.get(member_id) or Position(Account(member_id, self.currency))
+
+    def with_hold(self, payer_id: int, recipient_id: int, minor: int) -> "Positions":
+        payer, recipient = self[payer_id], self[recipient_id]
+        changed = (
+            replace(payer, outgoing_minor=payer.outgoing_minor + minor),
+            replace(recipient, incoming_minor=recipient.incoming_minor + minor),
+        )
+        return Positions(self.currency, [*self.by_member.values(), *changed])
 
     def room_minor(self, payer_id: int, recipient_id: int) -> int:
         """Negative where an expense has since shrunk the debt below what is on hold."""

@@ -22,11 +22,18 @@ class Member:
     standing: Standing = Standing.ACTIVE
     weight: Fraction = Fraction(1)
     merged_into: int | None = None
+    # A guest who, by an imported file, is a Telegram user that the chat has not seen yet.
+    is_awaited: bool = False
 
     @property
     def is_guest(self) -> bool:
         """A guest has no account in the chat, so others act for them."""
         return self.user_id is None
+
+    @property
+    def is_on_telegram(self) -> bool:
+        """Also as a guest, who has only yet to speak."""
+        return not self.is_guest or self.username is not None or self.is_awaited
 
     @property
     def has_joined(self) -> bool:

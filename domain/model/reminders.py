@@ -43,7 +43,7 @@ def reminder_for(settlement: Settlement, balances: Balances) -> Reminder | None:
     if settlement.state is State.MARKED_PAID:
         is_live = settlement in balances.on_hold
         return Reminder(*settlement.turn, settlement.amount, settlement) if is_live else None
-    for owed in balances.worth_a_reminder(settlement.payer_id, settlement.recipient_id):
+    for owed in balances.left_to_pay(settlement.payer_id, settlement.recipient_id):
         if owed.currency == settlement.amount.currency:
             return Reminder(*settlement.turn, min(owed, settlement.amount), settlement)
     return None
@@ -62,12 +62,10 @@ def tasks_of(
     requests = [reminder for reminder in asked if reminder.is_to_pay]
     requested = {(request.about_id, request.amount.currency) for request in requests}
     planned = [
-        Reminder(member_id, line.recipient, min(owed, Money(line.minor, currency)))
+        Reminder(member_id, line.recipient, Money(line.minor, currency))
         for currency, lines in plan.items()
         for line in lines
         if line.payer == member_id and (line.recipient, currency) not in requested
-        for owed in balances.worth_a_reminder(member_id, line.recipient)
-        if owed.currency == currency
     ]
     lapsed = [
         Reminder(member_id, claim.payer_id, claim.amount, claim)
@@ -84,7 +82,7 @@ def _within_the_debt(debts: Sequence[Reminder], balances: Balances) -> list[Remi
     kept = []
     for debt in debts:
         currency = debt.amount.currency
-        left.setdefault(currency, balances.left_to_pay_minor(debt.member_id, currency))
+        left.setdefault(currency, balances.left_in_all(debt.member_id, currency).minor)
         if (minor := min(left[currency], debt.amount.minor)) > 0:
             left[currency] -= minor
             kept.append(replace(debt, amount=Money(minor, currency)))

@@ -21,8 +21,8 @@ def roles_of(
     roles = set()
     if _acts_for(actor, payer, recipient, roster):
         roles.add(Role.PAYER)
-    # An @username is a real person who has yet to speak, so the payer cannot say yes for them.
-    confirms_own_payment = confirming and actor == payer and recipient.username is not None
+    # Someone on Telegram can answer in person, so their payer never says yes for them.
+    confirms_own_payment = confirming and actor == payer and recipient.is_on_telegram
     if _acts_for(actor, recipient, payer, roster) and not confirms_own_payment:
         roles.add(Role.RECIPIENT)
     return roles

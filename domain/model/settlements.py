@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
+from domain.model.ledger import Kind
 from domain.model.members import Roster
 from domain.model.money import Money
 from domain.model.refusals.payments import (
@@ -45,11 +46,13 @@ class Effect(StrEnum):
 
 
 class LateReceipt(StrEnum):
-    """Where an expired claim stands with "Received after all"."""
+    """Where an expired claim stands. It can be received after all in the first three."""
 
-    AWAITED = "awaited"  # shown beside the nets, so that nobody pays twice
-    OFFERED = "offered"  # claimed again, or the debt is gone; only its card still offers it
+    AWAITED = "awaited"  # left out of what its payer is asked for, so that nobody pays twice
+    OFFERED = "offered"  # a newer claim has taken its place, or the debt was forgiven
+    DENIED = "denied"  # the recipient said that it never came
     USED = "used"
+    UNDONE = "undone"  # the payment that it became was reversed
 
 
 # (from, to): who may take the step, and its effect.
@@ -94,6 +97,8 @@ class Settlement:
     changed_by: int | None = None
     # The transfer that holds or has moved its money.
     transfer: Transfer | None = None
+    # Of an expired claim: the settlement that has taken its place.
+    successor_id: int | None = None
 
     @property
     def is_open(self) -> bool:
@@ -101,7 +106,7 @@ class Settlement:
 
     @property
     def may_be_received_late(self) -> bool:
-        return self.late_receipt in (LateReceipt.AWAITED, LateReceipt.OFFERED)
+        return self.late_receipt in (LateReceipt.AWAITED, LateReceipt.OFFERED, LateReceipt.DENIED)
 
     @property
     def turn(self) -> tuple[int, int]:
@@ -134,6 +139,8 @@ class Step:
     excess_agreed: bool = False
     # Taken by the recipient's standing yes, not by a tap.
     automatic: bool = False
+    # The payment or write-off that lowers or closes a request.
+    cause: Kind | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,13 +151,18 @@ class Circumstances:
     has_debt: bool
 
 
-def advance(before: Settlement, step: Step, around: Circumstances) -> tuple[Settlement, Effect]:
-    """The settlement after a step, and what must happen to its money; or a refusal."""
+def require_edge(before: Settlement, step: Step, roster: Roster) -> Effect:
+    """The effect of a step that exists and is the actor's to take; or a refusal."""
     if (before.state, step.to) not in RULES:
         raise NoSuchStep
     allowed, effect = RULES[before.state, step.to]
-    confirming = step.to is State.CONFIRMED
-    before.require_role(allowed, step.actor_id, around.roster, confirming=confirming)
+    before.require_role(allowed, step.actor_id, roster, confirming=step.to is State.CONFIRMED)
+    return effect
+
+
+def advance(before: Settlement, step: Step, around: Circumstances) -> tuple[Settlement, Effect]:
+    """The settlement after a step, and what must happen to its money; or a refusal."""
+    effect = require_edge(before, step, around.roster)
     amount = before.amount if step.amount is None else step.amount
     amount.require_payable()
     _require_conditions(before, step, amount, around)
@@ -170,8 +182,7 @@ def advance(before: Settlement, step: Step, around: Circumstances) -> tuple[Sett
     if step.to is State.MARKED_PAID and before.state is not State.MARKED_PAID:
         after = replace(after, claimed_at=now, claimed_by=step.actor_id)
     if step.to is State.EXPIRED and before.state is State.MARKED_PAID:
-        late_receipt = LateReceipt.AWAITED if around.has_debt else LateReceipt.OFFERED
-        after = replace(after, late_receipt=late_receipt)
+        after = replace(after, late_receipt=LateReceipt.AWAITED)
     if after.is_open:
         turn_since = before.turn_since if step.to is before.state else now
         after = replace(

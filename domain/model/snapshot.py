@@ -49,6 +49,8 @@ class Payment:
     state: State = State.CONFIRMED
     void: bool = False
     note: str | None = None
+    # Of an expired claim that its recipient has yet to answer: when it was made.
+    unanswered_since: datetime | None = None
 
     @property
     def entry(self) -> Entry:

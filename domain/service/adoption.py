@@ -179,5 +179,5 @@ async def _unwatched(done: int, total: int) -> None:
     pass
 
 
-def _another(doubt: Doubt, known: Settlement) -> Verdict:
+def _another(doubt: Doubt) -> Verdict:
     return Verdict.ANOTHER

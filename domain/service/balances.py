@@ -11,8 +11,9 @@ from domain.store import accounts, all_quits, breakdowns, settlements
 
 
 async def current(work: Work) -> Balances:
-    positions = await accounts.positions(work, work.now)
-    return Balances(positions, await settlements.unfinished(work), work.now)
+    # In this order, a payment that is confirmed between the two reads is not asked for again.
+    unfinished = await settlements.unfinished(work)
+    return Balances(await accounts.positions(work, work.now), unfinished, work.now)
 
 
 async def is_all_quits(work: Work) -> bool:

@@ -8,10 +8,11 @@ from domain.model.guard import Positions
 from domain.model.ledger import Entry
 from domain.model.rates import Rate
 from domain.model.refusals.conversions import ConversionIsUndone, PreviewIsClosed
+from domain.service import balances
 from domain.service.once import Act, once
 from domain.service.posting import lock_and_post
 from domain.service.work import Work
-from domain.store import accounts, conversions
+from domain.store import conversions
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +72,7 @@ async def rates_used(work: Work, since: datetime | None = None) -> dict[int, Rat
 
 async def _as_things_stand(work: Work, rate: Rate) -> Conversion:
     base = work.currencies[rate.base]
-    positions = (await accounts.positions(work, work.now)).get(base, Positions(base))
+    positions = (await balances.current(work)).outstanding.get(base, Positions(base))
     return convert(convertible(positions), rate, work.currencies[rate.quote])
 
 

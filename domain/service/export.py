@@ -9,7 +9,7 @@ from domain.formats.splitwise_csv.writer import Writer as CsvWriter
 from domain.model.imports import Stage
 from domain.model.ledger import Entry, Kind
 from domain.model.members import Member
-from domain.model.settlements import Settlement, State
+from domain.model.settlements import LateReceipt, Settlement, State
 from domain.model.snapshot import Item, Move, Payment, Setting, title_of
 from domain.service import balances, plans
 from domain.service.progress import Progress
@@ -88,6 +88,7 @@ async def _setting(work: Work, recorded: list[Settlement]) -> Setting:
             s.changed_at,
             s.state,
             note=s.note,
+            unanswered_since=s.claimed_at if s.late_receipt is LateReceipt.AWAITED else None,
         )
         for s in recorded
         if s.state is not State.CONFIRMED

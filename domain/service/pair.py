@@ -1,8 +1,10 @@
 """All that happens between a payer and a recipient in one currency, under their locks."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any, Self
 
+from domain.model.doubts import CountedPayment
 from domain.model.events import SettlementChanged
 from domain.model.guard import Positions
 from domain.model.ledger import Entry, Kind, movement
@@ -20,7 +22,7 @@ from domain.model.settlements import (
 from domain.model.transfers import Failure, Transfer, TransferState
 from domain.service.posting import LockedAccounts
 from domain.service.work import Work
-from domain.store import accounts, ledger, locks, settlements, transfers
+from domain.store import accounts, ledger, locks, payment_history, settlements, transfers
 
 _RESERVING = (Effect.RESERVE, Effect.REPLACE, Effect.RESERVE_AND_CAPTURE)
 _FAILURE_ON = {
@@ -73,6 +75,11 @@ class Pair:
         return [s for s in self.unfinished.values() if not s.is_open]
 
     @property
+    def claims(self) -> list[Settlement]:
+        """What the payer says is paid: waiting, disputed or awaited."""
+        return [s for s in self.unfinished.values() if s.state is not State.REQUESTED]
+
+    @property
     def has_debt(self) -> bool:
         """Whether the nets, holds aside, leave anything to pay."""
         return self._net(self.payer_id).minor < 0 < self._net(self.recipient_id).minor
@@ -82,6 +89,17 @@ class Pair:
 
     async def positions(self) -> Positions:
         return (await accounts.positions(self.work, self.work.now))[self.currency]
+
+    async def counted_since(self, since: datetime) -> list[CountedPayment]:
+        return await payment_history.counted_since(self.work, *self._ids, self.currency, since)
+
+    async def is_contested(self, amount: Money) -> bool:
+        return await payment_history.is_contested(self.work, *self._ids, amount)
+
+    async def predecessors(self, successor: Settlement, standing: LateReceipt) -> list[Settlement]:
+        """The expired claims that it has taken the place of."""
+        found = await settlements.predecessors(self.work, successor.id)
+        return [expired for expired in found if expired.late_receipt is standing]
 
     async def move(self, before: Settlement, step: Step) -> Settlement:
         """Take one step of the settlement machine, and the transfer's steps that go with it."""
@@ -102,13 +120,11 @@ class Pair:
             transfer = None
         if effect in _RESERVING:
             transfer = await self._reserve(after, excess_minor, step)
-        if step.to is State.MARKED_PAID:
-            await self._stop_awaiting(after.amount)
         if transfer and step.to is State.CONFIRMED:
             transfer = await self._capture(transfer, after.amount, step)
         if step.to is State.DISPUTED and not self.has_debt:
             await settlements.queue_debt_check(work, after.id)
-        return self._changed(before, replace(after, transfer=transfer))
+        return self._changed(before, replace(after, transfer=transfer), step.cause)
 
     async def guard(self, settlement: Settlement, amount: Money, step: Step) -> int:
         """The agreed excess that the amount needs. A refused payment leaves a failed transfer."""
@@ -158,6 +174,15 @@ class Pair:
         """Change what is neither state nor amount."""
         return self._changed(before, await settlements.save(self.work, replace(before, **changes)))
 
+    async def close_expired(self, expired: Settlement, counted_id: int | None) -> None:
+        """Its money counts, in that settlement."""
+        await self.amend(expired, late_receipt=LateReceipt.USED, successor_id=counted_id)
+
+    @property
+    def _ids(self) -> tuple[list[int], list[int]]:
+        """The payer's and the recipient's, since either may once have been a guest."""
+        return self.work.roster.ids_of(self.payer_id), self.work.roster.ids_of(self.recipient_id)
+
     async def _reserve(self, settlement: Settlement, excess_minor: int, step: Step) -> Transfer:
         transfer = await self._initiate(settlement, settlement.amount, excess_minor, step)
         expires_at = self.work.now + self.work.timings.hold
@@ -193,12 +218,6 @@ class Pair:
     def _payment(self, amount: Money) -> Entry:
         return movement(Kind.PAYMENT, self.work.today, self.payer_id, self.recipient_id, amount)
 
-    async def _stop_awaiting(self, amount: Money) -> None:
-        """A new claim of the same amount speaks for an expired one."""
-        for expired in self.awaited:
-            if expired.amount == amount:
-                await self.amend(expired, late_receipt=LateReceipt.OFFERED)
-
     async def _initiate(
         self, settlement: Settlement, amount: Money, excess_minor: int, step: Step
     ) -> Transfer:
@@ -214,12 +233,14 @@ class Pair:
         await transfers.save(self.work, shifted, actor_id, self.work.now)
         return shifted
 
-    def _changed(self, before: Settlement, after: Settlement) -> Settlement:
+    def _changed(
+        self, before: Settlement, after: Settlement, cause: Kind | None = None
+    ) -> Settlement:
         self.unfinished.pop(after.id, None)
         if after.is_open or after.late_receipt is LateReceipt.AWAITED:
             self.unfinished[after.id] = after
         nets = self._net(self.payer_id), self._net(self.recipient_id)
-        self.work.events.append(SettlementChanged(before, after, *nets))
+        self.work.events.append(SettlementChanged(before, after, *nets, cause))
         return after
 
     def _net(self, member_id: int) -> Money:

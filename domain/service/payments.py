@@ -1,20 +1,23 @@
 """What people say about a payment: please pay, I paid, and it arrived.
 
-Each returns the id of the settlement that now speaks for the payment.
+Each returns the id of the settlement that now speaks for the payment. An imported one has none.
 """
 
 from dataclasses import dataclass, replace
 
-from domain.model.doubts import Clarify, Doubt, Verdict
+from domain.model.doubts import Clarify, MoreOrCorrection, Verdict
 from domain.model.events import SettlementRestated
+from domain.model.ledger import Kind
 from domain.model.money import Money
 from domain.model.refusals.payments import ClaimIsWaiting
 from domain.model.roles import Role
 from domain.model.settlements import LateReceipt, Settlement, State, Step
+from domain.service import matching
+from domain.service.matching import Basis
 from domain.service.once import Act, Outcome, once
 from domain.service.pair import Pair
 from domain.service.work import Work
-from domain.store import preferences, settlements
+from domain.store import preferences
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,62 +40,58 @@ async def request(work: Work, act: Act, payment: Payment) -> Outcome[int]:
             raise ClaimIsWaiting(payment.payer_id, payment.recipient_id)
         # A dispute already asks the payer for the money, and no edge leads back to a request.
         if standing and (standing.state is State.DISPUTED or standing.amount == payment.amount):
-            return _restate(work, standing)
+            return restate(work, standing)
         step = payment.step(State.REQUESTED, act)
         return (await pair.move(standing or pair.new(payment.amount), step)).id
 
     return await once(work, act, ("request", payment), write)
 
 
-async def claim(work: Work, act: Act, payment: Payment, clarify: Clarify) -> Outcome[int]:
-    async def write() -> int:
+async def claim(
+    work: Work, act: Act, payment: Payment, clarify: Clarify, basis: Basis = Basis.STATED
+) -> Outcome[int | None]:
+    async def write() -> int | None:
         pair = await _lock(work, act, payment, Role.PAYER)
-        standing, amount = pair.open, payment.amount
+        standing, total = pair.open, payment.amount
         waiting = standing if standing and standing.state is State.MARKED_PAID else None
-        if waiting and waiting.amount == amount:
-            return _restate(work, waiting)
-        if counted := await already_counted(pair, amount, clarify):
-            return _restate(work, counted)
-        if waiting and clarify(Doubt.MORE_OR_CORRECTION, waiting) is Verdict.ANOTHER:
-            amount += waiting.amount
-        step = payment.step(State.MARKED_PAID, act, amount)
-        return (await mark_paid(pair, standing or pair.new(amount), step)).id
+        if waiting and waiting.amount == total:
+            return restate(work, waiting)
+        alike = await matching.counted_lately(pair, payment.amount, basis)
+        if counted := matching.is_counted(pair, payment.amount, alike, clarify):
+            return counted.settlement_id
+        if waiting and clarify(MoreOrCorrection(waiting)) is Verdict.ANOTHER:
+            total += waiting.amount
+        repeated = await matching.repeated_claims(pair, payment.amount, total, basis)
+        step = payment.step(State.MARKED_PAID, act, total)
+        return (await mark_paid(pair, standing or pair.new(total), step, repeated)).id
 
     return await once(work, act, ("claim", payment), write)
 
 
-async def receive(work: Work, act: Act, payment: Payment, clarify: Clarify) -> Outcome[int]:
-    async def write() -> int:
+async def receive(work: Work, act: Act, payment: Payment, clarify: Clarify) -> Outcome[int | None]:
+    async def write() -> int | None:
         pair = await _lock(work, act, payment, Role.RECIPIENT)
         step = payment.step(State.CONFIRMED, act)
-        for known in _claims(pair, payment.amount):
-            if clarify(Doubt.THAT_CLAIM, known) is Verdict.SAME:
-                return (await resolve(pair, known, step)).id
-        if counted := await already_counted(pair, payment.amount, clarify):
-            return _restate(work, counted)
-        return (await pair.move(pair.new(payment.amount), step)).id
+        if known := matching.which_claim(pair.claims, payment.amount, clarify):
+            return (await resolve(pair, known, step)).id
+        alike = await matching.counted_lately(pair, payment.amount)
+        if counted := matching.is_counted(pair, payment.amount, alike, clarify):
+            return counted.settlement_id
+        return (await _receive_anew(pair, payment.amount, step)).id
 
     return await once(work, act, ("receive", payment), write)
 
 
-async def mark_paid(pair: Pair, before: Settlement, step: Step) -> Settlement:
-    """Make the claim, and confirm it if the recipient has given a standing yes.
-
-    That yes covers neither an excess nor a claim that the recipient has already seen.
-    """
-    if before.state is State.MARKED_PAID and step.amount in (None, before.amount):
-        # Only a new amount replaces a hold, or a payer could keep one alive for ever.
-        before.require_role({Role.PAYER}, step.actor_id, pair.work.roster)
-        _restate(pair.work, before)
-        return before
+async def mark_paid(
+    pair: Pair, before: Settlement, step: Step, repeated: list[Settlement]
+) -> Settlement:
+    """Make the claim in place of the `repeated` ones, and confirm it on a standing yes."""
     claimed = await pair.move(before, step)
-    is_fresh = before.state in (State.NEW, State.REQUESTED)
-    if is_fresh and claimed.transfer and not claimed.transfer.excess_minor:
-        chosen = await preferences.load(pair.work, [pair.recipient_id])
-        if chosen[pair.recipient_id].autoconfirm:
-            return await pair.move(
-                claimed, Step(State.CONFIRMED, pair.recipient_id, automatic=True)
-            )
+    for expired in repeated:
+        await pair.amend(expired, late_receipt=LateReceipt.OFFERED, successor_id=claimed.id)
+    is_unseen = before.state in (State.NEW, State.REQUESTED) and not repeated
+    if is_unseen and await _has_standing_yes(pair, claimed):
+        return await pair.move(claimed, Step(State.CONFIRMED, pair.recipient_id, automatic=True))
     return claimed
 
 
@@ -100,29 +99,54 @@ async def resolve(pair: Pair, known: Settlement, step: Step) -> Settlement:
     """Confirm a waiting, disputed or expired claim with the amount that arrived."""
     arrived = step.amount or known.amount
     if known.state is State.EXPIRED:
-        confirmed = await pair.move(pair.new(arrived), step)
-        await pair.amend(known, late_receipt=LateReceipt.USED)
+        confirmed = await _receive_anew(pair, arrived, step)
+        await pair.close_expired(known, confirmed.id)
         return confirmed
     if known.state is State.MARKED_PAID and known.amount < arrived:
         # A hold captures no more than it holds, so the rest is a receipt of its own. That goes
         # first: if the guard refuses it, nothing has changed.
         rest = arrived - known.amount
         await pair.guard(known, arrived, step)
-        await pair.move(pair.new(rest), Step(step.to, step.actor_id, rest, step.excess_agreed))
+        await pair.move(pair.new(rest), replace(step, amount=rest))
         return await pair.move(known, Step(step.to, step.actor_id))
     return await pair.move(known, step)
 
 
-async def already_counted(pair: Pair, amount: Money, clarify: Clarify) -> Settlement | None:
-    """The latest payment of this amount within the hold period, if it is the one meant."""
-    since = pair.work.now - pair.work.timings.hold
-    # Either may have been a guest when it was confirmed.
-    payer_ids, recipient_ids = map(pair.work.roster.ids_of, (pair.payer_id, pair.recipient_id))
-    alike = await settlements.confirmed_since(pair.work, payer_ids, recipient_ids, amount, since)
-    if not alike:
-        return None
-    whole = replace(alike[-1], amount=amount)
-    return whole if clarify(Doubt.ALREADY_COUNTED, whole) is Verdict.SAME else None
+async def reduce_request(pair: Pair, amount: Money, actor_id: int | None, cause: Kind) -> None:
+    """Take money that was received or forgiven off the open request, which would ask for it again.
+
+    A request for exactly what is still owed was a request for other money.
+    """
+    asked = pair.open
+    if asked is None or asked.state is not State.REQUESTED:
+        return
+    payable = (await pair.positions()).payable(pair.payer_id, pair.recipient_id)
+    if amount != asked.amount == payable:
+        return
+    rest = min(asked.amount - amount, payable)
+    if rest.minor > 0:
+        await pair.move(asked, Step(State.REQUESTED, actor_id, rest, cause=cause))
+    else:
+        await pair.move(asked, Step(State.CANCELLED, actor_id, cause=cause))
+
+
+def restate(work: Work, settlement: Settlement) -> int:
+    work.events.append(SettlementRestated(settlement))
+    return settlement.id
+
+
+async def _receive_anew(pair: Pair, amount: Money, step: Step) -> Settlement:
+    confirmed = await pair.move(pair.new(amount), step)
+    await reduce_request(pair, amount, step.actor_id, Kind.PAYMENT)
+    return confirmed
+
+
+async def _has_standing_yes(pair: Pair, claimed: Settlement) -> bool:
+    """Autoconfirm covers no excess, and no payer whose last word the recipient has contested."""
+    if claimed.transfer is None or claimed.transfer.excess_minor:
+        return False
+    chosen = await preferences.load(pair.work, [pair.recipient_id])
+    return chosen[pair.recipient_id].autoconfirm and not await pair.is_contested(claimed.amount)
 
 
 async def _lock(work: Work, act: Act, payment: Payment, role: Role) -> Pair:
@@ -130,14 +154,3 @@ async def _lock(work: Work, act: Act, payment: Payment, role: Role) -> Pair:
     pair = await Pair.lock(work, payment.payer_id, payment.recipient_id, payment.amount.currency)
     pair.new(payment.amount).require_role({role}, act.actor_id, work.roster)
     return pair
-
-
-def _claims(pair: Pair, amount: Money) -> list[Settlement]:
-    """The payer's claims that this amount may be, the likeliest first."""
-    claims = [s for s in pair.unfinished.values() if s.state is not State.REQUESTED]
-    return sorted(claims, key=lambda known: (known.amount != amount, -known.id))
-
-
-def _restate(work: Work, settlement: Settlement) -> int:
-    work.events.append(SettlementRestated(settlement))
-    return settlement.id

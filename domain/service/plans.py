@@ -17,11 +17,11 @@ EXPENSES_THAT_SHOW_WHO_SHARES = 50
 
 
 async def current(work: Work, balances: Balances, *, keep: bool) -> Plan:
-    """What is left to pay, holds counted. A plan that people are shown must be kept."""
+    """What is left to pay after all claims. A plan that people are shown must be kept."""
     last_entry_id, last_besides_payments = await ledger.last_ids(work)
     drawn = await plans.drawn_since(work, last_besides_payments)
     plan = {}
-    for currency, positions in balances.positions.items():
+    for currency, positions in balances.outstanding.items():
         nets = {
             member_id: position.net_after_holds_minor
             for member_id, position in positions.by_member.items()

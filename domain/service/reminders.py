@@ -84,7 +84,7 @@ async def nudge(work: Work, reminders: list[Reminder]) -> list[Reminder]:
 
 
 def _outside_the_plan(standing: Balances, member_id: int, about_id: int) -> list[Reminder]:
-    owed = standing.worth_a_reminder(member_id, about_id)
+    owed = standing.left_to_pay(member_id, about_id)
     return [Reminder(member_id, about_id, amount) for amount in owed]
 
 

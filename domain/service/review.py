@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from domain.model.refusals.payments import PaymentToSelf
-from domain.model.settlements import LateReceipt, State, Step
+from domain.model.settlements import State, Step
 from domain.service.pair import Pair
 from domain.service.work import Work
 from domain.store import due
@@ -21,13 +21,10 @@ async def review(work: Work, settlement_id: int, debt_check_ids: Collection[int]
 
 async def _take_due_step(work: Work, settlement_id: int, *, check_debt: bool) -> None:
     pair, settlement = await Pair.around(work, settlement_id)
-    is_moot = check_debt and not pair.has_debt
     if settlement.state in (State.REQUESTED, State.DISPUTED):
-        if is_moot:
+        if check_debt and not pair.has_debt:
             await pair.move(settlement, Step(State.CANCELLED, None))
         elif settlement.expires_at and settlement.expires_at <= work.now:
             await pair.move(settlement, Step(State.EXPIRED, None))
-    elif settlement.late_receipt is LateReceipt.AWAITED and is_moot:
-        await pair.amend(settlement, late_receipt=LateReceipt.OFFERED)
     else:
         await pair.settle_if_due(settlement)

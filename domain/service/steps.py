@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 
-from domain.model.doubts import Clarify, Doubt, Verdict
+from domain.model.doubts import Clarify
 from domain.model.money import Money
 from domain.model.refusals.payments import HoldEnded, NoSuchStep, StaleCard, TooLateToUndo
 from domain.model.roles import Role
-from domain.model.settlements import LateReceipt, Settlement, State, Step
+from domain.model.settlements import LateReceipt, Settlement, State, Step, require_edge
 from domain.model.transfers import TransferState
+from domain.service import matching
+from domain.service.matching import Basis
 from domain.service.once import Act, Outcome, once
 from domain.service.pair import Pair
-from domain.service.payments import already_counted, mark_paid, resolve
+from domain.service.payments import mark_paid, restate
 from domain.service.work import Work
 
 
@@ -25,52 +27,56 @@ async def take(
     act: Act,
     seen: Seen,
     to: State,
-    amount: Money | None = None,
-    *,
-    excess_agreed: bool = False,
-) -> Outcome[int]:
-    """Mark paid, confirm, dispute or cancel. A smaller amount confirms that part only."""
-    step = Step(to, act.actor_id, amount, excess_agreed)
-
-    async def write() -> int:
-        pair, settlement = await as_seen(work, seen)
-        if to is State.MARKED_PAID:
-            return (await mark_paid(pair, settlement, step)).id
-        return (await pair.move(settlement, step)).id
-
-    return await once(work, act, (seen, step), write)
-
-
-async def receive_late(
-    work: Work,
-    act: Act,
-    seen: Seen,
     clarify: Clarify,
     amount: Money | None = None,
     *,
     excess_agreed: bool = False,
-) -> Outcome[int]:
-    """Confirm an expired claim after all, once, with a new reservation."""
+) -> Outcome[int | None]:
+    """Mark paid, confirm, dispute or cancel. A smaller amount confirms that part only."""
+    step = Step(to, act.actor_id, amount, excess_agreed)
 
-    async def write() -> int:
-        pair, expired = await as_seen(work, seen)
-        if not expired.may_be_received_late:
-            raise StaleCard
-        expired.require_role({Role.RECIPIENT}, act.actor_id, work.roster, confirming=True)
-        step = Step(State.CONFIRMED, act.actor_id, amount or expired.amount, excess_agreed)
+    async def write() -> int | None:
+        pair, settlement = await as_seen(work, seen)
+        require_edge(settlement, step, work.roster)
+        if to is State.MARKED_PAID:
+            return await _claim(pair, settlement, step, clarify)
+        if (settlement.state, to) == (State.REQUESTED, State.CONFIRMED):
+            return await _confirm_request(pair, settlement, step, clarify)
+        after = await pair.move(settlement, step)
+        if (settlement.state, to) == (State.MARKED_PAID, State.CANCELLED):
+            for expired in await pair.predecessors(settlement, LateReceipt.OFFERED):
+                await pair.amend(expired, late_receipt=LateReceipt.AWAITED, successor_id=None)
+        return after.id
 
-        newer = pair.open
-        is_claim = newer and newer.state is not State.REQUESTED
-        if newer and is_claim and clarify(Doubt.THAT_CLAIM, newer) is Verdict.SAME:
-            confirmed = await pair.move(newer, Step(step.to, step.actor_id, amount, excess_agreed))
-        elif counted := await already_counted(pair, amount or expired.amount, clarify):
-            confirmed = counted
-        else:
-            return (await resolve(pair, expired, step)).id
-        await pair.amend(expired, late_receipt=LateReceipt.USED)
-        return confirmed.id
+    return await once(work, act, (seen, step), write)
 
-    return await once(work, act, ("late", seen, amount, excess_agreed), write)
+
+async def add_payment(
+    work: Work,
+    act: Act,
+    seen: Seen,
+    added: Money,
+    clarify: Clarify,
+    basis: Basis = Basis.STATED,
+    *,
+    excess_agreed: bool = False,
+) -> Outcome[int | None]:
+    """One more payment, on top of a claim that is waiting."""
+
+    async def write() -> int | None:
+        pair, waiting = await as_seen(work, seen)
+        if waiting.state is not State.MARKED_PAID:
+            raise NoSuchStep
+        total = waiting.amount + added
+        step = Step(State.MARKED_PAID, act.actor_id, total, excess_agreed)
+        require_edge(waiting, step, work.roster)
+        alike = await matching.counted_lately(pair, added, basis)
+        if counted := matching.is_counted(pair, added, alike, clarify):
+            return counted.settlement_id
+        repeated = await matching.repeated_claims(pair, added, total, basis)
+        return (await mark_paid(pair, waiting, step, repeated)).id
+
+    return await once(work, act, ("add payment", seen, added, excess_agreed), write)
 
 
 async def undo(work: Work, act: Act, seen: Seen) -> Outcome[int]:
@@ -87,6 +93,8 @@ async def undo(work: Work, act: Act, seen: Seen) -> Outcome[int]:
         if transfer.state is TransferState.SETTLED and not is_payer:
             raise TooLateToUndo(settlement.payer_id)
         await pair.reverse(settlement, transfer, act.actor_id)
+        for expired in await pair.predecessors(settlement, LateReceipt.USED):
+            await pair.amend(expired, late_receipt=LateReceipt.UNDONE)
         return settlement.id
 
     return await once(work, act, ("undo", seen), write)
@@ -97,3 +105,33 @@ async def as_seen(work: Work, seen: Seen) -> tuple[Pair, Settlement]:
     if settlement.version != seen.version:
         raise HoldEnded if settlement.may_be_received_late else StaleCard
     return pair, settlement
+
+
+async def _claim(pair: Pair, settlement: Settlement, step: Step, clarify: Clarify) -> int | None:
+    amount = step.amount or settlement.amount
+    if settlement.state is State.MARKED_PAID and amount == settlement.amount:
+        # Only a new amount replaces a hold, or a payer could keep one alive for ever.
+        return restate(pair.work, settlement)
+    if settlement.state is State.REQUESTED:
+        alike = await matching.counted_lately(pair, amount, Basis.IS_LEFT)
+        alike += await matching.counted_since_request(pair, settlement, amount)
+        if counted := matching.is_counted(pair, amount, alike, clarify):
+            return counted.settlement_id
+    repeated = await matching.repeated_claims(pair, amount, amount, Basis.IS_LEFT)
+    return (await mark_paid(pair, settlement, step, repeated)).id
+
+
+async def _confirm_request(
+    pair: Pair, request: Settlement, step: Step, clarify: Clarify
+) -> int | None:
+    """A request names no payment, so what has arrived may be one that is known."""
+    arrived = step.amount or request.amount
+    expired = matching.which_claim(pair.awaited, arrived, clarify)
+    if expired is None:
+        alike = await matching.counted_since_request(pair, request, arrived)
+        if counted := matching.is_counted(pair, arrived, alike, clarify):
+            return counted.settlement_id
+    confirmed = await pair.move(request, step)
+    if expired:
+        await pair.close_expired(expired, confirmed.id)
+    return confirmed.id

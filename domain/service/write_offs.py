@@ -3,9 +3,11 @@
 from domain.model.ledger import Kind, movement
 from domain.model.money import Money
 from domain.model.refusals.write_offs import MoreThanOwed, NothingToUndo
+from domain.model.settlements import LateReceipt, State
 from domain.model.write_offs import DebtForgiven, WriteOff, WriteOffUndone
 from domain.service.once import Act, Outcome, once
 from domain.service.pair import Pair
+from domain.service.payments import reduce_request
 from domain.service.work import Work
 from domain.store import ledger, write_offs
 
@@ -24,6 +26,7 @@ async def forgive(work: Work, act: Act, debtor_id: int, amount: Money) -> Outcom
         entry = movement(Kind.WRITE_OFF, work.today, *parties, amount)
         [entry_id] = await pair.accounts.post([entry], act.actor_id)
         work.events.append(DebtForgiven(WriteOff(entry_id, *parties, amount, work.now)))
+        await _stop_asking(pair, amount, act.actor_id)
         return entry_id
 
     return await once(work, act, ("forgive", debtor_id, amount), write)
@@ -42,6 +45,17 @@ async def undo(work: Work, act: Act, entry_id: int) -> Outcome[int]:
         return reversal_id
 
     return await once(work, act, ("undo write-off", entry_id), write)
+
+
+async def _stop_asking(pair: Pair, amount: Money, actor_id: int) -> None:
+    """Nobody is asked for, or about, money that has been forgiven."""
+    await reduce_request(pair, amount, actor_id, Kind.WRITE_OFF)
+    # Only its payer can close a dispute while anything is owed, but its reminders can end.
+    if (disputed := pair.open) and (disputed.state, disputed.amount) == (State.DISPUTED, amount):
+        await pair.amend(disputed, remind_at=None)
+    if not pair.has_debt:
+        for expired in pair.awaited:
+            await pair.amend(expired, late_receipt=LateReceipt.OFFERED)
 
 
 async def _standing(work: Work, entry_id: int) -> WriteOff:

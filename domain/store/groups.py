@@ -16,7 +16,9 @@ from domain.store.tables import groups
 _LOAD = text("""
     SELECT currency, timezone, language, quiet_hours, quits_now() AS now,
         (SELECT json_agg(json_build_array(
-                    id, name, username, user_id, standing, nullif(weight, 1)::text, merged_into
+                    id, name, username, user_id, standing, nullif(weight, 1)::text, merged_into,
+                    user_id IS NULL
+                        AND id IN (SELECT member_id FROM awaited_users WHERE group_id = :group_id)
                 ) ORDER BY id)
          FROM members WHERE group_id = groups.id) AS members,
         (SELECT json_build_array(id, name, currency, stays_home, started_at)
@@ -71,9 +73,9 @@ def _settings(group: Group) -> dict[str, Any]:
 
 
 def _member(*fields: Any) -> Member:
-    member_id, name, username, user_id, standing, weight, merged_into = fields
+    member_id, name, username, user_id, standing, weight, *rest = fields
     weight = Fraction(weight) if weight else _ONE
-    return Member(member_id, name, username, user_id, Standing(standing), weight, merged_into)
+    return Member(member_id, name, username, user_id, Standing(standing), weight, *rest)
 
 
 def _trip(scope: Scope, *fields: Any) -> Trip:

@@ -1,14 +1,12 @@
 """Settlement rows. The database writes their audit trail."""
 
 from dataclasses import replace
-from datetime import datetime
 
 from sqlalchemy import (
     ColumnElement,
     Executable,
     and_,
     bindparam,
-    func,
     insert,
     or_,
     select,
@@ -16,7 +14,7 @@ from sqlalchemy import (
     update,
 )
 
-from domain.model.money import Currency, Money
+from domain.model.money import Currency
 from domain.model.settlements import LateReceipt, Settlement, State
 from domain.store import transfers as transfer_store
 from domain.store.scope import AnyRow, Scope
@@ -37,11 +35,15 @@ _WITH_TRANSFER = (
 _IN_GROUP = _WITH_TRANSFER.where(settlements.c.group_id == bindparam("group"))
 _BY_ID = _IN_GROUP.where(settlements.c.id == bindparam("settlement"))
 _UNFINISHED = _IN_GROUP.where(or_(_IS_OPEN, _IS_AWAITED))
-_UNFINISHED_BETWEEN = _UNFINISHED.where(
+_IS_BETWEEN = and_(
     settlements.c.payer_id == bindparam("payer"),
     settlements.c.recipient_id == bindparam("recipient"),
     settlements.c.currency == bindparam("code"),
 )
+_IS_PREDECESSOR = settlements.c.successor_id == bindparam("successor")
+_UNFINISHED_BETWEEN = _UNFINISHED.where(_IS_BETWEEN)
+_PREDECESSORS = _IN_GROUP.where(_IS_PREDECESSOR)
+_EXPIRED_BESIDE = _IN_GROUP.where(_IS_BETWEEN, or_(_IS_AWAITED, _IS_PREDECESSOR))
 _PARTIES = text("""
     SELECT payer_id, recipient_id, currency FROM settlements WHERE group_id = :group_id AND id = :id
 """)
@@ -71,22 +73,20 @@ async def unfinished_between(
     )
 
 
-async def confirmed_since(
-    scope: Scope, payer_ids: list[int], recipient_ids: list[int], amount: Money, since: datetime
-) -> list[Settlement]:
-    """Those of this amount, alone or together: a claim and its surplus are confirmed at once."""
-    minor, at = settlements.c.amount_minor, settlements.c.changed_at
-    standing = and_(
-        settlements.c.payer_id.in_(payer_ids),
-        settlements.c.recipient_id.in_(recipient_ids),
-        settlements.c.currency == amount.currency.code,
-        settlements.c.state == State.CONFIRMED,
-        ~settlements.c.reversed,
-        at > since,
-    )
-    together = select(at).where(standing).group_by(at).having(func.sum(minor) == amount.minor)
-    return await load_where(
-        scope, standing, or_(minor == amount.minor, at.in_(together.correlate(None)))
+async def predecessors(scope: Scope, successor_id: int) -> list[Settlement]:
+    """The expired claims whose place it has taken."""
+    return await _loaded(scope, _PREDECESSORS, successor=successor_id)
+
+
+async def expired_beside(scope: Scope, settlement: Settlement) -> list[Settlement]:
+    """The expired claims of its pair that are awaited, or whose place it has taken."""
+    return await _loaded(
+        scope,
+        _EXPIRED_BESIDE,
+        payer=settlement.payer_id,
+        recipient=settlement.recipient_id,
+        code=settlement.amount.currency.code,
+        successor=settlement.id,
     )
 
 
@@ -102,6 +102,7 @@ async def save(scope: Scope, settlement: Settlement) -> Settlement:
         "version": settlement.version,
         "reversed": settlement.reversed,
         "late_receipt": settlement.late_receipt,
+        "successor_id": settlement.successor_id,
         "note": settlement.note,
         "claimed_at": settlement.claimed_at,
         "claimed_by": settlement.claimed_by,
@@ -144,6 +145,7 @@ def _settlement(scope: Scope, row: AnyRow) -> Settlement:
         version=row.version,
         reversed=row.reversed,
         late_receipt=row.late_receipt and LateReceipt(row.late_receipt),
+        successor_id=row.successor_id,
         note=row.note,
         claimed_at=row.claimed_at,
         claimed_by=row.claimed_by,

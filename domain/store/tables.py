@@ -189,6 +189,7 @@ settlements = Table(
     required("version", Integer),
     required("reversed", Boolean),
     optional("late_receipt", Text),
+    optional("successor_id", BigInteger),
     optional("note", Text),
     optional("claimed_at", Moment),
     optional("claimed_by", BigInteger),

@@ -32,7 +32,7 @@ def cents(minor):
     return Money(minor, EUR)
 
 
-def another_payment(doubt, known):
+def another_payment(doubt):
     return Verdict.ANOTHER
 
 
@@ -94,7 +94,9 @@ class Desk:
 
     async def step(self, actor, seen, to, minor=None):
         amount = minor and cents(minor)
-        return await self._seen(await self.run(steps.take, self.act(actor), seen, to, amount))
+        return await self._seen(
+            await self.run(steps.take, self.act(actor), seen, to, another_payment, amount)
+        )
 
     def claiming(self, payer, recipient, minor, key=None):
         act, payment = self.act(payer, key), Payment(payer, recipient, cents(minor))

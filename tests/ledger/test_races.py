@@ -5,7 +5,7 @@ import pytest
 
 from domain.model.refusals.payments import HoldEnded, OverGuard, StaleCard
 from domain.model.settlements import State
-from domain.service import balances, expenses, steps
+from domain.service import balances, expenses, expired_claims, steps
 from domain.service.once import Outcome
 from domain.service.review import review
 from domain.service.steps import Seen
@@ -82,7 +82,9 @@ class TestConfirmRacingExpiry:
         await desk.owes(self.ben, self.ana, 1000)
         seen = await desk.claim(self.ben, self.ana, 400)
         await desk.skip(days=7, minutes=-1)
-        self.confirm = lambda work: steps.take(work, desk.act(self.ana), seen, State.CONFIRMED)
+        self.confirm = lambda work: steps.take(
+            work, desk.act(self.ana), seen, State.CONFIRMED, another_payment
+        )
         self.expire = lambda work: review(work, seen.settlement_id)
         return seen
 
@@ -106,7 +108,7 @@ class TestConfirmRacingExpiry:
         expired = Seen(claim.settlement_id, claim.version + 1)
 
         def late(work):
-            return steps.receive_late(work, desk.act(self.ana), expired, another_payment)
+            return expired_claims.receive(work, desk.act(self.ana), expired, another_payment)
 
         assert kinds(await desk.at_once(late, late, late)) == {Outcome: 1, StaleCard: 2}
         assert await desk.nets() == {self.ana: 600, self.ben: -600}

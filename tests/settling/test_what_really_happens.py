@@ -85,7 +85,7 @@ async def test_one_more_payment_is_offered_only_what_fits_on_top_of_the_claim(ch
 
 
 async def test_a_late_receipt_of_a_newer_claim_is_offered_all_that_fits(quits, chat, ana, ben):
-    expired = await ben.says("/paid @ana 3")
+    expired = await ben.says("/paid @ana 100")
     await quits.skip(days=8)
     await ana.taps(await ben.says("/paid @ana 100"), "Dispute")
     await ben.says("/add 2 tea for @ana")
@@ -94,6 +94,7 @@ async def test_a_late_receipt_of_a_newer_claim_is_offered_all_that_fits(quits, c
     await ana.taps(question, "the same one")
     await ana.taps(question, "Make it €98.00")
     assert await chat.nets("EUR") == {"Ana": 10000, "Cleo": -10000}
+    assert "confirmed as a payment of €98.00" in expired.text
 
 
 async def test_autoconfirm_tells_of_each_payment_and_can_be_undone_for_the_hold(

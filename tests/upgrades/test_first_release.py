@@ -116,7 +116,9 @@ async def test_the_books_are_whole_and_the_buttons_in_the_chat_work(opened, way)
     async with opened(way) as old:
         chat, card = old.friends, old.card
         ana, ben, cleo, dev = chat.people
-        assert missing(EXPORT, await chat.export()) == []
+        # The plan now leaves out Dev's expired claim of 6.
+        changed = ["/plan/6/amount_minor: 10060 became 9460"]
+        assert missing(EXPORT, await chat.export()) == changed
 
         await taps(ana, card("conversion"), "Confirm")
         assert await chat.nets("CZK") == {}

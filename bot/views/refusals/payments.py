@@ -55,6 +55,11 @@ def explain(_: Words, refusal: payments.PaymentRefusal, group: Group) -> Markup:
                 "{payer} says they have paid you. Please confirm or dispute that first.",
                 payer=who(payer_id),
             )
+        case payments.OpenPaymentFirst(amount=amount):
+            return _(
+                "Your newer payment of {amount} is still open. Ask again once that is answered.",
+                amount=_.money(amount),
+            )
         case payments.NudgedRecently(member_id=member_id, until=until):
             return _(
                 "{name} has had a reminder lately. You can send another after {moment}.",

@@ -141,6 +141,7 @@ class _Reader:
                     stated.state,
                     stated.reversed,
                     stated.note,
+                    stated.unanswered_since if stated.state is State.EXPIRED else None,
                 )
             if payment.state is State.CONFIRMED:
                 yield self._fingerprint(payment.entry), payment

@@ -192,6 +192,7 @@ class Settlement(BaseModel):
     date: Day
     note: Annotated[str, _text(limits.NOTE_CHARACTERS)] | None = None
     changed_at: Moment | None = None
+    unanswered_since: Moment | None = None
 
 
 Detail = Annotated[str, _text(limits.TITLE_CHARACTERS)]

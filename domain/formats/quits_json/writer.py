@@ -185,6 +185,7 @@ def _share(member_id: int, share: Share) -> Record:
 
 
 def _settlement(payment: Payment) -> str:
+    since = payment.unanswered_since
     return _compact(
         {
             "payer": payment.payer_id,
@@ -195,6 +196,7 @@ def _settlement(payment: Payment) -> str:
             "date": payment.day.isoformat(),
             "note": payment.note,
             "changed_at": payment.at.isoformat(),
+            **({"unanswered_since": since.isoformat()} if since else {}),
         }
     )
 

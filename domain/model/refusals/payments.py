@@ -83,6 +83,12 @@ class ClaimIsWaiting(PaymentRefusal, code="payments.claim_is_waiting"):
     recipient_id: int
 
 
+class OpenPaymentFirst(PaymentRefusal, code="payments.open_payment_first"):
+    """An expired claim cannot be made again while a newer one is waiting or disputed."""
+
+    amount: Money
+
+
 class NudgedRecently(PaymentRefusal, code="payments.nudged_recently"):
     member_id: int
     until: datetime

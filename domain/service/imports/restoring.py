@@ -86,15 +86,15 @@ async def schedules(work: Work, theirs: Sequence[Schedule], new: Renumbering) ->
 
 
 async def settlements(work: Work, unpaid: Sequence[Payment], new: Renumbering) -> list[Payment]:
-    """Open the open ones afresh, through the machine. Returns the others, for the record."""
+    """Take the unfinished ones through the machine afresh. Returns the others, for the record."""
     closed, reopened = [], 0
     for payment in map(new.payment, unpaid):
-        if payment.state not in OPEN_STATES:
+        if payment.state not in OPEN_STATES and not payment.unanswered_since:
             closed.append(payment)
         elif reopened < _MOST_REOPENED and await _reopen(work, payment):
             reopened += 1
         else:
-            closed.append(replace(payment, state=State.EXPIRED))
+            closed.append(replace(payment, state=State.EXPIRED, unanswered_since=None))
     return closed
 
 
@@ -111,6 +111,9 @@ async def _reopen(work: Work, payment: Payment) -> bool:
             settlement = await pair.move(pair.new(payment.amount), first)
             if payment.state is State.DISPUTED:
                 await pair.move(settlement, Step(State.DISPUTED, pair.recipient_id))
+            if payment.unanswered_since:
+                due = replace(settlement, claimed_at=payment.unanswered_since, expires_at=work.now)
+                await pair.move(due, Step(State.EXPIRED, None))
     except Refusal:
         return False
     return True
