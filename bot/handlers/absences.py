@@ -1,40 +1,51 @@
 """/away."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 
 from bot.conversation.interruptions import Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
+from bot.handlers import setup
 from bot.handlers.expense_owners import require_may_change
 from bot.handlers.members import identified
-from bot.parsing.dates import read_period
+from bot.parsing.absences import AbsenceReading, Change, read_absence
+from bot.parsing.instructions import Verb, asks_to_see
 from bot.parsing.labels import is_just
-from bot.parsing.subjects import read_subjects
-from bot.parsing.vocabulary import Term
+from bot.parsing.typed import Typed
 from bot.views import absences as view
 from bot.views.screen import Screen
 from domain.model.periods import Period
 from domain.service import absences, sharing
 from domain.service.absences import Withdrawn
+from domain.service.setup import Undoable
 from domain.store.absences import during
 
 # Long enough for the quarter's bill that has yet to come.
 LISTED_FOR = timedelta(days=120)
 
 
-@routes.command("away")
+@routes.command("away", exclusive=True)
+@routes.edit("away", exclusive=True)
 async def away(turn: Turn) -> None:
-    work = turn.work
-    if not turn.said.typed.text:
+    work, typed = turn.work, turn.said.typed
+    undoable = await setup.begin(turn)
+    if not typed.text or asks_to_see(typed, turn.context):
         known = await during(work, Period(work.today - LISTED_FOR, date.max))
         raise Prompt(view.list_and_ask(turn.words, turn.names, known, work.today))
-    people, rest = read_subjects(turn.said.typed, turn.context)
-    when = rest.text or turn.said.answers.get("days")
-    if not when:
-        raise Prompt(view.ask_when(turn.words), "days")
-    period = None if is_just(when, turn.context, Term.CLEAR) else read_period(when, turn.context)
-    for member in await identified(turn, people):
-        turn.reply(await (_mark(turn, member.id, period) if period else _clear(turn, member.id)))
+    if is_just(typed.text, turn.context, Verb.UNDO):
+        return await setup.undo_latest(turn, lambda change: change.absent_ids)
+
+    reading = read_absence(typed, turn.context)
+    if reading.change is Change.MARK and reading.days is None:
+        if "days" not in turn.said.answers:
+            raise Prompt(view.ask_when(turn.words), "days")
+        answer = read_absence(Typed(turn.said.answers["days"]), turn.context)
+        reading = replace(answer, people=reading.people or answer.people)
+    for member in await identified(turn, reading.people):
+        await _apply(turn, undoable, member.id, reading)
+        undoable = await undoable.next()
+    return None
 
 
 @routes.tap("unaway")
@@ -64,17 +75,34 @@ async def share_again(turn: Turn, member_id: int) -> None:
     turn.toast = view.shared_again(turn.words, allowed)
 
 
-async def _mark(turn: Turn, member_id: int, period: Period) -> Screen:
+async def _apply(turn: Turn, undoable: Undoable, member_id: int, reading: AbsenceReading) -> None:
+    """Days that are already spent away stay, unless they are named."""
+    work, days = turn.work, reading.days
+    if reading.change is Change.MARK:
+        if days is None:
+            raise Rejected(view.ask_when(turn.words))
+        return await _mark(turn, undoable, member_id, days)
+    if reading.change is Change.RETURN:
+        back_on = days.first if days else work.today
+        absence = await absences.covering(work, member_id, back_on)
+        if absence is None and back_on > work.today:
+            until_then = Period(work.today, back_on - timedelta(days=1))
+            return await _mark(turn, undoable, member_id, until_then)
+        days = Period(back_on, absence.last if absence else back_on)
+    removed = await absences.withdraw_days(work, member_id, days or Period(work.today, date.max))
+    if not removed:
+        named = reading.days and days
+        raise Rejected(view.not_away(turn.words, turn.names, member_id, named, work.today))
+    return await setup.reply_with_undo(turn, undoable, _withdrawn(turn, removed))
+
+
+async def _mark(turn: Turn, undoable: Undoable, member_id: int, period: Period) -> None:
+    """Its Undo names the absence, so that it also works where the same days were said before."""
     absence_id, outdated = await absences.mark(turn.work, member_id, period)
     absence = absence_id, member_id, period
-    return view.marked(turn.words, turn.names, turn.me.id, absence, outdated, turn.work.today)
-
-
-async def _clear(turn: Turn, member_id: int) -> Screen:
-    removed = await absences.withdraw_unfinished(turn.work, member_id)
-    if not removed:
-        raise Rejected(view.not_away(turn.words, turn.names, member_id))
-    return _withdrawn(turn, removed)
+    card = view.marked(turn.words, turn.names, turn.me.id, absence, outdated, turn.work.today)
+    change = await undoable.keep()
+    turn.reply(card, subject=change and setup.subject_of(change))
 
 
 def _withdrawn(turn: Turn, removed: Withdrawn) -> Screen:

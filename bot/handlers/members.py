@@ -1,21 +1,18 @@
-"""/join, /leave, /members, /weight and /guest."""
+"""/join, /leave and /members."""
 
-import re
 from collections.abc import Sequence
 from datetime import date
-from fractions import Fraction
 
-from bot.conversation.interruptions import DeadButton, Prompt, Rejected
+from bot.conversation.interruptions import DeadButton, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
-from bot.handlers.merges import propose_merge
+from bot.handlers import setup
 from bot.handlers.welcome import redraw_welcome
-from bot.parsing.amounts import read_number
-from bot.parsing.labels import can_name_a_guest, read_guest_names
-from bot.parsing.people import read_people
-from bot.parsing.subjects import read_subjects
+from bot.parsing.instructions import Verb, after_start, asks_to_see
+from bot.parsing.membership import read_joining
+from bot.parsing.people import read_leading_people
 from bot.views import members as view
-from domain.model.members import Member, Newcomer, Person
+from domain.model.members import Member, Person, Standing
 from domain.model.periods import Period
 from domain.service import balances, members
 from domain.store import absences
@@ -24,10 +21,21 @@ from domain.store import absences
 MOST_AT_ONCE = 10
 
 
-@routes.command("join")
+@routes.command("join", exclusive=True)
 async def join(turn: Turn) -> None:
-    await members.join(turn.work, turn.me)
-    turn.reply(view.joined(turn.words, turn.names, turn.me))
+    people = await _people(turn, "add")
+    if people is None:
+        return
+    undoable = await setup.begin(turn)
+    joined = [
+        await (members.join if member.id == turn.me.id else members.bring_in)(turn.work, member)
+        for member in await identified(turn, people)
+    ]
+    text = view.joined(turn.words, turn.names, joined, turn.me.id)
+    if joined == [turn.me]:
+        turn.reply(text)
+    else:
+        await setup.reply_with_undo(turn, undoable, text)
 
 
 @routes.tap("join")
@@ -37,63 +45,50 @@ async def join_from_welcome(turn: Turn) -> None:
     turn.toast = view.you_are_in(turn.words)
 
 
-@routes.command("leave")
+@routes.command("leave", exclusive=True)
 async def leave(turn: Turn) -> None:
-    people = read_people(turn.said.typed, turn.context)
+    if after_start(turn.said.typed, turn.context, Verb.UNDO)[0]:
+        return await setup.undo_latest(turn, lambda c: Standing.LEFT in c.after.standings.values())
+    people = await _people(turn, "remove")
+    if people is None:
+        return None
     if not people and turn.me.is_active:
         turn.choose("leave", *view.ask_to_leave(turn.words))
     leavers = await identified(turn, people)
     standing = await balances.current(turn.work)
     for leaver in leavers:
+        undoable = await setup.begin(turn)
         await members.leave(turn.work, leaver)
-        turn.reply(view.left(turn.words, turn.names, leaver, turn.me, standing.of(leaver.id)))
+        text = view.left(turn.words, turn.names, leaver, turn.me, standing.of(leaver.id))
+        await setup.reply_with_undo(turn, undoable, text)
+    return None
 
 
 @routes.tap("unleave")
 async def undo_leaving(turn: Turn, member_id: int) -> None:
+    """The Undo of /leave on the cards of release 0.1.0."""
     leaver = turn.tapped_member(member_id)
     if not leaver.has_joined:
         raise DeadButton
-    member = await members.join(turn.work, leaver)
+    member = await members.join(turn.work, leaver, never_left=True)
     turn.show(view.back_in(turn.words, turn.names, member, turn.me))
 
 
-@routes.command("weight")
-async def set_weight(turn: Turn) -> None:
-    people, rest = read_subjects(turn.said.typed, turn.context)
-    figure = rest.text or turn.said.answers.get("weight")
-    if not figure and people:
-        raise Prompt(view.ask_weight(turn.words), "weight")
-    if not figure:
-        raise Prompt(view.ask_who_and_weight(turn.words))
-    weight = Fraction(read_number(figure.strip("xX×х*= "), turn.context))
-    named = await identified(turn, people)
-    weighed = [await members.set_weight(turn.work, member, weight) for member in named]
-    turn.reply(view.weight_set(turn.words, turn.names, weighed))
-
-
-@routes.command("members")
+@routes.command("members", exclusive=True)
 async def list_members(turn: Turn) -> None:
-    await turn_page(turn, 0)
+    verb, rest = after_start(turn.said.typed, turn.context, Verb.ADD, Verb.REMOVE)
+    if verb is Verb.ADD and rest.text and not read_leading_people(rest, turn.context)[0]:
+        await setup.hand_to(turn, "/guest", rest)
+    elif verb and rest.text:
+        await setup.hand_to(turn, "/join" if verb is Verb.ADD else "/leave", rest)
+    else:
+        await turn_page(turn, 0)
 
 
 @routes.tap("members")
 async def turn_page(turn: Turn, page: int) -> None:
     away = await absences.during(turn.work, Period(turn.work.today, date.max))
     turn.show(view.roster(turn.words, turn.group, away, turn.work.today, page))
-
-
-@routes.command("guest")
-async def add_guests(turn: Turn) -> None:
-    if "=" in turn.said.typed.text:
-        return await propose_merge(turn)
-    names = read_guest_names(turn.said.typed.text, turn.context)
-    if not names:
-        raise Prompt(view.ask_guest_name(turn.words))
-    if not all(can_name_a_guest(name, turn.context) for name in names):
-        raise Rejected(view.bad_guest_name(turn.words))
-    guests = [await members.add_guest(turn.work, _guest_called(name)) for name in names]
-    return turn.reply(view.guests_added(turn.words, turn.names, guests))
 
 
 async def identified(turn: Turn, people: Sequence[Person]) -> list[Member]:
@@ -103,6 +98,17 @@ async def identified(turn: Turn, people: Sequence[Person]) -> list[Member]:
     return [await members.identify(turn.work, person) for person in people] or [turn.me]
 
 
-def _guest_called(name: str) -> Newcomer:
-    username = re.fullmatch(r"@(\w+)", name, re.ASCII)
-    return Newcomer(username[1], username[1]) if username else Newcomer(name)
+async def _people(turn: Turn, verb: str) -> list[Person] | None:
+    """Who joins or leaves the group. None if it was about something else, which is now answered."""
+    if asks_to_see(turn.said.typed, turn.context):
+        await turn_page(turn, 0)
+        return None
+    trip = turn.group.trip
+    reading = read_joining(turn.said.typed, turn.context, trip.name if trip else None)
+    if reading.has_day:
+        raise Rejected(view.counts_from_today(turn.words))
+    if reading.team:
+        await setup.hand_to(turn, "/team", reading.named, f"{reading.team} {verb}")
+    elif reading.is_trip:
+        await setup.hand_to(turn, "/trip", reading.named, verb)
+    return None if reading.team or reading.is_trip else reading.people

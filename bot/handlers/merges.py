@@ -6,18 +6,17 @@ from bot.conversation.turn import Occasion, Turn
 from bot.parsing.people import read_people
 from bot.parsing.typed import Typed
 from bot.views import merges as view
+from bot.views.absences import with_offer
 from bot.views.screen import Screen
 from domain.model.members import Member, Person
 from domain.model.merges import NamesakeJoined, Proposal
 from domain.model.text import folded
-from domain.service import balances, members, merges
+from domain.service import balances, members, merges, sharing
 
 
-async def propose_merge(turn: Turn) -> None:
-    typed = turn.said.typed
-    sign = typed.text.index("=")
-    guest = _guest_called(turn, typed.cut(0, sign))
-    member = await members.identify(turn.work, _one_person(turn, typed.cut(sign + 1)))
+async def propose_merge(turn: Turn, guests_name: Typed, members_name: Typed) -> None:
+    guest = guest_called(turn, guests_name)
+    member = await members.identify(turn.work, _one_person(turn, members_name))
     turn.reply(await _card(turn, await merges.propose(turn.work, guest, member, on_joining=False)))
 
 
@@ -36,7 +35,9 @@ async def agree(turn: Turn, proposal_id: int) -> None:
         turn.show(await _card(turn, waiting))
     else:
         nets = (await balances.current(turn.work)).of(proposal.member_id)
-        turn.show(view.merged(turn.words, turn.names, proposal, nets))
+        merged = Screen(view.merged(turn.words, turn.names, proposal, nets))
+        outdated = await sharing.outdated(turn.work, proposal.member_id)
+        turn.show(with_offer(turn.words, merged, proposal.member_id, outdated))
 
 
 @routes.tap("no_merge", exclusive=True)
@@ -53,7 +54,7 @@ async def _card(occasion: Occasion, proposal: Proposal) -> Screen:
     )
 
 
-def _guest_called(turn: Turn, typed: Typed) -> Member:
+def guest_called(turn: Turn, typed: Typed) -> Member:
     """The member often has the same name, which on this side can only mean the guest."""
     guests = (member for member in turn.work.roster if member.is_guest and member.has_joined)
     exact = next((guest for guest in guests if folded(guest.name) == folded(typed.text)), None)

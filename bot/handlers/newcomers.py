@@ -55,7 +55,7 @@ async def _offer(
     """The newcomer, what they still miss of the offer, and the part that the tapper may decide."""
     member = turn.tapped_member(member_id)
     missed = await newcomers.still_missed_by(turn.work, member, first, last)
-    if not missed:
+    if not (missed and member.has_joined):
         raise NothingMissed(member.id)
     mine = [expense for expense in missed if turn.me.id in (member.id, expense.author_id)]
     if not mine:

@@ -1,26 +1,30 @@
 """/currency, /timezone and /overpay."""
 
-from dataclasses import replace
-
 from bot.conversation.interruptions import DeadButton, Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.handlers.awaiting_currency import run_what_was_kept
 from bot.handlers.welcome import redraw_welcome
 from bot.parsing.amounts import read_currency
+from bot.parsing.instructions import CLEARING, Verb, Word, at_either_end, before_end, read_value
+from bot.parsing.labels import is_just
 from bot.parsing.payment import read_payment
+from bot.parsing.vocabulary import Term
 from bot.parsing.zones import read_zone
+from bot.views import general
 from bot.views import settings as view
-from domain.model.money import Currency
+from domain.model.money import Currency, Money
 from domain.model.refusals.members import NotIn
 from domain.service import balances, groups, members
+from domain.service.groups import Setting
 
 
 @routes.command("currency")
 async def set_currency(turn: Turn) -> None:
-    if not turn.said.typed.text:
+    code = read_value(turn.said.typed, turn.context, Word.CURRENCY).text
+    if not code:
         return turn.reply(view.ask_currency(turn.words, turn.group))
-    return await change_currency(turn, read_currency(turn.said.typed.text, turn.context))
+    return await change_currency(turn, read_currency(code, turn.context))
 
 
 @routes.tap("currency")
@@ -36,11 +40,10 @@ def currency_called(turn: Turn, code: str) -> Currency:
 
 async def change_currency(turn: Turn, currency: Currency) -> None:
     earlier = turn.group.currency
-    if earlier and earlier != currency and not turn.is_admin():
-        raise Rejected(view.currency_is_for_admins(turn.words, earlier))
-    await groups.change_settings(turn.work, replace(turn.group, currency=currency))
+    if not await groups.choose(turn.work, turn.me.id, Setting.CURRENCY, currency, turn.is_admin):
+        raise Rejected(view.currency_is_for_admins(turn.words, earlier or currency))
     redraw_welcome(turn)
-    turn.reply(view.currency_set(turn.words, currency, earlier))
+    turn.reply(view.currency_set(turn.words, currency, earlier, turn.group.trip))
     await run_what_was_kept(turn, currency)
 
 
@@ -49,35 +52,48 @@ async def change_currency(turn: Turn, currency: Currency) -> None:
 async def set_timezone(turn: Turn) -> None:
     if turn.tapped_message_id and turn.group.timezone:
         turn.require_admin()
-    if not turn.said.typed.text:
+    typed = read_value(turn.said.typed, turn.context, Word.TIMEZONE)
+    if not typed.text:
         raise Prompt(view.ask_timezone(turn.words, turn.group))
-    zone = read_zone(turn.said.typed.text)
+    zone = read_zone(typed.text)
     if zone is None:
         raise Rejected(view.unknown_timezone(turn.words))
-    if turn.group.timezone not in (None, zone):
-        turn.require_admin()
-    await groups.change_settings(turn.work, replace(turn.group, timezone=zone))
+    await choose(turn, Setting.TIMEZONE, zone)
     turn.reply(view.timezone_set(turn.words, turn.group, turn.work.now))
 
 
-@routes.command("overpay")
+async def choose(turn: Turn, setting: Setting, value: object) -> None:
+    if not await groups.choose(turn.work, turn.me.id, setting, value, turn.is_admin):
+        raise Rejected(general.admins_only(turn.words))
+
+
+# Exclusive, since `off` takes the accounts of one currency after another.
+@routes.command("overpay", exclusive=True)
 async def set_overpay_limit(turn: Turn) -> None:
-    if not turn.said.typed.text:
+    typed = read_value(turn.said.typed, turn.context, Word.OVERPAY)
+    off, typed = at_either_end(typed, turn.context, *CLEARING)
+    if not off and (not typed.text or is_just(typed.text, turn.context, Verb.ON)):
         raise Prompt(view.ask_overpay(turn.words))
-    reading = read_payment(turn.said.typed, turn.context)
+    is_for_all, rest = before_end(typed, turn.context, Term.ALL)
+    reading = read_payment(rest, turn.context)
     currency = reading.currency or turn.group.currency
     if currency is None:
         raise Rejected(view.currency_first(turn.words))
-    if reading.figure is None or (limit := reading.figure.money(currency, turn.context)).minor < 0:
+    limit = reading.figure.money(currency, turn.context) if reading.figure else Money(0, currency)
+    if limit.minor < 0 or bool(off) == bool(reading.figure):
         raise Rejected(view.overpay_usage(turn.words))
 
     named = await members.identify(turn.work, reading.person or turn.me)
     if not named.has_joined:
         raise NotIn(named.id)
     member_ids = (
-        [member.id for member in turn.work.roster.active] if reading.everyone else [named.id]
+        [member.id for member in turn.work.roster.active]
+        if is_for_all or reading.everyone
+        else [named.id]
     )
     if member_ids != [turn.me.id]:
         turn.require_admin()
-    await balances.set_overpay_limit(turn.work, member_ids, limit)
+    in_use = (await balances.current(turn.work)).positions if off and not reading.currency else ()
+    for each in [Money(0, currency) for currency in in_use] or [limit]:
+        await balances.set_overpay_limit(turn.work, member_ids, each)
     turn.reply(view.overpay_set(turn.words, turn.names, member_ids, limit))

@@ -1,20 +1,50 @@
 """/settings and /language."""
 
-from dataclasses import replace
-
 from bot.conversation.interruptions import DeadButton
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
-from bot.handlers.settings import change_currency, currency_called
+from bot.handlers.settings import change_currency, choose, currency_called
+from bot.handlers.setup import hand_to
 from bot.handlers.welcome import redraw_welcome
+from bot.parsing.instructions import (
+    Verb,
+    Word,
+    after_start,
+    read_switch,
+    read_value,
+    without_leading,
+)
 from bot.parsing.languages import read_language
+from bot.parsing.typed import Typed
 from bot.views import settings_menu as view
 from bot.views.words import LANGUAGES
-from domain.model.groups import Group
-from domain.service import groups
+from domain.service.groups import Setting
+
+_COMMANDS: dict[str, str] = {
+    Word.CURRENCY: "/currency",
+    Word.TIMEZONE: "/timezone",
+    Word.LANGUAGE: "/language",
+    Word.AUTOCONFIRM: "/autoconfirm",
+    Word.OVERPAY: "/overpay",
+}
 
 
-@routes.command("settings")
+@routes.command("settings", exclusive=True)
+async def settings(turn: Turn) -> None:
+    """`/settings currency USD` does what the menu's button would."""
+    context, typed = turn.context, turn.said.typed
+    rest = without_leading(typed, context, Verb.CHANGE, Word.ARTICLE)
+    name, value = after_start(rest, context, *_COMMANDS)
+    if name:
+        await hand_to(turn, _COMMANDS[name], value)
+    elif (is_on := read_switch(typed, context, Word.QUIET_HOURS, needs_name=True)) is not None:
+        await switch_quiet_hours(turn, is_on)
+    elif (is_on := read_switch(typed, context, Word.REMINDERS, needs_name=True)) is not None:
+        await hand_to(turn, "/mute", Typed("off" if is_on else "on"))
+    else:
+        await show_menu(turn)
+
+
 @routes.tap("settings")
 async def show_menu(turn: Turn) -> None:
     turn.show(view.menu(turn.words, turn.group))
@@ -33,7 +63,8 @@ async def pick_currency(turn: Turn, code: str) -> None:
 
 @routes.command("language")
 async def set_language(turn: Turn) -> None:
-    language = read_language(turn.said.typed.text, LANGUAGES)
+    name = read_value(turn.said.typed, turn.context, Word.LANGUAGE).text
+    language = read_language(name, LANGUAGES)
     if language is None:
         return await offer_languages(turn)
     await _change_language(turn, language)
@@ -60,16 +91,10 @@ async def pick_language(turn: Turn, language: str) -> None:
 
 @routes.tap("quiet_hours")
 async def switch_quiet_hours(turn: Turn, is_on: int) -> None:
-    await _change(turn, "quiet hours", replace(turn.group, quiet_hours=bool(is_on)))
+    await choose(turn, Setting.QUIET_HOURS, bool(is_on))
     await show_menu(turn)
 
 
 async def _change_language(turn: Turn, language: str) -> None:
-    await _change(turn, "language", replace(turn.group, language=language))
+    await choose(turn, Setting.LANGUAGE, language)
     redraw_welcome(turn)
-
-
-async def _change(turn: Turn, setting: str, changed: Group) -> None:
-    if not await groups.is_first_choice(turn.work, setting) and changed != turn.group:
-        turn.require_admin()
-    await groups.change_settings(turn.work, changed)

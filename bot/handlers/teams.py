@@ -1,36 +1,50 @@
 """/team."""
 
+from markupsafe import Markup
+
 from bot.conversation.interruptions import Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
-from bot.parsing.labels import read_team_name
-from bot.parsing.people import read_people
+from bot.handlers import setup
+from bot.parsing.instructions import Verb
+from bot.parsing.teams import TeamReading, read_team
 from bot.views import teams as view
 from domain.service import teams
 
 
-@routes.command("team")
+@routes.command("team", exclusive=True)
+@routes.edit("team", exclusive=True)
 async def team(turn: Turn) -> None:
-    word, rest = turn.said.typed.first_word()
-    if not word:
-        return await list_teams(turn, 0)
-    name = read_team_name(word, turn.context)
-    if name is None:
-        raise Rejected(view.bad_name(turn.words))
-    # Before any question about its people.
-    teams.require_room_for(turn.work, name)
-
-    people = read_people(rest.cut(rest.text.startswith(("=", ":"))), turn.context)
-    if people:
-        member_ids = await teams.save(turn.work, name, people)
-        return turn.reply(view.saved(turn.words, turn.names, name, member_ids))
-    if name not in turn.group.teams:
-        raise Rejected(view.name_its_people(turn.words, name))
-    turn.choose("delete team", *view.ask_to_delete(turn.words, turn.group, name))
-    await teams.remove(turn.work, name)
-    return turn.reply(view.deleted(turn.words, name))
+    undoable = await setup.begin(turn)
+    reading = read_team(turn.said.typed, turn.context)
+    if reading.verb is Verb.SHOW:
+        await list_teams(turn, 0)
+    elif reading.verb is Verb.UNDO:
+        await setup.undo_latest(turn, lambda change: change.team_names)
+    else:
+        await setup.reply_with_undo(turn, undoable, await _change(turn, reading))
 
 
 @routes.tap("teams")
 async def list_teams(turn: Turn, page: int) -> None:
     turn.show(view.teams(turn.words, turn.group, page))
+
+
+async def _change(turn: Turn, reading: TeamReading) -> Markup:
+    name, words = reading.name, turn.words
+    if name is None or (reading.verb is Verb.RENAME and reading.new_name is None):
+        raise Rejected(view.bad_name(words))
+    earlier = turn.group.teams.get(name)
+    if reading.people:
+        member_ids = await teams.save(turn.work, name, reading.people)
+        return view.saved(words, turn.names, name, member_ids, earlier or ())
+    if earlier is None:
+        is_new = reading.verb is Verb.CHANGE
+        raise Rejected(view.name_its_people(words, name) if is_new else view.unknown(words, name))
+    if reading.new_name:
+        await teams.rename(turn.work, name, reading.new_name)
+        return view.saved(words, turn.names, reading.new_name, earlier)
+    if reading.verb is not Verb.REMOVE:
+        turn.choose("delete team", *view.ask_to_delete(words, turn.group, name))
+    await teams.remove(turn.work, name)
+    return view.deleted(words, name)

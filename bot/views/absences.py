@@ -63,7 +63,7 @@ def marked(
         ),
     )
     undo = button(_("↩️ Undo"), "unaway", absence_id)
-    return _with_offer(_, Screen(text, [[undo]]), member_id, outdated)
+    return with_offer(_, Screen(text, [[undo]]), member_id, outdated)
 
 
 def withdrawn(
@@ -81,10 +81,13 @@ def withdrawn(
         days=_.listed(days(_, period, today) for period in periods[:MOST_LISTED]),
         by=who(by_id),
     )
-    return _with_offer(_, Screen(text), member_id, outdated)
+    return with_offer(_, Screen(text), member_id, outdated)
 
 
-def not_away(_: Words, who: Names, member_id: int) -> Markup:
+def not_away(_: Words, who: Names, member_id: int, period: Period | None, today: date) -> Markup:
+    if period:
+        when = days(_, period, today)
+        return _("{name} is not marked as away {days}.", name=who(member_id), days=when)
     return _("{name} is not marked as away, now or later.", name=who(member_id))
 
 
@@ -105,7 +108,7 @@ def _numbers(_: Words, listed: Sequence[Expense]) -> Markup:
     return _.listed(numbers + ["…"] * (len(listed) > MOST_NUMBERS))
 
 
-def _with_offer(_: Words, screen: Screen, member_id: int, outdated: Sequence[Expense]) -> Screen:
+def with_offer(_: Words, screen: Screen, member_id: int, outdated: Sequence[Expense]) -> Screen:
     if not outdated:
         return screen
     warning = _.ngettext(

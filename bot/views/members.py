@@ -8,8 +8,8 @@ from markupsafe import Markup
 from bot.views.absences import days
 from bot.views.expenses import summary
 from bot.views.paging import paged
-from bot.views.people import MOST_NAMED, Names
-from bot.views.screen import Choice, Screen, button, lines
+from bot.views.people import MOST_NAMED, NAME_CHARACTERS, Names
+from bot.views.screen import Choice, Screen, button, lines, shortened
 from bot.views.teams import team_lines
 from bot.views.words import Words
 from domain.model.expenses import Expense
@@ -21,8 +21,18 @@ from domain.model.periods import Period
 MOST_MISSED_SHOWN = 5
 
 
-def joined(_: Words, who: Names, member: Member) -> Markup:
-    return _("{name} is in, and shares what is added for everyone.", name=who(member.id))
+def joined(_: Words, who: Names, members: Sequence[Member], by_id: int) -> Markup:
+    names = (who(m.id) if m.id == by_id else who.mention(m.id) for m in members)
+    return lines(
+        *(_("{name} is in, and shares what is added for everyone.", name=n) for n in names)
+    )
+
+
+def counts_from_today(_: Words) -> Markup:
+    return _(
+        "Joining and leaving count from the day that you send them. "
+        "For days that someone isn’t there: <code>/away @dev 3-24 feb</code>"
+    )
 
 
 def you_are_in(_: Words) -> Markup:
@@ -46,14 +56,33 @@ def bad_guest_name(_: Words) -> Markup:
     return _("In an expense, that would mean something else. Give a name: <code>/guest Gus</code>")
 
 
+def guest_usage(_: Words) -> Markup:
+    return _(
+        "<code>/guest Gus</code> adds a guest, <code>/guest remove Gus</code> takes them out, "
+        "and <code>/guest rename Gus to Gustav</code> renames them."
+    )
+
+
+def ask_if_a_name(_: Words, names: Sequence[str]) -> tuple[Markup, list[Choice]]:
+    quoted = _.listed(_("“{name}”", name=shortened(n, NAME_CHARACTERS)) for n in names[:MOST_NAMED])
+    text = lines(
+        _("Should I add {names} as a guest, by that very name?", names=quoted), guest_usage(_)
+    )
+    return text, [Choice(_("Yes, that is the name"), "yes")]
+
+
+def guest_renamed(_: Words, old: str, new: str) -> Markup:
+    return _("The guest {old} is now called {new}.", old=old, new=new)
+
+
 def ask_to_leave(_: Words) -> tuple[Markup, list[Choice]]:
     text = _("Stop sharing this group’s new expenses? What you owe or are owed stays as it is.")
     return text, [Choice(_("Yes, leave"), "yes")]
 
 
-def left(_: Words, who: Names, member: Member, by: Member, nets: Sequence[Money]) -> Screen:
+def left(_: Words, who: Names, member: Member, by: Member, nets: Sequence[Money]) -> Markup:
     name = who(member.id)
-    text = lines(
+    return lines(
         _("{name} no longer shares new expenses.", name=name)
         if member.id == by.id
         else _(
@@ -68,7 +97,6 @@ def left(_: Words, who: Names, member: Member, by: Member, nets: Sequence[Money]
             for net in nets[:MOST_NAMED]
         ),
     )
-    return Screen(text, [[button(_("↩️ Undo"), "unleave", member.id)]])
 
 
 def back_in(_: Words, who: Names, member: Member, by: Member) -> Markup:
@@ -77,28 +105,6 @@ def back_in(_: Words, who: Names, member: Member, by: Member) -> Markup:
 
 def too_many_at_once(_: Words, most: int) -> Markup:
     return _("Please name at most {most} people at a time.", most=most)
-
-
-def ask_weight(_: Words) -> Markup:
-    return _("As how many do they count? Reply with a number, such as <code>2</code>.")
-
-
-def ask_who_and_weight(_: Words) -> Markup:
-    return _(
-        "Who counts as more than one, and as how many? Reply like <code>@ana 2</code>, "
-        "or <code>@ana 1</code> to go back."
-    )
-
-
-def weight_set(_: Words, who: Names, members: Sequence[Member]) -> Markup:
-    return _.ngettext(
-        "{names} counts as {weight} in new expenses. Earlier and repeating ones stay as they are.",
-        "{names} each count as {weight} in new expenses. "
-        "Earlier and repeating ones stay as they are.",
-        len(members),
-        names=_.listed(who.mention(member.id) for member in members),
-        weight=_.number(members[0].weight),
-    )
 
 
 def roster(

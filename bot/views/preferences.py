@@ -63,5 +63,12 @@ def on_or_off(_: Words) -> Markup:
     return _("Say <code>/autoconfirm on</code> or <code>/autoconfirm off</code>.")
 
 
+def pause_usage(_: Words) -> Markup:
+    return _(
+        "Each of you chooses for their own reminders: <code>/mute on</code>, "
+        "<code>/snooze 5 days</code> or /unmute."
+    )
+
+
 def not_yours(_: Words) -> Markup:
     return _("Those are someone else’s choices. Find your own under /settings.")

@@ -10,7 +10,7 @@ from bot.views.people import Names
 from bot.views.screen import Screen, lines
 from bot.views.welcome import currency_buttons
 from bot.views.words import Words
-from domain.model.groups import Group
+from domain.model.groups import Group, Trip
 from domain.model.money import Currency, Money
 
 
@@ -36,11 +36,22 @@ def currency_first(_: Words) -> Markup:
     return _("I don’t know this group’s currency yet. Set it first: <code>/currency EUR</code>")
 
 
-def currency_set(_: Words, currency: Currency, earlier: Currency | None) -> Markup:
+def currency_set(
+    _: Words, currency: Currency, earlier: Currency | None, trip: Trip | None
+) -> Markup:
     return lines(
         _("Amounts here are now in {currency}.", currency=currency.code),
         _("What was recorded in {currency} stays in it.", currency=earlier.code)
         if earlier and earlier != currency
+        else None,
+        _(
+            "On the trip {trip} they are still in {code}. To change that: "
+            "<code>/trip currency {currency}</code>",
+            trip=trip.name,
+            code=trip.currency.code,
+            currency=currency.code,
+        )
+        if trip and trip.currency and trip.currency != currency
         else None,
     )
 

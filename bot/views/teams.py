@@ -1,10 +1,12 @@
 """Messages about teams."""
 
+from collections.abc import Sequence
+
 from markupsafe import Markup
 
 from bot.views.paging import paged
 from bot.views.people import Names
-from bot.views.screen import Choice, Screen
+from bot.views.screen import Choice, Screen, lines
 from bot.views.words import Words
 from domain.model.groups import Group
 
@@ -23,18 +25,29 @@ def teams(_: Words, group: Group, page: int) -> Screen:
     return paged(_, heading, team_lines(_, group), page, "teams", footer)
 
 
-def saved(_: Words, who: Names, name: str, member_ids: tuple[int, ...]) -> Markup:
-    return _(
-        "👥 The team {team} is {names}.\nUse it like this: <code>/add 30 wine for {team}</code>",
-        team=name,
-        names=who.listed(_, member_ids),
+def now(_: Words, who: Names, name: str, member_ids: Sequence[int]) -> Markup:
+    return _("👥 The team {team} is {names}.", team=name, names=who.listed(_, member_ids))
+
+
+def saved(
+    _: Words, who: Names, name: str, member_ids: Sequence[int], earlier: Sequence[int] = ()
+) -> Markup:
+    dropped = [each for each in earlier if each not in member_ids]
+    return lines(
+        now(_, who, name, member_ids),
+        _("No longer in it: {names}.", names=who.listed(_, dropped)) if dropped else None,
+        None if earlier else _("Use it like this: <code>/add 30 wine for {team}</code>", team=name),
     )
+
+
+def unknown(_: Words, name: str) -> Markup:
+    return _("There is no team called {team}. /team lists them.", team=name)
 
 
 def ask_to_delete(_: Words, group: Group, name: str) -> tuple[Markup, list[Choice]]:
     text = _(
-        "👥 The team {team} is {names}. To change it, name them all again: "
-        "<code>/team {team} @ben me</code>",
+        "👥 The team {team} is {names}. To change it: "
+        "<code>/team {team} + @ben</code> or <code>/team {team} - @ben</code>",
         team=name,
         names=Names(group.roster).listed(_, group.teams[name]),
     )

@@ -1,6 +1,6 @@
 """A trip's card, the list of trips, and the question after a quiet spell."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
 
 from markupsafe import Markup
@@ -17,6 +17,7 @@ PEOPLE_ON_A_PAGE = 30
 MOST_TOTALS = 6
 
 SAME, OVER, CHOOSE, DONE, MORE = "same", "over", "choose", "done", "more"
+START, RENAME, END, SHOW = "start", "rename", "end", "show"
 
 
 def card(_: Words, group: Group, page: int, ended: Trip | None = None) -> Screen:
@@ -25,10 +26,7 @@ def card(_: Words, group: Group, page: int, ended: Trip | None = None) -> Screen
     text = lines(
         _("✈️ The trip <b>{trip}</b> is on.", trip=trip.name),
         _("That ends the trip {trip}.", trip=ended.name) if ended else None,
-        _travellers(_, group),
-        _("Amounts with no currency are in {code}.", code=group.spending_currency.code)
-        if group.spending_currency
-        else None,
+        *what_holds(_, group),
         _("Tap whoever stays home. It counts for expenses added from then on.") if active else None,
         _("Back home? <code>/trip end</code>"),
     )
@@ -41,6 +39,33 @@ def card(_: Words, group: Group, page: int, ended: Trip | None = None) -> Screen
     ]
     more = [[button(_("More ›"), "travellers", trip.id, page + 1)]] if len(pages) > 1 else []
     return Screen(text, [*in_rows(toggles, 3), *more])
+
+
+def what_holds(_: Words, group: Group) -> Iterator[Markup]:
+    yield _travellers(_, group)
+    if currency := group.spending_currency:
+        yield _("Amounts with no currency are in {code}.", code=currency.code)
+
+
+def ask_what_is_meant(_: Words, running: Trip | None, name: str) -> tuple[Markup, list[Choice]]:
+    text = lines(
+        _("Is “{name}” the name of a new trip? It would start now.", name=name),
+        _("That ends the trip {trip}.", trip=running.name) if running else None,
+    )
+    choices = [Choice(_("Yes, start it"), START)]
+    if running:
+        choices += [
+            Choice(_("No, rename the trip that is on"), RENAME),
+            Choice(_("No, just end that trip"), END),
+        ]
+    return text, [*choices, Choice(_("No, show the trips"), SHOW)]
+
+
+def usage(_: Words) -> Markup:
+    return _(
+        "Give the trip’s name: <code>/trip Prague CZK</code> starts one, "
+        "and <code>/trip rename Praha</code> renames it."
+    )
 
 
 def ended(_: Words, group: Group, trip: Trip, totals: Sequence[Money]) -> Markup:

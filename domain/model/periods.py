@@ -19,9 +19,12 @@ class Period:
     def days_outside(self, absences: Iterable["Period"]) -> int:
         present = set(self._ordinals())
         for absence in absences:
-            shared = Period(max(self.first, absence.first), min(self.last, absence.last))
-            present.difference_update(shared._ordinals())
+            present.difference_update(self.within(absence)._ordinals())
         return len(present)
+
+    def within(self, other: "Period") -> "Period":
+        """It runs backwards if the two share no day."""
+        return Period(max(self.first, other.first), min(self.last, other.last))
 
     def outside(self, other: "Period") -> list["Period"]:
         """What is left of it before the other begins, and after it ends."""

@@ -1,6 +1,7 @@
 """Marking days away, and taking them back. Recorded expenses stay until they are shared again."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from domain.model.expenses import Expense
 from domain.model.periods import Period
@@ -25,8 +26,20 @@ async def withdraw(work: Work, absence_id: int) -> Withdrawn | None:
     return await _withdrawn(work, await absences.remove(work, absence_id))
 
 
-async def withdraw_unfinished(work: Work, member_id: int) -> Withdrawn | None:
-    return await _withdrawn(work, await absences.remove_unfinished(work, member_id, work.today))
+async def withdraw_days(work: Work, member_id: int, days: Period) -> Withdrawn | None:
+    """The rest of an absence that reaches beyond these days stays."""
+    touched = (await absences.during(work, days)).get(member_id, [])
+    for absence in touched:
+        await absences.remove_exactly(work, member_id, absence)
+        for rest in absence.outside(days):
+            await absences.add(work, member_id, rest)
+    return await _withdrawn(work, [(member_id, absence.within(days)) for absence in touched])
+
+
+async def covering(work: Work, member_id: int, day: date) -> Period | None:
+    """The absence on that day that lasts the longest."""
+    found = (await absences.during(work, Period(day, day))).get(member_id, ())
+    return max(found, key=lambda absence: absence.last, default=None)
 
 
 async def _withdrawn(work: Work, removed: list[tuple[int, Period]]) -> Withdrawn | None:

@@ -4,23 +4,27 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 from fractions import Fraction
 
-from domain.model import limits
+from domain.model import limits, weights
 from domain.model.events import MemberJoined
 from domain.model.members import Member, Newcomer, Person, Standing
 from domain.model.merges import NamesakeJoined, namesakes_of
 from domain.model.refusals.members import (
     AlreadyIn,
     BadWeight,
+    LeftByChoice,
     NameTaken,
     NameTooLong,
+    NotAGuest,
     NotIn,
     TooManyMembers,
 )
 from domain.model.residence import MembershipChange
+from domain.model.selections import Selection
 from domain.model.text import folded
 from domain.service import schedules
 from domain.service.work import Work
-from domain.store import awaited, members, residence
+from domain.store import accounts, awaited, members, residence, teams
+from domain.store import schedules as schedule_store
 
 
 async def recognise(work: Work, user_id: int, name: str, username: str | None) -> Member:
@@ -58,6 +62,17 @@ async def ids_of(work: Work, people: Iterable[Person]) -> tuple[int, ...]:
     return tuple([(await identify(work, person)).id for person in people])
 
 
+async def selected(work: Work, selection: Selection, current: Iterable[int]) -> list[int]:
+    """The members' ids once the selection is applied to the current ones. It joins nobody."""
+    if selection.everyone:
+        current = [member.id for member in work.roster.active]
+    elif selection.only:
+        current = ()
+    named = await ids_of(work, (*selection.only, *selection.added))
+    removed = await ids_of(work, selection.removed)
+    return [each for each in dict.fromkeys((*current, *named)) if each not in removed]
+
+
 async def enrol(work: Work, person: Person) -> Member:
     """Someone named in an expense joins, unless they have left: a late bill brings nobody back."""
     member = await identify(work, person)
@@ -91,24 +106,65 @@ async def leave(work: Work, member: Member) -> Member:
 
 
 async def set_weight(work: Work, member: Member, weight: Fraction) -> Member:
-    if not 0 < weight <= limits.WEIGHT or 100 % weight.denominator:
+    if not weights.is_valid(weight):
         raise BadWeight
     return await change(work, replace(member, weight=weight))
 
 
+async def bring_in(work: Work, member: Member) -> Member:
+    """On another's word, which does not bring back someone who can say so themselves."""
+    if member.standing is Standing.LEFT and not member.is_guest:
+        raise LeftByChoice(member.id)
+    return await join(work, member)
+
+
 async def add_guest(work: Work, guest: Newcomer) -> Member:
     """Add a guest, or bring back one who left."""
-    for member in work.roster:
-        is_named = folded(member.name) == folded(guest.name)
-        if is_named and not guest.username and (member.is_active or not member.is_guest):
-            raise NameTaken(member.id)
-    return await join(work, await identify(work, guest))
+    if not (guest.username or guest.user_id):
+        _require_free(guest.name, (m for m in work.roster if m.is_active or not m.is_guest))
+    return await bring_in(work, await identify(work, guest))
+
+
+async def rename_guest(work: Work, guest: Member, name: str) -> Member:
+    require_guest(guest)
+    if len(name) > limits.NAME_CHARACTERS:
+        raise NameTooLong
+    _require_free(name, (m for m in work.roster if m.id != guest.id and m.has_joined))
+    return await change(work, replace(guest, name=name))
+
+
+async def dismiss(work: Work, member: Member) -> Member:
+    """As if they had never joined. One who has had a part in anything leaves instead."""
+    positions = (await accounts.positions(work, work.now)).values()
+    repeating = await schedule_store.unended(work)
+    if (
+        not member.is_active
+        or any(member.id in each.by_member for each in positions)
+        or any(member.id in schedule.people for schedule in repeating)
+    ):
+        return await leave(work, member)
+    await residence.forget(work, [member.id])
+    for name, member_ids in (await teams.of_group(work)).items():
+        if others := [each for each in member_ids if each != member.id]:
+            await teams.save(work, name, others)
+    return await change(work, replace(member, standing=Standing.ONLOOKER))
+
+
+def require_guest(member: Member) -> None:
+    if not (member.is_guest and member.has_joined):
+        raise NotAGuest(member.id)
 
 
 async def change(work: Work, member: Member) -> Member:
     await members.save(work, work.roster[member.id], member)
     work.remember(member)
     return member
+
+
+def _require_free(name: str, others: Iterable[Member]) -> None:
+    for member in others:
+        if folded(member.name) == folded(name):
+            raise NameTaken(member.id)
 
 
 def _same_as(work: Work, newcomer: Newcomer) -> Member | None:

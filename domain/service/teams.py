@@ -1,10 +1,9 @@
 """Naming a set of members."""
 
-from collections.abc import Iterable
-
 from domain.model import limits
-from domain.model.members import Person
-from domain.model.refusals.members import TooManyTeams
+from domain.model.members import Standing
+from domain.model.refusals.members import EmptyTeam, NotInTeam, TeamExists, TooManyTeams
+from domain.model.selections import Selection
 from domain.service import members
 from domain.service.work import Work
 from domain.store import teams
@@ -15,12 +14,30 @@ def require_room_for(work: Work, name: str) -> None:
         raise TooManyTeams
 
 
-async def save(work: Work, name: str, people: Iterable[Person]) -> tuple[int, ...]:
-    """Returns its members' ids. It joins nobody."""
+async def save(work: Work, name: str, selection: Selection) -> list[int]:
+    """Make or change a team, and return its members' ids. It joins nobody."""
     require_room_for(work, name)
-    member_ids = await members.ids_of(work, people)
+    current = (await teams.of_group(work)).get(name)
+    if current is None:
+        current = [member.id for member in work.roster.active if not selection.added]
+    elif not selection.is_whole:
+        for member_id in await members.ids_of(work, selection.removed):
+            if member_id not in current:
+                raise NotInTeam(member_id, name)
+    member_ids = await members.selected(work, selection, current)
+    staying = [each for each in member_ids if work.roster[each].standing is not Standing.LEFT]
+    if not member_ids:
+        raise EmptyTeam(name)
     await teams.save(work, name, member_ids)
-    return member_ids
+    return staying or member_ids
+
+
+async def rename(work: Work, name: str, new_name: str) -> None:
+    known = await teams.of_group(work)
+    if new_name in known:
+        raise TeamExists(new_name)
+    await teams.remove(work, name)
+    await teams.save(work, new_name, known[name])
 
 
 async def remove(work: Work, name: str) -> None:

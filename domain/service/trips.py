@@ -6,6 +6,9 @@ from dataclasses import replace
 from domain.model.groups import Trip
 from domain.model.money import Currency
 from domain.model.refusals.members import NobodyTravels, NoTrip
+from domain.model.selections import Selection
+from domain.model.text import folded
+from domain.service import members
 from domain.service.work import Work
 from domain.store import trips
 
@@ -18,12 +21,43 @@ async def start(work: Work, name: str, currency: Currency | None) -> Trip:
 
 
 async def end(work: Work) -> Trip:
-    if work.group.trip is None:
-        raise NoTrip
-    ended = replace(work.group.trip, ended_at=work.now)
+    ended = replace(running(work), ended_at=work.now)
     await trips.save(work, ended)
     work.group = replace(work.group, trip=None, everyone_used_at=work.now)
     return ended
+
+
+async def resume(work: Work, folded_name: str) -> None:
+    """The trip of this name or, with none given, the last one goes on. Any other ends."""
+    named = (t for t in await trips.of_group(work) if folded_name in ("", folded(t.name)))
+    if (trip := next(named, None)) is None:
+        raise NoTrip
+    if work.group.trip and trip.ended_at:
+        await end(work)
+    await change(work, replace(trip, ended_at=None))
+
+
+async def discard(work: Work) -> None:
+    """The running trip only ends if expenses have been added to it."""
+    await trips.remove_if_unused(work, (await end(work)).id)
+
+
+async def choose_travellers(work: Work, selection: Selection) -> None:
+    """Whoever is named as coming joins the group, as if named in an expense."""
+    for person in (*selection.only, *selection.added):
+        if not (member := await members.identify(work, person)).is_active:
+            await members.bring_in(work, member)
+    trip, current = running(work), [member.id for member in work.group.everyone]
+    coming = await members.selected(work, selection, current)
+    known = {*trip.stays_home, *(member.id for member in work.roster.active)}
+    known |= set(await members.ids_of(work, selection.removed))
+    await leave_at_home(work, trip, known - set(coming))
+
+
+def running(work: Work) -> Trip:
+    if work.group.trip is None:
+        raise NoTrip
+    return work.group.trip
 
 
 async def leave_at_home(work: Work, trip: Trip, member_ids: Collection[int]) -> None:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import date
 
 from sqlalchemy import ColumnElement, delete, insert, or_, select, update
 
@@ -78,10 +77,9 @@ async def remove(scope: Scope, absence_id: int) -> list[tuple[int, Period]]:
     return await _remove_where(scope, absences.c.id == absence_id)
 
 
-async def remove_unfinished(scope: Scope, member_id: int, today: date) -> list[tuple[int, Period]]:
-    return await _remove_where(
-        scope, absences.c.member_id == member_id, absences.c.last_day >= today
-    )
+async def remove_exactly(scope: Scope, member_id: int, period: Period) -> None:
+    days = absences.c.first_day == period.first, absences.c.last_day == period.last
+    await _remove_where(scope, absences.c.member_id == member_id, *days)
 
 
 async def hand_over(scope: Scope, guest_id: int, member_id: int) -> None:

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
-from sqlalchemy import func, insert, select, update
+from sqlalchemy import delete, exists, func, insert, select, update
 
 from domain.model.groups import Trip
 from domain.model.money import Money
+from domain.store.bills import bills
 from domain.store.scope import Scope
 from domain.store.tables import expenses, trips
 
@@ -49,11 +50,20 @@ async def save(scope: Scope, trip: Trip) -> None:
         update(trips)
         .where(trips.c.group_id == scope.group_id, trips.c.id == trip.id)
         .values(
+            name=trip.name,
             currency=trip.currency and trip.currency.code,
             stays_home=sorted(trip.stays_home),
             ended_at=trip.ended_at,
         )
     )
+
+
+async def remove_if_unused(scope: Scope, trip_id: int) -> None:
+    """An undone expense still belongs to its trip, and so does an open bill."""
+    is_used = exists().where(expenses.c.trip_id == trip_id) | exists().where(
+        bills.c.group_id == scope.group_id, bills.c.content["trip_id"].as_integer() == trip_id
+    )
+    await scope.run(delete(trips).where(trips.c.id == trip_id, ~is_used))
 
 
 async def totals(scope: Scope, trip_ids: Collection[int]) -> dict[int, list[Money]]:

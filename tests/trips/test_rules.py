@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 
 from bot.parsing.ambiguities import WhichDates
 from bot.parsing.conversions import read_rate
-from bot.parsing.labels import can_name_a_guest, read_guest_names, read_trip
+from bot.parsing.guests import can_name_a_guest, read_guest_names
 from bot.parsing.repeats import read_order, read_repeat
 from bot.parsing.subjects import read_subjects
+from bot.parsing.trips import read_trip
 from bot.parsing.typed import Context, Typed
 from domain.model.conversions import convert
 from domain.model.members import Member, Roster
@@ -80,14 +81,15 @@ def test_a_rate_is_read_as_people_write_it(text, code, value):
         ("Tokyo in yen", "Tokyo", "JPY"),
         ("Mountain top", "Mountain top", None),
         ("Istanbul TRY", "Istanbul", "TRY"),
-        ("HUF", "HUF", "HUF"),
+        ("HUF", "", "HUF"),
         ("NYC ALL STARS", "NYC ALL STARS", None),
         ("Plan R weekend", "Plan R weekend", None),
         ("Prague CZK 2026", "Prague 2026", "CZK"),
     ],
 )
 def test_a_trips_currency_is_told_from_its_name(text, name, code):
-    assert read_trip(text, CONTEXT) == (name, ISO_CURRENCIES.get(code))
+    reading = read_trip(Typed(text), CONTEXT, [])
+    assert (reading.name, reading.currency) == (name, ISO_CURRENCIES.get(code))
 
 
 @pytest.mark.parametrize(

@@ -60,4 +60,24 @@ def explain(_: Words, refusal: members.MemberRefusal, group: Group) -> Markup:
                 "{name} has a payment or request that is not finished. Tap again once it is.",
                 name=who(member_id),
             )
+        case members.LeftByChoice(member_id=member_id):
+            return _("{name} has left. Only they can come back, with /join.", name=who(member_id))
+        case members.NotInTeam(member_id=member_id, team=team):
+            return _(
+                "{name} is not in the team {team}. /team shows who is.",
+                name=who(member_id),
+                team=team,
+            )
+        case members.EmptyTeam(team=team):
+            return _(
+                "That would leave nobody in the team. To delete it: "
+                "<code>/team delete {team}</code>",
+                team=team,
+            )
+        case members.TeamExists(team=team):
+            return _("There is already a team called {team}. /team lists them.", team=team)
+        case members.NothingToUndo():
+            return _("There is nothing left to undo here.")
+        case members.ChangedSince():
+            return _("That has been changed again since, so I can’t undo it.")
     raise NotImplementedError(refusal)

@@ -65,3 +65,30 @@ class MergeAwaits(MemberRefusal, code="members.merge_awaits"):
 
 class GuestIsSettling(MemberRefusal, code="members.guest_is_settling"):
     member_id: int
+
+
+class LeftByChoice(MemberRefusal, code="members.left_by_choice"):
+    """Nobody else brings back someone who has left."""
+
+    member_id: int
+
+
+class NotInTeam(MemberRefusal, code="members.not_in_team"):
+    member_id: int
+    team: str
+
+
+class EmptyTeam(MemberRefusal, code="members.empty_team"):
+    team: str
+
+
+class TeamExists(MemberRefusal, code="members.team_exists"):
+    team: str
+
+
+class NothingToUndo(MemberRefusal, code="members.nothing_to_undo"):
+    pass
+
+
+class ChangedSince(MemberRefusal, code="members.changed_since"):
+    pass

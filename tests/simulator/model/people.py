@@ -20,7 +20,8 @@ class Membership(Outcome):
 def leave(books, who, name):
     books.change_member(name, is_current=False)
     books.told += [name] if name != who else []
-    offer(books, "leaving", {wording.UNDO: partial(_undo_leaving, name=name)})
+    undo = partial(_undo_leaving, name=name, by_choice=name == who, token=next_token(books))
+    offer(books, "leaving", {wording.UNDO: undo})
     books.note(Membership.LEFT)
 
 
@@ -49,9 +50,13 @@ def propose_merge(books, guest):
     offer(books, "merge", rules, outsider=guest)
 
 
-def _undo_leaving(books, who, name):
+def _undo_leaving(books, who, name, by_choice, token):
     if books.members[name].is_current:
         raise Refused(Button.USED_UP)
+    if by_choice and who != name:
+        raise Refused(Button.USED_UP)
+    use_up(books, token)
+    books.told += [name] if name != who else []
     books.change_member(name, is_current=True)
     books.note(Membership.JOINED)
 
