@@ -117,8 +117,12 @@ class _Open:
     async def change(self, item: Item, page: Page | None = None) -> None:
         """The other readings go, since none of them has this change."""
         proposal = await with_repeats_marked(self.turn, self.proposal.with_item(self.place, item))
+        await self.replace_with([proposal], page)
+
+    async def replace_with(self, offered: Sequence[Proposal], page: Page | None = None) -> None:
+        # Only a message that has been answered may ask again. The empty answer saves nothing.
         said = self.draft.said.answering(READING, "")
-        await show(replace(self.turn, said=said), [proposal], page, self.place)
+        await show(replace(self.turn, said=said), offered, page, self.place)
 
     async def correct(self, typed: Typed, accept: Callable[[ExpenseReading], None]) -> None:
         """Whatever the text leaves out stays, the kind included."""
@@ -220,11 +224,10 @@ async def correct_by_reply(turn: Turn, draft_id: int) -> None:
     """A file is the receipt. Words that change no money are talk, and never a new title."""
     draft, said = await _Open.find(turn, draft_id), turn.said
     if said.file:
-        draft = replace(
-            draft, draft=replace(draft.draft, said=replace(draft.draft.said, file=said.file))
-        )
+        with_file = replace(draft.draft, said=replace(draft.draft.said, file=said.file))
+        draft = replace(draft, draft=with_file)
         if not said.typed.text:
-            return await draft.change(draft.item)
+            return await draft.replace_with(draft.offered)
     if len(draft.proposal.items) > 1:
         raise Rejected(menu_view.pick_a_line(turn.words))
 

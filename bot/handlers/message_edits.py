@@ -1,6 +1,7 @@
 """Bringing expenses into line with an edit of the message that they came from."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from hashlib import sha256
@@ -85,7 +86,7 @@ async def _correct(turn: Turn, statement: Statement) -> None:
     standing = {expense.number: expense for expense in await load(turn.work, statement.numbers)}
     doubts = tuple((doubt.topic.value, doubt.typed) for doubt in interpretation.doubts)
     lines = readings[0] if interpretation.is_sure else None
-    if not lines and set(doubts) <= set(statement.doubts):
+    if not lines and _without_figures(doubts) <= _without_figures(statement.doubts):
         lines = _nearest(statement, readings)
     if not lines or any(isinstance(line, DebtReading) for line in lines):
         candidates = [lines] if lines else readings
@@ -105,6 +106,11 @@ async def _correct(turn: Turn, statement: Statement) -> None:
 def _without_repayment(reading: Reading) -> Lines | None:
     lines = [item for item in reading if not isinstance(item, RepaymentReading)]
     return lines if len(lines) == len(reading) else None
+
+
+def _without_figures(doubts: Iterable[tuple[str, str]]) -> set[tuple[str, str]]:
+    """A doubt is the same one after the amount beside it is corrected."""
+    return {(topic, re.sub(r"\d[\d.,]*", "#", typed)) for topic, typed in doubts}
 
 
 def _nearest(statement: Statement, readings: Sequence[Lines]) -> Lines | None:

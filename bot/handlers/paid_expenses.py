@@ -19,7 +19,7 @@ from bot.parsing.readings import (
 )
 from bot.parsing.unreadable import UnknownPerson
 from domain.model import limits
-from domain.model.members import Person
+from domain.model.members import Member
 from domain.model.refusals import Refusal
 from domain.service import balances
 
@@ -92,7 +92,7 @@ def _may_name_a_stranger(turn: Turn) -> bool:
         return False
 
 
-async def _creditors(turn: Turn) -> list[Person]:
+async def _creditors(turn: Turn) -> list[Member]:
     standing = await balances.current(turn.work)
     owed = (each for each in turn.work.roster if standing.payable(turn.me.id, each.id))
     return [*owed][:_MOST_CREDITORS]

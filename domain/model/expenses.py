@@ -177,17 +177,22 @@ def losses(changes: Iterable[tuple[Expense, Expense]], roster: Roster) -> list[t
     ]
 
 
+def have_a_word_in_common(one: Terms, other: Terms) -> bool:
+    """A short word, such as `the`, counts only if it is the whole of the first title."""
+    words, other_words = (set(folded(terms.title).split()) for terms in (one, other))
+    return any(len(word) > 3 or len(words) == 1 for word in words & other_words)
+
+
 def may_be_one_bill(one: Terms, other: Terms) -> bool:
     """A round amount is common, so it needs something else in common too."""
     if one.amount != other.amount or abs((one.day - other.day).days) > 1:
         return False
     if one.split.debt or other.split.debt:
         return False
-    words, other_words = (set(folded(terms.title).split()) for terms in (one, other))
     return (
         one.amount.minor % 10**one.amount.currency.decimals != 0
-        or not (words and other_words)
-        or any(len(word) > 3 or len(words) == 1 for word in words & other_words)
+        or not (one.title and other.title)
+        or have_a_word_in_common(one, other)
         or (one.category is not None and one.category == other.category)
         or one.split.payers == other.split.payers
     )

@@ -2,14 +2,12 @@
 
 from dataclasses import replace
 
-from domain.model.expenses import Expense, Split, Terms
+from domain.model.expenses import Expense, Split, Terms, have_a_word_in_common
 from domain.model.splits import exact_shares, in_proportion
-from domain.model.text import folded
 from domain.service.work import Work
 from domain.store import expenses
 
 MOST_SEARCHED = 100
-_SHORTEST_WORD = 4
 
 
 def split_like(refunded: Expense) -> Split:
@@ -23,21 +21,14 @@ def split_like(refunded: Expense) -> Split:
 
 async def likely_for(work: Work, refund: Terms) -> Expense | None:
     """The latest expense that the refund's title names, if that was shared in another way."""
-    words = _words(refund.title)
-    for expense in await expenses.latest(work, MOST_SEARCHED) if words else ():
+    for expense in await expenses.latest(work, MOST_SEARCHED) if refund.title else ():
         terms = expense.terms
         if (
             not (expense.void or terms.split.debt)
             and terms.amount.currency == refund.amount.currency
             and terms.amount.minor >= -refund.amount.minor
-            and words & _words(terms.title)
+            and have_a_word_in_common(terms, refund)
         ):
             like_it = exact_shares(refund.amount, split_like(expense).sharers)
             return None if like_it == exact_shares(refund.amount, refund.split.sharers) else expense
     return None
-
-
-def _words(title: str) -> set[str]:
-    """Short words, such as `the`, name nothing unless they are the whole title."""
-    words = folded(title).split()
-    return {word for word in words if len(word) >= _SHORTEST_WORD or len(words) == 1}

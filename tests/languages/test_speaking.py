@@ -18,7 +18,7 @@ async def test_a_group_finds_its_language_on_the_welcome_card_and_types_in_it(ch
     assert "3 июля" in card.text
     await ana.says("/add 10 tea for @cleo")
     question = await ana.says("/add 30 пицца на двоих")
-    await ana.taps(question, "На всех")
+    await ana.taps(question, "Сохранить")
     assert await chat.nets("EUR") == {"Ana": 3000, "Ben": 74025, "Cleo": -77025}
 
     # The first pick was anyone's, and the next is an admin's.
