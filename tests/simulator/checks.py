@@ -11,6 +11,8 @@ _SETTLEMENT_BUTTONS = [
     wording.CANCEL,
     wording.UNDO,
     wording.RECEIVED_AFTER_ALL,
+    wording.NEVER_CAME,
+    wording.ASK_AGAIN,
 ]
 
 

@@ -51,8 +51,8 @@ def _check_plan(books, lines):
         assert amount > 0, f"The plan has an empty line: {lines}"
         payable.update({(payer, currency, 0): amount, (recipient, currency, 1): amount})
     for (name, currency, side), amount in payable.items():
-        most = guard.own_rooms(books, name, currency, guard.live_holds(books, currency))[side]
-        assert amount <= most, f"The guard would refuse {name}'s part of the plan {lines}"
+        most = guard.own_rooms(books, name, currency, guard.said_to_be_paid(books, currency))[side]
+        assert amount <= most, f"{name}'s part of the plan is not theirs to settle: {lines}"
 
     # Money on hold beyond a debt cannot be passed on before it is confirmed.
     if not any(_holds_overshoot(books, currency) for currency in DECIMALS):
@@ -60,7 +60,9 @@ def _check_plan(books, lines):
 
 
 def _holds_overshoot(books, currency):
+    claims = guard.said_to_be_paid(books, currency)
     return any(
-        guard.payable(books, hold.payer, hold.recipient, currency) < 0
-        for hold in guard.live_holds(books, currency)
+        guard.own_rooms(books, name, currency, claims)[side] < 0
+        for claim in claims
+        for side, name in enumerate([claim.payer, claim.recipient])
     )

@@ -1,8 +1,9 @@
 """Outcomes that take too many steps to wait for in a short run. A long one must reach them too."""
 
 from tests.simulator.model.conversions import Conversion
+from tests.simulator.model.doubts import Doubt
 from tests.simulator.model.machines import Edge
-from tests.simulator.model.payments import Doubt, Report
+from tests.simulator.model.payments import Report
 from tests.simulator.model.people import Membership
 from tests.simulator.model.schedules import Repeat
 from tests.simulator.model.steps import Step
@@ -25,6 +26,8 @@ RARE = {
     Membership.MERGE_WAITS,
     Repeat.HELD_UP,
     Report.MORE_THAN_CLAIMED,
+    Report.NEWER_IS_OPEN,
+    Step.CONTESTED,
     Step.TOO_LATE_TO_CANCEL,
     Step.TOO_LATE_TO_LOWER,
     Travel.LEFT_OUT,

@@ -25,7 +25,6 @@ _QUERY = """
         (SELECT json_agg(json_build_object(
             'id', id, 'payer', payer_id, 'recipient', recipient_id, 'currency', currency,
             'amount', amount_minor, 'state', state, 'is_reversed', reversed,
-            'late_receipt', late_receipt,
             'trail', (
                 SELECT json_agg(
                     json_build_array(from_state, to_state, amount_minor, actor_id) ORDER BY id
@@ -63,10 +62,6 @@ class Tables:
 
     def shares(self, number):
         return self.expenses.get(number, {}).get("shares")
-
-    def let_go(self, number):
-        """Whether the bot has stopped waiting for this expired claim."""
-        return self.settlements[number]["late_receipt"] == "offered"
 
     def system_ending(self, number):
         """The state to which nobody but the system has moved this settlement or its transfer."""

@@ -1,7 +1,5 @@
 """What the system does by itself. It may once a thing is due, and a sweep must."""
 
-from dataclasses import replace
-
 from tests.simulator.model import guard, schedules
 from tests.simulator.model.machines import IDLE, advance, between, move_transfer, store
 
@@ -15,12 +13,9 @@ def sweep(books):
 
 def catch_up(books):
     """Follow the bot where it has already done something that is due."""
-    for number, settlement in list(books.settlements.items()):
+    for settlement in list(books.settlements.values()):
         if ending := _chosen(books, settlement, _endings(books, settlement)):
             _end(books, settlement, [ending])
-        settlement = books.settlements[number]
-        if settlement.is_awaited and _is_moot(books, settlement) and books.seen.let_go(number):
-            store(books, replace(settlement, is_awaited=False))
 
 
 def as_a_write_finds(books, *terms):

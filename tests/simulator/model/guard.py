@@ -1,5 +1,7 @@
 """How much may be paid, by nets, holds and overpay limits."""
 
+from dataclasses import replace
+
 from tests.simulator import wording
 from tests.simulator.model.outcomes import Asked, Outcome, Refused
 
@@ -26,6 +28,18 @@ def live_holds(books, currency):
     ]
 
 
+def said_to_be_paid(books, currency):
+    """The live holds, then the unanswered claims, each for no more than its payer still owes."""
+    claims = live_holds(books, currency)
+    for each in books.settlements.values():
+        is_overdue = each.state == "marked_paid" and each.transfer.due_at <= books.now
+        if each.currency == currency and (each.is_awaited or is_overdue):
+            to_pay, _ = own_rooms(books, each.payer, currency, claims)
+            if to_pay > 0:
+                claims.append(replace(each, amount=min(each.amount, to_pay)))
+    return claims
+
+
 def owed(books, payer, recipient, currency):
     """What the nets alone leave to pay."""
     return min(-books.net(payer, currency), books.net(recipient, currency))
@@ -47,7 +61,7 @@ def payable(books, payer, recipient, currency):
 
 def nets_after_holds(books, currency):
     nets = {name: books.net(name, currency) for name in books.members}
-    for hold in live_holds(books, currency):
+    for hold in said_to_be_paid(books, currency):
         nets[hold.payer] += hold.amount
         nets[hold.recipient] -= hold.amount
     return {name: net for name, net in nets.items() if net}

@@ -83,8 +83,13 @@ class Settlement:
     changed_at: datetime | None = None
     # An expired claim that can still be received after all.
     is_lapsed: bool = False
-    # It is asked about until the payer claims it again or its debt is gone.
+    # It is left out of the plan until it is answered, or a newer claim takes its place.
     is_awaited: bool = False
+    successor: int | None = None
+    requested_at: datetime | None = None
+    is_automatic: bool = False
+    # Each amount that its recipient said had not arrived, and when.
+    objections: tuple = ()
     # False for a request that only an overpay limit made room for.
     had_debt: bool = True
 
@@ -97,6 +102,14 @@ class Settlement:
         return self.state == "confirmed" and self.transfer.state == "reversed"
 
     @property
+    def counts(self):
+        return self.state == "confirmed" and not self.is_reversed
+
+    @property
+    def terms(self):
+        return self.payer, self.recipient, self.currency
+
+    @property
     def buttons(self):
         match self.state:
             case "requested" | "disputed":
@@ -105,6 +118,8 @@ class Settlement:
                 return wording.CONFIRM, wording.DISPUTE, wording.CANCEL
             case "confirmed" if not self.is_reversed:
                 return (wording.UNDO,)
+        if self.is_awaited:
+            return wording.RECEIVED_AFTER_ALL, wording.NEVER_CAME, wording.ASK_AGAIN
         return (wording.RECEIVED_AFTER_ALL,) if self.is_lapsed else ()
 
 
@@ -155,6 +170,13 @@ def redraw(books, settlement, **changes):
         faces = (*faces[:-1], ())
     books.redrawn.append(settlement.number)
     return store(books, replace(settlement, faces=(*faces, settlement.buttons)))
+
+
+def amend(books, settlement, *more_buttons, **changes):
+    """Redraw the card under the same version."""
+    settlement = replace(settlement, **changes)
+    faces = (*settlement.faces[:-1], (*settlement.buttons, *more_buttons))
+    return store(books, replace(settlement, faces=faces))
 
 
 def store(books, settlement):

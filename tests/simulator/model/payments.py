@@ -1,36 +1,29 @@
-"""Reports of a payment, typed or tapped, and the questions that make each count once."""
-
-from collections import Counter
-from dataclasses import replace
+"""Reports of a payment, typed or tapped."""
 
 from tests.simulator import wording
-from tests.simulator.model import deadlines, guard, steps
+from tests.simulator.model import deadlines, doubts, guard, steps
 from tests.simulator.model.machines import (
-    HOLD,
     OPEN,
+    PAYER,
     RECIPIENT,
     Settlement,
     advance,
+    amend,
+    between,
+    permit,
     redraw,
     role_of,
-    store,
 )
 from tests.simulator.model.outcomes import Outcome, Refused
-from tests.simulator.model.questions import choose
-
-
-class Doubt(Outcome):
-    MORE_OR_CORRECTION = "asked: one more payment, or a correction?"
-    COUNTED = "asked: is it the payment already confirmed?"
-    WAITING = "asked: is it the claim that is waiting?"
-    DISPUTED = "asked: is it the disputed claim?"
-    LAPSED = "asked: is it the expired claim?"
 
 
 class Report(Outcome):
     SHOWN_AGAIN = "the same amount showed the card again"
-    COUNTED_ONCE = "a payment reported twice counted once"
     RECEIVED_AFTER_ALL = "received after all"
+    NEVER_CAME = "an expired claim never came"
+    ASKED_AGAIN = "an expired claim was made again from its card"
+    NEWER_IS_OPEN = "refused: asking again while a newer claim is open"
+    REQUEST_REDUCED = "a receipt or a write-off lowered or closed a request"
     MORE_THAN_CLAIMED = "more arrived than was claimed"
     CLAIM_IN_THE_WAY = "refused: a request while a claim waits"
     STALE = "refused: a stale tap"
@@ -38,25 +31,25 @@ class Report(Outcome):
 
 
 def paid(books, payer, recipient, currency, amount, tapper=None):
-    """`tapper` is set for a line of the plan, which allows for the claims already confirmed."""
-    amount = books.answers.get("amount", amount)
-    known = deadlines.as_a_write_finds(books, payer, recipient, currency)
-    settlement = _open(known) or _new(books, payer, recipient, currency, amount)
-    if settlement.state != "marked_paid":
-        if not _is_counted(books, known, amount, unless_claimed=bool(tapper)):
-            steps.mark_paid(books, tapper or payer, settlement, amount)
-    elif amount == settlement.amount:
-        _show_again(books, settlement, wording.ONE_MORE)
-    elif not _is_counted(books, known, amount):
-        choices = {wording.ONE_MORE: settlement.amount, wording.CORRECTION: 0}
-        earlier = choose(books, _about("more", settlement), Doubt.MORE_OR_CORRECTION, choices)
-        steps.mark_paid(books, payer, settlement, earlier + amount, on_top_of=earlier)
+    """`tapper` is set for a line of the plan, which allows for all that the payer has reported."""
+    terms, amount = (payer, recipient, currency), books.answers.get("amount", amount)
+    settlement = _open(books, terms) or _new(books, terms, amount)
+    is_waiting, is_line = settlement.state == "marked_paid", bool(tapper)
+    if is_waiting and amount == settlement.amount and not is_line:
+        return _show_again(books, settlement, wording.ONE_MORE)
+    if doubts.is_counted(
+        books, doubts.counted_lately(books, terms, amount, unless_claimed=is_line)
+    ):
+        return None
+    earlier = 0
+    if is_waiting:
+        earlier = settlement.amount if is_line else doubts.earlier_amount(books, settlement)
+    return _claim(books, tapper or payer, settlement, amount, earlier, is_rest=is_line)
 
 
 def request(books, payer, recipient, currency, amount):
-    amount = books.answers.get("amount", amount)
-    known = deadlines.as_a_write_finds(books, payer, recipient, currency)
-    settlement = _open(known) or _new(books, payer, recipient, currency, amount)
+    terms, amount = (payer, recipient, currency), books.answers.get("amount", amount)
+    settlement = _open(books, terms) or _new(books, terms, amount)
     if settlement.state == "marked_paid":
         raise Refused(Report.CLAIM_IN_THE_WAY)
     if settlement.state == "disputed" or (settlement.state, settlement.amount) == (
@@ -67,19 +60,19 @@ def request(books, payer, recipient, currency, amount):
     else:
         guard.require_room(books, settlement, amount, reserves=False)
         books.told.append(payer)
-        had_debt = guard.owed(books, payer, recipient, currency) > 0
-        advance(books, recipient, settlement, "requested", amount=amount, had_debt=had_debt)
+        facts = {
+            "had_debt": guard.owed(books, *terms) > 0,
+            "requested_at": settlement.requested_at or books.now,
+        }
+        advance(books, recipient, settlement, "requested", amount=amount, **facts)
 
 
 def received(books, payer, recipient, currency, amount):
-    amount = books.answers.get("amount", amount)
-    known = deadlines.as_a_write_finds(books, payer, recipient, currency)
-    for claim in sorted(known, key=lambda each: each.amount != amount):
-        if _is_a_claim(claim) and _is_that_claim(books, claim):
-            _resolve(books, recipient, claim, amount)
-            return
-    if not _is_counted(books, known, amount):
-        steps.confirm(books, recipient, _new(books, payer, recipient, currency, amount), amount)
+    terms, amount = (payer, recipient, currency), books.answers.get("amount", amount)
+    if claim := doubts.which_claim(books, _claims(books, terms), amount):
+        _resolve(books, recipient, claim, amount)
+    elif not doubts.is_counted(books, doubts.counted_lately(books, terms, amount)):
+        _receive_anew(books, recipient, terms, amount)
 
 
 def tap(books, who, number, version, label, part=None):
@@ -87,13 +80,15 @@ def tap(books, who, number, version, label, part=None):
     if version != len(settlement.faces):
         has_just_expired = settlement.is_lapsed and settlement.changed_at == books.now
         raise Refused(Report.OVERDUE if has_just_expired else Report.STALE)
+    # A double tap may find that the first has taken the button away.
+    if settlement.is_lapsed and label not in settlement.buttons:
+        raise Refused(Report.STALE)
     amount = books.answers.get("amount", part or settlement.amount)
     match label:
-        case wording.I_PAID:
-            steps.mark_paid(books, who, settlement, amount)
-        case wording.ONE_MORE:
-            earlier = settlement.amount
-            steps.mark_paid(books, who, settlement, earlier + amount, on_top_of=earlier)
+        case wording.I_PAID | wording.ONE_MORE:
+            _claim_by_button(books, who, settlement, amount)
+        case wording.CONFIRM if settlement.state == "requested":
+            _confirm_request(books, who, settlement, amount)
         case wording.CONFIRM | wording.PART_ARRIVED:
             steps.confirm(books, who, settlement, amount)
         case wording.DISPUTE:
@@ -104,92 +99,128 @@ def tap(books, who, number, version, label, part=None):
             steps.undo(books, who, settlement)
         case wording.RECEIVED_AFTER_ALL:
             _received_after_all(books, who, settlement, amount)
+        case wording.NEVER_CAME:
+            _never_came(books, who, settlement)
+        case wording.ASK_AGAIN:
+            _ask_again(books, who, settlement, amount)
+
+
+def reduce_request(books, who, terms, amount):
+    asked, payable = _open(books, terms), guard.payable(books, *terms)
+    if not asked or asked.state != "requested" or amount != asked.amount == payable:
+        return
+    if (rest := min(asked.amount - amount, payable)) > 0:
+        advance(books, who, asked, "requested", amount=rest, had_debt=True)
+    else:
+        advance(books, who, asked, "cancelled")
+    books.note(Report.REQUEST_REDUCED)
+
+
+def _claim(books, who, settlement, amount, earlier, *, is_rest):
+    """It takes the place of an expired claim of its amount, or of them all if it is for all."""
+    awaited = [each for each in between(books, *settlement.terms) if each.is_awaited]
+    payable = max(guard.payable(books, *settlement.terms), 0)
+    held = settlement.amount if settlement.state == "marked_paid" else 0
+    repeated = [each for each in awaited if each.amount == amount][:1]
+    if is_rest and amount <= payable - sum(each.amount for each in awaited):
+        repeated = []
+    elif not repeated and earlier + amount >= payable + held:
+        repeated = awaited
+    steps.mark_paid(books, who, settlement, earlier + amount, repeated, on_top_of=earlier)
+
+
+def _claim_by_button(books, who, settlement, amount):
+    permit(books, who, settlement, "marked_paid")
+    is_waiting, alike = settlement.state == "marked_paid", []
+    if settlement.state != "disputed":
+        alike = doubts.counted_lately(
+            books, settlement.terms, amount, unless_claimed=not is_waiting
+        )
+    if settlement.state == "requested":
+        alike += doubts.counted_since_request(books, settlement, amount)
+    if not doubts.is_counted(books, alike):
+        earlier = settlement.amount if is_waiting else 0
+        _claim(books, who, settlement, amount, earlier, is_rest=not is_waiting)
+
+
+def _confirm_request(books, who, asked, amount):
+    permit(books, who, asked, "confirmed")
+    lapsed = doubts.which_claim(books, _claims(books, asked.terms), amount)
+    if lapsed or not doubts.is_counted(books, doubts.counted_since_request(books, asked, amount)):
+        steps.confirm(books, who, asked, amount)
+    if lapsed:
+        _close(books, lapsed)
 
 
 def _received_after_all(books, who, lapsed, amount):
     role_of(books, who, lapsed, [RECIPIENT], confirming=True)
-    known = deadlines.as_a_write_finds(books, lapsed.payer, lapsed.recipient, lapsed.currency)
-    newer = _open(known)
-    if newer and _is_a_claim(newer) and _is_that_claim(books, newer):
-        _resolve(books, who, newer, books.answers.get("amount", newer.amount))
-        redraw(books, lapsed, is_lapsed=False, is_awaited=False)
-    elif _is_counted(books, known, amount):
-        redraw(books, lapsed, is_lapsed=False, is_awaited=False)
-    else:
-        _receive_lapsed(books, who, lapsed, amount)
+    others = [c for c in _claims(books, lapsed.terms) if c.state in OPEN or not lapsed.is_awaited]
+    if other := doubts.which_claim(books, others, amount):
+        _resolve(books, who, other, amount)
+    elif not doubts.is_counted(books, doubts.counted_since_claim(books, lapsed)):
+        return _resolve(books, who, lapsed, amount)
+    return _close(books, lapsed)
+
+
+def _never_came(books, who, lapsed):
+    deadlines.as_a_write_finds(books, *lapsed.terms)
+    role_of(books, who, lapsed, [RECIPIENT])
+    objections = (*lapsed.objections, (lapsed.amount, books.now))
+    amend(books, lapsed, is_awaited=False, objections=objections)
+    books.told.append(lapsed.payer)
+    books.note(Report.NEVER_CAME)
+
+
+def _ask_again(books, who, lapsed, amount):
+    newer = _open(books, lapsed.terms)
+    role_of(books, who, lapsed, [PAYER])
+    if newer and newer.state != "requested":
+        raise Refused(Report.NEWER_IS_OPEN)
+    if doubts.is_counted(books, doubts.counted_since_claim(books, lapsed)):
+        return _close(books, lapsed)
+    steps.mark_paid(books, who, newer or _new(books, lapsed.terms, amount), amount, [lapsed])
+    return books.note(Report.ASKED_AGAIN)
 
 
 def _resolve(books, who, claim, amount):
     if claim.is_lapsed:
-        _receive_lapsed(books, who, claim, amount)
+        _receive_anew(books, who, claim.terms, amount)
+        _close(books, claim)
+        books.note(Report.RECEIVED_AFTER_ALL)
     elif claim.state == "marked_paid" and amount > claim.amount:
         # A hold captures no more than it holds, so the rest is a payment of its own.
         guard.require_room(books, claim, amount)
         rest = amount - claim.amount
-        steps.confirm(
-            books, who, _new(books, claim.payer, claim.recipient, claim.currency, rest), rest
-        )
+        steps.confirm(books, who, _new(books, claim.terms, rest), rest)
         steps.confirm(books, who, claim, claim.amount)
         books.note(Report.MORE_THAN_CLAIMED)
     else:
         steps.confirm(books, who, claim, amount)
 
 
-def _receive_lapsed(books, who, lapsed, amount):
-    redraw(books, lapsed, is_lapsed=False, is_awaited=False)
-    fresh = _new(books, lapsed.payer, lapsed.recipient, lapsed.currency, amount)
-    steps.confirm(books, who, fresh, amount)
-    books.note(Report.RECEIVED_AFTER_ALL)
+def _receive_anew(books, who, terms, amount):
+    steps.confirm(books, who, _new(books, terms, amount), amount)
+    reduce_request(books, who, terms, amount)
 
 
-def _open(known):
+def _close(books, lapsed):
+    redraw(books, lapsed, is_lapsed=False, is_awaited=False, successor=None)
+
+
+def _open(books, terms):
+    known = deadlines.as_a_write_finds(books, *terms)
     return next((each for each in known if each.state in OPEN), None)
 
 
-def _new(books, *terms):
-    return Settlement(len(books.settlements) + 1, *terms)
+def _claims(books, terms):
+    known = deadlines.as_a_write_finds(books, *terms)
+    return [each for each in known if each.is_awaited or each.state in ("marked_paid", "disputed")]
+
+
+def _new(books, terms, amount):
+    return Settlement(len(books.settlements) + 1, *terms, amount)
 
 
 def _show_again(books, settlement, *more_buttons):
-    face = (*settlement.buttons, *more_buttons)
-    store(books, replace(settlement, faces=(*settlement.faces[:-1], face)))
+    amend(books, settlement, *more_buttons)
     books.note(Report.SHOWN_AGAIN)
-
-
-def _is_a_claim(settlement):
-    return settlement.is_awaited or settlement.state in ("marked_paid", "disputed")
-
-
-def _is_that_claim(books, claim):
-    doubts = {"marked_paid": Doubt.WAITING, "disputed": Doubt.DISPUTED, "expired": Doubt.LAPSED}
-    return _is_that(books, claim, doubts[claim.state])
-
-
-def _is_counted(books, known, amount, *, unless_claimed=False):
-    lately = [
-        each
-        for each in known
-        if each.state == "confirmed" and not each.is_reversed and books.now < each.changed_at + HOLD
-    ]
-    # A claim and what arrived on top of it are one payment, confirmed at one moment.
-    together = Counter()
-    for each in lately:
-        together[each.changed_at] += each.amount
-    # They all look alike, so only the newest is asked about.
-    twin = next(
-        (each for each in lately if amount in (each.amount, together[each.changed_at])), None
-    )
-    if twin and not (unless_claimed and twin.claimed_at) and _is_that(books, twin, Doubt.COUNTED):
-        books.note(Report.COUNTED_ONCE)
-        return True
-    return False
-
-
-def _is_that(books, settlement, doubt):
-    choices = {wording.SAME_PAYMENT: True, wording.ANOTHER_PAYMENT: False}
-    return choose(books, _about("same", settlement), doubt, choices)
-
-
-def _about(topic, settlement):
-    """An answer counts only for the version that was asked about."""
-    return topic, settlement.number, len(settlement.faces)

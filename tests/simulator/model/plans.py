@@ -4,7 +4,7 @@ from collections import Counter
 from functools import partial
 
 from tests.simulator import wording
-from tests.simulator.model import deadlines, guard, payments, steps
+from tests.simulator.model import guard, payments
 from tests.simulator.model.books import DECIMALS
 from tests.simulator.model.offers import offer
 from tests.simulator.model.outcomes import Outcome, Refused
@@ -46,18 +46,13 @@ def clears_the_nets(books, lines):
 
 
 def _pay(books, who, line):
-    payer, recipient, currency, amount = line
+    payer, recipient, _, _ = line
     if not acts_for(books, who, payer, recipient):
         raise Refused(Role.WRONG_PERSON)
     if line not in books.plan:
         raise Refused(Plan.LINE_GONE)
     books.plan = [other for other in books.plan if other != line]
-    known = deadlines.as_a_write_finds(books, payer, recipient, currency)
-    # The plan allows for what is on hold, so a line comes on top of that.
-    if waiting := next((each for each in known if each.state == "marked_paid"), None):
-        steps.mark_paid(books, who, waiting, waiting.amount + amount)
-    else:
-        payments.paid(books, *line, tapper=who)
+    payments.paid(books, *line, tapper=who)
     books.note(Plan.LINE_PAID)
 
 

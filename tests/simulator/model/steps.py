@@ -9,13 +9,13 @@ from tests.simulator.model.machines import (
     PAYER,
     RECIPIENT,
     advance,
+    amend,
     between,
     move_transfer,
     permit,
     redraw,
     role_of,
     start_transfer,
-    store,
 )
 from tests.simulator.model.outcomes import Outcome, Refused
 from tests.simulator.model.roles import acts_for
@@ -26,31 +26,34 @@ class Step(Outcome):
     TOO_LATE_TO_LOWER = "refused: too late to lower a claim"
     TOO_LATE_TO_UNDO = "refused: only the payer undoes a settled payment"
     AUTOMATIC = "confirmed automatically"
+    CONTESTED = "not confirmed automatically, after an objection"
     PART_CAPTURED = "a part of a hold was captured"
     CAPTURED_PAST_THE_DEBT = "a hold captured after its debt had shrunk"
 
 
-def mark_paid(books, who, settlement, amount, *, on_top_of=0):
+def mark_paid(books, who, settlement, amount, repeated, *, on_top_of=0):
     permit(books, who, settlement, "marked_paid")
     is_waiting = settlement.state == "marked_paid"
     if is_waiting and amount < settlement.amount and not _can_be_taken_back(books, settlement):
         raise Refused(Step.TOO_LATE_TO_LOWER)
     is_excess = guard.require_room(books, settlement, amount, on_top_of=on_top_of)
-    is_fresh = settlement.state in ("new", "requested")
+    is_fresh = settlement.state in ("new", "requested") and not repeated
     if is_waiting:
         settlement = move_transfer(books, settlement, "failed")
     else:
         settlement = replace(settlement, claimed_at=books.now)
-    payer, recipient, currency = settlement.payer, settlement.recipient, settlement.currency
-    for earlier in between(books, payer, recipient, currency):
-        if earlier.is_awaited and earlier.amount == amount:
-            store(books, replace(earlier, is_awaited=False))
+    recipient = settlement.recipient
+    for lapsed in repeated:
+        amend(books, lapsed, is_awaited=False, successor=settlement.number)
     books.told.append(recipient)
     settlement = start_transfer(books, settlement, amount)
     settlement = advance(books, who, settlement, "marked_paid", amount=amount, had_debt=True)
     if books.members[recipient].confirms_automatically and is_fresh and not is_excess:
-        confirm(books, recipient, settlement, amount, settles_after=HOLD)
-        books.note(Step.AUTOMATIC)
+        if _is_contested(books, settlement):
+            books.note(Step.CONTESTED)
+        else:
+            confirm(books, recipient, replace(settlement, is_automatic=True), amount, HOLD)
+            books.note(Step.AUTOMATIC)
 
 
 def confirm(books, who, settlement, amount, settles_after=CANCEL_WINDOW):
@@ -71,7 +74,7 @@ def confirm(books, who, settlement, amount, settles_after=CANCEL_WINDOW):
 
 def dispute(books, who, settlement):
     books.told.append(settlement.payer)
-    advance(books, who, move_transfer(books, settlement, "failed"), "disputed")
+    advance(books, who, move_transfer(books, _objected(books, settlement), "failed"), "disputed")
 
 
 def cancel(books, who, settlement):
@@ -80,6 +83,9 @@ def cancel(books, who, settlement):
         if not _can_be_taken_back(books, settlement):
             raise Refused(Step.TOO_LATE_TO_CANCEL)
         settlement = move_transfer(books, settlement, "failed")
+        for lapsed in between(books, *settlement.terms):
+            if lapsed.successor == settlement.number:
+                amend(books, lapsed, is_awaited=True, successor=None)
     advance(books, who, settlement, "cancelled")
 
 
@@ -94,7 +100,27 @@ def undo(books, who, settlement):
     books.post(settlement.currency, {payer: -amount, recipient: amount}, is_payment=True)
     if who != payer:
         books.told.append(payer)
+        settlement = _objected(books, settlement)
     redraw(books, move_transfer(books, settlement, "reversed"))
+
+
+def _objected(books, settlement):
+    return replace(settlement, objections=(*settlement.objections, (settlement.amount, books.now)))
+
+
+def _is_contested(books, claim):
+    """An objection stands until a payment is confirmed by hand: for its own amount, of that."""
+    theirs = [each for each in books.settlements.values() if each.terms[:2] == claim.terms[:2]]
+    money = claim.currency, claim.amount
+    return any(
+        not any(
+            (objected.currency, amount) != money or (later.currency, later.amount) == money
+            for later in theirs
+            if later.counts and not later.is_automatic and later.changed_at > at
+        )
+        for objected in theirs
+        for amount, at in objected.objections
+    )
 
 
 def _can_be_taken_back(books, settlement):

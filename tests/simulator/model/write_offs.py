@@ -3,8 +3,8 @@
 from functools import partial
 
 from tests.simulator import wording
-from tests.simulator.model import deadlines, guard
-from tests.simulator.model.machines import CANCEL_WINDOW
+from tests.simulator.model import deadlines, guard, payments
+from tests.simulator.model.machines import CANCEL_WINDOW, amend, between
 from tests.simulator.model.offers import next_token, offer, use_up
 from tests.simulator.model.outcomes import Outcome, Refused
 from tests.simulator.model.roles import Role, acts_for
@@ -21,6 +21,11 @@ def forgive(books, payer, recipient, currency, amount):
     if amount > guard.payable(books, payer, recipient, currency):
         raise Refused(WriteOff.MORE_THAN_OWED)
     books.post(currency, {payer: amount, recipient: -amount})
+    payments.reduce_request(books, recipient, (payer, recipient, currency), amount)
+    if guard.owed(books, payer, recipient, currency) <= 0:
+        for lapsed in between(books, payer, recipient, currency):
+            if lapsed.is_awaited:
+                amend(books, lapsed, is_awaited=False)
     terms = payer, recipient, currency, amount
     undo = partial(_undo, token=next_token(books), terms=terms, made_at=books.now)
     offer(books, "write-off", {wording.UNDO: undo})
