@@ -11,7 +11,7 @@ from bot.views.words import Words
 def needs_its_own_message(_: Words) -> Markup:
     return _(
         "Nothing is recorded. Each repayment needs a message of its own, so that it can be "
-        "confirmed: <code>/add paid Ben back 20</code>. Send anything else separately."
+        "confirmed: <code>/paid @ben 20</code>. Send anything else separately."
     )
 
 

@@ -54,5 +54,5 @@ def explain(_: Words, refusal: expenses.ExpenseRefusal, group: Group) -> Markup:
         case expenses.DebtNeedsTwo():
             return _("A debt takes two people: one who owes, and one who is owed.")
         case expenses.NegativeDebt():
-            return _("A debt has no minus. Say who owes whom: <code>/add Ben owes me 20</code>")
+            return _("A debt has no minus. To turn it round, tap <b>Change</b> on it.")
     raise NotImplementedError(refusal)
