@@ -55,7 +55,7 @@ async def identify(work: Work, person: Person) -> Member:
         return work.roster[person.id]
     if len(person.name) > limits.NAME_CHARACTERS:
         raise NameTooLong
-    return _same_as(work, person) or await _create(work, person)
+    return same_as(work, person) or await _create(work, person)
 
 
 async def ids_of(work: Work, people: Iterable[Person]) -> tuple[int, ...]:
@@ -167,7 +167,7 @@ def _require_free(name: str, others: Iterable[Member]) -> None:
             raise NameTaken(member.id)
 
 
-def _same_as(work: Work, newcomer: Newcomer) -> Member | None:
+def same_as(work: Work, newcomer: Newcomer) -> Member | None:
     if newcomer.user_id is not None:
         return work.roster.with_user_id(newcomer.user_id)
     if newcomer.username is not None:

@@ -28,7 +28,7 @@ def suppose(work: Work, people: Iterable[Person], *, joining: bool) -> None:
     """Put people on the roster in memory only, so that naming them writes no row."""
     for person in people:
         member = (
-            work.roster[person.id] if isinstance(person, Member) else members._same_as(work, person)
+            work.roster[person.id] if isinstance(person, Member) else members.same_as(work, person)
         )
         if member is None:
             unused_id = min(0, *(each.id for each in work.roster)) - 1
