@@ -11,7 +11,7 @@ from functools import partial
 
 import telegram
 from sqlalchemy.ext.asyncio import AsyncEngine
-from telegram.error import ChatMigrated, TelegramError
+from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter, TelegramError
 
 from bot.conversation import entering
 from bot.conversation.announcing import announce
@@ -66,8 +66,9 @@ async def earlier_id(visit: Visit, seen: telegram.Chat, user_id: int | None) -> 
     if not candidates:
         return None
     probe = partial(_probe, visit.runtime.bot, candidates, seen.id)
-    found, allowed = visit.outside.get("earlier id", probe), visit.runtime.settings.allowed_chats
-    if found is None and allowed and seen.id not in allowed:
+    found, is_sure = visit.outside.get("earlier id", probe)
+    allowed = visit.runtime.settings.allowed_chats
+    if found is None and (not is_sure or (allowed and seen.id not in allowed)):
         visit.outside.get("notice", _wait_for_notice)
     return found
 
@@ -123,22 +124,28 @@ async def _announce(occasion: Occasion, event: Event) -> None:
     await occasion.mail.flush(occasion.work.connection, occasion.group_words)
 
 
-async def _probe(bot: telegram.Bot, old_ids: list[int], new_id: int) -> int | None:
-    """An upgraded group no longer tells its headcount, and the refusal names its new id."""
+async def _probe(bot: telegram.Bot, old_ids: list[int], new_id: int) -> tuple[int | None, bool]:
+    """An upgraded group no longer tells its headcount, and the refusal names its new id.
 
-    async def has_become_it(old_id: int) -> bool:
+    Also returns whether Telegram has answered about every one.
+    """
+
+    async def has_become_it(old_id: int) -> bool | None:
         try:
             await bot.get_chat_member_count(old_id, read_timeout=PROBE_SECONDS)
+        except ChatMigrated as error:
+            return error.new_chat_id == new_id
         except TelegramError as error:
-            return isinstance(error, ChatMigrated) and error.new_chat_id == new_id
+            is_passing = isinstance(error, NetworkError | RetryAfter)
+            return None if is_passing and not isinstance(error, BadRequest) else False
         return False
 
     answers = await asyncio.gather(*map(has_become_it, old_ids))
-    return old_ids[answers.index(True)] if any(answers) else None
+    return old_ids[answers.index(True)] if any(answers) else None, None not in answers
 
 
 async def _wait_for_notice() -> None:
-    """What is turned away cannot be adopted later, so the notice is given time to arrive."""
+    """The notice is given time to arrive, before the chat gets new books or is turned away."""
     await asyncio.sleep(NOTICE_SECONDS)
 
 

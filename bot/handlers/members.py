@@ -33,6 +33,7 @@ async def join(turn: Turn) -> None:
     ]
     text = view.joined(turn.words, turn.names, joined, turn.me.id)
     if joined == [turn.me]:
+        await undoable.keep()
         turn.reply(text)
     else:
         await setup.reply_with_undo(turn, undoable, text)
@@ -40,7 +41,9 @@ async def join(turn: Turn) -> None:
 
 @routes.tap("join")
 async def join_from_welcome(turn: Turn) -> None:
+    undoable = await setup.begin(turn)
     await members.join(turn.work, turn.me)
+    await undoable.keep()
     redraw_welcome(turn)
     turn.toast = view.you_are_in(turn.words)
 

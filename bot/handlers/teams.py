@@ -9,6 +9,7 @@ from bot.handlers import setup
 from bot.parsing.instructions import Verb
 from bot.parsing.teams import TeamReading, read_team
 from bot.views import teams as view
+from domain.model.refusals.members import NoSuchTeam
 from domain.service import teams
 
 
@@ -40,7 +41,7 @@ async def _change(turn: Turn, reading: TeamReading) -> Markup:
         return view.saved(words, turn.names, name, member_ids, earlier or ())
     if earlier is None:
         is_new = reading.verb is Verb.CHANGE
-        raise Rejected(view.name_its_people(words, name) if is_new else view.unknown(words, name))
+        raise Rejected(view.name_its_people(words, name)) if is_new else NoSuchTeam(name)
     if reading.new_name:
         await teams.rename(turn.work, name, reading.new_name)
         return view.saved(words, turn.names, reading.new_name, earlier)

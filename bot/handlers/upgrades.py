@@ -1,7 +1,11 @@
 """After an upgrade: what is open is posted again, and a group begun too early is adopted."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
+
+from telegram.error import TelegramError
 
 from bot.conversation import drafts
 from bot.conversation.announcing import announce
@@ -14,11 +18,13 @@ from bot.delivery import cards, outbox
 from bot.delivery.cards import Subject
 from bot.delivery.letters import Letter
 from bot.delivery.mail import Mail
+from bot.delivery.outside import Outside
 from bot.handlers.awaiting_currency import CURRENCY, run_what_was_kept
 from bot.handlers.settlement_cards import post_again, subject_of
 from bot.handlers.welcome import redraw_welcome
 from bot.views import mishaps
 from bot.views.screen import Screen
+from bot.views.trips import card as trip_card
 from domain.model.events import Event, ExpensesRecorded
 from domain.service import adoption
 from domain.store import settlements
@@ -54,14 +60,22 @@ async def adopt_young_group(occasion: Occasion, events: list[YoungGroupFound]) -
     [found], connection = events, occasion.work.connection
     young = await occasion.runtime.books.open(connection, found.group_id, exclusive=True)
     had_imports = await adoption.undo_imports(young)
-    await adoption.adopt(occasion.work, young)
+    adopted = await adoption.adopt(
+        occasion.work, young, partial(_is_admin, occasion, found.outside)
+    )
 
     kept = [d for d in await drafts.waiting(connection, found.group_id) if _means_the_same(d.said)]
     await drafts.hand_over(connection, kept, occasion.group.id)
-    await _retire_cards(occasion, found.group_id, [WELCOME, *(draft.subject for draft in kept)])
+    open_bills = [Subject("bill", bill_id) for bill_id in adopted.open_bill_ids]
+    still_good = [WELCOME, *open_bills, *(draft.subject for draft in kept)]
+    await _retire_cards(occasion, found.group_id, still_good)
     occasion.tell(mishaps.books_are_joined(occasion.group_words))
     if had_imports:
         occasion.tell(mishaps.import_again(occasion.group_words))
+    if adopted.refused:
+        occasion.tell(mishaps.settings_stay(occasion.group_words))
+    if adopted.has_trip:
+        occasion.tell(trip_card(occasion.group_words, occasion.group, 0))
     redraw_welcome(occasion)
     await _announce_apart(occasion)
 
@@ -77,6 +91,17 @@ async def adopt_young_group(occasion: Occasion, events: list[YoungGroupFound]) -
             here=occasion.chat,
         )
         await run_what_was_kept(turn, currency)
+
+
+def _is_admin(occasion: Occasion, outside: Outside, user_id: int) -> bool:
+    """The books must be joined even while Telegram cannot say."""
+
+    async def admin_ids() -> set[int]:
+        with suppress(TelegramError):
+            return await occasion.runtime.bot.get_admin_ids(occasion.chat.id)
+        return set()
+
+    return user_id == occasion.chat.added_by or user_id in outside.get("admins", admin_ids)
 
 
 async def _announce_apart(occasion: Occasion) -> None:

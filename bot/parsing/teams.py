@@ -71,7 +71,7 @@ def read_team(typed: Typed, context: Context) -> TeamReading:
         return TeamReading(Verb.REMOVE, name)
 
     exists = name in context.teams
-    if sign and rest.text:
+    if sign and rest.text and (exists or sign == "-"):
         return TeamReading(Verb.CHANGE, name, _signed(sign, rest, context))
     # Before the people of a new team, a dash is only punctuation.
     if not exists and rest.text[:2] in ("- ", "– ", "— "):

@@ -76,6 +76,13 @@ def import_again(_: Words) -> Markup:
     )
 
 
+def settings_stay(_: Words) -> Markup:
+    return _(
+        "A setting chosen since the upgrade had been chosen before, and only an admin can "
+        "change it. /settings shows what holds."
+    )
+
+
 def books_are_joined(_: Words) -> Markup:
     return _(
         "This chat became a supergroup, and I’ve now found your earlier books. "

@@ -40,10 +40,6 @@ def saved(
     )
 
 
-def unknown(_: Words, name: str) -> Markup:
-    return _("There is no team called {team}. /team lists them.", team=name)
-
-
 def ask_to_delete(_: Words, group: Group, name: str) -> tuple[Markup, list[Choice]]:
     text = _(
         "👥 The team {team} is {names}. To change it: "

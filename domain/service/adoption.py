@@ -4,28 +4,43 @@ A ledger is never rewritten, so each thing is recorded afresh in the one and und
 Both works must hold their group's exclusive lock.
 """
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from itertools import groupby
 
 from domain.model.doubts import Doubt, Verdict
 from domain.model.expenses import Expense, Terms
+from domain.model.groups import Trip
 from domain.model.imports import Stage
 from domain.model.ledger import Kind
-from domain.model.members import Member, Newcomer, Standing
+from domain.model.members import Standing
 from domain.model.refusals import Refusal
 from domain.model.renumbering import Renumbering
 from domain.model.schedules import ORIGIN as SCHEDULE_ORIGIN
 from domain.model.settlements import LateReceipt, Settlement, State, Step
 from domain.model.splits import Portion
-from domain.service import expenses, groups, members, payments, sharing
+from domain.service import expenses, members, payments, setup_adoption, sharing
+from domain.service.groups import Setting
 from domain.service.imports import writing
 from domain.service.once import Act
 from domain.service.pair import Pair
 from domain.service.payments import Payment
 from domain.service.posting import lock_and_post
+from domain.service.setup_adoption import IsAdmin, SetupMove
 from domain.service.work import Work
-from domain.store import due, imports, ledger, schedules, settlements, statements
+from domain.store import (
+    bills,
+    due,
+    imports,
+    ledger,
+    receipts,
+    schedules,
+    settlements,
+    statements,
+    trips,
+)
 from domain.store import expenses as expense_rows
 
 # Payments move as settlements, and a merged guest is already counted as their successor.
@@ -40,29 +55,38 @@ async def undo_imports(young: Work) -> bool:
     return bool(done)
 
 
-async def adopt(work: Work, young: Work) -> None:
+@dataclass(frozen=True, slots=True)
+class Adopted:
+    open_bill_ids: list[int]
+    has_trip: bool
+    # Only an admin may change these, and someone else chose them.
+    refused: list[Setting]
+
+
+async def adopt(work: Work, young: Work, is_admin: IsAdmin) -> Adopted:
     """Afterwards the young group's nets are zero, nothing in it falls due, and nobody is in it."""
-    group, other = work.group, young.group
-    await groups.change_settings(
-        work,
-        replace(
-            group,
-            currency=group.currency or other.currency,
-            timezone=group.timezone or other.timezone,
-        ),
-    )
-    known = {member.id: (await _counterpart(work, member)).id for member in young.roster}
-    ids = {m.id: known[young.roster.successor(m.id).id] for m in young.roster.with_merged}
-    move = _Move(work, young, ids)
+    setup = SetupMove(work, young, await setup_adoption.people(work, young))
+    refused = await setup.settings(is_admin)
+    await setup.absences()
+    earlier_trip, their_trips = work.group.trip, await trips.of_group(young)
+    trips_from = min((trip.started_at for trip in their_trips), default=None)
+    move = _Move(work, young, setup.ids, await setup.trips(), earlier_trip, trips_from)
     await move.expenses()
     await move.other_entries()
     await move.schedules()
+    open_bill_ids = await move.bills()
     for settlement in await settlements.load_where(young):
         await move.settlement(settlement)
         await _undo(young, settlement.id)
+    # These come last, since they held only for what was added after them.
+    await setup.weights()
+    await setup.teams()
+    await setup.own_choices()
+    await setup.merge_proposals()
     await due.drop_debt_checks(young)
     for member in list(young.roster):
         await members.change(young, replace(member, user_id=None, standing=Standing.LEFT))
+    return Adopted(open_bill_ids, young.group.trip is not None, refused)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +94,12 @@ class _Move:
     work: Work
     young: Work
     # From the young group's member ids to the others.
-    ids: dict[int, int]
+    ids: Mapping[int, int]
+    # By the young group's trip ids.
+    trips: Mapping[int, Trip]
+    # The older group's trip, which went on until the young one started its first.
+    earlier_trip: Trip | None
+    trips_from: datetime | None
 
     async def expenses(self) -> None:
         standing = [each for each in await expense_rows.load_where(self.young) if not each.void]
@@ -88,9 +117,15 @@ class _Move:
             said = replace(said, lines=tuple(replace(line, number=None) for line in said.lines))
         else:
             said = None
-        stated = [await self._among_everyone(self._translated(each.terms)) for each in together]
+        stated = [
+            await self._translated(each.terms, self._trip(each.terms.trip_id, each.recorded_at))
+            for each in together
+        ]
         act = self._act(first.author_id, f"expense {first.number}")
-        await expenses.record(self.work, act, stated, origin, said)
+        recorded = await expenses.record(self.work, act, stated, origin, said)
+        for expense, number in zip(together, recorded.value, strict=True):
+            for receipt in await receipts.of_expense(self.young, expense.number):
+                await expenses.keep_receipt(self.work, [number], receipt)
 
     async def other_entries(self) -> None:
         entries = await ledger.besides_expenses(self.young)
@@ -108,12 +143,32 @@ class _Move:
             moved = replace(
                 schedule,
                 number=await schedules.last_number(self.work) + 1,
-                terms=await self._among_everyone(self._translated(schedule.terms)),
+                terms=await self._translated(schedule.terms, None),
                 author_id=schedule.author_id and self.ids[schedule.author_id],
                 leaver_ids=tuple(self.ids[leaver_id] for leaver_id in schedule.leaver_ids),
             )
             await schedules.save(self.work, moved, self.work.group.zone)
             await schedules.save(self.young, replace(schedule, next_day=None), self.work.group.zone)
+
+    async def bills(self) -> list[int]:
+        """The open ones. A closed one has moved as its expense."""
+        new, moving = Renumbering(self.ids, {}), await bills.open_ones(self.young)
+        for bill_id, bill in moving.items():
+            items = (
+                replace(each, had_by=tuple(new.ids(each.had_by)), named=tuple(new.ids(each.named)))
+                for each in bill.items
+            )
+            trip = self._trip(bill.trip_id, self.work.now)
+            moved = replace(
+                bill,
+                items=tuple(items),
+                author_id=self.ids[bill.author_id],
+                payers=tuple(replace(payer, who=self.ids[payer.who]) for payer in bill.payers),
+                trip_id=trip.id if trip else None,
+                answers={},
+            )
+            await bills.take_over(self.work, bill_id, moved)
+        return list(moving)
 
     async def settlement(self, moving: Settlement) -> None:
         """The money has really moved, so it counts even where the older nets leave no room."""
@@ -132,36 +187,37 @@ class _Move:
             with suppress(Refusal):
                 await payments.request(self.work, by_recipient, payment)
 
-    def _translated(self, terms: Terms) -> Terms:
-        trip = self.work.group.trip
-        return replace(Renumbering(self.ids, {}).terms(terms), trip_id=trip.id if trip else None)
+    def _trip(self, trip_id: int | None, moment: datetime) -> Trip | None:
+        if trip_id:
+            return self.trips[trip_id]
+        return self.earlier_trip if self.trips_from is None or moment < self.trips_from else None
 
-    async def _among_everyone(self, terms: Terms) -> Terms:
-        """In the young group, "everyone" was only those who had spoken since the upgrade."""
-        split = terms.split
-        if not split.everyone:
-            return terms
-        missing = [
-            Portion(member.id)
-            for member in self.work.group.everyone
-            if not split.is_shared_by(member.id) and member.id not in split.excluded
-        ]
-        weighted = [portion for portion in split.sharers if portion.weight is not None]
-        plain = [portion for portion in split.sharers if portion.weight is None]
-        return terms.with_sharers(
-            *weighted, *await sharing.weighed(self.work, [*plain, *missing], split.period)
-        )
+    async def _translated(self, terms: Terms, trip: Trip | None) -> Terms:
+        """The young group knew only those who had spoken since, and none of their weights."""
+        ours = Renumbering(self.ids, {}).terms(terms)
+        split, roster = ours.split, self.work.roster
+        sharers = [*split.sharers]
+        if split.everyone:
+            at_home = trip.stays_home if trip else frozenset()
+            left_since = [m.id for m in self.young.roster if m.standing is Standing.LEFT]
+            everyone = [member.id for member in roster.active if member.id not in at_home]
+            were_in = {*everyone, *(self.ids[each] for each in left_since)}
+            sharers = [p for p in sharers if p.who in were_in or not p.is_a_head]
+            sharers += [
+                Portion(who)
+                for who in everyone
+                if not split.is_shared_by(who) and who not in split.excluded
+            ]
+        if len(sharers) > 1:
+            daily = (portion.for_one_day for portion in sharers)
+            unweighed = (replace(p, weight=None) if p.weight == 1 else p for p in daily)
+            sharers = [*await sharing.weighed(self.work, unweighed, split.period)]
+        can_share = sharers and not all(portion.days == 0 for portion in sharers)
+        ours = ours.with_sharers(*sharers) if can_share else ours
+        return replace(ours, trip_id=trip.id if trip else None)
 
     def _act(self, actor_id: int | None, what: str) -> Act:
         return Act(actor_id and self.ids[actor_id], f"{what} of group {self.young.group_id}")
-
-
-async def _counterpart(work: Work, member: Member) -> Member:
-    if member.user_id:
-        found = await members.recognise(work, member.user_id, member.name, member.username)
-    else:
-        found = await members.identify(work, Newcomer(member.name, member.username))
-    return await members.enrol(work, found) if member.is_active else found
 
 
 async def _undo(young: Work, settlement_id: int) -> None:

@@ -2,7 +2,7 @@
 
 from domain.model import limits
 from domain.model.members import Standing
-from domain.model.refusals.members import EmptyTeam, NotInTeam, TeamExists, TooManyTeams
+from domain.model.refusals.members import EmptyTeam, NoSuchTeam, NotInTeam, TeamExists, TooManyTeams
 from domain.model.selections import Selection
 from domain.service import members
 from domain.service.work import Work
@@ -18,8 +18,10 @@ async def save(work: Work, name: str, selection: Selection) -> list[int]:
     """Make or change a team, and return its members' ids. It joins nobody."""
     require_room_for(work, name)
     current = (await teams.of_group(work)).get(name)
+    if current is None and selection.added and not selection.is_whole:
+        raise NoSuchTeam(name)
     if current is None:
-        current = [member.id for member in work.roster.active if not selection.added]
+        current = [member.id for member in work.roster.active]
     elif not selection.is_whole:
         for member_id in await members.ids_of(work, selection.removed):
             if member_id not in current:

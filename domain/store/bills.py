@@ -49,3 +49,14 @@ async def save(scope: Scope, bill_id: int, bill: Bill) -> None:
         .where(bills.c.group_id == scope.group_id, bills.c.id == bill_id)
         .values(content=_BILL.dump_python(bill, mode="json"))
     )
+
+
+async def open_ones(scope: Scope) -> dict[int, Bill]:
+    rows = await scope.run(select(bills).where(bills.c.group_id == scope.group_id))
+    return {row.id: bill for row in rows if (bill := _BILL.validate_python(row.content)).is_open}
+
+
+async def take_over(scope: Scope, bill_id: int, bill: Bill) -> None:
+    """From another group. It keeps its id, and so its buttons."""
+    await scope.run(update(bills).where(bills.c.id == bill_id).values(group_id=scope.group_id))
+    await save(scope, bill_id, bill)

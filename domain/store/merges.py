@@ -30,7 +30,8 @@ async def save(scope: Scope, proposal: Proposal) -> Proposal:
     """A new proposal comes back with its id."""
     row = asdict(proposal)
     if row.pop("id"):
-        await scope.run(update(merge_proposals).where(merge_proposals.c.id == proposal.id), **row)
+        its_row = update(merge_proposals).where(merge_proposals.c.id == proposal.id)
+        await scope.run(its_row, group_id=scope.group_id, **row)
         return proposal
     new = insert(merge_proposals).returning(merge_proposals.c.id)
     return replace(proposal, id=(await scope.run(new, group_id=scope.group_id, **row)).scalar_one())
@@ -44,6 +45,11 @@ async def find(scope: Scope, proposal_id: int) -> Proposal | None:
     )
     row = rows.mappings().first()
     return Proposal(**row) if row else None
+
+
+async def of_group(scope: Scope) -> list[Proposal]:
+    rows = await scope.run(select(*_FIELDS).where(merge_proposals.c.group_id == scope.group_id))
+    return [Proposal(**row) for row in rows.mappings()]
 
 
 async def remove(scope: Scope, proposal: Proposal) -> None:

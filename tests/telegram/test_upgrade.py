@@ -7,6 +7,11 @@ from bot.demo.telegram.membership import chat_member
 from tests.support.process import run_command, url_of
 
 
+@pytest.fixture(autouse=True)
+def no_wait_for_the_notice(monkeypatch):
+    monkeypatch.setattr(upgrading, "NOTICE_SECONDS", 0)
+
+
 def notify(quits, chat, *notices):
     for notice in notices:
         quits.telegram.clients.notify_upgrade(*chat.rooms, notice)
@@ -151,6 +156,77 @@ async def test_what_is_open_forgiven_converted_or_repeating_is_adopted(quits, ch
     await ana.taps(card, "Confirm")
     await quits.skip(days=7)
     assert await chat.nets("EUR") == {"Ana": 5300, "Ben": -5000, "Cleo": -300}
+
+
+async def test_what_was_set_up_before_the_notice_holds(quits, chat, ana, ben, cleo):
+    await ana.says("/trip Oslo NOK")
+    await ana.says("/weight @cleo 3")
+    await ana.says("/timezone Oslo")
+    hide_the_upgrade(quits, chat)
+    await chat.upgrades([])
+    await ben.says("/join")
+    await ben.says("/trip Prague CZK")
+    await ben.sends_photo(caption="/add 700 tram")
+    await ben.says("/weight @ana 2")
+    await ben.says("/team pals @ana me")
+    await ben.says("/away 2030-01-01 to 2030-01-05")
+    await ben.says("/autoconfirm on")
+    await ben.says("/timezone Tokyo")
+    await ana.says("/currency USD")
+    await ana.says("/settings quiet hours off")
+    await ben.says("/overpay 5")
+    bill = await ben.says("/bill dinner\npasta 90\nsoup 10")
+    await ben.taps(bill, "soup")
+    await ben.says("/guest Gus")
+    merge = await ben.says("/guest Gus = @cleo")
+    await ben.says("/leave Gus")
+    notify(quits, chat, "new")
+    await quits.settle()
+
+    assert in_new_chat(chat, "only an admin can")
+    assert await chat.nets("CZK") == {"Ana": -14000, "Ben": 56000, "Cleo": -42000}
+    await ben.says("/add 600 beer")
+    await ana.taps(bill, "pasta")
+    await ben.taps(bill, "Close")
+    assert await chat.nets("CZK") == {"Ana": -43000, "Ben": 115000, "Cleo": -72000}
+    assert not (await cleo.taps(merge, "Confirm")).show_alert
+    export = await chat.export()
+    settings = export["currency"], export["timezone"], export["quiet_hours"]
+    assert settings == ("USD", "Europe/Oslo", False)
+    oslo, prague = export["trips"]
+    assert oslo["ended_at"]
+    assert [each["trip"] for each in export["expenses"]] == [prague["id"]] * 3
+    assert export["expenses"][0]["receipts"]
+    assert [each["amount_minor"] for each in export["overpay_limits"]] == [500]
+    listed = (await ana.says("/members")).text
+    assert all(fact in listed for fact in ("Ben (away", "Gus (left)", "pals: Ana and Ben"))
+    assert "Autoconfirm is on" in (await ben.says("/autoconfirm")).text
+
+
+async def test_before_the_notice_too_only_joining_brings_someone_back(quits, chat, ana, ben, cleo):
+    await ana.says("/leave @ben @cleo")
+    hide_the_upgrade(quits, chat)
+    await chat.upgrades([])
+    await ben.says("/currency EUR")
+    await ben.says("/add 30 last bill")
+    await cleo.says("/join")
+    notify(quits, chat, "new")
+    await quits.settle()
+    assert await chat.nets("EUR") == {"Ana": -1500, "Ben": 3000, "Cleo": -1500}
+
+
+async def test_a_command_waits_for_the_notice_while_telegram_will_not_say(
+    quits, chat, ana, monkeypatch
+):
+    async def notice_arrives():
+        notify(quits, chat, "new")
+        await quits.world.updates.drained()
+
+    monkeypatch.setattr(upgrading, "_wait_for_notice", notice_arrives)
+    hide_the_upgrade(quits, chat)
+    await chat.upgrades([])
+    await ana.says("/trip Prague CZK")
+    assert await quits.sql("SELECT id FROM groups") == [(1,)]
 
 
 async def test_a_history_imported_into_both_groups_counts_once(quits, chat, ana, ben):

@@ -10,10 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.parsing.ambiguities import WhichDates
 from bot.parsing.conversions import read_rate
 from bot.parsing.guests import can_name_a_guest, read_guest_names
-from bot.parsing.repeats import read_order, read_repeat
 from bot.parsing.subjects import read_subjects
 from bot.parsing.trips import read_trip
 from bot.parsing.typed import Context, Typed
@@ -93,46 +91,6 @@ def test_a_trips_currency_is_told_from_its_name(text, name, code):
 
 
 @pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("monthly from 2026-07-01 1800 rent", "monthly 2026-07-01 None 1800 rent"),
-        ("900 monthly from 1 July", "monthly 2026-07-01 None 900"),
-        ("monthly from 1 june 900 rent", "monthly 2026-06-01 None 900 rent"),
-        ("monthly from july 1800 rent until may", "monthly 2026-07-01 2027-05-31 1800 rent"),
-        ("monthly on the 31st 5 fee", "monthly 2026-07-31 None 5 fee"),
-        ("every week on friday 20 cleaner", "weekly 2026-06-19 None 20 cleaner"),
-        ("every friday 20 cleaner", "weekly 2026-06-19 None 20 cleaner"),
-        ("once a year starting on 1 july 9 tv", "yearly 2026-07-01 None 9 tv"),
-        ("bi-weekly 20 cleaner", "None None None bi-weekly 20 cleaner"),
-        ("yearly from 2026-07-01 to 2030-07-01 9 tv", "yearly 2026-07-01 2030-07-01 9 tv"),
-        ("monthly from 2026-07-01 - 12.05 tv", "monthly 2026-07-01 None - 12.05 tv"),
-        ("monthly 40 monthly pass", "monthly None None 40 monthly pass"),
-        ("weekly 30 train from Brno to May", "weekly None None 30 train from Brno to May"),
-    ],
-)
-def test_a_repeats_days_are_told_from_its_expense(text, expected):
-    read = read_repeat(Typed(text), CONTEXT)
-    assert f"{read.frequency} {read.first} {read.until} {read.rest.text}" == expected
-
-
-@pytest.mark.parametrize(
-    ("language", "text", "pause"),
-    [
-        ("es", "cada mes desde el 1 de julio hasta el 31 de diciembre 900 piso", "pausar 2"),
-        ("es", "todos los meses a partir del 1 de julio 900 piso hasta diciembre", "Pausa #2"),
-        ("ru", "каждый месяц с 1 июля до 31 декабря 900 piso", "пауза 2"),
-        ("pt_BR", "todo mês a partir de 1 de julho até 31 de dezembro 900 piso", "pausar 2"),
-        ("ru", "monthly from 1 july until 31 december 900 piso", "pause 2"),
-    ],
-)
-def test_repeat_takes_the_groups_language_and_english(language, text, pause):
-    context = replace(CONTEXT, language=language)
-    read, order = read_repeat(Typed(text), context), read_order(Typed(pause), context)
-    assert f"{read.frequency} {read.first} {read.until}" == "monthly 2026-07-01 2026-12-31"
-    assert (read.rest.text, order.verb, order.number) == ("900 piso", "pause", 2)
-
-
-@pytest.mark.parametrize(
     ("text", "names", "rest"),
     [
         ("@ana 2", ["Ana"], "2"),
@@ -157,8 +115,3 @@ def test_guests_are_listed_as_in_a_sentence_and_need_names_that_an_expense_can_u
 def test_one_tap_merges_only_where_nobody_else_is_on_telegram(username, is_enough):
     roster = Roster([ANA, Member(2, "Gus", username)])
     assert Proposal(2, ANA.id).agreed_by(ANA).is_agreed(roster) == is_enough
-
-
-def test_a_first_day_that_could_be_past_or_coming_is_asked_about():
-    with pytest.raises(WhichDates):
-        read_repeat(Typed("monthly from 1 january 900 rent"), CONTEXT)

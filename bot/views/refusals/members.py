@@ -68,6 +68,8 @@ def explain(_: Words, refusal: members.MemberRefusal, group: Group) -> Markup:
                 name=who(member_id),
                 team=team,
             )
+        case members.NoSuchTeam(team=team):
+            return _("There is no team called {team}. /team lists them.", team=team)
         case members.EmptyTeam(team=team):
             return _(
                 "That would leave nobody in the team. To delete it: "

@@ -78,6 +78,10 @@ class NotInTeam(MemberRefusal, code="members.not_in_team"):
     team: str
 
 
+class NoSuchTeam(MemberRefusal, code="members.no_such_team"):
+    team: str
+
+
 class EmptyTeam(MemberRefusal, code="members.empty_team"):
     team: str
 
