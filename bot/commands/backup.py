@@ -1,5 +1,6 @@
 """`quits backup` and `quits restore`."""
 
+from datetime import UTC
 from pathlib import Path
 
 import typer
@@ -27,5 +28,5 @@ def restore(file: Path) -> None:
     from bot.settings import read_settings
 
     with open_database(read_settings()) as database:
-        read(database, file)
-    typer.echo(f"Restored {file} into the {database.description}.")
+        moment = f"{read(database, file).astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+    typer.echo(f"Restored {file} into the {database.description}, as it stood at {moment}.")

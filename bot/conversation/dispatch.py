@@ -26,7 +26,7 @@ from bot.conversation.runtime import Runtime
 from bot.conversation.said import Said, said_by_tap, said_in_message
 from bot.conversation.turn import Exchange, Turn
 from bot.conversation.visit import Visit
-from bot.delivery import chats, outbox, taps
+from bot.delivery import chats, outbox, sent_ranges, taps
 from bot.delivery.chats import Chat
 from bot.delivery.inbox import Claimed
 from bot.delivery.letters import Letter
@@ -34,7 +34,7 @@ from bot.delivery.mail import Mail
 from bot.delivery.outbox import Cause
 from bot.delivery.outside import Outside
 from bot.delivery.workers import AfterCommit, Apology
-from bot.views import general
+from bot.views import general, restores
 from bot.views.words import ENGLISH, Words, words_in
 
 # An action is one word, so no tap can pose as a command or a reply.
@@ -53,6 +53,9 @@ class Dispatcher:
         update = Update.de_json(json.loads(claimed.payload), self.runtime.bot)
         visit = Visit(self.runtime, connection, outside, claimed.id)
         if query := update.callback_query:
+            if query.message and not await sent_ranges.is_current(connection, query.message):
+                outdated = restores.tapped_outdated(await _words_of(connection, claimed.chat_id))
+                return self._answer(query.id, outdated, pop_up=True)
             if exchange := await _tap(visit, query):
                 return self._answer(query.id, exchange.toast, pop_up=exchange.pop_up)
             dead = general.button_is_dead(await _words_of(connection, claimed.chat_id))
@@ -125,6 +128,7 @@ async def _message(visit: Visit, message: Message, edit_update_id: int | None) -
     routed = await routing.route(visit.connection, message, said)
     if said.is_edit:
         routed = await edits.route(visit.connection, message, said, routed)
+    routed = await routing.unless_outdated(visit, message, said, routed)
     if routed is None or await membership.is_welcomed_already(visit, said):
         return await membership.overhear(visit, message, said.speaker)
     here = await admission.admit(

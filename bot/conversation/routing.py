@@ -11,7 +11,8 @@ from bot.conversation.commands import ALIASES
 from bot.conversation.routes import routes
 from bot.conversation.running import route_for
 from bot.conversation.said import MENTION, Said, opening_of, typed_in
-from bot.delivery import cards, chats
+from bot.conversation.visit import Visit
+from bot.delivery import cards, chats, sent_ranges
 from bot.delivery.cards import DRAFT, NO_GROUP
 from bot.parsing.requests import Request, misspelt_command, read_request
 from bot.views.words import ENGLISH
@@ -22,6 +23,7 @@ UNKNOWN_COMMAND = "an unknown command"
 FORWARD = "a forward"
 WRONG_CHAT = "a command for another kind of chat"
 UNCLEAR_REQUEST = "an unclear request"
+OUTDATED_REPLY = "a reply to an outdated message"
 REPLY_TO_OWN = "a reply to their own command"
 
 # These take a reply that starts with the bot's name as they take any other.
@@ -52,6 +54,21 @@ async def route(connection: AsyncConnection, message: Message, said: Said) -> Ro
     if routed is None and said.chat_id > 0 and said.speaker:
         return await _in_private(connection, said)
     return routed
+
+
+async def unless_outdated(
+    visit: Visit, message: Message, said: Said, routed: Routed | None
+) -> Routed | None:
+    """A reply must not act on books other than those that the bot's message showed."""
+    connection, replied = visit.connection, message.reply_to_message
+    is_to_us = replied and replied.from_user and replied.from_user.id == visit.runtime.bot.id
+    if not (replied and is_to_us) or await sent_ranges.is_current(connection, replied):
+        return routed
+    # With no route, it may still answer a question that was lost.
+    may_be_answer = said.speaker and not said.is_edit and await chats.find(connection, said.chat_id)
+    if routed or may_be_answer:
+        return Routed(replace(said, route=OUTDATED_REPLY, is_edit=False))
+    return None
 
 
 async def _as_command(connection: AsyncConnection, message: Message, said: Said) -> Routed | None:

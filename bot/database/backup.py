@@ -1,12 +1,13 @@
 """Backing up the whole database, and restoring it."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from psycopg import Cursor
 from sqlalchemy import Connection
 
-from bot.database import archive, rows, schema
+from bot.database import archive, restores, rows, schema
 from bot.database.connect import Database
 from bot.errors import CannotContinue
 
@@ -30,8 +31,11 @@ def backup(database: Database, path: Path) -> None:
         write(database, path)
 
 
-def restore(database: Database, path: Path) -> None:
-    """All or nothing, into a database with no group. It ends at the code's schema."""
+def restore(database: Database, path: Path) -> datetime:
+    """All or nothing, into a database with no group. It ends at the code's schema.
+
+    Returns the moment that the books have gone back to.
+    """
     with archive.reading(path) as (file, manifest):
         schema.refuse_newer(manifest.schema_version, f"The backup {path}")
         with database.transaction("restore into") as connection, _cursor(connection) as cursor:
@@ -54,6 +58,7 @@ def restore(database: Database, path: Path) -> None:
             # What the migrations did not make again was somebody else's. Refusing brings it back.
             if not dropped <= set(cursor.execute(OBJECTS)):
                 raise _not_empty(database)
+            return restores.record(connection, manifest.taken_at)
 
 
 def write(database: Database, path: Path) -> None:

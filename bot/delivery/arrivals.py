@@ -19,8 +19,8 @@ _SERVICE = {
 }  # fmt: skip
 _FILES = {"document", "photo"}
 _CONTENT = _FILES | {"text", "entities", "caption", "caption_entities", "forward_origin"}
-_OF_A_REPLIED_MESSAGE = _WHO_AND_WHERE | _FILES | {"forum_topic_created"}
-_OF_A_TAPPED_MESSAGE = _WHO_AND_WHERE | {"reply_markup"}
+_OF_A_REPLIED_MESSAGE = _WHO_AND_WHERE | _FILES | {"forum_topic_created", "edit_date"}
+_OF_A_TAPPED_MESSAGE = _WHO_AND_WHERE | {"reply_markup", "edit_date"}
 
 
 @dataclass(frozen=True, slots=True)

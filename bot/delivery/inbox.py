@@ -207,7 +207,7 @@ async def note_told(connection: AsyncConnection, claimed: Claimed) -> None:
 
 async def parked(connection: AsyncConnection) -> list[Parked]:
     columns = inbox.c["id", "chat_id", "received_at", "sender_was_told"]
-    rows = select(columns).where(inbox.c.state == "parked").order_by(inbox.c.id)
+    rows = select(*columns).where(inbox.c.state == "parked").order_by(inbox.c.id)
     return [Parked(*row) for row in await connection.execute(rows)]
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.delivery import sent_ranges
 from bot.delivery.cards import Card, Subject
 from bot.delivery.leases import IS_READY, LEASE_END
 from bot.delivery.letters import Letter
@@ -72,11 +73,11 @@ _CLAIM = text(f"""
 """)
 
 # A card that changed while it was on its way stays queued, to be drawn again.
-_FINISH = text("""
+_FINISH = text(f"""
     WITH placed AS (
         UPDATE cards SET chat_id = :chat_id, message_id = :message_id, thread_id = :thread_id
         WHERE id = :card_id AND CAST(:message_id AS bigint) IS NOT NULL
-    ), gone AS (
+    ), sent AS ({sent_ranges.EXTEND}), gone AS (
         DELETE FROM outbox WHERE id = :id AND revision = :revision AND NOT :has_rest RETURNING id
     )
     UPDATE outbox SET leased_until = NULL, attempts = 0

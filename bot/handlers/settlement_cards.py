@@ -9,11 +9,13 @@ from bot.conversation.turn import Occasion, Turn
 from bot.delivery import cards
 from bot.delivery.cards import Subject
 from bot.handlers.pay_details import link_to_details
+from bot.handlers.restores import BooksRestored
 from bot.views import settlement_news
 from bot.views.settlement_card import SettlementCard
 from domain.model.events import PaymentRepeated, SettlementChanged, SettlementRestated
 from domain.model.settlements import LateReceipt, Settlement, State
 from domain.service import balances, expired_claims, morning_notices
+from domain.store import settlements
 from domain.store.morning_notices import groups_due
 
 SETTLEMENT = "settlement"
@@ -66,6 +68,12 @@ async def tell_it_counts_once(occasion: Occasion, events: list[PaymentRepeated])
         occasion.tell(news, beside=card)
 
 
+@routes.announces(BooksRestored)
+async def redraw_unfinished(occasion: Occasion, events: list[BooksRestored]) -> None:
+    for settlement in await settlements.unfinished(occasion.work):
+        _redraw(occasion, await _card(occasion, settlement))
+
+
 @routes.sweep
 async def tell_what_expired_overnight(runtime: Runtime) -> None:
     async with runtime.engine.connect() as connection:
@@ -93,9 +101,13 @@ async def _draw(occasion: Occasion, change: SettlementChanged) -> None:
     if change.before.state is State.NEW:
         occasion.tell(card.draw(), subject=subject)
     else:
-        occasion.redraw(subject, lambda _: replace(card, _=_).draw())
+        _redraw(occasion, card)
     if isinstance(occasion, Turn):
         await _show_outcome(occasion, replace(card, _=occasion.words))
+
+
+def _redraw(occasion: Occasion, card: SettlementCard) -> None:
+    occasion.redraw(subject_of(card.settlement), lambda _: replace(card, _=_).draw())
 
 
 async def _show_outcome(turn: Turn, card: SettlementCard) -> None:

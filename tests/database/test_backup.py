@@ -33,11 +33,12 @@ GUARDS = """
 
 
 def contents(database):
-    """Every row, sequence and guard."""
+    """Every row, sequence and guard, but for the record of restores."""
     with psycopg.connect(database.conninfo) as connection:
         relations = connection.execute(
             "SELECT relname, relkind FROM pg_class"
             " WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'S')"
+            " AND relname NOT LIKE 'restores%'"
         )
         queries = {
             "r": "SELECT whole::text FROM {} AS whole ORDER BY 1",

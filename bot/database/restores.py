@@ -1,0 +1,52 @@
+"""The record of each restore, and of the groups that are yet to hear of it."""
+
+from datetime import datetime
+
+from sqlalchemy import BigInteger, Connection, Table, delete, select, text
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.store.tables import Moment, key, metadata, required
+
+restores = Table(
+    "restores",
+    metadata,
+    key("id", BigInteger),
+    required("backed_up_at", Moment),
+    required("restored_at", Moment),
+)
+
+notices = Table(
+    "restore_notices", metadata, key("group_id", BigInteger), required("lost_since", Moment)
+)
+
+# A backup of release 0.1.0 has no time of its own, so its last sign of life stands in.
+_RECORD = text("""
+    WITH restore AS (
+        INSERT INTO restores (backed_up_at) SELECT coalesce(:taken_at, greatest(
+            (SELECT beat_at + shift FROM heartbeat, clock), (SELECT max(received_at) FROM inbox)
+        ), quits_now())
+        RETURNING backed_up_at
+    ), noted AS (
+        INSERT INTO restore_notices
+        SELECT group_id, backed_up_at FROM chats, restore
+        WHERE group_id IS NOT NULL AND upgraded_to IS NULL AND reachable
+        ON CONFLICT DO NOTHING
+    )
+    SELECT backed_up_at FROM restore
+""")
+
+
+def record(connection: Connection, taken_at: datetime | None) -> datetime:
+    """Returns the moment that the books have gone back to."""
+    moment: datetime = connection.execute(_RECORD, {"taken_at": taken_at}).scalar_one()
+    return moment
+
+
+async def groups_to_tell(connection: AsyncConnection) -> list[int]:
+    return list(await connection.scalars(select(notices.c.group_id)))
+
+
+async def take_notice(connection: AsyncConnection, group_id: int) -> datetime | None:
+    """Since when the group's changes are lost. None if another process has told it."""
+    taken = delete(notices).where(notices.c.group_id == group_id).returning(notices.c.lost_since)
+    return await connection.scalar(taken)

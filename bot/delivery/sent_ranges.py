@@ -1,0 +1,75 @@
+"""Which of the bot's messages show what this database holds.
+
+After a restore or an erasure, ids and versions are issued again. A message from the lost time
+names things that are gone, or that are now something else. Message ids only grow within a chat,
+so the range that this database sent tells such a message apart, without relying on two clocks.
+"""
+
+from sqlalchemy import BigInteger, Table, text
+from sqlalchemy.ext.asyncio import AsyncConnection
+from telegram import MaybeInaccessibleMessage, Message
+
+from domain.store.tables import key, metadata, required
+
+sent_ranges = Table(
+    "sent_ranges",
+    metadata,
+    key("chat_id", BigInteger),
+    key("restore_id", BigInteger),
+    required("first_message_id", BigInteger),
+    required("last_message_id", BigInteger),
+)
+
+_LAST_RESTORE = "(SELECT coalesce(max(id), 0) FROM restores)"
+
+# Part of the statement that finishes a send. Nothing is stored of a stranger's chat, but a card
+# may reach a supergroup before the bot has followed the upgrade.
+EXTEND = f"""
+    INSERT INTO sent_ranges AS sent
+    SELECT :chat_id, {_LAST_RESTORE}, :message_id, :message_id
+    WHERE CAST(:message_id AS bigint) IS NOT NULL
+      AND (CAST(:card_id AS bigint) IS NOT NULL OR EXISTS (SELECT FROM chats WHERE id = :chat_id))
+    ON CONFLICT (chat_id, restore_id) DO UPDATE SET
+        first_message_id = least(sent.first_message_id, excluded.first_message_id),
+        last_message_id = greatest(sent.last_message_id, excluded.last_message_id)
+"""
+
+# Telegram's dates are whole seconds, rounded down.
+_IS_CURRENT = text(f"""
+    WITH sent AS (SELECT * FROM sent_ranges WHERE chat_id = :chat_id),
+    known AS (SELECT logged_since FROM chats WHERE id = :chat_id)
+    SELECT coalesce(
+        -- Sent since the last restore.
+        (SELECT :message_id >= first_message_id FROM sent WHERE restore_id = {_LAST_RESTORE}),
+        -- The first such send may not be recorded yet.
+        (SELECT :sent_at >= date_trunc(
+            'second', greatest(logged_since, (SELECT max(restored_at) FROM restores))
+        ) FROM known),
+        false
+    ) OR (
+        -- Sent before a backup. Those of release 0.1.0 after its last card go by their date.
+        EXISTS (
+            SELECT FROM sent LEFT JOIN known ON true
+            WHERE :message_id BETWEEN first_message_id AND last_message_id
+               OR first_message_id = 0 AND :sent_at > 'epoch' AND :sent_at < date_trunc(
+                   'second', least(logged_since, (SELECT min(backed_up_at) FROM restores))
+               )
+        )
+        -- And not redrawn in the lost time. A redraw follows its change by a moment.
+        AND NOT EXISTS (
+            SELECT FROM restores WHERE CAST(:edited_at AS timestamptz) > backed_up_at + '1 second'
+              AND :edited_at < date_trunc('second', restored_at)
+        )
+    )
+""")
+
+
+async def is_current(connection: AsyncConnection, message: MaybeInaccessibleMessage) -> bool:
+    """For a message of the bot's that someone has tapped or replied to."""
+    values = {
+        "chat_id": message.chat.id,
+        "message_id": message.message_id,
+        "sent_at": message.date,
+        "edited_at": message.edit_date if isinstance(message, Message) else None,
+    }
+    return bool(await connection.scalar(_IS_CURRENT, values))
