@@ -66,8 +66,7 @@ async def _add(turn: Turn, origin: str) -> None:
     if interpretation.is_sure and isinstance(first, RepaymentReading):
         return await repayments.report(turn, first)
     offered = await proposals_for(turn, interpretation, refunded)
-    may_repeat = any(item.may_only_repeat for item in offered[0].items)
-    if interpretation.is_sure and len(offered) == 1 and not may_repeat:
+    if interpretation.is_sure and not any(item.needs_a_look for item in offered[0].items):
         return await _save(turn, offered[0], origin)
     return await expense_drafts.show(turn, offered)
 

@@ -15,7 +15,7 @@ def days_lived(_: Words, who: Names, lived: Terms) -> Markup:
         for days, member_id in counted[:MOST_NAMED]
     ]
     listed = Markup(", ").join(parts + [Markup("…")] * (len(counted) > MOST_NAMED))
-    return _("Not everyone lived here all that time: {days}.", days=listed)
+    return _("People have moved in or out. Days lived here in that time: {days}.", days=listed)
 
 
 def by_days_label(_: Words) -> Markup:

@@ -91,7 +91,7 @@ class Shown:
         paid_by = self.who.listed(_, (member.id for member in payers), most=FEW)
         is_everyone = split.everyone and not split.excluded
         how = _("in equal shares") if split.is_equal else _("in unequal shares")
-        is_lived = _is_by_days_lived(item)
+        is_lived = item.is_by_days_lived
         return {
             "kind": (
                 (item.kind, (payers, sharers, terms.amount) if split.debt else None),
@@ -201,12 +201,8 @@ def _reasons(_: Words, best: Shown) -> Iterator[Markup]:
                 debtor=best.who(split.sharers[0].who),
                 amount=_.money(item.terms.amount),
             )
-    if lived := next((item for item in proposal.items if _is_by_days_lived(item)), None):
+    if lived := next((item for item in proposal.items if item.is_by_days_lived), None):
         yield days_lived(_, best.who, lived.terms)
-
-
-def _is_by_days_lived(item: Item) -> bool:
-    return any(each.by_days_lived for each in item.terms.split.sharers)
 
 
 def _doubt(_: Words, topic: str, typed: str) -> Markup:

@@ -51,6 +51,15 @@ class Item:
         return Kind.REPAYMENT if self.is_repayment else kind_of(self.terms)
 
     @property
+    def is_by_days_lived(self) -> bool:
+        return any(each.by_days_lived for each in self.terms.split.sharers)
+
+    @property
+    def needs_a_look(self) -> bool:
+        """The books make it doubtful, or shaped it, however plain the message was."""
+        return self.may_only_repeat or self.is_by_days_lived or self.refunds is not None
+
+    @property
     def fault(self) -> Refusal | None:
         """Why it cannot be saved as it stands. A change may take several steps."""
         try:

@@ -5,6 +5,7 @@ from tests.simulator.model.doubts import Doubt
 from tests.simulator.model.machines import Edge
 from tests.simulator.model.payments import Report
 from tests.simulator.model.people import Membership
+from tests.simulator.model.residence import Residence
 from tests.simulator.model.schedules import Repeat
 from tests.simulator.model.steps import Step
 from tests.simulator.model.trips import Travel
@@ -27,6 +28,7 @@ RARE = {
     Repeat.HELD_UP,
     Report.MORE_THAN_CLAIMED,
     Report.NEWER_IS_OPEN,
+    Residence.OFFERED,
     Step.CONTESTED,
     Step.TOO_LATE_TO_CANCEL,
     Step.TOO_LATE_TO_LOWER,

@@ -8,6 +8,7 @@ CANCEL = "Cancel"
 UNDO = "Undo"
 RECEIVED_AFTER_ALL = "Received after all"
 NEVER_CAME = "It never came"
+SAVE = "Save"
 NOT_ME = "Not me"
 RECORD_ANYWAY = "Record anyway"
 
@@ -27,6 +28,7 @@ CLOSE_THE_BILL = "Close the bill"
 EVERYONE = "Everyone"
 SAME_PEOPLE = "the same people"
 TRIP_IS_OVER = "all members"
+IGNORE_MOVES = "Ignore moving"
 TWO_PEOPLE = "two people"
 
 

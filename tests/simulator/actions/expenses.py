@@ -37,6 +37,9 @@ def add_for_everyone(books, random):
 
 @action(1)
 def add_over_a_period(books, random):
+    # The model takes back all that came before a question, and a draft keeps a trip's end.
+    if trips.has_been_quiet(books):
+        return None
     period = any_period(books, random)
     text = " from {} to {}".format(*period)
     return _add(books, random, lambda *_: (text, Split(period=period, is_for_everyone=True)))

@@ -43,6 +43,7 @@ class Books:
     objections: dict = field(default_factory=dict)
     had: dict = field(default_factory=dict)
     absences: dict = field(default_factory=dict)
+    moves: list = field(default_factory=list)
     trip: object = None
     trip_changes: list = field(default_factory=list)
     preview_token: int | None = None
@@ -111,6 +112,8 @@ class Books:
             self.plan = None
 
     def change_member(self, name, **changes):
+        if "is_current" in changes:
+            self.moves.append((name, self.now.date(), changes["is_current"]))
         self.members[name] = replace(self.members[name], **changes)
 
     def note(self, outcome):

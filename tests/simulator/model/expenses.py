@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from tests.simulator import wording
-from tests.simulator.model import trips
+from tests.simulator.model import residence, trips
 from tests.simulator.model.books import negated
 from tests.simulator.model.outcomes import Outcome, Refused
 from tests.simulator.model.rounding import round_fairly
@@ -69,11 +69,15 @@ class Expense:
 
 
 def add(books, author, terms, message):
-    books.change_member(author, is_current=True)
+    if shown := books.answers.get("reading"):
+        return record(books, author, shown, message)
     split = terms.split
     if split.is_for_everyone:
         split = replace(split, weights=dict.fromkeys(trips.everyone(books)))
-    record(books, author, replace(terms, split=split.weighed(books)), message)
+    terms = replace(terms, split=split.weighed(books))
+    if split.period:
+        residence.offer_days_lived(books, terms)
+    return record(books, author, terms, message)
 
 
 def record(books, author, terms, message=None):

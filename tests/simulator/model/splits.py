@@ -31,7 +31,7 @@ class Split:
             if not typed and weights[name] > 1:
                 books.note(Sharing.BY_OWN_WEIGHT)
             if self.period:
-                weights[name] *= _days_present(books, name, *self.period)
+                weights[name] *= len(days_present(books, name, *self.period))
         return replace(self, weights=weights)
 
     def exact_shares(self, total):
@@ -45,10 +45,10 @@ class Split:
         return shares
 
 
-def _days_present(books, name, first, last):
+def days_present(books, name, first, last):
     days = [first + timedelta(days=count) for count in range((last - first).days + 1)]
     away = [period for who, period in books.absences.values() if who == name]
     present = [day for day in days if not any(start <= day <= end for start, end in away)]
     if present != days:
         books.note(Sharing.BY_DAYS)
-    return len(present)
+    return present
