@@ -48,6 +48,7 @@ class Routes:
     in_group: dict[str, Route] = field(default_factory=dict)
     in_private: dict[str, Route] = field(default_factory=dict)
     announcers: list[Announcer] = field(default_factory=list)
+    observers: list[Handle] = field(default_factory=list)
     sweeps: list[Callable[[Runtime], Awaitable[None]]] = field(default_factory=list)
 
     @property
@@ -95,6 +96,11 @@ class Routes:
             return announce
 
         return enter
+
+    def observes(self, observe: Handle) -> Handle:
+        """Runs after a group's handler has gone through, with the `Turn`, its events and posts."""
+        self.observers.append(observe)
+        return observe
 
     def sweep(self, sweep: Handle) -> Handle:
         """For work that time makes due. It takes the `Runtime`, and must be safe to repeat."""

@@ -75,10 +75,14 @@ async def run(exchange: Exchange) -> bool:
 
     if stop and not (isinstance(stop, Refusal) and stop.stored):
         await checkpoint.restore(exchange)
-    if not (stop or exchange.is_deferred) and commands.cannot_run_again(exchange.said):
+    is_done = not (stop or exchange.is_deferred)
+    if is_done and commands.cannot_run_again(exchange.said):
         await message_log.record_effect(exchange.connection, exchange.said)
     if turn:
+        events = [*turn.work.events]
         await announce(turn)
+        for observe in routes.observers if is_done else ():
+            await observe(turn, events, turn.mail.posted[len(checkpoint.posted) :])
 
     match stop:
         case Question():

@@ -1,85 +1,146 @@
 """/edit and /void, and the buttons that undo an expense or bring it back."""
 
-import re
 from dataclasses import replace
 
 from bot.conversation.interruptions import DeadButton, Prompt, Rejected
 from bot.conversation.routes import routes
+from bot.conversation.running import run_again
 from bot.conversation.turn import Turn
+from bot.handlers.correction_terms import applied, with_roles
+from bot.handlers.days_lived import offer_days_lived
 from bot.handlers.expense_cards import post_again
-from bot.handlers.expense_owners import find_to_change, require_may_change
-from bot.handlers.expense_terms import corrected_terms
-from bot.parsing.expense import read_correction
-from bot.parsing.typed import Typed
-from bot.views import expense_changes as view
-from domain.model.expenses import Expense
+from bot.handlers.expense_owners import find_to_change, may_change, require_may_change
+from bot.handlers.expense_targets import named_expense, replied_expenses
+from bot.handlers.share_payments import offer_repayment
+from bot.parsing.corrections import Candidates, Correction, Verb, is_filler, read_edit
+from bot.parsing.readings import ExpenseReading
+from bot.parsing.typed import Context
+from bot.views import corrections as view
+from domain.model.expenses import Expense, Terms, check, divide
+from domain.model.refusals import Refusal
 from domain.model.refusals.expenses import ExpenseChanged, ExpenseIsVoid
 from domain.service import expenses
 from domain.store import batches
 
-_NUMBER = re.compile(r"([#№])?\s*(\d{1,9})[:,]?(?:\s|$)")
-
 
 @routes.command("edit")
 async def edit(turn: Turn) -> None:
-    number, typed = await _number_and_rest(turn)
-    expense = await expenses.find(turn.work, number)
-    if typed.text:
-        await _correct(turn, expense, typed)
-    else:
-        await post_again(turn, expense)
-
-
-async def _number_and_rest(turn: Turn) -> tuple[int, Typed]:
-    replied = await turn.replied_subject("expense")
-    typed = turn.said.typed
-    found = _NUMBER.match(typed.text)
-    if found and (found[1] or not replied or _repeats_number(turn, found, replied)):
-        return int(found[2]), typed.cut(found.end())
-    if replied:
-        return replied, typed
-    if typed.text:
-        raise Rejected(view.edit_usage(turn.words))
-    raise Prompt(view.ask_which_to_edit(turn.words))
-
-
-def _repeats_number(turn: Turn, found: re.Match[str], replied: int) -> bool:
-    """In reply to a card a bare number is the new amount, unless it may be the card's own."""
-    if int(found[2]) != replied:
-        return False
-    return turn.choose("number", *view.ask_if_number(turn.words, replied)) == view.ITS_NUMBER
-
-
-async def _correct(turn: Turn, expense: Expense, typed: Typed) -> None:
-    require_may_change(turn, expense)
-    if expense.void:
-        raise ExpenseIsVoid(expense.number)
-    amount = expense.terms.amount
-    reading = read_correction(typed, replace(turn.context, currency=amount.currency))
-    if reading.amount and amount.minor < 0 < reading.amount.minor:
-        question = view.ask_if_still_refund(turn.words, expense, reading.amount)
-        if turn.choose("refund", *question) == view.STILL_REFUND:
-            original = reading.original and -reading.original
-            reading = replace(reading, amount=-reading.amount, original=original)
-    terms = await corrected_terms(turn, expense, reading)
-    outcome = await expenses.correct(turn.work, turn.act, [(expense, terms)])
-    if not outcome.value:
-        turn.reply(view.already_so(turn.words, expense))
+    if not (turn.said.typed.text or await replied_expenses(turn)):
+        raise Prompt(view.ask_which_to_edit(turn.words))
+    expense, typed = await named_expense(turn, takes_amount=True)
+    if not typed.text:
+        return await post_again(turn, expense)
+    return await correct(turn, expense, read_edit(typed, context_of(turn, expense)))
 
 
 @routes.command("void")
 async def void(turn: Turn) -> None:
-    text = turn.said.typed.text
-    if typed := _NUMBER.fullmatch(text):
-        number = int(typed[2])
-    elif text:
-        raise Rejected(view.void_usage(turn.words))
-    elif replied := await turn.replied_subject("expense"):
-        number = replied
-    else:
+    if not (turn.said.typed.text or await replied_expenses(turn)):
         raise Prompt(view.ask_which_to_void(turn.words))
-    await find_to_change(turn, number)
-    await expenses.void(turn.work, turn.act, number)
+    expense, rest = await named_expense(turn, takes_amount=False)
+    if not is_filler(rest, expense.terms.title, turn.context):
+        raise Rejected(view.void_usage(turn.words))
+    require_may_change(turn, expense)
+    await expenses.void(turn.work, turn.act, expense.number)
+
+
+def context_of(turn: Turn, expense: Expense) -> Context:
+    """In a correction, an amount with no currency is in the expense's own."""
+    return replace(turn.context, currency=expense.terms.amount.currency)
+
+
+async def correct(turn: Turn, expense: Expense, found: Candidates) -> None:
+    """Apply a correction that is sure, and ask about any other."""
+    first, words = found.corrections[0], turn.words
+    if first.verb is Verb.REPAY:
+        if not await offer_repayment(turn, expense, first):
+            raise Rejected(view.how_to_correct(words, expense))
+        return None
+    if _only_leaves(turn, first) and not may_change(turn, expense):
+        return await _not_me(turn, expense, is_sure=found.is_sure)
+    require_may_change(turn, expense)
+
+    match first.verb:
+        case Verb.COMPLAIN:
+            raise Rejected(view.how_to_correct(words, expense))
+        case Verb.VOID:
+            if not found.is_sure:
+                turn.choose("void", *view.ask_to_void(words, turn.names, expense))
+            await expenses.void(turn.work, turn.act, expense.number)
+            return None
+        case Verb.RESTORE:
+            terms = expense.terms
+        case _ if expense.void:
+            raise ExpenseIsVoid(expense.number)
+        case _:
+            terms = await _chosen_terms(turn, expense, with_roles(turn, expense.terms, found))
+    if terms.split.period != expense.terms.split.period:
+        terms = await offer_days_lived(turn, terms)
+    if not (await expenses.correct(turn.work, turn.act, [(expense, terms)])).value:
+        turn.reply(view.already_so(words, expense))
+    return None
+
+
+async def _chosen_terms(turn: Turn, expense: Expense, found: Candidates) -> Terms:
+    # With the version, so that an answer counts only for the figures that were shown.
+    key = f"correction:{expense.version}"
+    answer = "0" if found.is_sure else turn.said.answers.get(key)
+    corrections = [_signed(turn, expense, each) for each in found.corrections]
+    if answer and int(answer) < len(corrections):
+        return await applied(turn, expense.terms, corrections[int(answer)], expense.number)
+
+    # Asking rolls back whatever these have written, such as a new guest.
+    outcomes: dict[Terms, int] = {}
+    faults: list[Exception] = []
+    for place, correction in enumerate(corrections):
+        try:
+            check(terms := await applied(turn, expense.terms, correction, expense.number))
+            outcomes.setdefault(terms, place)
+        except (Refusal, Rejected) as fault:
+            faults.append(fault)
+    if not outcomes:
+        raise faults[0]
+    previews = {
+        str(place): replace(expense, terms=terms, division=divide(terms, {}))
+        for terms, place in outcomes.items()
+        if not (terms.divides_like(expense.terms) and _reads_like(terms, expense.terms))
+    }
+    if not previews:
+        raise Rejected(view.already_so(turn.words, expense))
+    turn.choose(key, *view.ask_to_change(turn.words, turn.names, expense, previews))
+    raise AssertionError("there is no answer yet, so it has asked")
+
+
+def _reads_like(terms: Terms, other: Terms) -> bool:
+    return replace(terms, split=other.split) == other and terms.split.period == other.split.period
+
+
+def _signed(turn: Turn, expense: Expense, correction: Correction) -> Correction:
+    """A refund's new amount is usually typed with no minus."""
+    stated = correction.stated
+    if not (stated.amount and expense.terms.amount.minor < 0 < stated.amount.minor):
+        return correction
+    question = view.ask_if_still_refund(turn.words, expense, stated.amount)
+    if turn.choose("refund", *question) != view.STILL_REFUND:
+        return correction
+    original = stated.original and -stated.original
+    return replace(correction, stated=replace(stated, amount=-stated.amount, original=original))
+
+
+def _only_leaves(turn: Turn, correction: Correction) -> bool:
+    stated = replace(correction.stated, everyone=False)
+    return replace(correction, stated=stated) in (
+        Correction(removed=(turn.me,)),
+        Correction(stated=ExpenseReading(excluded=(turn.me,))),
+    )
+
+
+async def _not_me(turn: Turn, expense: Expense, *, is_sure: bool) -> None:
+    """Anyone may say that of their own share, as with the card's button."""
+    if not is_sure:
+        turn.choose("not me", *view.ask_if_not_me(turn.words, expense))
+    said = replace(turn.said, route="not_me", arguments=(str(expense.number),), is_edit=False)
+    await run_again(turn, said)
 
 
 @routes.tap("void")

@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from bot.conversation import drafts
 from bot.conversation.interruptions import DeadButton
 from bot.conversation.routes import routes
 from bot.conversation.turn import Occasion, Turn
-from bot.conversation import drafts
 from bot.delivery import cards
 from bot.delivery.cards import Subject
 from bot.handlers.expense_drafts import READING
+from bot.handlers.expense_targets import CORRECTION
 from bot.handlers.headcount import others_in_chat
 from bot.views import expense_changes, expense_lists
 from bot.views.expenses import ExpenseCard
@@ -68,10 +69,14 @@ async def redraw_cards(occasion: Occasion, events: list[ExpensesRevised]) -> Non
     lost = [loss for loss in losses(changes, roster) if loss[0] != actor_id]
     author_id = last.author_id and roster.successor(last.author_id).id
     also_told = author_id if len(changes) == 1 and author_id != actor_id else None
-    is_command = isinstance(occasion, Turn) and occasion.said.route in ("/edit", "/void")
-    if lost or also_told or is_command:
+    # An edited message is its own record of what changed, but a typed correction is owed an answer.
+    said = occasion.said if isinstance(occasion, Turn) else None
+    is_typed = said is not None and said.is_message and not routes.takes_edits(said.route)
+    if lost or also_told or is_typed:
         news = expense_changes.news(occasion.group_words, occasion.names, changes, lost, also_told)
-        occasion.tell(news, beside=_batch_subject(holding[0]) if holding else subject_of(last))
+        card = _batch_subject(holding[0]) if holding else subject_of(last)
+        subject = Subject(CORRECTION, last.number) if len(changes) == 1 else None
+        occasion.tell(news, subject=subject, beside=card)
 
 
 @routes.tap("expense")

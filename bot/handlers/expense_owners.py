@@ -13,7 +13,11 @@ async def find_to_change(turn: Turn, number: int, version: int | None = None) ->
     return expense
 
 
-def require_may_change(turn: Turn, expense: Expense) -> None:
+def may_change(turn: Turn, expense: Expense) -> bool:
     owners = (expense.author_id, *expense.division.paid)
-    if not turn.work.roster.is_among(turn.me.id, owners) and not turn.is_admin():
+    return turn.work.roster.is_among(turn.me.id, owners) or turn.is_admin()
+
+
+def require_may_change(turn: Turn, expense: Expense) -> None:
+    if not may_change(turn, expense):
         raise Rejected(view.not_yours_to_change(turn.words, expense))

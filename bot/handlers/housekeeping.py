@@ -1,6 +1,6 @@
 """The sweep that forgets old updates, drafts, and sends that count towards no limit any more."""
 
-from bot.conversation import drafts
+from bot.conversation import drafts, recent_changes
 from bot.conversation.routes import routes
 from bot.conversation.runtime import Runtime
 from bot.delivery import inbox, pacing
@@ -8,6 +8,11 @@ from bot.delivery import inbox, pacing
 
 @routes.sweep
 async def forget_old_rows(runtime: Runtime) -> None:
-    for forget_old in (inbox.forget_old, drafts.forget_old, pacing.forget_old):
+    for forget_old in (
+        inbox.forget_old,
+        drafts.forget_old,
+        recent_changes.forget_old,
+        pacing.forget_old,
+    ):
         async with runtime.engine.begin() as connection:
             await forget_old(connection)

@@ -6,13 +6,13 @@ from datetime import timedelta
 from functools import partial
 
 from bot.conversation.turn import Turn
+from bot.handlers.expense_targets import replied_expenses
 from bot.parsing.message import read_message
 from bot.parsing.readings import ExpenseReading, Interpretation
 from bot.parsing.typed import Context, Typed
 from domain.model.expenses import Expense
 from domain.model.periods import Period
 from domain.model.refusals.money import MoneyRefusal
-from domain.service import expenses
 from domain.service.sharing import Presence
 
 # The key in `Said.answers` of the command that a text came with, where another handler takes it.
@@ -34,8 +34,8 @@ async def interpret(
     """The readings and, if they are money back in reply to a card, that card's expense."""
     context, trip = context or turn.context, turn.group.trip
     context = replace(context, stays_home=trip.stays_home if trip else frozenset())
-    if number := await turn.replied_subject("expense"):
-        replied = await expenses.find(turn.work, number)
+    if len(listed := await replied_expenses(turn)) == 1:
+        (replied,) = listed
         with suppress(MoneyRefusal):
             in_its_currency = replace(context, currency=replied.terms.amount.currency)
             interpretation = await _read(turn, typed, in_its_currency)

@@ -9,27 +9,18 @@ from bot.conversation.turn import Turn
 from bot.delivery.letters import Attachment
 from bot.handlers.expense_cards import card_of, redraw
 from bot.views import receipts as view
+from domain.model.expenses import Expense
 from domain.service import expenses
-from domain.store import batches, receipts
+from domain.store import receipts
 from domain.store.receipts import Receipt
 
 
-@routes.reply_to("expense")
-async def keep_receipt(turn: Turn, number: int) -> None:
-    """Words in reply to a card are the friends' own talk."""
-    if file := turn.said.file:
-        await keep_with(turn, [number], file)
-        redraw(turn, await card_of(turn, await expenses.find(turn.work, number)))
-        turn.reply(view.kept(turn.words, [number]))
-
-
-@routes.reply_to("expenses")
-async def keep_receipt_of_batch(turn: Turn, first_number: int) -> None:
-    if file := turn.said.file:
-        (batch,) = await batches.holding(turn.work, [first_number])
-        numbers = [expense.number for expense in batch]
-        await keep_with(turn, numbers, file)
-        turn.reply(view.kept(turn.words, numbers))
+async def keep_receipt(turn: Turn, listed: Sequence[Expense], file: File) -> None:
+    numbers = [expense.number for expense in listed]
+    await keep_with(turn, numbers, file)
+    if len(listed) == 1:
+        redraw(turn, await card_of(turn, listed[0]))
+    turn.reply(view.kept(turn.words, numbers))
 
 
 @routes.tap("receipt")

@@ -41,7 +41,9 @@ async def report(turn: Turn, reading: RepaymentReading) -> None:
     typed = _as_arguments(turn, turn.work.roster[other_id], reading)
     # With an answer, its questions take the place of the draft or question that led here.
     answers = {"kind": "repayment"}
-    said = replace(turn.said, route=route, typed=typed, is_edit=False, answers=answers)
+    said = replace(
+        turn.said, route=route, typed=typed, arguments=(), is_edit=False, answers=answers
+    )
     # A refusal has been worded already. It leaves a draft open, to be changed.
     if not await run_again(turn, said) and turn.toast:
         raise Rejected(escape(turn.toast))

@@ -7,7 +7,8 @@ from bot.conversation.interruptions import Rejected
 from bot.conversation.routes import routes
 from bot.conversation.running import run_again
 from bot.conversation.turn import Exchange
-from bot.parsing.requests import is_thanks
+from bot.parsing.phrases import Talk
+from bot.parsing.requests import says
 from bot.views import edits as edits_view
 from bot.views import general, mishaps
 from bot.views import requests as view
@@ -42,7 +43,7 @@ async def refuse_unknown_command(exchange: Exchange) -> None:
 @routes.other(routing.UNCLEAR_REQUEST, private=True)
 async def give_examples(exchange: Exchange) -> None:
     words = exchange.words
-    if is_thanks(exchange.said.typed, words.language):
+    if says(exchange.said.typed, words.language, Talk.THANKS):
         raise Rejected(view.you_are_welcome(words))
     raise Rejected(view.unclear(words, exchange.runtime.bot.username))
 

@@ -13,6 +13,8 @@ from domain.model.members import Member, Roster
 class Talk(StrEnum):
     # Adds nothing to a request: `please`, `can you`.
     POLITE = "talk.polite"
+    # Makes a question a request: `can you`.
+    REQUESTING = "talk.requesting"
     THANKS = "talk.thanks"
     # Opens a correction: `actually`, `it was`.
     CORRECTING = "talk.correcting"

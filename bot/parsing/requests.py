@@ -14,13 +14,18 @@ from bot.parsing.word_files import ENGLISH
 
 
 class Ask(StrEnum):
-    """Words that open a request."""
+    """Words of a request."""
 
     ADD = "request.add"
     EDIT = "request.edit"
     VOID = "request.void"
     UNDO = "request.undo"
     NUDGE = "request.nudge"
+    # After /undo: `that`, `the last one`.
+    LAST = "request.last"
+    MONEY_BACK = "request.money_back"
+    # What the recipient of a payment types instead of tapping its button.
+    ARRIVED = "request.arrived"
 
 
 # What a question or a message with no amount is about. The first that it has a word of wins.
@@ -28,6 +33,7 @@ _TOPICS = ("help", "why", "settle", "balance", "stats", "history", "members", "e
 # An expense's sentence can start with these, and its reader tells which kind it is.
 _OPEN_A_SENTENCE = {"/paid", "/received", "/owe", "/lent", "/spent", "/split"}
 _COMMAND = re.compile(r"(/[a-z]+)(\w*)(?:@\w+)?(?!\w)", re.ASCII | re.IGNORECASE)
+_NUMBER = re.compile(r"[#№]?\s*\d+")
 _TWO_SLIPS_FROM = 9
 
 
@@ -81,9 +87,10 @@ def read_request(typed: Typed, commands: Collection[str], language: str) -> Requ
     return Request("/add", words.rest(start), may_be_reply=True) if has_amount else None
 
 
-def is_thanks(typed: Typed, language: str) -> bool:
+def says(typed: Typed, language: str, *terms: str, anywhere: bool = False) -> bool:
+    """Whether the text has one of the terms and, unless `anywhere`, only politeness beside it."""
     words = Phrases.in_language(typed, language)
-    return words.has(Talk.THANKS) and words.has_only(0, Talk.THANKS, Talk.POLITE)
+    return words.has(*terms) and (anywhere or words.has_only(0, *terms, Talk.POLITE, Talk.THANKS))
 
 
 def misspelt_command(
@@ -112,9 +119,13 @@ def _ordered(words: Phrases, start: int) -> Request | None:
         return Request("/add", words.rest(end), may_be_reply=True)
     if end := words.after(Ask.NUDGE, start):
         return Request("/nudge", words.rest(end))
-    for verb, command in ((Ask.EDIT, "/edit"), (Ask.VOID, "/void")):
-        if end := words.after(verb, start):
-            return Request(command, words.rest(end), may_be_reply=words[end].key != "#")
+    if end := words.after(Ask.EDIT, start):
+        return Request("/edit", words.rest(end), may_be_reply=words[end].key != "#")
+    if end := words.after(Ask.VOID, start):
+        if _NUMBER.fullmatch((rest := words.rest(end)).text):
+            return Request("/void", rest)
+        # What is to go may be a person, so the reader of corrections gets the verb too.
+        return Request("/edit", words.rest(start), may_be_reply=True)
     return None
 
 

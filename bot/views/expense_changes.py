@@ -7,14 +7,12 @@ from markupsafe import Markup
 
 from bot.views.expense_lines import changer, differences, label, numbered, opted_in, opted_out
 from bot.views.people import Names
-from bot.views.screen import Choice, Screen, lines
+from bot.views.screen import Screen, lines
 from bot.views.words import Words
 from domain.model.expenses import Expense
 from domain.model.money import Money
 
 MOST_TOLD = 20
-STILL_REFUND = "refund"
-ITS_NUMBER = "number"
 
 Changes = Sequence[tuple[Expense, Expense]]
 
@@ -131,43 +129,3 @@ def left_out_stays(_: Words, expense: Expense) -> Markup:
 
 def settled_by_edit(_: Words) -> Screen:
     return Screen(_("✓ Settled by the edit."))
-
-
-def already_so(_: Words, expense: Expense) -> Markup:
-    return _("{expense} already says that.", expense=label(_, expense))
-
-
-def ask_if_still_refund(_: Words, expense: Expense, amount: Money) -> tuple[Markup, list[Choice]]:
-    return _("{expense} is money back. Is it still?", expense=label(_, expense)), [
-        Choice(_("Yes, {amount} back", amount=_.money(amount)), STILL_REFUND),
-        Choice(_("No, {amount} spent", amount=_.money(amount)), "spent"),
-    ]
-
-
-def ask_if_number(_: Words, number: int) -> tuple[Markup, list[Choice]]:
-    return _("Is {number} this expense’s number, or its new amount?", number=number), [
-        Choice(_("Its number"), ITS_NUMBER),
-        Choice(_("The new amount"), "amount"),
-    ]
-
-
-def ask_which_to_edit(_: Words) -> Markup:
-    return _(
-        "Which expense should I change? Reply with its number from /history "
-        "and what is different: <code>12 36 pasta</code>"
-    )
-
-
-def edit_usage(_: Words) -> Markup:
-    return _(
-        "Start with the expense’s number, as in <code>/edit 12 36 pasta</code>, "
-        "or reply to its card."
-    )
-
-
-def ask_which_to_void(_: Words) -> Markup:
-    return _("Which expense should I undo? Reply with its number from /history.")
-
-
-def void_usage(_: Words) -> Markup:
-    return _("Give the expense’s number, as in <code>/void 12</code>, or reply to its card.")

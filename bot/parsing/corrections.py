@@ -1,0 +1,96 @@
+"""Reading a correction of an expense, typed after /edit or in reply to its card.
+
+Instructions such as `remove Cleo` are taken out first, and what is left is read like an expense.
+After /edit, left-over words are a new title unless one of them is an instruction's. In a reply they
+are the friends' own talk: they never become a title, and with them nothing is changed unasked.
+"""
+
+from dataclasses import dataclass, replace
+
+from bot.parsing.correction_text import CorrectionText, Word
+from bot.parsing.expense import read_correction
+from bot.parsing.instructions import Correction, Verb
+from bot.parsing.patterns import ARTICLE
+from bot.parsing.phrases import Phrases, Talk
+from bot.parsing.readings import ExpenseReading
+from bot.parsing.requests import Ask
+from bot.parsing.titles import without_title
+from bot.parsing.typed import Context, Typed
+from bot.parsing.unreadable import NothingToChange
+from domain.model.splits import Portion
+from domain.model.text import one_line
+
+__all__ = ["Candidates", "Correction", "Verb", "is_filler", "read_edit", "read_reply"]
+
+_NO_READING = ExpenseReading()
+
+
+@dataclass(frozen=True, slots=True)
+class Candidates:
+    """The likeliest first. With none, the text is no correction."""
+
+    corrections: tuple[Correction, ...] = ()
+    is_sure: bool = False
+
+
+def read_edit(typed: Typed, context: Context) -> Candidates:
+    """The text of an /edit. The context's currency should be that of the expense."""
+    text = CorrectionText(typed, context)
+    is_plain = not (text.clauses or text.opener_length or text.has_instruction_word)
+    if is_plain and (text.has_unknown_word or not text.rest.text):
+        return Candidates((Correction(stated=read_correction(typed, context)),), not text.asks)
+    renamed = Correction(stated=ExpenseReading(title=one_line(typed.text)))
+    if text.has_instruction_word and text.has_unknown_word:
+        return Candidates(_distinct(text.correction(_NO_READING), renamed))
+
+    rest = read_correction(text.rest, context) if text.rest.text else _NO_READING
+    whole = text.correction(rest)
+    if whole == Correction():
+        raise NothingToChange
+    if not rest.title:
+        return Candidates((whole,), text.is_sure and not text.asks)
+    if whole != Correction(stated=ExpenseReading(title=rest.title)):
+        return Candidates(_distinct(text.correction(replace(rest, title="")), whole))
+    # `Change it to pasta` names a title, whereas `change of tyres` may be one.
+    if text.opener_length > 1 and not (text.asks or text.has_instruction_word):
+        return Candidates((whole,), is_sure=True)
+    return Candidates(_distinct(whole, renamed))
+
+
+def read_reply(typed: Typed, context: Context) -> Candidates:
+    """A reply to a card, which is most often just talk."""
+    text = CorrectionText(typed, context)
+    if text.is_talk or (text.asks and not text.is_polite_request):
+        return Candidates()
+    # `Ben paid 10` may well be his share.
+    may_be_share = any(clause.kind == "payer" and clause.amount for clause in text.clauses)
+    is_sure = text.is_sure and not (text.asks or may_be_share)
+
+    is_marked = bool(text.clauses or text.opener_length or text.opens_with_keyword)
+    if text.has_unknown_word or not (is_marked and text.states_something):
+        is_priced = text.opener_length or not text.has_unknown_word
+        amount = text.leading_amount() if is_priced else None
+        if corrections := _distinct(text.correction(ExpenseReading(amount=amount))):
+            return Candidates(corrections, is_sure and not text.rest.text)
+        return Candidates((Correction(Verb.COMPLAIN),) if text.is_an_order else ())
+
+    rest = read_correction(text.rest, context)
+    whole = text.correction(replace(rest, title=""))
+    if rest.with_payer and all(portion == Portion(portion.who) for portion in rest.sharers):
+        # `With Dev` may add him, or leave only him and the payer.
+        plain = replace(rest, title="", sharers=(), with_payer=False)
+        added = (*whole.added, *(portion.who for portion in rest.sharers))
+        return Candidates(_distinct(replace(text.correction(plain), added=added), whole))
+    return Candidates(_distinct(whole), is_sure and not rest.title)
+
+
+def is_filler(typed: Typed, title: str, context: Context) -> bool:
+    """Whether it adds nothing to `/void 12`, as `this one, please` or the title do."""
+    line = Phrases(without_title(typed, title, context) or typed, context)
+    return line.has_only(
+        0, Word.FILLER, Talk.POLITE, Talk.THANKS, Talk.CORRECTING, ARTICLE, Ask.LAST
+    )
+
+
+def _distinct(*corrections: Correction) -> tuple[Correction, ...]:
+    return tuple(each for each in dict.fromkeys(corrections) if each != Correction())

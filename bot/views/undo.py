@@ -1,0 +1,66 @@
+"""/undo."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from markupsafe import Markup
+
+from bot.views.expense_lines import FEW, last_change, summary
+from bot.views.people import Names
+from bot.views.screen import Screen, button, lines
+from bot.views.words import Words
+from domain.model.expenses import Expense
+
+# An expense before a change, unless that added it, and after.
+Versions = tuple[Expense | None, Expense]
+
+
+def ask(
+    _: Words, who: Names, change_id: int, day: date, today: date, changed: Sequence[Versions]
+) -> Screen:
+    """It is sent as a reply to the card of the change."""
+    text = lines(
+        _(
+            "The latest change of yours that I can take back is this one, from {day}. Shall I?",
+            day=_.day(day, today),
+        ),
+        *(
+            lines(summary(_, who, after), last_change(_, who, before, after))
+            for before, after in changed[:FEW]
+        ),
+        "…" if len(changed) > FEW else None,
+    )
+    return Screen(text, [[button(_("↩️ Undo"), "take_back", change_id)]])
+
+
+def asked(_: Words) -> Markup:
+    return Markup("✓ {}").format(_("↩️ Undo"))
+
+
+def done(_: Words) -> Markup:
+    return _("I’ve taken that back.")
+
+
+def nothing_to_undo(_: Words, *, is_reply: bool) -> Markup:
+    if is_reply:
+        return _("I have no change of yours to take back there.")
+    return _(
+        "I have no recent change of yours to take back. "
+        "To undo an expense, reply to its card with /undo, or say <code>/void 12</code>."
+    )
+
+
+def not_yours(_: Words) -> Markup:
+    return _("That change is someone else’s, or has been taken back already.")
+
+
+def changed_since(_: Words, number: int) -> Markup:
+    return _(
+        "#{number} has been changed again since, so I left it as it is. "
+        "To see it: <code>/edit {number}</code>",
+        number=number,
+    )
+
+
+def already_undone(_: Words) -> Markup:
+    return _("Your last change has been undone already.")
