@@ -12,6 +12,7 @@ from bot.conversation.turn import Exchange, Occasion, Turn
 from bot.delivery.letters import Attachment
 from bot.delivery.mail import Posted
 from bot.handlers.my_groups import groups_of
+from bot.parsing.instructions import Verb
 from bot.parsing.payto import read_payto
 from bot.parsing.vocabulary import Term, means
 from bot.views import pay_details as view
@@ -83,8 +84,12 @@ async def show_to_payer(exchange: Exchange, group_id: str) -> None:
 
 
 async def _save(exchange: Exchange, typed: str) -> None:
-    if means(typed, exchange.words.language, Term.CLEAR):
+    word, language = typed.rstrip(".!?"), exchange.words.language
+    if means(word, language, Term.CLEAR, Verb.REMOVE, Verb.RESET):
         return await remove_details(exchange)
+    if means(word, language, *Verb):
+        exchange.said = replace(exchange.said, answers={})
+        return await show_own(exchange)
     # The first IBAN loads the banks' registry.
     details = await asyncio.to_thread(read_payto, typed)
     await pay_details.change(exchange.connection, exchange.speaker.user_id, details)

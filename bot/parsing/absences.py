@@ -9,7 +9,6 @@ from bot.parsing.instructions import (
     CLEARING,
     Verb,
     Word,
-    after_start,
     at_either_end,
     before_end,
     split_at,
@@ -17,6 +16,7 @@ from bot.parsing.instructions import (
     without_leading,
 )
 from bot.parsing.line import Line
+from bot.parsing.people import read_leading_people
 from bot.parsing.quantities import lasting, read_stretch, scan_length
 from bot.parsing.subjects import read_subjects
 from bot.parsing.typed import Context, Typed
@@ -42,18 +42,27 @@ class AbsenceReading:
 
 def read_absence(typed: Typed, context: Context) -> AbsenceReading:
     leading = (Word.I_AM, Verb.ADD, Word.AWAY)
-    rest = without_leading(tidied(typed, context), context, *leading)
-    verb, rest = at_either_end(rest, context, Word.BACK, *CLEARING)
-    people, rest = read_subjects(rest, context)
-    rest = without_leading(rest, context, Word.AWAY)
+    verb, rest = _verb(without_leading(tidied(typed, context), context, *leading), context)
+    people, after = read_leading_people(without_leading(rest, context, Word.ARTICLE), context)
+    people, rest = (people, after) if people else read_subjects(rest, context)
     if verb is None:
-        verb, rest = after_start(rest, context, Word.BACK, *CLEARING)
+        verb, rest = _verb(without_leading(rest, context, Word.AWAY), context)
     if verb in CLEARING:
         rest = without_leading(rest, context, Term.ALL, Word.ARTICLE)
     change = Change.MARK if verb is None else Change.RETURN if verb is Word.BACK else Change.CLEAR
     if change is Change.RETURN:
         rest = without_leading(rest, context, Term.STARTING, Term.FROM)
     return AbsenceReading(change, people, read_days(rest, context) if rest.text else None)
+
+
+def _verb(typed: Typed, context: Context) -> tuple[str | None, Typed]:
+    """Before days, `off` may as well mean away, and the Portuguese `no` means `on`."""
+    verb, rest = at_either_end(typed, context, Word.BACK, *CLEARING)
+    if verb in (Verb.OFF, Verb.END):
+        unnamed = without_leading(rest, context, Term.FOR, Term.ALL)
+        if read_leading_people(unnamed, context)[1].text:
+            return None, typed
+    return verb, rest
 
 
 def read_days(typed: Typed, context: Context) -> Period:

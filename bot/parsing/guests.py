@@ -44,6 +44,9 @@ def read_guest(typed: Typed, context: Context) -> GuestReading:
         sign = typed.text.index("=")
         guest = without_leading(typed.cut(0, sign), context, Verb.MERGE)
         return GuestReading(Verb.MERGE, guest, typed.cut(sign + 1))
+    # Link and Nova are names too.
+    if typed.text.istitle() and " " not in typed.text:
+        return GuestReading(Verb.ADD, typed)
     if asks_to_see(typed, context):
         return GuestReading(Verb.SHOW)
     typed = tidied(typed, context)
@@ -95,7 +98,7 @@ def may_be_more_than_a_name(name: str, context: Context) -> bool:
     """As `Jo x2` and `Jo until sunday` are, and `Maria de la Cruz` is not."""
     words, line = name.split(), Line(Typed(name), context)
     if len(words) == 1:
-        return name.islower() and means(name, context.language, *Verb)
+        return means(name, context.language, *Verb)
     if any(line[at].kind in (Kind.NUMBER, Kind.MENTION) for at in range(len(line))):
         return True
     is_capitalised = words[0][0].isupper() and words[-1][0].isupper()

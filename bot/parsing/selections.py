@@ -40,13 +40,13 @@ def read_selection(typed: Typed, context: Context, *, with_adds: bool = False) -
         elif keyword is not Term.AND or at == 0:
             into += named
             named = []
-            if keyword is Term.ALL:
-                everyone = True
-            elif keyword in REMOVING:
+            # `todos menos` is one phrase.
+            everyone = everyone or bool(line.after(Term.ALL, at))
+            if keyword in REMOVING:
                 into = removed
             elif keyword in (Verb.ADD, Term.AND) or (keyword is Term.WITH and with_adds):
                 into = added
-            else:
+            elif keyword is not Term.ALL:
                 into = only
                 only += [context.me] * (keyword is Term.WITH)
         at = end

@@ -43,7 +43,9 @@ class TripReading:
 
 def read_trip(typed: Typed, context: Context, known_names: list[str]) -> TripReading:
     """`known_names` are those of the group's trips."""
-    if not typed.text or (asks_to_see(typed, context) and not _read_name(typed, context)[1]):
+    # `Total eclipse` and `Como EUR` may be names.
+    may_be_name = " " in typed.text and (typed.text[0].isupper() or _read_name(typed, context)[1])
+    if typed.text[-1:] in ("", "?") or (asks_to_see(typed, context) and not may_be_name):
         return TripReading(Verb.SHOW)
     typed = tidied(typed, context)
     known = {"", *map(folded, known_names)}
@@ -119,7 +121,9 @@ def _start_of_people(line: Line) -> int:
             )
             if is_sure or is_all or directory.scan(following):
                 return line[at].start
-        elif named := directory.scan(at):
+        elif named := directory.scan(at) or (
+            at == 0 and directory.scan(line.skip(Word.ARTICLE, 0))
+        ):
             is_listed = directory.scan_next(named.end) is not None
             has_verb = scan_any(line, named.end, Word.COMES, Word.GOES)[1] == len(line) > named.end
             is_last = line.ends_by(named.end) and (after_currency or at == 0)

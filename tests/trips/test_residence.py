@@ -61,3 +61,33 @@ async def test_a_merged_guests_days_away_still_count(quits):
     await kim.taps(card, "Confirm")
     # 30 days and 10.
     assert await chat.nets("EUR") == {"Ana": 7000, "Kim": -7000}
+
+
+async def test_a_bill_is_offered_by_the_days_lived_there_also_after_a_restore(quits):
+    await quits.skip_to("2026-04-01T10:00Z")
+    chat = await quits.group("Ana", "Gil")
+    ana, gil = chat.people
+    await quits.skip(days=3)
+    await (await chat.enters("Ben")).says("/join")
+    assert "Undo" in str((await ana.says("/add 30 water from 1 apr to 4 apr")).buttons)
+    await ana.says("/void 1")
+    await quits.skip_to("2026-06-02T10:00Z")
+    await gil.leaves()
+    await (await chat.enters("Hana")).says("/join")
+    await quits.skip_to("2026-06-25T10:00Z")
+    await ana.says("/trip Home")
+    export = (await ana.says("/export json")).document
+    restored = await quits.group("Ana", title="Again")
+    preview = await restored.people[0].sends_file("quits.json", export, caption="/import")
+    await restored.people[0].taps(preview, "Import")
+
+    for flat in (chat, restored):
+        draft = await flat.people[0].says("/add 180 electricity from 25 apr to 20 jun")
+        assert await flat.nets("EUR") == {}
+        await flat.people[0].taps(draft, "Save")
+        assert await flat.nets("EUR") == {"Ana": 12000, "Ben": -6000, "Gil": -4000, "Hana": -2000}
+
+    # Only the day on which Hana lived there comes off.
+    await ana.taps(await ana.says("/away Hana 1-2 june"), "Share again")
+    [*_, bill] = (await chat.export())["expenses"]
+    assert sorted(each["days"] for each in bill["split"]["sharers"]) == [18, 38, 57, 57]
