@@ -5,9 +5,9 @@ from dataclasses import replace
 from enum import StrEnum
 
 from bot.parsing.amounts import scan_amount
+from bot.parsing.correction_clauses import Correction, correction_of
 from bot.parsing.currencies import scan_sign
 from bot.parsing.directory import Directory
-from bot.parsing.instructions import Correction, correction_of
 from bot.parsing.patterns import ARTICLE, Clause, Matcher
 from bot.parsing.phrases import Phrases, Talk
 from bot.parsing.readings import ExpenseReading

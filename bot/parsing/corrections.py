@@ -7,9 +7,9 @@ are the friends' own talk: they never become a title, and with them nothing is c
 
 from dataclasses import dataclass, replace
 
+from bot.parsing.correction_clauses import Correction, Verb
 from bot.parsing.correction_text import CorrectionText, Word
 from bot.parsing.expense import read_correction
-from bot.parsing.instructions import Correction, Verb
 from bot.parsing.patterns import ARTICLE
 from bot.parsing.phrases import Phrases, Talk
 from bot.parsing.readings import ExpenseReading

@@ -1,135 +1,146 @@
-"""What a correction asks for, and what each kind of clause in `corrections.toml` adds to that."""
+"""Telling an instruction from a name, in the commands that set a group up."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from decimal import Decimal
 from enum import StrEnum
 
-from bot.parsing.amounts import read_number
-from bot.parsing.currencies import currency_of
-from bot.parsing.directory import Directory, Named
-from bot.parsing.expense import read_correction
-from bot.parsing.patterns import Clause
-from bot.parsing.phrases import Phrases
-from bot.parsing.readings import ExpenseReading
-from bot.parsing.typed import Typed
-from bot.parsing.unreadable import TitleTooLong
-from domain.model import limits
-from domain.model.members import Person
-from domain.model.money import Currency, Money
-from domain.model.splits import Portion
-from domain.model.text import one_line
-
-_NO_READING = ExpenseReading()
+from bot.parsing.line import Line
+from bot.parsing.typed import Context, Typed
+from bot.parsing.vocabulary import Term
 
 
 class Verb(StrEnum):
-    """What a correction asks for, other than new terms."""
-
-    VOID = "void"
-    RESTORE = "restore"
-    # It says that something is wrong, but not what would be right.
-    COMPLAIN = "complain"
-    # `repaid_by` have paid their share back.
-    REPAY = "repay"
-
-
-@dataclass(frozen=True, slots=True)
-class Correction:
-    """Whatever it leaves out stays as it is."""
-
-    verb: Verb | None = None
-    stated: ExpenseReading = _NO_READING
-    added: tuple[Person, ...] = ()
-    removed: tuple[Person, ...] = ()
-    # `Dev, not Cleo`: the new person and the old one, as the payer or as a sharer.
-    swapped: tuple[Person, Person] | None = None
-    # Their own parts. The others keep theirs.
-    parts: tuple[tuple[Person, Money], ...] = ()
-    # Added to the amount. Either may be negative.
-    more: Money | None = None
-    more_percent: Decimal | None = None
-    # The same figure, in this currency.
-    currency: Currency | None = None
-    equally: bool = False
-    # An expense becomes money back, and a debt is owed the other way.
-    reversed: bool = False
-    repaid_by: tuple[Person, ...] = ()
-    repaid_to: Person | None = None
+    SHOW = "verb.show"
+    ADD = "verb.add"
+    REMOVE = "verb.remove"
+    CREATE = "verb.create"
+    CHANGE = "verb.change"
+    RENAME = "verb.rename"
+    END = "verb.end"
+    RESUME = "verb.resume"
+    UNDO = "verb.undo"
+    RESET = "verb.reset"
+    MERGE = "verb.merge"
+    ON = "verb.on"
+    OFF = "verb.off"
 
 
-def correction_of(clauses: Sequence[Clause], rest: ExpenseReading, line: Phrases) -> Correction:
-    """`rest` is what the text says beside these clauses."""
-    correction = Correction(stated=rest)
-    # A contrast depends on what else is said, so it comes last.
-    for clause in sorted(clauses, key=lambda each: each.kind == "not"):
-        correction = _applied(clause, correction, line)
-    says_more = replace(correction, verb=None) != Correction()
-    is_overtaken = says_more and correction.verb in (Verb.COMPLAIN, Verb.VOID, Verb.RESTORE)
-    if is_overtaken and correction.verb is not Verb.COMPLAIN:
-        return Correction(Verb.COMPLAIN)
-    return replace(correction, verb=None) if is_overtaken else correction
+class Word(StrEnum):
+    POLITE = "setup.polite"
+    ARTICLE = "setup.article"
+    COMES = "setup.comes"
+    GOES = "setup.goes"
+    ONLY = "setup.only"
+    WITHOUT = "setup.without"
+    TO = "setup.to"
+    FROM = "setup.from"
+    IS = "setup.is"
+    # A name that starts like an instruction.
+    PLACE = "setup.place"
+    GROUP = "setup.group"
+    TEAM = "setup.team"
+    GUEST = "setup.guest"
+    CURRENCY = "setup.currency"
+    TIMEZONE = "setup.timezone"
+    LANGUAGE = "setup.language"
+    QUIET_HOURS = "setup.quiet_hours"
+    AUTOCONFIRM = "setup.autoconfirm"
+    OVERPAY = "setup.overpay"
+    REMINDERS = "setup.reminders"
+    I_AM = "setup.i_am"
+    AWAY = "setup.away"
+    BACK = "setup.back"
+    COUNTS_AS = "setup.counts_as"
+    SHARES = "setup.shares"
+    WEEKS = "setup.weeks"
+    MONTHS = "setup.months"
+    WEEKEND = "setup.weekend"
 
 
-def _applied(clause: Clause, so_far: Correction, line: Phrases) -> Correction:
-    context, directory, stated = line.context, Directory(line), so_far.stated
-    people, others = _people(directory, clause.people), _people(directory, clause.others)
-    amount = clause.amount.money(context.currency, context) if clause.amount else None
-    percent = read_number(clause.percent, context) if clause.percent else None
-    portions = tuple(map(Portion, people))
-    match clause.kind.removeprefix("maybe."):
-        case "add":
-            return replace(so_far, added=so_far.added + people)
-        case "not" if stated.payers:
-            return so_far
-        case "remove" | "not":
-            return replace(so_far, removed=so_far.removed + people)
-        case "swap" if len(people) == len(others) == 1:
-            return replace(so_far, swapped=(people[0], others[0]))
-        case "swap":
-            return replace(so_far, added=people, removed=others)
-        case "part" if amount:
-            return replace(so_far, parts=(*so_far.parts, *((who, amount) for who in people)))
-        case "more":
-            return replace(so_far, more=amount, more_percent=percent)
-        case "less":
-            return replace(so_far, more=amount and -amount, more_percent=percent and -percent)
-        case "currency" if clause.currency:
-            return replace(so_far, currency=currency_of((clause.currency,), context))
-        case "equally":
-            return replace(so_far, equally=True)
-        case "reverse":
-            return replace(so_far, reversed=True)
-        case "repay":
-            stated = replace(stated, amount=amount or stated.amount)
-            payers, recipient = people or (context.me,), next(iter(others), None)
-            return Correction(Verb.REPAY, stated, repaid_by=payers, repaid_to=recipient)
-        # `Заплатил Ане` is "I paid Аня".
-        case "payer" if people and directory.is_declined(clause.people[0].start):
-            return Correction(Verb.REPAY, repaid_by=(context.me,), repaid_to=people[0])
-        case "payer":
-            me: Portion[Person] = Portion(context.me)
-            stated = replace(stated, payers=portions or (me,), amount=amount or stated.amount)
-        case "only":
-            stated = replace(stated, sharers=portions)
-        case "amount":
-            stated = replace(stated, amount=amount)
-        case "title":
-            stated = replace(stated, title=_title(clause.text))
-        case "category":
-            tag = Typed("#" + "-".join(clause.text.lstrip("#").split()))
-            stated = replace(stated, category=read_correction(tag, context).category)
-        case verb:
-            return replace(so_far, verb=Verb(verb))
-    return replace(so_far, stated=stated)
+# Each of these takes something back, and people use any of them.
+CLEARING = (Verb.REMOVE, Verb.OFF, Verb.RESET, Verb.END)
 
 
-def _people(directory: Directory, names: Sequence[Named]) -> tuple[Person, ...]:
-    found = (person for named in names for person in directory.people(named))
-    return tuple(dict.fromkeys(found))
+def scan_any(line: Line, at: int, *terms: str) -> tuple[str | None, int]:
+    """The term with the longest phrase here, and where that ends. Without one, it ends here."""
+    ends = {term: line.after(term, at) for term in terms}
+    longest = max(ends, key=ends.__getitem__)
+    return (longest, ends[longest]) if ends[longest] else (None, at)
 
 
-def _title(text: str) -> str:
-    if len(title := one_line(text)) > limits.TITLE_CHARACTERS:
-        raise TitleTooLong
-    return title
+def after_start(typed: Typed, context: Context, *terms: str) -> tuple[str | None, Typed]:
+    """The term that the text starts with, if any, and the rest."""
+    line = Line(typed, context)
+    term, end = scan_any(line, 0, *terms)
+    return term, typed.cut(line[end - 1].end) if term else typed
+
+
+def before_end(typed: Typed, context: Context, *terms: str) -> tuple[str | None, Typed]:
+    """The term that the text ends with, if any, and the rest."""
+    line = Line(typed, context)
+    for at in range(len(line)):
+        term, end = scan_any(line, at, *terms)
+        if term and end == len(line) and not line.continues(at):
+            return term, typed.cut(0, line[at].start)
+    return None, typed
+
+
+def at_either_end(typed: Typed, context: Context, *terms: str) -> tuple[str | None, Typed]:
+    term, rest = after_start(typed, context, *terms)
+    return (term, rest) if term else before_end(typed, context, *terms)
+
+
+def without_leading(typed: Typed, context: Context, *terms: str) -> Typed:
+    """Without any of these terms at its start, one of each at most."""
+    left = list(terms)
+    while left and (found := after_start(typed, context, *left))[0]:
+        left.remove(found[0])
+        typed = found[1]
+    return typed
+
+
+def split_at(typed: Typed, context: Context, *terms: str) -> tuple[Typed, Typed] | None:
+    """What stands before and after the first of these terms that has something on both sides."""
+    line = Line(typed, context)
+    for at in range(1, len(line)):
+        term, end = scan_any(line, at, *terms)
+        if term and end < len(line) and not line.continues(at):
+            return typed.cut(0, line[at].start), typed.cut(line[end].start)
+    return None
+
+
+def tidied(typed: Typed, context: Context) -> Typed:
+    """Without `please` and the like, or closing punctuation."""
+    typed = without_leading(_unpunctuated(typed), context, Word.POLITE)
+    return _unpunctuated(before_end(typed, context, Word.POLITE)[1])
+
+
+def asks_to_see(typed: Typed, context: Context) -> bool:
+    """A question changes nothing, whatever it names."""
+    return typed.text.endswith("?") or after_start(typed, context, *Verb)[0] is Verb.SHOW
+
+
+def read_value(typed: Typed, context: Context, *names: str) -> Typed:
+    """The `USD` of `change the currency to USD`. Empty if the text only asks what it is."""
+    if asks_to_see(typed, context):
+        return Typed("")
+    typed = tidied(typed, context)
+    rest = without_leading(typed, context, Verb.CHANGE, Word.ARTICLE, *names, Word.TO, Word.IS)
+    return rest if rest.text or after_start(typed, context, Verb.CHANGE, *names)[0] else typed
+
+
+def read_switch(
+    typed: Typed, context: Context, name: str, *, needs_name: bool = False
+) -> bool | None:
+    """On or off, where the text says just that, with or without the switch's name."""
+    line = Line(typed, context)
+    if needs_name and not any(line.after(name, at) for at in range(len(line))):
+        return None
+    verb, rest = after_start(read_value(typed, context, name), context, Verb.ON, *CLEARING)
+    rest = without_leading(rest, context, Word.ARTICLE, name, Term.FOR, Term.ME)
+    return verb is Verb.ON if verb and not rest.text else None
+
+
+def _unpunctuated(typed: Typed) -> Typed:
+    """An initial keeps its full stop."""
+    text = typed.text.rstrip("!, ")
+    is_initial = text[-3:-2] == " " and text[-2:-1].isupper()
+    return typed.cut(0, len(text if is_initial else text.rstrip(". ")))
