@@ -133,3 +133,17 @@ async def test_switches_are_set_in_plain_words(chat, ana, ben):
 
     await ben.private.says("/payto ask at the bar")
     assert "ask at the bar" in (await ben.private.says("/payto show")).text
+
+
+async def test_undo_as_a_command_reaches_each_of_these(chat, ana):
+    before = (await ana.says("/members")).text
+    for command in (
+        "/away next week",
+        "/weight @ben 2",
+        "/guest Jo",
+        "/team pals @ben",
+        "/leave me",
+    ):
+        await ana.says(command)
+        await ana.says("/undo")
+        assert (await ana.says("/members")).text == before, command

@@ -81,5 +81,5 @@ def explain(_: Words, refusal: members.MemberRefusal, group: Group) -> Markup:
         case members.NothingToUndo():
             return _("There is nothing left to undo here.")
         case members.ChangedSince():
-            return _("That has been changed again since, so I can’t undo it.")
+            return _("That has been changed again since. Send a new command for what you want now.")
     raise NotImplementedError(refusal)
