@@ -5,6 +5,7 @@ import shlex
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from datetime import date, datetime
 from pathlib import Path
 
 from bot.errors import CannotContinue
@@ -14,20 +15,31 @@ from domain.formats.contents import Contents, with_plan
 from domain.formats.context import NO_CURRENCY
 from domain.formats.quits_json.writer import OPENING, pieces
 from domain.formats.reading import most_bytes
+from domain.model.columns import Role
+from domain.model.history import NAMES, RIGHT, TODAY, WRONG, YEAR
 from domain.model.money import ISO_CURRENCIES, Currencies, Currency
 from domain.model.refusals import Refusal
-from domain.model.refusals.files import FileQuestion, FileTooLarge, NoCurrency
+from domain.model.refusals.files import (
+    EarlierImport,
+    FileQuestion,
+    FileTooLarge,
+    GuessedText,
+    NoCurrency,
+)
+from domain.model.text import one_line
+
+EARLIER, REPLACE, ADD = "earlier", "replace", "add"
 
 
 def dry_run(file: Path, code: str | None, answers: Mapping[str, str]) -> None:
     currency = _currency(code) or NO_CURRENCY
+    answers = {TODAY: datetime.now().astimezone().date().isoformat(), **answers}
     with _explained():
         currencies = {**ISO_CURRENCIES, currency.code: currency}
         contents = _contents(file, currencies, currency, answers)
     items = (batch.items for batch in contents.batches)
     sys.stdout.buffer.writelines(pieces(with_plan(contents.setting), items))
-    for row in contents.skipped:
-        sys.stderr.write(f"Skipped row {row.number}: {row.reason}\n")
+    sys.stderr.writelines(f"{remark}\n" for remark in _remarks(contents))
 
 
 def into_chat(file: Path, chat_id: int, code: str | None, answers: Mapping[str, str]) -> None:
@@ -42,15 +54,20 @@ def into_chat(file: Path, chat_id: int, code: str | None, answers: Mapping[str, 
     from domain.service.once import Act
     from domain.service.work import Work
 
-    async def money_of(work: Work) -> tuple[Currencies, Currency | None]:
-        return work.currencies, _currency(code) or work.group.currency
+    async def setting_of(work: Work) -> tuple[Currencies, Currency | None, date]:
+        return work.currencies, _currency(code) or work.group.currency, work.today
 
     async def bring_in(work: Work) -> str:
         with progress_bar("Importing") as progress:
             preview = await previews.make(work, contents, None, answers)
-            _ = words_in(ENGLISH)
-            if not preview.survey.adds_anything:
-                return plain(view.card(_, Names(work.roster), preview).text)
+            _, survey, answer = words_in(ENGLISH), preview.survey, answers.get(EARLIER)
+            if survey.rewrites_earlier and answer == REPLACE:
+                preview = await previews.replace_earlier(work, preview, contents)
+            elif survey.rewrites_earlier and survey.adds_anything and answer != ADD:
+                raise EarlierImport(EARLIER, (REPLACE, ADD))
+            elif not survey.adds_anything:
+                hint = f"\n  --answer {EARLIER}={REPLACE}" if survey.rewrites_earlier else ""
+                return plain(view.card(_, Names(work.roster), preview).text) + hint
             found = view.findings(_, Names(work.roster), preview)
             done = await writing.carry_out(
                 work, Act(None, preview.origin), preview, contents, progress
@@ -65,10 +82,33 @@ def into_chat(file: Path, chat_id: int, code: str | None, answers: Mapping[str, 
 
     with _explained():
         # Read between two transactions: the server ends one that stands idle for long.
-        currencies, currency = with_group(chat_id, money_of)
+        currencies, currency, today = with_group(chat_id, setting_of)
+        answers = {TODAY: today.isoformat(), **answers}
         with progress_bar("Reading"):
             contents = _contents(file, currencies, currency, answers)
+        if contents.assumed.guessed:
+            raise _about_the_letters(contents)
         sys.stdout.write(with_group(chat_id, bring_in) + "\n")
+
+
+def _remarks(contents: Contents) -> Iterator[str]:
+    """What a preview would say, with the answers that change it."""
+    assumed = contents.assumed
+    for column in assumed.columns:
+        role = "left out" if column.role is Role.IGNORE else column.role
+        yield f"Column {column.index + 1}, {one_line(column.label)}: {role}"
+    if assumed.year:
+        yield f"The dates have no year, so I took {assumed.year}. --answer {YEAR}=… gives another."
+    if assumed.day:
+        yield f"The rows have no dates, so I took {assumed.day}. --answer {TODAY}=… gives another."
+    for row in contents.skipped:
+        yield f"Skipped row {row.number}: {row.reason}"
+    if assumed.guessed:
+        yield _wording(_about_the_letters(contents))
+
+
+def _about_the_letters(contents: Contents) -> GuessedText:
+    return GuessedText(NAMES, (RIGHT, WRONG), contents.assumed.guessed)
 
 
 def _contents(
@@ -104,7 +144,7 @@ def _explained() -> Iterator[None]:
 
 
 def _wording(refusal: Refusal) -> str:
-    from bot.views.refusals.files import choices
+    from bot.views.file_questions import question
     from bot.views.refusals.wording import explain
     from bot.views.screen import plain
     from domain.model.groups import Group
@@ -115,6 +155,6 @@ def _wording(refusal: Refusal) -> str:
     if isinstance(refusal, FileQuestion):
         text += [
             f"  --answer {shlex.quote(f'{refusal.key}={choice.answer}')}  ({plain(choice.label)})"
-            for choice in choices(_, refusal)
+            for choice in question(_, refusal)[1]
         ]
     return "\n".join(text)

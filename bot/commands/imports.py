@@ -26,7 +26,7 @@ def import_file(
         typer.Option(metavar="KEY=VALUE", help="Settles what the file leaves open, once asked."),
     ] = None,
 ) -> None:
-    """Bring in a history from Splitwise, Spliit, IHateMoney, Cospend, Quits or a spreadsheet."""
+    """Bring in a history from a spreadsheet, or from another app's export or our own."""
     from bot import offline_import
 
     answers = dict(each.partition("=")[::2] for each in answer or ())

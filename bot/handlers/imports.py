@@ -14,19 +14,22 @@ from bot.conversation.turn import Turn
 from bot.delivery.client import FileOutOfReach
 from bot.parsing.labels import is_just
 from bot.parsing.vocabulary import Term
-from bot.views import import_people, mishaps
+from bot.views import file_questions, import_columns, import_people, mishaps
 from bot.views import imports as view
 from bot.views.refusals import files as wording
 from bot.views.screen import Screen
 from bot.views.words import LANGUAGES
 from domain.formats.contents import Contents
 from domain.model import limits
+from domain.model.columns import Column, Role, reassigned
+from domain.model.history import TODAY, YEAR
 from domain.model.imports import Import, Match, Stage
 from domain.model.refusals import Refusal
 from domain.model.refusals.files import (
     FileIsGone,
     FileQuestion,
     FileTooLarge,
+    GarbledText,
     UnknownFormat,
 )
 from domain.service.imports import previews, writing
@@ -50,26 +53,25 @@ async def preview(turn: Turn) -> None:
         raise UnknownFormat
     if (file.size or 0) > limits.IMPORT_BYTES:
         raise FileTooLarge
-    try:
-        contents = _contents(turn, file.id, said.answers)
-    except FileQuestion as question:
-        text, choices = wording.explain(turn.words, question), wording.choices(turn.words, question)
-        raise Question(question.key, text, choices) from None
-    return turn.reply(_card(turn, await previews.make(turn.work, contents, file.id, said.answers)))
+    answers = {TODAY: turn.work.today.isoformat(), **said.answers}
+    contents = _contents(turn, file.id, answers)
+    return turn.reply(_card(turn, await previews.make(turn.work, contents, file.id, answers)))
 
 
 @routes.tap("import", exclusive=True)
 async def carry_out(turn: Turn, import_id: int, version: int) -> None:
     seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
-    assert seen.file_id is not None, "only the chat leaves a preview"
+    # An older release may have shown a preview of a file that this one has asked about.
+    if turn.said.answers:
+        return await _read_again(turn, seen, seen.answers)
     contents = _contents(turn, seen.file_id, seen.answers)
-    if seen.survey.new_rows > _QUICK_ROWS:
+    if seen.survey.new_rows + seen.survey.replaced_rows > _QUICK_ROWS:
         take_a_lane(turn.outside)
     progress = ProgressCard(turn, partial(view.importing, turn.words))
     after = await writing.carry_out(turn.work, turn.act, seen, contents, progress)
     if after.stage is Stage.PREVIEWED:
         turn.toast, turn.pop_up = view.look_again(turn.words), True
-    turn.show(_card(turn, after))
+    return turn.show(_card(turn, after))
 
 
 @routes.tap("import_undo", exclusive=True)
@@ -78,8 +80,9 @@ async def undo(turn: Turn, import_id: int, version: int) -> None:
     if done.survey.new_rows > _QUICK_ROWS:
         take_a_lane(turn.outside)
     progress = ProgressCard(turn, partial(view.undoing, turn.words))
-    turn.show(_card(turn, await writing.undo(turn.work, turn.act, done, progress)))
-    turn.tell(view.undone_by(turn.words, turn.names(turn.me.id), done))
+    undone = await writing.undo(turn.work, turn.act, done, progress)
+    turn.show(_card(turn, undone))
+    turn.tell(view.undone_by(turn.words, turn.names(turn.me.id), undone))
 
 
 @routes.tap("import_cancel")
@@ -120,6 +123,64 @@ async def rematch(turn: Turn, import_id: int, version: int, place: int, choice: 
     turn.show(_card(turn, await previews.rematch(turn.work, seen, match)))
 
 
+@routes.tap("import_columns")
+async def list_columns(turn: Turn, import_id: int, version: int, page: int) -> None:
+    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
+    turn.show(import_columns.every_column(turn.words, seen, page))
+
+
+@routes.tap("import_column")
+async def offer_roles(turn: Turn, import_id: int, version: int, index: int) -> None:
+    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
+    turn.show(import_columns.one(turn.words, seen, _column_at(seen, index)))
+
+
+@routes.tap("import_role")
+async def reassign(turn: Turn, import_id: int, version: int, index: int, role: str) -> None:
+    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
+    if role not in list(Role):
+        raise DeadButton
+    column, columns = _column_at(seen, index), seen.survey.assumed.columns
+    await _read_again(turn, seen, reassigned(seen.answers, columns, column.index, Role(role)))
+
+
+@routes.tap("import_year")
+async def change_year(turn: Turn, import_id: int, version: int, year: int) -> None:
+    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
+    await _read_again(turn, seen, {**seen.answers, YEAR: str(year)})
+
+
+@routes.tap("import_replace")
+async def replace_earlier(turn: Turn, import_id: int, version: int) -> None:
+    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
+    contents = _contents(turn, seen.file_id, seen.answers)
+    turn.show(_card(turn, await previews.replace_earlier(turn.work, seen, contents)))
+
+
+@routes.tap("import_garbled")
+async def give_up_on_letters(turn: Turn, import_id: int, version: int) -> None:
+    await previews.cancel(turn.work, await _for_admin(turn, import_id, version, Stage.PREVIEWED))
+    turn.show(wording.explain(turn.words, GarbledText()))
+
+
+async def _read_again(turn: Turn, seen: Import, answers: Mapping[str, str]) -> None:
+    """If that raised a question, the new preview goes under the answer."""
+    answers = {**answers, **turn.said.answers}
+    contents = _contents(turn, seen.file_id, answers)
+    card = _card(turn, await previews.revise(turn.work, seen, contents, answers))
+    if not turn.said.answers:
+        return turn.show(card)
+    turn.reply(view.moved_down(turn.words), edits=turn.said.message_id)
+    return turn.reply(card)
+
+
+def _column_at(seen: Import, index: int) -> Column:
+    column = next((each for each in seen.survey.assumed.columns if each.index == index), None)
+    if column is None:
+        raise DeadButton
+    return column
+
+
 async def _for_admin(turn: Turn, import_id: int, version: int, stage: Stage) -> Import:
     seen = await previews.as_seen(turn.work, import_id, version, stage)
     turn.require_admin()
@@ -136,8 +197,9 @@ def _card(turn: Turn, shown: Import) -> Screen:
     return view.card(turn.words, turn.names, shown)
 
 
-def _contents(turn: Turn, file_id: str, answers: Mapping[str, str]) -> Contents:
+def _contents(turn: Turn, file_id: str | None, answers: Mapping[str, str]) -> Contents:
     """The file stays with Telegram between the preview and the tap, and is read for each."""
+    assert file_id is not None, "only the chat leaves a preview"
 
     async def fetch() -> Contents | Refusal | Rejected:
         from bot.uploads import read_upload
@@ -163,6 +225,9 @@ def _contents(turn: Turn, file_id: str, answers: Mapping[str, str]) -> Contents:
             await card.show(view.read(turn.words))
         return read
 
-    if isinstance(contents := turn.outside.get("file", fetch), Refusal | Rejected):
+    contents = turn.outside.get("file", fetch)
+    if isinstance(contents, FileQuestion):
+        raise Question(contents.key, *file_questions.question(turn.words, contents))
+    if isinstance(contents, Refusal | Rejected):
         raise contents
     return contents

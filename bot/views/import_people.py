@@ -48,7 +48,7 @@ def describe(_: Words, who: Names, match: Match, survey: Survey) -> Markup:
 
 def everyone(_: Words, who: Names, shown: Import, page: int) -> Screen:
     seen = shown.id, shown.version
-    page, places = _page(page, len(shown.matches), _PEOPLE_A_PAGE)
+    page, places = page_of(page, len(shown.matches), _PEOPLE_A_PAGE)
     matches = {place: shown.matches[place] for place in places}
     text = lines(
         _("<b>Who is who?</b> Tap a name to change it."),
@@ -58,14 +58,15 @@ def everyone(_: Words, who: Names, shown: Import, page: int) -> Screen:
         button(shortened(match.name, NAME_CHARACTERS), "import_person", *seen, place, 0)
         for place, match in matches.items()
     )
-    more = _more(_, places.stop < len(shown.matches), "import_people", *seen, page + 1)
-    return Screen(text, [*in_rows(names, 2), [_back(_, shown), *more]])
+    has_more = places.stop < len(shown.matches)
+    last = back_and_more(_, shown, has_more, "import_people", *seen, page + 1)
+    return Screen(text, [*in_rows(names, 2), last])
 
 
 def one(_: Words, who: Names, shown: Import, place: int, page: int) -> Screen:
     about = shown.id, shown.version, place
     members = [member for member in who.roster if member.has_joined or not member.is_guest]
-    page, places = _page(page, len(members), _MEMBERS_A_PAGE)
+    page, places = page_of(page, len(members), _MEMBERS_A_PAGE)
     text = _(
         "Who is <b>{name}</b> here? Someone who isn’t listed can send /join first.",
         name=shown.matches[place].name,
@@ -75,18 +76,17 @@ def one(_: Words, who: Names, shown: Import, place: int, page: int) -> Screen:
         button(_("A new guest"), "import_match", *about, GUEST),
         button(_("Someone who has left"), "import_match", *about, FORMER),
     ]
-    more = _more(_, places.stop < len(members), "import_person", *about, page + 1)
-    return Screen(text, [*in_rows(choices, 2), guests, [_back(_, shown), *more]])
+    last = back_and_more(_, shown, places.stop < len(members), "import_person", *about, page + 1)
+    return Screen(text, [*in_rows(choices, 2), guests, last])
 
 
-def _page(page: int, count: int, per_page: int) -> tuple[int, range]:
+def page_of(page: int, count: int, per_page: int) -> tuple[int, range]:
     page = max(0, min(page, (count - 1) // per_page))
     return page, range(page * per_page, min(count, (page + 1) * per_page))
 
 
-def _back(_: Words, shown: Import) -> InlineKeyboardButton:
-    return button(_("‹ Preview"), "import_preview", shown.id, shown.version)
-
-
-def _more(_: Words, has_more: bool, action: str, *arguments: int) -> list[InlineKeyboardButton]:
-    return [button(_("More ›"), action, *arguments)] if has_more else []
+def back_and_more(
+    _: Words, shown: Import, has_more: bool = False, action: str = "", *arguments: int
+) -> list[InlineKeyboardButton]:
+    back = button(_("‹ Preview"), "import_preview", shown.id, shown.version)
+    return [back, button(_("More ›"), action, *arguments)] if has_more else [back]

@@ -5,16 +5,16 @@ from typing import assert_never
 
 from markupsafe import Markup
 
+from bot.views import file_questions, import_columns
 from bot.views.import_people import describe
 from bot.views.people import Names
-from bot.views.screen import Screen, button, lines, plain, shortened
+from bot.views.screen import Row, Screen, button, in_rows, lines, plain, shortened
 from bot.views.words import Words
-from domain.model.history import SkippedRow, SkipReason, Source
+from domain.model.history import Assumptions, SkippedRow, SkipReason, Source
 from domain.model.imports import Import, Stage, Survey
 
-_GAP = Markup("")
 # In UTF-16 units. It leaves room in a message for all that is said around the people.
-_PEOPLE_UNITS = 2200
+_PEOPLE_UNITS = 1600
 _MOST_PEOPLE = 30
 _MOST_ASSUMED = 5
 _APPS = {
@@ -23,13 +23,15 @@ _APPS = {
     Source.SPLIIT: "Spliit",
     Source.IHATEMONEY: "IHateMoney",
     Source.COSPEND: "Cospend",
+    Source.SETTLE_UP: "Settle Up",
+    Source.TRICOUNT: "Tricount",
 }
 
 
 def send_a_file(_: Words) -> Markup:
     return _(
-        "Reply to this with your file: an export from Splitwise, Spliit, IHateMoney, Cospend or "
-        "Quits, or a spreadsheet. You’ll see a preview first."
+        "Reply to this with your file: a spreadsheet, or an export from Splitwise, Settle Up, "
+        "Tricount, Spliit, IHateMoney, Cospend or Quits. You’ll see a preview first."
     )
 
 
@@ -38,16 +40,12 @@ def card(_: Words, who: Names, shown: Import) -> Screen:
     match shown.stage:
         case Stage.PREVIEWED if not survey.adds_anything:
             text = _("✅ Everything in this file is here already, so there is nothing to add.")
-            return Screen(lines(text, _rewritten(_) if survey.rewrites_earlier else None))
+            if not survey.rewrites_earlier:
+                return Screen(text)
+            replace = button(file_questions.replace_old_rows(_), "import_replace", *seen)
+            return Screen(lines(text, _rewritten(_, survey)), [[replace]])
         case Stage.PREVIEWED:
-            buttons = [
-                [button(_("📥 Import"), "import", *seen)],
-                [
-                    button(_("👥 Who is who"), "import_people", *seen, 0),
-                    button(_("Cancel"), "import_cancel", *seen),
-                ],
-            ]
-            return Screen(_preview(_, who, shown), buttons)
+            return Screen(_preview(_, who, shown), _preview_buttons(_, shown))
         case Stage.DONE:
             return Screen(_done(_, who, shown), [[button(_("↩️ Undo"), "import_undo", *seen)]])
         case Stage.CANCELLED:
@@ -58,11 +56,16 @@ def card(_: Words, who: Names, shown: Import) -> Screen:
 
 
 def undone_by(_: Words, name: str, done: Import) -> Markup:
-    return _(
+    text = _(
         "↩️ {name} undid the import of {rows}. They no longer count in /balance.",
         name=name,
         rows=_rows(_, done.survey),
     )
+    return lines(text, _reconverted(_, done))
+
+
+def moved_down(_: Words) -> Markup:
+    return _("The new preview is below.")
 
 
 def nothing_to_undo(_: Words) -> Markup:
@@ -100,11 +103,37 @@ def findings(_: Words, who: Names, shown: Import) -> Markup:
         if survey.source in _APPS
         else _("📥 <b>From a spreadsheet: {rows}</b>", rows=_rows(_, survey))
     )
-    return lines(heading, _GAP, *_people(_, who, shown), _GAP, *_remarks(_, shown))
+    columns = [*import_columns.summary(_, survey.assumed.columns)]
+    parts = [[heading], [*_people(_, who, shown)], columns, [*_remarks(_, shown)]]
+    return Markup("\n\n").join(lines(*part) for part in parts if part)
+
+
+def assumed_dates(_: Words, assumed: Assumptions) -> Iterator[Markup]:
+    if assumed.year:
+        yield _("The dates have no year, so I took {year}.", year=str(assumed.year))
+    if assumed.day:
+        yield _("The rows have no dates, so they all get {day}.", day=_.day(assumed.day))
+
+
+def _preview_buttons(_: Words, shown: Import) -> list[Row]:
+    survey, assumed, seen = shown.survey, shown.survey.assumed, (shown.id, shown.version)
+    label = _("📥 Import only the new rows") if survey.rewrites_earlier else _("📥 Import")
+    rows: list[Row] = [[button(label, "import", *seen)]]
+    if survey.rewrites_earlier:
+        rows.insert(0, [button(file_questions.replace_old_rows(_), "import_replace", *seen)])
+    if assumed.guessed:
+        rows.append([button(file_questions.names_are_wrong(_), "import_garbled", *seen)])
+    changes = [button(_("👥 Who is who"), "import_people", *seen, 0)]
+    if assumed.columns:
+        changes.append(button(_("📊 Columns"), "import_columns", *seen, 0))
+    years = [assumed.year - 1, assumed.year + 1] if assumed.year else []
+    changes += [button(f"📅 {year}", "import_year", *seen, year) for year in years]
+    return [*rows, *in_rows([*changes, button(_("Cancel"), "import_cancel", *seen)], 2)]
 
 
 def _preview(_: Words, who: Names, shown: Import) -> Markup:
     has_guests = any(not match.member_id and not match.has_left for match in shown.matches)
+    guessed = shown.survey.assumed.guessed
     guests = _(
         "Guests share in new expenses for everyone. If one is really in this chat, or has left, "
         "tap Who is who."
@@ -112,6 +141,7 @@ def _preview(_: Words, who: Names, shown: Import) -> Markup:
     return lines(
         findings(_, who, shown),
         guests if has_guests else None,
+        file_questions.do_names_look_right(_, guessed) if guessed else None,
         _("Nothing changes until an admin taps Import."),
     )
 
@@ -120,6 +150,8 @@ def _done(_: Words, who: Names, shown: Import) -> Markup:
     guests = [guest_id for guest_id in shown.guest_ids if who.roster[guest_id].is_active]
     return lines(
         _("✅ Imported {rows}. See /balance and /history.", rows=_rows(_, shown.survey)),
+        _replaced(_, shown.survey),
+        _reconverted(_, shown),
         _("New guests: {names}.", names=who.listed(_, guests)) if guests else None,
         _("Repeating expenses came in paused: /repeat starts them again.")
         if shown.paused_schedules
@@ -164,7 +196,16 @@ def _remarks(_: Words, shown: Import) -> Iterator[Markup]:
             survey.already_here,
         )
     if survey.rewrites_earlier:
-        yield _rewritten(_)
+        yield _rewritten(_, survey)
+    if survey.replaced_rows:
+        yield _.ngettext(
+            "🔄 This first takes out {count} row that was imported before, with any "
+            "changes made to it here.",
+            "🔄 This first takes out {count} rows that were imported before, with any "
+            "changes made to them here.",
+            survey.replaced_rows,
+        )
+    yield from assumed_dates(_, survey.assumed)
     for count, first in survey.skipped:
         yield _skipped(_, count, first)
     if assumed := [m.name for m in shown.matches if m.person_id in survey.assumed_weights]:
@@ -174,12 +215,34 @@ def _remarks(_: Words, shown: Import) -> Iterator[Markup]:
         yield _("The file gives no weight for {names}, so I took 1.", names=_.listed(named))
 
 
-def _rewritten(_: Words) -> Markup:
+def _rewritten(_: Words, survey: Survey) -> Markup:
+    if not survey.new_rows:
+        return _(
+            "⚠️ But some rows that you imported before are changed or missing in this file. "
+            "Replace them to match it."
+        )
     return _(
-        "⚠️ Some rows that you imported before are changed or missing in this file. They stay as "
-        "they were, so a changed one may count twice. To match the file, first take the old rows "
-        "out with <code>/import undo</code>"
+        "⚠️ Some rows that you imported before are changed or missing in this file. Replace them "
+        "to match it. If you add only the new rows, a changed one may count twice."
     )
+
+
+def _replaced(_: Words, survey: Survey) -> Markup | None:
+    text = _.ngettext(
+        "They replace {count} row that was imported before.",
+        "They replace {count} rows that were imported before.",
+        survey.replaced_rows,
+    )
+    return text if survey.replaced_rows else None
+
+
+def _reconverted(_: Words, shown: Import) -> Markup | None:
+    text = _(
+        "💱 The rows that came out had been converted from {codes}, so I took them out of that "
+        "conversion too. Its rate is the same.",
+        codes=_.listed(shown.reconverted),
+    )
+    return text if shown.reconverted else None
 
 
 def _skipped(_: Words, count: int, first: Sequence[SkippedRow]) -> Markup:
@@ -213,6 +276,13 @@ def _skipped(_: Words, count: int, first: Sequence[SkippedRow]) -> Markup:
             return _.ngettext(
                 "Skipped row {rows}: it adds up other rows.",
                 "Skipped rows {rows}: they add up other rows.",
+                count,
+                rows=rows,
+            )
+        case SkipReason.ASKED:
+            return _.ngettext(
+                "Skipped row {rows}, as you asked.",
+                "Skipped rows {rows}, as you asked.",
                 count,
                 rows=rows,
             )

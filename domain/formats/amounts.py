@@ -96,19 +96,26 @@ class AmountReader:
         """The amount in units of its last decimal, for a file that keeps more than the currency."""
         return self._units(row, cell, self._number(row, cell), currency, decimals)
 
+    def value(self, row: int, cell: str, currency: Currency) -> Decimal:
+        """With all its decimals, for a share that is rounded with the rest of its row."""
+        return self._checked(row, cell, self._number(row, cell), currency)
+
     def _number(self, row: int, cell: str) -> Number:
         number = number_in(cell)
         if number is None or (number.unit and not codes_for(self._context, number.unit)):
             raise BadValue(row, Field.AMOUNT, cell)
         return number
 
-    def _units(self, row: int, cell: str, number: Number, currency: Currency, decimals: int) -> int:
+    def _checked(self, row: int, cell: str, number: Number, currency: Currency) -> Decimal:
         if number.unit and currency.code not in codes_for(self._context, number.unit):
             raise TwoCurrencies(row, cell, currency.code)
         value = self._value(row, cell, number, currency)
         if value.copy_abs() > limits.NET_MINOR:
             raise NumberTooLarge(row, cell)
-        exact = value.scaleb(decimals)
+        return value
+
+    def _units(self, row: int, cell: str, number: Number, currency: Currency, decimals: int) -> int:
+        exact = self._checked(row, cell, number, currency).scaleb(decimals)
         units = exact.to_integral_value(ROUND_HALF_EVEN)
         if abs(exact - units) > NOISE and self._context.answers.get(EXTRA_DECIMALS) != ROUND:
             raise ExtraDecimals(EXTRA_DECIMALS, (ROUND,), row, cell, currency.code)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from decimal import Decimal
 from itertools import islice
@@ -11,11 +11,20 @@ from typing import NamedTuple
 from domain.formats.amounts import NOISE, AmountReader, Number, number_in
 from domain.formats.context import Context
 from domain.formats.dates import DateReader
+from domain.formats.sheets.headings import is_reference
 from domain.formats.tables import Line, Table, heading
 from domain.model import limits
+from domain.model.columns import Role, column_key
 from domain.model.history import SkippedRow, SkipReason
 from domain.model.money import Money
-from domain.model.refusals.files import BadValue, Field, MissingColumn, SumDisagrees, TooManyRows
+from domain.model.refusals.files import (
+    AmbiguousColumn,
+    BadValue,
+    Field,
+    MissingColumn,
+    SumDisagrees,
+    TooManyRows,
+)
 
 _SUM_WORD = re.compile(r"\b((sub)?totals?|sum|suma|soma|summe|gesamt|итого|итог|всего)\b")
 
@@ -34,6 +43,24 @@ def require_columns(columns: Mapping[Field, int | None], *fields: Field) -> None
 
 def is_labelled_as_sum(line: Line) -> bool:
     return any(_SUM_WORD.search(heading(cell)) for cell in line.cells)
+
+
+def is_only_a_sum_label(line: Line) -> bool:
+    return any(_SUM_WORD.fullmatch(heading(cell).removeprefix("grand ")) for cell in line.cells)
+
+
+def require_no_added_figures(
+    context: Context, header: Line, lines: Table, known: Iterable[str]
+) -> None:
+    """In an app's export, someone meant something by a column of numbers that they added."""
+    headings = set(map(heading, known))
+    for index, cell in enumerate(header.cells):
+        key = column_key(index)
+        if not cell or heading(cell) in headings or context.answers.get(key) == Role.IGNORE:
+            continue
+        figures = (line[index] for line in lines if number_in(line[index]))
+        if not is_reference(cell) and (samples := tuple(islice(figures, 3))):
+            raise AmbiguousColumn(key, (Role.IGNORE.value,), cell, samples)
 
 
 def is_note(line: Line, date_cell: str, amount_cells: list[str], dates: DateReader) -> bool:
@@ -61,7 +88,7 @@ def bill_lines(
     amounts = AmountReader(context, (line[amount_at] for line in lines), by_app=by_app)
     bills: list[BillLine] = []
     skipped = []
-    sums = _Sums()
+    sums = Sums()
     for line in lines:
         row, is_dated = line.number, dates.is_date(line[date_at])
         if is_dated and line[payer_at]:
@@ -80,25 +107,32 @@ def bill_lines(
     return bills, skipped
 
 
-class _Sums:
+class Sums:
     """What a sum row may add up: all rows, those since the last sum, a currency's or a payer's."""
 
     def __init__(self) -> None:
         self._all = self._section = Decimal(0)
-        self._parts: defaultdict[tuple[Field, str], Decimal] = defaultdict(Decimal)
+        self._parts: defaultdict[tuple[str, ...], Decimal] = defaultdict(Decimal)
         self._unproved: list[tuple[int, Number]] = []
 
-    def add(self, amount: Money, payer: str) -> None:
+    def add(self, amount: Money, payer: str, also: Mapping[str, Decimal] | None = None) -> None:
+        """`also` holds what the row adds to other sums, such as that of the expenses alone."""
+        for name, value in (also or {}).items():
+            self._parts[name,] += value
         major = amount.major
         self._all += major
         self._section += major
         self._parts[Field.CURRENCY, amount.currency.code] += major
         self._parts[Field.PAYER, payer] += major
 
-    def take(self, line: Line, cell: str) -> bool:
+    def is_known(self, cell: str) -> bool:
+        number = number_in(cell)
+        return number is not None and self._is_known(number)
+
+    def take(self, line: Line, cell: str, *, stands_alone: bool = False) -> bool:
         """Whether the line is a sum. With no label it must stand alone: a bill can equal one."""
         number, is_labelled = number_in(cell), is_labelled_as_sum(line)
-        if number is None or not (is_labelled or sum(map(bool, line.cells)) == 1):
+        if number is None or not (is_labelled or stands_alone or sum(map(bool, line.cells)) == 1):
             return False
         if self._is_known(number):
             self._section = Decimal(0)

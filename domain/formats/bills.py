@@ -1,5 +1,6 @@
-"""The row that most apps keep: one payer, and sharers with weights."""
+"""The row that most files keep: an amount, with weights for who paid it and who shares it."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -23,8 +24,9 @@ from domain.model.history import (
 )
 from domain.model.money import Currency, Money
 from domain.model.refusals.files import BadValue, ContentTooLarge, Field
+from domain.model.splits import round_fairly
 
-Weights = Mapping[int, Decimal | int]
+Weights = Mapping[int, Decimal | Fraction | int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +36,11 @@ class Bill:
     title: str
     category: str | None
     amount: Money
-    payer: int
+    payers: Weights
     weights: Weights
     is_payment: bool
+    # Where `day` is partly assumed, what the file gives of it, so that the row is known again.
+    written_day: date | None = None
 
 
 def history_of(
@@ -64,17 +68,33 @@ def history_of(
 
 def _exact_shares(bills: Iterable[Bill]) -> Iterator[tuple[Currency, dict[int, Fraction]]]:
     for bill in bills:
-        # Weights have at most nine decimals, and whole numbers are much quicker than fractions.
-        weights = {person: int(weight * 10**9) for person, weight in bill.weights.items()}
-        if not (total := sum(weights.values())):
+        if not any(bill.weights.values()):
             raise BadValue(bill.number, Field.SHARERS, "")
-        minor = bill.amount.minor
-        yield bill.amount.currency, {p: Fraction(minor * w, total) for p, w in weights.items() if w}
+        yield bill.amount.currency, _in_proportion(bill.amount.minor, bill.weights)
+
+
+def _in_proportion(minor: int, weights: Weights) -> dict[int, Fraction]:
+    # Whole numbers are much quicker than fractions.
+    ratios = {person: weight.as_integer_ratio() for person, weight in weights.items() if weight}
+    common = math.lcm(*(below for _, below in ratios.values()))
+    whole = {person: above * common // below for person, (above, below) in ratios.items()}
+    total = sum(whole.values())
+    return {person: Fraction(minor * weight, total) for person, weight in whole.items()}
+
+
+def _paid(bill: Bill) -> dict[int, int]:
+    if len(bill.payers) == 1:
+        return dict.fromkeys(bill.payers, bill.amount.minor)
+    rounded = round_fairly(_in_proportion(bill.amount.minor, bill.payers), {})
+    return {person: share.minor for person, share in rounded.items() if share.minor}
 
 
 def _row(bill: Bill, shares: Mapping[int, int], fingerprints: Fingerprints) -> Row | None:
     """None for a repayment to oneself."""
-    fingerprint = partial(fingerprints.next, bill.day, bill.title, bill.amount, [bill.payer])
+    paid = _paid(bill)
+    fingerprint = partial(
+        fingerprints.next, bill.written_day or bill.day, bill.title, bill.amount, paid
+    )
     if not bill.is_payment:
         return ExpenseRow(
             number=bill.number,
@@ -83,13 +103,12 @@ def _row(bill: Bill, shares: Mapping[int, int], fingerprints: Fingerprints) -> R
             title=bill.title,
             category=bill.category,
             amount=bill.amount,
-            paid={bill.payer: bill.amount.minor},
+            paid=paid,
             shares=shares,
         )
-    nets = {person: -share for person, share in shares.items() if share and person != bill.payer}
-    if not nets:
+    moved = ((person, paid.get(person, 0) - shares.get(person, 0)) for person in {**shares, **paid})
+    if not (nets := {person: net for person, net in moved if net}):
         return None
-    nets[bill.payer] = -sum(nets.values())
     return transfer_row(
         bill.number, fingerprint(shares), bill.day, bill.title, bill.amount.currency, nets
     )

@@ -2,13 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time
 from itertools import count
 
 from domain.formats.batches import Batch, in_batches
 from domain.model.expenses import Division, Expense, Split, Terms
-from domain.model.history import ExpenseRow, History, PaymentRow, Row, SkippedRow, Source
+from domain.model.history import (
+    Assumptions,
+    ExpenseRow,
+    History,
+    PaymentRow,
+    Row,
+    SkippedRow,
+    Source,
+)
 from domain.model.ledger import Account, AccountKey, Entry, Kind, Posting
 from domain.model.members import Member, Roster, Standing
 from domain.model.money import Currency, Money
@@ -26,6 +34,7 @@ class Contents:
     has_totals: bool
     skipped: Sequence[SkippedRow] = ()
     assumed_weights: Sequence[int] = ()
+    assumed: Assumptions = field(default_factory=Assumptions)
 
 
 def contents_of(history: History, category_key: Callable[[str], str]) -> Contents:
@@ -51,7 +60,13 @@ def contents_of(history: History, category_key: Callable[[str], str]) -> Content
     assumed = [person + 1 for person in history.assumed_weights]
     setting = Setting(members, accounts=accounts)
     return Contents(
-        history.source, setting, batches, bool(history.totals), history.skipped, assumed
+        history.source,
+        setting,
+        batches,
+        bool(history.totals),
+        history.skipped,
+        assumed,
+        history.assumed,
     )
 
 

@@ -1,11 +1,12 @@
 """Cospend's CSV export: up to five tables in one file, each under its own header."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 from decimal import Decimal
 
 from domain.formats.amounts import number_in, weight_in
-from domain.formats.bill_lines import bill_lines, require_columns
+from domain.formats.bill_lines import bill_lines, require_columns, require_no_added_figures
 from domain.formats.bills import Bill, history_of
 from domain.formats.context import Context
 from domain.formats.currency_labels import project_currency
@@ -28,6 +29,13 @@ _BILL_HEADINGS = {
     Field.PAYER: "payer name",
     Field.SHARERS: "owers",
 }
+_BILL_COLUMNS = (
+    "id", "what", "amount", "date", "timestamp", "payer_name", "payer_weight", "payer_active",
+    "owers", "repeat", "repeatfreq", "repeatallactive", "repeatuntil", "categoryid", "paymentmode",
+    "paymentmodeid", "comment", "deleted",
+)  # fmt: skip
+_BILLS_HEADER = re.compile(r"^what,amount,date,.*payer_weight", re.MULTILINE)
+_QUOTED_TITLE = re.compile(r'^"(.*?)"(?=,-?[\d.]+,\d{4}-\d\d-\d\d,)', re.MULTILINE)
 _NOT_IN_IHATEMONEY = {"payer_active", "timestamp", "categoryid"}
 _PAYMENT_CATEGORY = -11
 # Old files have no table of members, and list each as the payer of a bill with this title.
@@ -42,6 +50,16 @@ class _Section:
 
     def cell(self, line: Line, name: str) -> str:
         return line[self.columns.get(name)]
+
+
+def with_quotes_doubled(text: str) -> str:
+    """Old versions put a title between quotes, and leave those inside it single."""
+
+    def doubled(found: re.Match[str]) -> str:
+        is_escaped = '"' not in found[1].replace('""', "")
+        return found[0] if is_escaped else '"' + found[1].replace('"', '""') + '"'
+
+    return _QUOTED_TITLE.sub(doubled, text) if _BILLS_HEADER.search(text) else text
 
 
 def is_csv(table: Table) -> bool:
@@ -63,6 +81,7 @@ def read(table: Table, context: Context) -> History:
     require_columns(columns, Field.SHARERS)
     for line in bills.lines:
         require_within(bills.header, line)
+    require_no_added_figures(context, bills.header, bills.lines, _BILL_COLUMNS)
     found, skipped = bill_lines(context, bills.lines, columns, lambda _: code, by_app=True)
 
     # The table of members spells each name, so a name that is not in it was typed in later.
@@ -92,7 +111,7 @@ def read(table: Table, context: Context) -> History:
                     title=title_in(row, title),
                     category=category_in(category_names.get(category_id, "")),
                     amount=amount,
-                    payer=people.named(row, bills.cell(line, "payer name"), Field.PAYER),
+                    payers={people.named(row, bills.cell(line, "payer name"), Field.PAYER): 1},
                     weights={person: weights.get(person, 1) for person in sharers},
                     is_payment=category_id == _PAYMENT_CATEGORY,
                 )

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from domain.formats.amounts import weight_in
-from domain.formats.bill_lines import bill_lines, require_columns
+from domain.formats.bill_lines import bill_lines, require_columns, require_no_added_figures
 from domain.formats.bills import Bill, history_of
 from domain.formats.context import Context
 from domain.formats.json_values import as_cell, cell_of, list_of
@@ -72,6 +72,7 @@ def read_csv(table: Table, context: Context) -> History:
     named = columns_of(header)
     columns = {field: named.get(heading(key)) for field, key in _KEYS.items()}
     require_columns(columns, Field.SHARERS)
+    require_no_added_figures(context, header, body, _KEYS.values())
     lines = []
     for line in body:
         require_within(header, line)
@@ -118,7 +119,7 @@ def _read(
             title=title_in(line.number, line[columns[Field.TITLE]]),
             category=None,
             amount=amount,
-            payer=payer,
+            payers={payer: 1},
             weights={person: weights[person] for person in sharers},
             is_payment=_is_reimbursement(line.number, line[columns[Field.KIND]]),
         )

@@ -7,15 +7,18 @@ import zlib
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
-from domain.formats import cospend, ihatemoney, spliit, splitwise_csv, spreadsheet, workbooks
+from domain.formats import cospend, ihatemoney, spliit, splitwise_csv, workbooks
 from domain.formats.contents import Contents
 from domain.formats.context import Context
+from domain.formats.decoding import decoded, read_with_guessed_letters
 from domain.formats.json_values import document_in, lazy_document_in
 from domain.formats.quits_json import reader as quits_json
 from domain.formats.quits_json.writer import OPENING
+from domain.formats.sheets import header, layouts
+from domain.formats.sheets import reader as sheets
 from domain.formats.tables import Table, csv_table
 from domain.model import limits
-from domain.model.history import History
+from domain.model.history import NAMES, RIGHT, History
 from domain.model.money import Currencies, Currency
 from domain.model.refusals.files import (
     BalanceTooLarge,
@@ -57,10 +60,12 @@ _TABLE_FORMATS: Formats = (
     (ihatemoney.is_settlement_csv, _refuse(SuggestedSettlement)),
     (cospend.is_csv, cospend.read),
     (ihatemoney.is_csv, ihatemoney.read_csv),
-    (spreadsheet.is_sheet, spreadsheet.read),
+    (layouts.is_by_app, sheets.read),
+    (header.has_known_header, sheets.read),
     (splitwise_csv.is_csv, splitwise_csv.read),
+    (header.has_usual_headings, sheets.read),
 )
-_NEAR_MISSES: Formats = ((spreadsheet.is_nearly_sheet, spreadsheet.read),)
+_UNKNOWN_SHEETS: Formats = ((header.has_rows, sheets.read),)
 
 
 def read_file(
@@ -74,10 +79,17 @@ def read_file(
     `answers` holds those to the file's `FileQuestion`s so far.
     """
     context = Context(currencies, default_currency, answers)
-    content, formats = _content(_unpacked(data), context)
-    if quits_json.is_json(content):
-        return quits_json.read(content, context)
-    return _history(content, formats, context)
+    data = _unpacked(data)
+    if workbooks.is_workbook(data):
+        sheet = _chosen_sheet(workbooks.visible_sheets(data), context)
+        return _history(sheet, _TABLE_FORMATS + _UNKNOWN_SHEETS, context)
+    # Only our own export is this large, and parsed whole it would take ten times its size.
+    if len(data) > limits.IMPORT_BYTES:
+        return quits_json.read(lazy_document_in(data, quits_json.LONG_LISTS), context)
+    text, is_guessed = decoded(data)
+    if is_guessed and answers.get(NAMES) != RIGHT:
+        return read_with_guessed_letters(lambda: _read_text(text, context), text, answers)
+    return _read_text(text, context)
 
 
 def most_bytes(opening: bytes) -> int:
@@ -116,37 +128,27 @@ def _history(content: object, formats: Formats, context: Context) -> History:
     return history
 
 
-def _content(data: bytes, context: Context) -> tuple[object, Formats]:
-    if workbooks.is_workbook(data):
-        return _chosen_sheet(workbooks.visible_sheets(data), context), _TABLE_FORMATS + _NEAR_MISSES
-    # Only our own export is this large, and parsed whole it would take ten times its size.
-    if len(data) > limits.IMPORT_BYTES:
-        return lazy_document_in(data, quits_json.LONG_LISTS), _JSON_FORMATS
-    text = _decoded(data)
+def _read_text(text: str, context: Context) -> Contents | History:
     if not text.strip():
         raise NoRows
-    if _JSON_START.match(text):
-        return document_in(text), _JSON_FORMATS
-    return csv_table(text), _TABLE_FORMATS + _NEAR_MISSES
+    if not _JSON_START.match(text):
+        table = csv_table(cospend.with_quotes_doubled(text))
+        return _history(table, _TABLE_FORMATS + _UNKNOWN_SHEETS, context)
+    document = document_in(text)
+    if quits_json.is_json(document):
+        return quits_json.read(document, context)
+    return _history(document, _JSON_FORMATS, context)
 
 
 def _reader_for(content: object, formats: Formats) -> Reader | None:
     return next((read for knows, read in formats if knows(content)), None)
 
 
-def _decoded(data: bytes) -> str:
-    import chardet
-
-    encoding = chardet.detect(data, max_bytes=len(data) or 1, no_match_encoding=None)["encoding"]
-    if encoding is None:
-        raise UnknownFormat
-    return data.decode(encoding, "replace")
-
-
-def _chosen_sheet(sheets: Mapping[str, Table], context: Context) -> Table:
-    known = [name for name, table in sheets.items() if _reader_for(table, _TABLE_FORMATS)]
+def _chosen_sheet(tables: Mapping[str, Table], context: Context) -> Table:
+    known = [name for name, table in tables.items() if _reader_for(table, _TABLE_FORMATS)]
+    known = known or [name for name, table in tables.items() if header.has_rows(table)]
     if len(known) <= 1:
-        return sheets[known[0]] if known else next(filter(None, sheets.values()), [])
+        return tables[known[0]] if known else next(filter(None, tables.values()), [])
     if (answer := context.answers.get(SHEET, "")) not in known:
         raise SeveralSheets(SHEET, tuple(known))
-    return sheets[answer]
+    return tables[answer]

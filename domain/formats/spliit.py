@@ -50,7 +50,7 @@ def read(document: Any, context: Context) -> History:
             title=title_in(row, cell_of(expense, "title")),
             category=_category(expense),
             amount=amounts.money(row, _major(row, expense, decimals), currency.code),
-            payer=_person(row, by_id, cell_of(expense, "paidById"), Field.PAYER),
+            payers={_person(row, by_id, cell_of(expense, "paidById"), Field.PAYER): 1},
             weights=_weights(row, expense, by_id),
             is_payment=cell_of(expense, "isReimbursement").lower() == "true",
         )

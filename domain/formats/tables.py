@@ -22,7 +22,8 @@ from domain.model.text import folded
 # A file also holds headers, totals and tables of members, which are not rows of its history.
 MOST_LINES = limits.IMPORT_ROWS + 4 * limits.MEMBERS
 SHEET_ROWS = 2**20
-HEADER_SEARCH_LINES = 30
+HEADER_SEARCH_LINES = 2000
+_TOP_LINES = 30
 _SAMPLE_LINES = 40
 _SAMPLE_CHARACTERS = 20_000
 # clevercsv would weigh an apostrophe as a quote, and other punctuation as an escape.
@@ -82,8 +83,10 @@ def columns_of(header: Line) -> Mapping[str, int]:
 
 
 def header_candidates(table: Table) -> Iterator[tuple[int, Line]]:
-    """Titles and notes may stand above the header."""
-    return enumerate(table[:HEADER_SEARCH_LINES])
+    """Titles and notes may stand above the header. Far down, only a line of words may be it."""
+    for at, line in enumerate(table[:HEADER_SEARCH_LINES]):
+        if at < _TOP_LINES or not any(cell.lstrip("-")[:1].isdigit() for cell in line.cells):
+            yield at, line
 
 
 def find_header(table: Table, *headings: str) -> int | None:
@@ -100,7 +103,7 @@ def require_within(header: Line, line: Line) -> None:
 
 
 def _records(source: Iterable[str], delimiter: str) -> Iterator[list[str]]:
-    # Not strict, because Cospend does not double the quotes inside a title.
+    # Not strict, because people leave a quote inside a title single.
     reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
     # Names, dates and currencies repeat, so one copy of each saves much of the memory.
     tidied = lru_cache(maxsize=2**14)(lambda cell: unicodedata.normalize("NFC", cell.strip()))

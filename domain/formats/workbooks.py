@@ -5,17 +5,20 @@ import re
 import unicodedata
 import warnings
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import date
 from functools import lru_cache
 from typing import Any
 
-from domain.formats.tables import HEADER_SEARCH_LINES, MOST_LINES, Figure, Line, Table, table_of
+from domain.formats.amounts import number_in
+from domain.formats.tables import MOST_LINES, Figure, Line, Table, header_candidates, table_of
 from domain.model import limits
 from domain.model.refusals.files import ContentTooLarge, FileRefusal, TooManyRows, UnknownFormat
 
 _UNIT_IN_FORMAT = re.compile(r'\[\$([^\]-]+)|"\s*([^"\s()-][^"]*)"|(?<![\[_])([$€£¥₹₽])')
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 
 
 def is_workbook(data: bytes) -> bool:
@@ -62,8 +65,18 @@ class _Workbook:
     def _records(self, sheet: Any) -> Iterator[list[str]]:
         # Some programs declare a size that would cut rows off, others the whole grid.
         sheet.reset_dimensions()
-        for row in sheet.iter_rows():
+        merged = _merged_downwards(sheet)
+        repeated: dict[int, tuple[str, int]] = {}
+        for number, row in enumerate(sheet.iter_rows(), start=1):
             cells = [_text(cell) for cell in row]
+            # A merged name or date holds for each of its rows. A merged amount counts once.
+            for column, (text, last) in repeated.items() if any(cells) else ():
+                if number <= last:
+                    cells += [""] * (column + 1 - len(cells))
+                    cells[column] = text
+            for column, last in merged.get(number, ()):
+                if column < len(cells) and not number_in(cells[column]):
+                    repeated[column] = cells[column], last
             self._cells += len(cells) + 1
             self._lines += any(cells)
             # Empty cells count: one in the last column makes a row of 16,384 from a few bytes.
@@ -77,8 +90,22 @@ class _Workbook:
 def _with_wide_header(table: Table) -> Table:
     """No comma can push a sheet's cell past the header, so one that stands there is a side note."""
     width = max((len(line.cells) for line in table), default=0)
-    top = table[:HEADER_SEARCH_LINES]
-    return [*(Line(t.number, [t[at] for at in range(width)]) for t in top), *table[len(top) :]]
+    wide = {at: Line(t.number, [t[c] for c in range(width)]) for at, t in header_candidates(table)}
+    return [wide.get(at, line) for at, line in enumerate(table)]
+
+
+def _merged_downwards(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By first row, the column and last row of each merged range."""
+    from openpyxl.utils import range_boundaries
+
+    # A read-only sheet does not list them.
+    with sheet._get_source() as source:
+        ranges = _MERGED.findall(source.read())
+    merged = defaultdict(list)
+    for column, first, _, last in (range_boundaries(found.decode()) for found in ranges):
+        if column and first and last and last > first:
+            merged[first].append((column - 1, last))
+    return merged
 
 
 def _text(cell: Any) -> str:

@@ -15,6 +15,9 @@ from domain.model.refusals.conversions import BadRate, NothingToConvert
 from domain.model.refusals.ledger import NetTooLarge
 from domain.model.splits import round_fairly
 
+# The detail of a conversion that was posted again: the id of the entry that it first was.
+REDOES = "redoes"
+
 
 @dataclass(frozen=True, slots=True)
 class Line:
@@ -70,6 +73,11 @@ def rate_of(entry: Entry) -> Rate:
     facts = entry.details
     day = date.fromisoformat(facts["date"])
     return Rate(facts["base"], facts["quote"], Decimal(facts["rate"]), facts["source"], day)
+
+
+def first_id_of(entry_id: int, entry: Entry) -> int:
+    """Its card knows it by this id, and it took in what was recorded before this."""
+    return int(entry.details.get(REDOES, entry_id))
 
 
 def approximate_totals(

@@ -10,7 +10,13 @@ from datetime import date
 from enum import StrEnum
 from functools import cached_property
 
+from domain.model.columns import Column
 from domain.model.money import Currency, Money
+
+# Answers that nobody is asked for: the day of the import, the year of dates that give none, and
+# whether the letters of a file that is not Unicode were guessed right.
+TODAY, YEAR = "today", "year"
+NAMES, RIGHT, WRONG = "names", "right", "wrong"
 
 MinorByPerson = Mapping[int, int]
 Nets = Mapping[Currency, MinorByPerson]
@@ -22,6 +28,8 @@ class Source(StrEnum):
     SPLIIT = "spliit"
     IHATEMONEY = "ihatemoney"
     COSPEND = "cospend"
+    SETTLE_UP = "settle_up"
+    TRICOUNT = "tricount"
     SPREADSHEET = "spreadsheet"
 
 
@@ -80,12 +88,25 @@ class SkipReason(StrEnum):
     ZERO = "zero"  # moves no money
     NOTE = "note"  # has neither a date nor an amount
     SUM = "sum"  # adds up other rows
+    ASKED = "asked"  # of a kind that an answer left out
 
 
 @dataclass(frozen=True, slots=True)
 class SkippedRow:
     number: int
     reason: SkipReason
+
+
+@dataclass(frozen=True, slots=True)
+class Assumptions:
+    """What the reader took the file to mean, for the preview to show."""
+
+    columns: tuple[Column, ...] = ()
+    # For dates with no year, and for rows with no date.
+    year: int | None = None
+    day: date | None = None
+    # Names and titles whose letters are a guess, since the file is not Unicode.
+    guessed: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -102,6 +123,7 @@ class History:
     gone: tuple[int, ...] = ()
     # Those whose weight the file leaves out, and who were counted as 1.
     assumed_weights: tuple[int, ...] = ()
+    assumed: Assumptions = field(default_factory=Assumptions)
 
     @cached_property
     def nets(self) -> Nets:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from domain.model.history import SkippedRow, Source
+from domain.model.history import Assumptions, SkippedRow, Source
 from domain.model.members import Member, Roster, Standing
 from domain.model.money import Money
 from domain.model.snapshot import Payment
@@ -27,6 +27,8 @@ class Match:
     name: str
     member_id: int | None
     has_left: bool
+    # Nobody chose it, so a better one may take its place.
+    is_suggested: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,11 @@ class Survey:
     # By reason: how many, and the first few.
     skipped: Sequence[tuple[int, Sequence[SkippedRow]]]
     assumed_weights: Sequence[int]
+    assumed: Assumptions = field(default_factory=Assumptions)
+    # The imports of earlier versions of this file.
+    earlier_ids: Sequence[int] = ()
+    # How many rows of those it takes out first.
+    replaced_rows: int = 0
 
     @property
     def new_rows(self) -> int:
@@ -73,6 +80,10 @@ class Import:
     # Restored settlements that are over and moved no money. They are kept for the next export.
     unpaid: Sequence[Payment] = ()
     paused_schedules: int = 0
+    # The imports that it undoes first.
+    replaces: Sequence[int] = ()
+    # The currencies whose conversions were made again when it, or one that it replaced, was undone.
+    reconverted: Sequence[str] = ()
 
     @property
     def origin(self) -> str:
@@ -116,7 +127,10 @@ def match_people(
         unmatched = [person for person in theirs if person.id not in found]
         pairs = _pairs(unmatched, [member for member in ours if member.id not in taken], alike)
         found |= {person_id: roster.successor(member_id).id for person_id, member_id in pairs}
-    return [Match(p.id, p.name, found.get(p.id), p.standing is not Standing.ACTIVE) for p in people]
+    return [
+        Match(p.id, p.name, found.get(p.id), p.standing is not Standing.ACTIVE, is_suggested=True)
+        for p in people
+    ]
 
 
 def _pairs(

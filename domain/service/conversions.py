@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from domain.model.conversions import Conversion, convert, convertible, rate_of
+from domain.model.conversions import Conversion, convert, convertible, first_id_of, rate_of
 from domain.model.guard import Positions
 from domain.model.ledger import Entry
 from domain.model.rates import Rate
@@ -50,17 +50,21 @@ async def drop(work: Work, preview_id: int) -> Conversion:
 
 
 async def undo(work: Work, act: Act, entry_id: int) -> Rate:
-    entry = await find(work, entry_id)
-    reversal = entry.reversal(entry_id)
+    standing_id, entry = await _standing(work, entry_id)
+    reversal = entry.reversal(standing_id)
     await once(work, act, ("unconvert", entry_id), lambda: _post(work, act, reversal))
     return rate_of(entry)
 
 
 async def find(work: Work, entry_id: int) -> Entry:
-    entry = (await conversions.standing(work)).get(entry_id)
-    if entry is None:
-        raise ConversionIsUndone
-    return entry
+    return (await _standing(work, entry_id))[1]
+
+
+async def _standing(work: Work, known_id: int) -> tuple[int, Entry]:
+    for entry_id, entry in (await conversions.standing(work)).items():
+        if known_id in (entry_id, first_id_of(entry_id, entry)):
+            return entry_id, entry
+    raise ConversionIsUndone
 
 
 async def rates_used(work: Work, since: datetime | None = None) -> dict[int, Rate]:

@@ -42,6 +42,21 @@ _REMEMBER = text("""
     INSERT INTO imported_rows SELECT :group_id, unnest(CAST(:fingerprints AS text[])), :import_id
 """)
 
+# Its entries, those of every later version of its expenses, and the reversals of either.
+_MOVED = text("""
+    WITH own AS (
+        SELECT id FROM entries WHERE group_id = :group_id AND id BETWEEN :first_id AND :last_id
+        UNION SELECT entry_id FROM expenses WHERE group_id = :group_id AND origin = :origin
+        UNION SELECT CAST(expense ->> 'entry_id' AS bigint)
+        FROM expense_revisions JOIN expenses USING (group_id, number)
+        WHERE group_id = :group_id AND origin = :origin
+    )
+    SELECT member_id, currency, sum(amount_minor) FROM entries JOIN postings ON entry_id = id
+    WHERE group_id = :group_id AND id > :after_id AND id < :before_id
+        AND coalesce(reverses_id, id) IN (SELECT id FROM own)
+    GROUP BY member_id, currency
+""")
+
 
 async def save(scope: Scope, saved: Import) -> Import:
     """A new import comes back with its id."""
@@ -79,6 +94,16 @@ async def forget(scope: Scope, import_id: int) -> None:
             imported_rows.c.group_id == scope.group_id, imported_rows.c.import_id == import_id
         )
     )
+
+
+async def moved_between(
+    scope: Scope, done: Import, after_id: int, before_id: int
+) -> list[tuple[int, str, int]]:
+    """What its rows added to each member's net in each currency, between these two entries."""
+    first_id, last_id = done.entry_ids
+    span = {"first_id": first_id, "last_id": last_id, "after_id": after_id, "before_id": before_id}
+    rows = await scope.run(_MOVED, origin=done.origin, **span)
+    return [(member_id, code, int(minor)) for member_id, code, minor in rows]
 
 
 async def _load_where(scope: Scope, condition: ColumnElement[bool]) -> list[Import]:

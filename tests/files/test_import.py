@@ -65,7 +65,7 @@ async def test_a_history_comes_in_once_and_can_be_undone(quits, chat, ana, ben):
         "Former members": -200,
     }
     assert [m["name"] for m in (await chat.export())["members"]].count("Gus") == 1
-    assert (await ana.sends_file("flat.csv", FILE, caption="/import")).buttons == []
+    assert (await ana.sends_file("later.csv", LATER, caption="/import")).buttons == []
 
 
 @pytest.mark.usefixtures("read_in_this_process")

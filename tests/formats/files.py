@@ -11,11 +11,23 @@ from domain.model.money import ISO_CURRENCIES
 EUR = ISO_CURRENCIES["EUR"]
 SPLITWISE_HEADER = "Date,Description,Category,Cost,Currency,Ana,Ben,Cleo"
 SHEET_HEADER = "Date,Title,Amount,Paid by,Shared by"
+SETTLE_UP_HEADER = (
+    "Who paid,Amount,Currency,For whom,Split amounts,Purpose,Category,Date & time,Timezone,"
+    "Exchange rate,Converted amount,Type,Receipt"
+)
+
+
+def tricount_header(*people):
+    fixed = (
+        "Title;Amount;Currency;Exchange rate;Amount in default currency (EUR);Transaction type;"
+        "Category;Paid by;Date & time"
+    )
+    return ";".join([fixed, *(f"Paid by {name};Impacted to {name}" for name in people)])
 
 
 def read(*content, currency=EUR, **answers):
     data = content[0] if isinstance(content[0], bytes) else "\n".join(content).encode()
-    return read_file(data, ISO_CURRENCIES, currency, answers)
+    return read_file(data, ISO_CURRENCIES, currency, {"today": "2024-09-01", **answers})
 
 
 def refusal(kind, *content, **options):

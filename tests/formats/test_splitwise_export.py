@@ -54,7 +54,7 @@ def histories(draw):
 def written(history, today):
     contents = contents_of(history, str)
     writer = Writer(contents.setting.members)
-    writer.add(item for _, item in contents.rows)
+    writer.add(item for batch in contents.batches for item in batch.items)
     return writer.whole(today)
 
 

@@ -56,7 +56,7 @@ def test_a_column_called_for_may_hold_the_titles():
 
 
 @pytest.mark.parametrize(
-    "parties", ["Ana,Ben x2", "Ana,Ben=4", "Ana,all but Ben", "Ana & Ben,", "50,Ana", ",Ben"]
+    "parties", ["Ana,Ben=lots", "Ana,Ana but Ben", "Ana,?", "all,Ben", "50,Ana", ",Ben"]
 )
 def test_what_is_not_a_name_does_not_become_a_person(parties):
     assert refusal(files.BadValue, HEADER, TEA, f"2024-03-01,Tea,10,{parties}").row == 3
@@ -67,14 +67,14 @@ def test_a_column_that_may_say_who_shares_is_never_passed_over():
     question = refusal(files.AmbiguousColumn, *file)
     assert nets(read(*file, **{question.key: "sharers"}))["Ana"] == 1000
     assert nets(read(*file, **{question.key: "ignore"}))["Ana"] == 400
-    marks = ("Date,Title,Amount,Payer,Ana,Ben", "2024-03-01,Tea,10,Ana,,x")
-    assert refusal(files.ColumnPerPerson, *marks).heading == "Ana"
 
 
 def test_a_missing_or_doubled_column_is_named():
     assert refusal(files.MissingColumn, "Date,Title,Amount", "2024-03-01,Tea,1").field == "payer"
     doubled = ("Date,Amount (CZK),Amount (EUR),Payer", "2024-03-01,250,10,Ana")
-    assert refusal(files.RivalColumns, *doubled).second == "Amount (EUR)"
+    assert refusal(files.WhichColumn, *doubled).labels == ("Amount (CZK): 250", "Amount (EUR): 10")
+    both = refusal(files.RivalColumns, *doubled, column_2="amount", column_3="amount")
+    assert both.second == "Amount (EUR)"
 
 
 def test_a_row_of_the_category_payment_is_a_payment():
@@ -89,7 +89,7 @@ def test_a_row_of_the_category_payment_is_a_payment():
      ("0.30000000000000004", 30)],
 )  # fmt: skip
 def test_an_amount_is_read_as_written(cell, minor):
-    assert read(*with_amounts(cell)).rows[0].amount.minor == minor
+    assert read(*with_amounts(cell, "9")).rows[0].amount.minor == minor
 
 
 @pytest.mark.parametrize("cell", ["NaN", "", "1,2,3", "about 5", "5k", "--5", "(5", "12 50", "5%"])
@@ -150,8 +150,9 @@ def test_notes_and_sums_are_listed_as_skipped_and_a_sum_must_be_right():
     assert refusal(files.SumDisagrees, HEADER, TEA, ",Total,25,,").row == 3
 
 
-def test_a_bill_with_no_date_is_refused_even_if_it_equals_the_sum():
-    assert refusal(files.BadValue, HEADER, TEA, ",Tea,10,Ana,Ben").field == "date"
+def test_a_bill_with_no_date_is_no_sum_even_if_it_equals_one():
+    assert nets(read(HEADER, TEA, ",Tea,10,Ana,Ben"))["Ana"] == 2000
+    assert refusal(files.BadValue, HEADER, ",Tea,10,Ana,Ben", TEA).field == "date"
 
 
 def test_a_newcomer_to_everyone_leaves_old_rows_known():

@@ -4,7 +4,8 @@ from decimal import Decimal
 
 import pytest
 
-from bot.views.refusals.files import choices, explain
+from bot.views.file_questions import question
+from bot.views.refusals.files import explain
 from bot.views.words import words_in
 from domain.model.refusals import files
 from tests.formats.files import SHEET_HEADER, refusal
@@ -45,5 +46,5 @@ def test_every_refusal_is_worded_with_its_row_and_keeps_the_files_text_as_text(k
     ],
 )
 def test_a_button_shows_what_its_answer_makes_of_the_value(row, labels):
-    question = refusal(files.FileQuestion, SHEET_HEADER, row)
-    assert [choice.label for choice in choices(ENGLISH, question)] == labels
+    asked = refusal(files.FileQuestion, SHEET_HEADER, row)
+    assert [choice.label for choice in question(ENGLISH, asked)[1]] == labels

@@ -1,85 +1,24 @@
-"""Why a file was not imported, and the questions that let it in."""
+"""Why a file was not imported."""
 
 from typing import assert_never
 
 from markupsafe import Markup
 
-from bot.views.screen import Choice, shortened
+from bot.views.file_questions import question, shown
 from bot.views.words import Words
 from domain.model import limits
 from domain.model.groups import Group
 from domain.model.refusals import files
 from domain.model.refusals.files import Field, FileQuestion, FileRefusal
-from domain.model.text import one_line
-
-_VALUE_CHARACTERS = 60
 
 
 def explain(_: Words, refusal: FileRefusal, group: Group | None = None) -> Markup:
     if isinstance(refusal, FileQuestion):
-        return _question(_, refusal)
+        return question(_, refusal)[0]
     for topic in (_size, _format, _row, _sums, _ours):
         if text := topic(_, refusal):
             return text
     raise TypeError(f"no wording for {refusal!r}")
-
-
-def choices(_: Words, question: FileQuestion) -> list[Choice]:
-    """A button for each option. Its answer goes into `answers[question.key]`."""
-    labels: list[str]
-    match question:
-        case files.AmbiguousDate():
-            labels = [_.day(day) for day in question.readings]
-        case files.AmbiguousNumber():
-            labels = [
-                _("Whole: {number}", number=str(int(number)))
-                if abs(number) == max(map(abs, question.readings))
-                else _("With decimals: {number}", number=_.number(number))
-                for number in question.readings
-            ]
-        case files.ExtraDecimals():
-            labels = [_("Round them")]
-        case files.AmbiguousColumn():
-            labels = [_("Yes, they share"), _("No, everyone shares")]
-        case _:
-            labels = list(question.options)
-    return [Choice(*pair) for pair in zip(labels, question.options, strict=True)]
-
-
-def _question(_: Words, question: FileQuestion) -> Markup:
-    match question:
-        case files.AmbiguousDate(row=row, value=value):
-            return _(
-                "Which day is “{value}” in row {row}? No row of the file shows whether the day or "
-                "the month comes first.",
-                value=_shown(value),
-                row=row,
-            )
-        case files.AmbiguousNumber(row=row, value=value):
-            return _(
-                "How much is “{value}” in row {row}? Its mark could stand before decimals or "
-                "between thousands. I'll read all such amounts the same way.",
-                value=_shown(value),
-                row=row,
-            )
-        case files.ExtraDecimals(row=row, value=value, code=code):
-            return _(
-                "“{value}” in row {row} has more decimals than {code} does. Shall I round such "
-                "amounts? If not, correct them and send the file again.",
-                value=_shown(value),
-                row=row,
-                code=code,
-            )
-        case files.AmbiguousCurrency(value=value):
-            return _("Which currency is “{value}” in this file?", value=_shown(value))
-        case files.AmbiguousColumn(heading=heading):
-            return _(
-                "The column “{heading}” holds names. Are they the people who share each expense?",
-                heading=_shown(heading),
-            )
-        case files.SeveralSheets():
-            return _("Several sheets of this file hold expenses. Which one shall I read?")
-    raise TypeError(f"no wording for {question!r}")
 
 
 def _size(_: Words, refusal: FileRefusal) -> Markup | None:
@@ -114,8 +53,9 @@ def _format(_: Words, refusal: FileRefusal) -> Markup | None:
     match refusal:
         case files.UnknownFormat():
             return _(
-                "I can't read this file. Send an export from Splitwise, Spliit, IHateMoney, "
-                "Cospend or Quits, or a CSV or xlsx sheet with these columns:\n"
+                "I can't read this file. Send an export from Splitwise, Settle Up, Tricount, "
+                "Spliit, IHateMoney, Cospend or Quits, or a CSV or xlsx sheet with columns such "
+                "as:\n"
                 "<code>Date, Title, Amount, Paid by, Shared by</code>"
             )
         case files.BrokenJson(line):
@@ -150,15 +90,13 @@ def _format(_: Words, refusal: FileRefusal) -> Markup | None:
             return _(
                 "The columns “{first}” and “{second}” seem to mean the same. Remove the one that "
                 "doesn't count and send the file again.",
-                first=_shown(first),
-                second=_shown(second),
+                first=shown(first),
+                second=shown(second),
             )
-        case files.ColumnPerPerson(heading):
+        case files.GarbledText():
             return _(
-                "This sheet has a column for a person, “{heading}”, and I can't tell what it "
-                "holds. Add a column “Shared by” with names such as <code>Ana, Ben</code>, blank "
-                "where everyone shares, and send the file again.",
-                heading=_shown(heading),
+                "Then I can’t read its letters. Open it in your spreadsheet, choose Save as, and "
+                "pick “CSV UTF-8” or xlsx. Then send me that file."
             )
     return None
 
@@ -175,7 +113,7 @@ def _row(_: Words, refusal: FileRefusal) -> Markup | None:
             return _(
                 "“{value}” in row {row} is under no heading. If a comma has split a value, put "
                 "that value in quotation marks and send the file again.",
-                value=_shown(value),
+                value=shown(value),
                 row=row,
             )
         case files.BadValue(row, field, ""):
@@ -186,7 +124,7 @@ def _row(_: Words, refusal: FileRefusal) -> Markup | None:
                 heading=_heading(_, field),
             )
         case files.BadValue(row, field, value):
-            return _bad_value(_, row, field, _shown(value))
+            return _bad_value(_, row, field, shown(value))
         case files.TextTooLong(row, value, characters):
             return _.ngettext(
                 "“{value}” in row {row} is over {count} character long. Shorten it and send the "
@@ -194,14 +132,14 @@ def _row(_: Words, refusal: FileRefusal) -> Markup | None:
                 "“{value}” in row {row} is over {count} characters long. Shorten it and send the "
                 "file again.",
                 characters,
-                value=_shown(value),
+                value=shown(value),
                 row=row,
             )
         case files.NumberTooLarge(row, value):
             return _(
                 "“{value}” in row {row} is too large an amount. Correct it and send the file "
                 "again.",
-                value=_shown(value),
+                value=shown(value),
                 row=row,
             )
         case files.MixedDateOrders():
@@ -209,10 +147,29 @@ def _row(_: Words, refusal: FileRefusal) -> Markup | None:
                 "“{day_first}” in row {row} starts with the day, but “{month_first}” in row "
                 "{other_row} starts with the month. Write the dates one way and send the file "
                 "again.",
-                day_first=_shown(refusal.day_first_value),
+                day_first=shown(refusal.day_first_value),
                 row=refusal.day_first_row,
-                month_first=_shown(refusal.month_first_value),
+                month_first=shown(refusal.month_first_value),
                 other_row=refusal.month_first_row,
+            )
+        case files.SecondHeader(row):
+            return _(
+                "Row {row} starts another table, with other columns. Send each table as a file "
+                "of its own.",
+                row=row,
+            )
+        case files.ListsDiffer(row, value):
+            return _(
+                "I can’t tell whose each figure of “{value}” in row {row} is. Write each beside "
+                "its name, like <code>Ana 60, Ben 40</code>, and send the file again.",
+                value=shown(value),
+                row=row,
+            )
+        case files.SharersDisagree(row):
+            return _(
+                "In row {row}, the list of those who share and the people’s own columns say "
+                "different things. Correct one of them and send the file again.",
+                row=row,
             )
         case files.TwoCurrencies(row, value, code):
             return _(
@@ -220,7 +177,7 @@ def _row(_: Words, refusal: FileRefusal) -> Markup | None:
                 "one of them and send the file again.",
                 row=row,
                 code=code,
-                value=_shown(value),
+                value=shown(value),
             )
     return None
 
@@ -246,6 +203,15 @@ def _sums(_: Words, refusal: FileRefusal) -> Markup | None:
                 stated=_.number(stated),
                 computed=_.number(computed),
             )
+        case files.PartsDisagree(row, field, stated, amount):
+            return _(
+                "The figures for “{heading}” in row {row} add up to {stated}, not {amount}. "
+                "Correct the row and send the file again.",
+                row=row,
+                heading=_heading(_, field),
+                stated=_.number(stated),
+                amount=_.number(amount),
+            )
         case files.SumDisagrees(row, stated, computed):
             return _(
                 "The total in row {row} is {stated}, but the rows add up to {computed}. "
@@ -263,7 +229,7 @@ def _ours(_: Words, refusal: FileRefusal) -> Markup | None:
             return _(
                 "This export is damaged at <code>{place}</code>: a value there is missing, out "
                 "of range or doesn't add up. Export it again and send it unchanged.",
-                place=_shown(place),
+                place=shown(place),
             )
         case files.NewerExport():
             return _("This export is from a newer Quits. Ask whoever runs this bot to update it.")
@@ -308,8 +274,8 @@ def _bad_value(_: Words, row: int, field: Field, value: str) -> Markup:
             )
         case Field.PAYER:
             return _(
-                "“{value}” in row {row} isn't one person who paid. Give each payer a row with "
-                "just their name, and send the file again.",
+                "“{value}” in row {row} doesn’t say who paid. Write a name, or for several "
+                "<code>Ana 60, Ben 40</code>, and send the file again.",
                 value=value,
                 row=row,
             )
@@ -330,7 +296,7 @@ def _bad_value(_: Words, row: int, field: Field, value: str) -> Markup:
 
 
 def _heading(_: Words, field: Field) -> Markup:
-    """A translation must be a heading that `domain.formats.headings` knows."""
+    """A translation must be a heading that `domain.formats.sheets.headings` knows."""
     match field:
         case Field.DATE:
             return _("Date")
@@ -351,7 +317,3 @@ def _heading(_: Words, field: Field) -> Markup:
         case Field.KIND:
             return _("Type")
     assert_never(field)
-
-
-def _shown(value: str) -> str:
-    return shortened(one_line(value), _VALUE_CHARACTERS)

@@ -2,6 +2,7 @@
 
 import re
 
+from domain.formats.sheets.words import PAYMENT_WORDS
 from domain.formats.tables import heading
 from domain.model.ledger import Kind
 
@@ -19,14 +20,6 @@ TITLES = {
     Kind.MERGE: "Merge",
     Kind.ADJUSTMENT: ADJUSTMENT,
 }
-PAYMENT_WORDS = frozenset(
-    heading(word)
-    for word in (
-        PAYMENT, "Zahlung", "Pago", "Pagamento", "Paiement", "Betaling", "Betalning", "Płatność",
-        "Pembayaran", "Платёж", "支払い", "การชำระเงิน", "Reimbursement", "Repayment",
-        "Settlement", "Reembolso", "Remboursement",
-    )
-)  # fmt: skip
 
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
 _NOT_TEXT = re.compile(r"[-=+@＝＋－＠]|(\d[\d.,:/% e+-]*|true|false)$", re.IGNORECASE)

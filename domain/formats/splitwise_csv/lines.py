@@ -6,13 +6,19 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from domain.formats.amounts import number_in
+from domain.formats.context import Context
 from domain.formats.dates import readings_of
 from domain.formats.splitwise_csv import layout
 from domain.formats.tables import Line, Table, columns_of, header_candidates, heading
+from domain.model.columns import Role, column_key
 from domain.model.money import Currency
-from domain.model.refusals.files import BadValue, Field, StrayCell, TotalsDisagree
+from domain.model.refusals.files import BadValue, Field, StrayCell, TotalsDisagree, TotalsDrift
+
+DRIFT, ROWS, TOTAL = "total_differs", "rows", "total"
 
 _LINES_THAT_SHOW_THE_SHAPE = 5
+# Splitwise's own totals can be a few cents off its rows.
+_MOST_DRIFT = 25
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,10 +65,25 @@ def find_columns(table: Table) -> tuple[int, Columns] | None:
     return None
 
 
-def people_columns(header: Line, lines: Table, columns: Columns) -> list[int]:
+def holds_nets(lines: Table, columns: Columns) -> bool:
+    """A sheet of the same shape may hold shares or weights, which are never negative."""
+    has_figures = False
+    for line in lines:
+        if line[columns.currency] and not (line[columns.category] or line[columns.cost]):
+            return True
+        for number in filter(None, (number_in(line[column]) for column in columns.others)):
+            if (value := min(number.readings.values())) < 0:
+                return True
+            has_figures |= value > 0
+    return not has_figures
+
+
+def people_columns(context: Context, header: Line, lines: Table, columns: Columns) -> list[int]:
     """A column with no number in it is someone's remarks."""
     people = []
     for column in columns.others:
+        if context.answers.get(column_key(column)) == Role.IGNORE:
+            continue
         numeric = next((line for line in lines if number_in(line[column])), None)
         if numeric and not header[column]:
             raise StrayCell(numeric.number, numeric[column])
@@ -72,7 +93,7 @@ def people_columns(header: Line, lines: Table, columns: Columns) -> list[int]:
 
 
 def without_totals(
-    lines: Sequence[NetsLine], people: Sequence[str]
+    context: Context, lines: Sequence[NetsLine], people: Sequence[str]
 ) -> tuple[list[NetsLine], list[NetsLine], list[NetsLine]]:
     """The history's lines, the total rows that prove them, and totals that later rows outdated.
 
@@ -101,8 +122,22 @@ def without_totals(
                 for nets in (line.nets, final[line.currency])
             )
             code = line.currency.code
-            raise TotalsDisagree(line.line.number, people[wrong[0]], code, stated, computed)
+            facts = line.line.number, people[wrong[0]], code, stated, computed
+            gaps = (abs(line.nets.get(p, 0) - final[line.currency][p]) for p in wrong)
+            if max(gaps) > _MOST_DRIFT:
+                raise TotalsDisagree(*facts)
+            if context.answers.get(DRIFT) not in (ROWS, TOTAL):
+                raise TotalsDrift(DRIFT, (ROWS, TOTAL), *facts)
+            (totals if context.answers[DRIFT] == TOTAL else outdated).append(line)
+            if context.answers[DRIFT] == TOTAL:
+                entries.append(_rounding_line(line, final[line.currency], wrong))
     return entries, totals, outdated
+
+
+def _rounding_line(total: NetsLine, computed: Counter[int], wrong: Sequence[int]) -> NetsLine:
+    """The few cents that bring the rows to the total."""
+    nets = {person: total.nets.get(person, 0) - computed[person] for person in wrong}
+    return NetsLine(total.line, total.currency, nets, has_shape_of_total=True)
 
 
 def _differing(stated: Mapping[int, int], computed: Mapping[int, int]) -> list[int]:

@@ -15,21 +15,25 @@ from domain.formats.currency_labels import row_currency
 from domain.formats.dates import DateReader
 from domain.formats.fingerprints import Fingerprints
 from domain.formats.rounding import round_together
+from domain.formats.sheets.words import PAYMENT_WORDS
 from domain.formats.splitwise_csv import layout
 from domain.formats.splitwise_csv.lines import (
     Columns,
     NetsLine,
     decimals_of,
     find_columns,
+    holds_nets,
     people_columns,
     without_totals,
 )
 from domain.formats.tables import Line, Table, heading, require_within
 from domain.formats.texts import People, category_in, name_in, title_in
 from domain.model import limits
+from domain.model.columns import Role, column_key
 from domain.model.history import ExpenseRow, History, Row, SkippedRow, SkipReason, Source
 from domain.model.money import Money
 from domain.model.refusals.files import (
+    AmbiguousColumn,
     BadValue,
     Field,
     MissingColumn,
@@ -41,9 +45,12 @@ from domain.model.refusals.files import (
 
 FORMER_MEMBERS = "Former members"
 
+_LEFT_MARKS = ("(removed)", "(entfernt)", "(eliminado)", "(removido)", "(supprimé)", "(rimosso)")
+
 
 def is_csv(table: Table) -> bool:
-    return find_columns(table) is not None
+    found = find_columns(table)
+    return found is not None and holds_nets(table[found[0] + 1 :], found[1])
 
 
 def read(table: Table, context: Context) -> History:
@@ -59,7 +66,7 @@ def read(table: Table, context: Context) -> History:
 class _Reader:
     def __init__(self, context: Context, header: Line, body: Table, columns: Columns) -> None:
         self._context, self._header, self._body, self._columns = context, header, body, columns
-        self._people_at = people_columns(header, body, columns)
+        self._people_at = people_columns(context, header, body, columns)
         if body and not self._people_at:
             raise MissingColumn(Field.PAYER)
         self._people = People()
@@ -74,11 +81,18 @@ class _Reader:
 
     def history(self) -> History:
         lines = [parsed for line in self._body if (parsed := self._parsed(line))]
-        entries, totals, outdated = without_totals(lines, self._people.names)
+        self._require_no_added_column(lines)
+        entries, totals, outdated = without_totals(self._context, lines, self._people.names)
         self._skipped += [SkippedRow(total.line.number, SkipReason.SUM) for total in outdated]
         former_members = self._give_gaps_to_former_members(entries)
 
-        days = (self._dates.day(e.line.number, e.line[self._columns.date]) for e in entries)
+        days = [
+            self._dates.day(e.line.number, e.line[self._columns.date])
+            for e in entries
+            if not e.has_shape_of_total
+        ]
+        # What brings the rows to their total comes last.
+        days += [max(days, default=date.min)] * (len(entries) - len(days))
         dated = sorted(zip(days, entries, strict=True), key=itemgetter(0))
         all_nets = _in_minor_units([entry for _, entry in dated])
         fingerprints = Fingerprints(self._people.names)
@@ -125,6 +139,19 @@ class _Reader:
         }
         return NetsLine(line, currency, nets, not (line[columns.category] or line[columns.cost]))
 
+    def _require_no_added_column(self, lines: Sequence[NetsLine]) -> None:
+        """If the rows sum to zero only without one column, that column may be no person's."""
+        gaps = [sum(line.nets.values()) for line in lines]
+        for person, column in enumerate(self._people_at if any(gaps) else ()):
+            key = column_key(column)
+            is_the_gap = all(
+                e.nets.get(person, 0) == gap for e, gap in zip(lines, gaps, strict=True)
+            )
+            if is_the_gap and self._context.answers.get(key) != Role.NET:
+                samples = tuple(e.line[column] for e in lines if person in e.nets)[:3]
+                options = Role.IGNORE.value, Role.NET.value
+                raise AmbiguousColumn(key, options, self._header[column], samples)
+
     def _is_cut_short(self, line: Line) -> bool:
         """The gap in the last line of a file that ends too soon is not a former member's."""
         return line is self._body[-1] and bool(line[self._columns.cost])
@@ -145,7 +172,7 @@ class _Reader:
         title = title_in(row, layout.unguarded(line[self._columns.title]))
         owed = Money(sum(net for net in nets.values() if net > 0), currency)
         cost = self._cost(entry, owed)
-        is_adjustment = label == layout.ADJUSTMENT
+        is_adjustment = label == layout.ADJUSTMENT or entry.has_shape_of_total
         is_transfer = is_adjustment or (
             _means_payment(label) and _moves_whole_cost(entry, cost, owed)
         )
@@ -189,7 +216,7 @@ class _Reader:
 
 
 def _is_gone(name: str) -> bool:
-    return name == FORMER_MEMBERS or name.endswith("(removed)")
+    return name == FORMER_MEMBERS or name.casefold().endswith(_LEFT_MARKS)
 
 
 def _in_minor_units(entries: Sequence[NetsLine]) -> list[dict[int, int]]:
@@ -221,7 +248,7 @@ def _moves_whole_cost(entry: NetsLine, cost: Money, owed: Money) -> bool:
 
 @lru_cache(maxsize=256)
 def _means_payment(label: str) -> bool:
-    return label[:1] != "'" and heading(label) in layout.PAYMENT_WORDS
+    return label[:1] != "'" and heading(label) in PAYMENT_WORDS
 
 
 def _paid_and_shares(

@@ -76,8 +76,32 @@ class RivalColumns(FileRefusal, code="files.rival_columns"):
     second: str
 
 
-class ColumnPerPerson(FileRefusal, code="files.column_per_person"):
-    heading: str
+class GarbledText(FileRefusal, code="files.garbled_text"):
+    """Someone said that the guessed letters are wrong."""
+
+
+class SecondHeader(FileRefusal, code="files.second_header"):
+    row: int
+
+
+class ListsDiffer(FileRefusal, code="files.lists_differ"):
+    """`value` has more figures, or fewer, than the row has names."""
+
+    row: int
+    value: str
+
+
+class SharersDisagree(FileRefusal, code="files.sharers_disagree"):
+    """The list of sharers and the people's columns say different things."""
+
+    row: int
+
+
+class PartsDisagree(FileRefusal, code="files.parts_disagree"):
+    row: int
+    field: Field
+    stated: Decimal
+    amount: Decimal
 
 
 class UnclosedQuote(FileRefusal, code="files.unclosed_quote"):
@@ -174,6 +198,75 @@ class AmbiguousCurrency(FileQuestion, code="files.ambiguous_currency"):
 
 class AmbiguousColumn(FileQuestion, code="files.ambiguous_column"):
     heading: str
+    samples: tuple[str, ...] = ()
+
+
+class AmbiguousPeopleColumns(FileQuestion, code="files.ambiguous_people_columns"):
+    headings: tuple[str, ...]
+
+
+class WhichColumn(FileQuestion, code="files.which_column"):
+    """There is a label for each option but a last one, which says that no column is it."""
+
+    field: Field
+    labels: tuple[str, ...]
+
+
+class AmbiguousKind(FileQuestion, code="files.ambiguous_kind"):
+    row: int
+    heading: str
+    value: str
+
+
+class AmbiguousNames(FileQuestion, code="files.ambiguous_names"):
+    row: int
+    value: str
+
+
+class AmbiguousShare(FileQuestion, code="files.ambiguous_share"):
+    row: int
+    value: str
+
+
+class EqualPayers(FileQuestion, code="files.equal_payers"):
+    row: int
+
+
+class SharesDiffer(FileQuestion, code="files.shares_differ"):
+    row: int
+    stated: Decimal
+    amount: Decimal
+
+
+class NegativeAmounts(FileQuestion, code="files.negative_amounts"):
+    pass
+
+
+class RowsApart(FileQuestion, code="files.rows_apart"):
+    """Undated rows under the table, which may be its summary."""
+
+    row: int
+    value: str
+
+
+class TotalsDrift(FileQuestion, code="files.totals_drift"):
+    row: int
+    person: str
+    code: str
+    stated: Decimal
+    computed: Decimal
+
+
+class GuessedText(FileQuestion, code="files.guessed_text"):
+    samples: tuple[str, ...]
+
+
+class SeveralGroups(FileQuestion, code="files.several_groups"):
+    names: tuple[str, ...]
+
+
+class EarlierImport(FileQuestion, code="files.earlier_import"):
+    """The file changes or lacks rows that were imported before."""
 
 
 class SeveralSheets(FileQuestion, code="files.several_sheets"):

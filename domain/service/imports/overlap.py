@@ -1,9 +1,9 @@
 """Noticing that rows were changed in the other app after they were imported."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from domain.model.imports import Stage
+from domain.model.imports import Import, Stage
 from domain.model.marks import Mark
 from domain.service.work import Work
 from domain.store import imports
@@ -28,10 +28,22 @@ class Overlap:
             for person, code, minor in mark.nets:
                 self._nets[members[person], code] += 0 if mark.void else minor
 
-    async def rewrites_earlier(self, work: Work, new_rows: int) -> bool:
+    async def earlier(self, work: Work, new_rows: int) -> list[Import]:
+        """The imports of earlier versions of the file, oldest first."""
         if not self._import_ids:
+            return []
+        found = await imports.at_stage(work, Stage.DONE)
+        # A version that added one row shares nothing with a file that has changed that row.
+        return [
+            each
+            for each in found
+            if each.id in self._import_ids
+            or (new_rows and not self._import_ids.isdisjoint(each.survey.earlier_ids))
+        ]
+
+    def rewrites(self, work: Work, earlier: Sequence[Import], new_rows: int) -> bool:
+        if not earlier:
             return False
-        earlier = [e for e in await imports.at_stage(work, Stage.DONE) if e.id in self._import_ids]
         if self.rows < sum(each.survey.new_rows for each in earlier):
             return True
         drift = self._nets.copy()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from domain.formats.contents import Contents
 from domain.model.imports import Import, Match, Stage, match_people, name_keys
 from domain.model.refusals.files import ImportMovedOn
-from domain.service.imports.sifting import sift
+from domain.service.imports.sifting import Sifted, sift
 from domain.service.work import Work
 from domain.store import imports
 
@@ -14,15 +14,48 @@ from domain.store import imports
 async def make(
     work: Work, contents: Contents, file_id: str | None, answers: Mapping[str, str]
 ) -> Import:
+    matches = await _suggested(work, contents)
+    survey = (await sift(work, contents, matches)).survey
+    return await imports.save(work, Import(matches, survey, file_id, answers))
+
+
+async def revise(
+    work: Work, preview: Import, contents: Contents, answers: Mapping[str, str]
+) -> Import:
+    """For the same file, read with other answers."""
+    after, _ = await refreshed(work, replace(preview, answers=answers), contents)
+    return await imports.save(work, after)
+
+
+async def replace_earlier(work: Work, preview: Import, contents: Contents) -> Import:
+    """From now on it first undoes the imports of the file's earlier versions."""
+    replacing = replace(preview, replaces=[*preview.replaces, *preview.survey.earlier_ids])
+    return await revise(work, replacing, contents, preview.answers)
+
+
+async def refreshed(work: Work, preview: Import, contents: Contents) -> tuple[Import, Sifted]:
+    """Its next version, as things now stand. Another import may have brought its guests in."""
+    before = dict(zip(name_keys([m.name for m in preview.matches]), preview.matches, strict=True))
+    suggested = await _suggested(work, contents)
+    matches = []
+    for key, fresh in zip(name_keys([m.name for m in suggested]), suggested, strict=True):
+        old = before.get(key)
+        # The first release did not mark its suggestions, but any choice raised the version.
+        is_open = old is None or ((old.is_suggested or preview.version == 1) and fresh.member_id)
+        matches.append(replace(old, person_id=fresh.person_id) if old and not is_open else fresh)
+    sifted = await sift(work, contents, matches, preview.replaces)
+    version = preview.version + 1
+    return replace(preview, matches=matches, survey=sifted.survey, version=version), sifted
+
+
+async def _suggested(work: Work, contents: Contents) -> list[Match]:
     remembered = {
         key: match.member_id
         for done in await imports.at_stage(work, Stage.DONE)
         for key, match in zip(name_keys([m.name for m in done.matches]), done.matches, strict=True)
         if match.member_id
     }
-    matches = match_people(contents.setting.members, work.roster, remembered)
-    survey = (await sift(work, contents, matches)).survey
-    return await imports.save(work, Import(matches, survey, file_id, answers))
+    return match_people(contents.setting.members, work.roster, remembered)
 
 
 async def as_seen(work: Work, import_id: int, version: int, stage: Stage) -> Import:
@@ -37,7 +70,8 @@ async def latest_done(work: Work) -> Import | None:
 
 
 async def rematch(work: Work, preview: Import, match: Match) -> Import:
-    matches = [match if each.person_id == match.person_id else each for each in preview.matches]
+    chosen = replace(match, is_suggested=False)
+    matches = [chosen if each.person_id == match.person_id else each for each in preview.matches]
     return await imports.save(work, replace(preview, matches=matches, version=preview.version + 1))
 
 

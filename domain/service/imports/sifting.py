@@ -1,12 +1,12 @@
 """Telling the rows of a file that are new from those that the group has."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from domain.formats.contents import Contents
 from domain.model.history import SkippedRow, SkipReason
-from domain.model.imports import Match, Stage, Survey
+from domain.model.imports import Import, Match, Stage, Survey
 from domain.model.marks import Mark, mark_of
 from domain.model.members import Roster
 from domain.model.snapshot import Move, Versions
@@ -24,14 +24,18 @@ class Sifted:
     places: list[list[int]]
     # Each person and currency code that a new row names.
     accounts: set[tuple[int, str]]
+    replaced: Sequence[Import]
 
 
-async def sift(work: Work, contents: Contents, matches: Sequence[Match]) -> Sifted:
+async def sift(
+    work: Work, contents: Contents, matches: Sequence[Match], replaces: Collection[int] = ()
+) -> Sifted:
     """A row is known if it was imported before, or if it says what a row of the group says."""
     people = Roster(contents.setting.members)
     matched = {m.person_id: work.roster.successor(m.member_id).id for m in matches if m.member_id}
     members = {p.id: matched.get(people.successor(p.id).id, -p.id) for p in people.with_merged}
-    held = await _Held.by(work)
+    replaced = [each for each in await imports.at_stage(work, Stage.DONE) if each.id in replaces]
+    held = await _Held.by(work, replaced)
     overlap = Overlap()
     kinds: Counter[str] = Counter()
     nets: Counter[tuple[int, str]] = Counter()
@@ -39,7 +43,8 @@ async def sift(work: Work, contents: Contents, matches: Sequence[Match]) -> Sift
     accounts = set()
     for batch in contents.batches:
         marks = batch.marks
-        imported = await imports.known_among(work, [fingerprint for fingerprint, _ in marks])
+        known = await imports.known_among(work, [fingerprint for fingerprint, _ in marks])
+        imported = {row: import_id for row, import_id in known.items() if import_id not in replaces}
         places.append([])
         for place, (fingerprint, mark) in enumerate(marks):
             is_held = held.claim(mark, members)
@@ -52,19 +57,23 @@ async def sift(work: Work, contents: Contents, matches: Sequence[Match]) -> Sift
                 accounts.add((person, code))
                 nets[people.successor(person).id, code] += 0 if mark.void else minor
 
+    earlier = await overlap.earlier(work, kinds.total())
     survey = Survey(
         source=contents.source,
         expenses=kinds["expense"],
         payments=kinds["payment"],
         others=kinds["other"],
         already_here=overlap.rows,
-        rewrites_earlier=await overlap.rewrites_earlier(work, kinds.total()),
+        rewrites_earlier=overlap.rewrites(work, earlier, kinds.total()),
         nets=[(p, work.money(net, code)) for (p, code), net in sorted(nets.items()) if net],
         has_totals=contents.has_totals,
         skipped=_by_reason(contents.skipped),
         assumed_weights=contents.assumed_weights,
+        assumed=contents.assumed,
+        earlier_ids=[each.id for each in earlier],
+        replaced_rows=sum(each.survey.new_rows for each in replaced),
     )
-    return Sifted(survey, places, accounts)
+    return Sifted(survey, places, accounts, replaced)
 
 
 class _Held:
@@ -77,17 +86,20 @@ class _Held:
         self._undone: Counter[bytes] = Counter()
 
     @classmethod
-    async def by(cls, work: Work) -> "_Held":
+    async def by(cls, work: Work, replaced: Sequence[Import]) -> "_Held":
         held = cls(work.roster)
         undone = await imports.at_stage(work, Stage.UNDONE)
-        origins = {each.origin for each in undone}
+        origins, leaving = ({each.origin for each in some} for some in (undone, replaced))
         async for batch in archive.expense_batches(work):
             for each in batch:
                 marks = [mark_of(Versions(version)) for version in (*each.earlier, each.now)]
-                held._add(marks, is_undone=each.void and each.now.origin in origins)
+                origin = each.now.origin
+                is_undone = origin in leaving or (each.void and origin in origins)
+                held._add(marks, is_undone=is_undone)
         async for entries in archive.entry_batches(work):
             for entry_id, entry, void in entries:
-                is_undone = void and any(each.has_entry(entry_id) for each in undone)
+                gone = [*undone, *replaced] if void else replaced
+                is_undone = any(each.has_entry(entry_id) for each in gone)
                 held._add([mark_of(Move(entry))], is_undone=is_undone)
         return held
 

@@ -14,8 +14,8 @@ from domain.model.refusals.expenses import TooManyExpenses
 from domain.model.renumbering import Renumbering
 from domain.model.snapshot import Item, Versions
 from domain.service import balances, expenses, members
-from domain.service.imports import people, restoring
-from domain.service.imports.sifting import Sifted, sift
+from domain.service.imports import people, previews, reconverting, restoring
+from domain.service.imports.sifting import Sifted
 from domain.service.once import Act, once
 from domain.service.posting import LockedAccounts, lock_and_post
 from domain.service.progress import Progress
@@ -28,15 +28,18 @@ from domain.store import expenses as expense_store
 async def carry_out(
     work: Work, act: Act, preview: Import, contents: Contents, progress: Progress
 ) -> Import:
-    """If other rows are new than the preview showed, the result is a fresh preview instead."""
-    sifted = await sift(work, contents, preview.matches)
-    after = replace(preview, version=preview.version + 1, survey=sifted.survey)
+    """If it would not do what the preview showed, the result is a fresh preview instead."""
+    after, sifted = await previews.refreshed(work, preview, contents)
     if _shown(after) != _shown(preview):
         return await imports.save(work, after)
 
     async def write() -> None:
         nonlocal after
         async with all_or_nothing(work):
+            for earlier in reversed(sifted.replaced):
+                part = Act(act.actor_id, f"{act.key}:{earlier.origin}")
+                codes = (await _take_out(work, part, earlier, progress)).reconverted
+                after = replace(after, reconverted=sorted({*after.reconverted, *codes}))
             after = await imports.save(
                 work, await _write(work, act, after, contents, sifted, progress)
             )
@@ -50,19 +53,27 @@ async def undo(work: Work, act: Act, done: Import, progress: Progress) -> Import
     undone = replace(done, stage=Stage.UNDONE, version=done.version + 1)
 
     async def write() -> None:
+        nonlocal undone
         async with all_or_nothing(work):
-            await _void_expenses(work, act, done, progress)
-            await _reverse_entries(work, act, done)
-            await _dismiss_guests(work, done)
-            await imports.forget(work, done.id)
-            await imports.save(work, undone)
+            undone = await _take_out(work, act, done, progress)
 
     await once(work, act, ("undo import", done.id), write)
     return undone
 
 
 def _shown(preview: Import) -> object:
-    return preview.survey.new_rows, list(preview.survey.nets)
+    survey, people = preview.survey, [(match.name, match.member_id) for match in preview.matches]
+    return survey.new_rows, list(survey.nets), survey.replaced_rows, people
+
+
+async def _take_out(work: Work, act: Act, done: Import, progress: Progress) -> Import:
+    await _void_expenses(work, act, done, progress)
+    await _reverse_entries(work, act, done)
+    codes = await reconverting.without(work, done, act.actor_id)
+    await _dismiss_guests(work, done)
+    await imports.forget(work, done.id)
+    undone = replace(done, stage=Stage.UNDONE, version=done.version + 1, reconverted=codes)
+    return await imports.save(work, undone)
 
 
 async def _write(

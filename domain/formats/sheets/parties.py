@@ -1,0 +1,181 @@
+"""Who paid for a row and who shares it, from whichever columns say so."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from domain.formats.context import Context
+from domain.formats.sheets.cells import TICK, Measure, Part, figures_in, part_in
+from domain.formats.sheets.headings import person_in
+from domain.formats.sheets.layouts import Layout
+from domain.formats.sheets.names import Listed, NameReader
+from domain.formats.tables import Line
+from domain.formats.texts import People, split_names
+from domain.model.columns import PERSONAL_ROLES, Column, Role
+from domain.model.refusals.files import BadValue, Field, ListsDiffer, RivalColumns, SharersDisagree
+
+_LISTS = (Role.SHARERS, Role.WITH, Role.EXCEPT)
+
+
+class Parties:
+    def __init__(
+        self, context: Context, layout: Layout, columns: Sequence[Column], lines: Sequence[Line]
+    ) -> None:
+        self._context, self._by_app = context, layout.by_app
+        self._at = {role: [c.index for c in columns if c.role is role] for role in Role}
+        self._part = cache(lambda cell: part_in(context, cell))
+        self._lists: dict[tuple[Field, str], Listed] = {}
+        self.people = People(typed=not layout.by_app)
+        personal = [column for column in columns if column.role in PERSONAL_ROLES]
+        names = {column: person_in(column.heading)[0] for column in personal}
+        self._names = NameReader(context, names.values(), _cells(lines, self._at[Role.PAYER]))
+        self._names.learn_from(_cells(lines, [at for role in _LISTS for at in self._at[role]]))
+
+        # Everyone is known before the first row is shared among everyone.
+        self._person_at: dict[int, int] = {}
+        seen: dict[tuple[int, bool], Column] = {}
+        for column, name in names.items():
+            person = self.people.named(layout.header.number, name, Field.SHARERS)
+            first = seen.setdefault((person, column.role is Role.PAID), column)
+            if first is not column:
+                raise RivalColumns(first.label, column.label)
+            self._person_at[column.index] = person
+        for line in lines:
+            self.payers(line)
+        for line in lines:
+            for at in (at for role in _LISTS for at in self._at[role]):
+                listed = self._listed(line, at, Field.SHARERS)
+                self._numbered(line, [*listed.parts, *((n, TICK) for n in listed.excepted)])
+        self.everyone = dict.fromkeys(range(len(self.people.names)), TICK)
+
+    def payers(self, line: Line) -> dict[int, Part]:
+        """It is empty only where the columns hold nets."""
+        if in_columns := self._in_columns(line, Role.PAID):
+            return in_columns
+        cell = self._cell(line, Role.PAYER)
+        if not cell:
+            return {}
+        amount = self._cell(line, Role.AMOUNT)
+        figures = [] if amount.replace(".", "").isdigit() else figures_in(self._context, amount)
+        listed = self._listed(line, self._at[Role.PAYER][0], Field.PAYER).parts
+        if len(figures) > 1:
+            names = [name for name, _ in listed] if self._by_app else self._names.separately(cell)
+            # One payer's `12+7` is a sum.
+            if len(names) > 1 or "+" not in amount:
+                listed = self._paired(line, names, amount, figures)
+        if not listed:
+            raise BadValue(line.number, Field.PAYER, cell)
+        return self._numbered(line, listed, Field.PAYER)
+
+    def nets(self, line: Line) -> dict[int, str]:
+        filled = (at for at in self._at[Role.NET] if line[at] not in ("", "-"))
+        return {self._person_at[at]: line[at] for at in filled}
+
+    def sharers(self, line: Line, payers: Sequence[int], *, adds_payers: bool) -> dict[int, Part]:
+        """It is empty where the row names nobody, which means everyone."""
+        listed: list[tuple[str, Part]] = []
+        excepted: list[str] = []
+        is_with = False
+        for role in _LISTS:
+            for found in (self._listed(line, at, Field.SHARERS) for at in self._at[role]):
+                excepted += found.excepted
+                if role is Role.EXCEPT:
+                    excepted += [name for name, _ in found.parts]
+                else:
+                    listed += found.parts
+                    is_with |= role is Role.WITH and bool(found.parts)
+        own = dict.fromkeys(payers, TICK) if is_with and adds_payers else {}
+        parts = own | self._numbered(line, listed)
+        if excepted:
+            out = self._numbered(line, [(name, TICK) for name in excepted])
+            parts = {p: part for p, part in (parts or self.everyone).items() if p not in out}
+        parts = self._with_columns(line, self._with_split(line, parts), payers)
+        sharing = {person: part for person, part in parts.items() if part.value}
+        if (parts or excepted) and not sharing:
+            raise BadValue(line.number, Field.SHARERS, "")
+        return sharing
+
+    def _with_split(self, line: Line, parts: dict[int, Part]) -> dict[int, Part]:
+        cell = self._cell(line, Role.SPLIT)
+        if not (figures := figures_in(self._context, cell)):
+            if any(map(str.isdigit, cell)) or (self._by_app and cell):
+                raise BadValue(line.number, Field.AMOUNT, cell)
+            return parts
+        # With no names beside them, only equal figures say whose is which.
+        if not parts and len(set(figures)) == 1 and len(figures) == len(self.everyone):
+            return parts
+        names = [self.people.names[person] for person in parts]
+        paired = self._paired(line, names, cell, figures)
+        stated = dict(zip(parts, (part for _, part in paired), strict=True))
+        is_percent = "/" in cell and sum(part.value for part in stated.values()) == 100
+        is_ratio = is_percent or ":" in cell
+        return {p: _as_weight(part) for p, part in stated.items()} if is_ratio else stated
+
+    def _with_columns(
+        self, line: Line, listed: dict[int, Part], payers: Sequence[int]
+    ) -> dict[int, Part]:
+        weights = self._in_columns(line, Role.WEIGHT, keeps_zeros=True)
+        stated = self._in_columns(line, Role.SHARE, keeps_zeros=True)
+        stated |= {person: _as_weight(part) for person, part in weights.items()}
+        sharing = {person for person, part in stated.items() if part.value}
+        if not sharing:
+            return listed or stated
+        strangers = sharing - listed.keys() - set(payers)
+        is_listed_twice = any(part != TICK for part in listed.values())
+        if listed and (strangers or is_listed_twice):
+            raise SharersDisagree(line.number)
+        return stated | {person: part for person, part in listed.items() if person not in stated}
+
+    def _in_columns(self, line: Line, role: Role, *, keeps_zeros: bool = False) -> dict[int, Part]:
+        parts = {}
+        for at in self._at[role]:
+            if not (cell := line[at]):
+                continue
+            part = self._part(cell)
+            if part is None or (role is Role.WEIGHT and part.value < 0):
+                raise BadValue(line.number, Field.AMOUNT, cell)
+            if part.value or keeps_zeros:
+                parts[self._person_at[at]] = part._replace(cell=cell) if part.cell else part
+        return parts
+
+    def _paired(
+        self, line: Line, names: Sequence[str], cell: str, figures: Sequence[str]
+    ) -> list[tuple[str, Part]]:
+        if len(names) != len(figures):
+            raise ListsDiffer(line.number, cell)
+        return [
+            (name, self._part(figure) or TICK) for name, figure in zip(names, figures, strict=True)
+        ]
+
+    def _listed(self, line: Line, at: int, field: Field) -> Listed:
+        cell = line[at]
+        if (field, cell) not in self._lists:
+            if self._by_app:
+                listed = Listed([(name, TICK) for name in split_names(cell, ";", ())])
+            elif at in self._at[Role.EXCEPT] and cell in ("-", "none"):
+                listed = Listed([])
+            else:
+                listed = self._names.read(line.number, cell, field)
+            self._lists[field, cell] = listed
+        return self._lists[field, cell]
+
+    def _numbered(
+        self, line: Line, listed: Sequence[tuple[str, Part]], field: Field = Field.SHARERS
+    ) -> dict[int, Part]:
+        parts: dict[int, Part] = {}
+        for name, part in listed:
+            person = self.people.named(line.number, name.removeprefix("@"), field)
+            if person in parts and {part, parts[person]} != {TICK}:
+                raise BadValue(line.number, field, name)
+            parts[person] = part
+        return parts
+
+    def _cell(self, line: Line, role: Role) -> str:
+        return line[self._at[role][0]] if self._at[role] else ""
+
+
+def _cells(lines: Sequence[Line], indexes: Sequence[int]) -> list[str]:
+    return list(dict.fromkeys(line[at] for line in lines for at in indexes if line[at]))
+
+
+def _as_weight(part: Part) -> Part:
+    return Part(Measure.WEIGHT, part.value)

@@ -1,0 +1,72 @@
+"""Words that people write in the cells of a sheet. One that is not here is asked about."""
+
+import re
+
+from domain.formats.tables import heading
+from domain.model.text import folded
+
+
+def words(listed: str) -> frozenset[str]:
+    return frozenset(map(word_of, listed.split(",")))
+
+
+def word_of(cell: str) -> str:
+    """Without case, accents or punctuation, unless a sign is all that the cell holds."""
+    return heading(cell) or folded(cell).replace("\N{VARIATION SELECTOR-16}", "")
+
+
+EVERYONE = words(
+    "all, everyone, everybody, both, all of us, both of us, us, group, the group, whole group, "
+    "equal, equally, even, evenly, split, split equally, split evenly, equal split, shared, joint, "
+    "todos, todas, ambos, los dos, os dois, todo mundo, a medias, partes iguales, igual, "
+    "все, всех, на всех, оба, поровну, пополам, общее, alle, beide, tous, tout le monde, tutti, "
+    "iedereen, alla, kaikki, wszyscy, všichni, všetci, mindenki, herkes, усі, всі, "
+    "全員, みんな, 全员, 所有人, 大家, 全部, 모두, 전체"
+)
+EXCEPT = re.compile(
+    r"(?:^|\s)(?:except(?: for)?|but(?: not)?|without|excluding|excl\.?|minus|not|w/o|menos|"
+    r"excepto|salvo|sin|exceto|sem|кроме|без|außer|ohne|sauf|sans|tranne)\s",
+    re.IGNORECASE,
+)
+ONLY = re.compile(r"^(?:only|just|solo|sólo|só|только|nur)\s+|\s+only$", re.IGNORECASE)
+YES = words("x, ×, х, ✓, ✔, ✅, ☑, √, ●, •, ○, 〇, +, *, v, y, yes, true, sí, sim, да, ja, oui, ok")
+NO = words("-, –, —, ☐, n, no, false, n/a, não, нет, nein, non, ❌")
+SAME = words("\", ”, “, '', 〃, -\"-, ^, ↑, same, ditto, idem, igual, то же, тот же")
+
+EXPENSE_KINDS = words(
+    "expense, expenses, normal, bill, cost, spend, spending, purchase, debit, shared, gasto, "
+    "despesa, compra, расход, трата, покупка, ausgabe, dépense, spesa"
+)
+REFUND_KINDS = words(
+    "income, refund, refunded, return, cashback, rebate, money back, deposit back, revenue, "
+    "ingreso, devolución, receita, estorno, devolução, доход, приход, возврат, einnahme, "
+    "erstattung, revenu, entrata, rimborso"
+)
+# Splitwise's category for a payment, in its languages.
+PAYMENT_WORDS = words(
+    "payment, zahlung, pago, pagamento, paiement, betaling, betalning, płatność, pembayaran, "
+    "платёж, 支払い, การชำระเงิน, reimbursement, repayment, settlement, reembolso, remboursement"
+)
+PAYMENT_KINDS = PAYMENT_WORDS | words(
+    "transfer, money transfer, balance, settle up, settle, payback, pay back, paid back, "
+    "transferencia, traspaso, acerto, перевод, возврат долга, überweisung, virement"
+)
+# These may mean that a row does not count, or counts the other way.
+DOUBTFUL_KINDS = words(
+    "credit, in, out, deposit, loan, debt, iou, void, voided, deleted, cancelled, canceled, "
+    "duplicate, settled, repaid, reimbursed, pending, planned, unpaid, paid, estimate, personal, "
+    "private, own, anulado, cancelado, pendiente, pendente, отмена, отменено, долг"
+)
+# What a row may be for, or how it was paid.
+CATEGORIES = words(
+    "food, drink, drinks, food drink, food and drink, groceries, grocery, restaurant, restaurants, "
+    "dining, eating out, meal, meals, breakfast, lunch, dinner, snacks, alcohol, coffee, bar, "
+    "transport, transportation, travel, fuel, gas, petrol, parking, toll, tolls, taxi, car, bus, "
+    "train, flight, flights, hotel, lodging, accommodation, rent, utilities, bills, electricity, "
+    "water, internet, home, house, household, cleaning, shopping, supplies, entertainment, fun, "
+    "activity, activities, tickets, sport, equipment, gift, gifts, health, other, misc, general, "
+    "fixed, variable, recurring, one off, cash, card, credit card, debit card, bank, paypal, "
+    "comida, bebida, bebidas, transporte, alojamiento, alquiler, aluguel, mercado, otros, outros, "
+    "efectivo, tarjeta, dinheiro, cartão, еда, продукты, транспорт, жильё, аренда, прочее, "
+    "наличные, карта"
+)
