@@ -18,7 +18,7 @@ from bot.delivery.mail import Address, Mail, Posted
 from bot.delivery.tables import chats
 from bot.views.outage import send_again
 from bot.views.words import words_in
-from domain.store import due
+from domain.store import due, erasure
 from domain.store.tables import groups
 
 log = structlog.get_logger()
@@ -52,6 +52,7 @@ async def _beat(runtime: Runtime) -> bool:
         if silence.length > TELEGRAM_KEEPS_MESSAGES:
             await _ask_to_send_again(connection, silence)
         await due.extend_holds(connection, silence.began_at, silence.length)
+        await erasure.postpone_all(connection, silence.length)
     log.info("holds are extended by an outage", seconds=round(silence.length.total_seconds()))
     return True
 

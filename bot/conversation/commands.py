@@ -19,7 +19,7 @@ READ_ONLY = {
 # Running one again leaves nothing behind of its earlier text that would count twice.
 REPEATABLE = {
     "/edit", "/join", "/currency", "/timezone", "/language", "/overpay", "/autoconfirm", "/snooze",
-    "/mute", "/unmute", "/payto", "/nudge", "/convert", "/import",
+    "/mute", "/unmute", "/payto", "/nudge", "/convert", "/import", "/erase", "/forgetme",
 }  # fmt: skip
 
 

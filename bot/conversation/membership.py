@@ -17,7 +17,7 @@ from bot.delivery.chats import Chat
 from bot.views import welcome
 from bot.views.screen import Screen
 from bot.views.words import Words
-from domain.service import members
+from domain.service import forgetting, members
 
 WELCOME = Subject("welcome", 0)
 # In messages.
@@ -72,7 +72,7 @@ async def overhear(visit: Visit, message: Message, speaker: Speaker | None) -> N
         await _added(visit, message.chat, message.from_user.id)
 
     if occasion := await _known_group(visit, message.chat_id):
-        if speaker:
+        if speaker and await forgetting.may_note(occasion.work, speaker.as_newcomer):
             await entering.recognise(occasion, speaker)
         if message.new_chat_members or message.left_chat_member:
             await _people_changed(occasion, message.new_chat_members, message.left_chat_member)

@@ -34,6 +34,13 @@ _RECORD_EFFECT = text("""
     UPDATE message_log SET effect = :effect
     WHERE chat_id = :chat_id AND message_id = :message_id AND effect IS NULL
 """)
+_STOP_FOLLOWING = text("""
+    UPDATE message_log SET effect = :effect FROM chats
+    WHERE chats.id = chat_id AND group_id = :group_id AND (effect = ANY(:routes) OR route = '/edit')
+""")
+
+# The effect of a message whose text has been deleted, so that an edit has nothing to compare with.
+TEXT_ERASED = "text erased"
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +85,11 @@ async def record(
 async def record_effect(connection: AsyncConnection, said: Said) -> None:
     values = {"chat_id": said.chat_id, "message_id": said.message_id, "effect": said.route}
     await connection.execute(_RECORD_EFFECT, values)
+
+
+async def stop_following_edits(connection: AsyncConnection, group_id: int) -> None:
+    values = {"group_id": group_id, "effect": TEXT_ERASED, "routes": ["/add", "/owe", "/lent"]}
+    await connection.execute(_STOP_FOLLOWING, values)
 
 
 def _checksum(said: Said) -> bytes:

@@ -18,11 +18,13 @@ log = structlog.get_logger()
 Chore = Callable[[Occasion], Awaitable[None]]
 
 
-async def sweep_group(runtime: Runtime, group_id: int, chore: Chore) -> None:
+async def sweep_group(
+    runtime: Runtime, group_id: int, chore: Chore, *, exclusive: bool = False
+) -> None:
     """If the group is held alone, as by an import, or the chore fails, it stays due."""
     async with runtime.engine.connect() as connection:
         try:
-            if await locks.try_group(connection, group_id):
+            if await locks.try_group(connection, group_id, exclusive=exclusive):
                 await _do(runtime, connection, group_id, chore)
                 await connection.commit()
                 runtime.outbox_bell.ring()
@@ -39,7 +41,8 @@ async def _do(runtime: Runtime, connection: AsyncConnection, group_id: int, chor
     chat = await chats.of_group(connection, group_id) or await chats.of_adopted(
         connection, group_id
     )
-    assert chat is not None, "every group has a chat"
+    if chat is None:  # It has been erased.
+        return
     occasion = await open_group(runtime, connection, chat)
     await chore(occasion)
     await announce(occasion)

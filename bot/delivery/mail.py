@@ -54,17 +54,18 @@ class Mail:
         """Cards are redrawn in the order of their ids, so two transactions cannot deadlock."""
         subjects = {*self.redraws, *(posted.beside for posted in self.posted if posted.beside)}
         known = await cards.of_subjects(connection, self.group_id, subjects) if subjects else []
+        cause = replace(self.cause, group_id=self.group_id)
         for card in known:
             if draw := self.redraws.get(card.subject):
                 screen = draw(words_in(card.language) if card.language else words)
                 letter = self._letter(Posted(screen, Address(card.chat_id, card.thread_id)))
-                await outbox.queue_redraw(connection, card, letter, self.cause)
+                await outbox.queue_redraw(connection, card, letter, cause)
                 await _keep_if_question(connection, card.subject, letter)
         for posted in self.posted:
             chat_id, letter = posted.to.chat_id, self._letter(_placed(posted, known))
             content = posted.attachment.content if posted.attachment else None
             card_of = (self.group_id, posted.subject) if posted.subject else None
-            await outbox.queue(connection, chat_id, letter, content, card_of, self.cause)
+            await outbox.queue(connection, chat_id, letter, content, card_of, cause)
             await _keep_if_question(connection, posted.subject, letter)
 
     def _letter(self, posted: Posted) -> Letter:

@@ -10,7 +10,7 @@ from sqlalchemy import text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.delivery import sent_ranges
-from bot.delivery.cards import Card, Subject
+from bot.delivery.cards import NO_GROUP, Card, Subject
 from bot.delivery.leases import IS_READY, LEASE_END
 from bot.delivery.letters import Letter
 
@@ -27,8 +27,11 @@ _IS_SURPLUS = f"""(
 
 def _insert(card_id: str) -> str:
     return f"""
-        INSERT INTO outbox (chat_id, card_id, letter, attachment, sender_id, worth, is_surplus)
-        VALUES (:chat_id, {card_id}, :letter, :attachment, :sender_id, :worth, {_IS_SURPLUS})
+        INSERT INTO outbox
+            (chat_id, group_id, card_id, letter, attachment, sender_id, worth, is_surplus)
+        VALUES (
+            :chat_id, :about_id, {card_id}, :letter, :attachment, :sender_id, :worth, {_IS_SURPLUS}
+        )
     """
 
 
@@ -145,6 +148,8 @@ class Cause:
 
     sender_id: int | None = None
     worth: Worth = Worth.NEWS
+    # Where it happened, so that an erasure finds the letter even in a private chat.
+    group_id: int = NO_GROUP
 
 
 NEWS = Cause()
@@ -258,4 +263,5 @@ def _values(chat_id: int, letter: Letter, attachment: bytes | None, cause: Cause
         "has_file": letter.file_kind == "document",
         "sender_id": cause.sender_id,
         "worth": cause.worth,
+        "about_id": cause.group_id,
     }

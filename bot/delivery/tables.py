@@ -70,6 +70,7 @@ outbox = Table(
     required("queued_at", Moment),
     required("not_before", Moment),
     optional("leased_until", Moment),
+    required("group_id", BigInteger),
 )
 
 recent_sends = Table(

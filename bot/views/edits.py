@@ -18,7 +18,7 @@ def not_applied(_: Words, effect: str) -> Markup:
     )
     advice = {
         **dict.fromkeys(("/paid", "/received", "/request"), payment),
-        **dict.fromkeys(("/add", "/owe", "/lent"), expense),
+        **dict.fromkeys(("/add", "/owe", "/lent", "text erased"), expense),
         "/bill": _("The bill stays as its card shows it."),
         "/repeat": _(
             "To change a repeating expense, tap <b>Edit</b> on its card. /repeat lists them all."

@@ -90,6 +90,7 @@ def _data(_: Words) -> list[Markup]:
         _("/stats – where the money went"),
         _("/import – bring a history from Splitwise and others"),
         _("/export – take everything with you"),
+        _("/erase – delete this group’s books; /forgetme, in private – delete me"),
         _("/settings – or /currency, /timezone, /language"),
     ]
 

@@ -24,6 +24,7 @@ from domain.store.scope import Scope
 _GROUP_SHARED = text("SELECT pg_advisory_xact_lock_shared(:group_id)")
 _TRY_GROUP_SHARED = text("SELECT pg_try_advisory_xact_lock_shared(:group_id)")
 _GROUP_EXCLUSIVE = text("SELECT pg_advisory_xact_lock(:group_id)")
+_TRY_GROUP_EXCLUSIVE = text("SELECT pg_try_advisory_xact_lock(:group_id)")
 
 _EXPENSE_COUNTER = text("""
     INSERT INTO expense_counters AS counter VALUES (:group_id, :count)
@@ -60,9 +61,10 @@ async def group(connection: AsyncConnection, group_id: int, *, exclusive: bool) 
     await connection.execute(statement, {"group_id": group_id})
 
 
-async def try_group(connection: AsyncConnection, group_id: int) -> bool:
-    """The shared lock, unless it would have to be waited for."""
-    return bool(await connection.scalar(_TRY_GROUP_SHARED, {"group_id": group_id}))
+async def try_group(connection: AsyncConnection, group_id: int, *, exclusive: bool = False) -> bool:
+    """The lock, unless it would have to be waited for."""
+    statement = _TRY_GROUP_EXCLUSIVE if exclusive else _TRY_GROUP_SHARED
+    return bool(await connection.scalar(statement, {"group_id": group_id}))
 
 
 async def expense_numbers(scope: Scope, count: int) -> range:

@@ -12,6 +12,7 @@ NEW_ENTRY = """
 """
 POSTINGS = "INSERT INTO postings VALUES ({id}, 8, 1, 'EUR', 'moved', 5), ({id}, 9, 2, {other});"
 BALANCED = "'EUR', 'moved', -5"
+ERASING = "SET LOCAL quits.erasing = on;"
 RESERVE = """
     INSERT INTO transfers (group_id, settlement_id, payer_id, recipient_id, currency, amount_minor,
                            excess_minor, state, automatic, expires_at, changed_at)
@@ -44,6 +45,10 @@ GUARDS = [
             f"TRUNCATE {table} CASCADE",
         )
     ),
+    ("erasure_changes_only_titles", ERASING + "UPDATE entries SET happened_on = '2001-01-01'"),
+    ("erasure_takes_whole_groups", ERASING + "DELETE FROM postings WHERE entry_id = 1"),
+    ("postings_are_append_only", ERASING + "UPDATE postings SET amount_minor = 0"),
+    ("entries_are_append_only", ERASING + "TRUNCATE entries CASCADE"),
     ("expense_revisions_are_append_only", "DELETE FROM expense_revisions"),
     *(
         (f"{table}_are_kept", f"DELETE FROM {table}")

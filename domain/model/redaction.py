@@ -1,0 +1,85 @@
+"""Finding a person's name in what people have written, and taking it out."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from domain.model.text import folded
+
+# No longer than any name, so a text stays within its limit.
+BLANK = "…"
+
+_WORD = re.compile(r"@?\w[\w\u0300-\u036f]*")
+
+Phrase = tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class NameRules:
+    """What a language does to a name. Both take a folded word."""
+
+    inflected: Callable[[str], Iterable[str]]
+    is_ordinary_word: Callable[[str], bool]
+
+
+@dataclass(frozen=True, slots=True)
+class Redactor:
+    phrases: frozenset[Phrase]
+
+    @classmethod
+    def of(
+        cls, names: Iterable[str], usernames: Sequence[str], others: Iterable[str], rules: NameRules
+    ) -> Self:
+        """The full names, the first names and the usernames, but none that the `others` have.
+
+        Of a Bill or a May only `Bill's` counts, so that `gas bill` and `May rent` stay as they are.
+        """
+        taken = {words[:length] for words in map(_words, others) for length in (1, len(words))}
+        phrases: set[Phrase] = {(f"@{username.lower()}",) for username in usernames}
+        for words in filter(None, map(_words, [*names, *usernames])):
+            first = words[0]
+            if len(words) > 1 and words not in taken:
+                phrases.add(words)
+            if (first,) in taken:
+                continue
+            if len(first) < 2 or first.isdecimal() or rules.is_ordinary_word(first):
+                phrases.add((first, "s"))
+            else:
+                phrases |= {(form,) for form in (first, *rules.inflected(first))}
+        return cls(frozenset(phrases))
+
+    @property
+    def first_words(self) -> set[str]:
+        """A folded text that has none of these needs no closer look."""
+        return {phrase[0] for phrase in self.phrases}
+
+    def finds_name_in(self, text: str) -> bool:
+        return self.redact(text) != text
+
+    def redact(self, text: str) -> str:
+        found = list(_WORD.finditer(text))
+        words = [folded(word[0]) for word in found]
+        longest_first = sorted(self.phrases, key=len, reverse=True)
+        pieces, kept_to = [], 0
+        for place, word in enumerate(found):
+            here = (p for p in longest_first if p == tuple(words[place : place + len(p)]))
+            if word.start() >= kept_to and (phrase := next(here, None)):
+                pieces += [text[kept_to : word.start()], BLANK]
+                kept_to = found[place + len(phrase) - 1].end()
+        return "".join(pieces) + text[kept_to:]
+
+    def redact_under(self, keys: Collection[str], value: Any, key: str = "") -> Any:
+        """JSON, with the texts under these keys blanked. Its codes are never touched."""
+        match value:
+            case dict():
+                return {name: self.redact_under(keys, each, name) for name, each in value.items()}
+            case list():
+                return [self.redact_under(keys, each, key) for each in value]
+            case str() if key in keys:
+                return self.redact(value)
+        return value
+
+
+def _words(name: str) -> Phrase:
+    return tuple(folded(word).removeprefix("@") for word in _WORD.findall(name))

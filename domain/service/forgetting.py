@@ -1,0 +1,88 @@
+"""Forgetting a person in one group. Their amounts stay, under a member who is nobody."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from domain.model.erasure import Obstacles
+from domain.model.members import Member, Newcomer
+from domain.model.redaction import BLANK, NameRules, Redactor
+from domain.service import balances, members
+from domain.service.work import Work
+from domain.store import awaited, bills, forgetting, schedules
+
+
+@dataclass(frozen=True, slots=True)
+class Forgotten:
+    # As they now stand.
+    member: Member
+    # For what is stored outside the books.
+    redactor: Redactor
+
+
+async def member_of(work: Work, user_id: int) -> Member | None:
+    """The user's member, or the guest who is this user by an imported file."""
+    if member := work.roster.with_user_id(user_id):
+        return member
+    guest_id = await awaited.guest_for(work, user_id)
+    return work.roster[guest_id] if guest_id else None
+
+
+async def obstacles(work: Work, member: Member) -> Obstacles:
+    ids, standing = set(work.roster.ids_of(member.id)), await balances.current(work)
+    open_bills = [await bills.lock(work, each) for each in await forgetting.open_bill_ids(work)]
+    window = work.timings.cancel_window
+    return Obstacles(
+        nets=standing.of(member.id),
+        has_open_payment=any(ids & {s.payer_id, s.recipient_id} for s in standing.unfinished),
+        has_open_objection=await forgetting.has_open_objection(work, ids),
+        undoable_until=await forgetting.undoable_until(work, ids, work.now, window),
+        bill_titles=[
+            bill.title
+            for bill in open_bills
+            if bill and ids & {bill.author_id, *bill.diners, *(p.who for p in bill.payers)}
+        ],
+        schedule_titles=[s.terms.title for s in await schedules.unended(work) if ids & {*s.people}],
+    )
+
+
+async def forget(
+    work: Work, member: Member, alias: Callable[[int], str], rules: NameRules
+) -> Forgotten | None:
+    """None if there are obstacles. The work must hold the group's exclusive lock.
+
+    `alias` words the name of the group's nth forgotten member.
+    """
+    if await obstacles(work, member):
+        return None
+    if member.is_active:
+        await members.leave(work, member)
+    ids = work.roster.ids_of(member.id)
+    selves = [work.roster[each] for each in ids]
+    redactor = Redactor.of(
+        [*(each.name for each in selves), *await forgetting.names_in_files(work, ids)],
+        [each.username for each in selves if each.username],
+        [other.name for other in work.roster if other.id != member.id],
+        rules,
+    )
+    name = alias(await forgetting.count(work) + 1)
+    for each in selves:
+        await members.change(work, replace(each, name=name, username=None, user_id=None))
+    await forgetting.mark(work, member.id)
+    await forgetting.remove_traces(work, ids, redactor)
+    return Forgotten(work.roster[member.id], redactor)
+
+
+async def forget_in_adopted(young: Work, redactor: Redactor) -> None:
+    """Such books have moved into others, and no longer say who is who. So everyone goes."""
+    everyone = young.roster.with_merged
+    for each in everyone:
+        await members.change(young, replace(each, name=BLANK, username=None))
+    await forgetting.remove_traces(young, [each.id for each in everyone], redactor)
+
+
+async def may_note(work: Work, seen: Newcomer) -> bool:
+    """Whether to store someone who was only overheard. A stranger may be one who was forgotten."""
+    is_known = (seen.user_id and await member_of(work, seen.user_id)) or (
+        seen.username and work.roster.with_username(seen.username)
+    )
+    return bool(is_known) or await forgetting.count(work) == 0

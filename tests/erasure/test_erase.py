@@ -1,0 +1,171 @@
+import json
+
+import pytest
+
+from bot.conversation.routes import routes
+from bot.delivery.erasure import rows_of_groups
+from tests.operations.test_outages import come_back, stay_down
+from tests.support.process import run_command, url_of
+
+# The tables that hold nothing of any group, and the inbox, whose rows are emptied.
+NO_GROUPS = {
+    *("alembic_version", "clock", "currencies", "heartbeat", "pay_details", "rates", "restores"),
+    "inbox",
+}
+
+
+async def asks_to_erase(admin):
+    await admin.taps(await admin.says("/erase"), "Erase the books")
+    return admin.chat.last
+
+
+async def has_books(quits):
+    return bool(await quits.sql("SELECT FROM groups"))
+
+
+async def test_every_table_of_the_schema_is_erased_or_holds_nothing_of_a_group(quits, rows):
+    routes.load()
+    async with quits.engine.connect() as connection:
+        assert (await rows()).keys() - await rows_of_groups(connection) == NO_GROUPS
+
+
+@pytest.fixture
+async def neighbours(quits, rows):
+    """All that is stored before the group under test exists."""
+    await quits.skip_to("2026-07-03T09:00Z")
+    other = await quits.group("Dev", "Eli", title="Neighbours")
+    await other.people[0].says("/add 30 soap")
+    await other.people[0].taps(await other.people[1].says("/paid @dev 5"), "Confirm")
+    await quits.skip(minutes=31)
+    return await rows()
+
+
+async def test_after_seven_days_nothing_is_left_and_the_neighbours_are_untouched(
+    quits, neighbours, lived_in, rows, holding
+):
+    _, ana, cleo = lived_in.people
+    old_id = lived_in.id
+    await lived_in.upgrades()
+    await cleo.private.says("/start")
+    await cleo.leaves()
+    export = await lived_in.export()
+    card = await asks_to_erase(ana)
+    sent = [each.document for each in lived_in.bot_messages if each.document][-1]
+    assert json.loads(sent)["expenses"] == export["expenses"]
+    notice = cleo.private.chat.last
+    assert "Marmalade club" in notice.text
+    assert "You owe €" in notice.text
+
+    await quits.skip(days=6, hours=23)
+    await quits.sweep()
+    for chat in (lived_in, cleo.private.chat):
+        assert sum("Less than a day" in each.text for each in chat.bot_messages) == 1
+    assert await holding("Marmalade")
+    await quits.skip(hours=1)
+    assert "have erased" in lived_in.last.text
+    assert card.buttons == notice.buttons == []
+
+    assert await holding("Marmalade", "zebulon", "hotel", -old_id, -lived_in.id) == {}
+    left = await rows()
+    for table in left.keys() - NO_GROUPS - {"chats", "message_log", "sent_ranges"}:
+        assert left[table] == neighbours[table], table
+    assert "currency" in (await ana.says("/add 30 pizza")).text
+
+
+async def test_only_an_admin_may_ask_and_nothing_happens_until_they_confirm(quits, chat, ana, ben):
+    await ana.says("/add 30 pizza")
+    assert "admins" in (await ben.says("/erase")).text
+    question = await ana.says("/erase 1")
+    assert "/void" in question.text
+    assert (await ben.taps(question, "Erase the books")).show_alert
+    await ana.taps(question, "Never mind")
+    await quits.skip(days=8)
+    assert await has_books(quits)
+
+
+@pytest.mark.parametrize("how", ["leaver", "member", "typed", "expense", "claim", "void", "repeat"])
+async def test_whoever_has_a_balance_or_any_new_entry_stops_it(quits, chat, ana, ben, cleo, how):
+    await ana.says("/add 30 pizza")
+    if how == "repeat":
+        await ana.says("/repeat weekly from tomorrow 9 milk")
+    else:
+        await cleo.private.says("/start")
+        await cleo.leaves()
+    card = await asks_to_erase(ana)
+    assert ben.id in card.mentions
+    match how:
+        case "leaver":
+            await cleo.private.taps(cleo.private.chat.last, "keep the books")
+        case "member":
+            await ben.taps(card, "keep the books")
+        case "typed":
+            await ben.says("/erase cancel")
+        case "expense":
+            assert "won’t erase" in (await ben.says("/add 4 tea")).text
+        case "claim":
+            await ben.says("/paid @ana 10")
+        case "void":
+            await ana.says("/void 1")
+    await quits.skip(days=2)
+    await quits.skip(days=6)
+    assert await has_books(quits)
+    assert "The erasure is off" in card.text
+    told = [each for each in chat.bot_messages if each.text.startswith("Ana, ") and each.mentions]
+    assert len([each for each in told if "eras" in each.text]) == 1
+
+
+async def test_an_onlooker_or_an_old_button_stops_nothing(quits, chat, ana, ben):
+    first = await asks_to_erase(ana)
+    stale = first.snapshot()
+    await ben.taps(first, "keep the books")
+    card = await asks_to_erase(ana)
+    dev = await chat.enters("Dev")
+    assert (await dev.taps(card, "keep the books")).show_alert
+    assert (await ben.taps(stale, "keep the books")).show_alert
+    assert (await dev.says("/erase")).buttons == card.buttons
+    await quits.skip(days=7)
+    assert not await has_books(quits)
+
+
+async def test_whoever_has_blocked_the_bot_is_called_in_the_group(quits, chat, ana, ben):
+    await ana.says("/add 30 pizza with @ben")
+    await ben.private.says("/start")
+    ben.private.chat.room.bot_status = "kicked"
+    await asks_to_erase(ana)
+    assert [each.mentions for each in chat.bot_messages if "reach" in each.text] == [[ben.id]]
+
+
+async def test_the_time_in_which_nobody_could_stop_it_is_given_back(quits, chat, ana):
+    await asks_to_erase(ana)
+    await stay_down(quits, days=10)
+    await come_back(quits)
+    assert await has_books(quits)
+    await quits.skip(days=7, hours=1)
+    assert not await has_books(quits)
+
+
+async def test_old_buttons_do_nothing_to_the_books_that_follow(quits, chat, ana):
+    old = await ana.says("/add 30 pizza")
+    await asks_to_erase(ana)
+    await quits.skip(days=7)
+    await ana.says("/currency EUR")
+    await ana.says("/add 900 flights for @ben")
+    assert (await ana.taps(old, "Undo")).show_alert
+    assert (await chat.nets("EUR"))["Ana"] == 90000
+
+
+async def test_the_command_line_asks_first_and_then_erases_at_once(quits, lived_in, holding):
+    _, ana, cleo = lived_in.people
+    await cleo.private.says("/start")
+    quits.world.faults.flood(retry_after=3600, method="sendMessage", times=None)
+    await ana.says("/nudge @cleo")
+    assert "outbox" in await holding("Marmalade")
+    erase, url = ("erase", f"--chat={lived_in.id}"), url_of(quits.database)
+
+    status, out, error = await run_command(*erase, database_url=url)
+    assert (status, "Marmalade club" in out, "Nothing was erased" in error) == (1, True, True)
+    assert await has_books(quits)
+    assert (await run_command(*erase, "--yes", database_url=url))[0] == 0
+    assert await holding("Marmalade", "zebulon", -lived_in.id) == {}
+    status, _, error = await run_command(*erase, "--yes", database_url=url)
+    assert (status, "No group has" in error) == (1, True)
