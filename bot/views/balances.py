@@ -1,17 +1,19 @@
 """The nets."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from markupsafe import Markup
 
 from bot.views.conversions import equation
-from bot.views.paging import paged
+from bot.views.paging import PageLine, paged
 from bot.views.people import Names
 from bot.views.screen import Screen, lines
 from bot.views.words import Words
 from domain.model.balances import Balances
 from domain.model.conversions import approximate_totals
 from domain.model.groups import Group
+from domain.model.money import Money
 from domain.model.rates import Rate
 from domain.model.settlements import Settlement
 
@@ -23,16 +25,10 @@ def nets(
 ) -> Screen:
     """`rates` are into the group's currency, for those of the others that have one."""
     who = Names(group.roster)
-    body: list[Markup] = []
+    body: list[PageLine] = []
     for members in balances.nets.values():
         body.append(_GAP)
-        for member_id, net in sorted(members.items(), key=lambda item: -item[1].minor):
-            facts = {"name": who(member_id), "amount": _.money(abs(net))}
-            body.append(
-                _("{name} is owed <b>{amount}</b>", **facts)
-                if net.minor > 0
-                else _("{name} owes <b>{amount}</b>", **facts)
-            )
+        body += (partial(_net, _, who, *each) for each in _largest_first(members))
     if not body:
         return paged(_, all_quits(_), claims(_, group, balances), page, "balance")
     foreign = [currency.code for currency in balances.nets if currency != group.currency]
@@ -49,18 +45,32 @@ def nets(
     return paged(_, _("<b>Balances</b>"), body, page, "balance", footer)
 
 
-def _in_all(_: Words, group: Group, balances: Balances, rates: Mapping[str, Rate]) -> list[Markup]:
+def _largest_first(nets: Mapping[int, Money]) -> list[tuple[int, Money]]:
+    return sorted(nets.items(), key=lambda item: -item[1].minor)
+
+
+def _net(_: Words, who: Names, member_id: int, net: Money) -> Markup:
+    facts = {"name": who(member_id), "amount": _.money(abs(net))}
+    if net.minor > 0:
+        return _("{name} is owed <b>{amount}</b>", **facts)
+    return _("{name} owes <b>{amount}</b>", **facts)
+
+
+def _rough_total(_: Words, who: Names, member_id: int, total: Money) -> Markup:
+    facts = {"name": who(member_id), "amount": _.money(abs(total))}
+    if total.minor > 0:
+        return _("{name} is owed about {amount}", **facts)
+    return _("{name} owes about {amount}", **facts)
+
+
+def _in_all(
+    _: Words, group: Group, balances: Balances, rates: Mapping[str, Rate]
+) -> list[PageLine]:
     assert group.currency is not None
     who = Names(group.roster)
     totals = approximate_totals(balances.nets, rates, group.currency)
-    body = [_GAP, _("<b>All together, in {code}</b>", code=group.currency.code)]
-    for member_id, total in sorted(totals.items(), key=lambda item: -item[1].minor):
-        facts = {"name": who(member_id), "amount": _.money(abs(total))}
-        body.append(
-            _("{name} is owed about {amount}", **facts)
-            if total.minor > 0
-            else _("{name} owes about {amount}", **facts)
-        )
+    body: list[PageLine] = [_GAP, _("<b>All together, in {code}</b>", code=group.currency.code)]
+    body += (partial(_rough_total, _, who, *each) for each in _largest_first(totals))
     if not totals:
         body.append(_("It comes out about even."))
     today = group.day_of(balances.now)

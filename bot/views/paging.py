@@ -1,22 +1,28 @@
 """Long lists, a page at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
-from bot.views.screen import Screen, button, lines, plain
+from bot.views.screen import Screen, button, in_rows, lines, plain
 from bot.views.words import Words
 
 # Telegram takes 4,096 UTF-16 units, and a character can be two of them.
 PAGE_UNITS = 3400
 PAGE_LINES = 50
+# Wording every line of a longer list would hold up other chats, so its pages are cut by count.
+MOST_MEASURED_LINES = 600
+UNMEASURED_PAGE_LINES = 25
+
+# A line, or a function that words it if its page is shown.
+PageLine = Markup | Callable[[], Markup]
 
 
 def paged(
     _: Words,
     heading: Markup,
-    body: Sequence[Markup],
+    body: Sequence[PageLine],
     page: int,
     action: str,
     footer: Markup | None = None,
@@ -30,13 +36,20 @@ def paged(
     if page < len(pages) - 1:
         arrows.append(button(_("More ›"), action, page + 1))
     place = _("Page {page} of {pages}", page=page + 1, pages=len(pages)) if arrows else None
-    return Screen(lines(heading, *pages[page], place, footer), [arrows] if arrows else [])
+    text = lines(heading, *map(_worded, pages[page]), place, footer)
+    return Screen(text, [arrows] if arrows else [])
 
 
-def _pages(body: Sequence[Markup]) -> list[list[Markup]]:
-    pages: list[list[Markup]] = [[]]
+def _worded(line: PageLine) -> Markup:
+    return line() if callable(line) else line
+
+
+def _pages(body: Sequence[PageLine]) -> list[list[PageLine]]:
+    if len(body) > MOST_MEASURED_LINES:
+        return in_rows(body, UNMEASURED_PAGE_LINES)
+    pages: list[list[PageLine]] = [[]]
     units = 0
-    for line in body:
+    for line in map(_worded, body):
         line_units = len(plain(line).encode("utf-16-le")) // 2 + 1
         if pages[-1] and (units + line_units > PAGE_UNITS or len(pages[-1]) == PAGE_LINES):
             pages.append([])

@@ -20,16 +20,18 @@ Plan = Mapping[Currency, Sequence[Line]]
 # Each has a button, and they should all show on a phone at once.
 LINES_A_PAGE = 10
 _POP_UP_UNITS = CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH
+_MORE_THAN_A_POP_UP_HOLDS = 30
 
 
 def plan(
     _: Words, group: Group, balances: Balances, to_pay: Plan, page: int, pay_url: str | None
 ) -> Screen:
     who, payments = Names(group.roster), _payments(to_pay)
-    body = [_payment(_, who, line, amount) for line, amount in payments]
-    body += _reported(_, group, balances)
+    body: list[tuple[Line, Money] | Markup] = [*payments, *_reported(_, group, balances)]
     pages = in_rows(body, LINES_A_PAGE) or [[]]
     page = max(0, min(page, len(pages) - 1))
+    # Only this page is worded, since a plan may have thousands of lines.
+    shown = [each if isinstance(each, Markup) else _payment(_, who, *each) for each in pages[page]]
 
     rows: list[Row] = []
     for line, amount in payments[page * LINES_A_PAGE :][:LINES_A_PAGE]:
@@ -44,7 +46,7 @@ def plan(
 
     if not payments:
         heading = _("Nothing is left to pay for now.") if balances.nets else all_quits(_)
-        return Screen(lines(heading, *pages[page], place), rows)
+        return Screen(lines(heading, *shown, place), rows)
     heading = _.ngettext(
         "<b>{count} payment settles it</b>", "<b>{count} payments settle it</b>", len(payments)
     )
@@ -59,7 +61,7 @@ def plan(
         rows.insert(0, [button(_("💱 Settle everything in {currency}", currency=code), "convert")])
     footer = _("Send the money, then tap your line. /why explains the figures.")
     last_row = [button(_("👤 Mine"), "mine"), *how_to_pay(_, pay_url)]
-    return Screen(lines(heading, *pages[page], place, "", footer), [*rows, last_row])
+    return Screen(lines(heading, *shown, place, "", footer), [*rows, last_row])
 
 
 def _payment(_: Words, who: Names, line: Line, amount: Money) -> Markup:
@@ -77,7 +79,7 @@ def mine(_: Words, who: Names, balances: Balances, to_pay: Plan, member_id: int)
         _("You pay {name} {amount}.", name=who(line.recipient), amount=_.money(amount))
         if line.payer == member_id
         else _("{name} pays you {amount}.", name=who(line.payer), amount=_.money(amount))
-        for line, amount in payments_of(to_pay, member_id)
+        for line, amount in payments_of(to_pay, member_id)[:_MORE_THAN_A_POP_UP_HOLDS]
     ]
     for claim in (*balances.on_hold, *balances.unconfirmed):
         if claim.payer_id == member_id:
@@ -94,8 +96,9 @@ def mine(_: Words, who: Names, balances: Balances, to_pay: Plan, member_id: int)
 
 def payments_of(to_pay: Plan, member_id: int) -> list[tuple[Line, Money]]:
     return [
-        (line, amount)
-        for line, amount in _payments(to_pay)
+        (line, Money(line.minor, currency))
+        for currency in to_pay
+        for line in to_pay[currency]
         if member_id in (line.payer, line.recipient)
     ]
 

@@ -1,9 +1,11 @@
 """What a member's net is made of, and how the plan follows from it."""
 
+from functools import partial
+
 from markupsafe import Markup
 
 from bot.views.balances import not_confirmed
-from bot.views.paging import paged
+from bot.views.paging import PageLine, paged
 from bot.views.people import Names
 from bot.views.plan import Plan, payments_of
 from bot.views.screen import Screen
@@ -12,6 +14,7 @@ from domain.model.balances import Balances
 from domain.model.breakdowns import Breakdown, Cause
 from domain.model.groups import Group
 from domain.model.money import Currency, Money
+from domain.model.plan import Line
 
 _GAP = Markup("")
 
@@ -27,11 +30,11 @@ def explanation(
 ) -> Screen:
     who = Names(group.roster)
     name = who(member_id)
-    body = []
+    body: list[PageLine] = []
     for currency, by_cause in breakdown.items():
         body += [_GAP, *(_part(_, cause, Money(by_cause[cause], currency)) for cause in by_cause)]
         body.append(_total(_, name, Money(sum(by_cause.values()), currency)))
-        body += _way_to_zero(_, group, member_id, currency, balances, plan)
+        body += _way_to_zero(_, group, who, member_id, currency, balances, plan)
 
     roster = who.roster
     merged = [m for m in roster.with_merged if m.merged_into]
@@ -83,10 +86,15 @@ def _total(_: Words, name: str, net: Money) -> Markup:
 
 
 def _way_to_zero(
-    _: Words, group: Group, member_id: int, currency: Currency, balances: Balances, plan: Plan
-) -> list[Markup]:
-    who = Names(group.roster)
-    steps = [
+    _: Words,
+    group: Group,
+    who: Names,
+    member_id: int,
+    currency: Currency,
+    balances: Balances,
+    plan: Plan,
+) -> list[PageLine]:
+    steps: list[PageLine] = [
         _(
             "⏳ {amount} from {payer} to {recipient} is waiting to be confirmed",
             amount=_.money(claim.amount),
@@ -103,12 +111,14 @@ def _way_to_zero(
     )
     left_minor = balances.outstanding[currency][member_id].net_after_holds_minor
     for line, amount in payments_of({currency: plan.get(currency, ())}, member_id):
-        facts = {"payer": who(line.payer), "recipient": who(line.recipient)}
-        steps.append(
-            _("→ {payer} pays {recipient} <b>{amount}</b>", amount=_.money(amount), **facts)
-        )
+        steps.append(partial(_step, _, who, line, amount))
         left_minor += line.minor if line.payer == member_id else -line.minor
     if left_minor:
         rest = _.money(Money(abs(left_minor), currency))
         steps.append(_("→ {amount} is settled once what is waiting is confirmed", amount=rest))
     return steps
+
+
+def _step(_: Words, who: Names, line: Line, amount: Money) -> Markup:
+    facts = {"payer": who(line.payer), "recipient": who(line.recipient)}
+    return _("→ {payer} pays {recipient} <b>{amount}</b>", amount=_.money(amount), **facts)

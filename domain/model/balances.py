@@ -16,7 +16,7 @@ class Balances:
     unfinished: Sequence[Settlement]
     now: datetime
 
-    @property
+    @cached_property
     def nets(self) -> dict[Currency, dict[int, Money]]:
         """By currency and member, without the zeros."""
         nets = {
@@ -60,7 +60,8 @@ class Balances:
         return outstanding
 
     def of(self, member_id: int) -> list[Money]:
-        return [members[member_id] for members in self.nets.values() if member_id in members]
+        accounts = (positions[member_id].account for positions in self.positions.values())
+        return [account.net for account in accounts if account.net_minor]
 
     def between(self, payer_id: int, recipient_id: int) -> list[Settlement]:
         pair = (payer_id, recipient_id)

@@ -20,7 +20,7 @@ async def current(work: Work, balances: Balances, *, keep: bool) -> Plan:
     """What is left to pay after all claims. A plan that people are shown must be kept."""
     last_entry_id, last_besides_payments = await ledger.last_ids(work)
     drawn = await plans.drawn_since(work, last_besides_payments)
-    plan = {}
+    plan, shared = {}, None
     for currency, positions in balances.outstanding.items():
         nets = {
             member_id: position.net_after_holds_minor
@@ -29,11 +29,14 @@ async def current(work: Work, balances: Balances, *, keep: bool) -> Plan:
         }
         lines = remaining_plan(drawn.get(currency, ()), nets) if nets else []
         if lines is None:
-            lines = await asyncio.to_thread(draw_plan, nets, await _shared_expenses(work))
+            if shared is None:
+                shared = await _shared_expenses(work)
+            lines = await asyncio.to_thread(draw_plan, nets, shared)
             if keep:
                 await plans.save(work, currency, lines, last_entry_id)
         if lines := _within_the_guard(lines, positions):
             plan[currency] = lines
+        await asyncio.sleep(0)  # Other chats go on between the currencies.
     return plan
 
 

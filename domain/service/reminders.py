@@ -1,5 +1,6 @@
 """Reminders, by schedule and by hand, under one cooldown."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
@@ -52,16 +53,21 @@ async def possible(work: Work, about_id: int, member_id: int | None) -> list[Rem
     standing = await balances.current(work)
     # Not kept: the plan's rows come after the pair in the order of locks.
     plan = await plans.current(work, standing, keep=False)
-    involved = {
-        line.payer for lines in plan.values() for line in lines if line.recipient == about_id
-    }
-    involved |= {s.turn[0] for s in standing.unfinished if s.turn[1] == about_id}
-    reminders = [
-        task
-        for each in ([member_id] if member_id else sorted(involved))
-        for task in tasks_of(each, standing, plan)
-        if task.about_id == about_id and task.settlement not in standing.unconfirmed
-    ]
+    plans_by_payer: defaultdict[int, plans.Plan] = defaultdict(dict)
+    involved = {s.turn[0] for s in standing.unfinished if s.turn[1] == about_id}
+    for currency, lines in plan.items():
+        for line in lines:
+            plans_by_payer[line.payer].setdefault(currency, []).append(line)
+            if line.recipient == about_id:
+                involved.add(line.payer)
+    reminders: list[Reminder] = []
+    for each in [member_id] if member_id else sorted(involved):
+        reminders += (
+            task
+            for task in tasks_of(each, standing, plans_by_payer[each])
+            if task.about_id == about_id and task.settlement not in standing.unconfirmed
+        )
+        await asyncio.sleep(0)  # Other chats go on between the members of a large group.
     return reminders or (_outside_the_plan(standing, member_id, about_id) if member_id else [])
 
 

@@ -1,8 +1,10 @@
 """Reading nets and holds, and setting overpay limits. Only postings move a net."""
 
-from collections import defaultdict
+import asyncio
 from collections.abc import Collection
 from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
 
 from sqlalchemy import text, update
 
@@ -27,12 +29,17 @@ _POSITIONS = text("""
 
 
 async def positions(scope: Scope, now: datetime) -> dict[Currency, Positions]:
-    found = defaultdict(list)
-    for member_id, code, net_minor, overpay_minor, *holds in await scope.run(_POSITIONS, now=now):
+    found = {}
+    for code, rows in groupby(await scope.run(_POSITIONS, now=now), itemgetter(1)):
         currency = scope.currencies[code]
-        account = Account(member_id, currency, net_minor, overpay_minor)
-        found[currency].append(Position(account, *holds))
-    return {currency: Positions(currency, listed) for currency, listed in found.items()}
+        listed = (
+            Position(Account(member_id, currency, net_minor, overpay_minor), *holds)
+            for member_id, _, net_minor, overpay_minor, *holds in rows
+        )
+        found[currency] = Positions(currency, listed)
+        # A large group has thousands of accounts, and other chats must not wait for all of them.
+        await asyncio.sleep(0)
+    return found
 
 
 async def set_overpay_limit(scope: Scope, member_ids: Collection[int], limit: Money) -> None:

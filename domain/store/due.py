@@ -24,6 +24,8 @@ _ANY_RUNNING = text("SELECT EXISTS (SELECT FROM settlements WHERE expires_at > :
 # Every write reads its group before it locks anything of it. So this stands for the exclusive
 # lock of all groups, of which there may be more than the server has room to lock one by one.
 _LOCK_ALL_GROUPS = text("LOCK TABLE groups")
+# Every group would wait behind that lock while it waits for one, so the caller tries again later.
+_WAIT_BRIEFLY = text("SET LOCAL lock_timeout = '100ms'")
 
 _EXTEND_HOLDS = text("""
     WITH extended AS (
@@ -60,5 +62,6 @@ async def groups_to_remind(connection: AsyncConnection) -> list[int]:
 async def extend_holds(connection: AsyncConnection, since: datetime, outage: timedelta) -> None:
     """Give the time back to every hold and open request that was still running at `since`."""
     if await connection.scalar(_ANY_RUNNING, {"since": since}):
+        await connection.execute(_WAIT_BRIEFLY)
         await connection.execute(_LOCK_ALL_GROUPS)
         await connection.execute(_EXTEND_HOLDS, {"since": since, "outage": outage})

@@ -3,14 +3,18 @@
 import asyncio
 import sys
 from contextlib import asynccontextmanager
+from datetime import timedelta
 
 import httpx
 import pytest
+from sqlalchemy.exc import OperationalError
 
 from bot import web
 from bot.app import opened_books
 from bot.delivery import workers
 from bot.delivery.workers import MOST_ATTEMPTS, WORKERS
+from bot.views.words import Words
+from domain.store import due
 from tests.database.helpers import sql
 from tests.operations.helpers import deployed, free_port, until
 from tests.support.process import started
@@ -110,6 +114,18 @@ async def test_a_locked_group_delays_no_other(quits):
     assert all(len(person.private.chat.bot_messages) == 1 for person in busy.people)
 
 
+async def test_making_up_for_an_outage_does_not_queue_every_group_behind_a_locked_one(
+    quits, chat, ana, ben
+):
+    other = await quits.group("Eli", "Fay")
+    await ana.says("/add 30 pizza")
+    await ben.says("/paid @ana 10")
+    async with locked(quits, 1), quits.engine.connect() as connection, asyncio.timeout(20):
+        with pytest.raises(OperationalError, match="lock timeout"):
+            await due.extend_holds(connection, quits.now, timedelta(hours=1))
+        assert "wine" in (await other.people[0].says("/add 12 wine")).text
+
+
 async def test_a_repeat_of_an_update_in_hand_does_not_hold_up_the_intake(quits, chat, ana):
     other = await quits.group("Eli", "Fay")
     await ana.says("/add 30 pizza")
@@ -145,3 +161,23 @@ async def test_an_update_that_kills_the_process_is_parked_and_takes_no_other_wit
             assert await chat.nets("EUR") == {"Ana": 1500, "Ben": -1500}
             assert await other.nets("EUR") == {"Eli": 2000, "Fay": -2000}
         assert sql(database, "SELECT count(*) FROM inbox WHERE state = 'parked'") == [(1,)]
+
+
+async def test_a_huge_group_has_only_the_page_in_view_worded(quits, chat, ana, monkeypatch):
+    """Wording all of its thousands of lines would hold the event loop."""
+    await quits.sql(
+        "INSERT INTO members (group_id, name, standing)"
+        " SELECT 1, 'Guest ' || md5(n::text), 'active' FROM generate_series(4, 500) AS n"
+    )
+    for code in ("EUR", "USD", "GBP"):
+        await ana.says(f"/add 5000 {code} boat")
+    worded, money = [], Words.money
+    monkeypatch.setattr(Words, "money", lambda *given: worded.append(given) or money(*given))
+
+    for command in ("/balance", "/settle", "/why"):
+        worded.clear()
+        page = await ana.says(command)
+        await ana.taps(page, "More")
+        assert "Page 2 of" in page.text
+        assert "€10.00" in page.text
+        assert len(worded) < 100
