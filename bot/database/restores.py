@@ -49,4 +49,4 @@ async def groups_to_tell(connection: AsyncConnection) -> list[int]:
 async def take_notice(connection: AsyncConnection, group_id: int) -> datetime | None:
     """Since when the group's changes are lost. None if another process has told it."""
     taken = delete(notices).where(notices.c.group_id == group_id).returning(notices.c.lost_since)
-    return await connection.scalar(taken)
+    return (await connection.execute(taken)).scalar()

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from bot.conversation.interruptions import DeadButton, Prompt, Rejected
 from bot.conversation.routes import routes
-from bot.conversation.turn import Turn
+from bot.conversation.turn import Occasion, Turn
 from bot.delivery.cards import Subject
 from bot.handlers.awaiting_currency import keep_until_currency
 from bot.handlers.everyone import everyone_in
 from bot.handlers.expense_terms import category_of, enrolled
+from bot.handlers.restores import BooksRestored
 from bot.parsing.bill import lines_of, read_bill
 from bot.parsing.bill_lines import Role
 from bot.parsing.people import read_people
@@ -113,6 +114,12 @@ async def discard(turn: Turn, bill_id: int, version: int) -> None:
     _redraw(turn, bill_id, await bills.discard(turn.work, bill_id, bill))
 
 
+@routes.announces(BooksRestored)
+async def redraw_open_bills(occasion: Occasion, events: list[BooksRestored]) -> None:
+    for bill_id, bill in (await stored.open_ones(occasion.work)).items():
+        _redraw(occasion, bill_id, bill)
+
+
 def _lines(typed: Typed, answers: Mapping[str, str]) -> list[Typed]:
     lines, heading = lines_of(typed), answers.get(HEADING)
     # Some repeat the title above the items.
@@ -167,5 +174,7 @@ async def _take_mine(turn: Turn, bill_id: int, version: int) -> Bill:
     return bill
 
 
-def _redraw(turn: Turn, bill_id: int, bill: Bill, page: int = 0) -> None:
-    turn.redraw(Subject("bill", bill_id), lambda _: view.card(_, turn.names, bill_id, bill, page))
+def _redraw(occasion: Occasion, bill_id: int, bill: Bill, page: int = 0) -> None:
+    occasion.redraw(
+        Subject("bill", bill_id), lambda _: view.card(_, occasion.names, bill_id, bill, page)
+    )

@@ -97,6 +97,16 @@ async def test_older_cards_work_unless_they_show_a_lost_change(disaster, chat, a
     assert await chat.nets("EUR") == {"Ana": -1000, "Ben": 1000}
 
 
+async def test_a_bill_that_is_open_again_can_be_closed_again(disaster, chat, ana):
+    bill = await ana.says("/bill dinner\npasta 12 @ben")
+    await disaster.back_up()
+    await ana.taps(bill, "Close the bill")
+    await disaster.restore()
+    assert await chat.nets("EUR") == {}
+    await ana.taps(bill, "Close the bill")
+    assert await chat.nets("EUR") == {"Ana": 1200, "Ben": -1200}
+
+
 async def test_each_restore_loses_only_its_own_time(disaster, chat, ana):
     cards = [await ana.says("/add 3 first")]
     for title in ("second", "third"):
