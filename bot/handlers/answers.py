@@ -8,7 +8,8 @@ from bot.conversation.interruptions import Rejected
 from bot.conversation.routes import routes
 from bot.conversation.running import run_again
 from bot.conversation.turn import Exchange, Turn
-from bot.handlers.expense_drafts import READING, correct_by_reply
+from bot.handlers.draft_changes import correct_by_reply
+from bot.handlers.expense_drafts import READING
 from bot.views import general
 
 

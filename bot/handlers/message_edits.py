@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from hashlib import sha256
 
-from bot.conversation import asking, drafts
 from bot.conversation.interruptions import Question, Rejected
 from bot.conversation.turn import Turn
 from bot.handlers import expense_drafts
@@ -37,27 +36,13 @@ _WHICH = "edited reading"
 
 
 async def follow_edit(turn: Turn, statement: Statement) -> None:
-    # The message log does not know the messages of release 0.1.0.
+    # An edit of the command's name alone, or of the spacing, changes nothing.
     if storable(turn.said.typed.text) != statement.text:
         try:
             await _correct(turn, statement)
         except Refusal as refusal:
             reason = explain(turn.words, refusal, turn.group)
             raise Rejected(view.edit_not_taken(turn.words, statement.numbers, reason)) from None
-
-
-async def is_waiting_unchanged(turn: Turn) -> bool:
-    """Whether this edit says what is already waiting for an answer."""
-    said = turn.said
-    draft = await drafts.of_origin(turn.connection, turn.group.id, said.origin)
-    return draft is not None and not said.answers and draft.said.typed == said.typed
-
-
-async def close_question(turn: Turn) -> None:
-    """An answer to a question about the earlier text would bring that text back."""
-    draft = await drafts.of_origin(turn.connection, turn.group.id, turn.said.origin)
-    if draft and not turn.said.answers:
-        await asking.close(turn, draft, view.settled_by_edit(turn.words))
 
 
 @dataclass

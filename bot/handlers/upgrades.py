@@ -9,9 +9,9 @@ from telegram.error import TelegramError
 
 from bot.conversation import drafts
 from bot.conversation.announcing import announce
+from bot.conversation.drafts import Draft
 from bot.conversation.membership import WELCOME
 from bot.conversation.routes import routes
-from bot.conversation.said import Said
 from bot.conversation.turn import Occasion, Turn
 from bot.conversation.upgrading import ChatUpgraded, YoungGroupFound
 from bot.delivery import cards, outbox
@@ -20,6 +20,7 @@ from bot.delivery.letters import Letter
 from bot.delivery.mail import Mail
 from bot.delivery.outside import Outside
 from bot.handlers.awaiting_currency import CURRENCY, run_what_was_kept
+from bot.handlers.expense_drafts import READING
 from bot.handlers.settlement_cards import post_again, subject_of
 from bot.handlers.welcome import redraw_welcome
 from bot.views import mishaps
@@ -64,7 +65,7 @@ async def adopt_young_group(occasion: Occasion, events: list[YoungGroupFound]) -
         occasion.work, young, partial(_is_admin, occasion, found.outside)
     )
 
-    kept = [d for d in await drafts.waiting(connection, found.group_id) if _means_the_same(d.said)]
+    kept = [d for d in await drafts.waiting(connection, found.group_id) if _means_the_same(d)]
     await drafts.hand_over(connection, kept, occasion.group.id)
     open_bills = [Subject("bill", bill_id) for bill_id in adopted.open_bill_ids]
     still_good = [WELCOME, *open_bills, *(draft.subject for draft in kept)]
@@ -126,5 +127,7 @@ async def _retire_cards(occasion: Occasion, young_id: int, still_good: list[Subj
     await mail.flush(connection, occasion.group_words)
 
 
-def _means_the_same(said: Said) -> bool:
-    return said.route.startswith("/") and said.route not in _BY_NUMBER
+def _means_the_same(draft: Draft) -> bool:
+    """The readings of a draft name members by their ids in the younger books."""
+    route = draft.said.route
+    return route.startswith("/") and route not in _BY_NUMBER and draft.question != READING

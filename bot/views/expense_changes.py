@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from bot.views.expense_lines import changer, differences, label, numbered, opted_in, opted_out
 from bot.views.people import Names
-from bot.views.screen import Screen, lines
+from bot.views.screen import lines
 from bot.views.words import Words
 from domain.model.expenses import Expense
 from domain.model.money import Money
@@ -125,7 +125,3 @@ def left_out_stays(_: Words, expense: Expense) -> Markup:
         "as in <code>by me</code>, <code>for all</code> or <code>today</code>.",
         expense=label(_, expense),
     )
-
-
-def settled_by_edit(_: Words) -> Screen:
-    return Screen(_("✓ Settled by the edit."))

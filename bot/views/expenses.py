@@ -113,7 +113,10 @@ def remarks(_: Words, who: Names, expenses: Sequence[Expense], invites: bool) ->
     if invites:
         yield _("Others in this chat have not joined yet. Was this for you too? Tap <b>I'm in</b>.")
     if expenses[0].is_first_typed:
-        yield _("💡 A slip? Edit your message. Deleting it does nothing: I can’t see that.")
+        yield _(
+            "💡 A slip? Reply with what is different, like “it was 45”, or edit your message. "
+            "Deleting it does nothing: I can’t see that."
+        )
 
 
 def ask_for_text(_: Words, command: str) -> Markup:

@@ -150,3 +150,16 @@ async def test_made_up_buttons_change_no_draft(ana):
     for data in ("draft_kind:{}:0:gift", "draft_payer:{}:0:-1", "draft_line:{}:7", "draft:9{}"):
         assert (await ana.taps(draft, data=data.format(number))).show_alert
     assert draft.text == text
+
+
+async def test_a_draft_takes_the_corrections_that_a_card_takes(ana, books):
+    draft = await ana.says("/add 12 taxi\n30 gift for Ben")
+    assert "several lines" in (await ana.says("it was 15", reply_to=draft)).text
+    await ana.says("the taxi was 15", reply_to=draft)
+    await ana.says("taxi without cleo", reply_to=draft)
+    await ana.taps(draft, "Save")
+    assert "#1 taxi: €15.00, paid by Ana\nfor Ana and Ben" in draft.text
+
+    draft = await ana.says(UNSURE)
+    await ana.says("delete this", reply_to=draft)
+    assert (draft.buttons, len(await books.titles())) == ([], 2)
