@@ -12,8 +12,8 @@ from bot.parsing.categories import CATEGORIES
 from bot.views.expense_menu import Menu
 from bot.views.screen import Screen
 from domain.model.expenses import Expense, Terms
-from domain.model.refusals.expenses import ExpenseIsVoid
 from domain.model.proposals import owed_by, paid_by_one
+from domain.model.refusals.expenses import ExpenseIsVoid
 from domain.service import expenses, sharer_picks
 
 

@@ -11,9 +11,9 @@ from bot.parsing.wordings import as_expense, excepts
 from bot.views import expenses as view
 from domain.model.expenses import Expense, Split, Terms
 from domain.model.members import Person
+from domain.model.proposals import priced
 from domain.model.refusals.expenses import PartsInOldCurrency
 from domain.model.splits import Portion
-from domain.model.proposals import priced
 from domain.model.statements import Wording
 from domain.service import members, refunds, sharing
 

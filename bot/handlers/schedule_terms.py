@@ -6,20 +6,18 @@ from dataclasses import replace
 
 from bot.conversation.interruptions import Rejected
 from bot.conversation.turn import Turn
+from bot.handlers.correction_terms import applied, with_roles
 from bot.handlers.expense_terms import (
-    amended,
-    enrolled,
-    excluding,
     only_excludes,
-    split_of,
-    strands_parts,
     terms_of,
 )
-from bot.parsing.expense import read_correction, read_expenses
+from bot.parsing.corrections import Candidates, Correction
+from bot.parsing.expense import read_expenses
 from bot.parsing.readings import ExpenseReading
 from bot.parsing.typed import Typed
 from bot.views import schedules as view
 from domain.model.expenses import Terms
+from domain.model.refusals.expenses import PartsInOldCurrency
 from domain.service import members
 
 
@@ -30,20 +28,26 @@ async def new_terms(turn: Turn, typed: Typed) -> Terms:
         return await terms_of(turn, reading)
 
 
-async def changed_terms(turn: Turn, old: Terms, typed: Typed) -> Terms:
-    """Whatever is left out stays. Unlike in a past expense, "everyone" means those of today."""
-    with _at_home(turn):
-        context = replace(turn.context, currency=old.amount.currency)
-        reading = _undated(turn, read_correction(typed, context))
-        payers = await enrolled(turn, reading.payers) or old.split.payers
-        split = replace(old.split, payers=payers)
-        if only_excludes(reading):
-            split = await excluding(turn, split, reading)
-        elif reading.sharers or reading.everyone:
-            split = await split_of(turn, reading, payers)
-    if strands_parts(old, reading, (*old.split.payers, *old.split.sharers)):
-        raise Rejected(view.parts_in_old_currency(turn.words))
-    return amended(turn, old, reading, split)
+async def changed_terms(turn: Turn, old: Terms, found: Candidates) -> Terms:
+    """What a correction makes of them. One that is not sure is shown first."""
+    found = with_roles(turn, old, found)
+    answer = "0" if found.is_sure else turn.said.answers.get("correction")
+    if answer is None or int(answer) >= len(found.corrections):
+        # Asking rolls back whatever these have written, such as a new guest.
+        ways = [await _corrected(turn, old, each) for each in found.corrections]
+        answer = turn.choose("correction", *view.ask_which_terms(turn.words, turn.names, ways))
+    return await _corrected(turn, old, found.corrections[int(answer)])
+
+
+async def _corrected(turn: Turn, old: Terms, correction: Correction) -> Terms:
+    # Unlike in a past expense, "everyone" means those of today.
+    if _undated(turn, correction.stated).everyone and not only_excludes(correction.stated):
+        old = replace(old, split=replace(old.split, everyone=False))
+    try:
+        with _at_home(turn):
+            return await applied(turn, old, correction)
+    except PartsInOldCurrency:
+        raise Rejected(view.parts_in_old_currency(turn.words)) from None
 
 
 def _undated(turn: Turn, reading: ExpenseReading, *more: ExpenseReading) -> ExpenseReading:

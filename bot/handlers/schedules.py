@@ -10,7 +10,8 @@ from bot.conversation.turn import Turn
 from bot.handlers.awaiting_currency import keep_until_currency
 from bot.handlers.schedule_cards import catch_up, post_card, tell_news
 from bot.handlers.schedule_terms import changed_terms, new_terms
-from bot.parsing.repeats import Order, Verb, read_order
+from bot.parsing import corrections
+from bot.parsing.repeats import SWITCHES, Order, Verb, read_order
 from bot.parsing.timings import read_timing
 from bot.parsing.typed import Typed
 from bot.parsing.unreadable import NoCurrency
@@ -146,11 +147,19 @@ async def _create(turn: Turn, typed: Typed) -> None:
 async def _edit(turn: Turn, schedule: Schedule, typed: Typed) -> None:
     if not typed.text and not (typed := Typed(turn.said.answers.get("change", ""))).text:
         raise Prompt(view.ask_change(turn.words), "change" if turn.said.typed.text else "")
+    # `edit 1 stop` is an order, and never a new title.
+    order = read_order(typed, turn.context, {})
+    if order and order.verb in SWITCHES and not (order.numbers or order.rest.text):
+        return await _switch(turn, schedule, order.verb)
     timing, rest = read_timing(typed, turn.context, needs_amount=False)
     if timing.first and rest.text:
         raise Rejected(view.change_counts_from_now(turn.words))
     if rest.text:
-        schedule = schedule.with_terms(await changed_terms(turn, schedule.terms, rest))
+        context = replace(turn.context, currency=schedule.terms.amount.currency)
+        found = corrections.read_edit(rest, context)
+        if found.corrections[0].verb:
+            raise Rejected(view.how_to_change(turn.words, schedule.number))
+        schedule = schedule.with_terms(await changed_terms(turn, schedule.terms, found))
     if timing != Timing():
         ways = {str(each.next_day): each for each in schedule.with_days(timing, turn.work.today)}
         way = next(iter(ways))
@@ -158,7 +167,7 @@ async def _edit(turn: Turn, schedule: Schedule, typed: Typed) -> None:
             question = view.ask_next(turn.words, schedule, [*ways.values()], turn.work.today)
             way = turn.choose("next", *question)
         schedule = ways[way]
-    await _change(turn, schedule, Change.EDITED)
+    return await _change(turn, schedule, Change.EDITED)
 
 
 async def _switch(turn: Turn, schedule: Schedule, verb: str) -> None:

@@ -64,7 +64,7 @@ def read_rate(text: str, context: Context) -> RateReading:
         case [first, *rest], [only]:
             if only is first and any(part.link is Link.INTO for part in rest):
                 return RateReading(currency, amount=only.number)
-            if only is first and only.number_leads and foreign == [only]:
+            if foreign == [only] and only.number_leads and (only.number or 0) > 1:
                 return RateReading(currency, only.number, only.number, is_unsure=True)
             return RateReading(currency, only.number)
         case [first, *_], [amount, rate] if amount is first and rate.link is Link.AT:
@@ -87,7 +87,7 @@ def _parts(line: Line) -> list[_Part]:
         sign = scan_sign(line, at, expected=not end)
         if sign and (currency := currency_of(sign[:1], line.context)):
             if parts[-1].currency:
-                parts.append(_Part(Link.INTO))
+                parts.append(_Part())
             parts[-1].currency, end = currency, sign[1]
         elif end:
             if link is not Link.PADDING:

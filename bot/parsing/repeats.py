@@ -22,6 +22,8 @@ class Verb(StrEnum):
     NEW = auto()
 
 
+SWITCHES = (Verb.PAUSE, Verb.RESUME, Verb.SKIP, Verb.STOP)
+
 _VERBS = {
     Term.EDIT: Verb.EDIT,
     Term.PAUSE: Verb.PAUSE,

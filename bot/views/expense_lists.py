@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from markupsafe import Markup
 
+from bot.views.expense_facts import Facts, in_small_print
 from bot.views.expense_lines import last_change, numbered, summary
 from bot.views.expenses import remarks
-from bot.views.expense_facts import Facts, in_small_print
 from bot.views.paging import paged
 from bot.views.people import Names
 from bot.views.screen import Row, Screen, button, in_rows, lines

@@ -46,7 +46,10 @@ def card(
 
 def standing(_: Words, who: Names, schedule: Schedule, today: date, news: Markup | None) -> Markup:
     return lines(
-        news, _headline(_, schedule), _people(_, who, schedule), _state(_, who, schedule, today)
+        news,
+        _headline(_, schedule),
+        _people(_, who, schedule.terms),
+        _state(_, who, schedule, today),
     )
 
 
@@ -171,6 +174,30 @@ def ask_next(
     ]
 
 
+def ask_which_terms(_: Words, who: Names, ways: Sequence[Terms]) -> tuple[Markup, list[Choice]]:
+    shown = [
+        Markup("{}: <b>{}</b>. {}").format(
+            shortened(terms.title, TITLE_IN_A_LIST) or _("expense"),
+            _.money(terms.amount),
+            _people(_, who, terms),
+        )
+        for terms in ways
+    ]
+    heading = _("Is this how it should be from now on?")
+    if len(shown) == 1:
+        return lines(heading, *shown), [Choice(_("💾 Save"), "0")]
+    numbered = (Markup("{}. {}").format(n, each) for n, each in enumerate(shown, 1))
+    return lines(heading, *numbered), [Choice(str(at + 1), str(at)) for at in range(len(shown))]
+
+
+def how_to_change(_: Words, number: int) -> Markup:
+    return _(
+        "Say what changes, as in <code>/repeat edit {number} 1900</code>, or end it with "
+        "<code>/repeat stop {number}</code>",
+        number=number,
+    )
+
+
 def order_says_more(_: Words, number: int, typed: str) -> Markup:
     return _(
         "That would take effect at once, for everyone, so I can’t use “{typed}”. To end it "
@@ -252,8 +279,7 @@ def _how_often(_: Words, recurrence: Recurrence) -> Markup:
     return _.ngettext("every {count} year", "every {count} years", recurrence.every)
 
 
-def _people(_: Words, who: Names, schedule: Schedule) -> Markup:
-    terms = schedule.terms
+def _people(_: Words, who: Names, terms: Terms) -> Markup:
     division = divide(terms, {})
     payers = who.listed(_, division.paid)
     if terms.split.is_equal or len(division.shares) > MOST_NAMED:

@@ -31,6 +31,10 @@ def read(text, language="en"):
         ("en", "every 2 weeks on monday 60 veg", "02-09 02-23 03-09", "60 veg"),
         ("en", "fortnightly 60 veg", "02-04 02-18 03-04", "60 veg"),
         ("en", "8 milk on mondays and thursdays", "02-05 02-09 02-12", "8 milk"),
+        ("es", "8 leche los lunes y jueves", "02-05 02-09 02-12", "8 leche"),
+        ("pt_BR", "8 leite às segundas e quintas", "02-05 02-09 02-12", "8 leite"),
+        ("pt_BR", "8 leite dia 1 de cada mês", "03-01 04-01", "8 leite"),
+        ("ru", "8 молоко по понедельникам и четвергам", "02-05 02-09 02-12", "8 молоко"),
         ("en", "mon-fri 4 parking", "02-04 02-05 02-06 02-09", "4 parking"),
         ("en", "every weekday 4 parking", "02-04 02-05 02-06 02-09", "4 parking"),
         ("en", "every 10 days 5 water", "02-04 02-14 02-24", "5 water"),
@@ -97,7 +101,54 @@ def test_days_that_cannot_be_kept_never_become_a_title(text):
         read(text)
 
 
-@pytest.mark.parametrize("text", ["monthly 2nd floor 800", "monthly 800 rent until 2027"])
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("en", "monthly from 2026-07-01 1800 rent", "monthly 2026-07-01 None 1800 rent"),
+        ("en", "900 monthly from 1 July", "monthly 2026-07-01 None 900"),
+        ("en", "monthly from 1 june 900 rent", "monthly 2026-06-01 None 900 rent"),
+        ("en", "monthly from july 1800 rent until may", "monthly 2026-07-01 2027-05-31 1800 rent"),
+        ("en", "once a year starting on 1 july 9 tv", "yearly 2026-07-01 None 9 tv"),
+        ("en", "yearly from 2026-07-01 to 2030-07-01 9 tv", "yearly 2026-07-01 2030-07-01 9 tv"),
+        ("en", "monthly from 2026-07-01 - 12.05 tv", "monthly 2026-07-01 None - 12.05 tv"),
+        ("en", "monthly 40 monthly pass", "monthly None None 40 monthly pass"),
+        ("en", "weekly 30 bus from Brno to May", "weekly None None 30 bus from Brno to May"),
+        *(
+            (language, text, "monthly 2026-07-01 2026-12-31 900 piso")
+            for language, text in [
+                ("es", "cada mes desde el 1 de julio hasta el 31 de diciembre 900 piso"),
+                ("es", "todos los meses a partir del 1 de julio 900 piso hasta diciembre"),
+                ("ru", "каждый месяц с 1 июля до 31 декабря 900 piso"),
+                ("pt_BR", "todo mês a partir de 1 de julho até 31 de dezembro 900 piso"),
+                ("ru", "monthly from 1 july until 31 december 900 piso"),
+            ]
+        ),
+    ],
+)
+def test_a_first_and_a_last_day_are_told_from_the_expense(language, text, expected):
+    context = replace(group(language=language), today=date(2026, 6, 17))
+    timing, rest = read_timing(Typed(text), context, needs_amount=True)
+    assert f"{timing.frequency} {timing.first} {timing.until} {rest.text}" == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "every 2 weeks on friday 5 milk"),
+        ("es", "cada 2 semanas el viernes 5 milk"),
+        ("pt_BR", "a cada 2 semanas na sexta 5 milk"),
+        ("ru", "раз в 2 недели по пятницам 5 milk"),
+    ],
+)
+def test_the_refusals_example_works_in_each_language(language, text):
+    recurrence, rest = read(text, language)
+    assert (recurrence.occurrence(1), rest) == (date(2026, 2, 20), "5 milk")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["monthly 2nd floor 800", "monthly 800 rent until 2027", "monthly from 1 august 900 rent"],
+)
 def test_a_day_with_two_readings_is_asked_about(text):
     with pytest.raises(WhichDates):
         read(text)
@@ -123,3 +174,11 @@ def test_a_day_with_two_readings_is_asked_about(text):
 def test_an_order_names_its_target_by_number_or_title(text, order):
     found = read_order(Typed(text), group(), {1: "Rent", 2: "phone Ana", 3: "phone Ben"})
     assert (found and (found.verb, found.numbers, found.rest.text)) == order
+
+
+@pytest.mark.parametrize(
+    ("language", "text"), [("es", "Pausa #2"), ("ru", "пауза 2"), ("pt_BR", "pausar 2")]
+)
+def test_an_order_takes_the_groups_language(language, text):
+    order = read_order(Typed(text), group(language=language), {})
+    assert (order.verb, order.numbers) == ("pause", (2,))

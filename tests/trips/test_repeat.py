@@ -159,3 +159,15 @@ async def test_every_kind_of_recurrence_comes_back_from_an_export(quits):
     kept = "SELECT frequency, every, weekdays, month_day FROM schedules ORDER BY group_id, number"
     kinds = [("daily", 3, [], None), ("weekly", 1, [0, 3], None), ("monthly", 1, [], 31)]
     assert await quits.sql(kept) == kinds * 2
+
+
+async def test_an_instruction_never_renames_a_repeating_expense(ana):
+    await ana.says("/repeat monthly from next month 900 rent")
+    for typed, shown in {
+        "change rent to 960": "rent: €960.00",
+        "edit 1 remove @cleo": "for Ana and Ben.",
+        "1 add @cleo": "for Ana, Ben and Cleo.",
+        "edit 1 ben pays": "Paid by Ben,",
+        "edit 1 delete": "stopped rent",
+    }.items():
+        assert shown in (await ana.says(f"/repeat {typed}")).text, typed
