@@ -57,6 +57,14 @@ class Client(Bot):
             raise TelegramError("The answer is no headcount")
         return count
 
+    async def is_admin_in(self, chat_id: int) -> bool:
+        """False too if the server will not say."""
+        with suppress(TelegramError):
+            match await self._post("getChatMember", {"chat_id": chat_id, "user_id": self.id}):
+                case {"status": "administrator"}:
+                    return True
+        return False
+
     async def has_left(self, chat_id: int, user_id: int) -> bool:
         match await self._post("getChatMember", {"chat_id": chat_id, "user_id": user_id}):
             case {"status": "left" | "kicked"} | {"status": "restricted", "is_member": False}:

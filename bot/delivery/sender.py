@@ -10,7 +10,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 from telegram.error import ChatMigrated, TelegramError
 
-from bot.delivery import chats, inbox, leases, outbox, pacing, tables
+from bot.delivery import chats, inbox, leases, lost_messages, outbox, pacing, tables
 from bot.delivery.arrivals import upgrade_notice
 from bot.delivery.bell import Bell
 from bot.delivery.client import Client
@@ -124,6 +124,8 @@ class Sender:
                 wait = asked_to_wait(error) or _pause_after(waiting)
                 return await self._postpone(connection, waiting, wait, failed=True)
             await outbox.finish(connection, waiting, Sent())
+            if is_muted or failure is Failure.CHAT_CLOSED:
+                await lost_messages.note(connection, waiting.chat_id)
             if waiting.letter.otherwise:
                 chat_id, letter = waiting.letter.otherwise
                 await outbox.queue(connection, chat_id, Letter.from_json(letter))

@@ -3,6 +3,7 @@
 from itertools import count
 
 from bot.conversation.turn import Turn
+from bot.handlers.headcount import count_heads
 from bot.views import trips as view
 from domain.service import trips
 
@@ -10,6 +11,7 @@ from domain.service import trips
 async def everyone_in(turn: Turn) -> list[int]:
     if turn.said.route == "/bill":
         await ask_after_quiet_spell(turn)
+    await count_heads(turn)
     return [member.id for member in turn.group.everyone]
 
 

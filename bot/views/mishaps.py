@@ -24,6 +24,13 @@ def file_out_of_reach(_: Words) -> Markup:
     )
 
 
+def messages_were_lost(_: Words) -> Markup:
+    return _(
+        "For a while I wasn’t allowed to write here, so some of my messages never came. The books "
+        "went on: /history shows what was added, and /balance what still waits for a tap."
+    )
+
+
 def flooding(_: Words, name: str) -> Markup:
     return _(
         "{name}, that’s more than I can answer at once, so I’m skipping some replies. "

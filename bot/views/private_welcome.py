@@ -14,12 +14,13 @@ def card(_: Words, bot_username: str) -> Screen:
         _("Here, just between us:"),
         _("/balance – all your groups, and what waits for you"),
         _("/payto – how you want to be paid"),
+        _("/forgetme – remove your name and details"),
         "",
         _("Your reminders now come here, and not to your groups."),
     )
     links = {
         _("Add me to a group"): add_link(bot_username),
-        _("Add me where you are no admin"): add_link(bot_username, as_admin=False),
+        _("Add me, without admin rights"): add_link(bot_username, as_admin=False),
     }
     return Screen(text, [[InlineKeyboardButton(plain(k), url=url)] for k, url in links.items()])
 

@@ -29,7 +29,6 @@ async def member_of(work: Work, user_id: int) -> Member | None:
 
 async def obstacles(work: Work, member: Member) -> Obstacles:
     ids, standing = set(work.roster.ids_of(member.id)), await balances.current(work)
-    open_bills = [await bills.lock(work, each) for each in await forgetting.open_bill_ids(work)]
     window = work.timings.cancel_window
     return Obstacles(
         nets=standing.of(member.id),
@@ -38,8 +37,8 @@ async def obstacles(work: Work, member: Member) -> Obstacles:
         undoable_until=await forgetting.undoable_until(work, ids, work.now, window),
         bill_titles=[
             bill.title
-            for bill in open_bills
-            if bill and ids & {bill.author_id, *bill.diners, *(p.who for p in bill.payers)}
+            for bill in (await bills.open_ones(work)).values()
+            if ids & {bill.author_id, *bill.diners, *(p.who for p in bill.payers)}
         ],
         schedule_titles=[s.terms.title for s in await schedules.unended(work) if ids & {*s.people}],
     )

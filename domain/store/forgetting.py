@@ -53,10 +53,6 @@ _HAS_OPEN_OBJECTION = text("""
     )
 """)
 
-_OPEN_BILLS = text("""
-    SELECT id FROM bills WHERE group_id = :group_id AND content -> 'is_open' = 'true' ORDER BY id
-""")
-
 _NAMES_IN_FILES = text("""
     SELECT person ->> 'name' FROM imports, jsonb_array_elements(facts -> 'matches') AS person
     WHERE group_id = :group_id AND CAST(person ->> 'member_id' AS bigint) = ANY(:ids)
@@ -109,10 +105,6 @@ async def undoable_until(
 
 async def has_open_objection(scope: Scope, member_ids: Collection[int]) -> bool:
     return bool((await scope.run(_HAS_OPEN_OBJECTION, ids=list(member_ids))).scalar_one())
-
-
-async def open_bill_ids(scope: Scope) -> list[int]:
-    return list((await scope.run(_OPEN_BILLS)).scalars())
 
 
 async def names_in_files(scope: Scope, member_ids: Collection[int]) -> list[str]:

@@ -69,6 +69,7 @@ async def test_after_seven_days_nothing_is_left_and_the_neighbours_are_untouched
     left = await rows()
     for table in left.keys() - NO_GROUPS - {"chats", "message_log", "sent_ranges"}:
         assert left[table] == neighbours[table], table
+    assert "privacy" not in (await ana.says("/start")).text
     assert "currency" in (await ana.says("/add 30 pizza")).text
 
 

@@ -46,3 +46,10 @@ async def test_nobody_is_taken_out_on_a_refusal(quits):
     refusal = quits.world.faults.fail(400, reason, method="getChatMember", times=None)
     await chat.people[0].says("/add 40 pizza")
     assert (refusal.hits, (await chat.nets("EUR"))["Ana"]) == (4, 3000)
+
+
+async def test_a_new_repeating_expense_leaves_out_whoever_has_gone(quits):
+    chat = await large_group(quits, admin=False)
+    await chat.people[3].leaves()
+    await chat.people[0].says("/repeat weekly 30 cleaner")
+    assert await chat.nets("EUR") == {"Ana": 2000, "Ben": -1000, "Cleo": -1000}

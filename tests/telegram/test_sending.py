@@ -149,6 +149,21 @@ async def test_no_way_of_being_muted_loses_a_message(quits, chat, ana, later, st
     assert chat.last.buttons
 
 
+async def test_a_group_that_muted_the_bot_for_days_is_told_once_what_it_missed(
+    quits, chat, ana, later
+):
+    await ana.mutes_bot()
+    await ana.says("/add 30 apples")
+    await later(days=3)
+    await quits.sweep()
+    before = chat.last
+    await ana.adds_bot()
+    await quits.sweep()
+    await quits.sweep()
+    assert [card.text for card in chat.bot_messages if card.id > before.id] == [chat.last.text]
+    assert "/history" in chat.last.text
+
+
 async def test_a_kicked_or_blocked_bot_keeps_the_books_and_no_letters(quits, chat, ana, ben, later):
     await ben.private.says("/start")
     quits.world.faults.flood(retry_after=30, method="sendMessage", times=2)
