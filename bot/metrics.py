@@ -8,6 +8,7 @@ UPDATE_SECONDS = Histogram("quits_update_seconds", "From an update's claim to it
 UPDATE_FAILURES = Counter("quits_update_failures", "Attempts at an update that were rolled back")
 SWEEP_SECONDS = Histogram("quits_sweep_seconds", "One round of all the sweeps")
 SWEEP_FAILURES = Counter("quits_sweep_failures", "Sweeps that ended in an error")
+BACKED_UP_AT = Gauge("quits_backup_timestamp_seconds", "When the newest automatic backup was made")
 
 _WAITING = Gauge("quits_queue_waiting", "Rows that wait in a queue", ["queue"])
 _OLDEST = Gauge("quits_queue_oldest_seconds", "The age of a queue's oldest row", ["queue"])

@@ -10,6 +10,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.conversation.runtime import Runtime
+from bot.database import restores
 from bot.delivery import heartbeat
 from bot.delivery.bell import Bell
 from bot.delivery.hearing import Hearing
@@ -58,6 +59,9 @@ async def _beat(runtime: Runtime) -> bool:
 
 
 async def _ask_to_send_again(connection: AsyncConnection, silence: Silence) -> None:
+    # After a restore more is lost than Telegram has dropped, and it has a notice of its own.
+    if await restores.any_since(connection, silence.began_at):
+        return
     lost = silence.began_at, silence.ended_at - TELEGRAM_KEEPS_MESSAGES
     active = await connection.execute(
         select(

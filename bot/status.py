@@ -1,5 +1,6 @@
 """The report of `quits status`."""
 
+import time
 from datetime import UTC, timedelta
 
 from babel.dates import format_timedelta
@@ -7,6 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.database import schema
+from bot.database.automatic_backups import AutomaticBackups
 from bot.database.connect import Database
 from bot.delivery import inbox, queues
 from bot.delivery.queues import Queue
@@ -19,7 +21,13 @@ _GROUP_CHATS = (
 )
 
 
-async def report(connection: AsyncConnection, database: Database, *, retry: bool) -> list[str]:
+async def report(
+    connection: AsyncConnection,
+    database: Database,
+    backups: AutomaticBackups | None,
+    *,
+    retry: bool,
+) -> list[str]:
     lines = []
     if retry:
         put_back, dropped = await inbox.retry_parked(connection)
@@ -29,6 +37,7 @@ async def report(connection: AsyncConnection, database: Database, *, retry: bool
     lines += [
         f"Database: {database.description}",
         f"Schema version: {await connection.run_sync(schema.version_of)}",
+        f"Newest automatic backup: {_newest(backups)}",
         f"Telegram last heard: {heard}",
         f"Inbox: {_queue(backlog.inbox)}",
         f"Outbox: {_queue(backlog.outbox)}",
@@ -47,11 +56,20 @@ async def report(connection: AsyncConnection, database: Database, *, retry: bool
     return lines
 
 
+def _newest(backups: AutomaticBackups | None) -> str:
+    if backups is None:
+        return "none, since QUITS_BACKUPS is off"
+    if not (written_at := backups.written_at()):
+        return f"none in {backups.folder}"
+    path = max(written_at, key=written_at.__getitem__)
+    return f"{path}, {_length(timedelta(seconds=time.time() - written_at[path]))} ago"
+
+
 def _queue(queue: Queue) -> str:
     if not queue.count:
         return "empty"
     return f"{queue.count} waiting, the oldest for {_length(queue.oldest)}"
 
 
-def _length(time: timedelta) -> str:
-    return format_timedelta(time, threshold=2, locale="en")
+def _length(span: timedelta) -> str:
+    return format_timedelta(span, threshold=2, locale="en")

@@ -16,10 +16,14 @@ def status(
 ) -> None:
     """Show the database, its chats, the queues and the parked updates."""
     from bot.commands.books import in_transaction, migrated_database
+    from bot.database.opening import backups_of
     from bot.status import report
 
     with migrated_database() as (settings, database):
+        backups = backups_of(settings, database)
         lines = in_transaction(
-            settings, database, lambda connection, _: report(connection, database, retry=retry)
+            settings,
+            database,
+            lambda connection, _: report(connection, database, backups, retry=retry),
         )
     typer.echo("\n".join(lines))

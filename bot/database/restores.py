@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import BigInteger, Connection, Table, delete, select, text
+from sqlalchemy import BigInteger, Connection, Table, delete, exists, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.store.tables import Moment, key, metadata, required
@@ -40,6 +40,10 @@ def record(connection: Connection, taken_at: datetime | None) -> datetime:
     """Returns the moment that the books have gone back to."""
     moment: datetime = connection.execute(_RECORD, {"taken_at": taken_at}).scalar_one()
     return moment
+
+
+async def any_since(connection: AsyncConnection, moment: datetime) -> bool:
+    return bool(await connection.scalar(select(exists().where(restores.c.restored_at > moment))))
 
 
 async def groups_to_tell(connection: AsyncConnection) -> list[int]:

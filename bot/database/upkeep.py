@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import structlog
 
+from bot import metrics
 from bot.database.automatic_backups import AutomaticBackups
 from bot.database.connect import Database
 from bot.errors import CannotContinue
@@ -20,6 +21,7 @@ async def keep_alive(database: Database) -> None:
 
 
 async def keep_backed_up(backups: AutomaticBackups) -> None:
+    metrics.BACKED_UP_AT.set_function(lambda: max(backups.written_at().values(), default=0))
     await _repeat(backups.make_daily, BACKUP_CHECK_SECONDS, "the daily backup failed")
 
 

@@ -93,6 +93,12 @@ def kept(_: Words, title: str) -> Screen:
 
 def stopped(_: Words, who: Names, event: ErasureStopped) -> Markup:
     asker = who.mention(event.request.requested_by)
+    if event.by_restore:
+        return _(
+            "{asker}, my records were restored from a backup, so I won’t erase the books. "
+            "Say /erase again if you still want that.",
+            asker=asker,
+        )
     if event.stopped_by is None:
         return _("{asker}, something new was recorded, so I won’t erase the books.", asker=asker)
     if event.stopped_by == event.request.requested_by:

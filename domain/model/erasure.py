@@ -28,8 +28,9 @@ class ErasureRequest:
 @dataclass(frozen=True, slots=True)
 class ErasureStopped(Event):
     request: ErasureRequest
-    # None where something new was recorded.
+    # None where something new was recorded, or the database was restored.
     stopped_by: int | None
+    by_restore: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,10 @@ async def request(work: Work, actor: Member, *, is_admin: bool) -> ErasureReques
 async def waiting(work: Work) -> ErasureRequest | None:
     """The request, unless something has been recorded since, which stops it."""
     found = await erasure.find(work)
+    # Someone may have stopped it in the time that the restore lost.
+    if found and await erasure.predates_restore(work, found):
+        await _stop(work, found, None, by_restore=True)
+        return None
     if found and await erasure.is_outdated(work, found):
         await _stop(work, found, None)
         return None
@@ -48,6 +52,8 @@ async def take_reminder(work: Work, found: ErasureRequest) -> bool:
     return found.needs_reminder(work.now) and await erasure.mark_reminded(work)
 
 
-async def _stop(work: Work, found: ErasureRequest, actor_id: int | None) -> None:
+async def _stop(
+    work: Work, found: ErasureRequest, actor_id: int | None, *, by_restore: bool = False
+) -> None:
     if await erasure.remove(work):
-        work.events.append(ErasureStopped(found, actor_id))
+        work.events.append(ErasureStopped(found, actor_id, by_restore))

@@ -40,6 +40,8 @@ _RECORDED_SINCE = text("""
     )
 """)
 
+_RESTORED_SINCE = text("SELECT EXISTS (SELECT FROM restores WHERE restored_at > :moment)")
+
 _SWITCH = text("SELECT set_config('quits.erasing', :state, true)")
 
 
@@ -67,6 +69,10 @@ async def mark_reminded(scope: Scope) -> bool:
 async def is_outdated(scope: Scope, request: ErasureRequest) -> bool:
     since = {"entry_id": request.last_entry_id, "moment": request.requested_at}
     return bool((await scope.run(_RECORDED_SINCE, **since)).scalar_one())
+
+
+async def predates_restore(scope: Scope, request: ErasureRequest) -> bool:
+    return bool((await scope.run(_RESTORED_SINCE, moment=request.requested_at)).scalar_one())
 
 
 async def waiting_groups(connection: AsyncConnection) -> list[int]:

@@ -59,6 +59,7 @@ async def test_an_outside_database_is_backed_up_and_its_loss_is_noticed(
         await deployment.start()
         await until(lambda: list(tmp_path.glob("data/backups/daily-*.zip")))
     [backup] = tmp_path.glob("data/backups/*")
+    assert f"Newest automatic backup: {backup}" in await command("status", **settings)
 
     sql(database, "DROP SCHEMA public CASCADE; CREATE SCHEMA public")
     assert advice_in(await command("status", **settings)) == ["restore", str(backup)]

@@ -1,11 +1,13 @@
 """After a restore ids are issued again, and no tap or reply acts on what it did not show."""
 
 import asyncio
+from datetime import timedelta
 
 import pytest
 
 from bot.database.backup import backup, restore
 from tests.database.helpers import sql
+from tests.operations.helpers import until
 
 
 class Disaster:
@@ -20,7 +22,8 @@ class Disaster:
 
     async def restore(self, name="backup", **downtime):
         quits = self.quits
-        await quits.skip(**downtime or {"seconds": 5}, sweep=False)
+        lost = timedelta(**downtime or {"seconds": 5})
+        await quits.skip(seconds=lost.total_seconds(), sweep=False)
         await quits.stop()
         sql(quits.database, "DROP SCHEMA public CASCADE; CREATE SCHEMA public")
         await asyncio.to_thread(restore, quits.database, self.folder / name)
@@ -28,6 +31,7 @@ class Disaster:
         sql(quits.database, f"UPDATE clock SET shift = '{quits.shift.total_seconds()} seconds'")
         last = "id = (SELECT max(id) FROM restores)"
         sql(quits.database, f"UPDATE restores SET restored_at = quits_now() WHERE {last}")
+        sql(quits.database, f"UPDATE heartbeat SET beat_at = beat_at - interval '{lost}'")
         await quits.start()
         await quits.sweep()
 
@@ -107,6 +111,30 @@ async def test_a_bill_that_is_open_again_can_be_closed_again(disaster, chat, ana
     assert await chat.nets("EUR") == {"Ana": 1200, "Ben": -1200}
 
 
+async def test_an_erasure_that_may_have_been_stopped_does_not_go_ahead(
+    disaster, quits, chat, ana, ben
+):
+    await ana.says("/add 30 pizza")
+    await ana.taps(await ana.says("/erase"), "Erase the books")
+    await disaster.back_up()
+    await ben.says("/erase stop")
+    await disaster.restore()
+    assert "Say /erase again" in chat.last.text
+    await quits.skip(days=8)
+    assert await chat.nets("EUR") == {"Ana": 2000, "Ben": -1000, "Cleo": -1000}
+
+
+async def test_a_card_from_before_an_erasure_does_nothing_to_the_new_books(quits, chat, ana):
+    coffee = await ana.says("/add 3 coffee")
+    await ana.taps(await ana.says("/erase"), "Erase the books")
+    for _ in range(2):
+        await quits.skip(days=7)
+    for text in ("/currency EUR", "/add 900 flights for @ben"):
+        await ana.says(text)
+    assert "#1" in chat.last.text
+    assert is_outdated(await ana.taps(coffee, "Undo"))
+
+
 async def test_each_restore_loses_only_its_own_time(disaster, chat, ana):
     cards = [await ana.says("/add 3 first")]
     for title in ("second", "third"):
@@ -140,7 +168,12 @@ async def test_a_group_is_told_once_what_is_lost(disaster, quits, chat):
 
     moment = f"{quits.now:%H:}"
     await disaster.back_up()
-    await disaster.restore(hours=3)
+    await disaster.restore(days=3)
     await quits.sweep()
     [notice] = notices()
     assert moment in notice
+    await until(
+        lambda: sql(quits.database, "SELECT now() - beat_at < '1 hour' FROM heartbeat")[0][0]
+    )
+    await quits.settle()
+    assert chat.last.text == notice
