@@ -127,7 +127,7 @@ _READDRESS = text("""
 _WITHDRAW_UNSENT_CARDS = text("""
     WITH withdrawn AS (
         DELETE FROM outbox USING cards
-        WHERE cards.id = card_id AND group_id = :group_id AND message_id IS NULL
+        WHERE cards.id = card_id AND cards.group_id = :group_id AND message_id IS NULL
           AND leased_until IS NULL
         RETURNING card_id
     )

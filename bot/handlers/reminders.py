@@ -14,8 +14,10 @@ from bot.delivery.mail import Address, Posted
 from bot.handlers.pay_details import link_to_details
 from bot.handlers.payment_terms import other_party
 from bot.handlers.settlement_cards import show_unconfirmed, subject_of
+from bot.parsing.instructions import Word, read_switch
 from bot.parsing.payment import read_payment
 from bot.views import reminders as view
+from bot.views.preferences import pause_usage
 from bot.views.screen import in_rows
 from bot.views.words import ENGLISH, words_in
 from domain.model.reminders import Reminder
@@ -25,6 +27,8 @@ from domain.store import due
 
 @routes.command("nudge")
 async def nudge(turn: Turn) -> None:
+    if read_switch(turn.said.typed, turn.context, Word.REMINDERS) is not None:
+        raise Rejected(pause_usage(turn.words))
     reading = read_payment(turn.said.typed, turn.context)
     other = await other_party(turn, reading)
     wanted = await reminders.possible(turn.work, turn.me.id, other.id if other else None)

@@ -74,6 +74,8 @@ async def set_overpay_limit(turn: Turn) -> None:
     off, typed = at_either_end(typed, turn.context, *CLEARING)
     if not off and (not typed.text or is_just(typed.text, turn.context, Verb.ON)):
         raise Prompt(view.ask_overpay(turn.words))
+    if "%" in typed.text:
+        raise Rejected(view.overpay_usage(turn.words))
     is_for_all, rest = before_end(typed, turn.context, Term.ALL)
     reading = read_payment(rest, turn.context)
     currency = reading.currency or turn.group.currency

@@ -91,7 +91,8 @@ def _settled(turn: Turn, reading: TripReading) -> TripReading:
         raise Rejected(view.usage(turn.words))
     if running and folded(reading.name) == folded(running.name) and reading.verb is Verb.CREATE:
         return replace(reading, verb=Verb.CHANGE, name="")
-    is_just_words = reading.name.islower() and not reading.currency
+    is_about_running = running and folded(reading.name).startswith(f"{folded(running.name)} ")
+    is_just_words = (reading.name.islower() or is_about_running) and not reading.currency
     if not (reading.is_doubtful or (running and is_just_words and reading.verb is Verb.CREATE)):
         return reading
     answer = turn.choose("trip", *view.ask_what_is_meant(turn.words, running, reading.name))

@@ -45,7 +45,7 @@ def read_guest(typed: Typed, context: Context) -> GuestReading:
         guest = without_leading(typed.cut(0, sign), context, Verb.MERGE)
         return GuestReading(Verb.MERGE, guest, typed.cut(sign + 1))
     # Link and Nova are names too.
-    if typed.text.istitle() and " " not in typed.text:
+    if typed.text.istitle() and typed.text.isalpha():
         return GuestReading(Verb.ADD, typed)
     if asks_to_see(typed, context):
         return GuestReading(Verb.SHOW)
@@ -99,6 +99,9 @@ def may_be_more_than_a_name(name: str, context: Context) -> bool:
     words, line = name.split(), Line(Typed(name), context)
     if len(words) == 1:
         return means(name, context.language, *Verb)
+    # Namesakes are told apart by a number.
+    if len(words) == 2 and words[0].isalpha() and words[1].isdecimal():
+        return may_be_more_than_a_name(words[0], context)
     if any(line[at].kind in (Kind.NUMBER, Kind.MENTION) for at in range(len(line))):
         return True
     is_capitalised = words[0][0].isupper() and words[-1][0].isupper()

@@ -1,10 +1,12 @@
 """Telling an instruction from a name, in the commands that set a group up."""
 
+from difflib import get_close_matches
 from enum import StrEnum
 
 from bot.parsing.line import Line
 from bot.parsing.typed import Context, Typed
 from bot.parsing.vocabulary import Term
+from bot.parsing.word_files import ENGLISH, table
 
 
 class Verb(StrEnum):
@@ -116,6 +118,14 @@ def tidied(typed: Typed, context: Context) -> Typed:
 def asks_to_see(typed: Typed, context: Context) -> bool:
     """A question changes nothing, whatever it names."""
     return typed.text.endswith("?") or after_start(typed, context, *Verb)[0] is Verb.SHOW
+
+
+def is_near_a_verb(word: str, context: Context) -> bool:
+    """As `stauts` is."""
+    terms = table("terms", ENGLISH, context.language)
+    return bool(
+        get_close_matches(word, [each for verb in Verb for each in terms[verb]], cutoff=0.8)
+    )
 
 
 def read_value(typed: Typed, context: Context, *names: str) -> Typed:

@@ -11,6 +11,7 @@ from bot.parsing.instructions import (
     after_start,
     asks_to_see,
     before_end,
+    is_near_a_verb,
     read_value,
     scan_any,
     split_at,
@@ -48,6 +49,8 @@ def read_trip(typed: Typed, context: Context, known_names: list[str]) -> TripRea
     if typed.text[-1:] in ("", "?") or (asks_to_see(typed, context) and not may_be_name):
         return TripReading(Verb.SHOW)
     typed = tidied(typed, context)
+    if not typed.text:
+        return TripReading(Verb.SHOW)
     known = {"", *map(folded, known_names)}
     if reading := _read_instruction(typed, context, known):
         return reading
@@ -96,9 +99,24 @@ def _read_new(typed: Typed, context: Context) -> TripReading:
             people = before_end(people.cut(0, -len(last)), context, Word.COMES)[1]
     is_running = not (name or currency)
     travellers = read_selection(people, context, with_adds=is_running)
-    if name and travellers.only and not _has_keyword(people, context):
-        travellers = replace(travellers, only=(context.me, *travellers.only))
-    return TripReading(Verb.CREATE, name, currency, travellers, _is_doubtful(name, context))
+    # Names with no keyword never leave the speaker, or those already on the trip, at home.
+    if travellers.only and not _has_keyword(people, context):
+        named = (*travellers.only, *travellers.added)
+        travellers = (
+            replace(travellers, only=(context.me, *travellers.only))
+            if name
+            else replace(travellers, only=(), added=named)
+        )
+    is_someone = not currency and _is_a_person(name, context)
+    return TripReading(
+        Verb.CREATE, name, currency, travellers, is_someone or _is_doubtful(name, context)
+    )
+
+
+def _is_a_person(name: str, context: Context) -> bool:
+    line = Line(Typed(name), context)
+    named = Directory(line).scan(0)
+    return named is not None and named.end == len(line)
 
 
 def _has_keyword(people: Typed, context: Context) -> bool:
@@ -126,7 +144,7 @@ def _start_of_people(line: Line) -> int:
         ):
             is_listed = directory.scan_next(named.end) is not None
             has_verb = scan_any(line, named.end, Word.COMES, Word.GOES)[1] == len(line) > named.end
-            is_last = line.ends_by(named.end) and (after_currency or at == 0)
+            is_last = line.ends_by(named.end) and after_currency
             if not named.is_name or is_listed or has_verb or is_last:
                 return line[at].start
         elif at == 0:
@@ -161,6 +179,10 @@ def _is_doubtful(name: str, context: Context) -> bool:
     line = Line(Typed(name), context)
     verb, end = scan_any(line, 0, *Verb)
     if verb and verb is not Verb.CREATE and not line.after(Term.OF, end):
+        return True
+    if name.islower() and (
+        scan_any(line, 0, *KEYWORDS, Term.PAUSE)[0] or is_near_a_verb(name, context)
+    ):
         return True
     if line[0].kind is Kind.NUMBER and not (scan_year(line, 0) or line.continues(1)):
         return True

@@ -58,6 +58,10 @@ def selected(selection):
     change to USD -> CHANGE USD
     add dev -> CHANGE +Dev
     with dev -> CHANGE +Dev
+    @dev -> CHANGE +Dev
+    Dev -> CREATE Dev ?
+    stauts -> CREATE stauts ?
+    rome -> CREATE rome
     +ben -cleo -> CHANGE +Ben -Cleo
     ben and cleo stay home -> CHANGE -Ben -Cleo
     I'm not coming -> CHANGE -Ana
@@ -136,6 +140,7 @@ def test_a_team_that_is_called_like_an_instruction_keeps_working():
 @cases("""
     list -> SHOW
     remove Jo -> REMOVE Jo
+    -Jo -> REMOVE Jo
     Jo left -> REMOVE Jo
     add Hal and Ida please -> ADD Hal and Ida
     Ben B. -> ADD Ben B.
@@ -153,7 +158,7 @@ def test_guest(language, text, expected):
 
 
 def test_a_guests_name_that_may_say_more_is_asked_about():
-    names = ["Maria de la Cruz", "Ben's mum", "jo smith", "Will", "Ben B"]
+    names = ["Maria de la Cruz", "Ben's mum", "jo smith", "Will", "Ben B", "Tom 2"]
     doubtful = ["Max x2", "Max until sunday", "my friend Tom", "Max is leaving", "2 kids", "Link"]
     assert [n for n in names + doubtful if may_be_more_than_a_name(n, group(JO))] == doubtful
 
@@ -200,6 +205,7 @@ def test_weight(language, text, expected):
     off -> CLEAR
     clear @dev -> CLEAR Dev
     cancel 10-12 aug for ben -> CLEAR Ben 08-10 08-12
+    ben is not away anymore -> RETURN Ben
     I'm back -> RETURN
     ben is back on 20 july -> RETURN Ben 07-20 07-20
     es: del 3 al 24 de agosto -> MARK 08-03 08-24

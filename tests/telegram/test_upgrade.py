@@ -4,6 +4,7 @@ import pytest
 
 from bot.conversation import upgrading
 from bot.demo.telegram.membership import chat_member
+from domain.store.tables import metadata
 from tests.support.process import run_command, url_of
 
 
@@ -201,6 +202,20 @@ async def test_what_was_set_up_before_the_notice_holds(quits, chat, ana, ben, cl
     listed = (await ana.says("/members")).text
     assert all(fact in listed for fact in ("Ben (away", "Gus (left)", "pals: Ana and Ben"))
     assert "Autoconfirm is on" in (await ben.says("/autoconfirm")).text
+
+
+def test_adoption_has_been_decided_for_every_table_of_a_group():
+    """A new table goes into `adoption.adopt`, unless a group loses nothing without its rows."""
+    moved = """absences accounts bills cards chats chosen_settings drafts entries expenses members
+        membership_changes merge_proposals postings preferences receipts schedules settlements
+        statements teams transfers trips"""
+    asked_for_again = "awaited_users imported_rows imports objections"
+    not_needed = """conversion_previews debt_checks expense_batches expense_counters
+        expense_revisions idempotency_keys morning_notices nudges outbox plans recent_changes
+        restore_notices searches setup_changes sharer_picks"""
+    tables = metadata.tables.values()
+    of_a_group = {each.name for each in tables if {"group_id", "member_id"} & {*each.c.keys()}}
+    assert of_a_group - {*f"{moved} {asked_for_again} {not_needed}".split()} == set()
 
 
 async def test_before_the_notice_too_only_joining_brings_someone_back(quits, chat, ana, ben, cleo):

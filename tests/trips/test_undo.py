@@ -147,3 +147,5 @@ async def test_undo_as_a_command_reaches_each_of_these(chat, ana):
         await ana.says(command)
         await ana.says("/undo")
         assert (await ana.says("/members")).text == before, command
+    await ana.says("undo", reply_to=await ana.says("/trip Prague CZK except @ben"))
+    assert (await ana.says("/members")).text == before
