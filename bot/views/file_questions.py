@@ -89,6 +89,14 @@ def _values(_: Words, asked: FileQuestion) -> _Wording:
                 value=shown(value),
                 row=row,
             ), {"list": _("Several people"), "name": _("One person")}
+        case files.AmbiguousRemark(row=row, value=value, name=name):
+            return _(
+                "Is “{value}” in row {row} the same person as {name}? I’ll read all such names "
+                "the same way.",
+                value=shown(value),
+                row=row,
+                name=shown(name),
+            ), {"same": _("Yes, leave out the brackets"), "other": _("No, another person")}
         case files.AmbiguousShare(row=row, value=value):
             return _(
                 "What is the number in “{value}”, in row {row}? I’ll read all such numbers the "
@@ -105,17 +113,25 @@ def _values(_: Words, asked: FileQuestion) -> _Wording:
 
 def _columns(_: Words, asked: FileQuestion) -> _Wording:
     roles: dict[str, str] = {role: role_name(_, role) for role in Role}
+    roles |= {"ignore": _("Leave it out"), "ignore_the_rest": _("Leave out all such columns")}
     match asked:
+        case files.AmbiguousColumn(heading=heading, samples=samples) if (
+            asked.options[0] == Role.IGNORE and Role.NET not in asked.options
+        ):
+            return _(
+                "The column “{heading}” has cells such as: {samples}\nI can’t use them. Shall I "
+                "leave it out? If they change who owes what, write that into the amounts or the "
+                "shares, and send the file again.",
+                heading=shown(heading),
+                samples=" · ".join(map(shown, samples)),
+            ), roles
         case files.AmbiguousColumn(heading=heading, samples=samples):
             return _(
                 "What does the column “{heading}” hold? It could change who owes what. It has "
                 "cells such as: {samples}",
                 heading=shown(heading),
                 samples=" · ".join(map(shown, samples)),
-            ), roles | {
-                "ignore": _("Leave it out"),
-                "ignore_the_rest": _("Leave out all such columns"),
-            }
+            ), roles
         case files.AmbiguousPeopleColumns(headings=headings):
             listed = [label_of(heading) for heading in headings[:_MOST_HEADINGS]]
             if rest := len(headings) - len(listed):

@@ -83,6 +83,8 @@ def role_name(_: Words, role: Role) -> Markup:
             return _("Kind of row")
         case Role.PAYER:
             return _("The payer")
+        case Role.OTHER_PAYER:
+            return _("Another payer")
         case Role.SHARERS:
             return _("Those who share")
         case Role.WITH:

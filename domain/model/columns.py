@@ -13,6 +13,8 @@ class Role(StrEnum):
     CATEGORY = "category"
     KIND = "kind"
     PAYER = "payer"
+    # The first of these paid what the first PLUS column adds, and so on.
+    OTHER_PAYER = "other_payer"
     # Lists of names: those who share, those who share with the payer, and those who do not.
     SHARERS = "sharers"
     WITH = "with"

@@ -31,3 +31,21 @@ async def test_an_import_beside_the_bot_is_told_to_the_chat(quits, chat, ana, da
     await quits.settle()
     await ana.taps(chat.last, "Undo")
     assert await chat.nets("EUR") == {}
+
+
+async def test_an_unanswered_question_imports_nothing(chat, ana, database, tmp_path):
+    async def imported(amount, *answers):
+        sheet = f"Date,Title,Amount,Paid by,Shared by,Tip\n2024-03-01,Oběd,{amount},Ana,Jiří,2\n"
+        sheet += "2024-03-02,Pivo,1,Ana,Jiří,\n"
+        (file := tmp_path / "sheet.csv").write_bytes(sheet.encode("cp1250"))
+        options = [f"--chat={chat.id}", *(f"--answer={answer}" for answer in answers)]
+        status, _, err = await run_command("import", file, *options, database_url=url_of(database))
+        return status, err, (await chat.nets("EUR")).get("Jiří")
+
+    known = "column_6=plus", "names=right"
+    status, err, owed = await imported(8, known[0])
+    assert (status, "--answer names=right" in err, owed) == (1, True, None)
+    assert await imported(8, *known) == (0, "", -1100)
+    status, err, owed = await imported(9, *known)
+    assert (status, "--answer earlier=replace" in err, owed) == (1, True, -1100)
+    assert await imported(9, *known, "earlier=replace") == (0, "", -1200)

@@ -69,6 +69,26 @@ def test_a_russian_sheet_from_excel_keeps_its_letters():
     assert nets(read(text.encode("cp1251"))) == {"Аня": 125050, "Борис": -125050}
 
 
+@pytest.mark.parametrize(
+    ("encoding", "title", "people"),
+    [("shift_jis", "寿司", ("ゆき", "ゆう", "ポール")), ("cp1250", "Pivo", ("Jiří", "Ana", "Ben"))],
+)
+def test_a_file_that_is_not_unicode_is_decoded_and_marked_as_a_guess(encoding, title, people):
+    text = f'{SHEET_HEADER}\n2024-03-01,{title},9000,{people[0]},"{", ".join(people)}"\n'
+    history = read(text.encode(encoding))
+    assert (history.people, set(history.rows[0].shares.values())) == (people, {300000})
+    assert people[0] in history.assumed.guessed
+    assert read(text).assumed.guessed == read(text.encode("utf-16")).assumed.guessed == ()
+    assert read(text.encode(encoding), names="right").assumed.guessed == ()
+    refusal(files.GarbledText, text.encode(encoding), names="wrong")
+
+
+def test_guessed_letters_are_asked_about_before_a_refusal_quotes_them():
+    data = f"{SHEET_HEADER}\n2024-03-01,Oběd,devět,Jiří,Ana\n".encode("cp1250")
+    assert "Jiří" in refusal(files.GuessedText, data).samples
+    assert refusal(files.BadValue, data, names="right").value == "devět"
+
+
 def test_a_comma_or_quote_that_moves_cells_is_refused():
     assert refusal(files.StrayCell, SHEET_HEADER, "2024-03-01,Tea,1,Ana,Ana,Ben").value == "Ben"
     swallowing = ('2024-03-01,Tea,1,Ana,Ben,"to do', "2024-03-02,Bus,2,Ana,Ben,")

@@ -73,7 +73,11 @@ READ_AT_ONCE = [
     (f"{SHARED}|D,x,8,Mary Jane,Mary Jane Ben|D,y,1,Ben,Ben", "Mary Jane 4, Ben -4"),
     (f"{SHARED}|D,x,9,Ana,all but Ben|D,y,3,Cleo,equally", "Ana 3.5, Ben -1, Cleo -2.5"),
     (f"{PAID},Except|D,x,9,Ana,Ben|D,y,3,Cleo,", "Ana 3.5, Ben -1, Cleo -2.5"),
+    (f"{SHARED}|D,x,9,Ana,Not Ben|D,y,3,Ben,personal|D,z,2,Cleo,only Ben", "Ana 4.5, Ben -2, Cleo -2.5"),
+    (f"{SHARED}|D,x,8,Ana,50/50|D,y,2,Ben,Ana och Ben", "Ana 3, Ben -3"),
+    (f"{SHARED}|D,x,8,Ana,Ana;Sin Yee", "Ana 4, Sin Yee -4"),
     # Several payers
+    ("Date,Payer 1,Amount 1,Payer 2,Amount 2,For|D,Ana,60,Ben,30,Cleo", "Ana 60, Ben 30, Cleo -90"),
     (f'{SHARED}|D,x,90,"Ana 60, Ben 30",Ana;Ben;Cleo', "Ana 30, Cleo -30"),
     (f"{SHARED}|D,x,60;30,Ana;Ben,Ana;Ben;Cleo", "Ana 30, Cleo -30"),
     (f"{SHARED}|D,x,60+30,Ana + Ben,Ana;Ben;Cleo", "Ana 30, Cleo -30"),
@@ -89,6 +93,8 @@ READ_AT_ONCE = [
     # Columns that bear on nothing
     (f"#,{SHARED},Place,Notes|1,D,x,8,Ana,Ben,Lidl,Ben's birthday|2,D,y,2,Ana,Ben,Aldi,", "Ana 10, Ben -10"),
     (f",{SHARED},Receipt no|0,D,x,8,Ana,Ben,5531|1,D,y,2,Ana,Ben,17", "Ana 10, Ben -10"),
+    (f"{SHARED},Notes|D,x,8,Ana,Ben,Thanks Ben!|D,y,2,Ana,Ben,2 pizzas", "Ana 10, Ben -10"),
+    (f"{PAID},Ana,Ben|D,x,8,Ana,x,x|,Total,8|,Paid,,,8,0|,Balance,,,4,-4", "Ana 4, Ben -4"),
     # The header, and the dates
     ("Trip notes,and more|" * 300 + f"{SHARED}|D,x,8,Ana,Ben", "Ana 8, Ben -8"),
     (f"{SHARED}|D,x,8,Ana,Ben|{SHARED}|D,y,2,Ana,Ben", "Ana 10, Ben -10"),
@@ -130,10 +136,16 @@ ASKED = [
         "Aino -27, Eero 27",
     ),
     ("Datum,Co,Kdo,Částka,Měna,Jan,Eva|D,Pivo,Jan,100,EUR,10,90", {"payer_column": "3"}, "Jan 90, Eva -90"),
+    (f"{SHARED}|D,x,8,Ana (cash),Ben|D,y,2,Ana,Ben", {"brackets": "same"}, "Ana 10, Ben -10"),
+    (f"{SHARED}|D,x,8,Ana,AB|D,y,2,Ben,Ana", {"spaces": "list"}, "Ana 2, Ben -2"),
+    (f"{PAID}|D,x,8,Ana|D,y,2,Ben|,Ben owes,3,Ben", {"rows_from_4": "ignore"}, "Ana 3, Ben -3"),
+    (f"{SHARED},Type|D,x,8,Ana,Ben,Food|D,y,2,Ana,Ben,deposit refund", {"kind_6_deposit_refund": "refund"}, "Ana 6, Ben -6"),
     ("D,Tea,10,Ana|D,Bus,4,Ben", {"payer_column": "4"}, "Ana 3, Ben -3"),
 ]
 
 REFUSED = [
+    (f"{SHARED}|D,x,9,Ana,Ana;Ben (half)", files.BadValue),
+    (f"{SHARED}|D,x,9,Ana,n/a", files.BadValue),
     (f'{SHARED}|D,x,90,"Ana 60, Ben 20",', files.PartsDisagree),
     (f'{SHARED}|D,x,90,Ana,"Ana, Ben=95"', files.PartsDisagree),
     (f"{SHARED},Split|D,x,90,Ana,Ana;Ben,1;2;3", files.ListsDiffer),

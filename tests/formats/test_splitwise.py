@@ -70,6 +70,18 @@ def test_a_total_that_disagrees_names_its_row_and_both_figures():
     assert (error.stated, error.computed) == (Decimal(-11), Decimal(-10))
 
 
+def test_a_total_that_is_a_few_cents_off_is_asked_about():
+    file = HEADER, DINNER, "2024-04-01,T, , ,EUR,20.02,-10.03,-9.99"
+    key = refusal(files.TotalsDrift, *file).key
+    assert nets(read(*file, **{key: "rows"})) == {"Ana": 2000, "Ben": -1000, "Cleo": -1000}
+    assert nets(read(*file, **{key: "total"})) == {"Ana": 2002, "Ben": -1003, "Cleo": -999}
+
+
+@pytest.mark.parametrize("mark", ["(removed)", "(entfernt)"])
+def test_a_member_who_left_is_marked(mark):
+    assert read(f"{HEADER} {mark}", DINNER).gone == (2,)
+
+
 def test_a_total_is_no_expense_after_sorting_or_with_rows_added_under_it():
     sorted_first = read(HEADER, "2024-04-01,Total balance, , ,EUR,16,-6,-10", TAXI, DINNER)
     added_under = read(HEADER, DINNER, "2024-03-01,Total balance, , ,EUR,20,-10,-10", TAXI)

@@ -178,3 +178,11 @@ def test_rounded_sums_are_the_nearest_to_the_exact_ones_whenever_those_add_up(se
     adds_up = sum(map(round, exact.values())) == exact.total()
     worst = max(abs(rounded[person] - exact[person]) for person in exact)
     assert worst <= Fraction(1, 2) if adds_up else worst < 1
+
+
+@pytest.mark.parametrize("title", ['TV 32"', '12" pizza', 'a "big", late one', '"Moon"'])
+def test_an_old_cospend_file_leaves_the_quotes_in_a_title_single(title):
+    header = "what,amount,date,timestamp,payer_name,payer_weight,payer_active,owers"
+    history = read(header, *(f'"{t}",30,2024-03-01,1,"Ana",1,1,"Ana,Ben"' for t in (title, "Tea")))
+    assert [row.title for row in history.rows] == [title, "Tea"]
+    assert nets(history) == {"Ana": 3000, "Ben": -3000}

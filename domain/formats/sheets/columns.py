@@ -1,7 +1,9 @@
 """Giving each column its role. One that could bear on money and cannot be placed is asked about."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 
 from domain.formats.bill_lines import is_labelled_as_sum
 from domain.formats.context import Context
@@ -9,14 +11,16 @@ from domain.formats.dates import is_day
 from domain.formats.sheets import words
 from domain.formats.sheets.cells import figures_in
 from domain.formats.sheets.headings import (
+    further_payers,
     is_reference,
     is_remark,
     may_be_person,
     means_besides_the_payer,
+    name_and_remark,
     roles_of,
 )
+from domain.formats.sheets.known_names import KnownNames
 from domain.formats.sheets.layouts import Layout
-from domain.formats.sheets.names import NameReader
 from domain.formats.sheets.person_columns import Evidence, adds_up, proven_roles
 from domain.formats.sheets.profiles import Profile
 from domain.formats.tables import Line, heading
@@ -35,6 +39,8 @@ NONE, IGNORE_THE_REST = "none", "ignore_the_rest"
 
 _LISTS = (Role.SHARERS, Role.WITH, Role.EXCEPT)
 _PAYING = (Role.PAYER, Role.PAID, Role.NET)
+_NEEDED = (Role.DATE, Role.AMOUNT, Role.PAYER)
+_RATIO = re.compile(r"\d ?%|\b\d0 ?[/:] ?\d0\b|\b\d5 ?[/:] ?\d5\b")
 _MOST_OPTIONS = 12
 
 
@@ -76,9 +82,9 @@ class _Placer:
         """A note, a repeated header or a total says nothing of what its column holds."""
         if not any(cell and any(map(str.isdigit, cell)) for cell in line.cells):
             return False
-        headed = self._headed
-        if all(role in headed and line[headed[role][0]] for role in (Role.DATE, Role.PAYER)):
-            return True
+        known = [line[self._headed[r][0]] for r in _NEEDED if r in self._headed]
+        if len(known) == len(_NEEDED) and (all(known) or not any(known)):
+            return all(known)
         return sum(map(bool, line.cells)) > 1 and not is_labelled_as_sum(line)
 
     @cached_property
@@ -113,11 +119,15 @@ class _Placer:
                 raise RivalColumns(rivals[0].label, rivals[1].label)
 
     def _place_by_heading(self) -> None:
+        # The amount that was not chosen is the same money, in another currency.
+        for index in self._headed.get(Role.AMOUNT, ()) if self._with(Role.AMOUNT) else ():
+            if self._layout.by_app or name_and_remark(self._profiles[index].heading)[1]:
+                self._offer(self._profiles[index], Role.IGNORE)
         for index, role in self._layout.roles.items():
             self._offer(self._profiles[index], role)
-        if self._with(Role.AMOUNT):
-            for index in self._headed.get(Role.AMOUNT, ()):
-                self._offer(self._profiles[index], Role.IGNORE)
+        for payer_at, amount_at in further_payers(self._layout.header):
+            self._offer(self._profiles[payer_at], Role.OTHER_PAYER)
+            self._offer(self._profiles[amount_at], Role.PLUS)
         for role, indexes in self._headed.items():
             # Which of two amounts or payers counts is asked.
             if len(indexes) > 1 and role in (Role.AMOUNT, Role.PAYER, Role.CURRENCY):
@@ -186,7 +196,7 @@ class _Placer:
             raise self._which(Role.PAYER, offered, or_none=has_people)
 
     def _place_amount(self) -> None:
-        if self._with(Role.AMOUNT, Role.PLUS) or self._answers.get(role_key(Role.AMOUNT)) == NONE:
+        if self._with(Role.AMOUNT) or self._answers.get(role_key(Role.AMOUNT)) == NONE:
             return None
         names = self._names()
         figures = [p for p in self._open() if p.is_figures and not p.is_ticks]
@@ -196,7 +206,7 @@ class _Placer:
         for each in others if len(figures) > 2 and len(rivals) < 2 else ():
             if adds_up(self._lines, [p for p in figures if p is not each], [each]):
                 return self._place([each], Role.AMOUNT)
-        if len(others) == 1 and not is_stated:
+        if len(others) == 1 and not is_stated and self._with(Role.DATE):
             return self._place(others, Role.AMOUNT)
         if others and (self._with(*_PAYING) or self._is_foreign or len(rivals) > 1):
             raise self._which(Role.AMOUNT, others, or_none=len(figures) > 1 or is_stated)
@@ -240,7 +250,8 @@ class _Placer:
         if self._headed.keys() >= {Role.DATE, Role.AMOUNT, Role.PAYER}:
             return
         texts = [p for p in self._open() if p.is_text and not self._names_people(p)]
-        if len(texts) == 1 and not (texts[0].has_kinds or texts[0].has_few_values):
+        is_repetitive = any(p.has_few_values and len(p.cells) < len(self._lines) for p in texts)
+        if len(texts) == 1 and not (texts[0].has_kinds or is_repetitive):
             self._place(texts, Role.TITLE)
         elif texts:
             texts.sort(key=lambda each: -len(each.cells))
@@ -253,10 +264,35 @@ class _Placer:
         doubtful = [(each, roles) for each in self._open() if (roles := self._possible(each))]
         if doubtful and not self._ignores_the_rest:
             profile, roles = doubtful[0]
-            free = [r for r in roles if not (r in SINGLE_ROLES and self._with(r))]
-            options = [*free, Role.IGNORE, *([IGNORE_THE_REST] if len(doubtful) > 2 else [])]
-            key = column_key(profile.index)
-            raise AmbiguousColumn(key, tuple(map(str, options)), profile.label, profile.samples)
+            free = [role for role in roles if self._is_free(role)]
+            options = [
+                *dict.fromkeys([*free, Role.IGNORE]),
+                *([IGNORE_THE_REST] if len(doubtful) > 2 else []),
+            ]
+            key, samples = (
+                column_key(profile.index),
+                self._telling_remarks(profile) or profile.samples,
+            )
+            raise AmbiguousColumn(key, tuple(map(str, options)), profile.label, samples)
+
+    def _is_free(self, role: Role) -> bool:
+        """An amount or a payer that only a heading placed may give way."""
+        holders = self._with(role) if role in SINGLE_ROLES else []
+        keys = [role_key(role), *(column_key(each.index) for each in holders)]
+        is_chosen = any(key in self._answers for key in keys) or self._layout.by_app
+        return not holders or (role in (Role.AMOUNT, Role.PAYER) and not is_chosen)
+
+    def _telling_remarks(self, profile: Profile) -> tuple[str, ...]:
+        """Such as `not for Ben`, `Ben paid 4 of it` and `split 70/30`."""
+        names = self._names()
+        telling = (
+            cell
+            for cell in profile.cells
+            if names.qualifies_someone(cell)
+            or _RATIO.search(cell)
+            or words.word_of(cell) in words.REFUND_KINDS
+        )
+        return tuple(islice(telling, 3))
 
     def _is_split(self, profile: Profile) -> bool:
         """`10;90` beside `Ana;Ben`."""
@@ -273,41 +309,45 @@ class _Placer:
             may_be_person(profile.person) or self._names().knows(profile.person)
         )
         personal = PERSONAL_ROLES if is_named else ()
+        has_lists = bool(self._with(*_LISTS))
+        has_sharers = has_lists or bool(self._with(Role.SHARE, Role.WEIGHT, Role.NET))
         if profile.is_ticks and not profile.is_counter:
             return (*personal[1:3], Role.KIND)
         if profile.parts is not None or profile.is_figures:
-            extras = (Role.AMOUNT, Role.PLUS, Role.MINUS, Role.TIMES)
-            return () if profile.is_counter else (*personal, *extras)
+            is_copy = not personal and any(map(profile.repeats, self._with(Role.AMOUNT)))
+            extras = (Role.PLUS, Role.MINUS, Role.TIMES, Role.AMOUNT)
+            split = (Role.SPLIT,) if has_lists and any("," in c for c in profile.cells) else ()
+            return () if profile.is_counter or is_copy else (*personal, *split, *extras)
         if profile.is_currencies:
             return (Role.CURRENCY,) if not self._with(Role.CURRENCY) else ()
+        if is_remark(profile.heading):
+            if not has_sharers and any(map(self._names().lists_someone, profile.cells)):
+                return _LISTS
+            return (Role.IGNORE,) if self._telling_remarks(profile) or profile.has_figures else ()
         if self._names_people(profile):
-            return (*_LISTS, Role.PAYER)
-        if profile.has_figures:
+            return (*_LISTS, Role.PAYER, Role.OTHER_PAYER)
+        if profile.has_figures or (self._telling_remarks(profile) and not profile.has_kinds):
             return (Role.SPLIT, Role.KIND)
         if profile.has_kinds or profile.index in self._headed.get(Role.KIND, ()):
             return (Role.KIND, Role.CATEGORY)
         is_weekdays = profile.index in self._headed.get(Role.DATE, ())
-        if (
-            is_remark(profile.heading)
-            or profile.is_categories
-            or is_weekdays
-            or not profile.heading
-        ):
+        if profile.is_categories or is_weekdays or not profile.heading:
             return ()
-        has_sharers = self._with(*_LISTS, Role.SHARE, Role.WEIGHT, Role.NET)
         if self._is_foreign or profile.has_few_values or (profile.may_be_names and not has_sharers):
-            return (Role.SHARERS, Role.KIND, Role.CATEGORY, Role.TITLE)
+            return (Role.SHARERS, Role.KIND, Role.CATEGORY, Role.TITLE, Role.PAYER)
         return ()
 
     @property
     def _ignores_the_rest(self) -> bool:
         return IGNORE_THE_REST in self._answers.values()
 
-    def _names(self) -> NameReader:
-        payers = (cell for each in self._with(Role.PAYER) for cell in each.cells)
-        names = NameReader(self._context, (p.person for p in self._with(*PERSONAL_ROLES)), payers)
-        names.learn_from(cell for each in self._with(*_LISTS) for cell in each.cells)
-        return names
+    def _names(self) -> KnownNames:
+        payers, sharers = (
+            [cell for each in self._with(*roles) for cell in each.cells]
+            for roles in ((Role.PAYER, Role.OTHER_PAYER), _LISTS)
+        )
+        headings = [each.person for each in self._with(*PERSONAL_ROLES)]
+        return KnownNames(self._context, headings, payers, sharers)
 
     def _names_people(self, profile: Profile) -> bool:
         names = self._names()

@@ -84,33 +84,36 @@ _PERSONAL = {
     )
 }
 _REMARKS = words(
-    "place, location, where, shop, store, vendor, merchant, payee, city, country, address, trip, "
-    "event, method, payment method, paid with, account, card, link, url, photo, remarks, remark, "
-    "comments, subcategory, tags, label, weekday, added by, created by, entered by, email, "
-    "email address, lugar, tienda, local, loja, comentarios, observaciones, observações, место, "
-    "магазин, примечание, заметки, ort, notiz, bemerkung, lieu"
+    "place, venue, restaurant, supplier, paid to, paid at, paid via, location, where, shop, "
+    "store, vendor, merchant, payee, city, country, address, trip, event, method, payment method, "
+    "paid with, account, card, link, url, photo, remarks, remark, comments, subcategory, tags, "
+    "label, weekday, added by, created by, entered by, email, email address, lugar, tienda, "
+    "local, loja, comentarios, observaciones, observações, место, магазин, примечание, заметки, "
+    "ort, notiz, bemerkung, lieu"
 )
 _REFERENCES = words(
     "#, №, n, no, nr, num, number, id, row, row id, line, index, idx, item no, expense id, "
     "transaction id, ref, reference, receipt, receipt no, receipt number, invoice, invoice no, "
-    "invoice number, year, month, week, time, timezone, phone, número, nº, номер, п п, hora, время"
+    "invoice number, year, month, week, time, timezone, phone, número, nº, номер, п п, hora, "
+    "время"
 )
 # A heading with one of these words in it is no person's.
 _NOT_PEOPLE = frozenset(word for word in CATEGORIES if " " not in word) | words(
-    "amount, total, subtotal, sum, price, cost, net, gross, tax, vat, gst, iva, ндс, tip, tips, "
-    "propina, gorjeta, чаевые, fee, fees, service, delivery, shipping, discount, deposit, refund, "
-    "income, expense, credit, debit, balance, saldo, budget, base, extra, rate, exchange, eur, "
-    "usd, gbp, converted, qty, quantity, count, units, people, persons, guests, adults, kids, "
-    "nights, days, hours, km, miles, litres, liters, each, per, share, shares, split, my, mine, "
-    "your, our, half, rest, remaining, due, owed, paid, settled, repaid, reimbursed, cleared, "
-    "done, check, checked, approved, confirmed, verified, void, deleted, cancelled, personal, "
-    "business, status, receipt, include, included, part, weight, column, unnamed"
+    "amount, amounts, original, total, subtotal, sum, price, cost, net, gross, tax, vat, gst, "
+    "iva, ндс, tip, tips, propina, gorjeta, чаевые, fee, fees, service, delivery, shipping, "
+    "discount, deposit, refund, income, expense, credit, debit, balance, saldo, budget, base, "
+    "extra, rate, exchange, eur, usd, gbp, converted, qty, quantity, count, units, people, "
+    "persons, guests, adults, kids, nights, days, hours, km, miles, litres, liters, each, per, "
+    "share, shares, split, my, mine, your, our, half, rest, remaining, due, owed, paid, settled, "
+    "repaid, reimbursed, cleared, done, check, checked, approved, confirmed, verified, void, "
+    "deleted, cancelled, personal, business, status, receipt, include, included, part, weight, "
+    "column, unnamed"
 )
 
 
 def roles_of(header: Line) -> dict[Role, list[int]]:
     """The columns with each role's best heading. More than one is a tie."""
-    names = [heading(name_and_remark(cell)[0]) for cell in header.cells]
+    names = [heading(name_and_remark(cell)[0]).removesuffix(" 1") for cell in header.cells]
     found: dict[Role, list[int]] = {}
     taken: set[int] = set()
     for role in dict.fromkeys(_ORDER):
@@ -128,6 +131,21 @@ def means_besides_the_payer(cell: str) -> bool:
     """As `with` does in a command."""
     ranks = _RANKS[Role.SHARERS]
     return ranks.get(heading(name_and_remark(cell)[0])) == ranks["with"]
+
+
+def further_payers(header: Line) -> list[tuple[int, int]]:
+    """The columns of each pair such as `Payer 2` and `Amount 2`."""
+    found: defaultdict[tuple[Role, str], list[int]] = defaultdict(list)
+    for column, cell in enumerate(header.cells):
+        name, _, number = heading(cell).rpartition(" ")
+        role = next((r for r in (Role.AMOUNT, Role.PAYER) if name in _RANKS[r]), None)
+        if role and number.isdigit() and number != "1":
+            found[role, number].append(column)
+    return [
+        (columns[0], found[Role.AMOUNT, number][0])
+        for (role, number), columns in found.items()
+        if role is Role.PAYER and (Role.AMOUNT, number) in found
+    ]
 
 
 def is_remark(cell: str) -> bool:
@@ -169,4 +187,5 @@ def name_and_remark(cell: str) -> tuple[str, str]:
 
 
 def _is_unit(word: str) -> bool:
-    return len(word.rstrip(".")) <= 3 and heading(word) not in ("by", "for", "on", "to", "por")
+    is_short = len(word.rstrip(".")) <= 3 and not word.isdigit()
+    return is_short and heading(word) not in ("by", "for", "on", "to", "por")

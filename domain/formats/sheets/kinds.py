@@ -69,12 +69,10 @@ class KindReader:
             return self._for_blank(line, column)
         values = self._values[column]
         is_categories = len(values & words.CATEGORIES) >= len(values - _BY_WORD.keys() - {""})
+        is_categories &= values.isdisjoint(words.EXPENSE_KINDS)
         is_plain = is_categories or OTHERS_ARE_EXPENSES in self._answers.values()
-        return (
-            Kind.EXPENSE
-            if is_plain and word not in words.DOUBTFUL_KINDS
-            else self._ask(line, column)
-        )
+        is_doubtful = not words.OTHER_KINDS.isdisjoint([word, *word.split()])
+        return Kind.EXPENSE if is_plain and not is_doubtful else self._ask(line, column)
 
     def _for_blank(self, line: Line, column: Column) -> Kind:
         """Under `Shared?` it is a no that takes a row out, and under `Settled?` a yes."""

@@ -1,143 +1,100 @@
 """A cell that lists people, each perhaps with a share beside the name."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from domain.formats.context import Context
 from domain.formats.sheets import words
-from domain.formats.sheets.cells import TICK, Measure, Part, part_in
-from domain.formats.texts import People, clean
+from domain.formats.sheets.cells import TICK, Measure, Part, figures_in
+from domain.formats.sheets.known_names import REMARK, SMALL, Figured, KnownNames, pieces_of
 from domain.model import limits
-from domain.model.refusals.files import AmbiguousNames, AmbiguousShare, BadValue, Field
+from domain.model.refusals.files import (
+    AmbiguousNames,
+    AmbiguousRemark,
+    AmbiguousShare,
+    BadValue,
+    Field,
+)
 
 SPACES, LIST, NAME = "spaces", "list", "name"
 FIGURES, AMOUNT, WEIGHT = "figures", "amount", "weight"
+BRACKETS, SAME, OTHER = "brackets", "same", "other"
 
-# A comma or a slash between digits belongs to a number.
-_SEPARATOR = re.compile(
-    r"[;&+|\n，、；／＆＋،]|(?<!\d)[,/]|[,/](?!\d)| (?:and|y|e|и|und|et) ", re.IGNORECASE
-)
-_FIGURE = r"(?:[x×*] ?|[^\w\s=:()-] ?)?-?\d[\d.,/]*(?: \d{3}(?:[.,]\d+)?)*(?: ?[^\d\s()]{1,7})?"
-_NAME_FIRST = re.compile(
-    rf"(?P<name>.+?)(?P<mark> ?[=:：] ?| ?[(（] ?| [-–] | |(?=[×*])|(?<=[^\x00-\u2fff]))"
-    rf"(?P<figure>{_FIGURE})[)）]?"
-)
-_FIGURE_FIRST = re.compile(r"(?P<figure>[^\w\s]?\d[\d.,/]*[^\s]?)(?P<mark> )(?P<name>\D+)")
 _AFTER_A_FIGURE = re.compile(r"(?<=[\d%)]) (?=[^\W\d]\D*\d)")
-_NOT_A_NAME = re.compile(r"[=%:]|\d[.,]\d|[x×*(] ?\d|^[\W\d]*\d[\W\d]*$|^[-?]+$", re.IGNORECASE)
 _MOST_WORDS_IN_A_NAME = 4
 _MOST_CHARACTERS = limits.MEMBERS * limits.NAME_CHARACTERS
-# Beside a name, a whole number up to this may as well be a weight as an amount.
-_SMALL = 9
 
 
 class Listed(NamedTuple):
+    """With no parts it means everyone, less those who are excepted."""
+
     parts: list[tuple[str, Part]]
-    # With no parts, everyone but these.
     excepted: tuple[str, ...] = ()
+    # It says `personal`: the payer shares with nobody.
+    is_own: bool = False
+    # It says `50/50`, which is everyone only if there are this many.
+    equal_parts: int = 0
 
 
 class NameReader:
-    """Reads the lists of one file, whose plainer cells show what the names are."""
-
-    def __init__(self, context: Context, columns: Iterable[str], payers: Iterable[str]) -> None:
-        self._context = context
-        self._known = People(typed=True)
-        self._has_separators = self._has_long_names = False
-        self._numbered: set[str] = set()
-        for name in columns:
-            self._learn(name)
-        # `Ana and Ben` who only ever appear as one are one person, and so is `Smith, John`.
-        self._couples: set[str] = set()
-        for cell in sorted(payers, key=_has_digit):
-            if len(_pieces(cell)) == 1 and not self._has_figure(cell):
-                self._learn(cell)
-            elif not _has_digit(cell) and ";" not in cell:
-                self._couples.add(cell)
-
-    def learn_from(self, cells: Iterable[str]) -> None:
-        for cell in cells:
-            pieces = [] if cell in self._couples else _pieces(cell)
-            self._has_separators |= len(pieces) > 1
-            for piece in pieces:
-                is_plain = " " not in piece and not _has_digit(piece)
-                if is_plain and words.word_of(piece) not in words.EVERYONE:
-                    self._learn(piece)
-        self._couples = {
-            cell for cell in self._couples if not any(p in self._known for p in _pieces(cell))
-        }
-
-    def mentions_someone(self, cell: str) -> bool:
-        """As a list of names would, or beside a figure or a proviso. `Ben's birthday` does not."""
-        pieces = _pieces(cell)
-        if cell in self._couples or any(piece in self._known for piece in pieces):
-            return True
-        known = sum(word in self._known for word in re.findall(r"[^\W\d][\w'’]*", cell))
-        has_proviso = _has_digit(cell) or words.EXCEPT.search(cell) or words.ONLY.search(cell)
-        is_capitalised = all(word[:1].isupper() for word in cell.split())
-        return known > 1 or bool(known and (has_proviso or is_capitalised))
-
-    def knows(self, name: str) -> bool:
-        return name in self._known or name in self._couples
-
-    def separately(self, cell: str) -> list[str]:
-        """The names that a list of figures runs parallel to."""
-        return _pieces(cell)
+    def __init__(self, context: Context, known: KnownNames) -> None:
+        self._context, self._known = context, known
 
     def read(self, row: int, cell: str, field: Field) -> Listed:
-        """It lists nobody if the cell is blank or says everyone."""
-        if self.knows(cell):
+        if self._known.knows(cell):
             return Listed([(cell, TICK)])
-        if not cell or words.word_of(cell) in words.EVERYONE:
+        if not cell or (word := words.word_of(cell)) in words.EVERYONE:
             return Listed([])
         if len(cell) > _MOST_CHARACTERS:
             raise BadValue(row, field, cell)
-        named, *rest = words.EXCEPT.split(words.ONLY.sub("", cell), maxsplit=1)
-        if not rest:
-            return Listed(self._parts(row, named, field))
-        excepted = self._parts(row, rest[0], field)
-        is_everyone = not named or words.word_of(named) in words.EVERYONE
-        if not is_everyone or any(part != TICK for _, part in excepted):
+        if word in words.OWN:
+            return Listed([], is_own=True)
+        if len(figures := figures_in(self._context, cell)) > 1 and len(set(figures)) == 1:
+            return Listed([], equal_parts=len(figures))
+        return self._excepting(row, cell, field) or Listed(
+            self._parts(row, words.ONLY.sub("", cell), field)
+        )
+
+    def _excepting(self, row: int, cell: str, field: Field) -> Listed | None:
+        if not (found := words.EXCEPT.search(cell)):
+            return None
+        before, after = cell[: found.start()], cell[found.end() :]
+        is_of_everyone = words.word_of(before) in words.EVERYONE
+        # `Sin Yee` is a name.
+        if not (is_of_everyone or found["word"].islower() or self._known.lists_someone(after)):
+            return None
+        if not is_of_everyone and self._known.knows(pieces_of(cell[found.start() :])[0]):
+            return None
+        excepted = self._parts(row, after, field)
+        if (before and not is_of_everyone) or any(part != TICK for _, part in excepted):
             raise BadValue(row, field, cell)
         return Listed([], tuple(name for name, _ in excepted))
 
     def _parts(self, row: int, cell: str, field: Field) -> list[tuple[str, Part]]:
-        pieces = _pieces(cell)
-        if len(pieces) == 1 and pieces[0] not in self._known:
+        pieces = pieces_of(cell)
+        if len(pieces) == 1 and not self._known.knows(pieces[0]):
             pieces = _AFTER_A_FIGURE.split(pieces[0])
-        figured = [self._with_figure(piece) for piece in pieces]
-        stems = {found[0].casefold() for found in figured if found}
+        figured = [self._known.with_figure(piece) for piece in pieces]
         # `Ana 10, Ben 90` are shares, and `Room 1, Room 2` are names.
-        are_all_shares = len(stems) == len(pieces) > 1
+        are_all_shares = len({each.name.casefold() for each in figured if each}) == len(pieces) > 1
         parts: list[tuple[str, Part]] = []
         for piece, found in zip(pieces, figured, strict=True):
-            if found and found[2] and not are_all_shares:
-                parts.append(self._bare_number(row, piece, *found[:2], field))
+            if found and found.is_bare and not are_all_shares:
+                parts.append(self._bare_number(row, piece, found, field))
             elif found:
-                parts.append(found[:2])
+                parts.append((found.name, found.part))
             else:
                 parts += [(name, TICK) for name in self._names(row, piece, len(pieces) == 1, field)]
-        if not parts or not all(self._is_name(name) for name, _ in parts):
+        if not parts or not all(self._known.is_name(name) for name, _ in parts):
             raise BadValue(row, field, cell)
         return parts
 
-    def _with_figure(self, piece: str) -> tuple[str, Part, bool] | None:
-        """The name, its part, and whether that is only a whole number after a space."""
-        if piece in self._known or len(piece) > 2 * limits.NAME_CHARACTERS:
-            return None
-        found = _NAME_FIRST.fullmatch(piece) or _FIGURE_FIRST.fullmatch(piece)
-        if not found or not (part := part_in(self._context, found["figure"])):
-            return None
-        is_bare = found["figure"].isdigit() and found["mark"].strip() in ("", "(", "（")
-        return found["name"].strip(), part, is_bare
-
-    def _bare_number(
-        self, row: int, piece: str, name: str, part: Part, field: Field
-    ) -> tuple[str, Part]:
-        if name in self._known and not 0 < part.value <= _SMALL:
+    def _bare_number(self, row: int, piece: str, found: Figured, field: Field) -> tuple[str, Part]:
+        name, part, _ = found
+        is_known = self._known.knows(name)
+        if is_known and not 0 < part.value <= SMALL:
             return name, part
-        if name.casefold() in self._numbered or (field is Field.PAYER and name not in self._known):
+        if name.casefold() in self._known.numbered or (field is Field.PAYER and not is_known):
             return piece, TICK
         answer = self._context.answers.get(FIGURES)
         if answer not in (options := (AMOUNT, WEIGHT, NAME)):
@@ -148,58 +105,51 @@ class NameReader:
 
     def _names(self, row: int, piece: str, is_alone: bool, field: Field) -> list[str]:
         """`Ana Ben Cleo` is three people, and `Ana Novak` is one."""
-        if " " not in piece or piece in self._known:
+        known = self._known
+        if known.knows(piece):
             return [piece]
-        names = self._longest_names(piece.split())
-        known = sum(name in self._known for name in names)
-        if known > 1 or piece.count("@") > 1:
+        if remark := REMARK.fullmatch(piece):
+            return [self._without_remark(row, piece, remark[1])]
+        if initials := known.initials_in(piece):
+            return self._as_answered(row, piece, initials)
+        names = self._longest_names(piece.replace("・", " ").split())
+        count = sum(map(known.knows, names))
+        if len(names) == 1 or (field is Field.PAYER and count < 2):
+            return [piece]
+        if field is Field.PAYER:
+            return self._as_answered(row, piece, names)
+        if count > 1 or piece.count("@") > 1:
             return names
-        if not is_alone or field is Field.PAYER or (self._has_long_names and not known):
+        shows_its_names = known.has_separators or known.has_long_names
+        if not is_alone or (shows_its_names and not count):
             return [piece]
-        if known and len(names) > 2 and not (self._has_separators or self._has_long_names):
-            return names
-        if self._has_separators and not known:
-            return [piece]
+        is_list = count and len(names) > 2 and not shows_its_names
+        return names if is_list else self._as_answered(row, piece, names)
+
+    def _as_answered(self, row: int, piece: str, names: list[str]) -> list[str]:
         answer = self._context.answers.get(SPACES)
         if answer not in (LIST, NAME):
             raise AmbiguousNames(SPACES, (LIST, NAME), row, piece)
         return names if answer == LIST else [piece]
 
+    def _without_remark(self, row: int, piece: str, name: str) -> str:
+        if not (self._known.knows(name) and self._known.is_name(piece)):
+            return piece
+        answer = self._context.answers.get(BRACKETS)
+        if answer not in (SAME, OTHER):
+            raise AmbiguousRemark(BRACKETS, (SAME, OTHER), row, piece, name)
+        return name if answer == SAME else piece
+
     def _longest_names(self, spelled: list[str]) -> list[str]:
+        """Among capitalised names, a short lower-case word is some language's `and`."""
         names, start = [], 0
         while start < len(spelled):
             ends = range(min(len(spelled), start + _MOST_WORDS_IN_A_NAME), start + 1, -1)
-            whole = (end for end in ends if " ".join(spelled[start:end]) in self._known)
-            end = next(whole, start + 1)
-            names.append(" ".join(spelled[start:end]))
+            end = next(
+                (e for e in ends if self._known.knows(" ".join(spelled[start:e]))), start + 1
+            )
+            names.append(" ".join(spelled[start:end]).rstrip("."))
             start = end
-        return names
-
-    def _has_figure(self, cell: str) -> bool:
-        found = self._with_figure(cell)
-        if found is None:
-            return False
-        name, part, is_bare = found
-        return not is_bare or _has_digit(name) or (name in self._known and part.value > _SMALL)
-
-    def _is_name(self, name: str) -> bool:
-        is_odd = _NOT_A_NAME.search(name) or words.word_of(name) in words.EVERYONE
-        return name in self._known or not is_odd
-
-    def _learn(self, name: str) -> None:
-        name = clean(name).removeprefix("@")
-        if not name or name in self._known or not self._is_name(name):
-            return
-        if found := self._with_figure(name):
-            self._numbered.add(found[0].casefold())
-        self._has_long_names |= " " in name
-        if len(self._known.names) < limits.MEMBERS:
-            self._known.add(name)
-
-
-def _pieces(cell: str) -> list[str]:
-    return [piece for piece in map(clean, _SEPARATOR.split(cell)) if piece]
-
-
-def _has_digit(text: str) -> bool:
-    return any(map(str.isdigit, text))
+        if len(names) < 3 or not (names[0].istitle() and names[-1].istitle()):
+            return names
+        return [n for n in names if self._known.knows(n) or not (n.islower() and len(n) <= 3)]

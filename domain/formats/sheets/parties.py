@@ -1,11 +1,12 @@
 """Who paid for a row and who shares it, from whichever columns say so."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from domain.formats.context import Context
 from domain.formats.sheets.cells import TICK, Measure, Part, figures_in, part_in
 from domain.formats.sheets.headings import person_in
+from domain.formats.sheets.known_names import KnownNames, pieces_of
 from domain.formats.sheets.layouts import Layout
 from domain.formats.sheets.names import Listed, NameReader
 from domain.formats.tables import Line
@@ -27,8 +28,9 @@ class Parties:
         self.people = People(typed=not layout.by_app)
         personal = [column for column in columns if column.role in PERSONAL_ROLES]
         names = {column: person_in(column.heading)[0] for column in personal}
-        self._names = NameReader(context, names.values(), _cells(lines, self._at[Role.PAYER]))
-        self._names.learn_from(_cells(lines, [at for role in _LISTS for at in self._at[role]]))
+        payers = _cells(lines, [*self._at[Role.PAYER], *self._at[Role.OTHER_PAYER]])
+        sharers = _cells(lines, [at for role in _LISTS for at in self._at[role]])
+        self._names = NameReader(context, KnownNames(context, names.values(), payers, sharers))
 
         # Everyone is known before the first row is shared among everyone.
         self._person_at: dict[int, int] = {}
@@ -58,13 +60,19 @@ class Parties:
         figures = [] if amount.replace(".", "").isdigit() else figures_in(self._context, amount)
         listed = self._listed(line, self._at[Role.PAYER][0], Field.PAYER).parts
         if len(figures) > 1:
-            names = [name for name, _ in listed] if self._by_app else self._names.separately(cell)
+            names = [name for name, _ in listed] if self._by_app else pieces_of(cell)
             # One payer's `12+7` is a sum.
             if len(names) > 1 or "+" not in amount:
                 listed = self._paired(line, names, amount, figures)
         if not listed:
             raise BadValue(line.number, Field.PAYER, cell)
-        return self._numbered(line, listed, Field.PAYER)
+        return self._numbered(line, [*listed, *self._other_payers(line)], Field.PAYER)
+
+    def _other_payers(self, line: Line) -> Iterator[tuple[str, Part]]:
+        for place, at in enumerate(self._at[Role.OTHER_PAYER]):
+            amount = "".join(line[plus] for plus in self._at[Role.PLUS][place : place + 1])
+            for name, part in self._listed(line, at, Field.PAYER).parts:
+                yield name, (amount and self._part(amount)) or part
 
     def nets(self, line: Line) -> dict[int, str]:
         filled = (at for at in self._at[Role.NET] if line[at] not in ("", "-"))
@@ -78,6 +86,10 @@ class Parties:
         for role in _LISTS:
             for found in (self._listed(line, at, Field.SHARERS) for at in self._at[role]):
                 excepted += found.excepted
+                if found.is_own:
+                    listed += [(self.people.names[payer], TICK) for payer in payers]
+                if found.equal_parts not in (0, len(self.everyone)):
+                    raise ListsDiffer(line.number, line[self._at[role][0]])
                 if role is Role.EXCEPT:
                     excepted += [name for name, _ in found.parts]
                 else:
@@ -104,6 +116,8 @@ class Parties:
         if not parts and len(set(figures)) == 1 and len(figures) == len(self.everyone):
             return parts
         names = [self.people.names[person] for person in parts]
+        if len(figures) == 1 < len(names):
+            figures = cell.split(",")
         paired = self._paired(line, names, cell, figures)
         stated = dict(zip(parts, (part for _, part in paired), strict=True))
         is_percent = "/" in cell and sum(part.value for part in stated.values()) == 100

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from domain.formats.amounts import number_in
 from domain.formats.sheets.cells import Measure, Part
-from domain.formats.sheets.names import NameReader
+from domain.formats.sheets.known_names import KnownNames
 from domain.formats.sheets.profiles import Profile
 from domain.formats.tables import Line, Table
 from domain.model.columns import Role
@@ -21,7 +21,7 @@ _LARGEST_WEIGHT = 31
 @dataclass(frozen=True, slots=True)
 class Evidence:
     lines: Table
-    names: NameReader
+    names: KnownNames
     # The columns that add up to a row's amount, say who paid, and are known to hold shares.
     totals: Sequence[Profile]
     payers: Sequence[Profile]
@@ -102,10 +102,10 @@ def _next_to(
 
 
 def _are_weights(columns: Sequence[Profile], evidence: Evidence) -> bool:
-    if any(each.parts is None for each in columns):
+    if len(columns) < 2 or any(each.parts is None for each in columns):
         return False
     if all(each.is_ticks or not each.cells for each in columns):
-        return len(columns) > 1
+        return True
     rows = [
         (line, parts) for line in evidence.lines[:_SAMPLE_LINES] if (parts := _parts(line, columns))
     ]

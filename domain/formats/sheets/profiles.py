@@ -15,7 +15,6 @@ from domain.model import limits
 from domain.model.columns import column_label
 
 _SAMPLES = 3
-_KIND_WORDS = words.REFUND_KINDS | words.PAYMENT_KINDS | words.DOUBTFUL_KINDS
 
 
 class Profile:
@@ -91,9 +90,12 @@ class Profile:
     def is_text(self) -> bool:
         return self.parts is None and not (self.is_figures or self.is_dates or self.is_counter)
 
+    def repeats(self, other: "Profile") -> bool:
+        return all(line[self.index] == line[other.index] for line in self._lines)
+
     @property
     def has_kinds(self) -> bool:
-        return any(words.word_of(cell) in _KIND_WORDS for cell in self.cells)
+        return any(words.word_of(cell) in words.OTHER_KINDS for cell in self.cells)
 
     @property
     def is_categories(self) -> bool:
@@ -103,7 +105,7 @@ class Profile:
     @property
     def has_few_values(self) -> bool:
         """As kinds of row do, in any language."""
-        return 1 < len(self.cells) <= 4 and len(self._lines) > len(self.cells)
+        return 1 < len(self.cells) <= 4 and all(len(cell.split()) <= 2 for cell in self.cells)
 
     @property
     def may_be_names(self) -> bool:

@@ -83,6 +83,7 @@ class RowReader:
                 continue
             is_after_gap = previous is not None and line.number > previous.number + 1
             is_apart = after_sum or (is_after_gap and not gaps and self._may_be_summary(line))
+            is_apart |= bool(self._rows) and self._reads_like_a_summary(line)
             if is_apart and line.number > last_dated and not self._keeps_rows_from(line):
                 self.skipped += [SkippedRow(rest.number, SkipReason.SUM) for rest in body[place:]]
                 break
@@ -113,6 +114,10 @@ class RowReader:
         if not amount:
             if is_labelled or (is_labelled_as_sum(line) and self._at[Role.DATE]):
                 return SkipReason.SUM
+            # Such as each person's balance, under their column.
+            if self._at[Role.AMOUNT] and self._rows and not (has_payer or self._is_dated(line)):
+                is_titled_bill = self.cell(line, Role.TITLE) and not self._has_summary_title(line)
+                return None if is_titled_bill else SkipReason.SUM
             if not any(line[at] for at in self._at[Role.PAID]):
                 return None
             amount = Figure(self._written_amount(line).major)
@@ -124,6 +129,16 @@ class RowReader:
         if self._sums.take(line, amount, stands_alone=only_figures and len(self._rows) > 1):
             return SkipReason.SUM
         return None
+
+    def _has_summary_title(self, line: Line) -> bool:
+        return bool(words.SUMMARY.search(self.cell(line, Role.TITLE) or line[0]))
+
+    def _reads_like_a_summary(self, line: Line) -> bool:
+        """`Ben owes`, or a payer's total with no title in a sheet that has titles."""
+        if self.cell(line, Role.TITLE):
+            return self._has_summary_title(line) and len(self.cell(line, Role.TITLE).split()) <= 3
+        is_a_total = self._sums.is_known(self.cell(line, Role.AMOUNT))
+        return is_a_total and bool(self.cell(self._rows[0].line, Role.TITLE))
 
     def _may_be_summary(self, line: Line) -> bool:
         """In a sheet with dates, any undated row may be. In one with none, a payer's total may."""

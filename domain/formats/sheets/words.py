@@ -17,15 +17,26 @@ def word_of(cell: str) -> str:
 
 EVERYONE = words(
     "all, everyone, everybody, both, all of us, both of us, us, group, the group, whole group, "
-    "equal, equally, even, evenly, split, split equally, split evenly, equal split, shared, joint, "
-    "todos, todas, ambos, los dos, os dois, todo mundo, a medias, partes iguales, igual, "
+    "equal, equally, even, evenly, split, split equally, split evenly, equal split, shared, "
+    "joint, todos, todas, ambos, los dos, os dois, todo mundo, a medias, partes iguales, igual, "
     "все, всех, на всех, оба, поровну, пополам, общее, alle, beide, tous, tout le monde, tutti, "
-    "iedereen, alla, kaikki, wszyscy, všichni, všetci, mindenki, herkes, усі, всі, "
-    "全員, みんな, 全员, 所有人, 大家, 全部, 모두, 전체"
+    "iedereen, alla, kaikki, wszyscy, všichni, všetci, mindenki, herkes, усі, всі, 全員, みんな, 全员, "
+    "所有人, 大家, 全部, 모두, 전체"
+)
+OWN = words(
+    "personal, private, self, own, myself, payer, not shared, no split, личное, себе, propio"
+)
+NOBODY = words("n/a, none, nobody, no one, tbd, unknown, nadie, ninguém, никто")
+SHARE_WORDS = words("half, double, twice, triple, third, quarter, mitad, doble, metade, половина")
+# In the title of a row with no date, these suggest a summary.
+SUMMARY = re.compile(
+    r"\b(owes?|owed|paid|spent|balance|share|each|per person|average|debe|deve|pagó|pagou|saldo"
+    r"|долж\w+|баланс)\b",
+    re.IGNORECASE,
 )
 EXCEPT = re.compile(
-    r"(?:^|\s)(?:except(?: for)?|but(?: not)?|without|excluding|excl\.?|minus|not|w/o|menos|"
-    r"excepto|salvo|sin|exceto|sem|кроме|без|außer|ohne|sauf|sans|tranne)\s",
+    r"(?:^|\s)(?P<word>except(?: for)?|but(?: not)?|without|excluding|excl\.?|minus|not(?: for)?|"
+    r"w/o|menos|excepto|salvo|sin|exceto|sem|кроме|без|außer|ohne|sauf|sans|tranne)\s",
     re.IGNORECASE,
 )
 ONLY = re.compile(r"^(?:only|just|solo|sólo|só|только|nur)\s+|\s+only$", re.IGNORECASE)
@@ -57,16 +68,17 @@ DOUBTFUL_KINDS = words(
     "duplicate, settled, repaid, reimbursed, pending, planned, unpaid, paid, estimate, personal, "
     "private, own, anulado, cancelado, pendiente, pendente, отмена, отменено, долг"
 )
+OTHER_KINDS = REFUND_KINDS | PAYMENT_KINDS | DOUBTFUL_KINDS
 # What a row may be for, or how it was paid.
 CATEGORIES = words(
-    "food, drink, drinks, food drink, food and drink, groceries, grocery, restaurant, restaurants, "
-    "dining, eating out, meal, meals, breakfast, lunch, dinner, snacks, alcohol, coffee, bar, "
-    "transport, transportation, travel, fuel, gas, petrol, parking, toll, tolls, taxi, car, bus, "
-    "train, flight, flights, hotel, lodging, accommodation, rent, utilities, bills, electricity, "
-    "water, internet, home, house, household, cleaning, shopping, supplies, entertainment, fun, "
-    "activity, activities, tickets, sport, equipment, gift, gifts, health, other, misc, general, "
-    "fixed, variable, recurring, one off, cash, card, credit card, debit card, bank, paypal, "
-    "comida, bebida, bebidas, transporte, alojamiento, alquiler, aluguel, mercado, otros, outros, "
-    "efectivo, tarjeta, dinheiro, cartão, еда, продукты, транспорт, жильё, аренда, прочее, "
-    "наличные, карта"
+    "food, drink, drinks, food drink, food and drink, groceries, grocery, restaurant, "
+    "restaurants, dining, eating out, meal, meals, breakfast, lunch, dinner, snacks, alcohol, "
+    "coffee, bar, transport, transportation, travel, fuel, gas, petrol, parking, toll, tolls, "
+    "taxi, car, bus, train, flight, flights, hotel, lodging, accommodation, rent, utilities, "
+    "bills, electricity, water, internet, home, house, household, cleaning, shopping, supplies, "
+    "entertainment, fun, activity, activities, tickets, sport, equipment, gift, gifts, health, "
+    "other, misc, general, fixed, variable, recurring, one off, cash, card, credit card, debit "
+    "card, bank, paypal, comida, bebida, bebidas, transporte, alojamiento, alquiler, aluguel, "
+    "mercado, otros, outros, efectivo, tarjeta, dinheiro, cartão, еда, продукты, транспорт, "
+    "жильё, аренда, прочее, наличные, карта"
 )

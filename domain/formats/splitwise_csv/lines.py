@@ -18,7 +18,7 @@ DRIFT, ROWS, TOTAL = "total_differs", "rows", "total"
 
 _LINES_THAT_SHOW_THE_SHAPE = 5
 # Splitwise's own totals can be a few cents off its rows.
-_MOST_DRIFT = 25
+_MOST_DRIFT = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,8 +126,11 @@ def without_totals(
             gaps = (abs(line.nets.get(p, 0) - final[line.currency][p]) for p in wrong)
             if max(gaps) > _MOST_DRIFT:
                 raise TotalsDisagree(*facts)
-            if context.answers.get(DRIFT) not in (ROWS, TOTAL):
-                raise TotalsDrift(DRIFT, (ROWS, TOTAL), *facts)
+            # An adjustment must sum to zero.
+            is_balanced = sum(line.nets.values()) == final[line.currency].total()
+            options = (ROWS, TOTAL) if is_balanced else (ROWS,)
+            if context.answers.get(DRIFT) not in options:
+                raise TotalsDrift(DRIFT, options, *facts)
             (totals if context.answers[DRIFT] == TOTAL else outdated).append(line)
             if context.answers[DRIFT] == TOTAL:
                 entries.append(_rounding_line(line, final[line.currency], wrong))

@@ -223,6 +223,14 @@ class AmbiguousNames(FileQuestion, code="files.ambiguous_names"):
     value: str
 
 
+class AmbiguousRemark(FileQuestion, code="files.ambiguous_remark"):
+    """`value` is a known `name` with something in brackets."""
+
+    row: int
+    value: str
+    name: str
+
+
 class AmbiguousShare(FileQuestion, code="files.ambiguous_share"):
     row: int
     value: str

@@ -63,7 +63,7 @@ async def undo(work: Work, act: Act, done: Import, progress: Progress) -> Import
 
 def _shown(preview: Import) -> object:
     survey, people = preview.survey, [(match.name, match.member_id) for match in preview.matches]
-    return survey.new_rows, list(survey.nets), survey.replaced_rows, people
+    return survey.new_rows, list(survey.nets), survey.replaced_rows, survey.assumed.guessed, people
 
 
 async def _take_out(work: Work, act: Act, done: Import, progress: Progress) -> Import:
