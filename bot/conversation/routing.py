@@ -83,10 +83,11 @@ async def _as_command(connection: AsyncConnection, message: Message, said: Said)
 
 
 async def _as_mention(connection: AsyncConnection, said: Said) -> Routed | None:
+    said = replace(said, names_the_bot=True)
     request = read_request(said.typed, _names(), await _language(connection, said))
     reply = await _as_reply(connection, said) if said.typed.text or said.file else None
     if reply and reply.said.route in _READ_REPLIES and (request is None or request.may_be_reply):
-        return replace(reply, said=replace(reply.said, names_the_bot=True))
+        return reply
     return _to_command(said, request) if request else Routed(replace(said, route=UNCLEAR_REQUEST))
 
 

@@ -65,7 +65,7 @@ class Said:
     file: File | None = None
     is_edit: bool = False
     answers: Mapping[str, str] = field(default_factory=dict)
-    # A reply that starts with the bot's name, which gets an answer even if it is not understood.
+    # It starts with the bot's name, and so gets an answer even if it is not understood.
     names_the_bot: bool = False
 
     @property

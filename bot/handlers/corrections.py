@@ -10,7 +10,7 @@ from bot.handlers.correction_terms import applied, with_roles
 from bot.handlers.days_lived import offer_days_lived
 from bot.handlers.expense_cards import post_again
 from bot.handlers.expense_owners import find_to_change, may_change, require_may_change
-from bot.handlers.expense_targets import named_expense, replied_expenses
+from bot.handlers.expense_targets import IsNewExpense, named_expense, replied_expenses
 from bot.handlers.share_payments import offer_repayment
 from bot.parsing.corrections import Candidates, Correction, Verb, is_filler, read_edit
 from bot.parsing.readings import ExpenseReading
@@ -27,7 +27,11 @@ from domain.store import batches
 async def edit(turn: Turn) -> None:
     if not (turn.said.typed.text or await replied_expenses(turn)):
         raise Prompt(view.ask_which_to_edit(turn.words))
-    expense, typed = await named_expense(turn, takes_amount=True)
+    try:
+        expense, typed = await named_expense(turn, takes_amount=True)
+    except IsNewExpense:
+        await run_again(turn, replace(turn.said, route="/add"))
+        return None
     if not typed.text:
         return await post_again(turn, expense)
     return await correct(turn, expense, read_edit(typed, context_of(turn, expense)))

@@ -23,6 +23,10 @@ _LOOKS_BACK = 50
 _MOST_OFFERED = 4
 
 
+class IsNewExpense(Exception):
+    """What was said to the bot by name is about no recorded expense."""
+
+
 async def replied_expenses(turn: Turn) -> list[Expense]:
     """Those of the card that is replied to, or of the message that added them."""
     said, work = turn.said, turn.work
@@ -71,9 +75,20 @@ async def _among_the_latest(turn: Turn, typed: Typed) -> Expense:
     standing = [each for each in await latest(turn.work, _LOOKS_BACK) if not each.void]
     roster = turn.work.roster
     mine = [each for each in standing if roster.is_among(turn.me.id, [each.author_id])]
-    if not (offered := _titled(turn, standing, typed) or mine):
-        raise Rejected(view.name_the_expense(turn.words, turn.said.route))
-    return _chosen(turn, offered[:_MOST_OFFERED])
+    offered = (_titled(turn, standing, typed) or mine)[:_MOST_OFFERED]
+    # `@quits it was 45 for the taxi` names no command.
+    may_be_new = (
+        turn.said.names_the_bot
+        and turn.said.route == "/edit"
+        and any(map(str.isdecimal, typed.text))
+    )
+    if not offered:
+        raise (
+            IsNewExpense
+            if may_be_new
+            else Rejected(view.name_the_expense(turn.words, turn.said.route))
+        )
+    return _chosen(turn, offered, may_be_new=may_be_new)
 
 
 def _titled(turn: Turn, listed: Sequence[Expense], typed: Typed) -> list[Expense]:
@@ -81,9 +96,11 @@ def _titled(turn: Turn, listed: Sequence[Expense], typed: Typed) -> list[Expense
     return [each for each in listed if without_title(typed, each.terms.title, context)]
 
 
-def _chosen(turn: Turn, offered: Sequence[Expense]) -> Expense:
-    number = int(turn.choose("expense", *view.ask_which(turn.words, offered)))
-    return next(each for each in offered if each.number == number)
+def _chosen(turn: Turn, offered: Sequence[Expense], *, may_be_new: bool = False) -> Expense:
+    answer = turn.choose("expense", *view.ask_which(turn.words, offered, may_be_new))
+    if answer == view.A_NEW_ONE:
+        raise IsNewExpense
+    return next(each for each in offered if each.number == int(answer))
 
 
 def _is_its_number(turn: Turn, number: int, replied: Sequence[Expense]) -> bool:

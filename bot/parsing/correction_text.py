@@ -24,10 +24,6 @@ _SHORT_REPLY_TOKENS = 8
 
 
 class Word(StrEnum):
-    # Says that a correction follows: `it was`, `make it`.
-    OPENER = "correction.opener"
-    # Stands around a clause and adds nothing: `this one`, `sorry`, `in total`.
-    FILLER = "correction.filler"
     # A title with one of these is more likely an instruction that was not understood.
     INSTRUCTION = "correction.instruction"
     # A short reply that starts with one is meant for the bot, even if the rest is not understood.
@@ -79,7 +75,7 @@ class CorrectionText:
     @property
     def asks(self) -> bool:
         line = self._line
-        start = line.skip_all(0, Talk.POLITE, Word.FILLER)
+        start = line.skip_all(0, Talk.POLITE, Talk.FILLER)
         # `Quem pagou foi o Ben` starts like a question.
         is_statement = any(clause.start <= start for clause in self.clauses)
         return line.is_question(len(line) if is_statement else start)
@@ -123,7 +119,7 @@ class CorrectionText:
     def opens_with_keyword(self) -> bool:
         """As `by Ben` does, and `fine by me` does not."""
         line = self._line
-        start = line.skip_all(0, Talk.CORRECTING, Word.FILLER)
+        start = line.skip_all(0, Talk.CORRECTING, Talk.FILLER)
         return line[start].kind is Kind.TAG or self._names_after_keyword(start)
 
     @property
@@ -168,7 +164,7 @@ class CorrectionText:
                 self.clauses.append(clause)
                 at = clause.end
             elif is_between_clauses and (end := self._end_of_link(at)):
-                if any(line.after(Word.OPENER, start) == end for start in range(at, end)):
+                if any(line.after(Talk.OPENER, start) == end for start in range(at, end)):
                     self.opener_length = max(self.opener_length, end - at)
                 at = end
             else:
@@ -201,14 +197,14 @@ class CorrectionText:
 
     def _end_of_link(self, at: int) -> int:
         line = self._line
-        links = (Word.OPENER, Word.FILLER, Talk.POLITE, Talk.CORRECTING, Talk.THANKS, Term.AND)
+        links = (Talk.OPENER, Talk.FILLER, Talk.POLITE, Talk.CORRECTING, Talk.THANKS, Term.AND)
         return line.longest(at, *links) or (line.is_decoration(at) and at + 1)
 
     def _trim_left(self) -> None:
         """Drops the linking words that the rest ends with."""
         line, left = self._line, self._left
         for start in left[-_MOST_TOKENS:]:
-            if line.skip_all(start, Word.FILLER, Talk.POLITE, Talk.THANKS, Term.AND) > left[-1]:
+            if line.skip_all(start, Talk.FILLER, Talk.POLITE, Talk.THANKS, Term.AND) > left[-1]:
                 del left[left.index(start) :]
                 return
 
@@ -231,5 +227,5 @@ class CorrectionText:
         sign = scan_sign(line, at)
         is_suffix = line[at - 1].kind is Kind.NUMBER and line[at].glued
         is_weight = line[at + 1].kind is Kind.NUMBER and line[at + 1].glued
-        known = line.longest(at, *Term, ARTICLE, Word.FILLER)
+        known = line.longest(at, *Term, ARTICLE, Talk.FILLER)
         return known or (sign[1] if sign else (is_suffix or is_weight) and at + 1)

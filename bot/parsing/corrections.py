@@ -8,7 +8,7 @@ are the friends' own talk: they never become a title, and with them nothing is c
 from dataclasses import dataclass, replace
 
 from bot.parsing.correction_clauses import Correction, Verb
-from bot.parsing.correction_text import CorrectionText, Word
+from bot.parsing.correction_text import CorrectionText
 from bot.parsing.expense import read_correction
 from bot.parsing.patterns import ARTICLE
 from bot.parsing.phrases import Phrases, Talk
@@ -88,7 +88,7 @@ def is_filler(typed: Typed, title: str, context: Context) -> bool:
     """Whether it adds nothing to `/void 12`, as `this one, please` or the title do."""
     line = Phrases(without_title(typed, title, context) or typed, context)
     return line.has_only(
-        0, Word.FILLER, Talk.POLITE, Talk.THANKS, Talk.CORRECTING, ARTICLE, Ask.LAST
+        0, Talk.FILLER, Talk.POLITE, Talk.THANKS, Talk.CORRECTING, ARTICLE, Ask.LAST
     )
 
 

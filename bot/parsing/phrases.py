@@ -16,8 +16,12 @@ class Talk(StrEnum):
     # Makes a question a request: `can you`.
     REQUESTING = "talk.requesting"
     THANKS = "talk.thanks"
-    # Opens a correction: `actually`, `it was`.
+    # May come before a correction, or before anything else: `sorry`, `oops`.
     CORRECTING = "talk.correcting"
+    # Says that a correction follows: `it was`, `make it`.
+    OPENER = "correction.opener"
+    # Stands around a correction and adds nothing: `this one`, `in total`.
+    FILLER = "correction.filler"
     # Opens a question that has no question mark.
     ASKING = "talk.asking"
 

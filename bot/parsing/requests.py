@@ -21,6 +21,10 @@ class Ask(StrEnum):
     VOID = "request.void"
     UNDO = "request.undo"
     NUDGE = "request.nudge"
+    JOIN = "request.join"
+    INTO = "request.into"
+    # Opens a question, though in a reply it may open a correction: `was`.
+    WHETHER = "request.whether"
     # After /undo: `that`, `the last one`.
     LAST = "request.last"
     MONEY_BACK = "request.money_back"
@@ -59,20 +63,16 @@ def read_request(typed: Typed, commands: Collection[str], language: str) -> Requ
     words = Phrases.in_language(typed, language)
     start = words.skip_all(0, Talk.POLITE)
     if start >= len(words):
-        return None if typed.text else Request("/help", typed)
-    if request := _ordered(words, start):
+        return None if words.has(Talk.THANKS) else Request("/help", Typed(""))
+    if request := _ordered(words, start) or _by_topic(words, start):
         return request
 
-    has_digits = any(words[at].kind is Kind.NUMBER for at in range(len(words)))
-    has_amount = has_digits or words.has(Term.NUMBER_WORD)
+    is_question = words.is_question(start) or words.after(Ask.WHETHER, start)
+    has_amount = _has_digits(words) or any(
+        words.after(Term.NUMBER_WORD, at) and not words.after(Talk.FILLER, at)
+        for at in range(len(words))
+    )
     first, rest = f"/{words[start].key}", words.rest(start + 1)
-    is_question = words.is_question(start)
-    if is_question or not has_digits:
-        if not is_question and words.has(Term.PAID, Term.I_PAID):
-            return Request("/add", words.rest(start), may_be_reply=True)
-        if topic := next((each for each in _TOPICS if words.has(f"topic.{each}")), None):
-            is_search = first == "/history" and not is_question
-            return Request(f"/{topic}", rest if is_search else Typed(""))
     if first in commands and first not in _OPEN_A_SENTENCE:
         if not rest.text:
             return Request(first, rest)
@@ -82,9 +82,11 @@ def read_request(typed: Typed, commands: Collection[str], language: str) -> Requ
             return Request(first, rest, is_sure=False)
     if is_question:
         return None
-    if words.after(Talk.CORRECTING, start):
+    if any(words.after(Talk.OPENER, at) for at in (start, words.skip_all(start, Talk.CORRECTING))):
         return Request("/edit", words.rest(start), may_be_reply=True)
-    return Request("/add", words.rest(start), may_be_reply=True) if has_amount else None
+    is_expense = has_amount or words.has(Term.PAID, Term.I_PAID)
+    sentence = words.rest(words.skip_all(start, Talk.CORRECTING))
+    return Request("/add", sentence, may_be_reply=True) if is_expense else None
 
 
 def says(typed: Typed, language: str, *terms: str, anywhere: bool = False) -> bool:
@@ -115,18 +117,44 @@ def _ordered(words: Phrases, start: int) -> Request | None:
     """What a verb at the start asks for."""
     if (end := words.after(Ask.UNDO, start)) and words.has_only(end, Talk.POLITE):
         return Request("/undo", Typed(""))
-    if end := words.after(Ask.ADD, start):
-        return Request("/add", words.rest(end), may_be_reply=True)
+    if (end := words.after(Ask.JOIN, start)) and words.has_only(end, Talk.POLITE):
+        return Request("/join", Typed(""))
     if end := words.after(Ask.NUDGE, start):
         return Request("/nudge", words.rest(end))
-    if end := words.after(Ask.EDIT, start):
-        return Request("/edit", words.rest(end), may_be_reply=words[end].key != "#")
-    if end := words.after(Ask.VOID, start):
-        if _NUMBER.fullmatch((rest := words.rest(end)).text):
-            return Request("/void", rest)
-        # What is to go may be a person, so the reader of corrections gets the verb too.
-        return Request("/edit", words.rest(start), may_be_reply=True)
-    return None
+    if end := words.after(Ask.ADD, start):
+        # `Add Dev to the pizza`.
+        if words.has(Ask.INTO) and not _has_digits(words):
+            return Request("/edit", words.rest(start), may_be_reply=True)
+        rest = words.rest(end)
+        return Request("/add", rest.cut(0, len(rest.text.rstrip("?"))), may_be_reply=True)
+    if not (end := words.longest(start, Ask.EDIT, Ask.VOID)):
+        return None
+
+    rest = words.rest(end)
+    if words.after(Ask.VOID, start) and _NUMBER.fullmatch(rest.text):
+        return Request("/void", rest)
+    if words.after(Ask.EDIT, start) and _NUMBER.match(rest.text):
+        # The number of `change 30 to 45` may be an amount.
+        is_marked = not rest.text[0].isdecimal()
+        is_sure = is_marked or words[start].key == "edit"
+        return Request("/edit", rest, is_sure, may_be_reply=not is_marked)
+    # What is to go may be a person, so the reader of corrections gets the verb too.
+    return Request("/edit", words.rest(start), may_be_reply=True)
+
+
+def _by_topic(words: Phrases, start: int) -> Request | None:
+    is_question = words.is_question(start) or words.after(Ask.WHETHER, start)
+    if not is_question and (_has_digits(words) or words.has(Term.PAID, Term.I_PAID)):
+        return None
+    topic = next((each for each in _TOPICS if words.has(f"topic.{each}")), None)
+    is_search = topic == words[start].key == "history" and not is_question
+    return (
+        Request(f"/{topic}", words.rest(start + 1) if is_search else Typed("")) if topic else None
+    )
+
+
+def _has_digits(words: Phrases) -> bool:
+    return any(words[at].kind is Kind.NUMBER for at in range(len(words)))
 
 
 def _is_slip(typed: str, known: str) -> bool:

@@ -14,6 +14,7 @@ from domain.model.money import Money
 
 STILL_REFUND = "refund"
 ITS_NUMBER = "number"
+A_NEW_ONE = "new"
 MY_SHARE = "share"
 
 _LABEL_CHARACTERS = 60
@@ -53,11 +54,13 @@ def ask_if_not_me(_: Words, expense: Expense) -> Asked:
     return text, [Choice(_("Yes, take me out"), "yes")]
 
 
-def ask_which(_: Words, offered: Sequence[Expense]) -> Asked:
-    return _("Which expense do you mean?"), [
+def ask_which(_: Words, offered: Sequence[Expense], may_be_new: bool) -> Asked:
+    choices = [
         Choice(f"{plain(label(_, each))}, {_.money(each.terms.amount)}", str(each.number))
         for each in offered
     ]
+    new = [Choice(_("It’s a new expense"), A_NEW_ONE)] if may_be_new else []
+    return _("Which expense do you mean?"), [*choices, *new]
 
 
 def ask_if_still_refund(_: Words, expense: Expense, amount: Money) -> Asked:

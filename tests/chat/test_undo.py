@@ -1,0 +1,99 @@
+from bot.conversation.routes import routes
+from bot.handlers.undo import UNDO_ACTIONS
+
+
+async def test_undo_takes_back_my_last_change_and_asks_before_an_earlier_one(quits, chat, ana, ben):
+    assert "no recent change" in (await ana.says("/undo")).text
+    await ana.says("/add 30 pizza")
+    await ana.says("/edit 1 60 except @cleo")
+    await ben.says("/add 3 gum")
+    await ana.says("/balance")
+    await ana.says("/undo")
+    update = quits.world.updates.last
+    await quits.sql("DELETE FROM inbox")
+    quits.world.updates.redeliver(update, new_id=True)
+    await quits.settle()
+    assert await chat.nets("EUR") == {"Ana": 1900, "Ben": -800, "Cleo": -1100}
+
+    question = await ana.says("/undo")
+    seen = question.snapshot()
+    assert "#1 pizza" in question.text
+    assert (await ben.taps(seen, "Undo")).show_alert
+    await ana.taps(seen, "Undo")
+    assert (await ana.taps(seen, "Undo")).show_alert
+    assert await chat.nets("EUR") == {"Ana": -100, "Ben": 200, "Cleo": -100}
+
+
+async def test_undo_asks_if_the_change_is_old_or_another_came_after_it(quits, chat, ana):
+    await ana.says("/add 30 pizza\n6 tea")
+    await ana.says("/timezone Europe/Prague")
+    assert (await ana.says("/undo")).buttons == ["↩️ Undo"]
+    await ana.says("/add 3 gum")
+    await quits.skip(hours=2)
+    assert "#3 gum" in (await ana.says("/undo")).text
+    assert (await chat.nets("EUR"))["Ana"] == 2600
+
+
+async def test_undo_loses_nobodys_later_change(chat, ana, cleo):
+    card = await ana.says("/add 30 pizza")
+    await ana.says("/edit 1 36")
+    await cleo.taps(card, "Not me")
+    assert "changed again since" in (await ana.says("/undo")).text
+    assert await chat.nets("EUR") == {"Ana": 1800, "Ben": -1800}
+    await cleo.says("/undo")
+    assert await chat.nets("EUR") == {"Ana": 2400, "Ben": -1200, "Cleo": -1200}
+
+
+async def test_undo_takes_back_each_kind_of_change_as_its_button_would(quits, chat, ana, ben):
+    await ana.says("/add 90 hotel")
+    await ana.says("/add 300 czk tram")
+
+    async def state():
+        export = await chat.export()
+        waiting = [each for each in export["settlements"] if each["state"] != "cancelled"]
+        return export["balances"], [each for each in waiting if not each["reversed"]]
+
+    before = await state()
+    for person, text in (
+        (ana, "/void 1"),
+        (ana, "/add 3 gum\n6 tea"),
+        (ben, "/paid @ana 10 eur"),
+        (ana, "/received @ben 11 eur"),
+        (ana, "/request @ben 12 eur"),
+        (ana, "/forgive @ben 1 eur"),
+    ):
+        await person.says(text)
+        assert await state() != before, text
+        assert await person.says("/undo"), text
+        assert await state() == before, text
+
+    await ana.taps(await ana.says("/convert CZK 0.04"), "Confirm")
+    await ana.says("/undo")
+    assert await state() == before
+    await ana.says("/trip Prague CZK")
+    await ana.says("/undo")
+    assert "€3.00" in (await ana.says("/add 3 gum")).text
+
+    claim = await ben.says("/paid @ana 5 eur")
+    await quits.skip(minutes=31)
+    assert "too late" in (await ben.says("/undo")).text
+    assert any("Confirm" in label for label in claim.buttons)
+
+
+async def test_undo_in_a_reply_is_about_that_card(chat, ana, ben):
+    card = await ana.says("/add 30 pizza")
+    claim = await ben.says("/paid @ana 10")
+    await ben.says("/add 3 gum")
+    await ben.says("/undo", reply_to=claim)
+    assert "Cancelled" in claim.text
+    news = await ana.says("/edit 1 60")
+    await ana.says("undo", reply_to=news)
+    assert (await chat.nets("EUR"))["Ana"] == 1900
+    await ana.says("/undo", reply_to=card)
+    await ben.says("/undo 2")
+    assert await chat.nets("EUR") == {}
+
+
+def test_its_buttons_exist():
+    routes.load()
+    assert routes.in_group.keys() >= UNDO_ACTIONS
