@@ -35,6 +35,9 @@ def with_roles(turn: Turn, terms: Terms, found: Candidates) -> Candidates:
 async def applied(turn: Turn, old: Terms, correction: Correction, number: int = 0) -> Terms:
     """`number` is the expense's, if it has one. Whoever comes to share or pay joins the group."""
     stated = correction.stated
+    if correction.equally:
+        heads = [Portion(portion.who) for portion in old.split.sharers]
+        old = old.with_sharers(*await sharing.weighed(turn.work, heads, old.split.period))
     restated = replace(stated, amount=_amount(old, correction), per_head=None)
     terms = await changed_terms(turn, old, restated, number=number)
     split = await _sharers_changed(turn, terms, correction)
@@ -67,9 +70,6 @@ def _amount(old: Terms, correction: Correction) -> Money | None:
 
 async def _sharers_changed(turn: Turn, terms: Terms, correction: Correction) -> Split:
     work, split = turn.work, terms.split
-    if correction.equally:
-        heads = [Portion(portion.who) for portion in split.sharers]
-        split = replace(split, sharers=await sharing.weighed(work, heads, split.period))
     if not (correction.added or correction.removed or correction.swapped or correction.parts):
         return split
 

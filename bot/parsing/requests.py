@@ -82,11 +82,10 @@ def read_request(typed: Typed, commands: Collection[str], language: str) -> Requ
             return Request(first, rest, is_sure=False)
     if is_question:
         return None
-    if any(words.after(Talk.OPENER, at) for at in (start, words.skip_all(start, Talk.CORRECTING))):
+    if words.longest(start, Talk.OPENER, Talk.CORRECTING):
         return Request("/edit", words.rest(start), may_be_reply=True)
     is_expense = has_amount or words.has(Term.PAID, Term.I_PAID)
-    sentence = words.rest(words.skip_all(start, Talk.CORRECTING))
-    return Request("/add", sentence, may_be_reply=True) if is_expense else None
+    return Request("/add", words.rest(start), may_be_reply=True) if is_expense else None
 
 
 def says(typed: Typed, language: str, *terms: str, anywhere: bool = False) -> bool:
