@@ -18,7 +18,14 @@ _SERVICE = {
     "migrate_to_chat_id", "migrate_from_chat_id",
 }  # fmt: skip
 _FILES = {"document", "photo"}
-_CONTENT = _FILES | {"text", "entities", "caption", "caption_entities", "forward_origin", "edit_date"}
+_CONTENT = _FILES | {
+    "text",
+    "entities",
+    "caption",
+    "caption_entities",
+    "forward_origin",
+    "edit_date",
+}
 _OF_A_REPLIED_MESSAGE = _WHO_AND_WHERE | _FILES | {"forum_topic_created", "edit_date"}
 _OF_A_TAPPED_MESSAGE = _WHO_AND_WHERE | {"reply_markup", "edit_date"}
 

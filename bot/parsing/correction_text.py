@@ -106,6 +106,10 @@ class CorrectionText:
         return any(self._line.after(Word.INSTRUCTION, at) for at in self._left)
 
     @property
+    def opens_with_instruction_word(self) -> bool:
+        return bool(self._line.after(Word.INSTRUCTION, 0))
+
+    @property
     def has_unknown_word(self) -> bool:
         at = 0
         for place in self._left:

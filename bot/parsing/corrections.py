@@ -38,7 +38,7 @@ def read_edit(typed: Typed, context: Context) -> Candidates:
     text = CorrectionText(typed, context)
     is_plain = not (text.clauses or text.opener_length or text.has_instruction_word)
     if is_plain and (text.has_unknown_word or not text.rest.text):
-        is_sure = bool(text.rest.text) and not text.asks
+        is_sure = bool(text.rest.text) and not (text.asks or text.opens_with_instruction_word)
         return Candidates((Correction(stated=read_correction(typed, context)),), is_sure)
     renamed = Correction(stated=ExpenseReading(title=one_line(typed.text)))
     if text.has_instruction_word and text.has_unknown_word:

@@ -22,7 +22,8 @@ class Item:
     # They share it equally.
     had_by: tuple[int, ...] = ()
     # Those whom its line names, as against those who tapped. Release 0.1.0 did not keep them.
-    named: tuple[int, ...] = ()
+    # The card does not show them, so they make no new version.
+    named: tuple[int, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)
