@@ -77,7 +77,7 @@ READ_AT_ONCE = [
     (f"{SHARED}|D,x,8,Ana,50/50|D,y,2,Ben,Ana och Ben", "Ana 3, Ben -3"),
     (f"{SHARED}|D,x,8,Ana,Ana;Sin Yee", "Ana 4, Sin Yee -4"),
     # Several payers
-    ("Date,Payer 1,Amount 1,Payer 2,Amount 2,For|D,Ana,60,Ben,30,Cleo", "Ana 60, Ben 30, Cleo -90"),
+    ("Date,Payer 1,Amount 1,Payer 2,Amount 2,Sharers|D,Ana,60,Ben,30,Cleo", "Ana 60, Ben 30, Cleo -90"),
     (f'{SHARED}|D,x,90,"Ana 60, Ben 30",Ana;Ben;Cleo', "Ana 30, Cleo -30"),
     (f"{SHARED}|D,x,60;30,Ana;Ben,Ana;Ben;Cleo", "Ana 30, Cleo -30"),
     (f"{SHARED}|D,x,60+30,Ana + Ben,Ana;Ben;Cleo", "Ana 30, Cleo -30"),
@@ -140,6 +140,7 @@ ASKED = [
     (f"{SHARED}|D,x,8,Ana,AB|D,y,2,Ben,Ana", {"spaces": "list"}, "Ana 2, Ben -2"),
     (f"{PAID}|D,x,8,Ana|D,y,2,Ben|,Ben owes,3,Ben", {"rows_from_4": "ignore"}, "Ana 3, Ben -3"),
     (f"{SHARED},Type|D,x,8,Ana,Ben,Food|D,y,2,Ana,Ben,deposit refund", {"kind_6_deposit_refund": "refund"}, "Ana 6, Ben -6"),
+    ("Date,Amount,Payer,For|D,8,Ana,Ben & Cleo", {"column_4": "sharers"}, "Ana 8, Ben -4, Cleo -4"),
     ("D,Tea,10,Ana|D,Bus,4,Ben", {"payer_column": "4"}, "Ana 3, Ben -3"),
 ]
 

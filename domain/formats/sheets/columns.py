@@ -19,7 +19,7 @@ from domain.formats.sheets.headings import (
     name_and_remark,
     roles_of,
 )
-from domain.formats.sheets.known_names import KnownNames
+from domain.formats.sheets.known_names import KnownNames, pieces_of
 from domain.formats.sheets.layouts import Layout
 from domain.formats.sheets.person_columns import Evidence, adds_up, proven_roles
 from domain.formats.sheets.profiles import Profile
@@ -162,7 +162,12 @@ class _Placer:
             return False
         if self._names_people(profile):
             return False
-        self._offer(profile, Role.TITLE)
+        is_list = any(len(pieces_of(cell)) > 1 for cell in profile.cells)
+        # `Ben, Cleo` may be people who never paid, so the column is left to be asked about.
+        if profile.is_categories or not (
+            profile.may_be_names and (is_list or len(profile.cells) == 1)
+        ):
+            self._offer(profile, Role.TITLE)
         return True
 
     def _place_by_content(self) -> None:
@@ -251,6 +256,8 @@ class _Placer:
             return
         texts = [p for p in self._open() if p.is_text and not self._names_people(p)]
         is_repetitive = any(p.has_few_values and len(p.cells) < len(self._lines) for p in texts)
+        if any(p.index in self._headed.get(Role.SHARERS, ()) for p in texts):
+            return
         if len(texts) == 1 and not (texts[0].has_kinds or is_repetitive):
             self._place(texts, Role.TITLE)
         elif texts:
