@@ -103,7 +103,7 @@ class CorrectionText:
 
     @property
     def has_instruction_word(self) -> bool:
-        return any(self._line.after(Word.INSTRUCTION, at) for at in self._left)
+        return any(self._line.longest(at, Word.INSTRUCTION, Word.IMPERATIVE) for at in self._left)
 
     @property
     def opens_with_instruction_word(self) -> bool:

@@ -1,8 +1,8 @@
 """Matching clauses against patterns such as `take {people} off`, which each language lists."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from bot.parsing.amounts import Amount, scan_amount
@@ -16,8 +16,7 @@ from bot.parsing.word_files import ENGLISH, table
 ARTICLE = "talk.article"
 
 _SLOT = re.compile(r"(\{\w+\})")
-
-Pattern = tuple[str, ...]
+_SLOTS = ("{people}", "{others}", "{amount}", "{old}", "{percent}", "{currency}", "{text}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,34 +35,42 @@ class Clause:
     text: str = ""
 
 
+@dataclass
+class _Node:
+    """A tree of patterns, so that a slot is filled once for all the patterns that share it."""
+
+    # By the next word or slot.
+    following: dict[str, "_Node"] = field(default_factory=dict)
+    # Of the patterns that end here.
+    kinds: list[str] = field(default_factory=list)
+
+
 class Matcher:
     def __init__(self, line: Phrases, directory: Directory, table_name: str) -> None:
         self._line = line
         self._directory = directory
-        self._patterns = _patterns(table_name, line.context.language)
+        self._kinds = [*table(table_name, ENGLISH, line.context.language)]
+        self._root = _patterns(table_name, line.context.language)
+        self._found: dict[int, list[Clause]] = {}
 
     def clauses_at(self, start: int) -> list[Clause]:
-        """Every match that starts here, the longest first."""
-        found: list[Clause] = []
-        for first in (_bare(self._line[start].key), ""):
-            for kind, pattern in self._patterns.get(first, ()):
-                found += self._matches(pattern, Clause(kind, start, start))
-        return sorted(found, key=lambda clause: -clause.end)
+        """Every match that starts here: the longest first, and then in the table's order."""
+        if start not in self._found:
+            found = self._matches(self._root, Clause("", start, start), follows_slot=False)
+            self._found[start] = sorted(found, key=lambda c: (-c.end, self._kinds.index(c.kind)))
+        return self._found[start]
 
-    def _matches(
-        self, pattern: Pattern, so_far: Clause, *, follows_slot: bool = False
-    ) -> Iterator[Clause]:
-        if not pattern:
-            yield so_far
-            return
+    def _matches(self, node: _Node, so_far: Clause, *, follows_slot: bool) -> Iterator[Clause]:
+        yield from (replace(so_far, kind=kind) for kind in node.kinds)
         line, at = self._line, so_far.end
         # A comma may follow a slot, as in `not 30, but 45`. After a word it ends it: `no, 45`.
-        at += at > so_far.start and line[at].key in (":", "=", "," if follows_slot else ":")
-        if pattern[0].startswith("{"):
-            for filled in self._fillings(pattern[0], at, so_far):
-                yield from self._matches(pattern[1:], filled, follows_slot=True)
-        elif _bare(line[at].key) == pattern[0]:
-            yield from self._matches(pattern[1:], replace(so_far, end=at + 1))
+        is_pause = line[at].key in (":", "=") or (follows_slot and line[at].key == ",")
+        at += is_pause and at > so_far.start
+        if after_word := node.following.get(_bare(line[at].key)):
+            yield from self._matches(after_word, replace(so_far, end=at + 1), follows_slot=False)
+        for slot in _SLOTS:
+            for filled in self._fillings(slot, at, so_far) if slot in node.following else ():
+                yield from self._matches(node.following[slot], filled, follows_slot=True)
 
     def _fillings(self, slot: str, at: int, so_far: Clause) -> Iterator[Clause]:
         line = self._line
@@ -93,21 +100,18 @@ class Matcher:
 
 
 @cache
-def _patterns(table_name: str, language: str) -> Mapping[str, list[tuple[str, Pattern]]]:
-    """By their first word. Those that start with a slot are under ""."""
-    indexed: dict[str, list[tuple[str, Pattern]]] = {}
+def _patterns(table_name: str, language: str) -> _Node:
+    root = _Node()
     for kind, listed in table(table_name, ENGLISH, language).items():
         for written in dict.fromkeys(listed):
-            pattern = tuple(
-                key
-                for part in _SLOT.split(written)
-                for key in ([part] if part.startswith("{") else map(_bare, keys_of(part)))
-            )
-            first = "" if pattern[0].startswith("{") else pattern[0]
-            indexed.setdefault(first, []).append((kind, pattern))
-    return indexed
+            node = root
+            for part in _SLOT.split(written):
+                for key in [part] if part in _SLOTS else map(_bare, keys_of(part)):
+                    node = node.following.setdefault(key, _Node())
+            node.kinds.append(kind)
+    return root
 
 
 def _bare(key: str) -> str:
     """People leave the apostrophe out of `wasn't`."""
-    return key.replace("'", "") or "'"
+    return key.replace("'", "")
