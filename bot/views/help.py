@@ -34,25 +34,46 @@ def menu(_: Words) -> list[tuple[str, str]]:
 def _basics(_: Words) -> list[Markup]:
     return [
         _("The basics"),
+        _("Tell me what you paid. Start with /add or my @name, and use your own words:"),
         _("<code>/add 30 pizza</code> – I paid, everyone shares"),
-        _("<code>/add 30 taxi with @ben</code> – just the two of us"),
+        _("<code>/add Ben paid 18 for the taxi with me</code> – just the two of us"),
+        _("<code>/add I owe Cleo 5</code> – a debt; also /owe and /lent"),
+        _("If I’m not sure, I show what I understood and wait for your tap."),
+        "",
         _("/balance – who owes and who is owed"),
         _("/settle – who should pay whom"),
         _("<code>/paid @ana 10</code> – it counts once Ana confirms"),
         _("/history – what was spent"),
+        _("/undo – take back my last change"),
     ]
 
 
 def _splitting(_: Words) -> list[Markup]:
     return [
         _("Splitting a bill"),
-        _("<code>/add 30 tickets for @ben @cleo</code> – only they share"),
-        _("<code>/add 30 wine except @cleo</code> – all but Cleo"),
-        _("<code>/add 850 czk lunch by @ben yesterday</code> – Ben paid"),
-        _("<code>/add 30 lunch for @ben=12 me</code> – also <code>=40%</code> or <code>x2</code>"),
-        _("<code>/add -30 deposit back</code> – a refund"),
+        _("<code>/add 30 tickets for Ben and Cleo</code> – only they share"),
+        _("<code>/add 30 wine, everyone but Cleo</code>"),
+        _("<code>/add 30 lunch, Ben had 12 and I had 18</code>"),
+        _("<code>/add museum 14 each</code>"),
+        _("<code>/add 60 dinner plus 10% tip</code>"),
+        _("<code>/add 850 czk hostel yesterday</code> – any currency or day"),
+        _("<code>/add got 80 back from the hotel</code> – a refund"),
         _("<code>/bill dinner</code> – everyone taps what they had"),
-        _("Edit your message to correct it, or <code>/edit 12 35</code>, <code>/void 12</code>."),
+    ]
+
+
+def _fixing(_: Words) -> list[Markup]:
+    return [
+        _("Fixing a slip"),
+        _("Reply to an expense’s card with what is different:"),
+        _("<code>it was 45</code>"),
+        _("<code>Ben paid this</code>"),
+        _("<code>without Dev</code>, or <code>add Dev</code>"),
+        _("<code>delete this</code>"),
+        _("A photo in reply is kept as the receipt."),
+        "",
+        _("Editing your message works too. Deleting it does not: I can’t see that."),
+        _("For an older one, give its number: <code>/edit 12 to 35</code>, <code>/void 12</code>."),
     ]
 
 
@@ -95,4 +116,5 @@ def _data(_: Words) -> list[Markup]:
     ]
 
 
-PAGES = (_basics, _splitting, _paying, _people, _data)
+# A button in a chat holds its page's place, so a new page goes last.
+PAGES = (_basics, _splitting, _paying, _people, _data, _fixing)

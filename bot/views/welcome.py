@@ -17,19 +17,22 @@ def card(_: Words, group: Group, hard_of_hearing: str | None = None) -> Screen:
     active = [member.id for member in group.roster.active]
     who = _("In so far: {names}.", names=Names(group.roster).listed(_, active)) if active else None
     if group.currency:
-        next_step = _(
-            "Amounts are in {currency}. Add an expense like this: <code>/add 30 pizza</code>",
-            currency=group.currency.code,
-        )
+        currency = _("Amounts are in {currency}.", currency=group.currency.code)
     else:
-        next_step = _("Then pick your currency, or type it: <code>/currency CHF</code>")
+        currency = _("Then pick your currency, or type it: <code>/currency CHF</code>")
     text = lines(
-        _("👋 <b>I’m Quits.</b> I keep track of who owes whom here."),
+        _("👋 <b>I’m Quits.</b> Tell me what you paid, and I’ll keep track of who owes whom."),
         "",
         _("Tap <b>I'm in</b> if you share this group’s expenses."),
         who,
+        currency,
         "",
-        next_step,
+        _("Start with /add, and say it as you would to a friend:"),
+        _("<code>/add 30 pizza</code>"),
+        _("<code>/add I paid 18 for the taxi with Ben</code>"),
+        "",
+        _("If I get it wrong, reply to my answer: <code>it was 35</code>."),
+        _("/balance shows who owes what, and /help has more."),
         *(["", _privacy_hint(_, hard_of_hearing)] if hard_of_hearing else []),
     )
     choose_currency = [] if group.currency else currency_buttons()
