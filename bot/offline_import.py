@@ -14,7 +14,7 @@ from bot.views.words import ENGLISH, LANGUAGES, words_in
 from domain.formats.contents import Contents, with_plan
 from domain.formats.context import NO_CURRENCY
 from domain.formats.quits_json.writer import OPENING, pieces
-from domain.formats.reading import most_bytes
+from domain.formats.unpacking import most_bytes
 from domain.model.columns import Role
 from domain.model.history import NAMES, RIGHT, TODAY, WRONG, YEAR
 from domain.model.money import ISO_CURRENCIES, Currencies, Currency

@@ -4,10 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from bot.parsing.categories import category_of_tag
 from bot.subprocesses import LimitExceeded, run_capped
 from domain.formats.contents import Contents, contents_of
-from domain.formats.reading import read_file
 from domain.model.money import Currencies, Currency
 from domain.model.refusals.files import ContentTooLarge
 
@@ -31,5 +29,9 @@ async def read_upload(
 def contents_in(
     data: bytes, currencies: Currencies, currency: Currency | None, answers: Mapping[str, str]
 ) -> Contents:
+    # Only the subprocess needs the readers.
+    from bot.parsing.categories import category_of_tag
+    from domain.formats.reading import read_file
+
     read = read_file(data, currencies, currency, answers)
     return read if isinstance(read, Contents) else contents_of(read, lru_cache(category_of_tag))

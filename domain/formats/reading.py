@@ -1,9 +1,6 @@
 """From the bytes of a file to a history. The format is known by the content."""
 
-import gzip
-import io
 import re
-import zlib
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
@@ -13,18 +10,16 @@ from domain.formats.context import Context
 from domain.formats.decoding import decoded, read_with_guessed_letters
 from domain.formats.json_values import document_in, lazy_document_in
 from domain.formats.quits_json import reader as quits_json
-from domain.formats.quits_json.writer import OPENING
 from domain.formats.sheets import header, layouts
 from domain.formats.sheets import reader as sheets
 from domain.formats.tables import Table, csv_table
+from domain.formats.unpacking import unpacked
 from domain.model import limits
 from domain.model.history import NAMES, RIGHT, History
 from domain.model.money import Currencies, Currency
 from domain.model.refusals.files import (
     BalanceTooLarge,
-    ContentTooLarge,
     FileRefusal,
-    FileTooLarge,
     NoRows,
     SeveralSheets,
     SpliitCsv,
@@ -37,7 +32,6 @@ SHEET = "sheet"
 Reader = Callable[[Any, Context], History]
 Formats = tuple[tuple[Callable[[Any], bool], Reader], ...]
 
-_GZIP = b"\x1f\x8b"
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]])')
 
 
@@ -79,7 +73,7 @@ def read_file(
     `answers` holds those to the file's `FileQuestion`s so far.
     """
     context = Context(currencies, default_currency, answers)
-    data = _unpacked(data)
+    data = unpacked(data)
     if workbooks.is_workbook(data):
         sheet = _chosen_sheet(workbooks.visible_sheets(data), context)
         return _history(sheet, _TABLE_FORMATS + _UNKNOWN_SHEETS, context)
@@ -90,30 +84,6 @@ def read_file(
     if is_guessed and answers.get(NAMES) != RIGHT:
         return read_with_guessed_letters(lambda: _read_text(text, context), text, answers)
     return _read_text(text, context)
-
-
-def most_bytes(opening: bytes) -> int:
-    """For a file that starts so. Only our own export may be larger than Telegram hands over."""
-    if opening.startswith(OPENING):
-        return limits.IMPORT_UNPACKED_BYTES
-    return limits.EXPORT_BYTES if opening.startswith(_GZIP) else limits.IMPORT_BYTES
-
-
-def _unpacked(data: bytes) -> bytes:
-    if len(data) > most_bytes(data):
-        raise FileTooLarge
-    if not data.startswith(_GZIP):
-        return data
-    try:
-        with gzip.open(io.BytesIO(data)) as packed:
-            opening = packed.read(len(OPENING))
-            most = most_bytes(opening if opening == OPENING else b"")
-            data = opening + packed.read(most)
-    except (OSError, EOFError, zlib.error):
-        raise UnknownFormat from None
-    if len(data) > most:
-        raise ContentTooLarge
-    return data
 
 
 def _history(content: object, formats: Formats, context: Context) -> History:
