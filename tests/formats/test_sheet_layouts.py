@@ -85,6 +85,7 @@ READ_AT_ONCE = [
     ("Date,Title,Paid by Ana,Paid by Ben,Paid for Ana,Paid for Ben|D,x,7,3,1,9", "Ana 6, Ben -6"),
     ("Date,Title,Amount,Paid by,,Share,|,,,Ana,Ben,Ana,Ben|D,x,10,7,3,1,9", "Ana 6, Ben -6"),
     (",,,Paid,,Share,|Date,Title,Amount,Ana,Ben,Ana,Ben|D,x,10,7,3,1,9", "Ana 6, Ben -6"),
+    ("Ana paid,Ben paid|8,|,2", "Ana 3, Ben -3"),
     # Kinds of row
     (f"{SHARED},Type|D,x,100,Ana,Ana;Ben,expense|D,y,40,Ana,Ana;Ben,income", "Ana 30, Ben -30"),
     (f"{SHARED},Type|D,x,100,Ana,Ana;Ben,|D,y,-40,Ana,Ana;Ben,Refund|,Total,60", "Ana 30, Ben -30"),
@@ -145,6 +146,8 @@ ASKED = [
 ]
 
 REFUSED = [
+    ("What,Ana paid,Ben paid,Ana share,Ben share|x,,0.00,4,6", files.BadValue),
+    (f"{PAID},Ana,Ben|D,x,9,Ana,1,8|D,x,9,Ana,1,8|D,y,0,Ana,4,6", files.BadValue),
     (f"{SHARED}|D,x,9,Ana,Ana;Ben (half)", files.BadValue),
     (f"{SHARED}|D,x,9,Ana,n/a", files.BadValue),
     (f'{SHARED}|D,x,90,"Ana 60, Ben 20",', files.PartsDisagree),

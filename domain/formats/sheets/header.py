@@ -74,7 +74,10 @@ def _likeliest_at(table: Table) -> int | None:
         for at, line in enumerate(top)
         if not any(map(_is_number, line.cells))
         and ((known := _usual(line)) > 1 or _width(line) > 2)
-        and any(_has_amount(below) for below in table[at + 1 : at + 1 + _LINES_TO_A_ROW])
+        and any(
+            _has_amount(below) or (known > 1 and any(map(_is_number, below.cells)))
+            for below in table[at + 1 : at + 1 + _LINES_TO_A_ROW]
+        )
     }
     if scores:
         return max(scores, key=scores.__getitem__)
@@ -128,7 +131,9 @@ def _under(label: str, name: str) -> str:
 
 
 def _usual(line: Line) -> int:
-    return len(_USUAL & roles_of(line).keys())
+    """`Ana paid, Ben paid` stand for an amount and a payer."""
+    paid = sum(person_in(cell)[1] is Role.PAID for cell in line.cells)
+    return len(_USUAL & {*roles_of(line), *((Role.AMOUNT, Role.PAYER) if paid > 1 else ())})
 
 
 def _width(line: Line) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from domain.formats.amounts import AmountReader, number_in
+from domain.formats.amounts import AmountReader, Number, number_in
 from domain.formats.bill_lines import Sums, is_labelled_as_sum, is_note, is_only_a_sum_label
 from domain.formats.context import Context
 from domain.formats.currency_labels import project_currency
@@ -174,20 +174,27 @@ class RowReader:
     def _written_amount(self, line: Line) -> Money:
         """Where the amount is left out, it is the sum of what the people's columns hold."""
         cell = self.cell(line, Role.AMOUNT)
-        if cell:
+        if cell and not _is_zero(number_in(cell)):
             is_list = ";" in cell or "+" in cell[1:] or "/" in cell or ", " in cell
             return self._total(line, (is_list and figures_in(self._context, cell)) or [cell])
+        zeros = [cell] if cell else []
         for role in (Role.PAID, Role.SHARE, Role.NET):
-            numbers = {at: figure_in(self._context, line[at]) for at in self._at[role]}
-            cells = [line[at] for at, number in numbers.items() if number]
-            if role is Role.NET:
-                cells = [
-                    line[at] for at, n in numbers.items() if n and min(n.readings.values()) >= 0
-                ]
+            numbers = [(line[at], figure_in(self._context, line[at])) for at in self._at[role]]
+            zeros += [each for each, number in numbers if _is_zero(number)]
+            cells = [
+                each
+                for each, number in numbers
+                if number
+                and (
+                    (value := max(number.readings.values())) > 0 or (value and role is not Role.NET)
+                )
+            ]
+            if cells and cell:
+                raise BadValue(line.number, Field.AMOUNT, "")
             if cells:
                 return self._total(line, cells)
         has_extras = any(line[at] for at in self._indexes(Role.PLUS, Role.MINUS))
-        return self._total(line, ["0" if has_extras else ""])
+        return self._total(line, zeros[:1] or ["0" if has_extras else ""])
 
     def _with_extras(self, line: Line, amount: Money) -> Money:
         row, code, minor = line.number, amount.currency.code, amount.minor
@@ -217,3 +224,7 @@ class RowReader:
             return ""
         remark = name_and_remark(self.cell(self._layout.header, Role.AMOUNT))[1]
         return project_currency(self._context, remark).code if len(remark.split()) == 1 else ""
+
+
+def _is_zero(number: Number | None) -> bool:
+    return number is not None and not any(number.readings.values())
