@@ -12,7 +12,8 @@ from bot.delivery.cards import NO_GROUP, Subject
 from bot.delivery.erasure import erase_group
 from bot.delivery.mail import Address, Mail, Posted
 from bot.handlers.export import send_file
-from bot.parsing.labels import is_just
+from bot.parsing.phrases import Talk
+from bot.parsing.requests import says
 from bot.parsing.vocabulary import Term
 from bot.views import erasure as view
 from bot.views.screen import Screen
@@ -23,13 +24,13 @@ from domain.service import balances, erasure
 from domain.store import erasure as requests
 from domain.store import schedules
 
-_STOP = "erasure.stop"
+_STOP = ("erasure.stop", Term.UNDO, Term.NO)
 
 
 @routes.command("erase", exclusive=True)
 async def ask_to_erase(turn: Turn) -> None:
     work = turn.work
-    if is_just(turn.said.typed.text, turn.context, _STOP, Term.UNDO, Term.NO):
+    if says(turn.said.typed, turn.words.language, *_STOP):
         return await erasure.stop(work, turn.me, None, turn.is_admin)
     if waiting := await erasure.waiting(work):
         return turn.reply(view.card(turn.words, turn.group, waiting), subject=_subject(waiting))
@@ -46,6 +47,16 @@ async def ask_to_erase(turn: Turn) -> None:
 @routes.tap("keep_books", anywhere=True)
 async def keep_books(turn: Turn, request_id: int) -> None:
     await erasure.stop(turn.work, turn.me, request_id, turn.is_admin)
+
+
+@routes.reply_to("erasure")
+async def answer_reply(turn: Turn, request_id: int) -> None:
+    """Silence after an objection would look like agreement."""
+    typed, language = turn.said.typed, turn.words.language
+    if says(typed, language, *_STOP):
+        await keep_books(turn, request_id)
+    elif not says(typed, language, Talk.THANKS) and (waiting := await erasure.waiting(turn.work)):
+        turn.reply(view.still_on(turn.words, waiting), subject=_subject(waiting))
 
 
 @routes.announces(ExpensesRecorded, afterwards=True)

@@ -32,7 +32,7 @@ from domain.service import reverts
 FRESH_FOR = timedelta(hours=1)
 
 # The buttons that take back the change whose card they are on.
-UNDO_ACTIONS = {"undo_change", "unaway", "unforgive", "convert_undo", "import_undo"}
+UNDO_ACTIONS = {"undo_change", "unaway", "unforgive", "convert_undo", "import_undo", "keep_books"}
 # Taps that make such a card.
 _CONFIRMING = {"convert_confirm", "import"}
 # Commands that change something only if they emit an event, or by a later tap.

@@ -118,6 +118,9 @@ def _ordered(words: Phrases, start: int) -> Request | None:
         return Request("/undo", Typed(""))
     if (end := words.after(Ask.JOIN, start)) and words.has_only(end, Talk.POLITE):
         return Request("/join", Typed(""))
+    for command in ("erase", "forgetme"):
+        if (end := words.after(f"erasure.{command}", start)) and words.has_only(end, Talk.POLITE):
+            return Request(f"/{command}", Typed(""))
     if end := words.after(Ask.NUDGE, start):
         return Request("/nudge", words.rest(end))
     if end := words.after(Ask.ADD, start):

@@ -1,6 +1,6 @@
 """Messages about erasing a group's books."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
@@ -76,15 +76,24 @@ def notice(
             title=title,
             moment=day_and_time(_, group, request.due_at),
         ),
-        *(
-            _("You owe {amount} there.", amount=_.money(-net))
-            if net.minor < 0
-            else _("You are owed {amount} there.", amount=_.money(net))
-            for net in nets[:MOST_NAMED]
-        ),
-        None if nets else _("A payment of yours is still open there."),
+        *stake(_, nets, has_open_payment=not nets),
     )
     return Screen(text, _keep(_, request))
+
+
+def stake(_: Words, nets: Sequence[Money], *, has_open_payment: bool) -> Iterator[Markup]:
+    """The reader's, in a group that has just been named."""
+    for net in nets[:MOST_NAMED]:
+        if net.minor < 0:
+            yield _("You owe {amount} there.", amount=_.money(-net))
+        else:
+            yield _("You are owed {amount} there.", amount=_.money(net))
+    if has_open_payment:
+        yield _("A payment of yours is still open there.")
+
+
+def still_on(_: Words, request: ErasureRequest) -> Screen:
+    return Screen(_("The erasure is still on. To stop it, tap below."), _keep(_, request))
 
 
 def kept(_: Words, title: str) -> Screen:

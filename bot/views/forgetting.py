@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from bot.views.erasure import stake
 from bot.views.moments import day_and_time
 from bot.views.people import MOST_NAMED
 from bot.views.screen import Screen, button, lines, plain
@@ -30,7 +31,7 @@ def offer(_: Words, places: Sequence[Place], seen: int) -> Screen:
         _("I’ll delete your pay details."),
         _(
             "In {groups} I’ll remove your name and Telegram id, and you’ll share no new expenses. "
-            "The amounts stay, under “Former member”.",
+            "The amounts stay, under “Anonymous”.",
             groups=free,
         )
         if free
@@ -51,7 +52,7 @@ def done(_: Words, places: Sequence[Place]) -> Screen:
         _("✅ Your pay details are deleted.")
         if staying
         else _("✅ I have forgotten you: your pay details, your name and your Telegram id."),
-        _("In {groups} you are now a former member with no name.", groups=free) if free else None,
+        _("In {groups} your amounts are now anonymous.", groups=free) if free else None,
         *staying,
         "",
         _(
@@ -63,7 +64,7 @@ def done(_: Words, places: Sequence[Place]) -> Screen:
 
 
 def alias(_: Words, number: int) -> str:
-    return plain(_("Former member {number}", number=str(number)))
+    return plain(_("Anonymous {number}", number=str(number)))
 
 
 def left_the_group(_: Words, name: str) -> Markup:
@@ -96,13 +97,7 @@ def _staying(_: Words, places: Sequence[Place]) -> list[Markup]:
 
 def _why(_: Words, place: Place) -> Iterator[Markup]:
     obstacles = place.obstacles
-    for net in obstacles.nets[:MOST_NAMED]:
-        if net.minor < 0:
-            yield _("You owe {amount} there.", amount=_.money(-net))
-        else:
-            yield _("You are owed {amount} there.", amount=_.money(net))
-    if obstacles.has_open_payment:
-        yield _("A payment of yours is still open there.")
+    yield from stake(_, obstacles.nets, has_open_payment=obstacles.has_open_payment)
     if obstacles.has_open_objection:
         yield _("Your <b>Not me</b> still waits for an answer.")
     if until := obstacles.undoable_until:

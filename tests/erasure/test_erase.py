@@ -84,7 +84,9 @@ async def test_only_an_admin_may_ask_and_nothing_happens_until_they_confirm(quit
     assert await has_books(quits)
 
 
-@pytest.mark.parametrize("how", ["leaver", "member", "typed", "expense", "claim", "void", "repeat"])
+@pytest.mark.parametrize(
+    "how", ["leaver", "member", "typed", "reply", "expense", "claim", "void", "repeat"]
+)
 async def test_whoever_has_a_balance_or_any_new_entry_stops_it(quits, chat, ana, ben, cleo, how):
     await ana.says("/add 30 pizza")
     if how == "repeat":
@@ -101,6 +103,9 @@ async def test_whoever_has_a_balance_or_any_new_entry_stops_it(quits, chat, ana,
             await ben.taps(card, "keep the books")
         case "typed":
             await ben.says("/erase cancel")
+        case "reply":
+            still_on = await ben.says("hey, I still need those", reply_to=card)
+            await ben.says("no, don't!", reply_to=still_on)
         case "expense":
             assert "won’t erase" in (await ben.says("/add 4 tea")).text
         case "claim":
@@ -113,6 +118,13 @@ async def test_whoever_has_a_balance_or_any_new_entry_stops_it(quits, chat, ana,
     assert "The erasure is off" in card.text
     told = [each for each in chat.bot_messages if each.text.startswith("Ana, ") and each.mentions]
     assert len([each for each in told if "eras" in each.text]) == 1
+
+
+async def test_it_is_asked_for_in_plain_words_and_taken_back_by_undo(quits, chat, ana):
+    await ana.taps(await ana.says("@quits_bot please erase everything"), "Erase the books")
+    assert "called the erasure off" in (await ana.says("/undo")).text
+    assert (await ana.private.says("delete my data")).button("Forget me")
+    assert "/forgetme" in (await ana.private.says("/deleteme")).text
 
 
 async def test_an_onlooker_or_an_old_button_stops_nothing(quits, chat, ana, ben):

@@ -42,7 +42,7 @@ async def test_nothing_of_the_person_is_left_in_any_table_and_the_amounts_stay(
     assert "…’s last tea" in lived_in.transcript()
     lived_in.people.remove(zeb)
     after = await lived_in.export()
-    assert after["members"][0]["name"] == "Former member 1"
+    assert after["members"][0]["name"] == "Anonymous 1"
     assert after["balances"] == before["balances"]
     assert [e["amount_minor"] for e in after["expenses"]][:-1] == [
         e["amount_minor"] for e in before["expenses"]
@@ -69,17 +69,17 @@ async def test_they_go_where_they_are_quits_and_are_told_where_not(quits, chat, 
     assert await holding("benpays")
 
     told = await forgets(ben)
-    assert "In Friends you are now a former member" in told
+    assert "In Friends your amounts are now anonymous" in told
     assert "The flat\n• You owe €15.00" in told
     assert await holding("benpays") == {}
-    assert await names_in(chat) == ["Ana", "Former member 1", "Cleo"]
+    assert await names_in(chat) == ["Ana", "Anonymous 1", "Cleo"]
     assert await flat.nets("EUR") == {"Ana": 1500, "Ben": -1500}
     assert "€15.00" in (await ben.private.says("/balance")).text
 
     await ana.says("/add 30 pizza")
     assert await chat.nets("EUR") == {"Ana": 1500, "Cleo": -1500}
     await ben.says("/join")
-    assert await names_in(chat) == ["Ana", "Former member 1", "Cleo", "Ben"]
+    assert await names_in(chat) == ["Ana", "Anonymous 1", "Cleo", "Ben"]
 
 
 async def test_nothing_open_undoable_or_repeating_loses_its_person(quits, chat, ana, ben):

@@ -13,7 +13,7 @@ def explain(_: Words, refusal: erasure.ErasureRefusal, group: Group) -> Markup:
         case erasure.OnlyAdminsErase():
             return general.admins_only(_)
         case erasure.NoErasureWaiting():
-            return _("There is nothing to stop: that erasure is no longer waiting.")
+            return _("There is nothing to stop: no such erasure is waiting.")
         case erasure.NotYoursToStop():
             return _("Only a member, an admin or someone with a balance here can stop it.")
     raise NotImplementedError(refusal)
