@@ -9,6 +9,8 @@ from bot.conversation.routes import routes
 from bot.conversation.running import run_again
 from bot.conversation.turn import Turn
 from bot.delivery.cards import Subject
+from bot.handlers.interpreting import prefixed
+from bot.parsing.requests import Ask, says
 from bot.parsing.typed import Typed
 from bot.views import setup as view
 from bot.views.absences import with_offer
@@ -42,15 +44,20 @@ async def reply_with_undo(turn: Turn, undoable: Undoable, screen: Screen | Marku
 
 async def hand_to(turn: Turn, command: str, typed: Typed, first_word: str = "") -> None:
     """For what belongs to another command, as `/members add Gus` does."""
-    shift = len(first_word) + 1
-    picks = (replace(pick, start=pick.start + shift, end=pick.end + shift) for pick in typed.picks)
-    whole = Typed(f"{first_word} {typed.text}", tuple(picks)).cut(0)
+    whole = prefixed(first_word, typed) if first_word else typed
     await run_again(turn, replace(turn.said, route=command, typed=whole))
 
 
 @routes.tap("undo_change", exclusive=True)
 async def undo_by_button(turn: Turn, change_id: int) -> None:
     await undo(turn, await setup.find(turn.work, change_id))
+
+
+@routes.reply_to(KIND, exclusive=True)
+async def undo_by_reply(turn: Turn, change_id: int) -> None:
+    """Any other reply is the friends' own talk."""
+    if says(turn.said.typed, turn.words.language, Ask.UNDO):
+        await undo_by_button(turn, change_id)
 
 
 async def undo_latest(turn: Turn, is_wanted: Callable[[SetupChange], object]) -> None:

@@ -7,11 +7,12 @@ from functools import partial
 
 from telegram.error import TelegramError
 
-from bot.conversation import drafts
+from bot.conversation import asking, drafts
 from bot.conversation.announcing import announce
 from bot.conversation.drafts import Draft
 from bot.conversation.membership import WELCOME
 from bot.conversation.routes import routes
+from bot.conversation.running import run_again
 from bot.conversation.turn import Occasion, Turn
 from bot.conversation.upgrading import ChatUpgraded, YoungGroupFound
 from bot.delivery import cards, outbox
@@ -80,18 +81,30 @@ async def adopt_young_group(occasion: Occasion, events: list[YoungGroupFound]) -
     redraw_welcome(occasion)
     await _announce_apart(occasion)
 
+    # A draft's readings name members by their ids in the younger books, so it is read again.
+    for draft in (draft for draft in kept if draft.question == READING):
+        if turn := _turn_of(occasion, found.outside, draft):
+            await run_again(turn, draft.said.answering(READING, ""))
+            await asking.close(turn, draft, Screen(mishaps.moved_to_old_books(turn.words)))
+
     waiting = await drafts.asking(connection, occasion.group.id, CURRENCY)
     currency = occasion.group.currency
-    if currency and waiting and (speaker := waiting[0].said.speaker):
-        turn = Turn(
-            **vars(occasion),
-            connection=connection,
-            outside=found.outside,
-            said=waiting[0].said,
-            speaker=speaker,
-            here=occasion.chat,
-        )
+    if currency and waiting and (turn := _turn_of(occasion, found.outside, waiting[0])):
         await run_what_was_kept(turn, currency)
+
+
+def _turn_of(occasion: Occasion, outside: Outside, draft: Draft) -> Turn | None:
+    said, connection = draft.said, occasion.work.connection
+    if said.speaker is None:
+        return None
+    return Turn(
+        **vars(occasion),
+        connection=connection,
+        outside=outside,
+        said=said,
+        speaker=said.speaker,
+        here=occasion.chat,
+    )
 
 
 def _is_admin(occasion: Occasion, outside: Outside, user_id: int) -> bool:
@@ -128,6 +141,5 @@ async def _retire_cards(occasion: Occasion, young_id: int, still_good: list[Subj
 
 
 def _means_the_same(draft: Draft) -> bool:
-    """The readings of a draft name members by their ids in the younger books."""
     route = draft.said.route
-    return route.startswith("/") and route not in _BY_NUMBER and draft.question != READING
+    return route.startswith("/") and route not in _BY_NUMBER

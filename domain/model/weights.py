@@ -24,7 +24,7 @@ def for_parts(parts: Mapping[int, Fraction], sharers: Sequence[Member]) -> dict[
         return weights
     # 70% of two people is 2.333… to 1. As 1.4 to 0.6 it is exact, and a newcomer's 1 is average.
     weights |= others
-    average = sum(weights.values()) / len(weights)
+    average = Fraction(sum(weights.values()), len(weights))
     whole = Fraction(
         gcd(*(each.numerator for each in weights.values())),
         lcm(*(each.denominator for each in weights.values())),

@@ -209,13 +209,27 @@ def test_adoption_has_been_decided_for_every_table_of_a_group():
     moved = """absences accounts bills cards chats chosen_settings drafts entries expenses members
         membership_changes merge_proposals postings preferences receipts schedules settlements
         statements teams transfers trips"""
-    asked_for_again = "awaited_users imported_rows imports objections"
+    asked_for_again = "awaited_users erasure_requests imported_rows imports objections"
     not_needed = """conversion_previews debt_checks expense_batches expense_counters
-        expense_revisions idempotency_keys morning_notices nudges outbox plans recent_changes
-        restore_notices searches setup_changes sharer_picks"""
+        expense_revisions forgotten_members idempotency_keys morning_notices nudges outbox plans
+        recent_changes restore_notices searches setup_changes sharer_picks"""
     tables = metadata.tables.values()
     of_a_group = {each.name for each in tables if {"group_id", "member_id"} & {*each.c.keys()}}
     assert of_a_group - {*f"{moved} {asked_for_again} {not_needed}".split()} == set()
+
+
+async def test_an_open_draft_is_read_again_in_the_old_books(quits, chat, ana, ben):
+    hide_the_upgrade(quits, chat)
+    await chat.upgrades([])
+    await ben.says("/currency EUR")
+    await ana.says("/join")
+    stale = (await ben.says("/add taxi 30 or 60")).snapshot()
+    notify(quits, chat, "new")
+    await quits.settle()
+    assert (await ben.taps(stale, "Save")).show_alert
+    await ben.taps(in_new_chat(chat, "Save")[-1], "Save")
+    nets = await chat.nets("EUR")
+    assert nets["Ana"] == nets["Cleo"] == -nets["Ben"] // 2
 
 
 async def test_before_the_notice_too_only_joining_brings_someone_back(quits, chat, ana, ben, cleo):
