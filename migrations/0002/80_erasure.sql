@@ -21,6 +21,7 @@ ALTER TABLE outbox ADD COLUMN group_id bigint NOT NULL DEFAULT 0;
 UPDATE outbox SET group_id = chats.group_id FROM chats
 WHERE chats.group_id IS NOT NULL
   AND chats.id::text IN (outbox.chat_id::text, letter::json -> 'otherwise' ->> 0);
+UPDATE outbox SET group_id = cards.group_id FROM cards WHERE cards.id = card_id;
 
 -- Without these, each deleted entry and settlement would cost a scan for rows that refer to it.
 CREATE INDEX expenses_by_entry ON expenses (entry_id) WHERE entry_id IS NOT NULL;

@@ -2,10 +2,12 @@ import json
 
 import pytest
 
+from bot.conversation import upgrading
 from bot.conversation.routes import routes
-from bot.delivery.erasure import rows_of_groups
+from bot.delivery.erasure import erase_group, rows_of_groups
 from tests.operations.test_outages import come_back, stay_down
 from tests.support.process import run_command, url_of
+from tests.telegram.test_upgrade import hide_the_upgrade, notify
 
 # The tables that hold nothing of any group, and the inbox, whose rows are emptied.
 NO_GROUPS = {
@@ -182,3 +184,34 @@ async def test_the_command_line_asks_first_and_then_erases_at_once(quits, lived_
     assert await holding("Marmalade", "zebulon", -lived_in.id) == {}
     status, _, error = await run_command(*erase, "--yes", database_url=url)
     assert (status, "No group has" in error) == (1, True)
+
+
+async def test_books_begun_before_an_upgrade_was_known_are_covered_too(
+    quits, chat, ana, ben, holding, monkeypatch
+):
+    monkeypatch.setattr(upgrading, "NOTICE_SECONDS", 0)
+    hide_the_upgrade(quits, chat)
+    await chat.upgrades([])
+    await ben.says("/currency EUR")
+    await ben.says("/add 8 Ben’s marmalade for me")
+    notify(quits, chat, "new")
+    await quits.settle()
+    assert len(await quits.sql("SELECT FROM groups")) == 2
+
+    await ben.private.taps(await ben.private.says("/forgetme"), "Forget me")
+    assert await holding("ben", ben.id) == {}
+    await asks_to_erase(ana)
+    await quits.skip(days=7)
+    assert (await holding("marmalade"), await has_books(quits)) == ({}, False)
+
+
+async def test_a_command_that_waits_for_the_group_meanwhile_parks_nothing(quits, chat, ana):
+    await ana.says("/add 30 pizza")
+    async with quits.engine.begin() as connection:
+        await quits.bot.runtime.books.open(connection, 1, exclusive=True)
+        await ana.says("/balance", wait=False)
+        await quits.world.updates.drained()
+        await erase_group(connection, 1)
+    await quits.settle()
+    await ana.says("/currency EUR")
+    assert (await chat.export())["expenses"] == []
