@@ -15,7 +15,8 @@ from bot.handlers.interpreting import prefixed
 from bot.handlers.receipts import keep_receipt
 from bot.handlers.share_payments import ask_what_i_paid, offer_repayment, says_i_paid
 from bot.parsing.ambiguities import Ambiguous
-from bot.parsing.corrections import Candidates, Verb, read_reply
+from bot.parsing.corrections import Candidates, Correction, Verb, read_reply
+from bot.parsing.readings import ExpenseReading
 from bot.parsing.requests import Ask, read_request, says
 from bot.parsing.titles import without_title
 from bot.parsing.typed import Typed
@@ -85,9 +86,11 @@ async def _read(turn: Turn, listed: Sequence[Expense]) -> None:
 
 
 def _candidates(turn: Turn, expense: Expense) -> Candidates:
-    """`The pizza was 45` is `was 45`."""
+    """`The pizza was 45` is `was 45`. Saying the amount as it stands is just talk."""
     context, typed = context_of(turn, expense), turn.said.typed
-    return read_reply(without_title(typed, expense.terms.title, context) or typed, context)
+    found = read_reply(without_title(typed, expense.terms.title, context) or typed, context)
+    as_it_stands = Correction(stated=ExpenseReading(amount=expense.terms.amount))
+    return Candidates() if found.corrections == (as_it_stands,) else found
 
 
 async def _not_a_correction(turn: Turn) -> None:

@@ -62,7 +62,7 @@ def correction_of(clauses: Sequence[Clause], rest: ExpenseReading, line: Phrases
     """`rest` is what the text says beside these clauses."""
     correction = Correction(stated=rest)
     # A contrast depends on what else is said, so it comes last.
-    for clause in sorted(clauses, key=lambda each: each.kind == "not"):
+    for clause in sorted(clauses, key=lambda each: each.kind.endswith("not")):
         correction = _applied(clause, correction, line)
     says_more = replace(correction, verb=None) != Correction()
     is_overtaken = says_more and correction.verb in (Verb.COMPLAIN, Verb.VOID, Verb.RESTORE)
@@ -79,11 +79,11 @@ def _applied(clause: Clause, so_far: Correction, line: Phrases) -> Correction:
     portions = tuple(map(Portion, people))
     match clause.kind.removeprefix("maybe."):
         case "add":
-            return replace(so_far, added=so_far.added + people)
+            return replace(so_far, added=so_far.added + (people or (context.me,)))
         case "not" if stated.payers:
             return so_far
         case "remove" | "not":
-            return replace(so_far, removed=so_far.removed + people)
+            return replace(so_far, removed=so_far.removed + (people or (context.me,)))
         case "swap" if len(people) == len(others) == 1:
             return replace(so_far, swapped=(people[0], others[0]))
         case "swap":
@@ -110,6 +110,8 @@ def _applied(clause: Clause, so_far: Correction, line: Phrases) -> Correction:
         case "payer":
             me: Portion[Person] = Portion(context.me)
             stated = replace(stated, payers=portions or (me,), amount=amount or stated.amount)
+        case "everyone":
+            stated = replace(stated, everyone=True)
         case "only":
             stated = replace(stated, sharers=portions)
         case "amount":

@@ -21,6 +21,8 @@ _POSSESSIVE = re.compile(r"(?<=\w)['’]s(?= share| part)", re.IGNORECASE)
 # Far more than any correction has. It bounds the matching, which tries each start of a list.
 _MOST_TOKENS = 120
 _SHORT_REPLY_TOKENS = 8
+# A clause this long is hardly chance, even if other words run on after it.
+_TELLING_TOKENS = 3
 
 
 class Word(StrEnum):
@@ -32,6 +34,8 @@ class Word(StrEnum):
     TALK = "correction.talk"
     # After a number, it shows that the number is no amount.
     UNIT = "correction.unit"
+    # Before a number, it does the same: `at 8`.
+    AT = "correction.at"
 
 
 class CorrectionText:
@@ -132,26 +136,32 @@ class CorrectionText:
         line = self._line
         if any(self._names_after_keyword(at) for at in self._left):
             return True
-        if any(line[at].key == "/" or line.after(Word.UNIT, at) for at in self._left):
+        if any(line[at].key == "/" or line.longest(at, Word.UNIT, Word.AT) for at in self._left):
             return False
         return any(
             line[at].kind in (Kind.NUMBER, Kind.TAG)
-            or line.longest(at, Term.TODAY, Term.YESTERDAY, Term.TWO_DAYS_AGO)
+            or line.longest(at, Term.TODAY, Term.YESTERDAY, Term.TWO_DAYS_AGO, Term.NUMBER_WORD)
             or line[at].key in line.vocabulary.weekdays
             for at in self._left
         )
 
-    def leading_amount(self) -> Money | None:
-        """The amount that the rest starts with. `10/10` is applause."""
+    def likely_amount(self) -> Money | None:
+        """An amount that is all the rest, or stands beside words such as `it was` or `actually`."""
         line = self._line
-        amount = scan_amount(line, self._left[0]) if self._left else None
+        amount = next(filter(None, (scan_amount(line, at) for at in self._left)), None)
         if amount is None or line.longest(amount.end, Word.UNIT, Term.EACH):
             return None
-        if any(line[at].key == "/" for at in range(amount.start, amount.end)):
+        start, end = amount.start, amount.end
+        is_time = any(line.after(Word.AT, at) == start for at in range(start))
+        # `10/10` is applause.
+        if is_time or any(line[at].key == "/" for at in range(start, end)):
             return None
-        if not self.opener_length and amount.end <= self._left[-1]:
-            return None
-        return amount.money(self._context.currency, self._context)
+        hints = [line.longest(at, Talk.OPENER, Talk.CORRECTING) for at in range(start)]
+        is_hinted = any(hint and line.skip_all(hint, Talk.FILLER) + 1 >= start for hint in hints)
+        is_all = (self._left[0], self._left[-1]) == (start, end - 1)
+        if is_all or is_hinted or line.after(Talk.CORRECTING, line.skip_all(end)):
+            return amount.money(self._context.currency, self._context)
+        return None
 
     def correction(self, rest: ExpenseReading) -> Correction:
         return correction_of(self.clauses, rest, self._line)
@@ -170,7 +180,9 @@ class CorrectionText:
             elif is_between_clauses and (end := self._end_of_link(at)):
                 if any(line.after(Talk.OPENER, start) == end for start in range(at, end)):
                     self.opener_length = max(self.opener_length, end - at)
-                at = end
+                # The `only` of `it was only for Ben` is the clause's.
+                inside = (self._clause_at(start, True) for start in range(at + 1, end))
+                at = next((c.start for c in inside if takes_clauses and c and c.end > end), end)
             else:
                 self._left.append(at)
                 at += 1
@@ -182,16 +194,35 @@ class CorrectionText:
         is_slot = self._directory.scan(at) or line[at].kind is not Kind.WORD
         if not may_start_with_slot and (is_slot or not line.after(Word.INSTRUCTION, at)):
             return None
-        return next(filter(self._is_whole, self._matcher.clauses_at(at)), None)
+        found = [each for each in self._matcher.clauses_at(at) if not self._takes_a_subject(each)]
+        runs_on = (
+            each
+            for each in found
+            if each.end - at >= _TELLING_TOKENS and not self._ends_with_slot(each)
+        )
+        return next(filter(self._is_whole, found), None) or next(runs_on, None)
+
+    def _takes_a_subject(self, clause: Clause) -> bool:
+        """As `remove Cleo, Ben` does from `Ben paid`."""
+        names = (*clause.people, *clause.others)
+        last = [each for each in names if each.start > clause.start and each.end == clause.end]
+        return clause.kind != "payer" and any(
+            other.end > clause.end
+            and len(other.people) == 1
+            and not other.kind.startswith("maybe.")
+            for named in last
+            for other in self._matcher.clauses_at(named.start)
+        )
+
+    def _ends_with_slot(self, clause: Clause) -> bool:
+        names = (*clause.people, *clause.others)
+        return clause.amount is not None or any(named.end == clause.end for named in names)
 
     def _is_whole(self, clause: Clause) -> bool:
-        """It ends where a clause can, and has not taken the name that starts the next one."""
-        end, clauses_at = clause.end, self._matcher.clauses_at
-        later_names = (*clause.people[1:], *clause.others[1:])
-        ends_with_name = [named for named in later_names if named.end == end]
-        if any(each.end > end for named in ends_with_name for each in clauses_at(named.start)):
-            return False
-        return bool(end >= len(self._line) or self._end_of_link(end) or clauses_at(end))
+        end = clause.end
+        return bool(
+            end >= len(self._line) or self._end_of_link(end) or self._matcher.clauses_at(end)
+        )
 
     def _says_a_thing_twice(self) -> bool:
         payers = [clause for clause in self.clauses if clause.kind == "payer"]

@@ -38,7 +38,8 @@ def read_edit(typed: Typed, context: Context) -> Candidates:
     text = CorrectionText(typed, context)
     is_plain = not (text.clauses or text.opener_length or text.has_instruction_word)
     if is_plain and (text.has_unknown_word or not text.rest.text):
-        is_sure = bool(text.rest.text) and not (text.asks or text.opens_with_instruction_word)
+        is_just_talk = not text.rest.text and any(map(str.isalpha, typed.text))
+        is_sure = not (is_just_talk or text.asks or text.opens_with_instruction_word)
         return Candidates((Correction(stated=read_correction(typed, context)),), is_sure)
     renamed = Correction(stated=ExpenseReading(title=one_line(typed.text)))
     if text.has_instruction_word and text.has_unknown_word:
@@ -69,9 +70,7 @@ def read_reply(typed: Typed, context: Context) -> Candidates:
 
     is_marked = bool(text.clauses or text.opener_length or text.opens_with_keyword)
     if text.has_unknown_word or not (is_marked and text.states_something):
-        is_priced = text.opener_length or not text.has_unknown_word
-        amount = text.leading_amount() if is_priced else None
-        if corrections := _distinct(text.correction(ExpenseReading(amount=amount))):
+        if corrections := _distinct(text.correction(ExpenseReading(amount=text.likely_amount()))):
             return Candidates(corrections, is_sure and not text.rest.text)
         return Candidates((Correction(Verb.COMPLAIN),) if text.is_an_order else ())
 

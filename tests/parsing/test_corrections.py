@@ -24,6 +24,8 @@ BOTH_WAYS = {
         "dev wasnt there sorry": "-Dev",
         "remove cleo, ben paid": "by Ben | -Cleo",
         "add @dev": "+Dev",
+        "I didn't pay, Ben did": "by Ben",
+        "this was only for Ben": "for Ben",
         "Dev instead of Cleo": "Dev not Cleo",
         "it was just me and ben": "for Ana, Ben",
         "for @ben=12 me": "for Ben=1200, Ana",
@@ -45,7 +47,8 @@ BOTH_WAYS = {
     "es": {
         "en realidad eran 45": "45.00 EUR",
         "no eran 30 sino 45": "45.00 EUR",
-        "lo pagó Ben": "by Ben",
+        "lo pagó Ben, no yo": "by Ben",
+        "quítame de esto": "-Ana",
         "sin Dev": "everyone | except Dev",
         "quita a Cleo": "-Cleo",
         "añade a Dev": "+Dev",
@@ -80,6 +83,7 @@ TALK = {
         "ok for me", "thanks for all", "@ben", "pizza with Ben was fun", "it was 45 minutes late",
         "sorry I'm late", "I will pay you back", "that's 10 each", "30 is a lot", "no",
         "ben paid last time", "i had 2 slices", "don't delete this", "without dev?",
+        "it was at 8", "only ben would order that",
     ),
     "es": ("gracias por todo", "qué rico", "¿fueron 45?", "fue genial", "yo también"),
     "ru": ("спасибо за всех", "было вкусно", "а сколько было?", "кто платил"),
@@ -97,6 +101,11 @@ def test_a_correction_reads_the_same_after_edit_and_in_a_reply(read, language):
 @pytest.mark.parametrize("language", TALK)
 def test_talk_and_questions_in_reply_are_no_correction(language):
     assert [text for text in TALK[language] if understood(read_reply, text, language)] == []
+
+
+@pytest.mark.parametrize("text", ["I think it was about 42", "42 actually", "real amount is 42"])
+def test_an_amount_among_other_words_is_asked_about(text):
+    assert understood(read_reply, text) == "? 42.00 EUR"
 
 
 @pytest.mark.parametrize(
