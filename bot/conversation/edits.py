@@ -18,6 +18,7 @@ from bot.conversation.routing import EDIT_NOT_APPLIED, NEAR_MISS, Routed
 from bot.conversation.running import run
 from bot.conversation.said import Said, said_in_message
 from bot.conversation.turn import Exchange
+from bot.database import restores
 from bot.delivery import chats
 from bot.views import edits as view
 
@@ -84,7 +85,8 @@ async def _route_unseen(
         return None
     # Telegram's dates are whole seconds.
     predates_log = message.date < chat.logged_since.replace(microsecond=0)
-    if not predates_log and (message.edit_date or message.date) - message.date <= UNSEEN_FOR:
+    is_soon = (message.edit_date or message.date) - message.date <= UNSEEN_FOR
+    if is_soon and not predates_log and not await restores.any_since(connection, message.date):
         return routed
 
     command = routed.said.route

@@ -26,6 +26,15 @@ _RECORD = text("""
             (SELECT beat_at + shift FROM heartbeat, clock), (SELECT max(received_at) FROM inbox)
         ), quits_now())
         RETURNING backed_up_at
+    ), dated AS (
+        -- Dates are whole seconds. The backup's own second counts only for a chat's last answer.
+        UPDATE sent_ranges SET sent_before = least(sent_before, greatest(
+            date_trunc('second', backed_up_at), last_update_at + '0.25 seconds'
+        ))
+        FROM restore, chats LEFT JOIN (
+            SELECT chat_id, max(received_at) AS last_update_at FROM inbox GROUP BY chat_id
+        ) AS updates ON chats.id = updates.chat_id
+        WHERE sent_ranges.chat_id = chats.id AND sent_before IS NOT NULL
     ), noted AS (
         INSERT INTO restore_notices
         SELECT group_id, backed_up_at FROM chats, restore

@@ -79,12 +79,13 @@ _COUNT_START = text(f"""
     RETURNING unfinished_starts
 """)
 
-# The longer it has waited, the less often it is tried. It does not wait for the disk.
+# The longer it has waited, the less often it is tried. A start that was counted is given back.
 _POSTPONE = text("""
     UPDATE inbox SET
         not_before = quits_now() + least(greatest((quits_now() - received_at) / 4, :least), :most),
         leased_until = NULL,
-        unfinished_starts = 0
+        is_suspect = unfinished_starts > 1,
+        unfinished_starts = greatest(unfinished_starts - 1, 0)
     FROM set_config('synchronous_commit', 'off', true)
     WHERE id = :id AND state = 'pending'
     RETURNING not_before - quits_now()

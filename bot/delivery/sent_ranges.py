@@ -9,7 +9,7 @@ from sqlalchemy import BigInteger, Table, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import MaybeInaccessibleMessage, Message
 
-from domain.store.tables import key, metadata, required
+from domain.store.tables import Moment, key, metadata, optional, required
 
 sent_ranges = Table(
     "sent_ranges",
@@ -18,6 +18,7 @@ sent_ranges = Table(
     key("restore_id", BigInteger),
     required("first_message_id", BigInteger),
     required("last_message_id", BigInteger),
+    optional("sent_before", Moment),
 )
 
 _LAST_RESTORE = "(SELECT coalesce(max(id), 0) FROM restores)"
@@ -36,24 +37,20 @@ EXTEND = f"""
 
 # Telegram's dates are whole seconds, rounded down.
 _IS_CURRENT = text(f"""
-    WITH sent AS (SELECT * FROM sent_ranges WHERE chat_id = :chat_id),
-    known AS (SELECT logged_since FROM chats WHERE id = :chat_id)
+    WITH sent AS (SELECT * FROM sent_ranges WHERE chat_id = :chat_id)
     SELECT coalesce(
         -- Sent since the last restore.
         (SELECT :message_id >= first_message_id FROM sent WHERE restore_id = {_LAST_RESTORE}),
         -- The first such send may not be recorded yet.
         (SELECT :sent_at >= date_trunc(
             'second', greatest(logged_since, (SELECT max(restored_at) FROM restores))
-        ) FROM known),
+        ) FROM chats WHERE id = :chat_id),
         false
     ) OR (
-        -- Sent before a backup. Those of release 0.1.0 after its last card go by their date.
+        -- Sent before a backup. A deleted message has the date 0.
         EXISTS (
-            SELECT FROM sent LEFT JOIN known ON true
-            WHERE :message_id BETWEEN first_message_id AND last_message_id
-               OR first_message_id = 0 AND :sent_at > 'epoch' AND :sent_at < date_trunc(
-                   'second', least(logged_since, (SELECT min(backed_up_at) FROM restores))
-               )
+            SELECT FROM sent WHERE :message_id BETWEEN first_message_id AND last_message_id
+                OR :sent_at > 'epoch' AND :sent_at < sent_before
         )
         -- And not redrawn in the lost time. A redraw follows its change by a moment.
         AND NOT EXISTS (

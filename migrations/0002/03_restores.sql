@@ -17,10 +17,11 @@ CREATE TABLE sent_ranges (
     restore_id bigint,
     first_message_id bigint NOT NULL,
     last_message_id bigint NOT NULL,
+    -- Release 0.1.0 kept the ids of its cards only, so its other messages go by their date.
+    sent_before timestamptz,
     PRIMARY KEY (chat_id, restore_id)
 );
 
--- Release 0.1.0 kept the ids of its cards only. A range from 0 stands for all that it sent.
 INSERT INTO sent_ranges
-SELECT chats.id, 0, 0, coalesce(max(message_id), 0)
+SELECT chats.id, 0, 0, coalesce(max(message_id), 0), quits_now()
 FROM chats LEFT JOIN cards ON chat_id = chats.id GROUP BY chats.id;

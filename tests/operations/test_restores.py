@@ -82,6 +82,16 @@ async def test_a_lost_card_neither_undoes_nor_changes_another_expense(disaster, 
     assert await chat.nets("EUR") == {"Ana": 60_000, "Ben": -30_000, "Cleo": -30_000}
 
 
+async def test_a_reaction_to_a_lost_command_does_not_run_it_beside_its_repeat(disaster, chat, ana):
+    await disaster.back_up()
+    await ana.says("/add 3 coffee")
+    lost = ana.last_message
+    await disaster.restore()
+    await ana.says("/add 3 coffee")
+    await ana.edits(lost, "/add 3 coffee")
+    assert await chat.nets("EUR") == {"Ana": 200, "Ben": -100, "Cleo": -100}
+
+
 async def test_older_cards_work_unless_they_show_a_lost_change(disaster, chat, ana, ben):
     pizza, taxi = await ana.says("/add 30 pizza"), await ana.says("/add 60 taxi")
     claim = await ben.says("/paid @ana 10")

@@ -2,6 +2,9 @@
 
 import json
 from copy import deepcopy
+from dataclasses import replace
+from datetime import datetime
+from zipfile import ZipFile
 
 import pytest
 from pydantic import TypeAdapter
@@ -20,6 +23,7 @@ from domain.model.searches import Search
 from domain.model.statements import Statement
 from scripts.schema import listing
 from tests.database.helpers import sql
+from tests.support.chat import Card
 from tests.upgrades.conftest import FOLDER, RECORDED
 
 EXPORT = json.loads((FOLDER / "export.json").read_bytes())
@@ -162,6 +166,32 @@ async def test_its_other_cards_work_too(old):
     assert (await chat.export())["settlements"][-1]["currency"] == "CZK"
     await cleo.says("/edit 1200", reply_to=card("crowns"))
     assert (await expenses_of(chat))["tram"] == 120_000
+
+
+async def test_a_card_that_it_sent_after_the_backup_does_nothing(opened):
+    async with opened("restored") as old:
+        ana, ben, *_ = old.friends.people
+        claim = old.card("claim").message
+        a_second_later = int(datetime.fromisoformat(RECORDED["taken_at"]).timestamp()) + 1
+        lost = Card(old.world, old.world.post(replace(claim, date=a_second_later)))
+        assert "restored or erased" in (await ana.taps(lost, "Confirm")).text
+        assert "restored or erased" in (await ben.says("/paid 5", reply_to=lost)).text
+        assert await old.friends.nets("EUR") == EUROS
+
+
+async def test_the_last_answer_before_its_backup_still_works(opened, recent_backup):
+    """It is no card, so only its date tells, and that is the second of the backup."""
+    with ZipFile(recent_backup) as file:
+        members = {name: file.read(name) for name in file.namelist()}
+    inbox, private_id = archive.rows_of("inbox"), RECORDED["marks"]["private"][0]
+    rows = members[inbox].splitlines(keepends=True)
+    members[inbox] = b"".join(row for row in rows if f"\t{private_id}\t".encode() in row)
+    members[archive.rows_of("heartbeat")] = b"t\t\\N\n"
+    with ZipFile(recent_backup, "w") as file:
+        for name, content in members.items():
+            file.writestr(name, content)
+    async with opened("restored") as old:
+        await taps(old.private.people[0], old.card("private"), "Confirm Ben")
 
 
 async def test_an_edit_of_its_message_corrects_that_expense(old):
