@@ -1,10 +1,10 @@
 """When a reported payment may be one that is already known, only its reporter can say."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from domain.model.money import Money
 from domain.model.settlements import Settlement
@@ -19,8 +19,8 @@ class CountedPayment:
     version: int
     amount: Money
     counted_at: datetime
-    # Each amount that the payer claimed for it, in order.
-    claimed_minor: Sequence[int] = ()
+    # The amounts by which its payer has reported it, or a part of it.
+    claimed_minor: Collection[int] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +60,6 @@ class Verdict(StrEnum):
 Clarify = Callable[[Doubt], Verdict]
 
 
-def amounts_within(claimed_minor: Sequence[int]) -> set[int]:
-    """Every amount that a claim has had, and every payment that was added to it."""
-    added = (after - before for before, after in pairwise(claimed_minor) if after > before)
-    return {*claimed_minor, *added}
-
-
 def matching(payments: Sequence[CountedPayment], amounts_minor: set[int]) -> list[CountedPayment]:
     """Those that a report of one of these amounts may mean.
 
@@ -78,7 +72,6 @@ def matching(payments: Sequence[CountedPayment], amounts_minor: set[int]) -> lis
         found += [
             payment
             for payment in together
-            if is_their_sum
-            or amounts_minor & {payment.amount.minor, *amounts_within(payment.claimed_minor)}
+            if is_their_sum or amounts_minor & {payment.amount.minor, *payment.claimed_minor}
         ]
     return found

@@ -36,16 +36,17 @@ async def receive(
         # Two claims that are both awaited are two payments: a repeat takes the first one's place.
         is_awaited = expired.late_receipt is LateReceipt.AWAITED
         others = [claim for claim in pair.claims if claim.is_open or not is_awaited]
-        counted_id: int | None
-        if other := matching.which_claim(others, arrived, clarify):
-            counted_id = (await resolve(pair, other, step)).id
-        else:
+        other = matching.first_meant(sorted(others, key=lambda c: -c.id), arrived, clarify)
+        since = []
+        if not (other and matching.rules_out_others(other, expired.amount)):
             since = await matching.counted_since_claim(pair, expired)
-            if not (counted := matching.is_counted(pair, expired.amount, since, clarify)):
-                return (await resolve(pair, expired, step)).id
-            counted_id = counted.settlement_id
-        await pair.close_expired(expired, counted_id)
-        return counted_id
+        if counted := matching.is_counted(pair, expired.amount, since, clarify):
+            await pair.close_expired(expired, counted.settlement_id)
+            return counted.settlement_id
+        confirmed = await resolve(pair, other or expired, step)
+        if other:
+            await pair.close_expired(expired, confirmed.id)
+        return confirmed.id
 
     return await once(work, act, ("late", seen, amount, excess_agreed), write)
 

@@ -1,6 +1,7 @@
 """Matching a report of a payment against the payments and claims that are already known."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from enum import Enum, auto
 
 from domain.model.doubts import (
@@ -9,7 +10,6 @@ from domain.model.doubts import (
     CountedPayment,
     ThatClaim,
     Verdict,
-    amounts_within,
     matching,
 )
 from domain.model.events import PaymentRepeated
@@ -34,15 +34,12 @@ async def counted_lately(
     pair: Pair, amount: Money, basis: Basis = Basis.STATED
 ) -> list[CountedPayment]:
     """The payments of the hold period that a new report of this amount may repeat."""
-    lately = await pair.counted_since(pair.work.now - pair.work.timings.hold)
-    alike = matching(lately, {amount.minor})
+    alike = await counted_since(pair, pair.work.now - pair.work.timings.hold, amount)
     return [each for each in alike if not (basis is Basis.IS_LEFT and each.claimed_minor)]
 
 
-async def counted_since_request(
-    pair: Pair, request: Settlement, amount: Money
-) -> list[CountedPayment]:
-    return matching(await pair.counted_since(request.turn_since), {amount.minor})
+async def counted_since(pair: Pair, since: datetime, amount: Money) -> list[CountedPayment]:
+    return matching(await pair.counted_since(since), {amount.minor})
 
 
 async def counted_since_claim(pair: Pair, expired: Settlement) -> list[CountedPayment]:
@@ -54,8 +51,7 @@ async def counted_since_claim(pair: Pair, expired: Settlement) -> list[CountedPa
     since = await pair.counted_since(expired.claimed_at or expired.changed_at)
     payable = (await pair.positions()).payable(pair.payer_id, pair.recipient_id)
     if since and expired.late_receipt is LateReceipt.AWAITED and payable == expired.amount:
-        claimed_minor = await payment_history.claimed_minor(pair.work, expired.id)
-        since = matching(since, amounts_within(claimed_minor))
+        since = matching(since, await payment_history.claimed_minor(pair.work, expired.id))
     return [*await counted_lately(pair, expired.amount), *since]
 
 
@@ -75,12 +71,27 @@ def is_counted(
     return likeliest
 
 
-def which_claim(claims: Sequence[Settlement], amount: Money, clarify: Clarify) -> Settlement | None:
-    """The claim that the recipient says has arrived. The likeliest is asked about first."""
-    for claim in sorted(claims, key=lambda known: (known.amount != amount, -known.id)):
-        if clarify(ThatClaim(claim, amount)) is Verdict.SAME:
-            return claim
-    return None
+async def which_claim(
+    pair: Pair, claims: Sequence[Settlement], amount: Money, clarify: Clarify
+) -> Settlement | None:
+    """The claim that the recipient says has arrived. The likeliest is asked about first.
+
+    An open claim that may hold the amount goes before all, since its Confirm asks nothing.
+    """
+    ordered = sorted(claims, key=lambda known: (known.amount != amount, -known.id))
+    if (newest := pair.open) and newest in ordered[1:]:
+        claimed_minor = await payment_history.claimed_minor(pair.work, newest.id)
+        ordered.sort(key=lambda known: not (known.is_open and amount.minor in claimed_minor))
+    return first_meant(ordered, amount, clarify)
+
+
+def first_meant(claims: Sequence[Settlement], amount: Money, clarify: Clarify) -> Settlement | None:
+    return next((c for c in claims if clarify(ThatClaim(c, amount)) is Verdict.SAME), None)
+
+
+def rules_out_others(claim: Settlement, amount: Money) -> bool:
+    """Whether a payment that is this claim cannot count already. An open one was asked about."""
+    return claim.is_open and claim.amount == amount
 
 
 async def repeated_claims(pair: Pair, added: Money, total: Money, basis: Basis) -> list[Settlement]:

@@ -72,12 +72,19 @@ async def receive(work: Work, act: Act, payment: Payment, clarify: Clarify) -> O
     async def write() -> int | None:
         pair = await _lock(work, act, payment, Role.RECIPIENT)
         step = payment.step(State.CONFIRMED, act)
-        if known := matching.which_claim(pair.claims, payment.amount, clarify):
-            return (await resolve(pair, known, step)).id
-        alike = await matching.counted_lately(pair, payment.amount)
-        if counted := matching.is_counted(pair, payment.amount, alike, clarify):
+        amount, alike = payment.amount, []
+        known = await matching.which_claim(pair, pair.claims, amount, clarify)
+        if known is None:
+            alike = await matching.counted_lately(pair, amount)
+        elif not matching.rules_out_others(known, amount):
+            alike = await matching.counted_since(pair, known.claimed_at or known.turn_since, amount)
+        if counted := matching.is_counted(pair, amount, alike, clarify):
+            if known and known.amount == amount:
+                await pair.close_expired(known, counted.settlement_id)
             return counted.settlement_id
-        return (await _receive_anew(pair, payment.amount, step)).id
+        return (
+            await (resolve(pair, known, step) if known else _receive_anew(pair, amount, step))
+        ).id
 
     return await once(work, act, ("receive", payment), write)
 

@@ -114,7 +114,7 @@ async def _claim(pair: Pair, settlement: Settlement, step: Step, clarify: Clarif
         return restate(pair.work, settlement)
     if settlement.state is State.REQUESTED:
         alike = await matching.counted_lately(pair, amount, Basis.IS_LEFT)
-        alike += await matching.counted_since_request(pair, settlement, amount)
+        alike += await matching.counted_since(pair, settlement.turn_since, amount)
         if counted := matching.is_counted(pair, amount, alike, clarify):
             return counted.settlement_id
     repeated = await matching.repeated_claims(pair, amount, amount, Basis.IS_LEFT)
@@ -126,11 +126,11 @@ async def _confirm_request(
 ) -> int | None:
     """A request names no payment, so what has arrived may be one that is known."""
     arrived = step.amount or request.amount
-    expired = matching.which_claim(pair.awaited, arrived, clarify)
-    if expired is None:
-        alike = await matching.counted_since_request(pair, request, arrived)
-        if counted := matching.is_counted(pair, arrived, alike, clarify):
-            return counted.settlement_id
+    expired = await matching.which_claim(pair, pair.awaited, arrived, clarify)
+    since = expired.claimed_at if expired and expired.claimed_at else request.turn_since
+    alike = await matching.counted_since(pair, since, arrived)
+    if counted := matching.is_counted(pair, arrived, alike, clarify):
+        return counted.settlement_id
     confirmed = await pair.move(request, step)
     if expired:
         await pair.close_expired(expired, confirmed.id)

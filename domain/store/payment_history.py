@@ -9,9 +9,19 @@ from domain.model.doubts import CountedPayment
 from domain.model.money import Currency, Money
 from domain.store.scope import Scope
 
+# Each amount that a settlement was claimed for, and each payment that was added to that claim.
+# It inherits those of the expired claims whose place it took.
 _CLAIMED = """
-    SELECT amount_minor FROM transitions
-    WHERE machine = 'settlements' AND subject_id = {} AND to_state = 'marked_paid' ORDER BY id
+    WITH RECURSIVE lineage (id) AS (
+        SELECT CAST({} AS bigint)
+        UNION SELECT settlements.id FROM settlements JOIN lineage ON successor_id = lineage.id
+    )
+    SELECT unnest(ARRAY[
+        amount_minor,
+        amount_minor - lag(amount_minor, 1, 0) OVER (PARTITION BY subject_id ORDER BY step.id)
+    ])
+    FROM lineage JOIN transitions AS step ON machine = 'settlements' AND subject_id = lineage.id
+    WHERE to_state = 'marked_paid'
 """
 
 _COUNTED = text(f"""
@@ -76,9 +86,8 @@ async def counted_since(
     ]
 
 
-async def claimed_minor(scope: Scope, settlement_id: int) -> list[int]:
-    """Each amount that the payer claimed for it, in order."""
-    return list((await scope.run(text(_CLAIMED.format(":id")), id=settlement_id)).scalars())
+async def claimed_minor(scope: Scope, settlement_id: int) -> set[int]:
+    return set((await scope.run(text(_CLAIMED.format(":id")), id=settlement_id)).scalars())
 
 
 async def is_contested(

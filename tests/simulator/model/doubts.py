@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from tests.simulator import wording
 from tests.simulator.model import guard
-from tests.simulator.model.machines import HOLD, between
+from tests.simulator.model.machines import HOLD, OPEN, between
 from tests.simulator.model.outcomes import Outcome
 from tests.simulator.model.questions import choose
 
@@ -28,33 +28,42 @@ def earlier_amount(books, waiting):
 
 
 def which_claim(books, claims, amount):
+    def likelihood(claim):
+        may_hold_it = claim.state in OPEN and amount in _claimed_amounts(books, claim)
+        return may_hold_it, claim.amount == amount, claim.number
+
+    return first_meant(books, sorted(claims, key=likelihood, reverse=True))
+
+
+def first_meant(books, claims):
     doubts = {"marked_paid": Doubt.WAITING, "disputed": Doubt.DISPUTED, "expired": Doubt.LAPSED}
-    for claim in sorted(claims, key=lambda each: (each.amount != amount, -each.number)):
+    for claim in claims:
         if choose(books, _about("claim", [claim]), doubts[claim.state], _SAME_OR_NOT):
             return claim
     return None
 
 
-def is_counted(books, candidates):
+def is_counted(books, candidates, amount):
+    """The likeliest of them, if the payment is said to be among them."""
     if candidates and choose(books, _about("counted", candidates), Doubt.COUNTED, _SAME_OR_NOT):
         books.note(Doubt.COUNTED_ONCE)
-        return True
-    return False
+        return max(candidates, key=lambda each: (each.amount == amount, each.changed_at))
+    return None
 
 
 def counted_lately(books, terms, amount, *, unless_claimed=False):
-    alike = _alike(_counted_since(books, terms, books.now - HOLD), {amount})
-    return [each for each in alike if not (unless_claimed and each.claimed_at)]
+    alike = alike_since(books, terms, books.now - HOLD, amount)
+    return [each for each in alike if not (unless_claimed and _claimed_amounts(books, each))]
 
 
-def counted_since_request(books, request, amount):
-    return _alike(_counted_since(books, request.terms, request.requested_at), {amount})
+def alike_since(books, terms, moment, amount):
+    return _alike(books, _counted_since(books, terms, moment), {amount})
 
 
 def counted_since_claim(books, lapsed):
     since = _counted_since(books, lapsed.terms, lapsed.claimed_at)
     if lapsed.is_awaited and guard.payable(books, *lapsed.terms) == lapsed.amount:
-        since = _alike(since, _claimed_amounts(lapsed))
+        since = _alike(books, since, _claimed_amounts(books, lapsed))
     return since + counted_lately(books, lapsed.terms, lapsed.amount)
 
 
@@ -62,7 +71,7 @@ def _counted_since(books, terms, moment):
     return [each for each in between(books, *terms) if each.counts and each.changed_at > moment]
 
 
-def _alike(counted, amounts):
+def _alike(books, counted, amounts):
     # A claim and what arrived on top of it are one payment, confirmed at one moment.
     together = Counter()
     for each in counted:
@@ -70,13 +79,18 @@ def _alike(counted, amounts):
     return [
         each
         for each in counted
-        if amounts & {each.amount, together[each.changed_at], *_claimed_amounts(each)}
+        if amounts & {each.amount, together[each.changed_at], *_claimed_amounts(books, each)}
     ]
 
 
-def _claimed_amounts(settlement):
+def _claimed_amounts(books, settlement):
     claimed = [amount for _, state, amount, _ in settlement.trail if state == "marked_paid"]
-    return {*claimed, *(after - before for before, after in pairwise(claimed))}
+    inherited = [
+        _claimed_amounts(books, each)
+        for each in books.settlements.values()
+        if each.successor == settlement.number
+    ]
+    return set(claimed).union((after - before for before, after in pairwise(claimed)), *inherited)
 
 
 def _about(topic, settlements):

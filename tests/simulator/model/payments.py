@@ -37,9 +37,8 @@ def paid(books, payer, recipient, currency, amount, tapper=None):
     is_waiting, is_line = settlement.state == "marked_paid", bool(tapper)
     if is_waiting and amount == settlement.amount and not is_line:
         return _show_again(books, settlement, wording.ONE_MORE)
-    if doubts.is_counted(
-        books, doubts.counted_lately(books, terms, amount, unless_claimed=is_line)
-    ):
+    alike = doubts.counted_lately(books, terms, amount, unless_claimed=is_line)
+    if doubts.is_counted(books, alike, amount):
         return None
     earlier = 0
     if is_waiting:
@@ -69,9 +68,17 @@ def request(books, payer, recipient, currency, amount):
 
 def received(books, payer, recipient, currency, amount):
     terms, amount = (payer, recipient, currency), books.answers.get("amount", amount)
-    if claim := doubts.which_claim(books, _claims(books, terms), amount):
+    claim, alike = doubts.which_claim(books, _claims(books, terms), amount), []
+    if not claim:
+        alike = doubts.counted_lately(books, terms, amount)
+    elif claim.is_lapsed or claim.amount != amount:
+        alike = doubts.alike_since(books, terms, claim.claimed_at, amount)
+    if counted := doubts.is_counted(books, alike, amount):
+        if claim and claim.amount == amount:
+            _close(books, claim, counted.number)
+    elif claim:
         _resolve(books, recipient, claim, amount)
-    elif not doubts.is_counted(books, doubts.counted_lately(books, terms, amount)):
+    else:
         _receive_anew(books, recipient, terms, amount)
 
 
@@ -137,8 +144,8 @@ def _claim_by_button(books, who, settlement, amount):
             books, settlement.terms, amount, unless_claimed=not is_waiting
         )
     if settlement.state == "requested":
-        alike += doubts.counted_since_request(books, settlement, amount)
-    if not doubts.is_counted(books, alike):
+        alike += doubts.alike_since(books, settlement.terms, settlement.requested_at, amount)
+    if not doubts.is_counted(books, alike, amount):
         earlier = settlement.amount if is_waiting else 0
         _claim(books, who, settlement, amount, earlier, is_rest=not is_waiting)
 
@@ -146,20 +153,25 @@ def _claim_by_button(books, who, settlement, amount):
 def _confirm_request(books, who, asked, amount):
     permit(books, who, asked, "confirmed")
     lapsed = doubts.which_claim(books, _claims(books, asked.terms), amount)
-    if lapsed or not doubts.is_counted(books, doubts.counted_since_request(books, asked, amount)):
+    since = lapsed.claimed_at if lapsed else asked.requested_at
+    if not doubts.is_counted(books, doubts.alike_since(books, asked.terms, since, amount), amount):
         steps.confirm(books, who, asked, amount)
-    if lapsed:
-        _close(books, lapsed)
+        if lapsed:
+            _close(books, lapsed, asked.number)
 
 
 def _received_after_all(books, who, lapsed, amount):
     role_of(books, who, lapsed, [RECIPIENT], confirming=True)
     others = [c for c in _claims(books, lapsed.terms) if c.state in OPEN or not lapsed.is_awaited]
-    if other := doubts.which_claim(books, others, amount):
-        _resolve(books, who, other, amount)
-    elif not doubts.is_counted(books, doubts.counted_since_claim(books, lapsed)):
-        return _resolve(books, who, lapsed, amount)
-    return _close(books, lapsed)
+    other = doubts.first_meant(books, others)
+    is_all_of_it = other and other.state in OPEN and other.amount == lapsed.amount
+    since = [] if is_all_of_it else doubts.counted_since_claim(books, lapsed)
+    if counted := doubts.is_counted(books, since, lapsed.amount):
+        _close(books, lapsed, counted.number)
+    elif other:
+        _close(books, lapsed, _resolve(books, who, other, amount))
+    else:
+        _resolve(books, who, lapsed, amount)
 
 
 def _never_came(books, who, lapsed):
@@ -176,18 +188,22 @@ def _ask_again(books, who, lapsed, amount):
     role_of(books, who, lapsed, [PAYER])
     if newer and newer.state != "requested":
         raise Refused(Report.NEWER_IS_OPEN)
-    if doubts.is_counted(books, doubts.counted_since_claim(books, lapsed)):
-        return _close(books, lapsed)
+    if counted := doubts.is_counted(
+        books, doubts.counted_since_claim(books, lapsed), lapsed.amount
+    ):
+        return _close(books, lapsed, counted.number)
     steps.mark_paid(books, who, newer or _new(books, lapsed.terms, amount), amount, [lapsed])
     return books.note(Report.ASKED_AGAIN)
 
 
 def _resolve(books, who, claim, amount):
+    """Returns the number of the settlement in which the claim now counts."""
     if claim.is_lapsed:
         _receive_anew(books, who, claim.terms, amount)
-        _close(books, claim)
+        _close(books, claim, len(books.settlements))
         books.note(Report.RECEIVED_AFTER_ALL)
-    elif claim.state == "marked_paid" and amount > claim.amount:
+        return len(books.settlements)
+    if claim.state == "marked_paid" and amount > claim.amount:
         # A hold captures no more than it holds, so the rest is a payment of its own.
         guard.require_room(books, claim, amount)
         rest = amount - claim.amount
@@ -196,6 +212,7 @@ def _resolve(books, who, claim, amount):
         books.note(Report.MORE_THAN_CLAIMED)
     else:
         steps.confirm(books, who, claim, amount)
+    return claim.number
 
 
 def _receive_anew(books, who, terms, amount):
@@ -203,8 +220,8 @@ def _receive_anew(books, who, terms, amount):
     reduce_request(books, who, terms, amount)
 
 
-def _close(books, lapsed):
-    redraw(books, lapsed, is_lapsed=False, is_awaited=False, successor=None)
+def _close(books, lapsed, successor):
+    redraw(books, lapsed, is_lapsed=False, is_awaited=False, successor=successor)
 
 
 def _open(books, terms):
