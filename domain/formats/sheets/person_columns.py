@@ -1,5 +1,6 @@
 """Telling from the figures whether columns under bare names hold shares, weights or ticks."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -16,6 +17,8 @@ from domain.model.text import folded
 _SAMPLE_LINES = 300
 _CENT = Fraction(1, 100)
 _LARGEST_WEIGHT = 31
+# Such as `Rooms` and `Booked`. A `James` or an `Ahmed` only costs a question.
+_PLURAL_OR_PAST = re.compile(r"([^aious]s|ed|\?)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,8 +97,7 @@ def _next_to(
     for step, ordered in ((1, candidates), (-1, candidates[::-1])):
         for each in ordered:
             is_between = known and known[0].index < each.index < known[-1].index
-            # Not `Rooms` or `Booked`. A `Chris` or an `Ahmed` only costs a question.
-            is_namelike = not (evidence.is_foreign or each.heading.endswith(("s", "ed", "?")))
+            is_namelike = not (evidence.is_foreign or _PLURAL_OR_PAST.search(each.heading))
             if each.index - step in indexes and each.cells and (is_between or is_namelike):
                 indexes.add(each.index)
     return [each for each in candidates if each.index in indexes]
