@@ -16,7 +16,7 @@ from domain.formats.context import NO_CURRENCY
 from domain.formats.quits_json.writer import OPENING, pieces
 from domain.formats.unpacking import most_bytes
 from domain.model.columns import Role
-from domain.model.history import NAMES, RIGHT, TODAY, WRONG, YEAR
+from domain.model.history import NAMES, RIGHT, TODAY, WRONG, YEAR, weight_key
 from domain.model.money import ISO_CURRENCIES, Currencies, Currency
 from domain.model.refusals import Refusal
 from domain.model.refusals.files import (
@@ -101,6 +101,10 @@ def _remarks(contents: Contents) -> Iterator[str]:
         yield f"The dates have no year, so I took {assumed.year}. --answer {YEAR}=… gives another."
     if assumed.day:
         yield f"The rows have no dates, so I took {assumed.day}. --answer {TODAY}=… gives another."
+    for member in contents.setting.members:
+        if member.id in contents.assumed_weights:
+            key = weight_key(member.id - 1)
+            yield f"{member.name} has no weight, so I took 1. --answer {key}=… gives another."
     for row in contents.skipped:
         yield f"Skipped row {row.number}: {row.reason}"
     if assumed.guessed:

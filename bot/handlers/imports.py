@@ -1,5 +1,6 @@
 """/import: the preview, who is who, and the taps that write an import and take it back."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -22,7 +23,7 @@ from bot.views.words import LANGUAGES
 from domain.formats.contents import Contents
 from domain.model import limits
 from domain.model.columns import Column, Role, reassigned
-from domain.model.history import TODAY, YEAR
+from domain.model.history import TODAY, YEAR, weight_key
 from domain.model.imports import Import, Match, Stage
 from domain.model.refusals import Refusal
 from domain.model.refusals.files import (
@@ -38,6 +39,7 @@ from domain.service.imports import previews, writing
 _LARGE_BYTES = 500_000
 # Up to here, writing is too quick to be worth waiting behind a long import.
 _QUICK_ROWS = 1000
+_WEIGHT = re.compile(r"[0-9]{1,3}([.,][0-9]{1,2})?")
 
 
 @routes.command("import")
@@ -150,6 +152,17 @@ async def change_year(turn: Turn, import_id: int, version: int, year: int) -> No
     await _read_again(turn, seen, {**seen.answers, YEAR: str(year)})
 
 
+@routes.tap("import_weight")
+async def give_weight(turn: Turn, import_id: int, version: int) -> None:
+    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
+    key = weight_key(int(turn.choose("whose", *view.whose_weight(turn.words, seen))))
+    if key not in turn.said.answers:
+        raise Prompt(view.ask_weight(turn.words), key)
+    if not _WEIGHT.fullmatch(turn.said.answers[key]):
+        raise Rejected(view.ask_weight(turn.words))
+    await _read_again(turn, seen, seen.answers)
+
+
 @routes.tap("import_replace")
 async def replace_earlier(turn: Turn, import_id: int, version: int) -> None:
     seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
@@ -170,7 +183,9 @@ async def _read_again(turn: Turn, seen: Import, answers: Mapping[str, str]) -> N
     card = _card(turn, await previews.revise(turn.work, seen, contents, answers))
     if not turn.said.answers:
         return turn.show(card)
-    turn.reply(view.moved_down(turn.words), edits=turn.said.message_id)
+    # A typed answer's message is not the preview, and cannot be redrawn.
+    if turn.tapped_message_id:
+        turn.reply(view.moved_down(turn.words), edits=turn.said.message_id)
     return turn.reply(card)
 
 

@@ -29,7 +29,7 @@ def summary(_: Words, columns: Sequence[Column]) -> Iterator[Markup]:
         elif labels[-1] != "…":
             labels.append("…")
     left_out = shown.pop(Role.IGNORE, None)
-    read = (Markup("{} → {}").format(", ".join(shown[r]), role_name(_, r).lower()) for r in shown)
+    read = (_arrow(", ".join(labels), role_name(_, role)) for role, labels in shown.items())
     if shown:
         yield _("<b>Columns:</b> {columns}.", columns=Markup("; ").join(read))
     if left_out:
@@ -42,7 +42,7 @@ def every_column(_: Words, shown: Import, page: int) -> Screen:
     listed = [(columns[place], label_of(columns[place].label)) for place in places]
     text = lines(
         _("<b>What does each column hold?</b> Tap one to change it."),
-        *(Markup("{} → {}").format(label, role_name(_, c.role).lower()) for c, label in listed),
+        *(_arrow(label, role_name(_, c.role)) for c, label in listed),
     )
     keys = (button(label, "import_column", *seen, column.index) for column, label in listed)
     has_more = places.stop < len(columns)
@@ -61,6 +61,12 @@ def one(_: Words, shown: Import, column: Column) -> Screen:
     )
     text = _("What does the column “{heading}” hold?", heading=label_of(column.label))
     return Screen(text, [*in_rows(keys, 2), back_and_more(_, shown)])
+
+
+def _arrow(label: str, role: Markup) -> Markup:
+    """A heading that is its role's own name needs no explaining."""
+    is_plain = label.casefold() == role.casefold()
+    return Markup.escape(label) if is_plain else Markup("{} → {}").format(label, role.lower())
 
 
 def label_of(heading: str) -> str:

@@ -8,9 +8,9 @@ from markupsafe import Markup
 from bot.views import file_questions, import_columns
 from bot.views.import_people import describe
 from bot.views.people import Names
-from bot.views.screen import Row, Screen, button, in_rows, lines, plain, shortened
+from bot.views.screen import Choice, Row, Screen, button, in_rows, lines, plain, shortened
 from bot.views.words import Words
-from domain.model.history import Assumptions, SkippedRow, SkipReason, Source
+from domain.model.history import SkippedRow, SkipReason, Source
 from domain.model.imports import Import, Stage, Survey
 
 # In UTF-16 units. It leaves room in a message for all that is said around the people.
@@ -108,7 +108,30 @@ def findings(_: Words, who: Names, shown: Import) -> Markup:
     return Markup("\n\n").join(lines(*part) for part in parts if part)
 
 
-def assumed_dates(_: Words, assumed: Assumptions) -> Iterator[Markup]:
+def whose_weight(_: Words, shown: Import) -> tuple[Markup, list[Choice]]:
+    """Each answer is a place among the file's people."""
+    assumed = (match for match in shown.matches if match.person_id in shown.survey.assumed_weights)
+    choices = [Choice(shortened(match.name, 24), str(match.person_id - 1)) for match in assumed]
+    return _("Whose weight in the app isn’t 1?"), choices
+
+
+def ask_weight(_: Words) -> Markup:
+    return _("Reply with their weight in the app, such as <code>2</code>.")
+
+
+def _assumptions(_: Words, survey: Survey) -> Iterator[Markup]:
+    assumed = survey.assumed
+    if assumed.rows_for_everyone:
+        yield _.ngettext(
+            "{count} row is for everyone, which I took to be the people above. If someone is "
+            "missing, name them in the file.",
+            "{count} rows are for everyone, which I took to be the people above. If someone is "
+            "missing, name them in the file.",
+            assumed.rows_for_everyone,
+        )
+    has_currencies = len({net.currency for _person, net in survey.nets}) > 1
+    if has_currencies and survey.source in (Source.SETTLE_UP, Source.TRICOUNT):
+        yield _("Each row keeps its own currency. /convert can turn them into one afterwards.")
     if assumed.year:
         yield _("The dates have no year, so I took {year}.", year=str(assumed.year))
     if assumed.day:
@@ -126,6 +149,8 @@ def _preview_buttons(_: Words, shown: Import) -> list[Row]:
     changes = [button(_("👥 Who is who"), "import_people", *seen, 0)]
     if assumed.columns:
         changes.append(button(_("📊 Columns"), "import_columns", *seen, 0))
+    if survey.assumed_weights:
+        changes.append(button(_("⚖️ Weights"), "import_weight", *seen))
     years = [assumed.year - 1, assumed.year + 1] if assumed.year else []
     changes += [button(f"📅 {year}", "import_year", *seen, year) for year in years]
     return [*rows, *in_rows([*changes, button(_("Cancel"), "import_cancel", *seen)], 2)]
@@ -188,7 +213,7 @@ def _remarks(_: Words, shown: Import) -> Iterator[Markup]:
     if survey.has_totals:
         yield _("✓ The rows add up to the file’s own totals.")
     else:
-        yield _("The file has no totals to check against, so compare these with your own.")
+        yield _("The file has no totals for each person, so compare these with your own.")
     if survey.already_here:
         yield _.ngettext(
             "{count} row is here already, and is left out of the amounts above.",
@@ -205,7 +230,7 @@ def _remarks(_: Words, shown: Import) -> Iterator[Markup]:
             "changes made to them here.",
             survey.replaced_rows,
         )
-    yield from assumed_dates(_, survey.assumed)
+    yield from _assumptions(_, survey)
     for count, first in survey.skipped:
         yield _skipped(_, count, first)
     if assumed := [m.name for m in shown.matches if m.person_id in survey.assumed_weights]:

@@ -13,7 +13,7 @@ from domain.formats.currency_labels import project_currency
 from domain.formats.tables import Line, Table, columns_of, heading, require_within
 from domain.formats.texts import People, category_in, name_in, split_names, title_in
 from domain.model import limits
-from domain.model.history import History, SkippedRow, SkipReason, Source
+from domain.model.history import History, SkippedRow, SkipReason, Source, weight_key
 from domain.model.refusals.files import BadValue, Field
 
 _HEADERS = {
@@ -112,12 +112,13 @@ def read(table: Table, context: Context) -> History:
                     category=category_in(category_names.get(category_id, "")),
                     amount=amount,
                     payers={people.named(row, bills.cell(line, "payer name"), Field.PAYER): 1},
-                    weights={person: weights.get(person, 1) for person in sharers},
+                    weights={p: weights.get(p) or _answered_weight(context, p) for p in sharers},
                     is_payment=category_id == _PAYMENT_CATEGORY,
                 )
             )
     history = history_of(Source.COSPEND, people.names, kept, skipped)
-    assumed = (person for person in range(len(people.names)) if person not in weights)
+    unstated = (person for person in range(len(people.names)) if person not in weights)
+    assumed = (person for person in unstated if weight_key(person) not in context.answers)
     gone = (p for p, line in enumerate(members.lines) if _whole(members.cell(line, "active")) == 0)
     return replace(history, assumed_weights=tuple(assumed), gone=tuple(gone))
 
@@ -140,6 +141,10 @@ def _lowered(line: Line) -> set[str]:
 
 def _weight(row: int, cell: str) -> Decimal:
     return weight_in(row, cell) or Decimal(1)
+
+
+def _answered_weight(context: Context, person: int) -> Decimal:
+    return _weight(1, context.answers.get(weight_key(person), "1"))
 
 
 def _whole(cell: str) -> Decimal | None:

@@ -14,7 +14,7 @@ from domain.formats.json_values import as_cell, cell_of, list_of
 from domain.formats.tables import Line, Table, columns_of, find_header, heading, require_within
 from domain.formats.texts import People, clean, split_names, title_in
 from domain.model import limits
-from domain.model.history import History, Source
+from domain.model.history import History, Source, weight_key
 from domain.model.refusals.files import BadValue, Field, TooManyRows
 
 _KEYS = {
@@ -29,11 +29,6 @@ _KEYS = {
 }
 _SETTLEMENT_KEYS = ("ower", "receiver", "amount")
 _FORMULA_GUARD = re.compile(r"^'(?=[-=+@\t\n])")
-
-
-def weight_key(person: int) -> str:
-    """The answer that gives the weight of someone who never paid, which the file leaves out."""
-    return f"weight_{person}"
 
 
 def is_json(document: object) -> bool:

@@ -22,6 +22,11 @@ MinorByPerson = Mapping[int, int]
 Nets = Mapping[Currency, MinorByPerson]
 
 
+def weight_key(person: int) -> str:
+    """The answer that gives the weight of someone who never paid, which a file may leave out."""
+    return f"weight_{person}"
+
+
 class Source(StrEnum):
     QUITS = "quits"
     SPLITWISE = "splitwise"
@@ -107,6 +112,8 @@ class Assumptions:
     day: date | None = None
     # Names and titles whose letters are a guess, since the file is not Unicode.
     guessed: tuple[str, ...] = ()
+    # The rows that name no sharers, and were shared among all the people of the file.
+    rows_for_everyone: int = 0
 
 
 @dataclass(frozen=True)

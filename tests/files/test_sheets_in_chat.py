@@ -73,3 +73,16 @@ async def test_a_preview_that_passed_over_a_column_asks_before_it_imports(quits,
     assert await chat.nets("EUR") == {}
     await ana.taps(card, "Import")
     assert await chat.nets("EUR") == {"Ana": 1200, "Ben": -1200}
+
+
+@pytest.mark.parametrize("more", ["", ",payer_active"], ids=["ihatemoney", "cospend"])
+async def test_a_weight_that_the_app_left_out_can_be_given(chat, ana, more):
+    header = f"what,amount,date,payer_name,payer_weight,owers{more}"
+    card = await preview(ana, header, 'Tea,9,2024-03-01,Ana,1,"Ana, Ben"')
+    await ana.taps(card, "Weights")
+    await ana.taps(chat.last, "Ben")
+    prompt = chat.last
+    assert "such as" in (await ana.says("lots", reply_to=prompt)).text
+    await ana.says("2", reply_to=prompt)
+    await ana.taps(chat.last, "Import")
+    assert await chat.nets("EUR") == {"Ana": 600, "Ben": -600}

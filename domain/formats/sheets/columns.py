@@ -90,8 +90,7 @@ class _Placer:
     @cached_property
     def _is_foreign(self) -> bool:
         """Its headings are not ones that we know, so no column can be passed over for its own."""
-        usual = self._headed.keys() & {Role.DATE, Role.TITLE, Role.AMOUNT, Role.PAYER}
-        return len(usual) < 2 or usual <= {Role.DATE, Role.AMOUNT}
+        return self._headed.keys().isdisjoint({Role.TITLE, Role.PAYER})
 
     def _with(self, *roles: Role) -> list[Profile]:
         return [each for each in self._profiles if self._roles.get(each.index) in roles]

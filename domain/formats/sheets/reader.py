@@ -42,6 +42,7 @@ class _Reader:
         ignored = (row.line.number for row in rows if row.kind is Kind.IGNORE)
         self._skipped = [*self._sheet.skipped, *(SkippedRow(n, SkipReason.ASKED) for n in ignored)]
         self._parties = Parties(context, layout, self._columns, [row.line for row in self._rows])
+        self._rows_for_everyone = 0
         self._divider = Divider(context, self._sheet.amounts)
         expenses = [row for row in self._rows if row.kind is Kind.EXPENSE and row.amount.minor]
         are_named = self._sheet.kinds.are_all_named([row.line for row in expenses])
@@ -58,7 +59,10 @@ class _Reader:
             if shares > limits.IMPORT_SHARES:
                 raise ContentTooLarge
         history = history_of(self._layout.source, self._parties.people.names, bills, self._skipped)
-        return replace(history, assumed=Assumptions(tuple(self._columns), year, undated))
+        assumed = Assumptions(
+            tuple(self._columns), year, undated, rows_for_everyone=self._rows_for_everyone
+        )
+        return replace(history, assumed=assumed)
 
     def _days(self) -> tuple[Sequence[date], int | None, date | None]:
         """Each row's day, the year that was assumed, and the day given to a sheet with none."""
@@ -109,6 +113,7 @@ class _Reader:
         elif is_filed_so and not is_payment:
             is_payment = len(parts) == 1 and parts.keys().isdisjoint(paid)
             parts = parts if is_payment else parties.sharers(line, list(paid), adds_payers=True)
+        self._rows_for_everyone += not parts
         weights = self._divider.shares(line.number, parts or parties.everyone, amount, others, paid)
         return paid, weights, is_payment
 
