@@ -16,7 +16,9 @@ async def ration(exchange: Exchange, *, was_refused: bool) -> None:
     if not exchange.runtime.settings.send_limits:
         return
     mail.cause = Cause(sender_id)
-    changed_nothing = was_refused or exchange.said.route in READ_ONLY
+    # `/members remove @eli` is handed to a command that does change something.
+    only_looked = exchange.said.route in READ_ONLY and not exchange.is_deferred
+    changed_nothing = was_refused or only_looked
     if not changed_nothing or mail.redraws or not mail.posted:
         return
     waiting = await outbox.backlog(exchange.connection, exchange.here.id, sender_id)

@@ -18,18 +18,24 @@ MOST_OFFERED = 30
 
 
 async def missed_by(work: Work, member: Member) -> list[Expense]:
-    """Oldest first."""
+    """Oldest first. A bill by the days lived there already has all who lived there."""
     return [
         expense
         for expense in reversed(await expenses.latest(work, MOST_OFFERED))
-        if expense.recorded_at > work.now - RECENT and has_missed(work.roster, member, expense)
+        if expense.recorded_at > work.now - RECENT
+        and has_missed(work.roster, member, expense)
+        and not _is_by_days_lived(expense)
     ]
 
 
 async def still_missed_by(work: Work, member: Member, first: int, last: int) -> list[Expense]:
     """Of the expenses that were offered, from number `first` to `last`."""
     offered = await expenses.load(work, range(first, min(last + 1, first + MOST_OFFERED)))
-    return [expense for expense in offered if has_missed(work.roster, member, expense)]
+    return [
+        expense
+        for expense in offered
+        if has_missed(work.roster, member, expense) and not _is_by_days_lived(expense)
+    ]
 
 
 async def catch_up(
@@ -50,3 +56,7 @@ def has_missed(roster: Roster, member: Member, expense: Expense) -> bool:
     split = expense.terms.split
     named = (*(portion.who for portion in split.sharers), *split.excluded)
     return split.everyone and not expense.void and not roster.is_among(member.id, named)
+
+
+def _is_by_days_lived(expense: Expense) -> bool:
+    return any(portion.by_days_lived for portion in expense.terms.split.sharers)

@@ -107,6 +107,11 @@ INVARIANTS = {
         SELECT DISTINCT 'member ' || id FROM members JOIN accounts ON member_id = id
         WHERE standing = 'merged' AND net_minor <> 0
     """,
+    "every day of joining or leaving is that of an unmerged member of its group": """
+        SELECT DISTINCT 'member ' || member_id
+        FROM membership_changes AS change JOIN members ON members.id = member_id
+        WHERE members.group_id <> change.group_id OR standing = 'merged'
+    """,
 }
 
 

@@ -87,6 +87,7 @@ async def test_a_bill_is_offered_by_the_days_lived_there_also_after_a_restore(qu
         await flat.people[0].taps(draft, "Save")
         assert await flat.nets("EUR") == {"Ana": 12000, "Ben": -6000, "Gil": -4000, "Hana": -2000}
 
+    assert "earlier" not in (await ana.says("/guest Jo")).text
     # Only the day on which Hana lived there comes off.
     await ana.taps(await ana.says("/away Hana 1-2 june"), "Share again")
     [*_, bill] = (await chat.export())["expenses"]
