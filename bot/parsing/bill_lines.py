@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from enum import StrEnum, auto
+from enum import StrEnum
 from fractions import Fraction
 from itertools import takewhile
 
@@ -17,13 +17,13 @@ from domain.model.refusals.money import AmountTooLarge
 class Role(StrEnum):
     """Answers to a question carry these values."""
 
-    ITEM = auto()
-    EXTRA = auto()
-    DISCOUNT = auto()
-    INCLUDED = auto()  # already in the prices
-    TOTAL = auto()
-    SUBTOTAL = auto()
-    TENDER = auto()  # the cash handed over, the change or the card line
+    ITEM = "item"
+    EXTRA = "extra"
+    DISCOUNT = "discount"
+    INCLUDED = "included"  # already in the prices
+    TOTAL = "total"
+    SUBTOTAL = "subtotal"
+    TENDER = "tender"  # the cash handed over, the change or the card line
 
 
 class Word(StrEnum):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import StrEnum, auto
+from enum import StrEnum
 
 from bot.parsing.line import Line
 from bot.parsing.tokens import keys_of
@@ -13,13 +13,13 @@ from bot.parsing.vocabulary import Term
 class Verb(StrEnum):
     """Buttons carry these values."""
 
-    EDIT = auto()
-    PAUSE = auto()
-    RESUME = auto()
-    SKIP = auto()
-    STOP = auto()
-    SHOW = auto()
-    NEW = auto()
+    EDIT = "edit"
+    PAUSE = "pause"
+    RESUME = "resume"
+    SKIP = "skip"
+    STOP = "stop"
+    SHOW = "show"
+    NEW = "new"
 
 
 SWITCHES = (Verb.PAUSE, Verb.RESUME, Verb.SKIP, Verb.STOP)

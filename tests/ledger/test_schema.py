@@ -16,12 +16,10 @@ RELEASED_0001 = "0cd7fc845f328ad8c4cde8975707e274ca034c1973a0705eb3e49dddcbdf11e
 
 def described(tables, dialect):
     return {
-        name: [
-            (column.name, column.type.compile(dialect), column.nullable, column.primary_key)
-            for column in table.columns
-        ]
+        f"{name}.{column.name}": (column.type.compile(dialect), column.nullable, column.primary_key)
         for name, table in tables.items()
         if name != "alembic_version"
+        for column in table.columns
     }
 
 

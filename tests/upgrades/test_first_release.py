@@ -13,7 +13,7 @@ from bot.conversation.routes import routes
 from bot.conversation.said import Said
 from bot.database import archive, schema
 from bot.database.backup import restore
-from bot.database.migrate import schema_version
+from bot.database.migrate import migrate, schema_version
 from bot.delivery.letters import Letter
 from domain.model.bills import Bill
 from domain.model.conversions import Conversion
@@ -62,7 +62,10 @@ async def expenses_of(chat):
     return {each["title"]: each["amount_minor"] for each in listed if not each["void"]}
 
 
-def test_its_backup_restores_whole_and_ends_at_todays_schema(blank, database):
+@pytest.mark.parametrize("has_run", [False, True])
+def test_its_backup_restores_whole_and_ends_at_todays_schema(blank, database, has_run):
+    if has_run:
+        migrate(blank)
     restore(blank, FOLDER / "backup.zip")
     assert schema_version(blank) == schema.known_versions()[-1]
     assert listing(blank) == listing(database)
