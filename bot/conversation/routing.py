@@ -14,7 +14,8 @@ from bot.conversation.said import MENTION, Said, opening_of, typed_in
 from bot.conversation.visit import Visit
 from bot.delivery import cards, chats, sent_ranges
 from bot.delivery.cards import DRAFT, NO_GROUP
-from bot.parsing.requests import Request, misspelt_command, read_request
+from bot.parsing.requests import Ask, Request, misspelt_command, read_request, says
+from bot.parsing.vocabulary import Term
 from bot.views.words import ENGLISH
 
 EDIT_NOT_APPLIED = "an edit that is not applied"
@@ -93,8 +94,11 @@ async def _as_mention(connection: AsyncConnection, said: Said) -> Routed | None:
 
 async def _in_private(connection: AsyncConnection, said: Said) -> Routed | None:
     """Everything there is said to the bot."""
-    request = read_request(said.typed, _names(), await _language(connection, said))
-    if request and request.is_sure and request.command in routes.in_private:
+    language = await _language(connection, said)
+    request = read_request(said.typed, _names(), language) if said.typed.text else None
+    # Whoever tells of an expense here must learn that it was not recorded.
+    is_expense = says(said.typed, language, Term.PAID, Term.I_PAID, Ask.ADD, anywhere=True)
+    if request and request.is_sure and (request.command in routes.in_private or is_expense):
         return _to_command(said, request)
     return None if said.is_edit else Routed(replace(said, route="anything else"))
 

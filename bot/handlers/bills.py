@@ -8,6 +8,7 @@ from bot.conversation.routes import routes
 from bot.conversation.turn import Occasion, Turn
 from bot.delivery.cards import Subject
 from bot.handlers.awaiting_currency import keep_until_currency
+from bot.handlers.card_replies import refuse_correction, reply_to_expense
 from bot.handlers.everyone import everyone_in
 from bot.handlers.expense_terms import category_of, enrolled
 from bot.handlers.restores import BooksRestored
@@ -17,6 +18,7 @@ from bot.parsing.people import read_people
 from bot.parsing.typed import Typed
 from bot.parsing.unreadable import NoCurrency
 from bot.views import bills as view
+from bot.views import corrections
 from domain.model.bills import Bill, Item
 from domain.model.members import Person
 from domain.model.money import Currency
@@ -75,12 +77,16 @@ async def i_had_this(turn: Turn, bill_id: int, version: int, place: int) -> None
 
 @routes.reply_to("bill")
 async def assign(turn: Turn, bill_id: int) -> None:
-    """`2 @ben Gus`. Any other reply is the friends' own talk."""
+    """`2 @ben Gus`. Once it is closed, a reply is about its expense."""
+    bill = await stored.lock(turn.work, bill_id)
     word, rest = turn.said.typed.first_word()
-    if not (word := word.rstrip(".:")).isdecimal() or len(word) > 2 or not rest.text:
-        return
-    bill, place = await stored.lock(turn.work, bill_id), int(word) - 1
-    if bill and bill.is_open and 0 <= place < len(bill.items) and _is_mine(turn, bill):
+    word = word.rstrip(".:")
+    place = int(word) - 1 if word.isdecimal() and len(word) <= 2 and rest.text else -1
+    if not (bill and bill.is_open):
+        await reply_to_expense(turn)
+    elif not 0 <= place < len(bill.items):
+        refuse_correction(turn, corrections.bill_needs_an_edit(turn.words))
+    elif _is_mine(turn, bill):
         had_by = await _enrolled(turn, read_people(rest, turn.context))
         bill = await bills.assign(turn.work, bill_id, bill, place, had_by)
         _redraw(turn, bill_id, bill, place // view.ITEMS_A_PAGE)

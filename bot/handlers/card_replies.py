@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+
+from markupsafe import Markup
 
 from bot.conversation import routing
 from bot.conversation.interruptions import Rejected
@@ -51,9 +54,20 @@ async def reply_to_payment(turn: Turn, settlement_id: int) -> None:
     """Only a button moves a payment, since it is bound to the amount that its card shows."""
     settlement = await find(turn.work, settlement_id)
     is_waiting = (settlement.state, settlement.recipient_id) == (State.MARKED_PAID, turn.me.id)
-    is_answer = is_waiting and says(turn.said.typed, turn.words.language, Ask.ARRIVED)
-    if is_answer or _is_correction(turn):
+    if is_waiting and says(turn.said.typed, turn.words.language, Ask.ARRIVED):
         raise Rejected(view.payment_needs_a_button(turn.words))
+    refuse_correction(turn, view.payment_needs_a_button(turn.words))
+
+
+@routes.reply_to("write-off")
+async def reply_to_write_off(turn: Turn, _entry_id: int) -> None:
+    refuse_correction(turn, view.write_off_needs_undo(turn.words))
+
+
+def refuse_correction(turn: Turn, advice: Markup) -> None:
+    """For a card that words cannot change. Silence would look like agreement."""
+    if _is_correction(turn):
+        raise Rejected(advice)
 
 
 @routes.reply_to("schedule")
@@ -99,9 +113,10 @@ async def _not_a_correction(turn: Turn) -> None:
     request = read_request(said.typed, (), language)
     has_figure = any(character.isdecimal() for character in said.typed.text)
     if request and request.command == "/add" and has_figure:
+        has = partial(says, said.typed, language, anywhere=True)
         if said.names_the_bot:
             await run_again(turn, replace(said, route="/add", typed=request.typed, arguments=()))
-        elif says(said.typed, language, Ask.ADD, Ask.MONEY_BACK, anywhere=True):
+        elif has(Ask.ADD, Ask.REFUND) or (has(Ask.GOT) and has(Ask.BACK)):
             await _offer(turn, "/add", request.typed)
     elif said.names_the_bot:
         await run_again(turn, replace(said, route=routing.UNCLEAR_REQUEST, arguments=()))

@@ -11,7 +11,7 @@ from bot.parsing.typed import Typed
 from bot.views import corrections as view
 from domain.model.expenses import Expense
 from domain.service import expenses
-from domain.store import batches, statements
+from domain.store import batches, bills, statements
 from domain.store.expenses import latest, load
 
 # The subject of the message that tells of a correction. A reply to it goes on correcting.
@@ -42,6 +42,9 @@ async def replied_expenses(turn: Turn) -> list[Expense]:
     subject = card[1]
     if subject.kind == "expenses":
         return [each for batch in await batches.holding(work, [subject.id]) for each in batch]
+    if subject.kind == "bill":
+        bill = await bills.lock(work, subject.id)
+        return await load(work, [bill.number]) if bill and bill.number else []
     return await load(work, [subject.id]) if subject.kind in ("expense", CORRECTION) else []
 
 

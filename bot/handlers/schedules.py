@@ -10,6 +10,7 @@ from bot.conversation.turn import Turn
 from bot.handlers.awaiting_currency import keep_until_currency
 from bot.handlers.schedule_cards import catch_up, post_card, tell_news
 from bot.handlers.schedule_terms import changed_terms, new_terms
+from bot.handlers.undo import log_schedule
 from bot.parsing import corrections
 from bot.parsing.repeats import SWITCHES, Order, Verb, read_order
 from bot.parsing.timings import read_timing
@@ -141,6 +142,7 @@ async def _create(turn: Turn, typed: Typed) -> None:
     if caught_up := await schedules.create(turn.work, turn.act, recurrence, terms, start):
         news = view.caught_up(turn.words, caught_up.posted, turn.work.today)
         post_card(turn, caught_up.schedule, news)
+        await log_schedule(turn, caught_up)
     return None
 
 

@@ -25,6 +25,7 @@ from bot.views.screen import Screen
 from domain.model.events import Event, ExpensesRecorded, ExpensesRevised, SettlementChanged
 from domain.model.expenses import Expense
 from domain.model.refusals.expenses import ExpenseChanged
+from domain.model.schedules import CaughtUp
 from domain.model.settlements import State
 from domain.service import reverts
 
@@ -32,7 +33,15 @@ from domain.service import reverts
 FRESH_FOR = timedelta(hours=1)
 
 # The buttons that take back the change whose card they are on.
-UNDO_ACTIONS = {"undo_change", "unaway", "unforgive", "convert_undo", "import_undo", "keep_books"}
+UNDO_ACTIONS = {
+    "undo_change",
+    "unaway",
+    "unforgive",
+    "convert_undo",
+    "import_undo",
+    "keep_books",
+    "bill_drop",
+}
 # Taps that make such a card.
 _CONFIRMING = {"convert_confirm", "import"}
 # Commands that change something only if they emit an event, or by a later tap.
@@ -101,6 +110,15 @@ async def log_change(turn: Turn, events: Sequence[Event], posts: Sequence[Posted
     await recent_changes.record(turn, steps, subject)
 
 
+async def log_schedule(turn: Turn, created: CaughtUp) -> None:
+    """A new repeating expense is taken back by stopping it, and voiding what it has added."""
+    schedule = created.schedule
+    steps = [_reverting(created.posted)] if created.posted else []
+    if schedule.next_day:
+        steps.append(f"repeat_switch:{schedule.number}:{schedule.version}:stop")
+    await recent_changes.record(turn, steps, Subject("schedule", schedule.number))
+
+
 async def _take_back(turn: Turn, change: RecentChange) -> None:
     """It is used up even if a step is refused, so that the next /undo can go further back."""
     await recent_changes.use_up(turn, change)
@@ -163,8 +181,11 @@ def _for_expenses(turn: Turn, events: Sequence[Event]) -> tuple[list[str], Subje
         made.append(after)
     if not (mine := [each for each in made if each.changed_by == turn.me.id]):
         return None
-    versions = ",".join(f"{each.number}.{each.version}" for each in mine)
-    return [f"{_REVERT}:{versions}"], Subject("expense", mine[0].number)
+    return [_reverting(mine)], Subject("expense", mine[0].number)
+
+
+def _reverting(changed: Sequence[Expense]) -> str:
+    return f"{_REVERT}:" + ",".join(f"{each.number}.{each.version}" for each in changed)
 
 
 def _joins_anothers(turn: Turn, before: Expense, after: Expense) -> bool:

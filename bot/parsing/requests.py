@@ -27,7 +27,10 @@ class Ask(StrEnum):
     WHETHER = "request.whether"
     # After /undo: `that`, `the last one`.
     LAST = "request.last"
-    MONEY_BACK = "request.money_back"
+    REFUND = "request.refund"
+    # Together they say the same: `got 8 back`.
+    GOT = "request.got"
+    BACK = "request.back"
     # What the recipient of a payment types instead of tapping its button.
     ARRIVED = "request.arrived"
 
@@ -63,7 +66,8 @@ def read_request(typed: Typed, commands: Collection[str], language: str) -> Requ
     words = Phrases.in_language(typed, language)
     start = words.skip_all(0, Talk.POLITE)
     if start >= len(words):
-        return None if words.has(Talk.THANKS) else Request("/help", Typed(""))
+        is_greeting = words.has(Talk.POLITE)
+        return Request("/start" if is_greeting else "/help", Typed(""))
     if request := _ordered(words, start) or _by_topic(words, start):
         return request
 

@@ -143,6 +143,16 @@ def payment_needs_a_button(_: Words) -> Markup:
     )
 
 
+def bill_needs_an_edit(_: Words) -> Markup:
+    return _(
+        "Nothing has changed. To correct an open bill, edit its /bill message or use its buttons."
+    )
+
+
+def write_off_needs_undo(_: Words) -> Markup:
+    return _("Nothing has changed. To take a write-off back, tap <b>Undo</b> on its card.")
+
+
 def ask_which_to_edit(_: Words) -> Markup:
     return _(
         "Which expense should I change? Reply with its number from /history "

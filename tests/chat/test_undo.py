@@ -61,11 +61,14 @@ async def test_undo_takes_back_each_kind_of_change_as_its_button_would(quits, ch
         (ana, "/received @ben 11 eur"),
         (ana, "/request @ben 12 eur"),
         (ana, "/forgive @ben 1 eur"),
+        (ana, "/repeat monthly 900 rent"),
     ):
         await person.says(text)
         assert await state() != before, text
         assert await person.says("/undo"), text
         assert await state() == before, text
+
+    assert "rent" not in (await ana.says("/repeat")).text.partition("/repeat")[0]
 
     await ana.taps(await ana.says("/convert CZK 0.04"), "Confirm")
     await ana.says("/undo")

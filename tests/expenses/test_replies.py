@@ -99,6 +99,15 @@ async def test_one_of_several_is_found_by_its_title_or_asked_for(ana, books):
     assert await books.titles() == [("beer", 1400)]
 
 
+async def test_a_correction_in_reply_to_a_bill_is_answered_or_applied(ana, books):
+    bill = await ana.says("/bill dinner\npasta 12 me\nsteak 18 @ben")
+    assert await ana.says("so good", reply_to=bill) is None
+    assert "edit its /bill message" in (await ana.says("pasta was 14", reply_to=bill)).text
+    await ana.taps(bill, "Close the bill")
+    await ana.says("cleo paid this", reply_to=bill)
+    assert await books.nets() == {"Ana": -1200, "Ben": -1800, "Cleo": 3000}
+
+
 async def test_replies_work_in_privacy_mode(quits, books):
     chat = await quits.group("Ana", "Ben", admin=False)
     ana = chat.people[0]
