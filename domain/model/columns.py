@@ -43,6 +43,7 @@ SINGLE_ROLES = (
     Role.PAYER,
     Role.SPLIT,
 )
+LIST_ROLES = (Role.SHARERS, Role.WITH, Role.EXCEPT)
 PERSONAL_ROLES = (Role.SHARE, Role.WEIGHT, Role.PAID, Role.NET)
 
 

@@ -11,10 +11,8 @@ from domain.formats.sheets.layouts import Layout
 from domain.formats.sheets.names import Listed, NameReader
 from domain.formats.tables import Line
 from domain.formats.texts import People, split_names
-from domain.model.columns import PERSONAL_ROLES, Column, Role
+from domain.model.columns import LIST_ROLES, PERSONAL_ROLES, Column, Role
 from domain.model.refusals.files import BadValue, Field, ListsDiffer, RivalColumns, SharersDisagree
-
-_LISTS = (Role.SHARERS, Role.WITH, Role.EXCEPT)
 
 
 class Parties:
@@ -29,7 +27,7 @@ class Parties:
         personal = [column for column in columns if column.role in PERSONAL_ROLES]
         names = {column: person_in(column.heading)[0] for column in personal}
         payers = _cells(lines, [*self._at[Role.PAYER], *self._at[Role.OTHER_PAYER]])
-        sharers = _cells(lines, [at for role in _LISTS for at in self._at[role]])
+        sharers = _cells(lines, [at for role in LIST_ROLES for at in self._at[role]])
         self._names = NameReader(context, KnownNames(context, names.values(), payers, sharers))
 
         # Everyone is known before the first row is shared among everyone.
@@ -44,7 +42,7 @@ class Parties:
         for line in lines:
             self.payers(line)
         for line in lines:
-            for at in (at for role in _LISTS for at in self._at[role]):
+            for at in (at for role in LIST_ROLES for at in self._at[role]):
                 listed = self._listed(line, at, Field.SHARERS)
                 self._numbered(line, [*listed.parts, *((n, TICK) for n in listed.excepted)])
         self.everyone = dict.fromkeys(range(len(self.people.names)), TICK)
@@ -83,7 +81,7 @@ class Parties:
         listed: list[tuple[str, Part]] = []
         excepted: list[str] = []
         is_with = False
-        for role in _LISTS:
+        for role in LIST_ROLES:
             for found in (self._listed(line, at, Field.SHARERS) for at in self._at[role]):
                 excepted += found.excepted
                 if found.is_own:

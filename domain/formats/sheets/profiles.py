@@ -73,8 +73,12 @@ class Profile:
 
     @cached_property
     def is_dates(self) -> bool:
-        dated = [cell for cell in self.cells if words.word_of(cell) not in words.SAME]
-        return bool(dated) and all(is_day(cell) and not _is_plain(cell) for cell in dated)
+        days = (
+            is_day(cell) and not _is_plain(cell)
+            for cell in self.cells
+            if words.word_of(cell) not in words.SAME
+        )
+        return next(days, False) and all(days)
 
     @property
     def is_currencies(self) -> bool:
