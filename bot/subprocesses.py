@@ -19,8 +19,12 @@ from domain.model.refusals import Refusal
 Value = TypeVar("Value")
 
 _POLL_SECONDS = 0.02
+# The limit is of processor time, so that a busy machine does not refuse what fits on an idle one.
+_WAITING_FACTOR = 4
 # What is left of the limit covers the program's own code, and growth between two looks.
 _USABLE_MEMORY = 0.92
+# Native code aborts where Python would raise MemoryError.
+_ENDINGS_AT_A_LIMIT = (signal.SIGPROF, signal.SIGALRM, signal.SIGKILL, signal.SIGABRT)
 # Two of each kind of work at once, so that a picture never waits behind a long file.
 _slots: defaultdict[object, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(2))
 
@@ -56,8 +60,7 @@ async def run_capped(
             if process.returncode is None:
                 process.kill()
                 await process.wait()
-    # Native code aborts where Python would raise MemoryError.
-    if -(process.returncode or 0) in (signal.SIGALRM, signal.SIGKILL, signal.SIGABRT):
+    if -(process.returncode or 0) in _ENDINGS_AT_A_LIMIT:
         raise LimitExceeded
     if process.returncode:
         raise ChildProcessError(f"{function.__name__} ended with status {process.returncode}")
@@ -78,7 +81,8 @@ async def _kill_when_over(process: asyncio.subprocess.Process, usable_bytes: int
 
 def _serve(seconds: float, usable_bytes: int) -> None:
     # The child keeps its own time, so that it ends even if its parent is killed.
-    signal.setitimer(signal.ITIMER_REAL, seconds)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    signal.setitimer(signal.ITIMER_REAL, seconds * _WAITING_FACTOR)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     # The system may have set a lower limit, or have none of this kind.
     with suppress(ValueError, OSError):

@@ -58,11 +58,12 @@ _NAMES_IN_FILES = text("""
     WHERE group_id = :group_id AND CAST(person ->> 'member_id' AS bigint) = ANY(:ids)
 """)
 
-# The answers that a file was read with may quote it. A preview cannot do without them.
+# A file's headings, and the answers that it was read with, may name them. A preview needs both.
 _BLANK_IN_FILES = text("""
     UPDATE imports SET
         stage = CASE stage WHEN 'previewed' THEN 'cancelled' ELSE stage END,
-        facts = facts || jsonb_build_object('file_id', NULL, 'answers', '{}'::jsonb, 'matches', (
+        facts = (facts #- '{survey,assumed}')
+        || jsonb_build_object('file_id', NULL, 'answers', '{}'::jsonb, 'matches', (
             SELECT jsonb_agg(
                 CASE WHEN CAST(person ->> 'member_id' AS bigint) = ANY(:ids)
                 THEN person || jsonb_build_object('name', CAST(:blank AS text)) ELSE person END

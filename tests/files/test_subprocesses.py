@@ -36,7 +36,8 @@ async def test_a_result_and_a_refusal_come_back_and_the_settings_do_not_go_in(mo
 @pytest.mark.parametrize(
     ("work", "limit"),
     [
-        ((time.sleep, 30), {"seconds": 0.3}),
+        ((time.sleep, 30), {"seconds": 0.1}),
+        ((exec, "while True: pass"), {"seconds": 0.3}),
         ((bytearray, 200 * MEGABYTE), {"memory_bytes": 100 * MEGABYTE}),
         ((exec, FILLS_SHARED_PAGES), {"memory_bytes": 100 * MEGABYTE}),
     ],
