@@ -43,7 +43,8 @@ def read_edit(typed: Typed, context: Context) -> Candidates:
         return Candidates((Correction(stated=read_correction(typed, context)),), is_sure)
     renamed = Correction(stated=ExpenseReading(title=one_line(typed.text)))
     if text.has_instruction_word and text.has_unknown_word:
-        return Candidates(_distinct(text.correction(_NO_READING), renamed))
+        understood = text.correction(ExpenseReading(amount=text.likely_amount()))
+        return Candidates(_distinct(understood, renamed))
 
     rest = read_correction(text.rest, context) if text.rest.text else _NO_READING
     whole = text.correction(rest)

@@ -67,7 +67,7 @@ def read_request(typed: Typed, commands: Collection[str], language: str) -> Requ
     start = words.skip_all(0, Talk.POLITE)
     if start >= len(words):
         is_greeting = words.has(Talk.POLITE)
-        return Request("/start" if is_greeting else "/help", Typed(""))
+        return Request("/start" if is_greeting else "/help", Typed(""), may_be_reply=not typed.text)
     if request := _ordered(words, start) or _by_topic(words, start):
         return request
 

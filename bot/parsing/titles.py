@@ -23,6 +23,9 @@ def without_title(typed: Typed, title: str, context: Context) -> Typed | None:
     start = next((at for at in range(len(line)) if is_title(at)), None)
     if start is None:
         return None
+    # The 3 of `it was 3 pizzas` counts them, and must not be left to read as the amount.
+    if line[start - 1].kind is Kind.NUMBER:
+        return typed
     end = start
     while is_title(end + 1):
         end += 1

@@ -53,6 +53,11 @@ async def test_an_unsure_correction_shows_its_result_and_counts_once(ana, ben, b
     assert await books.latest() == "4400 EUR pizza: Ana 4400 > Ben 2200, Cleo 2200"
 
 
+async def test_a_count_of_the_thing_is_not_taken_for_its_price(ana, books):
+    await ana.says("it was 3 pizzas", reply_to=await ana.says("/add 30 pizzas"))
+    assert await books.titles() == [("pizzas", 3000)]
+
+
 async def test_i_paid_from_someone_else_is_asked_about(chat, ana, ben, cleo, books):
     card = await ana.says("/add 30 pizza")
     await ben.taps(await ben.says("I paid", reply_to=card), "My share: €10.00 to Ana")

@@ -112,6 +112,7 @@ def test_an_amount_among_other_words_is_asked_about(text):
     ("text", "in_reply", "after_edit"),
     [
         ("45", "? 45.00 EUR", "45.00 EUR"),
+        ("pizza was 45", "? 45.00 EUR", "? 45.00 EUR / pizza was 45"),
         ("36 pasta", "", "36.00 EUR | pasta"),
         ("That Thai place", "", "That Thai place"),
         ("change it to pasta", "? complain", "pasta"),
