@@ -109,12 +109,11 @@ async def erase_mentions(
     connection: AsyncConnection, group_id: int, user_id: int, redactor: Redactor
 ) -> list[Subject]:
     """Take a person out of all that waits in a group's queues. Returns the questions dropped."""
-    or_their_id = Redactor(redactor.phrases | {(str(user_id),)})
 
     def is_about_them(*stored: str | None) -> bool:
         """Written out again, since the JSON may have letters as escapes."""
         texts = (json.dumps(json.loads(each), ensure_ascii=False) for each in stored if each)
-        return any(or_their_id.finds_name_in(each.replace("\\n", " ")) for each in texts)
+        return any(redactor.may_be_in(each.replace("\\n", " "), user_id) for each in texts)
 
     its_chats = select(chats.c.id).where(chats.c.group_id == group_id)
     parked = select(inbox.c.id, inbox.c.payload).where(

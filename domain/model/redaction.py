@@ -26,6 +26,8 @@ class NameRules:
 @dataclass(frozen=True, slots=True)
 class Redactor:
     phrases: frozenset[Phrase]
+    # Also those that may be an ordinary word or someone else's.
+    first_names: frozenset[Phrase] = frozenset()
 
     @classmethod
     def of(
@@ -37,7 +39,8 @@ class Redactor:
         """
         taken = {words[:length] for words in map(_words, others) for length in (1, len(words))}
         phrases: set[Phrase] = {(f"@{username.lower()}",) for username in usernames}
-        for words in filter(None, map(_words, [*names, *usernames])):
+        own = [*filter(None, map(_words, [*names, *usernames]))]
+        for words in own:
             first = words[0]
             if len(words) > 1 and words not in taken:
                 phrases.add(words)
@@ -47,15 +50,17 @@ class Redactor:
                 phrases.add((first, "s"))
             else:
                 phrases |= {(form,) for form in (first, *rules.inflected(first))}
-        return cls(frozenset(phrases))
+        return cls(frozenset(phrases), frozenset(words[:1] for words in own))
 
     @property
     def first_words(self) -> set[str]:
         """A folded text that has none of these needs no closer look."""
         return {phrase[0] for phrase in self.phrases}
 
-    def finds_name_in(self, text: str) -> bool:
-        return self.redact(text) != text
+    def may_be_in(self, text: str, user_id: int) -> bool:
+        """For what can be dropped at little cost, so any sign of the person counts."""
+        eager = Redactor(self.phrases | self.first_names | {(str(user_id),)})
+        return eager.redact(text) != text
 
     def redact(self, text: str) -> str:
         found = list(_WORD.finditer(text))

@@ -134,6 +134,15 @@ async def test_an_earlier_message_is_not_run_again_by_a_reaction_or_an_edit(chat
     assert (await chat.nets("EUR"), len(await names_in(chat))) == ({}, 3)
 
 
+async def test_an_open_question_about_them_is_dropped_even_if_their_name_is_a_word(quits):
+    chat = await quits.group("Ana", "Bill")
+    ana, bill = chat.people
+    question = await ana.says("/add taxi 20 or 25 cant remember")
+    assert "Bill" in question.text
+    await forgets(bill)
+    assert ("recorded nothing" in question.text, question.buttons) == (True, [])
+
+
 async def test_a_file_that_only_names_their_id_forgets_them_too(quits, chat, ana, ben, holding):
     other = await quits.group("Ana", title="Copy")
     file = (await ana.says("/export json")).document

@@ -44,7 +44,10 @@ async def test_any_data_is_answered_and_moves_no_money(quits, chat, cleo, claim)
     assert "Confirm" in str(claim.buttons)
 
 
-async def test_nothing_of_a_group_is_seen_or_changed_from_another(quits, chat, ana, claim):
+async def test_nothing_of_a_group_is_seen_or_changed_from_another(quits, chat, ana, ben, claim):
+    # The welcome has a Ben in its examples.
+    ben.becomes(first_name="Benedikt")
+    assert "Benedikt" in (await ben.says("/balance")).text
     before = await chat.export()
     other = await quits.group("Dev", "Ana")
     dev, ana_elsewhere = other.people
@@ -55,7 +58,7 @@ async def test_nothing_of_a_group_is_seen_or_changed_from_another(quits, chat, a
     heard += await taps_all(quits, dev.private, start, [f"1/{data}" for data in made_up_taps(1)])
 
     heard += other.transcript() + dev.private.chat.transcript()
-    assert not any(word in heard for word in ("caviar", "Ben", "Cleo", "€10.00"))
+    assert not any(word in heard for word in ("caviar", "Benedikt", "Cleo", "€10.00"))
     assert await chat.export() == before
 
 
