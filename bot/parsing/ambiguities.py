@@ -3,11 +3,15 @@
 The bot shows a button for each answer, then parses the same text again with the answer known.
 """
 
+import json
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import ClassVar, dataclass_transform
+from zlib import crc32
 
+from bot.parsing.readings import Doubt, ExpenseReading
 from bot.parsing.typed import Context
+from bot.parsing.wordings import wording_of
 from domain.model.members import Member
 from domain.model.money import Currency
 from domain.model.periods import Period
@@ -43,17 +47,24 @@ class Ambiguous(Exception):
     def answer(self, context: Context) -> str:
         """The answer that was given. Raises this question while there is none that fits it."""
         given = context.answers.get(self.key)
-        if given is None or given not in self.answers:
-            raise self
-        return given
+        if given is not None and given in self.answers:
+            return given
+        if context.assume:
+            return context.assume(self)
+        raise self
 
 
-class WhichAmount(Ambiguous, code="which_amount"):
-    figures: tuple[str, ...]
+class WhichReading(Ambiguous, code="which_reading"):
+    """A sentence that is not sure, where no draft can show it. `doubt` says why."""
+
+    readings: tuple[tuple[ExpenseReading, ...], ...]
+    doubt: Doubt
 
     @property
     def answers(self) -> list[str]:
-        return [str(place) for place in range(len(self.figures))]
+        """Each stands for its reading, so that none is taken for another if the group changes."""
+        worded = (json.dumps([*map(wording_of, each)]) for each in self.readings)
+        return [f"{crc32(text.encode()):x}" for text in worded]
 
 
 class IsThousands(Ambiguous, code="is_thousands"):
@@ -76,6 +87,10 @@ class IsOneAmount(Ambiguous, code="is_one_amount"):
 
 class IsRefund(Ambiguous, code="is_refund"):
     """A dash before a space is a minus or the bullet of a list."""
+
+    @property
+    def answers(self) -> list[str]:
+        return [NO, YES]
 
 
 class WhichCurrency(Ambiguous, code="which_currency"):
@@ -111,20 +126,6 @@ class UnknownName(Ambiguous, code="unknown_name"):
     def answers(self) -> list[str]:
         members = [str(member.id) for member in self.similar]
         return [*members, NEW_GUEST] + [JUST_TEXT] * self.may_be_text
-
-
-class IsSharer(Ambiguous, code="is_sharer"):
-    """In `gift for Ana`, Ana owes for the gift or is only part of its title."""
-
-    name: str
-
-
-class IsForEveryone(Ambiguous, code="is_for_everyone"):
-    """`split 3 ways` in a group of four. Any other answer takes names, so it takes an edit."""
-
-    @property
-    def answers(self) -> list[str]:
-        return [YES]
 
 
 class IsItem(Ambiguous, code="is_item"):

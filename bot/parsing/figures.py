@@ -23,7 +23,7 @@ _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": ope
 _PRECEDENCE = {"(": 0, "+": 1, "-": 1, "*": 2, "/": 2}
 TIMES = ("*", "x", "х")
 # Understood in every language: left in the title, any of these would change the amount unseen.
-_SCALES = {key: Fraction(scale) for key, scale in by_word("scales", *languages()).items()}
+SCALES = {key: Fraction(scale) for key, scale in by_word("scales", *languages()).items()}
 
 
 class Operand(NamedTuple):
@@ -129,7 +129,7 @@ def _opens_title(line: Line, at: int) -> bool:
 def _is_in_word(line: Line, at: int) -> bool:
     """The number of `330ml` or `100%`, unlike that of `500eur` or `5k`."""
     unit = line[at + 1]
-    if unit.key in _SCALES or scan_sign(line, at + 1) or operator_at(line, at + 1):
+    if unit.key in SCALES or scan_sign(line, at + 1) or operator_at(line, at + 1):
         return False
     return unit.key == "%" or line.continues(at + 1)
 
@@ -156,13 +156,13 @@ def _scan_operand(line: Line, at: int, alone: bool) -> tuple[Operand, int]:
     numeral = " ".join(line[place].key for place in range(at, end))
 
     word = line[end]
-    if word.key not in _SCALES or line.continues(end + 1):
+    if word.key not in SCALES or line.continues(end + 1):
         return Operand(numeral), end
     # A letter that stands apart may begin the title: `30 K Mart`, `300 к чаю`.
     apart = len(word.key) == 1 and not word.glued and line[end + 1].kind is Kind.WORD
     if apart and not alone and not _is_one_amount(line, at, end + 1):
         return Operand(numeral), end
-    return Operand(numeral, _SCALES[word.key]), end + 1
+    return Operand(numeral, SCALES[word.key]), end + 1
 
 
 def _end_of_groups(line: Line, at: int) -> int:

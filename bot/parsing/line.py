@@ -1,5 +1,7 @@
 """A line of tokens that parsers look through and take from."""
 
+from copy import copy as shallow_copy
+
 from bot.parsing.tokens import GAP, Kind, Token, tokens_of
 from bot.parsing.typed import Context, Typed
 from bot.parsing.vocabulary import vocabulary_of
@@ -12,12 +14,12 @@ _SOLID = (Kind.WORD, Kind.NUMBER)
 class Line:
     """A `scan_…` function looks at a position and says where its find ends; its caller takes it."""
 
-    def __init__(self, typed: Typed, context: Context, *, bare_parts: bool = False) -> None:
+    def __init__(self, typed: Typed, context: Context, language: str | None = None) -> None:
         self.typed = typed
-        # Whether `@ben 12` is read as `@ben=12`.
-        self.bare_parts = bare_parts
         self.context = context
-        self.vocabulary = vocabulary_of(context.language)
+        # Of its words. The marks in its numbers follow the group's language.
+        self.language = language or context.language
+        self.vocabulary = vocabulary_of(self.language)
         own_name = f"@{context.bot_username.lower()}" if context.bot_username else None
         self._original = [token for token in tokens_of(typed) if token.key != own_name]
         self._tokens = dict(enumerate(self._original))
@@ -34,6 +36,17 @@ class Line:
     def take(self, start: int, end: int) -> None:
         for at in range(start, end):
             self._tokens.pop(at, None)
+
+    def separate(self, at: int) -> None:
+        """As if a space stood before this token."""
+        if at in self._tokens:
+            self._tokens[at] = self._tokens[at]._replace(glued=False)
+
+    def copy(self, context: Context | None = None) -> "Line":
+        """What is taken from the copy stays in this line."""
+        copy = shallow_copy(self)
+        copy._tokens, copy.context = dict(self._tokens), context or self.context
+        return copy
 
     def untaken(self) -> list[int]:
         return list(self._tokens)

@@ -19,6 +19,8 @@ class Names:
 
     def __init__(self, roster: Roster) -> None:
         self._roster = roster
+        # A guest whose adding was undone leaves a row that nobody means.
+        self._members = [m for m in roster if m.has_joined or m.username or not m.is_guest]
 
     @cached_property
     def by_username(self) -> dict[str, Member]:
@@ -28,7 +30,7 @@ class Names:
     def by_words(self) -> dict[Words, list[Member]]:
         """By the first word of each name, by the first two, and so on; else by username."""
         index: dict[Words, list[Member]] = {}
-        for member in self._roster:
+        for member in self._members:
             words = words_of(member.name)
             for count in range(len(words)):
                 index.setdefault(words[: count + 1], []).append(member)
@@ -62,7 +64,7 @@ class Names:
     def _by_sound(self) -> dict[tuple[str, bool], list[Member]]:
         """By the sound of the first name, and whether it is written in ASCII."""
         index: dict[tuple[str, bool], list[Member]] = {}
-        for member in self._roster:
+        for member in self._members:
             for name in words_of(member.name)[:1]:
                 index.setdefault((sound_of(name), name.isascii()), []).append(member)
         return index

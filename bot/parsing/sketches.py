@@ -180,10 +180,10 @@ class Range(NamedTuple):
     last: Sketch
 
 
-def scan_range(line: Line, at: int) -> Range | None:
+def scan_range(line: Line, at: int, link: Term = Term.UNTIL) -> Range | None:
     """`3-24 feb`, `feb 3-24`, `jan to mar` or `2026-02-03 to 2026-02-24`."""
     first = scan_sketch(line, at)
-    if not first or not (until := line.after(Term.UNTIL, first.end)):
+    if not first or not (until := line.after(link, first.end)):
         return None
     last = scan_sketch(line, until)
     if not last:

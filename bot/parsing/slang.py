@@ -18,7 +18,7 @@ _LEAST_PLAIN = 1000
 def with_slang(line: Line, amount: Amount) -> Amount:
     """The amount with the `grand` of `2 grand`, if that is what was meant."""
     at, context = amount.end, line.context
-    scale = int(by_word("slang", ENGLISH, context.language).get(line[at].key, 0))
+    scale = int(by_word("slang", ENGLISH, line.language).get(line[at].key, 0))
     *earlier, last = amount.figure.steps
     if not scale or not isinstance(last, Operand) or line[at - 1].kind is not Kind.NUMBER:
         return amount

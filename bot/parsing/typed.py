@@ -1,9 +1,10 @@
 """What a parser is given: the typed text, and what the group makes it mean."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
+from typing import Any
 
 from domain.model.members import Member, Roster
 from domain.model.money import Currencies, Currency
@@ -71,6 +72,8 @@ class Context:
     stays_home: frozenset[int] = frozenset()
     # The days on which someone was away. A month is a bill's period only if it has such a day.
     absences: tuple[Period, ...] = ()
+    # Gives the answer to a question that has none yet. Without it, the question is raised.
+    assume: Callable[[Any], str] | None = None
 
     @property
     def everyone(self) -> list[Member]:

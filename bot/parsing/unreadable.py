@@ -130,3 +130,7 @@ class SecondAmount(Unreadable):
 
 class SecondPerson(Unreadable):
     """A payment names one person."""
+
+
+class NotAnExpense(Unreadable):
+    """It says a debt or a repayment, where only an expense will do."""

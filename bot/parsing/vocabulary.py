@@ -33,6 +33,10 @@ class Term(StrEnum):
     NUMBER_WORD = auto()
     FILLER = auto()  # a small word that is nobody's name
     ON = auto()
+    ON_DAY = auto()  # makes a bare number a day of the month
+    NO_DATE = auto()  # looks like a month or a weekday, but is often a title
+    BETWEEN = auto()
+    AND_DAY = auto()  # joins the two days after BETWEEN
     OF = auto()
     FROM = auto()
     UNTIL = auto()

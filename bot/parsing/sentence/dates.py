@@ -2,13 +2,19 @@
 
 from datetime import date
 
+from dateutil.relativedelta import relativedelta
+
 from bot.parsing.dates import choose_dates, days_of, periods_of_expense
 from bot.parsing.line import Line
-from bot.parsing.sketches import Range, Sketch, scan_range, scan_sketch
+from bot.parsing.sentence.quantities import is_fraction
+from bot.parsing.sketches import Parts, Range, Sketch, scan_range, scan_sketch
 from bot.parsing.tokens import Kind
 from bot.parsing.unreadable import TwoDates
 from bot.parsing.vocabulary import Term
 from domain.model.periods import Period
+
+# `sun` and `sat` are words too.
+_ABBREVIATION = 3
 
 
 class ExpenseDates:
@@ -18,17 +24,58 @@ class ExpenseDates:
         self.period: Period | None = None
         # Numbers that only describe, as in `rent july 2026`. They stay in the title.
         self.described: set[int] = set()
+        # Where a whole month is named: the last such month, and the next.
+        self.months: dict[int, list[Period]] = {}
 
-    def take_sure(self, at: int) -> bool:
-        """Takes `on 3 july`, `from … to …`, `yesterday` or `2026-07-03` if it starts here."""
-        found = self.scan_sure(at)
-        return found is not None and self._take(at, found)
+    def take_all(self, *, needs_amount: bool) -> None:
+        line = self._line
+        for at in range(len(line)):
+            if found := self._scan_sure(at):
+                self._take(at, found)
+        self._take_unmarked(needs_amount=needs_amount)
+        for at in line.untaken():
+            if not line.continues(at) and (sketch := scan_sketch(line, at)):
+                self._note_lone_word(at, sketch)
 
-    def scan_sure(self, at: int) -> Range | Sketch | None:
+    def _note_lone_word(self, at: int, sketch: Sketch) -> None:
+        """`lunch friday` has a date, but `sunday roast` and `black friday` are titles."""
+        line, today = self._line, self._line.context.today
+        if sketch.weekday is not None:
+            is_apart = line[sketch.end].kind is not Kind.WORD or line[at - 1].kind is not Kind.WORD
+            is_title = line[sketch.end].kind is Kind.WORD and not self._is_followed_by_grammar(
+                sketch.end
+            )
+            is_whole = (
+                len(line[at].key) > _ABBREVIATION
+                and not line.after(Term.NO_DATE, at - 1)
+                and not line.after(Term.NO_DATE, at)
+            )
+            if is_apart and is_whole and not (is_title or self.day or self._is_topic(at)):
+                self._take(at, sketch)
+        elif line[at].kind is Kind.WORD and sketch.readings[0].month:
+            month = sketch.readings[0]._replace(day=None)
+            whole = Sketch(sketch.end, (month,))
+            if not (
+                sketch.is_a_day and line[at + 1].kind is Kind.NUMBER and at + 1 in self.described
+            ):
+                self.months[at] = [
+                    days_of(whole, "", today, future=ahead)[0] for ahead in (False, True)
+                ]
+
+    def _is_followed_by_grammar(self, at: int) -> bool:
+        terms = (Term.WITH, Term.FOR, Term.EXCEPT, Term.BY, Term.PAID, Term.FILLER)
+        return any(self._line.after(term, at) for term in terms)
+
+    def _scan_sure(self, at: int) -> Range | Sketch | None:
+        """`on 3 july`, `on the 28th`, `from … to …`, `yesterday` or `2026-07-03`."""
         line = self._line
         if line.continues(at) or line.after(Term.TOMORROW, at):
             return None
         if (start := line.after(Term.FROM, at)) and (span := scan_range(line, start)):
+            return span
+        if (start := line.after(Term.BETWEEN, at)) and (
+            span := scan_range(line, start, Term.AND_DAY)
+        ):
             return span
         start = line.skip(Term.ON, at)
         sketch = scan_sketch(line, start)
@@ -37,13 +84,31 @@ class ExpenseDates:
         span = scan_range(line, start) if start > at or sketch.is_sure else None
         if span and span.last.is_a_day and (span.last.is_sure or not span.last.is_in_digits):
             return span
-        if not sketch.is_a_day or line.continues(sketch.end):
+        if line.continues(sketch.end):
             return None
+        if not sketch.is_a_day:
+            return self._in_last_month(at, start, sketch)
         if sketch.is_sure or (start > at and not self._is_price(start, sketch)):
             return sketch
         return None
 
-    def take_unmarked(self, *, needs_amount: bool) -> None:
+    def _in_last_month(self, at: int, start: int, sketch: Sketch) -> Sketch | None:
+        """`on the 28th` and `el día 28`, unlike `on the 2nd floor` and `el 10%`."""
+        line, today, parts = self._line, self._line.context.today, sketch.readings[0]
+        following = line[sketch.end]
+        is_ordinal = sketch.end > start + 1
+        goes_on = following.kind is Kind.WORD and not self._is_followed_by_grammar(sketch.end)
+        has_amount = any(line[each].kind is Kind.NUMBER for each in line.untaken() if each != start)
+        is_said = start > at and (is_ordinal or line.after(Term.ON_DAY, at) == start)
+        if parts.month or not parts.day or not is_said or following.key == "%":
+            return None
+        if (goes_on and at > 0) or not (is_ordinal or has_amount):
+            return None
+        months = (today + relativedelta(months=-back, day=parts.day) for back in range(4))
+        day = next(each for each in months if each <= today and each.day == parts.day)
+        return Sketch(sketch.end, (Parts(day.year, day.month, day.day),), is_sure=True)
+
+    def _take_unmarked(self, *, needs_amount: bool) -> None:
         """`3 july` is a date in `30 bus 3 july`, but `30 may rent` has no other amount."""
         line = self._line
         numbers = [at for at in line.untaken() if line[at].kind is Kind.NUMBER]
@@ -52,7 +117,9 @@ class ExpenseDates:
         amounts = {at for at in numbers if not _is_in_word(line, at)}
         resume = 0
         for at in line.untaken():
-            if at < resume or line.continues(at) or not (found := self._scan_unmarked(at)):
+            if at < resume or line.continues(at) or is_fraction(line, at):
+                continue
+            if not (found := self._scan_unmarked(at)):
                 continue
             inside = [number for number in numbers if at <= number < found.end]
             if not inside or (needs_amount and amounts.issubset(inside)):
@@ -89,11 +156,14 @@ class ExpenseDates:
         return at > 0 and self._line.after(Term.FOR, at - 1) == at
 
     def _is_doubtful(self, at: int, found: Range | Sketch) -> bool:
-        """`1/2` could be a half, and a leading `30 may` an amount and a title."""
+        """A leading `30 may` could be an amount and a title."""
         line = self._line
-        if isinstance(found, Sketch) and found.is_in_digits:
-            return True
-        leads = at == 0 and line[at].kind is Kind.NUMBER
+        leads = at == 0 and line[at].kind is Kind.NUMBER and line[at + 1].kind is Kind.WORD
+        leads = (
+            leads
+            and line[at + 1].key in line.vocabulary.months
+            and bool(line.after(Term.NO_DATE, at + 1))
+        )
         return leads and line[found.end].kind is Kind.WORD
 
     def _take(self, at: int, found: Range | Sketch, *, may_be_text: bool = False) -> bool:

@@ -1,0 +1,114 @@
+"""The patterns of the word files, compiled and matched against a line's tokens.
+
+A pattern is a row of elements: a word, a `<class>` of other patterns, or a `{slot}` that code
+scans. `element?` may be left out, and `!element` must not come next.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from bot.parsing.tokens import keys_of
+
+
+class Capture(NamedTuple):
+    slot: str
+    start: int
+    end: int
+    value: object = None
+
+
+class Match(NamedTuple):
+    label: str
+    end: int
+    captures: tuple[Capture, ...]
+
+
+@dataclass(slots=True)
+class Node:
+    """Patterns that start alike share their first nodes."""
+
+    words: dict[str, "Node"] = field(default_factory=dict)
+    references: dict[str, "Node"] = field(default_factory=dict)
+    # Of the patterns that end here.
+    labels: list[str] = field(default_factory=list)
+
+
+def compiled(patterns: Mapping[str, Iterable[str]]) -> Node:
+    root = Node()
+    for label, listed in patterns.items():
+        for pattern in listed:
+            _add(root, pattern.split(), label)
+    return root
+
+
+def words_in(pattern: str) -> Iterator[str]:
+    for element in pattern.split():
+        if not _is_reference(element):
+            yield from _keys(element.removesuffix("?"))
+
+
+def _add(node: Node, elements: list[str], label: str) -> None:
+    for place, element in enumerate(elements):
+        if element != "?" and element.endswith("?"):
+            _add(node, elements[place + 1 :], label)
+            element = element[:-1]
+        if _is_reference(element):
+            node = node.references.setdefault(element, Node())
+        else:
+            for key in _keys(element):
+                node = node.words.setdefault(key, Node())
+    if label not in node.labels:
+        node.labels.append(label)
+
+
+def _is_reference(element: str) -> bool:
+    return len(element) > 2 and element[0] in "<{!"
+
+
+_keys = cache(keys_of)
+
+
+class Matcher:
+    def __init__(
+        self,
+        keys: Sequence[str],
+        classes: Mapping[str, Node],
+        scan: Callable[[str, int], Iterable[Capture]],
+    ) -> None:
+        self._keys = keys
+        self._classes = classes
+        self._scan = scan
+        self._found: dict[tuple[str, int], list[Match]] = {}
+
+    def matches(self, node: Node, at: int, captures: tuple[Capture, ...] = ()) -> list[Match]:
+        """Every way in which a pattern fits the tokens from here on."""
+        found = [Match(label, at, captures) for label in node.labels]
+        if at < len(self._keys) and (following := node.words.get(self._keys[at])):
+            found += self.matches(following, at + 1, captures)
+        for reference, following in node.references.items():
+            for inner in self._referred(reference, at):
+                found += self.matches(following, inner.end, captures + inner.captures)
+        return found
+
+    def after(self, name: str, at: int) -> int:
+        """Where the longest pattern of a class ends if it starts here, else 0."""
+        return max((match.end for match in self._referred(f"<{name}>", at)), default=0)
+
+    def forget(self) -> None:
+        """To be called when a slot would scan differently."""
+        self._found.clear()
+
+    def _referred(self, reference: str, at: int) -> list[Match]:
+        found = self._found.get((reference, at))
+        if found is None:
+            name = reference[1:-1]
+            if reference[0] == "!":
+                found = [] if self._referred(reference[1:], at) else [Match("", at, ())]
+            elif reference[0] == "{":
+                found = [Match("", each.end, (each,)) for each in self._scan(name, at)]
+            else:
+                found = self.matches(self._classes[name], at)
+            self._found[reference, at] = found
+        return found

@@ -1,0 +1,237 @@
+"""The people of a sentence: names, words such as `everyone` and `him`, and lists of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from bot.parsing.directory import Directory, Named
+from bot.parsing.figures import TIMES
+from bot.parsing.line import Line
+from bot.parsing.name_forms import Case
+from bot.parsing.names import names_in
+from bot.parsing.sentence.grammar import Grammar
+from bot.parsing.sentence.patterns import Matcher
+from bot.parsing.sentence.quantities import Quantities, Quantity
+from bot.parsing.tokens import Kind
+from bot.parsing.unreadable import BadPart
+from domain.model import limits
+from domain.model.members import Person
+
+# A list may end before any of its last few names, which then start another phrase.
+_MOST_CUTS = 4
+
+
+class Form(Enum):
+    """How someone is referred to."""
+
+    MENTION = auto()
+    NAME = auto()
+    TEAM = auto()
+    ME = auto()
+    PRONOUN = auto()
+    ALL = auto()
+    OTHERS = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    form: Form
+    start: int
+    end: int
+    # Several for a team or for `them`. Looking a name up may ask who is meant, so it waits.
+    who: tuple[Named | Person, ...] = ()
+    case: Case = Case.ANY
+    # `him`, after two names.
+    is_doubtful: bool = False
+    # `=12`, `40%` or `x2`, and `+14`.
+    share: Quantity | None = None
+    extra: Quantity | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class People:
+    entries: tuple[Entry, ...]
+    # Written so that it can be the subject of a verb, unlike `Ben, Cleo`.
+    is_closed: bool = True
+
+    def has(self, *forms: Form) -> bool:
+        return any(entry.form in forms for entry in self.entries)
+
+    def is_just(self, *forms: Form) -> bool:
+        return len(self.entries) == 1 and self.entries[0].form in forms
+
+    @property
+    def has_parts(self) -> bool:
+        return any(entry.share or entry.extra for entry in self.entries)
+
+
+class PeopleScanner:
+    def __init__(
+        self, line: Line, grammar: Grammar, matcher: Matcher, quantities: Quantities
+    ) -> None:
+        self._line = line
+        self._grammar = grammar
+        self._matcher = matcher
+        self._quantities = quantities
+        self._directory = Directory(line)
+        self._names = names_in(line.context.roster)
+        # By where each starts.
+        self.entries: dict[int, Entry] = {}
+        self.owners: dict[int, Entry] = {}
+        self._lists: dict[int, list[People]] = {}
+
+    def find(self, strangers: dict[int, Entry]) -> None:
+        self.entries, self.owners, self._lists = {}, {}, {}
+        earlier: list[Entry] = []
+        inside = 0
+        for at in self._line.untaken():
+            if at < inside or self._line.continues(at):
+                continue
+            entry = strangers.get(at) or self._scan_entry(at, earlier)
+            owner = self._scan_owner(at, earlier)
+            for found, index in ((entry, self.entries), (owner, self.owners)):
+                if found and not self._line.continues(found.end):
+                    index[at], inside = found, found.end
+                    if found.form in (Form.NAME, Form.MENTION):
+                        earlier.append(found)
+
+    def lists(self, at: int) -> list[People]:
+        if at not in self._lists:
+            self._lists[at] = list(self._scan_lists(at))
+        return self._lists[at]
+
+    def _scan_entry(self, at: int, earlier: list[Entry]) -> Entry | None:
+        line, after = self._line, self._matcher.after
+        weak = after("weak_person", at)
+        is_adjective = weak and line[weak].kind is Kind.WORD and not self._goes_on(weak)
+        case = next((case for case in Case if case is not Case.ANY and after(case, at)), Case.ANY)
+        words = {Form.ME: "me", Form.ALL: "all", Form.OTHERS: "others"}
+        end, form = max(((after(name, at), form) for form, name in words.items()), key=_first)
+        named = self._directory.scan(at)
+        if named and named.end > end and not line.after("me", at):
+            return self._entry_of(named)
+        if end:
+            who = (line.context.me,) if form is Form.ME else ()
+            return None if is_adjective and end == weak else Entry(form, at, end, who, case)
+        if end := after("pronoun", at):
+            return _pronoun(at, end, earlier, case)
+        if (end := after("pronouns", at)) and len(earlier) > 1:
+            return Entry(Form.PRONOUN, at, end, tuple(each.who[0] for each in earlier), case)
+        return self._scan_mistyped(at, line[at].key)
+
+    def _entry_of(self, named: Named) -> Entry:
+        form = Form.TEAM if named.is_team else Form.NAME if named.is_name else Form.MENTION
+        return Entry(form, named.start, named.end, (named,), named.case)
+
+    def _scan_mistyped(self, at: int, word: str) -> Entry | None:
+        line = self._line
+        if line[at].kind is not Kind.WORD or word in self._grammar.known or line.continues(at + 1):
+            return None
+        members = tuple(self._names.mistyped(word[: limits.NAME_CHARACTERS]))
+        return self._entry_of(Named(at, at + 1, members, is_name=True)) if members else None
+
+    def _goes_on(self, at: int) -> bool:
+        return bool(self._matcher.after("after_person", at) or self._directory.scan(at))
+
+    def _scan_owner(self, at: int, earlier: list[Entry]) -> Entry | None:
+        """`my`, `his`, `Ben's` or `@ben's`."""
+        line, after = self._line, self._matcher.after
+        if end := after("my", at):
+            return Entry(Form.ME, at, end, (line.context.me,))
+        if end := after("his", at):
+            return _pronoun(at, end, earlier, Case.ANY)
+        key = line[at].key
+        for ending in self._grammar.possessive_endings:
+            if line[at].kind is Kind.MENTION and line[at + 1].glued:
+                if line[at + 1].key + line[at + 2].key == ending:
+                    return Entry(Form.MENTION, at, at + 3, (Named(at, at + 1),))
+            elif key.endswith(ending) and key not in self._grammar.known:
+                members = self._names.by_words.get((key.removesuffix(ending),))
+                if members and (key,) not in self._names.by_words:
+                    return self._entry_of(Named(at, at + 1, tuple(members), is_name=True))
+        return None
+
+    def _scan_lists(self, at: int) -> Iterator[People]:
+        """The list that starts here, and its shorter forms."""
+        entries: list[Entry] = []
+        ends: list[tuple[int, Entry, bool]] = []
+        is_closed, has_and = True, False
+        entry = self._next_entry(at)
+        while entry:
+            with_part = self._with_part(entry)
+            ends += [(len(entries), last, is_closed) for last in dict.fromkeys((entry, with_part))]
+            entries.append(with_part)
+            start, is_joined, has_comma = self._after_separators(with_part.end)
+            following = self._next_entry(start)
+            if has_and and has_comma and not (is_joined or with_part is not entry):
+                break
+            is_row = following and entry.form is following.form is Form.MENTION and not has_comma
+            is_closed, has_and = is_joined or bool(is_row and is_closed), has_and or is_joined
+            entry = following
+        for before, last, is_closed in dict.fromkeys(ends[:2] + ends[-2 * _MOST_CUTS :]):
+            yield People((*entries[:before], last), is_closed)
+
+    def _next_entry(self, at: int) -> Entry | None:
+        """Some languages put an article before a name."""
+        named = self.entries.get(self._matcher.after("name_article", at) or -1)
+        is_named = named and named.form in (Form.NAME, Form.MENTION)
+        return self.entries.get(at) or (named if is_named else None)
+
+    def _after_separators(self, start: int) -> tuple[int, bool, bool]:
+        """Where the next name would start, and whether `and` and a comma come before it."""
+        end = self._directory.after_separators(start)
+        between = range(start, end)
+        is_joined = any(self._line.after("and", at) for at in between)
+        return end, is_joined, any(self._line[at].key in (",", ";") for at in between)
+
+    def _with_part(self, entry: Entry) -> Entry:
+        line, quantities, start = self._line, self._quantities, entry.end
+        is_marked = line[start].key == "="
+        at = start + is_marked
+        share = quantities.percents.get(at) if line[at].kind is Kind.NUMBER else None
+        share = share or self._scan_weight(at)
+        if is_marked and not share:
+            share = quantities.percents.get(at) or next(iter(quantities.amounts.get(at, ())), None)
+            if not share:
+                raise BadPart(line.quote(start - 1, start + 2))
+        end = share.end if share else start
+        extra = self._scan_extra(end)
+        if not (share or extra):
+            return entry
+        return replace(entry, end=extra.end if extra else end, share=share, extra=extra)
+
+    def _scan_weight(self, at: int) -> Quantity | None:
+        """`x2` or `2x`, but not the sum `2x15`."""
+        line = self._line
+        number = at + (line[at].key in TIMES)
+        if number == at and not (line[at + 1].key in TIMES and line.quote(at, at + 2).isalnum()):
+            return None
+        count = self._quantities.count(number, whole=False)
+        if not count or line[number].kind is not Kind.NUMBER or line.continues(at + 2):
+            return None
+        if count.value and count.value > limits.WEIGHT:
+            raise BadPart(line.quote(at - 1, at + 2))
+        return replace(count, start=at, end=at + 2)
+
+    def _scan_extra(self, at: int) -> Quantity | None:
+        """`-30` is the expense's own amount, unless one came before it."""
+        line, amounts = self._line, self._quantities.amounts
+        sign = line[at].key
+        if sign != "+" and not (sign == "-" and min(amounts, default=at) < at):
+            return None
+        found = amounts.get(at) or (amounts.get(at + 1) if sign == "+" else None)
+        return found[0] if found and not self._counts_people(found[0]) else None
+
+    def _counts_people(self, quantity: Quantity) -> bool:
+        return bool(self._matcher.after("persons", quantity.end))
+
+
+def _first(pair: tuple[int, Form]) -> int:
+    return pair[0]
+
+
+def _pronoun(at: int, end: int, earlier: list[Entry], case: Case) -> Entry | None:
+    if not earlier:
+        return None
+    known_as = {getattr(each.who[0], "members", None) or each.who[0] for each in earlier}
+    return Entry(Form.PRONOUN, at, end, earlier[-1].who, case, is_doubtful=len(known_as) > 1)

@@ -1,0 +1,139 @@
+"""The readings of one line, best first, and whether the best is sure."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from bot.parsing.ambiguities import Ambiguous
+from bot.parsing.readings import DebtReading, Doubt, ExpenseReading, Item, Reading, Topic
+from bot.parsing.sentence.choices import Branch, branches
+from bot.parsing.sentence.covers import MARKED, WORD, Cover, covers_of
+from bot.parsing.sentence.expenses import read_expense
+from bot.parsing.sentence.phrases import Sentence, sentences_of
+from bot.parsing.sentence.transfers import VERBS, read_transfer
+from bot.parsing.typed import Context, Typed
+from bot.parsing.unreadable import NoAmount, Unreadable
+from domain.model.members import Person
+from domain.model.refusals.money import MoneyRefusal
+from domain.model.refusals.splits import SplitRefusal
+from domain.model.splits import Portion, exact_shares
+from domain.model.text import one_line
+
+MOST_READINGS = 6
+
+# A doubt costs less than a word, so a reading never becomes sure by ignoring one.
+_DOUBT = 40
+_MOST_DOUBT = 2 * _DOUBT
+# Readings further behind the best than this are not offered.
+_MOST_BEHIND = 3 * MARKED + WORD
+
+
+@dataclass(frozen=True, slots=True)
+class Readings:
+    readings: tuple[Reading, ...]
+    doubts: tuple[Doubt, ...]
+    # The first reading assumes the first answer to each.
+    questions: tuple[Ambiguous, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    cost: int
+    outcome: Reading | Unreadable | MoneyRefusal
+    doubts: tuple[Doubt, ...]
+    questions: tuple[Ambiguous, ...]
+
+
+def read_line(typed: Typed, context: Context, *, needs_amount: bool = True) -> Readings:
+    sentences = sentences_of(typed, context, needs_amount=needs_amount)
+    ranked = sorted((each for sentence in sentences for each in _ranked(sentence)), key=_order)
+    if not ranked:
+        raise NoAmount
+    best = ranked[0]
+    if isinstance(best.outcome, Exception):
+        raise best.outcome
+
+    distinct: dict[Hashable, _Candidate] = {}
+    for candidate in ranked:
+        if not isinstance(candidate.outcome, Exception):
+            distinct.setdefault(effect_of(candidate.outcome, context), candidate)
+    first, *others = distinct.values()
+    doubts = first.doubts
+    if not doubts and others and others[0].cost == first.cost:
+        doubts = (Doubt(Topic.WORDS, one_line(typed.text)),)
+    offered = [first, *others][: MOST_READINGS if doubts else 1]
+    return Readings(
+        tuple(each.outcome for each in offered if not isinstance(each.outcome, Exception)),
+        doubts,
+        tuple({question.key: question for question in first.questions}.values()),
+    )
+
+
+def _ranked(sentence: Sentence) -> list[_Candidate]:
+    """Among equals, a reading comes before a refusal."""
+    found: list[_Candidate] = []
+    limit = None
+    for cover in covers_of(sentence):
+        if limit is not None and cover.cost > limit:
+            break
+        found += _candidates(cover)
+        if best := min(found, key=_order, default=None):
+            limit = best.cost + _MOST_BEHIND * bool(best.doubts)
+    return sorted(found, key=_order)
+
+
+def _order(candidate: _Candidate) -> tuple[int, bool]:
+    return candidate.cost, isinstance(candidate.outcome, Exception)
+
+
+def _candidates(cover: Cover) -> Iterator[_Candidate]:
+    left_open = cover.doubts()
+    for read in (read_transfer, read_expense) if cover.all(*VERBS) else (read_expense,):
+
+        def attempt(branch: Branch, read=read) -> Reading | Unreadable | MoneyRefusal:  # type: ignore[no-untyped-def]
+            try:
+                return read(branch)  # type: ignore[no-any-return]
+            except (Unreadable, MoneyRefusal) as refusal:
+                return refusal
+
+        for branch, outcome in branches(cover, attempt):
+            doubts = tuple(dict.fromkeys((*branch.doubts, *left_open)))
+            cost = cover.cost + min(_MOST_DOUBT, _DOUBT * len(set(branch.doubts))) + branch.rank
+            yield _Candidate(cost, outcome, doubts, (*cover.sentence.questions, *branch.questions))
+
+
+def effect_of(reading: Reading, context: Context) -> Hashable:
+    """Equal for readings that differ only in their wording."""
+    return tuple(_effect(item, context) for item in reading)
+
+
+def _effect(item: Item, context: Context) -> Hashable:
+    if isinstance(item, DebtReading):
+        return (
+            frozenset({(item.creditor, item.amount.minor), (item.debtor, -item.amount.minor)}),
+            item.amount,
+            item.day,
+            None,
+        )
+    if not isinstance(item, ExpenseReading):
+        return item
+    try:
+        nets = frozenset(nets_of(item, context).items()) if item.amount else None
+    except SplitRefusal:
+        nets = None
+    return replace(item, title="") if nets is None else (nets, item.amount, item.day, item.period)
+
+
+def nets_of(expense: ExpenseReading, context: Context) -> dict[Person, Fraction]:
+    """In minor units, before rounding, and as if nobody were away or counted as two."""
+    assert expense.amount is not None
+    payers: tuple[Portion[Person], ...] = expense.payers or (Portion(context.me),)
+    implied: list[Person] = [*context.everyone] if expense.everyone or not expense.sharers else []
+    implied += [payer.who for payer in payers if expense.with_payer]
+    sharers = {who: Portion(who) for who in implied if who not in expense.excluded}
+    sharers |= {portion.who: portion for portion in expense.sharers}
+    nets: dict[Person, Fraction] = defaultdict(Fraction, exact_shares(expense.amount, payers))
+    for person, share in exact_shares(expense.amount, [*sharers.values()]).items():
+        nets[person] -= share
+    return {person: net for person, net in nets.items() if net}

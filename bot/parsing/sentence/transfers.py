@@ -1,0 +1,243 @@
+"""A cover read as money between members: a debt or a repayment."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from bot.parsing.name_forms import Case
+from bot.parsing.readings import DebtReading, ExpenseReading, Reading, RepaymentReading, Topic
+from bot.parsing.sentence.choices import Branch, Misfit
+from bot.parsing.sentence.expenses import day_of
+from bot.parsing.sentence.grammar import Meaning
+from bot.parsing.sentence.people import Entry, Form, People
+from bot.parsing.sentence.phrases import Phrase
+from bot.parsing.sentence.price import ADJUSTMENTS, AMOUNTS, COUNTS, UNIT_PRICES, Pricing
+from bot.parsing.sentence.titles import title_of
+from domain.model import limits
+from domain.model.members import Person
+from domain.model.money import Money
+from domain.model.splits import Portion
+
+_DEBTS = (Meaning.OWES, Meaning.LENT, Meaning.BORROWED, Meaning.COVERED)
+_PAYMENTS = (Meaning.SENT, Meaning.REPAID, Meaning.PAID_TO, Meaning.RECEIVED, Meaning.TOOK)
+VERBS = _DEBTS + _PAYMENTS
+# The subject of these gets the money. That of the others gives it.
+_TAKING = (Meaning.OWES, Meaning.BORROWED, Meaning.RECEIVED, Meaning.TOOK)
+_COUNTERPARTS = (Meaning.TO, Meaning.FROM, Meaning.WITH)
+_ALLOWED = (
+    *VERBS, *_COUNTERPARTS, *AMOUNTS, *UNIT_PRICES, *COUNTS, *ADJUSTMENTS, Meaning.NAMED,
+    Meaning.BACK, Meaning.ON_CREDIT, Meaning.OWNER, Meaning.HONOREE, Meaning.BARE_PART, Meaning.DAY,
+    Meaning.LABEL, Meaning.HARMLESS, Meaning.ASIDE,
+)  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class _Flow:
+    """Money, or its worth, went from the givers to the takers."""
+
+    givers: list[Person]
+    takers: list[Person]
+    is_debt: bool
+    verb: Phrase
+
+
+def read_transfer(branch: Branch) -> Reading:
+    cover = branch.cover
+    if any(phrase.meaning not in _ALLOWED for phrase in cover.phrases):
+        raise Misfit
+    first, *later = cover.all(*VERBS)
+    flow = _flow(branch, first)
+    for verb in later:
+        flow = _with_remark(branch, flow, verb)
+    for phrase in cover.all(Meaning.OWNER):
+        if not {*branch.persons(phrase.people)} <= {*flow.givers, *flow.takers}:
+            raise Misfit
+    if not flow.givers or not flow.takers or min(len(flow.givers), len(flow.takers)) > 1:
+        raise Misfit
+    if branch.doubts or first.is_guess:
+        flow = _either_way(branch, flow)
+
+    pricing = Pricing(branch)
+    pairs = [(giver, taker) for giver in flow.givers for taker in flow.takers]
+    price = pricing.price(Fraction(len(pairs)), [])
+    if price and price.amount.minor < 0:
+        branch.doubt(Topic.KIND, first)
+    if flow.is_debt:
+        if not price:
+            raise Misfit
+        return _debts(branch, flow, pairs, abs(price.amount), pricing)
+    if (
+        len(pairs) > 1
+        or cover.all(Meaning.BARE_PART)
+        or not (price or branch.sentence.needs_amount)
+    ):
+        raise Misfit
+    if not price:
+        branch.doubt(Topic.AMOUNT, first)
+    amount = abs(price.amount) if price else None
+    return (RepaymentReading(*pairs[0], amount, pricing.names_currency),)
+
+
+def _flow(branch: Branch, verb: Phrase) -> _Flow:
+    cover, meaning = branch.cover, verb.meaning
+    on_credit, back = cover.all(Meaning.ON_CREDIT), cover.all(Meaning.BACK)
+    subject, other, marker = _parties(branch, verb)
+    is_named = subject is not None and other is not None
+    me = People((Entry(Form.ME, verb.start, verb.start, (branch.context.me,)),))
+    if not is_named and any(each and each.has(Form.ME) for each in (subject, other)):
+        raise Misfit
+    if subject is None or (other is None and meaning is Meaning.PAID_TO and not back):
+        raise Misfit
+    if meaning is Meaning.PAID_TO and not (marker or back or verb.other):
+        raise Misfit
+
+    subject_takes = meaning in _TAKING
+    if meaning in (Meaning.LENT, Meaning.BORROWED) and other:
+        # Some languages have one verb for both, and only the other party's marker tells.
+        subject_takes = marker in (Meaning.FROM, Meaning.WITH)
+    elif marker is Meaning.FROM and meaning not in (Meaning.RECEIVED, Meaning.TOOK):
+        raise Misfit
+    elif marker is Meaning.WITH and meaning not in (Meaning.OWES, Meaning.TOOK):
+        branch.doubt(Topic.KIND, verb)
+    elif meaning is Meaning.RECEIVED and marker is not Meaning.FROM:
+        raise Misfit
+    if meaning is Meaning.TOOK and not on_credit:
+        branch.doubt(Topic.KIND, verb)
+    # `Ben sent 900 for the rent` may have gone to the landlord.
+    if not is_named and meaning in _PAYMENTS and _has_own_object(branch, verb):
+        branch.doubt(Topic.KIND, verb)
+    # `lunch 20 paid Ben` may be `paid by Ben`.
+    if meaning is Meaning.PAID_TO and verb.other and _may_be_subject(branch, verb):
+        branch.doubt(Topic.KIND, verb)
+    if meaning is Meaning.COVERED and on_credit:
+        raise Misfit
+    if meaning is Meaning.COVERED and not _is_plain_cover(branch, verb, other):
+        branch.doubt(Topic.SHARERS, verb)
+
+    subjects = _members(branch, subject, other or me)
+    others = _members(branch, other or me, subject)
+    if {*subjects} & {*others}:
+        raise Misfit
+    givers, takers = (others, subjects) if subject_takes else (subjects, others)
+    is_debt = meaning in _DEBTS or meaning is Meaning.TOOK or bool(on_credit)
+    if on_credit and (back or meaning is Meaning.REPAID):
+        is_debt = False  # `paid back the loan`
+    elif back and is_debt and meaning is not Meaning.OWES:
+        branch.doubt(Topic.KIND, back[0])
+    return _Flow(givers, takers, is_debt, verb)
+
+
+def _parties(branch: Branch, verb: Phrase) -> tuple[People | None, People | None, Meaning | None]:
+    """The subject, the other party, and the word that introduces that party."""
+    subject, other, marker = verb.people, verb.other, None
+    for phrase in branch.cover.all(*_COUNTERPARTS):
+        if other and branch.persons(other) != branch.persons(phrase.people):
+            raise Misfit
+        other, marker = phrase.people, phrase.meaning
+    for phrase in branch.cover.all(Meaning.NAMED):
+        assert phrase.people is not None
+        case = phrase.people.entries[0].case
+        if subject is None and case in (Case.ANY, Case.NOMINATIVE):
+            subject = phrase.people
+            if not other and phrase.start > verb.start:
+                branch.doubt(Topic.KIND, phrase)
+        elif other is None and case is not Case.NOMINATIVE:
+            other = phrase.people
+            if phrase.start < verb.start or branch.cover.title_words(verb.end, phrase.start):
+                branch.doubt(Topic.KIND, phrase)
+        else:
+            raise Misfit
+    if any(each and each.has_parts for each in (subject, other)):
+        raise Misfit
+    return subject, other, marker
+
+
+def _members(branch: Branch, people: People, opposite: People) -> list[Person]:
+    """`everyone` is everyone but the other party."""
+    named = branch.persons(people)
+    if not people.has(Form.ALL, Form.OTHERS):
+        return named
+    apart = branch.persons(opposite)
+    return [each for each in branch.context.everyone if each not in apart]
+
+
+def _has_own_object(branch: Branch, verb: Phrase) -> bool:
+    words = branch.cover.title_words()
+    if not words or branch.cover.all(Meaning.BACK, Meaning.ON_CREDIT):
+        return False
+    return verb.meaning is not Meaning.REPAID or not branch.sentence.has("link", verb.end, words[0])
+
+
+def _may_be_subject(branch: Branch, verb: Phrase) -> bool:
+    assert verb.people is not None or verb.other is not None
+    is_implied = not verb.people or verb.people.entries[0].start == verb.people.entries[0].end
+    is_plain = verb.other is not None and verb.other.entries[0].case is Case.ANY
+    is_late = branch.cover.title_words(0, verb.start) or any(
+        each.start < verb.start for each in branch.cover.all(*AMOUNTS)
+    )
+    return is_implied and is_plain and bool(is_late) and not branch.cover.all(Meaning.BACK)
+
+
+def _is_plain_cover(branch: Branch, verb: Phrase, other: People | None) -> bool:
+    """What was bought for someone may be a present, and `paid for us` is an expense."""
+    if other is None or len(other.entries) > 1 or other.has(Form.ALL, Form.OTHERS, Form.TEAM):
+        raise Misfit
+    return not branch.sentence.has("shared_thing")
+
+
+def _with_remark(branch: Branch, flow: _Flow, verb: Phrase) -> _Flow:
+    """A second verb about the same money: `the 20 that I owed`, or `she'll pay me back`."""
+    subject, other = branch.persons(verb.people), branch.persons(verb.other)
+    takers, givers = (subject, other) if verb.meaning in _TAKING else (other, subject)
+
+    def fits(giving: list[Person], taking: list[Person]) -> bool:
+        return givers in ([], giving) and takers in ([], taking)
+
+    if verb.meaning not in _DEBTS or not (givers or takers):
+        raise Misfit
+    if fits(flow.givers, flow.takers):
+        return replace(flow, is_debt=True)
+    if flow.is_debt or not fits(flow.takers, flow.givers):
+        raise Misfit
+    return flow
+
+
+def _either_way(branch: Branch, flow: _Flow) -> _Flow:
+    turned = replace(flow, givers=flow.takers, takers=flow.givers)
+    flows = [flow, turned, *(replace(each, is_debt=not flow.is_debt) for each in (flow, turned))]
+    is_cover = flow.verb.meaning is Meaning.COVERED
+    return flow if is_cover else branch.either(Topic.KIND, flow.verb, *flows)
+
+
+def _debts(
+    branch: Branch, flow: _Flow, pairs: list[tuple[Person, Person]], total: Money, pricing: Pricing
+) -> Reading:
+    """One debt for each pair. An amount for several people together is an expense of theirs."""
+    cover, title, day = branch.cover, title_of(branch), day_of(branch)
+    is_for_each = bool(cover.all(*UNIT_PRICES))
+    is_one_creditor = len(flow.givers) == 1
+    if len(pairs) > limits.EXPENSES_PER_MESSAGE and not is_one_creditor:
+        raise Misfit
+    if len(pairs) > 1 and not is_for_each:
+        is_everyone = branch.sentence.has("everyone", flow.verb.start, flow.verb.end)
+        if is_everyone or branch.either(Topic.PER_HEAD, flow.verb, False, True):
+            total, is_for_each = Money(total.minor * len(pairs), total.currency), True
+    if len(pairs) > limits.EXPENSES_PER_MESSAGE or (len(pairs) > 1 and not is_for_each):
+        payers, sharers = tuple(map(Portion, flow.givers)), tuple(map(Portion, flow.takers))
+        return (ExpenseReading(total, title=title, payers=payers, sharers=sharers, day=day),)
+    if total.minor % len(pairs):
+        raise Misfit
+    amount = Money(total.minor // len(pairs), total.currency)
+    debts = [DebtReading(taker, giver, amount, title, day) for giver, taker in pairs]
+
+    # In `Ben owes me 10, Cleo 15`, Cleo stands where Ben does.
+    me = branch.context.me
+    for phrase in cover.all(Meaning.BARE_PART):
+        named, quantity = branch.persons(phrase.people), phrase.quantity
+        if len(pairs) > 1 or len(named) != 1 or not quantity or not quantity.amount:
+            raise Misfit
+        if me not in pairs[0] or named[0] in pairs[0] or phrase.start < flow.verb.start:
+            raise Misfit
+        debtor, creditor = (named[0], me) if pairs[0][0] == me else (me, named[0])
+        amount = Money(int(abs(pricing.minor(quantity))), total.currency)
+        debts.append(DebtReading(debtor, creditor, amount, title, day))
+    return tuple(debts)
