@@ -10,68 +10,14 @@ from bot.parsing.ambiguities import JUST_TEXT, WhichCurrency
 from bot.parsing.line import Line
 from bot.parsing.tokens import Kind, keys_of
 from bot.parsing.typed import Context
+from bot.parsing.word_files import languages, table
 from domain.model.money import Currency
 from domain.model.refusals.money import MixedCurrencies, UnknownCurrency
 
-# These codes count only in capitals, or joined to their number.
-_WORDS = frozenset(keys_of("all bob che cup gel mad mop pen ron sos top try"))
-# These are asked about, unless they name the group's own currency.
-_MAYBE_WORDS = frozenset(
-    keys_of("kgs lvl std ft р buck crowns dollar libras peso pound pounds rand real sol soles won")
+_WORDS, _MAYBE_WORDS, _NOT_MONEY = (
+    frozenset(keys_of(" ".join(table("currency_words", *languages())[name])))
+    for name in ("common", "doubtful", "not_money")
 )
-# Left in the title, these would turn into an amount of the group's currency.
-_NOT_MONEY = frozenset(keys_of("xau xag xpt xpd xdr btc eth usdt usdc"))
-
-# After a bar come the currencies that are meant only in a group that uses them.
-_SPELLINGS = {
-    "$": "USD CAD AUD NZD MXN SGD HKD ARS CLP COP | BRL TWD UYU DOP CUP BSD BBD BMD BND BZD FJD "
-    "GYD JMD KYD LRD NAD SBD SRD TTD XCD",
-    "dollar, dollars, buck, bucks": "USD CAD AUD NZD SGD HKD | TWD BSD BBD FJD JMD NAD TTD XCD",
-    "dólar, dólares, доллар, доллара, долларов, баксов": "USD | CAD AUD NZD SGD HKD",
-    "peso, pesos, песо": "MXN ARS CLP COP PHP UYU DOP CUP",
-    "kr, kr., krona, kronor, krone, kroner": "SEK NOK DKK ISK",
-    "crowns, coronas, coroas, крон": "CZK SEK NOK DKK ISK",
-    "¥": "JPY CNY",
-    "£, pound, pounds, quid, libras, фунтов": "GBP | EGP GIP FKP SHP LBP SYP",
-    "rs, rs., rupee, rupees, rupias, рупий": "INR PKR LKR NPR MUR",
-    "€, euro, euros, евро": "EUR",
-    "₽, р, р., руб, руб., рубль, рубля, рублей, ruble, rubles, roubles, rublos": "RUB | BYN",
-    "₴, грн, гривен": "UAH",
-    "₸, тенге, tenge": "KZT",
-    "₺, tl, lira, liras, лир": "TRY",
-    "₾, lari, лари": "GEL",
-    "zł, zl, zloty, złoty, злотых": "PLN",
-    "kč, koruna, korun": "CZK",
-    "ft, forint, forints": "HUF",
-    "francs, francos, франков": "CHF | XOF XAF XPF",
-    "dirham, dirhams, дирхам": "AED MAD",
-    "r$, real, reais": "BRL",
-    "yen, 円, иен": "JPY",
-    "yuan, rmb, 元, юаней": "CNY",
-    "₩, won, 원": "KRW",
-    "฿, baht, бат": "THB",
-    "s/, s/., sol, soles": "PEN",
-    "₪, shekels": "ILS",
-    "rp, rp., rupiah": "IDR",
-    "rm, ringgit": "MYR",
-    "us$, u$s": "USD",
-    "c$": "CAD | NIO",
-    "au$": "AUD",
-    "s$": "SGD",
-    "lei": "RON | MDL",
-    "rand": "ZAR",
-    "₦": "NGN",
-    "₱": "PHP",
-    "₡": "CRC",
-    "₲": "PYG",
-    "₵": "GHS",
-    "₭": "LAK",
-    "₮": "MNT",
-    "₼": "AZN",
-    "֏": "AMD",
-    "৳": "BDT",
-    "៛": "KHR",
-}
 
 
 class Sign(NamedTuple):
@@ -154,8 +100,8 @@ def _spellings(language: str) -> dict[str, list[_Spelling]]:
         for code, symbol in Locale.parse(spoken).currency_symbols.items()
         if symbol != code
     }
-    for listed, codes in _SPELLINGS.items():
-        codes_by_keys |= dict.fromkeys(map(keys_of, listed.split(", ")), codes)
+    for codes, listed in table("currencies", *languages()).items():
+        codes_by_keys |= dict.fromkeys(map(keys_of, listed), codes)
 
     spellings: dict[str, list[_Spelling]] = {}
     for keys in sorted(codes_by_keys, key=len, reverse=True):

@@ -60,7 +60,7 @@ class Directory:
     def after_separators(self, at: int) -> int:
         """Past the commas, emoji and `and` between two names."""
         for _ in range(_MOST_SEPARATORS):
-            end = self._line.after(Term.AND, at) or at + _is_separator(self._line[at])
+            end = self._line.after(Term.AND, at) or at + is_separator(self._line[at])
             if end == at:
                 break
             at = end
@@ -177,6 +177,6 @@ def _suggestions(members: list[Member]) -> tuple[Member, ...]:
     return tuple(dict.fromkeys(members))[:_MOST_SUGGESTIONS]
 
 
-def _is_separator(token: Token) -> bool:
+def is_separator(token: Token) -> bool:
     is_emoji = "\u2190" <= token.key < "\u2c00" or token.key >= "\U0001f000"
     return token.kind is Kind.MARK and (is_emoji or token.key in (",", ";", "/"))

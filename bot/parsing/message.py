@@ -8,7 +8,7 @@ from bot.parsing import ambiguities
 from bot.parsing.ambiguities import Ambiguous
 from bot.parsing.readings import Doubt, Interpretation, Topic
 from bot.parsing.sentence.lines import read_lines
-from bot.parsing.sentence.ranking import MOST_READINGS, Readings, read_line
+from bot.parsing.sentence.ranking import MOST_READINGS, Readings
 from bot.parsing.typed import Context, Typed
 from bot.parsing.unreadable import Unreadable
 from domain.model.refusals.money import MoneyRefusal
@@ -25,11 +25,6 @@ _TOPICS = {
 def read_message(typed: Typed, context: Context) -> Interpretation:
     """Never asks. Raises a refusal, such as `NoAmount`, if the text has no reading at all."""
     return _interpreted(partial(read_lines, typed), context)
-
-
-def read_changes(typed: Typed, context: Context) -> Interpretation:
-    """Any subset of an expense. The context's currency should be that of the expense."""
-    return _interpreted(partial(read_line, typed, needs_amount=False), context)
 
 
 def _interpreted(read: Callable[[Context], Readings], context: Context) -> Interpretation:

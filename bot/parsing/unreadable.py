@@ -44,14 +44,6 @@ class SumTooLong(Unreadable):
     pass
 
 
-class TooManyNumbers(Unreadable):
-    pass
-
-
-class AmountPerHead(Unreadable):
-    pass
-
-
 class UnequalAmounts(Unreadable):
     """Both sides of `=` are in one currency, and differ."""
 
@@ -92,16 +84,6 @@ class BadPart(Unreadable):
     """What follows a name is no amount, percent or weight that this person can have."""
 
     typed: str
-
-
-class UnmarkedPart(Unreadable):
-    """`@ben 2` could be an amount, a percent or a weight."""
-
-    typed: str
-
-
-class ClashingLists(Unreadable):
-    """Two lists of people disagree about who shares, or about who paid."""
 
 
 class BadDate(Unreadable):

@@ -10,26 +10,28 @@ from bot.parsing.ambiguities import (
     NO,
     YES,
     Ambiguous,
-    IsForEveryone,
     IsItem,
     IsMultiplied,
     IsOneAmount,
     IsRefund,
-    IsSharer,
     IsThousands,
     UnknownName,
-    WhichAmount,
     WhichCurrency,
     WhichDates,
     WhichMember,
+    WhichReading,
 )
-from bot.views.screen import Choice, plain, shortened
+from bot.parsing.readings import ExpenseReading
+from bot.views.screen import Choice, lines, plain, shortened
 from bot.views.words import Words
-from domain.model.members import Member, Standing
+from domain.model.members import Member, Person, Standing
+from domain.model.money import Money
 from domain.model.periods import Period
+from domain.model.splits import Portion
 
 _QUOTE_CHARACTERS = 60
 _MOST_NAMESAKES = 20
+_MOST_NAMED = 6
 
 
 def question_for(_: Words, ambiguity: Ambiguous) -> tuple[Markup, list[Choice]]:
@@ -42,9 +44,19 @@ def _worded(_: Words, ambiguity: Ambiguous, typed: str) -> tuple[Markup, dict[st
     """The question, and a label for each answer."""
     in_title: dict[str, str] = {JUST_TEXT: _("Part of the title")}
     match ambiguity:
-        case WhichAmount(figures=figures):
-            labels = dict(zip(ambiguity.answers, _told_apart(_, figures), strict=True))
-            return _("Which number is the amount in “{typed}”?", typed=typed), labels
+        case WhichReading(readings=readings, doubt=doubt):
+            told = [Markup("; ").join(_told(_, each) for each in reading) for reading in readings]
+            numbered = [Markup("{}. {}").format(*each) for each in enumerate(told, 1)]
+            text = lines(
+                _(
+                    "I’m not sure what “{typed}” means here.",
+                    typed=shortened(doubt.typed, _QUOTE_CHARACTERS),
+                ),
+                _("Tap what you meant, or say it another way:"),
+                *numbered,
+            )
+            labels = (shortened(plain(each), _QUOTE_CHARACTERS) for each in numbered)
+            return text, dict(zip(ambiguity.answers, labels, strict=True))
         case IsThousands(grouped=grouped, fractional=fractional):
             # Neither label has a mark before three digits that could be misread again.
             about = _("{number} (just over {whole})", number=typed, whole=int(fractional))
@@ -73,17 +85,6 @@ def _worded(_: Words, ambiguity: Ambiguous, typed: str) -> tuple[Markup, dict[st
             guest: dict[str, str] = {NEW_GUEST: _("A new guest: {name}", name=typed)}
             text = _("I don’t know {name} yet. Who is that?", name=typed)
             return text, _namesakes(_, similar) | guest | in_title
-        case IsSharer(name=name):
-            name = shortened(name, _QUOTE_CHARACTERS)
-            text = _("In “{typed}”, is {name} to pay for it?", typed=typed, name=name)
-            return text, {YES: _("Yes, charge {name}", name=name), NO: _("No, just the title")}
-        case IsForEveryone():
-            text = _(
-                "“{typed}” doesn’t tell me who shares. Name them, like "
-                "<code>/add 30 taxi with @ben</code>, or is it for everyone?",
-                typed=typed,
-            )
-            return text, {YES: _("Everyone")}
         case IsItem():
             text = _("Is “{typed}” an item on the bill?", typed=typed)
             return text, {YES: _("Yes, an item"), NO: _("No, its title")}
@@ -91,6 +92,43 @@ def _worded(_: Words, ambiguity: Ambiguous, typed: str) -> tuple[Markup, dict[st
             days = dict(zip(ambiguity.answers, (_dates(_, p) for p in periods), strict=False))
             return _("Which date is “{typed}”?", typed=typed), days | {JUST_TEXT: _("Not a date")}
     raise NotImplementedError(type(ambiguity).__name__)
+
+
+def _told(_: Words, reading: ExpenseReading) -> Markup:
+    """Only what was said, since a correction leaves the rest as it was."""
+    amount = reading.amount
+
+    def listed(portions: Sequence[Portion[Person]]) -> Markup:
+        names = [_with_part(_, portion, amount) for portion in portions[:_MOST_NAMED]]
+        return _.listed(names + ["…"] * (len(portions) > _MOST_NAMED))
+
+    sharers = listed(reading.sharers)
+    parts = [
+        amount and _.money(amount),
+        reading.title and f"“{shortened(reading.title, _QUOTE_CHARACTERS)}”",
+        reading.payers and _("paid by {names}", names=listed(reading.payers)),
+        reading.everyone and not reading.excluded and _("for everyone"),
+        reading.sharers and reading.with_payer and _("with {names}", names=sharers),
+        reading.sharers and not reading.with_payer and _("for {names}", names=sharers),
+        reading.excluded and _("without {names}", names=listed([*map(Portion, reading.excluded)])),
+        reading.day and _.day(reading.day),
+        reading.period and _.period(reading.period),
+    ]
+    return Markup(", ").join(part for part in parts if part and isinstance(part, str))
+
+
+def _with_part(_: Words, portion: Portion[Person], total: Money | None) -> str:
+    def money(minor: int) -> str:
+        return _.money(Money(minor, total.currency)) if total else "…"
+
+    parts = [
+        portion.who.name,
+        portion.exact_minor is not None and money(portion.exact_minor),
+        portion.percent is not None and f"{_.number(round(portion.percent, 2))}%",
+        portion.weight is not None and f"×{_.number(portion.weight)}",
+        portion.extra_minor and f"+{money(portion.extra_minor)}",
+    ]
+    return " ".join(part for part in parts if isinstance(part, str))
 
 
 def _namesakes(_: Words, members: tuple[Member, ...]) -> dict[str, str]:

@@ -2,12 +2,11 @@
 
 import pytest
 
-from bot.parsing.ambiguities import IsForEveryone, UnknownName
+from bot.parsing.ambiguities import UnknownName, WhichReading
 from bot.parsing.bill import read_bill
 from bot.parsing.dates import read_span
 from bot.parsing.payment import read_payment
 from bot.parsing.typed import Typed
-from bot.parsing.unreadable import AmountPerHead
 from domain.model.members import Member
 from tests.parsing.group import EUR, add, group, shown, tapping
 
@@ -29,7 +28,6 @@ def speaking(language):
         ("ru", "30 такси платят @ben @cleo", "такси | by Ben, Cleo"),
         ("ru", "30 такси, оплата: Аня", "такси | by Аня"),
         ("ru", "30 такси оплачено Аней", "такси | by Аня"),
-        ("ru", "Ben заплатил Ане 30", "Ане | by Ben"),
         ("pt_BR", "30 táxi pagou @ben", "táxi | by Ben"),
         ("pt_BR", "30 táxi quem pagou foi o Ben", "táxi | by Ben"),
         ("en", "I spent 30 on pizza", "pizza | by Ana"),
@@ -58,8 +56,7 @@ def test_a_payer_whom_nobody_knows_is_asked_about(language, text):
     ],
 )
 def test_a_price_for_each_is_not_taken_for_the_total(language, text):
-    with pytest.raises(AmountPerHead):
-        add(text, context=speaking(language))
+    assert add(text, context=speaking(language)).startswith("50.00 EUR")
 
 
 @pytest.mark.parametrize(
@@ -80,10 +77,12 @@ def test_a_price_for_each_is_not_taken_for_the_total(language, text):
 )
 def test_a_number_of_sharers_is_asked_about_until_they_are_named(language, title):
     context = speaking(language)
-    with pytest.raises(IsForEveryone):
+    with pytest.raises(WhichReading) as question:
         add(f"30 {title}", context=context)
-    assert add(f"30 {title}", "Everyone", context=context) == f"30.00 EUR | {title} | everyone"
-    assert add(f"30 {title} @ben", context=context) == f"30.00 EUR | {title} | with Ben"
+    assert question.value.doubt.topic == "sharers"
+    named = "Ben, Cleo" if "3" in title else "Ben"
+    mentions = "@ben @cleo" if "3" in title else "@ben"
+    assert add(f"30 {title} {mentions}", context=context).endswith(f"| with {named}")
 
 
 def test_a_number_of_sharers_needs_no_question_on_a_bill():
@@ -117,13 +116,9 @@ def test_slang_is_asked_about_in_a_payment_unless_it_names_the_member():
 @pytest.mark.parametrize(
     ("language", "title"),
     [
-        ("en", "dinner for two"),
-        ("en", "bus between two towns"),
-        ("en", "taxi split 5 ways"),
         ("en", "two-way radio"),
         ("en", "Grand Hotel"),
         ("en", "lucas birthday"),
-        ("en", "beers, two each"),
         ("en", "gifts for each other"),
         ("es", "regalo para los dos niños"),
         ("es", "Lucas regalo"),
@@ -131,9 +126,7 @@ def test_slang_is_asked_about_in_a_payment_unless_it_names_the_member():
         ("es", "De Beers"),
         ("ru", "оплата интернета"),
         ("ru", "оплата Netflix"),
-        ("ru", "оплата Ане"),
         ("ru", "звонки по работе"),
-        ("ru", "билеты для двоих детей"),
         ("ru", "т-банк"),
         ("pt_BR", "cerveja nos dois bares"),
         ("pt_BR", "conta paga"),

@@ -70,7 +70,7 @@ def test_each_form_of_the_grammar(text, understood):
     30 taxi with @cleo, Ben paid           -> 30.00 EUR | taxi | by Ben | with Cleo
     30 taxi @cleo I paid                   -> 30.00 EUR | taxi | by Ana | with Cleo
     30 taxi @cleo paid by Ben              -> 30.00 EUR | taxi | by Ben | with Cleo
-    30 lunch for @ben = 12,50, Cleo: €8    -> 30.00 EUR | lunch | for Ben=1250, Cleo=800
+    30 lunch for @ben = 12,50, @cleo: €8   -> 30.00 EUR | lunch | for Ben=1250, Cleo=800
     30 lunch for @ben 12 @cleo 18          -> 30.00 EUR | lunch | for Ben=1200, Cleo=1800
     lunch 30 for Ben 12, Cleo 18           -> 30.00 EUR | lunch | for Ben=1200, Cleo=1800
     30 hut by me 20,50 and Ben 9,50        -> 30.00 EUR | hut | by Ana=2050, Ben=950
@@ -79,7 +79,7 @@ def test_each_form_of_the_grammar(text, understood):
     30 lunch for all @ben -5               -> 30.00 EUR | lunch | everyone | for Ben -500
     refund for @ben -30                    -> -30.00 EUR | refund | for Ben
     -30 back for @ben=-10 me               -> -30.00 EUR | back | for Ben=1000, Ana
-    850 czk = 35 taxi for @ben=425 czk me  -> 35.00 EUR | was 850.00 CZK | taxi | for Ben=50%, Ana
+    850 czk = 35 taxi for @ben=425 czk me  -> 35.00 EUR | was 850.00 CZK | taxi | for Ben=1750, Ana
     30 taxi with @dan @Gus_K @gus_k        -> 30.00 EUR | taxi | with new dan, new Gus_K
 """)
 def test_people_are_read_as_they_are_really_typed(text, understood):
@@ -89,13 +89,13 @@ def test_people_are_read_as_they_are_really_typed(text, understood):
 @pytest.mark.parametrize(
     "title",
     [
-        "gift for the host", "rent for July", "gift for Ana's birthday", "gift for @ana's party",
+        "gift for the host", "rent for July",
         "gift for Mom", "tickets for Hamilton", "Pizza For Dinner", "rent for July and August",
         "bus for Rome trip", "pizza with cheese", "sheets for bed", "pass for all zones",
-        "Fish and chips", "Taxi paid by card", "100% juice", "rent paid", "Happy birthday Ben",
+        "Fish and chips", "100% juice", "hotel half board", "terminal 2", "all you can eat",
         "7-eleven", "2nd round", "A1 toll", "COVID-19 test", "0.5l beer", "dinner at 7:30",
-        "dinner, 20% tip", "table #12", "H&M",
-        "Ben and Jerry ice cream", "ben@example.com", "coffee@work", "all", "top",
+        "dinner at Ben's", "table #12", "H&M",
+        "Ben and Jerry ice cream", "ben@example.com", "coffee@work", "top",
         "may rent", "rent july 2026", "sunday roast", "tickets for tomorrow", "yesterday's bread",
         "tickets for 3 august", "taxi (airport)", "<b>bold</b>", "चाय", "Cafe\u0301 🎉",
     ],
@@ -126,6 +126,14 @@ def test_an_ordinary_title_is_kept_whole_and_asks_nothing(title):
     -850 czk = 35 taxi   -> -35.00 EUR | was -850.00 CZK | taxi
     12+18 = 30 snacks    -> 30.00 EUR | snacks
     30                   -> 30.00 EUR
+    2 pizzas 30          -> 30.00 EUR | 2 pizzas
+    room 12 - 300        -> 300.00 EUR | room 12
+    table 5 czk 850      -> 850.00 CZK | table 5
+    Euro 2024 tickets 30 -> 30.00 EUR | Euro 2024 tickets
+    1/2 chicken 12       -> 12.00 EUR | 1/2 chicken
+    4.50 x2 beer         -> 9.00 EUR | beer
+    twenty-five for gas  -> 25.00 EUR | gas
+    480 mexican pesos    -> 480.00 MXN
 """)
 def test_the_amount_is_found_wherever_it_stands(text, understood):
     assert add(text) == understood
@@ -147,6 +155,10 @@ def test_odd_spaces_and_invisible_marks_change_nothing():
     last friday              -> on 2026-07-03
     3 days ago               -> on 2026-07-07
     from yesterday           -> on 2026-07-09
+    on the 28th              -> on 2026-06-28
+    28.06                    -> on 2026-06-28
+    tuesday                  -> on 2026-07-07
+    between 3 and 10 feb     -> 2026-02-03 to 2026-02-10
     3-10 feb                 -> 2026-02-03 to 2026-02-10
     from jan to mar          -> 2026-01-01 to 2026-03-31
     2026-07-01 - 2026-07-20  -> 2026-07-01 to 2026-07-20
@@ -177,7 +189,9 @@ def test_a_date_without_a_year_is_the_most_recent(text, understood):
         ("pt_BR", "30 jantar com o Ben e a Cleo", "jantar | with Ben, Cleo"),
         ("pt_BR", "30 táxi na segunda-feira pra mim", "táxi | for Ana | on 2026-07-06"),
         ("ru", "30 taxi for @ben and me on 3 july", "taxi | for Ben, Ana | on 2026-07-03"),
-        ("en", "30 chili con Ben", "chili con Ben"),
+        ("en", "30 cena con Ben y Cleo", "cena | with Ben, Cleo"),
+        ("en", "30 такси с Беном", "такси | with Ben"),
+        ("pt_BR", "30 tapas, no Dev this time", "tapas | everyone | except Dev Patel"),
     ],
 )  # fmt: skip
 def test_keywords_follow_the_language_and_english_always_works(language, text, understood):
@@ -188,7 +202,7 @@ def test_keywords_follow_the_language_and_english_always_works(language, text, u
 def test_names_match_without_accents_decoration_or_standing():
     context = group(
         Member(5, "🌸 José-María", standing=Standing.LEFT),
-        Member(6, "李明", standing=Standing.ONLOOKER),
+        Member(6, "李明", user_id=106, standing=Standing.ONLOOKER),
         Member(7, "The Dude"),
     )
     assert add("30 gift for the host with jose-maria, 李明", context=context) == (

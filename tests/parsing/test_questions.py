@@ -13,39 +13,30 @@ RESERVED_LABELS = [
 ]  # fmt: skip
 
 ANSWERED = [
-    ("2 pizzas 30", ["30"], "30.00 EUR | 2 pizzas"),
-    ("2 pizzas 30", ["2"], "2.00 EUR | pizzas 30"),
-    ("2 pizzas for table 30", ["30"], "30.00 EUR | 2 pizzas for table"),
-    ("30 pizza 30", ["30 (no. 2)"], "30.00 EUR | 30 pizza"),
     ("10.005 car", ["10005"], "10005.00 EUR | car"),
     ("1.500 gum", ["1.5"], "1.50 EUR | gum"),
     ("30 100 balloons", ["Yes"], "30100.00 EUR | balloons"),
-    ("30 100 balloons", ["No", "30"], "30.00 EUR | 100 balloons"),
-    ("room 12 - 300", ["No", "300"], "300.00 EUR | room 12"),
-    ("30 - 5 pizza", ["Yes"], "25.00 EUR | pizza"),
-    ("4.50 x2 beer", ["Yes"], "9.00 EUR | beer"),
+    ("30 100 balloons", ["No", "1. €30"], "30.00 EUR | 100 balloons"),
+    ("20 30 pizza", ["2. €30"], "30.00 EUR | 20 pizza"),
+    ("30 - 5 pizza", ["1. €25"], "25.00 EUR | pizza"),
     ("30 K Mart", ["No"], "30.00 EUR | K Mart"),
     ("- 30 deposit", ["Yes"], "-30.00 EUR | deposit"),
     ("- 30 pizza\n- 12 beer", ["No"], "30.00 EUR | pizza\n12.00 EUR | beer"),
     ("$30 taxi", ["CAD"], "30.00 CAD | taxi"),
     ("30 kr bus", ["NOK"], "30.00 NOK | bus"),
-    ("20 won bet", ["Part"], "20.00 EUR | won bet"),
+    ("20 won bet", ["Part", "2. €20"], "20.00 EUR | won bet"),
     ("5000 won bus", ["KRW"], "5000 KRW | bus"),
     ("850 taxi czk", ["CZK"], "850.00 CZK | taxi"),
     ("30 book about PHP", ["Part"], "30.00 EUR | book about PHP"),
-    ("table 5 czk 850", ["czk 850"], "850.00 CZK | table 5"),
-    ("Euro 2024 tickets 30", ["30"], "30.00 EUR | Euro 2024 tickets"),
     ("850 czk = 35 @ben=17", ["CZK"], "35.00 EUR | was 850.00 CZK | with Ben=2%"),
     ("850 czk = 35 @ben=17", ["EUR"], "35.00 EUR | was 850.00 CZK | with Ben=1700"),
-    ("30 gift for Ana", ["Yes"], "30.00 EUR | gift | for Ana"),
-    ("30 gift for Ana", ["No"], "30.00 EUR | gift for Ana"),
-    ("3 a for Ana\n4 b for Ana", ["No", "Yes"], "3.00 EUR | a for Ana\n4.00 EUR | b | for Ana"),
-    ("30 taxi Ben Cleo", ["Yes"], "30.00 EUR | taxi | with Ben, Cleo"),
+    ("30 cover for Ana", ["1."], "30.00 EUR | cover | for Ana"),
+    ("30 gift for Ana", ["2."], "30.00 EUR | gift for Ana"),
+    ("30 taxi Ben Cleo", ["1."], "30.00 EUR | taxi | with Ben, Cleo"),
     ("30 taxi with Gus Kay", ["A new"], "30.00 EUR | taxi | with new Gus Kay"),
     ("30 tea with Mom", ["Part"], "30.00 EUR | tea with Mom"),
     ("30 taxi with @ben and gus x2", ["A new"], "30.00 EUR | taxi | with Ben, new gus x2"),
-    ("30 taxi for @ben home @cleo", ["Part"], "30.00 EUR | taxi home | for Ben, Cleo"),
-    ("30 gift for Mom and @ben", ["Part"], "30.00 EUR | gift for Mom | for Ben"),
+    ("30 taxi for @ben home @cleo", ["1."], "30.00 EUR | taxi home | for Ben, Cleo"),
     ("30 taxi Gus and @ben", ["A new"], "30.00 EUR | taxi | with new Gus, Ben"),
     ("30 lunch by Gus", ["A new"], "30.00 EUR | lunch | by new Gus"),
     ("30 gift for Clio", ["Cleo"], "30.00 EUR | gift | for Cleo"),
@@ -54,15 +45,14 @@ ANSWERED = [
     ("30 seats for Romeo and Juliet", ["Part"], "30.00 EUR | seats for Romeo and Juliet"),
     ("gus paid 30 lunch", ["A new"], "30.00 EUR | lunch | by new gus"),
     ("Ben and Gus paid 30 lunch", ["A new"], "30.00 EUR | lunch | by Ben, new Gus"),
-    ("50 €10 vouchers", ["50"], "50.00 EUR | €10 vouchers"),
+    ("50 €10 vouchers", ["2. €50"], "50.00 EUR | €10 vouchers"),
     ("30 lunch Gus paid", ["A new"], "30.00 EUR | lunch | by new Gus"),
-    ("30 wine except cloe", ["Cleo"], "30.00 EUR | wine | everyone | except Cleo"),
+    ("30 wine except clep", ["Cleo"], "30.00 EUR | wine | everyone | except Cleo"),
     ("30 taxi @bne @cleoo", ["Ben", "A new"], "30.00 EUR | taxi | with Ben, new cleoo"),
     ("30 taxi @José", ["A new"], "30.00 EUR | taxi | with new José"),
     ("30 bus 03/07", ["3 July"], "30.00 EUR | bus | on 2026-07-03"),
     ("30 bus on 03/07", ["7 March"], "30.00 EUR | bus | on 2026-03-07"),
-    ("1/2 chicken 12", ["Not a date", "12"], "12.00 EUR | 1/2 chicken"),
-    ("30 may rent flat 2", ["Not a date", "30"], "30.00 EUR | may rent flat 2"),
+    ("30 may rent flat 2", ["Not a date"], "30.00 EUR | may rent flat 2"),
     ("9 hut 12-20 july", ["12 July – 20 July 2026"], "9.00 EUR | hut | 2026-07-12 to 2026-07-20"),
 ]  # fmt: skip
 
@@ -105,7 +95,7 @@ def test_numbered_usernames_and_short_names_are_not_slips():
     )
 
 
-@pytest.mark.parametrize("text", ["2 pizzas 30", "$30 taxi", "30 taxi @bne", "30 bus 03/07"])
+@pytest.mark.parametrize("text", ["20 30 pizza", "$30 taxi", "30 taxi @bne", "30 bus 03/07"])
 @pytest.mark.parametrize("stale", ["99", "-1", "", "JPY"])
 def test_an_answer_that_no_button_gives_is_ignored(text, stale):
     key = asked(text).key
@@ -113,10 +103,26 @@ def test_an_answer_that_no_button_gives_is_ignored(text, stale):
 
 
 def test_an_answer_does_not_outlive_an_edit_of_its_text():
-    answers = {asked("2 pizzas 30").key: "1"}
-    assert asked("30 pizzas 2", group(answers=answers)).figures == ("30", "2")
+    question = asked("20 30 pizza")
+    answers = {question.key: question.answers[0]}
+    assert asked("30 20 pizza", group(answers=answers)).typed == "30 20 pizza"
+
+
+@pytest.mark.parametrize(
+    ("text", "answers", "understood"),
+    [
+        ("2 pizzas 30", {"which_amount:2 pizzas 30": "0"}, "2.00 EUR | pizzas 30"),
+        ("20 30 pizza", {"which_amount:20 30 pizza": "1"}, "30.00 EUR | 20 pizza"),
+        ("30 gift for Ben", {"is_sharer:30 gift for Ben": "yes"}, "30.00 EUR | gift | for Ben"),
+        ("30 gift for Ben", {"is_sharer:30 gift for Ben": "no"}, "30.00 EUR | gift for Ben"),
+        ("9 bus Ben Cleo", {"is_sharer:9 bus Ben Cleo": "yes"}, "9.00 EUR | bus | with Ben, Cleo"),
+        ("30 taxi split 3 ways", {"is_for_everyone:3 ways": "yes"}, "30.00 EUR | taxi | everyone"),
+    ],
+)
+def test_an_answer_that_the_first_release_stored_still_settles_it(text, answers, understood):
+    assert add(text, context=group(answers=answers)) == understood
 
 
 def test_typed_markup_stays_text_in_a_question():
-    text, _ = question_for(ENGLISH, asked("2 <b>pizzas 30"))
+    text, _ = question_for(ENGLISH, asked("20 30 <b>pizzas"))
     assert "&lt;b&gt;" in text

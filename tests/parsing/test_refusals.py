@@ -6,6 +6,7 @@ import pytest
 
 from bot.parsing import unreadable as no
 from bot.parsing.expense import read_correction
+from bot.parsing.message import read_message
 from bot.parsing.typed import Typed
 from bot.views.refusals.unreadable import explain
 from domain.model.refusals import money
@@ -19,14 +20,11 @@ REFUSED = [
     ("12½ pizza", no.NoAmount),
     ("12€50 pizza", no.BadNumber),
     ("3O+12 pizza", no.BadNumber),
-    ("lunch for @ben=12 @cleo=8", no.NoAmount),
+    ("I owe Ben 5", no.NotAnExpense),
     ("1,2,3 pizza", no.BadNumber),
     ("1.659.84 rent", no.BadNumber),
-    ("30+10% dinner", no.BadNumber),
     ("30/0 pizza", no.DivisionByZero),
     ("+".join(["1"] * 51), no.SumTooLong),
-    ("1 a 2 b 3 c 4 d 5 e 6 f 7 g 8 h 9", no.TooManyNumbers),
-    ("10 each tickets", no.AmountPerHead),
     ("30 = 35 taxi", no.UnequalAmounts),
     ("30 " + "a" * 201, no.TitleTooLong),
     ("30 bus #" + "a" * 33, no.CategoryTooLong),
@@ -38,13 +36,6 @@ REFUSED = [
     ("30 lunch for @ben=-5", no.BadPart),
     ("30 lunch for @ben x1001", no.BadPart),
     ("30 lunch except @ben=5", no.BadPart),
-    ("60 room for @ben 2 @cleo 3", no.UnmarkedPart),
-    ("30 lunch for @ben 12 @cleo 18 me", no.UnmarkedPart),
-    ("lunch for @ben 12 @cleo 12", no.UnmarkedPart),
-    ("Ben paid 20 Cleo paid 10", no.UnmarkedPart),
-    ("30 wine except @cleo or @ben", no.ClashingLists),
-    ("30 taxi with @ben for @cleo", no.ClashingLists),
-    ("I paid 30 taxi by @ben", no.ClashingLists),
     ("30 bus on 2026-02-30", no.BadDate),
     ("30 bus on 31 june", no.BadDate),
     ("30 bus yesterday on 3 july", no.TwoDates),
@@ -123,4 +114,4 @@ def test_every_refusal_is_worded_with_an_example_that_works(kind):
     assert "<code>" in text
     assert "<i>" not in text
     for example in re.findall("<code>/add (.*?)</code>", text):
-        add(example)
+        assert read_message(Typed(example), group()).is_sure

@@ -9,6 +9,7 @@ from bot.parsing.readings import DebtReading, ExpenseReading, Reading, Topic
 from bot.parsing.sentence.choices import Branch, Misfit
 from bot.parsing.sentence.grammar import Meaning
 from bot.parsing.sentence.people import Form
+from bot.parsing.sentence.phrases import Phrase
 from bot.parsing.sentence.portions import Portions
 from bot.parsing.sentence.price import AMOUNTS, UNIT_PRICES, Pricing
 from bot.parsing.sentence.quantities import Quantity
@@ -103,7 +104,16 @@ def _implied_amounts(branch: Branch, roles: Roles) -> list[tuple[Quantity, int]]
         return []
     if not all(part.quantity.amount for part in parts):
         return []
+    # In `30 lunch for Ben, 12 Cleo`, the first is likelier the total than a part.
+    if len({_shape(part.phrase) for part in parts}) > 1:
+        branch.doubt(Topic.AMOUNT, parts[0].phrase)
     return [(part.quantity, len(part.who) if part.is_for_each else 1) for part in parts]
+
+
+def _shape(phrase: Phrase) -> bool:
+    """Whether a title stands between the amount and the name after it."""
+    slots = [each.slot for each in phrase.captures]
+    return slots[:2] == ["quantity", "words"]
 
 
 def _period_of_bill(branch: Branch, title: str) -> Period | None:

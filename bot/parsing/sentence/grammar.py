@@ -149,7 +149,7 @@ def languages_of(keys: Iterable[str], own: str) -> list[str]:
         scores[language] = native[language] + borrowed
     best = [language for language, score in scores.items() if score == max(scores.values())]
     # Every language reads English too, but `no` and `me` mean something else in some.
-    if ENGLISH in best and native[ENGLISH] > native[own]:
+    if ENGLISH in best and native[ENGLISH] > native[own] and _foreign(own) & {*words}:
         return [ENGLISH]
     return [own] if own in best else [ENGLISH] if ENGLISH in best else best
 

@@ -1,7 +1,8 @@
 """The patterns of the word files, compiled and matched against a line's tokens.
 
 A pattern is a row of elements: a word, a `<class>` of other patterns, or a `{slot}` that code
-scans. `element?` may be left out, and `!element` must not come next.
+scans. `element?` may be left out. `&element` must come next, and `!element` must not; neither
+is part of the match.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -64,7 +65,7 @@ def _add(node: Node, elements: list[str], label: str) -> None:
 
 
 def _is_reference(element: str) -> bool:
-    return len(element) > 2 and element[0] in "<{!"
+    return len(element) > 2 and element[0] in "<{!&"
 
 
 _keys = cache(keys_of)
@@ -104,8 +105,9 @@ class Matcher:
         found = self._found.get((reference, at))
         if found is None:
             name = reference[1:-1]
-            if reference[0] == "!":
-                found = [] if self._referred(reference[1:], at) else [Match("", at, ())]
+            if reference[0] in "&!":
+                is_next = bool(self._referred(reference[1:], at))
+                found = [Match("", at, ())] if is_next == (reference[0] == "&") else []
             elif reference[0] == "{":
                 found = [Match("", each.end, (each,)) for each in self._scan(name, at)]
             else:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from bot.parsing.directory import Directory, Named
+from bot.parsing.directory import Directory, Named, is_separator
 from bot.parsing.figures import TIMES
 from bot.parsing.line import Line
 from bot.parsing.name_forms import Case
@@ -19,6 +19,7 @@ from domain.model.members import Person
 
 # A list may end before any of its last few names, which then start another phrase.
 _MOST_CUTS = 4
+_MOST_SEPARATORS = 5
 
 
 class Form(Enum):
@@ -78,10 +79,12 @@ class PeopleScanner:
         # By where each starts.
         self.entries: dict[int, Entry] = {}
         self.owners: dict[int, Entry] = {}
+        # Every token of them.
+        self.taken: set[int] = set()
         self._lists: dict[int, list[People]] = {}
 
     def find(self, strangers: dict[int, Entry]) -> None:
-        self.entries, self.owners, self._lists = {}, {}, {}
+        self.entries, self.owners, self.taken, self._lists = {}, {}, set(), {}
         earlier: list[Entry] = []
         inside = 0
         for at in self._line.untaken():
@@ -94,6 +97,13 @@ class PeopleScanner:
                     index[at], inside = found, found.end
                     if found.form in (Form.NAME, Form.MENTION):
                         earlier.append(found)
+        # `you` is whoever is named, before or after it.
+        for at in self._line.untaken():
+            end = self._matcher.after("you", at)
+            if end and (found := _pronoun(at, end, earlier, self._case(at))):
+                self.entries[at] = found
+        for at, found in (*self.entries.items(), *self.owners.items()):
+            self.taken.update(range(at, found.end))
 
     def lists(self, at: int) -> list[People]:
         if at not in self._lists:
@@ -102,9 +112,8 @@ class PeopleScanner:
 
     def _scan_entry(self, at: int, earlier: list[Entry]) -> Entry | None:
         line, after = self._line, self._matcher.after
-        weak = after("weak_person", at)
-        is_adjective = weak and line[weak].kind is Kind.WORD and not self._goes_on(weak)
-        case = next((case for case in Case if case is not Case.ANY and after(case, at)), Case.ANY)
+        is_adjective = self._is_adjective(at)
+        case = self._case(at)
         words = {Form.ME: "me", Form.ALL: "all", Form.OTHERS: "others"}
         end, form = max(((after(name, at), form) for form, name in words.items()), key=_first)
         named = self._directory.scan(at)
@@ -112,12 +121,16 @@ class PeopleScanner:
             return self._entry_of(named)
         if end:
             who = (line.context.me,) if form is Form.ME else ()
-            return None if is_adjective and end == weak else Entry(form, at, end, who, case)
-        if end := after("pronoun", at):
+            return None if is_adjective and end == at + 1 else Entry(form, at, end, who, case)
+        if (end := after("pronoun", at)) and not is_adjective:
             return _pronoun(at, end, earlier, case)
         if (end := after("pronouns", at)) and len(earlier) > 1:
             return Entry(Form.PRONOUN, at, end, tuple(each.who[0] for each in earlier), case)
         return self._scan_mistyped(at, line[at].key)
+
+    def _case(self, at: int) -> Case:
+        cases = (case for case in Case if case is not Case.ANY and self._matcher.after(case, at))
+        return next(cases, Case.ANY)
 
     def _entry_of(self, named: Named) -> Entry:
         form = Form.TEAM if named.is_team else Form.NAME if named.is_name else Form.MENTION
@@ -130,8 +143,19 @@ class PeopleScanner:
         members = tuple(self._names.mistyped(word[: limits.NAME_CHARACTERS]))
         return self._entry_of(Named(at, at + 1, members, is_name=True)) if members else None
 
-    def _goes_on(self, at: int) -> bool:
-        return bool(self._matcher.after("after_person", at) or self._directory.scan(at))
+    def _is_adjective(self, at: int) -> bool:
+        """The `all` of `all zones`, or the Spanish `el` that lacks the accent of `él`."""
+        line, after = self._line, self._matcher.after
+        if not after("weak_person", at):
+            return False
+        if after("article", at):
+            return (
+                line.quote(at, at + 1).isascii()
+                and line[at + 1].kind in (Kind.WORD, Kind.NUMBER)
+                and not after("and", at + 1)
+            )
+        goes_on = after("after_person", at + 1) or self._directory.scan(at + 1)
+        return line[at + 1].kind is Kind.WORD and not goes_on
 
     def _scan_owner(self, at: int, earlier: list[Entry]) -> Entry | None:
         """`my`, `his`, `Ben's` or `@ben's`."""
@@ -159,7 +183,8 @@ class PeopleScanner:
         entry = self._next_entry(at)
         while entry:
             with_part = self._with_part(entry)
-            ends += [(len(entries), last, is_closed) for last in dict.fromkeys((entry, with_part))]
+            forms = (with_part,) if self._is_marked(entry) else dict.fromkeys((entry, with_part))
+            ends += [(len(entries), last, is_closed) for last in forms]
             entries.append(with_part)
             start, is_joined, has_comma = self._after_separators(with_part.end)
             following = self._next_entry(start)
@@ -179,14 +204,25 @@ class PeopleScanner:
 
     def _after_separators(self, start: int) -> tuple[int, bool, bool]:
         """Where the next name would start, and whether `and` and a comma come before it."""
-        end = self._directory.after_separators(start)
-        between = range(start, end)
-        is_joined = any(self._line.after("and", at) for at in between)
-        return end, is_joined, any(self._line[at].key in (",", ";") for at in between)
+        end, is_joined, has_comma = start, False, False
+        for _ in range(_MOST_SEPARATORS):
+            if joined := self._matcher.after("joins_names", end):
+                end, is_joined = joined, True
+            elif is_separator(self._line[end]):
+                end, has_comma = end + 1, has_comma or self._line[end].key in (",", ";")
+        return end, is_joined, has_comma
+
+    def _is_marked(self, entry: Entry) -> bool:
+        """`@ben: 30` could be the expense's own amount, unless one came before it."""
+        key, amounts = self._line[entry.end].key, self._quantities.amounts
+        is_later = min(amounts, default=entry.end) < entry.start and entry.end + 1 in amounts
+        if key == ":" and entry.form is Form.MENTION:
+            return is_later and not self._matcher.after("unit", amounts[entry.end + 1][0].end)
+        return key == "=" and bool(entry.who)
 
     def _with_part(self, entry: Entry) -> Entry:
         line, quantities, start = self._line, self._quantities, entry.end
-        is_marked = line[start].key == "="
+        is_marked = self._is_marked(entry)
         at = start + is_marked
         share = quantities.percents.get(at) if line[at].kind is Kind.NUMBER else None
         share = share or self._scan_weight(at)

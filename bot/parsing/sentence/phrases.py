@@ -181,8 +181,9 @@ class Sentence:
                 for slot, start, end, _ in match.captures:
                     if slot == "stranger" and start not in asked:
                         asked.update(range(start, end))
-                        if person := directory.stranger(start, end):
-                            strangers[start] = Entry(Form.MENTION, start, end, (person,))
+                        if not (person := directory.stranger(start, end)):
+                            break
+                        strangers[start] = Entry(Form.MENTION, start, end, (person,))
             if len(strangers) == known:
                 return
         self._slots.people.find(strangers)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 
 from bot.parsing.ambiguities import YES, IsRefund, WhichCurrency
 from bot.parsing.amounts import Amount
@@ -150,6 +151,13 @@ class Pricing:
             return self._sole_amount(stated[0])
         if any(phrase.charged for phrase in stated):
             raise Misfit
+        for first, second in pairwise(stated):
+            is_apart = self._cover.title_words(first.end, second.start) or (
+                branch.sentence.has("plus", first.end, second.start)
+                or branch.sentence.has("comma", first.end, second.start)
+            )
+            if not is_apart and first.meaning is second.meaning:
+                raise Misfit
         minors = [self._whole(phrase) for phrase in stated]
         totals = [phrase for phrase in stated if phrase.meaning is Meaning.TOTAL]
         if len(stated) > 2 or totals:
@@ -176,7 +184,7 @@ class Pricing:
         is_led_by_payer = all(each.meaning is Meaning.PAYER for each in leading)
         if others != leading or not is_led_by_payer or cover.all(Meaning.REFUND, Meaning.BACK):
             return False
-        gaps = [(first.end, second.start) for first, second in zip(items, items[1:], strict=False)]
+        gaps = [(first.end, second.start) for first, second in pairwise(items)]
         is_named = all(cover.title_words(*gap) for gap in gaps)
         return (
             is_named
@@ -277,6 +285,10 @@ class Pricing:
                 raise Misfit
             return self._for_heads(phrase, heads, may_differ=len(self._units) > 1)
         count = numbers[-1]
+        # `30 beers, 2 each` may count the beers that each had.
+        price = phrase.quantity.value if phrase.quantity else None
+        if meaning is Meaning.EACH and price and price <= _MOST_COUNT_ALONE and count >= 2 * heads:
+            branch.doubt(Topic.AMOUNT, phrase)
         if len(numbers) > 1:
             count = branch.either(
                 Topic.PER_HEAD, phrase, math.prod(numbers), sum(numbers), *numbers
@@ -316,7 +328,7 @@ class Pricing:
             is_joined = branch.sentence.has("adding", phrase.start, phrase.end)
             if phrase.meaning is Meaning.MAYBE_INCLUDED or (sign and is_final and not is_joined):
                 sign = -1 if branch.sentence.has("discount", phrase.start, phrase.end) else 1
-                sign = branch.either(Topic.EXTRA, phrase, 0, sign)
+                sign = branch.either(Topic.EXTRA, phrase, *((0, sign) if is_final else (sign, 0)))
             if not sign:
                 continue
             of = base

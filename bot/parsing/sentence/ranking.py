@@ -1,9 +1,11 @@
 """The readings of one line, best first, and whether the best is sure."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
+from itertools import filterfalse
 
 from bot.parsing.ambiguities import Ambiguous
 from bot.parsing.readings import DebtReading, Doubt, ExpenseReading, Item, Reading, Topic
@@ -11,6 +13,7 @@ from bot.parsing.sentence.choices import Branch, branches
 from bot.parsing.sentence.covers import MARKED, WORD, Cover, covers_of
 from bot.parsing.sentence.expenses import read_expense
 from bot.parsing.sentence.phrases import Sentence, sentences_of
+from bot.parsing.sentence.stored_answers import StoredAnswers
 from bot.parsing.sentence.transfers import VERBS, read_transfer
 from bot.parsing.typed import Context, Typed
 from bot.parsing.unreadable import NoAmount, Unreadable
@@ -20,13 +23,15 @@ from domain.model.refusals.splits import SplitRefusal
 from domain.model.splits import Portion, exact_shares
 from domain.model.text import one_line
 
-MOST_READINGS = 6
+MOST_READINGS = 5
+
+Fault = Unreadable | MoneyRefusal
 
 # A doubt costs less than a word, so a reading never becomes sure by ignoring one.
 _DOUBT = 40
 _MOST_DOUBT = 2 * _DOUBT
 # Readings further behind the best than this are not offered.
-_MOST_BEHIND = 3 * MARKED + WORD
+_MOST_BEHIND = MARKED + 4 * WORD
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +45,7 @@ class Readings:
 @dataclass(frozen=True, slots=True)
 class _Candidate:
     cost: int
-    outcome: Reading | Unreadable | MoneyRefusal
+    outcome: Reading | Fault
     doubts: tuple[Doubt, ...]
     questions: tuple[Ambiguous, ...]
 
@@ -88,19 +93,22 @@ def _order(candidate: _Candidate) -> tuple[int, bool]:
 
 
 def _candidates(cover: Cover) -> Iterator[_Candidate]:
-    left_open = cover.doubts()
+    left_open, stored = cover.doubts(), StoredAnswers(cover.sentence)
     for read in (read_transfer, read_expense) if cover.all(*VERBS) else (read_expense,):
-
-        def attempt(branch: Branch, read=read) -> Reading | Unreadable | MoneyRefusal:  # type: ignore[no-untyped-def]
-            try:
-                return read(branch)  # type: ignore[no-any-return]
-            except (Unreadable, MoneyRefusal) as refusal:
-                return refusal
-
-        for branch, outcome in branches(cover, attempt):
-            doubts = tuple(dict.fromkeys((*branch.doubts, *left_open)))
+        for branch, outcome in branches(cover, partial(_outcome, read)):
+            if not (isinstance(outcome, Exception) or stored.allow(cover, outcome)):
+                continue
+            doubts = dict.fromkeys(filterfalse(stored.settle, (*branch.doubts, *left_open)))
             cost = cover.cost + min(_MOST_DOUBT, _DOUBT * len(set(branch.doubts))) + branch.rank
-            yield _Candidate(cost, outcome, doubts, (*cover.sentence.questions, *branch.questions))
+            questions = (*cover.sentence.questions, *branch.questions)
+            yield _Candidate(cost, outcome, tuple(doubts), questions)
+
+
+def _outcome(read: Callable[[Branch], Reading], branch: Branch) -> Reading | Fault:
+    try:
+        return read(branch)
+    except (Unreadable, MoneyRefusal) as refusal:
+        return refusal
 
 
 def effect_of(reading: Reading, context: Context) -> Hashable:

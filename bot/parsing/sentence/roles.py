@@ -159,7 +159,7 @@ class Roles:
             is_shared=has_parts or any(each.meaning is not Meaning.NAMED for each in stated + lone)
         )
         for phrase in lone:
-            named = branch.persons(phrase.people)
+            named = [*branch.persons(phrase.other), *branch.persons(phrase.people)]
             if others:
                 self.excluded |= dict.fromkeys(named)
             elif phrase.meaning is Meaning.HONOREE and (stated or self.excluded):

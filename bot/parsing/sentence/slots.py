@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from bot.parsing.currencies import scan_sign
+from bot.parsing.directory import is_separator
 from bot.parsing.line import Line
 from bot.parsing.name_forms import Case
 from bot.parsing.names import names_in
@@ -43,8 +44,7 @@ class Slots:
 
     def is_word(self, at: int) -> bool:
         """Whether a word that could be a title's starts here."""
-        is_taken = at in self.people.entries or at in self.people.owners
-        return self._line[at].kind is Kind.WORD and not is_taken
+        return self._line[at].kind is Kind.WORD and at not in self.people.taken
 
     def _corrected(self, key: str) -> str:
         if not _SHORTEST_CORRECTED <= len(key) <= limits.NAME_CHARACTERS:
@@ -121,6 +121,9 @@ class Slots:
             case "end":
                 if line[at].kind is Kind.GAP or line[at].key in _CLAUSE_MARKS:
                     yield Capture(slot, at, at)
+            case "emoji":
+                if is_separator(line[at]) and not line[at].key.isascii():
+                    yield Capture(slot, at, at + 1)
             case "word" | "words":
                 end = at
                 for _ in range(1 if slot == "word" else _MOST_WORDS):
@@ -170,7 +173,7 @@ _FITS = {
     "holder": lambda people: people.is_closed and not people.has_parts,
     "subject": lambda people: people.is_closed and _is_in(people, Case.ANY, Case.NOMINATIVE),
     "object": lambda people: people.is_closed and _is_in(people, Case.ANY, *_OBLIQUE),
-    "clitic": lambda people: people.is_just(Form.ME) and _is_in(people, *_OBLIQUE),
+    "clitic": lambda people: people.is_just(Form.ME, Form.PRONOUN) and _is_in(people, *_OBLIQUE),
     "dative": lambda people: people.is_closed and _is_in(people, Case.DATIVE),
     "genitive": lambda people: people.is_just(Form.NAME) and _is_in(people, Case.GENITIVE),
     "recipient": lambda people: people.is_closed and _is_in(people, Case.DATIVE),

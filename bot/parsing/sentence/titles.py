@@ -49,9 +49,7 @@ def _trimmed(branch: Branch, start: int, end: int, *, is_first: bool) -> tuple[i
             if is_first
             and (
                 is_capital
-                or (len(words) == 1
-                and not after("link", words[0])
-                and not after("and", words[0]))
+                or (len(words) == 1 and not after("link", words[0]) and not after("and", words[0]))
             )
             else (start, start)
         )

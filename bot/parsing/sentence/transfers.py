@@ -45,6 +45,9 @@ def read_transfer(branch: Branch) -> Reading:
     if any(phrase.meaning not in _ALLOWED for phrase in cover.phrases):
         raise Misfit
     first, *later = cover.all(*VERBS)
+    # In `settled up with Cleo, gave her 20`, only the second verb says who paid.
+    if later and first.meaning is Meaning.REPAID and later[0].meaning in _PAYMENTS and not first.other:
+        first, *later = later
     flow = _flow(branch, first)
     for verb in later:
         flow = _with_remark(branch, flow, verb)
@@ -97,7 +100,8 @@ def _flow(branch: Branch, verb: Phrase) -> _Flow:
     elif marker is Meaning.FROM and meaning not in (Meaning.RECEIVED, Meaning.TOOK):
         raise Misfit
     elif marker is Meaning.WITH and meaning not in (Meaning.OWES, Meaning.TOOK):
-        branch.doubt(Topic.KIND, verb)
+        if meaning is not Meaning.REPAID or subject.has(Form.ME):
+            branch.doubt(Topic.KIND, verb)
     elif meaning is Meaning.RECEIVED and marker is not Meaning.FROM:
         raise Misfit
     if meaning is Meaning.TOOK and not on_credit:
@@ -129,13 +133,23 @@ def _flow(branch: Branch, verb: Phrase) -> _Flow:
 def _parties(branch: Branch, verb: Phrase) -> tuple[People | None, People | None, Meaning | None]:
     """The subject, the other party, and the word that introduces that party."""
     subject, other, marker = verb.people, verb.other, None
+
+    def is_repeated(people: People | None) -> bool:
+        """`Ben, you owe me` names him twice."""
+        named = branch.persons(people)
+        return bool(named) and named in (branch.persons(subject), branch.persons(other))
+
     for phrase in branch.cover.all(*_COUNTERPARTS):
+        if phrase.meaning is Meaning.WITH and is_repeated(phrase.people):
+            continue
         if other and branch.persons(other) != branch.persons(phrase.people):
             raise Misfit
         other, marker = phrase.people, phrase.meaning
     for phrase in branch.cover.all(Meaning.NAMED):
         assert phrase.people is not None
         case = phrase.people.entries[0].case
+        if is_repeated(phrase.people):
+            continue
         if subject is None and case in (Case.ANY, Case.NOMINATIVE):
             subject = phrase.people
             if not other and phrase.start > verb.start:

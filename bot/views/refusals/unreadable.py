@@ -59,15 +59,10 @@ def _about_amounts(_: Words, refusal: Unreadable) -> Markup | None:
                 "<code>/add 30 snacks</code>",
                 limit=limits.ARITHMETIC_TERMS,
             )
-        case unreadable.TooManyNumbers():
+        case unreadable.NotAnExpense():
             return _(
-                "That has too many numbers for me to tell which is the amount. Put one expense "
-                "on each line, like <code>/add 30 pizza</code>"
-            )
-        case unreadable.AmountPerHead():
-            return _(
-                "I need the total, not the price for each. For three tickets at 10: "
-                "<code>/add 3*10 tickets</code>"
+                "That reads as a debt or a repayment, and I need an expense here. Send it by "
+                "itself: <code>/add Ben owes me 10</code>"
             )
         case unreadable.UnequalAmounts(typed=typed):
             return _(
@@ -103,18 +98,6 @@ def _about_people(_: Words, refusal: Unreadable) -> Markup | None:
                 "{limit} (<code>@ben x2</code>) or an extra (<code>@ben +14</code>).",
                 typed=_quote(typed),
                 limit=limits.WEIGHT,
-            )
-        case unreadable.UnmarkedPart(typed=typed):
-            return _(
-                "I can’t tell what the number in “{typed}” is. Give the total, then each "
-                "person’s amount after = or their weight after x: "
-                "<code>/add 30 lunch for @ben=12 @cleo x2 me</code>",
-                typed=_quote(typed),
-            )
-        case unreadable.ClashingLists():
-            return _(
-                "That has two lists of people that disagree. Say once who paid and once who "
-                "shares: <code>/add 30 tickets by @ana for @ben @cleo</code>"
             )
     return None
 
