@@ -61,10 +61,14 @@ class WhichReading(Ambiguous, code="which_reading"):
     doubt: Doubt
 
     @property
+    def key(self) -> str:
+        """No answer is taken for another if the readings change, as they may when someone joins."""
+        worded = json.dumps([[*map(wording_of, each)] for each in self.readings])
+        return f"{super().key}:{crc32(worded.encode())}"
+
+    @property
     def answers(self) -> list[str]:
-        """Each stands for its reading, so that none is taken for another if the group changes."""
-        worded = (json.dumps([*map(wording_of, each)]) for each in self.readings)
-        return [f"{crc32(text.encode()):x}" for text in worded]
+        return [str(place) for place in range(len(self.readings))]
 
 
 class IsThousands(Ambiguous, code="is_thousands"):

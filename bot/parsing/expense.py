@@ -39,4 +39,4 @@ def _chosen(found: Readings, typed: Typed, context: Context) -> list[ExpenseRead
     if not found.doubts:
         return list(options[0])
     question = WhichReading(one_line(typed.text), tuple(options), found.doubts[0])
-    return list(options[question.answers.index(question.answer(context))])
+    return list(options[int(question.answer(context))])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
-from enum import StrEnum, auto
+from enum import StrEnum
 
 from domain.model.members import Person
 from domain.model.money import Money
@@ -64,20 +64,20 @@ Reading = tuple[Item, ...]
 
 
 class Topic(StrEnum):
-    """What a message leaves open."""
+    """What a message leaves open. Drafts store the values."""
 
-    AMOUNT = auto()  # which number it is, or whether it is exact
-    PER_HEAD = auto()  # whether the amount is for each or for all
-    EXTRA = auto()  # whether a tip, fee or discount is in the amount already
-    CURRENCY = auto()
-    DATE = auto()
-    PAYER = auto()
-    SHARERS = auto()
-    PARTS = auto()  # how much falls to each
-    KIND = auto()  # an expense, a refund, a debt or a repayment, and in which direction
-    NAME = auto()  # who is meant by a name
-    LINES = auto()  # whether several lines are one expense
-    WORDS = auto()  # words that may bear on the money, and that no reading explains
+    AMOUNT = "amount"  # which number it is, or whether it is exact
+    PER_HEAD = "per_head"  # whether the amount is for each or for all
+    EXTRA = "extra"  # whether a tip, fee or discount is in the amount already
+    CURRENCY = "currency"
+    DATE = "date"
+    PAYER = "payer"
+    SHARERS = "sharers"
+    PARTS = "parts"  # how much falls to each
+    KIND = "kind"  # an expense, a refund, a debt or a repayment, and in which direction
+    NAME = "name"  # who is meant by a name
+    LINES = "lines"  # whether several lines are one expense
+    WORDS = "words"  # words that may bear on the money, and that no reading explains
 
 
 @dataclass(frozen=True, slots=True)

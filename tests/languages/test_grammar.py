@@ -86,7 +86,7 @@ def test_a_number_of_sharers_is_asked_about_until_they_are_named(language, title
 
 
 def test_a_number_of_sharers_needs_no_question_on_a_bill():
-    bill = read_bill(Typed("ужин на троих\nпицца на двоих 12"), speaking("ru"))
+    bill = read_bill(Typed("ужин на троих\nпицца на двоих 12").lines(), speaking("ru"), None)
     assert [(item.name, item.had_by) for item in bill.items] == [("пицца на двоих", ())]
 
 

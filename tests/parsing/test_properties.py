@@ -44,7 +44,7 @@ PARSERS = [
         lambda text, context, read=read: read(Typed(text), context)
         for read in (read_expenses, read_correction, read_payment, read_people)
     ),
-    lambda text, context: read_bill(Typed(f"{text}\ntea 3\n{text}"), context),
+    lambda text, context: read_bill(Typed(f"{text}\ntea 3\n{text}").lines(), context, _likeliest),
     lambda text, context: read_search(Typed(text), context, []),
     *(read_money, read_number, read_currency, read_day, read_period, read_span),
 ]
@@ -79,6 +79,10 @@ def test_any_text_ends_in_a_value_or_a_worded_refusal(text, language, currency, 
                 assert len({choice.label for choice in choices}) == len(question.answers)
                 answer = random.choice(choices).answer
                 context = replace(context, answers={**context.answers, question.key: answer})
+
+
+def _likeliest(_line, roles):
+    return roles[0]
 
 
 def _question_from(parse, text, context):

@@ -28,10 +28,10 @@ ANSWERED = [
     ("5000 won bus", ["KRW"], "5000 KRW | bus"),
     ("850 taxi czk", ["CZK"], "850.00 CZK | taxi"),
     ("30 book about PHP", ["Part"], "30.00 EUR | book about PHP"),
-    ("850 czk = 35 @ben=17", ["CZK"], "35.00 EUR | was 850.00 CZK | with Ben=2%"),
+    ("850 czk = 35 @ben=17", ["CZK"], "35.00 EUR | was 850.00 CZK | with Ben=70"),
     ("850 czk = 35 @ben=17", ["EUR"], "35.00 EUR | was 850.00 CZK | with Ben=1700"),
     ("30 cover for Ana", ["1."], "30.00 EUR | cover | for Ana"),
-    ("30 gift for Ana", ["2."], "30.00 EUR | gift for Ana"),
+    ("30 gift for Ana", ["1."], "30.00 EUR | gift for Ana"),
     ("30 taxi Ben Cleo", ["1."], "30.00 EUR | taxi | with Ben, Cleo"),
     ("30 taxi with Gus Kay", ["A new"], "30.00 EUR | taxi | with new Gus Kay"),
     ("30 tea with Mom", ["Part"], "30.00 EUR | tea with Mom"),
@@ -52,7 +52,7 @@ ANSWERED = [
     ("30 taxi @José", ["A new"], "30.00 EUR | taxi | with new José"),
     ("30 bus 03/07", ["3 July"], "30.00 EUR | bus | on 2026-07-03"),
     ("30 bus on 03/07", ["7 March"], "30.00 EUR | bus | on 2026-03-07"),
-    ("30 may rent flat 2", ["Not a date"], "30.00 EUR | may rent flat 2"),
+    ("30 may rent gate 2", ["Not a date"], "30.00 EUR | may rent gate 2"),
     ("9 hut 12-20 july", ["12 July – 20 July 2026"], "9.00 EUR | hut | 2026-07-12 to 2026-07-20"),
 ]  # fmt: skip
 

@@ -232,7 +232,7 @@ class Roles:
         roles = {
             Meaning.FOR: (Meaning.FOR, Meaning.HARMLESS, Meaning.EXCEPT, Meaning.WITH),
             Meaning.OWNER: (Meaning.FOR, Meaning.HARMLESS, Meaning.EXCEPT, Meaning.WITH),
-            Meaning.HONOREE: (Meaning.EXCEPT, Meaning.HARMLESS, Meaning.FOR),
+            Meaning.HONOREE: (Meaning.HARMLESS, Meaning.EXCEPT, Meaning.FOR),
         }.get(phrase.meaning, (Meaning.WITH, Meaning.FOR, Meaning.PAYER, Meaning.EXCEPT))
         if is_further:
             roles = (Meaning.FOR, Meaning.PAYER, Meaning.HARMLESS)

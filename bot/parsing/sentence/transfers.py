@@ -46,7 +46,12 @@ def read_transfer(branch: Branch) -> Reading:
         raise Misfit
     first, *later = cover.all(*VERBS)
     # In `settled up with Cleo, gave her 20`, only the second verb says who paid.
-    if later and first.meaning is Meaning.REPAID and later[0].meaning in _PAYMENTS and not first.other:
+    if (
+        later
+        and first.meaning is Meaning.REPAID
+        and later[0].meaning in _PAYMENTS
+        and not first.other
+    ):
         first, *later = later
     flow = _flow(branch, first)
     for verb in later:
