@@ -81,14 +81,14 @@ async def test_doubt_and_bad_sums_record_nothing(ana, ben, books):
     assert "€0.01 is missing" in refusal.text
     assert "line 2" in (await ana.says("/add 30 pizza\n0.1234 gum")).text
     assert "New to this group: Gus" in (await ana.says("/add 30 lunch by Gus")).text
-    question = await ana.says("/add 2 pizzas 30")
+    question = await ana.says("/add 20 30 pizza")
     assert await books.titles() == []
 
     seen = question.snapshot()
-    assert (await ben.taps(question, "30")).show_alert
-    await ana.taps(question, "30")
-    await ana.taps(seen, "30")
-    assert await books.titles() == [("2 pizzas", 3000)]
+    assert (await ben.taps(question, "2️⃣")).show_alert
+    await ana.taps(question, "2️⃣")
+    await ana.taps(seen, "2️⃣")
+    assert await books.titles() == [("20 pizza", 3000)]
 
 
 async def test_a_refusal_at_the_limit_uses_up_no_number(ana, books, monkeypatch):
