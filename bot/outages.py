@@ -11,19 +11,26 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.conversation.runtime import Runtime
 from bot.database import restores
+from bot.delivery import chats as chat_store
 from bot.delivery import heartbeat
 from bot.delivery.bell import Bell
 from bot.delivery.hearing import Hearing
 from bot.delivery.heartbeat import Silence
 from bot.delivery.mail import Address, Mail, Posted
 from bot.delivery.tables import chats
-from bot.views.outage import send_again
+from bot.views.outage import send_again, tap_again
+from bot.views.people import Names
 from bot.views.words import words_in
-from domain.store import due, erasure
+from domain.model.reminders import quiet_until
+from domain.model.settlements import State
+from domain.store import due, erasure, settlements
+from domain.store import groups as group_store
+from domain.store.scope import Scope
 from domain.store.tables import groups
 
 log = structlog.get_logger()
 
+TELEGRAM_KEEPS_TAPS = timedelta(seconds=150)
 TELEGRAM_KEEPS_MESSAGES = timedelta(hours=24)
 ACTIVE_WITHIN = timedelta(days=30)
 RETRY_SECONDS = 0.5
@@ -52,6 +59,8 @@ async def _beat(runtime: Runtime) -> bool:
             return False
         if silence.length > TELEGRAM_KEEPS_MESSAGES:
             await _ask_to_send_again(connection, silence)
+        if silence.length > TELEGRAM_KEEPS_TAPS:
+            await _ask_to_tap_again(runtime, connection, silence)
         await due.extend_holds(connection, silence.began_at, silence.length)
         await erasure.postpone_all(connection, silence.length)
     log.info("holds are extended by an outage", seconds=round(silence.length.total_seconds()))
@@ -78,3 +87,22 @@ async def _ask_to_send_again(connection: AsyncConnection, silence: Silence) -> N
         words, zone = words_in(chat.language), ZoneInfo(chat.timezone) if chat.timezone else UTC
         notice = Posted(send_again(words, *lost, zone), Address(chat.id, chat.thread_id))
         await Mail(chat.group_id, [notice]).flush(connection, words)
+
+
+async def _ask_to_tap_again(
+    runtime: Runtime, connection: AsyncConnection, silence: Silence
+) -> None:
+    """It takes no lock: each button is bound to the version that it shows."""
+    for group_id in await due.groups_with_holds(connection, silence.began_at):
+        chat = await chat_store.of_group(connection, group_id)
+        if not (chat and chat.reachable and chat.is_allowed(runtime.settings.allowed_chats)):
+            continue
+        scope = Scope(connection, runtime.books.currencies, group_id)
+        group, now = await group_store.load(scope)
+        claims = [s for s in await settlements.unfinished(scope) if s.state is State.MARKED_PAID]
+        words, address = words_in(group.language), Address(chat.id, chat.thread_id)
+        notices = [
+            Posted(screen, address) for screen in tap_again(words, Names(group.roster), claims)
+        ]
+        is_night = quiet_until(group, now) is not None
+        await Mail(group_id, notices, silent=is_night).flush(connection, words)

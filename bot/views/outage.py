@@ -1,9 +1,15 @@
-"""What a group hears after the bot was away for longer than Telegram keeps messages."""
+"""What a group hears after the bot was away for longer than Telegram keeps taps or messages."""
 
+from collections.abc import Sequence
 from datetime import datetime, tzinfo
 
-from bot.views.screen import Screen
+from bot.views.people import Names
+from bot.views.reminders import MOST_IN_A_MESSAGE, line_for
+from bot.views.screen import Screen, in_rows, lines
+from bot.views.tasks import buttons_for
 from bot.views.words import Words
+from domain.model.reminders import Reminder
+from domain.model.settlements import Settlement
 
 
 def send_again(_: Words, start: datetime, end: datetime, zone: tzinfo) -> Screen:
@@ -20,3 +26,15 @@ def send_again(_: Words, start: datetime, end: datetime, zone: tzinfo) -> Screen
             zone=str(zone),
         )
     )
+
+
+def tap_again(_: Words, who: Names, claims: Sequence[Settlement]) -> list[Screen]:
+    heading = _("Sorry, I was offline for a while. If you tapped a button then, please tap again.")
+    waiting = [Reminder(*claim.turn, claim.amount, claim) for claim in claims]
+    return [
+        Screen(
+            lines(heading, *(line_for(_, who, each) for each in together)),
+            [row for each in together for row in buttons_for(_, who, each)],
+        )
+        for together in in_rows(waiting, MOST_IN_A_MESSAGE)
+    ]

@@ -26,7 +26,7 @@ def message(
     says_whose = len({reminder.member_id for reminder in reminders}) > 1
     text = lines(
         Markup("<b>{}</b>").format(group_title) if group_title else None,
-        *(_line(_, who, reminder) for reminder in reminders),
+        *(line_for(_, who, reminder) for reminder in reminders),
     )
     rows = [row for each in reminders for row in buttons_for(_, who, each, says_whose=says_whose)]
     if pay_url:
@@ -44,6 +44,13 @@ def ask_whom(_: Words, who: Names, member_ids: Sequence[int]) -> tuple[Markup, l
     return text, [Choice(who(each), str(each)) for each in member_ids]
 
 
+def only_at_once(_: Words) -> Markup:
+    return _(
+        "I reminded nobody. <code>/nudge @ben</code> sends a reminder at once. "
+        "After <code>/request @ben</code> I send them by myself."
+    )
+
+
 def nobody_to_remind(_: Words) -> Markup:
     return _("Nobody owes you anything or has a payment of yours to confirm.")
 
@@ -55,7 +62,7 @@ def nothing_to_remind_of(_: Words, who: Names, member_id: int) -> Markup:
     )
 
 
-def _line(_: Words, who: Names, reminder: Reminder) -> Markup:
+def line_for(_: Words, who: Names, reminder: Reminder) -> Markup:
     facts = {
         "name": who.mention(reminder.member_id),
         "other": who(reminder.about_id),

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import delete, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from domain.model.settlements import State
 from domain.store.clock import NOW
 from domain.store.scope import Scope
 from domain.store.tables import debt_checks, settlements
@@ -57,6 +58,12 @@ async def drop_debt_checks(scope: Scope) -> None:
 async def groups_to_remind(connection: AsyncConnection) -> list[int]:
     due = select(settlements.c.group_id).where(settlements.c.remind_at <= NOW).distinct()
     return list((await connection.execute(due)).scalars())
+
+
+async def groups_with_holds(connection: AsyncConnection, at: datetime) -> list[int]:
+    running = settlements.c.expires_at > at, settlements.c.state == State.MARKED_PAID
+    found = await connection.execute(select(settlements.c.group_id).where(*running).distinct())
+    return list(found.scalars())
 
 
 async def extend_holds(connection: AsyncConnection, since: datetime, outage: timedelta) -> None:

@@ -13,7 +13,7 @@ from domain.store import due
 from tests.database.helpers import sql
 from tests.operations.helpers import until
 
-NOTICE = "I was offline"
+NOTICE = "I was offline and missed"
 WAITS_FOR_A_LOCK = """
     SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'
 """
@@ -117,3 +117,20 @@ def test_the_lost_period_is_given_in_the_groups_time():
     start, end = datetime(2026, 7, 3, 22, 5, tzinfo=UTC), datetime(2026, 7, 5, 7, 30, tzinfo=UTC)
     text = send_again(words_in("en"), start, end, ZoneInfo("Europe/Prague")).text
     assert "from 4 July, 00:05 to 5 July, 09:30 (Europe/Prague)" in text
+
+
+async def test_whoever_has_a_claim_waiting_is_asked_once_to_tap_again(quits, chat, ana, claim):
+    await stay_down(quits, seconds=100)
+    await come_back(quits)
+    await until(lambda: quits.sql("SELECT 1 FROM heartbeat WHERE beat_at > now() - interval '9s'"))
+    assert chat.last == claim
+
+    idle = await quits.group("Dev")
+    await stay_down(quits, seconds=200)
+    await come_back(quits)
+    await quits.stop()
+    await come_back(quits)
+    [notice] = [card for card in chat.bot_messages + idle.bot_messages if "tap again" in card.text]
+    assert notice.mentions == [ana.id]
+    await ana.taps(notice, "Confirm")
+    assert await state(quits) == "confirmed"
