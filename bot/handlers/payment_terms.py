@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bot.conversation.interruptions import Question, Rejected
 from bot.conversation.turn import Turn
+from bot.handlers.payment_instructions import refuse_instructions
 from bot.handlers.payment_questions import answered_attempt
 from bot.parsing.payment import PaymentReading, read_payment
 from bot.views import payment_questions as view
@@ -22,6 +23,7 @@ from domain.service.plans import Plan
 
 async def payment_of(turn: Turn, to: Purpose) -> Payment:
     """The speaker is the payer of a claim, and the recipient of anything else."""
+    refuse_instructions(turn, to)
     reading = read_payment(turn.said.typed, turn.context)
     standing = await balances.current(turn.work)
     plan = {} if reading.figure else await plans.current(turn.work, standing, keep=False)
@@ -33,7 +35,12 @@ async def payment_of(turn: Turn, to: Purpose) -> Payment:
         return defaults.chosen_by_button()
     if other == turn.me:
         raise PaymentToSelf
-    return defaults.with_member(other.id)
+    payment = defaults.with_member(other.id)
+    if reading.has_remark and not reading.figure:
+        # `/paid @ana for the pizza` may be far less than all that is owed.
+        question = view.is_it_all(turn.words, turn.names, to, other.id, payment.amount)
+        turn.choose("all", *question)
+    return payment
 
 
 async def other_party(turn: Turn, reading: PaymentReading) -> Member | None:

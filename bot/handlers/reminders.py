@@ -16,6 +16,7 @@ from bot.handlers.payment_terms import other_party
 from bot.handlers.settlement_cards import show_unconfirmed, subject_of
 from bot.parsing.instructions import Word, read_switch
 from bot.parsing.payment import read_payment
+from bot.parsing.payment_instructions import Instruction, instructions_in
 from bot.views import reminders as view
 from bot.views.preferences import pause_usage
 from bot.views.screen import in_rows
@@ -29,16 +30,25 @@ from domain.store import due
 async def nudge(turn: Turn) -> None:
     if read_switch(turn.said.typed, turn.context, Word.REMINDERS) is not None:
         raise Rejected(pause_usage(turn.words))
+    instructions = instructions_in(turn.said.typed, turn.context)
+    if Instruction.TAKE_BACK in instructions:
+        raise Rejected(pause_usage(turn.words))
+    if instructions & {Instruction.NOT_MADE, Instruction.LATER, Instruction.SHOW}:
+        raise Rejected(view.only_at_once(turn.words))
     reading = read_payment(turn.said.typed, turn.context)
     other = await other_party(turn, reading)
-    wanted = await reminders.possible(turn.work, turn.me.id, other.id if other else None)
+    spared = None
+    if Instruction.EXCEPT in instructions and reading.person:
+        other, spared = None, other
+    possible = await reminders.possible(turn.work, turn.me.id, other.id if other else None)
+    wanted = [each for each in possible if not spared or each.member_id != spared.id]
     if other and not wanted:
         if await show_unconfirmed(turn, other.id):
             return
         raise Rejected(view.nothing_to_remind_of(turn.words, turn.names, other.id))
     if not wanted:
         raise Rejected(view.nobody_to_remind(turn.words))
-    if not other and not reading.everyone:
+    if not (other or spared or reading.everyone):
         member_ids = list(dict.fromkeys(reminder.member_id for reminder in wanted))
         chosen = int(turn.choose("whom", *view.ask_whom(turn.words, turn.names, member_ids)))
         wanted = [reminder for reminder in wanted if reminder.member_id == chosen]

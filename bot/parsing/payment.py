@@ -7,6 +7,7 @@ from bot.parsing.currencies import Sign, currency_of, scan_sign
 from bot.parsing.directory import Directory, Named
 from bot.parsing.figures import Figure
 from bot.parsing.line import Line
+from bot.parsing.payment_instructions import HARMLESS
 from bot.parsing.slang import with_slang
 from bot.parsing.tokens import Kind
 from bot.parsing.typed import Context, Typed
@@ -29,6 +30,8 @@ class PaymentReading:
     # Only a currency that was typed.
     currency: Currency | None = None
     everyone: bool = False
+    # Words were passed over, which may have said how much.
+    has_remark: bool = False
 
 
 def read_payment(typed: Typed, context: Context) -> PaymentReading:
@@ -62,13 +65,16 @@ class _Payment:
         if figure:
             figure.check()
         currency = currency_of(tuple(self._signs), context)
-        return PaymentReading(person, figure, currency, self._says_all and not person)
+        has_remark = self._in_note or bool(self._unknown_word)
+        return PaymentReading(person, figure, currency, self._says_all and not person, has_remark)
 
     def _step(self, at: int) -> int:
         line = self._line
         if (named := self._directory.scan(at)) and not self._is_word_of_note(named):
             self._note_person(named)
             return named.end
+        if end := line.after(HARMLESS, at):
+            return end
         if (end := line.after(Term.ALL, at)) and not self._in_note:
             self._says_all = True
             return end

@@ -31,13 +31,31 @@ def with_whom(_: Words, who: Names, to: Purpose, offers: Sequence[tuple[int, Mon
         State.REQUESTED: _("Who should pay you? For another amount: <code>/request @ben 10</code>"),
         Kind.WRITE_OFF: _("Whom do you let off? For another amount: <code>/forgive @ben 2</code>"),
     }[to]
-    return text, [
-        Choice(
-            f"{who(member_id)} · {_.money(amount)}",
-            f"{member_id} {amount.currency.code} {amount.minor}",
-        )
-        for member_id, amount in offers
-    ]
+    return text, [_offer(_, who, *offer) for offer in offers]
+
+
+def is_it_all(_: Words, who: Names, to: Purpose, member_id: int, amount: Money) -> Asked:
+    text = _(
+        "I saw no amount. Do you mean {amount}? For another one, type it: {example}",
+        amount=_.money(amount),
+        example=example_of(to),
+    )
+    return text, [_offer(_, who, member_id, amount)]
+
+
+def example_of(to: Purpose) -> Markup:
+    example = {
+        State.MARKED_PAID: "/paid @ana 10",
+        State.CONFIRMED: "/received @ben 10",
+        State.REQUESTED: "/request @ben 10",
+        Kind.WRITE_OFF: "/forgive @ben 2",
+    }[to]
+    return Markup("<code>{}</code>").format(example)
+
+
+def _offer(_: Words, who: Names, member_id: int, amount: Money) -> Choice:
+    answer = f"{member_id} {amount.currency.code} {amount.minor}"
+    return Choice(f"{who(member_id)} · {_.money(amount)}", answer)
 
 
 def with_nobody(_: Words, to: Purpose) -> Markup:

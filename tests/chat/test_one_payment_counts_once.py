@@ -126,3 +126,122 @@ async def test_another_receipt_of_the_same_amount_leaves_an_expired_claim_shown(
     await quits.skip(days=7)
     await ana.taps(await ana.says("/received @ben 10"), "No, ")
     assert "not confirmed" in (await ben.says("/balance")).text
+
+
+@pytest.mark.parametrize("answer", ["/received @ben 20", "/forgive @ben 20"])
+async def test_money_that_was_asked_for_closes_its_request(quits, chat, ana, ben, answer):
+    card = await ana.says("/request @ben 20")
+    seen = card.snapshot()
+    await ana.says(answer)
+    assert (card.buttons, "closed this request" in card.text) == ([], True)
+    assert (await ana.taps(seen, "Confirm")).show_alert
+    assert (await ben.taps(seen, "I paid")).show_alert
+    last = chat.last
+    await quits.skip(days=1, minutes=1)
+    assert (chat.last, await ben_owes(chat)) == (last, 8000)
+
+
+async def test_a_part_lowers_a_request_unless_it_asks_for_all_that_is_left(ana):
+    card = await ana.says("/request @ben 20")
+    await ana.says("/received @ben 5")
+    assert "€15.00" in card.text
+    await ana.says("/forgive @ben 80")
+    assert "asks Ben for €15.00" in card.text
+
+
+async def test_a_payment_inside_a_larger_claim_is_asked_about(chat, ana, ben):
+    card = await ben.says("/paid @ana 10")
+    await ben.taps(await ben.says("/paid @ana 5"), "One more")
+    await ana.taps(card, "Confirm")
+    await ana.taps(await ana.says("/received @ben 5"), "Yes")
+    await ben.taps(await ben.says("/paid @ana 10"), "Yes")
+    assert await ben_owes(chat) == 8500
+
+
+async def test_one_more_payment_asks_about_a_receipt_and_lists_all_that_are_alike(chat, ana, ben):
+    await ana.says("/received @ben 10")
+    await ana.taps(await ana.says("/received @ben 10"), "No, ")
+    await ben.taps(await ben.says("/paid @ana 10"), "No, ")
+    await ben.taps(await ben.says("/paid @ana 10"), "One more")
+    assert chat.last.text.count("• €10.00") == 2
+    await ben.taps(chat.last, "Yes")
+    assert (await settlements(chat))[-1] == (1000, "marked_paid")
+
+
+@pytest.mark.parametrize("objection", ["Dispute", "Undo", "It never came"])
+async def test_autoconfirm_does_not_overrule_an_objection(quits, chat, ana, ben, objection):
+    if objection == "Undo":
+        await ana.says("/autoconfirm on")
+    card = await ben.says("/paid @ana 30")
+    if objection == "It never came":
+        await quits.skip(days=8)
+    await ana.taps(card, objection)
+    await ana.says("/autoconfirm on")
+    if objection == "Dispute":
+        await ben.taps(card, "Cancel")
+    for amount in ("30", "29.99"):
+        await ben.taps(await ben.says(f"/paid @ana {amount}"), "Cancel")
+    assert await ben_owes(chat) == 10000
+
+    await ana.taps(await ben.says("/paid @ana 1"), "Confirm")
+    assert "automatically" in (await ben.says("/paid @ana 2")).text
+    assert "did it arrive" in (await ben.says("/paid @ana 30")).text
+
+
+async def restored(quits, old, *names):
+    export = (await old.people[0].says("/export json")).document
+    chat = await quits.group(*names)
+    owner = chat.people[0]
+    await owner.taps(await owner.sends_file("quits.json", export, caption="/import"), "Import")
+    return chat
+
+
+async def test_after_a_restore_a_payer_does_not_confirm_for_a_telegram_user(quits, chat, ana, ben):
+    ana.becomes(username=None)
+    await ana.says("/balance")
+    new = await restored(quits, chat, "Ben")
+    [ben] = new.people
+    card = await ben.says("/paid Ana 10")
+    assert "can answer for them" not in card.text
+    assert (await ben.taps(card, "Confirm")).show_alert
+    await (await new.enters("Ana")).taps(card, "Confirm")
+    assert await ben_owes(new) == 9000
+
+
+async def test_a_restore_keeps_an_unanswered_claim_and_knows_what_counts(quits, chat, ana, ben):
+    await ben.says("/paid @ana 30")
+    await quits.skip(days=8)
+    await ana.taps(await ana.says("/received @ben 20"), "No, ")
+    new = await restored(quits, chat, "Ana", "Ben")
+    ana, ben = new.people
+    [card] = [each for each in new.bot_messages if "✋ It never came" in each.buttons]
+    assert "Ben pays Ana €50.00" in (await ben.says("/settle")).text
+    await ben.taps(await ben.says("/paid @ana 20"), "Yes")
+    await ana.taps(card, "It never came")
+    assert "Ben pays Ana €80.00" in (await ben.says("/settle")).text
+    assert len(await settlements(new)) == 2
+
+
+@pytest.mark.parametrize(
+    ("speaker", "typed", "advice"),
+    [
+        ("Ben", "/paid @ana tomorrow", "once the money has been sent"),
+        ("Ben", "/paid undo @ana 20", "tap Cancel or Undo"),
+        ("Ben", "/paid ana paid me 20", "/received"),
+        ("Ana", "/received nothing from @ben", "tap Dispute"),
+        ("Ana", "/received 20 to @ben", "/paid"),
+        ("Ana", "/request cancel @ben", "tap Cancel or Undo"),
+        ("Ana", "/forgive @ben all but 5", "the whole amount"),
+        ("Ana", "/forgive @ben the coffee", "Do you mean €100.00?"),
+        ("Ana", "/nudge @ben tomorrow", "I reminded nobody"),
+    ],
+)
+async def test_an_instruction_records_no_payment(chat, speaker, typed, advice):
+    [person] = [each for each in chat.people if each.name == speaker]
+    assert advice in (await person.says(typed)).text
+    assert (await settlements(chat), await ben_owes(chat)) == ([], 10000)
+
+
+async def test_nudging_everyone_but_one_spares_that_one(ana, cleo):
+    await ana.says("/add 10 tea for @cleo")
+    assert (await ana.says("/nudge everyone except @ben")).mentions == [cleo.id]

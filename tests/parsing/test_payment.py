@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from bot.parsing import unreadable as no
 from bot.parsing.ambiguities import IsThousands
 from bot.parsing.payment import read_payment
+from bot.parsing.payment_instructions import instructions_in
 from bot.parsing.typed import Typed
 from domain.model.members import Member
 from domain.model.money import ISO_CURRENCIES
@@ -76,3 +79,39 @@ def test_a_figure_is_read_once_its_currency_is_known():
     assert figure.money(ISO_CURRENCIES["KWD"], group()).minor == 10_005
     with pytest.raises(IsThousands):
         figure.money(EUR, group())
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "instructions"),
+    [
+        ("en", "cancel @ben", "take_back"),
+        ("en", "@ben 20 was a mistake", "take_back"),
+        ("en", "nothing from ben yet", "not_made to_me"),
+        ("en", "@ben 20 didn’t arrive", "not_made"),
+        ("en", "@ben 20 for pizza, not yet", "not_made"),
+        ("en", "will send @ben 20 tomorrow", "later"),
+        ("en", "@ben all but 5", "except"),
+        ("en", "20 each", "each"),
+        ("en", "@ben 10 more", "more"),
+        ("en", "ben paid me 10", "to_me"),
+        ("en", "10 by @ben", "to_me"),
+        ("en", "ben 10 to me", "to_me"),
+        ("en", "10 to ben", "from_me"),
+        ("en", "@ben 20?", "question"),
+        ("en", "status", "show"),
+        ("en", "@ben 20 by bank transfer, no rush", ""),
+        ("en", "@ben 20 for the cancelled flight", ""),
+        ("en", "Will 20 in cash", ""),
+        ("en", "@ben 20 no-show fee", ""),
+        ("es", "todavía no me pagó ben", "not_made to_me"),
+        ("es", "20 a ben esta mañana", "from_me"),
+        ("pt_BR", "20 pro ben no pix", "from_me"),
+        ("pt_BR", "vou mandar 20 amanhã @ben", "later"),
+        ("ru", "отмена @ben", "take_back"),
+        ("ru", "@ben 20 не срочно", ""),
+    ],
+)
+def test_an_instruction_is_told_from_a_note(language, text, instructions):
+    context = replace(group(Member(5, "Will")), language=language)
+    found = {each.name.lower() for each in instructions_in(Typed(text), context)}
+    assert found == set(instructions.split())

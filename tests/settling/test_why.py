@@ -62,3 +62,22 @@ async def test_a_conversion_is_a_figure_of_its_own(chat, ana, ben):
     why = await ben.says("/why")
     assert figures(why) == ({"by converting currencies": -12}, -12)
     assert "+CZK\N{NO-BREAK SPACE}300.00 by converting currencies" in why.text
+
+
+async def test_refunds_and_debts_have_lines_of_their_own(quits):
+    ana, *_ = (await quits.group("Ana", "Ben", "Cleo")).people
+    await ana.says("/add 90 hotel")
+    await ana.says("/add -30 deposit back")
+    await ana.says("/lent @ben 20")
+    await ana.says("/owe @ben 5")
+    await ana.says("/add -9 voucher")
+    await ana.says("/void 5")
+    assert (await ana.says("/why")).text.splitlines()[2:9] == [
+        "+€90.00 paid for expenses",
+        "−€30.00 own share of expenses",
+        "−€30.00 in refunds collected",
+        "+€10.00 own share of refunds",
+        "+€20.00 lent to others",
+        "−€5.00 borrowed from others",
+        "= Ana is owed €55.00",
+    ]
