@@ -172,7 +172,7 @@ async def _enter(
     }
     if here.group_id:
         occasion = await entering.open_group(runtime, connection, here, exclusive=exclusive)
-        await entering.recognise(occasion, said.speaker)
+        await entering.recognise_speaking(occasion, said.speaker)
         await entering.note_activity(occasion, message.chat, said.thread_id)
         return Turn(**vars(occasion), **shared, here=occasion.chat)
 

@@ -13,6 +13,7 @@ from bot.delivery import chats, outbox
 from bot.delivery.chats import Chat
 from bot.delivery.mail import Mail
 from bot.views.words import language_for
+from domain.model.members import Member
 from domain.model.text import one_line
 from domain.service import groups, members
 
@@ -31,8 +32,13 @@ async def open_group(
     return Occasion(runtime=runtime, mail=Mail(chat.group_id), work=work, chat=chat)
 
 
-async def recognise(occasion: Occasion, speaker: Speaker) -> None:
-    await members.recognise(occasion.work, speaker.user_id, speaker.name, speaker.username)
+async def recognise(occasion: Occasion, speaker: Speaker) -> Member:
+    return await members.recognise(occasion.work, speaker.user_id, speaker.name, speaker.username)
+
+
+async def recognise_speaking(occasion: Occasion, speaker: Speaker) -> None:
+    """They have addressed the bot in the group's own chat."""
+    await members.note_speaking(occasion.work, await recognise(occasion, speaker))
 
 
 async def note_activity(occasion: Occasion, seen: telegram.Chat, thread_id: int | None) -> None:

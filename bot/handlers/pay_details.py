@@ -5,20 +5,22 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from bot.conversation.interruptions import Prompt
+from bot.conversation import asking
+from bot.conversation.interruptions import Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.runtime import Runtime
 from bot.conversation.turn import Exchange, Occasion, Turn
 from bot.delivery.letters import Attachment
 from bot.delivery.mail import Posted
 from bot.handlers.my_groups import groups_of
+from bot.parsing.bank_accounts import ibans_in, read_bic, read_holder
 from bot.parsing.instructions import Verb
-from bot.parsing.payto import read_payto
-from bot.parsing.vocabulary import Term, means
+from bot.parsing.payto import read_payto, split_instruction
+from bot.parsing.typed import Typed
 from bot.views import pay_details as view
 from bot.views.pay_links import pay_link
 from bot.views.screen import in_group
-from domain.model.payto import SavedPayTo
+from domain.model.payto import Missing, PayTo, SavedPayTo
 from domain.model.reminders import Reminder
 from domain.service import pay_details
 
@@ -67,6 +69,28 @@ async def ask_for_details(exchange: Exchange) -> None:
     await _save(exchange, exchange.said.answers["details"])
 
 
+@routes.tap("complete_payto", private=True)
+async def complete_details(exchange: Exchange) -> None:
+    details = await pay_details.own(exchange.connection, exchange.speaker.user_id)
+    answers = exchange.said.answers
+    if details is None or details.missing is None:
+        return await _show_saved(exchange)
+    if (typed := answers.get(details.missing)) is None:
+        return await _keep(exchange, details)
+    if split_instruction(typed, exchange.words.language)[0]:
+        return await _show_saved(exchange)
+    if details.missing is Missing.BIC:
+        holder, bic = details.holder, read_bic(typed)
+    elif ibans_in(typed):
+        return await _save(exchange, typed)
+    else:
+        holder, bic = read_holder(typed), details.bic or ""
+    if holder is None:
+        raise Rejected(view.ask_for_holder(exchange.words))
+    parts = details.scheme, details.address, holder, bic, details.note or ""
+    return await _keep(exchange, PayTo.checked(*parts))
+
+
 @routes.tap("drop_payto", private=True)
 async def remove_details(exchange: Exchange) -> None:
     await pay_details.change(exchange.connection, exchange.speaker.user_id, None)
@@ -84,16 +108,30 @@ async def show_to_payer(exchange: Exchange, group_id: str) -> None:
 
 
 async def _save(exchange: Exchange, typed: str) -> None:
-    word, language = typed.rstrip(".!?"), exchange.words.language
-    if means(word, language, Term.CLEAR, Verb.REMOVE, Verb.RESET):
+    verb, typed = split_instruction(typed, exchange.words.language)
+    if verb in (Verb.REMOVE, Verb.OFF, Verb.RESET) and not exchange.said.answers:
         return await remove_details(exchange)
-    if means(word, language, *Verb):
-        exchange.said = replace(exchange.said, answers={})
-        return await show_own(exchange)
+    if verb:
+        # In answer to "How do you want to be paid?", a cancel keeps what is saved.
+        is_answer = bool(exchange.said.answers)
+        return await (_show_saved(exchange) if is_answer else show_own(exchange))
     # The first IBAN loads the banks' registry.
-    details = await asyncio.to_thread(read_payto, typed)
+    return await _keep(exchange, await asyncio.to_thread(read_payto, typed))
+
+
+async def _keep(exchange: Exchange, details: PayTo) -> None:
+    """They are saved at once, and what is missing is asked for afterwards."""
     await pay_details.change(exchange.connection, exchange.speaker.user_id, details)
-    return exchange.reply(view.own(exchange.words, details))
+    if details.missing is None:
+        return exchange.reply(view.own(exchange.words, details))
+    said = replace(exchange.said, route="complete_payto", typed=Typed(""), arguments=(), answers={})
+    prompt = Prompt(view.ask_for_missing(exchange.words, details), details.missing)
+    return await asking.prompt(replace(exchange, said=replace(said, is_edit=False)), prompt)
+
+
+async def _show_saved(exchange: Exchange) -> None:
+    details = await pay_details.own(exchange.connection, exchange.speaker.user_id)
+    exchange.reply(view.own(exchange.words, details) if details else view.removed(exchange.words))
 
 
 def _show_debt(

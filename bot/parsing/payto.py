@@ -1,10 +1,12 @@
 """What people type or paste after /payto."""
 
 import re
-from collections.abc import Iterator
 
+from bot.parsing.bank_accounts import ibans_in, read_account
+from bot.parsing.instructions import Verb, Word
+from bot.parsing.vocabulary import Term, means
 from domain.model import limits
-from domain.model.payto import HANDLE, PayTo, Scheme, valid_iban
+from domain.model.payto import HANDLE, PayTo, Scheme
 from domain.model.refusals.payto import BadAddress, DetailsTooLong
 from domain.model.text import one_line
 
@@ -23,21 +25,16 @@ _PIX_KEY_AND_HOLDER = re.compile(
     r"(?:(?:cpf|cnpj|celular|e-?mail):? )?([0-9 ()+./-]+(?= |,|$)|[^ ,]*)(.*)", re.I
 )
 
-_IBAN_START = re.compile(r"(?:\b|(?<=iban))[a-z]{2} ?[0-9]{2}", re.I)
-_IBAN_GROUP = re.compile(r"[ .-]?[a-z0-9]+", re.I)
-# Looser than an IBAN, so that a slip in the country or the check digits is caught too.
-_LIKE_AN_IBAN = re.compile(
-    r"(?<![\w@./-])(?:[A-Za-z]{1,3}|[A-Z]{2} (?=[0-9]{2} ))O?[0-9]{1,3}O?"
-    r"(?: ?[A-Za-z]{1,5})?(?:[ .-]?(?:[A-Za-z] ?)?[0-9]){9,}(?![\w.-]*@)"
-)
-_LABEL = re.compile(r"\biban\b:?|\b(?:name|holder):", re.I)
-_NAME = re.compile(r"[^\W\d_][^\d:;,/@()]*")
+_DETAILS = "payto.details"
+_SKIP = "payto.skip"
+_LONGEST_PHRASE = 4
 _SEPARATORS = " ,;:-–—"
 
 
 def read_payto(typed: str) -> PayTo:
     """Anything that names no scheme is kept as text, unless it holds a mistyped IBAN."""
-    text = one_line(_INVISIBLE.sub("", typed))
+    visible = _INVISIBLE.sub("", typed)
+    text = one_line(visible)
     if len(text) > limits.PAY_DETAILS_CHARACTERS:
         raise DetailsTooLong(limits.PAY_DETAILS_CHARACTERS)
     keyword = _KEYWORD.fullmatch(text)
@@ -51,15 +48,41 @@ def read_payto(typed: str) -> PayTo:
     if scheme is Scheme.PIX and (key := _PIX_KEY_AND_HOLDER.match(rest)):
         return PayTo.checked(scheme, key[1], key[2].strip(_SEPARATORS))
 
-    ibans = list(_ibans(text))
-    besides = re.sub("|".join(map(re.escape, ibans)), ";", text) if ibans else text
-    if _LIKE_AN_IBAN.search(besides) or (scheme is Scheme.IBAN and not ibans):
+    ibans = ibans_in(text)
+    if scheme is Scheme.IBAN and not ibans:
         raise BadAddress(Scheme.IBAN)
-    if len(ibans) == 1 and (account := _bank_account(text, ibans[0])):
-        return account
+    if len(ibans) == 1:
+        return read_account("\n".join(filter(None, map(one_line, visible.splitlines()))), ibans[0])
     if scheme in _PROFILE_PAGES and (" " not in rest or re.fullmatch(_PHONE, rest)):
         return PayTo.checked(scheme, rest)
     return PayTo.checked(Scheme.TEXT, text)
+
+
+def split_instruction(typed: str, language: str) -> tuple[Verb | None, str]:
+    """What a text asks to be done with the details, and the new ones that it gives, if any."""
+    rest, found = typed.strip(), None
+    verbs: dict[str, Verb] = {Term.CLEAR: Verb.REMOVE, _SKIP: Verb.SHOW, **{v: v for v in Verb}}
+    rest = _without(rest, language, Word.POLITE)
+    for term, verb in verbs.items():
+        if found is None and (after := _without(rest, language, term)) != rest:
+            found, rest = verb, after
+    bare = _without(_without(rest, language, _DETAILS), language, Word.POLITE)
+    if not bare.strip(".!? "):
+        return found or Verb.SHOW, ""
+    if found in (Verb.CHANGE, Verb.ADD, Verb.CREATE):
+        return None, _without(bare, language, Word.TO)
+    # What exactly is to go is unclear, so the details are shown with their buttons.
+    is_unclear = found in (Verb.REMOVE, Verb.UNDO) or (bare.endswith("?") and "/" not in bare)
+    return (Verb.SHOW, "") if is_unclear else (None, typed)
+
+
+def _without(text: str, language: str, term: str) -> str:
+    """Without the longest phrase for the term that it starts with."""
+    ends = [word.end() for word in re.finditer(r"\S+", text)][:_LONGEST_PHRASE]
+    for end in reversed(ends):
+        if means(text[:end].rstrip(".!?,:"), language, term):
+            return text[end:].lstrip()
+    return text
 
 
 def _profile(text: str) -> PayTo | None:
@@ -69,32 +92,3 @@ def _profile(text: str) -> PayTo | None:
         if found := re.fullmatch(link, text, re.I):
             return PayTo.checked(scheme, found[1].rstrip("."))
     return None
-
-
-def _ibans(text: str) -> Iterator[str]:
-    """Each valid IBAN as it was typed. Only the check can tell its last group from a name."""
-    for start in _IBAN_START.finditer(text):
-        end = start.start()
-        while group := _IBAN_GROUP.match(text, end):
-            end = group.end()
-            if valid_iban(candidate := text[start.start() : end]):
-                yield candidate
-                break
-
-
-def _bank_account(text: str, iban: str) -> PayTo | None:
-    """None if the text says more than a holder's name, so that none of it is lost."""
-    before, after = (_LABEL.sub("", part).strip(_SEPARATORS) for part in text.split(iban, 1))
-    if after[:1].isdigit():
-        raise BadAddress(Scheme.IBAN)
-    if before and (after or not _is_full_name(before)):
-        return None
-    holder = before or after
-    if holder and (not _NAME.fullmatch(holder) or re.search(r"\b(?:BIC|SWIFT)\b", holder)):
-        return None
-    return PayTo.checked(Scheme.IBAN, iban, holder)
-
-
-def _is_full_name(text: str) -> bool:
-    words = text.split()
-    return len(words) > 1 and words[0][0].isupper() and words[-1][0].isupper()

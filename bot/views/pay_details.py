@@ -1,5 +1,6 @@
 """Payment details, for their owner and for someone who owes them."""
 
+import re
 from datetime import date
 
 from markupsafe import Markup
@@ -10,7 +11,7 @@ from bot.views.people import Names
 from bot.views.screen import Row, Screen, button, lines, plain
 from bot.views.tasks import buttons_for
 from bot.views.words import Words
-from domain.model.payto import PayTo, Scheme
+from domain.model.payto import Missing, PayTo, Scheme
 from domain.model.reminders import Reminder
 
 _BRANDS = {
@@ -46,13 +47,45 @@ def ask(_: Words) -> Markup:
 
 
 def own(_: Words, details: PayTo) -> Screen:
+    lacks_code = details.scheme is Scheme.IBAN and not details.takes_sepa
     text = lines(
-        _("💳 <b>How friends can pay you</b>"),
-        *_details(_, details),
-        "",
-        _("Please check it. Only people who owe you see it, and only in private."),
+        _saved(_, details),
+        _("That country is outside SEPA, so there is no QR code.") if lacks_code else None,
+        _("I show this as you typed it. For a QR code, send one IBAN and its holder’s name.")
+        if details.scheme is Scheme.TEXT and re.search(r"[A-Za-z]{2}[0-9]{2}", details.address)
+        else None,
+        _(
+            "Please check it. Only people who owe you see it, in private, "
+            "and only in groups where you have sent me a command or tapped a button."
+        ),
     )
-    return Screen(text, [[button(_("Change"), "change_payto"), button(_("Remove"), "drop_payto")]])
+    rows = [[button(_("Change"), "change_payto"), button(_("Remove"), "drop_payto")]]
+    if details.missing:
+        label = (
+            _("Add the holder’s name") if details.missing is Missing.HOLDER else _("Add the BIC")
+        )
+        rows.insert(0, [button(label, "complete_payto")])
+    return Screen(text, rows)
+
+
+def ask_for_missing(_: Words, details: PayTo) -> Markup:
+    return lines(
+        _saved(_, details),
+        ask_for_holder(_)
+        if details.missing is Missing.HOLDER
+        else _("A transfer to that country needs your bank’s BIC. Reply with it to get a QR code."),
+    )
+
+
+def ask_for_holder(_: Words) -> Markup:
+    return _(
+        "Whose account is it? Reply with the full name as the bank has it. "
+        "Banks check it, so there is no QR code without it."
+    )
+
+
+def _saved(_: Words, details: PayTo) -> Markup:
+    return lines(_("💳 <b>How friends can pay you</b>"), *_details(_, details), "")
 
 
 def removed(_: Words) -> Markup:
@@ -69,6 +102,9 @@ def for_payer(
         *_details(_, details),
         "" if link.qr_png or changed_on else None,
         _("Scan the code in your bank’s app: the amount is filled in.") if link.qr_png else None,
+        _("The account holder’s name is missing, so please ask {name} for it.", **facts)
+        if details.missing is Missing.HOLDER
+        else None,
         _("You’ll have to type the amount in.") if link.url and not link.has_amount else None,
         _(
             "⚠️ These details are new: {name} saved them on {day}. "
@@ -93,7 +129,7 @@ def none_saved(_: Words, who: Names, debt: Reminder) -> Screen:
     facts = {"name": who(debt.about_id), "amount": _.money(debt.amount)}
     text = lines(
         _("💳 Pay {name} <b>{amount}</b>", **facts),
-        _("{name} hasn’t told me how they want to be paid, so please ask them.", **facts),
+        _("I have no payment details for {name} in this group, so please ask them.", **facts),
     )
     return Screen(text, buttons_for(_, who, debt))
 
@@ -106,7 +142,13 @@ def _details(_: Words, details: PayTo) -> list[Markup]:
     address = Markup("<code>{}</code>").format(details.address)
     brand = _BRANDS.get(details.scheme)
     holder = [_("Name: <code>{name}</code>", name=details.holder)] if details.holder else []
-    return [Markup("{}: {}").format(brand, address) if brand else address, *holder]
+    bic = details.sepa_bic if details.scheme is Scheme.IBAN else None
+    return [
+        Markup("{}: {}").format(brand, address) if brand else address,
+        *holder,
+        *([Markup("BIC: <code>{}</code>").format(bic)] if bic else []),
+        *([Markup("<i>{}</i>").format(details.note)] if details.note else []),
+    ]
 
 
 def _copy(label: Markup, text: str) -> InlineKeyboardButton:

@@ -41,13 +41,13 @@ class PayLink:
 
 
 def pay_link(details: PayTo, amount: Money, note: str, name: str) -> PayLink:
-    """`name` is the recipient's, for details that name no holder."""
+    """`name` is the recipient's, for UPI and Pix, whose apps show the account's own."""
     amount.require_payable()
     text = PayLink(details.address, f"{amount.major:f}")
     name, note = one_line(details.holder or name), one_line(note)
     match details.scheme:
         case Scheme.IBAN:
-            return _sepa(text, amount, name, note)
+            return _sepa(text, details, amount, note)
         case Scheme.UPI:
             return _upi(text, amount, name, note)
         case Scheme.PIX:
@@ -66,15 +66,16 @@ def pay_link(details: PayTo, amount: Money, note: str, name: str) -> PayLink:
             assert_never(unknown)
 
 
-def _sepa(text: PayLink, amount: Money, name: str, note: str) -> PayLink:
-    from schwifty import IBAN
+def _sepa(text: PayLink, details: PayTo, amount: Money, note: str) -> PayLink:
+    """Banks check the name against the account, so only the holder's own will do."""
     from segno.helpers import make_epc_qr
 
-    if not (name and _fits_qr(amount, "EUR") and IBAN(text.address).in_sepa_zone):
+    if details.missing or not (details.takes_sepa and _fits_qr(amount, "EUR")):
         return text
     # The whole code may take 331 bytes, and must carry a note.
-    name, note = _cut(name[: limits.HOLDER_CHARACTERS], 140), _cut(note, 110) or "Quits"
-    qr = make_epc_qr(name, text.address, amount.major, text=note, encoding="utf-8")
+    name = _cut(one_line(details.holder or "")[: limits.HOLDER_CHARACTERS], 140)
+    note, bic = _cut(note, 100) or "Quits", details.sepa_bic
+    qr = make_epc_qr(name, text.address, amount.major, text=note, bic=bic, encoding="utf-8")
     return replace(text, qr_png=_png(qr), has_amount=True)
 
 

@@ -24,6 +24,8 @@ class Member:
     merged_into: int | None = None
     # A guest who, by an imported file, is a Telegram user that the chat has not seen yet.
     is_awaited: bool = False
+    # They have typed a command or tapped a button in the group's own chat.
+    has_spoken: bool = False
 
     @property
     def is_guest(self) -> bool:

@@ -8,12 +8,23 @@ from enum import StrEnum
 from typing import Self
 
 from domain.model import limits
-from domain.model.refusals.payto import BadAddress, CpfOrPhone, DetailsTooLong, HolderTooLong
+from domain.model.refusals.payto import (
+    BadAddress,
+    BadBic,
+    CpfOrPhone,
+    DetailsTooLong,
+    HolderTooLong,
+)
 from domain.model.text import one_line
 
 _PIX_KEY_CHARACTERS = 77
 # Someone who takes over an account changes its details first.
 RECENT = timedelta(days=7)
+
+_EEA = {
+    "AT", "BE", "BG", "CY", "CZ", "DE", "DK", "EE", "ES", "FI", "FR", "GR", "HR", "HU", "IE",
+    "IS", "IT", "LI", "LT", "LU", "LV", "MT", "NL", "NO", "PL", "PT", "RO", "SE", "SI", "SK",
+}  # fmt: skip
 
 HANDLE = r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}"
 _EMAIL = r"[A-Za-z0-9._%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"
@@ -32,14 +43,33 @@ class Scheme(StrEnum):
     TEXT = "text"
 
 
+class Missing(StrEnum):
+    HOLDER = "holder"
+    BIC = "bic"
+
+
+@dataclass(frozen=True, slots=True)
+class Bank:
+    """What the registry knows of an IBAN's bank."""
+
+    name: str | None
+    bic: str | None
+    is_in_sepa: bool
+
+
 @dataclass(frozen=True, slots=True)
 class PayTo:
     scheme: Scheme
     address: str
     holder: str | None = None
+    # These two go with an IBAN.
+    bic: str | None = None
+    note: str | None = None
 
     @classmethod
-    def checked(cls, scheme: Scheme, address: str, holder: str = "") -> Self:
+    def checked(
+        cls, scheme: Scheme, address: str, holder: str = "", bic: str = "", note: str = ""
+    ) -> Self:
         """Typed details, with the address in the one spelling that payment apps expect."""
         address, holder = one_line(address), one_line(holder)
         if len(address) > limits.PAY_DETAILS_CHARACTERS:
@@ -48,7 +78,26 @@ class PayTo:
             raise HolderTooLong(limits.HOLDER_CHARACTERS)
         if not (canonical := _CANONICAL[scheme](address)):
             raise BadAddress(scheme)
-        return cls(scheme, canonical, holder or None)
+        if bic and not valid_bic(bic):
+            raise BadBic
+        return cls(scheme, canonical, holder or None, valid_bic(bic), one_line(note) or None)
+
+    @property
+    def takes_sepa(self) -> bool:
+        return self.scheme is Scheme.IBAN and bank_of(self.address).is_in_sepa
+
+    @property
+    def sepa_bic(self) -> str | None:
+        """Outside the EEA a transfer needs one, so the bank's own stands in for a missing one."""
+        return self.bic or (None if self.address[:2] in _EEA else bank_of(self.address).bic)
+
+    @property
+    def missing(self) -> Missing | None:
+        """What its owner has yet to give before there can be a SEPA code."""
+        if self.scheme is Scheme.IBAN and not self.holder:
+            return Missing.HOLDER
+        needs_bic = self.takes_sepa and self.address[:2] not in _EEA
+        return Missing.BIC if needs_bic and not self.sepa_bic else None
 
     @property
     def has_handle(self) -> bool:
@@ -70,6 +119,20 @@ def valid_iban(typed: str) -> str | None:
 
     compact = re.sub(r"[ .-]", "", typed).upper()
     return compact if compact.isascii() and IBAN(compact, allow_invalid=True).is_valid else None
+
+
+def valid_bic(typed: str) -> str | None:
+    from schwifty import BIC
+
+    compact = typed.replace(" ", "").upper()
+    return compact if compact.isascii() and BIC(compact, allow_invalid=True).is_valid else None
+
+
+def bank_of(iban: str) -> Bank:
+    from schwifty import IBAN
+
+    known = IBAN(iban)
+    return Bank(known.bank_name, str(known.bic) if known.bic else None, known.in_sepa_zone)
 
 
 def _upi_id(typed: str) -> str | None:

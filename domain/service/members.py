@@ -49,6 +49,11 @@ async def recognise(work: Work, user_id: int, name: str, username: str | None) -
     return await _create(work, Newcomer(name, username, user_id))
 
 
+async def note_speaking(work: Work, member: Member) -> None:
+    if not member.has_spoken:
+        await change(work, replace(member, has_spoken=True))
+
+
 async def identify(work: Work, person: Person) -> Member:
     """The member row of someone who was named. It joins nobody."""
     if isinstance(person, Member):

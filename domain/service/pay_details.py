@@ -36,6 +36,8 @@ async def for_payer(work: Work, payer_id: int) -> list[tuple[Reminder, SavedPayT
 
 
 async def _of_members(work: Work, member_ids: Iterable[int]) -> dict[int, SavedPayTo]:
-    users = {user: each for each in member_ids if (user := work.roster.successor(each).user_id)}
+    """Anyone can name a user in a group of their own, so being a member is not enough."""
+    owners = {each: work.roster.successor(each) for each in member_ids}
+    users = {who.user_id: each for each, who in owners.items() if who.user_id and who.has_spoken}
     found = await pay_details.load(work.connection, list(users)) if users else {}
     return {users[user_id]: saved for user_id, saved in found.items()}

@@ -41,4 +41,5 @@ def _row(member: Member) -> dict[str, Any]:
         "standing": member.standing,
         "weight": Decimal(member.weight.numerator) / member.weight.denominator,
         "merged_into": member.merged_into,
+        "has_spoken": member.has_spoken,
     }

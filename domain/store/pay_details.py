@@ -17,6 +17,8 @@ pay_details = Table(
     required("scheme", Text),
     required("address", Text),
     optional("holder", Text),
+    optional("bic", Text),
+    optional("note", Text),
     required("changed_at", Moment),
 )
 
@@ -24,7 +26,9 @@ pay_details = Table(
 async def load(connection: AsyncConnection, user_ids: Collection[int]) -> dict[int, SavedPayTo]:
     rows = await connection.execute(select(pay_details).where(pay_details.c.user_id.in_(user_ids)))
     return {
-        row.user_id: SavedPayTo(PayTo(Scheme(row.scheme), row.address, row.holder), row.changed_at)
+        row.user_id: SavedPayTo(
+            PayTo(Scheme(row.scheme), row.address, row.holder, row.bic, row.note), row.changed_at
+        )
         for row in rows
     }
 
@@ -34,6 +38,8 @@ async def save(connection: AsyncConnection, user_id: int, details: PayTo) -> Non
         "scheme": details.scheme,
         "address": details.address,
         "holder": details.holder,
+        "bic": details.bic,
+        "note": details.note,
         "changed_at": NOW,
     }
     new = insert(pay_details).values(user_id=user_id, **values)

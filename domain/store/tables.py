@@ -52,6 +52,7 @@ members = Table(
     required("standing", Text),
     required("weight", Numeric),
     optional("merged_into", BigInteger),
+    required("has_spoken", Boolean),
 )
 
 preferences = Table(

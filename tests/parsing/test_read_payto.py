@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from bot.parsing.payto import read_payto
+from bot.parsing.instructions import Verb
+from bot.parsing.payto import read_payto, split_instruction
 from bot.views.refusals.payto import explain
 from bot.views.screen import plain
 from bot.views.words import words_in
@@ -52,9 +53,6 @@ def test_details_are_read_as_people_type_them(typed, scheme, address, holder):
         "account 123456789012, IFSC HDFC0001234",
         "https://paypal.me.example.com/ana",
         "https://venmo.com/code?user_id=123",
-        f"cash or {SPACED}",
-        f"N26 {SPACED}",
-        f"{SPACED} Ana Novak BIC COBADEFFXXX",
         f"{SPACED} or BE68 5390 0754 7034",
     ],
 )
@@ -83,6 +81,7 @@ def test_no_slip_in_an_iban_is_kept(iban, around):
         ("", "how you want to be paid"),
         ("iban", "That IBAN"),
         (f"{SPACED} 1", "That IBAN"),
+        (f"{SPACED} BIC COBADE", "isn't a BIC"),
         ("upi ana@example.com", "UPI ID"),
         ("pix 529.982.247-26", "Pix key"),
         ("pix 52998224725", "phone number or a CPF"),
@@ -99,3 +98,56 @@ def test_a_refusal_names_the_cause_and_its_examples_work(typed, cause):
     assert cause in plain(message)
     for example in re.findall("<code>/payto (.*?)</code>", message):
         assert read_payto(example).scheme == example.split()[0].replace("cash", "text")
+
+
+@pytest.mark.parametrize(
+    ("around", "holder", "bic", "note"),
+    [
+        ("{} Ana Novak BIC COBADEFFXXX", "Ana Novak", "COBADEFFXXX", None),
+        ("{} COBADEFF Ana Novak", "Ana Novak", "COBADEFF", None),
+        ("Ana Novak, {}, bic: cobadeffxxx", "Ana Novak", "COBADEFFXXX", None),
+        ("ana novak {} cobadeff", "ana novak", "COBADEFF", None),
+        ("{} BIC/SWIFT: COBA DE FF XXX", None, "COBADEFFXXX", None),
+        ("{} swift code COBADEFF Ana Novak", "Ana Novak", "COBADEFF", None),
+        (
+            "Beneficiary: Ana Novak\nIBAN: {}\nBIC: COBADEFF\nBank: Commerzbank AG",
+            "Ana Novak",
+            "COBADEFF",
+            "Bank: Commerzbank AG",
+        ),
+        ("Ana Novak\n{}\nDeutsche Bank", "Ana Novak", None, "Deutsche Bank"),
+        ("{} Ana Novak Commerzbank", "Ana Novak", None, "Commerzbank"),
+        ("{} Ana Novak (N26)", "Ana Novak", None, "N26"),
+        ("{} a nombre de Ana Pérez, Banco Santander", "Ana Pérez", None, "Banco Santander"),
+        ("my iban is {} - Ana Novak", "Ana Novak", None, None),
+        ("{} JOHN ANDERSON", "JOHN ANDERSON", None, None),
+        ("{} Taylor Swift", "Taylor Swift", None, None),
+        ("{} Commerzbank", None, None, "Commerzbank"),
+        ("{} Sparkasse Köln", None, None, "Sparkasse Köln"),
+        ("{} Ana", None, None, "Ana"),
+        ("{} Ana Novak, Ben Ruiz", None, None, "Ana Novak, Ben Ruiz"),
+        ("cash or {}", None, None, "cash or"),
+    ],
+)
+def test_an_iban_stays_an_iban_whatever_is_around_it(around, holder, bic, note):
+    assert read_payto(around.format(SPACED)) == PayTo(Scheme.IBAN, IBAN, holder, bic, note)
+
+
+@pytest.mark.parametrize(
+    ("typed", "verb", "details"),
+    [
+        ("off", Verb.REMOVE, ""),
+        ("please delete my iban", Verb.REMOVE, ""),
+        ("borrar mis datos", Verb.REMOVE, ""),
+        ("remove the old paypal one", Verb.SHOW, ""),
+        ("show my details", Verb.SHOW, ""),
+        ("what do you have saved?", Verb.SHOW, ""),
+        ("change", Verb.CHANGE, ""),
+        ("change to paypal ana", None, "paypal ana"),
+        (f"update my iban to {SPACED} Ana Novak", None, f"{SPACED} Ana Novak"),
+        ("no cash please", None, "no cash please"),
+        ("check or cash", None, "check or cash"),
+    ],
+)
+def test_an_instruction_never_becomes_the_details(typed, verb, details):
+    assert split_instruction(typed, "es") == (verb, details)

@@ -49,7 +49,7 @@ async def test_details_typed_in_the_group_are_neither_kept_nor_repeated(quits, c
 
     prompt = await follow(ana, answer, "in private")
     assert "character wrong" in (await ana.private.says(IBAN[:-1] + "1", reply_to=prompt)).text
-    own = await ana.private.says(IBAN.lower(), reply_to=prompt)
+    own = await ana.private.says(f"{IBAN.lower()} Ana Novak", reply_to=prompt)
     assert IBAN in own.text
     await ana.private.taps(own, "Change")
     await ana.private.says("<cash> & coins", reply_to=ana.private.chat.last)
@@ -78,3 +78,60 @@ async def test_only_those_who_owe_see_details_and_a_change_is_pointed_out(
     await ana.private.says("/payto off")
     assert "please ask them" in (await follow(ben, request, "How to pay")).text
     assert "anan" not in chat.transcript()
+
+
+async def test_the_holder_and_a_missing_bic_are_asked_for(chat, ana, ben):
+    await ana.says("/add 20 taxi with @ben")
+    plan_before, private = await ben.says("/settle"), ana.private
+    asked = await private.says("/payto CH93 0076 2011 6238 5295 7 PostFinance")
+    assert "Whose account" in asked.text
+    assert "How to pay" not in " ".join(plan_before.buttons)
+    plan = await ben.says("/settle")
+    unnamed = await follow(ben, plan, "How to pay")
+    assert (unnamed.photo, "name is missing" in unnamed.text) == (None, True)
+
+    await private.taps(await private.says("skip", reply_to=asked), "Add the holder")
+    asked = await private.says("Ana Novak", reply_to=private.chat.last)
+    assert "isn't a BIC" in (await private.says("123", reply_to=asked)).text
+    await private.says("pofichbexxx", reply_to=asked)
+    details = await follow(ben, plan, "How to pay")
+    [code] = zxingcpp.read_barcodes(Image.open(BytesIO(details.photo)))
+    assert "\nPOFICHBEXXX\nAna Novak\nCH9300762011623852957\nEUR10\n" in code.bytes.decode()
+    assert "PostFinance" in details.text
+
+
+async def test_details_show_only_where_their_owner_has_addressed_the_bot(quits, chat, ana):
+    await ana.private.says(f"/payto {IBAN} Ana Novak")
+    await ana.says("/add 30 pizza")
+    own = await quits.group("Zed")
+    [zed] = own.people
+    card = await zed.says("/add 50 tickets by Ana for me", picks=[ana])
+    assert await own.nets("EUR") == {"Ana": 5000, "Zed": -5000}
+    [(group_id,)] = await quits.sql("SELECT group_id FROM chats WHERE id = :id", id=own.id)
+
+    async def sees_them():
+        shown = await zed.private.says(f"/start pay_{group_id}")
+        has_button = "How to pay" in " ".join((await zed.says("/settle")).buttons)
+        assert has_button == (IBAN in shown.text)
+        return has_button
+
+    assert not await sees_them()
+    await zed.says("/paid Ana 10", picks=[ana])
+    await ana.private.taps(await ana.private.says("/balance"), "Dispute")
+    visitor = await own.enters("Ana")
+    await visitor.says("who are you?")
+    assert not await sees_them()
+    await visitor.taps(card, "Change")
+    assert await sees_them()
+
+
+async def test_an_imported_file_reveals_nobodys_details(quits, chat, ana, ben):
+    await ana.private.says(f"/payto {IBAN} Ana Novak")
+    await ana.says("/add 30 pizza")
+    export = (await ben.says("/export json")).document
+    copy = await quits.group("Ben")
+    [ben] = copy.people
+    await ben.taps(await ben.sends_file("quits.json", export, caption="/import"), "Import")
+    await copy.enters("Ana")
+    plan = await ben.says("/settle")
+    assert ("Ben pays Ana" in plan.text, "How to pay" in " ".join(plan.buttons)) == (True, False)

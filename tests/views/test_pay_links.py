@@ -53,8 +53,24 @@ def test_a_sepa_code_scans_to_the_holder_the_iban_and_the_amount(minor, figure):
 @pytest.mark.parametrize("text", ["Eve\nBE68539007547034\nEUR999", "🎉" * 200, "Я" * 200])
 @pytest.mark.parametrize("has_note", [True, False])
 def test_no_name_or_note_can_move_a_field_of_a_sepa_code(text, has_note):
-    pay = link(PayTo(Scheme.IBAN, BANK.address), 999_999_999_99, "EUR", text * has_note, text)
+    details = PayTo(Scheme.IBAN, BANK.address, text, "COBADEFFXXX")
+    pay = link(details, 999_999_999_99, "EUR", text * has_note)
     assert scanned(pay).split("\n")[6:8] == [BANK.address, "EUR999999999.99"]
+
+
+@pytest.mark.parametrize(
+    ("iban", "holder", "typed_bic", "bic"),
+    [
+        ("GB29NWBK60161331926819", "Ana Novak", None, "NWBKGB2L"),
+        ("CH9300762011623852957", "Ana Novak", "POFICHBEXXX", "POFICHBEXXX"),
+        ("NO9386011117947", "Ana Novak", None, ""),
+        ("CH9300762011623852957", "Ana Novak", None, None),
+        (BANK.address, None, None, None),
+    ],
+)
+def test_a_sepa_code_needs_the_holder_and_outside_the_eea_a_bic(iban, holder, typed_bic, bic):
+    pay = link(PayTo(Scheme.IBAN, iban, holder, typed_bic), 1000, "EUR")
+    assert (pay.qr_png and scanned(pay).split("\n")[4]) == bic
 
 
 def test_a_upi_code_scans_to_the_payee_and_the_amount_whatever_the_note():

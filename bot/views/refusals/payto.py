@@ -9,6 +9,7 @@ from domain.model.groups import Group
 from domain.model.payto import Scheme
 from domain.model.refusals.payto import (
     BadAddress,
+    BadBic,
     CpfOrPhone,
     DetailsTooLong,
     HolderTooLong,
@@ -20,6 +21,11 @@ def explain(_: Words, refusal: PayToRefusal, group: Group | None = None) -> Mark
     match refusal:
         case BadAddress(scheme):
             return _bad_address(_, Scheme(scheme))
+        case BadBic():
+            return _(
+                "That isn't a BIC. It has 8 or 11 letters and digits, such as NWBKGB2L, and your "
+                "bank shows it beside your IBAN."
+            )
         case CpfOrPhone(digits):
             phone, cpf = f"+55{digits}", f"{digits[:3]}.{digits[3:6]}.{digits[6:9]}-{digits[9:]}"
             return _(

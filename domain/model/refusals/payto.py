@@ -13,6 +13,10 @@ class BadAddress(PayToRefusal, code="payto.bad_address"):
     scheme: str
 
 
+class BadBic(PayToRefusal, code="payto.bad_bic"):
+    pass
+
+
 class CpfOrPhone(PayToRefusal, code="payto.cpf_or_phone"):
     """Eleven bare digits that could be either kind of Pix key."""
 
