@@ -17,6 +17,7 @@ from domain.formats.quits_json.writer import OPENING, pieces
 from domain.formats.unpacking import most_bytes
 from domain.model.columns import Role
 from domain.model.history import NAMES, RIGHT, TODAY, WRONG, YEAR, weight_key
+from domain.model.imports import ADD, ADD_ALL, EARLIER, REPLACE
 from domain.model.money import ISO_CURRENCIES, Currencies, Currency
 from domain.model.refusals import Refusal
 from domain.model.refusals.files import (
@@ -27,8 +28,6 @@ from domain.model.refusals.files import (
     NoCurrency,
 )
 from domain.model.text import one_line
-
-EARLIER, REPLACE, ADD = "earlier", "replace", "add"
 
 
 def dry_run(file: Path, code: str | None, answers: Mapping[str, str]) -> None:
@@ -61,13 +60,15 @@ def into_chat(file: Path, chat_id: int, code: str | None, answers: Mapping[str, 
         with progress_bar("Importing") as progress:
             preview = await previews.make(work, contents, None, answers)
             _, survey, answer = words_in(ENGLISH), preview.survey, answers.get(EARLIER)
+            alike = [ADD_ALL] if survey.may_repeat_earlier else []
             if survey.rewrites_earlier and answer == REPLACE:
                 preview = await previews.replace_earlier(work, preview, contents)
             elif survey.rewrites_earlier and survey.adds_anything and answer != ADD:
-                raise EarlierImport(EARLIER, (REPLACE, ADD))
+                raise EarlierImport(EARLIER, (REPLACE, ADD, *alike))
             elif not survey.adds_anything:
-                hint = f"\n  --answer {EARLIER}={REPLACE}" if survey.rewrites_earlier else ""
-                return plain(view.card(_, Names(work.roster), preview).text) + hint
+                offers = [REPLACE] * survey.rewrites_earlier + alike
+                text = plain(view.card(_, Names(work.roster), preview).text)
+                return "\n".join([text, *_answers(EarlierImport(EARLIER, tuple(offers)))])
             found = view.findings(_, Names(work.roster), preview)
             done = await writing.carry_out(
                 work, Act(None, preview.origin), preview, contents, progress
@@ -148,17 +149,20 @@ def _explained() -> Iterator[None]:
 
 
 def _wording(refusal: Refusal) -> str:
-    from bot.views.file_questions import question
     from bot.views.refusals.wording import explain
     from bot.views.screen import plain
     from domain.model.groups import Group
     from domain.model.members import Roster
 
-    _ = words_in(ENGLISH)
-    text = [plain(explain(_, refusal, Group(0, Roster())))]
-    if isinstance(refusal, FileQuestion):
-        text += [
-            f"  --answer {shlex.quote(f'{refusal.key}={choice.answer}')}  ({plain(choice.label)})"
-            for choice in question(_, refusal)[1]
-        ]
-    return "\n".join(text)
+    text = plain(explain(words_in(ENGLISH), refusal, Group(0, Roster())))
+    return "\n".join([text, *(_answers(refusal) if isinstance(refusal, FileQuestion) else ())])
+
+
+def _answers(asked: FileQuestion) -> list[str]:
+    from bot.views.file_questions import question
+    from bot.views.screen import plain
+
+    return [
+        f"  --answer {shlex.quote(f'{asked.key}={choice.answer}')}  ({plain(choice.label)})"
+        for choice in question(words_in(ENGLISH), asked)[1]
+    ]

@@ -170,6 +170,13 @@ async def replace_earlier(turn: Turn, import_id: int, version: int) -> None:
     turn.show(_card(turn, await previews.replace_earlier(turn.work, seen, contents)))
 
 
+@routes.tap("import_all")
+async def add_every_row(turn: Turn, import_id: int, version: int) -> None:
+    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
+    contents = _contents(turn, seen.file_id, seen.answers)
+    turn.show(_card(turn, await previews.add_every_row(turn.work, seen, contents)))
+
+
 @routes.tap("import_garbled")
 async def give_up_on_letters(turn: Turn, import_id: int, version: int) -> None:
     await previews.cancel(turn.work, await _for_admin(turn, import_id, version, Stage.PREVIEWED))

@@ -44,6 +44,10 @@ def replace_old_rows(_: Words) -> Markup:
     return _("🔄 Replace the old rows")
 
 
+def add_every_row(_: Words) -> Markup:
+    return _("➕ They only look alike: add every row")
+
+
 # The text, and the labels by answer.
 _Wording = tuple[Markup, dict[str, str]] | None
 
@@ -229,5 +233,9 @@ def _whole_file(_: Words, asked: FileQuestion) -> _Wording:
             return _(
                 "This file changes or lacks some rows that you imported before. If I add only "
                 "its new rows, a changed one may count twice."
-            ), {"replace": replace_old_rows(_), "add": _("Add only the new rows")}
+            ), {
+                "replace": replace_old_rows(_),
+                "add": _("Add only the new rows"),
+                "all": add_every_row(_),
+            }
     return None

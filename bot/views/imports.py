@@ -40,10 +40,8 @@ def card(_: Words, who: Names, shown: Import) -> Screen:
     match shown.stage:
         case Stage.PREVIEWED if not survey.adds_anything:
             text = _("✅ Everything in this file is here already, so there is nothing to add.")
-            if not survey.rewrites_earlier:
-                return Screen(text)
-            replace = button(file_questions.replace_old_rows(_), "import_replace", *seen)
-            return Screen(lines(text, _rewritten(_, survey)), [[replace]])
+            warning = _rewritten(_, survey) if survey.rewrites_earlier else None
+            return Screen(lines(text, warning), _about_earlier_rows(_, shown))
         case Stage.PREVIEWED:
             return Screen(_preview(_, who, shown), _preview_buttons(_, shown))
         case Stage.DONE:
@@ -138,12 +136,19 @@ def _assumptions(_: Words, survey: Survey) -> Iterator[Markup]:
         yield _("The rows have no dates, so they all get {day}.", day=_.day(assumed.day))
 
 
+def _about_earlier_rows(_: Words, shown: Import) -> list[Row]:
+    survey, seen = shown.survey, (shown.id, shown.version)
+    offers = (
+        (survey.rewrites_earlier, file_questions.replace_old_rows(_), "import_replace"),
+        (survey.may_repeat_earlier, file_questions.add_every_row(_), "import_all"),
+    )
+    return [[button(label, action, *seen)] for applies, label, action in offers if applies]
+
+
 def _preview_buttons(_: Words, shown: Import) -> list[Row]:
     survey, assumed, seen = shown.survey, shown.survey.assumed, (shown.id, shown.version)
     label = _("📥 Import only the new rows") if survey.rewrites_earlier else _("📥 Import")
-    rows: list[Row] = [[button(label, "import", *seen)]]
-    if survey.rewrites_earlier:
-        rows.insert(0, [button(file_questions.replace_old_rows(_), "import_replace", *seen)])
+    rows = [*_about_earlier_rows(_, shown), [button(label, "import", *seen)]]
     if assumed.guessed:
         rows.append([button(file_questions.names_are_wrong(_), "import_garbled", *seen)])
     changes = [button(_("👥 Who is who"), "import_people", *seen, 0)]

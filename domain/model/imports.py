@@ -11,6 +11,9 @@ from domain.model.money import Money
 from domain.model.snapshot import Payment
 from domain.model.text import folded
 
+# The answer that says what becomes of the rows that an earlier import seems to have brought.
+EARLIER, REPLACE, ADD, ADD_ALL = "earlier", "replace", "add", "all"
+
 
 class Stage(StrEnum):
     PREVIEWED = "previewed"
@@ -56,6 +59,11 @@ class Survey:
     @property
     def new_rows(self) -> int:
         return self.expenses + self.payments + self.others
+
+    @property
+    def may_repeat_earlier(self) -> bool:
+        """With no full dates, this month's rent looks like last month's."""
+        return bool(self.already_here and (self.assumed.day or self.assumed.year))
 
     @property
     def adds_anything(self) -> bool:

@@ -40,6 +40,7 @@ _KNOWN = text("""
 
 _REMEMBER = text("""
     INSERT INTO imported_rows SELECT :group_id, unnest(CAST(:fingerprints AS text[])), :import_id
+    ON CONFLICT DO NOTHING
 """)
 
 # Its entries, those of every later version of its expenses, and the reversals of either.

@@ -76,3 +76,13 @@ async def test_the_rest_of_a_conversion_stays_and_can_still_be_undone(chat, ana,
     assert (await chat.nets("EUR"), await chat.nets("CZK")) == ({"Ana": -2000, "Ben": 2000}, {})
     await ana.taps(conversion, "Undo")
     assert (await chat.nets("EUR"), await chat.nets("CZK")) == ({}, {"Ana": -50000, "Ben": 50000})
+
+
+async def test_rows_with_no_date_come_in_once_unless_they_only_look_alike(quits, chat, ana):
+    await imported(ana, ",Rent,9,Ana,Ben")
+    await quits.skip(days=31)
+    card = await preview(ana, ",Rent,9,Ana,Ben")
+    assert "nothing to add" in card.text
+    await ana.taps(card, "add every row")
+    await ana.taps(card, "Import")
+    assert await chat.nets("EUR") == {"Ana": 1800, "Ben": -1800}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from domain.formats.contents import Contents
-from domain.model.imports import Import, Match, Stage, match_people, name_keys
+from domain.model.imports import ADD_ALL, EARLIER, Import, Match, Stage, match_people, name_keys
 from domain.model.refusals.files import ImportMovedOn
 from domain.service.imports.sifting import Sifted, sift
 from domain.service.work import Work
@@ -15,7 +15,8 @@ async def make(
     work: Work, contents: Contents, file_id: str | None, answers: Mapping[str, str]
 ) -> Import:
     matches = await _suggested(work, contents)
-    survey = (await sift(work, contents, matches)).survey
+    adds_all = answers.get(EARLIER) == ADD_ALL
+    survey = (await sift(work, contents, matches, adds_all=adds_all)).survey
     return await imports.save(work, Import(matches, survey, file_id, answers))
 
 
@@ -33,6 +34,11 @@ async def replace_earlier(work: Work, preview: Import, contents: Contents) -> Im
     return await revise(work, replacing, contents, preview.answers)
 
 
+async def add_every_row(work: Work, preview: Import, contents: Contents) -> Import:
+    """For a sheet whose rows only look like earlier ones."""
+    return await revise(work, preview, contents, {**preview.answers, EARLIER: ADD_ALL})
+
+
 async def refreshed(work: Work, preview: Import, contents: Contents) -> tuple[Import, Sifted]:
     """Its next version, as things now stand. Another import may have brought its guests in."""
     before = dict(zip(name_keys([m.name for m in preview.matches]), preview.matches, strict=True))
@@ -43,7 +49,8 @@ async def refreshed(work: Work, preview: Import, contents: Contents) -> tuple[Im
         # The first release did not mark its suggestions, but any choice raised the version.
         is_open = old is None or ((old.is_suggested or preview.version == 1) and fresh.member_id)
         matches.append(replace(old, person_id=fresh.person_id) if old and not is_open else fresh)
-    sifted = await sift(work, contents, matches, preview.replaces)
+    adds_all = preview.answers.get(EARLIER) == ADD_ALL
+    sifted = await sift(work, contents, matches, preview.replaces, adds_all=adds_all)
     version = preview.version + 1
     return replace(preview, matches=matches, survey=sifted.survey, version=version), sifted
 

@@ -28,7 +28,12 @@ class Sifted:
 
 
 async def sift(
-    work: Work, contents: Contents, matches: Sequence[Match], replaces: Collection[int] = ()
+    work: Work,
+    contents: Contents,
+    matches: Sequence[Match],
+    replaces: Collection[int] = (),
+    *,
+    adds_all: bool = False,
 ) -> Sifted:
     """A row is known if it was imported before, or if it says what a row of the group says."""
     people = Roster(contents.setting.members)
@@ -48,7 +53,7 @@ async def sift(
         places.append([])
         for place, (fingerprint, mark) in enumerate(marks):
             is_held = held.claim(mark, members)
-            if is_held or fingerprint in imported:
+            if (is_held or fingerprint in imported) and not adds_all:
                 overlap.add(mark, members, imported.get(fingerprint), is_unchanged=is_held)
                 continue
             kinds[mark.kind] += 1
