@@ -35,7 +35,7 @@ def with_roles(turn: Turn, terms: Terms, found: Candidates) -> Candidates:
 async def applied(turn: Turn, old: Terms, correction: Correction, number: int = 0) -> Terms:
     """`number` is the expense's, if it has one. Whoever comes to share or pay joins the group."""
     stated = correction.stated
-    if correction.equally:
+    if correction.equally or (stated.per_head and not old.split.is_by_heads):
         heads = [Portion(portion.who) for portion in old.split.sharers]
         old = old.with_sharers(*await sharing.weighed(turn.work, heads, old.split.period))
     restated = replace(stated, amount=_amount(old, correction), per_head=None)

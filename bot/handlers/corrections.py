@@ -49,8 +49,11 @@ async def void(turn: Turn) -> None:
 
 
 def context_of(turn: Turn, expense: Expense) -> Context:
-    """In a correction, an amount with no currency is in the expense's own."""
-    return replace(turn.context, currency=expense.terms.amount.currency)
+    """An amount with no currency is in the expense's own, and `60/40` is among its sharers."""
+    roster = turn.work.roster
+    others = (each.id for each in roster if not roster.is_among(each.id, expense.division.shares))
+    currency = expense.terms.amount.currency
+    return replace(turn.context, currency=currency, stays_home=frozenset(others))
 
 
 async def correct(turn: Turn, expense: Expense, found: Candidates) -> None:

@@ -116,6 +116,8 @@ def _applied(clause: Clause, so_far: Correction, line: Phrases) -> Correction:
             stated = replace(stated, sharers=portions)
         case "amount":
             stated = replace(stated, amount=amount)
+        case "each":
+            stated = replace(stated, per_head=amount)
         case "title":
             stated = replace(stated, title=_title(clause.text))
         case "category":

@@ -74,7 +74,9 @@ class CorrectionText:
 
     @property
     def is_sure(self) -> bool:
-        return not any(clause.kind.startswith("maybe.") for clause in self.clauses)
+        return not any(
+            clause.has_typo or clause.kind.startswith("maybe.") for clause in self.clauses
+        )
 
     @property
     def asks(self) -> bool:

@@ -5,8 +5,10 @@ After /edit, left-over words are a new title unless one of them is an instructio
 are the friends' own talk: they never become a title, and with them nothing is changed unasked.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from bot.parsing.ambiguities import Ambiguous
 from bot.parsing.correction_clauses import Correction, Verb
 from bot.parsing.correction_text import CorrectionText
 from bot.parsing.expense import read_correction
@@ -17,6 +19,7 @@ from bot.parsing.requests import Ask
 from bot.parsing.titles import without_title
 from bot.parsing.typed import Context, Typed
 from bot.parsing.unreadable import NothingToChange
+from domain.model.refusals import Refusal
 from domain.model.splits import Portion
 from domain.model.text import one_line
 
@@ -43,8 +46,7 @@ def read_edit(typed: Typed, context: Context) -> Candidates:
         return Candidates((Correction(stated=read_correction(typed, context)),), is_sure)
     renamed = Correction(stated=ExpenseReading(title=one_line(typed.text)))
     if text.has_instruction_word and text.has_unknown_word:
-        understood = text.correction(ExpenseReading(amount=text.likely_amount()))
-        return Candidates(_distinct(understood, renamed))
+        return Candidates(_distinct(_most_of(text, context), renamed))
 
     rest = read_correction(text.rest, context) if text.rest.text else _NO_READING
     whole = text.correction(rest)
@@ -68,10 +70,14 @@ def read_reply(typed: Typed, context: Context) -> Candidates:
     # `Ben paid 10` may well be his share.
     may_be_share = any(clause.kind == "payer" and clause.amount for clause in text.clauses)
     is_sure = text.is_sure and not (text.asks or may_be_share)
+    # `So that's 10 each` is someone doing the sum.
+    if [clause.kind for clause in text.clauses] == ["each"] and not text.opener_length:
+        return Candidates()
 
     is_marked = bool(text.clauses or text.opener_length or text.opens_with_keyword)
     if text.has_unknown_word or not (is_marked and text.states_something):
-        if corrections := _distinct(text.correction(ExpenseReading(amount=text.likely_amount()))):
+        is_meant = text.is_an_order or text.opens_with_keyword
+        if corrections := _distinct(_most_of(text, context, reads_rest=is_meant)):
             return Candidates(corrections, is_sure and not text.rest.text)
         return Candidates((Correction(Verb.COMPLAIN),) if text.is_an_order else ())
 
@@ -91,6 +97,16 @@ def is_filler(typed: Typed, title: str, context: Context) -> bool:
     return line.has_only(
         0, Talk.FILLER, Talk.POLITE, Talk.THANKS, Talk.CORRECTING, ARTICLE, Ask.LAST
     )
+
+
+def _most_of(text: CorrectionText, context: Context, *, reads_rest: bool = True) -> Correction:
+    """What a text says for certain, where it has words that this reader does not know."""
+    if reads_rest and text.rest.text:
+        # The reader of expenses knows more of them, as in `Ben pays double`.
+        with suppress(Refusal, Ambiguous):
+            if not (rest := read_correction(text.rest, context)).title:
+                return text.correction(rest)
+    return text.correction(ExpenseReading(amount=text.likely_amount()))
 
 
 def _distinct(*corrections: Correction) -> tuple[Correction, ...]:

@@ -33,6 +33,8 @@ class Clause:
     percent: str = ""
     currency: Sign | None = None
     text: str = ""
+    # One of its names is only close to a member's.
+    has_typo: bool = False
 
 
 @dataclass
@@ -77,6 +79,8 @@ class Matcher:
         match slot:
             case "{people}":
                 yield from (replace(so_far, people=n, end=n[-1].end) for n in self._lists(at))
+                if at > so_far.start and (near := self._misspelt(at)):
+                    yield replace(so_far, people=(near,), end=near.end, has_typo=True)
             case "{others}":
                 yield from (replace(so_far, others=n, end=n[-1].end) for n in self._lists(at))
             case "{amount}" if amount := scan_amount(line, at):
@@ -89,6 +93,14 @@ class Matcher:
                 yield replace(so_far, currency=sign[0], end=sign[1])
             case "{text}" if text := line.rest(at).text.strip(' :="“”«»'):
                 yield replace(so_far, text=text, end=len(line))
+
+    def _misspelt(self, at: int) -> Named | None:
+        """A word of the grammar is never a slip."""
+        line, directory = self._line, self._directory
+        at = line.skip(ARTICLE, at)
+        is_unknown = line[at].kind is Kind.WORD and line[at].key not in line.vocabulary.phrases
+        similar = directory.similar(at) if is_unknown and not directory.scan(at) else ()
+        return Named(at, at + 1, similar) if similar else None
 
     def _lists(self, at: int) -> Iterator[tuple[Named, ...]]:
         """The first name alone, then with the second, and so on: a list may end at any of them."""

@@ -32,6 +32,7 @@ async def test_instructions_change_only_what_they_name(ana, books):
         ("Ben had 4", "3000 EUR pizza: Cleo 3000 > Ana 1300, Ben 400, Cleo 1300"),
         ("split equally, in jpy", "30 JPY pizza: Cleo 30 > Ana 10, Ben 10, Cleo 10"),
         ("to 36", "36 JPY pizza: Cleo 36 > Ana 12, Ben 12, Cleo 12"),
+        ("it was 20 each, remove Ben", "40 JPY pizza: Cleo 40 > Ana 20, Cleo 20"),
     ):
         await ana.says(f"/edit 1 {instruction}")
         assert await books.latest() == outcome, instruction

@@ -4,9 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from bot.parsing.expense import read_expenses
+from bot.parsing.corrections import read_reply
+from bot.parsing.message import read_message
+from bot.parsing.readings import ExpenseReading, RepaymentReading
 from bot.parsing.typed import Typed
 from scripts import messages
+from tests.parsing.corrections import understood
 from tests.parsing.group import BEN, CLEO, group
 
 PLACEHOLDER = r"\{[^}]*\}"
@@ -63,9 +66,13 @@ def test_every_example_of_add_means_in_its_language_what_it_does_in_english(cata
         context = group(language=language, teams=teams)
         for example in re.findall(r"<code>/add (.*?)</code>", text):
             typed = Typed(example.format(first="EUR", team="drinkers"))
-            (reading,) = read_expenses(typed, context)
-            # An example may be charged in the reader's own currency.
-            yield replace(reading, title="", amount=reading.original or reading.amount, category="")
+            interpretation = read_message(typed, context)
+            assert interpretation.is_sure, example
+            (item,) = interpretation.readings[0]
+            if isinstance(item, ExpenseReading):
+                # An example may be charged in the reader's own currency.
+                item = replace(item, amount=item.original or item.amount, category="")
+            yield item if isinstance(item, RepaymentReading) else replace(item, title="")
 
     language, seen = str(catalog.locale), 0
     for english, translated in forms(catalog):
@@ -74,3 +81,17 @@ def test_every_example_of_add_means_in_its_language_what_it_does_in_english(cata
         assert list(meanings(english, language)) == meant, english
         seen += len(meant)
     assert seen > 20
+
+
+def test_every_example_of_a_reply_means_in_its_language_what_it_does_in_english(catalog):
+    def meanings(text, language):
+        examples = re.findall(r"<code>([^/{].*?)</code>", text)
+        return [understood(read_reply, example, language) for example in examples]
+
+    about_replies = ("it was", "Ben paid this", "without Dev", "delete this", "split equally")
+    pairs = [pair for pair in forms(catalog) if any(f">{x}" in pair[0] for x in about_replies)]
+    assert len(pairs) >= 6
+    for english, translated in pairs:
+        meant = meanings(english, "en")
+        assert all(each and not each.startswith("?") for each in meant), english
+        assert meanings(translated, str(catalog.locale)) == meant, translated

@@ -29,6 +29,7 @@ def _told(correction):
         correction.more and f"more {shown(correction.more)}",
         correction.more_percent and f"more {correction.more_percent}%",
         correction.currency and f"in {correction.currency.code}",
+        correction.stated.per_head and f"{shown(correction.stated.per_head)} each",
         correction.equally and "equally",
         correction.reversed and "reversed",
     )

@@ -30,6 +30,8 @@ BOTH_WAYS = {
         "it was just me and ben": "for Ana, Ben",
         "for @ben=12 me": "for Ben=1200, Ana",
         "Ben's share is 12": "Ben=12.00 EUR",
+        "it was 12 each": "12.00 EUR each",
+        "remove clep": "? -Cleo",
         "split equally": "equally",
         "it was yesterday": "on 2026-07-09",
         "category food": "#food",
