@@ -30,6 +30,7 @@ def only_in_private(_: Words, url: str, *, was_typed: bool) -> Screen:
         _("I haven’t saved what you typed. You may want to delete that message.")
         if was_typed
         else None,
+        _("For money that you paid: <code>/paid @ana 10</code>") if was_typed else None,
     )
     return Screen(text, [[InlineKeyboardButton(plain(_("Set mine in private")), url=url)]])
 

@@ -176,7 +176,11 @@ class SettlementCard:
         for claim in self.related[-MOST_EXPIRED_NAMED:]:
             facts = {**self._facts(), "amount": _.money(claim.amount), "day": self._day_of(claim)}
             if claim.successor_id == settlement.id:
-                note = _("It takes the place of the {amount} said to be paid on {day}.", **facts)
+                note = _(
+                    "It takes the place of the {amount} said to be paid on {day}. "
+                    "If it was a second payment, {payer} can tap <b>One more payment</b>.",
+                    **facts,
+                )
             elif settlement.state is State.MARKED_PAID:
                 note = _("That is besides the {amount} said to be paid on {day}.", **facts)
             else:

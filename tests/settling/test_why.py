@@ -68,7 +68,7 @@ async def test_refunds_and_debts_have_lines_of_their_own(quits):
     ana, *_ = (await quits.group("Ana", "Ben", "Cleo")).people
     await ana.says("/add 90 hotel")
     await ana.says("/add -30 deposit back")
-    await ana.says("/lent @ben 20")
+    await ana.says("/lent @ben 25")
     await ana.says("/owe @ben 5")
     await ana.says("/add -9 voucher")
     await ana.says("/void 5")
@@ -77,7 +77,7 @@ async def test_refunds_and_debts_have_lines_of_their_own(quits):
         "−€30.00 own share of expenses",
         "−€30.00 in refunds collected",
         "+€10.00 own share of refunds",
-        "+€20.00 lent to others",
+        "+€25.00 lent to others",
         "−€5.00 borrowed from others",
-        "= Ana is owed €55.00",
+        "= Ana is owed €60.00",
     ]
