@@ -86,7 +86,11 @@ def approximate_totals(
     """Each member's nets as one amount. `rates` has every other currency's, by its code."""
     totals: Counter[int] = Counter()
     for currency, members in nets.items():
+        one = Money(1, currency)
+        worth = 1 if currency == quote else rates[currency.code].worth_minor(one, quote)
+        # In whole numbers, since a large group has thousands of nets and fractions are slow.
+        over, under = worth.as_integer_ratio()
         for member_id, net in members.items():
-            worth = net.minor if currency == quote else rates[currency.code].worth_minor(net, quote)
-            totals[member_id] += round(worth)
+            size = (2 * abs(net.minor) * over + under) // (2 * under)
+            totals[member_id] += size if net.minor > 0 else -size
     return {member_id: Money(minor, quote) for member_id, minor in totals.items() if minor}
