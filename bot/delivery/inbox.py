@@ -47,7 +47,7 @@ _CLAIM_NEXT = text(
         claimed=f"""
         SELECT id, payload FROM inbox AS waiting
         WHERE state = 'pending' AND {MAY_WORK} AND {IS_READY} AND {_IS_FIRST_IN_CHAT}
-        ORDER BY id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
+        ORDER BY not_before, id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
         """
     )
 )
@@ -82,7 +82,7 @@ _COUNT_START = text(f"""
 # The longer it has waited, the less often it is tried. A start that was counted is given back.
 _POSTPONE = text("""
     UPDATE inbox SET
-        not_before = quits_now() + least(greatest((quits_now() - received_at) / 4, :least), :most),
+        not_before = quits_now() + least(greatest((quits_now() - received_at) / 2, :least), :most),
         leased_until = NULL,
         is_suspect = unfinished_starts > 1,
         unfinished_starts = greatest(unfinished_starts - 1, 0)
@@ -148,6 +148,7 @@ async def claim(
 ) -> Claimed | None:
     """The oldest update with no earlier unfinished one in its chat, or the one leased.
 
+    One that has been put off goes behind those that have not, so that it cannot starve them.
     The rest of the transaction fails rather than wait longer than `lock_wait` for a lock.
     """
     statement = _CLAIM_NEXT if leased_id is None else _CLAIM_LEASED

@@ -7,3 +7,6 @@ ALTER TABLE inbox
 
 UPDATE inbox SET sender_was_told = true
 WHERE state = 'parked' AND payload ~ '"(callback_query|text|caption|document|photo)": ';
+
+DROP INDEX inbox_pending;
+CREATE INDEX inbox_pending ON inbox (not_before, id) WHERE state = 'pending';

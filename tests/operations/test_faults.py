@@ -98,7 +98,9 @@ async def locked(quits, group_id):
         yield connection
 
 
-async def test_a_locked_group_delays_no_other(quits):
+async def test_a_locked_group_delays_no_other(quits, monkeypatch):
+    # With no pause, its updates are always due, as they are when there are hundreds of them.
+    monkeypatch.setattr(workers, "LONGEST_PAUSE", timedelta(0))
     busy = await quits.group(*(f"Member{letter}" for letter in "ABCDEFGHIJKL"[: 2 * WORKERS]))
     other = await quits.group("Eli", "Fay")
     async with locked(quits, 1), asyncio.timeout(20):
