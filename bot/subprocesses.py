@@ -19,6 +19,7 @@ from domain.model.refusals import Refusal
 Value = TypeVar("Value")
 
 _POLL_SECONDS = 0.02
+_PIECE_BYTES = 2**20
 # The limit is of processor time, so that a busy machine does not refuse what fits on an idle one.
 _WAITING_FACTOR = 4
 # What is left of the limit covers the program's own code, and growth between two looks.
@@ -54,7 +55,8 @@ async def run_capped(
         )
         watchdog = asyncio.create_task(_kill_when_over(process, usable_bytes))
         try:
-            output, _ = await process.communicate(pickle.dumps((function, arguments)))
+            await _send(process, pickle.dumps((function, arguments)))
+            output, _ = await process.communicate()
         finally:
             watchdog.cancel()
             if process.returncode is None:
@@ -68,6 +70,17 @@ async def run_capped(
     if refusal:
         raise refusal(**value)
     return cast(Value, value)
+
+
+async def _send(process: asyncio.subprocess.Process, request: bytes) -> None:
+    """In pieces, since the pipe's buffer would hold another copy of a large file."""
+    assert process.stdin is not None
+    # A child that has ended early is told by its status.
+    with suppress(ConnectionError):
+        for start in range(0, len(request), _PIECE_BYTES):
+            process.stdin.write(request[start : start + _PIECE_BYTES])
+            await process.stdin.drain()
+    process.stdin.close()
 
 
 async def _kill_when_over(process: asyncio.subprocess.Process, usable_bytes: int) -> None:

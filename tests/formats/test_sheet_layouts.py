@@ -146,6 +146,7 @@ ASKED = [
 ]
 
 REFUSED = [
+    (f"{SHARED}|D,x,9,Ana=0;Ben=0,Ana", files.BadValue),
     ("What,Ana paid,Ben paid,Ana share,Ben share|x,,0.00,4,6", files.BadValue),
     (f"{PAID},Ana,Ben|D,x,9,Ana,1,8|D,x,9,Ana,1,8|D,y,0,Ana,4,6", files.BadValue),
     (f"{SHARED}|D,x,9,Ana,Ana;Ben (half)", files.BadValue),

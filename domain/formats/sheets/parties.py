@@ -62,9 +62,11 @@ class Parties:
             # One payer's `12+7` is a sum.
             if len(names) > 1 or "+" not in amount:
                 listed = self._paired(line, names, amount, figures)
-        if not listed:
+        parts = self._numbered(line, [*listed, *self._other_payers(line)], Field.PAYER)
+        paying = {person: part for person, part in parts.items() if part.value}
+        if not (listed and paying):
             raise BadValue(line.number, Field.PAYER, cell)
-        return self._numbered(line, [*listed, *self._other_payers(line)], Field.PAYER)
+        return paying
 
     def _other_payers(self, line: Line) -> Iterator[tuple[str, Part]]:
         for place, at in enumerate(self._at[Role.OTHER_PAYER]):
