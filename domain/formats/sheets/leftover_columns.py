@@ -61,7 +61,8 @@ def _possible_roles(sheet: Placement, profile: Profile) -> Sequence[Role]:
     has_lists = bool(sheet.with_role(*LIST_ROLES))
     has_sharers = has_lists or bool(sheet.with_role(Role.SHARE, Role.WEIGHT, Role.NET))
     if profile.is_ticks and not profile.is_counter:
-        return (*personal[1:3], Role.KIND)
+        ticked = (Role.WEIGHT, Role.PAID) if personal else ()
+        return () if is_remark(profile.heading) and not personal else (*ticked, Role.KIND)
     if profile.parts is not None or profile.is_figures:
         is_copy = not personal and any(map(profile.repeats, sheet.with_role(Role.AMOUNT)))
         extras = (Role.PLUS, Role.MINUS, Role.TIMES, Role.AMOUNT)
