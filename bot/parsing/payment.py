@@ -1,6 +1,7 @@
 """The person and the amount of a payment, in either order."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 from bot.parsing.amounts import Amount, scan_amount
 from bot.parsing.currencies import Sign, currency_of, scan_sign
@@ -20,6 +21,7 @@ from domain.model.refusals.money import UnknownCurrency
 
 __all__ = ["Figure", "PaymentReading", "read_payment"]
 
+_POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
 _FILLERS = (Term.FILLER, Term.PAID, Term.I_PAID, Term.AND, Term.TODAY, Term.YESTERDAY)
 
 
@@ -38,7 +40,13 @@ def read_payment(typed: Typed, context: Context) -> PaymentReading:
     line = Line(typed, context)
     if len(line) > limits.NOTE_CHARACTERS:
         raise NoteTooLong
-    return _Payment(line).read()
+    try:
+        return _Payment(line).read()
+    except UnknownPerson as unknown:
+        # `Ben's 20`, unless a guest is called `Ben's mum`. Spaces keep picked mentions in place.
+        if not _POSSESSIVE.search(unknown.typed):
+            raise
+        return read_payment(replace(typed, text=_POSSESSIVE.sub("  ", typed.text)), context)
 
 
 class _Payment:

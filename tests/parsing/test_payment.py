@@ -40,6 +40,7 @@ def paid(text):
         ("10 for pizza", (None, 1000, None)),
         ("10 cash", (None, 1000, None)),
         ("Ben paid me 10 yesterday", ("Ben", 1000, None)),
+        ("ben’s 20 arrived", ("Ben", 2000, None)),
         ("5 me", ("Ana", 500, None)),
         ("5 all", ("all", 500, None)),
         ("@gus_k 0", ("gus_k", 0, None)),

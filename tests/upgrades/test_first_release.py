@@ -93,6 +93,13 @@ def test_no_python_name_is_left_in_what_it_stored(blank):
         assert code in stored
 
 
+def test_only_those_who_typed_in_a_group_count_as_having_spoken_there(blank):
+    restore(blank, FOLDER / "backup.zip")
+    spoken = sql(blank, "SELECT name, bool_or(has_spoken) FROM members GROUP BY name")
+    typists = {"Ana", "Ben", "Cleo", "Dev", "Eli", "Fay"}
+    assert {name for name, has_spoken in spoken if has_spoken} == typists
+
+
 def test_each_field_of_its_stored_json_is_still_read(blank):
     """A renamed field would silently take its default, so it needs a migration."""
     restore(blank, FOLDER / "backup.zip")
