@@ -66,6 +66,10 @@ def column_label(index: int, heading: str) -> str:
     return (column_label(before - 1, "") if before else "") + chr(ord("A") + last)
 
 
+def indexes_by_role(columns: Sequence[Column]) -> dict[Role, list[int]]:
+    return {role: [column.index for column in columns if column.role is role] for role in Role}
+
+
 def column_key(index: int) -> str:
     """The answer that gives a column its role."""
     return f"column_{index + 1}"

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from typing import Any
 
 from domain.model import limits
 from domain.model.guard import Positions
@@ -78,6 +79,11 @@ def rate_of(entry: Entry) -> Rate:
 def first_id_of(entry_id: int, entry: Entry) -> int:
     """Its card knows it by this id, and it took in what was recorded before this."""
     return int(entry.details.get(REDOES, entry_id))
+
+
+def portable(details: Mapping[str, Any]) -> dict[str, Any]:
+    """An entry's details for a file, where the id of another entry would mean nothing."""
+    return {name: value for name, value in details.items() if name != REDOES}
 
 
 def approximate_totals(

@@ -74,6 +74,7 @@ async def test_the_rest_of_a_conversion_stays_and_can_still_be_undone(chat, ana,
     await ana.taps(card, "Undo")
     await ana.taps(unconverted, "Undo")
     assert (await chat.nets("EUR"), await chat.nets("CZK")) == ({"Ana": -2000, "Ben": 2000}, {})
+    assert "redoes" not in str(await chat.export())
     await ana.taps(conversion, "Undo")
     assert (await chat.nets("EUR"), await chat.nets("CZK")) == ({}, {"Ana": -50000, "Ben": 50000})
 

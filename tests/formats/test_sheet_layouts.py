@@ -201,6 +201,34 @@ def test_kinds_make_refunds_and_payments_and_a_row_left_out_is_listed():
     assert (found, skipped(history)) == ([(ExpenseRow, -400), (PaymentRow, 200)], [(4, "asked")])
 
 
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "Date,What,CZK,Who,For|D,x,8,Ana,Ben",
+        "Date,What,Summa CZK,Who,For|D,x,8,Ana,Ben",
+        "Date,What,Ana paid (CZK),Ben paid (CZK)|D,x,16,",
+        f"All amounts in CZK|{SHARED}|D,x,8,Ana,Ben",
+        f"{SHARED}|,,CZK,,|D,x,8,Ana,Ben",
+    ],
+)
+def test_a_currency_that_is_named_once_holds_for_the_sheet(sheet):
+    assert nets(read(*lines(sheet)), "CZK") == balances("Ana 8, Ben -8")
+
+
+def test_a_column_for_each_currency_keeps_them_apart():
+    sheet, answers = (
+        "Date,What,EUR,CZK,Who,For|D,x,8,,Ana,Ben|D,y,,50,Ana,Ben",
+        {"column_4": "plus"},
+    )
+    history = read(*lines(sheet), amount_column="3", **answers)
+    assert (nets(history)["Ana"], nets(history, "CZK")["Ana"]) == (800, 5000)
+    refusal(files.TwoCurrencies, *lines(f"{sheet}|D,z,1,25,Ana,Ben"), amount_column="3", **answers)
+
+
+def test_a_title_above_the_sheet_may_give_the_year():
+    assert read("Rome 2021", SHARED, "16 Jun,x,1,Ana,Ben").rows[0].day == date(2021, 6, 16)
+
+
 def days_of(*cells, **answers):
     history = read(SHARED, *(f"{cell},x,1,Ana,Ben" for cell in cells), **answers)
     return [str(row.day) for row in sorted(history.rows, key=lambda row: row.number)]

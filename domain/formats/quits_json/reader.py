@@ -19,7 +19,7 @@ from domain.formats.quits_json import schema
 from domain.formats.quits_json.expenses import expense_of, require, schedule_of
 from domain.formats.quits_json.writer import FORMAT, VERSION
 from domain.model import limits
-from domain.model.conversions import rate_of
+from domain.model.conversions import portable, rate_of
 from domain.model.groups import Trip
 from domain.model.history import Source
 from domain.model.ledger import Account, AccountKey, Entry, Kind, Posting
@@ -153,7 +153,9 @@ class _Reader:
             with _at(f"entries[{place}]"):
                 stated = schema.Entry.model_validate(loaded(record))
                 postings = tuple(map(self._posting, stated.postings))
-                entry = Entry(Kind(stated.kind), stated.date, postings, details=stated.details)
+                entry = Entry(
+                    Kind(stated.kind), stated.date, postings, details=portable(stated.details)
+                )
                 require(entry.kind is not Kind.CONVERSION or rate_of(entry).is_possible)
             yield self._fingerprint(entry), Move(entry, stated.reversed)
 

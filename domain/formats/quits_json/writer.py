@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from domain.model.conversions import portable
 from domain.model.expenses import Expense, Split
 from domain.model.groups import Trip
 from domain.model.members import Member
@@ -208,7 +209,7 @@ def _move(move: Move) -> str:
             "kind": entry.kind,
             "date": entry.happened_on.isoformat(),
             "reversed": move.void,
-            "details": entry.details,
+            "details": portable(entry.details),
             "postings": [{"member": p.member_id, **_money(p.amount)} for p in entry.postings],
         }
     )

@@ -1,5 +1,6 @@
 """The day of each row, where a sheet leaves out the year, repeats no date, or has none."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
@@ -10,6 +11,7 @@ from domain.formats.dates import NO_YEAR
 from domain.model.history import TODAY, YEAR
 from domain.model.refusals.files import BadValue, Field
 
+_YEAR = re.compile(r"(?<![\d.,/-])20[1-3]\d(?![\d/-]|[.,]\d)")
 _HALF_A_YEAR = 183
 # A step forward of more than this is a row from December that was written down in January.
 _LATE_DAYS = 300
@@ -21,10 +23,13 @@ def today_of(context: Context, row: int) -> date:
     raise BadValue(row, Field.DATE, "")
 
 
-def with_years(context: Context, rows: Sequence[tuple[int, date]]) -> tuple[list[date], int | None]:
+def with_years(
+    context: Context, rows: Sequence[tuple[int, date]], notes: str
+) -> tuple[list[date], int | None]:
     """The days of the numbered rows, and the year that was assumed if no row gives one.
 
-    The year turns where the months do. The sheet then ends as late as it can in the past.
+    The year turns where the months do. With none in the notes above the sheet either, it is
+    taken to lie in the last twelve months.
     """
     days = [day for _, day in rows]
     if all(day.year != NO_YEAR for day in days):
@@ -38,6 +43,8 @@ def with_years(context: Context, rows: Sequence[tuple[int, date]]) -> tuple[list
         answer = context.answers.get(YEAR, "")
         if len(answer) == 4 and answer.isdecimal():
             assumed = int(answer)
+        elif len(years := set(_YEAR.findall(notes))) == 1:
+            assumed = int(years.pop()) + turn
         else:
             today = today_of(context, rows[0][0])
             assumed = today.year - (middle > today.replace(year=NO_YEAR))

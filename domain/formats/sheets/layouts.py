@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from domain.formats.context import Context
 from domain.formats.sheets.header import header_and_body
@@ -47,6 +48,8 @@ class Layout:
     roles: Mapping[int, Role] = field(default_factory=dict)
     # The amount in the app's main currency, which the people's columns may add up to instead.
     converted_at: int | None = None
+    # What stands above the header, which may name the year or the currency.
+    notes: str = ""
 
     @property
     def by_app(self) -> bool:
@@ -62,7 +65,10 @@ def layout_of(table: Table, context: Context) -> Layout:
         return _of_app(Source.SETTLE_UP, table[at:], _SETTLE_UP)
     if (at := _tricount_at(table)) is not None:
         return _of_app(Source.TRICOUNT, _chosen_group(table[at:], context), _TRICOUNT)
-    return Layout(Source.SPREADSHEET, *header_and_body(table))
+    header, body = header_and_body(table)
+    above = takewhile(lambda line: line.number < header.number, table)
+    notes = " ".join(cell for line in above for cell in line.cells if cell)
+    return Layout(Source.SPREADSHEET, header, body, notes=notes)
 
 
 def _settle_up_at(table: Table) -> int | None:

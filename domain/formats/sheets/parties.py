@@ -11,7 +11,7 @@ from domain.formats.sheets.layouts import Layout
 from domain.formats.sheets.names import Listed, NameReader
 from domain.formats.tables import Line
 from domain.formats.texts import People, split_names
-from domain.model.columns import LIST_ROLES, PERSONAL_ROLES, Column, Role
+from domain.model.columns import LIST_ROLES, PERSONAL_ROLES, Column, Role, indexes_by_role
 from domain.model.refusals.files import BadValue, Field, ListsDiffer, RivalColumns, SharersDisagree
 
 
@@ -20,7 +20,7 @@ class Parties:
         self, context: Context, layout: Layout, columns: Sequence[Column], lines: Sequence[Line]
     ) -> None:
         self._context, self._by_app = context, layout.by_app
-        self._at = {role: [c.index for c in columns if c.role is role] for role in Role}
+        self._at = indexes_by_role(columns)
         self._part = cache(lambda cell: part_in(context, cell))
         self._lists: dict[tuple[Field, str], Listed] = {}
         self.people = People(typed=not layout.by_app)

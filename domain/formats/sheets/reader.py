@@ -43,7 +43,7 @@ class _Reader:
         self._skipped = [*self._sheet.skipped, *(SkippedRow(n, SkipReason.ASKED) for n in ignored)]
         self._parties = Parties(context, layout, self._columns, [row.line for row in self._rows])
         self._rows_for_everyone = 0
-        self._divider = Divider(context, self._sheet.amounts)
+        self._divider = Divider(context, self._sheet.amounts.reader)
         expenses = [row for row in self._rows if row.kind is Kind.EXPENSE and row.amount.minor]
         are_named = self._sheet.kinds.are_all_named([row.line for row in expenses])
         amounts = [row.amount.minor for row in expenses]
@@ -68,7 +68,7 @@ class _Reader:
         """Each row's day, the year that was assumed, and the day given to a sheet with none."""
         dated = [(row.line.number, row.day) for row in self._rows if row.day]
         if len(dated) == len(self._rows):
-            return *with_years(self._context, dated), None
+            return *with_years(self._context, dated, self._layout.notes), None
         today = today_of(self._context, self._rows[0].line.number)
         return [today] * len(self._rows), None, today
 

@@ -5,30 +5,26 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from domain.formats.amounts import AmountReader, Number, number_in
+from domain.formats.amounts import number_in
 from domain.formats.bill_lines import Sums, is_labelled_as_sum, is_note, is_only_a_sum_label
 from domain.formats.context import Context
-from domain.formats.currency_labels import project_currency
 from domain.formats.dates import DateReader
 from domain.formats.sheets import words
-from domain.formats.sheets.cells import figure_in, figures_in
 from domain.formats.sheets.header import is_other_header
-from domain.formats.sheets.headings import name_and_remark
 from domain.formats.sheets.kinds import Kind, KindReader
 from domain.formats.sheets.layouts import Layout
+from domain.formats.sheets.row_amounts import RowAmounts
 from domain.formats.tables import Figure, Line, require_within
 from domain.model import limits
-from domain.model.columns import PERSONAL_ROLES, Column, Role
+from domain.model.columns import Column, Role, indexes_by_role
 from domain.model.history import SkippedRow, SkipReason
 from domain.model.money import Money
 from domain.model.refusals.files import (
     BadValue,
     Field,
-    NumberTooLarge,
     RowsApart,
     SecondHeader,
     TooManyRows,
-    TwoCurrencies,
 )
 
 KEEP, IGNORE = "keep", "ignore"
@@ -46,16 +42,12 @@ class SheetRow:
 class RowReader:
     def __init__(self, context: Context, layout: Layout, columns: Sequence[Column]) -> None:
         self._context, self._layout = context, layout
-        self._at = {role: [c.index for c in columns if c.role is role] for role in Role}
-        self._figures_at = self._indexes(Role.AMOUNT, Role.PLUS, Role.MINUS, *PERSONAL_ROLES)
-        body = layout.body
-        cells = (line[at] for line in body for at in self._figures_at)
-        self.amounts = AmountReader(context, cells, by_app=layout.by_app)
+        self._at, body = indexes_by_role(columns), layout.body
+        self.amounts = RowAmounts(context, layout, columns)
         self.kinds = KindReader(context, columns, body)
         self.skipped: list[SkippedRow] = []
         dated = ((line.number, self.cell(line, Role.DATE)) for line in body)
         self._dates = DateReader(context, dated, year_is_optional=True)
-        self._unit = self._currency_in_header()
         self._sums = Sums()
         self._rows: list[SheetRow] = []
 
@@ -106,7 +98,7 @@ class RowReader:
 
     def _reason_to_skip(self, line: Line) -> SkipReason | None:
         amount, has_payer = self.cell(line, Role.AMOUNT), self._has_payer(line)
-        figures = [line[at] for at in self._figures_at]
+        figures = [line[at] for at in self.amounts.indexes]
         is_mistyped = has_payer and any(map(str.isdigit, amount + self.cell(line, Role.PAYER)))
         if is_note(line, self.cell(line, Role.DATE), figures, self._dates) and not is_mistyped:
             return SkipReason.NOTE
@@ -120,7 +112,7 @@ class RowReader:
                 return None if is_titled_bill else SkipReason.SUM
             if not any(line[at] for at in self._at[Role.PAID]):
                 return None
-            amount = Figure(self._written_amount(line).major)
+            amount = Figure(self.amounts.written(line).major)
         # With no dates to tell them apart, `Total petrol` may be a bill.
         if has_payer and not self._at[Role.DATE] and not is_labelled:
             is_sum = is_labelled_as_sum(line) and self._sums.is_known(amount)
@@ -161,70 +153,12 @@ class RowReader:
         if not self._has_payer(line):
             raise BadValue(line.number, Field.PAYER, "")
         day = self._dates.day(dated.number, self.cell(dated, Role.DATE)) if dated else None
-        written = self._written_amount(line)
-        amount = self._with_extras(line, written)
+        written = self.amounts.written(line)
+        amount = self.amounts.with_extras(line, written)
         kind = self.kinds.of(line, is_negative=amount.minor < 0)
-        spent = {Kind.EXPENSE: written.major, Kind.REFUND: -abs(written.major)}.get(
-            kind, Decimal(0)
-        )
+        spending = {Kind.EXPENSE: written.major, Kind.REFUND: -abs(written.major)}
+        spent = spending.get(kind, Decimal(0))
+        # A total may leave out the payments, take off the refunds, or be of one kind.
         also = {"spent": spent, kind: written.major, "moved": spent or written.major}
         self._sums.add(written, self.cell(line, Role.PAYER), also)
         self._rows.append(SheetRow(line, day, amount, kind))
-
-    def _written_amount(self, line: Line) -> Money:
-        """Where the amount is left out, it is the sum of what the people's columns hold."""
-        cell = self.cell(line, Role.AMOUNT)
-        if cell and not _is_zero(number_in(cell)):
-            is_list = ";" in cell or "+" in cell[1:] or "/" in cell or ", " in cell
-            return self._total(line, (is_list and figures_in(self._context, cell)) or [cell])
-        zeros = [cell] if cell else []
-        for role in (Role.PAID, Role.SHARE, Role.NET):
-            numbers = [(line[at], figure_in(self._context, line[at])) for at in self._at[role]]
-            zeros += [each for each, number in numbers if _is_zero(number)]
-            cells = [
-                each
-                for each, number in numbers
-                if number
-                and (
-                    (value := max(number.readings.values())) > 0 or (value and role is not Role.NET)
-                )
-            ]
-            if cells and cell:
-                raise BadValue(line.number, Field.AMOUNT, "")
-            if cells:
-                return self._total(line, cells)
-        has_extras = any(line[at] for at in self._indexes(Role.PLUS, Role.MINUS))
-        return self._total(line, zeros[:1] or ["0" if has_extras else ""])
-
-    def _with_extras(self, line: Line, amount: Money) -> Money:
-        row, code, minor = line.number, amount.currency.code, amount.minor
-        for cell in filter(None, (line[at] for at in self._at[Role.TIMES])):
-            minor = round(minor * self.amounts.value(row, cell, amount.currency))
-        for role, sign in ((Role.PLUS, 1), (Role.MINUS, -1)):
-            for cell in (line[at] for at in self._at[role] if line[at] not in ("", "-")):
-                extra = self.amounts.money(row, cell, code).minor
-                minor += extra if sign > 0 else -abs(extra)
-        return self._within_limit(row, minor, amount)
-
-    def _total(self, line: Line, cells: Sequence[str]) -> Money:
-        label = self.cell(line, Role.CURRENCY) or self._unit
-        first, *others = (self.amounts.money(line.number, cell, label) for cell in cells)
-        for cell, other in zip(cells[1:], others, strict=True):
-            if other.currency != first.currency:
-                raise TwoCurrencies(line.number, cell, first.currency.code)
-        return self._within_limit(line.number, sum(e.minor for e in (first, *others)), first)
-
-    def _within_limit(self, row: int, minor: int, like: Money) -> Money:
-        if abs(minor) > limits.AMOUNT_MINOR:
-            raise NumberTooLarge(row, str(Decimal(minor).scaleb(-like.currency.decimals)))
-        return Money(minor, like.currency)
-
-    def _currency_in_header(self) -> str:
-        if self._at[Role.CURRENCY]:
-            return ""
-        remark = name_and_remark(self.cell(self._layout.header, Role.AMOUNT))[1]
-        return project_currency(self._context, remark).code if len(remark.split()) == 1 else ""
-
-
-def _is_zero(number: Number | None) -> bool:
-    return number is not None and not any(number.readings.values())
