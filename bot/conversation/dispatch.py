@@ -24,7 +24,7 @@ from bot.conversation import (
 from bot.conversation.running import route_for, run
 from bot.conversation.runtime import Runtime
 from bot.conversation.said import Said, said_by_tap, said_in_message
-from bot.conversation.turn import Exchange, Turn
+from bot.conversation.turn import Exchange, Occasion, Turn
 from bot.conversation.visit import Visit
 from bot.delivery import chats, outbox, sent_ranges, taps
 from bot.delivery.chats import Chat
@@ -136,19 +136,20 @@ async def _message(visit: Visit, message: Message, edit_update_id: int | None) -
     )
     if here is None:
         return await admission.turn_away(visit, message.chat_id)
-    if not await message_log.record(visit.connection, said, routed.said.route):
-        return None
+    # It is logged under the group's lock, since its row refers to the chat's.
+    log = partial(message_log.record, visit.connection, said, routed.said.route)
     if said.speaker:
         exchange = await _enter(visit, here, message, routed.said, routed.group_id)
-        went_through = await (edits.run_edit if routed.said.is_edit else run)(exchange)
-        await _send(exchange, went_through)
+        if await log():
+            await _send(exchange, await (edits.run_edit if routed.said.is_edit else run)(exchange))
     elif message.sender_chat and here.group_id:
-        await _ask_who(visit, here, message, routed.said)
+        occasion = await entering.open_group(visit.runtime, visit.connection, here)
+        if await log():
+            await _ask_who(visit, occasion, message, routed.said)
     return None
 
 
-async def _ask_who(visit: Visit, here: Chat, message: Message, said: Said) -> None:
-    occasion = await entering.open_group(visit.runtime, visit.connection, here)
+async def _ask_who(visit: Visit, occasion: Occasion, message: Message, said: Said) -> None:
     await entering.note_activity(occasion, message.chat, said.thread_id)
     await anonymous.ask_who(occasion, said)
     if visit.runtime.settings.send_limits and message.sender_chat:

@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP
 
 from bot.conversation.interruptions import Rejected
 from bot.conversation.turn import Turn
-from bot.handlers.expense_terms import changed_terms
+from bot.handlers.expense_terms import changed_terms, enrolled
 from bot.parsing.corrections import Candidates, Correction
 from bot.parsing.readings import ExpenseReading
 from bot.views import corrections as view
@@ -70,7 +70,8 @@ def _amount(old: Terms, correction: Correction) -> Money | None:
 
 async def _sharers_changed(turn: Turn, terms: Terms, correction: Correction) -> Split:
     work, split = turn.work, terms.split
-    if not (correction.added or correction.removed or correction.swapped or correction.parts):
+    names_people = correction.added or correction.removed or correction.swapped
+    if not (names_people or correction.parts or correction.portions):
         return split
 
     sharers, out = _by_member(turn, split.sharers), [*split.excluded]
@@ -102,6 +103,8 @@ async def _sharers_changed(turn: Turn, terms: Terms, correction: Correction) -> 
         minor = (abs(part) + Money(0, terms.amount.currency)).minor
         member_id = await take_in(person)
         sharers[member_id] = Portion(member_id, exact_minor=minor)
+    given = await enrolled(turn, correction.portions)
+    sharers |= {each.who: each for each in await sharing.weighed(work, given, split.period)}
 
     still_out = (who for who in dict.fromkeys(out) if work.roster.successor(who).id not in sharers)
     return replace(split, sharers=tuple(sharers.values()), excluded=tuple(still_out))

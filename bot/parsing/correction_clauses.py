@@ -14,6 +14,7 @@ from bot.parsing.phrases import Phrases
 from bot.parsing.readings import ExpenseReading
 from bot.parsing.typed import Typed
 from bot.parsing.unreadable import TitleTooLong
+from bot.parsing.vocabulary import Term
 from domain.model import limits
 from domain.model.members import Person
 from domain.model.money import Currency, Money
@@ -46,6 +47,8 @@ class Correction:
     swapped: tuple[Person, Person] | None = None
     # Their own parts. The others keep theirs.
     parts: tuple[tuple[Person, Money], ...] = ()
+    # The same, for parts that are weights or percents.
+    portions: tuple[Portion[Person], ...] = ()
     # Added to the amount. Either may be negative.
     more: Money | None = None
     more_percent: Decimal | None = None
@@ -61,6 +64,10 @@ class Correction:
 def correction_of(clauses: Sequence[Clause], rest: ExpenseReading, line: Phrases) -> Correction:
     """`rest` is what the text says beside these clauses."""
     correction = Correction(stated=rest)
+    # `Ben pays double` implies the others. They are those who share it now, not the whole group.
+    if rest.everyone and rest.sharers and not (rest.excluded or line.has(Term.ALL)):
+        unshared = replace(rest, everyone=False, sharers=())
+        correction = Correction(stated=unshared, portions=rest.sharers)
     # A contrast depends on what else is said, so it comes last.
     for clause in sorted(clauses, key=lambda each: each.kind.endswith("not")):
         correction = _applied(clause, correction, line)

@@ -5,10 +5,9 @@ After /edit, left-over words are a new title unless one of them is an instructio
 are the friends' own talk: they never become a title, and with them nothing is changed unasked.
 """
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from bot.parsing.ambiguities import Ambiguous
+from bot.parsing.ambiguities import Ambiguous, WhichReading
 from bot.parsing.correction_clauses import Correction, Verb
 from bot.parsing.correction_text import CorrectionText
 from bot.parsing.expense import read_correction
@@ -103,9 +102,14 @@ def _most_of(text: CorrectionText, context: Context, *, reads_rest: bool = True)
     """What a text says for certain, where it has words that this reader does not know."""
     if reads_rest and text.rest.text:
         # The reader of expenses knows more of them, as in `Ben pays double`.
-        with suppress(Refusal, Ambiguous):
+        try:
             if not (rest := read_correction(text.rest, context)).title:
                 return text.correction(rest)
+        except WhichReading as question:
+            if not question.readings[0][0].title:
+                raise
+        except (Refusal, Ambiguous):
+            pass
     return text.correction(ExpenseReading(amount=text.likely_amount()))
 
 

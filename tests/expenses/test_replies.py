@@ -54,6 +54,12 @@ async def test_an_unsure_correction_shows_its_result_and_counts_once(ana, ben, b
     assert await books.latest() == "4400 EUR pizza: Ana 4400 > Ben 2200, Cleo 2200"
 
 
+async def test_one_persons_weight_brings_nobody_else_in(ana, books):
+    await ana.says("/add 30 pizza with ben")
+    await ana.taps(await ana.says("/edit 1 ben pays double"), "new shares")
+    assert await books.latest() == "3000 EUR pizza: Ana 3000 > Ana 1000, Ben 2000"
+
+
 async def test_a_count_of_the_thing_is_not_taken_for_its_price(ana, books):
     await ana.says("it was 3 pizzas", reply_to=await ana.says("/add 30 pizzas"))
     assert await books.titles() == [("pizzas", 3000)]
