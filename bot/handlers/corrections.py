@@ -123,15 +123,11 @@ def _reads_like(terms: Terms, other: Terms) -> bool:
 
 
 def _signed(turn: Turn, expense: Expense, correction: Correction) -> Correction:
-    """A refund's new amount is usually typed with no minus."""
-    stated = correction.stated
-    if not (stated.amount and expense.terms.amount.minor < 0 < stated.amount.minor):
+    amount = correction.stated.amount
+    if not (amount and expense.terms.amount.minor < 0 < amount.minor):
         return correction
-    question = view.ask_if_still_refund(turn.words, expense, stated.amount)
-    if turn.choose("refund", *question) != view.STILL_REFUND:
-        return correction
-    original = stated.original and -stated.original
-    return replace(correction, stated=replace(stated, amount=-stated.amount, original=original))
+    answer = turn.choose("refund", *view.ask_if_still_refund(turn.words, expense, amount))
+    return correction.as_money_back() if answer == view.STILL_REFUND else correction
 
 
 def _only_leaves(turn: Turn, correction: Correction) -> bool:

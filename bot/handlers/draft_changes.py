@@ -148,16 +148,15 @@ async def _correct(draft: OpenDraft, found: Candidates) -> None:
 
 async def _corrected(draft: OpenDraft, correction: Correction) -> Proposal:
     """Whatever it leaves out stays, so a refund's new amount needs no minus."""
-    turn, item, stated = draft.turn, draft.item, correction.stated
-    if stated.amount and item.terms.amount.minor < 0 < stated.amount.minor:
-        original = stated.original and -stated.original
-        stated = replace(stated, amount=-stated.amount, original=original)
-    joining = [*correction.added, *(who for who, _part in correction.parts)]
+    turn, item = draft.turn, draft.item
+    if item.terms.amount.minor < 0:
+        correction = correction.as_money_back()
+    stated = correction.stated
     with proposals.supposing(turn.work, draft.proposal.newcomers):
         suppose_people(turn, stated)
-        proposals.suppose(turn.work, [*joining, *(correction.swapped or ())[:1]], joining=True)
+        proposals.suppose(turn.work, correction.taken_in, joining=True)
         try:
-            terms = await applied(turn, item.terms, replace(correction, stated=stated))
+            terms = await applied(turn, item.terms, correction)
         except PartsInOldCurrency:
             raise Rejected(menu_view.parts_in_old_currency(turn.words)) from None
         newcomers = proposals.supposed(turn.work)

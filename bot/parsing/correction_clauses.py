@@ -60,6 +60,20 @@ class Correction:
     repaid_by: tuple[Person, ...] = ()
     repaid_to: Person | None = None
 
+    @property
+    def taken_in(self) -> list[Person]:
+        """Those whom it makes sharers, beside any in `stated`."""
+        given = (*(who for who, _part in self.parts), *(portion.who for portion in self.portions))
+        return [*self.added, *given, *(self.swapped or ())[:1]]
+
+    def as_money_back(self) -> "Correction":
+        """A refund's new amount is usually typed with no minus."""
+        amount, original = self.stated.amount, self.stated.original
+        if amount is None or amount.minor < 0:
+            return self
+        stated = replace(self.stated, amount=-amount, original=original and -original)
+        return replace(self, stated=stated)
+
 
 def correction_of(clauses: Sequence[Clause], rest: ExpenseReading, line: Phrases) -> Correction:
     """`rest` is what the text says beside these clauses."""

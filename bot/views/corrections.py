@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from markupsafe import Markup
 
 from bot.parsing.readings import RepaymentReading
+from bot.views.expense_facts import Facts
 from bot.views.expense_lines import differences, label, summary
 from bot.views.people import Names
 from bot.views.screen import Choice, Screen, button, lines, plain, shortened
@@ -25,17 +26,27 @@ Asked = tuple[Markup, list[Choice]]
 def ask_to_change(_: Words, who: Names, expense: Expense, previews: Mapping[str, Expense]) -> Asked:
     """`previews` is what the expense would become, by the answer that makes it so."""
     changes = {answer: differences(_, who, expense, after) for answer, after in previews.items()}
+    results = {
+        answer: None
+        if after.terms.divides_like(expense.terms)
+        else Facts(_, who, after.terms, after.division).text()
+        for answer, after in previews.items()
+    }
     if len(changes) > 1:
-        text = _("What should change in {expense}?", expense=label(_, expense))
-        labels = {answer: plain(each) for answer, each in changes.items()}
-        listed = (Markup("• {}").format(each) for each in changes.values())
-        choices = [Choice(shortened(each, _LABEL_CHARACTERS), key) for key, each in labels.items()]
-        return lines(text, *listed), choices
+        listed: list[str | None] = [
+            _("What should change in {expense}?", expense=label(_, expense))
+        ]
+        choices = []
+        for place, (answer, change) in enumerate(changes.items(), 1):
+            heading = Markup("{}. {}").format(place, change)
+            listed += ["", heading, results[answer]]
+            choices.append(Choice(shortened(plain(heading), _LABEL_CHARACTERS), answer))
+        return lines(*listed), choices
     [(answer, change)] = changes.items()
     new = previews[answer].terms
     if new.title == expense.terms.title:
         text = _("Shall I change {expense}? {change}", expense=label(_, expense), change=change)
-        return text, [Choice(_("💾 Save"), answer)]
+        return lines(text, results[answer]), [Choice(_("💾 Save"), answer)]
     text = _(
         "I didn’t understand “{title}” as a correction. Is it the new title of {expense}?",
         title=new.title,

@@ -67,17 +67,17 @@ async def test_an_edit_records_a_refused_or_waiting_message_once(ana, books):
     await ana.edits(message, "/add 30 pizza")
     await ana.edits(message, "/add 33 pizza")
 
-    question = await ana.says("/add 2 beers 8")
-    message, seen = ana.last_message, question.snapshot()
-    assert await ana.edits(message, "/add 2 beers 8") is None
+    draft = await ana.says("/add 20 30 wine")
+    message, seen = ana.last_message, draft.snapshot()
+    assert await ana.edits(message, "/add 20 30 wine") is None
     await ana.edits(message, "/add 8 beers")
-    assert question.buttons == []
-    assert (await ana.taps(seen, "8")).show_alert
+    assert draft.buttons == []
+    assert (await ana.taps(seen, "Save")).show_alert
 
-    await ana.taps(await ana.says("/add 3 teas 9"), "9")
-    assert await ana.edits(ana.last_message, "/add 3 teas 9") is None
-    await ana.taps(await ana.edits(ana.last_message, "/add 3 teas 12"), "12")
-    assert await books.titles() == [("pizza", 3300), ("beers", 800), ("3 teas", 1200)]
+    await ana.taps(await ana.says("/add 20 30 tea"), "Save")
+    assert await ana.edits(ana.last_message, "/add 20 30 tea") is None
+    await ana.edits(ana.last_message, "/add 12 tea")
+    assert await books.titles() == [("pizza", 3300), ("beers", 800), ("tea", 1200)]
 
 
 async def test_an_expense_waits_for_a_currency_and_follows_its_edits(quits, books):
