@@ -62,9 +62,8 @@ async def _add(turn: Turn, origin: str) -> None:
         raise Prompt(view.ask_amount(turn.words, text), AMOUNT) from None
 
     interpretation = repayments.only_alone(turn, await with_payment_readings(turn, interpretation))
-    first = interpretation.readings[0][0]
-    if interpretation.is_sure and isinstance(first, RepaymentReading):
-        return await repayments.report(turn, first)
+    if repayment := repayments.needs_no_draft(turn, interpretation):
+        return await repayments.report(turn, repayment)
     offered = await proposals_for(turn, interpretation, refunded)
     if interpretation.is_sure and not any(item.needs_a_look for item in offered[0].items):
         return await _save(turn, offered[0], origin)

@@ -6,9 +6,10 @@ from datetime import timedelta
 from functools import partial
 
 from bot.conversation.turn import Turn
+from bot.handlers.debt_commands import LENT, OWE, only_debts
 from bot.handlers.expense_targets import replied_expenses
 from bot.parsing.message import read_message
-from bot.parsing.readings import ExpenseReading, Interpretation
+from bot.parsing.readings import Doubt, ExpenseReading, Interpretation
 from bot.parsing.typed import Context, Typed
 from domain.model.expenses import Expense
 from domain.model.periods import Period
@@ -18,7 +19,7 @@ from domain.service.sharing import Presence
 # The key in `Said.answers` of the command that a text came with, where another handler takes it.
 OPENING = "opening"
 
-_OPENINGS = {"/owe": "I owe", "/lent": "I lent", "/paid": "I paid"}
+_OPENINGS = {OWE: "I owe", LENT: "I lent", "/paid": "I paid"}
 _BILLS_COME_WITHIN = timedelta(days=400)
 
 
@@ -49,9 +50,25 @@ async def interpret(
 
 
 async def _read(turn: Turn, typed: Typed, context: Context) -> Interpretation:
+    """A command's verb is read as the start of the sentence. English works in every language."""
+    command = context.answers.get(OPENING, turn.said.route)
+    if not (opening := _OPENINGS.get(command)):
+        return await _read_with_absences(turn, typed, context)
+    found = await _read_with_absences(turn, prefixed(opening, typed), context)
+    doubts = (Doubt(each.topic, _as_typed(each.typed, typed)) for each in found.doubts)
+    found = replace(found, doubts=tuple(doubts))
+    if command in (OWE, LENT):
+        return only_debts(turn, command, found, partial(read_message, typed, context))
+    return found
+
+
+def _as_typed(quote: str, typed: Typed) -> str:
+    """Without the words that were put before the text."""
+    return quote if quote in typed.text else typed.text
+
+
+async def _read_with_absences(turn: Turn, typed: Typed, context: Context) -> Interpretation:
     """Few messages name a period, so who was away is looked up only for those that may."""
-    if opening := _OPENINGS.get(context.answers.get(OPENING, turn.said.route)):
-        typed = prefixed(opening, typed)
     read = partial(read_message, typed)
     lately = Period(context.today - _BILLS_COME_WITHIN, context.today + _BILLS_COME_WITHIN)
     interpretation = read(replace(context, absences=(lately,)))

@@ -1,10 +1,11 @@
 """Not me, and the payer's answer where it needs one."""
 
-from bot.conversation.interruptions import DeadButton
+from bot.conversation.interruptions import DeadButton, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.views import not_me as view
 from domain.service import expenses, objections
+from domain.store import batches
 
 
 @routes.tap("not_me")
@@ -15,6 +16,22 @@ async def not_me(turn: Turn, number: int) -> None:
     else:
         turn.tell(view.ask_payer(turn.group_words, turn.names, expense, turn.me.id))
         turn.toast = view.payer_is_asked(turn.words)
+
+
+@routes.tap("not_my_debt")
+async def not_my_debt(turn: Turn, first_number: int) -> None:
+    """On a card of several. With two debts of theirs, a double tap must not void both."""
+    await expenses.find(turn.work, first_number)
+    theirs = [
+        expense.number
+        for batch in await batches.holding(turn.work, [first_number])
+        for expense in batch
+        if expense.terms.split.debt
+        and turn.work.roster.is_among(turn.me.id, expense.division.shares)
+    ]
+    if len(theirs) != 1:
+        raise Rejected(view.open_its_card(turn.words))
+    await not_me(turn, theirs[0])
 
 
 @routes.tap("objection")

@@ -1,9 +1,10 @@
 """From the readings of a message to what each would record. Nothing here writes."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from dataclasses import replace
 
 from bot.conversation.turn import Turn
+from bot.handlers import repayments
 from bot.handlers.expense_terms import refund_terms, terms_of
 from bot.parsing.readings import (
     DebtReading,
@@ -12,16 +13,14 @@ from bot.parsing.readings import (
     Reading,
     RepaymentReading,
 )
-from bot.parsing.unreadable import NoAmount
 from bot.parsing.wordings import as_expense, wording_of
 from domain.model.expenses import Expense, Terms, between
-from domain.model.money import Money
 from domain.model.proposals import Item, Proposal
 from domain.model.refusals import Refusal
-from domain.model.refusals.payments import NothingToPay, PaymentToSelf
-from domain.service import balances, debts, members, proposals, refunds, sharing
+from domain.model.refusals.payments import NothingToPay
+from domain.service import debts, proposals, refunds, sharing
 
-MOST_PROPOSALS = 6
+MOST_PROPOSALS = 9
 
 
 async def proposals_for(
@@ -39,6 +38,9 @@ async def proposals_for(
                     raise fault
                 found.setdefault(outcome_of(proposal), replace(proposal, doubts=doubts))
         except Refusal as refusal:
+            # That nothing is owed says more than an unlikely reading would.
+            if isinstance(refusal, NothingToPay) and not found:
+                raise
             refusals.append(refusal)
     if not found:
         raise refusals[0]
@@ -128,25 +130,7 @@ async def _likelier(turn: Turn, stated: object, item: Item) -> Item:
 
 
 async def _repayment_terms(turn: Turn, reading: RepaymentReading) -> Terms:
-    """A draft shows an amount, so what the message leaves open is taken from what is owed."""
-    parties = reading.payer, reading.recipient
-    proposals.suppose(turn.work, parties, joining=False)
-    payer_id, recipient_id = await members.ids_of(turn.work, parties)
-    if payer_id == recipient_id:
-        raise PaymentToSelf
-    owed = (await balances.current(turn.work)).payable(payer_id, recipient_id)
-    amount = _repaid(reading, owed)
-    if amount is None:
-        if min(payer_id, recipient_id) < 0:
-            raise NoAmount
-        raise NothingToPay(payer_id, recipient_id)
+    proposals.suppose(turn.work, (reading.payer, reading.recipient), joining=False)
+    split = between(*await repayments.parties_of(turn, reading), debt=True)
     day = turn.group.day_of(turn.said.sent_at)
-    return Terms("", amount, day, between(payer_id, recipient_id, debt=True))
-
-
-def _repaid(reading: RepaymentReading, owed: Sequence[Money]) -> Money | None:
-    if reading.amount is None:
-        return next(iter(owed), None)
-    if reading.names_currency or len(owed) != 1:
-        return reading.amount
-    return Money.of(reading.amount.major, owed[0].currency)
+    return Terms("", await repayments.amount_of(turn, reading), day, split)

@@ -6,14 +6,19 @@ from markupsafe import escape
 
 from bot.conversation.interruptions import Rejected
 from bot.conversation.running import run_again
+from bot.conversation.said import Said
 from bot.conversation.turn import Turn
+from bot.handlers.payment_terms import payment_of
 from bot.parsing.readings import Interpretation, Reading, RepaymentReading
 from bot.parsing.typed import Pick, Typed
+from bot.parsing.unreadable import NoAmount
 from bot.views import repayments as view
 from bot.views.people import as_typed
 from domain.model.members import Member
+from domain.model.money import Money
 from domain.model.refusals.payments import PaymentToSelf
-from domain.service import members
+from domain.model.settlements import State
+from domain.service import balances, members
 
 
 def only_alone(turn: Turn, interpretation: Interpretation) -> Interpretation:
@@ -28,25 +33,55 @@ def only_alone(turn: Turn, interpretation: Interpretation) -> Interpretation:
     return replace(interpretation, readings=readings)
 
 
+def needs_no_draft(turn: Turn, interpretation: Interpretation) -> RepaymentReading | None:
+    """A sure repayment, or one between others with no amount, since that only calls them."""
+    first = interpretation.readings[0][0]
+    if not isinstance(first, RepaymentReading):
+        return None
+    is_only_a_call = first.amount is None and turn.me not in (first.payer, first.recipient)
+    return first if interpretation.is_sure or is_only_a_call else None
+
+
 async def report(turn: Turn, reading: RepaymentReading) -> None:
-    payer_id, recipient_id = await members.ids_of(turn.work, (reading.payer, reading.recipient))
-    if payer_id == recipient_id:
-        raise PaymentToSelf
+    payer_id, recipient_id = await parties_of(turn, reading)
     if turn.me.id not in (payer_id, recipient_id):
         turn.reply(view.between_others(turn.words, turn.names, payer_id, recipient_id, reading))
         turn.is_deferred = True
-        return
+    # A refusal has been worded already. It leaves a draft open, to be changed.
+    elif (
+        not await run_again(turn, _as_command(turn, payer_id, recipient_id, reading)) and turn.toast
+    ):
+        raise Rejected(escape(turn.toast))
 
+
+async def parties_of(turn: Turn, reading: RepaymentReading) -> tuple[int, int]:
+    payer_id, recipient_id = await members.ids_of(turn.work, (reading.payer, reading.recipient))
+    if payer_id == recipient_id:
+        raise PaymentToSelf
+    return payer_id, recipient_id
+
+
+async def amount_of(turn: Turn, reading: RepaymentReading) -> Money:
+    """For a draft. What the message leaves open is taken from what is owed, as /paid would."""
+    payer_id, recipient_id = await parties_of(turn, reading)
+    if reading.amount:
+        owed = (await balances.current(turn.work)).payable(payer_id, recipient_id)
+        if reading.names_currency or len(owed) != 1:
+            return reading.amount
+        return Money.of(reading.amount.major, owed[0].currency)
+    if turn.me.id not in (payer_id, recipient_id) or min(payer_id, recipient_id) < 0:
+        raise NoAmount
+    said = replace(_as_command(turn, payer_id, recipient_id, reading), answers=turn.said.answers)
+    purpose = State.MARKED_PAID if payer_id == turn.me.id else State.CONFIRMED
+    return (await payment_of(replace(turn, said=said), purpose)).amount
+
+
+def _as_command(turn: Turn, payer_id: int, recipient_id: int, reading: RepaymentReading) -> Said:
     route, other_id = ("/paid", recipient_id) if payer_id == turn.me.id else ("/received", payer_id)
     typed = _as_arguments(turn, turn.work.roster[other_id], reading)
     # With an answer, its questions take the place of the draft or question that led here.
     answers = {"kind": "repayment"}
-    said = replace(
-        turn.said, route=route, typed=typed, arguments=(), is_edit=False, answers=answers
-    )
-    # A refusal has been worded already. It leaves a draft open, to be changed.
-    if not await run_again(turn, said) and turn.toast:
-        raise Rejected(escape(turn.toast))
+    return replace(turn.said, route=route, typed=typed, is_edit=False, answers=answers)
 
 
 def _as_arguments(turn: Turn, other: Member, reading: RepaymentReading) -> Typed:

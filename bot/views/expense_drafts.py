@@ -21,7 +21,7 @@ from domain.model.groups import Group
 from domain.model.proposals import Item, Kind, Proposal
 
 _QUOTE_CHARACTERS = 60
-_LABEL_CHARACTERS = 44
+_LABEL_CHARACTERS = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,31 +81,25 @@ class Shown:
                 return _("{payers} got {amount} back", **facts)
         return _("{payers} spent {amount}", **facts)
 
-    def aspects(self, item: Item) -> dict[str, tuple[object, str]]:
-        """What readings can differ in, the weightiest first, each with its words for a button."""
-        _, terms, split = self._, item.terms, item.terms.split
+    def aspects(self, item: Item) -> dict[str, str]:
+        """What readings can differ in, the weightiest first, each in the words of a button."""
+        _, who, terms, split = self._, self.who, item.terms, item.terms.split
         payers, sharers = (
-            [self.who.roster[each.who] for each in side] for side in (split.payers, split.sharers)
+            who.listed(_, sorted(each.who for each in side), most=FEW)
+            for side in (split.payers, split.sharers)
         )
-        names = self.who.listed(_, (member.id for member in sharers), most=FEW)
-        paid_by = self.who.listed(_, (member.id for member in payers), most=FEW)
         is_everyone = split.everyone and not split.excluded
-        how = _("in equal shares") if split.is_equal else _("in unequal shares")
-        is_lived = item.is_by_days_lived
+        shares = {} if item.fault else Facts(_, who, terms, self.divide(terms)).shares
+        parts = ", ".join(f"{who(each)} {_.money(share)}" for each, share in shares.items())
         return {
-            "kind": (
-                (item.kind, (payers, sharers, terms.amount) if split.debt else None),
-                self.gist(item),
-            ),
-            "amount": (terms.amount, _.money(abs(terms.amount))),
-            "days": (is_lived, by_days_label(_) if is_lived else as_now_label(_)),
-            "payers": (set(payers), _("paid by {names}", names=paid_by)),
-            "sharers": (
-                set(sharers),
-                _("for everyone") if is_everyone else _("for {names}", names=names),
-            ),
-            "parts": (set(split.sharers), how),
-            "day": (terms.day, _.day(terms.day, self.today)),
+            "kind": _("an expense") if item.kind is Kind.EXPENSE else self.gist(item),
+            "amount": _.money(abs(terms.amount)),
+            "days": by_days_label(_) if item.is_by_days_lived else as_now_label(_),
+            "payers": _("paid by {names}", names=payers),
+            "sharers": (_("for everyone") if is_everyone else _("for {names}", names=sharers))
+            if split.is_equal
+            else parts,
+            "day": _.day(terms.day, self.today),
         }
 
     def _newcomers(self, items: Sequence[Item]) -> Markup | None:
@@ -138,15 +132,12 @@ def text(_: Words, readings: Sequence[Shown], heading: Markup | None = None) -> 
 
 def labels(_: Words, readings: Sequence[Shown]) -> list[str]:
     """For the button of each reading: what sets it apart."""
-    best, *others = readings
-    if not others:
+    if len(readings) == 1:
         return [plain(_("💾 Save"))]
+    save, *rest = (_difference(_, one, readings) for one in readings)
     return [
-        plain(_("💾 Save: {what}", what=_difference(_, best, others[0]))).rstrip(": "),
-        *(
-            f"{_keycap(place)} {_difference(_, other, best)}".rstrip()
-            for place, other in enumerate(others, 2)
-        ),
+        plain(_("💾 Save: {what}", what=save)),
+        *(f"{_keycap(place)} {words}" for place, words in enumerate(rest, 2)),
     ]
 
 
@@ -169,23 +160,22 @@ def _keycap(number: int) -> str:
     return f"{number}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}"
 
 
-def _difference(_: Words, one: Shown, other: Shown) -> str:
-    items, others = one.proposal.items, other.proposal.items
-    if len(items) != len(others):
-        if len(items) == 1:
-            return plain(one.gist(items[0]))
-        return plain(_.ngettext("{count} separate line", "{count} separate lines", len(items)))
-    for item, rival in zip(items, others, strict=True):
-        mine, theirs = one.aspects(item), other.aspects(rival)
-        differing = [aspect for aspect in mine if mine[aspect][0] != theirs[aspect][0]]
-        differing = [aspect for aspect in differing if mine[aspect][1] != theirs[aspect][1]]
-        if differing[:1] in (["kind"], ["days"]):
-            differing = differing[:1]
-        elif "sharers" in differing:
-            differing = [aspect for aspect in differing if aspect != "parts"]
-        if words := [plain(mine[aspect][1]) for aspect in differing[:2]]:
-            return shortened(", ".join(words), _LABEL_CHARACTERS)
-    return plain(one.gist(items[0]))
+def _difference(_: Words, one: Shown, readings: Sequence[Shown]) -> str:
+    """The weightiest aspects, until they tell it from every other reading."""
+    items, rivals = one.proposal.items, [each for each in readings if each is not one]
+    words: list[str] = []
+    if any(len(each.proposal.items) != len(items) for each in rivals):
+        rivals = [each for each in rivals if len(each.proposal.items) == len(items)]
+        lines_apart = _.ngettext("{count} separate line", "{count} separate lines", len(items))
+        words.append(lines_apart if len(items) > 1 else _("all as one"))
+    for place, item in enumerate(items):
+        theirs = [each.aspects(each.proposal.items[place]) for each in rivals]
+        for aspect, said in one.aspects(item).items():
+            alike = [at for at, aspects in enumerate(theirs) if aspects[aspect] == said]
+            if len(alike) < len(rivals):
+                words.append(said)
+                rivals, theirs = [rivals[at] for at in alike], [theirs[at] for at in alike]
+    return shortened(", ".join(map(plain, words or [one.gist(items[0])])), _LABEL_CHARACTERS)
 
 
 def _reasons(_: Words, best: Shown) -> Iterator[Markup]:

@@ -42,6 +42,8 @@ def batch_card(
     ]
     versions = sum(expense.version for expense in batch)
     last = [button(_("↩️ Undo all"), "void_all", batch[0].number, versions)] if standing else []
+    if any(expense.terms.split.debt for expense in standing):
+        last.append(button(_("🙅 Not me"), "not_my_debt", batch[0].number))
     if invites:
         last.append(button(_("🙋 I'm in"), "join"))
     return replace(screen, buttons=[*rows, last] if last else rows)

@@ -127,6 +127,20 @@ def ask_for_text(_: Words, command: str) -> Markup:
     return _("What did you pay for? Reply with the amount and a title: <code>30 pizza</code>")
 
 
+def ask_other_party(
+    _: Words, who: Names, people: Sequence[int], *, is_debtor: bool
+) -> tuple[Markup, list[Choice]]:
+    text = _("Who do you owe it to?") if is_debtor else _("Who did you lend it to?")
+    return text, [Choice(who(each), str(each)) for each in people]
+
+
+def debt_usage(_: Words) -> Markup:
+    return _(
+        "Name the other person and the amount: <code>/owe @cleo 5</code> or "
+        "<code>/lent @dev 20 taxi</code>"
+    )
+
+
 def ask_amount(_: Words, typed: str) -> Markup:
     return _(
         "How much was “{typed}”? Reply with the amount in digits, such as <code>30</code>",

@@ -18,6 +18,10 @@ def you_are_out(_: Words, expense: Expense) -> Markup:
     return _("You no longer share it.")
 
 
+def open_its_card(_: Words) -> Markup:
+    return _("Tap the number of the one that you mean, and then <b>Not me</b> on its own card.")
+
+
 def payer_is_asked(_: Words) -> Markup:
     return _("People may have counted on this one, so I’ve asked whoever paid.")
 

@@ -163,3 +163,20 @@ async def test_a_draft_takes_the_corrections_that_a_card_takes(ana, books):
     draft = await ana.says(UNSURE)
     await ana.says("delete this", reply_to=draft)
     assert (draft.buttons, len(await books.titles())) == ([], 2)
+
+
+async def test_a_bill_from_before_a_move_is_offered_by_the_days_lived_there(quits, books):
+    await quits.skip_to("2031-03-01T10:00:00+00:00")
+    chat = await quits.group("Ana", "Gil")
+    ana, gil = chat.people
+    await quits.skip_to("2031-06-11T10:00:00+00:00")
+    await gil.leaves()
+    await (await chat.enters("Hana")).says("/join")
+    await quits.skip(days=25)
+
+    draft = await ana.says("/add 180 electricity for june")
+    await ana.taps(draft, "Save")
+    assert await books.nets() == {"Ana": 9000, "Gil": -3000, "Hana": -6000}
+    draft = await ana.says("/add 40 water between 1 and 20 june")
+    await ana.taps(draft, "Ignore moving")
+    assert (await books.latest()).endswith("> Ana 2000, Hana 2000")

@@ -31,6 +31,7 @@ def test_an_edited_line_is_known_by_its_words_or_else_its_place(edited, numbers)
         ("12 beer", "16 wine", "1600 EUR wine: Ana 1600 > Ana 800, Ben 800"),
         ("12 beer by @ben", "16 wine", "1600 EUR wine: Ana 1600 > Ana 800, Ben 800"),
         ("12 beer for @ben @cleo", "12 beer for @ben @cleo me", "Ana 1200 > Ana 600, Ben 600"),
+        ("beer 4 each", "beer 5 each", "1000 EUR beer: Ana 1000 > Ana 500, Ben 500"),
     ],
 )
 async def test_rewriting_a_line_keeps_out_whoever_said_not_me(
