@@ -1,17 +1,20 @@
-"""The whole readings of an /add message, which may have several lines."""
+"""The whole readings of an /add message."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 from bot.parsing import ambiguities
-from bot.parsing.ambiguities import Ambiguous
 from bot.parsing.readings import Doubt, Interpretation, Topic
 from bot.parsing.sentence.lines import read_lines
-from bot.parsing.sentence.ranking import MOST_READINGS, Readings
+from bot.parsing.sentence.ranking import MOST_READINGS
 from bot.parsing.typed import Context, Typed
 from bot.parsing.unreadable import Unreadable
 from domain.model.refusals.money import MoneyRefusal
+
+# Each other answer takes one more reading of the whole text, so a long text gets fewer.
+_MOST_CHARACTERS_READ = 2000
+# As many as `$` has currencies.
+_MOST_ANSWERS = 10
 
 _TOPICS = {
     ambiguities.WhichCurrency: Topic.CURRENCY,
@@ -23,34 +26,25 @@ _TOPICS = {
 
 
 def read_message(typed: Typed, context: Context) -> Interpretation:
-    """Never asks. Raises a refusal, such as `NoAmount`, if the text has no reading at all."""
-    return _interpreted(partial(read_lines, typed), context)
+    """Never asks. Raises a refusal, such as `NoAmount`, if the text has no reading at all.
 
-
-def _interpreted(read: Callable[[Context], Readings], context: Context) -> Interpretation:
-    """Each question is first given its likeliest answer. Every other answer is a reading too."""
-    asked: dict[str, Ambiguous] = {}
-    found: list[Readings] = []
-    refusals: list[Exception] = []
-
-    def attempt(answers: dict[str, str]) -> None:
-        try:
-            found.append(read(replace(context, answers={**context.answers, **answers})))
-        except (Unreadable, MoneyRefusal) as refusal:
-            refusals.append(refusal)
-
-    attempt({})
-    if not found:
-        raise refusals[0]
-    asked = {question.key: question for question in found[0].questions}
-    others = [{key: answer} for key, question in asked.items() for answer in question.answers[1:]]
-    for answers in others[: 2 * MOST_READINGS]:
-        attempt(answers)
+    A question, such as which Alex is meant, gets its likeliest answer in the first reading, and
+    each other answer in a reading of its own.
+    """
+    first = read_lines(typed, context)
+    questions = {question.key: question for question in first.questions}
+    others = [(key, answer) for key, each in questions.items() for answer in each.answers[1:]]
+    found = [first]
+    most = min(_MOST_ANSWERS - 1, 1 + _MOST_CHARACTERS_READ // len(typed.text))
+    for key, answer in others[:most]:
+        with suppress(Unreadable, MoneyRefusal):
+            answered = replace(context, answers={**context.answers, key: answer})
+            found.append(read_lines(typed, answered))
 
     readings = [each.readings[0] for each in found]
     readings += [reading for each in found for reading in each.readings[1:]]
-    doubts = [Doubt(_TOPICS.get(type(each), Topic.AMOUNT), each.typed) for each in asked.values()]
-    most = max(MOST_READINGS, min(len(found), 2 * MOST_READINGS))
+    asked = (Doubt(_TOPICS.get(type(q), Topic.AMOUNT), q.typed) for q in questions.values())
     return Interpretation(
-        tuple(dict.fromkeys(readings))[:most], tuple(dict.fromkeys((*doubts, *found[0].doubts)))
+        tuple(dict.fromkeys(readings))[: max(MOST_READINGS, len(found))],
+        tuple(dict.fromkeys((*asked, *first.doubts))),
     )

@@ -32,7 +32,7 @@ ANSWERED = [
     ("850 czk = 35 @ben=17", ["EUR"], "35.00 EUR | was 850.00 CZK | with Ben=1700"),
     ("30 cover for Ana", ["1."], "30.00 EUR | cover | for Ana"),
     ("30 gift for Ana", ["1."], "30.00 EUR | gift for Ana"),
-    ("30 taxi Ben Cleo", ["1."], "30.00 EUR | taxi | with Ben, Cleo"),
+    ("30 taxi Ben Cleo", ["2."], "30.00 EUR | taxi | with Ben, Cleo"),
     ("30 taxi with Gus Kay", ["A new"], "30.00 EUR | taxi | with new Gus Kay"),
     ("30 tea with Mom", ["Part"], "30.00 EUR | tea with Mom"),
     ("30 taxi with @ben and gus x2", ["A new"], "30.00 EUR | taxi | with Ben, new gus x2"),

@@ -1,6 +1,7 @@
 """Lets plain code follow every branch of a doubtful reading: it is run once for each."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol, TypeVar
 
@@ -8,7 +9,7 @@ from bot.parsing.ambiguities import Ambiguous
 from bot.parsing.directory import Directory, Named
 from bot.parsing.readings import Doubt, Topic
 from bot.parsing.sentence.covers import Cover
-from bot.parsing.sentence.people import Entry, Form, People
+from bot.parsing.sentence.people import Entry, People
 from domain.model.members import Person
 
 T = TypeVar("T")
@@ -42,6 +43,8 @@ class Branch:
         self.context = replace(self.sentence.line.context, assume=self._assume)
         self.line = self.sentence.line.copy(self.context)
         self._directory = Directory(self.sentence.line.copy(self.context))
+        # Whom each doubtful pronoun stands for.
+        self._meant: dict[int, Named | Person] = {}
         self._path = path
         self._widths: list[int] = []
 
@@ -67,11 +70,11 @@ class Branch:
         return list(dict.fromkeys(each for entry in entries for each in self.named_by(entry)))
 
     def named_by(self, entry: Entry) -> list[Person]:
-        if entry.is_doubtful and entry.form is Form.PRONOUN:
-            self.doubt(Topic.NAME, entry)
+        if entry.instead and entry.start not in self._meant:
+            self._meant[entry.start] = self.either(Topic.NAME, entry, *entry.who, *entry.instead)
         return [
             person
-            for who in entry.who
+            for who in ((self._meant[entry.start],) if entry.instead else entry.who)
             for person in (self._directory.people(who) if isinstance(who, Named) else [who])
         ]
 
@@ -91,8 +94,6 @@ def branches(cover: Cover, run: Callable[[Branch], T]) -> Iterator[tuple[Branch,
         if not paths:
             return
         branch = Branch(cover, paths.pop(0))
-        try:
+        with suppress(Misfit):
             yield branch, run(branch)
-        except Misfit:
-            pass
         paths += branch.other_paths()

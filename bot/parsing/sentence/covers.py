@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.parsing.readings import Doubt, Topic
-from bot.parsing.sentence.grammar import Meaning
+from bot.parsing.sentence.grammar import AMOUNTS, VERBS, Meaning
 from bot.parsing.sentence.phrases import Phrase, Sentence
 from bot.parsing.tokens import Kind
 
@@ -24,6 +24,7 @@ _COSTS = {Meaning.DAY: 30}
 
 _WIDEST_BEAM = 60
 _NARROWEST_BEAM = 3
+# The beam narrows as a line grows, so that no line takes long.
 _STEPS = 1500
 
 _TOPICS = {
@@ -45,6 +46,11 @@ class Cover:
 
     def all(self, *meanings: Meaning) -> list[Phrase]:
         return [phrase for phrase in self.phrases if phrase.meaning in meanings]
+
+    @property
+    def amounts(self) -> list[Phrase]:
+        """Some verbs hold their amount: `paid 20 for Ben`."""
+        return [each for each in self.phrases if each.meaning in AMOUNTS + VERBS and each.quantity]
 
     def taken(self) -> set[int]:
         """The tokens that are no part of the title."""
@@ -111,12 +117,12 @@ def covers_of(sentence: Sentence) -> list[Cover]:
                 longer = _Partial(cost, (*partial.phrases, phrase), partial.has_amount or is_amount)
                 offer(phrase.end, hash((sense, added)), longer)
 
-    found = {partial.phrases: partial.cost for partial in beams[length].values()}
+    best = sorted(beams[length].values(), key=lambda partial: partial.cost)[:width]
+    found = {partial.phrases: partial.cost for partial in best}
     # However little is understood, any one amount with the rest as its title is a reading.
-    for phrase in sentence.phrases[: _WIDEST_BEAM * 2]:
-        if phrase.meaning is Meaning.AMOUNT:
-            outside = sum(loose) - sum(loose[phrase.start : phrase.end])
-            found.setdefault((phrase,), outside + _cost(sentence, phrase, loose))
+    for phrase in [each for each in sentence.phrases if each.meaning is Meaning.AMOUNT][:width]:
+        outside = sum(loose) - sum(loose[phrase.start : phrase.end])
+        found.setdefault((phrase,), outside + _cost(sentence, phrase, loose))
     found.setdefault((), sum(loose))
     ranked = sorted(found.items(), key=lambda pair: pair[1])
     return [Cover(sentence, phrases, cost) for phrases, cost in ranked]
@@ -149,7 +155,7 @@ def _cost(sentence: Sentence, phrase: Phrase, loose: list[int]) -> int:
     explained, line = _explained(phrase), sentence.line
     cost = _PHRASE + _GUESS * phrase.is_guess + _COSTS.get(phrase.meaning, 0)
     cost += _LONE_NAME * phrase.is_lone_name
-    is_harmless = phrase.meaning in (Meaning.HARMLESS, Meaning.HONOREE)
+    is_harmless = phrase.meaning in (Meaning.HARMLESS, Meaning.HONOREE, Meaning.REFUND)
     for at in phrase.kept():
         is_count = phrase.quantity and phrase.quantity.start <= at < phrase.quantity.end
         if at not in explained:
@@ -168,5 +174,5 @@ def is_like_a_count(sentence: Sentence, phrase: Phrase, most: int) -> bool:
     if not quantity or quantity.value is None:
         return False
     if sentence.matcher.after("unit", phrase.end):
-        return True
+        return quantity.value <= _MOST_COUNTED_FIRST or most == _MOST_COUNTED_FIRST
     return quantity.value <= most and sentence.quantities.counts_things(phrase.end)

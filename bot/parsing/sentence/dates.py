@@ -1,5 +1,6 @@
 """The day and the period of an expense, told apart from its amount and its title."""
 
+import re
 from datetime import date
 
 from dateutil.relativedelta import relativedelta
@@ -15,6 +16,13 @@ from domain.model.periods import Period
 
 # `sun` and `sat` are words too.
 _ABBREVIATION = 3
+_MONTH_LINKS = ("&", "+", "-", "/")
+# No amount has a leading zero or a year for its decimals, and none is a rising range.
+_MONTHS = re.compile(
+    r"""(?=(.*[&+/-])?0|.*[./]20\d\d) (?:(0[1-9]|1[0-2])(\.\d\d|\.20\d+|/20\d\d)?([&+/-]|$))+
+      | 10-1[12] | 11-12 | 10\.\d\d-11\.\d\d | 11\.\d\d-12\.\d\d""",
+    re.VERBOSE,
+)
 
 
 class ExpenseDates:
@@ -32,10 +40,27 @@ class ExpenseDates:
         for at in range(len(line)):
             if found := self._scan_sure(at):
                 self._take(at, found)
+        self._describe_months(needs_amount=needs_amount)
         self._take_unmarked(needs_amount=needs_amount)
         for at in line.untaken():
             if not line.continues(at) and (sketch := scan_sketch(line, at)):
                 self._note_lone_word(at, sketch)
+
+    def _describe_months(self, *, needs_amount: bool) -> None:
+        """Bills are often titled with their months in digits: `power 01&02.2026`, `gas 11-12`."""
+        line = self._line
+        numbers = {at for at in line.untaken() if line[at].kind is Kind.NUMBER}
+        for start in sorted(numbers):
+            if line[start].glued or start in self.described:
+                continue
+            end = start + 1
+            while line[end].key in _MONTH_LINKS and line[end].glued and line[end + 1].glued:
+                end += 2
+            run = set(range(start, end))
+            typed = "".join(line[at].key for at in sorted(run))
+            is_day = (sketch := scan_sketch(line, start)) and sketch.is_a_day and sketch.end == end
+            if _MONTHS.fullmatch(typed) and not is_day and (numbers - run or not needs_amount):
+                self.described |= run
 
     def _note_lone_word(self, at: int, sketch: Sketch) -> None:
         """`lunch friday` has a date, but `sunday roast` and `black friday` are titles."""
@@ -111,7 +136,7 @@ class ExpenseDates:
     def _take_unmarked(self, *, needs_amount: bool) -> None:
         """`3 july` is a date in `30 bus 3 july`, but `30 may rent` has no other amount."""
         line = self._line
-        numbers = [at for at in line.untaken() if line[at].kind is Kind.NUMBER]
+        numbers = [at for at in line.untaken() if line[at].kind is Kind.NUMBER and at not in self.described]
         if len(numbers) <= needs_amount:
             return
         amounts = {at for at in numbers if not _is_in_word(line, at)}

@@ -7,11 +7,11 @@ from bot.parsing.categories import suggest_category
 from bot.parsing.dates import days_of
 from bot.parsing.readings import DebtReading, ExpenseReading, Reading, Topic
 from bot.parsing.sentence.choices import Branch, Misfit
-from bot.parsing.sentence.grammar import Meaning
+from bot.parsing.sentence.grammar import AMOUNTS, UNIT_PRICES, Meaning
 from bot.parsing.sentence.people import Form
 from bot.parsing.sentence.phrases import Phrase
 from bot.parsing.sentence.portions import Portions
-from bot.parsing.sentence.price import AMOUNTS, UNIT_PRICES, Pricing
+from bot.parsing.sentence.price import Pricing
 from bot.parsing.sentence.quantities import Quantity
 from bot.parsing.sentence.roles import Roles
 from bot.parsing.sentence.titles import title_of
@@ -23,7 +23,7 @@ from domain.model.splits import Portion
 
 _ONLY_IN_TRANSFERS = (
     Meaning.LENT, Meaning.BORROWED, Meaning.COVERED, Meaning.SENT, Meaning.REPAID, Meaning.PAID_TO,
-    Meaning.RECEIVED, Meaning.TOOK, Meaning.ON_CREDIT, Meaning.FROM,
+    Meaning.RECEIVED, Meaning.TOOK, Meaning.ON_CREDIT, Meaning.WHAT_WAS_OWED, Meaning.FROM,
 )  # fmt: skip
 
 
@@ -35,6 +35,9 @@ def read_expense(branch: Branch) -> Reading:
     price = pricing.price(roles.heads, _implied_amounts(branch, roles))
     if not price and sentence.needs_amount:
         raise Misfit
+    # `Ben and I paid, 20 each` may say what each of them paid.
+    if len(roles.payers) > 1 and not any(roles.payers.values()) and price and price.per_head:
+        branch.doubt(Topic.PER_HEAD, cover.all(*UNIT_PRICES)[0])
     title = title_of(branch)
     reading = ExpenseReading(
         title=title,
@@ -139,6 +142,8 @@ def _as_refund(branch: Branch, reading: ExpenseReading) -> ExpenseReading:
         if got or to:
             raise Misfit
         return reading
+    if not said and len(cover.all(*AMOUNTS)) > 1:
+        raise Misfit
     if not (said or got or reading.is_refund or len(hints) > 1):
         branch.doubt(Topic.KIND, hints[0])
     if cover.all(Meaning.SPENT) or reading.payers:

@@ -71,6 +71,7 @@ class Meaning(StrEnum):
     RECEIVED = auto()  # Ben received
     TOOK = auto()  # Ben took, which takes ON_CREDIT
     ON_CREDIT = auto()  # as a loan
+    WHAT_WAS_OWED = auto()  # my debt
     TO = auto()  # to Ben
     FROM = auto()  # from Ben
 
@@ -81,6 +82,13 @@ class Meaning(StrEnum):
     ASIDE = auto()  # split equally
 
 
+AMOUNTS = (Meaning.AMOUNT, Meaning.TOTAL)
+UNIT_PRICES = (Meaning.EACH, Meaning.PER_HEAD, Meaning.PER_THING, Meaning.PER_HEAD_AND_THING)
+COUNTS = (Meaning.COUNT, Meaning.MEASURE, Meaning.DURATION)
+ADJUSTMENTS = (Meaning.SURCHARGE, Meaning.DISCOUNT, Meaning.INCLUDED, Meaning.MAYBE_INCLUDED)
+DEBTS = (Meaning.OWES, Meaning.LENT, Meaning.BORROWED, Meaning.COVERED)
+PAYMENTS = (Meaning.SENT, Meaning.REPAID, Meaning.PAID_TO, Meaning.RECEIVED, Meaning.TOOK)
+VERBS = DEBTS + PAYMENTS
 # The words of these stay in the title.
 KEPT = frozenset(
     {

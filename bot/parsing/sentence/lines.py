@@ -34,7 +34,7 @@ def read_lines(typed: Typed, context: Context) -> Readings:
     each: list[Readings | Unreadable | MoneyRefusal] = []
     for line in lines:
         try:
-            each.append(_read_clauses(line, context))
+            each.append((_read_clauses if len(lines) <= _MOST_CLAUSE_BREAKS else read_line)(line, context))
         except _FAULTS as fault:
             each.append(fault)
 
@@ -220,6 +220,10 @@ def _read_clauses(typed: Typed, context: Context) -> Readings:
     if all(_is_complete(item) for item in apart.readings[0]):
         return apart
     first, second = apart.readings[0], whole.readings[0]
+    if not all(getattr(item, "title", True) for item in first):
+        return whole
+    if _amount_of(first) != _amount_of(second):
+        first, second = second, first
     return replace(whole, readings=(first, second, *whole.readings[1 : MOST_READINGS - 1]))
 
 
@@ -233,7 +237,7 @@ def _is_complete(item: Item) -> bool:
 def _sure_clauses(typed: Typed, context: Context) -> list[Readings]:
     """The line cut at commas and `and`, so that each piece has an amount and is sure."""
     breaks = list(_breaks(Line(typed, context)))
-    if not 0 < len(breaks) <= _MOST_CLAUSE_BREAKS:
+    if not 0 < len(breaks) <= _MOST_CLAUSE_BREAKS or len(typed.text) > limits.TITLE_CHARACTERS:
         return []
     found: list[Readings] = []
     start = 0

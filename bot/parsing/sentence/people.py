@@ -42,8 +42,8 @@ class Entry:
     # Several for a team or for `them`. Looking a name up may ask who is meant, so it waits.
     who: tuple[Named | Person, ...] = ()
     case: Case = Case.ANY
-    # `him`, after two names.
-    is_doubtful: bool = False
+    # Whom else `him` could mean.
+    instead: tuple[Named | Person, ...] = ()
     # `=12`, `40%` or `x2`, and `+14`.
     share: Quantity | None = None
     extra: Quantity | None = None
@@ -82,9 +82,12 @@ class PeopleScanner:
         # Every token of them.
         self.taken: set[int] = set()
         self._lists: dict[int, list[People]] = {}
+        # No other list starts far from both ends of a long one.
+        self._deep_in_a_list: set[int] = set()
 
     def find(self, strangers: dict[int, Entry]) -> None:
         self.entries, self.owners, self.taken, self._lists = {}, {}, set(), {}
+        self._deep_in_a_list = set()
         earlier: list[Entry] = []
         inside = 0
         for at in self._line.untaken():
@@ -122,6 +125,8 @@ class PeopleScanner:
         if end:
             who = (line.context.me,) if form is Form.ME else ()
             return None if is_adjective and end == at + 1 else Entry(form, at, end, who, case)
+        if end := after("reflexive", at):
+            return _pronoun(at, end, earlier[:1], case)
         if (end := after("pronoun", at)) and not is_adjective:
             return _pronoun(at, end, earlier, case)
         if (end := after("pronouns", at)) and len(earlier) > 1:
@@ -192,7 +197,8 @@ class PeopleScanner:
                 break
             is_row = following and entry.form is following.form is Form.MENTION and not has_comma
             is_closed, has_and = is_joined or bool(is_row and is_closed), has_and or is_joined
-            entry = following
+            entry = following if at not in self._deep_in_a_list else None
+        self._deep_in_a_list.update(each.start for each in entries[_MOST_CUTS:-_MOST_CUTS])
         for before, last, is_closed in dict.fromkeys(ends[:2] + ends[-2 * _MOST_CUTS :]):
             yield People((*entries[:before], last), is_closed)
 
@@ -269,5 +275,6 @@ def _first(pair: tuple[int, Form]) -> int:
 def _pronoun(at: int, end: int, earlier: list[Entry], case: Case) -> Entry | None:
     if not earlier:
         return None
-    known_as = {getattr(each.who[0], "members", None) or each.who[0] for each in earlier}
-    return Entry(Form.PRONOUN, at, end, earlier[-1].who, case, is_doubtful=len(known_as) > 1)
+    by_person = {getattr(each.who[0], "members", None) or each.who[0]: each for each in earlier}
+    first, *others = (each.who[0] for each in by_person.values())
+    return Entry(Form.PRONOUN, at, end, (first,), case, instead=tuple(others[:_MOST_CUTS]))

@@ -25,7 +25,7 @@ from domain.model import limits
 _MOST_STRANGER_ROUNDS = 6
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Phrase:
     meaning: Meaning
     start: int
@@ -148,6 +148,9 @@ class Sentence:
         """`20pp`, `x2` and `ben-20` are two words each, unlike `330ml`, `2x15` and `7-eleven`."""
         line, names = self._seen, names_in(self.line.context.roster)
         for at in line.untaken():
+            if _is_range(line, at) or self.matcher.after("hyphened_pronoun", at):
+                line.separate(at)
+                line.separate(at + 1)
             if line[at].kind is not Kind.WORD or not (line.continues(at) or line.continues(at + 1)):
                 continue
             if line[at].key in TIMES and line.continues(at) and line.continues(at + 1):
@@ -219,3 +222,10 @@ class Sentence:
         for at, percent in self.quantities.percents.items():
             marks[at] = self.doubt(Topic.PARTS, at, percent.end)
         return marks
+
+
+def _is_range(line: Line, dash: int) -> bool:
+    """`30-40` is one amount or the other, and never a sum below zero."""
+    low, high = line[dash - 1].key, line[dash + 1].key
+    is_rising = low.isdecimal() and high.isdecimal() and (len(low), low) < (len(high), high)
+    return line[dash].key == "-" and line.continues(dash) and is_rising

@@ -11,7 +11,7 @@ from bot.parsing.currencies import is_meant, scan_sign
 from bot.parsing.readings import Topic
 from bot.parsing.sentence.choices import Branch, Misfit
 from bot.parsing.sentence.covers import is_like_a_count
-from bot.parsing.sentence.grammar import Meaning
+from bot.parsing.sentence.grammar import ADJUSTMENTS, COUNTS, UNIT_PRICES, Meaning
 from bot.parsing.sentence.phrases import Phrase
 from bot.parsing.sentence.quantities import Quantity, Unit
 from bot.parsing.slang import with_slang
@@ -19,11 +19,6 @@ from bot.parsing.unreadable import BadNumber, NoCurrency, UnequalAmounts
 from domain.model import limits
 from domain.model.money import Currency, Money
 from domain.model.refusals.money import AmountIsZero, AmountTooLarge, MixedCurrencies
-
-AMOUNTS = (Meaning.AMOUNT, Meaning.TOTAL)
-UNIT_PRICES = (Meaning.EACH, Meaning.PER_HEAD, Meaning.PER_THING, Meaning.PER_HEAD_AND_THING)
-COUNTS = (Meaning.COUNT, Meaning.MEASURE, Meaning.DURATION)
-ADJUSTMENTS = (Meaning.SURCHARGE, Meaning.DISCOUNT, Meaning.INCLUDED, Meaning.MAYBE_INCLUDED)
 
 # `3 pizzas` with no other number has probably lost its amount; `12 drinks` has not.
 _MOST_COUNT_ALONE = 4
@@ -48,7 +43,7 @@ class Pricing:
     def __init__(self, branch: Branch) -> None:
         self._branch = branch
         self._cover = branch.cover
-        self._stated = self._cover.all(*AMOUNTS)
+        self._stated = self._cover.amounts
         self._units = self._cover.all(*UNIT_PRICES)
         self._steps: list[str] = []
         self._multiplier = Fraction(1)
@@ -64,6 +59,10 @@ class Pricing:
             if self._cover.all(*ADJUSTMENTS):
                 raise Misfit
             return None
+        # In `delivery 47: Ben 20, Cleo 27`, nothing comes before it to be added to.
+        first = min([each.start for each in self._stated + self._units] + [each.start for each, _ in implied])
+        if any(each.start < first for each in self._cover.all(Meaning.SURCHARGE)):
+            raise Misfit
         base = self._base(heads, implied)
         total = self._adjusted(base, heads)
         if not total:
@@ -179,13 +178,14 @@ class Pricing:
     def _are_items(self, items: list[Phrase]) -> bool:
         """`pizza 20 and beer 12`, where nothing is said of one that may not hold for the other."""
         cover, sentence = self._cover, self._branch.sentence
-        others = [each for each in cover.phrases if each.people or each.meaning in ADJUSTMENTS]
+        others = [each for each in cover.phrases if each.people or _is_percent(each)]
         leading = [each for each in others if each.end <= items[0].start]
         is_led_by_payer = all(each.meaning is Meaning.PAYER for each in leading)
         if others != leading or not is_led_by_payer or cover.all(Meaning.REFUND, Meaning.BACK):
             return False
         gaps = [(first.end, second.start) for first, second in pairwise(items)]
-        is_named = all(cover.title_words(*gap) for gap in gaps)
+        is_named = all(cover.title_words(*gap) for gap in gaps[:-1])
+        is_named = is_named and bool(cover.title_words(items[-2].end))
         return (
             is_named
             and sentence.has("plus", *gaps[-1])
@@ -221,6 +221,8 @@ class Pricing:
         if phrase.charged and phrase.charged.amount:
             own = context.group_currency or context.currency
             money = self._as_charged(phrase, money, phrase.charged.amount.money(own, context))
+        if quantity.is_doubtful and money.minor <= 0 and line[quantity.start].key != "-":
+            raise Misfit
         self._currency = money.currency
         return money.minor
 
@@ -389,6 +391,10 @@ class Pricing:
         assert phrase.quantity is not None
         typed = self._branch.sentence.line.quote(phrase.quantity.start, phrase.quantity.end)
         return typed.lstrip("+-−")
+
+
+def _is_percent(phrase: Phrase) -> bool:
+    return phrase.quantity is not None and phrase.quantity.unit is Unit.PERCENT
 
 
 def _rounded(minor: Fraction) -> int:

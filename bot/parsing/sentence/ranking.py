@@ -12,9 +12,10 @@ from bot.parsing.readings import DebtReading, Doubt, ExpenseReading, Item, Readi
 from bot.parsing.sentence.choices import Branch, branches
 from bot.parsing.sentence.covers import MARKED, WORD, Cover, covers_of
 from bot.parsing.sentence.expenses import read_expense
+from bot.parsing.sentence.grammar import VERBS
 from bot.parsing.sentence.phrases import Sentence, sentences_of
 from bot.parsing.sentence.stored_answers import StoredAnswers
-from bot.parsing.sentence.transfers import VERBS, read_transfer
+from bot.parsing.sentence.transfers import read_transfer
 from bot.parsing.typed import Context, Typed
 from bot.parsing.unreadable import NoAmount, Unreadable
 from domain.model.members import Person

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from bot.parsing.name_forms import Case
 from bot.parsing.readings import Topic
 from bot.parsing.sentence.choices import Branch, Misfit
 from bot.parsing.sentence.grammar import Meaning
+from bot.parsing.sentence.patterns import Capture
 from bot.parsing.sentence.people import Form, People
 from bot.parsing.sentence.phrases import Phrase
 from bot.parsing.sentence.quantities import Quantity, Unit
@@ -94,6 +96,10 @@ class Roles:
             # In `with Ben paid 30`, Ben may be the one who paid.
             if any(each.people and each.end == spent.start for each in self._cover.phrases):
                 branch.doubt(Topic.PAYER, spent)
+            # Some languages say `paid for Ben` as they say `paid by Ben`.
+            for phrase in paying:
+                if phrase.start > spent.end and not branch.sentence.has("pay_verb", phrase.start, phrase.end):
+                    branch.doubt(Topic.PAYER, phrase)
         for tip in self._cover.all(Meaning.SURCHARGE):
             if tip.people and self.paying != [self._me]:
                 branch.doubt(Topic.PAYER, tip)
@@ -142,7 +148,7 @@ class Roles:
 
     def _read_lists(self, *, has_parts: bool) -> None:
         branch, cover = self._branch, self._cover
-        lists = cover.all(*_LISTS)
+        lists = cover.all(*_LISTS) + [_bought_for(each) for each in cover.all(Meaning.PAYER) if each.other]
         lone = [each for each in lists if each.is_lone_name or _is_for_a_name(each)]
         lone += cover.all(Meaning.OWNER, Meaning.HONOREE)
         stated = [each for each in lists if each not in lone]
@@ -164,6 +170,8 @@ class Roles:
                 self.excluded |= dict.fromkeys(named)
             elif phrase.meaning is Meaning.HONOREE and (stated or self.excluded):
                 continue
+            elif phrase.people and phrase.people.has(Form.PRONOUN) and self._is_settled(named):
+                branch.kept.update(range(phrase.start, phrase.end))
             elif named == debtors or (stated and named == [*self.named]):
                 self.named |= dict.fromkeys(named)
             else:
@@ -176,9 +184,16 @@ class Roles:
         if debtors and not set(debtors) <= set(self.sharers):
             raise Misfit
 
+    def _is_settled(self, named: list[Person]) -> bool:
+        """In `Ben counts double, he brought a friend`, the second half only gives the reason."""
+        phrases = self._cover.all(Meaning.EXCEPT, Meaning.WEIGHT, *PARTS)
+        return {*named} <= {who for each in phrases for who in self._branch.persons(each.people)}
+
     def _add_list(self, phrase: Phrase, *, is_further: bool) -> None:
         branch, people, meaning = self._branch, phrase.people, phrase.meaning
         assert people is not None
+        if meaning is Meaning.WITH and people.entries[0].case is Case.GENITIVE:
+            raise Misfit  # Russian `с Бена` is what Ben owes
         named = [*branch.persons(people), *branch.persons(phrase.other)]
         if self.named and named and not (people.has_parts or set(named) == set(self.named)):
             branch.doubt(Topic.SHARERS, phrase)
@@ -231,9 +246,11 @@ class Roles:
     def _guess_role(self, phrase: Phrase, named: list[Person], *, is_further: bool) -> None:
         roles = {
             Meaning.FOR: (Meaning.FOR, Meaning.HARMLESS, Meaning.EXCEPT, Meaning.WITH),
-            Meaning.OWNER: (Meaning.FOR, Meaning.HARMLESS, Meaning.EXCEPT, Meaning.WITH),
+            Meaning.OWNER: (Meaning.FOR, Meaning.HARMLESS, Meaning.EXCEPT, Meaning.PAYER),
             Meaning.HONOREE: (Meaning.HARMLESS, Meaning.EXCEPT, Meaning.FOR),
         }.get(phrase.meaning, (Meaning.WITH, Meaning.FOR, Meaning.PAYER, Meaning.EXCEPT))
+        if phrase.meaning is Meaning.NAMED and phrase.people and (len(named) > 1 or phrase.end > phrase.people.entries[-1].end):
+            roles = (Meaning.FOR, Meaning.WITH, Meaning.PAYER, Meaning.EXCEPT)
         if is_further:
             roles = (Meaning.FOR, Meaning.PAYER, Meaning.HARMLESS)
         match self._branch.either(Topic.SHARERS, phrase, *roles):
@@ -321,7 +338,7 @@ class Roles:
         )
 
     def _says_each(self, phrase: Phrase) -> bool:
-        return self._branch.sentence.has("each", phrase.start, phrase.end)
+        return self._branch.sentence.has("for_each", phrase.start, phrase.end)
 
     def _are_units(self, worded: list[Phrase]) -> bool:
         """Whether the numbers beside names count nights, tickets or shares."""
@@ -443,3 +460,11 @@ def _is_for_a_name(phrase: Phrase) -> bool:
     people = phrase.people
     is_name = people is not None and people.is_just(Form.NAME) and not people.has_parts
     return is_name and phrase.meaning is Meaning.FOR
+
+
+def _bought_for(payer: Phrase) -> Phrase:
+    """The sharers of `Dev bought me and Cleo lunch`. What is bought for one person is a debt."""
+    people = payer.other
+    if not people or people.is_just(Form.ME, Form.NAME, Form.MENTION, Form.PRONOUN):
+        raise Misfit
+    return Phrase(Meaning.ONLY, payer.start, payer.end, (Capture("people", payer.start, payer.end, people),))

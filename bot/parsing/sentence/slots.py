@@ -20,6 +20,7 @@ _MOST_WORDS = 4
 _MOST_NAME_WORDS = 3
 # `3 pizza` counts pizzas as surely as `3 pizzas` does.
 _MOST_WITHOUT_PLURAL = 4
+_MOST_FEW = 10
 # A slip in a shorter word is as likely another word.
 _SHORTEST_CORRECTED = 5
 _CLAUSE_MARKS = frozenset(",;.:!?()-|/")
@@ -87,6 +88,9 @@ class Slots:
             case "things":
                 count = quantities.count(at)
                 found.append(count if count and self._counts(count) else None)
+            case "few":
+                count = quantities.count(at)
+                found.append(count if count and (count.value or 0) <= _MOST_FEW else None)
             case "party":
                 heads = self._grammar.parties.get(self._line[at].key)
                 found.append(Quantity(Unit.COUNT, at, at + 1, Fraction(heads)) if heads else None)
@@ -180,6 +184,7 @@ _FITS = {
     "possessor": lambda people: people.is_just(Form.NAME) and _is_in(people, Case.GENITIVE),
     "others": lambda people: people.is_just(Form.OTHERS),
     "listed": lambda people: people.is_just(Form.NAME, Form.MENTION, Form.ME),
+    "person": lambda people: len(people.entries) == 1 and _is_in(people, Case.ANY, Case.NOMINATIVE),
     "name": lambda people: people.is_just(Form.NAME) and not people.has_parts,
     "myself": lambda people: people.is_just(Form.ME) and not people.has_parts,
 }

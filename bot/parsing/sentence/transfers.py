@@ -7,25 +7,23 @@ from bot.parsing.name_forms import Case
 from bot.parsing.readings import DebtReading, ExpenseReading, Reading, RepaymentReading, Topic
 from bot.parsing.sentence.choices import Branch, Misfit
 from bot.parsing.sentence.expenses import day_of
-from bot.parsing.sentence.grammar import Meaning
+from bot.parsing.sentence.grammar import ADJUSTMENTS, AMOUNTS, COUNTS, DEBTS, PAYMENTS, UNIT_PRICES, VERBS, Meaning
 from bot.parsing.sentence.people import Entry, Form, People
 from bot.parsing.sentence.phrases import Phrase
-from bot.parsing.sentence.price import ADJUSTMENTS, AMOUNTS, COUNTS, UNIT_PRICES, Pricing
+from bot.parsing.sentence.price import Pricing
 from bot.parsing.sentence.titles import title_of
 from domain.model import limits
 from domain.model.members import Person
 from domain.model.money import Money
 from domain.model.splits import Portion
 
-_DEBTS = (Meaning.OWES, Meaning.LENT, Meaning.BORROWED, Meaning.COVERED)
-_PAYMENTS = (Meaning.SENT, Meaning.REPAID, Meaning.PAID_TO, Meaning.RECEIVED, Meaning.TOOK)
-VERBS = _DEBTS + _PAYMENTS
 # The subject of these gets the money. That of the others gives it.
 _TAKING = (Meaning.OWES, Meaning.BORROWED, Meaning.RECEIVED, Meaning.TOOK)
 _COUNTERPARTS = (Meaning.TO, Meaning.FROM, Meaning.WITH)
+_BACK = (Meaning.BACK, Meaning.WHAT_WAS_OWED)
 _ALLOWED = (
     *VERBS, *_COUNTERPARTS, *AMOUNTS, *UNIT_PRICES, *COUNTS, *ADJUSTMENTS, Meaning.NAMED,
-    Meaning.BACK, Meaning.ON_CREDIT, Meaning.OWNER, Meaning.HONOREE, Meaning.BARE_PART, Meaning.DAY,
+    *_BACK, Meaning.ON_CREDIT, Meaning.OWNER, Meaning.HONOREE, Meaning.BARE_PART, Meaning.DAY,
     Meaning.LABEL, Meaning.HARMLESS, Meaning.ASIDE,
 )  # fmt: skip
 
@@ -49,7 +47,7 @@ def read_transfer(branch: Branch) -> Reading:
     if (
         later
         and first.meaning is Meaning.REPAID
-        and later[0].meaning in _PAYMENTS
+        and later[0].meaning in PAYMENTS
         and not first.other
     ):
         first, *later = later
@@ -87,7 +85,7 @@ def read_transfer(branch: Branch) -> Reading:
 
 def _flow(branch: Branch, verb: Phrase) -> _Flow:
     cover, meaning = branch.cover, verb.meaning
-    on_credit, back = cover.all(Meaning.ON_CREDIT), cover.all(Meaning.BACK)
+    on_credit, back = cover.all(Meaning.ON_CREDIT), cover.all(*_BACK)
     subject, other, marker = _parties(branch, verb)
     is_named = subject is not None and other is not None
     me = People((Entry(Form.ME, verb.start, verb.start, (branch.context.me,)),))
@@ -110,14 +108,16 @@ def _flow(branch: Branch, verb: Phrase) -> _Flow:
     elif meaning is Meaning.RECEIVED and marker is not Meaning.FROM:
         raise Misfit
     if meaning is Meaning.TOOK and not on_credit:
+        if not other:
+            raise Misfit
         branch.doubt(Topic.KIND, verb)
     # `Ben sent 900 for the rent` may have gone to the landlord.
-    if not is_named and meaning in _PAYMENTS and _has_own_object(branch, verb):
+    if not is_named and meaning in PAYMENTS and _has_own_object(branch, verb):
         branch.doubt(Topic.KIND, verb)
     # `lunch 20 paid Ben` may be `paid by Ben`.
     if meaning is Meaning.PAID_TO and verb.other and _may_be_subject(branch, verb):
         branch.doubt(Topic.KIND, verb)
-    if meaning is Meaning.COVERED and on_credit:
+    if meaning is Meaning.COVERED and (on_credit or cover.all(Meaning.WHAT_WAS_OWED)):
         raise Misfit
     if meaning is Meaning.COVERED and not _is_plain_cover(branch, verb, other):
         branch.doubt(Topic.SHARERS, verb)
@@ -127,9 +127,9 @@ def _flow(branch: Branch, verb: Phrase) -> _Flow:
     if {*subjects} & {*others}:
         raise Misfit
     givers, takers = (others, subjects) if subject_takes else (subjects, others)
-    is_debt = meaning in _DEBTS or meaning is Meaning.TOOK or bool(on_credit)
+    is_debt = meaning in DEBTS or meaning is Meaning.TOOK or bool(on_credit)
     if on_credit and (back or meaning is Meaning.REPAID):
-        is_debt = False  # `paid back the loan`
+        is_debt = False  # `paid back a loan`
     elif back and is_debt and meaning is not Meaning.OWES:
         branch.doubt(Topic.KIND, back[0])
     return _Flow(givers, takers, is_debt, verb)
@@ -187,13 +187,12 @@ def _has_own_object(branch: Branch, verb: Phrase) -> bool:
 
 
 def _may_be_subject(branch: Branch, verb: Phrase) -> bool:
-    assert verb.people is not None or verb.other is not None
     is_implied = not verb.people or verb.people.entries[0].start == verb.people.entries[0].end
     is_plain = verb.other is not None and verb.other.entries[0].case is Case.ANY
     is_late = branch.cover.title_words(0, verb.start) or any(
         each.start < verb.start for each in branch.cover.all(*AMOUNTS)
     )
-    return is_implied and is_plain and bool(is_late) and not branch.cover.all(Meaning.BACK)
+    return is_implied and is_plain and bool(is_late) and not branch.cover.all(*_BACK)
 
 
 def _is_plain_cover(branch: Branch, verb: Phrase, other: People | None) -> bool:
@@ -211,7 +210,7 @@ def _with_remark(branch: Branch, flow: _Flow, verb: Phrase) -> _Flow:
     def fits(giving: list[Person], taking: list[Person]) -> bool:
         return givers in ([], giving) and takers in ([], taking)
 
-    if verb.meaning not in _DEBTS or not (givers or takers):
+    if verb.meaning not in DEBTS or not (givers or takers):
         raise Misfit
     if fits(flow.givers, flow.takers):
         return replace(flow, is_debt=True)
