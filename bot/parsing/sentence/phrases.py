@@ -130,6 +130,7 @@ class Sentence:
         line, names = self.line, names_in(self.line.context.roster).by_words
         keys = (line[at].key for at in line.untaken() if line[at].kind is Kind.WORD)
         loose = sum(key not in TIMES and (key,) not in names for key in keys)
+        loose += sum(line[at].kind is line[at + 1].kind is Kind.NUMBER for at in line.untaken())
         if loose > limits.TITLE_CHARACTERS:
             raise TitleTooLong
 
