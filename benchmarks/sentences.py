@@ -4,10 +4,13 @@ Each sentence, and each tap on its draft, gets a new group. The result is read f
 """
 
 import asyncio
+import logging
 import sys
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import structlog
 
 from benchmarks.__main__ import new_database
 from bot.database.connect import open_embedded
@@ -81,6 +84,7 @@ async def main(database, path):
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
+    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING))
     with TemporaryDirectory() as folder, open_embedded(Path(folder) / "data") as server:
         database = new_database(server, "sentences")
         migrate(database)

@@ -39,7 +39,11 @@ def read_message(typed: Typed, context: Context) -> Interpretation:
     for key, answer in others[:most]:
         with suppress(Unreadable, MoneyRefusal):
             answered = replace(context, answers={**context.answers, key: answer})
-            found.append(read_lines(typed, answered))
+            read = read_lines(typed, answered)
+            # If Gus is no name, `Gus owes me 20` has no reading worth offering.
+            is_name = isinstance(questions[key], ambiguities.UnknownName)
+            if first.doubts or not (is_name and any(d.topic is Topic.KIND for d in read.doubts)):
+                found.append(read)
 
     readings = [each.readings[0] for each in found]
     readings += [reading for each in found for reading in each.readings[1:]]

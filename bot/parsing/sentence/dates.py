@@ -136,7 +136,9 @@ class ExpenseDates:
     def _take_unmarked(self, *, needs_amount: bool) -> None:
         """`3 july` is a date in `30 bus 3 july`, but `30 may rent` has no other amount."""
         line = self._line
-        numbers = [at for at in line.untaken() if line[at].kind is Kind.NUMBER and at not in self.described]
+        numbers = [
+            at for at in line.untaken() if line[at].kind is Kind.NUMBER and at not in self.described
+        ]
         if len(numbers) <= needs_amount:
             return
         amounts = {at for at in numbers if not _is_in_word(line, at)}

@@ -56,6 +56,8 @@ def read_expense(branch: Branch) -> Reading:
         )
     reading = Portions(branch, roles, pricing, price).added_to(reading)
     if cover.all(Meaning.SHARE_OWED) and not (cover.all(*AMOUNTS) or cover.all(Meaning.PAYER)):
+        if cover.all(Meaning.BARE_PART):
+            raise Misfit
         return _as_debts(reading, roles.paying[0])
     return (_as_refund(branch, reading),)
 
@@ -107,6 +109,10 @@ def _implied_amounts(branch: Branch, roles: Roles) -> list[tuple[Quantity, int]]
         return []
     if not all(part.quantity.amount for part in parts):
         return []
+    # `paid Ben 5 and Cleo 7` may be two repayments.
+    for verb in cover.all(Meaning.SPENT, Meaning.PAYER):
+        if verb.end == parts[0].phrase.start:
+            branch.doubt(Topic.KIND, verb)
     # In `30 lunch for Ben, 12 Cleo`, the first is likelier the total than a part.
     if len({_shape(part.phrase) for part in parts}) > 1:
         branch.doubt(Topic.AMOUNT, parts[0].phrase)

@@ -34,7 +34,9 @@ def read_lines(typed: Typed, context: Context) -> Readings:
     each: list[Readings | Unreadable | MoneyRefusal] = []
     for line in lines:
         try:
-            each.append((_read_clauses if len(lines) <= _MOST_CLAUSE_BREAKS else read_line)(line, context))
+            each.append(
+                (_read_clauses if len(lines) <= _MOST_CLAUSE_BREAKS else read_line)(line, context)
+            )
         except _FAULTS as fault:
             each.append(fault)
 
@@ -220,7 +222,7 @@ def _read_clauses(typed: Typed, context: Context) -> Readings:
     if all(_is_complete(item) for item in apart.readings[0]):
         return apart
     first, second = apart.readings[0], whole.readings[0]
-    if not all(getattr(item, "title", True) for item in first):
+    if not all(isinstance(item, ExpenseReading) and item.title for item in first):
         return whole
     if _amount_of(first) != _amount_of(second):
         first, second = second, first

@@ -120,6 +120,9 @@ class Portions:
         fixed = sum(self._exact.values()) + sum(self._extra.values())
         percent = sum(self._percent.values())
         if total is None:
+            # In a correction, `33 for all` is a new amount.
+            if len(roles.parts) == 1 and self._exact and first.captures[0].slot == "quantity":
+                raise Misfit
             left = 0 if len(holders) > 1 and not percent and not roles.rest else 100 - percent
         else:
             left = total - fixed - total * percent / 100

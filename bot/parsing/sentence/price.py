@@ -60,7 +60,10 @@ class Pricing:
                 raise Misfit
             return None
         # In `delivery 47: Ben 20, Cleo 27`, nothing comes before it to be added to.
-        first = min([each.start for each in self._stated + self._units] + [each.start for each, _ in implied])
+        first = min(
+            [each.start for each in self._stated + self._units]
+            + [each.start for each, _ in implied]
+        )
         if any(each.start < first for each in self._cover.all(Meaning.SURCHARGE)):
             raise Misfit
         base = self._base(heads, implied)

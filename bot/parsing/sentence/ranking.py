@@ -33,6 +33,7 @@ _DOUBT = 40
 _MOST_DOUBT = 2 * _DOUBT
 # Readings further behind the best than this are not offered.
 _MOST_BEHIND = MARKED + 4 * WORD
+_ABOUT_THE_AMOUNT = (Topic.AMOUNT, Topic.PER_HEAD, Topic.EXTRA, Topic.CURRENCY, Topic.DATE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,12 +69,20 @@ def read_line(typed: Typed, context: Context, *, needs_amount: bool = True) -> R
     doubts = first.doubts
     if not doubts and others and others[0].cost == first.cost:
         doubts = (Doubt(Topic.WORDS, one_line(typed.text)),)
-    offered = [first, *others][: MOST_READINGS if doubts else 1]
+    offered = [first, *(each for each in others if _areas(each.doubts) <= _areas(doubts))][
+        : MOST_READINGS if doubts else 1
+    ]
     return Readings(
         tuple(each.outcome for each in offered if not isinstance(each.outcome, Exception)),
         doubts,
         tuple({question.key: question for question in first.questions}.values()),
     )
+
+
+def _areas(doubts: tuple[Doubt, ...]) -> set[bool]:
+    """Where only the people are in doubt, no other amount is offered, and the other way round."""
+    areas = {doubt.topic in _ABOUT_THE_AMOUNT for doubt in doubts}
+    return {True, False} if any(doubt.topic is Topic.WORDS for doubt in doubts) else areas
 
 
 def _ranked(sentence: Sentence) -> list[_Candidate]:

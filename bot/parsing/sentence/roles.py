@@ -98,7 +98,9 @@ class Roles:
                 branch.doubt(Topic.PAYER, spent)
             # Some languages say `paid for Ben` as they say `paid by Ben`.
             for phrase in paying:
-                if phrase.start > spent.end and not branch.sentence.has("pay_verb", phrase.start, phrase.end):
+                if phrase.start > spent.end and not branch.sentence.has(
+                    "pay_verb", phrase.start, phrase.end
+                ):
                     branch.doubt(Topic.PAYER, phrase)
         for tip in self._cover.all(Meaning.SURCHARGE):
             if tip.people and self.paying != [self._me]:
@@ -148,7 +150,9 @@ class Roles:
 
     def _read_lists(self, *, has_parts: bool) -> None:
         branch, cover = self._branch, self._cover
-        lists = cover.all(*_LISTS) + [_bought_for(each) for each in cover.all(Meaning.PAYER) if each.other]
+        lists = cover.all(*_LISTS) + [
+            _bought_for(each) for each in cover.all(Meaning.PAYER) if each.other
+        ]
         lone = [each for each in lists if each.is_lone_name or _is_for_a_name(each)]
         lone += cover.all(Meaning.OWNER, Meaning.HONOREE)
         stated = [each for each in lists if each not in lone]
@@ -245,17 +249,25 @@ class Roles:
 
     def _guess_role(self, phrase: Phrase, named: list[Person], *, is_further: bool) -> None:
         roles = {
-            Meaning.FOR: (Meaning.FOR, Meaning.HARMLESS, Meaning.EXCEPT, Meaning.WITH),
+            Meaning.FOR: (Meaning.FOR, Meaning.HARMLESS, Meaning.WITH),
             Meaning.OWNER: (Meaning.FOR, Meaning.HARMLESS, Meaning.EXCEPT, Meaning.PAYER),
             Meaning.HONOREE: (Meaning.HARMLESS, Meaning.EXCEPT, Meaning.FOR),
         }.get(phrase.meaning, (Meaning.WITH, Meaning.FOR, Meaning.PAYER, Meaning.EXCEPT))
-        if phrase.meaning is Meaning.NAMED and phrase.people and (len(named) > 1 or phrase.end > phrase.people.entries[-1].end):
+        if (
+            phrase.meaning is Meaning.NAMED
+            and phrase.people
+            and (len(named) > 1 or phrase.end > phrase.people.entries[-1].end)
+        ):
             roles = (Meaning.FOR, Meaning.WITH, Meaning.PAYER, Meaning.EXCEPT)
         if is_further:
             roles = (Meaning.FOR, Meaning.PAYER, Meaning.HARMLESS)
         match self._branch.either(Topic.SHARERS, phrase, *roles):
             case Meaning.HARMLESS:
                 self._branch.kept.update(range(phrase.start, phrase.end))
+            case Meaning.EXCEPT if phrase.meaning is Meaning.NAMED and not self._cover.title_words(
+                phrase.end
+            ):
+                raise Misfit
             case Meaning.EXCEPT:
                 self.excluded |= dict.fromkeys(named)
             case Meaning.PAYER if not self.payers:
@@ -269,12 +281,18 @@ class Roles:
     def _read_debts(self, *, is_shared: bool) -> list[Person]:
         """`she'll pay me back` names the payer, and someone who shares."""
         branch, debtors = self._branch, []
-        for phrase in self._cover.all(Meaning.OWES, Meaning.SHARE_OWED):
+        phrases = self._cover.all(Meaning.OWES, Meaning.SHARE_OWED)
+        if len({tuple(branch.persons(each.other)) for each in phrases if each.other}) > 1:
+            raise Misfit
+        for phrase in phrases:
             owing = branch.persons(phrase.people)
             creditors = branch.persons(phrase.other)
             if creditors and not self.payers and creditors != [self._me]:
                 self.payers = dict.fromkeys(creditors)
             if not phrase.people or (creditors and creditors != self.paying):
+                raise Misfit
+            # In `I owe Ben 5 and Cleo 7`, Cleo is owed too.
+            if self._me in owing and self._cover.all(Meaning.BARE_PART):
                 raise Misfit
             if set(owing) & set(self.paying):
                 branch.doubt(Topic.PAYER, phrase)
@@ -467,4 +485,6 @@ def _bought_for(payer: Phrase) -> Phrase:
     people = payer.other
     if not people or people.is_just(Form.ME, Form.NAME, Form.MENTION, Form.PRONOUN):
         raise Misfit
-    return Phrase(Meaning.ONLY, payer.start, payer.end, (Capture("people", payer.start, payer.end, people),))
+    return Phrase(
+        Meaning.ONLY, payer.start, payer.end, (Capture("people", payer.start, payer.end, people),)
+    )

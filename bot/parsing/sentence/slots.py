@@ -185,6 +185,7 @@ _FITS = {
     "others": lambda people: people.is_just(Form.OTHERS),
     "listed": lambda people: people.is_just(Form.NAME, Form.MENTION, Form.ME),
     "person": lambda people: len(people.entries) == 1 and _is_in(people, Case.ANY, Case.NOMINATIVE),
+    "itemised": lambda people: people.has_parts,
     "name": lambda people: people.is_just(Form.NAME) and not people.has_parts,
     "myself": lambda people: people.is_just(Form.ME) and not people.has_parts,
 }

@@ -7,7 +7,16 @@ from bot.parsing.name_forms import Case
 from bot.parsing.readings import DebtReading, ExpenseReading, Reading, RepaymentReading, Topic
 from bot.parsing.sentence.choices import Branch, Misfit
 from bot.parsing.sentence.expenses import day_of
-from bot.parsing.sentence.grammar import ADJUSTMENTS, AMOUNTS, COUNTS, DEBTS, PAYMENTS, UNIT_PRICES, VERBS, Meaning
+from bot.parsing.sentence.grammar import (
+    ADJUSTMENTS,
+    AMOUNTS,
+    COUNTS,
+    DEBTS,
+    PAYMENTS,
+    UNIT_PRICES,
+    VERBS,
+    Meaning,
+)
 from bot.parsing.sentence.people import Entry, Form, People
 from bot.parsing.sentence.phrases import Phrase
 from bot.parsing.sentence.price import Pricing
@@ -21,9 +30,11 @@ from domain.model.splits import Portion
 _TAKING = (Meaning.OWES, Meaning.BORROWED, Meaning.RECEIVED, Meaning.TOOK)
 _COUNTERPARTS = (Meaning.TO, Meaning.FROM, Meaning.WITH)
 _BACK = (Meaning.BACK, Meaning.WHAT_WAS_OWED)
+# Another person and amount after the first.
+_FURTHER = (Meaning.BARE_PART, Meaning.PART)
 _ALLOWED = (
     *VERBS, *_COUNTERPARTS, *AMOUNTS, *UNIT_PRICES, *COUNTS, *ADJUSTMENTS, Meaning.NAMED,
-    *_BACK, Meaning.ON_CREDIT, Meaning.OWNER, Meaning.HONOREE, Meaning.BARE_PART, Meaning.DAY,
+    *_BACK, Meaning.ON_CREDIT, Meaning.OWNER, Meaning.HONOREE, *_FURTHER, Meaning.DAY,
     Meaning.LABEL, Meaning.HARMLESS, Meaning.ASIDE,
 )  # fmt: skip
 
@@ -71,11 +82,7 @@ def read_transfer(branch: Branch) -> Reading:
         if not price:
             raise Misfit
         return _debts(branch, flow, pairs, abs(price.amount), pricing)
-    if (
-        len(pairs) > 1
-        or cover.all(Meaning.BARE_PART)
-        or not (price or branch.sentence.needs_amount)
-    ):
+    if len(pairs) > 1 or cover.all(*_FURTHER) or not (price or branch.sentence.needs_amount):
         raise Misfit
     if not price:
         branch.doubt(Topic.AMOUNT, first)
@@ -249,9 +256,14 @@ def _debts(
 
     # In `Ben owes me 10, Cleo 15`, Cleo stands where Ben does.
     me = branch.context.me
-    for phrase in cover.all(Meaning.BARE_PART):
+    for phrase in cover.all(*_FURTHER):
         named, quantity = branch.persons(phrase.people), phrase.quantity
         if len(pairs) > 1 or len(named) != 1 or not quantity or not quantity.amount:
+            raise Misfit
+        is_to = branch.sentence.has("to", phrase.start, phrase.end) and not branch.sentence.has(
+            "for", phrase.start, phrase.end
+        )
+        if phrase.meaning is Meaning.PART and not is_to:
             raise Misfit
         if me not in pairs[0] or named[0] in pairs[0] or phrase.start < flow.verb.start:
             raise Misfit
