@@ -16,7 +16,7 @@ from bot.delivery import cards, chats, sent_ranges
 from bot.delivery.cards import DRAFT, NO_GROUP
 from bot.parsing.requests import Ask, Request, misspelt_command, read_request, says
 from bot.parsing.vocabulary import Term
-from bot.views.words import ENGLISH
+from bot.views.words import language_for
 
 EDIT_NOT_APPLIED = "an edit that is not applied"
 NEAR_MISS = "a near miss"
@@ -158,4 +158,6 @@ def _names() -> set[str]:
 
 
 async def _language(connection: AsyncConnection, said: Said) -> str:
-    return await chats.language_of(connection, said.chat_id) or ENGLISH
+    # A private chat has none stored before its first message.
+    own = said.speaker.language if said.speaker and said.chat_id > 0 else None
+    return await chats.language_of(connection, said.chat_id) or language_for(own)

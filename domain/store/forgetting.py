@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from typing import Any
 
 from sqlalchemy import BigInteger, Table, text
 from sqlalchemy.dialects.postgresql import JSONB
@@ -139,7 +140,7 @@ async def _redact(scope: Scope, table: str, columns: list[str], redactor: Redact
     changes = []
     for place, *values in candidates:
         row = dict(zip(columns, values, strict=True))
-        if (blanked := redactor.redact_under(FREE_TEXT, row)) != row:
+        if (blanked := redactor.redact_under(FREE_TEXT, _without_answers(row))) != row:
             changes.append({"place": place, "row": json.dumps(blanked)})
     change = text(f"""
         UPDATE {table} SET ({listed}) = (
@@ -148,3 +149,11 @@ async def _redact(scope: Scope, table: str, columns: list[str], redactor: Redact
     """)
     if changes:
         await scope.connection.execute(change, changes)
+
+
+def _without_answers(row: dict[str, Any]) -> dict[str, Any]:
+    """Stored answers quote what was typed, in their keys too. A question can be asked again."""
+    return {
+        column: value | {"answers": {}} if column == "content" and "answers" in value else value
+        for column, value in row.items()
+    }

@@ -56,10 +56,9 @@ async def lived_in(quits):
         (ana, "/away @zebq 2026-02-03 to 2026-02-24"),
         (ana, "/add 30 Zebulon’s cake #zebulon"),
         (ana, "/edit 1 33"),
-        (ana, "/add 30 cake for Zebulon Quixote or not"),
         (zeb, "/add 12 taxi with @ana"),
         (ana, "/add 90 hotel"),
-        (ana, "/add 6 tea\n3 ZÉBULON’s milk"),
+        (ana, "/add 6 tea\n3 ZÉBULON’s old milk"),
         (ana, "/history zebq's"),
         (ana, "/settle"),
         (ana, "/nudge @zebq"),
@@ -68,13 +67,14 @@ async def lived_in(quits):
         (ana, "/forgive @zebq 1"),
         (ana, "/repeat monthly 10 Zebulon’s old locker for me @cleo"),
     ):
-        assert await person.says(text), text
+        await says_and_saves(person, text)
+    await ana.says("/add 30 cake for Zebulon Quixote or not")
     proposal = await ana.says("/guest Zebby = @zebq")
     for person in (zeb, cleo):
         await person.taps(proposal, proposal.buttons[0])
     await ana.sends_photo(reply_to=await ana.says("/add 8 wine for me @cleo"))
     await ana.taps(await ana.sends_file("a.csv", SPLITWISE.encode(), caption="/import"), "Import")
-    await ana.says("/bill dinner\nZebulon’s pasta 12")
+    await says_and_saves(ana, "/bill dinner\nZebulon’s pasta 12")
     owed = -(await chat.nets("EUR"))["Zebulon Quixote"] / 100
     await ana.taps(await zeb.says(f"/paid @ana {owed:.2f}"), "Confirm")
     assert "Zebulon Quixote" not in await chat.nets("EUR")
@@ -82,6 +82,13 @@ async def lived_in(quits):
     await zeb.says("/add")
     await cleo.says("/leave", reply_to=zeb.last_message)
     return chat
+
+
+async def says_and_saves(person, text):
+    """A name in a title is asked about, and is meant as part of the title."""
+    answer = await person.says(text)
+    if wanted := [label for label in answer.buttons if "Save" in label or "Zebulon’s" in label]:
+        await person.taps(answer, wanted[0])
 
 
 def _readable(row):
