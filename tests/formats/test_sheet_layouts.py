@@ -76,6 +76,7 @@ READ_AT_ONCE = [
     (f"{SHARED}|D,x,9,Ana,Not Ben|D,y,3,Ben,personal|D,z,2,Cleo,only Ben", "Ana 4.5, Ben -2, Cleo -2.5"),
     (f"{SHARED}|D,x,8,Ana,50/50|D,y,2,Ben,Ana och Ben", "Ana 3, Ben -3"),
     (f"{SHARED}|D,x,8,Ana,Ana;Sin Yee", "Ana 4, Sin Yee -4"),
+    (f"{SHARED}|D,x,8,Even,Alla|D,y,2,Alla,Even", "Even 6, Alla -6"),
     # Several payers
     ("Date,Payer 1,Amount 1,Payer 2,Amount 2,Sharers|D,Ana,60,Ben,30,Cleo", "Ana 60, Ben 30, Cleo -90"),
     (f'{SHARED}|D,x,90,"Ana 60, Ben 30",Ana;Ben;Cleo', "Ana 30, Cleo -30"),

@@ -56,6 +56,9 @@ class KnownNames:
         # Single words go first, since they show that `Ana Ben` and `Ana 60` are no names.
         lone = [cell for cell in payers if not self._may_be_couple(cell)]
         for cell in (cell for cell in lone if _is_one_word(cell)):
+            # `Even` says how a row is split, unless he has paid for one.
+            if cell == "Even":
+                self._people.add(cell)
             self._learn(cell)
         for pieces in (pieces_of(cell) for cell in sharers if cell not in self._couples):
             self.has_separators |= len(pieces) > 1

@@ -20,7 +20,7 @@ EVERYONE = words(
     "equal, equally, even, evenly, split, split equally, split evenly, equal split, shared, "
     "joint, todos, todas, ambos, los dos, os dois, todo mundo, a medias, partes iguales, igual, "
     "все, всех, на всех, оба, поровну, пополам, общее, alle, beide, tous, tout le monde, tutti, "
-    "iedereen, alla, kaikki, wszyscy, všichni, všetci, mindenki, herkes, усі, всі, "
+    "iedereen, kaikki, wszyscy, všichni, všetci, mindenki, herkes, усі, всі, "
     "全員, みんな, 全员, "
     "所有人, 大家, 全部, 모두, 전체"
 )
