@@ -20,7 +20,7 @@ def in_source() -> Catalog:
         tree = ast.parse(path.read_text(encoding="utf-8"))
         calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
         for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
-            if words := re.fullmatch(r"(?:self\.)?_(\.ngettext)?", ast.unparse(call.func)):
+            if words := re.fullmatch(r"(?:[\w.]+\.)?_(\.ngettext)?", ast.unparse(call.func)):
                 # A message that is not a literal fails here, since no catalog could hold it.
                 texts = tuple(map(ast.literal_eval, call.args[: 2 if words[1] else 1]))
                 place = (path.relative_to(SOURCE).as_posix(), None)

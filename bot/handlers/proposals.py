@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from dataclasses import replace
+from itertools import accumulate
 
 from bot.conversation.turn import Turn
 from bot.handlers import repayments
@@ -14,13 +15,16 @@ from bot.parsing.readings import (
     RepaymentReading,
 )
 from bot.parsing.wordings import as_expense, wording_of
+from domain.model import limits
 from domain.model.expenses import Expense, Terms, between
 from domain.model.proposals import Item, Proposal
 from domain.model.refusals import Refusal
 from domain.model.refusals.payments import NothingToPay
 from domain.service import debts, proposals, refunds, sharing
 
-MOST_PROPOSALS = 9
+# What a draft shows beside its best reading.
+MOST_OTHER_READINGS = 8
+MOST_OTHER_LINES = limits.EXPENSES_PER_MESSAGE
 
 
 async def proposals_for(
@@ -44,7 +48,10 @@ async def proposals_for(
             refusals.append(refusal)
     if not found:
         raise refusals[0]
-    return [*found.values()][:MOST_PROPOSALS]
+    best, *others = found.values()
+    shown = accumulate(sum(item not in best.items for item in each.items) for each in others)
+    fitting = [each for each, count in zip(others, shown, strict=True) if count <= MOST_OTHER_LINES]
+    return [best, *fitting[:MOST_OTHER_READINGS]]
 
 
 async def with_repeats_marked(turn: Turn, proposal: Proposal) -> Proposal:

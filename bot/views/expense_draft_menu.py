@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
-from bot.views.expense_drafts import Shown, line_label
+from bot.views.expense_drafts import Shown, line_label, lines_of
 from bot.views.expense_menu import asking, people_rows, roles, sharers_hint, ticked
 from bot.views.screen import Row, Screen, button, in_rows, lines
 from bot.views.words import Words
@@ -31,7 +31,7 @@ class DraftMenu:
             [button(line_label(_, item), "draft_line", self.draft_id, place)]
             for place, item in enumerate(self.shown.proposal.items)
         ]
-        text = lines(self.shown.text(), "", _("<b>Which line should change?</b>"))
+        text = lines(lines_of(self.shown), "", _("<b>Which line should change?</b>"))
         return Screen(text, [*rows, [self._back]])
 
     def topics(self) -> Screen:

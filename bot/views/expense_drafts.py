@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
+from itertools import islice
 
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
@@ -22,6 +24,11 @@ from domain.model.proposals import Item, Kind, Proposal
 
 _QUOTE_CHARACTERS = 60
 _LABEL_CHARACTERS = 50
+# Telegram's limit is 4,096 UTF-16 units, and a menu adds a line.
+_MOST_UNITS = 3900
+# Tried in turn, after the full form.
+_BRIEF_CHARACTERS = (0, 100, 50, 25)
+_BRIEF_TITLE = 14
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +45,13 @@ class Shown:
     def who(self) -> Names:
         return Names(self.group.roster.including(*self.proposal.newcomers))
 
-    def text(self, leaving_out: Sequence[Item] = ()) -> Markup:
+    def text(self, leaving_out: Sequence[Item] = (), brief: int = 0) -> Markup:
+        """With `brief`, each line has at most that many characters."""
         items = [item for item in self.proposal.items if item not in leaving_out]
-        return lines(*map(self.item, items), self._newcomers(items))
+        return lines(
+            *(self._brief(item, brief) if brief else self.item(item) for item in items),
+            self._newcomers(items),
+        )
 
     def item(self, item: Item) -> Markup:
         _, terms = self._, item.terms
@@ -102,6 +113,14 @@ class Shown:
             "day": _.day(terms.day, self.today),
         }
 
+    def _brief(self, item: Item, characters: int) -> str:
+        if item.fault:
+            return self.item(item)
+        said = self.aspects(item)
+        topics = ("payers", "sharers") if item.kind is Kind.EXPENSE else ("kind", "sharers")
+        parts = [line_label(self._, item, _BRIEF_TITLE), *(plain(said[each]) for each in topics)]
+        return shortened(" · ".join(parts), characters)
+
     def _newcomers(self, items: Sequence[Item]) -> Markup | None:
         taking_part = {who for item in items for who, _currency in item.terms.accounts}
         new = [member.id for member in self.proposal.newcomers if member.id in taking_part]
@@ -111,12 +130,28 @@ class Shown:
 
 
 def text(_: Words, readings: Sequence[Shown], heading: Markup | None = None) -> Markup:
+    return _fitted(partial(_text, _, readings, heading))
+
+
+def lines_of(shown: Shown) -> Markup:
+    return _fitted(shown.text)
+
+
+def _fitted(write: Callable[..., Markup]) -> Markup:
+    """A draft is redrawn, so it cannot be cut into two messages."""
+    for brief in _BRIEF_CHARACTERS:
+        if len(plain(written := write(brief=brief)).encode("utf-16-le")) <= 2 * _MOST_UNITS:
+            break
+    return written
+
+
+def _text(_: Words, readings: Sequence[Shown], heading: Markup | None, brief: int) -> Markup:
     best, *others = readings
     parts: list[str | None] = [
         heading or _("🤔 <b>Is this right?</b> Nothing is recorded yet."),
-        *_reasons(_, best),
+        *islice(_reasons(_, best), FEW),
         "",
-        best.text(),
+        best.text(brief=brief),
     ]
     if others:
         parts += ["", _("<b>Or did you mean:</b>")]
@@ -124,7 +159,7 @@ def text(_: Words, readings: Sequence[Shown], heading: Markup | None = None) -> 
         same = [item for item in other.proposal.items if item in best.proposal.items]
         same = same if len(same) < len(other.proposal.items) else []
         parts += [""] * (place > 2)
-        parts.append(Markup("{} {}").format(_keycap(place), other.text(leaving_out=same)))
+        parts.append(Markup("{} {}").format(_keycap(place), other.text(same, brief)))
         if same:
             parts.append(in_small_print([_("The other lines are as above.")]))
     return lines(*parts)
@@ -132,11 +167,9 @@ def text(_: Words, readings: Sequence[Shown], heading: Markup | None = None) -> 
 
 def labels(_: Words, readings: Sequence[Shown]) -> list[str]:
     """For the button of each reading: what sets it apart."""
-    if len(readings) == 1:
-        return [plain(_("💾 Save"))]
     save, *rest = (_difference(_, one, readings) for one in readings)
     return [
-        plain(_("💾 Save: {what}", what=save)),
+        plain(_("💾 Save: {what}", what=save) if save else _("💾 Save")),
         *(f"{_keycap(place)} {words}" for place, words in enumerate(rest, 2)),
     ]
 
@@ -168,14 +201,22 @@ def _difference(_: Words, one: Shown, readings: Sequence[Shown]) -> str:
         rivals = [each for each in rivals if len(each.proposal.items) == len(items)]
         lines_apart = _.ngettext("{count} separate line", "{count} separate lines", len(items))
         words.append(lines_apart if len(items) > 1 else _("all as one"))
-    for place, item in enumerate(items):
+    best = readings[0].proposal.items
+    # Of several lines, a button tells of the first that is not as in the best reading.
+    changed = [place for place, item in enumerate(items) if len(items) == 1 or item not in best]
+    for place in changed[:1] if rivals else ():
+        item = items[place]
+        if len(items) > 1:
+            words.append(line_label(_, item, _BRIEF_TITLE))
         theirs = [each.aspects(each.proposal.items[place]) for each in rivals]
         for aspect, said in one.aspects(item).items():
             alike = [at for at, aspects in enumerate(theirs) if aspects[aspect] == said]
             if len(alike) < len(rivals):
                 words.append(said)
                 rivals, theirs = [rivals[at] for at in alike], [theirs[at] for at in alike]
-    return shortened(", ".join(map(plain, words or [one.gist(items[0])])), _LABEL_CHARACTERS)
+    if not words and one is not readings[0]:
+        words.append(one.gist(items[0]))
+    return shortened(", ".join(map(plain, words)), _LABEL_CHARACTERS)
 
 
 def _reasons(_: Words, best: Shown) -> Iterator[Markup]:
@@ -235,6 +276,6 @@ def edit_is_applied(_: Words) -> Markup:
     return _("The edit is applied.")
 
 
-def line_label(_: Words, item: Item) -> str:
-    title = shortened(item.terms.title, TITLE_IN_A_LIST)
+def line_label(_: Words, item: Item, characters: int = TITLE_IN_A_LIST) -> str:
+    title = shortened(item.terms.title, characters)
     return f"{_.money(abs(item.terms.amount))} {title}".rstrip()

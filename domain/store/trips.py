@@ -67,9 +67,11 @@ async def remove_if_unused(scope: Scope, trip_id: int) -> None:
 
 
 async def totals(scope: Scope, trip_ids: Collection[int]) -> dict[int, list[Money]]:
+    """What each cost. Debts are not spending."""
     rows = await scope.run(
         select(expenses.c.trip_id, expenses.c.currency, func.sum(expenses.c.amount_minor))
         .where(expenses.c.trip_id == func.any(list(trip_ids)), expenses.c.entry_id.is_not(None))
+        .where(~expenses.c.split.has_key("debt"))
         .group_by(expenses.c.trip_id, expenses.c.currency)
         .order_by(expenses.c.currency)
     )

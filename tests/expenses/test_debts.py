@@ -96,8 +96,10 @@ async def test_an_edit_turns_an_expense_into_a_debt_and_back(ana, books):
 
 
 async def test_a_debt_is_not_spending_here_or_after_a_restore(quits, chat, ana):
+    await ana.says("/trip Rome")
     await ana.says("/add 30 pizza")
     await ana.says("/lent @ben 500")
+    assert "It cost €30.00" in (await ana.says("/trip end")).text
     assert "Ben owes Ana €500.00" in (await ana.says("/history")).text
     rows = csv.reader((await ana.says("/export csv")).document.decode().splitlines())
     assert ["Debt", "Adjustment", "500.00"] in [row[1:4] for row in rows]

@@ -180,3 +180,11 @@ async def test_a_bill_from_before_a_move_is_offered_by_the_days_lived_there(quit
     draft = await ana.says("/add 40 water between 1 and 20 june")
     await ana.taps(draft, "Ignore moving")
     assert (await books.latest()).endswith("> Ana 2000, Hana 2000")
+
+
+async def test_a_draft_of_the_most_and_longest_lines_is_one_message(chat, ana, books):
+    sent = len(chat.bot_messages)
+    draft = await ana.says("/add " + f"5 {'🍕' * 150}\n" * 29 + "30 gift for Ben")
+    for label in ("Change", "Back", "Save"):
+        await ana.taps(draft, label)
+    assert (len(chat.bot_messages), len(await books.titles())) == (sent + 1, 30)
