@@ -39,7 +39,7 @@ def _basics(_: Words) -> list[Markup]:
         _("<code>/add Ben paid 18 for the taxi with me</code> – just the two of us"),
         _("<code>/add I owe Cleo 5</code> – a debt; also /owe and /lent"),
         _("If I’m not sure, I show what I understood and wait for your tap."),
-        "",
+        Markup(),
         _("/balance – who owes and who is owed"),
         _("/settle – who should pay whom"),
         _("<code>/paid @ana 10</code> – it counts once Ana confirms"),
@@ -71,7 +71,7 @@ def _fixing(_: Words) -> list[Markup]:
         _("<code>without Dev</code>, or <code>add Dev</code>"),
         _("<code>delete this</code>"),
         _("A photo in reply is kept as the receipt."),
-        "",
+        Markup(),
         _("Editing your message works too. Deleting it does not: I can’t see that."),
         _("For an older one, give its number: <code>/edit 12 to 35</code>, <code>/void 12</code>."),
     ]
