@@ -100,11 +100,16 @@ async def _read(turn: Turn, listed: Sequence[Expense]) -> None:
 
 
 def _candidates(turn: Turn, expense: Expense) -> Candidates:
-    """`The pizza was 45` is `was 45`. Saying the amount as it stands is just talk."""
+    """`The pizza was 45` is `was 45`. Saying the amount or a share as it stands is just talk."""
     context, typed = context_of(turn, expense), turn.said.typed
     found = read_reply(without_title(typed, expense.terms.title, context) or typed, context)
-    as_it_stands = Correction(stated=ExpenseReading(amount=expense.terms.amount))
-    return Candidates() if found.corrections == (as_it_stands,) else found
+    roster, amount = turn.work.roster, expense.terms.amount
+    as_it_stands = [Correction(stated=ExpenseReading(amount=amount))] + [
+        Correction(parts=((roster.successor(who), replace(amount, minor=share.minor)),))
+        for who, share in expense.division.shares.items()
+    ]
+    is_talk = len(found.corrections) == 1 and found.corrections[0] in as_it_stands
+    return Candidates() if is_talk else found
 
 
 async def _not_a_correction(turn: Turn) -> None:

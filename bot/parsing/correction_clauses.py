@@ -85,6 +85,8 @@ def correction_of(clauses: Sequence[Clause], rest: ExpenseReading, line: Phrases
     # A contrast depends on what else is said, so it comes last.
     for clause in sorted(clauses, key=lambda each: each.kind.endswith("not")):
         correction = _applied(clause, correction, line)
+    if correction.verb is Verb.REPAY and len(clauses) > 1:
+        return Correction(Verb.COMPLAIN)
     says_more = replace(correction, verb=None) != Correction()
     is_overtaken = says_more and correction.verb in (Verb.COMPLAIN, Verb.VOID, Verb.RESTORE)
     if is_overtaken and correction.verb is not Verb.COMPLAIN:

@@ -5,7 +5,7 @@ async def test_a_reply_corrects_with_the_rights_of_edit(chat, ben, cleo, books):
     card = await ben.says("/add 30 pizza")
     assert "Only whoever" in (await cleo.says("it was 3", reply_to=card)).text
     assert "Only whoever" in (await cleo.says("delete this", reply_to=card)).text
-    for talk in ("thanks!", "was it 45?", "it was great", "@ana"):
+    for talk in ("thanks!", "was it 45?", "it was great", "@ana", "so I owe 10", "yes it was 30"):
         assert await ben.says(talk, reply_to=card) is None
         assert await cleo.says(talk, reply_to=card) is None
 

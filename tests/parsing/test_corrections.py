@@ -31,6 +31,7 @@ BOTH_WAYS = {
         "for @ben=12 me": "for Ben=1200, Ana",
         "Ben's share is 12": "Ben=12.00 EUR",
         "it was 12 each": "12.00 EUR each",
+        "so I owe 7.50": "? Ana=7.50 EUR",
         "remove clep": "? -Cleo",
         "split equally": "equally",
         "it was yesterday": "on 2026-07-09",
