@@ -99,6 +99,9 @@ async def run(exchange: Exchange) -> bool:
 
 async def run_again(exchange: Exchange, said: Said) -> bool:
     """Run something that was said earlier, inside this exchange and with its mail."""
+    if said.route.startswith("/"):
+        # Those of the reply or button that led to the command.
+        said = replace(said, arguments=())
     speaker, depth = said.speaker or exchange.speaker, exchange.depth + 1
     inner = replace(exchange, said=said, speaker=speaker, depth=depth, is_deferred=False)
     exchange.is_deferred = True

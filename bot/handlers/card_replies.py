@@ -80,7 +80,7 @@ async def reply_to_schedule(turn: Turn, number: int) -> None:
 async def _read(turn: Turn, listed: Sequence[Expense]) -> None:
     said, language = turn.said, turn.words.language
     if await turn.replied_subject(CORRECTION) and says(said.typed, language, Ask.UNDO):
-        await run_again(turn, replace(said, route="/undo", typed=Typed(""), arguments=()))
+        await run_again(turn, replace(said, route="/undo", typed=Typed("")))
         return
     if not any(_candidates(turn, expense).corrections for expense in listed):
         await _not_a_correction(turn)
@@ -120,7 +120,7 @@ async def _not_a_correction(turn: Turn) -> None:
     if request and request.command == "/add" and has_figure:
         has = partial(says, said.typed, language, anywhere=True)
         if said.names_the_bot:
-            await run_again(turn, replace(said, route="/add", typed=request.typed, arguments=()))
+            await run_again(turn, replace(said, route="/add", typed=request.typed))
         elif has(Ask.ADD, Ask.REFUND) or (has(Ask.GOT) and has(Ask.BACK)):
             await _offer(turn, "/add", request.typed)
     elif said.names_the_bot:

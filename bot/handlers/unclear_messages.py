@@ -29,7 +29,7 @@ async def offer_command(exchange: Exchange, command: str, otherwise: str) -> Non
     chosen = exchange.choose("command", question, offers)
     typed = arguments if chosen == command else said.typed
     # The tap has been taken, so what the command says of it goes to the chat.
-    meant = replace(said, route=chosen, typed=typed, arguments=())
+    meant = replace(said, route=chosen, typed=typed)
     await run_again(replace(exchange, tapped_message_id=None), meant)
 
 
