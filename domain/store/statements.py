@@ -3,9 +3,8 @@
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import BigInteger, Table, Text, exists, or_, select, text
+from sqlalchemy import BigInteger, Table, Text, or_, select, text
 from sqlalchemy.dialects.postgresql import JSONB
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.model.statements import Statement
 from domain.store.scope import Scope
@@ -48,8 +47,3 @@ async def of_message(scope: Scope, origin: str) -> Statement | None:
     )
     content = found.scalar()
     return _STATEMENT.validate_python(content) if content else None
-
-
-async def is_known(connection: AsyncConnection, group_id: int, origin: str) -> bool:
-    its = (statements.c.group_id == group_id, statements.c.origin == origin)
-    return bool(await connection.scalar(select(exists().where(*its))))
