@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from domain.formats.amounts import AmountReader, number_in
-from domain.formats.context import Context
+from domain.formats.context import NO_CURRENCY, Context
 from domain.formats.currency_labels import codes_for, project_currency
 from domain.formats.sheets.cells import figure_in, figures_in
 from domain.formats.sheets.headings import name_and_remark, person_in
@@ -104,7 +104,13 @@ class RowAmounts:
             *(cell.strip("()[]") for cell in under),
             *_CURRENCY_IN_A_NOTE.findall(layout.notes),
         ]
-        return next((label for label in labels if label and codes_for(self._context, label)), "")
+        named = {label: codes_for(self._context, label) for label in labels if label}
+        # With no group, a `$` is no clearer than no currency at all.
+        has_group = self._context.default_currency != NO_CURRENCY
+        fitting = (
+            label for label, codes in named.items() if len(codes) == 1 or (codes and has_group)
+        )
+        return next(fitting, "")
 
 
 def _within_limit(row: int, minor: int, like: Money) -> Money:
