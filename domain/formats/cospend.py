@@ -136,7 +136,7 @@ def _sections(table: Table) -> defaultdict[str, _Section]:
 
 
 def _lowered(line: Line) -> set[str]:
-    return set(map(str.lower, line.cells))
+    return {cell.lower().replace(" ", "_") for cell in line.cells}
 
 
 def _weight(row: int, cell: str) -> Decimal:

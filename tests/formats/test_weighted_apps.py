@@ -186,3 +186,8 @@ def test_an_old_cospend_file_leaves_the_quotes_in_a_title_single(title):
     history = read(header, *(f'"{t}",30,2024-03-01,1,"Ana",1,1,"Ana,Ben"' for t in (title, "Tea")))
     assert [row.title for row in history.rows] == [title, "Tea"]
     assert nets(history) == {"Ana": 3000, "Ben": -3000}
+
+
+def test_cospend_is_known_with_its_headings_retyped():
+    header = "What,Amount,Date,Payer name,Payer weight,Payer active,Owers"
+    assert nets(read(header, 'Tea,30,2024-03-01,Ana,1,1,"Ana,Ben"')) == {"Ana": 1500, "Ben": -1500}
