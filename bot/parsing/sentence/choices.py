@@ -54,7 +54,7 @@ class Branch:
     def either(self, topic: Topic, span: Span, *options: T) -> T:
         """The speaker has to say which. The likeliest comes first."""
         self.doubt(topic, span)
-        place = self.whichever_fits(*range(len(options)))
+        place: int = self.whichever_fits(*range(len(options)))
         self.rank += place
         return options[place]
 

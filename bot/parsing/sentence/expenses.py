@@ -8,12 +8,16 @@ from bot.parsing.dates import days_of
 from bot.parsing.readings import DebtReading, ExpenseReading, Reading, Topic
 from bot.parsing.sentence.choices import Branch, Misfit
 from bot.parsing.sentence.grammar import AMOUNTS, UNIT_PRICES, Meaning
+from bot.parsing.sentence.money import ExpenseMoney
+from bot.parsing.sentence.parts import check_heads, read_parts, read_ratio
+from bot.parsing.sentence.payers import read_payers
 from bot.parsing.sentence.people import Form
 from bot.parsing.sentence.phrases import Phrase
 from bot.parsing.sentence.portions import Portions
-from bot.parsing.sentence.price import Pricing
+from bot.parsing.sentence.price import price_of
 from bot.parsing.sentence.quantities import Quantity
 from bot.parsing.sentence.roles import Roles
+from bot.parsing.sentence.sharers import read_exclusions, read_lists, settle_exclusions
 from bot.parsing.sentence.titles import title_of
 from bot.parsing.sketches import Sketch
 from domain.model.members import Person
@@ -31,8 +35,8 @@ def read_expense(branch: Branch) -> Reading:
     cover, sentence = branch.cover, branch.sentence
     if cover.all(*_ONLY_IN_TRANSFERS):
         raise Misfit
-    roles, pricing = Roles(branch), Pricing(branch)
-    price = pricing.price(roles.heads, _implied_amounts(branch, roles))
+    roles, money = _roles_of(branch), ExpenseMoney(branch)
+    price = price_of(branch, money, roles.heads, _implied_amounts(branch, roles))
     if not price and sentence.needs_amount:
         raise Misfit
     # `Ben and I paid, 20 each` may say what each of them paid.
@@ -50,16 +54,29 @@ def read_expense(branch: Branch) -> Reading:
         reading = replace(
             reading,
             amount=price.amount,
-            original=price.original,
+            original=money.original,
             per_head=price.per_head if is_even and roles.heads == len(roles.sharers) else None,
             working=price.working,
         )
-    reading = Portions(branch, roles, pricing, price).added_to(reading)
+    reading = Portions(branch, roles, money, price).added_to(reading)
     if cover.all(Meaning.SHARE_OWED) and not (cover.all(*AMOUNTS) or cover.all(Meaning.PAYER)):
         if cover.all(Meaning.BARE_PART):
             raise Misfit
         return _as_debts(reading, roles.paying[0])
     return (_as_refund(branch, reading),)
+
+
+def _roles_of(branch: Branch) -> Roles:
+    roles = Roles(branch)
+    worded = read_payers(roles)
+    read_exclusions(roles)
+    read_lists(roles, has_parts=bool(worded))
+    read_parts(roles, worded)
+    read_ratio(roles)
+    settle_exclusions(roles)
+    if not roles.rest:
+        check_heads(roles)
+    return roles
 
 
 def _as_debts(reading: ExpenseReading, creditor: Person) -> Reading:

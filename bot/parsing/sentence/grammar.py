@@ -86,6 +86,10 @@ AMOUNTS = (Meaning.AMOUNT, Meaning.TOTAL)
 UNIT_PRICES = (Meaning.EACH, Meaning.PER_HEAD, Meaning.PER_THING, Meaning.PER_HEAD_AND_THING)
 COUNTS = (Meaning.COUNT, Meaning.MEASURE, Meaning.DURATION)
 ADJUSTMENTS = (Meaning.SURCHARGE, Meaning.DISCOUNT, Meaning.INCLUDED, Meaning.MAYBE_INCLUDED)
+PARTS = (
+    Meaning.BARE_PART, Meaning.PART, Meaning.SHARE, Meaning.SHARE_OWED, Meaning.OWN_PART,
+    Meaning.EXTRA_PART, Meaning.UNITS,
+)  # fmt: skip
 DEBTS = (Meaning.OWES, Meaning.LENT, Meaning.BORROWED, Meaning.COVERED)
 PAYMENTS = (Meaning.SENT, Meaning.REPAID, Meaning.PAID_TO, Meaning.RECEIVED, Meaning.TOOK)
 VERBS = DEBTS + PAYMENTS
@@ -96,8 +100,6 @@ KEPT = frozenset(
         Meaning.REFUND, Meaning.RETURNED, Meaning.LABEL, Meaning.HARMLESS,
     }
 )  # fmt: skip
-
-_PATTERN_TABLES = ("phrases", "guesses", "bearing", "strangers", "idioms", "fractions")
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,8 +134,13 @@ def grammar_of(language: str) -> Grammar:
     terms = {f"term.{name}": listed for name, listed in _table("terms", language).items()}
     numerals, parties = (by_word(name, ENGLISH, language) for name in ("numerals", "parties"))
     return Grammar(
-        {name: compiled({name: listed}) for name, listed in {**classes, **terms}.items()},
-        *(compiled(_table(name, language)) for name in _PATTERN_TABLES),
+        classes={name: compiled({name: listed}) for name, listed in {**classes, **terms}.items()},
+        phrases=compiled(_table("phrases", language)),
+        guesses=compiled(_table("guesses", language)),
+        bearing=compiled(_table("bearing", language)),
+        strangers=compiled(_table("strangers", language)),
+        idioms=compiled(_table("idioms", language)),
+        fractions=compiled(_table("fractions", language)),
         numerals={word: int(value) for word, value in numerals.items()},
         parties={word: int(value) for word, value in parties.items()},
         plural_endings=table("suffixes", ENGLISH, language)["plural"],

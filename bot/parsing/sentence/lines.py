@@ -9,7 +9,7 @@ from bot.parsing.line import Line
 from bot.parsing.readings import DebtReading, Doubt, ExpenseReading, Item, Reading, Topic
 from bot.parsing.sentence.grammar import Meaning
 from bot.parsing.sentence.phrases import Sentence, sentences_of
-from bot.parsing.sentence.ranking import MOST_READINGS, Readings, read_line
+from bot.parsing.sentence.ranking import MOST_READINGS, Fault, Readings, read_line
 from bot.parsing.tokens import Kind
 from bot.parsing.typed import Context, Typed
 from bot.parsing.unreadable import BadLine, NoAmount, NoCurrency, TooManyLines, Unreadable
@@ -31,7 +31,7 @@ def read_lines(typed: Typed, context: Context) -> Readings:
         return _read_clauses(typed, context)
     if len(lines) > limits.EXPENSES_PER_MESSAGE + 1:
         raise TooManyLines
-    each: list[Readings | Unreadable | MoneyRefusal] = []
+    each: list[Readings | Fault] = []
     for line in lines:
         try:
             each.append(
@@ -78,11 +78,11 @@ def _stands_alone(line: Typed, read: Readings | Exception, context: Context) -> 
             for phrase in sentence.phrases
         )
         is_only_about_people = bool(item.payers or item.sharers) and not item.title
-        return not (is_only_about_people or (is_addition and not _is_plain_tip(item, sentence)))
+        return not (is_only_about_people or (is_addition and not _is_plain_tip(sentence)))
     return True
 
 
-def _is_plain_tip(item: ExpenseReading, sentence: Sentence) -> bool:
+def _is_plain_tip(sentence: Sentence) -> bool:
     """`5 tip` on a line of its own is an expense, as any other line is."""
     return not sentence.has("adding") and not sentence.has("discount")
 
@@ -97,7 +97,7 @@ def _stated_total(line: Typed, context: Context) -> Money | None:
     return None
 
 
-def _together(lines: list[Typed], each: list[Readings | Unreadable | MoneyRefusal]) -> Readings:
+def _together(lines: list[Typed], each: list[Readings | Fault]) -> Readings:
     """All or none. The other readings differ from the first in one line each."""
     faults = [
         (number, line, fault)
@@ -144,25 +144,29 @@ def _checked(items: Readings, total: Money, last: Typed) -> Readings:
 
 
 def _with_heading_checked(items: Readings, first: Typed) -> Readings:
-    """A first or an untitled last line that equals all the others may be their total."""
+    """A first line, or an untitled last one, that equals all the others may be their total."""
     reading = items.readings[0]
-    for own, others in ((reading[:1], reading[1:]), (reading[-1:], reading[:-1])):
-        is_last_titled = own[0] is reading[-1] and getattr(own[0], "title", "")
-        if (
-            len(others) > 1
-            and not is_last_titled
-            and _amount_of(own) == _amount_of(others) is not None
-        ):
-            doubts = (Doubt(Topic.LINES, one_line(first.text)), *items.doubts)
-            once = own if own[0] is reading[0] else others
-            return replace(items, readings=(once, *items.readings), doubts=doubts)
-    return items
+    last = reading[-1]
+    if len(reading) < 3 or not _amount_of(reading):
+        return items
+    if _amount_of(reading[:1]) == _amount_of(reading[1:]):
+        once = reading[:1]
+    elif (
+        isinstance(last, ExpenseReading)
+        and not last.title
+        and last.amount == _amount_of(reading[:-1])
+    ):
+        once = reading[:-1]
+    else:
+        return items
+    doubts = (Doubt(Topic.LINES, one_line(first.text)), *items.doubts)
+    return replace(items, readings=(once, *items.readings), doubts=doubts)
 
 
 def _as_one(
     typed: Typed,
     lines: list[Typed],
-    each: list[Readings | Unreadable | MoneyRefusal],
+    each: list[Readings | Fault],
     stands_alone: list[bool],
     context: Context,
 ) -> Readings:

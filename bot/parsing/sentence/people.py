@@ -103,7 +103,8 @@ class PeopleScanner:
         # `you` is whoever is named, before or after it.
         for at in self._line.untaken():
             end = self._matcher.after("you", at)
-            if end and (found := _pronoun(at, end, earlier, self._case(at))):
+            is_accented = len(self._line[at].key) == 1 and not self._line.quote(at, end).isascii()
+            if end and not is_accented and (found := _pronoun(at, end, earlier, self._case(at))):
                 self.entries[at] = found
         for at, found in (*self.entries.items(), *self.owners.items()):
             self.taken.update(range(at, found.end))

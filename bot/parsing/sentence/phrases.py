@@ -49,6 +49,18 @@ class Phrase:
         return found if isinstance(found := self.value("quantity"), Quantity) else None
 
     @property
+    def number(self) -> Quantity:
+        """The quantity of a phrase whose patterns all have one."""
+        quantity = self.quantity
+        assert quantity is not None
+        return quantity
+
+    @property
+    def count(self) -> Fraction:
+        """Its count or percent, or its amount if that is a bare whole number. Else 0."""
+        return (self.quantity and self.quantity.value) or Fraction(0)
+
+    @property
     def charged(self) -> Quantity | None:
         return found if isinstance(found := self.value("charged"), Quantity) else None
 
@@ -203,7 +215,8 @@ class Sentence:
 
     def _marks(self) -> dict[int, Doubt]:
         """What would be left open if a token stayed in the title unexplained."""
-        line, people, marks = self._seen, self._slots.people, {}
+        line, people = self._seen, self._slots.people
+        marks: dict[int, Doubt] = {}
         for at, match in self._matches(self.grammar.bearing):
             slotted = {place for each in match.captures for place in range(each.start, each.end)}
             doubt = self.doubt(Topic(match.label), at, match.end)

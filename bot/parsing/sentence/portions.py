@@ -8,8 +8,9 @@ from fractions import Fraction
 from bot.parsing.readings import ExpenseReading, Topic
 from bot.parsing.sentence.choices import Branch, Misfit
 from bot.parsing.sentence.grammar import Meaning
+from bot.parsing.sentence.money import ExpenseMoney
 from bot.parsing.sentence.people import Form
-from bot.parsing.sentence.price import Price, Pricing
+from bot.parsing.sentence.price import Price
 from bot.parsing.sentence.quantities import Quantity, Unit
 from bot.parsing.sentence.roles import Part, Roles
 from bot.parsing.unreadable import BadPart
@@ -26,10 +27,12 @@ class Remainder(Enum):
 
 
 class Portions:
-    def __init__(self, branch: Branch, roles: Roles, pricing: Pricing, price: Price | None) -> None:
+    def __init__(
+        self, branch: Branch, roles: Roles, money: ExpenseMoney, price: Price | None
+    ) -> None:
         self._branch = branch
         self._roles = roles
-        self._pricing = pricing
+        self._money = money
         self._price = price
         self._total = abs(price.amount.minor) if price else None
         self._exact: dict[Person, Fraction] = defaultdict(Fraction)
@@ -79,7 +82,7 @@ class Portions:
             return Portion(person, weight=quantity.value)
         if quantity.unit is Unit.PERCENT:
             return Portion(person, percent=quantity.value)
-        return self._exactly(Portion(person), abs(self._pricing.minor(quantity)))
+        return self._exactly(Portion(person), abs(self._money.minor(quantity)))
 
     def _sharers(self) -> tuple[Portion[Person], ...]:
         roles = self._roles
@@ -89,9 +92,9 @@ class Portions:
             if part.quantity.unit is Unit.PERCENT:
                 raise Misfit
             self._add(part, self._extra)
-        if any(part.is_worded for part in roles.parts + roles.extras) or roles.rest:
-            if spread := self._settle_remainder():
-                return spread
+        is_worded = roles.rest or any(part.is_worded for part in roles.parts + roles.extras)
+        if is_worded and (spread := self._settle_remainder()):
+            return spread
         people = dict.fromkeys((*self._named, *self._exact, *self._percent, *self._extra))
         if any(extra.denominator != 1 for extra in self._extra.values()):
             return self._spelled_out([*people])
@@ -99,7 +102,7 @@ class Portions:
 
     def _add(self, part: Part, sizes: dict[Person, Fraction]) -> None:
         quantity = part.quantity
-        size = self._pricing.minor(quantity) if quantity.amount else quantity.value or Fraction(0)
+        size = self._money.minor(quantity) if quantity.amount else quantity.value or Fraction(0)
         is_refund = self._price and self._price.amount.minor < 0
         if size < 0 and sizes is not self._extra:
             if not (is_refund or part.is_worded):
@@ -117,8 +120,8 @@ class Portions:
         branch, roles, total = self._branch, self._roles, self._total
         first = (roles.parts + roles.extras)[0].phrase
         holders = {*self._exact, *self._percent}
-        fixed = sum(self._exact.values()) + sum(self._extra.values())
-        percent = sum(self._percent.values())
+        fixed = sum((*self._exact.values(), *self._extra.values()), Fraction(0))
+        percent = sum(self._percent.values(), Fraction(0))
         if total is None:
             # In a correction, `33 for all` is a new amount.
             if len(roles.parts) == 1 and self._exact and first.captures[0].slot == "quantity":
@@ -231,7 +234,7 @@ class Portions:
 
     def _require_heads(self, *groups: list[Person]) -> None:
         for phrase in self._branch.cover.all(Meaning.HEADS):
-            if phrase.quantity and phrase.quantity.value not in map(len, groups):
+            if all(phrase.count != len(group) for group in groups):
                 self._branch.doubt(Topic.SHARERS, phrase)
 
     def _make_extras(self, holders: set[Person]) -> None:
@@ -270,8 +273,8 @@ class Portions:
             self._branch.context.everyone if self._everyone else roles.paying * self._with_payer
         )
         pool = [who for who in dict.fromkeys((*implied, *people)) if who not in roles.excluded]
-        weights = {who: roles.weights.get(who, getattr(who, "weight", 1)) for who in pool}
-        unit = (self._total - sum(self._extra.values())) / sum(weights.values())
+        weights = {who: roles.weight_of(who) for who in pool}
+        unit = Fraction(self._total - sum(self._extra.values()), sum(weights.values()))
         self._everyone = self._with_payer = False
         return in_proportion({who: unit * weights[who] + self._extra[who] for who in pool})
 

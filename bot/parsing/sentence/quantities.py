@@ -93,7 +93,8 @@ class Quantities:
 
     def ratio(self, start: int) -> tuple[tuple[Fraction, ...], int] | None:
         """`60/40`, `50%-50%` or `2:1`."""
-        line, terms, at = self._line, [], start
+        line, at = self._line, start
+        terms: list[Fraction] = []
         while line[at].key.isdecimal() and len(line[at].key) < 5 and len(terms) < _MOST_RATIO_TERMS:
             terms.append(Fraction(line[at].key))
             end = at + 1 + (line[at + 1].key == "%")

@@ -1,6 +1,6 @@
 """What each `{slot}` of a pattern matches."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from bot.parsing.currencies import scan_sign
@@ -55,8 +55,9 @@ class Slots:
         return next(iter(self._grammar.spellings.near(key)), key)
 
     def _scan(self, slot: str, at: int) -> Iterator[Capture]:
-        for scan in (self._scan_people, self._scan_numbers, self._scan_words):
-            yield from scan(slot, at)
+        if slot in _NUMBERS:
+            return self._scan_numbers(slot, at)
+        return self._scan_words(slot, at) if slot in _WORDS else self._scan_people(slot, at)
 
     def _scan_people(self, slot: str, at: int) -> Iterator[Capture]:
         role = "other" if slot in _OTHER_PARTY else "people"
@@ -68,7 +69,7 @@ class Slots:
         elif slot in ("owner", "owned"):
             if owner := self.people.owners.get(at):
                 yield Capture(role, at, owner.end, People((owner,)))
-        elif slot in _FITS:
+        else:
             for people in self.people.lists(at):
                 if _FITS[slot](people):
                     yield Capture(role, at, people.entries[-1].end, people)
@@ -172,7 +173,7 @@ def _is_in(people: People, *cases: Case) -> bool:
 
 _OTHER_PARTY = ("object", "owned", "clitic", "recipient", "possessor", "to_speaker")
 _OBLIQUE = (Case.GENITIVE, Case.DATIVE, Case.OTHER)
-_FITS = {
+_FITS: dict[str, Callable[[People], bool]] = {
     "people": lambda people: True,
     "holder": lambda people: people.is_closed and not people.has_parts,
     "subject": lambda people: people.is_closed and _is_in(people, Case.ANY, Case.NOMINATIVE),
@@ -189,3 +190,10 @@ _FITS = {
     "name": lambda people: people.is_just(Form.NAME) and not people.has_parts,
     "myself": lambda people: people.is_just(Form.ME) and not people.has_parts,
 }
+_ONE_PERSON = ("speaker", "to_speaker", "we", "owner", "owned")
+_NUMBERS = (
+    "amount", "charged", "share", "percent", "count", "number", "things", "few", "party", "two",
+    "ratio", "year", "day",
+)  # fmt: skip
+_WORDS = ("start", "end", "emoji", "word", "words", "stranger", "Stranger", "misspelt")
+SLOTS = frozenset((*_FITS, *_ONE_PERSON, *_NUMBERS, *_WORDS))

@@ -41,18 +41,10 @@ def _trimmed(branch: Branch, start: int, end: int, *, is_first: bool) -> tuple[i
     """Without the small words that only joined it to a phrase, like the `for` of `30 for pizza`."""
     line, after = branch.sentence.line, branch.sentence.matcher.after
     words = [at for at in range(start, end) if line[at].kind is not Kind.MARK]
-    is_whole_line = start == 0 and end == len(line)
-    if words and not is_whole_line and all(after("small_word", at) for at in words):
-        is_capital = any(not line.quote(at, at + 1).islower() for at in words)
-        return (
-            (start, end)
-            if is_first
-            and (
-                is_capital
-                or (len(words) == 1 and not after("link", words[0]) and not after("and", words[0]))
-            )
-            else (start, start)
-        )
+    names_people = any(phrase.people for phrase in branch.cover.phrases)
+    is_small = all(after("small_word", at) and line.quote(at, at + 1).islower() for at in words)
+    if words and is_small and (names_people or not is_first or after("link", words[0])):
+        return start, start
     # A capital keeps the `De` of `30 De Beers`.
     if is_first and start > 0:
         for name in ("link", "article"):

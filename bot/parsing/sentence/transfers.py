@@ -17,9 +17,10 @@ from bot.parsing.sentence.grammar import (
     VERBS,
     Meaning,
 )
+from bot.parsing.sentence.money import ExpenseMoney
 from bot.parsing.sentence.people import Entry, Form, People
 from bot.parsing.sentence.phrases import Phrase
-from bot.parsing.sentence.price import Pricing
+from bot.parsing.sentence.price import price_of
 from bot.parsing.sentence.titles import title_of
 from domain.model import limits
 from domain.model.members import Person
@@ -73,21 +74,21 @@ def read_transfer(branch: Branch) -> Reading:
     if branch.doubts or first.is_guess:
         flow = _either_way(branch, flow)
 
-    pricing = Pricing(branch)
+    money = ExpenseMoney(branch)
     pairs = [(giver, taker) for giver in flow.givers for taker in flow.takers]
-    price = pricing.price(Fraction(len(pairs)), [])
+    price = price_of(branch, money, Fraction(len(pairs)), [])
     if price and price.amount.minor < 0:
         branch.doubt(Topic.KIND, first)
     if flow.is_debt:
         if not price:
             raise Misfit
-        return _debts(branch, flow, pairs, abs(price.amount), pricing)
+        return _debts(branch, flow, pairs, abs(price.amount), money)
     if len(pairs) > 1 or cover.all(*_FURTHER) or not (price or branch.sentence.needs_amount):
         raise Misfit
     if not price:
         branch.doubt(Topic.AMOUNT, first)
     amount = abs(price.amount) if price else None
-    return (RepaymentReading(*pairs[0], amount, pricing.names_currency),)
+    return (RepaymentReading(*pairs[0], amount, money.named_currency is not None),)
 
 
 def _flow(branch: Branch, verb: Phrase) -> _Flow:
@@ -156,7 +157,9 @@ def _parties(branch: Branch, verb: Phrase) -> tuple[People | None, People | None
             continue
         if other and branch.persons(other) != branch.persons(phrase.people):
             raise Misfit
-        other, marker = phrase.people, phrase.meaning
+        # In `paid back the 30 that I borrowed from Cleo`, the marker is the second verb's.
+        is_own = not any(verb.start < each.start < phrase.start for each in branch.cover.all(*VERBS))
+        other, marker = phrase.people, phrase.meaning if is_own else Meaning.TO
     for phrase in branch.cover.all(Meaning.NAMED):
         assert phrase.people is not None
         case = phrase.people.entries[0].case
@@ -234,7 +237,11 @@ def _either_way(branch: Branch, flow: _Flow) -> _Flow:
 
 
 def _debts(
-    branch: Branch, flow: _Flow, pairs: list[tuple[Person, Person]], total: Money, pricing: Pricing
+    branch: Branch,
+    flow: _Flow,
+    pairs: list[tuple[Person, Person]],
+    total: Money,
+    money: ExpenseMoney,
 ) -> Reading:
     """One debt for each pair. An amount for several people together is an expense of theirs."""
     cover, title, day = branch.cover, title_of(branch), day_of(branch)
@@ -265,9 +272,11 @@ def _debts(
         )
         if phrase.meaning is Meaning.PART and not is_to:
             raise Misfit
-        if me not in pairs[0] or named[0] in pairs[0] or phrase.start < flow.verb.start:
+        if named[0] in pairs[0] or phrase.start < flow.verb.start:
             raise Misfit
-        debtor, creditor = (named[0], me) if pairs[0][0] == me else (me, named[0])
-        amount = Money(int(abs(pricing.minor(quantity))), total.currency)
+        giver, taker = pairs[0]
+        options = {giver: (named[0], giver), taker: (taker, named[0])}
+        debtor, creditor = options.get(me) or branch.either(Topic.KIND, phrase, *options.values())
+        amount = Money(int(abs(money.minor(quantity))), total.currency)
         debts.append(DebtReading(debtor, creditor, amount, title, day))
     return tuple(debts)
