@@ -22,14 +22,11 @@ class Term(StrEnum):
     BY = auto()
     PAID = auto()
     PAID_BY = auto()
-    PAYER = auto()  # means PAID_BY, but only before a member, since titles have it too
     I_PAID = auto()
     ME = auto()
     ALL = auto()
     AND = auto()
     EACH = auto()
-    APIECE = auto()  # means EACH, before the amount
-    SPENT_ON = auto()  # joins the amount to the title
     NUMBER_WORD = auto()
     FILLER = auto()  # a small word that is nobody's name
     ON = auto()

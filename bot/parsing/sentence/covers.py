@@ -68,6 +68,11 @@ class Cover:
             and not sentence.matcher.after("small_word", at)
         ]
 
+    def follows_a_bill(self, phrase: Phrase) -> bool:
+        """Whether a title and an amount come before it."""
+        has_amount = any(each.start < phrase.start for each in self.amounts)
+        return has_amount and bool(self.title_words(0, phrase.start))
+
     def doubts(self) -> list[Doubt]:
         """One for each guess, and for each marked token that no phrase explains."""
         sentence = self.sentence

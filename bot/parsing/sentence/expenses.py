@@ -167,7 +167,7 @@ def _as_refund(branch: Branch, reading: ExpenseReading) -> ExpenseReading:
         return reading
     if not said and len(cover.all(*AMOUNTS)) > 1:
         raise Misfit
-    if not (said or got or reading.is_refund or len(hints) > 1):
+    if not (said or got or reading.is_refund or len({each.meaning for each in hints}) > 1):
         branch.doubt(Topic.KIND, hints[0])
     if cover.all(Meaning.SPENT) or reading.payers:
         branch.doubt(Topic.KIND, (said or hints)[0])

@@ -207,7 +207,8 @@ def _read_debts(roles: Roles, *, is_shared: bool) -> list[Person]:
             debtors += owing
             if any(each.start == phrase.end for each in roles.cover.all(*PARTS)):
                 raise Misfit
-            if not (is_shared or roles.cover.all(Meaning.PAYER, Meaning.SPENT)):
+            is_paid = roles.cover.all(Meaning.PAYER, Meaning.SPENT)
+            if not (is_shared or is_paid or roles.cover.follows_a_bill(phrase)):
                 raise Misfit
             if owing and not is_shared:
                 _guess_role(roles, phrase, owing, is_further=False)

@@ -71,7 +71,10 @@ def read_transfer(branch: Branch) -> Reading:
             raise Misfit
     if not flow.givers or not flow.takers or min(len(flow.givers), len(flow.takers)) > 1:
         raise Misfit
-    if branch.doubts or first.is_guess:
+    # In `dinner 80, Ben owes me`, the amount may be the whole bill.
+    if first.meaning is not Meaning.COVERED and cover.follows_a_bill(first):
+        branch.doubt(Topic.KIND, first)
+    elif branch.doubts or first.is_guess:
         flow = _either_way(branch, flow)
 
     money = ExpenseMoney(branch)
@@ -158,7 +161,9 @@ def _parties(branch: Branch, verb: Phrase) -> tuple[People | None, People | None
         if other and branch.persons(other) != branch.persons(phrase.people):
             raise Misfit
         # In `paid back the 30 that I borrowed from Cleo`, the marker is the second verb's.
-        is_own = not any(verb.start < each.start < phrase.start for each in branch.cover.all(*VERBS))
+        is_own = not any(
+            verb.start < each.start < phrase.start for each in branch.cover.all(*VERBS)
+        )
         other, marker = phrase.people, phrase.meaning if is_own else Meaning.TO
     for phrase in branch.cover.all(Meaning.NAMED):
         assert phrase.people is not None
