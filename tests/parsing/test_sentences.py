@@ -1,5 +1,6 @@
 """Sentences as people type them. All of them, and their labels, are model-written."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from datetime import date
@@ -181,3 +182,12 @@ def test_a_member_whose_name_is_a_common_word_is_meant_only_with_a_capital_or_a_
     assert read("water bill 30", context) == (True, ["30.00 | water bill"])
     assert read("taxi 30 with bill", context) == (True, ["30.00 | taxi | with Bill"])
     assert not read("water Bill 30", context)[0]
+
+
+@pytest.mark.parametrize(("heading", "is_sure"), [("Recorded at once", True), ("A draft", False)])
+def test_the_examples_in_the_manual_are_read_as_it_says(heading, is_sure):
+    page = (Path(__file__).parents[2] / "docs/sentences.md").read_text("utf-8")
+    rows = re.findall(r"^\|.*", page.split(f"## {heading}\n")[1].split("\n## ")[0], re.MULTILINE)
+    examples = re.findall("`(.+?)`", " ".join(rows))
+    assert len(examples) > 10
+    assert [text for text in examples if read(text)[0] != is_sure] == []
