@@ -167,11 +167,13 @@ def _text(_: Words, readings: Sequence[Shown], heading: Markup | None, brief: in
 
 def labels(_: Words, readings: Sequence[Shown]) -> list[str]:
     """For the button of each reading: what sets it apart."""
-    save, *rest = (_difference(_, one, readings) for one in readings)
-    return [
-        plain(_("💾 Save: {what}", what=save) if save else _("💾 Save")),
-        *(f"{_keycap(place)} {words}" for place, words in enumerate(rest, 2)),
+    best, *others = readings
+    rest = [
+        f"{_keycap(place)} {_difference(_, other, best)}".rstrip()
+        for place, other in enumerate(others, 2)
     ]
+    what = others and len(best.proposal.items) == 1 and _difference(_, best, others[0])
+    return [plain(_("💾 Save: {what}", what=what) if what else _("💾 Save")), *rest]
 
 
 def screen(
@@ -193,30 +195,25 @@ def _keycap(number: int) -> str:
     return f"{number}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}"
 
 
-def _difference(_: Words, one: Shown, readings: Sequence[Shown]) -> str:
-    """The weightiest aspects, until they tell it from every other reading."""
-    items, rivals = one.proposal.items, [each for each in readings if each is not one]
-    words: list[str] = []
-    if any(len(each.proposal.items) != len(items) for each in rivals):
-        rivals = [each for each in rivals if len(each.proposal.items) == len(items)]
-        lines_apart = _.ngettext("{count} separate line", "{count} separate lines", len(items))
-        words.append(lines_apart if len(items) > 1 else _("all as one"))
-    best = readings[0].proposal.items
-    # Of several lines, a button tells of the first that is not as in the best reading.
-    changed = [place for place, item in enumerate(items) if len(items) == 1 or item not in best]
-    for place in changed[:1] if rivals else ():
-        item = items[place]
-        if len(items) > 1:
-            words.append(line_label(_, item, _BRIEF_TITLE))
-        theirs = [each.aspects(each.proposal.items[place]) for each in rivals]
-        for aspect, said in one.aspects(item).items():
-            alike = [at for at, aspects in enumerate(theirs) if aspects[aspect] == said]
-            if len(alike) < len(rivals):
-                words.append(said)
-                rivals, theirs = [rivals[at] for at in alike], [theirs[at] for at in alike]
-    if not words and one is not readings[0]:
-        words.append(one.gist(items[0]))
-    return shortened(", ".join(map(plain, words)), _LABEL_CHARACTERS)
+def _difference(_: Words, one: Shown, other: Shown) -> str:
+    """Of several lines, it tells of the first that differs."""
+    items, others = one.proposal.items, other.proposal.items
+    if len(items) != len(others):
+        apart = _.ngettext("{count} separate line", "{count} separate lines", len(items))
+        return plain(apart if len(items) > 1 else _("all as one"))
+    for item, rival in zip(items, others, strict=True):
+        mine, theirs = one.aspects(item), other.aspects(rival)
+        differing = [aspect for aspect in mine if mine[aspect] != theirs[aspect]]
+        # These two say all the rest.
+        if "kind" in differing and item.kind is not Kind.EXPENSE:
+            differing = ["kind"]
+        elif "days" in differing:
+            differing = ["days"]
+        if differing:
+            line = [line_label(_, item, _BRIEF_TITLE)] if len(items) > 1 else []
+            words = (*line, *(plain(mine[aspect]) for aspect in differing))
+            return shortened(", ".join(words), _LABEL_CHARACTERS)
+    return ""
 
 
 def _reasons(_: Words, best: Shown) -> Iterator[Markup]:
