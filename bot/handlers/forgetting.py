@@ -83,9 +83,10 @@ async def _forget(membership: Membership, user_id: int) -> bool:
     for question in await erase_mentions(connection, work.group_id, user_id, redactor):
         occasion.redraw(question, view.question_withdrawn)
     await announce(occasion)
-    if member.is_active and chat.is_allowed(occasion.runtime.settings.allowed_chats):
+    is_news = member.is_active or forgotten.team_names
+    if is_news and chat.is_allowed(occasion.runtime.settings.allowed_chats):
         redraw_welcome(occasion)
-        occasion.tell(view.left_the_group(words, forgotten.member.name))
+        occasion.tell(view.left_the_group(words, forgotten.member.name, forgotten.team_names))
     await occasion.mail.flush(connection, words)
     return True
 

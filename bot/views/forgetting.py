@@ -67,12 +67,17 @@ def alias(_: Words, number: int) -> str:
     return plain(_("Anonymous {number}", number=str(number)))
 
 
-def left_the_group(_: Words, name: str) -> Markup:
-    return _(
+def left_the_group(_: Words, name: str, team_names: Sequence[str]) -> Markup:
+    went = _(
         "Someone who was quits has asked me to forget them. They share no new expenses, and the "
         "books now call them “{name}”.",
         name=name,
     )
+    renamed = (
+        _("A team that had their name is now called <code>{team}</code>.", team=team)
+        for team in team_names
+    )
+    return lines(went, *renamed)
 
 
 def question_withdrawn(_: Words) -> Screen:

@@ -26,6 +26,8 @@ class Member:
     is_awaited: bool = False
     # They have typed a command or tapped a button in the group's own chat.
     has_spoken: bool = False
+    # They asked to be forgotten. Nobody can pay or ask them any more, so they must stay quits.
+    is_forgotten: bool = False
 
     @property
     def is_guest(self) -> bool:
@@ -81,6 +83,10 @@ class Roster:
     @property
     def active(self) -> list[Member]:
         return [member for member in self if member.is_active]
+
+    @property
+    def forgotten(self) -> list[Member]:
+        return [member for member in self._by_id.values() if member.is_forgotten]
 
     def successor(self, member_id: int) -> Member:
         """The member, or the one they were merged into."""

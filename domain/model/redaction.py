@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from domain.model.text import folded
@@ -11,6 +11,9 @@ from domain.model.text import folded
 BLANK = "…"
 
 _WORD = re.compile(r"@?\w[\w\u0300-\u036f]*")
+
+# A name of so many letters is not inside another word by chance.
+_DISTINCT = 5
 
 Phrase = tuple[str, ...]
 
@@ -33,24 +36,35 @@ class Redactor:
     def of(
         cls, names: Iterable[str], usernames: Sequence[str], others: Iterable[str], rules: NameRules
     ) -> Self:
-        """The full names, the first names and the usernames, but none that the `others` have.
+        """The full names, each of their words and the usernames, but none that `others` have.
 
         Of a Bill or a May only `Bill's` counts, so that `gas bill` and `May rent` stay as they are.
         """
-        taken = {words[:length] for words in map(_words, others) for length in (1, len(words))}
+        theirs = [*map(_words, others)]
+        taken = {*theirs, *((word,) for words in theirs for word in words)}
         phrases: set[Phrase] = {(f"@{username.lower()}",) for username in usernames}
         own = [*filter(None, map(_words, [*names, *usernames]))]
         for words in own:
-            first = words[0]
             if len(words) > 1 and words not in taken:
                 phrases.add(words)
-            if (first,) in taken:
-                continue
-            if len(first) < 2 or first.isdecimal() or rules.is_ordinary_word(first):
-                phrases.add((first, "s"))
-            else:
-                phrases |= {(form,) for form in (first, *rules.inflected(first))}
+            for place, word in enumerate(words):
+                if (word,) in taken:
+                    continue
+                # A short word after the first is an initial, or a particle such as "de".
+                is_short = len(word) < (3 if place else 2)
+                if is_short or word.isdecimal() or rules.is_ordinary_word(word):
+                    phrases.add((word, "s"))
+                    continue
+                phrases |= {(form,) for form in (word, *rules.inflected(word))}
+                # People leave out the apostrophe of "Ben's".
+                if len(word) > 2 and not (
+                    (f"{word}s",) in taken or rules.is_ordinary_word(f"{word}s")
+                ):
+                    phrases.add((f"{word}s",))
         return cls(frozenset(phrases), frozenset(words[:1] for words in own))
+
+    def including(self, names: Iterable[str]) -> Self:
+        return replace(self, phrases=self.phrases | {*map(_words, names)})
 
     @property
     def first_words(self) -> set[str]:
@@ -61,6 +75,12 @@ class Redactor:
         """For what can be dropped at little cost, so any sign of the person counts."""
         eager = Redactor(self.phrases | self.first_names | {(str(user_id),)})
         return eager.redact(text) != text
+
+    def is_in_compound(self, word: str) -> bool:
+        """In a folded word such as `novaks`, `ana_and_ben` or `teamzebulon`, but not `bench`."""
+        whole = {word, *re.findall(r"[^\W\d_]+", word)}
+        names = {"".join(phrase) for phrase in self.phrases}
+        return any(name in whole or (len(name) >= _DISTINCT and name in word) for name in names)
 
     def redact(self, text: str) -> str:
         found = list(_WORD.finditer(text))

@@ -1,14 +1,17 @@
 """Forgetting a person in one group. Their amounts stay, under a member who is nobody."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
+from itertools import count
 
 from domain.model.erasure import Obstacles
 from domain.model.members import Member, Newcomer
 from domain.model.redaction import BLANK, NameRules, Redactor
-from domain.service import balances, members
+from domain.model.refusals.erasure import MemberIsForgotten
+from domain.service import balances, members, teams
 from domain.service.work import Work
-from domain.store import awaited, bills, forgetting, schedules
+from domain.store import awaited, bills, forgetting, schedules, setup_changes
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +20,8 @@ class Forgotten:
     member: Member
     # For what is stored outside the books.
     redactor: Redactor
+    # The new names of the teams that had theirs.
+    team_names: list[str]
 
 
 async def member_of(work: Work, user_id: int) -> Member | None:
@@ -63,12 +68,14 @@ async def forget(
         [other.name for other in work.roster if other.id != member.id],
         rules,
     )
-    name = alias(await forgetting.count(work) + 1)
+    redactor = redactor.including(filter(redactor.is_in_compound, work.group.teams))
+    name = alias(len(work.roster.forgotten) + 1)
     for each in selves:
         await members.change(work, replace(each, name=name, username=None, user_id=None))
-    await forgetting.mark(work, member.id)
+    await members.change(work, replace(work.roster[member.id], is_forgotten=True))
+    team_names = await _rename_teams(work, redactor)
     await forgetting.remove_traces(work, ids, redactor)
-    return Forgotten(work.roster[member.id], redactor)
+    return Forgotten(work.roster[member.id], redactor, team_names)
 
 
 async def forget_in_adopted(young: Work, redactor: Redactor) -> None:
@@ -76,6 +83,7 @@ async def forget_in_adopted(young: Work, redactor: Redactor) -> None:
     everyone = young.roster.with_merged
     for each in everyone:
         await members.change(young, replace(each, name=BLANK, username=None))
+    await _rename_teams(young, redactor)
     await forgetting.remove_traces(young, [each.id for each in everyone], redactor)
 
 
@@ -84,4 +92,30 @@ async def may_note(work: Work, seen: Newcomer) -> bool:
     is_known = (seen.user_id and await member_of(work, seen.user_id)) or (
         seen.username and work.roster.with_username(seen.username)
     )
-    return bool(is_known) or await forgetting.count(work) == 0
+    return bool(is_known) or not work.roster.forgotten
+
+
+@asynccontextmanager
+async def posting_in_batches(work: Work) -> AsyncIterator[None]:
+    """Only the nets at the end must leave the forgotten quits. The caller undoes a refusal."""
+    work.is_posting_in_batches = True
+    try:
+        yield
+    finally:
+        work.is_posting_in_batches = False
+    if forgotten := work.roster.forgotten:
+        standing = await balances.current(work)
+        if owing := next((member for member in forgotten if standing.of(member.id)), None):
+            raise MemberIsForgotten(owing.id)
+
+
+async def _rename_teams(work: Work, redactor: Redactor) -> list[str]:
+    """The changes that would bring an old name back can no longer be undone."""
+    for change in await setup_changes.of_group(work):
+        if any(map(redactor.is_in_compound, change.team_names)):
+            await setup_changes.remove(work, change.id)
+    free = (f"team{number}" for number in count(1) if f"team{number}" not in work.group.teams)
+    renamed = dict(zip(filter(redactor.is_in_compound, work.group.teams), free, strict=False))
+    for name, new_name in renamed.items():
+        await teams.rename(work, name, new_name)
+    return list(renamed.values())

@@ -8,6 +8,7 @@ from domain.model import limits, weights
 from domain.model.events import MemberJoined
 from domain.model.members import Member, Newcomer, Person, Standing
 from domain.model.merges import NamesakeJoined, namesakes_of
+from domain.model.refusals.erasure import MemberIsForgotten
 from domain.model.refusals.members import (
     AlreadyIn,
     BadWeight,
@@ -88,6 +89,8 @@ async def join(work: Work, member: Member, *, never_left: bool = False) -> Membe
     """`never_left` undoes their leaving, so the days since then count as lived there."""
     if member.is_active:
         raise AlreadyIn(member.id)
+    if member.is_forgotten:
+        raise MemberIsForgotten(member.id)
     if len(work.roster.active) >= limits.MEMBERS:
         raise TooManyMembers
     joined = await change(work, replace(member, standing=Standing.ACTIVE))

@@ -7,6 +7,7 @@ from typing import Self
 from domain.model import limits
 from domain.model.ledger import Account, AccountKey, Entry, net_changes
 from domain.model.money import Currency
+from domain.model.refusals.erasure import MemberIsForgotten
 from domain.model.refusals.ledger import NetTooLarge
 from domain.service.work import Work
 from domain.store import ledger, locks
@@ -31,7 +32,11 @@ class LockedAccounts:
 
     async def post(self, entries: Sequence[Entry], actor_id: int | None) -> list[int]:
         entries = [self._redirected(entry) for entry in entries]
-        self.accounts |= self.after(entries)
+        moved = self.after(entries)
+        # With no actor, books are being moved or a schedule is posting, and neither may be refused.
+        if actor_id is not None and not self.work.is_posting_in_batches:
+            self._require_forgotten_stay_quits(moved.values())
+        self.accounts |= moved
         return await ledger.append(self.work, entries, actor_id, self.work.now)
 
     def after(self, entries: Iterable[Entry]) -> dict[AccountKey, Account]:
@@ -43,6 +48,11 @@ class LockedAccounts:
         if any(abs(account.net_minor) > limits.NET_MINOR for account in moved.values()):
             raise NetTooLarge
         return moved
+
+    def _require_forgotten_stay_quits(self, accounts: Iterable[Account]) -> None:
+        for account in accounts:
+            if account.net_minor and self.work.roster[account.member_id].is_forgotten:
+                raise MemberIsForgotten(account.member_id)
 
     def _redirected(self, entry: Entry) -> Entry:
         roster = self.work.roster

@@ -8,6 +8,7 @@ from domain.model.events import ExpensesRecorded
 from domain.model.expenses import Expense, Terms, divide
 from domain.model.periods import Period
 from domain.model.recurrence import Recurrence
+from domain.model.refusals.erasure import MemberIsForgotten
 from domain.model.refusals.schedules import (
     EndsBeforeItStarts,
     NoSuchSchedule,
@@ -31,7 +32,7 @@ async def create(
     work: Work, act: Act, recurrence: Recurrence, terms: Terms, next_day: date
 ) -> CaughtUp | None:
     """None for a repeat of a request. The caller holds the group alone, for the numbering."""
-    divide(terms, {})
+    _check(work, terms)
     if recurrence.occurrence(0) is None:
         raise EndsBeforeItStarts
     number = await schedules.last_number(work) + 1
@@ -69,6 +70,14 @@ async def already_added(
     return next((each for each in alike if not each.void), None)
 
 
+def _check(work: Work, terms: Terms) -> None:
+    """What posting would refuse is refused now, while there is someone to tell."""
+    divide(terms, {})
+    for member_id, _ in terms.accounts:
+        if work.roster.successor(member_id).is_forgotten:
+            raise MemberIsForgotten(member_id)
+
+
 async def _is_repeat(work: Work, act: Act) -> bool:
     return await keys.is_used(work, act.actor_id or 0, act.key)
 
@@ -92,7 +101,7 @@ async def take_if_running(work: Work, number: int) -> Schedule | None:
 
 async def change(work: Work, changed: Schedule) -> CaughtUp:
     """Store a schedule that was taken and changed, and post what it no longer holds up."""
-    divide(changed.terms, {})
+    _check(work, changed.terms)
     return await post_due(work, replace(changed, version=changed.version + 1), work.today)
 
 

@@ -1,26 +1,23 @@
 """Where a group's books hold something of one person, and taking it out."""
 
+import asyncio
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import BigInteger, Table, text
+from sqlalchemy import text
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.model.redaction import BLANK, Redactor
 from domain.store.erasure import erasing
 from domain.store.scope import Scope
-from domain.store.tables import key, metadata, required
-
-forgotten_members = Table(
-    "forgotten_members", metadata, key("member_id", BigInteger), required("group_id", BigInteger)
-)
+from domain.store.tables import metadata
 
 # People's own words are in the columns with these names, and under these keys in JSON.
 FREE_TEXT = {"title", "category", "folded_text", "note", "name", "username"}
-# Telegram gives a chat its title, and a team's name is its key.
+# Telegram gives a chat its title. Members and teams are renamed whole.
 _NOT_REDACTED = {"chats", "members", "teams"}
 # In the tables that can be large, the rows that are worth a look.
 _CANDIDATES = {
@@ -89,9 +86,6 @@ _DELETE = text("""
     WHERE group_id = :group_id AND (guest_id = ANY(:ids) OR member_id = ANY(:ids))
 """)
 
-_COUNT = text("SELECT count(*) FROM forgotten_members WHERE group_id = :group_id")
-_MARK = text("INSERT INTO forgotten_members VALUES (:member_id, :group_id) ON CONFLICT DO NOTHING")
-
 
 async def groups_of(connection: AsyncConnection, user_id: int) -> list[int]:
     """Those that know the user, or await them after an import. Ascending, as locks are taken."""
@@ -113,15 +107,6 @@ async def names_in_files(scope: Scope, member_ids: Collection[int]) -> list[str]
     return list((await scope.run(_NAMES_IN_FILES, ids=list(member_ids))).scalars())
 
 
-async def count(scope: Scope) -> int:
-    """How many people the group has forgotten."""
-    return int((await scope.run(_COUNT)).scalar_one())
-
-
-async def mark(scope: Scope, member_id: int) -> None:
-    await scope.run(_MARK, member_id=member_id)
-
-
 async def remove_traces(scope: Scope, member_ids: Collection[int], redactor: Redactor) -> None:
     """Everything but the member rows themselves. The caller holds the group's exclusive lock."""
     await scope.run(_DELETE, ids=list(member_ids))
@@ -137,11 +122,8 @@ async def _redact(scope: Scope, table: str, columns: list[str], redactor: Redact
     listed, condition = ", ".join(columns), _CANDIDATES.get(table, "true")
     rows = f"SELECT ctid::text, {listed} FROM {table} WHERE group_id = :group_id AND {condition}"
     candidates = await scope.run(text(rows), patterns=[f"%{w}%" for w in redactor.first_words])
-    changes = []
-    for place, *values in candidates:
-        row = dict(zip(columns, values, strict=True))
-        if (blanked := redactor.redact_under(FREE_TEXT, _without_answers(row))) != row:
-            changes.append({"place": place, "row": json.dumps(blanked)})
+    # In a large group there may be many, and other groups must not wait for them.
+    changes = await asyncio.to_thread(_changed, candidates.all(), columns, redactor)
     change = text(f"""
         UPDATE {table} SET ({listed}) = (
             SELECT {listed} FROM jsonb_populate_record(NULL::{table}, CAST(:row AS jsonb))
@@ -149,6 +131,17 @@ async def _redact(scope: Scope, table: str, columns: list[str], redactor: Redact
     """)
     if changes:
         await scope.connection.execute(change, changes)
+
+
+def _changed(
+    candidates: Sequence[Sequence[Any]], columns: list[str], redactor: Redactor
+) -> list[dict[str, str]]:
+    changes = []
+    for place, *values in candidates:
+        row = dict(zip(columns, values, strict=True))
+        if (blanked := redactor.redact_under(FREE_TEXT, _without_answers(row))) != row:
+            changes.append({"place": place, "row": json.dumps(blanked)})
+    return changes
 
 
 def _without_answers(row: dict[str, Any]) -> dict[str, Any]:

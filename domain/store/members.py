@@ -42,4 +42,5 @@ def _row(member: Member) -> dict[str, Any]:
         "weight": Decimal(member.weight.numerator) / member.weight.denominator,
         "merged_into": member.merged_into,
         "has_spoken": member.has_spoken,
+        "is_forgotten": member.is_forgotten,
     }

@@ -53,6 +53,7 @@ members = Table(
     required("weight", Numeric),
     optional("merged_into", BigInteger),
     required("has_spoken", Boolean),
+    required("is_forgotten", Boolean),
 )
 
 preferences = Table(

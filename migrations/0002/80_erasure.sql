@@ -10,11 +10,7 @@ CREATE TABLE erasure_requests (
     reminded boolean NOT NULL DEFAULT false
 );
 
-CREATE TABLE forgotten_members (
-    member_id bigint PRIMARY KEY REFERENCES members,
-    group_id bigint NOT NULL REFERENCES groups
-);
-CREATE INDEX forgotten_members_of_group ON forgotten_members (group_id);
+ALTER TABLE members ADD is_forgotten boolean NOT NULL DEFAULT false;
 
 -- The group that a message is about, even in a private chat.
 ALTER TABLE outbox ADD COLUMN group_id bigint NOT NULL DEFAULT 0;

@@ -51,12 +51,37 @@ async def test_nothing_of_the_person_is_left_in_any_table_and_the_amounts_stay(
 
     await zeb.says("see you all")
     assert await holding(*traces) == {}
-    await ana.says("/edit 1 36")
+    assert "is now called team1" in lived_in.transcript()
+    assert "Cleo" in (await ana.says("/add 7 jam for team1")).text
     elsewhere = await quits.group("Ana")
     file = (await ana.says("/export json")).document
     preview = await elsewhere.people[0].sends_file("a.json", file, caption="/import")
     await elsewhere.people[0].taps(preview, "Import")
     assert await elsewhere.nets("EUR") == await lived_in.nets("EUR")
+    assert "asked to be forgotten" in (await elsewhere.people[0].says("/edit 1 36")).text
+    await elsewhere.people[0].taps(preview, "Undo")
+    assert await elsewhere.nets("EUR") == {}
+
+
+async def test_nothing_gives_someone_who_was_forgotten_a_balance(quits, chat, ana, ben):
+    await ana.says("/add 30 pizza")
+    await ana.says("/received @ben 10")
+    await quits.skip(hours=1)
+    await forgets(ben)
+    for text in (
+        "/edit 1 36",
+        "/void 1",
+        "/add 8 tea with Anonymous 1",
+        "/lent Anonymous 1 5",
+        "/repeat monthly from tomorrow 8 tea with Anonymous 1",
+        "/guest Anonymous 1",
+    ):
+        assert "Anonymous 1 was quits and asked" in (await ana.says(text)).text, text
+    assert await chat.nets("EUR") == {"Ana": 1000, "Cleo": -1000}
+    await ana.says("/edit 1 yesterday")
+    await ana.says("/add 6 tea")
+    assert await chat.nets("EUR") == {"Ana": 1300, "Cleo": -1300}
+    assert (await chat.export())["expenses"][0]["earlier_versions"]
 
 
 async def test_they_go_where_they_are_quits_and_are_told_where_not(quits, chat, ana, ben, holding):
@@ -157,6 +182,11 @@ async def test_a_file_that_only_names_their_id_forgets_them_too(quits, chat, ana
     [
         ("Ben Novak", "Ben's cake, for BEN NOVAK (@ben_n)", "…'s cake, for … (…)"),
         ("Ben Novak", "bench in Benin, ben_n", "bench in Benin, …"),
+        ("Ben Novak", "Novak’s tea", "Novak’s tea"),
+        ("Ben", "bens taxi", "… taxi"),
+        ("Ben de Vries", "café de Vries, VRIES", "café de …, …"),
+        ("Ben Brown", "brown rice, Brown's tea", "brown rice, … tea"),
+        ("Маша Иванова", "подарок Ивановой", "подарок …"),
         ("José", "jose’s and Jose\u0301’s", "…’s and …’s"),
         ("🌸 Ben 🌸", "ben", "…"),
         ("Бен", "такси с Беном, бензин", "такси с …, бензин"),
@@ -169,3 +199,12 @@ async def test_a_file_that_only_names_their_id_forgets_them_too(quits, chat, ana
 )
 def test_a_name_is_taken_out_where_it_is_no_other_word_and_nobody_elses(name, text, left):
     assert Redactor.of([name], ["ben_n"], ["Ana Novak"], name_rules("en")).redact(text) == left
+
+
+@pytest.mark.parametrize(
+    ("team", "is_theirs"),
+    [("bens", True), ("ana_and_ben", True), ("thequixotes", True), ("bench", False)],
+)
+def test_a_team_is_theirs_if_its_name_holds_theirs(team, is_theirs):
+    redactor = Redactor.of(["Ben Quixote"], [], ["Ana"], name_rules("en"))
+    assert redactor.is_in_compound(team) is is_theirs

@@ -257,6 +257,7 @@ def _roster(stated: list[schema.Member]) -> Roster:
                 member.standing,
                 member.weight,
                 last.id if seen else None,
+                is_forgotten=member.forgotten,
             )
         )
     return Roster(members)

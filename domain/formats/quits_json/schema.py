@@ -62,6 +62,7 @@ class Member(BaseModel):
     standing: Standing = Standing.ACTIVE
     weight: Annotated[Ratio, Field(gt=0, le=limits.WEIGHT)] = Fraction(1)
     merged_into: Id | None = None
+    forgotten: bool = False
 
 
 class Trip(BaseModel):

@@ -112,7 +112,7 @@ def _member(member: Member) -> Record:
         "standing": member.standing,
         "weight": str(member.weight),
         "merged_into": member.merged_into,
-    }
+    } | ({"forgotten": True} if member.is_forgotten else {})
 
 
 def _trip(trip: Trip) -> Record:

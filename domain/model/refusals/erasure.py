@@ -1,4 +1,6 @@
-"""Erasures that cannot be asked for, or stopped."""
+"""Erasures that cannot be asked for or stopped, and what a forgotten member rules out."""
+
+from dataclasses import dataclass
 
 from domain.model.refusals import Refusal
 
@@ -17,3 +19,8 @@ class NoErasureWaiting(ErasureRefusal, code="erasure.no_erasure_waiting"):
 
 class NotYoursToStop(ErasureRefusal, code="erasure.not_yours_to_stop"):
     pass
+
+
+@dataclass
+class MemberIsForgotten(ErasureRefusal, code="erasure.member_is_forgotten"):
+    member_id: int

@@ -12,7 +12,7 @@ from domain.model.schedules import Schedule
 from domain.model.settlements import OPEN_STATES, State, Step
 from domain.model.snapshot import Payment, Setting
 from domain.model.text import folded
-from domain.service import balances, groups
+from domain.service import balances, groups, members
 from domain.service.pair import Pair
 from domain.service.savepoints import all_or_nothing
 from domain.service.work import Work
@@ -59,6 +59,7 @@ async def surroundings(work: Work, setting: Setting, new: Renumbering) -> None:
     theirs = ((new.members[person], away) for person, away in setting.absences)
     await absences.add_all(work, [absence for absence in theirs if absence not in ours])
     await _membership_changes(work, setting, new)
+    await _forgotten(work, setting, new)
     for account in setting.accounts:
         if account.overpay_minor:
             limit = Money(account.overpay_minor, account.currency)
@@ -71,6 +72,16 @@ async def _membership_changes(work: Work, setting: Setting, new: Renumbering) ->
     is_in = {change.member_id: change.joined for change in theirs}
     await residence.forget(work, [who for who in is_in if is_in[who] == work.roster[who].is_active])
     await residence.add_all(work, theirs)
+
+
+async def _forgotten(work: Work, setting: Setting, new: Renumbering) -> None:
+    """A file cannot say so of someone who is in the chat, or who is not quits."""
+    standing = await balances.current(work)
+    for person in setting.members:
+        member = work.roster[new.members[person.id]]
+        is_gone = not (member.is_on_telegram or member.is_active or standing.of(member.id))
+        if person.is_forgotten and is_gone:
+            await members.change(work, replace(member, is_forgotten=True))
 
 
 async def schedules(work: Work, theirs: Sequence[Schedule], new: Renumbering) -> int:

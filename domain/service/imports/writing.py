@@ -13,7 +13,7 @@ from domain.model.members import Roster, Standing
 from domain.model.refusals.expenses import TooManyExpenses
 from domain.model.renumbering import Renumbering
 from domain.model.snapshot import Item, Versions
-from domain.service import balances, expenses, members
+from domain.service import balances, expenses, forgetting, members
 from domain.service.imports import people, previews, reconverting, restoring
 from domain.service.imports.sifting import Sifted
 from domain.service.once import Act, once
@@ -35,7 +35,7 @@ async def carry_out(
 
     async def write() -> None:
         nonlocal after
-        async with all_or_nothing(work):
+        async with all_or_nothing(work), forgetting.posting_in_batches(work):
             for earlier in reversed(sifted.replaced):
                 part = Act(act.actor_id, f"{act.key}:{earlier.origin}")
                 codes = (await _take_out(work, part, earlier, progress)).reconverted
@@ -54,7 +54,7 @@ async def undo(work: Work, act: Act, done: Import, progress: Progress) -> Import
 
     async def write() -> None:
         nonlocal undone
-        async with all_or_nothing(work):
+        async with all_or_nothing(work), forgetting.posting_in_batches(work):
             undone = await _take_out(work, act, done, progress)
 
     await once(work, act, ("undo import", done.id), write)
