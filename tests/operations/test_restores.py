@@ -146,10 +146,10 @@ async def test_a_card_from_before_an_erasure_does_nothing_to_the_new_books(quits
 
 
 async def test_each_restore_loses_only_its_own_time(disaster, chat, ana):
-    cards = [await ana.says("/add 3 first")]
-    for title in ("second", "third"):
+    cards = [await ana.says("/add 3 tea")]
+    for title in ("bread", "soap"):
         await disaster.back_up()
-        cards.append(await ana.says("/add 3 lost"))
+        cards.append(await ana.says("/add 3 coffee"))
         await disaster.restore()
         cards.append(await ana.says(f"/add 3 {title}"))
     refused = [is_outdated(await ana.taps(card, "Undo")) for card in cards]
