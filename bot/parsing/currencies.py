@@ -14,9 +14,9 @@ from bot.parsing.word_files import languages, table
 from domain.model.money import Currency
 from domain.model.refusals.money import MixedCurrencies, UnknownCurrency
 
-_WORDS, _MAYBE_WORDS, _NOT_MONEY = (
+_WORDS, _MAYBE_WORDS, _JOINED, _NOT_MONEY = (
     frozenset(keys_of(" ".join(table("currency_words", *languages())[name])))
-    for name in ("common", "doubtful", "not_money")
+    for name in ("common", "doubtful", "joined", "not_money")
 )
 
 
@@ -36,6 +36,9 @@ def scan_sign(line: Line, at: int, *, expected: bool = False) -> tuple[Sign, int
     """Where a currency is `expected`, even `try` and `won` are one."""
     token = line[at]
     if token.kind not in (Kind.WORD, Kind.MARK):
+        return None
+    ends_a_number = token.glued and line[at - 1].kind is Kind.NUMBER and not line.continues(at + 1)
+    if token.key in _JOINED and not ends_a_number:
         return None
     for keys, usual, rare in _spellings(line.context.language).get(token.key, ()):
         end = at + len(keys)

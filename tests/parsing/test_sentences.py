@@ -92,6 +92,7 @@ def table(rows):
     food 60, 12 is just for ben, rest split -> 60.00 | food | everyone | for Ben +1200
     hut 300 me 2 nights ben 3 nights        -> 300.00 | hut | for Ana x2, Ben x3
     cabin 500, ben counts double            -> 500.00 | cabin | everyone | for Ben x2
+    12e lunch                               -> 12.00 | lunch
     4 beers 22                              -> 22.00 | 4 beers
     3 tickets @ 15                          -> 45.00 | 3 tickets
     bowling 12pp except dev                 -> 36.00 | bowling | everyone | except Dev
@@ -136,6 +137,10 @@ def test_a_sentence_whose_every_word_is_explained_is_sure(text, understood):
     taxi with ben and gus 30         -> 30.00 | taxi | with Ben, new gus
     lunch 45 split 3 ways            -> 45.00 | lunch | everyone | except Cleo
     dinner 90, 30 each               -> 90.00 | dinner
+    dinner 120/4                     -> 120.00 | dinner
+    dinner 80, ben owes me           -> 80.00 | dinner | with Ben
+    dinner 60, ben paid for the wine -> 60.00 | dinner for the wine | by Ben
+    we took a taxi 20, me and ben    -> 20.00 | taxi | for Ana, Ben
     taxi 20 bus 8                    -> 28.00 | taxi bus
     lunch 30-40                      -> 40.00 | lunch 30
     3 pizzas                         -> 3.00 | pizzas

@@ -28,11 +28,11 @@ _NARROWEST_BEAM = 3
 _STEPS = 1500
 
 _TOPICS = {
-    Topic.AMOUNT: (Meaning.AMOUNT, Meaning.TOTAL, Meaning.COUNT, Meaning.LABEL),
+    Topic.AMOUNT: (Meaning.AMOUNT, Meaning.TOTAL, Meaning.COUNT, Meaning.HEADS),
     Topic.PER_HEAD: (Meaning.EACH, Meaning.PER_HEAD, Meaning.PER_THING),
     Topic.EXTRA: (Meaning.SURCHARGE, Meaning.DISCOUNT, Meaning.INCLUDED),
     Topic.PAYER: (Meaning.PAYER, Meaning.SPENT),
-    Topic.SHARERS: (Meaning.WITH, Meaning.FOR, Meaning.ONLY, Meaning.EXCEPT, Meaning.HEADS),
+    Topic.SHARERS: (Meaning.WITH, Meaning.FOR, Meaning.ONLY, Meaning.EXCEPT),
     Topic.PARTS: (Meaning.PART, Meaning.SHARE, Meaning.OWN_PART, Meaning.WEIGHT, Meaning.REST),
     Topic.DATE: (Meaning.DAY,),
 }

@@ -97,9 +97,9 @@ def _settle_units(
     """`3 nights, Dev stayed 1` gives the others 3. Otherwise those not named had none."""
     others = [each for each in pool if each not in counted]
     whole = roles.cover.all(Meaning.DURATION)
-    if others and whole and whole[0].quantity and whole[0].quantity.value:
+    if others and whole and whole[0].count:
         roles.branch.doubt(Topic.PARTS, worded[0])
-        roles.weights |= dict.fromkeys(others, whole[0].quantity.value)
+        roles.weights |= dict.fromkeys(others, whole[0].count)
         counted = counted + others
     elif len(worded) < 2:
         raise Misfit

@@ -34,6 +34,8 @@ class Node:
     references: dict[str, "Node"] = field(default_factory=dict)
     # Of the patterns that end here.
     labels: list[str] = field(default_factory=list)
+    # The references that could match, by the next token's key. "" stands for any other key.
+    worth_trying: dict[str, list[tuple[str, "Node"]]] | None = None
 
 
 def compiled(patterns: Mapping[str, Iterable[str]]) -> Node:
@@ -86,20 +88,43 @@ class Matcher:
     def matches(self, node: Node, at: int, captures: tuple[Capture, ...] = ()) -> list[Match]:
         """Every way in which a pattern fits the tokens from here on."""
         found = [Match(label, at, captures) for label in node.labels]
-        if at < len(self._keys) and (following := node.words.get(self._keys[at])):
+        key = self._keys[at] if at < len(self._keys) else ""
+        if following := node.words.get(key):
             found += self.matches(following, at + 1, captures)
-        for reference, following in node.references.items():
+        if node.worth_trying is None:
+            node.worth_trying = self._index(node)
+        for reference, following in node.worth_trying.get(key) or node.worth_trying[""]:
             for inner in self._referred(reference, at):
                 found += self.matches(following, inner.end, captures + inner.captures)
         return found
 
     def after(self, name: str, at: int) -> int:
         """Where the longest pattern of a class ends if it starts here, else 0."""
-        return max((match.end for match in self._referred(f"<{name}>", at)), default=0)
+        found = self._referred(f"<{name}>", at)
+        return max(match.end for match in found) if found else 0
 
     def forget(self) -> None:
         """To be called when a slot would scan differently."""
         self._found.clear()
+
+    def _index(self, node: Node) -> dict[str, list[tuple[str, Node]]]:
+        firsts = {reference: self._first_keys(reference) for reference in node.references}
+        keys = {key for found in firsts.values() for key in found or ()}
+        return {
+            key: [pair for pair in node.references.items() if key in (firsts[pair[0]] or (key,))]
+            for key in (*keys, "")
+        }
+
+    def _first_keys(self, reference: str) -> set[str] | None:
+        """The keys that a class can start with. None if it may start with any, as a slot may."""
+        if reference[0] != "<":
+            return None
+        node = self._classes[reference[1:-1]]
+        inner = [self._first_keys(each) for each in node.references]
+        if node.labels or None in inner:
+            return None
+        # The space is no token's key, and keeps the set of an empty class from being false.
+        return {" ", *node.words}.union(*filter(None, inner))
 
     def _referred(self, reference: str, at: int) -> list[Match]:
         found = self._found.get((reference, at))

@@ -25,6 +25,16 @@ def read_payers(roles: Roles) -> list[Phrase]:
                 "pay_verb", phrase.start, phrase.end
             ):
                 branch.doubt(Topic.PAYER, phrase)
+    for phrase in paying:
+        # `dinner 60, Ben paid for the wine` is about a part of the bill.
+        is_of_something = branch.sentence.has("object_lead", phrase.end, phrase.end + 1)
+        if (
+            is_of_something
+            and not phrase.quantity
+            and roles.cover.follows_a_bill(phrase)
+            and roles.cover.title_words(phrase.end, phrase.end + 3)
+        ):
+            branch.doubt(Topic.PAYER, phrase)
     for tip in roles.cover.all(Meaning.SURCHARGE):
         if tip.people and roles.paying != [roles.me]:
             branch.doubt(Topic.PAYER, tip)

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from bot.parsing.readings import ExpenseReading, Topic
 from bot.parsing.sentence.choices import Branch, Misfit
-from bot.parsing.sentence.grammar import Meaning
+from bot.parsing.sentence.grammar import ADJUSTMENTS, Meaning
 from bot.parsing.sentence.money import ExpenseMoney
 from bot.parsing.sentence.people import Form
 from bot.parsing.sentence.price import Price
@@ -131,17 +131,17 @@ class Portions:
             left = total - fixed - total * percent / 100
         if self._price and fixed == abs(self._price.base) != total and not self._extra:
             # The tip is shared as the bill was.
-            if any(
-                each.quantity and each.quantity.amount
-                for each in branch.cover.all(Meaning.SURCHARGE, Meaning.DISCOUNT)
-            ):
+            if any(each.number.amount for each in branch.cover.all(*ADJUSTMENTS)):
                 branch.doubt(Topic.EXTRA, first)
             self._everyone = self._with_payer = False
             return in_proportion(self._exact)
         if left < 0:
             raise Misfit
         if left == 0:
-            if len(holders) < 2 or self._extra:
+            is_repeated = (
+                len(holders) < 2 and not percent and first.meaning is not Meaning.SHARE_OWED
+            )
+            if is_repeated or self._extra:
                 raise Misfit
             if roles.rest or self._named.keys() - holders:
                 branch.doubt(Topic.PARTS, first)
@@ -163,17 +163,7 @@ class Portions:
             self._make_extras(holders & set(named))
             return self._require_heads(named)
 
-        # With no list of its own, the expense is everyone's.
-        is_listed = (
-            any(who not in holders for who in self._named)
-            or (self._with_payer and bool(branch.cover.all(Meaning.WITH)))
-            or bool(
-                branch.cover.all(Meaning.FOR, Meaning.ONLY)
-                and self._named
-                and all(part.is_worded for part in roles.parts)
-            )
-        )
-        self._everyone |= not is_listed
+        self._everyone |= not self._has_own_list(holders)
         self._with_payer &= not self._everyone
         everyone = [who for who in branch.context.everyone if who not in roles.excluded]
         pool = list(dict.fromkeys((*(everyone if self._everyone else roles.sharers), *holders)))
@@ -190,21 +180,24 @@ class Portions:
                 raise Misfit
         return None
 
+    def _has_own_list(self, holders: set[Person]) -> bool:
+        """If only those who have parts are named, the expense is everyone's."""
+        cover, is_worded = self._branch.cover, all(part.is_worded for part in self._roles.parts)
+        if self._named.keys() - holders or (self._with_payer and cover.all(Meaning.WITH)):
+            return True
+        return bool(self._named and is_worded and cover.all(Meaning.FOR, Meaning.ONLY))
+
     def _remainder(self, pool: list[Person], others: list[Person]) -> Remainder:
         branch, roles, rest = self._branch, self._roles, self._roles.rest
         first = roles.parts[0].phrase
         meanings = {self._meaning(part) for part in roles.parts}
-        is_own, is_share = (
-            meanings == {Meaning.OWN_PART},
-            meanings <= {Meaning.SHARE, Meaning.SHARE_OWED},
-        )
+        is_own = meanings == {Meaning.OWN_PART}
+        is_share = meanings <= {Meaning.SHARE, Meaning.SHARE_OWED}
         likely = [Remainder.OTHERS, Remainder.ALL]
         if meanings & {Meaning.OWN_PART, Meaning.PART}:
             likely.reverse()
         if rest:
-            heads = [
-                each.quantity.value for each in branch.cover.all(Meaning.HEADS) if each.quantity
-            ]
+            heads = [each.count for each in branch.cover.all(Meaning.HEADS)]
             if heads == [len(others)] or (rest.people and rest.people.has(Form.OTHERS)):
                 return Remainder.OTHERS
             if is_own or (not is_share and (heads == [len(pool)] or rest.people)):
@@ -279,6 +272,5 @@ class Portions:
         return in_proportion({who: unit * weights[who] + self._extra[who] for who in pool})
 
     def _size(self, portion: Portion[Person]) -> Fraction:
-        return (portion.exact_minor or 0) + (self._total or 0) * (
-            portion.percent or Fraction(0)
-        ) / 100
+        percent = portion.percent or Fraction(0)
+        return (portion.exact_minor or 0) + percent * (self._total or 0) / 100

@@ -138,7 +138,11 @@ class Quantities:
         amount = scan_amount(line.copy(replace(line.context, assume=joining)), at)
         if not amount:
             return []
-        is_doubtful = bool(doubts) or self.ratio(at) is not None
+        # After its title, `120/4` among four may be the bill and how it is split.
+        is_split = at > 0 and line.quote(at, amount.end).replace(" ", "").endswith(
+            f"/{len(line.context.everyone)}"
+        )
+        is_doubtful = bool(doubts) or is_split or self.ratio(at) is not None
         found = [self._money(amount, is_doubtful)]
         operators = [place for place in range(at + 1, amount.end) if operator_at(line, place)]
         for place in dict.fromkeys(operators[:1] + operators[-1:]):

@@ -9,7 +9,7 @@ from itertools import filterfalse
 
 from bot.parsing.ambiguities import Ambiguous
 from bot.parsing.readings import DebtReading, Doubt, ExpenseReading, Item, Reading, Topic
-from bot.parsing.sentence.choices import Branch, branches
+from bot.parsing.sentence.choices import Branch, Misfit, branches
 from bot.parsing.sentence.covers import MARKED, WORD, Cover, covers_of
 from bot.parsing.sentence.expenses import read_expense
 from bot.parsing.sentence.grammar import VERBS
@@ -17,7 +17,7 @@ from bot.parsing.sentence.phrases import Sentence, sentences_of
 from bot.parsing.sentence.stored_answers import StoredAnswers
 from bot.parsing.sentence.transfers import read_transfer
 from bot.parsing.typed import Context, Typed
-from bot.parsing.unreadable import NoAmount, Unreadable
+from bot.parsing.unreadable import NamedTwice, NoAmount, Unreadable
 from domain.model.members import Person
 from domain.model.refusals.money import MoneyRefusal
 from domain.model.refusals.splits import SplitRefusal
@@ -118,6 +118,9 @@ def _outcome(read: Callable[[Branch], Reading], branch: Branch) -> Reading | Fau
     try:
         return read(branch)
     except (Unreadable, MoneyRefusal) as refusal:
+        # The clash may come of a guess, and not of what was typed.
+        if isinstance(refusal, NamedTwice) and branch.doubts:
+            raise Misfit from None
         return refusal
 
 

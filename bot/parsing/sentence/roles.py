@@ -52,6 +52,11 @@ class Roles:
         ]
 
     @property
+    def holders(self) -> set[Person]:
+        """Those who have a part, an extra or a weight of their own."""
+        return {*self.weights, *(who for part in self.parts + self.extras for who in part.who)}
+
+    @property
     def paying(self) -> list[Person]:
         return [*self.payers] or [self.me]
 

@@ -28,50 +28,57 @@ def read_exclusions(roles: Roles) -> None:
 
 
 def read_lists(roles: Roles, *, has_parts: bool) -> None:
-    branch, cover = roles.branch, roles.cover
-    lists = cover.all(*_LISTS) + [
-        _bought_for(each) for each in cover.all(Meaning.PAYER) if each.other
-    ]
+    """`has_parts` is whether a part is said in words, as in `Ben had 20`."""
+    cover = roles.cover
+    bought = [_bought_for(each) for each in cover.all(Meaning.PAYER) if each.other]
+    lists = cover.all(*_LISTS) + bought
     lone = [each for each in lists if each.is_lone_name or _is_for_a_name(each)]
     lone += cover.all(Meaning.OWNER, Meaning.HONOREE)
     stated = [each for each in lists if each not in lone]
     for phrase in stated:
         _add_list(roles, phrase, is_further=has_parts or phrase is not stated[0])
+    # In `we took a taxi, me and Ben`, `we` is not everyone.
+    if roles.everyone and len(stated) > 1 and roles.named.keys() - roles.holders:
+        roles.everyone = roles.branch.either(Topic.SHARERS, stated[-1], False, True)
 
+    # With no part before it, `the rest` is the other people.
     if roles.rest and not (has_parts or roles.parts or roles.extras):
         if roles.rest.people and not roles.rest.people.is_just(Form.OTHERS):
             raise Misfit
         stated.append(roles.rest)
         roles.rest = None
+    is_shared = has_parts or any(each.meaning is not Meaning.NAMED for each in stated + lone)
+    debtors = _read_debts(roles, is_shared=is_shared)
+    _read_lone_names(roles, lone, stated, debtors, has_parts)
+    if debtors and not set(debtors) <= set(roles.sharers):
+        raise Misfit
+
+
+def _read_lone_names(
+    roles: Roles, lone: list[Phrase], stated: list[Phrase], debtors: list[Person], has_parts: bool
+) -> None:
+    """Another phrase may say what such a name leaves open: `cake for Ben, for the rest of us`."""
+    branch = roles.branch
     others = [each for each in stated if not each.people or each.people.has(Form.OTHERS)]
-    debtors = _read_debts(
-        roles,
-        is_shared=has_parts or any(each.meaning is not Meaning.NAMED for each in stated + lone),
-    )
     for phrase in lone:
         named = [*branch.persons(phrase.other), *branch.persons(phrase.people)]
-        if others:
+        is_honoured = phrase.meaning is Meaning.HONOREE and bool(stated or roles.excluded)
+        if others and phrase.meaning is not Meaning.NAMED:
             roles.excluded |= dict.fromkeys(named)
-        elif phrase.meaning is Meaning.HONOREE and (stated or roles.excluded):
-            continue
-        elif phrase.meaning is not Meaning.FOR and _is_settled(roles, named):
-            continue
         elif named == debtors or (stated and named == [*roles.named]):
             roles.named |= dict.fromkeys(named)
-        else:
+        elif not (is_honoured or _is_settled(roles, phrase, named)):
             _guess_role(roles, phrase, named, is_further=bool(stated or has_parts))
     if others:
         roles.everyone = True
         if not (roles.excluded or roles.named or has_parts):
             payers = dict.fromkeys(roles.paying)
             roles.excluded = branch.either(Topic.SHARERS, others[0], payers, {})
-    if debtors and not set(debtors) <= set(roles.sharers):
-        raise Misfit
 
 
 def settle_exclusions(roles: Roles) -> None:
     """`@ben x2 except @cleo` is about everyone; `for drinkers except @cleo` is not."""
-    holders = {*roles.weights, *(who for part in roles.parts + roles.extras for who in part.who)}
+    holders = roles.holders
     if roles.excluded and all(person in holders for person in roles.named):
         roles.everyone |= not any(part.is_worded for part in roles.parts)
     for person in roles.excluded:
@@ -86,9 +93,10 @@ def settle_exclusions(roles: Roles) -> None:
         raise Misfit
 
 
-def _is_settled(roles: Roles, named: list[Person]) -> bool:
+def _is_settled(roles: Roles, phrase: Phrase, named: list[Person]) -> bool:
     """In `Ben counts double, he brought a friend`, the second half only gives the reason."""
-    phrases = roles.cover.all(Meaning.EXCEPT, Meaning.WEIGHT, *PARTS)
+    parts = () if phrase.meaning is Meaning.FOR else (Meaning.WEIGHT, *PARTS)
+    phrases = roles.cover.all(Meaning.EXCEPT, *parts)
     return {*named} <= {who for each in phrases for who in roles.branch.persons(each.people)}
 
 
@@ -100,6 +108,9 @@ def _add_list(roles: Roles, phrase: Phrase, *, is_further: bool) -> None:
     named = [*branch.persons(people), *branch.persons(phrase.other)]
     if roles.named and named and not (people.has_parts or set(named) == set(roles.named)):
         branch.doubt(Topic.SHARERS, phrase)
+    # `food 40, shampoo just for Cleo` is about a part of the bill.
+    if meaning in (Meaning.FOR, Meaning.ONLY) and _has_own_title(roles, phrase):
+        branch.doubt(Topic.SHARERS, phrase)
     if meaning is Meaning.ONLY and roles.with_payer and set(named) != set(roles.named):
         roles.with_payer = False
     roles.everyone |= people.has(Form.ALL)
@@ -107,6 +118,17 @@ def _add_list(roles: Roles, phrase: Phrase, *, is_further: bool) -> None:
     roles.named |= dict.fromkeys(named)
     if named and (meaning is Meaning.WITH or (meaning is Meaning.NAMED and not is_further)):
         _include_payer(roles, phrase, people, named)
+
+
+def _has_own_title(roles: Roles, phrase: Phrase) -> bool:
+    cover = roles.cover
+    amounts = [each for each in cover.amounts if each.end <= phrase.start]
+    words = cover.title_words(amounts[-1].end, phrase.start) if amounts else []
+    if not words or not cover.title_words(0, amounts[-1].start):
+        return False
+    return cover.sentence.has("comma", amounts[-1].end, words[-1]) and not cover.sentence.has(
+        "comma", words[-1], phrase.start
+    )
 
 
 def _include_payer(roles: Roles, phrase: Phrase, people: People, named: list[Person]) -> None:
@@ -151,12 +173,12 @@ def _add_entries(roles: Roles, phrase: Phrase, people: People) -> None:
 
 
 def _guess_role(roles: Roles, phrase: Phrase, named: list[Person], *, is_further: bool) -> None:
+    # Only words after a name, as in `Ben overslept`, can leave him out.
+    is_bare = phrase.meaning is Meaning.NAMED and not roles.cover.title_words(phrase.end)
     match roles.branch.either(Topic.SHARERS, phrase, *_likely_roles(phrase, is_further)):
         case Meaning.HARMLESS:
             roles.branch.kept.update(range(phrase.start, phrase.end))
-        case Meaning.EXCEPT if phrase.meaning is Meaning.NAMED and not roles.cover.title_words(
-            phrase.end
-        ):
+        case Meaning.EXCEPT if is_bare:
             raise Misfit
         case Meaning.EXCEPT:
             roles.excluded |= dict.fromkeys(named)

@@ -145,7 +145,7 @@ class Slots:
         line, key = self._line, self._keys[at] if at < len(self._keys) else ""
         if not self.is_word(at) or key in self._grammar.known or scan_sign(line, at):
             return False
-        if key.endswith("'s") or line.continues(at):
+        if len(key) < 2 or key.endswith("'s") or line.continues(at):
             return False
         if slot == "misspelt":
             names = names_in(line.context.roster)
