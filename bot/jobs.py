@@ -1,6 +1,7 @@
 """APScheduler only wakes the sweeps. What is due, and when, is in the database."""
 
 import asyncio
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, datetime
 
 import structlog
@@ -14,20 +15,36 @@ from bot.delivery import heartbeat
 
 log = structlog.get_logger()
 
+Sweep = Callable[[Runtime], Awaitable[None]]
+
 
 async def sweep(runtime: Runtime) -> None:
+    """One round of every sweep, for a clock that has been moved."""
+    await _quick_round(runtime)
+    await _slow_round(runtime)
+
+
+async def _quick_round(runtime: Runtime) -> None:
     with metrics.SWEEP_SECONDS.time():
-        if not await _may_work(runtime):
-            return
-        for each in routes.sweeps:
-            try:
-                await each(runtime)
-            except Exception:
-                metrics.SWEEP_FAILURES.inc()
-                log.exception("a sweep failed", sweep=each.__name__)
-                # The failure may have been the start of an outage.
-                if not await _may_work(runtime):
-                    return
+        await _run(runtime, routes.sweeps)
+
+
+async def _slow_round(runtime: Runtime) -> None:
+    await _run(runtime, routes.slow_sweeps)
+
+
+async def _run(runtime: Runtime, sweeps: Sequence[Sweep]) -> None:
+    if not await _may_work(runtime):
+        return
+    for each in sweeps:
+        try:
+            await each(runtime)
+        except Exception:
+            metrics.SWEEP_FAILURES.inc()
+            log.exception("a sweep failed", sweep=each.__name__)
+            # The failure may have been the start of an outage.
+            if not await _may_work(runtime):
+                return
 
 
 async def _may_work(runtime: Runtime) -> bool:
@@ -40,27 +57,30 @@ async def _may_work(runtime: Runtime) -> bool:
 
 
 async def sweep_until(stopping: asyncio.Event, runtime: Runtime) -> None:
-    one_at_a_time = asyncio.Lock()
+    running: dict[Sweep, asyncio.Lock] = {_quick_round: asyncio.Lock(), _slow_round: asyncio.Lock()}
 
-    async def wake() -> None:
-        if not one_at_a_time.locked():
-            async with one_at_a_time:
-                await sweep(runtime)
+    async def wake(one_round: Sweep) -> None:
+        if not running[one_round].locked():
+            async with running[one_round]:
+                await one_round(runtime)
 
     scheduler = AsyncIOScheduler(timezone=UTC)
-    scheduler.add_job(
-        wake,
-        "interval",
-        seconds=runtime.settings.sweep_seconds,
-        next_run_time=datetime.now(UTC),
-        # The default drops a run that starts a second late.
-        misfire_grace_time=None,
-        max_instances=2,
-    )
+    for one_round in running:
+        scheduler.add_job(
+            wake,
+            "interval",
+            args=[one_round],
+            seconds=runtime.settings.sweep_seconds,
+            next_run_time=datetime.now(UTC),
+            # The default drops a run that starts a second late.
+            misfire_grace_time=None,
+            max_instances=2,
+        )
     scheduler.start()
     try:
         await stopping.wait()
-        # Shutting down cancels a running job, so the one in hand is waited for.
-        await one_at_a_time.acquire()
+        # Shutting down cancels a running job, so those in hand are waited for.
+        for lock in running.values():
+            await lock.acquire()
     finally:
         scheduler.shutdown()

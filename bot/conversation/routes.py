@@ -50,6 +50,7 @@ class Routes:
     announcers: list[Announcer] = field(default_factory=list)
     observers: list[Handle] = field(default_factory=list)
     sweeps: list[Callable[[Runtime], Awaitable[None]]] = field(default_factory=list)
+    slow_sweeps: list[Callable[[Runtime], Awaitable[None]]] = field(default_factory=list)
 
     @property
     def commands(self) -> set[str]:
@@ -105,6 +106,11 @@ class Routes:
     def sweep(self, sweep: Handle) -> Handle:
         """For work that time makes due. It takes the `Runtime`, and must be safe to repeat."""
         self.sweeps.append(sweep)
+        return sweep
+
+    def slow_sweep(self, sweep: Handle) -> Handle:
+        """A sweep that may take minutes. These run beside the others, and delay none of them."""
+        self.slow_sweeps.append(sweep)
         return sweep
 
     def load(self) -> None:

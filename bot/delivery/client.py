@@ -2,16 +2,17 @@
 
 import asyncio
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
+from urllib.parse import quote
 
 import structlog
-from telegram import Bot, File
+from telegram import Bot
 from telegram.error import BadRequest, Forbidden, InvalidToken, TelegramError
 
-from bot.delivery.transport import Transport
+from bot.delivery.transport import Transport, is_loopback
 
 log = structlog.get_logger()
 
@@ -20,17 +21,25 @@ Json = dict[str, Any]
 ALLOWED_UPDATES = ["message", "edited_message", "callback_query", "my_chat_member", "chat_member"]
 # A poll is safe to repeat, so a dead connection need not be waited for as long as a send.
 POLL_MARGIN_SECONDS = 20
+# Where the usual Docker image of the Bot API server keeps its files.
+USUAL_SERVER_DIR = Path("/var/lib/telegram-bot-api")
 
 
 class FileOutOfReach(Exception):
     """A self-hosted server has the file, and this machine cannot read its folder."""
 
 
+class StoredFile(NamedTuple):
+    path: str
+    size: int
+
+
 class Client(Bot):
     """It reads only the fields that the bot needs, where the library would insist on all."""
 
-    # Where a self-hosted server may keep this bot's files.
-    _folders: Sequence[Path] = ()
+    # Where a self-hosted server keeps its files, and what it may call this bot's folder there.
+    _server_dir: Path
+    _folder_names: Sequence[str]
 
     async def get_raw_updates(self, offset: int | None, wait_seconds: int) -> list[Json]:
         """`get_updates` would fail a whole batch on one update that it cannot parse."""
@@ -71,18 +80,30 @@ class Client(Bot):
                 return True
         return False
 
-    async def download(self, file: File) -> bytes:
+    async def locate_file(self, file_id: str) -> StoredFile:
+        """`get_file` would read any path on this machine that a server names."""
+        found = await self._post("getFile", {"file_id": file_id})
+        match found:
+            case {"file_path": str(path)}:
+                return StoredFile(path, found.get("file_size") or 0)
+        raise BadRequest("The file has no path")
+
+    async def download(self, file: StoredFile) -> bytes:
         """A self-hosted server serves no files, so its own are read from its folder."""
-        # Its path is whole with --local and relative without, and both end alike.
-        ending = (file.file_path or "").split("/")[-2:]
-        try:
-            for folder in self._folders:
-                with suppress(FileNotFoundError):
-                    return await asyncio.to_thread(folder.joinpath(*ending).read_bytes)
-            return bytes(await file.download_as_bytearray())
-        except (InvalidToken, PermissionError):
+        path = Path(file.path)
+        # With --local its path is whole. A server on another host may name only this bot's files.
+        is_ours = ".." not in path.parts and not {*self._folder_names}.isdisjoint(path.parts)
+        is_trusted = path.is_absolute() and (is_ours or is_loopback(self.base_url))
+        if is_trusted and (data := await _read_first([path])) is not None:
+            return data
+        # The library raises InvalidToken for any 404.
+        with suppress(InvalidToken, Forbidden):
+            return await self.request.retrieve(f"{self.base_file_url}/{quote(file.path)}")
+        places = (self._server_dir.joinpath(name, *path.parts[-2:]) for name in self._folder_names)
+        if (data := await _read_first(places)) is None:
             log.error("cannot read a file of the Bot API server; set QUITS_TELEGRAM_DIR")
-            raise FileOutOfReach from None
+            raise FileOutOfReach
+        return data
 
     async def get_raw_webhook_info(self) -> Json:
         info = await self._post("getWebhookInfo")
@@ -103,8 +124,15 @@ def client_for(
         request=transport,
         get_updates_request=transport,
     )
-    if server_dir:
-        # The server writes ~ where its file system takes no colon.
-        name = f"{token}:T" if is_test else token
-        client._folders = [server_dir / name, server_dir / name.replace(":", "~")]
+    # The server writes ~ where its file system takes no colon.
+    name = f"{token}:T" if is_test else token
+    client._server_dir = server_dir or USUAL_SERVER_DIR
+    client._folder_names = name, name.replace(":", "~")
     return client
+
+
+async def _read_first(paths: Iterable[Path]) -> bytes | None:
+    for path in paths:
+        with suppress(OSError):
+            return await asyncio.to_thread(path.read_bytes)
+    return None

@@ -8,10 +8,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 BEATS_IN_AN_OUTAGE = 3
 
-# Until a beat has made up for an outage, a deadline that has passed may only seem to have.
-MAY_WORK = """(
-    (SELECT beat_at IS NULL OR beat_at > clock_timestamp() - :outage_after FROM heartbeat)
-    OR NOT EXISTS (SELECT FROM settlements WHERE expires_at <= (SELECT quits_now()))
+_IS_RECENT = (
+    "(SELECT beat_at IS NULL OR beat_at > clock_timestamp() - :outage_after FROM heartbeat)"
+)
+
+# Nothing expires until a beat has extended the deadlines by the length of the outage.
+MAY_WORK = f"""(
+    {_IS_RECENT} OR NOT EXISTS (SELECT FROM settlements WHERE expires_at <= (SELECT quits_now()))
 )"""
 
 _BEAT = text("""
@@ -48,3 +51,9 @@ async def beat(connection: AsyncConnection) -> Silence:
 async def may_work(connection: AsyncConnection, hold: timedelta) -> bool:
     values = {"outage_after": outage_after(hold)}
     return bool(await connection.scalar(text(f"SELECT {MAY_WORK}"), values))
+
+
+async def is_recent(connection: AsyncConnection, hold: timedelta) -> bool:
+    """False during an outage, and until a beat has made up for it."""
+    values = {"outage_after": outage_after(hold)}
+    return bool(await connection.scalar(text(f"SELECT {_IS_RECENT}"), values))

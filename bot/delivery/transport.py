@@ -102,9 +102,13 @@ def proxy_for(url: str) -> str | None:
     parts, proxies = urlsplit(url), getproxies()
     proxy = proxies.get(parts.scheme) or proxies.get("all")
     # A proxy cannot reach this machine's loopback.
-    if not proxy or parts.hostname in _LOOPBACK or proxy_bypass(parts.netloc):
+    if not proxy or is_loopback(url) or proxy_bypass(parts.netloc):
         return None
     return proxy if "://" in proxy else f"http://{proxy}"
+
+
+def is_loopback(url: str) -> bool:
+    return urlsplit(url).hostname in _LOOPBACK
 
 
 def _form(request_data: RequestData) -> aiohttp.FormData | None:

@@ -7,7 +7,7 @@ from bot.conversation.routes import routes
 from bot.conversation.runtime import Runtime
 from bot.conversation.sweeping import sweep_group
 from bot.conversation.turn import Occasion, Turn
-from bot.delivery import cards, chats, inbox
+from bot.delivery import cards, chats, heartbeat, inbox
 from bot.delivery.cards import NO_GROUP, Subject
 from bot.delivery.erasure import erase_group
 from bot.delivery.mail import Address, Mail, Posted
@@ -77,29 +77,34 @@ async def say_stopped(occasion: Occasion, events: list[ErasureStopped]) -> None:
 
 
 @routes.sweep
-async def erase_due_groups(runtime: Runtime) -> None:
+async def review_erasures(runtime: Runtime) -> None:
     async with runtime.engine.connect() as connection:
         group_ids = await requests.waiting_groups(connection)
     for group_id in group_ids:
-        due: list[ErasureRequest] = []
-        await sweep_group(runtime, group_id, partial(_review, due))
-        if due:
-            await sweep_group(runtime, group_id, _erase, exclusive=True)
+        await sweep_group(runtime, group_id, _review)
 
 
-async def _review(due: list[ErasureRequest], occasion: Occasion) -> None:
+@routes.slow_sweep
+async def erase_due_groups(runtime: Runtime) -> None:
+    async with runtime.engine.connect() as connection:
+        group_ids = await requests.due_groups(connection)
+    for group_id in group_ids:
+        await sweep_group(runtime, group_id, _erase, exclusive=True)
+
+
+async def _review(occasion: Occasion) -> None:
     work = occasion.work
-    if request := await erasure.waiting(work):
-        if await erasure.take_reminder(work, request):
-            await _give_notice(occasion, replace(request, reminded=True))
-        elif request.due_at <= work.now:
-            due.append(request)
+    if (request := await erasure.waiting(work)) and await erasure.take_reminder(work, request):
+        await _give_notice(occasion, replace(request, reminded=True))
 
 
 async def _erase(occasion: Occasion) -> None:
     work, chat = occasion.work, occasion.chat
     request = await erasure.waiting(work)
     if request is None or request.due_at > work.now:
+        return
+    # While the bot does not hear Telegram, nobody can stop it.
+    if not await heartbeat.is_recent(work.connection, work.timings.hold):
         return
     if chat.adopted_group_id == work.group_id:
         # These books have moved into older ones, which nobody has asked to erase.

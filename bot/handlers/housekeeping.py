@@ -6,8 +6,9 @@ from bot.conversation.runtime import Runtime
 from bot.delivery import inbox, pacing
 
 
-@routes.sweep
+@routes.slow_sweep
 async def forget_old_rows(runtime: Runtime) -> None:
+    """It may have to wait for rows that an erasure is deleting."""
     for forget_old in (
         inbox.forget_old,
         drafts.forget_old,

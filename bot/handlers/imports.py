@@ -227,11 +227,11 @@ def _contents(turn: Turn, file_id: str | None, answers: Mapping[str, str]) -> Co
         from bot.uploads import read_upload
 
         try:
-            file = await turn.runtime.bot.get_file(file_id)
+            file = await turn.runtime.bot.locate_file(file_id)
         except BadRequest as error:
             return FileTooLarge() if "too big" in error.message else FileIsGone()
         card = ProgressCard(turn, partial(view.importing, turn.words))
-        if is_large := (file.file_size or 0) > _LARGE_BYTES:
+        if is_large := file.size > _LARGE_BYTES:
             await card.show(view.reading(turn.words))
         try:
             data = await turn.runtime.bot.download(file)

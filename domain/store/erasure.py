@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import datetime, timedelta
 
-from sqlalchemy import BigInteger, Boolean, ColumnElement, Table, delete, select, text, update
+from sqlalchemy import BigInteger, Boolean, ColumnElement, Table, delete, func, select, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.model.erasure import ErasureRequest
@@ -77,6 +77,11 @@ async def predates_restore(scope: Scope, request: ErasureRequest) -> bool:
 
 async def waiting_groups(connection: AsyncConnection) -> list[int]:
     return list(await connection.scalars(select(requests.c.group_id)))
+
+
+async def due_groups(connection: AsyncConnection) -> list[int]:
+    is_due = requests.c.due_at <= func.quits_now()
+    return list(await connection.scalars(select(requests.c.group_id).where(is_due)))
 
 
 async def postpone_all(connection: AsyncConnection, outage: timedelta) -> None:

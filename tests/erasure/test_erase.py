@@ -2,10 +2,12 @@ import json
 
 import pytest
 
+from bot import jobs
 from bot.conversation import upgrading
 from bot.conversation.routes import routes
 from bot.delivery.erasure import erase_group, rows_of_groups
-from tests.operations.test_outages import come_back, stay_down
+from tests.operations.helpers import until
+from tests.operations.test_outages import WAITS_FOR_A_LOCK, come_back, stay_down
 from tests.support.process import run_command, url_of
 from tests.telegram.test_upgrade import hide_the_upgrade, notify
 
@@ -158,6 +160,31 @@ async def test_the_time_in_which_nobody_could_stop_it_is_given_back(quits, chat,
     assert await has_books(quits)
     await quits.skip(days=7, hours=1)
     assert not await has_books(quits)
+
+
+async def test_nothing_is_erased_while_the_bot_cannot_hear_telegram(quits, chat, ana):
+    await asks_to_erase(ana)
+    await stay_down(quits, days=10)
+    quits.world.faults.fail(method="getUpdates", times=None)
+    await quits.start()
+    await jobs.sweep(quits.bot.runtime)
+    assert await has_books(quits)
+
+
+@pytest.mark.parametrize("settings", [{"sweep_seconds": 0.05}])
+async def test_a_long_erasure_delays_no_other_groups_deadline(quits, chat, ana):
+    await asks_to_erase(ana)
+    dev, eli = (await quits.group("Dev", "Eli")).people
+    await dev.says("/add 30 soap")
+    await quits.skip(days=2, sweep=False)
+    await eli.says("/paid @dev 5")
+    async with quits.engine.begin() as slowing:
+        await slowing.exec_driver_sql("SELECT FROM members WHERE group_id = 1 FOR KEY SHARE")
+        await quits.skip(days=6, sweep=False)
+        await until(lambda: quits.sql(WAITS_FOR_A_LOCK))
+        await quits.skip(days=2, sweep=False)
+        await until(lambda: quits.sql("SELECT 1 FROM settlements WHERE state = 'expired'"))
+    await until(lambda: quits.sql("SELECT 1 FROM groups HAVING count(*) = 1"))
 
 
 async def test_old_buttons_do_nothing_to_the_books_that_follow(quits, chat, ana):

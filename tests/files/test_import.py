@@ -94,7 +94,7 @@ async def test_a_bare_import_asks_for_the_file_and_then_for_what_it_leaves_open(
 
 
 async def test_a_file_past_the_limit_is_refused_before_it_is_fetched(quits, ana, monkeypatch):
-    monkeypatch.setattr("bot.delivery.client.Client.get_file", None)
+    monkeypatch.setattr("bot.delivery.client.Client.locate_file", None)
     await ana.sends_file("big.csv", bytes(limits.IMPORT_BYTES + 1))
     assert "over 20 MB" in (await ana.says("/import", reply_to=ana.last_message)).text
 

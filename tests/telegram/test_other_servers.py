@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.delivery import client
 from tests.telegram.test_sending import SPREADSHEET
 
 
@@ -39,3 +40,28 @@ async def test_without_the_folder_only_a_whole_path_is_read_and_the_rest_is_expl
     assert "QUITS_TELEGRAM_DIR" in answer.text
     quits.world.is_local_mode = True
     assert await imports(dev) == ["bread"]
+
+
+async def test_the_usual_folder_needs_no_setting(quits, tmp_path, monkeypatch):
+    monkeypatch.setattr(client, "USUAL_SERVER_DIR", tmp_path)
+    quits.world.folder = tmp_path
+    assert await imports(await serve(quits)) == ["bread"]
+
+
+async def test_a_server_on_another_host_may_name_only_the_bots_own_files(
+    quits, tmp_path, monkeypatch
+):
+    bot, own = quits.bot.runtime.bot, tmp_path / quits.world.token
+    own.mkdir()
+    for folder in (tmp_path, own):
+        (folder / "a.csv").write_bytes(b"words")
+
+    async def download(path):
+        return await bot.download(client.StoredFile(str(path), 5))
+
+    assert await download(tmp_path / "a.csv") == b"words"
+    monkeypatch.setattr(client, "is_loopback", lambda _: False)
+    assert await download(own / "a.csv") == b"words"
+    for path in (tmp_path / "a.csv", own / "../a.csv"):
+        with pytest.raises(client.FileOutOfReach):
+            await download(path)

@@ -79,7 +79,7 @@ def test_the_proxy_is_the_one_that_the_environment_names(monkeypatch, variables,
 
 @pytest.fixture
 async def socks():
-    """A SOCKS5 proxy that leads to the reporting server, whatever it is asked for."""
+    """A SOCKS proxy that leads to the reporting server, whatever it is asked for."""
     asked_for = []
 
     async def relay(reader, writer):
@@ -88,11 +88,18 @@ async def socks():
                 writer.write(data)
 
     async def serve(reader, writer):
-        await reader.readexactly((await reader.readexactly(2))[1])
-        writer.write(b"\x05\x00")
-        name_length = (await reader.readexactly(5))[4]
-        asked_for.append((await reader.readexactly(name_length + 2))[:-2].decode())
-        writer.write(b"\x05\x00\x00\x01" + bytes(6))
+        version, count = await reader.readexactly(2)
+        if version == 4:
+            await reader.readexactly(6)
+            await reader.readuntil(b"\x00")  # The user.
+            asked_for.append((await reader.readuntil(b"\x00"))[:-1].decode())
+            writer.write(b"\x00\x5a" + bytes(6))
+        else:
+            await reader.readexactly(count)
+            writer.write(b"\x05\x00")
+            name_length = (await reader.readexactly(5))[4]
+            asked_for.append((await reader.readexactly(name_length + 2))[:-2].decode())
+            writer.write(b"\x05\x00\x00\x01" + bytes(6))
         far_reader, far_writer = await asyncio.open_connection("127.0.0.1", server.port)
         await asyncio.gather(relay(reader, far_writer), relay(far_reader, writer))
 
@@ -103,7 +110,7 @@ async def socks():
         yield proxy.sockets[0].getsockname()[1], asked_for
 
 
-@pytest.mark.parametrize("scheme", ["socks5", "socks5h", "socks"])
+@pytest.mark.parametrize("scheme", ["socks5", "socks5h", "socks", "socks4", "socks4a"])
 async def test_telegram_and_the_rates_are_reached_through_a_socks_proxy(monkeypatch, socks, scheme):
     port, asked_for = socks
     monkeypatch.setenv("ALL_PROXY", f"{scheme}://127.0.0.1:{port}")
