@@ -55,8 +55,8 @@ def _worded(_: Words, ambiguity: Ambiguous, typed: str) -> tuple[Markup, dict[st
                 _("Tap what you meant, or say it another way:"),
                 *numbered,
             )
-            short = (shortened(plain(each), _QUOTE_CHARACTERS) for each in numbered)
-            return text, dict(zip(ambiguity.answers, short, strict=True))
+            buttons = (shortened(plain(each), _QUOTE_CHARACTERS) for each in numbered)
+            return text, dict(zip(ambiguity.answers, buttons, strict=True))
         case IsThousands(grouped=grouped, fractional=fractional):
             # Neither label has a mark before three digits that could be misread again.
             about = _("{number} (just over {whole})", number=typed, whole=int(fractional))

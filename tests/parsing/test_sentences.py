@@ -93,6 +93,7 @@ def table(rows):
     hut 300 me 2 nights ben 3 nights        -> 300.00 | hut | for Ana x2, Ben x3
     cabin 500, ben counts double            -> 500.00 | cabin | everyone | for Ben x2
     12e lunch                               -> 12.00 | lunch
+    dinner 80 + 8 tip = 88                  -> 88.00 | dinner
     4 beers 22                              -> 22.00 | 4 beers
     3 tickets @ 15                          -> 45.00 | 3 tickets
     bowling 12pp except dev                 -> 36.00 | bowling | everyone | except Dev
@@ -122,6 +123,9 @@ def table(rows):
     dev paid cleo back 10                   -> Dev repaid Cleo 10.00
     dinner 60 / ben 20 / cleo 25 / me 15    -> 60.00 | dinner | for Ben=2000, Cleo=2500, Ana=1500
     dinner 60 / paid by ben / except dev    -> 60.00 | dinner | by Ben | everyone | except Dev
+    pizza 20 / beer 12 / 32                 -> 20.00 | pizza; 12.00 | beer
+    lidl: / milk 2 / bread 3 / total 5      -> 5.00 | lidl: milk, bread
+    hut 60 / ben 20 / me 40 / bus 12        -> 60.00 | hut | for Ben=2000, Ana=4000; 12.00 | bus
     dinner 60 / tip 10%                     -> 66.00 | dinner
     pizza 20 / beer 12 / total 32           -> 20.00 | pizza; 12.00 | beer
 """)
@@ -141,6 +145,7 @@ def test_a_sentence_whose_every_word_is_explained_is_sure(text, understood):
     dinner 80, ben owes me           -> 80.00 | dinner | with Ben
     dinner 60, ben paid for the wine -> 60.00 | dinner for the wine | by Ben
     we took a taxi 20, me and ben    -> 20.00 | taxi | for Ana, Ben
+    pizza 20, beer 10, taxi 10       -> 40.00 | pizza, beer, taxi
     taxi 20 bus 8                    -> 28.00 | taxi bus
     lunch 30-40                      -> 40.00 | lunch 30
     3 pizzas                         -> 3.00 | pizzas

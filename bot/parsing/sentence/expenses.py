@@ -126,6 +126,9 @@ def _implied_amounts(branch: Branch, roles: Roles) -> list[tuple[Quantity, int]]
         return []
     if not all(part.quantity.amount for part in parts):
         return []
+    # `Ben 20 Cleo 25`, with no title, may be what they paid or what they are owed.
+    if not cover.title_words() and all(each.phrase.meaning is Meaning.BARE_PART for each in parts):
+        branch.doubt(Topic.PARTS, parts[0].phrase)
     # `paid Ben 5 and Cleo 7` may be two repayments.
     for verb in cover.all(Meaning.SPENT, Meaning.PAYER):
         if verb.end == parts[0].phrase.start:

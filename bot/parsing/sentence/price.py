@@ -116,14 +116,20 @@ def _stated(branch: Branch, money: ExpenseMoney, amounts: list[Phrase]) -> tuple
 
     minors = {phrase: money.whole(phrase) for phrase in amounts}
     totals = [phrase for phrase in amounts if phrase.meaning is Meaning.TOTAL]
-    for phrase in totals or [amounts[0], amounts[-1]] * (len(amounts) > 2):
-        if 2 * minors[phrase] == sum(minors.values()):
-            return minors[phrase], ""
-    # The total of `80 + 8 tip = 88` is checked once the tip is on.
     items = [phrase for phrase in amounts if phrase not in totals]
     if len(totals) > 1:
         raise Misfit
-    if len(items) > 1 and not _are_items(branch, items):
+    # In `food 30: milk 10, bread 20` the first is the total. Without the colon it may be chance.
+    first = amounts[0]
+    if not totals and len(items) > 2 and 2 * minors[first] == sum(minors.values()):
+        is_heading = branch.sentence.line[first.end].key in (":", "(")
+        if is_heading or branch.either(Topic.AMOUNT, first, False, True):
+            return minors[first], ""
+    # A total is checked later, once any tip is on.
+    is_divided = any(
+        each.people and first.start < each.start < items[-1].start for each in branch.cover.phrases
+    )
+    if is_divided or (len(items) > 1 and not totals and not _are_items(branch, items)):
         branch.doubt(Topic.AMOUNT, items[-1])
     working = " + ".join(map(money.typed, items)) if len(items) > 1 else ""
     return sum(minors[phrase] for phrase in items), working
@@ -177,7 +183,8 @@ def _adjusted(branch: Branch, money: ExpenseMoney, base: _Base) -> tuple[int, li
             size = (
                 rounded(size * base.multiplier) if has("each", phrase.start, phrase.end) else size
             )
-        if size > base.minor:
+        # Unless it is said to be added, a large fee is likelier a price or the total.
+        if size * (1 if has("adding", phrase.start, phrase.end) else 2) >= base.minor:
             branch.doubt(Topic.EXTRA, phrase)
         total += sign * size
         steps.append(f"{'+' if sign > 0 else '−'} {money.typed(phrase)}")

@@ -27,6 +27,7 @@ from domain.model.text import one_line
 MOST_READINGS = 5
 
 Fault = Unreadable | MoneyRefusal
+FAULTS = (Unreadable, MoneyRefusal)
 
 # A doubt costs less than a word, so a reading never becomes sure by ignoring one.
 _DOUBT = 40
@@ -117,7 +118,7 @@ def _candidates(cover: Cover) -> Iterator[_Candidate]:
 def _outcome(read: Callable[[Branch], Reading], branch: Branch) -> Reading | Fault:
     try:
         return read(branch)
-    except (Unreadable, MoneyRefusal) as refusal:
+    except FAULTS as refusal:
         # The clash may come of a guess, and not of what was typed.
         if isinstance(refusal, NamedTwice) and branch.doubts:
             raise Misfit from None

@@ -8,10 +8,12 @@ from bot.parsing.unreadable import TitleTooLong
 from domain.model import limits
 from domain.model.text import one_line
 
+# Joins the lines of one expense. It reads as a semicolon, and nobody types it.
+LINE_BREAK = "\N{SMALL SEMICOLON}"
 # Marks that only set the title off from what stood beside it.
 _LOOSE_ENDS = " ,;:-–—=/|•·*+&"
 _EMPTIED_BRACKETS = re.compile(r"\(\s*\)|\[\s*\]")
-_BEFORE_A_MARK = re.compile(r" (?=[,;] )")
+_BEFORE_A_MARK = re.compile(r" (?=[,;:] )")
 
 
 def title_of(branch: Branch) -> str:
@@ -28,6 +30,7 @@ def title_of(branch: Branch) -> str:
     pieces: list[str] = []
     for start, end in runs:
         piece = line.quote(*_trimmed(branch, start, end, is_first=not pieces))
+        piece = piece.replace(f":{LINE_BREAK}", ":").replace(LINE_BREAK, ",")
         if piece.strip(_LOOSE_ENDS + ".!?"):
             pieces.append(piece)
     title = one_line(_EMPTIED_BRACKETS.sub("", " ".join(pieces)))
