@@ -91,8 +91,7 @@ async def _apply(turn: Turn, undoable: Undoable, member_id: int, reading: Absenc
         days = Period(back_on, absence.last if absence else back_on)
     removed = await absences.withdraw_days(work, member_id, days or Period(work.today, date.max))
     if not removed:
-        named = reading.days and days
-        raise Rejected(view.not_away(turn.words, turn.names, member_id, named, work.today))
+        raise Rejected(view.not_away(turn.words, turn.names, member_id, days, work.today))
     return await setup.reply_with_undo(turn, undoable, _withdrawn(turn, removed))
 
 

@@ -10,6 +10,8 @@ from bot.conversation.running import run_again
 from bot.conversation.turn import Exchange, Turn
 from bot.handlers.draft_changes import correct_by_reply
 from bot.handlers.expense_drafts import READING
+from bot.parsing.phrases import Talk
+from bot.parsing.requests import says
 from bot.views import general
 
 
@@ -46,9 +48,12 @@ async def answer_by_reply(exchange: Exchange, draft_id: int) -> None:
         return
     if draft.question == READING and isinstance(exchange, Turn):
         await correct_by_reply(exchange, draft_id)
-    if not draft.question.startswith(asking.REPLY):
         return
     reply = exchange.said
+    if not draft.question.startswith(asking.REPLY):
+        if says(reply.typed, exchange.words.language, Talk.THANKS):
+            return
+        raise Rejected(general.question_needs_a_tap(exchange.words))
     said = replace(
         draft.said,
         chat_id=reply.chat_id,

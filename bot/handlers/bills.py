@@ -14,6 +14,8 @@ from bot.handlers.expense_terms import category_of, enrolled
 from bot.handlers.restores import BooksRestored
 from bot.parsing.bill import lines_of, read_bill
 from bot.parsing.bill_lines import Role
+from bot.parsing.instructions import Verb
+from bot.parsing.labels import is_just
 from bot.parsing.people import read_people
 from bot.parsing.typed import Typed
 from bot.parsing.unreadable import NoCurrency
@@ -29,6 +31,8 @@ from domain.store import bills as stored
 
 # A key of `Said.answers`: what the command said, where its items came in a reply.
 HEADING = "heading"
+# `/bill close` is no bill called "close".
+_ORDERS = (Verb.SHOW, Verb.REMOVE, Verb.END, Verb.UNDO, Verb.CHANGE, Verb.RESUME)
 
 
 @routes.command("bill")
@@ -36,6 +40,8 @@ async def open_bill(turn: Turn) -> None:
     said = turn.said
     if not said.typed.text:
         raise Prompt(view.ask_items(turn.words))
+    if is_just(said.typed.text, turn.context, *_ORDERS):
+        raise Rejected(view.takes_no_orders(turn.words))
     if len(lines_of(said.typed)) == 1 and HEADING not in said.answers:
         turn.said = said.answering(HEADING, said.typed.text)
         raise Prompt(view.ask_items_of(turn.words, said.typed.text))

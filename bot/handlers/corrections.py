@@ -6,11 +6,12 @@ from bot.conversation.interruptions import DeadButton, Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.running import run_again
 from bot.conversation.turn import Turn
+from bot.delivery.cards import Subject
 from bot.handlers.correction_terms import applied, with_roles
 from bot.handlers.days_lived import offer_days_lived
 from bot.handlers.expense_cards import post_again
 from bot.handlers.expense_owners import find_to_change, may_change, require_may_change
-from bot.handlers.expense_targets import IsNewExpense, named_expense, replied_expenses
+from bot.handlers.expense_targets import CORRECTION, IsNewExpense, named_expense, replied_expenses
 from bot.handlers.share_payments import offer_repayment
 from bot.parsing.corrections import Candidates, Correction, Verb, is_filler, read_edit
 from bot.parsing.readings import ExpenseReading
@@ -61,15 +62,15 @@ async def correct(turn: Turn, expense: Expense, found: Candidates) -> None:
     first, words = found.corrections[0], turn.words
     if first.verb is Verb.REPAY:
         if not await offer_repayment(turn, expense, first):
-            raise Rejected(view.how_to_correct(words, expense))
+            ask_what_is_wrong(turn, expense)
         return None
+    if first.verb is Verb.COMPLAIN:
+        return ask_what_is_wrong(turn, expense)
     if _only_leaves(turn, first) and not may_change(turn, expense):
         return await _not_me(turn, expense, is_sure=found.is_sure)
     require_may_change(turn, expense)
 
     match first.verb:
-        case Verb.COMPLAIN:
-            raise Rejected(view.how_to_correct(words, expense))
         case Verb.VOID:
             if not found.is_sure:
                 turn.choose("void", *view.ask_to_void(words, turn.names, expense))
@@ -86,6 +87,17 @@ async def correct(turn: Turn, expense: Expense, found: Candidates) -> None:
     if not (await expenses.correct(turn.work, turn.act, [(expense, terms)])).value:
         turn.reply(view.already_so(words, expense))
     return None
+
+
+def ask_what_is_wrong(turn: Turn, expense: Expense) -> None:
+    """A reply to this question is read like one to the card."""
+    shares = turn.work.roster.is_among(turn.me.id, expense.division.shares)
+    if may_change(turn, expense) or not shares or expense.void:
+        require_may_change(turn, expense)
+        text = view.how_to_correct(turn.words, expense)
+    else:
+        text = view.what_a_sharer_can_say(turn.words, expense)
+    turn.reply(text, subject=Subject(CORRECTION, expense.number))
 
 
 async def _chosen_terms(turn: Turn, expense: Expense, found: Candidates) -> Terms:

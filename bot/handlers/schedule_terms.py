@@ -1,23 +1,26 @@
 """From what was typed to a repeating expense's terms, which have no day and belong to no trip."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from bot.conversation.interruptions import Rejected
 from bot.conversation.turn import Turn
 from bot.handlers.correction_terms import applied, with_roles
-from bot.handlers.expense_terms import (
-    only_excludes,
-    terms_of,
-)
-from bot.parsing.corrections import Candidates, Correction
+from bot.handlers.expense_terms import only_excludes, terms_of
+from bot.parsing.ambiguities import Ambiguous
+from bot.parsing.corrections import Candidates, Correction, hinted, read_reply
 from bot.parsing.expense import read_expenses
 from bot.parsing.readings import ExpenseReading
-from bot.parsing.typed import Typed
+from bot.parsing.timings import read_timing
+from bot.parsing.titles import without_title
+from bot.parsing.typed import Context, Typed
 from bot.views import schedules as view
 from domain.model.expenses import Terms
+from domain.model.recurrence import Timing
+from domain.model.refusals import Refusal
 from domain.model.refusals.expenses import PartsInOldCurrency
+from domain.model.schedules import Schedule
 from domain.service import members
 
 
@@ -28,7 +31,44 @@ async def new_terms(turn: Turn, typed: Typed) -> Terms:
         return await terms_of(turn, reading)
 
 
-async def changed_terms(turn: Turn, old: Terms, found: Candidates) -> Terms:
+async def edited(
+    turn: Turn, schedule: Schedule, typed: Typed, read: Callable[[Typed, Context], Candidates]
+) -> Schedule:
+    """With the days that the text gives, and the terms that `read` finds in the rest of it."""
+    timing, rest = read_timing(typed, turn.context, needs_amount=False)
+    if timing.first and rest.text:
+        raise Rejected(view.change_counts_from_now(turn.words))
+    if rest.text:
+        found = read(rest, replace(turn.context, currency=schedule.terms.amount.currency))
+        if not found.corrections or found.corrections[0].verb:
+            raise Rejected(view.how_to_change(turn.words, schedule.number))
+        schedule = schedule.with_terms(await _changed_terms(turn, schedule.terms, found))
+    if timing == Timing():
+        return schedule
+    ways = {str(each.next_day): each for each in schedule.with_days(timing, turn.work.today)}
+    if len(ways) == 1:
+        return next(iter(ways.values()))
+    question = view.ask_next(turn.words, schedule, [*ways.values()], turn.work.today)
+    return ways[turn.choose("next", *question)]
+
+
+def read_for_preview(old: Terms, typed: Typed, context: Context) -> Candidates:
+    """A reply whose result is shown in any case, so a single reading needs no other question."""
+    found = read_reply(without_title(typed, old.title, context) or typed, context)
+    if not found.corrections:
+        found = hinted(typed, context, old.amount, [old.amount])
+    return replace(found, is_sure=len(found.corrections) == 1)
+
+
+def is_only_timing(turn: Turn, typed: Typed) -> bool:
+    """As `until june` is."""
+    with suppress(Refusal, Ambiguous):
+        timing, rest = read_timing(typed, turn.context, needs_amount=False)
+        return timing != Timing() and not rest.text
+    return False
+
+
+async def _changed_terms(turn: Turn, old: Terms, found: Candidates) -> Terms:
     """What a correction makes of them. One that is not sure is shown first."""
     found = with_roles(turn, old, found)
     answer = "0" if found.is_sure else turn.said.answers.get("correction")

@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import partial
 
 from bot.conversation.interruptions import DeadButton, Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Turn
 from bot.handlers.awaiting_currency import keep_until_currency
+from bot.handlers.card_replies import may_be_correction
 from bot.handlers.schedule_cards import catch_up, post_card, tell_news
-from bot.handlers.schedule_terms import changed_terms, new_terms
+from bot.handlers.schedule_terms import edited, is_only_timing, new_terms, read_for_preview
 from bot.handlers.undo import log_schedule
-from bot.parsing import corrections
-from bot.parsing.repeats import SWITCHES, Order, Verb, read_order
+from bot.parsing.correction_hints import Hint
+from bot.parsing.corrections import read_edit
+from bot.parsing.repeats import SWITCHES, Order, Verb, read_order, says_when_or_who
+from bot.parsing.requests import says
 from bot.parsing.timings import read_timing
 from bot.parsing.typed import Typed
 from bot.parsing.unreadable import NoCurrency
@@ -20,7 +24,7 @@ from bot.views import schedules as view
 from bot.views.schedules import Change
 from bot.views.screen import lines
 from domain.model.members import Member
-from domain.model.recurrence import Frequency, Timing
+from domain.model.recurrence import Frequency
 from domain.model.refusals.members import NotIn
 from domain.model.refusals.schedules import ScheduleChanged, ScheduleHasEnded
 from domain.model.schedules import Schedule
@@ -60,6 +64,30 @@ async def edit(turn: Turn, number: int, version: int) -> None:
 @routes.tap("repeat_switch")
 async def switch(turn: Turn, number: int, version: int, verb: str) -> None:
     await _switch(turn, await _take(turn, number, version), verb)
+
+
+@routes.reply_to("schedule", exclusive=True)
+async def reply_to_card(turn: Turn, number: int) -> None:
+    """It may be about an expense that was already added, so the result is always shown first."""
+    typed, words = turn.said.typed, turn.words
+    # `Done` is no order to stop, nor `tomorrow` a new date.
+    if says(typed, words.language, Hint.PLEASANTRY, Hint.OTHER_TIME):
+        return None
+    verb, terms = _switch_in(turn, typed), (await schedules.take(turn.work, number)).terms
+    if not (verb or may_be_correction(turn, [terms.amount]) or is_only_timing(turn, typed)):
+        return None
+    schedule = await _take(turn, number)
+    outcome: tuple[Schedule, Change] | None
+    if verb is None:
+        read = partial(read_for_preview, terms)
+        outcome = await edited(turn, schedule, typed, read), Change.EDITED
+    elif not (outcome := _switched(turn, schedule, verb)):
+        return post_card(turn, schedule)
+    if outcome[0] == schedule:
+        raise Rejected(view.how_to_change(words, number))
+    question = view.ask_if_from_now_on(words, turn.names, outcome[0], turn.work.today)
+    turn.choose(f"change:{schedule.version}", *question)
+    return await _change(turn, *outcome)
 
 
 @routes.tap("repeat_replace")
@@ -111,7 +139,7 @@ async def _obey(turn: Turn, order: Order, number: int) -> None:
     if order.verb is Verb.EDIT:
         return await _edit(turn, schedule, order.rest)
     # `stop 1 in june` and `remove 1 @cleo` must not end it now.
-    if order.numbers and order.rest.text:
+    if order.rest.text and (order.numbers or says_when_or_who(order.rest, turn.context)):
         raise Rejected(view.order_says_more(turn.words, number, order.rest.text))
     return await _switch(turn, schedule, order.verb)
 
@@ -150,39 +178,35 @@ async def _edit(turn: Turn, schedule: Schedule, typed: Typed) -> None:
     if not typed.text and not (typed := Typed(turn.said.answers.get("change", ""))).text:
         raise Prompt(view.ask_change(turn.words), "change" if turn.said.typed.text else "")
     # `edit 1 stop` is an order, and never a new title.
+    if verb := _switch_in(turn, typed):
+        return await _switch(turn, schedule, verb)
+    return await _change(turn, await edited(turn, schedule, typed, read_edit), Change.EDITED)
+
+
+def _switch_in(turn: Turn, typed: Typed) -> Verb | None:
     order = read_order(typed, turn.context, {})
-    if order and order.verb in SWITCHES and not (order.numbers or order.rest.text):
-        return await _switch(turn, schedule, order.verb)
-    timing, rest = read_timing(typed, turn.context, needs_amount=False)
-    if timing.first and rest.text:
-        raise Rejected(view.change_counts_from_now(turn.words))
-    if rest.text:
-        context = replace(turn.context, currency=schedule.terms.amount.currency)
-        found = corrections.read_edit(rest, context)
-        if found.corrections[0].verb:
-            raise Rejected(view.how_to_change(turn.words, schedule.number))
-        schedule = schedule.with_terms(await changed_terms(turn, schedule.terms, found))
-    if timing != Timing():
-        ways = {str(each.next_day): each for each in schedule.with_days(timing, turn.work.today)}
-        way = next(iter(ways))
-        if len(ways) > 1:
-            question = view.ask_next(turn.words, schedule, [*ways.values()], turn.work.today)
-            way = turn.choose("next", *question)
-        schedule = ways[way]
-    return await _change(turn, schedule, Change.EDITED)
+    is_whole = order and order.verb in SWITCHES and not (order.numbers or order.rest.text)
+    return order.verb if order and is_whole else None
 
 
 async def _switch(turn: Turn, schedule: Schedule, verb: str) -> None:
-    if verb == Verb.STOP:
-        await _change(turn, replace(schedule, next_day=None), Change.STOPPED)
-    elif verb == Verb.PAUSE and not schedule.paused:
-        await _change(turn, replace(schedule, paused=True), Change.PAUSED)
-    elif verb == Verb.RESUME and schedule.paused:
-        await _change(turn, schedule.resumed(turn.work.today), Change.RESUMED)
-    elif verb == Verb.SKIP and not schedule.paused:
-        await _change(turn, schedule.skipping(), Change.SKIPPED)
+    if outcome := _switched(turn, schedule, verb):
+        await _change(turn, *outcome)
     else:
         post_card(turn, schedule)
+
+
+def _switched(turn: Turn, schedule: Schedule, verb: str) -> tuple[Schedule, Change] | None:
+    """None if it is that way already."""
+    if verb == Verb.STOP:
+        return replace(schedule, next_day=None), Change.STOPPED
+    if verb == Verb.PAUSE and not schedule.paused:
+        return replace(schedule, paused=True), Change.PAUSED
+    if verb == Verb.RESUME and schedule.paused:
+        return schedule.resumed(turn.work.today), Change.RESUMED
+    if verb == Verb.SKIP and not schedule.paused:
+        return schedule.skipping(), Change.SKIPPED
+    return None
 
 
 async def _change(turn: Turn, changed: Schedule, change: Change) -> None:

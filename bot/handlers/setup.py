@@ -9,9 +9,11 @@ from bot.conversation.routes import routes
 from bot.conversation.running import run_again
 from bot.conversation.turn import Turn
 from bot.delivery.cards import Subject
+from bot.handlers.card_replies import refuse_correction
 from bot.handlers.interpreting import prefixed
 from bot.parsing.requests import Ask, says
 from bot.parsing.typed import Typed
+from bot.views import corrections
 from bot.views import setup as view
 from bot.views.absences import with_offer
 from bot.views.screen import Screen
@@ -54,10 +56,11 @@ async def undo_by_button(turn: Turn, change_id: int) -> None:
 
 
 @routes.reply_to(KIND, exclusive=True)
-async def undo_by_reply(turn: Turn, change_id: int) -> None:
-    """Any other reply is the friends' own talk."""
+async def reply_to_change(turn: Turn, change_id: int) -> None:
     if says(turn.said.typed, turn.words.language, Ask.UNDO):
         await undo_by_button(turn, change_id)
+    else:
+        refuse_correction(turn, corrections.setup_needs_an_edit(turn.words))
 
 
 async def undo_latest(turn: Turn, is_wanted: Callable[[SetupChange], object]) -> None:

@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
+from markupsafe import Markup
+
 from bot.conversation import commands, recent_changes
 from bot.conversation.interruptions import Rejected
 from bot.conversation.recent_changes import RecentChange
@@ -27,7 +29,7 @@ from domain.model.expenses import Expense
 from domain.model.refusals.expenses import ExpenseChanged
 from domain.model.schedules import CaughtUp
 from domain.model.settlements import State
-from domain.service import reverts
+from domain.service import pair, reverts
 
 # After this long, whoever says /undo may have forgotten what their last change was.
 FRESH_FOR = timedelta(hours=1)
@@ -65,11 +67,13 @@ async def undo(turn: Turn) -> None:
     change = await recent_changes.latest_to_undo(turn, subject)
     if change is None:
         raise Rejected(view.nothing_to_undo(turn.words, is_reply=subject is not None))
-    if subject or (change == latest and turn.work.now - change.made_at < FRESH_FOR):
+    # Any /undo in a message can be tapped by accident, so a bare one always asks.
+    is_meant = said.typed.text or said.names_the_bot
+    if subject or (is_meant and change == latest and turn.work.now - change.made_at < FRESH_FOR):
         await _take_back(turn, change)
     else:
-        day, listed = turn.group.day_of(change.made_at), await _expenses_of(turn, change)
-        question = view.ask(turn.words, turn.names, change.id, day, turn.work.today, listed)
+        day, what = turn.group.day_of(change.made_at), await _described(turn, change)
+        question = view.ask(turn.words, change.id, day, turn.work.today, what)
         turn.reply(question, beside=change.subject)
 
 
@@ -139,12 +143,17 @@ async def _replied_card(turn: Turn) -> Subject | None:
     return card[1] if card else None
 
 
-async def _expenses_of(turn: Turn, change: RecentChange) -> list[view.Versions]:
-    route, _, made = change.steps[0].partition(":")
-    if route != _REVERT:
-        return []
-    versions = await reverts.versions_of(turn.work, _parsed(made))
-    return [(versions.get((n, v - 1)), versions[n, v]) for n, v in _parsed(made).items()]
+async def _described(turn: Turn, change: RecentChange) -> Markup:
+    """The card that the question replies to may be far up, or deleted."""
+    (route, _, made), subject = change.steps[0].partition(":"), change.subject
+    if route == _REVERT:
+        versions = await reverts.versions_of(turn.work, _parsed(made))
+        changed = [(versions.get((n, v - 1)), versions[n, v]) for n, v in _parsed(made).items()]
+        is_stopped_too = len(change.steps) > 1
+        return view.expenses(turn.words, turn.names, changed, is_stopped_too)
+    if subject and subject.kind == "settlement":
+        return view.payment(turn.words, turn.names, await pair.find(turn.work, subject.id))
+    return view.kind_of(turn.words, route)
 
 
 def _undoing(screen: Screen) -> Iterator[str]:

@@ -5,10 +5,12 @@ After /edit, left-over words are a new title unless one of them is an instructio
 are the friends' own talk: they never become a title, and with them nothing is changed unasked.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from bot.parsing.ambiguities import Ambiguous, WhichReading
 from bot.parsing.correction_clauses import Correction, Verb
+from bot.parsing.correction_hints import read_hints
 from bot.parsing.correction_text import CorrectionText
 from bot.parsing.expense import read_correction
 from bot.parsing.patterns import ARTICLE
@@ -18,11 +20,12 @@ from bot.parsing.requests import Ask
 from bot.parsing.titles import without_title
 from bot.parsing.typed import Context, Typed
 from bot.parsing.unreadable import NothingToChange
+from domain.model.money import Money
 from domain.model.refusals import Refusal
 from domain.model.splits import Portion
 from domain.model.text import one_line
 
-__all__ = ["Candidates", "Correction", "Verb", "is_filler", "read_edit", "read_reply"]
+__all__ = ["Candidates", "Correction", "Verb", "hinted", "is_filler", "read_edit", "read_reply"]
 
 _NO_READING = ExpenseReading()
 
@@ -88,6 +91,14 @@ def read_reply(typed: Typed, context: Context) -> Candidates:
         added = (*whole.added, *(portion.who for portion in rest.sharers))
         return Candidates(_distinct(replace(text.correction(plain), added=added), whole))
     return Candidates(_distinct(whole), is_sure and not rest.title)
+
+
+def hinted(typed: Typed, context: Context, total: Money, shown: Collection[Money]) -> Candidates:
+    """What to ask about a reply in which `read_reply` found nothing."""
+    hints = read_hints(typed, context, shown)
+    if amount := hints.likely_total(abs(total)):
+        return Candidates((Correction(stated=ExpenseReading(amount=amount)),))
+    return Candidates((Correction(Verb.COMPLAIN),) if hints else ())
 
 
 def is_filler(typed: Typed, title: str, context: Context) -> bool:

@@ -1,11 +1,15 @@
 """An order about a repeating expense: `pause 2`, `rent stop` or `change the rent to 1900`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
+from bot.parsing.corrections import read_reply
+from bot.parsing.directory import Directory
+from bot.parsing.instructions import Word, scan_any
 from bot.parsing.line import Line
-from bot.parsing.tokens import keys_of
+from bot.parsing.phrases import Talk
+from bot.parsing.tokens import Kind, keys_of
 from bot.parsing.typed import Context, Typed
 from bot.parsing.vocabulary import Term
 
@@ -34,6 +38,7 @@ _VERBS = {
 }
 # Words that add nothing to an order, as in `skip the next one, please`.
 _PADDING = "repeat.padding"
+_TIMES = (Term.UNTIL, Term.STARTING, Term.NEXT, Term.TOMORROW, Term.WEEK, Term.MONTH, Term.YEAR)
 _NUMBER_DIGITS = 9
 
 
@@ -48,6 +53,18 @@ class Order:
 def read_order(typed: Typed, context: Context, titles: Mapping[int, str]) -> Order | None:
     """The verb and its target may come in either order. `titles` are those of the schedules."""
     line = Line(typed, context)
+    order = _by_verb(line, titles)
+    for numbers, rest in _without_target(line, titles):
+        if _changes_people(rest, context):
+            return Order(Verb.EDIT, numbers, rest)
+    if order and order.numbers:
+        return order
+    if titles and _changes_people(typed, context):
+        return Order(Verb.EDIT, (), typed)
+    return order or _new_amount(line, titles)
+
+
+def _by_verb(line: Line, titles: Mapping[int, str]) -> Order | None:
     if found := _scan_verb(line, 0):
         verb, end = found
         numbers, end = _scan_target(line, _after_padding(line, end), titles) or ((), end)
@@ -62,11 +79,62 @@ def read_order(typed: Typed, context: Context, titles: Mapping[int, str]) -> Ord
             return Order(Verb.SHOW, numbers, Typed(""))
         if is_known and (found := _scan_verb(line, end + (line[end].key in (":", ",")))):
             verb, verb_end = found
-            # `1 add @dev` changes who shares.
+            # `1 add 50` is about that one.
             if verb is Verb.NEW:
                 return Order(Verb.EDIT, numbers, _rest(line, end))
             return Order(verb, numbers, _rest(line, verb_end))
     return None
+
+
+def says_when_or_who(typed: Typed, context: Context) -> bool:
+    """As the rest of `stop in june` does. Other words may be a misspelt title."""
+    line = Line(typed, context)
+    directory, vocabulary = Directory(line), line.vocabulary
+    return any(
+        line[at].kind is Kind.NUMBER
+        or line[at].key in vocabulary.months
+        or line[at].key in vocabulary.weekdays
+        or directory.scan(at)
+        or scan_any(line, at, *_TIMES)[0]
+        for at in range(len(line))
+    )
+
+
+def _changes_people(typed: Typed, context: Context) -> bool:
+    """`remove Cleo` takes her out, and ends nothing. With a figure it may be a new expense."""
+    if any(map(str.isdecimal, typed.text)):
+        return False
+    return any(
+        each.taken_in or each.removed or each.stated.excluded or each.stated.payers
+        for each in read_reply(typed, context).corrections
+    )
+
+
+def _new_amount(line: Line, titles: Mapping[int, str]) -> Order | None:
+    """`rent went up to 950` may also be a new one, so the order is left to ask which."""
+    if line[0].kind is not Kind.WORD or not (target := _scan_target(line, 0, titles)):
+        return None
+    for at in range(target[1], len(line)):
+        link, end = scan_any(line, at, Word.IS, Word.TO, Talk.OPENER)
+        if link and Kind.NUMBER in (line[end].kind, line[end + 1].kind):
+            return Order(Verb.EDIT, (), _rest(line, end))
+    return None
+
+
+def _without_target(
+    line: Line, titles: Mapping[int, str]
+) -> Iterator[tuple[tuple[int, ...], Typed]]:
+    """Each schedule that opens or closes the text, with what is left of the text."""
+    for start in range(len(line)):
+        link, at = scan_any(line, start, Word.TO, Word.FROM)
+        target = _scan_target(line, _after_padding(line, at), titles)
+        if not target or target[0][0] not in titles:
+            continue
+        numbers, end = target
+        if start == 0 and not line.ends_by(end):
+            yield numbers, _rest(line, end)
+        elif start and line.ends_by(end) and (link or line[end - 1].kind is not Kind.NUMBER):
+            yield numbers, line.typed.cut(0, line[start].start)
 
 
 def _scan_verb(line: Line, at: int) -> tuple[Verb, int] | None:

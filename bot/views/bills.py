@@ -132,6 +132,13 @@ def noted(_: Words, bill: Bill, place: int, member_id: int) -> Markup:
     return _("{item} is no longer yours.", item=_name(_, item))
 
 
+def takes_no_orders(_: Words) -> Markup:
+    return _(
+        "An open bill is closed or discarded with the buttons on its card. "
+        "To start one, give its name: <code>/bill dinner</code>"
+    )
+
+
 def not_your_bill(_: Words) -> Markup:
     return _("Only whoever added or paid this bill, or an admin, can do that.")
 

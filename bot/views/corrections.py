@@ -7,6 +7,7 @@ from markupsafe import Markup
 from bot.parsing.readings import RepaymentReading
 from bot.views.expense_facts import Facts
 from bot.views.expense_lines import differences, label, summary
+from bot.views.expenses import not_yours_to_change
 from bot.views.people import Names
 from bot.views.screen import Choice, Screen, button, lines, plain, shortened
 from bot.views.words import Words
@@ -135,6 +136,16 @@ def how_to_correct(_: Words, expense: Expense) -> Markup:
     return lines(unchanged, _examples(_))
 
 
+def what_a_sharer_can_say(_: Words, expense: Expense) -> Markup:
+    return lines(
+        not_yours_to_change(_, expense),
+        _(
+            "If you had no part in it, tap <b>Not me</b> on its card. "
+            "If you have paid your share, reply <code>I paid</code>."
+        ),
+    )
+
+
 def has_no_share(_: Words, name: str) -> Markup:
     return _("{name} has no share in it, so nothing has changed.", name=name)
 
@@ -157,6 +168,13 @@ def payment_needs_a_button(_: Words) -> Markup:
 def bill_needs_an_edit(_: Words) -> Markup:
     return _(
         "Nothing has changed. To correct an open bill, edit its /bill message or use its buttons."
+    )
+
+
+def setup_needs_an_edit(_: Words) -> Markup:
+    return _(
+        "Nothing has changed. To correct this, edit the command’s message, "
+        "or tap <b>Undo</b> and send it again."
     )
 
 

@@ -44,6 +44,10 @@ def question_is_closed(_: Words) -> Markup:
     return _("That question is already dealt with.")
 
 
+def question_needs_a_tap(_: Words) -> Markup:
+    return _("Nothing has changed yet. Please answer with one of that question’s buttons.")
+
+
 def draft_has_changed(_: Words) -> Markup:
     return _("That draft has just changed. Please look at it again.")
 

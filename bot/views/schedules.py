@@ -190,12 +190,24 @@ def ask_which_terms(_: Words, who: Names, ways: Sequence[Terms]) -> tuple[Markup
     return lines(heading, *numbered), [Choice(str(at + 1), str(at)) for at in range(len(shown))]
 
 
+def ask_if_from_now_on(
+    _: Words, who: Names, changed: Schedule, today: date
+) -> tuple[Markup, list[Choice]]:
+    text = standing(_, who, changed, today, _("Is this how it should be from now on?"))
+    return lines(text, _about_added_ones(_)), [Choice(_("💾 Save"), "yes")]
+
+
 def how_to_change(_: Words, number: int) -> Markup:
-    return _(
+    text = _(
         "Say what changes, as in <code>/repeat edit {number} 1900</code>, or end it with "
         "<code>/repeat stop {number}</code>",
         number=number,
     )
+    return lines(text, _about_added_ones(_))
+
+
+def _about_added_ones(_: Words) -> Markup:
+    return _("For an expense that is already added, reply to its own card.")
 
 
 def order_says_more(_: Words, number: int, typed: str) -> Markup:

@@ -10,27 +10,48 @@ from bot.views.people import Names
 from bot.views.screen import Screen, button, lines
 from bot.views.words import Words
 from domain.model.expenses import Expense
+from domain.model.settlements import Settlement
 
 # An expense before a change, unless that added it, and after.
 Versions = tuple[Expense | None, Expense]
 
 
-def ask(
-    _: Words, who: Names, change_id: int, day: date, today: date, changed: Sequence[Versions]
-) -> Screen:
+def ask(_: Words, change_id: int, day: date, today: date, described: Markup) -> Screen:
     """It is sent as a reply to the card of the change."""
-    text = lines(
-        _(
-            "The latest change of yours that I can take back is this one, from {day}. Shall I?",
-            day=_.day(day, today),
-        ),
+    question = _(
+        "The latest change of yours that I can take back is this one, from {day}. Shall I?",
+        day=_.day(day, today),
+    )
+    return Screen(lines(question, described), [[button(_("↩️ Undo"), "take_back", change_id)]])
+
+
+def expenses(_: Words, who: Names, changed: Sequence[Versions], repeats: bool) -> Markup:
+    return lines(
+        kind_of(_, "repeat_switch") if repeats else None,
         *(
             lines(summary(_, who, after), last_change(_, who, before, after))
             for before, after in changed[:FEW]
         ),
         "…" if len(changed) > FEW else None,
     )
-    return Screen(text, [[button(_("↩️ Undo"), "take_back", change_id)]])
+
+
+def payment(_: Words, who: Names, settlement: Settlement) -> Markup:
+    payer, recipient = who(settlement.payer_id), who(settlement.recipient_id)
+    return Markup("💸 {} → {}: <b>{}</b>").format(payer, recipient, _.money(settlement.amount))
+
+
+def kind_of(_: Words, undo_action: str) -> Markup:
+    return {
+        "undo_change": _("👥 A change of trip, people, teams or absences"),
+        "unaway": _("🧳 An absence"),
+        "unforgive": _("🎁 A write-off"),
+        "convert_undo": _("💱 A conversion"),
+        "import_undo": _("📥 An import"),
+        "keep_books": _("🗑 The request to erase this group’s books"),
+        "bill_drop": _("🧾 An open bill"),
+        "repeat_switch": _("🔁 A new repeating expense"),
+    }[undo_action]
 
 
 def asked(_: Words) -> Markup:

@@ -30,7 +30,7 @@ async def test_a_reaction_runs_no_message_again_whatever_became_of_it(chat, ana,
         "/balance",
         "/blance",
         "@quits_bot 12 taxi",
-        "/undo",
+        "@quits_bot undo",
         "/trip Rome",
         "/add 900 hotel",
     ):

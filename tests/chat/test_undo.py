@@ -1,21 +1,50 @@
 from bot.conversation.routes import routes
 from bot.handlers.undo import UNDO_ACTIONS
 
+UNDO = "@quits_bot undo"
+
+
+async def test_a_bare_undo_shows_the_change_and_waits_for_a_tap(chat, ana, ben):
+    await ana.says("/add 90 hotel")
+    sheet = b"Date,Description,Category,Cost,Currency,Ana,Ben\n2026-01-05,Bus,General,20,EUR,10,-10"
+    for change, shown in (
+        (lambda: ana.says("/add 30 pizza"), "#2 pizza: €30.00"),
+        (lambda: ana.says("/received @ben 5"), "Ben → Ana: €5.00"),
+        (lambda: ana.says("/forgive @ben 1"), "write-off"),
+        (lambda: imports(ana, sheet), "import"),
+    ):
+        before = await chat.nets("EUR")
+        await change()
+        after = await chat.nets("EUR")
+        question = await ana.says("/undo")
+        assert shown in question.text
+        assert await chat.nets("EUR") == after != before
+        await ana.taps(question, "Undo")
+        assert await chat.nets("EUR") == before
+
+    bill = await ben.says("/bill dinner\npasta 12")
+    await ben.taps(await ben.says("/undo"), "Undo")
+    assert "discarded" in bill.text
+
+
+async def imports(person, sheet):
+    await person.taps(await person.sends_file("a.csv", sheet, caption="/import"), "Import")
+
 
 async def test_undo_takes_back_my_last_change_and_asks_before_an_earlier_one(quits, chat, ana, ben):
-    assert "no recent change" in (await ana.says("/undo")).text
+    assert "no recent change" in (await ana.says(UNDO)).text
     await ana.says("/add 30 pizza")
     await ana.says("/edit 1 60 except @cleo")
     await ben.says("/add 3 gum")
     await ana.says("/balance")
-    await ana.says("/undo")
+    await ana.says(UNDO)
     update = quits.world.updates.last
     await quits.sql("DELETE FROM inbox")
     quits.world.updates.redeliver(update, new_id=True)
     await quits.settle()
     assert await chat.nets("EUR") == {"Ana": 1900, "Ben": -800, "Cleo": -1100}
 
-    question = await ana.says("/undo")
+    question = await ana.says(UNDO)
     seen = question.snapshot()
     assert "#1 pizza" in question.text
     assert (await ben.taps(seen, "Undo")).show_alert
@@ -27,10 +56,10 @@ async def test_undo_takes_back_my_last_change_and_asks_before_an_earlier_one(qui
 async def test_undo_asks_if_the_change_is_old_or_another_came_after_it(quits, chat, ana):
     await ana.says("/add 30 pizza\n6 tea")
     await ana.says("/timezone Europe/Prague")
-    assert (await ana.says("/undo")).buttons == ["↩️ Undo"]
+    assert (await ana.says(UNDO)).buttons == ["↩️ Undo"]
     await ana.says("/add 3 gum")
     await quits.skip(hours=2)
-    assert "#3 gum" in (await ana.says("/undo")).text
+    assert "#3 gum" in (await ana.says(UNDO)).text
     assert (await chat.nets("EUR"))["Ana"] == 2600
 
 
@@ -38,9 +67,9 @@ async def test_undo_loses_nobodys_later_change(chat, ana, cleo):
     card = await ana.says("/add 30 pizza")
     await ana.says("/edit 1 36")
     await cleo.taps(card, "Not me")
-    assert "changed again since" in (await ana.says("/undo")).text
+    assert "changed again since" in (await ana.says(UNDO)).text
     assert await chat.nets("EUR") == {"Ana": 1800, "Ben": -1800}
-    await cleo.says("/undo")
+    await cleo.says(UNDO)
     assert await chat.nets("EUR") == {"Ana": 2400, "Ben": -1200, "Cleo": -1200}
 
 
@@ -65,21 +94,21 @@ async def test_undo_takes_back_each_kind_of_change_as_its_button_would(quits, ch
     ):
         await person.says(text)
         assert await state() != before, text
-        assert await person.says("/undo"), text
+        assert await person.says(UNDO), text
         assert await state() == before, text
 
     assert "rent" not in (await ana.says("/repeat")).text.partition("/repeat")[0]
 
     await ana.taps(await ana.says("/convert CZK 0.04"), "Confirm")
-    await ana.says("/undo")
+    await ana.says(UNDO)
     assert await state() == before
     await ana.says("/trip Prague CZK")
-    await ana.says("/undo")
+    await ana.says(UNDO)
     assert "€3.00" in (await ana.says("/add 3 gum")).text
 
     claim = await ben.says("/paid @ana 5 eur")
     await quits.skip(minutes=31)
-    assert "too late" in (await ben.says("/undo")).text
+    assert "too late" in (await ben.says(UNDO)).text
     assert any("Confirm" in label for label in claim.buttons)
 
 
@@ -95,6 +124,12 @@ async def test_undo_in_a_reply_is_about_that_card(chat, ana, ben):
     await ana.says("/undo", reply_to=card)
     await ben.says("/undo 2")
     assert await chat.nets("EUR") == {}
+
+    await ana.says("/add 30 pizza")
+    write_off = await ana.says("/forgive @ben 1")
+    assert "tap Undo" in (await ana.says("it was 2", reply_to=write_off)).text
+    await ana.says("undo", reply_to=write_off)
+    assert (await chat.nets("EUR"))["Ben"] == -1000
 
 
 def test_its_buttons_exist():

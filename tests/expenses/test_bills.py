@@ -83,3 +83,11 @@ async def test_an_edit_moves_no_tap(chat, ana, ben, cleo):
     call = await ana.edits(message, "/bill pub\nwine 20 Cleo\nbeer 6\ntea 3\ntip 3")
     assert items() == ["wine €20.00 · Ben and Cleo", "beer €6.00 · Cleo", "tea €3.00 · nobody yet"]
     assert call.mentions == [ben.id, cleo.id]
+
+
+async def test_an_order_is_no_bills_name_and_a_count_or_a_half_is_an_items(ana):
+    for order in ("close", "cancel", "status"):
+        assert "buttons on its card" in (await ana.says(f"/bill {order}")).text
+    card = await ana.says("/bill dinner\n2 beers 10\nhalf chicken 12")
+    assert "2 beers €10.00" in card.text
+    assert "half chicken €12.00" in card.text

@@ -20,6 +20,18 @@ async def test_a_reply_corrects_with_the_rights_of_edit(chat, ben, cleo, books):
     assert await books.nets() == {}
 
 
+async def test_what_may_be_a_correction_is_answered_and_the_answer_takes_a_reply(ana, cleo, books):
+    card = await ana.says("/add 30 pizza")
+    assert "Not me" in (await cleo.says("I never had pizza", reply_to=card)).text
+    offer = await ana.says("@quits_bot the receipt shows 42", reply_to=card)
+    assert "buttons" in (await ana.says("yes", reply_to=offer)).text
+    question = await ana.says("Cleo left before we ordered", reply_to=card)
+    assert await books.nets() == {"Ana": 2000, "Ben": -1000, "Cleo": -1000}
+    await ana.taps(offer, "Save")
+    await ana.says("without Cleo", reply_to=question)
+    assert await books.nets() == {"Ana": 2100, "Ben": -2100}
+
+
 async def test_instructions_change_only_what_they_name(ana, books):
     await ana.says("/add 30 pizza for @ben=12 me")
     for instruction, outcome in (

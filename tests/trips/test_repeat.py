@@ -171,3 +171,38 @@ async def test_an_instruction_never_renames_a_repeating_expense(ana):
         "edit 1 delete": "stopped rent",
     }.items():
         assert shown in (await ana.says(f"/repeat {typed}")).text, typed
+
+
+async def test_an_order_about_a_person_or_a_later_day_ends_nothing(chat, ana):
+    card = await ana.says("/repeat monthly from 2090-01-01 900 rent")
+    for order, sharers in (
+        ("remove cleo from rent", "Ana and Ben."),
+        ("add Cleo to 1", "Ana, Ben and Cleo."),
+        ("rent without ben", "Ana and Cleo."),
+        ("edit rent add ben", "Ana, Cleo and Ben."),
+    ):
+        await ana.says(f"/repeat {order}")
+        assert f"for {sharers}" in card.text, order
+    await ana.taps(await ana.says("/repeat remove ben"), "rent")
+    assert "for Ana and Cleo." in card.text
+    assert (await ana.taps(await ana.says("/repeat stop in june"), "rent")).show_alert
+    await ana.taps(await ana.says("/repeat rent went up to 950"), "rent")
+    assert "rent: €950.00" in card.text
+    assert "Stop" in card.buttons
+
+
+async def test_a_reply_to_its_card_shows_the_result_before_it_counts(chat, ana, ben):
+    card = await ana.says("/repeat monthly from 2090-01-01 900 rent")
+    for talk in ("thanks", "done", "see you on friday", "900 is a lot"):
+        assert await ben.says(talk, reply_to=card) is None, talk
+    assert "Say what changes" in (await ana.says("Cleo moved out", reply_to=card)).text
+    for reply, result in (
+        ("the rent went up to 1000", "€1,000.00"),
+        ("without cleo", "for Ana and Ben."),
+        ("stop this", "It has ended"),
+    ):
+        question = await ana.says(reply, reply_to=card)
+        assert result in question.text
+        assert result not in card.text
+        await ana.taps(question, "Save")
+        assert result in card.text

@@ -145,7 +145,14 @@ async def test_undo_as_a_command_reaches_each_of_these(chat, ana):
         "/leave me",
     ):
         await ana.says(command)
-        await ana.says("/undo")
+        await ana.taps(await ana.says("/undo"), "Undo")
         assert (await ana.says("/members")).text == before, command
     await ana.says("undo", reply_to=await ana.says("/trip Prague CZK except @ben"))
     assert (await ana.says("/members")).text == before
+
+
+async def test_a_correction_in_reply_to_one_of_these_is_answered(ana):
+    absence = await ana.says("/away next week")
+    assert await ana.says("have fun!", reply_to=absence) is None
+    assert "edit the command" in (await ana.says("until the 20th", reply_to=absence)).text
+    assert "or later" not in (await ana.says("/away back")).text
