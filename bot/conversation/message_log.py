@@ -1,12 +1,14 @@
 """What became of each message that was addressed to the bot, for when an edit of it arrives."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from hashlib import sha256
 
 from sqlalchemy import BigInteger, LargeBinary, Table, Text, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.conversation.said import Said
+from bot.delivery.cards import DRAFT
 from domain.model.statements import storable
 from domain.store.tables import key, metadata, optional, required
 
@@ -38,6 +40,15 @@ _STOP_FOLLOWING = text("""
     UPDATE message_log SET effect = :effect FROM chats
     WHERE chats.id = chat_id AND group_id = :group_id AND (effect = ANY(:routes) OR route = '/edit')
 """)
+_FRESH_QUESTION = text(f"""
+    SELECT message_id FROM (
+        SELECT message_id, subject FROM cards WHERE chat_id = :chat_id AND message_id IS NOT NULL
+        ORDER BY message_id DESC LIMIT 1
+    ) AS newest JOIN drafts ON drafts.id = CAST(split_part(subject, ':', 2) AS bigint)
+    WHERE starts_with(subject, '{DRAFT}:') AND asked_at > quits_now() - :within AND NOT EXISTS (
+        SELECT FROM message_log WHERE chat_id = :chat_id AND message_id > newest.message_id
+    )
+""")
 
 # The effect of a message whose text has been deleted, so that an edit has nothing to compare with.
 TEXT_ERASED = "text erased"
@@ -64,6 +75,15 @@ async def find(connection: AsyncConnection, chat_id: int, message_id: int) -> Lo
     )
     row = (await connection.execute(its_row)).first()
     return Logged(*row) if row else None
+
+
+async def fresh_question(
+    connection: AsyncConnection, chat_id: int, within: timedelta
+) -> int | None:
+    """The message id of the chat's newest card, if it is a question and nothing was said since."""
+    values = {"chat_id": chat_id, "within": within}
+    message_id: int | None = await connection.scalar(_FRESH_QUESTION, values)
+    return message_id
 
 
 async def record(

@@ -1,6 +1,7 @@
 """Which handler a message is for: by its command, by what it replies to, or by what it asks."""
 
 from dataclasses import dataclass, replace
+from datetime import timedelta
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import Message
@@ -10,7 +11,7 @@ from bot.conversation.asking import REPLY
 from bot.conversation.commands import ALIASES
 from bot.conversation.routes import routes
 from bot.conversation.running import route_for
-from bot.conversation.said import MENTION, Said, opening_of, typed_in
+from bot.conversation.said import MENTION, Replied, Said, opening_of, typed_in
 from bot.conversation.visit import Visit
 from bot.delivery import cards, chats, sent_ranges
 from bot.delivery.cards import DRAFT, NO_GROUP
@@ -29,6 +30,8 @@ REPLY_TO_OWN = "a reply to their own command"
 
 # These take a reply that starts with the bot's name as they take any other.
 _READ_REPLIES = {REPLY_TO_OWN, "reply expense", "reply expenses", "reply correction", "reply draft"}
+
+_ANSWER_WITHIN = timedelta(hours=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +103,19 @@ async def _in_private(connection: AsyncConnection, said: Said) -> Routed | None:
     is_expense = says(said.typed, language, Term.PAID, Term.I_PAID, Ask.ADD, anywhere=True)
     if request and request.is_sure and (request.command in routes.in_private or is_expense):
         return _to_command(said, request)
-    return None if said.is_edit else Routed(replace(said, route="anything else"))
+    if said.is_edit:
+        return None
+    return await _as_next_answer(connection, said) or Routed(replace(said, route="anything else"))
+
+
+async def _as_next_answer(connection: AsyncConnection, said: Said) -> Routed | None:
+    """In private, people answer a question with their next message, and not only by a reply."""
+    if said.replied or said.route or not said.typed.text:
+        return None
+    asked_in = await message_log.fresh_question(connection, said.chat_id, _ANSWER_WITHIN)
+    if asked_in is None:
+        return None
+    return await _as_reply(connection, replace(said, replied=Replied(asked_in, None, None)))
 
 
 def _to_command(said: Said, request: Request) -> Routed | None:

@@ -75,3 +75,18 @@ async def test_a_part_can_be_confirmed_without_leaving_the_private_chat(chat, an
     await ana.private.taps(ana.private.chat.last, "Only a part")
     await ana.private.says("7", reply_to=ana.private.chat.last)
     assert await chat.nets("EUR") == {"Ana": 300, "Ben": -300}
+
+
+async def test_the_next_message_answers_a_question_without_being_a_reply(quits, ana):
+    me, swiss = ana.private, "/payto CH93 0076 2011 6238 5295 7"
+    await me.says(swiss)
+    await me.says("Ana Maria Novak")
+    saved = await me.says("UBSWCHZH80A")
+    assert "Name: Ana Maria Novak\nBIC: UBSWCHZH80A" in saved.text
+
+    await me.says(swiss)
+    await me.says("/balance")
+    assert "I’m Quits" in (await me.says("good morning")).text
+    await me.says(swiss)
+    await quits.skip(hours=2)
+    assert "I’m Quits" in (await me.says("good morning")).text
