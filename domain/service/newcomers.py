@@ -18,24 +18,18 @@ MOST_OFFERED = 30
 
 
 async def missed_by(work: Work, member: Member) -> list[Expense]:
-    """Oldest first. A bill by the days lived there already has all who lived there."""
+    """Oldest first."""
     return [
         expense
         for expense in reversed(await expenses.latest(work, MOST_OFFERED))
-        if expense.recorded_at > work.now - RECENT
-        and has_missed(work.roster, member, expense)
-        and not _is_by_days_lived(expense)
+        if expense.recorded_at > work.now - RECENT and _is_offered(work.roster, member, expense)
     ]
 
 
 async def still_missed_by(work: Work, member: Member, first: int, last: int) -> list[Expense]:
     """Of the expenses that were offered, from number `first` to `last`."""
     offered = await expenses.load(work, range(first, min(last + 1, first + MOST_OFFERED)))
-    return [
-        expense
-        for expense in offered
-        if has_missed(work.roster, member, expense) and not _is_by_days_lived(expense)
-    ]
+    return [expense for expense in offered if _is_offered(work.roster, member, expense)]
 
 
 async def catch_up(
@@ -58,5 +52,9 @@ def has_missed(roster: Roster, member: Member, expense: Expense) -> bool:
     return split.everyone and not expense.void and not roster.is_among(member.id, named)
 
 
-def _is_by_days_lived(expense: Expense) -> bool:
-    return any(portion.by_days_lived for portion in expense.terms.split.sharers)
+def _is_offered(roster: Roster, member: Member, expense: Expense) -> bool:
+    """A bill by days lived already has all who lived there, and a forgotten share cannot change."""
+    return has_missed(roster, member, expense) and not any(
+        portion.by_days_lived or roster.successor(portion.who).is_forgotten
+        for portion in expense.terms.split.sharers
+    )

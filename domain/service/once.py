@@ -51,6 +51,8 @@ async def once(
     try:
         value = await write()
     except Refusal as refusal:
+        if not refusal.is_storable:
+            raise
         code = CODES[type(refusal)]
         facts = _codec(code).dump_python(refusal, mode="json")
         await keys.finish(work, actor_id, act.key, {"refusal": code, "facts": facts})

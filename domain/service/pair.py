@@ -110,7 +110,7 @@ class Pair:
         if effect is Effect.MUST_FIT or effect in _RESERVING:
             excess_minor = await self.guard(before, after.amount, step)
         elif effect is Effect.CAPTURE:
-            self._require_postable(after.amount)
+            self._require_postable(after.amount, step)
 
         # Nothing below may refuse: a refusal's transaction commits.
         after = await settlements.save(work, after)
@@ -128,7 +128,7 @@ class Pair:
 
     async def guard(self, settlement: Settlement, amount: Money, step: Step) -> int:
         """The agreed excess that the amount needs. A refused payment leaves a failed transfer."""
-        self._require_postable(amount)
+        self._require_postable(amount, step)
         positions = await self.positions()
         replaced_minor = settlement.transfer.amount.minor if settlement.transfer else 0
         refusal = positions.refusal(self.payer_id, self.recipient_id, amount, replaced_minor)
@@ -212,8 +212,8 @@ class Pair:
             settles_at=work.now + time_to_undo,
         )
 
-    def _require_postable(self, amount: Money) -> None:
-        self.accounts.after([self._payment(amount)])
+    def _require_postable(self, amount: Money, step: Step) -> None:
+        self.accounts.after([self._payment(amount)], step.actor_id)
 
     def _payment(self, amount: Money) -> Entry:
         return movement(Kind.PAYMENT, self.work.today, self.payer_id, self.recipient_id, amount)

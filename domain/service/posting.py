@@ -32,14 +32,10 @@ class LockedAccounts:
 
     async def post(self, entries: Sequence[Entry], actor_id: int | None) -> list[int]:
         entries = [self._redirected(entry) for entry in entries]
-        moved = self.after(entries)
-        # With no actor, books are being moved or a schedule is posting, and neither may be refused.
-        if actor_id is not None and not self.work.is_posting_in_batches:
-            self._require_forgotten_stay_quits(moved.values())
-        self.accounts |= moved
+        self.accounts |= self.after(entries, actor_id)
         return await ledger.append(self.work, entries, actor_id, self.work.now)
 
-    def after(self, entries: Iterable[Entry]) -> dict[AccountKey, Account]:
+    def after(self, entries: Iterable[Entry], actor_id: int | None) -> dict[AccountKey, Account]:
         """The accounts that these entries would move, as they would stand; or a refusal."""
         moved = {
             key: replace(self.accounts[key], net_minor=self.accounts[key].net_minor + change_minor)
@@ -47,6 +43,9 @@ class LockedAccounts:
         }
         if any(abs(account.net_minor) > limits.NET_MINOR for account in moved.values()):
             raise NetTooLarge
+        # With no actor, books are being moved or a schedule is posting, and neither may be refused.
+        if actor_id is not None and not self.work.is_posting_in_batches:
+            self._require_forgotten_stay_quits(moved.values())
         return moved
 
     def _require_forgotten_stay_quits(self, accounts: Iterable[Account]) -> None:

@@ -125,5 +125,5 @@ def _left_out(work: Work, terms: Terms) -> list[Member]:
     """Those who are not among a bill's "everyone" only because they have left the group."""
     trip, split = work.group.trip, terms.split
     decided = [*(p.who for p in split.sharers), *split.excluded, *(trip.stays_home if trip else ())]
-    gone = (member for member in work.roster if member.standing is Standing.LEFT)
+    gone = (m for m in work.roster if m.standing is Standing.LEFT and not m.is_forgotten)
     return [member for member in gone if not work.roster.is_among(member.id, decided)]

@@ -75,13 +75,19 @@ async def test_nothing_gives_someone_who_was_forgotten_a_balance(quits, chat, an
         "/lent Anonymous 1 5",
         "/repeat monthly from tomorrow 8 tea with Anonymous 1",
         "/guest Anonymous 1",
+        "/paid Anonymous 1 5",
+        "/received Anonymous 1 5",
     ):
         assert "Anonymous 1 was quits and asked" in (await ana.says(text)).text, text
     assert await chat.nets("EUR") == {"Ana": 1000, "Cleo": -1000}
-    await ana.says("/edit 1 yesterday")
+    await ana.says("/edit 1 on 2026-01-05")
     await ana.says("/add 6 tea")
     assert await chat.nets("EUR") == {"Ana": 1300, "Cleo": -1300}
     assert (await chat.export())["expenses"][0]["earlier_versions"]
+
+    await ben.says("/join")
+    await ben.taps(chat.last, "Yes, add Ben")
+    assert await chat.nets("EUR") == {"Ana": 1400, "Cleo": -1200, "Ben": -200}
 
 
 async def test_they_go_where_they_are_quits_and_are_told_where_not(quits, chat, ana, ben, holding):

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from bot.parsing.bank_accounts import read_holder
 from bot.parsing.instructions import Verb
 from bot.parsing.payto import read_payto, split_instruction
 from bot.views.refusals.payto import explain
@@ -151,3 +152,8 @@ def test_an_iban_stays_an_iban_whatever_is_around_it(around, holder, bic, note):
 )
 def test_an_instruction_never_becomes_the_details(typed, verb, details):
     assert split_instruction(typed, "es") == (verb, details)
+
+
+@pytest.mark.parametrize("lead", ["it's", "my name is", "me llamo", "meu nome é", "меня зовут"])
+def test_a_holders_name_may_be_said_in_a_sentence(lead):
+    assert read_holder(f"{lead} Ana Novak") == "Ana Novak"

@@ -11,6 +11,8 @@ CODES: dict[type["Refusal"], str] = {}
 class Refusal(Exception):
     """A request that the rules turn down. A subclass's fields are the facts its wording needs."""
 
+    # False for one that may come midway through a handler, which must then be rolled back whole.
+    is_storable = True
     # Stored under an idempotency key, so its transaction must commit.
     stored = False
     # An earlier request with the same key got it first.

@@ -1,7 +1,5 @@
 """Erasures that cannot be asked for or stopped, and what a forgotten member rules out."""
 
-from dataclasses import dataclass
-
 from domain.model.refusals import Refusal
 
 
@@ -21,6 +19,7 @@ class NotYoursToStop(ErasureRefusal, code="erasure.not_yours_to_stop"):
     pass
 
 
-@dataclass
 class MemberIsForgotten(ErasureRefusal, code="erasure.member_is_forgotten"):
     member_id: int
+
+    is_storable = False
