@@ -31,6 +31,7 @@ LARGE_FROM_HEADS = 40
 ANSWER_SECONDS = 2
 ROLL_CALL_SECONDS = 10
 MOST_AT_ONCE = 8
+MOST_ALWAYS_ASKED = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,12 +79,14 @@ async def _count(bot: Client, chat: Chat, roster: Roster, now: datetime) -> Coun
         heads = await bot.get_chat_member_count(chat.id, read_timeout=ANSWER_SECONDS)
     except TelegramError:
         return Count(chat.headcount)
-    # A newcomer hides a leaver from the count, so an unchanged one is trusted only for the day.
-    is_todays = chat.headcount_at is not None and chat.headcount_at.date() == now.date()
-    at_its_largest = replace(chat, headcount=max(heads, chat.headcount or 0))
-    if not _may_miss_leavers(at_its_largest) or (is_todays and heads == chat.headcount):
-        return Count(heads)
     user_ids = [member.user_id for member in roster.active if member.user_id]
+    # A newcomer hides a leaver from the count. So an unchanged one is trusted only for the day,
+    # and only where asking about everyone would be slow.
+    is_todays = chat.headcount_at is not None and chat.headcount_at.date() == now.date()
+    is_trusted = is_todays and heads == chat.headcount and len(user_ids) > MOST_ALWAYS_ASKED
+    at_its_largest = replace(chat, headcount=max(heads, chat.headcount or 0))
+    if is_trusted or not _may_miss_leavers(at_its_largest):
+        return Count(heads)
     return Count(heads, await _leavers_among(bot, chat.id, user_ids))
 
 

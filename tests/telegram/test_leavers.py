@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.handlers import headcount
+
 
 async def large_group(quits, admin):
     chat = await quits.group("Ana", "Ben", "Cleo", "Dev", supergroup=True, admin=admin)
@@ -10,7 +12,8 @@ async def large_group(quits, admin):
 
 
 @pytest.mark.parametrize("admin", [False, True])
-async def test_whoever_has_left_is_not_charged(quits, admin):
+async def test_whoever_has_left_is_not_charged(quits, admin, monkeypatch):
+    monkeypatch.setattr(headcount, "MOST_ALWAYS_ASKED", 0)
     chat = await large_group(quits, admin)
     ana, _, cleo, dev = chat.people
     await ana.says("/add 40 pizza")
@@ -38,6 +41,15 @@ async def test_a_repeating_expense_waits_for_a_word_about_its_leaver(quits, admi
     await quits.skip(days=8)
     assert "Dev" in chat.last.text
     assert await chat.nets("EUR") == before
+
+
+async def test_a_newcomer_does_not_hide_a_leaver(quits):
+    chat = await large_group(quits, admin=False)
+    await chat.people[0].says("/add 40 pizza")
+    await chat.people[3].leaves()
+    await chat.enters("Eli")
+    await chat.people[0].says("/add 30 wine")
+    assert await chat.nets("EUR") == {"Ana": 5000, "Ben": -2000, "Cleo": -2000, "Dev": -1000}
 
 
 async def test_nobody_is_taken_out_on_a_refusal(quits):
