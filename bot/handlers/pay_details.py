@@ -140,7 +140,7 @@ def _show_debt(
     words, group, who = exchange.words, occasion.group, occasion.names
     if saved is None:
         return exchange.reply(in_group(group.id, view.none_saved(words, who, debt)))
-    terms = saved.details, debt.amount, occasion.chat.title, group.roster[debt.about_id].name
+    terms = saved.details, debt.amount, occasion.chat.title
     link = exchange.outside.get(repr(terms), partial(asyncio.to_thread, pay_link, *terms))
     changed_on = group.day_of(saved.changed_at) if saved.is_recent(occasion.work.now) else None
     screen = view.for_payer(words, who, debt, saved.details, link, changed_on)

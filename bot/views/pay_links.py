@@ -40,11 +40,10 @@ class PayLink:
     has_amount: bool = False
 
 
-def pay_link(details: PayTo, amount: Money, note: str, name: str) -> PayLink:
-    """`name` is the recipient's, for UPI and Pix, whose apps show the account's own."""
+def pay_link(details: PayTo, amount: Money, note: str) -> PayLink:
     amount.require_payable()
     text = PayLink(details.address, f"{amount.major:f}")
-    name, note = one_line(details.holder or name), one_line(note)
+    name, note = one_line(details.holder or ""), one_line(note)
     match details.scheme:
         case Scheme.IBAN:
             return _sepa(text, details, amount, note)
@@ -83,7 +82,9 @@ def _upi(text: PayLink, amount: Money, name: str, note: str) -> PayLink:
     """Telegram refuses `upi://` in a button, so there is only the code."""
     if not _fits_qr(amount, "INR"):
         return text
-    query = _query(pa=text.address, pn=name, am=text.figure, cu="INR", tn=note[:50])
+    # A name is required, but the payer's app shows the one that the bank has.
+    payee = name or text.address
+    query = _query(pa=text.address, pn=payee, am=text.figure, cu="INR", tn=note[:50])
     return replace(text, qr_png=_png_of(f"upi://pay?{query}"), has_amount=True)
 
 

@@ -18,8 +18,8 @@ async def follow(person, card, label):
     ("currency", "typed", "expected"),
     [
         ("EUR", "DE89 3704 0044 0532 0130 00 Ana Novák", f"\nAna Novák\n{IBAN}\nEUR12.34\n"),
-        ("INR", "upi ana@okbank", "upi://pay?pa=ana@okbank&pn=Ana&am=12.34&cu=INR"),
-        ("BRL", "pix ana@example.com", "0115ana@example.com520400005303986540512.34"),
+        ("INR", "upi ana@okbank", "upi://pay?pa=ana@okbank&pn=ana@okbank&am=12.34&cu=INR"),
+        ("BRL", "pix ana@example.com", "0115ana@example.com520400005303986540512.345802BR5903PIX"),
     ],
 )
 async def test_the_code_that_a_payer_gets_holds_the_payee_and_the_amount(

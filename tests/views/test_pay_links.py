@@ -10,14 +10,14 @@ from domain.model.money import ISO_CURRENCIES, Money
 from domain.model.payto import PayTo, Scheme
 
 BANK = PayTo(Scheme.IBAN, "DE89370400440532013000", "Ana Novák")
-UPI = PayTo(Scheme.UPI, "ana@okbank")
+UPI = PayTo(Scheme.UPI, "ana@okbank", "Ana N")
 PIX = PayTo(Scheme.PIX, "123e4567-e12b-12d1-a456-426655440000", "João Conceição")
 PAYPAL = PayTo(Scheme.PAYPAL, "ana")
 VENMO = PayTo(Scheme.VENMO, "Ana-Novak")
 
 
-def link(details, minor, code, note="Prague", name="Ana"):
-    return pay_link(details, Money(minor, ISO_CURRENCIES[code]), note, name)
+def link(details, minor, code, note="Prague"):
+    return pay_link(details, Money(minor, ISO_CURRENCIES[code]), note)
 
 
 def scanned(pay):
@@ -74,7 +74,7 @@ def test_a_sepa_code_needs_the_holder_and_outside_the_eea_a_bic(iban, holder, ty
 
 
 def test_a_upi_code_scans_to_the_payee_and_the_amount_whatever_the_note():
-    pay = link(UPI, 143_300, "INR", note="chai&am=1 " + "x" * 60, name="Ana N")
+    pay = link(UPI, 143_300, "INR", note="chai&am=1 " + "x" * 60)
     assert pay.url is None
     assert scanned(pay) == (
         "upi://pay?pa=ana@okbank&pn=Ana%20N&am=1433.00&cu=INR&tn=chai%26am%3D1%20" + "x" * 40
