@@ -35,12 +35,11 @@ class Balances:
 
     @cached_property
     def unconfirmed(self) -> list[Settlement]:
-        """Claims whose hold has ended, swept or not, whenever their payer owes anything."""
+        """Claims whose hold has ended, swept or not, and that nobody has answered."""
         return [
             claim
             for claim in self.unfinished
             if (claim.transfer.is_overdue(self.now) if claim.transfer else not claim.is_open)
-            and self.positions[claim.amount.currency][claim.payer_id].account.net_minor < 0
         ]
 
     @cached_property
@@ -48,14 +47,13 @@ class Balances:
         """What is left to pay once all that is said to be paid is taken off.
 
         Every figure that asks someone to pay comes from here. An unconfirmed claim counts as a
-        hold does, but for no more than its payer owes.
+        hold does, even past its payer's debt, or others would be asked to pay its recipient again.
         """
         outstanding = dict(self.positions)
         for claim in self.unconfirmed:
             positions = outstanding[claim.amount.currency]
-            minor = min(claim.amount.minor, max(positions[claim.payer_id].owes_minor, 0))
             outstanding[claim.amount.currency] = positions.with_hold(
-                claim.payer_id, claim.recipient_id, minor
+                claim.payer_id, claim.recipient_id, claim.amount.minor
             )
         return outstanding
 

@@ -105,9 +105,18 @@ async def test_a_line_of_the_same_amount_is_another_payment(chat, ana, ben, expi
 async def test_it_outlasts_a_time_in_which_nothing_is_owed(quits, chat, ana, ben, expired):
     await ben.says("/add 80 dinner for @ana")
     await quits.sweep()
-    assert "not confirmed" not in (await ben.says("/balance")).text
+    for command in ("/balance", "/settle", "/why"):
+        assert "€30.00: says paid" in (await ben.says(command)).text
+    assert "Has €30.00 from Ben arrived?" in (await ana.private.says("/balance")).text
     await ana.says("/add 45 hotel for @ben")
     assert await asked_of_ben(chat) == 1500
+
+
+async def test_nobody_else_is_asked_for_money_that_is_said_to_be_paid(ana, ben, cleo, expired):
+    await ben.says("/add 80 dinner for @cleo")
+    assert "Cleo pays Ana €50.00" in (await cleo.says("/settle")).text
+    await ana.taps(expired, "It never came")
+    assert "Cleo pays Ana €80.00" in (await cleo.says("/settle")).text
 
 
 async def test_confirming_a_request_asks_about_the_claim(chat, ana, expired):

@@ -1,7 +1,5 @@
 """How much may be paid, by nets, holds and overpay limits."""
 
-from dataclasses import replace
-
 from tests.simulator import wording
 from tests.simulator.model.outcomes import Asked, Outcome, Refused
 
@@ -29,14 +27,12 @@ def live_holds(books, currency):
 
 
 def said_to_be_paid(books, currency):
-    """The live holds, then the unanswered claims, each for no more than its payer still owes."""
+    """The live holds, then the unanswered claims."""
     claims = live_holds(books, currency)
     for each in books.settlements.values():
         is_overdue = each.state == "marked_paid" and each.transfer.due_at <= books.now
         if each.currency == currency and (each.is_awaited or is_overdue):
-            to_pay, _ = own_rooms(books, each.payer, currency, claims)
-            if to_pay > 0:
-                claims.append(replace(each, amount=min(each.amount, to_pay)))
+            claims.append(each)
     return claims
 
 
