@@ -11,14 +11,18 @@ from bot.views import payment_questions as view
 from bot.views.payment_questions import Purpose
 from bot.views.settings import currency_first
 from domain.model.balances import Balances
+from domain.model.doubts import AlreadyCounted
 from domain.model.ledger import Kind
 from domain.model.members import Member
 from domain.model.money import Currency, Money
 from domain.model.refusals.payments import NothingToPay, PaymentToSelf
+from domain.model.roles import Role
 from domain.model.settlements import OPEN_STATES, State
-from domain.service import balances, members, plans
+from domain.service import balances, members, payments, plans
 from domain.service.payments import Payment
 from domain.service.plans import Plan
+
+_REPORTERS: dict[Purpose, Role] = {State.MARKED_PAID: Role.PAYER, State.CONFIRMED: Role.RECIPIENT}
 
 
 async def payment_of(turn: Turn, to: Purpose) -> Payment:
@@ -36,11 +40,26 @@ async def payment_of(turn: Turn, to: Purpose) -> Payment:
     if other == turn.me:
         raise PaymentToSelf
     payment = defaults.with_member(other.id)
-    if reading.has_remark and not reading.figure:
-        # `/paid @ana for the pizza` may be far less than all that is owed.
-        question = view.is_it_all(turn.words, turn.names, to, other.id, payment.amount)
+    if reading.figure:
+        return payment
+    counted = await _maybe_meant(turn, to, payment, standing)
+    # `/paid @ana for the pizza` may be far less than all that is owed.
+    if reading.has_remark or counted:
+        question = view.is_it_all(turn.words, turn.group, to, other.id, payment.amount, counted)
         turn.choose("all", *question)
     return payment
+
+
+async def _maybe_meant(
+    turn: Turn, to: Purpose, payment: Payment, standing: Balances
+) -> AlreadyCounted | None:
+    """A report that answers a card of its amount is not about another payment."""
+    parties = payment.payer_id, payment.recipient_id
+    reporter = _REPORTERS.get(to)
+    if not reporter or any(known.amount == payment.amount for known in standing.between(*parties)):
+        return None
+    counted = await payments.maybe_meant(turn.work, payment, reporter)
+    return AlreadyCounted(*parties, payment.amount, counted) if counted else None
 
 
 async def other_party(turn: Turn, reading: PaymentReading) -> Member | None:

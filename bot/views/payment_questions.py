@@ -9,7 +9,14 @@ from bot.views.people import Names
 from bot.views.refusals.payments import over_guard
 from bot.views.screen import Choice, lines
 from bot.views.words import Words
-from domain.model.doubts import AlreadyCounted, Doubt, MoreOrCorrection, ThatClaim, Verdict
+from domain.model.doubts import (
+    AlreadyCounted,
+    CountedPayment,
+    Doubt,
+    MoreOrCorrection,
+    ThatClaim,
+    Verdict,
+)
 from domain.model.groups import Group
 from domain.model.ledger import Kind
 from domain.model.money import Currency, Money
@@ -34,13 +41,21 @@ def with_whom(_: Words, who: Names, to: Purpose, offers: Sequence[tuple[int, Mon
     return text, [_offer(_, who, *offer) for offer in offers]
 
 
-def is_it_all(_: Words, who: Names, to: Purpose, member_id: int, amount: Money) -> Asked:
+def is_it_all(
+    _: Words,
+    group: Group,
+    to: Purpose,
+    member_id: int,
+    amount: Money,
+    counted: AlreadyCounted | None,
+) -> Asked:
     text = _(
         "I saw no amount. Do you mean {amount}? For another one, type it: {example}",
         amount=_.money(amount),
         example=example_of(to),
     )
-    return text, [_offer(_, who, member_id, amount)]
+    known = _listed(_, group, counted) if counted else None
+    return lines(known, text), [_offer(_, Names(group.roster), member_id, amount)]
 
 
 def example_of(to: Purpose) -> Markup:
@@ -98,33 +113,39 @@ def is_it_that_payment(_: Words, group: Group, doubt: Doubt) -> Asked:
 
 
 def _already_counted(_: Words, group: Group, doubt: AlreadyCounted) -> Markup:
-    who = Names(group.roster)
-    parties = {"payer": who(doubt.payer_id), "recipient": who(doubt.recipient_id)}
-    known = [
-        {"amount": _.money(payment.amount), "day": _.day(group.day_of(payment.counted_at))}
-        for payment in doubt.payments
-    ]
-    if len(known) == 1:
+    if len(doubt.payments) == 1:
         text = _(
             "{amount} from {payer} to {recipient} was confirmed on {day}. Is this that payment?",
-            **parties,
-            **known[0],
+            **_parties(group, doubt),
+            **_facts(_, group, doubt.payments[0]),
         )
     else:
-        text = lines(
-            _("These payments from {payer} to {recipient} count already:", **parties),
-            Markup("…") if len(known) > MOST_PAYMENTS_LISTED else None,
-            *(
-                _("• {amount}, confirmed on {day}", **each)
-                for each in known[-MOST_PAYMENTS_LISTED:]
-            ),
-            _("Is this one of them?"),
-        )
+        text = lines(_listed(_, group, doubt), _("Is this one of them?"))
     is_unlike = any(payment.amount != doubt.amount for payment in doubt.payments)
     hint = _(
         "Say yes if the {amount} is in there, wholly or in part.", amount=_.money(doubt.amount)
     )
     return lines(text, hint if is_unlike else None)
+
+
+def _listed(_: Words, group: Group, counted: AlreadyCounted) -> Markup:
+    return lines(
+        _("These payments from {payer} to {recipient} count already:", **_parties(group, counted)),
+        Markup("…") if len(counted.payments) > MOST_PAYMENTS_LISTED else None,
+        *(
+            _("• {amount}, confirmed on {day}", **_facts(_, group, payment))
+            for payment in counted.payments[-MOST_PAYMENTS_LISTED:]
+        ),
+    )
+
+
+def _parties(group: Group, counted: AlreadyCounted) -> dict[str, str]:
+    who = Names(group.roster)
+    return {"payer": who(counted.payer_id), "recipient": who(counted.recipient_id)}
+
+
+def _facts(_: Words, group: Group, payment: CountedPayment) -> dict[str, str]:
+    return {"amount": _.money(payment.amount), "day": _.day(group.day_of(payment.counted_at))}
 
 
 def _that_claim(_: Words, group: Group, doubt: ThatClaim) -> Markup:

@@ -5,7 +5,7 @@ Each returns the id of the settlement that now speaks for the payment. An import
 
 from dataclasses import dataclass, replace
 
-from domain.model.doubts import Clarify, MoreOrCorrection, Verdict
+from domain.model.doubts import Clarify, CountedPayment, MoreOrCorrection, Verdict
 from domain.model.events import SettlementRestated
 from domain.model.ledger import Kind
 from domain.model.money import Money
@@ -17,7 +17,7 @@ from domain.service.matching import Basis
 from domain.service.once import Act, Outcome, once
 from domain.service.pair import Pair
 from domain.service.work import Work
-from domain.store import preferences
+from domain.store import payment_history, preferences
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +89,19 @@ async def receive(work: Work, act: Act, payment: Payment, clarify: Clarify) -> O
     return await once(work, act, ("receive", payment), write)
 
 
+async def maybe_meant(work: Work, payment: Payment, reporter: Role) -> list[CountedPayment]:
+    """The other party's recent reports, which one with no amount may only be answering.
+
+    They matter where the rest of the debt would count at once in their place.
+    """
+    if reporter is Role.PAYER and not await _confirms_automatically(work, payment.recipient_id):
+        return []
+    ids = work.roster.ids_of(payment.payer_id), work.roster.ids_of(payment.recipient_id)
+    since = work.now - work.timings.hold
+    counted = await payment_history.counted_since(work, *ids, payment.amount.currency, since)
+    return [each for each in counted if bool(each.claimed_minor) == (reporter is Role.RECIPIENT)]
+
+
 async def mark_paid(
     pair: Pair, before: Settlement, step: Step, repeated: list[Settlement]
 ) -> Settlement:
@@ -152,8 +165,12 @@ async def _has_standing_yes(pair: Pair, claimed: Settlement) -> bool:
     """Autoconfirm covers no excess, and no payer whose last word the recipient has contested."""
     if claimed.transfer is None or claimed.transfer.excess_minor:
         return False
-    chosen = await preferences.load(pair.work, [pair.recipient_id])
-    return chosen[pair.recipient_id].autoconfirm and not await pair.is_contested(claimed.amount)
+    is_on = await _confirms_automatically(pair.work, pair.recipient_id)
+    return is_on and not await pair.is_contested(claimed.amount)
+
+
+async def _confirms_automatically(work: Work, member_id: int) -> bool:
+    return (await preferences.load(work, [member_id]))[member_id].autoconfirm
 
 
 async def _lock(work: Work, act: Act, payment: Payment, role: Role) -> Pair:

@@ -44,6 +44,7 @@ _COUNTED = text(f"""
     ORDER BY counted_at, entry_id
 """)
 
+# Confirming only a part of a claim contests the rest.
 # A payment of another amount that the recipient confirms says nothing about the contested one.
 _IS_CONTESTED = text("""
     WITH theirs AS (
@@ -55,6 +56,15 @@ _IS_CONTESTED = text("""
         UNION ALL
         SELECT currency, step.amount_minor, at FROM theirs JOIN transitions AS step
             ON machine = 'settlements' AND subject_id = theirs.id AND to_state = 'disputed'
+        UNION ALL
+        SELECT currency, claimed.amount_minor - theirs.amount_minor, step.at FROM theirs
+        JOIN transitions AS step ON machine = 'settlements' AND subject_id = theirs.id
+            AND from_state IN ('marked_paid', 'disputed') AND to_state = 'confirmed'
+        JOIN LATERAL (
+            SELECT amount_minor FROM transitions
+            WHERE machine = 'settlements' AND subject_id = theirs.id AND id < step.id
+            ORDER BY id DESC LIMIT 1
+        ) AS claimed ON claimed.amount_minor > theirs.amount_minor
     )
     SELECT EXISTS (
         SELECT FROM objections WHERE NOT EXISTS (

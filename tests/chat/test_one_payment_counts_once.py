@@ -188,6 +188,26 @@ async def test_autoconfirm_does_not_overrule_an_objection(quits, chat, ana, ben,
     assert "did it arrive" in (await ben.says("/paid @ana 30")).text
 
 
+async def test_autoconfirm_does_not_count_the_part_that_did_not_arrive(chat, ana, ben):
+    await ana.taps(await ben.says("/paid @ana 30"), "Only a part")
+    await ana.says("10", reply_to=chat.last)
+    await ana.says("/autoconfirm on")
+    assert "did it arrive" in (await ben.says("/paid @ana 20")).text
+    assert await ben_owes(chat) == 9000
+
+
+@pytest.mark.parametrize("first", ["Ana", "Ben"])
+async def test_answering_a_report_with_no_amount_does_not_count_the_rest(chat, ana, ben, first):
+    await ana.says("/autoconfirm on")
+    reports = [(ana, "/received @ben"), (ben, "/paid @ana")]
+    (opener, report), (other, answer) = reports if first == "Ana" else reversed(reports)
+    await opener.says(f"{report} 20")
+    question = await other.says(answer)
+    assert ("€20.00, confirmed" in question.text, await ben_owes(chat)) == (True, 8000)
+    await other.taps(question, "€80.00")
+    assert await ben_owes(chat) == 0
+
+
 async def restored(quits, old, *names):
     export = (await old.people[0].says("/export json")).document
     chat = await quits.group(*names)

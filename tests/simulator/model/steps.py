@@ -59,6 +59,8 @@ def mark_paid(books, who, settlement, amount, repeated, *, on_top_of=0):
 def confirm(books, who, settlement, amount, settles_after=CANCEL_WINDOW):
     permit(books, who, settlement, "confirmed")
     payer, recipient, currency = settlement.payer, settlement.recipient, settlement.currency
+    if settlement.state in ("marked_paid", "disputed") and amount < settlement.amount:
+        settlement = _objected(books, settlement, settlement.amount - amount)
     if settlement.state != "marked_paid":
         guard.require_room(books, settlement, amount)
         settlement = start_transfer(books, settlement, amount)
@@ -104,8 +106,9 @@ def undo(books, who, settlement):
     redraw(books, move_transfer(books, settlement, "reversed"))
 
 
-def _objected(books, settlement):
-    return replace(settlement, objections=(*settlement.objections, (settlement.amount, books.now)))
+def _objected(books, settlement, part=None):
+    objection = part or settlement.amount, books.now
+    return replace(settlement, objections=(*settlement.objections, objection))
 
 
 def _is_contested(books, claim):
