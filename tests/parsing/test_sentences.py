@@ -146,6 +146,9 @@ def test_a_sentence_whose_every_word_is_explained_is_sure(text, understood):
     dinner 60, ben paid for the wine -> 60.00 | dinner for the wine | by Ben
     we took a taxi 20, me and ben    -> 20.00 | taxi | for Ana, Ben
     pizza 20, beer 10, taxi 10       -> 40.00 | pizza, beer, taxi
+    pizza night 40, beer 12          -> 52.00 | pizza night, beer
+    rent 2025 plus wifi 30           -> 2055.00 | rent plus wifi
+    taxi 15 drinks 30                -> 45.00 | taxi drinks
     taxi 20 bus 8                    -> 28.00 | taxi bus
     lunch 30-40                      -> 40.00 | lunch 30
     3 pizzas                         -> 3.00 | pizzas

@@ -19,6 +19,7 @@ from bot.parsing.sentence.quantities import Quantity
 from bot.parsing.sentence.roles import Roles
 from bot.parsing.sentence.sharers import read_exclusions, read_lists, settle_exclusions
 from bot.parsing.sentence.titles import title_of
+from bot.parsing.sentence.unit_prices import MOST_COUNT_ALONE
 from bot.parsing.sketches import Sketch
 from domain.model.members import Person
 from domain.model.money import Money
@@ -102,7 +103,8 @@ def day_of(branch: Branch) -> date | None:
         raise Misfit
     words = cover.title_words()
     numbers = [each.start for each in (phrase, *cover.all(*AMOUNTS))]
-    if words and any(words[0] < at < words[-1] for at in numbers):
+    is_few = any(0 < each.count <= MOST_COUNT_ALONE for each in cover.amounts)
+    if is_few or (words and any(words[0] < at < words[-1] for at in numbers)):
         branch.doubt(Topic.DATE, phrase)
     return days_of(sketch, sentence.line.quote(phrase.start, phrase.end), branch.context.today)[
         0

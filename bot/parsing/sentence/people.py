@@ -79,6 +79,8 @@ class PeopleScanner:
         # By where each starts.
         self.entries: dict[int, Entry] = {}
         self.owners: dict[int, Entry] = {}
+        # Pronouns with nobody to stand for.
+        self.unresolved: set[int] = set()
         # Every token of them.
         self.taken: set[int] = set()
         self._lists: dict[int, list[People]] = {}
@@ -87,7 +89,7 @@ class PeopleScanner:
 
     def find(self, strangers: dict[int, Entry]) -> None:
         self.entries, self.owners, self.taken, self._lists = {}, {}, set(), {}
-        self._deep_in_a_list = set()
+        self.unresolved, self._deep_in_a_list = set(), set()
         earlier: list[Entry] = []
         inside = 0
         for at in self._line.untaken():
@@ -129,6 +131,8 @@ class PeopleScanner:
         if end := after("reflexive", at):
             return _pronoun(at, end, earlier[:1], case)
         if (end := after("pronoun", at)) and not is_adjective:
+            if not earlier and not after("his", at):
+                self.unresolved.add(at)
             return _pronoun(at, end, earlier, case)
         if (end := after("pronouns", at)) and len(earlier) > 1:
             return Entry(Form.PRONOUN, at, end, tuple(each.who[0] for each in earlier), case)

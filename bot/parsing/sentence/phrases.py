@@ -221,6 +221,7 @@ class Sentence:
             slotted = {place for each in match.captures for place in range(each.start, each.end)}
             doubt = self.doubt(Topic(match.label), at, match.end)
             marks |= {place: doubt for place in range(at, match.end) if place not in slotted}
+        marks |= {at: self.doubt(Topic.NAME, at, at + 1) for at in people.unresolved}
         for at, entry in (people.entries | people.owners).items():
             # A member called Bill is not meant by `water bill`.
             is_common_word = entry.form is Form.NAME and line[at].key in self.grammar.known

@@ -14,6 +14,7 @@ from bot.parsing.sentence.quantities import Quantity, Unit
 from bot.parsing.sentence.unit_prices import (
     MOST_COUNT_ALONE,
     check_counts,
+    check_labels,
     for_all_counted,
     unit_total,
 )
@@ -86,6 +87,7 @@ def _base(
         assert stated is not None
         if amounts:
             check_counts(branch, amounts[0])
+            check_labels(branch, amounts[0])
         return _Base(for_all_counted(branch, stated), heads, working)
 
     units = unit_total(branch, money, heads)

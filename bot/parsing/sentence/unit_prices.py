@@ -17,6 +17,7 @@ MOST_COUNT_ALONE = 4
 # Up to this, a number before a plural counts things even if the amount has a title of its own.
 _MOST_PLAIN_COUNT = 6
 _MOST_COUNT = 30
+_MOST_PLAIN_LABEL = 10
 
 
 class UnitTotal(NamedTuple):
@@ -90,13 +91,30 @@ def for_all_counted(branch: Branch, stated: int) -> int:
 
 def check_counts(branch: Branch, amount: Phrase) -> None:
     """`12 drinks` may be a second amount, unless it is small or the price is plainly one."""
-    for phrase in branch.cover.all(Meaning.COUNT):
+    cover = branch.cover
+    for phrase in cover.all(Meaning.COUNT):
         if phrase.start > amount.start:
             is_apart = branch.sentence.has("next_item", amount.end, phrase.start)
             most = MOST_COUNT_ALONE if is_apart else _MOST_COUNT
-        elif branch.cover.title_words(amount.end, amount.end + 1):
-            most = _MOST_PLAIN_COUNT
+        elif cover.title_words(max(0, phrase.start - 1), phrase.start):
+            most = MOST_COUNT_ALONE  # `taxi 15 drinks 30`
+        elif cover.title_words(amount.end, amount.end + 1):
+            most = _MOST_PLAIN_COUNT  # `15 drinks 30 taxi`
         else:
             most = _MOST_COUNT if amount.count else int(phrase.count)
         if phrase.count > most or 0 < amount.count <= phrase.count:
             branch.doubt(Topic.AMOUNT, replace(phrase, end=phrase.end + 1))
+
+
+def check_labels(branch: Branch, amount: Phrase) -> None:
+    """The first number of `pizza night 40, beer 12` or `rent 2025 plus wifi 30` is a price."""
+    for label in branch.cover.all(Meaning.LABEL):
+        gap = min(label.end, amount.end), max(label.start, amount.start)
+        is_year = not label.quantity
+        is_apart = branch.sentence.has("next_item", *gap) or (label.end == gap[0] and not is_year)
+        if (
+            is_apart
+            and (is_year or label.count > _MOST_PLAIN_LABEL)
+            and branch.cover.title_words(*gap)
+        ):
+            branch.doubt(Topic.AMOUNT, label)
