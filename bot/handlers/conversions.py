@@ -5,6 +5,8 @@ from dataclasses import replace
 from bot.conversation.interruptions import Prompt, Rejected
 from bot.conversation.routes import routes
 from bot.conversation.turn import Occasion, Turn
+from bot.delivery.cards import Subject
+from bot.handlers.card_replies import refuse_correction
 from bot.handlers.rates import fresh_rate
 from bot.parsing.conversions import read_rate
 from bot.views import conversions as view
@@ -19,6 +21,7 @@ from domain.model.refusals.conversions import BadRate, NothingToConvert
 from domain.service import balances, conversions, rates
 from domain.service.conversions import Preview
 
+KIND = "conversion"
 RATE = "rate"
 
 
@@ -52,7 +55,14 @@ async def convert(turn: Turn) -> None:
         last = (await rates.known(turn.work, [base.code], quote.code)).get(base.code)
         raise Prompt(view.ask_rate(turn.words, base, quote, last), RATE)
     screen = await _drawn(turn, await conversions.preview(turn.work, rate), fetched)
-    turn.reply(view.with_worth(turn.words, screen, amount, rate, quote) if amount else screen)
+    if amount:
+        screen = view.with_worth(turn.words, screen, amount, rate, quote)
+    turn.reply(screen, subject=Subject(KIND, turn.said.message_id))
+
+
+@routes.reply_to(KIND)
+async def reply_to_conversion(turn: Turn, _message_id: int) -> None:
+    refuse_correction(turn, view.needs_a_new_command(turn.words))
 
 
 @routes.tap("convert_confirm", exclusive=True)

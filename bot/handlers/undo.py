@@ -62,14 +62,14 @@ async def undo(turn: Turn) -> None:
 
     subject = Subject("expense", replied.id) if replied and is_about_correction else replied
     latest = await recent_changes.latest(turn)
-    if not await recent_changes.record(turn):
+    # Any /undo in a message can be tapped by accident, so a bare one only asks.
+    may_act = subject or said.typed.text or said.names_the_bot
+    if may_act and not await recent_changes.record(turn):
         return
     change = await recent_changes.latest_to_undo(turn, subject)
     if change is None:
         raise Rejected(view.nothing_to_undo(turn.words, is_reply=subject is not None))
-    # Any /undo in a message can be tapped by accident, so a bare one always asks.
-    is_meant = said.typed.text or said.names_the_bot
-    if subject or (is_meant and change == latest and turn.work.now - change.made_at < FRESH_FOR):
+    if subject or (may_act and change == latest and turn.work.now - change.made_at < FRESH_FOR):
         await _take_back(turn, change)
     else:
         day, what = turn.group.day_of(change.made_at), await _described(turn, change)

@@ -111,6 +111,13 @@ def applied(
     return Screen(text, [[button(_("↩️ Undo"), "convert_undo", entry_id)]])
 
 
+def needs_a_new_command(_: Words) -> Markup:
+    return _(
+        "Nothing has changed. For another rate, cancel or undo this one and give the rate: "
+        "<code>/convert CZK 0.04</code>"
+    )
+
+
 def struck_out(_: Words, rate: Rate) -> Markup:
     return _("💱 <s>Converted at {rate}</s>", rate=equation(_, rate))
 

@@ -25,6 +25,10 @@ async def test_a_bare_undo_shows_the_change_and_waits_for_a_tap(chat, ana, ben):
     bill = await ben.says("/bill dinner\npasta 12")
     await ben.taps(await ben.says("/undo"), "Undo")
     assert "discarded" in bill.text
+    card = await ben.says("/add 3 gum")
+    await ben.says("/undo")
+    await ben.says("/undo last")
+    assert "Undone" in card.text
 
 
 async def imports(person, sheet):

@@ -145,3 +145,11 @@ async def test_a_change_to_a_converted_expense_is_offered_the_same_rate(chat, an
     await ana.taps(note, "Confirm")
     assert await chat.nets("CZK") == {}
     assert await chat.nets("EUR") == {}
+
+
+async def test_another_rate_in_reply_to_the_preview_is_answered(ana):
+    await ana.says("/add 300 czk tram")
+    preview = await ana.says("/convert CZK 0.04")
+    assert await ana.says("looks good", reply_to=preview) is None
+    for rate in ("0.05", "my bank used 0.041"):
+        assert "For another rate" in (await ana.says(rate, reply_to=preview)).text
