@@ -165,7 +165,7 @@ async def _effect(
 ) -> _Effect:
     effect, removed = _Effect(), dict(standing)
     wordings = [wording_of(line) for line in lines]
-    earlier = statement.earlier_lines(wordings)
+    earlier = statement.earlier_lines(wordings, _ask_which_lines(turn, statement, standing, lines))
     for line, wording, was in zip(lines, wordings, earlier, strict=True):
         effect.lines.append(StatedLine(wording, was.number if was else None))
         if not (was and was.number):
@@ -193,6 +193,29 @@ async def _effect(
         effect.terms.append(terms)
     effect.corrections += [(expense, None) for expense in removed.values()]
     return effect
+
+
+def _ask_which_lines(
+    turn: Turn, statement: Statement, standing: Mapping[int, Expense], lines: Lines
+) -> dict[int, int | None]:
+    """A "not me" must not be lost, or go to another line, on a guess from the lines' order."""
+    old_places, new_places = statement.unsure_lines([wording_of(line) for line in lines])
+    told: dict[int, int | None] = {}
+    for old in old_places:
+        was = statement.lines[old]
+        expense = standing.get(was.number or 0)
+        free = [new for new in new_places if new not in told.values()]
+        if (
+            expense
+            and not expense.void
+            and free
+            and (out := _opted_out(turn, expense, was.wording))
+        ):
+            offered = {new: (lines[new].title, lines[new].amount) for new in free}
+            question = view.which_line(turn.words, turn.names, expense, out, offered)
+            answer = turn.choose(f"line {expense.number} among {free}", *question)
+            told[old] = int(answer) if answer else None
+    return told
 
 
 async def _amended(turn: Turn, expense: Expense, reading: ExpenseReading, was: Wording) -> Terms:

@@ -1,15 +1,16 @@
 """Messages about correcting expenses."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from markupsafe import Markup
 
 from bot.views.expense_lines import changer, differences, label, numbered, opted_in, opted_out
 from bot.views.people import Names
-from bot.views.screen import lines
+from bot.views.screen import Choice, lines, shortened
 from bot.views.words import Words
 from domain.model.expenses import Expense
+from domain.model.members import Member
 from domain.model.money import Money
 
 MOST_TOLD = 20
@@ -108,6 +109,26 @@ def check_the_edit(_: Words, numbers: Sequence[int]) -> Markup:
         "🤔 <b>Is this what your edit means?</b> I haven’t changed {numbers} yet.",
         numbers=numbered(_, numbers),
     )
+
+
+def which_line(
+    _: Words,
+    who: Names,
+    expense: Expense,
+    left_out: Sequence[Member],
+    offered: Mapping[int, tuple[str | None, Money | None]],
+) -> tuple[Markup, list[Choice]]:
+    """`offered` gives each line's title and amount by its place. No line is the empty answer."""
+    text = _(
+        "{expense} leaves out {names}. Which line is that now?",
+        expense=label(_, expense),
+        names=who.listed(_, (member.id for member in left_out)),
+    )
+    choices = [
+        Choice(f"{shortened(title or '', 24)} {_.money(amount) if amount else ''}".strip(), str(at))
+        for at, (title, amount) in offered.items()
+    ]
+    return text, [*choices, Choice(_("None, it is gone"), "")]
 
 
 def edit_of_undone(_: Words, expense: Expense) -> Markup:

@@ -45,32 +45,52 @@ class Statement:
         lines = (replace(line, number=line.number or next(new_numbers)) for line in self.lines)
         return replace(self, lines=tuple(lines))
 
-    def earlier_lines(self, edited: Sequence[Wording]) -> list[StatedLine | None]:
+    def earlier_lines(
+        self, edited: Sequence[Wording], told: Mapping[int, int | None] | None = None
+    ) -> list[StatedLine | None]:
         """For each line of an edit, the line that it was. None for one that is new.
 
         A line with a new title and a new amount is known by a like title, or else by its place.
+        `told` gives the new place of some old ones, or None for one that is gone.
         """
-        was: dict[int, int] = {}
-
-        def pair(is_same: Callable[[int, int], bool]) -> None:
-            for new, old in product(range(len(edited)), range(len(self.lines))):
-                if new not in was and old not in was.values() and is_same(new, old):
-                    was[new] = old
-
-        def by(agree: Callable[[Wording, Wording], bool]) -> Callable[[int, int], bool]:
-            return lambda new, old: agree(edited[new], self.lines[old].wording)
+        was, told = self._known_by_words(edited), told or {}
+        was |= {new: old for old, new in told.items() if new is not None}
 
         def follows_the_same_line(new: int, old: int) -> bool:
             above = max((place for place in was if place < new), default=None)
             above_before = max((place for place in was.values() if place < old), default=None)
-            return above_before == (None if above is None else was[above])
+            return old not in told and above_before == (None if above is None else was[above])
 
-        pair(by(eq))
-        pair(by(partial(agree_on, "title")))
-        pair(by(partial(agree_on, "amount")))
-        pair(by(_have_like_titles))
-        pair(follows_the_same_line)
+        self._pair(was, edited, follows_the_same_line)
         return [self.lines[was[new]] if new in was else None for new in range(len(edited))]
+
+    def unsure_lines(self, edited: Sequence[Wording]) -> tuple[list[int], list[int]]:
+        """The old and the new places that no words pair, unless each has simply kept its place."""
+        was = self._known_by_words(edited)
+        old = [place for place in range(len(self.lines)) if place not in was.values()]
+        new = [place for place in range(len(edited)) if place not in was]
+        is_in_place = len(old) == len(new) and all(self.earlier_lines(edited))
+        return ([], []) if is_in_place or not new else (old, new)
+
+    def _known_by_words(self, edited: Sequence[Wording]) -> dict[int, int]:
+        """The old place of each new one."""
+
+        def by(agree: Callable[[Wording, Wording], bool]) -> Callable[[int, int], bool]:
+            return lambda new, old: agree(edited[new], self.lines[old].wording)
+
+        was: dict[int, int] = {}
+        self._pair(was, edited, by(eq))
+        self._pair(was, edited, by(partial(agree_on, "title")))
+        self._pair(was, edited, by(partial(agree_on, "amount")))
+        self._pair(was, edited, by(_have_like_titles))
+        return was
+
+    def _pair(
+        self, was: dict[int, int], edited: Sequence[Wording], is_same: Callable[[int, int], bool]
+    ) -> None:
+        for new, old in product(range(len(edited)), range(len(self.lines))):
+            if new not in was and old not in was.values() and is_same(new, old):
+                was[new] = old
 
 
 def storable(text: str) -> str:

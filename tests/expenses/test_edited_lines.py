@@ -44,3 +44,23 @@ async def test_rewriting_a_line_keeps_out_whoever_said_not_me(
     await ana.edits(message, f"/add 30 pizza\n{edited}")
     assert (await books.latest()).endswith(expected)
     assert [expense.number for expense in await books.expenses()] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("edited", "answer", "owed"),
+    [
+        ("18 cab\n30 pizza", "cab", 1000),
+        ("30 pizza\n6 tea\n18 cab", "cab", 1200),
+        ("30 pizza\n6 tea\n18 cab", "None", 1800),
+    ],
+)
+async def test_a_not_me_goes_to_no_line_on_a_guess(chat, ana, cleo, edited, answer, owed):
+    card = await ana.says("/add 30 pizza\n12 taxi")
+    message = ana.last_message
+    await cleo.taps(card, "#2")
+    await cleo.taps(chat.last, "Not me")
+    question = await ana.edits(message, f"/add {edited}")
+    assert "#2 taxi leaves out Cleo" in question.text
+    assert (await chat.nets("EUR"))["Cleo"] == -1000
+    await ana.taps(question, answer)
+    assert (await chat.nets("EUR"))["Cleo"] == -owed
