@@ -140,6 +140,8 @@ async def _message(visit: Visit, message: Message, edit_update_id: int | None) -
     log = partial(message_log.record, visit.connection, said, routed.said.route)
     if said.speaker:
         exchange = await _enter(visit, here, message, routed.said, routed.group_id)
+        if isinstance(exchange, Turn):
+            exchange.work.said_at = message.edit_date or message.date
         if await log():
             await _send(exchange, await (edits.run_edit if routed.said.is_edit else run)(exchange))
     elif message.sender_chat and here.group_id:

@@ -61,6 +61,7 @@ async def member_changed(visit: Visit, change: ChatMemberUpdated) -> None:
     user, is_in = change.new_chat_member.user, _is_in(change.new_chat_member)
     has_moved = is_in != _is_in(change.old_chat_member)
     if has_moved and (occasion := await _known_group(visit, change.chat.id)):
+        occasion.work.said_at = change.date
         await _people_changed(occasion, [user] if is_in else [], None if is_in else user)
 
 
@@ -75,6 +76,7 @@ async def overhear(visit: Visit, message: Message, speaker: Speaker | None) -> N
         if speaker and await forgetting.may_note(occasion.work, speaker.as_newcomer):
             await entering.recognise(occasion, speaker)
         if message.new_chat_members or message.left_chat_member:
+            occasion.work.said_at = message.date
             await _people_changed(occasion, message.new_chat_members, message.left_chat_member)
 
 

@@ -9,12 +9,14 @@ from bot.conversation.turn import Turn
 from bot.handlers import setup
 from bot.handlers.welcome import redraw_welcome
 from bot.parsing.instructions import Verb, after_start, asks_to_see
-from bot.parsing.membership import read_joining
+from bot.parsing.membership import Joining, read_joining
 from bot.parsing.people import read_leading_people
 from bot.views import members as view
+from bot.views.absences import with_offer
+from bot.views.screen import Screen
 from domain.model.members import Member, Person, Standing
 from domain.model.periods import Period
-from domain.service import balances, members
+from domain.service import balances, members, sharing
 from domain.store import absences
 
 # Each is told by a mention, and most get a message with an Undo of their own.
@@ -23,20 +25,23 @@ MOST_AT_ONCE = 10
 
 @routes.command("join", exclusive=True)
 async def join(turn: Turn) -> None:
-    people = await _people(turn, "add")
-    if people is None:
+    reading = await _reading(turn, "add")
+    if reading is None:
         return
     undoable = await setup.begin(turn)
+    named = await identified(turn, reading.people)
     joined = [
         await (members.join if member.id == turn.me.id else members.bring_in)(turn.work, member)
-        for member in await identified(turn, people)
+        for member in named
+        if not (reading.day and member.is_active)
     ]
     text = view.joined(turn.words, turn.names, joined, turn.me.id)
     if joined == [turn.me]:
         await undoable.keep()
         turn.reply(text)
-    else:
+    elif joined:
         await setup.reply_with_undo(turn, undoable, text)
+    await _state_day(turn, named, reading.day)
 
 
 @routes.tap("join")
@@ -52,19 +57,21 @@ async def join_from_welcome(turn: Turn) -> None:
 async def leave(turn: Turn) -> None:
     if after_start(turn.said.typed, turn.context, Verb.UNDO)[0]:
         return await setup.undo_latest(turn, lambda c: Standing.LEFT in c.after.standings.values())
-    people = await _people(turn, "remove")
-    if people is None:
+    reading = await _reading(turn, "remove")
+    if reading is None:
         return None
-    if not people and turn.me.is_active:
+    if not reading.people and turn.me.is_active:
         turn.choose("leave", *view.ask_to_leave(turn.words))
-    leavers = await identified(turn, people)
+    leavers = await identified(turn, reading.people)
     standing = await balances.current(turn.work)
     for leaver in leavers:
+        if reading.day and leaver.standing is Standing.LEFT:
+            continue
         undoable = await setup.begin(turn)
         await members.leave(turn.work, leaver)
         text = view.left(turn.words, turn.names, leaver, turn.me, standing.of(leaver.id))
         await setup.reply_with_undo(turn, undoable, text)
-    return None
+    return await _state_day(turn, leavers, reading.day)
 
 
 @routes.tap("unleave")
@@ -101,17 +108,27 @@ async def identified(turn: Turn, people: Sequence[Person]) -> list[Member]:
     return [await members.identify(turn.work, person) for person in people] or [turn.me]
 
 
-async def _people(turn: Turn, verb: str) -> list[Person] | None:
+async def _state_day(turn: Turn, named: Sequence[Member], day: date | None) -> None:
+    if day is None:
+        return
+    for member in (turn.work.roster[each.id] for each in named):
+        await members.state_day(turn.work, member, day)
+        text = view.moved(turn.words, turn.names, member, day, turn.work.today)
+        outdated = await sharing.outdated(turn.work, member.id)
+        turn.reply(with_offer(turn.words, Screen(text), member.id, outdated))
+
+
+async def _reading(turn: Turn, verb: str) -> Joining | None:
     """Who joins or leaves the group. None if it was about something else, which is now answered."""
     if asks_to_see(turn.said.typed, turn.context):
         await turn_page(turn, 0)
         return None
     trip = turn.group.trip
     reading = read_joining(turn.said.typed, turn.context, trip.name if trip else None)
-    if reading.has_day:
-        raise Rejected(view.counts_from_today(turn.words))
+    if reading.has_day and reading.day is None:
+        raise Rejected(view.needs_a_past_day(turn.words))
     if reading.team:
         await setup.hand_to(turn, "/team", reading.named, f"{reading.team} {verb}")
     elif reading.is_trip:
         await setup.hand_to(turn, "/trip", reading.named, verb)
-    return None if reading.team or reading.is_trip else reading.people
+    return None if reading.team or reading.is_trip else reading

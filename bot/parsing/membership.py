@@ -1,13 +1,17 @@
 """What follows /join and /leave."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date
 
+from bot.parsing.dates import read_period
 from bot.parsing.directory import Directory
 from bot.parsing.instructions import Verb, Word, before_end, tidied, without_leading
 from bot.parsing.line import Line
 from bot.parsing.people import read_people
 from bot.parsing.sketches import scan_sketch
 from bot.parsing.typed import Context, Typed
+from bot.parsing.unreadable import BadDate, BadPeriod
 from bot.parsing.vocabulary import Term
 from domain.model.members import Person
 from domain.model.text import folded
@@ -22,8 +26,10 @@ class Joining:
     team: str | None = None
     is_trip: bool = False
     named: Typed = _ME
-    # It names a day other than today.
+    # It names a day on which they moved in or out.
     has_day: bool = False
+    # None unless that is one day, and has come.
+    day: date | None = None
 
 
 def read_joining(typed: Typed, context: Context, trip_name: str | None) -> Joining:
@@ -42,5 +48,21 @@ def read_joining(typed: Typed, context: Context, trip_name: str | None) -> Joini
         if (is_trip and not name) or (trip_name and name == folded(trip_name) and not is_person):
             return Joining(is_trip=True, named=named)
         if not is_person and (scan_sketch(line, at) or line.after(Term.NEXT, at)):
-            return Joining(has_day=True)
+            day = _past_day(rest, context)
+            people = _people_before_day(typed.cut(0, line[at].start), context) if day else []
+            return Joining(people, has_day=True, day=day)
     return Joining(read_people(typed, context))
+
+
+def _people_before_day(typed: Typed, context: Context) -> list[Person]:
+    typed = before_end(typed, context, Term.ON, Term.FROM, Term.STARTING)[1]
+    return read_people(before_end(typed, context, Word.COMES, Word.GOES)[1], context)
+
+
+def _past_day(typed: Typed, context: Context) -> date | None:
+    """The nearest such day, so that next week's is never taken for last year's."""
+    with suppress(BadPeriod, BadDate):
+        named = read_period(typed.text, context)
+        if named.days == 1 and named.first <= context.today:
+            return named.first
+    return None

@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from bot.views.people import MOST_NAMED, Names
+from bot.views.screen import lines
 from bot.views.words import Words
 from domain.model.expenses import Terms
 
@@ -15,7 +16,13 @@ def days_lived(_: Words, who: Names, lived: Terms) -> Markup:
         for days, member_id in counted[:MOST_NAMED]
     ]
     listed = Markup(", ").join(parts + [Markup("…")] * (len(counted) > MOST_NAMED))
-    return _("People have moved in or out. Days lived here in that time: {days}.", days=listed)
+    return lines(
+        _("People have moved in or out. Days lived here in that time: {days}.", days=listed),
+        _(
+            "If that is wrong, give the day, like <code>/join @dev 2 feb</code> or "
+            "<code>/leave @dev 2 feb</code>, and send the bill again."
+        ),
+    )
 
 
 def by_days_label(_: Words) -> Markup:

@@ -28,10 +28,20 @@ def joined(_: Words, who: Names, members: Sequence[Member], by_id: int) -> Marku
     )
 
 
-def counts_from_today(_: Words) -> Markup:
+def needs_a_past_day(_: Words) -> Markup:
     return _(
-        "Joining and leaving count from the day that you send them. "
+        "Send that on the day, or afterwards with its date: <code>/leave @dev 2 feb</code>. "
         "For days that someone isn’t there: <code>/away @dev 3-24 feb</code>"
+    )
+
+
+def moved(_: Words, who: Names, member: Member, day: date, today: date) -> Markup:
+    facts = {"name": who(member.id), "day": days(_, Period(day, day), today)}
+    return lines(
+        _("{name} moved in on {day}.", **facts)
+        if member.is_active
+        else _("{name} moved out on {day}.", **facts),
+        _("That counts in bills shared by the days lived here."),
     )
 
 

@@ -1,8 +1,9 @@
 """When members lived in the group, going by the days on which they joined and left."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from itertools import takewhile
 
 from domain.model.members import Member
 from domain.model.periods import Period
@@ -20,15 +21,14 @@ class MembershipChange:
     member_id: int
     day: date
     joined: bool
+    # Someone gave the day, as in `/join on 2 june`.
+    is_stated: bool = False
 
 
 class Residence:
     def __init__(self, changes: Iterable[MembershipChange]) -> None:
         self._changes = sorted(changes, key=lambda change: change.day)
-        began = self._changes[0].day if self._changes else date.min
-        # Whoever joins once someone has left may be taking their room.
-        leavings = (each.day for each in self._changes if not each.joined and each.day > began)
-        self._founded_by = min([began + FOUNDING, *leavings])
+        self._founding = _founding(self._changes)
 
     def is_known(self, member: Member) -> bool:
         """Not for someone who had left before their group was imported."""
@@ -40,7 +40,7 @@ class Residence:
         if not own:
             return [] if member.is_active else [Period(date.min, date.max)]
         gaps = []
-        gone_since = date.min if own[0].joined and own[0].day >= self._founded_by else None
+        gone_since = date.min if own[0].joined and own[0] not in self._founding else None
         for change in own:
             if not change.joined:
                 gone_since = gone_since or change.day
@@ -58,7 +58,7 @@ class Residence:
             was_in = bool(inside)
             (inside.add if change.joined else inside.discard)(change.member_id)
             if bool(inside) != was_in:
-                changes.append(MembershipChange(member.id, change.day, change.joined))
+                changes.append(replace(change, member_id=member.id))
         return changes
 
     def _of(self, *member_ids: int) -> Sequence[MembershipChange]:
@@ -68,3 +68,14 @@ class Residence:
         """An imported member has no day of joining."""
         own = self._of(member.id)
         return not own[0].joined if own else member.is_active
+
+
+def _founding(changes: Sequence[MembershipChange]) -> set[MembershipChange]:
+    """The joinings that were no moving in. Whoever joins as someone leaves may take their room."""
+    seen = [change for change in changes if not change.is_stated]
+    if not seen:
+        return set()
+    began = seen[0].day
+    leavings = (each.day for each in changes if not each.joined and each.day > began)
+    founded_by = min([began + FOUNDING, *leavings])
+    return set(takewhile(lambda change: change.joined and change.day < founded_by, seen))

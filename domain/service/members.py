@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, replace
+from datetime import date
 from fractions import Fraction
 
 from domain.model import limits, weights
@@ -95,7 +96,7 @@ async def join(work: Work, member: Member, *, never_left: bool = False) -> Membe
         raise TooManyMembers
     joined = await change(work, replace(member, standing=Standing.ACTIVE))
     if not (never_left and await residence.forget_leaving(work, member.id)):
-        await residence.record(work, MembershipChange(member.id, work.today, joined=True))
+        await residence.record(work, MembershipChange(member.id, await _day(work), joined=True))
     if member.has_joined:
         await schedules.welcome_back(work, joined.id)
     elif guests := namesakes_of(joined, work.roster):
@@ -109,8 +110,16 @@ async def leave(work: Work, member: Member) -> Member:
     if not member.is_active:
         raise NotIn(member.id)
     await schedules.pause_for_leaver(work, member.id)
-    await residence.record(work, MembershipChange(member.id, work.today, joined=False))
+    # Someone who has had a part in anything did not join by a slip.
+    leaving = MembershipChange(member.id, await _day(work), joined=False)
+    await residence.record(work, leaving, may_cancel=not await _has_an_account(work, member))
     return await change(work, replace(member, standing=Standing.LEFT))
+
+
+async def state_day(work: Work, member: Member, day: date) -> None:
+    """The day on which a member who is in moved in, or one who has left moved out."""
+    change = MembershipChange(member.id, day, joined=member.is_active, is_stated=True)
+    await residence.restate(work, change)
 
 
 async def set_weight(work: Work, member: Member, weight: Fraction) -> Member:
@@ -143,11 +152,10 @@ async def rename_guest(work: Work, guest: Member, name: str) -> Member:
 
 async def dismiss(work: Work, member: Member) -> Member:
     """As if they had never joined. One who has had a part in anything leaves instead."""
-    positions = (await accounts.positions(work, work.now)).values()
     repeating = await schedule_store.unended(work)
     if (
         not member.is_active
-        or any(member.id in each.by_member for each in positions)
+        or await _has_an_account(work, member)
         or any(member.id in schedule.people for schedule in repeating)
     ):
         return await leave(work, member)
@@ -167,6 +175,17 @@ async def change(work: Work, member: Member) -> Member:
     await members.save(work, work.roster[member.id], member)
     work.remember(member)
     return member
+
+
+async def _day(work: Work) -> date:
+    """That of the message, unless a later change is known already."""
+    said_on = work.group.day_of(work.said_at or work.now)
+    return min(max(said_on, await residence.latest_day(work)), work.today)
+
+
+async def _has_an_account(work: Work, member: Member) -> bool:
+    positions = (await accounts.positions(work, work.now)).values()
+    return any(member.id in each.by_member for each in positions)
 
 
 def _require_free(name: str, others: Iterable[Member]) -> None:

@@ -24,6 +24,8 @@ class Work(Scope):
     # Read again after each lock on accounts, since waiting for it takes time.
     now: datetime
     events: list[Event] = field(default_factory=list)
+    # When the message that caused it was sent. After an outage, that can be days ago.
+    said_at: datetime | None = None
     # Between the batches of an import, nets pass through values that nobody will see.
     is_posting_in_batches: bool = False
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import asdict
+from datetime import date
 
 from sqlalchemy import BigInteger, Boolean, ColumnElement, Date, Table, delete, func, insert, select
 
@@ -17,6 +18,7 @@ membership_changes = Table(
     required("member_id", BigInteger),
     required("day", Date),
     required("joined", Boolean),
+    required("is_stated", Boolean),
 )
 
 _COLUMNS = membership_changes.c
@@ -24,18 +26,31 @@ _COLUMNS = membership_changes.c
 
 async def of_group(scope: Scope) -> list[MembershipChange]:
     rows = await scope.run(
-        select(_COLUMNS.member_id, _COLUMNS.day, _COLUMNS.joined)
+        select(_COLUMNS.member_id, _COLUMNS.day, _COLUMNS.joined, _COLUMNS.is_stated)
         .where(_COLUMNS.group_id == scope.group_id)
         .order_by(_COLUMNS.id)
     )
     return [MembershipChange(*row) for row in rows]
 
 
-async def record(scope: Scope, change: MembershipChange) -> None:
+async def latest_day(scope: Scope) -> date:
+    latest = select(func.max(_COLUMNS.day)).where(_COLUMNS.group_id == scope.group_id)
+    return (await scope.run(latest)).scalar() or date.min
+
+
+async def record(scope: Scope, change: MembershipChange, *, may_cancel: bool = True) -> None:
     """Joining and leaving on one day cancel out."""
     opposite = (_COLUMNS.day == change.day, _COLUMNS.joined != change.joined)
-    if not await _remove_last(scope, change.member_id, *opposite):
+    if not (may_cancel and await _remove_last(scope, change.member_id, *opposite)):
         await add_all(scope, [change])
+
+
+async def restate(scope: Scope, change: MembershipChange) -> None:
+    """It takes the place of the member's last such change, and of all from its day on."""
+    await _remove_last(scope, change.member_id, _COLUMNS.joined == change.joined)
+    theirs = (_COLUMNS.group_id == scope.group_id, _COLUMNS.member_id == change.member_id)
+    await scope.run(delete(membership_changes).where(*theirs, _COLUMNS.day >= change.day))
+    await add_all(scope, [change])
 
 
 async def forget_leaving(scope: Scope, member_id: int) -> bool:

@@ -92,3 +92,69 @@ async def test_a_bill_is_offered_by_the_days_lived_there_also_after_a_restore(qu
     await ana.taps(await ana.says("/away Hana 1-2 june"), "Share again")
     [*_, bill] = (await chat.export())["expenses"]
     assert sorted(each["days"] for each in bill["split"]["sharers"]) == [18, 38, 57, 57]
+
+
+BILL = "/add 180 electricity from 25 apr to 20 jun"
+BY_DAYS = {"Ana": 12000, "Ben": -6000, "Gil": -4000, "Hana": -2000}
+
+
+async def test_a_room_can_change_hands_on_a_groups_first_day(quits):
+    await quits.skip_to("2026-06-02T10:00Z")
+    chat = await quits.group("Ana", "Ben", "Gil", "Kim")
+    ana, _, gil, kim = chat.people
+    # Kim had joined by a slip.
+    await kim.leaves()
+    await ana.says("/add 3 soap")
+    await ana.says("/void 1")
+    await gil.leaves()
+    await (await chat.enters("Hana")).says("/join")
+    await ana.taps(await ana.says(BILL), "Save")
+    assert await chat.nets("EUR") == BY_DAYS
+
+
+async def test_a_move_is_dated_by_its_message(quits):
+    await quits.skip_to("2026-05-01T10:00Z")
+    chat = await quits.group("Ana", "Ben", "Gil")
+    ana, _, gil = chat.people
+    await quits.skip_to("2026-06-02T23:00Z")
+    await quits.stop()
+    await gil.leaves(wait=False)
+    await (await chat.enters("Hana", wait=False)).says("/join", wait=False)
+    await quits.skip(hours=12, sweep=False)
+    await quits.engine.dispose()
+    await quits.start()
+    await quits.settle()
+    await ana.taps(await ana.says(BILL), "Save")
+    assert await chat.nets("EUR") == BY_DAYS
+
+
+@pytest.mark.parametrize(
+    ("language", "out", "into"),
+    [
+        ("en", "@gil on 2 june", "Hana moved in on 2 jun"),
+        ("es", "@gil el 2 de junio", "@hana desde el 2 de junio"),
+        ("pt", "@gil no dia 2 de junho", "@hana desde 2 de junho"),
+        ("ru", "@gil 2 июня", "@hana с 2 июня"),
+    ],
+)
+async def test_a_new_group_can_give_the_days(quits, language, out, into):
+    await quits.skip_to("2026-06-25T10:00Z")
+    chat = await quits.group("Ana", "Ben", "Gil", "Hana")
+    ana = chat.people[0]
+    await ana.says(f"/settings language {language}")
+    await ana.says("/leave @gil 2026-06-09")
+    await ana.says(f"/leave {out}")
+    await ana.says(f"/join {into}")
+    await ana.says("/settings language en")
+    assert "on the day" in (await ana.says("/leave @ben on 30 june")).text
+    export = (await ana.says("/export json")).document
+    restored = await quits.group("Ana", title="Again")
+    preview = await restored.people[0].sends_file("quits.json", export, caption="/import")
+    await restored.people[0].taps(preview, "Import")
+
+    for flat in (chat, restored):
+        await flat.people[0].taps(await flat.people[0].says(BILL), "Save")
+        assert await flat.nets("EUR") == BY_DAYS
+    await ana.taps(await ana.says("/join @hana 12 jun"), "Share again")
+    [bill] = (await chat.export())["expenses"]
+    assert sorted(each["days"] for each in bill["split"]["sharers"]) == [9, 38, 57, 57]

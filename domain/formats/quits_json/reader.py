@@ -198,7 +198,7 @@ class _Reader:
             require(all(0 < away.days <= limits.PERIOD_DAYS for _, away in absences))
         with _at("membership_changes"):
             membership_changes = [
-                MembershipChange(self._roster[each.member].id, each.date, each.joined)
+                MembershipChange(self._roster[each.member].id, each.date, each.joined, each.stated)
                 for each in head.membership_changes
             ]
         with _at("schedules"):

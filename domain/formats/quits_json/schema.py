@@ -89,6 +89,7 @@ class MembershipChange(BaseModel):
     member: Id
     date: Day
     joined: bool
+    stated: bool = False
 
 
 class Posting(BaseModel):

@@ -79,7 +79,12 @@ def _setting(setting: Setting) -> Record:
             for member_id, away in setting.absences
         ],
         "membership_changes": [
-            {"member": change.member_id, "date": change.day.isoformat(), "joined": change.joined}
+            {
+                "member": change.member_id,
+                "date": change.day.isoformat(),
+                "joined": change.joined,
+                "stated": change.is_stated,
+            }
             for change in setting.membership_changes
         ],
         "schedules": [_schedule(schedule) for schedule in setting.schedules],
