@@ -106,11 +106,8 @@ async def _erase(occasion: Occasion) -> None:
     # While the bot does not hear Telegram, nobody can stop it.
     if not await heartbeat.is_recent(work.connection, work.timings.hold):
         return
-    if chat.adopted_group_id == work.group_id:
-        # These books have moved into older ones, which nobody has asked to erase.
-        await requests.remove(work)
     # An update that is still waiting may be the one that stops it.
-    elif not await inbox.has_backlog(work.connection, chat.id, 2**63 - 1):
+    if not await inbox.has_backlog(work.connection, chat.id, 2**63 - 1):
         shown = await cards.of_subjects(work.connection, work.group_id, [_subject(request)])
         await erase_group(work.connection, work.group_id)
         occasion.mail = Mail(NO_GROUP)

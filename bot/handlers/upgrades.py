@@ -13,6 +13,7 @@ from bot.conversation.drafts import Draft
 from bot.conversation.membership import WELCOME
 from bot.conversation.routes import routes
 from bot.conversation.running import run_again
+from bot.conversation.said import Said, Speaker
 from bot.conversation.turn import Occasion, Turn
 from bot.conversation.upgrading import ChatUpgraded, YoungGroupFound
 from bot.delivery import cards, outbox
@@ -25,9 +26,11 @@ from bot.handlers.expense_drafts import READING
 from bot.handlers.settlement_cards import post_again, subject_of
 from bot.handlers.welcome import redraw_welcome
 from bot.views import mishaps
+from bot.views.not_me import ask_payer
 from bot.views.screen import Screen
 from bot.views.trips import card as trip_card
 from domain.model.events import Event, ExpensesRecorded
+from domain.model.members import Member
 from domain.service import adoption
 from domain.store import settlements
 
@@ -61,7 +64,6 @@ async def post_open_cards_again(occasion: Occasion, events: list[ChatUpgraded]) 
 async def adopt_young_group(occasion: Occasion, events: list[YoungGroupFound]) -> None:
     [found], connection = events, occasion.work.connection
     young = await occasion.runtime.books.open(connection, found.group_id, exclusive=True)
-    had_imports = await adoption.undo_imports(young)
     adopted = await adoption.adopt(
         occasion.work, young, partial(_is_admin, occasion, found.outside)
     )
@@ -72,34 +74,50 @@ async def adopt_young_group(occasion: Occasion, events: list[YoungGroupFound]) -
     still_good = [WELCOME, *open_bills, *(draft.subject for draft in kept)]
     await _retire_cards(occasion, found.group_id, still_good)
     occasion.tell(mishaps.books_are_joined(occasion.group_words))
-    if had_imports:
-        occasion.tell(mishaps.import_again(occasion.group_words))
     if adopted.refused:
         occasion.tell(mishaps.settings_stay(occasion.group_words))
     if adopted.has_trip:
         occasion.tell(trip_card(occasion.group_words, occasion.group, 0))
     redraw_welcome(occasion)
     await _announce_apart(occasion)
+    for expense, member_id in adopted.objections:
+        occasion.tell(ask_payer(occasion.group_words, occasion.names, expense, member_id))
 
     # A draft's readings name members by their ids in the younger books, so it is read again.
     for draft in (draft for draft in kept if draft.question == READING):
-        if turn := _turn_of(occasion, found.outside, draft):
+        if turn := _turn_of(occasion, found.outside, draft.said):
             await run_again(turn, draft.said.answering(READING, ""))
             await asking.close(turn, draft, Screen(mishaps.moved_to_old_books(turn.words)))
 
     waiting = await drafts.asking(connection, occasion.group.id, CURRENCY)
     currency = occasion.group.currency
-    if currency and waiting and (turn := _turn_of(occasion, found.outside, waiting[0])):
+    if currency and waiting and (turn := _turn_of(occasion, found.outside, waiting[0].said)):
         await run_what_was_kept(turn, currency)
 
+    # It comes last, since anything recorded after it would stop it.
+    if adopted.erasure_by:
+        await _erase_again(occasion, found, adopted.erasure_by)
 
-def _turn_of(occasion: Occasion, outside: Outside, draft: Draft) -> Turn | None:
-    said, connection = draft.said, occasion.work.connection
+
+async def _erase_again(occasion: Occasion, found: YoungGroupFound, admin: Member) -> None:
+    """More is at stake now, so it starts anew: the export, the notices and the seven days."""
+    if admin.user_id is None:
+        return
+    # /erase would fail while Telegram cannot list the admins.
+    _is_admin(occasion, found.outside, admin.user_id)
+    chat, key = occasion.chat, f"erasure of group {found.group_id}"
+    speaker = Speaker(admin.user_id, admin.name, admin.username)
+    said = Said("/erase", speaker, chat.id, chat.thread_id, 0, occasion.work.now, key, key)
+    if turn := _turn_of(occasion, found.outside, said):
+        await run_again(turn, said.answering("erase", "erase"))
+
+
+def _turn_of(occasion: Occasion, outside: Outside, said: Said) -> Turn | None:
     if said.speaker is None:
         return None
     return Turn(
         **vars(occasion),
-        connection=connection,
+        connection=occasion.work.connection,
         outside=outside,
         said=said,
         speaker=said.speaker,

@@ -76,13 +76,6 @@ def moved_to_old_books(_: Words) -> Markup:
     return _("This has moved into the group’s earlier books.")
 
 
-def import_again(_: Words) -> Markup:
-    return _(
-        "I left out the file imported since the upgrade, so that nothing counts twice. "
-        "If something is missing, send it again with /import and I’ll add only what’s new."
-    )
-
-
 def settings_stay(_: Words) -> Markup:
     return _(
         "A setting chosen since the upgrade had been chosen before, and only an admin can "

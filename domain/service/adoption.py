@@ -13,17 +13,16 @@ from itertools import groupby
 from domain.model.doubts import Doubt, Verdict
 from domain.model.expenses import Expense, Terms
 from domain.model.groups import Trip
-from domain.model.imports import Stage
 from domain.model.ledger import Kind
-from domain.model.members import Standing
+from domain.model.members import Member, Standing
 from domain.model.refusals import Refusal
 from domain.model.renumbering import Renumbering
 from domain.model.schedules import ORIGIN as SCHEDULE_ORIGIN
 from domain.model.settlements import LateReceipt, Settlement, State, Step
 from domain.model.splits import Portion
-from domain.service import expenses, members, payments, setup_adoption, sharing
+from domain.service import erasure, expenses, members, payments, setup_adoption, sharing
 from domain.service.groups import Setting
-from domain.service.imports import writing
+from domain.service.imports import moving
 from domain.service.once import Act
 from domain.service.pair import Pair
 from domain.service.payments import Payment
@@ -33,26 +32,19 @@ from domain.service.work import Work
 from domain.store import (
     bills,
     due,
-    imports,
     ledger,
+    objections,
     receipts,
     schedules,
     settlements,
     statements,
     trips,
 )
+from domain.store import erasure as erasure_requests
 from domain.store import expenses as expense_rows
 
 # Payments move as settlements, and a merged guest is already counted as their successor.
 _MOVED_OTHERWISE = (Kind.PAYMENT, Kind.MERGE)
-
-
-async def undo_imports(young: Work) -> bool:
-    """A file may hold what the older books do, and only a fresh import can tell which rows."""
-    done = await imports.at_stage(young, Stage.DONE)
-    for each in done:
-        await writing.undo(young, Act(None, f"adopted import {each.id}"), each, _unwatched)
-    return bool(done)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,17 +53,26 @@ class Adopted:
     has_trip: bool
     # Only an admin may change these, and someone else chose them.
     refused: list[Setting]
+    # Each "not me" that waits for its payer, and who said it.
+    objections: list[tuple[Expense, int]]
+    # Whoever has asked for the books to be erased.
+    erasure_by: Member | None
 
 
 async def adopt(work: Work, young: Work, is_admin: IsAdmin) -> Adopted:
     """Afterwards the young group's nets are zero, nothing in it falls due, and nobody is in it."""
+    request = await erasure.waiting(young)
+    await erasure_requests.remove(young)
     setup = SetupMove(work, young, await setup_adoption.people(work, young))
     refused = await setup.settings(is_admin)
     await setup.absences()
+    await setup.days_of_moving()
     earlier_trip, their_trips = work.group.trip, await trips.of_group(young)
     trips_from = min((trip.started_at for trip in their_trips), default=None)
     move = _Move(work, young, setup.ids, await setup.trips(), earlier_trip, trips_from)
-    await move.expenses()
+    numbers = await moving.take_over(work, young, setup.ids)
+    numbers |= await move.expenses()
+    waiting = await move.objections(numbers)
     await move.other_entries()
     await move.schedules()
     open_bill_ids = await move.bills()
@@ -86,7 +87,8 @@ async def adopt(work: Work, young: Work, is_admin: IsAdmin) -> Adopted:
     await due.drop_debt_checks(young)
     for member in list(young.roster):
         await members.change(young, replace(member, user_id=None, standing=Standing.LEFT))
-    return Adopted(open_bill_ids, young.group.trip is not None, refused)
+    erasure_by = work.roster[setup.ids[request.requested_by]] if request else None
+    return Adopted(open_bill_ids, young.group.trip is not None, refused, waiting, erasure_by)
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,14 +103,28 @@ class _Move:
     earlier_trip: Trip | None
     trips_from: datetime | None
 
-    async def expenses(self) -> None:
+    async def expenses(self) -> dict[int, int]:
+        """Returns their numbers, old to new."""
         standing = [each for each in await expense_rows.load_where(self.young) if not each.void]
+        numbers: dict[int, int] = {}
         for _, together in groupby(standing, lambda each: each.origin or each.number):
-            await self._record(list(together))
-        numbers = [expense.number for expense in standing]
-        await expenses.revise(self.young, Act(None, "adopted"), numbers, lambda _: None, "adopted")
+            numbers |= await self._record(list(together))
+        act = Act(None, "adopted")
+        await expenses.revise(self.young, act, list(numbers), lambda _: None, "adopted")
+        return numbers
 
-    async def _record(self, together: list[Expense]) -> None:
+    async def objections(self, numbers: Mapping[int, int]) -> list[tuple[Expense, int]]:
+        moved = []
+        for number, young_id in await objections.waiting(self.young):
+            member_id = self.ids[young_id]
+            for expense in await expense_rows.load(self.work, [numbers.get(number, 0)]):
+                shares_it = self.work.roster.is_among(member_id, expense.division.shares)
+                if shares_it and not expense.void:
+                    await objections.make(self.work, expense.number, expense.version, member_id)
+                    moved.append((expense, member_id))
+        return moved
+
+    async def _record(self, together: list[Expense]) -> dict[int, int]:
         """With what their message said, so that an edit of it still finds them."""
         first = together[0]
         origin = None if (first.origin or "").startswith(SCHEDULE_ORIGIN) else first.origin
@@ -123,9 +139,11 @@ class _Move:
         ]
         act = self._act(first.author_id, f"expense {first.number}")
         recorded = await expenses.record(self.work, act, stated, origin, said)
-        for expense, number in zip(together, recorded.value, strict=True):
-            for receipt in await receipts.of_expense(self.young, expense.number):
+        numbers = dict(zip((each.number for each in together), recorded.value, strict=True))
+        for was, number in numbers.items():
+            for receipt in await receipts.of_expense(self.young, was):
                 await expenses.keep_receipt(self.work, [number], receipt)
+        return numbers
 
     async def other_entries(self) -> None:
         entries = await ledger.besides_expenses(self.young)
@@ -139,6 +157,7 @@ class _Move:
                 await lock_and_post(self.young, [entry.reversal(entry_id)], None)
 
     async def schedules(self) -> None:
+        earlier = [(each.recurrence, each.terms.title) for each in await schedules.load(self.work)]
         for schedule in await schedules.unended(self.young, lock=True):
             moved = replace(
                 schedule,
@@ -147,7 +166,9 @@ class _Move:
                 author_id=schedule.author_id and self.ids[schedule.author_id],
                 leaver_ids=tuple(self.ids[leaver_id] for leaver_id in schedule.leaver_ids),
             )
-            await schedules.save(self.work, moved, self.work.group.zone)
+            # A restored export holds the older group's own, paused.
+            if not (moved.paused and (moved.recurrence, moved.terms.title) in earlier):
+                await schedules.save(self.work, moved, self.work.group.zone)
             await schedules.save(self.young, replace(schedule, next_day=None), self.work.group.zone)
 
     async def bills(self) -> list[int]:
@@ -229,10 +250,6 @@ async def _undo(young: Work, settlement_id: int) -> None:
         left = await pair.move(left, Step(State.DISPUTED, pair.recipient_id))
     if left.is_open:
         await pair.move(left, Step(State.CANCELLED, pair.payer_id))
-
-
-async def _unwatched(done: int, total: int) -> None:
-    pass
 
 
 def _another(doubt: Doubt) -> Verdict:

@@ -60,10 +60,10 @@ async def _items(
         await progress(batch[-1].now.number, total)
     by_entry = {s.transfer.entry_id: s for s in recorded if s.transfer and s.transfer.entry_id}
     async for entries in archive.entry_batches(work):
-        yield [_item(*fields, by_entry) for fields in entries]
+        yield [item_of(*fields, by_entry) for fields in entries]
 
 
-def _item(entry_id: int, entry: Entry, void: bool, by_entry: Mapping[int, Settlement]) -> Item:
+def item_of(entry_id: int, entry: Entry, void: bool, by_entry: Mapping[int, Settlement]) -> Item:
     day = entry.happened_on
     if paid := by_entry.get(entry_id):
         parties = paid.payer_id, paid.recipient_id

@@ -14,6 +14,7 @@ from domain.model.renumbering import Renumbering
 from domain.model.text import folded
 from domain.service import balances, groups, members
 from domain.service.groups import Setting
+from domain.service.imports import moving
 from domain.service.work import Work
 from domain.store import (
     absences,
@@ -21,6 +22,7 @@ from domain.store import (
     chosen_settings,
     merges,
     preferences,
+    residence,
     setup_changes,
     teams,
     trips,
@@ -40,7 +42,15 @@ async def people(work: Work, young: Work) -> dict[int, int]:
         for who in change.after.standings
         if who == change.author_id or young.roster[who].is_guest
     }
-    known = {m.id: (await _counterpart(work, m, joined_ids)).id for m in young.roster}
+    # An import's guests join when its rows are moved.
+    imported = await moving.known_guests(work, young)
+    known = {}
+    for member in young.roster:
+        if member.id in imported:
+            found = imported[member.id] or await members.identify(work, _as_newcomer(member))
+        else:
+            found = await _counterpart(work, member, joined_ids)
+        known[member.id] = found.id
     return {m.id: known[young.roster.successor(m.id).id] for m in young.roster.with_merged}
 
 
@@ -69,8 +79,13 @@ class SetupMove:
     async def trips(self) -> dict[int, Trip]:
         """By the young group's trip ids. Naming the running trip again does not end it."""
         work, moved = self.work, {}
+        # A restored export holds the older group's own trips.
+        earlier = {(trip.name, trip.started_at): trip for trip in await trips.of_group(work)}
         for trip in reversed(await trips.of_group(self.young)):
             running, at_home = work.group.trip, frozenset(self._new.ids(trip.stays_home))
+            if (same := earlier.get((trip.name, trip.started_at))) and same.ended_at:
+                moved[trip.id] = same
+                continue
             if running and folded(running.name) == folded(trip.name):
                 ours = replace(
                     running,
@@ -90,6 +105,13 @@ class SetupMove:
     async def absences(self) -> None:
         for member_id, period in await absences.of_group(self.young):
             await absences.add(self.work, self.ids[member_id], period)
+
+    async def days_of_moving(self) -> None:
+        """Only those that someone gave: everyone's first day in the young group is its own."""
+        for change in await residence.of_group(self.young):
+            if change.is_stated:
+                member_id = self.ids[change.member_id]
+                await residence.restate(self.work, replace(change, member_id=member_id))
 
     async def weights(self) -> None:
         """A weight of 1 counts only if someone set it."""
@@ -129,11 +151,15 @@ class SetupMove:
         return Renumbering(self.ids, {})
 
 
+def _as_newcomer(guest: Member) -> Newcomer:
+    return Newcomer(guest.name, guest.username)
+
+
 async def _counterpart(work: Work, member: Member, joined_ids: Collection[int]) -> Member:
     if member.user_id:
         found = await members.recognise(work, member.user_id, member.name, member.username)
     else:
-        found = await members.identify(work, Newcomer(member.name, member.username))
+        found = await members.identify(work, _as_newcomer(member))
     if member.is_active and not found.is_active and member.id in joined_ids:
         return await members.join(work, found)
     if member.has_joined:

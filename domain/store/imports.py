@@ -1,15 +1,27 @@
 """Imports, and the fingerprints of the rows that they brought."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import BigInteger, ColumnElement, Table, Text, delete, insert, select, text, update
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Integer,
+    Table,
+    Text,
+    delete,
+    insert,
+    select,
+    text,
+    update,
+)
 from sqlalchemy.dialects.postgresql import JSONB
 
 from domain.model.imports import Import, Stage
 from domain.store.scope import Scope
-from domain.store.tables import key, metadata, required
+from domain.store.tables import key, metadata, optional, required
 
 imports = Table(
     "imports",
@@ -26,7 +38,17 @@ imported_rows = Table(
     key("group_id", BigInteger),
     key("fingerprint", Text),
     required("import_id", BigInteger),
+    optional("number", Integer),
+    optional("entry_id", BigInteger),
 )
+
+
+class Written(NamedTuple):
+    """What a row became: an expense, or else an entry."""
+
+    number: int | None = None
+    entry_id: int | None = None
+
 
 _IMPORT = TypeAdapter(Import)
 
@@ -39,7 +61,10 @@ _KNOWN = text("""
 """)
 
 _REMEMBER = text("""
-    INSERT INTO imported_rows SELECT :group_id, unnest(CAST(:fingerprints AS text[])), :import_id
+    INSERT INTO imported_rows SELECT :group_id, fingerprint, :import_id, number, entry_id
+    FROM unnest(
+        CAST(:fingerprints AS text[]), CAST(:numbers AS integer[]), CAST(:entry_ids AS bigint[])
+    ) AS written (fingerprint, number, entry_id)
     ON CONFLICT DO NOTHING
 """)
 
@@ -85,8 +110,26 @@ async def known_among(scope: Scope, fingerprints: Collection[str]) -> dict[str, 
     return {row.fingerprint: row.import_id for row in rows}
 
 
-async def remember(scope: Scope, import_id: int, fingerprints: Collection[str]) -> None:
-    await scope.run(_REMEMBER, import_id=import_id, fingerprints=list(fingerprints))
+async def remember(scope: Scope, import_id: int, rows: Mapping[str, Written]) -> None:
+    await scope.run(
+        _REMEMBER,
+        import_id=import_id,
+        fingerprints=list(rows),
+        numbers=[row.number for row in rows.values()],
+        entry_ids=[row.entry_id for row in rows.values()],
+    )
+
+
+async def written(scope: Scope) -> dict[str, Written]:
+    """By fingerprint, the rows of all the imports that stand."""
+    rows = await scope.run(select(imported_rows).where(imported_rows.c.group_id == scope.group_id))
+    return {row.fingerprint: Written(row.number, row.entry_id) for row in rows}
+
+
+async def take_over(scope: Scope, moved: Import) -> None:
+    """From another group. It keeps its id, and so its buttons."""
+    await scope.run(update(imports).where(imports.c.id == moved.id), group_id=scope.group_id)
+    await save(scope, moved)
 
 
 async def forget(scope: Scope, import_id: int) -> None:

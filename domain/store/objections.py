@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import BigInteger, Boolean, Integer, Table, text
+from sqlalchemy import BigInteger, Boolean, Integer, Table, select, text
 
 from domain.store.scope import Scope
 from domain.store.tables import key, metadata, required
@@ -50,6 +50,14 @@ async def make(scope: Scope, number: int, version: int, member_id: int) -> bool:
 async def answer(scope: Scope, number: int, member_id: int) -> bool:
     """False if none is waiting."""
     return (await scope.run(_ANSWER, number=number, member_id=member_id)).rowcount == 1
+
+
+async def waiting(scope: Scope) -> list[tuple[int, int]]:
+    """The expense's number and the member of each."""
+    unanswered = select(objections.c.number, objections.c.member_id).where(
+        objections.c.group_id == scope.group_id, ~objections.c.answered
+    )
+    return [(number, member_id) for number, member_id in await scope.run(unanswered)]
 
 
 async def payment_since(scope: Scope, moment: datetime) -> bool:

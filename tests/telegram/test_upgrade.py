@@ -208,14 +208,14 @@ def test_adoption_has_been_decided_for_every_table_of_a_group():
     """A new table goes into `adoption.adopt`, unless a group loses nothing without its rows."""
     moved = """absences accounts bills cards chats chosen_settings drafts entries expenses members
         membership_changes merge_proposals postings preferences receipts schedules settlements
-        statements teams transfers trips"""
-    asked_for_again = "awaited_users erasure_requests imported_rows imports objections"
+        statements teams transfers trips awaited_users erasure_requests imported_rows imports
+        objections"""
     not_needed = """conversion_previews debt_checks expense_batches expense_counters
         expense_revisions idempotency_keys morning_notices nudges outbox plans
         recent_changes restore_notices searches setup_changes sharer_picks"""
     tables = metadata.tables.values()
     of_a_group = {each.name for each in tables if {"group_id", "member_id"} & {*each.c.keys()}}
-    assert of_a_group - {*f"{moved} {asked_for_again} {not_needed}".split()} == set()
+    assert of_a_group - {*f"{moved} {not_needed}".split()} == set()
 
 
 async def test_an_open_draft_is_read_again_in_the_old_books(quits, chat, ana, ben):
@@ -270,7 +270,7 @@ async def test_a_history_imported_into_both_groups_counts_once(quits, chat, ana,
     await ana.says("/add 4 tea for @ben")
     notify(quits, chat, "new")
     await quits.settle()
-    assert in_new_chat(chat, "send it again with /import")
+    assert len((await chat.export())["expenses"]) == 2
     assert await chat.nets("EUR") == {"Ana": 3900, "Ben": -3900}
 
 

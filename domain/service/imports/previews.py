@@ -1,10 +1,11 @@
 """The preview of an import, and what can be changed in it. The books stay as they are."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from domain.formats.contents import Contents
 from domain.model.imports import ADD_ALL, EARLIER, Import, Match, Stage, match_people, name_keys
+from domain.model.members import Member
 from domain.model.refusals.files import ImportMovedOn
 from domain.service.imports.sifting import Sifted, sift
 from domain.service.work import Work
@@ -14,7 +15,7 @@ from domain.store import imports
 async def make(
     work: Work, contents: Contents, file_id: str | None, answers: Mapping[str, str]
 ) -> Import:
-    matches = await _suggested(work, contents)
+    matches = await suggested(work, contents.setting.members)
     adds_all = answers.get(EARLIER) == ADD_ALL
     survey = (await sift(work, contents, matches, adds_all=adds_all)).survey
     return await imports.save(work, Import(matches, survey, file_id, answers))
@@ -42,9 +43,9 @@ async def add_every_row(work: Work, preview: Import, contents: Contents) -> Impo
 async def refreshed(work: Work, preview: Import, contents: Contents) -> tuple[Import, Sifted]:
     """Its next version, as things now stand. Another import may have brought its guests in."""
     before = dict(zip(name_keys([m.name for m in preview.matches]), preview.matches, strict=True))
-    suggested = await _suggested(work, contents)
+    found = await suggested(work, contents.setting.members)
     matches = []
-    for key, fresh in zip(name_keys([m.name for m in suggested]), suggested, strict=True):
+    for key, fresh in zip(name_keys([m.name for m in found]), found, strict=True):
         old = before.get(key)
         # The first release did not mark its suggestions, but any choice raised the version.
         is_open = old is None or ((old.is_suggested or preview.version == 1) and fresh.member_id)
@@ -55,14 +56,14 @@ async def refreshed(work: Work, preview: Import, contents: Contents) -> tuple[Im
     return replace(preview, matches=matches, survey=sifted.survey, version=version), sifted
 
 
-async def _suggested(work: Work, contents: Contents) -> list[Match]:
+async def suggested(work: Work, people: Sequence[Member]) -> list[Match]:
     remembered = {
         key: match.member_id
         for done in await imports.at_stage(work, Stage.DONE)
         for key, match in zip(name_keys([m.name for m in done.matches]), done.matches, strict=True)
         if match.member_id
     }
-    return match_people(contents.setting.members, work.roster, remembered)
+    return match_people(people, work.roster, remembered)
 
 
 async def as_seen(work: Work, import_id: int, version: int, stage: Stage) -> Import:

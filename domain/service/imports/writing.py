@@ -23,6 +23,7 @@ from domain.service.savepoints import all_or_nothing
 from domain.service.work import Work
 from domain.store import archive, imports, ledger, locks, receipts
 from domain.store import expenses as expense_store
+from domain.store.imports import Written
 
 
 async def carry_out(
@@ -41,7 +42,7 @@ async def carry_out(
                 codes = (await _take_out(work, part, earlier, progress)).reconverted
                 after = replace(after, reconverted=sorted({*after.reconverted, *codes}))
             after = await imports.save(
-                work, await _write(work, act, after, contents, sifted, progress)
+                work, await write_rows(work, act, after, contents, sifted, progress)
             )
 
     await once(work, act, ("import", preview.id), write)
@@ -66,9 +67,13 @@ def _shown(preview: Import) -> object:
     return survey.new_rows, list(survey.nets), survey.replaced_rows, survey.assumed.guessed, people
 
 
-async def _take_out(work: Work, act: Act, done: Import, progress: Progress) -> Import:
+async def remove_rows(work: Work, act: Act, done: Import, progress: Progress) -> None:
     await _void_expenses(work, act, done, progress)
     await _reverse_entries(work, act, done)
+
+
+async def _take_out(work: Work, act: Act, done: Import, progress: Progress) -> Import:
+    await remove_rows(work, act, done, progress)
     codes = await reconverting.without(work, done, act.actor_id)
     await _dismiss_guests(work, done)
     await imports.forget(work, done.id)
@@ -76,7 +81,7 @@ async def _take_out(work: Work, act: Act, done: Import, progress: Progress) -> I
     return await imports.save(work, undone)
 
 
-async def _write(
+async def write_rows(
     work: Work, act: Act, preview: Import, contents: Contents, sifted: Sifted, progress: Progress
 ) -> Import:
     setting, is_ours = contents.setting, contents.source is Source.QUITS
@@ -100,8 +105,9 @@ async def _write(
         ):
             if places:
                 items, marks = batch.items, batch.marks
-                await clerk.write([items[place] for place in places])
-                await imports.remember(work, preview.id, [marks[place][0] for place in places])
+                written = await clerk.write([items[place] for place in places])
+                rows = {marks[place][0]: row for place, row in zip(places, written, strict=True)}
+                await imports.remember(work, preview.id, rows)
             await progress(count, len(contents.batches))
 
     last_entry_id, _ = await ledger.last_ids(work)
@@ -132,7 +138,7 @@ class _Clerk:
     # The file says who recorded each expense, and when.
     has_authors: bool
 
-    async def write(self, items: Sequence[Item]) -> None:
+    async def write(self, items: Sequence[Item]) -> list[Written]:
         """A void item is posted and then reversed, as it once was."""
         stories = {at: self._versions(i) for at, i in enumerate(items) if isinstance(i, Versions)}
         entries = [self._entry(item, stories.get(at)) for at, item in enumerate(items)]
@@ -155,6 +161,10 @@ class _Clerk:
             for receipt in item.receipts
         ]
         await receipts.add(self.accounts.work, files)
+        return [
+            Written(stories[at][0].number) if at in stories else Written(entry_id=entry_id)
+            for at, entry_id in enumerate(entry_ids)
+        ]
 
     def _versions(self, item: Versions) -> list[Expense]:
         number, now = next(self.numbers), self.accounts.work.now
