@@ -126,7 +126,7 @@ async def test_whoever_has_a_balance_or_any_new_entry_stops_it(quits, chat, ana,
 
 async def test_it_is_asked_for_in_plain_words_and_taken_back_by_undo(quits, chat, ana):
     await ana.taps(await ana.says("@quits_bot please erase everything"), "Erase the books")
-    assert "called the erasure off" in (await ana.says("/undo")).text
+    assert "called the erasure off" in (await ana.says("@quits_bot undo")).text
     ana.becomes(language_code="ru")
     assert (await ana.private.says("забудь меня")).button("Забыть меня")
     assert "/forgetme" in (await ana.private.says("/deleteme")).text
