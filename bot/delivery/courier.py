@@ -43,10 +43,10 @@ class Courier:
         if message_id := self.waiting.redraws:
             try:
                 await letter.redraw(self.bot, self.waiting.chat_id, message_id)
-                return Sent(rest=rest)
+                return Sent(rest=rest, is_redrawn=True)
             except TelegramError as error:
                 if failure_of(error) is Failure.UNCHANGED:
-                    return Sent()
+                    return Sent(is_redrawn=True)
                 if failure_of(error) is not Failure.CANNOT_REDRAW:
                     raise
         return replace(await self._send_to_an_open_topic(letter), rest=rest)

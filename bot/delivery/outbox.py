@@ -80,7 +80,7 @@ _FINISH = text(f"""
     WITH placed AS (
         UPDATE cards SET chat_id = :chat_id, message_id = :message_id, thread_id = :thread_id
         WHERE id = :card_id AND CAST(:message_id AS bigint) IS NOT NULL
-    ), sent AS ({sent_ranges.EXTEND}), gone AS (
+    ), {sent_ranges.RECORD}, gone AS (
         DELETE FROM outbox WHERE id = :id AND revision = :revision AND NOT :has_rest RETURNING id
     )
     UPDATE outbox SET leased_until = NULL, attempts = 0
@@ -180,6 +180,8 @@ class Sent:
     thread_id: int | None = None
     # What did not fit into it.
     rest: Letter | None = None
+    # A message that was there already now shows the letter.
+    is_redrawn: bool = False
 
 
 async def queue(
@@ -220,9 +222,8 @@ async def finish(connection: AsyncConnection, waiting: Waiting, sent: Sent) -> N
     """With a rest to send, it takes two statements and so needs a transaction."""
     row = {"id": waiting.id, "revision": waiting.revision}
     card = {"card_id": waiting.card_id, "message_id": sent.message_id, "thread_id": sent.thread_id}
-    await connection.execute(
-        _FINISH, {**row, **card, "chat_id": waiting.chat_id, "has_rest": sent.rest is not None}
-    )
+    outcome = {"has_rest": sent.rest is not None, "is_redrawn": sent.is_redrawn}
+    await connection.execute(_FINISH, {**row, **card, **outcome, "chat_id": waiting.chat_id})
     if sent.rest:
         await connection.execute(_GO_ON_WITH, {**row, "letter": sent.rest.to_json()})
 

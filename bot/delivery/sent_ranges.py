@@ -9,30 +9,39 @@ from sqlalchemy import BigInteger, Table, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import MaybeInaccessibleMessage, Message
 
-from domain.store.tables import Moment, key, metadata, optional, required
+from domain.store.tables import Moment, key, metadata, optional
 
 sent_ranges = Table(
     "sent_ranges",
     metadata,
     key("chat_id", BigInteger),
     key("restore_id", BigInteger),
-    required("first_message_id", BigInteger),
-    required("last_message_id", BigInteger),
+    optional("first_message_id", BigInteger),
+    optional("last_message_id", BigInteger),
+    optional("redrawn_at", Moment),
     optional("sent_before", Moment),
 )
 
 _LAST_RESTORE = "(SELECT coalesce(max(id), 0) FROM restores)"
 
-# Part of the statement that finishes a send. Nothing is stored of a stranger's chat, but a card
-# may reach a supergroup before the bot has followed the upgrade.
-EXTEND = f"""
-    INSERT INTO sent_ranges AS sent
-    SELECT :chat_id, {_LAST_RESTORE}, :message_id, :message_id
-    WHERE CAST(:message_id AS bigint) IS NOT NULL
-      AND (CAST(:card_id AS bigint) IS NOT NULL OR EXISTS (SELECT FROM chats WHERE id = :chat_id))
-    ON CONFLICT (chat_id, restore_id) DO UPDATE SET
-        first_message_id = least(sent.first_message_id, excluded.first_message_id),
-        last_message_id = greatest(sent.last_message_id, excluded.last_message_id)
+# Part of the statement that finishes a send or a redraw. Nothing is stored of a stranger's chat,
+# but a card may reach a supergroup before the bot has followed the upgrade.
+RECORD = f"""
+    extended AS (
+        INSERT INTO sent_ranges AS sent
+        SELECT :chat_id, {_LAST_RESTORE}, :message_id, :message_id,
+            CASE WHEN :is_redrawn THEN quits_now() END
+        WHERE (CAST(:message_id AS bigint) IS NOT NULL OR :is_redrawn) AND (
+            CAST(:card_id AS bigint) IS NOT NULL OR EXISTS (SELECT FROM chats WHERE id = :chat_id)
+        )
+        ON CONFLICT (chat_id, restore_id) DO UPDATE SET
+            first_message_id = least(sent.first_message_id, excluded.first_message_id),
+            last_message_id = greatest(sent.last_message_id, excluded.last_message_id),
+            redrawn_at = greatest(sent.redrawn_at, excluded.redrawn_at)
+    ), renewed AS (
+        UPDATE cards SET restore_id = {_LAST_RESTORE}
+        WHERE id = :card_id AND :is_redrawn AND restore_id < {_LAST_RESTORE}
+    )
 """
 
 # Telegram's dates are whole seconds, rounded down.
@@ -52,10 +61,19 @@ _IS_CURRENT = text(f"""
             SELECT FROM sent WHERE :message_id BETWEEN first_message_id AND last_message_id
                 OR :sent_at > 'epoch' AND :sent_at < sent_before
         )
-        -- And not redrawn in the lost time. A redraw follows its change by a moment.
+        -- And not redrawn between the last redraw that a backup knew of and its restore.
         AND NOT EXISTS (
-            SELECT FROM restores WHERE CAST(:edited_at AS timestamptz) > backed_up_at + '1 second'
-              AND :edited_at < date_trunc('second', restored_at)
+            SELECT FROM restores
+            WHERE CAST(:edited_at AS timestamptz) < date_trunc('second', restored_at)
+              AND NOT EXISTS (
+                  SELECT FROM sent WHERE restore_id < restores.id
+                    AND :edited_at <= greatest(redrawn_at, sent_before)
+              )
+              -- A card keeps that date if drawing it again has changed nothing.
+              AND NOT EXISTS (
+                  SELECT FROM cards WHERE chat_id = :chat_id AND message_id = :message_id
+                    AND restore_id >= restores.id
+              )
         )
     )
 """)

@@ -11,17 +11,22 @@ CREATE TABLE restore_notices (
     lost_since timestamptz NOT NULL
 );
 
--- The first and last message that the bot sent to a chat after a restore. 0 is before any restore.
+-- What the bot sent to a chat after a restore, and when it last redrew a message there.
+-- Restore 0 is the time before any.
 CREATE TABLE sent_ranges (
     chat_id bigint,
     restore_id bigint,
-    first_message_id bigint NOT NULL,
-    last_message_id bigint NOT NULL,
+    first_message_id bigint,
+    last_message_id bigint,
+    redrawn_at timestamptz,
     -- Release 0.1.0 kept the ids of its cards only, so its other messages go by their date.
     sent_before timestamptz,
     PRIMARY KEY (chat_id, restore_id)
 );
 
-INSERT INTO sent_ranges
+INSERT INTO sent_ranges (chat_id, restore_id, first_message_id, last_message_id, sent_before)
 SELECT chats.id, 0, 0, coalesce(max(message_id), 0), quits_now()
 FROM chats LEFT JOIN cards ON chat_id = chats.id GROUP BY chats.id;
+
+-- The latest restore after which the card has been redrawn.
+ALTER TABLE cards ADD restore_id bigint NOT NULL DEFAULT 0;

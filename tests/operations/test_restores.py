@@ -111,6 +111,42 @@ async def test_older_cards_work_unless_they_show_a_lost_change(disaster, chat, a
     assert await chat.nets("EUR") == {"Ana": -1000, "Ben": 1000}
 
 
+async def test_a_draft_saved_just_after_the_backup_undoes_no_other_expense(
+    disaster, quits, chat, ana, tmp_path
+):
+    draft = await ana.says("/add 10.005 boat")
+    backup(quits.database, tmp_path / "backup")
+    await ana.taps(draft, "Save")
+    await disaster.restore()
+    flights = await ana.says("/add 900 flights")
+    assert flights.button("Undo") == draft.button("Undo")
+    assert is_outdated(await ana.taps(draft, "Undo"))
+    assert (await chat.nets("EUR"))["Ana"] == 60_000
+
+
+async def test_a_card_redrawn_just_before_the_backup_works(disaster, chat, ana):
+    pizza = await ana.says("/add 30 pizza")
+    await ana.says("/edit 1 36")
+    for _ in range(2):
+        await disaster.back_up()
+        await disaster.restore()
+    await ana.taps(pizza, "Undo")
+    assert await chat.nets("EUR") == {}
+
+
+async def test_a_claim_whose_card_already_looks_right_can_be_confirmed(
+    disaster, quits, chat, ana, ben
+):
+    await ana.says("/add 30 pizza")
+    claim = await ben.says("/paid @ana 10")
+    await disaster.back_up()
+    # As after a redraw that the restored bot repeats, which Telegram then calls "not modified".
+    claim.message.edit_date = quits.world.timestamp()
+    await disaster.restore()
+    await ana.taps(claim, "Confirm")
+    assert await chat.nets("EUR") == {"Ana": 1000, "Cleo": -1000}
+
+
 async def test_a_bill_that_is_open_again_can_be_closed_again(disaster, chat, ana):
     bill = await ana.says("/bill dinner\npasta 12 @ben")
     await disaster.back_up()
