@@ -21,6 +21,7 @@ from bot.crew import Crew, dismiss
 from bot.database.connect import Database
 from bot.delivery.bell import Bell
 from bot.delivery.client import Client, client_for
+from bot.delivery.database_faults import reconnect_if_read_only
 from bot.delivery.hearing import Hearing
 from bot.delivery.intake import Intake
 from bot.delivery.patience import patiently
@@ -76,6 +77,7 @@ async def opened_books(
         hide_parameters=True,
     )
     event.listen(engine.sync_engine, "connect", _limit_silence)
+    event.listen(engine.sync_engine, "handle_error", reconnect_if_read_only)
     try:
         async with engine.begin() as connection:
             books = await Books.load(connection, timings)

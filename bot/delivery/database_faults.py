@@ -2,9 +2,11 @@
 
 import psycopg
 from sqlalchemy import exc
+from sqlalchemy.engine import ExceptionContext
 
+_READ_ONLY = "25006"
 # By SQLSTATE or its class: no room or memory, an I/O error, a read-only server.
-_CANNOT_WRITE = ("53", "58", "25006")
+_CANNOT_WRITE = ("53", "58", _READ_ONLY)
 # A lock that was not granted in time, a deadlock.
 _CONTENDED = ("55P03", "40")
 # A lost connection, a server that is stopping or starting.
@@ -29,6 +31,12 @@ def is_passing(error: BaseException) -> bool:
         or (isinstance(error, exc.DBAPIError) and error.connection_invalidated)
         or _sqlstate(error).startswith(_CANNOT_WRITE + _CONTENDED + _UNAVAILABLE)
     )
+
+
+def reconnect_if_read_only(context: ExceptionContext) -> None:
+    """A session stays read-only after its database is writable again, or has failed over."""
+    if _sqlstate(context.original_exception) == _READ_ONLY:
+        context.is_disconnect = True
 
 
 def _sqlstate(error: BaseException) -> str:

@@ -82,7 +82,7 @@ _COUNT_START = text(f"""
 # The longer it has waited, the less often it is tried. A start that was counted is given back.
 _POSTPONE = text("""
     UPDATE inbox SET
-        not_before = quits_now() + least(greatest((quits_now() - received_at) / 2, :least), :most),
+        not_before = quits_now() + least(greatest((quits_now() - received_at) / 4, :least), :most),
         leased_until = NULL,
         is_suspect = unfinished_starts > 1,
         unfinished_starts = greatest(unfinished_starts - 1, 0)

@@ -25,7 +25,7 @@ MOST_ATTEMPTS = 4
 RETRY_PAUSE = timedelta(milliseconds=400)
 # A worker gives up on a lock after this, so that a locked group cannot take all the workers.
 LOCK_WAIT = timedelta(milliseconds=25)
-LONGEST_PAUSE = timedelta(seconds=1)
+LONGEST_PAUSE = timedelta(seconds=3)
 # The event loop's timers count whole milliseconds, and may ring early.
 TIMER_MARGIN_SECONDS = 0.002
 
@@ -170,7 +170,7 @@ class Workers:
         least = LOCK_WAIT
         if not database_faults.is_contention(fault):
             _cannot_work(fault)
-            least = LONGEST_PAUSE
+            least = RETRY_PAUSE
         try:
             async with self.engine.begin() as connection:
                 pause = await inbox.postpone(connection, claimed, least, LONGEST_PAUSE)

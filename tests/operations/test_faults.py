@@ -8,6 +8,7 @@ from datetime import timedelta
 import httpx
 import pytest
 from sqlalchemy.exc import OperationalError
+from structlog.testing import capture_logs
 
 from bot import web
 from bot.app import opened_books
@@ -85,6 +86,21 @@ async def test_health_fails_while_nothing_can_be_recorded(
         await until(lambda: answers(200))
     await until(lambda: "pizza" in ana.chat.last.text)
     assert await quits.sql("SELECT id FROM inbox WHERE chat_id = 0") == []
+
+
+async def test_work_goes_on_once_a_read_only_database_is_writable_again(
+    postgres, quits, chat, ana, quick_retries
+):
+    name = quits.database.parameters["dbname"]
+    sql(postgres, f"ALTER DATABASE {name} SET default_transaction_read_only = on")
+    sql(
+        postgres, f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'"
+    )
+    with capture_logs() as logs:
+        await ana.says("/add 30 pizza", wait=False)
+        await until(lambda: any(log.get("error") == "ReadOnlySqlTransaction" for log in logs))
+    sql(postgres, f"ALTER DATABASE {name} RESET default_transaction_read_only")
+    await until(lambda: "pizza" in chat.last.text)
 
 
 @asynccontextmanager
