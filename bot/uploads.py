@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from bot.subprocesses import LimitExceeded, run_capped
 from domain.formats.contents import Contents, contents_of
+from domain.formats.unpacking import most_seconds
 from domain.model.money import Currencies, Currency
 from domain.model.refusals.files import ContentTooLarge
 
@@ -18,7 +19,9 @@ async def read_upload(
     languages: Collection[str],
 ) -> Contents:
     try:
-        contents = await run_capped(contents_in, data, dict(currencies), currency, dict(answers))
+        contents = await run_capped(
+            contents_in, data, dict(currencies), currency, dict(answers), seconds=most_seconds(data)
+        )
     except LimitExceeded:
         raise ContentTooLarge from None
     if contents.setting.language in languages:

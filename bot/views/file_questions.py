@@ -101,6 +101,22 @@ def _values(_: Words, asked: FileQuestion) -> _Wording:
                 row=row,
                 name=shown(name),
             ), {"same": _("Yes, leave out the brackets"), "other": _("No, another person")}
+        case files.AmbiguousPerson(row=row, value=value):
+            return _(
+                "Who is “{value}” in row {row}? I’ll read it the same way in every row.",
+                value=shown(value),
+                row=row,
+            ), {
+                "payer": _("Whoever paid that row"),
+                "everyone": _("Everyone"),
+                "new": _("Another person"),
+            }
+        case files.AmbiguousCross(value=value, tick=tick):
+            return _(
+                "The people’s columns hold both “{tick}” and “{value}”. What does “{value}” mean?",
+                value=shown(value),
+                tick=shown(tick),
+            ), {"out": _("They don’t share the row"), "shares": _("They share it too")}
         case files.AmbiguousShare(row=row, value=value):
             return _(
                 "What is the number in “{value}”, in row {row}? I’ll read all such numbers the "
@@ -119,6 +135,12 @@ def _columns(_: Words, asked: FileQuestion) -> _Wording:
     roles: dict[str, str] = {role: role_name(_, role) for role in Role}
     roles |= {"ignore": _("Leave it out"), "ignore_the_rest": _("Leave out all such columns")}
     match asked:
+        case files.AmbiguousColumn(heading=heading, samples=()):
+            return _(
+                "The column “{heading}” is empty. Is that a person, who shares the rows that "
+                "name nobody?",
+                heading=shown(heading),
+            ), roles | {"weight": _("Yes, a person")}
         case files.AmbiguousColumn(heading=heading, samples=samples) if (
             asked.options[0] == Role.IGNORE and Role.NET not in asked.options
         ):
@@ -218,7 +240,7 @@ def _whole_file(_: Words, asked: FileQuestion) -> _Wording:
     match asked:
         case files.NegativeAmounts():
             return _(
-                "Most amounts in this file are negative. Some apps write spending that way. "
+                "This file’s amounts are largely negative. Some apps write spending that way. "
                 "What is a negative amount here?"
             ), {"spending": _("Money spent"), "refunds": _("A refund")}
         case files.GuessedText(samples=samples):

@@ -63,10 +63,12 @@ def csv_table(text: str) -> Table:
 def table_of(records: Iterable[Sequence[str]]) -> Table:
     """Blank rows are left out, but counted in the numbers of the others."""
     table: list[Line] = []
+    filled = 0
     for number, cells in enumerate(records, start=1):
         if number > SHEET_ROWS or len(table) > MOST_LINES:
             raise TooManyRows
-        if any(cells[limits.IMPORT_COLUMNS :]):
+        filled += len(cells) - cells.count("")
+        if filled > limits.IMPORT_CELLS or any(cells[limits.IMPORT_COLUMNS :]):
             raise ContentTooLarge
         if any(cells):
             table.append(Line(number, tuple(cells[: limits.IMPORT_COLUMNS])))

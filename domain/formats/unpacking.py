@@ -3,6 +3,7 @@
 import gzip
 import io
 import zlib
+from contextlib import suppress
 
 from domain.formats.quits_json.writer import OPENING
 from domain.model import limits
@@ -16,6 +17,15 @@ def most_bytes(opening: bytes) -> int:
     if opening.startswith(OPENING):
         return limits.IMPORT_UNPACKED_BYTES
     return limits.EXPORT_BYTES if opening.startswith(_GZIP) else limits.IMPORT_BYTES
+
+
+def most_seconds(data: bytes) -> float:
+    """The time to read a file grows with its size, but our own export packs very tightly."""
+    with suppress(OSError, EOFError, zlib.error), gzip.open(io.BytesIO(data)) as packed:
+        if packed.read(len(OPENING)) == OPENING:
+            return limits.SUBPROCESS_SECONDS
+    growing = limits.IMPORT_SECONDS + limits.IMPORT_SECONDS_PER_MB * len(data) / 10**6
+    return min(growing, limits.SUBPROCESS_SECONDS)
 
 
 def unpacked(data: bytes) -> bytes:

@@ -19,6 +19,10 @@ from domain.model.refusals.files import ContentTooLarge, FileRefusal, TooManyRow
 
 _UNIT_IN_FORMAT = re.compile(r'\[\$([^\]-]+)|"\s*([^"\s()-][^"]*)"|(?<![\[_])([$€£¥₹₽])')
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+# openpyxl makes an object of each tag of these parts before it reads a cell.
+_PARSED_WHOLE = frozenset({"xl/styles.xml", "xl/workbook.xml", "[Content_Types].xml"})
+# It allows for Excel's own limit of about 65,000 formats.
+_MOST_TAGS = 500_000
 
 
 def is_workbook(data: bytes) -> bool:
@@ -28,12 +32,7 @@ def is_workbook(data: bytes) -> bool:
 def visible_sheets(data: bytes) -> dict[str, Table]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            # zipfile never unpacks more than a part declares.
-            sizes = {part.filename: part.file_size for part in archive.infolist()}
-        # openpyxl reads the styles whole, into objects many times their size.
-        is_bloated = sizes.get("xl/styles.xml", 0) > limits.IMPORT_BYTES
-        if is_bloated or sum(sizes.values()) > limits.IMPORT_UNPACKED_BYTES:
-            raise ContentTooLarge
+            _require_not_bloated(archive)
         # openpyxl warns of each feature that it would not save again.
         with warnings.catch_warnings(action="ignore"):
             return _Workbook().read(data)
@@ -41,6 +40,15 @@ def visible_sheets(data: bytes) -> dict[str, Table]:
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged file.
         raise UnknownFormat from error
+
+
+def _require_not_bloated(archive: zipfile.ZipFile) -> None:
+    # zipfile never unpacks more than a part declares.
+    if sum(part.file_size for part in archive.infolist()) > limits.IMPORT_UNPACKED_BYTES:
+        raise ContentTooLarge
+    for name in _PARSED_WHOLE.intersection(archive.namelist()):
+        if archive.read(name).count(b"<") > _MOST_TAGS:
+            raise ContentTooLarge
 
 
 class _Workbook:

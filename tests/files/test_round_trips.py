@@ -52,9 +52,7 @@ async def live_at_random(quits, chat, seed):
         split = pick.choice(
             ["", f"with {tag}", f"for {tag} x2 me", f"for {tag}=1 me", f"for {tag}=30% me=70%"]
         )
-        title = pick.choice(["pizza", "Café, “Über”", "rent #flat", "🍕"])
-        # A refund with an expense's title is asked about.
-        title = f"bottle {chr(0x1F600 + number)}" if amount == "-7" else title
+        title = pick.choice(["pizza", "Café, “Ü”", "rent #flat", "🍕"])
         await person.says(f"/add {amount} {title} {split}", wait=False)
         if afterwards := pick.choice([None, None, f"/void {number}", f"/edit {number} 55"]):
             await person.says(afterwards, wait=False)

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 
 from domain.formats.context import Context
+from domain.formats.currency_labels import codes_for
 from domain.formats.dates import is_day
 from domain.formats.sheets import words
 from domain.formats.sheets.headings import (
     further_payers,
+    is_amount,
+    is_per_person,
     is_remark,
     may_be_person,
     means_besides_the_payer,
@@ -54,6 +57,7 @@ def columns_of(layout: Layout, context: Context) -> list[Column]:
     _place_people(sheet)
     _place_title(sheet)
     place_or_ask(sheet)
+    _drop_original_currency(sheet)
     if not sheet.with_role(*_PAYING):
         raise MissingColumn(Field.PAYER)
     if not sheet.with_role(Role.AMOUNT, Role.PLUS, Role.SHARE, Role.PAID, Role.NET):
@@ -106,6 +110,8 @@ def _fits(sheet: Placement, profile: Profile, role: Role) -> bool:
     if role is Role.PAYER:
         is_numbers = profile.is_figures and not any(c[0].isalpha() for c in profile.cells)
         return not (is_numbers or (profile.is_ticks and max(map(len, profile.cells)) > 1))
+    if role is Role.AMOUNT:
+        return not is_per_person(profile.heading)
     if role is Role.SHARERS:
         is_count = all(cell.isdigit() for cell in profile.cells)
         return not (is_count or _is_title_under_for(sheet, profile))
@@ -142,6 +148,9 @@ def _place_stated_people(sheet: Placement) -> None:
     for role in PERSONAL_ROLES:
         stated = [p for p in sheet.unplaced() if p.stated_role is role and may_be_person(p.person)]
         stated = [p for p in stated if p.parts is not None or p.is_figures]
+        # Beside the payer's name, a tick under `Ben paid` more likely says that he paid back.
+        if role is Role.PAID and sheet.with_role(Role.PAYER) and any(p.is_ticks for p in stated):
+            continue
         if len(stated) > 1 or any(names.knows(p.person) for p in stated) or sheet.with_role(role):
             sheet.place(stated, role)
         names = sheet.known_names()
@@ -172,10 +181,11 @@ def _place_amount(sheet: Placement) -> None:
     for each in others if len(figures) > 2 and len(rivals) < 2 else ():
         if adds_up(sheet.lines, [p for p in figures if p is not each], [each]):
             return sheet.place([each], Role.AMOUNT)
-    if len(others) == 1 and not is_stated and sheet.with_role(Role.DATE):
+    is_plain = not (is_stated or any(is_per_person(p.heading) for p in others))
+    if len(others) == 1 and is_plain and sheet.with_role(Role.DATE):
         return sheet.place(others, Role.AMOUNT)
     if others and (sheet.with_role(*_PAYING) or sheet.is_foreign or len(rivals) > 1):
-        raise _which(sheet, Role.AMOUNT, others, or_none=len(figures) > 1 or is_stated)
+        raise _which(sheet, Role.AMOUNT, others, or_none=len(figures) > 1 or not is_plain)
     return None
 
 
@@ -184,7 +194,8 @@ def _place_people(sheet: Placement) -> None:
     candidates = [
         each
         for each in sheet.unplaced()
-        if each.may_be_personal or (names.knows(each.person) and not each.is_text)
+        if each.stated_role is not Role.PAID
+        and (each.may_be_personal or (names.knows(each.person) and not each.is_text))
     ]
     if not any(each.cells for each in candidates):
         return None
@@ -226,6 +237,18 @@ def _place_title(sheet: Placement) -> None:
     elif texts:
         texts.sort(key=lambda each: -len(each.cells))
         raise _which(sheet, Role.TITLE, texts, or_none=True)
+
+
+def _drop_original_currency(sheet: Placement) -> None:
+    """Beside `Amount (EUR)`, a column of currencies belongs to the amount that was left out."""
+    units = [name_and_remark(each.heading)[1] for each in sheet.with_role(Role.AMOUNT)]
+    left_out = [*sheet.unplaced(), *sheet.with_role(Role.IGNORE)]
+    has_original = any(each.is_figures and is_amount(each.heading) for each in left_out)
+    if has_original and any(unit and codes_for(sheet.context, unit) for unit in units):
+        unasked = (
+            p for p in sheet.with_role(Role.CURRENCY) if column_key(p.index) not in sheet.answers
+        )
+        sheet.place(unasked, Role.IGNORE)
 
 
 def _which(

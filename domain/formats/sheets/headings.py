@@ -43,7 +43,7 @@ _SYNONYMS = {
         "teilnehmer, für wen, pour qui",
         "for, to, between, people, members, para, entre, personas, pessoas, кому",
         "with, shared with, split with, con, com, compartido con, dividido con, dividido com, "
-        "compartilhado com, с кем",
+        "compartilhado com, dividir com, dividir con, с кем",
     ),
     Role.CURRENCY: (
         "currency, currency code, ccy, moneda, divisa, moeda, валюта, währung, devise",
@@ -60,6 +60,7 @@ _RANKS = {
 _ORDER = (Role.DATE, Role.PAYER, Role.AMOUNT, *_SYNONYMS)
 _REMARK = re.compile(r"(.+?) ?(?:[(\[](.*)[)\]]|(?:,| in| en| em| в)? (\S+)|([^\w\s]))")
 _UNIT = re.compile(r" ?(?:[(\[] ?(?:[^\w\s]|[A-Z]{3}) ?[)\]]|[%€$£¥₽]|:)$")
+_PER_PERSON = re.compile(r"\b(each|pp|per (person|head)|por (persona|pessoa)|(на|с) человека)\b")
 # The words before a name, and the words after one.
 _PERSONAL = {
     role: re.compile(
@@ -83,11 +84,12 @@ _PERSONAL = {
         (Role.WEIGHT, "weights?|nights|days", "weight|nights|days"),
     )
 }
-_REMARKS = words(
+_AUTHORS = words("added by, created by, entered by")
+_REMARKS = _AUTHORS | words(
     "place, venue, restaurant, supplier, paid to, paid at, paid via, location, where, shop, "
     "store, vendor, merchant, payee, city, country, address, trip, event, method, payment method, "
     "paid with, account, card, link, url, photo, remarks, remark, comments, subcategory, tags, "
-    "label, weekday, added by, created by, entered by, email, email address, lugar, tienda, "
+    "label, weekday, email, email address, lugar, tienda, "
     "local, loja, comentarios, observaciones, observações, место, магазин, примечание, заметки, "
     "ort, notiz, bemerkung, lieu"
 )
@@ -152,6 +154,19 @@ def is_remark(cell: str) -> bool:
     """Whether such a column usually holds words that bear on no amount."""
     name = heading(name_and_remark(cell)[0])
     return name in _REMARKS or name in _RANKS[Role.TITLE] or name in _RANKS[Role.CATEGORY]
+
+
+def is_author(cell: str) -> bool:
+    return word_of(cell) in _AUTHORS
+
+
+def is_per_person(cell: str) -> bool:
+    return bool(_PER_PERSON.search(heading(cell)))
+
+
+def is_amount(cell: str) -> bool:
+    """Such as `Cost` and `Original amount`."""
+    return not _RANKS[Role.AMOUNT].keys().isdisjoint(heading(cell).split())
 
 
 def is_reference(cell: str) -> bool:

@@ -6,8 +6,9 @@ from functools import cache
 
 from domain.formats.context import Context
 from domain.formats.sheets import words
+from domain.formats.sheets.known_names import pieces_of
 from domain.formats.tables import Line
-from domain.model.columns import Column, Role
+from domain.model.columns import LIST_ROLES, Column, Role, indexes_by_role
 from domain.model.history import Source
 from domain.model.refusals.files import AmbiguousKind, NegativeAmounts
 
@@ -33,18 +34,25 @@ _BY_WORD = {
 
 
 class KindReader:
-    def __init__(self, context: Context, columns: Sequence[Column], lines: Sequence[Line]) -> None:
+    def __init__(
+        self, context: Context, columns: Sequence[Column], lines: Sequence[Line], *, by_app: bool
+    ) -> None:
         self._answers = context.answers
         self._columns = [column for column in columns if column.role is Role.KIND]
         self._category = next((c for c in columns if c.role is Role.CATEGORY), None)
         self._word = cache(words.word_of)
+        # An app's rows say what they are, so their titles prove nothing.
+        self._title = next((c for c in columns if c.role is Role.TITLE and not by_app), None)
+        self._at = indexes_by_role(columns)
+        payers = {line[at] for line in lines for at in self._at[Role.PAYER]}
+        self._name_words = {word for payer in payers for word in self._word(payer).split()}
         self._values = {c: {self._word(line[c.index]) for line in lines} for c in self._columns}
 
     def of(self, line: Line, *, is_negative: bool) -> Kind:
         kinds = {self._in_column(line, column) for column in self._columns}
-        # A category is seldom a kind, and a negative amount already says refund.
-        column, is_open = self._category, not is_negative and kinds <= {Kind.EXPENSE}
-        if column and is_open and self._word(line[column.index]) in words.REFUND_KINDS:
+        # A negative amount already says refund.
+        is_open = not is_negative and kinds <= {Kind.EXPENSE}
+        if is_open and (column := self._column_with_a_hint(line)):
             kinds.add(self._answered(line, column) or self._ask(line, column))
         return next((kind for kind in reversed(Kind) if kind in kinds), Kind.EXPENSE)
 
@@ -60,6 +68,47 @@ class KindReader:
 
     def are_all_named(self, lines: Sequence[Line]) -> bool:
         return bool(self._columns) and all(line[self._columns[0].index] for line in lines)
+
+    def _column_with_a_hint(self, line: Line) -> Column | None:
+        """The category or title, if it suggests that the row is no shared expense."""
+        category, title = (
+            self._word(line[column.index]) if column else ""
+            for column in (self._category, self._title)
+        )
+        if category in words.REFUND_KINDS:
+            return self._category
+        is_filed_apart = category in words.PAYMENT_KINDS or category in words.OWN
+        is_refund = not words.REFUND_IN_A_TITLE.isdisjoint(title.split())
+        if not (is_filed_apart or is_refund or self._is_repayment(line, title)):
+            return None
+        # Between one payer and one sharer, a payment and an expense move the same money.
+        sharers = self._sharer_count(line)
+        if is_filed_apart:
+            return None if sharers else self._category
+        return None if sharers == 1 else self._title
+
+    def _is_repayment(self, line: Line, title: str) -> bool:
+        """Such as `Settle up`, `Ben paid Ana back` and `Transfer to Ana`."""
+        spelled = [word for word in title.split() if word not in words.PREPOSITIONS]
+        rest = " ".join(word for word in spelled if word not in self._name_words)
+        if rest in words.REPAYMENT_TITLES:
+            return True
+        if rest and rest not in words.REPAYMENT_VERBS:
+            return False
+        own = {word for at in self._at[Role.PAYER] for word in self._word(line[at]).split()}
+        return not (self._name_words - own).isdisjoint(spelled)
+
+    def _sharer_count(self, line: Line) -> int:
+        """It is 0 for a row that is for everyone."""
+        cells = [line[at] for role in LIST_ROLES for at in self._at[role]]
+        listed = [cell for cell in cells if self._word(cell) not in words.EVERYONE]
+        figures = (
+            line[at] for role in (Role.SHARE, Role.WEIGHT, Role.NET) for at in self._at[role]
+        )
+        marked = sum(
+            bool(cell.strip("0.,")) and self._word(cell) not in words.NO for cell in figures
+        )
+        return marked or sum(len(pieces_of(cell)) for cell in listed)
 
     def _in_column(self, line: Line, column: Column) -> Kind:
         word = self._word(line[column.index])
@@ -107,7 +156,9 @@ def spending_sign(context: Context, source: Source, amounts: Sequence[int], are_
         return 1
     if source is Source.TRICOUNT:
         return 1 if are_named and not negative else -1
-    if 2 * negative <= len(amounts) or sum(amounts) >= 0:
+    # Refunds are fewer than the expenses, smaller, and come after one. One exception is no sign.
+    signs = (2 * negative > len(amounts), sum(amounts) < 0, bool(amounts) and amounts[0] < 0)
+    if sum(signs) < 2:
         return 1
     answer = context.answers.get(SIGN)
     if answer not in (SPENDING, REFUNDS):

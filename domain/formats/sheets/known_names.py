@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from domain.formats.context import Context
@@ -25,8 +26,8 @@ _NAME_FIRST = re.compile(
     rf"(?P<figure>{_FIGURE})[)）]?"
 )
 _FIGURE_FIRST = re.compile(r"(?P<figure>[^\w\s]?\d[\d.,/]*[^\s]?)(?P<mark> )(?P<name>\D+)")
-_NOT_A_NAME = re.compile(r"[=%:]|\d[.,]\d|[x×*(] ?\d|^[\W\d]*\d[\W\d]*$|^[-?]+$", re.IGNORECASE)
-_NOT_PEOPLE = words.EVERYONE | words.OWN | words.NOBODY
+_NOT_A_NAME = re.compile(r"[=%:>→]|\d[.,]\d|[x×*(] ?\d|^[\W\d]*\d[\W\d]*$|^[-?]+$", re.IGNORECASE)
+_NOT_PEOPLE = words.EVERYONE | words.OWN | words.NOBODY | words.OTHERS | words.SAME
 _WORD = re.compile(r"[^\W\d][\w'’]*")
 
 
@@ -51,15 +52,17 @@ class KnownNames:
         self.numbered: set[str] = set()
         self.has_long_names = self.has_separators = False
         self._couples: set[str] = set()
+        # Those who have a column or have paid, and so are surely people.
+        self.certain = People(typed=True)
         for name in headings:
-            self._learn(name)
+            self._learn(name, is_certain=True)
         # Single words go first, since they show that `Ana Ben` and `Ana 60` are no names.
         lone = [cell for cell in payers if not self._may_be_couple(cell)]
         for cell in (cell for cell in lone if _is_one_word(cell)):
             # `Even` says how a row is split, unless he has paid for one.
             if cell == "Even":
                 self._people.add(cell)
-            self._learn(cell)
+            self._learn(cell, is_certain=True)
         for pieces in (pieces_of(cell) for cell in sharers if cell not in self._couples):
             self.has_separators |= len(pieces) > 1
             for piece in pieces:
@@ -67,10 +70,14 @@ class KnownNames:
                     self._learn(piece)
         for cell in lone:
             if len(pieces_of(cell)) == 1 and not self._holds_more_than_a_name(cell):
-                self._learn(cell)
+                self._learn(cell, is_certain=True)
         self._couples = {
             c for c in self._couples if not any(p in self._people for p in pieces_of(c))
         }
+
+    @property
+    def names(self) -> list[str]:
+        return self._people.names
 
     def knows(self, name: str) -> bool:
         return name in self._people or name in self._couples
@@ -100,12 +107,28 @@ class KnownNames:
             return []
         return [names[0] if len(names) == 1 else c for c, names in zip(piece, fitting, strict=True)]
 
+    def is_doubtful(self, name: str, *, is_excepted: bool) -> bool:
+        """Whether it more likely stands for someone else, as `me`, `A` and `all three` do."""
+        if name in self.certain or name in self._couples:
+            return False
+        spelled = (word := words.word_of(name)).split()
+        if word in words.ME | words.YES | words.NO:
+            return True
+        if len(word) == 1 and name.isascii():
+            return any(each.casefold().startswith(word) for each in self.certain.names)
+        if len(spelled) > 1 and (spelled[0] in words.EVERYONE or name[0].islower()):
+            return any(each[0].isupper() for each in self.certain.names)
+        # Leaving out a misspelt or declined name would leave out nobody.
+        others = map(words.word_of, self.names)
+        return is_excepted and not self.knows(name) and bool(get_close_matches(word, others))
+
     def lists_someone(self, cell: str) -> bool:
         return self.knows(cell) or any(map(self.knows, pieces_of(cell)))
 
     def qualifies_someone(self, cell: str) -> bool:
-        """A name with a figure or a proviso."""
-        is_qualified = has_digit(cell) or words.EXCEPT.search(cell) or words.ONLY.search(cell)
+        """A name with a figure, a proviso or a word about paying."""
+        patterns = (words.EXCEPT, words.ONLY, words.ABOUT_PAYING)
+        is_qualified = has_digit(cell) or any(pattern.search(cell) for pattern in patterns)
         return bool(is_qualified) and any(map(self.knows, _WORD.findall(cell)))
 
     def mentions_someone(self, cell: str) -> bool:
@@ -127,9 +150,13 @@ class KnownNames:
         remark = REMARK.fullmatch(cell)
         return self.knows(remark[1]) if remark else all(map(self.knows, cell.split()))
 
-    def _learn(self, name: str) -> None:
+    def _learn(self, name: str, *, is_certain: bool = False) -> None:
         name = clean(name).removeprefix("@")
-        if not name or self.knows(name) or not self.is_name(name):
+        if not name or not self.is_name(name):
+            return
+        if is_certain and name not in self.certain and len(self.certain.names) < limits.MEMBERS:
+            self.certain.add(name)
+        if self.knows(name):
             return
         if found := self.with_figure(name):
             self.numbered.add(found.name.casefold())

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import takewhile
 
 from domain.formats.context import Context
+from domain.formats.sheets import words
 from domain.formats.sheets.header import header_and_body
 from domain.formats.sheets.headings import person_in
 from domain.formats.tables import Line, Table, find_header, header_candidates, heading
@@ -68,7 +70,20 @@ def layout_of(table: Table, context: Context) -> Layout:
     header, body = header_and_body(table)
     above = takewhile(lambda line: line.number < header.number, table)
     notes = " ".join(cell for line in above for cell in line.cells if cell)
-    return Layout(Source.SPREADSHEET, header, body, notes=notes)
+    return Layout(Source.SPREADSHEET, header, _without_ditto_marks(body), notes=notes)
+
+
+def _without_ditto_marks(body: Table) -> Table:
+    """Each stands for the cell above it."""
+    is_ditto = lru_cache(2**14)(lambda cell: words.word_of(cell) in words.SAME)
+    lines: list[Line] = []
+    for line in body:
+        if lines and any(map(is_ditto, line.cells)):
+            cells = [lines[-1][at] if is_ditto(c) else c for at, c in enumerate(line.cells)]
+            lines.append(Line(line.number, cells))
+        else:
+            lines.append(line)
+    return lines
 
 
 def _settle_up_at(table: Table) -> int | None:

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from itertools import islice
 
+from domain.formats.currency_labels import codes_for
 from domain.formats.sheets import words
 from domain.formats.sheets.cells import figures_in
 from domain.formats.sheets.headings import (
+    is_author,
     is_reference,
     is_remark,
     may_be_person,
@@ -26,6 +29,7 @@ from domain.model.refusals.files import (
     AmbiguousColumn,
 )
 
+_KINDS_IN_NOTES = words.REFUND_KINDS | words.CLOSED_KINDS | words.OWN | words.REPAYMENT_TITLES
 _RATIO = re.compile(r"\d ?%|\b\d0 ?[/:] ?\d0\b|\b\d5 ?[/:] ?\d5\b")
 
 
@@ -52,8 +56,13 @@ def place_or_ask(sheet: Placement) -> None:
 
 def _possible_roles(sheet: Placement, profile: Profile) -> Sequence[Role]:
     """The roles to offer, likeliest first. There are none if it cannot bear on money."""
-    if not profile.cells or profile.is_dates or is_reference(profile.heading):
+    if is_reference(profile.heading):
         return ()
+    if not profile.cells:
+        return (Role.WEIGHT,) if _may_share_rows_for_everyone(sheet, profile) else ()
+    if profile.is_dates:
+        is_closing = heading(profile.heading).removesuffix(" on") in words.CLOSED_KINDS
+        return (Role.IGNORE,) if is_closing else ()
     is_named = bool(profile.person) and (
         may_be_person(profile.person) or sheet.known_names().knows(profile.person)
     )
@@ -71,8 +80,11 @@ def _possible_roles(sheet: Placement, profile: Profile) -> Sequence[Role]:
     if profile.is_currencies:
         return (Role.CURRENCY,) if not sheet.with_role(Role.CURRENCY) else ()
     if is_remark(profile.heading):
-        if not has_sharers and any(map(sheet.known_names().lists_someone, profile.cells)):
+        is_telling = not (has_sharers and is_author(profile.heading))
+        if is_telling and any(map(sheet.known_names().lists_someone, profile.cells)):
             return LIST_ROLES
+        if any(words.word_of(cell) in _KINDS_IN_NOTES for cell in profile.cells):
+            return (Role.KIND,)
         return (Role.IGNORE,) if _telling_remarks(sheet, profile) or profile.has_figures else ()
     if sheet.names_people(profile):
         return (*LIST_ROLES, Role.PAYER, Role.OTHER_PAYER)
@@ -81,11 +93,23 @@ def _possible_roles(sheet: Placement, profile: Profile) -> Sequence[Role]:
     if profile.has_kinds or profile.index in sheet.headed.get(Role.KIND, ()):
         return (Role.KIND, Role.CATEGORY)
     is_weekdays = profile.index in sheet.headed.get(Role.DATE, ())
-    if profile.is_categories or is_weekdays or not (profile.heading or sheet.is_foreign):
+    if profile.is_categories or is_weekdays:
         return ()
-    if sheet.is_foreign or profile.has_few_values or (profile.may_be_names and not has_sharers):
-        return (Role.SHARERS, Role.KIND, Role.CATEGORY, Role.TITLE, Role.PAYER)
+    # A column with no heading holds side notes, unless every row fills it.
+    is_inside = profile.index < len(sheet.layout.header.cells)
+    is_regular = profile.heading or (is_inside and all(e[profile.index] for e in sheet.lines))
+    if sheet.is_foreign or (is_regular and (profile.is_labels or profile.may_be_names)):
+        return (Role.SHARERS, Role.WITH, Role.KIND, Role.CATEGORY, Role.TITLE, Role.PAYER)
     return ()
+
+
+def _may_share_rows_for_everyone(sheet: Placement, profile: Profile) -> bool:
+    """An empty column among the people's may be that of someone who only shares such rows."""
+    people = {each.index for each in sheet.with_role(Role.SHARE, Role.WEIGHT)}
+    if people.isdisjoint((profile.index - 1, profile.index + 1)) or not profile.may_be_personal:
+        return False
+    naming = [each.index for each in sheet.with_role(Role.SHARE, Role.WEIGHT, *LIST_ROLES)]
+    return any(not any(line[at] for at in naming) for line in sheet.lines)
 
 
 def _is_free(sheet: Placement, role: Role) -> bool:
@@ -97,14 +121,15 @@ def _is_free(sheet: Placement, role: Role) -> bool:
 
 
 def _telling_remarks(sheet: Placement, profile: Profile) -> tuple[str, ...]:
-    """Such as `not for Ben`, `Ben paid 4 of it` and `split 70/30`."""
-    names = sheet.known_names()
+    """Such as `not for Ben`, `Ben paid 4 of it`, `split 70/30` and `in USD`."""
+    names, lacks_currency = sheet.known_names(), not sheet.with_role(Role.CURRENCY)
+    is_currency = partial(codes_for, sheet.context)
     telling = (
         cell
         for cell in profile.cells
         if names.qualifies_someone(cell)
         or _RATIO.search(cell)
-        or words.word_of(cell) in words.REFUND_KINDS
+        or (lacks_currency and any(map(is_currency, words.IN_A_CURRENCY.findall(cell))))
     )
     return tuple(islice(telling, 3))
 

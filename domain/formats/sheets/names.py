@@ -10,6 +10,7 @@ from domain.formats.sheets.known_names import REMARK, SMALL, Figured, KnownNames
 from domain.model import limits
 from domain.model.refusals.files import (
     AmbiguousNames,
+    AmbiguousPerson,
     AmbiguousRemark,
     AmbiguousShare,
     BadValue,
@@ -19,9 +20,14 @@ from domain.model.refusals.files import (
 SPACES, LIST, NAME = "spaces", "list", "name"
 FIGURES, AMOUNT, WEIGHT = "figures", "amount", "weight"
 BRACKETS, SAME, OTHER = "brackets", "same", "other"
+PAYER, EVERYONE, NEW = "payer", "everyone", "new"
+# In a list of names, it stands for whoever paid the row.
+THE_PAYER = ""
 
 _AFTER_A_FIGURE = re.compile(r"(?<=[\d%)]) (?=[^\W\d]\D*\d)")
+_ARROW = re.compile("[>→]")
 _MOST_WORDS_IN_A_NAME = 4
+_MOST_OFFERED = 12
 _MOST_CHARACTERS = limits.MEMBERS * limits.NAME_CHARACTERS
 
 
@@ -30,8 +36,6 @@ class Listed(NamedTuple):
 
     parts: list[tuple[str, Part]]
     excepted: tuple[str, ...] = ()
-    # It says `personal`: the payer shares with nobody.
-    is_own: bool = False
     # It says `50/50`, which is everyone only if there are this many.
     equal_parts: int = 0
 
@@ -41,14 +45,41 @@ class NameReader:
         self._context, self._known = context, known
 
     def read(self, row: int, cell: str, field: Field) -> Listed:
+        listed = self._as_written(row, cell, field)
+        if field is Field.PAYER:
+            return listed
+        is_alone = len(listed.parts) == 1
+        parts = [(self._meant(row, name, is_alone=is_alone), part) for name, part in listed.parts]
+        excepted = tuple(self._meant(row, name, is_excepted=True) for name in listed.excepted)
+        if parts == [(EVERYONE, TICK)]:
+            return Listed([])
+        return listed._replace(parts=parts, excepted=excepted)
+
+    def _meant(
+        self, row: int, name: str, *, is_alone: bool = False, is_excepted: bool = False
+    ) -> str:
+        if name == THE_PAYER or not self._known.is_doubtful(name, is_excepted=is_excepted):
+            return name
+        key = "who_" + words.word_of(name).replace(" ", "_")
+        # Those with the same first letter are likeliest.
+        people = [e for e in self._known.names if not self._known.is_doubtful(e, is_excepted=False)]
+        people.sort(key=lambda each: each[0].casefold() != name[0].casefold())
+        options = (*people[:_MOST_OFFERED], PAYER, *[EVERYONE] * is_alone, NEW)
+        if (answer := self._context.answers.get(key, "")) not in options:
+            raise AmbiguousPerson(key, options, row, name)
+        return {PAYER: THE_PAYER, NEW: name}.get(answer, answer)
+
+    def _as_written(self, row: int, cell: str, field: Field) -> Listed:
         if self._known.knows(cell):
-            return Listed([(cell, TICK)])
+            return Listed([(name, TICK) for name in self._unhyphenated(row, cell)])
         if not cell or (word := words.word_of(cell)) in words.EVERYONE:
             return Listed([])
-        if len(cell) > _MOST_CHARACTERS:
+        if len(cell) > _MOST_CHARACTERS or (field is Field.PAYER and _ARROW.search(cell)):
             raise BadValue(row, field, cell)
-        if word in words.OWN:
-            return Listed([], is_own=True)
+        if word in words.OWN and field is not Field.PAYER:
+            return Listed([(THE_PAYER, TICK)])
+        if word in words.OTHERS:
+            return Listed([], (THE_PAYER,))
         if len(figures := figures_in(self._context, cell)) > 1 and len(set(figures)) == 1:
             return Listed([], equal_parts=len(figures))
         return self._excepting(row, cell, field) or Listed(
@@ -125,6 +156,12 @@ class NameReader:
             return [piece]
         is_list = count and len(names) > 2 and not shows_its_names
         return names if is_list else self._as_answered(row, piece, names)
+
+    def _unhyphenated(self, row: int, name: str) -> list[str]:
+        """`Ana-Ben` may be two people, if both have paid."""
+        halves, certain = name.split("-"), self._known.certain
+        is_pair = name not in certain and len(halves) > 1 and all(h in certain for h in halves)
+        return self._as_answered(row, name, halves) if is_pair else [name]
 
     def _as_answered(self, row: int, piece: str, names: list[str]) -> list[str]:
         answer = self._context.answers.get(SPACES)

@@ -4,15 +4,25 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from domain.formats.context import Context
-from domain.formats.sheets.cells import TICK, Measure, Part, figures_in, part_in
+from domain.formats.sheets import words
+from domain.formats.sheets.cells import NOTHING, TICK, Measure, Part, figures_in, part_in
 from domain.formats.sheets.headings import person_in
 from domain.formats.sheets.known_names import KnownNames, pieces_of
 from domain.formats.sheets.layouts import Layout
-from domain.formats.sheets.names import Listed, NameReader
+from domain.formats.sheets.names import THE_PAYER, Listed, NameReader
 from domain.formats.tables import Line
 from domain.formats.texts import People, split_names
 from domain.model.columns import LIST_ROLES, PERSONAL_ROLES, Column, Role, indexes_by_role
-from domain.model.refusals.files import BadValue, Field, ListsDiffer, RivalColumns, SharersDisagree
+from domain.model.refusals.files import (
+    AmbiguousCross,
+    BadValue,
+    Field,
+    ListsDiffer,
+    RivalColumns,
+    SharersDisagree,
+)
+
+CROSS, SHARES, LEFT_OUT = "cross", "shares", "out"
 
 
 class Parties:
@@ -23,6 +33,7 @@ class Parties:
         self._at = indexes_by_role(columns)
         self._part = cache(lambda cell: part_in(context, cell))
         self._lists: dict[tuple[Field, str], Listed] = {}
+        self._crosses: set[str] = set()
         self.people = People(typed=not layout.by_app)
         personal = [column for column in columns if column.role in PERSONAL_ROLES]
         names = {column: person_in(column.heading)[0] for column in personal}
@@ -44,8 +55,30 @@ class Parties:
         for line in lines:
             for at in (at for role in LIST_ROLES for at in self._at[role]):
                 listed = self._listed(line, at, Field.SHARERS)
-                self._numbered(line, [*listed.parts, *((n, TICK) for n in listed.excepted)])
-        self.everyone = dict.fromkeys(range(len(self.people.names)), TICK)
+                named = [*listed.parts, *((name, TICK) for name in listed.excepted)]
+                self._numbered(line, [each for each in named if each[0] != THE_PAYER])
+        self.everyone = {
+            person: TICK
+            for person, name in enumerate(self.people.names)
+            if words.word_of(name) not in words.COMMON_FUNDS
+        }
+        self._crosses = self._crosses_that_mean_no(lines)
+
+    def _crosses_that_mean_no(self, lines: Sequence[Line]) -> set[str]:
+        """They may, beside another kind of tick, where no cell says no in any other way."""
+        cells = {line[at] for line in lines for at in self._at[Role.WEIGHT]}
+        crosses = {cell for cell in cells if words.word_of(cell) in words.CROSSES}
+        others = sorted(cells - crosses)
+        if not (crosses and others and all(self._part(cell) == TICK for cell in others)):
+            return set()
+        if (answer := self._context.answers.get(CROSS)) not in (SHARES, LEFT_OUT):
+            raise AmbiguousCross(CROSS, (LEFT_OUT, SHARES), min(crosses), others[0])
+        return crosses if answer == LEFT_OUT else set()
+
+    def named_in(self, text: str) -> set[int]:
+        spelled = f" {words.word_of(text)} "
+        names = enumerate(self.people.names)
+        return {person for person, name in names if f" {words.word_of(name)} " in spelled}
 
     def payers(self, line: Line) -> dict[int, Part]:
         """It is empty only where the columns hold nets."""
@@ -86,8 +119,6 @@ class Parties:
         for role in LIST_ROLES:
             for found in (self._listed(line, at, Field.SHARERS) for at in self._at[role]):
                 excepted += found.excepted
-                if found.is_own:
-                    listed += [(self.people.names[payer], TICK) for payer in payers]
                 if found.equal_parts not in (0, len(self.everyone)):
                     raise ListsDiffer(line.number, line[self._at[role][0]])
                 if role is Role.EXCEPT:
@@ -96,15 +127,23 @@ class Parties:
                     listed += found.parts
                     is_with |= role is Role.WITH and bool(found.parts)
         own = dict.fromkeys(payers, TICK) if is_with and adds_payers else {}
-        parts = own | self._numbered(line, listed)
+        parts = own | self._numbered(line, self._with_payers(listed, payers))
         if excepted:
-            out = self._numbered(line, [(name, TICK) for name in excepted])
+            out = self._numbered(line, self._with_payers([(n, TICK) for n in excepted], payers))
             parts = {p: part for p, part in (parts or self.everyone).items() if p not in out}
         parts = self._with_columns(line, self._with_split(line, parts), payers)
         sharing = {person: part for person, part in parts.items() if part.value}
         if (parts or excepted) and not sharing:
             raise BadValue(line.number, Field.SHARERS, "")
         return sharing
+
+    def _with_payers(
+        self, listed: Sequence[tuple[str, Part]], payers: Sequence[int]
+    ) -> list[tuple[str, Part]]:
+        names = [self.people.names[payer] for payer in payers]
+        return [
+            (n, part) for name, part in listed for n in (names if name == THE_PAYER else [name])
+        ]
 
     def _with_split(self, line: Line, parts: dict[int, Part]) -> dict[int, Part]:
         cell = self._cell(line, Role.SPLIT)
@@ -135,7 +174,9 @@ class Parties:
             return listed or stated
         strangers = sharing - listed.keys() - set(payers)
         is_listed_twice = any(part != TICK for part in listed.values())
-        if listed and (strangers or is_listed_twice):
+        has_column = {self._person_at[at] for at in self._at[Role.WEIGHT]}
+        is_unticked = TICK in weights.values() and (listed.keys() & has_column) - weights.keys()
+        if listed and (strangers or is_listed_twice or is_unticked):
             raise SharersDisagree(line.number)
         return stated | {person: part for person, part in listed.items() if person not in stated}
 
@@ -144,7 +185,7 @@ class Parties:
         for at in self._at[role]:
             if not (cell := line[at]):
                 continue
-            part = self._part(cell)
+            part = NOTHING if role is Role.WEIGHT and cell in self._crosses else self._part(cell)
             if part is None or (role is Role.WEIGHT and part.value < 0):
                 raise BadValue(line.number, Field.AMOUNT, cell)
             if part.value or keeps_zeros:

@@ -40,7 +40,9 @@ def proven_roles(candidates: Sequence[Profile], evidence: Evidence) -> dict[int,
     known = [each for each in candidates if evidence.names.knows(each.person)]
     filled = [each for each in candidates if each.cells or each in known]
     # With no name among them that the rest of the sheet knows, they could be kinds of spending.
-    are_people = known or evidence.shares or (len(filled) > 1 and not evidence.has_lists)
+    # One payer may list what the others owe, but of several payers one would have a column.
+    is_lone_payer = len(evidence.names.certain.names) == 1 and not evidence.has_lists
+    are_people = known or evidence.shares or (len(filled) > 1 and is_lone_payer)
     lines = evidence.lines[:_SAMPLE_LINES]
     for group in (filled, known) if are_people else ():
         shares = [*group, *evidence.shares]

@@ -10,6 +10,7 @@ from domain.formats.dates import is_day
 from domain.formats.sheets import words
 from domain.formats.sheets.cells import Measure, Part, figure_in, figures_in, part_in
 from domain.formats.sheets.headings import is_reference, may_be_person, person_in
+from domain.formats.sheets.known_names import pieces_of
 from domain.formats.tables import Table
 from domain.model import limits
 from domain.model.columns import column_label
@@ -73,11 +74,7 @@ class Profile:
 
     @cached_property
     def is_dates(self) -> bool:
-        days = (
-            is_day(cell) and not _is_plain(cell)
-            for cell in self.cells
-            if words.word_of(cell) not in words.SAME
-        )
+        days = (is_day(cell) and not _is_plain(cell) for cell in self.cells)
         return next(days, False) and all(days)
 
     @property
@@ -109,13 +106,19 @@ class Profile:
     @property
     def has_few_values(self) -> bool:
         """As kinds of row do, in any language."""
-        return 1 < len(self.cells) <= 4 and all(len(cell.split()) <= 2 for cell in self.cells)
+        return 1 < len(self.cells) <= 4 and self.is_labels
+
+    @property
+    def is_labels(self) -> bool:
+        """A word or two each, as names and kinds of row are in any language."""
+        return all(len(cell.split()) <= 2 for cell in self.cells)
 
     @property
     def may_be_names(self) -> bool:
-        """Short, with no lower-case word, as most names are written."""
+        """Short, with no lower-case word but an `and`, as most names are written."""
         return self.is_text and all(
-            len(cell) <= 4 * limits.NAME_CHARACTERS and not any(w.islower() for w in cell.split())
+            len(cell) <= 4 * limits.NAME_CHARACTERS
+            and not any(word.islower() for piece in pieces_of(cell) for word in piece.split())
             for cell in self.cells
         )
 

@@ -118,11 +118,12 @@ class _Reader:
         return paid, weights, is_payment
 
     def _recipients(self, line: Line, parts: dict[int, Part], paid: Weights) -> dict[int, Part]:
-        """Of a payment that names nobody, or its payer too. Between two people it is the other."""
+        """Of a payment that names nobody, or its payer too: the one in its title, or the other."""
         if self._layout.by_app and parts:
             return parts
         self._sheet.kinds.require_confirmed_payment(line)
-        others = [person for person in parts or self._parties.everyone if person not in paid]
+        titled = self._parties.named_in(self._sheet.cell(line, Role.TITLE)) - paid.keys()
+        others = [p for p in parts or titled or self._parties.everyone if p not in paid]
         if len(others) != 1:
             raise BadValue(line.number, Field.SHARERS, "")
         return {others[0]: TICK}

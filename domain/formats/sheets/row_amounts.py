@@ -7,6 +7,7 @@ from decimal import Decimal
 from domain.formats.amounts import AmountReader, number_in
 from domain.formats.context import NO_CURRENCY, Context
 from domain.formats.currency_labels import codes_for, project_currency
+from domain.formats.sheets import words
 from domain.formats.sheets.cells import figure_in, figures_in
 from domain.formats.sheets.headings import name_and_remark, person_in
 from domain.formats.sheets.layouts import Layout
@@ -17,7 +18,6 @@ from domain.model.money import Money
 from domain.model.refusals.files import BadValue, Field, NumberTooLarge, TwoCurrencies
 
 _CODE_OR_SIGN = re.compile(r"\b[A-Z]{3}\b|[^\w\s$]?\$|[€£¥₽₴₹₩₺₪฿]")
-_CURRENCY_IN_A_NOTE = re.compile(r"\b(?i:in|en|em|в|currency|moneda|moeda|валюта):? ([A-Z]{3})\b")
 
 
 class RowAmounts:
@@ -102,7 +102,7 @@ class RowAmounts:
         under = [layout.body[0][at] for at in self._at[Role.AMOUNT]]
         labels = [
             *(cell.strip("()[]") for cell in under),
-            *_CURRENCY_IN_A_NOTE.findall(layout.notes),
+            *words.IN_A_CURRENCY.findall(layout.notes),
         ]
         named = {label: codes_for(self._context, label) for label in labels if label}
         # With no group, a `$` is no clearer than no currency at all.

@@ -44,7 +44,7 @@ class RowReader:
         self._context, self._layout = context, layout
         self._at, body = indexes_by_role(columns), layout.body
         self.amounts = RowAmounts(context, layout, columns)
-        self.kinds = KindReader(context, columns, body)
+        self.kinds = KindReader(context, columns, body, by_app=layout.by_app)
         self.skipped: list[SkippedRow] = []
         dated = ((line.number, self.cell(line, Role.DATE)) for line in body)
         self._dates = DateReader(context, dated, year_is_optional=True)
@@ -147,8 +147,7 @@ class RowReader:
     def _add(self, line: Line, dated: Line | None) -> None:
         """`dated` is the nearest line with a date, at or above this one."""
         cell = self.cell(line, Role.DATE)
-        is_repeated = not cell or words.word_of(cell) in words.SAME
-        if self._at[Role.DATE] and not (dated is line or (dated and is_repeated)):
+        if self._at[Role.DATE] and not (dated is line or (dated and not cell)):
             raise BadValue(line.number, Field.DATE, cell)
         if not self._has_payer(line):
             raise BadValue(line.number, Field.PAYER, "")

@@ -231,6 +231,18 @@ class AmbiguousRemark(FileQuestion, code="files.ambiguous_remark"):
     name: str
 
 
+class AmbiguousPerson(FileQuestion, code="files.ambiguous_person"):
+    """`value` stands among the sharers, but may be no name. The first options are names."""
+
+    row: int
+    value: str
+
+
+class AmbiguousCross(FileQuestion, code="files.ambiguous_cross"):
+    value: str
+    tick: str
+
+
 class AmbiguousShare(FileQuestion, code="files.ambiguous_share"):
     row: int
     value: str
