@@ -31,7 +31,7 @@ IMPORT_SHARES = 20 * IMPORT_ROWS
 # Of one expense.
 IMPORT_VERSIONS = 1000
 # For the process that reads a file or draws a chart. The bytes are resident memory.
-IMPORT_SECONDS = 30
+IMPORT_SECONDS = 60
 IMPORT_SECONDS_PER_MB = 300
 SUBPROCESS_SECONDS = 600
 SUBPROCESS_BYTES = 10**9

@@ -5,7 +5,7 @@ import pytest
 def read_in_this_process(monkeypatch):
     """Starting a process for each preview and each tap would take most of a test's time."""
 
-    async def here(function, *arguments):
+    async def here(function, *arguments, seconds):
         return function(*arguments)
 
     monkeypatch.setattr("bot.uploads.run_capped", here)

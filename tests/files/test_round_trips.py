@@ -53,7 +53,10 @@ async def live_at_random(quits, chat, seed):
             ["", f"with {tag}", f"for {tag} x2 me", f"for {tag}=1 me", f"for {tag}=30% me=70%"]
         )
         title = pick.choice(["pizza", "Café, “Ü”", "rent #flat", "🍕"])
-        await person.says(f"/add {amount} {title} {split}", wait=False)
+        await person.says(f"/add {amount} {title} {split}", wait=amount == "-7")
+        # A refund with an expense's title may be asked about.
+        if amount == "-7" and any("Save" in label for label in chat.last.buttons):
+            await person.taps(chat.last, "Save")
         if afterwards := pick.choice([None, None, f"/void {number}", f"/edit {number} 55"]):
             await person.says(afterwards, wait=False)
     await quits.settle()
@@ -75,6 +78,12 @@ async def test_a_random_group_comes_back_with_the_same_nets_and_never_doubles(
     await live_at_random(quits, chat, seed)
     before = await chat.export()
     assert len(before["expenses"]) == 12
+    assert {expense["title"] for expense in before["expenses"]} <= {
+        "pizza",
+        "Café, “Ü”",
+        "rent",
+        "🍕",
+    }
     for file_format in ("json", "csv"):
         file = (await ana.says(f"/export {file_format}")).document
         assert (await ana.sends_file("own", file, caption="/import")).buttons == []

@@ -9,6 +9,7 @@ from bot.subprocesses import LimitExceeded, run_capped
 from bot.uploads import contents_in, read_upload
 from domain.formats.quits_json.writer import OPENING, pieces
 from domain.formats.texts import name_in
+from domain.formats.unpacking import most_seconds
 from domain.model import limits
 from domain.model.money import ISO_CURRENCIES
 from domain.model.refusals import files
@@ -53,14 +54,28 @@ async def test_a_small_file_that_would_fill_the_memory_is_refused():
         await read_upload(bomb, ISO_CURRENCIES, None, {}, ())
 
 
-def test_a_workbook_with_bloated_styles_is_refused_unread():
+async def test_a_small_file_gets_less_time_than_a_large_one_or_our_own_export(monkeypatch):
+    assert most_seconds(b"x" * 1000) < most_seconds(b"x" * MEGABYTE) < limits.SUBPROCESS_SECONDS
+    assert most_seconds(gzip.compress(OPENING)) == limits.SUBPROCESS_SECONDS
+    monkeypatch.setattr(limits, "IMPORT_SECONDS", 0.01)
+    with pytest.raises(files.ContentTooLarge):
+        await read_upload(b"x", ISO_CURRENCIES, None, {}, ())
+
+
+def test_text_with_too_many_cells_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "IMPORT_CELLS", 5)
+    refusal(files.ContentTooLarge, "a,b,c", "d,e,f")
+
+
+@pytest.mark.parametrize("end", [b"</cellXfs>", b"</sheets>"])
+def test_a_workbook_with_a_bloated_part_is_refused_unread(end):
     file = io.BytesIO()
     with (
         zipfile.ZipFile(io.BytesIO(saved(workbook(a=[["x"]])))) as source,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as target,
     ):
         for name in source.namelist():
-            part = source.read(name).replace(b"</cellXfs>", b"<xf/>" * 5_000_000 + b"</cellXfs>")
+            part = source.read(name).replace(end, b"<xf/>" * 500_000 + end)
             target.writestr(name, part)
     refusal(files.ContentTooLarge, file.getvalue())
 
