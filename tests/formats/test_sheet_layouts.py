@@ -78,7 +78,7 @@ READ_AT_ONCE = [
     (f"{SHARED}|D,x,8,Ana,Ana;Sin Yee", "Ana 4, Sin Yee -4"),
     (f"{SHARED}|D,x,8,Even,Alla|D,y,2,Alla,Even", "Even 6, Alla -6"),
     (f"{SHARED}|D,x,90,Ana,everyone else|D,y,30,Ben,Ben;Cleo", "Ana 90, Ben -30, Cleo -60"),
-    (f"{SHARED}|D,x,90,Ana,Ana;Ben|〃,y,30,〃,same", "Ana 60, Ben -60"),
+    (f"{SHARED}|D,x,90,Ana,Ana;Ben|Evening|〃,y,30,〃,same|D,z,1,Cleo,Cleo", "Ana 60, Ben -60"),
     (f"{PAID}|D,x,8,Ana|D,y,2,Ben|D,z,4,Joint account", "Ana 1, Ben -5, Joint account 4"),
     (f"{SHARED}|D,x,8,Me,Me;Ben", "Me 4, Ben -4"),
     (f"{PAID},Ana,Ben,Cleo|D,x,90,Ana,✓,x,|D,y,2,Ana,,,✓", "Ana 47, Ben -45, Cleo -2"),
@@ -102,6 +102,7 @@ READ_AT_ONCE = [
     (f"{SHARED}|D,x,9,Ana,Ben|D,y,-1,Ana,Ben|D,z,-1,Ana,Ben", "Ana 7, Ben -7"),
     # Columns that bear on nothing
     (f"#,{SHARED},Place,Notes|1,D,x,8,Ana,Ben,Lidl,Ben's birthday|2,D,y,2,Ana,Ben,Aldi,", "Ana 10, Ben -10"),
+    (f"Number,{SHARED}|1,D,x,8,Ana,Ben|2,D,y,2,Ana,Ben", "Ana 10, Ben -10"),
     (f",{SHARED},Receipt no|0,D,x,8,Ana,Ben,5531|1,D,y,2,Ana,Ben,17", "Ana 10, Ben -10"),
     (f"{SHARED},Notes|D,x,8,Ana,Ben,Thanks Ben!|D,y,2,Ana,Ben,2 pizzas", "Ana 10, Ben -10"),
     (f"{PAID},Ana,Ben|D,x,8,Ana,x,x|,Total,8|,Paid,,,8,0|,Balance,,,4,-4", "Ana 4, Ben -4"),
@@ -159,6 +160,8 @@ ASKED = [
     (f"{SHARED}|D,x,8,Ana,Ana;Ben|D,Hotel refund,2,Ana,Ana;Ben", {"kind_2_hotel_refund": "refund"}, "Ana 3, Ben -3"),
     (f"{SHARED}|D,x,-8,Ana,Ben|D,y,3,Ana,Ben", {"negative": "spending"}, "Ana 5, Ben -5"),
     (f"{SHARED}|D,x,-8,Ana,Ben|D,x,-2,Ana,Ben|D,y,30,Ana,Ben", {"negative": "spending"}, "Ana -20, Ben 20"),
+    (f"{PAID}|D,x,-8,Ana|D,Settle up,-3,Ben", {"kind_2_settle_up": "payment", "negative": "spending"}, "Ana 1, Ben -1"),
+    ("Date,Title,Ana paid,Ben paid|D,x,8,|D,Ben paid Ana,,3", {"kind_2_ben_paid_ana": "payment"}, "Ana 1, Ben -1"),
     # Words that may be no names
     (f"{SHARED}|D,x,8,Ana,me;Ben|D,y,2,Ben,me", {"who_me": "Ana"}, "Ana 2, Ben -2"),
     (f"{SHARED}|D,x,8,Ana,me;Ben|D,y,2,Ben,me", {"who_me": "payer"}, "Ana 4, Ben -4"),
@@ -176,7 +179,9 @@ ASKED = [
     (f"{SHARED},Notes|D,x,8,Ana,Ben,Ben already paid me", {"column_6": "ignore"}, "Ana 8, Ben -8"),
     (f"{SHARED},Notes|D,x,8,Ana,Ben,this was in USD", {"column_6": "ignore"}, "Ana 8, Ben -8"),
     (f"{SHARED},Paid back|D,x,8,Ana,Ben,D", {"column_6": "ignore"}, "Ana 8, Ben -8"),
+    (f"{SHARED},Name|D,x,8,Ana,Ben,Cleo", {"column_6": "sharers"}, "Ana 8, Ben -4, Cleo -4"),
     # Columns that look like others
+    (f"{SHARED},Number|D,x,8,Ana,Ben,3", {"column_6": "times"}, "Ana 24, Ben -24"),
     (f"{PAID},Ana,Ben,Cleo|D,x,90,Ana,○,○,×", {"cross": "out"}, "Ana 45, Ben -45"),
     (f"{PAID},Ana,Ben,Cleo|D,x,90,Ana,✓,✓,x", {"cross": "shares"}, "Ana 60, Ben -30, Cleo -30"),
     (f"{PAID},Ana,Ben,Cleo|D,x,9,Ana,,,|D,y,2,Ben,x,x,", {"column_7": "weight"}, "Ana 5, Ben -2, Cleo -3"),

@@ -94,13 +94,15 @@ _REMARKS = _AUTHORS | words(
     "ort, notiz, bemerkung, lieu"
 )
 _REFERENCES = words(
-    "#, №, n, no, nr, num, number, id, row, row id, line, index, idx, item no, expense id, "
+    "#, №, no, nr, id, row, row id, line, index, idx, item no, expense id, "
     "transaction id, ref, reference, receipt, receipt no, receipt number, invoice, invoice no, "
-    "invoice number, year, month, week, time, timezone, phone, número, nº, номер, п п, hora, "
+    "invoice number, year, month, week, time, timezone, phone, nº, номер, п п, hora, "
     "время"
 )
+# These may number the rows, or give a quantity.
+NUMBERING = words("n, num, number, número")
 # A heading with one of these words in it is no person's.
-_NOT_PEOPLE = frozenset(word for word in CATEGORIES if " " not in word) | words(
+_NOT_PEOPLE = frozenset(word for word in CATEGORIES | NUMBERING if " " not in word) | words(
     "amount, amounts, original, total, subtotal, sum, price, cost, net, gross, tax, vat, gst, "
     "iva, ндс, tip, tips, propina, gorjeta, чаевые, fee, fees, service, delivery, shipping, "
     "discount, deposit, refund, income, expense, credit, debit, balance, saldo, budget, base, "
@@ -153,6 +155,8 @@ def further_payers(header: Line) -> list[tuple[int, int]]:
 def is_remark(cell: str) -> bool:
     """Whether such a column usually holds words that bear on no amount."""
     name = heading(name_and_remark(cell)[0])
+    if name in _RANKS[Role.PAYER]:
+        return False
     return name in _REMARKS or name in _RANKS[Role.TITLE] or name in _RANKS[Role.CATEGORY]
 
 

@@ -6,9 +6,10 @@ from functools import cache
 
 from domain.formats.context import Context
 from domain.formats.sheets import words
+from domain.formats.sheets.headings import person_in
 from domain.formats.sheets.known_names import pieces_of
 from domain.formats.tables import Line
-from domain.model.columns import LIST_ROLES, Column, Role, indexes_by_role
+from domain.model.columns import LIST_ROLES, PERSONAL_ROLES, Column, Role, indexes_by_role
 from domain.model.history import Source
 from domain.model.refusals.files import AmbiguousKind, NegativeAmounts
 
@@ -44,15 +45,14 @@ class KindReader:
         # An app's rows say what they are, so their titles prove nothing.
         self._title = next((c for c in columns if c.role is Role.TITLE and not by_app), None)
         self._at = indexes_by_role(columns)
-        payers = {line[at] for line in lines for at in self._at[Role.PAYER]}
-        self._name_words = {word for payer in payers for word in self._word(payer).split()}
+        names = {line[at] for line in lines for at in self._at[Role.PAYER]}
+        names |= {person_in(c.heading)[0] for c in columns if c.role in PERSONAL_ROLES}
+        self._name_words = {word for name in names for word in self._word(name).split()[:1]}
         self._values = {c: {self._word(line[c.index]) for line in lines} for c in self._columns}
 
     def of(self, line: Line, *, is_negative: bool) -> Kind:
         kinds = {self._in_column(line, column) for column in self._columns}
-        # A negative amount already says refund.
-        is_open = not is_negative and kinds <= {Kind.EXPENSE}
-        if is_open and (column := self._column_with_a_hint(line)):
+        if kinds <= {Kind.EXPENSE} and (column := self._column_with_a_hint(line, is_negative)):
             kinds.add(self._answered(line, column) or self._ask(line, column))
         return next((kind for kind in reversed(Kind) if kind in kinds), Kind.EXPENSE)
 
@@ -69,16 +69,17 @@ class KindReader:
     def are_all_named(self, lines: Sequence[Line]) -> bool:
         return bool(self._columns) and all(line[self._columns[0].index] for line in lines)
 
-    def _column_with_a_hint(self, line: Line) -> Column | None:
+    def _column_with_a_hint(self, line: Line, is_negative: bool) -> Column | None:
         """The category or title, if it suggests that the row is no shared expense."""
         category, title = (
             self._word(line[column.index]) if column else ""
             for column in (self._category, self._title)
         )
-        if category in words.REFUND_KINDS:
+        # A negative amount already says refund.
+        if category in words.REFUND_KINDS and not is_negative:
             return self._category
         is_filed_apart = category in words.PAYMENT_KINDS or category in words.OWN
-        is_refund = not words.REFUND_IN_A_TITLE.isdisjoint(title.split())
+        is_refund = not is_negative and not words.REFUND_IN_A_TITLE.isdisjoint(title.split())
         if not (is_filed_apart or is_refund or self._is_repayment(line, title)):
             return None
         # Between one payer and one sharer, a payment and an expense move the same money.

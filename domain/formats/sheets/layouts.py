@@ -76,13 +76,15 @@ def layout_of(table: Table, context: Context) -> Layout:
 def _without_ditto_marks(body: Table) -> Table:
     """Each stands for the cell above it."""
     is_ditto = lru_cache(2**14)(lambda cell: words.word_of(cell) in words.SAME)
-    lines: list[Line] = []
-    for line in body:
-        if lines and any(map(is_ditto, line.cells)):
-            cells = [lines[-1][at] if is_ditto(c) else c for at, c in enumerate(line.cells)]
-            lines.append(Line(line.number, cells))
-        else:
-            lines.append(line)
+    lines, above = [], None
+    for written in body:
+        line = written
+        if above and any(map(is_ditto, line.cells)):
+            cells = [above[at] if is_ditto(cell) else cell for at, cell in enumerate(line.cells)]
+            line = Line(line.number, cells)
+        lines.append(line)
+        # A note between two rows, such as the name of a day, is passed over.
+        above = line if sum(map(bool, line.cells)) > 1 else above
     return lines
 
 

@@ -9,7 +9,7 @@ from domain.formats.currency_labels import codes_for
 from domain.formats.dates import is_day
 from domain.formats.sheets import words
 from domain.formats.sheets.cells import Measure, Part, figure_in, figures_in, part_in
-from domain.formats.sheets.headings import is_reference, may_be_person, person_in
+from domain.formats.sheets.headings import NUMBERING, is_reference, may_be_person, person_in
 from domain.formats.sheets.known_names import pieces_of
 from domain.formats.tables import Table
 from domain.model import limits
@@ -61,7 +61,7 @@ class Profile:
     @property
     def is_counter(self) -> bool:
         """Rows that are numbered in the first column, or under a heading that says so."""
-        if self.index or (self.heading and not is_reference(self.heading)):
+        if (self.index or self.heading) and words.word_of(self.heading) not in NUMBERING:
             return is_reference(self.heading)
         return any(
             all(cell == str(n) for n, cell in enumerate(self.cells, first)) for first in (0, 1)
