@@ -199,6 +199,7 @@ REFUSED = [
     (f"{SHARED}|D,x,9,Ana,Ana;Ben (half)", files.BadValue),
     (f"{PAID}|D,x,9,Ana|D,y,3,Ben|D,z,3,Ben -> Ana", files.BadValue),
     (f"{SHARED},Ana,Ben,Cleo|D,x,9,Ana,Ana;Ben;Cleo,x,x,", files.SharersDisagree),
+    (f"{PAID},Ana,Ben|D,x,9,Ana,1,1|D,y,,Ana,1,0", files.BadValue),
     (f"{SHARED}|D,x,9,Ana,n/a", files.BadValue),
     (f'{SHARED}|D,x,90,"Ana 60, Ben 20",', files.PartsDisagree),
     (f'{SHARED}|D,x,90,Ana,"Ana, Ben=95"', files.PartsDisagree),

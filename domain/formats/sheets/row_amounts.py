@@ -46,7 +46,8 @@ class RowAmounts:
             if adding:
                 return self._total(line, [(at, line[at]) for at in adding])
         # Nothing, in the currency of whichever column the row uses.
-        zeros = [at for at in self.indexes if self._value(line, at) == 0]
+        amounts = (at for at in self.indexes if at not in self._at[Role.WEIGHT])
+        zeros = [at for at in amounts if self._value(line, at) == 0]
         if not (used := self._filled(line, Role.PLUS, Role.MINUS) or zeros):
             raise BadValue(line.number, Field.AMOUNT, "")
         return Money(0, self._money(line, used[0], line[used[0]]).currency)
