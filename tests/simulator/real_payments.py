@@ -13,6 +13,8 @@ from tests.support.chat import Card
 
 # Few, so that different payments often look alike.
 AMOUNTS = [10, 10, 20, 30]
+PAID = ["/paid @ana {}", "/paid @ana {}", "/add I paid Ana back {}"]
+RECEIVED = ["/received @ben {}", "/received @ben {}", "/add Ben paid me back {}"]
 
 _SETTLEMENTS = """
     SELECT settlements.id, state, amount_minor / 100, reversed, changed_at, turn_since, (
@@ -84,6 +86,8 @@ class Friends:
             self.answer_an_expired_claim: 3,
             self.insist_or_cancel: 1,
             self.undo: 0.4,
+            self.say_undo: 0.6,
+            self.forgive: 0.4,
             self.switch_autoconfirm: 0.3,
         }
         while True:
@@ -131,7 +135,7 @@ class Friends:
             return False
         waiting = self._any(self._in_state("marked_paid"))
         payment.is_claimed = True
-        await self._say(self.ben, f"/paid @ana {payment.amount}", {payment})
+        await self._say(self.ben, self._worded(PAID, payment), {payment})
         is_shown_again = waiting and waiting.amount == payment.amount
         if is_shown_again and payment not in waiting.about:
             await self._tap(self.ben, self.chat.last, wording.ONE_MORE, {payment})
@@ -140,7 +144,7 @@ class Friends:
     async def say_received(self):
         if not (payment := self._any(each for each in self._reportable() if each.has_arrived)):
             return False
-        return await self._say(self.ana, f"/received @ben {payment.amount}", {payment})
+        return await self._say(self.ana, self._worded(RECEIVED, payment), {payment})
 
     async def pay_by_the_plan(self):
         plan = await self.ben.says("/settle")
@@ -208,6 +212,12 @@ class Friends:
         ]
         return bool(whole) and await self._tap(self.ben, whole[-1].card, wording.UNDO, set())
 
+    async def say_undo(self):
+        await self._say(self.random.choice([self.ana, self.ben]), "/undo")
+
+    async def forgive(self):
+        await self._say(self.ana, f"/forgive @ben {self.random.choice(AMOUNTS)}")
+
     async def switch_autoconfirm(self):
         await self._say(self.ana, f"/autoconfirm {self.random.choice(['on', 'off', 'off'])}")
 
@@ -216,6 +226,9 @@ class Friends:
         self.payments.append(payment)
         self.log.append(f"Ben really sends {payment}")
         return payment
+
+    def _worded(self, wordings, payment):
+        return self.random.choice(wordings).format(payment.amount)
 
     def _reportable(self):
         """A week after it was counted, a new report of an amount means a new payment."""
