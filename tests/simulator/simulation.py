@@ -12,6 +12,7 @@ from tests.simulator.model import deadlines, plans
 from tests.simulator.model.books import Books, Member
 from tests.simulator.model.machines import CANCEL_WINDOW
 from tests.simulator.model.questions import play
+from tests.simulator.model.residence import Move
 from tests.simulator.moves import Happens, Taps
 from tests.simulator.stage import Stage
 from tests.simulator.tables import read_tables
@@ -70,7 +71,8 @@ class Simulation:
         now = now.replace(minute=0, second=0, microsecond=0)
         await self.quits.skip_to(now.isoformat(), sweep=False)
         cast = next(self._casts)
-        self.books = Books(now, {member.name: member for member in cast})
+        joinings = [Move(member.name, now.date(), is_in=True) for member in cast]
+        self.books = Books(now, {member.name: member for member in cast}, moves=joinings)
         self.stage = await Stage.set_up(self.quits, cast)
         self.log.append(f"A new group: {', '.join(self.books.members)}")
 

@@ -112,8 +112,6 @@ class Books:
             self.plan = None
 
     def change_member(self, name, **changes):
-        if "is_current" in changes:
-            self.moves.append((name, self.now.date(), changes["is_current"]))
         self.members[name] = replace(self.members[name], **changes)
 
     def note(self, outcome):

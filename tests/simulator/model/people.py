@@ -3,6 +3,7 @@
 from functools import partial
 
 from tests.simulator import wording
+from tests.simulator.model import residence
 from tests.simulator.model.machines import OPEN
 from tests.simulator.model.offers import Button, next_token, offer, use_up
 from tests.simulator.model.outcomes import Outcome, Refused
@@ -18,7 +19,7 @@ class Membership(Outcome):
 
 
 def leave(books, who, name):
-    books.change_member(name, is_current=False)
+    residence.move(books, name, is_in=False)
     books.told += [name] if name != who else []
     undo = partial(_undo_leaving, name=name, by_choice=name == who, token=next_token(books))
     offer(books, "leaving", {wording.UNDO: undo})
@@ -26,7 +27,8 @@ def leave(books, who, name):
 
 
 def join(books, name):
-    books.change_member(name, is_current=True, on_telegram=True)
+    residence.move(books, name, is_in=True)
+    books.change_member(name, on_telegram=True)
     books.note(Membership.JOINED)
 
 
@@ -57,7 +59,7 @@ def _undo_leaving(books, who, name, by_choice, token):
         raise Refused(Button.USED_UP)
     use_up(books, token)
     books.told += [name] if name != who else []
-    books.change_member(name, is_current=True)
+    residence.move(books, name, is_in=True, is_undo=True)
     books.note(Membership.JOINED)
 
 
