@@ -101,6 +101,11 @@ class Pair:
         found = await settlements.predecessors(self.work, successor.id)
         return [expired for expired in found if expired.late_receipt is standing]
 
+    async def forgiven_claims(self, since: datetime) -> list[Settlement]:
+        """The expired claims that a write-off has set aside."""
+        parties = self.payer_id, self.recipient_id
+        return await settlements.forgiven_since(self.work, *parties, self.currency, since)
+
     async def move(self, before: Settlement, step: Step) -> Settlement:
         """Take one step of the settlement machine, and the transfer's steps that go with it."""
         work = self.work

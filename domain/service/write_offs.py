@@ -42,6 +42,9 @@ async def undo(work: Work, act: Act, entry_id: int) -> Outcome[int]:
         entry = (await ledger.load(work, [entry_id]))[entry_id]
         [reversal_id] = await pair.accounts.post([entry.reversal(entry_id)], act.actor_id)
         work.events.append(WriteOffUndone(write_off, act.actor_id))
+        # The debt is back, so its payer must not be asked for what they say is paid.
+        for expired in await pair.forgiven_claims(write_off.made_at):
+            await pair.amend(expired, late_receipt=LateReceipt.AWAITED)
         return reversal_id
 
     return await once(work, act, ("undo write-off", entry_id), write)
@@ -55,7 +58,7 @@ async def _stop_asking(pair: Pair, amount: Money, actor_id: int) -> None:
         await pair.amend(disputed, remind_at=None)
     if not pair.has_debt:
         for expired in pair.awaited:
-            await pair.amend(expired, late_receipt=LateReceipt.OFFERED)
+            await pair.amend(expired, late_receipt=LateReceipt.OFFERED, changed_at=pair.work.now)
 
 
 async def _standing(work: Work, entry_id: int) -> WriteOff:

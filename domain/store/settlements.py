@@ -1,6 +1,7 @@
 """Settlement rows. The database writes their audit trail."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from sqlalchemy import (
     ColumnElement,
@@ -44,6 +45,12 @@ _IS_PREDECESSOR = settlements.c.successor_id == bindparam("successor")
 _UNFINISHED_BETWEEN = _UNFINISHED.where(_IS_BETWEEN)
 _PREDECESSORS = _IN_GROUP.where(_IS_PREDECESSOR)
 _EXPIRED_BESIDE = _IN_GROUP.where(_IS_BETWEEN, or_(_IS_AWAITED, _IS_PREDECESSOR))
+_FORGIVEN_SINCE = _IN_GROUP.where(
+    _IS_BETWEEN,
+    settlements.c.late_receipt == LateReceipt.OFFERED,
+    settlements.c.successor_id.is_(None),
+    settlements.c.changed_at >= bindparam("since"),
+)
 _PARTIES = text("""
     SELECT payer_id, recipient_id, currency FROM settlements WHERE group_id = :group_id AND id = :id
 """)
@@ -76,6 +83,13 @@ async def unfinished_between(
 async def predecessors(scope: Scope, successor_id: int) -> list[Settlement]:
     """The expired claims whose place it has taken."""
     return await _loaded(scope, _PREDECESSORS, successor=successor_id)
+
+
+async def forgiven_since(
+    scope: Scope, payer_id: int, recipient_id: int, currency: Currency, since: datetime
+) -> list[Settlement]:
+    pair = {"payer": payer_id, "recipient": recipient_id}
+    return await _loaded(scope, _FORGIVEN_SINCE, **pair, code=currency.code, since=since)
 
 
 async def expired_beside(scope: Scope, settlement: Settlement) -> list[Settlement]:
@@ -130,7 +144,9 @@ async def queue_debt_check(scope: Scope, settlement_id: int) -> None:
     await scope.run(insert(debt_checks), group_id=scope.group_id, settlement_id=settlement_id)
 
 
-async def _loaded(scope: Scope, query: Executable, **values: int | str) -> list[Settlement]:
+async def _loaded(
+    scope: Scope, query: Executable, **values: int | str | datetime
+) -> list[Settlement]:
     rows = await scope.run(query, group=scope.group_id, **values)
     return [_settlement(scope, row) for row in rows]
 

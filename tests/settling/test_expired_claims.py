@@ -119,6 +119,13 @@ async def test_nobody_else_is_asked_for_money_that_is_said_to_be_paid(ana, ben, 
     assert "Cleo pays Ana €80.00" in (await cleo.says("/settle")).text
 
 
+async def test_undoing_a_write_off_brings_the_claim_back_with_the_debt(chat, ana, expired):
+    await ana.says("/forgive @ben 80")
+    assert expired.buttons == ["✅ Received after all"]
+    await ana.says("/undo last")
+    assert ("✋ It never came" in expired.buttons, await asked_of_ben(chat)) == (True, 5000)
+
+
 async def test_confirming_a_request_asks_about_the_claim(chat, ana, expired):
     request = await ana.says("/request @ben 30")
     assert "needn’t be sent again" in request.text

@@ -213,7 +213,7 @@ class Friends:
         return bool(whole) and await self._tap(self.ben, whole[-1].card, wording.UNDO, set())
 
     async def say_undo(self):
-        await self._say(self.random.choice([self.ana, self.ben]), "/undo")
+        await self._say(self.random.choice([self.ana, self.ben]), "/undo last")
 
     async def forgive(self):
         await self._say(self.ana, f"/forgive @ben {self.random.choice(AMOUNTS)}")

@@ -85,6 +85,7 @@ class Settlement:
     is_lapsed: bool = False
     # It is left out of the plan until it is answered, or a newer claim takes its place.
     is_awaited: bool = False
+    forgiven_at: datetime | None = None
     successor: int | None = None
     requested_at: datetime | None = None
     is_automatic: bool = False

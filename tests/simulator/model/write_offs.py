@@ -25,7 +25,7 @@ def forgive(books, payer, recipient, currency, amount):
     if guard.owed(books, payer, recipient, currency) <= 0:
         for lapsed in between(books, payer, recipient, currency):
             if lapsed.is_awaited:
-                amend(books, lapsed, is_awaited=False)
+                amend(books, lapsed, is_awaited=False, forgiven_at=books.now)
     terms = payer, recipient, currency, amount
     undo = partial(_undo, token=next_token(books), terms=terms, made_at=books.now)
     offer(books, "write-off", {wording.UNDO: undo})
@@ -43,5 +43,8 @@ def _undo(books, who, token, terms, made_at):
         raise Refused(Role.WRONG_PERSON)
     deadlines.as_a_write_finds(books, payer, recipient, currency)
     books.post(currency, {payer: -amount, recipient: amount})
+    for lapsed in between(books, payer, recipient, currency):
+        if lapsed.is_lapsed and lapsed.forgiven_at and lapsed.forgiven_at >= made_at:
+            amend(books, lapsed, is_awaited=True, forgiven_at=None)
     books.told += [payer] if who != payer else []
     books.note(WriteOff.UNDONE)
