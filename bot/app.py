@@ -128,7 +128,8 @@ async def running(settings: Settings, database: Database) -> AsyncIterator[Runni
         if port := settings.listening_port:
             from bot.web import listening
 
-            await stack.enter_async_context(listening(settings.http_host, port, intake, webhook))
+            listener = listening(settings.http_host, port, database, intake, webhook)
+            await stack.enter_async_context(listener)
         stack.push_async_callback(dismiss, [crew.start(peers.take_part(lead))])
 
         log.info("serving", bot=bot.username, by="webhook" if webhook else "polling", port=port)

@@ -18,6 +18,7 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import metrics
+from bot.database.connect import Database
 from bot.delivery import database_faults, inbox, queues
 from bot.delivery.intake import Intake
 from bot.delivery.webhook import Webhook
@@ -37,9 +38,9 @@ CANNOT_WRITE = "The database cannot write: its disk is full, failing or read-onl
 
 @asynccontextmanager
 async def listening(
-    host: str, port: int, intake: Intake, webhook: Webhook | None
+    host: str, port: int, database: Database, intake: Intake, webhook: Webhook | None
 ) -> AsyncIterator[None]:
-    site = _Site(intake, webhook)
+    site = _Site(database, intake, webhook)
     event.listen(intake.engine.sync_engine, "handle_error", site.note_error)
     app = web.Application(client_max_size=MOST_BODY_BYTES, middlewares=[_needs_the_database])
     app.router.add_get("/healthz", site.health)
@@ -76,6 +77,7 @@ async def _needs_the_database(request: web.Request, handler: Handler) -> web.Str
 
 @dataclass
 class _Site:
+    database: Database
     intake: Intake
     webhook: Webhook | None
     write_failed_at: float = -math.inf
@@ -102,7 +104,8 @@ class _Site:
         async with self.intake.engine.connect() as connection:
             await inbox.try_a_write(connection)
         # On a full disk the trial may still fit into a page, where real work does not.
-        if time.monotonic() - self.write_failed_at < UNHEALTHY_SECONDS:
+        has_just_failed = time.monotonic() - self.write_failed_at < UNHEALTHY_SECONDS
+        if has_just_failed or self.database.is_disk_full():
             raise web.HTTPServiceUnavailable(text=CANNOT_WRITE)
         return web.Response(text="ok\n")
 

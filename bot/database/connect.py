@@ -1,5 +1,6 @@
 """The database of a command: the one that the settings name, or else the embedded one."""
 
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,8 @@ from bot.errors import CannotContinue
 from bot.settings import Settings
 
 OLDEST_POSTGRESQL = 15
+# With less room than this, any write may be the one that fails.
+LEAST_FREE_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,12 @@ class Database:
         port = self.parameters.get("port", "5432")
         name = self.parameters.get("dbname") or self.parameters.get("user", "")
         return f'PostgreSQL database "{name}" at {host}, port {port}'
+
+    def is_disk_full(self) -> bool:
+        """Known only of the embedded database."""
+        if self.server is None:
+            return False
+        return shutil.disk_usage(self.server.cluster.data_dir).free < LEAST_FREE_BYTES
 
     def named(self, name: str) -> "Database":
         """Another database of the same server."""

@@ -12,6 +12,7 @@ from structlog.testing import capture_logs
 
 from bot import web
 from bot.app import opened_books
+from bot.database import connect
 from bot.delivery import workers
 from bot.delivery.workers import MOST_ATTEMPTS, WORKERS
 from bot.views.words import Words
@@ -86,6 +87,16 @@ async def test_health_fails_while_nothing_can_be_recorded(
         await until(lambda: answers(200))
     await until(lambda: "pizza" in ana.chat.last.text)
     assert await quits.sql("SELECT id FROM inbox WHERE chat_id = 0") == []
+
+
+@pytest.mark.parametrize("settings", [{"http_port": free_port(), "http_host": "127.0.0.1"}])
+async def test_health_fails_on_a_full_disk_before_any_write_does(quits, monkeypatch):
+    if not quits.database.embedded:
+        pytest.skip("The disk of an outside database cannot be seen")
+    monkeypatch.setattr(connect, "LEAST_FREE_BYTES", sys.maxsize)
+    async with httpx.AsyncClient(trust_env=False, verify=False) as http:
+        answer = await http.get(f"http://127.0.0.1:{quits.settings.http_port}/healthz")
+    assert (answer.status_code, answer.text) == (503, web.CANNOT_WRITE)
 
 
 async def test_work_goes_on_once_a_read_only_database_is_writable_again(
