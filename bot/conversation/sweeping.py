@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 import structlog
+from sqlalchemy import text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import metrics
@@ -10,30 +11,35 @@ from bot.conversation.announcing import announce
 from bot.conversation.entering import open_group
 from bot.conversation.runtime import Runtime
 from bot.conversation.turn import Occasion
-from bot.delivery import chats
+from bot.delivery import chats, database_faults
 from domain.store import locks
 
 log = structlog.get_logger()
 
 Chore = Callable[[Occasion], Awaitable[None]]
 
+# A frozen process may hold some of a group's rows, and the other groups are waiting.
+_LIMIT_WAITING = text("SET LOCAL lock_timeout = '1s'")
+
 
 async def sweep_group(
     runtime: Runtime, group_id: int, chore: Chore, *, exclusive: bool = False
 ) -> None:
-    """If the group is held alone, as by an import, or the chore fails, it stays due."""
+    """If the group is locked, as by an import, or the chore fails, it stays due."""
     async with runtime.engine.connect() as connection:
         try:
             if await locks.try_group(connection, group_id, exclusive=exclusive):
+                await connection.execute(_LIMIT_WAITING)
                 await _do(runtime, connection, group_id, chore)
                 await connection.commit()
                 runtime.outbox_bell.ring()
-        except Exception:
+        except Exception as error:
             # This may be an outage, after which holds are extended before any may expire.
             if connection.invalidated:
                 raise
-            metrics.SWEEP_FAILURES.inc()
-            log.exception("a sweep failed in one group", group_id=group_id)
+            if not database_faults.is_contention(error):
+                metrics.SWEEP_FAILURES.inc()
+                log.exception("a sweep failed in one group", group_id=group_id)
 
 
 async def _do(runtime: Runtime, connection: AsyncConnection, group_id: int, chore: Chore) -> None:

@@ -143,6 +143,21 @@ async def test_a_locked_group_delays_no_other(quits, monkeypatch):
     assert all(len(person.private.chat.bot_messages) == 1 for person in busy.people)
 
 
+async def test_a_group_whose_rows_are_locked_holds_up_no_others_deadlines(quits):
+    for _ in range(2):
+        ana, ben = (await quits.group("Ana", "Ben")).people
+        await ana.says("/add 30 pizza")
+        await ben.says("/paid @ana 10")
+    await quits.skip(days=8, sweep=False)
+    expired = "SELECT group_id FROM settlements WHERE state = 'expired' ORDER BY 1"
+    async with quits.engine.begin() as frozen, asyncio.timeout(20):
+        await frozen.exec_driver_sql("SELECT FROM settlements WHERE group_id = 1 FOR UPDATE")
+        await quits.sweep()
+        assert await quits.sql(expired) == [(2,)]
+    await quits.sweep()
+    assert await quits.sql(expired) == [(1,), (2,)]
+
+
 async def test_making_up_for_an_outage_does_not_queue_every_group_behind_a_locked_one(
     quits, chat, ana, ben
 ):
