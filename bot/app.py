@@ -18,7 +18,7 @@ from bot.conversation.dispatch import Dispatcher
 from bot.conversation.routes import routes
 from bot.conversation.runtime import Runtime
 from bot.crew import Crew, dismiss
-from bot.database.connect import Database
+from bot.database.connect import USE_READABLE_TIMES, Database
 from bot.delivery.bell import Bell
 from bot.delivery.client import Client, client_for
 from bot.delivery.database_faults import reconnect_if_read_only
@@ -76,7 +76,7 @@ async def opened_books(
         # People's words stay out of the logs.
         hide_parameters=True,
     )
-    event.listen(engine.sync_engine, "connect", _limit_silence)
+    event.listen(engine.sync_engine, "connect", _set_up_session)
     event.listen(engine.sync_engine, "handle_error", reconnect_if_read_only)
     try:
         async with engine.begin() as connection:
@@ -184,8 +184,9 @@ def _explain_adding(bot: Client) -> None:
         )
 
 
-def _limit_silence(connection: DBAPIConnection, _: object) -> None:
-    """The server would keep the locks of a vanished machine or a frozen process for hours."""
+def _set_up_session(connection: DBAPIConnection, _: object) -> None:
+    connection.cursor().execute(USE_READABLE_TIMES)
+    # The server would keep the locks of a vanished machine or a frozen process for hours.
     connection.cursor().execute(
         "SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2;"
         " SET tcp_keepalives_count = 3; SET tcp_user_timeout = '15s';"

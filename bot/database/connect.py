@@ -19,6 +19,8 @@ from bot.settings import Settings
 OLDEST_POSTGRESQL = 15
 # With less room than this, any write may be the one that fails.
 LEAST_FREE_BYTES = 1 << 20
+# The driver reads times in these styles alone, and a server may be set to others.
+USE_READABLE_TIMES = "SET datestyle = ISO; SET intervalstyle = postgres"
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,7 @@ class Database:
         """For an operator's command, where any failure of the database is one plain sentence."""
         try:
             with create_engine(self.url, poolclass=NullPool).begin() as connection:
+                connection.exec_driver_sql(USE_READABLE_TIMES)
                 yield connection
         except (DBAPIError, psycopg.Error) as error:
             cause = error.orig if isinstance(error, DBAPIError) else error
