@@ -26,7 +26,9 @@ class Message:
     names_currency: bool
 
     def __str__(self):
-        write = money if self.names_currency else figure
+        # In “3 tickets” the number may be a count, which belongs to the title.
+        may_be_count = figure(self.currency, self.total).isdigit() and self.title.endswith("s")
+        write = money if self.names_currency or may_be_count else figure
         return f"/add {write(self.currency, self.total)} {self.title}{self.rest}"
 
 

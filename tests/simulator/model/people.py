@@ -21,7 +21,8 @@ class Membership(Outcome):
 def leave(books, who, name):
     residence.move(books, name, is_in=False)
     books.told += [name] if name != who else []
-    undo = partial(_undo_leaving, name=name, by_choice=name == who, token=next_token(books))
+    token, left_at = next_token(books), books.now
+    undo = partial(_undo_leaving, name=name, by_choice=name == who, token=token, left_at=left_at)
     offer(books, "leaving", {wording.UNDO: undo})
     books.note(Membership.LEFT)
 
@@ -52,8 +53,9 @@ def propose_merge(books, guest):
     offer(books, "merge", rules, outsider=guest)
 
 
-def _undo_leaving(books, who, name, by_choice, token):
-    if books.members[name].is_current:
+def _undo_leaving(books, who, name, by_choice, token, left_at):
+    member = books.members[name]
+    if member.is_current or (member.merged_at and member.merged_at > left_at):
         raise Refused(Button.USED_UP)
     if by_choice and who != name:
         raise Refused(Button.USED_UP)
