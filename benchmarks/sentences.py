@@ -78,7 +78,7 @@ async def main(database, path):
             counts[found := await verdict(quits, sentence)] += 1
             if found != AT_ONCE:
                 print(f"{found}: {sentence.text}", flush=True)
-    print(", ".join(f"{counts[name]} {name}" for name in VERDICTS))
+        print(", ".join(f"{counts[name]} {name}" for name in VERDICTS))
 
 
 if __name__ == "__main__":

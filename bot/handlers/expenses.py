@@ -1,7 +1,11 @@
 """/add, /owe and /lent: a sure reading is recorded at once, and any other is shown as a draft."""
 
+from dataclasses import replace
+
 from bot.conversation.interruptions import Prompt, Rejected
 from bot.conversation.routes import routes
+from bot.conversation.routing import NEAR_MISS
+from bot.conversation.running import run_again
 from bot.conversation.turn import Turn
 from bot.handlers import expense_drafts, repayments
 from bot.handlers.awaiting_currency import keep_until_currency
@@ -14,6 +18,7 @@ from bot.handlers.paid_expenses import with_payment_readings
 from bot.handlers.proposals import proposals_for, with_repeats_marked
 from bot.handlers.receipts import keep_with
 from bot.parsing.readings import ExpenseReading, Interpretation, RepaymentReading
+from bot.parsing.requests import Ask, Request, read_request, says
 from bot.parsing.typed import Typed
 from bot.parsing.unreadable import NoAmount, NoCurrency
 from bot.views import expenses as view
@@ -48,6 +53,8 @@ async def edit_message(turn: Turn) -> None:
 async def _add(turn: Turn, origin: str) -> None:
     if proposal := expense_drafts.chosen(turn):
         return await _save_as_shown(turn, proposal, origin)
+    if not turn.said.answers and await _obeys(turn):
+        return None
     await count_heads(turn)
     try:
         interpretation, refunded = await _read(turn)
@@ -68,6 +75,24 @@ async def _add(turn: Turn, origin: str) -> None:
     if interpretation.is_sure and not any(item.needs_a_look for item in offered[0].items):
         return await _save(turn, offered[0], origin)
     return await expense_drafts.show(turn, offered)
+
+
+async def _obeys(turn: Turn) -> bool:
+    """`/add help` gets help, and `/add undo` or `/add delete 1` is offered as that command."""
+    said, language = turn.said, turn.words.language
+    if said.is_edit or not said.typed.text:
+        return False
+    request = read_request(said.typed, (), language)
+    if says(said.typed, language, Ask.UNDO, Ask.VOID):
+        request = Request("/undo", Typed(""))
+    if request and request.command in ("/undo", "/void"):
+        offer = replace(said, route=NEAR_MISS, typed=request.typed, arguments=(request.command, ""))
+        await run_again(turn, offer)
+    elif says(said.typed, language, "topic.help"):
+        await run_again(turn, replace(said, route="/help", typed=Typed("")))
+    else:
+        return False
+    return True
 
 
 async def _read(turn: Turn) -> tuple[Interpretation, Expense | None]:

@@ -91,7 +91,7 @@ class Directory:
     def similar(self, at: int) -> tuple[Member, ...]:
         """The members whose first name this word nearly is."""
         word = self._line[at].key[: limits.NAME_CHARACTERS]
-        return _suggestions(self._names.near_first_name(word))
+        return _suggestions(self._names.near_first_name(word) or self._names.nicknamed(word))
 
     def _is_mention(self, at: int) -> bool:
         """`@ana's gift` and `coffee@work` are titles."""

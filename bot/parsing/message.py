@@ -6,10 +6,8 @@ from dataclasses import replace
 from bot.parsing import ambiguities
 from bot.parsing.readings import Doubt, Interpretation, Topic
 from bot.parsing.sentence.lines import read_lines
-from bot.parsing.sentence.ranking import MOST_READINGS
+from bot.parsing.sentence.ranking import FAULTS, MOST_READINGS
 from bot.parsing.typed import Context, Typed
-from bot.parsing.unreadable import Unreadable
-from domain.model.refusals.money import MoneyRefusal
 
 # Each other answer takes one more reading of the whole text, so a long text gets fewer.
 _MOST_CHARACTERS_READ = 2000
@@ -37,7 +35,7 @@ def read_message(typed: Typed, context: Context) -> Interpretation:
     found = [first]
     most = min(_MOST_ANSWERS - 1, 1 + _MOST_CHARACTERS_READ // len(typed.text))
     for key, answer in others[:most]:
-        with suppress(Unreadable, MoneyRefusal):
+        with suppress(*FAULTS):
             answered = replace(context, answers={**context.answers, key: answer})
             read = read_lines(typed, answered)
             # If Gus is no name, `Gus owes me 20` has no reading worth offering.

@@ -79,6 +79,16 @@ class Names:
             near += (known for sound in sounds for known in self._first_names.near(sound))
         return [member for known in near for member in self.by_words[known,]]
 
+    def nicknamed(self, word: str) -> list[Member]:
+        """Those whose first name starts with this, or is this but for an ending: `B`, `Benji`."""
+        return [
+            member
+            for member in self._members
+            for name in words_of(member.name)[:1]
+            if (name.startswith(word) and len(word) != 2)
+            or (len(name) > 2 and name in (word[:-1], word[:-2]))
+        ]
+
     def mistyped(self, word: str) -> list[Member]:
         """Those whose first name this is but for two letters swapped or one doubled."""
         return [

@@ -2,6 +2,7 @@
 
 from domain.model.refusals import Refusal
 from domain.model.refusals.money import MoneyRefusal
+from domain.model.refusals.splits import NobodyShares
 
 
 class Unreadable(Refusal):
@@ -13,7 +14,7 @@ class BadLine(Unreadable):
 
     number: int
     typed: str
-    cause: Unreadable | MoneyRefusal
+    cause: Unreadable | MoneyRefusal | NobodyShares
 
 
 class TooManyLines(Unreadable):

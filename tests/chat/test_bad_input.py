@@ -11,6 +11,7 @@ async def test_bad_input_gets_one_message_and_writes_nothing(chat, ana):
         "/add 10 lunch for @stranger=3.33 @ben=3.33 @cleo=3.33",
         "/add 0 lunch with @stranger",
         "/add 30 wine except me @ben @cleo",
+        "/add 10 bus\n30 wine except me @ben @cleo",
         "/add 1.2345 gum with @stranger",
         "/paid @ana 10",
         "/paid @ben -5",
@@ -25,6 +26,16 @@ async def test_bad_input_gets_one_message_and_writes_nothing(chat, ana):
         sent = len(chat.bot_messages)
         reply = await ana.says(text)
         assert (len(chat.bot_messages) - sent, reply.buttons) == (1, []), reply
+    assert await chat.export() == before
+
+
+async def test_an_instruction_after_add_is_not_taken_for_a_title(chat, ana):
+    await ana.says("/add 30 pizza")
+    before = await chat.export()
+    assert "/undo" in (await ana.says("/add undo")).text
+    assert "/undo" in (await ana.says("/add cancel")).text
+    assert "/void 1" in (await ana.says("/add delete 1")).buttons
+    assert (await ana.says("/add help")).text == (await ana.says("/help")).text
     assert await chat.export() == before
 
 

@@ -127,6 +127,16 @@ def table(rows):
     lidl: / milk 2 / bread 3 / total 5      -> 5.00 | lidl: milk, bread
     hut 60 / ben 20 / me 40 / bus 12        -> 60.00 | hut | for Ben=2000, Ana=4000; 12.00 | bus
     dinner 60 / tip 10%                     -> 66.00 | dinner
+    bar 90: ben 20, cleo 10, rest mine      -> 90.00 | bar | for Ana, Ben=2000, Cleo=1000
+    coffee 3 euros 50 cents                 -> 3.50 | coffee
+    хлеб 2 евро 20 центов                   -> 2.20 | хлеб
+    20 eur 12 beers                         -> 20.00 | 12 beers
+    taxi 30 not with ben                    -> 30.00 | taxi | everyone | except Ben
+    taxi 30 nobody but ben                  -> 30.00 | taxi | for Ben
+    vitamin c 8                             -> 8.00 | vitamin c
+    30 pizza with olives                    -> 30.00 | pizza with olives
+    sent ben money for the taxi 12          -> Ana repaid Ben 12.00
+    12.50 Café, “Ü” with @ben               -> 12.50 | Café, “Ü” | with Ben
     pizza 20 / beer 12 / total 32           -> 20.00 | pizza; 12.00 | beer
 """)
 def test_a_sentence_whose_every_word_is_explained_is_sure(text, understood):
@@ -164,12 +174,52 @@ def test_a_sentence_whose_every_word_is_explained_is_sure(text, understood):
     someone paid 60 for gas          -> 60.00 | someone for gas
     pizza 20 with ben, bus 4 with me -> 20.00 | pizza | with Ben; 4.00 | bus | with Ana
     pizza 20 / beer 12 / total 35    -> 35.00 | pizza, beer
+    coffee 3 euros 50                -> 3.50 | coffee
+    sent ben flowers 30              -> 30.00 | sent ben flowers | for Ben
+    got pizza from ben 20            -> Ben repaid Ana 20.00
+    ben already paid me, dinner 60   -> Ben repaid Ana 60.00
+    ben now owes me 20               -> Ben owes Ana 20.00
+    a ben le deben 20                -> Ana owes Ben 20.00
+    le pedí 20 a ben                 -> Ana owes Ben 20.00
+    Бен мне 20                       -> Ben repaid Ana 20.00
+    dinner 66 (tip 6)                -> 66.00 | dinner
+    cerveja 8 a unidade              -> 8.00 | cerveja
+    hotel 80 la noche                -> 80.00 | hotel la noche
+    lunch 12 alone                   -> 12.00 | lunch | for Ana
+    B paid 30 taxi                   -> 30.00 | taxi | by Ben
+    taxi 30 with benji               -> 30.00 | taxi | with Ben
+    dinner 60 with john              -> 60.00 | dinner | with new john
+    credit 30 from amazon            -> -30.00 | credit from amazon
+    refund fee 10                    -> 10.00 | refund fee
     food 30 / milk 10 / bread 20     -> 30.00 | food
 """)
 def test_a_sentence_that_leaves_something_open_is_asked_about(text, understood):
     is_sure, readings = read(text)
     assert not is_sure
     assert understood in readings
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cleo paid last time, dinner 80",
+        "got paid 200 for the gig",
+        "dinner 60 company card",
+        "ben returned the shoes, got 40 back",
+        "ben me cobró 20",
+        "le di un regalo a ben 30",
+        "mandei flores pra cleo 30",
+        "дала Бену книгу 15",
+    ],
+)
+def test_a_sentence_that_only_looks_like_a_known_one_is_not_recorded(text):
+    assert not read(text)[0]
+
+
+def test_a_draft_offers_no_reading_that_nothing_hints_at():
+    assert read("ben owes me 20 in total") == (False, ["Ben owes Ana 20.00"])
+    assert all("repaid" not in each for each in read("taxi 30 maybe with ben")[1])
+    assert all("75.00" not in each for each in read("dinner 60, ben already gave me 15")[1])
 
 
 def test_a_month_is_the_period_of_a_bill_only_if_someone_was_away():

@@ -118,6 +118,8 @@ class Portions:
     def _settle_remainder(self) -> tuple[Portion[Person], ...] | None:
         """Parts that are said in words must add up, or say where the rest goes."""
         branch, roles, total = self._branch, self._roles, self._total
+        if not (roles.parts or roles.extras):
+            raise Misfit  # Weights leave no rest.
         first = (roles.parts + roles.extras)[0].phrase
         holders = {*self._exact, *self._percent}
         fixed = sum((*self._exact.values(), *self._extra.values()), Fraction(0))

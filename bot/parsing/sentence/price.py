@@ -169,7 +169,9 @@ def _adjusted(branch: Branch, money: ExpenseMoney, base: _Base) -> tuple[int, li
     is_final = len(totals) == len(cover.amounts) == 1
     for phrase in cover.all(*ADJUSTMENTS):
         sign = _SIGNS.get(phrase.meaning, 0)
-        may_be_in = sign and is_final and not has("adding", phrase.start, phrase.end)
+        # So may the amount of `dinner 66 (tip 6)`.
+        is_remark = branch.sentence.line[phrase.start - 1].key == "("
+        may_be_in = sign and (is_final or is_remark) and not has("adding", phrase.start, phrase.end)
         if may_be_in or phrase.meaning is Meaning.MAYBE_INCLUDED:
             sign = -1 if has("discount", phrase.start, phrase.end) else 1
             sign = branch.either(Topic.EXTRA, phrase, *((0, sign) if is_final else (sign, 0)))

@@ -23,6 +23,8 @@ _MOST_RATIO_TERMS = 8
 # How far after its count the plural may stand: `2 large veggie pizzas`.
 _MOST_WORDS_TO_PLURAL = 3
 _SMALL_NUMBER = re.compile(r"\d{1,4}([.,]\d\d?)?")
+_CENTS = re.compile(r"[0-9]{2}")
+_CENT = Fraction(1, 100)
 
 
 class Unit(Enum):
@@ -138,6 +140,8 @@ class Quantities:
         amount = scan_amount(line.copy(replace(line.context, assume=joining)), at)
         if not amount:
             return []
+        if with_cents := self._with_cents(amount):
+            return [with_cents, self._money(amount)]
         # After its title, `120/4` among four may be the bill and how it is split.
         is_split = at > 0 and line.quote(at, amount.end).replace(" ", "").endswith(
             f"/{len(line.context.everyone)}"
@@ -151,6 +155,25 @@ class Quantities:
             with suppress(BadNumber):
                 found += [self._money(each) for each in [scan_amount(cut, at)] if each]
         return found
+
+    def _with_cents(self, amount: Amount) -> Quantity | None:
+        """`3 euros 50 cents`. Without its last word, the 50 may be something else."""
+        line = self._line
+        at = self._matcher.after("cents_link", amount.end) or amount.end
+        is_whole = line[amount.start].key.isdecimal() and len(amount.figure.steps) == 1
+        if not (amount.signs and is_whole and _CENTS.fullmatch(line[at].key)):
+            return None
+        is_said = SCALES.get(line[at + 1].key) == _CENT
+        if not is_said and (at > amount.end or self._leads_a_phrase(at)):
+            return None
+        figure = Figure((*amount.figure.steps, "+", Operand(line[at].key, _CENT)))
+        return self._money(replace(amount, figure=figure, end=at + 1 + is_said), not is_said)
+
+    def _leads_a_phrase(self, at: int) -> bool:
+        """The number of `12 beers`, `10% tip`, `20 each` or `60/40`."""
+        after = self._matcher.after
+        is_qualified = any(after(name, at + 1) for name in ("unit", "fee", "each", "percent"))
+        return is_qualified or self._line[at + 1].glued or self.counts_things(at + 1)
 
     def _money(self, amount: Amount, is_doubtful: bool = False) -> Quantity:
         key = self._line[amount.start].key
@@ -202,6 +225,8 @@ class Quantities:
         line = self._line
         after = scan_sign(line, at + 1)
         leads_next = after and line[after[1]].kind is Kind.NUMBER
+        if after and _CENTS.fullmatch(line[after[1]].key) and not line[after[1]].glued:
+            leads_next = False  # `3 euros 50`
         is_led = line[at].glued and scan_sign(line, at - 1)
         return bool(is_led or (after and not after[0].may_be_text and not leads_next))
 

@@ -20,14 +20,14 @@ from bot.parsing.typed import Context, Typed
 from bot.parsing.unreadable import NamedTwice, NoAmount, Unreadable
 from domain.model.members import Person
 from domain.model.refusals.money import MoneyRefusal
-from domain.model.refusals.splits import SplitRefusal
+from domain.model.refusals.splits import NobodyShares, SplitRefusal
 from domain.model.splits import Portion, exact_shares
 from domain.model.text import one_line
 
 MOST_READINGS = 5
 
-Fault = Unreadable | MoneyRefusal
-FAULTS = (Unreadable, MoneyRefusal)
+Fault = Unreadable | MoneyRefusal | NobodyShares
+FAULTS = (Unreadable, MoneyRefusal, NobodyShares)
 
 # A doubt costs less than a word, so a reading never becomes sure by ignoring one.
 _DOUBT = 40
@@ -51,6 +51,8 @@ class _Candidate:
     outcome: Reading | Fault
     doubts: tuple[Doubt, ...]
     questions: tuple[Ambiguous, ...]
+    # An expense with `owes` in its title is shown only if there is no better reading.
+    is_last_resort: bool
 
 
 def read_line(typed: Typed, context: Context, *, needs_amount: bool = True) -> Readings:
@@ -70,6 +72,7 @@ def read_line(typed: Typed, context: Context, *, needs_amount: bool = True) -> R
     doubts = first.doubts
     if not doubts and others and others[0].cost == first.cost:
         doubts = (Doubt(Topic.WORDS, one_line(typed.text)),)
+    others = [each for each in others if not each.is_last_resort]
     offered = [first, *(each for each in others if _areas(each.doubts) <= _areas(doubts))][
         : MOST_READINGS if doubts else 1
     ]
@@ -105,6 +108,7 @@ def _order(candidate: _Candidate) -> tuple[int, bool]:
 
 def _candidates(cover: Cover) -> Iterator[_Candidate]:
     left_open, stored = cover.doubts(), StoredAnswers(cover.sentence)
+    is_last_resort = any(cover.sentence.matcher.after("owe", at) for at in cover.title_words())
     for read in (read_transfer, read_expense) if cover.all(*VERBS) else (read_expense,):
         for branch, outcome in branches(cover, partial(_outcome, read)):
             if not (isinstance(outcome, Exception) or stored.allow(cover, outcome)):
@@ -112,7 +116,7 @@ def _candidates(cover: Cover) -> Iterator[_Candidate]:
             doubts = dict.fromkeys(filterfalse(stored.settle, (*branch.doubts, *left_open)))
             cost = cover.cost + min(_MOST_DOUBT, _DOUBT * len(set(branch.doubts))) + branch.rank
             questions = (*cover.sentence.questions, *branch.questions)
-            yield _Candidate(cost, outcome, tuple(doubts), questions)
+            yield _Candidate(cost, outcome, tuple(doubts), questions, is_last_resort)
 
 
 def _outcome(read: Callable[[Branch], Reading], branch: Branch) -> Reading | Fault:

@@ -13,6 +13,7 @@ from bot.parsing.sentence.quantities import Unit
 from bot.parsing.sentence.roles import Part, Roles
 from bot.parsing.unreadable import BadPart, NamedTwice
 from domain.model.members import Person
+from domain.model.refusals.splits import NobodyShares
 
 _LISTS = (Meaning.WITH, Meaning.FOR, Meaning.ONLY, Meaning.NAMED)
 
@@ -90,7 +91,7 @@ def settle_exclusions(roles: Roles) -> None:
             raise Misfit
     roles.with_payer &= not roles.everyone
     if not roles.sharers and roles.branch.sentence.needs_amount:
-        raise Misfit
+        raise Misfit if roles.branch.doubts else NobodyShares
 
 
 def _is_settled(roles: Roles, phrase: Phrase, named: list[Person]) -> bool:
@@ -105,6 +106,10 @@ def _add_list(roles: Roles, phrase: Phrase, *, is_further: bool) -> None:
     assert people is not None
     if meaning is Meaning.WITH and people.entries[0].case is Case.GENITIVE:
         raise Misfit  # Russian `с Бена` is what Ben owes
+    # Russian `Бен мне` and Spanish `Ben me` say who did something to whom, and are no list.
+    cases = {entry.case for entry in people.entries}
+    if meaning is Meaning.NAMED and not people.is_closed and cases & {Case.DATIVE, Case.OTHER}:
+        branch.doubt(Topic.KIND, phrase)
     named = [*branch.persons(people), *branch.persons(phrase.other)]
     if roles.named and named and not (people.has_parts or set(named) == set(roles.named)):
         branch.doubt(Topic.SHARERS, phrase)

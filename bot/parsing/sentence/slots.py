@@ -143,13 +143,17 @@ class Slots:
     def _may_be_name(self, slot: str, at: int) -> bool:
         """An unknown word; for `Stranger` one with a capital; for `misspelt` nearly a member."""
         line, key = self._line, self._keys[at] if at < len(self._keys) else ""
-        if not self.is_word(at) or key in self._grammar.known or scan_sign(line, at):
+        if not self.is_word(at) or scan_sign(line, at) or key.endswith("'s") or line.continues(at):
             return False
-        if len(key) < 2 or key.endswith("'s") or line.continues(at):
+        names = names_in(line.context.roster)
+        if len(key) < 2:
+            is_alone = not (line.continues(at + 1) or self.matcher.after("small_word", at))
+            return bool(key and is_alone and names.nicknamed(key))
+        if key in self._grammar.known:
             return False
         if slot == "misspelt":
-            names = names_in(line.context.roster)
-            return bool(names.near_first_name(key[: limits.NAME_CHARACTERS]))
+            key = key[: limits.NAME_CHARACTERS]
+            return bool(names.near_first_name(key) or names.nicknamed(key))
         return slot == "stranger" or line.quote(at, at + 1).istitle()
 
     def _end_of_name(self, at: int) -> int:

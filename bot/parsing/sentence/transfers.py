@@ -73,6 +73,10 @@ def read_transfer(branch: Branch) -> Reading:
         raise Misfit
     # In `dinner 80, Ben owes me`, the amount may be the whole bill.
     if first.meaning is not Meaning.COVERED and cover.follows_a_bill(first):
+        if any(each.start > first.start for each in cover.amounts):
+            raise Misfit  # `dinner 60, Ben gave me 15` is not a payment of 75
+        branch.doubt(Topic.KIND, first)
+    elif _is_of_a_thing(branch, first) or _may_be_balance(branch, first):
         branch.doubt(Topic.KIND, first)
     elif branch.doubts or first.is_guess:
         flow = _either_way(branch, flow)
@@ -111,13 +115,12 @@ def _flow(branch: Branch, verb: Phrase) -> _Flow:
     if meaning in (Meaning.LENT, Meaning.BORROWED) and other:
         # Some languages have one verb for both, and only the other party's marker tells.
         subject_takes = marker in (Meaning.FROM, Meaning.WITH)
-    elif marker is Meaning.FROM and meaning not in (Meaning.RECEIVED, Meaning.TOOK):
+    elif meaning is not Meaning.TOOK and (marker is Meaning.FROM) != (meaning is Meaning.RECEIVED):
         raise Misfit
     elif marker is Meaning.WITH and meaning not in (Meaning.OWES, Meaning.TOOK):
-        if meaning is not Meaning.REPAID or subject.has(Form.ME):
+        is_settling = meaning is Meaning.REPAID and not subject.has(Form.ME)
+        if not is_settling:
             branch.doubt(Topic.KIND, verb)
-    elif meaning is Meaning.RECEIVED and marker is not Meaning.FROM:
-        raise Misfit
     if meaning is Meaning.TOOK and not on_credit:
         if not other:
             raise Misfit
@@ -127,6 +130,12 @@ def _flow(branch: Branch, verb: Phrase) -> _Flow:
         branch.doubt(Topic.KIND, verb)
     # `lunch 20 paid Ben` may be `paid by Ben`.
     if meaning is Meaning.PAID_TO and verb.other and _may_be_subject(branch, verb):
+        branch.doubt(Topic.KIND, verb)
+    # In Spanish `a Ben le deben 20`, Ben is not the subject.
+    before = max(0, verb.start - 1), verb.start
+    if subject.entries[0].start == verb.start < subject.entries[0].end and (
+        branch.sentence.has("to", *before) and not branch.sentence.has("name_article", *before)
+    ):
         branch.doubt(Topic.KIND, verb)
     if meaning is Meaning.COVERED and (on_credit or cover.all(Meaning.WHAT_WAS_OWED)):
         raise Misfit
@@ -199,6 +208,21 @@ def _has_own_object(branch: Branch, verb: Phrase) -> bool:
     if not words or branch.cover.all(Meaning.BACK, Meaning.ON_CREDIT):
         return False
     return verb.meaning is not Meaning.REPAID or not branch.sentence.has("link", verb.end, words[0])
+
+
+def _is_of_a_thing(branch: Branch, verb: Phrase) -> bool:
+    """The amount of `sent Ben flowers 30` or `Ben paid me, dinner 60` is a thing's price."""
+    cover = branch.cover
+    if verb.meaning in (Meaning.OWES, Meaning.COVERED) or not cover.amounts:
+        return False
+    has, words = branch.sentence.has, cover.title_words(verb.end, cover.amounts[0].start)
+    words = [at for at in words if not has("money", at, at + 1)]
+    return bool(words) and not has("link", verb.end, words[0])
+
+
+def _may_be_balance(branch: Branch, verb: Phrase) -> bool:
+    """`Ben now owes me 20` and `20 in total` may include what is already recorded."""
+    return verb.meaning is Meaning.OWES and branch.sentence.has("by_now")
 
 
 def _may_be_subject(branch: Branch, verb: Phrase) -> bool:

@@ -58,6 +58,9 @@ def _for_heads(branch: Branch, price: Phrase, heads: Fraction) -> Fraction:
         raise Misfit
     # In a correction or on a bill, who shares is not known here.
     is_known = branch.sentence.needs_amount and not branch.context.sharers_tap
+    # `beer 8 a piece` does not say that each had one.
+    if branch.sentence.has("per_item", price.start, price.end):
+        return branch.either(Topic.PER_HEAD, price, Fraction(1), heads)
     if not is_known or len(branch.cover.all(*UNIT_PRICES)) > 1:
         return branch.either(Topic.PER_HEAD, price, heads, Fraction(1))
     return next((said.count for said in branch.cover.all(Meaning.HEADS)), heads)

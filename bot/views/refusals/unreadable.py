@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from bot.parsing import unreadable
 from bot.parsing.unreadable import Unreadable
-from bot.views.refusals import money
+from bot.views.refusals import wording
 from bot.views.screen import lines, shortened
 from bot.views.words import Words
 from domain.model import limits
@@ -15,16 +15,13 @@ _QUOTE_CHARACTERS = 60
 
 def explain(_: Words, refusal: Unreadable, group: Group) -> Markup:
     if isinstance(refusal, unreadable.BadLine):
-        cause = refusal.cause
         return lines(
             _(
                 "Nothing was added, because of line {number}: “{typed}”",
                 number=refusal.number,
                 typed=_quote(refusal.typed),
             ),
-            explain(_, cause, group)
-            if isinstance(cause, Unreadable)
-            else money.explain(_, cause, group),
+            wording.explain(_, refusal.cause, group),
         )
     for about in (_about_amounts, _about_people, _about_dates, _about_texts):
         if text := about(_, refusal):
