@@ -133,6 +133,9 @@ def table(rows):
     20 eur 12 beers                         -> 20.00 | 12 beers
     taxi 30 not with ben                    -> 30.00 | taxi | everyone | except Ben
     taxi 30 nobody but ben                  -> 30.00 | taxi | for Ben
+    dinner 60 / 15 each                     -> 60.00 | dinner
+    rent 900 each month                     -> 900.00 | rent each month
+    Бен заплатил 30 за себя и Клео          -> 30.00 | by Ben | for Ben, Cleo
     vitamin c 8                             -> 8.00 | vitamin c
     30 pizza with olives                    -> 30.00 | pizza with olives
     sent ben money for the taxi 12          -> Ana repaid Ben 12.00
@@ -210,6 +213,15 @@ def test_a_sentence_that_leaves_something_open_is_asked_about(text, understood):
         "le di un regalo a ben 30",
         "mandei flores pra cleo 30",
         "дала Бену книгу 15",
+        "ben no longer owes me 20",
+        "ben owes me 20 less",
+        "sent ben 20 but it failed",
+        "dinner 60 each couple",
+        "cena 30 por pareja",
+        "a mãe do ben pagou 50 jantar",
+        "la madre de ben pagó 50 cena",
+        "ben bought himself a hat 20",
+        "Бен купил себе кепку 20",
     ],
 )
 def test_a_sentence_that_only_looks_like_a_known_one_is_not_recorded(text):

@@ -85,7 +85,7 @@ def _stands_alone(row: _Row, context: Context, has_expense: bool) -> bool:
         return bool(item.title) or not has_expense
     if not isinstance(item, ExpenseReading):
         return not isinstance(row.read, NoAmount)
-    if not item.title and (item.payers or item.sharers):
+    if not item.title and (item.payers or item.sharers or item.per_head):
         return False
     # `5 tip` is an expense like any other, but `plus 5 tip` and `discount 5` are not.
     sentence = sentences_of(row.typed, context)[0]

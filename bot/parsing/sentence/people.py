@@ -125,6 +125,10 @@ class PeopleScanner:
         named = self._directory.scan(at)
         if named and named.end > end and not line.after("me", at):
             return self._entry_of(named)
+        # Russian `себя` is whoever paid, and the speaker only if nobody else did.
+        payers = [each for each in earlier if after("pay_verb", each.end)]
+        if payers and end and end == after("reflexive", at):
+            return _pronoun(at, end, payers[-1:], case)
         if end:
             who = (line.context.me,) if form is Form.ME else ()
             return None if is_adjective and end == at + 1 else Entry(form, at, end, who, case)

@@ -93,6 +93,8 @@ def read_transfer(branch: Branch) -> Reading:
     if len(pairs) > 1 or cover.all(*_FURTHER) or not (price or branch.sentence.needs_amount):
         raise Misfit
     if not price:
+        if any(doubt.topic is Topic.AMOUNT for doubt in cover.doubts()):
+            raise Misfit  # It would drop a number that was typed.
         branch.doubt(Topic.AMOUNT, first)
     amount = abs(price.amount) if price else None
     return (RepaymentReading(*pairs[0], amount, money.named_currency is not None),)
@@ -178,6 +180,9 @@ def _parties(branch: Branch, verb: Phrase) -> tuple[People | None, People | None
         assert phrase.people is not None
         case = phrase.people.entries[0].case
         if is_repeated(phrase.people):
+            # In `Ben bought himself a hat`, the speaker bought nothing.
+            if phrase.end == verb.start and branch.sentence.has("reflexive", verb.start, verb.end):
+                raise Misfit
             continue
         if subject is None and case in (Case.ANY, Case.NOMINATIVE):
             subject = phrase.people
