@@ -229,6 +229,7 @@ def test_a_sentence_that_only_looks_like_a_known_one_is_not_recorded(text):
 
 
 def test_a_draft_offers_no_reading_that_nothing_hints_at():
+    assert read("ben paid me back 20 of 50")[1][0] == "Ben repaid Ana 20.00"
     assert read("ben owes me 20 in total") == (False, ["Ben owes Ana 20.00"])
     assert all("repaid" not in each for each in read("taxi 30 maybe with ben")[1])
     assert all("75.00" not in each for each in read("dinner 60, ben already gave me 15")[1])

@@ -93,7 +93,7 @@ def read_transfer(branch: Branch) -> Reading:
     if len(pairs) > 1 or cover.all(*_FURTHER) or not (price or branch.sentence.needs_amount):
         raise Misfit
     if not price:
-        if any(doubt.topic is Topic.AMOUNT for doubt in cover.doubts()):
+        if cover.all(Meaning.LABEL) or any(each.topic is Topic.AMOUNT for each in cover.doubts()):
             raise Misfit  # It would drop a number that was typed.
         branch.doubt(Topic.AMOUNT, first)
     amount = abs(price.amount) if price else None
