@@ -37,4 +37,6 @@ def test_an_end_before_the_first_day_leaves_no_occurrence():
 
 @pytest.mark.parametrize("frequency", Frequency)
 def test_the_calendar_ends_without_an_error(frequency):
-    assert Recurrence(frequency, date(9999, 12, 30)).on_or_after(date.max) is None
+    recurrence = Recurrence(frequency, date(9999, 12, 30))
+    assert recurrence.on_or_after(date.max) == (date.max if frequency == "daily" else None)
+    assert recurrence.occurrence(2) is None
