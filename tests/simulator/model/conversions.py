@@ -19,6 +19,13 @@ class Conversion(Outcome):
 
 
 def preview(books, cents_a_yen):
+    """A claim alone, with nothing owed, gives no currency to convert."""
+    if not any(books.net(name, FOREIGN) for name in books.members):
+        raise Refused(Conversion.NOTHING)
+    _show(books, cents_a_yen)
+
+
+def _show(books, cents_a_yen):
     token, shown = next_token(books), _as_shown(books)
     books.preview_token = token
     rules = {
@@ -49,7 +56,7 @@ def _confirm(books, who, token, shown, cents_a_yen):
     require_admin(books, who)
     _close(books, who, token)
     if _as_shown(books) != shown:
-        preview(books, cents_a_yen)
+        _show(books, cents_a_yen)
         books.note(Conversion.OUTDATED)
         return
     nets = _convertible(books)
