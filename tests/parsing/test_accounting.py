@@ -53,6 +53,14 @@ def test_no_name_second_number_or_money_word_ends_in_a_title_unasked(language):
     assert [text for text, title in titles if bearing & {*re.split(r"[\s,]+", title)}] == []
 
 
+@pytest.mark.parametrize(
+    ("text", "is_sure"),
+    [("june 15 rent", False), ("june 15 rent 900", True), ("june 900 rent", True)],
+)
+def test_a_leading_date_is_not_the_amount_unasked(text, is_sure):
+    assert read_message(Typed(text), group()).is_sure == is_sure
+
+
 # The examples of the manual and /help of release 0.1.0: what Ana, Ben and Cleo paid and shared.
 RELEASED = {
     "30 pizza": ("30 0 0", "10 10 10"),

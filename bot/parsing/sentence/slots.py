@@ -129,6 +129,10 @@ class Slots:
             case "emoji":
                 if is_separator(line[at]) and not line[at].key.isascii():
                     yield Capture(slot, at, at + 1)
+            case "month_day":
+                sketch = scan_sketch(line, at) if line[at].key in line.vocabulary.months else None
+                if sketch and sketch.is_a_day:
+                    yield Capture(slot, at, sketch.end)
             case "word" | "words":
                 end = at
                 for _ in range(1 if slot == "word" else _MOST_WORDS):
@@ -199,5 +203,5 @@ _NUMBERS = (
     "amount", "charged", "share", "percent", "count", "number", "things", "few", "party", "two",
     "ratio", "year", "day",
 )  # fmt: skip
-_WORDS = ("start", "end", "emoji", "word", "words", "stranger", "Stranger", "misspelt")
+_WORDS = ("start", "end", "emoji", "month_day", "word", "words", "stranger", "Stranger", "misspelt")
 SLOTS = frozenset((*_FITS, *_ONE_PERSON, *_NUMBERS, *_WORDS))
