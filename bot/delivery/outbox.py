@@ -223,7 +223,8 @@ async def finish(connection: AsyncConnection, waiting: Waiting, sent: Sent) -> N
     row = {"id": waiting.id, "revision": waiting.revision}
     card = {"card_id": waiting.card_id, "message_id": sent.message_id, "thread_id": sent.thread_id}
     outcome = {"has_rest": sent.rest is not None, "is_redrawn": sent.is_redrawn}
-    await connection.execute(_FINISH, {**row, **card, **outcome, "chat_id": waiting.chat_id})
+    place = {"chat_id": waiting.chat_id, "redrawn_id": waiting.redraws}
+    await connection.execute(_FINISH, {**row, **card, **outcome, **place})
     if sent.rest:
         await connection.execute(_GO_ON_WITH, {**row, "letter": sent.rest.to_json()})
 

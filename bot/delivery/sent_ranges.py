@@ -39,14 +39,15 @@ RECORD = f"""
             last_message_id = greatest(sent.last_message_id, excluded.last_message_id),
             redrawn_at = greatest(sent.redrawn_at, excluded.redrawn_at)
     ), renewed AS (
-        UPDATE cards SET restore_id = {_LAST_RESTORE}
-        WHERE id = :card_id AND :is_redrawn AND restore_id < {_LAST_RESTORE}
+        UPDATE cards SET redrawn_at = quits_now()
+        WHERE chat_id = :chat_id AND message_id = :redrawn_id AND :is_redrawn
     )
 """
 
 # Telegram's dates are whole seconds, rounded down.
 _IS_CURRENT = text(f"""
-    WITH sent AS (SELECT * FROM sent_ranges WHERE chat_id = :chat_id)
+    WITH sent AS (SELECT * FROM sent_ranges WHERE chat_id = :chat_id),
+    card AS (SELECT * FROM cards WHERE chat_id = :chat_id AND message_id = :message_id)
     SELECT coalesce(
         -- Sent since the last restore.
         (SELECT :message_id >= first_message_id FROM sent WHERE restore_id = {_LAST_RESTORE}),
@@ -65,14 +66,13 @@ _IS_CURRENT = text(f"""
         AND NOT EXISTS (
             SELECT FROM restores
             WHERE CAST(:edited_at AS timestamptz) < date_trunc('second', restored_at)
+              AND NOT EXISTS (SELECT FROM card WHERE :edited_at <= redrawn_at)
               AND NOT EXISTS (
-                  SELECT FROM sent WHERE restore_id < restores.id
-                    AND :edited_at <= greatest(redrawn_at, sent_before)
-              )
-              -- A card keeps that date if drawing it again has changed nothing.
-              AND NOT EXISTS (
-                  SELECT FROM cards WHERE chat_id = :chat_id AND message_id = :message_id
-                    AND restore_id >= restores.id
+                  SELECT FROM sent WHERE restore_id < restores.id AND :edited_at <= greatest(
+                      sent_before,
+                      -- Within the second of the chat's last redraw, a card goes by its own.
+                      redrawn_at - interval '1 second' * (SELECT count(*) FROM card)
+                  )
               )
         )
     )

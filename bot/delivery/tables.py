@@ -52,7 +52,7 @@ cards = Table(
     required("chat_id", BigInteger),
     optional("thread_id", BigInteger),
     optional("message_id", BigInteger),
-    required("restore_id", BigInteger),
+    optional("redrawn_at", Moment),
 )
 
 outbox = Table(

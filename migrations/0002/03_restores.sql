@@ -28,5 +28,5 @@ INSERT INTO sent_ranges (chat_id, restore_id, first_message_id, last_message_id,
 SELECT chats.id, 0, 0, coalesce(max(message_id), 0), quits_now()
 FROM chats LEFT JOIN cards ON chat_id = chats.id GROUP BY chats.id;
 
--- The latest restore after which the card has been redrawn.
-ALTER TABLE cards ADD restore_id bigint NOT NULL DEFAULT 0;
+-- When the card was last drawn again, even if that changed nothing.
+ALTER TABLE cards ADD redrawn_at timestamptz;

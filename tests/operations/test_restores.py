@@ -116,7 +116,10 @@ async def test_a_draft_saved_just_after_the_backup_undoes_no_other_expense(
 ):
     draft = await ana.says("/add 10.005 boat")
     backup(quits.database, tmp_path / "backup")
+    [(last_known,)] = await quits.sql("SELECT max(redrawn_at) FROM sent_ranges")
     await ana.taps(draft, "Save")
+    # Telegram may date it in the same second as the last redraw that the backup holds.
+    draft.message.edit_date = int(last_known.timestamp())
     await disaster.restore()
     flights = await ana.says("/add 900 flights")
     assert flights.button("Undo") == draft.button("Undo")
