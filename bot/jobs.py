@@ -21,6 +21,7 @@ Sweep = Callable[[Runtime], Awaitable[None]]
 async def sweep(runtime: Runtime) -> None:
     """One round of every sweep, for a clock that has been moved."""
     await _quick_round(runtime)
+    await runtime.errands.wait()
     await _slow_round(runtime)
 
 
@@ -82,5 +83,7 @@ async def sweep_until(stopping: asyncio.Event, runtime: Runtime) -> None:
         # Shutting down cancels a running job, so those in hand are waited for.
         for lock in running.values():
             await lock.acquire()
+        await runtime.errands.wait()
     finally:
         scheduler.shutdown()
+        await runtime.errands.cancel()

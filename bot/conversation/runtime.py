@@ -1,9 +1,10 @@
 """What all turns and sweeps of a process share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sqlalchemy.ext.asyncio import AsyncEngine
 
+from bot.conversation.errands import GroupErrands
 from bot.delivery.bell import Bell
 from bot.delivery.client import Client
 from bot.settings import Settings
@@ -17,3 +18,4 @@ class Runtime:
     books: Books
     bot: Client
     outbox_bell: Bell
+    errands: GroupErrands = field(default_factory=GroupErrands)

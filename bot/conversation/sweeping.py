@@ -24,8 +24,8 @@ _LIMIT_WAITING = text("SET LOCAL lock_timeout = '1s'")
 
 async def sweep_group(
     runtime: Runtime, group_id: int, chore: Chore, *, exclusive: bool = False
-) -> None:
-    """If the group is locked, as by an import, or the chore fails, it stays due."""
+) -> bool:
+    """False if the group is locked, as by an import, or the chore fails. Then it stays due."""
     async with runtime.engine.connect() as connection:
         try:
             if await locks.try_group(connection, group_id, exclusive=exclusive):
@@ -33,6 +33,7 @@ async def sweep_group(
                 await _do(runtime, connection, group_id, chore)
                 await connection.commit()
                 runtime.outbox_bell.ring()
+                return True
         except Exception as error:
             # This may be an outage, after which holds are extended before any may expire.
             if connection.invalidated:
@@ -40,6 +41,7 @@ async def sweep_group(
             if not database_faults.is_contention(error):
                 metrics.SWEEP_FAILURES.inc()
                 log.exception("a sweep failed in one group", group_id=group_id)
+    return False
 
 
 async def _do(runtime: Runtime, connection: AsyncConnection, group_id: int, chore: Chore) -> None:

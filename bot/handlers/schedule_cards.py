@@ -1,5 +1,6 @@
 """Posting the days that come due, and telling the group how its repeating expenses stand."""
 
+from collections import defaultdict
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -11,6 +12,7 @@ from bot.conversation.runtime import Runtime
 from bot.conversation.sweeping import sweep_group
 from bot.conversation.turn import Occasion
 from bot.delivery.cards import Subject
+from bot.handlers.headcount import after_counting
 from bot.views import schedules as view
 from bot.views.refusals.wording import explain
 from domain.model.events import MemberJoined
@@ -24,11 +26,12 @@ _KIND = "schedule"
 
 @routes.sweep
 async def post_due_schedules(runtime: Runtime) -> None:
+    due = defaultdict(list)
     async with runtime.engine.connect() as connection:
-        due = await stored.due(connection)
-    # One transaction each, since two schedules may want their accounts in another order.
-    for group_id, number in due:
-        await sweep_group(runtime, group_id, partial(_post_due, number))
+        for group_id, number in await stored.due(connection):
+            due[group_id].append(number)
+    for group_id, numbers in due.items():
+        await after_counting(runtime, group_id, partial(_post_each, runtime, group_id, numbers))
 
 
 @routes.announces(ScheduleHeldUp, afterwards=True)
@@ -80,6 +83,12 @@ def _redraw(occasion: Occasion, schedule: Schedule) -> None:
         Subject(_KIND, schedule.number),
         lambda _: view.card(_, occasion.names, schedule, occasion.work.today),
     )
+
+
+async def _post_each(runtime: Runtime, group_id: int, numbers: list[int]) -> None:
+    # One transaction each, since two schedules may want their accounts in another order.
+    for number in numbers:
+        await sweep_group(runtime, group_id, partial(_post_due, number))
 
 
 async def _post_due(number: int, occasion: Occasion) -> None:
