@@ -15,11 +15,11 @@ from tempfile import TemporaryDirectory
 from bot.app import opened_books
 from bot.database.connect import open_embedded
 from bot.database.migrate import migrate
+from bot.features.files.uploads import contents_in
 from bot.settings import default_settings
-from bot.uploads import contents_in
-from domain.service import groups
-from domain.service.imports import previews, writing
-from domain.service.once import Act
+from domain.core.service.idempotency import Act
+from domain.files.service import previews, writing
+from domain.people.service import settings
 
 PEOPLE = ("Ana", "Ben", "Cleo", "Dev", "Eli", "Fay")
 ROUNDS = 3
@@ -48,7 +48,7 @@ async def unwatched(done, total):
 async def seconds_to_import(engine, books, data):
     started = time.perf_counter()
     async with engine.begin() as connection:
-        work = await books.open(connection, await groups.start(connection), exclusive=True)
+        work = await books.open(connection, await settings.start(connection), exclusive=True)
         contents = contents_in(data, books.currencies, None, {})
         preview = await previews.make(work, contents, None, {})
         await writing.carry_out(work, Act(None, "benchmark"), preview, contents, unwatched)

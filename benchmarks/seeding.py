@@ -5,13 +5,15 @@ from datetime import date, timedelta
 from sqlalchemy import text
 
 from bot.delivery import chats
-from domain.model.expenses import Split, Terms
-from domain.model.members import Newcomer
-from domain.model.money import ISO_CURRENCIES, Money
-from domain.model.splits import Portion
-from domain.service import expenses, groups, members, payments
-from domain.service.once import Act
-from domain.service.payments import Payment
+from domain.core.model.members import Newcomer
+from domain.core.model.money import ISO_CURRENCIES, Money
+from domain.core.service.idempotency import Act
+from domain.expenses.model.expenses import Split, Terms
+from domain.expenses.model.splits import Portion
+from domain.expenses.service import expenses
+from domain.payments.service import payments
+from domain.payments.service.payments import Payment
+from domain.people.service import members, settings
 
 EUR = ISO_CURRENCIES["EUR"]
 BATCH = 2000
@@ -37,7 +39,7 @@ async def add_quiet_groups(engine, books, count):
     for _ in range(count):
         async with engine.begin() as connection:
             await connection.execute(text("SET LOCAL synchronous_commit = off"))
-            group_id = await groups.start(connection)
+            group_id = await settings.start(connection)
             await chats.create(connection, -group_id, "Quiet", group_id)
             work = await books.open(connection, group_id)
             ids = [(await members.enrol(work, Newcomer("P", None, user))).id for user in (1, 2)]

@@ -14,28 +14,28 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot import jobs, outages
-from bot.conversation.dispatch import Dispatcher
-from bot.conversation.routes import routes
-from bot.conversation.runtime import Runtime
-from bot.crew import Crew, dismiss
+from bot.chat.dispatch import Dispatcher
+from bot.chat.routes import routes
+from bot.chat.runtime import Runtime
 from bot.database.connect import USE_READABLE_TIMES, Database
-from bot.delivery.bell import Bell
 from bot.delivery.client import Client, client_for
 from bot.delivery.database_faults import reconnect_if_read_only
-from bot.delivery.hearing import Hearing
-from bot.delivery.intake import Intake
-from bot.delivery.patience import patiently
+from bot.delivery.inbound.intake import Intake
+from bot.delivery.inbound.intake_health import Hearing
+from bot.delivery.inbound.webhook import Webhook
+from bot.delivery.inbound.workers import WORKERS, Workers
+from bot.delivery.outbound.sender import Sender
 from bot.delivery.peers import Peers
-from bot.delivery.sender import Sender
-from bot.delivery.webhook import Webhook
-from bot.delivery.workers import WORKERS, Workers
+from bot.delivery.retry import patiently
+from bot.delivery.wakeup import Bell
 from bot.errors import CannotContinue
+from bot.features.setup.views.help import menu
+from bot.features.setup.views.private_welcome import add_link
+from bot.language.catalogs import ENGLISH, LANGUAGES, words_in
 from bot.settings import Settings
-from bot.views.help import menu
-from bot.views.private_welcome import add_link
-from bot.views.words import ENGLISH, LANGUAGES, words_in
-from domain.model.timings import Timings
-from domain.service.work import Books
+from bot.supervisor import Crew, dismiss
+from domain.core.model.timings import Timings
+from domain.core.service.transaction import Books
 
 log = structlog.get_logger()
 

@@ -9,9 +9,9 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import metrics
-from bot.conversation.routes import routes
-from bot.conversation.runtime import Runtime
-from bot.delivery import heartbeat
+from bot.chat.routes import routes
+from bot.chat.runtime import Runtime
+from bot.delivery.inbound import heartbeat
 
 log = structlog.get_logger()
 

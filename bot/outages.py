@@ -9,24 +9,25 @@ from sqlalchemy import select
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.conversation.runtime import Runtime
+from bot.chat.runtime import Runtime
+from bot.chat.views.names import Names
 from bot.database import restores
 from bot.delivery import chats as chat_store
-from bot.delivery import heartbeat
-from bot.delivery.bell import Bell
-from bot.delivery.hearing import Hearing
-from bot.delivery.heartbeat import Silence
-from bot.delivery.mail import Address, Mail, Posted
+from bot.delivery.inbound import heartbeat
+from bot.delivery.inbound.heartbeat import Silence
+from bot.delivery.inbound.intake_health import Hearing
+from bot.delivery.outbound.mail import Address, Mail, Posted
 from bot.delivery.tables import chats
-from bot.views.outage import send_again, tap_again
-from bot.views.people import Names
-from bot.views.words import words_in
-from domain.model.reminders import quiet_until
-from domain.model.settlements import State
-from domain.store import due, erasure, settlements
-from domain.store import groups as group_store
-from domain.store.scope import Scope
-from domain.store.tables import groups
+from bot.delivery.wakeup import Bell
+from bot.features.setup.views.outage import send_again, tap_again
+from bot.language.catalogs import words_in
+from domain.core.store import groups as group_store
+from domain.core.store.scope import Scope
+from domain.core.store.tables import groups
+from domain.erasure.store import erasure
+from domain.payments.model.reminders import quiet_until
+from domain.payments.model.settlements import State
+from domain.payments.store import due, settlements
 
 log = structlog.get_logger()
 

@@ -13,8 +13,8 @@ from typing import Any, TypeVar, cast
 
 import psutil
 
-from domain.model import limits
-from domain.model.refusals import Refusal
+from domain.core.model import limits
+from domain.core.model.refusals import Refusal
 
 Value = TypeVar("Value")
 

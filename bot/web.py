@@ -19,9 +19,10 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot import metrics
 from bot.database.connect import Database
-from bot.delivery import database_faults, inbox, queues
-from bot.delivery.intake import Intake
-from bot.delivery.webhook import Webhook
+from bot.delivery import database_faults, queues
+from bot.delivery.inbound import inbox
+from bot.delivery.inbound.intake import Intake
+from bot.delivery.inbound.webhook import Webhook
 from bot.errors import CannotContinue
 
 log = structlog.get_logger()

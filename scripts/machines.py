@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from domain.model.roles import Role
-from domain.model.settlements import RULES, Effect, State
-from domain.model.transfers import TRANSFER_EDGES
+from domain.core.model.roles import Role
+from domain.payments.model.settlements import RULES, Effect, State
+from domain.payments.model.transfers import TRANSFER_EDGES
 
 PAGE = Path(__file__).parents[1] / "docs" / "design.md"
 

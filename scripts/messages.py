@@ -1,4 +1,4 @@
-"""Bring bot/locales/*.po in line with the source: `uv run python -m scripts.messages`."""
+"""Bring bot/language/locales/*.po in line with the source: `uv run python -m scripts.messages`."""
 
 import ast
 import re
@@ -7,7 +7,7 @@ from pathlib import Path
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
 
-from bot.views.words import ENGLISH, LANGUAGES
+from bot.language.catalogs import ENGLISH, LANGUAGES
 
 SOURCE = Path(__file__).parents[1] / "bot"
 TRANSLATED = [language for language in LANGUAGES if language != ENGLISH]
@@ -29,7 +29,7 @@ def in_source() -> Catalog:
 
 
 def path_of(language: str) -> Path:
-    return SOURCE / "locales" / f"{language}.po"
+    return SOURCE / "language" / "locales" / f"{language}.po"
 
 
 def catalog_of(language: str) -> Catalog:

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from bot.conversation.routes import routes
+from bot.chat.routes import routes
+from bot.features.setup.views.help import PAGES, page
+from bot.language.catalogs import words_in
 from bot.settings import Settings
-from bot.views.help import PAGES, page
-from bot.views.words import words_in
-from domain.model import limits
+from domain.core.model import limits
 from scripts import machines
 from tests.ledger.test_database_guards import GUARDS
 

@@ -8,8 +8,8 @@ import pytest
 from aiohttp import web
 
 from bot.demo.loopback import serve_on_loopback
-from bot.rates import fetch_rate
-from domain.model.rates import Rate
+from bot.features.conversions.rate_service import fetch_rate
+from domain.conversions.model.rates import Rate
 
 DAY = date(2026, 3, 25)
 

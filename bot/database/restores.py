@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import BigInteger, Connection, Table, delete, exists, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from domain.store.tables import Moment, key, metadata, required
+from domain.core.store.tables import Moment, key, metadata, required
 
 restores = Table(
     "restores",

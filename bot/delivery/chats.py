@@ -9,8 +9,8 @@ from sqlalchemy import Date, Select, bindparam, cast, func, insert, or_, select,
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.delivery.tables import chats
-from domain.store.clock import NOW
-from domain.store.tables import groups, members
+from domain.core.store.clock import NOW
+from domain.core.store.tables import groups, members
 
 _BY_ID = select(chats).where(chats.c.id == bindparam("id"))
 _OF_GROUP = select(chats).where(chats.c.group_id == bindparam("id"), chats.c.upgraded_to.is_(None))

@@ -11,12 +11,12 @@ from dataclasses import replace
 from sqlalchemy import delete, select, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.delivery.cards import DRAFT, Subject
-from bot.delivery.letters import Letter
+from bot.delivery.outbound.cards import DRAFT, Subject
+from bot.delivery.outbound.messages import Letter
 from bot.delivery.tables import chats, drafts, inbox, outbox
-from domain.model.redaction import BLANK, Redactor
-from domain.store.erasure import erasing
-from domain.store.tables import metadata
+from domain.core.store.tables import metadata
+from domain.erasure.model.redaction import BLANK, Redactor
+from domain.erasure.store.erasure import erasing
 
 _OWNER_COLUMNS = {"group_id": "ANY(:group_ids)", "chat_id": "ANY(:chat_ids)"}
 # Those that neither a column nor a foreign key leads to.

@@ -9,8 +9,8 @@ from typing import Any
 import psycopg
 import structlog
 
-from bot.crew import dismiss
-from bot.delivery.bell import Bell
+from bot.delivery.wakeup import Bell
+from bot.supervisor import dismiss
 
 log = structlog.get_logger()
 

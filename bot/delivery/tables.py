@@ -3,7 +3,7 @@
 from sqlalchemy import BigInteger, Boolean, Date, Integer, LargeBinary, Table, Text
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
-from domain.store.tables import Moment, key, metadata, optional, required
+from domain.core.store.tables import Moment, key, metadata, optional, required
 
 chats = Table(
     "chats",

@@ -16,7 +16,7 @@ from bot.database.connect import Database
 from bot.demo.telegram.server import serve_bot_api
 from bot.demo.telegram.world import World
 from bot.settings import Settings, default_settings
-from domain.store import clock
+from domain.core.store import clock
 
 SETTLE_WITHIN_SECONDS = 60
 

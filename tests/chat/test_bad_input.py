@@ -1,6 +1,6 @@
 import pytest
 
-from bot.conversation.routes import routes
+from bot.chat.routes import routes
 
 MARKUP = "<b>&amp; <a href='x'>*_[{name}]"
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.conversation.commands import READ_ONLY, REPEATABLE
-from bot.conversation.routes import routes
+from bot.chat.commands import READ_ONLY, REPEATABLE
+from bot.chat.routes import routes
 
 
 async def reacts(chat, message):

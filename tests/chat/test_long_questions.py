@@ -1,8 +1,8 @@
 from markupsafe import Markup
 
-from bot.views.general import question
-from bot.views.screen import Choice
-from bot.views.words import ENGLISH, words_in
+from bot.chat.views.general import question
+from bot.chat.views.screen import Choice
+from bot.language.catalogs import ENGLISH, words_in
 
 
 def asked(count):

@@ -1,6 +1,6 @@
 """Messages that start with the bot's name, the commands' other names, and near misses."""
 
-from bot.delivery.arrivals import arrival_of
+from bot.delivery.inbound.arrivals import arrival_of
 
 
 async def test_a_message_that_starts_with_the_bots_name_is_read_like_a_command(chat, ana, ben):

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from sqlalchemy.exc import DBAPIError
 
-from bot.conversation.sweeping import sweep_group
+from bot.chat.sweeps import sweep_group
 
 FAIL_AT_COMMIT = """
     CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''no''; END';

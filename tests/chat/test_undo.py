@@ -1,5 +1,5 @@
-from bot.conversation.routes import routes
-from bot.handlers.undo import UNDO_ACTIONS
+from bot.chat.routes import routes
+from bot.features.setup.handlers.undo import UNDO_ACTIONS
 
 UNDO = "@quits_bot undo"
 

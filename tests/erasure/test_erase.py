@@ -3,8 +3,8 @@ import json
 import pytest
 
 from bot import jobs
-from bot.conversation import upgrading
-from bot.conversation.routes import routes
+from bot.chat import upgrading
+from bot.chat.routes import routes
 from bot.delivery.erasure import erase_group, rows_of_groups
 from tests.operations.helpers import until
 from tests.operations.test_outages import WAITS_FOR_A_LOCK, come_back, stay_down

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.parsing.name_rules import name_rules
-from domain.model.redaction import Redactor
+from bot.language.values.name_rules import name_rules
+from domain.erasure.model.redaction import Redactor
 
 
 async def forgets(person):

@@ -1,6 +1,6 @@
 from datetime import date
 
-from domain.model import limits
+from domain.core.model import limits
 
 THIRDS = "Ana 1000, Ben 1000, Cleo 1000"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from domain.model.statements import StatedLine, Statement
+from domain.expenses.model.source_messages import StatedLine, Statement
 
 
 def worded(text):

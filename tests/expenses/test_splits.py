@@ -4,10 +4,10 @@ from fractions import Fraction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from domain.model import limits
-from domain.model.money import ISO_CURRENCIES, Money
-from domain.model.refusals.splits import SplitRefusal
-from domain.model.splits import Portion, exact_shares, in_proportion, round_fairly
+from domain.core.model import limits
+from domain.core.model.money import ISO_CURRENCIES, Money
+from domain.expenses.model.refusals import SplitRefusal
+from domain.expenses.model.splits import Portion, exact_shares, in_proportion, round_fairly
 
 EUR = ISO_CURRENCIES["EUR"]
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=100)

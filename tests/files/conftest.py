@@ -8,4 +8,4 @@ def read_in_this_process(monkeypatch):
     async def here(function, *arguments, seconds):
         return function(*arguments)
 
-    monkeypatch.setattr("bot.uploads.run_capped", here)
+    monkeypatch.setattr("bot.features.files.uploads.run_capped", here)

@@ -3,11 +3,11 @@ import json
 
 import pytest
 
-from bot.uploads import contents_in
-from domain.formats.quits_json.writer import pieces
-from domain.model import limits
-from domain.model.money import ISO_CURRENCIES
-from domain.model.refusals import files
+from bot.features.files.uploads import contents_in
+from domain.core.model import limits
+from domain.core.model.money import ISO_CURRENCIES
+from domain.files.formats.quits_json.writer import pieces
+from domain.files.model import refusals
 from tests.formats.files import SPLITWISE_HEADER
 
 ROWS = """
@@ -63,7 +63,7 @@ def test_an_export_reads_back_as_it_was_written_packed_or_not():
     ],
 )
 def test_a_wrong_value_is_refused_by_its_place(path, value, place):
-    with pytest.raises(files.BadExport) as refused:
+    with pytest.raises(refusals.BadExport) as refused:
         read(edited(path, value))
     assert refused.value.place == place
 
@@ -71,10 +71,10 @@ def test_a_wrong_value_is_refused_by_its_place(path, value, place):
 @pytest.mark.parametrize(
     ("data", "kind"),
     [
-        (edited("expenses.0.void", True), files.BalancesDisagree),
-        (edited("version", 2), files.NewerExport),
-        (gzip.compress(EXPORT)[:-20], files.UnknownFormat),
-        (gzip.compress(bytes(limits.IMPORT_BYTES + 1), 1), files.ContentTooLarge),
+        (edited("expenses.0.void", True), refusals.BalancesDisagree),
+        (edited("version", 2), refusals.NewerExport),
+        (gzip.compress(EXPORT)[:-20], refusals.UnknownFormat),
+        (gzip.compress(bytes(limits.IMPORT_BYTES + 1), 1), refusals.ContentTooLarge),
     ],
     ids=["balances", "version", "cut", "bomb"],
 )

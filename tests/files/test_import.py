@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from domain.model import limits
+from domain.core.model import limits
 
 HEADER = "Date,Description,Category,Cost,Currency,Ana Novak,Benjamin,Gus\n"
 ROWS = """

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from bot.conversation.long_work import take_a_lane
-from bot.delivery.outside import NeedsFetching, Outside
+from bot.chat.long_work import take_a_lane
+from bot.delivery.inbound.outside import NeedsFetching, Outside
 
 
 async def test_long_work_leaves_its_worker_and_runs_two_at_a_time_however_it_ends():

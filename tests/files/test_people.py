@@ -1,7 +1,7 @@
 import pytest
 
-from domain.model.imports import match_people
-from domain.model.members import Member, Roster, Standing
+from domain.core.model.members import Member, Roster, Standing
+from domain.files.model.imports import match_people
 
 GROUP = Roster(
     [

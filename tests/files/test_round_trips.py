@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from domain.model import limits
+from domain.core.model import limits
 
 NAMES = ("Ana", "Ben", "Cleo")
 PEOPLE_KEYS = {"member", "who", "payer", "recipient", "author", "changed_by", "merged_into"}
@@ -127,11 +127,11 @@ async def test_json_restores_all_that_a_group_has(quits, chat, ana, ben, cleo, m
     assert [entry["kind"] for entry in before["entries"]] == ["conversion", "merge"]
     assert len({settlement["state"] for settlement in before["settlements"]}) == 4
 
-    monkeypatch.setattr("bot.handlers.export._PLAIN_BYTES", 1000)
+    monkeypatch.setattr("bot.features.files.handlers.export._PLAIN_BYTES", 1000)
     packed = await ana.says("/export json")
     assert packed.message.file.name.endswith(".json.gz")
     assert by_name(json.loads(gzip.decompress(packed.document))) == before
-    monkeypatch.setattr("bot.handlers.export._PLAIN_BYTES", limits.IMPORT_BYTES)
+    monkeypatch.setattr("bot.features.files.handlers.export._PLAIN_BYTES", limits.IMPORT_BYTES)
 
     other = await quits.telegram.group(*NAMES)
     await brings_in(other, "export.json.gz", packed.document)
@@ -149,10 +149,10 @@ async def test_json_restores_all_that_a_group_has(quits, chat, ana, ben, cleo, m
 async def test_a_long_history_goes_in_and_out_in_batches_and_shows_its_progress(
     chat, ana, monkeypatch
 ):
-    monkeypatch.setattr("bot.conversation.progress.PAUSE_SECONDS", 0)
-    monkeypatch.setattr("domain.formats.batches._BATCH_POSTINGS", 20)
-    monkeypatch.setattr("domain.store.archive.BATCH", 7)
-    monkeypatch.setattr("bot.handlers.imports._QUICK_ROWS", 7)
+    monkeypatch.setattr("bot.chat.progress.PAUSE_SECONDS", 0)
+    monkeypatch.setattr("domain.files.formats.batches._BATCH_POSTINGS", 20)
+    monkeypatch.setattr("domain.files.store.archive.BATCH", 7)
+    monkeypatch.setattr("bot.features.files.handlers.imports._QUICK_ROWS", 7)
     rows = ["Date,Title,Amount,Paid by,Shared by", *["2024-03-01,Tea,1,Ana,Ben"] * 30]
     card = await brings_in(chat, "teas.csv", "\n".join(rows).encode())
     assert chat.last.text == "All rows are written."

@@ -5,14 +5,14 @@ import zipfile
 
 import pytest
 
+from bot.features.files.uploads import contents_in, read_upload
 from bot.subprocesses import LimitExceeded, run_capped
-from bot.uploads import contents_in, read_upload
-from domain.formats.quits_json.writer import OPENING, pieces
-from domain.formats.texts import name_in
-from domain.formats.unpacking import most_seconds
-from domain.model import limits
-from domain.model.money import ISO_CURRENCIES
-from domain.model.refusals import files
+from domain.core.model import limits
+from domain.core.model.money import ISO_CURRENCIES
+from domain.files.formats.quits_json.writer import OPENING, pieces
+from domain.files.formats.texts import name_in
+from domain.files.formats.unpacking import most_seconds
+from domain.files.model import refusals
 from tests.formats.files import SPLITWISE_HEADER, refusal, saved, workbook
 
 MEGABYTE = 10**6
@@ -29,8 +29,8 @@ time.sleep(30)
 async def test_a_result_and_a_refusal_come_back_and_the_settings_do_not_go_in(monkeypatch):
     monkeypatch.setenv("QUITS_BOT_TOKEN", "secret")
     assert await run_capped(eval, "__import__('os').getenv('QUITS_BOT_TOKEN', 'none')") == "none"
-    with pytest.raises(files.BadValue) as raised:
-        await run_capped(name_in, 7, "", files.Field.PAYER)
+    with pytest.raises(refusals.BadValue) as raised:
+        await run_capped(name_in, 7, "", refusals.Field.PAYER)
     assert raised.value.row == 7
 
 
@@ -50,7 +50,7 @@ async def test_work_past_a_limit_is_ended(work, limit):
 
 async def test_a_small_file_that_would_fill_the_memory_is_refused():
     bomb = gzip.compress(OPENING + b'"members":[' + b"{}," * 20_000_000 + b"{}]}", 1)
-    with pytest.raises(files.ContentTooLarge):
+    with pytest.raises(refusals.ContentTooLarge):
         await read_upload(bomb, ISO_CURRENCIES, None, {}, ())
 
 
@@ -58,13 +58,13 @@ async def test_a_small_file_gets_less_time_than_a_large_one_or_our_own_export(mo
     assert most_seconds(b"x" * 1000) < most_seconds(b"x" * MEGABYTE) < limits.SUBPROCESS_SECONDS
     assert most_seconds(gzip.compress(OPENING)) == limits.SUBPROCESS_SECONDS
     monkeypatch.setattr(limits, "IMPORT_SECONDS", 0.01)
-    with pytest.raises(files.ContentTooLarge):
+    with pytest.raises(refusals.ContentTooLarge):
         await read_upload(b"x", ISO_CURRENCIES, None, {}, ())
 
 
 def test_text_with_too_many_cells_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "IMPORT_CELLS", 5)
-    refusal(files.ContentTooLarge, "a,b,c", "d,e,f")
+    refusal(refusals.ContentTooLarge, "a,b,c", "d,e,f")
 
 
 @pytest.mark.parametrize("end", [b"</cellXfs>", b"</sheets>"])
@@ -77,7 +77,7 @@ def test_a_workbook_with_a_bloated_part_is_refused_unread(end):
         for name in source.namelist():
             part = source.read(name).replace(end, b"<xf/>" * 500_000 + end)
             target.writestr(name, part)
-    refusal(files.ContentTooLarge, file.getvalue())
+    refusal(refusals.ContentTooLarge, file.getvalue())
 
 
 def test_a_large_export_is_read_an_item_at_a_time_with_the_same_result(monkeypatch):
@@ -89,5 +89,5 @@ def test_a_large_export_is_read_an_item_at_a_time_with_the_same_result(monkeypat
     export = rewritten((SPLITWISE_HEADER + rows).encode())
     monkeypatch.setattr(limits, "IMPORT_BYTES", 100)
     assert rewritten(export) == export
-    assert refusal(files.BrokenJson, export.replace(b'"void"', b"void")).line == 3
-    assert refusal(files.BrokenJson, export[:-4]).line == export.count(b"\n")
+    assert refusal(refusals.BrokenJson, export.replace(b'"void"', b"void")).line == 3
+    assert refusal(refusals.BrokenJson, export[:-4]).line == export.count(b"\n")

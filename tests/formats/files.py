@@ -5,8 +5,8 @@ import io
 import openpyxl
 import pytest
 
-from domain.formats.reading import read_file
-from domain.model.money import ISO_CURRENCIES
+from domain.core.model.money import ISO_CURRENCIES
+from domain.files.formats.reading import read_file
 
 EUR = ISO_CURRENCIES["EUR"]
 SPLITWISE_HEADER = "Date,Description,Category,Cost,Currency,Ana,Ben,Cleo"

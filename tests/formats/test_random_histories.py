@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from domain.model.refusals import files
+from domain.files.model import refusals
 from tests.formats.files import SETTLE_UP_HEADER, SHEET_HEADER, nets, read, tricount_header
 
 PEOPLE = ("Ana", "Ben", "Zoë", "李娜")
@@ -175,7 +175,7 @@ def read_truthfully(layout, table):
     while True:
         try:
             return nets(read(written(table), **answers))
-        except files.FileQuestion as question:
+        except refusals.FileQuestion as question:
             is_personal = getattr(question, "heading", None) in set(PEOPLE) & set(
                 LAYOUTS[layout][1]
             )
@@ -201,9 +201,9 @@ def test_an_added_column_of_shares_is_never_passed_over(layout, data, heading):
     added = [[*cells, major(row.amount // 4)] for row, cells in zip(history, body, strict=True)]
     try:
         result = read_truthfully(layout, [[*header, heading], *added])
-    except files.FileRefusal as refusal:
+    except refusals.FileRefusal as refusal:
         # Under a name that has a column already, it is refused.
         result = (
-            refusal if isinstance(refusal, files.FileQuestion) or heading == "Ana" else expected
+            refusal if isinstance(refusal, refusals.FileQuestion) or heading == "Ana" else expected
         )
     assert result != expected

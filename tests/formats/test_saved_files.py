@@ -8,8 +8,8 @@ from datetime import date
 
 import pytest
 
-from domain.model import limits
-from domain.model.refusals import files
+from domain.core.model import limits
+from domain.files.model import refusals
 from tests.formats.files import SHEET_HEADER, nets, read, refusal, saved, workbook
 
 CLEAN = """Date,Description,Category,Cost,Currency,José,Zoë
@@ -80,19 +80,19 @@ def test_a_file_that_is_not_unicode_is_decoded_and_marked_as_a_guess(encoding, t
     assert people[0] in history.assumed.guessed
     assert read(text).assumed.guessed == read(text.encode("utf-16")).assumed.guessed == ()
     assert read(text.encode(encoding), names="right").assumed.guessed == ()
-    refusal(files.GarbledText, text.encode(encoding), names="wrong")
+    refusal(refusals.GarbledText, text.encode(encoding), names="wrong")
 
 
 def test_guessed_letters_are_asked_about_before_a_refusal_quotes_them():
     data = f"{SHEET_HEADER}\n2024-03-01,Oběd,devět,Jiří,Ana\n".encode("cp1250")
-    assert "Jiří" in refusal(files.GuessedText, data).samples
-    assert refusal(files.BadValue, data, names="right").value == "devět"
+    assert "Jiří" in refusal(refusals.GuessedText, data).samples
+    assert refusal(refusals.BadValue, data, names="right").value == "devět"
 
 
 def test_a_comma_or_quote_that_moves_cells_is_refused():
-    assert refusal(files.StrayCell, SHEET_HEADER, "2024-03-01,Tea,1,Ana,Ana,Ben").value == "Ben"
+    assert refusal(refusals.StrayCell, SHEET_HEADER, "2024-03-01,Tea,1,Ana,Ana,Ben").value == "Ben"
     swallowing = ('2024-03-01,Tea,1,Ana,Ben,"to do', "2024-03-02,Bus,2,Ana,Ben,")
-    assert refusal(files.UnclosedQuote, f"{SHEET_HEADER},Notes", *swallowing).row == 2
+    assert refusal(refusals.UnclosedQuote, f"{SHEET_HEADER},Notes", *swallowing).row == 2
 
 
 def test_a_number_in_a_sheet_is_unambiguous_and_its_format_names_the_currency():
@@ -104,7 +104,7 @@ def test_a_number_in_a_sheet_is_unambiguous_and_its_format_names_the_currency():
 def test_the_sheet_with_expenses_is_found_and_two_are_asked_about():
     assert nets(read(saved(workbook(notes=[["hi"]], trip=[HEADINGS, TEA]))))["Ana"] == 1000
     two = saved(workbook(may=[HEADINGS, TEA], june=[HEADINGS, TEA, TEA]))
-    assert refusal(files.SeveralSheets, two).options == ("may", "june")
+    assert refusal(refusals.SeveralSheets, two).options == ("may", "june")
     assert len(read(two, sheet="june").rows) == 2
 
 
@@ -127,10 +127,10 @@ def test_the_size_that_a_sheet_declares_is_not_trusted(size):
 
 def test_a_sheet_that_is_far_larger_than_its_file_is_refused(monkeypatch):
     far = with_sheet_changed(lambda xml: xml.replace(b'r="E2"', b'r="XFD2"'))
-    with pytest.raises(files.ContentTooLarge):
+    with pytest.raises(refusals.ContentTooLarge):
         read(far)
     monkeypatch.setattr(limits, "IMPORT_UNPACKED_BYTES", 10**6)
-    with pytest.raises(files.ContentTooLarge):
+    with pytest.raises(refusals.ContentTooLarge):
         read(with_sheet_changed(lambda xml: xml + b" " * 10**6))
 
 
@@ -141,27 +141,27 @@ def sheet_of(rows):
 @pytest.mark.parametrize(
     ("kind", "make"),
     [
-        (files.FileTooLarge, lambda: b" " * (limits.IMPORT_BYTES + 1)),
-        (files.TooManyRows, lambda: sheet_of(["2024-03-01,,1,A,"] * (limits.IMPORT_ROWS + 1))),
-        (files.TooManyPeople, lambda: sheet_of(f"2024-03-01,,1,P{n}," for n in range(501))),
+        (refusals.FileTooLarge, lambda: b" " * (limits.IMPORT_BYTES + 1)),
+        (refusals.TooManyRows, lambda: sheet_of(["2024-03-01,,1,A,"] * (limits.IMPORT_ROWS + 1))),
+        (refusals.TooManyPeople, lambda: sheet_of(f"2024-03-01,,1,P{n}," for n in range(501))),
         (
-            files.ContentTooLarge,
+            refusals.ContentTooLarge,
             lambda: sheet_of(f"2024-03-01,,1,P{n % 500}," for n in range(4001)),
         ),
-        (files.NumberTooLarge, lambda: sheet_of(["2024-03-01,,1e30,Ana,Ben"])),
-        (files.BalanceTooLarge, lambda: sheet_of(["2024-03-01,,1e13,Ana,Ben"] * 1001)),
-        (files.TextTooLong, lambda: sheet_of([f"2024-03-01,{'x' * 201},1,Ana,Ben"])),
-        (files.NoRows, lambda: b""),
-        (files.NoRows, lambda: sheet_of([])),
-        (files.BrokenJson, lambda: b'{"expenses": ['),
-        (files.UnknownFormat, lambda: b'[{"a":' * 10**5),
-        (files.UnknownFormat, lambda: b'{"hello": 1}'),
-        (files.UnknownFormat, lambda: b"PK\x03\x04 cut short"),
-        (files.UnknownFormat, lambda: bytes(range(256))),
+        (refusals.NumberTooLarge, lambda: sheet_of(["2024-03-01,,1e30,Ana,Ben"])),
+        (refusals.BalanceTooLarge, lambda: sheet_of(["2024-03-01,,1e13,Ana,Ben"] * 1001)),
+        (refusals.TextTooLong, lambda: sheet_of([f"2024-03-01,{'x' * 201},1,Ana,Ben"])),
+        (refusals.NoRows, lambda: b""),
+        (refusals.NoRows, lambda: sheet_of([])),
+        (refusals.BrokenJson, lambda: b'{"expenses": ['),
+        (refusals.UnknownFormat, lambda: b'[{"a":' * 10**5),
+        (refusals.UnknownFormat, lambda: b'{"hello": 1}'),
+        (refusals.UnknownFormat, lambda: b"PK\x03\x04 cut short"),
+        (refusals.UnknownFormat, lambda: bytes(range(256))),
     ],
 )
 def test_a_file_past_a_limit_or_of_no_known_kind_is_refused(kind, make):
-    assert type(refusal(files.FileRefusal, make())) is kind
+    assert type(refusal(refusals.FileRefusal, make())) is kind
 
 
 @pytest.mark.parametrize("name", ["👨‍🎨👩🏽‍🚀🏳️‍🌈", "𠮷𡈽𩸽", "龘靐齉", "A¿", "★☆※", "Ñ"])

@@ -1,7 +1,7 @@
 import pytest
 
-from domain.model.history import PaymentRow, Source
-from domain.model.refusals import files
+from domain.files.model import refusals
+from domain.files.model.history import PaymentRow, Source
 from tests.formats.files import SETTLE_UP_HEADER, named, nets, read, refusal, tricount_header
 
 WHEN = "2024-03-01 23:30:00"
@@ -47,7 +47,7 @@ def test_shares_that_were_rounded_apart_still_make_the_amount():
     twelve = ";".join(f"P{n}" for n in range(12)), ";".join(["8.33"] * 12)
     history = settle_up(*[("P0", "100", *twelve)] * 3)
     assert set(nets(history).values()) == {27500, -2500}
-    with pytest.raises(files.SharesDiffer):
+    with pytest.raises(refusals.SharesDiffer):
         settle_up(("Ana", "100", "Ana;Ben", "10;80"))
 
 
@@ -82,7 +82,9 @@ def test_tricount_has_income_payments_and_several_payers():
 def test_tricounts_cells_are_checked_against_the_amount_in_either_currency():
     in_euros = tricount_row("-250", "NORMAL", "10;2;0;8", "CZK", "-10")
     assert nets(read(TRICOUNT, in_euros), "CZK")["Ana"] == 20000
-    assert refusal(files.PartsDisagree, TRICOUNT, tricount_row("-9", "NORMAL", "10;2;0;8")).row == 2
+    assert (
+        refusal(refusals.PartsDisagree, TRICOUNT, tricount_row("-9", "NORMAL", "10;2;0;8")).row == 2
+    )
 
 
 def test_one_of_several_tricount_groups_is_chosen():
@@ -91,5 +93,5 @@ def test_one_of_several_tricount_groups_is_chosen():
         tricount_header("Ana", "Cleo"),
         *(tricount_row("-4", "NORMAL", "4;0;0;4"), "tricount Flat - Exported on 2024"),
     )
-    assert refusal(files.SeveralGroups, *file).names == ("Ski", "Flat")
+    assert refusal(refusals.SeveralGroups, *file).names == ("Ski", "Flat")
     assert nets(read(*file, group="2")) == {"Ana": 400, "Cleo": -400}

@@ -6,9 +6,9 @@ from datetime import date
 
 import pytest
 
-from domain.model.columns import Role, reassigned
-from domain.model.history import ExpenseRow, PaymentRow
-from domain.model.refusals import files
+from domain.files.model import refusals
+from domain.files.model.columns import Role, reassigned
+from domain.files.model.history import ExpenseRow, PaymentRow
 from tests.formats.files import (
     SHEET_HEADER,
     fingerprints,
@@ -193,22 +193,22 @@ ASKED = [
 ]
 
 REFUSED = [
-    (f"{SHARED}|D,x,9,Ana=0;Ben=0,Ana", files.BadValue),
-    ("What,Ana paid,Ben paid,Ana share,Ben share|x,,0.00,4,6", files.BadValue),
-    (f"{PAID},Ana,Ben|D,x,9,Ana,1,8|D,x,9,Ana,1,8|D,y,0,Ana,4,6", files.BadValue),
-    (f"{SHARED}|D,x,9,Ana,Ana;Ben (half)", files.BadValue),
-    (f"{PAID}|D,x,9,Ana|D,y,3,Ben|D,z,3,Ben -> Ana", files.BadValue),
-    (f"{SHARED},Ana,Ben,Cleo|D,x,9,Ana,Ana;Ben;Cleo,x,x,", files.SharersDisagree),
-    (f"{PAID},Ana,Ben|D,x,9,Ana,1,1|D,y,,Ana,1,0", files.BadValue),
-    (f"{SHARED}|D,x,9,Ana,n/a", files.BadValue),
-    (f'{SHARED}|D,x,90,"Ana 60, Ben 20",', files.PartsDisagree),
-    (f'{SHARED}|D,x,90,Ana,"Ana, Ben=95"', files.PartsDisagree),
-    (f"{SHARED},Split|D,x,90,Ana,Ana;Ben,1;2;3", files.ListsDiffer),
-    (f"{PAID},Split|D,x,90,Ana,70/30|D,y,9,Ben,50/50", files.ListsDiffer),
-    (f"{SHARED},Ana,Ben,Cleo|D,x,9,Ana,Ana;Ben,1,2,6", files.SharersDisagree),
-    (f"{PAID},Ana,Ben|D,x,9,Ana,x,x|D,y,9,Ana,no,no", files.BadValue),
-    (f"{PAID},Ana,Ben|D,x,9,Ana,1,8|Date,Title,Amount,Paid by,Ben,Ana|D,y,9,Ana,1,8", files.SecondHeader),
-    (f"{SHARED}|D,x,9,Ana,Ben|,y,9ish,Ana,Ben", files.BadValue),
+    (f"{SHARED}|D,x,9,Ana=0;Ben=0,Ana", refusals.BadValue),
+    ("What,Ana paid,Ben paid,Ana share,Ben share|x,,0.00,4,6", refusals.BadValue),
+    (f"{PAID},Ana,Ben|D,x,9,Ana,1,8|D,x,9,Ana,1,8|D,y,0,Ana,4,6", refusals.BadValue),
+    (f"{SHARED}|D,x,9,Ana,Ana;Ben (half)", refusals.BadValue),
+    (f"{PAID}|D,x,9,Ana|D,y,3,Ben|D,z,3,Ben -> Ana", refusals.BadValue),
+    (f"{SHARED},Ana,Ben,Cleo|D,x,9,Ana,Ana;Ben;Cleo,x,x,", refusals.SharersDisagree),
+    (f"{PAID},Ana,Ben|D,x,9,Ana,1,1|D,y,,Ana,1,0", refusals.BadValue),
+    (f"{SHARED}|D,x,9,Ana,n/a", refusals.BadValue),
+    (f'{SHARED}|D,x,90,"Ana 60, Ben 20",', refusals.PartsDisagree),
+    (f'{SHARED}|D,x,90,Ana,"Ana, Ben=95"', refusals.PartsDisagree),
+    (f"{SHARED},Split|D,x,90,Ana,Ana;Ben,1;2;3", refusals.ListsDiffer),
+    (f"{PAID},Split|D,x,90,Ana,70/30|D,y,9,Ben,50/50", refusals.ListsDiffer),
+    (f"{SHARED},Ana,Ben,Cleo|D,x,9,Ana,Ana;Ben,1,2,6", refusals.SharersDisagree),
+    (f"{PAID},Ana,Ben|D,x,9,Ana,x,x|D,y,9,Ana,no,no", refusals.BadValue),
+    (f"{PAID},Ana,Ben|D,x,9,Ana,1,8|Date,Title,Amount,Paid by,Ben,Ana|D,y,9,Ana,1,8", refusals.SecondHeader),
+    (f"{SHARED}|D,x,9,Ana,Ben|,y,9ish,Ana,Ben", refusals.BadValue),
 ]
 # fmt: on
 
@@ -222,7 +222,7 @@ def test_a_sheet_that_leaves_no_doubt_is_read_with_no_question(sheet, expected):
 def test_what_could_bear_on_money_is_asked_about_once(sheet, answers, expected):
     given = {}
     for key, answer in answers.items():
-        question = refusal(files.FileQuestion, *lines(sheet), **given)
+        question = refusal(refusals.FileQuestion, *lines(sheet), **given)
         assert (question.key, answer in question.options) == (key, True)
         given[key] = answer
     assert nets(read(*lines(sheet), **given)) == balances(expected)
@@ -230,7 +230,7 @@ def test_what_could_bear_on_money_is_asked_about_once(sheet, answers, expected):
 
 @pytest.mark.parametrize(("sheet", "kind"), REFUSED)
 def test_a_sheet_that_contradicts_itself_is_refused(sheet, kind):
-    assert type(refusal(files.FileRefusal, *lines(sheet))) is kind
+    assert type(refusal(refusals.FileRefusal, *lines(sheet))) is kind
 
 
 def test_each_column_is_listed_and_can_be_given_another_role():
@@ -241,7 +241,7 @@ def test_each_column_is_listed_and_can_be_given_another_role():
     swapped = reassigned(swapped, read(*sheet, **swapped).assumed.columns, 1, Role.SHARERS)
     assert nets(read(*sheet, **swapped)) == balances("Ben 10, Ana -10")
     no_payer = reassigned({}, columns, 1, Role.IGNORE)
-    assert refusal(files.WhichColumn, *sheet, **no_payer).field == "payer"
+    assert refusal(refusals.WhichColumn, *sheet, **no_payer).field == "payer"
 
 
 def test_kinds_make_refunds_and_payments_and_a_row_left_out_is_listed():
@@ -272,7 +272,9 @@ def test_a_column_for_each_currency_keeps_them_apart():
     )
     history = read(*lines(sheet), amount_column="3", **answers)
     assert (nets(history)["Ana"], nets(history, "CZK")["Ana"]) == (800, 5000)
-    refusal(files.TwoCurrencies, *lines(f"{sheet}|D,z,1,25,Ana,Ben"), amount_column="3", **answers)
+    refusal(
+        refusals.TwoCurrencies, *lines(f"{sheet}|D,z,1,25,Ana,Ben"), amount_column="3", **answers
+    )
 
 
 def test_a_title_above_the_sheet_may_give_the_year():

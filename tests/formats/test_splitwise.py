@@ -2,8 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from domain.model.history import ExpenseRow, PaymentRow, Source
-from domain.model.refusals import files
+from domain.files.model import refusals
+from domain.files.model.history import ExpenseRow, PaymentRow, Source
 from tests.formats.files import SPLITWISE_HEADER as HEADER
 from tests.formats.files import fingerprints, named, nets, read, refusal, skipped
 
@@ -65,14 +65,14 @@ def test_total_rows_are_known_by_their_shape_and_each_currency_has_its_own():
 
 
 def test_a_total_that_disagrees_names_its_row_and_both_figures():
-    error = refusal(files.TotalsDisagree, HEADER, "", DINNER, "2024-04-01,T, , ,EUR,20,-11,-9")
+    error = refusal(refusals.TotalsDisagree, HEADER, "", DINNER, "2024-04-01,T, , ,EUR,20,-11,-9")
     assert (error.row, error.person) == (4, "Ben")
     assert (error.stated, error.computed) == (Decimal(-11), Decimal(-10))
 
 
 def test_a_total_that_is_a_few_cents_off_is_asked_about():
     file = HEADER, DINNER, "2024-04-01,T, , ,EUR,20.02,-10.03,-9.99"
-    key = refusal(files.TotalsDrift, *file).key
+    key = refusal(refusals.TotalsDrift, *file).key
     assert nets(read(*file, **{key: "rows"})) == {"Ana": 2000, "Ben": -1000, "Cleo": -1000}
     assert nets(read(*file, **{key: "total"})) == {"Ana": 2002, "Ben": -1003, "Cleo": -999}
 
@@ -98,11 +98,13 @@ def test_the_gap_in_a_row_belongs_to_former_members():
 
 
 def test_a_file_that_is_cut_short_is_refused():
-    assert refusal(files.BadValue, HEADER, DINNER, TAXI[:-10]).row == 3
+    assert refusal(refusals.BadValue, HEADER, DINNER, TAXI[:-10]).row == 3
 
 
 def test_nets_beyond_the_cost_are_refused():
-    assert refusal(files.NetsExceedCost, HEADER, "2024-03-01,x,General,3,EUR,20,-10,-10").row == 2
+    assert (
+        refusal(refusals.NetsExceedCost, HEADER, "2024-03-01,x,General,3,EUR,20,-10,-10").row == 2
+    )
 
 
 def test_hundredths_of_a_yen_do_not_pile_up():

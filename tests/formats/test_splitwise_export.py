@@ -5,11 +5,11 @@ from datetime import date
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from domain.formats.contents import contents_of
-from domain.formats.splitwise_csv.writer import Writer
-from domain.formats.texts import clean
-from domain.model.history import AdjustmentRow, ExpenseRow, History, PaymentRow, Source
-from domain.model.money import ISO_CURRENCIES, Money
+from domain.core.model.money import ISO_CURRENCIES, Money
+from domain.files.formats.contents import contents_of
+from domain.files.formats.splitwise_csv.writer import Writer
+from domain.files.formats.texts import clean
+from domain.files.model.history import AdjustmentRow, ExpenseRow, History, PaymentRow, Source
 from tests.formats.files import EUR, read
 
 DAY = date(2026, 7, 3)

@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from domain.model.history import PaymentRow
-from domain.model.money import ISO_CURRENCIES
-from domain.model.refusals import files
+from domain.core.model.money import ISO_CURRENCIES
+from domain.files.model import refusals
+from domain.files.model.history import PaymentRow
 from tests.formats.files import SHEET_HEADER as HEADER
 from tests.formats.files import fingerprints, nets, read, refusal, skipped
 
@@ -59,21 +59,24 @@ def test_a_column_called_for_may_hold_the_titles():
     "parties", ["Ana,Ben=lots", "Ana,Ana but Ben", "Ana,?", "all,Ben", "50,Ana", ",Ben"]
 )
 def test_what_is_not_a_name_does_not_become_a_person(parties):
-    assert refusal(files.BadValue, HEADER, TEA, f"2024-03-01,Tea,10,{parties}").row == 3
+    assert refusal(refusals.BadValue, HEADER, TEA, f"2024-03-01,Tea,10,{parties}").row == 3
 
 
 def test_a_column_that_may_say_who_shares_is_never_passed_over():
     file = ("Date,Title,Amount,Payer,Gang", TEA, "2024-03-01,Bus,2,Ben,Ben")
-    question = refusal(files.AmbiguousColumn, *file)
+    question = refusal(refusals.AmbiguousColumn, *file)
     assert nets(read(*file, **{question.key: "sharers"}))["Ana"] == 1000
     assert nets(read(*file, **{question.key: "ignore"}))["Ana"] == 400
 
 
 def test_a_missing_or_doubled_column_is_named():
-    assert refusal(files.MissingColumn, "Date,Title,Amount", "2024-03-01,Tea,1").field == "payer"
+    assert refusal(refusals.MissingColumn, "Date,Title,Amount", "2024-03-01,Tea,1").field == "payer"
     doubled = ("Date,Amount (CZK),Amount (EUR),Payer", "2024-03-01,250,10,Ana")
-    assert refusal(files.WhichColumn, *doubled).labels == ("Amount (CZK): 250", "Amount (EUR): 10")
-    both = refusal(files.RivalColumns, *doubled, column_2="amount", column_3="amount")
+    assert refusal(refusals.WhichColumn, *doubled).labels == (
+        "Amount (CZK): 250",
+        "Amount (EUR): 10",
+    )
+    both = refusal(refusals.RivalColumns, *doubled, column_2="amount", column_3="amount")
     assert both.second == "Amount (EUR)"
 
 
@@ -94,21 +97,21 @@ def test_an_amount_is_read_as_written(cell, minor):
 
 @pytest.mark.parametrize("cell", ["NaN", "", "1,2,3", "about 5", "5k", "--5", "(5", "12 50", "5%"])
 def test_what_is_no_amount_is_refused_with_its_row(cell):
-    error = refusal(files.BadValue, *with_amounts("1", cell))
+    error = refusal(refusals.BadValue, *with_amounts("1", cell))
     assert (error.row, error.value) == (3, cell)
 
 
 def test_one_mark_before_three_digits_is_settled_by_another_row_or_by_asking():
     assert read(*with_amounts("1.234", "12,50")).rows[0].amount.minor == 123400
     assert read(*with_amounts("1.234"), currency=ISO_CURRENCIES["JPY"]).rows[0].amount.minor == 1234
-    question = refusal(files.AmbiguousNumber, *with_amounts("5", "1.250"))
+    question = refusal(refusals.AmbiguousNumber, *with_amounts("5", "1.250"))
     assert (question.row, question.value) == (3, "1.250")
     readings = [read(*with_amounts("1.250"), **{question.key: o}) for o in question.options]
     assert [history.rows[0].amount.minor for history in readings] == [125, 125000]
 
 
 def test_a_decimal_too_many_is_rounded_only_when_someone_says_so():
-    question = refusal(files.ExtraDecimals, *with_amounts("3.3333"))
+    question = refusal(refusals.ExtraDecimals, *with_amounts("3.3333"))
     assert read(*with_amounts("3.3333"), **{question.key: "round"}).rows[0].amount.minor == 333
 
 
@@ -117,7 +120,7 @@ def test_the_currency_comes_from_its_column_the_amount_or_the_header():
     assert nets(read(*with_amounts("£10")), "GBP")["Ana"] == 1000
     assert nets(read('Дата,Что,"Сумма, ₴",Кто,Кому', TEA), "UAH")["Ana"] == 1000
     clash = (f"{HEADER},Currency", "2024-03-01,Tea,£10,Ana,Ben,EUR")
-    assert refusal(files.TwoCurrencies, *clash).row == 2
+    assert refusal(refusals.TwoCurrencies, *clash).row == 2
 
 
 @pytest.mark.parametrize(
@@ -133,26 +136,26 @@ def test_the_order_of_day_and_month_is_settled_by_any_row_or_by_asking():
     assert read(*with_dates("01/02/2024", "12/31/2024")).rows[0].day == date(2024, 1, 2)
     assert read(*with_dates("01.02.2024")).rows[0].day == date(2024, 2, 1)
     file = with_dates("01/01/2024", "01/02/2024")
-    question = refusal(files.AmbiguousDate, *file)
+    question = refusal(refusals.AmbiguousDate, *file)
     assert (question.row, question.value) == (3, "01/02/2024")
     days = [read(*file, **{question.key: option}).rows[1].day for option in question.options]
     assert days == [date(2024, 2, 1), date(2024, 1, 2)]
 
 
 def test_dates_in_both_orders_are_refused():
-    error = refusal(files.MixedDateOrders, *with_dates("13/01/2024", "01/13/2024", "01/02/2024"))
+    error = refusal(refusals.MixedDateOrders, *with_dates("13/01/2024", "01/13/2024", "01/02/2024"))
     assert (error.day_first_row, error.month_first_row) == (2, 3)
 
 
 def test_notes_and_sums_are_listed_as_skipped_and_a_sum_must_be_right():
     history = read(HEADER, ",Total,20,,", "March,,,,", TEA, TEA, ",,20,,")
     assert skipped(history) == [(2, "sum"), (3, "note"), (6, "sum")]
-    assert refusal(files.SumDisagrees, HEADER, TEA, ",Total,25,,").row == 3
+    assert refusal(refusals.SumDisagrees, HEADER, TEA, ",Total,25,,").row == 3
 
 
 def test_a_bill_with_no_date_is_no_sum_even_if_it_equals_one():
     assert nets(read(HEADER, TEA, ",Tea,10,Ana,Ben"))["Ana"] == 2000
-    assert refusal(files.BadValue, HEADER, ",Tea,10,Ana,Ben", TEA).field == "date"
+    assert refusal(refusals.BadValue, HEADER, ",Tea,10,Ana,Ben", TEA).field == "date"
 
 
 def test_a_newcomer_to_everyone_leaves_old_rows_known():

@@ -8,9 +8,9 @@ from fractions import Fraction
 
 import pytest
 
-from domain.formats.rounding import round_together
-from domain.model.history import AdjustmentRow, PaymentRow
-from domain.model.refusals import files
+from domain.files.formats.rounding import round_together
+from domain.files.model import refusals
+from domain.files.model.history import AdjustmentRow, PaymentRow
 from tests.formats.files import EUR, fingerprints, nets, read, refusal, skipped
 
 IHATEMONEY = "what,bill_type,amount,currency,date,payer_name,payer_weight,owers"
@@ -44,7 +44,7 @@ def test_spliit_amounts_follow_its_own_table_of_decimals(code, minor):
 
 
 def test_a_spliit_sign_that_names_several_currencies_is_asked_about():
-    question = refusal(files.AmbiguousCurrency, spliit(None, "$"))
+    question = refusal(refusals.AmbiguousCurrency, spliit(None, "$"))
     assert "CAD" in question.options
     assert nets(read(spliit(None, "$"), **{question.key: "CAD"}), "CAD")["Ana"] == 1500
 
@@ -66,19 +66,19 @@ def test_a_spliit_reimbursement_is_a_payment():
      {"paidFor": []}, {"paidFor": 3}, {"splitMode": "NEW"}, {"expenseDate": "soon"}],
 )  # fmt: skip
 def test_a_damaged_spliit_expense_is_named(damage):
-    assert refusal(files.BadValue, spliit(**damage)).row == 1
+    assert refusal(refusals.BadValue, spliit(**damage)).row == 1
 
 
 @pytest.mark.parametrize(
     ("kind", "text"),
     [
-        (files.SpliitCsv, '"Date","Description","Cost","Is Reimbursement","Split mode","Ana"'),
-        (files.SuggestedSettlement, "ower,receiver,amount,currency\nAna,Ben,5.0,XXX"),
-        (files.SuggestedSettlement, '[{"ower": "Ana", "receiver": "Ben", "amount": 5.0}]'),
+        (refusals.SpliitCsv, '"Date","Description","Cost","Is Reimbursement","Split mode","Ana"'),
+        (refusals.SuggestedSettlement, "ower,receiver,amount,currency\nAna,Ben,5.0,XXX"),
+        (refusals.SuggestedSettlement, '[{"ower": "Ana", "receiver": "Ben", "amount": 5.0}]'),
     ],
 )
 def test_an_export_that_is_not_the_history_is_recognised(kind, text):
-    assert type(refusal(files.FileRefusal, text)) is kind
+    assert type(refusal(refusals.FileRefusal, text)) is kind
 
 
 def test_ihatemoney_csv_and_json_give_the_same_rows():
@@ -115,7 +115,7 @@ def test_a_curled_apostrophe_makes_no_second_person():
 
 def test_no_currency_is_ever_guessed():
     bill = "Tea,Expense,30,XXX,2024-03-01,Ana,1.0,Ben"
-    with pytest.raises(files.NoCurrency):
+    with pytest.raises(refusals.NoCurrency):
         read(IHATEMONEY, bill, currency=None)
 
 

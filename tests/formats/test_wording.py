@@ -4,10 +4,10 @@ from decimal import Decimal
 
 import pytest
 
-from bot.views.file_questions import question
-from bot.views.refusals.files import explain
-from bot.views.words import words_in
-from domain.model.refusals import files
+from bot.features.files.views.questions import question
+from bot.features.files.views.refusals import explain
+from bot.language.catalogs import words_in
+from domain.files.model import refusals
 from tests.formats.files import SHEET_HEADER, refusal
 
 ENGLISH = words_in("en")
@@ -15,16 +15,16 @@ EXAMPLES = {
     int: 7,
     str: "<b>",
     Decimal: Decimal("1.5"),
-    files.Field: files.Field.DATE,
+    refusals.Field: refusals.Field.DATE,
     tuple[str, ...]: ("one", "two"),
     tuple[date, ...]: (),
     tuple[Decimal, ...]: (),
 }
 KINDS = [
     kind
-    for parent in (files.FileRefusal, files.FileQuestion)
+    for parent in (refusals.FileRefusal, refusals.FileQuestion)
     for kind in parent.__subclasses__()
-    if kind is not files.FileQuestion
+    if kind is not refusals.FileQuestion
 ]
 
 
@@ -46,5 +46,5 @@ def test_every_refusal_is_worded_with_its_row_and_keeps_the_files_text_as_text(k
     ],
 )
 def test_a_button_shows_what_its_answer_makes_of_the_value(row, labels):
-    asked = refusal(files.FileQuestion, SHEET_HEADER, row)
+    asked = refusal(refusals.FileQuestion, SHEET_HEADER, row)
     assert [choice.label for choice in question(ENGLISH, asked)[1]] == labels

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from bot.parsing.corrections import read_reply
-from bot.parsing.message import read_message
-from bot.parsing.readings import ExpenseReading, RepaymentReading
-from bot.parsing.typed import Typed
+from bot.language.corrections.reading import read_reply
+from bot.language.sentence.message import read_message
+from bot.language.sentence.readings import ExpenseReading, RepaymentReading
+from bot.language.text.typed import Typed
 from scripts import messages
 from tests.parsing.corrections import understood
 from tests.parsing.group import BEN, CLEO, group

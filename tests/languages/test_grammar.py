@@ -2,12 +2,12 @@
 
 import pytest
 
-from bot.parsing.ambiguities import UnknownName, WhichReading
-from bot.parsing.bill import read_bill
-from bot.parsing.dates import read_span
-from bot.parsing.payment import read_payment
-from bot.parsing.typed import Typed
-from domain.model.members import Member
+from bot.language.commands.bill import read_bill
+from bot.language.commands.payment import read_payment
+from bot.language.text.ambiguities import UnknownName, WhichReading
+from bot.language.text.typed import Typed
+from bot.language.values.dates import read_span
+from domain.core.model.members import Member
 from tests.parsing.group import EUR, add, group, shown, tapping
 
 

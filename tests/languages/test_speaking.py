@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.views.words import words_in
+from bot.language.catalogs import words_in
 
 NO_BREAK = "\N{NO-BREAK SPACE}"
 

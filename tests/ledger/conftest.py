@@ -1,9 +1,9 @@
 import pytest
 from sqlalchemy.ext.asyncio import create_async_engine
 
-from domain.model.timings import Timings
-from domain.service.work import Books
-from domain.store.audit import breaches
+from domain.core.model.timings import Timings
+from domain.core.service.transaction import Books
+from domain.core.store.audit import breaches
 from tests.ledger.desk import Desk
 
 

@@ -7,18 +7,21 @@ from itertools import count
 
 from sqlalchemy import text
 
-from domain.model.doubts import Verdict
-from domain.model.expenses import Split, Terms
-from domain.model.money import ISO_CURRENCIES, Money
-from domain.model.refusals import Refusal
-from domain.model.splits import Portion
-from domain.service import balances, expenses, groups, members, payments, steps
-from domain.service.once import Act
-from domain.service.pair import find
-from domain.service.payments import Payment
-from domain.service.review import review
-from domain.service.steps import Seen
-from domain.store import clock, due
+from domain.core.model.money import ISO_CURRENCIES, Money
+from domain.core.model.refusals import Refusal
+from domain.core.service.idempotency import Act
+from domain.core.store import clock
+from domain.expenses.model.expenses import Split, Terms
+from domain.expenses.model.splits import Portion
+from domain.expenses.service import expenses
+from domain.payments.model.doubts import Verdict
+from domain.payments.service import balances, payments, steps
+from domain.payments.service.pair import find
+from domain.payments.service.payments import Payment
+from domain.payments.service.review import review
+from domain.payments.service.steps import Seen
+from domain.payments.store import due
+from domain.people.service import members, settings
 
 EUR = ISO_CURRENCIES["EUR"]
 
@@ -49,7 +52,7 @@ class Desk:
     async def people(self, how_many):
         """Start a group, and return its members' ids."""
         async with self.engine.begin() as connection:
-            self.group_id = await groups.start(connection)
+            self.group_id = await settings.start(connection)
         async with self.work() as work:
             for user_id in range(1, how_many + 1):
                 await members.join(work, await members.recognise(work, user_id, "P", None))

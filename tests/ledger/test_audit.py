@@ -1,7 +1,7 @@
 from sqlalchemy import text
 
-from domain.service import expenses
-from domain.store.audit import INVARIANTS, breaches
+from domain.core.store.audit import INVARIANTS, breaches
+from domain.expenses.service import expenses
 from tests.support.process import run_command, url_of
 
 # For each invariant, in their order, damage that only someone who turns the guards off can do.

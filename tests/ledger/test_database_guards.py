@@ -3,8 +3,8 @@
 import psycopg
 import pytest
 
-from domain.model.settlements import RULES, State
-from domain.model.transfers import TRANSFER_EDGES, TransferState
+from domain.payments.model.settlements import RULES, State
+from domain.payments.model.transfers import TRANSFER_EDGES, TransferState
 
 NEW_ENTRY = """
     INSERT INTO entries (id, group_id, kind, reverses_id, happened_on, recorded_at)

@@ -1,8 +1,8 @@
 import pytest
 
-from domain.model.plan import Line
-from domain.model.refusals.payments import OverGuard
-from domain.service import balances, plans
+from domain.payments.model.plan import Line
+from domain.payments.model.refusals import OverGuard
+from domain.payments.service import balances, plans
 from tests.ledger.desk import EUR, cents
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from domain.model.refusals.ledger import KeyReused, RefusedBefore
-from domain.model.refusals.payments import OverGuard
-from domain.service import expenses
+from domain.core.model.refusals import KeyReused, RefusedBefore
+from domain.expenses.service import expenses
+from domain.payments.model.refusals import OverGuard
 from tests.ledger.desk import expense
 
 

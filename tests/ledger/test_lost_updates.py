@@ -4,9 +4,9 @@ import asyncio
 from dataclasses import replace
 from fractions import Fraction
 
-from domain.model.members import Standing
-from domain.model.preferences import Preferences
-from domain.service import groups, members, preferences
+from domain.core.model.members import Standing
+from domain.people.model.preferences import Preferences
+from domain.people.service import members, preferences, settings
 from tests.ledger.desk import EUR
 
 
@@ -26,7 +26,7 @@ async def test_settings_changed_at_once_all_stay(desk):
     chosen = {"currency": EUR, "timezone": "Asia/Tokyo", "language": "es", "quiet_hours": False}
 
     def setting(name):
-        return lambda work: groups.change_settings(
+        return lambda work: settings.change_settings(
             work, replace(work.group, **{name: chosen[name]})
         )
 

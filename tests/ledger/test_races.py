@@ -3,12 +3,13 @@ from collections import Counter
 
 import pytest
 
-from domain.model.refusals.payments import HoldEnded, OverGuard, StaleCard
-from domain.model.settlements import State
-from domain.service import balances, expenses, expired_claims, steps
-from domain.service.once import Outcome
-from domain.service.review import review
-from domain.service.steps import Seen
+from domain.core.service.idempotency import Outcome
+from domain.expenses.service import expenses
+from domain.payments.model.refusals import HoldEnded, OverGuard, StaleCard
+from domain.payments.model.settlements import State
+from domain.payments.service import balances, expired_claims, steps
+from domain.payments.service.review import review
+from domain.payments.service.steps import Seen
 from tests.ledger.desk import another_payment, cents, expense
 
 

@@ -6,9 +6,9 @@ from sqlalchemy import MetaData
 
 import bot.delivery
 import domain.store
-from bot.conversation.routes import routes
+from bot.chat.routes import routes
 from bot.database.schema import SCRIPTS
-from domain.store.tables import metadata
+from domain.core.store.tables import metadata
 from scripts.schema import LISTING, listing
 
 RELEASED_0001 = "0cd7fc845f328ad8c4cde8975707e274ca034c1973a0705eb3e49dddcbdf11ea"

@@ -3,10 +3,9 @@ from itertools import product
 
 import pytest
 
-from domain.model import limits
-from domain.model.refusals import Refusal
-from domain.model.refusals.ledger import NetTooLarge
-from domain.model.refusals.payments import (
+from domain.core.model import limits
+from domain.core.model.refusals import NetTooLarge, Refusal
+from domain.payments.model.refusals import (
     MoreThanClaimed,
     NoSuchStep,
     NotDueYet,
@@ -17,9 +16,9 @@ from domain.model.refusals.payments import (
     TooLateToLower,
     TooLateToUndo,
 )
-from domain.model.settlements import State, Step
-from domain.service import balances, steps
-from domain.service.pair import Pair
+from domain.payments.model.settlements import State, Step
+from domain.payments.service import balances, steps
+from domain.payments.service.pair import Pair
 from tests.ledger.desk import cents
 
 # Written out apart from the table in the code. The system's steps have conditions of their own.

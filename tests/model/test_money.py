@@ -2,8 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from domain.model.money import ISO_CURRENCIES, Money
-from domain.model.refusals.money import AmountTooLarge, MixedCurrencies, TooManyDecimals
+from domain.core.model.money import ISO_CURRENCIES, Money
+from domain.core.model.refusals import AmountTooLarge, MixedCurrencies, TooManyDecimals
 
 EUR, JPY, KWD = (ISO_CURRENCIES[code] for code in ("EUR", "JPY", "KWD"))
 

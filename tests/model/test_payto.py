@@ -1,7 +1,7 @@
 import pytest
 
-from domain.model.payto import PayTo, Scheme
-from domain.model.refusals.payto import BadAddress, CpfOrPhone, HolderTooLong
+from domain.payments.model.payto import PayTo, Scheme
+from domain.payments.model.refusals import BadAddress, CpfOrPhone, HolderTooLong
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from domain.model import limits
-from domain.model.plan import Line, draw_plan, remaining_plan
+from domain.core.model import limits
+from domain.payments.model.plan import Line, draw_plan, remaining_plan
 
 ANA, BEN, CLEO, DEV, ELI = range(1, 6)
 

@@ -2,7 +2,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from domain.model.recurrence import Frequency, Recurrence
+from domain.schedules.model.recurrence import Frequency, Recurrence
 
 
 @pytest.mark.parametrize(

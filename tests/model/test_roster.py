@@ -1,4 +1,4 @@
-from domain.model.members import Member, Roster, Standing
+from domain.core.model.members import Member, Roster, Standing
 
 
 def test_a_guest_merged_twice_over_is_still_the_member():

@@ -5,8 +5,8 @@ import sys
 import pytest
 from structlog.testing import capture_logs
 
-from bot import cli
-from bot.delivery import workers
+from bot.cli import main as cli
+from bot.delivery.inbound import workers
 from tests.database.helpers import sql
 
 

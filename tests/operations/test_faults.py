@@ -13,10 +13,10 @@ from structlog.testing import capture_logs
 from bot import web
 from bot.app import opened_books
 from bot.database import connect
-from bot.delivery import workers
-from bot.delivery.workers import MOST_ATTEMPTS, WORKERS
-from bot.views.words import Words
-from domain.store import due
+from bot.delivery.inbound import workers
+from bot.delivery.inbound.workers import MOST_ATTEMPTS, WORKERS
+from bot.language.catalogs import Words
+from domain.payments.store import due
 from tests.database.helpers import sql
 from tests.operations.helpers import deployed, free_port, until
 from tests.support.process import started

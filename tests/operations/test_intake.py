@@ -5,7 +5,7 @@ from pydantic import SecretStr
 
 from bot import app
 from bot.app import running
-from bot.conversation.dispatch import Dispatcher
+from bot.chat.dispatch import Dispatcher
 from bot.errors import CannotContinue
 from tests.database.helpers import sql
 from tests.operations.helpers import until, webhook_settings

@@ -10,7 +10,7 @@ from itertools import product
 import pytest
 
 from bot.database.connect import open_embedded
-from domain.store.audit import INVARIANTS
+from domain.core.store.audit import INVARIANTS
 from tests.database.helpers import sql
 from tests.operations.helpers import deployed, logged, until
 

@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot import jobs
-from bot.delivery import heartbeat
-from bot.views.outage import send_again
-from bot.views.words import words_in
-from domain.store import due
+from bot.delivery.inbound import heartbeat
+from bot.features.setup.views.outage import send_again
+from bot.language.catalogs import words_in
+from domain.payments.store import due
 from tests.database.helpers import sql
 from tests.operations.helpers import until
 

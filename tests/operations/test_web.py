@@ -7,8 +7,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from pydantic import SecretStr
 
 from bot.app import running
-from bot.delivery import webhook
-from bot.delivery.webhook import Webhook
+from bot.delivery.inbound import webhook
+from bot.delivery.inbound.webhook import Webhook
 from bot.errors import CannotContinue
 from bot.settings import default_settings
 from bot.web import MOST_BODY_BYTES, SECRET_HEADER

@@ -1,8 +1,8 @@
 """A short way to say what a correction was understood as."""
 
-from bot.parsing.ambiguities import Ambiguous
-from bot.parsing.typed import Typed
-from domain.model.refusals import Refusal
+from bot.language.text.ambiguities import Ambiguous
+from bot.language.text.typed import Typed
+from domain.core.model.refusals import Refusal
 from tests.parsing.group import group, shown, told
 
 

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from datetime import date
 
-from bot.parsing.ambiguities import Ambiguous
-from bot.parsing.expense import read_expenses
-from bot.parsing.typed import Context, Typed
-from bot.views.ambiguities import question_for
-from bot.views.words import words_in
-from domain.model.groups import Group
-from domain.model.members import Member, Newcomer, Roster
-from domain.model.money import ISO_CURRENCIES
+from bot.chat.views.ambiguities import question_for
+from bot.language.catalogs import words_in
+from bot.language.commands.expense import read_expenses
+from bot.language.text.ambiguities import Ambiguous
+from bot.language.text.typed import Context, Typed
+from domain.core.model.groups import Group
+from domain.core.model.members import Member, Newcomer, Roster
+from domain.core.model.money import ISO_CURRENCIES
 
 ENGLISH = words_in("en")
 EUR = ISO_CURRENCIES["EUR"]

@@ -5,16 +5,16 @@ from random import Random
 
 import pytest
 
-from bot.parsing.message import read_message
-from bot.parsing.readings import ExpenseReading
-from bot.parsing.sentence.grammar import Meaning
-from bot.parsing.sentence.ranking import nets_of
-from bot.parsing.sentence.slots import SLOTS
-from bot.parsing.typed import Typed
-from bot.parsing.unreadable import Unreadable
-from bot.parsing.word_files import ENGLISH, languages, table
-from domain.model.members import Roster
-from domain.model.refusals.money import MoneyRefusal
+from bot.language.sentence.grammar import Meaning
+from bot.language.sentence.message import read_message
+from bot.language.sentence.ranking import nets_of
+from bot.language.sentence.readings import ExpenseReading
+from bot.language.sentence.slots import SLOTS
+from bot.language.text.typed import Typed
+from bot.language.text.unreadable import Unreadable
+from bot.language.text.word_files import ENGLISH, languages, table
+from domain.core.model.members import Roster
+from domain.core.model.refusals import MoneyRefusal
 from tests.parsing.group import ANA, BEN, CLEO, group
 
 NAMES = ["Ben", "cleo", "@dev", "ben's", "Беном", "Клео"]

@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.parsing.expense import read_correction, read_expenses
-from bot.parsing.typed import Pick, Typed
-from domain.model.members import Member, Newcomer, Standing
+from bot.language.commands.expense import read_correction, read_expenses
+from bot.language.text.typed import Pick, Typed
+from domain.core.model.members import Member, Newcomer, Standing
 from tests.parsing.group import add, group, told
 
 

@@ -2,11 +2,11 @@ from decimal import Decimal
 
 import pytest
 
-from bot.parsing.ambiguities import IsThousands, WhichCurrency
-from bot.parsing.amounts import read_currency, read_money, read_number
-from bot.parsing.unreadable import BadNumber
-from domain.model.money import ISO_CURRENCIES
-from domain.model.refusals.money import UnknownCurrency
+from bot.language.text.ambiguities import IsThousands, WhichCurrency
+from bot.language.text.unreadable import BadNumber
+from bot.language.values.amounts import read_currency, read_money, read_number
+from domain.core.model.money import ISO_CURRENCIES
+from domain.core.model.refusals import UnknownCurrency
 from tests.parsing.group import group, shown
 
 SPELLINGS = {

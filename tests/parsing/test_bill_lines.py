@@ -1,8 +1,8 @@
 import pytest
 
-from bot.parsing.bill import lines_of, read_bill
-from bot.parsing.typed import Typed
-from domain.model.refusals.bills import TotalOff
+from bot.language.commands.bill import lines_of, read_bill
+from bot.language.text.typed import Typed
+from domain.expenses.model.refusals import TotalOff
 from tests.parsing.group import BEN, group
 
 

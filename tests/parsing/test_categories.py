@@ -1,6 +1,6 @@
 import pytest
 
-from bot.parsing.categories import category_of_tag, suggest_category
+from bot.language.values.categories import category_of_tag, suggest_category
 
 
 @pytest.mark.parametrize(

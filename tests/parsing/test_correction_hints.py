@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.parsing.correction_hints import read_hints
-from bot.parsing.typed import Typed
-from domain.model.money import Money
+from bot.language.corrections.hints import read_hints
+from bot.language.text.typed import Typed
+from domain.core.model.money import Money
 from tests.parsing.group import group
 
 MAY_CORRECT = {

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.parsing.corrections import read_edit, read_reply
-from bot.parsing.word_files import languages, table
+from bot.language.corrections.reading import read_edit, read_reply
+from bot.language.text.word_files import languages, table
 from tests.parsing.corrections import understood
 
 BOTH_WAYS = {

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from bot.parsing.dates import read_day, read_period, read_span
-from bot.parsing.unreadable import BackwardPeriod, BadDate, BadPeriod
+from bot.language.text.unreadable import BackwardPeriod, BadDate, BadPeriod
+from bot.language.values.dates import read_day, read_period, read_span
 from tests.parsing.group import group, tapping
 
 # A Tuesday.

@@ -2,14 +2,14 @@ from dataclasses import replace
 
 import pytest
 
-from bot.parsing import unreadable as no
-from bot.parsing.ambiguities import IsThousands
-from bot.parsing.payment import read_payment
-from bot.parsing.payment_instructions import instructions_in
-from bot.parsing.typed import Typed
-from domain.model.members import Member
-from domain.model.money import ISO_CURRENCIES
-from domain.model.refusals.money import MixedCurrencies, UnknownCurrency
+from bot.language.commands.payment import read_payment
+from bot.language.commands.payment_instructions import instructions_in
+from bot.language.text import unreadable as no
+from bot.language.text.ambiguities import IsThousands
+from bot.language.text.typed import Typed
+from domain.core.model.members import Member
+from domain.core.model.money import ISO_CURRENCIES
+from domain.core.model.refusals import MixedCurrencies, UnknownCurrency
 from tests.parsing.group import EUR, group
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from bot.parsing.people import read_leading_people, read_people
-from bot.parsing.typed import Pick, Typed
-from bot.parsing.unreadable import UnknownPerson
-from domain.model.members import Member, Newcomer, Standing
+from bot.language.commands.people import read_leading_people, read_people
+from bot.language.text.typed import Pick, Typed
+from bot.language.text.unreadable import UnknownPerson
+from domain.core.model.members import Member, Newcomer, Standing
 from tests.parsing.group import ANA, BEN, CLEO, DEV, group
 
 

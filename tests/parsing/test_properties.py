@@ -7,25 +7,25 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.parsing.ambiguities import Ambiguous, WhichCurrency
-from bot.parsing.amounts import read_currency, read_money, read_number
-from bot.parsing.bill import read_bill
-from bot.parsing.dates import read_day, read_period, read_span
-from bot.parsing.expense import read_correction, read_expenses
-from bot.parsing.message import read_message
-from bot.parsing.payment import read_payment
-from bot.parsing.people import read_people
-from bot.parsing.search import read_search
-from bot.parsing.typed import Typed
-from bot.parsing.unreadable import Unreadable
-from bot.views.ambiguities import question_for
-from bot.views.refusals.unreadable import explain
-from bot.views.words import Words
-from domain.model import limits
-from domain.model.members import Member
-from domain.model.money import ISO_CURRENCIES, Money
-from domain.model.refusals.bills import BillRefusal
-from domain.model.refusals.money import MoneyRefusal
+from bot.chat.views.ambiguities import question_for
+from bot.chat.views.unreadable import explain
+from bot.language.catalogs import Words
+from bot.language.commands.bill import read_bill
+from bot.language.commands.expense import read_correction, read_expenses
+from bot.language.commands.payment import read_payment
+from bot.language.commands.people import read_people
+from bot.language.commands.search import read_search
+from bot.language.sentence.message import read_message
+from bot.language.text.ambiguities import Ambiguous, WhichCurrency
+from bot.language.text.typed import Typed
+from bot.language.text.unreadable import Unreadable
+from bot.language.values.amounts import read_currency, read_money, read_number
+from bot.language.values.dates import read_day, read_period, read_span
+from domain.core.model import limits
+from domain.core.model.members import Member
+from domain.core.model.money import ISO_CURRENCIES, Money
+from domain.core.model.refusals import MoneyRefusal
+from domain.expenses.model.refusals import BillRefusal
 from tests.parsing.group import ENGLISH, GROUP, group
 
 LANGUAGES = ["en", "es", "ru", "pt_BR"]

@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.parsing.ambiguities import Ambiguous
-from bot.views.ambiguities import question_for
-from domain.model.members import Member, Standing
+from bot.chat.views.ambiguities import question_for
+from bot.language.text.ambiguities import Ambiguous
+from domain.core.model.members import Member, Standing
 from tests.parsing.group import ENGLISH, add, group
 
 RESERVED_LABELS = [

@@ -2,14 +2,14 @@ import re
 
 import pytest
 
-from bot.parsing.bank_accounts import read_holder
-from bot.parsing.instructions import Verb
-from bot.parsing.payto import read_payto, split_instruction
-from bot.views.refusals.payto import explain
-from bot.views.screen import plain
-from bot.views.words import words_in
-from domain.model.payto import PayTo, Scheme
-from domain.model.refusals.payto import BadAddress, PayToRefusal
+from bot.chat.views.screen import plain
+from bot.features.payments.views.refusals import explain_payto
+from bot.language.catalogs import words_in
+from bot.language.commands.bank_accounts import read_holder
+from bot.language.commands.instructions import Verb
+from bot.language.commands.payto import read_payto, split_instruction
+from domain.payments.model.payto import PayTo, Scheme
+from domain.payments.model.refusals import BadAddress, PayToRefusal
 
 IBAN = "DE89370400440532013000"
 SPACED = "DE89 3704 0044 0532 0130 00"
@@ -95,7 +95,7 @@ def test_no_slip_in_an_iban_is_kept(iban, around):
 def test_a_refusal_names_the_cause_and_its_examples_work(typed, cause):
     with pytest.raises(PayToRefusal) as refused:
         read_payto(typed)
-    message = explain(words_in("en"), refused.value)
+    message = explain_payto(words_in("en"), refused.value)
     assert cause in plain(message)
     for example in re.findall("<code>/payto (.*?)</code>", message):
         assert read_payto(example).scheme == example.split()[0].replace("cash", "text")

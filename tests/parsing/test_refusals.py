@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from bot.parsing import unreadable as no
-from bot.parsing.expense import read_correction
-from bot.parsing.message import read_message
-from bot.parsing.typed import Typed
-from bot.views.refusals.unreadable import explain
-from domain.model.refusals import money
+from bot.chat.views.unreadable import explain
+from bot.language.commands.expense import read_correction
+from bot.language.sentence.message import read_message
+from bot.language.text import unreadable as no
+from bot.language.text.typed import Typed
+from domain.core.model import refusals
 from tests.parsing.group import ENGLISH, GROUP, add, group
 
 REFUSED = [
@@ -42,16 +42,16 @@ REFUSED = [
     ("30 power from 2026-03-31 to 2026-01-01", no.BackwardPeriod),
     ("30 power from 2006-01-01 to 2026-01-01", no.PeriodTooLong),
     ("30 pizza\nbeer", no.BadLine),
-    ("0 pizza", money.AmountIsZero),
-    ("100/3 pizza", money.TooManyDecimals),
-    ("12.5 jpy gum", money.TooManyDecimals),
-    ("9" * 20 + " yacht", money.AmountTooLarge),
-    ("9" * 4000, money.AmountTooLarge),
-    ("9" * 30 + ".913 yacht", money.AmountTooLarge),
-    ("30 XAU bar", money.UnknownCurrency),
-    ("₿1 pizza", money.UnknownCurrency),
-    ("€30 usd taxi", money.MixedCurrencies),
-    ("30 lunch for @ben=12 usd", money.MixedCurrencies),
+    ("0 pizza", refusals.AmountIsZero),
+    ("100/3 pizza", refusals.TooManyDecimals),
+    ("12.5 jpy gum", refusals.TooManyDecimals),
+    ("9" * 20 + " yacht", refusals.AmountTooLarge),
+    ("9" * 4000, refusals.AmountTooLarge),
+    ("9" * 30 + ".913 yacht", refusals.AmountTooLarge),
+    ("30 XAU bar", refusals.UnknownCurrency),
+    ("₿1 pizza", refusals.UnknownCurrency),
+    ("€30 usd taxi", refusals.MixedCurrencies),
+    ("30 lunch for @ben=12 usd", refusals.MixedCurrencies),
 ]
 
 

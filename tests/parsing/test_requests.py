@@ -1,7 +1,7 @@
 import pytest
 
-from bot.parsing.requests import misspelt_command, read_request
-from bot.parsing.typed import Typed
+from bot.language.commands.requests import misspelt_command, read_request
+from bot.language.text.typed import Typed
 
 COMMANDS = {
     "/add", "/balance", "/bill", "/edit", "/export", "/help", "/history", "/mute", "/paid",

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from bot.parsing.message import read_message
-from bot.parsing.readings import DebtReading, RepaymentReading
-from bot.parsing.sentence.ranking import nets_of
-from bot.parsing.typed import Typed
-from bot.parsing.unreadable import NoAmount
-from domain.model.members import Member
-from domain.model.periods import Period
+from bot.language.sentence.message import read_message
+from bot.language.sentence.ranking import nets_of
+from bot.language.sentence.readings import DebtReading, RepaymentReading
+from bot.language.text.typed import Typed
+from bot.language.text.unreadable import NoAmount
+from domain.core.model.members import Member
+from domain.core.model.periods import Period
 from tests.parsing.group import group, shown, told
 from tests.support.sentences import AT_ONCE, NO_ANSWER, WRONG, Outcome, sentences_in
 

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import pytest
 
-from bot.parsing.absences import read_absence
-from bot.parsing.guests import may_be_more_than_a_name, read_guest
-from bot.parsing.instructions import Verb
-from bot.parsing.teams import read_team
-from bot.parsing.trips import read_trip
-from bot.parsing.typed import Typed
-from bot.parsing.unreadable import BadPeriod, UnknownPerson
-from bot.parsing.weights import read_weights
-from bot.parsing.word_files import languages, table
-from domain.model.members import Member
+from bot.language.commands.absences import read_absence
+from bot.language.commands.guests import may_be_more_than_a_name, read_guest
+from bot.language.commands.instructions import Verb
+from bot.language.commands.teams import read_team
+from bot.language.commands.trips import read_trip
+from bot.language.commands.weights import read_weights
+from bot.language.text.typed import Typed
+from bot.language.text.unreadable import BadPeriod, UnknownPerson
+from bot.language.text.word_files import languages, table
+from domain.core.model.members import Member
 from tests.parsing.group import group
 
 JO = Member(5, "Jo")

@@ -3,11 +3,11 @@ from datetime import date
 
 import pytest
 
-from bot.parsing.ambiguities import WhichDates
-from bot.parsing.repeats import read_order
-from bot.parsing.timings import read_timing
-from bot.parsing.typed import Typed
-from domain.model.refusals.schedules import UnclearTiming
+from bot.language.commands.repeats import read_order
+from bot.language.commands.timings import read_timing
+from bot.language.text.ambiguities import WhichDates
+from bot.language.text.typed import Typed
+from domain.schedules.model.refusals import UnclearTiming
 from tests.parsing.group import group
 
 WEDNESDAY = date(2026, 2, 4)

@@ -7,9 +7,9 @@ import pytest
 
 from bot import jobs
 from bot.app import running
-from domain.model.groups import Group
-from domain.model.members import Roster
-from domain.model.reminders import quiet_until
+from domain.core.model.groups import Group
+from domain.core.model.members import Roster
+from domain.payments.model.reminders import quiet_until
 
 PRAGUE = ZoneInfo("Europe/Prague")
 

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.parsing.languages import read_language
-from bot.parsing.zones import read_zone
+from bot.language.values.languages import read_language
+from bot.language.values.zones import read_zone
 
 
 @pytest.mark.parametrize(

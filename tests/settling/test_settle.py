@@ -2,11 +2,11 @@ import random
 
 import pytest
 
-from domain.model.money import Money
-from domain.model.plan import Line
-from domain.service import balances, payments, plans
-from domain.service.once import Act
-from domain.service.payments import Payment
+from domain.core.model.money import Money
+from domain.core.service.idempotency import Act
+from domain.payments.model.plan import Line
+from domain.payments.service import balances, payments, plans
+from domain.payments.service.payments import Payment
 
 EIGHT = ("Ana", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gil", "Hana")
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import text
 
 from bot.demo.rig import Rig
-from domain.store.audit import breaches
+from domain.core.store.audit import breaches
 from tests.support.chat import Telegram
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.views.commands import without_foreign_commands
-from bot.views.words import words_in
+from bot.chat.views.commands import without_foreign_commands
+from bot.language.catalogs import words_in
 
 
 def commands_in(card):

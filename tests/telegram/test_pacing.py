@@ -4,8 +4,8 @@ from datetime import timedelta
 import pytest
 
 from bot.app import running
-from bot.delivery import outbox
-from bot.delivery.letters import Letter
+from bot.delivery.outbound import outbox
+from bot.delivery.outbound.messages import Letter
 
 
 @pytest.fixture

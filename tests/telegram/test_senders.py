@@ -1,6 +1,6 @@
 import pytest
 
-from bot.delivery.arrivals import arrival_of
+from bot.delivery.inbound.arrivals import arrival_of
 
 
 @pytest.mark.parametrize("disguise", ["admin", "channel"])

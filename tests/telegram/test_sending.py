@@ -3,11 +3,12 @@ import asyncio
 import pytest
 from markupsafe import Markup
 
-from bot.conversation.sweeping import sweep_group
-from bot.delivery import outbox, sender, transport
-from bot.delivery.letters import Letter
-from bot.delivery.splitting import split_html
-from bot.views.screen import Screen, button
+from bot.chat.sweeps import sweep_group
+from bot.chat.views.screen import Screen, button
+from bot.delivery import transport
+from bot.delivery.outbound import outbox, sender
+from bot.delivery.outbound.messages import Letter
+from bot.delivery.outbound.splitting import split_html
 
 SPREADSHEET = b"Date,Description,Amount,Paid by\n2026-07-03,bread,30,Dev\n"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.conversation.routes import routes
+from bot.chat.routes import routes
 from bot.demo.telegram.chats import Tap
 
 

@@ -13,7 +13,7 @@ from telegram.error import NetworkError
 from bot.delivery.client import client_for
 from bot.delivery.transport import proxy_for
 from bot.errors import CannotContinue
-from bot.rates import fetch_rate
+from bot.features.conversions.rate_service import fetch_rate
 from tests.operations.helpers import free_port
 
 PROXY = "http://127.0.0.1:3128"

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from bot.conversation import upgrading
+from bot.chat import upgrading
 from bot.demo.telegram.membership import chat_member
-from domain.store.tables import metadata
+from domain.core.store.tables import metadata
 from tests.support.process import run_command, url_of
 
 

@@ -135,7 +135,7 @@ async def test_a_merge_that_the_ledger_refuses_changes_no_expense(chat, ana, ben
     card = await ana.says("/guest Gus = @ben")
     await ana.taps(card, "Confirm")
     # Each net fits, but not those of Gus and Ben together.
-    monkeypatch.setattr("domain.model.limits.NET_MINOR", 12000)
+    monkeypatch.setattr("domain.core.model.limits.NET_MINOR", 12000)
     assert (await ben.taps(card, "Confirm")).show_alert
     assert await chat.nets("EUR") == before
 

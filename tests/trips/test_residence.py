@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from domain.model.members import Member, Standing
-from domain.model.periods import Period
-from domain.model.residence import MembershipChange, Residence
+from domain.core.model.members import Member, Standing
+from domain.core.model.periods import Period
+from domain.people.model.residence import MembershipChange, Residence
 
 JUNE = Period(date(2026, 6, 1), date(2026, 6, 30))
 

@@ -10,16 +10,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.parsing.conversions import read_rate
-from bot.parsing.guests import can_name_a_guest, read_guest_names
-from bot.parsing.subjects import read_subjects
-from bot.parsing.trips import read_trip
-from bot.parsing.typed import Context, Typed
-from domain.model.conversions import convert
-from domain.model.members import Member, Roster
-from domain.model.merges import Proposal
-from domain.model.money import ISO_CURRENCIES, Money
-from domain.model.rates import TYPED, Rate
+from bot.language.commands.conversions import read_rate
+from bot.language.commands.guests import can_name_a_guest, read_guest_names
+from bot.language.commands.subjects import read_subjects
+from bot.language.commands.trips import read_trip
+from bot.language.text.typed import Context, Typed
+from domain.conversions.model.conversions import convert
+from domain.conversions.model.rates import TYPED, Rate
+from domain.core.model.members import Member, Roster
+from domain.core.model.money import ISO_CURRENCIES, Money
+from domain.merges.model import Proposal
 
 TODAY = date(2026, 6, 17)
 EUR = ISO_CURRENCIES["EUR"]

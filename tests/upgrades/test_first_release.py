@@ -9,18 +9,18 @@ from zipfile import ZipFile
 import pytest
 from pydantic import TypeAdapter
 
-from bot.conversation.routes import routes
-from bot.conversation.said import Said
+from bot.chat.incoming import Said
+from bot.chat.routes import routes
 from bot.database import archive, schema
 from bot.database.backup import restore
 from bot.database.migrate import migrate, schema_version
-from bot.delivery.letters import Letter
-from domain.model.bills import Bill
-from domain.model.conversions import Conversion
-from domain.model.expenses import Split
-from domain.model.imports import Import
-from domain.model.searches import Search
-from domain.model.statements import Statement
+from bot.delivery.outbound.messages import Letter
+from domain.conversions.model.conversions import Conversion
+from domain.expenses.model.bills import Bill
+from domain.expenses.model.expenses import Split
+from domain.expenses.model.source_messages import Statement
+from domain.files.model.imports import Import
+from domain.reports.model.searches import Search
 from scripts.schema import listing
 from tests.database.helpers import sql
 from tests.support.chat import Card

@@ -10,13 +10,13 @@ from pkgutil import walk_packages
 import pytest
 
 import domain
-from bot.conversation.routes import routes
-from bot.parsing.ambiguities import Ambiguous
-from domain.model.digests import digest_of
-from domain.model.expenses import Split, Terms
-from domain.model.money import ISO_CURRENCIES, Money
-from domain.model.refusals import CODES, Refusal
-from domain.model.splits import Portion
+from bot.chat.routes import routes
+from bot.language.text.ambiguities import Ambiguous
+from domain.core.model.digests import digest_of
+from domain.core.model.money import ISO_CURRENCIES, Money
+from domain.core.model.refusals import CODES, Refusal
+from domain.expenses.model.expenses import Split, Terms
+from domain.expenses.model.splits import Portion
 
 
 def raisable(base):

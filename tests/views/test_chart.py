@@ -10,13 +10,13 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from bot.views.chart import draw_chart
-from bot.views.sheet import Sheet
-from bot.views.timeline import Column, scale, timeline
-from bot.views.words import Words, words_in
-from domain.model.members import Member, Roster
-from domain.model.money import ISO_CURRENCIES, Money
-from domain.model.spending import Spending
+from bot.features.reports.views.canvas import Sheet
+from bot.features.reports.views.chart import draw_chart
+from bot.features.reports.views.timeline import Column, scale, timeline
+from bot.language.catalogs import Words, words_in
+from domain.core.model.members import Member, Roster
+from domain.core.model.money import ISO_CURRENCIES, Money
+from domain.reports.model.spending import Spending
 
 ENGLISH = words_in("en")
 

@@ -5,9 +5,9 @@ import pytest
 import zxingcpp
 from PIL import Image
 
-from bot.views.pay_links import PayLink, pay_link
-from domain.model.money import ISO_CURRENCIES, Money
-from domain.model.payto import PayTo, Scheme
+from bot.features.payments.views.pay_links import PayLink, pay_link
+from domain.core.model.money import ISO_CURRENCIES, Money
+from domain.payments.model.payto import PayTo, Scheme
 
 BANK = PayTo(Scheme.IBAN, "DE89370400440532013000", "Ana Novák")
 UPI = PayTo(Scheme.UPI, "ana@okbank", "Ana N")

@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from bot.crew import dismiss
 from bot.demo.loopback import serve_on_loopback
 from bot.demo.telegram import methods
 from bot.demo.telegram.errors import ApiError
@@ -15,6 +14,7 @@ from bot.demo.telegram.faults import Fault
 from bot.demo.telegram.params import MAX_REQUEST_BYTES, Params
 from bot.demo.telegram.webhook import deliver_to_webhook
 from bot.demo.telegram.world import World
+from bot.supervisor import dismiss
 
 _WORLD = web.AppKey("world", World)
 _CALLS = web.AppKey("calls", set[asyncio.Task[object]])

@@ -1,0 +1,192 @@
+"""What a handler is given: who said what, the group's books, and the means to answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.chat.incoming import Said, Speaker
+from bot.chat.interruptions import DeadButton, Question, Rejected
+from bot.chat.runtime import Runtime
+from bot.chat.views import general
+from bot.chat.views.names import Names
+from bot.chat.views.screen import Choice, Screen
+from bot.delivery.chats import Chat
+from bot.delivery.inbound.outside import Outside
+from bot.delivery.outbound import cards
+from bot.delivery.outbound.cards import Subject
+from bot.delivery.outbound.mail import Address, Draw, Mail, Posted
+from bot.language.catalogs import ENGLISH, Words, words_in
+from bot.language.text.typed import Context
+from domain.core.model.groups import Group
+from domain.core.model.members import Member
+from domain.core.service.idempotency import Act
+from domain.core.service.transaction import Work
+
+
+@dataclass(kw_only=True)
+class Exchange:
+    """Something said, and the answer to it. In a private chat it may belong to no group."""
+
+    runtime: Runtime
+    connection: AsyncConnection
+    mail: Mail
+    outside: Outside
+    said: Said
+    speaker: Speaker
+    # The chat where it was said.
+    here: Chat
+    # The message whose button was tapped. With a tap, a refusal is an alert.
+    tapped_message_id: int | None = None
+    # Shown to the tapper alone: briefly or, as a pop-up, until it is closed.
+    toast: str | None = None
+    pop_up: bool = False
+    # How many handlers are running this one.
+    depth: int = 0
+    # The handler has asked a question or run another handler, and so has done nothing itself.
+    is_deferred: bool = False
+
+    @property
+    def words(self) -> Words:
+        """The language of the chat where it was said."""
+        return words_in(self.here.language or ENGLISH)
+
+    @property
+    def is_private(self) -> bool:
+        return self.here.id > 0
+
+    @property
+    def reply_address(self) -> Address:
+        return self.said.address if self.said.chat_id == self.here.id else Address(self.here.id)
+
+    def reply(self, screen: Screen | Markup, **manner: Any) -> None:
+        """`manner` takes the fields of `Posted`."""
+        self.mail.posted.append(Posted(_as_screen(screen), self.reply_address, **manner))
+
+    def show(self, screen: Screen | Markup) -> None:
+        """Redraw the tapped message or, for a command, reply."""
+        if self.tapped_message_id is None or self.said.chat_id != self.here.id:
+            return self.reply(screen)
+        return self.reply(screen, edits=self.tapped_message_id)
+
+    def choose(self, key: str, text: Markup, choices: Sequence[Choice]) -> str:
+        """The speaker's answer. Until there is one that is still on offer, this asks."""
+        answer = self.said.answers.get(key)
+        if answer is None or all(answer != choice.answer for choice in choices):
+            raise Question(key, text, choices)
+        return answer
+
+
+@dataclass(kw_only=True)
+class Occasion:
+    """Something happening to a group, whether or not anyone spoke."""
+
+    runtime: Runtime
+    mail: Mail
+    work: Work
+    # The group's own chat.
+    chat: Chat
+
+    @property
+    def group(self) -> Group:
+        return self.work.group
+
+    @property
+    def group_words(self) -> Words:
+        return words_in(self.group.language)
+
+    @property
+    def names(self) -> Names:
+        return Names(self.work.roster)
+
+    @property
+    def group_address(self) -> Address:
+        return Address(self.chat.id, self.chat.thread_id)
+
+    def tell(self, screen: Screen | Markup, **manner: Any) -> None:
+        """Post in the group's chat. `manner` takes the fields of `Posted`."""
+        self.mail.posted.append(Posted(_as_screen(screen), self.group_address, **manner))
+
+    def redraw(self, subject: Subject, draw: Draw) -> None:
+        """Redraw every card of the subject, each in the language of its chat."""
+        self.mail.redraws[subject] = draw
+
+
+@dataclass(kw_only=True)
+class Turn(Exchange, Occasion):
+    """A member's command or tap, in the group's chat or about it in private."""
+
+    @property
+    def me(self) -> Member:
+        member = self.work.roster.with_user_id(self.speaker.user_id)
+        assert member is not None, "the speaker is recognised before any handler runs"
+        return member
+
+    @property
+    def act(self) -> Act:
+        return Act(self.me.id, self.said.key)
+
+    @property
+    def words(self) -> Words:
+        return super().words if self.is_private else self.group_words
+
+    @property
+    def group_address(self) -> Address:
+        return super().group_address if self.is_private else self.reply_address
+
+    @property
+    def context(self) -> Context:
+        """For the parsers."""
+        group = self.group
+        return Context(
+            roster=group.roster,
+            me=self.me,
+            currency=group.spending_currency,
+            currencies=self.work.currencies,
+            language=group.language,
+            today=group.day_of(self.said.sent_at),
+            teams=group.teams,
+            answers=self.said.answers,
+            group_currency=group.currency,
+            bot_username=self.runtime.bot.username,
+        )
+
+    def tapped_member(self, member_id: int) -> Member:
+        """The member whom a button names, or the one they have since been merged into."""
+        if member_id not in self.work.roster:
+            raise DeadButton
+        return self.work.roster.successor(member_id)
+
+    async def replied_subject(self, kind: str) -> int | None:
+        """The id of the subject whose card the message replies to, if it is of this kind."""
+        if replied := self.said.replied:
+            found = await cards.at_message(self.connection, self.said.chat_id, replied.message_id)
+            if found and (found[0], found[1].kind) == (self.group.id, kind):
+                return found[1].id
+        return None
+
+    def is_admin(self) -> bool:
+        """Telegram is asked each time, so that a demoted admin is one no longer."""
+        user_id = self.speaker.user_id
+        return user_id == self.chat.added_by or user_id in self.outside.get("admins", self._admins)
+
+    def require_admin(self) -> None:
+        if not self.is_admin():
+            raise Rejected(general.admins_only(self.words))
+
+    async def _admins(self) -> set[int]:
+        return await self.runtime.bot.get_admin_ids(self.chat.id)
+
+
+def _as_screen(screen: Screen | Markup) -> Screen:
+    return screen if isinstance(screen, Screen) else Screen(screen)
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    runtime: Runtime
+    connection: AsyncConnection
+    outside: Outside
+    inbox_id: int

@@ -1,0 +1,146 @@
+"""Drafts: what was said, kept until a question about it is answered. Each is used once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, delete, select, update
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.chat.incoming import Said
+from bot.chat.views.screen import Choice
+from bot.delivery.outbound.cards import DRAFT, Subject
+from bot.delivery.tables import drafts
+from domain.core.store.clock import NOW
+
+KEEP = timedelta(days=30)
+
+_SAID = TypeAdapter(Said)
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    id: int
+    version: int
+    said: Said
+    question: str
+    choices: list[Choice]
+
+    @property
+    def subject(self) -> Subject:
+        return Subject(DRAFT, self.id)
+
+
+async def keep(
+    connection: AsyncConnection,
+    group_id: int,
+    said: Said,
+    question: str,
+    choices: Sequence[Choice] = (),
+    prompt_for: str | None = None,
+) -> Draft | None:
+    """None if this is a second delivery of a message that has had its question."""
+    content = {
+        "said": _SAID.dump_json(said).decode(),
+        "question": question,
+        "choices": [(choice.label, choice.answer) for choice in choices],
+        "prompt_for": prompt_for,
+    }
+    new = insert(drafts).values(
+        origin=said.origin, chat_id=said.chat_id, group_id=group_id, **content
+    )
+    if said.answers or said.is_edit:
+        again = {**content, "version": drafts.c.version + 1, "asked_at": NOW}
+        new = new.on_conflict_do_update(index_elements=["origin"], set_=again)
+    else:
+        new = new.on_conflict_do_nothing()
+    row = (await connection.execute(new.returning(drafts.c.id, drafts.c.version))).first()
+    return Draft(row.id, row.version, said, question, list(choices)) if row else None
+
+
+async def waiting(
+    connection: AsyncConnection, group_id: int, *conditions: ColumnElement[bool]
+) -> list[Draft]:
+    """The group's unused drafts, oldest first, locked."""
+    rows = await connection.execute(
+        select(drafts)
+        .where(drafts.c.group_id == group_id, drafts.c.said.is_not(None), *conditions)
+        .order_by(drafts.c.id)
+        .with_for_update(key_share=True)
+    )
+    return [
+        Draft(
+            row.id,
+            row.version,
+            _SAID.validate_json(row.said),
+            row.question,
+            [Choice(*choice) for choice in row.choices],
+        )
+        for row in rows
+    ]
+
+
+async def find(connection: AsyncConnection, group_id: int, draft_id: int) -> Draft | None:
+    return next(iter(await waiting(connection, group_id, drafts.c.id == draft_id)), None)
+
+
+async def of_origin(connection: AsyncConnection, group_id: int, origin: str) -> Draft | None:
+    return next(iter(await waiting(connection, group_id, drafts.c.origin == origin)), None)
+
+
+async def asking(connection: AsyncConnection, group_id: int, question: str) -> list[Draft]:
+    return await waiting(connection, group_id, drafts.c.question == question)
+
+
+async def of_message(connection: AsyncConnection, group_id: int, said: Said) -> list[Draft]:
+    """The question and the prompts that wait for an answer about this message."""
+    in_its_chat = await waiting(connection, group_id, drafts.c.chat_id == said.chat_id)
+    return [draft for draft in in_its_chat if draft.said.message_id == said.message_id]
+
+
+async def prompt_of(
+    connection: AsyncConnection, draft_id: int, prefix: str
+) -> tuple[bool, str | None] | None:
+    """Whether it is still open, and the command whose text it asked for. It takes no lock.
+
+    None unless the draft is a prompt, whose origin starts with `prefix`.
+    """
+    found = select(drafts.c.said.is_not(None), drafts.c.prompt_for).where(
+        drafts.c.id == draft_id, drafts.c.origin.startswith(prefix)
+    )
+    row = (await connection.execute(found)).first()
+    return (row[0], row[1]) if row else None
+
+
+async def letters(
+    connection: AsyncConnection, group_id: int, chat_id: int, since: datetime
+) -> dict[Subject, str]:
+    """The open questions of a chat, as they were sent."""
+    rows = await connection.execute(
+        select(drafts.c.id, drafts.c.letter)
+        .where(drafts.c.group_id == group_id, drafts.c.said.is_not(None))
+        .where(drafts.c.chat_id == chat_id, drafts.c.asked_at > since, drafts.c.letter.is_not(None))
+        .order_by(drafts.c.id)
+    )
+    return {Subject(DRAFT, draft_id): letter for draft_id, letter in rows}
+
+
+async def hand_over(connection: AsyncConnection, moving: Sequence[Draft], group_id: int) -> None:
+    theirs = drafts.c.id.in_([draft.id for draft in moving])
+    await connection.execute(update(drafts).where(theirs).values(group_id=group_id))
+
+
+async def use_up(connection: AsyncConnection, draft: Draft) -> bool:
+    """False if it has gone on to another question."""
+    used = await connection.execute(
+        update(drafts)
+        .where(drafts.c.id == draft.id, drafts.c.version == draft.version)
+        .values(said=None, question="", choices=[], letter=None)
+    )
+    return used.rowcount == 1
+
+
+async def forget_old(connection: AsyncConnection) -> None:
+    await connection.execute(delete(drafts).where(drafts.c.asked_at < NOW - KEEP))

@@ -1,0 +1,97 @@
+"""What an edited message does. It is the same for every command.
+
+Telegram also delivers an emoji reaction as an edit, at any age, so an edit that leaves the text as
+it was does nothing. Any other is applied, or answered with what to do.
+"""
+
+import json
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+from telegram import Bot, Message, Update
+
+from bot.chat import commands, drafts, message_log, questions
+from bot.chat.contexts import Exchange
+from bot.chat.incoming import Said, said_in_message
+from bot.chat.routes import routes
+from bot.chat.routing import EDIT_NOT_APPLIED, NEAR_MISS, Routed
+from bot.chat.running import run
+from bot.chat.views import edits as view
+from bot.database import restores
+from bot.delivery import chats
+
+UNSEEN_EDIT = "an edit of an unseen message"
+WITHDRAWN = "an edit into chatter"
+
+# Chatter that becomes a command does so soon. A later edit of a message that is not in the log may
+# be a reaction to a command that was lost, as in a restore, and has been sent again since.
+UNSEEN_FOR = timedelta(hours=1)
+
+
+async def route(
+    connection: AsyncConnection, message: Message, said: Said, routed: Routed | None
+) -> Routed | None:
+    """Where an edit goes, given where a new message with its text would. None if nowhere."""
+    logged = await message_log.find(connection, said.chat_id, said.message_id)
+    if logged is None:
+        return routed and await _route_unseen(connection, message, said, routed)
+    if logged.is_repeated_by(said):
+        return None
+    if not logged.effect:
+        return routed or (Routed(replace(said, route=WITHDRAWN)) if said.speaker else None)
+
+    routed = routed or Routed(said)
+    is_same_command = routed.said.route in {logged.route, logged.effect} - {NEAR_MISS}
+    if is_same_command and routes.takes_edits(logged.effect):
+        followed = replace(routed.said, route=logged.effect, arguments=())
+    else:
+        followed = replace(said, route=EDIT_NOT_APPLIED, arguments=(logged.effect,))
+    return replace(routed, said=followed)
+
+
+async def run_edit(exchange: Exchange) -> bool:
+    """Run it, and close what was asked about the earlier text: an answer would bring that back."""
+    connection, group_id, said = exchange.connection, exchange.mail.group_id, exchange.said
+    earlier = await drafts.of_message(connection, group_id, said)
+    went_through = await run(exchange)
+    for draft in await drafts.of_message(connection, group_id, said) if earlier else ():
+        if draft not in earlier:
+            continue
+        if draft.question.startswith(questions.REPLY):
+            await drafts.use_up(connection, draft)
+        else:
+            await questions.close(exchange, draft, view.settled_by_edit(exchange.words))
+    return went_through
+
+
+async def log_parked(connection: AsyncConnection, payload: str, bot: Bot) -> None:
+    """Its own transaction was rolled back, and a reaction must not run it after all."""
+    # Its sender is told even if the update is one that cannot be parsed.
+    with suppress(AttributeError, KeyError, TypeError, ValueError):
+        update = Update.de_json(json.loads(payload), bot)
+        if message := update.effective_message:
+            said = said_in_message(message, update.update_id if update.edited_message else None)
+            await message_log.record(connection, said, said.route)
+
+
+async def _route_unseen(
+    connection: AsyncConnection, message: Message, said: Said, routed: Routed
+) -> Routed | None:
+    """The log has no earlier text, so this may or may not be a change."""
+    chat = await chats.find(connection, said.chat_id)
+    if chat is None:
+        return None
+    # Telegram's dates are whole seconds.
+    predates_log = message.date < chat.logged_since.replace(microsecond=0)
+    is_soon = (message.edit_date or message.date) - message.date <= UNSEEN_FOR
+    if is_soon and not predates_log and not await restores.any_since(connection, message.date):
+        return routed
+
+    command = routed.said.route
+    may_have_run = commands.cannot_run_again(routed.said) and not routes.takes_edits(command)
+    await message_log.record(connection, said, command, command if may_have_run else None)
+    if predates_log or not command.startswith("/"):
+        return None
+    return Routed(replace(said, route=UNSEEN_EDIT))

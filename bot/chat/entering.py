@@ -1,0 +1,68 @@
+"""Starting a chat, opening its group, and keeping what is known of both up to date."""
+
+from dataclasses import replace
+from typing import Any
+
+import telegram
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.chat.contexts import Occasion
+from bot.chat.incoming import Speaker
+from bot.chat.runtime import Runtime
+from bot.delivery import chats
+from bot.delivery.chats import Chat
+from bot.delivery.outbound import outbox
+from bot.delivery.outbound.mail import Mail
+from bot.language.catalogs import language_for
+from domain.core.model.members import Member
+from domain.core.model.text import one_line
+from domain.people.service import members, settings
+
+
+async def start(connection: AsyncConnection, seen: telegram.Chat) -> Chat:
+    group_id = None if seen.type == seen.PRIVATE else await settings.start(connection)
+    title, is_basic = one_line(seen.title or ""), seen.type == seen.GROUP
+    return await chats.create(connection, seen.id, title, group_id, is_basic_group=is_basic)
+
+
+async def open_group(
+    runtime: Runtime, connection: AsyncConnection, chat: Chat, *, exclusive: bool = False
+) -> Occasion:
+    assert chat.group_id is not None
+    work = await runtime.books.open(connection, chat.group_id, exclusive=exclusive)
+    return Occasion(runtime=runtime, mail=Mail(chat.group_id), work=work, chat=chat)
+
+
+async def recognise(occasion: Occasion, speaker: Speaker) -> Member:
+    return await members.recognise(occasion.work, speaker.user_id, speaker.name, speaker.username)
+
+
+async def recognise_speaking(occasion: Occasion, speaker: Speaker) -> None:
+    """They have addressed the bot in the group's own chat."""
+    await members.note_speaking(occasion.work, await recognise(occasion, speaker))
+
+
+async def note_activity(occasion: Occasion, seen: telegram.Chat, thread_id: int | None) -> None:
+    """Someone spoke to the bot in the group's chat."""
+    if seen.id == occasion.chat.id:
+        occasion.chat = await _refreshed(
+            occasion.work.connection,
+            occasion.chat,
+            title=one_line(seen.title or ""),
+            thread_id=thread_id,
+            active_on=occasion.work.now.date(),
+        )
+
+
+async def note_private(connection: AsyncConnection, chat: Chat, speaker: Speaker) -> Chat:
+    return await _refreshed(connection, chat, language=language_for(speaker.language))
+
+
+async def _refreshed(connection: AsyncConnection, chat: Chat, **facts: Any) -> Chat:
+    facts["reachable"] = True
+    changed = {name: fact for name, fact in facts.items() if getattr(chat, name) != fact}
+    if changed:
+        await chats.change(connection, chat.id, **changed)
+    if not chat.reachable:
+        await outbox.wake(connection, chat.id)
+    return replace(chat, **changed)

@@ -1,0 +1,117 @@
+"""What became of each message that was addressed to the bot, for when an edit of it arrives."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from hashlib import sha256
+
+from sqlalchemy import BigInteger, LargeBinary, Table, Text, select, text
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.chat.incoming import Said
+from bot.delivery.outbound.cards import DRAFT
+from domain.core.store.tables import key, metadata, optional, required
+from domain.expenses.model.source_messages import storable
+
+message_log = Table(
+    "message_log",
+    metadata,
+    key("chat_id", BigInteger),
+    key("message_id", BigInteger),
+    required("key", Text),
+    required("checksum", LargeBinary),
+    required("route", Text),
+    optional("effect", Text),
+)
+
+_RECORD = text("""
+    INSERT INTO message_log AS logged
+    SELECT id, :message_id, :key, :checksum, :route, :effect FROM chats WHERE id = :chat_id
+    ON CONFLICT (chat_id, message_id) DO UPDATE SET
+        key = excluded.key,
+        checksum = excluded.checksum,
+        route = CASE WHEN logged.effect IS NULL THEN excluded.route ELSE logged.route END
+    WHERE :is_edit OR logged.key = excluded.key
+""")
+_RECORD_EFFECT = text("""
+    UPDATE message_log SET effect = :effect
+    WHERE chat_id = :chat_id AND message_id = :message_id AND effect IS NULL
+""")
+_STOP_FOLLOWING = text("""
+    UPDATE message_log SET effect = :effect FROM chats
+    WHERE chats.id = chat_id AND group_id = :group_id AND (effect = ANY(:routes) OR route = '/edit')
+""")
+_FRESH_QUESTION = text(f"""
+    SELECT message_id FROM (
+        SELECT message_id, subject FROM cards WHERE chat_id = :chat_id AND message_id IS NOT NULL
+        ORDER BY message_id DESC LIMIT 1
+    ) AS newest JOIN drafts ON drafts.id = CAST(split_part(subject, ':', 2) AS bigint)
+    WHERE starts_with(subject, '{DRAFT}:') AND asked_at > quits_now() - :within AND NOT EXISTS (
+        SELECT FROM message_log WHERE chat_id = :chat_id AND message_id > newest.message_id
+    )
+""")
+
+# The effect of a message whose text has been deleted, so that an edit has nothing to compare with.
+TEXT_ERASED = "text erased"
+
+
+@dataclass(frozen=True, slots=True)
+class Logged:
+    key: str
+    checksum: bytes
+    # Where its text was sent. It stays once there is an effect.
+    route: str
+    # The route that changed something. `/paid 30 dinner` is sent to /paid, and ends at /add.
+    effect: str | None
+
+    def is_repeated_by(self, edit: Said) -> bool:
+        """A parked update that is tried again keeps its key, and is no repeat."""
+        return self.checksum == _checksum(edit) and self.key != edit.key
+
+
+async def find(connection: AsyncConnection, chat_id: int, message_id: int) -> Logged | None:
+    columns = message_log.c
+    its_row = select(columns.key, columns.checksum, columns.route, columns.effect).where(
+        columns.chat_id == chat_id, columns.message_id == message_id
+    )
+    row = (await connection.execute(its_row)).first()
+    return Logged(*row) if row else None
+
+
+async def fresh_question(
+    connection: AsyncConnection, chat_id: int, within: timedelta
+) -> int | None:
+    """The message id of the chat's newest card, if it is a question and nothing was said since."""
+    values = {"chat_id": chat_id, "within": within}
+    message_id: int | None = await connection.scalar(_FRESH_QUESTION, values)
+    return message_id
+
+
+async def record(
+    connection: AsyncConnection, said: Said, route: str, effect: str | None = None
+) -> bool:
+    """`said` is as it arrived. False for a message that arrives after an edit of itself."""
+    values = {
+        "chat_id": said.chat_id,
+        "message_id": said.message_id,
+        "key": said.key,
+        "checksum": _checksum(said),
+        "route": route,
+        "effect": effect,
+        "is_edit": said.is_edit,
+    }
+    return (await connection.execute(_RECORD, values)).rowcount == 1
+
+
+async def record_effect(connection: AsyncConnection, said: Said) -> None:
+    values = {"chat_id": said.chat_id, "message_id": said.message_id, "effect": said.route}
+    await connection.execute(_RECORD_EFFECT, values)
+
+
+async def stop_following_edits(connection: AsyncConnection, group_id: int) -> None:
+    values = {"group_id": group_id, "effect": TEXT_ERASED, "routes": ["/add", "/owe", "/lent"]}
+    await connection.execute(_STOP_FOLLOWING, values)
+
+
+def _checksum(said: Said) -> bytes:
+    """Four bytes tell two texts apart, and are too few to recover an account number from."""
+    return sha256(f"{said.route}\n{storable(said.typed.text)}".encode()).digest()[:4]

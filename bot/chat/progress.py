@@ -1,0 +1,43 @@
+"""One message that shows how far long work has got. Quick work shows none."""
+
+import time
+import zlib
+from collections.abc import Callable
+
+from markupsafe import Markup
+
+from bot.chat.contexts import Turn
+from bot.chat.views.screen import Screen
+from bot.delivery.outbound import cards
+from bot.delivery.outbound.cards import Subject
+from bot.delivery.outbound.mail import Mail, Posted
+
+PAUSE_SECONDS = 5
+
+
+class ProgressCard:
+    """It is written in transactions of its own, so it is seen before the turn's one commits."""
+
+    def __init__(self, turn: Turn, wording: Callable[[int], Markup]) -> None:
+        """`wording` takes the percent that is done."""
+        self._turn, self._wording = turn, wording
+        self._subject = Subject("progress", zlib.crc32(turn.said.key.encode()))
+        self._shown_at = time.monotonic()
+        self._is_shown = False
+
+    async def __call__(self, done: int, total: int) -> None:
+        is_due = time.monotonic() - self._shown_at >= PAUSE_SECONDS
+        if self._is_shown if done == total else is_due:
+            await self.show(self._wording(100 * done // total))
+
+    async def show(self, text: Markup) -> None:
+        turn, screen = self._turn, Screen(text)
+        mail = Mail(turn.group.id)
+        async with turn.runtime.engine.begin() as connection:
+            if await cards.of_subjects(connection, turn.group.id, [self._subject]):
+                mail.redraws[self._subject] = lambda _: screen
+            else:
+                mail.posted.append(Posted(screen, turn.reply_address, self._subject))
+            await mail.flush(connection, turn.words)
+        turn.runtime.outbox_bell.ring()
+        self._shown_at, self._is_shown = time.monotonic(), True

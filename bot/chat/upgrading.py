@@ -1,0 +1,161 @@
+"""Following a group to the new id that it gets as a supergroup, however the bot hears of it.
+
+The move is always made in the new chat's turn in the inbox, so that nothing from that chat is
+being handled meanwhile.
+"""
+
+import asyncio
+import json
+from dataclasses import dataclass
+from functools import partial
+
+import telegram
+from sqlalchemy.ext.asyncio import AsyncEngine
+from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter, TelegramError
+
+from bot.chat import entering
+from bot.chat.announcing import announce
+from bot.chat.contexts import Occasion, Visit
+from bot.delivery import chats
+from bot.delivery.chats import Chat
+from bot.delivery.inbound import inbox
+from bot.delivery.inbound.arrivals import upgrade_notice
+from bot.delivery.inbound.outside import Outside
+from bot.delivery.outbound import outbox
+from bot.delivery.outbound.mail import Mail
+from domain.core.model.events import Event
+from domain.core.model.text import one_line
+
+MOST_PROBES = 8
+PROBE_SECONDS = 2
+NOTICE_SECONDS = 3
+BACKLOG_SECONDS = 20
+LOOK_AGAIN_SECONDS = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class ChatUpgraded(Event):
+    """What still waits for someone should be posted again in the new chat."""
+
+    old_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class YoungGroupFound(Event):
+    """The new chat had begun a group of its own, which is to be adopted."""
+
+    group_id: int
+    outside: Outside
+
+
+async def pass_on(visit: Visit, old_id: int, new_id: int) -> None:
+    """Hand the old chat's notice to the new chat."""
+    await inbox.store(visit.connection, [upgrade_notice(old_id, new_id)])
+
+
+async def earlier_id(visit: Visit, seen: telegram.Chat, user_id: int | None) -> int | None:
+    """The group that an unknown supergroup used to be, if that can be found out by now."""
+    for payload in await inbox.waiting_upgrade_notices(visit.connection):
+        match json.loads(payload).get("message"):
+            case {"chat": {"id": int(old_id)}, "migrate_to_chat_id": new_id} | {
+                "chat": {"id": new_id},
+                "migrate_from_chat_id": int(old_id),
+            } if new_id == seen.id:
+                return old_id
+    title = one_line(seen.title or "")
+    candidates = await chats.basic_groups_like(visit.connection, title, user_id, MOST_PROBES)
+    if not candidates:
+        return None
+    probe = partial(_probe, visit.runtime.bot, candidates, seen.id)
+    found, is_sure = visit.outside.get("earlier id", probe)
+    allowed = visit.runtime.settings.allowed_chats
+    if found is None and (not is_sure or (allowed and seen.id not in allowed)):
+        visit.outside.get("notice", _wait_for_notice)
+    return found
+
+
+async def follow(visit: Visit, old_id: int, seen: telegram.Chat) -> None:
+    connection, allowed = visit.connection, visit.runtime.settings.allowed_chats
+    if allowed and not allowed & {old_id, seen.id}:
+        return
+    old, new = await chats.find(connection, old_id), await chats.find(connection, seen.id)
+    if old and old.id != old_id:
+        return
+    if await inbox.has_backlog(connection, old_id, visit.inbox_id):
+        wait = partial(_wait_for_backlog, visit.runtime.engine, old_id, visit.inbox_id)
+        visit.outside.get("backlog", wait)
+    if old:
+        await _move(visit, old, seen.id, new)
+    else:
+        new = new or await entering.start(connection, seen)
+        await chats.create(connection, old_id, new.title, new.group_id, upgraded_to=new.id)
+        await chats.change(connection, new.id, upgraded_from=old_id)
+
+
+async def _move(visit: Visit, old: Chat, new_id: int, young: Chat | None) -> None:
+    connection = visit.connection
+    occasion = await entering.open_group(visit.runtime, connection, old, exclusive=True)
+    await chats.change(connection, old.id, upgraded_to=new_id)
+    if young is None:
+        await chats.create(connection, new_id, old.title, old.group_id)
+    await chats.change(
+        connection,
+        new_id,
+        group_id=old.group_id,
+        upgraded_from=old.id,
+        added_by=old.added_by or (young and young.added_by),
+        bot_is_admin=old.bot_is_admin or (young is not None and young.bot_is_admin),
+        adopted_group_id=young and young.group_id,
+    )
+    await outbox.readdress(connection, old.id, new_id)
+    moved = await chats.find(connection, new_id)
+    assert moved is not None
+    occasion.chat = moved
+
+    await _announce(occasion, ChatUpgraded(old.id))
+    if moved.adopted_group_id:
+        await _announce(occasion, YoungGroupFound(moved.adopted_group_id, visit.outside))
+
+
+async def _announce(occasion: Occasion, event: Event) -> None:
+    occasion.mail = Mail(occasion.group.id)
+    occasion.work.events.append(event)
+    while occasion.work.events:
+        await announce(occasion)
+    await occasion.mail.flush(occasion.work.connection, occasion.group_words)
+
+
+async def _probe(bot: telegram.Bot, old_ids: list[int], new_id: int) -> tuple[int | None, bool]:
+    """An upgraded group no longer tells its headcount, and the refusal names its new id.
+
+    Also returns whether Telegram has answered about every one.
+    """
+
+    async def has_become_it(old_id: int) -> bool | None:
+        try:
+            await bot.get_chat_member_count(old_id, read_timeout=PROBE_SECONDS)
+        except ChatMigrated as error:
+            return error.new_chat_id == new_id
+        except TelegramError as error:
+            is_passing = isinstance(error, NetworkError | RetryAfter)
+            return None if is_passing and not isinstance(error, BadRequest) else False
+        return False
+
+    answers = await asyncio.gather(*map(has_become_it, old_ids))
+    return old_ids[answers.index(True)] if any(answers) else None, None not in answers
+
+
+async def _wait_for_notice() -> None:
+    """The notice is given time to arrive, before the chat gets new books or is turned away."""
+    await asyncio.sleep(NOTICE_SECONDS)
+
+
+async def _wait_for_backlog(engine: AsyncEngine, chat_id: int, before_id: int) -> None:
+    """What was said before the upgrade is handled first. Another process may be doing that."""
+    loop = asyncio.get_running_loop()
+    deadline = loop.time() + BACKLOG_SECONDS
+    while loop.time() < deadline:
+        async with engine.connect() as connection:
+            if not await inbox.has_backlog(connection, chat_id, before_id):
+                return
+        await asyncio.sleep(LOOK_AGAIN_SECONDS)

@@ -1,0 +1,1 @@
+"""Parts of messages that every feature uses."""

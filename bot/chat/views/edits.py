@@ -1,0 +1,46 @@
+"""What the bot says about an edited command that it does not apply."""
+
+from markupsafe import Markup
+
+from bot.chat.views.screen import Screen, lines
+from bot.language.catalogs import Words
+
+
+def not_applied(_: Words, effect: str) -> Markup:
+    """`effect` is the command that the earlier text ran as."""
+    payment = _(
+        "If the payment is wrong, tap <b>Cancel</b> or <b>Undo</b> on its card first, "
+        "and then send the right one as a new message."
+    )
+    expense = _(
+        "The expense stays as its card shows it. Reply to the card to correct it, "
+        "or tap <b>Undo</b> there."
+    )
+    advice = {
+        **dict.fromkeys(("/paid", "/received", "/request"), payment),
+        **dict.fromkeys(("/add", "/owe", "/lent", "text erased"), expense),
+        "/bill": _("The bill stays as its card shows it."),
+        "/repeat": _(
+            "To change a repeating expense, tap <b>Edit</b> on its card. /repeat lists them all."
+        ),
+        "/void": _(
+            "If that was the wrong expense, tap <b>Bring it back</b> on its card, "
+            "and send /void again."
+        ),
+    }
+    anything = _("If that was a mistake, take it back with /undo and send it as a new message.")
+    return lines(
+        _("Your edit changed nothing, because I had already dealt with that message."),
+        advice.get(effect, anything),
+    )
+
+
+def unseen(_: Words) -> Markup:
+    return _(
+        "I didn’t see that command when it was sent, so I haven’t run it now. "
+        "If it is missing from /history, send it as a new message."
+    )
+
+
+def settled_by_edit(_: Words) -> Screen:
+    return Screen(_("✓ Settled by the edit."))

@@ -1,0 +1,59 @@
+"""Members' names as messages show them."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from markupsafe import Markup, escape
+
+from bot.chat.views.screen import shortened
+from bot.language.catalogs import Words
+from domain.core.model.members import Member, Roster
+
+MOST_NAMED = 12
+NAME_CHARACTERS = 32
+
+
+class Names:
+    """The shortest name that tells each member from the others."""
+
+    def __init__(self, roster: Roster) -> None:
+        self.roster = roster
+        self._first_names = Counter(_first_name(member) for member in roster)
+        self._full_names = Counter(member.name for member in roster)
+
+    def __call__(self, member_id: int) -> str:
+        member = self.roster.successor(member_id)
+        if self._first_names[_first_name(member)] == 1:
+            return shortened(_first_name(member), NAME_CHARACTERS)
+        name = shortened(member.name, NAME_CHARACTERS)
+        if self._full_names[member.name] == 1:
+            return name
+        namesakes = [other for other in self.roster if other.name == member.name]
+        return f"{name} ({member.username or namesakes.index(member) + 1})"
+
+    def mention(self, member_id: int) -> Markup:
+        """The name, in a form that notifies its owner."""
+        member = self.roster.successor(member_id)
+        if member.user_id is not None:
+            return link_to(member.user_id, self(member_id))
+        return escape(f"@{member.username}" if member.username else self(member_id))
+
+    def listed(self, _: Words, member_ids: Iterable[int], most: int = MOST_NAMED) -> Markup:
+        ids = list(dict.fromkeys(self.roster.successor(each).id for each in member_ids))
+        if len(ids) <= most:
+            return _.listed(map(self, ids))
+        others = _.ngettext("{count} other", "{count} others", len(ids) - most + 1)
+        return _.listed([*map(self, ids[: most - 1]), others])
+
+
+def link_to(user_id: int, name: str) -> Markup:
+    return Markup('<a href="tg://user?id={}">{}</a>').format(user_id, name)
+
+
+def as_typed(member: Member) -> str:
+    """How to name the member in an example."""
+    return f"@{member.username}" if member.username else member.name
+
+
+def _first_name(member: Member) -> str:
+    return member.name if member.is_guest else member.name.partition(" ")[0]

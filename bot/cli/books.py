@@ -1,0 +1,57 @@
+"""Opening the books for a command that works beside a running bot, or without one."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.app import opened_books
+from bot.database.connect import Database
+from bot.database.migrate import migrate
+from bot.database.opening import backups_of, open_existing
+from bot.delivery import chats
+from bot.errors import CannotContinue
+from bot.settings import Settings, read_settings
+from domain.core.service.transaction import Books, Work
+
+Result = TypeVar("Result")
+Use = Callable[[AsyncConnection, Books], Awaitable[Result]]
+
+
+@contextmanager
+def migrated_database() -> Iterator[tuple[Settings, Database]]:
+    settings = read_settings()
+    with open_existing(settings) as database:
+        migrate(database, backups_of(settings, database))
+        yield settings, database
+
+
+def in_transaction(settings: Settings, database: Database, use: Use[Result]) -> Result:
+    async def transaction() -> Result:
+        async with (
+            opened_books(settings, database) as (engine, books),
+            engine.begin() as connection,
+        ):
+            return await use(connection, books)
+
+    return asyncio.run(transaction())
+
+
+def with_books(use: Use[Result]) -> Result:
+    """Run `use` in one transaction."""
+    with migrated_database() as (settings, database):
+        return in_transaction(settings, database, use)
+
+
+def with_group(chat_id: int, use: Callable[[Work], Awaitable[Result]]) -> Result:
+    """Run `use` on the chat's group, under its exclusive lock."""
+
+    async def on_group(connection: AsyncConnection, books: Books) -> Result:
+        chat = await chats.find(connection, chat_id)
+        if chat is None or chat.group_id is None:
+            raise CannotContinue(f"No group has the chat id {chat_id}; `quits status` lists them.")
+        return await use(await books.open(connection, chat.group_id, exclusive=True))
+
+    return with_books(on_group)

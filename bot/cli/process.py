@@ -1,0 +1,87 @@
+"""The life of a `quits run` process: it serves until a signal or a failure, and then it ends."""
+
+import asyncio
+import gc
+import os
+import signal
+import sys
+import threading
+
+import structlog
+import uvloop
+
+from bot.app import running
+from bot.database import upkeep
+from bot.database.connect import Database
+from bot.database.migrate import migrate
+from bot.database.opening import backups_of, open_existing
+from bot.errors import CannotContinue
+from bot.logs import configure_logs
+from bot.settings import Settings
+from bot.supervisor import Crew, dismiss
+
+log = structlog.get_logger()
+
+# Within the ten seconds that Docker allows. To end abruptly loses nothing.
+LONGEST_STOP_SECONDS = 9
+
+
+def serve(settings: Settings) -> None:
+    secrets = (settings.bot_token, settings.webhook_secret, settings.database_url)
+    configure_logs(secret.get_secret_value() for secret in secrets if secret)
+    deadline = threading.Timer(LONGEST_STOP_SECONDS, _end_abruptly)
+    deadline.daemon = True
+    try:
+        with open_existing(settings, may_be_new=True) as database:
+            migrate(database, backups_of(settings, database))
+            uvloop.run(_serve_until_stopped(settings, database, deadline))
+    except CannotContinue:
+        raise
+    except Exception:
+        # Python's own traceback would not have the secrets blanked.
+        log.exception("stopped by a failure")
+        sys.exit(1)
+    log.info("stopped")
+
+
+async def _serve_until_stopped(
+    settings: Settings, database: Database, deadline: threading.Timer
+) -> None:
+    stop = asyncio.Event()
+    for stop_signal in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(stop_signal, stop.set)
+    serving = asyncio.Event()
+
+    async def stop_on_failure(crew: Crew) -> None:
+        await crew.failure()
+        stop.set()
+
+    async def run_bot(crew: Crew) -> None:
+        async with running(settings, database) as bot:
+            # The modules live for ever and an update makes few cycles, so the collector can rest.
+            gc.freeze()
+            gc.set_threshold(20_000)
+            serving.set()
+            crew.start(stop_on_failure(bot.crew))
+            if backups := backups_of(settings, database):
+                crew.start(upkeep.keep_backed_up(backups))
+            await stop.wait()
+
+    async with Crew() as crew:
+        crew.start(stop_on_failure(crew))
+        if database.embedded:
+            crew.start(upkeep.keep_alive(database))
+        bot_task = crew.start(run_bot(crew))
+        await stop.wait()
+        deadline.start()
+        if serving.is_set():
+            log.info("stopping")
+            await asyncio.wait([bot_task])
+        else:
+            # It may be waiting for Telegram, and has no work in hand.
+            await dismiss([bot_task])
+
+
+def _end_abruptly() -> None:
+    log.error("stopped without waiting any longer", seconds=LONGEST_STOP_SECONDS)
+    os._exit(1)

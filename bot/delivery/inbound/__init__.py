@@ -1,0 +1,1 @@
+"""Updates, from Telegram through the inbox to a worker."""

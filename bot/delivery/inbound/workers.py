@@ -1,0 +1,226 @@
+"""Working through the inbox: one transaction an update."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Protocol
+
+import structlog
+from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+
+from bot import metrics
+from bot.delivery import database_faults, leases, tables
+from bot.delivery.inbound import inbox
+from bot.delivery.inbound.inbox import Claimed
+from bot.delivery.inbound.outside import NeedsFetching, Outside
+from bot.delivery.wakeup import Bell
+from bot.supervisor import dismiss
+
+log = structlog.get_logger()
+
+WORKERS = 4
+MOST_ATTEMPTS = 4
+RETRY_PAUSE = timedelta(milliseconds=400)
+# A worker gives up on a lock after this, so that a locked group cannot take all the workers.
+LOCK_WAIT = timedelta(milliseconds=25)
+LONGEST_PAUSE = timedelta(seconds=3)
+# The event loop's timers count whole milliseconds, and may ring early.
+TIMER_MARGIN_SECONDS = 0.002
+
+AfterCommit = Callable[[], Awaitable[None]]
+
+
+@dataclass(frozen=True, slots=True)
+class Apology:
+    after_commit: AfterCommit | None = None
+
+
+class Handler(Protocol):
+    async def handle(
+        self, connection: AsyncConnection, claimed: Claimed, outside: Outside
+    ) -> AfterCommit | None: ...
+
+    async def apologise(self, connection: AsyncConnection, claimed: Claimed) -> Apology | None:
+        """Tell the sender of an update that has been parked. None if nobody can send it again."""
+
+
+class _Suspect(Exception):
+    """Rolls a claim back, so that the start can be counted first."""
+
+
+@dataclass
+class Workers:
+    engine: AsyncEngine
+    handler: Handler
+    inbox_bell: Bell
+    outbox_bell: Bell
+    hold: timedelta
+    # Slow work and answers to taps, which must not keep a worker from other chats.
+    errands: set[asyncio.Future[None]] = field(default_factory=set)
+    _attempts: int = 0
+    # Suspects run one at a time, so that one which kills the process takes no other with it.
+    _one_suspect: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._attempts or self.errands)
+
+    async def run(self, stopping: asyncio.Event) -> None:
+        """Returns once `stopping` is set and the work in hand is finished."""
+        try:
+            async with self.engine.begin() as connection:
+                await inbox.suspect_unfinished(connection)
+        except SQLAlchemyError as error:
+            _cannot_work(error)
+        loops = [asyncio.create_task(self._work(stopping)) for _ in range(WORKERS)]
+        try:
+            await asyncio.gather(*loops)
+        finally:
+            await dismiss(loops)
+        while self.errands:
+            await asyncio.wait(self.errands)
+
+    async def _work(self, stopping: asyncio.Event) -> None:
+        while not stopping.is_set():
+            if not await self._attempt(Outside()):
+                await self.inbox_bell.wait()
+
+    async def _attempt(self, outside: Outside, leased_id: int | None = None) -> bool:
+        """Handle one update, if there is one. False if the worker should pause."""
+        claimed = None
+        # Slow work is resumed off the workers, and would be lost by giving up.
+        lock_wait = None if outside.fetched else LOCK_WAIT
+        self._attempts += 1
+        try:
+            async with self.engine.begin() as connection:
+                claimed = await inbox.claim(connection, self.hold, leased_id, lock_wait)
+                if claimed is None:
+                    return False
+                if claimed.is_suspect and leased_id is None:
+                    raise _Suspect
+                claimed_at = time.monotonic()
+                after_commit = await self.handler.handle(connection, claimed, outside)
+            metrics.UPDATE_SECONDS.observe(time.monotonic() - claimed_at)
+            self._committed(after_commit)
+        except _Suspect:
+            assert claimed is not None
+            return await self._attempt_suspect(claimed)
+        except NeedsFetching as needed:
+            assert claimed is not None
+            return await self._set_aside(claimed, outside, needed, is_leased=leased_id is not None)
+        except Exception as error:
+            if claimed is None:
+                return _cannot_work(error)
+            return await self._failed(claimed, error)
+        finally:
+            self._attempts -= 1
+        return True
+
+    async def _attempt_suspect(self, claimed: Claimed) -> bool:
+        """An attempt that kills the process cannot count itself afterwards."""
+        async with self._one_suspect:
+            try:
+                async with self.engine.begin() as connection:
+                    starts = await inbox.count_start(connection, claimed)
+            except SQLAlchemyError as error:
+                return _cannot_work(error)
+            if starts is None:
+                return True
+            # The start before the first crash was not counted.
+            if starts < MOST_ATTEMPTS:
+                return await self._attempt(Outside(), claimed.id)
+        log.error("an update keeps ending the process", inbox_id=claimed.id)
+        return await self._count_failure(claimed, most_attempts=0)
+
+    async def _set_aside(
+        self, claimed: Claimed, outside: Outside, needed: NeedsFetching, *, is_leased: bool
+    ) -> bool:
+        """The rollback has freed the row, so another worker may have come to do this first."""
+        name, fetch = needed.name, needed.fetch
+
+        async def fetch_and_resume() -> None:
+            try:
+                async with leases.renewed(self.engine, tables.inbox, claimed.id):
+                    outside.fetched[name] = await fetch()
+            except Exception as error:
+                await self._failed(claimed, error)
+            else:
+                await self._attempt(outside, claimed.id)
+            self.inbox_bell.ring()
+
+        try:
+            async with self.engine.begin() as connection:
+                is_ours = await inbox.lease(connection, claimed, is_renewal=is_leased)
+        except SQLAlchemyError as error:
+            return _cannot_work(error)
+        self._committed(fetch_and_resume if is_ours else None)
+        return True
+
+    async def _failed(self, claimed: Claimed, error: Exception) -> bool:
+        if database_faults.is_passing(error):
+            return await self._postpone(claimed, error)
+        log.exception("an update failed", inbox_id=claimed.id, chat_id=claimed.chat_id)
+        metrics.UPDATE_FAILURES.inc()
+        return await self._count_failure(claimed, MOST_ATTEMPTS)
+
+    async def _postpone(self, claimed: Claimed, fault: Exception) -> bool:
+        """The fault is not the update's, so it is tried again for as long as the fault lasts."""
+        least = LOCK_WAIT
+        if not database_faults.is_contention(fault):
+            _cannot_work(fault)
+            least = RETRY_PAUSE
+        try:
+            async with self.engine.begin() as connection:
+                pause = await inbox.postpone(connection, claimed, least, LONGEST_PAUSE)
+        except SQLAlchemyError as error:
+            return _cannot_work(error)
+        self.inbox_bell.ring_after(pause.total_seconds() + TIMER_MARGIN_SECONDS)
+        return True
+
+    async def _count_failure(self, claimed: Claimed, most_attempts: int) -> bool:
+        apology = None
+        try:
+            async with self.engine.begin() as connection:
+                if await inbox.fail(connection, claimed, most_attempts, RETRY_PAUSE):
+                    log.error("an update is parked", inbox_id=claimed.id, chat_id=claimed.chat_id)
+                    apology = await self._apologise(connection, claimed)
+        except SQLAlchemyError as error:
+            return _cannot_work(error)
+        self._committed(apology.after_commit if apology else None)
+        self.inbox_bell.ring_after(RETRY_PAUSE.total_seconds())
+        return True
+
+    async def _apologise(self, connection: AsyncConnection, claimed: Claimed) -> Apology | None:
+        """Whatever broke the update may break this too, and the chat must still go on."""
+        try:
+            async with connection.begin_nested():
+                if apology := await self.handler.apologise(connection, claimed):
+                    await inbox.note_told(connection, claimed)
+                return apology
+        except Exception as error:
+            if database_faults.is_passing(error):
+                raise
+            log.exception("the sender of a parked update was not told", inbox_id=claimed.id)
+            return None
+
+    def _committed(self, after_commit: AfterCommit | None) -> None:
+        if after_commit:
+            errand = asyncio.ensure_future(after_commit())
+            self.errands.add(errand)
+            errand.add_done_callback(self._errand_ended)
+        self.outbox_bell.ring()
+
+    def _errand_ended(self, errand: asyncio.Future[None]) -> None:
+        self.errands.discard(errand)
+        if not errand.cancelled() and errand.exception():
+            log.error("an errand failed", exc_info=errand.exception())
+
+
+def _cannot_work(error: Exception) -> bool:
+    """Logs it, and returns the False that makes a worker pause."""
+    cause = getattr(error, "orig", None) or error
+    log.warning("cannot work on the inbox", error=type(cause).__name__)
+    return False

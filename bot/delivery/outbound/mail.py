@@ -1,0 +1,106 @@
+"""The messages of one transaction, which reach the outbox together at its end."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from sqlalchemy import update
+from sqlalchemy.ext.asyncio import AsyncConnection
+from telegram import ForceReply, InlineKeyboardMarkup
+
+from bot.chat.views.commands import without_foreign_commands
+from bot.chat.views.screen import Screen, in_group
+from bot.delivery.outbound import cards, outbox
+from bot.delivery.outbound.cards import DRAFT, NO_GROUP, Card, Subject
+from bot.delivery.outbound.messages import Attachment, Letter
+from bot.delivery.outbound.outbox import NEWS, Cause
+from bot.delivery.tables import drafts
+from bot.language.catalogs import Words, words_in
+
+Draw = Callable[[Words], Screen]
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    chat_id: int
+    thread_id: int | None = None
+    reply_to: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Posted:
+    screen: Screen
+    to: Address
+    # Makes the message a card of this subject.
+    subject: Subject | None = None
+    # Sends it as a reply to that subject's card, in the card's topic.
+    beside: Subject | None = None
+    # Redraws this message instead of sending a new one.
+    edits: int | None = None
+    attachment: Attachment | None = None
+    # For when the chat turns out to be closed to the bot.
+    otherwise: "Posted | None" = None
+
+
+@dataclass
+class Mail:
+    group_id: int = NO_GROUP
+    posted: list[Posted] = field(default_factory=list)
+    redraws: dict[Subject, Draw] = field(default_factory=dict)
+    cause: Cause = NEWS
+    # Its messages make no sound.
+    silent: bool = False
+
+    async def flush(self, connection: AsyncConnection, words: Words) -> None:
+        """Cards are redrawn in the order of their ids, so two transactions cannot deadlock."""
+        subjects = {*self.redraws, *(posted.beside for posted in self.posted if posted.beside)}
+        known = await cards.of_subjects(connection, self.group_id, subjects) if subjects else []
+        cause = replace(self.cause, group_id=self.group_id)
+        for card in known:
+            if draw := self.redraws.get(card.subject):
+                screen = draw(words_in(card.language) if card.language else words)
+                letter = self._letter(Posted(screen, Address(card.chat_id, card.thread_id)))
+                await outbox.queue_redraw(connection, card, letter, cause)
+                await _keep_if_question(connection, card.subject, letter)
+        for posted in self.posted:
+            chat_id, letter = posted.to.chat_id, self._letter(_placed(posted, known))
+            content = posted.attachment.content if posted.attachment else None
+            card_of = (self.group_id, posted.subject) if posted.subject else None
+            await outbox.queue(connection, chat_id, letter, content, card_of, cause)
+            await _keep_if_question(connection, posted.subject, letter)
+
+    def _letter(self, posted: Posted) -> Letter:
+        screen, attachment, other = posted.screen, posted.attachment, posted.otherwise
+        if posted.to.chat_id > 0 and self.group_id != NO_GROUP:
+            screen = in_group(self.group_id, screen)
+        markup = None
+        if screen.asks_for_reply:
+            markup = ForceReply(selective=True).to_dict()
+        elif screen.buttons:
+            markup = InlineKeyboardMarkup(screen.buttons).to_dict()
+        return Letter(
+            text=without_foreign_commands(screen.text),
+            markup=markup,
+            thread_id=posted.to.thread_id,
+            reply_to=posted.to.reply_to,
+            edits=posted.edits,
+            file_kind=attachment.kind if attachment else None,
+            file_name=attachment.name if attachment else None,
+            silent=self.silent,
+            otherwise=(other.to.chat_id, self._letter(other).to_json()) if other else None,
+        )
+
+
+async def _keep_if_question(
+    connection: AsyncConnection, subject: Subject | None, letter: Letter
+) -> None:
+    """Any other card can be drawn again from the books, but a question's wording is only here."""
+    if subject and subject.kind == DRAFT:
+        its_draft = update(drafts).where(drafts.c.id == subject.id, drafts.c.said.is_not(None))
+        await connection.execute(its_draft, {"letter": letter.to_json()})
+
+
+def _placed(posted: Posted, known: Sequence[Card]) -> Posted:
+    for card in reversed(known):
+        if (card.subject, card.chat_id) == (posted.beside, posted.to.chat_id):
+            return replace(posted, to=Address(card.chat_id, card.thread_id, card.message_id))
+    return posted

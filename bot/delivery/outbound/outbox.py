@@ -1,0 +1,269 @@
+"""The transactional outbox: letters in order within a chat, and one waiting redraw a card."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import text
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.delivery.leases import IS_READY, LEASE_END
+from bot.delivery.outbound import sent_ranges
+from bot.delivery.outbound.cards import NO_GROUP, Card, Subject
+from bot.delivery.outbound.messages import Letter
+
+# With this many letters of one member waiting, their next ones go behind other people's.
+FAIR_SHARE = 5
+
+# A file never overtakes: an export comes after all that it reports.
+_IS_SURPLUS = f"""(
+    SELECT count(*) FILTER (WHERE sender_id = :sender_id) >= {FAIR_SHARE}
+        OR count(*) FILTER (WHERE is_surplus AND (sender_id = :sender_id OR :has_file)) > 0
+    FROM outbox WHERE chat_id = :chat_id AND CAST(:sender_id AS bigint) IS NOT NULL
+)"""
+
+
+def _insert(card_id: str) -> str:
+    return f"""
+        INSERT INTO outbox
+            (chat_id, group_id, card_id, letter, attachment, sender_id, worth, is_surplus)
+        VALUES (
+            :chat_id, :about_id, {card_id}, :letter, :attachment, :sender_id, :worth, {_IS_SURPLUS}
+        )
+    """
+
+
+_QUEUE = text(_insert("NULL"))
+
+_QUEUE_CARD = text(f"""
+    WITH card AS (
+        INSERT INTO cards (group_id, subject, chat_id, thread_id)
+        VALUES (:group_id, :subject, :chat_id, :thread_id) RETURNING id
+    )
+    {_insert("(SELECT id FROM card)")}
+""")
+
+# Only the text and the buttons change: a card that is yet to be sent still answers its command.
+_QUEUE_REDRAW = text(f"""
+    {_insert(":card_id")}
+    ON CONFLICT (card_id) WHERE card_id IS NOT NULL DO UPDATE SET
+        letter = (outbox.letter::jsonb - 'markup' || excluded.letter::jsonb)::text,
+        revision = outbox.revision + 1,
+        is_surplus = outbox.is_surplus AND excluded.is_surplus
+""")
+
+_BACKLOG = text("""
+    SELECT worth, count(*) FROM outbox WHERE chat_id = :chat_id AND sender_id = :sender_id
+    GROUP BY worth
+""")
+
+# It does not wait for the disk: a lease that a crash loses would have run out anyway.
+_CLAIM = text(f"""
+    UPDATE outbox SET leased_until = {LEASE_END}
+    FROM set_config('synchronous_commit', 'off', true)
+    WHERE id = ANY(ARRAY(
+        SELECT id FROM outbox AS waiting
+        WHERE {IS_READY} AND id = (
+            SELECT id FROM outbox WHERE chat_id = waiting.chat_id ORDER BY is_surplus, id LIMIT 1
+        )
+        ORDER BY id LIMIT :count FOR NO KEY UPDATE SKIP LOCKED
+    ))
+    RETURNING id, revision, chat_id, card_id, letter, attachment, sender_id, attempts,
+        quits_now() - queued_at AS age,
+        (SELECT message_id FROM cards WHERE id = card_id) AS card_message_id
+""")
+
+# A card that changed while it was on its way stays queued, to be drawn again.
+_FINISH = text(f"""
+    WITH placed AS (
+        UPDATE cards SET chat_id = :chat_id, message_id = :message_id, thread_id = :thread_id
+        WHERE id = :card_id AND CAST(:message_id AS bigint) IS NOT NULL
+    ), {sent_ranges.RECORD}, gone AS (
+        DELETE FROM outbox WHERE id = :id AND revision = :revision AND NOT :has_rest RETURNING id
+    )
+    UPDATE outbox SET leased_until = NULL, attempts = 0
+    WHERE id = :id AND NOT EXISTS (SELECT FROM gone)
+""")
+
+_GO_ON_WITH = text("""
+    UPDATE outbox SET letter = :letter, card_id = NULL, attachment = NULL
+    WHERE id = :id AND revision = :revision
+""")
+
+# What Telegram refused goes first when it is tried again, so that its whole chat waits for it.
+_POSTPONE = text("""
+    UPDATE outbox SET leased_until = NULL, not_before = quits_now() + :wait,
+        attempts = attempts + CAST(:failed AS integer), is_surplus = is_surplus AND NOT :failed
+    WHERE id = :id
+""")
+
+_SET_ASIDE = text("""
+    UPDATE outbox SET is_surplus = true WHERE id = ANY(ARRAY(
+        SELECT id FROM outbox WHERE chat_id = :chat_id AND sender_id = :sender_id AND NOT is_surplus
+        FOR NO KEY UPDATE SKIP LOCKED
+    ))
+""")
+
+_WAKE = text("""
+    UPDATE outbox SET not_before = '-infinity' WHERE chat_id = :chat_id AND attempts > 0
+""")
+
+# Message ids belong to the old chat. Redraws stay there, unless Telegram has refused that too.
+_READDRESS = text("""
+    WITH moved AS (
+        UPDATE outbox SET chat_id = :new_id, not_before = '-infinity',
+            letter = (letter::jsonb - 'reply_to' - 'edits')::text
+        WHERE chat_id = :old_id AND (id = :refused_id OR NOT (
+            letter::jsonb ? 'edits'
+            OR EXISTS (SELECT FROM cards WHERE id = card_id AND message_id IS NOT NULL)
+        ))
+        RETURNING card_id
+    )
+    UPDATE cards SET chat_id = :new_id, message_id = NULL FROM moved WHERE id = card_id
+""")
+
+_WITHDRAW_UNSENT_CARDS = text("""
+    WITH withdrawn AS (
+        DELETE FROM outbox USING cards
+        WHERE cards.id = card_id AND cards.group_id = :group_id AND message_id IS NULL
+          AND leased_until IS NULL
+        RETURNING card_id
+    )
+    DELETE FROM cards USING withdrawn WHERE id = card_id
+""")
+
+
+class Worth(StrEnum):
+    NEWS = "news"
+    # Reports no change, so it can be asked for again.
+    ANSWER = "answer"
+    FLOOD_NOTICE = "flood notice"
+
+
+@dataclass(frozen=True, slots=True)
+class Cause:
+    """Whose action a letter follows from. With no sender, flood limits do not apply."""
+
+    sender_id: int | None = None
+    worth: Worth = Worth.NEWS
+    # Where it happened, so that an erasure finds the letter even in a private chat.
+    group_id: int = NO_GROUP
+
+
+NEWS = Cause()
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    id: int
+    revision: int
+    chat_id: int
+    card_id: int | None
+    letter: Letter
+    attachment: bytes | None
+    sender_id: int | None
+    attempts: int
+    age: timedelta
+    card_message_id: int | None
+
+    @property
+    def redraws(self) -> int | None:
+        return self.card_message_id or self.letter.edits
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    # Where a new message went. None after a redraw.
+    message_id: int | None = None
+    thread_id: int | None = None
+    # What did not fit into it.
+    rest: Letter | None = None
+    # A message that was there already now shows the letter.
+    is_redrawn: bool = False
+
+
+async def queue(
+    connection: AsyncConnection,
+    chat_id: int,
+    letter: Letter,
+    attachment: bytes | None = None,
+    card_of: tuple[int, Subject] | None = None,
+    cause: Cause = NEWS,
+) -> None:
+    """`card_of` is a group's id and a subject, of which the message is to be a card."""
+    values = _values(chat_id, letter, attachment, cause)
+    if card_of:
+        group_id, subject = card_of
+        values |= {"group_id": group_id, "subject": str(subject), "thread_id": letter.thread_id}
+    await connection.execute(_QUEUE_CARD if card_of else _QUEUE, values)
+
+
+async def queue_redraw(
+    connection: AsyncConnection, card: Card, letter: Letter, cause: Cause
+) -> None:
+    values = _values(card.chat_id, letter, None, cause)
+    await connection.execute(_QUEUE_REDRAW, {**values, "card_id": card.id})
+
+
+async def backlog(connection: AsyncConnection, chat_id: int, sender_id: int) -> Counter[Worth]:
+    rows = await connection.execute(_BACKLOG, {"chat_id": chat_id, "sender_id": sender_id})
+    return Counter({Worth(worth): count for worth, count in rows})
+
+
+async def claim(connection: AsyncConnection, count: int) -> list[Waiting]:
+    """Lease the first letter of up to `count` chats."""
+    rows = (await connection.execute(_CLAIM, {"count": count})).mappings()
+    return [Waiting(**{**row, "letter": Letter.from_json(row["letter"])}) for row in rows]
+
+
+async def finish(connection: AsyncConnection, waiting: Waiting, sent: Sent) -> None:
+    """With a rest to send, it takes two statements and so needs a transaction."""
+    row = {"id": waiting.id, "revision": waiting.revision}
+    card = {"card_id": waiting.card_id, "message_id": sent.message_id, "thread_id": sent.thread_id}
+    outcome = {"has_rest": sent.rest is not None, "is_redrawn": sent.is_redrawn}
+    place = {"chat_id": waiting.chat_id, "redrawn_id": waiting.redraws}
+    await connection.execute(_FINISH, {**row, **card, **outcome, **place})
+    if sent.rest:
+        await connection.execute(_GO_ON_WITH, {**row, "letter": sent.rest.to_json()})
+
+
+async def postpone(
+    connection: AsyncConnection, waiting: Waiting, wait: timedelta, *, failed: bool = False
+) -> None:
+    await connection.execute(_POSTPONE, {"id": waiting.id, "wait": wait, "failed": failed})
+
+
+async def set_aside(connection: AsyncConnection, waiting: Waiting) -> None:
+    """Put all letters of this one's sender behind other people's."""
+    values = {"chat_id": waiting.chat_id, "sender_id": waiting.sender_id}
+    await connection.execute(_SET_ASIDE, values)
+
+
+async def wake(connection: AsyncConnection, chat_id: int) -> None:
+    """The chat may be open again, so what failed there is tried at once."""
+    await connection.execute(_WAKE, {"chat_id": chat_id})
+
+
+async def readdress(
+    connection: AsyncConnection, old_id: int, new_id: int, refused: Waiting | None = None
+) -> None:
+    values = {"old_id": old_id, "new_id": new_id, "refused_id": refused and refused.id}
+    await connection.execute(_READDRESS, values)
+
+
+async def withdraw_unsent_cards(connection: AsyncConnection, group_id: int) -> None:
+    await connection.execute(_WITHDRAW_UNSENT_CARDS, {"group_id": group_id})
+
+
+def _values(chat_id: int, letter: Letter, attachment: bytes | None, cause: Cause) -> dict[str, Any]:
+    return {
+        "chat_id": chat_id,
+        "letter": letter.to_json(),
+        "attachment": attachment,
+        "has_file": letter.file_kind == "document",
+        "sender_id": cause.sender_id,
+        "worth": cause.worth,
+        "about_id": cause.group_id,
+    }

@@ -1,0 +1,144 @@
+"""Sending what the outbox holds, at least once, whatever Telegram answers."""
+
+import asyncio
+import time
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+import structlog
+from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+from telegram.error import ChatMigrated, TelegramError
+
+from bot.delivery import chats, leases, tables
+from bot.delivery.client import Client
+from bot.delivery.failures import Failure, asked_to_wait, failure_of
+from bot.delivery.inbound import inbox
+from bot.delivery.inbound.arrivals import upgrade_notice
+from bot.delivery.outbound import lost_messages, outbox, pacing
+from bot.delivery.outbound.messages import Letter
+from bot.delivery.outbound.outbox import Sent, Waiting
+from bot.delivery.outbound.send_fallbacks import Courier
+from bot.delivery.wakeup import Bell
+
+log = structlog.get_logger()
+
+# More at once makes the HTTP client slower, not faster.
+MOST_IN_FLIGHT = 12
+# A send that Telegram is slow with makes room for another, so that slow chats hold up no others.
+SLOW_SECONDS = 0.5
+MOST_SLOW = 100
+# While several chats are busy, letters are claimed a batch at a time. An idle bot never waits.
+GATHER_SECONDS = 0.025
+FIRST_PAUSE = timedelta(milliseconds=500)
+LONGEST_PAUSE = timedelta(seconds=15)
+GIVE_UP_WHILE_MUTED = timedelta(days=2)
+
+
+@dataclass
+class Sender:
+    engine: AsyncEngine
+    bot: Client
+    bell: Bell
+    paced: bool
+    # Each with the time when it began.
+    in_flight: dict[asyncio.Task[None], float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._single_statements = self.engine.execution_options(isolation_level="AUTOCOMMIT")
+
+    async def run(self, stopping: asyncio.Event) -> None:
+        """Returns once `stopping` is set and nothing more can be sent right away."""
+        while True:
+            is_last_round = stopping.is_set() and not self.in_flight
+            await self._start_some()
+            if is_last_round and not self.in_flight:
+                return
+            if len(self.in_flight) > 1:
+                await asyncio.sleep(GATHER_SECONDS)
+            await self.bell.wait()
+
+    async def _start_some(self) -> None:
+        slow = sum(time.monotonic() - began > SLOW_SECONDS for began in self.in_flight.values())
+        room = MOST_IN_FLIGHT + min(slow, MOST_SLOW) - len(self.in_flight)
+        try:
+            async with self._single_statements.connect() as connection:
+                claimed = await outbox.claim(connection, max(room, 0))
+        except SQLAlchemyError as error:
+            log.warning("the database is not answering", error=type(error).__name__)
+            return
+        for waiting in claimed:
+            task = asyncio.create_task(self._deliver(waiting))
+            self.in_flight[task] = time.monotonic()
+            task.add_done_callback(self._landed)
+
+    def _landed(self, task: asyncio.Task[None]) -> None:
+        del self.in_flight[task]
+        self.bell.ring()
+        if not task.cancelled() and task.exception():
+            # Its lease runs out, and it is sent again.
+            log.error("a letter's fate was not recorded", exc_info=task.exception())
+
+    async def _deliver(self, waiting: Waiting) -> None:
+        if self.paced and await self._must_wait(waiting):
+            return
+        try:
+            async with leases.renewed(self.engine, tables.outbox, waiting.id):
+                sent = await Courier(self.engine, self.bot, waiting).deliver()
+        except ChatMigrated as upgrade:
+            await self._follow(waiting, upgrade.new_chat_id)
+        except TelegramError as error:
+            await self._failed(waiting, error)
+        else:
+            await self._finish(waiting, sent)
+
+    async def _must_wait(self, waiting: Waiting) -> bool:
+        async with self.engine.begin() as connection:
+            delay = await pacing.take_slot(connection, waiting.chat_id, waiting.sender_id)
+        if delay:
+            async with self.engine.begin() as connection:
+                await self._postpone(connection, waiting, delay.wait)
+                if delay.is_senders_own:
+                    await outbox.set_aside(connection, waiting)
+        return delay is not None
+
+    async def _finish(self, waiting: Waiting, sent: Sent) -> None:
+        async with (self.engine if sent.rest else self._single_statements).begin() as connection:
+            if waiting.attempts:
+                await chats.change(connection, waiting.chat_id, reachable=True)
+            await outbox.finish(connection, waiting, sent)
+
+    async def _follow(self, waiting: Waiting, new_id: int) -> None:
+        """The letters go on to the new chat at once. Moving the group there is a worker's job."""
+        async with self.engine.begin() as connection:
+            await inbox.store(connection, [upgrade_notice(waiting.chat_id, new_id)])
+            await outbox.postpone(connection, waiting, timedelta(0))
+            await outbox.readdress(connection, waiting.chat_id, new_id, waiting)
+
+    async def _failed(self, waiting: Waiting, error: TelegramError) -> None:
+        log.warning("a letter was not sent", error=type(error).__name__, reason=error.message)
+        failure = failure_of(error)
+        is_muted = failure in (Failure.MUTED, Failure.TOPIC_GONE)
+        async with self.engine.begin() as connection:
+            if is_muted or failure is Failure.CHAT_CLOSED:
+                await chats.change(connection, waiting.chat_id, reachable=False)
+            if failure is Failure.PASSING or (is_muted and waiting.age < GIVE_UP_WHILE_MUTED):
+                wait = asked_to_wait(error) or _pause_after(waiting)
+                return await self._postpone(connection, waiting, wait, failed=True)
+            await outbox.finish(connection, waiting, Sent())
+            if is_muted or failure is Failure.CHAT_CLOSED:
+                await lost_messages.note(connection, waiting.chat_id)
+            if waiting.letter.otherwise:
+                chat_id, letter = waiting.letter.otherwise
+                await outbox.queue(connection, chat_id, Letter.from_json(letter))
+        return None
+
+    async def _postpone(
+        self, connection: AsyncConnection, waiting: Waiting, wait: timedelta, failed: bool = False
+    ) -> None:
+        await outbox.postpone(connection, waiting, wait, failed=failed)
+        self.bell.ring_after(wait.total_seconds())
+
+
+def _pause_after(waiting: Waiting) -> timedelta:
+    return min(FIRST_PAUSE * (1 << min(waiting.attempts, 10)), LONGEST_PAUSE)

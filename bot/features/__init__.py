@@ -1,0 +1,1 @@
+"""Each feature's handlers and views."""

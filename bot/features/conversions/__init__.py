@@ -1,0 +1,1 @@
+"""Converting debts between currencies."""

@@ -1,0 +1,1 @@
+"""Handlers for converting debts between currencies."""

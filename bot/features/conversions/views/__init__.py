@@ -1,0 +1,1 @@
+"""Messages about converting debts between currencies."""

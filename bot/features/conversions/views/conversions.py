@@ -1,0 +1,183 @@
+"""A conversion's preview and result, and the questions on the way there."""
+
+from collections.abc import Sequence
+from datetime import date
+from decimal import Context
+
+from markupsafe import Markup
+
+from bot.chat.views.names import Names
+from bot.chat.views.screen import Choice, Screen, button, lines
+from bot.language.catalogs import Words
+from domain.conversions.model.conversions import Conversion
+from domain.conversions.model.rates import TYPED, Rate
+from domain.core.model.money import Currency, Money
+from domain.payments.model.balances import Balances
+
+MOST_LINES = 25
+IS_RATE = "rate"
+# The market quotes no more. Further digits come only from inverting its rate.
+_MARKET_DIGITS = Context(prec=6)
+
+
+def equation(_: Words, rate: Rate) -> str:
+    value = rate.value if rate.source == TYPED else _MARKET_DIGITS.plus(rate.value)
+    return f"1 {rate.base} = {_.number(value)} {rate.quote}"
+
+
+def ask_which(_: Words, bases: Sequence[Currency], quote: Currency) -> tuple[Markup, list[Choice]]:
+    text = _("Which currency should I turn into {code}?", code=quote.code)
+    return text, [Choice(base.code, base.code) for base in bases]
+
+
+def ask_rate(_: Words, base: Currency, quote: Currency, last: Rate | None) -> Markup:
+    return lines(
+        _(
+            "I can’t look up the rate just now. How many {quote} is 1 {base}? "
+            "Reply with the number.",
+            base=base.code,
+            quote=quote.code,
+        ),
+        _("On {day} it was <code>{rate}</code>.", day=_.day(last.day), rate=_.number(last.value))
+        if last
+        else None,
+    )
+
+
+def ask_if_rate(_: Words, typed: Rate) -> tuple[Markup, list[Choice]]:
+    text = _("Is {number} an amount, or the rate?", number=_.number(typed.value))
+    amount = _("An amount: use the market’s rate")
+    return text, [Choice(amount, "amount"), Choice(equation(_, typed), IS_RATE)]
+
+
+def with_worth(_: Words, preview: Screen, amount: Money, rate: Rate, quote: Currency) -> Screen:
+    worth = _(
+        "{amount} is about {worth}. I can’t convert just that part, only all that is owed.",
+        amount=_.money(amount),
+        worth=_.money(Money(round(rate.worth_minor(amount, quote)), quote)),
+    )
+    return Screen(lines(worth, "", preview.text), preview.buttons)
+
+
+def preview(
+    _: Words,
+    who: Names,
+    preview_id: int,
+    conversion: Conversion,
+    balances: Balances,
+    fetched: Rate | None,
+    today: date,
+) -> Screen:
+    rate = conversion.rate
+    claims = (*balances.on_hold, *balances.unconfirmed)
+    has_claims = any(claim.amount.currency.code == rate.base for claim in claims)
+    text = lines(
+        _("💱 Turn the {base} balances into {quote}?", base=rate.base, quote=rate.quote),
+        _source(_, rate, today),
+        _("⚠️ That is far from the market’s rate, {rate}.", rate=equation(_, fetched))
+        if fetched and rate.is_far_from(fetched)
+        else None,
+        "",
+        *_lines(_, who, conversion),
+        "",
+        _("Payments that wait to be confirmed stay in {base}.", base=rate.base)
+        if has_claims
+        else None,
+        _("Nothing changes until an admin confirms."),
+    )
+    confirm = button(_("✅ Confirm"), "convert_confirm", preview_id)
+    return Screen(text, [[confirm, button(_("Cancel"), "convert_cancel", preview_id)]])
+
+
+def moved_meanwhile(_: Words) -> Markup:
+    return _("The balances have changed since this preview. Please look at the new figures.")
+
+
+def applied(
+    _: Words, who: Names, entry_id: int, conversion: Conversion, by_id: int, today: date
+) -> Screen:
+    rate = conversion.rate
+    text = lines(
+        _(
+            "💱 {name} turned the {base} balances into {quote}.",
+            name=who(by_id),
+            base=rate.base,
+            quote=rate.quote,
+        ),
+        _source(_, rate, today),
+        "",
+        *_lines(_, who, conversion),
+    )
+    return Screen(text, [[button(_("↩️ Undo"), "convert_undo", entry_id)]])
+
+
+def needs_a_new_command(_: Words) -> Markup:
+    return _(
+        "Nothing has changed. For another rate, cancel or undo this one and give the rate: "
+        "<code>/convert CZK 0.04</code>"
+    )
+
+
+def struck_out(_: Words, rate: Rate) -> Markup:
+    return _("💱 <s>Converted at {rate}</s>", rate=equation(_, rate))
+
+
+def undone(_: Words, who: Names, rate: Rate, by_id: int) -> Markup:
+    return _(
+        "💱 {name} undid the conversion, so those balances are in {base} again.\n"
+        "To redo it: <code>/convert {base} {rate}</code>",
+        name=who(by_id),
+        base=rate.base,
+        rate=_.number(rate.value),
+    )
+
+
+def changed_since(_: Words, entry_id: int, rate: Rate) -> Screen:
+    text = _(
+        "💱 That was already converted at {rate}. The {quote} balances have not moved: "
+        "the difference shows in {base} until it is converted too.",
+        rate=equation(_, rate),
+        base=rate.base,
+        quote=rate.quote,
+    )
+    return Screen(text, [[button(_("Convert it at the same rate"), "convert_again", entry_id)]])
+
+
+def nothing_in(_: Words, code: str) -> Markup:
+    return _("Nobody owes any {code} that I could convert. /balance shows what is owed.", code=code)
+
+
+def is_own_currency(_: Words, code: str) -> Markup:
+    return _(
+        "{code} is the group’s own currency. Name the other one: <code>/convert CZK 0.04</code>",
+        code=code,
+    )
+
+
+def _source(_: Words, rate: Rate, today: date) -> Markup:
+    if rate.source == TYPED:
+        return _("<b>{rate}</b>, as typed", rate=equation(_, rate))
+    return _(
+        "<b>{rate}</b>, the market’s rate on {day}",
+        rate=equation(_, rate),
+        day=_.day(rate.day, today),
+    )
+
+
+def _lines(_: Words, who: Names, conversion: Conversion) -> list[Markup]:
+    largest = sorted(conversion.lines, key=lambda line: -abs(line.before.minor))[:MOST_LINES]
+    shown = []
+    for line in sorted(largest, key=lambda line: -line.before.minor):
+        facts = {
+            "name": who(line.member_id),
+            "before": _.money(abs(line.before)),
+            "after": _.money(abs(line.after)),
+        }
+        shown.append(
+            _("{name} is owed {before} → <b>{after}</b>", **facts)
+            if line.before.minor > 0
+            else _("{name} owes {before} → <b>{after}</b>", **facts)
+        )
+    if hidden := len(conversion.lines) - len(shown):
+        shown.append(_.ngettext("…and {count} more", "…and {count} more", hidden))
+    return shown

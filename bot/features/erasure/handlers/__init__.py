@@ -1,0 +1,1 @@
+"""Handlers for erasing a group, and forgetting a person."""

@@ -1,0 +1,95 @@
+"""/forgetme, in a private chat."""
+
+import zlib
+from dataclasses import dataclass
+from functools import partial
+
+from bot.chat import message_log
+from bot.chat.announcing import announce
+from bot.chat.contexts import Exchange, Occasion
+from bot.chat.entering import open_group
+from bot.chat.routes import routes
+from bot.chat.views import general
+from bot.delivery import chats
+from bot.delivery.erasure import erase_mentions, erase_user
+from bot.features.erasure.views import forgetting as view
+from bot.features.erasure.views.forgetting import Place
+from bot.features.setup.handlers.welcome import redraw_welcome
+from bot.language.values.name_rules import name_rules
+from domain.core.model.members import Member
+from domain.erasure.service import forgetting
+from domain.erasure.store.forgetting import groups_of
+
+
+@dataclass(frozen=True, slots=True)
+class Membership:
+    occasion: Occasion
+    member: Member
+    place: Place
+
+
+@routes.command("forgetme", private=True)
+async def offer(exchange: Exchange) -> None:
+    places = [each.place for each in await _memberships(exchange, exclusive=False)]
+    exchange.reply(view.offer(exchange.words, places, _checksum(places)))
+
+
+@routes.tap("forget_not", private=True)
+async def never_mind(exchange: Exchange) -> None:
+    exchange.show(general.dropped(exchange.words))
+
+
+@routes.tap("forget_me", private=True)
+async def forget(exchange: Exchange, seen: int) -> None:
+    memberships = await _memberships(exchange, exclusive=True)
+    places = [each.place for each in memberships]
+    if seen != _checksum(places):
+        exchange.toast, exchange.pop_up = view.has_changed(exchange.words), True
+        return exchange.show(view.offer(exchange.words, places, _checksum(places)))
+
+    user_id = exchange.speaker.user_id
+    staying_in = [each.place.group.id for each in memberships if not await _forget(each, user_id)]
+    await erase_user(exchange.connection, user_id, staying_in)
+    return exchange.show(view.done(exchange.words, places))
+
+
+async def _memberships(exchange: Exchange, *, exclusive: bool) -> list[Membership]:
+    """Also in the groups that the bot no longer serves, since their books are still kept."""
+    connection, user_id = exchange.connection, exchange.speaker.user_id
+    found = []
+    for group_id in await groups_of(connection, user_id):
+        if chat := await chats.of_group(connection, group_id):
+            occasion = await open_group(exchange.runtime, connection, chat, exclusive=exclusive)
+            if member := await forgetting.member_of(occasion.work, user_id):
+                obstacles = await forgetting.obstacles(occasion.work, member)
+                place = Place(chat.title, occasion.group, obstacles)
+                found.append(Membership(occasion, member, place))
+    return found
+
+
+async def _forget(membership: Membership, user_id: int) -> bool:
+    """False where the group still needs them."""
+    occasion, member = membership.occasion, membership.member
+    work, chat, words = occasion.work, occasion.chat, occasion.group_words
+    alias, rules = partial(view.alias, words), name_rules(words.language)
+    if (forgotten := await forgetting.forget(work, member, alias, rules)) is None:
+        return False
+    connection, redactor = work.connection, forgotten.redactor
+    if chat.adopted_group_id:
+        young = await occasion.runtime.books.open(connection, chat.adopted_group_id, exclusive=True)
+        await forgetting.forget_in_adopted(young, redactor)
+        await erase_mentions(connection, young.group_id, user_id, redactor)
+    await message_log.stop_following_edits(connection, work.group_id)
+    for question in await erase_mentions(connection, work.group_id, user_id, redactor):
+        occasion.redraw(question, view.question_withdrawn)
+    await announce(occasion)
+    is_news = member.is_active or forgotten.team_names
+    if is_news and chat.is_allowed(occasion.runtime.settings.allowed_chats):
+        redraw_welcome(occasion)
+        occasion.tell(view.left_the_group(words, forgotten.member.name, forgotten.team_names))
+    await occasion.mail.flush(connection, words)
+    return True
+
+
+def _checksum(places: list[Place]) -> int:
+    return zlib.crc32(b" ".join(b"%d" % place.group.id for place in places if not place.obstacles))

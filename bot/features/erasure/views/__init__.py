@@ -1,0 +1,1 @@
+"""Messages about erasing a group, and forgetting a person."""

@@ -1,0 +1,1 @@
+"""Handlers for expenses, their corrections, objections and itemised bills."""

@@ -1,0 +1,166 @@
+"""Replies to a card. A correction is applied or answered, and the friends' own talk is ignored."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from markupsafe import Markup
+
+from bot.chat import routing
+from bot.chat.contexts import Turn
+from bot.chat.interruptions import Rejected
+from bot.chat.routes import routes
+from bot.chat.running import run_again
+from bot.features.expenses.handlers.corrections import ask_what_is_wrong, context_of, correct
+from bot.features.expenses.handlers.receipts import keep_receipt
+from bot.features.expenses.handlers.targets import CORRECTION, one_of, replied_expenses
+from bot.features.expenses.views import corrections as view
+from bot.features.payments.handlers.share_payments import (
+    ask_what_i_paid,
+    offer_repayment,
+    says_i_paid,
+)
+from bot.language.commands.requests import Ask, read_request, says
+from bot.language.corrections.hints import Hint, read_hints
+from bot.language.corrections.reading import Candidates, Correction, Verb, hinted, read_reply
+from bot.language.corrections.titles import without_title
+from bot.language.sentence.readings import ExpenseReading
+from bot.language.text.ambiguities import Ambiguous
+from bot.language.text.typed import Typed
+from domain.core.model.money import Money
+from domain.core.model.refusals import Refusal
+from domain.expenses.model.expenses import Expense
+from domain.payments.model.settlements import State
+from domain.payments.service.pair import find
+
+
+@routes.reply_to("expense")
+@routes.reply_to("expenses")
+@routes.reply_to(CORRECTION)
+async def reply_to_card(turn: Turn, _number: int) -> None:
+    await reply_to_expense(turn)
+
+
+@routes.other(routing.REPLY_TO_OWN)
+async def reply_to_expense(turn: Turn) -> None:
+    said, listed = turn.said, await replied_expenses(turn)
+    if listed and said.file and not said.is_edit:
+        await keep_receipt(turn, listed, said.file)
+        # On its own, so that the receipt is kept even if the caption is refused.
+        if said.typed.text:
+            await run_again(turn, replace(said, file=None))
+    elif listed and said.typed.text:
+        await _read(turn, listed)
+
+
+@routes.reply_to("settlement")
+async def reply_to_payment(turn: Turn, settlement_id: int) -> None:
+    """Only a button moves a payment, since it is bound to the amount that its card shows."""
+    settlement, typed = await find(turn.work, settlement_id), turn.said.typed
+    is_waiting = (settlement.state, settlement.recipient_id) == (State.MARKED_PAID, turn.me.id)
+    # Names and money words are the usual talk about a payment.
+    context = replace(turn.context, currency=settlement.amount.currency)
+    if (
+        (is_waiting and says(typed, turn.words.language, Ask.ARRIVED))
+        or read_hints(typed, context, [settlement.amount]).figures
+        or _reads_as_correction(turn)
+    ):
+        raise Rejected(view.payment_needs_a_button(turn.words))
+
+
+@routes.reply_to("write-off")
+async def reply_to_write_off(turn: Turn, _entry_id: int) -> None:
+    if not await _undoes(turn):
+        refuse_correction(turn, view.write_off_needs_undo(turn.words))
+
+
+def refuse_correction(turn: Turn, advice: Markup) -> None:
+    """For a card that words cannot change. Silence would look like agreement."""
+    if may_be_correction(turn):
+        raise Rejected(advice)
+
+
+def may_be_correction(turn: Turn, shown: Collection[Money] = ()) -> bool:
+    return _reads_as_correction(turn) or bool(read_hints(turn.said.typed, turn.context, shown))
+
+
+async def _undoes(turn: Turn) -> bool:
+    if is_undo := says(turn.said.typed, turn.words.language, Ask.UNDO):
+        await run_again(turn, replace(turn.said, route="/undo", typed=Typed("")))
+    return is_undo
+
+
+async def _read(turn: Turn, listed: Sequence[Expense]) -> None:
+    said = turn.said
+    if await turn.replied_subject(CORRECTION) and await _undoes(turn):
+        return
+    if not any(_understood(turn, each).corrections for each in listed) and await _adds(turn):
+        return
+    if not any(_candidates(turn, each, listed).corrections for each in listed):
+        if said.names_the_bot:
+            await run_again(turn, replace(said, route=routing.UNCLEAR_REQUEST, arguments=()))
+        return
+
+    expense = one_of(turn, listed, said.typed)
+    found = _candidates(turn, expense, listed)
+    first = next(iter(found.corrections), None)
+    if first is None:
+        ask_what_is_wrong(turn, expense)
+    elif first.verb is Verb.REPAY:
+        await offer_repayment(turn, expense, first)
+    elif not says_i_paid(turn, expense, first):
+        await correct(turn, expense, found)
+    elif await ask_what_i_paid(turn, expense, first.stated.amount):
+        await correct(turn, expense, replace(found, is_sure=True))
+
+
+def _understood(turn: Turn, expense: Expense) -> Candidates:
+    """`The pizza was 45` is `was 45`."""
+    context, typed = context_of(turn, expense), turn.said.typed
+    return read_reply(without_title(typed, expense.terms.title, context) or typed, context)
+
+
+def _candidates(turn: Turn, expense: Expense, listed: Sequence[Expense]) -> Candidates:
+    """Saying the amount or a share as it stands is just talk."""
+    found, amount = _understood(turn, expense), expense.terms.amount
+    if not found.corrections:
+        shown = [m for each in listed for m in (each.terms.amount, *_shares(each).values())]
+        return hinted(turn.said.typed, context_of(turn, expense), amount, shown)
+    as_it_stands = [Correction(stated=ExpenseReading(amount=amount))] + [
+        Correction(parts=((turn.work.roster.successor(who), share),))
+        for who, share in _shares(expense).items()
+    ]
+    is_talk = len(found.corrections) == 1 and found.corrections[0] in as_it_stands
+    return Candidates() if is_talk else found
+
+
+def _shares(expense: Expense) -> dict[int, Money]:
+    amount, shares = expense.terms.amount, expense.division.shares
+    return {who: replace(amount, minor=share.minor) for who, share in shares.items()}
+
+
+async def _adds(turn: Turn) -> bool:
+    """Runs or offers /add, if the reply tells of a new expense or a refund."""
+    said, language = turn.said, turn.words.language
+    request = read_request(said.typed, (), language)
+    if not (request and request.command == "/add" and any(map(str.isdecimal, said.typed.text))):
+        return False
+    has = partial(says, said.typed, language, anywhere=True)
+    is_plain = has(Ask.ADD, Ask.REFUND) or (has(Ask.GOT) and has(Ask.BACK))
+    adding = replace(said, route="/add", typed=request.typed)
+    # `@quits the receipt shows 42` is about this expense, and `@quits 12 beer` is not.
+    if said.names_the_bot and (is_plain or not has(Hint.MONEY, Hint.FAULT)):
+        await run_again(turn, adding)
+    elif is_plain:
+        await run_again(turn, replace(adding, route=routing.NEAR_MISS, arguments=("/add", "")))
+    else:
+        return False
+    return True
+
+
+def _reads_as_correction(turn: Turn) -> bool:
+    with suppress(Refusal, Ambiguous):
+        found = read_reply(turn.said.typed, turn.context)
+        return any(each.verb is not Verb.REPAY for each in found.corrections)
+    return True

@@ -1,0 +1,59 @@
+"""After /owe and /lent, a text can only be a debt with the speaker on that side of it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from bot.chat.contexts import Turn
+from bot.chat.interruptions import Rejected
+from bot.features.expenses.views import card as view
+from bot.language.sentence.readings import DebtReading, Doubt, ExpenseReading, Interpretation, Topic
+from domain.core.model.members import Person
+
+OWE, LENT = "/owe", "/lent"
+
+
+def only_debts(
+    turn: Turn, command: str, found: Interpretation, read_alone: Callable[[], Interpretation]
+) -> Interpretation:
+    """`read_alone` reads the text without the command's verb, for when it names nobody."""
+
+    def is_mine(item: object) -> bool:
+        if not isinstance(item, DebtReading):
+            return False
+        return turn.me == (item.debtor if command == OWE else item.creditor)
+
+    if mine := tuple(reading for reading in found.readings if all(map(is_mine, reading))):
+        doubts = found.doubts or (Doubt(Topic.KIND, turn.said.typed.text),)
+        return replace(
+            found, readings=mine, doubts=found.doubts if mine[0] == found.readings[0] else doubts
+        )
+
+    alone = read_alone()
+    debts: list[tuple[DebtReading]] = []
+    for first, *more in alone.readings:
+        if more or not isinstance(first, ExpenseReading) or not _is_just_an_amount(first):
+            break
+        assert first.amount is not None
+        other = _other_party(turn, command)
+        debtor, creditor = (turn.me, other) if command == OWE else (other, turn.me)
+        debts.append((DebtReading(debtor, creditor, first.amount, first.title, first.day),))
+    if not debts:
+        raise Rejected(view.debt_usage(turn.words))
+    return replace(alone, readings=tuple(debts))
+
+
+def _is_just_an_amount(reading: ExpenseReading) -> bool:
+    names_someone = reading.payers or reading.sharers or reading.excluded or reading.everyone
+    return not (names_someone or reading.is_refund or reading.per_head)
+
+
+def _other_party(turn: Turn, command: str) -> Person:
+    """The author of the message that is replied to, as with /paid, or else whoever is picked."""
+    roster, replied = turn.work.roster, turn.said.replied
+    if replied and replied.author and replied.author.user_id != turn.me.user_id:
+        return roster.with_user_id(replied.author.user_id) or replied.author.as_newcomer
+    others = [member.id for member in roster.active if member != turn.me]
+    if not others:
+        raise Rejected(view.debt_usage(turn.words))
+    question = view.ask_other_party(turn.words, turn.names, others, is_debtor=command == OWE)
+    return roster[int(turn.choose("other party", *question))]

@@ -1,0 +1,167 @@
+"""Changing a draft before it is saved: with its buttons, or by replying to it."""
+
+from dataclasses import replace
+
+from bot.chat import questions
+from bot.chat.contexts import Turn
+from bot.chat.interruptions import DeadButton, Prompt, Rejected
+from bot.chat.routes import routes
+from bot.chat.views import general
+from bot.features.expenses.handlers.correction_terms import applied, with_roles
+from bot.features.expenses.handlers.drafts import OpenDraft
+from bot.features.expenses.handlers.proposals import suppose_people, with_repeats_marked
+from bot.features.expenses.views import draft_menu as menu_view
+from bot.features.expenses.views.draft_menu import DraftMenu
+from bot.language.commands.expense import read_correction
+from bot.language.corrections.reading import Candidates, Correction, Verb, read_reply
+from bot.language.corrections.titles import without_title
+from bot.language.text.typed import Context, Typed
+from bot.language.text.unreadable import NoAmount
+from domain.expenses.model.proposals import Kind, Proposal, owed_by, paid_by_one
+from domain.expenses.model.refusals import PartsInOldCurrency
+from domain.expenses.model.splits import Portion
+from domain.expenses.service import proposals, sharer_picks, sharing
+
+
+@routes.tap("draft")
+async def back_to_draft(turn: Turn, draft_id: int) -> None:
+    await (await OpenDraft.find(turn, draft_id)).turn_to(None)
+
+
+@routes.tap("draft_change")
+async def open_menu(turn: Turn, draft_id: int) -> None:
+    draft = await OpenDraft.find(turn, draft_id)
+    await draft.turn_to(DraftMenu.lines if len(draft.proposal.items) > 1 else DraftMenu.topics)
+
+
+@routes.tap("draft_line")
+async def open_line(turn: Turn, draft_id: int, place: int) -> None:
+    await (await OpenDraft.find(turn, draft_id, place)).turn_to(DraftMenu.topics)
+
+
+@routes.tap("draft_amount")
+async def set_amount(turn: Turn, draft_id: int, place: int) -> None:
+    draft = await OpenDraft.find(turn, draft_id, place)
+    if (typed := turn.said.answers.get("amount")) is None:
+        raise Prompt(menu_view.ask_amount(turn.words), "amount")
+
+    stated = read_correction(Typed(typed), _context(draft))
+    if stated.amount is None:
+        raise NoAmount
+    await _correct(draft, Candidates((Correction(stated=replace(stated, title="")),)))
+
+
+@routes.tap("draft_kinds")
+async def offer_kinds(turn: Turn, draft_id: int, place: int) -> None:
+    await (await OpenDraft.find(turn, draft_id, place)).turn_to(DraftMenu.kinds)
+
+
+@routes.tap("draft_kind")
+async def set_kind(turn: Turn, draft_id: int, place: int, kind: str) -> None:
+    draft = await OpenDraft.find(turn, draft_id, place)
+    if kind not in [*Kind] or (kind == Kind.REPAYMENT and len(draft.proposal.items) > 1):
+        raise DeadButton
+    heads = (Portion(member.id) for member in turn.group.everyone or [turn.me])
+    item = draft.item.as_kind(Kind(kind), await sharing.weighed(turn.work, heads, None))
+    await draft.change(item, None if item.terms.split.sharers else lambda menu: menu.sharers(0))
+
+
+@routes.tap("draft_payers")
+async def offer_payers(turn: Turn, draft_id: int, place: int, page: int) -> None:
+    await (await OpenDraft.find(turn, draft_id, place)).turn_to(lambda menu: menu.payers(page))
+
+
+@routes.tap("draft_payer")
+async def set_payer(turn: Turn, draft_id: int, place: int, member_id: int) -> None:
+    draft = await OpenDraft.find(turn, draft_id, place)
+    await draft.change(
+        draft.item.with_terms(paid_by_one(draft.item.terms, draft.member(member_id)))
+    )
+
+
+@routes.tap("draft_sharers")
+async def offer_sharers(turn: Turn, draft_id: int, place: int, page: int) -> None:
+    await (await OpenDraft.find(turn, draft_id, place)).turn_to(lambda menu: menu.sharers(page))
+
+
+@routes.tap("draft_sharer")
+async def tick(turn: Turn, draft_id: int, place: int, page: int, member_id: int, on: int) -> None:
+    draft = await OpenDraft.find(turn, draft_id, place)
+    item, member_id = draft.item, draft.member(member_id)
+    if item.kind.is_between_two:
+        return await draft.change(item.with_terms(owed_by(item.terms, member_id)))
+    with proposals.supposing(turn.work, draft.proposal.newcomers):
+        now = {turn.work.roster.successor(each.who).id for each in item.terms.split.sharers}
+        picked = now | {member_id} if on else now - {member_id}
+        terms = await sharer_picks.shared_by(turn.work, item.terms, picked)
+    return await draft.change(item.with_terms(terms), lambda menu: menu.sharers(page))
+
+
+async def correct_by_reply(turn: Turn, draft_id: int) -> None:
+    """A file is the receipt. Other talk is answered, since silence would look like a yes."""
+    draft, said = await OpenDraft.find(turn, draft_id), turn.said
+    if said.file:
+        with_file = replace(draft.draft, said=replace(draft.draft.said, file=said.file))
+        draft = replace(draft, draft=with_file)
+    items = draft.proposal.items
+    named = {
+        place: rest
+        for place, item in enumerate(items)
+        if (rest := without_title(said.typed, item.terms.title, turn.context))
+    }
+    place, typed = next(iter(named.items()), (0, said.typed))
+    draft = replace(draft, place=place)
+    found = read_reply(typed, _context(draft)) if typed.text else Candidates()
+    verb = found.corrections[0].verb if found.corrections else Verb.COMPLAIN
+
+    if verb is Verb.VOID and found.is_sure and not (named and len(items) > 1):
+        await questions.close(turn, draft.draft, general.dropped(turn.words))
+        turn.reply(general.dropped(turn.words))
+    elif verb is None and (len(items) == 1 or len(named) == 1):
+        await _correct(draft, found)
+    elif said.file:
+        await draft.replace_with(draft.offered)
+    elif len(items) > 1 and found.corrections:
+        raise Rejected(menu_view.pick_a_line(turn.words))
+    else:
+        raise Rejected(menu_view.how_to_answer(turn.words))
+
+
+def _context(draft: OpenDraft) -> Context:
+    roster = draft.turn.work.roster.including(*draft.proposal.newcomers)
+    return replace(draft.turn.context, roster=roster, currency=draft.item.terms.amount.currency)
+
+
+async def _correct(draft: OpenDraft, found: Candidates) -> None:
+    """Each way to understand the correction becomes a reading of the draft."""
+    turn = draft.turn
+    offered: list[Proposal] = []
+    with proposals.supposing(turn.work, draft.proposal.newcomers):
+        corrections = with_roles(turn, draft.item.terms, found).corrections
+    for correction in corrections:
+        proposal = await with_repeats_marked(turn, await _corrected(draft, correction))
+        # Only the first reading can be changed further, so only that may still be at fault.
+        if not (offered and (proposal.fault or proposal in offered)):
+            offered.append(proposal)
+    await draft.replace_with(offered)
+
+
+async def _corrected(draft: OpenDraft, correction: Correction) -> Proposal:
+    """Whatever it leaves out stays, so a refund's new amount needs no minus."""
+    turn, item = draft.turn, draft.item
+    if item.terms.amount.minor < 0:
+        correction = correction.as_money_back()
+    stated = correction.stated
+    with proposals.supposing(turn.work, draft.proposal.newcomers):
+        suppose_people(turn, stated)
+        proposals.suppose(turn.work, correction.taken_in, joining=True)
+        try:
+            terms = await applied(turn, item.terms, correction)
+        except PartsInOldCurrency:
+            raise Rejected(menu_view.parts_in_old_currency(turn.words)) from None
+        newcomers = proposals.supposed(turn.work)
+    if stated.amount or stated.per_head:
+        item = replace(item, terms=terms, per_head=stated.per_head, working="")
+    return replace(draft.proposal, newcomers=newcomers).with_item(
+        draft.place, item.with_terms(terms)
+    )

@@ -1,0 +1,1 @@
+"""Messages about expenses, their corrections, objections and itemised bills."""

@@ -1,0 +1,174 @@
+"""An itemised bill's card, and the questions about it."""
+
+from collections.abc import Iterator, Sequence
+
+from markupsafe import Markup
+
+from bot.chat.views.general import MOST_CHOICES
+from bot.chat.views.names import MOST_NAMED, Names
+from bot.chat.views.screen import Choice, Row, Screen, button, in_rows, lines, plain, shortened
+from bot.features.expenses.views.summaries import FEW
+from bot.language.catalogs import Words
+from bot.language.commands.bill_lines import Role
+from domain.core.model.money import Money
+from domain.expenses.model.bills import Bill, Extra, Item
+
+# With these three, a page fits a message whatever the names.
+ITEMS_A_PAGE = 15
+ITEM_CHARACTERS = 24
+NAMES_CHARACTERS = 48
+
+ALL_DINERS = "diners"
+EVERYONE = "everyone"
+
+
+def card(_: Words, who: Names, bill_id: int, bill: Bill, page: int = 0) -> Screen:
+    facts = {
+        "payers": who.listed(_, (payer.who for payer in bill.payers), most=2),
+        "amount": _.money(bill.total),
+        "title": shortened(bill.title, NAMES_CHARACTERS) or _("a bill"),
+    }
+    heading = _("🧾 {payers} paid <b>{amount}</b> for {title}", **facts)
+    if not bill.is_open and bill.number is None:
+        return Screen(lines(Markup("<s>{}</s>").format(heading), _("This bill was discarded.")))
+
+    pages = in_rows(enumerate(bill.items), ITEMS_A_PAGE)
+    page = max(0, min(page, len(pages) - 1))
+    text = lines(
+        heading,
+        *(_item_line(_, who, bill, place, item) for place, item in pages[page]),
+        *_extra_lines(_, bill),
+        "",
+        _("<b>Tap what you had</b>, and again to take it back. It counts once the bill is closed.")
+        if bill.is_open
+        else _("✓ Closed as expense #{number}.", number=bill.number),
+    )
+    arrows = [button(_("‹ Back"), "bill_page", bill_id, page - 1)] if page else []
+    if page + 1 < len(pages):
+        arrows.append(button(_("More ›"), "bill_page", bill_id, page + 1))
+    rows: list[Row] = [arrows]
+    if bill.is_open:
+        this = (bill_id, bill.version)
+        keys = [
+            button(f"{place + 1}. {_name(_, item)}", "had", *this, place)
+            for place, item in pages[page]
+        ]
+        last = [
+            button(_("Discard"), "bill_drop", *this),
+            button(_("✅ Close the bill"), "bill_close", *this),
+        ]
+        rows = [*in_rows(keys, 2), arrows, last]
+    return Screen(text, [row for row in rows if row])
+
+
+def ask_items(_: Words) -> Markup:
+    return lines(_("What was on the bill? Reply with a title, then one item a line:"), _lines(_))
+
+
+def ask_items_of(_: Words, heading: str) -> Markup:
+    return lines(
+        _(
+            "What was on the bill for {title}? Reply with one item a line:",
+            title=shortened(heading, NAMES_CHARACTERS),
+        ),
+        _("<code>pasta 12\nwine 20\ntip 10%</code>"),
+    )
+
+
+def ask_role(_: Words, typed: str, roles: Sequence[Role]) -> tuple[Markup, list[Choice]]:
+    labels = {
+        Role.ITEM: _("Something that someone had"),
+        Role.EXTRA: _("Add it on top, for all"),
+        Role.DISCOUNT: _("Take it off the bill"),
+        Role.INCLUDED: _("It is in the prices already"),
+        Role.TOTAL: _("The total"),
+        Role.SUBTOTAL: _("The total"),
+        Role.TENDER: _("Only how it was paid"),
+    }
+    text = _("How should I count “{typed}”?", typed=shortened(typed, NAMES_CHARACTERS))
+    return text, [Choice(labels[role], role) for role in roles]
+
+
+def tap_again(_: Words, who: Names, items: Sequence[Item]) -> Markup:
+    people = dict.fromkeys(member_id for item in items for member_id in item.had_by)
+    return _(
+        "{names}: after this edit I can’t tell whose {items} is left. Please tap yours again.",
+        names=_.listed(map(who.mention, [*people][:MOST_NAMED])),
+        items=_.listed(dict.fromkeys(_name(_, item) for item in items)),
+    )
+
+
+def example(_: Words) -> Markup:
+    return _("<code>/bill dinner\npasta 12\nwine 20\ntip 10%</code>")
+
+
+def ask_who_had(
+    _: Words, who: Names, bill: Bill, place: int, members: Sequence[int]
+) -> tuple[Markup, list[Choice]]:
+    item = bill.items[place]
+    text = _(
+        "Nobody has tapped {item} ({amount}). Who had it?",
+        item=_name(_, item),
+        amount=_.money(Money(item.minor, bill.currency)),
+    )
+    choices = [Choice(_("Everyone"), EVERYONE)]
+    if len(bill.diners) > 1 and set(bill.diners) != set(members):
+        choices.append(Choice(who.listed(_, bill.diners, most=FEW), ALL_DINERS))
+    choices += [Choice(who(each), str(each)) for each in dict.fromkeys((*bill.diners, *members))]
+    if len(choices) > MOST_CHOICES:
+        hint = _("For someone else, reply to the bill: <code>{place} @ben</code>", place=place + 1)
+        text = lines(text, hint)
+    return text, choices
+
+
+def ask_to_discard(_: Words) -> tuple[Markup, list[Choice]]:
+    return _("Discard this bill, with everyone’s taps?"), [Choice(_("Yes, discard it"), "yes")]
+
+
+def noted(_: Words, bill: Bill, place: int, member_id: int) -> Markup:
+    item = bill.items[place]
+    if member_id in item.had_by:
+        return _("You had {item}.", item=_name(_, item))
+    return _("{item} is no longer yours.", item=_name(_, item))
+
+
+def takes_no_orders(_: Words) -> Markup:
+    return _(
+        "An open bill is closed or discarded with the buttons on its card. "
+        "To start one, give its name: <code>/bill dinner</code>"
+    )
+
+
+def not_your_bill(_: Words) -> Markup:
+    return _("Only whoever added or paid this bill, or an admin, can do that.")
+
+
+def _lines(_: Words) -> Markup:
+    return _("<code>dinner\npasta 12\nwine 20\ntip 10%</code>")
+
+
+def _name(_: Words, line: Item | Extra) -> str:
+    return shortened(line.name, ITEM_CHARACTERS) or plain(_("item"))
+
+
+def _item_line(_: Words, who: Names, bill: Bill, place: int, item: Item) -> Markup:
+    names = shortened(plain(who.listed(_, item.had_by, most=4)), NAMES_CHARACTERS)
+    return Markup("{}. {} {} · {}").format(
+        place + 1,
+        _name(_, item),
+        _.money(Money(item.minor, bill.currency)),
+        names or _("<i>nobody yet</i>"),
+    )
+
+
+def _extra_lines(_: Words, bill: Bill) -> Iterator[Markup]:
+    for extra in bill.extras:
+        yield _("<i>{extra}, shared in proportion</i>", extra=_extra(_, bill, extra))
+    for extra in bill.included:
+        yield _("<i>{extra}, already in the prices</i>", extra=_extra(_, bill, extra))
+
+
+def _extra(_: Words, bill: Bill, extra: Extra) -> str:
+    percent = f" ({_.number(abs(extra.percent))}%)" if extra.percent else ""
+    name = shortened(extra.name, ITEM_CHARACTERS)
+    return f"{name}{percent} {_.money(Money(extra.minor, bill.currency))}".lstrip()

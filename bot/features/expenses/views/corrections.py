@@ -1,0 +1,218 @@
+"""Questions and answers about a correction that was typed after /edit or in reply to a card."""
+
+from collections.abc import Mapping, Sequence
+
+from markupsafe import Markup
+
+from bot.chat.views.names import Names
+from bot.chat.views.screen import Choice, Screen, button, lines, plain, shortened
+from bot.features.expenses.views.card import not_yours_to_change
+from bot.features.expenses.views.facts import Facts
+from bot.features.expenses.views.summaries import differences, label, summary
+from bot.language.catalogs import Words
+from bot.language.sentence.readings import RepaymentReading
+from domain.core.model.money import Money
+from domain.expenses.model.expenses import Expense
+
+STILL_REFUND = "refund"
+ITS_NUMBER = "number"
+A_NEW_ONE = "new"
+MY_SHARE = "share"
+
+_LABEL_CHARACTERS = 60
+
+Asked = tuple[Markup, list[Choice]]
+
+
+def ask_to_change(_: Words, who: Names, expense: Expense, previews: Mapping[str, Expense]) -> Asked:
+    """`previews` is what the expense would become, by the answer that makes it so."""
+    changes = {answer: differences(_, who, expense, after) for answer, after in previews.items()}
+    results = {
+        answer: None
+        if after.terms.divides_like(expense.terms)
+        else Facts(_, who, after.terms, after.division).text()
+        for answer, after in previews.items()
+    }
+    if len(changes) > 1:
+        listed: list[str | None] = [
+            _("What should change in {expense}?", expense=label(_, expense))
+        ]
+        choices = []
+        for place, (answer, change) in enumerate(changes.items(), 1):
+            heading = Markup("{}. {}").format(place, change)
+            listed += ["", heading, results[answer]]
+            choices.append(Choice(shortened(plain(heading), _LABEL_CHARACTERS), answer))
+        return lines(*listed), choices
+    [(answer, change)] = changes.items()
+    new = previews[answer].terms
+    if new.title == expense.terms.title:
+        text = _("Shall I change {expense}? {change}", expense=label(_, expense), change=change)
+        return lines(text, results[answer]), [Choice(_("💾 Save"), answer)]
+    text = _(
+        "I didn’t understand “{title}” as a correction. Is it the new title of {expense}?",
+        title=new.title,
+        expense=label(_, expense),
+    )
+    return lines(text, _examples(_)), [Choice(_("Yes, rename it"), answer)]
+
+
+def ask_to_void(_: Words, who: Names, expense: Expense) -> Asked:
+    text = lines(_("Shall I undo this one?"), summary(_, who, expense))
+    return text, [Choice(_("↩️ Undo"), "yes")]
+
+
+def ask_if_not_me(_: Words, expense: Expense) -> Asked:
+    text = _("Shall I take you out of {expense}?", expense=label(_, expense))
+    return text, [Choice(_("Yes, take me out"), "yes")]
+
+
+def ask_which(_: Words, offered: Sequence[Expense], may_be_new: bool) -> Asked:
+    choices = [
+        Choice(f"{plain(label(_, each))}, {_.money(each.terms.amount)}", str(each.number))
+        for each in offered
+    ]
+    new = [Choice(_("It’s a new expense"), A_NEW_ONE)] if may_be_new else []
+    return _("Which expense do you mean?"), [*choices, *new]
+
+
+def ask_if_still_refund(_: Words, expense: Expense, amount: Money) -> Asked:
+    return _("{expense} is money back. Is it still?", expense=label(_, expense)), [
+        Choice(_("Yes, {amount} back", amount=_.money(amount)), STILL_REFUND),
+        Choice(_("No, {amount} spent", amount=_.money(amount)), "spent"),
+    ]
+
+
+def ask_if_number(_: Words, number: int) -> Asked:
+    return _("Is {number} this expense’s number, or its new amount?", number=number), [
+        Choice(_("Its number"), ITS_NUMBER),
+        Choice(_("The new amount"), "amount"),
+    ]
+
+
+def ask_what_i_paid(
+    _: Words, who: Names, expense: Expense, repayment: RepaymentReading, may_be_bill: bool
+) -> Asked:
+    if not may_be_bill:
+        text, [yes] = ask_if_repaid(_, who, repayment)
+        return text, [Choice(yes.label, MY_SHARE)]
+    facts = {"amount": _amount_of(_, repayment), "name": repayment.recipient.name}
+    return _("What did you pay for {expense}?", expense=label(_, expense)), [
+        Choice(_("My share: {amount} to {name}", **facts), MY_SHARE),
+        Choice(_("The whole bill"), "bill"),
+    ]
+
+
+def ask_if_repaid(_: Words, who: Names, repayment: RepaymentReading) -> Asked:
+    facts = {"payer": repayment.payer.name, "recipient": repayment.recipient.name}
+    amount = _amount_of(_, repayment)
+    text = _("Is that a payment from {payer} to {recipient}?", **facts)
+    return text, [Choice(_("Yes, {amount}", amount=amount), "yes")]
+
+
+def ask_owner_about_payer(_: Words, who: Names, expense: Expense, claimant_id: int) -> Screen:
+    owners = dict.fromkeys(filter(None, (*expense.division.paid, expense.author_id)))
+    text = _(
+        "{owners}, {name} says that they paid {expense} ({amount}). It changes only if you agree.",
+        owners=_.listed(map(who.mention, owners)),
+        name=who(claimant_id),
+        expense=label(_, expense),
+        amount=_.money(expense.terms.amount),
+    )
+    agree = _("Yes, paid by {name}", name=who(claimant_id))
+    return Screen(text, [[button(agree, "paid_by", expense.number, expense.version, claimant_id)]])
+
+
+def payer_agreed(_: Words, who: Names, expense: Expense, payer_id: int, actor_id: int) -> Markup:
+    facts = {"actor": who(actor_id), "name": who(payer_id), "expense": label(_, expense)}
+    return _("✓ {actor} agrees: {expense} was paid by {name}.", **facts)
+
+
+def already_so(_: Words, expense: Expense) -> Markup:
+    return _("{expense} already says that.", expense=label(_, expense))
+
+
+def how_to_correct(_: Words, expense: Expense) -> Markup:
+    unchanged = _("I haven’t changed {expense}. What should it be?", expense=label(_, expense))
+    return lines(unchanged, _examples(_))
+
+
+def what_a_sharer_can_say(_: Words, expense: Expense) -> Markup:
+    return lines(
+        not_yours_to_change(_, expense),
+        _(
+            "If you had no part in it, tap <b>Not me</b> on its card. "
+            "If you have paid your share, reply <code>I paid</code>."
+        ),
+    )
+
+
+def has_no_share(_: Words, name: str) -> Markup:
+    return _("{name} has no share in it, so nothing has changed.", name=name)
+
+
+def nothing_left_to_share(_: Words, name: str) -> Markup:
+    return _(
+        "Everyone in it has a fixed part, so nothing is left for {name}. Give all the parts "
+        "again, as in <code>for @ben=12 @cleo=8 me</code>, or say <code>split equally</code> too.",
+        name=name,
+    )
+
+
+def payment_needs_a_button(_: Words) -> Markup:
+    return _(
+        "Nothing has changed: a payment is confirmed, disputed or taken back only with the buttons "
+        "on its card."
+    )
+
+
+def bill_needs_an_edit(_: Words) -> Markup:
+    return _(
+        "Nothing has changed. To correct an open bill, edit its /bill message or use its buttons."
+    )
+
+
+def setup_needs_an_edit(_: Words) -> Markup:
+    return _(
+        "Nothing has changed. To correct this, edit the command’s message, "
+        "or tap <b>Undo</b> and send it again."
+    )
+
+
+def write_off_needs_undo(_: Words) -> Markup:
+    return _("Nothing has changed. To take a write-off back, tap <b>Undo</b> on its card.")
+
+
+def ask_which_to_edit(_: Words) -> Markup:
+    return _(
+        "Which expense should I change? Reply with its number from /history "
+        "and what is different: <code>12 36 pasta</code>"
+    )
+
+
+def ask_which_to_void(_: Words) -> Markup:
+    return _("Which expense should I undo? Reply with its number from /history.")
+
+
+def name_the_expense(_: Words, command: str) -> Markup:
+    if command == "/void":
+        return void_usage(_)
+    return _(
+        "Start with the expense’s number, as in <code>/edit 12 36 pasta</code>, "
+        "or reply to its card."
+    )
+
+
+def void_usage(_: Words) -> Markup:
+    return _("Give the expense’s number, as in <code>/void 12</code>, or reply to its card.")
+
+
+def _examples(_: Words) -> Markup:
+    return _(
+        "I understand replies to its card such as <code>it was 45</code>, "
+        "<code>Ben paid this</code>, <code>without Dev</code> and <code>delete this</code>."
+    )
+
+
+def _amount_of(_: Words, repayment: RepaymentReading) -> str:
+    assert repayment.amount is not None
+    return _.money(repayment.amount)

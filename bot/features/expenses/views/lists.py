@@ -1,0 +1,92 @@
+"""One card for several expenses, and the long form of one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from itertools import pairwise
+
+from markupsafe import Markup
+
+from bot.chat.views.names import Names
+from bot.chat.views.paging import paged
+from bot.chat.views.screen import Row, Screen, button, in_rows, lines
+from bot.features.expenses.views.card import remarks
+from bot.features.expenses.views.facts import Facts, in_small_print
+from bot.features.expenses.views.summaries import last_change, numbered, summary
+from bot.language.catalogs import Words
+from domain.core.model import limits
+from domain.core.model.groups import Group
+from domain.expenses.model.expenses import Expense
+
+MOST_SHARERS = 5
+
+
+def batch_card(
+    _: Words, who: Names, batch: Sequence[Expense], today: date, others_in_chat: bool, page: int
+) -> Screen:
+    standing = [expense for expense in batch if not expense.void]
+    invites = others_in_chat and any(expense.terms.split.everyone for expense in standing)
+    heading = (
+        _.ngettext("🤝 <b>{count} debt</b>", "🤝 <b>{count} debts</b>", len(batch))
+        if all(expense.terms.split.debt for expense in batch)
+        else _.ngettext("🧾 <b>{count} expense</b>", "🧾 <b>{count} expenses</b>", len(batch))
+    )
+    body = [_batch_line(_, who, expense, today) for expense in batch]
+    body += remarks(_, who, batch, invites)
+    footer = _("<i>Tap a number for its own card.</i>")
+    screen = paged(_, heading, body, page, f"batch:{batch[0].number}", footer)
+
+    rows = [
+        *screen.buttons,
+        *number_buttons(_, [each.number for each in batch[-limits.EXPENSES_PER_MESSAGE :]]),
+    ]
+    versions = sum(expense.version for expense in batch)
+    last = [button(_("↩️ Undo all"), "void_all", batch[0].number, versions)] if standing else []
+    if any(expense.terms.split.debt for expense in standing):
+        last.append(button(_("🙅 Not me"), "not_my_debt", batch[0].number))
+    if invites:
+        last.append(button(_("🙋 I'm in"), "join"))
+    return replace(screen, buttons=[*rows, last] if last else rows)
+
+
+def number_buttons(_: Words, numbers: Sequence[int]) -> list[Row]:
+    keys = (button(numbered(_, [number]), "expense", number) for number in numbers)
+    return [*in_rows(keys, 5)]
+
+
+def details(_: Words, group: Group, versions: Sequence[Expense], page: int) -> Screen:
+    """Every change, every payer and every sharer."""
+    who, expense = Names(group.roster), versions[-1]
+    body = [
+        Markup("{} · {}").format(_.day(group.day_of(after.changed_at), expense.terms.day), change)
+        for before, after in pairwise(versions)
+        if (change := last_change(_, who, before, after))
+    ]
+    facts = Facts(_, who, expense.terms, expense.division)
+    sides = ((_("<b>Paid</b>"), facts.paid), (_("<b>Shares</b>"), facts.shares))
+    for heading, parts in () if expense.terms.split.debt else sides:
+        body.append(heading)
+        body += [Markup("{} {}").format(who(each), _.money(part)) for each, part in parts.items()]
+    screen = paged(_, summary(_, who, expense), body, page, f"details:{expense.number}")
+    close = [button(_("Close"), "card", expense.number)]
+    return replace(screen, buttons=[*screen.buttons, close])
+
+
+def _batch_line(_: Words, who: Names, expense: Expense, today: date) -> Markup:
+    if expense.void:
+        return Markup("{} {}").format(summary(_, who, expense), last_change(_, who, None, expense))
+    names = who.listed(_, sorted(expense.division.shares), most=MOST_SHARERS)
+    sharers = (
+        _("for {names}", names=names)
+        if expense.terms.split.is_equal
+        else _("for {names}, in unequal shares", names=names)
+    )
+    notes = [
+        None if expense.terms.split.debt else sharers,
+        _.day(expense.terms.day, today) if expense.terms.day != today else None,
+        _("🔁 repeats") if (expense.origin or "").startswith("repeat:") else None,
+        _("changed by {name}", name=who(expense.changed_by))
+        if expense.version > 1 and expense.changed_by
+        else None,
+    ]
+    return lines(summary(_, who, expense), in_small_print(filter(None, notes)))

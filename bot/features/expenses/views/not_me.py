@@ -1,0 +1,72 @@
+"""Messages about someone who says that an expense was not for them."""
+
+from markupsafe import Markup
+
+from bot.chat.views.names import Names
+from bot.chat.views.screen import Screen, button, lines
+from bot.features.expenses.views.summaries import label
+from bot.language.catalogs import Words
+from domain.core.model.money import Money
+from domain.expenses.model.expenses import Expense
+
+MOST_ASKED = 5
+
+
+def you_are_out(_: Words, expense: Expense) -> Markup:
+    if expense.terms.split.debt:
+        return _("That debt no longer counts.")
+    return _("You no longer share it.")
+
+
+def open_its_card(_: Words) -> Markup:
+    return _("Tap the number of the one that you mean, and then <b>Not me</b> on its own card.")
+
+
+def payer_is_asked(_: Words) -> Markup:
+    return _("People may have counted on this one, so I’ve asked whoever paid.")
+
+
+def ask_payer(_: Words, who: Names, expense: Expense, member_id: int) -> Screen:
+    shares = expense.division.shares.items()
+    minor = sum(s.minor for sharer, s in shares if who.roster.successor(sharer).id == member_id)
+    payers = [who.roster.successor(payer) for payer in expense.division.paid][:MOST_ASKED]
+    in_chat = [who.mention(payer.id) for payer in payers if not payer.is_guest]
+    facts = {
+        "name": who(member_id),
+        "expense": label(_, expense),
+        "amount": _.money(Money(abs(minor), expense.terms.amount.currency)),
+    }
+    text = lines(
+        _("{name} says they do not owe the {amount} of {expense}.", **facts)
+        if expense.terms.split.debt
+        else _(
+            "{name} says {expense} was not for them. The others would take over their {amount}.",
+            **facts,
+        ),
+        _("{names}, is that right?", names=_.listed(in_chat))
+        if in_chat
+        else _(
+            "{names} paid, and is a guest. Can one of you say if that is right?",
+            names=who.listed(_, expense.division.paid, most=3),
+        ),
+    )
+    about = ("objection", expense.number, member_id)
+    keep = _("Keep the debt") if expense.terms.split.debt else _("Keep them in")
+    return Screen(text, [[button(_("✅ Agree"), *about, 1), button(keep, *about, 0)]])
+
+
+def agreed(_: Words, who: Names, expense: Expense, member_id: int, by: int) -> Markup:
+    facts = {"payer": who(by), "expense": label(_, expense), "name": who(member_id)}
+    return _("✓ {payer} agreed that {expense} was not for {name}.", **facts)
+
+
+def declined(_: Words, who: Names, expense: Expense, member_id: int, by: int) -> Markup:
+    facts = {"payer": who(by), "expense": label(_, expense), "name": who(member_id)}
+    return _("{name} said {expense} was not for them, and {payer} did not agree.", **facts)
+
+
+def still_yours(_: Words, who: Names, expense: Expense, member_id: int, by: int) -> Markup:
+    facts = {"payer": who(by), "expense": label(_, expense), "name": who.mention(member_id)}
+    if expense.terms.split.debt:
+        return _("{name}, {payer} thinks you do owe {expense}, so it stays as it is.", **facts)
+    return _("{name}, {payer} thinks you do share {expense}, so it stays as it is.", **facts)

@@ -1,0 +1,54 @@
+"""/export."""
+
+import asyncio
+import zlib
+from collections.abc import AsyncIterator
+from functools import partial
+
+from bot.chat.contexts import Turn
+from bot.chat.interruptions import DeadButton, Rejected
+from bot.chat.long_work import take_a_lane
+from bot.chat.progress import ProgressCard
+from bot.chat.routes import routes
+from bot.delivery.outbound.messages import Attachment
+from bot.features.files.views import export as view
+from domain.core.model import limits
+from domain.files.service import export as exporting
+
+_GZIP_FRAME = 16 + zlib.MAX_WBITS
+# Telegram hands a bot no larger file back.
+_PLAIN_BYTES = limits.IMPORT_BYTES
+
+
+@routes.command("export", exclusive=True)
+async def export(turn: Turn) -> None:
+    wanted = turn.said.typed.text.lower().lstrip(".")
+    if wanted in exporting.FORMATS:
+        await send_file(turn, wanted)
+    else:
+        turn.reply(view.offer(turn.words))
+
+
+@routes.tap("export", exclusive=True)
+async def send_file(turn: Turn, file_format: str) -> None:
+    if file_format not in exporting.FORMATS:
+        raise DeadButton
+    if await exporting.is_long(turn.work):
+        take_a_lane(turn.outside)
+    progress = ProgressCard(turn, partial(view.exporting, turn.words))
+    content, suffix = await _gathered(exporting.FORMATS[file_format](turn.work, progress))
+    if len(content) > limits.EXPORT_BYTES:
+        raise Rejected(view.too_large(turn.words, turn.chat.id))
+    file = Attachment("document", f"quits-{turn.work.today}.{file_format}{suffix}", content)
+    turn.reply(view.caption(turn.words, file_format), attachment=file)
+
+
+async def _gathered(pieces: AsyncIterator[bytes]) -> tuple[bytes, str]:
+    """The file and its last suffix. A large one is packed, so that it can be imported."""
+    content, packer = bytearray(), None
+    async for piece in pieces:
+        if packer is None and len(content) + len(piece) > _PLAIN_BYTES:
+            packer = zlib.compressobj(wbits=_GZIP_FRAME)
+            content = bytearray(await asyncio.to_thread(packer.compress, content))
+        content += await asyncio.to_thread(packer.compress, piece) if packer else piece
+    return (bytes(content + packer.flush()), ".gz") if packer else (bytes(content), "")

@@ -1,0 +1,1 @@
+"""Messages about import and export."""

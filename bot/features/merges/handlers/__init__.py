@@ -1,0 +1,1 @@
+"""Handlers for merging two members, or the two ids of a chat."""

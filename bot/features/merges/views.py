@@ -1,0 +1,86 @@
+"""Messages about a guest who may be a member."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from bot.chat.views.names import NAME_CHARACTERS, Names
+from bot.chat.views.screen import Screen, button, lines, shortened
+from bot.language.catalogs import Words
+from domain.core.model.money import Money
+from domain.merges.model import Proposal
+
+MOST_NETS = 10
+
+
+def card(
+    _: Words, who: Names, proposal: Proposal, guest_nets: Sequence[Money], doubled: int
+) -> Screen:
+    member = who.mention(proposal.member_id)
+    guest = _guest_name(who, proposal)
+    if proposal.member_agrees:
+        waiting = _("{name} says yes. Now one other member must confirm.", name=member)
+    elif proposal.witness_id:
+        waiting = _(
+            "{other} says yes. Now {name} must confirm.",
+            other=who(proposal.witness_id),
+            name=member,
+        )
+    elif proposal.needs_witness(who.roster):
+        waiting = _("It takes a tap from you and one from another member, and cannot be undone.")
+    else:
+        waiting = _("It takes only your tap, and cannot be undone.")
+    text = lines(
+        _("{name}, are you {guest}, our guest so far?", name=member, guest=guest),
+        *(
+            _("You would take over the {amount} that {guest} owes.", **facts)
+            if net.minor < 0
+            else _("You would take over the {amount} that {guest} is owed.", **facts)
+            for net in guest_nets[:MOST_NETS]
+            for facts in [{"amount": _.money(abs(net)), "guest": guest}]
+        ),
+        _.ngettext(
+            "{count} expense counts you twice, and would be shared again.",
+            "{count} expenses count you twice, and would be shared again.",
+            doubled,
+        )
+        if doubled
+        else None,
+        waiting,
+    )
+    confirm = button(_("✅ Confirm"), "merge", proposal.id)
+    return Screen(text, [[confirm, button(_("No, two people"), "no_merge", proposal.id)]])
+
+
+def merged(_: Words, who: Names, proposal: Proposal, nets: Sequence[Money]) -> Markup:
+    name = who(proposal.member_id)
+    return lines(
+        _(
+            "🤝 {name} and the guest {guest} are one person from now on.",
+            guest=_guest_name(who, proposal),
+            name=who.mention(proposal.member_id),
+        ),
+        *(
+            _("{name} owes <b>{amount}</b>", name=name, amount=_.money(-net))
+            if net.minor < 0
+            else _("{name} is owed <b>{amount}</b>", name=name, amount=_.money(net))
+            for net in nets[:MOST_NETS]
+        ),
+    )
+
+
+def declined(_: Words, who: Names, proposal: Proposal, by_id: int) -> Markup:
+    return _(
+        "{by} says that {name} and the guest {guest} are two people, so nothing has changed.",
+        by=who(by_id),
+        name=who(proposal.member_id),
+        guest=_guest_name(who, proposal),
+    )
+
+
+def usage(_: Words) -> Markup:
+    return _("Name one guest, then the member they are: <code>/guest Gus = @gus_k</code>")
+
+
+def _guest_name(who: Names, proposal: Proposal) -> str:
+    return shortened(who.roster[proposal.guest_id].name, NAME_CHARACTERS)

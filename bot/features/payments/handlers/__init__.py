@@ -1,0 +1,1 @@
+"""Handlers for payments, the plan, reminders, write-offs and pay details."""

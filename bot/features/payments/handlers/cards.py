@@ -1,0 +1,140 @@
+"""Posting and redrawing settlements' cards, and telling whoever's turn it is."""
+
+from dataclasses import replace
+
+from bot.chat.contexts import Occasion, Turn
+from bot.chat.routes import routes
+from bot.chat.runtime import Runtime
+from bot.chat.sweeps import sweep_group
+from bot.delivery.outbound import cards
+from bot.delivery.outbound.cards import Subject
+from bot.features.payments.handlers.pay_details import link_to_details
+from bot.features.payments.views import notices
+from bot.features.payments.views.card import SettlementCard
+from bot.features.setup.handlers.restores import BooksRestored
+from domain.core.model.events import PaymentRepeated, SettlementChanged, SettlementRestated
+from domain.payments.model.settlements import LateReceipt, Settlement, State
+from domain.payments.service import balances, expired_claims, morning_notices
+from domain.payments.store import settlements
+from domain.payments.store.morning_notices import groups_due
+
+SETTLEMENT = "settlement"
+
+
+def subject_of(settlement: Settlement) -> Subject:
+    return Subject(SETTLEMENT, settlement.id)
+
+
+async def post_again(occasion: Occasion, settlement: Settlement) -> None:
+    card = replace(await _card(occasion, settlement), again=True)
+    occasion.tell(card.draw(), subject=subject_of(settlement))
+
+
+async def show_unconfirmed(turn: Turn, payer_id: int) -> bool:
+    """For someone who asks for money that is said to be paid. False if there is no such claim."""
+    claims = (await balances.current(turn.work)).unconfirmed_between(payer_id, turn.me.id)
+    if claims:
+        await post_again(turn, claims[0])
+    return bool(claims)
+
+
+@routes.announces(SettlementChanged)
+async def draw_cards(occasion: Occasion, events: list[SettlementChanged]) -> None:
+    # Several steps in one transaction are one piece of news.
+    changes: dict[int, SettlementChanged] = {}
+    for event in events:
+        first = changes.get(event.after.id, event)
+        changes[event.after.id] = replace(event, before=first.before)
+    for change in changes.values():
+        await _draw(occasion, change)
+        if change.before.state is not State.NEW and not change.cause:
+            await _notify(occasion, change.before, change.after)
+
+
+@routes.announces(SettlementRestated)
+async def show_again(occasion: Occasion, events: list[SettlementRestated]) -> None:
+    for event in events:
+        await post_again(occasion, event.settlement)
+
+
+@routes.announces(PaymentRepeated)
+async def tell_it_counts_once(occasion: Occasion, events: list[PaymentRepeated]) -> None:
+    for event in events:
+        parties = event.payer_id, event.recipient_id
+        news = notices.counted_once(occasion.group_words, occasion.names, *parties, event.amount)
+        card = Subject(SETTLEMENT, event.settlement_id) if event.settlement_id else None
+        occasion.tell(news, beside=card)
+
+
+@routes.announces(BooksRestored)
+async def redraw_unfinished(occasion: Occasion, events: list[BooksRestored]) -> None:
+    for settlement in await settlements.unfinished(occasion.work):
+        _redraw(occasion, await _card(occasion, settlement))
+
+
+@routes.sweep
+async def tell_what_expired_overnight(runtime: Runtime) -> None:
+    async with runtime.engine.connect() as connection:
+        group_ids = await groups_due(connection)
+    for group_id in group_ids:
+        await sweep_group(runtime, group_id, _tell_held_back)
+
+
+async def _tell_held_back(occasion: Occasion) -> None:
+    for claim in await morning_notices.take_due(occasion.work):
+        await _tell_of_expiry(occasion, claim)
+
+
+async def _card(occasion: Occasion, settlement: Settlement) -> SettlementCard:
+    is_unpaid = settlement.state in (State.REQUESTED, State.DISPUTED)
+    url = await link_to_details(occasion, [settlement.recipient_id] if is_unpaid else [])
+    related = await expired_claims.related_to(occasion.work, settlement)
+    return SettlementCard(occasion.group_words, occasion.group, settlement, related, pay_url=url)
+
+
+async def _draw(occasion: Occasion, change: SettlementChanged) -> None:
+    subject = subject_of(change.after)
+    card = await _card(occasion, change.after)
+    card = replace(card, nets=(change.payer_net, change.recipient_net), cause=change.cause)
+    if change.before.state is State.NEW:
+        occasion.tell(card.draw(), subject=subject)
+    else:
+        _redraw(occasion, card)
+    if isinstance(occasion, Turn):
+        await _show_outcome(occasion, replace(card, _=occasion.words))
+
+
+def _redraw(occasion: Occasion, card: SettlementCard) -> None:
+    occasion.redraw(subject_of(card.settlement), lambda _: replace(card, _=_).draw())
+
+
+async def _show_outcome(turn: Turn, card: SettlementCard) -> None:
+    """A tap on a reminder or a list changes a card that may be out of sight, or in another chat."""
+    if turn.tapped_message_id and not turn.pop_up:
+        # A toast cannot strike words through, so such a line would read as if it still stood.
+        turn.toast = next(line for line in card.draw().text.splitlines() if "<s>" not in line)
+    if turn.is_private:
+        subject = subject_of(card.settlement)
+        known = await cards.of_subjects(turn.connection, turn.group.id, [subject])
+        if all(each.chat_id != turn.here.id for each in known):
+            turn.reply(card.draw(), subject=subject)
+
+
+async def _notify(occasion: Occasion, before: Settlement, after: Settlement) -> None:
+    has_expired = (before.state, after.state) == (State.MARKED_PAID, State.EXPIRED)
+    # The write that found it overdue may also have answered it.
+    if has_expired and after.late_receipt is LateReceipt.AWAITED:
+        return await _tell_of_expiry(occasion, after)
+    words = occasion.group_words
+    news = notices.notice(words, occasion.names, before, after)
+    is_answer = isinstance(occasion, Turn) and occasion.said.route.startswith("/")
+    if news is None and is_answer and after.state is State.CONFIRMED:
+        parties = after.payer_id, after.recipient_id
+        news = notices.counted_once(words, occasion.names, *parties, after.amount)
+    return occasion.tell(news, beside=subject_of(after)) if news else None
+
+
+async def _tell_of_expiry(occasion: Occasion, claim: Settlement) -> None:
+    if not await morning_notices.hold_back_if_quiet(occasion.work, claim):
+        news = notices.lapsed(occasion.group_words, occasion.names, claim)
+        occasion.tell(news, beside=subject_of(claim))

@@ -1,0 +1,23 @@
+"""The sweep that ends things: holds, idle requests and the time to undo."""
+
+from functools import partial
+
+from bot.chat.contexts import Occasion
+from bot.chat.routes import routes
+from bot.chat.runtime import Runtime
+from bot.chat.sweeps import sweep_group
+from domain.payments.service.review import review
+from domain.payments.store import due
+
+
+@routes.sweep
+async def review_settlements(runtime: Runtime) -> None:
+    async with runtime.engine.connect() as connection:
+        found = await due.settlements_to_review(connection)
+    # One transaction each: holding two pairs' accounts at once could deadlock.
+    for (group_id, settlement_id), debt_check_ids in found.items():
+        await sweep_group(runtime, group_id, partial(_review, settlement_id, debt_check_ids))
+
+
+async def _review(settlement_id: int, debt_check_ids: list[int], occasion: Occasion) -> None:
+    await review(occasion.work, settlement_id, debt_check_ids)

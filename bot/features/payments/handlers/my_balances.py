@@ -1,0 +1,30 @@
+"""/balance in a private chat."""
+
+from bot.chat.contexts import Exchange
+from bot.chat.my_groups import groups_of
+from bot.chat.routes import routes
+from bot.features.payments.handlers.pay_details import link_to_details
+from bot.features.payments.views.my_balances import Stake, overview
+from domain.payments.model.reminders import tasks_of
+from domain.payments.service import balances, plans
+
+
+@routes.command("balance", "settle", private=True)
+async def my_balances(exchange: Exchange) -> None:
+    await turn_page(exchange, 0)
+
+
+@routes.tap("my_balances", private=True)
+async def turn_page(exchange: Exchange, page: int) -> None:
+    stakes = []
+    for occasion, me in await groups_of(exchange):
+        standing = await balances.current(occasion.work)
+        nets = standing.of(me.id)
+        plan = await plans.current(occasion.work, standing, keep=True) if nets else {}
+        tasks = tasks_of(me.id, standing, plan)
+        # Someone who has left sees a group only while they have a stake in it.
+        if me.is_active or nets or tasks:
+            url = await link_to_details(occasion, (t.about_id for t in tasks if t.is_to_pay))
+            claims = [c for c in (*standing.on_hold, *standing.unconfirmed) if c.payer_id == me.id]
+            stakes.append(Stake(occasion.group, occasion.chat.title, nets, claims, tasks, url))
+    exchange.show(overview(exchange.words, stakes, page))

@@ -1,0 +1,100 @@
+"""/nudge, and the sweep that sends scheduled reminders."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from bot.chat.contexts import Occasion, Turn
+from bot.chat.interruptions import Rejected
+from bot.chat.routes import routes
+from bot.chat.runtime import Runtime
+from bot.chat.sweeps import sweep_group
+from bot.chat.views.screen import in_rows
+from bot.delivery import chats
+from bot.delivery.chats import Chat
+from bot.delivery.outbound.mail import Address, Posted
+from bot.features.payments.handlers.cards import show_unconfirmed, subject_of
+from bot.features.payments.handlers.pay_details import link_to_details
+from bot.features.payments.handlers.terms import other_party
+from bot.features.payments.views import reminders as view
+from bot.features.people.views.preferences import pause_usage
+from bot.language.catalogs import ENGLISH, words_in
+from bot.language.commands.instructions import Word, read_switch
+from bot.language.commands.payment import read_payment
+from bot.language.commands.payment_instructions import Instruction, instructions_in
+from domain.payments.model.reminders import Reminder
+from domain.payments.service import reminders
+from domain.payments.store import due
+
+
+@routes.command("nudge")
+async def nudge(turn: Turn) -> None:
+    if read_switch(turn.said.typed, turn.context, Word.REMINDERS) is not None:
+        raise Rejected(pause_usage(turn.words))
+    instructions = instructions_in(turn.said.typed, turn.context)
+    if Instruction.TAKE_BACK in instructions:
+        raise Rejected(pause_usage(turn.words))
+    if instructions & {Instruction.NOT_MADE, Instruction.LATER, Instruction.SHOW}:
+        raise Rejected(view.only_at_once(turn.words))
+    reading = read_payment(turn.said.typed, turn.context)
+    other = await other_party(turn, reading)
+    spared = None
+    if Instruction.EXCEPT in instructions and reading.person:
+        other, spared = None, other
+    possible = await reminders.possible(turn.work, turn.me.id, other.id if other else None)
+    wanted = [each for each in possible if not spared or each.member_id != spared.id]
+    if other and not wanted:
+        if await show_unconfirmed(turn, other.id):
+            return
+        raise Rejected(view.nothing_to_remind_of(turn.words, turn.names, other.id))
+    if not wanted:
+        raise Rejected(view.nobody_to_remind(turn.words))
+    if not (other or spared or reading.everyone):
+        member_ids = list(dict.fromkeys(reminder.member_id for reminder in wanted))
+        chosen = int(turn.choose("whom", *view.ask_whom(turn.words, turn.names, member_ids)))
+        wanted = [reminder for reminder in wanted if reminder.member_id == chosen]
+    if in_private := await _send(turn, await reminders.nudge(turn.work, wanted)):
+        turn.reply(view.sent_in_private(turn.words, turn.names, in_private))
+
+
+@routes.sweep
+async def send_due_reminders(runtime: Runtime) -> None:
+    async with runtime.engine.connect() as connection:
+        group_ids = await due.groups_to_remind(connection)
+    for group_id in group_ids:
+        await sweep_group(runtime, group_id, _send_due)
+
+
+async def _send_due(occasion: Occasion) -> None:
+    await _send(occasion, await reminders.take_due(occasion.work))
+
+
+async def _send(occasion: Occasion, due_now: Sequence[Reminder]) -> list[int]:
+    """In private to those who have started the bot, whose ids it returns. Else in the group."""
+    by_chat: defaultdict[Chat | None, list[Reminder]] = defaultdict(list)
+    for reminder in due_now:
+        by_chat[await _private_chat(occasion, reminder.member_id)].append(reminder)
+    for chat, its_reminders in by_chat.items():
+        for together in in_rows(its_reminders, view.MOST_IN_A_MESSAGE):
+            occasion.mail.posted.append(await _message(occasion, together, chat))
+    return [theirs[0].member_id for chat, theirs in by_chat.items() if chat]
+
+
+async def _private_chat(occasion: Occasion, member_id: int) -> Chat | None:
+    user_id = occasion.work.roster.successor(member_id).user_id
+    chat = await chats.find(occasion.work.connection, user_id) if user_id else None
+    return chat if chat and chat.reachable else None
+
+
+async def _message(occasion: Occasion, together: list[Reminder], private: Chat | None) -> Posted:
+    who, first = occasion.names, together[0].settlement
+    url = await link_to_details(occasion, (each.about_id for each in together if each.is_to_pay))
+    in_group = Posted(
+        view.message(occasion.group_words, who, together, url),
+        occasion.group_address,
+        beside=subject_of(first) if first and len(together) == 1 else None,
+    )
+    if private is None:
+        return in_group
+    words = words_in(private.language or ENGLISH)
+    screen = view.message(words, who, together, url, occasion.chat.title)
+    return Posted(screen, Address(private.id), otherwise=in_group)

@@ -1,0 +1,1 @@
+"""Messages about payments, the plan, reminders, write-offs and pay details."""

@@ -1,0 +1,279 @@
+"""A settlement's card, with only the buttons that apply."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from markupsafe import Markup
+from telegram import InlineKeyboardButton
+
+from bot.chat.views.moments import day_and_time
+from bot.chat.views.names import Names
+from bot.chat.views.screen import Row, Screen, button, lines
+from bot.features.payments.views.tasks import how_to_pay
+from bot.language.catalogs import Words
+from domain.core.model.groups import Group
+from domain.core.model.ledger import Kind
+from domain.core.model.money import Money
+from domain.core.model.roles import stand_ins
+from domain.payments.model.settlements import LateReceipt, Settlement, State
+
+MOST_EXPIRED_NAMED = 3
+
+
+@dataclass(frozen=True)
+class SettlementCard:
+    _: Words
+    group: Group
+    settlement: Settlement
+    # An expired claim's successor, or the expired claims beside an open settlement.
+    related: Sequence[Settlement] = ()
+    # What closed a request, where nobody cancelled it.
+    cause: Kind | None = None
+    # The payer's and the recipient's, after a payment that has just been confirmed.
+    nets: tuple[Money, Money] | None = None
+    # Shown again on request, which must not ping anyone a second time.
+    again: bool = False
+    # Where the payer finds the recipient's payment details.
+    pay_url: str | None = None
+
+    def draw(self) -> Screen:
+        match self.settlement.state:
+            case State.REQUESTED:
+                return self._requested()
+            case State.MARKED_PAID:
+                return self._claimed()
+            case State.DISPUTED:
+                return self._disputed()
+            case State.CONFIRMED:
+                return self._confirmed()
+            case State.EXPIRED if self.settlement.late_receipt:
+                return self._lapsed()
+        return self._ended()
+
+    def _requested(self) -> Screen:
+        _, facts = self._, self._facts()
+        text = lines(
+            _("🙏 {recipient} asks {payer} for <b>{amount}</b>.", **facts),
+            self._stand_in(self.settlement.changed_by, self.settlement.recipient_id),
+            *self._expired_claims(),
+            _("{turn}, tap <b>I paid</b> once you have sent it.", **facts),
+            self._who_stands_in(),
+        )
+        return Screen(text, self._unpaid_buttons())
+
+    def _claimed(self) -> Screen:
+        _, facts = self._, self._facts()
+        text = lines(
+            _("💸 {payer} says they paid {recipient} <b>{amount}</b>.", **facts),
+            self._stand_in(self.settlement.changed_by, self.settlement.payer_id),
+            self._excess(),
+            *self._expired_claims(),
+            _("{turn}, did it arrive? It counts once you confirm.", **facts),
+            self._who_stands_in(),
+        )
+        answers = [
+            self._button(_("✅ Confirm"), "confirm"),
+            self._button(_("✋ Dispute"), "dispute"),
+        ]
+        rows = [answers, [self._part_button(), self._button(_("Cancel"), "cancel")]]
+        # A claim that was taken for a repeat may have been a second payment.
+        if self.again or any(claim.successor_id for claim in self.related):
+            rows.append([self._button(_("One more payment"), "one_more")])
+        return Screen(text, rows)
+
+    def _disputed(self) -> Screen:
+        _, facts, note = self._, self._facts(), self.settlement.note
+        text = lines(
+            _("✋ {recipient} has not received <b>{amount}</b> from {payer}.", **facts),
+            _("Note: <i>{note}</i>", note=note) if note else None,
+            self._stand_in(self.settlement.changed_by, self.settlement.recipient_id),
+            _("{turn}, please check the payment, then tap <b>I paid</b> again or cancel.", **facts),
+            _("{recipient}, if it turns up, just confirm.", **facts),
+            self._who_stands_in(),
+        )
+        add_note = [] if note else [self._button(_("Add a note"), "note")]
+        return Screen(text, [*self._unpaid_buttons(), [self._part_button(), *add_note]])
+
+    def _confirmed(self) -> Screen:
+        _, facts, settlement = self._, self._facts(), self.settlement
+        if settlement.reversed:
+            return Screen(
+                lines(
+                    _("↩️ <s>{payer} paid {recipient} {amount}.</s>", **facts),
+                    _("Undone by {actor}, so it no longer counts.", **facts),
+                )
+            )
+        text = lines(
+            _("✅ {payer} paid {recipient} <b>{amount}</b>.", **facts),
+            self._automatic()
+            or self._stand_in(settlement.changed_by, settlement.recipient_id)
+            or _("Confirmed by {recipient}.", **facts),
+            *self._overshoot(),
+        )
+        return Screen(text, [[self._button(_("↩️ Undo"), "undo")]])
+
+    def _lapsed(self) -> Screen:
+        _, facts, settlement = self._, self._facts(), self.settlement
+        said = _(
+            "⌛ {payer} said on {day} that they paid {recipient} <b>{amount}</b>.",
+            day=self._day_of(settlement),
+            **facts,
+        )
+        received = [self._button(_("✅ Received after all"), "late")]
+        match settlement.late_receipt:
+            case LateReceipt.AWAITED:
+                text = lines(
+                    said,
+                    _("It was not confirmed in time, so it does not count yet.", **facts),
+                    _("{payer} won’t be asked for it again until {recipient} answers.", **facts),
+                )
+                never_came = self._button(_("✋ It never came"), "never_came")
+                return Screen(
+                    text, [received, [never_came, self._button(_("Ask again"), "claim_again")]]
+                )
+            case LateReceipt.OFFERED if settlement.successor_id:
+                text = lines(said, _("{payer} has since said so again, on a newer card.", **facts))
+            case LateReceipt.DENIED:
+                text = lines(
+                    said,
+                    _("{recipient} says it never came, so it is still to pay.", **facts),
+                    self._stand_in(settlement.changed_by, settlement.recipient_id),
+                )
+            case LateReceipt.USED:
+                return Screen(self._received_late(said))
+            case LateReceipt.UNDONE:
+                return Screen(
+                    lines(said, _("It was confirmed and then undone, so it does not count."))
+                )
+            case _other:
+                text = lines(said, _("It was not confirmed in time, so it does not count yet."))
+        return Screen(text, [received])
+
+    def _received_late(self, said: Markup) -> Markup:
+        _, amount = self._, self.settlement.amount
+        counted = self.related[0].amount if self.related else amount
+        if counted == amount:
+            return _("✅ {payer}’s {amount} reached {recipient} after all.", **self._facts())
+        return lines(said, _("It was confirmed as a payment of {amount}.", amount=_.money(counted)))
+
+    def _ended(self) -> Screen:
+        _, facts = self._, self._facts()
+        if self.settlement.state is State.EXPIRED:
+            reason = _("Nothing happened for a long time, so I closed it. Any debt still stands.")
+        elif self.cause is Kind.PAYMENT:
+            reason = _("{recipient} has received the money, so I closed this request.", **facts)
+        elif self.cause is Kind.WRITE_OFF:
+            reason = _("{recipient} has forgiven it, so I closed this request.", **facts)
+        elif self.settlement.changed_by is None:
+            reason = _("Nothing is left to pay between them, so I closed it.")
+        else:
+            reason = _("Cancelled by {actor}.", **facts)
+        return Screen(lines(_("<s>{amount} from {payer} to {recipient}</s>", **facts), reason))
+
+    def _expired_claims(self) -> list[Markup]:
+        """How an open settlement stands to the claims of its pair that nobody answered."""
+        _, settlement, notes = self._, self.settlement, []
+        for claim in self.related[-MOST_EXPIRED_NAMED:]:
+            facts = {**self._facts(), "amount": _.money(claim.amount), "day": self._day_of(claim)}
+            if claim.successor_id == settlement.id:
+                note = _(
+                    "It takes the place of the {amount} said to be paid on {day}. "
+                    "If it was a second payment, {payer} can tap <b>One more payment</b>.",
+                    **facts,
+                )
+            elif settlement.state is State.MARKED_PAID:
+                note = _("That is besides the {amount} said to be paid on {day}.", **facts)
+            else:
+                note = _(
+                    "{payer} says they paid {amount} on {day}, not confirmed. "
+                    "That needn’t be sent again.",
+                    **facts,
+                )
+            notes.append(note)
+        return notes
+
+    def _day_of(self, claim: Settlement) -> str:
+        return self._.day(self.group.day_of(claim.claimed_at or claim.changed_at))
+
+    def _unpaid_buttons(self) -> list[Row]:
+        _ = self._
+        return [
+            [self._button(_("💸 I paid"), "pay"), *how_to_pay(_, self.pay_url)],
+            [self._button(_("Confirm it came"), "confirm"), self._button(_("Cancel"), "cancel")],
+        ]
+
+    def _part_button(self) -> InlineKeyboardButton:
+        _ = self._
+        return self._button(_("Only a part arrived"), "part")
+
+    def _button(self, label: Markup, action: str) -> InlineKeyboardButton:
+        return button(label, action, self.settlement.id, self.settlement.version)
+
+    def _facts(self) -> dict[str, str]:
+        who, settlement = Names(self.group.roster), self.settlement
+        turn_id = settlement.turn[0]
+        return {
+            "payer": who(settlement.payer_id),
+            "recipient": who(settlement.recipient_id),
+            "amount": self._.money(settlement.amount),
+            "turn": who(turn_id) if self.again else who.mention(turn_id),
+            "actor": who(settlement.changed_by) if settlement.changed_by else "",
+        }
+
+    def _stand_in(self, actor_id: int | None, party_id: int) -> Markup | None:
+        _, who = self._, Names(self.group.roster)
+        if actor_id is None or actor_id == party_id:
+            return None
+        return _("{name} answered for {guest}.", name=who(actor_id), guest=who(party_id))
+
+    def _who_stands_in(self) -> Markup | None:
+        _, roster = self._, self.group.roster
+        guest, other = (roster.successor(party) for party in self.settlement.turn)
+        helpers = stand_ins(guest, other, roster)
+        is_payer_alone = helpers == [other] and other.id == self.settlement.payer_id
+        may_not = guest.is_on_telegram and is_payer_alone
+        if not helpers or may_not:
+            return None
+        who = Names(roster)
+        return _(
+            "{guest} is a guest, so these can answer for them: {names}.",
+            guest=who(guest.id),
+            names=who.listed(_, (helper.id for helper in helpers), most=5),
+        )
+
+    def _automatic(self) -> Markup | None:
+        _, transfer = self._, self.settlement.transfer
+        if not (transfer and transfer.automatic and transfer.settles_at):
+            return None
+        return _(
+            "Confirmed automatically. {recipient}, if it doesn’t arrive, undo it by {moment}.",
+            recipient=Names(self.group.roster).mention(self.settlement.recipient_id),
+            moment=day_and_time(_, self.group, transfer.settles_at),
+        )
+
+    def _excess(self) -> Markup | None:
+        _, transfer = self._, self.settlement.transfer
+        return _("That is more than was owed.") if transfer and transfer.excess_minor else None
+
+    def _overshoot(self) -> list[Markup]:
+        """A live hold always captures, so a debt that has shrunk since now runs the other way."""
+        if self.nets is None:
+            return []
+        _, facts = self._, self._facts()
+        payer_net, recipient_net = self.nets
+        notes = []
+        if payer_net.minor > 0:
+            extra = _.money(payer_net)
+            notes.append(
+                _(
+                    "{payer} has paid more than was due, and is now owed {extra}.",
+                    extra=extra,
+                    **facts,
+                )
+            )
+        if recipient_net.minor < 0:
+            extra = _.money(-recipient_net)
+            notes.append(
+                _("{recipient} got more than was due, and now owes {extra}.", extra=extra, **facts)
+            )
+        return notes

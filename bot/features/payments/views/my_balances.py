@@ -1,0 +1,87 @@
+"""One person's nets in all their groups, and what waits for them there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from bot.chat.views.names import Names
+from bot.chat.views.screen import Screen, button, in_group, lines, shortened
+from bot.features.payments.views.balances import yet_to_confirm
+from bot.features.payments.views.tasks import buttons_for, how_to_pay
+from bot.language.catalogs import Words
+from domain.core.model.groups import Group
+from domain.core.model.money import Money
+from domain.payments.model.reminders import Reminder
+from domain.payments.model.settlements import Settlement, State
+
+LINES_A_PAGE = 18
+TITLE_CHARACTERS = 48
+
+
+@dataclass(frozen=True, slots=True)
+class Stake:
+    """One person's part in one group."""
+
+    group: Group
+    title: str
+    nets: Sequence[Money]
+    # Their own, which nobody has confirmed.
+    claims: Sequence[Settlement]
+    tasks: Sequence[Reminder]
+    pay_url: str | None
+
+
+def overview(_: Words, stakes: Sequence[Stake], page: int) -> Screen:
+    if not stakes:
+        return Screen(_("You’re in no group of mine yet. Say /join in one, and it shows up here."))
+    pages: list[list[Screen]] = [[]]
+    for stake in sorted(stakes, key=lambda stake: (not stake.tasks, not stake.nets)):
+        title, parts = _title(stake), _parts(_, stake)
+        for part in parts:
+            if len(pages[-1]) >= LINES_A_PAGE:
+                pages.append([])
+            if part is parts[0] or not pages[-1]:
+                pages[-1].append(title)
+            pages[-1].append(part)
+    page = max(0, min(page, len(pages) - 1))
+    rows = [row for part in pages[page] for row in part.buttons]
+    back = [button(_("‹ Back"), "my_balances", page - 1)] if page else []
+    more = [button(_("More ›"), "my_balances", page + 1)] if page < len(pages) - 1 else []
+    text = lines(_("<b>Your groups</b>"), *(part.text for part in pages[page]))
+    return Screen(text, [*rows, back + more] if back or more else rows)
+
+
+def _title(stake: Stake) -> Screen:
+    return Screen(Markup("\n<b>{}</b>").format(shortened(stake.title, TITLE_CHARACTERS)))
+
+
+def _parts(_: Words, stake: Stake) -> list[Screen]:
+    """A line each, with its buttons."""
+    who = Names(stake.group.roster)
+    nets = [
+        _("You are owed <b>{amount}</b>", amount=_.money(net))
+        if net.minor > 0
+        else _("You owe <b>{amount}</b>", amount=_.money(-net))
+        for net in stake.nets
+    ]
+    parts = [Screen(text) for text in nets or [_("You’re quits.")]]
+    parts += (Screen(yet_to_confirm(_, who, claim)) for claim in stake.claims)
+    for task in stake.tasks:
+        rows = buttons_for(_, who, task)
+        if task is stake.tasks[-1] and stake.pay_url:
+            rows.append(how_to_pay(_, stake.pay_url))
+        parts.append(in_group(stake.group.id, Screen(_task(_, who, task), rows)))
+    return parts
+
+
+def _task(_: Words, who: Names, task: Reminder) -> Markup:
+    facts = {"name": who(task.about_id), "amount": _.money(task.amount)}
+    match task.settlement and task.settlement.state:
+        case None:
+            return _("→ Pay {name} {amount}", **facts)
+        case State.REQUESTED:
+            return _("→ {name} asks you for {amount}", **facts)
+        case State.DISPUTED:
+            return _("→ {name} has not received your {amount}", **facts)
+    return _("→ Has {amount} from {name} arrived?", **facts)

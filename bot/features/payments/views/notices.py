@@ -1,0 +1,86 @@
+"""Redrawing a card notifies nobody, so a change of turn, or a loss, gets a message of its own."""
+
+from markupsafe import Markup
+
+from bot.chat.views.names import Names
+from bot.language.catalogs import Words
+from domain.core.model.money import Money
+from domain.payments.model.settlements import LateReceipt, Settlement, State
+
+
+def notice(_: Words, who: Names, before: Settlement, after: Settlement) -> Markup | None:
+    """None where the card says enough."""
+    by_payer = after.changed_by == after.payer_id
+    facts = {
+        "payer": who(after.payer_id),
+        "recipient": who(after.recipient_id),
+        "to_payer": who.mention(after.payer_id),
+        "to_recipient": who.mention(after.recipient_id),
+        "to_other": who.mention(after.recipient_id if by_payer else after.payer_id),
+        "actor": who(after.changed_by) if after.changed_by else "",
+        "amount": _.money(after.amount),
+        "before": _.money(before.amount),
+    }
+    match before.state, after.state:
+        case (State.CONFIRMED, State.CONFIRMED):
+            return _(
+                "{to_other}, {actor} undid the payment of {amount}. It no longer counts.", **facts
+            )
+        case (State.REQUESTED, State.REQUESTED):
+            return _("{to_payer}, {recipient} now asks for {amount} instead of {before}.", **facts)
+        case (State.MARKED_PAID, State.MARKED_PAID):
+            return _(
+                "{to_recipient}, {payer} now says they paid {amount} in all, not {before}. "
+                "Did it arrive?",
+                **facts,
+            )
+        case (_state, State.MARKED_PAID):
+            return _("{to_recipient}, {payer} says they paid you {amount}. Did it arrive?", **facts)
+        case (State.REQUESTED, State.CONFIRMED) if after.transfer and after.transfer.automatic:
+            return _(
+                "{to_recipient}, {payer} paid you {amount}, and I confirmed it automatically.",
+                **facts,
+            )
+        case (State.DISPUTED, State.DISPUTED) if after.note and not before.note:
+            return _("{to_payer}, a note on your {amount}: <i>{note}</i>", note=after.note, **facts)
+        case (State.MARKED_PAID, State.DISPUTED):
+            return _(
+                "{to_payer}, your {amount} has not reached {recipient}. Could you check?", **facts
+            )
+        case (State.MARKED_PAID | State.DISPUTED, State.CONFIRMED) if after.amount < before.amount:
+            return _(
+                "{to_payer}, {recipient} received {amount} of your {before}. "
+                "The rest does not count as paid.",
+                **facts,
+            )
+        case (_state, State.EXPIRED) if after.late_receipt is LateReceipt.DENIED:
+            return _(
+                "{to_payer}, {recipient} says your {amount} never came, so it is still to pay. "
+                "If you did send it, please check the payment and say /paid again.",
+                **facts,
+            )
+        case (State.REQUESTED, State.CANCELLED) if after.changed_by not in (
+            None,
+            after.recipient_id,
+        ):
+            return _("{to_recipient}, {actor} cancelled your request for {amount}.", **facts)
+    return None
+
+
+def lapsed(_: Words, who: Names, claim: Settlement) -> Markup:
+    return _(
+        "{to_payer}, your {amount} was not confirmed in time. Don’t pay it again: "
+        "{to_recipient} can still tap <b>Received after all</b>, or <b>It never came</b>.",
+        to_payer=who.mention(claim.payer_id),
+        to_recipient=who.mention(claim.recipient_id),
+        amount=_.money(claim.amount),
+    )
+
+
+def counted_once(_: Words, who: Names, payer_id: int, recipient_id: int, amount: Money) -> Markup:
+    return _(
+        "{payer}’s {amount} to {recipient} is confirmed, and counts once.",
+        payer=who(payer_id),
+        recipient=who(recipient_id),
+        amount=_.money(amount),
+    )

@@ -1,0 +1,156 @@
+"""Payment details, for their owner and for someone who owes them."""
+
+import re
+from datetime import date
+
+from markupsafe import Markup
+from telegram import CopyTextButton, InlineKeyboardButton
+
+from bot.chat.views.names import Names
+from bot.chat.views.screen import Row, Screen, button, lines, plain
+from bot.features.payments.views.pay_links import PayLink
+from bot.features.payments.views.tasks import buttons_for
+from bot.language.catalogs import Words
+from domain.payments.model.payto import Missing, PayTo, Scheme
+from domain.payments.model.reminders import Reminder
+
+_BRANDS = {
+    Scheme.IBAN: "IBAN",
+    Scheme.UPI: "UPI",
+    Scheme.PIX: "Pix",
+    Scheme.PAYPAL: "PayPal",
+    Scheme.VENMO: "Venmo",
+    Scheme.REVOLUT: "Revolut",
+}
+
+
+def only_in_private(_: Words, url: str, *, was_typed: bool) -> Screen:
+    text = lines(
+        _("Payment details are set in a private chat with me. Only people who owe you see them."),
+        _("I haven’t saved what you typed. You may want to delete that message.")
+        if was_typed
+        else None,
+        _("For money that you paid: <code>/paid @ana 10</code>") if was_typed else None,
+    )
+    return Screen(text, [[InlineKeyboardButton(plain(_("Set mine in private")), url=url)]])
+
+
+def ask(_: Words) -> Markup:
+    return lines(
+        _("How do you want to be paid? Reply with an IBAN and your name, a link, or one of these:"),
+        "",
+        *(
+            Markup("<code>{}</code>").format(example)
+            for example in ("upi ana@okbank", "pix ana@example.com", "paypal ana", "venmo ana")
+        ),
+        _("<code>cash is fine</code>"),
+    )
+
+
+def own(_: Words, details: PayTo) -> Screen:
+    lacks_code = details.scheme is Scheme.IBAN and not details.takes_sepa
+    text = lines(
+        _saved(_, details),
+        _("That country is outside SEPA, so there is no QR code.") if lacks_code else None,
+        _("I show this as you typed it. For a QR code, send one IBAN and its holder’s name.")
+        if details.scheme is Scheme.TEXT and re.search(r"[A-Za-z]{2}[0-9]{2}", details.address)
+        else None,
+        _(
+            "Please check it. Only people who owe you see it, in private, "
+            "and only in groups where you have sent me a command or tapped a button."
+        ),
+    )
+    rows = [[button(_("Change"), "change_payto"), button(_("Remove"), "drop_payto")]]
+    if details.missing:
+        label = (
+            _("Add the holder’s name") if details.missing is Missing.HOLDER else _("Add the BIC")
+        )
+        rows.insert(0, [button(label, "complete_payto")])
+    return Screen(text, rows)
+
+
+def ask_for_missing(_: Words, details: PayTo) -> Markup:
+    return lines(
+        _saved(_, details),
+        ask_for_holder(_)
+        if details.missing is Missing.HOLDER
+        else _("A transfer to that country needs your bank’s BIC. Reply with it to get a QR code."),
+    )
+
+
+def ask_for_holder(_: Words) -> Markup:
+    return _(
+        "Whose account is it? Reply with the full name as the bank has it. "
+        "Banks check it, so there is no QR code without it."
+    )
+
+
+def _saved(_: Words, details: PayTo) -> Markup:
+    return lines(_("💳 <b>How friends can pay you</b>"), *_details(_, details), "")
+
+
+def removed(_: Words) -> Markup:
+    return _("I keep no payment details for you now. /payto sets new ones.")
+
+
+def for_payer(
+    _: Words, who: Names, debt: Reminder, details: PayTo, link: PayLink, changed_on: date | None
+) -> Screen:
+    """`changed_on` is the day of a recent change."""
+    facts = {"name": who(debt.about_id), "amount": _.money(debt.amount)}
+    text = lines(
+        _("💳 Pay {name} <b>{amount}</b>", **facts),
+        *_details(_, details),
+        "" if link.qr_png or changed_on else None,
+        _("Scan the code in your bank’s app: the amount is filled in.") if link.qr_png else None,
+        _("The account holder’s name is missing, so please ask {name} for it.", **facts)
+        if details.missing is Missing.HOLDER
+        else None,
+        _("You’ll have to type the amount in.") if link.url and not link.has_amount else None,
+        _(
+            "⚠️ These details are new: {name} saved them on {day}. "
+            "If that surprises you, ask them first.",
+            day=_.day(changed_on, changed_on),
+            **facts,
+        )
+        if changed_on
+        else None,
+    )
+    rows: list[Row] = []
+    if link.url:
+        label = _("Open {app}", app=_BRANDS[details.scheme])
+        rows.append([InlineKeyboardButton(plain(label), url=link.url)])
+    if link.code:
+        rows.append([_copy(_("Copy the Pix code"), link.code)])
+    rows.append([_copy(_("Copy details"), link.address), _copy(_("Copy amount"), link.figure)])
+    return Screen(text, [*rows, *buttons_for(_, who, debt)])
+
+
+def none_saved(_: Words, who: Names, debt: Reminder) -> Screen:
+    facts = {"name": who(debt.about_id), "amount": _.money(debt.amount)}
+    text = lines(
+        _("💳 Pay {name} <b>{amount}</b>", **facts),
+        _("I have no payment details for {name} in this group, so please ask them.", **facts),
+    )
+    return Screen(text, buttons_for(_, who, debt))
+
+
+def nothing_to_pay(_: Words) -> Markup:
+    return _("You have nothing to pay there right now. /balance shows all your groups.")
+
+
+def _details(_: Words, details: PayTo) -> list[Markup]:
+    address = Markup("<code>{}</code>").format(details.address)
+    brand = _BRANDS.get(details.scheme)
+    holder = [_("Name: <code>{name}</code>", name=details.holder)] if details.holder else []
+    bic = details.sepa_bic if details.scheme is Scheme.IBAN else None
+    return [
+        Markup("{}: {}").format(brand, address) if brand else address,
+        *holder,
+        *([Markup("BIC: <code>{}</code>").format(bic)] if bic else []),
+        *([Markup("<i>{}</i>").format(details.note)] if details.note else []),
+    ]
+
+
+def _copy(label: Markup, text: str) -> InlineKeyboardButton:
+    return InlineKeyboardButton(plain(label), copy_text=CopyTextButton(text))

@@ -1,0 +1,153 @@
+"""Payment details as a link or a QR code, with the amount filled in.
+
+An amount is filled in only where the scheme carries its currency: an app would take 20 euros
+for 20 rupees.
+"""
+
+import binascii
+from dataclasses import dataclass, replace
+from io import BytesIO
+from typing import TYPE_CHECKING, assert_never
+from urllib.parse import quote, urlencode
+
+from domain.core.model import limits
+from domain.core.model.money import Money
+from domain.core.model.text import folded, one_line
+from domain.payments.model.payto import PayTo, Scheme
+
+if TYPE_CHECKING:
+    from segno import QRCode
+
+# The most that a SEPA or a Pix code can hold.
+_QR_AMOUNT_MINOR = 999_999_999_99
+_PAYPAL_CURRENCIES = {
+    "AUD", "BRL", "CAD", "CHF", "CZK", "DKK", "EUR", "GBP", "HKD", "HUF", "ILS", "JPY",
+    "MXN", "NOK", "NZD", "PHP", "PLN", "SEK", "SGD", "THB", "TWD", "USD",
+}  # fmt: skip
+_PAYPAL_WHOLE_CURRENCIES = {"HUF", "JPY", "TWD"}
+
+
+@dataclass(frozen=True, slots=True)
+class PayLink:
+    """Some apps ignore links, so `address` and `figure` are always there to copy."""
+
+    address: str
+    figure: str
+    url: str | None = None
+    qr_png: bytes | None = None
+    # Pix's "copia e cola": the text of the QR code, for someone who has only the one phone.
+    code: str | None = None
+    has_amount: bool = False
+
+
+def pay_link(details: PayTo, amount: Money, note: str) -> PayLink:
+    amount.require_payable()
+    text = PayLink(details.address, f"{amount.major:f}")
+    name, note = one_line(details.holder or ""), one_line(note)
+    match details.scheme:
+        case Scheme.IBAN:
+            return _sepa(text, details, amount, note)
+        case Scheme.UPI:
+            return _upi(text, amount, name, note)
+        case Scheme.PIX:
+            return _pix(text, amount, name)
+        case Scheme.PAYPAL:
+            return _paypal(text, amount) if details.has_handle else text
+        case Scheme.VENMO:
+            return _venmo(text, amount, note) if details.has_handle else text
+        case Scheme.REVOLUT:
+            # Revolut's page does not reliably take an amount.
+            page = f"https://revolut.me/{details.address}"
+            return replace(text, url=page) if details.has_handle else text
+        case Scheme.TEXT:
+            return text
+        case unknown:
+            assert_never(unknown)
+
+
+def _sepa(text: PayLink, details: PayTo, amount: Money, note: str) -> PayLink:
+    """Banks check the name against the account, so only the holder's own will do."""
+    from segno.helpers import make_epc_qr
+
+    if details.missing or not (details.takes_sepa and _fits_qr(amount, "EUR")):
+        return text
+    # The whole code may take 331 bytes, and must carry a note.
+    name = _cut(one_line(details.holder or "")[: limits.HOLDER_CHARACTERS], 140)
+    note, bic = _cut(note, 100) or "Quits", details.sepa_bic
+    qr = make_epc_qr(name, text.address, amount.major, text=note, bic=bic, encoding="utf-8")
+    return replace(text, qr_png=_png(qr), has_amount=True)
+
+
+def _upi(text: PayLink, amount: Money, name: str, note: str) -> PayLink:
+    """Telegram refuses `upi://` in a button, so there is only the code."""
+    if not _fits_qr(amount, "INR"):
+        return text
+    # A name is required, but the payer's app shows the one that the bank has.
+    payee = name or text.address
+    query = _query(pa=text.address, pn=payee, am=text.figure, cu="INR", tn=note[:50])
+    return replace(text, qr_png=_png_of(f"upi://pay?{query}"), has_amount=True)
+
+
+def _pix(text: PayLink, amount: Money, name: str) -> PayLink:
+    if not _fits_qr(amount, "BRL"):
+        return text
+    # The name and the city are required, but the payer's bank shows those of the key.
+    latin_name = folded(name).encode("ascii", "ignore").decode().upper().strip()
+    fields = {
+        0: "01",
+        26: _pix_fields({0: "br.gov.bcb.pix", 1: text.address}),
+        52: "0000",
+        53: "986",
+        54: text.figure,
+        58: "BR",
+        59: latin_name[:25].rstrip() or "PIX",
+        60: "BRASILIA",
+        62: _pix_fields({5: "***"}),
+    }
+    checked = _pix_fields(fields) + "6304"
+    code = f"{checked}{binascii.crc_hqx(checked.encode(), 0xFFFF):04X}"
+    return replace(text, qr_png=_png_of(code), code=code, has_amount=True)
+
+
+def _paypal(text: PayLink, amount: Money) -> PayLink:
+    page, code = f"https://paypal.me/{text.address}", amount.currency.code
+    figure = round(amount.major) if code in _PAYPAL_WHOLE_CURRENCIES else amount.major
+    if code not in _PAYPAL_CURRENCIES or figure != amount.major:
+        return replace(text, url=page)
+    return replace(text, url=f"{page}/{figure}{code}", has_amount=True)
+
+
+def _venmo(text: PayLink, amount: Money, note: str) -> PayLink:
+    if amount.currency.code != "USD":
+        return replace(text, url=f"https://venmo.com/u/{text.address}")
+    query = _query(txn="pay", recipients=text.address, amount=text.figure, note=note[:50])
+    return replace(text, url=f"https://venmo.com/?{query}", has_amount=True)
+
+
+def _fits_qr(amount: Money, code: str) -> bool:
+    return amount.currency.code == code and amount.minor <= _QR_AMOUNT_MINOR
+
+
+def _pix_fields(fields: dict[int, str]) -> str:
+    return "".join(f"{number:02}{len(value):02}{value}" for number, value in fields.items())
+
+
+def _query(**values: str) -> str:
+    given = {key: value for key, value in values.items() if value}
+    return urlencode(given, safe="@", quote_via=quote)
+
+
+def _cut(text: str, most_bytes: int) -> str:
+    return text.encode()[:most_bytes].decode(errors="ignore")
+
+
+def _png_of(content: str) -> bytes:
+    from segno import make_qr
+
+    return _png(make_qr(content))
+
+
+def _png(qr: "QRCode") -> bytes:
+    picture = BytesIO()
+    qr.save(picture, kind="png", scale=12, border=4)
+    return picture.getvalue()

@@ -1,0 +1,138 @@
+"""The plan: who should pay whom."""
+
+from collections.abc import Mapping, Sequence
+
+from markupsafe import Markup
+from telegram.constants import CallbackQueryLimit
+
+from bot.chat.views.names import Names
+from bot.chat.views.screen import Row, Screen, button, in_rows, lines, plain
+from bot.features.payments.views.balances import all_quits, not_confirmed, yet_to_confirm
+from bot.features.payments.views.tasks import how_to_pay, i_paid
+from bot.language.catalogs import Words
+from domain.core.model.groups import Group
+from domain.core.model.money import Currency, Money
+from domain.payments.model.balances import Balances
+from domain.payments.model.plan import Line
+
+Plan = Mapping[Currency, Sequence[Line]]
+
+# Each has a button, and they should all show on a phone at once.
+LINES_A_PAGE = 10
+_POP_UP_UNITS = CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH
+_MORE_THAN_A_POP_UP_HOLDS = 30
+
+
+def plan(
+    _: Words, group: Group, balances: Balances, to_pay: Plan, page: int, pay_url: str | None
+) -> Screen:
+    who, payments = Names(group.roster), _payments(to_pay)
+    body: list[tuple[Line, Money] | Markup] = [*payments, *_reported(_, group, balances)]
+    pages = in_rows(body, LINES_A_PAGE) or [[]]
+    page = max(0, min(page, len(pages) - 1))
+    # Only this page is worded, since a plan may have thousands of lines.
+    shown = [each if isinstance(each, Markup) else _payment(_, who, *each) for each in pages[page]]
+
+    rows: list[Row] = []
+    for line, amount in payments[page * LINES_A_PAGE :][:LINES_A_PAGE]:
+        label = i_paid(_, who, line.payer, line.recipient, amount)
+        terms = line.payer, line.recipient, amount.currency.code, amount.minor
+        rows.append([button(label, "line", *terms, page)])
+    if len(pages) > 1:
+        back = [button(_("‹ Back"), "settle", page - 1)] if page else []
+        more = [button(_("More ›"), "settle", page + 1)] if page < len(pages) - 1 else []
+        rows.append(back + more)
+    place = _("Page {page} of {pages}", page=page + 1, pages=len(pages)) if pages[1:] else None
+
+    if not payments:
+        heading = _("Nothing is left to pay for now.") if balances.nets else all_quits(_)
+        return Screen(lines(heading, *shown, place), rows)
+    heading = _.ngettext(
+        "<b>{count} payment settles it</b>", "<b>{count} payments settle it</b>", len(payments)
+    )
+    if group.currency and len(balances.nets) > 1:
+        code = group.currency.code
+        offer = _(
+            "Debts are open in several currencies. Settle everything in {currency}, "
+            "or pay in each as below.",
+            currency=code,
+        )
+        heading = lines(offer, "", heading)
+        rows.insert(0, [button(_("💱 Settle everything in {currency}", currency=code), "convert")])
+    footer = _("Send the money, then tap your line. /why explains the figures.")
+    last_row = [button(_("👤 Mine"), "mine"), *how_to_pay(_, pay_url)]
+    return Screen(lines(heading, *shown, place, "", footer), [*rows, last_row])
+
+
+def _payment(_: Words, who: Names, line: Line, amount: Money) -> Markup:
+    return _(
+        "{payer} pays {recipient} <b>{amount}</b>",
+        payer=who(line.payer),
+        recipient=who(line.recipient),
+        amount=_.money(amount),
+    )
+
+
+def mine(_: Words, who: Names, balances: Balances, to_pay: Plan, member_id: int) -> Markup:
+    """As many of the member's lines as a pop-up holds."""
+    own = [
+        _("You pay {name} {amount}.", name=who(line.recipient), amount=_.money(amount))
+        if line.payer == member_id
+        else _("{name} pays you {amount}.", name=who(line.payer), amount=_.money(amount))
+        for line, amount in payments_of(to_pay, member_id)[:_MORE_THAN_A_POP_UP_HOLDS]
+    ]
+    for claim in (*balances.on_hold, *balances.unconfirmed):
+        if claim.payer_id == member_id:
+            own.append(yet_to_confirm(_, who, claim))
+        elif claim.recipient_id == member_id:
+            facts = {"name": who(claim.payer_id), "amount": _.money(claim.amount)}
+            own.append(_("Please confirm {amount} from {name}.", **facts))
+    text = lines(*own) if own else _("You have nothing to pay or to receive.")
+    while len(plain(text).encode("utf-16-le")) // 2 > _POP_UP_UNITS:
+        own.pop()
+        text = lines(*own, _("/why lists the rest."))
+    return text
+
+
+def payments_of(to_pay: Plan, member_id: int) -> list[tuple[Line, Money]]:
+    return [
+        (line, Money(line.minor, currency))
+        for currency in to_pay
+        for line in to_pay[currency]
+        if member_id in (line.payer, line.recipient)
+    ]
+
+
+def already_said(_: Words, who: Names, recipient_id: int) -> Markup:
+    return _("That is noted already. It’s now for {name} to confirm.", name=who(recipient_id))
+
+
+def no_longer_due(_: Words) -> Markup:
+    return _(
+        "That amount is no longer due, so I recorded nothing. "
+        "If you sent money that isn’t counted yet, say /paid in the group."
+    )
+
+
+def everyone_is_quits(_: Words) -> Markup:
+    return _("🎉 That was the last one. You’re all quits!")
+
+
+def _reported(_: Words, group: Group, balances: Balances) -> list[Markup]:
+    """Worded to stay true, since a confirmation does not redraw the plan."""
+    who = Names(group.roster)
+    left_out = [
+        _(
+            "💸 Left out: {amount} that {payer} said they paid {recipient}.",
+            amount=_.money(claim.amount),
+            payer=who(claim.payer_id),
+            recipient=who(claim.recipient_id),
+        )
+        for claim in balances.on_hold
+    ]
+    left_out += (not_confirmed(_, group, balances, claim) for claim in balances.unconfirmed)
+    return [Markup(""), *left_out] if left_out else []
+
+
+def _payments(to_pay: Plan) -> list[tuple[Line, Money]]:
+    return [(line, Money(line.minor, currency)) for currency in to_pay for line in to_pay[currency]]

@@ -1,0 +1,58 @@
+"""The buttons that deal, in one tap, with something that waits for a member."""
+
+from telegram import InlineKeyboardButton
+
+from bot.chat.views.names import Names
+from bot.chat.views.screen import Row, button, plain, shortened
+from bot.language.catalogs import Words
+from domain.core.model.money import Money
+from domain.payments.model.reminders import Reminder
+from domain.payments.model.settlements import State
+
+# A phone cuts a longer label short.
+LABEL_NAME_CHARACTERS = 12
+
+
+def buttons_for(_: Words, who: Names, task: Reminder, *, says_whose: bool = False) -> list[Row]:
+    """One to a row: in half a row, a phone would cut the amount short."""
+    settlement, amount = task.settlement, task.amount
+    if task.is_to_pay:
+        label = i_paid(_, who, task.member_id if says_whose else None, task.about_id, amount)
+        if settlement and settlement.amount == amount:
+            return [[button(label, "pay", settlement.id, settlement.version)]]
+        pair = task.member_id, task.about_id
+        return [[button(label, "owed", *pair, amount.currency.code, amount.minor)]]
+
+    assert settlement is not None
+    seen = settlement.id, settlement.version
+    facts = {"payer": _short(who, task.about_id), "amount": _.money(amount)}
+    if settlement.state is State.EXPIRED:
+        return [
+            [button(_("✅ Received after all: {payer}, {amount}", **facts), "late", *seen)],
+            [button(_("✋ It never came: {payer}, {amount}", **facts), "never_came", *seen)],
+        ]
+    return [
+        [button(_("✅ Confirm {payer}’s {amount}", **facts), "confirm", *seen)],
+        [button(_("✋ Dispute {payer}’s {amount}", **facts), "dispute", *seen)],
+    ]
+
+
+def i_paid(_: Words, who: Names, payer_id: int | None, recipient_id: int, amount: Money) -> str:
+    """With a payer, the label says whose button it is."""
+    facts = {"recipient": _short(who, recipient_id), "amount": _.money(amount)}
+    if payer_id is None:
+        return _("💸 I paid {recipient} {amount}", **facts)
+    return _("💸 {payer}: I paid {recipient} {amount}", payer=_short(who, payer_id), **facts)
+
+
+def how_to_pay(_: Words, url: str | None) -> Row:
+    """Leads to the private chat, which alone shows payment details."""
+    return [InlineKeyboardButton(plain(_("💳 How to pay")), url=url)] if url else []
+
+
+def _short(who: Names, member_id: int) -> str:
+    """From the middle, since namesakes differ at the end."""
+    name, half = who(member_id), LABEL_NAME_CHARACTERS // 2
+    if len(name) <= LABEL_NAME_CHARACTERS:
+        return name
+    return shortened(name, half + 1) + name[-half:]

@@ -1,0 +1,39 @@
+"""The card of a forgiven debt."""
+
+from markupsafe import Markup
+
+from bot.chat.views.names import Names
+from bot.chat.views.screen import Screen, button, lines
+from bot.language.catalogs import Words
+from domain.payments.model.write_offs import WriteOff
+
+
+def card(_: Words, who: Names, write_off: WriteOff) -> Screen:
+    text = _(
+        "🎁 {creditor} lets {debtor} off <b>{amount}</b>. No need to pay it back.",
+        creditor=who(write_off.creditor_id),
+        debtor=who.mention(write_off.debtor_id),
+        amount=_.money(write_off.amount),
+    )
+    return Screen(text, [[button(_("↩️ Undo"), "unforgive", write_off.entry_id)]])
+
+
+def undone(_: Words, who: Names, write_off: WriteOff, actor_id: int) -> Screen:
+    forgiven = _(
+        "↩️ <s>{creditor} lets {debtor} off {amount}.</s>",
+        creditor=who(write_off.creditor_id),
+        debtor=who(write_off.debtor_id),
+        amount=_.money(write_off.amount),
+    )
+    return Screen(
+        lines(forgiven, _("Undone by {actor}, so it is owed again.", actor=who(actor_id)))
+    )
+
+
+def owed_again(_: Words, who: Names, write_off: WriteOff, actor_id: int) -> Markup:
+    return _(
+        "{debtor}, {actor} undid the write-off of {amount}, so it is owed again.",
+        debtor=who.mention(write_off.debtor_id),
+        actor=who(actor_id),
+        amount=_.money(write_off.amount),
+    )

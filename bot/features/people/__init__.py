@@ -1,0 +1,1 @@
+"""Members, guests, teams, trips, absences and settings."""

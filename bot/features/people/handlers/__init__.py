@@ -1,0 +1,1 @@
+"""Handlers for members, guests, teams, trips, absences and settings."""

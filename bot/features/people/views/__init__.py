@@ -1,0 +1,1 @@
+"""Messages about members, guests, teams, trips, absences and settings."""

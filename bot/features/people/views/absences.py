@@ -1,0 +1,121 @@
+"""Messages about being away."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+from markupsafe import Markup
+
+from bot.chat.views.names import Names
+from bot.chat.views.screen import Screen, button, lines
+from bot.language.catalogs import Words
+from domain.core.model.periods import Period
+from domain.expenses.model.expenses import Expense
+
+MOST_LISTED = 20
+MOST_NUMBERS = 8
+
+
+def days(_: Words, period: Period, today: date) -> str:
+    return _.day(period.first, today) if period.days == 1 else _.period(period, today)
+
+
+def list_and_ask(_: Words, who: Names, away: Mapping[int, Sequence[Period]], today: date) -> Markup:
+    listed = [
+        Markup("🧳 {}: {}").format(who(member_id), days(_, period, today))
+        for member_id, periods in away.items()
+        for period in periods
+    ]
+    hidden = len(listed) - MOST_LISTED
+    return lines(
+        *listed[:MOST_LISTED] or [_("Nobody is marked as away.")],
+        _.ngettext("…and {count} more", "…and {count} more", hidden) if hidden > 0 else None,
+        _("Who is away, and when? Reply like <code>3-24 feb</code> or <code>@dev 3-24 feb</code>"),
+    )
+
+
+def ask_when(_: Words) -> Markup:
+    return _("Away on which days? Reply like <code>3-24 feb</code>")
+
+
+def marked(
+    _: Words,
+    who: Names,
+    by_id: int,
+    absence: tuple[int, int, Period],
+    outdated: Sequence[Expense],
+    today: date,
+) -> Screen:
+    absence_id, member_id, period = absence
+    when = days(_, period, today)
+    text = lines(
+        _("🧳 {name} is away {days}.", name=who(member_id), days=when)
+        if by_id == member_id
+        else _(
+            "🧳 {by} marked {name} as away {days}.",
+            by=who(by_id),
+            name=who.mention(member_id),
+            days=when,
+        ),
+        _(
+            "This counts in bills shared by days, such as "
+            "<code>/add 214 power from 1 jan to 31 mar</code>. "
+            "Other expenses are still shared by all."
+        ),
+    )
+    undo = button(_("↩️ Undo"), "unaway", absence_id)
+    return with_offer(_, Screen(text, [[undo]]), member_id, outdated)
+
+
+def withdrawn(
+    _: Words,
+    who: Names,
+    by_id: int,
+    member_id: int,
+    periods: Sequence[Period],
+    outdated: Sequence[Expense],
+    today: date,
+) -> Screen:
+    text = _(
+        "{name} is no longer marked as away {days}. Changed by {by}.",
+        name=who(member_id) if by_id == member_id else who.mention(member_id),
+        days=_.listed(days(_, period, today) for period in periods[:MOST_LISTED]),
+        by=who(by_id),
+    )
+    return with_offer(_, Screen(text), member_id, outdated)
+
+
+def not_away(_: Words, who: Names, member_id: int, period: Period | None, today: date) -> Markup:
+    if period:
+        when = days(_, period, today)
+        return _("{name} is not marked as away {days}.", name=who(member_id), days=when)
+    return _("{name} is not marked as away, now or later.", name=who(member_id))
+
+
+def already_withdrawn(_: Words) -> Markup:
+    return _("That absence is already taken back.")
+
+
+def nothing_outdated(_: Words) -> Markup:
+    return _("Every bill already counts the right days.")
+
+
+def shared_again(_: Words, shared: Sequence[Expense]) -> Markup:
+    return _("Shared again by days: {numbers}.", numbers=_numbers(_, shared))
+
+
+def _numbers(_: Words, listed: Sequence[Expense]) -> Markup:
+    numbers = [f"#{expense.number}" for expense in listed[:MOST_NUMBERS]]
+    return _.listed(numbers + ["…"] * (len(listed) > MOST_NUMBERS))
+
+
+def with_offer(_: Words, screen: Screen, member_id: int, outdated: Sequence[Expense]) -> Screen:
+    if not outdated:
+        return screen
+    warning = _.ngettext(
+        "⚠️ {numbers} was added before this, and does not count it until it is shared again.",
+        "⚠️ {numbers} were added before this, and do not count it until shared again.",
+        len(outdated),
+        numbers=_numbers(_, outdated),
+    )
+    offer = button(_("Share again by days"), "recount", member_id)
+    return Screen(lines(screen.text, "", warning), [*screen.buttons, [offer]])

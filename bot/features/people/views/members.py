@@ -1,0 +1,187 @@
+"""Messages about who is in the group."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+from markupsafe import Markup
+
+from bot.chat.views.names import MOST_NAMED, NAME_CHARACTERS, Names
+from bot.chat.views.paging import paged
+from bot.chat.views.screen import Choice, Screen, button, lines, shortened
+from bot.features.expenses.views.card import summary
+from bot.features.people.views.absences import days
+from bot.features.people.views.teams import team_lines
+from bot.language.catalogs import Words
+from domain.core.model.groups import Group
+from domain.core.model.members import Member, Standing
+from domain.core.model.money import Money
+from domain.core.model.periods import Period
+from domain.expenses.model.expenses import Expense
+
+MOST_MISSED_SHOWN = 5
+
+
+def joined(_: Words, who: Names, members: Sequence[Member], by_id: int) -> Markup:
+    names = (who(m.id) if m.id == by_id else who.mention(m.id) for m in members)
+    return lines(
+        *(_("{name} is in, and shares what is added for everyone.", name=n) for n in names)
+    )
+
+
+def needs_a_past_day(_: Words) -> Markup:
+    return _(
+        "Send that on the day, or afterwards with its date: <code>/leave @dev 2 feb</code>. "
+        "For days that someone isn’t there: <code>/away @dev 3-24 feb</code>"
+    )
+
+
+def moved(_: Words, who: Names, member: Member, day: date, today: date) -> Markup:
+    facts = {"name": who(member.id), "day": days(_, Period(day, day), today)}
+    return lines(
+        _("{name} moved in on {day}.", **facts)
+        if member.is_active
+        else _("{name} moved out on {day}.", **facts),
+        _("That counts in bills shared by the days lived here."),
+    )
+
+
+def you_are_in(_: Words) -> Markup:
+    return _("You’re in!")
+
+
+def guests_added(_: Words, who: Names, guests: Sequence[Member]) -> Markup:
+    return _.ngettext(
+        "{names} is in as a guest. Any of you can confirm payments for them.",
+        "{names} are in as guests. Any of you can confirm payments for them.",
+        len(guests),
+        names=who.listed(_, (guest.id for guest in guests)),
+    )
+
+
+def ask_guest_name(_: Words) -> Markup:
+    return _("Who is the guest? Reply with their name, such as <code>Gus</code>.")
+
+
+def bad_guest_name(_: Words) -> Markup:
+    return _("In an expense, that would mean something else. Give a name: <code>/guest Gus</code>")
+
+
+def guest_usage(_: Words) -> Markup:
+    return _(
+        "<code>/guest Gus</code> adds a guest, <code>/guest remove Gus</code> takes them out, "
+        "and <code>/guest rename Gus to Gustav</code> renames them."
+    )
+
+
+def ask_if_a_name(_: Words, names: Sequence[str]) -> tuple[Markup, list[Choice]]:
+    quoted = _.listed(_("“{name}”", name=shortened(n, NAME_CHARACTERS)) for n in names[:MOST_NAMED])
+    text = lines(
+        _("Should I add {names} as a guest, by that very name?", names=quoted), guest_usage(_)
+    )
+    return text, [Choice(_("Yes, that is the name"), "yes")]
+
+
+def guest_renamed(_: Words, old: str, new: str) -> Markup:
+    return _("The guest {old} is now called {new}.", old=old, new=new)
+
+
+def ask_to_leave(_: Words) -> tuple[Markup, list[Choice]]:
+    text = _("Stop sharing this group’s new expenses? What you owe or are owed stays as it is.")
+    return text, [Choice(_("Yes, leave"), "yes")]
+
+
+def left(_: Words, who: Names, member: Member, by: Member, nets: Sequence[Money]) -> Markup:
+    name = who(member.id)
+    return lines(
+        _("{name} no longer shares new expenses.", name=name)
+        if member.id == by.id
+        else _(
+            "{by} marked {name} as gone, so they no longer share new expenses.",
+            by=who(by.id),
+            name=who.mention(member.id),
+        ),
+        *(
+            _("{name} still owes {amount}.", name=name, amount=_.money(-net))
+            if net.minor < 0
+            else _("{name} is still owed {amount}.", name=name, amount=_.money(net))
+            for net in nets[:MOST_NAMED]
+        ),
+    )
+
+
+def back_in(_: Words, who: Names, member: Member, by: Member) -> Markup:
+    return _("{name} is back in. Undone by {by}.", name=who(member.id), by=who(by.id))
+
+
+def too_many_at_once(_: Words, most: int) -> Markup:
+    return _("Please name at most {most} people at a time.", most=most)
+
+
+def roster(
+    _: Words, group: Group, away: Mapping[int, Sequence[Period]], today: date, page: int
+) -> Screen:
+    who, active = Names(group.roster), group.roster.active
+    gone = [member for member in group.roster if member.standing is Standing.LEFT]
+    at_home = group.trip.stays_home if group.trip else frozenset()
+    body = []
+    for member in active:
+        notes = [
+            _("guest") if member.is_guest else None,
+            _("counts as {weight}", weight=_.number(member.weight)) if member.weight != 1 else None,
+            _("not on this trip") if member.id in at_home else None,
+            *(_("away {days}", days=days(_, each, today)) for each in away.get(member.id, ())[:2]),
+        ]
+        body.append(_entry(who(member.id), [note for note in notes if note]))
+    body += [_entry(who(member.id), [_("left")]) for member in gone]
+    if group.teams:
+        body += [Markup(""), *team_lines(_, group)]
+    heading = _.ngettext("<b>{count} person is in</b>", "<b>{count} people are in</b>", len(active))
+    footer = _("Someone missing? They can /join, or add them: <code>/guest Gus</code>")
+    return paged(_, heading, body, page, "members", footer)
+
+
+def _entry(name: str, notes: Sequence[Markup]) -> Markup:
+    line = Markup("• {} ({})") if notes else Markup("• {}")
+    return line.format(name, Markup(", ").join(notes))
+
+
+def offer_to_catch_up(_: Words, who: Names, member: Member, missed: Sequence[Expense]) -> Screen:
+    shown = [summary(_, who, expense) for expense in missed[-MOST_MISSED_SHOWN:]]
+    hidden = len(missed) - len(shown)
+    text = lines(
+        _.ngettext(
+            "{name}, should you share this earlier expense too?",
+            "{name}, should you share these {count} earlier expenses too?",
+            len(missed),
+            name=who.mention(member.id),
+        )
+        if not member.is_guest
+        else _.ngettext(
+            "Should {name} share this earlier expense too?",
+            "Should {name} share these {count} earlier expenses too?",
+            len(missed),
+            name=who(member.id),
+        ),
+        *shown,
+        _.ngettext("…and {count} more", "…and {count} more", hidden) if hidden else None,
+    )
+    offer = (member.id, missed[0].number, missed[-1].number)
+    yes = button(_("Yes, add {name}", name=who(member.id)), "catch_up", *offer)
+    return Screen(text, [[yes, button(_("No"), "no_catch_up", *offer)]])
+
+
+def caught_up(_: Words, who: Names, member: Member, count: int) -> Markup:
+    return _.ngettext(
+        "{name} now shares {count} earlier expense.",
+        "{name} now shares {count} earlier expenses.",
+        count,
+        name=who(member.id),
+    )
+
+
+def not_caught_up(_: Words, who: Names, member: Member) -> Markup:
+    return _("{name} shares expenses from now on.", name=who(member.id))
+
+
+def catch_up_is_not_yours(_: Words, who: Names, member: Member) -> Markup:
+    return _("That is for {name} to say, or for whoever added the expense.", name=who(member.id))

@@ -1,0 +1,85 @@
+"""Why the group's people stay as they are."""
+
+from markupsafe import Markup
+
+from bot.chat.views.names import Names
+from bot.language.catalogs import Words
+from domain.core.model import limits
+from domain.core.model.groups import Group
+from domain.people.model import refusals
+
+
+def explain(_: Words, refusal: refusals.MemberRefusal, group: Group) -> Markup:
+    who = Names(group.roster)
+    match refusal:
+        case refusals.TooManyMembers():
+            return _("A group can have at most {most} members.", most=limits.MEMBERS)
+        case refusals.NameTooLong():
+            return _(
+                "A name can have at most {most} characters. Try <code>/guest Gus</code>",
+                most=limits.NAME_CHARACTERS,
+            )
+        case refusals.NameTaken(member_id=member_id):
+            return _(
+                "There is already someone called {name} here. "
+                "Add a letter: <code>/guest {name} B</code>",
+                name=group.roster[member_id].name,
+            )
+        case refusals.AlreadyIn(member_id=member_id):
+            return _("{name} is already in.", name=who(member_id))
+        case refusals.NotIn(member_id=member_id):
+            return _("{name} is not in. /members shows who is.", name=who(member_id))
+        case refusals.BadWeight():
+            return _(
+                "A weight is above 0 and at most {most}, with up to two decimals: "
+                "<code>/weight @ana 2</code>",
+                most=_.number(limits.WEIGHT),
+            )
+        case refusals.TooManyTeams():
+            return _("A group can have at most {most} teams. /team lists them.", most=limits.TEAMS)
+        case refusals.NobodyTravels():
+            return _("A trip needs at least one traveller.")
+        case refusals.NoTrip():
+            return _("No trip is under way. Start one: <code>/trip Prague CZK</code>")
+        case refusals.NotAGuest(member_id=member_id):
+            return _("{name} is not a guest. /members shows who is.", name=who(member_id))
+        case refusals.NotOnTelegram(member_id=member_id):
+            return _(
+                "{name} is a guest too. Name someone in this chat: "
+                "<code>/guest Gus = @gus_k</code>",
+                name=who(member_id),
+            )
+        case refusals.MergeIsClosed():
+            return _("That question is already dealt with.")
+        case refusals.MergeAwaits(member_id=int(member_id)):
+            return _("Now it is for {name} to say.", name=who(member_id))
+        case refusals.MergeAwaits():
+            return _("Now it is for another member to say.")
+        case refusals.GuestIsSettling(member_id=member_id):
+            return _(
+                "{name} has a payment or request that is not finished. Tap again once it is.",
+                name=who(member_id),
+            )
+        case refusals.LeftByChoice(member_id=member_id):
+            return _("{name} has left. Only they can come back, with /join.", name=who(member_id))
+        case refusals.NotInTeam(member_id=member_id, team=team):
+            return _(
+                "{name} is not in the team {team}. /team shows who is.",
+                name=who(member_id),
+                team=team,
+            )
+        case refusals.NoSuchTeam(team=team):
+            return _("There is no team called {team}. /team lists them.", team=team)
+        case refusals.EmptyTeam(team=team):
+            return _(
+                "That would leave nobody in the team. To delete it: "
+                "<code>/team delete {team}</code>",
+                team=team,
+            )
+        case refusals.TeamExists(team=team):
+            return _("There is already a team called {team}. /team lists them.", team=team)
+        case refusals.NothingToUndo():
+            return _("There is nothing left to undo here.")
+        case refusals.ChangedSince():
+            return _("That has been changed again since. Send a new command for what you want now.")
+    raise NotImplementedError(refusal)

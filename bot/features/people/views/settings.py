@@ -1,0 +1,101 @@
+"""Messages about the group's settings."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from markupsafe import Markup
+
+from bot.chat.views.moments import time_of
+from bot.chat.views.names import Names
+from bot.chat.views.screen import Screen, lines
+from bot.features.setup.views.welcome import currency_buttons
+from bot.language.catalogs import Words
+from domain.core.model.groups import Group, Trip
+from domain.core.model.money import Currency, Money
+
+
+def ask_currency(_: Words, group: Group) -> Screen:
+    text = lines(
+        _("Amounts here are in {currency}.", currency=group.currency.code)
+        if group.currency
+        else _("Which currency does this group use?"),
+        _("Pick one, or type it: <code>/currency CHF</code>"),
+    )
+    return Screen(text, currency_buttons())
+
+
+def kept_until_currency(_: Words) -> Screen:
+    text = lines(
+        _("Got it. I’ll add that as soon as I know your currency."),
+        _("Pick one, or type it: <code>/currency CHF</code>"),
+    )
+    return Screen(text, currency_buttons())
+
+
+def currency_first(_: Words) -> Markup:
+    return _("I don’t know this group’s currency yet. Set it first: <code>/currency EUR</code>")
+
+
+def currency_set(
+    _: Words, currency: Currency, earlier: Currency | None, trip: Trip | None
+) -> Markup:
+    return lines(
+        _("Amounts here are now in {currency}.", currency=currency.code),
+        _("What was recorded in {currency} stays in it.", currency=earlier.code)
+        if earlier and earlier != currency
+        else None,
+        _(
+            "On the trip {trip} they are still in {code}. To change that: "
+            "<code>/trip currency {currency}</code>",
+            trip=trip.name,
+            code=trip.currency.code,
+            currency=currency.code,
+        )
+        if trip and trip.currency and trip.currency != currency
+        else None,
+    )
+
+
+def currency_is_for_admins(_: Words, currency: Currency) -> Markup:
+    return _("The currency is {currency}. Only an admin can change it.", currency=currency.code)
+
+
+def ask_timezone(_: Words, group: Group) -> Markup:
+    return lines(
+        _("The time zone is {zone}.", zone=group.timezone) if group.timezone else None,
+        _("Which time zone are you in? Reply with one, such as <code>Europe/Prague</code>."),
+    )
+
+
+def unknown_timezone(_: Words) -> Markup:
+    return _("I don’t know that time zone. Try a big city: <code>/timezone Europe/Prague</code>")
+
+
+def timezone_set(_: Words, group: Group, now: datetime) -> Markup:
+    time = time_of(_, group, now)
+    return _("The time zone is now {zone}, where it is {time}.", zone=group.timezone, time=time)
+
+
+def ask_overpay(_: Words) -> Markup:
+    return _(
+        "By how much may a payment of yours go past what is owed, say to round it up? "
+        "Reply with an amount, such as <code>5</code>, or <code>0</code> for not at all."
+    )
+
+
+def overpay_usage(_: Words) -> Markup:
+    return _("Give an amount of zero or more, like this: <code>/overpay 5</code>")
+
+
+def overpay_set(_: Words, who: Names, member_ids: Sequence[int], limit: Money) -> Markup:
+    names = who.listed(_, member_ids)
+    if not limit.minor:
+        return _("For {names}, a payment may not go past what is owed.", names=names)
+    return lines(
+        _(
+            "For {names}, a payment may go up to {amount} past what is owed.",
+            names=names,
+            amount=_.money(limit),
+        ),
+        _("The other side of the payment needs that room too."),
+    )

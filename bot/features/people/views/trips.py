@@ -1,0 +1,177 @@
+"""A trip's card, the list of trips, and the question after a quiet spell."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import date
+
+from markupsafe import Markup
+
+from bot.chat.views.names import Names
+from bot.chat.views.paging import paged
+from bot.chat.views.screen import Choice, Screen, button, in_rows, lines
+from bot.language.catalogs import Words
+from domain.core.model.groups import Group, Trip
+from domain.core.model.members import Member
+from domain.core.model.money import Money
+
+PEOPLE_ON_A_PAGE = 30
+MOST_TOTALS = 6
+
+SAME, OVER, CHOOSE, DONE, MORE = "same", "over", "choose", "done", "more"
+START, RENAME, END, SHOW = "start", "rename", "end", "show"
+
+
+def card(_: Words, group: Group, page: int, ended: Trip | None = None) -> Screen:
+    trip, who, active = group.trip, Names(group.roster), group.roster.active
+    assert trip is not None
+    text = lines(
+        _("✈️ The trip <b>{trip}</b> is on.", trip=trip.name),
+        _("That ends the trip {trip}.", trip=ended.name) if ended else None,
+        *what_holds(_, group),
+        _("Tap whoever stays home. It counts for expenses added from then on.") if active else None,
+        _("Back home? <code>/trip end</code>"),
+    )
+    pages = in_rows(active, PEOPLE_ON_A_PAGE) or [[]]
+    page %= len(pages)
+    toggles = [
+        button(_seat(who, member, at_home), "travels", trip.id, member.id, int(at_home), page)
+        for member in pages[page]
+        for at_home in [member.id in trip.stays_home]
+    ]
+    more = [[button(_("More ›"), "travellers", trip.id, page + 1)]] if len(pages) > 1 else []
+    return Screen(text, [*in_rows(toggles, 3), *more])
+
+
+def what_holds(_: Words, group: Group) -> Iterator[Markup]:
+    yield _travellers(_, group)
+    if currency := group.spending_currency:
+        yield _("Amounts with no currency are in {code}.", code=currency.code)
+
+
+def ask_what_is_meant(_: Words, running: Trip | None, name: str) -> tuple[Markup, list[Choice]]:
+    text = lines(
+        _("Is “{name}” the name of a new trip? It would start now.", name=name),
+        _("That ends the trip {trip}.", trip=running.name) if running else None,
+    )
+    choices = [Choice(_("Yes, start it"), START)]
+    if running:
+        choices += [
+            Choice(_("No, rename the trip that is on"), RENAME),
+            Choice(_("No, just end that trip"), END),
+        ]
+    return text, [*choices, Choice(_("No, show the trips"), SHOW)]
+
+
+def usage(_: Words) -> Markup:
+    return _(
+        "Give the trip’s name: <code>/trip Prague CZK</code> starts one, "
+        "and <code>/trip rename Praha</code> renames it."
+    )
+
+
+def ended(_: Words, group: Group, trip: Trip, totals: Sequence[Money]) -> Markup:
+    return lines(
+        _(
+            "🏁 The trip <b>{trip}</b> is over. It cost {total}.",
+            trip=trip.name,
+            total=_sum(_, totals),
+        )
+        if totals
+        else _("🏁 The trip <b>{trip}</b> is over.", trip=trip.name),
+        _("Amounts with no currency are in {code} again.", code=group.currency.code)
+        if group.currency and trip.currency not in (None, group.currency)
+        else None,
+        _("All members share new expenses again.") if trip.stays_home else None,
+        _("What is owed carries over. /settle shows who should pay whom."),
+    )
+
+
+def overview(
+    _: Words,
+    group: Group,
+    trips: Sequence[Trip],
+    totals: Mapping[int, Sequence[Money]],
+    today: date,
+    page: int,
+) -> Screen:
+    body = []
+    for trip in trips:
+        facts = {
+            "trip": trip.name,
+            "first": _.day(group.day_of(trip.started_at), today),
+            "total": _sum(_, totals.get(trip.id, ())) or _("nothing spent"),
+        }
+        if trip.ended_at:
+            last = _.day(group.day_of(trip.ended_at), today)
+            body.append(_("🏁 {trip}, {first} – {last}: {total}", last=last, **facts))
+        else:
+            body += [_("✈️ <b>{trip}</b>, since {first}: {total}", **facts), _travellers(_, group)]
+    heading = _("<b>Trips</b>") if trips else _("There has been no trip yet.")
+    footer = (
+        _("Back home? <code>/trip end</code>")
+        if group.trip
+        else _("Start one with its name and currency: <code>/trip Prague CZK</code>")
+    )
+    screen = paged(_, heading, body, page, "trips", footer)
+    who_comes = [[button(_("Who comes"), "travellers", group.trip.id, 0)]] if group.trip else []
+    return Screen(screen.text, [*screen.buttons, *who_comes])
+
+
+def is_over(_: Words) -> Markup:
+    return _("That trip is over. /trip shows the trips.")
+
+
+def name_too_long(_: Words, most: int) -> Markup:
+    return _(
+        "A trip’s name can have at most {most} characters: <code>/trip Prague CZK</code>", most=most
+    )
+
+
+def ask_same_people(
+    _: Words, group: Group, since: date, today: date
+) -> tuple[Markup, list[Choice]]:
+    facts = {
+        "day": _.day(since, today),
+        "names": Names(group.roster).listed(_, (member.id for member in group.everyone)),
+    }
+    choose = Choice(_("Choose who"), CHOOSE)
+    if trip := group.trip:
+        text = _(
+            "It has been quiet since {day}. Is this still the trip {trip}, with {names}?",
+            trip=trip.name,
+            **facts,
+        )
+        over = Choice(_("It’s over: all members"), OVER)
+        return text, [Choice(_("Yes, the same people"), SAME), over, choose]
+    text = _("It has been quiet since {day}. Is this for the same people: {names}?", **facts)
+    return text, [Choice(_("Yes, the same people"), SAME), choose]
+
+
+def ask_who_stays_home(
+    _: Words, group: Group, at_home: Collection[int], page: int
+) -> tuple[Markup, list[Choice]]:
+    who, pages = Names(group.roster), in_rows(group.roster.active, PEOPLE_ON_A_PAGE)
+    choices = [
+        Choice(_seat(who, member, member.id in at_home), str(member.id))
+        for member in pages[page % len(pages)]
+    ]
+    if len(pages) > 1:
+        choices.append(Choice(_("More ›"), MORE))
+    if len(at_home) < len(group.roster.active):
+        choices.append(Choice(_("Done"), DONE))
+    return _("Tap whoever is not part of it this time, then <b>Done</b>."), choices
+
+
+def _travellers(_: Words, group: Group) -> Markup:
+    names = Names(group.roster).listed(_, (member.id for member in group.everyone))
+    if not group.everyone:
+        return _("Nobody is on it yet. /join to come along.")
+    return _("“Everyone” now means {names}.", names=names)
+
+
+def _seat(who: Names, member: Member, at_home: bool) -> str:
+    return f"{'🏠' if at_home else '✅'} {who(member.id)}"
+
+
+def _sum(_: Words, totals: Sequence[Money]) -> str:
+    shown = [_.money(total) for total in totals[:MOST_TOTALS]]
+    return " + ".join(shown + ["…"] * (len(totals) > MOST_TOTALS))

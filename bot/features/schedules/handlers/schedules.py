@@ -1,0 +1,257 @@
+"""/repeat, and the buttons of a repeating expense."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+from functools import partial
+
+from bot.chat.contexts import Turn
+from bot.chat.interruptions import DeadButton, Prompt, Rejected
+from bot.chat.routes import routes
+from bot.chat.views.screen import lines
+from bot.features.expenses.handlers.awaiting_currency import keep_until_currency
+from bot.features.expenses.handlers.card_replies import may_be_correction
+from bot.features.schedules.handlers.cards import catch_up, post_card, tell_news
+from bot.features.schedules.handlers.terms import (
+    edited,
+    is_only_timing,
+    new_terms,
+    read_for_preview,
+)
+from bot.features.schedules.views import schedules as view
+from bot.features.schedules.views.schedules import Change
+from bot.features.setup.handlers.undo import log_schedule
+from bot.language.commands.repeats import SWITCHES, Order, Verb, read_order, says_when_or_who
+from bot.language.commands.requests import says
+from bot.language.commands.timings import read_timing
+from bot.language.corrections.hints import Hint
+from bot.language.corrections.reading import read_edit
+from bot.language.text.typed import Typed
+from bot.language.text.unreadable import NoCurrency
+from domain.core.model.members import Member
+from domain.expenses.model.splits import Portion
+from domain.expenses.service import sharing
+from domain.people.model.refusals import NotIn
+from domain.schedules import service as schedules
+from domain.schedules import store as stored
+from domain.schedules.model.recurrence import Frequency
+from domain.schedules.model.refusals import ScheduleChanged, ScheduleHasEnded
+from domain.schedules.model.schedules import Schedule
+
+
+@routes.command("repeat", exclusive=True)
+async def repeat(turn: Turn) -> None:
+    typed, unended = turn.said.typed, await stored.unended(turn.work)
+    order = read_order(typed, turn.context, {each.number: each.terms.title for each in unended})
+    has_amount = any(character.isdecimal() for character in typed.text)
+    if order and order.verb is Verb.NEW:
+        typed = order.rest
+    elif order and (number := _number_meant(turn, order, unended, may_be_new=has_amount)):
+        return await _obey(turn, order, number)
+    return await (_create(turn, typed) if has_amount else list_schedules(turn, 0))
+
+
+@routes.tap("repeats")
+async def list_schedules(turn: Turn, page: int) -> None:
+    unended = await stored.unended(turn.work)
+    turn.show(view.overview(turn.words, turn.names, unended, turn.work.today, page))
+
+
+@routes.tap("repeat_show")
+async def show(turn: Turn, number: int) -> None:
+    post_card(turn, await schedules.take(turn.work, number))
+
+
+@routes.tap("repeat_edit", exclusive=True)
+async def edit(turn: Turn, number: int, version: int) -> None:
+    await _edit(turn, await _take(turn, number, version), turn.said.typed)
+
+
+@routes.tap("repeat_switch")
+async def switch(turn: Turn, number: int, version: int, verb: str) -> None:
+    await _switch(turn, await _take(turn, number, version), verb)
+
+
+@routes.reply_to("schedule", exclusive=True)
+async def reply_to_card(turn: Turn, number: int) -> None:
+    """It may be about an expense that was already added, so the result is always shown first."""
+    typed, words = turn.said.typed, turn.words
+    # `Done` is no order to stop, nor `tomorrow` a new date.
+    if says(typed, words.language, Hint.PLEASANTRY, Hint.OTHER_TIME):
+        return None
+    verb, terms = _switch_in(turn, typed), (await schedules.take(turn.work, number)).terms
+    if not (verb or may_be_correction(turn, [terms.amount]) or is_only_timing(turn, typed)):
+        return None
+    schedule = await _take(turn, number)
+    outcome: tuple[Schedule, Change] | None
+    if verb is None:
+        read = partial(read_for_preview, terms)
+        outcome = await edited(turn, schedule, typed, read), Change.EDITED
+    elif not (outcome := _switched(turn, schedule, verb)):
+        return post_card(turn, schedule)
+    if outcome[0] == schedule:
+        raise Rejected(view.how_to_change(words, number))
+    question = view.ask_if_from_now_on(words, turn.names, outcome[0], turn.work.today)
+    turn.choose(f"change:{schedule.version}", *question)
+    return await _change(turn, *outcome)
+
+
+@routes.tap("repeat_replace")
+async def replace_leaver(turn: Turn, number: int, leaver_id: int, successor_id: int) -> None:
+    """Bound to the leaver and not to a version, so that it outlives a change of the amount."""
+    successor = None if successor_id == view.NOBODY else _active(turn, successor_id).id
+    schedule = await _take_held_up(turn, number, leaver_id, also=successor)
+    if successor is None and not schedule.can_do_without(leaver_id):
+        raise DeadButton
+    await _change(turn, schedule.replacing(leaver_id, successor), Change.EDITED)
+
+
+@routes.tap("repeat_keep")
+async def keep_leaver(turn: Turn, number: int, leaver_id: int) -> None:
+    schedule = await _take_held_up(turn, number, leaver_id)
+    others = tuple(each for each in schedule.leaver_ids if each != leaver_id)
+    await _change(turn, replace(schedule, leaver_ids=others), Change.RESUMED)
+
+
+@routes.tap("repeat_add", exclusive=True)
+async def add_newcomer(turn: Turn, number: int, member_id: int) -> None:
+    newcomer = _active(turn, member_id)
+    schedule = await _take(turn, number, also=newcomer.id)
+    if not schedule.might_want(newcomer.id):
+        raise ScheduleChanged(number)
+    portion = await sharing.weighed(turn.work, [Portion(newcomer.id)], None)
+    terms = schedule.terms.with_sharers(*schedule.terms.split.sharers, *portion)
+    await _change(turn, schedule.with_terms(terms), Change.EDITED)
+
+
+def _number_meant(
+    turn: Turn, order: Order, unended: Sequence[Schedule], *, may_be_new: bool
+) -> int | None:
+    """None if it is no order after all, as in `off peak gym 30 monthly`."""
+    if len(order.numbers) == 1:
+        return order.numbers[0]
+    if not unended or (order.verb is Verb.SHOW and not order.numbers):
+        return None
+    named = [each for each in unended if each.number in order.numbers]
+    question = view.ask_which(turn.words, named or unended, may_be_new and not named)
+    answer = turn.choose("which", *question)
+    return None if answer == view.NEW else int(answer)
+
+
+async def _obey(turn: Turn, order: Order, number: int) -> None:
+    if order.verb is Verb.SHOW:
+        return await show(turn, number)
+    schedule = await _take(turn, number)
+    if order.verb is Verb.EDIT:
+        return await _edit(turn, schedule, order.rest)
+    # `stop 1 in june` and `remove 1 @cleo` must not end it now.
+    if order.rest.text and (order.numbers or says_when_or_who(order.rest, turn.context)):
+        raise Rejected(view.order_says_more(turn.words, number, order.rest.text))
+    return await _switch(turn, schedule, order.verb)
+
+
+async def _create(turn: Turn, typed: Typed) -> None:
+    timing, rest = read_timing(typed, turn.context, needs_amount=True)
+    try:
+        terms = await new_terms(turn, rest)
+    except NoCurrency:
+        return await keep_until_currency(turn)
+    if twin := await schedules.twin_of(turn.work, turn.act, terms):
+        question = view.ask_if_second(turn.words, turn.names, twin, terms, turn.work.today)
+        if turn.choose("twin", *question) != view.NEW:
+            schedule = await _take(turn, twin.number)
+            return await _change(turn, schedule.with_terms(terms), Change.EDITED)
+    if timing.frequency is None:
+        frequency = Frequency(turn.choose("often", *view.ask_frequency(turn.words)))
+        timing = replace(timing, frequency=frequency)
+    recurrence = timing.recurrence(turn.context.today)
+    start = recurrence.first
+    if not twin and (
+        added := await schedules.already_added(turn.work, turn.act, recurrence, terms)
+    ):
+        after = recurrence.period_of(added.terms.day).last + timedelta(1)
+        days = [day for day in (recurrence.on_or_after(after), recurrence.first) if day]
+        question = view.ask_start(turn.words, turn.names, added, days, turn.work.today)
+        start = date.fromisoformat(turn.choose("start", *question))
+    if caught_up := await schedules.create(turn.work, turn.act, recurrence, terms, start):
+        news = view.caught_up(turn.words, caught_up.posted, turn.work.today)
+        post_card(turn, caught_up.schedule, news)
+        await log_schedule(turn, caught_up)
+    return None
+
+
+async def _edit(turn: Turn, schedule: Schedule, typed: Typed) -> None:
+    if not typed.text and not (typed := Typed(turn.said.answers.get("change", ""))).text:
+        raise Prompt(view.ask_change(turn.words), "change" if turn.said.typed.text else "")
+    # `edit 1 stop` is an order, and never a new title.
+    if verb := _switch_in(turn, typed):
+        return await _switch(turn, schedule, verb)
+    return await _change(turn, await edited(turn, schedule, typed, read_edit), Change.EDITED)
+
+
+def _switch_in(turn: Turn, typed: Typed) -> Verb | None:
+    order = read_order(typed, turn.context, {})
+    is_whole = order and order.verb in SWITCHES and not (order.numbers or order.rest.text)
+    return order.verb if order and is_whole else None
+
+
+async def _switch(turn: Turn, schedule: Schedule, verb: str) -> None:
+    if outcome := _switched(turn, schedule, verb):
+        await _change(turn, *outcome)
+    else:
+        post_card(turn, schedule)
+
+
+def _switched(turn: Turn, schedule: Schedule, verb: str) -> tuple[Schedule, Change] | None:
+    """None if it is that way already."""
+    if verb == Verb.STOP:
+        return replace(schedule, next_day=None), Change.STOPPED
+    if verb == Verb.PAUSE and not schedule.paused:
+        return replace(schedule, paused=True), Change.PAUSED
+    if verb == Verb.RESUME and schedule.paused:
+        return schedule.resumed(turn.work.today), Change.RESUMED
+    if verb == Verb.SKIP and not schedule.paused:
+        return schedule.skipping(), Change.SKIPPED
+    return None
+
+
+async def _change(turn: Turn, changed: Schedule, change: Change) -> None:
+    caught_up, words = await schedules.change(turn.work, changed), turn.group_words
+    news = lines(
+        view.changed(words, turn.names, change, turn.me.id, changed),
+        view.caught_up(words, caught_up.posted, turn.work.today),
+    )
+    tell_news(turn, caught_up.schedule, news)
+
+
+async def _take(
+    turn: Turn, number: int, version: int | None = None, also: int | None = None
+) -> Schedule:
+    """With the days posted that were due when this was said, which a change must not reach.
+
+    `also` is a newcomer, who may put themselves in.
+    """
+    schedule = await schedules.take(turn.work, number, version)
+    owners = (schedule.author_id, *schedule.people, also)
+    if turn.me.id not in owners and not turn.is_admin():
+        raise Rejected(view.not_yours(turn.words))
+    schedule = await catch_up(turn, schedule, min(turn.context.today, turn.work.today))
+    if schedule.next_day is None:
+        raise ScheduleHasEnded(number)
+    return schedule
+
+
+async def _take_held_up(
+    turn: Turn, number: int, leaver_id: int, also: int | None = None
+) -> Schedule:
+    schedule = await _take(turn, number, also=also)
+    if leaver_id not in schedule.leaver_ids:
+        raise ScheduleChanged(number)
+    return schedule
+
+
+def _active(turn: Turn, member_id: int) -> Member:
+    member = turn.tapped_member(member_id)
+    if not member.is_active:
+        raise NotIn(member.id)
+    return member

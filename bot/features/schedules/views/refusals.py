@@ -1,0 +1,39 @@
+"""Why a repeating expense was not set up or changed."""
+
+from markupsafe import Markup
+
+from bot.chat.views.screen import shortened
+from bot.language.catalogs import Words
+from domain.core.model import limits
+from domain.core.model.groups import Group
+from domain.schedules.model import refusals
+
+
+def explain(_: Words, refusal: refusals.ScheduleRefusal, group: Group) -> Markup:
+    match refusal:
+        case refusals.TooManySchedules():
+            return _(
+                "A group can have at most {most} repeating expenses. /repeat lists them.",
+                most=limits.SCHEDULES,
+            )
+        case refusals.TooFarBack():
+            return _(
+                "I can catch up at most {most} past dates. Please start later.",
+                most=limits.CAUGHT_UP_OCCURRENCES,
+            )
+        case refusals.EndsBeforeItStarts():
+            return _("That would end before it starts. Please check the two dates.")
+        case refusals.NoSuchSchedule(number=number):
+            return _("There is no repeating expense {number}. /repeat lists them.", number=number)
+        case refusals.ScheduleHasEnded():
+            return _("That repeating expense has ended. /repeat lists the others.")
+        case refusals.ScheduleChanged():
+            return _("That repeating expense has changed since. /repeat shows how it stands.")
+        case refusals.UnclearTiming(typed=typed):
+            return _(
+                "I can’t tell which days “{typed}” means, so nothing is set up. I can do "
+                "<code>monthly on the 1st</code>, <code>every 2 weeks on friday</code> or "
+                "<code>on mondays and thursdays until 30 june</code>",
+                typed=shortened(typed, limits.NAME_CHARACTERS),
+            )
+    raise NotImplementedError(refusal)

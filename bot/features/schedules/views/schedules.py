@@ -1,0 +1,357 @@
+"""A repeating expense's card, and the list of them."""
+
+from collections.abc import Sequence
+from datetime import date
+from enum import Enum, auto
+
+from babel.dates import get_day_names
+from markupsafe import Markup
+from telegram import InlineKeyboardButton
+
+from bot.chat.views.names import MOST_NAMED, Names
+from bot.chat.views.paging import paged
+from bot.chat.views.screen import Choice, Screen, button, in_rows, lines, shortened
+from bot.features.expenses.views.summaries import summary
+from bot.language.catalogs import Words
+from domain.core.model.money import Money
+from domain.expenses.model.expenses import Expense, Terms, divide
+from domain.schedules.model.recurrence import Frequency, Recurrence
+from domain.schedules.model.schedules import Schedule
+
+TITLE_ON_A_BUTTON = 20
+TITLE_IN_A_LIST = 40
+MOST_SUCCESSORS = 6
+NOBODY = 0
+NEW = "new"
+
+
+class Change(Enum):
+    EDITED = auto()
+    PAUSED = auto()
+    RESUMED = auto()
+    SKIPPED = auto()
+    STOPPED = auto()
+
+
+def card(
+    _: Words, who: Names, schedule: Schedule, today: date, news: Markup | None = None
+) -> Screen:
+    is_open = schedule.is_running and schedule.terms.split.everyone
+    text = lines(
+        standing(_, who, schedule, today, news),
+        _("<i>If someone joins later, I ask before adding them.</i>") if is_open else None,
+    )
+    return Screen(text, _buttons(_, who, schedule) if schedule.next_day else [])
+
+
+def standing(_: Words, who: Names, schedule: Schedule, today: date, news: Markup | None) -> Markup:
+    return lines(
+        news,
+        _headline(_, schedule),
+        _people(_, who, schedule.terms),
+        _state(_, who, schedule, today),
+    )
+
+
+def changed(_: Words, who: Names, change: Change, by_id: int, schedule: Schedule) -> Markup:
+    facts = {"name": who(by_id), "title": _title(_, schedule, TITLE_IN_A_LIST)}
+    match change:
+        case Change.EDITED:
+            return _("{name} changed {title}. What is already added stays as it is.", **facts)
+        case Change.PAUSED:
+            return _("{name} paused {title}.", **facts)
+        case Change.RESUMED:
+            return _("{name} resumed {title}.", **facts)
+        case Change.SKIPPED:
+            return _("{name} skipped one date of {title}.", **facts)
+        case Change.STOPPED:
+            return _("{name} stopped {title}. What is already added stays as it is.", **facts)
+
+
+def caught_up(_: Words, posted: Sequence[Expense], today: date) -> Markup | None:
+    """A single expense has a card of its own."""
+    if len(posted) < 2:
+        return None
+    first, last = posted[0], posted[-1]
+    return _.ngettext(
+        "I added {count} past date, {first_day} – {last_day}: #{first} to #{last}.",
+        "I added {count} past dates, {first_day} – {last_day}: #{first} to #{last}.",
+        len(posted),
+        first_day=_.day(first.terms.day, last.terms.day),
+        last_day=_.day(last.terms.day, today),
+        first=first.number,
+        last=last.number,
+    )
+
+
+def call_payers(_: Words, who: Names, schedule: Schedule) -> Markup | None:
+    payer_ids = [portion.who for portion in schedule.terms.split.payers]
+    asked = [each for each in (*payer_ids, *schedule.people) if each not in schedule.leaver_ids]
+    return _("{name}, this needs a decision.", name=who.mention(asked[0])) if asked else None
+
+
+def offer_to_newcomer(_: Words, who: Names, member_id: int, missed: Sequence[Schedule]) -> Screen:
+    name, rows = who(member_id), []
+    for schedule in missed:
+        facts = {"name": name, "title": _title(_, schedule, TITLE_ON_A_BUTTON)}
+        if schedule.leaver_ids:
+            leaver_id = schedule.leaver_ids[0]
+            label = _("{title}: {name} replaces {leaver}", leaver=who(leaver_id), **facts)
+            rows.append([_button(label, "replace", schedule, leaver_id, member_id)])
+        else:
+            rows.append([_button(_("{title}: add {name}", **facts), "add", schedule, member_id)])
+    text = _.ngettext(
+        "🔁 {name} does not share this repeating expense yet. Should they?",
+        "🔁 {name} does not share these repeating expenses yet. Should they?",
+        len(missed),
+        name=name,
+    )
+    return Screen(text, rows)
+
+
+def overview(_: Words, who: Names, unended: Sequence[Schedule], today: date, page: int) -> Screen:
+    body = [
+        lines(_headline(_, schedule, TITLE_IN_A_LIST), _state(_, who, schedule, today))
+        for schedule in unended
+    ]
+    heading = _("<b>Repeating expenses</b>") if unended else _("Nothing repeats yet.")
+    footer = _("Set one up: <code>/repeat monthly from 1 july 1800 rent</code>")
+    screen = paged(_, heading, body, page, "repeats", footer)
+    openers = [button(_opener(_, each), "repeat_show", each.number) for each in unended]
+    return Screen(screen.text, [*in_rows(openers, 2), *screen.buttons])
+
+
+def ask_frequency(_: Words) -> tuple[Markup, list[Choice]]:
+    return _("How often?"), [
+        Choice(_("Weekly"), Frequency.WEEKLY),
+        Choice(_("Monthly"), Frequency.MONTHLY),
+        Choice(_("Yearly"), Frequency.YEARLY),
+    ]
+
+
+def ask_which(
+    _: Words, schedules: Sequence[Schedule], may_be_new: bool
+) -> tuple[Markup, list[Choice]]:
+    choices = [Choice(_opener(_, each), str(each.number)) for each in schedules]
+    new = [Choice(_("A new one"), NEW)] if may_be_new else []
+    return _("Which repeating expense do you mean?"), [*new, *choices]
+
+
+def ask_if_second(
+    _: Words, who: Names, twin: Schedule, terms: Terms, today: date
+) -> tuple[Markup, list[Choice]]:
+    text = standing(_, who, twin, today, _("This already repeats. Is yours a second one?"))
+    choices = [Choice(_("Yes, charge both"), NEW)]
+    if twin.terms.amount != terms.amount:
+        label = _("No, make it {amount} from now on", amount=_.money(terms.amount))
+        choices.append(Choice(label, f"change {twin.number}"))
+    return text, choices
+
+
+def ask_start(
+    _: Words, who: Names, added: Expense, days: Sequence[date], today: date
+) -> tuple[Markup, list[Choice]]:
+    text = _(
+        "This was already added for {day}:\n{expense}\nWhen should I start adding it?",
+        day=_.day(added.terms.day, today),
+        expense=summary(_, who, added),
+    )
+    return text, [Choice(_.day(day, today), str(day)) for day in days]
+
+
+def ask_next(
+    _: Words, schedule: Schedule, ways: Sequence[Schedule], today: date
+) -> tuple[Markup, list[Choice]]:
+    title = _title(_, schedule, TITLE_IN_A_LIST)
+    posted = schedule.posted_day and _.day(schedule.posted_day, today)
+    text = lines(
+        _("I last added {title} for {day}.", title=title, day=posted) if posted else None,
+        _("Which date should be the next?"),
+    )
+    return text, [
+        Choice(_.day(way.next_day, today) if way.next_day else _("None"), str(way.next_day))
+        for way in ways
+    ]
+
+
+def ask_which_terms(_: Words, who: Names, ways: Sequence[Terms]) -> tuple[Markup, list[Choice]]:
+    shown = [
+        Markup("{}: <b>{}</b>. {}").format(
+            shortened(terms.title, TITLE_IN_A_LIST) or _("expense"),
+            _.money(terms.amount),
+            _people(_, who, terms),
+        )
+        for terms in ways
+    ]
+    heading = _("Is this how it should be from now on?")
+    if len(shown) == 1:
+        return lines(heading, *shown), [Choice(_("💾 Save"), "0")]
+    numbered = (Markup("{}. {}").format(n, each) for n, each in enumerate(shown, 1))
+    return lines(heading, *numbered), [Choice(str(at + 1), str(at)) for at in range(len(shown))]
+
+
+def ask_if_from_now_on(
+    _: Words, who: Names, changed: Schedule, today: date
+) -> tuple[Markup, list[Choice]]:
+    text = standing(_, who, changed, today, _("Is this how it should be from now on?"))
+    return lines(text, _about_added_ones(_)), [Choice(_("💾 Save"), "yes")]
+
+
+def how_to_change(_: Words, number: int) -> Markup:
+    text = _(
+        "Say what changes, as in <code>/repeat edit {number} 1900</code>, or end it with "
+        "<code>/repeat stop {number}</code>",
+        number=number,
+    )
+    return lines(text, _about_added_ones(_))
+
+
+def _about_added_ones(_: Words) -> Markup:
+    return _("For an expense that is already added, reply to its own card.")
+
+
+def order_says_more(_: Words, number: int, typed: str) -> Markup:
+    return _(
+        "That would take effect at once, for everyone, so I can’t use “{typed}”. To end it "
+        "later or take someone out: <code>/repeat edit {number} until 30 june</code> or "
+        "<code>/repeat edit {number} except @ben</code>",
+        typed=shortened(typed, TITLE_IN_A_LIST),
+        number=number,
+    )
+
+
+def ask_change(_: Words) -> Markup:
+    return _(
+        "What changes from now on? Reply with just that: <code>1900</code>, "
+        "<code>for @ana @ben</code>, <code>by @ben</code> or <code>until 31 december</code>"
+    )
+
+
+def usage(_: Words) -> Markup:
+    return _(
+        "Give one expense, with its first date and perhaps a last one: "
+        "<code>/repeat monthly from 2026-07-01 until 2027-06-30 1800 rent</code>"
+    )
+
+
+def change_counts_from_now(_: Words) -> Markup:
+    return _(
+        "A change counts from the next date on, so leave the date out and make the change when "
+        "it is time. To move the day itself, send only the new date."
+    )
+
+
+def parts_in_old_currency(_: Words) -> Markup:
+    return _("Its parts are in the old currency. Please stop it and set up a new one.")
+
+
+def not_yours(_: Words) -> Markup:
+    return _("Only its own people, whoever set it up, or an admin can change it.")
+
+
+def _title(_: Words, schedule: Schedule, characters: int | None = None) -> str:
+    title = schedule.terms.title
+    return (shortened(title, characters) if characters else title) or _("expense")
+
+
+def _opener(_: Words, schedule: Schedule) -> str:
+    return f"{schedule.number}. {_title(_, schedule, TITLE_ON_A_BUTTON)}"
+
+
+def _headline(_: Words, schedule: Schedule, characters: int | None = None) -> Markup:
+    headline = Markup("🔁 {}. {}: <b>{}</b> {}").format(
+        schedule.number,
+        _title(_, schedule, characters),
+        _.money(schedule.terms.amount),
+        _how_often(_, schedule.recurrence),
+    )
+    if schedule.recurrence.frequency is not Frequency.WEEKLY:
+        return headline
+    names = get_day_names("wide", "stand-alone", _.locale)
+    weekdays = schedule.recurrence.weekdays or (schedule.recurrence.first.weekday(),)
+    return Markup("{} ({})").format(headline, _.listed(names[day] for day in weekdays))
+
+
+def _how_often(_: Words, recurrence: Recurrence) -> Markup:
+    match recurrence.frequency, recurrence.every:
+        case Frequency.DAILY, 1:
+            return _("every day")
+        case Frequency.WEEKLY, 1:
+            return _("every week")
+        case Frequency.MONTHLY, 1:
+            return _("every month")
+        case Frequency.YEARLY, 1:
+            return _("every year")
+        case Frequency.DAILY, count:
+            return _.ngettext("every {count} day", "every {count} days", count)
+        case Frequency.WEEKLY, count:
+            return _.ngettext("every {count} week", "every {count} weeks", count)
+        case Frequency.MONTHLY, count:
+            return _.ngettext("every {count} month", "every {count} months", count)
+    return _.ngettext("every {count} year", "every {count} years", recurrence.every)
+
+
+def _people(_: Words, who: Names, terms: Terms) -> Markup:
+    division = divide(terms, {})
+    payers = who.listed(_, division.paid)
+    if terms.split.is_equal or len(division.shares) > MOST_NAMED:
+        sharers = who.listed(_, division.shares)
+    else:
+        sharers = _.listed(
+            f"{who(sharer)} ({_.money(Money(abs(share.minor), terms.amount.currency))})"
+            for sharer, share in division.shares.items()
+        )
+    return _("Paid by {payers}, for {sharers}.", payers=payers, sharers=sharers)
+
+
+def _state(_: Words, who: Names, schedule: Schedule, today: date) -> Markup:
+    if schedule.next_day is None:
+        return _("It has ended.")
+    day = _.day(schedule.next_day, today)
+    if schedule.leaver_ids:
+        left = _.ngettext(
+            "⏸ Paused, because {names} has left. Who shares it now?",
+            "⏸ Paused, because {names} have left. Who shares it now?",
+            len(schedule.leaver_ids),
+            names=who.listed(_, schedule.leaver_ids, most=3),
+        )
+        kept = _("Dates from {day} on are added once that is decided.", day=day)
+        return lines(left, None if schedule.paused else kept)
+    if schedule.paused:
+        return _("⏸ Paused. Dates that pass meanwhile are skipped.")
+    if until := schedule.recurrence.until:
+        return _("Next on {day}; it runs until {until}.", day=day, until=_.day(until, today))
+    return _("Next on {day}.", day=day)
+
+
+def _buttons(_: Words, who: Names, schedule: Schedule) -> list[list[InlineKeyboardButton]]:
+    seen = schedule.number, schedule.version
+    edit = button(_("Edit"), "repeat_edit", *seen)
+    stop = button(_("Stop"), "repeat_switch", *seen, "stop")
+    if schedule.leaver_ids:
+        return [*([each] for each in _ways_on(_, who, schedule)), [edit, stop]]
+    label, verb = (_("Resume"), "resume") if schedule.paused else (_("Pause"), "pause")
+    return [[edit, button(label, "repeat_switch", *seen, verb), stop]]
+
+
+def _ways_on(_: Words, who: Names, schedule: Schedule) -> list[InlineKeyboardButton]:
+    leaver_id, split = schedule.leaver_ids[0], schedule.terms.split
+    leaver, ways = who(leaver_id), []
+    pays = any(portion.who == leaver_id for portion in split.payers)
+    successors = [m for m in who.roster.active if pays or not split.is_shared_by(m.id)]
+    for member in successors[-MOST_SUCCESSORS:]:
+        facts = {"name": who(member.id), "leaver": leaver}
+        label = (
+            _("{name} pays, without {leaver}", **facts)
+            if split.is_shared_by(member.id)
+            else _("{name} replaces {leaver}", **facts)
+        )
+        ways.append(_button(label, "replace", schedule, leaver_id, member.id))
+    if schedule.can_do_without(leaver_id):
+        without = _("Go on without {name}", name=leaver)
+        ways.append(_button(without, "replace", schedule, leaver_id, NOBODY))
+    return [*ways, _button(_("Keep {name} in it", name=leaver), "keep", schedule, leaver_id)]
+
+
+def _button(label: str, action: str, schedule: Schedule, *member_ids: int) -> InlineKeyboardButton:
+    return button(label, f"repeat_{action}", schedule.number, *member_ids)

@@ -1,0 +1,1 @@
+"""The welcome, help, /undo and notices about the bot itself."""

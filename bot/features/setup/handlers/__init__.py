@@ -1,0 +1,1 @@
+"""Handlers for the welcome, help, /undo and notices about the bot itself."""

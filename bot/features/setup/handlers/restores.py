@@ -1,0 +1,44 @@
+"""After a restore: each group is told what is lost, and what waits for someone is drawn again."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from bot.chat.contexts import Exchange, Occasion
+from bot.chat.interruptions import Rejected
+from bot.chat.routes import routes
+from bot.chat.routing import OUTDATED_REPLY
+from bot.chat.runtime import Runtime
+from bot.chat.sweeps import sweep_group
+from bot.chat.views.restores import notice, replied_to_outdated
+from bot.database import restores
+from domain.core.model.events import Event
+
+# A backup that is restored this soon is a move to another server, and not a recovery.
+QUICK_MOVE = timedelta(minutes=1)
+
+
+@dataclass(frozen=True, slots=True)
+class BooksRestored(Event):
+    """A card of something open may show a later state, and have lost its buttons."""
+
+
+@routes.other(OUTDATED_REPLY)
+@routes.other(OUTDATED_REPLY, private=True)
+async def refuse_reply(exchange: Exchange) -> None:
+    raise Rejected(replied_to_outdated(exchange.words))
+
+
+@routes.sweep
+async def tell_of_restore(runtime: Runtime) -> None:
+    async with runtime.engine.connect() as connection:
+        group_ids = await restores.groups_to_tell(connection)
+    for group_id in group_ids:
+        await sweep_group(runtime, group_id, _tell)
+
+
+async def _tell(occasion: Occasion) -> None:
+    work = occasion.work
+    if lost_since := await restores.take_notice(work.connection, work.group_id):
+        work.events.append(BooksRestored())
+        if work.now - lost_since > QUICK_MOVE:
+            occasion.tell(notice(occasion.group_words, occasion.group, lost_since))

@@ -1,0 +1,1 @@
+"""Messages about the welcome, help, /undo and notices about the bot itself."""

@@ -1,0 +1,87 @@
+"""/undo."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from markupsafe import Markup
+
+from bot.chat.views.names import Names
+from bot.chat.views.screen import Screen, button, lines
+from bot.features.expenses.views.summaries import FEW, last_change, summary
+from bot.language.catalogs import Words
+from domain.expenses.model.expenses import Expense
+from domain.payments.model.settlements import Settlement
+
+# An expense before a change, unless that added it, and after.
+Versions = tuple[Expense | None, Expense]
+
+
+def ask(_: Words, change_id: int, day: date, today: date, described: Markup) -> Screen:
+    """It is sent as a reply to the card of the change."""
+    question = _(
+        "The latest change of yours that I can take back is this one, from {day}. Shall I?",
+        day=_.day(day, today),
+    )
+    return Screen(lines(question, described), [[button(_("↩️ Undo"), "take_back", change_id)]])
+
+
+def expenses(_: Words, who: Names, changed: Sequence[Versions], repeats: bool) -> Markup:
+    return lines(
+        kind_of(_, "repeat_switch") if repeats else None,
+        *(
+            lines(summary(_, who, after), last_change(_, who, before, after))
+            for before, after in changed[:FEW]
+        ),
+        "…" if len(changed) > FEW else None,
+    )
+
+
+def payment(_: Words, who: Names, settlement: Settlement) -> Markup:
+    payer, recipient = who(settlement.payer_id), who(settlement.recipient_id)
+    return Markup("💸 {} → {}: <b>{}</b>").format(payer, recipient, _.money(settlement.amount))
+
+
+def kind_of(_: Words, undo_action: str) -> Markup:
+    return {
+        "undo_change": _("👥 A change of trip, people, teams or absences"),
+        "unaway": _("🧳 An absence"),
+        "unforgive": _("🎁 A write-off"),
+        "convert_undo": _("💱 A conversion"),
+        "import_undo": _("📥 An import"),
+        "keep_books": _("🗑 The request to erase this group’s books"),
+        "bill_drop": _("🧾 An open bill"),
+        "repeat_switch": _("🔁 A new repeating expense"),
+    }[undo_action]
+
+
+def asked(_: Words) -> Markup:
+    return Markup("✓ {}").format(_("↩️ Undo"))
+
+
+def done(_: Words) -> Markup:
+    return _("I’ve taken that back.")
+
+
+def nothing_to_undo(_: Words, *, is_reply: bool) -> Markup:
+    if is_reply:
+        return _("I have no change of yours to take back there.")
+    return _(
+        "I have no recent change of yours to take back. "
+        "To undo an expense, reply to its card with /undo, or say <code>/void 12</code>."
+    )
+
+
+def not_yours(_: Words) -> Markup:
+    return _("That change is someone else’s, or has been taken back already.")
+
+
+def changed_since(_: Words, number: int) -> Markup:
+    return _(
+        "#{number} has been changed again since, so I left it as it is. "
+        "To see it: <code>/edit {number}</code>",
+        number=number,
+    )
+
+
+def already_undone(_: Words) -> Markup:
+    return _("Your last change has been undone already.")

@@ -1,1 +1,0 @@
-"""Commands and buttons, a file a feature."""

@@ -1,0 +1,107 @@
+"""A language's messages, numbers and dates. Views name their `Words` argument `_`."""
+
+import gettext
+from collections.abc import Iterable
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from importlib.resources import files
+from io import BytesIO
+
+from babel import Locale
+from babel.dates import format_skeleton
+from babel.lists import format_list
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.numbers import format_decimal, get_currency_symbol, parse_pattern
+from markupsafe import Markup, escape
+
+from bot.chat.views.commands import tappable
+from domain.core.model.money import Currency, Money
+from domain.core.model.periods import Period
+
+ENGLISH = "en"
+LANGUAGES = (ENGLISH, "es", "ru", "pt_BR")
+
+
+class Words:
+    """Messages are Telegram HTML. Whatever fills a placeholder is escaped unless it is Markup."""
+
+    def __init__(self, language: str, catalog: gettext.NullTranslations) -> None:
+        self.language = language
+        self.locale = Locale.parse(language)
+        self._catalog = catalog
+        # Day before month, as in "3 July", which reads the same on both sides of the Atlantic.
+        self._date_locale = Locale.parse("en_GB") if language == ENGLISH else self.locale
+
+    def __call__(self, message: str, /, **values: object) -> Markup:
+        return tappable(self._catalog.gettext(message)).format(**values)
+
+    def ngettext(self, one: str, many: str, count: int, /, **values: object) -> Markup:
+        message = self._catalog.ngettext(one, many, count)
+        return tappable(message).format(count=self.number(count), **values)
+
+    def money(self, amount: Money) -> str:
+        currency = amount.currency
+        pattern = _money_pattern(self.language, currency)
+        return str(parse_pattern(pattern).apply(amount.major, self.locale))
+
+    def typed_money(self, amount: Money) -> str:
+        """The amount as it would be typed in a command, for examples to copy."""
+        figure = format_decimal(
+            amount.major, "0." + "0" * amount.currency.decimals, locale=self.locale
+        )
+        return f"{figure} {amount.currency.code}"
+
+    def number(self, value: int | Decimal | Fraction) -> str:
+        if isinstance(value, Fraction):
+            value = round(Decimal(value.numerator) / value.denominator, 6)
+        return format_decimal(value, locale=self.locale, decimal_quantization=False)
+
+    def day(self, day: date, today: date | None = None) -> str:
+        """The year is left out when it is that of `today`."""
+        skeleton = "MMMMd" if today and today.year == day.year else "yMMMMd"
+        return format_skeleton(skeleton, day, locale=self._date_locale)
+
+    def period(self, period: Period, today: date | None = None) -> str:
+        return f"{self.day(period.first, period.last)} – {self.day(period.last, today)}"
+
+    def listed(self, items: Iterable[str]) -> Markup:
+        """`Ana, Ben and Cleo`."""
+        return Markup(format_list([escape(item) for item in items], locale=self._date_locale))
+
+
+def language_name(code: str) -> str:
+    """In that language itself."""
+    return (Locale.parse(code).language_name or code).capitalize()
+
+
+def language_for(telegram_code: str | None) -> str:
+    """The nearest language that the bot speaks, for a code such as `pt-br`."""
+    base = (telegram_code or "").partition("-")[0].lower()
+    return next((known for known in LANGUAGES if known.partition("_")[0] == base), ENGLISH)
+
+
+@cache
+def words_in(language: str) -> Words:
+    if language == ENGLISH:
+        return Words(language, gettext.NullTranslations())
+    # Compiled in memory, so that the .po files are the only copy of a translation.
+    compiled = BytesIO()
+    write_mo(
+        compiled,
+        read_po(BytesIO((files("bot.language") / "locales" / f"{language}.po").read_bytes())),
+    )
+    return Words(language, gettext.GNUTranslations(BytesIO(compiled.getvalue())))
+
+
+@cache
+def _money_pattern(language: str, currency: Currency) -> str:
+    """The language's pattern with ISO's decimals, which differ from Babel's for HUF and others."""
+    symbol = get_currency_symbol(currency.code, language)
+    pattern: str = Locale.parse(language).currency_formats["standard"].pattern
+    if symbol[-1].isalpha():
+        pattern = pattern.replace("¤#", "¤\N{NO-BREAK SPACE}#")
+    decimals = "." + "0" * currency.decimals if currency.decimals else ""
+    return pattern.replace(".00", decimals).replace("¤", f"'{symbol}'")

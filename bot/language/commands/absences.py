@@ -1,0 +1,86 @@
+"""What follows /away."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import Enum, auto
+
+from bot.language.commands.instructions import (
+    CLEARING,
+    Verb,
+    Word,
+    at_either_end,
+    before_end,
+    split_at,
+    tidied,
+    without_leading,
+)
+from bot.language.commands.people import read_leading_people
+from bot.language.commands.subjects import read_subjects
+from bot.language.text.line import Line
+from bot.language.text.typed import Context, Typed
+from bot.language.text.vocabulary import Term
+from bot.language.values.dates import read_period
+from bot.language.values.quantities import lasting, read_stretch, scan_length
+from domain.core.model.members import Person
+from domain.core.model.periods import Period
+
+
+class Change(Enum):
+    MARK = auto()
+    CLEAR = auto()
+    # The days start with the first one back home.
+    RETURN = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class AbsenceReading:
+    change: Change
+    people: list[Person]
+    # None where none were given.
+    days: Period | None
+
+
+def read_absence(typed: Typed, context: Context) -> AbsenceReading:
+    leading = (Word.I_AM, Verb.ADD, Word.AWAY)
+    verb, rest = _verb(without_leading(tidied(typed, context), context, *leading), context)
+    people, after = read_leading_people(without_leading(rest, context, Word.ARTICLE), context)
+    people, rest = (people, after) if people else read_subjects(rest, context)
+    if verb is None:
+        verb, rest = _verb(without_leading(rest, context, Word.AWAY), context)
+    if verb in CLEARING:
+        rest = without_leading(rest, context, Term.ALL, Word.ARTICLE)
+    change = Change.MARK if verb is None else Change.RETURN if verb is Word.BACK else Change.CLEAR
+    if change is Change.RETURN:
+        rest = without_leading(rest, context, Term.STARTING, Term.FROM)
+    return AbsenceReading(change, people, read_days(rest, context) if rest.text else None)
+
+
+def _verb(typed: Typed, context: Context) -> tuple[str | None, Typed]:
+    """Before days, `off` may as well mean away, and the Portuguese `no` means `on`."""
+    verb, rest = at_either_end(typed, context, Word.BACK, *CLEARING)
+    if verb in (Verb.OFF, Verb.END):
+        unnamed = without_leading(rest, context, Term.FOR, Term.ALL)
+        if read_leading_people(unnamed, context)[1].text:
+            return None, typed
+    return verb, rest
+
+
+def read_days(typed: Typed, context: Context) -> Period:
+    """A period, or a length with or without its first day: `2 weeks from 3 feb`."""
+    typed = before_end(tidied(typed, context), context, Word.AWAY)[1]
+    if stretch := read_stretch(typed, context):
+        return stretch
+    for parts in (split_at(typed, context, Term.STARTING, Term.FROM), _at_for(typed, context)):
+        line = parts and Line(parts[0], context)
+        if parts and line and (length := scan_length(line, 0)) and line.ends_by(length[1]):
+            return lasting(_first_day(parts[1], context), length[0])
+    return read_period(typed.text, context)
+
+
+def _at_for(typed: Typed, context: Context) -> tuple[Typed, Typed] | None:
+    parts = split_at(typed, context, Term.FOR)
+    return parts and (parts[1], parts[0])
+
+
+def _first_day(typed: Typed, context: Context) -> date:
+    return read_period(without_leading(typed, context, Term.FROM).text, context).first

@@ -1,0 +1,141 @@
+"""The person and the amount of a payment, in either order."""
+
+import re
+from dataclasses import dataclass, replace
+
+from bot.language.commands.payment_instructions import HARMLESS
+from bot.language.text.line import Line
+from bot.language.text.tokens import Kind
+from bot.language.text.typed import Context, Typed
+from bot.language.text.unreadable import (
+    BadNumber,
+    NoteTooLong,
+    SecondAmount,
+    SecondPerson,
+    UnknownPerson,
+)
+from bot.language.text.vocabulary import Term
+from bot.language.values.amounts import Amount, scan_amount
+from bot.language.values.currencies import Sign, currency_of, scan_sign
+from bot.language.values.directory import Directory, Named
+from bot.language.values.figures import Figure
+from bot.language.values.slang import with_slang
+from domain.core.model import limits
+from domain.core.model.members import Person
+from domain.core.model.money import Currency
+from domain.core.model.refusals import UnknownCurrency
+
+__all__ = ["Figure", "PaymentReading", "read_payment"]
+
+_POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
+_FILLERS = (Term.FILLER, Term.PAID, Term.I_PAID, Term.AND, Term.TODAY, Term.YESTERDAY)
+
+
+@dataclass(frozen=True, slots=True)
+class PaymentReading:
+    person: Person | None = None
+    figure: Figure | None = None
+    # Only a currency that was typed.
+    currency: Currency | None = None
+    everyone: bool = False
+    # Words were passed over, which may have said how much.
+    has_remark: bool = False
+
+
+def read_payment(typed: Typed, context: Context) -> PaymentReading:
+    line = Line(typed, context)
+    if len(line) > limits.NOTE_CHARACTERS:
+        raise NoteTooLong
+    try:
+        return _Payment(line).read()
+    except UnknownPerson as unknown:
+        # `Ben's 20`, unless a guest is called `Ben's mum`. Spaces keep picked mentions in place.
+        if not _POSSESSIVE.search(unknown.typed):
+            raise
+        return read_payment(replace(typed, text=_POSSESSIVE.sub("  ", typed.text)), context)
+
+
+class _Payment:
+    def __init__(self, line: Line) -> None:
+        self._line = line
+        self._directory = Directory(line)
+        self._person: Person | None = None
+        self._amount: Amount | None = None
+        self._signs: list[Sign] = []
+        self._says_me = self._says_all = False
+        # After `for` comes a note, as in `for the water bill`.
+        self._in_note = False
+        self._unknown_word = ""
+
+    def read(self) -> PaymentReading:
+        at, context = 0, self._line.context
+        while at < len(self._line):
+            at = self._step(at)
+        # `@ana paid me 10` names the sender only in passing.
+        person = self._person or (context.me if self._says_me else None)
+        if self._unknown_word and not (person or self._says_all):
+            raise UnknownPerson(self._unknown_word)
+        figure = self._amount.figure if self._amount else None
+        if figure:
+            figure.check()
+        currency = currency_of(tuple(self._signs), context)
+        has_remark = self._in_note or bool(self._unknown_word)
+        return PaymentReading(person, figure, currency, self._says_all and not person, has_remark)
+
+    def _step(self, at: int) -> int:
+        line = self._line
+        if (named := self._directory.scan(at)) and not self._is_word_of_note(named):
+            self._note_person(named)
+            return named.end
+        if end := line.after(HARMLESS, at):
+            return end
+        if (end := line.after(Term.ALL, at)) and not self._in_note:
+            self._says_all = True
+            return end
+        if amount := scan_amount(line, at, alone=True):
+            if self._amount:
+                raise SecondAmount
+            if not self._directory.scan(amount.end):
+                amount = with_slang(line, amount)
+            self._amount = amount
+            self._signs += amount.signs
+            return amount.end
+        if (sign := scan_sign(line, at)) and not sign[0].may_be_text:
+            self._signs.append(sign[0])
+            return sign[1]
+        end = at + 1
+        while line.continues(end):
+            end += 1
+        self._pass_over(at, end)
+        return end
+
+    def _is_word_of_note(self, named: Named) -> bool:
+        return (
+            self._in_note and named.is_name and self._line.quote(named.start, named.end).islower()
+        )
+
+    def _note_person(self, named: Named) -> None:
+        if self._line.after(Term.ME, named.start):
+            self._says_me |= not self._in_note
+            return
+        for person in self._directory.people(named):
+            if self._person not in (None, person):
+                raise SecondPerson
+            self._person = person
+
+    def _pass_over(self, at: int, end: int) -> None:
+        """Words are let through unless they could be the amount, its currency or a person."""
+        line = self._line
+        word = line.quote(at, end)
+        is_number = line.after(Term.NUMBER_WORD, at) or any(map(str.isnumeric, word))
+        if is_number and not (self._amount and self._in_note):
+            raise SecondAmount if self._amount else BadNumber(word)
+        if line.after(Term.FOR, at) and not self._directory.scan(end):
+            self._in_note = True
+        if self._in_note or line[at].kind is Kind.MARK or any(line.after(t, at) for t in _FILLERS):
+            return
+        if self._amount and self._amount.end == at and len(word) == 3 and word.isupper():
+            raise UnknownCurrency(word)
+        if at and line.after(Term.AND, at - 1) and word.istitle():
+            raise SecondPerson
+        self._unknown_word = self._unknown_word or word

@@ -1,0 +1,1 @@
+"""Reading a correction of an expense."""

@@ -1,0 +1,128 @@
+"""Reading a correction of an expense, typed after /edit or in reply to its card.
+
+Instructions such as `remove Cleo` are taken out first, and what is left is read like an expense.
+After /edit, left-over words are a new title unless one of them is an instruction's. In a reply they
+are the friends' own talk: they never become a title, and with them nothing is changed unasked.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from bot.language.commands.expense import read_correction
+from bot.language.commands.requests import Ask
+from bot.language.corrections.clauses import Correction, Verb
+from bot.language.corrections.cutting import CorrectionText
+from bot.language.corrections.hints import read_hints
+from bot.language.corrections.titles import without_title
+from bot.language.sentence.readings import ExpenseReading
+from bot.language.text.ambiguities import Ambiguous, WhichReading
+from bot.language.text.patterns import ARTICLE
+from bot.language.text.phrases import Phrases, Talk
+from bot.language.text.typed import Context, Typed
+from bot.language.text.unreadable import NothingToChange
+from domain.core.model.money import Money
+from domain.core.model.refusals import Refusal
+from domain.core.model.text import one_line
+from domain.expenses.model.splits import Portion
+
+__all__ = ["Candidates", "Correction", "Verb", "hinted", "is_filler", "read_edit", "read_reply"]
+
+_NO_READING = ExpenseReading()
+
+
+@dataclass(frozen=True, slots=True)
+class Candidates:
+    """The likeliest first. With none, the text is no correction."""
+
+    corrections: tuple[Correction, ...] = ()
+    is_sure: bool = False
+
+
+def read_edit(typed: Typed, context: Context) -> Candidates:
+    """The text of an /edit. The context's currency should be that of the expense."""
+    text = CorrectionText(typed, context)
+    is_plain = not (text.clauses or text.opener_length or text.has_instruction_word)
+    if is_plain and (text.has_unknown_word or not text.rest.text):
+        is_just_talk = not text.rest.text and any(map(str.isalpha, typed.text))
+        is_sure = not (is_just_talk or text.asks or text.opens_with_instruction_word)
+        return Candidates((Correction(stated=read_correction(typed, context)),), is_sure)
+    renamed = Correction(stated=ExpenseReading(title=one_line(typed.text)))
+    if text.has_instruction_word and text.has_unknown_word:
+        return Candidates(_distinct(_most_of(text, context), renamed))
+
+    rest = read_correction(text.rest, context) if text.rest.text else _NO_READING
+    whole = text.correction(rest)
+    if whole == Correction():
+        raise NothingToChange
+    if not rest.title:
+        return Candidates((whole,), text.is_sure and not text.asks)
+    if whole != Correction(stated=ExpenseReading(title=rest.title)):
+        return Candidates(_distinct(text.correction(replace(rest, title="")), whole))
+    # `Change it to pasta` names a title, whereas `change of tyres` may be one.
+    if text.opener_length > 1 and not (text.asks or text.has_instruction_word):
+        return Candidates((whole,), is_sure=True)
+    return Candidates(_distinct(whole, renamed))
+
+
+def read_reply(typed: Typed, context: Context) -> Candidates:
+    """A reply to a card, which is most often just talk."""
+    text = CorrectionText(typed, context)
+    if text.is_talk or (text.asks and not text.is_polite_request):
+        return Candidates()
+    # `Ben paid 10` may well be his share.
+    may_be_share = any(clause.kind == "payer" and clause.amount for clause in text.clauses)
+    is_sure = text.is_sure and not (text.asks or may_be_share)
+    # `So that's 10 each` is someone doing the sum.
+    if [clause.kind for clause in text.clauses] == ["each"] and not text.opener_length:
+        return Candidates()
+
+    is_marked = bool(text.clauses or text.opener_length or text.opens_with_keyword)
+    if text.has_unknown_word or not (is_marked and text.states_something):
+        is_meant = text.is_an_order or text.opens_with_keyword
+        if corrections := _distinct(_most_of(text, context, reads_rest=is_meant)):
+            return Candidates(corrections, is_sure and not text.rest.text)
+        return Candidates((Correction(Verb.COMPLAIN),) if text.is_an_order else ())
+
+    rest = read_correction(text.rest, context)
+    whole = text.correction(replace(rest, title=""))
+    if rest.with_payer and all(portion == Portion(portion.who) for portion in rest.sharers):
+        # `With Dev` may add him, or leave only him and the payer.
+        plain = replace(rest, title="", sharers=(), with_payer=False)
+        added = (*whole.added, *(portion.who for portion in rest.sharers))
+        return Candidates(_distinct(replace(text.correction(plain), added=added), whole))
+    return Candidates(_distinct(whole), is_sure and not rest.title)
+
+
+def hinted(typed: Typed, context: Context, total: Money, shown: Collection[Money]) -> Candidates:
+    """What to ask about a reply in which `read_reply` found nothing."""
+    hints = read_hints(typed, context, shown)
+    if amount := hints.likely_total(abs(total)):
+        return Candidates((Correction(stated=ExpenseReading(amount=amount)),))
+    return Candidates((Correction(Verb.COMPLAIN),) if hints else ())
+
+
+def is_filler(typed: Typed, title: str, context: Context) -> bool:
+    """Whether it adds nothing to `/void 12`, as `this one, please` or the title do."""
+    line = Phrases(without_title(typed, title, context) or typed, context)
+    return line.has_only(
+        0, Talk.FILLER, Talk.POLITE, Talk.THANKS, Talk.CORRECTING, ARTICLE, Ask.LAST
+    )
+
+
+def _most_of(text: CorrectionText, context: Context, *, reads_rest: bool = True) -> Correction:
+    """What a text says for certain, where it has words that this reader does not know."""
+    if reads_rest and text.rest.text:
+        # The reader of expenses knows more of them, as in `Ben pays double`.
+        try:
+            if not (rest := read_correction(text.rest, context)).title:
+                return text.correction(rest)
+        except WhichReading as question:
+            if not question.readings[0][0].title:
+                raise
+        except (Refusal, Ambiguous):
+            pass
+    return text.correction(ExpenseReading(amount=text.likely_amount()))
+
+
+def _distinct(*corrections: Correction) -> tuple[Correction, ...]:
+    return tuple(each for each in dict.fromkeys(corrections) if each != Correction())

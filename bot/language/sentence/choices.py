@@ -1,0 +1,99 @@
+"""Lets plain code follow every branch of a doubtful reading: it is run once for each."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Protocol, TypeVar
+
+from bot.language.sentence.covers import Cover
+from bot.language.sentence.people import Entry, People
+from bot.language.sentence.readings import Doubt, Topic
+from bot.language.text.ambiguities import Ambiguous
+from bot.language.values.directory import Directory, Named
+from domain.core.model.members import Person
+
+T = TypeVar("T")
+
+_MOST_BRANCHES = 12
+
+
+class Misfit(Exception):
+    """These phrases make no sense together."""
+
+
+class Span(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+class Branch:
+    """One run over a cover. It notes what was doubted and what was assumed."""
+
+    def __init__(self, cover: Cover, path: tuple[int, ...]) -> None:
+        self.cover = cover
+        self.sentence = cover.sentence
+        self.doubts: list[Doubt] = []
+        self.questions: list[Ambiguous] = []
+        # Tokens of a phrase that stay in the title after all.
+        self.kept: set[int] = set()
+        # How far down its lists of options this branch went.
+        self.rank = 0
+        self.context = replace(self.sentence.line.context, assume=self._assume)
+        self.line = self.sentence.line.copy(self.context)
+        self._directory = Directory(self.sentence.line.copy(self.context))
+        # Whom each doubtful pronoun stands for.
+        self._meant: dict[int, Named | Person] = {}
+        self._path = path
+        self._widths: list[int] = []
+
+    def doubt(self, topic: Topic, span: Span) -> None:
+        self.doubts.append(self.sentence.doubt(topic, span.start, span.end))
+
+    def either(self, topic: Topic, span: Span, *options: T) -> T:
+        """The speaker has to say which. The likeliest comes first."""
+        self.doubt(topic, span)
+        place: int = self.whichever_fits(*range(len(options)))
+        self.rank += place
+        return options[place]
+
+    def whichever_fits(self, *options: T) -> T:
+        """The rest of the sentence may rule out all but one. If it does not, they tie."""
+        depth = len(self._widths)
+        self._widths.append(len(options))
+        return options[self._path[depth] if depth < len(self._path) else 0]
+
+    def persons(self, people: People | None) -> list[Person]:
+        """Those who are named. `everyone` and `the others` name nobody."""
+        entries = people.entries if people else ()
+        return list(dict.fromkeys(each for entry in entries for each in self.named_by(entry)))
+
+    def named_by(self, entry: Entry) -> list[Person]:
+        if entry.instead and entry.start not in self._meant:
+            self._meant[entry.start] = self.either(Topic.NAME, entry, *entry.who, *entry.instead)
+        return [
+            person
+            for who in ((self._meant[entry.start],) if entry.instead else entry.who)
+            for person in (self._directory.people(who) if isinstance(who, Named) else [who])
+        ]
+
+    def other_paths(self) -> Iterator[tuple[int, ...]]:
+        for depth in range(len(self._path), len(self._widths)):
+            before = self._path + (0,) * (depth - len(self._path))
+            yield from ((*before, place) for place in range(1, self._widths[depth]))
+
+    def _assume(self, question: Ambiguous) -> str:
+        self.questions.append(question)
+        return question.answers[0]
+
+
+def branches(cover: Cover, run: Callable[[Branch], T]) -> Iterator[tuple[Branch, T]]:
+    paths: list[tuple[int, ...]] = [()]
+    for _ in range(_MOST_BRANCHES):
+        if not paths:
+            return
+        branch = Branch(cover, paths.pop(0))
+        with suppress(Misfit):
+            yield branch, run(branch)
+        paths += branch.other_paths()

@@ -1,0 +1,52 @@
+"""The whole readings of an /add message."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.language.sentence.lines import read_lines
+from bot.language.sentence.ranking import FAULTS, MOST_READINGS
+from bot.language.sentence.readings import Doubt, Interpretation, Topic
+from bot.language.text import ambiguities
+from bot.language.text.typed import Context, Typed
+
+# Each other answer takes one more reading of the whole text, so a long text gets fewer.
+_MOST_CHARACTERS_READ = 2000
+# As many as `$` has currencies.
+_MOST_ANSWERS = 10
+
+_TOPICS = {
+    ambiguities.WhichCurrency: Topic.CURRENCY,
+    ambiguities.WhichDates: Topic.DATE,
+    ambiguities.WhichMember: Topic.NAME,
+    ambiguities.UnknownName: Topic.NAME,
+    ambiguities.IsRefund: Topic.KIND,
+}
+
+
+def read_message(typed: Typed, context: Context) -> Interpretation:
+    """Never asks. Raises a refusal, such as `NoAmount`, if the text has no reading at all.
+
+    A question, such as which Alex is meant, gets its likeliest answer in the first reading, and
+    each other answer in a reading of its own.
+    """
+    first = read_lines(typed, context)
+    questions = {question.key: question for question in first.questions}
+    others = [(key, answer) for key, each in questions.items() for answer in each.answers[1:]]
+    found = [first]
+    most = min(_MOST_ANSWERS - 1, 1 + _MOST_CHARACTERS_READ // len(typed.text))
+    for key, answer in others[:most]:
+        with suppress(*FAULTS):
+            answered = replace(context, answers={**context.answers, key: answer})
+            read = read_lines(typed, answered)
+            # If Gus is no name, `Gus owes me 20` has no reading worth offering.
+            is_name = isinstance(questions[key], ambiguities.UnknownName)
+            if first.doubts or not (is_name and any(d.topic is Topic.KIND for d in read.doubts)):
+                found.append(read)
+
+    readings = [each.readings[0] for each in found]
+    readings += [reading for each in found for reading in each.readings[1:]]
+    asked = (Doubt(_TOPICS.get(type(q), Topic.AMOUNT), q.typed) for q in questions.values())
+    return Interpretation(
+        tuple(dict.fromkeys(readings))[: max(MOST_READINGS, len(found))],
+        tuple(dict.fromkeys((*asked, *first.doubts))),
+    )

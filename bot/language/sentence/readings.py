@@ -1,0 +1,99 @@
+"""What a typed message says, before the group's defaults fill in the rest."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+from domain.core.model.members import Person
+from domain.core.model.money import Money
+from domain.core.model.periods import Period
+from domain.expenses.model.splits import Portion
+
+
+@dataclass(frozen=True, slots=True)
+class ExpenseReading:
+    """Whatever was not said is None, empty or False."""
+
+    amount: Money | None = None
+    # The `850 czk` of `850 czk = 35.12 eur`.
+    original: Money | None = None
+    title: str = ""
+    payers: tuple[Portion[Person], ...] = ()
+    sharers: tuple[Portion[Person], ...] = ()
+    # Every member shares, beside those in `sharers` and apart from those in `excluded`.
+    everyone: bool = False
+    # The payers share, beside those in `sharers`.
+    with_payer: bool = False
+    excluded: tuple[Person, ...] = ()
+    day: date | None = None
+    period: Period | None = None
+    category: str | None = None
+    # The `14` of `14 each`. The amount is this for each sharer.
+    per_head: Money | None = None
+    # What the amount was worked out from, such as `60 + 10%` or `4 × 18`. Empty if it was typed.
+    working: str = ""
+
+    @property
+    def is_refund(self) -> bool:
+        """The payers of a refund are those who got the money."""
+        return self.amount is not None and self.amount.minor < 0
+
+
+@dataclass(frozen=True, slots=True)
+class DebtReading:
+    debtor: Person
+    creditor: Person
+    amount: Money
+    title: str = ""
+    day: date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RepaymentReading:
+    payer: Person
+    recipient: Person
+    # None in `paid Ben back`.
+    amount: Money | None
+    # If not, the amount's currency is only the group's, and the one that is owed should be used.
+    names_currency: bool = False
+
+
+Item = ExpenseReading | DebtReading | RepaymentReading
+# One way to understand a whole message.
+Reading = tuple[Item, ...]
+
+
+class Topic(StrEnum):
+    """What a message leaves open. Drafts store the values."""
+
+    AMOUNT = "amount"  # which number it is, or whether it is exact
+    PER_HEAD = "per_head"  # whether the amount is for each or for all
+    EXTRA = "extra"  # whether a tip, fee or discount is in the amount already
+    CURRENCY = "currency"
+    DATE = "date"
+    PAYER = "payer"
+    SHARERS = "sharers"
+    PARTS = "parts"  # how much falls to each
+    KIND = "kind"  # an expense, a refund, a debt or a repayment, and in which direction
+    NAME = "name"  # who is meant by a name
+    LINES = "lines"  # whether several lines are one expense
+    WORDS = "words"  # words that may bear on the money, and that no reading explains
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    topic: Topic
+    # The words in question, as typed.
+    typed: str
+
+
+@dataclass(frozen=True, slots=True)
+class Interpretation:
+    # At least one, the likeliest first, no two alike.
+    readings: tuple[Reading, ...]
+    # Why the first reading must not be recorded unasked, the weightiest first.
+    doubts: tuple[Doubt, ...] = ()
+
+    @property
+    def is_sure(self) -> bool:
+        return not self.doubts

@@ -1,0 +1,1 @@
+"""Tokens, word lists and patterns, which every parser uses."""

@@ -1,0 +1,148 @@
+"""The questions that a text with two readings raises.
+
+The bot shows a button for each answer, then parses the same text again with the answer known.
+"""
+
+import json
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import ClassVar, dataclass_transform
+from zlib import crc32
+
+from bot.language.corrections.wordings import wording_of
+from bot.language.sentence.readings import Doubt, ExpenseReading
+from bot.language.text.typed import Context
+from domain.core.model.members import Member
+from domain.core.model.money import Currency
+from domain.core.model.periods import Period
+
+YES = "yes"
+NO = "no"
+NEW_GUEST = "new"
+JUST_TEXT = "text"
+
+
+@dataclass_transform(eq_default=False)
+@dataclass(eq=False)
+class Ambiguous(Exception):
+    """`typed` is the part in doubt. It is in the key, so no answer outlives an edit of it."""
+
+    # Stored in drafts and statements, so it stays the same when its class is renamed.
+    code: ClassVar[str]
+    typed: str
+
+    def __init_subclass__(cls, code: str | None = None) -> None:
+        if code:
+            cls.code = code
+        dataclass(eq=False)(cls)
+
+    @property
+    def key(self) -> str:
+        return f"{self.code}:{self.typed}"
+
+    @property
+    def answers(self) -> list[str]:
+        return [YES, NO]
+
+    def answer(self, context: Context) -> str:
+        """The answer that was given. Raises this question while there is none that fits it."""
+        given = context.answers.get(self.key)
+        if given is not None and given in self.answers:
+            return given
+        if context.assume:
+            return context.assume(self)
+        raise self
+
+
+class WhichReading(Ambiguous, code="which_reading"):
+    """A sentence that is not sure, where no draft can show it. `doubt` says why."""
+
+    readings: tuple[tuple[ExpenseReading, ...], ...]
+    doubt: Doubt
+
+    @property
+    def key(self) -> str:
+        """No answer is taken for another if the readings change, as they may when someone joins."""
+        worded = json.dumps([[*map(wording_of, each)] for each in self.readings])
+        return f"{super().key}:{crc32(worded.encode())}"
+
+    @property
+    def answers(self) -> list[str]:
+        return [str(place) for place in range(len(self.readings))]
+
+
+class IsThousands(Ambiguous, code="is_thousands"):
+    """`1.500` is `grouped` or `fractional`."""
+
+    grouped: Decimal
+    fractional: Decimal
+
+
+class IsMultiplied(Ambiguous, code="is_multiplied"):
+    """`20 lucas` is `multiplied`, or `plain` and the start of a title."""
+
+    plain: Decimal
+    multiplied: Decimal
+
+
+class IsOneAmount(Ambiguous, code="is_one_amount"):
+    """`30 100` and `12 - 300` are one amount, or an amount beside a part of the title."""
+
+
+class IsRefund(Ambiguous, code="is_refund"):
+    """A dash before a space is a minus or the bullet of a list."""
+
+    @property
+    def answers(self) -> list[str]:
+        return [NO, YES]
+
+
+class WhichCurrency(Ambiguous, code="which_currency"):
+    currencies: tuple[Currency, ...]
+    may_be_text: bool = False
+
+    @property
+    def answers(self) -> list[str]:
+        return [currency.code for currency in self.currencies] + [JUST_TEXT] * self.may_be_text
+
+
+class WhichMember(Ambiguous, code="which_member"):
+    members: tuple[Member, ...]
+    # `with Alex and Alex` means two people, so each place is a question of its own.
+    place: str
+
+    @property
+    def key(self) -> str:
+        return f"{super().key}:{self.place}"
+
+    @property
+    def answers(self) -> list[str]:
+        return [str(member.id) for member in self.members]
+
+
+class UnknownName(Ambiguous, code="unknown_name"):
+    """Nobody has this name. The members in `similar` nearly do."""
+
+    similar: tuple[Member, ...]
+    may_be_text: bool = False
+
+    @property
+    def answers(self) -> list[str]:
+        members = [str(member.id) for member in self.similar]
+        return [*members, NEW_GUEST] + [JUST_TEXT] * self.may_be_text
+
+
+class IsItem(Ambiguous, code="is_item"):
+    """A bill that starts with `pasta 12` has no title, and one that starts with `table 5` has."""
+
+
+class WhichDates(Ambiguous, code="which_dates"):
+    """A single day is a period of one."""
+
+    periods: tuple[Period, ...]
+    may_be_text: bool = False
+
+    @property
+    def answers(self) -> list[str]:
+        spans = [f"{period.first}/{period.last}" for period in self.periods]
+        return spans + [JUST_TEXT] * self.may_be_text

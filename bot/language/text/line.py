@@ -1,0 +1,93 @@
+"""A line of tokens that parsers look through and take from."""
+
+from copy import copy as shallow_copy
+
+from bot.language.text.tokens import GAP, Kind, Token, tokens_of
+from bot.language.text.typed import Context, Typed
+from bot.language.text.vocabulary import vocabulary_of
+from domain.core.model.text import one_line
+
+_PUNCTUATION = frozenset(".,;:!?")
+_SOLID = (Kind.WORD, Kind.NUMBER)
+
+
+class Line:
+    """A `scan_…` function looks at a position and says where its find ends; its caller takes it."""
+
+    def __init__(self, typed: Typed, context: Context, language: str | None = None) -> None:
+        self.typed = typed
+        self.context = context
+        # Of its words. The marks in its numbers follow the group's language.
+        self.language = language or context.language
+        self.vocabulary = vocabulary_of(self.language)
+        own_name = f"@{context.bot_username.lower()}" if context.bot_username else None
+        self._original = [token for token in tokens_of(typed) if token.key != own_name]
+        self._tokens = dict(enumerate(self._original))
+
+    def __len__(self) -> int:
+        return len(self._original)
+
+    def __str__(self) -> str:
+        return one_line(self.typed.text)
+
+    def __getitem__(self, at: int) -> Token:
+        return self._tokens.get(at, GAP)
+
+    def take(self, start: int, end: int) -> None:
+        for at in range(start, end):
+            self._tokens.pop(at, None)
+
+    def separate(self, at: int) -> None:
+        """As if a space stood before this token."""
+        if at in self._tokens:
+            self._tokens[at] = self._tokens[at]._replace(glued=False)
+
+    def copy(self, context: Context | None = None) -> "Line":
+        """What is taken from the copy stays in this line."""
+        copy = shallow_copy(self)
+        copy._tokens, copy.context = dict(self._tokens), context or self.context
+        return copy
+
+    def untaken(self) -> list[int]:
+        return list(self._tokens)
+
+    def quote(self, start: int, end: int) -> str:
+        """These tokens as they were typed."""
+        tokens = self._original[start:end]
+        return one_line(self.typed.text[tokens[0].start : tokens[-1].end]) if tokens else ""
+
+    def after(self, term: str, at: int) -> int:
+        """Where the term ends if it starts here, else 0."""
+        phrases = self.vocabulary.phrases.get(self[at].key)
+        if phrases:
+            for phrase in phrases.get(term, ()):
+                end = at + len(phrase)
+                if tuple(self[place].key for place in range(at, end)) == phrase and not (
+                    phrase[-1].isalpha() and self.continues(end)
+                ):
+                    return end
+        return 0
+
+    def skip(self, term: str, at: int) -> int:
+        return self.after(term, at) or at
+
+    def continues(self, at: int) -> bool:
+        """Whether this token goes on with the word before it, as in `A1`, `7-eleven`, `10:30`."""
+        token, before = self[at], self[at - 1]
+        if not token.glued:
+            return False
+        if token.kind in _SOLID:
+            return before.kind in _SOLID or self._links(at - 1)
+        return self._links(at)
+
+    def ends_by(self, at: int) -> bool:
+        """Whether nothing but punctuation is left from here on."""
+        return all(self[place].key in _PUNCTUATION for place in range(at, len(self)))
+
+    def _links(self, at: int) -> bool:
+        before, link, following = self[at - 1], self[at], self[at + 1]
+        if not (link.glued and following.glued and before.kind in _SOLID):
+            return False
+        if link.key == ":":
+            return before.kind is following.kind is Kind.NUMBER
+        return link.key in ("-", "_", "'", "@") and following.kind in _SOLID

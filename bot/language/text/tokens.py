@@ -1,0 +1,105 @@
+"""Cutting text into words, numbers, mentions and marks."""
+
+import re
+import unicodedata
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from bot.language.text.typed import Pick, Typed
+from domain.core.model.text import folded
+
+
+class Kind(Enum):
+    WORD = auto()
+    NUMBER = auto()
+    MENTION = auto()
+    TAG = auto()
+    MARK = auto()  # any other single character
+    GAP = auto()  # past either end, or already understood
+
+
+class Token(NamedTuple):
+    kind: Kind
+    # The form to compare: lower case, no accents, ASCII digits and marks.
+    key: str
+    start: int
+    end: int
+    # No space stands between this token and the one before it.
+    glued: bool = False
+    pick: Pick | None = None
+
+
+GAP = Token(Kind.GAP, "", 0, 0)
+
+_LOOKALIKES = {
+    **dict.fromkeys("−‐‑‒–—﹣➖", "-"),
+    **dict.fromkeys("’‘ʼ`´٬", "'"),
+    **dict.fromkeys("×✕✖∗", "*"),
+    **dict.fromkeys("،、", ","),
+    "٫": ".", "÷": "/", "٪": "%", "➕": "+",
+}  # fmt: skip
+# Read against the text's shape: `a` is an ASCII letter, `b` any other, and \0\1… a picked mention.
+_TOKEN = re.compile(
+    r"""(?P<MENTION>\x00\x01*|(?<![ab9_])@[ab][ab9_]*|@a[a9_]*+(?!\.a))
+      | (?P<TAG>(?<![ab9])\#[9_]{0,8}[ab][ab9_]*(?:-[ab9_]+)*)
+      | (?P<NUMBER>(?:(?<![ab9.,\x00\x01])[.,])?9+(?:[.,']9+)*)
+      | (?P<WORD>[ab]+(?:'[ab]+)*)
+      | (?P<MARK>[^ ~])""",
+    re.VERBOSE,
+)
+
+
+def tokens_of(typed: Typed) -> list[Token]:
+    text = typed.text
+    shape = "".join(map(_shape, text))
+    picks = {pick.start: pick for pick in typed.picks if 0 <= pick.start < pick.end <= len(text)}
+    for pick in picks.values():
+        shape = shape[: pick.start] + "\0".ljust(pick.end - pick.start, "\1") + shape[pick.end :]
+
+    tokens = []
+    previous_end = -1
+    for found in _TOKEN.finditer(shape):
+        start, end = found.span()
+        glued = previous_end >= 0 and " " not in shape[previous_end:start]
+        kind = Kind[found.lastgroup or ""]
+        # Whatever a picked mention reads, be it May or Top, it is only a person.
+        key = "@" if start in picks else _key(text[start:end])
+        tokens.append(Token(kind, key, start, end, glued, picks.get(start)))
+        previous_end = end
+    return tokens
+
+
+def keys_of(text: str) -> tuple[str, ...]:
+    return tuple(token.key for token in tokens_of(Typed(text)))
+
+
+def _key(text: str) -> str:
+    return text.lower() if text.isascii() and "`" not in text else "".join(map(_plain, text))
+
+
+@lru_cache(maxsize=4096)
+def _plain(character: str) -> str:
+    if character.isdecimal():
+        return str(unicodedata.decimal(character))
+    return _LOOKALIKES.get(character) or folded(character).lower()
+
+
+@lru_cache(maxsize=4096)
+def _shape(character: str) -> str:
+    """One character for one, so that offsets hold. `~` is invisible, and `?` is any symbol."""
+    category = unicodedata.category(character)
+    if category[0] == "Z" or category in ("Cc", "Cs") or character == "\u200b":
+        return " "
+    if category == "Cf" or "\ufe00" <= character <= "\ufe0f":
+        return "~"
+    if category == "Nd":
+        return "9"
+    plain = _plain(character)
+    if plain in tuple("@#_.,'-"):
+        return plain
+    # Chinese and Japanese put no space around a number, so each character stands alone.
+    if category[0] in "LM" and unicodedata.east_asian_width(character) != "W":
+        return "a" if character.isascii() else "b"
+    # A fraction is part of its number, which is then unreadable rather than too small.
+    return "b" if category == "No" else "?"

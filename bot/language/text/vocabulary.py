@@ -1,0 +1,123 @@
+"""A language's words, indexed by their token keys."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cache
+
+from babel.dates import get_day_names, get_month_names
+from babel.numbers import get_decimal_symbol, get_group_symbol
+
+from bot.language.text.tokens import keys_of
+from bot.language.text.word_files import ENGLISH, option, table
+
+
+class Term(StrEnum):
+    """Keys of `[terms]` in the word files. A parser may list its own in an enum of its own."""
+
+    WITH = auto()
+    FOR = auto()
+    EXCEPT = auto()
+    BUT = auto()  # means EXCEPT, but only after ALL
+    BY = auto()
+    PAID = auto()
+    PAID_BY = auto()
+    I_PAID = auto()
+    ME = auto()
+    ALL = auto()
+    AND = auto()
+    EACH = auto()
+    NUMBER_WORD = auto()
+    FILLER = auto()  # a small word that is nobody's name
+    ON = auto()
+    ON_DAY = auto()  # makes a bare number a day of the month
+    NO_DATE = auto()  # looks like a month or a weekday, but is often a title
+    BETWEEN = auto()
+    AND_DAY = auto()  # joins the two days after BETWEEN
+    OF = auto()
+    FROM = auto()
+    UNTIL = auto()
+    ORDINAL = auto()
+    TODAY = auto()
+    YESTERDAY = auto()
+    TWO_DAYS_AGO = auto()
+    TOMORROW = auto()
+    DAYS = auto()
+    AGO = auto()
+    LAST = auto()
+    THIS = auto()
+    NEXT = auto()
+    WEEK = auto()
+    MONTH = auto()
+    YEAR = auto()
+    WEEKLY = auto()
+    MONTHLY = auto()
+    YEARLY = auto()
+    EVERY = auto()
+    STARTING = auto()
+    EDIT = auto()
+    PAUSE = auto()
+    RESUME = auto()
+    STOP = auto()
+    CLEAR = auto()
+    TRIP = auto()
+    UNDO = auto()
+    YES = auto()
+    NO = auto()
+
+
+Phrase = tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    """A language's words together with the English ones, as token keys."""
+
+    # By a phrase's first key, longest phrase first.
+    phrases: Mapping[str, Mapping[str, list[Phrase]]]
+    months: Mapping[str, int]
+    weekdays: Mapping[str, int]
+    grouping_mark: str
+    decimal_mark: str
+    # Whether `03/07` may be 7 March.
+    month_may_lead: bool
+
+
+def means(text: str, language: str, *terms: str) -> bool:
+    """Whether the whole text is a phrase for one of the terms."""
+    keys = keys_of(text)
+    by_term = vocabulary_of(language).phrases.get(keys[0], {}) if keys else {}
+    return any(keys in by_term.get(term, ()) for term in terms)
+
+
+@cache
+def by_word(name: str, *spoken: str) -> Mapping[str, str]:
+    """A table of single words turned around: from each word's key to the key of its list."""
+    return {keys_of(word)[0]: key for key, words in table(name, *spoken).items() for word in words}
+
+
+@cache
+def vocabulary_of(language: str) -> Vocabulary:
+    phrases: dict[str, dict[str, list[Phrase]]] = {}
+    for term, listed in table("terms", ENGLISH, language).items():
+        for phrase in sorted(dict.fromkeys(map(keys_of, listed)), key=len, reverse=True):
+            phrases.setdefault(phrase[0], {}).setdefault(term, []).append(phrase)
+
+    months: dict[str, int] = {}
+    weekdays: dict[str, int] = {}
+    for spoken in dict.fromkeys((ENGLISH, language)):
+        for width in ("wide", "abbreviated"):
+            for use in ("format", "stand-alone"):
+                months |= {name: n for n, name in get_month_names(width, use, spoken).items()}
+                weekdays |= {name: n for n, name in get_day_names(width, use, spoken).items()}
+        months |= {name: int(n) for name, n in by_word("months", spoken).items()}
+        weekdays |= {name: int(n) for name, n in by_word("weekdays", spoken).items()}
+    return Vocabulary(
+        phrases,
+        {keys_of(name)[0]: number for name, number in months.items()},
+        # Spanish `mar` is Tuesday, March and the sea.
+        {keys_of(name)[0]: number for name, number in weekdays.items() if name not in months},
+        grouping_mark=get_group_symbol(language).strip() or " ",
+        decimal_mark=get_decimal_symbol(language),
+        month_may_lead=option("calendar", "month_may_lead", language),
+    )

@@ -1,0 +1,1 @@
+"""Reading amounts, dates, currencies and names."""

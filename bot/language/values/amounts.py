@@ -1,0 +1,131 @@
+"""Amounts: a figure with its minus and its currency."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from bot.language.text.line import Line
+from bot.language.text.tokens import Kind
+from bot.language.text.typed import Context, Typed
+from bot.language.text.unreadable import BadNumber, NoAmount, NoCurrency, SumTooLong
+from bot.language.values.currencies import Sign, currency_of, is_meant, scan_sign
+from bot.language.values.figures import Figure, operator_at, scan_figure
+from bot.language.values.numerals import numeral_value
+from domain.core.model import limits
+from domain.core.model.money import Currency, Money
+from domain.core.model.refusals import UnknownCurrency
+from domain.core.model.text import one_line
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    figure: Figure
+    signs: tuple[Sign, ...]
+    start: int
+    end: int
+
+    def money(self, default: Currency | None, context: Context) -> Money:
+        self.figure.check()
+        currency = currency_of(self.signs, context) or default
+        if currency is None:
+            raise NoCurrency
+        return self.figure.money(currency, context)
+
+
+def read_money(text: str, context: Context) -> Money:
+    line = Line(Typed(text), context)
+    if not len(line):
+        raise NoAmount
+    amount = scan_amount(line, 0, alone=True)
+    if amount is None or not line.ends_by(amount.end):
+        raise BadNumber(one_line(text))
+    return amount.money(context.currency, context)
+
+
+def read_number(text: str, context: Context) -> Decimal:
+    """A weight or a rate, with every decimal that it was typed with."""
+    line = Line(Typed(text), context)
+    negative = line[0].key == "-"
+    tokens = [line[at] for at in range(negative, len(line))]
+    if not tokens or any(token.kind is not Kind.NUMBER for token in tokens):
+        raise BadNumber(one_line(text))
+    value = numeral_value(" ".join(token.key for token in tokens), None, context)
+    return value.copy_negate() if negative else value
+
+
+def read_currency(text: str, context: Context) -> Currency:
+    line = Line(Typed(text), context)
+    found = scan_sign(line, 0, expected=True)
+    if found and line.ends_by(found[1]) and (currency := currency_of((found[0],), context)):
+        return currency
+    raise UnknownCurrency(one_line(text))
+
+
+def scan_amount(line: Line, start: int, *, alone: bool = False) -> Amount | None:
+    """`30 eur` or `€10+€5`, but not the number in `A1`, `2nd` or `20%`."""
+    amount = _scan_priced(line, start, alone)
+    for _ in range(limits.ARITHMETIC_TERMS):
+        if amount is None:
+            return None
+        sign = operator_at(line, amount.end)
+        is_dash = sign == "-" and not (line[amount.end].glued and line[amount.end + 1].glued)
+        more = _scan_priced(line, amount.end + 1, alone) if sign and not is_dash else None
+        if not (sign and more and (amount.signs or more.signs)):
+            break
+        if line[more.start].key == "-":
+            raise BadNumber(line.quote(start, more.end))
+        figure = Figure((*amount.figure.steps, sign, *more.figure.steps))
+        amount = Amount(figure, amount.signs + more.signs, start, more.end)
+    else:
+        raise SumTooLong
+
+    # `12€50` and `30+10%` are meant as amounts, and no piece of them may pass for one.
+    following = line[amount.end]
+    is_sum = len(amount.figure.steps) > 1
+    if (following.glued and following.kind is Kind.NUMBER) or (is_sum and following.key == "%"):
+        raise BadNumber(line.quote(start, amount.end + 1))
+    return None if following.key in ("%", "°") or line.continues(amount.end) else amount
+
+
+def _scan_priced(line: Line, start: int, alone: bool) -> Amount | None:
+    """A figure with its minus and its signs: `-€30`, `€-30` or `30$ CAD`."""
+    at = start
+    negative = _is_minus(line, at)
+    at += negative or (line[at].key == "+" and line[at + 1].glued)
+    before = scan_sign(line, at)
+    if before:
+        at = before[1]
+        if not negative and _is_minus(line, at):
+            negative, at = True, at + 1
+    if line[at].kind is not Kind.NUMBER and line[at].key != "(":
+        return None
+    found = scan_figure(line, at, alone=alone)
+    if found is None:
+        return None
+    figure, end = found
+
+    signs = []
+    if before:
+        if not is_meant(before[0], line.context):
+            return None
+        signs.append(before[0])
+    for _ in range(2):
+        if after := _scan_sign_after(line, end):
+            signs.append(after[0])
+            end = after[1]
+    return Amount(figure.negated() if negative else figure, tuple(signs), start, end)
+
+
+def _is_minus(line: Line, at: int) -> bool:
+    return line[at].key == "-" and line[at + 1].glued
+
+
+def _scan_sign_after(line: Line, at: int) -> tuple[Sign, int] | None:
+    found = scan_sign(line, at)
+    if found is None:
+        return None
+    sign, end = found
+    # In `2 €30` the sign is the next number's, and in `30 euro-trip` it is part of a word.
+    leads = line[end].glued and line[end].kind is Kind.NUMBER
+    if not line[at].glued and (leads or line.continues(end)):
+        return None
+    return found if is_meant(sign, line.context) else None

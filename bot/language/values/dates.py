@@ -1,0 +1,217 @@
+"""Days and periods. A missing year is the nearest that fits."""
+
+import re
+from calendar import monthrange
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, timedelta
+
+from bot.language.text.ambiguities import JUST_TEXT, WhichDates
+from bot.language.text.line import Line
+from bot.language.text.typed import Context, Typed
+from bot.language.text.unreadable import BackwardPeriod, BadDate, BadPeriod, PeriodTooLong
+from bot.language.text.vocabulary import Term
+from bot.language.values.date_candidates import (
+    Parts,
+    Range,
+    Sketch,
+    scan_range,
+    scan_sketch,
+    scan_year,
+)
+from domain.core.model import limits
+from domain.core.model.periods import Period
+from domain.core.model.text import one_line
+
+# Far enough to reach a 29 February.
+_YEARS_AROUND = 4
+_STEPS = {Term.LAST: -1, Term.THIS: 0, Term.NEXT: 1}
+
+
+def read_day(text: str, context: Context, *, future: bool = False) -> date:
+    """Without a year: the most recent such day, or with `future` the next. Today is both."""
+    line = Line(Typed(text), context)
+    sketch = _whole_sketch(line, line.skip(Term.ON, 0))
+    if not sketch or not sketch.is_a_day:
+        raise BadDate(one_line(text))
+    typed = one_line(text)
+    return _settled(typed, days_of(sketch, typed, context.today, future=future), context).first
+
+
+def read_period(text: str, context: Context) -> Period:
+    """Without a year: the nearest such period."""
+    line, typed, today = Line(Typed(text), context), one_line(text), context.today
+    if named := _named_span(line):
+        return named
+    if (until := line.after(Term.UNTIL, 0)) and (last := _whole_sketch(line, until)):
+        return _settled(
+            typed, _periods(Range(last.end, _today(today), last), typed, today), context
+        )
+    found = scan_range(line, line.skip(Term.FROM, 0))
+    if not found and (only := _whole_sketch(line, line.skip(Term.ON, 0))):
+        if only.weekday is not None:
+            return days_of(only, typed, today, future=True)[0]
+        found = Range(only.end, only, only) if only.readings[0].month else None
+    if not found or not line.ends_by(found.end):
+        raise BadPeriod(typed)
+    return _settled(typed, _periods(found, typed, today), context)
+
+
+def read_span(text: str, context: Context) -> Period | None:
+    """A month, a year, a week or a run of days to filter by. Without a year: the most recent."""
+    line, today = Line(Typed(text), context), context.today
+    if named := _named_span(line):
+        return named
+    if (year := scan_year(line, 0)) and line.ends_by(year[1]):
+        return _year(year[0])
+    digits = "".join(line[at].key for at in range(len(line)))
+    if month := re.fullmatch(r"(20\d\d)[-/.](0?[1-9]|1[0-2])", digits):
+        return _month(int(month[1]), int(month[2]))
+
+    found = scan_range(line, line.skip(Term.FROM, 0))
+    if not found and (only := _whole_sketch(line, 0)) and only.readings:
+        is_amount = only.is_in_digits and not only.is_sure
+        found = Range(only.end, only, only) if only.readings[0].month and not is_amount else None
+    if not found or not line.ends_by(found.end):
+        return None
+    typed = one_line(text)
+    return _settled(typed, _periods(found, typed, today, begun=True), context)
+
+
+def days_of(sketch: Sketch, typed: str, today: date, *, future: bool = False) -> list[Period]:
+    """The day that each reading stands for."""
+    if sketch.weekday is not None:
+        ahead = (sketch.weekday - today.weekday()) % 7
+        day = today + timedelta(ahead if future else -(-ahead % 7))
+        return [Period(day, day)]
+    days = []
+    for parts in sketch.readings:
+        fitting = [
+            day
+            for day in _in_each_year(parts, today)
+            if parts.year or (day.first >= today if future else day.first <= today)
+        ]
+        days += fitting[:1] if future else fitting[-1:]
+    if not days:
+        raise BadDate(typed)
+    return days
+
+
+def periods_of_expense(found: Range, typed: str, today: date) -> list[Period]:
+    """A bill is for days gone by and a booking for days to come, so both are offered if near."""
+    begun = _periods(found, typed, today, begun=True)
+    return list(dict.fromkeys(begun + _periods(found, typed, today)))
+
+
+def choose_dates(
+    typed: str, periods: list[Period], context: Context, *, may_be_text: bool = False
+) -> Period | None:
+    """None if what looked like a date is not one."""
+    if len(periods) == 1 and not may_be_text:
+        return periods[0]
+    question = WhichDates(typed, tuple(periods), may_be_text)
+    answer = question.answer(context)
+    return None if answer == JUST_TEXT else periods[question.answers.index(answer)]
+
+
+def _settled(typed: str, periods: list[Period], context: Context) -> Period:
+    return choose_dates(typed, periods, context) or periods[0]
+
+
+def _whole_sketch(line: Line, at: int) -> Sketch | None:
+    sketch = scan_sketch(line, at)
+    return sketch if sketch and line.ends_by(sketch.end) else None
+
+
+def _today(today: date) -> Sketch:
+    return Sketch(0, (Parts(today.year, today.month, today.day),))
+
+
+def _periods(found: Range, typed: str, today: date, *, begun: bool = False) -> list[Period]:
+    """For each reading, the nearest period; with `begun`, the nearest that has begun."""
+    if found.first.weekday is not None or found.last.weekday is not None:
+        first = days_of(found.first, typed, today, future=not begun)[0].first
+        return [_checked(Period(first, days_of(found.last, typed, first, future=True)[0].last))]
+
+    firsts, lasts = found.first.readings, found.last.readings
+    # Both ends of `03/07-05/07` put the day first, or neither does.
+    pairs = (
+        list(zip(firsts, lasts, strict=True))
+        if len(firsts) == len(lasts)
+        else [(first, last) for first in firsts for last in lasts]
+    )
+    periods = []
+    for first_parts, last_parts in pairs:
+        fitting = list(_between(first_parts, last_parts, today))
+        if begun:
+            fitting = [period for period in fitting if period.first <= today] or fitting
+        if fitting:
+            periods.append(min(fitting, key=lambda p: max(p.first - today, today - p.last)))
+    if not periods:
+        raise BadDate(typed)
+    forward = [period for period in periods if period.days > 0]
+    return [_checked(period) for period in dict.fromkeys(forward or periods)]
+
+
+def _checked(period: Period) -> Period:
+    if period.days < 1:
+        raise BackwardPeriod
+    if period.days > limits.PERIOD_DAYS:
+        raise PeriodTooLong
+    return period
+
+
+def _between(first: Parts, last: Parts, today: date) -> Iterator[Period]:
+    """The period in each year around today. An end takes what it lacks from the other."""
+    first = first._replace(month=first.month or last.month)
+    last = last._replace(month=last.month or first.month)
+    wraps = (last.month or 0) < (first.month or 0)
+    if last.year and not first.year:
+        first = first._replace(year=last.year - wraps)
+    for start in _in_each_year(first, today):
+        for end in _in_each_year(last._replace(year=last.year or start.first.year + wraps), today):
+            yield Period(start.first, end.last)
+
+
+def _in_each_year(parts: Parts, today: date) -> Iterator[Period]:
+    """The day, or the whole month, in each year that has it."""
+    around = range(today.year - _YEARS_AROUND, today.year + _YEARS_AROUND + 1)
+    for year in [parts.year] if parts.year else around:
+        with suppress(ValueError):
+            if parts.day is None:
+                yield _month(year, parts.month or 0)
+            else:
+                day = date(year, parts.month or 0, parts.day)
+                yield Period(day, day)
+
+
+def _named_span(line: Line) -> Period | None:
+    """`last month`, or `el mes pasado`."""
+    start = int(1 in (line.after(Term.ON, 0), line.after(Term.FOR, 0)))
+    today = line.context.today
+    for which, step in _STEPS.items():
+        for unit in (Term.WEEK, Term.MONTH, Term.YEAR):
+            if not (_is_just(line, start, which, unit) or _is_just(line, start, unit, which)):
+                continue
+            if unit is Term.YEAR:
+                return _year(today.year + step)
+            if unit is Term.MONTH:
+                years, month = divmod(today.month - 1 + step, 12)
+                return _month(today.year + years, month + 1)
+            monday = today + timedelta(7 * step - today.weekday())
+            return Period(monday, monday + timedelta(6))
+    return None
+
+
+def _is_just(line: Line, at: int, first: Term, second: Term) -> bool:
+    middle = line.after(first, at)
+    end = middle and line.after(second, middle)
+    return bool(end) and line.ends_by(end)
+
+
+def _month(year: int, month: int) -> Period:
+    return Period(date(year, month, 1), date(year, month, monthrange(year, month)[1]))
+
+
+def _year(year: int) -> Period:
+    return Period(date(year, 1, 1), date(year, 12, 31))

@@ -1,0 +1,195 @@
+"""A typed number or sum, kept unevaluated until its currency is known."""
+
+import operator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from bot.language.text.ambiguities import YES, IsOneAmount
+from bot.language.text.line import Line
+from bot.language.text.tokens import Kind
+from bot.language.text.typed import Context
+from bot.language.text.unreadable import DivisionByZero, SumTooLong
+from bot.language.text.vocabulary import by_word
+from bot.language.text.word_files import languages
+from bot.language.values.currencies import scan_sign
+from bot.language.values.numerals import check_numeral, numeral_value
+from domain.core.model import limits
+from domain.core.model.money import Currency, Money
+
+_DEEPEST_BRACKETS = 5
+_MOST_GROUPS = 8
+_OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+_PRECEDENCE = {"(": 0, "+": 1, "-": 1, "*": 2, "/": 2}
+TIMES = ("*", "x", "х")
+# Understood in every language: left in the title, any of these would change the amount unseen.
+SCALES = {key: Fraction(scale) for key, scale in by_word("scales", *languages()).items()}
+
+
+class Operand(NamedTuple):
+    numeral: str
+    scale: Fraction | int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    # Operands, operators and brackets as typed. They always make a well-formed sum.
+    steps: tuple[Operand | str, ...]
+
+    def money(self, currency: Currency, context: Context) -> Money:
+        return Money.of(self.value(currency.decimals, context), currency)
+
+    def negated(self) -> "Figure":
+        """The minus is the first term's, as on paper: `-30+5` is -25."""
+        return Figure((Operand("0"), "-", *self.steps))
+
+    def check(self) -> None:
+        """Refuses what no currency could make readable."""
+        for step in self.steps:
+            if isinstance(step, Operand):
+                check_numeral(step.numeral)
+
+    def value(self, decimals: int | None, context: Context) -> Fraction:
+        values: list[Fraction] = []
+        waiting: list[str] = []
+
+        def apply_down_to(precedence: int) -> None:
+            while waiting and _PRECEDENCE[waiting[-1]] >= precedence:
+                right, sign = values.pop(), waiting.pop()
+                if sign == "/" and not right:
+                    raise DivisionByZero
+                values[-1] = _OPERATIONS[sign](values[-1], right)
+
+        if decimals == 0 and self._has_factors():
+            decimals = 2  # a factor can have decimals although the currency has none
+        for step in self.steps:
+            if isinstance(step, Operand):
+                values.append(Fraction(numeral_value(step.numeral, decimals, context)) * step.scale)
+            elif step == ")":
+                apply_down_to(1)
+                waiting.pop()
+            else:
+                if step != "(":
+                    apply_down_to(_PRECEDENCE[step])
+                waiting.append(step)
+        apply_down_to(1)
+        return values[0]
+
+    def _has_factors(self) -> bool:
+        return any(
+            step.scale != 1 if isinstance(step, Operand) else step in "*/" for step in self.steps
+        )
+
+
+def scan_figure(line: Line, at: int, *, alone: bool) -> tuple[Figure, int] | None:
+    """The longest sum that starts here. If it is `alone`, no title competes for its numbers."""
+    start = at
+    steps: list[Operand | str] = []
+    found = None
+    depth = 0
+    for _ in range(limits.ARITHMETIC_TERMS):
+        while line[at].key == "(" and depth < _DEEPEST_BRACKETS:
+            steps.append("(")
+            at, depth = at + 1, depth + 1
+        if line[at].kind is not Kind.NUMBER:
+            return found
+        operand, at = _scan_operand(line, at, alone)
+        steps.append(operand)
+        while line[at].key == ")" and depth:
+            steps.append(")")
+            at, depth = at + 1, depth - 1
+        if not depth:
+            found = Figure(tuple(steps)), at
+
+        sign = operator_at(line, at)
+        if not sign or not _starts_term(line, at + 1) or _opens_title(line, at):
+            return found
+        in_doubt = not alone and len(steps) == 1 and _may_be_no_sum(line, at)
+        if in_doubt and not _is_one_amount(line, start, at + 2):
+            return found
+        steps.append(sign)
+        at += 1
+    raise SumTooLong
+
+
+def operator_at(line: Line, at: int) -> str | None:
+    key = line[at].key
+    return "*" if key in TIMES else key if key in _OPERATIONS else None
+
+
+def _starts_term(line: Line, at: int) -> bool:
+    return line[at].kind is Kind.NUMBER or line[at].key == "("
+
+
+def _opens_title(line: Line, at: int) -> bool:
+    """The dash of `30 - 2nd round`."""
+    return line[at].key == "-" and not line[at + 1].glued and _is_in_word(line, at + 1)
+
+
+def _is_in_word(line: Line, at: int) -> bool:
+    """The number of `330ml` or `100%`, unlike that of `500eur` or `5k`."""
+    unit = line[at + 1]
+    if unit.key in SCALES or scan_sign(line, at + 1) or operator_at(line, at + 1):
+        return False
+    return unit.key == "%" or line.continues(at + 1)
+
+
+def _may_be_no_sum(line: Line, at: int) -> bool:
+    """The dash of `room 12 - 300` or `7-11`, and the x of `4.50 x2`."""
+    left, sign, right = line[at - 1], line[at], line[at + 1]
+    if sign.key == "-":
+        rises = left.key.isdecimal() and (len(left.key), left.key) < (len(right.key), right.key)
+        return not (sign.glued and right.glued) or (rises and right.key.isdecimal())
+    return sign.kind is Kind.WORD and sign.glued != right.glued
+
+
+def _is_one_amount(line: Line, start: int, end: int) -> bool:
+    return IsOneAmount(line.quote(start, end)).answer(line.context) == YES
+
+
+def _scan_operand(line: Line, at: int, alone: bool) -> tuple[Operand, int]:
+    end = _end_of_groups(line, at)
+    if end > at + 1 and not (
+        alone or _surely_grouped(line, at, end) or _is_one_amount(line, at, end)
+    ):
+        end = at + 1
+    numeral = " ".join(line[place].key for place in range(at, end))
+
+    word = line[end]
+    if word.key not in SCALES or line.continues(end + 1):
+        return Operand(numeral), end
+    # A letter that stands apart may begin the title: `30 K Mart`, `300 к чаю`.
+    apart = len(word.key) == 1 and not word.glued and line[end + 1].kind is Kind.WORD
+    if apart and not alone and not _is_one_amount(line, at, end + 1):
+        return Operand(numeral), end
+    return Operand(numeral, SCALES[word.key]), end + 1
+
+
+def _end_of_groups(line: Line, at: int) -> int:
+    """Where `1 659,84` ends."""
+    end = at + 1
+    if len(line[at].key) > 3 or line[at].key[0] == "0":
+        return end
+    while (
+        line[end - 1].key.isdecimal() and line[end].kind is Kind.NUMBER and end - at < _MOST_GROUPS
+    ):
+        whole = line[end].key.replace(",", ".").partition(".")[0]
+        if len(whole) != 3 or not whole.isdecimal() or _is_in_word(line, end):
+            break
+        end += 1
+    return end
+
+
+def _surely_grouped(line: Line, at: int, end: int) -> bool:
+    """`1 000` and `1 659,84` are one number, but `30 100 balloons` may hold two."""
+    last = line[end - 1].key
+    space = line.typed.text[line[at].end : line[at + 1].start]
+    if space in ("\N{NO-BREAK SPACE}", "\N{NARROW NO-BREAK SPACE}", "\N{THIN SPACE}"):
+        return True
+    return (
+        line.vocabulary.grouping_mark == " "
+        or line[at + 1].key[0] == "0"
+        or end - at > 2
+        or "," in last
+        or ("." in last and line[at - 1].kind is not Kind.WORD)
+    )

@@ -1,0 +1,54 @@
+"""Which view words each family of refusals."""
+
+from collections.abc import Callable
+
+from markupsafe import Markup
+
+from bot.chat.views import refusals as core
+from bot.chat.views import unreadable
+from bot.features.conversions.views import refusals as conversions
+from bot.features.erasure.views import refusals as erasure
+from bot.features.expenses.views import refusals as expenses
+from bot.features.files.views import refusals as files
+from bot.features.payments.views import refusals as payments
+from bot.features.people.views import refusals as people
+from bot.features.schedules.views import refusals as schedules
+from bot.language.catalogs import Words
+from bot.language.text.unreadable import Unreadable
+from domain.conversions.model.refusals import ConversionRefusal
+from domain.core.model.groups import Group
+from domain.core.model.refusals import LedgerRefusal, MoneyRefusal, Refusal
+from domain.erasure.model.refusals import ErasureRefusal
+from domain.expenses.model.refusals import BillRefusal, ExpenseRefusal, SplitRefusal
+from domain.files.model.refusals import FileRefusal
+from domain.payments.model.refusals import (
+    PaymentRefusal,
+    PayToRefusal,
+    ReminderRefusal,
+    WriteOffRefusal,
+)
+from domain.people.model.refusals import MemberRefusal
+from domain.schedules.model.refusals import ScheduleRefusal
+
+_WORDINGS: dict[type[Refusal], Callable[..., Markup]] = {
+    Unreadable: unreadable.explain,
+    LedgerRefusal: core.explain_ledger,
+    MoneyRefusal: core.explain_money,
+    MemberRefusal: people.explain,
+    ExpenseRefusal: expenses.explain_expenses,
+    SplitRefusal: expenses.explain_splits,
+    BillRefusal: expenses.explain_bills,
+    PaymentRefusal: payments.explain_payments,
+    PayToRefusal: payments.explain_payto,
+    ReminderRefusal: payments.explain_reminders,
+    WriteOffRefusal: payments.explain_write_offs,
+    ScheduleRefusal: schedules.explain,
+    ConversionRefusal: conversions.explain,
+    FileRefusal: files.explain,
+    ErasureRefusal: erasure.explain,
+}
+
+
+def explain(_: Words, refusal: Refusal, group: Group) -> Markup:
+    family = next(kind for kind in type(refusal).__mro__ if kind in _WORDINGS)
+    return _WORDINGS[family](_, refusal, group)

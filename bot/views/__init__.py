@@ -1,1 +1,0 @@
-"""Data and a language to text and buttons. Pure."""

@@ -1,0 +1,1 @@
+"""Pure rules for converting debts between currencies."""

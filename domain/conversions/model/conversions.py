@@ -1,0 +1,102 @@
+"""Folding the nets of one currency into another."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from domain.conversions.model.rates import Rate
+from domain.conversions.model.refusals import BadRate, NothingToConvert
+from domain.core.model import limits
+from domain.core.model.ledger import Entry, Kind, Posting
+from domain.core.model.money import Currency, Money
+from domain.core.model.refusals import NetTooLarge
+from domain.expenses.model.splits import round_fairly
+from domain.payments.model.guard import Positions
+
+# The detail of a conversion that was posted again: the id of the entry that it first was.
+REDOES = "redoes"
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A member's net, and what it becomes."""
+
+    member_id: int
+    before: Money
+    after: Money
+
+
+@dataclass(frozen=True, slots=True)
+class Conversion:
+    rate: Rate
+    lines: tuple[Line, ...]
+
+    def entry(self, day: date) -> Entry:
+        postings = [Posting(line.member_id, -line.before) for line in self.lines]
+        postings += [Posting(line.member_id, line.after) for line in self.lines if line.after.minor]
+        details = {
+            "base": self.rate.base,
+            "quote": self.rate.quote,
+            "rate": f"{self.rate.value:f}",
+            "source": self.rate.source,
+            "date": self.rate.day.isoformat(),
+        }
+        return Entry(Kind.CONVERSION, day, tuple(postings), details=details)
+
+
+def convertible(positions: Positions) -> dict[int, Money]:
+    """The nets as they will be once every hold is confirmed, so that money on hold stays."""
+    return {
+        member_id: Money(position.net_after_holds_minor, positions.currency)
+        for member_id, position in positions.by_member.items()
+        if position.net_after_holds_minor
+    }
+
+
+def convert(nets: Mapping[int, Money], rate: Rate, quote: Currency) -> Conversion:
+    """Nets that sum to zero still do, and each is less than a minor unit from its exact worth."""
+    if not rate.is_possible:
+        raise BadRate(rate.base, rate.quote)
+    if not nets:
+        raise NothingToConvert
+    exact = {member_id: rate.worth_minor(net, quote) for member_id, net in nets.items()}
+    if any(abs(worth) > limits.NET_MINOR for worth in exact.values()):
+        raise NetTooLarge
+    rounded = round_fairly(exact, {})
+    lines = (Line(who, net, Money(rounded[who].minor, quote)) for who, net in nets.items())
+    return Conversion(rate, tuple(lines))
+
+
+def rate_of(entry: Entry) -> Rate:
+    facts = entry.details
+    day = date.fromisoformat(facts["date"])
+    return Rate(facts["base"], facts["quote"], Decimal(facts["rate"]), facts["source"], day)
+
+
+def first_id_of(entry_id: int, entry: Entry) -> int:
+    """Its card knows it by this id, and it took in what was recorded before this."""
+    return int(entry.details.get(REDOES, entry_id))
+
+
+def portable(details: Mapping[str, Any]) -> dict[str, Any]:
+    """An entry's details for a file, where the id of another entry would mean nothing."""
+    return {name: value for name, value in details.items() if name != REDOES}
+
+
+def approximate_totals(
+    nets: Mapping[Currency, Mapping[int, Money]], rates: Mapping[str, Rate], quote: Currency
+) -> dict[int, Money]:
+    """Each member's nets as one amount. `rates` has every other currency's, by its code."""
+    totals: Counter[int] = Counter()
+    for currency, members in nets.items():
+        one = Money(1, currency)
+        worth = 1 if currency == quote else rates[currency.code].worth_minor(one, quote)
+        # In whole numbers, since a large group has thousands of nets and fractions are slow.
+        over, under = worth.as_integer_ratio()
+        for member_id, net in members.items():
+            size = (2 * abs(net.minor) * over + under) // (2 * under)
+            totals[member_id] += size if net.minor > 0 else -size
+    return {member_id: Money(minor, quote) for member_id, minor in totals.items() if minor}

@@ -1,0 +1,1 @@
+"""SQL for converting debts between currencies."""

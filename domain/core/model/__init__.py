@@ -1,0 +1,1 @@
+"""Pure rules for money, the ledger, the group and its locks."""

@@ -1,0 +1,1 @@
+"""Use cases for money, the ledger, the group and its locks."""

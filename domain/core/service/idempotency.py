@@ -1,0 +1,75 @@
+"""Idempotency: a key's first outcome is its only one."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from domain.core.model.digests import digest_of
+from domain.core.model.refusals import CODES, KeyReused, Refusal, RefusedBefore
+from domain.core.service.transaction import Work
+from domain.core.store import keys
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """Who writes, and under which idempotency key. A null actor is the system."""
+
+    actor_id: int | None
+    key: str
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome(Generic[Value]):
+    value: Value
+    replayed: bool = False
+
+
+async def once(
+    work: Work, act: Act, content: object, write: Callable[[], Awaitable[Value]]
+) -> Outcome[Value]:
+    """Run `write` unless the key has been used. Its value must be plain JSON.
+
+    A refusal is stored like any other outcome, and its transaction commits. So `write` refuses
+    before it changes anything that a refusal should not leave behind.
+    """
+    actor_id = act.actor_id or 0
+    digest = digest_of(content)
+    if first := await keys.claim(work, actor_id, act.key, digest):
+        first_digest, outcome = first
+        if first_digest not in (None, digest):
+            raise KeyReused
+        if "refusal" in outcome:
+            raise _replayed(outcome["refusal"], outcome["facts"])
+        return Outcome(outcome["value"], replayed=True)
+
+    try:
+        value = await write()
+    except Refusal as refusal:
+        if not refusal.is_storable:
+            raise
+        code = CODES[type(refusal)]
+        facts = _codec(code).dump_python(refusal, mode="json")
+        await keys.finish(work, actor_id, act.key, {"refusal": code, "facts": facts})
+        refusal.stored = True
+        raise
+    await keys.finish(work, actor_id, act.key, {"value": value})
+    return Outcome(value)
+
+
+def _replayed(code: str, facts: dict[str, Any]) -> Refusal:
+    try:
+        refusal = _codec(code).validate_python(facts)
+    except ValidationError:  # A later release has changed its facts.
+        refusal = RefusedBefore()
+    refusal.stored = refusal.replayed = True
+    return refusal
+
+
+@cache
+def _codec(code: str) -> TypeAdapter[Refusal]:
+    return TypeAdapter(next((kind for kind in CODES if CODES[kind] == code), RefusedBefore))

@@ -1,0 +1,67 @@
+"""The one path by which entries reach the ledger."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from domain.core.model import limits
+from domain.core.model.ledger import Account, AccountKey, Entry, net_changes
+from domain.core.model.money import Currency
+from domain.core.model.refusals import NetTooLarge
+from domain.core.service.transaction import Work
+from domain.core.store import ledger, locks
+from domain.erasure.model.refusals import MemberIsForgotten
+
+
+@dataclass
+class LockedAccounts:
+    """Accounts that this transaction holds. A merged guest's account is their successor's."""
+
+    work: Work
+    accounts: dict[AccountKey, Account]
+
+    @classmethod
+    async def take(cls, work: Work, keys: Iterable[AccountKey]) -> Self:
+        """Name every account that the transaction touches, unless it holds the group alone."""
+        wanted = {(work.roster.successor(member_id).id, currency) for member_id, currency in keys}
+        accounts, work.now = await locks.accounts(work, wanted)
+        return cls(work, accounts)
+
+    def of(self, member_id: int, currency: Currency) -> Account:
+        return self.accounts[self.work.roster.successor(member_id).id, currency]
+
+    async def post(self, entries: Sequence[Entry], actor_id: int | None) -> list[int]:
+        entries = [self._redirected(entry) for entry in entries]
+        self.accounts |= self.after(entries, actor_id)
+        return await ledger.append(self.work, entries, actor_id, self.work.now)
+
+    def after(self, entries: Iterable[Entry], actor_id: int | None) -> dict[AccountKey, Account]:
+        """The accounts that these entries would move, as they would stand; or a refusal."""
+        moved = {
+            key: replace(self.accounts[key], net_minor=self.accounts[key].net_minor + change_minor)
+            for key, change_minor in net_changes(entries).items()
+        }
+        if any(abs(account.net_minor) > limits.NET_MINOR for account in moved.values()):
+            raise NetTooLarge
+        # With no actor, books are being moved or a schedule is posting, and neither may be refused.
+        if actor_id is not None and not self.work.is_posting_in_batches:
+            self._require_forgotten_stay_quits(moved.values())
+        return moved
+
+    def _require_forgotten_stay_quits(self, accounts: Iterable[Account]) -> None:
+        for account in accounts:
+            if account.net_minor and self.work.roster[account.member_id].is_forgotten:
+                raise MemberIsForgotten(account.member_id)
+
+    def _redirected(self, entry: Entry) -> Entry:
+        roster = self.work.roster
+        if not any(roster[posting.member_id].merged_into for posting in entry.postings):
+            return entry
+        postings = (replace(p, member_id=roster.successor(p.member_id).id) for p in entry.postings)
+        return replace(entry, postings=tuple(postings))
+
+
+async def lock_and_post(work: Work, entries: Sequence[Entry], actor_id: int | None) -> list[int]:
+    """For a write that holds the group alone, and so may take accounts more than once."""
+    locked = await LockedAccounts.take(work, {key for entry in entries for key in entry.accounts})
+    return await locked.post(entries, actor_id)

@@ -1,0 +1,60 @@
+"""The unit of work that every use case runs in."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from typing import Self
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.core.model.events import Event
+from domain.core.model.groups import Group
+from domain.core.model.members import Member, Roster
+from domain.core.model.money import Currencies
+from domain.core.model.timings import Timings
+from domain.core.store import currencies, groups, locks
+from domain.core.store.scope import Scope
+
+
+@dataclass
+class Work(Scope):
+    """One transaction on one group. Whoever opened the transaction commits it."""
+
+    group: Group
+    timings: Timings
+    # Read again after each lock on accounts, since waiting for it takes time.
+    now: datetime
+    events: list[Event] = field(default_factory=list)
+    # When the message that caused it was sent. After an outage, that can be days ago.
+    said_at: datetime | None = None
+    # Between the batches of an import, nets pass through values that nobody will see.
+    is_posting_in_batches: bool = False
+
+    @property
+    def roster(self) -> Roster:
+        return self.group.roster
+
+    @property
+    def today(self) -> date:
+        return self.group.day_of(self.now)
+
+    def remember(self, *members: Member) -> None:
+        self.group = replace(self.group, roster=self.roster.including(*members))
+
+
+@dataclass(frozen=True, slots=True)
+class Books:
+    """What the work of all groups has in common."""
+
+    currencies: Currencies
+    timings: Timings
+
+    @classmethod
+    async def load(cls, connection: AsyncConnection, timings: Timings) -> Self:
+        return cls(await currencies.catalogue(connection), timings)
+
+    async def open(
+        self, connection: AsyncConnection, group_id: int, *, exclusive: bool = False
+    ) -> Work:
+        await locks.group(connection, group_id, exclusive=exclusive)
+        group, now = await groups.load(Scope(connection, self.currencies, group_id))
+        return Work(connection, self.currencies, group_id, group, self.timings, now)

@@ -1,0 +1,1 @@
+"""SQL for money, the ledger, the group and its locks."""

@@ -1,0 +1,110 @@
+"""Appending entries and reading them back."""
+
+import json
+from collections.abc import Collection, Sequence
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, func, select, text
+
+from domain.core.model.ledger import Entry, Kind, Posting, PostingRole
+from domain.core.store.scope import Scope
+from domain.core.store.tables import entries, postings
+
+_APPEND = text("""
+    WITH given AS (
+        SELECT nextval('entries_id_seq') AS id, *
+        FROM json_to_recordset(CAST(:entries AS json)) AS given (
+            kind text, reverses_id bigint, happened_on date, details jsonb, postings json
+        )
+    ), new_entries AS (
+        INSERT INTO entries
+            (id, group_id, kind, reverses_id, actor_id, happened_on, recorded_at, details)
+        SELECT id, :group_id, kind, reverses_id, :actor_id, happened_on, :now, details FROM given
+    ), new_postings AS (
+        INSERT INTO postings
+            (entry_id, line, member_id, currency, role, amount_minor, rounded_down_nanos)
+        SELECT id, posting.* FROM given, json_to_recordset(postings) AS posting (
+            line integer, member_id bigint, currency text, role text, minor bigint, nanos bigint
+        )
+    )
+    SELECT id FROM given ORDER BY id
+""")
+
+_LAST_IDS = text("""
+    SELECT (SELECT id FROM entries WHERE group_id = :group_id ORDER BY id DESC LIMIT 1),
+           (SELECT id FROM entries WHERE group_id = :group_id
+                   AND (kind <> 'payment' OR reverses_id IS NOT NULL) ORDER BY id DESC LIMIT 1)
+""")
+
+
+async def append(
+    scope: Scope, new_entries: Sequence[Entry], actor_id: int | None, now: datetime
+) -> list[int]:
+    """The ids of the entries, in their order. The caller holds their accounts."""
+    rows = [
+        {
+            "kind": entry.kind,
+            "reverses_id": entry.reverses_id,
+            "happened_on": entry.happened_on.isoformat(),
+            "details": entry.details,
+            "postings": [
+                {
+                    "line": line,
+                    "member_id": posting.member_id,
+                    "currency": posting.amount.currency.code,
+                    "role": posting.role,
+                    "minor": posting.amount.minor,
+                    "nanos": posting.rounded_down_nanos,
+                }
+                for line, posting in enumerate(entry.postings)
+            ],
+        }
+        for entry in new_entries
+    ]
+    appended = await scope.run(_APPEND, entries=json.dumps(rows), actor_id=actor_id, now=now)
+    return list(appended.scalars())
+
+
+async def load(scope: Scope, entry_ids: Collection[int]) -> dict[int, Entry]:
+    return await load_where(scope, entries.c.id == func.any(list(entry_ids)))
+
+
+async def load_where(scope: Scope, *conditions: ColumnElement[bool]) -> dict[int, Entry]:
+    fields = (postings.c[name] for name in ("member_id", "amount_minor", "currency", "role"))
+    its_postings = (
+        select(
+            func.json_agg(
+                func.json_build_array(*fields, postings.c.rounded_down_nanos)
+            ).aggregate_order_by(postings.c.line)
+        )
+        .where(postings.c.entry_id == entries.c.id)
+        .scalar_subquery()
+    )
+    rows = await scope.run(
+        select(entries, its_postings.label("postings"))
+        .where(entries.c.group_id == scope.group_id, *conditions)
+        .order_by(entries.c.id)
+    )
+    return {
+        row.id: Entry(
+            Kind(row.kind),
+            row.happened_on,
+            tuple(
+                Posting(member_id, scope.money(minor, code), PostingRole(role), nanos)
+                for member_id, minor, code, role, nanos in row.postings
+            ),
+            row.reverses_id,
+            row.details,
+        )
+        for row in rows
+    }
+
+
+async def besides_expenses(scope: Scope) -> dict[int, Entry]:
+    return await load_where(scope, entries.c.kind != Kind.EXPENSE)
+
+
+async def last_ids(scope: Scope) -> tuple[int, int]:
+    """The id of the group's last entry, and of its last that is not a confirmed payment."""
+    last, last_besides_payments = (await scope.run(_LAST_IDS)).one()
+    return last or 0, last_besides_payments or 0

@@ -1,0 +1,106 @@
+"""The order of locks. Under READ COMMITTED, a write takes those it needs from this list:
+
+1. its inbox row (`bot.delivery.inbound.inbox`)
+2. the group: shared, or exclusive for a change to the whole group
+3. the draft, bill or schedule that it completes, then its idempotency key (`domain.core.store.keys`)
+4. the rows of the expenses that it changes, then the counter that numbers new ones
+5. the pair
+6. the account rows of everyone it touches, all at once
+7. the group's plan, and then its look at whether everyone is quits
+
+Extending holds after an outage locks the table of groups, in place of every group.
+Row locks are FOR NO KEY UPDATE, since foreign keys share-lock their parents.
+"""
+
+from collections.abc import Collection, Iterable
+from datetime import datetime
+
+from sqlalchemy import text
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.core.model.ledger import Account, AccountKey
+from domain.core.store.scope import Scope
+
+_GROUP_SHARED = text("SELECT pg_advisory_xact_lock_shared(:group_id)")
+_TRY_GROUP_SHARED = text("SELECT pg_try_advisory_xact_lock_shared(:group_id)")
+_GROUP_EXCLUSIVE = text("SELECT pg_advisory_xact_lock(:group_id)")
+_TRY_GROUP_EXCLUSIVE = text("SELECT pg_try_advisory_xact_lock(:group_id)")
+
+_EXPENSE_COUNTER = text("""
+    INSERT INTO expense_counters AS counter VALUES (:group_id, :count)
+    ON CONFLICT (group_id) DO UPDATE SET last_number = counter.last_number + excluded.last_number
+    RETURNING last_number
+""")
+
+_EXPENSES = text("""
+    SELECT FROM expenses WHERE group_id = :group_id AND number = ANY(:numbers)
+    ORDER BY number FOR NO KEY UPDATE
+""")
+
+# Negative, so that its key is never a group's.
+_NAMED = text("""
+    SELECT pg_advisory_xact_lock(
+        hashtextextended(CAST(:group_id AS text) || CAST(:name AS text), 0) | (1::bigint << 63)
+    )
+""")
+
+# The update changes nothing: it locks the rows that exist, in the order that creates the others.
+_ACCOUNTS = text("""
+    INSERT INTO accounts AS account (member_id, currency, group_id)
+    SELECT member_id, currency, :group_id
+    FROM unnest(CAST(:member_ids AS bigint[]), CAST(:codes AS text[]))
+        AS wanted (member_id, currency)
+    ORDER BY member_id, currency
+    ON CONFLICT (member_id, currency) DO UPDATE SET overpay_minor = account.overpay_minor
+    RETURNING member_id, currency, net_minor, overpay_minor, rounded_down_nanos, quits_now()
+""")
+
+
+async def group(connection: AsyncConnection, group_id: int, *, exclusive: bool) -> None:
+    statement = _GROUP_EXCLUSIVE if exclusive else _GROUP_SHARED
+    await connection.execute(statement, {"group_id": group_id})
+
+
+async def try_group(connection: AsyncConnection, group_id: int, *, exclusive: bool = False) -> bool:
+    """The lock, unless it would have to be waited for."""
+    statement = _TRY_GROUP_EXCLUSIVE if exclusive else _TRY_GROUP_SHARED
+    return bool(await connection.scalar(statement, {"group_id": group_id}))
+
+
+async def expense_numbers(scope: Scope, count: int) -> range:
+    """Take the counter, and with it the next `count` numbers."""
+    last = (await scope.run(_EXPENSE_COUNTER, count=count)).scalar_one()
+    return range(last - count + 1, last + 1)
+
+
+async def expenses(scope: Scope, numbers: Iterable[int]) -> None:
+    await scope.run(_EXPENSES, numbers=list(numbers))
+
+
+async def pairs(scope: Scope, *member_pairs: tuple[int, int]) -> None:
+    """A write that takes several, as reminders do, must take no account after them."""
+    for low, high in sorted({(min(pair), max(pair)) for pair in member_pairs}):
+        await scope.run(_NAMED, name=f":{low}:{high}")
+
+
+async def accounts(
+    scope: Scope, keys: Collection[AccountKey]
+) -> tuple[dict[AccountKey, Account], datetime]:
+    """The accounts, created where missing, and the time once all are locked."""
+    result = await scope.run(
+        _ACCOUNTS,
+        member_ids=[member_id for member_id, _ in keys],
+        codes=[currency.code for _, currency in keys],
+    )
+    rows = result.all()
+    locked = {}
+    for member_id, code, net_minor, overpay_minor, rounded_down_nanos, _ in rows:
+        currency = scope.currencies[code]
+        locked[member_id, currency] = Account(
+            member_id, currency, net_minor, overpay_minor, rounded_down_nanos
+        )
+    return locked, rows[-1].quits_now
+
+
+async def all_quits(scope: Scope) -> None:
+    await scope.run(_NAMED, name=" is quits")

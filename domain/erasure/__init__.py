@@ -1,0 +1,1 @@
+"""Erasing a group, and forgetting a person."""

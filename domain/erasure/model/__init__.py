@@ -1,0 +1,1 @@
+"""Pure rules for erasing a group, and forgetting a person."""

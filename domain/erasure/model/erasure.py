@@ -1,0 +1,57 @@
+"""Erasing a group's books, and forgetting one person in them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from domain.core.model.events import Event
+from domain.core.model.money import Money
+from domain.payments.model.balances import Balances
+
+WAIT = timedelta(days=7)
+LAST_REMINDER = timedelta(days=1)
+
+
+@dataclass(frozen=True, slots=True)
+class ErasureRequest:
+    id: int
+    requested_by: int
+    requested_at: datetime
+    due_at: datetime
+    last_entry_id: int
+    reminded: bool
+
+    def needs_reminder(self, now: datetime) -> bool:
+        return not self.reminded and self.due_at - LAST_REMINDER <= now < self.due_at
+
+
+@dataclass(frozen=True, slots=True)
+class ErasureStopped(Event):
+    request: ErasureRequest
+    # None where something new was recorded, or the database was restored.
+    stopped_by: int | None
+    by_restore: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Obstacles:
+    """What a group still needs a member's name for."""
+
+    nets: Sequence[Money] = ()
+    has_open_payment: bool = False
+    has_open_objection: bool = False
+    # Of their latest payment or write-off.
+    undoable_until: datetime | None = None
+    bill_titles: Sequence[str] = ()
+    schedule_titles: Sequence[str] = ()
+
+    def __bool__(self) -> bool:
+        is_open = self.has_open_payment or self.has_open_objection or self.bill_titles
+        return bool(self.nets or is_open or self.undoable_until or self.schedule_titles)
+
+
+def stakeholders(balances: Balances) -> list[int]:
+    """Who would lose by an erasure: all with a net or an unfinished payment, leavers too."""
+    with_net = {member_id for nets in balances.nets.values() for member_id in nets}
+    paying = {party for each in balances.unfinished for party in (each.payer_id, each.recipient_id)}
+    return sorted(with_net | paying)

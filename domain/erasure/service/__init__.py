@@ -1,0 +1,1 @@
+"""Use cases for erasing a group, and forgetting a person."""

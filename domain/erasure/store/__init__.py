@@ -1,0 +1,1 @@
+"""SQL for erasing a group, and forgetting a person."""

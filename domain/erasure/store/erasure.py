@@ -1,0 +1,102 @@
+"""Requests to erase a group's books, and the switch that lets an erasure past the guards."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import datetime, timedelta
+
+from sqlalchemy import BigInteger, Boolean, ColumnElement, Table, delete, func, select, text, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.core.store.scope import Scope
+from domain.core.store.tables import Moment, key, metadata, required
+from domain.erasure.model.erasure import ErasureRequest
+
+requests = Table(
+    "erasure_requests",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("requested_by", BigInteger),
+    required("requested_at", Moment),
+    required("due_at", Moment),
+    required("last_entry_id", BigInteger),
+    required("reminded", Boolean),
+)
+
+_FIELDS = "id, requested_by, requested_at, due_at, last_entry_id, reminded"
+_FIND = text(f"SELECT {_FIELDS} FROM erasure_requests WHERE group_id = :group_id")
+_CREATE = text(f"""
+    INSERT INTO erasure_requests (group_id, requested_by, requested_at, due_at, last_entry_id)
+    SELECT :group_id, :member_id, :now, :due_at, coalesce(max(id), 0)
+    FROM entries WHERE group_id = :group_id
+    RETURNING {_FIELDS}
+""")
+
+# A payment that is only claimed or requested has no entry yet.
+_RECORDED_SINCE = text("""
+    SELECT EXISTS (SELECT FROM entries WHERE group_id = :group_id AND id > :entry_id) OR EXISTS (
+        SELECT FROM settlements
+        WHERE group_id = :group_id AND changed_at > :moment AND changed_by IS NOT NULL
+    )
+""")
+
+_RESTORED_SINCE = text("SELECT EXISTS (SELECT FROM restores WHERE restored_at > :moment)")
+
+_SWITCH = text("SELECT set_config('quits.erasing', :state, true)")
+
+
+async def find(scope: Scope) -> ErasureRequest | None:
+    row = (await scope.run(_FIND)).first()
+    return ErasureRequest(*row) if row else None
+
+
+async def create(scope: Scope, member_id: int, now: datetime, due_at: datetime) -> ErasureRequest:
+    created = await scope.run(_CREATE, member_id=member_id, now=now, due_at=due_at)
+    return ErasureRequest(*created.one())
+
+
+async def remove(scope: Scope) -> bool:
+    """False if another transaction has just done so."""
+    return bool((await scope.run(delete(requests).where(_of(scope)))).rowcount)
+
+
+async def mark_reminded(scope: Scope) -> bool:
+    """False if another transaction has just done so."""
+    first = update(requests).where(_of(scope), ~requests.c.reminded).values(reminded=True)
+    return bool((await scope.run(first)).rowcount)
+
+
+async def is_outdated(scope: Scope, request: ErasureRequest) -> bool:
+    since = {"entry_id": request.last_entry_id, "moment": request.requested_at}
+    return bool((await scope.run(_RECORDED_SINCE, **since)).scalar_one())
+
+
+async def predates_restore(scope: Scope, request: ErasureRequest) -> bool:
+    return bool((await scope.run(_RESTORED_SINCE, moment=request.requested_at)).scalar_one())
+
+
+async def waiting_groups(connection: AsyncConnection) -> list[int]:
+    return list(await connection.scalars(select(requests.c.group_id)))
+
+
+async def due_groups(connection: AsyncConnection) -> list[int]:
+    is_due = requests.c.due_at <= func.quits_now()
+    return list(await connection.scalars(select(requests.c.group_id).where(is_due)))
+
+
+async def postpone_all(connection: AsyncConnection, outage: timedelta) -> None:
+    """Nobody could stop one meanwhile. After a restore, somebody may have, so it is said again."""
+    later = update(requests).values(due_at=requests.c.due_at + outage, reminded=False)
+    await connection.execute(later)
+
+
+@asynccontextmanager
+async def erasing(connection: AsyncConnection) -> AsyncIterator[None]:
+    """After a failure, the rollback turns it off."""
+    await connection.execute(_SWITCH, {"state": "on"})
+    yield
+    await connection.execute(_SWITCH, {"state": "off"})
+
+
+def _of(scope: Scope) -> ColumnElement[bool]:
+    return requests.c.group_id == scope.group_id

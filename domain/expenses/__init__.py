@@ -1,0 +1,1 @@
+"""Expenses, their corrections, objections and itemised bills."""

@@ -1,0 +1,1 @@
+"""Pure rules for expenses, their corrections, objections and itemised bills."""

@@ -1,0 +1,157 @@
+"""An itemised bill: who had what, with tax and tip shared in proportion."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from difflib import SequenceMatcher
+from fractions import Fraction
+
+from domain.core.model.money import Currency, Money
+from domain.core.model.text import folded
+from domain.expenses.model.splits import Portion, in_proportion
+
+# How alike two names must be for one to be the other with its typo mended.
+_ALIKE = 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    name: str
+    minor: int
+    # They share it equally.
+    had_by: tuple[int, ...] = ()
+    # Those whom its line names, as against those who tapped. Release 0.1.0 did not keep them.
+    # The card does not show them, so they make no new version.
+    named: tuple[int, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Extra:
+    """Tax, a tip or, below zero, a discount."""
+
+    name: str
+    minor: int
+    # Of the items, where it was given that way.
+    percent: Fraction | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Bill:
+    title: str
+    currency: Currency
+    day: date
+    items: tuple[Item, ...]
+    extras: tuple[Extra, ...]
+    author_id: int
+    payers: tuple[Portion[int], ...]
+    category: str | None = None
+    trip_id: int | None = None
+    # Goes up when the items change, and not with a tap.
+    version: int = 1
+    is_open: bool = True
+    # Of the expense that it became. A discarded bill has none.
+    number: int | None = None
+    # Tax and the like that the prices hold already. They are shown, and not added.
+    included: tuple[Extra, ...] = ()
+    # What its writer was asked, so that an edit of the message does not ask again.
+    answers: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def total(self) -> Money:
+        lines: tuple[Item | Extra, ...] = (*self.items, *self.extras)
+        return Money(sum(line.minor for line in lines), self.currency)
+
+    @property
+    def unclaimed(self) -> list[int]:
+        return [place for place, item in enumerate(self.items) if not item.had_by]
+
+    @property
+    def diners(self) -> tuple[int, ...]:
+        return tuple(sorted({member_id for item in self.items for member_id in item.had_by}))
+
+    @property
+    def sharers(self) -> tuple[Portion[int], ...]:
+        had: defaultdict[int, Fraction] = defaultdict(Fraction)
+        for item in self.items:
+            for member_id in item.had_by:
+                had[member_id] += Fraction(item.minor, len(item.had_by))
+        return in_proportion(dict(sorted(had.items())))
+
+    def assigned(self, place: int, member_ids: tuple[int, ...]) -> "Bill":
+        items = [*self.items]
+        items[place] = replace(items[place], had_by=member_ids)
+        return replace(self, items=tuple(items))
+
+    def toggled(self, place: int, member_id: int) -> "Bill":
+        return self.assigned(place, tuple(sorted({*self.items[place].had_by} ^ {member_id})))
+
+    def succeeding(self, earlier: "Bill") -> "Edit":
+        """An edit of `earlier`: a line that is still there keeps those who had it."""
+        was_at = _matched(earlier.items, self.items)
+        items = [*self.items]
+        for place, old_place in was_at.items():
+            old, new = earlier.items[old_place], items[place]
+            # A line that names nobody leaves its people as they were.
+            dropped = set(old.named) - set(new.named) if new.named else set()
+            had_by = (set(old.had_by) - dropped) | (set(new.named) - set(old.named))
+            items[place] = replace(new, had_by=tuple(sorted(had_by)), named=new.named or old.named)
+        unsure = {folded(item.name) for place, item in enumerate(items) if place not in was_at}
+        lost = (old for place, old in enumerate(earlier.items) if place not in was_at.values())
+        edited = replace(self, items=tuple(items), version=earlier.version)
+        return Edit(
+            edited if edited == earlier else replace(edited, version=earlier.version + 1),
+            tuple(item for item in lost if item.had_by and folded(item.name) in unsure),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    bill: Bill
+    # Earlier items whose people must tap again, since nothing tells which line is theirs now.
+    to_tap_again: tuple[Item, ...]
+
+
+def _matched(old: Sequence[Item], new: Sequence[Item]) -> dict[int, int]:
+    """The old place of each new line, by the closest likeness that leaves no doubt."""
+    likenesses: tuple[Callable[[Sequence[Item], int], Hashable], ...] = (
+        lambda items, at: (_as_typed(items[at]), _line_above(items, at)),
+        lambda items, at: _as_typed(items[at]),
+        lambda items, at: (folded(items[at].name), items[at].minor),
+        lambda items, at: folded(items[at].name),
+    )
+    was_at: dict[int, int] = {}
+    in_doubt: set[int] = set()
+    for likeness in likenesses:
+        places: defaultdict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+        for at in set(range(len(old))) - set(was_at.values()):
+            places[likeness(old, at)][0].append(at)
+        for at in set(range(len(new))) - was_at.keys():
+            places[likeness(new, at)][1].append(at)
+        for before, after in places.values():
+            if len(before) <= len(after) or len({old[at].had_by for at in before}) == 1:
+                was_at |= zip(sorted(after), sorted(before), strict=False)
+            elif after:
+                in_doubt.update(before)
+    gone = set(range(len(old))) - set(was_at.values()) - in_doubt
+    for at in sorted(set(range(len(new))) - was_at.keys()):
+        if alike := [each for each in gone if _is_respelt(old[each], new[at])]:
+            was_at[at] = min(alike)
+            gone.remove(was_at[at])
+    return was_at
+
+
+def _as_typed(item: Item) -> Hashable:
+    return folded(item.name), item.minor, item.named
+
+
+def _line_above(items: Sequence[Item], at: int) -> str | None:
+    """The nearest other name above, which tells two runs of the same item apart."""
+    names = (folded(item.name) for item in reversed(items[:at]))
+    return next((name for name in names if name != folded(items[at].name)), None)
+
+
+def _is_respelt(old: Item, new: Item) -> bool:
+    names = folded(old.name), folded(new.name)
+    is_alike = SequenceMatcher(None, *names).ratio() >= _ALIKE or names[0] in names[1]
+    return old.minor == new.minor and is_alike

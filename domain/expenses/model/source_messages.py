@@ -1,0 +1,106 @@
+"""What a chat message said, kept so that an edit of it changes only what was edited."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from functools import partial
+from itertools import product
+from operator import eq
+
+from domain.core.model.text import folded, one_line
+
+# What one line said, by topic, such as "amount". A topic that it left out is missing.
+Wording = Mapping[str, str]
+
+_LIKE_TITLES = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class StatedLine:
+    wording: Wording
+    # Of its expense, once that is recorded.
+    number: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    origin: str
+    text: str
+    # Empty for a message that only corrected an expense.
+    lines: tuple[StatedLine, ...]
+    # The code that a bare amount stood for when it was first sent.
+    currency: str | None
+    # To the questions that it raised.
+    answers: Mapping[str, str]
+    # Of the reply that completed it.
+    reply_origin: str | None = None
+    # The topic and the words of each doubt that its draft settled.
+    doubts: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def numbers(self) -> list[int]:
+        return [line.number for line in self.lines if line.number]
+
+    def numbered(self, new_numbers: Iterator[int]) -> "Statement":
+        lines = (replace(line, number=line.number or next(new_numbers)) for line in self.lines)
+        return replace(self, lines=tuple(lines))
+
+    def earlier_lines(
+        self, edited: Sequence[Wording], told: Mapping[int, int | None] | None = None
+    ) -> list[StatedLine | None]:
+        """For each line of an edit, the line that it was. None for one that is new.
+
+        A line with a new title and a new amount is known by a like title, or else by its place.
+        `told` gives the new place of some old ones, or None for one that is gone.
+        """
+        was, told = self._known_by_words(edited), told or {}
+        was |= {new: old for old, new in told.items() if new is not None}
+
+        def follows_the_same_line(new: int, old: int) -> bool:
+            above = max((place for place in was if place < new), default=None)
+            above_before = max((place for place in was.values() if place < old), default=None)
+            return old not in told and above_before == (None if above is None else was[above])
+
+        self._pair(was, edited, follows_the_same_line)
+        return [self.lines[was[new]] if new in was else None for new in range(len(edited))]
+
+    def unsure_lines(self, edited: Sequence[Wording]) -> tuple[list[int], list[int]]:
+        """The old and the new places that no words pair, unless each has simply kept its place."""
+        was = self._known_by_words(edited)
+        old = [place for place in range(len(self.lines)) if place not in was.values()]
+        new = [place for place in range(len(edited)) if place not in was]
+        is_in_place = len(old) == len(new) and all(self.earlier_lines(edited))
+        return ([], []) if is_in_place or not new else (old, new)
+
+    def _known_by_words(self, edited: Sequence[Wording]) -> dict[int, int]:
+        """The old place of each new one."""
+
+        def by(agree: Callable[[Wording, Wording], bool]) -> Callable[[int, int], bool]:
+            return lambda new, old: agree(edited[new], self.lines[old].wording)
+
+        was: dict[int, int] = {}
+        self._pair(was, edited, by(eq))
+        self._pair(was, edited, by(partial(agree_on, "title")))
+        self._pair(was, edited, by(partial(agree_on, "amount")))
+        self._pair(was, edited, by(_have_like_titles))
+        return was
+
+    def _pair(
+        self, was: dict[int, int], edited: Sequence[Wording], is_same: Callable[[int, int], bool]
+    ) -> None:
+        for new, old in product(range(len(edited)), range(len(self.lines))):
+            if new not in was and old not in was.values() and is_same(new, old):
+                was[new] = old
+
+
+def storable(text: str) -> str:
+    return "\n".join(filter(None, map(one_line, text.splitlines())))
+
+
+def agree_on(topic: str, one: Wording, other: Wording) -> bool:
+    return topic in one and one[topic] == other.get(topic)
+
+
+def _have_like_titles(one: Wording, other: Wording) -> bool:
+    title, other_title = (folded(wording.get("title", "")) for wording in (one, other))
+    return bool(title) and SequenceMatcher(None, title, other_title).ratio() >= _LIKE_TITLES

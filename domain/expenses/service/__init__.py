@@ -1,0 +1,1 @@
+"""Use cases for expenses, their corrections, objections and itemised bills."""

@@ -1,0 +1,82 @@
+"""Working out what a message would record without writing anything, and then making it real."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+
+from domain.core.model.members import Member, Newcomer, Person, Standing
+from domain.core.service.transaction import Work
+from domain.expenses.model.expenses import Division, Terms, divide
+from domain.expenses.model.proposals import Proposal
+from domain.files.model.renumbering import Renumbering
+from domain.payments.store import accounts
+from domain.people.service import members
+
+
+@contextmanager
+def supposing(work: Work, newcomers: Iterable[Member] = ()) -> Iterator[None]:
+    """Inside, the roster also holds these people, and whoever `suppose` adds."""
+    group = work.group
+    work.remember(*newcomers)
+    try:
+        yield
+    finally:
+        work.group = group
+
+
+def suppose(work: Work, people: Iterable[Person], *, joining: bool) -> None:
+    """Put people on the roster in memory only, so that naming them writes no row."""
+    for person in people:
+        member = (
+            work.roster[person.id] if isinstance(person, Member) else members.same_as(work, person)
+        )
+        if member is None:
+            unused_id = min(0, *(each.id for each in work.roster)) - 1
+            member = Member(unused_id, **asdict(person), standing=Standing.ONLOOKER)
+        if joining and not member.has_joined:
+            member = replace(member, standing=Standing.ACTIVE)
+        work.remember(member)
+
+
+def supposed(work: Work) -> tuple[Member, ...]:
+    return tuple(member for member in work.roster if member.id < 0)
+
+
+async def realise(work: Work, proposal: Proposal) -> list[Terms]:
+    """Its terms with real members. Whoever pays or shares in an expense joins the group."""
+    ids = {member.id: work.roster.successor(member.id).id for member in work.roster.with_merged}
+    splits = [item.terms.split for item in proposal.items]
+    taking_part = [each.who for split in splits for each in (*split.payers, *split.sharers)]
+    named = {*taking_part, *(who for split in splits for who in split.excluded)}
+    for each in proposal.newcomers:
+        if each.id in named:
+            newcomer = Newcomer(each.name, each.username, each.user_id)
+            ids[each.id] = (await members.identify(work, newcomer)).id
+    if not any(item.is_repayment for item in proposal.items):
+        for who in dict.fromkeys(taking_part):
+            await members.enrol(work, work.roster[ids[who]])
+    trips = {trip_id: trip_id for item in proposal.items if (trip_id := item.terms.trip_id)}
+    return [Renumbering(ids, trips).terms(item.terms) for item in proposal.items]
+
+
+class Previews:
+    """Divides terms as recording them now would, spare cents included."""
+
+    def __init__(self, rounded_down_nanos: dict[str, dict[int, int]]) -> None:
+        self._rounded_down_nanos = rounded_down_nanos
+
+    @classmethod
+    async def load(cls, work: Work) -> "Previews":
+        positions = await accounts.positions(work, work.now)
+        return cls(
+            {
+                currency.code: {
+                    who: position.account.rounded_down_nanos
+                    for who, position in each.by_member.items()
+                }
+                for currency, each in positions.items()
+            }
+        )
+
+    def divide(self, terms: Terms) -> Division:
+        return divide(terms, self._rounded_down_nanos.get(terms.amount.currency.code, {}))

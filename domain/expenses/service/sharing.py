@@ -1,0 +1,129 @@
+"""How much each sharer counts: their own weight, times their days present in a period."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Self
+
+from domain.core.model.members import Member, Roster, Standing
+from domain.core.model.periods import Period
+from domain.core.service.idempotency import Act
+from domain.core.service.transaction import Work
+from domain.expenses.model.expenses import Expense, Terms
+from domain.expenses.model.splits import Portion
+from domain.expenses.service import expenses
+from domain.people.model.residence import Residence
+from domain.people.store import absences, residence
+
+_ALL_TIME = Period(date.min, date.max)
+
+
+@dataclass(frozen=True, slots=True)
+class Presence:
+    """Who was there on which days."""
+
+    roster: Roster
+    away: Mapping[int, Sequence[Period]]
+    residence: Residence
+
+    @classmethod
+    async def load(cls, work: Work, period: Period | None = _ALL_TIME) -> Self:
+        """With no period no days are counted, so nothing is read."""
+        if period is None:
+            return cls(work.roster, {}, Residence(()))
+        away = await absences.during(work, period)
+        return cls(work.roster, away, Residence(await residence.of_group(work)))
+
+    def days(self, portion: Portion[int], period: Period) -> int:
+        member = self.roster.successor(portion.who)
+        gaps = self.residence.gaps(member) if portion.by_days_lived else ()
+        return period.days_outside([*self.away.get(member.id, ()), *gaps])
+
+    def weighed(self, portion: Portion[int], period: Period | None) -> Portion[int]:
+        """A weight that was typed takes the place of the member's own."""
+        if not portion.shares_the_rest:
+            return portion
+        own = self.roster.successor(portion.who).weight
+        weight = own if portion.weight is None else portion.weight
+        if period is None:
+            return portion if weight == 1 else replace(portion, weight=weight)
+        days = self.days(portion, period)
+        return replace(portion, weight=weight * days, days=days)
+
+    def reweighed(self, portion: Portion[int], period: Period | None) -> Portion[int]:
+        return self.weighed(portion.for_one_day, period)
+
+
+async def weighed(
+    work: Work, sharers: Iterable[Portion[int]], period: Period | None
+) -> tuple[Portion[int], ...]:
+    presence = await Presence.load(work, period)
+    return tuple(presence.weighed(portion, period) for portion in sharers)
+
+
+async def reweighed(
+    work: Work, sharers: Iterable[Portion[int]], period: Period | None
+) -> tuple[Portion[int], ...]:
+    """Portions that were weighed before, with their days counted again."""
+    return await weighed(work, (portion.for_one_day for portion in sharers), period)
+
+
+async def by_days_lived(work: Work, terms: Terms) -> Terms | None:
+    """The same bill by the days that each lived there. None unless that changes someone's days.
+
+    A bill for everyone takes in those who have moved out since its first day.
+    """
+    split, period = terms.split, terms.split.period
+    if period is None or not any(portion.shares_the_rest for portion in split.sharers):
+        return None
+    presence = await Presence.load(work, period)
+
+    def lived(portion: Portion[int]) -> Portion[int]:
+        member = work.roster.successor(portion.who)
+        if not (portion.shares_the_rest and presence.residence.is_known(member)):
+            return portion
+        return presence.reweighed(replace(portion, by_days_lived=True), period)
+
+    sharers = [lived(portion) for portion in split.sharers]
+    if split.everyone:
+        gone = (Portion(member.id, by_days_lived=True) for member in _left_out(work, terms))
+        sharers += [each for p in gone if (each := presence.weighed(p, period)).days]
+    days = [portion.days for portion in sharers]
+    if not any(days) or days == [portion.days for portion in split.sharers]:
+        return None
+    return terms.with_sharers(*sharers)
+
+
+async def outdated(work: Work, member_id: int) -> list[Expense]:
+    """The expenses that count other days for the member than their absences now leave."""
+    same = work.roster.ids_of(member_id)
+    presence = await Presence.load(work)
+    return [
+        expense
+        for expense in await absences.expenses_by_days(work, same)
+        if (period := expense.terms.split.period)
+        and any(
+            portion.who in same and portion.days not in (None, presence.days(portion, period))
+            for portion in expense.terms.split.sharers
+        )
+    ]
+
+
+async def share_again(work: Work, act: Act, shared: Iterable[Expense]) -> None:
+    presence = await Presence.load(work)
+
+    def by_present_days(expense: Expense) -> Terms | None:
+        split = expense.terms.split
+        sharers = (presence.reweighed(portion, split.period) for portion in split.sharers)
+        return None if expense.void else expense.terms.with_sharers(*sharers)
+
+    numbers = [expense.number for expense in shared]
+    await expenses.revise(work, act, numbers, by_present_days, ("share again", numbers))
+
+
+def _left_out(work: Work, terms: Terms) -> list[Member]:
+    """Those who are not among a bill's "everyone" only because they have left the group."""
+    trip, split = work.group.trip, terms.split
+    decided = [*(p.who for p in split.sharers), *split.excluded, *(trip.stays_home if trip else ())]
+    gone = (m for m in work.roster if m.standing is Standing.LEFT and not m.is_forgotten)
+    return [member for member in gone if not work.roster.is_among(member.id, decided)]

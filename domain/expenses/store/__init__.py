@@ -1,0 +1,1 @@
+"""SQL for expenses, their corrections, objections and itemised bills."""

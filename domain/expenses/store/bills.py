@@ -1,0 +1,62 @@
+"""Itemised bills."""
+
+from pydantic import TypeAdapter
+from sqlalchemy import BigInteger, Table, Text, select, update
+from sqlalchemy.dialects.postgresql import JSONB, insert
+
+from domain.core.store.scope import Scope
+from domain.core.store.tables import key, metadata, required
+from domain.expenses.model.bills import Bill
+
+bills = Table(
+    "bills",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("origin", Text),
+    required("content", JSONB),
+)
+
+_BILL = TypeAdapter(Bill)
+
+
+async def create(scope: Scope, origin: str, bill: Bill) -> int | None:
+    """None if this message already has its bill."""
+    content = _BILL.dump_python(bill, mode="json")
+    new = insert(bills).values(group_id=scope.group_id, origin=origin, content=content)
+    return (await scope.run(new.on_conflict_do_nothing().returning(bills.c.id))).scalar()
+
+
+async def id_of(scope: Scope, origin: str) -> int | None:
+    mine = (bills.c.group_id == scope.group_id, bills.c.origin == origin)
+    return (await scope.run(select(bills.c.id).where(*mine))).scalar()
+
+
+async def lock(scope: Scope, bill_id: int) -> Bill | None:
+    """Taken before the idempotency key of the expense that the bill becomes."""
+    found = await scope.run(
+        select(bills.c.content)
+        .where(bills.c.group_id == scope.group_id, bills.c.id == bill_id)
+        .with_for_update(key_share=True)
+    )
+    content = found.scalar()
+    return _BILL.validate_python(content) if content else None
+
+
+async def save(scope: Scope, bill_id: int, bill: Bill) -> None:
+    await scope.run(
+        update(bills)
+        .where(bills.c.group_id == scope.group_id, bills.c.id == bill_id)
+        .values(content=_BILL.dump_python(bill, mode="json"))
+    )
+
+
+async def open_ones(scope: Scope) -> dict[int, Bill]:
+    rows = await scope.run(select(bills).where(bills.c.group_id == scope.group_id))
+    return {row.id: bill for row in rows if (bill := _BILL.validate_python(row.content)).is_open}
+
+
+async def take_over(scope: Scope, bill_id: int, bill: Bill) -> None:
+    """From another group. It keeps its id, and so its buttons."""
+    await scope.run(update(bills).where(bills.c.id == bill_id).values(group_id=scope.group_id))
+    await save(scope, bill_id, bill)

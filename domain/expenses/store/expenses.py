@@ -1,0 +1,178 @@
+"""Expenses as they now stand, and their earlier versions."""
+
+import json
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, func, select, text
+
+from domain.core.model.text import folded
+from domain.core.store.scope import AnyRow, Scope
+from domain.core.store.tables import expenses
+from domain.expenses.model.expenses import Division, Expense, Split, Terms
+from domain.expenses.model.source_messages import Statement
+from domain.expenses.model.splits import Share
+from domain.expenses.store import source_messages
+
+_SPLIT = TypeAdapter(Split)
+
+_SAVE = text(f"""
+    INSERT INTO expenses SELECT * FROM json_populate_recordset(NULL::expenses, CAST(:rows AS json))
+    ON CONFLICT (group_id, number) DO UPDATE SET {
+    ", ".join(f"{c.name} = excluded.{c.name}" for c in expenses.c if not c.primary_key)
+}
+""")
+
+# One round trip, since every /add waits for it.
+_ADD = text(f"""
+    WITH stated AS ({source_messages.SAVE}), added AS (
+        INSERT INTO expenses
+        SELECT * FROM json_populate_recordset(NULL::expenses, CAST(:rows AS json))
+        RETURNING amount_minor, author_id
+    )
+    SELECT recent.*, is_first_message FROM (
+        SELECT NOT EXISTS (SELECT FROM statements WHERE group_id = :group_id) AS is_first_message
+    ) AS so_far LEFT JOIN (
+        SELECT * FROM expenses WHERE group_id = :group_id AND number < :first_number
+        ORDER BY number DESC LIMIT 20
+    ) AS recent ON entry_id IS NOT NULL AND EXISTS (
+        SELECT FROM added WHERE amount_minor = recent.amount_minor AND author_id <> recent.author_id
+    )
+    ORDER BY number DESC
+""")
+
+_PREVIOUS_VERSIONS = text("""
+    SELECT (jsonb_populate_record(NULL::expenses, expense)).*
+    FROM unnest(CAST(:numbers AS integer[]), CAST(:versions AS integer[]))
+        AS wanted (number, version)
+    JOIN expense_revisions USING (number, version) WHERE group_id = :group_id
+""")
+
+_EARLIER_VERSIONS = text("""
+    SELECT (jsonb_populate_record(NULL::expenses, expense)).* FROM expense_revisions
+    WHERE group_id = :group_id AND number = ANY(:numbers) ORDER BY number, version
+""")
+
+_LATEST_SHARERS = text("""
+    SELECT paid, shares FROM expenses WHERE group_id = :group_id ORDER BY number DESC LIMIT :count
+""")
+
+
+async def save(scope: Scope, saved: Sequence[Expense]) -> None:
+    """Add new expenses, and replace those that have a new version."""
+    await scope.run(_SAVE, rows=json.dumps([_row(scope, expense) for expense in saved]))
+
+
+async def add(
+    scope: Scope, added: Sequence[Expense], statement: Statement | None
+) -> tuple[list[Expense], bool]:
+    """Returns others' latest expenses with these amounts, and if no message came before this."""
+    result = await scope.run(
+        _ADD,
+        rows=json.dumps([_row(scope, expense) for expense in added]),
+        first_number=added[0].number,
+        **source_messages.values_of(statement),
+    )
+    rows = result.all()
+    others = [from_row(scope, row) for row in rows if row.number]
+    return others, statement is not None and rows[0].is_first_message
+
+
+async def load(scope: Scope, numbers: Collection[int]) -> list[Expense]:
+    return await load_where(scope, expenses.c.number == func.any(list(numbers)))
+
+
+async def load_where(scope: Scope, *conditions: ColumnElement[bool]) -> list[Expense]:
+    rows = await scope.run(
+        select(expenses)
+        .where(expenses.c.group_id == scope.group_id, *conditions)
+        .order_by(expenses.c.number)
+    )
+    return [from_row(scope, row) for row in rows]
+
+
+async def latest(scope: Scope, count: int) -> list[Expense]:
+    """Newest first."""
+    newest = select(expenses).where(expenses.c.group_id == scope.group_id)
+    rows = await scope.run(newest.order_by(expenses.c.number.desc()).limit(count))
+    return [from_row(scope, row) for row in rows]
+
+
+async def latest_sharers(scope: Scope, count: int) -> list[tuple[list[int], list[int]]]:
+    """The payers and the sharers of each of the latest expenses."""
+    rows = await scope.run(_LATEST_SHARERS, count=count)
+    return [([*map(int, paid)], [*map(int, shares)]) for paid, shares in rows]
+
+
+async def earlier_versions(scope: Scope, numbers: Collection[int]) -> list[Expense]:
+    rows = await scope.run(_EARLIER_VERSIONS, numbers=list(numbers))
+    return [from_row(scope, row) for row in rows]
+
+
+async def previous_versions(scope: Scope, standing: Sequence[Expense]) -> dict[int, Expense]:
+    """By number, each of these as it was before its last change."""
+    changed = [expense for expense in standing if expense.version > 1]
+    if not changed:
+        return {}
+    rows = await scope.run(
+        _PREVIOUS_VERSIONS,
+        numbers=[expense.number for expense in changed],
+        versions=[expense.version - 1 for expense in changed],
+    )
+    return {row.number: from_row(scope, row) for row in rows}
+
+
+def from_row(scope: Scope, row: AnyRow) -> Expense:
+    terms = Terms(
+        title=row.title,
+        amount=scope.money(row.amount_minor, row.currency),
+        day=row.day,
+        split=_SPLIT.validate_python(row.split),
+        category=row.category,
+        trip_id=row.trip_id,
+    )
+    division = Division(
+        paid=dict(sorted((int(payer), minor) for payer, minor in row.paid.items())),
+        shares=dict(sorted((int(sharer), Share(*share)) for sharer, share in row.shares.items())),
+    )
+    return Expense(
+        number=row.number,
+        terms=terms,
+        division=division,
+        entry_id=row.entry_id,
+        author_id=row.author_id,
+        origin=row.origin,
+        recorded_at=row.recorded_at,
+        changed_by=row.changed_by,
+        changed_at=row.changed_at,
+        version=row.version,
+    )
+
+
+def _row(scope: Scope, expense: Expense) -> dict[str, Any]:
+    terms = expense.terms
+    return {
+        "group_id": scope.group_id,
+        "number": expense.number,
+        "version": expense.version,
+        "entry_id": expense.entry_id,
+        "title": terms.title,
+        "folded_text": folded(f"{terms.title} {terms.category or ''}"),
+        "day": terms.day.isoformat(),
+        "currency": terms.amount.currency.code,
+        "amount_minor": terms.amount.minor,
+        "category": terms.category,
+        "trip_id": terms.trip_id,
+        "split": _SPLIT.dump_python(terms.split, mode="json", exclude_defaults=True),
+        "paid": expense.division.paid,
+        "shares": {
+            sharer: (share.minor, share.rounded_down_nanos)
+            for sharer, share in expense.division.shares.items()
+        },
+        "origin": expense.origin,
+        "author_id": expense.author_id,
+        "recorded_at": expense.recorded_at.isoformat(),
+        "changed_by": expense.changed_by,
+        "changed_at": expense.changed_at.isoformat(),
+    }

@@ -1,0 +1,65 @@
+"""Each "not me" that waits for the payer's agreement, or has had its answer."""
+
+from datetime import datetime
+
+from sqlalchemy import BigInteger, Boolean, Integer, Table, select, text
+
+from domain.core.store.scope import Scope
+from domain.core.store.tables import key, metadata, required
+
+objections = Table(
+    "objections",
+    metadata,
+    key("group_id", BigInteger),
+    key("number", Integer),
+    key("member_id", BigInteger),
+    required("version", Integer),
+    required("answered", Boolean),
+)
+
+_MAKE = text("""
+    INSERT INTO objections VALUES (:group_id, :number, :member_id, :version, false)
+    ON CONFLICT (group_id, number, member_id)
+    DO UPDATE SET version = excluded.version, answered = false
+    WHERE objections.version <> excluded.version
+""")
+
+_ANSWER = text("""
+    UPDATE objections SET answered = true
+    WHERE group_id = :group_id AND number = :number AND member_id = :member_id AND NOT answered
+""")
+
+_PAYMENT_SINCE = text("""
+    SELECT EXISTS (
+        SELECT FROM entries
+        WHERE group_id = :group_id AND kind <> 'expense' AND kind = 'payment'
+          AND recorded_at > :moment
+    ) OR EXISTS (
+        SELECT FROM transfers
+        WHERE group_id = :group_id AND state = 'funds_reserved' AND changed_at > :moment
+    )
+""")
+
+
+async def make(scope: Scope, number: int, version: int, member_id: int) -> bool:
+    """False if they have objected to this version before."""
+    made = await scope.run(_MAKE, number=number, version=version, member_id=member_id)
+    return made.rowcount == 1
+
+
+async def answer(scope: Scope, number: int, member_id: int) -> bool:
+    """False if none is waiting."""
+    return (await scope.run(_ANSWER, number=number, member_id=member_id)).rowcount == 1
+
+
+async def waiting(scope: Scope) -> list[tuple[int, int]]:
+    """The expense's number and the member of each."""
+    unanswered = select(objections.c.number, objections.c.member_id).where(
+        objections.c.group_id == scope.group_id, ~objections.c.answered
+    )
+    return [(number, member_id) for number, member_id in await scope.run(unanswered)]
+
+
+async def payment_since(scope: Scope, moment: datetime) -> bool:
+    """Whether anyone has paid since then, or says so."""
+    return bool((await scope.run(_PAYMENT_SINCE, moment=moment)).scalar_one())

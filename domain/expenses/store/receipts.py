@@ -1,0 +1,54 @@
+"""The photos and documents that are kept with expenses."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from typing import Literal, NamedTuple
+
+from sqlalchemy import BigInteger, Integer, Table, Text, func, select
+from sqlalchemy.dialects.postgresql import insert
+
+from domain.core.store.scope import Scope
+from domain.core.store.tables import key, metadata, required
+
+receipts = Table(
+    "receipts",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("number", Integer),
+    required("file_id", Text),
+    required("kind", Text),
+)
+
+
+class Receipt(NamedTuple):
+    file_id: str
+    kind: Literal["document", "photo"]
+
+
+async def add(scope: Scope, added: Iterable[tuple[int, str, str]]) -> None:
+    """Each is an expense's number, a file's id and its kind."""
+    rows = [
+        {"group_id": scope.group_id, "number": number, "file_id": file_id, "kind": kind}
+        for number, file_id, kind in added
+    ]
+    if rows:
+        await scope.connection.execute(insert(receipts).on_conflict_do_nothing(), rows)
+
+
+async def of_expense(scope: Scope, number: int) -> list[Receipt]:
+    rows = await scope.run(
+        select(receipts.c.file_id, receipts.c.kind)
+        .where(receipts.c.group_id == scope.group_id, receipts.c.number == number)
+        .order_by(receipts.c.id)
+    )
+    return [Receipt(*row) for row in rows]
+
+
+async def counts(scope: Scope, numbers: Collection[int]) -> Counter[int]:
+    rows = await scope.run(
+        select(receipts.c.number).where(
+            receipts.c.group_id == scope.group_id, receipts.c.number == func.any(list(numbers))
+        )
+    )
+    return Counter(rows.scalars())

@@ -1,0 +1,49 @@
+"""What each chat message last said."""
+
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import BigInteger, Table, Text, or_, select, text
+from sqlalchemy.dialects.postgresql import JSONB
+
+from domain.core.store.scope import Scope
+from domain.core.store.tables import key, metadata, optional, required
+from domain.expenses.model.source_messages import Statement
+
+statements = Table(
+    "statements",
+    metadata,
+    key("group_id", BigInteger),
+    key("origin", Text),
+    optional("reply_origin", Text),
+    required("content", JSONB),
+)
+
+_STATEMENT = TypeAdapter(Statement)
+
+# Also part of the statement that adds expenses. A null `:stated` writes nothing.
+SAVE = """
+    INSERT INTO statements
+    SELECT :group_id, content ->> 'origin', content ->> 'reply_origin', content
+    FROM CAST(:stated AS jsonb) AS content WHERE content IS NOT NULL
+    ON CONFLICT (group_id, origin) DO UPDATE SET content = excluded.content
+"""
+
+
+def values_of(statement: Statement | None) -> dict[str, Any]:
+    return {"stated": statement and _STATEMENT.dump_json(statement).decode()}
+
+
+async def save(scope: Scope, statement: Statement) -> None:
+    await scope.run(text(SAVE), **values_of(statement))
+
+
+async def of_message(scope: Scope, origin: str) -> Statement | None:
+    found = await scope.run(
+        select(statements.c.content).where(
+            statements.c.group_id == scope.group_id,
+            or_(statements.c.origin == origin, statements.c.reply_origin == origin),
+        )
+    )
+    content = found.scalar()
+    return _STATEMENT.validate_python(content) if content else None

@@ -1,0 +1,153 @@
+"""Amounts as people and spreadsheets write them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import ROUND_HALF_EVEN, Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+from domain.core.model import limits
+from domain.core.model.money import Currency, Money
+from domain.files.formats.context import Context
+from domain.files.formats.currency_labels import codes_for, row_currency
+from domain.files.formats.tables import Figure
+from domain.files.model.refusals import (
+    AmbiguousNumber,
+    BadValue,
+    ExtraDecimals,
+    Field,
+    NumberTooLarge,
+    TwoCurrencies,
+)
+
+DECIMAL_MARK, POINT, COMMA = "decimal_mark", "point", "comma"
+EXTRA_DECIMALS, ROUND = "extra_decimals", "round"
+
+_MOST_CHARACTERS = 60
+_PLAIN = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,2})?")
+_EXPONENT = re.compile(r"[-+]?\d+([.,]\d+)?e[-+]?\d{1,3}", re.IGNORECASE)
+_UNIT = r"(?:[^\d\s().,+-]{1,8}\.?)?"
+_DRESSED = re.compile(
+    rf"(?P<before>[-+(]? ?(?P<prefix>{_UNIT}) ?[-+(]?) ?(?P<digits>[\d.,][\d.,' ]*?)"
+    rf" ?(?P<after>[-)]? ?(?P<suffix>{_UNIT})\)?)"
+)
+_GROUPED = r"\d*|[1-9]\d{{0,2}}(?:[{marks}]\d{{2,3}})*[{marks}]\d{{3}}"
+_WITH_MARK = {
+    POINT: re.compile(rf"({_GROUPED.format(marks=', ')})(?:\.(\d*))?"),
+    COMMA: re.compile(rf"({_GROUPED.format(marks='. ')})(?:,(\d*))?"),
+}
+_TYPOGRAPHY = str.maketrans("−–—’'", "---  ")
+# A program that counts in binary fractions writes 0.1 + 0.2 as 0.30000000000000004.
+NOISE = Decimal("1e-7")
+
+
+class Number(NamedTuple):
+    """A cell's value under each decimal mark that it allows, and the currency written on it."""
+
+    readings: dict[str, Decimal]
+    unit: str = ""
+
+
+def number_in(cell: str) -> Number | None:
+    if len(cell) > _MOST_CHARACTERS:
+        return None
+    if isinstance(cell, Figure):
+        value = Decimal(cell)
+        is_sane = value.is_finite() and abs(value.adjusted()) < _MOST_CHARACTERS
+        return Number({POINT: value}, cell.unit) if is_sane else None
+    if _PLAIN.fullmatch(cell):
+        return Number({POINT: Decimal(cell)})
+    text = unicodedata.normalize("NFKC", cell).translate(_TYPOGRAPHY).strip()
+    if _EXPONENT.fullmatch(text):
+        return Number({COMMA if "," in text else POINT: Decimal(text.replace(",", "."))})
+    if not (found := _DRESSED.fullmatch(text)) or (found["prefix"] and found["suffix"]):
+        return None
+    signs = re.sub(r"[^-+()]", "", found["before"] + found["after"])
+    if signs not in ("", "+", "-", "()"):
+        return None
+    readings = {}
+    for mark, pattern in _WITH_MARK.items():
+        if (parts := pattern.fullmatch(found["digits"])) and any(parts.groups()):
+            whole = re.sub(r"\D", "", parts[1])
+            sign = "-" if signs in ("-", "()") else ""
+            readings[mark] = Decimal(f"{sign}0{whole}.{parts[2] or ''}")
+    return Number(readings, found["prefix"] or found["suffix"]) if readings else None
+
+
+class AmountReader:
+    """Reads the amounts of one file, whose other `cells` may show what `1.234` means."""
+
+    def __init__(self, context: Context, cells: Iterable[str], *, by_app: bool) -> None:
+        self._context = context
+        self._cells = cells
+        self._by_app = by_app
+
+    def money(self, row: int, cell: str, label: str) -> Money:
+        """`label` names the row's currency. Where it is empty, a sign on the amount does."""
+        number = self._number(row, cell)
+        currency = row_currency(self._context, row, label or number.unit)
+        minor = self._units(row, cell, number, currency, currency.decimals)
+        if abs(minor) > limits.AMOUNT_MINOR:
+            raise NumberTooLarge(row, cell)
+        return Money(minor, currency)
+
+    def units(self, row: int, cell: str, currency: Currency, decimals: int) -> int:
+        """The amount in units of its last decimal, for a file that keeps more than the currency."""
+        return self._units(row, cell, self._number(row, cell), currency, decimals)
+
+    def value(self, row: int, cell: str, currency: Currency) -> Decimal:
+        """With all its decimals, for a share that is rounded with the rest of its row."""
+        return self._checked(row, cell, self._number(row, cell), currency)
+
+    def _number(self, row: int, cell: str) -> Number:
+        number = number_in(cell)
+        if number is None or (number.unit and not codes_for(self._context, number.unit)):
+            raise BadValue(row, Field.AMOUNT, cell)
+        return number
+
+    def _checked(self, row: int, cell: str, number: Number, currency: Currency) -> Decimal:
+        if number.unit and currency.code not in codes_for(self._context, number.unit):
+            raise TwoCurrencies(row, cell, currency.code)
+        value = self._value(row, cell, number, currency)
+        if value.copy_abs() > limits.NET_MINOR:
+            raise NumberTooLarge(row, cell)
+        return value
+
+    def _units(self, row: int, cell: str, number: Number, currency: Currency, decimals: int) -> int:
+        exact = self._checked(row, cell, number, currency).scaleb(decimals)
+        units = exact.to_integral_value(ROUND_HALF_EVEN)
+        if abs(exact - units) > NOISE and self._context.answers.get(EXTRA_DECIMALS) != ROUND:
+            raise ExtraDecimals(EXTRA_DECIMALS, (ROUND,), row, cell, currency.code)
+        return int(units)
+
+    def _value(self, row: int, cell: str, number: Number, currency: Currency) -> Decimal:
+        readings = number.readings
+        if len(values := set(readings.values())) == 1:
+            return values.pop()
+        if (answer := self._context.answers.get(DECIMAL_MARK, "")) in readings:
+            return readings[answer]
+        as_decimals, as_thousands = sorted(readings, key=lambda mark: abs(readings[mark]))
+        shown = self._marks_shown
+        if shown == {as_thousands} or (not currency.decimals and as_decimals not in shown):
+            return readings[as_thousands]
+        # The apps write a decimal point, and never group thousands.
+        implied = shown or ({POINT} if self._by_app else set())
+        if implied == {as_decimals} and currency.decimals >= 3:
+            return readings[as_decimals]
+        raise AmbiguousNumber(DECIMAL_MARK, tuple(readings), row, cell, tuple(readings.values()))
+
+    @cached_property
+    def _marks_shown(self) -> set[str]:
+        typed = {cell for cell in self._cells if not isinstance(cell, Figure)}
+        numbers = (number_in(cell) for cell in typed if "." in cell or "," in cell)
+        return {mark for n in numbers if n and len(n.readings) == 1 for mark in n.readings}
+
+
+def weight_in(row: int, cell: str) -> Decimal:
+    """A weight is small, so its one mark is a decimal mark."""
+    number = number_in(cell)
+    weight = min(number.readings.values()) if number and not number.unit else None
+    if weight is None or not 0 <= weight <= limits.AMOUNT_MINOR:
+        raise BadValue(row, Field.WEIGHT, cell)
+    return round(weight, 9)

@@ -1,0 +1,118 @@
+"""What any file holds, in the terms of our own export."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, date, datetime, time
+from itertools import count
+
+from domain.core.model.ledger import Account, AccountKey, Entry, Kind, Posting
+from domain.core.model.members import Member, Roster, Standing
+from domain.core.model.money import Currency, Money
+from domain.expenses.model.expenses import Division, Expense, Split, Terms
+from domain.expenses.model.splits import Portion, Share
+from domain.files.formats.batches import Batch, in_batches
+from domain.files.model.history import (
+    Assumptions,
+    ExpenseRow,
+    History,
+    PaymentRow,
+    Row,
+    SkippedRow,
+    Source,
+)
+from domain.files.model.snapshot import UNPOSTED, Item, Move, Payment, Setting, Versions
+from domain.payments.model.plan import draw_plan
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    source: Source
+    setting: Setting
+    batches: Sequence[Batch]
+    # The file states its nets, and its rows add up to them.
+    has_totals: bool
+    skipped: Sequence[SkippedRow] = ()
+    assumed_weights: Sequence[int] = ()
+    assumed: Assumptions = field(default_factory=Assumptions)
+
+
+def contents_of(history: History, category_key: Callable[[str], str]) -> Contents:
+    """People and expenses are numbered from 1."""
+    members = [
+        Member(person + 1, name, standing=Standing.LEFT)
+        if person == history.former_members or person in history.gone
+        else Member(person + 1, name)
+        for person, name in enumerate(history.people)
+    ]
+    numbers = count(1)
+    batches = in_batches(
+        (row.fingerprint, _expense(row, next(numbers), row.category and category_key(row.category)))
+        if isinstance(row, ExpenseRow)
+        else (row.fingerprint, _move(row))
+        for row in history.rows
+    )
+    accounts = [
+        Account(person + 1, currency, nets.get(person, 0))
+        for currency, nets in history.nets.items()
+        for person in range(len(members))
+    ]
+    assumed = [person + 1 for person in history.assumed_weights]
+    setting = Setting(members, accounts=accounts)
+    return Contents(
+        history.source,
+        setting,
+        batches,
+        bool(history.totals),
+        history.skipped,
+        assumed,
+        history.assumed,
+    )
+
+
+def with_accounts(setting: Setting, moved: Mapping[AccountKey, int]) -> Setting:
+    roster = Roster(setting.members)
+    nets: Counter[AccountKey] = Counter()
+    for (member_id, currency), minor in moved.items():
+        nets[roster.successor(member_id).id, currency] += minor
+    return replace(setting, accounts=[Account(*key, minor) for key, minor in sorted(nets.items())])
+
+
+def with_plan(setting: Setting) -> Setting:
+    nets: defaultdict[Currency, dict[int, int]] = defaultdict(dict)
+    for account in setting.accounts:
+        if account.net_minor:
+            nets[account.currency][account.member_id] = account.net_minor
+    return replace(setting, plan={unit: draw_plan(each, Counter()) for unit, each in nets.items()})
+
+
+def split_like(paid: Mapping[int, int], used: Mapping[int, int]) -> Split:
+    return Split(_portions(paid), _portions(used))
+
+
+def start_of(day: date) -> datetime:
+    return datetime.combine(day, time(), UTC)
+
+
+def _portions(amounts: Mapping[int, int]) -> tuple[Portion[int], ...]:
+    """Amounts that are equal but for rounding stay equal when the total is edited."""
+    if max(amounts.values()) - min(amounts.values()) <= 1:
+        return tuple(map(Portion, amounts))
+    return tuple(Portion(who, abs(minor)) for who, minor in amounts.items())
+
+
+def _expense(row: ExpenseRow, number: int, category: str | None) -> Item:
+    paid = {person + 1: minor for person, minor in row.paid.items()}
+    used = {person + 1: minor for person, minor in row.shares.items()}
+    terms = Terms(row.title, row.amount, row.day, split_like(paid, used), category)
+    division = Division(paid, {sharer: Share(minor) for sharer, minor in used.items()})
+    at = start_of(row.day)
+    return Versions(Expense(number, terms, division, UNPOSTED, None, None, at, None, at))
+
+
+def _move(row: Row) -> Item:
+    if isinstance(row, PaymentRow):
+        parties = row.payer + 1, row.recipient + 1
+        return Payment(*parties, row.amount, row.day, start_of(row.day), note=row.title or None)
+    postings = (Posting(p + 1, Money(minor, row.amount.currency)) for p, minor in row.nets.items())
+    return Move(Entry(Kind.ADJUSTMENT, row.day, tuple(postings), details={"title": row.title}))

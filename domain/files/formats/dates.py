@@ -1,0 +1,156 @@
+"""Dates as people and spreadsheets write them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from datetime import date, timedelta
+from functools import cache, cached_property
+
+from babel import Locale
+
+from domain.core.model.text import folded
+from domain.files.formats.context import Context
+from domain.files.model.refusals import AmbiguousDate, BadValue, Field, MixedDateOrders
+
+DATE_ORDER, DAY_FIRST, MONTH_FIRST = "date_order", "day_first", "month_first"
+
+_MOST_CHARACTERS = 60
+_TIME = re.compile(r"(?:t|,? )\d{1,2}:\d\d.*")
+_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)[.日]?|(\d\d)(\d\d))")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?:\.| ?г\.?)?")
+# A spreadsheet's count of days, here from 1982 to 2064.
+_SERIAL = re.compile(r"([345]\d{4})(?:[.,]\d+)?")
+_SERIAL_ZERO = date(1899, 12, 30)
+_MONTH_LANGUAGES = ("en", "en_GB", "es", "pt", "ru", "uk", "de", "fr", "it", "nl")
+
+# Stands in a date that is written with no year. It is a leap year, so that 29 February fits.
+NO_YEAR = 4
+_DAY_AND_MONTH = re.compile(r"(?:[^\W\d]+,? )?(\d\d?)[-/.](\d\d?)\.?")
+_MONTH_AND_DAY = re.compile(r"(\d\d?)[月월] ?(\d\d?)[日일]?")
+# `16-18 Jun` counts from its first day.
+_DAYS_OF_A_MONTH = re.compile(r"(?<![\d-])(\d\d?) ?[-–] ?\d\d?(?= [^\W\d]|$|,)")
+
+
+def is_day(cell: str) -> bool:
+    return bool(readings_of(cell) or _partial_readings_of(cell))
+
+
+def readings_of(cell: str) -> dict[str, date]:
+    """The date under each order that the cell allows. One with no order in it allows both."""
+    if len(cell) > _MOST_CHARACTERS:
+        return {}
+    text = _TIME.sub("", folded(cell))
+    if found := _YEAR_LAST.fullmatch(text):
+        first, _, second, year = found.groups()
+        days = {DAY_FIRST: _date(year, second, first), MONTH_FIRST: _date(year, first, second)}
+        return {order: day for order, day in days.items() if day}
+    if found := _YEAR_FIRST.fullmatch(text):
+        day = _date(*filter(None, found.groups()))
+    elif found := _SERIAL.fullmatch(text):
+        day = _SERIAL_ZERO + timedelta(days=int(found[1]))
+    else:
+        day = _with_month_name(text)
+    return dict.fromkeys((DAY_FIRST, MONTH_FIRST), day) if day else {}
+
+
+def _partial_readings_of(cell: str) -> dict[str, date]:
+    """Of a day with no year, or a month with no day."""
+    if len(cell) > _MOST_CHARACTERS:
+        return {}
+    text, year = _TIME.sub("", folded(cell)), str(NO_YEAR)
+    if found := _DAY_AND_MONTH.fullmatch(text):
+        first, second = found.groups()
+        days = {DAY_FIRST: _date(year, second, first), MONTH_FIRST: _date(year, first, second)}
+        return {order: day for order, day in days.items() if day}
+    numbers, months = _numbers_and_months(text)
+    day = None
+    if found := _MONTH_AND_DAY.fullmatch(unicodedata.normalize("NFC", text)):
+        day = _date(year, *found.groups())
+    elif months and len(numbers) == 1 and len(text.split()) <= 4:
+        [number] = numbers
+        day = (
+            _date(number, months[-1], "1") if len(number) == 4 else _date(year, months[-1], number)
+        )
+    return dict.fromkeys((DAY_FIRST, MONTH_FIRST), day) if day else {}
+
+
+class DateReader:
+    """Reads the dates of one file, where any row may settle the order of day and month."""
+
+    def __init__(
+        self,
+        context: Context,
+        cells_by_row: Iterable[tuple[int, str]],
+        *,
+        year_is_optional: bool = False,
+    ) -> None:
+        self._context = context
+        first_rows: dict[str, int] = {}
+        for row, cell in cells_by_row:
+            first_rows.setdefault(cell, row)
+        self._first_rows = first_rows
+        self._readings = {
+            cell: readings_of(cell) or (_partial_readings_of(cell) if year_is_optional else {})
+            for cell in first_rows
+        }
+
+    def is_date(self, cell: str) -> bool:
+        return bool(self._readings[cell])
+
+    def day(self, row: int, cell: str) -> date:
+        readings = self._readings[cell]
+        if not readings:
+            raise BadValue(row, Field.DATE, cell)
+        if len(days := set(readings.values())) == 1:
+            return days.pop()
+        order = self._order_shown or self._context.answers.get(DATE_ORDER, "")
+        if order in readings:
+            return readings[order]
+        # No country's convention puts the month first between dots.
+        if "." in cell[:3]:
+            return readings[DAY_FIRST]
+        raise AmbiguousDate(DATE_ORDER, tuple(readings), row, cell, tuple(readings.values()))
+
+    @cached_property
+    def _order_shown(self) -> str | None:
+        proofs: dict[str, tuple[int, str]] = {}
+        for cell, readings in self._readings.items():
+            if len(readings) == 1:
+                proofs.setdefault(next(iter(readings)), (self._first_rows[cell], cell))
+        if len(proofs) > 1:
+            raise MixedDateOrders(*proofs[DAY_FIRST], *proofs[MONTH_FIRST])
+        return next(iter(proofs), None)
+
+
+def _numbers_and_months(text: str) -> tuple[list[str], list[int]]:
+    """The last month counts, since a weekday comes first and can look like one: "mar, 2 ene"."""
+    months = [_months()[word] for word in re.findall(r"[^\W\d]+", text) if word in _months()]
+    return re.findall(r"\d+", _DAYS_OF_A_MONTH.sub(r"\1", text)), months
+
+
+def _with_month_name(text: str) -> date | None:
+    numbers, months = _numbers_and_months(text)
+    if len(numbers) != 2:
+        return None
+    day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
+    return _date(year, months[-1], day) if months and len(year) in (2, 4) else None
+
+
+def _date(year: str, month: str | int, day: str) -> date | None:
+    try:
+        return date(int(year) + (2000 if len(year) == 2 else 0), int(month), int(day))
+    except (ValueError, OverflowError):
+        return None
+
+
+@cache
+def _months() -> dict[str, int]:
+    return {
+        spelling: month
+        for language in _MONTH_LANGUAGES
+        for widths in Locale.parse(language).months.values()
+        for width in ("wide", "abbreviated")
+        for month, name in widths[width].items()
+        for spelling in (folded(name).rstrip("."), folded(name)[:3])
+        if spelling != "jui"  # both juin and juillet
+    }

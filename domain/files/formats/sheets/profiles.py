@@ -1,0 +1,132 @@
+"""What kind of thing each column holds, whatever its heading says."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from domain.core.model import limits
+from domain.files.formats.amounts import number_in
+from domain.files.formats.context import Context
+from domain.files.formats.currency_labels import codes_for
+from domain.files.formats.dates import is_day
+from domain.files.formats.sheets import words
+from domain.files.formats.sheets.cells import Measure, Part, figure_in, figures_in, part_in
+from domain.files.formats.sheets.headings import NUMBERING, is_reference, may_be_person, person_in
+from domain.files.formats.sheets.known_names import pieces_of
+from domain.files.formats.tables import Table
+from domain.files.model.columns import column_label
+
+_SAMPLES = 3
+
+
+class Profile:
+    """One column, as the rows that hold an amount fill it."""
+
+    def __init__(self, context: Context, index: int, heading: str, lines: Table) -> None:
+        self._context, self._lines = context, lines
+        self.index, self.heading = index, heading
+        self.label = column_label(index, heading)
+        self.person, self.stated_role = person_in(heading)
+
+    @cached_property
+    def cells(self) -> Sequence[str]:
+        """Each once, with no blank."""
+        return list(dict.fromkeys(filter(None, (line[self.index] for line in self._lines))))
+
+    @property
+    def samples(self) -> tuple[str, ...]:
+        return tuple(self.cells[:_SAMPLES])
+
+    @cached_property
+    def parts(self) -> dict[str, Part] | None:
+        """None unless every cell is a figure or a tick."""
+        parts = {}
+        for cell in self.cells:
+            if (part := part_in(self._context, cell)) is None:
+                return None
+            parts[cell] = part
+        return parts
+
+    @cached_property
+    def is_figures(self) -> bool:
+        """Mostly: a cell that is mistyped is refused with its row."""
+        count = sum(bool(figure_in(self._context, cell)) for cell in self.cells)
+        return 2 * count >= len(self.cells) > 0 and not self.is_counter
+
+    @cached_property
+    def has_figures(self) -> bool:
+        if self.is_counter or is_reference(self.heading) or self.is_dates:
+            return False
+        return any(figures_in(self._context, cell) for cell in self.cells)
+
+    @property
+    def is_counter(self) -> bool:
+        """Rows that are numbered in the first column, or under a heading that says so."""
+        if (self.index or self.heading) and words.word_of(self.heading) not in NUMBERING:
+            return is_reference(self.heading)
+        return any(
+            all(cell == str(n) for n, cell in enumerate(self.cells, first)) for first in (0, 1)
+        )
+
+    @property
+    def is_ticks(self) -> bool:
+        parts = (self.parts or {}).values()
+        return bool(parts) and all(p.measure is Measure.TICK or p.value in (0, 1) for p in parts)
+
+    @cached_property
+    def is_dates(self) -> bool:
+        days = (is_day(cell) and not _is_plain(cell) for cell in self.cells)
+        return next(days, False) and all(days)
+
+    @property
+    def is_currencies(self) -> bool:
+        """`Bob` and `all` are codes too, but not as codes are written."""
+        return bool(self.cells) and all(
+            codes_for(self._context, cell)
+            and cell != "ALL"
+            and not (len(cell) == 3 and not cell.isupper())
+            for cell in self.cells
+        )
+
+    @cached_property
+    def is_text(self) -> bool:
+        return self.parts is None and not (self.is_figures or self.is_dates or self.is_counter)
+
+    def repeats(self, other: "Profile") -> bool:
+        return all(line[self.index] == line[other.index] for line in self._lines)
+
+    @property
+    def has_kinds(self) -> bool:
+        return any(words.word_of(cell) in words.OTHER_KINDS for cell in self.cells)
+
+    @property
+    def is_categories(self) -> bool:
+        known = sum(words.word_of(cell) in words.CATEGORIES for cell in self.cells)
+        return 2 * known >= len(self.cells) > 0
+
+    @property
+    def has_few_values(self) -> bool:
+        """As kinds of row do, in any language."""
+        return 1 < len(self.cells) <= 4 and self.is_labels
+
+    @property
+    def is_labels(self) -> bool:
+        """A word or two each, as names and kinds of row are in any language."""
+        return all(len(cell.split()) <= 2 for cell in self.cells)
+
+    @property
+    def may_be_names(self) -> bool:
+        """Short, with no lower-case word but an `and`, as most names are written."""
+        return self.is_text and all(
+            len(cell) <= 4 * limits.NAME_CHARACTERS
+            and not any(word.islower() for piece in pieces_of(cell) for word in piece.split())
+            for cell in self.cells
+        )
+
+    @property
+    def may_be_personal(self) -> bool:
+        return self.parts is not None and may_be_person(self.person)
+
+
+def _is_plain(cell: str) -> bool:
+    """`45322` and `16.06` are days only under a heading that says so."""
+    return number_in(cell) is not None and not any(map(str.isalpha, cell))

@@ -1,0 +1,1 @@
+"""Pure rules for import and export."""

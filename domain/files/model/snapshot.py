@@ -1,0 +1,114 @@
+"""A group as it travels in and out: its setting, and the items of its history.
+
+The two are apart so that a long history can be handled a batch at a time.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+
+from domain.core.model.groups import Trip
+from domain.core.model.ledger import Account, AccountKey, Entry, Kind, movement, net_changes
+from domain.core.model.members import Member
+from domain.core.model.money import Currency, Money
+from domain.core.model.periods import Period
+from domain.expenses.model.expenses import Expense
+from domain.payments.model.plan import Line
+from domain.payments.model.settlements import State
+from domain.people.model.residence import MembershipChange
+from domain.schedules.model.schedules import Schedule
+
+# Stands for the entry of an expense that counts, where the expense is in no ledger yet.
+UNPOSTED = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Versions:
+    """An expense as it stands, and as it stood before, oldest first."""
+
+    now: Expense
+    earlier: Sequence[Expense] = ()
+    # Telegram's id and kind of each.
+    receipts: Sequence[tuple[str, str]] = ()
+
+    @property
+    def void(self) -> bool:
+        return self.now.void
+
+
+@dataclass(frozen=True, slots=True)
+class Payment:
+    """A settlement, or a payment that came in by an import. Only a confirmed one is an item."""
+
+    payer_id: int
+    recipient_id: int
+    amount: Money
+    day: date
+    at: datetime
+    state: State = State.CONFIRMED
+    void: bool = False
+    note: str | None = None
+    # Of an expired claim that its recipient has yet to answer: when it was made.
+    unanswered_since: datetime | None = None
+
+    @property
+    def entry(self) -> Entry:
+        moved = movement(
+            Kind.IMPORTED_PAYMENT, self.day, self.payer_id, self.recipient_id, self.amount
+        )
+        details = {"title": self.note, "at": self.at.isoformat()}
+        return Entry(moved.kind, self.day, moved.postings, details=details)
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A write-off, a conversion, a merge or an adjustment. It is void once it is reversed."""
+
+    entry: Entry
+    void: bool = False
+
+
+Item = Versions | Payment | Move
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """All of a group but its items."""
+
+    members: Sequence[Member]
+    currency: Currency | None = None
+    timezone: str | None = None
+    language: str | None = None
+    quiet_hours: bool = True
+    trips: Sequence[Trip] = ()
+    teams: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    absences: Sequence[tuple[int, Period]] = ()
+    schedules: Sequence[Schedule] = ()
+    # The settlements that have moved no money.
+    unpaid: Sequence[Payment] = ()
+    accounts: Sequence[Account] = ()
+    plan: Mapping[Currency, Sequence[Line]] = field(default_factory=dict)
+    membership_changes: Sequence[MembershipChange] = ()
+
+
+def nets_of(items: Iterable[Item]) -> Counter[AccountKey]:
+    nets: Counter[AccountKey] = Counter()
+    for item in items:
+        if not item.void:
+            nets.update(moved_by(item))
+    return nets
+
+
+def moved_by(item: Item) -> Counter[AccountKey]:
+    """What it adds to each net while it counts."""
+    if not isinstance(item, Versions):
+        return net_changes([item.entry])
+    currency, division = item.now.terms.amount.currency, item.now.division
+    nets = Counter({(payer, currency): minor for payer, minor in division.paid.items()})
+    nets.subtract({(sharer, currency): share.minor for sharer, share in division.shares.items()})
+    return nets
+
+
+def title_of(entry: Entry) -> str:
+    return str(entry.details.get("title") or "")

@@ -1,0 +1,130 @@
+"""Telling the rows of a file that are new from those that the group has."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from domain.core.model.members import Roster
+from domain.core.service.transaction import Work
+from domain.files.formats.contents import Contents
+from domain.files.model.history import SkippedRow, SkipReason
+from domain.files.model.imports import Import, Match, Stage, Survey
+from domain.files.model.marks import Mark, mark_of
+from domain.files.model.snapshot import Move, Versions
+from domain.files.service.overlap import Overlap
+from domain.files.store import archive, imports
+
+_SKIPPED_ROWS_KEPT = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Sifted:
+    survey: Survey
+    # For each batch, the places of its new rows.
+    places: list[list[int]]
+    # Each person and currency code that a new row names.
+    accounts: set[tuple[int, str]]
+    replaced: Sequence[Import]
+
+
+async def sift(
+    work: Work,
+    contents: Contents,
+    matches: Sequence[Match],
+    replaces: Collection[int] = (),
+    *,
+    adds_all: bool = False,
+) -> Sifted:
+    """A row is known if it was imported before, or if it says what a row of the group says."""
+    people = Roster(contents.setting.members)
+    matched = {m.person_id: work.roster.successor(m.member_id).id for m in matches if m.member_id}
+    members = {p.id: matched.get(people.successor(p.id).id, -p.id) for p in people.with_merged}
+    replaced = [each for each in await imports.at_stage(work, Stage.DONE) if each.id in replaces]
+    held = await _Held.by(work, replaced)
+    overlap = Overlap()
+    kinds: Counter[str] = Counter()
+    nets: Counter[tuple[int, str]] = Counter()
+    places: list[list[int]] = []
+    accounts = set()
+    for batch in contents.batches:
+        marks = batch.marks
+        known = await imports.known_among(work, [fingerprint for fingerprint, _ in marks])
+        imported = {row: import_id for row, import_id in known.items() if import_id not in replaces}
+        places.append([])
+        for place, (fingerprint, mark) in enumerate(marks):
+            is_held = held.claim(mark, members)
+            if (is_held or fingerprint in imported) and not adds_all:
+                overlap.add(mark, members, imported.get(fingerprint), is_unchanged=is_held)
+                continue
+            kinds[mark.kind] += 1
+            places[-1].append(place)
+            for person, code, minor in mark.nets:
+                accounts.add((person, code))
+                nets[people.successor(person).id, code] += 0 if mark.void else minor
+
+    earlier = await overlap.earlier(work, kinds.total())
+    survey = Survey(
+        source=contents.source,
+        expenses=kinds["expense"],
+        payments=kinds["payment"],
+        others=kinds["other"],
+        already_here=overlap.rows,
+        rewrites_earlier=overlap.rewrites(work, earlier, kinds.total()),
+        nets=[(p, work.money(net, code)) for (p, code), net in sorted(nets.items()) if net],
+        has_totals=contents.has_totals,
+        skipped=_by_reason(contents.skipped),
+        assumed_weights=contents.assumed_weights,
+        assumed=contents.assumed,
+        earlier_ids=[each.id for each in earlier],
+        replaced_rows=sum(each.survey.new_rows for each in replaced),
+    )
+    return Sifted(survey, places, accounts, replaced)
+
+
+class _Held:
+    """The group's rows by their keys. Each can answer for one row of the file."""
+
+    def __init__(self, roster: Roster) -> None:
+        self._members = {m.id: roster.successor(m.id).id for m in roster.with_merged}
+        self._standing: Counter[bytes] = Counter()
+        # What an undone import left may come again, so it answers only for a void row.
+        self._undone: Counter[bytes] = Counter()
+
+    @classmethod
+    async def by(cls, work: Work, replaced: Sequence[Import]) -> "_Held":
+        held = cls(work.roster)
+        undone = await imports.at_stage(work, Stage.UNDONE)
+        origins, leaving = ({each.origin for each in some} for some in (undone, replaced))
+        async for batch in archive.expense_batches(work):
+            for each in batch:
+                marks = [mark_of(Versions(version)) for version in (*each.earlier, each.now)]
+                origin = each.now.origin
+                is_undone = origin in leaving or (each.void and origin in origins)
+                held._add(marks, is_undone=is_undone)
+        async for entries in archive.entry_batches(work):
+            for entry_id, entry, void in entries:
+                gone = [*undone, *replaced] if void else replaced
+                is_undone = any(each.has_entry(entry_id) for each in gone)
+                held._add([mark_of(Move(entry))], is_undone=is_undone)
+        return held
+
+    def claim(self, mark: Mark, members: dict[int, int]) -> bool:
+        if not (self._standing or self._undone):
+            return False
+        key = mark.keys(members.__getitem__)[0]
+        for rows in (self._undone, self._standing) if mark.void else (self._standing,):
+            if rows[key]:
+                rows[key] -= 1
+                return True
+        return False
+
+    def _add(self, marks: Sequence[Mark], *, is_undone: bool) -> None:
+        keys = {key for mark in marks for key in mark.keys(self._members.__getitem__)}
+        (self._undone if is_undone else self._standing).update(keys)
+
+
+def _by_reason(skipped: Sequence[SkippedRow]) -> list[tuple[int, Sequence[SkippedRow]]]:
+    by_reason: defaultdict[SkipReason, list[SkippedRow]] = defaultdict(list)
+    for row in skipped:
+        by_reason[row.reason].append(row)
+    return [(len(rows), rows[:_SKIPPED_ROWS_KEPT]) for rows in by_reason.values()]

@@ -1,0 +1,216 @@
+"""Writing an import, all or nothing, and taking it back."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from domain.core.model import limits
+from domain.core.model.ledger import Entry
+from domain.core.model.members import Roster, Standing
+from domain.core.service.idempotency import Act, once
+from domain.core.service.posting import LockedAccounts, lock_and_post
+from domain.core.service.progress import Progress
+from domain.core.service.savepoints import all_or_nothing
+from domain.core.service.transaction import Work
+from domain.core.store import ledger, locks
+from domain.erasure.service import forgetting
+from domain.expenses.model.expenses import Expense, entry_for
+from domain.expenses.model.refusals import TooManyExpenses
+from domain.expenses.service import expenses
+from domain.expenses.store import expenses as expense_store
+from domain.expenses.store import receipts
+from domain.files.formats.contents import Contents
+from domain.files.model.history import Source
+from domain.files.model.imports import Import, Stage
+from domain.files.model.renumbering import Renumbering
+from domain.files.model.snapshot import Item, Versions
+from domain.files.service import people, previews, reconverting, restoring
+from domain.files.service.deduplicate import Sifted
+from domain.files.store import archive, imports
+from domain.files.store.imports import Written
+from domain.payments.service import balances
+from domain.people.service import members
+
+
+async def carry_out(
+    work: Work, act: Act, preview: Import, contents: Contents, progress: Progress
+) -> Import:
+    """If it would not do what the preview showed, the result is a fresh preview instead."""
+    after, sifted = await previews.refreshed(work, preview, contents)
+    if _shown(after) != _shown(preview):
+        return await imports.save(work, after)
+
+    async def write() -> None:
+        nonlocal after
+        async with all_or_nothing(work), forgetting.posting_in_batches(work):
+            for earlier in reversed(sifted.replaced):
+                part = Act(act.actor_id, f"{act.key}:{earlier.origin}")
+                codes = (await _take_out(work, part, earlier, progress)).reconverted
+                after = replace(after, reconverted=sorted({*after.reconverted, *codes}))
+            after = await imports.save(
+                work, await write_rows(work, act, after, contents, sifted, progress)
+            )
+
+    await once(work, act, ("import", preview.id), write)
+    return after
+
+
+async def undo(work: Work, act: Act, done: Import, progress: Progress) -> Import:
+    """Void its expenses as they now stand, and reverse its other entries."""
+    undone = replace(done, stage=Stage.UNDONE, version=done.version + 1)
+
+    async def write() -> None:
+        nonlocal undone
+        async with all_or_nothing(work), forgetting.posting_in_batches(work):
+            undone = await _take_out(work, act, done, progress)
+
+    await once(work, act, ("undo import", done.id), write)
+    return undone
+
+
+def _shown(preview: Import) -> object:
+    survey, people = preview.survey, [(match.name, match.member_id) for match in preview.matches]
+    return survey.new_rows, list(survey.nets), survey.replaced_rows, survey.assumed.guessed, people
+
+
+async def remove_rows(work: Work, act: Act, done: Import, progress: Progress) -> None:
+    await _void_expenses(work, act, done, progress)
+    await _reverse_entries(work, act, done)
+
+
+async def _take_out(work: Work, act: Act, done: Import, progress: Progress) -> Import:
+    await remove_rows(work, act, done, progress)
+    codes = await reconverting.without(work, done, act.actor_id)
+    await _dismiss_guests(work, done)
+    await imports.forget(work, done.id)
+    undone = replace(done, stage=Stage.UNDONE, version=done.version + 1, reconverted=codes)
+    return await imports.save(work, undone)
+
+
+async def write_rows(
+    work: Work, act: Act, preview: Import, contents: Contents, sifted: Sifted, progress: Progress
+) -> Import:
+    setting, is_ours = contents.setting, contents.source is Source.QUITS
+    entries_after, _ = await ledger.last_ids(work)
+    is_restore = is_ours and not entries_after
+    member_ids, guest_ids = await people.enrol(
+        work, Roster(setting.members), preview.matches, restoring=is_restore
+    )
+    trip_ids = await restoring.trips(work, setting.trips, member_ids, restoring=is_restore)
+    new = Renumbering(member_ids, trip_ids)
+
+    if preview.survey.new_rows:
+        numbers = await locks.expense_numbers(work, preview.survey.expenses)
+        if numbers.stop - 1 > limits.EXPENSES:
+            raise TooManyExpenses
+        keys = [(member_ids[person], work.currencies[code]) for person, code in sifted.accounts]
+        accounts = await LockedAccounts.take(work, keys)
+        clerk = _Clerk(accounts, act.actor_id, new, iter(numbers), preview.origin, is_ours)
+        for count, (batch, places) in enumerate(
+            zip(contents.batches, sifted.places, strict=True), 1
+        ):
+            if places:
+                items, marks = batch.items, batch.marks
+                written = await clerk.write([items[place] for place in places])
+                rows = {marks[place][0]: row for place, row in zip(places, written, strict=True)}
+                await imports.remember(work, preview.id, rows)
+            await progress(count, len(contents.batches))
+
+    last_entry_id, _ = await ledger.last_ids(work)
+    done = replace(
+        preview,
+        stage=Stage.DONE,
+        matches=[replace(m, member_id=member_ids[m.person_id]) for m in preview.matches],
+        guest_ids=guest_ids,
+        entry_ids=(entries_after + 1, last_entry_id),
+    )
+    if not is_restore:
+        return done
+    await restoring.surroundings(work, setting, new)
+    return replace(
+        done,
+        paused_schedules=await restoring.schedules(work, setting.schedules, new),
+        unpaid=await restoring.settlements(work, setting.unpaid, new),
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class _Clerk:
+    accounts: LockedAccounts
+    actor_id: int | None
+    new: Renumbering
+    numbers: Iterator[int]
+    origin: str
+    # The file says who recorded each expense, and when.
+    has_authors: bool
+
+    async def write(self, items: Sequence[Item]) -> list[Written]:
+        """A void item is posted and then reversed, as it once was."""
+        stories = {at: self._versions(i) for at, i in enumerate(items) if isinstance(i, Versions)}
+        entries = [self._entry(item, stories.get(at)) for at, item in enumerate(items)]
+        entry_ids = await self.accounts.post(entries, self.actor_id)
+        void = [entries[at].reversal(entry_ids[at]) for at, item in enumerate(items) if item.void]
+        if void:
+            await self.accounts.post(void, self.actor_id)
+        # Saving a later version over a row is what files the earlier one.
+        for step in range(max(map(len, stories.values()), default=0)):
+            saved = [
+                story[step] if story[step].void else replace(story[step], entry_id=entry_ids[at])
+                for at, story in stories.items()
+                if step < len(story)
+            ]
+            await expense_store.save(self.accounts.work, saved)
+        files = [
+            (stories[at][0].number, *receipt)
+            for at, item in enumerate(items)
+            if isinstance(item, Versions)
+            for receipt in item.receipts
+        ]
+        await receipts.add(self.accounts.work, files)
+        return [
+            Written(stories[at][0].number) if at in stories else Written(entry_id=entry_id)
+            for at, entry_id in enumerate(entry_ids)
+        ]
+
+    def _versions(self, item: Versions) -> list[Expense]:
+        number, now = next(self.numbers), self.accounts.work.now
+        story = [self.new.expense(each, number, self.origin) for each in (*item.earlier, item.now)]
+        if self.has_authors:
+            return story
+        who = self.actor_id
+        return [replace(story[0], author_id=who, changed_by=who, recorded_at=now, changed_at=now)]
+
+    def _entry(self, item: Item, story: list[Expense] | None) -> Entry:
+        if not isinstance(item, Versions):
+            return self.new.entry(item.entry)
+        assert story is not None
+        return entry_for(story[-1].terms, story[-1].division)
+
+
+async def _void_expenses(work: Work, act: Act, done: Import, progress: Progress) -> None:
+    batches = await archive.standing_from(work, done.origin)
+    events = len(work.events)
+    for count, numbers in enumerate(batches, start=1):
+        part = Act(act.actor_id, f"{act.key}:{count}")
+        await expenses.revise(work, part, numbers, lambda _: None, ("undo import", done.id))
+        # One message tells of it all.
+        del work.events[events:]
+        await progress(count, len(batches))
+
+
+async def _reverse_entries(work: Work, act: Act, done: Import) -> None:
+    async for batch in archive.entry_batches(work):
+        reversals = [
+            entry.reversal(entry_id)
+            for entry_id, entry, void in batch
+            if done.has_entry(entry_id) and not void
+        ]
+        if reversals:
+            await lock_and_post(work, reversals, act.actor_id)
+
+
+async def _dismiss_guests(work: Work, done: Import) -> None:
+    """One who has come to owe or be owed for something else stays."""
+    standing = await balances.current(work)
+    for guest in (work.roster[guest_id] for guest_id in done.guest_ids):
+        if guest.is_guest and not guest.merged_into and not standing.of(guest.id):
+            await members.change(work, replace(guest, standing=Standing.ONLOOKER))

@@ -1,0 +1,80 @@
+"""Reading a group's whole past, a batch at a time."""
+
+from collections import defaultdict
+from collections.abc import AsyncIterator
+
+from sqlalchemy import ColumnElement, func, select, text
+
+from domain.core.model.ledger import Entry
+from domain.core.store import ledger, tables
+from domain.core.store.scope import Scope
+from domain.expenses.store import expenses
+from domain.expenses.store.receipts import receipts
+from domain.files.model.snapshot import Versions
+
+# Small enough that other chats get their turn between two.
+BATCH = 250
+
+_BESIDES_EXPENSES = text("""
+    SELECT id, (SELECT true FROM entries AS later WHERE later.reverses_id = entries.id)
+    FROM entries WHERE group_id = :group_id AND kind <> 'expense' AND reverses_id IS NULL
+    ORDER BY id
+""")
+
+_ONLOOKERS_WITH_POSTINGS = text("""
+    SELECT DISTINCT member_id FROM entries JOIN postings ON entry_id = id
+    WHERE group_id = :group_id AND member_id IN (
+        SELECT id FROM members WHERE group_id = :group_id AND standing = 'onlooker'
+    )
+""")
+
+
+async def expense_count(scope: Scope) -> int:
+    counters = tables.expense_counters
+    last = select(counters.c.last_number).where(counters.c.group_id == scope.group_id)
+    return (await scope.run(last)).scalar() or 0
+
+
+async def standing_from(scope: Scope, origin: str) -> list[list[int]]:
+    """In batches, the numbers of its expenses that are not void."""
+    columns = tables.expenses.c
+    return await _numbers_where(scope, columns.origin == origin, columns.entry_id.is_not(None))
+
+
+async def expense_batches(scope: Scope) -> AsyncIterator[list[Versions]]:
+    number = tables.expenses.c.number
+    kept = defaultdict(list)
+    in_group = receipts.c.group_id == scope.group_id
+    for receipt in await scope.run(select(receipts).where(in_group).order_by(receipts.c.id)):
+        kept[receipt.number].append((receipt.file_id, receipt.kind))
+    for numbers in await _numbers_where(scope):
+        standing = await expenses.load_where(scope, number.between(numbers[0], numbers[-1]))
+        earlier = defaultdict(list)
+        if changed := [expense.number for expense in standing if expense.version > 1]:
+            for version in await expenses.earlier_versions(scope, changed):
+                earlier[version.number].append(version)
+        yield [Versions(e, earlier.get(e.number, ()), kept.get(e.number, ())) for e in standing]
+
+
+async def entry_batches(scope: Scope) -> AsyncIterator[list[tuple[int, Entry, bool]]]:
+    """All but expenses' entries and reversals, each with its id and whether it is reversed."""
+    for batch in (await scope.run(_BESIDES_EXPENSES)).partitions(BATCH):
+        found = await ledger.load(scope, [entry_id for entry_id, _ in batch])
+        yield [(entry_id, found[entry_id], bool(is_reversed)) for entry_id, is_reversed in batch]
+
+
+async def onlookers_with_postings(scope: Scope) -> set[int]:
+    """An account alone shows nothing, since a refused payment opens one too."""
+    return set((await scope.run(_ONLOOKERS_WITH_POSTINGS)).scalars())
+
+
+async def _numbers_where(scope: Scope, *conditions: ColumnElement[bool]) -> list[list[int]]:
+    """In batches."""
+    table = tables.expenses
+    found = await scope.run(
+        select(func.array_agg(table.c.number)).where(
+            table.c.group_id == scope.group_id, *conditions
+        )
+    )
+    numbers = sorted(found.scalar() or ())
+    return [numbers[start : start + BATCH] for start in range(0, len(numbers), BATCH)]

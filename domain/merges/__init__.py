@@ -1,0 +1,1 @@
+"""Merging two members, or the two ids of a chat."""

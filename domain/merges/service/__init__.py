@@ -1,0 +1,1 @@
+"""Use cases for merging two members, or the two ids of a chat."""

@@ -1,0 +1,254 @@
+"""Moving a young group's books into those of the group that it turns out to be.
+
+A ledger is never rewritten, so each thing is recorded afresh in the one and undone in the other.
+Both works must hold their group's exclusive lock.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import groupby
+
+from domain.core.model.groups import Trip
+from domain.core.model.ledger import Kind
+from domain.core.model.members import Member, Standing
+from domain.core.model.refusals import Refusal
+from domain.core.service.idempotency import Act
+from domain.core.service.posting import lock_and_post
+from domain.core.service.transaction import Work
+from domain.core.store import ledger
+from domain.erasure.service import erasure
+from domain.erasure.store import erasure as erasure_requests
+from domain.expenses.model.expenses import Expense, Terms
+from domain.expenses.model.splits import Portion
+from domain.expenses.service import expenses, sharing
+from domain.expenses.store import bills, objections, receipts, source_messages
+from domain.expenses.store import expenses as expense_rows
+from domain.files.model.renumbering import Renumbering
+from domain.merges.service import import_adoption as moving
+from domain.merges.service import setup_adoption
+from domain.merges.service.setup_adoption import IsAdmin, SetupMove
+from domain.payments.model.doubts import Doubt, Verdict
+from domain.payments.model.settlements import LateReceipt, Settlement, State, Step
+from domain.payments.service import payments
+from domain.payments.service.pair import Pair
+from domain.payments.service.payments import Payment
+from domain.payments.store import due, settlements
+from domain.people.service import members
+from domain.people.service.settings import Setting
+from domain.people.store import trips
+from domain.schedules import store as schedules
+from domain.schedules.model.schedules import ORIGIN as SCHEDULE_ORIGIN
+
+# Payments move as settlements, and a merged guest is already counted as their successor.
+_MOVED_OTHERWISE = (Kind.PAYMENT, Kind.MERGE)
+
+
+@dataclass(frozen=True, slots=True)
+class Adopted:
+    open_bill_ids: list[int]
+    has_trip: bool
+    # Only an admin may change these, and someone else chose them.
+    refused: list[Setting]
+    # Each "not me" that waits for its payer, and who said it.
+    objections: list[tuple[Expense, int]]
+    # Whoever has asked for the books to be erased.
+    erasure_by: Member | None
+
+
+async def adopt(work: Work, young: Work, is_admin: IsAdmin) -> Adopted:
+    """Afterwards the young group's nets are zero, nothing in it falls due, and nobody is in it."""
+    request = await erasure.waiting(young)
+    await erasure_requests.remove(young)
+    setup = SetupMove(work, young, await setup_adoption.people(work, young))
+    refused = await setup.settings(is_admin)
+    await setup.absences()
+    await setup.days_of_moving()
+    earlier_trip, their_trips = work.group.trip, await trips.of_group(young)
+    trips_from = min((trip.started_at for trip in their_trips), default=None)
+    move = _Move(work, young, setup.ids, await setup.trips(), earlier_trip, trips_from)
+    numbers = await moving.take_over(work, young, setup.ids)
+    numbers |= await move.expenses()
+    waiting = await move.objections(numbers)
+    await move.other_entries()
+    await move.schedules()
+    open_bill_ids = await move.bills()
+    for settlement in await settlements.load_where(young):
+        await move.settlement(settlement)
+        await _undo(young, settlement.id)
+    # These come last, since they held only for what was added after them.
+    await setup.weights()
+    await setup.teams()
+    await setup.own_choices()
+    await setup.merge_proposals()
+    await due.drop_debt_checks(young)
+    for member in list(young.roster):
+        await members.change(young, replace(member, user_id=None, standing=Standing.LEFT))
+    erasure_by = work.roster[setup.ids[request.requested_by]] if request else None
+    return Adopted(open_bill_ids, young.group.trip is not None, refused, waiting, erasure_by)
+
+
+@dataclass(frozen=True, slots=True)
+class _Move:
+    work: Work
+    young: Work
+    # From the young group's member ids to the others.
+    ids: Mapping[int, int]
+    # By the young group's trip ids.
+    trips: Mapping[int, Trip]
+    # The older group's trip, which went on until the young one started its first.
+    earlier_trip: Trip | None
+    trips_from: datetime | None
+
+    async def expenses(self) -> dict[int, int]:
+        """Returns their numbers, old to new."""
+        standing = [each for each in await expense_rows.load_where(self.young) if not each.void]
+        numbers: dict[int, int] = {}
+        for _, together in groupby(standing, lambda each: each.origin or each.number):
+            numbers |= await self._record(list(together))
+        act = Act(None, "adopted")
+        await expenses.revise(self.young, act, list(numbers), lambda _: None, "adopted")
+        return numbers
+
+    async def objections(self, numbers: Mapping[int, int]) -> list[tuple[Expense, int]]:
+        moved = []
+        for number, young_id in await objections.waiting(self.young):
+            member_id = self.ids[young_id]
+            for expense in await expense_rows.load(self.work, [numbers.get(number, 0)]):
+                shares_it = self.work.roster.is_among(member_id, expense.division.shares)
+                if shares_it and not expense.void:
+                    await objections.make(self.work, expense.number, expense.version, member_id)
+                    moved.append((expense, member_id))
+        return moved
+
+    async def _record(self, together: list[Expense]) -> dict[int, int]:
+        """With what their message said, so that an edit of it still finds them."""
+        first = together[0]
+        origin = None if (first.origin or "").startswith(SCHEDULE_ORIGIN) else first.origin
+        said = await source_messages.of_message(self.young, origin) if origin else None
+        if said and [line.number for line in said.lines] == [each.number for each in together]:
+            said = replace(said, lines=tuple(replace(line, number=None) for line in said.lines))
+        else:
+            said = None
+        stated = [
+            await self._translated(each.terms, self._trip(each.terms.trip_id, each.recorded_at))
+            for each in together
+        ]
+        act = self._act(first.author_id, f"expense {first.number}")
+        recorded = await expenses.record(self.work, act, stated, origin, said)
+        numbers = dict(zip((each.number for each in together), recorded.value, strict=True))
+        for was, number in numbers.items():
+            for receipt in await receipts.of_expense(self.young, was):
+                await expenses.keep_receipt(self.work, [number], receipt)
+        return numbers
+
+    async def other_entries(self) -> None:
+        entries = await ledger.besides_expenses(self.young)
+        reversed_ids = {entry.reverses_id for entry in entries.values()}
+        for entry_id, entry in entries.items():
+            if not (
+                entry.kind in _MOVED_OTHERWISE or entry.reverses_id or entry_id in reversed_ids
+            ):
+                postings = (replace(p, member_id=self.ids[p.member_id]) for p in entry.postings)
+                await lock_and_post(self.work, [replace(entry, postings=tuple(postings))], None)
+                await lock_and_post(self.young, [entry.reversal(entry_id)], None)
+
+    async def schedules(self) -> None:
+        earlier = [(each.recurrence, each.terms.title) for each in await schedules.load(self.work)]
+        for schedule in await schedules.unended(self.young, lock=True):
+            moved = replace(
+                schedule,
+                number=await schedules.last_number(self.work) + 1,
+                terms=await self._translated(schedule.terms, None),
+                author_id=schedule.author_id and self.ids[schedule.author_id],
+                leaver_ids=tuple(self.ids[leaver_id] for leaver_id in schedule.leaver_ids),
+            )
+            # A restored export holds the older group's own, paused.
+            if not (moved.paused and (moved.recurrence, moved.terms.title) in earlier):
+                await schedules.save(self.work, moved, self.work.group.zone)
+            await schedules.save(self.young, replace(schedule, next_day=None), self.work.group.zone)
+
+    async def bills(self) -> list[int]:
+        """The open ones. A closed one has moved as its expense."""
+        new, moving = Renumbering(self.ids, {}), await bills.open_ones(self.young)
+        for bill_id, bill in moving.items():
+            items = (
+                replace(each, had_by=tuple(new.ids(each.had_by)), named=tuple(new.ids(each.named)))
+                for each in bill.items
+            )
+            trip = self._trip(bill.trip_id, self.work.now)
+            moved = replace(
+                bill,
+                items=tuple(items),
+                author_id=self.ids[bill.author_id],
+                payers=tuple(replace(payer, who=self.ids[payer.who]) for payer in bill.payers),
+                trip_id=trip.id if trip else None,
+                answers={},
+            )
+            await bills.take_over(self.work, bill_id, moved)
+        return list(moving)
+
+    async def settlement(self, moving: Settlement) -> None:
+        """The money has really moved, so it counts even where the older nets leave no room."""
+        payer_id, recipient_id = self.ids[moving.payer_id], self.ids[moving.recipient_id]
+        payment = Payment(payer_id, recipient_id, moving.amount, excess_agreed=True)
+        name = f"settlement {moving.id}"
+        by_recipient = self._act(moving.recipient_id, name)
+        if payer_id == recipient_id or moving.reversed:
+            return
+        if moving.state is State.CONFIRMED:
+            await payments.receive(self.work, by_recipient, payment, _another)
+        elif moving.state is State.MARKED_PAID or moving.late_receipt is LateReceipt.AWAITED:
+            await payments.claim(self.work, self._act(moving.payer_id, name), payment, _another)
+        elif moving.is_open:
+            # A request is only a question, and the older nets may show that nothing is owed.
+            with suppress(Refusal):
+                await payments.request(self.work, by_recipient, payment)
+
+    def _trip(self, trip_id: int | None, moment: datetime) -> Trip | None:
+        if trip_id:
+            return self.trips[trip_id]
+        return self.earlier_trip if self.trips_from is None or moment < self.trips_from else None
+
+    async def _translated(self, terms: Terms, trip: Trip | None) -> Terms:
+        """The young group knew only those who had spoken since, and none of their weights."""
+        ours = Renumbering(self.ids, {}).terms(terms)
+        split, roster = ours.split, self.work.roster
+        sharers = [*split.sharers]
+        if split.everyone:
+            at_home = trip.stays_home if trip else frozenset()
+            left_since = [m.id for m in self.young.roster if m.standing is Standing.LEFT]
+            everyone = [member.id for member in roster.active if member.id not in at_home]
+            were_in = {*everyone, *(self.ids[each] for each in left_since)}
+            sharers = [p for p in sharers if p.who in were_in or not p.is_a_head]
+            sharers += [
+                Portion(who)
+                for who in everyone
+                if not split.is_shared_by(who) and who not in split.excluded
+            ]
+        if len(sharers) > 1:
+            daily = (portion.for_one_day for portion in sharers)
+            unweighed = (replace(p, weight=None) if p.weight == 1 else p for p in daily)
+            sharers = [*await sharing.weighed(self.work, unweighed, split.period)]
+        can_share = sharers and not all(portion.days == 0 for portion in sharers)
+        ours = ours.with_sharers(*sharers) if can_share else ours
+        return replace(ours, trip_id=trip.id if trip else None)
+
+    def _act(self, actor_id: int | None, what: str) -> Act:
+        return Act(actor_id and self.ids[actor_id], f"{what} of group {self.young.group_id}")
+
+
+async def _undo(young: Work, settlement_id: int) -> None:
+    """By the machine's own edges, each in the name of the party whose step it is."""
+    pair, left = await Pair.around(young, settlement_id)
+    if left.state is State.CONFIRMED and left.transfer and not left.reversed:
+        await pair.reverse(left, left.transfer, None)
+    if left.state is State.MARKED_PAID:
+        left = await pair.move(left, Step(State.DISPUTED, pair.recipient_id))
+    if left.is_open:
+        await pair.move(left, Step(State.CANCELLED, pair.payer_id))
+
+
+def _another(doubt: Doubt) -> Verdict:
+    return Verdict.ANOTHER

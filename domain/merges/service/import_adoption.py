@@ -1,0 +1,123 @@
+"""Moving imports from a young group into the group that it turns out to be.
+
+The rows come from the young books, so later edits come along and the file is not needed. They are
+sifted as a file's are, so a row that the older books have already stays as it is there.
+"""
+
+from collections.abc import AsyncIterator, Mapping
+from dataclasses import replace
+
+from domain.core.model.members import Member, Standing
+from domain.core.service.idempotency import Act
+from domain.core.service.transaction import Work
+from domain.erasure.service.forgetting import posting_in_batches
+from domain.files.formats.batches import in_batches
+from domain.files.formats.contents import Contents
+from domain.files.model.history import Source
+from domain.files.model.imports import ADD_ALL, EARLIER, Import, Match, Stage
+from domain.files.model.renumbering import Renumbering
+from domain.files.model.snapshot import Item, Setting
+from domain.files.service import export, previews, reconverting, writing
+from domain.files.service.deduplicate import sift
+from domain.files.store import archive, imports
+from domain.files.store.imports import Written
+from domain.people.store import awaited, trips
+
+
+async def known_guests(work: Work, young: Work) -> dict[int, Member | None]:
+    """The guests that the young group's imports brought in, and who each is in the older books."""
+    brought = {
+        guest_id
+        for done in await imports.at_stage(young, Stage.DONE)
+        for guest_id in done.guest_ids
+    }
+    people = await _people(young)
+    matched = {m.person_id: m.member_id for m in await previews.suggested(work, people)}
+    return {
+        guest.id: work.roster[member_id] if (member_id := matched[guest.id]) else None
+        for guest in young.roster
+        if guest.is_guest and guest.has_joined and guest.id in brought
+    }
+
+
+async def take_over(work: Work, young: Work, ids: Mapping[int, int]) -> dict[int, int]:
+    """`ids` gives each young member's counterpart. Returns the expenses' numbers, old to new."""
+    written = await imports.written(young)
+    fingerprints = {row: fingerprint for fingerprint, row in written.items()}
+    for done in await imports.at_stage(young, Stage.DONE):
+        async with posting_in_batches(work), posting_in_batches(young):
+            await _move(work, young, done, ids, fingerprints)
+    for preview in await imports.at_stage(young, Stage.PREVIEWED):
+        matches = [replace(m, member_id=ids.get(m.member_id or 0)) for m in preview.matches]
+        await imports.take_over(work, replace(preview, matches=matches))
+    ours = await imports.written(work) if written else {}
+    return {
+        row.number: number
+        for fingerprint, row in written.items()
+        if row.number and (number := ours.get(fingerprint, Written()).number)
+    }
+
+
+async def _move(
+    work: Work,
+    young: Work,
+    done: Import,
+    ids: Mapping[int, int],
+    fingerprints: Mapping[Written, str],
+) -> None:
+    people = await _people(young)
+    setting = Setting(people, trips=await trips.of_group(young))
+    batches = []
+    async for rows in _rows(young, done):
+        # Release 0.1.0 did not note what its rows became, so they are known only by what they say.
+        batches += in_batches(
+            (fingerprints.get(row, f"{done.origin}:{row.number}:{row.entry_id}"), item)
+            for row, item in rows
+        )
+    contents = Contents(Source.QUITS, setting, batches, done.survey.has_totals)
+    names = {match.member_id: match.name for match in done.matches}
+    matches = [
+        Match(p.id, names.get(p.id, p.name), ids[p.id], p.standing is Standing.LEFT)
+        for p in people
+        if p.merged_into is None
+    ]
+    sifted = await sift(work, contents, matches, adds_all=done.answers.get(EARLIER) == ADD_ALL)
+    survey = replace(sifted.survey, source=done.survey.source, assumed=done.survey.assumed)
+
+    act = Act(None, f"adopted {done.origin}")
+    await writing.remove_rows(young, act, done, _unwatched)
+    # A conversion moves as it stands, so it must not take in rows that stay behind.
+    if survey.already_here:
+        await reconverting.without(young, done, None)
+    await imports.forget(young, done.id)
+
+    moved = replace(done, matches=matches, survey=survey)
+    moved = await writing.write_rows(work, act, moved, contents, sifted, _unwatched)
+    unpaid = [*map(Renumbering(ids, {}).payment, done.unpaid)]
+    stage = Stage.DONE if survey.adds_anything else Stage.CANCELLED
+    await imports.take_over(work, replace(moved, stage=stage, unpaid=unpaid))
+
+
+async def _people(young: Work) -> list[Member]:
+    """A guest carries the id of the user they await."""
+    awaiting = await awaited.user_ids(young)
+    return [
+        replace(member, user_id=awaiting.get(member.id, member.user_id))
+        for member in young.roster.with_merged
+        if member.has_joined
+    ]
+
+
+async def _rows(young: Work, done: Import) -> AsyncIterator[list[tuple[Written, Item]]]:
+    async for batch in archive.expense_batches(young):
+        yield [(Written(each.now.number), each) for each in batch if each.now.origin == done.origin]
+    async for entries in archive.entry_batches(young):
+        yield [
+            (Written(entry_id=entry_id), export.item_of(entry_id, entry, void, {}))
+            for entry_id, entry, void in entries
+            if done.has_entry(entry_id)
+        ]
+
+
+async def _unwatched(done: int, total: int) -> None:
+    pass

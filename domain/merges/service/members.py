@@ -1,0 +1,164 @@
+"""Merging a guest into the member they turn out to be. Taps hold the group alone."""
+
+from dataclasses import dataclass, replace
+
+from domain.core.model.events import MemberJoined
+from domain.core.model.members import Member, Standing
+from domain.core.model.money import Money
+from domain.core.service.idempotency import Act, once
+from domain.core.service.posting import LockedAccounts
+from domain.core.service.savepoints import all_or_nothing
+from domain.core.service.transaction import Work
+from domain.expenses.model.expenses import Expense, Terms
+from domain.expenses.service import expenses, sharing
+from domain.merges import model
+from domain.merges import store as merges
+from domain.merges.model import Proposal
+from domain.payments.service import balances
+from domain.payments.store import accounts, settlements
+from domain.people.model.refusals import (
+    GuestIsSettling,
+    MergeAwaits,
+    MergeIsClosed,
+    NotAGuest,
+    NotOnTelegram,
+)
+from domain.people.model.residence import Residence
+from domain.people.service import members, trips
+from domain.people.store import absences, residence, teams
+from domain.schedules import service as schedules
+from domain.schedules import store as schedule_store
+from domain.schedules.model.schedules import ScheduleRedrawn
+
+
+@dataclass(frozen=True, slots=True)
+class Stakes:
+    guest_nets: list[Money]
+    # The numbers of the expenses in which the two have a share each.
+    doubled: list[int]
+
+
+async def propose(work: Work, guest: Member, member: Member, *, on_joining: bool) -> Proposal:
+    if not (guest.is_guest and guest.has_joined):
+        raise NotAGuest(guest.id)
+    if member.id == guest.id or (member.is_guest and not member.username):
+        raise NotOnTelegram(member.id)
+    return await merges.save(work, Proposal(guest.id, member.id, on_joining))
+
+
+async def find(work: Work, proposal_id: int) -> Proposal:
+    """The guest may since have been merged or taken over, and so may an unseen @username."""
+    proposal = await merges.find(work, proposal_id)
+    if proposal is None:
+        raise MergeIsClosed
+    guest, member = work.roster[proposal.guest_id], work.roster[proposal.member_id]
+    if guest.merged_into or member.merged_into or not guest.is_guest:
+        raise MergeIsClosed
+    return proposal
+
+
+async def stakes(work: Work, proposal: Proposal) -> Stakes:
+    pair = proposal.guest_id, proposal.member_id
+    shared = await merges.shared_by_both(work, *pair)
+    return Stakes(
+        (await balances.current(work)).of(proposal.guest_id),
+        [expense.number for expense in shared if model.counts_twice(expense.terms.split, *pair)],
+    )
+
+
+async def agree(work: Work, act: Act, proposal: Proposal, tapper: Member) -> Proposal | None:
+    """None once the two are one."""
+    proposal = proposal.agreed_by(tapper)
+    if not proposal.is_agreed(work.roster):
+        return await merges.save(work, proposal)
+    await _require_nothing_unfinished(work, proposal.guest_id, proposal.member_id)
+    guest, member = work.roster[proposal.guest_id], work.roster[proposal.member_id]
+
+    async def write() -> None:
+        async with all_or_nothing(work):
+            await _unite_days(work, guest, member)
+            await _share_once(work, act, proposal)
+            await _move_nets(work, act, proposal)
+
+    await once(work, act, ("merge", proposal.id), write)
+    await _hand_over(work, guest, member)
+    await merges.remove(work, proposal)
+    return None
+
+
+async def decline(work: Work, proposal: Proposal, tapper: Member) -> None:
+    if not tapper.has_joined and tapper.id != proposal.member_id:
+        raise MergeAwaits(proposal.member_id)
+    await merges.remove(work, proposal)
+    if proposal.on_joining:
+        work.events.append(MemberJoined(work.roster[proposal.member_id]))
+
+
+async def _require_nothing_unfinished(work: Work, guest_id: int, member_id: int) -> None:
+    """A settlement keeps its two parties for good, so none may still have a step to take."""
+    unfinished = await settlements.unfinished(work)
+    is_party = any(guest_id in (each.payer_id, each.recipient_id) for each in unfinished)
+    if is_party or await merges.can_undo_payment_between(work, guest_id, member_id):
+        raise GuestIsSettling(guest_id)
+
+
+async def _unite_days(work: Work, guest: Member, member: Member) -> None:
+    """One person was away when either was, and lived there when either did."""
+    await absences.hand_over(work, guest.id, member.id)
+    united = Residence(await residence.of_group(work)).united(guest, member)
+    await residence.forget(work, [guest.id, member.id])
+    await residence.add_all(work, united)
+    await members.change(work, model.united(guest, member))
+
+
+async def _share_once(work: Work, act: Act, proposal: Proposal) -> None:
+    presence = await sharing.Presence.load(work)
+
+    def with_one_share(expense: Expense) -> Terms:
+        split = model.as_one(expense.terms.split, proposal.guest_id, proposal.member_id)
+        recounted = tuple(
+            presence.reweighed(p, split.period) if p.who == proposal.member_id else p
+            for p in split.sharers
+        )
+        # Someone has to bear the bill, even if the only sharer was away throughout.
+        if split.period and any(portion.days for portion in recounted):
+            split = replace(split, sharers=recounted)
+        return replace(expense.terms, split=split)
+
+    if doubled := (await stakes(work, proposal)).doubled:
+        own_act = replace(act, key=f"{act.key}:shares")
+        await expenses.revise(work, own_act, doubled, with_one_share, ("merge", proposal.id))
+
+
+async def _move_nets(work: Work, act: Act, proposal: Proposal) -> None:
+    guest_id, member_id = proposal.guest_id, proposal.member_id
+    if currencies := await accounts.positions(work, work.now):
+        keys = [(who, currency) for who in (guest_id, member_id) for currency in currencies]
+        locked = await LockedAccounts.take(work, keys)
+        emptied = [locked.of(guest_id, currency) for currency in currencies]
+        if entry := model.entry_moving(emptied, member_id, work.today):
+            await locked.post([entry], act.actor_id)
+
+
+async def _hand_over(work: Work, guest: Member, member: Member) -> None:
+    """Old expenses keep the guest's id, and are read through `Roster.successor`."""
+    member = work.roster[member.id]
+    await members.change(work, replace(guest, standing=Standing.MERGED, merged_into=member.id))
+    await teams.hand_over(work, guest.id, member.id)
+
+    if (trip := work.group.trip) and guest.is_active:
+        at_home = trip.stays_home - {guest.id, member.id}
+        others_travel = any(m.id not in at_home and m != member for m in work.roster.active)
+        if guest.id in trip.stays_home and others_travel:
+            at_home |= {member.id}
+        await trips.leave_at_home(work, trip, at_home)
+
+    for schedule in await schedule_store.unended(work, lock=True):
+        split = model.as_one(schedule.terms.split, guest.id, member.id)
+        if split != schedule.terms.split:
+            renamed = schedule.with_terms(replace(schedule.terms, split=split))
+            leaver_ids = [who for who in renamed.leaver_ids if who != member.id]
+            if not member.is_active and member.id in renamed.people:
+                leaver_ids.append(member.id)
+            revised = await schedules.revise(work, renamed, tuple(leaver_ids))
+            work.events.append(ScheduleRedrawn(revised))

@@ -1,0 +1,170 @@
+"""Moving how a young group was set up into the group that it turns out to be.
+
+What was chosen in the young one was chosen later, so it holds wherever the two differ.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+
+from domain.core.model.groups import Trip
+from domain.core.model.members import Member, Newcomer, Standing
+from domain.core.model.money import Money
+from domain.core.model.text import folded
+from domain.core.service.transaction import Work
+from domain.core.store import groups as group_store
+from domain.files.model.renumbering import Renumbering
+from domain.merges import store as merges
+from domain.merges.service import import_adoption
+from domain.payments.service import balances
+from domain.payments.store import accounts
+from domain.people.service import members, settings
+from domain.people.service.settings import Setting
+from domain.people.store import (
+    absences,
+    chosen_settings,
+    preferences,
+    residence,
+    setup_changes,
+    teams,
+    trips,
+)
+
+# Whether this Telegram user is an admin of the chat.
+IsAdmin = Callable[[int], bool]
+
+
+async def people(work: Work, young: Work) -> dict[int, int]:
+    """Each of the young group's members as one of the other's, by id."""
+    # Adding an expense also joins a group that does not know that its author had left.
+    joined_ids = {
+        who
+        for change in await setup_changes.of_group(young)
+        for who in change.after.standings
+        if who == change.author_id or young.roster[who].is_guest
+    }
+    # An import's guests join when its rows are moved.
+    imported = await import_adoption.known_guests(work, young)
+    known = {}
+    for member in young.roster:
+        if member.id in imported:
+            found = imported[member.id] or await members.identify(work, _as_newcomer(member))
+        else:
+            found = await _counterpart(work, member, joined_ids)
+        known[member.id] = found.id
+    return {m.id: known[young.roster.successor(m.id).id] for m in young.roster.with_merged}
+
+
+@dataclass(frozen=True, slots=True)
+class SetupMove:
+    work: Work
+    young: Work
+    # From the young group's member ids to the others.
+    ids: Mapping[int, int]
+
+    async def settings(self, is_admin: IsAdmin) -> list[Setting]:
+        """Returns those that stay as they were, since only an admin may change them."""
+        choosers, refused = await chosen_settings.of_group(self.young), []
+        for setting in Setting:
+            value = getattr(self.young.group, setting.field)
+            if chooser_id := choosers.get(setting):
+                user_id = self.young.roster[chooser_id].user_id or 0
+                may = partial(is_admin, user_id)
+                if not await settings.choose(self.work, self.ids[chooser_id], setting, value, may):
+                    refused.append(setting)
+            elif getattr(self.work.group, setting.field) is None:
+                filled = replace(self.work.group, **{setting.field: value})
+                await settings.change_settings(self.work, filled)
+        return refused
+
+    async def trips(self) -> dict[int, Trip]:
+        """By the young group's trip ids. Naming the running trip again does not end it."""
+        work, moved = self.work, {}
+        # A restored export holds the older group's own trips.
+        earlier = {(trip.name, trip.started_at): trip for trip in await trips.of_group(work)}
+        for trip in reversed(await trips.of_group(self.young)):
+            running, at_home = work.group.trip, frozenset(self._new.ids(trip.stays_home))
+            if (same := earlier.get((trip.name, trip.started_at))) and same.ended_at:
+                moved[trip.id] = same
+                continue
+            if running and folded(running.name) == folded(trip.name):
+                ours = replace(
+                    running,
+                    currency=trip.currency or running.currency,
+                    stays_home=running.stays_home | at_home,
+                    ended_at=trip.ended_at,
+                )
+                await trips.save(work, ours)
+            else:
+                if running:
+                    await trips.save(work, replace(running, ended_at=trip.started_at))
+                ours = await trips.add(work, replace(trip, stays_home=at_home))
+            work.group = replace(work.group, trip=None if ours.ended_at else ours)
+            moved[trip.id] = ours
+        return moved
+
+    async def absences(self) -> None:
+        for member_id, period in await absences.of_group(self.young):
+            await absences.add(self.work, self.ids[member_id], period)
+
+    async def days_of_moving(self) -> None:
+        """Only those that someone gave: everyone's first day in the young group is its own."""
+        for change in await residence.of_group(self.young):
+            if change.is_stated:
+                member_id = self.ids[change.member_id]
+                await residence.restate(self.work, replace(change, member_id=member_id))
+
+    async def weights(self) -> None:
+        """A weight of 1 counts only if someone set it."""
+        changes = await setup_changes.of_group(self.young)
+        chosen = {who for change in changes for who in change.weighed_ids}
+        for member in self.young.roster:
+            if member.weight != 1 or member.id in chosen:
+                ours = self.work.roster[self.ids[member.id]]
+                await members.set_weight(self.work, ours, member.weight)
+
+    async def teams(self) -> None:
+        for name, member_ids in (await teams.of_group(self.young)).items():
+            await teams.save(self.work, name, self._new.ids(member_ids))
+        self.work.group, _ = await group_store.load(self.work)
+
+    async def own_choices(self) -> None:
+        work, young = self.work, self.young
+        for member_id, chosen in (await preferences.load(young, list(self.ids))).items():
+            await preferences.save(work, self.ids[member_id], asdict(chosen))
+        for positions in (await accounts.positions(young, young.now)).values():
+            for account in (each.account for each in positions.by_member.values()):
+                if account.overpay_minor:
+                    limit = Money(account.overpay_minor, account.currency)
+                    await balances.set_overpay_limit(work, [self.ids[account.member_id]], limit)
+
+    async def merge_proposals(self) -> None:
+        """They keep their ids, and so their buttons."""
+        for proposal in await merges.of_group(self.young):
+            guest_id, member_id = self.ids[proposal.guest_id], self.ids[proposal.member_id]
+            if guest_id != member_id:
+                moved = replace(proposal, guest_id=guest_id, member_id=member_id)
+                witness_id = self.ids.get(proposal.witness_id or 0)
+                await merges.save(self.work, replace(moved, witness_id=witness_id))
+
+    @property
+    def _new(self) -> Renumbering:
+        return Renumbering(self.ids, {})
+
+
+def _as_newcomer(guest: Member) -> Newcomer:
+    return Newcomer(guest.name, guest.username)
+
+
+async def _counterpart(work: Work, member: Member, joined_ids: Collection[int]) -> Member:
+    if member.user_id:
+        found = await members.recognise(work, member.user_id, member.name, member.username)
+    else:
+        found = await members.identify(work, _as_newcomer(member))
+    if member.is_active and not found.is_active and member.id in joined_ids:
+        return await members.join(work, found)
+    if member.has_joined:
+        found = await members.enrol(work, found)
+    if member.standing is Standing.LEFT and found.is_active:
+        return await members.leave(work, found)
+    return found

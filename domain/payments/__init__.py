@@ -1,0 +1,1 @@
+"""Payments, the plan, reminders, write-offs and pay details."""

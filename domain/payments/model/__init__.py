@@ -1,0 +1,1 @@
+"""Pure rules for payments, the plan, reminders, write-offs and pay details."""

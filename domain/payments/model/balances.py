@@ -1,0 +1,87 @@
+"""Where a group stands: nets, holds and unfinished settlements."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from domain.core.model.money import Currency, Money
+from domain.payments.model.guard import Positions
+from domain.payments.model.settlements import Settlement
+
+
+@dataclass(frozen=True)
+class Balances:
+    positions: Mapping[Currency, Positions]
+    unfinished: Sequence[Settlement]
+    now: datetime
+
+    @cached_property
+    def nets(self) -> dict[Currency, dict[int, Money]]:
+        """By currency and member, without the zeros."""
+        nets = {
+            currency: {
+                member_id: position.account.net
+                for member_id, position in positions.by_member.items()
+                if position.account.net_minor
+            }
+            for currency, positions in self.positions.items()
+        }
+        return {currency: members for currency, members in nets.items() if members}
+
+    @property
+    def on_hold(self) -> list[Settlement]:
+        return [s for s in self.unfinished if s.transfer and not s.transfer.is_overdue(self.now)]
+
+    @cached_property
+    def unconfirmed(self) -> list[Settlement]:
+        """Claims whose hold has ended, swept or not, and that nobody has answered."""
+        return [
+            claim
+            for claim in self.unfinished
+            if (claim.transfer.is_overdue(self.now) if claim.transfer else not claim.is_open)
+        ]
+
+    @cached_property
+    def outstanding(self) -> Mapping[Currency, Positions]:
+        """What is left to pay once all that is said to be paid is taken off.
+
+        Every figure that asks someone to pay comes from here. An unconfirmed claim counts as a
+        hold does, even past its payer's debt, or others would be asked to pay its recipient again.
+        """
+        outstanding = dict(self.positions)
+        for claim in self.unconfirmed:
+            positions = outstanding[claim.amount.currency]
+            outstanding[claim.amount.currency] = positions.with_hold(
+                claim.payer_id, claim.recipient_id, claim.amount.minor
+            )
+        return outstanding
+
+    def of(self, member_id: int) -> list[Money]:
+        accounts = (positions[member_id].account for positions in self.positions.values())
+        return [account.net for account in accounts if account.net_minor]
+
+    def between(self, payer_id: int, recipient_id: int) -> list[Settlement]:
+        pair = (payer_id, recipient_id)
+        return [s for s in self.unfinished if (s.payer_id, s.recipient_id) == pair]
+
+    def unconfirmed_between(self, payer_id: int, recipient_id: int) -> list[Settlement]:
+        return [s for s in self.between(payer_id, recipient_id) if s in self.unconfirmed]
+
+    def payable(self, payer_id: int, recipient_id: int) -> list[Money]:
+        """The most that these two can settle, in each currency where that is anything."""
+        return _payable(self.positions, payer_id, recipient_id)
+
+    def left_to_pay(self, payer_id: int, recipient_id: int) -> list[Money]:
+        """What is payable, less what is said to be paid."""
+        return _payable(self.outstanding, payer_id, recipient_id)
+
+    def left_in_all(self, payer_id: int, currency: Currency) -> Money:
+        return Money(max(self.outstanding[currency][payer_id].owes_minor, 0), currency)
+
+
+def _payable(
+    positions: Mapping[Currency, Positions], payer_id: int, recipient_id: int
+) -> list[Money]:
+    amounts = (each.payable(payer_id, recipient_id) for each in positions.values())
+    return [amount for amount in amounts if amount.minor]

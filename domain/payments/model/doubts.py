@@ -1,0 +1,77 @@
+"""When a reported payment may be one that is already known, only its reporter can say."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from itertools import groupby
+
+from domain.core.model.money import Money
+from domain.payments.model.settlements import Settlement
+
+
+@dataclass(frozen=True, slots=True)
+class CountedPayment:
+    """A payment that stands in the ledger. An imported one has no settlement."""
+
+    entry_id: int
+    settlement_id: int | None
+    version: int
+    amount: Money
+    counted_at: datetime
+    # The amounts by which its payer has reported it, or a part of it.
+    claimed_minor: Collection[int] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class AlreadyCounted:
+    """It may be one of these, which are oldest first."""
+
+    payer_id: int
+    recipient_id: int
+    amount: Money
+    payments: Sequence[CountedPayment]
+
+
+@dataclass(frozen=True, slots=True)
+class ThatClaim:
+    """What arrived may be the payer's claim that is waiting, disputed or expired."""
+
+    claim: Settlement
+    amount: Money
+
+
+@dataclass(frozen=True, slots=True)
+class MoreOrCorrection:
+    """The payer's own claim is waiting, with another amount."""
+
+    claim: Settlement
+
+
+Doubt = AlreadyCounted | ThatClaim | MoreOrCorrection
+
+
+class Verdict(StrEnum):
+    SAME = "same"
+    ANOTHER = "another"
+
+
+# Gives the reporter's answer, or raises to go and ask; the transaction is then rolled back.
+Clarify = Callable[[Doubt], Verdict]
+
+
+def matching(payments: Sequence[CountedPayment], amounts_minor: set[int]) -> list[CountedPayment]:
+    """Those that a report of one of these amounts may mean.
+
+    A claim and what arrived on top of it are counted at one moment, and match as one payment.
+    """
+    found = []
+    for _, at_once in groupby(payments, key=lambda payment: payment.counted_at):
+        together = list(at_once)
+        is_their_sum = sum(payment.amount.minor for payment in together) in amounts_minor
+        found += [
+            payment
+            for payment in together
+            if is_their_sum or amounts_minor & {payment.amount.minor, *payment.claimed_minor}
+        ]
+    return found

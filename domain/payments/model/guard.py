@@ -1,0 +1,87 @@
+"""The guard: how much one member may pay another, judged by nets and never by a plan."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from domain.core.model.ledger import Account
+from domain.core.model.money import Currency, Money
+from domain.payments.model.refusals import OverGuard
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """An account, with the live holds on money that it sends and receives."""
+
+    account: Account
+    outgoing_minor: int = 0
+    incoming_minor: int = 0
+
+    @property
+    def owes_minor(self) -> int:
+        return -self.account.net_minor - self.outgoing_minor
+
+    @property
+    def is_owed_minor(self) -> int:
+        return self.account.net_minor - self.incoming_minor
+
+    @property
+    def net_after_holds_minor(self) -> int:
+        return self.account.net_minor + self.outgoing_minor - self.incoming_minor
+
+
+class Positions:
+    """A group's positions in one currency."""
+
+    def __init__(self, currency: Currency, positions: Iterable[Position] = ()) -> None:
+        self.currency = currency
+        self.by_member = {position.account.member_id: position for position in positions}
+
+    def __getitem__(self, member_id: int) -> Position:
+        return self.by_member.get(member_id) or Position(Account(member_id, self.currency))
+
+    def with_hold(self, payer_id: int, recipient_id: int, minor: int) -> "Positions":
+        payer, recipient = self[payer_id], self[recipient_id]
+        changed = (
+            replace(payer, outgoing_minor=payer.outgoing_minor + minor),
+            replace(recipient, incoming_minor=recipient.incoming_minor + minor),
+        )
+        return Positions(self.currency, [*self.by_member.values(), *changed])
+
+    def room_minor(self, payer_id: int, recipient_id: int) -> int:
+        """Negative where an expense has since shrunk the debt below what is on hold."""
+        payer, recipient = self[payer_id], self[recipient_id]
+        return min(
+            payer.owes_minor + payer.account.overpay_minor,
+            recipient.is_owed_minor + recipient.account.overpay_minor,
+        )
+
+    def payable(self, payer_id: int, recipient_id: int) -> Money:
+        """The most that these two can settle with nobody overpaying."""
+        minor = min(self[payer_id].owes_minor, self[recipient_id].is_owed_minor)
+        return Money(max(minor, 0), self.currency)
+
+    def has_debt(self, payer_id: int, recipient_id: int) -> bool:
+        """Whether the nets, holds aside, leave anything to pay."""
+        return self[payer_id].account.net_minor < 0 < self[recipient_id].account.net_minor
+
+    def refusal(
+        self, payer_id: int, recipient_id: int, amount: Money, replaced_minor: int = 0
+    ) -> OverGuard | None:
+        """Why the amount does not fit, if it does not. It may take the place of a hold."""
+        fits_minor = max(self.room_minor(payer_id, recipient_id) + replaced_minor, 0)
+        if amount.minor <= fits_minor:
+            return None
+        rest_minor = self[payer_id].owes_minor + replaced_minor - fits_minor
+        others = tuple(
+            (member_id, Money(min(rest_minor, position.is_owed_minor), self.currency))
+            for member_id, position in self.by_member.items()
+            if member_id != recipient_id and min(rest_minor, position.is_owed_minor) > 0
+        )
+        return OverGuard(
+            payer_id,
+            recipient_id,
+            amount,
+            Money(fits_minor, self.currency),
+            tuple(sorted(others, key=lambda other: -other[1].minor)),
+            Money(self[payer_id].outgoing_minor - replaced_minor, self.currency),
+        )

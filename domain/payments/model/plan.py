@@ -1,0 +1,190 @@
+"""Who pays whom, in one currency, so that every net ends at zero.
+
+Debtors only pay and creditors only receive, so the guard accepts the lines in any order. Each
+line clears at least one of its two people, so a plan has no cycle and the nets fix its amounts.
+"""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice, product
+
+from domain.payments.model.zero_sums import ZeroSums, places
+
+Nets = Mapping[int, int]
+# How many expenses two members shared, by their ids, low then high.
+Shared = Mapping[tuple[int, int], int]
+Pair = tuple[int, int]
+
+# The search doubles in time and memory with each person.
+EXACT_PEOPLE = 20
+# How many of the equally short plans are compared for who shared with whom.
+_PLANS_COMPARED = 64
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Line:
+    payer: int
+    recipient: int
+    minor: int
+
+
+def draw_plan(nets: Nets, shared: Shared) -> list[Line]:
+    """The fewest payments for up to `EXACT_PEOPLE`; for more, no more than largest-first takes.
+
+    Among plans of one length, it looks for one whose pairs really shared expenses.
+    """
+    if sum(nets.values()):
+        raise ValueError("nets must sum to zero")
+    smallest_first = sorted(nets, key=lambda member: (abs(nets[member]), member))
+    open_nets = {member: nets[member] for member in smallest_first if nets[member]}
+    draw = _shortest if len(open_nets) <= EXACT_PEOPLE else _short
+    return sorted(draw(open_nets, shared))
+
+
+def remaining_plan(drawn: Sequence[Line], nets: Nets) -> list[Line] | None:
+    """What is still to pay on the lines of `drawn`, or None if they no longer clear `nets`."""
+    left = defaultdict(int, nets)
+    lines_of: defaultdict[int, set[Line]] = defaultdict(set)
+    for line in drawn:
+        lines_of[line.payer].add(line)
+        lines_of[line.recipient].add(line)
+
+    # Someone with one line must clear their whole net on it, which may leave another with one.
+    due_minor: dict[Line, int] = {}
+    waiting = list(lines_of)
+    while waiting:
+        member = waiting.pop()
+        if len(lines_of[member]) != 1:
+            continue
+        (line,) = lines_of[member]
+        due_minor[line] = left[member] if member == line.recipient else -left[member]
+        left[line.payer] += due_minor[line]
+        left[line.recipient] -= due_minor[line]
+        for end in (line.payer, line.recipient):
+            lines_of[end].remove(line)
+            waiting.append(end)
+
+    if any(left.values()) or any(not 0 <= due_minor[line] <= line.minor for line in drawn):
+        return None
+    return [replace(line, minor=due_minor[line]) for line in drawn if due_minor[line]]
+
+
+class _Search:
+    """Among the ways to part people into the most circles, picks one where friends pay friends."""
+
+    def __init__(self, nets: Nets, shared: Shared) -> None:
+        self._nets = nets
+        self._shared = shared
+        self._members = list(nets)
+        self._zero_sums = ZeroSums(list(nets.values()))
+        self._settled: dict[int, list[Line]] = {}
+
+    def best(self, people: int, plans: int) -> list[Line]:
+        """The best of at most `plans` plans for a set of people."""
+        if not people:
+            return []
+        *others, largest = places(people)
+        member = self._members[largest]
+        in_common = {at: _in_common(self._shared, member, self._members[at]) for at in others}
+        friends = sorted(filter(in_common.get, others), key=lambda at: -in_common[at])
+        circles = list(islice(self._zero_sums.circles(people, largest, friends), plans))
+        return min(
+            (
+                self._settle(circle) + self.best(people ^ circle, plans // len(circles))
+                for circle in circles
+            ),
+            key=lambda lines: _cost(lines, self._shared),
+        )
+
+    def _settle(self, circle: int) -> list[Line]:
+        if circle not in self._settled:
+            members = (self._members[at] for at in places(circle))
+            nets = {member: self._nets[member] for member in members}
+            self._settled[circle] = _among_friends(nets, self._shared)
+        return self._settled[circle]
+
+
+def _shortest(nets: Nets, shared: Shared) -> list[Line]:
+    everyone = (1 << len(nets)) - 1
+    return _Search(nets, shared).best(everyone, _PLANS_COMPARED)
+
+
+def _short(nets: Nets, shared: Shared) -> list[Line]:
+    pairs = _closest_first(nets, shared)
+    # Two people with opposite nets pay each other in some shortest plan.
+    opposites = _along((pair for pair in pairs if nets[pair[0]] == -nets[pair[1]]), nets)
+    cleared = {member for line in opposites for member in (line.payer, line.recipient)}
+    rest = {member: net for member, net in nets.items() if member not in cleared}
+    others = _shortest(rest, shared) if len(rest) <= EXACT_PEOPLE else _along(pairs, rest)
+    return min(
+        opposites + others,
+        _along(_largest_first(nets), nets),
+        _largest_left_first(nets),
+        key=lambda lines: _cost(lines, shared),
+    )
+
+
+def _among_friends(nets: Nets, shared: Shared) -> list[Line]:
+    """Settle one circle. While strangers pay each other, try serving another pair first."""
+    pairs = _closest_first(nets, shared)
+    friends = [pair for pair in pairs if _in_common(shared, *pair)]
+    lines = _along(pairs, nets)
+    for pair in friends:
+        kept = [(line.payer, line.recipient) for line in lines]
+        kept = [used for used in kept if _in_common(shared, *used)]
+        if len(kept) == len(lines):
+            break
+        other = _along(chain([pair], kept, pairs), nets)
+        lines = min(lines, other, key=lambda lines: _cost(lines, shared))
+    return lines
+
+
+def _along(pairs: Iterable[Pair], nets: Nets) -> list[Line]:
+    """Each debtor and creditor in turn settle as much as they still can."""
+    left = {member: abs(net) for member, net in nets.items()}
+    lines = []
+    for payer, recipient in pairs:
+        if left.get(payer) and left.get(recipient):
+            minor = min(left[payer], left[recipient])
+            left[payer] -= minor
+            left[recipient] -= minor
+            lines.append(Line(payer, recipient, minor))
+    return lines
+
+
+def _largest_left_first(nets: Nets) -> list[Line]:
+    debts = sorted((net, member) for member, net in nets.items() if net < 0)
+    credits = sorted((-net, member) for member, net in nets.items() if net > 0)
+    lines = []
+    while debts:
+        (debt, payer), (credit, recipient) = heapq.heappop(debts), heapq.heappop(credits)
+        lines.append(Line(payer, recipient, min(-debt, -credit)))
+        if debt < credit:
+            heapq.heappush(debts, (debt - credit, payer))
+        elif credit < debt:
+            heapq.heappush(credits, (credit - debt, recipient))
+    return lines
+
+
+def _largest_first(nets: Nets) -> Iterable[Pair]:
+    members = sorted(nets, key=lambda member: -abs(nets[member]))
+    return product(
+        (member for member in members if nets[member] < 0),
+        (member for member in members if nets[member] > 0),
+    )
+
+
+def _closest_first(nets: Nets, shared: Shared) -> list[Pair]:
+    return sorted(_largest_first(nets), key=lambda pair: -_in_common(shared, *pair))
+
+
+def _cost(lines: Sequence[Line], shared: Shared) -> tuple[int, int, int]:
+    """Fewer payments, then fewer between strangers, then more expenses in common."""
+    in_common = [_in_common(shared, line.payer, line.recipient) for line in lines]
+    return len(lines), in_common.count(0), -sum(in_common)
+
+
+def _in_common(shared: Shared, one: int, other: int) -> int:
+    return shared.get((one, other) if one < other else (other, one), 0)

@@ -1,0 +1,154 @@
+"""Payments, and steps of a payment, that the machines or the guard turn down."""
+
+from datetime import datetime
+
+from domain.core.model.money import Money
+from domain.core.model.refusals import Refusal
+
+
+class PaymentRefusal(Refusal):
+    pass
+
+
+class PaymentToSelf(PaymentRefusal, code="payments.payment_to_self"):
+    pass
+
+
+class NoSuchSettlement(PaymentRefusal, code="payments.no_such_settlement"):
+    pass
+
+
+class StaleCard(PaymentRefusal, code="payments.stale_card"):
+    """The settlement is no longer the version that the actor saw."""
+
+
+class NoSuchStep(PaymentRefusal, code="payments.no_such_step"):
+    """Nobody may do this in the settlement's present state."""
+
+
+class NotYourStep(PaymentRefusal, code="payments.not_your_step"):
+    """The step belongs to these members."""
+
+    member_ids: tuple[int, ...]
+
+
+class HoldEnded(PaymentRefusal, code="payments.hold_ended"):
+    pass
+
+
+class TooLateToCancel(PaymentRefusal, code="payments.too_late_to_cancel"):
+    recipient_id: int
+
+
+class TooLateToLower(PaymentRefusal, code="payments.too_late_to_lower"):
+    recipient_id: int
+
+
+class TooLateToUndo(PaymentRefusal, code="payments.too_late_to_undo"):
+    payer_id: int
+
+
+class NotDueYet(PaymentRefusal, code="payments.not_due_yet"):
+    """The system tried to end a settlement that still has time, or a debt."""
+
+
+class MoreThanClaimed(PaymentRefusal, code="payments.more_than_claimed"):
+    claimed: Money
+
+
+class NoteTooLong(PaymentRefusal, code="payments.note_too_long"):
+    pass
+
+
+class OverGuard(PaymentRefusal, code="payments.over_guard"):
+    """`fits` is the most that these two can settle; `others` could take the rest."""
+
+    payer_id: int
+    recipient_id: int
+    amount: Money
+    fits: Money
+    others: tuple[tuple[int, Money], ...]
+    payer_on_hold: Money
+
+
+class NothingToPay(PaymentRefusal, code="payments.nothing_to_pay"):
+    payer_id: int
+    recipient_id: int
+
+
+class ClaimIsWaiting(PaymentRefusal, code="payments.claim_is_waiting"):
+    """The payer says it is paid, so it is the recipient's turn."""
+
+    payer_id: int
+    recipient_id: int
+
+
+class OpenPaymentFirst(PaymentRefusal, code="payments.open_payment_first"):
+    """An expired claim cannot be made again while a newer one is waiting or disputed."""
+
+    amount: Money
+
+
+class NudgedRecently(PaymentRefusal, code="payments.nudged_recently"):
+    member_id: int
+    until: datetime
+
+
+class PayToRefusal(Refusal):
+    pass
+
+
+class BadAddress(PayToRefusal, code="payto.bad_address"):
+    """`scheme` is a value of `payto.Scheme`."""
+
+    scheme: str
+
+
+class BadBic(PayToRefusal, code="payto.bad_bic"):
+    pass
+
+
+class CpfOrPhone(PayToRefusal, code="payto.cpf_or_phone"):
+    """Eleven bare digits that could be either kind of Pix key."""
+
+    digits: str
+
+
+class DetailsTooLong(PayToRefusal, code="payto.details_too_long"):
+    most_characters: int
+
+
+class HolderTooLong(PayToRefusal, code="payto.holder_too_long"):
+    most_characters: int
+
+
+class ReminderRefusal(Refusal):
+    pass
+
+
+class QuietHours(ReminderRefusal, code="reminders.quiet_hours"):
+    until: datetime
+
+
+class RemindersPaused(ReminderRefusal, code="reminders.reminders_paused"):
+    """`until` is None for someone who has muted them."""
+
+    member_id: int
+    until: datetime | None
+
+
+class WriteOffRefusal(Refusal):
+    pass
+
+
+class MoreThanOwed(WriteOffRefusal, code="write_offs.more_than_owed"):
+    debtor_id: int
+    most: Money
+
+
+class NothingToUndo(WriteOffRefusal, code="write_offs.nothing_to_undo"):
+    pass
+
+
+class TooLateToTakeBack(WriteOffRefusal, code="write_offs.too_late_to_take_back"):
+    debtor_id: int

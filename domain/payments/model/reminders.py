@@ -1,0 +1,89 @@
+"""Who should be reminded of what, and when not."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, time, timedelta
+
+from domain.core.model.groups import Group
+from domain.core.model.money import Currency, Money
+from domain.payments.model.balances import Balances
+from domain.payments.model.plan import Line
+from domain.payments.model.settlements import Settlement, State
+
+EVENING = time(22)
+MORNING = time(8)
+
+
+@dataclass(frozen=True, slots=True)
+class Reminder:
+    """`member_id` is reminded, and `about_id` is waiting for them."""
+
+    member_id: int
+    about_id: int
+    amount: Money
+    settlement: Settlement | None = None
+
+    @property
+    def is_to_pay(self) -> bool:
+        """Otherwise it is to say whether a payment has arrived."""
+        return self.settlement is None or self.settlement.state in (State.REQUESTED, State.DISPUTED)
+
+
+def quiet_until(group: Group, now: datetime) -> datetime | None:
+    """The end of the group's quiet hours, if they are running. They need a time zone."""
+    local = now.astimezone(group.zone)
+    if not (group.timezone and group.quiet_hours) or MORNING <= local.time() < EVENING:
+        return None
+    day = local.date() + timedelta(days=local.time() >= EVENING)
+    return datetime.combine(day, MORNING, group.zone).astimezone(UTC)
+
+
+def reminder_for(settlement: Settlement, balances: Balances) -> Reminder | None:
+    """Nobody is reminded of a debt that is gone, on hold, or said to be paid."""
+    if settlement.state is State.MARKED_PAID:
+        is_live = settlement in balances.on_hold
+        return Reminder(*settlement.turn, settlement.amount, settlement) if is_live else None
+    for owed in balances.left_to_pay(settlement.payer_id, settlement.recipient_id):
+        if owed.currency == settlement.amount.currency:
+            return Reminder(*settlement.turn, min(owed, settlement.amount), settlement)
+    return None
+
+
+def tasks_of(
+    member_id: int, balances: Balances, plan: Mapping[Currency, Sequence[Line]]
+) -> list[Reminder]:
+    """What waits for a member: claims to answer, then requests, then their lines of the plan."""
+    asked = [
+        reminder
+        for settlement in balances.unfinished
+        if settlement.is_open and settlement.turn[0] == member_id
+        if (reminder := reminder_for(settlement, balances))
+    ]
+    requests = [reminder for reminder in asked if reminder.is_to_pay]
+    requested = {(request.about_id, request.amount.currency) for request in requests}
+    planned = [
+        Reminder(member_id, line.recipient, Money(line.minor, currency))
+        for currency, lines in plan.items()
+        for line in lines
+        if line.payer == member_id and (line.recipient, currency) not in requested
+    ]
+    lapsed = [
+        Reminder(member_id, claim.payer_id, claim.amount, claim)
+        for claim in balances.unconfirmed
+        if claim.recipient_id == member_id
+    ]
+    claims = [reminder for reminder in asked if not reminder.is_to_pay]
+    return claims + lapsed + _within_the_debt(requests + planned, balances)
+
+
+def _within_the_debt(debts: Sequence[Reminder], balances: Balances) -> list[Reminder]:
+    """A request need not follow the plan, and nobody is asked for more than they owe in all."""
+    left: dict[Currency, int] = {}
+    kept = []
+    for debt in debts:
+        currency = debt.amount.currency
+        left.setdefault(currency, balances.left_in_all(debt.member_id, currency).minor)
+        if (minor := min(left[currency], debt.amount.minor)) > 0:
+            left[currency] -= minor
+            kept.append(replace(debt, amount=Money(minor, currency)))
+    return kept

@@ -1,0 +1,212 @@
+"""The settlement machine: one table of rules, and `advance`, which every write goes through."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import StrEnum
+
+from domain.core.model.ledger import Kind
+from domain.core.model.members import Roster
+from domain.core.model.money import Money
+from domain.core.model.roles import Role, roles_of
+from domain.core.model.timings import Timings
+from domain.payments.model.refusals import (
+    MoreThanClaimed,
+    NoSuchStep,
+    NotDueYet,
+    NotYourStep,
+    TooLateToCancel,
+    TooLateToLower,
+)
+from domain.payments.model.transfers import Transfer
+
+
+class State(StrEnum):
+    NEW = "new"
+    REQUESTED = "requested"
+    MARKED_PAID = "marked_paid"
+    DISPUTED = "disputed"
+    CONFIRMED = "confirmed"
+    CANCELLED = "cancelled"
+    EXPIRED = "expired"
+
+
+OPEN_STATES = (State.REQUESTED, State.MARKED_PAID, State.DISPUTED)
+
+
+class Effect(StrEnum):
+    """What a step does to the money."""
+
+    NONE = "none"
+    MUST_FIT = "must fit the guard"
+    RESERVE = "reserve"
+    REPLACE = "replace the hold"
+    CAPTURE = "capture"
+    RESERVE_AND_CAPTURE = "reserve and capture"
+    RELEASE = "release"
+
+
+class LateReceipt(StrEnum):
+    """Where an expired claim stands. It can be received after all in the first three."""
+
+    AWAITED = "awaited"  # left out of what its payer is asked for, so that nobody pays twice
+    OFFERED = "offered"  # a newer claim has taken its place, or the debt was forgiven
+    DENIED = "denied"  # the recipient said that it never came
+    USED = "used"
+    UNDONE = "undone"  # the payment that it became was reversed
+
+
+# (from, to): who may take the step, and its effect.
+RULES: dict[tuple[State, State], tuple[set[Role], Effect]] = {
+    (State.NEW, State.REQUESTED): ({Role.RECIPIENT}, Effect.MUST_FIT),
+    (State.NEW, State.MARKED_PAID): ({Role.PAYER}, Effect.RESERVE),
+    (State.NEW, State.CONFIRMED): ({Role.RECIPIENT}, Effect.RESERVE_AND_CAPTURE),
+    (State.REQUESTED, State.REQUESTED): ({Role.RECIPIENT}, Effect.MUST_FIT),
+    (State.REQUESTED, State.MARKED_PAID): ({Role.PAYER}, Effect.RESERVE),
+    (State.REQUESTED, State.CONFIRMED): ({Role.RECIPIENT}, Effect.RESERVE_AND_CAPTURE),
+    (State.REQUESTED, State.CANCELLED): ({Role.PAYER, Role.RECIPIENT, Role.SYSTEM}, Effect.NONE),
+    (State.REQUESTED, State.EXPIRED): ({Role.SYSTEM}, Effect.NONE),
+    (State.MARKED_PAID, State.MARKED_PAID): ({Role.PAYER}, Effect.REPLACE),
+    (State.MARKED_PAID, State.CONFIRMED): ({Role.RECIPIENT}, Effect.CAPTURE),
+    (State.MARKED_PAID, State.DISPUTED): ({Role.RECIPIENT}, Effect.RELEASE),
+    (State.MARKED_PAID, State.CANCELLED): ({Role.PAYER}, Effect.RELEASE),
+    (State.MARKED_PAID, State.EXPIRED): ({Role.SYSTEM}, Effect.RELEASE),
+    (State.DISPUTED, State.MARKED_PAID): ({Role.PAYER}, Effect.RESERVE),
+    (State.DISPUTED, State.CONFIRMED): ({Role.RECIPIENT}, Effect.RESERVE_AND_CAPTURE),
+    (State.DISPUTED, State.CANCELLED): ({Role.PAYER, Role.SYSTEM}, Effect.NONE),
+    (State.DISPUTED, State.EXPIRED): ({Role.SYSTEM}, Effect.NONE),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Settlement:
+    payer_id: int
+    recipient_id: int
+    amount: Money
+    turn_since: datetime
+    changed_at: datetime
+    id: int = 0
+    state: State = State.NEW
+    version: int = 0
+    reversed: bool = False
+    late_receipt: LateReceipt | None = None
+    note: str | None = None
+    claimed_at: datetime | None = None
+    claimed_by: int | None = None
+    remind_at: datetime | None = None
+    expires_at: datetime | None = None
+    changed_by: int | None = None
+    # The transfer that holds or has moved its money.
+    transfer: Transfer | None = None
+    # Of an expired claim: the settlement that has taken its place.
+    successor_id: int | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in OPEN_STATES
+
+    @property
+    def may_be_received_late(self) -> bool:
+        return self.late_receipt in (LateReceipt.AWAITED, LateReceipt.OFFERED, LateReceipt.DENIED)
+
+    @property
+    def turn(self) -> tuple[int, int]:
+        """Whose turn it is, and who waits for them."""
+        if self.state is State.MARKED_PAID:
+            return self.recipient_id, self.payer_id
+        return self.payer_id, self.recipient_id
+
+    def roles(self, actor_id: int | None, roster: Roster, *, confirming: bool = False) -> set[Role]:
+        return roles_of(actor_id, self.payer_id, self.recipient_id, roster, confirming=confirming)
+
+    def require_role(
+        self, allowed: set[Role], actor_id: int | None, roster: Roster, *, confirming: bool = False
+    ) -> None:
+        if not allowed & self.roles(actor_id, roster, confirming=confirming):
+            parties = {Role.PAYER: self.payer_id, Role.RECIPIENT: self.recipient_id}
+            raise NotYourStep(tuple(parties[role] for role in parties if role in allowed))
+
+    def may_withdraw(self, now: datetime, timings: Timings) -> bool:
+        return self.claimed_at is not None and now < self.claimed_at + timings.cancel_window
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A null actor is the system. With no amount, the settlement keeps its own."""
+
+    to: State
+    actor_id: int | None
+    amount: Money | None = None
+    excess_agreed: bool = False
+    # Taken by the recipient's standing yes, not by a tap.
+    automatic: bool = False
+    # The payment or write-off that lowers or closes a request.
+    cause: Kind | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Circumstances:
+    now: datetime
+    timings: Timings
+    roster: Roster
+    has_debt: bool
+
+
+def require_edge(before: Settlement, step: Step, roster: Roster) -> Effect:
+    """The effect of a step that exists and is the actor's to take; or a refusal."""
+    if (before.state, step.to) not in RULES:
+        raise NoSuchStep
+    allowed, effect = RULES[before.state, step.to]
+    before.require_role(allowed, step.actor_id, roster, confirming=step.to is State.CONFIRMED)
+    return effect
+
+
+def advance(before: Settlement, step: Step, around: Circumstances) -> tuple[Settlement, Effect]:
+    """The settlement after a step, and what must happen to its money; or a refusal."""
+    effect = require_edge(before, step, around.roster)
+    amount = before.amount if step.amount is None else step.amount
+    amount.require_payable()
+    _require_conditions(before, step, amount, around)
+
+    now, timings = around.now, around.timings
+    after = replace(
+        before,
+        state=step.to,
+        amount=amount,
+        version=before.version + 1,
+        note=None,
+        changed_by=step.actor_id,
+        changed_at=now,
+        remind_at=None,
+        expires_at=None,
+    )
+    if step.to is State.MARKED_PAID and before.state is not State.MARKED_PAID:
+        after = replace(after, claimed_at=now, claimed_by=step.actor_id)
+    if step.to is State.EXPIRED and before.state is State.MARKED_PAID:
+        after = replace(after, late_receipt=LateReceipt.AWAITED)
+    if after.is_open:
+        turn_since = before.turn_since if step.to is before.state else now
+        after = replace(
+            after,
+            turn_since=turn_since,
+            remind_at=timings.next_reminder(turn_since, now),
+            expires_at=now + (timings.hold if step.to is State.MARKED_PAID else timings.idle),
+        )
+    return after, effect
+
+
+def _require_conditions(
+    before: Settlement, step: Step, amount: Money, around: Circumstances
+) -> None:
+    if step.to is State.EXPIRED and (before.expires_at is None or around.now < before.expires_at):
+        raise NotDueYet
+    if step.to is State.CANCELLED and step.actor_id is None and around.has_debt:
+        raise NotDueYet
+    if before.state is not State.MARKED_PAID:
+        return
+    if step.to is State.CONFIRMED and before.amount < amount:
+        raise MoreThanClaimed(before.amount)
+    if not before.may_withdraw(around.now, around.timings):
+        if step.to is State.CANCELLED:
+            raise TooLateToCancel(before.recipient_id)
+        if step.to is State.MARKED_PAID and amount < before.amount:
+            raise TooLateToLower(before.recipient_id)

@@ -1,0 +1,1 @@
+"""Use cases for payments, the plan, reminders, write-offs and pay details."""

@@ -1,0 +1,112 @@
+"""Matching a report of a payment against the payments and claims that are already known."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from enum import Enum, auto
+
+from domain.core.model.events import PaymentRepeated
+from domain.core.model.money import Money
+from domain.payments.model.doubts import (
+    AlreadyCounted,
+    Clarify,
+    CountedPayment,
+    ThatClaim,
+    Verdict,
+    matching,
+)
+from domain.payments.model.settlements import LateReceipt, Settlement
+from domain.payments.service.pair import Pair
+from domain.payments.store import payment_history
+
+
+class Basis(Enum):
+    """Where the amount of a claim comes from, which says what the claim may repeat."""
+
+    # The payer's own figure.
+    STATED = auto()
+    # A button for what was left to pay when it was drawn.
+    WAS_LEFT = auto()
+    # A button for what is left now. It allows for everything that the payer has reported.
+    IS_LEFT = auto()
+
+
+async def counted_lately(
+    pair: Pair, amount: Money, basis: Basis = Basis.STATED
+) -> list[CountedPayment]:
+    """The payments of the hold period that a new report of this amount may repeat."""
+    alike = await counted_since(pair, pair.work.now - pair.work.timings.hold, amount)
+    return [each for each in alike if not (basis is Basis.IS_LEFT and each.claimed_minor)]
+
+
+async def counted_since(pair: Pair, since: datetime, amount: Money) -> list[CountedPayment]:
+    return matching(await pair.counted_since(since), {amount.minor})
+
+
+async def counted_since_claim(pair: Pair, expired: Settlement) -> list[CountedPayment]:
+    """The payments that an expired claim may have become, however long ago.
+
+    It may have been reported again with any amount. Only where it is exactly what is still
+    missing are payments of other amounts known to be the rest of the debt.
+    """
+    since = await pair.counted_since(expired.claimed_at or expired.changed_at)
+    payable = (await pair.positions()).payable(pair.payer_id, pair.recipient_id)
+    if since and expired.late_receipt is LateReceipt.AWAITED and payable == expired.amount:
+        since = matching(since, await payment_history.claimed_minor(pair.work, expired.id))
+    return [*await counted_lately(pair, expired.amount), *since]
+
+
+def is_counted(
+    pair: Pair, amount: Money, candidates: Sequence[CountedPayment], clarify: Clarify
+) -> CountedPayment | None:
+    """The likeliest candidate, if the reporter says that the payment is among them."""
+    by_entry = {payment.entry_id: payment for payment in candidates}
+    payments = sorted(by_entry.values(), key=lambda each: (each.counted_at, each.entry_id))
+    doubt = AlreadyCounted(pair.payer_id, pair.recipient_id, amount, payments)
+    if not payments or clarify(doubt) is Verdict.ANOTHER:
+        return None
+    likeliest = min(reversed(payments), key=lambda payment: payment.amount != amount)
+    pair.work.events.append(
+        PaymentRepeated(pair.payer_id, pair.recipient_id, amount, likeliest.settlement_id)
+    )
+    return likeliest
+
+
+async def which_claim(
+    pair: Pair, claims: Sequence[Settlement], amount: Money, clarify: Clarify
+) -> Settlement | None:
+    """The claim that the recipient says has arrived. The likeliest is asked about first.
+
+    An open claim that may hold the amount goes before all, since its Confirm asks nothing.
+    """
+    ordered = sorted(claims, key=lambda known: (known.amount != amount, -known.id))
+    if (newest := pair.open) and newest in ordered[1:]:
+        claimed_minor = await payment_history.claimed_minor(pair.work, newest.id)
+        ordered.sort(key=lambda known: not (known.is_open and amount.minor in claimed_minor))
+    return first_meant(ordered, amount, clarify)
+
+
+def first_meant(claims: Sequence[Settlement], amount: Money, clarify: Clarify) -> Settlement | None:
+    return next((c for c in claims if clarify(ThatClaim(c, amount)) is Verdict.SAME), None)
+
+
+def rules_out_others(claim: Settlement, amount: Money) -> bool:
+    """Whether a payment that is this claim cannot count already. An open one was asked about."""
+    return claim.is_open and claim.amount == amount
+
+
+async def repeated_claims(pair: Pair, added: Money, total: Money, basis: Basis) -> list[Settlement]:
+    """The expired claims that a new one takes the place of. `added` is what is new in `total`.
+
+    This only decides which figure the screens show. An expired claim keeps its button, and asks
+    before it counts.
+    """
+    if not (expired := pair.awaited):
+        return []
+    payable = (await pair.positions()).payable(pair.payer_id, pair.recipient_id)
+    left_minor = payable.minor - sum(claim.amount.minor for claim in expired)
+    if basis is not Basis.STATED and added.minor <= left_minor:
+        return []
+    if alike := [claim for claim in expired if claim.amount == added]:
+        return alike[-1:]
+    held_minor = pair.open.transfer.amount.minor if pair.open and pair.open.transfer else 0
+    return expired if total.minor >= payable.minor + held_minor else []

@@ -1,0 +1,1 @@
+"""SQL for payments, the plan, reminders, write-offs and pay details."""

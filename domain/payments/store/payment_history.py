@@ -1,0 +1,114 @@
+"""What has happened between a payer and a recipient, either of whom may once have been a guest."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import text
+
+from domain.core.model.money import Currency, Money
+from domain.core.store.scope import Scope
+from domain.payments.model.doubts import CountedPayment
+
+# Each amount that a settlement was claimed for, and each payment that was added to that claim.
+# It inherits those of the expired claims whose place it took.
+_CLAIMED = """
+    WITH RECURSIVE lineage (id) AS (
+        SELECT CAST({} AS bigint)
+        UNION SELECT settlements.id FROM settlements JOIN lineage ON successor_id = lineage.id
+    )
+    SELECT unnest(ARRAY[
+        amount_minor,
+        amount_minor - lag(amount_minor, 1, 0) OVER (PARTITION BY subject_id ORDER BY step.id)
+    ])
+    FROM lineage JOIN transitions AS step ON machine = 'settlements' AND subject_id = lineage.id
+    WHERE to_state = 'marked_paid'
+"""
+
+_COUNTED = text(f"""
+    SELECT entry_id, paid.id, version, paid.amount_minor, paid.changed_at AS counted_at,
+        ARRAY({_CLAIMED.format("paid.id")})
+    FROM settlements AS paid
+    JOIN transfers ON settlement_id = paid.id AND transfers.state IN ('posted', 'settled')
+    WHERE paid.payer_id = ANY(:payer_ids) AND paid.recipient_id = ANY(:recipient_ids)
+      AND paid.currency = :code AND paid.changed_at > :since
+    UNION ALL
+    SELECT id, NULL, 0, sent.amount_minor, (details ->> 'at')::timestamptz, '{{}}'
+    FROM entries
+    JOIN postings AS sent ON sent.entry_id = id AND sent.amount_minor > 0
+    JOIN postings AS received ON received.entry_id = id AND received.amount_minor < 0
+    WHERE group_id = :group_id AND kind = 'imported_payment' AND reverses_id IS NULL
+      AND recorded_at > :since AND (details ->> 'at')::timestamptz > :since
+      AND sent.member_id = ANY(:payer_ids) AND received.member_id = ANY(:recipient_ids)
+      AND sent.currency = :code
+      AND NOT EXISTS (SELECT FROM entries AS later WHERE later.reverses_id = entries.id)
+    ORDER BY counted_at, entry_id
+""")
+
+# Confirming only a part of a claim contests the rest.
+# A payment of another amount that the recipient confirms says nothing about the contested one.
+_IS_CONTESTED = text("""
+    WITH theirs AS (
+        SELECT * FROM settlements
+        WHERE payer_id = ANY(:payer_ids) AND recipient_id = ANY(:recipient_ids)
+    ), objections AS (
+        SELECT currency, amount_minor, changed_at AS at FROM theirs
+        WHERE late_receipt = 'denied' OR (reversed AND changed_by <> ALL(:payer_ids))
+        UNION ALL
+        SELECT currency, step.amount_minor, at FROM theirs JOIN transitions AS step
+            ON machine = 'settlements' AND subject_id = theirs.id AND to_state = 'disputed'
+        UNION ALL
+        SELECT currency, claimed.amount_minor - theirs.amount_minor, step.at FROM theirs
+        JOIN transitions AS step ON machine = 'settlements' AND subject_id = theirs.id
+            AND from_state IN ('marked_paid', 'disputed') AND to_state = 'confirmed'
+        JOIN LATERAL (
+            SELECT amount_minor FROM transitions
+            WHERE machine = 'settlements' AND subject_id = theirs.id AND id < step.id
+            ORDER BY id DESC LIMIT 1
+        ) AS claimed ON claimed.amount_minor > theirs.amount_minor
+    )
+    SELECT EXISTS (
+        SELECT FROM objections WHERE NOT EXISTS (
+            SELECT FROM theirs
+            JOIN transfers ON settlement_id = theirs.id AND transfers.state IN ('posted', 'settled')
+            WHERE NOT automatic AND theirs.changed_at > objections.at AND (
+                (objections.currency, objections.amount_minor) <> (:code, :minor)
+                OR (theirs.currency, theirs.amount_minor) = (:code, :minor)
+            )
+        )
+    )
+""")
+
+
+async def counted_since(
+    scope: Scope,
+    payer_ids: Sequence[int],
+    recipient_ids: Sequence[int],
+    currency: Currency,
+    since: datetime,
+) -> list[CountedPayment]:
+    """Oldest first, without those that were undone."""
+    rows = await scope.run(
+        _COUNTED, payer_ids=payer_ids, recipient_ids=recipient_ids, code=currency.code, since=since
+    )
+    return [
+        CountedPayment(entry_id, settlement_id, version, Money(minor, currency), at, claimed)
+        for entry_id, settlement_id, version, minor, at, claimed in rows
+    ]
+
+
+async def claimed_minor(scope: Scope, settlement_id: int) -> set[int]:
+    return set((await scope.run(text(_CLAIMED.format(":id")), id=settlement_id)).scalars())
+
+
+async def is_contested(
+    scope: Scope, payer_ids: Sequence[int], recipient_ids: Sequence[int], amount: Money
+) -> bool:
+    """Whether the recipient has said that a payment did not arrive, and confirmed none since."""
+    found = await scope.run(
+        _IS_CONTESTED,
+        payer_ids=payer_ids,
+        recipient_ids=recipient_ids,
+        code=amount.currency.code,
+        minor=amount.minor,
+    )
+    return bool(found.scalar_one())

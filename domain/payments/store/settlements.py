@@ -1,0 +1,174 @@
+"""Settlement rows. The database writes their audit trail."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from sqlalchemy import (
+    ColumnElement,
+    Executable,
+    and_,
+    bindparam,
+    insert,
+    or_,
+    select,
+    text,
+    update,
+)
+
+from domain.core.model.money import Currency
+from domain.core.store.scope import AnyRow, Scope
+from domain.core.store.tables import debt_checks, settlements, transfers
+from domain.payments.model.settlements import LateReceipt, Settlement, State
+from domain.payments.store import transfers as transfer_store
+
+# Spelled as in the partial indexes, which a prepared statement with parameters could not use.
+_IS_OPEN = text("settlements.state IN ('requested', 'marked_paid', 'disputed')")
+_IS_AWAITED = text("settlements.late_receipt = 'awaited'")
+_IS_LIVE = text("transfers.state IN ('funds_reserved', 'posted', 'settled', 'reversed')")
+
+_WITH_TRANSFER = (
+    select(settlements, *(column.label(f"transfer_{column.name}") for column in transfers.c))
+    .outerjoin(transfers, and_(transfers.c.settlement_id == settlements.c.id, _IS_LIVE))
+    .order_by(settlements.c.id)
+)
+
+# Built once, since building one takes longer than running it, and a tap waits for these.
+_IN_GROUP = _WITH_TRANSFER.where(settlements.c.group_id == bindparam("group"))
+_BY_ID = _IN_GROUP.where(settlements.c.id == bindparam("settlement"))
+_UNFINISHED = _IN_GROUP.where(or_(_IS_OPEN, _IS_AWAITED))
+_IS_BETWEEN = and_(
+    settlements.c.payer_id == bindparam("payer"),
+    settlements.c.recipient_id == bindparam("recipient"),
+    settlements.c.currency == bindparam("code"),
+)
+_IS_PREDECESSOR = settlements.c.successor_id == bindparam("successor")
+_UNFINISHED_BETWEEN = _UNFINISHED.where(_IS_BETWEEN)
+_PREDECESSORS = _IN_GROUP.where(_IS_PREDECESSOR)
+_EXPIRED_BESIDE = _IN_GROUP.where(_IS_BETWEEN, or_(_IS_AWAITED, _IS_PREDECESSOR))
+_FORGIVEN_SINCE = _IN_GROUP.where(
+    _IS_BETWEEN,
+    settlements.c.late_receipt == LateReceipt.OFFERED,
+    settlements.c.successor_id.is_(None),
+    settlements.c.changed_at >= bindparam("since"),
+)
+_PARTIES = text("""
+    SELECT payer_id, recipient_id, currency FROM settlements WHERE group_id = :group_id AND id = :id
+""")
+_UPDATE = update(settlements).where(settlements.c.id == bindparam("settlement"))
+
+
+async def load(scope: Scope, settlement_id: int) -> Settlement | None:
+    return next(iter(await _loaded(scope, _BY_ID, settlement=settlement_id)), None)
+
+
+async def parties(scope: Scope, settlement_id: int) -> tuple[int, int, Currency] | None:
+    """Its payer, recipient and currency, which never change and so can be read before a lock."""
+    row = (await scope.run(_PARTIES, id=settlement_id)).first()
+    return (row.payer_id, row.recipient_id, scope.currencies[row.currency]) if row else None
+
+
+async def unfinished(scope: Scope) -> list[Settlement]:
+    """Those that are open, and expired claims that may yet have arrived."""
+    return await _loaded(scope, _UNFINISHED)
+
+
+async def unfinished_between(
+    scope: Scope, payer_id: int, recipient_id: int, currency: Currency
+) -> list[Settlement]:
+    return await _loaded(
+        scope, _UNFINISHED_BETWEEN, payer=payer_id, recipient=recipient_id, code=currency.code
+    )
+
+
+async def predecessors(scope: Scope, successor_id: int) -> list[Settlement]:
+    """The expired claims whose place it has taken."""
+    return await _loaded(scope, _PREDECESSORS, successor=successor_id)
+
+
+async def forgiven_since(
+    scope: Scope, payer_id: int, recipient_id: int, currency: Currency, since: datetime
+) -> list[Settlement]:
+    pair = {"payer": payer_id, "recipient": recipient_id}
+    return await _loaded(scope, _FORGIVEN_SINCE, **pair, code=currency.code, since=since)
+
+
+async def expired_beside(scope: Scope, settlement: Settlement) -> list[Settlement]:
+    """The expired claims of its pair that are awaited, or whose place it has taken."""
+    return await _loaded(
+        scope,
+        _EXPIRED_BESIDE,
+        payer=settlement.payer_id,
+        recipient=settlement.recipient_id,
+        code=settlement.amount.currency.code,
+        successor=settlement.id,
+    )
+
+
+async def load_where(scope: Scope, *conditions: ColumnElement[bool]) -> list[Settlement]:
+    return await _loaded(scope, _IN_GROUP.where(*conditions))
+
+
+async def save(scope: Scope, settlement: Settlement) -> Settlement:
+    """A new settlement comes back with its id."""
+    changing = {
+        "amount_minor": settlement.amount.minor,
+        "state": settlement.state,
+        "version": settlement.version,
+        "reversed": settlement.reversed,
+        "late_receipt": settlement.late_receipt,
+        "successor_id": settlement.successor_id,
+        "note": settlement.note,
+        "claimed_at": settlement.claimed_at,
+        "claimed_by": settlement.claimed_by,
+        "turn_since": settlement.turn_since,
+        "remind_at": settlement.remind_at,
+        "expires_at": settlement.expires_at,
+        "changed_by": settlement.changed_by,
+        "changed_at": settlement.changed_at,
+    }
+    if settlement.id:
+        await scope.run(_UPDATE, settlement=settlement.id, **changing)
+        return settlement
+    created = await scope.run(
+        insert(settlements).returning(settlements.c.id),
+        group_id=scope.group_id,
+        payer_id=settlement.payer_id,
+        recipient_id=settlement.recipient_id,
+        currency=settlement.amount.currency.code,
+        **changing,
+    )
+    return replace(settlement, id=created.scalar_one())
+
+
+async def queue_debt_check(scope: Scope, settlement_id: int) -> None:
+    await scope.run(insert(debt_checks), group_id=scope.group_id, settlement_id=settlement_id)
+
+
+async def _loaded(
+    scope: Scope, query: Executable, **values: int | str | datetime
+) -> list[Settlement]:
+    rows = await scope.run(query, group=scope.group_id, **values)
+    return [_settlement(scope, row) for row in rows]
+
+
+def _settlement(scope: Scope, row: AnyRow) -> Settlement:
+    return Settlement(
+        id=row.id,
+        payer_id=row.payer_id,
+        recipient_id=row.recipient_id,
+        amount=scope.money(row.amount_minor, row.currency),
+        state=State(row.state),
+        version=row.version,
+        reversed=row.reversed,
+        late_receipt=row.late_receipt and LateReceipt(row.late_receipt),
+        successor_id=row.successor_id,
+        note=row.note,
+        claimed_at=row.claimed_at,
+        claimed_by=row.claimed_by,
+        turn_since=row.turn_since,
+        remind_at=row.remind_at,
+        expires_at=row.expires_at,
+        changed_by=row.changed_by,
+        changed_at=row.changed_at,
+        transfer=row.transfer_id and transfer_store.from_joined_row(scope, row),
+    )

@@ -1,0 +1,69 @@
+"""Transfer rows. The database writes their audit trail."""
+
+from datetime import datetime
+
+from sqlalchemy import bindparam, insert, update
+
+from domain.core.model.money import Money
+from domain.core.store.scope import AnyRow, Scope
+from domain.core.store.tables import transfers
+from domain.payments.model.settlements import Settlement
+from domain.payments.model.transfers import Transfer, TransferState
+
+_UPDATE = update(transfers).where(transfers.c.id == bindparam("transfer"))
+
+
+async def initiate(
+    scope: Scope,
+    settlement: Settlement,
+    amount: Money,
+    excess_minor: int,
+    actor_id: int | None,
+    now: datetime,
+) -> Transfer:
+    created = await scope.run(
+        insert(transfers).returning(transfers.c.id),
+        group_id=scope.group_id,
+        settlement_id=settlement.id or None,
+        payer_id=settlement.payer_id,
+        recipient_id=settlement.recipient_id,
+        currency=amount.currency.code,
+        amount_minor=amount.minor,
+        excess_minor=excess_minor,
+        state=TransferState.INITIATED,
+        automatic=False,
+        changed_by=actor_id,
+        changed_at=now,
+    )
+    return Transfer(created.scalar_one(), amount, TransferState.INITIATED, excess_minor)
+
+
+async def save(scope: Scope, transfer: Transfer, actor_id: int | None, now: datetime) -> None:
+    await scope.run(
+        _UPDATE,
+        transfer=transfer.id,
+        state=transfer.state,
+        captured_minor=transfer.captured_minor,
+        failure=transfer.failure,
+        automatic=transfer.automatic,
+        expires_at=transfer.expires_at,
+        settles_at=transfer.settles_at,
+        entry_id=transfer.entry_id,
+        changed_by=actor_id,
+        changed_at=now,
+    )
+
+
+def from_joined_row(scope: Scope, row: AnyRow) -> Transfer:
+    """A live transfer, from the columns that `domain.payments.store.settlements` joins to a settlement."""
+    return Transfer(
+        id=row.transfer_id,
+        amount=scope.money(row.transfer_amount_minor, row.currency),
+        state=TransferState(row.transfer_state),
+        excess_minor=row.transfer_excess_minor,
+        captured_minor=row.transfer_captured_minor,
+        automatic=row.transfer_automatic,
+        expires_at=row.transfer_expires_at,
+        settles_at=row.transfer_settles_at,
+        entry_id=row.transfer_entry_id,
+    )

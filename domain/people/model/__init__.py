@@ -1,0 +1,1 @@
+"""Pure rules for members, guests, teams, trips, absences and settings."""

@@ -1,0 +1,98 @@
+"""Changes to a group's people that cannot be made."""
+
+from domain.core.model.refusals import Refusal
+
+
+class MemberRefusal(Refusal):
+    pass
+
+
+class TooManyMembers(MemberRefusal, code="members.too_many_members"):
+    pass
+
+
+class NameTooLong(MemberRefusal, code="members.name_too_long"):
+    pass
+
+
+class NameTaken(MemberRefusal, code="members.name_taken"):
+    member_id: int
+
+
+class AlreadyIn(MemberRefusal, code="members.already_in"):
+    member_id: int
+
+
+class NotIn(MemberRefusal, code="members.not_in"):
+    member_id: int
+
+
+class BadWeight(MemberRefusal, code="members.bad_weight"):
+    pass
+
+
+class TooManyTeams(MemberRefusal, code="members.too_many_teams"):
+    pass
+
+
+class NobodyTravels(MemberRefusal, code="members.nobody_travels"):
+    pass
+
+
+class NoTrip(MemberRefusal, code="members.no_trip"):
+    pass
+
+
+class NotAGuest(MemberRefusal, code="members.not_a_guest"):
+    member_id: int
+
+
+class NotOnTelegram(MemberRefusal, code="members.not_on_telegram"):
+    """A guest can turn out to be only someone who can say so."""
+
+    member_id: int
+
+
+class MergeIsClosed(MemberRefusal, code="members.merge_is_closed"):
+    pass
+
+
+class MergeAwaits(MemberRefusal, code="members.merge_awaits"):
+    """The tapper has no say, or has had it. None stands for any other member."""
+
+    member_id: int | None
+
+
+class GuestIsSettling(MemberRefusal, code="members.guest_is_settling"):
+    member_id: int
+
+
+class LeftByChoice(MemberRefusal, code="members.left_by_choice"):
+    """Nobody else brings back someone who has left."""
+
+    member_id: int
+
+
+class NotInTeam(MemberRefusal, code="members.not_in_team"):
+    member_id: int
+    team: str
+
+
+class NoSuchTeam(MemberRefusal, code="members.no_such_team"):
+    team: str
+
+
+class EmptyTeam(MemberRefusal, code="members.empty_team"):
+    team: str
+
+
+class TeamExists(MemberRefusal, code="members.team_exists"):
+    team: str
+
+
+class NothingToUndo(MemberRefusal, code="members.nothing_to_undo"):
+    pass
+
+
+class ChangedSince(MemberRefusal, code="members.changed_since"):
+    pass

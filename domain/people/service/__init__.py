@@ -1,0 +1,1 @@
+"""Use cases for members, guests, teams, trips, absences and settings."""

@@ -1,0 +1,1 @@
+"""SQL for members, guests, teams, trips, absences and settings."""

@@ -1,0 +1,47 @@
+"""Guests who, by an imported file, are Telegram users that the chat has not seen yet."""
+
+from collections.abc import Mapping
+
+from sqlalchemy import BigInteger, Table, select
+from sqlalchemy.dialects.postgresql import insert
+
+from domain.core.store.scope import Scope
+from domain.core.store.tables import key, members, metadata, required
+
+awaited_users = Table(
+    "awaited_users",
+    metadata,
+    key("group_id", BigInteger),
+    key("user_id", BigInteger),
+    required("member_id", BigInteger),
+)
+
+_STILL_GUESTS = (
+    select(awaited_users.c.member_id, awaited_users.c.user_id)
+    .join(members, members.c.id == awaited_users.c.member_id)
+    .where(members.c.user_id.is_(None), members.c.merged_into.is_(None))
+)
+
+
+async def guest_for(scope: Scope, user_id: int) -> int | None:
+    found = await scope.run(
+        _STILL_GUESTS.where(
+            awaited_users.c.group_id == scope.group_id, awaited_users.c.user_id == user_id
+        )
+    )
+    return found.scalar()
+
+
+async def user_ids(scope: Scope) -> dict[int, int]:
+    """By member."""
+    rows = await scope.run(_STILL_GUESTS.where(awaited_users.c.group_id == scope.group_id))
+    return {row.member_id: row.user_id for row in rows}
+
+
+async def add(scope: Scope, user_ids_by_member: Mapping[int, int]) -> None:
+    rows = [
+        {"group_id": scope.group_id, "user_id": user_id, "member_id": member_id}
+        for member_id, user_id in user_ids_by_member.items()
+    ]
+    if rows:
+        await scope.run(insert(awaited_users).values(rows).on_conflict_do_nothing())

@@ -1,0 +1,1 @@
+"""Pure rules for the history and statistics."""

@@ -1,0 +1,62 @@
+"""What a group has spent."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from datetime import date
+from typing import Any, TypeVar
+
+from domain.core.model.groups import Trip
+from domain.core.model.money import Money
+from domain.core.model.periods import Period
+from domain.core.model.text import folded
+from domain.core.service.transaction import Work
+from domain.people.store import trips
+from domain.reports.model.spending import Spending
+from domain.reports.store import spending
+
+Key = TypeVar("Key")
+
+
+async def of(
+    work: Work,
+    period: Period | None,
+    trip: Trip | None,
+    category: str | None,
+    category_key: Callable[[str], str],
+) -> list[Spending]:
+    """One for each currency, the busiest first. Categories with one key count as one."""
+    wanted = None
+    if category:
+        used = await spending.categories(work)
+        wanted = [each for each in used if category_key(each) == category_key(category)]
+
+    def member(member_id: str) -> int:
+        return work.roster.successor(int(member_id)).id
+
+    spendings = [
+        Spending(
+            total=Money(sums["category"].total(), currency),
+            count=sums["count"].total(),
+            by_category=_rekeyed(sums["category"], lambda name: name and category_key(name)),
+            by_month=_rekeyed(sums["month"], date.fromisoformat),
+            paid_by_member=_rekeyed(sums["paid"], member),
+            used_by_member=_rekeyed(sums["used"], member),
+        )
+        for currency, sums in (
+            await spending.sums(work, period, trip.id if trip else None, wanted)
+        ).items()
+    ]
+    return sorted(spendings, key=lambda each: (-each.count, each.total.currency))
+
+
+async def trip_named(work: Work, name: str) -> Trip | None:
+    """The latest trip of that name, or the latest of all for no name."""
+    newest_first = await trips.of_group(work)
+    return next((trip for trip in newest_first if folded(name) in ("", folded(trip.name))), None)
+
+
+def _rekeyed(sums: Mapping[Any, int], key_of: Callable[[Any], Key]) -> dict[Key, int]:
+    merged: Counter[Key] = Counter()
+    for key, minor in sums.items():
+        merged[key_of(key)] += minor
+    return dict(merged)

@@ -1,0 +1,143 @@
+"""Repeating expenses. A schedule's row is locked before the keys of its occurrences."""
+
+from datetime import datetime, time, tzinfo
+
+from pydantic import TypeAdapter
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    ColumnElement,
+    Date,
+    Integer,
+    Table,
+    Text,
+    func,
+    literal,
+    select,
+)
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB, insert
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.core.store.clock import NOW
+from domain.core.store.scope import AnyRow, Scope
+from domain.core.store.tables import Moment, key, metadata, optional, required
+from domain.expenses.model.expenses import Split, Terms
+from domain.schedules.model.recurrence import Frequency, Recurrence
+from domain.schedules.model.schedules import Schedule
+
+schedules = Table(
+    "schedules",
+    metadata,
+    key("group_id", BigInteger),
+    key("number", Integer),
+    required("version", Integer),
+    required("frequency", Text),
+    required("first_day", Date),
+    optional("until_day", Date),
+    optional("posted_day", Date),
+    optional("next_day", Date),
+    optional("due_at", Moment),
+    required("paused", Boolean),
+    required("leaver_ids", ARRAY(BigInteger)),
+    required("title", Text),
+    required("currency", Text),
+    required("amount_minor", BigInteger),
+    optional("category", Text),
+    required("split", JSONB),
+    optional("author_id", BigInteger),
+    required("every", Integer),
+    required("weekdays", ARRAY(Integer)),
+    optional("month_day", Integer),
+)
+
+_SPLIT = TypeAdapter(Split)
+_UNENDED = schedules.c.next_day.is_not(None)
+
+
+async def load(scope: Scope) -> list[Schedule]:
+    return await _load_where(scope, lock=False)
+
+
+async def unended(scope: Scope, *, lock: bool = False) -> list[Schedule]:
+    return await _load_where(scope, _UNENDED, lock=lock)
+
+
+async def find(scope: Scope, number: int, *, lock: bool = False) -> Schedule | None:
+    numbered = schedules.c.number == literal(number, BigInteger)
+    return next(iter(await _load_where(scope, numbered, lock=lock)), None)
+
+
+async def last_number(scope: Scope) -> int:
+    last = select(func.max(schedules.c.number)).where(schedules.c.group_id == scope.group_id)
+    return (await scope.run(last)).scalar() or 0
+
+
+async def save(scope: Scope, schedule: Schedule, zone: tzinfo) -> None:
+    """It comes due at midnight in `zone`."""
+    terms, day = schedule.terms, schedule.next_day
+    row = {
+        "version": schedule.version,
+        "frequency": schedule.recurrence.frequency,
+        "first_day": schedule.recurrence.first,
+        "until_day": schedule.recurrence.until,
+        "every": schedule.recurrence.every,
+        "weekdays": list(schedule.recurrence.weekdays),
+        "month_day": schedule.recurrence.month_day,
+        "posted_day": schedule.posted_day,
+        "next_day": day,
+        "due_at": datetime.combine(day, time.min, zone) if day and schedule.is_running else None,
+        "paused": schedule.paused,
+        "leaver_ids": list(schedule.leaver_ids),
+        "title": terms.title,
+        "currency": terms.amount.currency.code,
+        "amount_minor": terms.amount.minor,
+        "category": terms.category,
+        "split": _SPLIT.dump_python(terms.split, mode="json", exclude_defaults=True),
+        "author_id": schedule.author_id,
+    }
+    new = insert(schedules).values(group_id=scope.group_id, number=schedule.number, **row)
+    await scope.run(new.on_conflict_do_update(index_elements=["group_id", "number"], set_=row))
+
+
+async def due(connection: AsyncConnection) -> list[tuple[int, int]]:
+    """The group and the number of each schedule whose day has come, across all groups."""
+    rows = await connection.execute(
+        select(schedules.c.group_id, schedules.c.number)
+        .where(schedules.c.due_at <= NOW)
+        .order_by(schedules.c.due_at, schedules.c.number)
+    )
+    return [(group_id, number) for group_id, number in rows]
+
+
+async def _load_where(scope: Scope, *conditions: ColumnElement[bool], lock: bool) -> list[Schedule]:
+    wanted = (
+        select(schedules)
+        .where(schedules.c.group_id == scope.group_id, *conditions)
+        .order_by(schedules.c.number)
+    )
+    rows = await scope.run(wanted.with_for_update(key_share=True) if lock else wanted)
+    return [_schedule(scope, row) for row in rows]
+
+
+def _schedule(scope: Scope, row: AnyRow) -> Schedule:
+    amount = scope.money(row.amount_minor, row.currency)
+    return Schedule(
+        number=row.number,
+        recurrence=Recurrence(
+            Frequency(row.frequency),
+            row.first_day,
+            row.until_day,
+            row.every,
+            tuple(row.weekdays),
+            row.month_day,
+        ),
+        terms=Terms(
+            row.title, amount, row.first_day, _SPLIT.validate_python(row.split), row.category
+        ),
+        author_id=row.author_id,
+        next_day=row.next_day,
+        posted_day=row.posted_day,
+        paused=row.paused,
+        leaver_ids=tuple(row.leaver_ids),
+        version=row.version,
+    )

@@ -1,1 +1,0 @@
-"""All of the domain's SQL. Nothing here commits."""
