@@ -1,15 +1,27 @@
 """One embedded PostgreSQL a test process, and a fresh database and bot for each test."""
 
+import asyncio
 import gc
 import os
+import sys
 from uuid import uuid4
 
 import psycopg
 import pytest
+from sqlalchemy.ext.asyncio import create_async_engine
+from structlog.testing import capture_logs
 
+from bot.cli import main as cli
 from bot.database.connect import open_database, open_embedded
 from bot.database.migrate import migrate
+from bot.delivery.inbound import workers
 from bot.settings import read_settings
+from domain.core.model.timings import Timings
+from domain.core.service.transaction import Books
+from domain.core.store.audit import breaches
+from tests.database.helpers import sql
+from tests.support import books as reading
+from tests.support.desk import Desk
 from tests.support.stack import running_stack
 
 # Many tests start a process, which would otherwise compile every library anew.
@@ -87,3 +99,98 @@ def temporary_database(postgres, template_name):
             yield postgres.named(name)
         finally:
             admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+async def unaudited_desk(database):
+    engine = create_async_engine(database.url, pool_size=40)
+    try:
+        async with engine.begin() as connection:
+            books = await Books.load(connection, Timings())
+        yield Desk(engine, books)
+    finally:
+        await engine.dispose()
+
+
+@pytest.fixture
+async def desk(unaudited_desk):
+    yield unaudited_desk
+    async with unaudited_desk.engine.connect() as connection:
+        assert await breaches(connection) == {}
+
+
+@pytest.fixture
+def books(quits):
+    return reading.Books(quits)
+
+
+@pytest.fixture
+def read_in_this_process(monkeypatch):
+    """Starting a process for each preview and each tap would take most of a test's time."""
+
+    async def here(function, *arguments, seconds):
+        return function(*arguments)
+
+    monkeypatch.setattr("bot.features.files.uploads.run_capped", here)
+
+
+@pytest.fixture
+def parks_at_once(quits, monkeypatch):
+    """No pause between attempts, and no tracebacks drawn, which takes seconds."""
+    quits.expects_parked = True
+    monkeypatch.setattr(workers, "RETRY_PAUSE", workers.RETRY_PAUSE / 100)
+    with capture_logs():
+        yield
+
+
+@pytest.fixture
+def command(monkeypatch, capfd, tmp_path):
+    """Gives the output, or else the sentence that the command stopped with."""
+    monkeypatch.chdir(tmp_path)
+
+    def main():
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return stop.value.code
+
+    async def run(*arguments, **settings):
+        with monkeypatch.context() as patch:
+            for name in [name for name in os.environ if name.startswith("QUITS_")]:
+                patch.delenv(name)
+            for name, value in ({"data_dir": tmp_path / "default"} | settings).items():
+                patch.setenv(f"QUITS_{name.upper()}", str(value))
+            patch.setattr(sys, "argv", ["quits", *arguments])
+            patch.setattr(sys, "excepthook", sys.excepthook)
+            capfd.readouterr()
+            return await asyncio.to_thread(main) or capfd.readouterr().out
+
+    return run
+
+
+@pytest.fixture
+def empty(postgres, database):
+    name = database.parameters["dbname"] + "_empty"
+    sql(postgres, f"CREATE DATABASE {name} TEMPLATE template0")
+    yield postgres.named(name)
+    sql(postgres, f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def later(quits):
+    """Move the clock on, and let the sender do what has come due."""
+
+    async def later(**time):
+        await quits.skip(sweep=False, **time)
+        quits.bot.runtime.outbox_bell.ring()
+        await quits.settle()
+
+    return later
+
+
+@pytest.fixture
+def everything_stored(quits):
+    async def everything_stored():
+        tables = await quits.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+        return str([await quits.sql(f"SELECT t::text FROM {name} AS t") for (name,) in tables])
+
+    return everything_stored

@@ -9,7 +9,7 @@ from bot.language.catalogs import words_in
 from bot.settings import Settings
 from domain.core.model import limits
 from scripts import machines
-from tests.ledger.test_database_guards import GUARDS
+from tests.core.test_database_guards import GUARDS
 
 ROOT = Path(__file__).parents[1]
 DOCS = {

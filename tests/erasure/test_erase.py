@@ -6,10 +6,10 @@ from bot import jobs
 from bot.chat import upgrading
 from bot.chat.routes import routes
 from bot.delivery.erasure import erase_group, rows_of_groups
-from tests.operations.helpers import until
-from tests.operations.test_outages import WAITS_FOR_A_LOCK, come_back, stay_down
+from tests.delivery.test_outages import WAITS_FOR_A_LOCK, come_back, stay_down
+from tests.merges.test_upgrade import hide_the_upgrade, notify
+from tests.support.operations import until
 from tests.support.process import run_command, url_of
-from tests.telegram.test_upgrade import hide_the_upgrade, notify
 
 # The tables that hold nothing of any group, and the inbox, whose rows are emptied.
 NO_GROUPS = {

@@ -8,7 +8,7 @@ from domain.core.model import limits
 from domain.core.model.money import ISO_CURRENCIES
 from domain.files.formats.quits_json.writer import pieces
 from domain.files.model import refusals
-from tests.formats.files import SPLITWISE_HEADER
+from tests.files.formats.files import SPLITWISE_HEADER
 
 ROWS = """
 2024-01-02,Villa,Rent,90.00,EUR,60.00,-30.00,-30.00

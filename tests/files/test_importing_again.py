@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.formats.files import SHEET_HEADER
+from tests.files.formats.files import SHEET_HEADER
 
 pytestmark = pytest.mark.usefixtures("read_in_this_process")
 

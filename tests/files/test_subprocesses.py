@@ -13,7 +13,7 @@ from domain.files.formats.quits_json.writer import OPENING, pieces
 from domain.files.formats.texts import name_in
 from domain.files.formats.unpacking import most_seconds
 from domain.files.model import refusals
-from tests.formats.files import SPLITWISE_HEADER, refusal, saved, workbook
+from tests.files.formats.files import SPLITWISE_HEADER, refusal, saved, workbook
 
 MEGABYTE = 10**6
 # Shared pages are resident, but the kernel's limit does not count them.

@@ -1,0 +1,148 @@
+"""An import, a Not me and an erasure, made before it was known which group the chat had been."""
+
+import json
+
+import pytest
+
+from tests.merges.test_upgrade import hide_the_upgrade, in_new_chat, notify
+
+VILLA = "Date,Description,Category,Cost,Currency,Ana,Ben,Cleo\n"
+VILLA += (
+    "2024-01-02,Villa,Rent,90,EUR,60,-30,-30\n2024-01-04,Ben paid Ana,Payment,10,EUR,-10,10,0\n"
+)
+BOAT = "2024-01-05,Boat,General,30,EUR,-10,-10,20\n"
+
+
+async def preview(person, rows):
+    return await person.sends_file("flat.csv", rows.encode(), caption="/import")
+
+
+async def imports(person, rows):
+    card = await preview(person, rows)
+    await person.taps(card, "Import")
+    return card
+
+
+@pytest.fixture
+def gap(quits, chat, ana, ben):
+    """Ana and Ben get new books, in which Cleo has not been seen."""
+
+    async def begin():
+        hide_the_upgrade(quits, chat)
+        await chat.upgrades([])
+        await ana.says("/currency EUR")
+        await ana.says("/join")
+        await ben.says("/join")
+
+    return begin
+
+
+@pytest.fixture
+def notice(quits, chat):
+    async def arrives():
+        notify(quits, chat, "new")
+        await quits.settle()
+
+    return arrives
+
+
+@pytest.mark.parametrize("pizza", [0, 100])
+async def test_an_import_comes_along_with_its_edits_and_its_undo(chat, ana, gap, notice, pizza):
+    if pizza:
+        await ana.says("/add 1 pizza for @cleo")
+    await gap()
+    card = await imports(ana, VILLA + BOAT)
+    await ana.says("/edit 2 60")
+    await notice()
+
+    assert await chat.nets("EUR") == {"Ana": 3000 + pizza, "Ben": -4000, "Cleo": 1000 - pizza}
+    assert [each["name"] for each in (await chat.export())["members"]] == ["Ana", "Ben", "Cleo"]
+    assert "here already" in (await preview(ana, VILLA + BOAT)).text
+    await ana.taps(card, "Undo")
+    assert await chat.nets("EUR") == ({"Ana": pizza, "Cleo": -pizza} if pizza else {})
+
+
+async def test_only_the_rows_that_the_old_books_lack_come_along(chat, ana, gap, notice):
+    await imports(ana, VILLA)
+    await ana.says("/edit 1 cabin")
+    await gap()
+    card = await imports(ana, VILLA.replace("60,-30,-30", "60,-30.01,-29.99") + BOAT)
+    await notice()
+    assert await chat.nets("EUR") == {"Ana": 4000, "Ben": -3000, "Cleo": -1000}
+    await ana.taps(card, "Undo")
+    assert await chat.nets("EUR") == {"Ana": 5000, "Ben": -2000, "Cleo": -3000}
+
+
+async def test_the_groups_own_export_restored_in_the_gap_adds_nothing(chat, ana, ben, gap, notice):
+    await ana.says("/trip Oslo")
+    await ana.says("/guest Gus")
+    await ana.says("/add 40 pizza")
+    await ana.says("/trip end")
+    await ana.says("/trip Rome")
+    await ana.says("/repeat monthly 400 rent")
+    await ana.says("/received @ben 4")
+    await ben.says("/paid @ana 3")
+    before = await chat.export()
+    await gap()
+    await ana.taps(
+        await ana.sends_file("q.json", json.dumps(before).encode(), caption="/import"), "Import"
+    )
+    await notice()
+    after = await chat.export()
+    assert {key for key in before if before[key] != after[key]} == set()
+
+
+@pytest.mark.parametrize(("is_known", "left"), [(False, {}), (True, {"Ana": 5000, "Ben": -2000})])
+async def test_a_conversion_covers_the_rows_that_came_along(chat, ana, gap, notice, is_known, left):
+    crowns = VILLA.replace("EUR", "CZK")
+    if is_known:
+        await imports(ana, crowns)
+    await gap()
+    await imports(ana, crowns)
+    await ana.taps(await ana.says("/convert CZK 0.1"), "Confirm")
+    await notice()
+    assert left.items() <= (await chat.nets("CZK")).items()
+    converted = {} if is_known else {"Ana": 500, "Ben": -200, "Cleo": -300}
+    assert (await chat.nets("EUR"), bool(await chat.nets("CZK"))) == (converted, is_known)
+
+
+async def test_a_preview_is_shown_again_with_the_old_books_people(chat, ana, gap, notice):
+    await gap()
+    card = await preview(ana, VILLA)
+    await notice()
+    assert "Check the new one" in (await ana.taps(card, "Import")).text
+    await ana.taps(card, "Import")
+    assert await chat.nets("EUR") == {"Ana": 5000, "Ben": -2000, "Cleo": -3000}
+    assert len((await chat.export())["members"]) == 3
+
+
+async def test_a_not_me_still_waits_for_its_payer(chat, ana, ben, gap, notice):
+    await ana.says("/add 3 gum for me")
+    await gap()
+    card = await ana.says("/add 30 pizza")
+    await ana.says("/received @ben 1")
+    await ben.taps(card, "Not me")
+    stale = chat.last
+    await notice()
+    assert (await ana.taps(stale, stale.buttons[0])).show_alert
+    [question] = in_new_chat(chat, "#2 pizza was not for them")
+    await ana.taps(question, question.buttons[0])
+    assert await chat.nets("EUR") == {"Ana": 1400, "Ben": 100, "Cleo": -1500}
+
+
+@pytest.mark.parametrize("is_stopped", [False, True])
+async def test_an_erasure_starts_anew_for_all_the_books(quits, chat, ana, gap, notice, is_stopped):
+    await ana.says("/add 30 pizza")
+    await gap()
+    await ana.says("/add 4 tea")
+    await ana.taps(await ana.says("/erase"), "Erase the books")
+    await quits.skip(days=2)
+    if is_stopped:
+        await ana.says("/erase stop")
+    await notice()
+    export = json.loads([card for card in chat.bot_messages if card.document][-1].document)
+    assert len(export["expenses"]) == (1 if is_stopped else 2)
+    await quits.skip(days=6)
+    assert await quits.sql("SELECT FROM expenses")
+    await quits.skip(days=1)
+    assert bool(await quits.sql("SELECT FROM expenses")) == is_stopped
