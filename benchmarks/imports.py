@@ -17,7 +17,7 @@ from bot.database.connect import open_embedded
 from bot.database.migrate import migrate
 from bot.features.files.uploads import contents_in
 from bot.settings import default_settings
-from domain.core.service.idempotency import Act
+from domain.core.model.actors import Actor
 from domain.files.service import previews, writing
 from domain.people.service import settings
 
@@ -51,7 +51,7 @@ async def seconds_to_import(engine, books, data):
         work = await books.open(connection, await settings.start(connection), exclusive=True)
         contents = contents_in(data, books.currencies, None, {})
         preview = await previews.make(work, contents, None, {})
-        await writing.carry_out(work, Act(None, "benchmark"), preview, contents, unwatched)
+        await writing.carry_out(work, Actor(None, "benchmark"), preview, contents, unwatched)
     return time.perf_counter() - started
 
 

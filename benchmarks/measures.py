@@ -140,13 +140,13 @@ async def message_counts(database, peer):
             await driver.says(ben, chat, "/paid @ana")
             await driver.taps(ana, driver.last_drawn, "Confirm")
 
-        for work, act, most in (
+        for work, actor, most in (
             ("an expense", lambda: driver.says(ana, chat, "/add 30 taxi for @ben"), 1),
             ("`/balance`", lambda: driver.says(ana, chat, "/balance"), 1),
             ("`/paid`, then Confirm", pay_all_that_is_owed, 3),
         ):
             before = len(chat.calls)
-            await act()
+            await actor()
             await asyncio.sleep(1)
             sent = len(chat.calls) - before
             yield f"Group messages for {work}", str(sent), str(most), sent <= most

@@ -5,9 +5,9 @@ from datetime import date, timedelta
 from sqlalchemy import text
 
 from bot.delivery import chats
+from domain.core.model.actors import Actor
 from domain.core.model.members import Newcomer
 from domain.core.model.money import ISO_CURRENCIES, Money
-from domain.core.service.idempotency import Act
 from domain.expenses.model.expenses import Split, Terms
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import expenses
@@ -28,10 +28,10 @@ def _expense(index, member_ids):
 async def add_history(engine, books, chat_id, count):
     for start in range(0, count, BATCH):
         async with engine.begin() as connection:
-            work = await books.open(connection, (await chats.find(connection, chat_id)).group_id)
-            ids = [member.id for member in work.roster]
+            tx = await books.open(connection, (await chats.find(connection, chat_id)).group_id)
+            ids = [member.id for member in tx.roster]
             stated = [_expense(index, ids) for index in range(start, min(start + BATCH, count))]
-            await expenses.record(work, Act(ids[0], f"history {start}"), stated)
+            await expenses.record(tx, Actor(ids[0], f"history {start}"), stated)
 
 
 async def add_quiet_groups(engine, books, count):
@@ -41,8 +41,8 @@ async def add_quiet_groups(engine, books, count):
             await connection.execute(text("SET LOCAL synchronous_commit = off"))
             group_id = await settings.start(connection)
             await chats.create(connection, -group_id, "Quiet", group_id)
-            work = await books.open(connection, group_id)
-            ids = [(await members.enrol(work, Newcomer("P", None, user))).id for user in (1, 2)]
-            await expenses.record(work, Act(ids[0], "dinner"), [_expense(0, ids)])
+            tx = await books.open(connection, group_id)
+            ids = [(await members.enrol(tx, Newcomer("P", None, user))).id for user in (1, 2)]
+            await expenses.record(tx, Actor(ids[0], "dinner"), [_expense(0, ids)])
             debt = Payment(ids[1], ids[0], Money(1500, EUR))
-            await payments.request(work, Act(ids[0], "request"), debt)
+            await payments.request(tx, Actor(ids[0], "request"), debt)

@@ -27,15 +27,15 @@ from bot.delivery.inbound.workers import WORKERS, Workers
 from bot.delivery.outbound.sender import Sender
 from bot.delivery.peers import Peers
 from bot.delivery.retry import patiently
-from bot.delivery.wakeup import Bell
+from bot.delivery.wakeup import Wakeup
 from bot.errors import CannotContinue
 from bot.features.setup.views.help import menu
 from bot.features.setup.views.private_welcome import add_link
 from bot.language.catalogs import ENGLISH, LANGUAGES, words_in
 from bot.settings import Settings
-from bot.supervisor import Crew, dismiss
+from bot.supervisor import Supervisor, dismiss
 from domain.core.model.timings import Timings
-from domain.core.service.transaction import Books
+from domain.core.service.runner import Runner
 
 log = structlog.get_logger()
 
@@ -52,13 +52,13 @@ class Running:
     runtime: Runtime
     workers: Workers
     sender: Sender
-    crew: Crew
+    crew: Supervisor
 
 
 @asynccontextmanager
 async def opened_books(
     settings: Settings, database: Database
-) -> AsyncIterator[tuple[AsyncEngine, Books]]:
+) -> AsyncIterator[tuple[AsyncEngine, Runner]]:
     timings = Timings(
         cancel_window=timedelta(seconds=settings.cancel_window_seconds),
         hold=timedelta(seconds=settings.hold_seconds),
@@ -80,7 +80,7 @@ async def opened_books(
     event.listen(engine.sync_engine, "handle_error", reconnect_if_read_only)
     try:
         async with engine.begin() as connection:
-            books = await Books.load(connection, timings)
+            books = await Runner.load(connection, timings)
         yield engine, books
     except OperationalError as error:
         raise database.cannot("use", error.orig) from None
@@ -108,7 +108,7 @@ async def running(settings: Settings, database: Database) -> AsyncIterator[Runni
         stack.push_async_callback(bot.shutdown)
         await patiently("reach Telegram", bot.initialize)
 
-        inbox_bell, outbox_bell = Bell(WORKERS), Bell()
+        inbox_bell, outbox_bell = Wakeup(WORKERS), Wakeup()
         runtime = Runtime(settings, engine, books, bot, outbox_bell)
         peers, hearing = Peers(database.conninfo, inbox_bell), Hearing()
         intake = Intake(engine, bot, peers, hearing)
@@ -118,7 +118,7 @@ async def running(settings: Settings, database: Database) -> AsyncIterator[Runni
         lead = partial(webhook.keep_registered, bot, hearing) if webhook else intake.poll_forever
 
         # Entered in the reverse of the order in which they stop: intake first, sending last.
-        crew = await stack.enter_async_context(Crew())
+        crew = await stack.enter_async_context(Supervisor())
         menus = crew.start(_set_menus(bot))
         await asyncio.wait([menus], timeout=MENU_WAIT_SECONDS)
         await stack.enter_async_context(_sending(crew, sender))
@@ -138,7 +138,7 @@ async def running(settings: Settings, database: Database) -> AsyncIterator[Runni
 
 
 @asynccontextmanager
-async def _working(crew: Crew, workers: Workers, runtime: Runtime) -> AsyncIterator[None]:
+async def _working(crew: Supervisor, workers: Workers, runtime: Runtime) -> AsyncIterator[None]:
     stopping = asyncio.Event()
     tasks = [crew.start(workers.run(stopping)), crew.start(jobs.sweep_until(stopping, runtime))]
     try:
@@ -151,7 +151,7 @@ async def _working(crew: Crew, workers: Workers, runtime: Runtime) -> AsyncItera
 
 
 @asynccontextmanager
-async def _sending(crew: Crew, sender: Sender) -> AsyncIterator[None]:
+async def _sending(crew: Supervisor, sender: Sender) -> AsyncIterator[None]:
     stopping = asyncio.Event()
     sending = crew.start(sender.run(stopping))
     try:

@@ -18,7 +18,7 @@ from bot.delivery.inbound.heartbeat import Silence
 from bot.delivery.inbound.intake_health import Hearing
 from bot.delivery.outbound.mail import Address, Mail, Posted
 from bot.delivery.tables import chats
-from bot.delivery.wakeup import Bell
+from bot.delivery.wakeup import Wakeup
 from bot.features.setup.views.outage import send_again, tap_again
 from bot.language.catalogs import words_in
 from domain.core.store import groups as group_store
@@ -37,8 +37,8 @@ ACTIVE_WITHIN = timedelta(days=30)
 RETRY_SECONDS = 0.5
 
 
-async def beat_while_hearing(runtime: Runtime, hearing: Hearing, inbox_bell: Bell) -> None:
-    pause_seconds = heartbeat.interval(runtime.books.timings.hold).total_seconds()
+async def beat_while_hearing(runtime: Runtime, hearing: Hearing, inbox_bell: Wakeup) -> None:
+    pause_seconds = heartbeat.interval(runtime.runner.timings.hold).total_seconds()
     while True:
         await hearing.wait()
         try:
@@ -56,7 +56,7 @@ async def _beat(runtime: Runtime) -> bool:
     """True if it ended an outage. One transaction, so that each is made up for exactly once."""
     async with runtime.engine.begin() as connection:
         silence = await heartbeat.beat(connection)
-        if silence.length < heartbeat.outage_after(runtime.books.timings.hold):
+        if silence.length < heartbeat.outage_after(runtime.runner.timings.hold):
             return False
         if silence.length > TELEGRAM_KEEPS_MESSAGES:
             await _ask_to_send_again(connection, silence)
@@ -98,7 +98,7 @@ async def _ask_to_tap_again(
         chat = await chat_store.of_group(connection, group_id)
         if not (chat and chat.reachable and chat.is_allowed(runtime.settings.allowed_chats)):
             continue
-        scope = Scope(connection, runtime.books.currencies, group_id)
+        scope = Scope(connection, runtime.runner.currencies, group_id)
         group, now = await group_store.load(scope)
         claims = [s for s in await settlements.unfinished(scope) if s.state is State.MARKED_PAID]
         words, address = words_in(group.language), Address(chat.id, chat.thread_id)

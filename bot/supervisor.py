@@ -9,7 +9,7 @@ Task = asyncio.Future[Any]
 CANCEL_AGAIN_SECONDS = 0.2
 
 
-class Crew:
+class Supervisor:
     """Unlike a TaskGroup, it leaves the others running, so they can finish the work in hand."""
 
     def __init__(self) -> None:

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from domain.core.model.roles import Role
+from domain.core.model.actors import Role
 from domain.payments.model.settlements import RULES, Effect, State
 from domain.payments.model.transfers import TRANSFER_EDGES
 

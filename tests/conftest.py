@@ -17,7 +17,7 @@ from bot.database.migrate import migrate
 from bot.delivery.inbound import workers
 from bot.settings import read_settings
 from domain.core.model.timings import Timings
-from domain.core.service.transaction import Books
+from domain.core.service.runner import Runner
 from domain.core.store.audit import breaches
 from tests.database.helpers import sql
 from tests.support import books as reading
@@ -106,7 +106,7 @@ async def unaudited_desk(database):
     engine = create_async_engine(database.url, pool_size=40)
     try:
         async with engine.begin() as connection:
-            books = await Books.load(connection, Timings())
+            books = await Runner.load(connection, Timings())
         yield Desk(engine, books)
     finally:
         await engine.dispose()

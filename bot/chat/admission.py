@@ -3,48 +3,50 @@
 import telegram
 
 from bot.chat import entering, upgrading
-from bot.chat.contexts import Visit
+from bot.chat.contexts import UpdateContext
 from bot.chat.views import error_messages
 from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.outbound import outbox
-from bot.delivery.outbound.messages import Letter
+from bot.delivery.outbound.messages import OutboxMessage
 from bot.language.catalogs import ENGLISH, words_in
 
 
-async def admit(visit: Visit, seen: telegram.Chat, user_id: int | None) -> Chat | None:
+async def admit(ctx: UpdateContext, seen: telegram.Chat, user_id: int | None) -> Chat | None:
     """The chat, started if it is new. None for a stranger's, of which nothing is stored."""
-    connection = visit.connection
+    connection = ctx.connection
     chat = await chats.find(connection, seen.id)
     is_new_supergroup = chat is None and seen.type == seen.SUPERGROUP
-    if is_new_supergroup and (old_id := await upgrading.earlier_id(visit, seen, user_id)):
-        await upgrading.follow(visit, old_id, seen)
+    if is_new_supergroup and (old_id := await upgrading.earlier_id(ctx, seen, user_id)):
+        await upgrading.follow(ctx, old_id, seen)
         chat = await chats.find(connection, seen.id)
 
     if chat and chat.group_id:
-        return chat if is_allowed(visit, chat) else None
-    allowed = visit.runtime.settings.allowed_chats
-    if not allowed or seen.id in allowed or await _is_a_members_own(visit, seen):
+        return chat if is_allowed(ctx, chat) else None
+    allowed = ctx.runtime.settings.allowed_chats
+    if not allowed or seen.id in allowed or await _is_a_members_own(ctx, seen):
         return chat or await entering.start(connection, seen)
     return None
 
 
-def is_allowed(visit: Visit, chat: Chat) -> bool:
-    return chat.is_allowed(visit.runtime.settings.allowed_chats)
+def is_allowed(ctx: UpdateContext, chat: Chat) -> bool:
+    return chat.is_allowed(ctx.runtime.settings.allowed_chats)
 
 
-async def turn_away(visit: Visit, chat_id: int) -> None:
+async def turn_away(ctx: UpdateContext, chat_id: int) -> None:
     """One line at a time, so that strangers cannot fill the outbox."""
     _ = words_in(ENGLISH)
-    if not await outbox.backlog(visit.connection, chat_id, chat_id):
+    if not await outbox.backlog(ctx.connection, chat_id, chat_id):
         text = (
             error_messages.not_allowed_here(_, chat_id)
             if chat_id < 0
             else error_messages.not_allowed_in_private(_)
         )
-        await outbox.queue(visit.connection, chat_id, Letter(text), cause=outbox.Cause(chat_id))
+        await outbox.queue(
+            ctx.connection, chat_id, OutboxMessage(text), cause=outbox.Cause(chat_id)
+        )
 
 
-async def _is_a_members_own(visit: Visit, seen: telegram.Chat) -> bool:
-    allowed = visit.runtime.settings.allowed_chats
-    return seen.type == seen.PRIVATE and await chats.is_known_in(visit.connection, seen.id, allowed)
+async def _is_a_members_own(ctx: UpdateContext, seen: telegram.Chat) -> bool:
+    allowed = ctx.runtime.settings.allowed_chats
+    return seen.type == seen.PRIVATE and await chats.is_known_in(ctx.connection, seen.id, allowed)

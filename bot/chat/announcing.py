@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 
-from bot.chat.contexts import Occasion
+from bot.chat.contexts import GroupContext
 from bot.chat.routes import routes
 
 
-async def announce(occasion: Occasion) -> None:
+async def announce(ctx: GroupContext) -> None:
     by_type = defaultdict(list)
-    for event in occasion.work.events:
+    for event in ctx.tx.events:
         by_type[type(event)].append(event)
-    occasion.work.events.clear()
+    ctx.tx.events.clear()
     for announcer in routes.announcers:
         if events := by_type.get(announcer.event_type):
-            await announcer.announce(occasion, events)
+            await announcer.announce(ctx, events)

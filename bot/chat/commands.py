@@ -1,6 +1,6 @@
 """What holds for a command whichever handler takes it: its other names, and what it changes."""
 
-from bot.chat.incoming import Said
+from bot.chat.incoming import Incoming
 
 ALIASES = {
     "/spent": "/add",
@@ -23,15 +23,17 @@ REPEATABLE = {
 }  # fmt: skip
 
 
-def changes_something(said: Said) -> bool:
+def changes_something(incoming: Incoming) -> bool:
     """Whether a message that its handler accepts has changed anything.
 
     A command with nothing to go on only lists or asks. Routes with a space in their name are the
     dispatcher's own, and leave any change to a command.
     """
-    is_bare = not (said.typed.text or said.answers or said.replied or said.arguments)
-    return not (is_bare or " " in said.route or said.route in READ_ONLY)
+    is_bare = not (
+        incoming.typed.text or incoming.answers or incoming.replied or incoming.arguments
+    )
+    return not (is_bare or " " in incoming.route or incoming.route in READ_ONLY)
 
 
-def cannot_run_again(said: Said) -> bool:
-    return said.is_message and changes_something(said) and said.route not in REPEATABLE
+def cannot_run_again(incoming: Incoming) -> bool:
+    return incoming.is_message and changes_something(incoming) and incoming.route not in REPEATABLE

@@ -7,34 +7,34 @@ from typing import Any
 from markupsafe import Markup
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.chat.incoming import Said, Speaker
+from bot.chat.incoming import Incoming, Speaker
 from bot.chat.interruptions import DeadButton, Question, Rejected
 from bot.chat.runtime import Runtime
 from bot.chat.views import general
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Choice, Screen
 from bot.delivery.chats import Chat
 from bot.delivery.inbound.outside import Outside
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Address, Draw, Mail, Posted
+from bot.delivery.outbound.screen import Choice, Screen
 from bot.language.catalogs import ENGLISH, Words, words_in
-from bot.language.text.typed import Context
+from bot.language.text.typed import ParseContext
+from domain.core.model.actors import Actor
 from domain.core.model.groups import Group
 from domain.core.model.members import Member
-from domain.core.service.idempotency import Act
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 
 
 @dataclass(kw_only=True)
-class Exchange:
+class ChatContext:
     """Something said, and the answer to it. In a private chat it may belong to no group."""
 
     runtime: Runtime
     connection: AsyncConnection
     mail: Mail
     outside: Outside
-    said: Said
+    incoming: Incoming
     speaker: Speaker
     # The chat where it was said.
     here: Chat
@@ -59,7 +59,11 @@ class Exchange:
 
     @property
     def reply_address(self) -> Address:
-        return self.said.address if self.said.chat_id == self.here.id else Address(self.here.id)
+        return (
+            self.incoming.address
+            if self.incoming.chat_id == self.here.id
+            else Address(self.here.id)
+        )
 
     def reply(self, screen: Screen | Markup, **manner: Any) -> None:
         """`manner` takes the fields of `Posted`."""
@@ -67,31 +71,31 @@ class Exchange:
 
     def show(self, screen: Screen | Markup) -> None:
         """Redraw the tapped message or, for a command, reply."""
-        if self.tapped_message_id is None or self.said.chat_id != self.here.id:
+        if self.tapped_message_id is None or self.incoming.chat_id != self.here.id:
             return self.reply(screen)
         return self.reply(screen, edits=self.tapped_message_id)
 
     def choose(self, key: str, text: Markup, choices: Sequence[Choice]) -> str:
         """The speaker's answer. Until there is one that is still on offer, this asks."""
-        answer = self.said.answers.get(key)
+        answer = self.incoming.answers.get(key)
         if answer is None or all(answer != choice.answer for choice in choices):
             raise Question(key, text, choices)
         return answer
 
 
 @dataclass(kw_only=True)
-class Occasion:
+class GroupContext:
     """Something happening to a group, whether or not anyone spoke."""
 
     runtime: Runtime
     mail: Mail
-    work: Work
+    tx: GroupTransaction
     # The group's own chat.
     chat: Chat
 
     @property
     def group(self) -> Group:
-        return self.work.group
+        return self.tx.group
 
     @property
     def group_words(self) -> Words:
@@ -99,7 +103,7 @@ class Occasion:
 
     @property
     def names(self) -> Names:
-        return Names(self.work.roster)
+        return Names(self.tx.roster)
 
     @property
     def group_address(self) -> Address:
@@ -115,18 +119,18 @@ class Occasion:
 
 
 @dataclass(kw_only=True)
-class Turn(Exchange, Occasion):
+class MemberContext(ChatContext, GroupContext):
     """A member's command or tap, in the group's chat or about it in private."""
 
     @property
     def me(self) -> Member:
-        member = self.work.roster.with_user_id(self.speaker.user_id)
+        member = self.tx.roster.with_user_id(self.speaker.user_id)
         assert member is not None, "the speaker is recognised before any handler runs"
         return member
 
     @property
-    def act(self) -> Act:
-        return Act(self.me.id, self.said.key)
+    def actor(self) -> Actor:
+        return Actor(self.me.id, self.incoming.key)
 
     @property
     def words(self) -> Words:
@@ -137,32 +141,34 @@ class Turn(Exchange, Occasion):
         return super().group_address if self.is_private else self.reply_address
 
     @property
-    def context(self) -> Context:
+    def parse_context(self) -> ParseContext:
         """For the parsers."""
         group = self.group
-        return Context(
+        return ParseContext(
             roster=group.roster,
             me=self.me,
             currency=group.spending_currency,
-            currencies=self.work.currencies,
+            currencies=self.tx.currencies,
             language=group.language,
-            today=group.day_of(self.said.sent_at),
+            today=group.day_of(self.incoming.sent_at),
             teams=group.teams,
-            answers=self.said.answers,
+            answers=self.incoming.answers,
             group_currency=group.currency,
             bot_username=self.runtime.bot.username,
         )
 
     def tapped_member(self, member_id: int) -> Member:
         """The member whom a button names, or the one they have since been merged into."""
-        if member_id not in self.work.roster:
+        if member_id not in self.tx.roster:
             raise DeadButton
-        return self.work.roster.successor(member_id)
+        return self.tx.roster.successor(member_id)
 
     async def replied_subject(self, kind: str) -> int | None:
         """The id of the subject whose card the message replies to, if it is of this kind."""
-        if replied := self.said.replied:
-            found = await cards.at_message(self.connection, self.said.chat_id, replied.message_id)
+        if replied := self.incoming.replied:
+            found = await cards.at_message(
+                self.connection, self.incoming.chat_id, replied.message_id
+            )
             if found and (found[0], found[1].kind) == (self.group.id, kind):
                 return found[1].id
         return None
@@ -185,7 +191,7 @@ def _as_screen(screen: Screen | Markup) -> Screen:
 
 
 @dataclass(frozen=True, slots=True)
-class Visit:
+class UpdateContext:
     runtime: Runtime
     connection: AsyncConnection
     outside: Outside

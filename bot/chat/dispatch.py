@@ -21,8 +21,8 @@ from bot.chat import (
     tap_checks,
     upgrading,
 )
-from bot.chat.contexts import Exchange, Occasion, Turn, Visit
-from bot.chat.incoming import Said, said_by_tap, said_in_message
+from bot.chat.contexts import ChatContext, GroupContext, MemberContext, UpdateContext
+from bot.chat.incoming import Incoming, from_message, from_tap
 from bot.chat.running import route_for, run
 from bot.chat.runtime import Runtime
 from bot.chat.views import general, restores
@@ -33,7 +33,7 @@ from bot.delivery.inbound.outside import Outside
 from bot.delivery.inbound.workers import AfterCommit, Apology
 from bot.delivery.outbound import outbox, sent_ranges, taps
 from bot.delivery.outbound.mail import Mail
-from bot.delivery.outbound.messages import Letter
+from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.outbound.outbox import Cause
 from bot.language.catalogs import ENGLISH, Words, words_in
 
@@ -51,23 +51,23 @@ class Dispatcher:
         self, connection: AsyncConnection, claimed: Claimed, outside: Outside
     ) -> AfterCommit | None:
         update = Update.de_json(json.loads(claimed.payload), self.runtime.bot)
-        visit = Visit(self.runtime, connection, outside, claimed.id)
+        update_ctx = UpdateContext(self.runtime, connection, outside, claimed.id)
         if query := update.callback_query:
             if query.message and not await sent_ranges.is_current(connection, query.message):
                 outdated = restores.tapped_outdated(await _words_of(connection, claimed.chat_id))
                 return self._answer(query.id, outdated, pop_up=True)
-            if exchange := await _tap(visit, query):
-                return self._answer(query.id, exchange.toast, pop_up=exchange.pop_up)
+            if ctx := await _tap(update_ctx, query):
+                return self._answer(query.id, ctx.toast, pop_up=ctx.pop_up)
             dead = general.button_is_dead(await _words_of(connection, claimed.chat_id))
             return self._answer(query.id, dead, pop_up=True)
         if update.my_chat_member:
-            await membership.bot_status_changed(visit, update.my_chat_member)
+            await membership.bot_status_changed(update_ctx, update.my_chat_member)
         elif update.chat_member:
-            await membership.member_changed(visit, update.chat_member)
+            await membership.member_changed(update_ctx, update.chat_member)
         elif update.message:
-            await _message(visit, update.message, None)
+            await _message(update_ctx, update.message, None)
         elif update.edited_message:
-            await _message(visit, update.edited_message, update.update_id)
+            await _message(update_ctx, update.edited_message, update.update_id)
         return None
 
     async def apologise(self, connection: AsyncConnection, claimed: Claimed) -> Apology | None:
@@ -79,7 +79,9 @@ class Dispatcher:
             case {"message": {"message_id": int(message_id)} as message} | {
                 "edited_message": {"message_id": int(message_id)} as message
             } if message.keys() & _SENT_BY_HAND:
-                await outbox.queue(connection, claimed.chat_id, Letter(sorry, reply_to=message_id))
+                await outbox.queue(
+                    connection, claimed.chat_id, OutboxMessage(sorry, reply_to=message_id)
+                )
                 await edits.log_parked(connection, claimed.payload, self.runtime.bot)
                 return Apology()
         return None
@@ -88,110 +90,120 @@ class Dispatcher:
         return partial(taps.answer, self.runtime.bot, query_id, text, pop_up)
 
 
-async def _tap(visit: Visit, query: CallbackQuery) -> Exchange | None:
+async def _tap(ctx: UpdateContext, query: CallbackQuery) -> ChatContext | None:
     """None for a tap that no handler may take. Its data can be anything at all."""
     button = _BUTTON.fullmatch(query.data or "")
     if not (button and query.message):
         return None
-    said = said_by_tap(query, button["data"])
-    here = await admission.admit(visit, query.message.chat, query.from_user.id)
-    if here is None or await tap_checks.is_from_adopted_group(visit, here, said):
+    incoming = from_tap(query, button["data"])
+    here = await admission.admit(ctx, query.message.chat, query.from_user.id)
+    if here is None or await tap_checks.is_from_adopted_group(ctx, here, incoming):
         return None
 
     claimed_group_id = int(button["group_id"]) if button["group_id"] else None
     if claimed_group_id is not None:
-        route = route_for(said, in_group=True)
+        route = route_for(incoming, in_group=True)
         if here.group_id or not (route and route.anywhere):
             return None
-    exchange = await _enter(visit, here, query.message, said, claimed_group_id)
-    if isinstance(exchange, Turn):
-        if exchange.is_private and not (exchange.me.has_joined or tap_checks.was_offered(query)):
+    chat_ctx = await _enter(ctx, here, query.message, incoming, claimed_group_id)
+    if isinstance(chat_ctx, MemberContext):
+        if chat_ctx.is_private and not (chat_ctx.me.has_joined or tap_checks.was_offered(query)):
             return None
         # The update's only date is that of the tapped message.
-        exchange.said = replace(said, sent_at=exchange.work.now)
+        chat_ctx.incoming = replace(incoming, sent_at=chat_ctx.tx.now)
     elif claimed_group_id is not None:
         return None
-    exchange.tapped_message_id = said.message_id
-    went_through = await run(exchange)
-    tap_checks.spare_another_message(exchange, query)
-    await _send(exchange, went_through)
-    return exchange
+    chat_ctx.tapped_message_id = incoming.message_id
+    went_through = await run(chat_ctx)
+    tap_checks.spare_another_message(chat_ctx, query)
+    await _send(chat_ctx, went_through)
+    return chat_ctx
 
 
-async def _message(visit: Visit, message: Message, edit_update_id: int | None) -> None:
+async def _message(ctx: UpdateContext, message: Message, edit_update_id: int | None) -> None:
     if message.migrate_to_chat_id:
-        return await upgrading.pass_on(visit, message.chat_id, message.migrate_to_chat_id)
+        return await upgrading.pass_on(ctx, message.chat_id, message.migrate_to_chat_id)
     if message.migrate_from_chat_id:
-        return await upgrading.follow(visit, message.migrate_from_chat_id, message.chat)
+        return await upgrading.follow(ctx, message.migrate_from_chat_id, message.chat)
 
-    said = said_in_message(message, edit_update_id)
-    routed = await routing.route(visit.connection, message, said)
-    if said.is_edit:
-        routed = await edits.route(visit.connection, message, said, routed)
-    routed = await routing.unless_outdated(visit, message, said, routed)
-    if routed is None or await membership.is_welcomed_already(visit, said):
-        return await membership.overhear(visit, message, said.speaker)
+    incoming = from_message(message, edit_update_id)
+    routed = await routing.route(ctx.connection, message, incoming)
+    if incoming.is_edit:
+        routed = await edits.route(ctx.connection, message, incoming, routed)
+    routed = await routing.unless_outdated(ctx, message, incoming, routed)
+    if routed is None or await membership.is_welcomed_already(ctx, incoming):
+        return await membership.overhear(ctx, message, incoming.speaker)
     here = await admission.admit(
-        visit, message.chat, said.speaker.user_id if said.speaker else None
+        ctx, message.chat, incoming.speaker.user_id if incoming.speaker else None
     )
     if here is None:
-        return await admission.turn_away(visit, message.chat_id)
+        return await admission.turn_away(ctx, message.chat_id)
     # It is logged under the group's lock, since its row refers to the chat's.
-    log = partial(message_log.record, visit.connection, said, routed.said.route)
-    if said.speaker:
-        exchange = await _enter(visit, here, message, routed.said, routed.group_id)
-        if isinstance(exchange, Turn):
-            exchange.work.said_at = message.edit_date or message.date
+    log = partial(message_log.record, ctx.connection, incoming, routed.incoming.route)
+    if incoming.speaker:
+        chat_ctx = await _enter(ctx, here, message, routed.incoming, routed.group_id)
+        if isinstance(chat_ctx, MemberContext):
+            chat_ctx.tx.said_at = message.edit_date or message.date
         if await log():
-            await _send(exchange, await (edits.run_edit if routed.said.is_edit else run)(exchange))
+            await _send(
+                chat_ctx, await (edits.run_edit if routed.incoming.is_edit else run)(chat_ctx)
+            )
     elif message.sender_chat and here.group_id:
-        occasion = await entering.open_group(visit.runtime, visit.connection, here)
+        group_ctx = await entering.open_group(ctx.runtime, ctx.connection, here)
         if await log():
-            await _ask_who(visit, occasion, message, routed.said)
+            await _ask_who(ctx, group_ctx, message, routed.incoming)
     return None
 
 
-async def _ask_who(visit: Visit, occasion: Occasion, message: Message, said: Said) -> None:
-    await entering.note_activity(occasion, message.chat, said.thread_id)
-    await anonymous.ask_who(occasion, said)
-    if visit.runtime.settings.send_limits and message.sender_chat:
-        occasion.mail.cause = Cause(message.sender_chat.id)
-    await occasion.mail.flush(visit.connection, occasion.group_words)
+async def _ask_who(
+    ctx: UpdateContext, group_ctx: GroupContext, message: Message, incoming: Incoming
+) -> None:
+    await entering.note_activity(group_ctx, message.chat, incoming.thread_id)
+    await anonymous.ask_who(group_ctx, incoming)
+    if ctx.runtime.settings.send_limits and message.sender_chat:
+        group_ctx.mail.cause = Cause(message.sender_chat.id)
+    await group_ctx.mail.flush(ctx.connection, group_ctx.group_words)
 
 
 async def _enter(
-    visit: Visit, here: Chat, message: MaybeInaccessibleMessage, said: Said, group_id: int | None
-) -> Exchange:
+    ctx: UpdateContext,
+    here: Chat,
+    message: MaybeInaccessibleMessage,
+    incoming: Incoming,
+    group_id: int | None,
+) -> ChatContext:
     """`group_id` is a claim. It counts only in private, and for a group of the speaker's."""
-    assert said.speaker is not None
-    runtime, connection = visit.runtime, visit.connection
-    route = route_for(said, in_group=True)
+    assert incoming.speaker is not None
+    runtime, connection = ctx.runtime, ctx.connection
+    route = route_for(incoming, in_group=True)
     exclusive = route is not None and route.exclusive
     shared: dict[str, Any] = {
         "connection": connection,
-        "outside": visit.outside,
-        "said": said,
-        "speaker": said.speaker,
+        "outside": ctx.outside,
+        "incoming": incoming,
+        "speaker": incoming.speaker,
     }
     if here.group_id:
-        occasion = await entering.open_group(runtime, connection, here, exclusive=exclusive)
-        await entering.recognise_speaking(occasion, said.speaker)
-        await entering.note_activity(occasion, message.chat, said.thread_id)
-        return Turn(**vars(occasion), **shared, here=occasion.chat)
+        group_ctx = await entering.open_group(runtime, connection, here, exclusive=exclusive)
+        await entering.recognise_speaking(group_ctx, incoming.speaker)
+        await entering.note_activity(group_ctx, message.chat, incoming.thread_id)
+        return MemberContext(**vars(group_ctx), **shared, here=group_ctx.chat)
 
-    here = await entering.note_private(connection, here, said.speaker)
-    chat = await chats.of_member(connection, group_id, said.speaker.user_id) if group_id else None
-    if chat and admission.is_allowed(visit, chat):
-        occasion = await entering.open_group(runtime, connection, chat, exclusive=exclusive)
-        await entering.recognise(occasion, said.speaker)
-        return Turn(**vars(occasion), **shared, here=here)
-    return Exchange(runtime=runtime, mail=Mail(), **shared, here=here)
+    here = await entering.note_private(connection, here, incoming.speaker)
+    chat = (
+        await chats.of_member(connection, group_id, incoming.speaker.user_id) if group_id else None
+    )
+    if chat and admission.is_allowed(ctx, chat):
+        group_ctx = await entering.open_group(runtime, connection, chat, exclusive=exclusive)
+        await entering.recognise(group_ctx, incoming.speaker)
+        return MemberContext(**vars(group_ctx), **shared, here=here)
+    return ChatContext(runtime=runtime, mail=Mail(), **shared, here=here)
 
 
-async def _send(exchange: Exchange, went_through: bool) -> None:
-    await flooding.ration(exchange, was_refused=not went_through)
-    words = exchange.group_words if isinstance(exchange, Turn) else exchange.words
-    await exchange.mail.flush(exchange.connection, words)
+async def _send(ctx: ChatContext, went_through: bool) -> None:
+    await flooding.ration(ctx, was_refused=not went_through)
+    words = ctx.group_words if isinstance(ctx, MemberContext) else ctx.words
+    await ctx.mail.flush(ctx.connection, words)
 
 
 async def _words_of(connection: AsyncConnection, chat_id: int) -> Words:

@@ -9,22 +9,22 @@ from sqlalchemy import ColumnElement, delete, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.chat.incoming import Said
-from bot.chat.views.screen import Choice
+from bot.chat.incoming import Incoming
 from bot.delivery.outbound.cards import DRAFT, Subject
+from bot.delivery.outbound.screen import Choice
 from bot.delivery.tables import drafts
 from domain.core.store.clock import NOW
 
 KEEP = timedelta(days=30)
 
-_SAID = TypeAdapter(Said)
+_SAID = TypeAdapter(Incoming)
 
 
 @dataclass(frozen=True, slots=True)
 class Draft:
     id: int
     version: int
-    said: Said
+    incoming: Incoming
     question: str
     choices: list[Choice]
 
@@ -36,28 +36,28 @@ class Draft:
 async def keep(
     connection: AsyncConnection,
     group_id: int,
-    said: Said,
+    incoming: Incoming,
     question: str,
     choices: Sequence[Choice] = (),
     prompt_for: str | None = None,
 ) -> Draft | None:
     """None if this is a second delivery of a message that has had its question."""
     content = {
-        "said": _SAID.dump_json(said).decode(),
+        "said": _SAID.dump_json(incoming).decode(),
         "question": question,
         "choices": [(choice.label, choice.answer) for choice in choices],
         "prompt_for": prompt_for,
     }
     new = insert(drafts).values(
-        origin=said.origin, chat_id=said.chat_id, group_id=group_id, **content
+        origin=incoming.origin, chat_id=incoming.chat_id, group_id=group_id, **content
     )
-    if said.answers or said.is_edit:
+    if incoming.answers or incoming.is_edit:
         again = {**content, "version": drafts.c.version + 1, "asked_at": NOW}
         new = new.on_conflict_do_update(index_elements=["origin"], set_=again)
     else:
         new = new.on_conflict_do_nothing()
     row = (await connection.execute(new.returning(drafts.c.id, drafts.c.version))).first()
-    return Draft(row.id, row.version, said, question, list(choices)) if row else None
+    return Draft(row.id, row.version, incoming, question, list(choices)) if row else None
 
 
 async def waiting(
@@ -74,7 +74,7 @@ async def waiting(
         Draft(
             row.id,
             row.version,
-            _SAID.validate_json(row.said),
+            _SAID.validate_json(row.incoming),
             row.question,
             [Choice(*choice) for choice in row.choices],
         )
@@ -94,10 +94,10 @@ async def asking(connection: AsyncConnection, group_id: int, question: str) -> l
     return await waiting(connection, group_id, drafts.c.question == question)
 
 
-async def of_message(connection: AsyncConnection, group_id: int, said: Said) -> list[Draft]:
+async def of_message(connection: AsyncConnection, group_id: int, incoming: Incoming) -> list[Draft]:
     """The question and the prompts that wait for an answer about this message."""
-    in_its_chat = await waiting(connection, group_id, drafts.c.chat_id == said.chat_id)
-    return [draft for draft in in_its_chat if draft.said.message_id == said.message_id]
+    in_its_chat = await waiting(connection, group_id, drafts.c.chat_id == incoming.chat_id)
+    return [draft for draft in in_its_chat if draft.incoming.message_id == incoming.message_id]
 
 
 async def prompt_of(
@@ -137,7 +137,7 @@ async def use_up(connection: AsyncConnection, draft: Draft) -> bool:
     used = await connection.execute(
         update(drafts)
         .where(drafts.c.id == draft.id, drafts.c.version == draft.version)
-        .values(said=None, question="", choices=[], letter=None)
+        .values(incoming=None, question="", choices=[], letter=None)
     )
     return used.rowcount == 1
 

@@ -13,8 +13,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import Bot, Message, Update
 
 from bot.chat import commands, drafts, message_log, questions
-from bot.chat.contexts import Exchange
-from bot.chat.incoming import Said, said_in_message
+from bot.chat.contexts import ChatContext
+from bot.chat.incoming import Incoming, from_message
 from bot.chat.routes import routes
 from bot.chat.routing import EDIT_NOT_APPLIED, NEAR_MISS, Routed
 from bot.chat.running import run
@@ -31,38 +31,38 @@ UNSEEN_FOR = timedelta(hours=1)
 
 
 async def route(
-    connection: AsyncConnection, message: Message, said: Said, routed: Routed | None
+    connection: AsyncConnection, message: Message, incoming: Incoming, routed: Routed | None
 ) -> Routed | None:
     """Where an edit goes, given where a new message with its text would. None if nowhere."""
-    logged = await message_log.find(connection, said.chat_id, said.message_id)
+    logged = await message_log.find(connection, incoming.chat_id, incoming.message_id)
     if logged is None:
-        return routed and await _route_unseen(connection, message, said, routed)
-    if logged.is_repeated_by(said):
+        return routed and await _route_unseen(connection, message, incoming, routed)
+    if logged.is_repeated_by(incoming):
         return None
     if not logged.effect:
-        return routed or (Routed(replace(said, route=WITHDRAWN)) if said.speaker else None)
+        return routed or (Routed(replace(incoming, route=WITHDRAWN)) if incoming.speaker else None)
 
-    routed = routed or Routed(said)
-    is_same_command = routed.said.route in {logged.route, logged.effect} - {NEAR_MISS}
+    routed = routed or Routed(incoming)
+    is_same_command = routed.incoming.route in {logged.route, logged.effect} - {NEAR_MISS}
     if is_same_command and routes.takes_edits(logged.effect):
-        followed = replace(routed.said, route=logged.effect, arguments=())
+        followed = replace(routed.incoming, route=logged.effect, arguments=())
     else:
-        followed = replace(said, route=EDIT_NOT_APPLIED, arguments=(logged.effect,))
-    return replace(routed, said=followed)
+        followed = replace(incoming, route=EDIT_NOT_APPLIED, arguments=(logged.effect,))
+    return replace(routed, incoming=followed)
 
 
-async def run_edit(exchange: Exchange) -> bool:
+async def run_edit(ctx: ChatContext) -> bool:
     """Run it, and close what was asked about the earlier text: an answer would bring that back."""
-    connection, group_id, said = exchange.connection, exchange.mail.group_id, exchange.said
-    earlier = await drafts.of_message(connection, group_id, said)
-    went_through = await run(exchange)
-    for draft in await drafts.of_message(connection, group_id, said) if earlier else ():
+    connection, group_id, incoming = ctx.connection, ctx.mail.group_id, ctx.incoming
+    earlier = await drafts.of_message(connection, group_id, incoming)
+    went_through = await run(ctx)
+    for draft in await drafts.of_message(connection, group_id, incoming) if earlier else ():
         if draft not in earlier:
             continue
         if draft.question.startswith(questions.REPLY):
             await drafts.use_up(connection, draft)
         else:
-            await questions.close(exchange, draft, view.settled_by_edit(exchange.words))
+            await questions.close(ctx, draft, view.settled_by_edit(ctx.words))
     return went_through
 
 
@@ -72,15 +72,15 @@ async def log_parked(connection: AsyncConnection, payload: str, bot: Bot) -> Non
     with suppress(AttributeError, KeyError, TypeError, ValueError):
         update = Update.de_json(json.loads(payload), bot)
         if message := update.effective_message:
-            said = said_in_message(message, update.update_id if update.edited_message else None)
-            await message_log.record(connection, said, said.route)
+            incoming = from_message(message, update.update_id if update.edited_message else None)
+            await message_log.record(connection, incoming, incoming.route)
 
 
 async def _route_unseen(
-    connection: AsyncConnection, message: Message, said: Said, routed: Routed
+    connection: AsyncConnection, message: Message, incoming: Incoming, routed: Routed
 ) -> Routed | None:
     """The log has no earlier text, so this may or may not be a change."""
-    chat = await chats.find(connection, said.chat_id)
+    chat = await chats.find(connection, incoming.chat_id)
     if chat is None:
         return None
     # Telegram's dates are whole seconds.
@@ -89,9 +89,9 @@ async def _route_unseen(
     if is_soon and not predates_log and not await restores.any_since(connection, message.date):
         return routed
 
-    command = routed.said.route
-    may_have_run = commands.cannot_run_again(routed.said) and not routes.takes_edits(command)
-    await message_log.record(connection, said, command, command if may_have_run else None)
+    command = routed.incoming.route
+    may_have_run = commands.cannot_run_again(routed.incoming) and not routes.takes_edits(command)
+    await message_log.record(connection, incoming, command, command if may_have_run else None)
     if predates_log or not command.startswith("/"):
         return None
-    return Routed(replace(said, route=UNSEEN_EDIT))
+    return Routed(replace(incoming, route=UNSEEN_EDIT))

@@ -6,7 +6,7 @@ from typing import Any
 import telegram
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.chat.contexts import Occasion
+from bot.chat.contexts import GroupContext
 from bot.chat.incoming import Speaker
 from bot.chat.runtime import Runtime
 from bot.delivery import chats
@@ -27,30 +27,30 @@ async def start(connection: AsyncConnection, seen: telegram.Chat) -> Chat:
 
 async def open_group(
     runtime: Runtime, connection: AsyncConnection, chat: Chat, *, exclusive: bool = False
-) -> Occasion:
+) -> GroupContext:
     assert chat.group_id is not None
-    work = await runtime.books.open(connection, chat.group_id, exclusive=exclusive)
-    return Occasion(runtime=runtime, mail=Mail(chat.group_id), work=work, chat=chat)
+    tx = await runtime.runner.open(connection, chat.group_id, exclusive=exclusive)
+    return GroupContext(runtime=runtime, mail=Mail(chat.group_id), tx=tx, chat=chat)
 
 
-async def recognise(occasion: Occasion, speaker: Speaker) -> Member:
-    return await members.recognise(occasion.work, speaker.user_id, speaker.name, speaker.username)
+async def recognise(ctx: GroupContext, speaker: Speaker) -> Member:
+    return await members.recognise(ctx.tx, speaker.user_id, speaker.name, speaker.username)
 
 
-async def recognise_speaking(occasion: Occasion, speaker: Speaker) -> None:
+async def recognise_speaking(ctx: GroupContext, speaker: Speaker) -> None:
     """They have addressed the bot in the group's own chat."""
-    await members.note_speaking(occasion.work, await recognise(occasion, speaker))
+    await members.note_speaking(ctx.tx, await recognise(ctx, speaker))
 
 
-async def note_activity(occasion: Occasion, seen: telegram.Chat, thread_id: int | None) -> None:
+async def note_activity(ctx: GroupContext, seen: telegram.Chat, thread_id: int | None) -> None:
     """Someone spoke to the bot in the group's chat."""
-    if seen.id == occasion.chat.id:
-        occasion.chat = await _refreshed(
-            occasion.work.connection,
-            occasion.chat,
+    if seen.id == ctx.chat.id:
+        ctx.chat = await _refreshed(
+            ctx.tx.connection,
+            ctx.chat,
             title=one_line(seen.title or ""),
             thread_id=thread_id,
-            active_on=occasion.work.now.date(),
+            active_on=ctx.tx.now.date(),
         )
 
 

@@ -46,7 +46,7 @@ class Replied:
 
 
 @dataclass(frozen=True, slots=True)
-class Said:
+class Incoming:
     # A command such as "/add", a button's action, or "" for other text.
     route: str
     # None for a channel or an anonymous admin.
@@ -76,7 +76,7 @@ class Said:
     def address(self) -> Address:
         return Address(self.chat_id, self.thread_id, self.message_id)
 
-    def answering(self, question: str, answer: str) -> "Said":
+    def answering(self, question: str, answer: str) -> "Incoming":
         return replace(self, answers={**self.answers, question: answer})
 
 
@@ -85,7 +85,7 @@ def speaker_of(user: User) -> Speaker:
     return Speaker(user.id, name, user.username, user.language_code)
 
 
-def said_in_message(message: Message, edit_update_id: int | None) -> Said:
+def from_message(message: Message, edit_update_id: int | None) -> Incoming:
     origin = f"message:{message.chat_id}:{message.message_id}"
     first = opening_of(message)
     typed = typed_in(message).cut(len(first))
@@ -93,7 +93,7 @@ def said_in_message(message: Message, edit_update_id: int | None) -> Said:
         route, typed = MENTION, typed.cut(typed.text.startswith((",", ":")))
     else:
         route = first.partition("@")[0]
-    return Said(
+    return Incoming(
         route=route,
         speaker=_author(message),
         chat_id=message.chat_id,
@@ -115,11 +115,11 @@ def opening_of(message: Message) -> str:
     return opening(message.text or message.caption or "", entities, message.get_bot().username)
 
 
-def said_by_tap(query: CallbackQuery, data: str) -> Said:
+def from_tap(query: CallbackQuery, data: str) -> Incoming:
     message = query.message
     assert message is not None, "a tap with no message reaches no handler"
     action, *arguments = data.split(":")
-    return Said(
+    return Incoming(
         route=action,
         speaker=speaker_of(query.from_user),
         chat_id=message.chat.id,

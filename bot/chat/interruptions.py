@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from bot.chat.views.screen import Choice, Screen
+from bot.delivery.outbound.screen import Choice, Screen
 
 
 @dataclass(eq=False)

@@ -7,7 +7,7 @@ from hashlib import sha256
 from sqlalchemy import BigInteger, LargeBinary, Table, Text, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.chat.incoming import Said
+from bot.chat.incoming import Incoming
 from bot.delivery.outbound.cards import DRAFT
 from domain.core.store.tables import key, metadata, optional, required
 from domain.expenses.model.source_messages import storable
@@ -63,7 +63,7 @@ class Logged:
     # The route that changed something. `/paid 30 dinner` is sent to /paid, and ends at /add.
     effect: str | None
 
-    def is_repeated_by(self, edit: Said) -> bool:
+    def is_repeated_by(self, edit: Incoming) -> bool:
         """A parked update that is tried again keeps its key, and is no repeat."""
         return self.checksum == _checksum(edit) and self.key != edit.key
 
@@ -87,23 +87,27 @@ async def fresh_question(
 
 
 async def record(
-    connection: AsyncConnection, said: Said, route: str, effect: str | None = None
+    connection: AsyncConnection, incoming: Incoming, route: str, effect: str | None = None
 ) -> bool:
     """`said` is as it arrived. False for a message that arrives after an edit of itself."""
     values = {
-        "chat_id": said.chat_id,
-        "message_id": said.message_id,
-        "key": said.key,
-        "checksum": _checksum(said),
+        "chat_id": incoming.chat_id,
+        "message_id": incoming.message_id,
+        "key": incoming.key,
+        "checksum": _checksum(incoming),
         "route": route,
         "effect": effect,
-        "is_edit": said.is_edit,
+        "is_edit": incoming.is_edit,
     }
     return (await connection.execute(_RECORD, values)).rowcount == 1
 
 
-async def record_effect(connection: AsyncConnection, said: Said) -> None:
-    values = {"chat_id": said.chat_id, "message_id": said.message_id, "effect": said.route}
+async def record_effect(connection: AsyncConnection, incoming: Incoming) -> None:
+    values = {
+        "chat_id": incoming.chat_id,
+        "message_id": incoming.message_id,
+        "effect": incoming.route,
+    }
     await connection.execute(_RECORD_EFFECT, values)
 
 
@@ -112,6 +116,6 @@ async def stop_following_edits(connection: AsyncConnection, group_id: int) -> No
     await connection.execute(_STOP_FOLLOWING, values)
 
 
-def _checksum(said: Said) -> bytes:
+def _checksum(incoming: Incoming) -> bytes:
     """Four bytes tell two texts apart, and are too few to recover an account number from."""
-    return sha256(f"{said.route}\n{storable(said.typed.text)}".encode()).digest()[:4]
+    return sha256(f"{incoming.route}\n{storable(incoming.typed.text)}".encode()).digest()[:4]

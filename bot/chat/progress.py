@@ -6,11 +6,11 @@ from collections.abc import Callable
 
 from markupsafe import Markup
 
-from bot.chat.contexts import Turn
-from bot.chat.views.screen import Screen
+from bot.chat.contexts import MemberContext
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Mail, Posted
+from bot.delivery.outbound.screen import Screen
 
 PAUSE_SECONDS = 5
 
@@ -18,10 +18,10 @@ PAUSE_SECONDS = 5
 class ProgressCard:
     """It is written in transactions of its own, so it is seen before the turn's one commits."""
 
-    def __init__(self, turn: Turn, wording: Callable[[int], Markup]) -> None:
+    def __init__(self, ctx: MemberContext, wording: Callable[[int], Markup]) -> None:
         """`wording` takes the percent that is done."""
-        self._turn, self._wording = turn, wording
-        self._subject = Subject("progress", zlib.crc32(turn.said.key.encode()))
+        self._turn, self._wording = ctx, wording
+        self._subject = Subject("progress", zlib.crc32(ctx.incoming.key.encode()))
         self._shown_at = time.monotonic()
         self._is_shown = False
 
@@ -31,13 +31,13 @@ class ProgressCard:
             await self.show(self._wording(100 * done // total))
 
     async def show(self, text: Markup) -> None:
-        turn, screen = self._turn, Screen(text)
-        mail = Mail(turn.group.id)
-        async with turn.runtime.engine.begin() as connection:
-            if await cards.of_subjects(connection, turn.group.id, [self._subject]):
+        ctx, screen = self._turn, Screen(text)
+        mail = Mail(ctx.group.id)
+        async with ctx.runtime.engine.begin() as connection:
+            if await cards.of_subjects(connection, ctx.group.id, [self._subject]):
                 mail.redraws[self._subject] = lambda _: screen
             else:
-                mail.posted.append(Posted(screen, turn.reply_address, self._subject))
-            await mail.flush(connection, turn.words)
-        turn.runtime.outbox_bell.ring()
+                mail.posted.append(Posted(screen, ctx.reply_address, self._subject))
+            await mail.flush(connection, ctx.words)
+        ctx.runtime.outbox_bell.ring()
         self._shown_at, self._is_shown = time.monotonic(), True

@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, ColumnElement, Table, Text, delete, select, t
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.delivery.outbound.cards import Subject
 from domain.core.store.clock import NOW
 from domain.core.store.tables import Moment, key, metadata, optional, required
@@ -43,36 +43,38 @@ class RecentChange:
     made_at: datetime
 
 
-async def record(turn: Turn, steps: Sequence[str] = (), subject: Subject | None = None) -> bool:
+async def record(
+    ctx: MemberContext, steps: Sequence[str] = (), subject: Subject | None = None
+) -> bool:
     """False if this message or tap has its row already."""
-    values = {"key": turn.said.key, "steps": [*steps], "subject": subject and str(subject)}
-    return (await turn.work.run(_RECORD, member_id=turn.me.id, **values)).rowcount == 1
+    values = {"key": ctx.incoming.key, "steps": [*steps], "subject": subject and str(subject)}
+    return (await ctx.tx.run(_RECORD, member_id=ctx.me.id, **values)).rowcount == 1
 
 
-async def latest(turn: Turn) -> RecentChange | None:
-    return await _newest(turn)
+async def latest(ctx: MemberContext) -> RecentChange | None:
+    return await _newest(ctx)
 
 
-async def latest_to_undo(turn: Turn, subject: Subject | None = None) -> RecentChange | None:
+async def latest_to_undo(ctx: MemberContext, subject: Subject | None = None) -> RecentChange | None:
     about = [_COLUMNS.subject == str(subject)] if subject else []
-    return await _newest(turn, _CAN_BE_UNDONE, *about)
+    return await _newest(ctx, _CAN_BE_UNDONE, *about)
 
 
-async def find(turn: Turn, change_id: int) -> RecentChange | None:
+async def find(ctx: MemberContext, change_id: int) -> RecentChange | None:
     """None unless it is the speaker's own, and has not been taken back."""
-    return await _newest(turn, _CAN_BE_UNDONE, _COLUMNS.id == change_id)
+    return await _newest(ctx, _CAN_BE_UNDONE, _COLUMNS.id == change_id)
 
 
-async def use_up(turn: Turn, change: RecentChange) -> None:
-    await turn.work.run(update(recent_changes).where(_COLUMNS.id == change.id).values(steps=[]))
+async def use_up(ctx: MemberContext, change: RecentChange) -> None:
+    await ctx.tx.run(update(recent_changes).where(_COLUMNS.id == change.id).values(steps=[]))
 
 
 async def forget_old(connection: AsyncConnection) -> None:
     await connection.execute(delete(recent_changes).where(_COLUMNS.made_at < NOW - KEEP))
 
 
-async def _newest(turn: Turn, *conditions: ColumnElement[bool]) -> RecentChange | None:
-    theirs = select(recent_changes).where(_COLUMNS.member_id == turn.me.id, *conditions)
-    row = (await turn.work.run(theirs.order_by(_COLUMNS.id.desc()).limit(1))).first()
+async def _newest(ctx: MemberContext, *conditions: ColumnElement[bool]) -> RecentChange | None:
+    theirs = select(recent_changes).where(_COLUMNS.member_id == ctx.me.id, *conditions)
+    row = (await ctx.tx.run(theirs.order_by(_COLUMNS.id.desc()).limit(1))).first()
     subject = Subject.parse(row.subject) if row and row.subject else None
     return RecentChange(row.id, row.steps, subject, row.made_at) if row else None

@@ -8,8 +8,8 @@ from telegram import Message
 
 from bot.chat import drafts, message_log
 from bot.chat.commands import ALIASES
-from bot.chat.contexts import Visit
-from bot.chat.incoming import MENTION, Replied, Said, opening_of, typed_in
+from bot.chat.contexts import UpdateContext
+from bot.chat.incoming import MENTION, Incoming, Replied, opening_of, typed_in
 from bot.chat.questions import REPLY
 from bot.chat.routes import routes
 from bot.chat.running import route_for
@@ -37,124 +37,142 @@ _ANSWER_WITHIN = timedelta(hours=1)
 
 @dataclass(frozen=True, slots=True)
 class Routed:
-    said: Said
+    incoming: Incoming
     # In private, the group whose card the message replies to.
     group_id: int | None = None
 
 
-async def route(connection: AsyncConnection, message: Message, said: Said) -> Routed | None:
+async def route(connection: AsyncConnection, message: Message, incoming: Incoming) -> Routed | None:
     """None for a message that no handler wants."""
-    if said.route.startswith("/"):
-        routed = await _as_command(connection, message, said)
-    elif said.route == MENTION:
-        routed = await _as_mention(connection, said)
-    elif said.typed.text or said.file:
-        routed = await _as_reply(connection, said)
+    if incoming.route.startswith("/"):
+        routed = await _as_command(connection, message, incoming)
+    elif incoming.route == MENTION:
+        routed = await _as_mention(connection, incoming)
+    elif incoming.typed.text or incoming.file:
+        routed = await _as_reply(connection, incoming)
     else:
         routed = None
 
-    if routed and message.forward_origin and said.route:
-        is_ours = said.speaker and routed.said.route.startswith("/")
-        return Routed(replace(said, route=FORWARD)) if is_ours else None
-    if routed is None and said.chat_id > 0 and said.speaker:
-        return await _in_private(connection, said)
+    if routed and message.forward_origin and incoming.route:
+        is_ours = incoming.speaker and routed.incoming.route.startswith("/")
+        return Routed(replace(incoming, route=FORWARD)) if is_ours else None
+    if routed is None and incoming.chat_id > 0 and incoming.speaker:
+        return await _in_private(connection, incoming)
     return routed
 
 
 async def unless_outdated(
-    visit: Visit, message: Message, said: Said, routed: Routed | None
+    ctx: UpdateContext, message: Message, incoming: Incoming, routed: Routed | None
 ) -> Routed | None:
     """A reply must not act on books other than those that the bot's message showed."""
-    connection, replied = visit.connection, message.reply_to_message
-    is_to_us = replied and replied.from_user and replied.from_user.id == visit.runtime.bot.id
+    connection, replied = ctx.connection, message.reply_to_message
+    is_to_us = replied and replied.from_user and replied.from_user.id == ctx.runtime.bot.id
     if not (replied and is_to_us) or await sent_ranges.is_current(connection, replied):
         return routed
     # With no route, it may still answer a question that was lost.
-    may_be_answer = said.speaker and not said.is_edit and await chats.find(connection, said.chat_id)
+    may_be_answer = (
+        incoming.speaker and not incoming.is_edit and await chats.find(connection, incoming.chat_id)
+    )
     if routed or may_be_answer:
-        return Routed(replace(said, route=OUTDATED_REPLY, is_edit=False))
+        return Routed(replace(incoming, route=OUTDATED_REPLY, is_edit=False))
     return None
 
 
-async def _as_command(connection: AsyncConnection, message: Message, said: Said) -> Routed | None:
-    if (command := ALIASES.get(said.route, said.route)) in routes.commands:
-        return _to_command(said, Request(command, said.typed))
+async def _as_command(
+    connection: AsyncConnection, message: Message, incoming: Incoming
+) -> Routed | None:
+    if (command := ALIASES.get(incoming.route, incoming.route)) in routes.commands:
+        return _to_command(incoming, Request(command, incoming.typed))
     # In a group, a command that is not close to one of ours may well be another bot's.
-    is_ours = said.chat_id > 0 or "@" in opening_of(message)
-    language = await _language(connection, said)
+    is_ours = incoming.chat_id > 0 or "@" in opening_of(message)
+    language = await _language(connection, incoming)
     if near := misspelt_command(typed_in(message), _names(), language, is_ours=is_ours):
-        return _to_command(said, near)
-    return Routed(replace(said, route=UNKNOWN_COMMAND)) if is_ours and said.speaker else None
+        return _to_command(incoming, near)
+    return (
+        Routed(replace(incoming, route=UNKNOWN_COMMAND)) if is_ours and incoming.speaker else None
+    )
 
 
-async def _as_mention(connection: AsyncConnection, said: Said) -> Routed | None:
-    said = replace(said, names_the_bot=True)
-    request = read_request(said.typed, _names(), await _language(connection, said))
-    reply = await _as_reply(connection, said) if said.typed.text or said.file else None
-    if reply and reply.said.route in _READ_REPLIES and (request is None or request.may_be_reply):
+async def _as_mention(connection: AsyncConnection, incoming: Incoming) -> Routed | None:
+    incoming = replace(incoming, names_the_bot=True)
+    request = read_request(incoming.typed, _names(), await _language(connection, incoming))
+    reply = await _as_reply(connection, incoming) if incoming.typed.text or incoming.file else None
+    if (
+        reply
+        and reply.incoming.route in _READ_REPLIES
+        and (request is None or request.may_be_reply)
+    ):
         return reply
-    return _to_command(said, request) if request else Routed(replace(said, route=UNCLEAR_REQUEST))
+    return (
+        _to_command(incoming, request)
+        if request
+        else Routed(replace(incoming, route=UNCLEAR_REQUEST))
+    )
 
 
-async def _in_private(connection: AsyncConnection, said: Said) -> Routed | None:
+async def _in_private(connection: AsyncConnection, incoming: Incoming) -> Routed | None:
     """Everything there is said to the bot."""
-    language = await _language(connection, said)
-    request = read_request(said.typed, _names(), language) if said.typed.text else None
+    language = await _language(connection, incoming)
+    request = read_request(incoming.typed, _names(), language) if incoming.typed.text else None
     # Whoever tells of an expense here must learn that it was not recorded.
-    is_expense = says(said.typed, language, Term.PAID, Term.I_PAID, Ask.ADD, anywhere=True)
+    is_expense = says(incoming.typed, language, Term.PAID, Term.I_PAID, Ask.ADD, anywhere=True)
     if request and request.is_sure and (request.command in routes.in_private or is_expense):
-        return _to_command(said, request)
-    if said.is_edit:
+        return _to_command(incoming, request)
+    if incoming.is_edit:
         return None
-    return await _as_next_answer(connection, said) or Routed(replace(said, route="anything else"))
+    return await _as_next_answer(connection, incoming) or Routed(
+        replace(incoming, route="anything else")
+    )
 
 
-async def _as_next_answer(connection: AsyncConnection, said: Said) -> Routed | None:
+async def _as_next_answer(connection: AsyncConnection, incoming: Incoming) -> Routed | None:
     """In private, people answer a question with their next message, and not only by a reply."""
-    if said.replied or said.route or not said.typed.text:
+    if incoming.replied or incoming.route or not incoming.typed.text:
         return None
-    asked_in = await message_log.fresh_question(connection, said.chat_id, _ANSWER_WITHIN)
+    asked_in = await message_log.fresh_question(connection, incoming.chat_id, _ANSWER_WITHIN)
     if asked_in is None:
         return None
-    return await _as_reply(connection, replace(said, replied=Replied(asked_in, None, None)))
+    return await _as_reply(connection, replace(incoming, replied=Replied(asked_in, None, None)))
 
 
-def _to_command(said: Said, request: Request) -> Routed | None:
+def _to_command(incoming: Incoming, request: Request) -> Routed | None:
     command = ALIASES.get(request.command, request.command)
-    said = replace(said, route=command, typed=request.typed)
-    if request.is_sure and route_for(said, in_group=said.chat_id < 0):
-        return Routed(said)
-    if not said.speaker:
+    incoming = replace(incoming, route=command, typed=request.typed)
+    if request.is_sure and route_for(incoming, in_group=incoming.chat_id < 0):
+        return Routed(incoming)
+    if not incoming.speaker:
         return None
     if not request.is_sure:
         arguments = command, request.otherwise
-        return Routed(replace(said, route=NEAR_MISS, arguments=arguments))
-    return Routed(replace(said, route=WRONG_CHAT, arguments=(command,)))
+        return Routed(replace(incoming, route=NEAR_MISS, arguments=arguments))
+    return Routed(replace(incoming, route=WRONG_CHAT, arguments=(command,)))
 
 
-async def _as_reply(connection: AsyncConnection, said: Said) -> Routed | None:
-    if not (replied := said.replied):
+async def _as_reply(connection: AsyncConnection, incoming: Incoming) -> Routed | None:
+    if not (replied := incoming.replied):
         return None
-    if said.chat_id < 0 and said.speaker and replied.author:
-        is_own = replied.author.user_id == said.speaker.user_id
-        logged = is_own and await message_log.find(connection, said.chat_id, replied.message_id)
+    if incoming.chat_id < 0 and incoming.speaker and replied.author:
+        is_own = replied.author.user_id == incoming.speaker.user_id
+        logged = is_own and await message_log.find(connection, incoming.chat_id, replied.message_id)
         is_read = logged and logged.effect and REPLY_TO_OWN in routes.in_group
-        return Routed(replace(said, route=REPLY_TO_OWN)) if is_read else None
-    if not (found := await cards.at_message(connection, said.chat_id, replied.message_id)):
+        return Routed(replace(incoming, route=REPLY_TO_OWN)) if is_read else None
+    if not (found := await cards.at_message(connection, incoming.chat_id, replied.message_id)):
         return None
     group_id, subject = found
-    reply = replace(said, route=f"reply {subject.kind}", arguments=(str(subject.id),))
+    reply = replace(incoming, route=f"reply {subject.kind}", arguments=(str(subject.id),))
     for_prompt = (
         await _to_a_prompt(connection, subject.id, reply) if subject.kind == DRAFT else None
     )
     # An anonymous remark on a card is not worth a question about who made it.
-    if not (for_prompt or said.speaker):
+    if not (for_prompt or incoming.speaker):
         return None
     routed = Routed(for_prompt or reply, None if group_id == NO_GROUP else group_id)
-    return routed if route_for(routed.said, in_group=group_id != NO_GROUP) else None
+    return routed if route_for(routed.incoming, in_group=group_id != NO_GROUP) else None
 
 
-async def _to_a_prompt(connection: AsyncConnection, draft_id: int, reply: Said) -> Said | None:
+async def _to_a_prompt(
+    connection: AsyncConnection, draft_id: int, reply: Incoming
+) -> Incoming | None:
     prompt = await drafts.prompt_of(connection, draft_id, REPLY)
     if prompt is None:
         return None
@@ -173,7 +191,7 @@ def _names() -> set[str]:
     return routes.commands | ALIASES.keys()
 
 
-async def _language(connection: AsyncConnection, said: Said) -> str:
+async def _language(connection: AsyncConnection, incoming: Incoming) -> str:
     # A private chat has none stored before its first message.
-    own = said.speaker.language if said.speaker and said.chat_id > 0 else None
-    return await chats.language_of(connection, said.chat_id) or language_for(own)
+    own = incoming.speaker.language if incoming.speaker and incoming.chat_id > 0 else None
+    return await chats.language_of(connection, incoming.chat_id) or language_for(own)

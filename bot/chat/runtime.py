@@ -6,16 +6,16 @@ from sqlalchemy.ext.asyncio import AsyncEngine
 
 from bot.chat.background import GroupErrands
 from bot.delivery.client import Client
-from bot.delivery.wakeup import Bell
+from bot.delivery.wakeup import Wakeup
 from bot.settings import Settings
-from domain.core.service.transaction import Books
+from domain.core.service.runner import Runner
 
 
 @dataclass(frozen=True, slots=True)
 class Runtime:
     settings: Settings
     engine: AsyncEngine
-    books: Books
+    runner: Runner
     bot: Client
-    outbox_bell: Bell
+    outbox_bell: Wakeup
     errands: GroupErrands = field(default_factory=GroupErrands)

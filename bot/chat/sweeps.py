@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import metrics
 from bot.chat.announcing import announce
-from bot.chat.contexts import Occasion
+from bot.chat.contexts import GroupContext
 from bot.chat.entering import open_group
 from bot.chat.runtime import Runtime
 from bot.delivery import chats, database_faults
@@ -16,7 +16,7 @@ from domain.core.store import locks
 
 log = structlog.get_logger()
 
-Chore = Callable[[Occasion], Awaitable[None]]
+Chore = Callable[[GroupContext], Awaitable[None]]
 
 # A frozen process may hold some of a group's rows, and the other groups are waiting.
 _LIMIT_WAITING = text("SET LOCAL lock_timeout = '1s'")
@@ -51,9 +51,9 @@ async def _do(runtime: Runtime, connection: AsyncConnection, group_id: int, chor
     )
     if chat is None:  # It has been erased.
         return
-    occasion = await open_group(runtime, connection, chat)
-    await chore(occasion)
-    await announce(occasion)
+    ctx = await open_group(runtime, connection, chat)
+    await chore(ctx)
+    await announce(ctx)
     if not chat.is_allowed(runtime.settings.allowed_chats):
-        occasion.mail.posted.clear()
-    await occasion.mail.flush(connection, occasion.group_words)
+        ctx.mail.posted.clear()
+    await ctx.mail.flush(connection, ctx.group_words)

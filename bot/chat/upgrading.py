@@ -15,7 +15,7 @@ from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter, T
 
 from bot.chat import entering
 from bot.chat.announcing import announce
-from bot.chat.contexts import Occasion, Visit
+from bot.chat.contexts import GroupContext, UpdateContext
 from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.inbound import inbox
@@ -48,14 +48,14 @@ class YoungGroupFound(Event):
     outside: Outside
 
 
-async def pass_on(visit: Visit, old_id: int, new_id: int) -> None:
+async def pass_on(ctx: UpdateContext, old_id: int, new_id: int) -> None:
     """Hand the old chat's notice to the new chat."""
-    await inbox.store(visit.connection, [upgrade_notice(old_id, new_id)])
+    await inbox.store(ctx.connection, [upgrade_notice(old_id, new_id)])
 
 
-async def earlier_id(visit: Visit, seen: telegram.Chat, user_id: int | None) -> int | None:
+async def earlier_id(ctx: UpdateContext, seen: telegram.Chat, user_id: int | None) -> int | None:
     """The group that an unknown supergroup used to be, if that can be found out by now."""
-    for payload in await inbox.waiting_upgrade_notices(visit.connection):
+    for payload in await inbox.waiting_upgrade_notices(ctx.connection):
         match json.loads(payload).get("message"):
             case {"chat": {"id": int(old_id)}, "migrate_to_chat_id": new_id} | {
                 "chat": {"id": new_id},
@@ -63,38 +63,38 @@ async def earlier_id(visit: Visit, seen: telegram.Chat, user_id: int | None) -> 
             } if new_id == seen.id:
                 return old_id
     title = one_line(seen.title or "")
-    candidates = await chats.basic_groups_like(visit.connection, title, user_id, MOST_PROBES)
+    candidates = await chats.basic_groups_like(ctx.connection, title, user_id, MOST_PROBES)
     if not candidates:
         return None
-    probe = partial(_probe, visit.runtime.bot, candidates, seen.id)
-    found, is_sure = visit.outside.get("earlier id", probe)
-    allowed = visit.runtime.settings.allowed_chats
+    probe = partial(_probe, ctx.runtime.bot, candidates, seen.id)
+    found, is_sure = ctx.outside.get("earlier id", probe)
+    allowed = ctx.runtime.settings.allowed_chats
     if found is None and (not is_sure or (allowed and seen.id not in allowed)):
-        visit.outside.get("notice", _wait_for_notice)
+        ctx.outside.get("notice", _wait_for_notice)
     return found
 
 
-async def follow(visit: Visit, old_id: int, seen: telegram.Chat) -> None:
-    connection, allowed = visit.connection, visit.runtime.settings.allowed_chats
+async def follow(ctx: UpdateContext, old_id: int, seen: telegram.Chat) -> None:
+    connection, allowed = ctx.connection, ctx.runtime.settings.allowed_chats
     if allowed and not allowed & {old_id, seen.id}:
         return
     old, new = await chats.find(connection, old_id), await chats.find(connection, seen.id)
     if old and old.id != old_id:
         return
-    if await inbox.has_backlog(connection, old_id, visit.inbox_id):
-        wait = partial(_wait_for_backlog, visit.runtime.engine, old_id, visit.inbox_id)
-        visit.outside.get("backlog", wait)
+    if await inbox.has_backlog(connection, old_id, ctx.inbox_id):
+        wait = partial(_wait_for_backlog, ctx.runtime.engine, old_id, ctx.inbox_id)
+        ctx.outside.get("backlog", wait)
     if old:
-        await _move(visit, old, seen.id, new)
+        await _move(ctx, old, seen.id, new)
     else:
         new = new or await entering.start(connection, seen)
         await chats.create(connection, old_id, new.title, new.group_id, upgraded_to=new.id)
         await chats.change(connection, new.id, upgraded_from=old_id)
 
 
-async def _move(visit: Visit, old: Chat, new_id: int, young: Chat | None) -> None:
-    connection = visit.connection
-    occasion = await entering.open_group(visit.runtime, connection, old, exclusive=True)
+async def _move(ctx: UpdateContext, old: Chat, new_id: int, young: Chat | None) -> None:
+    connection = ctx.connection
+    group_ctx = await entering.open_group(ctx.runtime, connection, old, exclusive=True)
     await chats.change(connection, old.id, upgraded_to=new_id)
     if young is None:
         await chats.create(connection, new_id, old.title, old.group_id)
@@ -110,19 +110,19 @@ async def _move(visit: Visit, old: Chat, new_id: int, young: Chat | None) -> Non
     await outbox.readdress(connection, old.id, new_id)
     moved = await chats.find(connection, new_id)
     assert moved is not None
-    occasion.chat = moved
+    group_ctx.chat = moved
 
-    await _announce(occasion, ChatUpgraded(old.id))
+    await _announce(group_ctx, ChatUpgraded(old.id))
     if moved.adopted_group_id:
-        await _announce(occasion, YoungGroupFound(moved.adopted_group_id, visit.outside))
+        await _announce(group_ctx, YoungGroupFound(moved.adopted_group_id, ctx.outside))
 
 
-async def _announce(occasion: Occasion, event: Event) -> None:
-    occasion.mail = Mail(occasion.group.id)
-    occasion.work.events.append(event)
-    while occasion.work.events:
-        await announce(occasion)
-    await occasion.mail.flush(occasion.work.connection, occasion.group_words)
+async def _announce(ctx: GroupContext, event: Event) -> None:
+    ctx.mail = Mail(ctx.group.id)
+    ctx.tx.events.append(event)
+    while ctx.tx.events:
+        await announce(ctx)
+    await ctx.mail.flush(ctx.tx.connection, ctx.group_words)
 
 
 async def _probe(bot: telegram.Bot, old_ids: list[int], new_id: int) -> tuple[int | None, bool]:

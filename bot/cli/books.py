@@ -14,10 +14,11 @@ from bot.database.opening import backups_of, open_existing
 from bot.delivery import chats
 from bot.errors import CannotContinue
 from bot.settings import Settings, read_settings
-from domain.core.service.transaction import Books, Work
+from domain.core.service.runner import Runner
+from domain.core.service.transaction import GroupTransaction
 
 Result = TypeVar("Result")
-Use = Callable[[AsyncConnection, Books], Awaitable[Result]]
+Use = Callable[[AsyncConnection, Runner], Awaitable[Result]]
 
 
 @contextmanager
@@ -45,10 +46,10 @@ def with_books(use: Use[Result]) -> Result:
         return in_transaction(settings, database, use)
 
 
-def with_group(chat_id: int, use: Callable[[Work], Awaitable[Result]]) -> Result:
+def with_group(chat_id: int, use: Callable[[GroupTransaction], Awaitable[Result]]) -> Result:
     """Run `use` on the chat's group, under its exclusive lock."""
 
-    async def on_group(connection: AsyncConnection, books: Books) -> Result:
+    async def on_group(connection: AsyncConnection, books: Runner) -> Result:
         chat = await chats.find(connection, chat_id)
         if chat is None or chat.group_id is None:
             raise CannotContinue(f"No group has the chat id {chat_id}; `quits status` lists them.")

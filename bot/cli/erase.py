@@ -18,17 +18,17 @@ def erase(
     from bot.delivery import chats
     from bot.delivery.erasure import erase_group
     from bot.errors import CannotContinue
-    from domain.core.service.transaction import Work
+    from domain.core.service.transaction import GroupTransaction
     from domain.erasure.model.erasure import stakeholders
     from domain.files.store.archive import expense_count
     from domain.payments.service import balances
 
-    async def describe(work: Work) -> str:
-        its_chat = await chats.of_group(work.connection, work.group_id)
+    async def describe(tx: GroupTransaction) -> str:
+        its_chat = await chats.of_group(tx.connection, tx.group_id)
         return (
             f"Group: {its_chat.title if its_chat else chat}\n"
-            f"Expenses: {await expense_count(work):,}\n"
-            f"Members who are not quits: {len(stakeholders(await balances.current(work)))}\n"
+            f"Expenses: {await expense_count(tx):,}\n"
+            f"Members who are not quits: {len(stakeholders(await balances.current(tx)))}\n"
             f"This cannot be undone. `quits export --chat={chat}` saves the books first."
         )
 
@@ -41,5 +41,5 @@ def erase(
             raise CannotContinue("Nothing was erased. With --yes, nothing is asked.") from None
     # The handlers import every module that declares a table.
     routes.load()
-    with_group(chat, lambda work: erase_group(work.connection, work.group_id))
+    with_group(chat, lambda tx: erase_group(tx.connection, tx.group_id))
     typer.echo("Erased. Backups that were made before now still hold it.")

@@ -43,42 +43,42 @@ def dry_run(file: Path, code: str | None, answers: Mapping[str, str]) -> None:
 
 def into_chat(file: Path, chat_id: int, code: str | None, answers: Mapping[str, str]) -> None:
     from bot.chat.views.names import Names
-    from bot.chat.views.screen import plain
     from bot.cli.books import with_group
     from bot.cli.terminal import progress_bar
     from bot.delivery import chats
     from bot.delivery.outbound.mail import Address, Mail, Posted
+    from bot.delivery.outbound.screen import plain
     from bot.features.files.views import imports as view
-    from domain.core.service.idempotency import Act
-    from domain.core.service.transaction import Work
+    from domain.core.model.actors import Actor
+    from domain.core.service.transaction import GroupTransaction
     from domain.files.service import previews, writing
 
-    async def setting_of(work: Work) -> tuple[Currencies, Currency | None, date]:
-        return work.currencies, _currency(code) or work.group.currency, work.today
+    async def setting_of(tx: GroupTransaction) -> tuple[Currencies, Currency | None, date]:
+        return tx.currencies, _currency(code) or tx.group.currency, tx.today
 
-    async def bring_in(work: Work) -> str:
+    async def bring_in(tx: GroupTransaction) -> str:
         with progress_bar("Importing") as progress:
-            preview = await previews.make(work, contents, None, answers)
+            preview = await previews.make(tx, contents, None, answers)
             _, survey, answer = words_in(ENGLISH), preview.survey, answers.get(EARLIER)
             alike = [ADD_ALL] if survey.may_repeat_earlier else []
             if survey.rewrites_earlier and answer == REPLACE:
-                preview = await previews.replace_earlier(work, preview, contents)
+                preview = await previews.replace_earlier(tx, preview, contents)
             elif survey.rewrites_earlier and survey.adds_anything and answer != ADD:
                 raise EarlierImport(EARLIER, (REPLACE, ADD, *alike))
             elif not survey.adds_anything:
                 offers = [REPLACE] * survey.rewrites_earlier + alike
-                text = plain(view.card(_, Names(work.roster), preview).text)
+                text = plain(view.card(_, Names(tx.roster), preview).text)
                 return "\n".join([text, *_answers(EarlierImport(EARLIER, tuple(offers)))])
-            found = view.findings(_, Names(work.roster), preview)
+            found = view.findings(_, Names(tx.roster), preview)
             done = await writing.carry_out(
-                work, Act(None, preview.origin), preview, contents, progress
+                tx, Actor(None, preview.origin), preview, contents, progress
             )
         # The group is told, and its admins can undo it.
-        chat = await chats.of_group(work.connection, work.group.id)
+        chat = await chats.of_group(tx.connection, tx.group.id)
         assert chat is not None
-        spoken, who = words_in(work.group.language), Names(work.roster)
+        spoken, who = words_in(tx.group.language), Names(tx.roster)
         card = Posted(view.card(spoken, who, done), Address(chat.id, chat.thread_id))
-        await Mail(work.group.id, [card]).flush(work.connection, spoken)
+        await Mail(tx.group.id, [card]).flush(tx.connection, spoken)
         return f"{plain(found)}\n{plain(view.card(_, who, done).text)}"
 
     with _explained():
@@ -149,7 +149,7 @@ def _explained() -> Iterator[None]:
 
 
 def _wording(refusal: Refusal) -> str:
-    from bot.chat.views.screen import plain
+    from bot.delivery.outbound.screen import plain
     from bot.refusals import explain
     from domain.core.model.groups import Group
     from domain.core.model.members import Roster
@@ -159,7 +159,7 @@ def _wording(refusal: Refusal) -> str:
 
 
 def _answers(asked: FileQuestion) -> list[str]:
-    from bot.chat.views.screen import plain
+    from bot.delivery.outbound.screen import plain
     from bot.features.files.views.questions import question
 
     return [

@@ -18,7 +18,7 @@ from bot.database.opening import backups_of, open_existing
 from bot.errors import CannotContinue
 from bot.logs import configure_logs
 from bot.settings import Settings
-from bot.supervisor import Crew, dismiss
+from bot.supervisor import Supervisor, dismiss
 
 log = structlog.get_logger()
 
@@ -52,11 +52,11 @@ async def _serve_until_stopped(
         asyncio.get_running_loop().add_signal_handler(stop_signal, stop.set)
     serving = asyncio.Event()
 
-    async def stop_on_failure(crew: Crew) -> None:
+    async def stop_on_failure(crew: Supervisor) -> None:
         await crew.failure()
         stop.set()
 
-    async def run_bot(crew: Crew) -> None:
+    async def run_bot(crew: Supervisor) -> None:
         async with running(settings, database) as bot:
             # The modules live for ever and an update makes few cycles, so the collector can rest.
             gc.freeze()
@@ -67,7 +67,7 @@ async def _serve_until_stopped(
                 crew.start(upkeep.keep_backed_up(backups))
             await stop.wait()
 
-    async with Crew() as crew:
+    async with Supervisor() as crew:
         crew.start(stop_on_failure(crew))
         if database.embedded:
             crew.start(upkeep.keep_alive(database))

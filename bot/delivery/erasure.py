@@ -12,7 +12,7 @@ from sqlalchemy import delete, select, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.delivery.outbound.cards import DRAFT, Subject
-from bot.delivery.outbound.messages import Letter
+from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.tables import chats, drafts, inbox, outbox
 from domain.core.store.tables import metadata
 from domain.erasure.model.redaction import BLANK, Redactor
@@ -151,7 +151,7 @@ async def _empty_inbox(
 
 
 def _blanked(stored: str, user_id: int, redactor: Redactor) -> str:
-    letter = Letter.from_json(stored)
+    letter = OutboxMessage.from_json(stored)
     unlinked = re.sub(rf'<a href="tg://user\?id={user_id}">.*?</a>', BLANK, letter.text)
     pieces = _MARKUP.split(unlinked)
     pieces[::2] = map(redactor.redact, pieces[::2])

@@ -9,7 +9,7 @@ from typing import Any
 import psycopg
 import structlog
 
-from bot.delivery.wakeup import Bell
+from bot.delivery.wakeup import Wakeup
 from bot.supervisor import dismiss
 
 log = structlog.get_logger()
@@ -30,7 +30,7 @@ _TRY_TO_LEAD = f"SELECT pg_try_advisory_lock({LEADER_LOCK})"
 @dataclass
 class Peers:
     conninfo: str = field(repr=False)
-    inbox_bell: Bell
+    inbox_bell: Wakeup
     is_leading: bool = False
     _name: str = field(default_factory=lambda: secrets.token_hex(8))
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 LOOK_ANYWAY_SECONDS = 1
 
 
-class Bell:
+class Wakeup:
     def __init__(self, listeners: int = 1) -> None:
         self._rings: asyncio.Queue[None] = asyncio.Queue(listeners)
 

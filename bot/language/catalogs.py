@@ -17,7 +17,7 @@ from babel.messages.pofile import read_po
 from babel.numbers import format_decimal, get_currency_symbol, parse_pattern
 from markupsafe import Markup, escape
 
-from bot.chat.views.commands import tappable
+from bot.language.command_links import tappable
 from domain.core.model.money import Currency, Money
 from domain.core.model.periods import Period
 

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.chat.views.commands import without_foreign_commands
 from bot.language.catalogs import words_in
+from bot.language.command_links import without_foreign_commands
 
 
 def commands_in(card):

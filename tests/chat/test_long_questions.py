@@ -1,7 +1,7 @@
 from markupsafe import Markup
 
 from bot.chat.views.general import question
-from bot.chat.views.screen import Choice
+from bot.delivery.outbound.screen import Choice
 from bot.language.catalogs import ENGLISH, words_in
 
 

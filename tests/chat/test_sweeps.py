@@ -23,7 +23,7 @@ async def test_a_busy_or_failing_group_holds_up_no_other_and_is_swept_later(quit
     await quits.sql("UPDATE chats SET group_id = NULL WHERE group_id = 1")
     await quits.sql(FAIL_AT_COMMIT)
     async with quits.engine.begin() as importing:
-        await quits.bot.runtime.books.open(importing, 3, exclusive=True)
+        await quits.bot.runtime.runner.open(importing, 3, exclusive=True)
         await asyncio.wait_for(quits.sweep(), 10)
     assert await quits.sql(expired) == [(4,)]
 
@@ -36,7 +36,7 @@ async def test_a_busy_or_failing_group_holds_up_no_other_and_is_swept_later(quit
 async def test_a_lost_connection_stops_the_sweep_since_it_may_be_an_outage(quits, chat):
     async def lose_it(occasion):
         ending = "SELECT pg_terminate_backend(pg_backend_pid())"
-        await occasion.work.connection.exec_driver_sql(ending)
+        await occasion.tx.connection.exec_driver_sql(ending)
 
     with pytest.raises(DBAPIError):
         await sweep_group(quits.bot.runtime, 1, lose_it)

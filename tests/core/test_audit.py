@@ -27,7 +27,7 @@ async def some_books(desk):
     ana, ben = await desk.people(2)
     await desk.owes(ben, ana, 1000)
     await desk.owes(ben, ana, 500)
-    await desk.run(expenses.void, desk.act(ana), 2)
+    await desk.run(expenses.void, desk.actor(ana), 2)
     await desk.receive(ben, ana, 100)
     await desk.claim(ben, ana, 200)
 

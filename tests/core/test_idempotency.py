@@ -8,8 +8,8 @@ from tests.support.desk import expense
 
 async def test_ten_simultaneous_requests_with_one_key_move_the_balance_once(desk):
     ana, ben = await desk.people(2)
-    act, dinner = desk.act(ana, "dinner"), [expense(ana, 2000, [ana, ben])]
-    recorded = await desk.at_once(*[lambda work: expenses.record(work, act, dinner)] * 10)
+    actor, dinner = desk.actor(ana, "dinner"), [expense(ana, 2000, [ana, ben])]
+    recorded = await desk.at_once(*[lambda tx: expenses.record(tx, actor, dinner)] * 10)
     received = await desk.at_once(*[desk.receiving(ben, ana, 100, key="receipt")] * 10)
 
     for outcomes in (recorded, received):

@@ -14,9 +14,9 @@ async def after_all_have_read(desk, *use_cases):
     have_read = asyncio.Barrier(len(use_cases))
 
     async def run(use_case):
-        async with desk.work() as work:
+        async with desk.tx() as tx:
             await have_read.wait()
-            await use_case(work)
+            await use_case(tx)
 
     await asyncio.gather(*map(run, use_cases))
 
@@ -26,25 +26,23 @@ async def test_settings_changed_at_once_all_stay(desk):
     chosen = {"currency": EUR, "timezone": "Asia/Tokyo", "language": "es", "quiet_hours": False}
 
     def setting(name):
-        return lambda work: settings.change_settings(
-            work, replace(work.group, **{name: chosen[name]})
-        )
+        return lambda tx: settings.change_settings(tx, replace(tx.group, **{name: chosen[name]}))
 
     await after_all_have_read(desk, *map(setting, chosen))
-    async with desk.work() as work:
-        assert {name: getattr(work.group, name) for name in chosen} == chosen
+    async with desk.tx() as tx:
+        assert {name: getattr(tx.group, name) for name in chosen} == chosen
 
 
 async def test_a_new_name_a_weight_and_leaving_at_once_all_stay(desk):
     [ana] = await desk.people(1)
     await after_all_have_read(
         desk,
-        lambda work: members.recognise(work, 1, "Anna", "anna"),
-        lambda work: members.set_weight(work, work.roster[ana], Fraction(2)),
-        lambda work: members.leave(work, work.roster[ana]),
+        lambda tx: members.recognise(tx, 1, "Anna", "anna"),
+        lambda tx: members.set_weight(tx, tx.roster[ana], Fraction(2)),
+        lambda tx: members.leave(tx, tx.roster[ana]),
     )
-    async with desk.work() as work:
-        member = work.roster[ana]
+    async with desk.tx() as tx:
+        member = tx.roster[ana]
     assert (member.name, member.weight, member.standing) == ("Anna", 2, Standing.LEFT)
 
 
@@ -52,7 +50,7 @@ async def test_muting_and_autoconfirm_at_once_both_stay(desk):
     [ana] = await desk.people(1)
     await after_all_have_read(
         desk,
-        lambda work: preferences.change(work, ana, muted=True),
-        lambda work: preferences.change(work, ana, autoconfirm=True),
+        lambda tx: preferences.change(tx, ana, muted=True),
+        lambda tx: preferences.change(tx, ana, autoconfirm=True),
     )
     assert await desk.run(preferences.of, ana) == Preferences(autoconfirm=True, muted=True)

@@ -89,7 +89,7 @@ async def test_holds_are_extended_only_once_the_writes_in_hand_have_ended(quits,
 
     [(group_id, before)] = await quits.sql("SELECT group_id, expires_at FROM settlements")
     async with quits.engine.begin() as writer:
-        await quits.bot.runtime.books.open(writer, group_id)
+        await quits.bot.runtime.runner.open(writer, group_id)
         extending = asyncio.create_task(extend())
         await until(lambda: extending.done() or quits.sql(WAITS_FOR_A_LOCK))
         assert not extending.done()

@@ -5,7 +5,7 @@ import pytest
 
 from bot.app import running
 from bot.delivery.outbound import outbox
-from bot.delivery.outbound.messages import Letter
+from bot.delivery.outbound.messages import OutboxMessage
 
 
 @pytest.fixture
@@ -44,9 +44,9 @@ async def test_two_processes_together_keep_within_telegrams_limits(quits, chat, 
         async with quits.engine.begin() as connection:
             for friend in friends:
                 quits.world.chats[friend.id].bot_status = "member"
-                await outbox.queue(connection, friend.id, Letter("hello"))
+                await outbox.queue(connection, friend.id, OutboxMessage("hello"))
             for number in range(24):
-                await outbox.queue(connection, chat.id, Letter(str(number)))
+                await outbox.queue(connection, chat.id, OutboxMessage(str(number)))
         for seconds in [1.3] * 21 + [40] + [1.3] * 4:
             await tick(second, seconds=seconds)
 

@@ -4,10 +4,10 @@ import pytest
 from markupsafe import Markup
 
 from bot.chat.sweeps import sweep_group
-from bot.chat.views.screen import Screen, button
 from bot.delivery import transport
 from bot.delivery.outbound import outbox, sender
-from bot.delivery.outbound.messages import Letter
+from bot.delivery.outbound.messages import OutboxMessage
+from bot.delivery.outbound.screen import Screen, button
 from bot.delivery.outbound.splitting import split_html
 
 SPREADSHEET = b"Date,Description,Amount,Paid by\n2026-07-03,bread,30,Dev\n"
@@ -219,7 +219,7 @@ async def test_what_telegram_would_refuse_is_never_dropped_in_silence(quits, cha
     assert pieces[0].buttons == ["More"]
 
     async with quits.engine.begin() as connection:
-        await outbox.queue(connection, chat.id, Letter("<b>never closed"))
+        await outbox.queue(connection, chat.id, OutboxMessage("<b>never closed"))
     quits.bot.runtime.outbox_bell.ring()
     await quits.settle()
     assert chat.last.text.startswith("never closed")

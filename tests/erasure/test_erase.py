@@ -236,7 +236,7 @@ async def test_books_begun_before_an_upgrade_was_known_are_covered_too(
 async def test_a_command_that_waits_for_the_group_meanwhile_parks_nothing(quits, chat, ana):
     await ana.says("/add 30 pizza")
     async with quits.engine.begin() as connection:
-        await quits.bot.runtime.books.open(connection, 1, exclusive=True)
+        await quits.bot.runtime.runner.open(connection, 1, exclusive=True)
         await ana.says("/balance", wait=False)
         await quits.world.updates.drained()
         await erase_group(connection, 1)

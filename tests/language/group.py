@@ -7,7 +7,7 @@ from bot.chat.views.ambiguities import question_for
 from bot.language.catalogs import words_in
 from bot.language.commands.expense import read_expenses
 from bot.language.text.ambiguities import Ambiguous
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from domain.core.model.groups import Group
 from domain.core.model.members import Member, Newcomer, Roster
 from domain.core.model.money import ISO_CURRENCIES
@@ -25,7 +25,7 @@ TODAY = date(2026, 7, 10)
 
 def group(*more, currency="EUR", **changes):
     """Ana is typing."""
-    context = Context(
+    context = ParseContext(
         roster=Roster([ANA, BEN, CLEO, DEV, *more]),
         me=ANA,
         currency=ISO_CURRENCIES.get(currency),

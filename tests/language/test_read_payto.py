@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from bot.chat.views.screen import plain
+from bot.delivery.outbound.screen import plain
 from bot.features.payments.views.refusals import explain_payto
 from bot.language.catalogs import words_in
 from bot.language.commands.bank_accounts import read_holder

@@ -10,8 +10,8 @@ async def test_a_payment_that_fits_the_nets_passes_although_no_suggested_line_ha
     ana, ben, cleo, dev = await desk.people(4)
     await desk.owes(ben, ana, 1000)
     await desk.owes(dev, cleo, 700)
-    async with desk.work() as work:
-        plan = await plans.current(work, await balances.current(work), keep=True)
+    async with desk.tx() as tx:
+        plan = await plans.current(tx, await balances.current(tx), keep=True)
     assert set(plan[EUR]) == {Line(ben, ana, 1000), Line(dev, cleo, 700)}
 
     await desk.receive(ben, cleo, 650)

@@ -37,15 +37,15 @@ async def test_payments_both_ways_among_expenses_and_sweeps_do_not_deadlock(desk
     await desk.skip(days=7)
 
     def spending(payer, sharers):
-        act, terms = desk.act(payer), expense(payer, 400, sharers)
-        return lambda work: expenses.record(work, act, [terms])
+        actor, terms = desk.actor(payer), expense(payer, 400, sharers)
+        return lambda tx: expenses.record(tx, actor, [terms])
 
     shuffle = random.Random(1)
     use_cases = [
         *(desk.receiving(ana, ben, 100) for _ in range(10)),
         *(desk.receiving(ben, ana, 100) for _ in range(10)),
         *(spending(payer, shuffle.sample(people, 4)) for payer in people * 2),
-        *(lambda work, seen=seen: review(work, seen.settlement_id) for seen in overdue * 2),
+        *(lambda tx, seen=seen: review(tx, seen.settlement_id) for seen in overdue * 2),
     ]
     shuffle.shuffle(use_cases)
     assert kinds(await desk.at_once(*use_cases)) == {Outcome: 28, type(None): 6}
@@ -83,10 +83,10 @@ class TestConfirmRacingExpiry:
         await desk.owes(self.ben, self.ana, 1000)
         seen = await desk.claim(self.ben, self.ana, 400)
         await desk.skip(days=7, minutes=-1)
-        self.confirm = lambda work: steps.take(
-            work, desk.act(self.ana), seen, State.CONFIRMED, another_payment
+        self.confirm = lambda tx: steps.take(
+            tx, desk.actor(self.ana), seen, State.CONFIRMED, another_payment
         )
-        self.expire = lambda work: review(work, seen.settlement_id)
+        self.expire = lambda tx: review(tx, seen.settlement_id)
         return seen
 
     async def test_a_confirmation_under_way_wins(self, desk, claim):
@@ -108,8 +108,8 @@ class TestConfirmRacingExpiry:
 
         expired = Seen(claim.settlement_id, claim.version + 1)
 
-        def late(work):
-            return expired_claims.receive(work, desk.act(self.ana), expired, another_payment)
+        def late(tx):
+            return expired_claims.receive(tx, desk.actor(self.ana), expired, another_payment)
 
         assert kinds(await desk.at_once(late, late, late)) == {Outcome: 1, StaleCard: 2}
         assert await desk.nets() == {self.ana: 600, self.ben: -600}

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from domain.core.model.actors import Actor
 from domain.core.model.money import Money
-from domain.core.service.idempotency import Act
 from domain.payments.model.plan import Line
 from domain.payments.service import balances, payments, plans
 from domain.payments.service.payments import Payment
@@ -57,7 +57,7 @@ async def test_the_guard_accepts_the_lines_and_their_parts_in_any_order(quits):
     for seed in range(4):
         dice = random.Random(seed)
         async with quits.engine.connect() as connection:
-            work = await quits.bot.runtime.books.open(connection, group_id)
+            work = await quits.bot.runtime.runner.open(connection, group_id)
             [(euro, lines)] = (
                 await plans.current(work, await balances.current(work), keep=True)
             ).items()
@@ -66,9 +66,9 @@ async def test_the_guard_accepts_the_lines_and_their_parts_in_any_order(quits):
                 payment = Payment(line.payer, line.recipient, amount)
                 key = f"{line}"
                 if dice.random() < 0.5:
-                    await payments.claim(work, Act(line.payer, key), payment, pytest.fail)
+                    await payments.claim(work, Actor(line.payer, key), payment, pytest.fail)
                 else:
-                    await payments.receive(work, Act(line.recipient, key), payment, pytest.fail)
+                    await payments.receive(work, Actor(line.recipient, key), payment, pytest.fail)
                 rest = Line(line.payer, line.recipient, line.minor - amount.minor)
                 lines = [rest if each == line else each for each in lines]
                 now = await plans.current(work, await balances.current(work), keep=True)

@@ -69,15 +69,15 @@ async def test_every_step_outside_the_table_is_refused(desk, debt, state):
 
     taken = set()
     for to, (role, actor) in product(State, actors.items()):
-        async with desk.work() as work:
-            pair = await Pair.lock(work, ben, ana, cents(0).currency)
+        async with desk.tx() as tx:
+            pair = await Pair.lock(tx, ben, ana, cents(0).currency)
             before = await desk.settlement(seen) if seen else pair.new(cents(400))
             try:
                 after = await pair.move(before, Step(to, actor, cents(300)))
                 taken.add((before.state, after.state, role))
             except (NoSuchStep, NotYourStep, NotDueYet):
-                assert not work.events
-            await work.connection.rollback()
+                assert not tx.events
+            await tx.connection.rollback()
     assert taken == {edge for edge in ALLOWED if edge[0] == state}
 
 
@@ -85,9 +85,9 @@ async def test_the_payer_can_cancel_at_29_59_and_not_at_30_01(desk, debt):
     ana, ben, _ = debt
 
     async def cancel_after(seen, seconds):
-        async with desk.work() as work:
-            pair, claim = await Pair.around(work, seen.settlement_id)
-            work.now = claim.claimed_at + timedelta(seconds=seconds)
+        async with desk.tx() as tx:
+            pair, claim = await Pair.around(tx, seen.settlement_id)
+            tx.now = claim.claimed_at + timedelta(seconds=seconds)
             return await pair.move(claim, Step(State.CANCELLED, ben))
 
     assert (await cancel_after(await desk.claim(ben, ana, 400), 1799)).state is State.CANCELLED
@@ -144,16 +144,16 @@ async def test_either_undoes_a_posted_payment_and_only_the_payer_a_settled_one(d
     ana, ben, cleo = debt
     slip = await desk.receive(ben, ana, 100)
     with pytest.raises(NotYourStep):
-        await desk.run(steps.undo, desk.act(cleo), slip)
-    await desk.run(steps.undo, desk.act(ana), slip)
+        await desk.run(steps.undo, desk.actor(cleo), slip)
+    await desk.run(steps.undo, desk.actor(ana), slip)
     with pytest.raises(Refusal):
-        await desk.run(steps.undo, desk.act(ben), slip)
+        await desk.run(steps.undo, desk.actor(ben), slip)
 
     settled = await desk.receive(ben, ana, 200)
     await desk.skip(minutes=31)
     with pytest.raises(TooLateToUndo):
-        await desk.run(steps.undo, desk.act(ana), settled)
-    await desk.run(steps.undo, desk.act(ben), settled)
+        await desk.run(steps.undo, desk.actor(ana), settled)
+    await desk.run(steps.undo, desk.actor(ben), settled)
 
     assert await desk.nets() == {ana: 1000, ben: -1000}
     undone = await desk.settlement(settled)

@@ -14,7 +14,7 @@ from bot.language.commands.conversions import read_rate
 from bot.language.commands.guests import can_name_a_guest, read_guest_names
 from bot.language.commands.subjects import read_subjects
 from bot.language.commands.trips import read_trip
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from domain.conversions.model.conversions import convert
 from domain.conversions.model.rates import TYPED, Rate
 from domain.core.model.members import Member, Roster
@@ -24,7 +24,7 @@ from domain.merges.model import Proposal
 TODAY = date(2026, 6, 17)
 EUR = ISO_CURRENCIES["EUR"]
 ANA = Member(1, "Ana", "ana", 101)
-CONTEXT = Context(Roster([ANA]), ANA, EUR, ISO_CURRENCIES, "en", TODAY, group_currency=EUR)
+CONTEXT = ParseContext(Roster([ANA]), ANA, EUR, ISO_CURRENCIES, "en", TODAY, group_currency=EUR)
 
 
 @settings(derandomize=True, deadline=None)

@@ -173,7 +173,7 @@ class Chat:
     async def enters(self, name, *, wait=True, **details):
         person = Person(self.telegram.user(name, **details), self)
         self.people.append(person)
-        await self.act(lambda: self.telegram.clients.join(person.user, self.room), wait)
+        await self.actor(lambda: self.telegram.clients.join(person.user, self.room), wait)
         return person
 
     def another_bot_posts(self):
@@ -203,7 +203,7 @@ class Chat:
             if balance["currency"] == currency and balance["amount_minor"]
         }
 
-    async def act(self, action, wait):
+    async def actor(self, action, wait):
         """Do it, and return the last message that the bot has sent here since, if any."""
         last_id = self.room.last_message_id
         action()
@@ -268,7 +268,7 @@ class Person:
             )
             self.last_message = Card(self._telegram.world, message)
 
-        return await self.chat.act(say, wait)
+        return await self.chat.actor(say, wait)
 
     async def sends_file(self, name, content, *, caption="", **options):
         file = self._telegram.world.add_file("document", name, content)
@@ -280,7 +280,7 @@ class Person:
 
     async def edits(self, card, text, *, picks=(), wait=True):
         users = [person.user for person in picks]
-        return await self.chat.act(
+        return await self.chat.actor(
             lambda: self._clients.edit(card.message, text, picks=users), wait
         )
 
@@ -298,7 +298,7 @@ class Person:
 
     async def leaves(self, *, wait=True):
         self.chat.people.remove(self)
-        return await self.chat.act(lambda: self._clients.leave(self.user, self.chat.room), wait)
+        return await self.chat.actor(lambda: self._clients.leave(self.user, self.chat.room), wait)
 
     async def opens_topic(self, name):
         topic = self._clients.open_topic(self.user, self.chat.room, name)
@@ -312,7 +312,7 @@ class Person:
 
     async def follows_add_link(self, link, *, wait=True):
         room = self.chat.room
-        return await self.chat.act(
+        return await self.chat.actor(
             lambda: self._clients.follow_add_link(self.user, room, link), wait
         )
 
@@ -333,6 +333,6 @@ class Person:
 
     async def _makes_bot(self, status, wait):
         room = self.chat.room
-        return await self.chat.act(
+        return await self.chat.actor(
             lambda: self._clients.set_bot_status(self.user, room, status), wait
         )

@@ -7,9 +7,9 @@ from itertools import count
 
 from sqlalchemy import text
 
+from domain.core.model.actors import Actor
 from domain.core.model.money import ISO_CURRENCIES, Money
 from domain.core.model.refusals import Refusal
-from domain.core.service.idempotency import Act
 from domain.core.store import clock
 from domain.expenses.model.expenses import Split, Terms
 from domain.expenses.model.splits import Portion
@@ -53,16 +53,16 @@ class Desk:
         """Start a group, and return its members' ids."""
         async with self.engine.begin() as connection:
             self.group_id = await settings.start(connection)
-        async with self.work() as work:
+        async with self.tx() as tx:
             for user_id in range(1, how_many + 1):
-                await members.join(work, await members.recognise(work, user_id, "P", None))
-            return [member.id for member in work.roster]
+                await members.join(tx, await members.recognise(tx, user_id, "P", None))
+            return [member.id for member in tx.roster]
 
-    def act(self, actor_id, key=None):
-        return Act(actor_id, key or f"key {next(self._keys)}")
+    def actor(self, actor_id, key=None):
+        return Actor(actor_id, key or f"key {next(self._keys)}")
 
     @asynccontextmanager
-    async def work(self):
+    async def tx(self):
         """Commits unless there is an error. A stored refusal is an outcome, not an error."""
         async with self.engine.connect() as connection:
             try:
@@ -74,12 +74,12 @@ class Desk:
             await connection.commit()
 
     async def run(self, use_case, *arguments, **options):
-        async with self.work() as work:
-            return await use_case(work, *arguments, **options)
+        async with self.tx() as tx:
+            return await use_case(tx, *arguments, **options)
 
     async def spend(self, payer, minor, sharers, key=None):
         return await self.run(
-            expenses.record, self.act(payer, key), [expense(payer, minor, sharers)]
+            expenses.record, self.actor(payer, key), [expense(payer, minor, sharers)]
         )
 
     async def owes(self, debtor, creditor, minor):
@@ -87,7 +87,7 @@ class Desk:
 
     async def request(self, payer, recipient, minor):
         payment = Payment(payer, recipient, cents(minor))
-        return await self._seen(await self.run(payments.request, self.act(recipient), payment))
+        return await self._seen(await self.run(payments.request, self.actor(recipient), payment))
 
     async def claim(self, payer, recipient, minor, key=None):
         return await self._seen(await self.run(self.claiming(payer, recipient, minor, key)))
@@ -98,16 +98,16 @@ class Desk:
     async def step(self, actor, seen, to, minor=None):
         amount = minor and cents(minor)
         return await self._seen(
-            await self.run(steps.take, self.act(actor), seen, to, another_payment, amount)
+            await self.run(steps.take, self.actor(actor), seen, to, another_payment, amount)
         )
 
     def claiming(self, payer, recipient, minor, key=None):
-        act, payment = self.act(payer, key), Payment(payer, recipient, cents(minor))
-        return lambda work: payments.claim(work, act, payment, another_payment)
+        actor, payment = self.actor(payer, key), Payment(payer, recipient, cents(minor))
+        return lambda tx: payments.claim(tx, actor, payment, another_payment)
 
     def receiving(self, payer, recipient, minor, key=None):
-        act, payment = self.act(recipient, key), Payment(payer, recipient, cents(minor))
-        return lambda work: payments.receive(work, act, payment, another_payment)
+        actor, payment = self.actor(recipient, key), Payment(payer, recipient, cents(minor))
+        return lambda tx: payments.receive(tx, actor, payment, another_payment)
 
     async def at_once(self, *use_cases):
         """Each one's outcome or refusal. They start together, each on its own connection."""
@@ -115,9 +115,9 @@ class Desk:
 
         async def race(use_case):
             try:
-                async with self.work() as work:
+                async with self.tx() as tx:
                     await barrier.wait()
-                    return await use_case(work)
+                    return await use_case(tx)
             except Refusal as refusal:
                 return refusal
 
@@ -125,8 +125,8 @@ class Desk:
 
     async def overlapping(self, first, second, meanwhile=None):
         """The second starts after the first has written, and before it commits."""
-        async with self.work() as work:
-            first_outcome = await first(work)
+        async with self.tx() as tx:
+            first_outcome = await first(tx)
             later = asyncio.ensure_future(self.at_once(second))
             while not later.done() and not (await self.sql(_WAITING_FOR_A_LOCK))[0][0]:
                 pass

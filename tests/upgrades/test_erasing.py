@@ -4,7 +4,7 @@ from bot.delivery.erasure import erase_group
 async def test_all_that_the_first_release_stored_of_its_groups_can_be_erased(old):
     async with old.engine.begin() as connection:
         for (group_id,) in await old.sql("SELECT id FROM groups"):
-            await old.bot.runtime.books.open(connection, group_id, exclusive=True)
+            await old.bot.runtime.runner.open(connection, group_id, exclusive=True)
             await erase_group(connection, group_id)
     for table in ("groups", "members", "entries", "transitions", "statements", "bills", "outbox"):
         assert await old.sql(f"SELECT FROM {table}") == [], table

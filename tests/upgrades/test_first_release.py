@@ -9,16 +9,16 @@ from zipfile import ZipFile
 import pytest
 from pydantic import TypeAdapter
 
-from bot.chat.incoming import Said
+from bot.chat.incoming import Incoming
 from bot.chat.routes import routes
 from bot.database import archive, schema
 from bot.database.backup import restore
 from bot.database.migrate import migrate, schema_version
-from bot.delivery.outbound.messages import Letter
+from bot.delivery.outbound.messages import OutboxMessage
 from domain.conversions.model.conversions import Conversion
 from domain.expenses.model.bills import Bill
 from domain.expenses.model.expenses import Split
-from domain.expenses.model.source_messages import Statement
+from domain.expenses.model.source_messages import SourceMessage
 from domain.files.model.imports import Import
 from domain.reports.model.searches import Search
 from scripts.schema import listing
@@ -32,13 +32,13 @@ EUROS = {"Ana": 44640, "Ben": -10360, "Cleo": -11560, "Dev": -10060, "Gus": -126
 STORED_AS_JSON = {
     ("bills", "content"): Bill,
     ("conversion_previews", "conversion"): Conversion,
-    ("drafts", "said"): Said,
+    ("drafts", "said"): Incoming,
     ("expenses", "split"): Split,
     ("imports", "facts"): Import,
-    ("outbox", "letter"): Letter,
+    ("outbox", "letter"): OutboxMessage,
     ("schedules", "split"): Split,
     ("searches", "content"): Search,
-    ("statements", "content"): Statement,
+    ("statements", "content"): SourceMessage,
 }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from bot.chat.views.screen import Choice, lines, plain, shortened
+from bot.delivery.outbound.screen import Choice, lines, plain, shortened
 from bot.language.catalogs import Words
 from bot.language.sentence.readings import ExpenseReading
 from bot.language.text.ambiguities import (

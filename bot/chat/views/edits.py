@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from bot.chat.views.screen import Screen, lines
+from bot.delivery.outbound.screen import Screen, lines
 from bot.language.catalogs import Words
 
 

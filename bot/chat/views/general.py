@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from bot.chat.views.names import link_to
-from bot.chat.views.screen import Choice, Screen, button, in_rows, lines
+from bot.delivery.outbound.screen import Choice, Screen, button, in_rows, lines
 from bot.language.catalogs import Words
 
 NEVER_MIND = -1

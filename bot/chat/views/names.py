@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from markupsafe import Markup, escape
 
-from bot.chat.views.screen import shortened
+from bot.delivery.outbound.screen import shortened
 from bot.language.catalogs import Words
 from domain.core.model.members import Member, Roster
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
-from bot.chat.views.screen import Screen, button, in_rows, lines, plain
+from bot.delivery.outbound.screen import Screen, button, in_rows, lines, plain
 from bot.language.catalogs import Words
 
 # Telegram takes 4,096 UTF-16 units, and a character can be two of them.

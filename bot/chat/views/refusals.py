@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from markupsafe import Markup
 
+from bot.chat.views.names import Names
 from bot.language.catalogs import Words
 from domain.core.model import limits, refusals
 from domain.core.model.groups import Group
@@ -15,6 +16,13 @@ def explain_ledger(_: Words, refusal: refusals.LedgerRefusal, group: Group) -> M
             return _("I have already dealt with that message. To record more, send a new one.")
         case refusals.NetTooLarge():
             return _("That would take a balance past the most that I can count.")
+        case refusals.MemberIsForgotten(member_id=member_id):
+            return _(
+                "{name} was quits and asked to be forgotten, so they can’t owe or be owed "
+                "anything now. I’ve changed nothing. To put things right among the rest of you, "
+                "add the difference as an expense, a refund or a debt.",
+                name=Names(group.roster)(member_id),
+            )
     raise NotImplementedError(refusal)
 
 

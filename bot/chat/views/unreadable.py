@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from bot import refusals
-from bot.chat.views.screen import lines, shortened
+from bot.delivery.outbound.screen import lines, shortened
 from bot.language.catalogs import Words
 from bot.language.text import unreadable
 from bot.language.text.unreadable import Unreadable

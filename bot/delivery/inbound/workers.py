@@ -16,7 +16,7 @@ from bot.delivery import database_faults, leases, tables
 from bot.delivery.inbound import inbox
 from bot.delivery.inbound.inbox import Claimed
 from bot.delivery.inbound.outside import NeedsFetching, Outside
-from bot.delivery.wakeup import Bell
+from bot.delivery.wakeup import Wakeup
 from bot.supervisor import dismiss
 
 log = structlog.get_logger()
@@ -55,8 +55,8 @@ class _Suspect(Exception):
 class Workers:
     engine: AsyncEngine
     handler: Handler
-    inbox_bell: Bell
-    outbox_bell: Bell
+    inbox_bell: Wakeup
+    outbox_bell: Wakeup
     hold: timedelta
     # Slow work and answers to taps, which must not keep a worker from other chats.
     errands: set[asyncio.Future[None]] = field(default_factory=set)

@@ -7,14 +7,14 @@ from sqlalchemy import update
 from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import ForceReply, InlineKeyboardMarkup
 
-from bot.chat.views.commands import without_foreign_commands
-from bot.chat.views.screen import Screen, in_group
 from bot.delivery.outbound import cards, outbox
 from bot.delivery.outbound.cards import DRAFT, NO_GROUP, Card, Subject
-from bot.delivery.outbound.messages import Attachment, Letter
+from bot.delivery.outbound.messages import Attachment, OutboxMessage
 from bot.delivery.outbound.outbox import NEWS, Cause
+from bot.delivery.outbound.screen import Screen, in_group
 from bot.delivery.tables import drafts
 from bot.language.catalogs import Words, words_in
+from bot.language.command_links import without_foreign_commands
 
 Draw = Callable[[Words], Screen]
 
@@ -68,7 +68,7 @@ class Mail:
             await outbox.queue(connection, chat_id, letter, content, card_of, cause)
             await _keep_if_question(connection, posted.subject, letter)
 
-    def _letter(self, posted: Posted) -> Letter:
+    def _letter(self, posted: Posted) -> OutboxMessage:
         screen, attachment, other = posted.screen, posted.attachment, posted.otherwise
         if posted.to.chat_id > 0 and self.group_id != NO_GROUP:
             screen = in_group(self.group_id, screen)
@@ -77,7 +77,7 @@ class Mail:
             markup = ForceReply(selective=True).to_dict()
         elif screen.buttons:
             markup = InlineKeyboardMarkup(screen.buttons).to_dict()
-        return Letter(
+        return OutboxMessage(
             text=without_foreign_commands(screen.text),
             markup=markup,
             thread_id=posted.to.thread_id,
@@ -91,7 +91,7 @@ class Mail:
 
 
 async def _keep_if_question(
-    connection: AsyncConnection, subject: Subject | None, letter: Letter
+    connection: AsyncConnection, subject: Subject | None, letter: OutboxMessage
 ) -> None:
     """Any other card can be drawn again from the books, but a question's wording is only here."""
     if subject and subject.kind == DRAFT:

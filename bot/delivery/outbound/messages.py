@@ -23,7 +23,7 @@ class Attachment:
 
 
 @dataclass(frozen=True)
-class Letter:
+class OutboxMessage:
     text: str
     markup: Json | None = None
     thread_id: int | None = None
@@ -43,11 +43,11 @@ class Letter:
     def from_json(cls, stored: str) -> Self:
         return cls(**json.loads(stored))
 
-    def split(self) -> tuple[Self, "Letter | None"]:
+    def split(self) -> tuple[Self, "OutboxMessage | None"]:
         """As much as one message holds, with the buttons, and then the rest if there is any."""
         most = MessageLimit.CAPTION_LENGTH if self.file_name else MessageLimit.MAX_TEXT_LENGTH
         first, rest = split_html(self.text, most)
-        sequel = Letter(rest, thread_id=self.thread_id, silent=self.silent) if rest else None
+        sequel = OutboxMessage(rest, thread_id=self.thread_id, silent=self.silent) if rest else None
         return replace(self, text=first), sequel
 
     async def send(self, bot: Client, chat_id: int, attachment: bytes | None) -> int:

@@ -12,7 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.delivery.leases import IS_READY, LEASE_END
 from bot.delivery.outbound import sent_ranges
 from bot.delivery.outbound.cards import NO_GROUP, Card, Subject
-from bot.delivery.outbound.messages import Letter
+from bot.delivery.outbound.messages import OutboxMessage
 
 # With this many letters of one member waiting, their next ones go behind other people's.
 FAIR_SHARE = 5
@@ -161,7 +161,7 @@ class Waiting:
     revision: int
     chat_id: int
     card_id: int | None
-    letter: Letter
+    letter: OutboxMessage
     attachment: bytes | None
     sender_id: int | None
     attempts: int
@@ -179,7 +179,7 @@ class Sent:
     message_id: int | None = None
     thread_id: int | None = None
     # What did not fit into it.
-    rest: Letter | None = None
+    rest: OutboxMessage | None = None
     # A message that was there already now shows the letter.
     is_redrawn: bool = False
 
@@ -187,7 +187,7 @@ class Sent:
 async def queue(
     connection: AsyncConnection,
     chat_id: int,
-    letter: Letter,
+    letter: OutboxMessage,
     attachment: bytes | None = None,
     card_of: tuple[int, Subject] | None = None,
     cause: Cause = NEWS,
@@ -201,7 +201,7 @@ async def queue(
 
 
 async def queue_redraw(
-    connection: AsyncConnection, card: Card, letter: Letter, cause: Cause
+    connection: AsyncConnection, card: Card, letter: OutboxMessage, cause: Cause
 ) -> None:
     values = _values(card.chat_id, letter, None, cause)
     await connection.execute(_QUEUE_REDRAW, {**values, "card_id": card.id})
@@ -215,7 +215,7 @@ async def backlog(connection: AsyncConnection, chat_id: int, sender_id: int) -> 
 async def claim(connection: AsyncConnection, count: int) -> list[Waiting]:
     """Lease the first letter of up to `count` chats."""
     rows = (await connection.execute(_CLAIM, {"count": count})).mappings()
-    return [Waiting(**{**row, "letter": Letter.from_json(row["letter"])}) for row in rows]
+    return [Waiting(**{**row, "letter": OutboxMessage.from_json(row["letter"])}) for row in rows]
 
 
 async def finish(connection: AsyncConnection, waiting: Waiting, sent: Sent) -> None:
@@ -257,7 +257,9 @@ async def withdraw_unsent_cards(connection: AsyncConnection, group_id: int) -> N
     await connection.execute(_WITHDRAW_UNSENT_CARDS, {"group_id": group_id})
 
 
-def _values(chat_id: int, letter: Letter, attachment: bytes | None, cause: Cause) -> dict[str, Any]:
+def _values(
+    chat_id: int, letter: OutboxMessage, attachment: bytes | None, cause: Cause
+) -> dict[str, Any]:
     return {
         "chat_id": chat_id,
         "letter": letter.to_json(),

@@ -7,13 +7,13 @@ from sqlalchemy.ext.asyncio import AsyncEngine
 from telegram.error import TelegramError
 
 from bot.chat.views import error_messages
-from bot.chat.views.commands import without_foreign_commands
 from bot.delivery import chats
 from bot.delivery.client import Client
 from bot.delivery.failures import Failure, failure_of
-from bot.delivery.outbound.messages import Letter
+from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.outbound.outbox import Sent, Waiting
 from bot.language.catalogs import ENGLISH, words_in
+from bot.language.command_links import without_foreign_commands
 
 log = structlog.get_logger()
 
@@ -38,7 +38,7 @@ class Courier:
             log.warning("a letter goes as plain text", reason=error.message)
         return await self._redraw_or_send(await self._as_plain_text(letter))
 
-    async def _redraw_or_send(self, whole: Letter) -> Sent:
+    async def _redraw_or_send(self, whole: OutboxMessage) -> Sent:
         letter, rest = whole.split()
         if message_id := self.waiting.redraws:
             try:
@@ -51,7 +51,7 @@ class Courier:
                     raise
         return replace(await self._send_to_an_open_topic(letter), rest=rest)
 
-    async def _send_to_an_open_topic(self, letter: Letter) -> Sent:
+    async def _send_to_an_open_topic(self, letter: OutboxMessage) -> Sent:
         """Its own, else General, else the one where the bot was last spoken to."""
         try:
             return await self._send(letter)
@@ -70,15 +70,15 @@ class Courier:
                         raise
         raise last_error
 
-    async def _send(self, letter: Letter) -> Sent:
+    async def _send(self, letter: OutboxMessage) -> Sent:
         message_id = await letter.send(self.bot, self.waiting.chat_id, self.waiting.attachment)
         return Sent(message_id, letter.thread_id)
 
-    async def _as_plain_text(self, letter: Letter) -> Letter:
+    async def _as_plain_text(self, letter: OutboxMessage) -> OutboxMessage:
         async with self.engine.connect() as connection:
             words = words_in(await chats.language_of(connection, self.waiting.chat_id) or ENGLISH)
         explained = (
             error_messages.without_file if letter.file_name else error_messages.without_formatting
         )
         text = without_foreign_commands(explained(words, letter.text))
-        return Letter(text, None, letter.thread_id, letter.reply_to)
+        return OutboxMessage(text, None, letter.thread_id, letter.reply_to)

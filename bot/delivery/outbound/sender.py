@@ -16,10 +16,10 @@ from bot.delivery.failures import Failure, asked_to_wait, failure_of
 from bot.delivery.inbound import inbox
 from bot.delivery.inbound.arrivals import upgrade_notice
 from bot.delivery.outbound import lost_messages, outbox, pacing
-from bot.delivery.outbound.messages import Letter
+from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.outbound.outbox import Sent, Waiting
 from bot.delivery.outbound.send_fallbacks import Courier
-from bot.delivery.wakeup import Bell
+from bot.delivery.wakeup import Wakeup
 
 log = structlog.get_logger()
 
@@ -39,7 +39,7 @@ GIVE_UP_WHILE_MUTED = timedelta(days=2)
 class Sender:
     engine: AsyncEngine
     bot: Client
-    bell: Bell
+    bell: Wakeup
     paced: bool
     # Each with the time when it began.
     in_flight: dict[asyncio.Task[None], float] = field(default_factory=dict)
@@ -130,7 +130,7 @@ class Sender:
                 await lost_messages.note(connection, waiting.chat_id)
             if waiting.letter.otherwise:
                 chat_id, letter = waiting.letter.otherwise
-                await outbox.queue(connection, chat_id, Letter.from_json(letter))
+                await outbox.queue(connection, chat_id, OutboxMessage.from_json(letter))
         return None
 
     async def _postpone(

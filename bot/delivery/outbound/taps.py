@@ -8,8 +8,8 @@ from telegram import Bot
 from telegram.constants import CallbackQueryLimit
 from telegram.error import TelegramError
 
-from bot.chat.views.screen import plain, shortened
 from bot.delivery.failures import Failure, asked_to_wait, failure_of
+from bot.delivery.outbound.screen import plain, shortened
 
 log = structlog.get_logger()
 

@@ -29,7 +29,7 @@ async def serve_page(stage: Stage, port: int = 0) -> AsyncIterator[str]:
     app.router.add_static("/static", _STATIC)
     app.router.add_get("/events", page.events)
     app.router.add_get("/files/{file_id}", page.file)
-    app.router.add_post("/{action:say|edit|tap|skip}", page.act)
+    app.router.add_post("/{action:say|edit|tap|skip}", page.actor)
     stage.world.watchers.append(page.redraw)
     try:
         async with serve_on_loopback(app, port) as url:
@@ -69,7 +69,7 @@ class _Page:
         content_type = "image/png" if file.kind == "photo" else "application/octet-stream"
         return web.Response(body=file.content, content_type=content_type)
 
-    async def act(self, request: web.Request) -> web.Response:
+    async def actor(self, request: web.Request) -> web.Response:
         action = _ACTIONS[request.match_info["action"]]
         outcome = await action(self._stage, await Params.read(request))
         self.redraw()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from bot.chat.views.names import NAME_CHARACTERS, Names
-from bot.chat.views.screen import Screen, button, lines, shortened
+from bot.delivery.outbound.screen import Screen, button, lines, shortened
 from bot.language.catalogs import Words
 from domain.core.model.money import Money
 from domain.merges.model import Proposal

@@ -17,7 +17,7 @@ from bot.language.commands.instructions import (
 from bot.language.commands.people import read_leading_people
 from bot.language.commands.subjects import read_subjects
 from bot.language.text.line import Line
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term
 from bot.language.values.dates import read_period
 from bot.language.values.quantities import lasting, read_stretch, scan_length
@@ -40,7 +40,7 @@ class AbsenceReading:
     days: Period | None
 
 
-def read_absence(typed: Typed, context: Context) -> AbsenceReading:
+def read_absence(typed: Typed, context: ParseContext) -> AbsenceReading:
     leading = (Word.I_AM, Verb.ADD, Word.AWAY)
     verb, rest = _verb(without_leading(tidied(typed, context), context, *leading), context)
     people, after = read_leading_people(without_leading(rest, context, Word.ARTICLE), context)
@@ -55,7 +55,7 @@ def read_absence(typed: Typed, context: Context) -> AbsenceReading:
     return AbsenceReading(change, people, read_days(rest, context) if rest.text else None)
 
 
-def _verb(typed: Typed, context: Context) -> tuple[str | None, Typed]:
+def _verb(typed: Typed, context: ParseContext) -> tuple[str | None, Typed]:
     """Before days, `off` may as well mean away, and the Portuguese `no` means `on`."""
     verb, rest = at_either_end(typed, context, Word.BACK, *CLEARING)
     if verb in (Verb.OFF, Verb.END):
@@ -65,7 +65,7 @@ def _verb(typed: Typed, context: Context) -> tuple[str | None, Typed]:
     return verb, rest
 
 
-def read_days(typed: Typed, context: Context) -> Period:
+def read_days(typed: Typed, context: ParseContext) -> Period:
     """A period, or a length with or without its first day: `2 weeks from 3 feb`."""
     typed = before_end(tidied(typed, context), context, Word.AWAY)[1]
     if stretch := read_stretch(typed, context):
@@ -77,10 +77,10 @@ def read_days(typed: Typed, context: Context) -> Period:
     return read_period(typed.text, context)
 
 
-def _at_for(typed: Typed, context: Context) -> tuple[Typed, Typed] | None:
+def _at_for(typed: Typed, context: ParseContext) -> tuple[Typed, Typed] | None:
     parts = split_at(typed, context, Term.FOR)
     return parts and (parts[1], parts[0])
 
 
-def _first_day(typed: Typed, context: Context) -> date:
+def _first_day(typed: Typed, context: ParseContext) -> date:
     return read_period(without_leading(typed, context, Term.FROM).text, context).first

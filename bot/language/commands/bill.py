@@ -13,7 +13,7 @@ from bot.language.commands.people import read_people
 from bot.language.sentence.readings import ExpenseReading
 from bot.language.text.ambiguities import YES, IsItem
 from bot.language.text.tokens import Kind, tokens_of
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import (
     BadLine,
     NoAmount,
@@ -86,7 +86,7 @@ class _Priced:
         return Extra(self.name, math.floor(exact + Fraction(1, 2)), sign * self.percent)
 
 
-def read_bill(lines: Sequence[Typed], context: Context, ask: AskRole) -> BillReading:
+def read_bill(lines: Sequence[Typed], context: ParseContext, ask: AskRole) -> BillReading:
     if len(lines) > 1 + limits.BILL_ITEMS + limits.BILL_EXTRAS:
         raise TooManyItems
     if len(lines) < 2:
@@ -132,7 +132,7 @@ def lines_of(typed: Typed) -> list[Typed]:
     return [typed.cut(0, start - 1), *items] if colon else items
 
 
-def _with_named_currency(line: Typed, context: Context) -> tuple[Context, Typed]:
+def _with_named_currency(line: Typed, context: ParseContext) -> tuple[ParseContext, Typed]:
     """The `CZK` of `dinner CZK`."""
     for code in re.finditer(r"(?<!\S)[A-Z]{3}(?!\S)|(?<!\S)[a-z]{3}$", line.text):
         if code[0].upper() in context.currencies and not re.search(
@@ -146,7 +146,7 @@ def _with_named_currency(line: Typed, context: Context) -> tuple[Context, Typed]
     return context, line
 
 
-def _heading(line: Typed, context: Context) -> ExpenseReading | None:
+def _heading(line: Typed, context: ParseContext) -> ExpenseReading | None:
     """None if the bill starts with an item."""
     try:
         heading = read_correction(line, context)
@@ -161,7 +161,7 @@ def _heading(line: Typed, context: Context) -> ExpenseReading | None:
     return heading
 
 
-def _remark(line: Typed, context: Context) -> ExpenseReading | None:
+def _remark(line: Typed, context: ParseContext) -> ExpenseReading | None:
     """A line with no price that says who paid, or when."""
     if re.search(r"\d", line.text):
         return None
@@ -178,7 +178,7 @@ def _with_remark(heading: ExpenseReading, remark: ExpenseReading) -> ExpenseRead
 
 
 def _priced(
-    line: BillLine, context: Context, above: Sequence[_Priced], ask: AskRole
+    line: BillLine, context: ParseContext, above: Sequence[_Priced], ask: AskRole
 ) -> _Priced | None:
     """None for a note such as `service included`."""
     typed, roles = one_line(line.typed.text), line.roles
@@ -204,7 +204,7 @@ def _priced(
     return _Priced(typed, role, item.title, item.amount, had_by=had_by)
 
 
-def _item(line: Typed, context: Context) -> ExpenseReading:
+def _item(line: Typed, context: ParseContext) -> ExpenseReading:
     line, people = _names_after_price(line, context)
     (item,) = read_expenses(line, context)
     item = replace(item, sharers=(*item.sharers, *map(Portion, people)))
@@ -214,7 +214,7 @@ def _item(line: Typed, context: Context) -> ExpenseReading:
     return item
 
 
-def _names_after_price(line: Typed, context: Context) -> tuple[Typed, list[Person]]:
+def _names_after_price(line: Typed, context: ParseContext) -> tuple[Typed, list[Person]]:
     """In `steak 18 Ben`, a bare name is no part of the title."""
     numbers = [token for token in tokens_of(line) if token.kind is Kind.NUMBER]
     if numbers:

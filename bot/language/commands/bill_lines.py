@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from bot.language.text.line import Line
 from bot.language.text.tokens import Kind
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.values.amounts import Amount, read_number, scan_amount
 from domain.core.model.money import Money
 from domain.core.model.refusals import AmountTooLarge
@@ -52,7 +52,7 @@ class BillLine:
     is_tax: bool
 
 
-def read_line(typed: Typed, context: Context) -> BillLine:
+def read_line(typed: Typed, context: ParseContext) -> BillLine:
     """The price of a plain item is left to the reader of expenses."""
     line, words, at = Line(typed, context), Counter[Word](), 0
     amount: Amount | None = None

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from bot.language.text.line import Line
 from bot.language.text.tokens import Kind
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.values.amounts import read_number
 from bot.language.values.currencies import currency_of, scan_sign
 from domain.conversions.model.rates import DIVISION
@@ -42,7 +42,7 @@ class _Part:
     number_leads: bool = False
 
 
-def read_rate(text: str, context: Context) -> RateReading:
+def read_rate(text: str, context: ParseContext) -> RateReading:
     """`CZK`, `0.04`, `CZK to EUR at 0.04`, `1 CZK = 0.04 EUR` or `25 CZK per euro`."""
     line, own = Line(Typed(text), context), context.group_currency
     parts = _parts(line)

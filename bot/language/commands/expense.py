@@ -4,19 +4,19 @@ from bot.language.sentence.lines import read_lines
 from bot.language.sentence.ranking import Readings, read_line
 from bot.language.sentence.readings import ExpenseReading
 from bot.language.text.ambiguities import WhichReading
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NotAnExpense, NothingToChange
 from domain.core.model.text import one_line
 
 __all__ = ["ExpenseReading", "read_correction", "read_expenses"]
 
 
-def read_expenses(typed: Typed, context: Context) -> list[ExpenseReading]:
+def read_expenses(typed: Typed, context: ParseContext) -> list[ExpenseReading]:
     """One expense a line, all or none."""
     return _chosen(read_lines(typed, context), typed, context)
 
 
-def read_correction(typed: Typed, context: Context) -> ExpenseReading:
+def read_correction(typed: Typed, context: ParseContext) -> ExpenseReading:
     """Any subset of an expense. The context's currency should be that of the expense."""
     (reading,) = _chosen(read_line(typed, context, needs_amount=False), typed, context)
     if reading == ExpenseReading():
@@ -24,7 +24,7 @@ def read_correction(typed: Typed, context: Context) -> ExpenseReading:
     return reading
 
 
-def _chosen(found: Readings, typed: Typed, context: Context) -> list[ExpenseReading]:
+def _chosen(found: Readings, typed: Typed, context: ParseContext) -> list[ExpenseReading]:
     if found.questions:
         raise found.questions[0]
     options = [

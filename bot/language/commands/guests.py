@@ -17,7 +17,7 @@ from bot.language.commands.instructions import (
 )
 from bot.language.text.line import Line
 from bot.language.text.tokens import Kind
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term, means
 from bot.language.values.directory import Directory
 from domain.core.model.text import one_line
@@ -39,7 +39,7 @@ class GuestReading:
     other: Typed = _NOTHING
 
 
-def read_guest(typed: Typed, context: Context) -> GuestReading:
+def read_guest(typed: Typed, context: ParseContext) -> GuestReading:
     if "=" in typed.text:
         sign = typed.text.index("=")
         guest = without_leading(typed.cut(0, sign), context, Verb.MERGE)
@@ -74,7 +74,7 @@ def read_guest(typed: Typed, context: Context) -> GuestReading:
     return GuestReading(Verb.ADD, rest)
 
 
-def read_guest_names(text: str, context: Context) -> list[str]:
+def read_guest_names(text: str, context: ParseContext) -> list[str]:
     """`Gus, Hal and Ida`, `@gus @hal`, or one a line."""
 
     def is_and(word: str) -> bool:
@@ -89,12 +89,12 @@ def read_guest_names(text: str, context: Context) -> list[str]:
     return [name for name in names if name]
 
 
-def can_name_a_guest(name: str, context: Context) -> bool:
+def can_name_a_guest(name: str, context: ParseContext) -> bool:
     """In an expense, `me`, `all` and `30` would never mean them."""
     return not (name.isdecimal() or means(name, context.language, Term.ME, Term.ALL))
 
 
-def may_be_more_than_a_name(name: str, context: Context) -> bool:
+def may_be_more_than_a_name(name: str, context: ParseContext) -> bool:
     """As `Jo x2` and `Jo until sunday` are, and `Maria de la Cruz` is not."""
     words, line = name.split(), Line(Typed(name), context)
     if len(words) == 1:
@@ -120,17 +120,17 @@ def _in_two(typed: Typed) -> tuple[Typed, Typed]:
     return typed.cut(0, last), typed.cut(last)
 
 
-def _names_someone(typed: Typed, context: Context) -> bool:
+def _names_someone(typed: Typed, context: ParseContext) -> bool:
     return Directory(Line(typed, context)).scan(0) is not None
 
 
-def _is_one_person(typed: Typed, context: Context) -> bool:
+def _is_one_person(typed: Typed, context: ParseContext) -> bool:
     line = Line(typed, context)
     named = Directory(line).scan(0)
     return named is not None and named.end == len(line) and not _is_guest(typed, context)
 
 
-def _is_guest(typed: Typed, context: Context) -> bool:
+def _is_guest(typed: Typed, context: ParseContext) -> bool:
     line = Line(typed, context)
     named = Directory(line).scan(0)
     is_whole = named is not None and named.end == len(line)

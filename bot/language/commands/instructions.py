@@ -4,7 +4,7 @@ from difflib import get_close_matches
 from enum import StrEnum
 
 from bot.language.text.line import Line
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term
 from bot.language.text.word_files import ENGLISH, table
 
@@ -68,14 +68,14 @@ def scan_any(line: Line, at: int, *terms: str) -> tuple[str | None, int]:
     return (longest, ends[longest]) if ends[longest] else (None, at)
 
 
-def after_start(typed: Typed, context: Context, *terms: str) -> tuple[str | None, Typed]:
+def after_start(typed: Typed, context: ParseContext, *terms: str) -> tuple[str | None, Typed]:
     """The term that the text starts with, if any, and the rest."""
     line = Line(typed, context)
     term, end = scan_any(line, 0, *terms)
     return term, typed.cut(line[end - 1].end) if term else typed
 
 
-def before_end(typed: Typed, context: Context, *terms: str) -> tuple[str | None, Typed]:
+def before_end(typed: Typed, context: ParseContext, *terms: str) -> tuple[str | None, Typed]:
     """The term that the text ends with, if any, and the rest."""
     line = Line(typed, context)
     for at in range(len(line)):
@@ -85,12 +85,12 @@ def before_end(typed: Typed, context: Context, *terms: str) -> tuple[str | None,
     return None, typed
 
 
-def at_either_end(typed: Typed, context: Context, *terms: str) -> tuple[str | None, Typed]:
+def at_either_end(typed: Typed, context: ParseContext, *terms: str) -> tuple[str | None, Typed]:
     term, rest = after_start(typed, context, *terms)
     return (term, rest) if term else before_end(typed, context, *terms)
 
 
-def without_leading(typed: Typed, context: Context, *terms: str) -> Typed:
+def without_leading(typed: Typed, context: ParseContext, *terms: str) -> Typed:
     """Without any of these terms at its start, one of each at most."""
     left = list(terms)
     while left and (found := after_start(typed, context, *left))[0]:
@@ -99,7 +99,7 @@ def without_leading(typed: Typed, context: Context, *terms: str) -> Typed:
     return typed
 
 
-def split_at(typed: Typed, context: Context, *terms: str) -> tuple[Typed, Typed] | None:
+def split_at(typed: Typed, context: ParseContext, *terms: str) -> tuple[Typed, Typed] | None:
     """What stands before and after the first of these terms that has something on both sides."""
     line = Line(typed, context)
     for at in range(1, len(line)):
@@ -109,18 +109,18 @@ def split_at(typed: Typed, context: Context, *terms: str) -> tuple[Typed, Typed]
     return None
 
 
-def tidied(typed: Typed, context: Context) -> Typed:
+def tidied(typed: Typed, context: ParseContext) -> Typed:
     """Without `please` and the like, or closing punctuation."""
     typed = without_leading(_unpunctuated(typed), context, Word.POLITE)
     return _unpunctuated(before_end(typed, context, Word.POLITE)[1])
 
 
-def asks_to_see(typed: Typed, context: Context) -> bool:
+def asks_to_see(typed: Typed, context: ParseContext) -> bool:
     """A question changes nothing, whatever it names."""
     return typed.text.endswith("?") or after_start(typed, context, *Verb)[0] is Verb.SHOW
 
 
-def is_near_a_verb(word: str, context: Context) -> bool:
+def is_near_a_verb(word: str, context: ParseContext) -> bool:
     """As `stauts` is."""
     terms = table("terms", ENGLISH, context.language)
     return bool(
@@ -128,7 +128,7 @@ def is_near_a_verb(word: str, context: Context) -> bool:
     )
 
 
-def read_value(typed: Typed, context: Context, *names: str) -> Typed:
+def read_value(typed: Typed, context: ParseContext, *names: str) -> Typed:
     """The `USD` of `change the currency to USD`. Empty if the text only asks what it is."""
     if asks_to_see(typed, context):
         return Typed("")
@@ -138,7 +138,7 @@ def read_value(typed: Typed, context: Context, *names: str) -> Typed:
 
 
 def read_switch(
-    typed: Typed, context: Context, name: str, *, needs_name: bool = False
+    typed: Typed, context: ParseContext, name: str, *, needs_name: bool = False
 ) -> bool | None:
     """On or off, where the text says just that, with or without the switch's name."""
     line = Line(typed, context)

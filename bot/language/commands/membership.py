@@ -7,7 +7,7 @@ from datetime import date
 from bot.language.commands.instructions import Verb, Word, before_end, tidied, without_leading
 from bot.language.commands.people import read_people
 from bot.language.text.line import Line
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import BadDate, BadPeriod
 from bot.language.text.vocabulary import Term
 from bot.language.values.date_candidates import scan_sketch
@@ -32,7 +32,7 @@ class Joining:
     day: date | None = None
 
 
-def read_joining(typed: Typed, context: Context, trip_name: str | None) -> Joining:
+def read_joining(typed: Typed, context: ParseContext, trip_name: str | None) -> Joining:
     typed = without_leading(tidied(typed, context), context, Verb.ADD, Word.I_AM)
     typed = before_end(typed, context, Term.TODAY, Word.GROUP, Word.COMES, Word.GOES)[1]
     line = Line(typed, context)
@@ -54,12 +54,12 @@ def read_joining(typed: Typed, context: Context, trip_name: str | None) -> Joini
     return Joining(read_people(typed, context))
 
 
-def _people_before_day(typed: Typed, context: Context) -> list[Person]:
+def _people_before_day(typed: Typed, context: ParseContext) -> list[Person]:
     typed = before_end(typed, context, Term.ON, Term.FROM, Term.STARTING)[1]
     return read_people(before_end(typed, context, Word.COMES, Word.GOES)[1], context)
 
 
-def _past_day(typed: Typed, context: Context) -> date | None:
+def _past_day(typed: Typed, context: ParseContext) -> date | None:
     """The nearest such day, so that next week's is never taken for last year's."""
     with suppress(BadPeriod, BadDate):
         named = read_period(typed.text, context)

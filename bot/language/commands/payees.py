@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 from bot.language.text.line import Line
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term
 from bot.language.values.directory import Directory
 
@@ -18,7 +18,7 @@ class Named(Enum):
     SHARERS = auto()
 
 
-def first_named(typed: Typed, context: Context) -> Named:
+def first_named(typed: Typed, context: ParseContext) -> Named:
     line = Line(typed, context)
     directory = Directory(line)
     for at in range(len(line)):

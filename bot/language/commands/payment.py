@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.language.commands.payment_instructions import HARMLESS
 from bot.language.text.line import Line
 from bot.language.text.tokens import Kind
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import (
     BadNumber,
     NoteTooLong,
@@ -42,7 +42,7 @@ class PaymentReading:
     has_remark: bool = False
 
 
-def read_payment(typed: Typed, context: Context) -> PaymentReading:
+def read_payment(typed: Typed, context: ParseContext) -> PaymentReading:
     line = Line(typed, context)
     if len(line) > limits.NOTE_CHARACTERS:
         raise NoteTooLong

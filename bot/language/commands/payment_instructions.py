@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from bot.language.commands.instructions import Verb, scan_any
 from bot.language.text.line import Line
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term
 from bot.language.values.directory import Directory
 from domain.core.model import limits
@@ -36,7 +36,7 @@ _SHARED_TERMS: dict[str, Instruction] = {
 }
 
 
-def instructions_in(typed: Typed, context: Context) -> set[Instruction]:
+def instructions_in(typed: Typed, context: ParseContext) -> set[Instruction]:
     """A member's name gives none, and neither does a note, as in `for the cancelled flight`."""
     line = Line(typed, context)
     directory = Directory(line)

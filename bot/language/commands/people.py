@@ -1,14 +1,14 @@
 """Commands that name people and little else."""
 
 from bot.language.text.line import Line
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import UnknownPerson
 from bot.language.values.directory import Directory
 from domain.core.model.members import Person
 from domain.core.model.text import one_line
 
 
-def read_people(typed: Typed, context: Context) -> list[Person]:
+def read_people(typed: Typed, context: ParseContext) -> list[Person]:
     people, rest = read_leading_people(typed, context)
     line = Line(rest, context)
     unknown = Directory(line).after_separators(0)
@@ -18,7 +18,7 @@ def read_people(typed: Typed, context: Context) -> list[Person]:
     return people
 
 
-def read_leading_people(typed: Typed, context: Context) -> tuple[list[Person], Typed]:
+def read_leading_people(typed: Typed, context: ParseContext) -> tuple[list[Person], Typed]:
     """The people that the text starts with, if any, and what follows them."""
     line = Line(typed, context)
     directory = Directory(line)

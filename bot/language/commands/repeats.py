@@ -9,7 +9,7 @@ from bot.language.corrections.reading import read_reply
 from bot.language.text.line import Line
 from bot.language.text.phrases import Talk
 from bot.language.text.tokens import Kind, keys_of
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term
 from bot.language.values.directory import Directory
 
@@ -50,7 +50,7 @@ class Order:
     rest: Typed
 
 
-def read_order(typed: Typed, context: Context, titles: Mapping[int, str]) -> Order | None:
+def read_order(typed: Typed, context: ParseContext, titles: Mapping[int, str]) -> Order | None:
     """The verb and its target may come in either order. `titles` are those of the schedules."""
     line = Line(typed, context)
     order = _by_verb(line, titles)
@@ -86,7 +86,7 @@ def _by_verb(line: Line, titles: Mapping[int, str]) -> Order | None:
     return None
 
 
-def says_when_or_who(typed: Typed, context: Context) -> bool:
+def says_when_or_who(typed: Typed, context: ParseContext) -> bool:
     """As the rest of `stop in june` does. Other words may be a misspelt title."""
     line = Line(typed, context)
     directory, vocabulary = Directory(line), line.vocabulary
@@ -100,7 +100,7 @@ def says_when_or_who(typed: Typed, context: Context) -> bool:
     )
 
 
-def _changes_people(typed: Typed, context: Context) -> bool:
+def _changes_people(typed: Typed, context: ParseContext) -> bool:
     """`remove Cleo` takes her out, and ends nothing. With a figure it may be a new expense."""
     if any(map(str.isdecimal, typed.text)):
         return False

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.language.text.line import Line
 from bot.language.text.tokens import Kind, keys_of
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import SearchTooLong, UnknownPerson, Unreadable
 from bot.language.text.vocabulary import Term
 from bot.language.values.amounts import scan_amount
@@ -23,7 +23,7 @@ _LONGEST_SPAN = 12
 _LEADS = (Term.BY, Term.PAID_BY, Term.WITH, Term.FOR, Term.FROM, Term.ON, Term.AND, Term.FILLER)
 
 
-def read_search(typed: Typed, context: Context, trips: Sequence[Trip]) -> Search:
+def read_search(typed: Typed, context: ParseContext, trips: Sequence[Trip]) -> Search:
     if len(typed.text) > limits.SEARCH_CHARACTERS:
         raise SearchTooLong(limits.SEARCH_CHARACTERS)
     line, search, at = Line(typed, context), Search(), 0

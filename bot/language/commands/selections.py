@@ -3,7 +3,7 @@
 from bot.language.commands.instructions import Verb, Word, scan_any
 from bot.language.text.line import Line
 from bot.language.text.tokens import Kind
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import UnknownPerson
 from bot.language.text.vocabulary import Term
 from bot.language.values.directory import Directory
@@ -14,7 +14,7 @@ REMOVING = (Term.EXCEPT, Word.WITHOUT, Verb.REMOVE)
 KEYWORDS = (*REMOVING, Verb.ADD, Term.WITH, Term.FOR, Word.ONLY, Term.ALL)
 
 
-def read_selection(typed: Typed, context: Context, *, with_adds: bool = False) -> Selection:
+def read_selection(typed: Typed, context: ParseContext, *, with_adds: bool = False) -> Selection:
     """`with` names the speaker's company or, given `with_adds`, more of it."""
     line = Line(typed, context)
     directory = Directory(line)

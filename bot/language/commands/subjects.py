@@ -2,14 +2,14 @@
 
 from bot.language.commands.people import read_leading_people, read_people
 from bot.language.text.line import Line
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term
 from bot.language.values.date_candidates import scan_sketch
 from bot.language.values.directory import Directory
 from domain.core.model.members import Person
 
 
-def read_subjects(typed: Typed, context: Context) -> tuple[list[Person], Typed]:
+def read_subjects(typed: Typed, context: ParseContext) -> tuple[list[Person], Typed]:
     """The people, if any, and the rest. `3-24 june` does not name a member called June."""
     people, rest = read_leading_people(typed, context)
     if people:

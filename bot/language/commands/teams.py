@@ -14,7 +14,7 @@ from bot.language.commands.instructions import (
 from bot.language.commands.selections import read_selection
 from bot.language.text.line import Line
 from bot.language.text.tokens import Kind, keys_of
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term, means
 from bot.language.values.currencies import scan_sign
 from bot.language.values.date_candidates import scan_sketch
@@ -36,7 +36,7 @@ class TeamReading:
     new_name: str | None = None
 
 
-def read_team(typed: Typed, context: Context) -> TeamReading:
+def read_team(typed: Typed, context: ParseContext) -> TeamReading:
     """A team that exists keeps its name, even if that is also an instruction."""
     is_known = _split_name(typed, context)[0] in context.teams
     if not typed.text or (asks_to_see(typed, context) and not is_known):
@@ -80,7 +80,7 @@ def read_team(typed: Typed, context: Context) -> TeamReading:
     return TeamReading(Verb.CHANGE, name, read_selection(rest, context, with_adds=exists))
 
 
-def _signed(sign: str, typed: Typed, context: Context) -> Selection:
+def _signed(sign: str, typed: Typed, context: ParseContext) -> Selection:
     named = read_selection(typed, context)
     if named.everyone:
         return named if sign == "+" else Selection(removed=tuple(context.roster.active))
@@ -89,7 +89,7 @@ def _signed(sign: str, typed: Typed, context: Context) -> Selection:
     return Selection(removed=named.only + named.added + named.removed)
 
 
-def _split_name(typed: Typed, context: Context) -> tuple[str | None, Typed]:
+def _split_name(typed: Typed, context: ParseContext) -> tuple[str | None, Typed]:
     if "".join(keys_of(typed.first_word()[0].rstrip(":,="))) not in context.teams:
         shorter = without_leading(typed, context, Word.ARTICLE, Word.TEAM)
         typed = shorter if shorter.text else typed
@@ -99,7 +99,7 @@ def _split_name(typed: Typed, context: Context) -> tuple[str | None, Typed]:
     return _as_name(word, context), typed.cut(len(word))
 
 
-def _as_name(word: str, context: Context) -> str | None:
+def _as_name(word: str, context: ParseContext) -> str | None:
     """None for a word that means something else in an expense, or here."""
     line = Line(Typed(word), context)
     keys = tuple(line[at].key for at in range(len(line)))

@@ -8,7 +8,7 @@ from typing import Any
 
 from bot.language.text.line import Line
 from bot.language.text.tokens import Kind
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import TwoDates
 from bot.language.text.vocabulary import Term, by_word
 from bot.language.text.word_files import ENGLISH
@@ -63,7 +63,7 @@ _COUNT_DIGITS = 3
 _SHORT_WEEKDAY = 3
 
 
-def read_timing(typed: Typed, context: Context, *, needs_amount: bool) -> tuple[Timing, Typed]:
+def read_timing(typed: Typed, context: ParseContext, *, needs_amount: bool) -> tuple[Timing, Typed]:
     """What the text says about the days, and the rest of it."""
     reader = _Reader(Line(typed, context), needs_amount)
     reader.read()

@@ -18,7 +18,7 @@ from bot.language.commands.instructions import (
 from bot.language.commands.selections import KEYWORDS, read_selection
 from bot.language.text.line import Line
 from bot.language.text.tokens import Kind
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term
 from bot.language.values.amounts import read_currency
 from bot.language.values.currencies import currency_of, scan_sign
@@ -42,7 +42,7 @@ class TripReading:
     is_doubtful: bool = False
 
 
-def read_trip(typed: Typed, context: Context, known_names: list[str]) -> TripReading:
+def read_trip(typed: Typed, context: ParseContext, known_names: list[str]) -> TripReading:
     """`known_names` are those of the group's trips."""
     # `Total eclipse` and `Como EUR` may be names.
     may_be_name = " " in typed.text and (typed.text[0].isupper() or _read_name(typed, context)[1])
@@ -65,7 +65,7 @@ def read_trip(typed: Typed, context: Context, known_names: list[str]) -> TripRea
     return reading if reading.name or verb is Verb.CREATE else replace(reading, verb=Verb.CHANGE)
 
 
-def _read_instruction(typed: Typed, context: Context, known: set[str]) -> TripReading | None:
+def _read_instruction(typed: Typed, context: ParseContext, known: set[str]) -> TripReading | None:
     def name_in(text: Typed) -> str:
         text = before_end(text, context, Term.TODAY, Term.TRIP)[1]
         if folded(text.text) not in known:
@@ -89,7 +89,7 @@ def _read_instruction(typed: Typed, context: Context, known: set[str]) -> TripRe
     return None
 
 
-def _read_new(typed: Typed, context: Context) -> TripReading:
+def _read_new(typed: Typed, context: ParseContext) -> TripReading:
     start = _start_of_people(Line(typed, context))
     name, currency = _read_name(typed.cut(0, start), context)
     people = typed.cut(start)
@@ -113,13 +113,13 @@ def _read_new(typed: Typed, context: Context) -> TripReading:
     )
 
 
-def _is_a_person(name: str, context: Context) -> bool:
+def _is_a_person(name: str, context: ParseContext) -> bool:
     line = Line(Typed(name), context)
     named = Directory(line).scan(0)
     return named is not None and named.end == len(line)
 
 
-def _has_keyword(people: Typed, context: Context) -> bool:
+def _has_keyword(people: Typed, context: ParseContext) -> bool:
     return after_start(people, context, *KEYWORDS)[0] is not None
 
 
@@ -155,7 +155,7 @@ def _start_of_people(line: Line) -> int:
     return len(line.typed.text)
 
 
-def _read_name(typed: Typed, context: Context) -> tuple[str, Currency | None]:
+def _read_name(typed: Typed, context: ParseContext) -> tuple[str, Currency | None]:
     """A name with a currency at either end, or in capitals."""
     text = one_line(typed.text).strip(" ,:-–")
     words = text.split()
@@ -168,13 +168,13 @@ def _read_name(typed: Typed, context: Context) -> tuple[str, Currency | None]:
     return text, None
 
 
-def _currency_in(word: str, context: Context) -> Currency | None:
+def _currency_in(word: str, context: ParseContext) -> Currency | None:
     line = Line(Typed(word.strip("(),")), context)
     found = scan_sign(line, 0)
     return currency_of((found[0],), context) if found and line.ends_by(found[1]) else None
 
 
-def _is_doubtful(name: str, context: Context) -> bool:
+def _is_doubtful(name: str, context: ParseContext) -> bool:
     """An instruction, an amount or days would be lost in it. `End of term` is a name."""
     line = Line(Typed(name), context)
     verb, end = scan_any(line, 0, *Verb)

@@ -7,7 +7,7 @@ from itertools import cycle
 from bot.language.commands.instructions import CLEARING, Verb, Word, scan_any
 from bot.language.text.line import Line
 from bot.language.text.tokens import Kind
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import UnknownPerson
 from bot.language.text.vocabulary import Term
 from bot.language.values.amounts import read_number
@@ -36,7 +36,7 @@ class WeightReading:
     waiting: list[Person]
 
 
-def read_weights(typed: Typed, context: Context) -> WeightReading:
+def read_weights(typed: Typed, context: ParseContext) -> WeightReading:
     """`@ana 2`, `2 for Ana and Ben`, `me 60% @ben 40%` or `me and Ben 60/40`."""
     lists, figures = _lists(Line(typed, context))
     if not figures:

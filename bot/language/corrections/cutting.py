@@ -10,7 +10,7 @@ from bot.language.sentence.readings import ExpenseReading
 from bot.language.text.patterns import ARTICLE, Clause, Matcher
 from bot.language.text.phrases import Phrases, Talk
 from bot.language.text.tokens import Kind
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term
 from bot.language.values.amounts import scan_amount
 from bot.language.values.currencies import scan_sign
@@ -41,7 +41,7 @@ class Word(StrEnum):
 class CorrectionText:
     """A text cut into its instructions, the words that only join them, and the rest."""
 
-    def __init__(self, typed: Typed, context: Context) -> None:
+    def __init__(self, typed: Typed, context: ParseContext) -> None:
         typed = replace(typed, text=_POSSESSIVE.sub("  ", typed.text))
         self._line = line = Phrases(typed, context)
         self._context = context

@@ -14,7 +14,7 @@ from bot.language.corrections.cutting import Word
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.phrases import Phrases, Talk
 from bot.language.text.tokens import Kind, keys_of
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term
 from bot.language.values.amounts import scan_amount
 from bot.language.values.currencies import scan_sign
@@ -60,7 +60,7 @@ class Hints:
         return new if is_near else None
 
 
-def read_hints(typed: Typed, context: Context, shown: Collection[Money] = ()) -> Hints:
+def read_hints(typed: Typed, context: ParseContext, shown: Collection[Money] = ()) -> Hints:
     """`shown` are the amounts on the card. Repeating one of them is no hint."""
     line = Phrases(typed, context)
     directory, is_joke = Directory(line), line.has(Hint.LAUGHTER)

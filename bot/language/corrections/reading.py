@@ -18,7 +18,7 @@ from bot.language.sentence.readings import ExpenseReading
 from bot.language.text.ambiguities import Ambiguous, WhichReading
 from bot.language.text.patterns import ARTICLE
 from bot.language.text.phrases import Phrases, Talk
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NothingToChange
 from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
@@ -38,7 +38,7 @@ class Candidates:
     is_sure: bool = False
 
 
-def read_edit(typed: Typed, context: Context) -> Candidates:
+def read_edit(typed: Typed, context: ParseContext) -> Candidates:
     """The text of an /edit. The context's currency should be that of the expense."""
     text = CorrectionText(typed, context)
     is_plain = not (text.clauses or text.opener_length or text.has_instruction_word)
@@ -64,7 +64,7 @@ def read_edit(typed: Typed, context: Context) -> Candidates:
     return Candidates(_distinct(whole, renamed))
 
 
-def read_reply(typed: Typed, context: Context) -> Candidates:
+def read_reply(typed: Typed, context: ParseContext) -> Candidates:
     """A reply to a card, which is most often just talk."""
     text = CorrectionText(typed, context)
     if text.is_talk or (text.asks and not text.is_polite_request):
@@ -93,7 +93,9 @@ def read_reply(typed: Typed, context: Context) -> Candidates:
     return Candidates(_distinct(whole), is_sure and not rest.title)
 
 
-def hinted(typed: Typed, context: Context, total: Money, shown: Collection[Money]) -> Candidates:
+def hinted(
+    typed: Typed, context: ParseContext, total: Money, shown: Collection[Money]
+) -> Candidates:
     """What to ask about a reply in which `read_reply` found nothing."""
     hints = read_hints(typed, context, shown)
     if amount := hints.likely_total(abs(total)):
@@ -101,7 +103,7 @@ def hinted(typed: Typed, context: Context, total: Money, shown: Collection[Money
     return Candidates((Correction(Verb.COMPLAIN),) if hints else ())
 
 
-def is_filler(typed: Typed, title: str, context: Context) -> bool:
+def is_filler(typed: Typed, title: str, context: ParseContext) -> bool:
     """Whether it adds nothing to `/void 12`, as `this one, please` or the title do."""
     line = Phrases(without_title(typed, title, context) or typed, context)
     return line.has_only(
@@ -109,7 +111,7 @@ def is_filler(typed: Typed, title: str, context: Context) -> bool:
     )
 
 
-def _most_of(text: CorrectionText, context: Context, *, reads_rest: bool = True) -> Correction:
+def _most_of(text: CorrectionText, context: ParseContext, *, reads_rest: bool = True) -> Correction:
     """What a text says for certain, where it has words that this reader does not know."""
     if reads_rest and text.rest.text:
         # The reader of expenses knows more of them, as in `Ben pays double`.

@@ -2,12 +2,12 @@
 
 from bot.language.text.phrases import Phrases
 from bot.language.text.tokens import Kind, keys_of
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term
 from bot.language.values.directory import Directory
 
 
-def without_title(typed: Typed, title: str, context: Context) -> Typed | None:
+def without_title(typed: Typed, title: str, context: ParseContext) -> Typed | None:
     """The text with the first run of the title's words blanked out. None if it has none of them.
 
     Names, numbers and the grammar's words stay, since they may be what is being corrected.

@@ -8,7 +8,7 @@ from bot.language.sentence.ranking import FAULTS, MOST_READINGS, Readings, read_
 from bot.language.sentence.readings import DebtReading, ExpenseReading, Item, Reading
 from bot.language.text.line import Line
 from bot.language.text.tokens import Kind
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term
 from domain.core.model import limits
 from domain.core.model.money import Money
@@ -16,7 +16,7 @@ from domain.core.model.money import Money
 _MOST_CLAUSE_BREAKS = 6
 
 
-def read_clauses(typed: Typed, context: Context) -> Readings:
+def read_clauses(typed: Typed, context: ParseContext) -> Readings:
     """`pizza 20 with Ben, taxi 12 with Cleo` is two expenses, if it makes no sense as one."""
     whole = read_line(typed, context)
     if not whole.doubts:
@@ -42,7 +42,7 @@ def _is_complete(item: Item) -> bool:
     return isinstance(item, DebtReading)
 
 
-def _sure_clauses(typed: Typed, context: Context) -> list[Readings]:
+def _sure_clauses(typed: Typed, context: ParseContext) -> list[Readings]:
     """The line cut at commas and `and`, so that each piece has an amount and is sure."""
     breaks = list(_breaks(Line(typed, context)))
     if not 0 < len(breaks) <= _MOST_CLAUSE_BREAKS or len(typed.text) > limits.TITLE_CHARACTERS:

@@ -10,7 +10,7 @@ from bot.language.sentence.phrases import sentences_of
 from bot.language.sentence.ranking import FAULTS, MOST_READINGS, Fault, Readings, read_line
 from bot.language.sentence.readings import DebtReading, Doubt, ExpenseReading, Item, Topic
 from bot.language.sentence.titles import LINE_BREAK
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import BadLine, NoAmount, NoCurrency, TooManyLines
 from domain.core.model import limits
 from domain.core.model.money import Money
@@ -33,7 +33,7 @@ class _Row:
         return self.read.readings[0][0] if isinstance(self.read, Readings) else None
 
 
-def read_lines(typed: Typed, context: Context) -> Readings:
+def read_lines(typed: Typed, context: ParseContext) -> Readings:
     lines = [_unnumbered(line, number) for number, line in enumerate(typed.lines(), 1)]
     if len(lines) <= 1:
         return read_clauses(typed, context)
@@ -61,14 +61,14 @@ def _unnumbered(line: Typed, number: int) -> Typed:
     return line.cut(command.end()) if command else line
 
 
-def _row(line: Typed, context: Context, has_clauses: bool) -> _Row:
+def _row(line: Typed, context: ParseContext, has_clauses: bool) -> _Row:
     try:
         return _Row(line, (read_clauses if has_clauses else read_line)(line, context))
     except FAULTS as fault:
         return _Row(line, fault)
 
 
-def _stated_total(line: Typed, context: Context) -> Money | None:
+def _stated_total(line: Typed, context: ParseContext) -> Money | None:
     with suppress(*FAULTS):
         sentence = sentences_of(line, context)[0]
         for phrase in sentence.phrases:
@@ -78,7 +78,7 @@ def _stated_total(line: Typed, context: Context) -> Money | None:
     return None
 
 
-def _stands_alone(row: _Row, context: Context, has_expense: bool) -> bool:
+def _stands_alone(row: _Row, context: ParseContext, has_expense: bool) -> bool:
     """Not `Ben 20`, `paid by Cleo` or `tip 10%`, which go on with the lines before them."""
     item = row.item
     if isinstance(item, DebtReading):
@@ -96,7 +96,7 @@ def _stands_alone(row: _Row, context: Context, has_expense: bool) -> bool:
 
 
 def _lacks_an_amount(
-    rows: list[_Row], alone: list[bool], context: Context, *, has_total: bool
+    rows: list[_Row], alone: list[bool], context: ParseContext, *, has_total: bool
 ) -> bool:
     """Whether a line is only a title. The first may be that of the lines below it."""
     first, *others = rows
@@ -147,7 +147,7 @@ def _without_repeated_sum(items: Readings, first: Typed) -> Readings:
     return replace(items, readings=(reading[:1], *items.readings), doubts=doubts)
 
 
-def _in_blocks(lines: list[Typed], alone: list[bool], context: Context) -> Readings | None:
+def _in_blocks(lines: list[Typed], alone: list[bool], context: ParseContext) -> Readings | None:
     """Several expenses, of which the first has lines of its own below it, if each is sure."""
     starts = [place for place, is_alone in enumerate(alone) if is_alone]
     if len(starts) < 2 or starts[:2] == [0, 1] or starts[0] or _stated_total(lines[-1], context):
@@ -159,7 +159,7 @@ def _in_blocks(lines: list[Typed], alone: list[bool], context: Context) -> Readi
     return None
 
 
-def _as_one(rows: list[_Row], first_stands_alone: bool, context: Context) -> Readings:
+def _as_one(rows: list[_Row], first_stands_alone: bool, context: ParseContext) -> Readings:
     """The lines as one sentence. `12 @ben` and `8 @cleo`, with nothing above them, are two."""
     try:
         whole = read_line(_as_one_line([row.typed for row in rows]), context)

@@ -7,7 +7,7 @@ from bot.language.sentence.lines import read_lines
 from bot.language.sentence.ranking import FAULTS, MOST_READINGS
 from bot.language.sentence.readings import Doubt, Interpretation, Topic
 from bot.language.text import ambiguities
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 
 # Each other answer takes one more reading of the whole text, so a long text gets fewer.
 _MOST_CHARACTERS_READ = 2000
@@ -23,7 +23,7 @@ _TOPICS = {
 }
 
 
-def read_message(typed: Typed, context: Context) -> Interpretation:
+def read_message(typed: Typed, context: ParseContext) -> Interpretation:
     """Never asks. Raises a refusal, such as `NoAmount`, if the text has no reading at all.
 
     A question, such as which Alex is meant, gets its likeliest answer in the first reading, and

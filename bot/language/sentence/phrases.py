@@ -14,7 +14,7 @@ from bot.language.sentence.slots import Slots
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.line import Line
 from bot.language.text.tokens import Kind, tokens_of
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import CategoryTooLong, TitleTooLong
 from bot.language.values.directory import Directory
 from bot.language.values.figures import TIMES
@@ -91,7 +91,9 @@ class Phrase:
         return [at for start, end in spans for at in range(start, end)]
 
 
-def sentences_of(typed: Typed, context: Context, *, needs_amount: bool = True) -> list["Sentence"]:
+def sentences_of(
+    typed: Typed, context: ParseContext, *, needs_amount: bool = True
+) -> list["Sentence"]:
     """The line in each language that it could be in. Nearly always there is one."""
     keys = (token.key for token in tokens_of(typed))
     languages = languages_of(keys, context.language)
@@ -99,7 +101,9 @@ def sentences_of(typed: Typed, context: Context, *, needs_amount: bool = True) -
 
 
 class Sentence:
-    def __init__(self, typed: Typed, context: Context, language: str, needs_amount: bool) -> None:
+    def __init__(
+        self, typed: Typed, context: ParseContext, language: str, needs_amount: bool
+    ) -> None:
         # Met on the way, and given their first answers for now.
         self.questions: list[Ambiguous] = []
         self.line = Line(typed, replace(context, assume=self._assume), language)

@@ -16,7 +16,7 @@ from bot.language.sentence.readings import DebtReading, Doubt, ExpenseReading, I
 from bot.language.sentence.stored_answers import StoredAnswers
 from bot.language.sentence.transfers import read_transfer
 from bot.language.text.ambiguities import Ambiguous
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NamedTwice, NoAmount, Unreadable
 from domain.core.model.members import Person
 from domain.core.model.refusals import MoneyRefusal
@@ -55,7 +55,7 @@ class _Candidate:
     is_last_resort: bool
 
 
-def read_line(typed: Typed, context: Context, *, needs_amount: bool = True) -> Readings:
+def read_line(typed: Typed, context: ParseContext, *, needs_amount: bool = True) -> Readings:
     sentences = sentences_of(typed, context, needs_amount=needs_amount)
     ranked = sorted((each for sentence in sentences for each in _ranked(sentence)), key=_order)
     if not ranked:
@@ -129,12 +129,12 @@ def _outcome(read: Callable[[Branch], Reading], branch: Branch) -> Reading | Fau
         return refusal
 
 
-def effect_of(reading: Reading, context: Context) -> Hashable:
+def effect_of(reading: Reading, context: ParseContext) -> Hashable:
     """Equal for readings that differ only in their wording."""
     return tuple(_effect(item, context) for item in reading)
 
 
-def _effect(item: Item, context: Context) -> Hashable:
+def _effect(item: Item, context: ParseContext) -> Hashable:
     if isinstance(item, DebtReading):
         return (
             frozenset({(item.creditor, item.amount.minor), (item.debtor, -item.amount.minor)}),
@@ -151,7 +151,7 @@ def _effect(item: Item, context: Context) -> Hashable:
     return replace(item, title="") if nets is None else (nets, item.amount, item.day, item.period)
 
 
-def nets_of(expense: ExpenseReading, context: Context) -> dict[Person, Fraction]:
+def nets_of(expense: ExpenseReading, context: ParseContext) -> dict[Person, Fraction]:
     """In minor units, before rounding, and as if nobody were away or counted as two."""
     assert expense.amount is not None
     payers: tuple[Portion[Person], ...] = expense.payers or (Portion(context.me),)

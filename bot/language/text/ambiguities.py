@@ -11,7 +11,7 @@ from zlib import crc32
 
 from bot.language.corrections.wordings import wording_of
 from bot.language.sentence.readings import Doubt, ExpenseReading
-from bot.language.text.typed import Context
+from bot.language.text.typed import ParseContext
 from domain.core.model.members import Member
 from domain.core.model.money import Currency
 from domain.core.model.periods import Period
@@ -44,7 +44,7 @@ class Ambiguous(Exception):
     def answers(self) -> list[str]:
         return [YES, NO]
 
-    def answer(self, context: Context) -> str:
+    def answer(self, context: ParseContext) -> str:
         """The answer that was given. Raises this question while there is none that fits it."""
         given = context.answers.get(self.key)
         if given is not None and given in self.answers:

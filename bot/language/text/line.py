@@ -3,7 +3,7 @@
 from copy import copy as shallow_copy
 
 from bot.language.text.tokens import GAP, Kind, Token, tokens_of
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import vocabulary_of
 from domain.core.model.text import one_line
 
@@ -14,7 +14,7 @@ _SOLID = (Kind.WORD, Kind.NUMBER)
 class Line:
     """A `scan_…` function looks at a position and says where its find ends; its caller takes it."""
 
-    def __init__(self, typed: Typed, context: Context, language: str | None = None) -> None:
+    def __init__(self, typed: Typed, context: ParseContext, language: str | None = None) -> None:
         self.typed = typed
         self.context = context
         # Of its words. The marks in its numbers follow the group's language.
@@ -42,7 +42,7 @@ class Line:
         if at in self._tokens:
             self._tokens[at] = self._tokens[at]._replace(glued=False)
 
-    def copy(self, context: Context | None = None) -> "Line":
+    def copy(self, context: ParseContext | None = None) -> "Line":
         """What is taken from the copy stays in this line."""
         copy = shallow_copy(self)
         copy._tokens, copy.context = dict(self._tokens), context or self.context

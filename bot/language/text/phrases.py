@@ -6,7 +6,7 @@ from typing import Self
 
 from bot.language.text.line import Line
 from bot.language.text.tokens import Kind
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from domain.core.model.members import Member, Roster
 
 
@@ -30,7 +30,7 @@ class Phrases(Line):
     @classmethod
     def in_language(cls, typed: Typed, language: str) -> Self:
         """For text that is read before its group is opened, and so names nobody."""
-        return cls(typed, Context(Roster(), Member(0, ""), None, {}, language, date.min))
+        return cls(typed, ParseContext(Roster(), Member(0, ""), None, {}, language, date.min))
 
     def longest(self, at: int, *terms: str) -> int:
         """Where the longest of these terms ends if one starts here, else 0."""

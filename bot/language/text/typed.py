@@ -51,7 +51,7 @@ class Typed:
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
+class ParseContext:
     roster: Roster
     me: Member
     # Of amounts typed with none: the trip's, else the group's.

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from bot.language.text.line import Line
 from bot.language.text.tokens import Kind
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import BadNumber, NoAmount, NoCurrency, SumTooLong
 from bot.language.values.currencies import Sign, currency_of, is_meant, scan_sign
 from bot.language.values.figures import Figure, operator_at, scan_figure
@@ -23,7 +23,7 @@ class Amount:
     start: int
     end: int
 
-    def money(self, default: Currency | None, context: Context) -> Money:
+    def money(self, default: Currency | None, context: ParseContext) -> Money:
         self.figure.check()
         currency = currency_of(self.signs, context) or default
         if currency is None:
@@ -31,7 +31,7 @@ class Amount:
         return self.figure.money(currency, context)
 
 
-def read_money(text: str, context: Context) -> Money:
+def read_money(text: str, context: ParseContext) -> Money:
     line = Line(Typed(text), context)
     if not len(line):
         raise NoAmount
@@ -41,7 +41,7 @@ def read_money(text: str, context: Context) -> Money:
     return amount.money(context.currency, context)
 
 
-def read_number(text: str, context: Context) -> Decimal:
+def read_number(text: str, context: ParseContext) -> Decimal:
     """A weight or a rate, with every decimal that it was typed with."""
     line = Line(Typed(text), context)
     negative = line[0].key == "-"
@@ -52,7 +52,7 @@ def read_number(text: str, context: Context) -> Decimal:
     return value.copy_negate() if negative else value
 
 
-def read_currency(text: str, context: Context) -> Currency:
+def read_currency(text: str, context: ParseContext) -> Currency:
     line = Line(Typed(text), context)
     found = scan_sign(line, 0, expected=True)
     if found and line.ends_by(found[1]) and (currency := currency_of((found[0],), context)):

@@ -9,7 +9,7 @@ from babel import Locale
 from bot.language.text.ambiguities import JUST_TEXT, WhichCurrency
 from bot.language.text.line import Line
 from bot.language.text.tokens import Kind, keys_of
-from bot.language.text.typed import Context
+from bot.language.text.typed import ParseContext
 from bot.language.text.word_files import languages, table
 from domain.core.model.money import Currency
 from domain.core.model.refusals import MixedCurrencies, UnknownCurrency
@@ -59,12 +59,12 @@ def scan_sign(line: Line, at: int, *, expected: bool = False) -> tuple[Sign, int
     return None
 
 
-def is_meant(sign: Sign, context: Context) -> bool:
+def is_meant(sign: Sign, context: ParseContext) -> bool:
     """Whether `won` in `20 won` is a currency at all."""
     return not sign.may_be_text or _choose(sign, context) is not None
 
 
-def currency_of(signs: tuple[Sign, ...], context: Context) -> Currency | None:
+def currency_of(signs: tuple[Sign, ...], context: ParseContext) -> Currency | None:
     """The one currency that fits every sign, as in `$30 CAD`. None if there are no signs."""
     if not signs:
         return None
@@ -78,7 +78,7 @@ def currency_of(signs: tuple[Sign, ...], context: Context) -> Currency | None:
     return currency
 
 
-def _choose(sign: Sign, context: Context) -> Currency | None:
+def _choose(sign: Sign, context: ParseContext) -> Currency | None:
     for own in (context.currency, None if sign.may_be_text else context.group_currency):
         if own and sign.fits(own):
             return own

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 
 from bot.language.text.ambiguities import JUST_TEXT, WhichDates
 from bot.language.text.line import Line
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import BackwardPeriod, BadDate, BadPeriod, PeriodTooLong
 from bot.language.text.vocabulary import Term
 from bot.language.values.date_candidates import (
@@ -28,7 +28,7 @@ _YEARS_AROUND = 4
 _STEPS = {Term.LAST: -1, Term.THIS: 0, Term.NEXT: 1}
 
 
-def read_day(text: str, context: Context, *, future: bool = False) -> date:
+def read_day(text: str, context: ParseContext, *, future: bool = False) -> date:
     """Without a year: the most recent such day, or with `future` the next. Today is both."""
     line = Line(Typed(text), context)
     sketch = _whole_sketch(line, line.skip(Term.ON, 0))
@@ -38,7 +38,7 @@ def read_day(text: str, context: Context, *, future: bool = False) -> date:
     return _settled(typed, days_of(sketch, typed, context.today, future=future), context).first
 
 
-def read_period(text: str, context: Context) -> Period:
+def read_period(text: str, context: ParseContext) -> Period:
     """Without a year: the nearest such period."""
     line, typed, today = Line(Typed(text), context), one_line(text), context.today
     if named := _named_span(line):
@@ -57,7 +57,7 @@ def read_period(text: str, context: Context) -> Period:
     return _settled(typed, _periods(found, typed, today), context)
 
 
-def read_span(text: str, context: Context) -> Period | None:
+def read_span(text: str, context: ParseContext) -> Period | None:
     """A month, a year, a week or a run of days to filter by. Without a year: the most recent."""
     line, today = Line(Typed(text), context), context.today
     if named := _named_span(line):
@@ -104,7 +104,7 @@ def periods_of_expense(found: Range, typed: str, today: date) -> list[Period]:
 
 
 def choose_dates(
-    typed: str, periods: list[Period], context: Context, *, may_be_text: bool = False
+    typed: str, periods: list[Period], context: ParseContext, *, may_be_text: bool = False
 ) -> Period | None:
     """None if what looked like a date is not one."""
     if len(periods) == 1 and not may_be_text:
@@ -114,7 +114,7 @@ def choose_dates(
     return None if answer == JUST_TEXT else periods[question.answers.index(answer)]
 
 
-def _settled(typed: str, periods: list[Period], context: Context) -> Period:
+def _settled(typed: str, periods: list[Period], context: ParseContext) -> Period:
     return choose_dates(typed, periods, context) or periods[0]
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.language.text.ambiguities import YES, IsOneAmount
 from bot.language.text.line import Line
 from bot.language.text.tokens import Kind
-from bot.language.text.typed import Context
+from bot.language.text.typed import ParseContext
 from bot.language.text.unreadable import DivisionByZero, SumTooLong
 from bot.language.text.vocabulary import by_word
 from bot.language.text.word_files import languages
@@ -36,7 +36,7 @@ class Figure:
     # Operands, operators and brackets as typed. They always make a well-formed sum.
     steps: tuple[Operand | str, ...]
 
-    def money(self, currency: Currency, context: Context) -> Money:
+    def money(self, currency: Currency, context: ParseContext) -> Money:
         return Money.of(self.value(currency.decimals, context), currency)
 
     def negated(self) -> "Figure":
@@ -49,7 +49,7 @@ class Figure:
             if isinstance(step, Operand):
                 check_numeral(step.numeral)
 
-    def value(self, decimals: int | None, context: Context) -> Fraction:
+    def value(self, decimals: int | None, context: ParseContext) -> Fraction:
         values: list[Fraction] = []
         waiting: list[str] = []
 

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from bot.language.text.ambiguities import YES, IsThousands
-from bot.language.text.typed import Context
+from bot.language.text.typed import ParseContext
 from bot.language.text.unreadable import BadNumber
 from bot.language.text.vocabulary import vocabulary_of
 from domain.core.model import limits
@@ -28,7 +28,7 @@ def check_numeral(numeral: str) -> None:
         raise BadNumber(numeral)
 
 
-def numeral_value(numeral: str, decimals: int | None, context: Context) -> Decimal:
+def numeral_value(numeral: str, decimals: int | None, context: ParseContext) -> Decimal:
     """`decimals` are those of the currency. A rate or a weight has None: it may have any number."""
     check_numeral(numeral)
     if not _PLAIN.fullmatch(numeral) and (grouped := _GROUPED.fullmatch(numeral)):

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from bot.language.commands.instructions import Word, scan_any
 from bot.language.text.line import Line
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import PeriodTooLong
 from bot.language.text.vocabulary import Term
 from domain.core.model import limits
@@ -35,7 +35,7 @@ def scan_length(line: Line, at: int) -> tuple[int, int] | None:
     return days, end
 
 
-def read_stretch(typed: Typed, context: Context) -> Period | None:
+def read_stretch(typed: Typed, context: ParseContext) -> Period | None:
     """`for 2 weeks` counts from today. None unless the text says just that, or `this weekend`."""
     line, today = Line(typed, context), context.today
     if (end := line.after(Word.WEEKEND, 0)) and line.ends_by(end):

@@ -7,20 +7,13 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
+from domain.core.model.actors import Actor
 from domain.core.model.digests import digest_of
 from domain.core.model.refusals import CODES, KeyReused, Refusal, RefusedBefore
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.core.store import keys
 
 Value = TypeVar("Value")
-
-
-@dataclass(frozen=True, slots=True)
-class Act:
-    """Who writes, and under which idempotency key. A null actor is the system."""
-
-    actor_id: int | None
-    key: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,16 +23,16 @@ class Outcome(Generic[Value]):
 
 
 async def once(
-    work: Work, act: Act, content: object, write: Callable[[], Awaitable[Value]]
+    tx: GroupTransaction, actor: Actor, content: object, write: Callable[[], Awaitable[Value]]
 ) -> Outcome[Value]:
     """Run `write` unless the key has been used. Its value must be plain JSON.
 
     A refusal is stored like any other outcome, and its transaction commits. So `write` refuses
     before it changes anything that a refusal should not leave behind.
     """
-    actor_id = act.actor_id or 0
+    actor_id = actor.member_id or 0
     digest = digest_of(content)
-    if first := await keys.claim(work, actor_id, act.key, digest):
+    if first := await keys.claim(tx, actor_id, actor.key, digest):
         first_digest, outcome = first
         if first_digest not in (None, digest):
             raise KeyReused
@@ -54,10 +47,10 @@ async def once(
             raise
         code = CODES[type(refusal)]
         facts = _codec(code).dump_python(refusal, mode="json")
-        await keys.finish(work, actor_id, act.key, {"refusal": code, "facts": facts})
+        await keys.finish(tx, actor_id, actor.key, {"refusal": code, "facts": facts})
         refusal.stored = True
         raise
-    await keys.finish(work, actor_id, act.key, {"value": value})
+    await keys.finish(tx, actor_id, actor.key, {"value": value})
     return Outcome(value)
 
 

@@ -7,33 +7,32 @@ from typing import Self
 from domain.core.model import limits
 from domain.core.model.ledger import Account, AccountKey, Entry, net_changes
 from domain.core.model.money import Currency
-from domain.core.model.refusals import NetTooLarge
-from domain.core.service.transaction import Work
+from domain.core.model.refusals import MemberIsForgotten, NetTooLarge
+from domain.core.service.transaction import GroupTransaction
 from domain.core.store import ledger, locks
-from domain.erasure.model.refusals import MemberIsForgotten
 
 
 @dataclass
 class LockedAccounts:
     """Accounts that this transaction holds. A merged guest's account is their successor's."""
 
-    work: Work
+    tx: GroupTransaction
     accounts: dict[AccountKey, Account]
 
     @classmethod
-    async def take(cls, work: Work, keys: Iterable[AccountKey]) -> Self:
+    async def take(cls, tx: GroupTransaction, keys: Iterable[AccountKey]) -> Self:
         """Name every account that the transaction touches, unless it holds the group alone."""
-        wanted = {(work.roster.successor(member_id).id, currency) for member_id, currency in keys}
-        accounts, work.now = await locks.accounts(work, wanted)
-        return cls(work, accounts)
+        wanted = {(tx.roster.successor(member_id).id, currency) for member_id, currency in keys}
+        accounts, tx.now = await locks.accounts(tx, wanted)
+        return cls(tx, accounts)
 
     def of(self, member_id: int, currency: Currency) -> Account:
-        return self.accounts[self.work.roster.successor(member_id).id, currency]
+        return self.accounts[self.tx.roster.successor(member_id).id, currency]
 
     async def post(self, entries: Sequence[Entry], actor_id: int | None) -> list[int]:
         entries = [self._redirected(entry) for entry in entries]
         self.accounts |= self.after(entries, actor_id)
-        return await ledger.append(self.work, entries, actor_id, self.work.now)
+        return await ledger.append(self.tx, entries, actor_id, self.tx.now)
 
     def after(self, entries: Iterable[Entry], actor_id: int | None) -> dict[AccountKey, Account]:
         """The accounts that these entries would move, as they would stand; or a refusal."""
@@ -44,24 +43,26 @@ class LockedAccounts:
         if any(abs(account.net_minor) > limits.NET_MINOR for account in moved.values()):
             raise NetTooLarge
         # With no actor, books are being moved or a schedule is posting, and neither may be refused.
-        if actor_id is not None and not self.work.is_posting_in_batches:
+        if actor_id is not None and not self.tx.is_posting_in_batches:
             self._require_forgotten_stay_quits(moved.values())
         return moved
 
     def _require_forgotten_stay_quits(self, accounts: Iterable[Account]) -> None:
         for account in accounts:
-            if account.net_minor and self.work.roster[account.member_id].is_forgotten:
+            if account.net_minor and self.tx.roster[account.member_id].is_forgotten:
                 raise MemberIsForgotten(account.member_id)
 
     def _redirected(self, entry: Entry) -> Entry:
-        roster = self.work.roster
+        roster = self.tx.roster
         if not any(roster[posting.member_id].merged_into for posting in entry.postings):
             return entry
         postings = (replace(p, member_id=roster.successor(p.member_id).id) for p in entry.postings)
         return replace(entry, postings=tuple(postings))
 
 
-async def lock_and_post(work: Work, entries: Sequence[Entry], actor_id: int | None) -> list[int]:
+async def lock_and_post(
+    tx: GroupTransaction, entries: Sequence[Entry], actor_id: int | None
+) -> list[int]:
     """For a write that holds the group alone, and so may take accounts more than once."""
-    locked = await LockedAccounts.take(work, {key for entry in entries for key in entry.accounts})
+    locked = await LockedAccounts.take(tx, {key for entry in entries for key in entry.accounts})
     return await locked.post(entries, actor_id)

@@ -3,17 +3,17 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 
 
 @asynccontextmanager
-async def all_or_nothing(work: Work) -> AsyncIterator[None]:
+async def all_or_nothing(tx: GroupTransaction) -> AsyncIterator[None]:
     """A refusal takes back what was written inside, and the events that tell of it."""
-    earlier, group = len(work.events), work.group
+    earlier, group = len(tx.events), tx.group
     try:
-        async with work.connection.begin_nested():
+        async with tx.connection.begin_nested():
             yield
     except Exception:
-        del work.events[earlier:]
-        work.group = group
+        del tx.events[earlier:]
+        tx.group = group
         raise

@@ -2,21 +2,16 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
-from typing import Self
-
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.core.model.events import Event
 from domain.core.model.groups import Group
 from domain.core.model.members import Member, Roster
-from domain.core.model.money import Currencies
 from domain.core.model.timings import Timings
-from domain.core.store import currencies, groups, locks
 from domain.core.store.scope import Scope
 
 
 @dataclass
-class Work(Scope):
+class GroupTransaction(Scope):
     """One transaction on one group. Whoever opened the transaction commits it."""
 
     group: Group
@@ -39,22 +34,3 @@ class Work(Scope):
 
     def remember(self, *members: Member) -> None:
         self.group = replace(self.group, roster=self.roster.including(*members))
-
-
-@dataclass(frozen=True, slots=True)
-class Books:
-    """What the work of all groups has in common."""
-
-    currencies: Currencies
-    timings: Timings
-
-    @classmethod
-    async def load(cls, connection: AsyncConnection, timings: Timings) -> Self:
-        return cls(await currencies.catalogue(connection), timings)
-
-    async def open(
-        self, connection: AsyncConnection, group_id: int, *, exclusive: bool = False
-    ) -> Work:
-        await locks.group(connection, group_id, exclusive=exclusive)
-        group, now = await groups.load(Scope(connection, self.currencies, group_id))
-        return Work(connection, self.currencies, group_id, group, self.timings, now)

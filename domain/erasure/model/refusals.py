@@ -17,9 +17,3 @@ class NoErasureWaiting(ErasureRefusal, code="erasure.no_erasure_waiting"):
 
 class NotYoursToStop(ErasureRefusal, code="erasure.not_yours_to_stop"):
     pass
-
-
-class MemberIsForgotten(ErasureRefusal, code="erasure.member_is_forgotten"):
-    member_id: int
-
-    is_storable = False

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from domain.core.model.members import Member
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.erasure.model.erasure import WAIT, ErasureRequest, ErasureStopped, stakeholders
 from domain.erasure.model.refusals import NoErasureWaiting, NotYoursToStop, OnlyAdminsErase
 from domain.erasure.store import erasure
@@ -15,45 +15,45 @@ def require_may_request(*, is_admin: bool) -> None:
         raise OnlyAdminsErase
 
 
-async def request(work: Work, actor: Member, *, is_admin: bool) -> ErasureRequest:
+async def request(tx: GroupTransaction, actor: Member, *, is_admin: bool) -> ErasureRequest:
     """The work must hold the group's exclusive lock, so that the export misses nothing."""
     require_may_request(is_admin=is_admin)
-    return await waiting(work) or await erasure.create(work, actor.id, work.now, work.now + WAIT)
+    return await waiting(tx) or await erasure.create(tx, actor.id, tx.now, tx.now + WAIT)
 
 
-async def waiting(work: Work) -> ErasureRequest | None:
+async def waiting(tx: GroupTransaction) -> ErasureRequest | None:
     """The request, unless something has been recorded since, which stops it."""
-    found = await erasure.find(work)
+    found = await erasure.find(tx)
     # Someone may have stopped it in the time that the restore lost.
-    if found and await erasure.predates_restore(work, found):
-        await _stop(work, found, None, by_restore=True)
+    if found and await erasure.predates_restore(tx, found):
+        await _stop(tx, found, None, by_restore=True)
         return None
-    if found and await erasure.is_outdated(work, found):
-        await _stop(work, found, None)
+    if found and await erasure.is_outdated(tx, found):
+        await _stop(tx, found, None)
         return None
     return found
 
 
 async def stop(
-    work: Work, actor: Member, request_id: int | None, is_admin: Callable[[], bool]
+    tx: GroupTransaction, actor: Member, request_id: int | None, is_admin: Callable[[], bool]
 ) -> None:
     """A tap gives the id of the request that it was made on."""
-    found = await erasure.find(work)
+    found = await erasure.find(tx)
     if found is None or request_id not in (None, found.id):
         raise NoErasureWaiting
-    has_a_say = actor.is_active or actor.id in stakeholders(await balances.current(work))
+    has_a_say = actor.is_active or actor.id in stakeholders(await balances.current(tx))
     if not (has_a_say or actor.id == found.requested_by or is_admin()):
         raise NotYoursToStop
-    await _stop(work, found, actor.id)
+    await _stop(tx, found, actor.id)
 
 
-async def take_reminder(work: Work, found: ErasureRequest) -> bool:
+async def take_reminder(tx: GroupTransaction, found: ErasureRequest) -> bool:
     """True once, on its last day."""
-    return found.needs_reminder(work.now) and await erasure.mark_reminded(work)
+    return found.needs_reminder(tx.now) and await erasure.mark_reminded(tx)
 
 
 async def _stop(
-    work: Work, found: ErasureRequest, actor_id: int | None, *, by_restore: bool = False
+    tx: GroupTransaction, found: ErasureRequest, actor_id: int | None, *, by_restore: bool = False
 ) -> None:
-    if await erasure.remove(work):
-        work.events.append(ErasureStopped(found, actor_id, by_restore))
+    if await erasure.remove(tx):
+        tx.events.append(ErasureStopped(found, actor_id, by_restore))

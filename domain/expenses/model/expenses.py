@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 
 from domain.core.model import limits
+from domain.core.model.events import Event
 from domain.core.model.ledger import AccountKey, Entry, Kind, Posting, PostingRole, net_changes
 from domain.core.model.members import Roster
 from domain.core.model.money import Money
@@ -195,3 +196,15 @@ def may_be_one_bill(one: Terms, other: Terms) -> bool:
         or (one.category is not None and one.category == other.category)
         or one.split.payers == other.split.payers
     )
+
+
+@dataclass(frozen=True, slots=True)
+class ExpensesRecorded(Event):
+    expenses: tuple[Expense, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ExpensesRevised(Event):
+    """Each expense before and after."""
+
+    changes: tuple[tuple[Expense, Expense], ...]

@@ -23,7 +23,7 @@ class StatedLine:
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class SourceMessage:
     origin: str
     text: str
     # Empty for a message that only corrected an expense.
@@ -41,7 +41,7 @@ class Statement:
     def numbers(self) -> list[int]:
         return [line.number for line in self.lines if line.number]
 
-    def numbered(self, new_numbers: Iterator[int]) -> "Statement":
+    def numbered(self, new_numbers: Iterator[int]) -> "SourceMessage":
         lines = (replace(line, number=line.number or next(new_numbers)) for line in self.lines)
         return replace(self, lines=tuple(lines))
 

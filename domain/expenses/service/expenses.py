@@ -5,16 +5,18 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from domain.core.model import limits
-from domain.core.model.events import ExpensesRecorded, ExpensesRevised
+from domain.core.model.actors import Actor
 from domain.core.model.ledger import AccountKey, Entry
 from domain.core.model.refusals import Refusal
-from domain.core.service.idempotency import Act, Outcome, once
+from domain.core.service.idempotency import Outcome, once
 from domain.core.service.posting import LockedAccounts
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.core.store import ledger, locks
 from domain.expenses.model.expenses import (
     Division,
     Expense,
+    ExpensesRecorded,
+    ExpensesRevised,
     Terms,
     check,
     divide,
@@ -27,7 +29,7 @@ from domain.expenses.model.refusals import (
     NoSuchExpense,
     TooManyExpenses,
 )
-from domain.expenses.model.source_messages import Statement
+from domain.expenses.model.source_messages import SourceMessage
 from domain.expenses.store import batches, expenses, receipts, source_messages
 from domain.expenses.store.receipts import Receipt
 
@@ -36,9 +38,9 @@ Revision = Callable[[Expense], Terms | None]
 Change = tuple[Expense, Terms | None]
 
 
-async def find(work: Work, number: int, version: int | None = None) -> Expense:
+async def find(tx: GroupTransaction, number: int, version: int | None = None) -> Expense:
     """`version` is the one that the actor saw."""
-    found = await expenses.load(work, [number]) if 0 < number <= limits.EXPENSES else []
+    found = await expenses.load(tx, [number]) if 0 < number <= limits.EXPENSES else []
     if not found:
         raise NoSuchExpense(number)
     if version not in (None, found[0].version):
@@ -47,32 +49,36 @@ async def find(work: Work, number: int, version: int | None = None) -> Expense:
 
 
 async def record(
-    work: Work,
-    act: Act,
+    tx: GroupTransaction,
+    actor: Actor,
     stated: Sequence[Terms],
     origin: str | None = None,
-    statement: Statement | None = None,
+    statement: SourceMessage | None = None,
 ) -> Outcome[list[int]]:
     """Record all of these or none, and return their numbers."""
     for terms in stated:
         check(terms)
 
     async def write() -> list[int]:
-        return await _write(work, act, [], stated, origin, statement)
+        return await _write(tx, actor, [], stated, origin, statement)
 
-    return await once(work, act, ("record", stated), write)
+    return await once(tx, actor, ("record", stated), write)
 
 
-async def void(work: Work, act: Act, number: int) -> Outcome[list[int]]:
+async def void(tx: GroupTransaction, actor: Actor, number: int) -> Outcome[list[int]]:
     def to_nothing(expense: Expense) -> None:
         if expense.void:
             raise ExpenseIsVoid(number)
 
-    return await revise(work, act, [number], to_nothing, ("void", number))
+    return await revise(tx, actor, [number], to_nothing, ("void", number))
 
 
 async def revise(
-    work: Work, act: Act, numbers: Collection[int], revision: Revision, content: object
+    tx: GroupTransaction,
+    actor: Actor,
+    numbers: Collection[int],
+    revision: Revision,
+    content: object,
 ) -> Outcome[list[int]]:
     """Change all of these or none, and return the numbers of those that came out different.
 
@@ -80,17 +86,17 @@ async def revise(
     """
 
     async def write() -> list[int]:
-        return await _write(work, act, await _changes(work, numbers, revision))
+        return await _write(tx, actor, await _changes(tx, numbers, revision))
 
-    return await once(work, act, content, write)
+    return await once(tx, actor, content, write)
 
 
 async def correct(
-    work: Work,
-    act: Act,
+    tx: GroupTransaction,
+    actor: Actor,
     corrections: Sequence[Change],
     added: Sequence[Terms] = (),
-    statement: Statement | None = None,
+    statement: SourceMessage | None = None,
 ) -> Outcome[list[int]]:
     """Change expenses that still stand as they were seen. An edited message may also add some."""
     wanted = {seen.number: (seen.version, terms) for seen, terms in corrections}
@@ -105,25 +111,27 @@ async def correct(
         return terms
 
     async def write() -> list[int]:
-        changes = await _changes(work, wanted, revision)
-        return await _write(work, act, changes, added, origin, statement)
+        changes = await _changes(tx, wanted, revision)
+        return await _write(tx, actor, changes, added, origin, statement)
 
     content = [(seen.number, terms) for seen, terms in corrections]
-    return await once(work, act, ("correct", content, added), write)
+    return await once(tx, actor, ("correct", content, added), write)
 
 
-async def keep_as_batch(work: Work, recorded: Sequence[Expense]) -> None:
+async def keep_as_batch(tx: GroupTransaction, recorded: Sequence[Expense]) -> None:
     """They share one card, and one Undo."""
-    await batches.keep(work, [expense.number for expense in recorded])
+    await batches.keep(tx, [expense.number for expense in recorded])
 
 
-async def keep_receipt(work: Work, numbers: Iterable[int], receipt: Receipt) -> None:
-    await receipts.add(work, [(number, *receipt) for number in numbers])
+async def keep_receipt(tx: GroupTransaction, numbers: Iterable[int], receipt: Receipt) -> None:
+    await receipts.add(tx, [(number, *receipt) for number in numbers])
 
 
-async def _changes(work: Work, numbers: Collection[int], revision: Revision) -> list[Change]:
-    await locks.expenses(work, numbers)
-    standing = await expenses.load(work, numbers)
+async def _changes(
+    tx: GroupTransaction, numbers: Collection[int], revision: Revision
+) -> list[Change]:
+    await locks.expenses(tx, numbers)
+    standing = await expenses.load(tx, numbers)
     if missing := set(numbers) - {expense.number for expense in standing}:
         raise NoSuchExpense(min(missing))
     return [
@@ -134,23 +142,23 @@ async def _changes(work: Work, numbers: Collection[int], revision: Revision) -> 
 
 
 async def _write(
-    work: Work,
-    act: Act,
+    tx: GroupTransaction,
+    actor: Actor,
     changes: Sequence[Change],
     added: Sequence[Terms] = (),
     origin: str | None = None,
-    statement: Statement | None = None,
+    statement: SourceMessage | None = None,
 ) -> list[int]:
-    numbers = await locks.expense_numbers(work, len(added)) if added else range(0)
+    numbers = await locks.expense_numbers(tx, len(added)) if added else range(0)
     new = dict(zip(numbers, added, strict=True))
     try:
         if numbers and numbers[-1] > limits.EXPENSES:
             raise TooManyExpenses
-        posted = await _post(work, act, changes, new) if changes or new else {}
+        posted = await _post(tx, actor, changes, new) if changes or new else {}
     except Refusal:
         # A refusal is committed, and must leave no gap in the numbers.
         if new:
-            await locks.expense_numbers(work, -len(new))
+            await locks.expense_numbers(tx, -len(new))
         raise
 
     if changes:
@@ -161,43 +169,43 @@ async def _write(
                 division=posted[old.number][0] if terms else old.division,
                 entry_id=posted[old.number][1] if terms else None,
                 version=old.version + 1,
-                changed_by=act.actor_id,
-                changed_at=work.now,
+                changed_by=actor.member_id,
+                changed_at=tx.now,
             )
             for old, terms in changes
         ]
-        await expenses.save(work, revised)
+        await expenses.save(tx, revised)
         before = (old for old, _ in changes)
-        work.events.append(ExpensesRevised(tuple(zip(before, revised, strict=True))))
+        tx.events.append(ExpensesRevised(tuple(zip(before, revised, strict=True))))
 
     statement = statement and statement.numbered(iter(numbers))
     if new:
-        author_id, now = act.actor_id, work.now
+        author_id, now = actor.member_id, tx.now
         recorded = [
             Expense(number, terms, *posted[number], author_id, origin, now, author_id, now)
             for number, terms in new.items()
         ]
-        others, is_first = await expenses.add(work, recorded, statement)
+        others, is_first = await expenses.add(tx, recorded, statement)
         hinted = (
             replace(each, lookalike=_lookalike(each, others), is_first_typed=is_first)
             for each in recorded
         )
-        work.events.append(ExpensesRecorded(tuple(hinted)))
+        tx.events.append(ExpensesRecorded(tuple(hinted)))
     elif statement:
-        await source_messages.save(work, statement)
+        await source_messages.save(tx, statement)
     return [*(old.number for old, _ in changes), *numbers]
 
 
 async def _post(
-    work: Work, act: Act, changes: Sequence[Change], new: Mapping[int, Terms]
+    tx: GroupTransaction, actor: Actor, changes: Sequence[Change], new: Mapping[int, Terms]
 ) -> dict[int, tuple[Division, int]]:
     """The division and the entry of each expense that stands afterwards, by number."""
     before = {old.number: old for old, _ in changes}
     after = {old.number: terms for old, terms in changes if terms} | dict(new)
     live = [old.entry_id for old in before.values() if old.entry_id]
-    old_entries = await ledger.load(work, live) if live else {}
+    old_entries = await ledger.load(tx, live) if live else {}
     touched = [*(old.terms for old in before.values()), *after.values()]
-    accounts = await LockedAccounts.take(work, _accounts_of(touched))
+    accounts = await LockedAccounts.take(tx, _accounts_of(touched))
     reversals = [entry.reversal(entry_id) for entry_id, entry in old_entries.items()]
     rounding = _Rounding(accounts)
     rounding.count(reversals)
@@ -211,7 +219,7 @@ async def _post(
         else:
             divisions[number] = rounding.divide(terms)
     entries = [entry_for(terms, divisions[number]) for number, terms in after.items()]
-    entry_ids = await accounts.post([*reversals, *entries], act.actor_id)
+    entry_ids = await accounts.post([*reversals, *entries], actor.member_id)
     return {
         number: (divisions[number], entry_id)
         for number, entry_id in zip(after, entry_ids[len(reversals) :], strict=True)

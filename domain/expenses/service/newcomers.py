@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from datetime import timedelta
 
+from domain.core.model.actors import Actor
 from domain.core.model.members import Member, Roster
-from domain.core.service.idempotency import Act, Outcome
-from domain.core.service.transaction import Work
+from domain.core.service.idempotency import Outcome
+from domain.core.service.transaction import GroupTransaction
 from domain.expenses.model.expenses import Expense, Terms
 from domain.expenses.model.refusals import NothingMissed
 from domain.expenses.model.splits import Portion
@@ -17,33 +18,35 @@ RECENT = timedelta(days=14)
 MOST_OFFERED = 30
 
 
-async def missed_by(work: Work, member: Member) -> list[Expense]:
+async def missed_by(tx: GroupTransaction, member: Member) -> list[Expense]:
     """Oldest first."""
     return [
         expense
-        for expense in reversed(await expenses.latest(work, MOST_OFFERED))
-        if expense.recorded_at > work.now - RECENT and _is_offered(work.roster, member, expense)
+        for expense in reversed(await expenses.latest(tx, MOST_OFFERED))
+        if expense.recorded_at > tx.now - RECENT and _is_offered(tx.roster, member, expense)
     ]
 
 
-async def still_missed_by(work: Work, member: Member, first: int, last: int) -> list[Expense]:
+async def still_missed_by(
+    tx: GroupTransaction, member: Member, first: int, last: int
+) -> list[Expense]:
     """Of the expenses that were offered, from number `first` to `last`."""
-    offered = await expenses.load(work, range(first, min(last + 1, first + MOST_OFFERED)))
-    return [expense for expense in offered if _is_offered(work.roster, member, expense)]
+    offered = await expenses.load(tx, range(first, min(last + 1, first + MOST_OFFERED)))
+    return [expense for expense in offered if _is_offered(tx.roster, member, expense)]
 
 
 async def catch_up(
-    work: Work, act: Act, member: Member, numbers: Collection[int]
+    tx: GroupTransaction, actor: Actor, member: Member, numbers: Collection[int]
 ) -> Outcome[list[int]]:
     def with_member(expense: Expense) -> Terms:
-        if not has_missed(work.roster, member, expense):
+        if not has_missed(tx.roster, member, expense):
             raise NothingMissed(member.id)
         split = expense.terms.split
         return expense.terms.with_sharers(*split.sharers, *portions[split.period])
 
-    periods = {expense.terms.split.period for expense in await expenses.load(work, numbers)}
-    portions = {period: await weighed(work, [Portion(member.id)], period) for period in periods}
-    return await revise(work, act, numbers, with_member, ("catch up", member.id, sorted(numbers)))
+    periods = {expense.terms.split.period for expense in await expenses.load(tx, numbers)}
+    portions = {period: await weighed(tx, [Portion(member.id)], period) for period in periods}
+    return await revise(tx, actor, numbers, with_member, ("catch up", member.id, sorted(numbers)))
 
 
 def has_missed(roster: Roster, member: Member, expense: Expense) -> bool:

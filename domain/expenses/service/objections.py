@@ -3,10 +3,10 @@
 from dataclasses import replace
 from datetime import timedelta
 
+from domain.core.model.actors import Actor, Role
 from domain.core.model.members import Roster
-from domain.core.model.roles import Role, roles_of
-from domain.core.service.idempotency import Act
-from domain.core.service.transaction import Work
+from domain.core.model.stand_ins import roles_of
+from domain.core.service.transaction import GroupTransaction
 from domain.expenses.model.expenses import Expense, Terms
 from domain.expenses.model.refusals import (
     AlreadyObjected,
@@ -22,46 +22,48 @@ from domain.expenses.store import objections
 FREE_FOR = timedelta(hours=24)
 
 
-async def opt_out(work: Work, act: Act, expense: Expense) -> bool:
+async def opt_out(tx: GroupTransaction, actor: Actor, expense: Expense) -> bool:
     """False if it now waits for the payer."""
-    member_id = act.actor_id
+    member_id = actor.member_id
     assert member_id is not None
-    _without(expense, member_id, work.roster)
-    if not _is_payer(work, act, expense) and (
-        work.now - expense.recorded_at > FREE_FOR
-        or await objections.payment_since(work, expense.recorded_at)
+    _without(expense, member_id, tx.roster)
+    if not _is_payer(tx, actor, expense) and (
+        tx.now - expense.recorded_at > FREE_FOR
+        or await objections.payment_since(tx, expense.recorded_at)
     ):
-        if not await objections.make(work, expense.number, expense.version, member_id):
+        if not await objections.make(tx, expense.number, expense.version, member_id):
             raise AlreadyObjected(expense.number)
         return False
-    await _take_out(work, act, expense.number, member_id)
+    await _take_out(tx, actor, expense.number, member_id)
     return True
 
 
-async def answer(work: Work, act: Act, expense: Expense, member_id: int, *, agrees: bool) -> None:
-    speaks_for_payer = _is_payer(work, act, expense) or any(
-        Role.RECIPIENT in roles_of(act.actor_id, member_id, payer, work.roster, confirming=agrees)
+async def answer(
+    tx: GroupTransaction, actor: Actor, expense: Expense, member_id: int, *, agrees: bool
+) -> None:
+    speaks_for_payer = _is_payer(tx, actor, expense) or any(
+        Role.RECIPIENT in roles_of(actor.member_id, member_id, payer, tx.roster, confirming=agrees)
         for payer in expense.division.paid
     )
     if not speaks_for_payer:
         raise OnlyPayerAgrees(tuple(expense.division.paid))
     if agrees:
-        _without(expense, member_id, work.roster)
-    if not await objections.answer(work, expense.number, member_id):
+        _without(expense, member_id, tx.roster)
+    if not await objections.answer(tx, expense.number, member_id):
         raise NoObjection
     if agrees:
-        await _take_out(work, act, expense.number, member_id)
+        await _take_out(tx, actor, expense.number, member_id)
 
 
-def _is_payer(work: Work, act: Act, expense: Expense) -> bool:
-    return work.roster.is_among(act.actor_id, expense.division.paid)
+def _is_payer(tx: GroupTransaction, actor: Actor, expense: Expense) -> bool:
+    return tx.roster.is_among(actor.member_id, expense.division.paid)
 
 
-async def _take_out(work: Work, act: Act, number: int, member_id: int) -> None:
+async def _take_out(tx: GroupTransaction, actor: Actor, number: int, member_id: int) -> None:
     def revision(expense: Expense) -> Terms | None:
-        return _without(expense, member_id, work.roster)
+        return _without(expense, member_id, tx.roster)
 
-    await expenses.revise(work, act, [number], revision, ("not me", number, member_id))
+    await expenses.revise(tx, actor, [number], revision, ("not me", number, member_id))
 
 
 def _without(expense: Expense, member_id: int, roster: Roster) -> Terms | None:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, replace
 
 from domain.core.model.members import Member, Newcomer, Person, Standing
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.expenses.model.expenses import Division, Terms, divide
 from domain.expenses.model.proposals import Proposal
 from domain.files.model.renumbering import Renumbering
@@ -14,47 +14,45 @@ from domain.people.service import members
 
 
 @contextmanager
-def supposing(work: Work, newcomers: Iterable[Member] = ()) -> Iterator[None]:
+def supposing(tx: GroupTransaction, newcomers: Iterable[Member] = ()) -> Iterator[None]:
     """Inside, the roster also holds these people, and whoever `suppose` adds."""
-    group = work.group
-    work.remember(*newcomers)
+    group = tx.group
+    tx.remember(*newcomers)
     try:
         yield
     finally:
-        work.group = group
+        tx.group = group
 
 
-def suppose(work: Work, people: Iterable[Person], *, joining: bool) -> None:
+def suppose(tx: GroupTransaction, people: Iterable[Person], *, joining: bool) -> None:
     """Put people on the roster in memory only, so that naming them writes no row."""
     for person in people:
-        member = (
-            work.roster[person.id] if isinstance(person, Member) else members.same_as(work, person)
-        )
+        member = tx.roster[person.id] if isinstance(person, Member) else members.same_as(tx, person)
         if member is None:
-            unused_id = min(0, *(each.id for each in work.roster)) - 1
+            unused_id = min(0, *(each.id for each in tx.roster)) - 1
             member = Member(unused_id, **asdict(person), standing=Standing.ONLOOKER)
         if joining and not member.has_joined:
             member = replace(member, standing=Standing.ACTIVE)
-        work.remember(member)
+        tx.remember(member)
 
 
-def supposed(work: Work) -> tuple[Member, ...]:
-    return tuple(member for member in work.roster if member.id < 0)
+def supposed(tx: GroupTransaction) -> tuple[Member, ...]:
+    return tuple(member for member in tx.roster if member.id < 0)
 
 
-async def realise(work: Work, proposal: Proposal) -> list[Terms]:
+async def realise(tx: GroupTransaction, proposal: Proposal) -> list[Terms]:
     """Its terms with real members. Whoever pays or shares in an expense joins the group."""
-    ids = {member.id: work.roster.successor(member.id).id for member in work.roster.with_merged}
+    ids = {member.id: tx.roster.successor(member.id).id for member in tx.roster.with_merged}
     splits = [item.terms.split for item in proposal.items]
     taking_part = [each.who for split in splits for each in (*split.payers, *split.sharers)]
     named = {*taking_part, *(who for split in splits for who in split.excluded)}
     for each in proposal.newcomers:
         if each.id in named:
             newcomer = Newcomer(each.name, each.username, each.user_id)
-            ids[each.id] = (await members.identify(work, newcomer)).id
+            ids[each.id] = (await members.identify(tx, newcomer)).id
     if not any(item.is_repayment for item in proposal.items):
         for who in dict.fromkeys(taking_part):
-            await members.enrol(work, work.roster[ids[who]])
+            await members.enrol(tx, tx.roster[ids[who]])
     trips = {trip_id: trip_id for item in proposal.items if (trip_id := item.terms.trip_id)}
     return [Renumbering(ids, trips).terms(item.terms) for item in proposal.items]
 
@@ -66,8 +64,8 @@ class Previews:
         self._rounded_down_nanos = rounded_down_nanos
 
     @classmethod
-    async def load(cls, work: Work) -> "Previews":
-        positions = await accounts.positions(work, work.now)
+    async def load(cls, tx: GroupTransaction) -> "Previews":
+        positions = await accounts.positions(tx, tx.now)
         return cls(
             {
                 currency.code: {

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.expenses.model.expenses import Expense, Split, Terms, have_a_word_in_common
 from domain.expenses.model.splits import exact_shares, in_proportion
 from domain.expenses.store import expenses
@@ -19,9 +19,9 @@ def split_like(refunded: Expense) -> Split:
     return replace(split, sharers=in_proportion(shares), everyone=False)
 
 
-async def likely_for(work: Work, refund: Terms) -> Expense | None:
+async def likely_for(tx: GroupTransaction, refund: Terms) -> Expense | None:
     """The latest expense that the refund's title names, if that was shared in another way."""
-    for expense in await expenses.latest(work, MOST_SEARCHED) if refund.title else ():
+    for expense in await expenses.latest(tx, MOST_SEARCHED) if refund.title else ():
         terms = expense.terms
         if (
             not (expense.void or terms.split.debt)

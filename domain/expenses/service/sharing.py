@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self
 
+from domain.core.model.actors import Actor
 from domain.core.model.members import Member, Roster, Standing
 from domain.core.model.periods import Period
-from domain.core.service.idempotency import Act
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.expenses.model.expenses import Expense, Terms
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import expenses
@@ -27,12 +27,12 @@ class Presence:
     residence: Residence
 
     @classmethod
-    async def load(cls, work: Work, period: Period | None = _ALL_TIME) -> Self:
+    async def load(cls, tx: GroupTransaction, period: Period | None = _ALL_TIME) -> Self:
         """With no period no days are counted, so nothing is read."""
         if period is None:
-            return cls(work.roster, {}, Residence(()))
-        away = await absences.during(work, period)
-        return cls(work.roster, away, Residence(await residence.of_group(work)))
+            return cls(tx.roster, {}, Residence(()))
+        away = await absences.during(tx, period)
+        return cls(tx.roster, away, Residence(await residence.of_group(tx)))
 
     def days(self, portion: Portion[int], period: Period) -> int:
         member = self.roster.successor(portion.who)
@@ -55,20 +55,20 @@ class Presence:
 
 
 async def weighed(
-    work: Work, sharers: Iterable[Portion[int]], period: Period | None
+    tx: GroupTransaction, sharers: Iterable[Portion[int]], period: Period | None
 ) -> tuple[Portion[int], ...]:
-    presence = await Presence.load(work, period)
+    presence = await Presence.load(tx, period)
     return tuple(presence.weighed(portion, period) for portion in sharers)
 
 
 async def reweighed(
-    work: Work, sharers: Iterable[Portion[int]], period: Period | None
+    tx: GroupTransaction, sharers: Iterable[Portion[int]], period: Period | None
 ) -> tuple[Portion[int], ...]:
     """Portions that were weighed before, with their days counted again."""
-    return await weighed(work, (portion.for_one_day for portion in sharers), period)
+    return await weighed(tx, (portion.for_one_day for portion in sharers), period)
 
 
-async def by_days_lived(work: Work, terms: Terms) -> Terms | None:
+async def by_days_lived(tx: GroupTransaction, terms: Terms) -> Terms | None:
     """The same bill by the days that each lived there. None unless that changes someone's days.
 
     A bill for everyone takes in those who have moved out since its first day.
@@ -76,17 +76,17 @@ async def by_days_lived(work: Work, terms: Terms) -> Terms | None:
     split, period = terms.split, terms.split.period
     if period is None or not any(portion.shares_the_rest for portion in split.sharers):
         return None
-    presence = await Presence.load(work, period)
+    presence = await Presence.load(tx, period)
 
     def lived(portion: Portion[int]) -> Portion[int]:
-        member = work.roster.successor(portion.who)
+        member = tx.roster.successor(portion.who)
         if not (portion.shares_the_rest and presence.residence.is_known(member)):
             return portion
         return presence.reweighed(replace(portion, by_days_lived=True), period)
 
     sharers = [lived(portion) for portion in split.sharers]
     if split.everyone:
-        gone = (Portion(member.id, by_days_lived=True) for member in _left_out(work, terms))
+        gone = (Portion(member.id, by_days_lived=True) for member in _left_out(tx, terms))
         sharers += [each for p in gone if (each := presence.weighed(p, period)).days]
     days = [portion.days for portion in sharers]
     if not any(days) or days == [portion.days for portion in split.sharers]:
@@ -94,13 +94,13 @@ async def by_days_lived(work: Work, terms: Terms) -> Terms | None:
     return terms.with_sharers(*sharers)
 
 
-async def outdated(work: Work, member_id: int) -> list[Expense]:
+async def outdated(tx: GroupTransaction, member_id: int) -> list[Expense]:
     """The expenses that count other days for the member than their absences now leave."""
-    same = work.roster.ids_of(member_id)
-    presence = await Presence.load(work)
+    same = tx.roster.ids_of(member_id)
+    presence = await Presence.load(tx)
     return [
         expense
-        for expense in await absences.expenses_by_days(work, same)
+        for expense in await absences.expenses_by_days(tx, same)
         if (period := expense.terms.split.period)
         and any(
             portion.who in same and portion.days not in (None, presence.days(portion, period))
@@ -109,8 +109,8 @@ async def outdated(work: Work, member_id: int) -> list[Expense]:
     ]
 
 
-async def share_again(work: Work, act: Act, shared: Iterable[Expense]) -> None:
-    presence = await Presence.load(work)
+async def share_again(tx: GroupTransaction, actor: Actor, shared: Iterable[Expense]) -> None:
+    presence = await Presence.load(tx)
 
     def by_present_days(expense: Expense) -> Terms | None:
         split = expense.terms.split
@@ -118,12 +118,12 @@ async def share_again(work: Work, act: Act, shared: Iterable[Expense]) -> None:
         return None if expense.void else expense.terms.with_sharers(*sharers)
 
     numbers = [expense.number for expense in shared]
-    await expenses.revise(work, act, numbers, by_present_days, ("share again", numbers))
+    await expenses.revise(tx, actor, numbers, by_present_days, ("share again", numbers))
 
 
-def _left_out(work: Work, terms: Terms) -> list[Member]:
+def _left_out(tx: GroupTransaction, terms: Terms) -> list[Member]:
     """Those who are not among a bill's "everyone" only because they have left the group."""
-    trip, split = work.group.trip, terms.split
+    trip, split = tx.group.trip, terms.split
     decided = [*(p.who for p in split.sharers), *split.excluded, *(trip.stays_home if trip else ())]
-    gone = (m for m in work.roster if m.standing is Standing.LEFT and not m.is_forgotten)
-    return [member for member in gone if not work.roster.is_among(member.id, decided)]
+    gone = (m for m in tx.roster if m.standing is Standing.LEFT and not m.is_forgotten)
+    return [member for member in gone if not tx.roster.is_among(member.id, decided)]

@@ -11,7 +11,7 @@ from domain.core.model.text import folded
 from domain.core.store.scope import AnyRow, Scope
 from domain.core.store.tables import expenses
 from domain.expenses.model.expenses import Division, Expense, Split, Terms
-from domain.expenses.model.source_messages import Statement
+from domain.expenses.model.source_messages import SourceMessage
 from domain.expenses.model.splits import Share
 from domain.expenses.store import source_messages
 
@@ -65,7 +65,7 @@ async def save(scope: Scope, saved: Sequence[Expense]) -> None:
 
 
 async def add(
-    scope: Scope, added: Sequence[Expense], statement: Statement | None
+    scope: Scope, added: Sequence[Expense], statement: SourceMessage | None
 ) -> tuple[list[Expense], bool]:
     """Returns others' latest expenses with these amounts, and if no message came before this."""
     result = await scope.run(

@@ -8,7 +8,7 @@ from sqlalchemy.dialects.postgresql import JSONB
 
 from domain.core.store.scope import Scope
 from domain.core.store.tables import key, metadata, optional, required
-from domain.expenses.model.source_messages import Statement
+from domain.expenses.model.source_messages import SourceMessage
 
 statements = Table(
     "statements",
@@ -19,7 +19,7 @@ statements = Table(
     required("content", JSONB),
 )
 
-_STATEMENT = TypeAdapter(Statement)
+_STATEMENT = TypeAdapter(SourceMessage)
 
 # Also part of the statement that adds expenses. A null `:stated` writes nothing.
 SAVE = """
@@ -30,15 +30,15 @@ SAVE = """
 """
 
 
-def values_of(statement: Statement | None) -> dict[str, Any]:
+def values_of(statement: SourceMessage | None) -> dict[str, Any]:
     return {"stated": statement and _STATEMENT.dump_json(statement).decode()}
 
 
-async def save(scope: Scope, statement: Statement) -> None:
+async def save(scope: Scope, statement: SourceMessage) -> None:
     await scope.run(text(SAVE), **values_of(statement))
 
 
-async def of_message(scope: Scope, origin: str) -> Statement | None:
+async def of_message(scope: Scope, origin: str) -> SourceMessage | None:
     found = await scope.run(
         select(statements.c.content).where(
             statements.c.group_id == scope.group_id,

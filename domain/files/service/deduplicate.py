@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from domain.core.model.members import Roster
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.files.formats.contents import Contents
 from domain.files.model.history import SkippedRow, SkipReason
 from domain.files.model.imports import Import, Match, Stage, Survey
@@ -28,7 +28,7 @@ class Sifted:
 
 
 async def sift(
-    work: Work,
+    tx: GroupTransaction,
     contents: Contents,
     matches: Sequence[Match],
     replaces: Collection[int] = (),
@@ -37,10 +37,10 @@ async def sift(
 ) -> Sifted:
     """A row is known if it was imported before, or if it says what a row of the group says."""
     people = Roster(contents.setting.members)
-    matched = {m.person_id: work.roster.successor(m.member_id).id for m in matches if m.member_id}
+    matched = {m.person_id: tx.roster.successor(m.member_id).id for m in matches if m.member_id}
     members = {p.id: matched.get(people.successor(p.id).id, -p.id) for p in people.with_merged}
-    replaced = [each for each in await imports.at_stage(work, Stage.DONE) if each.id in replaces]
-    held = await _Held.by(work, replaced)
+    replaced = [each for each in await imports.at_stage(tx, Stage.DONE) if each.id in replaces]
+    held = await _Held.by(tx, replaced)
     overlap = Overlap()
     kinds: Counter[str] = Counter()
     nets: Counter[tuple[int, str]] = Counter()
@@ -48,7 +48,7 @@ async def sift(
     accounts = set()
     for batch in contents.batches:
         marks = batch.marks
-        known = await imports.known_among(work, [fingerprint for fingerprint, _ in marks])
+        known = await imports.known_among(tx, [fingerprint for fingerprint, _ in marks])
         imported = {row: import_id for row, import_id in known.items() if import_id not in replaces}
         places.append([])
         for place, (fingerprint, mark) in enumerate(marks):
@@ -62,15 +62,15 @@ async def sift(
                 accounts.add((person, code))
                 nets[people.successor(person).id, code] += 0 if mark.void else minor
 
-    earlier = await overlap.earlier(work, kinds.total())
+    earlier = await overlap.earlier(tx, kinds.total())
     survey = Survey(
         source=contents.source,
         expenses=kinds["expense"],
         payments=kinds["payment"],
         others=kinds["other"],
         already_here=overlap.rows,
-        rewrites_earlier=overlap.rewrites(work, earlier, kinds.total()),
-        nets=[(p, work.money(net, code)) for (p, code), net in sorted(nets.items()) if net],
+        rewrites_earlier=overlap.rewrites(tx, earlier, kinds.total()),
+        nets=[(p, tx.money(net, code)) for (p, code), net in sorted(nets.items()) if net],
         has_totals=contents.has_totals,
         skipped=_by_reason(contents.skipped),
         assumed_weights=contents.assumed_weights,
@@ -91,17 +91,17 @@ class _Held:
         self._undone: Counter[bytes] = Counter()
 
     @classmethod
-    async def by(cls, work: Work, replaced: Sequence[Import]) -> "_Held":
-        held = cls(work.roster)
-        undone = await imports.at_stage(work, Stage.UNDONE)
+    async def by(cls, tx: GroupTransaction, replaced: Sequence[Import]) -> "_Held":
+        held = cls(tx.roster)
+        undone = await imports.at_stage(tx, Stage.UNDONE)
         origins, leaving = ({each.origin for each in some} for some in (undone, replaced))
-        async for batch in archive.expense_batches(work):
+        async for batch in archive.expense_batches(tx):
             for each in batch:
                 marks = [mark_of(Versions(version)) for version in (*each.earlier, each.now)]
                 origin = each.now.origin
                 is_undone = origin in leaving or (each.void and origin in origins)
                 held._add(marks, is_undone=is_undone)
-        async for entries in archive.entry_batches(work):
+        async for entries in archive.entry_batches(tx):
             for entry_id, entry, void in entries:
                 gone = [*undone, *replaced] if void else replaced
                 is_undone = any(each.has_entry(entry_id) for each in gone)

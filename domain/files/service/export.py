@@ -7,7 +7,7 @@ from datetime import datetime
 from domain.core.model.ledger import Entry, Kind
 from domain.core.model.members import Member
 from domain.core.service.progress import Progress
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.files.formats.quits_json.writer import Writer as JsonWriter
 from domain.files.formats.splitwise_csv.writer import Writer as CsvWriter
 from domain.files.model.imports import Stage
@@ -20,39 +20,39 @@ from domain.people.store import absences, awaited, residence, teams, trips
 from domain.schedules import store as schedules
 
 
-async def as_json(work: Work, progress: Progress) -> AsyncIterator[bytes]:
-    recorded = await settlements.load_where(work)
-    writer = JsonWriter(await _setting(work, recorded))
+async def as_json(tx: GroupTransaction, progress: Progress) -> AsyncIterator[bytes]:
+    recorded = await settlements.load_where(tx)
+    writer = JsonWriter(await _setting(tx, recorded))
     yield writer.opening()
-    async for items in _items(work, recorded, progress):
+    async for items in _items(tx, recorded, progress):
         yield writer.add(items)
     yield writer.closing()
 
 
-async def as_csv(work: Work, progress: Progress) -> AsyncIterator[bytes]:
-    recorded = await settlements.load_where(work)
-    writer = CsvWriter((await _setting(work, recorded)).members)
-    async for items in _items(work, recorded, progress):
+async def as_csv(tx: GroupTransaction, progress: Progress) -> AsyncIterator[bytes]:
+    recorded = await settlements.load_where(tx)
+    writer = CsvWriter((await _setting(tx, recorded)).members)
+    async for items in _items(tx, recorded, progress):
         writer.add(items)
-    yield writer.whole(work.today)
+    yield writer.whole(tx.today)
 
 
 FORMATS = {"json": as_json, "csv": as_csv}
 
 
-async def is_long(work: Work) -> bool:
-    return await archive.expense_count(work) > archive.BATCH
+async def is_long(tx: GroupTransaction) -> bool:
+    return await archive.expense_count(tx) > archive.BATCH
 
 
 async def _items(
-    work: Work, recorded: list[Settlement], progress: Progress
+    tx: GroupTransaction, recorded: list[Settlement], progress: Progress
 ) -> AsyncIterator[list[Item]]:
-    total = await archive.expense_count(work)
-    async for batch in archive.expense_batches(work):
+    total = await archive.expense_count(tx)
+    async for batch in archive.expense_batches(tx):
         yield [*batch]
         await progress(batch[-1].now.number, total)
     by_entry = {s.transfer.entry_id: s for s in recorded if s.transfer and s.transfer.entry_id}
-    async for entries in archive.entry_batches(work):
+    async for entries in archive.entry_batches(tx):
         yield [item_of(*fields, by_entry) for fields in entries]
 
 
@@ -70,8 +70,8 @@ def item_of(entry_id: int, entry: Entry, void: bool, by_entry: Mapping[int, Sett
     )
 
 
-async def _setting(work: Work, recorded: list[Settlement]) -> Setting:
-    group, standing = work.group, await balances.current(work)
+async def _setting(tx: GroupTransaction, recorded: list[Settlement]) -> Setting:
+    group, standing = tx.group, await balances.current(tx)
     unpaid = [
         Payment(
             s.payer_id,
@@ -86,17 +86,15 @@ async def _setting(work: Work, recorded: list[Settlement]) -> Setting:
         for s in recorded
         if s.state is not State.CONFIRMED
     ]
-    unpaid += [
-        lapsed for done in await imports.at_stage(work, Stage.DONE) for lapsed in done.unpaid
-    ]
+    unpaid += [lapsed for done in await imports.at_stage(tx, Stage.DONE) for lapsed in done.unpaid]
     accounts = [p.account for each in standing.positions.values() for p in each.by_member.values()]
-    away = await absences.of_group(work)
-    involved = await archive.onlookers_with_postings(work)
+    away = await absences.of_group(tx)
+    involved = await archive.onlookers_with_postings(tx)
     involved |= {party for p in unpaid for party in (p.payer_id, p.recipient_id)}
     involved |= {member_id for member_id, _ in away}
-    repeating = await schedules.load(work)
+    repeating = await schedules.load(tx)
     involved |= {member_id for schedule in repeating for member_id in schedule.people}
-    members = await _members(work, involved)
+    members = await _members(tx, involved)
     listed = {member.id for member in members}
     return Setting(
         members=members,
@@ -104,22 +102,22 @@ async def _setting(work: Work, recorded: list[Settlement]) -> Setting:
         timezone=group.timezone,
         language=group.language,
         quiet_hours=group.quiet_hours,
-        trips=(await trips.of_group(work))[::-1],
-        teams=await teams.of_group(work),
+        trips=(await trips.of_group(tx))[::-1],
+        teams=await teams.of_group(tx),
         absences=away,
-        membership_changes=[c for c in await residence.of_group(work) if c.member_id in listed],
+        membership_changes=[c for c in await residence.of_group(tx) if c.member_id in listed],
         schedules=repeating,
         unpaid=unpaid,
         accounts=[account for account in accounts if account.member_id in listed],
-        plan=await plans.current(work, standing, keep=True),
+        plan=await plans.current(tx, standing, keep=True),
     )
 
 
-async def _members(work: Work, involved: set[int]) -> list[Member]:
+async def _members(tx: GroupTransaction, involved: set[int]) -> list[Member]:
     """Those who only looked on are left out. A guest carries the id of the user they await."""
-    roster = work.roster
+    roster = tx.roster
     involved = involved | {member.merged_into or 0 for member in roster.with_merged}
-    awaiting = await awaited.user_ids(work)
+    awaiting = await awaited.user_ids(tx)
     return [
         replace(member, user_id=awaiting[member.id])
         if member.id in awaiting and not roster.with_user_id(awaiting[member.id])

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.files.model.imports import Import, Stage
 from domain.files.model.marks import Mark
 from domain.files.store import imports
@@ -28,11 +28,11 @@ class Overlap:
             for person, code, minor in mark.nets:
                 self._nets[members[person], code] += 0 if mark.void else minor
 
-    async def earlier(self, work: Work, new_rows: int) -> list[Import]:
+    async def earlier(self, tx: GroupTransaction, new_rows: int) -> list[Import]:
         """The imports of earlier versions of the file, oldest first."""
         if not self._import_ids:
             return []
-        found = await imports.at_stage(work, Stage.DONE)
+        found = await imports.at_stage(tx, Stage.DONE)
         # A version that added one row shares nothing with a file that has changed that row.
         return [
             each
@@ -41,7 +41,7 @@ class Overlap:
             or (new_rows and not self._import_ids.isdisjoint(each.survey.earlier_ids))
         ]
 
-    def rewrites(self, work: Work, earlier: Sequence[Import], new_rows: int) -> bool:
+    def rewrites(self, tx: GroupTransaction, earlier: Sequence[Import], new_rows: int) -> bool:
         if not earlier:
             return False
         if self.rows < sum(each.survey.new_rows for each in earlier):
@@ -50,7 +50,7 @@ class Overlap:
         for each in earlier:
             member_ids = {match.person_id: match.member_id for match in each.matches}
             for person_id, net in each.survey.nets:
-                member = work.roster.successor(member_ids[person_id] or 0)
+                member = tx.roster.successor(member_ids[person_id] or 0)
                 drift[member.id, net.currency.code] -= net.minor
         # A file is rounded as a whole, so each new row can move a spare unit in the old ones.
         return not self._is_unchanged and any(abs(minor) > new_rows + 1 for minor in drift.values())

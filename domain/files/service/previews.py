@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from domain.core.model.members import Member
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.files.formats.contents import Contents
 from domain.files.model.imports import (
     ADD_ALL,
@@ -21,37 +21,39 @@ from domain.files.store import imports
 
 
 async def make(
-    work: Work, contents: Contents, file_id: str | None, answers: Mapping[str, str]
+    tx: GroupTransaction, contents: Contents, file_id: str | None, answers: Mapping[str, str]
 ) -> Import:
-    matches = await suggested(work, contents.setting.members)
+    matches = await suggested(tx, contents.setting.members)
     adds_all = answers.get(EARLIER) == ADD_ALL
-    survey = (await sift(work, contents, matches, adds_all=adds_all)).survey
-    return await imports.save(work, Import(matches, survey, file_id, answers))
+    survey = (await sift(tx, contents, matches, adds_all=adds_all)).survey
+    return await imports.save(tx, Import(matches, survey, file_id, answers))
 
 
 async def revise(
-    work: Work, preview: Import, contents: Contents, answers: Mapping[str, str]
+    tx: GroupTransaction, preview: Import, contents: Contents, answers: Mapping[str, str]
 ) -> Import:
     """For the same file, read with other answers."""
-    after, _ = await refreshed(work, replace(preview, answers=answers), contents)
-    return await imports.save(work, after)
+    after, _ = await refreshed(tx, replace(preview, answers=answers), contents)
+    return await imports.save(tx, after)
 
 
-async def replace_earlier(work: Work, preview: Import, contents: Contents) -> Import:
+async def replace_earlier(tx: GroupTransaction, preview: Import, contents: Contents) -> Import:
     """From now on it first undoes the imports of the file's earlier versions."""
     replacing = replace(preview, replaces=[*preview.replaces, *preview.survey.earlier_ids])
-    return await revise(work, replacing, contents, preview.answers)
+    return await revise(tx, replacing, contents, preview.answers)
 
 
-async def add_every_row(work: Work, preview: Import, contents: Contents) -> Import:
+async def add_every_row(tx: GroupTransaction, preview: Import, contents: Contents) -> Import:
     """For a sheet whose rows only look like earlier ones."""
-    return await revise(work, preview, contents, {**preview.answers, EARLIER: ADD_ALL})
+    return await revise(tx, preview, contents, {**preview.answers, EARLIER: ADD_ALL})
 
 
-async def refreshed(work: Work, preview: Import, contents: Contents) -> tuple[Import, Sifted]:
+async def refreshed(
+    tx: GroupTransaction, preview: Import, contents: Contents
+) -> tuple[Import, Sifted]:
     """Its next version, as things now stand. Another import may have brought its guests in."""
     before = dict(zip(name_keys([m.name for m in preview.matches]), preview.matches, strict=True))
-    found = await suggested(work, contents.setting.members)
+    found = await suggested(tx, contents.setting.members)
     matches = []
     for key, fresh in zip(name_keys([m.name for m in found]), found, strict=True):
         old = before.get(key)
@@ -59,37 +61,37 @@ async def refreshed(work: Work, preview: Import, contents: Contents) -> tuple[Im
         is_open = old is None or ((old.is_suggested or preview.version == 1) and fresh.member_id)
         matches.append(replace(old, person_id=fresh.person_id) if old and not is_open else fresh)
     adds_all = preview.answers.get(EARLIER) == ADD_ALL
-    sifted = await sift(work, contents, matches, preview.replaces, adds_all=adds_all)
+    sifted = await sift(tx, contents, matches, preview.replaces, adds_all=adds_all)
     version = preview.version + 1
     return replace(preview, matches=matches, survey=sifted.survey, version=version), sifted
 
 
-async def suggested(work: Work, people: Sequence[Member]) -> list[Match]:
+async def suggested(tx: GroupTransaction, people: Sequence[Member]) -> list[Match]:
     remembered = {
         key: match.member_id
-        for done in await imports.at_stage(work, Stage.DONE)
+        for done in await imports.at_stage(tx, Stage.DONE)
         for key, match in zip(name_keys([m.name for m in done.matches]), done.matches, strict=True)
         if match.member_id
     }
-    return match_people(people, work.roster, remembered)
+    return match_people(people, tx.roster, remembered)
 
 
-async def as_seen(work: Work, import_id: int, version: int, stage: Stage) -> Import:
-    found = await imports.load(work, import_id)
+async def as_seen(tx: GroupTransaction, import_id: int, version: int, stage: Stage) -> Import:
+    found = await imports.load(tx, import_id)
     if found is None or (found.version, found.stage) != (version, stage):
         raise ImportMovedOn
     return found
 
 
-async def latest_done(work: Work) -> Import | None:
-    return next(reversed(await imports.at_stage(work, Stage.DONE)), None)
+async def latest_done(tx: GroupTransaction) -> Import | None:
+    return next(reversed(await imports.at_stage(tx, Stage.DONE)), None)
 
 
-async def rematch(work: Work, preview: Import, match: Match) -> Import:
+async def rematch(tx: GroupTransaction, preview: Import, match: Match) -> Import:
     chosen = replace(match, is_suggested=False)
     matches = [chosen if each.person_id == match.person_id else each for each in preview.matches]
-    return await imports.save(work, replace(preview, matches=matches, version=preview.version + 1))
+    return await imports.save(tx, replace(preview, matches=matches, version=preview.version + 1))
 
 
-async def cancel(work: Work, preview: Import) -> Import:
-    return await imports.save(work, replace(preview, stage=Stage.CANCELLED))
+async def cancel(tx: GroupTransaction, preview: Import) -> Import:
+    return await imports.save(tx, replace(preview, stage=Stage.CANCELLED))

@@ -9,7 +9,7 @@ from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
 from domain.core.model.text import folded
 from domain.core.service.savepoints import all_or_nothing
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.files.model.renumbering import Renumbering
 from domain.files.model.snapshot import Payment, Setting
 from domain.payments.model.settlements import OPEN_STATES, State, Step
@@ -26,24 +26,28 @@ _MOST_REOPENED = limits.MEMBERS
 
 
 async def trips(
-    work: Work, theirs: Sequence[Trip], member_ids: Mapping[int, int], *, restoring: bool
+    tx: GroupTransaction,
+    theirs: Sequence[Trip],
+    member_ids: Mapping[int, int],
+    *,
+    restoring: bool,
 ) -> dict[int, int]:
     """Each trip's id in this group. A trip goes on only in a group that is being restored."""
-    ours = {(t.name, t.started_at): t.id for t in reversed(await trip_store.of_group(work))}
+    ours = {(t.name, t.started_at): t.id for t in reversed(await trip_store.of_group(tx))}
     trip_ids = {}
     for trip in theirs:
         if (trip_id := ours.get((trip.name, trip.started_at))) is None:
             stays_home = frozenset(member_ids[p] for p in trip.stays_home if p in member_ids)
-            ended_at = trip.ended_at or (None if restoring and not work.group.trip else work.now)
+            ended_at = trip.ended_at or (None if restoring and not tx.group.trip else tx.now)
             added = replace(trip, stays_home=stays_home, ended_at=ended_at)
-            trip_id = (await trip_store.add(work, added)).id
+            trip_id = (await trip_store.add(tx, added)).id
         trip_ids[trip.id] = trip_id
     return trip_ids
 
 
-async def surroundings(work: Work, setting: Setting, new: Renumbering) -> None:
+async def surroundings(tx: GroupTransaction, setting: Setting, new: Renumbering) -> None:
     """What the new group has chosen for itself already is kept."""
-    group = work.group
+    group = tx.group
     restored = replace(
         group,
         currency=group.currency or setting.currency,
@@ -53,68 +57,70 @@ async def surroundings(work: Work, setting: Setting, new: Renumbering) -> None:
         else group.language,
         quiet_hours=group.quiet_hours and setting.quiet_hours,
     )
-    await settings.change_settings(work, restored)
+    await settings.change_settings(tx, restored)
     named = {folded(name): new.ids(person_ids) for name, person_ids in setting.teams.items()}
-    await teams.add_missing(work, {name: ids for name, ids in named.items() if ids})
-    ours = set(await absences.of_group(work))
+    await teams.add_missing(tx, {name: ids for name, ids in named.items() if ids})
+    ours = set(await absences.of_group(tx))
     theirs = ((new.members[person], away) for person, away in setting.absences)
-    await absences.add_all(work, [absence for absence in theirs if absence not in ours])
-    await _membership_changes(work, setting, new)
-    await _forgotten(work, setting, new)
+    await absences.add_all(tx, [absence for absence in theirs if absence not in ours])
+    await _membership_changes(tx, setting, new)
+    await _forgotten(tx, setting, new)
     for account in setting.accounts:
         if account.overpay_minor:
             limit = Money(account.overpay_minor, account.currency)
-            await balances.set_overpay_limit(work, [new.members[account.member_id]], limit)
+            await balances.set_overpay_limit(tx, [new.members[account.member_id]], limit)
 
 
-async def _membership_changes(work: Work, setting: Setting, new: Renumbering) -> None:
+async def _membership_changes(tx: GroupTransaction, setting: Setting, new: Renumbering) -> None:
     """Joining the new chat was no moving in, unless the file says that they had left."""
     theirs = [replace(c, member_id=new.members[c.member_id]) for c in setting.membership_changes]
     is_in = {change.member_id: change.joined for change in theirs}
-    await residence.forget(work, [who for who in is_in if is_in[who] == work.roster[who].is_active])
-    await residence.add_all(work, theirs)
+    await residence.forget(tx, [who for who in is_in if is_in[who] == tx.roster[who].is_active])
+    await residence.add_all(tx, theirs)
 
 
-async def _forgotten(work: Work, setting: Setting, new: Renumbering) -> None:
+async def _forgotten(tx: GroupTransaction, setting: Setting, new: Renumbering) -> None:
     """A file cannot say so of someone who is in the chat, or who is not quits."""
-    standing = await balances.current(work)
+    standing = await balances.current(tx)
     for person in setting.members:
-        member = work.roster[new.members[person.id]]
+        member = tx.roster[new.members[person.id]]
         is_gone = not (member.is_on_telegram or member.is_active or standing.of(member.id))
         if person.is_forgotten and is_gone:
-            await members.change(work, replace(member, is_forgotten=True))
+            await members.change(tx, replace(member, is_forgotten=True))
 
 
-async def schedules(work: Work, theirs: Sequence[Schedule], new: Renumbering) -> int:
+async def schedules(tx: GroupTransaction, theirs: Sequence[Schedule], new: Renumbering) -> int:
     """They come paused, so that an old file posts nothing by itself. Returns how many."""
-    ours = [(each.recurrence, each.terms) for each in await schedule_store.load(work)]
+    ours = [(each.recurrence, each.terms) for each in await schedule_store.load(tx)]
     renumbered = (replace(each, terms=new.terms(each.terms)) for each in theirs)
     added = [each for each in renumbered if (each.recurrence, each.terms) not in ours]
-    for number, schedule in enumerate(added, start=await schedule_store.last_number(work) + 1):
+    for number, schedule in enumerate(added, start=await schedule_store.last_number(tx) + 1):
         author_id = new.members.get(schedule.author_id or 0)
         paused = replace(schedule, number=number, author_id=author_id, paused=True)
-        await schedule_store.save(work, paused, work.group.zone)
+        await schedule_store.save(tx, paused, tx.group.zone)
     return sum(schedule.next_day is not None for schedule in added)
 
 
-async def settlements(work: Work, unpaid: Sequence[Payment], new: Renumbering) -> list[Payment]:
+async def settlements(
+    tx: GroupTransaction, unpaid: Sequence[Payment], new: Renumbering
+) -> list[Payment]:
     """Take the unfinished ones through the machine afresh. Returns the others, for the record."""
     closed, reopened = [], 0
     for payment in map(new.payment, unpaid):
         if payment.state not in OPEN_STATES and not payment.unanswered_since:
             closed.append(payment)
-        elif reopened < _MOST_REOPENED and await _reopen(work, payment):
+        elif reopened < _MOST_REOPENED and await _reopen(tx, payment):
             reopened += 1
         else:
             closed.append(replace(payment, state=State.EXPIRED, unanswered_since=None))
     return closed
 
 
-async def _reopen(work: Work, payment: Payment) -> bool:
+async def _reopen(tx: GroupTransaction, payment: Payment) -> bool:
     try:
-        async with all_or_nothing(work):
+        async with all_or_nothing(tx):
             parties = payment.payer_id, payment.recipient_id
-            pair = await Pair.lock(work, *parties, payment.amount.currency)
+            pair = await Pair.lock(tx, *parties, payment.amount.currency)
             if pair.open:
                 return False
             first = Step(State.MARKED_PAID, pair.payer_id, excess_agreed=True)
@@ -124,7 +130,7 @@ async def _reopen(work: Work, payment: Payment) -> bool:
             if payment.state is State.DISPUTED:
                 await pair.move(settlement, Step(State.DISPUTED, pair.recipient_id))
             if payment.unanswered_since:
-                due = replace(settlement, claimed_at=payment.unanswered_since, expires_at=work.now)
+                due = replace(settlement, claimed_at=payment.unanswered_since, expires_at=tx.now)
                 await pair.move(due, Step(State.EXPIRED, None))
     except Refusal:
         return False

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from domain.core.model import limits
+from domain.core.model.actors import Actor
 from domain.core.model.ledger import Entry
 from domain.core.model.members import Roster, Standing
-from domain.core.service.idempotency import Act, once
+from domain.core.service.idempotency import once
 from domain.core.service.posting import LockedAccounts, lock_and_post
 from domain.core.service.progress import Progress
 from domain.core.service.savepoints import all_or_nothing
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.core.store import ledger, locks
 from domain.erasure.service import forgetting
 from domain.expenses.model.expenses import Expense, entry_for
@@ -32,38 +33,38 @@ from domain.people.service import members
 
 
 async def carry_out(
-    work: Work, act: Act, preview: Import, contents: Contents, progress: Progress
+    tx: GroupTransaction, actor: Actor, preview: Import, contents: Contents, progress: Progress
 ) -> Import:
     """If it would not do what the preview showed, the result is a fresh preview instead."""
-    after, sifted = await previews.refreshed(work, preview, contents)
+    after, sifted = await previews.refreshed(tx, preview, contents)
     if _shown(after) != _shown(preview):
-        return await imports.save(work, after)
+        return await imports.save(tx, after)
 
     async def write() -> None:
         nonlocal after
-        async with all_or_nothing(work), forgetting.posting_in_batches(work):
+        async with all_or_nothing(tx), forgetting.posting_in_batches(tx):
             for earlier in reversed(sifted.replaced):
-                part = Act(act.actor_id, f"{act.key}:{earlier.origin}")
-                codes = (await _take_out(work, part, earlier, progress)).reconverted
+                part = Actor(actor.member_id, f"{actor.key}:{earlier.origin}")
+                codes = (await _take_out(tx, part, earlier, progress)).reconverted
                 after = replace(after, reconverted=sorted({*after.reconverted, *codes}))
             after = await imports.save(
-                work, await write_rows(work, act, after, contents, sifted, progress)
+                tx, await write_rows(tx, actor, after, contents, sifted, progress)
             )
 
-    await once(work, act, ("import", preview.id), write)
+    await once(tx, actor, ("import", preview.id), write)
     return after
 
 
-async def undo(work: Work, act: Act, done: Import, progress: Progress) -> Import:
+async def undo(tx: GroupTransaction, actor: Actor, done: Import, progress: Progress) -> Import:
     """Void its expenses as they now stand, and reverse its other entries."""
     undone = replace(done, stage=Stage.UNDONE, version=done.version + 1)
 
     async def write() -> None:
         nonlocal undone
-        async with all_or_nothing(work), forgetting.posting_in_batches(work):
-            undone = await _take_out(work, act, done, progress)
+        async with all_or_nothing(tx), forgetting.posting_in_batches(tx):
+            undone = await _take_out(tx, actor, done, progress)
 
-    await once(work, act, ("undo import", done.id), write)
+    await once(tx, actor, ("undo import", done.id), write)
     return undone
 
 
@@ -72,39 +73,44 @@ def _shown(preview: Import) -> object:
     return survey.new_rows, list(survey.nets), survey.replaced_rows, survey.assumed.guessed, people
 
 
-async def remove_rows(work: Work, act: Act, done: Import, progress: Progress) -> None:
-    await _void_expenses(work, act, done, progress)
-    await _reverse_entries(work, act, done)
+async def remove_rows(tx: GroupTransaction, actor: Actor, done: Import, progress: Progress) -> None:
+    await _void_expenses(tx, actor, done, progress)
+    await _reverse_entries(tx, actor, done)
 
 
-async def _take_out(work: Work, act: Act, done: Import, progress: Progress) -> Import:
-    await remove_rows(work, act, done, progress)
-    codes = await reconverting.without(work, done, act.actor_id)
-    await _dismiss_guests(work, done)
-    await imports.forget(work, done.id)
+async def _take_out(tx: GroupTransaction, actor: Actor, done: Import, progress: Progress) -> Import:
+    await remove_rows(tx, actor, done, progress)
+    codes = await reconverting.without(tx, done, actor.member_id)
+    await _dismiss_guests(tx, done)
+    await imports.forget(tx, done.id)
     undone = replace(done, stage=Stage.UNDONE, version=done.version + 1, reconverted=codes)
-    return await imports.save(work, undone)
+    return await imports.save(tx, undone)
 
 
 async def write_rows(
-    work: Work, act: Act, preview: Import, contents: Contents, sifted: Sifted, progress: Progress
+    tx: GroupTransaction,
+    actor: Actor,
+    preview: Import,
+    contents: Contents,
+    sifted: Sifted,
+    progress: Progress,
 ) -> Import:
     setting, is_ours = contents.setting, contents.source is Source.QUITS
-    entries_after, _ = await ledger.last_ids(work)
+    entries_after, _ = await ledger.last_ids(tx)
     is_restore = is_ours and not entries_after
     member_ids, guest_ids = await people.enrol(
-        work, Roster(setting.members), preview.matches, restoring=is_restore
+        tx, Roster(setting.members), preview.matches, restoring=is_restore
     )
-    trip_ids = await restoring.trips(work, setting.trips, member_ids, restoring=is_restore)
+    trip_ids = await restoring.trips(tx, setting.trips, member_ids, restoring=is_restore)
     new = Renumbering(member_ids, trip_ids)
 
     if preview.survey.new_rows:
-        numbers = await locks.expense_numbers(work, preview.survey.expenses)
+        numbers = await locks.expense_numbers(tx, preview.survey.expenses)
         if numbers.stop - 1 > limits.EXPENSES:
             raise TooManyExpenses
-        keys = [(member_ids[person], work.currencies[code]) for person, code in sifted.accounts]
-        accounts = await LockedAccounts.take(work, keys)
-        clerk = _Clerk(accounts, act.actor_id, new, iter(numbers), preview.origin, is_ours)
+        keys = [(member_ids[person], tx.currencies[code]) for person, code in sifted.accounts]
+        accounts = await LockedAccounts.take(tx, keys)
+        clerk = _Clerk(accounts, actor.member_id, new, iter(numbers), preview.origin, is_ours)
         for count, (batch, places) in enumerate(
             zip(contents.batches, sifted.places, strict=True), 1
         ):
@@ -112,10 +118,10 @@ async def write_rows(
                 items, marks = batch.items, batch.marks
                 written = await clerk.write([items[place] for place in places])
                 rows = {marks[place][0]: row for place, row in zip(places, written, strict=True)}
-                await imports.remember(work, preview.id, rows)
+                await imports.remember(tx, preview.id, rows)
             await progress(count, len(contents.batches))
 
-    last_entry_id, _ = await ledger.last_ids(work)
+    last_entry_id, _ = await ledger.last_ids(tx)
     done = replace(
         preview,
         stage=Stage.DONE,
@@ -125,11 +131,11 @@ async def write_rows(
     )
     if not is_restore:
         return done
-    await restoring.surroundings(work, setting, new)
+    await restoring.surroundings(tx, setting, new)
     return replace(
         done,
-        paused_schedules=await restoring.schedules(work, setting.schedules, new),
-        unpaid=await restoring.settlements(work, setting.unpaid, new),
+        paused_schedules=await restoring.schedules(tx, setting.schedules, new),
+        unpaid=await restoring.settlements(tx, setting.unpaid, new),
     )
 
 
@@ -158,21 +164,21 @@ class _Clerk:
                 for at, story in stories.items()
                 if step < len(story)
             ]
-            await expense_store.save(self.accounts.work, saved)
+            await expense_store.save(self.accounts.tx, saved)
         files = [
             (stories[at][0].number, *receipt)
             for at, item in enumerate(items)
             if isinstance(item, Versions)
             for receipt in item.receipts
         ]
-        await receipts.add(self.accounts.work, files)
+        await receipts.add(self.accounts.tx, files)
         return [
             Written(stories[at][0].number) if at in stories else Written(entry_id=entry_id)
             for at, entry_id in enumerate(entry_ids)
         ]
 
     def _versions(self, item: Versions) -> list[Expense]:
-        number, now = next(self.numbers), self.accounts.work.now
+        number, now = next(self.numbers), self.accounts.tx.now
         story = [self.new.expense(each, number, self.origin) for each in (*item.earlier, item.now)]
         if self.has_authors:
             return story
@@ -186,31 +192,33 @@ class _Clerk:
         return entry_for(story[-1].terms, story[-1].division)
 
 
-async def _void_expenses(work: Work, act: Act, done: Import, progress: Progress) -> None:
-    batches = await archive.standing_from(work, done.origin)
-    events = len(work.events)
+async def _void_expenses(
+    tx: GroupTransaction, actor: Actor, done: Import, progress: Progress
+) -> None:
+    batches = await archive.standing_from(tx, done.origin)
+    events = len(tx.events)
     for count, numbers in enumerate(batches, start=1):
-        part = Act(act.actor_id, f"{act.key}:{count}")
-        await expenses.revise(work, part, numbers, lambda _: None, ("undo import", done.id))
+        part = Actor(actor.member_id, f"{actor.key}:{count}")
+        await expenses.revise(tx, part, numbers, lambda _: None, ("undo import", done.id))
         # One message tells of it all.
-        del work.events[events:]
+        del tx.events[events:]
         await progress(count, len(batches))
 
 
-async def _reverse_entries(work: Work, act: Act, done: Import) -> None:
-    async for batch in archive.entry_batches(work):
+async def _reverse_entries(tx: GroupTransaction, actor: Actor, done: Import) -> None:
+    async for batch in archive.entry_batches(tx):
         reversals = [
             entry.reversal(entry_id)
             for entry_id, entry, void in batch
             if done.has_entry(entry_id) and not void
         ]
         if reversals:
-            await lock_and_post(work, reversals, act.actor_id)
+            await lock_and_post(tx, reversals, actor.member_id)
 
 
-async def _dismiss_guests(work: Work, done: Import) -> None:
+async def _dismiss_guests(tx: GroupTransaction, done: Import) -> None:
     """One who has come to owe or be owed for something else stays."""
-    standing = await balances.current(work)
-    for guest in (work.roster[guest_id] for guest_id in done.guest_ids):
+    standing = await balances.current(tx)
+    for guest in (tx.roster[guest_id] for guest_id in done.guest_ids):
         if guest.is_guest and not guest.merged_into and not standing.of(guest.id):
-            await members.change(work, replace(guest, standing=Standing.ONLOOKER))
+            await members.change(tx, replace(guest, standing=Standing.ONLOOKER))

@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby
 
+from domain.core.model.actors import Actor
 from domain.core.model.groups import Trip
 from domain.core.model.ledger import Kind
 from domain.core.model.members import Member, Standing
 from domain.core.model.refusals import Refusal
-from domain.core.service.idempotency import Act
 from domain.core.service.posting import lock_and_post
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.core.store import ledger
 from domain.erasure.service import erasure
 from domain.erasure.store import erasure as erasure_requests
@@ -57,18 +57,18 @@ class Adopted:
     erasure_by: Member | None
 
 
-async def adopt(work: Work, young: Work, is_admin: IsAdmin) -> Adopted:
+async def adopt(tx: GroupTransaction, young: GroupTransaction, is_admin: IsAdmin) -> Adopted:
     """Afterwards the young group's nets are zero, nothing in it falls due, and nobody is in it."""
     request = await erasure.waiting(young)
     await erasure_requests.remove(young)
-    setup = SetupMove(work, young, await setup_adoption.people(work, young))
+    setup = SetupMove(tx, young, await setup_adoption.people(tx, young))
     refused = await setup.settings(is_admin)
     await setup.absences()
     await setup.days_of_moving()
-    earlier_trip, their_trips = work.group.trip, await trips.of_group(young)
+    earlier_trip, their_trips = tx.group.trip, await trips.of_group(young)
     trips_from = min((trip.started_at for trip in their_trips), default=None)
-    move = _Move(work, young, setup.ids, await setup.trips(), earlier_trip, trips_from)
-    numbers = await moving.take_over(work, young, setup.ids)
+    move = _Move(tx, young, setup.ids, await setup.trips(), earlier_trip, trips_from)
+    numbers = await moving.take_over(tx, young, setup.ids)
     numbers |= await move.expenses()
     waiting = await move.objections(numbers)
     await move.other_entries()
@@ -85,14 +85,14 @@ async def adopt(work: Work, young: Work, is_admin: IsAdmin) -> Adopted:
     await due.drop_debt_checks(young)
     for member in list(young.roster):
         await members.change(young, replace(member, user_id=None, standing=Standing.LEFT))
-    erasure_by = work.roster[setup.ids[request.requested_by]] if request else None
+    erasure_by = tx.roster[setup.ids[request.requested_by]] if request else None
     return Adopted(open_bill_ids, young.group.trip is not None, refused, waiting, erasure_by)
 
 
 @dataclass(frozen=True, slots=True)
 class _Move:
-    work: Work
-    young: Work
+    tx: GroupTransaction
+    young: GroupTransaction
     # From the young group's member ids to the others.
     ids: Mapping[int, int]
     # By the young group's trip ids.
@@ -107,18 +107,18 @@ class _Move:
         numbers: dict[int, int] = {}
         for _, together in groupby(standing, lambda each: each.origin or each.number):
             numbers |= await self._record(list(together))
-        act = Act(None, "adopted")
-        await expenses.revise(self.young, act, list(numbers), lambda _: None, "adopted")
+        actor = Actor(None, "adopted")
+        await expenses.revise(self.young, actor, list(numbers), lambda _: None, "adopted")
         return numbers
 
     async def objections(self, numbers: Mapping[int, int]) -> list[tuple[Expense, int]]:
         moved = []
         for number, young_id in await objections.waiting(self.young):
             member_id = self.ids[young_id]
-            for expense in await expense_rows.load(self.work, [numbers.get(number, 0)]):
-                shares_it = self.work.roster.is_among(member_id, expense.division.shares)
+            for expense in await expense_rows.load(self.tx, [numbers.get(number, 0)]):
+                shares_it = self.tx.roster.is_among(member_id, expense.division.shares)
                 if shares_it and not expense.void:
-                    await objections.make(self.work, expense.number, expense.version, member_id)
+                    await objections.make(self.tx, expense.number, expense.version, member_id)
                     moved.append((expense, member_id))
         return moved
 
@@ -135,12 +135,12 @@ class _Move:
             await self._translated(each.terms, self._trip(each.terms.trip_id, each.recorded_at))
             for each in together
         ]
-        act = self._act(first.author_id, f"expense {first.number}")
-        recorded = await expenses.record(self.work, act, stated, origin, said)
+        actor = self._act(first.author_id, f"expense {first.number}")
+        recorded = await expenses.record(self.tx, actor, stated, origin, said)
         numbers = dict(zip((each.number for each in together), recorded.value, strict=True))
         for was, number in numbers.items():
             for receipt in await receipts.of_expense(self.young, was):
-                await expenses.keep_receipt(self.work, [number], receipt)
+                await expenses.keep_receipt(self.tx, [number], receipt)
         return numbers
 
     async def other_entries(self) -> None:
@@ -151,23 +151,23 @@ class _Move:
                 entry.kind in _MOVED_OTHERWISE or entry.reverses_id or entry_id in reversed_ids
             ):
                 postings = (replace(p, member_id=self.ids[p.member_id]) for p in entry.postings)
-                await lock_and_post(self.work, [replace(entry, postings=tuple(postings))], None)
+                await lock_and_post(self.tx, [replace(entry, postings=tuple(postings))], None)
                 await lock_and_post(self.young, [entry.reversal(entry_id)], None)
 
     async def schedules(self) -> None:
-        earlier = [(each.recurrence, each.terms.title) for each in await schedules.load(self.work)]
+        earlier = [(each.recurrence, each.terms.title) for each in await schedules.load(self.tx)]
         for schedule in await schedules.unended(self.young, lock=True):
             moved = replace(
                 schedule,
-                number=await schedules.last_number(self.work) + 1,
+                number=await schedules.last_number(self.tx) + 1,
                 terms=await self._translated(schedule.terms, None),
                 author_id=schedule.author_id and self.ids[schedule.author_id],
                 leaver_ids=tuple(self.ids[leaver_id] for leaver_id in schedule.leaver_ids),
             )
             # A restored export holds the older group's own, paused.
             if not (moved.paused and (moved.recurrence, moved.terms.title) in earlier):
-                await schedules.save(self.work, moved, self.work.group.zone)
-            await schedules.save(self.young, replace(schedule, next_day=None), self.work.group.zone)
+                await schedules.save(self.tx, moved, self.tx.group.zone)
+            await schedules.save(self.young, replace(schedule, next_day=None), self.tx.group.zone)
 
     async def bills(self) -> list[int]:
         """The open ones. A closed one has moved as its expense."""
@@ -177,7 +177,7 @@ class _Move:
                 replace(each, had_by=tuple(new.ids(each.had_by)), named=tuple(new.ids(each.named)))
                 for each in bill.items
             )
-            trip = self._trip(bill.trip_id, self.work.now)
+            trip = self._trip(bill.trip_id, self.tx.now)
             moved = replace(
                 bill,
                 items=tuple(items),
@@ -186,7 +186,7 @@ class _Move:
                 trip_id=trip.id if trip else None,
                 answers={},
             )
-            await bills.take_over(self.work, bill_id, moved)
+            await bills.take_over(self.tx, bill_id, moved)
         return list(moving)
 
     async def settlement(self, moving: Settlement) -> None:
@@ -198,13 +198,13 @@ class _Move:
         if payer_id == recipient_id or moving.reversed:
             return
         if moving.state is State.CONFIRMED:
-            await payments.receive(self.work, by_recipient, payment, _another)
+            await payments.receive(self.tx, by_recipient, payment, _another)
         elif moving.state is State.MARKED_PAID or moving.late_receipt is LateReceipt.AWAITED:
-            await payments.claim(self.work, self._act(moving.payer_id, name), payment, _another)
+            await payments.claim(self.tx, self._act(moving.payer_id, name), payment, _another)
         elif moving.is_open:
             # A request is only a question, and the older nets may show that nothing is owed.
             with suppress(Refusal):
-                await payments.request(self.work, by_recipient, payment)
+                await payments.request(self.tx, by_recipient, payment)
 
     def _trip(self, trip_id: int | None, moment: datetime) -> Trip | None:
         if trip_id:
@@ -214,7 +214,7 @@ class _Move:
     async def _translated(self, terms: Terms, trip: Trip | None) -> Terms:
         """The young group knew only those who had spoken since, and none of their weights."""
         ours = Renumbering(self.ids, {}).terms(terms)
-        split, roster = ours.split, self.work.roster
+        split, roster = ours.split, self.tx.roster
         sharers = [*split.sharers]
         if split.everyone:
             at_home = trip.stays_home if trip else frozenset()
@@ -230,16 +230,16 @@ class _Move:
         if len(sharers) > 1:
             daily = (portion.for_one_day for portion in sharers)
             unweighed = (replace(p, weight=None) if p.weight == 1 else p for p in daily)
-            sharers = [*await sharing.weighed(self.work, unweighed, split.period)]
+            sharers = [*await sharing.weighed(self.tx, unweighed, split.period)]
         can_share = sharers and not all(portion.days == 0 for portion in sharers)
         ours = ours.with_sharers(*sharers) if can_share else ours
         return replace(ours, trip_id=trip.id if trip else None)
 
-    def _act(self, actor_id: int | None, what: str) -> Act:
-        return Act(actor_id and self.ids[actor_id], f"{what} of group {self.young.group_id}")
+    def _act(self, actor_id: int | None, what: str) -> Actor:
+        return Actor(actor_id and self.ids[actor_id], f"{what} of group {self.young.group_id}")
 
 
-async def _undo(young: Work, settlement_id: int) -> None:
+async def _undo(young: GroupTransaction, settlement_id: int) -> None:
     """By the machine's own edges, each in the name of the party whose step it is."""
     pair, left = await Pair.around(young, settlement_id)
     if left.state is State.CONFIRMED and left.transfer and not left.reversed:

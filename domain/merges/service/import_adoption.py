@@ -7,9 +7,9 @@ sifted as a file's are, so a row that the older books have already stays as it i
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import replace
 
+from domain.core.model.actors import Actor
 from domain.core.model.members import Member, Standing
-from domain.core.service.idempotency import Act
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.erasure.service.forgetting import posting_in_batches
 from domain.files.formats.batches import in_batches
 from domain.files.formats.contents import Contents
@@ -24,7 +24,7 @@ from domain.files.store.imports import Written
 from domain.people.store import awaited, trips
 
 
-async def known_guests(work: Work, young: Work) -> dict[int, Member | None]:
+async def known_guests(tx: GroupTransaction, young: GroupTransaction) -> dict[int, Member | None]:
     """The guests that the young group's imports brought in, and who each is in the older books."""
     brought = {
         guest_id
@@ -32,25 +32,27 @@ async def known_guests(work: Work, young: Work) -> dict[int, Member | None]:
         for guest_id in done.guest_ids
     }
     people = await _people(young)
-    matched = {m.person_id: m.member_id for m in await previews.suggested(work, people)}
+    matched = {m.person_id: m.member_id for m in await previews.suggested(tx, people)}
     return {
-        guest.id: work.roster[member_id] if (member_id := matched[guest.id]) else None
+        guest.id: tx.roster[member_id] if (member_id := matched[guest.id]) else None
         for guest in young.roster
         if guest.is_guest and guest.has_joined and guest.id in brought
     }
 
 
-async def take_over(work: Work, young: Work, ids: Mapping[int, int]) -> dict[int, int]:
+async def take_over(
+    tx: GroupTransaction, young: GroupTransaction, ids: Mapping[int, int]
+) -> dict[int, int]:
     """`ids` gives each young member's counterpart. Returns the expenses' numbers, old to new."""
     written = await imports.written(young)
     fingerprints = {row: fingerprint for fingerprint, row in written.items()}
     for done in await imports.at_stage(young, Stage.DONE):
-        async with posting_in_batches(work), posting_in_batches(young):
-            await _move(work, young, done, ids, fingerprints)
+        async with posting_in_batches(tx), posting_in_batches(young):
+            await _move(tx, young, done, ids, fingerprints)
     for preview in await imports.at_stage(young, Stage.PREVIEWED):
         matches = [replace(m, member_id=ids.get(m.member_id or 0)) for m in preview.matches]
-        await imports.take_over(work, replace(preview, matches=matches))
-    ours = await imports.written(work) if written else {}
+        await imports.take_over(tx, replace(preview, matches=matches))
+    ours = await imports.written(tx) if written else {}
     return {
         row.number: number
         for fingerprint, row in written.items()
@@ -59,8 +61,8 @@ async def take_over(work: Work, young: Work, ids: Mapping[int, int]) -> dict[int
 
 
 async def _move(
-    work: Work,
-    young: Work,
+    tx: GroupTransaction,
+    young: GroupTransaction,
     done: Import,
     ids: Mapping[int, int],
     fingerprints: Mapping[Written, str],
@@ -81,24 +83,24 @@ async def _move(
         for p in people
         if p.merged_into is None
     ]
-    sifted = await sift(work, contents, matches, adds_all=done.answers.get(EARLIER) == ADD_ALL)
+    sifted = await sift(tx, contents, matches, adds_all=done.answers.get(EARLIER) == ADD_ALL)
     survey = replace(sifted.survey, source=done.survey.source, assumed=done.survey.assumed)
 
-    act = Act(None, f"adopted {done.origin}")
-    await writing.remove_rows(young, act, done, _unwatched)
+    actor = Actor(None, f"adopted {done.origin}")
+    await writing.remove_rows(young, actor, done, _unwatched)
     # A conversion moves as it stands, so it must not take in rows that stay behind.
     if survey.already_here:
         await reconverting.without(young, done, None)
     await imports.forget(young, done.id)
 
     moved = replace(done, matches=matches, survey=survey)
-    moved = await writing.write_rows(work, act, moved, contents, sifted, _unwatched)
+    moved = await writing.write_rows(tx, actor, moved, contents, sifted, _unwatched)
     unpaid = [*map(Renumbering(ids, {}).payment, done.unpaid)]
     stage = Stage.DONE if survey.adds_anything else Stage.CANCELLED
-    await imports.take_over(work, replace(moved, stage=stage, unpaid=unpaid))
+    await imports.take_over(tx, replace(moved, stage=stage, unpaid=unpaid))
 
 
-async def _people(young: Work) -> list[Member]:
+async def _people(young: GroupTransaction) -> list[Member]:
     """A guest carries the id of the user they await."""
     awaiting = await awaited.user_ids(young)
     return [
@@ -108,7 +110,7 @@ async def _people(young: Work) -> list[Member]:
     ]
 
 
-async def _rows(young: Work, done: Import) -> AsyncIterator[list[tuple[Written, Item]]]:
+async def _rows(young: GroupTransaction, done: Import) -> AsyncIterator[list[tuple[Written, Item]]]:
     async for batch in archive.expense_batches(young):
         yield [(Written(each.now.number), each) for each in batch if each.now.origin == done.origin]
     async for entries in archive.entry_batches(young):

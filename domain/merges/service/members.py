@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+from domain.core.model.actors import Actor
 from domain.core.model.events import MemberJoined
 from domain.core.model.members import Member, Standing
 from domain.core.model.money import Money
-from domain.core.service.idempotency import Act, once
+from domain.core.service.idempotency import once
 from domain.core.service.posting import LockedAccounts
 from domain.core.service.savepoints import all_or_nothing
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.expenses.model.expenses import Expense, Terms
 from domain.expenses.service import expenses, sharing
 from domain.merges import model
@@ -38,81 +39,85 @@ class Stakes:
     doubled: list[int]
 
 
-async def propose(work: Work, guest: Member, member: Member, *, on_joining: bool) -> Proposal:
+async def propose(
+    tx: GroupTransaction, guest: Member, member: Member, *, on_joining: bool
+) -> Proposal:
     if not (guest.is_guest and guest.has_joined):
         raise NotAGuest(guest.id)
     if member.id == guest.id or (member.is_guest and not member.username):
         raise NotOnTelegram(member.id)
-    return await merges.save(work, Proposal(guest.id, member.id, on_joining))
+    return await merges.save(tx, Proposal(guest.id, member.id, on_joining))
 
 
-async def find(work: Work, proposal_id: int) -> Proposal:
+async def find(tx: GroupTransaction, proposal_id: int) -> Proposal:
     """The guest may since have been merged or taken over, and so may an unseen @username."""
-    proposal = await merges.find(work, proposal_id)
+    proposal = await merges.find(tx, proposal_id)
     if proposal is None:
         raise MergeIsClosed
-    guest, member = work.roster[proposal.guest_id], work.roster[proposal.member_id]
+    guest, member = tx.roster[proposal.guest_id], tx.roster[proposal.member_id]
     if guest.merged_into or member.merged_into or not guest.is_guest:
         raise MergeIsClosed
     return proposal
 
 
-async def stakes(work: Work, proposal: Proposal) -> Stakes:
+async def stakes(tx: GroupTransaction, proposal: Proposal) -> Stakes:
     pair = proposal.guest_id, proposal.member_id
-    shared = await merges.shared_by_both(work, *pair)
+    shared = await merges.shared_by_both(tx, *pair)
     return Stakes(
-        (await balances.current(work)).of(proposal.guest_id),
+        (await balances.current(tx)).of(proposal.guest_id),
         [expense.number for expense in shared if model.counts_twice(expense.terms.split, *pair)],
     )
 
 
-async def agree(work: Work, act: Act, proposal: Proposal, tapper: Member) -> Proposal | None:
+async def agree(
+    tx: GroupTransaction, actor: Actor, proposal: Proposal, tapper: Member
+) -> Proposal | None:
     """None once the two are one."""
     proposal = proposal.agreed_by(tapper)
-    if not proposal.is_agreed(work.roster):
-        return await merges.save(work, proposal)
-    await _require_nothing_unfinished(work, proposal.guest_id, proposal.member_id)
-    guest, member = work.roster[proposal.guest_id], work.roster[proposal.member_id]
+    if not proposal.is_agreed(tx.roster):
+        return await merges.save(tx, proposal)
+    await _require_nothing_unfinished(tx, proposal.guest_id, proposal.member_id)
+    guest, member = tx.roster[proposal.guest_id], tx.roster[proposal.member_id]
 
     async def write() -> None:
-        async with all_or_nothing(work):
-            await _unite_days(work, guest, member)
-            await _share_once(work, act, proposal)
-            await _move_nets(work, act, proposal)
+        async with all_or_nothing(tx):
+            await _unite_days(tx, guest, member)
+            await _share_once(tx, actor, proposal)
+            await _move_nets(tx, actor, proposal)
 
-    await once(work, act, ("merge", proposal.id), write)
-    await _hand_over(work, guest, member)
-    await merges.remove(work, proposal)
+    await once(tx, actor, ("merge", proposal.id), write)
+    await _hand_over(tx, guest, member)
+    await merges.remove(tx, proposal)
     return None
 
 
-async def decline(work: Work, proposal: Proposal, tapper: Member) -> None:
+async def decline(tx: GroupTransaction, proposal: Proposal, tapper: Member) -> None:
     if not tapper.has_joined and tapper.id != proposal.member_id:
         raise MergeAwaits(proposal.member_id)
-    await merges.remove(work, proposal)
+    await merges.remove(tx, proposal)
     if proposal.on_joining:
-        work.events.append(MemberJoined(work.roster[proposal.member_id]))
+        tx.events.append(MemberJoined(tx.roster[proposal.member_id]))
 
 
-async def _require_nothing_unfinished(work: Work, guest_id: int, member_id: int) -> None:
+async def _require_nothing_unfinished(tx: GroupTransaction, guest_id: int, member_id: int) -> None:
     """A settlement keeps its two parties for good, so none may still have a step to take."""
-    unfinished = await settlements.unfinished(work)
+    unfinished = await settlements.unfinished(tx)
     is_party = any(guest_id in (each.payer_id, each.recipient_id) for each in unfinished)
-    if is_party or await merges.can_undo_payment_between(work, guest_id, member_id):
+    if is_party or await merges.can_undo_payment_between(tx, guest_id, member_id):
         raise GuestIsSettling(guest_id)
 
 
-async def _unite_days(work: Work, guest: Member, member: Member) -> None:
+async def _unite_days(tx: GroupTransaction, guest: Member, member: Member) -> None:
     """One person was away when either was, and lived there when either did."""
-    await absences.hand_over(work, guest.id, member.id)
-    united = Residence(await residence.of_group(work)).united(guest, member)
-    await residence.forget(work, [guest.id, member.id])
-    await residence.add_all(work, united)
-    await members.change(work, model.united(guest, member))
+    await absences.hand_over(tx, guest.id, member.id)
+    united = Residence(await residence.of_group(tx)).united(guest, member)
+    await residence.forget(tx, [guest.id, member.id])
+    await residence.add_all(tx, united)
+    await members.change(tx, model.united(guest, member))
 
 
-async def _share_once(work: Work, act: Act, proposal: Proposal) -> None:
-    presence = await sharing.Presence.load(work)
+async def _share_once(tx: GroupTransaction, actor: Actor, proposal: Proposal) -> None:
+    presence = await sharing.Presence.load(tx)
 
     def with_one_share(expense: Expense) -> Terms:
         split = model.as_one(expense.terms.split, proposal.guest_id, proposal.member_id)
@@ -125,40 +130,40 @@ async def _share_once(work: Work, act: Act, proposal: Proposal) -> None:
             split = replace(split, sharers=recounted)
         return replace(expense.terms, split=split)
 
-    if doubled := (await stakes(work, proposal)).doubled:
-        own_act = replace(act, key=f"{act.key}:shares")
-        await expenses.revise(work, own_act, doubled, with_one_share, ("merge", proposal.id))
+    if doubled := (await stakes(tx, proposal)).doubled:
+        own_act = replace(actor, key=f"{actor.key}:shares")
+        await expenses.revise(tx, own_act, doubled, with_one_share, ("merge", proposal.id))
 
 
-async def _move_nets(work: Work, act: Act, proposal: Proposal) -> None:
+async def _move_nets(tx: GroupTransaction, actor: Actor, proposal: Proposal) -> None:
     guest_id, member_id = proposal.guest_id, proposal.member_id
-    if currencies := await accounts.positions(work, work.now):
+    if currencies := await accounts.positions(tx, tx.now):
         keys = [(who, currency) for who in (guest_id, member_id) for currency in currencies]
-        locked = await LockedAccounts.take(work, keys)
+        locked = await LockedAccounts.take(tx, keys)
         emptied = [locked.of(guest_id, currency) for currency in currencies]
-        if entry := model.entry_moving(emptied, member_id, work.today):
-            await locked.post([entry], act.actor_id)
+        if entry := model.entry_moving(emptied, member_id, tx.today):
+            await locked.post([entry], actor.member_id)
 
 
-async def _hand_over(work: Work, guest: Member, member: Member) -> None:
+async def _hand_over(tx: GroupTransaction, guest: Member, member: Member) -> None:
     """Old expenses keep the guest's id, and are read through `Roster.successor`."""
-    member = work.roster[member.id]
-    await members.change(work, replace(guest, standing=Standing.MERGED, merged_into=member.id))
-    await teams.hand_over(work, guest.id, member.id)
+    member = tx.roster[member.id]
+    await members.change(tx, replace(guest, standing=Standing.MERGED, merged_into=member.id))
+    await teams.hand_over(tx, guest.id, member.id)
 
-    if (trip := work.group.trip) and guest.is_active:
+    if (trip := tx.group.trip) and guest.is_active:
         at_home = trip.stays_home - {guest.id, member.id}
-        others_travel = any(m.id not in at_home and m != member for m in work.roster.active)
+        others_travel = any(m.id not in at_home and m != member for m in tx.roster.active)
         if guest.id in trip.stays_home and others_travel:
             at_home |= {member.id}
-        await trips.leave_at_home(work, trip, at_home)
+        await trips.leave_at_home(tx, trip, at_home)
 
-    for schedule in await schedule_store.unended(work, lock=True):
+    for schedule in await schedule_store.unended(tx, lock=True):
         split = model.as_one(schedule.terms.split, guest.id, member.id)
         if split != schedule.terms.split:
             renamed = schedule.with_terms(replace(schedule.terms, split=split))
             leaver_ids = [who for who in renamed.leaver_ids if who != member.id]
             if not member.is_active and member.id in renamed.people:
                 leaver_ids.append(member.id)
-            revised = await schedules.revise(work, renamed, tuple(leaver_ids))
-            work.events.append(ScheduleRedrawn(revised))
+            revised = await schedules.revise(tx, renamed, tuple(leaver_ids))
+            tx.events.append(ScheduleRedrawn(revised))

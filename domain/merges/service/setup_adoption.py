@@ -11,7 +11,7 @@ from domain.core.model.groups import Trip
 from domain.core.model.members import Member, Newcomer, Standing
 from domain.core.model.money import Money
 from domain.core.model.text import folded
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.core.store import groups as group_store
 from domain.files.model.renumbering import Renumbering
 from domain.merges import store as merges
@@ -34,7 +34,7 @@ from domain.people.store import (
 IsAdmin = Callable[[int], bool]
 
 
-async def people(work: Work, young: Work) -> dict[int, int]:
+async def people(tx: GroupTransaction, young: GroupTransaction) -> dict[int, int]:
     """Each of the young group's members as one of the other's, by id."""
     # Adding an expense also joins a group that does not know that its author had left.
     joined_ids = {
@@ -44,21 +44,21 @@ async def people(work: Work, young: Work) -> dict[int, int]:
         if who == change.author_id or young.roster[who].is_guest
     }
     # An import's guests join when its rows are moved.
-    imported = await import_adoption.known_guests(work, young)
+    imported = await import_adoption.known_guests(tx, young)
     known = {}
     for member in young.roster:
         if member.id in imported:
-            found = imported[member.id] or await members.identify(work, _as_newcomer(member))
+            found = imported[member.id] or await members.identify(tx, _as_newcomer(member))
         else:
-            found = await _counterpart(work, member, joined_ids)
+            found = await _counterpart(tx, member, joined_ids)
         known[member.id] = found.id
     return {m.id: known[young.roster.successor(m.id).id] for m in young.roster.with_merged}
 
 
 @dataclass(frozen=True, slots=True)
 class SetupMove:
-    work: Work
-    young: Work
+    tx: GroupTransaction
+    young: GroupTransaction
     # From the young group's member ids to the others.
     ids: Mapping[int, int]
 
@@ -70,20 +70,20 @@ class SetupMove:
             if chooser_id := choosers.get(setting):
                 user_id = self.young.roster[chooser_id].user_id or 0
                 may = partial(is_admin, user_id)
-                if not await settings.choose(self.work, self.ids[chooser_id], setting, value, may):
+                if not await settings.choose(self.tx, self.ids[chooser_id], setting, value, may):
                     refused.append(setting)
-            elif getattr(self.work.group, setting.field) is None:
-                filled = replace(self.work.group, **{setting.field: value})
-                await settings.change_settings(self.work, filled)
+            elif getattr(self.tx.group, setting.field) is None:
+                filled = replace(self.tx.group, **{setting.field: value})
+                await settings.change_settings(self.tx, filled)
         return refused
 
     async def trips(self) -> dict[int, Trip]:
         """By the young group's trip ids. Naming the running trip again does not end it."""
-        work, moved = self.work, {}
+        tx, moved = self.tx, {}
         # A restored export holds the older group's own trips.
-        earlier = {(trip.name, trip.started_at): trip for trip in await trips.of_group(work)}
+        earlier = {(trip.name, trip.started_at): trip for trip in await trips.of_group(tx)}
         for trip in reversed(await trips.of_group(self.young)):
-            running, at_home = work.group.trip, frozenset(self._new.ids(trip.stays_home))
+            running, at_home = tx.group.trip, frozenset(self._new.ids(trip.stays_home))
             if (same := earlier.get((trip.name, trip.started_at))) and same.ended_at:
                 moved[trip.id] = same
                 continue
@@ -94,25 +94,25 @@ class SetupMove:
                     stays_home=running.stays_home | at_home,
                     ended_at=trip.ended_at,
                 )
-                await trips.save(work, ours)
+                await trips.save(tx, ours)
             else:
                 if running:
-                    await trips.save(work, replace(running, ended_at=trip.started_at))
-                ours = await trips.add(work, replace(trip, stays_home=at_home))
-            work.group = replace(work.group, trip=None if ours.ended_at else ours)
+                    await trips.save(tx, replace(running, ended_at=trip.started_at))
+                ours = await trips.add(tx, replace(trip, stays_home=at_home))
+            tx.group = replace(tx.group, trip=None if ours.ended_at else ours)
             moved[trip.id] = ours
         return moved
 
     async def absences(self) -> None:
         for member_id, period in await absences.of_group(self.young):
-            await absences.add(self.work, self.ids[member_id], period)
+            await absences.add(self.tx, self.ids[member_id], period)
 
     async def days_of_moving(self) -> None:
         """Only those that someone gave: everyone's first day in the young group is its own."""
         for change in await residence.of_group(self.young):
             if change.is_stated:
                 member_id = self.ids[change.member_id]
-                await residence.restate(self.work, replace(change, member_id=member_id))
+                await residence.restate(self.tx, replace(change, member_id=member_id))
 
     async def weights(self) -> None:
         """A weight of 1 counts only if someone set it."""
@@ -120,23 +120,23 @@ class SetupMove:
         chosen = {who for change in changes for who in change.weighed_ids}
         for member in self.young.roster:
             if member.weight != 1 or member.id in chosen:
-                ours = self.work.roster[self.ids[member.id]]
-                await members.set_weight(self.work, ours, member.weight)
+                ours = self.tx.roster[self.ids[member.id]]
+                await members.set_weight(self.tx, ours, member.weight)
 
     async def teams(self) -> None:
         for name, member_ids in (await teams.of_group(self.young)).items():
-            await teams.save(self.work, name, self._new.ids(member_ids))
-        self.work.group, _ = await group_store.load(self.work)
+            await teams.save(self.tx, name, self._new.ids(member_ids))
+        self.tx.group, _ = await group_store.load(self.tx)
 
     async def own_choices(self) -> None:
-        work, young = self.work, self.young
+        tx, young = self.tx, self.young
         for member_id, chosen in (await preferences.load(young, list(self.ids))).items():
-            await preferences.save(work, self.ids[member_id], asdict(chosen))
+            await preferences.save(tx, self.ids[member_id], asdict(chosen))
         for positions in (await accounts.positions(young, young.now)).values():
             for account in (each.account for each in positions.by_member.values()):
                 if account.overpay_minor:
                     limit = Money(account.overpay_minor, account.currency)
-                    await balances.set_overpay_limit(work, [self.ids[account.member_id]], limit)
+                    await balances.set_overpay_limit(tx, [self.ids[account.member_id]], limit)
 
     async def merge_proposals(self) -> None:
         """They keep their ids, and so their buttons."""
@@ -145,7 +145,7 @@ class SetupMove:
             if guest_id != member_id:
                 moved = replace(proposal, guest_id=guest_id, member_id=member_id)
                 witness_id = self.ids.get(proposal.witness_id or 0)
-                await merges.save(self.work, replace(moved, witness_id=witness_id))
+                await merges.save(self.tx, replace(moved, witness_id=witness_id))
 
     @property
     def _new(self) -> Renumbering:
@@ -156,15 +156,15 @@ def _as_newcomer(guest: Member) -> Newcomer:
     return Newcomer(guest.name, guest.username)
 
 
-async def _counterpart(work: Work, member: Member, joined_ids: Collection[int]) -> Member:
+async def _counterpart(tx: GroupTransaction, member: Member, joined_ids: Collection[int]) -> Member:
     if member.user_id:
-        found = await members.recognise(work, member.user_id, member.name, member.username)
+        found = await members.recognise(tx, member.user_id, member.name, member.username)
     else:
-        found = await members.identify(work, _as_newcomer(member))
+        found = await members.identify(tx, _as_newcomer(member))
     if member.is_active and not found.is_active and member.id in joined_ids:
-        return await members.join(work, found)
+        return await members.join(tx, found)
     if member.has_joined:
-        found = await members.enrol(work, found)
+        found = await members.enrol(tx, found)
     if member.standing is Standing.LEFT and found.is_active:
-        return await members.leave(work, found)
+        return await members.leave(tx, found)
     return found

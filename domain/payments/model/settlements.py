@@ -4,10 +4,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
+from domain.core.model.actors import Role
+from domain.core.model.events import Event
 from domain.core.model.ledger import Kind
 from domain.core.model.members import Roster
 from domain.core.model.money import Money
-from domain.core.model.roles import Role, roles_of
+from domain.core.model.stand_ins import roles_of
 from domain.core.model.timings import Timings
 from domain.payments.model.refusals import (
     MoreThanClaimed,
@@ -210,3 +212,30 @@ def _require_conditions(
             raise TooLateToCancel(before.recipient_id)
         if step.to is State.MARKED_PAID and amount < before.amount:
             raise TooLateToLower(before.recipient_id)
+
+
+@dataclass(frozen=True, slots=True)
+class SettlementChanged(Event):
+    before: Settlement
+    after: Settlement
+    payer_net: Money
+    recipient_net: Money
+    # The payment or write-off that lowered or closed a request.
+    cause: Kind | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SettlementRestated(Event):
+    """Someone said again what an open settlement already says."""
+
+    settlement: Settlement
+
+
+@dataclass(frozen=True, slots=True)
+class PaymentRepeated(Event):
+    """Someone reported a payment that counts already. An imported one has no settlement."""
+
+    payer_id: int
+    recipient_id: int
+    amount: Money
+    settlement_id: int | None

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from domain.core.model.actors import Role
 from domain.core.model.events import Event
 from domain.core.model.members import Roster
 from domain.core.model.money import Money
-from domain.core.model.roles import Role, roles_of
+from domain.core.model.stand_ins import roles_of
 from domain.core.model.timings import Timings
 from domain.payments.model.refusals import NotYourStep, TooLateToTakeBack
 

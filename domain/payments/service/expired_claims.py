@@ -1,9 +1,9 @@
 """What can be done from the card of a claim that nobody answered in time."""
 
+from domain.core.model.actors import Actor, Role
 from domain.core.model.money import Money
-from domain.core.model.roles import Role
-from domain.core.service.idempotency import Act, Outcome, once
-from domain.core.service.transaction import Work
+from domain.core.service.idempotency import Outcome, once
+from domain.core.service.transaction import GroupTransaction
 from domain.payments.model.doubts import Clarify
 from domain.payments.model.refusals import OpenPaymentFirst, StaleCard
 from domain.payments.model.settlements import LateReceipt, Settlement, State, Step
@@ -15,8 +15,8 @@ from domain.payments.store import settlements
 
 
 async def receive(
-    work: Work,
-    act: Act,
+    tx: GroupTransaction,
+    actor: Actor,
     seen: Seen,
     clarify: Clarify,
     amount: Money | None = None,
@@ -26,12 +26,12 @@ async def receive(
     """Received after all: once, with a new reservation, and for the amount that the card shows."""
 
     async def write() -> int | None:
-        pair, expired = await as_seen(work, seen)
+        pair, expired = await as_seen(tx, seen)
         if not expired.may_be_received_late:
             raise StaleCard
-        expired.require_role({Role.RECIPIENT}, act.actor_id, work.roster, confirming=True)
+        expired.require_role({Role.RECIPIENT}, actor.member_id, tx.roster, confirming=True)
         arrived = amount or expired.amount
-        step = Step(State.CONFIRMED, act.actor_id, arrived, excess_agreed)
+        step = Step(State.CONFIRMED, actor.member_id, arrived, excess_agreed)
 
         # Two claims that are both awaited are two payments: a repeat takes the first one's place.
         is_awaited = expired.late_receipt is LateReceipt.AWAITED
@@ -48,24 +48,24 @@ async def receive(
             await pair.close_expired(expired, confirmed.id)
         return confirmed.id
 
-    return await once(work, act, ("late", seen, amount, excess_agreed), write)
+    return await once(tx, actor, ("late", seen, amount, excess_agreed), write)
 
 
-async def deny(work: Work, act: Act, seen: Seen) -> Outcome[int]:
+async def deny(tx: GroupTransaction, actor: Actor, seen: Seen) -> Outcome[int]:
     """It never came: the payer is asked for the money again."""
 
     async def write() -> int:
-        pair, expired = await _awaited(work, seen)
-        expired.require_role({Role.RECIPIENT}, act.actor_id, work.roster)
-        changes = {"changed_by": act.actor_id, "changed_at": work.now}
+        pair, expired = await _awaited(tx, seen)
+        expired.require_role({Role.RECIPIENT}, actor.member_id, tx.roster)
+        changes = {"changed_by": actor.member_id, "changed_at": tx.now}
         return (await pair.amend(expired, late_receipt=LateReceipt.DENIED, **changes)).id
 
-    return await once(work, act, ("deny", seen), write)
+    return await once(tx, actor, ("deny", seen), write)
 
 
 async def ask_again(
-    work: Work,
-    act: Act,
+    tx: GroupTransaction,
+    actor: Actor,
     seen: Seen,
     clarify: Clarify,
     amount: Money | None = None,
@@ -75,29 +75,29 @@ async def ask_again(
     """The payer makes the same claim again, with a new hold."""
 
     async def write() -> int | None:
-        pair, expired = await _awaited(work, seen)
-        expired.require_role({Role.PAYER}, act.actor_id, work.roster)
+        pair, expired = await _awaited(tx, seen)
+        expired.require_role({Role.PAYER}, actor.member_id, tx.roster)
         if pair.open and pair.open.state is not State.REQUESTED:
             raise OpenPaymentFirst(pair.open.amount)
         since = await matching.counted_since_claim(pair, expired)
         if counted := matching.is_counted(pair, expired.amount, since, clarify):
             await pair.close_expired(expired, counted.settlement_id)
             return counted.settlement_id
-        step = Step(State.MARKED_PAID, act.actor_id, amount or expired.amount, excess_agreed)
+        step = Step(State.MARKED_PAID, actor.member_id, amount or expired.amount, excess_agreed)
         return (await mark_paid(pair, pair.open or pair.new(expired.amount), step, [expired])).id
 
-    return await once(work, act, ("ask again", seen, amount, excess_agreed), write)
+    return await once(tx, actor, ("ask again", seen, amount, excess_agreed), write)
 
 
-async def related_to(work: Work, settlement: Settlement) -> list[Settlement]:
+async def related_to(tx: GroupTransaction, settlement: Settlement) -> list[Settlement]:
     """What its card must mention: an expired claim's successor, or an open one's expired claims."""
     if settlement.successor_id:
-        return [await find(work, settlement.successor_id)]
-    return await settlements.expired_beside(work, settlement) if settlement.is_open else []
+        return [await find(tx, settlement.successor_id)]
+    return await settlements.expired_beside(tx, settlement) if settlement.is_open else []
 
 
-async def _awaited(work: Work, seen: Seen) -> tuple[Pair, Settlement]:
-    pair, expired = await as_seen(work, seen)
+async def _awaited(tx: GroupTransaction, seen: Seen) -> tuple[Pair, Settlement]:
+    pair, expired = await as_seen(tx, seen)
     if expired.late_receipt is not LateReceipt.AWAITED:
         raise StaleCard
     return pair, expired

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import datetime
 from enum import Enum, auto
 
-from domain.core.model.events import PaymentRepeated
 from domain.core.model.money import Money
 from domain.payments.model.doubts import (
     AlreadyCounted,
@@ -14,7 +13,7 @@ from domain.payments.model.doubts import (
     Verdict,
     matching,
 )
-from domain.payments.model.settlements import LateReceipt, Settlement
+from domain.payments.model.settlements import LateReceipt, PaymentRepeated, Settlement
 from domain.payments.service.pair import Pair
 from domain.payments.store import payment_history
 
@@ -34,7 +33,7 @@ async def counted_lately(
     pair: Pair, amount: Money, basis: Basis = Basis.STATED
 ) -> list[CountedPayment]:
     """The payments of the hold period that a new report of this amount may repeat."""
-    alike = await counted_since(pair, pair.work.now - pair.work.timings.hold, amount)
+    alike = await counted_since(pair, pair.tx.now - pair.tx.timings.hold, amount)
     return [each for each in alike if not (basis is Basis.IS_LEFT and each.claimed_minor)]
 
 
@@ -51,7 +50,7 @@ async def counted_since_claim(pair: Pair, expired: Settlement) -> list[CountedPa
     since = await pair.counted_since(expired.claimed_at or expired.changed_at)
     payable = (await pair.positions()).payable(pair.payer_id, pair.recipient_id)
     if since and expired.late_receipt is LateReceipt.AWAITED and payable == expired.amount:
-        since = matching(since, await payment_history.claimed_minor(pair.work, expired.id))
+        since = matching(since, await payment_history.claimed_minor(pair.tx, expired.id))
     return [*await counted_lately(pair, expired.amount), *since]
 
 
@@ -65,7 +64,7 @@ def is_counted(
     if not payments or clarify(doubt) is Verdict.ANOTHER:
         return None
     likeliest = min(reversed(payments), key=lambda payment: payment.amount != amount)
-    pair.work.events.append(
+    pair.tx.events.append(
         PaymentRepeated(pair.payer_id, pair.recipient_id, amount, likeliest.settlement_id)
     )
     return likeliest
@@ -80,7 +79,7 @@ async def which_claim(
     """
     ordered = sorted(claims, key=lambda known: (known.amount != amount, -known.id))
     if (newest := pair.open) and newest in ordered[1:]:
-        claimed_minor = await payment_history.claimed_minor(pair.work, newest.id)
+        claimed_minor = await payment_history.claimed_minor(pair.tx, newest.id)
         ordered.sort(key=lambda known: not (known.is_open and amount.minor in claimed_minor))
     return first_meant(ordered, amount, clarify)
 

@@ -4,11 +4,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Self
 
-from domain.core.model.events import SettlementChanged
 from domain.core.model.ledger import Entry, Kind, movement
 from domain.core.model.money import Currency, Money
 from domain.core.service.posting import LockedAccounts
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.core.store import ledger, locks
 from domain.payments.model.doubts import CountedPayment
 from domain.payments.model.guard import Positions
@@ -18,6 +17,7 @@ from domain.payments.model.settlements import (
     Effect,
     LateReceipt,
     Settlement,
+    SettlementChanged,
     State,
     Step,
     advance,
@@ -35,7 +35,7 @@ _FAILURE_ON = {
 
 @dataclass
 class Pair:
-    work: Work
+    tx: GroupTransaction
     payer_id: int
     recipient_id: int
     currency: Currency
@@ -44,28 +44,30 @@ class Pair:
     unfinished: dict[int, Settlement]
 
     @classmethod
-    async def lock(cls, work: Work, payer_id: int, recipient_id: int, currency: Currency) -> Self:
+    async def lock(
+        cls, tx: GroupTransaction, payer_id: int, recipient_id: int, currency: Currency
+    ) -> Self:
         """Take the locks, then read the clock, and end a hold that it finds overdue."""
-        payer_id = work.roster.successor(payer_id).id
-        recipient_id = work.roster.successor(recipient_id).id
+        payer_id = tx.roster.successor(payer_id).id
+        recipient_id = tx.roster.successor(recipient_id).id
         if payer_id == recipient_id:
             raise PaymentToSelf
-        await locks.pairs(work, (payer_id, recipient_id))
-        locked = await LockedAccounts.take(work, [(payer_id, currency), (recipient_id, currency)])
-        found = await settlements.unfinished_between(work, payer_id, recipient_id, currency)
-        pair = cls(work, payer_id, recipient_id, currency, locked, {s.id: s for s in found})
-        if (claim := pair.open) and claim.transfer and claim.transfer.is_overdue(work.now):
+        await locks.pairs(tx, (payer_id, recipient_id))
+        locked = await LockedAccounts.take(tx, [(payer_id, currency), (recipient_id, currency)])
+        found = await settlements.unfinished_between(tx, payer_id, recipient_id, currency)
+        pair = cls(tx, payer_id, recipient_id, currency, locked, {s.id: s for s in found})
+        if (claim := pair.open) and claim.transfer and claim.transfer.is_overdue(tx.now):
             await pair.move(claim, Step(State.EXPIRED, None))
         return pair
 
     @classmethod
-    async def around(cls, work: Work, settlement_id: int) -> tuple[Self, Settlement]:
+    async def around(cls, tx: GroupTransaction, settlement_id: int) -> tuple[Self, Settlement]:
         """The pair of a settlement, and the settlement as it stands under the locks."""
-        parties = await settlements.parties(work, settlement_id)
+        parties = await settlements.parties(tx, settlement_id)
         if parties is None:
             raise NoSuchSettlement
-        pair = await cls.lock(work, *parties)
-        return pair, pair.unfinished.get(settlement_id) or await find(work, settlement_id)
+        pair = await cls.lock(tx, *parties)
+        return pair, pair.unfinished.get(settlement_id) or await find(tx, settlement_id)
 
     @property
     def open(self) -> Settlement | None:
@@ -86,31 +88,31 @@ class Pair:
         return self._net(self.payer_id).minor < 0 < self._net(self.recipient_id).minor
 
     def new(self, amount: Money) -> Settlement:
-        return Settlement(self.payer_id, self.recipient_id, amount, self.work.now, self.work.now)
+        return Settlement(self.payer_id, self.recipient_id, amount, self.tx.now, self.tx.now)
 
     async def positions(self) -> Positions:
-        return (await accounts.positions(self.work, self.work.now))[self.currency]
+        return (await accounts.positions(self.tx, self.tx.now))[self.currency]
 
     async def counted_since(self, since: datetime) -> list[CountedPayment]:
-        return await payment_history.counted_since(self.work, *self._ids, self.currency, since)
+        return await payment_history.counted_since(self.tx, *self._ids, self.currency, since)
 
     async def is_contested(self, amount: Money) -> bool:
-        return await payment_history.is_contested(self.work, *self._ids, amount)
+        return await payment_history.is_contested(self.tx, *self._ids, amount)
 
     async def predecessors(self, successor: Settlement, standing: LateReceipt) -> list[Settlement]:
         """The expired claims that it has taken the place of."""
-        found = await settlements.predecessors(self.work, successor.id)
+        found = await settlements.predecessors(self.tx, successor.id)
         return [expired for expired in found if expired.late_receipt is standing]
 
     async def forgiven_claims(self, since: datetime) -> list[Settlement]:
         """The expired claims that a write-off has set aside."""
         parties = self.payer_id, self.recipient_id
-        return await settlements.forgiven_since(self.work, *parties, self.currency, since)
+        return await settlements.forgiven_since(self.tx, *parties, self.currency, since)
 
     async def move(self, before: Settlement, step: Step) -> Settlement:
         """Take one step of the settlement machine, and the transfer's steps that go with it."""
-        work = self.work
-        around = Circumstances(work.now, work.timings, work.roster, self.has_debt)
+        tx = self.tx
+        around = Circumstances(tx.now, tx.timings, tx.roster, self.has_debt)
         after, effect = advance(before, step, around)
         excess_minor = 0
         if effect is Effect.MUST_FIT or effect in _RESERVING:
@@ -119,7 +121,7 @@ class Pair:
             self._require_postable(after.amount, step)
 
         # Nothing below may refuse: a refusal's transaction commits.
-        after = await settlements.save(work, after)
+        after = await settlements.save(tx, after)
         transfer = before.transfer
         if transfer and effect in (Effect.RELEASE, Effect.REPLACE):
             await self._release(transfer, step)
@@ -129,7 +131,7 @@ class Pair:
         if transfer and step.to is State.CONFIRMED:
             transfer = await self._capture(transfer, after.amount, step)
         if step.to is State.DISPUTED and not self.has_debt:
-            await settlements.queue_debt_check(work, after.id)
+            await settlements.queue_debt_check(tx, after.id)
         return self._changed(before, replace(after, transfer=transfer), step.cause)
 
     async def guard(self, settlement: Settlement, amount: Money, step: Step) -> int:
@@ -151,11 +153,7 @@ class Pair:
 
     async def settle_if_due(self, settlement: Settlement) -> Settlement:
         transfer = settlement.transfer
-        if (
-            transfer
-            and transfer.state is TransferState.POSTED
-            and transfer.is_overdue(self.work.now)
-        ):
+        if transfer and transfer.state is TransferState.POSTED and transfer.is_overdue(self.tx.now):
             return replace(
                 settlement, transfer=await self._shift(transfer, TransferState.SETTLED, None)
             )
@@ -164,7 +162,7 @@ class Pair:
     async def reverse(self, before: Settlement, transfer: Transfer, actor_id: int | None) -> None:
         """Post the compensating entry. The settlement stays confirmed, and shows as reversed."""
         assert transfer.entry_id is not None
-        entry = (await ledger.load(self.work, [transfer.entry_id]))[transfer.entry_id]
+        entry = (await ledger.load(self.tx, [transfer.entry_id]))[transfer.entry_id]
         await self.accounts.post([entry.reversal(transfer.entry_id)], actor_id)
         transfer = await self._shift(transfer, TransferState.REVERSED, actor_id)
         await self.amend(
@@ -173,12 +171,12 @@ class Pair:
             version=before.version + 1,
             transfer=transfer,
             changed_by=actor_id,
-            changed_at=self.work.now,
+            changed_at=self.tx.now,
         )
 
     async def amend(self, before: Settlement, **changes: Any) -> Settlement:
         """Change what is neither state nor amount."""
-        return self._changed(before, await settlements.save(self.work, replace(before, **changes)))
+        return self._changed(before, await settlements.save(self.tx, replace(before, **changes)))
 
     async def close_expired(self, expired: Settlement, counted_id: int | None) -> None:
         """Its money counts, in that settlement."""
@@ -187,11 +185,11 @@ class Pair:
     @property
     def _ids(self) -> tuple[list[int], list[int]]:
         """The payer's and the recipient's, since either may once have been a guest."""
-        return self.work.roster.ids_of(self.payer_id), self.work.roster.ids_of(self.recipient_id)
+        return self.tx.roster.ids_of(self.payer_id), self.tx.roster.ids_of(self.recipient_id)
 
     async def _reserve(self, settlement: Settlement, excess_minor: int, step: Step) -> Transfer:
         transfer = await self._initiate(settlement, settlement.amount, excess_minor, step)
-        expires_at = self.work.now + self.work.timings.hold
+        expires_at = self.tx.now + self.tx.timings.hold
         return await self._shift(
             transfer, TransferState.FUNDS_RESERVED, step.actor_id, expires_at=expires_at
         )
@@ -205,9 +203,9 @@ class Pair:
 
     async def _capture(self, hold: Transfer, amount: Money, step: Step) -> Transfer:
         """No guard here: the money has really moved, even if the debt has shrunk since."""
-        work = self.work
+        tx = self.tx
         [entry_id] = await self.accounts.post([self._payment(amount)], step.actor_id)
-        time_to_undo = work.timings.hold if step.automatic else work.timings.cancel_window
+        time_to_undo = tx.timings.hold if step.automatic else tx.timings.cancel_window
         return await self._shift(
             hold,
             TransferState.POSTED,
@@ -215,20 +213,20 @@ class Pair:
             captured_minor=amount.minor,
             entry_id=entry_id,
             automatic=step.automatic,
-            settles_at=work.now + time_to_undo,
+            settles_at=tx.now + time_to_undo,
         )
 
     def _require_postable(self, amount: Money, step: Step) -> None:
         self.accounts.after([self._payment(amount)], step.actor_id)
 
     def _payment(self, amount: Money) -> Entry:
-        return movement(Kind.PAYMENT, self.work.today, self.payer_id, self.recipient_id, amount)
+        return movement(Kind.PAYMENT, self.tx.today, self.payer_id, self.recipient_id, amount)
 
     async def _initiate(
         self, settlement: Settlement, amount: Money, excess_minor: int, step: Step
     ) -> Transfer:
         return await transfers.initiate(
-            self.work, settlement, amount, excess_minor, step.actor_id, self.work.now
+            self.tx, settlement, amount, excess_minor, step.actor_id, self.tx.now
         )
 
     async def _shift(
@@ -236,7 +234,7 @@ class Pair:
     ) -> Transfer:
         transfer.require_edge_to(state)
         shifted = replace(transfer, state=state, **changes)
-        await transfers.save(self.work, shifted, actor_id, self.work.now)
+        await transfers.save(self.tx, shifted, actor_id, self.tx.now)
         return shifted
 
     def _changed(
@@ -246,15 +244,15 @@ class Pair:
         if after.is_open or after.late_receipt is LateReceipt.AWAITED:
             self.unfinished[after.id] = after
         nets = self._net(self.payer_id), self._net(self.recipient_id)
-        self.work.events.append(SettlementChanged(before, after, *nets, cause))
+        self.tx.events.append(SettlementChanged(before, after, *nets, cause))
         return after
 
     def _net(self, member_id: int) -> Money:
         return self.accounts.of(member_id, self.currency).net
 
 
-async def find(work: Work, settlement_id: int) -> Settlement:
-    settlement = await settlements.load(work, settlement_id)
+async def find(tx: GroupTransaction, settlement_id: int) -> Settlement:
+    settlement = await settlements.load(tx, settlement_id)
     if settlement is None:
         raise NoSuchSettlement
     return settlement

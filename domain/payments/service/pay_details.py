@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.payments.model.payto import PayTo, SavedPayTo
 from domain.payments.model.reminders import Reminder
 from domain.payments.service import reminders
@@ -24,20 +24,22 @@ async def change(connection: AsyncConnection, user_id: int, details: PayTo | Non
         await pay_details.save(connection, user_id, details)
 
 
-async def any_saved(work: Work, member_ids: Iterable[int]) -> bool:
-    return bool(await _of_members(work, member_ids))
+async def any_saved(tx: GroupTransaction, member_ids: Iterable[int]) -> bool:
+    return bool(await _of_members(tx, member_ids))
 
 
-async def for_payer(work: Work, payer_id: int) -> list[tuple[Reminder, SavedPayTo | None]]:
+async def for_payer(
+    tx: GroupTransaction, payer_id: int
+) -> list[tuple[Reminder, SavedPayTo | None]]:
     """Each payment that the member has to make, with its recipient's details."""
-    debts = [task for task in await reminders.waiting_for(work, payer_id) if task.is_to_pay]
-    saved = await _of_members(work, (debt.about_id for debt in debts))
+    debts = [task for task in await reminders.waiting_for(tx, payer_id) if task.is_to_pay]
+    saved = await _of_members(tx, (debt.about_id for debt in debts))
     return [(debt, saved.get(debt.about_id)) for debt in debts]
 
 
-async def _of_members(work: Work, member_ids: Iterable[int]) -> dict[int, SavedPayTo]:
+async def _of_members(tx: GroupTransaction, member_ids: Iterable[int]) -> dict[int, SavedPayTo]:
     """Anyone can name a user in a group of their own, so being a member is not enough."""
-    owners = {each: work.roster.successor(each) for each in member_ids}
+    owners = {each: tx.roster.successor(each) for each in member_ids}
     users = {who.user_id: each for each, who in owners.items() if who.user_id and who.has_spoken}
-    found = await pay_details.load(work.connection, list(users)) if users else {}
+    found = await pay_details.load(tx.connection, list(users)) if users else {}
     return {users[user_id]: saved for user_id, saved in found.items()}

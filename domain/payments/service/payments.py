@@ -5,15 +5,20 @@ Each returns the id of the settlement that now speaks for the payment. An import
 
 from dataclasses import dataclass, replace
 
-from domain.core.model.events import SettlementRestated
+from domain.core.model.actors import Actor, Role
 from domain.core.model.ledger import Kind
 from domain.core.model.money import Money
-from domain.core.model.roles import Role
-from domain.core.service.idempotency import Act, Outcome, once
-from domain.core.service.transaction import Work
+from domain.core.service.idempotency import Outcome, once
+from domain.core.service.transaction import GroupTransaction
 from domain.payments.model.doubts import Clarify, CountedPayment, MoreOrCorrection, Verdict
 from domain.payments.model.refusals import ClaimIsWaiting
-from domain.payments.model.settlements import LateReceipt, Settlement, State, Step
+from domain.payments.model.settlements import (
+    LateReceipt,
+    Settlement,
+    SettlementRestated,
+    State,
+    Step,
+)
 from domain.payments.service import matching
 from domain.payments.service.matching import Basis
 from domain.payments.service.pair import Pair
@@ -29,50 +34,56 @@ class Payment:
     # "Record anyway": it may pass the guard, this once.
     excess_agreed: bool = False
 
-    def step(self, to: State, act: Act, amount: Money | None = None) -> Step:
-        return Step(to, act.actor_id, amount or self.amount, self.excess_agreed)
+    def step(self, to: State, actor: Actor, amount: Money | None = None) -> Step:
+        return Step(to, actor.member_id, amount or self.amount, self.excess_agreed)
 
 
-async def request(work: Work, act: Act, payment: Payment) -> Outcome[int]:
+async def request(tx: GroupTransaction, actor: Actor, payment: Payment) -> Outcome[int]:
     async def write() -> int:
-        pair = await _lock(work, act, payment, Role.RECIPIENT)
+        pair = await _lock(tx, actor, payment, Role.RECIPIENT)
         standing = pair.open
         if standing and standing.state is State.MARKED_PAID:
             raise ClaimIsWaiting(payment.payer_id, payment.recipient_id)
         # A dispute already asks the payer for the money, and no edge leads back to a request.
         if standing and (standing.state is State.DISPUTED or standing.amount == payment.amount):
-            return restate(work, standing)
-        step = payment.step(State.REQUESTED, act)
+            return restate(tx, standing)
+        step = payment.step(State.REQUESTED, actor)
         return (await pair.move(standing or pair.new(payment.amount), step)).id
 
-    return await once(work, act, ("request", payment), write)
+    return await once(tx, actor, ("request", payment), write)
 
 
 async def claim(
-    work: Work, act: Act, payment: Payment, clarify: Clarify, basis: Basis = Basis.STATED
+    tx: GroupTransaction,
+    actor: Actor,
+    payment: Payment,
+    clarify: Clarify,
+    basis: Basis = Basis.STATED,
 ) -> Outcome[int | None]:
     async def write() -> int | None:
-        pair = await _lock(work, act, payment, Role.PAYER)
+        pair = await _lock(tx, actor, payment, Role.PAYER)
         standing, total = pair.open, payment.amount
         waiting = standing if standing and standing.state is State.MARKED_PAID else None
         if waiting and waiting.amount == total:
-            return restate(work, waiting)
+            return restate(tx, waiting)
         alike = await matching.counted_lately(pair, payment.amount, basis)
         if counted := matching.is_counted(pair, payment.amount, alike, clarify):
             return counted.settlement_id
         if waiting and clarify(MoreOrCorrection(waiting)) is Verdict.ANOTHER:
             total += waiting.amount
         repeated = await matching.repeated_claims(pair, payment.amount, total, basis)
-        step = payment.step(State.MARKED_PAID, act, total)
+        step = payment.step(State.MARKED_PAID, actor, total)
         return (await mark_paid(pair, standing or pair.new(total), step, repeated)).id
 
-    return await once(work, act, ("claim", payment), write)
+    return await once(tx, actor, ("claim", payment), write)
 
 
-async def receive(work: Work, act: Act, payment: Payment, clarify: Clarify) -> Outcome[int | None]:
+async def receive(
+    tx: GroupTransaction, actor: Actor, payment: Payment, clarify: Clarify
+) -> Outcome[int | None]:
     async def write() -> int | None:
-        pair = await _lock(work, act, payment, Role.RECIPIENT)
-        step = payment.step(State.CONFIRMED, act)
+        pair = await _lock(tx, actor, payment, Role.RECIPIENT)
+        step = payment.step(State.CONFIRMED, actor)
         amount, alike = payment.amount, []
         known = await matching.which_claim(pair, pair.claims, amount, clarify)
         if known is None:
@@ -87,19 +98,21 @@ async def receive(work: Work, act: Act, payment: Payment, clarify: Clarify) -> O
             await (resolve(pair, known, step) if known else _receive_anew(pair, amount, step))
         ).id
 
-    return await once(work, act, ("receive", payment), write)
+    return await once(tx, actor, ("receive", payment), write)
 
 
-async def maybe_meant(work: Work, payment: Payment, reporter: Role) -> list[CountedPayment]:
+async def maybe_meant(
+    tx: GroupTransaction, payment: Payment, reporter: Role
+) -> list[CountedPayment]:
     """The other party's recent reports, which one with no amount may only be answering.
 
     They matter where the rest of the debt would count at once in their place.
     """
-    if reporter is Role.PAYER and not await _confirms_automatically(work, payment.recipient_id):
+    if reporter is Role.PAYER and not await _confirms_automatically(tx, payment.recipient_id):
         return []
-    ids = work.roster.ids_of(payment.payer_id), work.roster.ids_of(payment.recipient_id)
-    since = work.now - work.timings.hold
-    counted = await payment_history.counted_since(work, *ids, payment.amount.currency, since)
+    ids = tx.roster.ids_of(payment.payer_id), tx.roster.ids_of(payment.recipient_id)
+    since = tx.now - tx.timings.hold
+    counted = await payment_history.counted_since(tx, *ids, payment.amount.currency, since)
     return [each for each in counted if bool(each.claimed_minor) == (reporter is Role.RECIPIENT)]
 
 
@@ -151,8 +164,8 @@ async def reduce_request(pair: Pair, amount: Money, actor_id: int | None, cause:
         await pair.move(asked, Step(State.CANCELLED, actor_id, cause=cause))
 
 
-def restate(work: Work, settlement: Settlement) -> int:
-    work.events.append(SettlementRestated(settlement))
+def restate(tx: GroupTransaction, settlement: Settlement) -> int:
+    tx.events.append(SettlementRestated(settlement))
     return settlement.id
 
 
@@ -166,16 +179,16 @@ async def _has_standing_yes(pair: Pair, claimed: Settlement) -> bool:
     """Autoconfirm covers no excess, and no payer whose last word the recipient has contested."""
     if claimed.transfer is None or claimed.transfer.excess_minor:
         return False
-    is_on = await _confirms_automatically(pair.work, pair.recipient_id)
+    is_on = await _confirms_automatically(pair.tx, pair.recipient_id)
     return is_on and not await pair.is_contested(claimed.amount)
 
 
-async def _confirms_automatically(work: Work, member_id: int) -> bool:
-    return (await preferences.load(work, [member_id]))[member_id].autoconfirm
+async def _confirms_automatically(tx: GroupTransaction, member_id: int) -> bool:
+    return (await preferences.load(tx, [member_id]))[member_id].autoconfirm
 
 
-async def _lock(work: Work, act: Act, payment: Payment, role: Role) -> Pair:
+async def _lock(tx: GroupTransaction, actor: Actor, payment: Payment, role: Role) -> Pair:
     payment.amount.require_payable()
-    pair = await Pair.lock(work, payment.payer_id, payment.recipient_id, payment.amount.currency)
-    pair.new(payment.amount).require_role({role}, act.actor_id, work.roster)
+    pair = await Pair.lock(tx, payment.payer_id, payment.recipient_id, payment.amount.currency)
+    pair.new(payment.amount).require_role({role}, actor.member_id, tx.roster)
     return pair

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from domain.core.model.money import Currency
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.core.store import ledger
 from domain.expenses.store import expenses
 from domain.payments.model.balances import Balances
@@ -18,10 +18,10 @@ Plan = dict[Currency, list[Line]]
 EXPENSES_THAT_SHOW_WHO_SHARES = 50
 
 
-async def current(work: Work, balances: Balances, *, keep: bool) -> Plan:
+async def current(tx: GroupTransaction, balances: Balances, *, keep: bool) -> Plan:
     """What is left to pay after all claims. A plan that people are shown must be kept."""
-    last_entry_id, last_besides_payments = await ledger.last_ids(work)
-    drawn = await plans.drawn_since(work, last_besides_payments)
+    last_entry_id, last_besides_payments = await ledger.last_ids(tx)
+    drawn = await plans.drawn_since(tx, last_besides_payments)
     plan, shared = {}, None
     for currency, positions in balances.outstanding.items():
         nets = {
@@ -32,19 +32,19 @@ async def current(work: Work, balances: Balances, *, keep: bool) -> Plan:
         lines = remaining_plan(drawn.get(currency, ()), nets) if nets else []
         if lines is None:
             if shared is None:
-                shared = await _shared_expenses(work)
+                shared = await _shared_expenses(tx)
             lines = await asyncio.to_thread(draw_plan, nets, shared)
             if keep:
-                await plans.save(work, currency, lines, last_entry_id)
+                await plans.save(tx, currency, lines, last_entry_id)
         if lines := _within_the_guard(lines, positions):
             plan[currency] = lines
         await asyncio.sleep(0)  # Other chats go on between the currencies.
     return plan
 
 
-async def _shared_expenses(work: Work) -> Counter[tuple[int, int]]:
+async def _shared_expenses(tx: GroupTransaction) -> Counter[tuple[int, int]]:
     shared: Counter[tuple[int, int]] = Counter()
-    for payers, sharers in await expenses.latest_sharers(work, EXPENSES_THAT_SHOW_WHO_SHARES):
+    for payers, sharers in await expenses.latest_sharers(tx, EXPENSES_THAT_SHOW_WHO_SHARES):
         shared.update((min(p, s), max(p, s)) for p in payers for s in sharers if p != s)
     return shared
 

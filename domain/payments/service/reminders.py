@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from domain.core.model.refusals import Refusal
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.core.store import locks
 from domain.payments.model.balances import Balances
 from domain.payments.model.refusals import NudgedRecently, QuietHours, RemindersPaused
@@ -16,44 +16,44 @@ from domain.payments.store import nudges, settlements
 from domain.people.store import preferences
 
 
-async def take_due(work: Work) -> list[Reminder]:
+async def take_due(tx: GroupTransaction) -> list[Reminder]:
     """The group's scheduled reminders that are due.
 
     One waits for the end of a snooze or of quiet hours. One that meets a cooldown or a mute is
     skipped.
     """
-    due = [s for s in await settlements.unfinished(work) if s.remind_at and s.remind_at <= work.now]
-    await locks.pairs(work, *(settlement.turn for settlement in due))
-    standing = await balances.current(work)
-    chosen = await preferences.load(work, [settlement.turn[0] for settlement in due])
+    due = [s for s in await settlements.unfinished(tx) if s.remind_at and s.remind_at <= tx.now]
+    await locks.pairs(tx, *(settlement.turn for settlement in due))
+    standing = await balances.current(tx)
+    chosen = await preferences.load(tx, [settlement.turn[0] for settlement in due])
 
     reminders = []
     due_ids = {settlement.id for settlement in due}
     for settlement in standing.unfinished:
-        if settlement.id in due_ids and settlement.remind_at and settlement.remind_at <= work.now:
+        if settlement.id in due_ids and settlement.remind_at and settlement.remind_at <= tx.now:
             theirs = chosen[settlement.turn[0]]
-            later = theirs.snooze_end(work.now) or quiet_until(work.group, work.now)
-            remind_at = later or work.timings.next_reminder(settlement.turn_since, work.now)
-            await settlements.save(work, replace(settlement, remind_at=remind_at))
+            later = theirs.snooze_end(tx.now) or quiet_until(tx.group, tx.now)
+            remind_at = later or tx.timings.next_reminder(settlement.turn_since, tx.now)
+            await settlements.save(tx, replace(settlement, remind_at=remind_at))
             if not (later or theirs.muted) and (reminder := reminder_for(settlement, standing)):
                 reminders.append(reminder)
-    sendable, _ = await _past_cooldown(work, reminders)
+    sendable, _ = await _past_cooldown(tx, reminders)
     return sendable
 
 
-async def waiting_for(work: Work, member_id: int) -> list[Reminder]:
-    standing = await balances.current(work)
-    return tasks_of(member_id, standing, await plans.current(work, standing, keep=True))
+async def waiting_for(tx: GroupTransaction, member_id: int) -> list[Reminder]:
+    standing = await balances.current(tx)
+    return tasks_of(member_id, standing, await plans.current(tx, standing, keep=True))
 
 
-async def possible(work: Work, about_id: int, member_id: int | None) -> list[Reminder]:
+async def possible(tx: GroupTransaction, about_id: int, member_id: int | None) -> list[Reminder]:
     """What a member could remind others of: a claim to confirm, or a debt to pay.
 
     Debts are those of the plan. Only someone who is named can be asked for one outside it.
     """
-    standing = await balances.current(work)
+    standing = await balances.current(tx)
     # Not kept: the plan's rows come after the pair in the order of locks.
-    plan = await plans.current(work, standing, keep=False)
+    plan = await plans.current(tx, standing, keep=False)
     plans_by_payer: defaultdict[int, plans.Plan] = defaultdict(dict)
     involved = {s.turn[0] for s in standing.unfinished if s.turn[1] == about_id}
     for currency, lines in plan.items():
@@ -72,19 +72,19 @@ async def possible(work: Work, about_id: int, member_id: int | None) -> list[Rem
     return reminders or (_outside_the_plan(standing, member_id, about_id) if member_id else [])
 
 
-async def nudge(work: Work, reminders: list[Reminder]) -> list[Reminder]:
+async def nudge(tx: GroupTransaction, reminders: list[Reminder]) -> list[Reminder]:
     """Those that may go out now. Refused if none may."""
-    if morning := quiet_until(work.group, work.now):
+    if morning := quiet_until(tx.group, tx.now):
         raise QuietHours(morning)
-    await locks.pairs(work, *((reminder.member_id, reminder.about_id) for reminder in reminders))
-    chosen = await preferences.load(work, [reminder.member_id for reminder in reminders])
+    await locks.pairs(tx, *((reminder.member_id, reminder.about_id) for reminder in reminders))
+    chosen = await preferences.load(tx, [reminder.member_id for reminder in reminders])
     paused = {
         member_id: RemindersPaused(member_id, None if theirs.muted else theirs.snoozed_until)
         for member_id, theirs in chosen.items()
-        if theirs.muted or theirs.snooze_end(work.now)
+        if theirs.muted or theirs.snooze_end(tx.now)
     }
     welcome = [reminder for reminder in reminders if reminder.member_id not in paused]
-    sendable, refusals = await _past_cooldown(work, welcome)
+    sendable, refusals = await _past_cooldown(tx, welcome)
     if not sendable:
         raise [*refusals, *paused.values()][0]
     return sendable
@@ -96,7 +96,7 @@ def _outside_the_plan(standing: Balances, member_id: int, about_id: int) -> list
 
 
 async def _past_cooldown(
-    work: Work, reminders: Iterable[Reminder]
+    tx: GroupTransaction, reminders: Iterable[Reminder]
 ) -> tuple[list[Reminder], list[Refusal]]:
     by_pair = defaultdict(list)
     for reminder in reminders:
@@ -104,9 +104,9 @@ async def _past_cooldown(
 
     sendable: list[Reminder] = []
     refusals: list[Refusal] = []
-    until = work.now + work.timings.nudge_cooldown
+    until = tx.now + tx.timings.nudge_cooldown
     for (member_id, about_id), together in by_pair.items():
-        if ends_at := await nudges.start_cooldown(work, member_id, about_id, work.now, until):
+        if ends_at := await nudges.start_cooldown(tx, member_id, about_id, tx.now, until):
             refusals.append(NudgedRecently(member_id, ends_at))
         else:
             sendable.extend(together)

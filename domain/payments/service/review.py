@@ -3,28 +3,30 @@
 from collections.abc import Collection
 from contextlib import suppress
 
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.payments.model.refusals import PaymentToSelf
 from domain.payments.model.settlements import State, Step
 from domain.payments.service.pair import Pair
 from domain.payments.store import due
 
 
-async def review(work: Work, settlement_id: int, debt_check_ids: Collection[int] = ()) -> None:
+async def review(
+    tx: GroupTransaction, settlement_id: int, debt_check_ids: Collection[int] = ()
+) -> None:
     """Do whatever is due for one settlement. Anything else may have got there first."""
     # A check can outlive its settlement, whose two parties may since have been merged.
     with suppress(PaymentToSelf):
-        await _take_due_step(work, settlement_id, check_debt=bool(debt_check_ids))
+        await _take_due_step(tx, settlement_id, check_debt=bool(debt_check_ids))
     if debt_check_ids:
-        await due.finish_debt_checks(work.connection, debt_check_ids)
+        await due.finish_debt_checks(tx.connection, debt_check_ids)
 
 
-async def _take_due_step(work: Work, settlement_id: int, *, check_debt: bool) -> None:
-    pair, settlement = await Pair.around(work, settlement_id)
+async def _take_due_step(tx: GroupTransaction, settlement_id: int, *, check_debt: bool) -> None:
+    pair, settlement = await Pair.around(tx, settlement_id)
     if settlement.state in (State.REQUESTED, State.DISPUTED):
         if check_debt and not pair.has_debt:
             await pair.move(settlement, Step(State.CANCELLED, None))
-        elif settlement.expires_at and settlement.expires_at <= work.now:
+        elif settlement.expires_at and settlement.expires_at <= tx.now:
             await pair.move(settlement, Step(State.EXPIRED, None))
     else:
         await pair.settle_if_due(settlement)

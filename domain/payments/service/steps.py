@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from domain.core.model.actors import Actor, Role
 from domain.core.model.money import Money
-from domain.core.model.roles import Role
-from domain.core.service.idempotency import Act, Outcome, once
-from domain.core.service.transaction import Work
+from domain.core.service.idempotency import Outcome, once
+from domain.core.service.transaction import GroupTransaction
 from domain.payments.model.doubts import Clarify
 from domain.payments.model.refusals import HoldEnded, NoSuchStep, StaleCard, TooLateToUndo
 from domain.payments.model.settlements import LateReceipt, Settlement, State, Step, require_edge
@@ -23,8 +23,8 @@ class Seen:
 
 
 async def take(
-    work: Work,
-    act: Act,
+    tx: GroupTransaction,
+    actor: Actor,
     seen: Seen,
     to: State,
     clarify: Clarify,
@@ -33,11 +33,11 @@ async def take(
     excess_agreed: bool = False,
 ) -> Outcome[int | None]:
     """Mark paid, confirm, dispute or cancel. A smaller amount confirms that part only."""
-    step = Step(to, act.actor_id, amount, excess_agreed)
+    step = Step(to, actor.member_id, amount, excess_agreed)
 
     async def write() -> int | None:
-        pair, settlement = await as_seen(work, seen)
-        require_edge(settlement, step, work.roster)
+        pair, settlement = await as_seen(tx, seen)
+        require_edge(settlement, step, tx.roster)
         if to is State.MARKED_PAID:
             return await _claim(pair, settlement, step, clarify)
         if (settlement.state, to) == (State.REQUESTED, State.CONFIRMED):
@@ -48,12 +48,12 @@ async def take(
                 await pair.amend(expired, late_receipt=LateReceipt.AWAITED, successor_id=None)
         return after.id
 
-    return await once(work, act, (seen, step), write)
+    return await once(tx, actor, (seen, step), write)
 
 
 async def add_payment(
-    work: Work,
-    act: Act,
+    tx: GroupTransaction,
+    actor: Actor,
     seen: Seen,
     added: Money,
     clarify: Clarify,
@@ -64,44 +64,44 @@ async def add_payment(
     """One more payment, on top of a claim that is waiting."""
 
     async def write() -> int | None:
-        pair, waiting = await as_seen(work, seen)
+        pair, waiting = await as_seen(tx, seen)
         if waiting.state is not State.MARKED_PAID:
             raise NoSuchStep
         total = waiting.amount + added
-        step = Step(State.MARKED_PAID, act.actor_id, total, excess_agreed)
-        require_edge(waiting, step, work.roster)
+        step = Step(State.MARKED_PAID, actor.member_id, total, excess_agreed)
+        require_edge(waiting, step, tx.roster)
         alike = await matching.counted_lately(pair, added, basis)
         if counted := matching.is_counted(pair, added, alike, clarify):
             return counted.settlement_id
         repeated = await matching.repeated_claims(pair, added, total, basis)
         return (await mark_paid(pair, waiting, step, repeated)).id
 
-    return await once(work, act, ("add payment", seen, added, excess_agreed), write)
+    return await once(tx, actor, ("add payment", seen, added, excess_agreed), write)
 
 
-async def undo(work: Work, act: Act, seen: Seen) -> Outcome[int]:
+async def undo(tx: GroupTransaction, actor: Actor, seen: Seen) -> Outcome[int]:
     """Either may while it is only posted. Once it is settled only the payer may, who loses."""
 
     async def write() -> int:
-        pair, settlement = await as_seen(work, seen)
+        pair, settlement = await as_seen(tx, seen)
         settlement = await pair.settle_if_due(settlement)
         transfer = settlement.transfer
         if settlement.state is not State.CONFIRMED or settlement.reversed or not transfer:
             raise NoSuchStep
-        settlement.require_role({Role.PAYER, Role.RECIPIENT}, act.actor_id, work.roster)
-        is_payer = Role.PAYER in settlement.roles(act.actor_id, work.roster)
+        settlement.require_role({Role.PAYER, Role.RECIPIENT}, actor.member_id, tx.roster)
+        is_payer = Role.PAYER in settlement.roles(actor.member_id, tx.roster)
         if transfer.state is TransferState.SETTLED and not is_payer:
             raise TooLateToUndo(settlement.payer_id)
-        await pair.reverse(settlement, transfer, act.actor_id)
+        await pair.reverse(settlement, transfer, actor.member_id)
         for expired in await pair.predecessors(settlement, LateReceipt.USED):
             await pair.amend(expired, late_receipt=LateReceipt.UNDONE)
         return settlement.id
 
-    return await once(work, act, ("undo", seen), write)
+    return await once(tx, actor, ("undo", seen), write)
 
 
-async def as_seen(work: Work, seen: Seen) -> tuple[Pair, Settlement]:
-    pair, settlement = await Pair.around(work, seen.settlement_id)
+async def as_seen(tx: GroupTransaction, seen: Seen) -> tuple[Pair, Settlement]:
+    pair, settlement = await Pair.around(tx, seen.settlement_id)
     if settlement.version != seen.version:
         raise HoldEnded if settlement.may_be_received_late else StaleCard
     return pair, settlement
@@ -111,7 +111,7 @@ async def _claim(pair: Pair, settlement: Settlement, step: Step, clarify: Clarif
     amount = step.amount or settlement.amount
     if settlement.state is State.MARKED_PAID and amount == settlement.amount:
         # Only a new amount replaces a hold, or a payer could keep one alive for ever.
-        return restate(pair.work, settlement)
+        return restate(pair.tx, settlement)
     if settlement.state is State.REQUESTED:
         alike = await matching.counted_lately(pair, amount, Basis.IS_LEFT)
         alike += await matching.counted_since(pair, settlement.turn_since, amount)

@@ -1,9 +1,10 @@
 """Forgiving what one is owed, and undoing that."""
 
+from domain.core.model.actors import Actor
 from domain.core.model.ledger import Kind, movement
 from domain.core.model.money import Money
-from domain.core.service.idempotency import Act, Outcome, once
-from domain.core.service.transaction import Work
+from domain.core.service.idempotency import Outcome, once
+from domain.core.service.transaction import GroupTransaction
 from domain.core.store import ledger
 from domain.payments.model.refusals import MoreThanOwed, NothingToUndo
 from domain.payments.model.settlements import LateReceipt, State
@@ -13,42 +14,44 @@ from domain.payments.service.payments import reduce_request
 from domain.payments.store import write_offs
 
 
-async def forgive(work: Work, act: Act, debtor_id: int, amount: Money) -> Outcome[int]:
+async def forgive(
+    tx: GroupTransaction, actor: Actor, debtor_id: int, amount: Money
+) -> Outcome[int]:
     """The actor is the creditor. Overpay limits give no room: only a debt can be forgiven."""
 
     async def write() -> int:
-        assert act.actor_id is not None
+        assert actor.member_id is not None
         amount.require_payable()
-        pair = await Pair.lock(work, debtor_id, act.actor_id, amount.currency)
+        pair = await Pair.lock(tx, debtor_id, actor.member_id, amount.currency)
         parties = pair.payer_id, pair.recipient_id
         most = (await pair.positions()).payable(*parties)
         if most < amount:
             raise MoreThanOwed(pair.payer_id, most)
-        entry = movement(Kind.WRITE_OFF, work.today, *parties, amount)
-        [entry_id] = await pair.accounts.post([entry], act.actor_id)
-        work.events.append(DebtForgiven(WriteOff(entry_id, *parties, amount, work.now)))
-        await _stop_asking(pair, amount, act.actor_id)
+        entry = movement(Kind.WRITE_OFF, tx.today, *parties, amount)
+        [entry_id] = await pair.accounts.post([entry], actor.member_id)
+        tx.events.append(DebtForgiven(WriteOff(entry_id, *parties, amount, tx.now)))
+        await _stop_asking(pair, amount, actor.member_id)
         return entry_id
 
-    return await once(work, act, ("forgive", debtor_id, amount), write)
+    return await once(tx, actor, ("forgive", debtor_id, amount), write)
 
 
-async def undo(work: Work, act: Act, entry_id: int) -> Outcome[int]:
+async def undo(tx: GroupTransaction, actor: Actor, entry_id: int) -> Outcome[int]:
     async def write() -> int:
-        assert act.actor_id is not None
-        seen = await _standing(work, entry_id)
-        pair = await Pair.lock(work, seen.debtor_id, seen.creditor_id, seen.amount.currency)
-        write_off = await _standing(work, entry_id)
-        write_off.require_may_undo(act.actor_id, work.roster, work.now, work.timings)
-        entry = (await ledger.load(work, [entry_id]))[entry_id]
-        [reversal_id] = await pair.accounts.post([entry.reversal(entry_id)], act.actor_id)
-        work.events.append(WriteOffUndone(write_off, act.actor_id))
+        assert actor.member_id is not None
+        seen = await _standing(tx, entry_id)
+        pair = await Pair.lock(tx, seen.debtor_id, seen.creditor_id, seen.amount.currency)
+        write_off = await _standing(tx, entry_id)
+        write_off.require_may_undo(actor.member_id, tx.roster, tx.now, tx.timings)
+        entry = (await ledger.load(tx, [entry_id]))[entry_id]
+        [reversal_id] = await pair.accounts.post([entry.reversal(entry_id)], actor.member_id)
+        tx.events.append(WriteOffUndone(write_off, actor.member_id))
         # The debt is back, so its payer must not be asked for what they say is paid.
         for expired in await pair.forgiven_claims(write_off.made_at):
             await pair.amend(expired, late_receipt=LateReceipt.AWAITED)
         return reversal_id
 
-    return await once(work, act, ("undo write-off", entry_id), write)
+    return await once(tx, actor, ("undo write-off", entry_id), write)
 
 
 async def _stop_asking(pair: Pair, amount: Money, actor_id: int) -> None:
@@ -59,11 +62,11 @@ async def _stop_asking(pair: Pair, amount: Money, actor_id: int) -> None:
         await pair.amend(disputed, remind_at=None)
     if not pair.has_debt:
         for expired in pair.awaited:
-            await pair.amend(expired, late_receipt=LateReceipt.OFFERED, changed_at=pair.work.now)
+            await pair.amend(expired, late_receipt=LateReceipt.OFFERED, changed_at=pair.tx.now)
 
 
-async def _standing(work: Work, entry_id: int) -> WriteOff:
-    write_off = await write_offs.standing(work, entry_id)
+async def _standing(tx: GroupTransaction, entry_id: int) -> WriteOff:
+    write_off = await write_offs.standing(tx, entry_id)
     if write_off is None:
         raise NothingToUndo
     return write_off

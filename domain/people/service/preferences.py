@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.people.model.preferences import Preferences
 from domain.people.store import preferences
 
 
-async def of(work: Work, member_id: int) -> Preferences:
-    return (await preferences.load(work, [member_id]))[member_id]
+async def of(tx: GroupTransaction, member_id: int) -> Preferences:
+    return (await preferences.load(tx, [member_id]))[member_id]
 
 
-async def change(work: Work, member_id: int, **choices: Any) -> Preferences:
-    return await preferences.save(work, member_id, choices)
+async def change(tx: GroupTransaction, member_id: int, **choices: Any) -> Preferences:
+    return await preferences.save(tx, member_id, choices)

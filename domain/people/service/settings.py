@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.core.model.groups import Group
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.core.store import groups
 from domain.people.store import chosen_settings
 
@@ -29,23 +29,27 @@ async def start(connection: AsyncConnection) -> int:
 
 
 async def choose(
-    work: Work, member_id: int, setting: Setting, value: Any, is_admin: Callable[[], bool]
+    tx: GroupTransaction,
+    member_id: int,
+    setting: Setting,
+    value: Any,
+    is_admin: Callable[[], bool],
 ) -> bool:
     """Anyone makes the first choice, and admins change it. False if this member may not."""
-    current = getattr(work.group, setting.field)
+    current = getattr(tx.group, setting.field)
     # A currency or a time zone has no default, so one that was imported counts as chosen.
     is_chosen = (
         current is not None
         if setting in (Setting.CURRENCY, Setting.TIMEZONE)
-        else setting in await chosen_settings.of_group(work)
+        else setting in await chosen_settings.of_group(tx)
     )
     if is_chosen and value != current and not is_admin():
         return False
-    await chosen_settings.choose(work, setting, member_id)
-    await change_settings(work, replace(work.group, **{setting.field: value}))
+    await chosen_settings.choose(tx, setting, member_id)
+    await change_settings(tx, replace(tx.group, **{setting.field: value}))
     return True
 
 
-async def change_settings(work: Work, changed: Group) -> None:
-    await groups.save_settings(work, work.group, changed)
-    work.group = changed
+async def change_settings(tx: GroupTransaction, changed: Group) -> None:
+    await groups.save_settings(tx, tx.group, changed)
+    tx.group = changed

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from domain.core.model.members import Standing
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.core.store import groups
 from domain.people.model.refusals import ChangedSince, LeftByChoice, NothingToUndo
 from domain.people.model.setup import Setup, SetupChange
@@ -21,7 +21,7 @@ from domain.people.store import absences, setup_changes, teams, trips
 class Undoable:
     """Begun before a use case, and kept after it."""
 
-    work: Work
+    tx: GroupTransaction
     author_id: int
     # What it came from, such as a chat message, so that an edit of that can find it.
     origin: str
@@ -29,80 +29,82 @@ class Undoable:
 
     async def keep(self) -> SetupChange | None:
         """None if nothing has changed."""
-        change = SetupChange.between(self.author_id, self.before, await _current(self.work))
-        return change and await setup_changes.add(self.work, self.origin, change)
+        change = SetupChange.between(self.author_id, self.before, await _current(self.tx))
+        return change and await setup_changes.add(self.tx, self.origin, change)
 
     async def next(self) -> "Undoable":
         """For a further change by the same message, with an Undo of its own."""
-        return await begin(self.work, self.author_id, self.origin)
+        return await begin(self.tx, self.author_id, self.origin)
 
 
-async def begin(work: Work, author_id: int, origin: str) -> Undoable:
-    return Undoable(work, author_id, origin, await _current(work))
+async def begin(tx: GroupTransaction, author_id: int, origin: str) -> Undoable:
+    return Undoable(tx, author_id, origin, await _current(tx))
 
 
-async def find(work: Work, change_id: int) -> SetupChange:
-    if change := await setup_changes.find(work, change_id):
+async def find(tx: GroupTransaction, change_id: int) -> SetupChange:
+    if change := await setup_changes.find(tx, change_id):
         return change
     raise NothingToUndo
 
 
-async def latest(work: Work, is_wanted: Callable[[SetupChange], object]) -> SetupChange:
-    if change := next(filter(is_wanted, await setup_changes.of_group(work)), None):
+async def latest(tx: GroupTransaction, is_wanted: Callable[[SetupChange], object]) -> SetupChange:
+    if change := next(filter(is_wanted, await setup_changes.of_group(tx)), None):
         return change
     raise NothingToUndo
 
 
-async def made_by_message(work: Work, origin: str) -> list[SetupChange]:
-    return await setup_changes.of_origin(work, origin)
+async def made_by_message(tx: GroupTransaction, origin: str) -> list[SetupChange]:
+    return await setup_changes.of_origin(tx, origin)
 
 
-async def undo(work: Work, change: SetupChange, actor_id: int) -> None:
+async def undo(tx: GroupTransaction, change: SetupChange, actor_id: int) -> None:
     """Anyone who could make the change may undo it. Recorded expenses stay as they are."""
-    if not change.still_stands(await _current(work)):
+    if not change.still_stands(await _current(tx)):
         raise ChangedSince
     before = change.before
     if change.started_trip_id:
-        await trip_service.discard(work)
+        await trip_service.discard(tx)
     # Only one trip runs at a time, so those that end go first.
     for trip in sorted(before.trips.values(), key=lambda trip: trip.ended_at is None):
-        await trips.save(work, trip)
+        await trips.save(tx, trip)
     for name in change.team_names:
         if name in before.teams:
-            await teams.save(work, name, [work.roster.successor(m).id for m in before.teams[name]])
+            await teams.save(tx, name, [tx.roster.successor(m).id for m in before.teams[name]])
         else:
-            await teams.remove(work, name)
+            await teams.remove(tx, name)
     for member_id in change.weighed_ids:
         weight = before.weights.get(member_id, Fraction(1))
-        await members.set_weight(work, work.roster[member_id], weight)
+        await members.set_weight(tx, tx.roster[member_id], weight)
     for member_id, period in change.after.absences:
-        await absences.remove_exactly(work, member_id, period)
+        await absences.remove_exactly(tx, member_id, period)
     for member_id, period in before.absences:
-        await absences.add(work, member_id, period)
+        await absences.add(tx, member_id, period)
     for member_id in change.after.standings:
-        await _restore_standing(work, change, member_id, actor_id)
-    await setup_changes.remove(work, change.id)
-    work.group, _ = await groups.load(work)
+        await _restore_standing(tx, change, member_id, actor_id)
+    await setup_changes.remove(tx, change.id)
+    tx.group, _ = await groups.load(tx)
 
 
-async def _restore_standing(work: Work, change: SetupChange, member_id: int, actor_id: int) -> None:
-    member, earlier = work.roster[member_id], change.before.standings.get(member_id)
+async def _restore_standing(
+    tx: GroupTransaction, change: SetupChange, member_id: int, actor_id: int
+) -> None:
+    member, earlier = tx.roster[member_id], change.before.standings.get(member_id)
     if earlier is Standing.ACTIVE:
         if member_id == change.author_id != actor_id:
             raise LeftByChoice(member_id)
-        await members.join(work, member, never_left=True)
+        await members.join(tx, member, never_left=True)
     elif earlier is Standing.LEFT:
-        await members.leave(work, member)
+        await members.leave(tx, member)
     else:
-        await members.dismiss(work, member)
+        await members.dismiss(tx, member)
 
 
-async def _current(work: Work) -> Setup:
-    everybody = work.roster.with_merged
+async def _current(tx: GroupTransaction) -> Setup:
+    everybody = tx.roster.with_merged
     return Setup(
-        trips={trip.id: trip for trip in await trips.of_group(work)},
-        teams=await teams.of_group(work),
+        trips={trip.id: trip for trip in await trips.of_group(tx)},
+        teams=await teams.of_group(tx),
         standings={member.id: member.standing for member in everybody if member.has_joined},
         weights={member.id: member.weight for member in everybody if member.weight != 1},
-        absences=await absences.of_group(work),
+        absences=await absences.of_group(tx),
     )

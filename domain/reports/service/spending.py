@@ -9,7 +9,7 @@ from domain.core.model.groups import Trip
 from domain.core.model.money import Money
 from domain.core.model.periods import Period
 from domain.core.model.text import folded
-from domain.core.service.transaction import Work
+from domain.core.service.transaction import GroupTransaction
 from domain.people.store import trips
 from domain.reports.model.spending import Spending
 from domain.reports.store import spending
@@ -18,7 +18,7 @@ Key = TypeVar("Key")
 
 
 async def of(
-    work: Work,
+    tx: GroupTransaction,
     period: Period | None,
     trip: Trip | None,
     category: str | None,
@@ -27,11 +27,11 @@ async def of(
     """One for each currency, the busiest first. Categories with one key count as one."""
     wanted = None
     if category:
-        used = await spending.categories(work)
+        used = await spending.categories(tx)
         wanted = [each for each in used if category_key(each) == category_key(category)]
 
     def member(member_id: str) -> int:
-        return work.roster.successor(int(member_id)).id
+        return tx.roster.successor(int(member_id)).id
 
     spendings = [
         Spending(
@@ -43,15 +43,15 @@ async def of(
             used_by_member=_rekeyed(sums["used"], member),
         )
         for currency, sums in (
-            await spending.sums(work, period, trip.id if trip else None, wanted)
+            await spending.sums(tx, period, trip.id if trip else None, wanted)
         ).items()
     ]
     return sorted(spendings, key=lambda each: (-each.count, each.total.currency))
 
 
-async def trip_named(work: Work, name: str) -> Trip | None:
+async def trip_named(tx: GroupTransaction, name: str) -> Trip | None:
     """The latest trip of that name, or the latest of all for no name."""
-    newest_first = await trips.of_group(work)
+    newest_first = await trips.of_group(tx)
     return next((trip for trip in newest_first if folded(name) in ("", folded(trip.name))), None)
 
 

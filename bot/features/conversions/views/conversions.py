@@ -7,7 +7,7 @@ from decimal import Context
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Choice, Screen, button, lines
+from bot.delivery.outbound.screen import Choice, Screen, button, lines
 from bot.language.catalogs import Words
 from domain.conversions.model.conversions import Conversion
 from domain.conversions.model.rates import TYPED, Rate

@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.chat import message_log
 from bot.chat.announcing import announce
-from bot.chat.contexts import Exchange, Occasion
+from bot.chat.contexts import ChatContext, GroupContext
 from bot.chat.entering import open_group
 from bot.chat.routes import routes
 from bot.chat.views import general
@@ -23,71 +23,71 @@ from domain.erasure.store.forgetting import groups_of
 
 @dataclass(frozen=True, slots=True)
 class Membership:
-    occasion: Occasion
+    ctx: GroupContext
     member: Member
     place: Place
 
 
 @routes.command("forgetme", private=True)
-async def offer(exchange: Exchange) -> None:
-    places = [each.place for each in await _memberships(exchange, exclusive=False)]
-    exchange.reply(view.offer(exchange.words, places, _checksum(places)))
+async def offer(ctx: ChatContext) -> None:
+    places = [each.place for each in await _memberships(ctx, exclusive=False)]
+    ctx.reply(view.offer(ctx.words, places, _checksum(places)))
 
 
 @routes.tap("forget_not", private=True)
-async def never_mind(exchange: Exchange) -> None:
-    exchange.show(general.dropped(exchange.words))
+async def never_mind(ctx: ChatContext) -> None:
+    ctx.show(general.dropped(ctx.words))
 
 
 @routes.tap("forget_me", private=True)
-async def forget(exchange: Exchange, seen: int) -> None:
-    memberships = await _memberships(exchange, exclusive=True)
+async def forget(ctx: ChatContext, seen: int) -> None:
+    memberships = await _memberships(ctx, exclusive=True)
     places = [each.place for each in memberships]
     if seen != _checksum(places):
-        exchange.toast, exchange.pop_up = view.has_changed(exchange.words), True
-        return exchange.show(view.offer(exchange.words, places, _checksum(places)))
+        ctx.toast, ctx.pop_up = view.has_changed(ctx.words), True
+        return ctx.show(view.offer(ctx.words, places, _checksum(places)))
 
-    user_id = exchange.speaker.user_id
+    user_id = ctx.speaker.user_id
     staying_in = [each.place.group.id for each in memberships if not await _forget(each, user_id)]
-    await erase_user(exchange.connection, user_id, staying_in)
-    return exchange.show(view.done(exchange.words, places))
+    await erase_user(ctx.connection, user_id, staying_in)
+    return ctx.show(view.done(ctx.words, places))
 
 
-async def _memberships(exchange: Exchange, *, exclusive: bool) -> list[Membership]:
+async def _memberships(ctx: ChatContext, *, exclusive: bool) -> list[Membership]:
     """Also in the groups that the bot no longer serves, since their books are still kept."""
-    connection, user_id = exchange.connection, exchange.speaker.user_id
+    connection, user_id = ctx.connection, ctx.speaker.user_id
     found = []
     for group_id in await groups_of(connection, user_id):
         if chat := await chats.of_group(connection, group_id):
-            occasion = await open_group(exchange.runtime, connection, chat, exclusive=exclusive)
-            if member := await forgetting.member_of(occasion.work, user_id):
-                obstacles = await forgetting.obstacles(occasion.work, member)
-                place = Place(chat.title, occasion.group, obstacles)
-                found.append(Membership(occasion, member, place))
+            group_ctx = await open_group(ctx.runtime, connection, chat, exclusive=exclusive)
+            if member := await forgetting.member_of(group_ctx.tx, user_id):
+                obstacles = await forgetting.obstacles(group_ctx.tx, member)
+                place = Place(chat.title, group_ctx.group, obstacles)
+                found.append(Membership(group_ctx, member, place))
     return found
 
 
 async def _forget(membership: Membership, user_id: int) -> bool:
     """False where the group still needs them."""
-    occasion, member = membership.occasion, membership.member
-    work, chat, words = occasion.work, occasion.chat, occasion.group_words
+    ctx, member = membership.ctx, membership.member
+    tx, chat, words = ctx.tx, ctx.chat, ctx.group_words
     alias, rules = partial(view.alias, words), name_rules(words.language)
-    if (forgotten := await forgetting.forget(work, member, alias, rules)) is None:
+    if (forgotten := await forgetting.forget(tx, member, alias, rules)) is None:
         return False
-    connection, redactor = work.connection, forgotten.redactor
+    connection, redactor = tx.connection, forgotten.redactor
     if chat.adopted_group_id:
-        young = await occasion.runtime.books.open(connection, chat.adopted_group_id, exclusive=True)
+        young = await ctx.runtime.runner.open(connection, chat.adopted_group_id, exclusive=True)
         await forgetting.forget_in_adopted(young, redactor)
         await erase_mentions(connection, young.group_id, user_id, redactor)
-    await message_log.stop_following_edits(connection, work.group_id)
-    for question in await erase_mentions(connection, work.group_id, user_id, redactor):
-        occasion.redraw(question, view.question_withdrawn)
-    await announce(occasion)
+    await message_log.stop_following_edits(connection, tx.group_id)
+    for question in await erase_mentions(connection, tx.group_id, user_id, redactor):
+        ctx.redraw(question, view.question_withdrawn)
+    await announce(ctx)
     is_news = member.is_active or forgotten.team_names
-    if is_news and chat.is_allowed(occasion.runtime.settings.allowed_chats):
-        redraw_welcome(occasion)
-        occasion.tell(view.left_the_group(words, forgotten.member.name, forgotten.team_names))
-    await occasion.mail.flush(connection, words)
+    if is_news and chat.is_allowed(ctx.runtime.settings.allowed_chats):
+        redraw_welcome(ctx)
+        ctx.tell(view.left_the_group(words, forgotten.member.name, forgotten.team_names))
+    await ctx.mail.flush(connection, words)
     return True
 
 

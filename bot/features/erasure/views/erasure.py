@@ -7,7 +7,7 @@ from telegram import InlineKeyboardButton
 
 from bot.chat.views.moments import day_and_time
 from bot.chat.views.names import MOST_NAMED, Names
-from bot.chat.views.screen import Choice, Screen, button, lines
+from bot.delivery.outbound.screen import Choice, Screen, button, lines
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.core.model.money import Money

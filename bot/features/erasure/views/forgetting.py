@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from bot.chat.views.moments import day_and_time
 from bot.chat.views.names import MOST_NAMED
-from bot.chat.views.screen import Screen, button, lines, plain
+from bot.delivery.outbound.screen import Screen, button, lines, plain
 from bot.features.erasure.views.erasure import stake
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group

@@ -3,7 +3,6 @@
 from markupsafe import Markup
 
 from bot.chat.views import general
-from bot.chat.views.names import Names
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.erasure.model import refusals
@@ -17,11 +16,4 @@ def explain(_: Words, refusal: refusals.ErasureRefusal, group: Group) -> Markup:
             return _("There is nothing to stop: no such erasure is waiting.")
         case refusals.NotYoursToStop():
             return _("Only a member, an admin or someone with a balance here can stop it.")
-        case refusals.MemberIsForgotten(member_id=member_id):
-            return _(
-                "{name} was quits and asked to be forgotten, so they can’t owe or be owed "
-                "anything now. I’ve changed nothing. To put things right among the rest of you, "
-                "add the difference as an expense, a refund or a debt.",
-                name=Names(group.roster)(member_id),
-            )
     raise NotImplementedError(refusal)

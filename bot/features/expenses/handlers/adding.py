@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt, Rejected
 from bot.chat.routes import routes
 from bot.chat.routing import NEAR_MISS
@@ -23,10 +23,10 @@ from bot.language.commands.requests import Ask, Request, read_request, says
 from bot.language.sentence.readings import ExpenseReading, Interpretation, RepaymentReading
 from bot.language.text.typed import Typed
 from bot.language.text.unreadable import NoAmount, NoCurrency
-from domain.core.service.idempotency import Act
+from domain.core.model.actors import Actor
 from domain.expenses.model.expenses import Expense
 from domain.expenses.model.proposals import Proposal
-from domain.expenses.model.source_messages import StatedLine, Statement, storable
+from domain.expenses.model.source_messages import SourceMessage, StatedLine, storable
 from domain.expenses.service import expenses, proposals
 from domain.expenses.store import source_messages
 from domain.people.service import members
@@ -37,75 +37,77 @@ COMPLETES = "completes"
 
 
 @routes.command("add", "owe", "lent")
-async def add(turn: Turn) -> None:
-    completes = turn.said.answers.get(COMPLETES)
-    if completes and await source_messages.of_message(turn.work, completes):
-        raise Rejected(view.already_added(turn.words))
-    await _add(turn, completes or turn.said.origin)
+async def add(ctx: MemberContext) -> None:
+    completes = ctx.incoming.answers.get(COMPLETES)
+    if completes and await source_messages.of_message(ctx.tx, completes):
+        raise Rejected(view.already_added(ctx.words))
+    await _add(ctx, completes or ctx.incoming.origin)
 
 
 @routes.edit("add", "owe", "lent")
-async def edit_message(turn: Turn) -> None:
-    if statement := await source_messages.of_message(turn.work, turn.said.origin):
-        await follow_edit(turn, statement)
-    elif turn.said.typed.text:
-        await _add(turn, turn.said.origin)
+async def edit_message(ctx: MemberContext) -> None:
+    if statement := await source_messages.of_message(ctx.tx, ctx.incoming.origin):
+        await follow_edit(ctx, statement)
+    elif ctx.incoming.typed.text:
+        await _add(ctx, ctx.incoming.origin)
 
 
-async def _add(turn: Turn, origin: str) -> None:
-    if proposal := drafts.chosen(turn):
-        return await _save_as_shown(turn, proposal, origin)
-    if not turn.said.answers and await _obeys(turn):
+async def _add(ctx: MemberContext, origin: str) -> None:
+    if proposal := drafts.chosen(ctx):
+        return await _save_as_shown(ctx, proposal, origin)
+    if not ctx.incoming.answers and await _obeys(ctx):
         return None
-    await count_heads(turn)
+    await count_heads(ctx)
     try:
-        interpretation, refunded = await _read(turn)
+        interpretation, refunded = await _read(ctx)
     except NoCurrency:
-        return await keep_until_currency(turn)
+        return await keep_until_currency(ctx)
     except NoAmount:
-        if turn.said.is_edit or COMPLETES in turn.said.answers:
+        if ctx.incoming.is_edit or COMPLETES in ctx.incoming.answers:
             raise
-        turn.said = turn.said.answering(COMPLETES, origin)
-        if not (text := turn.said.typed.text):
-            raise Prompt(view.ask_for_text(turn.words, turn.said.route)) from None
-        raise Prompt(view.ask_amount(turn.words, text), AMOUNT) from None
+        ctx.incoming = ctx.incoming.answering(COMPLETES, origin)
+        if not (text := ctx.incoming.typed.text):
+            raise Prompt(view.ask_for_text(ctx.words, ctx.incoming.route)) from None
+        raise Prompt(view.ask_amount(ctx.words, text), AMOUNT) from None
 
-    interpretation = repayments.only_alone(turn, await with_payment_readings(turn, interpretation))
-    if repayment := repayments.needs_no_draft(turn, interpretation):
-        return await repayments.report(turn, repayment)
-    offered = await proposals_for(turn, interpretation, refunded)
+    interpretation = repayments.only_alone(ctx, await with_payment_readings(ctx, interpretation))
+    if repayment := repayments.needs_no_draft(ctx, interpretation):
+        return await repayments.report(ctx, repayment)
+    offered = await proposals_for(ctx, interpretation, refunded)
     if interpretation.is_sure and not any(item.needs_a_look for item in offered[0].items):
-        return await _save(turn, offered[0], origin)
-    return await drafts.show(turn, offered)
+        return await _save(ctx, offered[0], origin)
+    return await drafts.show(ctx, offered)
 
 
-async def _obeys(turn: Turn) -> bool:
+async def _obeys(ctx: MemberContext) -> bool:
     """`/add help` gets help, and `/add undo` or `/add delete 1` is offered as that command."""
-    said, language = turn.said, turn.words.language
-    if said.is_edit or not said.typed.text:
+    incoming, language = ctx.incoming, ctx.words.language
+    if incoming.is_edit or not incoming.typed.text:
         return False
-    request = read_request(said.typed, (), language)
-    if says(said.typed, language, Ask.UNDO, Ask.VOID):
+    request = read_request(incoming.typed, (), language)
+    if says(incoming.typed, language, Ask.UNDO, Ask.VOID):
         request = Request("/undo", Typed(""))
     if request and request.command in ("/undo", "/void"):
-        offer = replace(said, route=NEAR_MISS, typed=request.typed, arguments=(request.command, ""))
-        await run_again(turn, offer)
-    elif says(said.typed, language, "topic.help"):
-        await run_again(turn, replace(said, route="/help", typed=Typed("")))
+        offer = replace(
+            incoming, route=NEAR_MISS, typed=request.typed, arguments=(request.command, "")
+        )
+        await run_again(ctx, offer)
+    elif says(incoming.typed, language, "topic.help"):
+        await run_again(ctx, replace(incoming, route="/help", typed=Typed("")))
     else:
         return False
     return True
 
 
-async def _read(turn: Turn) -> tuple[Interpretation, Expense | None]:
-    typed = _completed(turn.said.typed, turn.said.answers.get(AMOUNT))
-    interpretation, refunded = await interpret(turn, typed)
-    trip = turn.group.trip
+async def _read(ctx: MemberContext) -> tuple[Interpretation, Expense | None]:
+    typed = _completed(ctx.incoming.typed, ctx.incoming.answers.get(AMOUNT))
+    interpretation, refunded = await interpret(ctx, typed)
+    trip = ctx.group.trip
     if not refunded and any(map(_is_for_everyone, interpretation.readings[0])):
-        await ask_after_quiet_spell(turn)
+        await ask_after_quiet_spell(ctx)
     # A trip has just ended or begun, so a bare amount or a price each means something else.
-    if turn.group.trip != trip:
-        return await interpret(turn, typed)
+    if ctx.group.trip != trip:
+        return await interpret(ctx, typed)
     return interpretation, refunded
 
 
@@ -122,38 +124,40 @@ def _completed(typed: Typed, amount: str | None) -> Typed:
     return prefixed(amount, typed)
 
 
-async def _save_as_shown(turn: Turn, proposal: Proposal, origin: str) -> None:
+async def _save_as_shown(ctx: MemberContext, proposal: Proposal, origin: str) -> None:
     """A debt that may only repeat what is owed is saved only from a draft that said so."""
-    marked = await with_repeats_marked(turn, proposal)
+    marked = await with_repeats_marked(ctx, proposal)
     pairs = zip(proposal.items, marked.items, strict=True)
     is_news = any(now.may_only_repeat and not then.may_only_repeat for then, now in pairs)
     if is_news or proposal.fault:
-        return await drafts.show(turn, [marked])
-    return await _save(turn, proposal, origin)
+        return await drafts.show(ctx, [marked])
+    return await _save(ctx, proposal, origin)
 
 
-async def _save(turn: Turn, proposal: Proposal, origin: str) -> None:
-    said, work = turn.said, turn.work
+async def _save(ctx: MemberContext, proposal: Proposal, origin: str) -> None:
+    incoming, tx = ctx.incoming, ctx.tx
     if proposal.items[0].is_repayment:
-        (terms,) = await proposals.realise(work, proposal)
-        payer, recipient = (work.roster[member_id] for member_id in terms.split.parties)
+        (terms,) = await proposals.realise(tx, proposal)
+        payer, recipient = (tx.roster[member_id] for member_id in terms.split.parties)
         reading = RepaymentReading(payer, recipient, terms.amount, names_currency=True)
-        return await repayments.report(turn, reading)
+        return await repayments.report(ctx, reading)
 
-    await members.enrol(work, turn.me)
-    stated = await proposals.realise(work, proposal)
-    answers = {key: answer for key, answer in said.answers.items() if key not in (AMOUNT, READING)}
-    statement = Statement(
+    await members.enrol(tx, ctx.me)
+    stated = await proposals.realise(tx, proposal)
+    answers = {
+        key: answer for key, answer in incoming.answers.items() if key not in (AMOUNT, READING)
+    }
+    statement = SourceMessage(
         origin=origin,
-        text=storable(said.typed.text),
+        text=storable(incoming.typed.text),
         lines=tuple(StatedLine(item.wording) for item in proposal.items),
         currency=proposal.currency,
         answers=answers,
-        reply_origin=said.origin if said.origin != origin else None,
+        reply_origin=incoming.origin if incoming.origin != origin else None,
         doubts=proposal.doubts,
     )
     # Whether it goes through at once, from a draft or by an edit, a message counts once.
-    outcome = await expenses.record(work, Act(turn.me.id, origin), stated, origin, statement)
-    if said.file:
-        await keep_with(turn, outcome.value, said.file)
+    outcome = await expenses.record(tx, Actor(ctx.me.id, origin), stated, origin, statement)
+    if incoming.file:
+        await keep_with(ctx, outcome.value, incoming.file)
     return None

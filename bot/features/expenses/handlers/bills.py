@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from bot.chat.contexts import Occasion, Turn
+from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.chat.routes import routes
 from bot.delivery.outbound.cards import Subject
@@ -37,100 +37,100 @@ _ORDERS = (Verb.SHOW, Verb.REMOVE, Verb.END, Verb.UNDO, Verb.CHANGE, Verb.RESUME
 
 
 @routes.command("bill")
-async def open_bill(turn: Turn) -> None:
-    said = turn.said
-    if not said.typed.text:
-        raise Prompt(view.ask_items(turn.words))
-    if is_just(said.typed.text, turn.context, *_ORDERS):
-        raise Rejected(view.takes_no_orders(turn.words))
-    if len(lines_of(said.typed)) == 1 and HEADING not in said.answers:
-        turn.said = said.answering(HEADING, said.typed.text)
-        raise Prompt(view.ask_items_of(turn.words, said.typed.text))
+async def open_bill(ctx: MemberContext) -> None:
+    incoming = ctx.incoming
+    if not incoming.typed.text:
+        raise Prompt(view.ask_items(ctx.words))
+    if is_just(incoming.typed.text, ctx.parse_context, *_ORDERS):
+        raise Rejected(view.takes_no_orders(ctx.words))
+    if len(lines_of(incoming.typed)) == 1 and HEADING not in incoming.answers:
+        ctx.incoming = incoming.answering(HEADING, incoming.typed.text)
+        raise Prompt(view.ask_items_of(ctx.words, incoming.typed.text))
     # It may turn out that the trip is over, and its currency with it.
-    if turn.group.trip:
-        await everyone_in(turn)
+    if ctx.group.trip:
+        await everyone_in(ctx)
     try:
-        bill = await _read(turn, turn.group.spending_currency, said.answers)
+        bill = await _read(ctx, ctx.group.spending_currency, incoming.answers)
     except NoCurrency:
-        return await keep_until_currency(turn)
-    if bill_id := await bills.create(turn.work, said.origin, bill):
-        card = view.card(turn.words, turn.names, bill_id, bill)
-        turn.reply(card, subject=Subject("bill", bill_id))
+        return await keep_until_currency(ctx)
+    if bill_id := await bills.create(ctx.tx, incoming.origin, bill):
+        card = view.card(ctx.words, ctx.names, bill_id, bill)
+        ctx.reply(card, subject=Subject("bill", bill_id))
     return None
 
 
 @routes.edit("bill")
-async def edit_bill(turn: Turn) -> None:
-    if bill_id := await stored.id_of(turn.work, turn.said.origin):
-        earlier = await bills.take(turn.work, bill_id)
-        edited = await _read(turn, earlier.currency, {**earlier.answers, **turn.said.answers})
-        result = await bills.edit(turn.work, bill_id, earlier, edited)
-        _redraw(turn, bill_id, result.bill)
+async def edit_bill(ctx: MemberContext) -> None:
+    if bill_id := await stored.id_of(ctx.tx, ctx.incoming.origin):
+        earlier = await bills.take(ctx.tx, bill_id)
+        edited = await _read(ctx, earlier.currency, {**earlier.answers, **ctx.incoming.answers})
+        result = await bills.edit(ctx.tx, bill_id, earlier, edited)
+        _redraw(ctx, bill_id, result.bill)
         if result.to_tap_again:
-            turn.reply(view.tap_again(turn.words, turn.names, result.to_tap_again))
-    elif turn.said.typed.text:
-        await open_bill(turn)
+            ctx.reply(view.tap_again(ctx.words, ctx.names, result.to_tap_again))
+    elif ctx.incoming.typed.text:
+        await open_bill(ctx)
 
 
 @routes.tap("had")
-async def i_had_this(turn: Turn, bill_id: int, version: int, place: int) -> None:
-    bill = await bills.take(turn.work, bill_id, version)
+async def i_had_this(ctx: MemberContext, bill_id: int, version: int, place: int) -> None:
+    bill = await bills.take(ctx.tx, bill_id, version)
     if not 0 <= place < len(bill.items):
         raise DeadButton
-    bill = await bills.toggle(turn.work, bill_id, bill, place, turn.me)
-    _redraw(turn, bill_id, bill, place // view.ITEMS_A_PAGE)
-    turn.toast = view.noted(turn.words, bill, place, turn.me.id)
+    bill = await bills.toggle(ctx.tx, bill_id, bill, place, ctx.me)
+    _redraw(ctx, bill_id, bill, place // view.ITEMS_A_PAGE)
+    ctx.toast = view.noted(ctx.words, bill, place, ctx.me.id)
 
 
 @routes.reply_to("bill")
-async def assign(turn: Turn, bill_id: int) -> None:
+async def assign(ctx: MemberContext, bill_id: int) -> None:
     """`2 @ben Gus`. Once it is closed, a reply is about its expense."""
-    bill = await stored.lock(turn.work, bill_id)
-    word, rest = turn.said.typed.first_word()
+    bill = await stored.lock(ctx.tx, bill_id)
+    word, rest = ctx.incoming.typed.first_word()
     word = word.rstrip(".:")
     place = int(word) - 1 if word.isdecimal() and len(word) <= 2 and rest.text else -1
     if not (bill and bill.is_open):
-        await reply_to_expense(turn)
+        await reply_to_expense(ctx)
     elif not 0 <= place < len(bill.items):
-        refuse_correction(turn, corrections.bill_needs_an_edit(turn.words))
-    elif _is_mine(turn, bill):
-        had_by = await _enrolled(turn, read_people(rest, turn.context))
-        bill = await bills.assign(turn.work, bill_id, bill, place, had_by)
-        _redraw(turn, bill_id, bill, place // view.ITEMS_A_PAGE)
+        refuse_correction(ctx, corrections.bill_needs_an_edit(ctx.words))
+    elif _is_mine(ctx, bill):
+        had_by = await _enrolled(ctx, read_people(rest, ctx.parse_context))
+        bill = await bills.assign(ctx.tx, bill_id, bill, place, had_by)
+        _redraw(ctx, bill_id, bill, place // view.ITEMS_A_PAGE)
 
 
 @routes.tap("bill_page")
-async def turn_page(turn: Turn, bill_id: int, page: int) -> None:
-    bill = await stored.lock(turn.work, bill_id)
+async def turn_page(ctx: MemberContext, bill_id: int, page: int) -> None:
+    bill = await stored.lock(ctx.tx, bill_id)
     if bill is None:
         raise DeadButton
-    _redraw(turn, bill_id, bill, page)
+    _redraw(ctx, bill_id, bill, page)
 
 
 @routes.tap("bill_close")
-async def close(turn: Turn, bill_id: int, version: int) -> None:
-    tapped = bill = await _take_mine(turn, bill_id, version)
-    everyone = tuple(member.id for member in turn.group.everyone)
+async def close(ctx: MemberContext, bill_id: int, version: int) -> None:
+    tapped = bill = await _take_mine(ctx, bill_id, version)
+    everyone = tuple(member.id for member in ctx.group.everyone)
     groups = {view.EVERYONE: everyone, view.ALL_DINERS: tapped.diners}
     for place in tapped.unclaimed:
-        question = view.ask_who_had(turn.words, turn.names, tapped, place, everyone)
-        answer = turn.choose(f"item {place}", *question)
+        question = view.ask_who_had(ctx.words, ctx.names, tapped, place, everyone)
+        answer = ctx.choose(f"item {place}", *question)
         bill = bill.assigned(place, groups[answer] if answer in groups else (int(answer),))
-    _redraw(turn, bill_id, await bills.close(turn.work, turn.me.id, bill_id, bill))
+    _redraw(ctx, bill_id, await bills.close(ctx.tx, ctx.me.id, bill_id, bill))
 
 
 @routes.tap("bill_drop")
-async def discard(turn: Turn, bill_id: int, version: int) -> None:
-    bill = await _take_mine(turn, bill_id, version)
+async def discard(ctx: MemberContext, bill_id: int, version: int) -> None:
+    bill = await _take_mine(ctx, bill_id, version)
     if bill.diners:
-        turn.choose("discard", *view.ask_to_discard(turn.words))
-    _redraw(turn, bill_id, await bills.discard(turn.work, bill_id, bill))
+        ctx.choose("discard", *view.ask_to_discard(ctx.words))
+    _redraw(ctx, bill_id, await bills.discard(ctx.tx, bill_id, bill))
 
 
 @routes.announces(BooksRestored)
-async def redraw_open_bills(occasion: Occasion, events: list[BooksRestored]) -> None:
-    for bill_id, bill in (await stored.open_ones(occasion.work)).items():
-        _redraw(occasion, bill_id, bill)
+async def redraw_open_bills(ctx: GroupContext, events: list[BooksRestored]) -> None:
+    for bill_id, bill in (await stored.open_ones(ctx.tx)).items():
+        _redraw(ctx, bill_id, bill)
 
 
 def _lines(typed: Typed, answers: Mapping[str, str]) -> list[Typed]:
@@ -141,53 +141,51 @@ def _lines(typed: Typed, answers: Mapping[str, str]) -> list[Typed]:
     return [Typed(heading), *lines]
 
 
-async def _read(turn: Turn, currency: Currency | None, answers: Mapping[str, str]) -> Bill:
+async def _read(ctx: MemberContext, currency: Currency | None, answers: Mapping[str, str]) -> Bill:
     def ask(typed: str, roles: Sequence[Role]) -> Role:
         key = f"line:{typed}"
         if answers.get(key) in roles:
             return Role(answers[key])
-        return Role(turn.choose(key, *view.ask_role(turn.words, typed, roles)))
+        return Role(ctx.choose(key, *view.ask_role(ctx.words, typed, roles)))
 
-    context = replace(turn.context, currency=currency, answers=answers)
-    reading = read_bill(_lines(turn.said.typed, answers), context, ask)
-    heading, trip = reading.heading, turn.group.trip
-    await members.enrol(turn.work, turn.me)
+    context = replace(ctx.parse_context, currency=currency, answers=answers)
+    reading = read_bill(_lines(ctx.incoming.typed, answers), context, ask)
+    heading, trip = reading.heading, ctx.group.trip
+    await members.enrol(ctx.tx, ctx.me)
     items = []
     for item in reading.items:
-        named = await _enrolled(turn, item.had_by)
+        named = await _enrolled(ctx, item.had_by)
         items.append(Item(item.name, item.minor, had_by=named, named=named))
     return Bill(
         title=heading.title,
         currency=reading.currency,
-        day=heading.day or turn.group.day_of(turn.said.sent_at),
+        day=heading.day or ctx.group.day_of(ctx.incoming.sent_at),
         items=tuple(items),
         extras=reading.extras,
-        author_id=turn.me.id,
-        payers=await enrolled(turn, heading.payers) or (Portion(turn.me.id),),
-        category=category_of(turn, heading),
+        author_id=ctx.me.id,
+        payers=await enrolled(ctx, heading.payers) or (Portion(ctx.me.id),),
+        category=category_of(ctx, heading),
         trip_id=trip.id if trip else None,
         included=reading.included,
         answers=dict(answers),
     )
 
 
-async def _enrolled(turn: Turn, people: Iterable[Person]) -> tuple[int, ...]:
-    return tuple(sorted({(await members.enrol(turn.work, person)).id for person in people}))
+async def _enrolled(ctx: MemberContext, people: Iterable[Person]) -> tuple[int, ...]:
+    return tuple(sorted({(await members.enrol(ctx.tx, person)).id for person in people}))
 
 
-def _is_mine(turn: Turn, bill: Bill) -> bool:
+def _is_mine(ctx: MemberContext, bill: Bill) -> bool:
     owners = (bill.author_id, *(payer.who for payer in bill.payers))
-    return turn.work.roster.is_among(turn.me.id, owners)
+    return ctx.tx.roster.is_among(ctx.me.id, owners)
 
 
-async def _take_mine(turn: Turn, bill_id: int, version: int) -> Bill:
-    bill = await bills.take(turn.work, bill_id, version)
-    if not _is_mine(turn, bill) and not turn.is_admin():
-        raise Rejected(view.not_your_bill(turn.words))
+async def _take_mine(ctx: MemberContext, bill_id: int, version: int) -> Bill:
+    bill = await bills.take(ctx.tx, bill_id, version)
+    if not _is_mine(ctx, bill) and not ctx.is_admin():
+        raise Rejected(view.not_your_bill(ctx.words))
     return bill
 
 
-def _redraw(occasion: Occasion, bill_id: int, bill: Bill, page: int = 0) -> None:
-    occasion.redraw(
-        Subject("bill", bill_id), lambda _: view.card(_, occasion.names, bill_id, bill, page)
-    )
+def _redraw(ctx: GroupContext, bill_id: int, bill: Bill, page: int = 0) -> None:
+    ctx.redraw(Subject("bill", bill_id), lambda _: view.card(_, ctx.names, bill_id, bill, page))

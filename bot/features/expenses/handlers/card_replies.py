@@ -8,7 +8,7 @@ from functools import partial
 from markupsafe import Markup
 
 from bot.chat import routing
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.chat.routes import routes
 from bot.chat.running import run_again
@@ -38,97 +38,99 @@ from domain.payments.service.pair import find
 @routes.reply_to("expense")
 @routes.reply_to("expenses")
 @routes.reply_to(CORRECTION)
-async def reply_to_card(turn: Turn, _number: int) -> None:
-    await reply_to_expense(turn)
+async def reply_to_card(ctx: MemberContext, _number: int) -> None:
+    await reply_to_expense(ctx)
 
 
 @routes.other(routing.REPLY_TO_OWN)
-async def reply_to_expense(turn: Turn) -> None:
-    said, listed = turn.said, await replied_expenses(turn)
-    if listed and said.file and not said.is_edit:
-        await keep_receipt(turn, listed, said.file)
+async def reply_to_expense(ctx: MemberContext) -> None:
+    incoming, listed = ctx.incoming, await replied_expenses(ctx)
+    if listed and incoming.file and not incoming.is_edit:
+        await keep_receipt(ctx, listed, incoming.file)
         # On its own, so that the receipt is kept even if the caption is refused.
-        if said.typed.text:
-            await run_again(turn, replace(said, file=None))
-    elif listed and said.typed.text:
-        await _read(turn, listed)
+        if incoming.typed.text:
+            await run_again(ctx, replace(incoming, file=None))
+    elif listed and incoming.typed.text:
+        await _read(ctx, listed)
 
 
 @routes.reply_to("settlement")
-async def reply_to_payment(turn: Turn, settlement_id: int) -> None:
+async def reply_to_payment(ctx: MemberContext, settlement_id: int) -> None:
     """Only a button moves a payment, since it is bound to the amount that its card shows."""
-    settlement, typed = await find(turn.work, settlement_id), turn.said.typed
-    is_waiting = (settlement.state, settlement.recipient_id) == (State.MARKED_PAID, turn.me.id)
+    settlement, typed = await find(ctx.tx, settlement_id), ctx.incoming.typed
+    is_waiting = (settlement.state, settlement.recipient_id) == (State.MARKED_PAID, ctx.me.id)
     # Names and money words are the usual talk about a payment.
-    context = replace(turn.context, currency=settlement.amount.currency)
+    context = replace(ctx.parse_context, currency=settlement.amount.currency)
     if (
-        (is_waiting and says(typed, turn.words.language, Ask.ARRIVED))
+        (is_waiting and says(typed, ctx.words.language, Ask.ARRIVED))
         or read_hints(typed, context, [settlement.amount]).figures
-        or _reads_as_correction(turn)
+        or _reads_as_correction(ctx)
     ):
-        raise Rejected(view.payment_needs_a_button(turn.words))
+        raise Rejected(view.payment_needs_a_button(ctx.words))
 
 
 @routes.reply_to("write-off")
-async def reply_to_write_off(turn: Turn, _entry_id: int) -> None:
-    if not await _undoes(turn):
-        refuse_correction(turn, view.write_off_needs_undo(turn.words))
+async def reply_to_write_off(ctx: MemberContext, _entry_id: int) -> None:
+    if not await _undoes(ctx):
+        refuse_correction(ctx, view.write_off_needs_undo(ctx.words))
 
 
-def refuse_correction(turn: Turn, advice: Markup) -> None:
+def refuse_correction(ctx: MemberContext, advice: Markup) -> None:
     """For a card that words cannot change. Silence would look like agreement."""
-    if may_be_correction(turn):
+    if may_be_correction(ctx):
         raise Rejected(advice)
 
 
-def may_be_correction(turn: Turn, shown: Collection[Money] = ()) -> bool:
-    return _reads_as_correction(turn) or bool(read_hints(turn.said.typed, turn.context, shown))
+def may_be_correction(ctx: MemberContext, shown: Collection[Money] = ()) -> bool:
+    return _reads_as_correction(ctx) or bool(
+        read_hints(ctx.incoming.typed, ctx.parse_context, shown)
+    )
 
 
-async def _undoes(turn: Turn) -> bool:
-    if is_undo := says(turn.said.typed, turn.words.language, Ask.UNDO):
-        await run_again(turn, replace(turn.said, route="/undo", typed=Typed("")))
+async def _undoes(ctx: MemberContext) -> bool:
+    if is_undo := says(ctx.incoming.typed, ctx.words.language, Ask.UNDO):
+        await run_again(ctx, replace(ctx.incoming, route="/undo", typed=Typed("")))
     return is_undo
 
 
-async def _read(turn: Turn, listed: Sequence[Expense]) -> None:
-    said = turn.said
-    if await turn.replied_subject(CORRECTION) and await _undoes(turn):
+async def _read(ctx: MemberContext, listed: Sequence[Expense]) -> None:
+    incoming = ctx.incoming
+    if await ctx.replied_subject(CORRECTION) and await _undoes(ctx):
         return
-    if not any(_understood(turn, each).corrections for each in listed) and await _adds(turn):
+    if not any(_understood(ctx, each).corrections for each in listed) and await _adds(ctx):
         return
-    if not any(_candidates(turn, each, listed).corrections for each in listed):
-        if said.names_the_bot:
-            await run_again(turn, replace(said, route=routing.UNCLEAR_REQUEST, arguments=()))
+    if not any(_candidates(ctx, each, listed).corrections for each in listed):
+        if incoming.names_the_bot:
+            await run_again(ctx, replace(incoming, route=routing.UNCLEAR_REQUEST, arguments=()))
         return
 
-    expense = one_of(turn, listed, said.typed)
-    found = _candidates(turn, expense, listed)
+    expense = one_of(ctx, listed, incoming.typed)
+    found = _candidates(ctx, expense, listed)
     first = next(iter(found.corrections), None)
     if first is None:
-        ask_what_is_wrong(turn, expense)
+        ask_what_is_wrong(ctx, expense)
     elif first.verb is Verb.REPAY:
-        await offer_repayment(turn, expense, first)
-    elif not says_i_paid(turn, expense, first):
-        await correct(turn, expense, found)
-    elif await ask_what_i_paid(turn, expense, first.stated.amount):
-        await correct(turn, expense, replace(found, is_sure=True))
+        await offer_repayment(ctx, expense, first)
+    elif not says_i_paid(ctx, expense, first):
+        await correct(ctx, expense, found)
+    elif await ask_what_i_paid(ctx, expense, first.stated.amount):
+        await correct(ctx, expense, replace(found, is_sure=True))
 
 
-def _understood(turn: Turn, expense: Expense) -> Candidates:
+def _understood(ctx: MemberContext, expense: Expense) -> Candidates:
     """`The pizza was 45` is `was 45`."""
-    context, typed = context_of(turn, expense), turn.said.typed
+    context, typed = context_of(ctx, expense), ctx.incoming.typed
     return read_reply(without_title(typed, expense.terms.title, context) or typed, context)
 
 
-def _candidates(turn: Turn, expense: Expense, listed: Sequence[Expense]) -> Candidates:
+def _candidates(ctx: MemberContext, expense: Expense, listed: Sequence[Expense]) -> Candidates:
     """Saying the amount or a share as it stands is just talk."""
-    found, amount = _understood(turn, expense), expense.terms.amount
+    found, amount = _understood(ctx, expense), expense.terms.amount
     if not found.corrections:
         shown = [m for each in listed for m in (each.terms.amount, *_shares(each).values())]
-        return hinted(turn.said.typed, context_of(turn, expense), amount, shown)
+        return hinted(ctx.incoming.typed, context_of(ctx, expense), amount, shown)
     as_it_stands = [Correction(stated=ExpenseReading(amount=amount))] + [
-        Correction(parts=((turn.work.roster.successor(who), share),))
+        Correction(parts=((ctx.tx.roster.successor(who), share),))
         for who, share in _shares(expense).items()
     ]
     is_talk = len(found.corrections) == 1 and found.corrections[0] in as_it_stands
@@ -140,27 +142,27 @@ def _shares(expense: Expense) -> dict[int, Money]:
     return {who: replace(amount, minor=share.minor) for who, share in shares.items()}
 
 
-async def _adds(turn: Turn) -> bool:
+async def _adds(ctx: MemberContext) -> bool:
     """Runs or offers /add, if the reply tells of a new expense or a refund."""
-    said, language = turn.said, turn.words.language
-    request = read_request(said.typed, (), language)
-    if not (request and request.command == "/add" and any(map(str.isdecimal, said.typed.text))):
+    incoming, language = ctx.incoming, ctx.words.language
+    request = read_request(incoming.typed, (), language)
+    if not (request and request.command == "/add" and any(map(str.isdecimal, incoming.typed.text))):
         return False
-    has = partial(says, said.typed, language, anywhere=True)
+    has = partial(says, incoming.typed, language, anywhere=True)
     is_plain = has(Ask.ADD, Ask.REFUND) or (has(Ask.GOT) and has(Ask.BACK))
-    adding = replace(said, route="/add", typed=request.typed)
+    adding = replace(incoming, route="/add", typed=request.typed)
     # `@quits the receipt shows 42` is about this expense, and `@quits 12 beer` is not.
-    if said.names_the_bot and (is_plain or not has(Hint.MONEY, Hint.FAULT)):
-        await run_again(turn, adding)
+    if incoming.names_the_bot and (is_plain or not has(Hint.MONEY, Hint.FAULT)):
+        await run_again(ctx, adding)
     elif is_plain:
-        await run_again(turn, replace(adding, route=routing.NEAR_MISS, arguments=("/add", "")))
+        await run_again(ctx, replace(adding, route=routing.NEAR_MISS, arguments=("/add", "")))
     else:
         return False
     return True
 
 
-def _reads_as_correction(turn: Turn) -> bool:
+def _reads_as_correction(ctx: MemberContext) -> bool:
     with suppress(Refusal, Ambiguous):
-        found = read_reply(turn.said.typed, turn.context)
+        found = read_reply(ctx.incoming.typed, ctx.parse_context)
         return any(each.verb is not Verb.REPAY for each in found.corrections)
     return True

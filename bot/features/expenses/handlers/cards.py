@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.chat import drafts
-from bot.chat.contexts import Occasion, Turn
+from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import DeadButton
 from bot.chat.routes import routes
-from bot.chat.views.screen import Screen
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
+from bot.delivery.outbound.screen import Screen
 from bot.features.expenses.handlers.drafts import READING
 from bot.features.expenses.handlers.targets import CORRECTION
 from bot.features.expenses.views import changes as expense_changes
@@ -17,8 +17,7 @@ from bot.features.expenses.views import lists
 from bot.features.expenses.views.card import ExpenseCard
 from bot.features.people.handlers.headcount import others_in_chat
 from bot.language.catalogs import Words
-from domain.core.model.events import ExpensesRecorded, ExpensesRevised
-from domain.expenses.model.expenses import Expense, losses
+from domain.expenses.model.expenses import Expense, ExpensesRecorded, ExpensesRevised, losses
 from domain.expenses.service.expenses import find, keep_as_batch
 from domain.expenses.store import batches, expenses, receipts
 from domain.people.store import trips
@@ -29,115 +28,117 @@ def subject_of(expense: Expense) -> Subject:
 
 
 @routes.announces(ExpensesRecorded)
-async def post_cards(occasion: Occasion, events: list[ExpensesRecorded]) -> None:
+async def post_cards(ctx: GroupContext, events: list[ExpensesRecorded]) -> None:
     recorded = [expense for event in events for expense in event.expenses]
     if len(recorded) > 1:
-        await keep_as_batch(occasion.work, recorded)
-        screen = _batch_card(occasion, occasion.group_words, recorded)
-        return await _post(occasion, screen, _batch_subject(recorded))
+        await keep_as_batch(ctx.tx, recorded)
+        screen = _batch_card(ctx, ctx.group_words, recorded)
+        return await _post(ctx, screen, _batch_subject(recorded))
 
     (expense,) = recorded
-    came_with_file = isinstance(occasion, Turn) and occasion.said.file is not None
-    counts = await receipts.counts(occasion.work, [expense.number]) if came_with_file else {}
-    card = await _card(occasion, expense, None, counts)
-    return await _post(occasion, card.draw(), subject_of(expense))
+    came_with_file = isinstance(ctx, MemberContext) and ctx.incoming.file is not None
+    counts = await receipts.counts(ctx.tx, [expense.number]) if came_with_file else {}
+    card = await _card(ctx, expense, None, counts)
+    return await _post(ctx, card.draw(), subject_of(expense))
 
 
-async def _post(occasion: Occasion, screen: Screen, subject: Subject) -> None:
+async def _post(ctx: GroupContext, screen: Screen, subject: Subject) -> None:
     """A draft that was saved becomes the card, in its place."""
-    if isinstance(occasion, Turn) and occasion.tapped_message_id:
-        connection, group_id = occasion.connection, occasion.group.id
-        draft = await drafts.of_origin(connection, group_id, occasion.said.origin)
+    if isinstance(ctx, MemberContext) and ctx.tapped_message_id:
+        connection, group_id = ctx.connection, ctx.group.id
+        draft = await drafts.of_origin(connection, group_id, ctx.incoming.origin)
         is_saved_draft = draft is not None and draft.question == READING
-        tapped = occasion.here.id, occasion.tapped_message_id
+        tapped = ctx.here.id, ctx.tapped_message_id
         if is_saved_draft and await cards.turn_draft_into(connection, *tapped, subject):
-            return occasion.redraw(subject, lambda _: screen)
-    return occasion.tell(screen, subject=subject)
+            return ctx.redraw(subject, lambda _: screen)
+    return ctx.tell(screen, subject=subject)
 
 
 @routes.announces(ExpensesRevised)
-async def redraw_cards(occasion: Occasion, events: list[ExpensesRevised]) -> None:
+async def redraw_cards(ctx: GroupContext, events: list[ExpensesRevised]) -> None:
     changes = [change for event in events for change in event.changes]
     numbers = [after.number for _, after in changes]
-    counts = await receipts.counts(occasion.work, numbers)
+    counts = await receipts.counts(ctx.tx, numbers)
     for before, after in changes:
-        redraw(occasion, await _card(occasion, after, before, counts))
-    holding = await batches.holding(occasion.work, numbers)
+        redraw(ctx, await _card(ctx, after, before, counts))
+    holding = await batches.holding(ctx.tx, numbers)
     for batch in holding:
-        _redraw_batch(occasion, batch)
+        _redraw_batch(ctx, batch)
 
     _, last = changes[-1]
-    roster, actor_id = occasion.work.roster, last.changed_by
+    roster, actor_id = ctx.tx.roster, last.changed_by
     lost = [loss for loss in losses(changes, roster) if loss[0] != actor_id]
     author_id = last.author_id and roster.successor(last.author_id).id
     also_told = author_id if len(changes) == 1 and author_id != actor_id else None
     # An edited message is its own record of what changed, but a typed correction is owed an answer.
-    said = occasion.said if isinstance(occasion, Turn) else None
-    is_typed = said is not None and said.is_message and not routes.takes_edits(said.route)
+    incoming = ctx.incoming if isinstance(ctx, MemberContext) else None
+    is_typed = (
+        incoming is not None and incoming.is_message and not routes.takes_edits(incoming.route)
+    )
     if lost or also_told or is_typed:
-        news = expense_changes.news(occasion.group_words, occasion.names, changes, lost, also_told)
+        news = expense_changes.news(ctx.group_words, ctx.names, changes, lost, also_told)
         card = _batch_subject(holding[0]) if holding else subject_of(last)
         subject = Subject(CORRECTION, last.number) if len(changes) == 1 else None
-        occasion.tell(news, subject=subject, beside=card)
+        ctx.tell(news, subject=subject, beside=card)
 
 
 @routes.tap("expense")
-async def open_card(turn: Turn, number: int) -> None:
-    await post_again(turn, await find(turn.work, number))
+async def open_card(ctx: MemberContext, number: int) -> None:
+    await post_again(ctx, await find(ctx.tx, number))
 
 
 @routes.tap("card")
-async def back_to_card(turn: Turn, number: int) -> None:
-    redraw(turn, await card_of(turn, await find(turn.work, number)))
+async def back_to_card(ctx: MemberContext, number: int) -> None:
+    redraw(ctx, await card_of(ctx, await find(ctx.tx, number)))
 
 
 @routes.tap("details")
-async def show_details(turn: Turn, number: int, page: int) -> None:
-    expense = await find(turn.work, number)
-    versions = [*await expenses.earlier_versions(turn.work, [number]), expense]
-    turn.redraw(subject_of(expense), lambda _: lists.details(_, turn.group, versions, page))
+async def show_details(ctx: MemberContext, number: int, page: int) -> None:
+    expense = await find(ctx.tx, number)
+    versions = [*await expenses.earlier_versions(ctx.tx, [number]), expense]
+    ctx.redraw(subject_of(expense), lambda _: lists.details(_, ctx.group, versions, page))
 
 
 @routes.tap("batch")
-async def turn_batch_page(turn: Turn, first_number: int, page: int) -> None:
-    await find(turn.work, first_number)
-    holding = await batches.holding(turn.work, [first_number])
+async def turn_batch_page(ctx: MemberContext, first_number: int, page: int) -> None:
+    await find(ctx.tx, first_number)
+    holding = await batches.holding(ctx.tx, [first_number])
     if not holding:
         raise DeadButton
-    _redraw_batch(turn, holding[0], page)
+    _redraw_batch(ctx, holding[0], page)
 
 
-async def post_again(turn: Turn, expense: Expense) -> None:
-    card = replace(await card_of(turn, expense), _=turn.words)
-    turn.reply(card.draw(), subject=subject_of(expense))
+async def post_again(ctx: MemberContext, expense: Expense) -> None:
+    card = replace(await card_of(ctx, expense), _=ctx.words)
+    ctx.reply(card.draw(), subject=subject_of(expense))
 
 
-async def card_of(occasion: Occasion, expense: Expense) -> ExpenseCard:
-    previous = await expenses.previous_versions(occasion.work, [expense])
-    counts = await receipts.counts(occasion.work, [expense.number])
-    return await _card(occasion, expense, previous.get(expense.number), counts)
+async def card_of(ctx: GroupContext, expense: Expense) -> ExpenseCard:
+    previous = await expenses.previous_versions(ctx.tx, [expense])
+    counts = await receipts.counts(ctx.tx, [expense.number])
+    return await _card(ctx, expense, previous.get(expense.number), counts)
 
 
-def redraw(occasion: Occasion, card: ExpenseCard) -> None:
-    occasion.redraw(subject_of(card.expense), lambda _: replace(card, _=_).draw())
+def redraw(ctx: GroupContext, card: ExpenseCard) -> None:
+    ctx.redraw(subject_of(card.expense), lambda _: replace(card, _=_).draw())
 
 
 async def _card(
-    occasion: Occasion, expense: Expense, before: Expense | None, receipts: Mapping[int, int]
+    ctx: GroupContext, expense: Expense, before: Expense | None, receipts: Mapping[int, int]
 ) -> ExpenseCard:
-    trip, trip_id = occasion.group.trip, expense.terms.trip_id
+    trip, trip_id = ctx.group.trip, expense.terms.trip_id
     if trip_id is None or trip is None or trip.id != trip_id:
-        past = await trips.of_group(occasion.work) if trip_id else []
+        past = await trips.of_group(ctx.tx) if trip_id else []
         trip = next((each for each in past if each.id == trip_id), None)
     return ExpenseCard(
-        occasion.group_words,
-        occasion.names,
+        ctx.group_words,
+        ctx.names,
         expense,
-        occasion.work.today,
+        ctx.tx.today,
         before=before,
         trip=trip.name if trip else None,
         has_receipt=bool(receipts.get(expense.number)),
-        others_in_chat=others_in_chat(occasion),
+        others_in_chat=others_in_chat(ctx),
     )
 
 
@@ -145,10 +146,10 @@ def _batch_subject(batch: Sequence[Expense]) -> Subject:
     return Subject("expenses", batch[0].number)
 
 
-def _redraw_batch(occasion: Occasion, batch: Sequence[Expense], page: int = 0) -> None:
-    occasion.redraw(_batch_subject(batch), lambda _: _batch_card(occasion, _, batch, page))
+def _redraw_batch(ctx: GroupContext, batch: Sequence[Expense], page: int = 0) -> None:
+    ctx.redraw(_batch_subject(batch), lambda _: _batch_card(ctx, _, batch, page))
 
 
-def _batch_card(occasion: Occasion, _: Words, batch: Sequence[Expense], page: int = 0) -> Screen:
-    today = occasion.work.today
-    return lists.batch_card(_, occasion.names, batch, today, others_in_chat(occasion), page)
+def _batch_card(ctx: GroupContext, _: Words, batch: Sequence[Expense], page: int = 0) -> Screen:
+    today = ctx.tx.today
+    return lists.batch_card(_, ctx.names, batch, today, others_in_chat(ctx), page)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from decimal import ROUND_HALF_UP
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.features.expenses.handlers.terms import changed_terms, enrolled
 from bot.features.expenses.views import corrections as view
@@ -17,9 +17,9 @@ from domain.expenses.service import sharing
 from domain.people.service import members
 
 
-def with_roles(turn: Turn, terms: Terms, found: Candidates) -> Candidates:
+def with_roles(ctx: MemberContext, terms: Terms, found: Candidates) -> Candidates:
     """`Dev, not Ana` is about the payer or about a sharer, as far as the terms allow either."""
-    payers, sharers = (_by_member(turn, side) for side in (terms.split.payers, terms.split.sharers))
+    payers, sharers = (_by_member(ctx, side) for side in (terms.split.payers, terms.split.sharers))
     corrections: list[Correction] = []
     for correction in found.corrections:
         new, old = correction.swapped or (None, None)
@@ -33,18 +33,18 @@ def with_roles(turn: Turn, terms: Terms, found: Candidates) -> Candidates:
     return Candidates(tuple(corrections), found.is_sure and len(corrections) == 1)
 
 
-async def applied(turn: Turn, old: Terms, correction: Correction, number: int = 0) -> Terms:
+async def applied(ctx: MemberContext, old: Terms, correction: Correction, number: int = 0) -> Terms:
     """`number` is the expense's, if it has one. Whoever comes to share or pay joins the group."""
     stated = correction.stated
     if correction.equally or (stated.per_head and not old.split.is_by_heads):
         heads = [Portion(portion.who) for portion in old.split.sharers]
-        old = old.with_sharers(*await sharing.weighed(turn.work, heads, old.split.period))
+        old = old.with_sharers(*await sharing.weighed(ctx.tx, heads, old.split.period))
     restated = replace(stated, amount=_amount(old, correction), per_head=None)
-    terms = await changed_terms(turn, old, restated, number=number)
-    split = await _sharers_changed(turn, terms, correction)
+    terms = await changed_terms(ctx, old, restated, number=number)
+    split = await _sharers_changed(ctx, terms, correction)
     terms = replace(terms, split=split)
     if stated.per_head:
-        terms = await changed_terms(turn, terms, ExpenseReading(per_head=stated.per_head))
+        terms = await changed_terms(ctx, terms, ExpenseReading(per_head=stated.per_head))
     if not correction.reversed:
         return terms
     if split.debt:
@@ -69,27 +69,27 @@ def _amount(old: Terms, correction: Correction) -> Money | None:
     return correction.stated.amount if amount == old.amount else amount
 
 
-async def _sharers_changed(turn: Turn, terms: Terms, correction: Correction) -> Split:
-    work, split = turn.work, terms.split
+async def _sharers_changed(ctx: MemberContext, terms: Terms, correction: Correction) -> Split:
+    tx, split = ctx.tx, terms.split
     names_people = correction.added or correction.removed or correction.swapped
     if not (names_people or correction.parts or correction.portions):
         return split
 
-    sharers, out = _by_member(turn, split.sharers), [*split.excluded]
+    sharers, out = _by_member(ctx, split.sharers), [*split.excluded]
     swapped_out = correction.swapped[1:] if correction.swapped else ()
     left = None
     for person in (*correction.removed, *swapped_out):
         if (member_id := _id_of(person)) is None or member_id not in sharers:
-            raise Rejected(view.has_no_share(turn.words, person.name))
+            raise Rejected(view.has_no_share(ctx.words, person.name))
         left = sharers.pop(member_id)
         out.append(member_id)
 
     async def take_in(person: Person, like: Portion[int] | None = None) -> int:
-        member_id = (await members.enrol(work, person)).id
+        member_id = (await members.enrol(tx, person)).id
         if like and not like.is_a_head:
             sharers[member_id] = replace(like, who=member_id)
         elif member_id not in sharers:
-            (sharers[member_id],) = await sharing.weighed(work, [Portion(member_id)], split.period)
+            (sharers[member_id],) = await sharing.weighed(tx, [Portion(member_id)], split.period)
         return member_id
 
     if correction.swapped:
@@ -97,22 +97,22 @@ async def _sharers_changed(turn: Turn, terms: Terms, correction: Correction) -> 
     for person in correction.added:
         is_new = _id_of(person) not in sharers
         if is_new and not any(portion.shares_the_rest for portion in split.sharers):
-            raise Rejected(view.nothing_left_to_share(turn.words, person.name))
+            raise Rejected(view.nothing_left_to_share(ctx.words, person.name))
         await take_in(person)
     for person, part in correction.parts:
         # Refuses a part in another currency.
         minor = (abs(part) + Money(0, terms.amount.currency)).minor
         member_id = await take_in(person)
         sharers[member_id] = Portion(member_id, exact_minor=minor)
-    given = await enrolled(turn, correction.portions)
-    sharers |= {each.who: each for each in await sharing.weighed(work, given, split.period)}
+    given = await enrolled(ctx, correction.portions)
+    sharers |= {each.who: each for each in await sharing.weighed(tx, given, split.period)}
 
-    still_out = (who for who in dict.fromkeys(out) if work.roster.successor(who).id not in sharers)
+    still_out = (who for who in dict.fromkeys(out) if tx.roster.successor(who).id not in sharers)
     return replace(split, sharers=tuple(sharers.values()), excluded=tuple(still_out))
 
 
-def _by_member(turn: Turn, portions: tuple[Portion[int], ...]) -> dict[int, Portion[int]]:
-    return {turn.work.roster.successor(portion.who).id: portion for portion in portions}
+def _by_member(ctx: MemberContext, portions: tuple[Portion[int], ...]) -> dict[int, Portion[int]]:
+    return {ctx.tx.roster.successor(portion.who).id: portion for portion in portions}
 
 
 def _id_of(person: Person | None) -> int | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.features.expenses.views import card as view
 from bot.language.sentence.readings import DebtReading, Doubt, ExpenseReading, Interpretation, Topic
@@ -13,17 +13,20 @@ OWE, LENT = "/owe", "/lent"
 
 
 def only_debts(
-    turn: Turn, command: str, found: Interpretation, read_alone: Callable[[], Interpretation]
+    ctx: MemberContext,
+    command: str,
+    found: Interpretation,
+    read_alone: Callable[[], Interpretation],
 ) -> Interpretation:
     """`read_alone` reads the text without the command's verb, for when it names nobody."""
 
     def is_mine(item: object) -> bool:
         if not isinstance(item, DebtReading):
             return False
-        return turn.me == (item.debtor if command == OWE else item.creditor)
+        return ctx.me == (item.debtor if command == OWE else item.creditor)
 
     if mine := tuple(reading for reading in found.readings if all(map(is_mine, reading))):
-        doubts = found.doubts or (Doubt(Topic.KIND, turn.said.typed.text),)
+        doubts = found.doubts or (Doubt(Topic.KIND, ctx.incoming.typed.text),)
         return replace(
             found, readings=mine, doubts=found.doubts if mine[0] == found.readings[0] else doubts
         )
@@ -34,11 +37,11 @@ def only_debts(
         if more or not isinstance(first, ExpenseReading) or not _is_just_an_amount(first):
             break
         assert first.amount is not None
-        other = _other_party(turn, command)
-        debtor, creditor = (turn.me, other) if command == OWE else (other, turn.me)
+        other = _other_party(ctx, command)
+        debtor, creditor = (ctx.me, other) if command == OWE else (other, ctx.me)
         debts.append((DebtReading(debtor, creditor, first.amount, first.title, first.day),))
     if not debts:
-        raise Rejected(view.debt_usage(turn.words))
+        raise Rejected(view.debt_usage(ctx.words))
     return replace(alone, readings=tuple(debts))
 
 
@@ -47,13 +50,13 @@ def _is_just_an_amount(reading: ExpenseReading) -> bool:
     return not (names_someone or reading.is_refund or reading.per_head)
 
 
-def _other_party(turn: Turn, command: str) -> Person:
+def _other_party(ctx: MemberContext, command: str) -> Person:
     """The author of the message that is replied to, as with /paid, or else whoever is picked."""
-    roster, replied = turn.work.roster, turn.said.replied
-    if replied and replied.author and replied.author.user_id != turn.me.user_id:
+    roster, replied = ctx.tx.roster, ctx.incoming.replied
+    if replied and replied.author and replied.author.user_id != ctx.me.user_id:
         return roster.with_user_id(replied.author.user_id) or replied.author.as_newcomer
-    others = [member.id for member in roster.active if member != turn.me]
+    others = [member.id for member in roster.active if member != ctx.me]
     if not others:
-        raise Rejected(view.debt_usage(turn.words))
-    question = view.ask_other_party(turn.words, turn.names, others, is_debtor=command == OWE)
-    return roster[int(turn.choose("other party", *question))]
+        raise Rejected(view.debt_usage(ctx.words))
+    question = view.ask_other_party(ctx.words, ctx.names, others, is_debtor=command == OWE)
+    return roster[int(ctx.choose("other party", *question))]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.chat import questions
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.chat.routes import routes
 from bot.chat.views import general
@@ -15,7 +15,7 @@ from bot.features.expenses.views.draft_menu import DraftMenu
 from bot.language.commands.expense import read_correction
 from bot.language.corrections.reading import Candidates, Correction, Verb, read_reply
 from bot.language.corrections.titles import without_title
-from bot.language.text.typed import Context, Typed
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NoAmount
 from domain.expenses.model.proposals import Kind, Proposal, owed_by, paid_by_one
 from domain.expenses.model.refusals import PartsInOldCurrency
@@ -24,26 +24,26 @@ from domain.expenses.service import proposals, sharer_picks, sharing
 
 
 @routes.tap("draft")
-async def back_to_draft(turn: Turn, draft_id: int) -> None:
-    await (await OpenDraft.find(turn, draft_id)).turn_to(None)
+async def back_to_draft(ctx: MemberContext, draft_id: int) -> None:
+    await (await OpenDraft.find(ctx, draft_id)).turn_to(None)
 
 
 @routes.tap("draft_change")
-async def open_menu(turn: Turn, draft_id: int) -> None:
-    draft = await OpenDraft.find(turn, draft_id)
+async def open_menu(ctx: MemberContext, draft_id: int) -> None:
+    draft = await OpenDraft.find(ctx, draft_id)
     await draft.turn_to(DraftMenu.lines if len(draft.proposal.items) > 1 else DraftMenu.topics)
 
 
 @routes.tap("draft_line")
-async def open_line(turn: Turn, draft_id: int, place: int) -> None:
-    await (await OpenDraft.find(turn, draft_id, place)).turn_to(DraftMenu.topics)
+async def open_line(ctx: MemberContext, draft_id: int, place: int) -> None:
+    await (await OpenDraft.find(ctx, draft_id, place)).turn_to(DraftMenu.topics)
 
 
 @routes.tap("draft_amount")
-async def set_amount(turn: Turn, draft_id: int, place: int) -> None:
-    draft = await OpenDraft.find(turn, draft_id, place)
-    if (typed := turn.said.answers.get("amount")) is None:
-        raise Prompt(menu_view.ask_amount(turn.words), "amount")
+async def set_amount(ctx: MemberContext, draft_id: int, place: int) -> None:
+    draft = await OpenDraft.find(ctx, draft_id, place)
+    if (typed := ctx.incoming.answers.get("amount")) is None:
+        raise Prompt(menu_view.ask_amount(ctx.words), "amount")
 
     stated = read_correction(Typed(typed), _context(draft))
     if stated.amount is None:
@@ -52,94 +52,98 @@ async def set_amount(turn: Turn, draft_id: int, place: int) -> None:
 
 
 @routes.tap("draft_kinds")
-async def offer_kinds(turn: Turn, draft_id: int, place: int) -> None:
-    await (await OpenDraft.find(turn, draft_id, place)).turn_to(DraftMenu.kinds)
+async def offer_kinds(ctx: MemberContext, draft_id: int, place: int) -> None:
+    await (await OpenDraft.find(ctx, draft_id, place)).turn_to(DraftMenu.kinds)
 
 
 @routes.tap("draft_kind")
-async def set_kind(turn: Turn, draft_id: int, place: int, kind: str) -> None:
-    draft = await OpenDraft.find(turn, draft_id, place)
+async def set_kind(ctx: MemberContext, draft_id: int, place: int, kind: str) -> None:
+    draft = await OpenDraft.find(ctx, draft_id, place)
     if kind not in [*Kind] or (kind == Kind.REPAYMENT and len(draft.proposal.items) > 1):
         raise DeadButton
-    heads = (Portion(member.id) for member in turn.group.everyone or [turn.me])
-    item = draft.item.as_kind(Kind(kind), await sharing.weighed(turn.work, heads, None))
+    heads = (Portion(member.id) for member in ctx.group.everyone or [ctx.me])
+    item = draft.item.as_kind(Kind(kind), await sharing.weighed(ctx.tx, heads, None))
     await draft.change(item, None if item.terms.split.sharers else lambda menu: menu.sharers(0))
 
 
 @routes.tap("draft_payers")
-async def offer_payers(turn: Turn, draft_id: int, place: int, page: int) -> None:
-    await (await OpenDraft.find(turn, draft_id, place)).turn_to(lambda menu: menu.payers(page))
+async def offer_payers(ctx: MemberContext, draft_id: int, place: int, page: int) -> None:
+    await (await OpenDraft.find(ctx, draft_id, place)).turn_to(lambda menu: menu.payers(page))
 
 
 @routes.tap("draft_payer")
-async def set_payer(turn: Turn, draft_id: int, place: int, member_id: int) -> None:
-    draft = await OpenDraft.find(turn, draft_id, place)
+async def set_payer(ctx: MemberContext, draft_id: int, place: int, member_id: int) -> None:
+    draft = await OpenDraft.find(ctx, draft_id, place)
     await draft.change(
         draft.item.with_terms(paid_by_one(draft.item.terms, draft.member(member_id)))
     )
 
 
 @routes.tap("draft_sharers")
-async def offer_sharers(turn: Turn, draft_id: int, place: int, page: int) -> None:
-    await (await OpenDraft.find(turn, draft_id, place)).turn_to(lambda menu: menu.sharers(page))
+async def offer_sharers(ctx: MemberContext, draft_id: int, place: int, page: int) -> None:
+    await (await OpenDraft.find(ctx, draft_id, place)).turn_to(lambda menu: menu.sharers(page))
 
 
 @routes.tap("draft_sharer")
-async def tick(turn: Turn, draft_id: int, place: int, page: int, member_id: int, on: int) -> None:
-    draft = await OpenDraft.find(turn, draft_id, place)
+async def tick(
+    ctx: MemberContext, draft_id: int, place: int, page: int, member_id: int, on: int
+) -> None:
+    draft = await OpenDraft.find(ctx, draft_id, place)
     item, member_id = draft.item, draft.member(member_id)
     if item.kind.is_between_two:
         return await draft.change(item.with_terms(owed_by(item.terms, member_id)))
-    with proposals.supposing(turn.work, draft.proposal.newcomers):
-        now = {turn.work.roster.successor(each.who).id for each in item.terms.split.sharers}
+    with proposals.supposing(ctx.tx, draft.proposal.newcomers):
+        now = {ctx.tx.roster.successor(each.who).id for each in item.terms.split.sharers}
         picked = now | {member_id} if on else now - {member_id}
-        terms = await sharer_picks.shared_by(turn.work, item.terms, picked)
+        terms = await sharer_picks.shared_by(ctx.tx, item.terms, picked)
     return await draft.change(item.with_terms(terms), lambda menu: menu.sharers(page))
 
 
-async def correct_by_reply(turn: Turn, draft_id: int) -> None:
+async def correct_by_reply(ctx: MemberContext, draft_id: int) -> None:
     """A file is the receipt. Other talk is answered, since silence would look like a yes."""
-    draft, said = await OpenDraft.find(turn, draft_id), turn.said
-    if said.file:
-        with_file = replace(draft.draft, said=replace(draft.draft.said, file=said.file))
+    draft, incoming = await OpenDraft.find(ctx, draft_id), ctx.incoming
+    if incoming.file:
+        with_file = replace(draft.draft, incoming=replace(draft.draft.incoming, file=incoming.file))
         draft = replace(draft, draft=with_file)
     items = draft.proposal.items
     named = {
         place: rest
         for place, item in enumerate(items)
-        if (rest := without_title(said.typed, item.terms.title, turn.context))
+        if (rest := without_title(incoming.typed, item.terms.title, ctx.parse_context))
     }
-    place, typed = next(iter(named.items()), (0, said.typed))
+    place, typed = next(iter(named.items()), (0, incoming.typed))
     draft = replace(draft, place=place)
     found = read_reply(typed, _context(draft)) if typed.text else Candidates()
     verb = found.corrections[0].verb if found.corrections else Verb.COMPLAIN
 
     if verb is Verb.VOID and found.is_sure and not (named and len(items) > 1):
-        await questions.close(turn, draft.draft, general.dropped(turn.words))
-        turn.reply(general.dropped(turn.words))
+        await questions.close(ctx, draft.draft, general.dropped(ctx.words))
+        ctx.reply(general.dropped(ctx.words))
     elif verb is None and (len(items) == 1 or len(named) == 1):
         await _correct(draft, found)
-    elif said.file:
+    elif incoming.file:
         await draft.replace_with(draft.offered)
     elif len(items) > 1 and found.corrections:
-        raise Rejected(menu_view.pick_a_line(turn.words))
+        raise Rejected(menu_view.pick_a_line(ctx.words))
     else:
-        raise Rejected(menu_view.how_to_answer(turn.words))
+        raise Rejected(menu_view.how_to_answer(ctx.words))
 
 
-def _context(draft: OpenDraft) -> Context:
-    roster = draft.turn.work.roster.including(*draft.proposal.newcomers)
-    return replace(draft.turn.context, roster=roster, currency=draft.item.terms.amount.currency)
+def _context(draft: OpenDraft) -> ParseContext:
+    roster = draft.ctx.tx.roster.including(*draft.proposal.newcomers)
+    return replace(
+        draft.ctx.parse_context, roster=roster, currency=draft.item.terms.amount.currency
+    )
 
 
 async def _correct(draft: OpenDraft, found: Candidates) -> None:
     """Each way to understand the correction becomes a reading of the draft."""
-    turn = draft.turn
+    ctx = draft.ctx
     offered: list[Proposal] = []
-    with proposals.supposing(turn.work, draft.proposal.newcomers):
-        corrections = with_roles(turn, draft.item.terms, found).corrections
+    with proposals.supposing(ctx.tx, draft.proposal.newcomers):
+        corrections = with_roles(ctx, draft.item.terms, found).corrections
     for correction in corrections:
-        proposal = await with_repeats_marked(turn, await _corrected(draft, correction))
+        proposal = await with_repeats_marked(ctx, await _corrected(draft, correction))
         # Only the first reading can be changed further, so only that may still be at fault.
         if not (offered and (proposal.fault or proposal in offered)):
             offered.append(proposal)
@@ -148,18 +152,18 @@ async def _correct(draft: OpenDraft, found: Candidates) -> None:
 
 async def _corrected(draft: OpenDraft, correction: Correction) -> Proposal:
     """Whatever it leaves out stays, so a refund's new amount needs no minus."""
-    turn, item = draft.turn, draft.item
+    ctx, item = draft.ctx, draft.item
     if item.terms.amount.minor < 0:
         correction = correction.as_money_back()
     stated = correction.stated
-    with proposals.supposing(turn.work, draft.proposal.newcomers):
-        suppose_people(turn, stated)
-        proposals.suppose(turn.work, correction.taken_in, joining=True)
+    with proposals.supposing(ctx.tx, draft.proposal.newcomers):
+        suppose_people(ctx, stated)
+        proposals.suppose(ctx.tx, correction.taken_in, joining=True)
         try:
-            terms = await applied(turn, item.terms, correction)
+            terms = await applied(ctx, item.terms, correction)
         except PartsInOldCurrency:
-            raise Rejected(menu_view.parts_in_old_currency(turn.words)) from None
-        newcomers = proposals.supposed(turn.work)
+            raise Rejected(menu_view.parts_in_old_currency(ctx.words)) from None
+        newcomers = proposals.supposed(ctx.tx)
     if stated.amount or stated.per_head:
         item = replace(item, terms=terms, per_head=stated.per_head, working="")
     return replace(draft.proposal, newcomers=newcomers).with_item(

@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from pydantic import TypeAdapter
 
 from bot.chat import drafts, questions
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.drafts import Draft
 from bot.chat.interruptions import DeadButton, Question, Rejected
 from bot.chat.views import general
-from bot.chat.views.screen import Choice, Screen
+from bot.delivery.outbound.screen import Choice, Screen
 from bot.features.expenses.handlers.proposals import with_repeats_marked
 from bot.features.expenses.views import drafts as view
 from bot.features.expenses.views.draft_menu import DraftMenu
@@ -30,9 +30,9 @@ _PROPOSAL = TypeAdapter(Proposal)
 Page = Callable[[DraftMenu], Screen]
 
 
-def chosen(turn: Turn) -> Proposal | None:
+def chosen(ctx: MemberContext) -> Proposal | None:
     """The proposal whose button was tapped, once one has been."""
-    stored = turn.said.answers.get(READING)
+    stored = ctx.incoming.answers.get(READING)
     return _PROPOSAL.validate_json(stored) if stored else None
 
 
@@ -40,47 +40,47 @@ def stored(proposal: Proposal) -> str:
     return _PROPOSAL.dump_json(proposal, exclude_defaults=True).decode()
 
 
-async def shown(turn: Turn, offered: Sequence[Proposal]) -> list[Shown]:
-    divide = (await Previews.load(turn.work)).divide
-    return [Shown(turn.words, turn.group, each, divide, turn.work.today) for each in offered]
+async def shown(ctx: MemberContext, offered: Sequence[Proposal]) -> list[Shown]:
+    divide = (await Previews.load(ctx.tx)).divide
+    return [Shown(ctx.words, ctx.group, each, divide, ctx.tx.today) for each in offered]
 
 
 async def show(
-    turn: Turn, offered: Sequence[Proposal], page: Page | None = None, place: int = 0
+    ctx: MemberContext, offered: Sequence[Proposal], page: Page | None = None, place: int = 0
 ) -> None:
     """Post the draft of what was said, or redraw it with these readings."""
-    readings = await shown(turn, offered)
+    readings = await shown(ctx, offered)
 
     def draw(draft_id: int, version: int) -> Screen:
         if page:
             return page(DraftMenu(readings[0], draft_id, version, place))
-        return view.screen(turn.words, readings, draft_id, version)
+        return view.screen(ctx.words, readings, draft_id, version)
 
-    choices = [Choice(view.outcome(each, turn.me.id), stored(each.proposal)) for each in readings]
-    await questions.ask(turn, Question(READING, view.text(turn.words, readings), choices, draw))
+    choices = [Choice(view.outcome(each, ctx.me.id), stored(each.proposal)) for each in readings]
+    await questions.ask(ctx, Question(READING, view.text(ctx.words, readings), choices, draw))
 
 
 @dataclass(frozen=True, slots=True)
 class OpenDraft:
     """A draft in its author's hands, and the line of it that they are changing."""
 
-    turn: Turn
+    ctx: MemberContext
     draft: Draft
     offered: list[Proposal]
     place: int
 
     @classmethod
-    async def find(cls, turn: Turn, draft_id: int, place: int = 0) -> "OpenDraft":
-        draft = await drafts.find(turn.connection, turn.group.id, draft_id)
+    async def find(cls, ctx: MemberContext, draft_id: int, place: int = 0) -> "OpenDraft":
+        draft = await drafts.find(ctx.connection, ctx.group.id, draft_id)
         if draft is None or draft.question != READING:
-            raise Rejected(general.question_is_closed(turn.words))
-        author = draft.said.speaker
-        if author and author.user_id != turn.speaker.user_id:
-            raise Rejected(general.question_is_for(turn.words, author.name))
+            raise Rejected(general.question_is_closed(ctx.words))
+        author = draft.incoming.speaker
+        if author and author.user_id != ctx.speaker.user_id:
+            raise Rejected(general.question_is_for(ctx.words, author.name))
         offered = [_PROPOSAL.validate_json(choice.answer) for choice in draft.choices]
         if not 0 <= place < len(offered[0].items):
             raise DeadButton
-        return cls(turn, draft, offered, place)
+        return cls(ctx, draft, offered, place)
 
     @property
     def proposal(self) -> Proposal:
@@ -93,23 +93,23 @@ class OpenDraft:
     def member(self, member_id: int) -> int:
         if any(member.id == member_id for member in self.proposal.newcomers):
             return member_id
-        return self.turn.tapped_member(member_id).id
+        return self.ctx.tapped_member(member_id).id
 
     async def turn_to(self, page: Page | None) -> None:
-        turn, draft = self.turn, self.draft
-        readings = await shown(turn, self.offered)
+        ctx, draft = self.ctx, self.draft
+        readings = await shown(ctx, self.offered)
         if page:
             screen = page(DraftMenu(readings[0], draft.id, draft.version, self.place))
         else:
-            screen = view.screen(turn.words, readings, draft.id, draft.version)
-        turn.redraw(draft.subject, lambda _: screen)
+            screen = view.screen(ctx.words, readings, draft.id, draft.version)
+        ctx.redraw(draft.subject, lambda _: screen)
 
     async def change(self, item: Item, page: Page | None = None) -> None:
         """The other readings go, since none of them has this change."""
-        proposal = await with_repeats_marked(self.turn, self.proposal.with_item(self.place, item))
+        proposal = await with_repeats_marked(self.ctx, self.proposal.with_item(self.place, item))
         await self.replace_with([proposal], page)
 
     async def replace_with(self, offered: Sequence[Proposal], page: Page | None = None) -> None:
         # Only a message that has been answered may ask again. The empty answer saves nothing.
-        said = self.draft.said.answering(READING, "")
-        await show(replace(self.turn, said=said), offered, page, self.place)
+        incoming = self.draft.incoming.answering(READING, "")
+        await show(replace(self.ctx, incoming=incoming), offered, page, self.place)

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton
 from bot.chat.routes import routes
-from bot.chat.views.screen import Screen
+from bot.delivery.outbound.screen import Screen
 from bot.features.expenses.handlers.cards import card_of, redraw, subject_of
 from bot.features.expenses.handlers.owners import find_to_change
 from bot.features.expenses.views.menu import Menu
@@ -18,91 +18,93 @@ from domain.expenses.service import expenses, sharer_picks
 
 
 @routes.tap("change")
-async def open_menu(turn: Turn, number: int, version: int) -> None:
-    await _show(turn, await _mine(turn, number, version), Menu.topics)
+async def open_menu(ctx: MemberContext, number: int, version: int) -> None:
+    await _show(ctx, await _mine(ctx, number, version), Menu.topics)
 
 
 @routes.tap("payers")
-async def offer_payers(turn: Turn, number: int, version: int, page: int) -> None:
-    await _show(turn, await _mine(turn, number, version), lambda menu: menu.payers(page))
+async def offer_payers(ctx: MemberContext, number: int, version: int, page: int) -> None:
+    await _show(ctx, await _mine(ctx, number, version), lambda menu: menu.payers(page))
 
 
 @routes.tap("payer")
-async def set_payer(turn: Turn, number: int, version: int, member_id: int) -> None:
-    expense = await _mine(turn, number, version)
-    await _save(turn, expense, paid_by_one(expense.terms, _member(turn, member_id)))
+async def set_payer(ctx: MemberContext, number: int, version: int, member_id: int) -> None:
+    expense = await _mine(ctx, number, version)
+    await _save(ctx, expense, paid_by_one(expense.terms, _member(ctx, member_id)))
 
 
 @routes.tap("debtors")
-async def offer_debtors(turn: Turn, number: int, version: int, page: int) -> None:
-    await _show(turn, await _mine(turn, number, version), lambda menu: menu.debtors(page))
+async def offer_debtors(ctx: MemberContext, number: int, version: int, page: int) -> None:
+    await _show(ctx, await _mine(ctx, number, version), lambda menu: menu.debtors(page))
 
 
 @routes.tap("debtor")
-async def set_debtor(turn: Turn, number: int, version: int, member_id: int) -> None:
-    expense = await _mine(turn, number, version)
-    await _save(turn, expense, owed_by(expense.terms, _member(turn, member_id)))
+async def set_debtor(ctx: MemberContext, number: int, version: int, member_id: int) -> None:
+    expense = await _mine(ctx, number, version)
+    await _save(ctx, expense, owed_by(expense.terms, _member(ctx, member_id)))
 
 
 @routes.tap("categories")
-async def offer_categories(turn: Turn, number: int, version: int) -> None:
-    await _show(turn, await _mine(turn, number, version), Menu.categories)
+async def offer_categories(ctx: MemberContext, number: int, version: int) -> None:
+    await _show(ctx, await _mine(ctx, number, version), Menu.categories)
 
 
 @routes.tap("category")
-async def set_category(turn: Turn, number: int, version: int, category: str) -> None:
-    expense = await _mine(turn, number, version)
+async def set_category(ctx: MemberContext, number: int, version: int, category: str) -> None:
+    expense = await _mine(ctx, number, version)
     if category and category not in CATEGORIES:
         raise DeadButton
-    await _save(turn, expense, replace(expense.terms, category=category or None))
+    await _save(ctx, expense, replace(expense.terms, category=category or None))
 
 
 @routes.tap("sharers")
-async def offer_sharers(turn: Turn, number: int, version: int) -> None:
-    expense = await _mine(turn, number, version)
-    picked = await sharer_picks.start(turn.work, expense)
-    await _show(turn, expense, lambda menu: menu.sharers(picked, 0))
+async def offer_sharers(ctx: MemberContext, number: int, version: int) -> None:
+    expense = await _mine(ctx, number, version)
+    picked = await sharer_picks.start(ctx.tx, expense)
+    await _show(ctx, expense, lambda menu: menu.sharers(picked, 0))
 
 
 @routes.tap("sharers_page")
-async def turn_sharers_page(turn: Turn, number: int, version: int, page: int) -> None:
-    expense = await _mine(turn, number, version)
-    picked = await sharer_picks.of(turn.work, expense)
-    await _show(turn, expense, lambda menu: menu.sharers(picked, page))
+async def turn_sharers_page(ctx: MemberContext, number: int, version: int, page: int) -> None:
+    expense = await _mine(ctx, number, version)
+    picked = await sharer_picks.of(ctx.tx, expense)
+    await _show(ctx, expense, lambda menu: menu.sharers(picked, page))
 
 
 @routes.tap("sharer")
-async def tick(turn: Turn, number: int, version: int, page: int, member_id: int, on: int) -> None:
-    expense = await _mine(turn, number, version)
-    picked = await sharer_picks.tick(turn.work, expense, _member(turn, member_id), is_on=bool(on))
-    await _show(turn, expense, lambda menu: menu.sharers(picked, page))
+async def tick(
+    ctx: MemberContext, number: int, version: int, page: int, member_id: int, on: int
+) -> None:
+    expense = await _mine(ctx, number, version)
+    picked = await sharer_picks.tick(ctx.tx, expense, _member(ctx, member_id), is_on=bool(on))
+    await _show(ctx, expense, lambda menu: menu.sharers(picked, page))
 
 
 @routes.tap("sharers_save")
-async def set_sharers(turn: Turn, number: int, version: int) -> None:
-    expense = await _mine(turn, number, version)
-    await _save(turn, expense, await sharer_picks.terms_as_picked(turn.work, expense))
+async def set_sharers(ctx: MemberContext, number: int, version: int) -> None:
+    expense = await _mine(ctx, number, version)
+    await _save(ctx, expense, await sharer_picks.terms_as_picked(ctx.tx, expense))
 
 
-async def _mine(turn: Turn, number: int, version: int) -> Expense:
-    expense = await find_to_change(turn, number, version)
+async def _mine(ctx: MemberContext, number: int, version: int) -> Expense:
+    expense = await find_to_change(ctx, number, version)
     if expense.void:
         raise ExpenseIsVoid(number)
     return expense
 
 
-def _member(turn: Turn, member_id: int) -> int:
-    member = turn.tapped_member(member_id)
+def _member(ctx: MemberContext, member_id: int) -> int:
+    member = ctx.tapped_member(member_id)
     if not member.has_joined:
         raise DeadButton
     return member.id
 
 
-async def _show(turn: Turn, expense: Expense, draw: Callable[[Menu], Screen]) -> None:
-    card = await card_of(turn, expense)
-    turn.redraw(subject_of(expense), lambda _: draw(Menu(replace(card, _=_))))
+async def _show(ctx: MemberContext, expense: Expense, draw: Callable[[Menu], Screen]) -> None:
+    card = await card_of(ctx, expense)
+    ctx.redraw(subject_of(expense), lambda _: draw(Menu(replace(card, _=_))))
 
 
-async def _save(turn: Turn, expense: Expense, terms: Terms) -> None:
-    if not (await expenses.correct(turn.work, turn.act, [(expense, terms)])).value:
-        redraw(turn, await card_of(turn, expense))
+async def _save(ctx: MemberContext, expense: Expense, terms: Terms) -> None:
+    if not (await expenses.correct(ctx.tx, ctx.actor, [(expense, terms)])).value:
+        redraw(ctx, await card_of(ctx, expense))

@@ -1,6 +1,6 @@
 """Offering a newcomer the recent "everyone" expenses that they missed."""
 
-from bot.chat.contexts import Occasion, Turn
+from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import Rejected
 from bot.chat.routes import routes
 from bot.features.people.views import members as view
@@ -13,52 +13,50 @@ from domain.people.service import members
 
 
 @routes.announces(MemberJoined, afterwards=True)
-async def offer_missed_expenses(occasion: Occasion, events: list[MemberJoined]) -> None:
+async def offer_missed_expenses(ctx: GroupContext, events: list[MemberJoined]) -> None:
     for event in events:
-        if missed := await newcomers.missed_by(occasion.work, event.member):
-            occasion.tell(
-                view.offer_to_catch_up(occasion.group_words, occasion.names, event.member, missed)
-            )
+        if missed := await newcomers.missed_by(ctx.tx, event.member):
+            ctx.tell(view.offer_to_catch_up(ctx.group_words, ctx.names, event.member, missed))
 
 
 @routes.tap("share")
-async def share_this_one(turn: Turn, number: int) -> None:
+async def share_this_one(ctx: MemberContext, number: int) -> None:
     """I'm in, on an expense's card."""
-    expense = await expenses.find(turn.work, number)
-    if not turn.me.is_active:
-        await members.join(turn.work, turn.me)
-    if newcomers.has_missed(turn.work.roster, turn.me, expense):
-        await newcomers.catch_up(turn.work, turn.act, turn.me, [number])
-    elif not turn.work.events:
-        raise NothingMissed(turn.me.id)
-    turn.toast = view.you_are_in(turn.words)
+    expense = await expenses.find(ctx.tx, number)
+    if not ctx.me.is_active:
+        await members.join(ctx.tx, ctx.me)
+    if newcomers.has_missed(ctx.tx.roster, ctx.me, expense):
+        await newcomers.catch_up(ctx.tx, ctx.actor, ctx.me, [number])
+    elif not ctx.tx.events:
+        raise NothingMissed(ctx.me.id)
+    ctx.toast = view.you_are_in(ctx.words)
 
 
 @routes.tap("catch_up")
-async def catch_up(turn: Turn, member_id: int, first: int, last: int) -> None:
-    member, missed, mine = await _offer(turn, member_id, first, last)
-    await newcomers.catch_up(turn.work, turn.act, member, [expense.number for expense in mine])
+async def catch_up(ctx: MemberContext, member_id: int, first: int, last: int) -> None:
+    member, missed, mine = await _offer(ctx, member_id, first, last)
+    await newcomers.catch_up(ctx.tx, ctx.actor, member, [expense.number for expense in mine])
     if others := [expense for expense in missed if expense not in mine]:
-        turn.show(view.offer_to_catch_up(turn.words, turn.names, member, others))
+        ctx.show(view.offer_to_catch_up(ctx.words, ctx.names, member, others))
     else:
-        turn.show(view.caught_up(turn.words, turn.names, member, len(mine)))
+        ctx.show(view.caught_up(ctx.words, ctx.names, member, len(mine)))
 
 
 @routes.tap("no_catch_up")
-async def decline(turn: Turn, member_id: int, first: int, last: int) -> None:
-    member, _, _ = await _offer(turn, member_id, first, last)
-    turn.show(view.not_caught_up(turn.words, turn.names, member))
+async def decline(ctx: MemberContext, member_id: int, first: int, last: int) -> None:
+    member, _, _ = await _offer(ctx, member_id, first, last)
+    ctx.show(view.not_caught_up(ctx.words, ctx.names, member))
 
 
 async def _offer(
-    turn: Turn, member_id: int, first: int, last: int
+    ctx: MemberContext, member_id: int, first: int, last: int
 ) -> tuple[Member, list[Expense], list[Expense]]:
     """The newcomer, what they still miss of the offer, and the part that the tapper may decide."""
-    member = turn.tapped_member(member_id)
-    missed = await newcomers.still_missed_by(turn.work, member, first, last)
+    member = ctx.tapped_member(member_id)
+    missed = await newcomers.still_missed_by(ctx.tx, member, first, last)
     if not (missed and member.has_joined):
         raise NothingMissed(member.id)
-    mine = [expense for expense in missed if turn.me.id in (member.id, expense.author_id)]
+    mine = [expense for expense in missed if ctx.me.id in (member.id, expense.author_id)]
     if not mine:
-        raise Rejected(view.catch_up_is_not_yours(turn.words, turn.names, member))
+        raise Rejected(view.catch_up_is_not_yours(ctx.words, ctx.names, member))
     return member, missed, mine

@@ -1,6 +1,6 @@
 """Not me, and the payer's answer where it needs one."""
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Rejected
 from bot.chat.routes import routes
 from bot.features.expenses.views import not_me as view
@@ -9,40 +9,39 @@ from domain.expenses.store import batches
 
 
 @routes.tap("not_me")
-async def not_me(turn: Turn, number: int) -> None:
-    expense = await expenses.find(turn.work, number)
-    if await objections.opt_out(turn.work, turn.act, expense):
-        turn.toast = view.you_are_out(turn.words, expense)
+async def not_me(ctx: MemberContext, number: int) -> None:
+    expense = await expenses.find(ctx.tx, number)
+    if await objections.opt_out(ctx.tx, ctx.actor, expense):
+        ctx.toast = view.you_are_out(ctx.words, expense)
     else:
-        turn.tell(view.ask_payer(turn.group_words, turn.names, expense, turn.me.id))
-        turn.toast = view.payer_is_asked(turn.words)
+        ctx.tell(view.ask_payer(ctx.group_words, ctx.names, expense, ctx.me.id))
+        ctx.toast = view.payer_is_asked(ctx.words)
 
 
 @routes.tap("not_my_debt")
-async def not_my_debt(turn: Turn, first_number: int) -> None:
+async def not_my_debt(ctx: MemberContext, first_number: int) -> None:
     """On a card of several. With two debts of theirs, a double tap must not void both."""
-    await expenses.find(turn.work, first_number)
+    await expenses.find(ctx.tx, first_number)
     theirs = [
         expense.number
-        for batch in await batches.holding(turn.work, [first_number])
+        for batch in await batches.holding(ctx.tx, [first_number])
         for expense in batch
-        if expense.terms.split.debt
-        and turn.work.roster.is_among(turn.me.id, expense.division.shares)
+        if expense.terms.split.debt and ctx.tx.roster.is_among(ctx.me.id, expense.division.shares)
     ]
     if len(theirs) != 1:
-        raise Rejected(view.open_its_card(turn.words))
-    await not_me(turn, theirs[0])
+        raise Rejected(view.open_its_card(ctx.words))
+    await not_me(ctx, theirs[0])
 
 
 @routes.tap("objection")
-async def answer(turn: Turn, number: int, member_id: int, agrees: int) -> None:
-    if member_id not in turn.work.roster:
+async def answer(ctx: MemberContext, number: int, member_id: int, agrees: int) -> None:
+    if member_id not in ctx.tx.roster:
         raise DeadButton
-    expense = await expenses.find(turn.work, number)
-    await objections.answer(turn.work, turn.act, expense, member_id, agrees=bool(agrees))
-    facts = (turn.words, turn.names, expense, member_id, turn.me.id)
+    expense = await expenses.find(ctx.tx, number)
+    await objections.answer(ctx.tx, ctx.actor, expense, member_id, agrees=bool(agrees))
+    facts = (ctx.words, ctx.names, expense, member_id, ctx.me.id)
     if agrees:
-        turn.show(view.agreed(*facts))
+        ctx.show(view.agreed(*facts))
     else:
-        turn.show(view.declined(*facts))
-        turn.tell(view.still_yours(*facts))
+        ctx.show(view.declined(*facts))
+        ctx.tell(view.still_yours(*facts))

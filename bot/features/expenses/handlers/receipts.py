@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.incoming import File
 from bot.chat.interruptions import DeadButton
 from bot.chat.routes import routes
@@ -15,23 +15,23 @@ from domain.expenses.store import receipts
 from domain.expenses.store.receipts import Receipt
 
 
-async def keep_receipt(turn: Turn, listed: Sequence[Expense], file: File) -> None:
+async def keep_receipt(ctx: MemberContext, listed: Sequence[Expense], file: File) -> None:
     numbers = [expense.number for expense in listed]
-    await keep_with(turn, numbers, file)
+    await keep_with(ctx, numbers, file)
     if len(listed) == 1:
-        redraw(turn, await card_of(turn, listed[0]))
-    turn.reply(view.kept(turn.words, numbers))
+        redraw(ctx, await card_of(ctx, listed[0]))
+    ctx.reply(view.kept(ctx.words, numbers))
 
 
 @routes.tap("receipt")
-async def show_receipt(turn: Turn, number: int, place: int) -> None:
-    expense = await expenses.find(turn.work, number)
-    kept = await receipts.of_expense(turn.work, number)
+async def show_receipt(ctx: MemberContext, number: int, place: int) -> None:
+    expense = await expenses.find(ctx.tx, number)
+    kept = await receipts.of_expense(ctx.tx, number)
     if not 0 <= place < len(kept):
         raise DeadButton
-    caption = view.caption(turn.words, turn.names, expense, place, len(kept))
-    turn.reply(caption, attachment=Attachment(kept[place].kind, kept[place].file_id))
+    caption = view.caption(ctx.words, ctx.names, expense, place, len(kept))
+    ctx.reply(caption, attachment=Attachment(kept[place].kind, kept[place].file_id))
 
 
-async def keep_with(turn: Turn, numbers: Sequence[int], file: File) -> None:
-    await expenses.keep_receipt(turn.work, numbers, Receipt(file.id, file.kind))
+async def keep_with(ctx: MemberContext, numbers: Sequence[int], file: File) -> None:
+    await expenses.keep_receipt(ctx.tx, numbers, Receipt(file.id, file.kind))

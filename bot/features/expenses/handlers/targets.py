@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.delivery.outbound import cards
 from bot.features.expenses.views import corrections as view
@@ -27,89 +27,89 @@ class IsNewExpense(Exception):
     """What was said to the bot by name is about no recorded expense."""
 
 
-async def replied_expenses(turn: Turn) -> list[Expense]:
+async def replied_expenses(ctx: MemberContext) -> list[Expense]:
     """Those of the card that is replied to, or of the message that added them."""
-    said, work = turn.said, turn.work
-    if said.replied is None:
+    incoming, tx = ctx.incoming, ctx.tx
+    if incoming.replied is None:
         return []
-    if said.replied.author:
-        origin = f"message:{said.chat_id}:{said.replied.message_id}"
-        statement = await source_messages.of_message(work, origin)
-        return await load(work, statement.numbers) if statement else []
-    card = await cards.at_message(turn.connection, said.chat_id, said.replied.message_id)
-    if card is None or card[0] != turn.group.id:
+    if incoming.replied.author:
+        origin = f"message:{incoming.chat_id}:{incoming.replied.message_id}"
+        statement = await source_messages.of_message(tx, origin)
+        return await load(tx, statement.numbers) if statement else []
+    card = await cards.at_message(ctx.connection, incoming.chat_id, incoming.replied.message_id)
+    if card is None or card[0] != ctx.group.id:
         return []
     subject = card[1]
     if subject.kind == "expenses":
-        return [each for batch in await batches.holding(work, [subject.id]) for each in batch]
+        return [each for batch in await batches.holding(tx, [subject.id]) for each in batch]
     if subject.kind == "bill":
-        bill = await bills.lock(work, subject.id)
-        return await load(work, [bill.number]) if bill and bill.number else []
-    return await load(work, [subject.id]) if subject.kind in ("expense", CORRECTION) else []
+        bill = await bills.lock(tx, subject.id)
+        return await load(tx, [bill.number]) if bill and bill.number else []
+    return await load(tx, [subject.id]) if subject.kind in ("expense", CORRECTION) else []
 
 
-async def named_expense(turn: Turn, *, takes_amount: bool) -> tuple[Expense, Typed]:
+async def named_expense(ctx: MemberContext, *, takes_amount: bool) -> tuple[Expense, Typed]:
     """The expense of a command, and the rest of its text."""
-    typed, replied = turn.said.typed, await replied_expenses(turn)
+    typed, replied = ctx.incoming.typed, await replied_expenses(ctx)
     leading = _LEADING_NUMBER.match(typed.text)
     if leading and replied and takes_amount and not leading["sign"]:
-        leading = leading if _is_its_number(turn, int(leading["number"]), replied) else None
+        leading = leading if _is_its_number(ctx, int(leading["number"]), replied) else None
     if leading:
-        return await expenses.find(turn.work, int(leading["number"])), typed.cut(leading.end())
+        return await expenses.find(ctx.tx, int(leading["number"])), typed.cut(leading.end())
     if not replied and (marked := _MARKED_NUMBER.search(typed.text)):
         rest = blanked(typed, *marked.span())
-        return await expenses.find(turn.work, int(marked["number"])), rest
+        return await expenses.find(ctx.tx, int(marked["number"])), rest
     if len(replied) == 1:
         return replied[0], typed
-    expense = one_of(turn, replied, typed) if replied else await _among_the_latest(turn, typed)
-    return expense, without_title(typed, expense.terms.title, turn.context) or typed
+    expense = one_of(ctx, replied, typed) if replied else await _among_the_latest(ctx, typed)
+    return expense, without_title(typed, expense.terms.title, ctx.parse_context) or typed
 
 
-def one_of(turn: Turn, listed: Sequence[Expense], typed: Typed) -> Expense:
+def one_of(ctx: MemberContext, listed: Sequence[Expense], typed: Typed) -> Expense:
     """The one whose title the text names. Otherwise this asks."""
-    titled = _titled(turn, listed, typed)
+    titled = _titled(ctx, listed, typed)
     if len(titled or listed) == 1:
         return (titled or listed)[0]
-    return _chosen(turn, titled or listed)
+    return _chosen(ctx, titled or listed)
 
 
-async def _among_the_latest(turn: Turn, typed: Typed) -> Expense:
+async def _among_the_latest(ctx: MemberContext, typed: Typed) -> Expense:
     """Always asked, since an older one may be meant."""
-    standing = [each for each in await latest(turn.work, _LOOKS_BACK) if not each.void]
-    roster = turn.work.roster
-    mine = [each for each in standing if roster.is_among(turn.me.id, [each.author_id])]
-    offered = (_titled(turn, standing, typed) or mine)[:_MOST_OFFERED]
+    standing = [each for each in await latest(ctx.tx, _LOOKS_BACK) if not each.void]
+    roster = ctx.tx.roster
+    mine = [each for each in standing if roster.is_among(ctx.me.id, [each.author_id])]
+    offered = (_titled(ctx, standing, typed) or mine)[:_MOST_OFFERED]
     # `@quits it was 45 for the taxi` names no command.
     may_be_new = (
-        turn.said.names_the_bot
-        and turn.said.route == "/edit"
+        ctx.incoming.names_the_bot
+        and ctx.incoming.route == "/edit"
         and any(map(str.isdecimal, typed.text))
     )
     if not offered:
         raise (
             IsNewExpense
             if may_be_new
-            else Rejected(view.name_the_expense(turn.words, turn.said.route))
+            else Rejected(view.name_the_expense(ctx.words, ctx.incoming.route))
         )
-    return _chosen(turn, offered, may_be_new=may_be_new)
+    return _chosen(ctx, offered, may_be_new=may_be_new)
 
 
-def _titled(turn: Turn, listed: Sequence[Expense], typed: Typed) -> list[Expense]:
-    context = turn.context
+def _titled(ctx: MemberContext, listed: Sequence[Expense], typed: Typed) -> list[Expense]:
+    context = ctx.parse_context
     return [each for each in listed if without_title(typed, each.terms.title, context)]
 
 
-def _chosen(turn: Turn, offered: Sequence[Expense], *, may_be_new: bool = False) -> Expense:
-    answer = turn.choose("expense", *view.ask_which(turn.words, offered, may_be_new))
+def _chosen(ctx: MemberContext, offered: Sequence[Expense], *, may_be_new: bool = False) -> Expense:
+    answer = ctx.choose("expense", *view.ask_which(ctx.words, offered, may_be_new))
     if answer == view.A_NEW_ONE:
         raise IsNewExpense
     return next(each for each in offered if each.number == int(answer))
 
 
-def _is_its_number(turn: Turn, number: int, replied: Sequence[Expense]) -> bool:
+def _is_its_number(ctx: MemberContext, number: int, replied: Sequence[Expense]) -> bool:
     """In reply to a card a bare number is the new amount, unless it may be the card's own."""
     if all(each.number != number for each in replied):
         return False
     if len(replied) > 1:
         return True
-    return turn.choose("number", *view.ask_if_number(turn.words, number)) == view.ITS_NUMBER
+    return ctx.choose("number", *view.ask_if_number(ctx.words, number)) == view.ITS_NUMBER

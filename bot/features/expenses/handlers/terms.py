@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.features.expenses.handlers.everyone import everyone_in
 from bot.features.expenses.views import card as view
 from bot.language.corrections.wordings import as_expense, excepts
@@ -19,45 +19,45 @@ from domain.expenses.service import refunds, sharing
 from domain.people.service import members
 
 
-async def terms_of(turn: Turn, stated: ExpenseReading | DebtReading) -> Terms:
+async def terms_of(ctx: MemberContext, stated: ExpenseReading | DebtReading) -> Terms:
     """Whoever is named as a payer or a sharer joins the group."""
     reading = as_expense(stated)
     assert reading.amount is not None
-    payers = await enrolled(turn, reading.payers) or (Portion(turn.me.id),)
+    payers = await enrolled(ctx, reading.payers) or (Portion(ctx.me.id),)
     if isinstance(stated, DebtReading):
-        split = Split(payers, await enrolled(turn, reading.sharers), debt=True)
+        split = Split(payers, await enrolled(ctx, reading.sharers), debt=True)
     else:
-        split = await split_of(turn, reading, payers)
+        split = await split_of(ctx, reading, payers)
     # Asking who "everyone" is can start or end a trip.
-    trip = turn.group.trip
+    trip = ctx.group.trip
     terms = Terms(
         title=reading.title,
         amount=reading.amount,
-        day=reading.day or turn.group.day_of(turn.said.sent_at),
+        day=reading.day or ctx.group.day_of(ctx.incoming.sent_at),
         split=split,
-        category=None if split.debt else category_of(turn, reading),
+        category=None if split.debt else category_of(ctx, reading),
         trip_id=trip.id if trip else None,
     )
     return priced(terms, reading.per_head)
 
 
 async def split_of(
-    turn: Turn,
+    ctx: MemberContext,
     reading: ExpenseReading,
     payers: tuple[Portion[int], ...],
     everyone_then: Sequence[int] = (),
 ) -> Split:
     """`everyone_then` is who "everyone" was for an expense that is being corrected."""
-    named = {portion.who: portion for portion in await enrolled(turn, reading.sharers)}
-    excluded = await members.ids_of(turn.work, reading.excluded)
+    named = {portion.who: portion for portion in await enrolled(ctx, reading.sharers)}
+    excluded = await members.ids_of(ctx.tx, reading.excluded)
     everyone = reading.everyone or not named
-    implied = [*(everyone_then or await everyone_in(turn))] if everyone else []
+    implied = [*(everyone_then or await everyone_in(ctx))] if everyone else []
     if reading.with_payer:
-        implied += [turn.work.roster.successor(payer.who).id for payer in payers]
+        implied += [ctx.tx.roster.successor(payer.who).id for payer in payers]
     sharers = {who: Portion(who) for who in implied if who not in excluded} | named
     return Split(
         payers=payers,
-        sharers=await sharing.weighed(turn.work, sharers.values(), reading.period),
+        sharers=await sharing.weighed(ctx.tx, sharers.values(), reading.period),
         everyone=everyone,
         excluded=excluded,
         period=reading.period,
@@ -65,57 +65,61 @@ async def split_of(
     )
 
 
-async def refund_terms(turn: Turn, reading: ExpenseReading, refunded: Expense) -> Terms:
+async def refund_terms(ctx: MemberContext, reading: ExpenseReading, refunded: Expense) -> Terms:
     """Money back for an expense goes to those who shared it, in the same proportions."""
-    payers = await enrolled(turn, reading.payers) or (Portion(_who_got_it(turn, refunded)),)
+    payers = await enrolled(ctx, reading.payers) or (Portion(_who_got_it(ctx, refunded)),)
     assert reading.amount is not None
     like_it = replace(
         refunded.terms,
         amount=reading.amount,
-        day=turn.group.day_of(turn.said.sent_at),
+        day=ctx.group.day_of(ctx.incoming.sent_at),
         split=replace(refunds.split_like(refunded), payers=payers),
     )
-    terms = await changed_terms(turn, like_it, reading, number=refunded.number)
+    terms = await changed_terms(ctx, like_it, reading, number=refunded.number)
     return terms if reading.category else replace(terms, category=refunded.terms.category)
 
 
 async def corrected_terms(
-    turn: Turn, expense: Expense, reading: ExpenseReading, earlier: Wording | None = None
+    ctx: MemberContext, expense: Expense, reading: ExpenseReading, earlier: Wording | None = None
 ) -> Terms:
-    return await changed_terms(turn, expense.terms, reading, earlier, expense.number)
+    return await changed_terms(ctx, expense.terms, reading, earlier, expense.number)
 
 
 async def changed_terms(
-    turn: Turn, old: Terms, reading: ExpenseReading, earlier: Wording | None = None, number: int = 0
+    ctx: MemberContext,
+    old: Terms,
+    reading: ExpenseReading,
+    earlier: Wording | None = None,
+    number: int = 0,
 ) -> Terms:
     """Whatever the reading leaves out stays. `earlier` is what an edited line said before."""
-    payers = await enrolled(turn, reading.payers) or old.split.payers
+    payers = await enrolled(ctx, reading.payers) or old.split.payers
     period = reading.period or old.split.period
     kept = [] if reading.payers else [*payers]
 
     if only_excludes(reading) and earlier is None:
-        split = await excluding(turn, old.split, reading)
+        split = await excluding(ctx, old.split, reading)
         kept += split.sharers
     elif reading.sharers or reading.everyone:
-        split = await _restated(turn, old.split, replace(reading, period=period), payers, earlier)
+        split = await _restated(ctx, old.split, replace(reading, period=period), payers, earlier)
     else:
         split = old.split
         kept += split.sharers
     if split.period != period:
-        split = replace(split, sharers=await sharing.reweighed(turn.work, split.sharers, period))
+        split = replace(split, sharers=await sharing.reweighed(ctx.tx, split.sharers, period))
     if strands_parts(old, reading, kept):
         raise PartsInOldCurrency(number)
-    was_suggested = old.category == suggest_category(old.title, turn.group.language)
+    was_suggested = old.category == suggest_category(old.title, ctx.group.language)
     split = replace(split, payers=payers, period=period, debt=old.split.debt)
     if split.debt:
         split = replace(split, sharers=tuple(Portion(each.who) for each in split.sharers))
-    terms = priced(amended(turn, old, reading, split), reading.per_head)
+    terms = priced(amended(ctx, old, reading, split), reading.per_head)
     if reading.title and was_suggested and not split.debt:
-        return replace(terms, category=category_of(turn, reading))
+        return replace(terms, category=category_of(ctx, reading))
     return terms
 
 
-def amended(turn: Turn, old: Terms, reading: ExpenseReading, split: Split) -> Terms:
+def amended(ctx: MemberContext, old: Terms, reading: ExpenseReading, split: Split) -> Terms:
     """With the new split, and whatever else the reading states."""
     return replace(
         old,
@@ -123,7 +127,7 @@ def amended(turn: Turn, old: Terms, reading: ExpenseReading, split: Split) -> Te
         amount=reading.amount or old.amount,
         day=reading.day or old.day,
         split=replace(split, original=reading.original if reading.amount else old.split.original),
-        category=category_of(turn, reading) if reading.category else old.category,
+        category=category_of(ctx, reading) if reading.category else old.category,
     )
 
 
@@ -137,17 +141,19 @@ def strands_parts(old: Terms, reading: ExpenseReading, kept: Iterable[Portion[in
     return is_new_currency and any(each.exact_minor or each.extra_minor for each in kept)
 
 
-def category_of(turn: Turn, reading: ExpenseReading) -> str | None:
+def category_of(ctx: MemberContext, reading: ExpenseReading) -> str | None:
     if reading.category:
         return category_of_tag(reading.category)
-    return suggest_category(reading.title, turn.group.language)
+    return suggest_category(reading.title, ctx.group.language)
 
 
-async def enrolled(turn: Turn, portions: Iterable[Portion[Person]]) -> tuple[Portion[int], ...]:
+async def enrolled(
+    ctx: MemberContext, portions: Iterable[Portion[Person]]
+) -> tuple[Portion[int], ...]:
     return tuple(
         [
             Portion(
-                (await members.enrol(turn.work, portion.who)).id,
+                (await members.enrol(ctx.tx, portion.who)).id,
                 portion.exact_minor,
                 portion.percent,
                 portion.weight,
@@ -158,18 +164,18 @@ async def enrolled(turn: Turn, portions: Iterable[Portion[Person]]) -> tuple[Por
     )
 
 
-async def excluding(turn: Turn, split: Split, reading: ExpenseReading) -> Split:
+async def excluding(ctx: MemberContext, split: Split, reading: ExpenseReading) -> Split:
     """The others keep their parts, and nobody is added."""
-    roster = turn.work.roster
+    roster = ctx.tx.roster
     excluded = tuple(
-        dict.fromkeys((*split.excluded, *await members.ids_of(turn.work, reading.excluded)))
+        dict.fromkeys((*split.excluded, *await members.ids_of(ctx.tx, reading.excluded)))
     )
     left = tuple(each for each in split.sharers if roster.successor(each.who).id not in excluded)
     return replace(split, sharers=left, excluded=excluded)
 
 
 async def _restated(
-    turn: Turn,
+    ctx: MemberContext,
     old: Split,
     reading: ExpenseReading,
     payers: tuple[Portion[int], ...],
@@ -177,19 +183,19 @@ async def _restated(
 ) -> Split:
     """Only a plain `for all` takes in those who have joined since, or who said "not me"."""
     if not (old.everyone and reading.everyone and (reading.sharers or reading.excluded)):
-        return await split_of(turn, reading, payers)
-    roster = turn.work.roster
+        return await split_of(ctx, reading, payers)
+    roster = ctx.tx.roster
     out = [roster.successor(who) for who in old.excluded]
     back = [member.id for member in out if member.has_joined and excepts(earlier or {}, member)]
     then = [*(roster.successor(portion.who).id for portion in old.sharers), *back]
-    split = await split_of(turn, reading, payers, then)
+    split = await split_of(ctx, reading, payers, then)
     still_out = (member.id for member in out if not split.is_shared_by(member.id))
     return replace(split, excluded=tuple(dict.fromkeys((*split.excluded, *still_out))))
 
 
-def _who_got_it(turn: Turn, refunded: Expense) -> int:
-    payers = [turn.work.roster.successor(payer).id for payer in refunded.division.paid]
-    if turn.me.id in payers:
-        return turn.me.id
-    question = view.ask_who_got_refund(turn.words, turn.names, [turn.me.id, *payers])
-    return int(turn.choose("refund", *question))
+def _who_got_it(ctx: MemberContext, refunded: Expense) -> int:
+    payers = [ctx.tx.roster.successor(payer).id for payer in refunded.division.paid]
+    if ctx.me.id in payers:
+        return ctx.me.id
+    question = view.ask_who_got_refund(ctx.words, ctx.names, [ctx.me.id, *payers])
+    return int(ctx.choose("refund", *question))

@@ -6,7 +6,16 @@ from markupsafe import Markup
 
 from bot.chat.views.general import MOST_CHOICES
 from bot.chat.views.names import MOST_NAMED, Names
-from bot.chat.views.screen import Choice, Row, Screen, button, in_rows, lines, plain, shortened
+from bot.delivery.outbound.screen import (
+    Choice,
+    Row,
+    Screen,
+    button,
+    in_rows,
+    lines,
+    plain,
+    shortened,
+)
 from bot.features.expenses.views.summaries import FEW
 from bot.language.catalogs import Words
 from bot.language.commands.bill_lines import Role

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import MOST_NAMED, Names
-from bot.chat.views.screen import Choice, Row, Screen, button, lines, shortened
+from bot.delivery.outbound.screen import Choice, Row, Screen, button, lines, shortened
 from bot.features.expenses.views.facts import MOST_PAYERS, Facts, in_small_print
 from bot.features.expenses.views.summaries import FEW, TITLE_IN_A_LIST, label, last_change, summary
 from bot.language.catalogs import Words

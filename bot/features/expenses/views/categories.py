@@ -1,6 +1,6 @@
 """The built-in categories' names in a language. A group's own category is shown as it was typed."""
 
-from bot.chat.views.screen import plain
+from bot.delivery.outbound.screen import plain
 from bot.language.catalogs import Words
 
 _EMOJI = {

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Choice, lines, shortened
+from bot.delivery.outbound.screen import Choice, lines, shortened
 from bot.features.expenses.views.summaries import (
     changer,
     differences,

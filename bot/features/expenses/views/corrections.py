@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Choice, Screen, button, lines, plain, shortened
+from bot.delivery.outbound.screen import Choice, Screen, button, lines, plain, shortened
 from bot.features.expenses.views.card import not_yours_to_change
 from bot.features.expenses.views.facts import Facts
 from bot.features.expenses.views.summaries import differences, label, summary

@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from bot.chat.views.names import MOST_NAMED, Names
-from bot.chat.views.screen import lines
+from bot.delivery.outbound.screen import lines
 from bot.language.catalogs import Words
 from domain.expenses.model.expenses import Terms
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
-from bot.chat.views.screen import Row, Screen, button, in_rows, lines
+from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines
 from bot.features.expenses.views.drafts import Shown, line_label, lines_of
 from bot.features.expenses.views.menu import asking, people_rows, roles, sharers_hint, ticked
 from bot.language.catalogs import Words

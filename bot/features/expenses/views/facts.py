@@ -8,7 +8,7 @@ from statistics import median_high
 from markupsafe import Markup
 
 from bot.chat.views.names import MOST_NAMED, Names
-from bot.chat.views.screen import lines
+from bot.delivery.outbound.screen import lines
 from bot.features.expenses.views.categories import category_label
 from bot.features.expenses.views.summaries import FEW
 from bot.language.catalogs import Words

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.chat.views.paging import paged
-from bot.chat.views.screen import Row, Screen, button, in_rows, lines
+from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines
 from bot.features.expenses.views.card import remarks
 from bot.features.expenses.views.facts import Facts, in_small_print
 from bot.features.expenses.views.summaries import last_change, numbered, summary

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
-from bot.chat.views.screen import Row, Screen, button, in_rows, lines
+from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines
 from bot.features.expenses.views.card import ExpenseCard
 from bot.features.expenses.views.categories import category_label
 from bot.language.catalogs import Words

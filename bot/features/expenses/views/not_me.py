@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Screen, button, lines
+from bot.delivery.outbound.screen import Screen, button, lines
 from bot.features.expenses.views.summaries import label
 from bot.language.catalogs import Words
 from domain.core.model.money import Money

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Screen, button
+from bot.delivery.outbound.screen import Screen, button
 from bot.features.expenses.views.summaries import numbered, summary
 from bot.language.catalogs import Words
 from domain.expenses.model.expenses import Expense

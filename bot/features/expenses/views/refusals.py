@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import lines, shortened
+from bot.delivery.outbound.screen import lines, shortened
 from bot.features.expenses.views.bills import example
 from bot.language.catalogs import Words
 from domain.core.model import limits

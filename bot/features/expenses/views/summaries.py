@@ -6,7 +6,7 @@ from dataclasses import replace
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import shortened
+from bot.delivery.outbound.screen import shortened
 from bot.features.expenses.views.categories import category_name
 from bot.language.catalogs import Words
 from domain.expenses.model.expenses import Expense

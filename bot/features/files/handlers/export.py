@@ -5,7 +5,7 @@ import zlib
 from collections.abc import AsyncIterator
 from functools import partial
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Rejected
 from bot.chat.long_work import take_a_lane
 from bot.chat.progress import ProgressCard
@@ -21,26 +21,26 @@ _PLAIN_BYTES = limits.IMPORT_BYTES
 
 
 @routes.command("export", exclusive=True)
-async def export(turn: Turn) -> None:
-    wanted = turn.said.typed.text.lower().lstrip(".")
+async def export(ctx: MemberContext) -> None:
+    wanted = ctx.incoming.typed.text.lower().lstrip(".")
     if wanted in exporting.FORMATS:
-        await send_file(turn, wanted)
+        await send_file(ctx, wanted)
     else:
-        turn.reply(view.offer(turn.words))
+        ctx.reply(view.offer(ctx.words))
 
 
 @routes.tap("export", exclusive=True)
-async def send_file(turn: Turn, file_format: str) -> None:
+async def send_file(ctx: MemberContext, file_format: str) -> None:
     if file_format not in exporting.FORMATS:
         raise DeadButton
-    if await exporting.is_long(turn.work):
-        take_a_lane(turn.outside)
-    progress = ProgressCard(turn, partial(view.exporting, turn.words))
-    content, suffix = await _gathered(exporting.FORMATS[file_format](turn.work, progress))
+    if await exporting.is_long(ctx.tx):
+        take_a_lane(ctx.outside)
+    progress = ProgressCard(ctx, partial(view.exporting, ctx.words))
+    content, suffix = await _gathered(exporting.FORMATS[file_format](ctx.tx, progress))
     if len(content) > limits.EXPORT_BYTES:
-        raise Rejected(view.too_large(turn.words, turn.chat.id))
-    file = Attachment("document", f"quits-{turn.work.today}.{file_format}{suffix}", content)
-    turn.reply(view.caption(turn.words, file_format), attachment=file)
+        raise Rejected(view.too_large(ctx.words, ctx.chat.id))
+    file = Attachment("document", f"quits-{ctx.tx.today}.{file_format}{suffix}", content)
+    ctx.reply(view.caption(ctx.words, file_format), attachment=file)
 
 
 async def _gathered(pieces: AsyncIterator[bytes]) -> tuple[bytes, str]:

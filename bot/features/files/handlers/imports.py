@@ -7,14 +7,14 @@ from functools import partial
 
 from telegram.error import BadRequest
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Question, Rejected
 from bot.chat.long_work import take_a_lane
 from bot.chat.progress import ProgressCard
 from bot.chat.routes import routes
 from bot.chat.views import error_messages
-from bot.chat.views.screen import Screen
 from bot.delivery.client import FileOutOfReach
+from bot.delivery.outbound.screen import Screen
 from bot.features.files.views import columns as import_columns
 from bot.features.files.views import imports as view
 from bot.features.files.views import people, questions
@@ -45,157 +45,161 @@ _WEIGHT = re.compile(r"[0-9]{1,3}([.,][0-9]{1,2})?")
 
 
 @routes.command("import")
-async def preview(turn: Turn) -> None:
-    said = turn.said
-    file = said.file or (said.replied and said.replied.file)
-    if not file and is_just(said.typed.text, turn.context, Term.UNDO):
-        latest = await previews.latest_done(turn.work)
-        return turn.reply(_card(turn, latest) if latest else view.nothing_to_undo(turn.words))
+async def preview(ctx: MemberContext) -> None:
+    incoming = ctx.incoming
+    file = incoming.file or (incoming.replied and incoming.replied.file)
+    if not file and is_just(incoming.typed.text, ctx.parse_context, Term.UNDO):
+        latest = await previews.latest_done(ctx.tx)
+        return ctx.reply(_card(ctx, latest) if latest else view.nothing_to_undo(ctx.words))
     if not file:
-        raise Prompt(view.send_a_file(turn.words))
+        raise Prompt(view.send_a_file(ctx.words))
     if file.kind != "document":
         raise UnknownFormat
     if (file.size or 0) > limits.IMPORT_BYTES:
         raise FileTooLarge
-    answers = {TODAY: turn.work.today.isoformat(), **said.answers}
-    contents = _contents(turn, file.id, answers)
-    return turn.reply(_card(turn, await previews.make(turn.work, contents, file.id, answers)))
+    answers = {TODAY: ctx.tx.today.isoformat(), **incoming.answers}
+    contents = _contents(ctx, file.id, answers)
+    return ctx.reply(_card(ctx, await previews.make(ctx.tx, contents, file.id, answers)))
 
 
 @routes.tap("import", exclusive=True)
-async def carry_out(turn: Turn, import_id: int, version: int) -> None:
-    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
+async def carry_out(ctx: MemberContext, import_id: int, version: int) -> None:
+    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
     # An older release may have shown a preview of a file that this one has asked about.
-    if turn.said.answers:
-        return await _read_again(turn, seen, seen.answers)
-    contents = _contents(turn, seen.file_id, seen.answers)
+    if ctx.incoming.answers:
+        return await _read_again(ctx, seen, seen.answers)
+    contents = _contents(ctx, seen.file_id, seen.answers)
     if seen.survey.new_rows + seen.survey.replaced_rows > _QUICK_ROWS:
-        take_a_lane(turn.outside)
-    progress = ProgressCard(turn, partial(view.importing, turn.words))
-    after = await writing.carry_out(turn.work, turn.act, seen, contents, progress)
+        take_a_lane(ctx.outside)
+    progress = ProgressCard(ctx, partial(view.importing, ctx.words))
+    after = await writing.carry_out(ctx.tx, ctx.actor, seen, contents, progress)
     if after.stage is Stage.PREVIEWED:
-        turn.toast, turn.pop_up = view.look_again(turn.words), True
-    return turn.show(_card(turn, after))
+        ctx.toast, ctx.pop_up = view.look_again(ctx.words), True
+    return ctx.show(_card(ctx, after))
 
 
 @routes.tap("import_undo", exclusive=True)
-async def undo(turn: Turn, import_id: int, version: int) -> None:
-    done = await _for_admin(turn, import_id, version, Stage.DONE)
+async def undo(ctx: MemberContext, import_id: int, version: int) -> None:
+    done = await _for_admin(ctx, import_id, version, Stage.DONE)
     if done.survey.new_rows > _QUICK_ROWS:
-        take_a_lane(turn.outside)
-    progress = ProgressCard(turn, partial(view.undoing, turn.words))
-    undone = await writing.undo(turn.work, turn.act, done, progress)
-    turn.show(_card(turn, undone))
-    turn.tell(view.undone_by(turn.words, turn.names(turn.me.id), undone))
+        take_a_lane(ctx.outside)
+    progress = ProgressCard(ctx, partial(view.undoing, ctx.words))
+    undone = await writing.undo(ctx.tx, ctx.actor, done, progress)
+    ctx.show(_card(ctx, undone))
+    ctx.tell(view.undone_by(ctx.words, ctx.names(ctx.me.id), undone))
 
 
 @routes.tap("import_cancel")
-async def cancel(turn: Turn, import_id: int, version: int) -> None:
-    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
-    turn.show(_card(turn, await previews.cancel(turn.work, seen)))
+async def cancel(ctx: MemberContext, import_id: int, version: int) -> None:
+    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    ctx.show(_card(ctx, await previews.cancel(ctx.tx, seen)))
 
 
 @routes.tap("import_preview")
-async def back_to_preview(turn: Turn, import_id: int, version: int) -> None:
-    turn.show(_card(turn, await previews.as_seen(turn.work, import_id, version, Stage.PREVIEWED)))
+async def back_to_preview(ctx: MemberContext, import_id: int, version: int) -> None:
+    ctx.show(_card(ctx, await previews.as_seen(ctx.tx, import_id, version, Stage.PREVIEWED)))
 
 
 @routes.tap("import_people")
-async def list_people(turn: Turn, import_id: int, version: int, page: int) -> None:
-    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
-    turn.show(people.everyone(turn.words, turn.names, seen, page))
+async def list_people(ctx: MemberContext, import_id: int, version: int, page: int) -> None:
+    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    ctx.show(people.everyone(ctx.words, ctx.names, seen, page))
 
 
 @routes.tap("import_person")
-async def offer_members(turn: Turn, import_id: int, version: int, place: int, page: int) -> None:
-    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
-    _match_at(turn, seen, place)
-    turn.show(people.one(turn.words, turn.names, seen, place, page))
+async def offer_members(
+    ctx: MemberContext, import_id: int, version: int, place: int, page: int
+) -> None:
+    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    _match_at(ctx, seen, place)
+    ctx.show(people.one(ctx.words, ctx.names, seen, place, page))
 
 
 @routes.tap("import_match")
-async def rematch(turn: Turn, import_id: int, version: int, place: int, choice: int) -> None:
-    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
+async def rematch(
+    ctx: MemberContext, import_id: int, version: int, place: int, choice: int
+) -> None:
+    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
     is_guest = choice in (people.GUEST, people.FORMER)
-    if not is_guest and choice not in turn.work.roster:
+    if not is_guest and choice not in ctx.tx.roster:
         raise DeadButton
     match = replace(
-        _match_at(turn, seen, place),
+        _match_at(ctx, seen, place),
         member_id=None if is_guest else choice,
         has_left=choice == people.FORMER,
     )
-    turn.show(_card(turn, await previews.rematch(turn.work, seen, match)))
+    ctx.show(_card(ctx, await previews.rematch(ctx.tx, seen, match)))
 
 
 @routes.tap("import_columns")
-async def list_columns(turn: Turn, import_id: int, version: int, page: int) -> None:
-    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
-    turn.show(import_columns.every_column(turn.words, seen, page))
+async def list_columns(ctx: MemberContext, import_id: int, version: int, page: int) -> None:
+    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    ctx.show(import_columns.every_column(ctx.words, seen, page))
 
 
 @routes.tap("import_column")
-async def offer_roles(turn: Turn, import_id: int, version: int, index: int) -> None:
-    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
-    turn.show(import_columns.one(turn.words, seen, _column_at(seen, index)))
+async def offer_roles(ctx: MemberContext, import_id: int, version: int, index: int) -> None:
+    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    ctx.show(import_columns.one(ctx.words, seen, _column_at(seen, index)))
 
 
 @routes.tap("import_role")
-async def reassign(turn: Turn, import_id: int, version: int, index: int, role: str) -> None:
-    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
+async def reassign(ctx: MemberContext, import_id: int, version: int, index: int, role: str) -> None:
+    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
     if role not in list(Role):
         raise DeadButton
     column, columns = _column_at(seen, index), seen.survey.assumed.columns
-    await _read_again(turn, seen, reassigned(seen.answers, columns, column.index, Role(role)))
+    await _read_again(ctx, seen, reassigned(seen.answers, columns, column.index, Role(role)))
 
 
 @routes.tap("import_year")
-async def change_year(turn: Turn, import_id: int, version: int, year: int) -> None:
-    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
-    await _read_again(turn, seen, {**seen.answers, YEAR: str(year)})
+async def change_year(ctx: MemberContext, import_id: int, version: int, year: int) -> None:
+    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    await _read_again(ctx, seen, {**seen.answers, YEAR: str(year)})
 
 
 @routes.tap("import_weight")
-async def give_weight(turn: Turn, import_id: int, version: int) -> None:
-    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
-    key = weight_key(int(turn.choose("whose", *view.whose_weight(turn.words, seen))))
-    if key not in turn.said.answers:
-        raise Prompt(view.ask_weight(turn.words), key)
-    if not _WEIGHT.fullmatch(turn.said.answers[key]):
-        raise Rejected(view.ask_weight(turn.words))
-    await _read_again(turn, seen, seen.answers)
+async def give_weight(ctx: MemberContext, import_id: int, version: int) -> None:
+    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    key = weight_key(int(ctx.choose("whose", *view.whose_weight(ctx.words, seen))))
+    if key not in ctx.incoming.answers:
+        raise Prompt(view.ask_weight(ctx.words), key)
+    if not _WEIGHT.fullmatch(ctx.incoming.answers[key]):
+        raise Rejected(view.ask_weight(ctx.words))
+    await _read_again(ctx, seen, seen.answers)
 
 
 @routes.tap("import_replace")
-async def replace_earlier(turn: Turn, import_id: int, version: int) -> None:
-    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
-    contents = _contents(turn, seen.file_id, seen.answers)
-    turn.show(_card(turn, await previews.replace_earlier(turn.work, seen, contents)))
+async def replace_earlier(ctx: MemberContext, import_id: int, version: int) -> None:
+    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    contents = _contents(ctx, seen.file_id, seen.answers)
+    ctx.show(_card(ctx, await previews.replace_earlier(ctx.tx, seen, contents)))
 
 
 @routes.tap("import_all")
-async def add_every_row(turn: Turn, import_id: int, version: int) -> None:
-    seen = await _for_admin(turn, import_id, version, Stage.PREVIEWED)
-    contents = _contents(turn, seen.file_id, seen.answers)
-    turn.show(_card(turn, await previews.add_every_row(turn.work, seen, contents)))
+async def add_every_row(ctx: MemberContext, import_id: int, version: int) -> None:
+    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    contents = _contents(ctx, seen.file_id, seen.answers)
+    ctx.show(_card(ctx, await previews.add_every_row(ctx.tx, seen, contents)))
 
 
 @routes.tap("import_garbled")
-async def give_up_on_letters(turn: Turn, import_id: int, version: int) -> None:
-    await previews.cancel(turn.work, await _for_admin(turn, import_id, version, Stage.PREVIEWED))
-    turn.show(wording.explain(turn.words, GarbledText()))
+async def give_up_on_letters(ctx: MemberContext, import_id: int, version: int) -> None:
+    await previews.cancel(ctx.tx, await _for_admin(ctx, import_id, version, Stage.PREVIEWED))
+    ctx.show(wording.explain(ctx.words, GarbledText()))
 
 
-async def _read_again(turn: Turn, seen: Import, answers: Mapping[str, str]) -> None:
+async def _read_again(ctx: MemberContext, seen: Import, answers: Mapping[str, str]) -> None:
     """If that raised a question, the new preview goes under the answer."""
-    answers = {**answers, **turn.said.answers}
-    contents = _contents(turn, seen.file_id, answers)
-    card = _card(turn, await previews.revise(turn.work, seen, contents, answers))
-    if not turn.said.answers:
-        return turn.show(card)
+    answers = {**answers, **ctx.incoming.answers}
+    contents = _contents(ctx, seen.file_id, answers)
+    card = _card(ctx, await previews.revise(ctx.tx, seen, contents, answers))
+    if not ctx.incoming.answers:
+        return ctx.show(card)
     # A typed answer's message is not the preview, and cannot be redrawn.
-    if turn.tapped_message_id:
-        turn.reply(view.moved_down(turn.words), edits=turn.said.message_id)
-    return turn.reply(card)
+    if ctx.tapped_message_id:
+        ctx.reply(view.moved_down(ctx.words), edits=ctx.incoming.message_id)
+    return ctx.reply(card)
 
 
 def _column_at(seen: Import, index: int) -> Column:
@@ -205,23 +209,23 @@ def _column_at(seen: Import, index: int) -> Column:
     return column
 
 
-async def _for_admin(turn: Turn, import_id: int, version: int, stage: Stage) -> Import:
-    seen = await previews.as_seen(turn.work, import_id, version, stage)
-    turn.require_admin()
+async def _for_admin(ctx: MemberContext, import_id: int, version: int, stage: Stage) -> Import:
+    seen = await previews.as_seen(ctx.tx, import_id, version, stage)
+    ctx.require_admin()
     return seen
 
 
-def _match_at(turn: Turn, seen: Import, place: int) -> Match:
+def _match_at(ctx: MemberContext, seen: Import, place: int) -> Match:
     if not 0 <= place < len(seen.matches):
         raise DeadButton
     return seen.matches[place]
 
 
-def _card(turn: Turn, shown: Import) -> Screen:
-    return view.card(turn.words, turn.names, shown)
+def _card(ctx: MemberContext, shown: Import) -> Screen:
+    return view.card(ctx.words, ctx.names, shown)
 
 
-def _contents(turn: Turn, file_id: str | None, answers: Mapping[str, str]) -> Contents:
+def _contents(ctx: MemberContext, file_id: str | None, answers: Mapping[str, str]) -> Contents:
     """The file stays with Telegram between the preview and the tap, and is read for each."""
     assert file_id is not None, "only the chat leaves a preview"
 
@@ -229,29 +233,29 @@ def _contents(turn: Turn, file_id: str | None, answers: Mapping[str, str]) -> Co
         from bot.features.files.uploads import read_upload
 
         try:
-            file = await turn.runtime.bot.locate_file(file_id)
+            file = await ctx.runtime.bot.locate_file(file_id)
         except BadRequest as error:
             return FileTooLarge() if "too big" in error.message else FileIsGone()
-        card = ProgressCard(turn, partial(view.importing, turn.words))
+        card = ProgressCard(ctx, partial(view.importing, ctx.words))
         if is_large := file.size > _LARGE_BYTES:
-            await card.show(view.reading(turn.words))
+            await card.show(view.reading(ctx.words))
         try:
-            data = await turn.runtime.bot.download(file)
+            data = await ctx.runtime.bot.download(file)
         except FileOutOfReach:
-            return Rejected(error_messages.file_out_of_reach(turn.words))
-        currencies, currency = turn.work.currencies, turn.group.currency
+            return Rejected(error_messages.file_out_of_reach(ctx.words))
+        currencies, currency = ctx.tx.currencies, ctx.group.currency
         read: Contents | Refusal
         try:
             read = await read_upload(data, currencies, currency, answers, LANGUAGES)
         except Refusal as refusal:
             read = refusal
         if is_large:
-            await card.show(view.read(turn.words))
+            await card.show(view.read(ctx.words))
         return read
 
-    contents = turn.outside.get("file", fetch)
+    contents = ctx.outside.get("file", fetch)
     if isinstance(contents, FileQuestion):
-        raise Question(contents.key, *questions.question(turn.words, contents))
+        raise Question(contents.key, *questions.question(ctx.words, contents))
     if isinstance(contents, Refusal | Rejected):
         raise contents
     return contents

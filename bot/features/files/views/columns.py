@@ -5,7 +5,7 @@ from typing import assert_never
 
 from markupsafe import Markup
 
-from bot.chat.views.screen import Screen, button, in_rows, lines, shortened
+from bot.delivery.outbound.screen import Screen, button, in_rows, lines, shortened
 from bot.features.files.views.people import back_and_more, page_of
 from bot.language.catalogs import Words
 from domain.core.model.text import one_line

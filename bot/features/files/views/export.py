@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from bot.chat.views.screen import Screen, button
+from bot.delivery.outbound.screen import Screen, button
 from bot.language.catalogs import Words
 
 

@@ -6,7 +6,16 @@ from typing import assert_never
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Choice, Row, Screen, button, in_rows, lines, plain, shortened
+from bot.delivery.outbound.screen import (
+    Choice,
+    Row,
+    Screen,
+    button,
+    in_rows,
+    lines,
+    plain,
+    shortened,
+)
 from bot.features.files.views import columns as import_columns
 from bot.features.files.views import questions
 from bot.features.files.views.people import describe

@@ -4,7 +4,7 @@ from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import NAME_CHARACTERS, Names
-from bot.chat.views.screen import Screen, button, in_rows, lines, shortened
+from bot.delivery.outbound.screen import Screen, button, in_rows, lines, shortened
 from bot.language.catalogs import Words
 from domain.files.model.imports import Import, Match, Survey
 

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from bot.chat.views.screen import Choice, shortened
+from bot.delivery.outbound.screen import Choice, shortened
 from bot.features.files.views.columns import label_of, role_name
 from bot.language.catalogs import Words
 from domain.core.model.text import one_line

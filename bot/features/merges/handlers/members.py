@@ -1,9 +1,9 @@
 """`/guest Gus = @gus_k`, and "are you Gus?"."""
 
-from bot.chat.contexts import Occasion, Turn
+from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import Rejected
 from bot.chat.routes import routes
-from bot.chat.views.screen import Screen
+from bot.delivery.outbound.screen import Screen
 from bot.features.merges import views as view
 from bot.features.people.views.absences import with_offer
 from bot.language.commands.people import read_people
@@ -17,58 +17,56 @@ from domain.payments.service import balances
 from domain.people.service import members
 
 
-async def propose_merge(turn: Turn, guests_name: Typed, members_name: Typed) -> None:
-    guest = guest_called(turn, guests_name)
-    member = await members.identify(turn.work, _one_person(turn, members_name))
-    turn.reply(await _card(turn, await merges.propose(turn.work, guest, member, on_joining=False)))
+async def propose_merge(ctx: MemberContext, guests_name: Typed, members_name: Typed) -> None:
+    guest = guest_called(ctx, guests_name)
+    member = await members.identify(ctx.tx, _one_person(ctx, members_name))
+    ctx.reply(await _card(ctx, await merges.propose(ctx.tx, guest, member, on_joining=False)))
 
 
 @routes.announces(NamesakeJoined, afterwards=True)
-async def ask_namesake(occasion: Occasion, events: list[NamesakeJoined]) -> None:
+async def ask_namesake(ctx: GroupContext, events: list[NamesakeJoined]) -> None:
     for event in events:
         for guest in event.guests:
-            proposal = await merges.propose(occasion.work, guest, event.member, on_joining=True)
-            occasion.tell(await _card(occasion, proposal))
+            proposal = await merges.propose(ctx.tx, guest, event.member, on_joining=True)
+            ctx.tell(await _card(ctx, proposal))
 
 
 @routes.tap("merge", exclusive=True)
-async def agree(turn: Turn, proposal_id: int) -> None:
-    proposal = await merges.find(turn.work, proposal_id)
-    if waiting := await merges.agree(turn.work, turn.act, proposal, turn.me):
-        turn.show(await _card(turn, waiting))
+async def agree(ctx: MemberContext, proposal_id: int) -> None:
+    proposal = await merges.find(ctx.tx, proposal_id)
+    if waiting := await merges.agree(ctx.tx, ctx.actor, proposal, ctx.me):
+        ctx.show(await _card(ctx, waiting))
     else:
-        nets = (await balances.current(turn.work)).of(proposal.member_id)
-        merged = Screen(view.merged(turn.words, turn.names, proposal, nets))
-        outdated = await sharing.outdated(turn.work, proposal.member_id)
-        turn.show(with_offer(turn.words, merged, proposal.member_id, outdated))
+        nets = (await balances.current(ctx.tx)).of(proposal.member_id)
+        merged = Screen(view.merged(ctx.words, ctx.names, proposal, nets))
+        outdated = await sharing.outdated(ctx.tx, proposal.member_id)
+        ctx.show(with_offer(ctx.words, merged, proposal.member_id, outdated))
 
 
 @routes.tap("no_merge", exclusive=True)
-async def decline(turn: Turn, proposal_id: int) -> None:
-    proposal = await merges.find(turn.work, proposal_id)
-    await merges.decline(turn.work, proposal, turn.me)
-    turn.show(view.declined(turn.words, turn.names, proposal, turn.me.id))
+async def decline(ctx: MemberContext, proposal_id: int) -> None:
+    proposal = await merges.find(ctx.tx, proposal_id)
+    await merges.decline(ctx.tx, proposal, ctx.me)
+    ctx.show(view.declined(ctx.words, ctx.names, proposal, ctx.me.id))
 
 
-async def _card(occasion: Occasion, proposal: Proposal) -> Screen:
-    stakes = await merges.stakes(occasion.work, proposal)
-    return view.card(
-        occasion.group_words, occasion.names, proposal, stakes.guest_nets, len(stakes.doubled)
-    )
+async def _card(ctx: GroupContext, proposal: Proposal) -> Screen:
+    stakes = await merges.stakes(ctx.tx, proposal)
+    return view.card(ctx.group_words, ctx.names, proposal, stakes.guest_nets, len(stakes.doubled))
 
 
-def guest_called(turn: Turn, typed: Typed) -> Member:
+def guest_called(ctx: MemberContext, typed: Typed) -> Member:
     """The member often has the same name, which on this side can only mean the guest."""
-    guests = (member for member in turn.work.roster if member.is_guest and member.has_joined)
+    guests = (member for member in ctx.tx.roster if member.is_guest and member.has_joined)
     exact = next((guest for guest in guests if folded(guest.name) == folded(typed.text)), None)
-    guest = exact or _one_person(turn, typed)
+    guest = exact or _one_person(ctx, typed)
     if not isinstance(guest, Member):
-        raise Rejected(view.usage(turn.words))
+        raise Rejected(view.usage(ctx.words))
     return guest
 
 
-def _one_person(turn: Turn, typed: Typed) -> Person:
-    people = read_people(typed, turn.context)
+def _one_person(ctx: MemberContext, typed: Typed) -> Person:
+    people = read_people(typed, ctx.parse_context)
     if len(people) != 1:
-        raise Rejected(view.usage(turn.words))
+        raise Rejected(view.usage(ctx.words))
     return people[0]

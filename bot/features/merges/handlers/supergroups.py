@@ -10,28 +10,29 @@ from telegram.error import TelegramError
 from bot.chat import drafts
 from bot.chat import questions as asking
 from bot.chat.announcing import announce
-from bot.chat.contexts import Occasion, Turn
+from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.drafts import Draft
-from bot.chat.incoming import Said, Speaker
+from bot.chat.incoming import Incoming, Speaker
 from bot.chat.membership import WELCOME
 from bot.chat.routes import routes
 from bot.chat.running import run_again
 from bot.chat.upgrading import ChatUpgraded, YoungGroupFound
 from bot.chat.views import error_messages
-from bot.chat.views.screen import Screen
 from bot.delivery.inbound.outside import Outside
 from bot.delivery.outbound import cards, outbox
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Mail
-from bot.delivery.outbound.messages import Letter
+from bot.delivery.outbound.messages import OutboxMessage
+from bot.delivery.outbound.screen import Screen
 from bot.features.expenses.handlers.awaiting_currency import CURRENCY, run_what_was_kept
 from bot.features.expenses.handlers.drafts import READING
 from bot.features.expenses.views.not_me import ask_payer
 from bot.features.payments.handlers.cards import post_again, subject_of
 from bot.features.people.views.trips import card as trip_card
 from bot.features.setup.handlers.welcome import redraw_welcome
-from domain.core.model.events import Event, ExpensesRecorded
+from domain.core.model.events import Event
 from domain.core.model.members import Member
+from domain.expenses.model.expenses import ExpensesRecorded
 from domain.merges.service import adoption
 from domain.payments.store import settlements
 
@@ -42,11 +43,11 @@ _BY_NUMBER = ("/edit", "/void")
 
 
 @routes.announces(ChatUpgraded)
-async def post_open_cards_again(occasion: Occasion, events: list[ChatUpgraded]) -> None:
-    [upgrade], work, chat_id = events, occasion.work, occasion.chat.id
-    connection, group_id = work.connection, occasion.group.id
-    unfinished = {subject_of(each): each for each in await settlements.unfinished(work)}
-    since = work.now - STILL_ON_PEOPLES_MINDS
+async def post_open_cards_again(ctx: GroupContext, events: list[ChatUpgraded]) -> None:
+    [upgrade], tx, chat_id = events, ctx.tx, ctx.chat.id
+    connection, group_id = tx.connection, ctx.group.id
+    unfinished = {subject_of(each): each for each in await settlements.unfinished(tx)}
+    since = tx.now - STILL_ON_PEOPLES_MINDS
     questions = await drafts.letters(connection, group_id, upgrade.old_id, since)
     # Those that had not been sent yet have come along.
     known = await cards.of_subjects(connection, group_id, [*unfinished, *questions])
@@ -54,111 +55,111 @@ async def post_open_cards_again(occasion: Occasion, events: list[ChatUpgraded]) 
 
     for subject, settlement in unfinished.items():
         if subject not in already_here:
-            await post_again(occasion, settlement)
+            await post_again(ctx, settlement)
     for subject, stored in questions.items():
         if subject not in already_here:
-            letter = replace(Letter.from_json(stored), reply_to=None)
+            letter = replace(OutboxMessage.from_json(stored), reply_to=None)
             await outbox.queue(connection, chat_id, letter, card_of=(group_id, subject))
 
 
 @routes.announces(YoungGroupFound)
-async def adopt_young_group(occasion: Occasion, events: list[YoungGroupFound]) -> None:
-    [found], connection = events, occasion.work.connection
-    young = await occasion.runtime.books.open(connection, found.group_id, exclusive=True)
-    adopted = await adoption.adopt(
-        occasion.work, young, partial(_is_admin, occasion, found.outside)
-    )
+async def adopt_young_group(ctx: GroupContext, events: list[YoungGroupFound]) -> None:
+    [found], connection = events, ctx.tx.connection
+    young = await ctx.runtime.runner.open(connection, found.group_id, exclusive=True)
+    adopted = await adoption.adopt(ctx.tx, young, partial(_is_admin, ctx, found.outside))
 
     kept = [d for d in await drafts.waiting(connection, found.group_id) if _means_the_same(d)]
-    await drafts.hand_over(connection, kept, occasion.group.id)
+    await drafts.hand_over(connection, kept, ctx.group.id)
     open_bills = [Subject("bill", bill_id) for bill_id in adopted.open_bill_ids]
     still_good = [WELCOME, *open_bills, *(draft.subject for draft in kept)]
-    await _retire_cards(occasion, found.group_id, still_good)
-    occasion.tell(error_messages.books_are_joined(occasion.group_words))
+    await _retire_cards(ctx, found.group_id, still_good)
+    ctx.tell(error_messages.books_are_joined(ctx.group_words))
     if adopted.refused:
-        occasion.tell(error_messages.settings_stay(occasion.group_words))
+        ctx.tell(error_messages.settings_stay(ctx.group_words))
     if adopted.has_trip:
-        occasion.tell(trip_card(occasion.group_words, occasion.group, 0))
-    redraw_welcome(occasion)
-    await _announce_apart(occasion)
+        ctx.tell(trip_card(ctx.group_words, ctx.group, 0))
+    redraw_welcome(ctx)
+    await _announce_apart(ctx)
     for expense, member_id in adopted.objections:
-        occasion.tell(ask_payer(occasion.group_words, occasion.names, expense, member_id))
+        ctx.tell(ask_payer(ctx.group_words, ctx.names, expense, member_id))
 
     # A draft's readings name members by their ids in the younger books, so it is read again.
     for draft in (draft for draft in kept if draft.question == READING):
-        if turn := _turn_of(occasion, found.outside, draft.said):
-            await run_again(turn, draft.said.answering(READING, ""))
-            await asking.close(turn, draft, Screen(error_messages.moved_to_old_books(turn.words)))
+        if member_ctx := _turn_of(ctx, found.outside, draft.incoming):
+            await run_again(member_ctx, draft.incoming.answering(READING, ""))
+            await asking.close(
+                member_ctx, draft, Screen(error_messages.moved_to_old_books(member_ctx.words))
+            )
 
-    waiting = await drafts.asking(connection, occasion.group.id, CURRENCY)
-    currency = occasion.group.currency
-    if currency and waiting and (turn := _turn_of(occasion, found.outside, waiting[0].said)):
-        await run_what_was_kept(turn, currency)
+    waiting = await drafts.asking(connection, ctx.group.id, CURRENCY)
+    currency = ctx.group.currency
+    if currency and waiting and (member_ctx := _turn_of(ctx, found.outside, waiting[0].incoming)):
+        await run_what_was_kept(member_ctx, currency)
 
     # It comes last, since anything recorded after it would stop it.
     if adopted.erasure_by:
-        await _erase_again(occasion, found, adopted.erasure_by)
+        await _erase_again(ctx, found, adopted.erasure_by)
 
 
-async def _erase_again(occasion: Occasion, found: YoungGroupFound, admin: Member) -> None:
+async def _erase_again(ctx: GroupContext, found: YoungGroupFound, admin: Member) -> None:
     """More is at stake now, so it starts anew: the export, the notices and the seven days."""
     if admin.user_id is None:
         return
     # /erase would fail while Telegram cannot list the admins.
-    _is_admin(occasion, found.outside, admin.user_id)
-    chat, key = occasion.chat, f"erasure of group {found.group_id}"
+    _is_admin(ctx, found.outside, admin.user_id)
+    chat, key = ctx.chat, f"erasure of group {found.group_id}"
     speaker = Speaker(admin.user_id, admin.name, admin.username)
-    said = Said("/erase", speaker, chat.id, chat.thread_id, 0, occasion.work.now, key, key)
-    if turn := _turn_of(occasion, found.outside, said):
-        await run_again(turn, said.answering("erase", "erase"))
+    incoming = Incoming("/erase", speaker, chat.id, chat.thread_id, 0, ctx.tx.now, key, key)
+    if member_ctx := _turn_of(ctx, found.outside, incoming):
+        await run_again(member_ctx, incoming.answering("erase", "erase"))
 
 
-def _turn_of(occasion: Occasion, outside: Outside, said: Said) -> Turn | None:
-    if said.speaker is None:
+def _turn_of(ctx: GroupContext, outside: Outside, incoming: Incoming) -> MemberContext | None:
+    if incoming.speaker is None:
         return None
-    return Turn(
-        **vars(occasion),
-        connection=occasion.work.connection,
+    return MemberContext(
+        **vars(ctx),
+        connection=ctx.tx.connection,
         outside=outside,
-        said=said,
-        speaker=said.speaker,
-        here=occasion.chat,
+        incoming=incoming,
+        speaker=incoming.speaker,
+        here=ctx.chat,
     )
 
 
-def _is_admin(occasion: Occasion, outside: Outside, user_id: int) -> bool:
+def _is_admin(ctx: GroupContext, outside: Outside, user_id: int) -> bool:
     """The books must be joined even while Telegram cannot say."""
 
     async def admin_ids() -> set[int]:
         with suppress(TelegramError):
-            return await occasion.runtime.bot.get_admin_ids(occasion.chat.id)
+            return await ctx.runtime.bot.get_admin_ids(ctx.chat.id)
         return set()
 
-    return user_id == occasion.chat.added_by or user_id in outside.get("admins", admin_ids)
+    return user_id == ctx.chat.added_by or user_id in outside.get("admins", admin_ids)
 
 
-async def _announce_apart(occasion: Occasion) -> None:
+async def _announce_apart(ctx: GroupContext) -> None:
     """Announced together, different people's expenses would share one card."""
-    events = occasion.work.events
+    events = ctx.tx.events
     recorded: list[list[Event]] = [
         [event] for event in events if isinstance(event, ExpensesRecorded)
     ]
     others = [event for event in events if not isinstance(event, ExpensesRecorded)]
     for together in [*recorded, others]:
-        occasion.work.events = together
-        await announce(occasion)
+        ctx.tx.events = together
+        await announce(ctx)
 
 
-async def _retire_cards(occasion: Occasion, young_id: int, still_good: list[Subject]) -> None:
-    connection = occasion.work.connection
-    await cards.hand_over(connection, young_id, occasion.group.id, still_good)
+async def _retire_cards(ctx: GroupContext, young_id: int, still_good: list[Subject]) -> None:
+    connection = ctx.tx.connection
+    await cards.hand_over(connection, young_id, ctx.group.id, still_good)
     await outbox.withdraw_unsent_cards(connection, young_id)
     subjects = await cards.subjects_of(connection, young_id)
-    moved = Screen(error_messages.moved_to_old_books(occasion.group_words))
+    moved = Screen(error_messages.moved_to_old_books(ctx.group_words))
     mail = Mail(young_id, redraws=dict.fromkeys(subjects, lambda _: moved))
-    await mail.flush(connection, occasion.group_words)
+    await mail.flush(connection, ctx.group_words)
 
 
 def _means_the_same(draft: Draft) -> bool:
-    route = draft.said.route
+    route = draft.incoming.route
     return route.startswith("/") and route not in _BY_NUMBER

@@ -1,6 +1,6 @@
 """/balance."""
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.routes import routes
 from bot.features.conversions.handlers.rates import glance_at_market
 from bot.features.payments.views import balances as view
@@ -9,16 +9,16 @@ from domain.payments.service import balances
 
 
 @routes.command("balance")
-async def balance(turn: Turn) -> None:
-    await turn_page(turn, 0)
+async def balance(ctx: MemberContext) -> None:
+    await turn_page(ctx, 0)
 
 
 @routes.tap("balance")
-async def turn_page(turn: Turn, page: int) -> None:
-    standing, own = await balances.current(turn.work), turn.group.currency
+async def turn_page(ctx: MemberContext, page: int) -> None:
+    standing, own = await balances.current(ctx.tx), ctx.group.currency
     foreign = [currency.code for currency in standing.nets if currency != own]
     known = {}
     if own and foreign:
-        await glance_at_market(turn, foreign, own.code)
-        known = await rates.known(turn.work, foreign, own.code)
-    turn.show(view.nets(turn.words, turn.group, standing, known, page))
+        await glance_at_market(ctx, foreign, own.code)
+        known = await rates.known(ctx.tx, foreign, own.code)
+    ctx.show(view.nets(ctx.words, ctx.group, standing, known, page))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.chat.contexts import Occasion, Turn
+from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.routes import routes
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
@@ -12,8 +12,14 @@ from bot.features.payments.handlers.pay_details import link_to_details
 from bot.features.payments.views import notices
 from bot.features.payments.views.card import SettlementCard
 from bot.features.setup.handlers.restores import BooksRestored
-from domain.core.model.events import PaymentRepeated, SettlementChanged, SettlementRestated
-from domain.payments.model.settlements import LateReceipt, Settlement, State
+from domain.payments.model.settlements import (
+    LateReceipt,
+    PaymentRepeated,
+    Settlement,
+    SettlementChanged,
+    SettlementRestated,
+    State,
+)
 from domain.payments.service import balances, expired_claims, morning_notices
 from domain.payments.store import settlements
 from domain.payments.store.morning_notices import groups_due
@@ -25,51 +31,51 @@ def subject_of(settlement: Settlement) -> Subject:
     return Subject(SETTLEMENT, settlement.id)
 
 
-async def post_again(occasion: Occasion, settlement: Settlement) -> None:
-    card = replace(await _card(occasion, settlement), again=True)
-    occasion.tell(card.draw(), subject=subject_of(settlement))
+async def post_again(ctx: GroupContext, settlement: Settlement) -> None:
+    card = replace(await _card(ctx, settlement), again=True)
+    ctx.tell(card.draw(), subject=subject_of(settlement))
 
 
-async def show_unconfirmed(turn: Turn, payer_id: int) -> bool:
+async def show_unconfirmed(ctx: MemberContext, payer_id: int) -> bool:
     """For someone who asks for money that is said to be paid. False if there is no such claim."""
-    claims = (await balances.current(turn.work)).unconfirmed_between(payer_id, turn.me.id)
+    claims = (await balances.current(ctx.tx)).unconfirmed_between(payer_id, ctx.me.id)
     if claims:
-        await post_again(turn, claims[0])
+        await post_again(ctx, claims[0])
     return bool(claims)
 
 
 @routes.announces(SettlementChanged)
-async def draw_cards(occasion: Occasion, events: list[SettlementChanged]) -> None:
+async def draw_cards(ctx: GroupContext, events: list[SettlementChanged]) -> None:
     # Several steps in one transaction are one piece of news.
     changes: dict[int, SettlementChanged] = {}
     for event in events:
         first = changes.get(event.after.id, event)
         changes[event.after.id] = replace(event, before=first.before)
     for change in changes.values():
-        await _draw(occasion, change)
+        await _draw(ctx, change)
         if change.before.state is not State.NEW and not change.cause:
-            await _notify(occasion, change.before, change.after)
+            await _notify(ctx, change.before, change.after)
 
 
 @routes.announces(SettlementRestated)
-async def show_again(occasion: Occasion, events: list[SettlementRestated]) -> None:
+async def show_again(ctx: GroupContext, events: list[SettlementRestated]) -> None:
     for event in events:
-        await post_again(occasion, event.settlement)
+        await post_again(ctx, event.settlement)
 
 
 @routes.announces(PaymentRepeated)
-async def tell_it_counts_once(occasion: Occasion, events: list[PaymentRepeated]) -> None:
+async def tell_it_counts_once(ctx: GroupContext, events: list[PaymentRepeated]) -> None:
     for event in events:
         parties = event.payer_id, event.recipient_id
-        news = notices.counted_once(occasion.group_words, occasion.names, *parties, event.amount)
+        news = notices.counted_once(ctx.group_words, ctx.names, *parties, event.amount)
         card = Subject(SETTLEMENT, event.settlement_id) if event.settlement_id else None
-        occasion.tell(news, beside=card)
+        ctx.tell(news, beside=card)
 
 
 @routes.announces(BooksRestored)
-async def redraw_unfinished(occasion: Occasion, events: list[BooksRestored]) -> None:
-    for settlement in await settlements.unfinished(occasion.work):
-        _redraw(occasion, await _card(occasion, settlement))
+async def redraw_unfinished(ctx: GroupContext, events: list[BooksRestored]) -> None:
+    for settlement in await settlements.unfinished(ctx.tx):
+        _redraw(ctx, await _card(ctx, settlement))
 
 
 @routes.sweep
@@ -80,61 +86,61 @@ async def tell_what_expired_overnight(runtime: Runtime) -> None:
         await sweep_group(runtime, group_id, _tell_held_back)
 
 
-async def _tell_held_back(occasion: Occasion) -> None:
-    for claim in await morning_notices.take_due(occasion.work):
-        await _tell_of_expiry(occasion, claim)
+async def _tell_held_back(ctx: GroupContext) -> None:
+    for claim in await morning_notices.take_due(ctx.tx):
+        await _tell_of_expiry(ctx, claim)
 
 
-async def _card(occasion: Occasion, settlement: Settlement) -> SettlementCard:
+async def _card(ctx: GroupContext, settlement: Settlement) -> SettlementCard:
     is_unpaid = settlement.state in (State.REQUESTED, State.DISPUTED)
-    url = await link_to_details(occasion, [settlement.recipient_id] if is_unpaid else [])
-    related = await expired_claims.related_to(occasion.work, settlement)
-    return SettlementCard(occasion.group_words, occasion.group, settlement, related, pay_url=url)
+    url = await link_to_details(ctx, [settlement.recipient_id] if is_unpaid else [])
+    related = await expired_claims.related_to(ctx.tx, settlement)
+    return SettlementCard(ctx.group_words, ctx.group, settlement, related, pay_url=url)
 
 
-async def _draw(occasion: Occasion, change: SettlementChanged) -> None:
+async def _draw(ctx: GroupContext, change: SettlementChanged) -> None:
     subject = subject_of(change.after)
-    card = await _card(occasion, change.after)
+    card = await _card(ctx, change.after)
     card = replace(card, nets=(change.payer_net, change.recipient_net), cause=change.cause)
     if change.before.state is State.NEW:
-        occasion.tell(card.draw(), subject=subject)
+        ctx.tell(card.draw(), subject=subject)
     else:
-        _redraw(occasion, card)
-    if isinstance(occasion, Turn):
-        await _show_outcome(occasion, replace(card, _=occasion.words))
+        _redraw(ctx, card)
+    if isinstance(ctx, MemberContext):
+        await _show_outcome(ctx, replace(card, _=ctx.words))
 
 
-def _redraw(occasion: Occasion, card: SettlementCard) -> None:
-    occasion.redraw(subject_of(card.settlement), lambda _: replace(card, _=_).draw())
+def _redraw(ctx: GroupContext, card: SettlementCard) -> None:
+    ctx.redraw(subject_of(card.settlement), lambda _: replace(card, _=_).draw())
 
 
-async def _show_outcome(turn: Turn, card: SettlementCard) -> None:
+async def _show_outcome(ctx: MemberContext, card: SettlementCard) -> None:
     """A tap on a reminder or a list changes a card that may be out of sight, or in another chat."""
-    if turn.tapped_message_id and not turn.pop_up:
+    if ctx.tapped_message_id and not ctx.pop_up:
         # A toast cannot strike words through, so such a line would read as if it still stood.
-        turn.toast = next(line for line in card.draw().text.splitlines() if "<s>" not in line)
-    if turn.is_private:
+        ctx.toast = next(line for line in card.draw().text.splitlines() if "<s>" not in line)
+    if ctx.is_private:
         subject = subject_of(card.settlement)
-        known = await cards.of_subjects(turn.connection, turn.group.id, [subject])
-        if all(each.chat_id != turn.here.id for each in known):
-            turn.reply(card.draw(), subject=subject)
+        known = await cards.of_subjects(ctx.connection, ctx.group.id, [subject])
+        if all(each.chat_id != ctx.here.id for each in known):
+            ctx.reply(card.draw(), subject=subject)
 
 
-async def _notify(occasion: Occasion, before: Settlement, after: Settlement) -> None:
+async def _notify(ctx: GroupContext, before: Settlement, after: Settlement) -> None:
     has_expired = (before.state, after.state) == (State.MARKED_PAID, State.EXPIRED)
     # The write that found it overdue may also have answered it.
     if has_expired and after.late_receipt is LateReceipt.AWAITED:
-        return await _tell_of_expiry(occasion, after)
-    words = occasion.group_words
-    news = notices.notice(words, occasion.names, before, after)
-    is_answer = isinstance(occasion, Turn) and occasion.said.route.startswith("/")
+        return await _tell_of_expiry(ctx, after)
+    words = ctx.group_words
+    news = notices.notice(words, ctx.names, before, after)
+    is_answer = isinstance(ctx, MemberContext) and ctx.incoming.route.startswith("/")
     if news is None and is_answer and after.state is State.CONFIRMED:
         parties = after.payer_id, after.recipient_id
-        news = notices.counted_once(words, occasion.names, *parties, after.amount)
-    return occasion.tell(news, beside=subject_of(after)) if news else None
+        news = notices.counted_once(words, ctx.names, *parties, after.amount)
+    return ctx.tell(news, beside=subject_of(after)) if news else None
 
 
-async def _tell_of_expiry(occasion: Occasion, claim: Settlement) -> None:
-    if not await morning_notices.hold_back_if_quiet(occasion.work, claim):
-        news = notices.lapsed(occasion.group_words, occasion.names, claim)
-        occasion.tell(news, beside=subject_of(claim))
+async def _tell_of_expiry(ctx: GroupContext, claim: Settlement) -> None:
+    if not await morning_notices.hold_back_if_quiet(ctx.tx, claim):
+        news = notices.lapsed(ctx.group_words, ctx.names, claim)
+        ctx.tell(news, beside=subject_of(claim))

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.chat.contexts import Occasion
+from bot.chat.contexts import GroupContext
 from bot.chat.routes import routes
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
@@ -19,5 +19,5 @@ async def review_settlements(runtime: Runtime) -> None:
         await sweep_group(runtime, group_id, partial(_review, settlement_id, debt_check_ids))
 
 
-async def _review(settlement_id: int, debt_check_ids: list[int], occasion: Occasion) -> None:
-    await review(occasion.work, settlement_id, debt_check_ids)
+async def _review(settlement_id: int, debt_check_ids: list[int], ctx: GroupContext) -> None:
+    await review(ctx.tx, settlement_id, debt_check_ids)

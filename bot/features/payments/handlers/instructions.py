@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.features.payments.views import instructions as view
 from bot.features.payments.views.questions import Purpose
@@ -24,7 +24,7 @@ _TOLERATED: dict[Purpose, Collection[Instruction]] = {
 }
 
 
-def refuse_instructions(turn: Turn, to: Purpose) -> None:
-    found = instructions_in(turn.said.typed, turn.context).difference(_TOLERATED[to])
+def refuse_instructions(ctx: MemberContext, to: Purpose) -> None:
+    found = instructions_in(ctx.incoming.typed, ctx.parse_context).difference(_TOLERATED[to])
     if first := next((each for each in Instruction if each in found), None):
-        raise Rejected(view.instead(turn.words, to, first))
+        raise Rejected(view.instead(ctx.words, to, first))

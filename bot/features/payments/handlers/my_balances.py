@@ -1,6 +1,6 @@
 """/balance in a private chat."""
 
-from bot.chat.contexts import Exchange
+from bot.chat.contexts import ChatContext
 from bot.chat.my_groups import groups_of
 from bot.chat.routes import routes
 from bot.features.payments.handlers.pay_details import link_to_details
@@ -10,21 +10,21 @@ from domain.payments.service import balances, plans
 
 
 @routes.command("balance", "settle", private=True)
-async def my_balances(exchange: Exchange) -> None:
-    await turn_page(exchange, 0)
+async def my_balances(ctx: ChatContext) -> None:
+    await turn_page(ctx, 0)
 
 
 @routes.tap("my_balances", private=True)
-async def turn_page(exchange: Exchange, page: int) -> None:
+async def turn_page(ctx: ChatContext, page: int) -> None:
     stakes = []
-    for occasion, me in await groups_of(exchange):
-        standing = await balances.current(occasion.work)
+    for group_ctx, me in await groups_of(ctx):
+        standing = await balances.current(group_ctx.tx)
         nets = standing.of(me.id)
-        plan = await plans.current(occasion.work, standing, keep=True) if nets else {}
+        plan = await plans.current(group_ctx.tx, standing, keep=True) if nets else {}
         tasks = tasks_of(me.id, standing, plan)
         # Someone who has left sees a group only while they have a stake in it.
         if me.is_active or nets or tasks:
-            url = await link_to_details(occasion, (t.about_id for t in tasks if t.is_to_pay))
+            url = await link_to_details(group_ctx, (t.about_id for t in tasks if t.is_to_pay))
             claims = [c for c in (*standing.on_hold, *standing.unconfirmed) if c.payer_id == me.id]
-            stakes.append(Stake(occasion.group, occasion.chat.title, nets, claims, tasks, url))
-    exchange.show(overview(exchange.words, stakes, page))
+            stakes.append(Stake(group_ctx.group, group_ctx.chat.title, nets, claims, tasks, url))
+    ctx.show(overview(ctx.words, stakes, page))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.chat.anonymous import WHO
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.running import run_again
 from bot.features.expenses.handlers.interpreting import OPENING, interpret
 from bot.language.commands.payees import Named, first_named
@@ -26,43 +26,48 @@ from domain.payments.service import balances
 _MOST_CREDITORS = 3
 
 
-async def handed_to_add(turn: Turn) -> bool:
+async def handed_to_add(ctx: MemberContext) -> bool:
     """Run the text as /add, if it is more likely an expense than a payment."""
-    said = turn.said
+    incoming = ctx.incoming
     # An answer belongs to a question about a payment.
-    if said.answers.keys() - {WHO} or not 0 < len(said.typed.text) <= limits.NOTE_CHARACTERS:
+    if (
+        incoming.answers.keys() - {WHO}
+        or not 0 < len(incoming.typed.text) <= limits.NOTE_CHARACTERS
+    ):
         return False
-    as_add = replace(said.answering(OPENING, "/paid"), route="/add")
-    if not await _is_expense(replace(turn, said=as_add)):
+    as_add = replace(incoming.answering(OPENING, "/paid"), route="/add")
+    if not await _is_expense(replace(ctx, incoming=as_add)):
         return False
-    await run_again(turn, as_add)
+    await run_again(ctx, as_add)
     return True
 
 
-async def with_payment_readings(turn: Turn, interpretation: Interpretation) -> Interpretation:
+async def with_payment_readings(
+    ctx: MemberContext, interpretation: Interpretation
+) -> Interpretation:
     """After /paid, an expense is sure only if it says both what for and who shares."""
-    said, (first, *more) = turn.said, interpretation.readings[0]
-    if said.answers.get(OPENING) != "/paid" or more or not isinstance(first, ExpenseReading):
+    incoming, (first, *more) = ctx.incoming, interpretation.readings[0]
+    if incoming.answers.get(OPENING) != "/paid" or more or not isinstance(first, ExpenseReading):
         return interpretation
     names_a_group = first.everyone or first.excluded or len(first.sharers) > 1
     if names_a_group or (first.with_payer and first.title):
         return interpretation
-    payees = [each.who for each in first.sharers if each.who != turn.me] or await _creditors(turn)
-    is_bare = first.amount is not None and first.amount.currency == turn.group.spending_currency
-    payments = [(RepaymentReading(turn.me, each, first.amount, not is_bare),) for each in payees]
+    payees = [each.who for each in first.sharers if each.who != ctx.me] or await _creditors(ctx)
+    is_bare = first.amount is not None and first.amount.currency == ctx.group.spending_currency
+    payments = [(RepaymentReading(ctx.me, each, first.amount, not is_bare),) for each in payees]
     return Interpretation(
         (interpretation.readings[0], *payments, *interpretation.readings[1:]),
-        (*interpretation.doubts, Doubt(Topic.KIND, said.typed.text)),
+        (*interpretation.doubts, Doubt(Topic.KIND, incoming.typed.text)),
     )
 
 
-async def _is_expense(turn: Turn) -> bool:
-    said = turn.said
-    named = first_named(said.typed, turn.context)
-    if named is Named.NOBODY and (_replies_to_a_person(turn) or _may_name_a_stranger(turn)):
+async def _is_expense(ctx: MemberContext) -> bool:
+    incoming = ctx.incoming
+    named = first_named(incoming.typed, ctx.parse_context)
+    if named is Named.NOBODY and (_replies_to_a_person(ctx) or _may_name_a_stranger(ctx)):
         return False
     try:
-        interpretation, _refunded = await interpret(turn, said.typed)
+        interpretation, _refunded = await interpret(ctx, incoming.typed)
     except Refusal:
         return False
     first = interpretation.readings[0][0]
@@ -71,19 +76,19 @@ async def _is_expense(turn: Turn) -> bool:
     if isinstance(first, DebtReading):
         return named is Named.SHARERS
     if named is Named.PAYEE:
-        return any(each.who == turn.me for each in first.sharers) and len(first.sharers) > 1
+        return any(each.who == ctx.me for each in first.sharers) and len(first.sharers) > 1
     return named is Named.SHARERS or bool(first.title)
 
 
-def _replies_to_a_person(turn: Turn) -> bool:
-    replied = turn.said.replied
-    return replied is not None and replied.author not in (None, turn.speaker)
+def _replies_to_a_person(ctx: MemberContext) -> bool:
+    replied = ctx.incoming.replied
+    return replied is not None and replied.author not in (None, ctx.speaker)
 
 
-def _may_name_a_stranger(turn: Turn) -> bool:
+def _may_name_a_stranger(ctx: MemberContext) -> bool:
     """`/paid 10 Zed` is better answered with who the members are."""
     try:
-        return read_payment(turn.said.typed, turn.context).everyone
+        return read_payment(ctx.incoming.typed, ctx.parse_context).everyone
     except UnknownPerson as unknown:
         return unknown.typed.istitle()
     except Ambiguous:
@@ -92,7 +97,7 @@ def _may_name_a_stranger(turn: Turn) -> bool:
         return False
 
 
-async def _creditors(turn: Turn) -> list[Member]:
-    standing = await balances.current(turn.work)
-    owed = (each for each in turn.work.roster if standing.payable(turn.me.id, each.id))
+async def _creditors(ctx: MemberContext) -> list[Member]:
+    standing = await balances.current(ctx.tx)
+    owed = (each for each in ctx.tx.roster if standing.payable(ctx.me.id, each.id))
     return [*owed][:_MOST_CREDITORS]

@@ -1,6 +1,6 @@
 """/paid, /received and /request."""
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.routes import routes
 from bot.features.payments.handlers.cards import show_unconfirmed
 from bot.features.payments.handlers.paid_expenses import handed_to_add
@@ -14,32 +14,30 @@ from domain.payments.service.payments import Payment
 
 
 @routes.command("paid")
-async def paid(turn: Turn) -> None:
-    if not await handed_to_add(turn):
-        await claim_payment(turn, await payment_of(turn, State.MARKED_PAID), Basis.STATED)
+async def paid(ctx: MemberContext) -> None:
+    if not await handed_to_add(ctx):
+        await claim_payment(ctx, await payment_of(ctx, State.MARKED_PAID), Basis.STATED)
 
 
-async def claim_payment(turn: Turn, payment: Payment, basis: Basis) -> None:
-    async with guarded(turn, State.MARKED_PAID, payment.amount) as attempt:
-        await payments.claim(
-            turn.work, turn.act, attempt.applied_to(payment), clarifier(turn), basis
-        )
+async def claim_payment(ctx: MemberContext, payment: Payment, basis: Basis) -> None:
+    async with guarded(ctx, State.MARKED_PAID, payment.amount) as attempt:
+        await payments.claim(ctx.tx, ctx.actor, attempt.applied_to(payment), clarifier(ctx), basis)
 
 
 @routes.command("received")
-async def received(turn: Turn) -> None:
-    payment = await payment_of(turn, State.CONFIRMED)
-    async with guarded(turn, State.CONFIRMED, payment.amount) as attempt:
-        await payments.receive(turn.work, turn.act, attempt.applied_to(payment), clarifier(turn))
+async def received(ctx: MemberContext) -> None:
+    payment = await payment_of(ctx, State.CONFIRMED)
+    async with guarded(ctx, State.CONFIRMED, payment.amount) as attempt:
+        await payments.receive(ctx.tx, ctx.actor, attempt.applied_to(payment), clarifier(ctx))
 
 
 @routes.command("request")
-async def request(turn: Turn) -> None:
+async def request(ctx: MemberContext) -> None:
     try:
-        payment = await payment_of(turn, State.REQUESTED)
+        payment = await payment_of(ctx, State.REQUESTED)
     except NothingToPay as refusal:
-        if await show_unconfirmed(turn, refusal.payer_id):
+        if await show_unconfirmed(ctx, refusal.payer_id):
             return
         raise
-    async with guarded(turn, State.REQUESTED, payment.amount) as attempt:
-        await payments.request(turn.work, turn.act, attempt.applied_to(payment))
+    async with guarded(ctx, State.REQUESTED, payment.amount) as attempt:
+        await payments.request(ctx.tx, ctx.actor, attempt.applied_to(payment))

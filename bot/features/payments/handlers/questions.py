@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
 from bot.chat import questions
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Question
 from bot.features.payments.views import questions as view
 from domain.core.model.money import Money
@@ -22,10 +22,10 @@ from domain.payments.model.settlements import State
 from domain.payments.service.payments import Payment
 
 
-def clarifier(turn: Turn) -> Clarify:
+def clarifier(ctx: MemberContext) -> Clarify:
     def clarify(doubt: Doubt) -> Verdict:
-        question = view.is_it_that_payment(turn.words, turn.group, doubt)
-        return Verdict(turn.choose(_key_of(doubt), *question))
+        question = view.is_it_that_payment(ctx.words, ctx.group, doubt)
+        return Verdict(ctx.choose(_key_of(doubt), *question))
 
     return clarify
 
@@ -59,26 +59,28 @@ class Attempt:
         return replace(payment, amount=amount, excess_agreed=self.excess_agreed)
 
 
-def answered_attempt(turn: Turn) -> Attempt | None:
-    if "over" not in turn.said.answers:
+def answered_attempt(ctx: MemberContext) -> Attempt | None:
+    if "over" not in ctx.incoming.answers:
         return None
-    code, minor, way = turn.said.answers["over"].split()
-    return Attempt(turn.work.money(int(minor), code), way == view.ANYWAY)
+    code, minor, way = ctx.incoming.answers["over"].split()
+    return Attempt(ctx.tx.money(int(minor), code), way == view.ANYWAY)
 
 
 @asynccontextmanager
-async def guarded(turn: Turn, to: State, amount: Money | None = None) -> AsyncIterator[Attempt]:
+async def guarded(
+    ctx: MemberContext, to: State, amount: Money | None = None
+) -> AsyncIterator[Attempt]:
     """Yields the attempt as last answered. If the guard refuses it, offers the ways on."""
-    attempt = answered_attempt(turn) or Attempt(amount)
+    attempt = answered_attempt(ctx) or Attempt(amount)
     try:
         yield attempt
     except OverGuard as refusal:
         # What the guard refused may be this claim together with an earlier one.
         tried = attempt.amount or refusal.amount
         fits = refusal.fits - (refusal.amount - tried)
-        text, choices = view.past_the_guard(turn.words, turn.names, refusal, tried, fits, to)
+        text, choices = view.past_the_guard(ctx.words, ctx.names, refusal, tried, fits, to)
         if not choices:
             raise
         # Asked here, not raised: the failed transfer and the key's outcome must be kept.
-        await questions.ask(turn, Question("over", text, choices))
-        turn.toast, turn.pop_up = text, True
+        await questions.ask(ctx, Question("over", text, choices))
+        ctx.toast, ctx.pop_up = text, True

@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from bot.chat.contexts import Occasion, Turn
+from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import Rejected
 from bot.chat.routes import routes
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
-from bot.chat.views.screen import in_rows
 from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.outbound.mail import Address, Posted
+from bot.delivery.outbound.screen import in_rows
 from bot.features.payments.handlers.cards import show_unconfirmed, subject_of
 from bot.features.payments.handlers.pay_details import link_to_details
 from bot.features.payments.handlers.terms import other_party
@@ -27,33 +27,33 @@ from domain.payments.store import due
 
 
 @routes.command("nudge")
-async def nudge(turn: Turn) -> None:
-    if read_switch(turn.said.typed, turn.context, Word.REMINDERS) is not None:
-        raise Rejected(pause_usage(turn.words))
-    instructions = instructions_in(turn.said.typed, turn.context)
+async def nudge(ctx: MemberContext) -> None:
+    if read_switch(ctx.incoming.typed, ctx.parse_context, Word.REMINDERS) is not None:
+        raise Rejected(pause_usage(ctx.words))
+    instructions = instructions_in(ctx.incoming.typed, ctx.parse_context)
     if Instruction.TAKE_BACK in instructions:
-        raise Rejected(pause_usage(turn.words))
+        raise Rejected(pause_usage(ctx.words))
     if instructions & {Instruction.NOT_MADE, Instruction.LATER, Instruction.SHOW}:
-        raise Rejected(view.only_at_once(turn.words))
-    reading = read_payment(turn.said.typed, turn.context)
-    other = await other_party(turn, reading)
+        raise Rejected(view.only_at_once(ctx.words))
+    reading = read_payment(ctx.incoming.typed, ctx.parse_context)
+    other = await other_party(ctx, reading)
     spared = None
     if Instruction.EXCEPT in instructions and reading.person:
         other, spared = None, other
-    possible = await reminders.possible(turn.work, turn.me.id, other.id if other else None)
+    possible = await reminders.possible(ctx.tx, ctx.me.id, other.id if other else None)
     wanted = [each for each in possible if not spared or each.member_id != spared.id]
     if other and not wanted:
-        if await show_unconfirmed(turn, other.id):
+        if await show_unconfirmed(ctx, other.id):
             return
-        raise Rejected(view.nothing_to_remind_of(turn.words, turn.names, other.id))
+        raise Rejected(view.nothing_to_remind_of(ctx.words, ctx.names, other.id))
     if not wanted:
-        raise Rejected(view.nobody_to_remind(turn.words))
+        raise Rejected(view.nobody_to_remind(ctx.words))
     if not (other or spared or reading.everyone):
         member_ids = list(dict.fromkeys(reminder.member_id for reminder in wanted))
-        chosen = int(turn.choose("whom", *view.ask_whom(turn.words, turn.names, member_ids)))
+        chosen = int(ctx.choose("whom", *view.ask_whom(ctx.words, ctx.names, member_ids)))
         wanted = [reminder for reminder in wanted if reminder.member_id == chosen]
-    if in_private := await _send(turn, await reminders.nudge(turn.work, wanted)):
-        turn.reply(view.sent_in_private(turn.words, turn.names, in_private))
+    if in_private := await _send(ctx, await reminders.nudge(ctx.tx, wanted)):
+        ctx.reply(view.sent_in_private(ctx.words, ctx.names, in_private))
 
 
 @routes.sweep
@@ -64,37 +64,37 @@ async def send_due_reminders(runtime: Runtime) -> None:
         await sweep_group(runtime, group_id, _send_due)
 
 
-async def _send_due(occasion: Occasion) -> None:
-    await _send(occasion, await reminders.take_due(occasion.work))
+async def _send_due(ctx: GroupContext) -> None:
+    await _send(ctx, await reminders.take_due(ctx.tx))
 
 
-async def _send(occasion: Occasion, due_now: Sequence[Reminder]) -> list[int]:
+async def _send(ctx: GroupContext, due_now: Sequence[Reminder]) -> list[int]:
     """In private to those who have started the bot, whose ids it returns. Else in the group."""
     by_chat: defaultdict[Chat | None, list[Reminder]] = defaultdict(list)
     for reminder in due_now:
-        by_chat[await _private_chat(occasion, reminder.member_id)].append(reminder)
+        by_chat[await _private_chat(ctx, reminder.member_id)].append(reminder)
     for chat, its_reminders in by_chat.items():
         for together in in_rows(its_reminders, view.MOST_IN_A_MESSAGE):
-            occasion.mail.posted.append(await _message(occasion, together, chat))
+            ctx.mail.posted.append(await _message(ctx, together, chat))
     return [theirs[0].member_id for chat, theirs in by_chat.items() if chat]
 
 
-async def _private_chat(occasion: Occasion, member_id: int) -> Chat | None:
-    user_id = occasion.work.roster.successor(member_id).user_id
-    chat = await chats.find(occasion.work.connection, user_id) if user_id else None
+async def _private_chat(ctx: GroupContext, member_id: int) -> Chat | None:
+    user_id = ctx.tx.roster.successor(member_id).user_id
+    chat = await chats.find(ctx.tx.connection, user_id) if user_id else None
     return chat if chat and chat.reachable else None
 
 
-async def _message(occasion: Occasion, together: list[Reminder], private: Chat | None) -> Posted:
-    who, first = occasion.names, together[0].settlement
-    url = await link_to_details(occasion, (each.about_id for each in together if each.is_to_pay))
+async def _message(ctx: GroupContext, together: list[Reminder], private: Chat | None) -> Posted:
+    who, first = ctx.names, together[0].settlement
+    url = await link_to_details(ctx, (each.about_id for each in together if each.is_to_pay))
     in_group = Posted(
-        view.message(occasion.group_words, who, together, url),
-        occasion.group_address,
+        view.message(ctx.group_words, who, together, url),
+        ctx.group_address,
         beside=subject_of(first) if first and len(together) == 1 else None,
     )
     if private is None:
         return in_group
     words = words_in(private.language or ENGLISH)
-    screen = view.message(words, who, together, url, occasion.chat.title)
+    screen = view.message(words, who, together, url, ctx.chat.title)
     return Posted(screen, Address(private.id), otherwise=in_group)

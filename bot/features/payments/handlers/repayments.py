@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from markupsafe import escape
 
-from bot.chat.contexts import Turn
-from bot.chat.incoming import Said
+from bot.chat.contexts import MemberContext
+from bot.chat.incoming import Incoming
 from bot.chat.interruptions import Rejected
 from bot.chat.running import run_again
 from bot.chat.views.names import as_typed
@@ -22,73 +22,75 @@ from domain.payments.service import balances
 from domain.people.service import members
 
 
-def only_alone(turn: Turn, interpretation: Interpretation) -> Interpretation:
+def only_alone(ctx: MemberContext, interpretation: Interpretation) -> Interpretation:
     """A message's lines count all together or not at all, which a repayment cannot promise."""
 
     def is_mixed(reading: Reading) -> bool:
         return len(reading) > 1 and any(isinstance(item, RepaymentReading) for item in reading)
 
     if is_mixed(interpretation.readings[0]):
-        raise Rejected(view.needs_its_own_message(turn.words))
+        raise Rejected(view.needs_its_own_message(ctx.words))
     readings = tuple(reading for reading in interpretation.readings if not is_mixed(reading))
     return replace(interpretation, readings=readings)
 
 
-def needs_no_draft(turn: Turn, interpretation: Interpretation) -> RepaymentReading | None:
+def needs_no_draft(ctx: MemberContext, interpretation: Interpretation) -> RepaymentReading | None:
     """A sure repayment, or one between others with no amount, since that only calls them."""
     first = interpretation.readings[0][0]
     if not isinstance(first, RepaymentReading):
         return None
-    is_only_a_call = first.amount is None and turn.me not in (first.payer, first.recipient)
+    is_only_a_call = first.amount is None and ctx.me not in (first.payer, first.recipient)
     return first if interpretation.is_sure or is_only_a_call else None
 
 
-async def report(turn: Turn, reading: RepaymentReading) -> None:
-    payer_id, recipient_id = await parties_of(turn, reading)
-    if turn.me.id not in (payer_id, recipient_id):
-        turn.reply(view.between_others(turn.words, turn.names, payer_id, recipient_id, reading))
-        turn.is_deferred = True
+async def report(ctx: MemberContext, reading: RepaymentReading) -> None:
+    payer_id, recipient_id = await parties_of(ctx, reading)
+    if ctx.me.id not in (payer_id, recipient_id):
+        ctx.reply(view.between_others(ctx.words, ctx.names, payer_id, recipient_id, reading))
+        ctx.is_deferred = True
     # A refusal has been worded already. It leaves a draft open, to be changed.
-    elif (
-        not await run_again(turn, _as_command(turn, payer_id, recipient_id, reading)) and turn.toast
-    ):
-        raise Rejected(escape(turn.toast))
+    elif not await run_again(ctx, _as_command(ctx, payer_id, recipient_id, reading)) and ctx.toast:
+        raise Rejected(escape(ctx.toast))
 
 
-async def parties_of(turn: Turn, reading: RepaymentReading) -> tuple[int, int]:
-    payer_id, recipient_id = await members.ids_of(turn.work, (reading.payer, reading.recipient))
+async def parties_of(ctx: MemberContext, reading: RepaymentReading) -> tuple[int, int]:
+    payer_id, recipient_id = await members.ids_of(ctx.tx, (reading.payer, reading.recipient))
     if payer_id == recipient_id:
         raise PaymentToSelf
     return payer_id, recipient_id
 
 
-async def amount_of(turn: Turn, reading: RepaymentReading) -> Money:
+async def amount_of(ctx: MemberContext, reading: RepaymentReading) -> Money:
     """For a draft. What the message leaves open is taken from what is owed, as /paid would."""
-    payer_id, recipient_id = await parties_of(turn, reading)
+    payer_id, recipient_id = await parties_of(ctx, reading)
     if reading.amount:
-        owed = (await balances.current(turn.work)).payable(payer_id, recipient_id)
+        owed = (await balances.current(ctx.tx)).payable(payer_id, recipient_id)
         if reading.names_currency or len(owed) != 1:
             return reading.amount
         return Money.of(reading.amount.major, owed[0].currency)
-    if turn.me.id not in (payer_id, recipient_id) or min(payer_id, recipient_id) < 0:
+    if ctx.me.id not in (payer_id, recipient_id) or min(payer_id, recipient_id) < 0:
         raise NoAmount
-    said = replace(_as_command(turn, payer_id, recipient_id, reading), answers=turn.said.answers)
-    purpose = State.MARKED_PAID if payer_id == turn.me.id else State.CONFIRMED
-    return (await payment_of(replace(turn, said=said), purpose)).amount
+    incoming = replace(
+        _as_command(ctx, payer_id, recipient_id, reading), answers=ctx.incoming.answers
+    )
+    purpose = State.MARKED_PAID if payer_id == ctx.me.id else State.CONFIRMED
+    return (await payment_of(replace(ctx, incoming=incoming), purpose)).amount
 
 
-def _as_command(turn: Turn, payer_id: int, recipient_id: int, reading: RepaymentReading) -> Said:
-    route, other_id = ("/paid", recipient_id) if payer_id == turn.me.id else ("/received", payer_id)
-    typed = _as_arguments(turn, turn.work.roster[other_id], reading)
+def _as_command(
+    ctx: MemberContext, payer_id: int, recipient_id: int, reading: RepaymentReading
+) -> Incoming:
+    route, other_id = ("/paid", recipient_id) if payer_id == ctx.me.id else ("/received", payer_id)
+    typed = _as_arguments(ctx, ctx.tx.roster[other_id], reading)
     # With an answer, its questions take the place of the draft or question that led here.
     answers = {"kind": "repayment"}
-    return replace(turn.said, route=route, typed=typed, is_edit=False, answers=answers)
+    return replace(ctx.incoming, route=route, typed=typed, is_edit=False, answers=answers)
 
 
-def _as_arguments(turn: Turn, other: Member, reading: RepaymentReading) -> Typed:
+def _as_arguments(ctx: MemberContext, other: Member, reading: RepaymentReading) -> Typed:
     """With no currency, the payment is in the one that is owed."""
     name = as_typed(other)
-    amount = turn.group_words.typed_money(reading.amount) if reading.amount else ""
+    amount = ctx.group_words.typed_money(reading.amount) if reading.amount else ""
     if not reading.names_currency:
         amount = amount.partition(" ")[0]
     if other.user_id is None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton
 from bot.chat.routes import routes
 from bot.features.expenses.handlers.owners import find_to_change, may_change
@@ -19,59 +19,63 @@ from domain.expenses.service import expenses
 from domain.people.service import members
 
 
-def says_i_paid(turn: Turn, expense: Expense, correction: Correction) -> bool:
+def says_i_paid(ctx: MemberContext, expense: Expense, correction: Correction) -> bool:
     """Whether someone who is not its payer says just that, with or without an amount."""
-    stated = ExpenseReading(amount=correction.stated.amount, payers=(Portion(turn.me),))
-    is_payer = turn.work.roster.is_among(turn.me.id, expense.division.paid)
+    stated = ExpenseReading(amount=correction.stated.amount, payers=(Portion(ctx.me),))
+    is_payer = ctx.tx.roster.is_among(ctx.me.id, expense.division.paid)
     return correction == Correction(stated=stated) and not (is_payer or expense.void)
 
 
-async def ask_what_i_paid(turn: Turn, expense: Expense, amount: Money | None) -> bool:
+async def ask_what_i_paid(ctx: MemberContext, expense: Expense, amount: Money | None) -> bool:
     """True if it was the bill, and the speaker may change the expense."""
-    repayment = _repayment(turn, expense, turn.me, None, amount)
-    is_owner = may_change(turn, expense)
+    repayment = _repayment(ctx, expense, ctx.me, None, amount)
+    is_owner = may_change(ctx, expense)
     # Another amount changes the expense in more than its payer, which the owner's button cannot.
     is_whole = amount in (None, expense.terms.amount)
     may_be_bill = not expense.terms.split.debt and (is_owner or is_whole)
     if repayment:
-        question = view.ask_what_i_paid(turn.words, turn.names, expense, repayment, may_be_bill)
-        if turn.choose("what paid", *question) == view.MY_SHARE:
-            await repayments.report(turn, repayment)
+        question = view.ask_what_i_paid(ctx.words, ctx.names, expense, repayment, may_be_bill)
+        if ctx.choose("what paid", *question) == view.MY_SHARE:
+            await repayments.report(ctx, repayment)
             return False
     if is_owner or not may_be_bill:
         return True
-    await members.enrol(turn.work, turn.me)
-    turn.reply(view.ask_owner_about_payer(turn.words, turn.names, expense, turn.me.id))
+    await members.enrol(ctx.tx, ctx.me)
+    ctx.reply(view.ask_owner_about_payer(ctx.words, ctx.names, expense, ctx.me.id))
     return False
 
 
 @routes.tap("paid_by")
-async def agree_on_payer(turn: Turn, number: int, version: int, member_id: int) -> None:
-    expense, payer = await find_to_change(turn, number, version), turn.tapped_member(member_id)
+async def agree_on_payer(ctx: MemberContext, number: int, version: int, member_id: int) -> None:
+    expense, payer = await find_to_change(ctx, number, version), ctx.tapped_member(member_id)
     if expense.void or not payer.has_joined:
         raise DeadButton
-    await expenses.correct(turn.work, turn.act, [(expense, paid_by_one(expense.terms, payer.id))])
-    turn.show(view.payer_agreed(turn.words, turn.names, expense, payer.id, turn.me.id))
+    await expenses.correct(ctx.tx, ctx.actor, [(expense, paid_by_one(expense.terms, payer.id))])
+    ctx.show(view.payer_agreed(ctx.words, ctx.names, expense, payer.id, ctx.me.id))
 
 
-async def offer_repayment(turn: Turn, expense: Expense, correction: Correction) -> bool:
+async def offer_repayment(ctx: MemberContext, expense: Expense, correction: Correction) -> bool:
     """False unless the speaker is one side of a share that could have been paid back."""
     (payer, *others), recipient = correction.repaid_by, correction.repaid_to
     if others or not isinstance(payer, Member) or not isinstance(recipient, Member | None):
         return False
-    repayment = _repayment(turn, expense, payer, recipient, correction.stated.amount)
-    if repayment is None or turn.me not in (repayment.payer, repayment.recipient):
+    repayment = _repayment(ctx, expense, payer, recipient, correction.stated.amount)
+    if repayment is None or ctx.me not in (repayment.payer, repayment.recipient):
         return False
-    turn.choose("repaid", *view.ask_if_repaid(turn.words, turn.names, repayment))
-    await repayments.report(turn, repayment)
+    ctx.choose("repaid", *view.ask_if_repaid(ctx.words, ctx.names, repayment))
+    await repayments.report(ctx, repayment)
     return True
 
 
 def _repayment(
-    turn: Turn, expense: Expense, payer: Member, recipient: Member | None, amount: Money | None
+    ctx: MemberContext,
+    expense: Expense,
+    payer: Member,
+    recipient: Member | None,
+    amount: Money | None,
 ) -> RepaymentReading | None:
     """Their share, to whoever paid the most of the bill, unless the text says otherwise."""
-    roster, division = turn.work.roster, expense.division
+    roster, division = ctx.tx.roster, expense.division
     recipient = recipient or roster.successor(
         max(division.paid, key=lambda who: division.paid[who])
     )

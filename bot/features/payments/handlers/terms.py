@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Question, Rejected
 from bot.features.payments.handlers.instructions import refuse_instructions
 from bot.features.payments.handlers.questions import answered_attempt
@@ -10,10 +10,10 @@ from bot.features.payments.views import questions as view
 from bot.features.payments.views.questions import Purpose
 from bot.features.people.views.settings import currency_first
 from bot.language.commands.payment import PaymentReading, read_payment
+from domain.core.model.actors import Role
 from domain.core.model.ledger import Kind
 from domain.core.model.members import Member
 from domain.core.model.money import Currency, Money
-from domain.core.model.roles import Role
 from domain.payments.model.balances import Balances
 from domain.payments.model.doubts import AlreadyCounted
 from domain.payments.model.refusals import NothingToPay, PaymentToSelf
@@ -26,72 +26,72 @@ from domain.people.service import members
 _REPORTERS: dict[Purpose, Role] = {State.MARKED_PAID: Role.PAYER, State.CONFIRMED: Role.RECIPIENT}
 
 
-async def payment_of(turn: Turn, to: Purpose) -> Payment:
+async def payment_of(ctx: MemberContext, to: Purpose) -> Payment:
     """The speaker is the payer of a claim, and the recipient of anything else."""
-    refuse_instructions(turn, to)
-    reading = read_payment(turn.said.typed, turn.context)
-    standing = await balances.current(turn.work)
-    plan = {} if reading.figure else await plans.current(turn.work, standing, keep=False)
-    defaults = _Defaults(turn, to, reading, standing, plan)
+    refuse_instructions(ctx, to)
+    reading = read_payment(ctx.incoming.typed, ctx.parse_context)
+    standing = await balances.current(ctx.tx)
+    plan = {} if reading.figure else await plans.current(ctx.tx, standing, keep=False)
+    defaults = _Defaults(ctx, to, reading, standing, plan)
     # A bare /forgive in a reply must give no money away.
     is_unnamed = to is Kind.WRITE_OFF and not reading.person
-    other = None if is_unnamed else await other_party(turn, reading)
+    other = None if is_unnamed else await other_party(ctx, reading)
     if other is None:
         return defaults.chosen_by_button()
-    if other == turn.me:
+    if other == ctx.me:
         raise PaymentToSelf
     payment = defaults.with_member(other.id)
     if reading.figure:
         return payment
-    counted = await _maybe_meant(turn, to, payment, standing)
+    counted = await _maybe_meant(ctx, to, payment, standing)
     # `/paid @ana for the pizza` may be far less than all that is owed.
     if reading.has_remark or counted:
-        question = view.is_it_all(turn.words, turn.group, to, other.id, payment.amount, counted)
-        turn.choose("all", *question)
+        question = view.is_it_all(ctx.words, ctx.group, to, other.id, payment.amount, counted)
+        ctx.choose("all", *question)
     return payment
 
 
 async def _maybe_meant(
-    turn: Turn, to: Purpose, payment: Payment, standing: Balances
+    ctx: MemberContext, to: Purpose, payment: Payment, standing: Balances
 ) -> AlreadyCounted | None:
     """A report that answers a card of its amount is not about another payment."""
     parties = payment.payer_id, payment.recipient_id
     reporter = _REPORTERS.get(to)
     if not reporter or any(known.amount == payment.amount for known in standing.between(*parties)):
         return None
-    counted = await payments.maybe_meant(turn.work, payment, reporter)
+    counted = await payments.maybe_meant(ctx.tx, payment, reporter)
     return AlreadyCounted(*parties, payment.amount, counted) if counted else None
 
 
-async def other_party(turn: Turn, reading: PaymentReading) -> Member | None:
+async def other_party(ctx: MemberContext, reading: PaymentReading) -> Member | None:
     """Whoever is named, or else the author of the message that is replied to."""
-    author = turn.said.replied.author if turn.said.replied else None
+    author = ctx.incoming.replied.author if ctx.incoming.replied else None
     person = reading.person or (author.as_newcomer if author else None)
-    return await members.identify(turn.work, person) if person else None
+    return await members.identify(ctx.tx, person) if person else None
 
 
 @dataclass(frozen=True)
 class _Defaults:
-    turn: Turn
+    ctx: MemberContext
     to: Purpose
     reading: PaymentReading
     standing: Balances
     plan: Plan
 
     def chosen_by_button(self) -> Payment:
-        turn = self.turn
+        ctx = self.ctx
         offers = [
             (member.id, amount)
-            for member in turn.work.roster
+            for member in ctx.tx.roster
             for currency in self._open_currencies(member.id)
             if self.reading.currency in (None, currency)
             for amount in self._offers(member.id, currency)
         ]
         if not offers:
-            raise Rejected(view.with_nobody(turn.words, self.to))
-        answer = turn.choose("with", *view.with_whom(turn.words, turn.names, self.to, offers))
+            raise Rejected(view.with_nobody(ctx.words, self.to))
+        answer = ctx.choose("with", *view.with_whom(ctx.words, ctx.names, self.to, offers))
         member_id, code, minor = answer.split()
-        return Payment(*self._pair(int(member_id)), turn.work.money(int(minor), code))
+        return Payment(*self._pair(int(member_id)), ctx.tx.money(int(minor), code))
 
     def with_member(self, other_id: int) -> Payment:
         amount = self._amount(other_id, self.reading.currency or self._currency(other_id))
@@ -100,7 +100,7 @@ class _Defaults:
         return Payment(*self._pair(other_id), amount)
 
     def _pair(self, other_id: int) -> tuple[int, int]:
-        me = self.turn.me.id
+        me = self.ctx.me.id
         return (me, other_id) if self.to is State.MARKED_PAID else (other_id, me)
 
     def _open_currencies(self, other_id: int) -> list[Currency]:
@@ -111,21 +111,21 @@ class _Defaults:
         return sorted({amount.currency for amount in amounts})
 
     def _currency(self, other_id: int) -> Currency:
-        turn = self.turn
+        ctx = self.ctx
         possible = self._open_currencies(other_id)
         if not possible and self.reading.figure is None:
             raise NothingToPay(*self._pair(other_id))
-        in_use = {*self.standing.positions, *filter(None, [turn.group.currency])}
+        in_use = {*self.standing.positions, *filter(None, [ctx.group.currency])}
         possible = possible or sorted(in_use)
         if not possible:
-            raise Rejected(currency_first(turn.words))
+            raise Rejected(currency_first(ctx.words))
         # An answer stands even if it is no longer on offer: another currency would be a guess.
-        if answer := turn.said.answers.get("currency"):
-            return turn.work.currencies[answer]
-        if (attempt := answered_attempt(turn)) and attempt.amount:
+        if answer := ctx.incoming.answers.get("currency"):
+            return ctx.tx.currencies[answer]
+        if (attempt := answered_attempt(ctx)) and attempt.amount:
             return attempt.amount.currency
         if len(possible) > 1:
-            raise Question("currency", *view.in_which_currency(turn.words, possible))
+            raise Question("currency", *view.in_which_currency(ctx.words, possible))
         return possible[0]
 
     def _offers(self, other_id: int, currency: Currency) -> list[Money]:
@@ -139,7 +139,7 @@ class _Defaults:
     def _amount(self, other_id: int, currency: Currency) -> Money | None:
         """What was typed, else what is open, else what the plan says, else the most that fits."""
         if self.reading.figure:
-            return self.reading.figure.money(currency, self.turn.context)
+            return self.reading.figure.money(currency, self.ctx.parse_context)
         pair = self._pair(other_id)
         # A new request is for what is owed now, unless a claim is in its way.
         states = (State.MARKED_PAID,) if self.to is State.REQUESTED else OPEN_STATES

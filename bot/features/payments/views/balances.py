@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.chat.views.paging import PageLine, paged
-from bot.chat.views.screen import Screen, lines
+from bot.delivery.outbound.screen import Screen, lines
 from bot.features.conversions.views.conversions import equation
 from bot.language.catalogs import Words
 from domain.conversions.model.conversions import approximate_totals

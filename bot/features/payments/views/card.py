@@ -8,13 +8,13 @@ from telegram import InlineKeyboardButton
 
 from bot.chat.views.moments import day_and_time
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Row, Screen, button, lines
+from bot.delivery.outbound.screen import Row, Screen, button, lines
 from bot.features.payments.views.tasks import how_to_pay
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.core.model.ledger import Kind
 from domain.core.model.money import Money
-from domain.core.model.roles import stand_ins
+from domain.core.model.stand_ins import stand_ins
 from domain.payments.model.settlements import LateReceipt, Settlement, State
 
 MOST_EXPIRED_NAMED = 3

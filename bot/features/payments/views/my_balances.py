@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Screen, button, in_group, lines, shortened
+from bot.delivery.outbound.screen import Screen, button, in_group, lines, shortened
 from bot.features.payments.views.balances import yet_to_confirm
 from bot.features.payments.views.tasks import buttons_for, how_to_pay
 from bot.language.catalogs import Words

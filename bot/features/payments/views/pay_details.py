@@ -7,7 +7,7 @@ from markupsafe import Markup
 from telegram import CopyTextButton, InlineKeyboardButton
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Row, Screen, button, lines, plain
+from bot.delivery.outbound.screen import Row, Screen, button, lines, plain
 from bot.features.payments.views.pay_links import PayLink
 from bot.features.payments.views.tasks import buttons_for
 from bot.language.catalogs import Words

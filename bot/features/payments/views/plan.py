@@ -6,7 +6,7 @@ from markupsafe import Markup
 from telegram.constants import CallbackQueryLimit
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Row, Screen, button, in_rows, lines, plain
+from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines, plain
 from bot.features.payments.views.balances import all_quits, not_confirmed, yet_to_confirm
 from bot.features.payments.views.tasks import how_to_pay, i_paid
 from bot.language.catalogs import Words

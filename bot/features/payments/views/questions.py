@@ -6,7 +6,7 @@ from typing import Literal
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Choice, lines
+from bot.delivery.outbound.screen import Choice, lines
 from bot.features.payments.views.refusals import over_guard
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group

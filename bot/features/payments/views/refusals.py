@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from bot.chat.views.moments import day_and_time, time_of
 from bot.chat.views.names import Names, as_typed
-from bot.chat.views.screen import lines
+from bot.delivery.outbound.screen import lines
 from bot.language.catalogs import Words
 from domain.core.model import limits
 from domain.core.model.groups import Group

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Choice, Screen, button, lines
+from bot.delivery.outbound.screen import Choice, Screen, button, lines
 from bot.features.payments.views.tasks import buttons_for, how_to_pay
 from bot.language.catalogs import Words
 from domain.payments.model.reminders import Reminder

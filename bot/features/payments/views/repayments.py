@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from bot.chat.views.names import Names, as_typed
-from bot.chat.views.screen import lines
+from bot.delivery.outbound.screen import lines
 from bot.language.catalogs import Words
 from bot.language.sentence.readings import RepaymentReading
 

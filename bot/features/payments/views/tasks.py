@@ -3,7 +3,7 @@
 from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Row, button, plain, shortened
+from bot.delivery.outbound.screen import Row, button, plain, shortened
 from bot.language.catalogs import Words
 from domain.core.model.money import Money
 from domain.payments.model.reminders import Reminder

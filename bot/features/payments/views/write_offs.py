@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Screen, button, lines
+from bot.delivery.outbound.screen import Screen, button, lines
 from bot.language.catalogs import Words
 from domain.payments.model.write_offs import WriteOff
 

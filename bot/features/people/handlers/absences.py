@@ -3,10 +3,10 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt, Rejected
 from bot.chat.routes import routes
-from bot.chat.views.screen import Screen
+from bot.delivery.outbound.screen import Screen
 from bot.features.expenses.handlers.owners import require_may_change
 from bot.features.people.handlers import undo_setup
 from bot.features.people.handlers.members import identified
@@ -28,83 +28,85 @@ LISTED_FOR = timedelta(days=120)
 
 @routes.command("away", exclusive=True)
 @routes.edit("away", exclusive=True)
-async def away(turn: Turn) -> None:
-    work, typed = turn.work, turn.said.typed
-    undoable = await undo_setup.begin(turn)
-    if not typed.text or asks_to_see(typed, turn.context):
-        known = await during(work, Period(work.today - LISTED_FOR, date.max))
-        raise Prompt(view.list_and_ask(turn.words, turn.names, known, work.today))
-    if is_just(typed.text, turn.context, Verb.UNDO):
-        return await undo_setup.undo_latest(turn, lambda change: change.absent_ids)
+async def away(ctx: MemberContext) -> None:
+    tx, typed = ctx.tx, ctx.incoming.typed
+    undoable = await undo_setup.begin(ctx)
+    if not typed.text or asks_to_see(typed, ctx.parse_context):
+        known = await during(tx, Period(tx.today - LISTED_FOR, date.max))
+        raise Prompt(view.list_and_ask(ctx.words, ctx.names, known, tx.today))
+    if is_just(typed.text, ctx.parse_context, Verb.UNDO):
+        return await undo_setup.undo_latest(ctx, lambda change: change.absent_ids)
 
-    reading = read_absence(typed, turn.context)
+    reading = read_absence(typed, ctx.parse_context)
     if reading.change is Change.MARK and reading.days is None:
-        if "days" not in turn.said.answers:
-            raise Prompt(view.ask_when(turn.words), "days")
-        answer = read_absence(Typed(turn.said.answers["days"]), turn.context)
+        if "days" not in ctx.incoming.answers:
+            raise Prompt(view.ask_when(ctx.words), "days")
+        answer = read_absence(Typed(ctx.incoming.answers["days"]), ctx.parse_context)
         reading = replace(answer, people=reading.people or answer.people)
-    for member in await identified(turn, reading.people):
-        await _apply(turn, undoable, member.id, reading)
+    for member in await identified(ctx, reading.people):
+        await _apply(ctx, undoable, member.id, reading)
         undoable = await undoable.next()
     return None
 
 
 @routes.tap("unaway")
-async def undo(turn: Turn, absence_id: int) -> None:
-    removed = await absences.withdraw(turn.work, absence_id)
+async def undo(ctx: MemberContext, absence_id: int) -> None:
+    removed = await absences.withdraw(ctx.tx, absence_id)
     if not removed:
-        raise Rejected(view.already_withdrawn(turn.words))
-    turn.show(_withdrawn(turn, removed))
+        raise Rejected(view.already_withdrawn(ctx.words))
+    ctx.show(_withdrawn(ctx, removed))
 
 
 @routes.tap("recount")
-async def share_again(turn: Turn, member_id: int) -> None:
+async def share_again(ctx: MemberContext, member_id: int) -> None:
     """It is an edit: the same people may make it, and whoever loses by it is told."""
-    outdated = await sharing.outdated(turn.work, turn.tapped_member(member_id).id)
+    outdated = await sharing.outdated(ctx.tx, ctx.tapped_member(member_id).id)
     if not outdated:
-        raise Rejected(view.nothing_outdated(turn.words))
+        raise Rejected(view.nothing_outdated(ctx.words))
     allowed, refusals = [], []
     for expense in outdated:
         try:
-            require_may_change(turn, expense)
+            require_may_change(ctx, expense)
             allowed.append(expense)
         except Rejected as refusal:
             refusals.append(refusal)
     if not allowed:
         raise refusals[0]
-    await sharing.share_again(turn.work, turn.act, allowed)
-    turn.toast = view.shared_again(turn.words, allowed)
+    await sharing.share_again(ctx.tx, ctx.actor, allowed)
+    ctx.toast = view.shared_again(ctx.words, allowed)
 
 
-async def _apply(turn: Turn, undoable: Undoable, member_id: int, reading: AbsenceReading) -> None:
+async def _apply(
+    ctx: MemberContext, undoable: Undoable, member_id: int, reading: AbsenceReading
+) -> None:
     """Days that are already spent away stay, unless they are named."""
-    work, days = turn.work, reading.days
+    tx, days = ctx.tx, reading.days
     if reading.change is Change.MARK:
         if days is None:
-            raise Rejected(view.ask_when(turn.words))
-        return await _mark(turn, undoable, member_id, days)
+            raise Rejected(view.ask_when(ctx.words))
+        return await _mark(ctx, undoable, member_id, days)
     if reading.change is Change.RETURN:
-        back_on = days.first if days else work.today
-        absence = await absences.covering(work, member_id, back_on)
-        if absence is None and back_on > work.today:
-            until_then = Period(work.today, back_on - timedelta(days=1))
-            return await _mark(turn, undoable, member_id, until_then)
+        back_on = days.first if days else tx.today
+        absence = await absences.covering(tx, member_id, back_on)
+        if absence is None and back_on > tx.today:
+            until_then = Period(tx.today, back_on - timedelta(days=1))
+            return await _mark(ctx, undoable, member_id, until_then)
         days = Period(back_on, absence.last if absence else back_on)
-    removed = await absences.withdraw_days(work, member_id, days or Period(work.today, date.max))
+    removed = await absences.withdraw_days(tx, member_id, days or Period(tx.today, date.max))
     if not removed:
-        raise Rejected(view.not_away(turn.words, turn.names, member_id, days, work.today))
-    return await undo_setup.reply_with_undo(turn, undoable, _withdrawn(turn, removed))
+        raise Rejected(view.not_away(ctx.words, ctx.names, member_id, days, tx.today))
+    return await undo_setup.reply_with_undo(ctx, undoable, _withdrawn(ctx, removed))
 
 
-async def _mark(turn: Turn, undoable: Undoable, member_id: int, period: Period) -> None:
+async def _mark(ctx: MemberContext, undoable: Undoable, member_id: int, period: Period) -> None:
     """Its Undo names the absence, so that it also works where the same days were said before."""
-    absence_id, outdated = await absences.mark(turn.work, member_id, period)
+    absence_id, outdated = await absences.mark(ctx.tx, member_id, period)
     absence = absence_id, member_id, period
-    card = view.marked(turn.words, turn.names, turn.me.id, absence, outdated, turn.work.today)
+    card = view.marked(ctx.words, ctx.names, ctx.me.id, absence, outdated, ctx.tx.today)
     change = await undoable.keep()
-    turn.reply(card, subject=change and undo_setup.subject_of(change))
+    ctx.reply(card, subject=change and undo_setup.subject_of(change))
 
 
-def _withdrawn(turn: Turn, removed: Withdrawn) -> Screen:
+def _withdrawn(ctx: MemberContext, removed: Withdrawn) -> Screen:
     facts = removed.member_id, removed.periods, removed.outdated
-    return view.withdrawn(turn.words, turn.names, turn.me.id, *facts, turn.work.today)
+    return view.withdrawn(ctx.words, ctx.names, ctx.me.id, *facts, ctx.tx.today)

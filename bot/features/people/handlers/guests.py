@@ -4,10 +4,10 @@ import re
 
 from markupsafe import Markup
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt, Rejected
 from bot.chat.routes import routes
-from bot.chat.views.screen import lines
+from bot.delivery.outbound.screen import lines
 from bot.features.merges.handlers.members import guest_called, propose_merge
 from bot.features.people.handlers import undo_setup
 from bot.features.people.handlers.members import identified, turn_page
@@ -27,79 +27,79 @@ from domain.people.service import members
 
 
 @routes.command("guest", exclusive=True)
-async def guest(turn: Turn) -> None:
-    undoable = await undo_setup.begin(turn)
-    reading = read_guest(turn.said.typed, turn.context)
+async def guest(ctx: MemberContext) -> None:
+    undoable = await undo_setup.begin(ctx)
+    reading = read_guest(ctx.incoming.typed, ctx.parse_context)
     match reading.verb:
         case Verb.SHOW:
-            await turn_page(turn, 0)
+            await turn_page(ctx, 0)
         case Verb.UNDO:
-            roster = turn.work.roster
+            roster = ctx.tx.roster
             await undo_setup.undo_latest(
-                turn, lambda change: any(roster[who].is_guest for who in change.after.standings)
+                ctx, lambda change: any(roster[who].is_guest for who in change.after.standings)
             )
         case Verb.MERGE:
-            await propose_merge(turn, reading.guests, reading.other)
+            await propose_merge(ctx, reading.guests, reading.other)
         case Verb.RENAME:
             if not (reading.guests.text and reading.other.text):
-                raise Rejected(view.guest_usage(turn.words))
-            await _rename(turn, guest_called(turn, reading.guests), reading.other)
+                raise Rejected(view.guest_usage(ctx.words))
+            await _rename(ctx, guest_called(ctx, reading.guests), reading.other)
         case Verb.REMOVE:
-            await undo_setup.reply_with_undo(turn, undoable, await _remove(turn, reading.guests))
+            await undo_setup.reply_with_undo(ctx, undoable, await _remove(ctx, reading.guests))
         case _:
-            added = [await members.add_guest(turn.work, g) for g in _named(turn, reading.guests)]
-            text = view.guests_added(turn.words, turn.names, added)
-            await undo_setup.reply_with_undo(turn, undoable, text)
+            added = [await members.add_guest(ctx.tx, g) for g in _named(ctx, reading.guests)]
+            text = view.guests_added(ctx.words, ctx.names, added)
+            await undo_setup.reply_with_undo(ctx, undoable, text)
 
 
 @routes.edit("guest", exclusive=True)
-async def edit_message(turn: Turn) -> None:
+async def edit_message(ctx: MemberContext) -> None:
     """A guest whose name is corrected keeps their expenses."""
-    reading = read_guest(turn.said.typed, turn.context)
-    changes = await undo_setup.made_by_edited(turn)
+    reading = read_guest(ctx.incoming.typed, ctx.parse_context)
+    changes = await undo_setup.made_by_edited(ctx)
     added = [
-        turn.work.roster[who]
+        ctx.tx.roster[who]
         for change in changes
         for who in change.after.standings.keys() - change.before.standings.keys()
     ]
     if reading.verb is Verb.ADD and len(added) == 1 and added[0].is_active:
-        [first, *more] = _named(turn, reading.guests)
+        [first, *more] = _named(ctx, reading.guests)
         if added[0].is_guest and not (more or first.username or first.user_id or added[0].username):
-            return await _rename(turn, added[0], reading.guests)
-    return await guest(turn)
+            return await _rename(ctx, added[0], reading.guests)
+    return await guest(ctx)
 
 
-async def _remove(turn: Turn, typed: Typed) -> Markup:
-    people = read_people(typed, turn.context)
+async def _remove(ctx: MemberContext, typed: Typed) -> Markup:
+    people = read_people(typed, ctx.parse_context)
     if not people:
-        raise Rejected(view.guest_usage(turn.words))
-    standing, told = await balances.current(turn.work), []
-    for member in await identified(turn, people):
+        raise Rejected(view.guest_usage(ctx.words))
+    standing, told = await balances.current(ctx.tx), []
+    for member in await identified(ctx, people):
         members.require_guest(member)
-        await members.leave(turn.work, member)
-        told.append(view.left(turn.words, turn.names, member, turn.me, standing.of(member.id)))
+        await members.leave(ctx.tx, member)
+        told.append(view.left(ctx.words, ctx.names, member, ctx.me, standing.of(member.id)))
     return lines(*told)
 
 
-async def _rename(turn: Turn, renamed: Member, typed: Typed) -> None:
-    [new, *more] = _named(turn, typed)
+async def _rename(ctx: MemberContext, renamed: Member, typed: Typed) -> None:
+    [new, *more] = _named(ctx, typed)
     if more or new.username or new.user_id:
-        raise Rejected(view.guest_usage(turn.words))
-    await members.rename_guest(turn.work, renamed, new.name)
-    turn.reply(view.guest_renamed(turn.words, renamed.name, new.name))
+        raise Rejected(view.guest_usage(ctx.words))
+    await members.rename_guest(ctx.tx, renamed, new.name)
+    ctx.reply(view.guest_renamed(ctx.words, renamed.name, new.name))
 
 
-def _named(turn: Turn, typed: Typed) -> list[Newcomer]:
-    names = read_guest_names(typed.text, turn.context)
+def _named(ctx: MemberContext, typed: Typed) -> list[Newcomer]:
+    names = read_guest_names(typed.text, ctx.parse_context)
     if not names:
-        raise Prompt(view.ask_guest_name(turn.words))
-    if not all(can_name_a_guest(name, turn.context) for name in names):
-        raise Rejected(view.bad_guest_name(turn.words))
+        raise Prompt(view.ask_guest_name(ctx.words))
+    if not all(can_name_a_guest(name, ctx.parse_context) for name in names):
+        raise Rejected(view.bad_guest_name(ctx.words))
     picked = {typed.text[pick.start : pick.end]: pick for pick in typed.picks}
     if doubtful := [
-        n for n in names if n not in picked and may_be_more_than_a_name(n, turn.context)
+        n for n in names if n not in picked and may_be_more_than_a_name(n, ctx.parse_context)
     ]:
-        turn.choose("guest", *view.ask_if_a_name(turn.words, doubtful))
+        ctx.choose("guest", *view.ask_if_a_name(ctx.words, doubtful))
     return [
         Newcomer(pick.name, pick.username, pick.user_id)
         if (pick := picked.get(name))

@@ -14,7 +14,7 @@ from typing import Any, cast
 
 from telegram.error import RetryAfter, TelegramError
 
-from bot.chat.contexts import Occasion, Turn
+from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.membership import note_leaving
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
@@ -41,12 +41,12 @@ class Count:
     leaver_user_ids: Sequence[int] = ()
 
 
-async def count_heads(turn: Turn) -> None:
+async def count_heads(ctx: MemberContext) -> None:
     """Call it before "everyone" is charged."""
-    chat, now = turn.chat, turn.work.now
+    chat, now = ctx.chat, ctx.tx.now
     if _may_miss_leavers(chat) or not chat.headcount_at or now - chat.headcount_at >= COUNT_LASTS:
-        ask = partial(_count, turn.runtime.bot, chat, turn.work.roster, ROLL_CALL_SECONDS)
-        await _note(turn.outside.get("headcount", ask), turn)
+        ask = partial(_count, ctx.runtime.bot, chat, ctx.tx.roster, ROLL_CALL_SECONDS)
+        await _note(ctx.outside.get("headcount", ask), ctx)
 
 
 async def after_counting(
@@ -65,17 +65,17 @@ async def _count_and_charge(
     runtime: Runtime, group_id: int, chat: Chat, charge: Callable[[], Awaitable[None]]
 ) -> None:
     async with runtime.errands.database_lock, runtime.engine.connect() as connection:
-        group, _ = await groups.load(Scope(connection, runtime.books.currencies, group_id))
+        group, _ = await groups.load(Scope(connection, runtime.runner.currencies, group_id))
     count = await _count(runtime.bot, chat, group.roster, SWEEP_ROLL_CALL_SECONDS)
     async with runtime.errands.database_lock:
         if await sweep_group(runtime, group_id, partial(_note, count)):
             await charge()
 
 
-def others_in_chat(occasion: Occasion) -> bool:
-    joined = sum(1 for member in occasion.work.roster.active if member.user_id or member.username)
+def others_in_chat(ctx: GroupContext) -> bool:
+    joined = sum(1 for member in ctx.tx.roster.active if member.user_id or member.username)
     # The bot is one of the heads.
-    return (occasion.chat.headcount or 0) - 1 > joined
+    return (ctx.chat.headcount or 0) - 1 > joined
 
 
 def _always_hears_of_leavers(chat: Chat) -> bool:
@@ -124,9 +124,9 @@ async def _leavers_among(
     return sorted(leavers)
 
 
-async def _note(count: Count, occasion: Occasion) -> None:
-    facts: dict[str, Any] = {"headcount": count.heads, "headcount_at": occasion.work.now}
-    await chats.change(occasion.work.connection, occasion.chat.id, **facts)
-    occasion.chat = replace(occasion.chat, **facts)
+async def _note(count: Count, ctx: GroupContext) -> None:
+    facts: dict[str, Any] = {"headcount": count.heads, "headcount_at": ctx.tx.now}
+    await chats.change(ctx.tx.connection, ctx.chat.id, **facts)
+    ctx.chat = replace(ctx.chat, **facts)
     for user_id in count.leaver_user_ids:
-        await note_leaving(occasion, user_id)
+        await note_leaving(ctx, user_id)

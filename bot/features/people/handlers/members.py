@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from datetime import date
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Rejected
 from bot.chat.routes import routes
-from bot.chat.views.screen import Screen
+from bot.delivery.outbound.screen import Screen
 from bot.features.people.handlers import undo_setup
 from bot.features.people.views import members as view
 from bot.features.people.views.absences import with_offer
@@ -26,113 +26,113 @@ MOST_AT_ONCE = 10
 
 
 @routes.command("join", exclusive=True)
-async def join(turn: Turn) -> None:
-    reading = await _reading(turn, "add")
+async def join(ctx: MemberContext) -> None:
+    reading = await _reading(ctx, "add")
     if reading is None:
         return
-    undoable = await undo_setup.begin(turn)
-    named = await identified(turn, reading.people)
+    undoable = await undo_setup.begin(ctx)
+    named = await identified(ctx, reading.people)
     joined = [
-        await (members.join if member.id == turn.me.id else members.bring_in)(turn.work, member)
+        await (members.join if member.id == ctx.me.id else members.bring_in)(ctx.tx, member)
         for member in named
         if not (reading.day and member.is_active)
     ]
-    text = view.joined(turn.words, turn.names, joined, turn.me.id)
-    if joined == [turn.me]:
+    text = view.joined(ctx.words, ctx.names, joined, ctx.me.id)
+    if joined == [ctx.me]:
         await undoable.keep()
-        turn.reply(text)
+        ctx.reply(text)
     elif joined:
-        await undo_setup.reply_with_undo(turn, undoable, text)
-    await _state_day(turn, named, reading.day)
+        await undo_setup.reply_with_undo(ctx, undoable, text)
+    await _state_day(ctx, named, reading.day)
 
 
 @routes.tap("join")
-async def join_from_welcome(turn: Turn) -> None:
-    undoable = await undo_setup.begin(turn)
-    await members.join(turn.work, turn.me)
+async def join_from_welcome(ctx: MemberContext) -> None:
+    undoable = await undo_setup.begin(ctx)
+    await members.join(ctx.tx, ctx.me)
     await undoable.keep()
-    redraw_welcome(turn)
-    turn.toast = view.you_are_in(turn.words)
+    redraw_welcome(ctx)
+    ctx.toast = view.you_are_in(ctx.words)
 
 
 @routes.command("leave", exclusive=True)
-async def leave(turn: Turn) -> None:
-    if after_start(turn.said.typed, turn.context, Verb.UNDO)[0]:
+async def leave(ctx: MemberContext) -> None:
+    if after_start(ctx.incoming.typed, ctx.parse_context, Verb.UNDO)[0]:
         return await undo_setup.undo_latest(
-            turn, lambda c: Standing.LEFT in c.after.standings.values()
+            ctx, lambda c: Standing.LEFT in c.after.standings.values()
         )
-    reading = await _reading(turn, "remove")
+    reading = await _reading(ctx, "remove")
     if reading is None:
         return None
-    if not reading.people and turn.me.is_active:
-        turn.choose("leave", *view.ask_to_leave(turn.words))
-    leavers = await identified(turn, reading.people)
-    standing = await balances.current(turn.work)
+    if not reading.people and ctx.me.is_active:
+        ctx.choose("leave", *view.ask_to_leave(ctx.words))
+    leavers = await identified(ctx, reading.people)
+    standing = await balances.current(ctx.tx)
     for leaver in leavers:
         if reading.day and leaver.standing is Standing.LEFT:
             continue
-        undoable = await undo_setup.begin(turn)
-        await members.leave(turn.work, leaver)
-        text = view.left(turn.words, turn.names, leaver, turn.me, standing.of(leaver.id))
-        await undo_setup.reply_with_undo(turn, undoable, text)
-    return await _state_day(turn, leavers, reading.day)
+        undoable = await undo_setup.begin(ctx)
+        await members.leave(ctx.tx, leaver)
+        text = view.left(ctx.words, ctx.names, leaver, ctx.me, standing.of(leaver.id))
+        await undo_setup.reply_with_undo(ctx, undoable, text)
+    return await _state_day(ctx, leavers, reading.day)
 
 
 @routes.tap("unleave")
-async def undo_leaving(turn: Turn, member_id: int) -> None:
+async def undo_leaving(ctx: MemberContext, member_id: int) -> None:
     """The Undo of /leave on the cards of release 0.1.0."""
-    leaver = turn.tapped_member(member_id)
+    leaver = ctx.tapped_member(member_id)
     if not leaver.has_joined:
         raise DeadButton
-    member = await members.join(turn.work, leaver, never_left=True)
-    turn.show(view.back_in(turn.words, turn.names, member, turn.me))
+    member = await members.join(ctx.tx, leaver, never_left=True)
+    ctx.show(view.back_in(ctx.words, ctx.names, member, ctx.me))
 
 
 @routes.command("members", exclusive=True)
-async def list_members(turn: Turn) -> None:
-    verb, rest = after_start(turn.said.typed, turn.context, Verb.ADD, Verb.REMOVE)
-    if verb is Verb.ADD and rest.text and not read_leading_people(rest, turn.context)[0]:
-        await undo_setup.hand_to(turn, "/guest", rest)
+async def list_members(ctx: MemberContext) -> None:
+    verb, rest = after_start(ctx.incoming.typed, ctx.parse_context, Verb.ADD, Verb.REMOVE)
+    if verb is Verb.ADD and rest.text and not read_leading_people(rest, ctx.parse_context)[0]:
+        await undo_setup.hand_to(ctx, "/guest", rest)
     elif verb and rest.text:
-        await undo_setup.hand_to(turn, "/join" if verb is Verb.ADD else "/leave", rest)
+        await undo_setup.hand_to(ctx, "/join" if verb is Verb.ADD else "/leave", rest)
     else:
-        await turn_page(turn, 0)
+        await turn_page(ctx, 0)
 
 
 @routes.tap("members")
-async def turn_page(turn: Turn, page: int) -> None:
-    away = await absences.during(turn.work, Period(turn.work.today, date.max))
-    turn.show(view.roster(turn.words, turn.group, away, turn.work.today, page))
+async def turn_page(ctx: MemberContext, page: int) -> None:
+    away = await absences.during(ctx.tx, Period(ctx.tx.today, date.max))
+    ctx.show(view.roster(ctx.words, ctx.group, away, ctx.tx.today, page))
 
 
-async def identified(turn: Turn, people: Sequence[Person]) -> list[Member]:
+async def identified(ctx: MemberContext, people: Sequence[Person]) -> list[Member]:
     """Those who were named, or else the speaker."""
     if len(people) > MOST_AT_ONCE:
-        raise Rejected(view.too_many_at_once(turn.words, MOST_AT_ONCE))
-    return [await members.identify(turn.work, person) for person in people] or [turn.me]
+        raise Rejected(view.too_many_at_once(ctx.words, MOST_AT_ONCE))
+    return [await members.identify(ctx.tx, person) for person in people] or [ctx.me]
 
 
-async def _state_day(turn: Turn, named: Sequence[Member], day: date | None) -> None:
+async def _state_day(ctx: MemberContext, named: Sequence[Member], day: date | None) -> None:
     if day is None:
         return
-    for member in (turn.work.roster[each.id] for each in named):
-        await members.state_day(turn.work, member, day)
-        text = view.moved(turn.words, turn.names, member, day, turn.work.today)
-        outdated = await sharing.outdated(turn.work, member.id)
-        turn.reply(with_offer(turn.words, Screen(text), member.id, outdated))
+    for member in (ctx.tx.roster[each.id] for each in named):
+        await members.state_day(ctx.tx, member, day)
+        text = view.moved(ctx.words, ctx.names, member, day, ctx.tx.today)
+        outdated = await sharing.outdated(ctx.tx, member.id)
+        ctx.reply(with_offer(ctx.words, Screen(text), member.id, outdated))
 
 
-async def _reading(turn: Turn, verb: str) -> Joining | None:
+async def _reading(ctx: MemberContext, verb: str) -> Joining | None:
     """Who joins or leaves the group. None if it was about something else, which is now answered."""
-    if asks_to_see(turn.said.typed, turn.context):
-        await turn_page(turn, 0)
+    if asks_to_see(ctx.incoming.typed, ctx.parse_context):
+        await turn_page(ctx, 0)
         return None
-    trip = turn.group.trip
-    reading = read_joining(turn.said.typed, turn.context, trip.name if trip else None)
+    trip = ctx.group.trip
+    reading = read_joining(ctx.incoming.typed, ctx.parse_context, trip.name if trip else None)
     if reading.has_day and reading.day is None:
-        raise Rejected(view.needs_a_past_day(turn.words))
+        raise Rejected(view.needs_a_past_day(ctx.words))
     if reading.team:
-        await undo_setup.hand_to(turn, "/team", reading.named, f"{reading.team} {verb}")
+        await undo_setup.hand_to(ctx, "/team", reading.named, f"{reading.team} {verb}")
     elif reading.is_trip:
-        await undo_setup.hand_to(turn, "/trip", reading.named, verb)
+        await undo_setup.hand_to(ctx, "/trip", reading.named, verb)
     return None if reading.team or reading.is_trip else reading

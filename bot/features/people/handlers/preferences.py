@@ -3,7 +3,7 @@
 from contextlib import suppress
 from datetime import datetime, time, timedelta
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Rejected
 from bot.chat.routes import routes
 from bot.features.people.views import preferences as view
@@ -24,75 +24,75 @@ from domain.people.service import preferences
 
 
 @routes.command("autoconfirm")
-async def autoconfirm(turn: Turn) -> None:
-    typed = turn.said.typed
-    if not read_value(typed, turn.context, Word.AUTOCONFIRM).text:
-        return await show_menu(turn)
-    is_on = read_switch(typed, turn.context, Word.AUTOCONFIRM)
+async def autoconfirm(ctx: MemberContext) -> None:
+    typed = ctx.incoming.typed
+    if not read_value(typed, ctx.parse_context, Word.AUTOCONFIRM).text:
+        return await show_menu(ctx)
+    is_on = read_switch(typed, ctx.parse_context, Word.AUTOCONFIRM)
     if is_on is None:
-        raise Rejected(view.on_or_off(turn.words))
-    chosen = await _choose(turn, "auto" if is_on else "ask")
-    return turn.reply(view.autoconfirm(turn.words, turn.names(turn.me.id), chosen))
+        raise Rejected(view.on_or_off(ctx.words))
+    chosen = await _choose(ctx, "auto" if is_on else "ask")
+    return ctx.reply(view.autoconfirm(ctx.words, ctx.names(ctx.me.id), chosen))
 
 
 @routes.command("snooze", "mute", "unmute")
-async def pause_or_resume(turn: Turn) -> None:
+async def pause_or_resume(ctx: MemberContext) -> None:
     """A bare /mute or /snooze shows the choices. A bare /unmute can mean only one of them."""
-    route, typed, context = turn.said.route, turn.said.typed, turn.context
+    route, typed, context = ctx.incoming.route, ctx.incoming.typed, ctx.parse_context
     if asks_to_see(typed, context) or not (typed.text or route == "/unmute"):
-        return await show_menu(turn)
+        return await show_menu(ctx)
     rest = without_leading(
         tidied(typed, context), context, Term.ME, Term.ALL, Word.ARTICLE, Word.REMINDERS
     )
     is_on = read_switch(rest, context, Word.REMINDERS) if rest.text else True
     if route == "/unmute" and is_on:
-        chosen = await _choose(turn, "remind")
+        chosen = await _choose(ctx, "remind")
     elif route != "/unmute" and is_on is not None:
-        chosen = await _choose(turn, route.removeprefix("/") if is_on else "remind")
+        chosen = await _choose(ctx, route.removeprefix("/") if is_on else "remind")
     else:
-        until = _end_of_pause(turn, rest)
-        chosen = await preferences.change(turn.work, turn.me.id, muted=False, snoozed_until=until)
-    return turn.reply(view.reminders(turn.words, turn.group, chosen, turn.work.now))
+        until = _end_of_pause(ctx, rest)
+        chosen = await preferences.change(ctx.tx, ctx.me.id, muted=False, snoozed_until=until)
+    return ctx.reply(view.reminders(ctx.words, ctx.group, chosen, ctx.tx.now))
 
 
 @routes.tap("preferences")
-async def show_menu(turn: Turn) -> None:
-    chosen = await preferences.of(turn.work, turn.me.id)
-    turn.show(view.menu(turn.words, turn.group, turn.me.id, chosen, turn.work.now))
+async def show_menu(ctx: MemberContext) -> None:
+    chosen = await preferences.of(ctx.tx, ctx.me.id)
+    ctx.show(view.menu(ctx.words, ctx.group, ctx.me.id, chosen, ctx.tx.now))
 
 
 @routes.tap("prefer")
-async def choose_in_menu(turn: Turn, member_id: int, choice: str) -> None:
-    if member_id != turn.me.id:
-        raise Rejected(view.not_yours(turn.words))
-    await _choose(turn, choice)
-    await show_menu(turn)
+async def choose_in_menu(ctx: MemberContext, member_id: int, choice: str) -> None:
+    if member_id != ctx.me.id:
+        raise Rejected(view.not_yours(ctx.words))
+    await _choose(ctx, choice)
+    await show_menu(ctx)
 
 
 @routes.tap("snooze", anywhere=True)
 @routes.tap("mute", anywhere=True)
-async def pause_from_reminder(turn: Turn) -> None:
-    chosen = await _choose(turn, turn.said.route)
-    turn.toast, turn.pop_up = view.paused(turn.words, turn.group, chosen, turn.work.now), True
+async def pause_from_reminder(ctx: MemberContext) -> None:
+    chosen = await _choose(ctx, ctx.incoming.route)
+    ctx.toast, ctx.pop_up = view.paused(ctx.words, ctx.group, chosen, ctx.tx.now), True
 
 
-async def _choose(turn: Turn, choice: str) -> Preferences:
+async def _choose(ctx: MemberContext, choice: str) -> Preferences:
     changes: dict[str, dict[str, object]] = {
         "auto": {"autoconfirm": True},
         "ask": {"autoconfirm": False},
-        "snooze": {"muted": False, "snoozed_until": turn.work.now + SNOOZE},
+        "snooze": {"muted": False, "snoozed_until": ctx.tx.now + SNOOZE},
         "mute": {"muted": True, "snoozed_until": None},
         "remind": {"muted": False, "snoozed_until": None},
     }
     if choice not in changes:
         raise DeadButton
-    return await preferences.change(turn.work, turn.me.id, **changes[choice])
+    return await preferences.change(ctx.tx, ctx.me.id, **changes[choice])
 
 
-def _end_of_pause(turn: Turn, typed: Typed) -> datetime:
+def _end_of_pause(ctx: MemberContext, typed: Typed) -> datetime:
     """`2 weeks`, or `until friday`, which is still quiet."""
     with suppress(BadPeriod):
-        days = read_days(typed, turn.context)
-        if days.first <= turn.work.today <= days.last and turn.said.route != "/unmute":
-            return datetime.combine(days.last + timedelta(days=1), time(), turn.group.zone)
-    raise Rejected(view.pause_usage(turn.words))
+        days = read_days(typed, ctx.parse_context)
+        if days.first <= ctx.tx.today <= days.last and ctx.incoming.route != "/unmute":
+            return datetime.combine(days.last + timedelta(days=1), time(), ctx.group.zone)
+    raise Rejected(view.pause_usage(ctx.words))

@@ -1,6 +1,6 @@
 """/currency, /timezone and /overpay."""
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.chat.routes import routes
 from bot.chat.views import general
@@ -28,82 +28,84 @@ from domain.people.service.settings import Setting
 
 
 @routes.command("currency")
-async def set_currency(turn: Turn) -> None:
-    code = read_value(turn.said.typed, turn.context, Word.CURRENCY).text
+async def set_currency(ctx: MemberContext) -> None:
+    code = read_value(ctx.incoming.typed, ctx.parse_context, Word.CURRENCY).text
     if not code:
-        return turn.reply(view.ask_currency(turn.words, turn.group))
-    return await change_currency(turn, read_currency(code, turn.context))
+        return ctx.reply(view.ask_currency(ctx.words, ctx.group))
+    return await change_currency(ctx, read_currency(code, ctx.parse_context))
 
 
 @routes.tap("currency")
-async def pick_currency(turn: Turn, code: str) -> None:
-    await change_currency(turn, currency_called(turn, code))
+async def pick_currency(ctx: MemberContext, code: str) -> None:
+    await change_currency(ctx, currency_called(ctx, code))
 
 
-def currency_called(turn: Turn, code: str) -> Currency:
-    if code not in turn.work.currencies:
+def currency_called(ctx: MemberContext, code: str) -> Currency:
+    if code not in ctx.tx.currencies:
         raise DeadButton
-    return turn.work.currencies[code]
+    return ctx.tx.currencies[code]
 
 
-async def change_currency(turn: Turn, currency: Currency) -> None:
-    earlier = turn.group.currency
-    if not await settings.choose(turn.work, turn.me.id, Setting.CURRENCY, currency, turn.is_admin):
-        raise Rejected(view.currency_is_for_admins(turn.words, earlier or currency))
-    redraw_welcome(turn)
-    turn.reply(view.currency_set(turn.words, currency, earlier, turn.group.trip))
-    await run_what_was_kept(turn, currency)
+async def change_currency(ctx: MemberContext, currency: Currency) -> None:
+    earlier = ctx.group.currency
+    if not await settings.choose(ctx.tx, ctx.me.id, Setting.CURRENCY, currency, ctx.is_admin):
+        raise Rejected(view.currency_is_for_admins(ctx.words, earlier or currency))
+    redraw_welcome(ctx)
+    ctx.reply(view.currency_set(ctx.words, currency, earlier, ctx.group.trip))
+    await run_what_was_kept(ctx, currency)
 
 
 @routes.command("timezone")
 @routes.tap("timezone")
-async def set_timezone(turn: Turn) -> None:
-    if turn.tapped_message_id and turn.group.timezone:
-        turn.require_admin()
-    typed = read_value(turn.said.typed, turn.context, Word.TIMEZONE)
+async def set_timezone(ctx: MemberContext) -> None:
+    if ctx.tapped_message_id and ctx.group.timezone:
+        ctx.require_admin()
+    typed = read_value(ctx.incoming.typed, ctx.parse_context, Word.TIMEZONE)
     if not typed.text:
-        raise Prompt(view.ask_timezone(turn.words, turn.group))
+        raise Prompt(view.ask_timezone(ctx.words, ctx.group))
     zone = read_zone(typed.text)
     if zone is None:
-        raise Rejected(view.unknown_timezone(turn.words))
-    await choose(turn, Setting.TIMEZONE, zone)
-    turn.reply(view.timezone_set(turn.words, turn.group, turn.work.now))
+        raise Rejected(view.unknown_timezone(ctx.words))
+    await choose(ctx, Setting.TIMEZONE, zone)
+    ctx.reply(view.timezone_set(ctx.words, ctx.group, ctx.tx.now))
 
 
-async def choose(turn: Turn, setting: Setting, value: object) -> None:
-    if not await settings.choose(turn.work, turn.me.id, setting, value, turn.is_admin):
-        raise Rejected(general.admins_only(turn.words))
+async def choose(ctx: MemberContext, setting: Setting, value: object) -> None:
+    if not await settings.choose(ctx.tx, ctx.me.id, setting, value, ctx.is_admin):
+        raise Rejected(general.admins_only(ctx.words))
 
 
 # Exclusive, since `off` takes the accounts of one currency after another.
 @routes.command("overpay", exclusive=True)
-async def set_overpay_limit(turn: Turn) -> None:
-    typed = read_value(turn.said.typed, turn.context, Word.OVERPAY)
-    off, typed = at_either_end(typed, turn.context, *CLEARING)
-    if not off and (not typed.text or is_just(typed.text, turn.context, Verb.ON)):
-        raise Prompt(view.ask_overpay(turn.words))
+async def set_overpay_limit(ctx: MemberContext) -> None:
+    typed = read_value(ctx.incoming.typed, ctx.parse_context, Word.OVERPAY)
+    off, typed = at_either_end(typed, ctx.parse_context, *CLEARING)
+    if not off and (not typed.text or is_just(typed.text, ctx.parse_context, Verb.ON)):
+        raise Prompt(view.ask_overpay(ctx.words))
     if "%" in typed.text:
-        raise Rejected(view.overpay_usage(turn.words))
-    is_for_all, rest = before_end(typed, turn.context, Term.ALL)
-    reading = read_payment(rest, turn.context)
-    currency = reading.currency or turn.group.currency
+        raise Rejected(view.overpay_usage(ctx.words))
+    is_for_all, rest = before_end(typed, ctx.parse_context, Term.ALL)
+    reading = read_payment(rest, ctx.parse_context)
+    currency = reading.currency or ctx.group.currency
     if currency is None:
-        raise Rejected(view.currency_first(turn.words))
-    limit = reading.figure.money(currency, turn.context) if reading.figure else Money(0, currency)
+        raise Rejected(view.currency_first(ctx.words))
+    limit = (
+        reading.figure.money(currency, ctx.parse_context) if reading.figure else Money(0, currency)
+    )
     if limit.minor < 0 or bool(off) == bool(reading.figure):
-        raise Rejected(view.overpay_usage(turn.words))
+        raise Rejected(view.overpay_usage(ctx.words))
 
-    named = await members.identify(turn.work, reading.person or turn.me)
+    named = await members.identify(ctx.tx, reading.person or ctx.me)
     if not named.has_joined:
         raise NotIn(named.id)
     member_ids = (
-        [member.id for member in turn.work.roster.active]
+        [member.id for member in ctx.tx.roster.active]
         if is_for_all or reading.everyone
         else [named.id]
     )
-    if member_ids != [turn.me.id]:
-        turn.require_admin()
-    in_use = (await balances.current(turn.work)).positions if off and not reading.currency else ()
+    if member_ids != [ctx.me.id]:
+        ctx.require_admin()
+    in_use = (await balances.current(ctx.tx)).positions if off and not reading.currency else ()
     for each in [Money(0, currency) for currency in in_use] or [limit]:
-        await balances.set_overpay_limit(turn.work, member_ids, each)
-    turn.reply(view.overpay_set(turn.words, turn.names, member_ids, limit))
+        await balances.set_overpay_limit(ctx.tx, member_ids, each)
+    ctx.reply(view.overpay_set(ctx.words, ctx.names, member_ids, limit))

@@ -1,6 +1,6 @@
 """/settings and /language."""
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton
 from bot.chat.routes import routes
 from bot.features.people.handlers.settings import change_currency, choose, currency_called
@@ -30,71 +30,71 @@ _COMMANDS: dict[str, str] = {
 
 
 @routes.command("settings", exclusive=True)
-async def settings(turn: Turn) -> None:
+async def settings(ctx: MemberContext) -> None:
     """`/settings currency USD` does what the menu's button would."""
-    context, typed = turn.context, turn.said.typed
+    context, typed = ctx.parse_context, ctx.incoming.typed
     rest = without_leading(typed, context, Verb.CHANGE, Word.ARTICLE)
     name, value = after_start(rest, context, *_COMMANDS)
     if name:
-        await hand_to(turn, _COMMANDS[name], value)
+        await hand_to(ctx, _COMMANDS[name], value)
     elif (is_on := read_switch(typed, context, Word.QUIET_HOURS, needs_name=True)) is not None:
-        await switch_quiet_hours(turn, is_on)
+        await switch_quiet_hours(ctx, is_on)
     elif (is_on := read_switch(typed, context, Word.REMINDERS, needs_name=True)) is not None:
-        await hand_to(turn, "/mute", Typed("off" if is_on else "on"))
+        await hand_to(ctx, "/mute", Typed("off" if is_on else "on"))
     else:
-        await show_menu(turn)
+        await show_menu(ctx)
 
 
 @routes.tap("settings")
-async def show_menu(turn: Turn) -> None:
-    turn.show(view.menu(turn.words, turn.group))
+async def show_menu(ctx: MemberContext) -> None:
+    ctx.show(view.menu(ctx.words, ctx.group))
 
 
 @routes.tap("currencies")
-async def offer_currencies(turn: Turn) -> None:
-    turn.show(view.currencies(turn.words))
+async def offer_currencies(ctx: MemberContext) -> None:
+    ctx.show(view.currencies(ctx.words))
 
 
 @routes.tap("menu_currency")
-async def pick_currency(turn: Turn, code: str) -> None:
-    await change_currency(turn, currency_called(turn, code))
-    await show_menu(turn)
+async def pick_currency(ctx: MemberContext, code: str) -> None:
+    await change_currency(ctx, currency_called(ctx, code))
+    await show_menu(ctx)
 
 
 @routes.command("language")
-async def set_language(turn: Turn) -> None:
-    name = read_value(turn.said.typed, turn.context, Word.LANGUAGE).text
+async def set_language(ctx: MemberContext) -> None:
+    name = read_value(ctx.incoming.typed, ctx.parse_context, Word.LANGUAGE).text
     language = read_language(name, LANGUAGES)
     if language is None:
-        return await offer_languages(turn)
-    await _change_language(turn, language)
-    return turn.reply(view.language_set(turn.words))
+        return await offer_languages(ctx)
+    await _change_language(ctx, language)
+    return ctx.reply(view.language_set(ctx.words))
 
 
 @routes.tap("languages")
-async def offer_languages(turn: Turn) -> None:
-    turn.show(view.languages(turn.words))
+async def offer_languages(ctx: MemberContext) -> None:
+    ctx.show(view.languages(ctx.words))
 
 
 @routes.tap("other_language")
-async def offer_languages_below_welcome(turn: Turn) -> None:
-    turn.reply(view.languages(turn.words))
+async def offer_languages_below_welcome(ctx: MemberContext) -> None:
+    ctx.reply(view.languages(ctx.words))
 
 
 @routes.tap("language")
-async def pick_language(turn: Turn, language: str) -> None:
+async def pick_language(ctx: MemberContext, language: str) -> None:
     if language not in LANGUAGES:
         raise DeadButton
-    await _change_language(turn, language)
-    await show_menu(turn)
+    await _change_language(ctx, language)
+    await show_menu(ctx)
 
 
 @routes.tap("quiet_hours")
-async def switch_quiet_hours(turn: Turn, is_on: int) -> None:
-    await choose(turn, Setting.QUIET_HOURS, bool(is_on))
-    await show_menu(turn)
+async def switch_quiet_hours(ctx: MemberContext, is_on: int) -> None:
+    await choose(ctx, Setting.QUIET_HOURS, bool(is_on))
+    await show_menu(ctx)
 
 
-async def _change_language(turn: Turn, language: str) -> None:
-    await choose(turn, Setting.LANGUAGE, language)
-    redraw_welcome(turn)
+async def _change_language(ctx: MemberContext, language: str) -> None:
+    await choose(ctx, Setting.LANGUAGE, language)
+    redraw_welcome(ctx)

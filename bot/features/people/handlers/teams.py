@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.chat.routes import routes
 from bot.features.people.handlers import undo_setup
@@ -15,37 +15,37 @@ from domain.people.service import teams
 
 @routes.command("team", exclusive=True)
 @routes.edit("team", exclusive=True)
-async def team(turn: Turn) -> None:
-    undoable = await undo_setup.begin(turn)
-    reading = read_team(turn.said.typed, turn.context)
+async def team(ctx: MemberContext) -> None:
+    undoable = await undo_setup.begin(ctx)
+    reading = read_team(ctx.incoming.typed, ctx.parse_context)
     if reading.verb is Verb.SHOW:
-        await list_teams(turn, 0)
+        await list_teams(ctx, 0)
     elif reading.verb is Verb.UNDO:
-        await undo_setup.undo_latest(turn, lambda change: change.team_names)
+        await undo_setup.undo_latest(ctx, lambda change: change.team_names)
     else:
-        await undo_setup.reply_with_undo(turn, undoable, await _change(turn, reading))
+        await undo_setup.reply_with_undo(ctx, undoable, await _change(ctx, reading))
 
 
 @routes.tap("teams")
-async def list_teams(turn: Turn, page: int) -> None:
-    turn.show(view.teams(turn.words, turn.group, page))
+async def list_teams(ctx: MemberContext, page: int) -> None:
+    ctx.show(view.teams(ctx.words, ctx.group, page))
 
 
-async def _change(turn: Turn, reading: TeamReading) -> Markup:
-    name, words = reading.name, turn.words
+async def _change(ctx: MemberContext, reading: TeamReading) -> Markup:
+    name, words = reading.name, ctx.words
     if name is None or (reading.verb is Verb.RENAME and reading.new_name is None):
         raise Rejected(view.bad_name(words))
-    earlier = turn.group.teams.get(name)
+    earlier = ctx.group.teams.get(name)
     if reading.people:
-        member_ids = await teams.save(turn.work, name, reading.people)
-        return view.saved(words, turn.names, name, member_ids, earlier or ())
+        member_ids = await teams.save(ctx.tx, name, reading.people)
+        return view.saved(words, ctx.names, name, member_ids, earlier or ())
     if earlier is None:
         is_new = reading.verb is Verb.CHANGE
         raise Rejected(view.name_its_people(words, name)) if is_new else NoSuchTeam(name)
     if reading.new_name:
-        await teams.rename(turn.work, name, reading.new_name)
-        return view.saved(words, turn.names, reading.new_name, earlier)
+        await teams.rename(ctx.tx, name, reading.new_name)
+        return view.saved(words, ctx.names, reading.new_name, earlier)
     if reading.verb is not Verb.REMOVE:
-        turn.choose("delete team", *view.ask_to_delete(words, turn.group, name))
-    await teams.remove(turn.work, name)
+        ctx.choose("delete team", *view.ask_to_delete(words, ctx.group, name))
+    await teams.remove(ctx.tx, name)
     return view.deleted(words, name)

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt, Rejected
 from bot.chat.routes import routes
 from bot.features.people.handlers import undo_setup
@@ -21,55 +21,55 @@ from domain.people.service import members
 
 @routes.command("weight", exclusive=True)
 @routes.edit("weight", exclusive=True)
-async def set_weights(turn: Turn) -> None:
-    undoable = await undo_setup.begin(turn)
-    typed = tidied(turn.said.typed, turn.context)
-    if asks_to_see(typed, turn.context):
-        return await turn_page(turn, 0)
-    if is_just(typed.text, turn.context, Verb.UNDO):
-        return await undo_setup.undo_latest(turn, lambda change: change.weighed_ids)
+async def set_weights(ctx: MemberContext) -> None:
+    undoable = await undo_setup.begin(ctx)
+    typed = tidied(ctx.incoming.typed, ctx.parse_context)
+    if asks_to_see(typed, ctx.parse_context):
+        return await turn_page(ctx, 0)
+    if is_just(typed.text, ctx.parse_context, Verb.UNDO):
+        return await undo_setup.undo_latest(ctx, lambda change: change.weighed_ids)
 
-    stated = _read(turn, typed)
-    if len(stated) > MOST_AT_ONCE and set(stated) != set(turn.work.roster.active):
-        raise Rejected(too_many_at_once(turn.words, MOST_AT_ONCE))
-    by_id = {(await members.identify(turn.work, who)).id: each for who, each in stated.items()}
+    stated = _read(ctx, typed)
+    if len(stated) > MOST_AT_ONCE and set(stated) != set(ctx.tx.roster.active):
+        raise Rejected(too_many_at_once(ctx.words, MOST_AT_ONCE))
+    by_id = {(await members.identify(ctx.tx, who)).id: each for who, each in stated.items()}
     weighed = [
-        await members.set_weight(turn.work, turn.work.roster[member_id], weight)
-        for member_id, weight in _as_weights(turn, by_id).items()
+        await members.set_weight(ctx.tx, ctx.tx.roster[member_id], weight)
+        for member_id, weight in _as_weights(ctx, by_id).items()
     ]
     has_percent = any(each.is_percent for each in stated.values())
-    text = view.weights_set(turn.words, turn.group, weighed, with_parts=has_percent)
-    return await undo_setup.reply_with_undo(turn, undoable, text)
+    text = view.weights_set(ctx.words, ctx.group, weighed, with_parts=has_percent)
+    return await undo_setup.reply_with_undo(ctx, undoable, text)
 
 
-def _read(turn: Turn, typed: Typed) -> dict[Person, Weight]:
-    reading = read_weights(typed, turn.context)
+def _read(ctx: MemberContext, typed: Typed) -> dict[Person, Weight]:
+    reading = read_weights(typed, ctx.parse_context)
     if reading.weights:
         return reading.weights
     if not reading.waiting:
-        raise Prompt(view.ask_who_and_weight(turn.words))
-    if "weight" not in turn.said.answers:
-        raise Prompt(view.ask_weight(turn.words), "weight")
-    whole = Typed(f"{typed.text} {turn.said.answers['weight']}", typed.picks)
-    if stated := read_weights(whole, turn.context).weights:
+        raise Prompt(view.ask_who_and_weight(ctx.words))
+    if "weight" not in ctx.incoming.answers:
+        raise Prompt(view.ask_weight(ctx.words), "weight")
+    whole = Typed(f"{typed.text} {ctx.incoming.answers['weight']}", typed.picks)
+    if stated := read_weights(whole, ctx.parse_context).weights:
         return stated
     raise BadWeight
 
 
-def _as_weights(turn: Turn, stated: dict[int, Weight]) -> dict[int, Fraction]:
+def _as_weights(ctx: MemberContext, stated: dict[int, Weight]) -> dict[int, Fraction]:
     """`60%` is of every expense between two people. Among more, it may be of a person."""
     of_a_person = {who: each.value for who, each in stated.items()}
     if not all(each.is_percent for each in stated.values()):
         return of_a_person
-    active = turn.work.roster.active
+    active = ctx.tx.roster.active
     of_expenses = weights.for_parts(of_a_person, active)
     # Half of every expense is what one of two has anyway.
-    is_news = of_expenses != {who: turn.work.roster[who].weight for who in stated}
+    is_news = of_expenses != {who: ctx.tx.roster[who].weight for who in stated}
     if of_expenses and (sum(of_a_person.values()) == 1 or (len(active) == 2 and is_news)):
         return of_expenses
     if not all(0 < part < 1 for part in of_a_person.values()):
         return of_a_person
     question = view.ask_percent_of_what(
-        turn.words, turn.names, of_a_person, may_be_of_expenses=bool(of_expenses)
+        ctx.words, ctx.names, of_a_person, may_be_of_expenses=bool(of_expenses)
     )
-    return of_expenses if turn.choose("percent", *question) == view.OF_EXPENSES else of_a_person
+    return of_expenses if ctx.choose("percent", *question) == view.OF_EXPENSES else of_a_person

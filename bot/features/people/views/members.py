@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import MOST_NAMED, NAME_CHARACTERS, Names
 from bot.chat.views.paging import paged
-from bot.chat.views.screen import Choice, Screen, button, lines, shortened
+from bot.delivery.outbound.screen import Choice, Screen, button, lines, shortened
 from bot.features.expenses.views.card import summary
 from bot.features.people.views.absences import days
 from bot.features.people.views.teams import team_lines

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from bot.chat.views.moments import day_and_time
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Screen, button, lines
+from bot.delivery.outbound.screen import Screen, button, lines
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.people.model.preferences import SNOOZE, Preferences

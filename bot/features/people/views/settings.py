@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from bot.chat.views.moments import time_of
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Screen, lines
+from bot.delivery.outbound.screen import Screen, lines
 from bot.features.setup.views.welcome import currency_buttons
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group, Trip

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.chat.views.paging import paged
-from bot.chat.views.screen import Choice, Screen, lines
+from bot.delivery.outbound.screen import Choice, Screen, lines
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.chat.views.paging import paged
-from bot.chat.views.screen import Choice, Screen, button, in_rows, lines
+from bot.delivery.outbound.screen import Choice, Screen, button, in_rows, lines
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group, Trip
 from domain.core.model.members import Member

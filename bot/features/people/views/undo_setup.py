@@ -6,7 +6,7 @@ from datetime import date
 from markupsafe import Markup
 
 from bot.chat.views.names import MOST_NAMED, Names
-from bot.chat.views.screen import Screen, button, lines
+from bot.delivery.outbound.screen import Screen, button, lines
 from bot.features.people.views import teams, trips
 from bot.features.people.views.absences import days
 from bot.language.catalogs import Words

@@ -7,7 +7,7 @@ from fractions import Fraction
 from markupsafe import Markup
 
 from bot.chat.views.names import MOST_NAMED, Names
-from bot.chat.views.screen import Choice, lines
+from bot.delivery.outbound.screen import Choice, lines
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.core.model.members import Member

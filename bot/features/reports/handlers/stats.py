@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.chat.routes import routes
 from bot.delivery.outbound.messages import Attachment
@@ -26,42 +26,42 @@ class _Picture:
 
 
 @routes.command("stats")
-async def stats(turn: Turn) -> None:
-    period, trip, category = await _asked(turn)
-    title = view.title(turn.words, period, trip, category, turn.work.today)
+async def stats(ctx: MemberContext) -> None:
+    period, trip, category = await _asked(ctx)
+    title = view.title(ctx.words, period, trip, category, ctx.tx.today)
     # The second run of this handler has the picture, and keeps the figures that it shows.
     spendings = []
-    if "picture" not in turn.outside.fetched:
-        spendings = await spending.of(turn.work, period, trip, category, _category_key)
+    if "picture" not in ctx.outside.fetched:
+        spendings = await spending.of(ctx.tx, period, trip, category, _category_key)
         if not spendings:
-            return turn.reply(view.nothing(turn.words, is_filtered=bool(turn.said.typed.text)))
+            return ctx.reply(view.nothing(ctx.words, is_filtered=bool(ctx.incoming.typed.text)))
 
     async def draw() -> _Picture:
-        chart = await run_capped(draw_in, turn.words.language, title, spendings, turn.work.roster)
+        chart = await run_capped(draw_in, ctx.words.language, title, spendings, ctx.tx.roster)
         return _Picture(spendings, chart)
 
-    picture = turn.outside.get("picture", draw)
-    caption = view.caption(turn.words, turn.names, title, picture.spendings, picture.chart.key)
-    return turn.reply(caption, attachment=Attachment("photo", "spending.png", picture.chart.png))
+    picture = ctx.outside.get("picture", draw)
+    caption = view.caption(ctx.words, ctx.names, title, picture.spendings, picture.chart.key)
+    return ctx.reply(caption, attachment=Attachment("photo", "spending.png", picture.chart.png))
 
 
-async def _asked(turn: Turn) -> tuple[Period | None, Trip | None, str | None]:
+async def _asked(ctx: MemberContext) -> tuple[Period | None, Trip | None, str | None]:
     """A trip's name comes before a period, since a trip may be called "May 2026"."""
-    words = turn.said.typed.text.split()
+    words = ctx.incoming.typed.text.split()
     tags = [word[1:] for word in words if word.startswith("#") and word != "#"]
     rest = [word for word in words if not word.startswith("#")]
     category = _category_key(tags[0]) if tags else None
     if len(tags) > 1:
-        raise Rejected(view.usage(turn.words))
+        raise Rejected(view.usage(ctx.words))
     if not rest:
         return None, None, category
-    names = [rest, rest[1:]] if is_just(rest[0], turn.context, Term.TRIP) else [rest]
+    names = [rest, rest[1:]] if is_just(rest[0], ctx.parse_context, Term.TRIP) else [rest]
     for name in names:
-        if trip := await spending.trip_named(turn.work, " ".join(name)):
+        if trip := await spending.trip_named(ctx.tx, " ".join(name)):
             return None, trip, category
-    if period := read_span(" ".join(rest), turn.context):
+    if period := read_span(" ".join(rest), ctx.parse_context):
         return period, None, category
-    raise Rejected(view.usage(turn.words))
+    raise Rejected(view.usage(ctx.words))
 
 
 def _category_key(category: str) -> str:

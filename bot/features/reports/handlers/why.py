@@ -1,6 +1,6 @@
 """/why."""
 
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.chat.routes import routes
 from bot.features.payments.handlers.terms import other_party
@@ -10,21 +10,21 @@ from domain.payments.service import balances, plans
 
 
 @routes.command("why")
-async def why(turn: Turn) -> None:
-    reading = read_payment(turn.said.typed, turn.context)
+async def why(ctx: MemberContext) -> None:
+    reading = read_payment(ctx.incoming.typed, ctx.parse_context)
     if reading.everyone:
-        raise Rejected(view.one_at_a_time(turn.words))
-    member = await other_party(turn, reading) if reading.person else None
-    await turn_page(turn, (member or turn.me).id, 0)
+        raise Rejected(view.one_at_a_time(ctx.words))
+    member = await other_party(ctx, reading) if reading.person else None
+    await turn_page(ctx, (member or ctx.me).id, 0)
 
 
 @routes.tap("why")
-async def turn_page(turn: Turn, member_id: int, page: int) -> None:
-    member_id = turn.tapped_member(member_id).id
-    breakdown = await balances.breakdown(turn.work, member_id)
+async def turn_page(ctx: MemberContext, member_id: int, page: int) -> None:
+    member_id = ctx.tapped_member(member_id).id
+    breakdown = await balances.breakdown(ctx.tx, member_id)
     if not breakdown:
         # A refusal is rolled back, so a mistyped @username leaves no member behind.
-        raise Rejected(view.nothing_recorded(turn.words, turn.names(member_id)))
-    standing = await balances.current(turn.work)
-    plan = await plans.current(turn.work, standing, keep=True)
-    turn.show(view.explanation(turn.words, turn.group, member_id, breakdown, standing, plan, page))
+        raise Rejected(view.nothing_recorded(ctx.words, ctx.names(member_id)))
+    standing = await balances.current(ctx.tx)
+    plan = await plans.current(ctx.tx, standing, keep=True)
+    ctx.show(view.explanation(ctx.words, ctx.group, member_id, breakdown, standing, plan, page))

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Row, Screen, button, lines, plain, shortened
+from bot.delivery.outbound.screen import Row, Screen, button, lines, plain, shortened
 from bot.features.expenses.views.categories import category_label
 from bot.features.expenses.views.lists import number_buttons
 from bot.features.expenses.views.summaries import FEW, TITLE_IN_A_LIST, last_change, summary

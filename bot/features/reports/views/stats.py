@@ -8,7 +8,7 @@ from babel.dates import format_skeleton
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import lines, plain, shortened
+from bot.delivery.outbound.screen import lines, plain, shortened
 from bot.features.expenses.views.categories import category_name
 from bot.language.catalogs import Words
 from domain.core.model.groups import Trip

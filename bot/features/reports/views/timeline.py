@@ -8,7 +8,7 @@ from itertools import count
 
 from babel.dates import format_date
 
-from bot.chat.views.screen import plain
+from bot.delivery.outbound.screen import plain
 from bot.language.catalogs import Words
 
 _MOST_COLUMNS = 18

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.chat.views.paging import PageLine, paged
-from bot.chat.views.screen import Screen
+from bot.delivery.outbound.screen import Screen
 from bot.features.payments.views.balances import not_confirmed
 from bot.features.payments.views.plan import Plan, payments_of
 from bot.language.catalogs import Words

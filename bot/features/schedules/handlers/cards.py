@@ -7,7 +7,7 @@ from functools import partial
 
 from markupsafe import Markup
 
-from bot.chat.contexts import Occasion
+from bot.chat.contexts import GroupContext
 from bot.chat.routes import routes
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
@@ -35,53 +35,53 @@ async def post_due_schedules(runtime: Runtime) -> None:
 
 
 @routes.announces(ScheduleHeldUp, afterwards=True)
-async def ask_who_shares_now(occasion: Occasion, events: list[ScheduleHeldUp]) -> None:
+async def ask_who_shares_now(ctx: GroupContext, events: list[ScheduleHeldUp]) -> None:
     for schedule in {event.schedule.number: event.schedule for event in events}.values():
-        call = view.call_payers(occasion.group_words, occasion.names, schedule)
-        post_card(occasion, schedule, call)
+        call = view.call_payers(ctx.group_words, ctx.names, schedule)
+        post_card(ctx, schedule, call)
 
 
 @routes.announces(ScheduleRedrawn)
-async def redraw_cards(occasion: Occasion, events: list[ScheduleRedrawn]) -> None:
+async def redraw_cards(ctx: GroupContext, events: list[ScheduleRedrawn]) -> None:
     for event in events:
-        _redraw(occasion, event.schedule)
+        _redraw(ctx, event.schedule)
 
 
 @routes.announces(MemberJoined, afterwards=True)
-async def offer_schedules(occasion: Occasion, events: list[MemberJoined]) -> None:
-    unended = await stored.unended(occasion.work)
+async def offer_schedules(ctx: GroupContext, events: list[MemberJoined]) -> None:
+    unended = await stored.unended(ctx.tx)
     for member_id in (event.member.id for event in events):
         if missed := [each for each in unended if each.might_want(member_id)]:
-            words = occasion.group_words
-            occasion.tell(view.offer_to_newcomer(words, occasion.names, member_id, missed))
+            words = ctx.group_words
+            ctx.tell(view.offer_to_newcomer(words, ctx.names, member_id, missed))
 
 
-async def catch_up(occasion: Occasion, schedule: Schedule, last_day: date) -> Schedule:
-    caught_up = await schedules.post_due(occasion.work, schedule, last_day)
-    if news := view.caught_up(occasion.group_words, caught_up.posted, occasion.work.today):
-        tell_news(occasion, caught_up.schedule, news)
+async def catch_up(ctx: GroupContext, schedule: Schedule, last_day: date) -> Schedule:
+    caught_up = await schedules.post_due(ctx.tx, schedule, last_day)
+    if news := view.caught_up(ctx.group_words, caught_up.posted, ctx.tx.today):
+        tell_news(ctx, caught_up.schedule, news)
     elif caught_up.posted:
-        _redraw(occasion, caught_up.schedule)
+        _redraw(ctx, caught_up.schedule)
     return caught_up.schedule
 
 
-def post_card(occasion: Occasion, schedule: Schedule, news: Markup | None = None) -> None:
-    _redraw(occasion, schedule)
-    card = view.card(occasion.group_words, occasion.names, schedule, occasion.work.today, news)
-    occasion.tell(card, subject=Subject(_KIND, schedule.number))
+def post_card(ctx: GroupContext, schedule: Schedule, news: Markup | None = None) -> None:
+    _redraw(ctx, schedule)
+    card = view.card(ctx.group_words, ctx.names, schedule, ctx.tx.today, news)
+    ctx.tell(card, subject=Subject(_KIND, schedule.number))
 
 
-def tell_news(occasion: Occasion, schedule: Schedule, news: Markup) -> None:
+def tell_news(ctx: GroupContext, schedule: Schedule, news: Markup) -> None:
     """A message that stays as it is, since a redraw notifies nobody and keeps no history."""
-    _redraw(occasion, schedule)
-    text = view.standing(occasion.group_words, occasion.names, schedule, occasion.work.today, news)
-    occasion.tell(text, beside=Subject(_KIND, schedule.number))
+    _redraw(ctx, schedule)
+    text = view.standing(ctx.group_words, ctx.names, schedule, ctx.tx.today, news)
+    ctx.tell(text, beside=Subject(_KIND, schedule.number))
 
 
-def _redraw(occasion: Occasion, schedule: Schedule) -> None:
-    occasion.redraw(
+def _redraw(ctx: GroupContext, schedule: Schedule) -> None:
+    ctx.redraw(
         Subject(_KIND, schedule.number),
-        lambda _: view.card(_, occasion.names, schedule, occasion.work.today),
+        lambda _: view.card(_, ctx.names, schedule, ctx.tx.today),
     )
 
 
@@ -91,16 +91,16 @@ async def _post_each(runtime: Runtime, group_id: int, numbers: list[int]) -> Non
         await sweep_group(runtime, group_id, partial(_post_due, number))
 
 
-async def _post_due(number: int, occasion: Occasion) -> None:
-    work = occasion.work
-    schedule = await schedules.take_if_running(work, number)
+async def _post_due(number: int, ctx: GroupContext) -> None:
+    tx = ctx.tx
+    schedule = await schedules.take_if_running(tx, number)
     if schedule is None:
         return
     try:
-        await catch_up(occasion, schedule, work.today)
+        await catch_up(ctx, schedule, tx.today)
     except Refusal as refusal:
-        paused = await schedules.change(work, replace(schedule, paused=True))
-        post_card(occasion, paused.schedule, explain(occasion.group_words, refusal, work.group))
+        paused = await schedules.change(tx, replace(schedule, paused=True))
+        post_card(ctx, paused.schedule, explain(ctx.group_words, refusal, tx.group))
     else:
         # Days come due at midnight.
-        occasion.mail.silent = True
+        ctx.mail.silent = True

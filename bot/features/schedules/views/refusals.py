@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from bot.chat.views.screen import shortened
+from bot.delivery.outbound.screen import shortened
 from bot.language.catalogs import Words
 from domain.core.model import limits
 from domain.core.model.groups import Group

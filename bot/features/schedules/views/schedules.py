@@ -10,7 +10,7 @@ from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import MOST_NAMED, Names
 from bot.chat.views.paging import paged
-from bot.chat.views.screen import Choice, Screen, button, in_rows, lines, shortened
+from bot.delivery.outbound.screen import Choice, Screen, button, in_rows, lines, shortened
 from bot.features.expenses.views.summaries import summary
 from bot.language.catalogs import Words
 from domain.core.model.money import Money

@@ -1,6 +1,6 @@
 """The sweep that tells a group, once the bot may speak there again, that messages were lost."""
 
-from bot.chat.contexts import Occasion
+from bot.chat.contexts import GroupContext
 from bot.chat.routes import routes
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
@@ -16,6 +16,6 @@ async def tell_of_lost_messages(runtime: Runtime) -> None:
         await sweep_group(runtime, group_id, _tell)
 
 
-async def _tell(occasion: Occasion) -> None:
-    if await lost_messages.take(occasion.work.connection, occasion.group.id):
-        occasion.tell(error_messages.messages_were_lost(occasion.group_words))
+async def _tell(ctx: GroupContext) -> None:
+    if await lost_messages.take(ctx.tx.connection, ctx.group.id):
+        ctx.tell(error_messages.messages_were_lost(ctx.group_words))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from bot.chat.contexts import Exchange, Occasion
+from bot.chat.contexts import ChatContext, GroupContext
 from bot.chat.interruptions import Rejected
 from bot.chat.routes import routes
 from bot.chat.routing import OUTDATED_REPLY
@@ -24,8 +24,8 @@ class BooksRestored(Event):
 
 @routes.other(OUTDATED_REPLY)
 @routes.other(OUTDATED_REPLY, private=True)
-async def refuse_reply(exchange: Exchange) -> None:
-    raise Rejected(replied_to_outdated(exchange.words))
+async def refuse_reply(ctx: ChatContext) -> None:
+    raise Rejected(replied_to_outdated(ctx.words))
 
 
 @routes.sweep
@@ -36,9 +36,9 @@ async def tell_of_restore(runtime: Runtime) -> None:
         await sweep_group(runtime, group_id, _tell)
 
 
-async def _tell(occasion: Occasion) -> None:
-    work = occasion.work
-    if lost_since := await restores.take_notice(work.connection, work.group_id):
-        work.events.append(BooksRestored())
-        if work.now - lost_since > QUICK_MOVE:
-            occasion.tell(notice(occasion.group_words, occasion.group, lost_since))
+async def _tell(ctx: GroupContext) -> None:
+    tx = ctx.tx
+    if lost_since := await restores.take_notice(tx.connection, tx.group_id):
+        tx.events.append(BooksRestored())
+        if tx.now - lost_since > QUICK_MOVE:
+            ctx.tell(notice(ctx.group_words, ctx.group, lost_since))

@@ -11,24 +11,24 @@ from datetime import timedelta
 from markupsafe import Markup
 
 from bot.chat import commands, recent_changes
-from bot.chat.contexts import Turn
+from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.chat.recent_changes import RecentChange
 from bot.chat.routes import routes
 from bot.chat.running import route_for, run_again
-from bot.chat.views.screen import Screen
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Posted
+from bot.delivery.outbound.screen import Screen
 from bot.features.expenses.handlers.targets import CORRECTION, replied_expenses
 from bot.features.setup.views import undo as view
 from bot.language.commands.requests import Ask, says
 from bot.language.text.typed import Typed
-from domain.core.model.events import Event, ExpensesRecorded, ExpensesRevised, SettlementChanged
-from domain.expenses.model.expenses import Expense
+from domain.core.model.events import Event
+from domain.expenses.model.expenses import Expense, ExpensesRecorded, ExpensesRevised
 from domain.expenses.model.refusals import ExpenseChanged
 from domain.expenses.service import reverts
-from domain.payments.model.settlements import State
+from domain.payments.model.settlements import SettlementChanged, State
 from domain.payments.service import pair
 from domain.schedules.model.schedules import CaughtUp
 
@@ -53,108 +53,110 @@ _REVERT = "revert expenses"
 
 
 @routes.command("undo", exclusive=True)
-async def undo(turn: Turn) -> None:
-    said, replied = turn.said, await _replied_card(turn)
+async def undo(ctx: MemberContext) -> None:
+    incoming, replied = ctx.incoming, await _replied_card(ctx)
     is_about_correction = replied is not None and replied.kind == CORRECTION
-    names_one = said.typed.text and not says(said.typed, turn.words.language, Ask.LAST)
-    if names_one or (not is_about_correction and await replied_expenses(turn)):
-        await run_again(turn, replace(said, route="/void"))
+    names_one = incoming.typed.text and not says(incoming.typed, ctx.words.language, Ask.LAST)
+    if names_one or (not is_about_correction and await replied_expenses(ctx)):
+        await run_again(ctx, replace(incoming, route="/void"))
         return
 
     subject = Subject("expense", replied.id) if replied and is_about_correction else replied
-    latest = await recent_changes.latest(turn)
+    latest = await recent_changes.latest(ctx)
     # Any /undo in a message can be tapped by accident, so a bare one only asks.
-    may_act = subject or said.typed.text or said.names_the_bot
-    if may_act and not await recent_changes.record(turn):
+    may_act = subject or incoming.typed.text or incoming.names_the_bot
+    if may_act and not await recent_changes.record(ctx):
         return
-    change = await recent_changes.latest_to_undo(turn, subject)
+    change = await recent_changes.latest_to_undo(ctx, subject)
     if change is None:
-        raise Rejected(view.nothing_to_undo(turn.words, is_reply=subject is not None))
-    if subject or (may_act and change == latest and turn.work.now - change.made_at < FRESH_FOR):
-        await _take_back(turn, change)
+        raise Rejected(view.nothing_to_undo(ctx.words, is_reply=subject is not None))
+    if subject or (may_act and change == latest and ctx.tx.now - change.made_at < FRESH_FOR):
+        await _take_back(ctx, change)
     else:
-        day, what = turn.group.day_of(change.made_at), await _described(turn, change)
-        question = view.ask(turn.words, change.id, day, turn.work.today, what)
-        turn.reply(question, beside=change.subject)
+        day, what = ctx.group.day_of(change.made_at), await _described(ctx, change)
+        question = view.ask(ctx.words, change.id, day, ctx.tx.today, what)
+        ctx.reply(question, beside=change.subject)
 
 
 @routes.tap("take_back", exclusive=True)
-async def undo_by_button(turn: Turn, change_id: int) -> None:
-    if (change := await recent_changes.find(turn, change_id)) is None:
-        raise Rejected(view.not_yours(turn.words))
-    await recent_changes.record(turn)
-    await _take_back(replace(turn, tapped_message_id=None), change)
-    turn.show(view.asked(turn.words))
+async def undo_by_button(ctx: MemberContext, change_id: int) -> None:
+    if (change := await recent_changes.find(ctx, change_id)) is None:
+        raise Rejected(view.not_yours(ctx.words))
+    await recent_changes.record(ctx)
+    await _take_back(replace(ctx, tapped_message_id=None), change)
+    ctx.show(view.asked(ctx.words))
 
 
 @routes.other(_REVERT)
-async def revert_expenses(turn: Turn, versions: str) -> None:
+async def revert_expenses(ctx: MemberContext, versions: str) -> None:
     try:
-        outcome = await reverts.revert(turn.work, turn.act, _parsed(versions))
+        outcome = await reverts.revert(ctx.tx, ctx.actor, _parsed(versions))
     except ExpenseChanged as changed:
-        raise Rejected(view.changed_since(turn.words, changed.number)) from None
+        raise Rejected(view.changed_since(ctx.words, changed.number)) from None
     if not outcome.value:
-        raise Rejected(view.already_undone(turn.words))
+        raise Rejected(view.already_undone(ctx.words))
 
 
 @routes.observes
-async def log_change(turn: Turn, events: Sequence[Event], posts: Sequence[Posted]) -> None:
+async def log_change(ctx: MemberContext, events: Sequence[Event], posts: Sequence[Posted]) -> None:
     """A change with no way back is logged too, so that /undo asks before it goes past it."""
-    said = turn.said
-    is_command = said.is_message and commands.changes_something(said)
-    if (is_command and said.route not in _INDIRECT) or said.route in _CONFIRMING:
+    incoming = ctx.incoming
+    is_command = incoming.is_message and commands.changes_something(incoming)
+    if (is_command and incoming.route not in _INDIRECT) or incoming.route in _CONFIRMING:
         shown = [(post.subject, post.screen) for post in posts]
-        if said.route in _CONFIRMING:
-            shown += [(subject, draw(turn.words)) for subject, draw in turn.mail.redraws.items()]
+        if incoming.route in _CONFIRMING:
+            shown += [(subject, draw(ctx.words)) for subject, draw in ctx.mail.redraws.items()]
         if buttons := {data: subject for subject, screen in shown for data in _undoing(screen)}:
-            await recent_changes.record(turn, [*buttons], next(iter(buttons.values())))
+            await recent_changes.record(ctx, [*buttons], next(iter(buttons.values())))
             return
     elif not events:
         return
-    steps, subject = _for_payments(events) or _for_expenses(turn, events) or ([], None)
-    await recent_changes.record(turn, steps, subject)
+    steps, subject = _for_payments(events) or _for_expenses(ctx, events) or ([], None)
+    await recent_changes.record(ctx, steps, subject)
 
 
-async def log_schedule(turn: Turn, created: CaughtUp) -> None:
+async def log_schedule(ctx: MemberContext, created: CaughtUp) -> None:
     """A new repeating expense is taken back by stopping it, and voiding what it has added."""
     schedule = created.schedule
     steps = [_reverting(created.posted)] if created.posted else []
     if schedule.next_day:
         steps.append(f"repeat_switch:{schedule.number}:{schedule.version}:stop")
-    await recent_changes.record(turn, steps, Subject("schedule", schedule.number))
+    await recent_changes.record(ctx, steps, Subject("schedule", schedule.number))
 
 
-async def _take_back(turn: Turn, change: RecentChange) -> None:
+async def _take_back(ctx: MemberContext, change: RecentChange) -> None:
     """It is used up even if a step is refused, so that the next /undo can go further back."""
-    await recent_changes.use_up(turn, change)
-    posted = len(turn.mail.posted)
+    await recent_changes.use_up(ctx, change)
+    posted = len(ctx.mail.posted)
     for place, step in enumerate(reversed(change.steps)):
         route, *arguments = step.split(":")
-        key = f"{turn.said.key}:{place}" if place else turn.said.key
-        said = replace(turn.said, route=route, arguments=tuple(arguments), key=key, answers={})
-        await recent_changes.record(replace(turn, said=said))
-        await run_again(turn, replace(said, typed=Typed(""), is_edit=False))
-    if len(turn.mail.posted) == posted:
-        turn.reply(view.done(turn.words), beside=change.subject)
+        key = f"{ctx.incoming.key}:{place}" if place else ctx.incoming.key
+        incoming = replace(
+            ctx.incoming, route=route, arguments=tuple(arguments), key=key, answers={}
+        )
+        await recent_changes.record(replace(ctx, incoming=incoming))
+        await run_again(ctx, replace(incoming, typed=Typed(""), is_edit=False))
+    if len(ctx.mail.posted) == posted:
+        ctx.reply(view.done(ctx.words), beside=change.subject)
 
 
-async def _replied_card(turn: Turn) -> Subject | None:
-    replied = turn.said.replied
-    card = replied and await cards.at_message(turn.connection, turn.here.id, replied.message_id)
+async def _replied_card(ctx: MemberContext) -> Subject | None:
+    replied = ctx.incoming.replied
+    card = replied and await cards.at_message(ctx.connection, ctx.here.id, replied.message_id)
     return card[1] if card else None
 
 
-async def _described(turn: Turn, change: RecentChange) -> Markup:
+async def _described(ctx: MemberContext, change: RecentChange) -> Markup:
     """The card that the question replies to may be far up, or deleted."""
     (route, _, made), subject = change.steps[0].partition(":"), change.subject
     if route == _REVERT:
-        versions = await reverts.versions_of(turn.work, _parsed(made))
+        versions = await reverts.versions_of(ctx.tx, _parsed(made))
         changed = [(versions.get((n, v - 1)), versions[n, v]) for n, v in _parsed(made).items()]
         is_stopped_too = len(change.steps) > 1
-        return view.expenses(turn.words, turn.names, changed, is_stopped_too)
+        return view.expenses(ctx.words, ctx.names, changed, is_stopped_too)
     if subject and subject.kind == "settlement":
-        return view.payment(turn.words, turn.names, await pair.find(turn.work, subject.id))
-    return view.kind_of(turn.words, route)
+        return view.payment(ctx.words, ctx.names, await pair.find(ctx.tx, subject.id))
+    return view.kind_of(ctx.words, route)
 
 
 def _undoing(screen: Screen) -> Iterator[str]:
@@ -178,18 +180,18 @@ def _for_payments(events: Sequence[Event]) -> tuple[list[str], Subject] | None:
     return ([*steps.values()], Subject("settlement", min(steps))) if steps else None
 
 
-def _for_expenses(turn: Turn, events: Sequence[Event]) -> tuple[list[str], Subject] | None:
-    route = route_for(turn.said, in_group=True)
+def _for_expenses(ctx: MemberContext, events: Sequence[Event]) -> tuple[list[str], Subject] | None:
+    route = route_for(ctx.incoming, in_group=True)
     # A merge or an import changes more than its expenses.
     if route is None or route.exclusive:
         return None
     made = [each for e in events if isinstance(e, ExpensesRecorded) for each in e.expenses]
     for before, after in (c for e in events if isinstance(e, ExpensesRevised) for c in e.changes):
         # Leaving an expense again is Not me, which may need the payer's agreement.
-        if _joins_anothers(turn, before, after):
+        if _joins_anothers(ctx, before, after):
             return None
         made.append(after)
-    if not (mine := [each for each in made if each.changed_by == turn.me.id]):
+    if not (mine := [each for each in made if each.changed_by == ctx.me.id]):
         return None
     return [_reverting(mine)], Subject("expense", mine[0].number)
 
@@ -198,10 +200,10 @@ def _reverting(changed: Sequence[Expense]) -> str:
     return f"{_REVERT}:" + ",".join(f"{each.number}.{each.version}" for each in changed)
 
 
-def _joins_anothers(turn: Turn, before: Expense, after: Expense) -> bool:
-    me, owners = turn.me.id, (before.author_id, *before.division.paid)
+def _joins_anothers(ctx: MemberContext, before: Expense, after: Expense) -> bool:
+    me, owners = ctx.me.id, (before.author_id, *before.division.paid)
     joins = me in after.division.shares and me not in before.division.shares
-    return joins and not turn.work.roster.is_among(me, owners)
+    return joins and not ctx.tx.roster.is_among(me, owners)
 
 
 def _parsed(versions: str) -> dict[int, int]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.chat import edits, routing
-from bot.chat.contexts import Exchange
+from bot.chat.contexts import ChatContext
 from bot.chat.interruptions import Rejected
 from bot.chat.routes import routes
 from bot.chat.running import run_again
@@ -16,67 +16,65 @@ from bot.language.text.phrases import Talk
 
 @routes.other(routing.NEAR_MISS)
 @routes.other(routing.NEAR_MISS, private=True)
-async def offer_command(exchange: Exchange, command: str, otherwise: str) -> None:
-    said, words = exchange.said, exchange.words
+async def offer_command(ctx: ChatContext, command: str, otherwise: str) -> None:
+    incoming, words = ctx.incoming, ctx.words
     question = view.did_you_mean(words, command)
-    here = routes.in_private if exchange.is_private else routes.in_group
+    here = routes.in_private if ctx.is_private else routes.in_group
     # A question keeps its text, and account details are never kept that way.
     if command not in here or command == "/payto":
         raise Rejected(question)
     # Where the text may be something else, it still starts with the command's name.
-    arguments = said.typed.first_word()[1] if otherwise else said.typed
+    arguments = incoming.typed.first_word()[1] if otherwise else incoming.typed
     offers = view.offers(words, command, arguments.text, otherwise)
-    chosen = exchange.choose("command", question, offers)
-    typed = arguments if chosen == command else said.typed
+    chosen = ctx.choose("command", question, offers)
+    typed = arguments if chosen == command else incoming.typed
     # The tap has been taken, so what the command says of it goes to the chat.
-    meant = replace(said, route=chosen, typed=typed)
-    await run_again(replace(exchange, tapped_message_id=None), meant)
+    meant = replace(incoming, route=chosen, typed=typed)
+    await run_again(replace(ctx, tapped_message_id=None), meant)
 
 
 @routes.other(routing.UNKNOWN_COMMAND)
 @routes.other(routing.UNKNOWN_COMMAND, private=True)
-async def refuse_unknown_command(exchange: Exchange) -> None:
-    raise Rejected(view.unknown_command(exchange.words))
+async def refuse_unknown_command(ctx: ChatContext) -> None:
+    raise Rejected(view.unknown_command(ctx.words))
 
 
 @routes.other(routing.UNCLEAR_REQUEST)
 @routes.other(routing.UNCLEAR_REQUEST, private=True)
-async def give_examples(exchange: Exchange) -> None:
-    words = exchange.words
-    if says(exchange.said.typed, words.language, Talk.THANKS):
+async def give_examples(ctx: ChatContext) -> None:
+    words = ctx.words
+    if says(ctx.incoming.typed, words.language, Talk.THANKS):
         raise Rejected(view.you_are_welcome(words))
-    raise Rejected(view.unclear(words, exchange.runtime.bot.username))
+    raise Rejected(view.unclear(words, ctx.runtime.bot.username))
 
 
 @routes.other(routing.WRONG_CHAT)
 @routes.other(routing.WRONG_CHAT, private=True)
-async def name_the_right_chat(exchange: Exchange, command: str) -> None:
-    if exchange.is_private:
-        raise Rejected(error_messages.only_in_a_group(exchange.words, command))
-    raise Rejected(
-        error_messages.only_in_private(exchange.words, command, exchange.runtime.bot.username)
-    )
+async def name_the_right_chat(ctx: ChatContext, command: str) -> None:
+    if ctx.is_private:
+        raise Rejected(error_messages.only_in_a_group(ctx.words, command))
+    raise Rejected(error_messages.only_in_private(ctx.words, command, ctx.runtime.bot.username))
 
 
 @routes.other(routing.FORWARD)
 @routes.other(routing.FORWARD, private=True)
-async def refuse_forward(exchange: Exchange) -> None:
-    raise Rejected(general.forwarded(exchange.words))
+async def refuse_forward(ctx: ChatContext) -> None:
+    raise Rejected(general.forwarded(ctx.words))
 
 
 @routes.other(routing.EDIT_NOT_APPLIED)
 @routes.other(routing.EDIT_NOT_APPLIED, private=True)
-async def refuse_edit(exchange: Exchange, effect: str) -> None:
-    raise Rejected(edits_view.not_applied(exchange.words, effect))
+async def refuse_edit(ctx: ChatContext, effect: str) -> None:
+    raise Rejected(edits_view.not_applied(ctx.words, effect))
 
 
 @routes.other(edits.UNSEEN_EDIT)
 @routes.other(edits.UNSEEN_EDIT, private=True)
-async def refuse_unseen_edit(exchange: Exchange) -> None:
-    raise Rejected(edits_view.unseen(exchange.words))
+async def refuse_unseen_edit(ctx: ChatContext) -> None:
+    raise Rejected(edits_view.unseen(ctx.words))
 
 
 @routes.other(edits.WITHDRAWN)
 @routes.other(edits.WITHDRAWN, private=True)
-async def let_go(exchange: Exchange) -> None:
+async def let_go(ctx: ChatContext) -> None:
     """It had done nothing, so there is only its question to close, as after any edit."""

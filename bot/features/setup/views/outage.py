@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, tzinfo
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Screen, in_rows, lines
+from bot.delivery.outbound.screen import Screen, in_rows, lines
 from bot.features.payments.views.reminders import MOST_IN_A_MESSAGE, line_for
 from bot.features.payments.views.tasks import buttons_for
 from bot.language.catalogs import Words

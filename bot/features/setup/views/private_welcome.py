@@ -2,7 +2,7 @@
 
 from telegram import InlineKeyboardButton
 
-from bot.chat.views.screen import Screen, lines, plain
+from bot.delivery.outbound.screen import Screen, lines, plain
 from bot.language.catalogs import Words
 
 

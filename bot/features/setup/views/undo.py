@@ -6,7 +6,7 @@ from datetime import date
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Screen, button, lines
+from bot.delivery.outbound.screen import Screen, button, lines
 from bot.features.expenses.views.summaries import FEW, last_change, summary
 from bot.language.catalogs import Words
 from domain.expenses.model.expenses import Expense

@@ -4,7 +4,7 @@ from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import Names
-from bot.chat.views.screen import Screen, button, in_rows, lines
+from bot.delivery.outbound.screen import Screen, button, in_rows, lines
 from bot.features.setup.views.private_welcome import add_link
 from bot.language.catalogs import LANGUAGES, Words, language_name
 from domain.core.model.groups import Group

@@ -1,14 +1,7 @@
 """Who may act as a settlement's payer or recipient."""
 
-from enum import StrEnum
-
+from domain.core.model.actors import Role
 from domain.core.model.members import Member, Roster
-
-
-class Role(StrEnum):
-    PAYER = "payer"
-    RECIPIENT = "recipient"
-    SYSTEM = "system"
 
 
 def roles_of(

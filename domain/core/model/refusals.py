@@ -71,3 +71,9 @@ class AmountIsZero(MoneyRefusal, code="money.amount_is_zero"):
 
 class AmountNotPositive(MoneyRefusal, code="money.amount_not_positive"):
     pass
+
+
+class MemberIsForgotten(LedgerRefusal, code="erasure.member_is_forgotten"):
+    member_id: int
+
+    is_storable = False

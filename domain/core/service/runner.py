@@ -1,0 +1,31 @@
+"""The one way into a group's books."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.core.model.money import Currencies
+from domain.core.model.timings import Timings
+from domain.core.service.transaction import GroupTransaction
+from domain.core.store import currencies, groups, locks
+from domain.core.store.scope import Scope
+
+
+@dataclass(frozen=True, slots=True)
+class Runner:
+    """What the work of all groups has in common."""
+
+    currencies: Currencies
+    timings: Timings
+
+    @classmethod
+    async def load(cls, connection: AsyncConnection, timings: Timings) -> Self:
+        return cls(await currencies.catalogue(connection), timings)
+
+    async def open(
+        self, connection: AsyncConnection, group_id: int, *, exclusive: bool = False
+    ) -> GroupTransaction:
+        await locks.group(connection, group_id, exclusive=exclusive)
+        group, now = await groups.load(Scope(connection, self.currencies, group_id))
+        return GroupTransaction(connection, self.currencies, group_id, group, self.timings, now)
