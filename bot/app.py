@@ -15,7 +15,6 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot import jobs, outages
 from bot.chat.dispatch import Dispatcher
-from bot.chat.routes import routes
 from bot.chat.runtime import Runtime
 from bot.database.connect import USE_READABLE_TIMES, Database
 from bot.delivery.client import Client, client_for
@@ -32,6 +31,7 @@ from bot.errors import CannotContinue
 from bot.features.setup.views.help import menu
 from bot.features.setup.views.private_welcome import add_link
 from bot.language.catalogs import ENGLISH, LANGUAGES, words_in
+from bot.routes import ROUTES
 from bot.settings import Settings
 from bot.supervisor import Supervisor, dismiss
 from domain.core.model.timings import Timings
@@ -96,7 +96,6 @@ async def running(settings: Settings, database: Database) -> AsyncIterator[Runni
     """
     assert settings.bot_token is not None
     token = settings.bot_token.get_secret_value()
-    routes.load()
     async with AsyncExitStack() as stack:
         engine, books = await stack.enter_async_context(opened_books(settings, database))
         bot = client_for(
@@ -109,7 +108,7 @@ async def running(settings: Settings, database: Database) -> AsyncIterator[Runni
         await patiently("reach Telegram", bot.initialize)
 
         inbox_bell, outbox_bell = Wakeup(WORKERS), Wakeup()
-        runtime = Runtime(settings, engine, books, bot, outbox_bell)
+        runtime = Runtime(settings, engine, books, bot, outbox_bell, ROUTES)
         peers, hearing = Peers(database.conninfo, inbox_bell), Hearing()
         intake = Intake(engine, bot, peers, hearing)
         workers = Workers(engine, Dispatcher(runtime), inbox_bell, outbox_bell, books.timings.hold)

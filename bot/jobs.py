@@ -9,13 +9,34 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import metrics
-from bot.chat.routes import routes
 from bot.chat.runtime import Runtime
 from bot.delivery.inbound import heartbeat
+from bot.features.erasure.handlers.erasure import erase_due_groups, review_erasures
+from bot.features.payments.handlers.cards import tell_what_expired_overnight
+from bot.features.payments.handlers.deadlines import review_settlements
+from bot.features.payments.handlers.reminders import send_due_reminders
+from bot.features.schedules.handlers.cards import post_due_schedules
+from bot.features.setup.handlers.housekeeping import forget_old_rows
+from bot.features.setup.handlers.lost_messages import tell_of_lost_messages
+from bot.features.setup.handlers.restores import tell_of_restore
 
 log = structlog.get_logger()
 
 Sweep = Callable[[Runtime], Awaitable[None]]
+
+# In the order in which they run. Each must be safe to repeat.
+SWEEPS: list[Sweep] = [
+    # Before the reminders, so that nobody is reminded of what has just expired.
+    review_settlements,
+    review_erasures,
+    tell_of_lost_messages,
+    send_due_reminders,
+    tell_of_restore,
+    post_due_schedules,
+    tell_what_expired_overnight,
+]
+# These may take minutes, so they run beside the others.
+SLOW_SWEEPS: list[Sweep] = [erase_due_groups, forget_old_rows]
 
 
 async def sweep(runtime: Runtime) -> None:
@@ -27,11 +48,11 @@ async def sweep(runtime: Runtime) -> None:
 
 async def _quick_round(runtime: Runtime) -> None:
     with metrics.SWEEP_SECONDS.time():
-        await _run(runtime, routes.sweeps)
+        await _run(runtime, SWEEPS)
 
 
 async def _slow_round(runtime: Runtime) -> None:
-    await _run(runtime, routes.slow_sweeps)
+    await _run(runtime, SLOW_SWEEPS)
 
 
 async def _run(runtime: Runtime, sweeps: Sequence[Sweep]) -> None:

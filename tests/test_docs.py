@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.chat.routes import routes
 from bot.features.setup.views.help import PAGES, page
 from bot.language.catalogs import words_in
+from bot.routes import ROUTES
 from bot.settings import Settings
 from domain.core.model import limits
 from scripts import machines
@@ -37,8 +37,7 @@ def test_every_setting_is_listed():
 
 
 def test_every_command_is_in_the_manual_and_in_the_help():
-    routes.load()
-    commands = {name for name in [*routes.in_group, *routes.in_private] if name.startswith("/")}
+    commands = {name for name in [*ROUTES.in_group, *ROUTES.in_private] if name.startswith("/")}
     in_help = " ".join(page(words_in("en"), number).text for number in range(len(PAGES)))
     assert commands - set(re.findall(r"/[a-z]+", " ".join(DOCS.values()))) == set()
     assert commands - set(re.findall(r"/[a-z]+", in_help)) == {

@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from bot.chat.contexts import GroupContext
-from bot.chat.routes import routes
 
 
 async def announce(ctx: GroupContext) -> None:
@@ -11,6 +10,6 @@ async def announce(ctx: GroupContext) -> None:
     for event in ctx.tx.events:
         by_type[type(event)].append(event)
     ctx.tx.events.clear()
-    for announcer in routes.announcers:
+    for announcer in ctx.runtime.routes.announcers:
         if events := by_type.get(announcer.event_type):
             await announcer.announce(ctx, events)

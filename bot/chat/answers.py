@@ -6,7 +6,6 @@ from bot.chat import drafts, questions
 from bot.chat.contexts import ChatContext, MemberContext
 from bot.chat.drafts import Draft
 from bot.chat.interruptions import Rejected
-from bot.chat.routes import routes
 from bot.chat.running import run_again
 from bot.chat.views import general
 from bot.features.expenses.handlers.draft_changes import correct_by_reply
@@ -16,8 +15,6 @@ from bot.language.text.phrases import Talk
 
 
 # Exclusive, since what is run again may need that, and a lock cannot safely be raised later.
-@routes.tap("answer", exclusive=True, anywhere=True)
-@routes.tap("answer", private=True)
 async def answer_by_button(ctx: ChatContext, draft_id: int, version: int, place: int) -> None:
     draft = await _asked_here(ctx, draft_id)
     if draft and draft.question == READING and draft.version != version:
@@ -40,8 +37,6 @@ async def answer_by_button(ctx: ChatContext, draft_id: int, version: int, place:
     return None
 
 
-@routes.reply_to("draft", exclusive=True)
-@routes.reply_to("draft", private=True)
 async def answer_by_reply(ctx: ChatContext, draft_id: int) -> None:
     draft = await _asked_here(ctx, draft_id)
     if not draft or not _is_asked(ctx, draft):

@@ -23,7 +23,7 @@ from bot.chat import (
 )
 from bot.chat.contexts import ChatContext, GroupContext, MemberContext, UpdateContext
 from bot.chat.incoming import Incoming, from_message, from_tap
-from bot.chat.running import route_for, run
+from bot.chat.running import run
 from bot.chat.runtime import Runtime
 from bot.chat.views import general, restores
 from bot.delivery import chats
@@ -102,7 +102,7 @@ async def _tap(ctx: UpdateContext, query: CallbackQuery) -> ChatContext | None:
 
     claimed_group_id = int(button["group_id"]) if button["group_id"] else None
     if claimed_group_id is not None:
-        route = route_for(incoming, in_group=True)
+        route = ctx.runtime.routes.find(incoming, in_group=True)
         if here.group_id or not (route and route.anywhere):
             return None
     chat_ctx = await _enter(ctx, here, query.message, incoming, claimed_group_id)
@@ -127,9 +127,9 @@ async def _message(ctx: UpdateContext, message: Message, edit_update_id: int | N
         return await upgrading.follow(ctx, message.migrate_from_chat_id, message.chat)
 
     incoming = from_message(message, edit_update_id)
-    routed = await routing.route(ctx.connection, message, incoming)
+    routed = await routing.route(ctx, message, incoming)
     if incoming.is_edit:
-        routed = await edits.route(ctx.connection, message, incoming, routed)
+        routed = await edits.route(ctx, message, incoming, routed)
     routed = await routing.unless_outdated(ctx, message, incoming, routed)
     if routed is None or await membership.is_welcomed_already(ctx, incoming):
         return await membership.overhear(ctx, message, incoming.speaker)
@@ -175,7 +175,7 @@ async def _enter(
     """`group_id` is a claim. It counts only in private, and for a group of the speaker's."""
     assert incoming.speaker is not None
     runtime, connection = ctx.runtime, ctx.connection
-    route = route_for(incoming, in_group=True)
+    route = ctx.runtime.routes.find(incoming, in_group=True)
     exclusive = route is not None and route.exclusive
     shared: dict[str, Any] = {
         "connection": connection,

@@ -13,9 +13,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import Bot, Message, Update
 
 from bot.chat import commands, drafts, message_log, questions
-from bot.chat.contexts import ChatContext
+from bot.chat.contexts import ChatContext, UpdateContext
 from bot.chat.incoming import Incoming, from_message
-from bot.chat.routes import routes
 from bot.chat.routing import EDIT_NOT_APPLIED, NEAR_MISS, Routed
 from bot.chat.running import run
 from bot.chat.views import edits as view
@@ -31,12 +30,12 @@ UNSEEN_FOR = timedelta(hours=1)
 
 
 async def route(
-    connection: AsyncConnection, message: Message, incoming: Incoming, routed: Routed | None
+    ctx: UpdateContext, message: Message, incoming: Incoming, routed: Routed | None
 ) -> Routed | None:
     """Where an edit goes, given where a new message with its text would. None if nowhere."""
-    logged = await message_log.find(connection, incoming.chat_id, incoming.message_id)
+    logged = await message_log.find(ctx.connection, incoming.chat_id, incoming.message_id)
     if logged is None:
-        return routed and await _route_unseen(connection, message, incoming, routed)
+        return routed and await _route_unseen(ctx, message, incoming, routed)
     if logged.is_repeated_by(incoming):
         return None
     if not logged.effect:
@@ -44,7 +43,7 @@ async def route(
 
     routed = routed or Routed(incoming)
     is_same_command = routed.incoming.route in {logged.route, logged.effect} - {NEAR_MISS}
-    if is_same_command and routes.takes_edits(logged.effect):
+    if is_same_command and ctx.runtime.routes.takes_edits(logged.effect):
         followed = replace(routed.incoming, route=logged.effect, arguments=())
     else:
         followed = replace(incoming, route=EDIT_NOT_APPLIED, arguments=(logged.effect,))
@@ -77,21 +76,23 @@ async def log_parked(connection: AsyncConnection, payload: str, bot: Bot) -> Non
 
 
 async def _route_unseen(
-    connection: AsyncConnection, message: Message, incoming: Incoming, routed: Routed
+    ctx: UpdateContext, message: Message, incoming: Incoming, routed: Routed
 ) -> Routed | None:
     """The log has no earlier text, so this may or may not be a change."""
-    chat = await chats.find(connection, incoming.chat_id)
+    chat = await chats.find(ctx.connection, incoming.chat_id)
     if chat is None:
         return None
     # Telegram's dates are whole seconds.
     predates_log = message.date < chat.logged_since.replace(microsecond=0)
     is_soon = (message.edit_date or message.date) - message.date <= UNSEEN_FOR
-    if is_soon and not predates_log and not await restores.any_since(connection, message.date):
+    if is_soon and not predates_log and not await restores.any_since(ctx.connection, message.date):
         return routed
 
     command = routed.incoming.route
-    may_have_run = commands.cannot_run_again(routed.incoming) and not routes.takes_edits(command)
-    await message_log.record(connection, incoming, command, command if may_have_run else None)
+    may_have_run = commands.cannot_run_again(
+        routed.incoming
+    ) and not ctx.runtime.routes.takes_edits(command)
+    await message_log.record(ctx.connection, incoming, command, command if may_have_run else None)
     if predates_log or not command.startswith("/"):
         return None
     return Routed(replace(incoming, route=UNSEEN_EDIT))

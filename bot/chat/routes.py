@@ -1,28 +1,33 @@
-"""The table of handlers. Each module of `bot.features` enters its own with these decorators."""
+"""The table of handlers, and the kinds of entry that each feature lists in its `routes.py`."""
 
 import re
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
-from importlib import import_module
+from dataclasses import dataclass
+from functools import cached_property
 from inspect import signature
-from pkgutil import walk_packages
 from typing import Any
 
-from bot.chat.runtime import Runtime
+from bot.chat.incoming import Incoming
 from domain.core.model.events import Event
 
 Handle = Callable[..., Awaitable[None]]
-Decorator = Callable[[Handle], Handle]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Route:
+    """A group's handler takes a `MemberContext`, and a private one a `ChatContext`."""
+
+    name: str
     handle: Handle
-    # Takes the group's lock alone, for a change to the whole group or a view of all of it.
+    private: bool = False
     exclusive: bool = False
     # A group's button that also works in a private chat, even for someone who has left the group.
     anywhere: bool = False
-    argument_types: tuple[type, ...] = ()
+
+    @cached_property
+    def argument_types(self) -> list[type]:
+        _, *parameters = signature(self.handle).parameters.values()
+        return [parameter.annotation for parameter in parameters]
 
     def arguments(self, given: tuple[str, ...]) -> list[Any] | None:
         """A tap's arguments, or None if they do not fit: callback data can be anything."""
@@ -36,107 +41,62 @@ class Route:
 
 @dataclass(frozen=True, slots=True)
 class Announcer:
+    """It takes a `GroupContext`, and a transaction's events of one type as a list."""
+
     event_type: type[Event]
     announce: Handle
-    afterwards: bool
+    # For a remark that should follow the cards.
+    afterwards: bool = False
 
 
-@dataclass
+@dataclass(frozen=True, slots=True)
+class Observer:
+    """It runs after a group's handler has succeeded, with the context, its events and its posts."""
+
+    observe: Handle
+
+
+Entry = Route | Announcer | Observer
+
+
+def command(name: str, handle: Handle, **options: bool) -> Route:
+    return Route(f"/{name}", handle, **options)
+
+
+def edit(name: str, handle: Handle, **options: bool) -> Route:
+    """For a command whose text has changed, whether or not its earlier text went through.
+
+    A command with no such handler is run anew, unless its earlier text has changed something.
+    """
+    return Route(f"edit /{name}", handle, **options)
+
+
+def tap(action: str, handle: Handle, **options: bool) -> Route:
+    """The handler's further parameters, each `int` or `str`, take the button's arguments."""
+    return Route(action, handle, **options)
+
+
+def reply_to(subject_kind: str, handle: Handle, **options: bool) -> Route:
+    """For a reply to a card that is no command. The handler also takes the subject's id."""
+    return Route(f"reply {subject_kind}", handle, **options)
+
+
 class Routes:
-    """A group's handler takes a `Turn`, and a private one an `Exchange`."""
+    def __init__(self, *entries: Entry) -> None:
+        self.in_group: dict[str, Route] = {}
+        self.in_private: dict[str, Route] = {}
+        for route in (each for each in entries if isinstance(each, Route)):
+            table = self.in_private if route.private else self.in_group
+            if table.setdefault(route.name, route) is not route:
+                raise ValueError(f"two handlers for {route.name}")
+        self.commands = {name for name in (*self.in_group, *self.in_private) if name[0] == "/"}
+        announcers = (each for each in entries if isinstance(each, Announcer))
+        self.announcers = sorted(announcers, key=lambda announcer: announcer.afterwards)
+        self.observers = [each.observe for each in entries if isinstance(each, Observer)]
 
-    in_group: dict[str, Route] = field(default_factory=dict)
-    in_private: dict[str, Route] = field(default_factory=dict)
-    announcers: list[Announcer] = field(default_factory=list)
-    observers: list[Handle] = field(default_factory=list)
-    sweeps: list[Callable[[Runtime], Awaitable[None]]] = field(default_factory=list)
-    slow_sweeps: list[Callable[[Runtime], Awaitable[None]]] = field(default_factory=list)
-
-    @property
-    def commands(self) -> set[str]:
-        return {name for name in (*self.in_group, *self.in_private) if name.startswith("/")}
+    def find(self, incoming: Incoming, *, in_group: bool) -> Route | None:
+        table, name = self.in_group if in_group else self.in_private, incoming.route
+        return (incoming.is_edit and table.get(f"edit {name}")) or table.get(name)
 
     def takes_edits(self, name: str) -> bool:
         return f"edit {name}" in self.in_group
-
-    def command(self, *names: str, private: bool = False, exclusive: bool = False) -> Decorator:
-        return self._enter([f"/{name}" for name in names], private, exclusive)
-
-    def edit(self, *names: str, exclusive: bool = False) -> Decorator:
-        """For a command whose text has changed, whether or not its earlier text went through.
-
-        A command with no such handler is run anew, unless its earlier text has changed something.
-        """
-        return self._enter([f"edit /{name}" for name in names], exclusive=exclusive)
-
-    def tap(
-        self, action: str, *, private: bool = False, exclusive: bool = False, anywhere: bool = False
-    ) -> Decorator:
-        """The handler's further parameters, each `int` or `str`, take the button's arguments."""
-        return self._enter([action], private, exclusive, anywhere)
-
-    def reply_to(
-        self, subject_kind: str, *, private: bool = False, exclusive: bool = False
-    ) -> Decorator:
-        """For a reply to a card that is no command. The handler also takes the subject's id."""
-        return self._enter([f"reply {subject_kind}"], private, exclusive)
-
-    def other(self, name: str, *, private: bool = False) -> Decorator:
-        """For a kind of message that the dispatcher names itself."""
-        return self._enter([name], private)
-
-    def announces(self, event_type: type[Event], *, afterwards: bool = False) -> Decorator:
-        """The handler takes an `Occasion`, and a transaction's events of this type as a list.
-
-        `afterwards` is for a remark that should follow the cards.
-        """
-
-        def enter(announce: Handle) -> Handle:
-            self.announcers.append(Announcer(event_type, announce, afterwards))
-            self.announcers.sort(key=lambda announcer: announcer.afterwards)
-            return announce
-
-        return enter
-
-    def observes(self, observe: Handle) -> Handle:
-        """Runs after a group's handler has gone through, with the `Turn`, its events and posts."""
-        self.observers.append(observe)
-        return observe
-
-    def sweep(self, sweep: Handle) -> Handle:
-        """For work that time makes due. It takes the `Runtime`, and must be safe to repeat."""
-        self.sweeps.append(sweep)
-        return sweep
-
-    def slow_sweep(self, sweep: Handle) -> Handle:
-        """A sweep that may take minutes. These run beside the others, and delay none of them."""
-        self.slow_sweeps.append(sweep)
-        return sweep
-
-    def load(self) -> None:
-        handlers = import_module("bot.features")
-        for module in walk_packages(handlers.__path__, "bot.features."):
-            import_module(module.name)
-
-    def _enter(
-        self,
-        names: list[str],
-        private: bool = False,
-        exclusive: bool = False,
-        anywhere: bool = False,
-    ) -> Decorator:
-        table = self.in_private if private else self.in_group
-
-        def enter(handle: Handle) -> Handle:
-            _, *parameters = signature(handle).parameters.values()
-            types = tuple(parameter.annotation for parameter in parameters)
-            for name in names:
-                if name in table:
-                    raise ValueError(f"two handlers for {name}")
-                table[name] = Route(handle, exclusive, anywhere, types)
-            return handle
-
-        return enter
-
-
-routes = Routes()

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import Message
 
 from bot.chat import drafts, message_log
@@ -11,8 +10,6 @@ from bot.chat.commands import ALIASES
 from bot.chat.contexts import UpdateContext
 from bot.chat.incoming import MENTION, Incoming, Replied, opening_of, typed_in
 from bot.chat.questions import REPLY
-from bot.chat.routes import routes
-from bot.chat.running import route_for
 from bot.delivery import chats
 from bot.delivery.outbound import cards, sent_ranges
 from bot.delivery.outbound.cards import DRAFT, NO_GROUP
@@ -42,14 +39,14 @@ class Routed:
     group_id: int | None = None
 
 
-async def route(connection: AsyncConnection, message: Message, incoming: Incoming) -> Routed | None:
+async def route(ctx: UpdateContext, message: Message, incoming: Incoming) -> Routed | None:
     """None for a message that no handler wants."""
     if incoming.route.startswith("/"):
-        routed = await _as_command(connection, message, incoming)
+        routed = await _as_command(ctx, message, incoming)
     elif incoming.route == MENTION:
-        routed = await _as_mention(connection, incoming)
+        routed = await _as_mention(ctx, incoming)
     elif incoming.typed.text or incoming.file:
-        routed = await _as_reply(connection, incoming)
+        routed = await _as_reply(ctx, incoming)
     else:
         routed = None
 
@@ -57,7 +54,7 @@ async def route(connection: AsyncConnection, message: Message, incoming: Incomin
         is_ours = incoming.speaker and routed.incoming.route.startswith("/")
         return Routed(replace(incoming, route=FORWARD)) if is_ours else None
     if routed is None and incoming.chat_id > 0 and incoming.speaker:
-        return await _in_private(connection, incoming)
+        return await _in_private(ctx, incoming)
     return routed
 
 
@@ -65,38 +62,38 @@ async def unless_outdated(
     ctx: UpdateContext, message: Message, incoming: Incoming, routed: Routed | None
 ) -> Routed | None:
     """A reply must not act on books other than those that the bot's message showed."""
-    connection, replied = ctx.connection, message.reply_to_message
+    replied = message.reply_to_message
     is_to_us = replied and replied.from_user and replied.from_user.id == ctx.runtime.bot.id
-    if not (replied and is_to_us) or await sent_ranges.is_current(connection, replied):
+    if not (replied and is_to_us) or await sent_ranges.is_current(ctx.connection, replied):
         return routed
     # With no route, it may still answer a question that was lost.
     may_be_answer = (
-        incoming.speaker and not incoming.is_edit and await chats.find(connection, incoming.chat_id)
+        incoming.speaker
+        and not incoming.is_edit
+        and await chats.find(ctx.connection, incoming.chat_id)
     )
     if routed or may_be_answer:
         return Routed(replace(incoming, route=OUTDATED_REPLY, is_edit=False))
     return None
 
 
-async def _as_command(
-    connection: AsyncConnection, message: Message, incoming: Incoming
-) -> Routed | None:
-    if (command := ALIASES.get(incoming.route, incoming.route)) in routes.commands:
-        return _to_command(incoming, Request(command, incoming.typed))
+async def _as_command(ctx: UpdateContext, message: Message, incoming: Incoming) -> Routed | None:
+    if (command := ALIASES.get(incoming.route, incoming.route)) in ctx.runtime.routes.commands:
+        return _to_command(ctx, incoming, Request(command, incoming.typed))
     # In a group, a command that is not close to one of ours may well be another bot's.
     is_ours = incoming.chat_id > 0 or "@" in opening_of(message)
-    language = await _language(connection, incoming)
-    if near := misspelt_command(typed_in(message), _names(), language, is_ours=is_ours):
-        return _to_command(incoming, near)
+    language = await _language(ctx, incoming)
+    if near := misspelt_command(typed_in(message), _names(ctx), language, is_ours=is_ours):
+        return _to_command(ctx, incoming, near)
     return (
         Routed(replace(incoming, route=UNKNOWN_COMMAND)) if is_ours and incoming.speaker else None
     )
 
 
-async def _as_mention(connection: AsyncConnection, incoming: Incoming) -> Routed | None:
+async def _as_mention(ctx: UpdateContext, incoming: Incoming) -> Routed | None:
     incoming = replace(incoming, names_the_bot=True)
-    request = read_request(incoming.typed, _names(), await _language(connection, incoming))
-    reply = await _as_reply(connection, incoming) if incoming.typed.text or incoming.file else None
+    request = read_request(incoming.typed, _names(ctx), await _language(ctx, incoming))
+    reply = await _as_reply(ctx, incoming) if incoming.typed.text or incoming.file else None
     if (
         reply
         and reply.incoming.route in _READ_REPLIES
@@ -104,41 +101,43 @@ async def _as_mention(connection: AsyncConnection, incoming: Incoming) -> Routed
     ):
         return reply
     return (
-        _to_command(incoming, request)
+        _to_command(ctx, incoming, request)
         if request
         else Routed(replace(incoming, route=UNCLEAR_REQUEST))
     )
 
 
-async def _in_private(connection: AsyncConnection, incoming: Incoming) -> Routed | None:
+async def _in_private(ctx: UpdateContext, incoming: Incoming) -> Routed | None:
     """Everything there is said to the bot."""
-    language = await _language(connection, incoming)
-    request = read_request(incoming.typed, _names(), language) if incoming.typed.text else None
+    language = await _language(ctx, incoming)
+    request = read_request(incoming.typed, _names(ctx), language) if incoming.typed.text else None
     # Whoever tells of an expense here must learn that it was not recorded.
     is_expense = says(incoming.typed, language, Term.PAID, Term.I_PAID, Ask.ADD, anywhere=True)
-    if request and request.is_sure and (request.command in routes.in_private or is_expense):
-        return _to_command(incoming, request)
+    if (
+        request
+        and request.is_sure
+        and (request.command in ctx.runtime.routes.in_private or is_expense)
+    ):
+        return _to_command(ctx, incoming, request)
     if incoming.is_edit:
         return None
-    return await _as_next_answer(connection, incoming) or Routed(
-        replace(incoming, route="anything else")
-    )
+    return await _as_next_answer(ctx, incoming) or Routed(replace(incoming, route="anything else"))
 
 
-async def _as_next_answer(connection: AsyncConnection, incoming: Incoming) -> Routed | None:
+async def _as_next_answer(ctx: UpdateContext, incoming: Incoming) -> Routed | None:
     """In private, people answer a question with their next message, and not only by a reply."""
     if incoming.replied or incoming.route or not incoming.typed.text:
         return None
-    asked_in = await message_log.fresh_question(connection, incoming.chat_id, _ANSWER_WITHIN)
+    asked_in = await message_log.fresh_question(ctx.connection, incoming.chat_id, _ANSWER_WITHIN)
     if asked_in is None:
         return None
-    return await _as_reply(connection, replace(incoming, replied=Replied(asked_in, None, None)))
+    return await _as_reply(ctx, replace(incoming, replied=Replied(asked_in, None, None)))
 
 
-def _to_command(incoming: Incoming, request: Request) -> Routed | None:
+def _to_command(ctx: UpdateContext, incoming: Incoming, request: Request) -> Routed | None:
     command = ALIASES.get(request.command, request.command)
     incoming = replace(incoming, route=command, typed=request.typed)
-    if request.is_sure and route_for(incoming, in_group=incoming.chat_id < 0):
+    if request.is_sure and ctx.runtime.routes.find(incoming, in_group=incoming.chat_id < 0):
         return Routed(incoming)
     if not incoming.speaker:
         return None
@@ -148,32 +147,32 @@ def _to_command(incoming: Incoming, request: Request) -> Routed | None:
     return Routed(replace(incoming, route=WRONG_CHAT, arguments=(command,)))
 
 
-async def _as_reply(connection: AsyncConnection, incoming: Incoming) -> Routed | None:
+async def _as_reply(ctx: UpdateContext, incoming: Incoming) -> Routed | None:
     if not (replied := incoming.replied):
         return None
     if incoming.chat_id < 0 and incoming.speaker and replied.author:
         is_own = replied.author.user_id == incoming.speaker.user_id
-        logged = is_own and await message_log.find(connection, incoming.chat_id, replied.message_id)
-        is_read = logged and logged.effect and REPLY_TO_OWN in routes.in_group
+        logged = is_own and await message_log.find(
+            ctx.connection, incoming.chat_id, replied.message_id
+        )
+        is_read = logged and logged.effect and REPLY_TO_OWN in ctx.runtime.routes.in_group
         return Routed(replace(incoming, route=REPLY_TO_OWN)) if is_read else None
-    if not (found := await cards.at_message(connection, incoming.chat_id, replied.message_id)):
+    if not (found := await cards.at_message(ctx.connection, incoming.chat_id, replied.message_id)):
         return None
     group_id, subject = found
     reply = replace(incoming, route=f"reply {subject.kind}", arguments=(str(subject.id),))
-    for_prompt = (
-        await _to_a_prompt(connection, subject.id, reply) if subject.kind == DRAFT else None
-    )
+    for_prompt = await _to_a_prompt(ctx, subject.id, reply) if subject.kind == DRAFT else None
     # An anonymous remark on a card is not worth a question about who made it.
     if not (for_prompt or incoming.speaker):
         return None
     routed = Routed(for_prompt or reply, None if group_id == NO_GROUP else group_id)
-    return routed if route_for(routed.incoming, in_group=group_id != NO_GROUP) else None
+    return (
+        routed if ctx.runtime.routes.find(routed.incoming, in_group=group_id != NO_GROUP) else None
+    )
 
 
-async def _to_a_prompt(
-    connection: AsyncConnection, draft_id: int, reply: Incoming
-) -> Incoming | None:
-    prompt = await drafts.prompt_of(connection, draft_id, REPLY)
+async def _to_a_prompt(ctx: UpdateContext, draft_id: int, reply: Incoming) -> Incoming | None:
+    prompt = await drafts.prompt_of(ctx.connection, draft_id, REPLY)
     if prompt is None:
         return None
     is_open, command = prompt
@@ -187,11 +186,11 @@ async def _to_a_prompt(
     return replace(reply, route=EDIT_NOT_APPLIED, arguments=("",))
 
 
-def _names() -> set[str]:
-    return routes.commands | ALIASES.keys()
+def _names(ctx: UpdateContext) -> set[str]:
+    return ctx.runtime.routes.commands | ALIASES.keys()
 
 
-async def _language(connection: AsyncConnection, incoming: Incoming) -> str:
+async def _language(ctx: UpdateContext, incoming: Incoming) -> str:
     # A private chat has none stored before its first message.
     own = incoming.speaker.language if incoming.speaker and incoming.chat_id > 0 else None
-    return await chats.language_of(connection, incoming.chat_id) or language_for(own)
+    return await chats.language_of(ctx.connection, incoming.chat_id) or language_for(own)

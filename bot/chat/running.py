@@ -9,7 +9,6 @@ from bot.chat.announcing import announce
 from bot.chat.contexts import ChatContext, MemberContext
 from bot.chat.incoming import Incoming
 from bot.chat.interruptions import DeadButton, Prompt, Question, Rejected
-from bot.chat.routes import Route, routes
 from bot.chat.views import general
 from bot.chat.views.ambiguities import question_for
 from bot.delivery.outbound.cards import NO_GROUP, Subject
@@ -46,15 +45,10 @@ class _Checkpoint:
             ctx.tx.group, ctx.tx.events = self.tx.group, self.tx.events
 
 
-def route_for(incoming: Incoming, *, in_group: bool) -> Route | None:
-    table = routes.in_group if in_group else routes.in_private
-    return (incoming.is_edit and table.get(f"edit {incoming.route}")) or table.get(incoming.route)
-
-
 async def run(ctx: ChatContext) -> bool:
     """Run the handler for what was said. False if it was refused."""
     member_ctx = ctx if isinstance(ctx, MemberContext) else None
-    route = route_for(ctx.incoming, in_group=member_ctx is not None)
+    route = ctx.runtime.routes.find(ctx.incoming, in_group=member_ctx is not None)
     arguments = route.arguments(ctx.incoming.arguments) if route else None
     if route is None or arguments is None:
         _refuse(ctx, general.button_is_dead(ctx.words))
@@ -79,7 +73,7 @@ async def run(ctx: ChatContext) -> bool:
     if member_ctx:
         events = [*member_ctx.tx.events]
         await announce(member_ctx)
-        for observe in routes.observers if is_done else ():
+        for observe in ctx.runtime.routes.observers if is_done else ():
             await observe(member_ctx, events, member_ctx.mail.posted[len(checkpoint.posted) :])
 
     match stop:

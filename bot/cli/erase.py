@@ -1,5 +1,6 @@
 """`quits erase`."""
 
+from importlib import import_module
 from typing import Annotated
 
 import typer
@@ -13,7 +14,6 @@ def erase(
     yes: Annotated[bool, typer.Option("--yes", help="Don't ask first.")] = False,
 ) -> None:
     """Delete all that is stored of one group, at once. Nobody is told."""
-    from bot.chat.routes import routes
     from bot.cli.books import with_group
     from bot.delivery import chats
     from bot.delivery.erasure import erase_group
@@ -40,6 +40,6 @@ def erase(
         except typer.Abort:
             raise CannotContinue("Nothing was erased. With --yes, nothing is asked.") from None
     # The handlers import every module that declares a table.
-    routes.load()
+    import_module("bot.routes")
     with_group(chat, lambda tx: erase_group(tx.connection, tx.group_id))
     typer.echo("Erased. Backups that were made before now still hold it.")

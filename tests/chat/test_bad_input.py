@@ -1,6 +1,6 @@
 import pytest
 
-from bot.chat.routes import routes
+from bot.routes import ROUTES
 
 MARKUP = "<b>&amp; <a href='x'>*_[{name}]"
 
@@ -43,7 +43,7 @@ async def test_a_bare_command_changes_nothing_and_pings_nobody_else(chat, ana, b
     await ana.says("/add 30 pizza")
     await ben.says("/add 6 tea for @cleo")
     before = await chat.export()
-    for command in sorted(name for name in routes.in_group if name.startswith("/")):
+    for command in sorted(name for name in ROUTES.in_group if name.startswith("/")):
         for person in (ana, ben):
             reply = await person.says(command)
             assert reply, command

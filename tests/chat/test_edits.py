@@ -3,7 +3,7 @@
 import pytest
 
 from bot.chat.commands import READ_ONLY, REPEATABLE
-from bot.chat.routes import routes
+from bot.routes import ROUTES
 
 
 async def reacts(chat, message):
@@ -117,5 +117,4 @@ async def test_an_anonymous_edit_waits_for_a_tap_too(chat, ana):
 
 @pytest.mark.parametrize("listed", [READ_ONLY - {"anything else"}, REPEATABLE])
 def test_the_listed_commands_exist(listed):
-    routes.load()
-    assert listed <= routes.commands
+    assert listed <= ROUTES.commands

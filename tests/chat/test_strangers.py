@@ -1,14 +1,14 @@
 import pytest
 
-from bot.chat.routes import routes
 from bot.demo.telegram.chats import Tap
+from bot.routes import ROUTES
 
 
 def made_up_taps(*values):
     """Every button's action, with each of these values for all its arguments."""
     return [
         ":".join([action, *[str(value)] * len(route.argument_types)])
-        for action, route in routes.in_group.items()
+        for action, route in ROUTES.in_group.items()
         if action.isidentifier()
         for value in values
     ]

@@ -4,9 +4,9 @@ from pkgutil import walk_packages
 
 from sqlalchemy import MetaData
 
+import bot.chat
 import bot.delivery
-import domain.store
-from bot.chat.routes import routes
+import domain
 from bot.database.schema import SCRIPTS
 from domain.core.store.tables import metadata
 from scripts.schema import LISTING, listing
@@ -24,8 +24,7 @@ def described(tables, dialect):
 
 
 def test_the_migrations_give_the_declared_schema(database):
-    routes.load()
-    for package in (bot.delivery, domain.store):
+    for package in (bot.chat, bot.delivery, domain):
         for module in walk_packages(package.__path__, f"{package.__name__}."):
             import_module(module.name)
     migrated = MetaData()

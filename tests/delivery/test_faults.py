@@ -35,7 +35,7 @@ import os, signal
 from bot.cli import main as cli
 from bot.conversation.routes import routes
 
-@routes.command("crash")
+@ROUTES.command("crash")
 async def crash(turn):
     os.kill(os.getpid(), signal.SIGKILL)
 

@@ -4,7 +4,6 @@ import pytest
 
 from bot import jobs
 from bot.chat import upgrading
-from bot.chat.routes import routes
 from bot.delivery.erasure import erase_group, rows_of_groups
 from tests.delivery.test_outages import WAITS_FOR_A_LOCK, come_back, stay_down
 from tests.merges.test_upgrade import hide_the_upgrade, notify
@@ -28,7 +27,6 @@ async def has_books(quits):
 
 
 async def test_every_table_of_the_schema_is_erased_or_holds_nothing_of_a_group(quits, rows):
-    routes.load()
     async with quits.engine.connect() as connection:
         assert (await rows()).keys() - await rows_of_groups(connection) == NO_GROUPS
 

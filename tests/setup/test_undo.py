@@ -1,5 +1,5 @@
-from bot.chat.routes import routes
 from bot.features.setup.handlers.undo import UNDO_ACTIONS
+from bot.routes import ROUTES
 
 UNDO = "@quits_bot undo"
 
@@ -137,5 +137,4 @@ async def test_undo_in_a_reply_is_about_that_card(chat, ana, ben):
 
 
 def test_its_buttons_exist():
-    routes.load()
-    assert routes.in_group.keys() >= UNDO_ACTIONS
+    assert ROUTES.in_group.keys() >= UNDO_ACTIONS

@@ -10,11 +10,11 @@ import pytest
 from pydantic import TypeAdapter
 
 from bot.chat.incoming import Incoming
-from bot.chat.routes import routes
 from bot.database import archive, schema
 from bot.database.backup import restore
 from bot.database.migrate import migrate, schema_version
 from bot.delivery.outbound.messages import OutboxMessage
+from bot.routes import ROUTES
 from domain.conversions.model.conversions import Conversion
 from domain.expenses.model.bills import Bill
 from domain.expenses.model.expenses import Split
@@ -114,8 +114,7 @@ def test_each_field_of_its_stored_json_is_still_read(blank):
 
 @pytest.mark.parametrize("place", ["group", "private"])
 def test_each_of_its_kinds_of_button_still_has_a_handler(place):
-    routes.load()
-    table = routes.in_group if place == "group" else routes.in_private
+    table = ROUTES.in_group if place == "group" else ROUTES.in_private
     dead = [
         action
         for action, kinds in RECORDED["actions"][place].items()

@@ -10,7 +10,6 @@ from pkgutil import walk_packages
 import pytest
 
 import domain
-from bot.chat.routes import routes
 from bot.language.text.ambiguities import Ambiguous
 from domain.core.model.digests import digest_of
 from domain.core.model.money import ISO_CURRENCIES, Money
@@ -21,7 +20,6 @@ from domain.expenses.model.splits import Portion
 
 def raisable(base):
     """The classes below `base`, leaving out those that only group others."""
-    routes.load()
     for module in walk_packages(domain.__path__, "domain."):
         import_module(module.name)
 

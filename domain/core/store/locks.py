@@ -2,7 +2,7 @@
 
 1. its inbox row (`bot.delivery.inbound.inbox`)
 2. the group: shared, or exclusive for a change to the whole group
-3. the draft, bill or schedule that it completes, then its idempotency key (`domain.core.store.keys`)
+3. the draft, bill or schedule that it completes, then its idempotency key (`keys`)
 4. the rows of the expenses that it changes, then the counter that numbers new ones
 5. the pair
 6. the account rows of everyone it touches, all at once

@@ -55,7 +55,7 @@ async def save(scope: Scope, transfer: Transfer, actor_id: int | None, now: date
 
 
 def from_joined_row(scope: Scope, row: AnyRow) -> Transfer:
-    """A live transfer, from the columns that `domain.payments.store.settlements` joins to a settlement."""
+    """A live transfer, from the columns that `settlements` joins to a settlement."""
     return Transfer(
         id=row.transfer_id,
         amount=scope.money(row.transfer_amount_minor, row.currency),

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import Prompt, Rejected
-from bot.chat.routes import routes
 from bot.chat.views import general
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Screen
@@ -26,8 +25,6 @@ KIND = "conversion"
 RATE = "rate"
 
 
-@routes.command("convert")
-@routes.tap("convert")
 async def convert(ctx: MemberContext) -> None:
     quote = ctx.group.currency
     if quote is None:
@@ -61,12 +58,10 @@ async def convert(ctx: MemberContext) -> None:
     ctx.reply(screen, subject=Subject(KIND, ctx.incoming.message_id))
 
 
-@routes.reply_to(KIND)
 async def reply_to_conversion(ctx: MemberContext, _message_id: int) -> None:
     refuse_correction(ctx, view.needs_a_new_command(ctx.words))
 
 
-@routes.tap("convert_confirm", exclusive=True)
 async def confirm(ctx: MemberContext, preview_id: int) -> None:
     ctx.require_admin()
     result = await conversions.confirm(ctx.tx, ctx.actor, preview_id)
@@ -82,13 +77,11 @@ async def confirm(ctx: MemberContext, preview_id: int) -> None:
         )
 
 
-@routes.tap("convert_cancel")
 async def cancel(ctx: MemberContext, preview_id: int) -> None:
     await conversions.drop(ctx.tx, preview_id)
     ctx.show(general.dropped(ctx.words))
 
 
-@routes.tap("convert_undo", exclusive=True)
 async def undo(ctx: MemberContext, entry_id: int) -> None:
     ctx.require_admin()
     rate = await conversions.undo(ctx.tx, ctx.actor, entry_id)
@@ -96,13 +89,11 @@ async def undo(ctx: MemberContext, entry_id: int) -> None:
     ctx.reply(view.undone(ctx.words, ctx.names, rate, ctx.me.id))
 
 
-@routes.tap("convert_again")
 async def convert_at_the_same_rate(ctx: MemberContext, entry_id: int) -> None:
     rate = rate_of(await conversions.find(ctx.tx, entry_id))
     ctx.show(await _drawn(ctx, await conversions.preview(ctx.tx, rate), None))
 
 
-@routes.announces(ExpensesRevised, afterwards=True)
 async def point_out_conversion(ctx: GroupContext, events: list[ExpensesRevised]) -> None:
     """A change to an expense lands in its own currency, which people have stopped looking at."""
     moved = [

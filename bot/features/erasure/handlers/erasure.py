@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 
 from bot.chat.contexts import GroupContext, MemberContext
-from bot.chat.routes import routes
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
 from bot.delivery import chats
@@ -30,7 +29,6 @@ from domain.schedules import store as schedules
 _STOP = ("erasure.stop", Term.UNDO, Term.NO)
 
 
-@routes.command("erase", exclusive=True)
 async def ask_to_erase(ctx: MemberContext) -> None:
     tx = ctx.tx
     if says(ctx.incoming.typed, ctx.words.language, *_STOP):
@@ -45,12 +43,10 @@ async def ask_to_erase(ctx: MemberContext) -> None:
     return await _give_notice(ctx, await erasure.request(tx, ctx.me, is_admin=ctx.is_admin()))
 
 
-@routes.tap("keep_books", anywhere=True)
 async def keep_books(ctx: MemberContext, request_id: int) -> None:
     await erasure.stop(ctx.tx, ctx.me, request_id, ctx.is_admin)
 
 
-@routes.reply_to("erasure")
 async def answer_reply(ctx: MemberContext, request_id: int) -> None:
     """Silence after an objection would look like agreement."""
     typed, language = ctx.incoming.typed, ctx.words.language
@@ -60,7 +56,6 @@ async def answer_reply(ctx: MemberContext, request_id: int) -> None:
         ctx.reply(view.still_on(ctx.words, waiting), subject=_subject(waiting))
 
 
-@routes.announces(ExpensesRecorded, afterwards=True)
 async def stop_at_once(ctx: GroupContext, events: list[ExpensesRecorded]) -> None:
     """The sweep notices every other kind of entry."""
     await erasure.waiting(ctx.tx)
@@ -70,14 +65,12 @@ async def stop_at_once(ctx: GroupContext, events: list[ExpensesRecorded]) -> Non
     await say_stopped(ctx, stops)
 
 
-@routes.announces(ErasureStopped, afterwards=True)
 async def say_stopped(ctx: GroupContext, events: list[ErasureStopped]) -> None:
     for event in events:
         ctx.redraw(_subject(event.request), partial(view.kept, title=ctx.chat.title))
         ctx.tell(view.stopped(ctx.group_words, ctx.names, event))
 
 
-@routes.sweep
 async def review_erasures(runtime: Runtime) -> None:
     async with runtime.engine.connect() as connection:
         group_ids = await requests.waiting_groups(connection)
@@ -85,7 +78,6 @@ async def review_erasures(runtime: Runtime) -> None:
         await sweep_group(runtime, group_id, _review)
 
 
-@routes.slow_sweep
 async def erase_due_groups(runtime: Runtime) -> None:
     async with runtime.engine.connect() as connection:
         group_ids = await requests.due_groups(connection)

@@ -8,7 +8,6 @@ from bot.chat import message_log
 from bot.chat.announcing import announce
 from bot.chat.contexts import ChatContext, GroupContext
 from bot.chat.entering import open_group
-from bot.chat.routes import routes
 from bot.chat.views import general
 from bot.delivery import chats
 from bot.delivery.erasure import erase_mentions, erase_user
@@ -28,18 +27,15 @@ class Membership:
     place: Place
 
 
-@routes.command("forgetme", private=True)
 async def offer(ctx: ChatContext) -> None:
     places = [each.place for each in await _memberships(ctx, exclusive=False)]
     ctx.reply(view.offer(ctx.words, places, _checksum(places)))
 
 
-@routes.tap("forget_not", private=True)
 async def never_mind(ctx: ChatContext) -> None:
     ctx.show(general.dropped(ctx.words))
 
 
-@routes.tap("forget_me", private=True)
 async def forget(ctx: ChatContext, seen: int) -> None:
     memberships = await _memberships(ctx, exclusive=True)
     places = [each.place for each in memberships]

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt, Rejected
-from bot.chat.routes import routes
 from bot.chat.routing import NEAR_MISS
 from bot.chat.running import run_again
 from bot.features.expenses.handlers import drafts
@@ -36,7 +35,6 @@ AMOUNT = "amount"
 COMPLETES = "completes"
 
 
-@routes.command("add", "owe", "lent")
 async def add(ctx: MemberContext) -> None:
     completes = ctx.incoming.answers.get(COMPLETES)
     if completes and await source_messages.of_message(ctx.tx, completes):
@@ -44,7 +42,6 @@ async def add(ctx: MemberContext) -> None:
     await _add(ctx, completes or ctx.incoming.origin)
 
 
-@routes.edit("add", "owe", "lent")
 async def edit_message(ctx: MemberContext) -> None:
     if statement := await source_messages.of_message(ctx.tx, ctx.incoming.origin):
         await follow_edit(ctx, statement)

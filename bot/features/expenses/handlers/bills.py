@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
-from bot.chat.routes import routes
 from bot.delivery.outbound.cards import Subject
 from bot.features.expenses.handlers.awaiting_currency import keep_until_currency
 from bot.features.expenses.handlers.card_replies import refuse_correction, reply_to_expense
@@ -36,7 +35,6 @@ HEADING = "heading"
 _ORDERS = (Verb.SHOW, Verb.REMOVE, Verb.END, Verb.UNDO, Verb.CHANGE, Verb.RESUME)
 
 
-@routes.command("bill")
 async def open_bill(ctx: MemberContext) -> None:
     incoming = ctx.incoming
     if not incoming.typed.text:
@@ -59,7 +57,6 @@ async def open_bill(ctx: MemberContext) -> None:
     return None
 
 
-@routes.edit("bill")
 async def edit_bill(ctx: MemberContext) -> None:
     if bill_id := await stored.id_of(ctx.tx, ctx.incoming.origin):
         earlier = await bills.take(ctx.tx, bill_id)
@@ -72,7 +69,6 @@ async def edit_bill(ctx: MemberContext) -> None:
         await open_bill(ctx)
 
 
-@routes.tap("had")
 async def i_had_this(ctx: MemberContext, bill_id: int, version: int, place: int) -> None:
     bill = await bills.take(ctx.tx, bill_id, version)
     if not 0 <= place < len(bill.items):
@@ -82,7 +78,6 @@ async def i_had_this(ctx: MemberContext, bill_id: int, version: int, place: int)
     ctx.toast = view.noted(ctx.words, bill, place, ctx.me.id)
 
 
-@routes.reply_to("bill")
 async def assign(ctx: MemberContext, bill_id: int) -> None:
     """`2 @ben Gus`. Once it is closed, a reply is about its expense."""
     bill = await stored.lock(ctx.tx, bill_id)
@@ -99,7 +94,6 @@ async def assign(ctx: MemberContext, bill_id: int) -> None:
         _redraw(ctx, bill_id, bill, place // view.ITEMS_A_PAGE)
 
 
-@routes.tap("bill_page")
 async def turn_page(ctx: MemberContext, bill_id: int, page: int) -> None:
     bill = await stored.lock(ctx.tx, bill_id)
     if bill is None:
@@ -107,7 +101,6 @@ async def turn_page(ctx: MemberContext, bill_id: int, page: int) -> None:
     _redraw(ctx, bill_id, bill, page)
 
 
-@routes.tap("bill_close")
 async def close(ctx: MemberContext, bill_id: int, version: int) -> None:
     tapped = bill = await _take_mine(ctx, bill_id, version)
     everyone = tuple(member.id for member in ctx.group.everyone)
@@ -119,7 +112,6 @@ async def close(ctx: MemberContext, bill_id: int, version: int) -> None:
     _redraw(ctx, bill_id, await bills.close(ctx.tx, ctx.me.id, bill_id, bill))
 
 
-@routes.tap("bill_drop")
 async def discard(ctx: MemberContext, bill_id: int, version: int) -> None:
     bill = await _take_mine(ctx, bill_id, version)
     if bill.diners:
@@ -127,7 +119,6 @@ async def discard(ctx: MemberContext, bill_id: int, version: int) -> None:
     _redraw(ctx, bill_id, await bills.discard(ctx.tx, bill_id, bill))
 
 
-@routes.announces(BooksRestored)
 async def redraw_open_bills(ctx: GroupContext, events: list[BooksRestored]) -> None:
     for bill_id, bill in (await stored.open_ones(ctx.tx)).items():
         _redraw(ctx, bill_id, bill)

@@ -10,7 +10,6 @@ from markupsafe import Markup
 from bot.chat import routing
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
-from bot.chat.routes import routes
 from bot.chat.running import run_again
 from bot.features.expenses.handlers.corrections import ask_what_is_wrong, context_of, correct
 from bot.features.expenses.handlers.receipts import keep_receipt
@@ -35,14 +34,10 @@ from domain.payments.model.settlements import State
 from domain.payments.service.pair import find
 
 
-@routes.reply_to("expense")
-@routes.reply_to("expenses")
-@routes.reply_to(CORRECTION)
 async def reply_to_card(ctx: MemberContext, _number: int) -> None:
     await reply_to_expense(ctx)
 
 
-@routes.other(routing.REPLY_TO_OWN)
 async def reply_to_expense(ctx: MemberContext) -> None:
     incoming, listed = ctx.incoming, await replied_expenses(ctx)
     if listed and incoming.file and not incoming.is_edit:
@@ -54,7 +49,6 @@ async def reply_to_expense(ctx: MemberContext) -> None:
         await _read(ctx, listed)
 
 
-@routes.reply_to("settlement")
 async def reply_to_payment(ctx: MemberContext, settlement_id: int) -> None:
     """Only a button moves a payment, since it is bound to the amount that its card shows."""
     settlement, typed = await find(ctx.tx, settlement_id), ctx.incoming.typed
@@ -69,7 +63,6 @@ async def reply_to_payment(ctx: MemberContext, settlement_id: int) -> None:
         raise Rejected(view.payment_needs_a_button(ctx.words))
 
 
-@routes.reply_to("write-off")
 async def reply_to_write_off(ctx: MemberContext, _entry_id: int) -> None:
     if not await _undoes(ctx):
         refuse_correction(ctx, view.write_off_needs_undo(ctx.words))

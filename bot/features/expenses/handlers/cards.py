@@ -6,7 +6,6 @@ from dataclasses import replace
 from bot.chat import drafts
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import DeadButton
-from bot.chat.routes import routes
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Screen
@@ -27,7 +26,6 @@ def subject_of(expense: Expense) -> Subject:
     return Subject("expense", expense.number)
 
 
-@routes.announces(ExpensesRecorded)
 async def post_cards(ctx: GroupContext, events: list[ExpensesRecorded]) -> None:
     recorded = [expense for event in events for expense in event.expenses]
     if len(recorded) > 1:
@@ -54,7 +52,6 @@ async def _post(ctx: GroupContext, screen: Screen, subject: Subject) -> None:
     return ctx.tell(screen, subject=subject)
 
 
-@routes.announces(ExpensesRevised)
 async def redraw_cards(ctx: GroupContext, events: list[ExpensesRevised]) -> None:
     changes = [change for event in events for change in event.changes]
     numbers = [after.number for _, after in changes]
@@ -73,7 +70,9 @@ async def redraw_cards(ctx: GroupContext, events: list[ExpensesRevised]) -> None
     # An edited message is its own record of what changed, but a typed correction is owed an answer.
     incoming = ctx.incoming if isinstance(ctx, MemberContext) else None
     is_typed = (
-        incoming is not None and incoming.is_message and not routes.takes_edits(incoming.route)
+        incoming is not None
+        and incoming.is_message
+        and not ctx.runtime.routes.takes_edits(incoming.route)
     )
     if lost or also_told or is_typed:
         news = expense_changes.news(ctx.group_words, ctx.names, changes, lost, also_told)
@@ -82,24 +81,20 @@ async def redraw_cards(ctx: GroupContext, events: list[ExpensesRevised]) -> None
         ctx.tell(news, subject=subject, beside=card)
 
 
-@routes.tap("expense")
 async def open_card(ctx: MemberContext, number: int) -> None:
     await post_again(ctx, await find(ctx.tx, number))
 
 
-@routes.tap("card")
 async def back_to_card(ctx: MemberContext, number: int) -> None:
     redraw(ctx, await card_of(ctx, await find(ctx.tx, number)))
 
 
-@routes.tap("details")
 async def show_details(ctx: MemberContext, number: int, page: int) -> None:
     expense = await find(ctx.tx, number)
     versions = [*await expenses.earlier_versions(ctx.tx, [number]), expense]
     ctx.redraw(subject_of(expense), lambda _: lists.details(_, ctx.group, versions, page))
 
 
-@routes.tap("batch")
 async def turn_batch_page(ctx: MemberContext, first_number: int, page: int) -> None:
     await find(ctx.tx, first_number)
     holding = await batches.holding(ctx.tx, [first_number])

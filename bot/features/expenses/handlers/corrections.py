@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
-from bot.chat.routes import routes
 from bot.chat.running import run_again
 from bot.delivery.outbound.cards import Subject
 from bot.features.expenses.handlers.cards import post_again
@@ -29,7 +28,6 @@ from domain.expenses.service import expenses
 from domain.expenses.store import batches
 
 
-@routes.command("edit")
 async def edit(ctx: MemberContext) -> None:
     if not (ctx.incoming.typed.text or await replied_expenses(ctx)):
         raise Prompt(view.ask_which_to_edit(ctx.words))
@@ -43,7 +41,6 @@ async def edit(ctx: MemberContext) -> None:
     return await correct(ctx, expense, read_edit(typed, context_of(ctx, expense)))
 
 
-@routes.command("void")
 async def void(ctx: MemberContext) -> None:
     if not (ctx.incoming.typed.text or await replied_expenses(ctx)):
         raise Prompt(view.ask_which_to_void(ctx.words))
@@ -165,19 +162,16 @@ async def _not_me(ctx: MemberContext, expense: Expense, *, is_sure: bool) -> Non
     await run_again(ctx, incoming)
 
 
-@routes.tap("void")
 async def undo(ctx: MemberContext, number: int, version: int) -> None:
     expense = await find_to_change(ctx, number, version)
     await expenses.correct(ctx.tx, ctx.actor, [(expense, None)])
 
 
-@routes.tap("restore")
 async def bring_back(ctx: MemberContext, number: int, version: int) -> None:
     expense = await find_to_change(ctx, number, version)
     await expenses.correct(ctx.tx, ctx.actor, [(expense, expense.terms)])
 
 
-@routes.tap("void_all")
 async def undo_all(ctx: MemberContext, first_number: int, versions: int) -> None:
     """`versions` is the sum of those that the tapper saw."""
     await expenses.find(ctx.tx, first_number)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from bot.chat import questions
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
-from bot.chat.routes import routes
 from bot.chat.views import general
 from bot.features.expenses.handlers.correction_terms import applied, with_roles
 from bot.features.expenses.handlers.drafts import OpenDraft
@@ -23,23 +22,19 @@ from domain.expenses.model.splits import Portion
 from domain.expenses.service import proposals, sharer_picks, sharing
 
 
-@routes.tap("draft")
 async def back_to_draft(ctx: MemberContext, draft_id: int) -> None:
     await (await OpenDraft.find(ctx, draft_id)).turn_to(None)
 
 
-@routes.tap("draft_change")
 async def open_menu(ctx: MemberContext, draft_id: int) -> None:
     draft = await OpenDraft.find(ctx, draft_id)
     await draft.turn_to(DraftMenu.lines if len(draft.proposal.items) > 1 else DraftMenu.topics)
 
 
-@routes.tap("draft_line")
 async def open_line(ctx: MemberContext, draft_id: int, place: int) -> None:
     await (await OpenDraft.find(ctx, draft_id, place)).turn_to(DraftMenu.topics)
 
 
-@routes.tap("draft_amount")
 async def set_amount(ctx: MemberContext, draft_id: int, place: int) -> None:
     draft = await OpenDraft.find(ctx, draft_id, place)
     if (typed := ctx.incoming.answers.get("amount")) is None:
@@ -51,12 +46,10 @@ async def set_amount(ctx: MemberContext, draft_id: int, place: int) -> None:
     await _correct(draft, Candidates((Correction(stated=replace(stated, title="")),)))
 
 
-@routes.tap("draft_kinds")
 async def offer_kinds(ctx: MemberContext, draft_id: int, place: int) -> None:
     await (await OpenDraft.find(ctx, draft_id, place)).turn_to(DraftMenu.kinds)
 
 
-@routes.tap("draft_kind")
 async def set_kind(ctx: MemberContext, draft_id: int, place: int, kind: str) -> None:
     draft = await OpenDraft.find(ctx, draft_id, place)
     if kind not in [*Kind] or (kind == Kind.REPAYMENT and len(draft.proposal.items) > 1):
@@ -66,12 +59,10 @@ async def set_kind(ctx: MemberContext, draft_id: int, place: int, kind: str) -> 
     await draft.change(item, None if item.terms.split.sharers else lambda menu: menu.sharers(0))
 
 
-@routes.tap("draft_payers")
 async def offer_payers(ctx: MemberContext, draft_id: int, place: int, page: int) -> None:
     await (await OpenDraft.find(ctx, draft_id, place)).turn_to(lambda menu: menu.payers(page))
 
 
-@routes.tap("draft_payer")
 async def set_payer(ctx: MemberContext, draft_id: int, place: int, member_id: int) -> None:
     draft = await OpenDraft.find(ctx, draft_id, place)
     await draft.change(
@@ -79,12 +70,10 @@ async def set_payer(ctx: MemberContext, draft_id: int, place: int, member_id: in
     )
 
 
-@routes.tap("draft_sharers")
 async def offer_sharers(ctx: MemberContext, draft_id: int, place: int, page: int) -> None:
     await (await OpenDraft.find(ctx, draft_id, place)).turn_to(lambda menu: menu.sharers(page))
 
 
-@routes.tap("draft_sharer")
 async def tick(
     ctx: MemberContext, draft_id: int, place: int, page: int, member_id: int, on: int
 ) -> None:

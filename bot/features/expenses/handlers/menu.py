@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton
-from bot.chat.routes import routes
 from bot.delivery.outbound.screen import Screen
 from bot.features.expenses.handlers.cards import card_of, redraw, subject_of
 from bot.features.expenses.handlers.owners import find_to_change
@@ -17,39 +16,32 @@ from domain.expenses.model.refusals import ExpenseIsVoid
 from domain.expenses.service import expenses, sharer_picks
 
 
-@routes.tap("change")
 async def open_menu(ctx: MemberContext, number: int, version: int) -> None:
     await _show(ctx, await _mine(ctx, number, version), Menu.topics)
 
 
-@routes.tap("payers")
 async def offer_payers(ctx: MemberContext, number: int, version: int, page: int) -> None:
     await _show(ctx, await _mine(ctx, number, version), lambda menu: menu.payers(page))
 
 
-@routes.tap("payer")
 async def set_payer(ctx: MemberContext, number: int, version: int, member_id: int) -> None:
     expense = await _mine(ctx, number, version)
     await _save(ctx, expense, paid_by_one(expense.terms, _member(ctx, member_id)))
 
 
-@routes.tap("debtors")
 async def offer_debtors(ctx: MemberContext, number: int, version: int, page: int) -> None:
     await _show(ctx, await _mine(ctx, number, version), lambda menu: menu.debtors(page))
 
 
-@routes.tap("debtor")
 async def set_debtor(ctx: MemberContext, number: int, version: int, member_id: int) -> None:
     expense = await _mine(ctx, number, version)
     await _save(ctx, expense, owed_by(expense.terms, _member(ctx, member_id)))
 
 
-@routes.tap("categories")
 async def offer_categories(ctx: MemberContext, number: int, version: int) -> None:
     await _show(ctx, await _mine(ctx, number, version), Menu.categories)
 
 
-@routes.tap("category")
 async def set_category(ctx: MemberContext, number: int, version: int, category: str) -> None:
     expense = await _mine(ctx, number, version)
     if category and category not in CATEGORIES:
@@ -57,21 +49,18 @@ async def set_category(ctx: MemberContext, number: int, version: int, category: 
     await _save(ctx, expense, replace(expense.terms, category=category or None))
 
 
-@routes.tap("sharers")
 async def offer_sharers(ctx: MemberContext, number: int, version: int) -> None:
     expense = await _mine(ctx, number, version)
     picked = await sharer_picks.start(ctx.tx, expense)
     await _show(ctx, expense, lambda menu: menu.sharers(picked, 0))
 
 
-@routes.tap("sharers_page")
 async def turn_sharers_page(ctx: MemberContext, number: int, version: int, page: int) -> None:
     expense = await _mine(ctx, number, version)
     picked = await sharer_picks.of(ctx.tx, expense)
     await _show(ctx, expense, lambda menu: menu.sharers(picked, page))
 
 
-@routes.tap("sharer")
 async def tick(
     ctx: MemberContext, number: int, version: int, page: int, member_id: int, on: int
 ) -> None:
@@ -80,7 +69,6 @@ async def tick(
     await _show(ctx, expense, lambda menu: menu.sharers(picked, page))
 
 
-@routes.tap("sharers_save")
 async def set_sharers(ctx: MemberContext, number: int, version: int) -> None:
     expense = await _mine(ctx, number, version)
     await _save(ctx, expense, await sharer_picks.terms_as_picked(ctx.tx, expense))

@@ -2,7 +2,6 @@
 
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import Rejected
-from bot.chat.routes import routes
 from bot.features.people.views import members as view
 from domain.core.model.events import MemberJoined
 from domain.core.model.members import Member
@@ -12,14 +11,12 @@ from domain.expenses.service import expenses, newcomers
 from domain.people.service import members
 
 
-@routes.announces(MemberJoined, afterwards=True)
 async def offer_missed_expenses(ctx: GroupContext, events: list[MemberJoined]) -> None:
     for event in events:
         if missed := await newcomers.missed_by(ctx.tx, event.member):
             ctx.tell(view.offer_to_catch_up(ctx.group_words, ctx.names, event.member, missed))
 
 
-@routes.tap("share")
 async def share_this_one(ctx: MemberContext, number: int) -> None:
     """I'm in, on an expense's card."""
     expense = await expenses.find(ctx.tx, number)
@@ -32,7 +29,6 @@ async def share_this_one(ctx: MemberContext, number: int) -> None:
     ctx.toast = view.you_are_in(ctx.words)
 
 
-@routes.tap("catch_up")
 async def catch_up(ctx: MemberContext, member_id: int, first: int, last: int) -> None:
     member, missed, mine = await _offer(ctx, member_id, first, last)
     await newcomers.catch_up(ctx.tx, ctx.actor, member, [expense.number for expense in mine])
@@ -42,7 +38,6 @@ async def catch_up(ctx: MemberContext, member_id: int, first: int, last: int) ->
         ctx.show(view.caught_up(ctx.words, ctx.names, member, len(mine)))
 
 
-@routes.tap("no_catch_up")
 async def decline(ctx: MemberContext, member_id: int, first: int, last: int) -> None:
     member, _, _ = await _offer(ctx, member_id, first, last)
     ctx.show(view.not_caught_up(ctx.words, ctx.names, member))

@@ -2,13 +2,11 @@
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Rejected
-from bot.chat.routes import routes
 from bot.features.expenses.views import not_me as view
 from domain.expenses.service import expenses, objections
 from domain.expenses.store import batches
 
 
-@routes.tap("not_me")
 async def not_me(ctx: MemberContext, number: int) -> None:
     expense = await expenses.find(ctx.tx, number)
     if await objections.opt_out(ctx.tx, ctx.actor, expense):
@@ -18,7 +16,6 @@ async def not_me(ctx: MemberContext, number: int) -> None:
         ctx.toast = view.payer_is_asked(ctx.words)
 
 
-@routes.tap("not_my_debt")
 async def not_my_debt(ctx: MemberContext, first_number: int) -> None:
     """On a card of several. With two debts of theirs, a double tap must not void both."""
     await expenses.find(ctx.tx, first_number)
@@ -33,7 +30,6 @@ async def not_my_debt(ctx: MemberContext, first_number: int) -> None:
     await not_me(ctx, theirs[0])
 
 
-@routes.tap("objection")
 async def answer(ctx: MemberContext, number: int, member_id: int, agrees: int) -> None:
     if member_id not in ctx.tx.roster:
         raise DeadButton

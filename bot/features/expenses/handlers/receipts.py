@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from bot.chat.contexts import MemberContext
 from bot.chat.incoming import File
 from bot.chat.interruptions import DeadButton
-from bot.chat.routes import routes
 from bot.delivery.outbound.messages import Attachment
 from bot.features.expenses.handlers.cards import card_of, redraw
 from bot.features.expenses.views import receipts as view
@@ -23,7 +22,6 @@ async def keep_receipt(ctx: MemberContext, listed: Sequence[Expense], file: File
     ctx.reply(view.kept(ctx.words, numbers))
 
 
-@routes.tap("receipt")
 async def show_receipt(ctx: MemberContext, number: int, place: int) -> None:
     expense = await expenses.find(ctx.tx, number)
     kept = await receipts.of_expense(ctx.tx, number)

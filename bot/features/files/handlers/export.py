@@ -9,7 +9,6 @@ from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Rejected
 from bot.chat.long_work import take_a_lane
 from bot.chat.progress import ProgressCard
-from bot.chat.routes import routes
 from bot.delivery.outbound.messages import Attachment
 from bot.features.files.views import export as view
 from domain.core.model import limits
@@ -20,7 +19,6 @@ _GZIP_FRAME = 16 + zlib.MAX_WBITS
 _PLAIN_BYTES = limits.IMPORT_BYTES
 
 
-@routes.command("export", exclusive=True)
 async def export(ctx: MemberContext) -> None:
     wanted = ctx.incoming.typed.text.lower().lstrip(".")
     if wanted in exporting.FORMATS:
@@ -29,7 +27,6 @@ async def export(ctx: MemberContext) -> None:
         ctx.reply(view.offer(ctx.words))
 
 
-@routes.tap("export", exclusive=True)
 async def send_file(ctx: MemberContext, file_format: str) -> None:
     if file_format not in exporting.FORMATS:
         raise DeadButton

@@ -11,7 +11,6 @@ from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Question, Rejected
 from bot.chat.long_work import take_a_lane
 from bot.chat.progress import ProgressCard
-from bot.chat.routes import routes
 from bot.chat.views import error_messages
 from bot.delivery.client import FileOutOfReach
 from bot.delivery.outbound.screen import Screen
@@ -44,7 +43,6 @@ _QUICK_ROWS = 1000
 _WEIGHT = re.compile(r"[0-9]{1,3}([.,][0-9]{1,2})?")
 
 
-@routes.command("import")
 async def preview(ctx: MemberContext) -> None:
     incoming = ctx.incoming
     file = incoming.file or (incoming.replied and incoming.replied.file)
@@ -62,7 +60,6 @@ async def preview(ctx: MemberContext) -> None:
     return ctx.reply(_card(ctx, await previews.make(ctx.tx, contents, file.id, answers)))
 
 
-@routes.tap("import", exclusive=True)
 async def carry_out(ctx: MemberContext, import_id: int, version: int) -> None:
     seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
     # An older release may have shown a preview of a file that this one has asked about.
@@ -78,7 +75,6 @@ async def carry_out(ctx: MemberContext, import_id: int, version: int) -> None:
     return ctx.show(_card(ctx, after))
 
 
-@routes.tap("import_undo", exclusive=True)
 async def undo(ctx: MemberContext, import_id: int, version: int) -> None:
     done = await _for_admin(ctx, import_id, version, Stage.DONE)
     if done.survey.new_rows > _QUICK_ROWS:
@@ -89,24 +85,20 @@ async def undo(ctx: MemberContext, import_id: int, version: int) -> None:
     ctx.tell(view.undone_by(ctx.words, ctx.names(ctx.me.id), undone))
 
 
-@routes.tap("import_cancel")
 async def cancel(ctx: MemberContext, import_id: int, version: int) -> None:
     seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
     ctx.show(_card(ctx, await previews.cancel(ctx.tx, seen)))
 
 
-@routes.tap("import_preview")
 async def back_to_preview(ctx: MemberContext, import_id: int, version: int) -> None:
     ctx.show(_card(ctx, await previews.as_seen(ctx.tx, import_id, version, Stage.PREVIEWED)))
 
 
-@routes.tap("import_people")
 async def list_people(ctx: MemberContext, import_id: int, version: int, page: int) -> None:
     seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
     ctx.show(people.everyone(ctx.words, ctx.names, seen, page))
 
 
-@routes.tap("import_person")
 async def offer_members(
     ctx: MemberContext, import_id: int, version: int, place: int, page: int
 ) -> None:
@@ -115,7 +107,6 @@ async def offer_members(
     ctx.show(people.one(ctx.words, ctx.names, seen, place, page))
 
 
-@routes.tap("import_match")
 async def rematch(
     ctx: MemberContext, import_id: int, version: int, place: int, choice: int
 ) -> None:
@@ -131,19 +122,16 @@ async def rematch(
     ctx.show(_card(ctx, await previews.rematch(ctx.tx, seen, match)))
 
 
-@routes.tap("import_columns")
 async def list_columns(ctx: MemberContext, import_id: int, version: int, page: int) -> None:
     seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
     ctx.show(import_columns.every_column(ctx.words, seen, page))
 
 
-@routes.tap("import_column")
 async def offer_roles(ctx: MemberContext, import_id: int, version: int, index: int) -> None:
     seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
     ctx.show(import_columns.one(ctx.words, seen, _column_at(seen, index)))
 
 
-@routes.tap("import_role")
 async def reassign(ctx: MemberContext, import_id: int, version: int, index: int, role: str) -> None:
     seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
     if role not in list(Role):
@@ -152,13 +140,11 @@ async def reassign(ctx: MemberContext, import_id: int, version: int, index: int,
     await _read_again(ctx, seen, reassigned(seen.answers, columns, column.index, Role(role)))
 
 
-@routes.tap("import_year")
 async def change_year(ctx: MemberContext, import_id: int, version: int, year: int) -> None:
     seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
     await _read_again(ctx, seen, {**seen.answers, YEAR: str(year)})
 
 
-@routes.tap("import_weight")
 async def give_weight(ctx: MemberContext, import_id: int, version: int) -> None:
     seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
     key = weight_key(int(ctx.choose("whose", *view.whose_weight(ctx.words, seen))))
@@ -169,21 +155,18 @@ async def give_weight(ctx: MemberContext, import_id: int, version: int) -> None:
     await _read_again(ctx, seen, seen.answers)
 
 
-@routes.tap("import_replace")
 async def replace_earlier(ctx: MemberContext, import_id: int, version: int) -> None:
     seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
     contents = _contents(ctx, seen.file_id, seen.answers)
     ctx.show(_card(ctx, await previews.replace_earlier(ctx.tx, seen, contents)))
 
 
-@routes.tap("import_all")
 async def add_every_row(ctx: MemberContext, import_id: int, version: int) -> None:
     seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
     contents = _contents(ctx, seen.file_id, seen.answers)
     ctx.show(_card(ctx, await previews.add_every_row(ctx.tx, seen, contents)))
 
 
-@routes.tap("import_garbled")
 async def give_up_on_letters(ctx: MemberContext, import_id: int, version: int) -> None:
     await previews.cancel(ctx.tx, await _for_admin(ctx, import_id, version, Stage.PREVIEWED))
     ctx.show(wording.explain(ctx.words, GarbledText()))

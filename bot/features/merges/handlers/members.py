@@ -2,7 +2,6 @@
 
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import Rejected
-from bot.chat.routes import routes
 from bot.delivery.outbound.screen import Screen
 from bot.features.merges import views as view
 from bot.features.people.views.absences import with_offer
@@ -23,7 +22,6 @@ async def propose_merge(ctx: MemberContext, guests_name: Typed, members_name: Ty
     ctx.reply(await _card(ctx, await merges.propose(ctx.tx, guest, member, on_joining=False)))
 
 
-@routes.announces(NamesakeJoined, afterwards=True)
 async def ask_namesake(ctx: GroupContext, events: list[NamesakeJoined]) -> None:
     for event in events:
         for guest in event.guests:
@@ -31,7 +29,6 @@ async def ask_namesake(ctx: GroupContext, events: list[NamesakeJoined]) -> None:
             ctx.tell(await _card(ctx, proposal))
 
 
-@routes.tap("merge", exclusive=True)
 async def agree(ctx: MemberContext, proposal_id: int) -> None:
     proposal = await merges.find(ctx.tx, proposal_id)
     if waiting := await merges.agree(ctx.tx, ctx.actor, proposal, ctx.me):
@@ -43,7 +40,6 @@ async def agree(ctx: MemberContext, proposal_id: int) -> None:
         ctx.show(with_offer(ctx.words, merged, proposal.member_id, outdated))
 
 
-@routes.tap("no_merge", exclusive=True)
 async def decline(ctx: MemberContext, proposal_id: int) -> None:
     proposal = await merges.find(ctx.tx, proposal_id)
     await merges.decline(ctx.tx, proposal, ctx.me)

@@ -14,7 +14,6 @@ from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.drafts import Draft
 from bot.chat.incoming import Incoming, Speaker
 from bot.chat.membership import WELCOME
-from bot.chat.routes import routes
 from bot.chat.running import run_again
 from bot.chat.upgrading import ChatUpgraded, YoungGroupFound
 from bot.chat.views import error_messages
@@ -42,7 +41,6 @@ STILL_ON_PEOPLES_MINDS = timedelta(days=2)
 _BY_NUMBER = ("/edit", "/void")
 
 
-@routes.announces(ChatUpgraded)
 async def post_open_cards_again(ctx: GroupContext, events: list[ChatUpgraded]) -> None:
     [upgrade], tx, chat_id = events, ctx.tx, ctx.chat.id
     connection, group_id = tx.connection, ctx.group.id
@@ -62,7 +60,6 @@ async def post_open_cards_again(ctx: GroupContext, events: list[ChatUpgraded]) -
             await outbox.queue(connection, chat_id, letter, card_of=(group_id, subject))
 
 
-@routes.announces(YoungGroupFound)
 async def adopt_young_group(ctx: GroupContext, events: list[YoungGroupFound]) -> None:
     [found], connection = events, ctx.tx.connection
     young = await ctx.runtime.runner.open(connection, found.group_id, exclusive=True)

@@ -1,20 +1,17 @@
 """Telling the group when its last debt is gone."""
 
 from bot.chat.contexts import GroupContext
-from bot.chat.routes import routes
 from bot.features.payments.views.plan import everyone_is_quits
 from domain.payments.model.settlements import SettlementChanged, State
 from domain.payments.model.write_offs import DebtForgiven
 from domain.payments.service import balances
 
 
-@routes.announces(SettlementChanged, afterwards=True)
 async def after_payments(ctx: GroupContext, events: list[SettlementChanged]) -> None:
     if any(map(_clears_both, events)):
         await _tell_if_quits(ctx)
 
 
-@routes.announces(DebtForgiven, afterwards=True)
 async def after_write_offs(ctx: GroupContext, _events: list[DebtForgiven]) -> None:
     await _tell_if_quits(ctx)
 

@@ -1,19 +1,16 @@
 """/balance."""
 
 from bot.chat.contexts import MemberContext
-from bot.chat.routes import routes
 from bot.features.conversions.handlers.rates import glance_at_market
 from bot.features.payments.views import balances as view
 from domain.conversions.service import rates
 from domain.payments.service import balances
 
 
-@routes.command("balance")
 async def balance(ctx: MemberContext) -> None:
     await turn_page(ctx, 0)
 
 
-@routes.tap("balance")
 async def turn_page(ctx: MemberContext, page: int) -> None:
     standing, own = await balances.current(ctx.tx), ctx.group.currency
     foreign = [currency.code for currency in standing.nets if currency != own]

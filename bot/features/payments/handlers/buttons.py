@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt
-from bot.chat.routes import routes
 from bot.features.payments.handlers.questions import clarifier, guarded
 from bot.features.payments.views import questions as view
 from bot.language.values.amounts import read_money
@@ -17,7 +16,6 @@ from domain.payments.service.pair import find
 from domain.payments.service.steps import Seen
 
 
-@routes.tap("pay", anywhere=True)
 async def mark_paid(ctx: MemberContext, settlement_id: int, version: int) -> None:
     shown = await find(ctx.tx, settlement_id)
     if (shown.state, shown.version) == (State.MARKED_PAID, version):
@@ -25,7 +23,6 @@ async def mark_paid(ctx: MemberContext, settlement_id: int, version: int) -> Non
     await _take_step(ctx, Seen(settlement_id, version), State.MARKED_PAID)
 
 
-@routes.tap("one_more", anywhere=True)
 async def one_more_payment(ctx: MemberContext, settlement_id: int, version: int) -> None:
     shown = await find(ctx.tx, settlement_id)
     async with guarded(ctx, State.MARKED_PAID, shown.amount) as attempt:
@@ -39,12 +36,10 @@ async def one_more_payment(ctx: MemberContext, settlement_id: int, version: int)
         )
 
 
-@routes.tap("confirm", anywhere=True)
 async def confirm(ctx: MemberContext, settlement_id: int, version: int) -> None:
     await _take_step(ctx, Seen(settlement_id, version), State.CONFIRMED)
 
 
-@routes.tap("part", anywhere=True)
 async def confirm_a_part(ctx: MemberContext, settlement_id: int, version: int) -> None:
     seen = Seen(settlement_id, version)
     shown = await _for_recipient(ctx, seen, State.MARKED_PAID, State.DISPUTED)
@@ -57,7 +52,6 @@ async def confirm_a_part(ctx: MemberContext, settlement_id: int, version: int) -
     await _take_step(ctx, seen, State.CONFIRMED, arrived)
 
 
-@routes.tap("note", anywhere=True)
 async def add_note(ctx: MemberContext, settlement_id: int, version: int) -> None:
     seen = Seen(settlement_id, version)
     if "note" not in ctx.incoming.answers:
@@ -66,22 +60,18 @@ async def add_note(ctx: MemberContext, settlement_id: int, version: int) -> None
     await disputes.add_note(ctx.tx, ctx.me.id, seen, ctx.incoming.answers["note"])
 
 
-@routes.tap("dispute", anywhere=True)
 async def dispute(ctx: MemberContext, settlement_id: int, version: int) -> None:
     await _take_step(ctx, Seen(settlement_id, version), State.DISPUTED)
 
 
-@routes.tap("cancel", anywhere=True)
 async def cancel(ctx: MemberContext, settlement_id: int, version: int) -> None:
     await _take_step(ctx, Seen(settlement_id, version), State.CANCELLED)
 
 
-@routes.tap("undo", anywhere=True)
 async def undo(ctx: MemberContext, settlement_id: int, version: int) -> None:
     await steps.undo(ctx.tx, ctx.actor, Seen(settlement_id, version))
 
 
-@routes.tap("late", anywhere=True)
 async def received_after_all(ctx: MemberContext, settlement_id: int, version: int) -> None:
     seen, clarify = Seen(settlement_id, version), clarifier(ctx)
     async with guarded(ctx, State.CONFIRMED) as attempt:
@@ -90,12 +80,10 @@ async def received_after_all(ctx: MemberContext, settlement_id: int, version: in
         )
 
 
-@routes.tap("never_came", anywhere=True)
 async def it_never_came(ctx: MemberContext, settlement_id: int, version: int) -> None:
     await expired_claims.deny(ctx.tx, ctx.actor, Seen(settlement_id, version))
 
 
-@routes.tap("claim_again", anywhere=True)
 async def ask_again(ctx: MemberContext, settlement_id: int, version: int) -> None:
     seen, clarify = Seen(settlement_id, version), clarifier(ctx)
     async with guarded(ctx, State.MARKED_PAID) as attempt:

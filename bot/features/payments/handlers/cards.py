@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from bot.chat.contexts import GroupContext, MemberContext
-from bot.chat.routes import routes
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
 from bot.delivery.outbound import cards
@@ -44,7 +43,6 @@ async def show_unconfirmed(ctx: MemberContext, payer_id: int) -> bool:
     return bool(claims)
 
 
-@routes.announces(SettlementChanged)
 async def draw_cards(ctx: GroupContext, events: list[SettlementChanged]) -> None:
     # Several steps in one transaction are one piece of news.
     changes: dict[int, SettlementChanged] = {}
@@ -57,13 +55,11 @@ async def draw_cards(ctx: GroupContext, events: list[SettlementChanged]) -> None
             await _notify(ctx, change.before, change.after)
 
 
-@routes.announces(SettlementRestated)
 async def show_again(ctx: GroupContext, events: list[SettlementRestated]) -> None:
     for event in events:
         await post_again(ctx, event.settlement)
 
 
-@routes.announces(PaymentRepeated)
 async def tell_it_counts_once(ctx: GroupContext, events: list[PaymentRepeated]) -> None:
     for event in events:
         parties = event.payer_id, event.recipient_id
@@ -72,13 +68,11 @@ async def tell_it_counts_once(ctx: GroupContext, events: list[PaymentRepeated]) 
         ctx.tell(news, beside=card)
 
 
-@routes.announces(BooksRestored)
 async def redraw_unfinished(ctx: GroupContext, events: list[BooksRestored]) -> None:
     for settlement in await settlements.unfinished(ctx.tx):
         _redraw(ctx, await _card(ctx, settlement))
 
 
-@routes.sweep
 async def tell_what_expired_overnight(runtime: Runtime) -> None:
     async with runtime.engine.connect() as connection:
         group_ids = await groups_due(connection)

@@ -3,14 +3,12 @@
 from functools import partial
 
 from bot.chat.contexts import GroupContext
-from bot.chat.routes import routes
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
 from domain.payments.service.review import review
 from domain.payments.store import due
 
 
-@routes.sweep
 async def review_settlements(runtime: Runtime) -> None:
     async with runtime.engine.connect() as connection:
         found = await due.settlements_to_review(connection)

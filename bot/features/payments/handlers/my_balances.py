@@ -2,19 +2,16 @@
 
 from bot.chat.contexts import ChatContext
 from bot.chat.my_groups import groups_of
-from bot.chat.routes import routes
 from bot.features.payments.handlers.pay_details import link_to_details
 from bot.features.payments.views.my_balances import Stake, overview
 from domain.payments.model.reminders import tasks_of
 from domain.payments.service import balances, plans
 
 
-@routes.command("balance", "settle", private=True)
 async def my_balances(ctx: ChatContext) -> None:
     await turn_page(ctx, 0)
 
 
-@routes.tap("my_balances", private=True)
 async def turn_page(ctx: ChatContext, page: int) -> None:
     stakes = []
     for group_ctx, me in await groups_of(ctx):

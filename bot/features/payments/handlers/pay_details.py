@@ -9,7 +9,6 @@ from bot.chat import questions
 from bot.chat.contexts import ChatContext, GroupContext, MemberContext
 from bot.chat.interruptions import Prompt, Rejected
 from bot.chat.my_groups import groups_of
-from bot.chat.routes import routes
 from bot.chat.runtime import Runtime
 from bot.delivery.outbound.mail import Posted
 from bot.delivery.outbound.messages import Attachment
@@ -38,7 +37,6 @@ async def link_to_details(ctx: GroupContext, recipient_ids: Iterable[int]) -> st
     return None
 
 
-@routes.command("payto")
 async def lead_to_private(ctx: MemberContext) -> None:
     url = _deep_link(ctx.runtime, SET_DETAILS)
     screen = view.only_in_private(ctx.words, url, was_typed=bool(ctx.incoming.typed.text))
@@ -46,7 +44,6 @@ async def lead_to_private(ctx: MemberContext) -> None:
     ctx.mail.posted.append(Posted(screen, replace(ctx.reply_address, reply_to=None)))
 
 
-@routes.command("payto", private=True)
 async def set_details(ctx: ChatContext) -> None:
     if ctx.incoming.typed.text:
         await _save(ctx, ctx.incoming.typed.text)
@@ -62,14 +59,12 @@ async def show_own(ctx: ChatContext) -> None:
         await ask_for_details(ctx)
 
 
-@routes.tap("change_payto", private=True)
 async def ask_for_details(ctx: ChatContext) -> None:
     if "details" not in ctx.incoming.answers:
         raise Prompt(view.ask(ctx.words), "details")
     await _save(ctx, ctx.incoming.answers["details"])
 
 
-@routes.tap("complete_payto", private=True)
 async def complete_details(ctx: ChatContext) -> None:
     details = await pay_details.own(ctx.connection, ctx.speaker.user_id)
     answers = ctx.incoming.answers
@@ -91,7 +86,6 @@ async def complete_details(ctx: ChatContext) -> None:
     return await _keep(ctx, PayTo.checked(*parts))
 
 
-@routes.tap("drop_payto", private=True)
 async def remove_details(ctx: ChatContext) -> None:
     await pay_details.change(ctx.connection, ctx.speaker.user_id, None)
     ctx.show(view.removed(ctx.words))

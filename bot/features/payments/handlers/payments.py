@@ -1,7 +1,6 @@
 """/paid, /received and /request."""
 
 from bot.chat.contexts import MemberContext
-from bot.chat.routes import routes
 from bot.features.payments.handlers.cards import show_unconfirmed
 from bot.features.payments.handlers.paid_expenses import handed_to_add
 from bot.features.payments.handlers.questions import clarifier, guarded
@@ -13,7 +12,6 @@ from domain.payments.service.matching import Basis
 from domain.payments.service.payments import Payment
 
 
-@routes.command("paid")
 async def paid(ctx: MemberContext) -> None:
     if not await handed_to_add(ctx):
         await claim_payment(ctx, await payment_of(ctx, State.MARKED_PAID), Basis.STATED)
@@ -24,14 +22,12 @@ async def claim_payment(ctx: MemberContext, payment: Payment, basis: Basis) -> N
         await payments.claim(ctx.tx, ctx.actor, attempt.applied_to(payment), clarifier(ctx), basis)
 
 
-@routes.command("received")
 async def received(ctx: MemberContext) -> None:
     payment = await payment_of(ctx, State.CONFIRMED)
     async with guarded(ctx, State.CONFIRMED, payment.amount) as attempt:
         await payments.receive(ctx.tx, ctx.actor, attempt.applied_to(payment), clarifier(ctx))
 
 
-@routes.command("request")
 async def request(ctx: MemberContext) -> None:
     try:
         payment = await payment_of(ctx, State.REQUESTED)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import Rejected
-from bot.chat.routes import routes
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
 from bot.delivery import chats
@@ -26,7 +25,6 @@ from domain.payments.service import reminders
 from domain.payments.store import due
 
 
-@routes.command("nudge")
 async def nudge(ctx: MemberContext) -> None:
     if read_switch(ctx.incoming.typed, ctx.parse_context, Word.REMINDERS) is not None:
         raise Rejected(pause_usage(ctx.words))
@@ -56,7 +54,6 @@ async def nudge(ctx: MemberContext) -> None:
         ctx.reply(view.sent_in_private(ctx.words, ctx.names, in_private))
 
 
-@routes.sweep
 async def send_due_reminders(runtime: Runtime) -> None:
     async with runtime.engine.connect() as connection:
         group_ids = await due.groups_to_remind(connection)

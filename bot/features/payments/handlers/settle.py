@@ -2,7 +2,6 @@
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Rejected
-from bot.chat.routes import routes
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Screen
@@ -24,13 +23,11 @@ from domain.payments.service.steps import Seen
 PLAN = "plan"
 
 
-@routes.command("settle")
 async def settle(ctx: MemberContext) -> None:
     # Each message is a card of its own: quick taps share a redraw, and older plans cost none.
     ctx.reply(await _screen(ctx, 0), subject=Subject(PLAN, ctx.incoming.message_id))
 
 
-@routes.tap("settle")
 async def turn_page(ctx: MemberContext, page: int) -> None:
     screen = await _screen(ctx, page)
     card = await cards.at_message(ctx.connection, ctx.incoming.chat_id, ctx.incoming.message_id)
@@ -40,14 +37,12 @@ async def turn_page(ctx: MemberContext, page: int) -> None:
         ctx.show(screen)
 
 
-@routes.tap("mine")
 async def show_mine(ctx: MemberContext) -> None:
     standing = await balances.current(ctx.tx)
     plan = await plans.current(ctx.tx, standing, keep=True)
     ctx.toast, ctx.pop_up = view.mine(ctx.words, ctx.names, standing, plan, ctx.me.id), True
 
 
-@routes.tap("line")
 async def pay_line(
     ctx: MemberContext, payer_id: int, recipient_id: int, code: str, minor: int, page: int
 ) -> None:
@@ -70,7 +65,6 @@ async def pay_line(
     await turn_page(ctx, page)
 
 
-@routes.tap("owed", anywhere=True)
 async def pay_debt(
     ctx: MemberContext, payer_id: int, recipient_id: int, code: str, minor: int
 ) -> None:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton
-from bot.chat.routes import routes
 from bot.features.expenses.handlers.owners import find_to_change, may_change
 from bot.features.expenses.views import corrections as view
 from bot.features.payments.handlers import repayments
@@ -45,7 +44,6 @@ async def ask_what_i_paid(ctx: MemberContext, expense: Expense, amount: Money | 
     return False
 
 
-@routes.tap("paid_by")
 async def agree_on_payer(ctx: MemberContext, number: int, version: int, member_id: int) -> None:
     expense, payer = await find_to_change(ctx, number, version), ctx.tapped_member(member_id)
     if expense.void or not payer.has_joined:

@@ -1,7 +1,6 @@
 """/forgive."""
 
 from bot.chat.contexts import GroupContext, MemberContext
-from bot.chat.routes import routes
 from bot.delivery.outbound.cards import Subject
 from bot.features.payments.handlers.terms import payment_of
 from bot.features.payments.views import write_offs as view
@@ -10,25 +9,21 @@ from domain.payments.model.write_offs import DebtForgiven, WriteOff, WriteOffUnd
 from domain.payments.service import write_offs
 
 
-@routes.command("forgive")
 async def forgive(ctx: MemberContext) -> None:
     debt = await payment_of(ctx, Kind.WRITE_OFF)
     await write_offs.forgive(ctx.tx, ctx.actor, debt.payer_id, debt.amount)
 
 
-@routes.tap("unforgive")
 async def undo(ctx: MemberContext, entry_id: int) -> None:
     await write_offs.undo(ctx.tx, ctx.actor, entry_id)
 
 
-@routes.announces(DebtForgiven)
 async def post_card(ctx: GroupContext, events: list[DebtForgiven]) -> None:
     for write_off in (event.write_off for event in events):
         card = view.card(ctx.group_words, ctx.names, write_off)
         ctx.tell(card, subject=_subject_of(write_off))
 
 
-@routes.announces(WriteOffUndone)
 async def strike_card(ctx: GroupContext, events: list[WriteOffUndone]) -> None:
     [event] = events
     who, write_off, subject = ctx.names, event.write_off, _subject_of(event.write_off)

@@ -5,7 +5,6 @@ from datetime import date, timedelta
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt, Rejected
-from bot.chat.routes import routes
 from bot.delivery.outbound.screen import Screen
 from bot.features.expenses.handlers.owners import require_may_change
 from bot.features.people.handlers import undo_setup
@@ -26,8 +25,6 @@ from domain.people.store.absences import during
 LISTED_FOR = timedelta(days=120)
 
 
-@routes.command("away", exclusive=True)
-@routes.edit("away", exclusive=True)
 async def away(ctx: MemberContext) -> None:
     tx, typed = ctx.tx, ctx.incoming.typed
     undoable = await undo_setup.begin(ctx)
@@ -49,7 +46,6 @@ async def away(ctx: MemberContext) -> None:
     return None
 
 
-@routes.tap("unaway")
 async def undo(ctx: MemberContext, absence_id: int) -> None:
     removed = await absences.withdraw(ctx.tx, absence_id)
     if not removed:
@@ -57,7 +53,6 @@ async def undo(ctx: MemberContext, absence_id: int) -> None:
     ctx.show(_withdrawn(ctx, removed))
 
 
-@routes.tap("recount")
 async def share_again(ctx: MemberContext, member_id: int) -> None:
     """It is an edit: the same people may make it, and whoever loses by it is told."""
     outdated = await sharing.outdated(ctx.tx, ctx.tapped_member(member_id).id)

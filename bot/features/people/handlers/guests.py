@@ -6,7 +6,6 @@ from markupsafe import Markup
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt, Rejected
-from bot.chat.routes import routes
 from bot.delivery.outbound.screen import lines
 from bot.features.merges.handlers.members import guest_called, propose_merge
 from bot.features.people.handlers import undo_setup
@@ -26,7 +25,6 @@ from domain.payments.service import balances
 from domain.people.service import members
 
 
-@routes.command("guest", exclusive=True)
 async def guest(ctx: MemberContext) -> None:
     undoable = await undo_setup.begin(ctx)
     reading = read_guest(ctx.incoming.typed, ctx.parse_context)
@@ -52,7 +50,6 @@ async def guest(ctx: MemberContext) -> None:
             await undo_setup.reply_with_undo(ctx, undoable, text)
 
 
-@routes.edit("guest", exclusive=True)
 async def edit_message(ctx: MemberContext) -> None:
     """A guest whose name is corrected keeps their expenses."""
     reading = read_guest(ctx.incoming.typed, ctx.parse_context)

@@ -5,7 +5,6 @@ from datetime import date
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Rejected
-from bot.chat.routes import routes
 from bot.delivery.outbound.screen import Screen
 from bot.features.people.handlers import undo_setup
 from bot.features.people.views import members as view
@@ -25,7 +24,6 @@ from domain.people.store import absences
 MOST_AT_ONCE = 10
 
 
-@routes.command("join", exclusive=True)
 async def join(ctx: MemberContext) -> None:
     reading = await _reading(ctx, "add")
     if reading is None:
@@ -46,7 +44,6 @@ async def join(ctx: MemberContext) -> None:
     await _state_day(ctx, named, reading.day)
 
 
-@routes.tap("join")
 async def join_from_welcome(ctx: MemberContext) -> None:
     undoable = await undo_setup.begin(ctx)
     await members.join(ctx.tx, ctx.me)
@@ -55,7 +52,6 @@ async def join_from_welcome(ctx: MemberContext) -> None:
     ctx.toast = view.you_are_in(ctx.words)
 
 
-@routes.command("leave", exclusive=True)
 async def leave(ctx: MemberContext) -> None:
     if after_start(ctx.incoming.typed, ctx.parse_context, Verb.UNDO)[0]:
         return await undo_setup.undo_latest(
@@ -78,7 +74,6 @@ async def leave(ctx: MemberContext) -> None:
     return await _state_day(ctx, leavers, reading.day)
 
 
-@routes.tap("unleave")
 async def undo_leaving(ctx: MemberContext, member_id: int) -> None:
     """The Undo of /leave on the cards of release 0.1.0."""
     leaver = ctx.tapped_member(member_id)
@@ -88,7 +83,6 @@ async def undo_leaving(ctx: MemberContext, member_id: int) -> None:
     ctx.show(view.back_in(ctx.words, ctx.names, member, ctx.me))
 
 
-@routes.command("members", exclusive=True)
 async def list_members(ctx: MemberContext) -> None:
     verb, rest = after_start(ctx.incoming.typed, ctx.parse_context, Verb.ADD, Verb.REMOVE)
     if verb is Verb.ADD and rest.text and not read_leading_people(rest, ctx.parse_context)[0]:
@@ -99,7 +93,6 @@ async def list_members(ctx: MemberContext) -> None:
         await turn_page(ctx, 0)
 
 
-@routes.tap("members")
 async def turn_page(ctx: MemberContext, page: int) -> None:
     away = await absences.during(ctx.tx, Period(ctx.tx.today, date.max))
     ctx.show(view.roster(ctx.words, ctx.group, away, ctx.tx.today, page))

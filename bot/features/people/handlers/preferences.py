@@ -5,7 +5,6 @@ from datetime import datetime, time, timedelta
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Rejected
-from bot.chat.routes import routes
 from bot.features.people.views import preferences as view
 from bot.language.commands.absences import read_days
 from bot.language.commands.instructions import (
@@ -23,7 +22,6 @@ from domain.people.model.preferences import SNOOZE, Preferences
 from domain.people.service import preferences
 
 
-@routes.command("autoconfirm")
 async def autoconfirm(ctx: MemberContext) -> None:
     typed = ctx.incoming.typed
     if not read_value(typed, ctx.parse_context, Word.AUTOCONFIRM).text:
@@ -35,7 +33,6 @@ async def autoconfirm(ctx: MemberContext) -> None:
     return ctx.reply(view.autoconfirm(ctx.words, ctx.names(ctx.me.id), chosen))
 
 
-@routes.command("snooze", "mute", "unmute")
 async def pause_or_resume(ctx: MemberContext) -> None:
     """A bare /mute or /snooze shows the choices. A bare /unmute can mean only one of them."""
     route, typed, context = ctx.incoming.route, ctx.incoming.typed, ctx.parse_context
@@ -55,13 +52,11 @@ async def pause_or_resume(ctx: MemberContext) -> None:
     return ctx.reply(view.reminders(ctx.words, ctx.group, chosen, ctx.tx.now))
 
 
-@routes.tap("preferences")
 async def show_menu(ctx: MemberContext) -> None:
     chosen = await preferences.of(ctx.tx, ctx.me.id)
     ctx.show(view.menu(ctx.words, ctx.group, ctx.me.id, chosen, ctx.tx.now))
 
 
-@routes.tap("prefer")
 async def choose_in_menu(ctx: MemberContext, member_id: int, choice: str) -> None:
     if member_id != ctx.me.id:
         raise Rejected(view.not_yours(ctx.words))
@@ -69,8 +64,6 @@ async def choose_in_menu(ctx: MemberContext, member_id: int, choice: str) -> Non
     await show_menu(ctx)
 
 
-@routes.tap("snooze", anywhere=True)
-@routes.tap("mute", anywhere=True)
 async def pause_from_reminder(ctx: MemberContext) -> None:
     chosen = await _choose(ctx, ctx.incoming.route)
     ctx.toast, ctx.pop_up = view.paused(ctx.words, ctx.group, chosen, ctx.tx.now), True

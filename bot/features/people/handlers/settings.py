@@ -2,7 +2,6 @@
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
-from bot.chat.routes import routes
 from bot.chat.views import general
 from bot.features.expenses.handlers.awaiting_currency import run_what_was_kept
 from bot.features.people.views import settings as view
@@ -27,7 +26,6 @@ from domain.people.service import members, settings
 from domain.people.service.settings import Setting
 
 
-@routes.command("currency")
 async def set_currency(ctx: MemberContext) -> None:
     code = read_value(ctx.incoming.typed, ctx.parse_context, Word.CURRENCY).text
     if not code:
@@ -35,7 +33,6 @@ async def set_currency(ctx: MemberContext) -> None:
     return await change_currency(ctx, read_currency(code, ctx.parse_context))
 
 
-@routes.tap("currency")
 async def pick_currency(ctx: MemberContext, code: str) -> None:
     await change_currency(ctx, currency_called(ctx, code))
 
@@ -55,8 +52,6 @@ async def change_currency(ctx: MemberContext, currency: Currency) -> None:
     await run_what_was_kept(ctx, currency)
 
 
-@routes.command("timezone")
-@routes.tap("timezone")
 async def set_timezone(ctx: MemberContext) -> None:
     if ctx.tapped_message_id and ctx.group.timezone:
         ctx.require_admin()
@@ -76,7 +71,6 @@ async def choose(ctx: MemberContext, setting: Setting, value: object) -> None:
 
 
 # Exclusive, since `off` takes the accounts of one currency after another.
-@routes.command("overpay", exclusive=True)
 async def set_overpay_limit(ctx: MemberContext) -> None:
     typed = read_value(ctx.incoming.typed, ctx.parse_context, Word.OVERPAY)
     off, typed = at_either_end(typed, ctx.parse_context, *CLEARING)

@@ -2,7 +2,6 @@
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton
-from bot.chat.routes import routes
 from bot.features.people.handlers.settings import change_currency, choose, currency_called
 from bot.features.people.handlers.undo_setup import hand_to
 from bot.features.people.views import settings_menu as view
@@ -29,7 +28,6 @@ _COMMANDS: dict[str, str] = {
 }
 
 
-@routes.command("settings", exclusive=True)
 async def settings(ctx: MemberContext) -> None:
     """`/settings currency USD` does what the menu's button would."""
     context, typed = ctx.parse_context, ctx.incoming.typed
@@ -45,23 +43,19 @@ async def settings(ctx: MemberContext) -> None:
         await show_menu(ctx)
 
 
-@routes.tap("settings")
 async def show_menu(ctx: MemberContext) -> None:
     ctx.show(view.menu(ctx.words, ctx.group))
 
 
-@routes.tap("currencies")
 async def offer_currencies(ctx: MemberContext) -> None:
     ctx.show(view.currencies(ctx.words))
 
 
-@routes.tap("menu_currency")
 async def pick_currency(ctx: MemberContext, code: str) -> None:
     await change_currency(ctx, currency_called(ctx, code))
     await show_menu(ctx)
 
 
-@routes.command("language")
 async def set_language(ctx: MemberContext) -> None:
     name = read_value(ctx.incoming.typed, ctx.parse_context, Word.LANGUAGE).text
     language = read_language(name, LANGUAGES)
@@ -71,17 +65,14 @@ async def set_language(ctx: MemberContext) -> None:
     return ctx.reply(view.language_set(ctx.words))
 
 
-@routes.tap("languages")
 async def offer_languages(ctx: MemberContext) -> None:
     ctx.show(view.languages(ctx.words))
 
 
-@routes.tap("other_language")
 async def offer_languages_below_welcome(ctx: MemberContext) -> None:
     ctx.reply(view.languages(ctx.words))
 
 
-@routes.tap("language")
 async def pick_language(ctx: MemberContext, language: str) -> None:
     if language not in LANGUAGES:
         raise DeadButton
@@ -89,7 +80,6 @@ async def pick_language(ctx: MemberContext, language: str) -> None:
     await show_menu(ctx)
 
 
-@routes.tap("quiet_hours")
 async def switch_quiet_hours(ctx: MemberContext, is_on: int) -> None:
     await choose(ctx, Setting.QUIET_HOURS, bool(is_on))
     await show_menu(ctx)

@@ -4,7 +4,6 @@ from markupsafe import Markup
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
-from bot.chat.routes import routes
 from bot.features.people.handlers import undo_setup
 from bot.features.people.views import teams as view
 from bot.language.commands.instructions import Verb
@@ -13,8 +12,6 @@ from domain.people.model.refusals import NoSuchTeam
 from domain.people.service import teams
 
 
-@routes.command("team", exclusive=True)
-@routes.edit("team", exclusive=True)
 async def team(ctx: MemberContext) -> None:
     undoable = await undo_setup.begin(ctx)
     reading = read_team(ctx.incoming.typed, ctx.parse_context)
@@ -26,7 +23,6 @@ async def team(ctx: MemberContext) -> None:
         await undo_setup.reply_with_undo(ctx, undoable, await _change(ctx, reading))
 
 
-@routes.tap("teams")
 async def list_teams(ctx: MemberContext, page: int) -> None:
     ctx.show(view.teams(ctx.words, ctx.group, page))
 

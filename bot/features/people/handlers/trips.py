@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
-from bot.chat.routes import routes
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.screen import Screen
 from bot.features.people.handlers import undo_setup
@@ -20,7 +19,6 @@ from domain.people.service.setup import Undoable
 from domain.people.store import trips as stored
 
 
-@routes.command("trip", exclusive=True)
 async def trip(ctx: MemberContext) -> None:
     undoable = await undo_setup.begin(ctx)
     reading = _settled(ctx, await _read(ctx))
@@ -38,7 +36,6 @@ async def trip(ctx: MemberContext) -> None:
             await undo_setup.reply_with_undo(ctx, undoable, await _start_or_change(ctx, reading))
 
 
-@routes.edit("trip", exclusive=True)
 async def edit_message(ctx: MemberContext) -> None:
     """A trip that the message started is corrected in place, so that it keeps its expenses."""
     running, reading = ctx.group.trip, await _read(ctx)
@@ -51,14 +48,12 @@ async def edit_message(ctx: MemberContext) -> None:
     return ctx.redraw(undo_setup.subject_of(change), lambda _: with_undo(_, card, change.id))
 
 
-@routes.tap("trips")
 async def list_trips(ctx: MemberContext, page: int) -> None:
     found = await stored.of_group(ctx.tx)
     totals = await stored.totals(ctx.tx, [each.id for each in found])
     ctx.show(view.overview(ctx.words, ctx.group, found, totals, ctx.tx.today, page))
 
 
-@routes.tap("travellers")
 async def show_travellers(ctx: MemberContext, trip_id: int, page: int) -> None:
     _running(ctx, trip_id)
     card = view.card(ctx.words, ctx.group, page)
@@ -67,7 +62,6 @@ async def show_travellers(ctx: MemberContext, trip_id: int, page: int) -> None:
     ctx.show(with_undo(ctx.words, card, tapped[1].id) if tapped and has_undo else card)
 
 
-@routes.tap("travels", exclusive=True)
 async def choose_traveller(
     ctx: MemberContext, trip_id: int, member_id: int, comes: int, page: int
 ) -> None:

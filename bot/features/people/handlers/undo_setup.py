@@ -6,7 +6,6 @@ from dataclasses import replace
 from markupsafe import Markup
 
 from bot.chat.contexts import MemberContext
-from bot.chat.routes import routes
 from bot.chat.running import run_again
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Screen
@@ -51,12 +50,10 @@ async def hand_to(ctx: MemberContext, command: str, typed: Typed, first_word: st
     await run_again(ctx, replace(ctx.incoming, route=command, typed=whole))
 
 
-@routes.tap("undo_change", exclusive=True)
 async def undo_by_button(ctx: MemberContext, change_id: int) -> None:
     await undo(ctx, await setup.find(ctx.tx, change_id))
 
 
-@routes.reply_to(KIND, exclusive=True)
 async def reply_to_change(ctx: MemberContext, change_id: int) -> None:
     if says(ctx.incoming.typed, ctx.words.language, Ask.UNDO):
         await undo_by_button(ctx, change_id)

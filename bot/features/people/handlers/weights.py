@@ -4,7 +4,6 @@ from fractions import Fraction
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt, Rejected
-from bot.chat.routes import routes
 from bot.features.people.handlers import undo_setup
 from bot.features.people.handlers.members import MOST_AT_ONCE, turn_page
 from bot.features.people.views import weights as view
@@ -19,8 +18,6 @@ from domain.people.model.refusals import BadWeight
 from domain.people.service import members
 
 
-@routes.command("weight", exclusive=True)
-@routes.edit("weight", exclusive=True)
 async def set_weights(ctx: MemberContext) -> None:
     undoable = await undo_setup.begin(ctx)
     typed = tidied(ctx.incoming.typed, ctx.parse_context)

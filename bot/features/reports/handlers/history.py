@@ -4,7 +4,6 @@ import re
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton
-from bot.chat.routes import routes
 from bot.features.expenses.handlers.cards import post_again
 from bot.features.reports.views.history import LATEST_PAYMENTS, PAGE, HistoryPage
 from bot.language.commands.search import read_search
@@ -16,7 +15,6 @@ from domain.reports.service.searches import keep
 from domain.reports.store import searches
 
 
-@routes.command("history")
 async def history(ctx: MemberContext) -> None:
     typed = ctx.incoming.typed
     if number := re.fullmatch(r"[#№](\d{1,9})", typed.text):
@@ -27,7 +25,6 @@ async def history(ctx: MemberContext) -> None:
     return await page_of_expenses(ctx, await keep(ctx.tx, search), 0)
 
 
-@routes.tap("history")
 async def page_of_expenses(ctx: MemberContext, search_id: int, place: int) -> None:
     page, tx = await _page(ctx, search_id, place), ctx.tx
     found = await searches.expenses_beside(tx, tx.roster, page.search, place, PAGE + 1)
@@ -40,7 +37,6 @@ async def page_of_expenses(ctx: MemberContext, search_id: int, place: int) -> No
     ctx.show(page.of_expenses(found, await expenses.previous_versions(tx, found), payments))
 
 
-@routes.tap("payments_made")
 async def page_of_payments(ctx: MemberContext, search_id: int, place: int) -> None:
     page, tx = await _page(ctx, search_id, place), ctx.tx
     found = await searches.payments_beside(tx, tx.roster, page.search, place, PAGE + 1)

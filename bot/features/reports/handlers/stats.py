@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
-from bot.chat.routes import routes
 from bot.delivery.outbound.messages import Attachment
 from bot.features.reports.views import stats as view
 from bot.features.reports.views.chart import Chart, draw_in
@@ -25,7 +24,6 @@ class _Picture:
     chart: Chart
 
 
-@routes.command("stats")
 async def stats(ctx: MemberContext) -> None:
     period, trip, category = await _asked(ctx)
     title = view.title(ctx.words, period, trip, category, ctx.tx.today)

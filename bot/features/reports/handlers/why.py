@@ -2,14 +2,12 @@
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
-from bot.chat.routes import routes
 from bot.features.payments.handlers.terms import other_party
 from bot.features.reports.views import why as view
 from bot.language.commands.payment import read_payment
 from domain.payments.service import balances, plans
 
 
-@routes.command("why")
 async def why(ctx: MemberContext) -> None:
     reading = read_payment(ctx.incoming.typed, ctx.parse_context)
     if reading.everyone:
@@ -18,7 +16,6 @@ async def why(ctx: MemberContext) -> None:
     await turn_page(ctx, (member or ctx.me).id, 0)
 
 
-@routes.tap("why")
 async def turn_page(ctx: MemberContext, member_id: int, page: int) -> None:
     member_id = ctx.tapped_member(member_id).id
     breakdown = await balances.breakdown(ctx.tx, member_id)

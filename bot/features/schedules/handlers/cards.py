@@ -8,7 +8,6 @@ from functools import partial
 from markupsafe import Markup
 
 from bot.chat.contexts import GroupContext
-from bot.chat.routes import routes
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
 from bot.delivery.outbound.cards import Subject
@@ -24,7 +23,6 @@ from domain.schedules.model.schedules import Schedule, ScheduleHeldUp, ScheduleR
 _KIND = "schedule"
 
 
-@routes.sweep
 async def post_due_schedules(runtime: Runtime) -> None:
     due = defaultdict(list)
     async with runtime.engine.connect() as connection:
@@ -34,20 +32,17 @@ async def post_due_schedules(runtime: Runtime) -> None:
         await after_counting(runtime, group_id, partial(_post_each, runtime, group_id, numbers))
 
 
-@routes.announces(ScheduleHeldUp, afterwards=True)
 async def ask_who_shares_now(ctx: GroupContext, events: list[ScheduleHeldUp]) -> None:
     for schedule in {event.schedule.number: event.schedule for event in events}.values():
         call = view.call_payers(ctx.group_words, ctx.names, schedule)
         post_card(ctx, schedule, call)
 
 
-@routes.announces(ScheduleRedrawn)
 async def redraw_cards(ctx: GroupContext, events: list[ScheduleRedrawn]) -> None:
     for event in events:
         _redraw(ctx, event.schedule)
 
 
-@routes.announces(MemberJoined, afterwards=True)
 async def offer_schedules(ctx: GroupContext, events: list[MemberJoined]) -> None:
     unended = await stored.unended(ctx.tx)
     for member_id in (event.member.id for event in events):

@@ -7,7 +7,6 @@ from functools import partial
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
-from bot.chat.routes import routes
 from bot.delivery.outbound.screen import lines
 from bot.features.expenses.handlers.awaiting_currency import keep_until_currency
 from bot.features.expenses.handlers.card_replies import may_be_correction
@@ -39,7 +38,6 @@ from domain.schedules.model.refusals import ScheduleChanged, ScheduleHasEnded
 from domain.schedules.model.schedules import Schedule
 
 
-@routes.command("repeat", exclusive=True)
 async def repeat(ctx: MemberContext) -> None:
     typed, unended = ctx.incoming.typed, await stored.unended(ctx.tx)
     order = read_order(
@@ -53,28 +51,23 @@ async def repeat(ctx: MemberContext) -> None:
     return await (_create(ctx, typed) if has_amount else list_schedules(ctx, 0))
 
 
-@routes.tap("repeats")
 async def list_schedules(ctx: MemberContext, page: int) -> None:
     unended = await stored.unended(ctx.tx)
     ctx.show(view.overview(ctx.words, ctx.names, unended, ctx.tx.today, page))
 
 
-@routes.tap("repeat_show")
 async def show(ctx: MemberContext, number: int) -> None:
     post_card(ctx, await schedules.take(ctx.tx, number))
 
 
-@routes.tap("repeat_edit", exclusive=True)
 async def edit(ctx: MemberContext, number: int, version: int) -> None:
     await _edit(ctx, await _take(ctx, number, version), ctx.incoming.typed)
 
 
-@routes.tap("repeat_switch")
 async def switch(ctx: MemberContext, number: int, version: int, verb: str) -> None:
     await _switch(ctx, await _take(ctx, number, version), verb)
 
 
-@routes.reply_to("schedule", exclusive=True)
 async def reply_to_card(ctx: MemberContext, number: int) -> None:
     """It may be about an expense that was already added, so the result is always shown first."""
     typed, words = ctx.incoming.typed, ctx.words
@@ -98,7 +91,6 @@ async def reply_to_card(ctx: MemberContext, number: int) -> None:
     return await _change(ctx, *outcome)
 
 
-@routes.tap("repeat_replace")
 async def replace_leaver(
     ctx: MemberContext, number: int, leaver_id: int, successor_id: int
 ) -> None:
@@ -110,14 +102,12 @@ async def replace_leaver(
     await _change(ctx, schedule.replacing(leaver_id, successor), Change.EDITED)
 
 
-@routes.tap("repeat_keep")
 async def keep_leaver(ctx: MemberContext, number: int, leaver_id: int) -> None:
     schedule = await _take_held_up(ctx, number, leaver_id)
     others = tuple(each for each in schedule.leaver_ids if each != leaver_id)
     await _change(ctx, replace(schedule, leaver_ids=others), Change.RESUMED)
 
 
-@routes.tap("repeat_add", exclusive=True)
 async def add_newcomer(ctx: MemberContext, number: int, member_id: int) -> None:
     newcomer = _active(ctx, member_id)
     schedule = await _take(ctx, number, also=newcomer.id)

@@ -1,14 +1,12 @@
 """The sweep that tells a group, once the bot may speak there again, that messages were lost."""
 
 from bot.chat.contexts import GroupContext
-from bot.chat.routes import routes
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
 from bot.chat.views import error_messages
 from bot.delivery.outbound import lost_messages
 
 
-@routes.sweep
 async def tell_of_lost_messages(runtime: Runtime) -> None:
     async with runtime.engine.connect() as connection:
         group_ids = await lost_messages.groups_to_tell(connection)

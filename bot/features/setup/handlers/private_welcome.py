@@ -1,12 +1,10 @@
 """/start in a private chat, and whatever is said there that no handler wants."""
 
 from bot.chat.contexts import ChatContext
-from bot.chat.routes import routes
 from bot.features.payments.handlers import pay_details
 from bot.features.setup.views import private_welcome
 
 
-@routes.command("start", private=True)
 async def start_in_private(ctx: ChatContext) -> None:
     """A link's payload arrives as what was typed."""
     payload = ctx.incoming.typed.text
@@ -18,6 +16,5 @@ async def start_in_private(ctx: ChatContext) -> None:
         await welcome(ctx)
 
 
-@routes.other("anything else", private=True)
 async def welcome(ctx: ChatContext) -> None:
     ctx.reply(private_welcome.card(ctx.words, ctx.runtime.bot.username))

@@ -5,8 +5,6 @@ from datetime import timedelta
 
 from bot.chat.contexts import ChatContext, GroupContext
 from bot.chat.interruptions import Rejected
-from bot.chat.routes import routes
-from bot.chat.routing import OUTDATED_REPLY
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
 from bot.chat.views.restores import notice, replied_to_outdated
@@ -22,13 +20,10 @@ class BooksRestored(Event):
     """A card of something open may show a later state, and have lost its buttons."""
 
 
-@routes.other(OUTDATED_REPLY)
-@routes.other(OUTDATED_REPLY, private=True)
 async def refuse_reply(ctx: ChatContext) -> None:
     raise Rejected(replied_to_outdated(ctx.words))
 
 
-@routes.sweep
 async def tell_of_restore(runtime: Runtime) -> None:
     async with runtime.engine.connect() as connection:
         group_ids = await restores.groups_to_tell(connection)

@@ -14,8 +14,7 @@ from bot.chat import commands, recent_changes
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.chat.recent_changes import RecentChange
-from bot.chat.routes import routes
-from bot.chat.running import route_for, run_again
+from bot.chat.running import run_again
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Posted
@@ -49,10 +48,9 @@ UNDO_ACTIONS = {
 _CONFIRMING = {"convert_confirm", "import"}
 # Commands that change something only if they emit an event, or by a later tap.
 _INDIRECT = {"/edit", "/void", "/import", "/convert"}
-_REVERT = "revert expenses"
+REVERT = "revert expenses"
 
 
-@routes.command("undo", exclusive=True)
 async def undo(ctx: MemberContext) -> None:
     incoming, replied = ctx.incoming, await _replied_card(ctx)
     is_about_correction = replied is not None and replied.kind == CORRECTION
@@ -78,7 +76,6 @@ async def undo(ctx: MemberContext) -> None:
         ctx.reply(question, beside=change.subject)
 
 
-@routes.tap("take_back", exclusive=True)
 async def undo_by_button(ctx: MemberContext, change_id: int) -> None:
     if (change := await recent_changes.find(ctx, change_id)) is None:
         raise Rejected(view.not_yours(ctx.words))
@@ -87,7 +84,6 @@ async def undo_by_button(ctx: MemberContext, change_id: int) -> None:
     ctx.show(view.asked(ctx.words))
 
 
-@routes.other(_REVERT)
 async def revert_expenses(ctx: MemberContext, versions: str) -> None:
     try:
         outcome = await reverts.revert(ctx.tx, ctx.actor, _parsed(versions))
@@ -97,7 +93,6 @@ async def revert_expenses(ctx: MemberContext, versions: str) -> None:
         raise Rejected(view.already_undone(ctx.words))
 
 
-@routes.observes
 async def log_change(ctx: MemberContext, events: Sequence[Event], posts: Sequence[Posted]) -> None:
     """A change with no way back is logged too, so that /undo asks before it goes past it."""
     incoming = ctx.incoming
@@ -149,7 +144,7 @@ async def _replied_card(ctx: MemberContext) -> Subject | None:
 async def _described(ctx: MemberContext, change: RecentChange) -> Markup:
     """The card that the question replies to may be far up, or deleted."""
     (route, _, made), subject = change.steps[0].partition(":"), change.subject
-    if route == _REVERT:
+    if route == REVERT:
         versions = await reverts.versions_of(ctx.tx, _parsed(made))
         changed = [(versions.get((n, v - 1)), versions[n, v]) for n, v in _parsed(made).items()]
         is_stopped_too = len(change.steps) > 1
@@ -181,7 +176,7 @@ def _for_payments(events: Sequence[Event]) -> tuple[list[str], Subject] | None:
 
 
 def _for_expenses(ctx: MemberContext, events: Sequence[Event]) -> tuple[list[str], Subject] | None:
-    route = route_for(ctx.incoming, in_group=True)
+    route = ctx.runtime.routes.find(ctx.incoming, in_group=True)
     # A merge or an import changes more than its expenses.
     if route is None or route.exclusive:
         return None
@@ -197,7 +192,7 @@ def _for_expenses(ctx: MemberContext, events: Sequence[Event]) -> tuple[list[str
 
 
 def _reverting(changed: Sequence[Expense]) -> str:
-    return f"{_REVERT}:" + ",".join(f"{each.number}.{each.version}" for each in changed)
+    return f"{REVERT}:" + ",".join(f"{each.number}.{each.version}" for each in changed)
 
 
 def _joins_anothers(ctx: MemberContext, before: Expense, after: Expense) -> bool:

@@ -2,10 +2,8 @@
 
 from dataclasses import replace
 
-from bot.chat import edits, routing
 from bot.chat.contexts import ChatContext
 from bot.chat.interruptions import Rejected
-from bot.chat.routes import routes
 from bot.chat.running import run_again
 from bot.chat.views import edits as edits_view
 from bot.chat.views import error_messages, general
@@ -14,11 +12,10 @@ from bot.language.commands.requests import says
 from bot.language.text.phrases import Talk
 
 
-@routes.other(routing.NEAR_MISS)
-@routes.other(routing.NEAR_MISS, private=True)
 async def offer_command(ctx: ChatContext, command: str, otherwise: str) -> None:
     incoming, words = ctx.incoming, ctx.words
     question = view.did_you_mean(words, command)
+    routes = ctx.runtime.routes
     here = routes.in_private if ctx.is_private else routes.in_group
     # A question keeps its text, and account details are never kept that way.
     if command not in here or command == "/payto":
@@ -33,14 +30,10 @@ async def offer_command(ctx: ChatContext, command: str, otherwise: str) -> None:
     await run_again(replace(ctx, tapped_message_id=None), meant)
 
 
-@routes.other(routing.UNKNOWN_COMMAND)
-@routes.other(routing.UNKNOWN_COMMAND, private=True)
 async def refuse_unknown_command(ctx: ChatContext) -> None:
     raise Rejected(view.unknown_command(ctx.words))
 
 
-@routes.other(routing.UNCLEAR_REQUEST)
-@routes.other(routing.UNCLEAR_REQUEST, private=True)
 async def give_examples(ctx: ChatContext) -> None:
     words = ctx.words
     if says(ctx.incoming.typed, words.language, Talk.THANKS):
@@ -48,33 +41,23 @@ async def give_examples(ctx: ChatContext) -> None:
     raise Rejected(view.unclear(words, ctx.runtime.bot.username))
 
 
-@routes.other(routing.WRONG_CHAT)
-@routes.other(routing.WRONG_CHAT, private=True)
 async def name_the_right_chat(ctx: ChatContext, command: str) -> None:
     if ctx.is_private:
         raise Rejected(error_messages.only_in_a_group(ctx.words, command))
     raise Rejected(error_messages.only_in_private(ctx.words, command, ctx.runtime.bot.username))
 
 
-@routes.other(routing.FORWARD)
-@routes.other(routing.FORWARD, private=True)
 async def refuse_forward(ctx: ChatContext) -> None:
     raise Rejected(general.forwarded(ctx.words))
 
 
-@routes.other(routing.EDIT_NOT_APPLIED)
-@routes.other(routing.EDIT_NOT_APPLIED, private=True)
 async def refuse_edit(ctx: ChatContext, effect: str) -> None:
     raise Rejected(edits_view.not_applied(ctx.words, effect))
 
 
-@routes.other(edits.UNSEEN_EDIT)
-@routes.other(edits.UNSEEN_EDIT, private=True)
 async def refuse_unseen_edit(ctx: ChatContext) -> None:
     raise Rejected(edits_view.unseen(ctx.words))
 
 
-@routes.other(edits.WITHDRAWN)
-@routes.other(edits.WITHDRAWN, private=True)
 async def let_go(ctx: ChatContext) -> None:
     """It had done nothing, so there is only its question to close, as after any edit."""

@@ -5,11 +5,9 @@ from functools import partial
 
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.membership import WELCOME, welcome_card
-from bot.chat.routes import routes
 from bot.delivery import chats
 
 
-@routes.command("start")
 async def start(ctx: MemberContext) -> None:
     bot = ctx.runtime.bot
     # Telegram reports only a change, which may have come before these books began.

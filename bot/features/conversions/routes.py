@@ -1,0 +1,16 @@
+"""The commands, buttons and announcers of conversions."""
+
+from bot.chat.routes import Announcer, Entry, command, reply_to, tap
+from bot.features.conversions.handlers import conversions
+from domain.expenses.model.expenses import ExpensesRevised
+
+ROUTES: list[Entry] = [
+    command("convert", conversions.convert),
+    tap("convert", conversions.convert),
+    reply_to(conversions.KIND, conversions.reply_to_conversion),
+    tap("convert_confirm", conversions.confirm, exclusive=True),
+    tap("convert_cancel", conversions.cancel),
+    tap("convert_undo", conversions.undo, exclusive=True),
+    tap("convert_again", conversions.convert_at_the_same_rate),
+    Announcer(ExpensesRevised, conversions.point_out_conversion, afterwards=True),
+]

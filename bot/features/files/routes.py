@@ -1,0 +1,25 @@
+"""The commands, buttons and announcers of files."""
+
+from bot.chat.routes import Entry, command, tap
+from bot.features.files.handlers import export, imports
+
+ROUTES: list[Entry] = [
+    command("export", export.export, exclusive=True),
+    tap("export", export.send_file, exclusive=True),
+    command("import", imports.preview),
+    tap("import", imports.carry_out, exclusive=True),
+    tap("import_undo", imports.undo, exclusive=True),
+    tap("import_cancel", imports.cancel),
+    tap("import_preview", imports.back_to_preview),
+    tap("import_people", imports.list_people),
+    tap("import_person", imports.offer_members),
+    tap("import_match", imports.rematch),
+    tap("import_columns", imports.list_columns),
+    tap("import_column", imports.offer_roles),
+    tap("import_role", imports.reassign),
+    tap("import_year", imports.change_year),
+    tap("import_weight", imports.give_weight),
+    tap("import_replace", imports.replace_earlier),
+    tap("import_all", imports.add_every_row),
+    tap("import_garbled", imports.give_up_on_letters),
+]

@@ -1,0 +1,14 @@
+"""The commands, buttons and announcers of merges."""
+
+from bot.chat.routes import Announcer, Entry, tap
+from bot.chat.upgrading import ChatUpgraded, YoungGroupFound
+from bot.features.merges.handlers import members, supergroups
+from domain.merges.model import NamesakeJoined
+
+ROUTES: list[Entry] = [
+    tap("merge", members.agree, exclusive=True),
+    tap("no_merge", members.decline, exclusive=True),
+    Announcer(NamesakeJoined, members.ask_namesake, afterwards=True),
+    Announcer(ChatUpgraded, supergroups.post_open_cards_again),
+    Announcer(YoungGroupFound, supergroups.adopt_young_group),
+]

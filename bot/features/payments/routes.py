@@ -1,0 +1,63 @@
+"""The commands, buttons and announcers of payments."""
+
+from bot.chat.routes import Announcer, Entry, command, tap
+from bot.features.payments.handlers import (
+    all_quits,
+    balance,
+    buttons,
+    cards,
+    my_balances,
+    pay_details,
+    payments,
+    reminders,
+    settle,
+    share_payments,
+    write_offs,
+)
+from bot.features.setup.handlers.restores import BooksRestored
+from domain.payments.model.settlements import PaymentRepeated, SettlementChanged, SettlementRestated
+from domain.payments.model.write_offs import DebtForgiven, WriteOffUndone
+
+ROUTES: list[Entry] = [
+    command("balance", balance.balance),
+    tap("balance", balance.turn_page),
+    tap("pay", buttons.mark_paid, anywhere=True),
+    tap("one_more", buttons.one_more_payment, anywhere=True),
+    tap("confirm", buttons.confirm, anywhere=True),
+    tap("part", buttons.confirm_a_part, anywhere=True),
+    tap("note", buttons.add_note, anywhere=True),
+    tap("dispute", buttons.dispute, anywhere=True),
+    tap("cancel", buttons.cancel, anywhere=True),
+    tap("undo", buttons.undo, anywhere=True),
+    tap("late", buttons.received_after_all, anywhere=True),
+    tap("never_came", buttons.it_never_came, anywhere=True),
+    tap("claim_again", buttons.ask_again, anywhere=True),
+    command("balance", my_balances.my_balances, private=True),
+    command("settle", my_balances.my_balances, private=True),
+    tap("my_balances", my_balances.turn_page, private=True),
+    command("payto", pay_details.lead_to_private),
+    command("payto", pay_details.set_details, private=True),
+    tap("change_payto", pay_details.ask_for_details, private=True),
+    tap("complete_payto", pay_details.complete_details, private=True),
+    tap("drop_payto", pay_details.remove_details, private=True),
+    command("paid", payments.paid),
+    command("received", payments.received),
+    command("request", payments.request),
+    command("nudge", reminders.nudge),
+    command("settle", settle.settle),
+    tap("settle", settle.turn_page),
+    tap("mine", settle.show_mine),
+    tap("line", settle.pay_line),
+    tap("owed", settle.pay_debt, anywhere=True),
+    tap("paid_by", share_payments.agree_on_payer),
+    command("forgive", write_offs.forgive),
+    tap("unforgive", write_offs.undo),
+    Announcer(SettlementChanged, all_quits.after_payments, afterwards=True),
+    Announcer(DebtForgiven, all_quits.after_write_offs, afterwards=True),
+    Announcer(SettlementChanged, cards.draw_cards),
+    Announcer(SettlementRestated, cards.show_again),
+    Announcer(PaymentRepeated, cards.tell_it_counts_once),
+    Announcer(BooksRestored, cards.redraw_unfinished),
+    Announcer(DebtForgiven, write_offs.post_card),
+    Announcer(WriteOffUndone, write_offs.strike_card),
+]

@@ -1,0 +1,21 @@
+"""The commands, buttons and announcers of schedules."""
+
+from bot.chat.routes import Announcer, Entry, command, reply_to, tap
+from bot.features.schedules.handlers import cards, schedules
+from domain.core.model.events import MemberJoined
+from domain.schedules.model.schedules import ScheduleHeldUp, ScheduleRedrawn
+
+ROUTES: list[Entry] = [
+    command("repeat", schedules.repeat, exclusive=True),
+    tap("repeats", schedules.list_schedules),
+    tap("repeat_show", schedules.show),
+    tap("repeat_edit", schedules.edit, exclusive=True),
+    tap("repeat_switch", schedules.switch),
+    reply_to("schedule", schedules.reply_to_card, exclusive=True),
+    tap("repeat_replace", schedules.replace_leaver),
+    tap("repeat_keep", schedules.keep_leaver),
+    tap("repeat_add", schedules.add_newcomer, exclusive=True),
+    Announcer(ScheduleHeldUp, cards.ask_who_shares_now, afterwards=True),
+    Announcer(ScheduleRedrawn, cards.redraw_cards),
+    Announcer(MemberJoined, cards.offer_schedules, afterwards=True),
+]

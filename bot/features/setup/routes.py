@@ -1,0 +1,45 @@
+"""The commands, buttons and announcers of setup."""
+
+from bot.chat import edits, routing
+from bot.chat.routes import Entry, Observer, Route, command, tap
+from bot.chat.routing import OUTDATED_REPLY
+from bot.features.setup.handlers import (
+    help,
+    private_welcome,
+    restores,
+    undo,
+    unknown_commands,
+    welcome,
+)
+
+ROUTES: list[Entry] = [
+    command("help", help.show_help),
+    command("help", help.show_help, private=True),
+    tap("help", help.turn_page),
+    tap("help", help.turn_page, private=True),
+    command("start", private_welcome.start_in_private, private=True),
+    Route("anything else", private_welcome.welcome, private=True),
+    Route(OUTDATED_REPLY, restores.refuse_reply),
+    Route(OUTDATED_REPLY, restores.refuse_reply, private=True),
+    command("undo", undo.undo, exclusive=True),
+    tap("take_back", undo.undo_by_button, exclusive=True),
+    Route(undo.REVERT, undo.revert_expenses),
+    Route(routing.NEAR_MISS, unknown_commands.offer_command),
+    Route(routing.NEAR_MISS, unknown_commands.offer_command, private=True),
+    Route(routing.UNKNOWN_COMMAND, unknown_commands.refuse_unknown_command),
+    Route(routing.UNKNOWN_COMMAND, unknown_commands.refuse_unknown_command, private=True),
+    Route(routing.UNCLEAR_REQUEST, unknown_commands.give_examples),
+    Route(routing.UNCLEAR_REQUEST, unknown_commands.give_examples, private=True),
+    Route(routing.WRONG_CHAT, unknown_commands.name_the_right_chat),
+    Route(routing.WRONG_CHAT, unknown_commands.name_the_right_chat, private=True),
+    Route(routing.FORWARD, unknown_commands.refuse_forward),
+    Route(routing.FORWARD, unknown_commands.refuse_forward, private=True),
+    Route(routing.EDIT_NOT_APPLIED, unknown_commands.refuse_edit),
+    Route(routing.EDIT_NOT_APPLIED, unknown_commands.refuse_edit, private=True),
+    Route(edits.UNSEEN_EDIT, unknown_commands.refuse_unseen_edit),
+    Route(edits.UNSEEN_EDIT, unknown_commands.refuse_unseen_edit, private=True),
+    Route(edits.WITHDRAWN, unknown_commands.let_go),
+    Route(edits.WITHDRAWN, unknown_commands.let_go, private=True),
+    command("start", welcome.start),
+    Observer(undo.log_change),
+]

@@ -1,0 +1,31 @@
+"""Every feature's routes. Announcers run in this order."""
+
+from bot.chat import answers
+from bot.chat.routes import Routes, reply_to, tap
+from bot.features.conversions import routes as conversions
+from bot.features.erasure import routes as erasure
+from bot.features.expenses import routes as expenses
+from bot.features.files import routes as files
+from bot.features.merges import routes as merges
+from bot.features.payments import routes as payments
+from bot.features.people import routes as people
+from bot.features.reports import routes as reports
+from bot.features.schedules import routes as schedules
+from bot.features.setup import routes as setup
+
+ROUTES = Routes(
+    tap("answer", answers.answer_by_button, exclusive=True, anywhere=True),
+    tap("answer", answers.answer_by_button, private=True),
+    reply_to("draft", answers.answer_by_reply, exclusive=True),
+    reply_to("draft", answers.answer_by_reply, private=True),
+    *people.ROUTES,
+    *expenses.ROUTES,
+    *payments.ROUTES,
+    *schedules.ROUTES,
+    *conversions.ROUTES,
+    *reports.ROUTES,
+    *files.ROUTES,
+    *merges.ROUTES,
+    *erasure.ROUTES,
+    *setup.ROUTES,
+)
