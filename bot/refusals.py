@@ -17,7 +17,7 @@ from bot.language.catalogs import Words
 from bot.language.text.unreadable import Unreadable
 from domain.conversions.model.refusals import ConversionRefusal
 from domain.core.model.groups import Group
-from domain.core.model.refusals import LedgerRefusal, MoneyRefusal, Refusal
+from domain.core.model.refusals import LedgerRefusal, MoneyRefusal, Refusal, RightsRefusal
 from domain.erasure.model.refusals import ErasureRefusal
 from domain.expenses.model.refusals import BillRefusal, ExpenseRefusal, SplitRefusal
 from domain.files.model.refusals import FileRefusal
@@ -32,6 +32,7 @@ from domain.schedules.model.refusals import ScheduleRefusal
 
 _WORDINGS: dict[type[Refusal], Callable[..., Markup]] = {
     Unreadable: unreadable.explain,
+    RightsRefusal: core.explain_rights,
     LedgerRefusal: core.explain_ledger,
     MoneyRefusal: core.explain_money,
     MemberRefusal: people.explain,

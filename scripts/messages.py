@@ -39,7 +39,9 @@ def catalog_of(language: str) -> Catalog:
 
 def save(catalog: Catalog) -> None:
     with path_of(str(catalog.locale)).open("wb") as file:
-        write_po(file, catalog, width=0, ignore_obsolete=True, include_lineno=False)
+        write_po(
+            file, catalog, width=0, ignore_obsolete=True, include_lineno=False, sort_output=True
+        )
 
 
 if __name__ == "__main__":

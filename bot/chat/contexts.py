@@ -130,7 +130,7 @@ class MemberContext(ChatContext, GroupContext):
 
     @property
     def actor(self) -> Actor:
-        return Actor(self.me.id, self.incoming.key)
+        return Actor(self.me.id, self.incoming.key, self.is_admin)
 
     @property
     def words(self) -> Words:
@@ -196,3 +196,4 @@ class UpdateContext:
     connection: AsyncConnection
     outside: Outside
     inbox_id: int
+    exclusive: bool = False

@@ -36,6 +36,7 @@ from bot.delivery.outbound.mail import Mail
 from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.outbound.outbox import Cause
 from bot.language.catalogs import ENGLISH, Words, words_in
+from domain.core.service.transaction import ExclusiveLockNeeded
 
 # An action is one word, so no tap can pose as a command or a reply.
 _BUTTON = re.compile(r"(?:(?P<group_id>[0-9]{1,18})/)?(?P<data>\w+(?::[^\0]*)?)", re.ASCII)
@@ -51,23 +52,34 @@ class Dispatcher:
         self, connection: AsyncConnection, claimed: Claimed, outside: Outside
     ) -> AfterCommit | None:
         update = Update.de_json(json.loads(claimed.payload), self.runtime.bot)
-        update_ctx = UpdateContext(self.runtime, connection, outside, claimed.id)
+        ctx = UpdateContext(self.runtime, connection, outside, claimed.id)
+        await connection.exec_driver_sql("SAVEPOINT unlocked")
+        try:
+            return await self._handle(ctx, update, claimed)
+        except ExclusiveLockNeeded:
+            await connection.exec_driver_sql("ROLLBACK TO unlocked")
+            return await self._handle(replace(ctx, exclusive=True), update, claimed)
+
+    async def _handle(
+        self, ctx: UpdateContext, update: Update, claimed: Claimed
+    ) -> AfterCommit | None:
+        connection = ctx.connection
         if query := update.callback_query:
             if query.message and not await sent_ranges.is_current(connection, query.message):
                 outdated = restores.tapped_outdated(await _words_of(connection, claimed.chat_id))
                 return self._answer(query.id, outdated, pop_up=True)
-            if ctx := await _tap(update_ctx, query):
-                return self._answer(query.id, ctx.toast, pop_up=ctx.pop_up)
+            if tapped := await _tap(ctx, query):
+                return self._answer(query.id, tapped.toast, pop_up=tapped.pop_up)
             dead = general.button_is_dead(await _words_of(connection, claimed.chat_id))
             return self._answer(query.id, dead, pop_up=True)
         if update.my_chat_member:
-            await membership.bot_status_changed(update_ctx, update.my_chat_member)
+            await membership.bot_status_changed(ctx, update.my_chat_member)
         elif update.chat_member:
-            await membership.member_changed(update_ctx, update.chat_member)
+            await membership.member_changed(ctx, update.chat_member)
         elif update.message:
-            await _message(update_ctx, update.message, None)
+            await _message(ctx, update.message, None)
         elif update.edited_message:
-            await _message(update_ctx, update.edited_message, update.update_id)
+            await _message(ctx, update.edited_message, update.update_id)
         return None
 
     async def apologise(self, connection: AsyncConnection, claimed: Claimed) -> Apology | None:
@@ -176,7 +188,7 @@ async def _enter(
     assert incoming.speaker is not None
     runtime, connection = ctx.runtime, ctx.connection
     route = ctx.runtime.routes.find(incoming, in_group=True)
-    exclusive = route is not None and route.exclusive
+    exclusive = ctx.exclusive or (route is not None and route.exclusive)
     shared: dict[str, Any] = {
         "connection": connection,
         "outside": ctx.outside,

@@ -8,6 +8,7 @@ from itertools import count
 from sqlalchemy import text
 
 from domain.core.model.actors import Actor
+from domain.core.model.members import Newcomer
 from domain.core.model.money import ISO_CURRENCIES, Money
 from domain.core.model.refusals import Refusal
 from domain.core.store import clock
@@ -58,15 +59,19 @@ class Desk:
                 await members.join(tx, await members.recognise(tx, user_id, "P", None))
             return [member.id for member in tx.roster]
 
+    async def guest(self, name):
+        async with self.tx() as tx:
+            return (await members.add_guest(tx, Newcomer(name))).id
+
     def actor(self, actor_id, key=None):
         return Actor(actor_id, key or f"key {next(self._keys)}")
 
     @asynccontextmanager
-    async def tx(self):
+    async def tx(self, exclusive=False):
         """Commits unless there is an error. A stored refusal is an outcome, not an error."""
         async with self.engine.connect() as connection:
             try:
-                yield await self.books.open(connection, self.group_id)
+                yield await self.books.open(connection, self.group_id, exclusive=exclusive)
             except Refusal as refusal:
                 if refusal.stored:
                     await connection.commit()

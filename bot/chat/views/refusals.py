@@ -10,6 +10,12 @@ from domain.core.model import limits, refusals
 from domain.core.model.groups import Group
 
 
+def explain_rights(_: Words, refusal: refusals.RightsRefusal, group: Group) -> Markup:
+    if isinstance(refusal, refusals.AdminsOnly):
+        return _("Only this chat’s admins, or whoever added me, can do that.")
+    return _("That isn’t yours to change.")
+
+
 def explain_ledger(_: Words, refusal: refusals.LedgerRefusal, group: Group) -> Markup:
     match refusal:
         case refusals.KeyReused() | refusals.RefusedBefore():

@@ -1,18 +1,60 @@
 """Who asks for a change, and the roles in which they may ask."""
 
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from enum import StrEnum
+
+from domain.core.model.refusals import AdminsOnly, NotAllowed, Refusal
+
+
+class Role(StrEnum):
+    # Anyone in the group's chat.
+    MEMBER = "member"
+    ADMIN = "admin"
+    # A sweep, the command line, or what Telegram reports by itself.
+    SYSTEM = "system"
+    # The rest depend on what is being changed, so its use case works them out.
+    SELF = "self"
+    AUTHOR = "author"
+    PAYER = "payer"
+    RECIPIENT = "recipient"
 
 
 @dataclass(frozen=True, slots=True)
 class Actor:
-    """Who writes, and under which idempotency key. A null actor is the system."""
+    """Who asks, and the idempotency key of their request. The system has no member id."""
 
     member_id: int | None
     key: str
+    # A function, since finding out may take a call to Telegram. It is called only if it matters.
+    is_admin: Callable[[], bool] = lambda: False
+
+    @classmethod
+    def system(cls, key: str = "") -> "Actor":
+        return cls(None, key)
+
+    @property
+    def id(self) -> int:
+        """For a use case that the system has no right to."""
+        assert self.member_id is not None
+        return self.member_id
 
 
-class Role(StrEnum):
-    PAYER = "payer"
-    RECIPIENT = "recipient"
-    SYSTEM = "system"
+class Right:
+    """The roles that may make one kind of change."""
+
+    def __init__(self, *roles: Role) -> None:
+        self.roles = frozenset(roles)
+
+    def allows(self, actor: Actor, held: Set[Role] = frozenset()) -> bool:
+        """`held` are the actor's roles in the thing that is being changed."""
+        if actor.member_id is None:
+            return Role.SYSTEM in self.roles
+        is_enough = not self.roles.isdisjoint({Role.MEMBER, *held})
+        return is_enough or (Role.ADMIN in self.roles and actor.is_admin())
+
+    def require(
+        self, actor: Actor, held: Set[Role] = frozenset(), refusal: Refusal | None = None
+    ) -> None:
+        if not self.allows(actor, held):
+            raise refusal or (AdminsOnly() if Role.ADMIN in self.roles else NotAllowed())

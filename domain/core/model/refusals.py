@@ -27,6 +27,18 @@ class Refusal(Exception):
         return repr(self)
 
 
+class RightsRefusal(Refusal):
+    pass
+
+
+class AdminsOnly(RightsRefusal, code="rights.admins_only"):
+    pass
+
+
+class NotAllowed(RightsRefusal, code="rights.not_allowed"):
+    pass
+
+
 class LedgerRefusal(Refusal):
     pass
 

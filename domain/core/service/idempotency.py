@@ -2,8 +2,8 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, Generic, TypeVar
+from functools import cache, wraps
+from typing import Any, Generic, ParamSpec, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -11,8 +11,10 @@ from domain.core.model.actors import Actor
 from domain.core.model.digests import digest_of
 from domain.core.model.refusals import CODES, KeyReused, Refusal, RefusedBefore
 from domain.core.service.transaction import GroupTransaction
+from domain.core.service.use_cases import UseCase
 from domain.core.store import keys
 
+P = ParamSpec("P")
 Value = TypeVar("Value")
 
 
@@ -20,6 +22,28 @@ Value = TypeVar("Value")
 class Outcome(Generic[Value]):
     value: Value
     replayed: bool = False
+
+
+def idempotent(code: str) -> Callable[[UseCase[P, Value]], UseCase[P, Outcome[Value]]]:
+    """Run a write unless the actor's key has been used. Its value must be plain JSON.
+
+    The request is known by `code` and the positional arguments, so a key that comes back with
+    others is refused. Keyword arguments may differ between deliveries.
+
+    A refusal is stored like any other outcome, and its transaction commits. So the write refuses
+    before it changes anything that a refusal should not leave behind.
+    """
+
+    def wrap(write: UseCase[P, Value]) -> UseCase[P, Outcome[Value]]:
+        @wraps(write)
+        async def keyed(
+            tx: GroupTransaction, actor: Actor, /, *args: P.args, **kwargs: P.kwargs
+        ) -> Outcome[Value]:
+            return await once(tx, actor, (code, *args), lambda: write(tx, actor, *args, **kwargs))
+
+        return keyed
+
+    return wrap
 
 
 async def once(

@@ -28,4 +28,6 @@ class Runner:
     ) -> GroupTransaction:
         await locks.group(connection, group_id, exclusive=exclusive)
         group, now = await groups.load(Scope(connection, self.currencies, group_id))
-        return GroupTransaction(connection, self.currencies, group_id, group, self.timings, now)
+        return GroupTransaction(
+            connection, self.currencies, group_id, group, self.timings, now, exclusive
+        )

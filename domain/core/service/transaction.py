@@ -10,6 +10,10 @@ from domain.core.model.timings import Timings
 from domain.core.store.scope import Scope
 
 
+class ExclusiveLockNeeded(Exception):
+    """A shared lock cannot safely be raised, so the runner starts again with the exclusive one."""
+
+
 @dataclass
 class GroupTransaction(Scope):
     """One transaction on one group. Whoever opened the transaction commits it."""
@@ -18,6 +22,7 @@ class GroupTransaction(Scope):
     timings: Timings
     # Read again after each lock on accounts, since waiting for it takes time.
     now: datetime
+    is_exclusive: bool = False
     events: list[Event] = field(default_factory=list)
     # When the message that caused it was sent. After an outage, that can be days ago.
     said_at: datetime | None = None
@@ -31,6 +36,10 @@ class GroupTransaction(Scope):
     @property
     def today(self) -> date:
         return self.group.day_of(self.now)
+
+    def require_exclusive_lock(self) -> None:
+        if not self.is_exclusive:
+            raise ExclusiveLockNeeded
 
     def remember(self, *members: Member) -> None:
         self.group = replace(self.group, roster=self.roster.including(*members))

@@ -1,10 +1,12 @@
 """Forgiving what one is owed, and undoing that."""
 
+from domain.core.model import rights
 from domain.core.model.actors import Actor
 from domain.core.model.ledger import Kind, movement
 from domain.core.model.money import Money
-from domain.core.service.idempotency import Outcome, once
+from domain.core.service.idempotency import idempotent
 from domain.core.service.transaction import GroupTransaction
+from domain.core.service.use_cases import use_case
 from domain.core.store import ledger
 from domain.payments.model.refusals import MoreThanOwed, NothingToUndo
 from domain.payments.model.settlements import LateReceipt, State
@@ -14,44 +16,37 @@ from domain.payments.service.payments import reduce_request
 from domain.payments.store import write_offs
 
 
-async def forgive(
-    tx: GroupTransaction, actor: Actor, debtor_id: int, amount: Money
-) -> Outcome[int]:
+@use_case(rights.FORGIVE)
+@idempotent("forgive")
+async def forgive(tx: GroupTransaction, actor: Actor, debtor_id: int, amount: Money) -> int:
     """The actor is the creditor. Overpay limits give no room: only a debt can be forgiven."""
-
-    async def write() -> int:
-        assert actor.member_id is not None
-        amount.require_payable()
-        pair = await Pair.lock(tx, debtor_id, actor.member_id, amount.currency)
-        parties = pair.payer_id, pair.recipient_id
-        most = (await pair.positions()).payable(*parties)
-        if most < amount:
-            raise MoreThanOwed(pair.payer_id, most)
-        entry = movement(Kind.WRITE_OFF, tx.today, *parties, amount)
-        [entry_id] = await pair.accounts.post([entry], actor.member_id)
-        tx.events.append(DebtForgiven(WriteOff(entry_id, *parties, amount, tx.now)))
-        await _stop_asking(pair, amount, actor.member_id)
-        return entry_id
-
-    return await once(tx, actor, ("forgive", debtor_id, amount), write)
+    amount.require_payable()
+    pair = await Pair.lock(tx, debtor_id, actor.id, amount.currency)
+    parties = pair.payer_id, pair.recipient_id
+    most = (await pair.positions()).payable(*parties)
+    if most < amount:
+        raise MoreThanOwed(pair.payer_id, most)
+    entry = movement(Kind.WRITE_OFF, tx.today, *parties, amount)
+    [entry_id] = await pair.accounts.post([entry], actor.id)
+    tx.events.append(DebtForgiven(WriteOff(entry_id, *parties, amount, tx.now)))
+    await _stop_asking(pair, amount, actor.id)
+    return entry_id
 
 
-async def undo(tx: GroupTransaction, actor: Actor, entry_id: int) -> Outcome[int]:
-    async def write() -> int:
-        assert actor.member_id is not None
-        seen = await _standing(tx, entry_id)
-        pair = await Pair.lock(tx, seen.debtor_id, seen.creditor_id, seen.amount.currency)
-        write_off = await _standing(tx, entry_id)
-        write_off.require_may_undo(actor.member_id, tx.roster, tx.now, tx.timings)
-        entry = (await ledger.load(tx, [entry_id]))[entry_id]
-        [reversal_id] = await pair.accounts.post([entry.reversal(entry_id)], actor.member_id)
-        tx.events.append(WriteOffUndone(write_off, actor.member_id))
-        # The debt is back, so its payer must not be asked for what they say is paid.
-        for expired in await pair.forgiven_claims(write_off.made_at):
-            await pair.amend(expired, late_receipt=LateReceipt.AWAITED)
-        return reversal_id
-
-    return await once(tx, actor, ("undo write-off", entry_id), write)
+@use_case(rights.UNDO_WRITE_OFF)
+@idempotent("undo write-off")
+async def undo(tx: GroupTransaction, actor: Actor, entry_id: int) -> int:
+    seen = await _standing(tx, entry_id)
+    pair = await Pair.lock(tx, seen.debtor_id, seen.creditor_id, seen.amount.currency)
+    write_off = await _standing(tx, entry_id)
+    write_off.require_may_undo(actor.id, tx.roster, tx.now, tx.timings)
+    entry = (await ledger.load(tx, [entry_id]))[entry_id]
+    [reversal_id] = await pair.accounts.post([entry.reversal(entry_id)], actor.id)
+    tx.events.append(WriteOffUndone(write_off, actor.id))
+    # The debt is back, so its payer must not be asked for what they say is paid.
+    for expired in await pair.forgiven_claims(write_off.made_at):
+        await pair.amend(expired, late_receipt=LateReceipt.AWAITED)
+    return reversal_id
 
 
 async def _stop_asking(pair: Pair, amount: Money, actor_id: int) -> None:

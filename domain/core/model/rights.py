@@ -1,0 +1,39 @@
+"""Who may change what. Every writing use case names one of these rights."""
+
+from domain.core.model.actors import Right, Role
+
+MEMBER, ADMIN, SYSTEM = Role.MEMBER, Role.ADMIN, Role.SYSTEM
+SELF, AUTHOR, PAYER, RECIPIENT = Role.SELF, Role.AUTHOR, Role.PAYER, Role.RECIPIENT
+
+# Any feature
+KEEP_RECORDS = Right(MEMBER, SYSTEM)  # Names, caches and previews. No money and no setting moves.
+ACT_WHEN_DUE = Right(SYSTEM)
+
+# People
+SET_UP_GROUP = Right(MEMBER)
+CHANGE_SETTING = Right(ADMIN)
+CHOOSE_FOR_ONESELF = Right(SELF)
+
+# Expenses
+ADD_EXPENSE = Right(MEMBER, SYSTEM)
+CHANGE_EXPENSE = Right(AUTHOR, PAYER, ADMIN)
+CLOSE_BILL = Right(AUTHOR, PAYER, ADMIN)
+
+# Payments. The settlement machine says which party takes each step.
+REPORT_PAYMENT = Right(PAYER)
+REPORT_RECEIPT = Right(RECIPIENT)
+MOVE_SETTLEMENT = Right(PAYER, RECIPIENT)
+FORGIVE = Right(MEMBER)  # What is owed to oneself.
+UNDO_WRITE_OFF = Right(PAYER, RECIPIENT)
+
+# Schedules
+CHANGE_SCHEDULE = Right(AUTHOR, PAYER, ADMIN)
+
+# Conversions
+CONVERT = Right(ADMIN)
+
+# Files
+IMPORT = Right(ADMIN, SYSTEM)
+
+# Erasure
+REQUEST_ERASURE = Right(ADMIN)
