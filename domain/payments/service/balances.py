@@ -1,10 +1,11 @@
-"""Reading where a group stands, and setting overpay limits."""
+"""Reading where a group stands."""
 
 from collections.abc import Collection
 
 from domain.core.model.money import Money
 from domain.core.service.posting import LockedAccounts
 from domain.core.service.transaction import GroupTransaction
+from domain.core.store.accounts import save_overpay_limit
 from domain.payments.model.balances import Balances
 from domain.payments.store import accounts, all_quits, settlements
 from domain.reports.model.breakdowns import Breakdown
@@ -30,4 +31,4 @@ async def set_overpay_limit(
     tx: GroupTransaction, member_ids: Collection[int], limit: Money
 ) -> None:
     await LockedAccounts.take(tx, [(member_id, limit.currency) for member_id in member_ids])
-    await accounts.set_overpay_limit(tx, member_ids, limit)
+    await save_overpay_limit(tx, member_ids, limit)

@@ -1,17 +1,15 @@
-"""Reading nets and holds, and setting overpay limits. Only postings move a net."""
+"""Accounts together with the holds on them."""
 
 import asyncio
-from collections.abc import Collection
 from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
 
-from sqlalchemy import text, update
+from sqlalchemy import text
 
 from domain.core.model.ledger import Account
-from domain.core.model.money import Currency, Money
+from domain.core.model.money import Currency
 from domain.core.store.scope import Scope
-from domain.core.store.tables import accounts
 from domain.payments.model.guard import Position, Positions
 
 _POSITIONS = text("""
@@ -40,11 +38,3 @@ async def positions(scope: Scope, now: datetime) -> dict[Currency, Positions]:
         # A large group has thousands of accounts, and other chats must not wait for all of them.
         await asyncio.sleep(0)
     return found
-
-
-async def set_overpay_limit(scope: Scope, member_ids: Collection[int], limit: Money) -> None:
-    await scope.run(
-        update(accounts)
-        .where(accounts.c.member_id.in_(member_ids), accounts.c.currency == limit.currency.code)
-        .values(overpay_minor=limit.minor)
-    )
