@@ -1,5 +1,6 @@
 import pytest
 
+from domain.core.service import posting
 from domain.payments.model.plan import Line
 from domain.payments.model.refusals import OverGuard
 from domain.payments.service import balances, plans
@@ -48,10 +49,10 @@ async def test_a_hold_counts_against_both_sides_until_it_is_overdue(desk):
 async def test_an_overpayment_needs_room_on_both_accounts(desk):
     ana, ben = await desk.people(2)
     await desk.owes(ben, ana, 960)
-    await desk.run(balances.set_overpay_limit, [ben], cents(50))
+    await desk.run(posting.set_overpay_limit, [ben], cents(50))
     with pytest.raises(OverGuard):
         await desk.receive(ben, ana, 1000)
-    await desk.run(balances.set_overpay_limit, [ana], cents(40))
+    await desk.run(posting.set_overpay_limit, [ana], cents(40))
     with pytest.raises(OverGuard):
         await desk.receive(ben, ana, 1001)
     await desk.receive(ben, ana, 1000)

@@ -3,11 +3,12 @@ from collections import Counter
 
 import pytest
 
+from domain.core.service import posting
 from domain.core.service.idempotency import Outcome
 from domain.expenses.service import expenses
 from domain.payments.model.refusals import HoldEnded, OverGuard, StaleCard
 from domain.payments.model.settlements import State
-from domain.payments.service import balances, expired_claims, steps
+from domain.payments.service import expired_claims, steps
 from domain.payments.service.review import review
 from domain.payments.service.steps import Seen
 from tests.support.desk import another_payment, cents, expense
@@ -32,7 +33,7 @@ async def test_exactly_ten_of_fifteen_receipts_of_100_fit_a_debt_of_1000(desk, c
 
 async def test_payments_both_ways_among_expenses_and_sweeps_do_not_deadlock(desk):
     people = ana, ben, cleo, dev = await desk.people(4)
-    await desk.run(balances.set_overpay_limit, people, cents(10**6))
+    await desk.run(posting.set_overpay_limit, people, cents(10**6))
     overdue = [await desk.claim(*pair, 50) for pair in ((cleo, ana), (ben, dev), (ana, ben))]
     await desk.skip(days=7)
 

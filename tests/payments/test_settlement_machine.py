@@ -5,6 +5,7 @@ import pytest
 
 from domain.core.model import limits
 from domain.core.model.refusals import NetTooLarge, Refusal
+from domain.core.service import posting
 from domain.payments.model.refusals import (
     MoreThanClaimed,
     NoSuchStep,
@@ -17,7 +18,7 @@ from domain.payments.model.refusals import (
     TooLateToUndo,
 )
 from domain.payments.model.settlements import State, Step
-from domain.payments.service import balances, steps
+from domain.payments.service import steps
 from domain.payments.service.pair import Pair
 from tests.support.desk import cents
 
@@ -211,7 +212,7 @@ async def test_a_payment_that_would_overflow_a_net_confirms_nothing(desk, debt, 
     ana, ben, _ = debt
     seen = await desk.claim(ben, ana, 400)
     await desk.owes(ana, ben, 2000)
-    await desk.run(balances.set_overpay_limit, [ana, ben], cents(5000))
+    await desk.run(posting.set_overpay_limit, [ana, ben], cents(5000))
     monkeypatch.setattr(limits, "NET_MINOR", 1399)
     with pytest.raises(NetTooLarge):
         await desk.step(ana, seen, State.CONFIRMED)

@@ -1,15 +1,16 @@
 """The one path by which entries reach the ledger."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 from domain.core.model import limits
 from domain.core.model.ledger import Account, AccountKey, Entry, net_changes
-from domain.core.model.money import Currency
+from domain.core.model.money import Currency, Money
 from domain.core.model.refusals import MemberIsForgotten, NetTooLarge
 from domain.core.service.transaction import GroupTransaction
 from domain.core.store import ledger, locks
+from domain.core.store.accounts import save_overpay_limit
 
 
 @dataclass
@@ -66,3 +67,10 @@ async def lock_and_post(
     """For a write that holds the group alone, and so may take accounts more than once."""
     locked = await LockedAccounts.take(tx, {key for entry in entries for key in entry.accounts})
     return await locked.post(entries, actor_id)
+
+
+async def set_overpay_limit(
+    tx: GroupTransaction, member_ids: Collection[int], limit: Money
+) -> None:
+    await LockedAccounts.take(tx, [(member_id, limit.currency) for member_id in member_ids])
+    await save_overpay_limit(tx, member_ids, limit)

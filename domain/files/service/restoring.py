@@ -8,6 +8,7 @@ from domain.core.model.groups import Trip
 from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
 from domain.core.model.text import folded
+from domain.core.service import posting
 from domain.core.service.savepoints import all_or_nothing
 from domain.core.service.transaction import GroupTransaction
 from domain.files.model.renumbering import Renumbering
@@ -68,7 +69,7 @@ async def surroundings(tx: GroupTransaction, setting: Setting, new: Renumbering)
     for account in setting.accounts:
         if account.overpay_minor:
             limit = Money(account.overpay_minor, account.currency)
-            await balances.set_overpay_limit(tx, [new.members[account.member_id]], limit)
+            await posting.set_overpay_limit(tx, [new.members[account.member_id]], limit)
 
 
 async def _membership_changes(tx: GroupTransaction, setting: Setting, new: Renumbering) -> None:

@@ -11,12 +11,12 @@ from domain.core.model.groups import Trip
 from domain.core.model.members import Member, Newcomer, Standing
 from domain.core.model.money import Money
 from domain.core.model.text import folded
+from domain.core.service import posting
 from domain.core.service.transaction import GroupTransaction
 from domain.core.store import groups as group_store
 from domain.files.model.renumbering import Renumbering
 from domain.merges import store as merges
 from domain.merges.service import import_adoption
-from domain.payments.service import balances
 from domain.payments.store import accounts
 from domain.people.service import members, settings
 from domain.people.service.settings import Setting
@@ -136,7 +136,7 @@ class SetupMove:
             for account in (each.account for each in positions.by_member.values()):
                 if account.overpay_minor:
                     limit = Money(account.overpay_minor, account.currency)
-                    await balances.set_overpay_limit(tx, [self.ids[account.member_id]], limit)
+                    await posting.set_overpay_limit(tx, [self.ids[account.member_id]], limit)
 
     async def merge_proposals(self) -> None:
         """They keep their ids, and so their buttons."""

@@ -20,6 +20,7 @@ from bot.language.text.vocabulary import Term
 from bot.language.values.amounts import read_currency
 from bot.language.values.zones import read_zone
 from domain.core.model.money import Currency, Money
+from domain.core.service import posting
 from domain.payments.service import balances
 from domain.people.model.refusals import NotIn
 from domain.people.service import members, settings
@@ -101,5 +102,5 @@ async def set_overpay_limit(ctx: MemberContext) -> None:
         ctx.require_admin()
     in_use = (await balances.current(ctx.tx)).positions if off and not reading.currency else ()
     for each in [Money(0, currency) for currency in in_use] or [limit]:
-        await balances.set_overpay_limit(ctx.tx, member_ids, each)
+        await posting.set_overpay_limit(ctx.tx, member_ids, each)
     ctx.reply(view.overpay_set(ctx.words, ctx.names, member_ids, limit))
