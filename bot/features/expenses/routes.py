@@ -15,8 +15,7 @@ from bot.features.expenses.handlers import (
     receipts,
 )
 from bot.features.expenses.handlers.targets import CORRECTION
-from bot.features.setup.handlers.restores import BooksRestored
-from domain.core.model.events import MemberJoined
+from domain.core.model.events import BooksRestored, MemberJoined
 from domain.expenses.model.expenses import ExpensesRecorded, ExpensesRevised
 
 ROUTES: list[Entry] = [

@@ -14,7 +14,7 @@ from bot.features.payments.handlers import (
     share_payments,
     write_offs,
 )
-from bot.features.setup.handlers.restores import BooksRestored
+from domain.core.model.events import BooksRestored
 from domain.payments.model.settlements import PaymentRepeated, SettlementChanged, SettlementRestated
 from domain.payments.model.write_offs import DebtForgiven, WriteOffUndone
 

@@ -14,3 +14,8 @@ class MemberJoined(Event):
     """For the first time: coming back after leaving is not this."""
 
     member: Member
+
+
+@dataclass(frozen=True, slots=True)
+class BooksRestored(Event):
+    """A card of something open may show a later state, and have lost its buttons."""

@@ -12,7 +12,6 @@ from bot.features.expenses.handlers.everyone import everyone_in
 from bot.features.expenses.handlers.terms import category_of, enrolled
 from bot.features.expenses.views import bills as view
 from bot.features.expenses.views import corrections
-from bot.features.setup.handlers.restores import BooksRestored
 from bot.language.commands.bill import lines_of, read_bill
 from bot.language.commands.bill_lines import Role
 from bot.language.commands.instructions import Verb
@@ -20,6 +19,7 @@ from bot.language.commands.people import read_people
 from bot.language.text.labels import is_just
 from bot.language.text.typed import Typed
 from bot.language.text.unreadable import NoCurrency
+from domain.core.model.events import BooksRestored
 from domain.core.model.members import Person
 from domain.core.model.money import Currency
 from domain.core.model.text import folded

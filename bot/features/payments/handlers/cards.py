@@ -10,7 +10,7 @@ from bot.delivery.outbound.cards import Subject
 from bot.features.payments.handlers.pay_details import link_to_details
 from bot.features.payments.views import notices
 from bot.features.payments.views.card import SettlementCard
-from bot.features.setup.handlers.restores import BooksRestored
+from domain.core.model.events import BooksRestored
 from domain.payments.model.settlements import (
     LateReceipt,
     PaymentRepeated,

@@ -1,6 +1,5 @@
 """After a restore: each group is told what is lost, and what waits for someone is drawn again."""
 
-from dataclasses import dataclass
 from datetime import timedelta
 
 from bot.chat.contexts import ChatContext, GroupContext
@@ -9,15 +8,10 @@ from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
 from bot.chat.views.restores import notice, replied_to_outdated
 from bot.database import restores
-from domain.core.model.events import Event
+from domain.core.model.events import BooksRestored
 
 # A backup that is restored this soon is a move to another server, and not a recovery.
 QUICK_MOVE = timedelta(minutes=1)
-
-
-@dataclass(frozen=True, slots=True)
-class BooksRestored(Event):
-    """A card of something open may show a later state, and have lost its buttons."""
 
 
 async def refuse_reply(ctx: ChatContext) -> None:
