@@ -16,6 +16,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 from bot import jobs, outages
 from bot.chat.dispatch import Dispatcher
 from bot.chat.runtime import Runtime
+from bot.chat.views.welcome import add_link
 from bot.database.connect import USE_READABLE_TIMES, Database
 from bot.delivery.client import Client, client_for
 from bot.delivery.database_faults import reconnect_if_read_only
@@ -29,7 +30,6 @@ from bot.delivery.retry import patiently
 from bot.delivery.wakeup import Wakeup
 from bot.errors import CannotContinue
 from bot.features.setup.views.help import menu
-from bot.features.setup.views.private_welcome import add_link
 from bot.language.catalogs import ENGLISH, LANGUAGES, words_in
 from bot.routes import ROUTES
 from bot.settings import Settings

@@ -10,12 +10,12 @@ from bot.chat import admission, entering
 from bot.chat.announcing import announce
 from bot.chat.contexts import GroupContext, UpdateContext
 from bot.chat.incoming import Incoming, Speaker, speaker_of
+from bot.chat.views import welcome
 from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.outbound import cards, outbox
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Screen
-from bot.features.setup.views import welcome
 from bot.language.catalogs import Words
 from domain.erasure.service import forgetting
 from domain.people.service import members
@@ -148,3 +148,7 @@ async def _people_changed(ctx: GroupContext, came: Sequence[User], went: User | 
         await note_leaving(ctx, went.id)
     await announce(ctx)
     await ctx.mail.flush(connection, ctx.group_words)
+
+
+def redraw_welcome(ctx: GroupContext) -> None:
+    ctx.redraw(WELCOME, lambda _: welcome_card(_, ctx))

@@ -8,12 +8,12 @@ from bot.chat import message_log
 from bot.chat.announcing import announce
 from bot.chat.contexts import ChatContext, GroupContext
 from bot.chat.entering import open_group
+from bot.chat.membership import redraw_welcome
 from bot.chat.views import general
 from bot.delivery import chats
 from bot.delivery.erasure import erase_mentions, erase_user
 from bot.features.erasure.views import forgetting as view
 from bot.features.erasure.views.forgetting import Place
-from bot.features.setup.handlers.welcome import redraw_welcome
 from bot.language.values.name_rules import name_rules
 from domain.core.model.members import Member
 from domain.erasure.service import forgetting

@@ -13,7 +13,7 @@ from bot.chat.announcing import announce
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.drafts import Draft
 from bot.chat.incoming import Incoming, Speaker
-from bot.chat.membership import WELCOME
+from bot.chat.membership import WELCOME, redraw_welcome
 from bot.chat.running import run_again
 from bot.chat.upgrading import ChatUpgraded, YoungGroupFound
 from bot.chat.views import error_messages
@@ -28,7 +28,6 @@ from bot.features.expenses.handlers.drafts import READING
 from bot.features.expenses.views.not_me import ask_payer
 from bot.features.payments.handlers.cards import post_again, subject_of
 from bot.features.people.views.trips import card as trip_card
-from bot.features.setup.handlers.welcome import redraw_welcome
 from domain.core.model.events import Event
 from domain.core.model.members import Member
 from domain.expenses.model.expenses import ExpensesRecorded

@@ -5,11 +5,11 @@ from datetime import date
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Rejected
+from bot.chat.membership import redraw_welcome
 from bot.delivery.outbound.screen import Screen
 from bot.features.people.handlers import undo_setup
 from bot.features.people.views import members as view
 from bot.features.people.views.absences import with_offer
-from bot.features.setup.handlers.welcome import redraw_welcome
 from bot.language.commands.instructions import Verb, after_start, asks_to_see
 from bot.language.commands.membership import Joining, read_joining
 from bot.language.commands.people import read_leading_people

@@ -2,10 +2,10 @@
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
+from bot.chat.membership import redraw_welcome
 from bot.chat.views import general
 from bot.features.expenses.handlers.awaiting_currency import run_what_was_kept
 from bot.features.people.views import settings as view
-from bot.features.setup.handlers.welcome import redraw_welcome
 from bot.language.commands.instructions import (
     CLEARING,
     Verb,

@@ -2,10 +2,10 @@
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton
+from bot.chat.membership import redraw_welcome
 from bot.features.people.handlers.settings import change_currency, choose, currency_called
 from bot.features.people.handlers.undo_setup import hand_to
 from bot.features.people.views import settings_menu as view
-from bot.features.setup.handlers.welcome import redraw_welcome
 from bot.language.catalogs import LANGUAGES
 from bot.language.commands.instructions import (
     Verb,

@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from bot.chat.views.moments import time_of
 from bot.chat.views.names import Names
+from bot.chat.views.welcome import currency_buttons
 from bot.delivery.outbound.screen import Screen, lines
-from bot.features.setup.views.welcome import currency_buttons
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group, Trip
 from domain.core.model.money import Currency, Money

@@ -2,8 +2,8 @@
 
 from markupsafe import Markup
 
+from bot.chat.views.welcome import COMMON_CURRENCIES
 from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines
-from bot.features.setup.views.welcome import COMMON_CURRENCIES
 from bot.language.catalogs import LANGUAGES, Words, language_name
 from domain.core.model.groups import Group
 from domain.payments.model.reminders import EVENING, MORNING

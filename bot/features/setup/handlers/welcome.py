@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.chat.contexts import GroupContext, MemberContext
+from bot.chat.contexts import MemberContext
 from bot.chat.membership import WELCOME, welcome_card
 from bot.delivery import chats
 
@@ -16,7 +16,3 @@ async def start(ctx: MemberContext) -> None:
         await chats.change(ctx.connection, ctx.chat.id, bot_is_admin=is_admin)
         ctx.chat = replace(ctx.chat, bot_is_admin=is_admin)
     ctx.reply(welcome_card(ctx.words, ctx), subject=WELCOME)
-
-
-def redraw_welcome(ctx: GroupContext) -> None:
-    ctx.redraw(WELCOME, lambda _: welcome_card(_, ctx))

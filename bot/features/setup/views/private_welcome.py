@@ -2,6 +2,7 @@
 
 from telegram import InlineKeyboardButton
 
+from bot.chat.views.welcome import add_link
 from bot.delivery.outbound.screen import Screen, lines, plain
 from bot.language.catalogs import Words
 
@@ -23,8 +24,3 @@ def card(_: Words, bot_username: str) -> Screen:
         _("Add me, without admin rights"): add_link(bot_username, as_admin=False),
     }
     return Screen(text, [[InlineKeyboardButton(plain(k), url=url)] for k, url in links.items()])
-
-
-def add_link(bot_username: str, *, as_admin: bool = True) -> str:
-    """As an admin the bot hears everything, but then the app lists only the user's own groups."""
-    return f"https://t.me/{bot_username}?startgroup=new{'&admin=manage_chat' * as_admin}"

@@ -5,7 +5,6 @@ from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Screen, button, in_rows, lines
-from bot.features.setup.views.private_welcome import add_link
 from bot.language.catalogs import LANGUAGES, Words, language_name
 from domain.core.model.groups import Group
 
@@ -54,3 +53,8 @@ def _privacy_hint(_: Words, bot_username: str) -> Markup:
         link=add_link(bot_username),
         bot=bot_username,
     )
+
+
+def add_link(bot_username: str, *, as_admin: bool = True) -> str:
+    """As an admin the bot hears everything, but then the app lists only the user's own groups."""
+    return f"https://t.me/{bot_username}?startgroup=new{'&admin=manage_chat' * as_admin}"
