@@ -1,27 +1,14 @@
 """A guest who turns out to be a member."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 
-from domain.core.model.events import Event
 from domain.core.model.ledger import Account, Entry, Kind, Posting
 from domain.core.model.members import Member, Roster, Standing
-from domain.core.model.text import folded
 from domain.expenses.model.expenses import Split
 from domain.expenses.model.splits import Portion
 from domain.people.model.refusals import MergeAwaits
-
-MOST_NAMESAKES = 3
-
-
-@dataclass(frozen=True, slots=True)
-class NamesakeJoined(Event):
-    """In place of `MemberJoined`, which follows once they turn out to be someone else."""
-
-    member: Member
-    guests: tuple[Member, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,15 +41,6 @@ class Proposal:
     def is_agreed(self, roster: Roster) -> bool:
         is_witnessed = self.witness_id is not None or not self.needs_witness(roster)
         return self.member_agrees and is_witnessed
-
-
-def namesakes_of(member: Member, roster: Roster) -> tuple[Member, ...]:
-    """The guests with the first name of someone who is on Telegram."""
-    if member.is_guest:
-        return ()
-    guests = (other for other in roster if other.is_guest and other.has_joined)
-    name = _first_word(member.name)
-    return tuple(g for g in guests if name and _first_word(g.name) == name)[:MOST_NAMESAKES]
 
 
 def united(guest: Member, member: Member) -> Member:
@@ -110,8 +88,3 @@ def as_one(split: Split, guest_id: int, member_id: int) -> Split:
         joined,
         excluded=tuple(who for who in dict.fromkeys(excluded) if not joined.is_shared_by(who)),
     )
-
-
-def _first_word(name: str) -> str:
-    word = re.search(r"[^\W_]+", folded(name))
-    return word[0] if word else ""

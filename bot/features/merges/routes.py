@@ -3,7 +3,7 @@
 from bot.chat.routes import Announcer, Entry, tap
 from bot.chat.upgrading import ChatUpgraded, YoungGroupFound
 from bot.features.merges.handlers import members, supergroups
-from domain.merges.model import NamesakeJoined
+from domain.people.model.members import NamesakeJoined
 
 ROUTES: list[Entry] = [
     tap("merge", members.agree, exclusive=True),

@@ -8,7 +8,7 @@ from bot.language.text.unreadable import UnknownPerson
 from bot.language.text.vocabulary import Term
 from bot.language.values.directory import Directory
 from domain.core.model.members import Person
-from domain.people.model.selections import Selection
+from domain.people.model.members import Selection
 
 REMOVING = (Term.EXCEPT, Word.WITHOUT, Verb.REMOVE)
 KEYWORDS = (*REMOVING, Verb.ADD, Term.WITH, Term.FOR, Word.ONLY, Term.ALL)

@@ -20,7 +20,7 @@ from bot.language.values.currencies import scan_sign
 from bot.language.values.date_candidates import scan_sketch
 from bot.language.values.names import names_in
 from domain.core.model import limits
-from domain.people.model.selections import Selection
+from domain.people.model.members import Selection
 
 _SIGNS: dict[str, str] = {Verb.ADD: "+", Word.COMES: "+", Verb.REMOVE: "-", Word.GOES: "-"}
 _TAKEN = (*(set(Term) - {Term.TRIP}), *Verb)

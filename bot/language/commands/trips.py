@@ -26,7 +26,7 @@ from bot.language.values.date_candidates import scan_range, scan_sketch, scan_ye
 from bot.language.values.directory import Directory
 from domain.core.model.money import Currency
 from domain.core.model.text import folded, one_line
-from domain.people.model.selections import Selection
+from domain.people.model.members import Selection
 
 _ENDING = (Verb.END, Verb.REMOVE, Verb.OFF)
 

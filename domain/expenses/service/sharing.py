@@ -12,6 +12,7 @@ from domain.core.service.transaction import GroupTransaction
 from domain.expenses.model.expenses import Expense, Terms
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import expenses
+from domain.expenses.store import expenses as expenses_store
 from domain.people.model.residence import Residence
 from domain.people.store import absences, residence
 
@@ -100,7 +101,7 @@ async def outdated(tx: GroupTransaction, member_id: int) -> list[Expense]:
     presence = await Presence.load(tx)
     return [
         expense
-        for expense in await absences.expenses_by_days(tx, same)
+        for expense in await expenses_store.shared_by_days(tx, same)
         if (period := expense.terms.split.period)
         and any(
             portion.who in same and portion.days not in (None, presence.days(portion, period))

@@ -1,11 +1,11 @@
 """Itemised bills."""
 
 from pydantic import TypeAdapter
-from sqlalchemy import BigInteger, Table, Text, select, update
+from sqlalchemy import BigInteger, Table, Text, delete, exists, select, update
 from sqlalchemy.dialects.postgresql import JSONB, insert
 
 from domain.core.store.scope import Scope
-from domain.core.store.tables import key, metadata, required
+from domain.core.store.tables import expenses, key, metadata, required, trips
 from domain.expenses.model.bills import Bill
 
 bills = Table(
@@ -60,3 +60,11 @@ async def take_over(scope: Scope, bill_id: int, bill: Bill) -> None:
     """From another group. It keeps its id, and so its buttons."""
     await scope.run(update(bills).where(bills.c.id == bill_id).values(group_id=scope.group_id))
     await save(scope, bill_id, bill)
+
+
+async def remove_trip_if_unused(scope: Scope, trip_id: int) -> None:
+    """An undone expense still belongs to its trip, and so does an open bill."""
+    is_used = exists().where(expenses.c.trip_id == trip_id) | exists().where(
+        bills.c.group_id == scope.group_id, bills.c.content["trip_id"].as_integer() == trip_id
+    )
+    await scope.run(delete(trips).where(trips.c.id == trip_id, ~is_used))

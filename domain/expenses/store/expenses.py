@@ -1,12 +1,14 @@
 """Expenses as they now stand, and their earlier versions."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, func, select, text
+from sqlalchemy import ColumnElement, func, or_, select, text
 
+from domain.core.model.money import Money
 from domain.core.model.text import folded
 from domain.core.store.scope import AnyRow, Scope
 from domain.core.store.tables import expenses
@@ -176,3 +178,29 @@ def _row(scope: Scope, expense: Expense) -> dict[str, Any]:
         "changed_by": expense.changed_by,
         "changed_at": expense.changed_at.isoformat(),
     }
+
+
+async def shared_by_days(scope: Scope, member_ids: Iterable[int]) -> list[Expense]:
+    """The standing expenses over a period in which one of these has a share."""
+    columns = expenses.c
+    return await load_where(
+        scope,
+        columns.entry_id.is_not(None),
+        columns.split.has_key("period"),
+        or_(*(columns.shares.has_key(str(member_id)) for member_id in member_ids)),
+    )
+
+
+async def trip_totals(scope: Scope, trip_ids: Collection[int]) -> dict[int, list[Money]]:
+    """What each cost. Debts are not spending."""
+    rows = await scope.run(
+        select(expenses.c.trip_id, expenses.c.currency, func.sum(expenses.c.amount_minor))
+        .where(expenses.c.trip_id == func.any(list(trip_ids)), expenses.c.entry_id.is_not(None))
+        .where(~expenses.c.split.has_key("debt"))
+        .group_by(expenses.c.trip_id, expenses.c.currency)
+        .order_by(expenses.c.currency)
+    )
+    found = defaultdict(list)
+    for trip_id, code, minor in rows:
+        found[trip_id].append(scope.money(minor, code))
+    return found

@@ -12,9 +12,9 @@ from domain.core.model.refusals import MemberIsForgotten
 from domain.core.model.text import folded
 from domain.core.service.transaction import GroupTransaction
 from domain.core.store import members
-from domain.merges.model import NamesakeJoined, namesakes_of
 from domain.payments.store import accounts
 from domain.people.model import weights
+from domain.people.model.members import NamesakeJoined, Selection, namesakes_of
 from domain.people.model.refusals import (
     AlreadyIn,
     BadWeight,
@@ -26,7 +26,6 @@ from domain.people.model.refusals import (
     TooManyMembers,
 )
 from domain.people.model.residence import MembershipChange
-from domain.people.model.selections import Selection
 from domain.people.store import awaited, residence, teams
 from domain.schedules import service as schedules
 from domain.schedules import store as schedule_store

@@ -3,8 +3,8 @@
 from domain.core.model import limits
 from domain.core.model.members import Standing
 from domain.core.service.transaction import GroupTransaction
+from domain.people.model.members import Selection
 from domain.people.model.refusals import EmptyTeam, NoSuchTeam, NotInTeam, TeamExists, TooManyTeams
-from domain.people.model.selections import Selection
 from domain.people.service import members
 from domain.people.store import teams
 

@@ -7,8 +7,9 @@ from domain.core.model.groups import Trip
 from domain.core.model.money import Currency
 from domain.core.model.text import folded
 from domain.core.service.transaction import GroupTransaction
+from domain.expenses.store import bills
+from domain.people.model.members import Selection
 from domain.people.model.refusals import NobodyTravels, NoTrip
-from domain.people.model.selections import Selection
 from domain.people.service import members
 from domain.people.store import trips
 
@@ -39,7 +40,7 @@ async def resume(tx: GroupTransaction, folded_name: str) -> None:
 
 async def discard(tx: GroupTransaction) -> None:
     """The running trip only ends if expenses have been added to it."""
-    await trips.remove_if_unused(tx, (await end(tx)).id)
+    await bills.remove_trip_if_unused(tx, (await end(tx)).id)
 
 
 async def choose_travellers(tx: GroupTransaction, selection: Selection) -> None:

@@ -3,14 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from sqlalchemy import ColumnElement, delete, insert, or_, select, update
+from sqlalchemy import ColumnElement, delete, insert, select, update
 
 from domain.core.model.periods import Period
-from domain.core.store import tables
 from domain.core.store.scope import Scope
 from domain.core.store.tables import absences
-from domain.expenses.model.expenses import Expense
-from domain.expenses.store import expenses
 
 
 async def of_group(scope: Scope) -> list[tuple[int, Period]]:
@@ -35,17 +32,6 @@ async def during(scope: Scope, period: Period) -> dict[int, list[Period]]:
     for row in rows:
         found[row.member_id].append(Period(row.first_day, row.last_day))
     return found
-
-
-async def expenses_by_days(scope: Scope, member_ids: Iterable[int]) -> list[Expense]:
-    """The standing expenses over a period in which one of these has a share."""
-    columns = tables.expenses.c
-    return await expenses.load_where(
-        scope,
-        columns.entry_id.is_not(None),
-        columns.split.has_key("period"),
-        or_(*(columns.shares.has_key(str(member_id)) for member_id in member_ids)),
-    )
 
 
 async def add(scope: Scope, member_id: int, period: Period) -> int:

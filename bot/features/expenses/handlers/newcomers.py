@@ -2,7 +2,8 @@
 
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import Rejected
-from bot.features.people.views import members as view
+from bot.features.expenses.views import newcomers as view
+from bot.features.people.views import members as member_view
 from domain.core.model.events import MemberJoined
 from domain.core.model.members import Member
 from domain.expenses.model.expenses import Expense
@@ -26,7 +27,7 @@ async def share_this_one(ctx: MemberContext, number: int) -> None:
         await newcomers.catch_up(ctx.tx, ctx.actor, ctx.me, [number])
     elif not ctx.tx.events:
         raise NothingMissed(ctx.me.id)
-    ctx.toast = view.you_are_in(ctx.words)
+    ctx.toast = member_view.you_are_in(ctx.words)
 
 
 async def catch_up(ctx: MemberContext, member_id: int, first: int, last: int) -> None:

@@ -10,9 +10,10 @@ from bot.language.text.typed import Typed
 from domain.core.model.members import Member, Person
 from domain.core.model.text import folded
 from domain.expenses.service import sharing
-from domain.merges.model import NamesakeJoined, Proposal
+from domain.merges.model import Proposal
 from domain.merges.service import members as merges
 from domain.payments.service import balances
+from domain.people.model.members import NamesakeJoined
 from domain.people.service import members
 
 

@@ -14,6 +14,7 @@ from bot.language.commands.trips import TripReading, read_trip
 from domain.core.model import limits
 from domain.core.model.groups import Trip
 from domain.core.model.text import folded
+from domain.expenses.store import expenses
 from domain.people.service import trips
 from domain.people.service.setup import Undoable
 from domain.people.store import trips as stored
@@ -50,7 +51,7 @@ async def edit_message(ctx: MemberContext) -> None:
 
 async def list_trips(ctx: MemberContext, page: int) -> None:
     found = await stored.of_group(ctx.tx)
-    totals = await stored.totals(ctx.tx, [each.id for each in found])
+    totals = await expenses.trip_totals(ctx.tx, [each.id for each in found])
     ctx.show(view.overview(ctx.words, ctx.group, found, totals, ctx.tx.today, page))
 
 
@@ -102,7 +103,7 @@ async def _end(ctx: MemberContext, undoable: Undoable, name: str) -> None:
     if name and not (ctx.group.trip and folded(ctx.group.trip.name) == name):
         raise Rejected(view.is_over(ctx.words))
     ended = await trips.end(ctx.tx)
-    totals = (await stored.totals(ctx.tx, [ended.id])).get(ended.id, ())
+    totals = (await expenses.trip_totals(ctx.tx, [ended.id])).get(ended.id, ())
     await undo_setup.reply_with_undo(ctx, undoable, view.ended(ctx.words, ctx.group, ended, totals))
 
 

@@ -17,10 +17,10 @@ from bot.features.people.views.absences import with_offer
 from bot.language.commands.requests import Ask, says
 from bot.language.text.typed import Typed
 from domain.expenses.service import sharing
+from domain.expenses.store import expenses
 from domain.people.model.setup import SetupChange
 from domain.people.service import setup
 from domain.people.service.setup import Undoable
-from domain.people.store import trips
 
 KIND = "change"
 
@@ -69,7 +69,7 @@ async def undo(ctx: MemberContext, change: SetupChange) -> None:
     """A redraw notifies nobody, so anyone else whom it changes gets a new message."""
     await setup.undo(ctx.tx, change, ctx.me.id)
     started = change.started_trip_id
-    has_expenses = bool(started and await trips.totals(ctx.tx, [started]))
+    has_expenses = bool(started and await expenses.trip_totals(ctx.tx, [started]))
     facts = (ctx.group, change, ctx.me.id, ctx.tx.today, has_expenses)
     screen = Screen(view.undone(ctx.words, *facts))
     for member_id in change.absent_ids:

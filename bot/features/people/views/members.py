@@ -7,8 +7,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import MOST_NAMED, NAME_CHARACTERS, Names
 from bot.chat.views.paging import paged
-from bot.delivery.outbound.screen import Choice, Screen, button, lines, shortened
-from bot.features.expenses.views.card import summary
+from bot.delivery.outbound.screen import Choice, Screen, lines, shortened
 from bot.features.people.views.absences import days
 from bot.features.people.views.teams import team_lines
 from bot.language.catalogs import Words
@@ -16,9 +15,6 @@ from domain.core.model.groups import Group
 from domain.core.model.members import Member, Standing
 from domain.core.model.money import Money
 from domain.core.model.periods import Period
-from domain.expenses.model.expenses import Expense
-
-MOST_MISSED_SHOWN = 5
 
 
 def joined(_: Words, who: Names, members: Sequence[Member], by_id: int) -> Markup:
@@ -143,45 +139,3 @@ def roster(
 def _entry(name: str, notes: Sequence[Markup]) -> Markup:
     line = Markup("• {} ({})") if notes else Markup("• {}")
     return line.format(name, Markup(", ").join(notes))
-
-
-def offer_to_catch_up(_: Words, who: Names, member: Member, missed: Sequence[Expense]) -> Screen:
-    shown = [summary(_, who, expense) for expense in missed[-MOST_MISSED_SHOWN:]]
-    hidden = len(missed) - len(shown)
-    text = lines(
-        _.ngettext(
-            "{name}, should you share this earlier expense too?",
-            "{name}, should you share these {count} earlier expenses too?",
-            len(missed),
-            name=who.mention(member.id),
-        )
-        if not member.is_guest
-        else _.ngettext(
-            "Should {name} share this earlier expense too?",
-            "Should {name} share these {count} earlier expenses too?",
-            len(missed),
-            name=who(member.id),
-        ),
-        *shown,
-        _.ngettext("…and {count} more", "…and {count} more", hidden) if hidden else None,
-    )
-    offer = (member.id, missed[0].number, missed[-1].number)
-    yes = button(_("Yes, add {name}", name=who(member.id)), "catch_up", *offer)
-    return Screen(text, [[yes, button(_("No"), "no_catch_up", *offer)]])
-
-
-def caught_up(_: Words, who: Names, member: Member, count: int) -> Markup:
-    return _.ngettext(
-        "{name} now shares {count} earlier expense.",
-        "{name} now shares {count} earlier expenses.",
-        count,
-        name=who(member.id),
-    )
-
-
-def not_caught_up(_: Words, who: Names, member: Member) -> Markup:
-    return _("{name} shares expenses from now on.", name=who(member.id))
-
-
-def catch_up_is_not_yours(_: Words, who: Names, member: Member) -> Markup:
-    return _("That is for {name} to say, or for whoever added the expense.", name=who(member.id))
