@@ -1,4 +1,4 @@
-"""Items with the people and trips of a file, or of another group, replaced by the group's."""
+"""Replacing the member and trip ids in expenses and entries, as when they move to a group."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 from domain.core.model.ledger import Entry, Posting
 from domain.expenses.model.expenses import Division, Expense, Terms
 from domain.expenses.model.splits import Portion, Share
-from domain.files.model.snapshot import Payment
 
 
 @dataclass(frozen=True, slots=True)
 class Renumbering:
-    """Two people may become one member."""
+    """Maps old ids to new ones. Two people may become one member."""
 
     members: Mapping[int, int]
     trips: Mapping[int, int]
@@ -41,10 +40,6 @@ class Renumbering:
     def entry(self, entry: Entry) -> Entry:
         postings = (Posting(self.members[p.member_id], p.amount) for p in entry.postings)
         return replace(entry, postings=tuple(postings))
-
-    def payment(self, payment: Payment) -> Payment:
-        payer_id, recipient_id = self.members[payment.payer_id], self.members[payment.recipient_id]
-        return replace(payment, payer_id=payer_id, recipient_id=recipient_id)
 
     def ids(self, person_ids: Iterable[int]) -> list[int]:
         return list(dict.fromkeys(self.members[p] for p in person_ids if p in self.members))

@@ -5,7 +5,7 @@ The two are apart so that a long history can be handled a batch at a time.
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 
 from domain.core.model.groups import Trip
@@ -59,6 +59,10 @@ class Payment:
         )
         details = {"title": self.note, "at": self.at.isoformat()}
         return Entry(moved.kind, self.day, moved.postings, details=details)
+
+    def renumbered(self, member_ids: Mapping[int, int]) -> "Payment":
+        payer_id, recipient_id = member_ids[self.payer_id], member_ids[self.recipient_id]
+        return replace(self, payer_id=payer_id, recipient_id=recipient_id)
 
 
 @dataclass(frozen=True, slots=True)

@@ -107,7 +107,7 @@ async def settlements(
 ) -> list[Payment]:
     """Take the unfinished ones through the machine afresh. Returns the others, for the record."""
     closed, reopened = [], 0
-    for payment in map(new.payment, unpaid):
+    for payment in (each.renumbered(new.members) for each in unpaid):
         if payment.state not in OPEN_STATES and not payment.unanswered_since:
             closed.append(payment)
         elif reopened < _MOST_REOPENED and await _reopen(tx, payment):

@@ -15,7 +15,6 @@ from domain.files.formats.batches import in_batches
 from domain.files.formats.contents import Contents
 from domain.files.model.history import Source
 from domain.files.model.imports import ADD_ALL, EARLIER, Import, Match, Stage
-from domain.files.model.renumbering import Renumbering
 from domain.files.model.snapshot import Item, Setting
 from domain.files.service import export, previews, reconverting, writing
 from domain.files.service.deduplicate import sift
@@ -95,7 +94,7 @@ async def _move(
 
     moved = replace(done, matches=matches, survey=survey)
     moved = await writing.write_rows(tx, actor, moved, contents, sifted, _unwatched)
-    unpaid = [*map(Renumbering(ids, {}).payment, done.unpaid)]
+    unpaid = [payment.renumbered(ids) for payment in done.unpaid]
     stage = Stage.DONE if survey.adds_anything else Stage.CANCELLED
     await imports.take_over(tx, replace(moved, stage=stage, unpaid=unpaid))
 
