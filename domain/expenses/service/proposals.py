@@ -8,7 +8,7 @@ from domain.core.model.members import Member, Newcomer, Person, Standing
 from domain.core.service.transaction import GroupTransaction
 from domain.expenses.model.expenses import Division, Terms, divide
 from domain.expenses.model.proposals import Proposal
-from domain.files.model.renumbering import Renumbering
+from domain.expenses.model.renumbering import Renumbering
 from domain.payments.store import accounts
 from domain.people.service import members
 

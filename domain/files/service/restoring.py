@@ -11,7 +11,7 @@ from domain.core.model.text import folded
 from domain.core.service import posting
 from domain.core.service.savepoints import all_or_nothing
 from domain.core.service.transaction import GroupTransaction
-from domain.files.model.renumbering import Renumbering
+from domain.expenses.model.renumbering import Renumbering
 from domain.files.model.snapshot import Payment, Setting
 from domain.payments.model.settlements import OPEN_STATES, State, Step
 from domain.payments.service import balances

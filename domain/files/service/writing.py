@@ -16,13 +16,13 @@ from domain.core.store import ledger, locks
 from domain.erasure.service import forgetting
 from domain.expenses.model.expenses import Expense, entry_for
 from domain.expenses.model.refusals import TooManyExpenses
+from domain.expenses.model.renumbering import Renumbering
 from domain.expenses.service import expenses
 from domain.expenses.store import expenses as expense_store
 from domain.expenses.store import receipts
 from domain.files.formats.contents import Contents
 from domain.files.model.history import Source
 from domain.files.model.imports import Import, Stage
-from domain.files.model.renumbering import Renumbering
 from domain.files.model.snapshot import Item, Versions
 from domain.files.service import people, previews, reconverting, restoring
 from domain.files.service.deduplicate import Sifted

@@ -21,11 +21,11 @@ from domain.core.store import ledger
 from domain.erasure.service import erasure
 from domain.erasure.store import erasure as erasure_requests
 from domain.expenses.model.expenses import Expense, Terms
+from domain.expenses.model.renumbering import Renumbering
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import expenses, sharing
 from domain.expenses.store import bills, objections, receipts, source_messages
 from domain.expenses.store import expenses as expense_rows
-from domain.files.model.renumbering import Renumbering
 from domain.merges.service import import_adoption as moving
 from domain.merges.service import setup_adoption
 from domain.merges.service.setup_adoption import IsAdmin, SetupMove

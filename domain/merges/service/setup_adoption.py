@@ -14,7 +14,7 @@ from domain.core.model.text import folded
 from domain.core.service import posting
 from domain.core.service.transaction import GroupTransaction
 from domain.core.store import groups as group_store
-from domain.files.model.renumbering import Renumbering
+from domain.expenses.model.renumbering import Renumbering
 from domain.merges import store as merges
 from domain.merges.service import import_adoption
 from domain.payments.store import accounts
