@@ -11,8 +11,18 @@ class Event:
 
 @dataclass(frozen=True, slots=True)
 class MemberJoined(Event):
-    """For the first time: coming back after leaving is not this."""
+    """For the first time."""
 
+    member: Member
+
+
+@dataclass(frozen=True, slots=True)
+class MemberLeft(Event):
+    member: Member
+
+
+@dataclass(frozen=True, slots=True)
+class MemberReturned(Event):
     member: Member
 
 

@@ -10,9 +10,12 @@ KEEP_RECORDS = Right(MEMBER, SYSTEM)  # Names, caches and previews. No money and
 ACT_WHEN_DUE = Right(SYSTEM)
 
 # People
-SET_UP_GROUP = Right(MEMBER)
-CHANGE_SETTING = Right(ADMIN)
-CHOOSE_FOR_ONESELF = Right(SELF)
+SET_UP_GROUP = Right(MEMBER)  # Members, guests, teams, trips, absences and first settings.
+MARK_AS_LEFT = Right(MEMBER, SYSTEM)
+COME_BACK = Right(SELF)  # After leaving. Anyone may bring back a guest.
+CHANGE_SETTING = Right(ADMIN)  # Once it has been chosen.
+SET_PREFERENCE = Right(SELF)
+SET_OVERPAY_LIMIT = Right(SELF, ADMIN)
 
 # Expenses
 ADD_EXPENSE = Right(MEMBER, SYSTEM)

@@ -1,7 +1,5 @@
 """The offer to a newcomer to share the expenses that they missed."""
 
-"""TODO: say what this module is for."""
-
 from collections.abc import Sequence
 
 from markupsafe import Markup
