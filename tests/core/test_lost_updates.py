@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from domain.core.model.members import Standing
-from domain.people.model.preferences import Preferences
+from domain.people.model.settings import Preferences
 from domain.people.service import members, preferences, settings
 from tests.support.desk import EUR
 

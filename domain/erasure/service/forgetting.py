@@ -14,7 +14,7 @@ from domain.erasure.store import forgetting
 from domain.expenses.store import bills
 from domain.payments.service import balances
 from domain.people.service import members, teams
-from domain.people.store import awaited, setup_changes
+from domain.people.store import setup_changes, users
 from domain.schedules import store as schedules
 
 
@@ -32,7 +32,7 @@ async def member_of(tx: GroupTransaction, user_id: int) -> Member | None:
     """The user's member, or the guest who is this user by an imported file."""
     if member := tx.roster.with_user_id(user_id):
         return member
-    guest_id = await awaited.guest_for(tx, user_id)
+    guest_id = await users.awaited_guest_id(tx, user_id)
     return tx.roster[guest_id] if guest_id else None
 
 

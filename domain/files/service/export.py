@@ -16,7 +16,7 @@ from domain.files.store import archive, imports
 from domain.payments.model.settlements import LateReceipt, Settlement, State
 from domain.payments.service import balances, plans
 from domain.payments.store import settlements
-from domain.people.store import absences, awaited, residence, teams, trips
+from domain.people.store import absences, residence, teams, trips, users
 from domain.schedules import store as schedules
 
 
@@ -117,7 +117,7 @@ async def _members(tx: GroupTransaction, involved: set[int]) -> list[Member]:
     """Those who only looked on are left out. A guest carries the id of the user they await."""
     roster = tx.roster
     involved = involved | {member.merged_into or 0 for member in roster.with_merged}
-    awaiting = await awaited.user_ids(tx)
+    awaiting = await users.awaited_ids(tx)
     return [
         replace(member, user_id=awaiting[member.id])
         if member.id in awaiting and not roster.with_user_id(awaiting[member.id])

@@ -10,7 +10,7 @@ from domain.core.store import members as member_store
 from domain.files.model.imports import Match
 from domain.people.model.refusals import TooManyMembers
 from domain.people.service import members
-from domain.people.store import awaited
+from domain.people.store import users
 
 
 async def enrol(
@@ -38,7 +38,7 @@ async def enrol(
         member_ids[person.id] = member.id
     if len(tx.roster.active) > limits.MEMBERS:
         raise TooManyMembers
-    await awaited.add(tx, awaiting)
+    await users.add_awaited(tx, awaiting)
 
     for person in people.with_merged:
         if person.merged_into:

@@ -35,8 +35,8 @@ from domain.payments.service import payments
 from domain.payments.service.pair import Pair
 from domain.payments.service.payments import Payment
 from domain.payments.store import due, settlements
+from domain.people.model.settings import Setting
 from domain.people.service import members
-from domain.people.service.settings import Setting
 from domain.people.store import trips
 from domain.schedules import store as schedules
 from domain.schedules.model.schedules import ORIGIN as SCHEDULE_ORIGIN

@@ -20,7 +20,7 @@ from domain.files.service import export, previews, reconverting, writing
 from domain.files.service.deduplicate import sift
 from domain.files.store import archive, imports
 from domain.files.store.imports import Written
-from domain.people.store import awaited, trips
+from domain.people.store import trips, users
 
 
 async def known_guests(tx: GroupTransaction, young: GroupTransaction) -> dict[int, Member | None]:
@@ -101,7 +101,7 @@ async def _move(
 
 async def _people(young: GroupTransaction) -> list[Member]:
     """A guest carries the id of the user they await."""
-    awaiting = await awaited.user_ids(young)
+    awaiting = await users.awaited_ids(young)
     return [
         replace(member, user_id=awaiting.get(member.id, member.user_id))
         for member in young.roster.with_merged

@@ -18,17 +18,10 @@ from domain.expenses.model.renumbering import Renumbering
 from domain.merges import store as merges
 from domain.merges.service import import_adoption
 from domain.payments.store import accounts
+from domain.people.model.settings import Setting
 from domain.people.service import members, settings
-from domain.people.service.settings import Setting
-from domain.people.store import (
-    absences,
-    chosen_settings,
-    preferences,
-    residence,
-    setup_changes,
-    teams,
-    trips,
-)
+from domain.people.store import absences, residence, setup_changes, teams, trips
+from domain.people.store import settings as chosen_settings
 
 # Whether this Telegram user is an admin of the chat.
 IsAdmin = Callable[[int], bool]
@@ -64,7 +57,7 @@ class SetupMove:
 
     async def settings(self, is_admin: IsAdmin) -> list[Setting]:
         """Returns those that stay as they were, since only an admin may change them."""
-        choosers, refused = await chosen_settings.of_group(self.young), []
+        choosers, refused = await chosen_settings.choosers(self.young), []
         for setting in Setting:
             value = getattr(self.young.group, setting.field)
             if chooser_id := choosers.get(setting):
@@ -130,8 +123,10 @@ class SetupMove:
 
     async def own_choices(self) -> None:
         tx, young = self.tx, self.young
-        for member_id, chosen in (await preferences.load(young, list(self.ids))).items():
-            await preferences.save(tx, self.ids[member_id], asdict(chosen))
+        for member_id, chosen in (
+            await chosen_settings.load_preferences(young, list(self.ids))
+        ).items():
+            await chosen_settings.save_preferences(tx, self.ids[member_id], asdict(chosen))
         for positions in (await accounts.positions(young, young.now)).values():
             for account in (each.account for each in positions.by_member.values()):
                 if account.overpay_minor:

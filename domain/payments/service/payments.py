@@ -23,7 +23,7 @@ from domain.payments.service import matching
 from domain.payments.service.matching import Basis
 from domain.payments.service.pair import Pair
 from domain.payments.store import payment_history
-from domain.people.store import preferences
+from domain.people.store import settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,7 +184,7 @@ async def _has_standing_yes(pair: Pair, claimed: Settlement) -> bool:
 
 
 async def _confirms_automatically(tx: GroupTransaction, member_id: int) -> bool:
-    return (await preferences.load(tx, [member_id]))[member_id].autoconfirm
+    return (await settings.load_preferences(tx, [member_id]))[member_id].autoconfirm
 
 
 async def _lock(tx: GroupTransaction, actor: Actor, payment: Payment, role: Role) -> Pair:

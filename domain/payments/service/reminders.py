@@ -13,7 +13,7 @@ from domain.payments.model.refusals import NudgedRecently, QuietHours, Reminders
 from domain.payments.model.reminders import Reminder, quiet_until, reminder_for, tasks_of
 from domain.payments.service import balances, plans
 from domain.payments.store import nudges, settlements
-from domain.people.store import preferences
+from domain.people.store import settings
 
 
 async def take_due(tx: GroupTransaction) -> list[Reminder]:
@@ -25,7 +25,7 @@ async def take_due(tx: GroupTransaction) -> list[Reminder]:
     due = [s for s in await settlements.unfinished(tx) if s.remind_at and s.remind_at <= tx.now]
     await locks.pairs(tx, *(settlement.turn for settlement in due))
     standing = await balances.current(tx)
-    chosen = await preferences.load(tx, [settlement.turn[0] for settlement in due])
+    chosen = await settings.load_preferences(tx, [settlement.turn[0] for settlement in due])
 
     reminders = []
     due_ids = {settlement.id for settlement in due}
@@ -77,7 +77,7 @@ async def nudge(tx: GroupTransaction, reminders: list[Reminder]) -> list[Reminde
     if morning := quiet_until(tx.group, tx.now):
         raise QuietHours(morning)
     await locks.pairs(tx, *((reminder.member_id, reminder.about_id) for reminder in reminders))
-    chosen = await preferences.load(tx, [reminder.member_id for reminder in reminders])
+    chosen = await settings.load_preferences(tx, [reminder.member_id for reminder in reminders])
     paused = {
         member_id: RemindersPaused(member_id, None if theirs.muted else theirs.snoozed_until)
         for member_id, theirs in chosen.items()

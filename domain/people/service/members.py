@@ -13,7 +13,7 @@ from domain.core.model.text import folded
 from domain.core.service.transaction import GroupTransaction
 from domain.core.store import members
 from domain.payments.store import accounts
-from domain.people.model import weights
+from domain.people.model import members as weights
 from domain.people.model.members import NamesakeJoined, Selection, namesakes_of
 from domain.people.model.refusals import (
     AlreadyIn,
@@ -26,7 +26,7 @@ from domain.people.model.refusals import (
     TooManyMembers,
 )
 from domain.people.model.residence import MembershipChange
-from domain.people.store import awaited, residence, teams
+from domain.people.store import residence, teams, users
 from domain.schedules import service as schedules
 from domain.schedules import store as schedule_store
 
@@ -125,7 +125,7 @@ async def state_day(tx: GroupTransaction, member: Member, day: date) -> None:
 
 
 async def set_weight(tx: GroupTransaction, member: Member, weight: Fraction) -> Member:
-    if not weights.is_valid(weight):
+    if not weights.is_valid_weight(weight):
         raise BadWeight
     return await change(tx, replace(member, weight=weight))
 
@@ -206,7 +206,7 @@ def same_as(tx: GroupTransaction, newcomer: Newcomer) -> Member | None:
 
 
 async def _create(tx: GroupTransaction, newcomer: Newcomer) -> Member:
-    if newcomer.user_id and (guest_id := await awaited.guest_for(tx, newcomer.user_id)):
+    if newcomer.user_id and (guest_id := await users.awaited_guest_id(tx, newcomer.user_id)):
         return await change(tx, replace(tx.roster[guest_id], **asdict(newcomer)))
     member = await members.create(tx, newcomer, Standing.ONLOOKER)
     tx.remember(member)

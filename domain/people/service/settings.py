@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from enum import StrEnum
 from typing import Any
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -10,18 +9,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from domain.core.model.groups import Group
 from domain.core.service.transaction import GroupTransaction
 from domain.core.store import groups
-from domain.people.store import chosen_settings
-
-
-class Setting(StrEnum):
-    CURRENCY = "currency"
-    TIMEZONE = "timezone"
-    LANGUAGE = "language"
-    QUIET_HOURS = "quiet hours"
-
-    @property
-    def field(self) -> str:
-        return self.replace(" ", "_")
+from domain.people.model.settings import Setting
+from domain.people.store import settings
 
 
 async def start(connection: AsyncConnection) -> int:
@@ -41,11 +30,11 @@ async def choose(
     is_chosen = (
         current is not None
         if setting in (Setting.CURRENCY, Setting.TIMEZONE)
-        else setting in await chosen_settings.of_group(tx)
+        else setting in await settings.choosers(tx)
     )
     if is_chosen and value != current and not is_admin():
         return False
-    await chosen_settings.choose(tx, setting, member_id)
+    await settings.save_chooser(tx, setting, member_id)
     await change_settings(tx, replace(tx.group, **{setting.field: value}))
     return True
 

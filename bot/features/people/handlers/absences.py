@@ -18,8 +18,8 @@ from domain.core.model.periods import Period
 from domain.expenses.service import sharing
 from domain.people.service import absences
 from domain.people.service.absences import Withdrawn
-from domain.people.service.setup import Undoable
 from domain.people.store.absences import during
+from domain.setup.service import Undoable
 
 # Long enough for the quarter's bill that has yet to come.
 LISTED_FOR = timedelta(days=120)

@@ -18,7 +18,7 @@ from bot.language.commands.instructions import (
 from bot.language.text.typed import Typed
 from bot.language.text.unreadable import BadPeriod
 from bot.language.text.vocabulary import Term
-from domain.people.model.preferences import SNOOZE, Preferences
+from domain.people.model.settings import SNOOZE, Preferences
 from domain.people.service import preferences
 
 

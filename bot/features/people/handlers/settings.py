@@ -23,8 +23,8 @@ from domain.core.model.money import Currency, Money
 from domain.core.service import posting
 from domain.payments.service import balances
 from domain.people.model.refusals import NotIn
+from domain.people.model.settings import Setting
 from domain.people.service import members, settings
-from domain.people.service.settings import Setting
 
 
 async def set_currency(ctx: MemberContext) -> None:

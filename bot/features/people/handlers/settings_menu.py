@@ -17,7 +17,7 @@ from bot.language.commands.instructions import (
 )
 from bot.language.text.typed import Typed
 from bot.language.values.languages import read_language
-from domain.people.service.settings import Setting
+from domain.people.model.settings import Setting
 
 _COMMANDS: dict[str, str] = {
     Word.CURRENCY: "/currency",

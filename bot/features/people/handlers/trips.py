@@ -16,8 +16,8 @@ from domain.core.model.groups import Trip
 from domain.core.model.text import folded
 from domain.expenses.store import expenses
 from domain.people.service import trips
-from domain.people.service.setup import Undoable
 from domain.people.store import trips as stored
+from domain.setup.service import Undoable
 
 
 async def trip(ctx: MemberContext) -> None:

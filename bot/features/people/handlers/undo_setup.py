@@ -19,8 +19,8 @@ from bot.language.text.typed import Typed
 from domain.expenses.service import sharing
 from domain.expenses.store import expenses
 from domain.people.model.setup import SetupChange
-from domain.people.service import setup
-from domain.people.service.setup import Undoable
+from domain.setup import service as setup
+from domain.setup.service import Undoable
 
 KIND = "change"
 

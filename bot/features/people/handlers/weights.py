@@ -13,7 +13,7 @@ from bot.language.commands.weights import Weight, read_weights
 from bot.language.text.labels import is_just
 from bot.language.text.typed import Typed
 from domain.core.model.members import Person
-from domain.people.model import weights
+from domain.people.model import members as weights
 from domain.people.model.refusals import BadWeight
 from domain.people.service import members
 
@@ -59,7 +59,7 @@ def _as_weights(ctx: MemberContext, stated: dict[int, Weight]) -> dict[int, Frac
     if not all(each.is_percent for each in stated.values()):
         return of_a_person
     active = ctx.tx.roster.active
-    of_expenses = weights.for_parts(of_a_person, active)
+    of_expenses = weights.weights_for_parts(of_a_person, active)
     # Half of every expense is what one of two has anyway.
     is_news = of_expenses != {who: ctx.tx.roster[who].weight for who in stated}
     if of_expenses and (sum(of_a_person.values()) == 1 or (len(active) == 2 and is_news)):

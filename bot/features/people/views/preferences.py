@@ -9,7 +9,7 @@ from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Screen, button, lines
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
-from domain.people.model.preferences import SNOOZE, Preferences
+from domain.people.model.settings import SNOOZE, Preferences
 
 
 def menu(_: Words, group: Group, member_id: int, chosen: Preferences, now: datetime) -> Screen:

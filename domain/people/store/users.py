@@ -1,9 +1,10 @@
-"""Guests who, by an imported file, are Telegram users that the chat has not seen yet."""
+"""Finding members by their Telegram user id."""
 
 from collections.abc import Mapping
 
 from sqlalchemy import BigInteger, Table, select
 from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.core.store.scope import Scope
 from domain.core.store.tables import key, members, metadata, required
@@ -23,7 +24,7 @@ _STILL_GUESTS = (
 )
 
 
-async def guest_for(scope: Scope, user_id: int) -> int | None:
+async def awaited_guest_id(scope: Scope, user_id: int) -> int | None:
     found = await scope.run(
         _STILL_GUESTS.where(
             awaited_users.c.group_id == scope.group_id, awaited_users.c.user_id == user_id
@@ -32,16 +33,22 @@ async def guest_for(scope: Scope, user_id: int) -> int | None:
     return found.scalar()
 
 
-async def user_ids(scope: Scope) -> dict[int, int]:
+async def awaited_ids(scope: Scope) -> dict[int, int]:
     """By member."""
     rows = await scope.run(_STILL_GUESTS.where(awaited_users.c.group_id == scope.group_id))
     return {row.member_id: row.user_id for row in rows}
 
 
-async def add(scope: Scope, user_ids_by_member: Mapping[int, int]) -> None:
+async def add_awaited(scope: Scope, user_ids_by_member: Mapping[int, int]) -> None:
     rows = [
         {"group_id": scope.group_id, "user_id": user_id, "member_id": member_id}
         for member_id, user_id in user_ids_by_member.items()
     ]
     if rows:
         await scope.run(insert(awaited_users).values(rows).on_conflict_do_nothing())
+
+
+async def group_ids(connection: AsyncConnection, user_id: int) -> list[int]:
+    """Ascending, which is the order in which to take several groups' locks."""
+    known = select(members.c.group_id).where(members.c.user_id == user_id)
+    return sorted((await connection.execute(known)).scalars())
