@@ -74,7 +74,7 @@ async def waiting(
         Draft(
             row.id,
             row.version,
-            _SAID.validate_json(row.incoming),
+            _SAID.validate_json(row.said),
             row.question,
             [Choice(*choice) for choice in row.choices],
         )
@@ -137,7 +137,7 @@ async def use_up(connection: AsyncConnection, draft: Draft) -> bool:
     used = await connection.execute(
         update(drafts)
         .where(drafts.c.id == draft.id, drafts.c.version == draft.version)
-        .values(incoming=None, question="", choices=[], letter=None)
+        .values(said=None, question="", choices=[], letter=None)
     )
     return used.rowcount == 1
 
