@@ -31,11 +31,13 @@ from bot.delivery.wakeup import Wakeup
 from bot.errors import CannotContinue
 from bot.features.setup.views.help import menu
 from bot.language.catalogs import ENGLISH, LANGUAGES, words_in
+from bot.refusals import explain
 from bot.routes import ROUTES
 from bot.settings import Settings
 from bot.supervisor import Supervisor, dismiss
 from domain.core.model.timings import Timings
 from domain.core.service.runner import Runner
+from domain.reactions import REACTIONS
 
 log = structlog.get_logger()
 
@@ -80,7 +82,7 @@ async def opened_books(
     event.listen(engine.sync_engine, "handle_error", reconnect_if_read_only)
     try:
         async with engine.begin() as connection:
-            books = await Runner.load(connection, timings)
+            books = await Runner.load(connection, timings, REACTIONS)
         yield engine, books
     except OperationalError as error:
         raise database.cannot("use", error.orig) from None
@@ -108,7 +110,7 @@ async def running(settings: Settings, database: Database) -> AsyncIterator[Runni
         await patiently("reach Telegram", bot.initialize)
 
         inbox_bell, outbox_bell = Wakeup(WORKERS), Wakeup()
-        runtime = Runtime(settings, engine, books, bot, outbox_bell, ROUTES)
+        runtime = Runtime(settings, engine, books, bot, outbox_bell, ROUTES, explain)
         peers, hearing = Peers(database.conninfo, inbox_bell), Hearing()
         intake = Intake(engine, bot, peers, hearing)
         workers = Workers(engine, Dispatcher(runtime), inbox_bell, outbox_bell, books.timings.hold)

@@ -19,6 +19,7 @@ from bot.settings import read_settings
 from domain.core.model.timings import Timings
 from domain.core.service.runner import Runner
 from domain.core.store.audit import breaches
+from domain.reactions import REACTIONS
 from tests.database.helpers import sql
 from tests.support import books as reading
 from tests.support.desk import Desk
@@ -106,7 +107,7 @@ async def unaudited_desk(database):
     engine = create_async_engine(database.url, pool_size=40)
     try:
         async with engine.begin() as connection:
-            books = await Runner.load(connection, Timings())
+            books = await Runner.load(connection, Timings(), REACTIONS)
         yield Desk(engine, books)
     finally:
         await engine.dispose()

@@ -6,6 +6,7 @@ from bot.chat.contexts import GroupContext
 
 
 async def announce(ctx: GroupContext) -> None:
+    await ctx.tx.react()
     by_type = defaultdict(list)
     for event in ctx.tx.events:
         by_type[type(event)].append(event)

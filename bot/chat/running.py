@@ -14,7 +14,6 @@ from bot.chat.views.ambiguities import question_for
 from bot.delivery.outbound.cards import NO_GROUP, Subject
 from bot.delivery.outbound.mail import Draw, Posted
 from bot.language.text.ambiguities import Ambiguous
-from bot.refusals import explain
 from domain.core.model.groups import Group
 from domain.core.model.members import Roster
 from domain.core.model.refusals import Refusal
@@ -71,6 +70,7 @@ async def run(ctx: ChatContext) -> bool:
     if is_done and commands.cannot_run_again(ctx.incoming):
         await message_log.record_effect(ctx.connection, ctx.incoming)
     if member_ctx:
+        await member_ctx.tx.react()
         events = [*member_ctx.tx.events]
         await announce(member_ctx)
         for observe in ctx.runtime.routes.observers if is_done else ():
@@ -106,7 +106,7 @@ def _wording(ctx: ChatContext, stop: Refusal | Rejected) -> Markup:
     if isinstance(stop, Rejected):
         return stop.text
     group = ctx.group if isinstance(ctx, MemberContext) else Group(NO_GROUP, Roster())
-    return explain(ctx.words, stop, group)
+    return ctx.runtime.explain(ctx.words, stop, group)
 
 
 def _refuse(ctx: ChatContext, reason: Markup) -> None:

@@ -1,7 +1,9 @@
 """The unit of work that every use case runs in."""
 
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
+from typing import Any, NamedTuple
 
 from domain.core.model.events import Event
 from domain.core.model.groups import Group
@@ -14,6 +16,11 @@ class ExclusiveLockNeeded(Exception):
     """A shared lock cannot safely be raised, so the runner starts again with the exclusive one."""
 
 
+class Reaction(NamedTuple):
+    event_type: type[Event]
+    react: Callable[["GroupTransaction", Any], Awaitable[object]]
+
+
 @dataclass
 class GroupTransaction(Scope):
     """One transaction on one group. Whoever opened the transaction commits it."""
@@ -23,11 +30,14 @@ class GroupTransaction(Scope):
     # Read again after each lock on accounts, since waiting for it takes time.
     now: datetime
     is_exclusive: bool = False
+    reactions: Sequence[Reaction] = ()
     events: list[Event] = field(default_factory=list)
     # When the message that caused it was sent. After an outage, that can be days ago.
     said_at: datetime | None = None
     # Between the batches of an import, nets pass through values that nobody will see.
     is_posting_in_batches: bool = False
+    # By identity, since two events may be equal.
+    _reacted_to: dict[int, Event] = field(default_factory=dict)
 
     @property
     def roster(self) -> Roster:
@@ -40,6 +50,15 @@ class GroupTransaction(Scope):
     def require_exclusive_lock(self) -> None:
         if not self.is_exclusive:
             raise ExclusiveLockNeeded
+
+    async def react(self) -> None:
+        """Run the reactions to each new event, including the events that reactions emit."""
+        while new := [event for event in self.events if id(event) not in self._reacted_to]:
+            self._reacted_to |= {id(event): event for event in new}
+            for event in new:
+                for event_type, react in self.reactions:
+                    if isinstance(event, event_type):
+                        await react(self, event)
 
     def remember(self, *members: Member) -> None:
         self.group = replace(self.group, roster=self.roster.including(*members))

@@ -35,7 +35,9 @@ def use_case(
             right.require(actor, _IN_THE_SUBJECT)
             if exclusive:
                 tx.require_exclusive_lock()
-            return await write(tx, actor, *args, **kwargs)
+            value = await write(tx, actor, *args, **kwargs)
+            await tx.react()
+            return value
 
         DECLARED[checked] = right
         return checked
