@@ -9,7 +9,7 @@ from domain.core.service.transaction import GroupTransaction
 from domain.expenses.model.expenses import Division, Terms, divide
 from domain.expenses.model.proposals import Proposal
 from domain.expenses.model.renumbering import Renumbering
-from domain.payments.store import accounts
+from domain.payments.store import balances
 from domain.people.service import members
 
 
@@ -65,7 +65,7 @@ class Previews:
 
     @classmethod
     async def load(cls, tx: GroupTransaction) -> "Previews":
-        positions = await accounts.positions(tx, tx.now)
+        positions = await balances.positions(tx, tx.now)
         return cls(
             {
                 currency.code: {

@@ -16,7 +16,8 @@ from domain.merges import model
 from domain.merges import store as merges
 from domain.merges.model import Proposal
 from domain.payments.service import balances
-from domain.payments.store import accounts, settlements
+from domain.payments.store import balances as accounts
+from domain.payments.store import settlements
 from domain.people.model.refusals import (
     GuestIsSettling,
     MergeAwaits,

@@ -17,7 +17,7 @@ from domain.core.store import groups as group_store
 from domain.expenses.model.renumbering import Renumbering
 from domain.merges import store as merges
 from domain.merges.service import import_adoption
-from domain.payments.store import accounts
+from domain.payments.store import balances
 from domain.people.model.settings import Setting
 from domain.people.service import members, settings
 from domain.people.store import absences, residence, setup_changes, teams, trips
@@ -127,7 +127,7 @@ class SetupMove:
             await chosen_settings.load_preferences(young, list(self.ids))
         ).items():
             await chosen_settings.save_preferences(tx, self.ids[member_id], asdict(chosen))
-        for positions in (await accounts.positions(young, young.now)).values():
+        for positions in (await balances.positions(young, young.now)).values():
             for account in (each.account for each in positions.by_member.values()):
                 if account.overpay_minor:
                     limit = Money(account.overpay_minor, account.currency)

@@ -2,7 +2,7 @@
 
 from domain.core.service.transaction import GroupTransaction
 from domain.payments.model.balances import Balances
-from domain.payments.store import accounts, all_quits, settlements
+from domain.payments.store import all_quits, balances, settlements
 from domain.reports.model.breakdowns import Breakdown
 from domain.reports.store import breakdowns
 
@@ -10,7 +10,7 @@ from domain.reports.store import breakdowns
 async def current(tx: GroupTransaction) -> Balances:
     # In this order, a payment that is confirmed between the two reads is not asked for again.
     unfinished = await settlements.unfinished(tx)
-    return Balances(await accounts.positions(tx, tx.now), unfinished, tx.now)
+    return Balances(await balances.positions(tx, tx.now), unfinished, tx.now)
 
 
 async def is_all_quits(tx: GroupTransaction) -> bool:

@@ -15,7 +15,7 @@ from domain.payments.model.doubts import (
 )
 from domain.payments.model.settlements import LateReceipt, PaymentRepeated, Settlement
 from domain.payments.service.pair import Pair
-from domain.payments.store import payment_history
+from domain.payments.store import history
 
 
 class Basis(Enum):
@@ -50,7 +50,7 @@ async def counted_since_claim(pair: Pair, expired: Settlement) -> list[CountedPa
     since = await pair.counted_since(expired.claimed_at or expired.changed_at)
     payable = (await pair.positions()).payable(pair.payer_id, pair.recipient_id)
     if since and expired.late_receipt is LateReceipt.AWAITED and payable == expired.amount:
-        since = matching(since, await payment_history.claimed_minor(pair.tx, expired.id))
+        since = matching(since, await history.claimed_minor(pair.tx, expired.id))
     return [*await counted_lately(pair, expired.amount), *since]
 
 
@@ -79,7 +79,7 @@ async def which_claim(
     """
     ordered = sorted(claims, key=lambda known: (known.amount != amount, -known.id))
     if (newest := pair.open) and newest in ordered[1:]:
-        claimed_minor = await payment_history.claimed_minor(pair.tx, newest.id)
+        claimed_minor = await history.claimed_minor(pair.tx, newest.id)
         ordered.sort(key=lambda known: not (known.is_open and amount.minor in claimed_minor))
     return first_meant(ordered, amount, clarify)
 

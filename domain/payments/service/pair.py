@@ -23,7 +23,8 @@ from domain.payments.model.settlements import (
     advance,
 )
 from domain.payments.model.transfers import Failure, Transfer, TransferState
-from domain.payments.store import accounts, payment_history, settlements, transfers
+from domain.payments.store import balances as accounts
+from domain.payments.store import history, settlements, transfers
 
 _RESERVING = (Effect.RESERVE, Effect.REPLACE, Effect.RESERVE_AND_CAPTURE)
 _FAILURE_ON = {
@@ -94,10 +95,10 @@ class Pair:
         return (await accounts.positions(self.tx, self.tx.now))[self.currency]
 
     async def counted_since(self, since: datetime) -> list[CountedPayment]:
-        return await payment_history.counted_since(self.tx, *self._ids, self.currency, since)
+        return await history.counted_since(self.tx, *self._ids, self.currency, since)
 
     async def is_contested(self, amount: Money) -> bool:
-        return await payment_history.is_contested(self.tx, *self._ids, amount)
+        return await history.is_contested(self.tx, *self._ids, amount)
 
     async def predecessors(self, successor: Settlement, standing: LateReceipt) -> list[Settlement]:
         """The expired claims that it has taken the place of."""

@@ -22,7 +22,7 @@ from domain.payments.model.settlements import (
 from domain.payments.service import matching
 from domain.payments.service.matching import Basis
 from domain.payments.service.pair import Pair
-from domain.payments.store import payment_history
+from domain.payments.store import history
 from domain.people.store import settings
 
 
@@ -112,7 +112,7 @@ async def maybe_meant(
         return []
     ids = tx.roster.ids_of(payment.payer_id), tx.roster.ids_of(payment.recipient_id)
     since = tx.now - tx.timings.hold
-    counted = await payment_history.counted_since(tx, *ids, payment.amount.currency, since)
+    counted = await history.counted_since(tx, *ids, payment.amount.currency, since)
     return [each for each in counted if bool(each.claimed_minor) == (reporter is Role.RECIPIENT)]
 
 

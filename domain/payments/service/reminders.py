@@ -12,7 +12,8 @@ from domain.payments.model.balances import Balances
 from domain.payments.model.refusals import NudgedRecently, QuietHours, RemindersPaused
 from domain.payments.model.reminders import Reminder, quiet_until, reminder_for, tasks_of
 from domain.payments.service import balances, plans
-from domain.payments.store import nudges, settlements
+from domain.payments.store import reminders as nudges
+from domain.payments.store import settlements
 from domain.people.store import settings
 
 

@@ -12,7 +12,7 @@ from domain.core.model.refusals import MemberIsForgotten
 from domain.core.model.text import folded
 from domain.core.service.transaction import GroupTransaction
 from domain.core.store import members
-from domain.payments.store import accounts
+from domain.payments.store import balances
 from domain.people.model import members as weights
 from domain.people.model.members import NamesakeJoined, Selection, namesakes_of
 from domain.people.model.refusals import (
@@ -186,7 +186,7 @@ async def _day(tx: GroupTransaction) -> date:
 
 
 async def _has_an_account(tx: GroupTransaction, member: Member) -> bool:
-    positions = (await accounts.positions(tx, tx.now)).values()
+    positions = (await balances.positions(tx, tx.now)).values()
     return any(member.id in each.by_member for each in positions)
 
 
