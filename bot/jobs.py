@@ -16,9 +16,11 @@ from bot.features.payments.handlers.cards import tell_what_expired_overnight
 from bot.features.payments.handlers.deadlines import review_settlements
 from bot.features.payments.handlers.reminders import send_due_reminders
 from bot.features.schedules.handlers.cards import post_due_schedules
-from bot.features.setup.handlers.housekeeping import forget_old_rows
-from bot.features.setup.handlers.lost_messages import tell_of_lost_messages
-from bot.features.setup.handlers.restores import tell_of_restore
+from bot.features.setup.handlers.sweeps import (
+    forget_old_rows,
+    tell_of_lost_messages,
+    tell_of_restore,
+)
 
 log = structlog.get_logger()
 

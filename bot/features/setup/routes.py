@@ -3,24 +3,17 @@
 from bot.chat import edits, routing
 from bot.chat.routes import Entry, Observer, Route, command, tap
 from bot.chat.routing import OUTDATED_REPLY
-from bot.features.setup.handlers import (
-    help,
-    private_welcome,
-    restores,
-    undo,
-    unknown_commands,
-    welcome,
-)
+from bot.features.setup.handlers import undo, unknown_commands, welcome
 
 ROUTES: list[Entry] = [
-    command("help", help.show_help),
-    command("help", help.show_help, private=True),
-    tap("help", help.turn_page),
-    tap("help", help.turn_page, private=True),
-    command("start", private_welcome.start_in_private, private=True),
-    Route("anything else", private_welcome.welcome, private=True),
-    Route(OUTDATED_REPLY, restores.refuse_reply),
-    Route(OUTDATED_REPLY, restores.refuse_reply, private=True),
+    command("help", welcome.show_help),
+    command("help", welcome.show_help, private=True),
+    tap("help", welcome.turn_page),
+    tap("help", welcome.turn_page, private=True),
+    command("start", welcome.start_in_private, private=True),
+    Route("anything else", welcome.welcome_in_private, private=True),
+    Route(OUTDATED_REPLY, unknown_commands.refuse_outdated_reply),
+    Route(OUTDATED_REPLY, unknown_commands.refuse_outdated_reply, private=True),
     command("undo", undo.undo, exclusive=True),
     tap("take_back", undo.undo_by_button, exclusive=True),
     Route(undo.REVERT, undo.revert_expenses),

@@ -7,6 +7,7 @@ from bot.chat.interruptions import Rejected
 from bot.chat.running import run_again
 from bot.chat.views import edits as edits_view
 from bot.chat.views import error_messages, general
+from bot.chat.views.restores import replied_to_outdated
 from bot.features.setup.views import unknown_commands as view
 from bot.language.commands.requests import says
 from bot.language.text.phrases import Talk
@@ -61,3 +62,7 @@ async def refuse_unseen_edit(ctx: ChatContext) -> None:
 
 async def let_go(ctx: ChatContext) -> None:
     """It had done nothing, so there is only its question to close, as after any edit."""
+
+
+async def refuse_outdated_reply(ctx: ChatContext) -> None:
+    raise Rejected(replied_to_outdated(ctx.words))

@@ -1,0 +1,57 @@
+"""The sweeps that delete old rows, and that tell a group of lost messages or a restore."""
+
+from datetime import timedelta
+
+from bot.chat import drafts, recent_changes
+from bot.chat.contexts import GroupContext
+from bot.chat.runtime import Runtime
+from bot.chat.sweeps import sweep_group
+from bot.chat.views import error_messages
+from bot.chat.views.restores import notice
+from bot.database import restores
+from bot.delivery.inbound import inbox
+from bot.delivery.outbound import lost_messages, pacing
+from domain.core.model.events import BooksRestored
+
+# A backup that is restored this soon is a move to another server, and not a recovery.
+QUICK_MOVE = timedelta(minutes=1)
+
+
+async def forget_old_rows(runtime: Runtime) -> None:
+    """It may have to wait for rows that an erasure is deleting."""
+    for forget_old in (
+        inbox.forget_old,
+        drafts.forget_old,
+        recent_changes.forget_old,
+        pacing.forget_old,
+    ):
+        async with runtime.engine.begin() as connection:
+            await forget_old(connection)
+
+
+async def tell_of_lost_messages(runtime: Runtime) -> None:
+    """Once the bot may speak in the chat again."""
+    async with runtime.engine.connect() as connection:
+        group_ids = await lost_messages.groups_to_tell(connection)
+    for group_id in group_ids:
+        await sweep_group(runtime, group_id, _tell_of_lost_messages)
+
+
+async def _tell_of_lost_messages(ctx: GroupContext) -> None:
+    if await lost_messages.take(ctx.tx.connection, ctx.group.id):
+        ctx.tell(error_messages.messages_were_lost(ctx.group_words))
+
+
+async def tell_of_restore(runtime: Runtime) -> None:
+    async with runtime.engine.connect() as connection:
+        group_ids = await restores.groups_to_tell(connection)
+    for group_id in group_ids:
+        await sweep_group(runtime, group_id, _tell_of_restore)
+
+
+async def _tell_of_restore(ctx: GroupContext) -> None:
+    tx = ctx.tx
+    if lost_since := await restores.take_notice(tx.connection, tx.group_id):
+        tx.events.append(BooksRestored())
+        if tx.now - lost_since > QUICK_MOVE:
+            ctx.tell(notice(ctx.group_words, ctx.group, lost_since))
