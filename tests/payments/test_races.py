@@ -10,7 +10,7 @@ from domain.payments.model.refusals import HoldEnded, OverGuard, StaleCard
 from domain.payments.model.settlements import State
 from domain.payments.service import expired_claims, steps
 from domain.payments.service.review import review
-from domain.payments.service.steps import Seen
+from domain.payments.service.steps import SeenVersion
 from tests.support.desk import another_payment, cents, expense
 
 
@@ -107,7 +107,7 @@ class TestConfirmRacingExpiry:
         _, lost = await desk.overlapping(self.expire, self.confirm)
         assert isinstance(lost, HoldEnded)
 
-        expired = Seen(claim.settlement_id, claim.version + 1)
+        expired = SeenVersion(claim.settlement_id, claim.version + 1)
 
         def late(tx):
             return expired_claims.receive(tx, desk.actor(self.ana), expired, another_payment)

@@ -4,7 +4,7 @@ import pytest
 
 from domain.core.model.actors import Actor
 from domain.core.model.money import Money
-from domain.payments.model.plan import Line
+from domain.payments.model.plan import PlanLine
 from domain.payments.service import balances, payments, plans
 from domain.payments.service.payments import Payment
 
@@ -69,7 +69,7 @@ async def test_the_guard_accepts_the_lines_and_their_parts_in_any_order(quits):
                     await payments.claim(work, Actor(line.payer, key), payment, pytest.fail)
                 else:
                     await payments.receive(work, Actor(line.recipient, key), payment, pytest.fail)
-                rest = Line(line.payer, line.recipient, line.minor - amount.minor)
+                rest = PlanLine(line.payer, line.recipient, line.minor - amount.minor)
                 lines = [rest if each == line else each for each in lines]
                 now = await plans.current(work, await balances.current(work), keep=True)
                 assert now.get(euro, []) == [each for each in lines if each.minor]

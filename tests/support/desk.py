@@ -15,12 +15,12 @@ from domain.core.store import clock
 from domain.expenses.model.expenses import Split, Terms
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import expenses
-from domain.payments.model.doubts import Verdict
+from domain.payments.model.matching import Verdict
 from domain.payments.service import balances, payments, steps
 from domain.payments.service.pair import find
 from domain.payments.service.payments import Payment
 from domain.payments.service.review import review
-from domain.payments.service.steps import Seen
+from domain.payments.service.steps import SeenVersion
 from domain.payments.store import due
 from domain.people.service import members, settings
 
@@ -164,4 +164,4 @@ class Desk:
             return result.all() if result.returns_rows else []
 
     async def _seen(self, outcome):
-        return Seen(outcome.value, (await self.run(find, outcome.value)).version)
+        return SeenVersion(outcome.value, (await self.run(find, outcome.value)).version)

@@ -22,7 +22,7 @@ from domain.files.model.history import (
     Source,
 )
 from domain.files.model.snapshot import UNPOSTED, Item, Move, Payment, Setting, Versions
-from domain.payments.model.plan import draw_plan
+from domain.payments.model.plan import compute_plan
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +83,9 @@ def with_plan(setting: Setting) -> Setting:
     for account in setting.accounts:
         if account.net_minor:
             nets[account.currency][account.member_id] = account.net_minor
-    return replace(setting, plan={unit: draw_plan(each, Counter()) for unit, each in nets.items()})
+    return replace(
+        setting, plan={unit: compute_plan(each, Counter()) for unit, each in nets.items()}
+    )
 
 
 def split_like(paid: Mapping[int, int], used: Mapping[int, int]) -> Split:

@@ -14,7 +14,7 @@ from domain.core.model.members import Member
 from domain.core.model.money import Currency, Money
 from domain.core.model.periods import Period
 from domain.expenses.model.expenses import Expense
-from domain.payments.model.plan import Line
+from domain.payments.model.plan import PlanLine
 from domain.payments.model.settlements import State
 from domain.people.model.residence import MembershipChange
 from domain.schedules.model.schedules import Schedule
@@ -92,7 +92,7 @@ class Setting:
     # The settlements that have moved no money.
     unpaid: Sequence[Payment] = ()
     accounts: Sequence[Account] = ()
-    plan: Mapping[Currency, Sequence[Line]] = field(default_factory=dict)
+    plan: Mapping[Currency, Sequence[PlanLine]] = field(default_factory=dict)
     membership_changes: Sequence[MembershipChange] = ()
 
 

@@ -29,7 +29,7 @@ from domain.expenses.store import expenses as expense_rows
 from domain.merges.service import import_adoption as moving
 from domain.merges.service import setup_adoption
 from domain.merges.service.setup_adoption import IsAdmin, SetupMove
-from domain.payments.model.doubts import Doubt, Verdict
+from domain.payments.model.matching import PossibleDuplicate, Verdict
 from domain.payments.model.settlements import LateReceipt, Settlement, State, Step
 from domain.payments.service import payments
 from domain.payments.service.pair import Pair
@@ -250,5 +250,5 @@ async def _undo(young: GroupTransaction, settlement_id: int) -> None:
         await pair.move(left, Step(State.CANCELLED, pair.payer_id))
 
 
-def _another(doubt: Doubt) -> Verdict:
+def _another(doubt: PossibleDuplicate) -> Verdict:
     return Verdict.ANOTHER

@@ -15,7 +15,7 @@ from domain.payments.model.zero_sums import ZeroSums, places
 Nets = Mapping[int, int]
 # How many expenses two members shared, by their ids, low then high.
 Shared = Mapping[tuple[int, int], int]
-Pair = tuple[int, int]
+Edge = tuple[int, int]
 
 # The search doubles in time and memory with each person.
 EXACT_PEOPLE = 20
@@ -24,13 +24,13 @@ _PLANS_COMPARED = 64
 
 
 @dataclass(frozen=True, order=True, slots=True)
-class Line:
+class PlanLine:
     payer: int
     recipient: int
     minor: int
 
 
-def draw_plan(nets: Nets, shared: Shared) -> list[Line]:
+def compute_plan(nets: Nets, shared: Shared) -> list[PlanLine]:
     """The fewest payments for up to `EXACT_PEOPLE`; for more, no more than largest-first takes.
 
     Among plans of one length, it looks for one whose pairs really shared expenses.
@@ -43,16 +43,16 @@ def draw_plan(nets: Nets, shared: Shared) -> list[Line]:
     return sorted(draw(open_nets, shared))
 
 
-def remaining_plan(drawn: Sequence[Line], nets: Nets) -> list[Line] | None:
+def remaining_plan(drawn: Sequence[PlanLine], nets: Nets) -> list[PlanLine] | None:
     """What is still to pay on the lines of `drawn`, or None if they no longer clear `nets`."""
     left = defaultdict(int, nets)
-    lines_of: defaultdict[int, set[Line]] = defaultdict(set)
+    lines_of: defaultdict[int, set[PlanLine]] = defaultdict(set)
     for line in drawn:
         lines_of[line.payer].add(line)
         lines_of[line.recipient].add(line)
 
     # Someone with one line must clear their whole net on it, which may leave another with one.
-    due_minor: dict[Line, int] = {}
+    due_minor: dict[PlanLine, int] = {}
     waiting = list(lines_of)
     while waiting:
         member = waiting.pop()
@@ -79,9 +79,9 @@ class _Search:
         self._shared = shared
         self._members = list(nets)
         self._zero_sums = ZeroSums(list(nets.values()))
-        self._settled: dict[int, list[Line]] = {}
+        self._settled: dict[int, list[PlanLine]] = {}
 
-    def best(self, people: int, plans: int) -> list[Line]:
+    def best(self, people: int, plans: int) -> list[PlanLine]:
         """The best of at most `plans` plans for a set of people."""
         if not people:
             return []
@@ -98,7 +98,7 @@ class _Search:
             key=lambda lines: _cost(lines, self._shared),
         )
 
-    def _settle(self, circle: int) -> list[Line]:
+    def _settle(self, circle: int) -> list[PlanLine]:
         if circle not in self._settled:
             members = (self._members[at] for at in places(circle))
             nets = {member: self._nets[member] for member in members}
@@ -106,12 +106,12 @@ class _Search:
         return self._settled[circle]
 
 
-def _shortest(nets: Nets, shared: Shared) -> list[Line]:
+def _shortest(nets: Nets, shared: Shared) -> list[PlanLine]:
     everyone = (1 << len(nets)) - 1
     return _Search(nets, shared).best(everyone, _PLANS_COMPARED)
 
 
-def _short(nets: Nets, shared: Shared) -> list[Line]:
+def _short(nets: Nets, shared: Shared) -> list[PlanLine]:
     pairs = _closest_first(nets, shared)
     # Two people with opposite nets pay each other in some shortest plan.
     opposites = _along((pair for pair in pairs if nets[pair[0]] == -nets[pair[1]]), nets)
@@ -126,7 +126,7 @@ def _short(nets: Nets, shared: Shared) -> list[Line]:
     )
 
 
-def _among_friends(nets: Nets, shared: Shared) -> list[Line]:
+def _among_friends(nets: Nets, shared: Shared) -> list[PlanLine]:
     """Settle one circle. While strangers pay each other, try serving another pair first."""
     pairs = _closest_first(nets, shared)
     friends = [pair for pair in pairs if _in_common(shared, *pair)]
@@ -141,7 +141,7 @@ def _among_friends(nets: Nets, shared: Shared) -> list[Line]:
     return lines
 
 
-def _along(pairs: Iterable[Pair], nets: Nets) -> list[Line]:
+def _along(pairs: Iterable[Edge], nets: Nets) -> list[PlanLine]:
     """Each debtor and creditor in turn settle as much as they still can."""
     left = {member: abs(net) for member, net in nets.items()}
     lines = []
@@ -150,17 +150,17 @@ def _along(pairs: Iterable[Pair], nets: Nets) -> list[Line]:
             minor = min(left[payer], left[recipient])
             left[payer] -= minor
             left[recipient] -= minor
-            lines.append(Line(payer, recipient, minor))
+            lines.append(PlanLine(payer, recipient, minor))
     return lines
 
 
-def _largest_left_first(nets: Nets) -> list[Line]:
+def _largest_left_first(nets: Nets) -> list[PlanLine]:
     debts = sorted((net, member) for member, net in nets.items() if net < 0)
     credits = sorted((-net, member) for member, net in nets.items() if net > 0)
     lines = []
     while debts:
         (debt, payer), (credit, recipient) = heapq.heappop(debts), heapq.heappop(credits)
-        lines.append(Line(payer, recipient, min(-debt, -credit)))
+        lines.append(PlanLine(payer, recipient, min(-debt, -credit)))
         if debt < credit:
             heapq.heappush(debts, (debt - credit, payer))
         elif credit < debt:
@@ -168,7 +168,7 @@ def _largest_left_first(nets: Nets) -> list[Line]:
     return lines
 
 
-def _largest_first(nets: Nets) -> Iterable[Pair]:
+def _largest_first(nets: Nets) -> Iterable[Edge]:
     members = sorted(nets, key=lambda member: -abs(nets[member]))
     return product(
         (member for member in members if nets[member] < 0),
@@ -176,11 +176,11 @@ def _largest_first(nets: Nets) -> Iterable[Pair]:
     )
 
 
-def _closest_first(nets: Nets, shared: Shared) -> list[Pair]:
+def _closest_first(nets: Nets, shared: Shared) -> list[Edge]:
     return sorted(_largest_first(nets), key=lambda pair: -_in_common(shared, *pair))
 
 
-def _cost(lines: Sequence[Line], shared: Shared) -> tuple[int, int, int]:
+def _cost(lines: Sequence[PlanLine], shared: Shared) -> tuple[int, int, int]:
     """Fewer payments, then fewer between strangers, then more expenses in common."""
     in_common = [_in_common(shared, line.payer, line.recipient) for line in lines]
     return len(lines), in_common.count(0), -sum(in_common)

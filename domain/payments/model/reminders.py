@@ -7,7 +7,7 @@ from datetime import UTC, datetime, time, timedelta
 from domain.core.model.groups import Group
 from domain.core.model.money import Currency, Money
 from domain.payments.model.balances import Balances
-from domain.payments.model.plan import Line
+from domain.payments.model.plan import PlanLine
 from domain.payments.model.settlements import Settlement, State
 
 EVENING = time(22)
@@ -50,7 +50,7 @@ def reminder_for(settlement: Settlement, balances: Balances) -> Reminder | None:
 
 
 def tasks_of(
-    member_id: int, balances: Balances, plan: Mapping[Currency, Sequence[Line]]
+    member_id: int, balances: Balances, plan: Mapping[Currency, Sequence[PlanLine]]
 ) -> list[Reminder]:
     """What waits for a member: claims to answer, then requests, then their lines of the plan."""
     asked = [

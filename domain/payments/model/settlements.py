@@ -146,7 +146,7 @@ class Step:
 
 
 @dataclass(frozen=True, slots=True)
-class Circumstances:
+class StepContext:
     now: datetime
     timings: Timings
     roster: Roster
@@ -162,7 +162,7 @@ def require_edge(before: Settlement, step: Step, roster: Roster) -> Effect:
     return effect
 
 
-def advance(before: Settlement, step: Step, around: Circumstances) -> tuple[Settlement, Effect]:
+def advance(before: Settlement, step: Step, around: StepContext) -> tuple[Settlement, Effect]:
     """The settlement after a step, and what must happen to its money; or a refusal."""
     effect = require_edge(before, step, around.roster)
     amount = before.amount if step.amount is None else step.amount
@@ -196,9 +196,7 @@ def advance(before: Settlement, step: Step, around: Circumstances) -> tuple[Sett
     return after, effect
 
 
-def _require_conditions(
-    before: Settlement, step: Step, amount: Money, around: Circumstances
-) -> None:
+def _require_conditions(before: Settlement, step: Step, amount: Money, around: StepContext) -> None:
     if step.to is State.EXPIRED and (before.expires_at is None or around.now < before.expires_at):
         raise NotDueYet
     if step.to is State.CANCELLED and step.actor_id is None and around.has_debt:

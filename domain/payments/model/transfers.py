@@ -17,7 +17,7 @@ class TransferState(StrEnum):
     REVERSED = "reversed"
 
 
-class Failure(StrEnum):
+class FailureReason(StrEnum):
     REFUSED = "refused"
     DISPUTED = "disputed"
     CANCELLED = "cancelled"
@@ -44,7 +44,7 @@ class Transfer:
     # How far past the guard the two agreed to go, this once.
     excess_minor: int = 0
     captured_minor: int | None = None
-    failure: Failure | None = None
+    failure: FailureReason | None = None
     automatic: bool = False
     expires_at: datetime | None = None
     settles_at: datetime | None = None

@@ -6,10 +6,10 @@ from domain.core.model.text import one_line
 from domain.core.service.transaction import GroupTransaction
 from domain.payments.model.refusals import NoSuchStep, NoteTooLong
 from domain.payments.model.settlements import State
-from domain.payments.service.steps import Seen, as_seen
+from domain.payments.service.steps import SeenVersion, as_seen
 
 
-async def add_note(tx: GroupTransaction, actor_id: int, seen: Seen, typed: str) -> None:
+async def add_note(tx: GroupTransaction, actor_id: int, seen: SeenVersion, typed: str) -> None:
     """It lasts as long as the dispute, and leaves the card's version as it is."""
     pair, settlement = await as_seen(tx, seen)
     if settlement.state is not State.DISPUTED:

@@ -4,20 +4,20 @@ from domain.core.model.actors import Actor, Role
 from domain.core.model.money import Money
 from domain.core.service.idempotency import Outcome, once
 from domain.core.service.transaction import GroupTransaction
-from domain.payments.model.doubts import Clarify
+from domain.payments.model.matching import Clarify
 from domain.payments.model.refusals import OpenPaymentFirst, StaleCard
 from domain.payments.model.settlements import LateReceipt, Settlement, State, Step
 from domain.payments.service import matching
 from domain.payments.service.pair import Pair, find
 from domain.payments.service.payments import mark_paid, resolve
-from domain.payments.service.steps import Seen, as_seen
+from domain.payments.service.steps import SeenVersion, as_seen
 from domain.payments.store import settlements
 
 
 async def receive(
     tx: GroupTransaction,
     actor: Actor,
-    seen: Seen,
+    seen: SeenVersion,
     clarify: Clarify,
     amount: Money | None = None,
     *,
@@ -51,7 +51,7 @@ async def receive(
     return await once(tx, actor, ("late", seen, amount, excess_agreed), write)
 
 
-async def deny(tx: GroupTransaction, actor: Actor, seen: Seen) -> Outcome[int]:
+async def deny(tx: GroupTransaction, actor: Actor, seen: SeenVersion) -> Outcome[int]:
     """It never came: the payer is asked for the money again."""
 
     async def write() -> int:
@@ -66,7 +66,7 @@ async def deny(tx: GroupTransaction, actor: Actor, seen: Seen) -> Outcome[int]:
 async def ask_again(
     tx: GroupTransaction,
     actor: Actor,
-    seen: Seen,
+    seen: SeenVersion,
     clarify: Clarify,
     amount: Money | None = None,
     *,
@@ -96,7 +96,7 @@ async def related_to(tx: GroupTransaction, settlement: Settlement) -> list[Settl
     return await settlements.expired_beside(tx, settlement) if settlement.is_open else []
 
 
-async def _awaited(tx: GroupTransaction, seen: Seen) -> tuple[Pair, Settlement]:
+async def _awaited(tx: GroupTransaction, seen: SeenVersion) -> tuple[Pair, Settlement]:
     pair, expired = await as_seen(tx, seen)
     if expired.late_receipt is not LateReceipt.AWAITED:
         raise StaleCard

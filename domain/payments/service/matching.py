@@ -5,13 +5,13 @@ from datetime import datetime
 from enum import Enum, auto
 
 from domain.core.model.money import Money
-from domain.payments.model.doubts import (
+from domain.payments.model.matching import (
     AlreadyCounted,
     Clarify,
     CountedPayment,
-    ThatClaim,
+    KnownClaim,
     Verdict,
-    matching,
+    with_amounts,
 )
 from domain.payments.model.settlements import LateReceipt, PaymentRepeated, Settlement
 from domain.payments.service.pair import Pair
@@ -38,7 +38,7 @@ async def counted_lately(
 
 
 async def counted_since(pair: Pair, since: datetime, amount: Money) -> list[CountedPayment]:
-    return matching(await pair.counted_since(since), {amount.minor})
+    return with_amounts(await pair.counted_since(since), {amount.minor})
 
 
 async def counted_since_claim(pair: Pair, expired: Settlement) -> list[CountedPayment]:
@@ -50,7 +50,7 @@ async def counted_since_claim(pair: Pair, expired: Settlement) -> list[CountedPa
     since = await pair.counted_since(expired.claimed_at or expired.changed_at)
     payable = (await pair.positions()).payable(pair.payer_id, pair.recipient_id)
     if since and expired.late_receipt is LateReceipt.AWAITED and payable == expired.amount:
-        since = matching(since, await history.claimed_minor(pair.tx, expired.id))
+        since = with_amounts(since, await history.claimed_minor(pair.tx, expired.id))
     return [*await counted_lately(pair, expired.amount), *since]
 
 
@@ -85,7 +85,7 @@ async def which_claim(
 
 
 def first_meant(claims: Sequence[Settlement], amount: Money, clarify: Clarify) -> Settlement | None:
-    return next((c for c in claims if clarify(ThatClaim(c, amount)) is Verdict.SAME), None)
+    return next((c for c in claims if clarify(KnownClaim(c, amount)) is Verdict.SAME), None)
 
 
 def rules_out_others(claim: Settlement, amount: Money) -> bool:

@@ -9,28 +9,28 @@ from domain.core.model.money import Currency, Money
 from domain.core.service.posting import LockedAccounts
 from domain.core.service.transaction import GroupTransaction
 from domain.core.store import ledger, locks
-from domain.payments.model.doubts import CountedPayment
 from domain.payments.model.guard import Positions
+from domain.payments.model.matching import CountedPayment
 from domain.payments.model.refusals import NoSuchSettlement, PaymentToSelf
 from domain.payments.model.settlements import (
-    Circumstances,
     Effect,
     LateReceipt,
     Settlement,
     SettlementChanged,
     State,
     Step,
+    StepContext,
     advance,
 )
-from domain.payments.model.transfers import Failure, Transfer, TransferState
+from domain.payments.model.transfers import FailureReason, Transfer, TransferState
 from domain.payments.store import balances as accounts
 from domain.payments.store import history, settlements, transfers
 
 _RESERVING = (Effect.RESERVE, Effect.REPLACE, Effect.RESERVE_AND_CAPTURE)
 _FAILURE_ON = {
-    State.DISPUTED: Failure.DISPUTED,
-    State.CANCELLED: Failure.CANCELLED,
-    State.MARKED_PAID: Failure.REPLACED,
+    State.DISPUTED: FailureReason.DISPUTED,
+    State.CANCELLED: FailureReason.CANCELLED,
+    State.MARKED_PAID: FailureReason.REPLACED,
 }
 
 
@@ -113,7 +113,7 @@ class Pair:
     async def move(self, before: Settlement, step: Step) -> Settlement:
         """Take one step of the settlement machine, and the transfer's steps that go with it."""
         tx = self.tx
-        around = Circumstances(tx.now, tx.timings, tx.roster, self.has_debt)
+        around = StepContext(tx.now, tx.timings, tx.roster, self.has_debt)
         after, effect = advance(before, step, around)
         excess_minor = 0
         if effect is Effect.MUST_FIT or effect in _RESERVING:
@@ -149,7 +149,9 @@ class Pair:
             room_minor = positions.room_minor(self.payer_id, self.recipient_id) + replaced_minor
             return amount.minor - room_minor
         refused = await self._initiate(settlement, amount, 0, step)
-        await self._shift(refused, TransferState.FAILED, step.actor_id, failure=Failure.REFUSED)
+        await self._shift(
+            refused, TransferState.FAILED, step.actor_id, failure=FailureReason.REFUSED
+        )
         raise refusal
 
     async def settle_if_due(self, settlement: Settlement) -> Settlement:

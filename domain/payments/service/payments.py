@@ -10,7 +10,7 @@ from domain.core.model.ledger import Kind
 from domain.core.model.money import Money
 from domain.core.service.idempotency import Outcome, once
 from domain.core.service.transaction import GroupTransaction
-from domain.payments.model.doubts import Clarify, CountedPayment, MoreOrCorrection, Verdict
+from domain.payments.model.matching import Clarify, CountedPayment, MoreOrCorrection, Verdict
 from domain.payments.model.refusals import ClaimIsWaiting
 from domain.payments.model.settlements import (
     LateReceipt,

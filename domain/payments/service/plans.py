@@ -10,10 +10,10 @@ from domain.core.store import ledger
 from domain.expenses.store import expenses
 from domain.payments.model.balances import Balances
 from domain.payments.model.guard import Positions
-from domain.payments.model.plan import Line, draw_plan, remaining_plan
+from domain.payments.model.plan import PlanLine, compute_plan, remaining_plan
 from domain.payments.store import plans
 
-Plan = dict[Currency, list[Line]]
+Plan = dict[Currency, list[PlanLine]]
 
 EXPENSES_THAT_SHOW_WHO_SHARES = 50
 
@@ -33,7 +33,7 @@ async def current(tx: GroupTransaction, balances: Balances, *, keep: bool) -> Pl
         if lines is None:
             if shared is None:
                 shared = await _shared_expenses(tx)
-            lines = await asyncio.to_thread(draw_plan, nets, shared)
+            lines = await asyncio.to_thread(compute_plan, nets, shared)
             if keep:
                 await plans.save(tx, currency, lines, last_entry_id)
         if lines := _within_the_guard(lines, positions):
@@ -49,7 +49,7 @@ async def _shared_expenses(tx: GroupTransaction) -> Counter[tuple[int, int]]:
     return shared
 
 
-def _within_the_guard(lines: Iterable[Line], positions: Positions) -> list[Line]:
+def _within_the_guard(lines: Iterable[PlanLine], positions: Positions) -> list[PlanLine]:
     """Leave out money that someone can pass on, or take, only once a hold is confirmed."""
     used: Counter[int] = Counter()
     payable = []
@@ -61,5 +61,5 @@ def _within_the_guard(lines: Iterable[Line], positions: Positions) -> list[Line]
         )
         if minor > 0:
             used.update({line.payer: minor, line.recipient: minor})
-            payable.append(Line(line.payer, line.recipient, minor))
+            payable.append(PlanLine(line.payer, line.recipient, minor))
     return payable

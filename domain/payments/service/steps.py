@@ -6,7 +6,7 @@ from domain.core.model.actors import Actor, Role
 from domain.core.model.money import Money
 from domain.core.service.idempotency import Outcome, once
 from domain.core.service.transaction import GroupTransaction
-from domain.payments.model.doubts import Clarify
+from domain.payments.model.matching import Clarify
 from domain.payments.model.refusals import HoldEnded, NoSuchStep, StaleCard, TooLateToUndo
 from domain.payments.model.settlements import LateReceipt, Settlement, State, Step, require_edge
 from domain.payments.model.transfers import TransferState
@@ -17,7 +17,7 @@ from domain.payments.service.payments import mark_paid, restate
 
 
 @dataclass(frozen=True, slots=True)
-class Seen:
+class SeenVersion:
     settlement_id: int
     version: int
 
@@ -25,7 +25,7 @@ class Seen:
 async def take(
     tx: GroupTransaction,
     actor: Actor,
-    seen: Seen,
+    seen: SeenVersion,
     to: State,
     clarify: Clarify,
     amount: Money | None = None,
@@ -54,7 +54,7 @@ async def take(
 async def add_payment(
     tx: GroupTransaction,
     actor: Actor,
-    seen: Seen,
+    seen: SeenVersion,
     added: Money,
     clarify: Clarify,
     basis: Basis = Basis.STATED,
@@ -79,7 +79,7 @@ async def add_payment(
     return await once(tx, actor, ("add payment", seen, added, excess_agreed), write)
 
 
-async def undo(tx: GroupTransaction, actor: Actor, seen: Seen) -> Outcome[int]:
+async def undo(tx: GroupTransaction, actor: Actor, seen: SeenVersion) -> Outcome[int]:
     """Either may while it is only posted. Once it is settled only the payer may, who loses."""
 
     async def write() -> int:
@@ -100,7 +100,7 @@ async def undo(tx: GroupTransaction, actor: Actor, seen: Seen) -> Outcome[int]:
     return await once(tx, actor, ("undo", seen), write)
 
 
-async def as_seen(tx: GroupTransaction, seen: Seen) -> tuple[Pair, Settlement]:
+async def as_seen(tx: GroupTransaction, seen: SeenVersion) -> tuple[Pair, Settlement]:
     pair, settlement = await Pair.around(tx, seen.settlement_id)
     if settlement.version != seen.version:
         raise HoldEnded if settlement.may_be_received_late else StaleCard

@@ -7,7 +7,7 @@ from sqlalchemy import text
 
 from domain.core.model.money import Currency, Money
 from domain.core.store.scope import Scope
-from domain.payments.model.doubts import CountedPayment
+from domain.payments.model.matching import CountedPayment
 
 # Each amount that a settlement was claimed for, and each payment that was added to that claim.
 # It inherits those of the expired claims whose place it took.

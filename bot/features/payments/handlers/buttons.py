@@ -13,14 +13,14 @@ from domain.payments.model.refusals import MoreThanClaimed, NoSuchStep, StaleCar
 from domain.payments.model.settlements import Settlement, State
 from domain.payments.service import disputes, expired_claims, steps
 from domain.payments.service.pair import find
-from domain.payments.service.steps import Seen
+from domain.payments.service.steps import SeenVersion
 
 
 async def mark_paid(ctx: MemberContext, settlement_id: int, version: int) -> None:
     shown = await find(ctx.tx, settlement_id)
     if (shown.state, shown.version) == (State.MARKED_PAID, version):
         raise NoSuchStep
-    await _take_step(ctx, Seen(settlement_id, version), State.MARKED_PAID)
+    await _take_step(ctx, SeenVersion(settlement_id, version), State.MARKED_PAID)
 
 
 async def one_more_payment(ctx: MemberContext, settlement_id: int, version: int) -> None:
@@ -29,7 +29,7 @@ async def one_more_payment(ctx: MemberContext, settlement_id: int, version: int)
         await steps.add_payment(
             ctx.tx,
             ctx.actor,
-            Seen(settlement_id, version),
+            SeenVersion(settlement_id, version),
             attempt.amount or shown.amount,
             clarifier(ctx),
             excess_agreed=attempt.excess_agreed,
@@ -37,11 +37,11 @@ async def one_more_payment(ctx: MemberContext, settlement_id: int, version: int)
 
 
 async def confirm(ctx: MemberContext, settlement_id: int, version: int) -> None:
-    await _take_step(ctx, Seen(settlement_id, version), State.CONFIRMED)
+    await _take_step(ctx, SeenVersion(settlement_id, version), State.CONFIRMED)
 
 
 async def confirm_a_part(ctx: MemberContext, settlement_id: int, version: int) -> None:
-    seen = Seen(settlement_id, version)
+    seen = SeenVersion(settlement_id, version)
     shown = await _for_recipient(ctx, seen, State.MARKED_PAID, State.DISPUTED)
     if "part" not in ctx.incoming.answers:
         raise Prompt(view.how_much_arrived(ctx.words, shown), "part")
@@ -53,7 +53,7 @@ async def confirm_a_part(ctx: MemberContext, settlement_id: int, version: int) -
 
 
 async def add_note(ctx: MemberContext, settlement_id: int, version: int) -> None:
-    seen = Seen(settlement_id, version)
+    seen = SeenVersion(settlement_id, version)
     if "note" not in ctx.incoming.answers:
         shown = await _for_recipient(ctx, seen, State.DISPUTED)
         raise Prompt(view.ask_for_note(ctx.words, ctx.names, shown), "note")
@@ -61,19 +61,19 @@ async def add_note(ctx: MemberContext, settlement_id: int, version: int) -> None
 
 
 async def dispute(ctx: MemberContext, settlement_id: int, version: int) -> None:
-    await _take_step(ctx, Seen(settlement_id, version), State.DISPUTED)
+    await _take_step(ctx, SeenVersion(settlement_id, version), State.DISPUTED)
 
 
 async def cancel(ctx: MemberContext, settlement_id: int, version: int) -> None:
-    await _take_step(ctx, Seen(settlement_id, version), State.CANCELLED)
+    await _take_step(ctx, SeenVersion(settlement_id, version), State.CANCELLED)
 
 
 async def undo(ctx: MemberContext, settlement_id: int, version: int) -> None:
-    await steps.undo(ctx.tx, ctx.actor, Seen(settlement_id, version))
+    await steps.undo(ctx.tx, ctx.actor, SeenVersion(settlement_id, version))
 
 
 async def received_after_all(ctx: MemberContext, settlement_id: int, version: int) -> None:
-    seen, clarify = Seen(settlement_id, version), clarifier(ctx)
+    seen, clarify = SeenVersion(settlement_id, version), clarifier(ctx)
     async with guarded(ctx, State.CONFIRMED) as attempt:
         await expired_claims.receive(
             ctx.tx, ctx.actor, seen, clarify, attempt.amount, excess_agreed=attempt.excess_agreed
@@ -81,18 +81,18 @@ async def received_after_all(ctx: MemberContext, settlement_id: int, version: in
 
 
 async def it_never_came(ctx: MemberContext, settlement_id: int, version: int) -> None:
-    await expired_claims.deny(ctx.tx, ctx.actor, Seen(settlement_id, version))
+    await expired_claims.deny(ctx.tx, ctx.actor, SeenVersion(settlement_id, version))
 
 
 async def ask_again(ctx: MemberContext, settlement_id: int, version: int) -> None:
-    seen, clarify = Seen(settlement_id, version), clarifier(ctx)
+    seen, clarify = SeenVersion(settlement_id, version), clarifier(ctx)
     async with guarded(ctx, State.MARKED_PAID) as attempt:
         await expired_claims.ask_again(
             ctx.tx, ctx.actor, seen, clarify, attempt.amount, excess_agreed=attempt.excess_agreed
         )
 
 
-async def _for_recipient(ctx: MemberContext, seen: Seen, *states: State) -> Settlement:
+async def _for_recipient(ctx: MemberContext, seen: SeenVersion, *states: State) -> Settlement:
     """Only so that nobody is asked in vain. The step checks all this again, under its locks."""
     shown = await find(ctx.tx, seen.settlement_id)
     if shown.version != seen.version or shown.state not in states:
@@ -102,7 +102,7 @@ async def _for_recipient(ctx: MemberContext, seen: Seen, *states: State) -> Sett
 
 
 async def _take_step(
-    ctx: MemberContext, seen: Seen, to: State, amount: Money | None = None
+    ctx: MemberContext, seen: SeenVersion, to: State, amount: Money | None = None
 ) -> None:
     async with guarded(ctx, to, amount) as attempt:
         await steps.take(

@@ -9,12 +9,12 @@ from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Question
 from bot.features.payments.views import questions as view
 from domain.core.model.money import Money
-from domain.payments.model.doubts import (
+from domain.payments.model.matching import (
     AlreadyCounted,
     Clarify,
-    Doubt,
+    KnownClaim,
     MoreOrCorrection,
-    ThatClaim,
+    PossibleDuplicate,
     Verdict,
 )
 from domain.payments.model.refusals import OverGuard
@@ -23,14 +23,14 @@ from domain.payments.service.payments import Payment
 
 
 def clarifier(ctx: MemberContext) -> Clarify:
-    def clarify(doubt: Doubt) -> Verdict:
+    def clarify(doubt: PossibleDuplicate) -> Verdict:
         question = view.is_it_that_payment(ctx.words, ctx.group, doubt)
         return Verdict(ctx.choose(_key_of(doubt), *question))
 
     return clarify
 
 
-def _key_of(doubt: Doubt) -> str:
+def _key_of(doubt: PossibleDuplicate) -> str:
     """With the versions, so that an answer counts only for what was shown."""
     match doubt:
         case AlreadyCounted(payments=payments):
@@ -41,7 +41,7 @@ def _key_of(doubt: Doubt) -> str:
                 for each in payments
             )
             return "counted:" + ",".join(shown)
-        case ThatClaim(claim):
+        case KnownClaim(claim):
             return f"claim:{claim.id}:{claim.version}"
         case MoreOrCorrection(claim):
             return f"more:{claim.id}:{claim.version}"

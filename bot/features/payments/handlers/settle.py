@@ -12,13 +12,13 @@ from bot.features.payments.views import plan as view
 from domain.core.model.actors import Role
 from domain.core.model.stand_ins import roles_of
 from domain.payments.model.balances import Balances
-from domain.payments.model.plan import Line
+from domain.payments.model.plan import PlanLine
 from domain.payments.model.refusals import NotYourStep
 from domain.payments.model.settlements import Settlement
 from domain.payments.service import balances, plans, steps
 from domain.payments.service.matching import Basis
 from domain.payments.service.payments import Payment
-from domain.payments.service.steps import Seen
+from domain.payments.service.steps import SeenVersion
 
 PLAN = "plan"
 
@@ -52,13 +52,13 @@ async def pay_line(
     # Not kept: the plan's rows come after the pair in the order of locks.
     plan = await plans.current(ctx.tx, standing, keep=False)
     waiting = _waiting_claim(standing, payment)
-    line = Line(payment.payer_id, payment.recipient_id, minor)
+    line = PlanLine(payment.payer_id, payment.recipient_id, minor)
     if line not in plan.get(payment.amount.currency, ()):
         _refuse_repeat(ctx, waiting, payment)
         ctx.toast, ctx.pop_up = view.no_longer_due(ctx.words), True
     elif waiting:
         # The plan counts what is on hold, so this line comes on top of it.
-        seen, clarify = Seen(waiting.id, waiting.version), clarifier(ctx)
+        seen, clarify = SeenVersion(waiting.id, waiting.version), clarifier(ctx)
         await steps.add_payment(ctx.tx, ctx.actor, seen, payment.amount, clarify, Basis.IS_LEFT)
     else:
         await claim_payment(ctx, payment, Basis.IS_LEFT)

@@ -15,7 +15,7 @@ from domain.core.model.ledger import Kind
 from domain.core.model.members import Member
 from domain.core.model.money import Currency, Money
 from domain.payments.model.balances import Balances
-from domain.payments.model.doubts import AlreadyCounted
+from domain.payments.model.matching import AlreadyCounted
 from domain.payments.model.refusals import NothingToPay, PaymentToSelf
 from domain.payments.model.settlements import OPEN_STATES, State
 from domain.payments.service import balances, payments, plans

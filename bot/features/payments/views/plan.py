@@ -13,9 +13,9 @@ from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.core.model.money import Currency, Money
 from domain.payments.model.balances import Balances
-from domain.payments.model.plan import Line
+from domain.payments.model.plan import PlanLine
 
-Plan = Mapping[Currency, Sequence[Line]]
+Plan = Mapping[Currency, Sequence[PlanLine]]
 
 # Each has a button, and they should all show on a phone at once.
 LINES_A_PAGE = 10
@@ -27,7 +27,7 @@ def plan(
     _: Words, group: Group, balances: Balances, to_pay: Plan, page: int, pay_url: str | None
 ) -> Screen:
     who, payments = Names(group.roster), _payments(to_pay)
-    body: list[tuple[Line, Money] | Markup] = [*payments, *_reported(_, group, balances)]
+    body: list[tuple[PlanLine, Money] | Markup] = [*payments, *_reported(_, group, balances)]
     pages = in_rows(body, LINES_A_PAGE) or [[]]
     page = max(0, min(page, len(pages) - 1))
     # Only this page is worded, since a plan may have thousands of lines.
@@ -64,7 +64,7 @@ def plan(
     return Screen(lines(heading, *shown, place, "", footer), [*rows, last_row])
 
 
-def _payment(_: Words, who: Names, line: Line, amount: Money) -> Markup:
+def _payment(_: Words, who: Names, line: PlanLine, amount: Money) -> Markup:
     return _(
         "{payer} pays {recipient} <b>{amount}</b>",
         payer=who(line.payer),
@@ -94,7 +94,7 @@ def mine(_: Words, who: Names, balances: Balances, to_pay: Plan, member_id: int)
     return text
 
 
-def payments_of(to_pay: Plan, member_id: int) -> list[tuple[Line, Money]]:
+def payments_of(to_pay: Plan, member_id: int) -> list[tuple[PlanLine, Money]]:
     return [
         (line, Money(line.minor, currency))
         for currency in to_pay
@@ -134,5 +134,5 @@ def _reported(_: Words, group: Group, balances: Balances) -> list[Markup]:
     return [Markup(""), *left_out] if left_out else []
 
 
-def _payments(to_pay: Plan) -> list[tuple[Line, Money]]:
+def _payments(to_pay: Plan) -> list[tuple[PlanLine, Money]]:
     return [(line, Money(line.minor, currency)) for currency in to_pay for line in to_pay[currency]]

@@ -12,12 +12,12 @@ from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.core.model.ledger import Kind
 from domain.core.model.money import Currency, Money
-from domain.payments.model.doubts import (
+from domain.payments.model.matching import (
     AlreadyCounted,
     CountedPayment,
-    Doubt,
+    KnownClaim,
     MoreOrCorrection,
-    ThatClaim,
+    PossibleDuplicate,
     Verdict,
 )
 from domain.payments.model.refusals import OverGuard
@@ -89,7 +89,7 @@ def in_which_currency(_: Words, currencies: Sequence[Currency]) -> Asked:
     return _("In which currency?"), [Choice(each.code, each.code) for each in currencies]
 
 
-def is_it_that_payment(_: Words, group: Group, doubt: Doubt) -> Asked:
+def is_it_that_payment(_: Words, group: Group, doubt: PossibleDuplicate) -> Asked:
     match doubt:
         case MoreOrCorrection(claim):
             text = _(
@@ -104,7 +104,7 @@ def is_it_that_payment(_: Words, group: Group, doubt: Doubt) -> Asked:
             ]
         case AlreadyCounted():
             text = _already_counted(_, group, doubt)
-        case ThatClaim():
+        case KnownClaim():
             text = _that_claim(_, group, doubt)
     return text, [
         Choice(_("Yes, the same one"), Verdict.SAME),
@@ -148,7 +148,7 @@ def _facts(_: Words, group: Group, payment: CountedPayment) -> dict[str, str]:
     return {"amount": _.money(payment.amount), "day": _.day(group.day_of(payment.counted_at))}
 
 
-def _that_claim(_: Words, group: Group, doubt: ThatClaim) -> Markup:
+def _that_claim(_: Words, group: Group, doubt: KnownClaim) -> Markup:
     who, claim = Names(group.roster), doubt.claim
     text = _(
         "{payer} said on {day} that they paid {recipient} {amount}. Is this that payment?",

@@ -13,7 +13,7 @@ from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.core.model.money import Currency, Money
 from domain.payments.model.balances import Balances
-from domain.payments.model.plan import Line
+from domain.payments.model.plan import PlanLine
 from domain.reports.model.breakdowns import Breakdown, Cause
 
 _GAP = Markup("")
@@ -119,6 +119,6 @@ def _way_to_zero(
     return steps
 
 
-def _step(_: Words, who: Names, line: Line, amount: Money) -> Markup:
+def _step(_: Words, who: Names, line: PlanLine, amount: Money) -> Markup:
     facts = {"payer": who(line.payer), "recipient": who(line.recipient)}
     return _("→ {payer} pays {recipient} <b>{amount}</b>", amount=_.money(amount), **facts)

@@ -34,7 +34,7 @@ class AlreadyCounted:
 
 
 @dataclass(frozen=True, slots=True)
-class ThatClaim:
+class KnownClaim:
     """What arrived may be the payer's claim that is waiting, disputed or expired."""
 
     claim: Settlement
@@ -48,7 +48,7 @@ class MoreOrCorrection:
     claim: Settlement
 
 
-Doubt = AlreadyCounted | ThatClaim | MoreOrCorrection
+PossibleDuplicate = AlreadyCounted | KnownClaim | MoreOrCorrection
 
 
 class Verdict(StrEnum):
@@ -57,10 +57,12 @@ class Verdict(StrEnum):
 
 
 # Gives the reporter's answer, or raises to go and ask; the transaction is then rolled back.
-Clarify = Callable[[Doubt], Verdict]
+Clarify = Callable[[PossibleDuplicate], Verdict]
 
 
-def matching(payments: Sequence[CountedPayment], amounts_minor: set[int]) -> list[CountedPayment]:
+def with_amounts(
+    payments: Sequence[CountedPayment], amounts_minor: set[int]
+) -> list[CountedPayment]:
     """Those that a report of one of these amounts may mean.
 
     A claim and what arrived on top of it are counted at one moment, and match as one payment.
