@@ -5,8 +5,9 @@ from dataclasses import asdict, replace
 from datetime import date
 from fractions import Fraction
 
-from domain.core.model import limits
-from domain.core.model.events import MemberJoined
+from domain.core.model import limits, rights
+from domain.core.model.actors import Actor, Role
+from domain.core.model.events import MemberJoined, MemberLeft, MemberReturned
 from domain.core.model.members import Member, Newcomer, Person, Standing
 from domain.core.model.refusals import MemberIsForgotten
 from domain.core.model.text import folded
@@ -101,6 +102,7 @@ async def join(tx: GroupTransaction, member: Member, *, never_left: bool = False
         await residence.record(tx, MembershipChange(member.id, await _day(tx), joined=True))
     if member.has_joined:
         await schedules.welcome_back(tx, joined.id)
+        tx.events.append(MemberReturned(joined))
     elif guests := namesakes_of(joined, tx.roster):
         tx.events.append(NamesakeJoined(joined, guests))
     else:
@@ -115,7 +117,9 @@ async def leave(tx: GroupTransaction, member: Member) -> Member:
     # Someone who has had a part in anything did not join by a slip.
     leaving = MembershipChange(member.id, await _day(tx), joined=False)
     await residence.record(tx, leaving, may_cancel=not await _has_an_account(tx, member))
-    return await change(tx, replace(member, standing=Standing.LEFT))
+    left = await change(tx, replace(member, standing=Standing.LEFT))
+    tx.events.append(MemberLeft(left))
+    return left
 
 
 async def state_day(tx: GroupTransaction, member: Member, day: date) -> None:
@@ -166,6 +170,12 @@ async def dismiss(tx: GroupTransaction, member: Member) -> Member:
         if others := [each for each in member_ids if each != member.id]:
             await teams.save(tx, name, others)
     return await change(tx, replace(member, standing=Standing.ONLOOKER))
+
+
+def require_may_bring_back(actor: Actor, member: Member) -> None:
+    if member.standing is Standing.LEFT and not member.is_guest:
+        roles = {Role.SELF} if member.id == actor.member_id else set()
+        rights.COME_BACK.require(actor, roles, LeftByChoice(member.id))
 
 
 def require_guest(member: Member) -> None:
