@@ -9,7 +9,7 @@ from domain.expenses.service import expenses
 from domain.payments.model.refusals import HoldEnded, OverGuard, StaleCard
 from domain.payments.model.settlements import State
 from domain.payments.service import expired_claims, steps
-from domain.payments.service.review import review
+from domain.payments.service.deadlines import review
 from domain.payments.service.steps import SeenVersion
 from tests.support.desk import another_payment, cents, expense
 

@@ -2,7 +2,7 @@
 
 from domain.core.service.transaction import GroupTransaction
 from domain.payments.model.balances import Balances
-from domain.payments.store import all_quits, balances, settlements
+from domain.payments.store import balances, settlements
 from domain.reports.model.breakdowns import Breakdown
 from domain.reports.store import breakdowns
 
@@ -14,7 +14,7 @@ async def current(tx: GroupTransaction) -> Balances:
 
 
 async def is_all_quits(tx: GroupTransaction) -> bool:
-    return await all_quits.check(tx)
+    return await balances.is_all_quits(tx)
 
 
 async def breakdown(tx: GroupTransaction, member_id: int) -> Breakdown:

@@ -11,7 +11,7 @@ from domain.expenses.store import expenses
 from domain.payments.model.balances import Balances
 from domain.payments.model.guard import Positions
 from domain.payments.model.plan import PlanLine, compute_plan, remaining_plan
-from domain.payments.store import plans
+from domain.payments.store import balances as plans
 
 Plan = dict[Currency, list[PlanLine]]
 
@@ -21,7 +21,7 @@ EXPENSES_THAT_SHOW_WHO_SHARES = 50
 async def current(tx: GroupTransaction, balances: Balances, *, keep: bool) -> Plan:
     """What is left to pay after all claims. A plan that people are shown must be kept."""
     last_entry_id, last_besides_payments = await ledger.last_ids(tx)
-    drawn = await plans.drawn_since(tx, last_besides_payments)
+    drawn = await plans.plans_since(tx, last_besides_payments)
     plan, shared = {}, None
     for currency, positions in balances.outstanding.items():
         nets = {
@@ -35,7 +35,7 @@ async def current(tx: GroupTransaction, balances: Balances, *, keep: bool) -> Pl
                 shared = await _shared_expenses(tx)
             lines = await asyncio.to_thread(compute_plan, nets, shared)
             if keep:
-                await plans.save(tx, currency, lines, last_entry_id)
+                await plans.save_plan(tx, currency, lines, last_entry_id)
         if lines := _within_the_guard(lines, positions):
             plan[currency] = lines
         await asyncio.sleep(0)  # Other chats go on between the currencies.

@@ -2,12 +2,20 @@
 
 from dataclasses import dataclass
 
+from domain.core.model import limits
 from domain.core.model.actors import Actor, Role
 from domain.core.model.money import Money
+from domain.core.model.text import one_line
 from domain.core.service.idempotency import Outcome, once
 from domain.core.service.transaction import GroupTransaction
 from domain.payments.model.matching import Clarify
-from domain.payments.model.refusals import HoldEnded, NoSuchStep, StaleCard, TooLateToUndo
+from domain.payments.model.refusals import (
+    HoldEnded,
+    NoSuchStep,
+    NoteTooLong,
+    StaleCard,
+    TooLateToUndo,
+)
 from domain.payments.model.settlements import LateReceipt, Settlement, State, Step, require_edge
 from domain.payments.model.transfers import TransferState
 from domain.payments.service import matching
@@ -135,3 +143,14 @@ async def _confirm_request(
     if expired:
         await pair.close_expired(expired, confirmed.id)
     return confirmed.id
+
+
+async def add_note(tx: GroupTransaction, actor_id: int, seen: SeenVersion, typed: str) -> None:
+    """It lasts as long as the dispute, and leaves the card's version as it is."""
+    pair, settlement = await as_seen(tx, seen)
+    if settlement.state is not State.DISPUTED:
+        raise NoSuchStep
+    settlement.require_role({Role.RECIPIENT}, actor_id, tx.roster)
+    if len(note := one_line(typed)) > limits.NOTE_CHARACTERS:
+        raise NoteTooLong
+    await pair.amend(settlement, note=note or None)

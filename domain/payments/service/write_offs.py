@@ -13,7 +13,7 @@ from domain.payments.model.settlements import LateReceipt, State
 from domain.payments.model.write_offs import DebtForgiven, WriteOff, WriteOffUndone
 from domain.payments.service.pair import Pair
 from domain.payments.service.payments import reduce_request
-from domain.payments.store import write_offs
+from domain.payments.store import history
 
 
 @use_case(rights.FORGIVE)
@@ -61,7 +61,7 @@ async def _stop_asking(pair: Pair, amount: Money, actor_id: int) -> None:
 
 
 async def _standing(tx: GroupTransaction, entry_id: int) -> WriteOff:
-    write_off = await write_offs.standing(tx, entry_id)
+    write_off = await history.write_off(tx, entry_id)
     if write_off is None:
         raise NothingToUndo
     return write_off

@@ -1,6 +1,8 @@
 """Accounts together with the holds on them."""
 
 import asyncio
+import json
+from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
@@ -9,8 +11,10 @@ from sqlalchemy import text
 
 from domain.core.model.ledger import Account
 from domain.core.model.money import Currency
+from domain.core.store import locks
 from domain.core.store.scope import Scope
 from domain.payments.model.guard import Position, Positions
+from domain.payments.model.plan import PlanLine
 
 _POSITIONS = text("""
     WITH holds AS MATERIALIZED (
@@ -38,3 +42,37 @@ async def positions(scope: Scope, now: datetime) -> dict[Currency, Positions]:
         # A large group has thousands of accounts, and other chats must not wait for all of them.
         await asyncio.sleep(0)
     return found
+
+
+_NOTHING_OPEN = text("""
+    SELECT NOT EXISTS (SELECT FROM accounts WHERE group_id = :group_id AND net_minor <> 0)
+""")
+
+
+async def is_all_quits(scope: Scope) -> bool:
+    """Of two last payments made at once, the one that looks second sees the first."""
+    await locks.all_quits(scope)
+    return bool((await scope.run(_NOTHING_OPEN)).scalar_one())
+
+
+_PLANS_SINCE = text("""
+    SELECT currency, lines FROM plans WHERE group_id = :group_id AND last_entry_id >= :entry_id
+""")
+
+_SAVE_PLAN = text("""
+    INSERT INTO plans VALUES (:group_id, :code, CAST(:lines AS jsonb), :entry_id)
+    ON CONFLICT (group_id, currency)
+    DO UPDATE SET lines = excluded.lines, last_entry_id = excluded.last_entry_id
+""")
+
+
+async def plans_since(scope: Scope, entry_id: int) -> dict[Currency, list[PlanLine]]:
+    rows = await scope.run(_PLANS_SINCE, entry_id=entry_id)
+    return {scope.currencies[code]: [PlanLine(*line) for line in lines] for code, lines in rows}
+
+
+async def save_plan(
+    scope: Scope, currency: Currency, lines: Sequence[PlanLine], entry_id: int
+) -> None:
+    listed = json.dumps([(line.payer, line.recipient, line.minor) for line in lines])
+    await scope.run(_SAVE_PLAN, code=currency.code, lines=listed, entry_id=entry_id)

@@ -8,6 +8,7 @@ from sqlalchemy import text
 from domain.core.model.money import Currency, Money
 from domain.core.store.scope import Scope
 from domain.payments.model.matching import CountedPayment
+from domain.payments.model.write_offs import WriteOff
 
 # Each amount that a settlement was claimed for, and each payment that was added to that claim.
 # It inherits those of the expired claims whose place it took.
@@ -112,3 +113,23 @@ async def is_contested(
         minor=amount.minor,
     )
     return bool(found.scalar_one())
+
+
+_WRITE_OFF = text("""
+    SELECT debtor.member_id, creditor.member_id, debtor.amount_minor, debtor.currency, recorded_at
+    FROM entries AS entry
+    JOIN postings AS debtor ON debtor.entry_id = id AND debtor.amount_minor > 0
+    JOIN postings AS creditor ON creditor.entry_id = id AND creditor.member_id = actor_id
+        AND creditor.amount_minor = -debtor.amount_minor
+    WHERE id = :entry_id AND group_id = :group_id AND kind = 'write_off' AND reverses_id IS NULL
+      AND NOT EXISTS (SELECT FROM entries WHERE reverses_id = entry.id)
+""")
+
+
+async def write_off(scope: Scope, entry_id: int) -> WriteOff | None:
+    """None unless it is one that its creditor made, and nobody has undone."""
+    row = (await scope.run(_WRITE_OFF, entry_id=entry_id)).first()
+    if row is None:
+        return None
+    debtor_id, creditor_id, minor, code, made_at = row
+    return WriteOff(entry_id, debtor_id, creditor_id, scope.money(minor, code), made_at)

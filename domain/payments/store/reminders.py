@@ -2,11 +2,13 @@
 
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import BigInteger, Table, delete, insert, select
 from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.ext.asyncio import AsyncConnection
 
+from domain.core.store.clock import NOW
 from domain.core.store.scope import Scope
-from domain.core.store.tables import nudges
+from domain.core.store.tables import Moment, key, metadata, nudges, required
 
 
 async def start_cooldown(
@@ -27,3 +29,31 @@ async def start_cooldown(
     running = select(nudges.c.quiet_until).filter_by(member_id=member_id, about_id=about_id)
     quiet_until: datetime = (await scope.run(running)).scalar_one()
     return quiet_until
+
+
+morning_notices = Table(
+    "morning_notices",
+    metadata,
+    key("settlement_id", BigInteger),
+    required("group_id", BigInteger),
+    required("due_at", Moment),
+)
+
+_IS_DUE = morning_notices.c.due_at <= NOW
+
+
+async def defer_notice(scope: Scope, settlement_id: int, due_at: datetime) -> None:
+    await scope.run(
+        insert(morning_notices), group_id=scope.group_id, settlement_id=settlement_id, due_at=due_at
+    )
+
+
+async def groups_with_notices(connection: AsyncConnection) -> list[int]:
+    due = select(morning_notices.c.group_id).where(_IS_DUE).distinct()
+    return list((await connection.execute(due)).scalars())
+
+
+async def take_due_notices(scope: Scope) -> list[int]:
+    """The ids of their settlements."""
+    taken = delete(morning_notices).where(_IS_DUE, morning_notices.c.group_id == scope.group_id)
+    return sorted((await scope.run(taken.returning(morning_notices.c.settlement_id))).scalars())

@@ -11,7 +11,7 @@ from domain.core.model.actors import Role
 from domain.core.model.money import Money
 from domain.payments.model.refusals import MoreThanClaimed, NoSuchStep, StaleCard
 from domain.payments.model.settlements import Settlement, State
-from domain.payments.service import disputes, expired_claims, steps
+from domain.payments.service import expired_claims, steps
 from domain.payments.service.pair import find
 from domain.payments.service.steps import SeenVersion
 
@@ -57,7 +57,7 @@ async def add_note(ctx: MemberContext, settlement_id: int, version: int) -> None
     if "note" not in ctx.incoming.answers:
         shown = await _for_recipient(ctx, seen, State.DISPUTED)
         raise Prompt(view.ask_for_note(ctx.words, ctx.names, shown), "note")
-    await disputes.add_note(ctx.tx, ctx.me.id, seen, ctx.incoming.answers["note"])
+    await steps.add_note(ctx.tx, ctx.me.id, seen, ctx.incoming.answers["note"])
 
 
 async def dispute(ctx: MemberContext, settlement_id: int, version: int) -> None:

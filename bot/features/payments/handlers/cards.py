@@ -19,9 +19,9 @@ from domain.payments.model.settlements import (
     SettlementRestated,
     State,
 )
-from domain.payments.service import balances, expired_claims, morning_notices
+from domain.payments.service import balances, deadlines, expired_claims
 from domain.payments.store import settlements
-from domain.payments.store.morning_notices import groups_due
+from domain.payments.store.reminders import groups_with_notices
 
 SETTLEMENT = "settlement"
 
@@ -75,13 +75,13 @@ async def redraw_unfinished(ctx: GroupContext, events: list[BooksRestored]) -> N
 
 async def tell_what_expired_overnight(runtime: Runtime) -> None:
     async with runtime.engine.connect() as connection:
-        group_ids = await groups_due(connection)
+        group_ids = await groups_with_notices(connection)
     for group_id in group_ids:
         await sweep_group(runtime, group_id, _tell_held_back)
 
 
 async def _tell_held_back(ctx: GroupContext) -> None:
-    for claim in await morning_notices.take_due(ctx.tx):
+    for claim in await deadlines.take_due_notices(ctx.tx):
         await _tell_of_expiry(ctx, claim)
 
 
@@ -135,6 +135,6 @@ async def _notify(ctx: GroupContext, before: Settlement, after: Settlement) -> N
 
 
 async def _tell_of_expiry(ctx: GroupContext, claim: Settlement) -> None:
-    if not await morning_notices.hold_back_if_quiet(ctx.tx, claim):
+    if not await deadlines.hold_back_if_quiet(ctx.tx, claim):
         news = notices.lapsed(ctx.group_words, ctx.names, claim)
         ctx.tell(news, beside=subject_of(claim))

@@ -5,7 +5,7 @@ from functools import partial
 from bot.chat.contexts import GroupContext
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
-from domain.payments.service.review import review
+from domain.payments.service.deadlines import review
 from domain.payments.store import due
 
 

@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from domain.core.service.transaction import GroupTransaction
 from domain.payments.model.refusals import PaymentToSelf
-from domain.payments.model.settlements import State, Step
-from domain.payments.service.pair import Pair
-from domain.payments.store import due
+from domain.payments.model.reminders import quiet_until
+from domain.payments.model.settlements import LateReceipt, Settlement, State, Step
+from domain.payments.service.pair import Pair, find
+from domain.payments.store import due, reminders
 
 
 async def review(
@@ -30,3 +31,15 @@ async def _take_due_step(tx: GroupTransaction, settlement_id: int, *, check_debt
             await pair.move(settlement, Step(State.EXPIRED, None))
     else:
         await pair.settle_if_due(settlement)
+
+
+async def hold_back_if_quiet(tx: GroupTransaction, claim: Settlement) -> bool:
+    if morning := quiet_until(tx.group, tx.now):
+        await reminders.defer_notice(tx, claim.id, morning)
+    return morning is not None
+
+
+async def take_due_notices(tx: GroupTransaction) -> list[Settlement]:
+    """The claims whose news was held back until now, and is still true."""
+    claims = [await find(tx, claim_id) for claim_id in await reminders.take_due_notices(tx)]
+    return [claim for claim in claims if claim.late_receipt is LateReceipt.AWAITED]
