@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.features.setup.views.help import PAGES, page
+from bot.chat.routes import HelpPage
+from bot.features.setup.views.help import page
 from bot.language.catalogs import words_in
 from bot.routes import ROUTES
 from bot.settings import Settings
@@ -38,7 +39,7 @@ def test_every_setting_is_listed():
 
 def test_every_command_is_in_the_manual_and_in_the_help():
     commands = {name for name in [*ROUTES.in_group, *ROUTES.in_private] if name.startswith("/")}
-    in_help = " ".join(page(words_in("en"), number).text for number in range(len(PAGES)))
+    in_help = " ".join(page(words_in("en"), ROUTES.help, number).text for number in HelpPage)
     assert commands - set(re.findall(r"/[a-z]+", " ".join(DOCS.values()))) == set()
     assert commands - set(re.findall(r"/[a-z]+", in_help)) == {
         "/start",

@@ -3,14 +3,19 @@
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 from inspect import signature
 from typing import Any
 
+from markupsafe import Markup
+
 from bot.chat.incoming import Incoming
+from bot.language.catalogs import Words
 from domain.core.model.events import Event
 
 Handle = Callable[..., Awaitable[None]]
+Text = Callable[[Words], Markup]
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,14 @@ class Route:
     exclusive: bool = False
     # A group's button that also works in a private chat, even for someone who has left the group.
     anywhere: bool = False
+    # For a button that /undo may press: the name of the change that it takes back.
+    undoes: Text | None = None
+    # A command that may only ask or show a preview, so /undo counts it only if it emits an event.
+    indirect: bool = False
+    # A button that carries out a preview. /undo looks for its Undo button on the redrawn card too.
+    confirms: bool = False
+    # It revises expenses as part of a larger change, so /undo must not revert those alone.
+    irreversible: bool = False
 
     @cached_property
     def argument_types(self) -> list[type]:
@@ -56,14 +69,34 @@ class Observer:
     observe: Handle
 
 
-Entry = Route | Announcer | Observer
+class HelpPage(IntEnum):
+    """Buttons in chats hold these numbers, so a new page goes last."""
+
+    BASICS = 0
+    SPLITTING = 1
+    PAYING = 2
+    PEOPLE = 3
+    FILES = 4
+    FIXING = 5
 
 
-def command(name: str, handle: Handle, **options: bool) -> Route:
+@dataclass(frozen=True, slots=True)
+class Help:
+    """One or more lines of /help. A page shows them by position, the lowest first."""
+
+    page: HelpPage
+    position: int
+    text: Text
+
+
+Entry = Route | Announcer | Observer | Help
+
+
+def command(name: str, handle: Handle, **options: Any) -> Route:
     return Route(f"/{name}", handle, **options)
 
 
-def edit(name: str, handle: Handle, **options: bool) -> Route:
+def edit(name: str, handle: Handle, **options: Any) -> Route:
     """For a command whose text has changed, whether or not its earlier text went through.
 
     A command with no such handler is run anew, unless its earlier text has changed something.
@@ -71,12 +104,12 @@ def edit(name: str, handle: Handle, **options: bool) -> Route:
     return Route(f"edit /{name}", handle, **options)
 
 
-def tap(action: str, handle: Handle, **options: bool) -> Route:
+def tap(action: str, handle: Handle, **options: Any) -> Route:
     """The handler's further parameters, each `int` or `str`, take the button's arguments."""
     return Route(action, handle, **options)
 
 
-def reply_to(subject_kind: str, handle: Handle, **options: bool) -> Route:
+def reply_to(subject_kind: str, handle: Handle, **options: Any) -> Route:
     """For a reply to a card that is no command. The handler also takes the subject's id."""
     return Route(f"reply {subject_kind}", handle, **options)
 
@@ -93,6 +126,8 @@ class Routes:
         announcers = (each for each in entries if isinstance(each, Announcer))
         self.announcers = sorted(announcers, key=lambda announcer: announcer.afterwards)
         self.observers = [each.observe for each in entries if isinstance(each, Observer)]
+        help_lines = (each for each in entries if isinstance(each, Help))
+        self.help = sorted(help_lines, key=lambda each: each.position)
 
     def find(self, incoming: Incoming, *, in_group: bool) -> Route | None:
         table, name = self.in_group if in_group else self.in_private, incoming.route

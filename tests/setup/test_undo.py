@@ -1,4 +1,3 @@
-from bot.features.setup.handlers.undo import UNDO_ACTIONS
 from bot.routes import ROUTES
 
 UNDO = "@quits_bot undo"
@@ -136,5 +135,8 @@ async def test_undo_in_a_reply_is_about_that_card(chat, ana, ben):
     assert (await chat.nets("EUR"))["Ben"] == -1000
 
 
-def test_its_buttons_exist():
-    assert ROUTES.in_group.keys() >= UNDO_ACTIONS
+def test_the_buttons_that_logged_changes_hold_still_exist():
+    assert {name for name, route in ROUTES.in_group.items() if route.undoes} >= {
+        "undo_change", "unaway", "unforgive", "convert_undo", "import_undo", "keep_books",
+        "bill_drop",
+    }  # fmt: skip

@@ -1,17 +1,27 @@
-"""The commands, buttons and announcers of erasure."""
+"""The commands, buttons, announcers and help of erasure."""
 
-from bot.chat.routes import Announcer, Entry, command, reply_to, tap
+from bot.chat.routes import Announcer, Entry, Help, HelpPage, command, reply_to, tap
 from bot.features.erasure.handlers import erasure, forgetting
 from domain.erasure.model.erasure import ErasureStopped
 from domain.expenses.model.expenses import ExpensesRecorded
 
 ROUTES: list[Entry] = [
     command("erase", erasure.ask_to_erase, exclusive=True),
-    tap("keep_books", erasure.keep_books, anywhere=True),
+    tap(
+        "keep_books",
+        erasure.keep_books,
+        anywhere=True,
+        undoes=lambda _: _("🗑 The request to erase this group’s books"),
+    ),
     reply_to("erasure", erasure.answer_reply),
     command("forgetme", forgetting.offer, private=True),
     tap("forget_not", forgetting.never_mind, private=True),
     tap("forget_me", forgetting.forget, private=True),
     Announcer(ExpensesRecorded, erasure.stop_at_once, afterwards=True),
     Announcer(ErasureStopped, erasure.say_stopped, afterwards=True),
+    Help(
+        HelpPage.FILES,
+        40,
+        lambda _: _("/erase – delete this group’s books; /forgetme, in private – delete me"),
+    ),
 ]

@@ -1,7 +1,7 @@
-"""The commands, buttons and announcers of expenses."""
+"""The commands, buttons, announcers and help of expenses."""
 
 from bot.chat import routing
-from bot.chat.routes import Announcer, Entry, Route, command, edit, reply_to, tap
+from bot.chat.routes import Announcer, Entry, Help, HelpPage, Route, command, edit, reply_to, tap
 from bot.features.expenses.handlers import (
     adding,
     bills,
@@ -15,6 +15,7 @@ from bot.features.expenses.handlers import (
     receipts,
 )
 from bot.features.expenses.handlers.targets import CORRECTION
+from bot.features.expenses.views import help
 from domain.core.model.events import BooksRestored, MemberJoined
 from domain.expenses.model.expenses import ExpensesRecorded, ExpensesRevised
 
@@ -31,7 +32,7 @@ ROUTES: list[Entry] = [
     reply_to("bill", bills.assign),
     tap("bill_page", bills.turn_page),
     tap("bill_close", bills.close),
-    tap("bill_drop", bills.discard),
+    tap("bill_drop", bills.discard, undoes=lambda _: _("🧾 An open bill")),
     reply_to("expense", card_replies.reply_to_card),
     reply_to("expenses", card_replies.reply_to_card),
     reply_to(CORRECTION, card_replies.reply_to_card),
@@ -42,8 +43,8 @@ ROUTES: list[Entry] = [
     tap("card", cards.back_to_card),
     tap("details", cards.show_details),
     tap("batch", cards.turn_batch_page),
-    command("edit", corrections.edit),
-    command("void", corrections.void),
+    command("edit", corrections.edit, indirect=True),
+    command("void", corrections.void, indirect=True),
     tap("void", corrections.undo),
     tap("restore", corrections.bring_back),
     tap("void_all", corrections.undo_all),
@@ -79,4 +80,7 @@ ROUTES: list[Entry] = [
     Announcer(ExpensesRecorded, cards.post_cards),
     Announcer(ExpensesRevised, cards.redraw_cards),
     Announcer(MemberJoined, newcomers.offer_missed_expenses, afterwards=True),
+    Help(HelpPage.BASICS, 10, help.adding),
+    Help(HelpPage.SPLITTING, 10, help.splitting),
+    Help(HelpPage.FIXING, 10, help.fixing),
 ]

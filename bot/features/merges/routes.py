@@ -6,7 +6,7 @@ from bot.features.merges.handlers import members, supergroups
 from domain.people.model.members import NamesakeJoined
 
 ROUTES: list[Entry] = [
-    tap("merge", members.agree, exclusive=True),
+    tap("merge", members.agree, exclusive=True, irreversible=True),
     tap("no_merge", members.decline, exclusive=True),
     Announcer(NamesakeJoined, members.ask_namesake, afterwards=True),
     Announcer(ChatUpgraded, supergroups.post_open_cards_again),

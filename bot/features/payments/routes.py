@@ -1,6 +1,6 @@
-"""The commands, buttons and announcers of payments."""
+"""The commands, buttons, announcers and help of payments."""
 
-from bot.chat.routes import Announcer, Entry, command, tap
+from bot.chat.routes import Announcer, Entry, Help, HelpPage, command, tap
 from bot.features.payments.handlers import (
     all_quits,
     balance,
@@ -51,7 +51,7 @@ ROUTES: list[Entry] = [
     tap("owed", settle.pay_debt, anywhere=True),
     tap("paid_by", share_payments.agree_on_payer),
     command("forgive", write_offs.forgive),
-    tap("unforgive", write_offs.undo),
+    tap("unforgive", write_offs.undo, undoes=lambda _: _("🎁 A write-off")),
     Announcer(SettlementChanged, all_quits.after_payments, afterwards=True),
     Announcer(DebtForgiven, all_quits.after_write_offs, afterwards=True),
     Announcer(SettlementChanged, cards.draw_cards),
@@ -60,4 +60,16 @@ ROUTES: list[Entry] = [
     Announcer(BooksRestored, cards.redraw_unfinished),
     Announcer(DebtForgiven, write_offs.post_card),
     Announcer(WriteOffUndone, write_offs.strike_card),
+    Help(HelpPage.BASICS, 30, lambda _: _("/settle – who should pay whom")),
+    Help(
+        HelpPage.BASICS, 40, lambda _: _("<code>/paid @ana 10</code> – it counts once Ana confirms")
+    ),
+    Help(HelpPage.PAYING, 10, lambda _: _("<code>/received @ben 10</code> – Ben paid me")),
+    Help(
+        HelpPage.PAYING,
+        20,
+        lambda _: _("<code>/request @ben</code> – ask to be paid; /nudge reminds"),
+    ),
+    Help(HelpPage.PAYING, 40, lambda _: _("/payto – how I want to be paid, set in private")),
+    Help(HelpPage.PAYING, 50, lambda _: _("<code>/forgive @ben 0.40</code> – write it off")),
 ]

@@ -1,6 +1,6 @@
-"""The commands, buttons and announcers of people."""
+"""The commands, buttons, announcers and help of people."""
 
-from bot.chat.routes import Entry, command, edit, reply_to, tap
+from bot.chat.routes import Entry, Help, HelpPage, command, edit, reply_to, tap
 from bot.features.people.handlers import (
     absences,
     guests,
@@ -17,7 +17,7 @@ from bot.features.people.handlers import (
 ROUTES: list[Entry] = [
     command("away", absences.away, exclusive=True),
     edit("away", absences.away, exclusive=True),
-    tap("unaway", absences.undo),
+    tap("unaway", absences.undo, undoes=lambda _: _("🧳 An absence")),
     tap("recount", absences.share_again),
     command("guest", guests.guest, exclusive=True),
     edit("guest", guests.edit_message, exclusive=True),
@@ -57,8 +57,39 @@ ROUTES: list[Entry] = [
     tap("trips", trips.list_trips),
     tap("travellers", trips.show_travellers),
     tap("travels", trips.choose_traveller, exclusive=True),
-    tap("undo_change", undo_setup.undo_by_button, exclusive=True),
+    tap(
+        "undo_change",
+        undo_setup.undo_by_button,
+        exclusive=True,
+        undoes=lambda _: _("👥 A change of trip, people, teams or absences"),
+    ),
     reply_to(undo_setup.KIND, undo_setup.reply_to_change, exclusive=True),
     command("weight", weights.set_weights, exclusive=True),
     edit("weight", weights.set_weights, exclusive=True),
+    Help(HelpPage.PAYING, 60, lambda _: _("<code>/autoconfirm on</code> – take their word for it")),
+    Help(HelpPage.PAYING, 70, lambda _: _("<code>/overpay 5</code> – allow rounding a payment up")),
+    Help(HelpPage.PAYING, 80, lambda _: _("/snooze – a rest from reminders")),
+    Help(HelpPage.PEOPLE, 10, lambda _: _("/join, /leave, /members – who “everyone” is")),
+    Help(
+        HelpPage.PEOPLE,
+        20,
+        lambda _: _("<code>/guest Gus</code> – someone who is not in this chat"),
+    ),
+    Help(
+        HelpPage.PEOPLE,
+        30,
+        lambda _: _("<code>/trip Prague CZK</code> – who comes, and the currency"),
+    ),
+    Help(
+        HelpPage.PEOPLE,
+        60,
+        lambda _: _("<code>/away @dev 3-24 feb</code> – for bills shared by days"),
+    ),
+    Help(
+        HelpPage.PEOPLE,
+        70,
+        lambda _: _("<code>/team drinkers @ben me</code> – a name for a few of us"),
+    ),
+    Help(HelpPage.PEOPLE, 80, lambda _: _("<code>/weight @ana 2</code> – Ana counts as two")),
+    Help(HelpPage.FILES, 50, lambda _: _("/settings – or /currency, /timezone, /language")),
 ]

@@ -1,6 +1,6 @@
-"""The commands, buttons and announcers of reports."""
+"""The commands, buttons, announcers and help of reports."""
 
-from bot.chat.routes import Entry, command, tap
+from bot.chat.routes import Entry, Help, HelpPage, command, tap
 from bot.features.reports.handlers import history, stats, why
 
 ROUTES: list[Entry] = [
@@ -10,4 +10,8 @@ ROUTES: list[Entry] = [
     command("stats", stats.stats),
     command("why", why.why),
     tap("why", why.turn_page),
+    Help(HelpPage.BASICS, 20, lambda _: _("/balance – who owes and who is owed")),
+    Help(HelpPage.BASICS, 50, lambda _: _("/history – what was spent")),
+    Help(HelpPage.PAYING, 30, lambda _: _("/why – how my balance comes about")),
+    Help(HelpPage.FILES, 10, lambda _: _("/stats – where the money went")),
 ]

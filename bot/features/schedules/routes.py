@@ -1,6 +1,6 @@
-"""The commands, buttons and announcers of schedules."""
+"""The commands, buttons, announcers and help of schedules."""
 
-from bot.chat.routes import Announcer, Entry, command, reply_to, tap
+from bot.chat.routes import Announcer, Entry, Help, HelpPage, command, reply_to, tap
 from bot.features.schedules.handlers import cards, schedules
 from domain.core.model.events import MemberJoined
 from domain.schedules.model.schedules import ScheduleHeldUp, ScheduleRedrawn
@@ -18,4 +18,7 @@ ROUTES: list[Entry] = [
     Announcer(ScheduleHeldUp, cards.ask_who_shares_now, afterwards=True),
     Announcer(ScheduleRedrawn, cards.redraw_cards),
     Announcer(MemberJoined, cards.offer_schedules, afterwards=True),
+    Help(
+        HelpPage.PEOPLE, 50, lambda _: _("<code>/repeat monthly 1800 rent</code> – a regular bill")
+    ),
 ]

@@ -1,7 +1,7 @@
-"""The commands, buttons and announcers of setup."""
+"""The commands, buttons, announcers and help of setup."""
 
 from bot.chat import edits, routing
-from bot.chat.routes import Entry, Observer, Route, command, tap
+from bot.chat.routes import Entry, Help, HelpPage, Observer, Route, command, tap
 from bot.chat.routing import OUTDATED_REPLY
 from bot.features.setup.handlers import undo, unknown_commands, welcome
 
@@ -14,8 +14,8 @@ ROUTES: list[Entry] = [
     Route("anything else", welcome.welcome_in_private, private=True),
     Route(OUTDATED_REPLY, unknown_commands.refuse_outdated_reply),
     Route(OUTDATED_REPLY, unknown_commands.refuse_outdated_reply, private=True),
-    command("undo", undo.undo, exclusive=True),
-    tap("take_back", undo.undo_by_button, exclusive=True),
+    command("undo", undo.undo),
+    tap("take_back", undo.undo_by_button),
     Route(undo.REVERT, undo.revert_expenses),
     Route(routing.NEAR_MISS, unknown_commands.offer_command),
     Route(routing.NEAR_MISS, unknown_commands.offer_command, private=True),
@@ -35,4 +35,5 @@ ROUTES: list[Entry] = [
     Route(edits.WITHDRAWN, unknown_commands.let_go, private=True),
     command("start", welcome.start),
     Observer(undo.log_change),
+    Help(HelpPage.BASICS, 60, lambda _: _("/undo – take back my last change")),
 ]

@@ -33,21 +33,6 @@ from domain.schedules.model.schedules import CaughtUp
 
 # After this long, whoever says /undo may have forgotten what their last change was.
 FRESH_FOR = timedelta(hours=1)
-
-# The buttons that take back the change whose card they are on.
-UNDO_ACTIONS = {
-    "undo_change",
-    "unaway",
-    "unforgive",
-    "convert_undo",
-    "import_undo",
-    "keep_books",
-    "bill_drop",
-}
-# Taps that make such a card.
-_CONFIRMING = {"convert_confirm", "import"}
-# Commands that change something only if they emit an event, or by a later tap.
-_INDIRECT = {"/edit", "/void", "/import", "/convert"}
 REVERT = "revert expenses"
 
 
@@ -95,18 +80,21 @@ async def revert_expenses(ctx: MemberContext, versions: str) -> None:
 
 async def log_change(ctx: MemberContext, events: Sequence[Event], posts: Sequence[Posted]) -> None:
     """A change with no way back is logged too, so that /undo asks before it goes past it."""
-    incoming = ctx.incoming
-    is_command = incoming.is_message and commands.changes_something(incoming)
-    if (is_command and incoming.route not in _INDIRECT) or incoming.route in _CONFIRMING:
+    route = ctx.runtime.routes.find(ctx.incoming, in_group=True)
+    assert route is not None
+    is_command = ctx.incoming.is_message and commands.changes_something(ctx.incoming)
+    if (is_command and not route.indirect) or route.confirms:
         shown = [(post.subject, post.screen) for post in posts]
-        if incoming.route in _CONFIRMING:
+        if route.confirms:
             shown += [(subject, draw(ctx.words)) for subject, draw in ctx.mail.redraws.items()]
-        if buttons := {data: subject for subject, screen in shown for data in _undoing(screen)}:
+        buttons = {data: subject for subject, each in shown for data in _undo_buttons(ctx, each)}
+        if buttons:
             await recent_changes.record(ctx, [*buttons], next(iter(buttons.values())))
             return
     elif not events:
         return
-    steps, subject = _for_payments(events) or _for_expenses(ctx, events) or ([], None)
+    undoing = None if route.irreversible else _for_payments(events) or _for_expenses(ctx, events)
+    steps, subject = undoing or ([], None)
     await recent_changes.record(ctx, steps, subject)
 
 
@@ -121,6 +109,8 @@ async def log_schedule(ctx: MemberContext, created: CaughtUp) -> None:
 
 async def _take_back(ctx: MemberContext, change: RecentChange) -> None:
     """It is used up even if a step is refused, so that the next /undo can go further back."""
+    # The steps share one transaction, so they cannot keep to the usual order of locks.
+    ctx.tx.require_exclusive_lock()
     await recent_changes.use_up(ctx, change)
     posted = len(ctx.mail.posted)
     for place, step in enumerate(reversed(change.steps)):
@@ -151,13 +141,14 @@ async def _described(ctx: MemberContext, change: RecentChange) -> Markup:
         return view.expenses(ctx.words, ctx.names, changed, is_stopped_too)
     if subject and subject.kind == "settlement":
         return view.payment(ctx.words, ctx.names, await pair.find(ctx.tx, subject.id))
-    return view.kind_of(ctx.words, route)
+    return (ctx.runtime.routes.in_group[route].undoes or view.new_schedule)(ctx.words)
 
 
-def _undoing(screen: Screen) -> Iterator[str]:
-    for button in (button for row in screen.buttons for button in row):
-        if str(button.callback_data).partition(":")[0] in UNDO_ACTIONS:
-            yield str(button.callback_data)
+def _undo_buttons(ctx: MemberContext, screen: Screen) -> Iterator[str]:
+    for data in (str(button.callback_data) for row in screen.buttons for button in row):
+        route = ctx.runtime.routes.in_group.get(data.partition(":")[0])
+        if route and route.undoes:
+            yield data
 
 
 def _for_payments(events: Sequence[Event]) -> tuple[list[str], Subject] | None:
@@ -176,10 +167,6 @@ def _for_payments(events: Sequence[Event]) -> tuple[list[str], Subject] | None:
 
 
 def _for_expenses(ctx: MemberContext, events: Sequence[Event]) -> tuple[list[str], Subject] | None:
-    route = ctx.runtime.routes.find(ctx.incoming, in_group=True)
-    # A merge or an import changes more than its expenses.
-    if route is None or route.exclusive:
-        return None
     made = [each for e in events if isinstance(e, ExpensesRecorded) for each in e.expenses]
     for before, after in (c for e in events if isinstance(e, ExpensesRevised) for c in e.changes):
         # Leaving an expense again is Not me, which may need the payer's agreement.

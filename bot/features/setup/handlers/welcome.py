@@ -25,7 +25,7 @@ async def show_help(ctx: ChatContext) -> None:
 
 
 async def turn_page(ctx: ChatContext, number: int) -> None:
-    ctx.show(view.page(ctx.words, number))
+    ctx.show(view.page(ctx.words, ctx.runtime.routes.help, number))
 
 
 async def start_in_private(ctx: ChatContext) -> None:

@@ -1,4 +1,4 @@
-"""/undo."""
+"""The question and the answers of /undo."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -12,7 +12,7 @@ from bot.language.catalogs import Words
 from domain.expenses.model.expenses import Expense
 from domain.payments.model.settlements import Settlement
 
-# An expense before a change, unless that added it, and after.
+# An expense before and after a change. The first is None if the change added it.
 Versions = tuple[Expense | None, Expense]
 
 
@@ -27,7 +27,7 @@ def ask(_: Words, change_id: int, day: date, today: date, described: Markup) -> 
 
 def expenses(_: Words, who: Names, changed: Sequence[Versions], repeats: bool) -> Markup:
     return lines(
-        kind_of(_, "repeat_switch") if repeats else None,
+        new_schedule(_) if repeats else None,
         *(
             lines(summary(_, who, after), last_change(_, who, before, after))
             for before, after in changed[:FEW]
@@ -41,17 +41,8 @@ def payment(_: Words, who: Names, settlement: Settlement) -> Markup:
     return Markup("💸 {} → {}: <b>{}</b>").format(payer, recipient, _.money(settlement.amount))
 
 
-def kind_of(_: Words, undo_action: str) -> Markup:
-    return {
-        "undo_change": _("👥 A change of trip, people, teams or absences"),
-        "unaway": _("🧳 An absence"),
-        "unforgive": _("🎁 A write-off"),
-        "convert_undo": _("💱 A conversion"),
-        "import_undo": _("📥 An import"),
-        "keep_books": _("🗑 The request to erase this group’s books"),
-        "bill_drop": _("🧾 An open bill"),
-        "repeat_switch": _("🔁 A new repeating expense"),
-    }[undo_action]
+def new_schedule(_: Words) -> Markup:
+    return _("🔁 A new repeating expense")
 
 
 def asked(_: Words) -> Markup:
