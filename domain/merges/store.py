@@ -11,6 +11,7 @@ from domain.expenses.model.expenses import Expense
 from domain.expenses.store import expenses
 from domain.merges.model import Proposal
 from domain.payments.model.transfers import TransferState
+from domain.payments.store.transfers import transfers
 
 merge_proposals = Table(
     "merge_proposals",
@@ -68,7 +69,7 @@ async def shared_by_both(scope: Scope, guest_id: int, member_id: int) -> list[Ex
 
 
 async def can_undo_payment_between(scope: Scope, guest_id: int, member_id: int) -> bool:
-    columns, pair = tables.transfers.c, (guest_id, member_id)
+    columns, pair = transfers.c, (guest_id, member_id)
     rows = await scope.run(
         select(columns.id).where(
             columns.state == TransferState.POSTED,

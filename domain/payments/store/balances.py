@@ -1,4 +1,4 @@
-"""Accounts together with the holds on them."""
+"""Accounts with the holds on them, and each currency's stored plan."""
 
 import asyncio
 import json
@@ -7,14 +7,25 @@ from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
 
-from sqlalchemy import text
+from sqlalchemy import BigInteger, Table, Text, text
+from sqlalchemy.dialects.postgresql import JSONB
 
 from domain.core.model.ledger import Account
 from domain.core.model.money import Currency
 from domain.core.store import locks
 from domain.core.store.scope import Scope
+from domain.core.store.tables import key, metadata, required
 from domain.payments.model.guard import Position, Positions
 from domain.payments.model.plan import PlanLine
+
+plans = Table(
+    "plans",
+    metadata,
+    key("group_id", BigInteger),
+    key("currency", Text),
+    required("lines", JSONB),
+    required("last_entry_id", BigInteger),
+)
 
 _POSITIONS = text("""
     WITH holds AS MATERIALIZED (
@@ -27,6 +38,20 @@ _POSITIONS = text("""
         (SELECT coalesce(sum(amount_minor), 0)::bigint FROM holds
          WHERE recipient_id = member_id AND currency = accounts.currency) AS incoming_minor
     FROM accounts WHERE group_id = :group_id ORDER BY currency, member_id
+""")
+
+_NOTHING_OPEN = text("""
+    SELECT NOT EXISTS (SELECT FROM accounts WHERE group_id = :group_id AND net_minor <> 0)
+""")
+
+_PLANS_SINCE = text("""
+    SELECT currency, lines FROM plans WHERE group_id = :group_id AND last_entry_id >= :entry_id
+""")
+
+_SAVE_PLAN = text("""
+    INSERT INTO plans VALUES (:group_id, :code, CAST(:lines AS jsonb), :entry_id)
+    ON CONFLICT (group_id, currency)
+    DO UPDATE SET lines = excluded.lines, last_entry_id = excluded.last_entry_id
 """)
 
 
@@ -44,26 +69,10 @@ async def positions(scope: Scope, now: datetime) -> dict[Currency, Positions]:
     return found
 
 
-_NOTHING_OPEN = text("""
-    SELECT NOT EXISTS (SELECT FROM accounts WHERE group_id = :group_id AND net_minor <> 0)
-""")
-
-
 async def is_all_quits(scope: Scope) -> bool:
-    """Of two last payments made at once, the one that looks second sees the first."""
+    """It takes a lock, so that of two concurrent last payments the second sees the first."""
     await locks.all_quits(scope)
     return bool((await scope.run(_NOTHING_OPEN)).scalar_one())
-
-
-_PLANS_SINCE = text("""
-    SELECT currency, lines FROM plans WHERE group_id = :group_id AND last_entry_id >= :entry_id
-""")
-
-_SAVE_PLAN = text("""
-    INSERT INTO plans VALUES (:group_id, :code, CAST(:lines AS jsonb), :entry_id)
-    ON CONFLICT (group_id, currency)
-    DO UPDATE SET lines = excluded.lines, last_entry_id = excluded.last_entry_id
-""")
 
 
 async def plans_since(scope: Scope, entry_id: int) -> dict[Currency, list[PlanLine]]:

@@ -8,8 +8,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.core.store.clock import NOW
 from domain.core.store.scope import Scope
-from domain.core.store.tables import debt_checks, settlements
 from domain.payments.model.settlements import State
+from domain.payments.store.settlements import debt_checks, settlements
 
 _SETTLEMENTS = text("""
     SELECT group_id, id, NULL::bigint FROM settlements WHERE expires_at <= (SELECT quits_now())
@@ -22,10 +22,10 @@ _SETTLEMENTS = text("""
 
 _ANY_RUNNING = text("SELECT EXISTS (SELECT FROM settlements WHERE expires_at > :since)")
 
-# Every write reads its group before it locks anything of it. So this stands for the exclusive
-# lock of all groups, of which there may be more than the server has room to lock one by one.
+# Every write first reads its group's row, so this excludes them all. An advisory lock for each
+# group could overflow the server's lock table.
 _LOCK_ALL_GROUPS = text("LOCK TABLE groups")
-# Every group would wait behind that lock while it waits for one, so the caller tries again later.
+# All groups queue behind a waiting table lock, so give up quickly. The caller retries.
 _WAIT_BRIEFLY = text("SET LOCAL lock_timeout = '100ms'")
 
 _EXTEND_HOLDS = text("""
@@ -67,7 +67,7 @@ async def groups_with_holds(connection: AsyncConnection, at: datetime) -> list[i
 
 
 async def extend_holds(connection: AsyncConnection, since: datetime, outage: timedelta) -> None:
-    """Give the time back to every hold and open request that was still running at `since`."""
+    """Add the outage to every hold and open request that was still running at `since`."""
     if await connection.scalar(_ANY_RUNNING, {"since": since}):
         await connection.execute(_WAIT_BRIEFLY)
         await connection.execute(_LOCK_ALL_GROUPS)

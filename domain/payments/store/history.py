@@ -1,17 +1,36 @@
-"""What has happened between a payer and a recipient, either of whom may once have been a guest."""
+"""Past payments, objections and write-offs between two members.
+
+A member is given as a list of ids, which includes the guests that were merged into them.
+"""
 
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import text
+from sqlalchemy import BigInteger, Table, Text, text
 
 from domain.core.model.money import Currency, Money
 from domain.core.store.scope import Scope
+from domain.core.store.tables import Moment, key, metadata, optional, required
 from domain.payments.model.matching import CountedPayment
 from domain.payments.model.write_offs import WriteOff
 
+# The audit trail of settlements and transfers, which triggers write.
+transitions = Table(
+    "transitions",
+    metadata,
+    key("id", BigInteger),
+    required("machine", Text),
+    required("subject_id", BigInteger),
+    required("from_state", Text),
+    required("to_state", Text),
+    required("amount_minor", BigInteger),
+    optional("actor_id", BigInteger),
+    required("at", Moment),
+)
+
+
 # Each amount that a settlement was claimed for, and each payment that was added to that claim.
-# It inherits those of the expired claims whose place it took.
+# It inherits those of the expired claims that it replaced.
 _CLAIMED = """
     WITH RECURSIVE lineage (id) AS (
         SELECT CAST({} AS bigint)
@@ -127,7 +146,7 @@ _WRITE_OFF = text("""
 
 
 async def write_off(scope: Scope, entry_id: int) -> WriteOff | None:
-    """None unless it is one that its creditor made, and nobody has undone."""
+    """None unless the entry is a write-off that its creditor made, and nobody has undone."""
     row = (await scope.run(_WRITE_OFF, entry_id=entry_id)).first()
     if row is None:
         return None

@@ -1,14 +1,33 @@
-"""The cooldown between reminders to one person about another."""
+"""The cooldown between reminders, and the notices that wait for the end of quiet hours."""
 
 from datetime import datetime
 
-from sqlalchemy import BigInteger, Table, delete, insert, select
+from sqlalchemy import BigInteger, Table, delete, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.core.store.clock import NOW
 from domain.core.store.scope import Scope
-from domain.core.store.tables import Moment, key, metadata, nudges, required
+from domain.core.store.tables import Moment, key, metadata, required
+
+nudges = Table(
+    "nudges",
+    metadata,
+    key("member_id", BigInteger),
+    key("about_id", BigInteger),
+    required("nudged_at", Moment),
+    required("quiet_until", Moment),
+)
+
+morning_notices = Table(
+    "morning_notices",
+    metadata,
+    key("settlement_id", BigInteger),
+    required("group_id", BigInteger),
+    required("due_at", Moment),
+)
+
+_IS_DUE = morning_notices.c.due_at <= NOW
 
 
 async def start_cooldown(
@@ -31,17 +50,6 @@ async def start_cooldown(
     return quiet_until
 
 
-morning_notices = Table(
-    "morning_notices",
-    metadata,
-    key("settlement_id", BigInteger),
-    required("group_id", BigInteger),
-    required("due_at", Moment),
-)
-
-_IS_DUE = morning_notices.c.due_at <= NOW
-
-
 async def defer_notice(scope: Scope, settlement_id: int, due_at: datetime) -> None:
     await scope.run(
         insert(morning_notices), group_id=scope.group_id, settlement_id=settlement_id, due_at=due_at
@@ -54,6 +62,6 @@ async def groups_with_notices(connection: AsyncConnection) -> list[int]:
 
 
 async def take_due_notices(scope: Scope) -> list[int]:
-    """The ids of their settlements."""
+    """Delete the notices that are due, and return their settlements' ids."""
     taken = delete(morning_notices).where(_IS_DUE, morning_notices.c.group_id == scope.group_id)
     return sorted((await scope.run(taken.returning(morning_notices.c.settlement_id))).scalars())

@@ -4,8 +4,13 @@ from dataclasses import replace
 from datetime import datetime
 
 from sqlalchemy import (
+    BigInteger,
+    Boolean,
     ColumnElement,
     Executable,
+    Integer,
+    Table,
+    Text,
     and_,
     bindparam,
     insert,
@@ -17,9 +22,43 @@ from sqlalchemy import (
 
 from domain.core.model.money import Currency
 from domain.core.store.scope import AnyRow, Scope
-from domain.core.store.tables import debt_checks, settlements, transfers
+from domain.core.store.tables import Moment, key, metadata, optional, required
 from domain.payments.model.settlements import LateReceipt, Settlement, State
-from domain.payments.store import transfers as transfer_store
+from domain.payments.store.transfers import from_joined_row, transfers
+
+settlements = Table(
+    "settlements",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("payer_id", BigInteger),
+    required("recipient_id", BigInteger),
+    required("currency", Text),
+    required("amount_minor", BigInteger),
+    required("state", Text),
+    required("version", Integer),
+    required("reversed", Boolean),
+    optional("late_receipt", Text),
+    optional("successor_id", BigInteger),
+    optional("note", Text),
+    optional("claimed_at", Moment),
+    optional("claimed_by", BigInteger),
+    required("turn_since", Moment),
+    optional("remind_at", Moment),
+    optional("expires_at", Moment),
+    optional("changed_by", BigInteger),
+    required("changed_at", Moment),
+)
+
+# Settlements whose debt may be gone. A trigger queues one when a net changes sign.
+debt_checks = Table(
+    "debt_checks",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("settlement_id", BigInteger),
+)
+
 
 # Spelled as in the partial indexes, which a prepared statement with parameters could not use.
 _IS_OPEN = text("settlements.state IN ('requested', 'marked_paid', 'disputed')")
@@ -32,7 +71,7 @@ _WITH_TRANSFER = (
     .order_by(settlements.c.id)
 )
 
-# Built once, since building one takes longer than running it, and a tap waits for these.
+# Built once, since building a statement takes longer than running it.
 _IN_GROUP = _WITH_TRANSFER.where(settlements.c.group_id == bindparam("group"))
 _BY_ID = _IN_GROUP.where(settlements.c.id == bindparam("settlement"))
 _UNFINISHED = _IN_GROUP.where(or_(_IS_OPEN, _IS_AWAITED))
@@ -68,7 +107,7 @@ async def parties(scope: Scope, settlement_id: int) -> tuple[int, int, Currency]
 
 
 async def unfinished(scope: Scope) -> list[Settlement]:
-    """Those that are open, and expired claims that may yet have arrived."""
+    """Open settlements, and expired claims that the recipient has not answered."""
     return await _loaded(scope, _UNFINISHED)
 
 
@@ -81,7 +120,7 @@ async def unfinished_between(
 
 
 async def predecessors(scope: Scope, successor_id: int) -> list[Settlement]:
-    """The expired claims whose place it has taken."""
+    """The expired claims that a settlement replaced."""
     return await _loaded(scope, _PREDECESSORS, successor=successor_id)
 
 
@@ -93,7 +132,7 @@ async def forgiven_since(
 
 
 async def expired_beside(scope: Scope, settlement: Settlement) -> list[Settlement]:
-    """The expired claims of its pair that are awaited, or whose place it has taken."""
+    """The expired claims of its pair that are still awaited, or that it replaced."""
     return await _loaded(
         scope,
         _EXPIRED_BESIDE,
@@ -170,5 +209,5 @@ def _settlement(scope: Scope, row: AnyRow) -> Settlement:
         expires_at=row.expires_at,
         changed_by=row.changed_by,
         changed_at=row.changed_at,
-        transfer=row.transfer_id and transfer_store.from_joined_row(scope, row),
+        transfer=row.transfer_id and from_joined_row(scope, row),
     )

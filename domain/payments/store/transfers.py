@@ -2,13 +2,36 @@
 
 from datetime import datetime
 
-from sqlalchemy import bindparam, insert, update
+from sqlalchemy import BigInteger, Boolean, Table, Text, bindparam, insert, update
 
 from domain.core.model.money import Money
 from domain.core.store.scope import AnyRow, Scope
-from domain.core.store.tables import transfers
+from domain.core.store.tables import Moment, key, metadata, optional, required
 from domain.payments.model.settlements import Settlement
 from domain.payments.model.transfers import Transfer, TransferState
+
+transfers = Table(
+    "transfers",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    optional("settlement_id", BigInteger),
+    required("payer_id", BigInteger),
+    required("recipient_id", BigInteger),
+    required("currency", Text),
+    required("amount_minor", BigInteger),
+    required("excess_minor", BigInteger),
+    optional("captured_minor", BigInteger),
+    required("state", Text),
+    optional("failure", Text),
+    required("automatic", Boolean),
+    optional("expires_at", Moment),
+    optional("settles_at", Moment),
+    optional("entry_id", BigInteger),
+    optional("changed_by", BigInteger),
+    required("changed_at", Moment),
+)
+
 
 _UPDATE = update(transfers).where(transfers.c.id == bindparam("transfer"))
 
