@@ -3,7 +3,6 @@
 from bot.chat.routes import Announcer, Entry, Help, HelpPage, command, tap
 from bot.features.payments.handlers import (
     all_quits,
-    balance,
     buttons,
     cards,
     my_balances,
@@ -19,8 +18,6 @@ from domain.payments.model.settlements import PaymentRepeated, SettlementChanged
 from domain.payments.model.write_offs import DebtForgiven, WriteOffUndone
 
 ROUTES: list[Entry] = [
-    command("balance", balance.balance),
-    tap("balance", balance.turn_page),
     tap("pay", buttons.mark_paid, anywhere=True),
     tap("one_more", buttons.one_more_payment, anywhere=True),
     tap("confirm", buttons.confirm, anywhere=True),

@@ -1,15 +1,17 @@
 """The commands, buttons, announcers and help of reports."""
 
 from bot.chat.routes import Entry, Help, HelpPage, command, tap
-from bot.features.reports.handlers import history, stats, why
+from bot.features.reports.handlers import balances, history, stats
 
 ROUTES: list[Entry] = [
     command("history", history.history),
     tap("history", history.page_of_expenses),
     tap("payments_made", history.page_of_payments),
     command("stats", stats.stats),
-    command("why", why.why),
-    tap("why", why.turn_page),
+    command("balance", balances.balance),
+    tap("balance", balances.turn_page),
+    command("why", balances.why),
+    tap("why", balances.turn_why_page),
     Help(HelpPage.BASICS, 20, lambda _: _("/balance – who owes and who is owed")),
     Help(HelpPage.BASICS, 50, lambda _: _("/history – what was spent")),
     Help(HelpPage.PAYING, 30, lambda _: _("/why – how my balance comes about")),

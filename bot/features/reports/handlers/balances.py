@@ -1,0 +1,44 @@
+"""/balance and /why."""
+
+from bot.chat.contexts import MemberContext
+from bot.chat.interruptions import Rejected
+from bot.features.conversions.handlers.rates import glance_at_market
+from bot.features.payments.handlers.terms import other_party
+from bot.features.reports.views import balances as view
+from bot.features.reports.views import why as why_view
+from bot.language.commands.payment import read_payment
+from domain.conversions.service import rates
+from domain.payments.service import balances, plans
+
+
+async def balance(ctx: MemberContext) -> None:
+    await turn_page(ctx, 0)
+
+
+async def turn_page(ctx: MemberContext, page: int) -> None:
+    standing, own = await balances.current(ctx.tx), ctx.group.currency
+    foreign = [currency.code for currency in standing.nets if currency != own]
+    known = {}
+    if own and foreign:
+        await glance_at_market(ctx, foreign, own.code)
+        known = await rates.known(ctx.tx, foreign, own.code)
+    ctx.show(view.nets(ctx.words, ctx.group, standing, known, page))
+
+
+async def why(ctx: MemberContext) -> None:
+    reading = read_payment(ctx.incoming.typed, ctx.parse_context)
+    if reading.everyone:
+        raise Rejected(why_view.one_at_a_time(ctx.words))
+    member = await other_party(ctx, reading) if reading.person else None
+    await turn_why_page(ctx, (member or ctx.me).id, 0)
+
+
+async def turn_why_page(ctx: MemberContext, member_id: int, page: int) -> None:
+    member_id = ctx.tapped_member(member_id).id
+    breakdown = await balances.breakdown(ctx.tx, member_id)
+    if not breakdown:
+        # A refusal is rolled back, so a mistyped @username leaves no member behind.
+        raise Rejected(why_view.nothing_recorded(ctx.words, ctx.names(member_id)))
+    standing = await balances.current(ctx.tx)
+    plan = await plans.current(ctx.tx, standing, keep=True)
+    ctx.show(why_view.explanation(ctx.words, ctx.group, member_id, breakdown, standing, plan, page))
