@@ -13,7 +13,7 @@ from domain.core.service.transaction import GroupTransaction
 from domain.core.store import keys
 from domain.expenses.model.expenses import Expense, ExpensesRecorded, Terms, divide
 from domain.expenses.service import expenses
-from domain.reports.model.searches import Search
+from domain.reports.model import Search
 from domain.reports.store import searches
 from domain.schedules import store as schedules
 from domain.schedules.model.recurrence import Recurrence

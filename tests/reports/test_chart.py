@@ -16,7 +16,7 @@ from bot.features.reports.views.timeline import Column, scale, timeline
 from bot.language.catalogs import Words, words_in
 from domain.core.model.members import Member, Roster
 from domain.core.model.money import ISO_CURRENCIES, Money
-from domain.reports.model.spending import Spending
+from domain.reports.model import Spending
 
 ENGLISH = words_in("en")
 

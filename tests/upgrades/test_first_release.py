@@ -20,7 +20,7 @@ from domain.expenses.model.bills import Bill
 from domain.expenses.model.expenses import Split
 from domain.expenses.model.source_messages import SourceMessage
 from domain.files.model.imports import Import
-from domain.reports.model.searches import Search
+from domain.reports.model import Search
 from scripts.schema import listing
 from tests.database.helpers import sql
 from tests.support.chat import Card

@@ -17,7 +17,7 @@ from domain.core.model import limits
 from domain.core.model.groups import Trip
 from domain.core.model.members import Member
 from domain.core.model.refusals import MoneyRefusal
-from domain.reports.model.searches import Search, SoughtAmount
+from domain.reports.model import Search, SoughtAmount
 
 _LONGEST_SPAN = 12
 _LEADS = (Term.BY, Term.PAID_BY, Term.WITH, Term.FOR, Term.FROM, Term.ON, Term.AND, Term.FILLER)

@@ -3,8 +3,6 @@
 from domain.core.service.transaction import GroupTransaction
 from domain.payments.model.balances import Balances
 from domain.payments.store import balances, settlements
-from domain.reports.model.breakdowns import Breakdown
-from domain.reports.store import breakdowns
 
 
 async def current(tx: GroupTransaction) -> Balances:
@@ -15,8 +13,3 @@ async def current(tx: GroupTransaction) -> Balances:
 
 async def is_all_quits(tx: GroupTransaction) -> bool:
     return await balances.is_all_quits(tx)
-
-
-async def breakdown(tx: GroupTransaction, member_id: int) -> Breakdown:
-    """A merged guest's history counts as the member's own, so the merge itself cancels out."""
-    return await breakdowns.of_members(tx, tx.roster.ids_of(member_id))

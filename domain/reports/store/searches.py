@@ -31,7 +31,7 @@ from domain.core.store.scope import Scope
 from domain.core.store.tables import entries, expenses, key, metadata, postings, required
 from domain.expenses.model.expenses import Expense
 from domain.expenses.store.expenses import from_row
-from domain.reports.model.searches import PaymentMade, Search, SoughtAmount
+from domain.reports.model import PaymentMade, Search, SoughtAmount
 
 searches = Table(
     "searches",

@@ -9,6 +9,7 @@ from bot.features.reports.views import why as why_view
 from bot.language.commands.payment import read_payment
 from domain.conversions.service import rates
 from domain.payments.service import balances, plans
+from domain.reports import service as reports
 
 
 async def balance(ctx: MemberContext) -> None:
@@ -35,7 +36,7 @@ async def why(ctx: MemberContext) -> None:
 
 async def turn_why_page(ctx: MemberContext, member_id: int, page: int) -> None:
     member_id = ctx.tapped_member(member_id).id
-    breakdown = await balances.breakdown(ctx.tx, member_id)
+    breakdown = await reports.breakdown(ctx.tx, member_id)
     if not breakdown:
         # A refusal is rolled back, so a mistyped @username leaves no member behind.
         raise Rejected(why_view.nothing_recorded(ctx.words, ctx.names(member_id)))

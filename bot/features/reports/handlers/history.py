@@ -10,8 +10,8 @@ from bot.language.commands.search import read_search
 from domain.expenses.service.expenses import find
 from domain.expenses.store import expenses
 from domain.people.store import trips
-from domain.reports.model.searches import Search
-from domain.reports.service.searches import keep
+from domain.reports.model import Search
+from domain.reports.service import keep_search
 from domain.reports.store import searches
 
 
@@ -22,7 +22,7 @@ async def history(ctx: MemberContext) -> None:
     search = Search()
     if typed.text:
         search = read_search(typed, ctx.parse_context, await trips.of_group(ctx.tx))
-    return await page_of_expenses(ctx, await keep(ctx.tx, search), 0)
+    return await page_of_expenses(ctx, await keep_search(ctx.tx, search), 0)
 
 
 async def page_of_expenses(ctx: MemberContext, search_id: int, place: int) -> None:

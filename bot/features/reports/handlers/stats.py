@@ -14,8 +14,8 @@ from bot.language.values.dates import read_span
 from bot.subprocesses import run_capped
 from domain.core.model.groups import Trip
 from domain.core.model.periods import Period
-from domain.reports.model.spending import Spending
-from domain.reports.service import spending
+from domain.reports import service as spending
+from domain.reports.model import Spending
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,7 @@ async def stats(ctx: MemberContext) -> None:
     # The second run of this handler has the picture, and keeps the figures that it shows.
     spendings = []
     if "picture" not in ctx.outside.fetched:
-        spendings = await spending.of(ctx.tx, period, trip, category, _category_key)
+        spendings = await spending.spending(ctx.tx, period, trip, category, _category_key)
         if not spendings:
             return ctx.reply(view.nothing(ctx.words, is_filtered=bool(ctx.incoming.typed.text)))
 

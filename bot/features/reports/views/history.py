@@ -15,7 +15,7 @@ from bot.features.expenses.views.lists import number_buttons
 from bot.features.expenses.views.summaries import FEW, TITLE_IN_A_LIST, last_change, summary
 from bot.language.catalogs import Words
 from domain.expenses.model.expenses import Expense
-from domain.reports.model.searches import PaymentMade, Search
+from domain.reports.model import PaymentMade, Search
 
 PAGE = 10
 LATEST_PAYMENTS = 3

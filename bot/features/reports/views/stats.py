@@ -14,7 +14,7 @@ from bot.language.catalogs import Words
 from domain.core.model.groups import Trip
 from domain.core.model.money import Money
 from domain.core.model.periods import Period
-from domain.reports.model.spending import Spending
+from domain.reports.model import Spending
 
 Key = TypeVar("Key")
 

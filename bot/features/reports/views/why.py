@@ -14,7 +14,7 @@ from domain.core.model.groups import Group
 from domain.core.model.money import Currency, Money
 from domain.payments.model.balances import Balances
 from domain.payments.model.plan import PlanLine
-from domain.reports.model.breakdowns import Breakdown, Cause
+from domain.reports.model import Breakdown, Cause
 
 _GAP = Markup("")
 

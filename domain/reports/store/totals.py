@@ -1,4 +1,4 @@
-"""Adding up the expenses that stand. Debts are not spending."""
+"""Adding up the postings of a member by cause, and the expenses of a group."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
@@ -6,11 +6,36 @@ from typing import Any
 
 from sqlalchemy import text
 
+from domain.core.model.ledger import Kind, PostingRole
 from domain.core.model.money import Currency
 from domain.core.model.periods import Period
 from domain.core.store.scope import Scope
+from domain.reports.model import Breakdown, Cause, cause_of
 
-_SUMS = text("""
+_POSTINGS = text("""
+    SELECT currency, kind, role, (amount_minor > 0) = (reverses_id IS NULL), details ? 'debt',
+        sum(amount_minor)
+    FROM entries JOIN postings ON entry_id = id
+    WHERE group_id = :group_id AND member_id = ANY(:member_ids)
+    GROUP BY 1, 2, 3, 4, 5 ORDER BY 1
+""")
+
+
+async def breakdown(scope: Scope, member_ids: Collection[int]) -> Breakdown:
+    """One breakdown for them all."""
+    sums: defaultdict[Currency, Counter[Cause]] = defaultdict(Counter)
+    rows = await scope.run(_POSTINGS, member_ids=list(member_ids))
+    for code, kind, role, raised, is_debt, minor in rows:
+        cause = cause_of(Kind(kind), PostingRole(role), raised, is_debt)
+        sums[scope.currencies[code]][cause] += int(minor)
+    return {
+        currency: {cause: by_cause[cause] for cause in Cause if by_cause[cause]}
+        for currency, by_cause in sums.items()
+        if any(by_cause.values())
+    }
+
+
+_SPENDING = text("""
     WITH chosen AS MATERIALIZED (
         SELECT currency, category, day, amount_minor, paid, shares FROM expenses
         WHERE group_id = :group_id AND entry_id IS NOT NULL AND NOT split ? 'debt'
@@ -33,12 +58,12 @@ _CATEGORIES = text("""
 """)
 
 
-async def sums(
+async def spending(
     scope: Scope, period: Period | None, trip_id: int | None, categories: Collection[str] | None
 ) -> Mapping[Currency, Mapping[str, Counter[Any]]]:
     """In each currency: the "count", and the sums by "category", "month", "paid" and "used"."""
     rows = await scope.run(
-        _SUMS,
+        _SPENDING,
         first=period and period.first,
         last=period and period.last,
         trip_id=trip_id,

@@ -1,4 +1,4 @@
-"""What a group has spent."""
+"""Reading the history, what a net is made of, and what a group has spent."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -11,13 +11,18 @@ from domain.core.model.periods import Period
 from domain.core.model.text import folded
 from domain.core.service.transaction import GroupTransaction
 from domain.people.store import trips
-from domain.reports.model.spending import Spending
-from domain.reports.store import spending
+from domain.reports.model import Breakdown, Search, Spending
+from domain.reports.store import searches, totals
+
+
+async def keep_search(tx: GroupTransaction, search: Search) -> int:
+    return await searches.keep(tx, search)
+
 
 Key = TypeVar("Key")
 
 
-async def of(
+async def spending(
     tx: GroupTransaction,
     period: Period | None,
     trip: Trip | None,
@@ -27,7 +32,7 @@ async def of(
     """One for each currency, the busiest first. Categories with one key count as one."""
     wanted = None
     if category:
-        used = await spending.categories(tx)
+        used = await totals.categories(tx)
         wanted = [each for each in used if category_key(each) == category_key(category)]
 
     def member(member_id: str) -> int:
@@ -43,7 +48,7 @@ async def of(
             used_by_member=_rekeyed(sums["used"], member),
         )
         for currency, sums in (
-            await spending.sums(tx, period, trip.id if trip else None, wanted)
+            await totals.spending(tx, period, trip.id if trip else None, wanted)
         ).items()
     ]
     return sorted(spendings, key=lambda each: (-each.count, each.total.currency))
@@ -60,3 +65,8 @@ def _rekeyed(sums: Mapping[Any, int], key_of: Callable[[Any], Key]) -> dict[Key,
     for key, minor in sums.items():
         merged[key_of(key)] += minor
     return dict(merged)
+
+
+async def breakdown(tx: GroupTransaction, member_id: int) -> Breakdown:
+    """A merged guest's history counts as the member's own, so the merge itself cancels out."""
+    return await totals.breakdown(tx, tx.roster.ids_of(member_id))

@@ -1,1 +1,0 @@
-"""Pure rules for the history and statistics."""
