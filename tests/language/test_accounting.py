@@ -8,13 +8,13 @@ import pytest
 from bot.language.sentence.grammar import Meaning
 from bot.language.sentence.message import read_message
 from bot.language.sentence.ranking import nets_of
-from bot.language.sentence.readings import ExpenseReading
 from bot.language.sentence.slots import SLOTS
 from bot.language.text.typed import Typed
 from bot.language.text.unreadable import Unreadable
 from bot.language.text.word_files import ENGLISH, languages, table
 from domain.core.model.members import Roster
 from domain.core.model.refusals import MoneyRefusal
+from domain.expenses.model.readings import ExpenseReading
 from tests.language.group import ANA, BEN, CLEO, group
 
 NAMES = ["Ben", "cleo", "@dev", "ben's", "Беном", "Клео"]

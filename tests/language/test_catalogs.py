@@ -6,8 +6,9 @@ import pytest
 
 from bot.language.corrections.reading import read_reply
 from bot.language.sentence.message import read_message
-from bot.language.sentence.readings import ExpenseReading, RepaymentReading
+from bot.language.sentence.readings import RepaymentReading
 from bot.language.text.typed import Typed
+from domain.expenses.model.readings import ExpenseReading
 from scripts import messages
 from tests.language.corrections import understood
 from tests.language.group import BEN, CLEO, group

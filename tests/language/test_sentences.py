@@ -10,11 +10,12 @@ import pytest
 
 from bot.language.sentence.message import read_message
 from bot.language.sentence.ranking import nets_of
-from bot.language.sentence.readings import DebtReading, RepaymentReading
+from bot.language.sentence.readings import RepaymentReading
 from bot.language.text.typed import Typed
 from bot.language.text.unreadable import NoAmount
 from domain.core.model.members import Member
 from domain.core.model.periods import Period
+from domain.expenses.model.readings import DebtReading
 from tests.language.group import group, shown, told
 from tests.support.sentences import AT_ONCE, NO_ANSWER, WRONG, Outcome, sentences_in
 

@@ -6,7 +6,6 @@ from markupsafe import Markup
 
 from bot.delivery.outbound.screen import Choice, lines, plain, shortened
 from bot.language.catalogs import Words
-from bot.language.sentence.readings import ExpenseReading
 from bot.language.text.ambiguities import (
     JUST_TEXT,
     NEW_GUEST,
@@ -27,6 +26,7 @@ from bot.language.text.ambiguities import (
 from domain.core.model.members import Member, Person, Standing
 from domain.core.model.money import Money
 from domain.core.model.periods import Period
+from domain.expenses.model.readings import ExpenseReading
 from domain.expenses.model.splits import Portion
 
 _QUOTE_CHARACTERS = 60

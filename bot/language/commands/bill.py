@@ -10,7 +10,6 @@ from fractions import Fraction
 from bot.language.commands.bill_lines import BillLine, Role, read_line
 from bot.language.commands.expense import read_correction, read_expenses
 from bot.language.commands.people import read_people
-from bot.language.sentence.readings import ExpenseReading
 from bot.language.text.ambiguities import YES, IsItem
 from bot.language.text.tokens import Kind, tokens_of
 from bot.language.text.typed import ParseContext, Typed
@@ -29,6 +28,7 @@ from domain.core.model.money import Currency, Money
 from domain.core.model.refusals import AmountTooLarge, MixedCurrencies, MoneyRefusal
 from domain.core.model.text import one_line
 from domain.expenses.model.bills import Extra
+from domain.expenses.model.readings import ExpenseReading
 from domain.expenses.model.refusals import (
     ItemSaysTooMuch,
     NoItems,

@@ -2,11 +2,11 @@
 
 from bot.language.sentence.lines import read_lines
 from bot.language.sentence.ranking import Readings, read_line
-from bot.language.sentence.readings import ExpenseReading
 from bot.language.text.ambiguities import WhichReading
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NotAnExpense, NothingToChange
 from domain.core.model.text import one_line
+from domain.expenses.model.readings import ExpenseReading
 
 __all__ = ["ExpenseReading", "read_correction", "read_expenses"]
 

@@ -1,12 +1,9 @@
 """What a correction asks for, and what each kind of clause in `corrections.toml` adds to that."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from decimal import Decimal
-from enum import StrEnum
+from dataclasses import replace
 
 from bot.language.commands.expense import read_correction
-from bot.language.sentence.readings import ExpenseReading
 from bot.language.text.patterns import Clause
 from bot.language.text.phrases import Phrases
 from bot.language.text.typed import Typed
@@ -17,62 +14,9 @@ from bot.language.values.currencies import currency_of
 from bot.language.values.directory import Directory, Named
 from domain.core.model import limits
 from domain.core.model.members import Person
-from domain.core.model.money import Currency, Money
 from domain.core.model.text import one_line
+from domain.expenses.model.readings import Correction, ExpenseReading, Verb
 from domain.expenses.model.splits import Portion
-
-_NO_READING = ExpenseReading()
-
-
-class Verb(StrEnum):
-    """What a correction asks for, other than new terms."""
-
-    VOID = "void"
-    RESTORE = "restore"
-    # It says that something is wrong, but not what would be right.
-    COMPLAIN = "complain"
-    # `repaid_by` have paid their share back.
-    REPAY = "repay"
-
-
-@dataclass(frozen=True, slots=True)
-class Correction:
-    """Whatever it leaves out stays as it is."""
-
-    verb: Verb | None = None
-    stated: ExpenseReading = _NO_READING
-    added: tuple[Person, ...] = ()
-    removed: tuple[Person, ...] = ()
-    # `Dev, not Cleo`: the new person and the old one, as the payer or as a sharer.
-    swapped: tuple[Person, Person] | None = None
-    # Their own parts. The others keep theirs.
-    parts: tuple[tuple[Person, Money], ...] = ()
-    # The same, for parts that are weights or percents.
-    portions: tuple[Portion[Person], ...] = ()
-    # Added to the amount. Either may be negative.
-    more: Money | None = None
-    more_percent: Decimal | None = None
-    # The same figure, in this currency.
-    currency: Currency | None = None
-    equally: bool = False
-    # An expense becomes money back, and a debt is owed the other way.
-    reversed: bool = False
-    repaid_by: tuple[Person, ...] = ()
-    repaid_to: Person | None = None
-
-    @property
-    def taken_in(self) -> list[Person]:
-        """Those whom it makes sharers, beside any in `stated`."""
-        given = (*(who for who, _part in self.parts), *(portion.who for portion in self.portions))
-        return [*self.added, *given, *(self.swapped or ())[:1]]
-
-    def as_money_back(self) -> "Correction":
-        """A refund's new amount is usually typed with no minus."""
-        amount, original = self.stated.amount, self.stated.original
-        if amount is None or amount.minor < 0:
-            return self
-        stated = replace(self.stated, amount=-amount, original=original and -original)
-        return replace(self, stated=stated)
 
 
 def correction_of(clauses: Sequence[Clause], rest: ExpenseReading, line: Phrases) -> Correction:

@@ -5,8 +5,7 @@ from dataclasses import replace
 from enum import StrEnum
 
 from bot.language.commands.requests import Ask
-from bot.language.corrections.clauses import Correction, correction_of
-from bot.language.sentence.readings import ExpenseReading
+from bot.language.corrections.clauses import correction_of
 from bot.language.text.patterns import ARTICLE, Clause, Matcher
 from bot.language.text.phrases import Phrases, Talk
 from bot.language.text.tokens import Kind
@@ -16,6 +15,7 @@ from bot.language.values.amounts import scan_amount
 from bot.language.values.currencies import scan_sign
 from bot.language.values.directory import Directory
 from domain.core.model.money import Money
+from domain.expenses.model.readings import Correction, ExpenseReading
 
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s(?= share| part)", re.IGNORECASE)
 # Far more than any correction has. It bounds the matching, which tries each start of a list.

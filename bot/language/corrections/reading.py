@@ -10,11 +10,9 @@ from dataclasses import dataclass, replace
 
 from bot.language.commands.expense import read_correction
 from bot.language.commands.requests import Ask
-from bot.language.corrections.clauses import Correction, Verb
 from bot.language.corrections.cutting import CorrectionText
 from bot.language.corrections.hints import read_hints
 from bot.language.corrections.titles import without_title
-from bot.language.sentence.readings import ExpenseReading
 from bot.language.text.ambiguities import Ambiguous, WhichReading
 from bot.language.text.patterns import ARTICLE
 from bot.language.text.phrases import Phrases, Talk
@@ -23,6 +21,7 @@ from bot.language.text.unreadable import NothingToChange
 from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
 from domain.core.model.text import one_line
+from domain.expenses.model.readings import Correction, ExpenseReading, Verb
 from domain.expenses.model.splits import Portion
 
 __all__ = ["Candidates", "Correction", "Verb", "hinted", "is_filler", "read_edit", "read_reply"]

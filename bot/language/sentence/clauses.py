@@ -5,13 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.language.sentence.ranking import FAULTS, MOST_READINGS, Readings, read_line
-from bot.language.sentence.readings import DebtReading, ExpenseReading, Item, Reading
+from bot.language.sentence.readings import Item, Reading
 from bot.language.text.line import Line
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term
 from domain.core.model import limits
 from domain.core.model.money import Money
+from domain.expenses.model.readings import DebtReading, ExpenseReading
 
 _MOST_CLAUSE_BREAKS = 6
 

@@ -13,7 +13,7 @@ from bot.language.sentence.phrases import Phrase
 from bot.language.sentence.portions import Portions
 from bot.language.sentence.price import price_of
 from bot.language.sentence.quantities import Quantity
-from bot.language.sentence.readings import DebtReading, ExpenseReading, Reading, Topic
+from bot.language.sentence.readings import Reading, Topic
 from bot.language.sentence.roles import Roles
 from bot.language.sentence.sharers import read_exclusions, read_lists, settle_exclusions
 from bot.language.sentence.titles import title_of
@@ -24,6 +24,7 @@ from bot.language.values.dates import days_of
 from domain.core.model.members import Person
 from domain.core.model.money import Money
 from domain.core.model.periods import Period
+from domain.expenses.model.readings import DebtReading, ExpenseReading
 from domain.expenses.model.splits import Portion
 
 _ONLY_IN_TRANSFERS = (

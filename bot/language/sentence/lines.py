@@ -8,13 +8,14 @@ from bot.language.sentence.clauses import amount_of, joined, read_clauses
 from bot.language.sentence.grammar import ADJUSTMENTS, Meaning
 from bot.language.sentence.phrases import sentences_of
 from bot.language.sentence.ranking import FAULTS, MOST_READINGS, Fault, Readings, read_line
-from bot.language.sentence.readings import DebtReading, Doubt, ExpenseReading, Item, Topic
+from bot.language.sentence.readings import Doubt, Item, Topic
 from bot.language.sentence.titles import LINE_BREAK
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import BadLine, NoAmount, NoCurrency, TooManyLines
 from domain.core.model import limits
 from domain.core.model.money import Money
 from domain.core.model.text import one_line
+from domain.expenses.model.readings import DebtReading, ExpenseReading
 
 _REPEATED_COMMAND = re.compile(r"/add(?:@\w+)?\s+", re.IGNORECASE)
 # In a longer message no line is cut into clauses, which would take too long.

@@ -11,10 +11,11 @@ from bot.language.sentence.money import ExpenseMoney
 from bot.language.sentence.people import Form
 from bot.language.sentence.price import Price
 from bot.language.sentence.quantities import Quantity, Unit
-from bot.language.sentence.readings import ExpenseReading, Topic
+from bot.language.sentence.readings import Topic
 from bot.language.sentence.roles import Part, Roles
 from bot.language.text.unreadable import BadPart
 from domain.core.model.members import Person
+from domain.expenses.model.readings import ExpenseReading
 from domain.expenses.model.splits import Portion, in_proportion
 
 

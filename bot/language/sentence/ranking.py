@@ -12,7 +12,7 @@ from bot.language.sentence.covers import MARKED, WORD, Cover, covers_of
 from bot.language.sentence.expenses import read_expense
 from bot.language.sentence.grammar import VERBS
 from bot.language.sentence.phrases import Sentence, sentences_of
-from bot.language.sentence.readings import DebtReading, Doubt, ExpenseReading, Item, Reading, Topic
+from bot.language.sentence.readings import Doubt, Item, Reading, Topic
 from bot.language.sentence.stored_answers import StoredAnswers
 from bot.language.sentence.transfers import read_transfer
 from bot.language.text.ambiguities import Ambiguous
@@ -21,6 +21,7 @@ from bot.language.text.unreadable import NamedTwice, NoAmount, Unreadable
 from domain.core.model.members import Person
 from domain.core.model.refusals import MoneyRefusal
 from domain.core.model.text import one_line
+from domain.expenses.model.readings import DebtReading, ExpenseReading
 from domain.expenses.model.refusals import NobodyShares, SplitRefusal
 from domain.expenses.model.splits import Portion, exact_shares
 

@@ -1,51 +1,11 @@
 """What a typed message says, before the group's defaults fill in the rest."""
 
 from dataclasses import dataclass
-from datetime import date
 from enum import StrEnum
 
 from domain.core.model.members import Person
 from domain.core.model.money import Money
-from domain.core.model.periods import Period
-from domain.expenses.model.splits import Portion
-
-
-@dataclass(frozen=True, slots=True)
-class ExpenseReading:
-    """Whatever was not said is None, empty or False."""
-
-    amount: Money | None = None
-    # The `850 czk` of `850 czk = 35.12 eur`.
-    original: Money | None = None
-    title: str = ""
-    payers: tuple[Portion[Person], ...] = ()
-    sharers: tuple[Portion[Person], ...] = ()
-    # Every member shares, beside those in `sharers` and apart from those in `excluded`.
-    everyone: bool = False
-    # The payers share, beside those in `sharers`.
-    with_payer: bool = False
-    excluded: tuple[Person, ...] = ()
-    day: date | None = None
-    period: Period | None = None
-    category: str | None = None
-    # The `14` of `14 each`. The amount is this for each sharer.
-    per_head: Money | None = None
-    # What the amount was worked out from, such as `60 + 10%` or `4 × 18`. Empty if it was typed.
-    working: str = ""
-
-    @property
-    def is_refund(self) -> bool:
-        """The payers of a refund are those who got the money."""
-        return self.amount is not None and self.amount.minor < 0
-
-
-@dataclass(frozen=True, slots=True)
-class DebtReading:
-    debtor: Person
-    creditor: Person
-    amount: Money
-    title: str = ""
-    day: date | None = None
+from domain.expenses.model.readings import DebtReading, ExpenseReading
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,9 @@
 from bot.language.sentence.covers import Cover
 from bot.language.sentence.grammar import Meaning
 from bot.language.sentence.phrases import Sentence
-from bot.language.sentence.readings import Doubt, ExpenseReading, Reading, Topic
+from bot.language.sentence.readings import Doubt, Reading, Topic
 from bot.language.text.ambiguities import YES
+from domain.expenses.model.readings import ExpenseReading
 
 
 class StoredAnswers:

@@ -19,18 +19,13 @@ from bot.language.sentence.money import ExpenseMoney
 from bot.language.sentence.people import Entry, Form, People
 from bot.language.sentence.phrases import Phrase
 from bot.language.sentence.price import price_of
-from bot.language.sentence.readings import (
-    DebtReading,
-    ExpenseReading,
-    Reading,
-    RepaymentReading,
-    Topic,
-)
+from bot.language.sentence.readings import Reading, RepaymentReading, Topic
 from bot.language.sentence.titles import title_of
 from bot.language.values.name_forms import Case
 from domain.core.model import limits
 from domain.core.model.members import Person
 from domain.core.model.money import Money
+from domain.expenses.model.readings import DebtReading, ExpenseReading
 from domain.expenses.model.splits import Portion
 
 # The subject of these gets the money. That of the others gives it.

@@ -9,12 +9,13 @@ from decimal import Decimal
 from typing import ClassVar, dataclass_transform
 from zlib import crc32
 
-from bot.language.corrections.wordings import wording_of
-from bot.language.sentence.readings import Doubt, ExpenseReading
+from bot.language.sentence.readings import Doubt
 from bot.language.text.typed import ParseContext
 from domain.core.model.members import Member
 from domain.core.model.money import Currency
 from domain.core.model.periods import Period
+from domain.expenses.model.readings import ExpenseReading
+from domain.expenses.model.wordings import wording_of
 
 YES = "yes"
 NO = "no"

@@ -19,12 +19,13 @@ from bot.features.payments.handlers import repayments
 from bot.features.payments.handlers.paid_expenses import with_payment_readings
 from bot.features.people.handlers.headcount import count_heads
 from bot.language.commands.requests import Ask, Request, read_request, says
-from bot.language.sentence.readings import ExpenseReading, Interpretation, RepaymentReading
+from bot.language.sentence.readings import Interpretation, RepaymentReading
 from bot.language.text.typed import Typed
 from bot.language.text.unreadable import NoAmount, NoCurrency
 from domain.core.model.actors import Actor
 from domain.expenses.model.expenses import Expense
 from domain.expenses.model.proposals import Proposal
+from domain.expenses.model.readings import ExpenseReading
 from domain.expenses.model.source_messages import SourceMessage, StatedLine, storable
 from domain.expenses.service import expenses, proposals
 from domain.expenses.store import source_messages

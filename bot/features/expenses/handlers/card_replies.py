@@ -24,12 +24,12 @@ from bot.language.commands.requests import Ask, read_request, says
 from bot.language.corrections.hints import Hint, read_hints
 from bot.language.corrections.reading import Candidates, Correction, Verb, hinted, read_reply
 from bot.language.corrections.titles import without_title
-from bot.language.sentence.readings import ExpenseReading
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.typed import Typed
 from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Expense
+from domain.expenses.model.readings import ExpenseReading
 from domain.payments.model.settlements import State
 from domain.payments.service.pair import find
 

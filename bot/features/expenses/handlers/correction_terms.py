@@ -8,10 +8,10 @@ from bot.chat.interruptions import Rejected
 from bot.features.expenses.handlers.terms import changed_terms, enrolled
 from bot.features.expenses.views import corrections as view
 from bot.language.corrections.reading import Candidates, Correction
-from bot.language.sentence.readings import ExpenseReading
 from domain.core.model.members import Member, Person
 from domain.core.model.money import Money
 from domain.expenses.model.expenses import Split, Terms, between
+from domain.expenses.model.readings import ExpenseReading
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import sharing
 from domain.people.service import members

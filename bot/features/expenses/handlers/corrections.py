@@ -19,10 +19,10 @@ from bot.features.expenses.handlers.targets import (
 from bot.features.expenses.views import corrections as view
 from bot.features.payments.handlers.share_payments import offer_repayment
 from bot.language.corrections.reading import Candidates, Correction, Verb, is_filler, read_edit
-from bot.language.sentence.readings import ExpenseReading
 from bot.language.text.typed import ParseContext
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Expense, Terms, check, divide
+from domain.expenses.model.readings import ExpenseReading
 from domain.expenses.model.refusals import ExpenseChanged, ExpenseIsVoid
 from domain.expenses.service import expenses
 from domain.expenses.store import batches

@@ -6,8 +6,9 @@ from dataclasses import replace
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.features.expenses.views import card as view
-from bot.language.sentence.readings import DebtReading, Doubt, ExpenseReading, Interpretation, Topic
+from bot.language.sentence.readings import Doubt, Interpretation, Topic
 from domain.core.model.members import Person
+from domain.expenses.model.readings import DebtReading, ExpenseReading
 
 OWE, LENT = "/owe", "/lent"
 

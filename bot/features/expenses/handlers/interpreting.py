@@ -9,11 +9,12 @@ from bot.chat.contexts import MemberContext
 from bot.features.expenses.handlers.debt_commands import LENT, OWE, only_debts
 from bot.features.expenses.handlers.targets import replied_expenses
 from bot.language.sentence.message import read_message
-from bot.language.sentence.readings import Doubt, ExpenseReading, Interpretation
+from bot.language.sentence.readings import Doubt, Interpretation
 from bot.language.text.typed import ParseContext, Typed
 from domain.core.model.periods import Period
 from domain.core.model.refusals import MoneyRefusal
 from domain.expenses.model.expenses import Expense
+from domain.expenses.model.readings import ExpenseReading
 from domain.expenses.service.sharing import Presence
 
 # The key in `Said.answers` of the command that a text came with, where another handler takes it.

@@ -16,25 +16,26 @@ from bot.features.expenses.handlers.proposals import suppose_people, with_repeat
 from bot.features.expenses.handlers.terms import corrected_terms, terms_of
 from bot.features.expenses.views import changes as view
 from bot.features.expenses.views import drafts as draft_view
-from bot.language.corrections.wordings import (
-    as_expense,
-    excepts,
-    names_as_sharer,
-    newly_said,
-    wording_of,
-)
-from bot.language.sentence.readings import DebtReading, ExpenseReading, Reading, RepaymentReading
+from bot.language.sentence.readings import Reading, RepaymentReading
 from bot.refusals import explain
 from domain.core.model.members import Member
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Expense, Terms
 from domain.expenses.model.proposals import Item, Proposal
+from domain.expenses.model.readings import DebtReading, ExpenseReading
 from domain.expenses.model.source_messages import (
     SourceMessage,
     StatedLine,
     Wording,
     agree_on,
     storable,
+)
+from domain.expenses.model.wordings import (
+    as_expense,
+    excepts,
+    names_as_sharer,
+    newly_said,
+    wording_of,
 )
 from domain.expenses.service import expenses, proposals
 from domain.expenses.service.expenses import Change

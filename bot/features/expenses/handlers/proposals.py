@@ -7,18 +7,13 @@ from itertools import accumulate
 from bot.chat.contexts import MemberContext
 from bot.features.expenses.handlers.terms import refund_terms, terms_of
 from bot.features.payments.handlers import repayments
-from bot.language.corrections.wordings import as_expense, wording_of
-from bot.language.sentence.readings import (
-    DebtReading,
-    ExpenseReading,
-    Interpretation,
-    Reading,
-    RepaymentReading,
-)
+from bot.language.sentence.readings import Interpretation, Reading, RepaymentReading
 from domain.core.model import limits
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Expense, Terms, between
 from domain.expenses.model.proposals import Item, Proposal
+from domain.expenses.model.readings import DebtReading, ExpenseReading
+from domain.expenses.model.wordings import as_expense, wording_of
 from domain.expenses.service import debts, proposals, refunds, sharing
 from domain.payments.model.refusals import NothingToPay
 

@@ -6,15 +6,15 @@ from dataclasses import replace
 from bot.chat.contexts import MemberContext
 from bot.features.expenses.handlers.everyone import everyone_in
 from bot.features.expenses.views import card as view
-from bot.language.corrections.wordings import as_expense, excepts
-from bot.language.sentence.readings import DebtReading, ExpenseReading
 from bot.language.values.categories import category_of_tag, suggest_category
 from domain.core.model.members import Person
 from domain.expenses.model.expenses import Expense, Split, Terms
 from domain.expenses.model.proposals import priced
+from domain.expenses.model.readings import DebtReading, ExpenseReading
 from domain.expenses.model.refusals import PartsInOldCurrency
 from domain.expenses.model.source_messages import Wording
 from domain.expenses.model.splits import Portion
+from domain.expenses.model.wordings import as_expense, excepts
 from domain.expenses.service import refunds, sharing
 from domain.people.service import members
 

@@ -8,19 +8,13 @@ from bot.chat.running import run_again
 from bot.features.expenses.handlers.interpreting import OPENING, interpret
 from bot.language.commands.payees import Named, first_named
 from bot.language.commands.payment import read_payment
-from bot.language.sentence.readings import (
-    DebtReading,
-    Doubt,
-    ExpenseReading,
-    Interpretation,
-    RepaymentReading,
-    Topic,
-)
+from bot.language.sentence.readings import Doubt, Interpretation, RepaymentReading, Topic
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.unreadable import UnknownPerson
 from domain.core.model import limits
 from domain.core.model.members import Member
 from domain.core.model.refusals import Refusal
+from domain.expenses.model.readings import DebtReading, ExpenseReading
 from domain.payments.service import balances
 
 _MOST_CREDITORS = 3

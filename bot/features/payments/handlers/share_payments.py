@@ -8,11 +8,12 @@ from bot.features.expenses.handlers.owners import find_to_change, may_change
 from bot.features.expenses.views import corrections as view
 from bot.features.payments.handlers import repayments
 from bot.language.corrections.reading import Correction
-from bot.language.sentence.readings import ExpenseReading, RepaymentReading
+from bot.language.sentence.readings import RepaymentReading
 from domain.core.model.members import Member
 from domain.core.model.money import Money
 from domain.expenses.model.expenses import Expense
 from domain.expenses.model.proposals import paid_by_one
+from domain.expenses.model.readings import ExpenseReading
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import expenses
 from domain.people.service import members

@@ -13,11 +13,11 @@ from bot.language.commands.expense import read_expenses
 from bot.language.commands.timings import read_timing
 from bot.language.corrections.reading import Candidates, Correction, hinted, read_reply
 from bot.language.corrections.titles import without_title
-from bot.language.sentence.readings import ExpenseReading
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.typed import ParseContext, Typed
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Terms
+from domain.expenses.model.readings import ExpenseReading
 from domain.expenses.model.refusals import PartsInOldCurrency
 from domain.people.service import members
 from domain.schedules.model.recurrence import Timing

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bot.language.sentence.readings import DebtReading, ExpenseReading
 from domain.core.model.members import Person
 from domain.core.model.money import Money
 from domain.core.model.text import folded
+from domain.expenses.model.readings import DebtReading, ExpenseReading
 from domain.expenses.model.source_messages import Wording
 from domain.expenses.model.splits import Portion
 
