@@ -18,7 +18,7 @@ from bot.database.migrate import migrate
 from bot.features.files.uploads import contents_in
 from bot.settings import default_settings
 from domain.core.model.actors import Actor
-from domain.files.service import previews, writing
+from domain.files.service import importing, previews
 from domain.people.service import settings
 
 PEOPLE = ("Ana", "Ben", "Cleo", "Dev", "Eli", "Fay")
@@ -51,7 +51,7 @@ async def seconds_to_import(engine, books, data):
         work = await books.open(connection, await settings.start(connection), exclusive=True)
         contents = contents_in(data, books.currencies, None, {})
         preview = await previews.make(work, contents, None, {})
-        await writing.carry_out(work, Actor(None, "benchmark"), preview, contents, unwatched)
+        await importing.carry_out(work, Actor(None, "benchmark"), preview, contents, unwatched)
     return time.perf_counter() - started
 
 

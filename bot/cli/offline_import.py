@@ -15,11 +15,10 @@ from domain.core.model.money import ISO_CURRENCIES, Currencies, Currency
 from domain.core.model.refusals import Refusal
 from domain.core.model.text import one_line
 from domain.files.formats.contents import Contents, with_plan
-from domain.files.formats.context import NO_CURRENCY
 from domain.files.formats.quits_json.writer import OPENING, pieces
 from domain.files.formats.unpacking import most_bytes
-from domain.files.model.columns import Role
-from domain.files.model.history import NAMES, RIGHT, TODAY, WRONG, YEAR, weight_key
+from domain.files.model.columns import ColumnRole
+from domain.files.model.history import NAMES, NO_CURRENCY, RIGHT, TODAY, WRONG, YEAR, weight_key
 from domain.files.model.imports import ADD, ADD_ALL, EARLIER, REPLACE
 from domain.files.model.refusals import (
     EarlierImport,
@@ -51,7 +50,7 @@ def into_chat(file: Path, chat_id: int, code: str | None, answers: Mapping[str, 
     from bot.features.files.views import imports as view
     from domain.core.model.actors import Actor
     from domain.core.service.transaction import GroupTransaction
-    from domain.files.service import previews, writing
+    from domain.files.service import importing, previews
 
     async def setting_of(tx: GroupTransaction) -> tuple[Currencies, Currency | None, date]:
         return tx.currencies, _currency(code) or tx.group.currency, tx.today
@@ -70,7 +69,7 @@ def into_chat(file: Path, chat_id: int, code: str | None, answers: Mapping[str, 
                 text = plain(view.card(_, Names(tx.roster), preview).text)
                 return "\n".join([text, *_answers(EarlierImport(EARLIER, tuple(offers)))])
             found = view.findings(_, Names(tx.roster), preview)
-            done = await writing.carry_out(
+            done = await importing.carry_out(
                 tx, Actor(None, preview.origin), preview, contents, progress
             )
         # The group is told, and its admins can undo it.
@@ -96,7 +95,7 @@ def _remarks(contents: Contents) -> Iterator[str]:
     """What a preview would say, with the answers that change it."""
     assumed = contents.assumed
     for column in assumed.columns:
-        role = "left out" if column.role is Role.IGNORE else column.role
+        role = "left out" if column.role is ColumnRole.IGNORE else column.role
         yield f"Column {column.index + 1}, {one_line(column.label)}: {role}"
     if assumed.year:
         yield f"The dates have no year, so I took {assumed.year}. --answer {YEAR}=… gives another."

@@ -150,7 +150,7 @@ async def test_a_long_history_goes_in_and_out_in_batches_and_shows_its_progress(
     chat, ana, monkeypatch
 ):
     monkeypatch.setattr("bot.chat.progress.PAUSE_SECONDS", 0)
-    monkeypatch.setattr("domain.files.formats.batches._BATCH_POSTINGS", 20)
+    monkeypatch.setattr("domain.files.formats.contents._BATCH_POSTINGS", 20)
     monkeypatch.setattr("domain.files.store.archive.BATCH", 7)
     monkeypatch.setattr("bot.features.files.handlers.imports._QUICK_ROWS", 7)
     rows = ["Date,Title,Amount,Paid by,Shared by", *["2024-03-01,Tea,1,Ana,Ben"] * 30]

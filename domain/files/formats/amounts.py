@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from domain.core.model import limits
 from domain.core.model.money import Currency, Money
-from domain.files.formats.context import Context
 from domain.files.formats.currency_labels import codes_for, row_currency
-from domain.files.formats.tables import Figure
+from domain.files.formats.tables import NumericCell
+from domain.files.model.history import ReadContext
 from domain.files.model.refusals import (
     AmbiguousNumber,
     BadValue,
@@ -52,7 +52,7 @@ class Number(NamedTuple):
 def number_in(cell: str) -> Number | None:
     if len(cell) > _MOST_CHARACTERS:
         return None
-    if isinstance(cell, Figure):
+    if isinstance(cell, NumericCell):
         value = Decimal(cell)
         is_sane = value.is_finite() and abs(value.adjusted()) < _MOST_CHARACTERS
         return Number({POINT: value}, cell.unit) if is_sane else None
@@ -78,7 +78,7 @@ def number_in(cell: str) -> Number | None:
 class AmountReader:
     """Reads the amounts of one file, whose other `cells` may show what `1.234` means."""
 
-    def __init__(self, context: Context, cells: Iterable[str], *, by_app: bool) -> None:
+    def __init__(self, context: ReadContext, cells: Iterable[str], *, by_app: bool) -> None:
         self._context = context
         self._cells = cells
         self._by_app = by_app
@@ -139,7 +139,7 @@ class AmountReader:
 
     @cached_property
     def _marks_shown(self) -> set[str]:
-        typed = {cell for cell in self._cells if not isinstance(cell, Figure)}
+        typed = {cell for cell in self._cells if not isinstance(cell, NumericCell)}
         numbers = (number_in(cell) for cell in typed if "." in cell or "," in cell)
         return {mark for n in numbers if n and len(n.readings) == 1 for mark in n.readings}
 

@@ -1,7 +1,9 @@
 """What any file holds, in the terms of our own export."""
 
+import pickle
+import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time
 from itertools import count
@@ -11,7 +13,7 @@ from domain.core.model.members import Member, Roster, Standing
 from domain.core.model.money import Currency, Money
 from domain.expenses.model.expenses import Division, Expense, Split, Terms
 from domain.expenses.model.splits import Portion, Share
-from domain.files.formats.batches import Batch, in_batches
+from domain.files.model.fingerprints import Signature, signature_of
 from domain.files.model.history import (
     Assumptions,
     ExpenseRow,
@@ -21,15 +23,39 @@ from domain.files.model.history import (
     SkippedRow,
     Source,
 )
-from domain.files.model.snapshot import UNPOSTED, Item, Move, Payment, Setting, Versions
+from domain.files.model.snapshot import (
+    UNPOSTED,
+    ExpenseVersions,
+    GroupSnapshot,
+    Item,
+    OtherEntry,
+    PastPayment,
+)
 from domain.payments.model.plan import compute_plan
+
+
+@dataclass(frozen=True, slots=True)
+class RowBatch:
+    _marks: bytes
+    _items: bytes
+
+    @property
+    def marks(self) -> list[tuple[str, Signature]]:
+        """Each item's fingerprint and mark, which unpack much quicker than the items."""
+        marks: list[tuple[str, Signature]] = pickle.loads(zlib.decompress(self._marks))
+        return marks
+
+    @property
+    def items(self) -> list[Item]:
+        items: list[Item] = pickle.loads(zlib.decompress(self._items))
+        return items
 
 
 @dataclass(frozen=True, slots=True)
 class Contents:
     source: Source
-    setting: Setting
-    batches: Sequence[Batch]
+    setting: GroupSnapshot
+    batches: Sequence[RowBatch]
     # The file states its nets, and its rows add up to them.
     has_totals: bool
     skipped: Sequence[SkippedRow] = ()
@@ -58,7 +84,7 @@ def contents_of(history: History, category_key: Callable[[str], str]) -> Content
         for person in range(len(members))
     ]
     assumed = [person + 1 for person in history.assumed_weights]
-    setting = Setting(members, accounts=accounts)
+    setting = GroupSnapshot(members, accounts=accounts)
     return Contents(
         history.source,
         setting,
@@ -70,7 +96,7 @@ def contents_of(history: History, category_key: Callable[[str], str]) -> Content
     )
 
 
-def with_accounts(setting: Setting, moved: Mapping[AccountKey, int]) -> Setting:
+def with_accounts(setting: GroupSnapshot, moved: Mapping[AccountKey, int]) -> GroupSnapshot:
     roster = Roster(setting.members)
     nets: Counter[AccountKey] = Counter()
     for (member_id, currency), minor in moved.items():
@@ -78,7 +104,7 @@ def with_accounts(setting: Setting, moved: Mapping[AccountKey, int]) -> Setting:
     return replace(setting, accounts=[Account(*key, minor) for key, minor in sorted(nets.items())])
 
 
-def with_plan(setting: Setting) -> Setting:
+def with_plan(setting: GroupSnapshot) -> GroupSnapshot:
     nets: defaultdict[Currency, dict[int, int]] = defaultdict(dict)
     for account in setting.accounts:
         if account.net_minor:
@@ -109,12 +135,48 @@ def _expense(row: ExpenseRow, number: int, category: str | None) -> Item:
     terms = Terms(row.title, row.amount, row.day, split_like(paid, used), category)
     division = Division(paid, {sharer: Share(minor) for sharer, minor in used.items()})
     at = start_of(row.day)
-    return Versions(Expense(number, terms, division, UNPOSTED, None, None, at, None, at))
+    return ExpenseVersions(Expense(number, terms, division, UNPOSTED, None, None, at, None, at))
 
 
 def _move(row: Row) -> Item:
     if isinstance(row, PaymentRow):
         parties = row.payer + 1, row.recipient + 1
-        return Payment(*parties, row.amount, row.day, start_of(row.day), note=row.title or None)
+        return PastPayment(*parties, row.amount, row.day, start_of(row.day), note=row.title or None)
     postings = (Posting(p + 1, Money(minor, row.amount.currency)) for p, minor in row.nets.items())
-    return Move(Entry(Kind.ADJUSTMENT, row.day, tuple(postings), details={"title": row.title}))
+    return OtherEntry(
+        Entry(Kind.ADJUSTMENT, row.day, tuple(postings), details={"title": row.title})
+    )
+
+
+# Enough for a statement to be worth its round trip, and little enough to hold up no other chat.
+_BATCH_POSTINGS = 1500
+
+
+def in_batches(rows: Iterable[tuple[str, Item]]) -> list[RowBatch]:
+    """`rows` gives each item after its fingerprint."""
+    return [
+        RowBatch(
+            _compressed([(fingerprint, signature_of(item)) for fingerprint, item in batch]),
+            _compressed([item for _, item in batch]),
+        )
+        for batch in _grouped(rows)
+    ]
+
+
+def _grouped(rows: Iterable[tuple[str, Item]]) -> Iterator[list[tuple[str, Item]]]:
+    batch, postings = [], 0
+    for fingerprint, item in rows:
+        batch.append((fingerprint, item))
+        if isinstance(item, ExpenseVersions):
+            postings += (2 + len(item.now.division.shares)) * (1 + len(item.earlier))
+        else:
+            postings += 2 + len(item.entry.postings)
+        if postings >= _BATCH_POSTINGS:
+            yield batch
+            batch, postings = [], 0
+    if batch:
+        yield batch
+
+
+def _compressed(value: object) -> bytes:
+    return zlib.compress(pickle.dumps(value), level=1)

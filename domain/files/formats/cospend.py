@@ -7,13 +7,19 @@ from decimal import Decimal
 
 from domain.core.model import limits
 from domain.files.formats.amounts import number_in, weight_in
-from domain.files.formats.bill_lines import bill_lines, require_columns, require_no_added_figures
-from domain.files.formats.bills import Bill, history_of
-from domain.files.formats.context import Context
 from domain.files.formats.currency_labels import project_currency
-from domain.files.formats.tables import Line, Table, columns_of, heading, require_within
+from domain.files.formats.table_rows import dated_lines, require_columns, require_no_added_figures
+from domain.files.formats.tables import Table, TableLine, columns_of, heading, require_within
 from domain.files.formats.texts import People, category_in, name_in, split_names, title_in
-from domain.files.model.history import History, SkippedRow, SkipReason, Source, weight_key
+from domain.files.formats.weighted_rows import WeightedRow, history_of
+from domain.files.model.history import (
+    History,
+    ReadContext,
+    SkippedRow,
+    SkipReason,
+    Source,
+    weight_key,
+)
 from domain.files.model.refusals import BadValue, Field
 
 _HEADERS = {
@@ -43,12 +49,12 @@ _MEMBER_BILL = "deleteMeIfYouWant"
 
 
 class _Section:
-    def __init__(self, header: Line | None = None) -> None:
-        self.header = header or Line(0, ())
+    def __init__(self, header: TableLine | None = None) -> None:
+        self.header = header or TableLine(0, ())
         self.columns = columns_of(self.header)
-        self.lines: list[Line] = []
+        self.lines: list[TableLine] = []
 
-    def cell(self, line: Line, name: str) -> str:
+    def cell(self, line: TableLine, name: str) -> str:
         return line[self.columns.get(name)]
 
 
@@ -67,7 +73,7 @@ def is_csv(table: Table) -> bool:
     return any(cells >= _HEADERS["bills"] and cells & _NOT_IN_IHATEMONEY for cells in headers)
 
 
-def read(table: Table, context: Context) -> History:
+def read(table: Table, context: ReadContext) -> History:
     sections = _sections(table)
     members, bills, categories = sections["members"], sections["bills"], sections["categories"]
     currencies = sections["currencies"]
@@ -82,7 +88,7 @@ def read(table: Table, context: Context) -> History:
     for line in bills.lines:
         require_within(bills.header, line)
     require_no_added_figures(context, bills.header, bills.lines, _BILL_COLUMNS)
-    found, skipped = bill_lines(context, bills.lines, columns, lambda _: code, by_app=True)
+    found, skipped = dated_lines(context, bills.lines, columns, lambda _: code, by_app=True)
 
     # The table of members spells each name, so a name that is not in it was typed in later.
     people = People(typed=bool(members.lines))
@@ -105,7 +111,7 @@ def read(table: Table, context: Context) -> History:
             sharers = [people.named(row, name, Field.SHARERS) for name in owers]
             category_id = _whole(bills.cell(line, "categoryid"))
             kept.append(
-                Bill(
+                WeightedRow(
                     number=row,
                     day=day,
                     title=title_in(row, title),
@@ -135,7 +141,7 @@ def _sections(table: Table) -> defaultdict[str, _Section]:
     return sections
 
 
-def _lowered(line: Line) -> set[str]:
+def _lowered(line: TableLine) -> set[str]:
     return {cell.lower().replace(" ", "_") for cell in line.cells}
 
 
@@ -143,7 +149,7 @@ def _weight(row: int, cell: str) -> Decimal:
     return weight_in(row, cell) or Decimal(1)
 
 
-def _answered_weight(context: Context, person: int) -> Decimal:
+def _answered_weight(context: ReadContext, person: int) -> Decimal:
     return _weight(1, context.answers.get(weight_key(person), "1"))
 
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from domain.core.model.money import Currency
 from domain.core.model.text import folded
-from domain.files.formats.context import Context
+from domain.files.model.history import ReadContext
 from domain.files.model.refusals import AmbiguousCurrency, BadValue, Field, NoCurrency
 
 _CODES_BY_LABELS = {
@@ -43,14 +43,14 @@ _CODES = {
 _NO_CURRENCY = ("", "xxx")
 
 
-def codes_for(context: Context, label: str) -> tuple[str, ...]:
+def codes_for(context: ReadContext, label: str) -> tuple[str, ...]:
     """Every currency that the label could mean."""
     plain = _plain(label)
     codes = _CODES.get(plain, (plain.upper(),))
     return tuple(code for code in codes if code in context.currencies)
 
 
-def row_currency(context: Context, row: int, label: str) -> Currency:
+def row_currency(context: ReadContext, row: int, label: str) -> Currency:
     if label in context.currencies:
         return context.currencies[label]
     if _plain(label) in _NO_CURRENCY:
@@ -62,7 +62,7 @@ def row_currency(context: Context, row: int, label: str) -> Currency:
     raise BadValue(row, Field.CURRENCY, label)
 
 
-def project_currency(context: Context, label: str) -> Currency:
+def project_currency(context: ReadContext, label: str) -> Currency:
     """For the apps whose one currency is free text: an unknown name may be the group's own."""
     if _plain(label) in _NO_CURRENCY or codes_for(context, label):
         return row_currency(context, 1, label)
@@ -71,13 +71,13 @@ def project_currency(context: Context, label: str) -> Currency:
     return _answered(context, label, (context.default_currency.code,))
 
 
-def _one_of(context: Context, label: str, codes: tuple[str, ...]) -> Currency:
+def _one_of(context: ReadContext, label: str, codes: tuple[str, ...]) -> Currency:
     if context.default_currency and context.default_currency.code in codes:
         return context.default_currency
     return context.currencies[codes[0]] if len(codes) == 1 else _answered(context, label, codes)
 
 
-def _answered(context: Context, label: str, codes: tuple[str, ...]) -> Currency:
+def _answered(context: ReadContext, label: str, codes: tuple[str, ...]) -> Currency:
     key = f"currency_{_plain(label)[:8]}"
     if (answer := context.answers.get(key, "")) not in context.currencies:
         raise AmbiguousCurrency(key, codes, label)

@@ -8,20 +8,19 @@ from typing import Any
 
 from domain.core.model import limits
 from domain.files.formats.amounts import weight_in
-from domain.files.formats.bill_lines import bill_lines, require_columns, require_no_added_figures
-from domain.files.formats.bills import Bill, history_of
-from domain.files.formats.context import Context
 from domain.files.formats.json_values import as_cell, cell_of, list_of
+from domain.files.formats.table_rows import dated_lines, require_columns, require_no_added_figures
 from domain.files.formats.tables import (
-    Line,
     Table,
+    TableLine,
     columns_of,
     find_header,
     heading,
     require_within,
 )
 from domain.files.formats.texts import People, clean, split_names, title_in
-from domain.files.model.history import History, Source, weight_key
+from domain.files.formats.weighted_rows import WeightedRow, history_of
+from domain.files.model.history import History, ReadContext, Source, weight_key
 from domain.files.model.refusals import BadValue, Field, TooManyRows
 
 _KEYS = {
@@ -54,22 +53,22 @@ def is_settlement_csv(table: Table) -> bool:
     return find_header(table, *_SETTLEMENT_KEYS) is not None
 
 
-def read_json(document: Any, context: Context) -> History:
+def read_json(document: Any, context: ReadContext) -> History:
     if len(document) > limits.IMPORT_ROWS:
         raise TooManyRows
     lines = [
-        Line(row, [cell_of(bill, key) for key in _KEYS.values() if key != "owers"])
+        TableLine(row, [cell_of(bill, key) for key in _KEYS.values() if key != "owers"])
         for row, bill in enumerate(document, start=1)
     ]
     columns = {field: column for column, field in enumerate(_KEYS)}
 
-    def owers(line: Line) -> list[str]:
+    def owers(line: TableLine) -> list[str]:
         return [as_cell(name) for name in list_of(document[line.number - 1], "owers")]
 
     return _read(context, lines, columns, owers)
 
 
-def read_csv(table: Table, context: Context) -> History:
+def read_csv(table: Table, context: ReadContext) -> History:
     header, *body = table[_header_at(table) :]
     named = columns_of(header)
     columns = {field: named.get(heading(key)) for field, key in _KEYS.items()}
@@ -79,7 +78,7 @@ def read_csv(table: Table, context: Context) -> History:
     for line in body:
         require_within(header, line)
         cells = [_FORMULA_GUARD.sub("", cell) if cell[:1] == "'" else cell for cell in line.cells]
-        lines.append(Line(line.number, cells))
+        lines.append(TableLine(line.number, cells))
     payers = {clean(line[columns[Field.PAYER]]) for line in lines}
     return _read(
         context,
@@ -90,12 +89,12 @@ def read_csv(table: Table, context: Context) -> History:
 
 
 def _read(
-    context: Context,
+    context: ReadContext,
     lines: Table,
     columns: Mapping[Field, int | None],
-    owers: Callable[[Line], list[str]],
+    owers: Callable[[TableLine], list[str]],
 ) -> History:
-    found, skipped = bill_lines(
+    found, skipped = dated_lines(
         context, lines, columns, lambda line: line[columns[Field.CURRENCY]], by_app=True
     )
     people = People()
@@ -115,7 +114,7 @@ def _read(
     for person in never_paid:
         weights[person] = weight_in(1, context.answers.get(weight_key(person), "1"))
     bills = [
-        Bill(
+        WeightedRow(
             number=line.number,
             day=day,
             title=title_in(line.number, line[columns[Field.TITLE]]),

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from domain.files.formats.tables import Figure
+from domain.files.formats.tables import NumericCell
 from domain.files.model.refusals import BrokenJson, UnknownFormat
 
 
@@ -46,7 +46,7 @@ def cell_of(record: object, key: str) -> str:
 
 def as_cell(value: object) -> str:
     if isinstance(value, Decimal) or type(value) is int:
-        return Figure(value)
+        return NumericCell(value)
     return "" if value is None else str(value).strip()
 
 

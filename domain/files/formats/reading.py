@@ -1,25 +1,30 @@
 """From the bytes of a file to a history. The format is known by the content."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from itertools import islice
 from typing import Any, NoReturn
+
+import chardet
 
 from domain.core.model import limits
 from domain.core.model.money import Currencies, Currency
 from domain.files.formats import cospend, ihatemoney, spliit, splitwise_csv, workbooks
 from domain.files.formats.contents import Contents
-from domain.files.formats.context import Context
-from domain.files.formats.decoding import decoded, read_with_guessed_letters
 from domain.files.formats.json_values import document_in, lazy_document_in
 from domain.files.formats.quits_json import reader as quits_json
-from domain.files.formats.sheets import header, layouts
+from domain.files.formats.sheets import layouts
 from domain.files.formats.sheets import reader as sheets
 from domain.files.formats.tables import Table, csv_table
 from domain.files.formats.unpacking import unpacked
-from domain.files.model.history import NAMES, RIGHT, History
+from domain.files.model.history import NAMES, RIGHT, WRONG, History, ReadContext
 from domain.files.model.refusals import (
     BalanceTooLarge,
     FileRefusal,
+    GarbledText,
+    GuessedText,
     NoRows,
     SeveralSheets,
     SpliitCsv,
@@ -29,14 +34,14 @@ from domain.files.model.refusals import (
 
 SHEET = "sheet"
 
-Reader = Callable[[Any, Context], History]
+Reader = Callable[[Any, ReadContext], History]
 Formats = tuple[tuple[Callable[[Any], bool], Reader], ...]
 
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]])')
 
 
 def _refuse(refusal: type[FileRefusal]) -> Reader:
-    def read(content: object, context: Context) -> NoReturn:
+    def read(content: object, context: ReadContext) -> NoReturn:
         raise refusal
 
     return read
@@ -55,11 +60,11 @@ _TABLE_FORMATS: Formats = (
     (cospend.is_csv, cospend.read),
     (ihatemoney.is_csv, ihatemoney.read_csv),
     (layouts.is_by_app, sheets.read),
-    (header.has_known_header, sheets.read),
+    (layouts.has_known_header, sheets.read),
     (splitwise_csv.is_csv, splitwise_csv.read),
-    (header.has_usual_headings, sheets.read),
+    (layouts.has_usual_headings, sheets.read),
 )
-_UNKNOWN_SHEETS: Formats = ((header.has_rows, sheets.read),)
+_UNKNOWN_SHEETS: Formats = ((layouts.has_rows, sheets.read),)
 
 
 def read_file(
@@ -72,7 +77,7 @@ def read_file(
 
     `answers` holds those to the file's `FileQuestion`s so far.
     """
-    context = Context(currencies, default_currency, answers)
+    context = ReadContext(currencies, default_currency, answers)
     data = unpacked(data)
     if workbooks.is_workbook(data):
         sheet = _chosen_sheet(workbooks.visible_sheets(data), context)
@@ -80,13 +85,13 @@ def read_file(
     # Only our own export is this large, and parsed whole it would take ten times its size.
     if len(data) > limits.IMPORT_BYTES:
         return quits_json.read(lazy_document_in(data, quits_json.LONG_LISTS), context)
-    text, is_guessed = decoded(data)
+    text, is_guessed = _decoded(data)
     if is_guessed and answers.get(NAMES) != RIGHT:
-        return read_with_guessed_letters(lambda: _read_text(text, context), text, answers)
+        return _read_with_guessed_letters(lambda: _read_text(text, context), text, answers)
     return _read_text(text, context)
 
 
-def _history(content: object, formats: Formats, context: Context) -> History:
+def _history(content: object, formats: Formats, context: ReadContext) -> History:
     read = _reader_for(content, formats)
     if read is None:
         raise UnknownFormat
@@ -98,7 +103,7 @@ def _history(content: object, formats: Formats, context: Context) -> History:
     return history
 
 
-def _read_text(text: str, context: Context) -> Contents | History:
+def _read_text(text: str, context: ReadContext) -> Contents | History:
     if not text.strip():
         raise NoRows
     if not _JSON_START.match(text):
@@ -114,11 +119,48 @@ def _reader_for(content: object, formats: Formats) -> Reader | None:
     return next((read for knows, read in formats if knows(content)), None)
 
 
-def _chosen_sheet(tables: Mapping[str, Table], context: Context) -> Table:
+def _chosen_sheet(tables: Mapping[str, Table], context: ReadContext) -> Table:
     known = [name for name, table in tables.items() if _reader_for(table, _TABLE_FORMATS)]
-    known = known or [name for name, table in tables.items() if header.has_rows(table)]
+    known = known or [name for name, table in tables.items() if layouts.has_rows(table)]
     if len(known) <= 1:
         return tables[known[0]] if known else next(filter(None, tables.values()), [])
     if (answer := context.answers.get(SHEET, "")) not in known:
         raise SeveralSheets(SHEET, tuple(known))
     return tables[answer]
+
+
+_MOST_SHOWN = 8
+_CELL = re.compile(r'[^,;"\t\r\n]+')
+
+
+def _decoded(data: bytes) -> tuple[str, bool]:
+    """The text, and whether its letters are a guess."""
+    encoding = chardet.detect(data, max_bytes=len(data) or 1, no_match_encoding=None)["encoding"]
+    if encoding is None:
+        raise UnknownFormat
+    text = data.decode(encoding, "replace")
+    is_unicode = encoding.lower().startswith("utf") and "\N{REPLACEMENT CHARACTER}" not in text
+    return text, not (is_unicode or text.isascii())
+
+
+def _read_with_guessed_letters(
+    read: Callable[[], Contents | History], text: str, answers: Mapping[str, str]
+) -> Contents | History:
+    if answers.get(NAMES) == WRONG:
+        raise GarbledText
+    cells = [cell for cell, _ in Counter(_CELL.findall(text)).most_common()]
+    try:
+        found = read()
+    except FileRefusal as refusal:
+        # What it quotes may be odd only because the guess was wrong.
+        if str(refusal).isascii():
+            raise
+        raise GuessedText(NAMES, (RIGHT, WRONG), _samples(cells)) from None
+    names = found.people if isinstance(found, History) else [m.name for m in found.setting.members]
+    return replace(
+        found, assumed=replace(found.assumed, guessed=_samples(names) or _samples(cells))
+    )
+
+
+def _samples(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(islice((text.strip()[:64] for text in texts if not text.isascii()), _MOST_SHOWN))

@@ -5,13 +5,12 @@ from typing import Any
 
 from domain.core.model import limits
 from domain.files.formats.amounts import AmountReader, number_in, weight_in
-from domain.files.formats.bills import Bill, Weights, history_of
-from domain.files.formats.context import Context
 from domain.files.formats.currency_labels import project_currency
 from domain.files.formats.json_values import cell_of, list_of
-from domain.files.formats.tables import Figure, Table, find_header
+from domain.files.formats.tables import NumericCell, Table, find_header
 from domain.files.formats.texts import People, category_in, name_in, title_in
-from domain.files.model.history import History, Source
+from domain.files.formats.weighted_rows import WeightedRow, Weights, history_of
+from domain.files.model.history import History, ReadContext, Source
 from domain.files.model.refusals import BadValue, Field, TooManyRows
 
 # Spliit's own table, which differs from ISO 4217. All other currencies have two decimals there.
@@ -27,7 +26,7 @@ def is_csv(table: Table) -> bool:
     return find_header(table, "is reimbursement", "split mode") is not None
 
 
-def read(document: Any, context: Context) -> History:
+def read(document: Any, context: ReadContext) -> History:
     expenses = list_of(document, "expenses")
     if len(expenses) > limits.IMPORT_ROWS:
         raise TooManyRows
@@ -44,7 +43,7 @@ def read(document: Any, context: Context) -> History:
     amounts = AmountReader(context, (), by_app=True)
     oldest_first = sorted(enumerate(expenses, start=1), key=lambda e: cell_of(e[1], "createdAt"))
     bills = [
-        Bill(
+        WeightedRow(
             number=row,
             day=_day(row, cell_of(expense, "expenseDate")),
             title=title_in(row, cell_of(expense, "title")),
@@ -69,12 +68,12 @@ def _day(row: int, cell: str) -> date:
     return (in_utc if in_utc.hour == in_utc.minute == 0 else moment).date()
 
 
-def _major(row: int, expense: object, decimals: int) -> Figure:
+def _major(row: int, expense: object, decimals: int) -> NumericCell:
     cell = cell_of(expense, "amount")
     number = number_in(cell)
     if number is None or number.unit or len(set(number.readings.values())) > 1:
         raise BadValue(row, Field.AMOUNT, cell)
-    return Figure(min(number.readings.values()).scaleb(-decimals))
+    return NumericCell(min(number.readings.values()).scaleb(-decimals))
 
 
 def _category(expense: dict[str, object]) -> str | None:

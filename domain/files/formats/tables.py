@@ -30,14 +30,14 @@ _SAMPLE_CHARACTERS = 20_000
 _NOT_LAYOUT = re.compile(r'[^\w\s",;.-]')
 
 
-class Figure(str):
+class NumericCell(str):
     """A cell that the file stores as a number, so its point can only be a decimal point."""
 
     unit = ""
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class TableLine:
     number: int
     cells: Sequence[str]
 
@@ -45,7 +45,7 @@ class Line:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
 
-Table = Sequence[Line]
+Table = Sequence[TableLine]
 
 
 def csv_table(text: str) -> Table:
@@ -62,7 +62,7 @@ def csv_table(text: str) -> Table:
 
 def table_of(records: Iterable[Sequence[str]]) -> Table:
     """Blank rows are left out, but counted in the numbers of the others."""
-    table: list[Line] = []
+    table: list[TableLine] = []
     filled = 0
     for number, cells in enumerate(records, start=1):
         if number > SHEET_ROWS or len(table) > MOST_LINES:
@@ -71,7 +71,7 @@ def table_of(records: Iterable[Sequence[str]]) -> Table:
         if filled > limits.IMPORT_CELLS or any(cells[limits.IMPORT_COLUMNS :]):
             raise ContentTooLarge
         if any(cells):
-            table.append(Line(number, tuple(cells[: limits.IMPORT_COLUMNS])))
+            table.append(TableLine(number, tuple(cells[: limits.IMPORT_COLUMNS])))
     return table
 
 
@@ -80,11 +80,11 @@ def heading(cell: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", folded(cell[: limits.TITLE_CHARACTERS])))
 
 
-def columns_of(header: Line) -> Mapping[str, int]:
+def columns_of(header: TableLine) -> Mapping[str, int]:
     return {heading(cell): column for column, cell in reversed(list(enumerate(header.cells)))}
 
 
-def header_candidates(table: Table) -> Iterator[tuple[int, Line]]:
+def header_candidates(table: Table) -> Iterator[tuple[int, TableLine]]:
     """Titles and notes may stand above the header. Far down, only a line of words may be it."""
     for at, line in enumerate(table[:HEADER_SEARCH_LINES]):
         if at < _TOP_LINES or not any(cell.lstrip("-")[:1].isdigit() for cell in line.cells):
@@ -98,7 +98,7 @@ def find_header(table: Table, *headings: str) -> int | None:
     )
 
 
-def require_within(header: Line, line: Line) -> None:
+def require_within(header: TableLine, line: TableLine) -> None:
     """A cell too many means that a comma has split a value and moved all that follow it."""
     if stray := next(filter(None, line.cells[len(header.cells) :]), None):
         raise StrayCell(line.number, stray)

@@ -14,7 +14,14 @@ from typing import Any
 
 from domain.core.model import limits
 from domain.files.formats.amounts import number_in
-from domain.files.formats.tables import MOST_LINES, Figure, Line, Table, header_candidates, table_of
+from domain.files.formats.tables import (
+    MOST_LINES,
+    NumericCell,
+    Table,
+    TableLine,
+    header_candidates,
+    table_of,
+)
 from domain.files.model.refusals import ContentTooLarge, FileRefusal, TooManyRows, UnknownFormat
 
 _UNIT_IN_FORMAT = re.compile(r'\[\$([^\]-]+)|"\s*([^"\s()-][^"]*)"|(?<![\[_])([$€£¥₹₽])')
@@ -98,7 +105,9 @@ class _Workbook:
 def _with_wide_header(table: Table) -> Table:
     """No comma can push a sheet's cell past the header, so one that stands there is a side note."""
     width = max((len(line.cells) for line in table), default=0)
-    wide = {at: Line(t.number, [t[c] for c in range(width)]) for at, t in header_candidates(table)}
+    wide = {
+        at: TableLine(t.number, [t[c] for c in range(width)]) for at, t in header_candidates(table)
+    }
     return [wide.get(at, line) for at, line in enumerate(table)]
 
 
@@ -124,7 +133,7 @@ def _text(cell: Any) -> str:
         return value.isoformat()[:10]
     if type(value) in (int, float):
         # A spreadsheet keeps 15 digits; any more are the noise of binary fractions.
-        figure = Figure(f"{value:.15g}")
+        figure = NumericCell(f"{value:.15g}")
         if unit := _unit(cell.number_format):
             figure.unit = unit
         return figure

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Role(StrEnum):
+class ColumnRole(StrEnum):
     DATE = "date"
     TITLE = "title"
     AMOUNT = "amount"
@@ -35,23 +35,23 @@ class Role(StrEnum):
 
 # A sheet has at most one column of each of these.
 SINGLE_ROLES = (
-    Role.DATE,
-    Role.TITLE,
-    Role.AMOUNT,
-    Role.CURRENCY,
-    Role.CATEGORY,
-    Role.PAYER,
-    Role.SPLIT,
+    ColumnRole.DATE,
+    ColumnRole.TITLE,
+    ColumnRole.AMOUNT,
+    ColumnRole.CURRENCY,
+    ColumnRole.CATEGORY,
+    ColumnRole.PAYER,
+    ColumnRole.SPLIT,
 )
-LIST_ROLES = (Role.SHARERS, Role.WITH, Role.EXCEPT)
-PERSONAL_ROLES = (Role.SHARE, Role.WEIGHT, Role.PAID, Role.NET)
+LIST_ROLES = (ColumnRole.SHARERS, ColumnRole.WITH, ColumnRole.EXCEPT)
+PERSONAL_ROLES = (ColumnRole.SHARE, ColumnRole.WEIGHT, ColumnRole.PAID, ColumnRole.NET)
 
 
 @dataclass(frozen=True, slots=True)
 class Column:
     index: int
     heading: str
-    role: Role
+    role: ColumnRole
 
     @property
     def label(self) -> str:
@@ -66,8 +66,10 @@ def column_label(index: int, heading: str) -> str:
     return (column_label(before - 1, "") if before else "") + chr(ord("A") + last)
 
 
-def indexes_by_role(columns: Sequence[Column]) -> dict[Role, list[int]]:
-    return {role: [column.index for column in columns if column.role is role] for role in Role}
+def indexes_by_role(columns: Sequence[Column]) -> dict[ColumnRole, list[int]]:
+    return {
+        role: [column.index for column in columns if column.role is role] for role in ColumnRole
+    }
 
 
 def column_key(index: int) -> str:
@@ -75,18 +77,18 @@ def column_key(index: int) -> str:
     return f"column_{index + 1}"
 
 
-def role_key(role: Role) -> str:
+def role_key(role: ColumnRole) -> str:
     """The answer that gives a role its column, counted from 1."""
     return f"{role}_column"
 
 
 def reassigned(
-    answers: Mapping[str, str], columns: Sequence[Column], index: int, role: Role
+    answers: Mapping[str, str], columns: Sequence[Column], index: int, role: ColumnRole
 ) -> dict[str, str]:
     """The answers that give one column this role, and keep the others as they were shown."""
     roles = {column.index: column.role for column in columns}
     if role in SINGLE_ROLES:
-        roles |= {other: Role.IGNORE for other, held in roles.items() if held is role}
+        roles |= {other: ColumnRole.IGNORE for other, held in roles.items() if held is role}
     # People's columns are read as a set, which would not add up while only one had changed.
     if roles[index] in PERSONAL_ROLES and role in PERSONAL_ROLES:
         roles |= {other: role for other, held in roles.items() if held is roles[index]}

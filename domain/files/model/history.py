@@ -10,7 +10,7 @@ from datetime import date
 from enum import StrEnum
 from functools import cached_property
 
-from domain.core.model.money import Currency, Money
+from domain.core.model.money import Currencies, Currency, Money
 from domain.files.model.columns import Column
 
 # Answers that nobody is asked for: the day of the import, the year of dates that give none, and
@@ -144,3 +144,14 @@ class History:
             currency: {person: nets[person] for person in sorted(nets) if nets[person]}
             for currency, nets in sums.items()
         }
+
+
+# ISO 4217's code for none, for where there is no group to ask.
+NO_CURRENCY = Currency("XXX", 2)
+
+
+@dataclass(frozen=True, slots=True)
+class ReadContext:
+    currencies: Currencies
+    default_currency: Currency | None
+    answers: Mapping[str, str]

@@ -9,13 +9,13 @@ from domain.core.model.members import Member, Roster, Standing
 from domain.core.model.money import Money
 from domain.core.model.text import folded
 from domain.files.model.history import Assumptions, SkippedRow, Source
-from domain.files.model.snapshot import Payment
+from domain.files.model.snapshot import PastPayment
 
 # The answer that says what becomes of the rows that an earlier import seems to have brought.
 EARLIER, REPLACE, ADD, ADD_ALL = "earlier", "replace", "add", "all"
 
 
-class Stage(StrEnum):
+class ImportStage(StrEnum):
     PREVIEWED = "previewed"
     CANCELLED = "cancelled"
     DONE = "done"
@@ -23,7 +23,7 @@ class Stage(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class PersonMatch:
     """Who a person of the file is. With no member they become a guest, who may have left."""
 
     person_id: int
@@ -73,20 +73,20 @@ class Survey:
 
 @dataclass(frozen=True, slots=True)
 class Import:
-    matches: Sequence[Match]
+    matches: Sequence[PersonMatch]
     survey: Survey
     # Where the file can be had again, and the answers that it was read with.
     file_id: str | None = None
     answers: Mapping[str, str] = field(default_factory=dict)
     id: int = 0
     version: int = 1
-    stage: Stage = Stage.PREVIEWED
+    stage: ImportStage = ImportStage.PREVIEWED
     # The guests that it brought in.
     guest_ids: Sequence[int] = ()
     # The first and the last of its entries.
     entry_ids: tuple[int, int] = (0, 0)
     # Restored settlements that are over and moved no money. They are kept for the next export.
-    unpaid: Sequence[Payment] = ()
+    unpaid: Sequence[PastPayment] = ()
     paused_schedules: int = 0
     # The imports that it undoes first.
     replaces: Sequence[int] = ()
@@ -111,7 +111,7 @@ def name_keys(names: Sequence[str]) -> Iterator[str]:
 
 def match_people(
     people: Sequence[Member], roster: Roster, remembered: Mapping[str, int]
-) -> list[Match]:
+) -> list[PersonMatch]:
     """The surest signs go first, and a name that two could claim matches neither."""
     people = [person for person in people if person.merged_into is None]
     found: dict[int, int] = {}
@@ -136,7 +136,9 @@ def match_people(
         pairs = _pairs(unmatched, [member for member in ours if member.id not in taken], alike)
         found |= {person_id: roster.successor(member_id).id for person_id, member_id in pairs}
     return [
-        Match(p.id, p.name, found.get(p.id), p.standing is not Standing.ACTIVE, is_suggested=True)
+        PersonMatch(
+            p.id, p.name, found.get(p.id), p.standing is not Standing.ACTIVE, is_suggested=True
+        )
         for p in people
     ]
 

@@ -24,7 +24,7 @@ UNPOSTED = 0
 
 
 @dataclass(frozen=True, slots=True)
-class Versions:
+class ExpenseVersions:
     """An expense as it stands, and as it stood before, oldest first."""
 
     now: Expense
@@ -38,7 +38,7 @@ class Versions:
 
 
 @dataclass(frozen=True, slots=True)
-class Payment:
+class PastPayment:
     """A settlement, or a payment that came in by an import. Only a confirmed one is an item."""
 
     payer_id: int
@@ -60,24 +60,24 @@ class Payment:
         details = {"title": self.note, "at": self.at.isoformat()}
         return Entry(moved.kind, self.day, moved.postings, details=details)
 
-    def renumbered(self, member_ids: Mapping[int, int]) -> "Payment":
+    def renumbered(self, member_ids: Mapping[int, int]) -> "PastPayment":
         payer_id, recipient_id = member_ids[self.payer_id], member_ids[self.recipient_id]
         return replace(self, payer_id=payer_id, recipient_id=recipient_id)
 
 
 @dataclass(frozen=True, slots=True)
-class Move:
+class OtherEntry:
     """A write-off, a conversion, a merge or an adjustment. It is void once it is reversed."""
 
     entry: Entry
     void: bool = False
 
 
-Item = Versions | Payment | Move
+Item = ExpenseVersions | PastPayment | OtherEntry
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
+class GroupSnapshot:
     """All of a group but its items."""
 
     members: Sequence[Member]
@@ -90,7 +90,7 @@ class Setting:
     absences: Sequence[tuple[int, Period]] = ()
     schedules: Sequence[Schedule] = ()
     # The settlements that have moved no money.
-    unpaid: Sequence[Payment] = ()
+    unpaid: Sequence[PastPayment] = ()
     accounts: Sequence[Account] = ()
     plan: Mapping[Currency, Sequence[PlanLine]] = field(default_factory=dict)
     membership_changes: Sequence[MembershipChange] = ()
@@ -106,7 +106,7 @@ def nets_of(items: Iterable[Item]) -> Counter[AccountKey]:
 
 def moved_by(item: Item) -> Counter[AccountKey]:
     """What it adds to each net while it counts."""
-    if not isinstance(item, Versions):
+    if not isinstance(item, ExpenseVersions):
         return net_changes([item.entry])
     currency, division = item.now.terms.amount.currency, item.now.division
     nets = Counter({(payer, currency): minor for payer, minor in division.paid.items()})

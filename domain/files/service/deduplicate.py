@@ -1,24 +1,23 @@
 """Telling the rows of a file that are new from those that the group has."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from domain.core.model.members import Roster
 from domain.core.service.transaction import GroupTransaction
 from domain.files.formats.contents import Contents
+from domain.files.model.fingerprints import Signature, signature_of
 from domain.files.model.history import SkippedRow, SkipReason
-from domain.files.model.imports import Import, Match, Stage, Survey
-from domain.files.model.marks import Mark, mark_of
-from domain.files.model.snapshot import Move, Versions
-from domain.files.service.overlap import Overlap
+from domain.files.model.imports import Import, ImportStage, PersonMatch, Survey
+from domain.files.model.snapshot import ExpenseVersions, OtherEntry
 from domain.files.store import archive, imports
 
 _SKIPPED_ROWS_KEPT = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Sifted:
+class NewRows:
     survey: Survey
     # For each batch, the places of its new rows.
     places: list[list[int]]
@@ -27,21 +26,23 @@ class Sifted:
     replaced: Sequence[Import]
 
 
-async def sift(
+async def find_new_rows(
     tx: GroupTransaction,
     contents: Contents,
-    matches: Sequence[Match],
+    matches: Sequence[PersonMatch],
     replaces: Collection[int] = (),
     *,
     adds_all: bool = False,
-) -> Sifted:
+) -> NewRows:
     """A row is known if it was imported before, or if it says what a row of the group says."""
     people = Roster(contents.setting.members)
     matched = {m.person_id: tx.roster.successor(m.member_id).id for m in matches if m.member_id}
     members = {p.id: matched.get(people.successor(p.id).id, -p.id) for p in people.with_merged}
-    replaced = [each for each in await imports.at_stage(tx, Stage.DONE) if each.id in replaces]
-    held = await _Held.by(tx, replaced)
-    overlap = Overlap()
+    replaced = [
+        each for each in await imports.at_stage(tx, ImportStage.DONE) if each.id in replaces
+    ]
+    held = await _ExistingRows.by(tx, replaced)
+    overlap = _Overlap()
     kinds: Counter[str] = Counter()
     nets: Counter[tuple[int, str]] = Counter()
     places: list[list[int]] = []
@@ -78,10 +79,10 @@ async def sift(
         earlier_ids=[each.id for each in earlier],
         replaced_rows=sum(each.survey.new_rows for each in replaced),
     )
-    return Sifted(survey, places, accounts, replaced)
+    return NewRows(survey, places, accounts, replaced)
 
 
-class _Held:
+class _ExistingRows:
     """The group's rows by their keys. Each can answer for one row of the file."""
 
     def __init__(self, roster: Roster) -> None:
@@ -91,13 +92,15 @@ class _Held:
         self._undone: Counter[bytes] = Counter()
 
     @classmethod
-    async def by(cls, tx: GroupTransaction, replaced: Sequence[Import]) -> "_Held":
+    async def by(cls, tx: GroupTransaction, replaced: Sequence[Import]) -> "_ExistingRows":
         held = cls(tx.roster)
-        undone = await imports.at_stage(tx, Stage.UNDONE)
+        undone = await imports.at_stage(tx, ImportStage.UNDONE)
         origins, leaving = ({each.origin for each in some} for some in (undone, replaced))
         async for batch in archive.expense_batches(tx):
             for each in batch:
-                marks = [mark_of(Versions(version)) for version in (*each.earlier, each.now)]
+                marks = [
+                    signature_of(ExpenseVersions(version)) for version in (*each.earlier, each.now)
+                ]
                 origin = each.now.origin
                 is_undone = origin in leaving or (each.void and origin in origins)
                 held._add(marks, is_undone=is_undone)
@@ -105,10 +108,10 @@ class _Held:
             for entry_id, entry, void in entries:
                 gone = [*undone, *replaced] if void else replaced
                 is_undone = any(each.has_entry(entry_id) for each in gone)
-                held._add([mark_of(Move(entry))], is_undone=is_undone)
+                held._add([signature_of(OtherEntry(entry))], is_undone=is_undone)
         return held
 
-    def claim(self, mark: Mark, members: dict[int, int]) -> bool:
+    def claim(self, mark: Signature, members: dict[int, int]) -> bool:
         if not (self._standing or self._undone):
             return False
         key = mark.keys(members.__getitem__)[0]
@@ -118,7 +121,7 @@ class _Held:
                 return True
         return False
 
-    def _add(self, marks: Sequence[Mark], *, is_undone: bool) -> None:
+    def _add(self, marks: Sequence[Signature], *, is_undone: bool) -> None:
         keys = {key for mark in marks for key in mark.keys(self._members.__getitem__)}
         (self._undone if is_undone else self._standing).update(keys)
 
@@ -128,3 +131,55 @@ def _by_reason(skipped: Sequence[SkippedRow]) -> list[tuple[int, Sequence[Skippe
     for row in skipped:
         by_reason[row.reason].append(row)
     return [(len(rows), rows[:_SKIPPED_ROWS_KEPT]) for rows in by_reason.values()]
+
+
+class _Overlap:
+    """The rows of a file that the group has already."""
+
+    def __init__(self) -> None:
+        self.rows = 0
+        self._import_ids: set[int] = set()
+        self._nets: Counter[tuple[int, str]] = Counter()
+        self._is_unchanged = True
+
+    def add(
+        self,
+        mark: Signature,
+        members: Mapping[int, int],
+        import_id: int | None,
+        *,
+        is_unchanged: bool,
+    ) -> None:
+        self.rows += 1
+        self._is_unchanged &= is_unchanged
+        if import_id:
+            self._import_ids.add(import_id)
+            for person, code, minor in mark.nets:
+                self._nets[members[person], code] += 0 if mark.void else minor
+
+    async def earlier(self, tx: GroupTransaction, new_rows: int) -> list[Import]:
+        """The imports of earlier versions of the file, oldest first."""
+        if not self._import_ids:
+            return []
+        found = await imports.at_stage(tx, ImportStage.DONE)
+        # A version that added one row shares nothing with a file that has changed that row.
+        return [
+            each
+            for each in found
+            if each.id in self._import_ids
+            or (new_rows and not self._import_ids.isdisjoint(each.survey.earlier_ids))
+        ]
+
+    def rewrites(self, tx: GroupTransaction, earlier: Sequence[Import], new_rows: int) -> bool:
+        if not earlier:
+            return False
+        if self.rows < sum(each.survey.new_rows for each in earlier):
+            return True
+        drift = self._nets.copy()
+        for each in earlier:
+            member_ids = {match.person_id: match.member_id for match in each.matches}
+            for person_id, net in each.survey.nets:
+                member = tx.roster.successor(member_ids[person_id] or 0)
+                drift[member.id, net.currency.code] -= net.minor
+        # A file is rounded as a whole, so each new row can move a spare unit in the old ones.
+        return not self._is_unchanged and any(abs(minor) > new_rows + 1 for minor in drift.values())

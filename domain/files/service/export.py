@@ -8,10 +8,10 @@ from domain.core.model.ledger import Entry, Kind
 from domain.core.model.members import Member
 from domain.core.service.progress import Progress
 from domain.core.service.transaction import GroupTransaction
-from domain.files.formats.quits_json.writer import Writer as JsonWriter
-from domain.files.formats.splitwise_csv.writer import Writer as CsvWriter
-from domain.files.model.imports import Stage
-from domain.files.model.snapshot import Item, Move, Payment, Setting, title_of
+from domain.files.formats.quits_json.writer import JsonWriter
+from domain.files.formats.splitwise_csv.writer import CsvWriter
+from domain.files.model.imports import ImportStage
+from domain.files.model.snapshot import GroupSnapshot, Item, OtherEntry, PastPayment, title_of
 from domain.files.store import archive, imports
 from domain.payments.model.settlements import LateReceipt, Settlement, State
 from domain.payments.service import balances, plans
@@ -60,20 +60,20 @@ def item_of(entry_id: int, entry: Entry, void: bool, by_entry: Mapping[int, Sett
     day = entry.happened_on
     if paid := by_entry.get(entry_id):
         parties = paid.payer_id, paid.recipient_id
-        return Payment(*parties, paid.amount, day, paid.changed_at, void=void, note=paid.note)
+        return PastPayment(*parties, paid.amount, day, paid.changed_at, void=void, note=paid.note)
     if entry.kind is not Kind.IMPORTED_PAYMENT:
-        return Move(entry, void)
+        return OtherEntry(entry, void)
     payer, recipient = entry.postings
     at, note = datetime.fromisoformat(entry.details["at"]), title_of(entry) or None
-    return Payment(
+    return PastPayment(
         payer.member_id, recipient.member_id, payer.amount, day, at, void=void, note=note
     )
 
 
-async def _setting(tx: GroupTransaction, recorded: list[Settlement]) -> Setting:
+async def _setting(tx: GroupTransaction, recorded: list[Settlement]) -> GroupSnapshot:
     group, standing = tx.group, await balances.current(tx)
     unpaid = [
-        Payment(
+        PastPayment(
             s.payer_id,
             s.recipient_id,
             s.amount,
@@ -86,7 +86,9 @@ async def _setting(tx: GroupTransaction, recorded: list[Settlement]) -> Setting:
         for s in recorded
         if s.state is not State.CONFIRMED
     ]
-    unpaid += [lapsed for done in await imports.at_stage(tx, Stage.DONE) for lapsed in done.unpaid]
+    unpaid += [
+        lapsed for done in await imports.at_stage(tx, ImportStage.DONE) for lapsed in done.unpaid
+    ]
     accounts = [p.account for each in standing.positions.values() for p in each.by_member.values()]
     away = await absences.of_group(tx)
     involved = await archive.onlookers_with_postings(tx)
@@ -96,7 +98,7 @@ async def _setting(tx: GroupTransaction, recorded: list[Settlement]) -> Setting:
     involved |= {member_id for schedule in repeating for member_id in schedule.people}
     members = await _members(tx, involved)
     listed = {member.id for member in members}
-    return Setting(
+    return GroupSnapshot(
         members=members,
         currency=group.currency,
         timezone=group.timezone,

@@ -10,13 +10,13 @@ from domain.files.model.imports import (
     ADD_ALL,
     EARLIER,
     Import,
-    Match,
-    Stage,
+    ImportStage,
+    PersonMatch,
     match_people,
     name_keys,
 )
 from domain.files.model.refusals import ImportMovedOn
-from domain.files.service.deduplicate import Sifted, sift
+from domain.files.service.deduplicate import NewRows, find_new_rows
 from domain.files.store import imports
 
 
@@ -25,7 +25,7 @@ async def make(
 ) -> Import:
     matches = await suggested(tx, contents.setting.members)
     adds_all = answers.get(EARLIER) == ADD_ALL
-    survey = (await sift(tx, contents, matches, adds_all=adds_all)).survey
+    survey = (await find_new_rows(tx, contents, matches, adds_all=adds_all)).survey
     return await imports.save(tx, Import(matches, survey, file_id, answers))
 
 
@@ -50,7 +50,7 @@ async def add_every_row(tx: GroupTransaction, preview: Import, contents: Content
 
 async def refreshed(
     tx: GroupTransaction, preview: Import, contents: Contents
-) -> tuple[Import, Sifted]:
+) -> tuple[Import, NewRows]:
     """Its next version, as things now stand. Another import may have brought its guests in."""
     before = dict(zip(name_keys([m.name for m in preview.matches]), preview.matches, strict=True))
     found = await suggested(tx, contents.setting.members)
@@ -61,22 +61,22 @@ async def refreshed(
         is_open = old is None or ((old.is_suggested or preview.version == 1) and fresh.member_id)
         matches.append(replace(old, person_id=fresh.person_id) if old and not is_open else fresh)
     adds_all = preview.answers.get(EARLIER) == ADD_ALL
-    sifted = await sift(tx, contents, matches, preview.replaces, adds_all=adds_all)
+    sifted = await find_new_rows(tx, contents, matches, preview.replaces, adds_all=adds_all)
     version = preview.version + 1
     return replace(preview, matches=matches, survey=sifted.survey, version=version), sifted
 
 
-async def suggested(tx: GroupTransaction, people: Sequence[Member]) -> list[Match]:
+async def suggested(tx: GroupTransaction, people: Sequence[Member]) -> list[PersonMatch]:
     remembered = {
         key: match.member_id
-        for done in await imports.at_stage(tx, Stage.DONE)
+        for done in await imports.at_stage(tx, ImportStage.DONE)
         for key, match in zip(name_keys([m.name for m in done.matches]), done.matches, strict=True)
         if match.member_id
     }
     return match_people(people, tx.roster, remembered)
 
 
-async def as_seen(tx: GroupTransaction, import_id: int, version: int, stage: Stage) -> Import:
+async def as_seen(tx: GroupTransaction, import_id: int, version: int, stage: ImportStage) -> Import:
     found = await imports.load(tx, import_id)
     if found is None or (found.version, found.stage) != (version, stage):
         raise ImportMovedOn
@@ -84,14 +84,14 @@ async def as_seen(tx: GroupTransaction, import_id: int, version: int, stage: Sta
 
 
 async def latest_done(tx: GroupTransaction) -> Import | None:
-    return next(reversed(await imports.at_stage(tx, Stage.DONE)), None)
+    return next(reversed(await imports.at_stage(tx, ImportStage.DONE)), None)
 
 
-async def rematch(tx: GroupTransaction, preview: Import, match: Match) -> Import:
+async def rematch(tx: GroupTransaction, preview: Import, match: PersonMatch) -> Import:
     chosen = replace(match, is_suggested=False)
     matches = [chosen if each.person_id == match.person_id else each for each in preview.matches]
     return await imports.save(tx, replace(preview, matches=matches, version=preview.version + 1))
 
 
 async def cancel(tx: GroupTransaction, preview: Import) -> Import:
-    return await imports.save(tx, replace(preview, stage=Stage.CANCELLED))
+    return await imports.save(tx, replace(preview, stage=ImportStage.CANCELLED))

@@ -12,7 +12,7 @@ from domain.core.service import posting
 from domain.core.service.savepoints import all_or_nothing
 from domain.core.service.transaction import GroupTransaction
 from domain.expenses.model.renumbering import Renumbering
-from domain.files.model.snapshot import Payment, Setting
+from domain.files.model.snapshot import GroupSnapshot, PastPayment
 from domain.payments.model.settlements import OPEN_STATES, State, Step
 from domain.payments.service import balances
 from domain.payments.service.pair import Pair
@@ -46,7 +46,7 @@ async def trips(
     return trip_ids
 
 
-async def surroundings(tx: GroupTransaction, setting: Setting, new: Renumbering) -> None:
+async def surroundings(tx: GroupTransaction, setting: GroupSnapshot, new: Renumbering) -> None:
     """What the new group has chosen for itself already is kept."""
     group = tx.group
     restored = replace(
@@ -72,7 +72,9 @@ async def surroundings(tx: GroupTransaction, setting: Setting, new: Renumbering)
             await posting.set_overpay_limit(tx, [new.members[account.member_id]], limit)
 
 
-async def _membership_changes(tx: GroupTransaction, setting: Setting, new: Renumbering) -> None:
+async def _membership_changes(
+    tx: GroupTransaction, setting: GroupSnapshot, new: Renumbering
+) -> None:
     """Joining the new chat was no moving in, unless the file says that they had left."""
     theirs = [replace(c, member_id=new.members[c.member_id]) for c in setting.membership_changes]
     is_in = {change.member_id: change.joined for change in theirs}
@@ -80,7 +82,7 @@ async def _membership_changes(tx: GroupTransaction, setting: Setting, new: Renum
     await residence.add_all(tx, theirs)
 
 
-async def _forgotten(tx: GroupTransaction, setting: Setting, new: Renumbering) -> None:
+async def _forgotten(tx: GroupTransaction, setting: GroupSnapshot, new: Renumbering) -> None:
     """A file cannot say so of someone who is in the chat, or who is not quits."""
     standing = await balances.current(tx)
     for person in setting.members:
@@ -103,8 +105,8 @@ async def schedules(tx: GroupTransaction, theirs: Sequence[Schedule], new: Renum
 
 
 async def settlements(
-    tx: GroupTransaction, unpaid: Sequence[Payment], new: Renumbering
-) -> list[Payment]:
+    tx: GroupTransaction, unpaid: Sequence[PastPayment], new: Renumbering
+) -> list[PastPayment]:
     """Take the unfinished ones through the machine afresh. Returns the others, for the record."""
     closed, reopened = [], 0
     for payment in (each.renumbered(new.members) for each in unpaid):
@@ -117,7 +119,7 @@ async def settlements(
     return closed
 
 
-async def _reopen(tx: GroupTransaction, payment: Payment) -> bool:
+async def _reopen(tx: GroupTransaction, payment: PastPayment) -> bool:
     try:
         async with all_or_nothing(tx):
             parties = payment.payer_id, payment.recipient_id

@@ -10,7 +10,7 @@ from domain.core.store import ledger, tables
 from domain.core.store.scope import Scope
 from domain.expenses.store import expenses
 from domain.expenses.store.receipts import receipts
-from domain.files.model.snapshot import Versions
+from domain.files.model.snapshot import ExpenseVersions
 
 # Small enough that other chats get their turn between two.
 BATCH = 250
@@ -41,7 +41,7 @@ async def standing_from(scope: Scope, origin: str) -> list[list[int]]:
     return await _numbers_where(scope, columns.origin == origin, columns.entry_id.is_not(None))
 
 
-async def expense_batches(scope: Scope) -> AsyncIterator[list[Versions]]:
+async def expense_batches(scope: Scope) -> AsyncIterator[list[ExpenseVersions]]:
     number = tables.expenses.c.number
     kept = defaultdict(list)
     in_group = receipts.c.group_id == scope.group_id
@@ -53,7 +53,9 @@ async def expense_batches(scope: Scope) -> AsyncIterator[list[Versions]]:
         if changed := [expense.number for expense in standing if expense.version > 1]:
             for version in await expenses.earlier_versions(scope, changed):
                 earlier[version.number].append(version)
-        yield [Versions(e, earlier.get(e.number, ()), kept.get(e.number, ())) for e in standing]
+        yield [
+            ExpenseVersions(e, earlier.get(e.number, ()), kept.get(e.number, ())) for e in standing
+        ]
 
 
 async def entry_batches(scope: Scope) -> AsyncIterator[list[tuple[int, Entry, bool]]]:

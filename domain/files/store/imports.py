@@ -21,7 +21,7 @@ from sqlalchemy.dialects.postgresql import JSONB
 
 from domain.core.store.scope import Scope
 from domain.core.store.tables import key, metadata, optional, required
-from domain.files.model.imports import Import, Stage
+from domain.files.model.imports import Import, ImportStage
 
 imports = Table(
     "imports",
@@ -43,7 +43,7 @@ imported_rows = Table(
 )
 
 
-class Written(NamedTuple):
+class WrittenRow(NamedTuple):
     """What a row became: an expense, or else an entry."""
 
     number: int | None = None
@@ -99,7 +99,7 @@ async def load(scope: Scope, import_id: int) -> Import | None:
     return next(iter(await _load_where(scope, imports.c.id == import_id)), None)
 
 
-async def at_stage(scope: Scope, stage: Stage) -> list[Import]:
+async def at_stage(scope: Scope, stage: ImportStage) -> list[Import]:
     """Oldest first."""
     return await _load_where(scope, imports.c.stage == stage)
 
@@ -110,7 +110,7 @@ async def known_among(scope: Scope, fingerprints: Collection[str]) -> dict[str, 
     return {row.fingerprint: row.import_id for row in rows}
 
 
-async def remember(scope: Scope, import_id: int, rows: Mapping[str, Written]) -> None:
+async def remember(scope: Scope, import_id: int, rows: Mapping[str, WrittenRow]) -> None:
     await scope.run(
         _REMEMBER,
         import_id=import_id,
@@ -120,10 +120,10 @@ async def remember(scope: Scope, import_id: int, rows: Mapping[str, Written]) ->
     )
 
 
-async def written(scope: Scope) -> dict[str, Written]:
+async def written(scope: Scope) -> dict[str, WrittenRow]:
     """By fingerprint, the rows of all the imports that stand."""
     rows = await scope.run(select(imported_rows).where(imported_rows.c.group_id == scope.group_id))
-    return {row.fingerprint: Written(row.number, row.entry_id) for row in rows}
+    return {row.fingerprint: WrittenRow(row.number, row.entry_id) for row in rows}
 
 
 async def take_over(scope: Scope, moved: Import) -> None:

@@ -11,15 +11,14 @@ from domain.core.model.actors import Actor
 from domain.core.model.members import Member, Standing
 from domain.core.service.transaction import GroupTransaction
 from domain.erasure.service.forgetting import posting_in_batches
-from domain.files.formats.batches import in_batches
-from domain.files.formats.contents import Contents
+from domain.files.formats.contents import Contents, in_batches
 from domain.files.model.history import Source
-from domain.files.model.imports import ADD_ALL, EARLIER, Import, Match, Stage
-from domain.files.model.snapshot import Item, Setting
-from domain.files.service import export, previews, reconverting, writing
-from domain.files.service.deduplicate import sift
+from domain.files.model.imports import ADD_ALL, EARLIER, Import, ImportStage, PersonMatch
+from domain.files.model.snapshot import GroupSnapshot, Item
+from domain.files.service import export, importing, previews, undoing
+from domain.files.service.deduplicate import find_new_rows
 from domain.files.store import archive, imports
-from domain.files.store.imports import Written
+from domain.files.store.imports import WrittenRow
 from domain.people.store import trips, users
 
 
@@ -27,7 +26,7 @@ async def known_guests(tx: GroupTransaction, young: GroupTransaction) -> dict[in
     """The guests that the young group's imports brought in, and who each is in the older books."""
     brought = {
         guest_id
-        for done in await imports.at_stage(young, Stage.DONE)
+        for done in await imports.at_stage(young, ImportStage.DONE)
         for guest_id in done.guest_ids
     }
     people = await _people(young)
@@ -45,17 +44,17 @@ async def take_over(
     """`ids` gives each young member's counterpart. Returns the expenses' numbers, old to new."""
     written = await imports.written(young)
     fingerprints = {row: fingerprint for fingerprint, row in written.items()}
-    for done in await imports.at_stage(young, Stage.DONE):
+    for done in await imports.at_stage(young, ImportStage.DONE):
         async with posting_in_batches(tx), posting_in_batches(young):
             await _move(tx, young, done, ids, fingerprints)
-    for preview in await imports.at_stage(young, Stage.PREVIEWED):
+    for preview in await imports.at_stage(young, ImportStage.PREVIEWED):
         matches = [replace(m, member_id=ids.get(m.member_id or 0)) for m in preview.matches]
         await imports.take_over(tx, replace(preview, matches=matches))
     ours = await imports.written(tx) if written else {}
     return {
         row.number: number
         for fingerprint, row in written.items()
-        if row.number and (number := ours.get(fingerprint, Written()).number)
+        if row.number and (number := ours.get(fingerprint, WrittenRow()).number)
     }
 
 
@@ -64,10 +63,10 @@ async def _move(
     young: GroupTransaction,
     done: Import,
     ids: Mapping[int, int],
-    fingerprints: Mapping[Written, str],
+    fingerprints: Mapping[WrittenRow, str],
 ) -> None:
     people = await _people(young)
-    setting = Setting(people, trips=await trips.of_group(young))
+    setting = GroupSnapshot(people, trips=await trips.of_group(young))
     batches = []
     async for rows in _rows(young, done):
         # Release 0.1.0 did not note what its rows became, so they are known only by what they say.
@@ -78,24 +77,26 @@ async def _move(
     contents = Contents(Source.QUITS, setting, batches, done.survey.has_totals)
     names = {match.member_id: match.name for match in done.matches}
     matches = [
-        Match(p.id, names.get(p.id, p.name), ids[p.id], p.standing is Standing.LEFT)
+        PersonMatch(p.id, names.get(p.id, p.name), ids[p.id], p.standing is Standing.LEFT)
         for p in people
         if p.merged_into is None
     ]
-    sifted = await sift(tx, contents, matches, adds_all=done.answers.get(EARLIER) == ADD_ALL)
+    sifted = await find_new_rows(
+        tx, contents, matches, adds_all=done.answers.get(EARLIER) == ADD_ALL
+    )
     survey = replace(sifted.survey, source=done.survey.source, assumed=done.survey.assumed)
 
     actor = Actor(None, f"adopted {done.origin}")
-    await writing.remove_rows(young, actor, done, _unwatched)
+    await importing.remove_rows(young, actor, done, _unwatched)
     # A conversion moves as it stands, so it must not take in rows that stay behind.
     if survey.already_here:
-        await reconverting.without(young, done, None)
+        await undoing.redo_conversions_without(young, done, None)
     await imports.forget(young, done.id)
 
     moved = replace(done, matches=matches, survey=survey)
-    moved = await writing.write_rows(tx, actor, moved, contents, sifted, _unwatched)
+    moved = await importing.write_rows(tx, actor, moved, contents, sifted, _unwatched)
     unpaid = [payment.renumbered(ids) for payment in done.unpaid]
-    stage = Stage.DONE if survey.adds_anything else Stage.CANCELLED
+    stage = ImportStage.DONE if survey.adds_anything else ImportStage.CANCELLED
     await imports.take_over(tx, replace(moved, stage=stage, unpaid=unpaid))
 
 
@@ -109,12 +110,16 @@ async def _people(young: GroupTransaction) -> list[Member]:
     ]
 
 
-async def _rows(young: GroupTransaction, done: Import) -> AsyncIterator[list[tuple[Written, Item]]]:
+async def _rows(
+    young: GroupTransaction, done: Import
+) -> AsyncIterator[list[tuple[WrittenRow, Item]]]:
     async for batch in archive.expense_batches(young):
-        yield [(Written(each.now.number), each) for each in batch if each.now.origin == done.origin]
+        yield [
+            (WrittenRow(each.now.number), each) for each in batch if each.now.origin == done.origin
+        ]
     async for entries in archive.entry_batches(young):
         yield [
-            (Written(entry_id=entry_id), export.item_of(entry_id, entry, void, {}))
+            (WrittenRow(entry_id=entry_id), export.item_of(entry_id, entry, void, {}))
             for entry_id, entry, void in entries
             if done.has_entry(entry_id)
         ]

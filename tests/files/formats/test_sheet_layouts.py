@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 
 from domain.files.model import refusals
-from domain.files.model.columns import Role, reassigned
+from domain.files.model.columns import ColumnRole, reassigned
 from domain.files.model.history import ExpenseRow, PaymentRow
 from tests.files.formats.files import (
     SHEET_HEADER,
@@ -237,10 +237,10 @@ def test_each_column_is_listed_and_can_be_given_another_role():
     sheet = lines("Date,Who,Amount,To,Notes|D,Ana,10,Ben,thanks")
     columns = read(*sheet).assumed.columns
     assert [column.role for column in columns] == ["date", "payer", "amount", "sharers", "title"]
-    swapped = reassigned({}, columns, 3, Role.PAYER)
-    swapped = reassigned(swapped, read(*sheet, **swapped).assumed.columns, 1, Role.SHARERS)
+    swapped = reassigned({}, columns, 3, ColumnRole.PAYER)
+    swapped = reassigned(swapped, read(*sheet, **swapped).assumed.columns, 1, ColumnRole.SHARERS)
     assert nets(read(*sheet, **swapped)) == balances("Ben 10, Ana -10")
-    no_payer = reassigned({}, columns, 1, Role.IGNORE)
+    no_payer = reassigned({}, columns, 1, ColumnRole.IGNORE)
     assert refusal(refusals.WhichColumn, *sheet, **no_payer).field == "payer"
 
 

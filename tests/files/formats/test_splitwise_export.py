@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from domain.core.model.money import ISO_CURRENCIES, Money
 from domain.files.formats.contents import contents_of
-from domain.files.formats.splitwise_csv.writer import Writer
+from domain.files.formats.splitwise_csv.writer import CsvWriter
 from domain.files.formats.texts import clean
 from domain.files.model.history import AdjustmentRow, ExpenseRow, History, PaymentRow, Source
 from tests.files.formats.files import EUR, read
@@ -53,7 +53,7 @@ def histories(draw):
 
 def written(history, today):
     contents = contents_of(history, str)
-    writer = Writer(contents.setting.members)
+    writer = CsvWriter(contents.setting.members)
     writer.add(item for batch in contents.batches for item in batch.items)
     return writer.whole(today)
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import pytest
 
-from domain.files.formats.rounding import round_together
+from domain.files.formats.weighted_rows import round_together
 from domain.files.model import refusals
 from domain.files.model.history import AdjustmentRow, PaymentRow
 from tests.files.formats.files import EUR, fingerprints, nets, read, refusal, skipped

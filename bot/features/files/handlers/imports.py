@@ -24,9 +24,9 @@ from bot.language.text.vocabulary import Term
 from domain.core.model import limits
 from domain.core.model.refusals import Refusal
 from domain.files.formats.contents import Contents
-from domain.files.model.columns import Column, Role, reassigned
+from domain.files.model.columns import Column, ColumnRole, reassigned
 from domain.files.model.history import TODAY, YEAR, weight_key
-from domain.files.model.imports import Import, Match, Stage
+from domain.files.model.imports import Import, ImportStage, PersonMatch
 from domain.files.model.refusals import (
     FileIsGone,
     FileQuestion,
@@ -34,7 +34,7 @@ from domain.files.model.refusals import (
     GarbledText,
     UnknownFormat,
 )
-from domain.files.service import previews, writing
+from domain.files.service import importing, previews
 
 # From about here, reading takes long enough to be worth a word.
 _LARGE_BYTES = 500_000
@@ -61,7 +61,7 @@ async def preview(ctx: MemberContext) -> None:
 
 
 async def carry_out(ctx: MemberContext, import_id: int, version: int) -> None:
-    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
     # An older release may have shown a preview of a file that this one has asked about.
     if ctx.incoming.answers:
         return await _read_again(ctx, seen, seen.answers)
@@ -69,40 +69,40 @@ async def carry_out(ctx: MemberContext, import_id: int, version: int) -> None:
     if seen.survey.new_rows + seen.survey.replaced_rows > _QUICK_ROWS:
         take_a_lane(ctx.outside)
     progress = ProgressCard(ctx, partial(view.importing, ctx.words))
-    after = await writing.carry_out(ctx.tx, ctx.actor, seen, contents, progress)
-    if after.stage is Stage.PREVIEWED:
+    after = await importing.carry_out(ctx.tx, ctx.actor, seen, contents, progress)
+    if after.stage is ImportStage.PREVIEWED:
         ctx.toast, ctx.pop_up = view.look_again(ctx.words), True
     return ctx.show(_card(ctx, after))
 
 
 async def undo(ctx: MemberContext, import_id: int, version: int) -> None:
-    done = await _for_admin(ctx, import_id, version, Stage.DONE)
+    done = await _for_admin(ctx, import_id, version, ImportStage.DONE)
     if done.survey.new_rows > _QUICK_ROWS:
         take_a_lane(ctx.outside)
     progress = ProgressCard(ctx, partial(view.undoing, ctx.words))
-    undone = await writing.undo(ctx.tx, ctx.actor, done, progress)
+    undone = await importing.undo(ctx.tx, ctx.actor, done, progress)
     ctx.show(_card(ctx, undone))
     ctx.tell(view.undone_by(ctx.words, ctx.names(ctx.me.id), undone))
 
 
 async def cancel(ctx: MemberContext, import_id: int, version: int) -> None:
-    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
     ctx.show(_card(ctx, await previews.cancel(ctx.tx, seen)))
 
 
 async def back_to_preview(ctx: MemberContext, import_id: int, version: int) -> None:
-    ctx.show(_card(ctx, await previews.as_seen(ctx.tx, import_id, version, Stage.PREVIEWED)))
+    ctx.show(_card(ctx, await previews.as_seen(ctx.tx, import_id, version, ImportStage.PREVIEWED)))
 
 
 async def list_people(ctx: MemberContext, import_id: int, version: int, page: int) -> None:
-    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
     ctx.show(people.everyone(ctx.words, ctx.names, seen, page))
 
 
 async def offer_members(
     ctx: MemberContext, import_id: int, version: int, place: int, page: int
 ) -> None:
-    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
     _match_at(ctx, seen, place)
     ctx.show(people.one(ctx.words, ctx.names, seen, place, page))
 
@@ -110,7 +110,7 @@ async def offer_members(
 async def rematch(
     ctx: MemberContext, import_id: int, version: int, place: int, choice: int
 ) -> None:
-    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
     is_guest = choice in (people.GUEST, people.FORMER)
     if not is_guest and choice not in ctx.tx.roster:
         raise DeadButton
@@ -123,30 +123,30 @@ async def rematch(
 
 
 async def list_columns(ctx: MemberContext, import_id: int, version: int, page: int) -> None:
-    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
     ctx.show(import_columns.every_column(ctx.words, seen, page))
 
 
 async def offer_roles(ctx: MemberContext, import_id: int, version: int, index: int) -> None:
-    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
     ctx.show(import_columns.one(ctx.words, seen, _column_at(seen, index)))
 
 
 async def reassign(ctx: MemberContext, import_id: int, version: int, index: int, role: str) -> None:
-    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
-    if role not in list(Role):
+    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
+    if role not in list(ColumnRole):
         raise DeadButton
     column, columns = _column_at(seen, index), seen.survey.assumed.columns
-    await _read_again(ctx, seen, reassigned(seen.answers, columns, column.index, Role(role)))
+    await _read_again(ctx, seen, reassigned(seen.answers, columns, column.index, ColumnRole(role)))
 
 
 async def change_year(ctx: MemberContext, import_id: int, version: int, year: int) -> None:
-    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
     await _read_again(ctx, seen, {**seen.answers, YEAR: str(year)})
 
 
 async def give_weight(ctx: MemberContext, import_id: int, version: int) -> None:
-    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
     key = weight_key(int(ctx.choose("whose", *view.whose_weight(ctx.words, seen))))
     if key not in ctx.incoming.answers:
         raise Prompt(view.ask_weight(ctx.words), key)
@@ -156,19 +156,19 @@ async def give_weight(ctx: MemberContext, import_id: int, version: int) -> None:
 
 
 async def replace_earlier(ctx: MemberContext, import_id: int, version: int) -> None:
-    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
     contents = _contents(ctx, seen.file_id, seen.answers)
     ctx.show(_card(ctx, await previews.replace_earlier(ctx.tx, seen, contents)))
 
 
 async def add_every_row(ctx: MemberContext, import_id: int, version: int) -> None:
-    seen = await _for_admin(ctx, import_id, version, Stage.PREVIEWED)
+    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
     contents = _contents(ctx, seen.file_id, seen.answers)
     ctx.show(_card(ctx, await previews.add_every_row(ctx.tx, seen, contents)))
 
 
 async def give_up_on_letters(ctx: MemberContext, import_id: int, version: int) -> None:
-    await previews.cancel(ctx.tx, await _for_admin(ctx, import_id, version, Stage.PREVIEWED))
+    await previews.cancel(ctx.tx, await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED))
     ctx.show(wording.explain(ctx.words, GarbledText()))
 
 
@@ -192,13 +192,15 @@ def _column_at(seen: Import, index: int) -> Column:
     return column
 
 
-async def _for_admin(ctx: MemberContext, import_id: int, version: int, stage: Stage) -> Import:
+async def _for_admin(
+    ctx: MemberContext, import_id: int, version: int, stage: ImportStage
+) -> Import:
     seen = await previews.as_seen(ctx.tx, import_id, version, stage)
     ctx.require_admin()
     return seen
 
 
-def _match_at(ctx: MemberContext, seen: Import, place: int) -> Match:
+def _match_at(ctx: MemberContext, seen: Import, place: int) -> PersonMatch:
     if not 0 <= place < len(seen.matches):
         raise DeadButton
     return seen.matches[place]

@@ -9,7 +9,7 @@ from bot.delivery.outbound.screen import Screen, button, in_rows, lines, shorten
 from bot.features.files.views.people import back_and_more, page_of
 from bot.language.catalogs import Words
 from domain.core.model.text import one_line
-from domain.files.model.columns import PERSONAL_ROLES, Column, Role
+from domain.files.model.columns import PERSONAL_ROLES, Column, ColumnRole
 from domain.files.model.imports import Import
 
 _COLUMNS_A_PAGE = 16
@@ -19,7 +19,7 @@ _SUMMARY_CHARACTERS = 300
 
 
 def summary(_: Words, columns: Sequence[Column]) -> Iterator[Markup]:
-    shown: dict[Role, list[str]] = {}
+    shown: dict[ColumnRole, list[str]] = {}
     characters = 0
     for column in sorted(columns, key=lambda each: each.role in PERSONAL_ROLES):
         characters += len(label := label_of(column.label)) + 2
@@ -28,7 +28,7 @@ def summary(_: Words, columns: Sequence[Column]) -> Iterator[Markup]:
             labels.append(label)
         elif labels[-1] != "…":
             labels.append("…")
-    left_out = shown.pop(Role.IGNORE, None)
+    left_out = shown.pop(ColumnRole.IGNORE, None)
     read = (_arrow(", ".join(labels), role_name(_, role)) for role, labels in shown.items())
     if shown:
         yield _("<b>Columns:</b> {columns}.", columns=Markup("; ").join(read))
@@ -52,7 +52,7 @@ def every_column(_: Words, shown: Import, page: int) -> Screen:
 
 def one(_: Words, shown: Import, column: Column) -> Screen:
     about = shown.id, shown.version, column.index
-    roles = (role for role in Role if column.heading or role not in PERSONAL_ROLES)
+    roles = (role for role in ColumnRole if column.heading or role not in PERSONAL_ROLES)
     keys = (
         button(
             ("✓ " if role is column.role else "") + role_name(_, role), "import_role", *about, role
@@ -73,46 +73,46 @@ def label_of(heading: str) -> str:
     return shortened(one_line(heading), _HEADING_CHARACTERS)
 
 
-def role_name(_: Words, role: Role) -> Markup:
+def role_name(_: Words, role: ColumnRole) -> Markup:
     match role:
-        case Role.DATE:
+        case ColumnRole.DATE:
             return _("Date")
-        case Role.TITLE:
+        case ColumnRole.TITLE:
             return _("Title")
-        case Role.AMOUNT:
+        case ColumnRole.AMOUNT:
             return _("Amount")
-        case Role.CURRENCY:
+        case ColumnRole.CURRENCY:
             return _("Currency")
-        case Role.CATEGORY:
+        case ColumnRole.CATEGORY:
             return _("Category")
-        case Role.KIND:
+        case ColumnRole.KIND:
             return _("Kind of row")
-        case Role.PAYER:
+        case ColumnRole.PAYER:
             return _("The payer")
-        case Role.OTHER_PAYER:
+        case ColumnRole.OTHER_PAYER:
             return _("Another payer")
-        case Role.SHARERS:
+        case ColumnRole.SHARERS:
             return _("Those who share")
-        case Role.WITH:
+        case ColumnRole.WITH:
             return _("Sharers besides the payer")
-        case Role.EXCEPT:
+        case ColumnRole.EXCEPT:
             return _("Those who don’t share")
-        case Role.SPLIT:
+        case ColumnRole.SPLIT:
             return _("A figure for each sharer")
-        case Role.SHARE:
+        case ColumnRole.SHARE:
             return _("That person’s share")
-        case Role.WEIGHT:
+        case ColumnRole.WEIGHT:
             return _("That person’s tick or weight")
-        case Role.PAID:
+        case ColumnRole.PAID:
             return _("What that person paid")
-        case Role.NET:
+        case ColumnRole.NET:
             return _("That person’s paid minus share")
-        case Role.PLUS:
+        case ColumnRole.PLUS:
             return _("Added to the amount")
-        case Role.MINUS:
+        case ColumnRole.MINUS:
             return _("Taken off the amount")
-        case Role.TIMES:
+        case ColumnRole.TIMES:
             return _("Multiplies the amount")
-        case Role.IGNORE:
+        case ColumnRole.IGNORE:
             return _("Left out")
     assert_never(role)

@@ -21,7 +21,7 @@ from bot.features.files.views import questions
 from bot.features.files.views.people import describe
 from bot.language.catalogs import Words
 from domain.files.model.history import SkippedRow, SkipReason, Source
-from domain.files.model.imports import Import, Stage, Survey
+from domain.files.model.imports import Import, ImportStage, Survey
 
 # In UTF-16 units. It leaves room in a message for all that is said around the people.
 _PEOPLE_UNITS = 1600
@@ -48,17 +48,17 @@ def send_a_file(_: Words) -> Markup:
 def card(_: Words, who: Names, shown: Import) -> Screen:
     survey, seen = shown.survey, (shown.id, shown.version)
     match shown.stage:
-        case Stage.PREVIEWED if not survey.adds_anything:
+        case ImportStage.PREVIEWED if not survey.adds_anything:
             text = _("✅ Everything in this file is here already, so there is nothing to add.")
             warning = _rewritten(_, survey) if survey.rewrites_earlier else None
             return Screen(lines(text, warning), _about_earlier_rows(_, shown))
-        case Stage.PREVIEWED:
+        case ImportStage.PREVIEWED:
             return Screen(_preview(_, who, shown), _preview_buttons(_, shown))
-        case Stage.DONE:
+        case ImportStage.DONE:
             return Screen(_done(_, who, shown), [[button(_("↩️ Undo"), "import_undo", *seen)]])
-        case Stage.CANCELLED:
+        case ImportStage.CANCELLED:
             return Screen(_("Nothing was imported."))
-        case Stage.UNDONE:
+        case ImportStage.UNDONE:
             return Screen(_("↩️ This import of {rows} was undone.", rows=_rows(_, survey)))
     assert_never(shown.stage)
 

@@ -6,7 +6,7 @@ from telegram import InlineKeyboardButton
 from bot.chat.views.names import NAME_CHARACTERS, Names
 from bot.delivery.outbound.screen import Screen, button, in_rows, lines, shortened
 from bot.language.catalogs import Words
-from domain.files.model.imports import Import, Match, Survey
+from domain.files.model.imports import Import, PersonMatch, Survey
 
 # The choices that are no member's id.
 GUEST, FORMER = 0, -1
@@ -16,7 +16,7 @@ _MEMBERS_A_PAGE = 20
 _MOST_CURRENCIES = 4
 
 
-def describe(_: Words, who: Names, match: Match, survey: Survey) -> Markup:
+def describe(_: Words, who: Names, match: PersonMatch, survey: Survey) -> Markup:
     """One line: who they become, and what the file adds to their balance."""
     name = shortened(match.name, NAME_CHARACTERS)
     if not match.member_id:

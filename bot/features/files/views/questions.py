@@ -7,7 +7,7 @@ from bot.features.files.views.columns import label_of, role_name
 from bot.language.catalogs import Words
 from domain.core.model.text import one_line
 from domain.files.model import refusals
-from domain.files.model.columns import Role
+from domain.files.model.columns import ColumnRole
 from domain.files.model.refusals import Field, FileQuestion
 
 _VALUE_CHARACTERS = 60
@@ -132,7 +132,7 @@ def _values(_: Words, asked: FileQuestion) -> _Wording:
 
 
 def _columns(_: Words, asked: FileQuestion) -> _Wording:
-    roles: dict[str, str] = {role: role_name(_, role) for role in Role}
+    roles: dict[str, str] = {role: role_name(_, role) for role in ColumnRole}
     roles |= {"ignore": _("Leave it out"), "ignore_the_rest": _("Leave out all such columns")}
     match asked:
         case refusals.AmbiguousColumn(heading=heading, samples=()):
@@ -142,7 +142,7 @@ def _columns(_: Words, asked: FileQuestion) -> _Wording:
                 heading=shown(heading),
             ), roles | {"weight": _("Yes, a person")}
         case refusals.AmbiguousColumn(heading=heading, samples=samples) if (
-            asked.options[0] == Role.IGNORE and Role.NET not in asked.options
+            asked.options[0] == ColumnRole.IGNORE and ColumnRole.NET not in asked.options
         ):
             return _(
                 "The column “{heading}” has cells such as: {samples}\nI can’t use them. Shall I "

@@ -18,15 +18,13 @@ from domain.core.model.members import Member, Roster, Standing
 from domain.core.model.money import Currency, Money
 from domain.core.model.periods import Period
 from domain.core.model.refusals import Refusal
-from domain.files.formats.batches import in_batches
-from domain.files.formats.contents import Contents, start_of, with_accounts
-from domain.files.formats.context import NO_CURRENCY, Context
-from domain.files.formats.fingerprints import Fingerprints
+from domain.files.formats.contents import Contents, in_batches, start_of, with_accounts
 from domain.files.formats.json_values import loaded
 from domain.files.formats.quits_json import schema
 from domain.files.formats.quits_json.expenses import expense_of, require, schedule_of
 from domain.files.formats.quits_json.writer import FORMAT, VERSION
-from domain.files.model.history import Source
+from domain.files.model.fingerprints import Fingerprints
+from domain.files.model.history import NO_CURRENCY, ReadContext, Source
 from domain.files.model.refusals import (
     BadExport,
     BalancesDisagree,
@@ -34,7 +32,15 @@ from domain.files.model.refusals import (
     TooManyPeople,
     TooManyRows,
 )
-from domain.files.model.snapshot import Item, Move, Payment, Setting, Versions, nets_of, title_of
+from domain.files.model.snapshot import (
+    ExpenseVersions,
+    GroupSnapshot,
+    Item,
+    OtherEntry,
+    PastPayment,
+    nets_of,
+    title_of,
+)
 from domain.payments.model.settlements import State
 from domain.people.model.residence import MembershipChange
 
@@ -45,7 +51,7 @@ def is_json(document: object) -> TypeGuard[dict[str, Any]]:
     return isinstance(document, dict) and str(document.get("format")).strip().lower() == FORMAT
 
 
-def read(document: dict[str, Any], context: Context) -> Contents:
+def read(document: dict[str, Any], context: ReadContext) -> Contents:
     if isinstance(version := document.get("version"), int) and version > VERSION:
         raise NewerExport
     with _at(""):
@@ -74,7 +80,7 @@ class _Numbered(BaseModel):
 
 
 class _Reader:
-    def __init__(self, head: schema.Head, context: Context) -> None:
+    def __init__(self, head: schema.Head, context: ReadContext) -> None:
         self._head, self._currencies = head, dict(context.currencies)
         # A dry run writes this where its file names no currency.
         if (default := context.default_currency) and default.decimals == NO_CURRENCY.decimals:
@@ -85,7 +91,7 @@ class _Reader:
         with _at("members"):
             self._roster = _roster(head.members)
         self._fingerprints = Fingerprints([])
-        self._unpaid: list[Payment] = []
+        self._unpaid: list[PastPayment] = []
 
     def contents(self) -> Contents:
         moved: Counter[AccountKey] = Counter()
@@ -107,7 +113,7 @@ class _Reader:
             moved.update(nets_of([item]))
             yield fingerprint, item
 
-    def _expenses(self) -> Iterator[tuple[str, Versions]]:
+    def _expenses(self) -> Iterator[tuple[str, ExpenseVersions]]:
         records = self._head.expenses
         numbers = []
         for place, record in enumerate(records):
@@ -123,7 +129,7 @@ class _Reader:
             # As it was first recorded, so that a later export with an edit holds no new row.
             first = (earlier[0] if earlier else now).terms
             label = f"{first.title} {now.recorded_at.timestamp()}"
-            versions = Versions(now, earlier, [(r.file_id, r.kind) for r in stated.receipts])
+            versions = ExpenseVersions(now, earlier, [(r.file_id, r.kind) for r in stated.receipts])
             yield self._fingerprints.next(first.day, label, first.amount, ()), versions
 
     def _payments(self) -> Iterator[tuple[str, Item]]:
@@ -132,7 +138,7 @@ class _Reader:
                 stated = schema.Settlement.model_validate(loaded(record))
                 require(stated.state is not State.NEW)
                 require(stated.state is State.CONFIRMED or not stated.reversed)
-                payment = Payment(
+                payment = PastPayment(
                     self._roster[stated.payer].id,
                     self._roster[stated.recipient].id,
                     Money(stated.amount_minor, self._currencies[stated.currency]),
@@ -157,7 +163,7 @@ class _Reader:
                     Kind(stated.kind), stated.date, postings, details=portable(stated.details)
                 )
                 require(entry.kind is not Kind.CONVERSION or rate_of(entry).is_possible)
-            yield self._fingerprint(entry), Move(entry, stated.reversed)
+            yield self._fingerprint(entry), OtherEntry(entry, stated.reversed)
 
     def _fingerprint(self, entry: Entry) -> str:
         names = (self._roster[posting.member_id].name for posting in entry.postings)
@@ -176,7 +182,7 @@ class _Reader:
                 sums[member.id, posting.amount.currency] += posting.amount.minor
         return sums
 
-    def _require_balances(self, setting: Setting, stated: Mapping[AccountKey, int]) -> None:
+    def _require_balances(self, setting: GroupSnapshot, stated: Mapping[AccountKey, int]) -> None:
         computed = {(a.member_id, a.currency): a.net_minor for a in setting.accounts}
         for key in {**computed, **stated}:
             if stated.get(key, 0) != computed.get(key, 0):
@@ -184,7 +190,7 @@ class _Reader:
                 sums = (Money(nets.get(key, 0), currency).major for nets in (stated, computed))
                 raise BalancesDisagree(self._roster[member_id].name, currency.code, *sums)
 
-    def _setting(self) -> Setting:
+    def _setting(self) -> GroupSnapshot:
         head = self._head
         with _at("currency"):
             currency = self._currency(head.currency)
@@ -206,7 +212,7 @@ class _Reader:
                 schedule_of(each, self._roster, self._currencies) for each in head.schedules
             ]
             require(sum(each.next_day is not None for each in schedules) <= limits.SCHEDULES)
-        return Setting(
+        return GroupSnapshot(
             members=self._roster.with_merged,
             currency=currency,
             timezone=head.timezone,

@@ -12,7 +12,13 @@ from domain.core.model.members import Member
 from domain.core.model.money import Money
 from domain.expenses.model.expenses import Expense, Split
 from domain.expenses.model.splits import Share
-from domain.files.model.snapshot import Item, Move, Payment, Setting, Versions
+from domain.files.model.snapshot import (
+    ExpenseVersions,
+    GroupSnapshot,
+    Item,
+    OtherEntry,
+    PastPayment,
+)
 from domain.schedules.model.schedules import Schedule
 
 FORMAT = "quits"
@@ -25,10 +31,10 @@ _SPLIT = TypeAdapter(Split)
 _compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
-class Writer:
+class JsonWriter:
     """Each method returns the next piece. Every item stands on a line of its own."""
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: GroupSnapshot) -> None:
         self._setting = setting
         self._separator = "\n"
         self._settlements = [(payment.at, _settlement(payment)) for payment in setting.unpaid]
@@ -40,10 +46,10 @@ class Writer:
     def add(self, items: Iterable[Item]) -> bytes:
         piece = []
         for item in items:
-            if isinstance(item, Versions):
+            if isinstance(item, ExpenseVersions):
                 piece += [self._separator, _versions(item)]
                 self._separator = ",\n"
-            elif isinstance(item, Payment):
+            elif isinstance(item, PastPayment):
                 self._settlements.append((item.at, _settlement(item)))
             else:
                 self._moves.append(_move(item))
@@ -56,14 +62,14 @@ class Writer:
         return f'],\n"settlements":[{settlements}],\n"entries":[{moves}]}}\n'.encode()
 
 
-def pieces(setting: Setting, batches: Iterable[Iterable[Item]]) -> Iterator[bytes]:
-    writer = Writer(setting)
+def pieces(setting: GroupSnapshot, batches: Iterable[Iterable[Item]]) -> Iterator[bytes]:
+    writer = JsonWriter(setting)
     yield writer.opening()
     yield from map(writer.add, batches)
     yield writer.closing()
 
 
-def _setting(setting: Setting) -> Record:
+def _setting(setting: GroupSnapshot) -> Record:
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -155,7 +161,7 @@ def _split(split: Split) -> object:
     return _SPLIT.dump_python(split, mode="json", exclude_defaults=True)
 
 
-def _versions(versions: Versions) -> str:
+def _versions(versions: ExpenseVersions) -> str:
     earlier = [_expense(version) for version in versions.earlier]
     record = {**_expense(versions.now), "earlier_versions": earlier}
     if versions.receipts:
@@ -190,7 +196,7 @@ def _share(member_id: int, share: Share) -> Record:
     return record | {"rounding": share.rounded_down_nanos} if share.rounded_down_nanos else record
 
 
-def _settlement(payment: Payment) -> str:
+def _settlement(payment: PastPayment) -> str:
     since = payment.unanswered_since
     return _compact(
         {
@@ -207,7 +213,7 @@ def _settlement(payment: Payment) -> str:
     )
 
 
-def _move(move: Move) -> str:
+def _move(move: OtherEntry) -> str:
     entry = move.entry
     return _compact(
         {

@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from domain.files.formats.amounts import Number, number_in
-from domain.files.formats.context import Context
 from domain.files.formats.currency_labels import codes_for
 from domain.files.formats.dates import readings_of
 from domain.files.formats.sheets import words
+from domain.files.model.history import ReadContext
 
 _TIMES = re.compile(r"[x×*х] ?([\d.,]+)|([\d.,]+) ?(?:[x×х]|shares?|parts?|nights?|days?)", re.I)
 _PERCENT = re.compile(r"([\d.,]+) ?[%％]")
@@ -35,13 +35,13 @@ TICK = Part(Measure.TICK)
 NOTHING = Part(Measure.WEIGHT, Fraction(0))
 
 
-def figure_in(context: Context, cell: str) -> Number | None:
+def figure_in(context: ReadContext, cell: str) -> Number | None:
     """A number, with no word on it but a currency."""
     number = number_in(cell)
     return number if number and (not number.unit or codes_for(context, number.unit)) else None
 
 
-def part_in(context: Context, cell: str) -> Part | None:
+def part_in(context: ReadContext, cell: str) -> Part | None:
     if number := figure_in(context, cell):
         value = min(number.readings.values(), key=abs)
         return Part(Measure.AMOUNT, Fraction(value), cell) if value else NOTHING
@@ -57,7 +57,7 @@ def part_in(context: Context, cell: str) -> Part | None:
     return None
 
 
-def figures_in(context: Context, cell: str) -> list[str]:
+def figures_in(context: ReadContext, cell: str) -> list[str]:
     """The figures of `10;90` or `60%/40%`. It is empty if the cell holds anything else."""
     if figure_in(context, cell):
         return [cell]

@@ -4,30 +4,30 @@ import re
 from collections import defaultdict
 
 from domain.files.formats.sheets.words import CATEGORIES, EVERYONE, word_of, words
-from domain.files.formats.tables import Line, heading
-from domain.files.model.columns import Role
+from domain.files.formats.tables import TableLine, heading
+from domain.files.model.columns import ColumnRole
 
 # Where a sheet has several headings of one role, the one on the earlier line wins.
 _SYNONYMS = {
-    Role.DATE: (
+    ColumnRole.DATE: (
         "date, fecha, data, дата, datum, expense date, transaction date, purchase date",
         "day, when, día, cuándo, quando, день, когда, timestamp, date time, paid on",
     ),
-    Role.TITLE: (
+    ColumnRole.TITLE: (
         "title, description, título, descripción, descrição, concepto, название, описание, "
         "наименование, beschreibung, titel, titre, libellé, descrizione",
         "what, item, what for, for what, purpose, qué, o que, что, за что, на что, покупка",
         "expense, gasto, despesa, расход, трата, details, detalle, detalhes, motivo, reason",
         "name, nombre, nome, memo, note, notes, comment, nota, notas, комментарий",
     ),
-    Role.AMOUNT: (
+    ColumnRole.AMOUNT: (
         "amount, importe, monto, valor, montante, quantia, сумма, betrag, montant, importo, "
         "amount paid, total amount, total cost, valor total, importe total",
         "total, sum, suma, итого",
         "cost, costo, coste, custo, стоимость, kosten, coût, value, spent, how much, сколько",
         "price, precio, preço, цена, cantidad, paid",
     ),
-    Role.PAYER: (
+    ColumnRole.PAYER: (
         "payer, paid by, who paid, payer name, payed by, pagador, pagado por, quién pagó, pagó, "
         "pago por, quem pagou, pagou, pagante, плательщик, кто платил, кто заплатил, "
         "кто оплатил, платил, заплатил, оплатил, bezahlt von, zahler, payé par, pagato da",
@@ -35,7 +35,7 @@ _SYNONYMS = {
         "name, nombre, nome, имя",
         "paid",
     ),
-    Role.SHARERS: (
+    ColumnRole.SHARERS: (
         "sharers, shared by, shared between, shared among, split between, split among, "
         "participants, for whom, for who, paid for, owers, beneficiaries, who shares, "
         "participantes, para quién, para quem, dividido entre, repartido entre, compartido por, "
@@ -45,19 +45,21 @@ _SYNONYMS = {
         "with, shared with, split with, con, com, compartido con, dividido con, dividido com, "
         "compartilhado com, dividir com, dividir con, с кем",
     ),
-    Role.CURRENCY: (
+    ColumnRole.CURRENCY: (
         "currency, currency code, ccy, moneda, divisa, moeda, валюта, währung, devise",
     ),
-    Role.CATEGORY: ("category, categoría, категория, kategorie, catégorie", "tag, rubro"),
-    Role.KIND: ("type, kind, tipo, тип, transaction type, entry type, typ, art, тип операции",),
-    Role.EXCEPT: ("except, excluded, exclude, excluding, without, excepto, exceto, кроме",),
+    ColumnRole.CATEGORY: ("category, categoría, категория, kategorie, catégorie", "tag, rubro"),
+    ColumnRole.KIND: (
+        "type, kind, tipo, тип, transaction type, entry type, typ, art, тип операции",
+    ),
+    ColumnRole.EXCEPT: ("except, excluded, exclude, excluding, without, excepto, exceto, кроме",),
 }
 _RANKS = {
     role: {heading(name): rank for rank, names in enumerate(ranks) for name in names.split(",")}
     for role, ranks in _SYNONYMS.items()
 }
 # "Name" and "Paid" go to the payer only if no better heading does, so the order matters.
-_ORDER = (Role.DATE, Role.PAYER, Role.AMOUNT, *_SYNONYMS)
+_ORDER = (ColumnRole.DATE, ColumnRole.PAYER, ColumnRole.AMOUNT, *_SYNONYMS)
 _REMARK = re.compile(r"(.+?) ?(?:[(\[](.*)[)\]]|(?:,| in| en| em| в)? (\S+)|([^\w\s]))")
 _UNIT = re.compile(r" ?(?:[(\[] ?(?:[^\w\s]|[A-Z]{3}) ?[)\]]|[%€$£¥₽]|:)$")
 _PER_PERSON = re.compile(r"\b(each|pp|per (person|head)|por (persona|pessoa)|(на|с) человека)\b")
@@ -70,18 +72,18 @@ _PERSONAL = {
     )
     for role, before, after in (
         (
-            Role.SHARE,
+            ColumnRole.SHARE,
             "paid for|impacted to|shared by|split between|share of|shares?|split|owed by|owes|for"
             "|parte de|parte d[oa]|parte|debe|deve|доля|anteil|part de",
             "share|part|portion|split|owes|debe|deve|долж(?:ен|на)|доля|anteil",
         ),
         (
-            Role.PAID,
+            ColumnRole.PAID,
             "paid by|who paid|paid|pagado por|pagó|pago por|pagou|(?:за|о)?платила?|bezahlt von"
             "|payé par",
             "paid|pays|spent|pagó|pagou|(?:за|о)?платила?|bezahlt|a payé",
         ),
-        (Role.WEIGHT, "weights?|nights|days", "weight|nights|days"),
+        (ColumnRole.WEIGHT, "weights?|nights|days", "weight|nights|days"),
     )
 }
 _AUTHORS = words("added by, created by, entered by")
@@ -115,10 +117,10 @@ _NOT_PEOPLE = frozenset(word for word in CATEGORIES | NUMBERING if " " not in wo
 )
 
 
-def roles_of(header: Line) -> dict[Role, list[int]]:
+def roles_of(header: TableLine) -> dict[ColumnRole, list[int]]:
     """The columns with each role's best heading. More than one is a tie."""
     names = [heading(name_and_remark(cell)[0]).removesuffix(" 1") for cell in header.cells]
-    found: dict[Role, list[int]] = {}
+    found: dict[ColumnRole, list[int]] = {}
     taken: set[int] = set()
     for role in dict.fromkeys(_ORDER):
         by_rank = defaultdict(list)
@@ -133,31 +135,33 @@ def roles_of(header: Line) -> dict[Role, list[int]]:
 
 def means_besides_the_payer(cell: str) -> bool:
     """As `with` does in a command."""
-    ranks = _RANKS[Role.SHARERS]
+    ranks = _RANKS[ColumnRole.SHARERS]
     return ranks.get(heading(name_and_remark(cell)[0])) == ranks["with"]
 
 
-def further_payers(header: Line) -> list[tuple[int, int]]:
+def further_payers(header: TableLine) -> list[tuple[int, int]]:
     """The columns of each pair such as `Payer 2` and `Amount 2`."""
-    found: defaultdict[tuple[Role, str], list[int]] = defaultdict(list)
+    found: defaultdict[tuple[ColumnRole, str], list[int]] = defaultdict(list)
     for column, cell in enumerate(header.cells):
         name, _, number = heading(cell).rpartition(" ")
-        role = next((r for r in (Role.AMOUNT, Role.PAYER) if name in _RANKS[r]), None)
+        role = next((r for r in (ColumnRole.AMOUNT, ColumnRole.PAYER) if name in _RANKS[r]), None)
         if role and number.isdigit() and number != "1":
             found[role, number].append(column)
     return [
-        (columns[0], found[Role.AMOUNT, number][0])
+        (columns[0], found[ColumnRole.AMOUNT, number][0])
         for (role, number), columns in found.items()
-        if role is Role.PAYER and (Role.AMOUNT, number) in found
+        if role is ColumnRole.PAYER and (ColumnRole.AMOUNT, number) in found
     ]
 
 
 def is_remark(cell: str) -> bool:
     """Whether such a column usually holds words that bear on no amount."""
     name = heading(name_and_remark(cell)[0])
-    if name in _RANKS[Role.PAYER]:
+    if name in _RANKS[ColumnRole.PAYER]:
         return False
-    return name in _REMARKS or name in _RANKS[Role.TITLE] or name in _RANKS[Role.CATEGORY]
+    return (
+        name in _REMARKS or name in _RANKS[ColumnRole.TITLE] or name in _RANKS[ColumnRole.CATEGORY]
+    )
 
 
 def is_author(cell: str) -> bool:
@@ -170,7 +174,7 @@ def is_per_person(cell: str) -> bool:
 
 def is_amount(cell: str) -> bool:
     """Such as `Cost` and `Original amount`."""
-    return not _RANKS[Role.AMOUNT].keys().isdisjoint(heading(cell).split())
+    return not _RANKS[ColumnRole.AMOUNT].keys().isdisjoint(heading(cell).split())
 
 
 def is_reference(cell: str) -> bool:
@@ -185,7 +189,7 @@ def may_be_person(name: str) -> bool:
     return 0 < len(parts) <= 4 and any(map(str.isalpha, name)) and not is_other
 
 
-def person_in(cell: str) -> tuple[str, Role | None]:
+def person_in(cell: str) -> tuple[str, ColumnRole | None]:
     """`Ana paid` is Ana's column, and says what it holds. `Ana (€)` does not say."""
     name = _UNIT.sub("", cell)
     for role, pattern in _PERSONAL.items():
@@ -200,7 +204,7 @@ def name_and_remark(cell: str) -> tuple[str, str]:
     if found is None:
         return cell, ""
     name, in_brackets, last_word, sign = found.groups("")
-    if last_word and (heading(name) not in _RANKS[Role.AMOUNT] or not _is_unit(last_word)):
+    if last_word and (heading(name) not in _RANKS[ColumnRole.AMOUNT] or not _is_unit(last_word)):
         return cell, ""
     return name, in_brackets or last_word or sign
 

@@ -4,13 +4,18 @@ from collections.abc import Sequence
 from enum import StrEnum
 from functools import cache
 
-from domain.files.formats.context import Context
 from domain.files.formats.sheets import words
 from domain.files.formats.sheets.headings import person_in
 from domain.files.formats.sheets.known_names import pieces_of
-from domain.files.formats.tables import Line
-from domain.files.model.columns import LIST_ROLES, PERSONAL_ROLES, Column, Role, indexes_by_role
-from domain.files.model.history import Source
+from domain.files.formats.tables import TableLine
+from domain.files.model.columns import (
+    LIST_ROLES,
+    PERSONAL_ROLES,
+    Column,
+    ColumnRole,
+    indexes_by_role,
+)
+from domain.files.model.history import ReadContext, Source
 from domain.files.model.refusals import AmbiguousKind, NegativeAmounts
 
 SIGN, SPENDING, REFUNDS = "negative", "spending", "refunds"
@@ -20,7 +25,7 @@ _KEY_CHARACTERS = 40
 _MANY_KINDS = 5
 
 
-class Kind(StrEnum):
+class RowKind(StrEnum):
     EXPENSE = "expense"
     REFUND = "refund"
     PAYMENT = "payment"
@@ -28,48 +33,55 @@ class Kind(StrEnum):
 
 
 _BY_WORD = {
-    **dict.fromkeys(words.CATEGORIES | words.EXPENSE_KINDS, Kind.EXPENSE),
-    **dict.fromkeys(words.REFUND_KINDS, Kind.REFUND),
-    **dict.fromkeys(words.PAYMENT_KINDS, Kind.PAYMENT),
+    **dict.fromkeys(words.CATEGORIES | words.EXPENSE_KINDS, RowKind.EXPENSE),
+    **dict.fromkeys(words.REFUND_KINDS, RowKind.REFUND),
+    **dict.fromkeys(words.PAYMENT_KINDS, RowKind.PAYMENT),
 }
 
 
 class KindReader:
     def __init__(
-        self, context: Context, columns: Sequence[Column], lines: Sequence[Line], *, by_app: bool
+        self,
+        context: ReadContext,
+        columns: Sequence[Column],
+        lines: Sequence[TableLine],
+        *,
+        by_app: bool,
     ) -> None:
         self._answers = context.answers
-        self._columns = [column for column in columns if column.role is Role.KIND]
-        self._category = next((c for c in columns if c.role is Role.CATEGORY), None)
+        self._columns = [column for column in columns if column.role is ColumnRole.KIND]
+        self._category = next((c for c in columns if c.role is ColumnRole.CATEGORY), None)
         self._word = cache(words.word_of)
         # An app's rows say what they are, so their titles prove nothing.
-        self._title = next((c for c in columns if c.role is Role.TITLE and not by_app), None)
+        self._title = next((c for c in columns if c.role is ColumnRole.TITLE and not by_app), None)
         self._at = indexes_by_role(columns)
-        names = {line[at] for line in lines for at in self._at[Role.PAYER]}
+        names = {line[at] for line in lines for at in self._at[ColumnRole.PAYER]}
         names |= {person_in(c.heading)[0] for c in columns if c.role in PERSONAL_ROLES}
         self._name_words = {word for name in names for word in self._word(name).split()[:1]}
         self._values = {c: {self._word(line[c.index]) for line in lines} for c in self._columns}
 
-    def of(self, line: Line, *, is_negative: bool) -> Kind:
+    def of(self, line: TableLine, *, is_negative: bool) -> RowKind:
         kinds = {self._in_column(line, column) for column in self._columns}
-        if kinds <= {Kind.EXPENSE} and (column := self._column_with_a_hint(line, is_negative)):
+        if kinds <= {RowKind.EXPENSE} and (column := self._column_with_a_hint(line, is_negative)):
             kinds.add(self._answered(line, column) or self._ask(line, column))
-        return next((kind for kind in reversed(Kind) if kind in kinds), Kind.EXPENSE)
+        return next((kind for kind in reversed(RowKind) if kind in kinds), RowKind.EXPENSE)
 
-    def is_filed_as_payment(self, line: Line) -> bool:
+    def is_filed_as_payment(self, line: TableLine) -> bool:
         column = self._category
         return column is not None and self._word(line[column.index]) in words.PAYMENT_WORDS
 
-    def require_confirmed_payment(self, line: Line) -> None:
+    def require_confirmed_payment(self, line: TableLine) -> None:
         """For a payment to nobody in particular, which may only be how a bill was paid."""
         for column in self._columns:
-            if self._in_column(line, column) is Kind.PAYMENT and not self._answered(line, column):
+            if self._in_column(line, column) is RowKind.PAYMENT and not self._answered(
+                line, column
+            ):
                 self._ask(line, column)
 
-    def are_all_named(self, lines: Sequence[Line]) -> bool:
+    def are_all_named(self, lines: Sequence[TableLine]) -> bool:
         return bool(self._columns) and all(line[self._columns[0].index] for line in lines)
 
-    def _column_with_a_hint(self, line: Line, is_negative: bool) -> Column | None:
+    def _column_with_a_hint(self, line: TableLine, is_negative: bool) -> Column | None:
         """The category or title, if it suggests that the row is no shared expense."""
         category, title = (
             self._word(line[column.index]) if column else ""
@@ -88,7 +100,7 @@ class KindReader:
             return None if sharers else self._category
         return None if sharers == 1 else self._title
 
-    def _is_repayment(self, line: Line, title: str) -> bool:
+    def _is_repayment(self, line: TableLine, title: str) -> bool:
         """Such as `Settle up`, `Ben paid Ana back` and `Transfer to Ana`."""
         spelled = [word for word in title.split() if word not in words.PREPOSITIONS]
         rest = " ".join(word for word in spelled if word not in self._name_words)
@@ -96,22 +108,24 @@ class KindReader:
             return True
         if rest and rest not in words.REPAYMENT_VERBS:
             return False
-        own = {word for at in self._at[Role.PAYER] for word in self._word(line[at]).split()}
+        own = {word for at in self._at[ColumnRole.PAYER] for word in self._word(line[at]).split()}
         return not (self._name_words - own).isdisjoint(spelled)
 
-    def _sharer_count(self, line: Line) -> int:
+    def _sharer_count(self, line: TableLine) -> int:
         """It is 0 for a row that is for everyone."""
         cells = [line[at] for role in LIST_ROLES for at in self._at[role]]
         listed = [cell for cell in cells if self._word(cell) not in words.EVERYONE]
         figures = (
-            line[at] for role in (Role.SHARE, Role.WEIGHT, Role.NET) for at in self._at[role]
+            line[at]
+            for role in (ColumnRole.SHARE, ColumnRole.WEIGHT, ColumnRole.NET)
+            for at in self._at[role]
         )
         marked = sum(
             bool(cell.strip("0.,")) and self._word(cell) not in words.NO for cell in figures
         )
         return marked or sum(len(pieces_of(cell)) for cell in listed)
 
-    def _in_column(self, line: Line, column: Column) -> Kind:
+    def _in_column(self, line: TableLine, column: Column) -> RowKind:
         word = self._word(line[column.index])
         if kind := self._answered(line, column) or _BY_WORD.get(word):
             return kind
@@ -122,26 +136,26 @@ class KindReader:
         is_categories &= values.isdisjoint(words.EXPENSE_KINDS)
         is_plain = is_categories or OTHERS_ARE_EXPENSES in self._answers.values()
         is_doubtful = not words.OTHER_KINDS.isdisjoint([word, *word.split()])
-        return Kind.EXPENSE if is_plain and not is_doubtful else self._ask(line, column)
+        return RowKind.EXPENSE if is_plain and not is_doubtful else self._ask(line, column)
 
-    def _for_blank(self, line: Line, column: Column) -> Kind:
+    def _for_blank(self, line: TableLine, column: Column) -> RowKind:
         """Under `Shared?` it is a no that takes a row out, and under `Settled?` a yes."""
         marks = self._values[column] - {""}
         is_ticks = marks <= words.YES | words.NO | {"0", "1"} and line[column.index]
-        return self._ask(line, column) if is_ticks else Kind.EXPENSE
+        return self._ask(line, column) if is_ticks else RowKind.EXPENSE
 
-    def _key(self, line: Line, column: Column) -> str:
+    def _key(self, line: TableLine, column: Column) -> str:
         word = self._word(line[column.index])[:_KEY_CHARACTERS].replace(" ", "_").replace("=", "_")
         return f"kind_{column.index + 1}_{word}"
 
-    def _answered(self, line: Line, column: Column) -> Kind | None:
+    def _answered(self, line: TableLine, column: Column) -> RowKind | None:
         answer = self._answers.get(self._key(line, column))
-        return next((kind for kind in Kind if kind == answer), None) or (
-            Kind.EXPENSE if answer == OTHERS_ARE_EXPENSES else None
+        return next((kind for kind in RowKind if kind == answer), None) or (
+            RowKind.EXPENSE if answer == OTHERS_ARE_EXPENSES else None
         )
 
-    def _ask(self, line: Line, column: Column) -> Kind:
-        options = [kind.value for kind in Kind]
+    def _ask(self, line: TableLine, column: Column) -> RowKind:
+        options = [kind.value for kind in RowKind]
         if len(self._values.get(column, set()) - _BY_WORD.keys()) >= _MANY_KINDS:
             options.append(OTHERS_ARE_EXPENSES)
         cell = line[column.index]
@@ -150,7 +164,9 @@ class KindReader:
         )
 
 
-def spending_sign(context: Context, source: Source, amounts: Sequence[int], are_named: bool) -> int:
+def spending_sign(
+    context: ReadContext, source: Source, amounts: Sequence[int], are_named: bool
+) -> int:
     """`amounts` are those of the expenses, and `are_named` if each row says that it is one."""
     negative = sum(minor < 0 for minor in amounts)
     if source is Source.SETTLE_UP:

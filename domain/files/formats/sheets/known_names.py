@@ -6,10 +6,10 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from domain.core.model import limits
-from domain.files.formats.context import Context
 from domain.files.formats.sheets import words
 from domain.files.formats.sheets.cells import Part, part_in
 from domain.files.formats.texts import People, clean
+from domain.files.model.history import ReadContext
 
 # Beside a name, a whole number up to this may as well be a weight as an amount.
 SMALL = 9
@@ -41,7 +41,7 @@ class Figured(NamedTuple):
 class KnownNames:
     def __init__(
         self,
-        context: Context,
+        context: ReadContext,
         headings: Iterable[str],
         payers: Iterable[str],
         sharers: Iterable[str],

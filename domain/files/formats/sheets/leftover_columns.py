@@ -9,14 +9,13 @@ from domain.files.formats.currency_labels import codes_for
 from domain.files.formats.sheets import words
 from domain.files.formats.sheets.cells import figures_in
 from domain.files.formats.sheets.headings import is_author, is_reference, is_remark, may_be_person
-from domain.files.formats.sheets.placement import IGNORE_THE_REST, Placement
-from domain.files.formats.sheets.profiles import Profile
+from domain.files.formats.sheets.profiles import IGNORE_THE_REST, Placement, Profile
 from domain.files.formats.tables import heading
 from domain.files.model.columns import (
     LIST_ROLES,
     PERSONAL_ROLES,
     SINGLE_ROLES,
-    Role,
+    ColumnRole,
     column_key,
     role_key,
 )
@@ -29,7 +28,7 @@ _RATIO = re.compile(r"\d ?%|\b\d0 ?[/:] ?\d0\b|\b\d5 ?[/:] ?\d5\b")
 def place_or_ask(sheet: Placement) -> None:
     for each in sheet.unplaced():
         if _is_split(sheet, each):
-            sheet.offer(each, Role.SPLIT)
+            sheet.offer(each, ColumnRole.SPLIT)
     doubtful = [
         (each, roles) for each in sheet.unplaced() if (roles := _possible_roles(sheet, each))
     ]
@@ -37,7 +36,7 @@ def place_or_ask(sheet: Placement) -> None:
         profile, roles = doubtful[0]
         free = [role for role in roles if _is_free(sheet, role)]
         options = [
-            *dict.fromkeys([*free, Role.IGNORE]),
+            *dict.fromkeys([*free, ColumnRole.IGNORE]),
             *([IGNORE_THE_REST] if len(doubtful) > 2 else []),
         ]
         key, samples = (
@@ -47,75 +46,88 @@ def place_or_ask(sheet: Placement) -> None:
         raise AmbiguousColumn(key, tuple(map(str, options)), profile.label, samples)
 
 
-def _possible_roles(sheet: Placement, profile: Profile) -> Sequence[Role]:
+def _possible_roles(sheet: Placement, profile: Profile) -> Sequence[ColumnRole]:
     """The roles to offer, likeliest first. There are none if it cannot bear on money."""
     if is_reference(profile.heading):
         return ()
     if not profile.cells:
-        return (Role.WEIGHT,) if _may_share_rows_for_everyone(sheet, profile) else ()
+        return (ColumnRole.WEIGHT,) if _may_share_rows_for_everyone(sheet, profile) else ()
     if profile.is_dates:
         is_closing = heading(profile.heading).removesuffix(" on") in words.CLOSED_KINDS
-        return (Role.IGNORE,) if is_closing else ()
+        return (ColumnRole.IGNORE,) if is_closing else ()
     is_named = bool(profile.person) and (
         may_be_person(profile.person) or sheet.known_names().knows(profile.person)
     )
     personal = PERSONAL_ROLES if is_named else ()
     has_lists = bool(sheet.with_role(*LIST_ROLES))
-    has_sharers = has_lists or bool(sheet.with_role(Role.SHARE, Role.WEIGHT, Role.NET))
+    has_sharers = has_lists or bool(
+        sheet.with_role(ColumnRole.SHARE, ColumnRole.WEIGHT, ColumnRole.NET)
+    )
     if profile.is_ticks and not profile.is_counter:
-        ticked = (Role.WEIGHT, Role.PAID) if personal else ()
-        return () if is_remark(profile.heading) and not personal else (*ticked, Role.KIND)
+        ticked = (ColumnRole.WEIGHT, ColumnRole.PAID) if personal else ()
+        return () if is_remark(profile.heading) and not personal else (*ticked, ColumnRole.KIND)
     if profile.parts is not None or profile.is_figures:
-        is_copy = not personal and any(map(profile.repeats, sheet.with_role(Role.AMOUNT)))
-        extras = (Role.PLUS, Role.MINUS, Role.TIMES, Role.AMOUNT)
-        split = (Role.SPLIT,) if has_lists and any("," in c for c in profile.cells) else ()
+        is_copy = not personal and any(map(profile.repeats, sheet.with_role(ColumnRole.AMOUNT)))
+        extras = (ColumnRole.PLUS, ColumnRole.MINUS, ColumnRole.TIMES, ColumnRole.AMOUNT)
+        split = (ColumnRole.SPLIT,) if has_lists and any("," in c for c in profile.cells) else ()
         return () if profile.is_counter or is_copy else (*personal, *split, *extras)
     if profile.is_currencies:
-        return (Role.CURRENCY,) if not sheet.with_role(Role.CURRENCY) else ()
+        return (ColumnRole.CURRENCY,) if not sheet.with_role(ColumnRole.CURRENCY) else ()
     if is_remark(profile.heading):
         is_telling = not (has_sharers and is_author(profile.heading))
         if is_telling and any(map(sheet.known_names().lists_someone, profile.cells)):
             return LIST_ROLES
         if any(words.word_of(cell) in _KINDS_IN_NOTES for cell in profile.cells):
-            return (Role.KIND,)
-        return (Role.IGNORE,) if _telling_remarks(sheet, profile) or profile.has_figures else ()
+            return (ColumnRole.KIND,)
+        return (
+            (ColumnRole.IGNORE,) if _telling_remarks(sheet, profile) or profile.has_figures else ()
+        )
     if sheet.names_people(profile):
-        return (*LIST_ROLES, Role.PAYER, Role.OTHER_PAYER)
+        return (*LIST_ROLES, ColumnRole.PAYER, ColumnRole.OTHER_PAYER)
     if profile.has_figures or (_telling_remarks(sheet, profile) and not profile.has_kinds):
-        return (Role.SPLIT, Role.KIND)
-    if profile.has_kinds or profile.index in sheet.headed.get(Role.KIND, ()):
-        return (Role.KIND, Role.CATEGORY)
-    is_weekdays = profile.index in sheet.headed.get(Role.DATE, ())
+        return (ColumnRole.SPLIT, ColumnRole.KIND)
+    if profile.has_kinds or profile.index in sheet.headed.get(ColumnRole.KIND, ()):
+        return (ColumnRole.KIND, ColumnRole.CATEGORY)
+    is_weekdays = profile.index in sheet.headed.get(ColumnRole.DATE, ())
     if profile.is_categories or is_weekdays:
         return ()
     # A column with no heading holds side notes, unless every row fills it.
     is_inside = profile.index < len(sheet.layout.header.cells)
     is_regular = profile.heading or (is_inside and all(e[profile.index] for e in sheet.lines))
     if sheet.is_foreign or (is_regular and (profile.is_labels or profile.may_be_names)):
-        return (Role.SHARERS, Role.WITH, Role.KIND, Role.CATEGORY, Role.TITLE, Role.PAYER)
+        return (
+            ColumnRole.SHARERS,
+            ColumnRole.WITH,
+            ColumnRole.KIND,
+            ColumnRole.CATEGORY,
+            ColumnRole.TITLE,
+            ColumnRole.PAYER,
+        )
     return ()
 
 
 def _may_share_rows_for_everyone(sheet: Placement, profile: Profile) -> bool:
     """An empty column among the people's may be that of someone who only shares such rows."""
-    people = {each.index for each in sheet.with_role(Role.SHARE, Role.WEIGHT)}
+    people = {each.index for each in sheet.with_role(ColumnRole.SHARE, ColumnRole.WEIGHT)}
     if people.isdisjoint((profile.index - 1, profile.index + 1)) or not profile.may_be_personal:
         return False
-    naming = [each.index for each in sheet.with_role(Role.SHARE, Role.WEIGHT, *LIST_ROLES)]
+    naming = [
+        each.index for each in sheet.with_role(ColumnRole.SHARE, ColumnRole.WEIGHT, *LIST_ROLES)
+    ]
     return any(not any(line[at] for at in naming) for line in sheet.lines)
 
 
-def _is_free(sheet: Placement, role: Role) -> bool:
+def _is_free(sheet: Placement, role: ColumnRole) -> bool:
     """An amount or a payer that only a heading placed may give way."""
     holders = sheet.with_role(role) if role in SINGLE_ROLES else []
     keys = [role_key(role), *(column_key(each.index) for each in holders)]
     is_chosen = any(key in sheet.answers for key in keys) or sheet.layout.by_app
-    return not holders or (role in (Role.AMOUNT, Role.PAYER) and not is_chosen)
+    return not holders or (role in (ColumnRole.AMOUNT, ColumnRole.PAYER) and not is_chosen)
 
 
 def _telling_remarks(sheet: Placement, profile: Profile) -> tuple[str, ...]:
     """Such as `not for Ben`, `Ben paid 4 of it`, `split 70/30` and `in USD`."""
-    names, lacks_currency = sheet.known_names(), not sheet.with_role(Role.CURRENCY)
+    names, lacks_currency = sheet.known_names(), not sheet.with_role(ColumnRole.CURRENCY)
     is_currency = partial(codes_for, sheet.context)
     telling = (
         cell

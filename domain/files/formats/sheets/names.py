@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from domain.core.model import limits
-from domain.files.formats.context import Context
 from domain.files.formats.sheets import words
 from domain.files.formats.sheets.cells import TICK, Measure, Part, figures_in
 from domain.files.formats.sheets.known_names import REMARK, SMALL, Figured, KnownNames, pieces_of
+from domain.files.model.history import ReadContext
 from domain.files.model.refusals import (
     AmbiguousNames,
     AmbiguousPerson,
@@ -41,7 +41,7 @@ class Listed(NamedTuple):
 
 
 class NameReader:
-    def __init__(self, context: Context, known: KnownNames) -> None:
+    def __init__(self, context: ReadContext, known: KnownNames) -> None:
         self._context, self._known = context, known
 
     def read(self, row: int, cell: str, field: Field) -> Listed:

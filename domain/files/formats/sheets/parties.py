@@ -3,16 +3,22 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from domain.files.formats.context import Context
 from domain.files.formats.sheets import words
 from domain.files.formats.sheets.cells import NOTHING, TICK, Measure, Part, figures_in, part_in
 from domain.files.formats.sheets.headings import person_in
 from domain.files.formats.sheets.known_names import KnownNames, pieces_of
 from domain.files.formats.sheets.layouts import Layout
 from domain.files.formats.sheets.names import THE_PAYER, Listed, NameReader
-from domain.files.formats.tables import Line
+from domain.files.formats.tables import TableLine
 from domain.files.formats.texts import People, split_names
-from domain.files.model.columns import LIST_ROLES, PERSONAL_ROLES, Column, Role, indexes_by_role
+from domain.files.model.columns import (
+    LIST_ROLES,
+    PERSONAL_ROLES,
+    Column,
+    ColumnRole,
+    indexes_by_role,
+)
+from domain.files.model.history import ReadContext
 from domain.files.model.refusals import (
     AmbiguousCross,
     BadValue,
@@ -27,7 +33,11 @@ CROSS, SHARES, LEFT_OUT = "cross", "shares", "out"
 
 class Parties:
     def __init__(
-        self, context: Context, layout: Layout, columns: Sequence[Column], lines: Sequence[Line]
+        self,
+        context: ReadContext,
+        layout: Layout,
+        columns: Sequence[Column],
+        lines: Sequence[TableLine],
     ) -> None:
         self._context, self._by_app = context, layout.by_app
         self._at = indexes_by_role(columns)
@@ -37,7 +47,7 @@ class Parties:
         self.people = People(typed=not layout.by_app)
         personal = [column for column in columns if column.role in PERSONAL_ROLES]
         names = {column: person_in(column.heading)[0] for column in personal}
-        payers = _cells(lines, [*self._at[Role.PAYER], *self._at[Role.OTHER_PAYER]])
+        payers = _cells(lines, [*self._at[ColumnRole.PAYER], *self._at[ColumnRole.OTHER_PAYER]])
         sharers = _cells(lines, [at for role in LIST_ROLES for at in self._at[role]])
         self._names = NameReader(context, KnownNames(context, names.values(), payers, sharers))
 
@@ -46,7 +56,7 @@ class Parties:
         seen: dict[tuple[int, bool], Column] = {}
         for column, name in names.items():
             person = self.people.named(layout.header.number, name, Field.SHARERS)
-            first = seen.setdefault((person, column.role is Role.PAID), column)
+            first = seen.setdefault((person, column.role is ColumnRole.PAID), column)
             if first is not column:
                 raise RivalColumns(first.label, column.label)
             self._person_at[column.index] = person
@@ -64,9 +74,9 @@ class Parties:
         }
         self._crosses = self._crosses_that_mean_no(lines)
 
-    def _crosses_that_mean_no(self, lines: Sequence[Line]) -> set[str]:
+    def _crosses_that_mean_no(self, lines: Sequence[TableLine]) -> set[str]:
         """They may, beside another kind of tick, where no cell says no in any other way."""
-        cells = {line[at] for line in lines for at in self._at[Role.WEIGHT]}
+        cells = {line[at] for line in lines for at in self._at[ColumnRole.WEIGHT]}
         crosses = {cell for cell in cells if words.word_of(cell) in words.CROSSES}
         others = sorted(cells - crosses)
         if not (crosses and others and all(self._part(cell) == TICK for cell in others)):
@@ -80,16 +90,16 @@ class Parties:
         names = enumerate(self.people.names)
         return {person for person, name in names if f" {words.word_of(name)} " in spelled}
 
-    def payers(self, line: Line) -> dict[int, Part]:
+    def payers(self, line: TableLine) -> dict[int, Part]:
         """It is empty only where the columns hold nets."""
-        if in_columns := self._in_columns(line, Role.PAID):
+        if in_columns := self._in_columns(line, ColumnRole.PAID):
             return in_columns
-        cell = self._cell(line, Role.PAYER)
+        cell = self._cell(line, ColumnRole.PAYER)
         if not cell:
             return {}
-        amount = self._cell(line, Role.AMOUNT)
+        amount = self._cell(line, ColumnRole.AMOUNT)
         figures = [] if amount.replace(".", "").isdigit() else figures_in(self._context, amount)
-        listed = self._listed(line, self._at[Role.PAYER][0], Field.PAYER).parts
+        listed = self._listed(line, self._at[ColumnRole.PAYER][0], Field.PAYER).parts
         if len(figures) > 1:
             names = [name for name, _ in listed] if self._by_app else pieces_of(cell)
             # One payer's `12+7` is a sum.
@@ -101,17 +111,19 @@ class Parties:
             raise BadValue(line.number, Field.PAYER, cell)
         return paying
 
-    def _other_payers(self, line: Line) -> Iterator[tuple[str, Part]]:
-        for place, at in enumerate(self._at[Role.OTHER_PAYER]):
-            amount = "".join(line[plus] for plus in self._at[Role.PLUS][place : place + 1])
+    def _other_payers(self, line: TableLine) -> Iterator[tuple[str, Part]]:
+        for place, at in enumerate(self._at[ColumnRole.OTHER_PAYER]):
+            amount = "".join(line[plus] for plus in self._at[ColumnRole.PLUS][place : place + 1])
             for name, part in self._listed(line, at, Field.PAYER).parts:
                 yield name, (amount and self._part(amount)) or part
 
-    def nets(self, line: Line) -> dict[int, str]:
-        filled = (at for at in self._at[Role.NET] if line[at] not in ("", "-"))
+    def nets(self, line: TableLine) -> dict[int, str]:
+        filled = (at for at in self._at[ColumnRole.NET] if line[at] not in ("", "-"))
         return {self._person_at[at]: line[at] for at in filled}
 
-    def sharers(self, line: Line, payers: Sequence[int], *, adds_payers: bool) -> dict[int, Part]:
+    def sharers(
+        self, line: TableLine, payers: Sequence[int], *, adds_payers: bool
+    ) -> dict[int, Part]:
         """It is empty where the row names nobody, which means everyone."""
         listed: list[tuple[str, Part]] = []
         excepted: list[str] = []
@@ -121,11 +133,11 @@ class Parties:
                 excepted += found.excepted
                 if found.equal_parts not in (0, len(self.everyone)):
                     raise ListsDiffer(line.number, line[self._at[role][0]])
-                if role is Role.EXCEPT:
+                if role is ColumnRole.EXCEPT:
                     excepted += [name for name, _ in found.parts]
                 else:
                     listed += found.parts
-                    is_with |= role is Role.WITH and bool(found.parts)
+                    is_with |= role is ColumnRole.WITH and bool(found.parts)
         own = dict.fromkeys(payers, TICK) if is_with and adds_payers else {}
         parts = own | self._numbered(line, self._with_payers(listed, payers))
         if excepted:
@@ -145,8 +157,8 @@ class Parties:
             (n, part) for name, part in listed for n in (names if name == THE_PAYER else [name])
         ]
 
-    def _with_split(self, line: Line, parts: dict[int, Part]) -> dict[int, Part]:
-        cell = self._cell(line, Role.SPLIT)
+    def _with_split(self, line: TableLine, parts: dict[int, Part]) -> dict[int, Part]:
+        cell = self._cell(line, ColumnRole.SPLIT)
         if not (figures := figures_in(self._context, cell)):
             if any(map(str.isdigit, cell)) or (self._by_app and cell):
                 raise BadValue(line.number, Field.AMOUNT, cell)
@@ -164,36 +176,40 @@ class Parties:
         return {p: _as_weight(part) for p, part in stated.items()} if is_ratio else stated
 
     def _with_columns(
-        self, line: Line, listed: dict[int, Part], payers: Sequence[int]
+        self, line: TableLine, listed: dict[int, Part], payers: Sequence[int]
     ) -> dict[int, Part]:
-        weights = self._in_columns(line, Role.WEIGHT, keeps_zeros=True)
-        stated = self._in_columns(line, Role.SHARE, keeps_zeros=True)
+        weights = self._in_columns(line, ColumnRole.WEIGHT, keeps_zeros=True)
+        stated = self._in_columns(line, ColumnRole.SHARE, keeps_zeros=True)
         stated |= {person: _as_weight(part) for person, part in weights.items()}
         sharing = {person for person, part in stated.items() if part.value}
         if not sharing:
             return listed or stated
         strangers = sharing - listed.keys() - set(payers)
         is_listed_twice = any(part != TICK for part in listed.values())
-        has_column = {self._person_at[at] for at in self._at[Role.WEIGHT]}
+        has_column = {self._person_at[at] for at in self._at[ColumnRole.WEIGHT]}
         is_unticked = TICK in weights.values() and (listed.keys() & has_column) - weights.keys()
         if listed and (strangers or is_listed_twice or is_unticked):
             raise SharersDisagree(line.number)
         return stated | {person: part for person, part in listed.items() if person not in stated}
 
-    def _in_columns(self, line: Line, role: Role, *, keeps_zeros: bool = False) -> dict[int, Part]:
+    def _in_columns(
+        self, line: TableLine, role: ColumnRole, *, keeps_zeros: bool = False
+    ) -> dict[int, Part]:
         parts = {}
         for at in self._at[role]:
             if not (cell := line[at]):
                 continue
-            part = NOTHING if role is Role.WEIGHT and cell in self._crosses else self._part(cell)
-            if part is None or (role is Role.WEIGHT and part.value < 0):
+            part = (
+                NOTHING if role is ColumnRole.WEIGHT and cell in self._crosses else self._part(cell)
+            )
+            if part is None or (role is ColumnRole.WEIGHT and part.value < 0):
                 raise BadValue(line.number, Field.AMOUNT, cell)
             if part.value or keeps_zeros:
                 parts[self._person_at[at]] = part._replace(cell=cell) if part.cell else part
         return parts
 
     def _paired(
-        self, line: Line, names: Sequence[str], cell: str, figures: Sequence[str]
+        self, line: TableLine, names: Sequence[str], cell: str, figures: Sequence[str]
     ) -> list[tuple[str, Part]]:
         if len(names) != len(figures):
             raise ListsDiffer(line.number, cell)
@@ -201,12 +217,12 @@ class Parties:
             (name, self._part(figure) or TICK) for name, figure in zip(names, figures, strict=True)
         ]
 
-    def _listed(self, line: Line, at: int, field: Field) -> Listed:
+    def _listed(self, line: TableLine, at: int, field: Field) -> Listed:
         cell = line[at]
         if (field, cell) not in self._lists:
             if self._by_app:
                 listed = Listed([(name, TICK) for name in split_names(cell, ";", ())])
-            elif at in self._at[Role.EXCEPT] and cell in ("-", "none"):
+            elif at in self._at[ColumnRole.EXCEPT] and cell in ("-", "none"):
                 listed = Listed([])
             else:
                 listed = self._names.read(line.number, cell, field)
@@ -214,7 +230,7 @@ class Parties:
         return self._lists[field, cell]
 
     def _numbered(
-        self, line: Line, listed: Sequence[tuple[str, Part]], field: Field = Field.SHARERS
+        self, line: TableLine, listed: Sequence[tuple[str, Part]], field: Field = Field.SHARERS
     ) -> dict[int, Part]:
         parts: dict[int, Part] = {}
         for name, part in listed:
@@ -224,11 +240,11 @@ class Parties:
             parts[person] = part
         return parts
 
-    def _cell(self, line: Line, role: Role) -> str:
+    def _cell(self, line: TableLine, role: ColumnRole) -> str:
         return line[self._at[role][0]] if self._at[role] else ""
 
 
-def _cells(lines: Sequence[Line], indexes: Sequence[int]) -> list[str]:
+def _cells(lines: Sequence[TableLine], indexes: Sequence[int]) -> list[str]:
     return list(dict.fromkeys(line[at] for line in lines for at in indexes if line[at]))
 
 

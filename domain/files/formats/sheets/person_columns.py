@@ -10,8 +10,8 @@ from domain.files.formats.amounts import number_in
 from domain.files.formats.sheets.cells import Measure, Part
 from domain.files.formats.sheets.known_names import KnownNames
 from domain.files.formats.sheets.profiles import Profile
-from domain.files.formats.tables import Line, Table
-from domain.files.model.columns import Role
+from domain.files.formats.tables import Table, TableLine
+from domain.files.model.columns import ColumnRole
 
 # Every row is checked when it is read. These only choose the reading.
 _SAMPLE_LINES = 300
@@ -33,7 +33,7 @@ class Evidence:
     is_foreign: bool
 
 
-def proven_roles(candidates: Sequence[Profile], evidence: Evidence) -> dict[int, Role]:
+def proven_roles(candidates: Sequence[Profile], evidence: Evidence) -> dict[int, ColumnRole]:
     """For those of the columns that leave no doubt."""
     if not evidence.payers:
         return {}
@@ -47,10 +47,10 @@ def proven_roles(candidates: Sequence[Profile], evidence: Evidence) -> dict[int,
     for group in (filled, known) if are_people else ():
         shares = [*group, *evidence.shares]
         if adds_up(lines, shares, evidence.totals) and not _stand_under_the_payer(shares, evidence):
-            return {each.index: Role.SHARE for each in group}
+            return {each.index: ColumnRole.SHARE for each in group}
     group = _next_to(known, candidates, evidence)
     if known and not evidence.shares and _are_weights(group, evidence):
-        return {each.index: Role.WEIGHT for each in group}
+        return {each.index: ColumnRole.WEIGHT for each in group}
     return {}
 
 
@@ -74,7 +74,7 @@ def adds_up(lines: Table, columns: Sequence[Profile], totals: Sequence[Profile])
     return 2 * fitting > rows and not unproven
 
 
-def _sum(line: Line, columns: Sequence[Profile]) -> tuple[Fraction, Fraction]:
+def _sum(line: TableLine, columns: Sequence[Profile]) -> tuple[Fraction, Fraction]:
     """With `1.234` read as decimals, and as thousands."""
     numbers = (number_in(line[each.index]) for each in columns)
     readings = [sorted(n.readings.values(), key=abs) for n in numbers if n and n.unit != "%"]
@@ -133,12 +133,12 @@ def _are_weights(columns: Sequence[Profile], evidence: Evidence) -> bool:
     return has_payer and are_small and 2 * far_off > len(rows)
 
 
-def _parts(line: Line, columns: Sequence[Profile]) -> list[Part]:
+def _parts(line: TableLine, columns: Sequence[Profile]) -> list[Part]:
     parts = ((each.parts or {}).get(line[each.index]) for each in columns)
     return [part for part in parts if part and part.value]
 
 
-def _is_payer(line: Line, column: Profile, evidence: Evidence) -> bool:
+def _is_payer(line: TableLine, column: Profile, evidence: Evidence) -> bool:
     person = folded(column.person)
     return any(
         line[each.index] and person in (folded(line[each.index]), folded(each.person))

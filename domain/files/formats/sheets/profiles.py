@@ -1,19 +1,33 @@
 """What kind of thing each column holds, whatever its heading says."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from domain.core.model import limits
 from domain.files.formats.amounts import number_in
-from domain.files.formats.context import Context
 from domain.files.formats.currency_labels import codes_for
 from domain.files.formats.dates import is_day
 from domain.files.formats.sheets import words
 from domain.files.formats.sheets.cells import Measure, Part, figure_in, figures_in, part_in
-from domain.files.formats.sheets.headings import NUMBERING, is_reference, may_be_person, person_in
-from domain.files.formats.sheets.known_names import pieces_of
-from domain.files.formats.tables import Table
-from domain.files.model.columns import column_label
+from domain.files.formats.sheets.headings import (
+    NUMBERING,
+    is_reference,
+    may_be_person,
+    person_in,
+    roles_of,
+)
+from domain.files.formats.sheets.known_names import KnownNames, pieces_of
+from domain.files.formats.sheets.layouts import Layout
+from domain.files.formats.table_rows import is_labelled_as_sum
+from domain.files.formats.tables import Table, TableLine, heading
+from domain.files.model.columns import (
+    LIST_ROLES,
+    PERSONAL_ROLES,
+    SINGLE_ROLES,
+    ColumnRole,
+    column_label,
+)
+from domain.files.model.history import ReadContext
 
 _SAMPLES = 3
 
@@ -21,7 +35,7 @@ _SAMPLES = 3
 class Profile:
     """One column, as the rows that hold an amount fill it."""
 
-    def __init__(self, context: Context, index: int, heading: str, lines: Table) -> None:
+    def __init__(self, context: ReadContext, index: int, heading: str, lines: Table) -> None:
         self._context, self._lines = context, lines
         self.index, self.heading = index, heading
         self.label = column_label(index, heading)
@@ -130,3 +144,66 @@ class Profile:
 def _is_plain(cell: str) -> bool:
     """`45322` and `16.06` are days only under a heading that says so."""
     return number_in(cell) is not None and not any(map(str.isalpha, cell))
+
+
+IGNORE_THE_REST = "ignore_the_rest"
+
+_NEEDED = (ColumnRole.DATE, ColumnRole.AMOUNT, ColumnRole.PAYER)
+
+
+class Placement:
+    def __init__(self, layout: Layout, context: ReadContext) -> None:
+        self.layout, self.context, self.answers = layout, context, context.answers
+        self.headed = roles_of(layout.header)
+        self.lines = [line for line in layout.body if self._holds_an_amount(line)]
+        width = max(len(line.cells) for line in (layout.header, *self.lines))
+        self.profiles = [Profile(context, at, layout.header[at], self.lines) for at in range(width)]
+        self.roles: dict[int, ColumnRole] = {}
+
+    @cached_property
+    def is_foreign(self) -> bool:
+        """Its headings are not ones that we know, so no column can be passed over for its own."""
+        return self.headed.keys().isdisjoint({ColumnRole.TITLE, ColumnRole.PAYER})
+
+    @property
+    def ignores_the_rest(self) -> bool:
+        return IGNORE_THE_REST in self.answers.values()
+
+    def with_role(self, *roles: ColumnRole) -> list[Profile]:
+        return [each for each in self.profiles if self.roles.get(each.index) in roles]
+
+    def unplaced(self) -> list[Profile]:
+        return [each for each in self.profiles if each.index not in self.roles]
+
+    def place(self, profiles: Iterable[Profile], role: ColumnRole) -> None:
+        self.roles |= {each.index: role for each in profiles}
+
+    def offer(self, profile: Profile, role: ColumnRole) -> None:
+        if profile.index not in self.roles and not (role in SINGLE_ROLES and self.with_role(role)):
+            self.roles[profile.index] = role
+
+    def known_names(self) -> KnownNames:
+        payers, sharers = (
+            [cell for each in self.with_role(*roles) for cell in each.cells]
+            for roles in ((ColumnRole.PAYER, ColumnRole.OTHER_PAYER), LIST_ROLES)
+        )
+        headings = [each.person for each in self.with_role(*PERSONAL_ROLES)]
+        return KnownNames(self.context, headings, payers, sharers)
+
+    def names_people(self, profile: Profile) -> bool:
+        names = self.known_names()
+        if any(map(names.mentions_someone, profile.cells)):
+            return True
+        says_everyone = any(words.word_of(cell) in words.EVERYONE for cell in profile.cells)
+        is_only_that = all(words.word_of(cell) in words.EVERYONE for cell in profile.cells)
+        is_for = heading(profile.heading) in ("for", "paid for", "para")
+        return says_everyone and (is_for or not is_only_that)
+
+    def _holds_an_amount(self, line: TableLine) -> bool:
+        """A note, a repeated header or a total says nothing of what its column holds."""
+        if not any(cell and any(map(str.isdigit, cell)) for cell in line.cells):
+            return False
+        known = [line[self.headed[r][0]] for r in _NEEDED if r in self.headed]
+        if len(known) == len(_NEEDED) and (all(known) or not any(known)):
+            return all(known)
+        return sum(map(bool, line.cells)) > 1 and not is_labelled_as_sum(line)

@@ -8,24 +8,30 @@ from decimal import Decimal
 from domain.core.model import limits
 from domain.core.model.money import Money
 from domain.files.formats.amounts import number_in
-from domain.files.formats.bills import Bill, Weights, history_of
-from domain.files.formats.context import Context
+from domain.files.formats.dates import today_of, with_years
 from domain.files.formats.sheets.cells import TICK, Part
 from domain.files.formats.sheets.columns import columns_of
-from domain.files.formats.sheets.days import today_of, with_years
-from domain.files.formats.sheets.kinds import Kind, spending_sign
+from domain.files.formats.sheets.kinds import RowKind, spending_sign
 from domain.files.formats.sheets.layouts import Layout, layout_of
 from domain.files.formats.sheets.parties import Parties
 from domain.files.formats.sheets.rows import RowReader, SheetRow
 from domain.files.formats.sheets.shares import Divider
-from domain.files.formats.tables import Line, Table
+from domain.files.formats.tables import Table, TableLine
 from domain.files.formats.texts import category_in, title_in
-from domain.files.model.columns import Role
-from domain.files.model.history import Assumptions, History, SkippedRow, SkipReason, Source
+from domain.files.formats.weighted_rows import WeightedRow, Weights, history_of
+from domain.files.model.columns import ColumnRole
+from domain.files.model.history import (
+    Assumptions,
+    History,
+    ReadContext,
+    SkippedRow,
+    SkipReason,
+    Source,
+)
 from domain.files.model.refusals import BadValue, ContentTooLarge, Field, NoRows
 
 
-def read(table: Table, context: Context) -> History:
+def read(table: Table, context: ReadContext) -> History:
     layout = layout_of(table, context)
     if not layout.body:
         raise NoRows
@@ -33,18 +39,18 @@ def read(table: Table, context: Context) -> History:
 
 
 class _Reader:
-    def __init__(self, context: Context, layout: Layout) -> None:
+    def __init__(self, context: ReadContext, layout: Layout) -> None:
         self._context, self._layout = context, layout
         self._columns = columns_of(layout, context)
         self._sheet = RowReader(context, layout, self._columns)
         rows = self._sheet.rows()
-        self._rows = [row for row in rows if row.kind is not Kind.IGNORE]
-        ignored = (row.line.number for row in rows if row.kind is Kind.IGNORE)
+        self._rows = [row for row in rows if row.kind is not RowKind.IGNORE]
+        ignored = (row.line.number for row in rows if row.kind is RowKind.IGNORE)
         self._skipped = [*self._sheet.skipped, *(SkippedRow(n, SkipReason.ASKED) for n in ignored)]
         self._parties = Parties(context, layout, self._columns, [row.line for row in self._rows])
         self._rows_for_everyone = 0
         self._divider = Divider(context, self._sheet.amounts.reader)
-        expenses = [row for row in self._rows if row.kind is Kind.EXPENSE and row.amount.minor]
+        expenses = [row for row in self._rows if row.kind is RowKind.EXPENSE and row.amount.minor]
         are_named = self._sheet.kinds.are_all_named([row.line for row in expenses])
         amounts = [row.amount.minor for row in expenses]
         self._sign = spending_sign(context, layout.source, amounts, are_named)
@@ -72,14 +78,14 @@ class _Reader:
         today = today_of(self._context, self._rows[0].line.number)
         return [today] * len(self._rows), None, today
 
-    def _bill(self, row: SheetRow, day: date) -> Bill:
+    def _bill(self, row: SheetRow, day: date) -> WeightedRow:
         line, amount = row.line, self._signed(row)
         paid, weights, is_payment = self._division(row, amount) if amount.minor else ({}, {}, False)
-        return Bill(
+        return WeightedRow(
             number=line.number,
             day=day,
-            title=title_in(line.number, self._sheet.cell(line, Role.TITLE)),
-            category=category_in(self._sheet.cell(line, Role.CATEGORY)),
+            title=title_in(line.number, self._sheet.cell(line, ColumnRole.TITLE)),
+            category=category_in(self._sheet.cell(line, ColumnRole.CATEGORY)),
             amount=amount,
             payers=paid,
             weights=weights,
@@ -88,10 +94,10 @@ class _Reader:
         )
 
     def _signed(self, row: SheetRow) -> Money:
-        if row.kind is Kind.REFUND:
+        if row.kind is RowKind.REFUND:
             return -abs(row.amount)
         is_by_size = self._sign < 0 or self._layout.source is Source.TRICOUNT
-        if row.kind is Kind.PAYMENT and is_by_size:
+        if row.kind is RowKind.PAYMENT and is_by_size:
             return abs(row.amount)
         return -row.amount if self._sign < 0 else row.amount
 
@@ -100,7 +106,7 @@ class _Reader:
         line, parties, others = row.line, self._parties, self._other_totals(row.line)
         payers = parties.payers(line)
         paid = self._divider.paid(line.number, payers, amount, others) if payers else {}
-        is_payment = row.kind is Kind.PAYMENT
+        is_payment = row.kind is RowKind.PAYMENT
         is_filed_so = self._sheet.kinds.is_filed_as_payment(line)
         if nets := parties.nets(line):
             paid, weights = self._divider.from_nets(line.number, nets, amount, paid)
@@ -117,21 +123,23 @@ class _Reader:
         weights = self._divider.shares(line.number, parts or parties.everyone, amount, others, paid)
         return paid, weights, is_payment
 
-    def _recipients(self, line: Line, parts: dict[int, Part], paid: Weights) -> dict[int, Part]:
+    def _recipients(
+        self, line: TableLine, parts: dict[int, Part], paid: Weights
+    ) -> dict[int, Part]:
         """Of a payment that names nobody, or its payer too: the one in its title, or the other."""
         if self._layout.by_app and parts:
             return parts
         self._sheet.kinds.require_confirmed_payment(line)
-        titled = self._parties.named_in(self._sheet.cell(line, Role.TITLE)) - paid.keys()
+        titled = self._parties.named_in(self._sheet.cell(line, ColumnRole.TITLE)) - paid.keys()
         others = [p for p in parts or titled or self._parties.everyone if p not in paid]
         if len(others) != 1:
             raise BadValue(line.number, Field.SHARERS, "")
         return {others[0]: TICK}
 
-    def _other_totals(self, line: Line) -> list[Decimal]:
+    def _other_totals(self, line: TableLine) -> list[Decimal]:
         """An app's shares may be in the row's currency or in the group's."""
         if not self._layout.by_app:
             return []
-        at = [index for index, role in self._layout.roles.items() if role is Role.AMOUNT]
+        at = [index for index, role in self._layout.roles.items() if role is ColumnRole.AMOUNT]
         numbers = (number_in(line[index]) for index in (*at, self._layout.converted_at))
         return [value for number in numbers if number for value in number.readings.values()]

@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from domain.core.model.money import Money
 from domain.files.formats.amounts import COMMA, POINT, AmountReader, number_in
-from domain.files.formats.bills import Weights
-from domain.files.formats.context import Context
 from domain.files.formats.sheets.cells import Measure, Part
+from domain.files.formats.weighted_rows import Weights
+from domain.files.model.history import ReadContext
 from domain.files.model.refusals import (
     BadValue,
     EqualPayers,
@@ -31,7 +31,7 @@ _FRACTION_SLACK = Fraction(1, 200)
 class Divider:
     """Works by size: the kind of the row gives the sign."""
 
-    def __init__(self, context: Context, amounts: AmountReader) -> None:
+    def __init__(self, context: ReadContext, amounts: AmountReader) -> None:
         self._answers, self._amounts = context.answers, amounts
 
     def paid(self, row: int, parts: Parts, amount: Money, others: Sequence[Decimal]) -> Weights:

@@ -7,11 +7,11 @@ from decimal import Decimal
 
 from domain.core.model.money import Currency
 from domain.files.formats.amounts import number_in
-from domain.files.formats.context import Context
 from domain.files.formats.dates import readings_of
 from domain.files.formats.splitwise_csv import layout
-from domain.files.formats.tables import Line, Table, columns_of, header_candidates, heading
-from domain.files.model.columns import Role, column_key
+from domain.files.formats.tables import Table, TableLine, columns_of, header_candidates, heading
+from domain.files.model.columns import ColumnRole, column_key
+from domain.files.model.history import ReadContext
 from domain.files.model.refusals import BadValue, Field, StrayCell, TotalsDisagree, TotalsDrift
 
 DRIFT, ROWS, TOTAL = "total_differs", "rows", "total"
@@ -35,7 +35,7 @@ class Columns:
 class NetsLine:
     """The nets are in units of the last of `decimals_of(currency)`, and none is zero."""
 
-    line: Line
+    line: TableLine
     currency: Currency
     nets: dict[int, int]
     has_shape_of_total: bool
@@ -78,11 +78,13 @@ def holds_nets(lines: Table, columns: Columns) -> bool:
     return not has_figures
 
 
-def people_columns(context: Context, header: Line, lines: Table, columns: Columns) -> list[int]:
+def people_columns(
+    context: ReadContext, header: TableLine, lines: Table, columns: Columns
+) -> list[int]:
     """A column with no number in it is someone's remarks."""
     people = []
     for column in columns.others:
-        if context.answers.get(column_key(column)) == Role.IGNORE:
+        if context.answers.get(column_key(column)) == ColumnRole.IGNORE:
             continue
         numeric = next((line for line in lines if number_in(line[column])), None)
         if numeric and not header[column]:
@@ -93,7 +95,7 @@ def people_columns(context: Context, header: Line, lines: Table, columns: Column
 
 
 def without_totals(
-    context: Context, lines: Sequence[NetsLine], people: Sequence[str]
+    context: ReadContext, lines: Sequence[NetsLine], people: Sequence[str]
 ) -> tuple[list[NetsLine], list[NetsLine], list[NetsLine]]:
     """The history's lines, the total rows that prove them, and totals that later rows outdated.
 
@@ -148,7 +150,7 @@ def _differing(stated: Mapping[int, int], computed: Mapping[int, int]) -> list[i
     return [person for person in people if stated.get(person, 0) != computed.get(person, 0)]
 
 
-def _columns(header: Line, fixed: list[int]) -> Columns:
+def _columns(header: TableLine, fixed: list[int]) -> Columns:
     date, title, category, cost, currency = fixed
     others = [column for column in range(len(header.cells)) if column not in fixed]
     # Anything before the date, such as row numbers, was added by hand.
@@ -161,7 +163,7 @@ def _is_value(cell: str) -> bool:
     return bool(number_in(cell) or readings_of(cell))
 
 
-def _fits(line: Line, columns: Columns) -> bool:
+def _fits(line: TableLine, columns: Columns) -> bool:
     code = line[columns.currency]
     return (
         len(code) == 3

@@ -10,13 +10,8 @@ from operator import attrgetter, itemgetter
 from domain.core.model import limits
 from domain.core.model.money import Money
 from domain.files.formats.amounts import AmountReader
-from domain.files.formats.bill_lines import is_labelled_as_sum, is_note
-from domain.files.formats.bills import transfer_row
-from domain.files.formats.context import Context
 from domain.files.formats.currency_labels import row_currency
 from domain.files.formats.dates import DateReader
-from domain.files.formats.fingerprints import Fingerprints
-from domain.files.formats.rounding import round_together
 from domain.files.formats.sheets.words import PAYMENT_WORDS
 from domain.files.formats.splitwise_csv import layout
 from domain.files.formats.splitwise_csv.lines import (
@@ -28,10 +23,21 @@ from domain.files.formats.splitwise_csv.lines import (
     people_columns,
     without_totals,
 )
-from domain.files.formats.tables import Line, Table, heading, require_within
+from domain.files.formats.table_rows import is_labelled_as_sum, is_note
+from domain.files.formats.tables import Table, TableLine, heading, require_within
 from domain.files.formats.texts import People, category_in, name_in, title_in
-from domain.files.model.columns import Role, column_key
-from domain.files.model.history import ExpenseRow, History, Row, SkippedRow, SkipReason, Source
+from domain.files.formats.weighted_rows import round_together, transfer_row
+from domain.files.model.columns import ColumnRole, column_key
+from domain.files.model.fingerprints import Fingerprints
+from domain.files.model.history import (
+    ExpenseRow,
+    History,
+    ReadContext,
+    Row,
+    SkippedRow,
+    SkipReason,
+    Source,
+)
 from domain.files.model.refusals import (
     AmbiguousColumn,
     BadValue,
@@ -53,7 +59,7 @@ def is_csv(table: Table) -> bool:
     return found is not None and holds_nets(table[found[0] + 1 :], found[1])
 
 
-def read(table: Table, context: Context) -> History:
+def read(table: Table, context: ReadContext) -> History:
     if (found := find_columns(table)) is None:
         raise UnknownFormat
     at, columns = found
@@ -64,7 +70,9 @@ def read(table: Table, context: Context) -> History:
 
 
 class _Reader:
-    def __init__(self, context: Context, header: Line, body: Table, columns: Columns) -> None:
+    def __init__(
+        self, context: ReadContext, header: TableLine, body: Table, columns: Columns
+    ) -> None:
         self._context, self._header, self._body, self._columns = context, header, body, columns
         self._people_at = people_columns(context, header, body, columns)
         if body and not self._people_at:
@@ -114,7 +122,7 @@ class _Reader:
         proved = {total.currency: history.nets.get(total.currency, {}) for total in totals}
         return replace(history, totals=proved)
 
-    def _parsed(self, line: Line) -> NetsLine | None:
+    def _parsed(self, line: TableLine) -> NetsLine | None:
         row, columns = line.number, self._columns
         require_within(self._header, line)
         label, date_cell = line[columns.currency], line[columns.date]
@@ -147,12 +155,12 @@ class _Reader:
             is_the_gap = all(
                 e.nets.get(person, 0) == gap for e, gap in zip(lines, gaps, strict=True)
             )
-            if is_the_gap and self._context.answers.get(key) != Role.NET:
+            if is_the_gap and self._context.answers.get(key) != ColumnRole.NET:
                 samples = tuple(e.line[column] for e in lines if person in e.nets)[:3]
-                options = Role.IGNORE.value, Role.NET.value
+                options = ColumnRole.IGNORE.value, ColumnRole.NET.value
                 raise AmbiguousColumn(key, options, self._header[column], samples)
 
-    def _is_cut_short(self, line: Line) -> bool:
+    def _is_cut_short(self, line: TableLine) -> bool:
         """The gap in the last line of a file that ends too soon is not a former member's."""
         return line is self._body[-1] and bool(line[self._columns.cost])
 

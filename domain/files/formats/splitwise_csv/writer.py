@@ -9,12 +9,12 @@ from datetime import date
 from domain.core.model.members import Member, Roster
 from domain.core.model.money import Currency, Money
 from domain.files.formats.splitwise_csv import layout
-from domain.files.model.snapshot import Item, Payment, Versions, moved_by, title_of
+from domain.files.model.snapshot import ExpenseVersions, Item, PastPayment, moved_by, title_of
 
 Nets = dict[Currency, Counter[int]]
 
 
-class Writer:
+class CsvWriter:
     """A merged guest's part stands in the column of the member they became."""
 
     def __init__(self, members: Sequence[Member]) -> None:
@@ -49,10 +49,10 @@ class Writer:
 
     def _add(self, item: Item, currency: Currency, nets: Counter[int]) -> None:
         cost = Money(sum(net for net in nets.values() if net > 0), currency)
-        if isinstance(item, Versions) and item.now.terms.split.debt:
+        if isinstance(item, ExpenseVersions) and item.now.terms.split.debt:
             terms = item.now.terms
             day, title, label = terms.day, terms.title or layout.DEBT, layout.ADJUSTMENT
-        elif isinstance(item, Versions):
+        elif isinstance(item, ExpenseVersions):
             terms = item.now.terms
             day, title, cost = terms.day, terms.title, terms.amount
             label = (
@@ -61,7 +61,7 @@ class Writer:
         else:
             entry = item.entry
             day, title = entry.happened_on, title_of(entry) or layout.TITLES[entry.kind]
-            label = layout.PAYMENT if isinstance(item, Payment) else layout.ADJUSTMENT
+            label = layout.PAYMENT if isinstance(item, PastPayment) else layout.ADJUSTMENT
         if cost.minor:
             cells = self._cells(currency, nets)
             self._lines.append(

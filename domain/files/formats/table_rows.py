@@ -11,12 +11,11 @@ from typing import NamedTuple
 from domain.core.model import limits
 from domain.core.model.money import Money
 from domain.files.formats.amounts import NOISE, AmountReader, Number, number_in
-from domain.files.formats.context import Context
 from domain.files.formats.dates import DateReader
 from domain.files.formats.sheets.headings import is_reference
-from domain.files.formats.tables import Line, Table, heading
-from domain.files.model.columns import Role, column_key
-from domain.files.model.history import SkippedRow, SkipReason
+from domain.files.formats.tables import Table, TableLine, heading
+from domain.files.model.columns import ColumnRole, column_key
+from domain.files.model.history import ReadContext, SkippedRow, SkipReason
 from domain.files.model.refusals import (
     AmbiguousColumn,
     BadValue,
@@ -29,8 +28,8 @@ from domain.files.model.refusals import (
 _SUM_WORD = re.compile(r"\b((sub)?totals?|sum|suma|soma|summe|gesamt|итого|итог|всего)\b")
 
 
-class BillLine(NamedTuple):
-    line: Line
+class DatedLine(NamedTuple):
+    line: TableLine
     day: date
     amount: Money
 
@@ -41,29 +40,29 @@ def require_columns(columns: Mapping[Field, int | None], *fields: Field) -> None
             raise MissingColumn(field)
 
 
-def is_labelled_as_sum(line: Line) -> bool:
+def is_labelled_as_sum(line: TableLine) -> bool:
     return any(_SUM_WORD.search(heading(cell)) for cell in line.cells)
 
 
-def is_only_a_sum_label(line: Line) -> bool:
+def is_only_a_sum_label(line: TableLine) -> bool:
     return any(_SUM_WORD.fullmatch(heading(cell).removeprefix("grand ")) for cell in line.cells)
 
 
 def require_no_added_figures(
-    context: Context, header: Line, lines: Table, known: Iterable[str]
+    context: ReadContext, header: TableLine, lines: Table, known: Iterable[str]
 ) -> None:
     """In an app's export, someone meant something by a column of numbers that they added."""
     headings = set(map(heading, known))
     for index, cell in enumerate(header.cells):
         key = column_key(index)
-        if not cell or heading(cell) in headings or context.answers.get(key) == Role.IGNORE:
+        if not cell or heading(cell) in headings or context.answers.get(key) == ColumnRole.IGNORE:
             continue
         figures = (line[index] for line in lines if number_in(line[index]))
         if not is_reference(cell) and (samples := tuple(islice(figures, 3))):
-            raise AmbiguousColumn(key, (Role.IGNORE.value,), cell, samples)
+            raise AmbiguousColumn(key, (ColumnRole.IGNORE.value,), cell, samples)
 
 
-def is_note(line: Line, date_cell: str, amount_cells: list[str], dates: DateReader) -> bool:
+def is_note(line: TableLine, date_cell: str, amount_cells: list[str], dates: DateReader) -> bool:
     """A heading, a remark or a row of units. A date with anything beside it is none of those."""
     if any(map(number_in, amount_cells)):
         return False
@@ -72,28 +71,28 @@ def is_note(line: Line, date_cell: str, amount_cells: list[str], dates: DateRead
     return not date_cell[:1].isdigit()
 
 
-def bill_lines(
-    context: Context,
+def dated_lines(
+    context: ReadContext,
     lines: Table,
     columns: Mapping[Field, int | None],
-    currency_label: Callable[[Line], str],
+    currency_label: Callable[[TableLine], str],
     *,
     by_app: bool,
-) -> tuple[list[BillLine], list[SkippedRow]]:
+) -> tuple[list[DatedLine], list[SkippedRow]]:
     require_columns(columns, Field.DATE, Field.AMOUNT, Field.PAYER)
     date_at, amount_at, payer_at = columns[Field.DATE], columns[Field.AMOUNT], columns[Field.PAYER]
     if sum(1 for line in lines if line[date_at] and line[payer_at]) > limits.IMPORT_ROWS:
         raise TooManyRows
     dates = DateReader(context, ((line.number, line[date_at]) for line in lines))
     amounts = AmountReader(context, (line[amount_at] for line in lines), by_app=by_app)
-    bills: list[BillLine] = []
+    bills: list[DatedLine] = []
     skipped = []
     sums = Sums()
     for line in lines:
         row, is_dated = line.number, dates.is_date(line[date_at])
         if is_dated and line[payer_at]:
             amount = amounts.money(row, line[amount_at], currency_label(line))
-            bills.append(BillLine(line, dates.day(row, line[date_at]), amount))
+            bills.append(DatedLine(line, dates.day(row, line[date_at]), amount))
             sums.add(amount, line[payer_at])
         elif is_note(line, line[date_at], [line[amount_at]], dates):
             skipped.append(SkippedRow(row, SkipReason.NOTE))
@@ -129,7 +128,7 @@ class Sums:
         number = number_in(cell)
         return number is not None and self._is_known(number)
 
-    def take(self, line: Line, cell: str, *, stands_alone: bool = False) -> bool:
+    def take(self, line: TableLine, cell: str, *, stands_alone: bool = False) -> bool:
         """Whether the line is a sum. With no label it must stand alone: a bill can equal one."""
         number, is_labelled = number_in(cell), is_labelled_as_sum(line)
         if number is None or not (is_labelled or stands_alone or sum(map(bool, line.cells)) == 1):

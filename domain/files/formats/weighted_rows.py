@@ -1,6 +1,7 @@
-"""The row that most files keep: an amount, with weights for who paid it and who shares it."""
+"""Rounding a whole history, for the apps that keep fractions of a cent and round only the nets."""
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -8,12 +9,12 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from operator import attrgetter
+from typing import NamedTuple
 
 from domain.core.model import limits
 from domain.core.model.money import Currency, Money
-from domain.expenses.model.splits import round_fairly
-from domain.files.formats.fingerprints import Fingerprints
-from domain.files.formats.rounding import round_together
+from domain.expenses.model.splits import NANOS_PER_MINOR, round_fairly
+from domain.files.model.fingerprints import Fingerprints
 from domain.files.model.history import (
     AdjustmentRow,
     ExpenseRow,
@@ -26,11 +27,63 @@ from domain.files.model.history import (
 )
 from domain.files.model.refusals import BadValue, ContentTooLarge, Field
 
+_SWEEPS = 3
+# Each share's carry is cut to whole nanos, so a tie is only nearly one.
+_WORTH_MOVING_NANOS = NANOS_PER_MINOR + NANOS_PER_MINOR // 1000
+
+
+class _Rounded(NamedTuple):
+    minor: dict[int, int]
+    up: list[int]
+    down: list[int]
+    carry_nanos: Counter[int]
+
+
+def round_together(
+    rows: Iterable[tuple[Currency, Mapping[int, Fraction]]],
+) -> list[dict[int, int]]:
+    """Round each part up or down. A row keeps its sum, and a person's sum stays near exact."""
+    carries: defaultdict[Currency, Counter[int]] = defaultdict(Counter)
+    results = []
+    inexact = []
+    for currency, exact in rows:
+        carry = carries[currency]
+        shares = round_fairly(exact, carry)
+        results.append({person: share.minor for person, share in shares.items()})
+        cuts = {p: s.rounded_down_nanos for p, s in shares.items() if s.rounded_down_nanos}
+        if cuts:
+            carry.update(cuts)
+            up = [person for person, cut in cuts.items() if cut < 0]
+            down = [person for person, cut in cuts.items() if cut > 0]
+            inexact.append(_Rounded(results[-1], up, down, carry))
+
+    # The carry cannot see later rows, so it can end a cent from what the app shows.
+    for _ in range(_SWEEPS):
+        if not sum(_move_spare_unit(row) for row in reversed(inexact)):
+            break
+    return results
+
+
+def _move_spare_unit(row: _Rounded) -> bool:
+    carry = row.carry_nanos
+    if not (row.up and row.down):
+        return False
+    giver, taker = min(row.up, key=carry.__getitem__), max(row.down, key=carry.__getitem__)
+    if carry[taker] - carry[giver] < _WORTH_MOVING_NANOS:
+        return False
+    row.up[row.up.index(giver)], row.down[row.down.index(taker)] = taker, giver
+    row.minor[giver] -= 1
+    row.minor[taker] += 1
+    carry[giver] += NANOS_PER_MINOR
+    carry[taker] -= NANOS_PER_MINOR
+    return True
+
+
 Weights = Mapping[int, Decimal | Fraction | int]
 
 
 @dataclass(frozen=True, slots=True)
-class Bill:
+class WeightedRow:
     number: int
     day: date
     title: str
@@ -46,7 +99,7 @@ class Bill:
 def history_of(
     source: Source,
     people: Sequence[str],
-    bills: Sequence[Bill],
+    bills: Sequence[WeightedRow],
     skipped: Iterable[SkippedRow] = (),
 ) -> History:
     """Bills of one day must come in the order they were made."""
@@ -66,7 +119,7 @@ def history_of(
     return History(source, tuple(people), tuple(rows), tuple(all_skipped))
 
 
-def _exact_shares(bills: Iterable[Bill]) -> Iterator[tuple[Currency, dict[int, Fraction]]]:
+def _exact_shares(bills: Iterable[WeightedRow]) -> Iterator[tuple[Currency, dict[int, Fraction]]]:
     for bill in bills:
         if not any(bill.weights.values()):
             raise BadValue(bill.number, Field.SHARERS, "")
@@ -82,14 +135,14 @@ def _in_proportion(minor: int, weights: Weights) -> dict[int, Fraction]:
     return {person: Fraction(minor * weight, total) for person, weight in whole.items()}
 
 
-def _paid(bill: Bill) -> dict[int, int]:
+def _paid(bill: WeightedRow) -> dict[int, int]:
     if len(bill.payers) == 1:
         return dict.fromkeys(bill.payers, bill.amount.minor)
     rounded = round_fairly(_in_proportion(bill.amount.minor, bill.payers), {})
     return {person: share.minor for person, share in rounded.items() if share.minor}
 
 
-def _row(bill: Bill, shares: Mapping[int, int], fingerprints: Fingerprints) -> Row | None:
+def _row(bill: WeightedRow, shares: Mapping[int, int], fingerprints: Fingerprints) -> Row | None:
     """None for a repayment to oneself."""
     paid = _paid(bill)
     fingerprint = partial(

@@ -9,13 +9,15 @@ from domain.core.model.ledger import AccountKey, Entry, net_changes
 from domain.core.model.money import Money
 from domain.core.service.posting import lock_and_post
 from domain.core.service.transaction import GroupTransaction
-from domain.files.model.imports import Import, Stage
+from domain.files.model.imports import Import, ImportStage
 from domain.files.store import imports
 
 
-async def without(tx: GroupTransaction, done: Import, actor_id: int | None) -> list[str]:
+async def redo_conversions_without(
+    tx: GroupTransaction, done: Import, actor_id: int | None
+) -> list[str]:
     """Post each again, at its own rate, without the import's part. Returns their currencies."""
-    brought = await imports.at_stage(tx, Stage.DONE)
+    brought = await imports.at_stage(tx, ImportStage.DONE)
     later = sorted(
         (first_id_of(entry_id, entry), entry_id, entry)
         for entry_id, entry in (await conversions.standing(tx)).items()
