@@ -1,6 +1,6 @@
 """Searches of the history, what a net is made of, and what a group has spent."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -9,6 +9,10 @@ from enum import Enum, auto
 from domain.core.model.ledger import Kind, PostingRole
 from domain.core.model.money import Currency, Money
 from domain.core.model.periods import Period
+from domain.expenses.model.expenses import Expense
+
+PAGE = 10
+LATEST_PAYMENTS = 3
 
 
 class Cause(Enum):
@@ -90,6 +94,15 @@ class PaymentMade:
     recipient_id: int
     amount: Money
     day: date
+
+
+@dataclass(frozen=True, slots=True)
+class FoundExpenses:
+    expenses: Sequence[Expense]
+    # The version before the last change, by number.
+    previous: Mapping[int, Expense]
+    # Only on the first page.
+    payments: Sequence[PaymentMade]
 
 
 @dataclass(frozen=True, slots=True)

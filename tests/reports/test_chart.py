@@ -10,7 +10,7 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from bot.features.reports.views.canvas import Sheet
+from bot.features.reports.views.canvas import Canvas
 from bot.features.reports.views.chart import draw_chart
 from bot.features.reports.views.timeline import Column, scale, timeline
 from bot.language.catalogs import Words, words_in
@@ -45,13 +45,13 @@ def chart(*spendings, names=("Ana", "Ben", "Cleo"), title="Prague"):
 
 @pytest.fixture
 def written(monkeypatch):
-    texts, write = [], Sheet.text
+    texts, write = [], Canvas.text
 
-    def record(sheet, x, baseline, text, *arguments, **options):
+    def record(canvas, x, baseline, text, *arguments, **options):
         texts.append(text)
-        write(sheet, x, baseline, text, *arguments, **options)
+        write(canvas, x, baseline, text, *arguments, **options)
 
-    monkeypatch.setattr(Sheet, "text", record)
+    monkeypatch.setattr(Canvas, "text", record)
     return texts
 
 
@@ -95,7 +95,7 @@ def test_long_names_and_any_sum_stay_inside_the_margins(each):
 def test_the_font_has_every_currency_sign(language):
     _ = Words(language, gettext.NullTranslations())
     signs = {sign for code in ISO_CURRENCIES.values() for sign in _.money(Money(-(10**7), code))}
-    assert Sheet().width_of("".join(signs), 12, bold=True) > 0
+    assert Canvas().width_of("".join(signs), 12, bold=True) > 0
 
 
 def test_threads_draw_the_same_picture():

@@ -1,4 +1,4 @@
-"""Pages of a group's history. A page starts beside a known row, so its cost does not grow."""
+"""Searching a group's history. Keyset pagination keeps a late page as cheap as the first."""
 
 import re
 from collections import defaultdict
@@ -70,25 +70,25 @@ async def find(scope: Scope, search_id: int) -> Search | None:
 
 
 async def expenses_beside(
-    scope: Scope, roster: Roster, search: Search, place: int, count: int
+    scope: Scope, roster: Roster, search: Search, cursor: int, count: int
 ) -> list[Expense]:
-    """By day, then number, nearest first.
+    """By day, then number, nearest to the cursor first.
 
-    A `place` of 0 is the newest end, n is before expense n, and -n is after it.
+    A `cursor` of 0 is the newest end, n is before expense n, and -n is after it.
     """
     ours = expenses.c.group_id == scope.group_id
     found = select(expenses).where(ours, *_matches(scope, roster, search))
-    anchor = _anchor(place)
+    anchor = _anchor(cursor)
     its_day = select(expenses.c.day).where(ours, expenses.c.number == anchor).correlate(None)
     order = {expenses.c.day: its_day.scalar_subquery(), expenses.c.number: anchor}
-    rows = await scope.run(_beside(found, order, place).limit(count))
+    rows = await scope.run(_from_cursor(found, order, cursor).limit(count))
     return [from_row(scope, row) for row in rows]
 
 
-async def payments_beside(
-    scope: Scope, roster: Roster, search: Search, place: int, count: int
+async def find_payments(
+    scope: Scope, roster: Roster, search: Search, cursor: int, count: int
 ) -> list[PaymentMade]:
-    """Those that stand, by the ids of their entries."""
+    """Those that are not reversed. The cursor is an entry's id."""
     paid, got, reversal = postings.alias(), postings.alias(), entries.alias()
     found = (
         select(entries.c.id, paid.c.member_id, got.c.member_id)
@@ -97,7 +97,7 @@ async def payments_beside(
         .join(got, (got.c.entry_id == entries.c.id) & (got.c.amount_minor < 0))
         .where(
             entries.c.group_id == scope.group_id,
-            # Spelt out, for the partial index.
+            # A literal, since the partial index cannot be used with a parameter.
             entries.c.kind != literal_column("'expense'"),
             entries.c.kind.in_([Kind.PAYMENT, Kind.IMPORTED_PAYMENT]),
             entries.c.reverses_id.is_(None),
@@ -113,25 +113,27 @@ async def payments_beside(
     if search.amount:
         found = found.where(_is_amount(scope, search.amount, paid.c.amount_minor, paid.c.currency))
     # Ordered by a sum, or the planner may walk all of the group's entries to save a sort.
-    rows = await scope.run(_beside(found, {entries.c.id + 0: _anchor(place)}, place).limit(count))
+    rows = await scope.run(
+        _from_cursor(found, {entries.c.id + 0: _anchor(cursor)}, cursor).limit(count)
+    )
     return [
         PaymentMade(entry_id, payer_id, recipient_id, scope.money(minor, code), day)
         for entry_id, payer_id, recipient_id, minor, code, day in rows
     ]
 
 
-def _anchor(place: int) -> ColumnElement[int]:
-    return literal_column(str(abs(place)), BigInteger)
+def _anchor(cursor: int) -> ColumnElement[int]:
+    return literal_column(str(abs(cursor)), BigInteger)
 
 
-def _beside(
-    rows: Select[*tuple[Any, ...]], order: Mapping[Any, ColumnElement[Any]], place: int
+def _from_cursor(
+    rows: Select[*tuple[Any, ...]], order: Mapping[Any, ColumnElement[Any]], cursor: int
 ) -> Select[*tuple[Any, ...]]:
-    """`order` has the columns to sort by, each with its value at `place`."""
+    """`order` has the columns to sort by, each with its value at `cursor`."""
     row, anchor = tuple_(*order), tuple_(*order.values())
-    if place < 0:
+    if cursor < 0:
         return rows.where(row > anchor).order_by(*order)
-    return (rows.where(row < anchor) if place else rows).order_by(*map(desc, order))
+    return (rows.where(row < anchor) if cursor else rows).order_by(*map(desc, order))
 
 
 def _matches(scope: Scope, roster: Roster, search: Search) -> Iterator[ColumnElement[bool]]:

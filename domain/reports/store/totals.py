@@ -22,7 +22,7 @@ _POSTINGS = text("""
 
 
 async def breakdown(scope: Scope, member_ids: Collection[int]) -> Breakdown:
-    """One breakdown for them all."""
+    """The postings of these members, added together."""
     sums: defaultdict[Currency, Counter[Cause]] = defaultdict(Counter)
     rows = await scope.run(_POSTINGS, member_ids=list(member_ids))
     for code, kind, role, raised, is_debt, minor in rows:

@@ -14,7 +14,7 @@ from bot.language.values.dates import read_span
 from bot.subprocesses import run_capped
 from domain.core.model.groups import Trip
 from domain.core.model.periods import Period
-from domain.reports import service as spending
+from domain.reports import service as reports
 from domain.reports.model import Spending
 
 
@@ -25,12 +25,12 @@ class _Picture:
 
 
 async def stats(ctx: MemberContext) -> None:
-    period, trip, category = await _asked(ctx)
+    period, trip, category = await _read_filters(ctx)
     title = view.title(ctx.words, period, trip, category, ctx.tx.today)
-    # The second run of this handler has the picture, and keeps the figures that it shows.
+    # The handler runs again once the picture is drawn. Its caption must use the same figures.
     spendings = []
     if "picture" not in ctx.outside.fetched:
-        spendings = await spending.spending(ctx.tx, period, trip, category, _category_key)
+        spendings = await reports.spending(ctx.tx, period, trip, category, _category_key)
         if not spendings:
             return ctx.reply(view.nothing(ctx.words, is_filtered=bool(ctx.incoming.typed.text)))
 
@@ -43,7 +43,7 @@ async def stats(ctx: MemberContext) -> None:
     return ctx.reply(caption, attachment=Attachment("photo", "spending.png", picture.chart.png))
 
 
-async def _asked(ctx: MemberContext) -> tuple[Period | None, Trip | None, str | None]:
+async def _read_filters(ctx: MemberContext) -> tuple[Period | None, Trip | None, str | None]:
     """A trip's name comes before a period, since a trip may be called "May 2026"."""
     words = ctx.incoming.typed.text.split()
     tags = [word[1:] for word in words if word.startswith("#") and word != "#"]
@@ -55,7 +55,7 @@ async def _asked(ctx: MemberContext) -> tuple[Period | None, Trip | None, str | 
         return None, None, category
     names = [rest, rest[1:]] if is_just(rest[0], ctx.parse_context, Term.TRIP) else [rest]
     for name in names:
-        if trip := await spending.trip_named(ctx.tx, " ".join(name)):
+        if trip := await reports.trip_named(ctx.tx, " ".join(name)):
             return None, trip, category
     if period := read_span(" ".join(rest), ctx.parse_context):
         return period, None, category

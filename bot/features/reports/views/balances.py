@@ -23,7 +23,7 @@ _GAP = Markup("")
 def nets(
     _: Words, group: Group, balances: Balances, rates: Mapping[str, Rate], page: int
 ) -> Screen:
-    """`rates` are into the group's currency, for those of the others that have one."""
+    """`rates` are the known rates into the group's currency, by the foreign currency's code."""
     who = Names(group.roster)
     body: list[PageLine] = []
     for members in balances.nets.values():

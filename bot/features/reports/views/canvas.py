@@ -28,11 +28,11 @@ _FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
 _REGULAR, _BOLD = _FONTS / "DejaVuSans.ttf", _FONTS / "DejaVuSans-Bold.ttf"
 
 
-class Sheet:
+class Canvas:
     def __init__(self) -> None:
         self._figure = Figure(dpi=_POINTS_PER_INCH * _PIXELS_PER_POINT, facecolor="white")
         self._to_pixels = Affine2D().scale(_PIXELS_PER_POINT, -_PIXELS_PER_POINT)
-        self._ruler = RendererAgg(1, 1, self._figure.dpi)  # type: ignore[no-untyped-call]
+        self._renderer = RendererAgg(1, 1, self._figure.dpi)  # type: ignore[no-untyped-call]
 
     def legible(self, text: str) -> str:
         """`text` without the emoji and signs that the font lacks; empty if it lacks a letter."""
@@ -44,7 +44,7 @@ class Sheet:
         return one_line("".join(kept))
 
     def width_of(self, text: str, size: float, *, bold: bool = False) -> float:
-        pixels, _, _ = self._ruler.get_text_width_height_descent(  # type: ignore[no-untyped-call]
+        pixels, _, _ = self._renderer.get_text_width_height_descent(  # type: ignore[no-untyped-call]
             text, _font(size, bold), ismath=False
         )
         return float(pixels) / _PIXELS_PER_POINT

@@ -55,25 +55,26 @@ def draw_in(language: str, title: str, spendings: Sequence[Spending], roster: Ro
 
 class _Drawing:
     def __init__(self, _: Words, spending: Spending) -> None:
-        from bot.features.reports.views.canvas import Sheet
+        # Imported here, so that only the process that draws loads matplotlib.
+        from bot.features.reports.views.canvas import Canvas
 
         self._words = _
         self._spending = spending
-        self._sheet = Sheet()
+        self._canvas = Canvas()
         self._y = 0.0
         self._key: list[Markup] = []
 
     def finished(self) -> Chart:
-        return Chart(self._sheet.png(self._y + 18), lines(*self._key) or None)
+        return Chart(self._canvas.png(self._y + 18), lines(*self._key) or None)
 
     def header(self, title: str, others: Sequence[Spending]) -> None:
         _, spending = self._words, self._spending
-        title = self._sheet.legible(title) or plain(_("Spending"))
-        self._line(30, self._sheet.shortened(title, 14, _INNER), 14, _GREY)
+        title = self._canvas.legible(title) or plain(_("Spending"))
+        self._line(30, self._canvas.shortened(title, 14, _INNER), 14, _GREY)
         self._line(33, _.money(spending.total), 28, _INK, bold=True)
         count = _.ngettext("{count} expense", "{count} expenses", spending.count)
         self._line(20, plain(count), 12, _GREY)
-        named, rest = _fold(others, _MOST_OTHER_CURRENCIES)
+        named, rest = _top_and_rest(others, _MOST_OTHER_CURRENCIES)
         amounts = [_.money(other.total) for other in named]
         if rest:
             amounts.append(
@@ -88,7 +89,7 @@ class _Drawing:
         if not any(sums):
             return
         ranked = sorted(sums, key=lambda name: (-abs(sums[name]), name or ""))
-        named, rest = _fold(ranked, _MOST_CATEGORIES)
+        named, rest = _top_and_rest(ranked, _MOST_CATEGORIES)
         rows = [
             (self._label(category_name(_, name)), sums[name], _TEAL)
             if name
@@ -103,8 +104,8 @@ class _Drawing:
         bars = self._bars([minor for _label, minor, _colour in rows])
         for label, minor, colour in rows:
             self._y += 21
-            self._sheet.text(_LEFT, self._y, label, 12, _INK, width=_LABEL_WIDTH)
-            self._sheet.box(*bars.place(minor, self._y - 11), 13, colour)
+            self._canvas.text(_LEFT, self._y, label, 12, _INK, width=_LABEL_WIDTH)
+            self._canvas.box(*bars.place(minor, self._y - 11), 13, colour)
             self._figure(self._y, minor, 12, _INK)
 
     def months(self) -> None:
@@ -112,25 +113,25 @@ class _Drawing:
         if len(columns) < 2 or not any(column.minor for column in columns):
             return
         self._heading(heading)
-        sheet, height = self._sheet, 84
+        canvas, height = self._canvas, 84
         self._y += 16 + height
         marks = scale(min(c.minor for c in columns), max(c.minor for c in columns))
         per_minor = height / (marks[-1] - marks[0])
         zero = self._y + marks[0] * per_minor
         currency = self._spending.total.currency
         figures = [self._words.number(Money(mark, currency).major) for mark in marks]
-        left = _LEFT + max(sheet.width_of(figure, 10) for figure in figures) + 6
+        left = _LEFT + max(canvas.width_of(figure, 10) for figure in figures) + 6
         for mark, figure in zip(marks, figures, strict=True):
             y = zero - mark * per_minor
-            sheet.box(left, y - 0.33, _RIGHT - left, 0.67, _RULE if mark else _PALE)
-            sheet.text(left - 6, y + 3.5, figure, 10, _GREY, align="right")
+            canvas.box(left, y - 0.33, _RIGHT - left, 0.67, _RULE if mark else _PALE)
+            canvas.text(left - 6, y + 3.5, figure, 10, _GREY, align="right")
 
         slot = (_RIGHT - left) / len(columns)
         width = min(max(slot * 0.7, 1), 44)
         for at, column in enumerate(columns):
             if column.minor:
                 x = left + (at + 0.5) * slot - width / 2
-                sheet.box(x, zero, width, -_visible(column.minor * per_minor), _TEAL)
+                canvas.box(x, zero, width, -_visible(column.minor * per_minor), _TEAL)
         self._column_labels(columns, left, slot)
 
     def people(self, roster: Roster) -> None:
@@ -139,7 +140,7 @@ class _Drawing:
         if not sums:
             return
         ranked = sorted(sums, key=lambda who: -max(map(abs, sums[who])))
-        named, rest = _fold(ranked, _MOST_PEOPLE)
+        named, rest = _top_and_rest(ranked, _MOST_PEOPLE)
         rows = [(self._name(roster[who]), sums[who], True) for who in named]
         if rest:
             # Their sum would dwarf every one person's bar, so they get figures alone.
@@ -155,60 +156,60 @@ class _Drawing:
         )
         for label, (paid_minor, used_minor), has_bars in rows:
             self._y += 30
-            self._sheet.text(_LEFT, self._y - 5, label, 12, _INK, width=_LABEL_WIDTH)
+            self._canvas.text(_LEFT, self._y - 5, label, 12, _INK, width=_LABEL_WIDTH)
             if has_bars:
-                self._sheet.box(*bars.place(paid_minor, self._y - 20), 10, _BLUE)
-                self._sheet.box(*bars.place(used_minor, self._y - 8.5), 10, _ORANGE)
+                self._canvas.box(*bars.place(paid_minor, self._y - 20), 10, _BLUE)
+                self._canvas.box(*bars.place(used_minor, self._y - 8.5), 10, _ORANGE)
             self._figure(self._y - 11, paid_minor, 11, _BLUE)
             self._figure(self._y + 1, used_minor, 11, _DARK_ORANGE)
 
     def _column_labels(self, columns: Sequence[Column], left: float, slot: float) -> None:
         """As many as fit, with the year under the first of each."""
-        widest = max(self._sheet.width_of(column.label, 10) for column in columns[-12:])
+        widest = max(self._canvas.width_of(column.label, 10) for column in columns[-12:])
         every = math.ceil((widest + 3) / slot)
         starts: dict[str, float] = {}
         for at in range(0, len(columns), every):
             column, x = columns[at], left + (at + 0.5) * slot
-            self._sheet.text(x, self._y + 14, column.label, 10, _GREY, align="center")
+            self._canvas.text(x, self._y + 14, column.label, 10, _GREY, align="center")
             if column.year:
                 starts.setdefault(column.year, x)
         for (year, x), (_next, next_x) in pairwise([*starts.items(), ("", math.inf)]):
-            if next_x - x > self._sheet.width_of(year, 10) + 3:
-                self._sheet.text(x, self._y + 26, year, 10, _INK, align="center")
+            if next_x - x > self._canvas.width_of(year, 10) + 3:
+                self._canvas.text(x, self._y + 26, year, 10, _INK, align="center")
         self._y += 26 if starts else 14
 
     def _heading(self, text: str) -> None:
-        self._sheet.box(_LEFT, self._y + 15, _INNER, 0.67, _RULE)
+        self._canvas.box(_LEFT, self._y + 15, _INNER, 0.67, _RULE)
         self._line(37, text, 14, _INK, bold=True)
         self._y += 2
 
     def _legend(self, right_to_left: Sequence[tuple[str, str]]) -> None:
         x: float = _RIGHT
         for text, colour in right_to_left:
-            self._sheet.text(x, self._y - 2, text, 11, _GREY, align="right")
-            x -= self._sheet.width_of(text, 11) + 13
-            self._sheet.box(x, self._y - 10.5, 9, 9, colour)
+            self._canvas.text(x, self._y - 2, text, 11, _GREY, align="right")
+            x -= self._canvas.width_of(text, 11) + 13
+            self._canvas.box(x, self._y - 10.5, 9, 9, colour)
             x -= 10
 
     def _line(self, down: float, text: str, size: float, colour: str, bold: bool = False) -> None:
         self._y += down
-        self._sheet.text(_LEFT, self._y, text, size, colour, bold=bold, width=_INNER)
+        self._canvas.text(_LEFT, self._y, text, size, colour, bold=bold, width=_INNER)
 
     def _name(self, member: Member) -> str:
-        if member.username and not self._sheet.legible(member.name):
+        if member.username and not self._canvas.legible(member.name):
             return self._label(f"@{member.username}")
         return self._label(member.name)
 
     def _label(self, name: str) -> str:
-        if not (label := self._sheet.legible(name)):
+        if not (label := self._canvas.legible(name)):
             label = f"[{len(self._key) + 1}]"
             self._key.append(Markup("{} {}").format(label, shortened(name, 24)))
-        return self._sheet.shortened(label, 12, _LABEL_WIDTH)
+        return self._canvas.shortened(label, 12, _LABEL_WIDTH)
 
     def _bars(self, drawn: Sequence[int], beside: Sequence[int] = ()) -> "_Bars":
         """The room between the labels and the widest figure."""
         figures = (self._minor(minor) for minor in (*drawn, *beside))
-        widest = min(max(self._sheet.width_of(figure, 12) for figure in figures), _FIGURE_WIDTH)
+        widest = min(max(self._canvas.width_of(figure, 12) for figure in figures), _FIGURE_WIDTH)
         left, right = _LEFT + _LABEL_WIDTH + 6, _RIGHT - widest - 6
         lowest, highest = min(0, *drawn), max(0, *drawn)
         per_minor = (right - left) / (highest - lowest or 1)
@@ -216,7 +217,9 @@ class _Drawing:
 
     def _figure(self, baseline: float, minor: int, size: float, colour: str) -> None:
         figure = self._minor(minor)
-        self._sheet.text(_RIGHT, baseline, figure, size, colour, align="right", width=_FIGURE_WIDTH)
+        self._canvas.text(
+            _RIGHT, baseline, figure, size, colour, align="right", width=_FIGURE_WIDTH
+        )
 
     def _minor(self, minor: int) -> str:
         return self._words.money(Money(minor, self._spending.total.currency))
@@ -232,11 +235,11 @@ class _Bars:
 
 
 def _visible(length: float) -> float:
-    """A small sum still shows, and only nothing looks like nothing."""
+    """At least one point, so that a small sum does not look like zero."""
     return math.copysign(max(abs(length), 1), length) if length else 0
 
 
-def _fold(items: Sequence[Item], most_rows: int) -> tuple[Sequence[Item], Sequence[Item]]:
-    """Those that get a row, and those that share the last."""
+def _top_and_rest(items: Sequence[Item], most_rows: int) -> tuple[Sequence[Item], Sequence[Item]]:
+    """The items that get a row each, and the rest, which share the last row."""
     cut = most_rows if len(items) <= most_rows else most_rows - 1
     return items[:cut], items[cut:]

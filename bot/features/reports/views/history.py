@@ -15,35 +15,28 @@ from bot.features.expenses.views.lists import number_buttons
 from bot.features.expenses.views.summaries import FEW, TITLE_IN_A_LIST, last_change, summary
 from bot.language.catalogs import Words
 from domain.expenses.model.expenses import Expense
-from domain.reports.model import PaymentMade, Search
+from domain.reports.model import LATEST_PAYMENTS, PAGE, FoundExpenses, PaymentMade, Search
 
-PAGE = 10
-LATEST_PAYMENTS = 3
 # What is left of a message's 4,096 units after the headings and the latest payments.
 LIST_UNITS = 2200
 
 
 @dataclass(frozen=True, slots=True)
 class HistoryPage:
-    """Rows come nearest to `place` first, with one more than a page if there is one."""
+    """Rows come nearest to `cursor` first, with one more than a page if there is one."""
 
     _: Words
     who: Names
     today: date
     search: Search
     search_id: int
-    place: int
+    cursor: int
 
-    def of_expenses(
-        self,
-        found: Sequence[Expense],
-        previous: Mapping[int, Expense],
-        payments: Sequence[PaymentMade],
-    ) -> Screen:
-        _ = self._
-        drawn = {each.number: self._expense(each, previous.get(each.number)) for each in found}
+    def of_expenses(self, found: FoundExpenses) -> Screen:
+        _, payments = self._, found.payments
+        drawn = {e.number: self._expense(e, found.previous.get(e.number)) for e in found.expenses}
         shown, arrows = self._page(drawn, "history")
-        days = {each.number: each.terms.day for each in found}
+        days = {each.number: each.terms.day for each in found.expenses}
         body = self._by_day(shown, drawn, days)
         rows = [*number_buttons(_, shown), arrows]
         if payments:
@@ -67,13 +60,13 @@ class HistoryPage:
         units = accumulate(len(plain(line).encode("utf-16-le")) // 2 for line in drawn.values())
         fitting = min(PAGE, sum(total <= LIST_UNITS for total in units))
         shown = [*drawn][:fitting]
-        if self.place < 0:
+        if self.cursor < 0:
             shown.reverse()
         has_more = len(drawn) > len(shown)
         arrows = []
-        if shown and (self.place > 0 or (self.place < 0 and has_more)):
+        if shown and (self.cursor > 0 or (self.cursor < 0 and has_more)):
             arrows.append(button(self._("‹ Newer"), action, self.search_id, -shown[0]))
-        if shown and (self.place < 0 or has_more):
+        if shown and (self.cursor < 0 or has_more):
             arrows.append(button(self._("Older ›"), action, self.search_id, shown[-1]))
         return shown, arrows
 

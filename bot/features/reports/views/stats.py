@@ -86,7 +86,7 @@ def _leaders(_: Words, who: Names, spending: Spending) -> list[Markup]:
 
 
 def _leader(sums: Mapping[Key, int]) -> tuple[Key, int] | None:
-    """None where the first two are level, but for rounding."""
+    """None if the top two differ by no more than rounding."""
     ranked = sorted(sums.items(), key=lambda item: -item[1])
     runner_up = max(ranked[1][1], 0) if len(ranked) > 1 else 0
     return ranked[0] if ranked and ranked[0][1] > runner_up + 1 else None

@@ -60,5 +60,5 @@ def _spans(by_month: Mapping[date, int], months: int) -> range:
 
 
 def _span(day: date, months: int) -> int:
-    """The number of the run of so many months that holds `day`."""
+    """The index of the month, quarter or year that holds `day`, counted from year 0."""
     return (day.year * 12 + day.month - 1) // months
