@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from bot.chat.views import refusals as core
 from bot.chat.views import unreadable
-from bot.features.conversions.views import refusals as conversions
+from bot.features.conversions import views as conversions
 from bot.features.erasure.views import refusals as erasure
 from bot.features.expenses.views import refusals as expenses
 from bot.features.files.views import refusals as files
@@ -15,7 +15,7 @@ from bot.features.people.views import refusals as people
 from bot.features.schedules.views import refusals as schedules
 from bot.language.catalogs import Words
 from bot.language.text.unreadable import Unreadable
-from domain.conversions.model.refusals import ConversionRefusal
+from domain.conversions.model import ConversionRefusal
 from domain.core.model.groups import Group
 from domain.core.model.refusals import LedgerRefusal, MoneyRefusal, Refusal, RightsRefusal
 from domain.erasure.model.refusals import ErasureRefusal

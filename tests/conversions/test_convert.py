@@ -81,7 +81,7 @@ class TestWithARateService:
     async def test_without_a_rate_all_else_works_and_the_bot_asks_for_one(
         self, quits, market, chat, ana, mood, monkeypatch
     ):
-        monkeypatch.setattr("bot.features.conversions.handlers.rates.GLANCE_SECONDS", 0.1)
+        monkeypatch.setattr("bot.features.conversions.rate_service.REFRESH_SECONDS", 0.1)
         monkeypatch.setitem(fetch_rate.__kwdefaults__, "deadline_seconds", 0.1)
         market.mood = mood
         await ana.says("/add 3000 czk dinner")

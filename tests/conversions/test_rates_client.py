@@ -9,7 +9,7 @@ from aiohttp import web
 
 from bot.demo.loopback import serve_on_loopback
 from bot.features.conversions.rate_service import fetch_rate
-from domain.conversions.model.rates import Rate
+from domain.conversions.model import Rate
 
 DAY = date(2026, 3, 25)
 

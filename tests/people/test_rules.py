@@ -15,8 +15,7 @@ from bot.language.commands.guests import can_name_a_guest, read_guest_names
 from bot.language.commands.subjects import read_subjects
 from bot.language.commands.trips import read_trip
 from bot.language.text.typed import ParseContext, Typed
-from domain.conversions.model.conversions import convert
-from domain.conversions.model.rates import TYPED, Rate
+from domain.conversions.model import TYPED, Rate, convert
 from domain.core.model.members import Member, Roster
 from domain.core.model.money import ISO_CURRENCIES, Money
 from domain.merges.model import Proposal

@@ -15,7 +15,7 @@ from bot.database.backup import restore
 from bot.database.migrate import migrate, schema_version
 from bot.delivery.outbound.messages import OutboxMessage
 from bot.routes import ROUTES
-from domain.conversions.model.conversions import Conversion
+from domain.conversions.model import Conversion
 from domain.expenses.model.bills import Bill
 from domain.expenses.model.expenses import Split
 from domain.expenses.model.source_messages import SourceMessage

@@ -1,15 +1,18 @@
-"""Exchange rates from a Frankfurter v2 service."""
+"""Fetching exchange rates from a Frankfurter v2 service, unless the cache will do."""
 
 import asyncio
 import json
+from collections.abc import Collection
 from datetime import date
 from decimal import Decimal
 from http import HTTPStatus
 
 import structlog
 
+from bot.chat.contexts import MemberContext
 from bot.delivery.transport import session_for
-from domain.conversions.model.rates import LARGEST_RATE, Rate
+from domain.conversions import service as rates
+from domain.conversions.model import LARGEST_RATE, Rate
 
 SOURCE = "frankfurter"
 DEADLINE_SECONDS = 3.0
@@ -73,3 +76,36 @@ def _read(body: bytes, base: str, quote: str) -> Rate:
     if not (isinstance(rate.value, Decimal) and 0 <= rate.value < LARGEST_RATE):
         raise ValueError("the answer holds no rate")
     return rate
+
+
+# For a figure that is only a help: too short to notice.
+REFRESH_SECONDS = 0.5
+MOST_REFRESHED = 8
+
+
+async def fresh_rate(ctx: MemberContext, base: str, quote: str) -> Rate | None:
+    """None when the service is off, slow, wrong or down."""
+    url = ctx.runtime.settings.rates_url
+    if url == "off":
+        return None
+    if cached := await rates.fresh_rate(ctx.tx, base, quote):
+        return cached
+    rate = ctx.outside.get(f"rate {base}", lambda: fetch_rate(url, base, quote))
+    await rates.note_fetch(ctx.tx, base, quote, rate)
+    return rate
+
+
+async def refresh_rates(ctx: MemberContext, bases: Collection[str], quote: str) -> None:
+    """Bring the cache up to date, if the service answers at once."""
+    url = ctx.runtime.settings.rates_url
+    if url == "off":
+        return
+    old = (await rates.rates_to_fetch(ctx.tx, bases, quote))[:MOST_REFRESHED]
+
+    async def glance() -> dict[str, Rate | None]:
+        fetches = (fetch_rate(url, base, quote, deadline_seconds=REFRESH_SECONDS) for base in old)
+        return dict(zip(old, await asyncio.gather(*fetches), strict=True))
+
+    if old:
+        for base, rate in ctx.outside.get("rates", glance).items():
+            await rates.note_fetch(ctx.tx, base, quote, rate)

@@ -1,7 +1,7 @@
 """The commands, buttons, announcers and help of conversions."""
 
 from bot.chat.routes import Announcer, Entry, Help, HelpPage, command, reply_to, tap
-from bot.features.conversions.handlers import conversions
+from bot.features.conversions import handlers as conversions
 from domain.expenses.model.expenses import ExpensesRevised
 
 ROUTES: list[Entry] = [

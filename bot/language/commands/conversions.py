@@ -9,8 +9,7 @@ from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.values.amounts import read_number
 from bot.language.values.currencies import currency_of, scan_sign
-from domain.conversions.model.rates import DIVISION
-from domain.conversions.model.refusals import OnlyIntoOwn, UnclearConversion
+from domain.conversions.model import DIVISION, OnlyIntoOwn, UnclearConversion
 from domain.core.model.money import Currency
 
 

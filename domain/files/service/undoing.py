@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
-from domain.conversions.model.conversions import REDOES, convert, first_id_of, rate_of
-from domain.conversions.store import conversions
+from domain.conversions import store as conversions
+from domain.conversions.model import REDOES, convert, first_id_of, rate_of
 from domain.core.model.ledger import AccountKey, Entry, net_changes
 from domain.core.model.money import Money
 from domain.core.service.posting import lock_and_post

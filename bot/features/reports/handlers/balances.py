@@ -2,12 +2,12 @@
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
-from bot.features.conversions.handlers.rates import glance_at_market
+from bot.features.conversions.rate_service import refresh_rates
 from bot.features.payments.handlers.terms import other_party
 from bot.features.reports.views import balances as view
 from bot.features.reports.views import why as why_view
 from bot.language.commands.payment import read_payment
-from domain.conversions.service import rates
+from domain.conversions import service as rates
 from domain.payments.service import balances, plans
 from domain.reports import service as reports
 
@@ -21,8 +21,8 @@ async def turn_page(ctx: MemberContext, page: int) -> None:
     foreign = [currency.code for currency in standing.nets if currency != own]
     known = {}
     if own and foreign:
-        await glance_at_market(ctx, foreign, own.code)
-        known = await rates.known(ctx.tx, foreign, own.code)
+        await refresh_rates(ctx, foreign, own.code)
+        known = await rates.known_rates(ctx.tx, foreign, own.code)
     ctx.show(view.nets(ctx.words, ctx.group, standing, known, page))
 
 

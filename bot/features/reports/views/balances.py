@@ -8,11 +8,10 @@ from markupsafe import Markup
 from bot.chat.views.names import Names
 from bot.chat.views.paging import PageLine, paged
 from bot.delivery.outbound.screen import Screen, lines
-from bot.features.conversions.views.conversions import equation
+from bot.features.conversions.views import equation
 from bot.features.payments.views.balances import all_quits, not_confirmed
 from bot.language.catalogs import Words
-from domain.conversions.model.conversions import approximate_totals
-from domain.conversions.model.rates import Rate
+from domain.conversions.model import Rate, approximate_totals
 from domain.core.model.groups import Group
 from domain.core.model.money import Money
 from domain.payments.model.balances import Balances

@@ -10,7 +10,7 @@ from zoneinfo import available_timezones
 
 from pydantic import BaseModel, ValidationError
 
-from domain.conversions.model.conversions import portable, rate_of
+from domain.conversions.model import portable, rate_of
 from domain.core.model import limits
 from domain.core.model.groups import Trip
 from domain.core.model.ledger import Account, AccountKey, Entry, Kind, Posting

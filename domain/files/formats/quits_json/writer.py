@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from domain.conversions.model.conversions import portable
+from domain.conversions.model import portable
 from domain.core.model.groups import Trip
 from domain.core.model.members import Member
 from domain.core.model.money import Money

@@ -1,4 +1,4 @@
-"""A conversion's preview and result, and the questions on the way there."""
+"""A conversion's questions, preview, result and refusals."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -7,10 +7,12 @@ from decimal import Context
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Choice, Screen, button, lines
+from bot.delivery.outbound.screen import Choice, Screen, button, lines, shortened
 from bot.language.catalogs import Words
-from domain.conversions.model.conversions import Conversion
-from domain.conversions.model.rates import TYPED, Rate
+from domain.conversions import model as refusals
+from domain.conversions.model import TYPED, Conversion, Rate
+from domain.core.model import limits
+from domain.core.model.groups import Group
 from domain.core.model.money import Currency, Money
 from domain.payments.model.balances import Balances
 
@@ -181,3 +183,33 @@ def _lines(_: Words, who: Names, conversion: Conversion) -> list[Markup]:
     if hidden := len(conversion.lines) - len(shown):
         shown.append(_.ngettext("…and {count} more", "…and {count} more", hidden))
     return shown
+
+
+def explain(_: Words, refusal: refusals.ConversionRefusal, group: Group) -> Markup:
+    match refusal:
+        case refusals.NothingToConvert():
+            return _("There is nothing to convert. /balance shows what is owed.")
+        case refusals.BadRate(base=base, quote=quote):
+            return _(
+                "A rate is a number above 0 that says how many {quote} 1 {base} is: "
+                "<code>/convert {base} 0.04</code>",
+                base=base,
+                quote=quote,
+            )
+        case refusals.PreviewIsClosed():
+            return _("That preview is already dealt with. /convert makes a new one.")
+        case refusals.ConversionIsUndone():
+            return _("That conversion has been undone.")
+        case refusals.OnlyIntoOwn(code=code):
+            return _(
+                "I can only turn balances into the group’s own currency, {code}. "
+                "Name the other one: <code>/convert CZK</code>",
+                code=code,
+            )
+        case refusals.UnclearConversion(typed=typed):
+            return _(
+                "I can’t use “{typed}” here. Name a currency, and a rate if you have your own: "
+                "<code>/convert CZK 0.04</code>. To take a conversion back, tap Undo on it.",
+                typed=shortened(typed, limits.NAME_CHARACTERS),
+            )
+    raise NotImplementedError(refusal)

@@ -1,16 +1,31 @@
-"""Previews of conversions, and the conversions that stand in the ledger."""
+"""Previews, the conversions in the ledger, and the cache of rates that all groups share."""
 
+from collections.abc import Collection
+from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import BigInteger, ColumnElement, Table, Text, and_, delete, exists, insert, text
-from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Date,
+    Numeric,
+    Table,
+    Text,
+    and_,
+    delete,
+    exists,
+    select,
+    text,
+)
+from sqlalchemy.dialects.postgresql import JSONB, insert
 
-from domain.conversions.model.conversions import Conversion
+from domain.conversions.model import Conversion, Rate
 from domain.core.model.ledger import Entry, Kind
 from domain.core.store import ledger
 from domain.core.store.scope import Scope
-from domain.core.store.tables import entries, key, metadata, required
+from domain.core.store.tables import Moment, entries, key, metadata, optional, required
 
 previews = Table(
     "conversion_previews",
@@ -19,6 +34,18 @@ previews = Table(
     required("group_id", BigInteger),
     required("base", Text),
     required("conversion", JSONB),
+)
+
+rates = Table(
+    "rates",
+    metadata,
+    key("base", Text),
+    key("quote", Text),
+    optional("value", Numeric),
+    optional("source", Text),
+    optional("day", Date),
+    optional("fetched_at", Moment),
+    required("tried_at", Moment),
 )
 
 _CONVERSION = TypeAdapter(Conversion)
@@ -64,3 +91,31 @@ async def _take_where(scope: Scope, condition: ColumnElement[bool]) -> Conversio
     )
     stored = taken.scalar()
     return _CONVERSION.validate_python(stored) if stored else None
+
+
+@dataclass(frozen=True, slots=True)
+class CachedRate:
+    rate: Rate | None
+    fetched_at: datetime | None
+    tried_at: datetime
+
+
+async def cached_rates(scope: Scope, bases: Collection[str], quote: str) -> dict[str, CachedRate]:
+    rows = await scope.run(select(rates).where(rates.c.base.in_(bases), rates.c.quote == quote))
+    return {
+        row.base: CachedRate(
+            Rate(row.base, quote, row.value, row.source, row.day) if row.value else None,
+            row.fetched_at,
+            row.tried_at,
+        )
+        for row in rows
+    }
+
+
+async def note_fetch(scope: Scope, base: str, quote: str, rate: Rate | None, now: datetime) -> None:
+    """A fetch that failed keeps the rate before it."""
+    row: dict[str, Any] = {"tried_at": now}
+    if rate:
+        row |= {"value": rate.value, "source": rate.source, "day": rate.day, "fetched_at": now}
+    new = insert(rates).values(base=base, quote=quote, **row)
+    await scope.run(new.on_conflict_do_update(index_elements=["base", "quote"], set_=row))

@@ -1,18 +1,21 @@
-"""Previewing, applying and undoing a conversion. The last two hold the group alone."""
+"""Previewing, applying and undoing a conversion, and the cache of market rates."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from domain.conversions.model.conversions import (
+from domain.conversions import store as conversions
+from domain.conversions import store as rates
+from domain.conversions.model import (
     Conversion,
+    ConversionIsUndone,
+    PreviewIsClosed,
+    Rate,
     convert,
     convertible,
     first_id_of,
     rate_of,
 )
-from domain.conversions.model.rates import Rate
-from domain.conversions.model.refusals import ConversionIsUndone, PreviewIsClosed
-from domain.conversions.store import conversions
 from domain.core.model.actors import Actor
 from domain.core.model.ledger import Entry
 from domain.core.service.idempotency import once
@@ -23,30 +26,32 @@ from domain.payments.service import balances
 
 
 @dataclass(frozen=True, slots=True)
-class Preview:
+class ConversionPreview:
     id: int
     conversion: Conversion
 
 
 @dataclass(frozen=True, slots=True)
-class Applied:
+class AppliedConversion:
     entry_id: int
     conversion: Conversion
 
 
-async def preview(tx: GroupTransaction, rate: Rate) -> Preview:
+async def preview(tx: GroupTransaction, rate: Rate) -> ConversionPreview:
     conversion = await _as_things_stand(tx, rate)
-    return Preview(await conversions.keep_preview(tx, conversion), conversion)
+    return ConversionPreview(await conversions.keep_preview(tx, conversion), conversion)
 
 
-async def confirm(tx: GroupTransaction, actor: Actor, preview_id: int) -> Applied | Preview:
+async def confirm(
+    tx: GroupTransaction, actor: Actor, preview_id: int
+) -> AppliedConversion | ConversionPreview:
     """If the nets have moved since the preview, nothing is posted and a new one comes back."""
     shown = await drop(tx, preview_id)
     if await _as_things_stand(tx, shown.rate) != shown:
         return await preview(tx, shown.rate)
     entry = shown.entry(tx.today)
     posted = await once(tx, actor, ("convert", preview_id), lambda: _post(tx, actor, entry))
-    return Applied(posted.value, shown)
+    return AppliedConversion(posted.value, shown)
 
 
 async def drop(tx: GroupTransaction, preview_id: int) -> Conversion:
@@ -90,3 +95,44 @@ async def _as_things_stand(tx: GroupTransaction, rate: Rate) -> Conversion:
 async def _post(tx: GroupTransaction, actor: Actor, entry: Entry) -> int:
     [entry_id] = await lock_and_post(tx, [entry], actor.member_id)
     return entry_id
+
+
+FRESH = timedelta(hours=6)
+TRY_AGAIN_AFTER = timedelta(minutes=10)
+
+
+async def cached_rate(tx: GroupTransaction, base: str, quote: str) -> Rate | None:
+    """However old."""
+    found = (await rates.cached_rates(tx, [base], quote)).get(base)
+    return found.rate if found else None
+
+
+async def fresh_rate(tx: GroupTransaction, base: str, quote: str) -> Rate | None:
+    found = (await rates.cached_rates(tx, [base], quote)).get(base)
+    return found.rate if found and _is_fresh(found, tx.now) else None
+
+
+async def known_rates(tx: GroupTransaction, bases: Collection[str], quote: str) -> dict[str, Rate]:
+    """The newer of the cached rate and the one that the group last converted at."""
+    fetched = [each.rate for each in (await rates.cached_rates(tx, bases, quote)).values()]
+    used = (await rates_used(tx)).values()
+    both = (rate for rate in (*fetched, *used) if rate and rate.base in bases)
+    return {rate.base: rate for rate in sorted(both, key=lambda rate: rate.day)}
+
+
+async def rates_to_fetch(tx: GroupTransaction, bases: Collection[str], quote: str) -> list[str]:
+    """Neither fresh nor tried lately. In order, since all groups write the same rows."""
+    tried = {
+        base
+        for base, each in (await rates.cached_rates(tx, bases, quote)).items()
+        if _is_fresh(each, tx.now) or tx.now - each.tried_at < TRY_AGAIN_AFTER
+    }
+    return sorted(set(bases) - tried)
+
+
+async def note_fetch(tx: GroupTransaction, base: str, quote: str, rate: Rate | None) -> None:
+    await rates.note_fetch(tx, base, quote, rate, tx.now)
+
+
+def _is_fresh(found: rates.CachedRate, now: datetime) -> bool:
+    return found.fetched_at is not None and now - found.fetched_at < FRESH

@@ -1,4 +1,4 @@
-"""/convert."""
+"""/convert and its buttons."""
 
 from dataclasses import replace
 
@@ -7,16 +7,14 @@ from bot.chat.interruptions import Prompt, Rejected
 from bot.chat.views import general
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Screen
-from bot.features.conversions.handlers.rates import fresh_rate
-from bot.features.conversions.views import conversions as view
+from bot.features.conversions import views as view
+from bot.features.conversions.rate_service import fresh_rate
 from bot.features.expenses.handlers.card_replies import refuse_correction
 from bot.features.people.views.settings import currency_first
 from bot.language.commands.conversions import read_rate
-from domain.conversions.model.conversions import convertible, rate_of
-from domain.conversions.model.rates import TYPED, Rate
-from domain.conversions.model.refusals import BadRate, NothingToConvert
-from domain.conversions.service import conversions, rates
-from domain.conversions.service.conversions import Preview
+from domain.conversions import service as conversions
+from domain.conversions.model import TYPED, BadRate, NothingToConvert, Rate, convertible, rate_of
+from domain.conversions.service import ConversionPreview
 from domain.core.model.money import Currency, Money
 from domain.expenses.model.expenses import ExpensesRevised
 from domain.payments.service import balances
@@ -42,7 +40,7 @@ async def convert(ctx: MemberContext) -> None:
             raise BadRate(base.code, quote.code)
 
         # Whoever was asked for a rate has already waited for the service once.
-        fetched = await rates.cached(ctx.tx, base.code, quote.code)
+        fetched = await conversions.cached_rate(ctx.tx, base.code, quote.code)
     else:
         fetched = await fresh_rate(ctx, base.code, quote.code)
     if reading.value is not None:
@@ -50,7 +48,7 @@ async def convert(ctx: MemberContext) -> None:
     elif fetched:
         rate = fetched
     else:
-        last = (await rates.known(ctx.tx, [base.code], quote.code)).get(base.code)
+        last = (await conversions.known_rates(ctx.tx, [base.code], quote.code)).get(base.code)
         raise Prompt(view.ask_rate(ctx.words, base, quote, last), RATE)
     screen = await _drawn(ctx, await conversions.preview(ctx.tx, rate), fetched)
     if amount:
@@ -65,9 +63,9 @@ async def reply_to_conversion(ctx: MemberContext, _message_id: int) -> None:
 async def confirm(ctx: MemberContext, preview_id: int) -> None:
     ctx.require_admin()
     result = await conversions.confirm(ctx.tx, ctx.actor, preview_id)
-    if isinstance(result, Preview):
+    if isinstance(result, ConversionPreview):
         rate = result.conversion.rate
-        market = await rates.cached(ctx.tx, rate.base, rate.quote)
+        market = await conversions.cached_rate(ctx.tx, rate.base, rate.quote)
         ctx.show(await _drawn(ctx, result, market))
         ctx.toast, ctx.pop_up = view.moved_meanwhile(ctx.words), True
     else:
@@ -127,7 +125,7 @@ async def _base(ctx: MemberContext, named: Currency | None, quote: Currency) -> 
     return ctx.tx.currencies[ctx.choose("base", *view.ask_which(ctx.words, foreign, quote))]
 
 
-async def _drawn(ctx: MemberContext, preview: Preview, fetched: Rate | None) -> Screen:
+async def _drawn(ctx: MemberContext, preview: ConversionPreview, fetched: Rate | None) -> Screen:
     standing, today = await balances.current(ctx.tx), ctx.tx.today
     return view.preview(
         ctx.words, ctx.names, preview.id, preview.conversion, standing, fetched, today

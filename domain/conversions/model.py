@@ -1,27 +1,60 @@
-"""Folding the nets of one currency into another."""
+"""Exchange rates, and converting the nets of one currency into another."""
 
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
-from decimal import Decimal
+from decimal import Context, Decimal
+from fractions import Fraction
 from typing import Any
 
-from domain.conversions.model.rates import Rate
-from domain.conversions.model.refusals import BadRate, NothingToConvert
 from domain.core.model import limits
 from domain.core.model.ledger import Entry, Kind, Posting
 from domain.core.model.money import Currency, Money
-from domain.core.model.refusals import NetTooLarge
+from domain.core.model.refusals import NetTooLarge, Refusal
 from domain.expenses.model.splits import round_fairly
 from domain.payments.model.guard import Positions
 
 # The detail of a conversion that was posted again: the id of the entry that it first was.
 REDOES = "redoes"
+# The source of a rate that a member gave.
+TYPED = "typed"
+# No two currencies are this far apart.
+LARGEST_RATE = Decimal(10) ** 12
+# More than a bank's or a card's margin.
+FAR_APART = Fraction(1, 10)
+# For a rate such as 1/25.3, whose decimals have no end.
+DIVISION = Context(prec=12)
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class Rate:
+    """On `day`, one unit of the currency with the code `base` was worth `value` of `quote`."""
+
+    base: str
+    quote: str
+    value: Decimal
+    source: str
+    day: date
+
+    @property
+    def is_possible(self) -> bool:
+        return 1 / LARGEST_RATE < self.value < LARGEST_RATE
+
+    def inverted(self) -> "Rate":
+        return Rate(self.quote, self.base, DIVISION.divide(1, self.value), self.source, self.day)
+
+    def is_far_from(self, other: "Rate") -> bool:
+        return abs(Fraction(self.value) / Fraction(other.value) - 1) > FAR_APART
+
+    def worth_minor(self, amount: Money, quote: Currency) -> Fraction:
+        """Exact, with every decimal of the rate."""
+        scale = Fraction(10) ** (quote.decimals - amount.currency.decimals)
+        return amount.minor * Fraction(self.value) * scale
+
+
+@dataclass(frozen=True, slots=True)
+class ConvertedNet:
     """A member's net, and what it becomes."""
 
     member_id: int
@@ -32,7 +65,7 @@ class Line:
 @dataclass(frozen=True, slots=True)
 class Conversion:
     rate: Rate
-    lines: tuple[Line, ...]
+    lines: tuple[ConvertedNet, ...]
 
     def entry(self, day: date) -> Entry:
         postings = [Posting(line.member_id, -line.before) for line in self.lines]
@@ -66,7 +99,7 @@ def convert(nets: Mapping[int, Money], rate: Rate, quote: Currency) -> Conversio
     if any(abs(worth) > limits.NET_MINOR for worth in exact.values()):
         raise NetTooLarge
     rounded = round_fairly(exact, {})
-    lines = (Line(who, net, Money(rounded[who].minor, quote)) for who, net in nets.items())
+    lines = (ConvertedNet(who, net, Money(rounded[who].minor, quote)) for who, net in nets.items())
     return Conversion(rate, tuple(lines))
 
 
@@ -100,3 +133,32 @@ def approximate_totals(
             size = (2 * abs(net.minor) * over + under) // (2 * under)
             totals[member_id] += size if net.minor > 0 else -size
     return {member_id: Money(minor, quote) for member_id, minor in totals.items() if minor}
+
+
+class ConversionRefusal(Refusal):
+    pass
+
+
+class NothingToConvert(ConversionRefusal, code="conversions.nothing_to_convert"):
+    pass
+
+
+class BadRate(ConversionRefusal, code="conversions.bad_rate"):
+    base: str
+    quote: str
+
+
+class PreviewIsClosed(ConversionRefusal, code="conversions.preview_is_closed"):
+    """It was confirmed, dropped, or followed by a newer one."""
+
+
+class ConversionIsUndone(ConversionRefusal, code="conversions.conversion_is_undone"):
+    pass
+
+
+class OnlyIntoOwn(ConversionRefusal, code="conversions.only_into_own"):
+    code: str
+
+
+class UnclearConversion(ConversionRefusal, code="conversions.unclear"):
+    typed: str

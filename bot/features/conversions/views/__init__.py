@@ -1,1 +1,0 @@
-"""Messages about converting debts between currencies."""

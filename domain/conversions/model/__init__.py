@@ -1,1 +1,0 @@
-"""Pure rules for converting debts between currencies."""

@@ -1,1 +1,0 @@
-"""Use cases for converting debts between currencies."""

@@ -1,1 +1,0 @@
-"""SQL for converting debts between currencies."""
