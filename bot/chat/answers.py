@@ -11,7 +11,7 @@ from bot.chat.views import general
 from bot.features.expenses.handlers.draft_changes import correct_by_reply
 from bot.features.expenses.handlers.drafts import READING
 from bot.language.commands.requests import says
-from bot.language.text.phrases import Talk
+from bot.language.text.vocabulary import Talk
 
 
 # Exclusive, since what is run again may need that, and a lock cannot safely be raised later.

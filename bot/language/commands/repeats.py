@@ -7,10 +7,9 @@ from enum import StrEnum
 from bot.language.commands.instructions import Word, scan_any
 from bot.language.corrections.reading import read_reply
 from bot.language.text.line import Line
-from bot.language.text.phrases import Talk
 from bot.language.text.tokens import Kind, keys_of
 from bot.language.text.typed import ParseContext, Typed
-from bot.language.text.vocabulary import Term
+from bot.language.text.vocabulary import Talk, Term
 from bot.language.values.directory import Directory
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import StrEnum
 
-from bot.language.text.phrases import Phrases, Talk
+from bot.language.text.line import Phrases
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import Typed
-from bot.language.text.vocabulary import Term, by_word
+from bot.language.text.vocabulary import Talk, Term, by_word
 from bot.language.text.word_files import ENGLISH
 
 

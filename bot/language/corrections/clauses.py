@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.language.commands.expense import read_correction
+from bot.language.text.line import Phrases
 from bot.language.text.patterns import Clause
-from bot.language.text.phrases import Phrases
 from bot.language.text.typed import Typed
 from bot.language.text.unreadable import TitleTooLong
 from bot.language.text.vocabulary import Term

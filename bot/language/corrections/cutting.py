@@ -6,11 +6,11 @@ from enum import StrEnum
 
 from bot.language.commands.requests import Ask
 from bot.language.corrections.clauses import correction_of
+from bot.language.text.line import Phrases
 from bot.language.text.patterns import ARTICLE, Clause, Matcher
-from bot.language.text.phrases import Phrases, Talk
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
-from bot.language.text.vocabulary import Term
+from bot.language.text.vocabulary import Talk, Term
 from bot.language.values.amounts import scan_amount
 from bot.language.values.currencies import scan_sign
 from bot.language.values.directory import Directory

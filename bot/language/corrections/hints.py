@@ -12,10 +12,10 @@ from enum import StrEnum
 
 from bot.language.corrections.cutting import Word
 from bot.language.text.ambiguities import Ambiguous
-from bot.language.text.phrases import Phrases, Talk
+from bot.language.text.line import Phrases
 from bot.language.text.tokens import Kind, keys_of
 from bot.language.text.typed import ParseContext, Typed
-from bot.language.text.vocabulary import Term
+from bot.language.text.vocabulary import Talk, Term
 from bot.language.values.amounts import scan_amount
 from bot.language.values.currencies import scan_sign
 from bot.language.values.directory import Directory

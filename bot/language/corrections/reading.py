@@ -14,10 +14,11 @@ from bot.language.corrections.cutting import CorrectionText
 from bot.language.corrections.hints import read_hints
 from bot.language.corrections.titles import without_title
 from bot.language.text.ambiguities import Ambiguous, WhichReading
+from bot.language.text.line import Phrases
 from bot.language.text.patterns import ARTICLE
-from bot.language.text.phrases import Phrases, Talk
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NothingToChange
+from bot.language.text.vocabulary import Talk
 from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
 from domain.core.model.text import one_line

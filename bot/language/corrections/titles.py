@@ -1,6 +1,6 @@
 """Finding an expense's title in a message about it."""
 
-from bot.language.text.phrases import Phrases
+from bot.language.text.line import Phrases
 from bot.language.text.tokens import Kind, keys_of
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term

@@ -1,10 +1,13 @@
 """A line of tokens that parsers look through and take from."""
 
 from copy import copy as shallow_copy
+from datetime import date
+from typing import Self
 
 from bot.language.text.tokens import GAP, Kind, Token, tokens_of
 from bot.language.text.typed import ParseContext, Typed
-from bot.language.text.vocabulary import vocabulary_of
+from bot.language.text.vocabulary import Talk, vocabulary_of
+from domain.core.model.members import Member, Roster
 from domain.core.model.text import one_line
 
 _PUNCTUATION = frozenset(".,;:!?")
@@ -91,3 +94,42 @@ class Line:
         if link.key == ":":
             return before.kind is following.kind is Kind.NUMBER
         return link.key in ("-", "_", "'", "@") and following.kind in _SOLID
+
+
+class Phrases(Line):
+    @classmethod
+    def in_language(cls, typed: Typed, language: str) -> Self:
+        """For text that is read before its group is opened, and so names nobody."""
+        return cls(typed, ParseContext(Roster(), Member(0, ""), None, {}, language, date.min))
+
+    def longest(self, at: int, *terms: str) -> int:
+        """Where the longest of these terms ends if one starts here, else 0."""
+        return max((self.after(term, at) for term in terms), default=0)
+
+    def skip_all(self, at: int, *terms: str) -> int:
+        """Past any run of these terms, punctuation and emoji."""
+        while end := self.longest(at, *terms) or (self.is_decoration(at) and at + 1):
+            at = end
+        return at
+
+    def has_only(self, at: int, *terms: str) -> bool:
+        return self.skip_all(at, *terms) >= len(self)
+
+    def has(self, *terms: str) -> bool:
+        return any(self.longest(at, *terms) for at in range(len(self)))
+
+    def rest(self, at: int) -> Typed:
+        """The text from here on, as it was typed."""
+        return self.typed.cut(self[at].start) if at < len(self) else Typed("")
+
+    def is_question(self, start: int) -> bool:
+        marked = any(self[at].key in ("?", "¿") for at in range(len(self)))
+        return marked or bool(self.after(Talk.ASKING, start))
+
+    def is_decoration(self, at: int) -> bool:
+        key = self[at].key
+        is_emoji = "\u2190" <= key < "\u2c00" or key >= "\U0001f000"
+        return self[at].kind is Kind.MARK and (is_emoji or key in _DECORATIONS)
+
+
+_DECORATIONS = frozenset([*".,;:!?¿¡\"'«»“”()", "..."])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from bot.language.text.phrases import Phrases
+from bot.language.text.line import Phrases
 from bot.language.text.tokens import Kind, keys_of
 from bot.language.text.word_files import ENGLISH, table
 from bot.language.values.amounts import Amount, scan_amount

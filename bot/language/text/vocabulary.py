@@ -121,3 +121,19 @@ def vocabulary_of(language: str) -> Vocabulary:
         decimal_mark=get_decimal_symbol(language),
         month_may_lead=option("calendar", "month_may_lead", language),
     )
+
+
+class Talk(StrEnum):
+    # Adds nothing to a request: `please`, `can you`.
+    POLITE = "talk.polite"
+    # Makes a question a request: `can you`.
+    REQUESTING = "talk.requesting"
+    THANKS = "talk.thanks"
+    # May come before a correction, or before anything else: `sorry`, `oops`.
+    CORRECTING = "talk.correcting"
+    # Says that a correction follows: `it was`, `make it`.
+    OPENER = "correction.opener"
+    # Stands around a correction and adds nothing: `this one`, `in total`.
+    FILLER = "correction.filler"
+    # Opens a question that has no question mark.
+    ASKING = "talk.asking"

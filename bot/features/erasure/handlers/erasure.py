@@ -17,8 +17,7 @@ from bot.features.erasure.views import erasure as view
 from bot.features.files.handlers.export import send_file
 from bot.language.catalogs import words_in
 from bot.language.commands.requests import says
-from bot.language.text.phrases import Talk
-from bot.language.text.vocabulary import Term
+from bot.language.text.vocabulary import Talk, Term
 from domain.erasure.model.erasure import ErasureRequest, ErasureStopped, stakeholders
 from domain.erasure.service import erasure
 from domain.erasure.store import erasure as requests

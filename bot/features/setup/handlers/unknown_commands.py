@@ -10,7 +10,7 @@ from bot.chat.views import error_messages, general
 from bot.chat.views.restores import replied_to_outdated
 from bot.features.setup.views import unknown_commands as view
 from bot.language.commands.requests import says
-from bot.language.text.phrases import Talk
+from bot.language.text.vocabulary import Talk
 
 
 async def offer_command(ctx: ChatContext, command: str, otherwise: str) -> None:
