@@ -2,8 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.language.commands.payment import read_payment
-from bot.language.commands.payment_instructions import instructions_in
+from bot.language.commands.payment import instructions_in, read_payment
 from bot.language.text import unreadable as no
 from bot.language.text.ambiguities import IsThousands
 from bot.language.text.typed import Typed

@@ -5,9 +5,8 @@ import pytest
 from bot.delivery.outbound.screen import plain
 from bot.features.payments.views.refusals import explain_payto
 from bot.language.catalogs import words_in
-from bot.language.commands.bank_accounts import read_holder
 from bot.language.commands.instructions import Verb
-from bot.language.commands.payto import read_payto, split_instruction
+from bot.language.commands.payto import read_holder, read_payto, split_instruction
 from domain.payments.model.payto import PayTo, Scheme
 from domain.payments.model.refusals import BadAddress, PayToRefusal
 

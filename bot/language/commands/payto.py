@@ -1,13 +1,15 @@
 """What people type or paste after /payto."""
 
 import re
+from collections.abc import Iterator
+from functools import cache
 
-from bot.language.commands.bank_accounts import ibans_in, read_account
 from bot.language.commands.instructions import Verb, Word
+from bot.language.text import word_files
 from bot.language.text.vocabulary import Term, means
 from domain.core.model import limits
-from domain.core.model.text import one_line
-from domain.payments.model.payto import HANDLE, PayTo, Scheme
+from domain.core.model.text import folded, one_line
+from domain.payments.model.payto import HANDLE, PayTo, Scheme, bank_of, valid_bic, valid_iban
 from domain.payments.model.refusals import BadAddress, DetailsTooLong
 
 # Banking apps put these around a number that is copied from them.
@@ -92,3 +94,126 @@ def _profile(text: str) -> PayTo | None:
         if found := re.fullmatch(link, text, re.I):
             return PayTo.checked(scheme, found[1].rstrip("."))
     return None
+
+
+_IBAN_START = re.compile(r"(?:\b|(?<=iban))[a-z]{2} ?[0-9]{2}", re.I)
+_IBAN_GROUP = re.compile(r"[ .-]?[a-z0-9]+", re.I)
+# Looser than an IBAN, so that a slip in the country or the check digits is caught too.
+_LIKE_AN_IBAN = re.compile(
+    r"(?<![\w@./-])(?:[A-Za-z]{1,3}|[A-Z]{2} (?=[0-9]{2} ))O?[0-9]{1,3}O?"
+    r"(?: ?[A-Za-z]{1,5})?(?:[ .-]?(?:[A-Za-z] ?)?[0-9]){9,}(?![\w.-]*@)"
+)
+_LABELLED_BIC = re.compile(
+    r"\b(?:(?:bic|swift)[ /-]*)+(?:code)?(?: ?: ?| )"
+    r"([a-z]{4} ?[a-z]{2} ?[a-z0-9]{2}(?:[a-z0-9]{3}| ?xxx| [0-9][a-z0-9]{2})?\b|[^\s,;]+)",
+    re.I,
+)
+_BETWEEN_PARTS = re.compile(r"[\n,;|()]| [-–—/] ")
+_NAME = re.compile(r"[^\W\d_][^\d:;,/@()?!]*")
+_EDGES = " :-–—/"
+
+
+def ibans_in(text: str) -> list[str]:
+    """Each valid IBAN as it was typed. One that is mistyped is refused."""
+    ibans = list(_valid_ibans(text))
+    besides = re.sub("|".join(map(re.escape, ibans)), ";", text) if ibans else text
+    if _LIKE_AN_IBAN.search(besides):
+        raise BadAddress(Scheme.IBAN)
+    return ibans
+
+
+def read_account(text: str, iban: str) -> PayTo:
+    """`text` keeps its lines. What is not surely the holder or the BIC is kept as a note."""
+    before, after = re.split(re.escape(iban).replace(r"\ ", r"\s"), text, maxsplit=1)
+    if after.lstrip(" .-")[:1].isdigit():
+        raise BadAddress(Scheme.IBAN)
+    account = PayTo.checked(Scheme.IBAN, iban)
+    bic, rest = _without_bic(f"{before}\n{after}", account.address)
+    holder, notes = _holder_and_notes(rest, account.address)
+    return PayTo.checked(Scheme.IBAN, iban, holder, bic, ", ".join(notes))
+
+
+def read_holder(text: str) -> str | None:
+    """The answer to whose account it is."""
+    name = _labels("holder").sub("", text).strip(_EDGES)
+    return name if re.search(r"[^\W\d_]", name) and not re.search("[?@/]|[0-9]{4}", name) else None
+
+
+def read_bic(text: str) -> str:
+    labelled = _LABELLED_BIC.search(text)
+    return labelled[1] if labelled else text
+
+
+def _valid_ibans(text: str) -> Iterator[str]:
+    """Only the check can tell an IBAN's last group from a name."""
+    for start in _IBAN_START.finditer(text):
+        end = start.start()
+        while group := _IBAN_GROUP.match(text, end):
+            end = group.end()
+            if valid_iban(candidate := text[start.start() : end]):
+                yield candidate
+                break
+
+
+def _without_bic(text: str, iban: str) -> tuple[str, str]:
+    """A name in capitals can look like a BIC, so a bare one must be of the IBAN's country."""
+    for labelled in _LABELLED_BIC.finditer(text):
+        # Swift is also a surname.
+        if valid_bic(labelled[1]) or not labelled[0].startswith("Swift "):
+            return labelled[1], text.replace(labelled[0], "\n")
+    known = bank_of(iban).bic or ""
+    for word in re.findall(r"\b[A-Za-z0-9]{8,11}\b", text):
+        is_code = word.isupper() or word[:4].upper() == known[:4]
+        if is_code and word[4:6].upper() == iban[:2] and valid_bic(word):
+            return word, text.replace(word, "\n")
+    return "", text
+
+
+def _holder_and_notes(text: str, iban: str) -> tuple[str, list[str]]:
+    text = _labels("iban").sub("\n", text)
+    text = _labels("bank").sub(lambda label: f"\n{label[0]}", text)
+    text = _labels("holder").sub("\n\0", text)
+    parts = [part.strip(_EDGES) for part in _BETWEEN_PARTS.split(text)]
+    labelled = [part[1:].strip(_EDGES) for part in parts if part.startswith("\0")]
+    others = [each for part in parts if part[:1] != "\0" for each in _split_at_bank(part, iban)]
+    names = [*filter(None, labelled)] or [part for part in others if _is_a_name(part, iban)]
+    holder = names[0] if len(names) == 1 else ""
+    return holder, [part for part in labelled + others if part and part != holder]
+
+
+def _split_at_bank(part: str, iban: str) -> list[str]:
+    """`Ana Novak ING` is a name and a bank."""
+    words = part.split()
+    for at, word in enumerate(words):
+        if folded(word) in _brands(iban):
+            return [" ".join(words[:at]), " ".join(words[at:])] if at > 1 else [part]
+    return [part]
+
+
+def _is_a_name(part: str, iban: str) -> bool:
+    """A bank checks the whole name, so a single word will not do."""
+    words = [folded(word) for word in part.split()]
+    others = _brands(iban) | _words("bank") | _words("remark")
+    is_other = any(word in others or word.endswith("bank") for word in words)
+    return len(words) > 1 and not is_other and _NAME.fullmatch(part) is not None
+
+
+def _brands(iban: str) -> frozenset[str]:
+    """Words that begin a bank's name: those that many use, and that of the IBAN's own bank."""
+    return _words("brand") | frozenset(
+        folded(bank_of(iban).name or "").replace(",", "").split()[:1]
+    )
+
+
+@cache
+def _words(kind: str) -> frozenset[str]:
+    """Of every language: details are pasted from a bank, whatever the chat's language."""
+    return frozenset(map(folded, word_files.table("account", *word_files.languages())[kind]))
+
+
+@cache
+def _labels(kind: str) -> re.Pattern[str]:
+    """One that ends in a colon is a label only with it."""
+    labels = word_files.table("account", *word_files.languages())[f"{kind}_label"]
+    either = "|".join(re.escape(label) for label in sorted(labels, key=len, reverse=True))
+    return re.compile(rf"(?<!\w)(?:{either})(?:(?<=:)|(?!\w))", re.I)

@@ -6,7 +6,7 @@ from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.features.payments.views import instructions as view
 from bot.features.payments.views.questions import Purpose
-from bot.language.commands.payment_instructions import Instruction, instructions_in
+from bot.language.commands.payment import Instruction, instructions_in
 from domain.core.model.ledger import Kind
 from domain.payments.model.settlements import State
 

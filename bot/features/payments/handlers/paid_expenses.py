@@ -6,8 +6,7 @@ from bot.chat.anonymous import WHO
 from bot.chat.contexts import MemberContext
 from bot.chat.running import run_again
 from bot.features.expenses.handlers.interpreting import OPENING, interpret
-from bot.language.commands.payees import Named, first_named
-from bot.language.commands.payment import read_payment
+from bot.language.commands.payment import FirstNamed, first_named, read_payment
 from bot.language.sentence.readings import Doubt, Interpretation, RepaymentReading, Topic
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.unreadable import UnknownPerson
@@ -58,7 +57,7 @@ async def with_payment_readings(
 async def _is_expense(ctx: MemberContext) -> bool:
     incoming = ctx.incoming
     named = first_named(incoming.typed, ctx.parse_context)
-    if named is Named.NOBODY and (_replies_to_a_person(ctx) or _may_name_a_stranger(ctx)):
+    if named is FirstNamed.NOBODY and (_replies_to_a_person(ctx) or _may_name_a_stranger(ctx)):
         return False
     try:
         interpretation, _refunded = await interpret(ctx, incoming.typed)
@@ -68,10 +67,10 @@ async def _is_expense(ctx: MemberContext) -> bool:
     if isinstance(first, RepaymentReading):
         return False
     if isinstance(first, DebtReading):
-        return named is Named.SHARERS
-    if named is Named.PAYEE:
+        return named is FirstNamed.SHARERS
+    if named is FirstNamed.PAYEE:
         return any(each.who == ctx.me for each in first.sharers) and len(first.sharers) > 1
-    return named is Named.SHARERS or bool(first.title)
+    return named is FirstNamed.SHARERS or bool(first.title)
 
 
 def _replies_to_a_person(ctx: MemberContext) -> bool:

@@ -15,9 +15,14 @@ from bot.delivery.outbound.messages import Attachment
 from bot.delivery.outbound.screen import in_group
 from bot.features.payments.views import pay_details as view
 from bot.features.payments.views.pay_links import pay_link
-from bot.language.commands.bank_accounts import ibans_in, read_bic, read_holder
 from bot.language.commands.instructions import Verb
-from bot.language.commands.payto import read_payto, split_instruction
+from bot.language.commands.payto import (
+    ibans_in,
+    read_bic,
+    read_holder,
+    read_payto,
+    split_instruction,
+)
 from bot.language.text.typed import Typed
 from domain.payments.model.payto import Missing, PayTo, SavedPayTo
 from domain.payments.model.reminders import Reminder

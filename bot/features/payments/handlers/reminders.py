@@ -18,8 +18,7 @@ from bot.features.payments.views import reminders as view
 from bot.features.people.views.preferences import pause_usage
 from bot.language.catalogs import ENGLISH, words_in
 from bot.language.commands.instructions import Word, read_switch
-from bot.language.commands.payment import read_payment
-from bot.language.commands.payment_instructions import Instruction, instructions_in
+from bot.language.commands.payment import Instruction, instructions_in, read_payment
 from domain.payments.model.reminders import Reminder
 from domain.payments.service import reminders
 from domain.payments.store import due

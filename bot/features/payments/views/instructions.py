@@ -5,7 +5,7 @@ from markupsafe import Markup
 from bot.delivery.outbound.screen import lines
 from bot.features.payments.views.questions import Purpose, example_of
 from bot.language.catalogs import Words
-from bot.language.commands.payment_instructions import Instruction
+from bot.language.commands.payment import Instruction
 from domain.payments.model.settlements import State
 
 
