@@ -1,16 +1,71 @@
-"""Turning the domain's events into messages, inside the transaction that made them."""
+"""Running work in a group, and turning its events into messages in the same transaction."""
 
-from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.chat.contexts import GroupContext
+from bot.chat.runtime import Runtime
+from bot.delivery import chats
+from bot.delivery.chats import Chat
+from bot.delivery.outbound.mail import Mail
+from domain.core.service.runner import GroupUnavailable
+from domain.core.service.transaction import GroupTransaction
+
+Value = TypeVar("Value")
+
+
+async def run_in_group(
+    runtime: Runtime,
+    connection: AsyncConnection,
+    where: Chat | int,
+    work: Callable[[GroupContext], Awaitable[Value]],
+    *,
+    exclusive: bool = False,
+    wait: bool = True,
+) -> Value:
+    """Run `work` through the runner, and queue its messages and those of its events.
+
+    `where` is the group's chat, or else the group's id, whose chat is then read under the lock.
+    """
+    ctx: GroupContext
+
+    async def start(tx: GroupTransaction) -> Value:
+        nonlocal ctx
+        chat = where if isinstance(where, Chat) else await _chat_of(connection, where)
+        ctx = GroupContext(runtime=runtime, mail=Mail(tx.group_id), tx=tx, chat=chat)
+        return await work(ctx)
+
+    async def finish(_: GroupTransaction) -> None:
+        await announce(ctx)
+        if not ctx.chat.is_allowed(runtime.settings.allowed_chats):
+            ctx.mail.posted.clear()
+        await ctx.mail.flush(connection, ctx.group_words)
+
+    group_id = where.group_id if isinstance(where, Chat) else where
+    assert group_id is not None
+    return await runtime.runner.run(
+        connection, group_id, start, finish, exclusive=exclusive, wait=wait
+    )
 
 
 async def announce(ctx: GroupContext) -> None:
-    await ctx.tx.react()
-    by_type = defaultdict(list)
-    for event in ctx.tx.events:
-        by_type[type(event)].append(event)
-    ctx.tx.events.clear()
-    for announcer in ctx.runtime.routes.announcers:
-        if events := by_type.get(announcer.event_type):
-            await announcer.announce(ctx, events)
+    """Hand the events so far to the announcers, and then any that those emit."""
+    tx = ctx.tx
+    while tx.events:
+        await tx.react()
+        events, tx.events = tx.events, []
+        for announcer in ctx.runtime.routes.announcers:
+            if of_its_type := [event for event in events if type(event) is announcer.event_type]:
+                await announcer.announce(ctx, of_its_type)
+
+
+async def _chat_of(connection: AsyncConnection, group_id: int) -> Chat:
+    # The group may have been adopted by an older one since the caller found it.
+    chat = await chats.of_group(connection, group_id) or await chats.of_adopted(
+        connection, group_id
+    )
+    if chat is None:
+        raise GroupUnavailable
+    return chat

@@ -196,4 +196,3 @@ class UpdateContext:
     connection: AsyncConnection
     outside: Outside
     inbox_id: int
-    exclusive: bool = False

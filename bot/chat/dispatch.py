@@ -2,9 +2,10 @@
 
 import json
 import re
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import CallbackQuery, MaybeInaccessibleMessage, Message, Update
@@ -21,6 +22,7 @@ from bot.chat import (
     tap_checks,
     upgrading,
 )
+from bot.chat.announcing import run_in_group
 from bot.chat.contexts import ChatContext, GroupContext, MemberContext, UpdateContext
 from bot.chat.incoming import Incoming, from_message, from_tap
 from bot.chat.running import run
@@ -36,7 +38,8 @@ from bot.delivery.outbound.mail import Mail
 from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.outbound.outbox import Cause
 from bot.language.catalogs import ENGLISH, Words, words_in
-from domain.core.service.transaction import ExclusiveLockNeeded
+
+Value = TypeVar("Value")
 
 # An action is one word, so no tap can pose as a command or a reply.
 _BUTTON = re.compile(r"(?:(?P<group_id>[0-9]{1,18})/)?(?P<data>\w+(?::[^\0]*)?)", re.ASCII)
@@ -53,17 +56,6 @@ class Dispatcher:
     ) -> AfterCommit | None:
         update = Update.de_json(json.loads(claimed.payload), self.runtime.bot)
         ctx = UpdateContext(self.runtime, connection, outside, claimed.id)
-        await connection.exec_driver_sql("SAVEPOINT unlocked")
-        try:
-            return await self._handle(ctx, update, claimed)
-        except ExclusiveLockNeeded:
-            await connection.exec_driver_sql("ROLLBACK TO unlocked")
-            return await self._handle(replace(ctx, exclusive=True), update, claimed)
-
-    async def _handle(
-        self, ctx: UpdateContext, update: Update, claimed: Claimed
-    ) -> AfterCommit | None:
-        connection = ctx.connection
         if query := update.callback_query:
             if query.message and not await sent_ranges.is_current(connection, query.message):
                 outdated = restores.tapped_outdated(await _words_of(connection, claimed.chat_id))
@@ -117,19 +109,23 @@ async def _tap(ctx: UpdateContext, query: CallbackQuery) -> ChatContext | None:
         route = ctx.runtime.routes.find(incoming, in_group=True)
         if here.group_id or not (route and route.anywhere):
             return None
-    chat_ctx = await _enter(ctx, here, query.message, incoming, claimed_group_id)
-    if isinstance(chat_ctx, MemberContext):
-        if chat_ctx.is_private and not (chat_ctx.me.has_joined or tap_checks.was_offered(query)):
+
+    async def handle(chat_ctx: ChatContext) -> ChatContext | None:
+        if isinstance(chat_ctx, MemberContext):
+            is_theirs = chat_ctx.me.has_joined or tap_checks.was_offered(query)
+            if chat_ctx.is_private and not is_theirs:
+                return None
+            # The update's only date is that of the tapped message.
+            chat_ctx.incoming = replace(incoming, sent_at=chat_ctx.tx.now)
+        elif claimed_group_id is not None:
             return None
-        # The update's only date is that of the tapped message.
-        chat_ctx.incoming = replace(incoming, sent_at=chat_ctx.tx.now)
-    elif claimed_group_id is not None:
-        return None
-    chat_ctx.tapped_message_id = incoming.message_id
-    went_through = await run(chat_ctx)
-    tap_checks.spare_another_message(chat_ctx, query)
-    await _send(chat_ctx, went_through)
-    return chat_ctx
+        chat_ctx.tapped_message_id = incoming.message_id
+        went_through = await run(chat_ctx)
+        tap_checks.spare_another_message(chat_ctx, query)
+        await flooding.ration(chat_ctx, was_refused=not went_through)
+        return chat_ctx
+
+    return await _in_context(ctx, here, query.message, incoming, claimed_group_id, handle)
 
 
 async def _message(ctx: UpdateContext, message: Message, edit_update_id: int | None) -> None:
@@ -152,70 +148,70 @@ async def _message(ctx: UpdateContext, message: Message, edit_update_id: int | N
         return await admission.turn_away(ctx, message.chat_id)
     # It is logged under the group's lock, since its row refers to the chat's.
     log = partial(message_log.record, ctx.connection, incoming, routed.incoming.route)
-    if incoming.speaker:
-        chat_ctx = await _enter(ctx, here, message, routed.incoming, routed.group_id)
+
+    async def handle(chat_ctx: ChatContext) -> None:
         if isinstance(chat_ctx, MemberContext):
             chat_ctx.tx.said_at = message.edit_date or message.date
         if await log():
-            await _send(
-                chat_ctx, await (edits.run_edit if routed.incoming.is_edit else run)(chat_ctx)
-            )
-    elif message.sender_chat and here.group_id:
-        group_ctx = await entering.open_group(ctx.runtime, ctx.connection, here)
+            went_through = await (edits.run_edit if chat_ctx.incoming.is_edit else run)(chat_ctx)
+            await flooding.ration(chat_ctx, was_refused=not went_through)
+
+    async def ask_who(group_ctx: GroupContext) -> None:
         if await log():
-            await _ask_who(ctx, group_ctx, message, routed.incoming)
+            await entering.note_activity(group_ctx, message.chat, incoming.thread_id)
+            await anonymous.ask_who(group_ctx, routed.incoming)
+            if ctx.runtime.settings.send_limits and message.sender_chat:
+                group_ctx.mail.cause = Cause(message.sender_chat.id)
+
+    if incoming.speaker:
+        await _in_context(ctx, here, message, routed.incoming, routed.group_id, handle)
+    elif message.sender_chat and here.group_id:
+        await run_in_group(ctx.runtime, ctx.connection, here, ask_who)
     return None
 
 
-async def _ask_who(
-    ctx: UpdateContext, group_ctx: GroupContext, message: Message, incoming: Incoming
-) -> None:
-    await entering.note_activity(group_ctx, message.chat, incoming.thread_id)
-    await anonymous.ask_who(group_ctx, incoming)
-    if ctx.runtime.settings.send_limits and message.sender_chat:
-        group_ctx.mail.cause = Cause(message.sender_chat.id)
-    await group_ctx.mail.flush(ctx.connection, group_ctx.group_words)
-
-
-async def _enter(
+async def _in_context(
     ctx: UpdateContext,
     here: Chat,
     message: MaybeInaccessibleMessage,
     incoming: Incoming,
     group_id: int | None,
-) -> ChatContext:
-    """`group_id` is a claim. It counts only in private, and for a group of the speaker's."""
-    assert incoming.speaker is not None
-    runtime, connection = ctx.runtime, ctx.connection
-    route = ctx.runtime.routes.find(incoming, in_group=True)
-    exclusive = ctx.exclusive or (route is not None and route.exclusive)
+    handle: Callable[[ChatContext], Awaitable[Value]],
+) -> Value:
+    """Call `handle` in the speaker's group if there is one, and queue what it says.
+
+    `group_id` is untrusted. It counts only in private, and only for a group of the speaker's.
+    """
+    runtime, connection, speaker = ctx.runtime, ctx.connection, incoming.speaker
+    assert speaker is not None
     shared: dict[str, Any] = {
         "connection": connection,
         "outside": ctx.outside,
         "incoming": incoming,
-        "speaker": incoming.speaker,
+        "speaker": speaker,
     }
-    if here.group_id:
-        group_ctx = await entering.open_group(runtime, connection, here, exclusive=exclusive)
-        await entering.recognise_speaking(group_ctx, incoming.speaker)
+    route = runtime.routes.find(incoming, in_group=True)
+    exclusive = route is not None and route.exclusive
+
+    async def in_its_chat(group_ctx: GroupContext) -> Value:
+        await entering.recognise(group_ctx, speaker, has_spoken=True)
         await entering.note_activity(group_ctx, message.chat, incoming.thread_id)
-        return MemberContext(**vars(group_ctx), **shared, here=group_ctx.chat)
+        return await handle(MemberContext(**vars(group_ctx), **shared, here=group_ctx.chat))
 
-    here = await entering.note_private(connection, here, incoming.speaker)
-    chat = (
-        await chats.of_member(connection, group_id, incoming.speaker.user_id) if group_id else None
-    )
+    async def from_private(group_ctx: GroupContext) -> Value:
+        await entering.recognise(group_ctx, speaker)
+        return await handle(MemberContext(**vars(group_ctx), **shared, here=here))
+
+    if here.group_id:
+        return await run_in_group(runtime, connection, here, in_its_chat, exclusive=exclusive)
+    here = await entering.note_private(connection, here, speaker)
+    chat = await chats.of_member(connection, group_id, speaker.user_id) if group_id else None
     if chat and admission.is_allowed(ctx, chat):
-        group_ctx = await entering.open_group(runtime, connection, chat, exclusive=exclusive)
-        await entering.recognise(group_ctx, incoming.speaker)
-        return MemberContext(**vars(group_ctx), **shared, here=here)
-    return ChatContext(runtime=runtime, mail=Mail(), **shared, here=here)
-
-
-async def _send(ctx: ChatContext, went_through: bool) -> None:
-    await flooding.ration(ctx, was_refused=not went_through)
-    words = ctx.group_words if isinstance(ctx, MemberContext) else ctx.words
-    await ctx.mail.flush(ctx.connection, words)
+        return await run_in_group(runtime, connection, chat, from_private, exclusive=exclusive)
+    chat_ctx = ChatContext(runtime=runtime, mail=Mail(), **shared, here=here)
+    value = await handle(chat_ctx)
+    await chat_ctx.mail.flush(connection, chat_ctx.words)
+    return value
 
 
 async def _words_of(connection: AsyncConnection, chat_id: int) -> Words:

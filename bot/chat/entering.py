@@ -14,9 +14,10 @@ from bot.delivery.chats import Chat
 from bot.delivery.outbound import outbox
 from bot.delivery.outbound.mail import Mail
 from bot.language.catalogs import language_for
+from domain.core.model.actors import Actor
 from domain.core.model.members import Member
 from domain.core.model.text import one_line
-from domain.people.service import members, settings
+from domain.people.service import membership, settings
 
 
 async def start(connection: AsyncConnection, seen: telegram.Chat) -> Chat:
@@ -33,13 +34,11 @@ async def open_group(
     return GroupContext(runtime=runtime, mail=Mail(chat.group_id), tx=tx, chat=chat)
 
 
-async def recognise(ctx: GroupContext, speaker: Speaker) -> Member:
-    return await members.recognise(ctx.tx, speaker.user_id, speaker.name, speaker.username)
-
-
-async def recognise_speaking(ctx: GroupContext, speaker: Speaker) -> None:
-    """They have addressed the bot in the group's own chat."""
-    await members.note_speaking(ctx.tx, await recognise(ctx, speaker))
+async def recognise(ctx: GroupContext, speaker: Speaker, *, has_spoken: bool = False) -> Member:
+    """`has_spoken` says that they have addressed the bot in the group's own chat."""
+    return await membership.note_user(
+        ctx.tx, Actor.system(), speaker.user_id, speaker.name, speaker.username, has_spoken
+    )
 
 
 async def note_activity(ctx: GroupContext, seen: telegram.Chat, thread_id: int | None) -> None:

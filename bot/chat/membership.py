@@ -1,13 +1,15 @@
 """What Telegram reports by itself: the bot added or removed, and people coming and going."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from datetime import datetime
+from functools import partial
 
 import telegram
 from telegram import ChatMember, ChatMemberRestricted, ChatMemberUpdated, Message, User
 
 from bot.chat import admission, entering
-from bot.chat.announcing import announce
+from bot.chat.announcing import run_in_group
 from bot.chat.contexts import GroupContext, UpdateContext
 from bot.chat.incoming import Incoming, Speaker, speaker_of
 from bot.chat.views import welcome
@@ -17,8 +19,9 @@ from bot.delivery.outbound import cards, outbox
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Screen
 from bot.language.catalogs import Words
+from domain.core.model.actors import Actor
 from domain.erasure.service import forgetting
-from domain.people.service import members
+from domain.people.service import membership
 
 WELCOME = Subject("welcome", 0)
 # In messages.
@@ -29,6 +32,10 @@ def welcome_card(words: Words, ctx: GroupContext) -> Screen:
     bot = ctx.runtime.bot
     hears_all = bot.can_read_all_group_messages or ctx.chat.bot_is_admin
     return welcome.card(words, ctx.group, None if hears_all else bot.username)
+
+
+def redraw_welcome(ctx: GroupContext) -> None:
+    ctx.redraw(WELCOME, lambda _: welcome_card(_, ctx))
 
 
 async def bot_status_changed(ctx: UpdateContext, change: ChatMemberUpdated) -> None:
@@ -52,33 +59,31 @@ async def bot_status_changed(ctx: UpdateContext, change: ChatMemberUpdated) -> N
         await outbox.wake(connection, chat.id)
         if chat.bot_is_admin != is_admin and not ctx.runtime.bot.can_read_all_group_messages:
             chat = replace(chat, bot_is_admin=is_admin)
-            group_ctx = await entering.open_group(ctx.runtime, connection, chat)
-            group_ctx.redraw(WELCOME, lambda _: welcome_card(_, group_ctx))
-            await group_ctx.mail.flush(connection, group_ctx.group_words)
+            await run_in_group(ctx.runtime, connection, chat, _redraw_welcome)
 
 
 async def member_changed(ctx: UpdateContext, change: ChatMemberUpdated) -> None:
-    """Only an admin is told this way, and in a large group there is no other."""
+    """Only an admin gets this update, and in a large group there is no other."""
     user, is_in = change.new_chat_member.user, _is_in(change.new_chat_member)
-    has_moved = is_in != _is_in(change.old_chat_member)
-    if has_moved and (group_ctx := await _known_group(ctx, change.chat.id)):
-        group_ctx.tx.said_at = change.date
-        await _people_changed(group_ctx, [user] if is_in else [], None if is_in else user)
+    if is_in != _is_in(change.old_chat_member):
+        came, went = ([user], None) if is_in else ([], user)
+        await _in_known_group(ctx, change.chat.id, partial(_note_moves, came, went, change.date))
 
 
 async def overhear(ctx: UpdateContext, message: Message, speaker: Speaker | None) -> None:
     """A message that no handler wants still keeps names and membership up to date."""
     is_new_chat = message.group_chat_created or message.supergroup_chat_created
-    brings_the_bot = any(user.id == ctx.runtime.bot.id for user in message.new_chat_members)
-    if message.from_user and (is_new_chat or brings_the_bot):
+    came, went = message.new_chat_members, message.left_chat_member
+    if message.from_user and (is_new_chat or any(user.id == ctx.runtime.bot.id for user in came)):
         await _added(ctx, message.chat, message.from_user.id)
 
-    if group_ctx := await _known_group(ctx, message.chat_id):
+    async def note(group_ctx: GroupContext) -> None:
         if speaker and await forgetting.may_note(group_ctx.tx, speaker.as_newcomer):
             await entering.recognise(group_ctx, speaker)
-        if message.new_chat_members or message.left_chat_member:
-            group_ctx.tx.said_at = message.date
-            await _people_changed(group_ctx, message.new_chat_members, message.left_chat_member)
+        if came or went:
+            await _note_moves(came, went, message.date, group_ctx)
+
+    await _in_known_group(ctx, message.chat_id, note)
 
 
 async def is_welcomed_already(ctx: UpdateContext, incoming: Incoming) -> bool:
@@ -100,30 +105,36 @@ async def note_leaving(ctx: GroupContext, user_id: int) -> None:
     """Leaving the chat takes a member out of "everyone", and keeps their history and debts."""
     leaver = ctx.tx.roster.with_user_id(user_id)
     if leaver and leaver.is_active:
-        await members.leave(ctx.tx, leaver)
+        await membership.leave(ctx.tx, Actor.system(), leaver)
 
 
-async def _known_group(ctx: UpdateContext, chat_id: int) -> GroupContext | None:
+async def _in_known_group(
+    ctx: UpdateContext, chat_id: int, work: Callable[[GroupContext], Awaitable[None]]
+) -> None:
     chat = await chats.find(ctx.connection, chat_id)
     if chat and chat.group_id and admission.is_allowed(ctx, chat):
-        return await entering.open_group(ctx.runtime, ctx.connection, chat)
-    return None
+        await run_in_group(ctx.runtime, ctx.connection, chat, work)
+
+
+async def _redraw_welcome(ctx: GroupContext) -> None:
+    redraw_welcome(ctx)
 
 
 async def _added(
     ctx: UpdateContext, seen: telegram.Chat, by_user_id: int, *, is_admin: bool = False
 ) -> None:
-    chat = await admission.admit(ctx, seen, by_user_id)
-    if chat is None:
+    async def greet(group_ctx: GroupContext) -> None:
+        chat = group_ctx.chat
+        await chats.change(ctx.connection, chat.id, bot_is_admin=chat.bot_is_admin)
+        if _is_news(chat, by_user_id):
+            await chats.change(ctx.connection, chat.id, reachable=True, added_by=by_user_id)
+            group_ctx.tell(welcome_card(group_ctx.group_words, group_ctx), subject=WELCOME)
+
+    if chat := await admission.admit(ctx, seen, by_user_id):
+        chat = replace(chat, bot_is_admin=is_admin or chat.bot_is_admin)
+        await run_in_group(ctx.runtime, ctx.connection, chat, greet)
+    else:
         await admission.turn_away(ctx, seen.id)
-        return
-    chat = replace(chat, bot_is_admin=is_admin or chat.bot_is_admin)
-    group_ctx = await entering.open_group(ctx.runtime, ctx.connection, chat)
-    await chats.change(ctx.connection, chat.id, bot_is_admin=chat.bot_is_admin)
-    if _is_news(chat, by_user_id):
-        await chats.change(ctx.connection, chat.id, reachable=True, added_by=by_user_id)
-        group_ctx.tell(welcome_card(group_ctx.group_words, group_ctx), subject=WELCOME)
-        await group_ctx.mail.flush(ctx.connection, group_ctx.group_words)
 
 
 def _is_news(chat: Chat, by_user_id: int) -> bool:
@@ -138,17 +149,13 @@ def _is_in(member: ChatMember) -> bool:
     return member.status not in (ChatMember.LEFT, ChatMember.BANNED)
 
 
-async def _people_changed(ctx: GroupContext, came: Sequence[User], went: User | None) -> None:
-    connection = ctx.tx.connection
-    await chats.change(connection, ctx.chat.id, headcount_at=None)
+async def _note_moves(
+    came: Sequence[User], went: User | None, moment: datetime, ctx: GroupContext
+) -> None:
+    ctx.tx.said_at = moment
+    await chats.change(ctx.tx.connection, ctx.chat.id, headcount_at=None)
     for user in came:
         if not user.is_bot:
             await entering.recognise(ctx, speaker_of(user))
     if went:
         await note_leaving(ctx, went.id)
-    await announce(ctx)
-    await ctx.mail.flush(connection, ctx.group_words)
-
-
-def redraw_welcome(ctx: GroupContext) -> None:
-    ctx.redraw(WELCOME, lambda _: welcome_card(_, ctx))

@@ -1,6 +1,6 @@
 """Running one handler: all that it writes, or else one clear message and nothing written."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from markupsafe import Markup
 
@@ -11,37 +11,12 @@ from bot.chat.incoming import Incoming
 from bot.chat.interruptions import DeadButton, Prompt, Question, Rejected
 from bot.chat.views import general
 from bot.chat.views.ambiguities import question_for
-from bot.delivery.outbound.cards import NO_GROUP, Subject
-from bot.delivery.outbound.mail import Draw, Posted
+from bot.delivery.outbound.cards import NO_GROUP
 from bot.language.text.ambiguities import Ambiguous
 from domain.core.model.groups import Group
 from domain.core.model.members import Roster
 from domain.core.model.refusals import Refusal
-from domain.core.service.transaction import GroupTransaction
-
-
-@dataclass(frozen=True, slots=True)
-class _Checkpoint:
-    """All that a handler can change, as it was before. One handler may run another."""
-
-    name: str
-    posted: list[Posted]
-    redraws: dict[Subject, Draw]
-    tx: GroupTransaction | None
-
-    @classmethod
-    async def of(cls, ctx: ChatContext) -> "_Checkpoint":
-        name = f"handler_{ctx.depth}"
-        await ctx.connection.exec_driver_sql(f"SAVEPOINT {name}")
-        tx = ctx.tx if isinstance(ctx, MemberContext) else None
-        mail = ctx.mail
-        return cls(name, [*mail.posted], {**mail.redraws}, tx and replace(tx, events=[*tx.events]))
-
-    async def restore(self, ctx: ChatContext) -> None:
-        await ctx.connection.exec_driver_sql(f"ROLLBACK TO {self.name}")
-        ctx.mail.posted, ctx.mail.redraws = self.posted, self.redraws
-        if isinstance(ctx, MemberContext) and self.tx:
-            ctx.tx.group, ctx.tx.events = self.tx.group, self.tx.events
+from domain.core.service.runner import Savepoint
 
 
 async def run(ctx: ChatContext) -> bool:
@@ -53,7 +28,11 @@ async def run(ctx: ChatContext) -> bool:
         _refuse(ctx, general.button_is_dead(ctx.words))
         return False
 
-    checkpoint = await _Checkpoint.of(ctx)
+    if member_ctx and route.exclusive:
+        member_ctx.tx.require_exclusive_lock()
+    tx = member_ctx.tx if member_ctx else None
+    savepoint = await Savepoint.set(ctx.connection, f"handler_{ctx.depth}", tx)
+    posted, redraws = [*ctx.mail.posted], {**ctx.mail.redraws}
     stop: Exception | None = None
     try:
         await route.handle(ctx, *arguments)
@@ -64,8 +43,8 @@ async def run(ctx: ChatContext) -> bool:
     # Worded first, since it may name someone whom the rollback forgets.
     refusal = _wording(ctx, stop) if isinstance(stop, Refusal | Rejected) else None
 
-    if stop and not (isinstance(stop, Refusal) and stop.stored):
-        await checkpoint.restore(ctx)
+    if stop and await savepoint.roll_back_after(stop):
+        ctx.mail.posted, ctx.mail.redraws = posted, redraws
     is_done = not (stop or ctx.is_deferred)
     if is_done and commands.cannot_run_again(ctx.incoming):
         await message_log.record_effect(ctx.connection, ctx.incoming)
@@ -74,7 +53,7 @@ async def run(ctx: ChatContext) -> bool:
         events = [*member_ctx.tx.events]
         await announce(member_ctx)
         for observe in ctx.runtime.routes.observers if is_done else ():
-            await observe(member_ctx, events, member_ctx.mail.posted[len(checkpoint.posted) :])
+            await observe(member_ctx, events, member_ctx.mail.posted[len(posted) :])
 
     match stop:
         case Question():

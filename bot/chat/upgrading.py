@@ -14,7 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine
 from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter, TelegramError
 
 from bot.chat import entering
-from bot.chat.announcing import announce
+from bot.chat.announcing import run_in_group
 from bot.chat.contexts import GroupContext, UpdateContext
 from bot.delivery import chats
 from bot.delivery.chats import Chat
@@ -22,7 +22,6 @@ from bot.delivery.inbound import inbox
 from bot.delivery.inbound.arrivals import upgrade_notice
 from bot.delivery.inbound.outside import Outside
 from bot.delivery.outbound import outbox
-from bot.delivery.outbound.mail import Mail
 from domain.core.model.events import Event
 from domain.core.model.text import one_line
 
@@ -94,35 +93,34 @@ async def follow(ctx: UpdateContext, old_id: int, seen: telegram.Chat) -> None:
 
 async def _move(ctx: UpdateContext, old: Chat, new_id: int, young: Chat | None) -> None:
     connection = ctx.connection
-    group_ctx = await entering.open_group(ctx.runtime, connection, old, exclusive=True)
-    await chats.change(connection, old.id, upgraded_to=new_id)
-    if young is None:
-        await chats.create(connection, new_id, old.title, old.group_id)
-    await chats.change(
-        connection,
-        new_id,
-        group_id=old.group_id,
-        upgraded_from=old.id,
-        added_by=old.added_by or (young and young.added_by),
-        bot_is_admin=old.bot_is_admin or (young is not None and young.bot_is_admin),
-        adopted_group_id=young and young.group_id,
-    )
-    await outbox.readdress(connection, old.id, new_id)
-    moved = await chats.find(connection, new_id)
-    assert moved is not None
-    group_ctx.chat = moved
 
-    await _announce(group_ctx, ChatUpgraded(old.id))
+    async def readdress(group_ctx: GroupContext) -> Chat:
+        await chats.change(connection, old.id, upgraded_to=new_id)
+        if young is None:
+            await chats.create(connection, new_id, old.title, old.group_id)
+        await chats.change(
+            connection,
+            new_id,
+            group_id=old.group_id,
+            upgraded_from=old.id,
+            added_by=old.added_by or (young and young.added_by),
+            bot_is_admin=old.bot_is_admin or (young is not None and young.bot_is_admin),
+            adopted_group_id=young and young.group_id,
+        )
+        await outbox.readdress(connection, old.id, new_id)
+        moved = await chats.find(connection, new_id)
+        assert moved is not None
+        group_ctx.chat = moved
+        group_ctx.tx.events.append(ChatUpgraded(old.id))
+        return moved
+
+    async def adopt(young_id: int, group_ctx: GroupContext) -> None:
+        group_ctx.tx.events.append(YoungGroupFound(young_id, ctx.outside))
+
+    moved = await run_in_group(ctx.runtime, connection, old, readdress, exclusive=True)
     if moved.adopted_group_id:
-        await _announce(group_ctx, YoungGroupFound(moved.adopted_group_id, ctx.outside))
-
-
-async def _announce(ctx: GroupContext, event: Event) -> None:
-    ctx.mail = Mail(ctx.group.id)
-    ctx.tx.events.append(event)
-    while ctx.tx.events:
-        await announce(ctx)
-    await ctx.mail.flush(ctx.tx.connection, ctx.group_words)
+        adopt_it = partial(adopt, moved.adopted_group_id)
+        await run_in_group(ctx.runtime, connection, moved, adopt_it, exclusive=True)
 
 
 async def _probe(bot: telegram.Bot, old_ids: list[int], new_id: int) -> tuple[int | None, bool]:

@@ -11,6 +11,7 @@ from domain.core.model.actors import Actor
 from domain.core.model.members import Newcomer
 from domain.core.model.money import ISO_CURRENCIES, Money
 from domain.core.model.refusals import Refusal
+from domain.core.service.runner import committing
 from domain.core.store import clock
 from domain.expenses.model.expenses import Split, Terms
 from domain.expenses.model.splits import Portion
@@ -34,6 +35,10 @@ _WAITING_FOR_A_LOCK = text("""
 
 def cents(minor):
     return Money(minor, EUR)
+
+
+async def tell_nobody(tx):
+    pass
 
 
 def another_payment(doubt):
@@ -68,19 +73,17 @@ class Desk:
 
     @asynccontextmanager
     async def tx(self, exclusive=False):
-        """Commits unless there is an error. A stored refusal is an outcome, not an error."""
-        async with self.engine.connect() as connection:
-            try:
-                yield await self.books.open(connection, self.group_id, exclusive=exclusive)
-            except Refusal as refusal:
-                if refusal.stored:
-                    await connection.commit()
-                raise
-            await connection.commit()
+        async with self.engine.connect() as connection, committing(connection):
+            yield await self.books.open(connection, self.group_id, exclusive=exclusive)
 
     async def run(self, use_case, *arguments, **options):
-        async with self.tx() as tx:
-            return await use_case(tx, *arguments, **options)
+        async with self.engine.connect() as connection, committing(connection):
+            return await self.books.run(
+                connection,
+                self.group_id,
+                lambda tx: use_case(tx, *arguments, **options),
+                tell_nobody,
+            )
 
     async def spend(self, payer, minor, sharers, key=None):
         return await self.run(

@@ -1,22 +1,33 @@
-"""The one way into a group's books."""
+"""The one way into a group's books, for chat updates, sweeps and the command line alike.
 
-from collections.abc import Sequence
+The runner takes the group's lock, decides what commits after a refusal, and has the events
+announced. The caller opens the database transaction, since its own rows belong in it too.
+"""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeVar
 
+from sqlalchemy.exc import NoResultFound
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.core.model.money import Currencies
+from domain.core.model.refusals import Refusal
 from domain.core.model.timings import Timings
-from domain.core.service.transaction import GroupTransaction, Reaction
+from domain.core.service.transaction import ExclusiveLockNeeded, GroupTransaction, Reaction
 from domain.core.store import currencies, groups, locks
 from domain.core.store.scope import Scope
+
+Value = TypeVar("Value")
+
+
+class GroupUnavailable(Exception):
+    """The group has been erased, or its lock is taken and the caller will not wait."""
 
 
 @dataclass(frozen=True, slots=True)
 class Runner:
-    """What the work of all groups has in common."""
-
     currencies: Currencies
     timings: Timings
     reactions: Sequence[Reaction]
@@ -27,11 +38,57 @@ class Runner:
     ) -> Self:
         return cls(await currencies.catalogue(connection), timings, reactions)
 
+    async def run(
+        self,
+        connection: AsyncConnection,
+        group_id: int,
+        work: Callable[[GroupTransaction], Awaitable[Value]],
+        announce: Callable[[GroupTransaction], Awaitable[None]],
+        *,
+        exclusive: bool = False,
+        wait: bool = True,
+    ) -> Value:
+        """Run `work` under the group's lock, and then `announce` if its writes are to commit.
+
+        Work that turns out to need the exclusive lock is rolled back and run again. That frees
+        the shared lock first, since two transactions that both raised theirs would deadlock.
+        """
+        unlocked = await Savepoint.set(connection, "unlocked")
+        try:
+            tx = await self.open(connection, group_id, exclusive=exclusive, wait=wait)
+            try:
+                value = await work(tx)
+            except Refusal as refusal:
+                if _commits(refusal):
+                    await tx.react()
+                    await announce(tx)
+                raise
+            await tx.react()
+            await announce(tx)
+        except ExclusiveLockNeeded:
+            if exclusive:
+                raise
+            await unlocked.roll_back()
+            return await self.run(connection, group_id, work, announce, exclusive=True, wait=wait)
+        return value
+
     async def open(
-        self, connection: AsyncConnection, group_id: int, *, exclusive: bool = False
+        self,
+        connection: AsyncConnection,
+        group_id: int,
+        *,
+        exclusive: bool = False,
+        wait: bool = True,
     ) -> GroupTransaction:
-        await locks.group(connection, group_id, exclusive=exclusive)
-        group, now = await groups.load(Scope(connection, self.currencies, group_id))
+        """Lock and load a group, to read it or to use it as a second group within a `run`."""
+        if wait:
+            await locks.group(connection, group_id, exclusive=exclusive)
+        elif not await locks.try_group(connection, group_id, exclusive=exclusive):
+            raise GroupUnavailable
+        try:
+            group, now = await groups.load(Scope(connection, self.currencies, group_id))
+        except NoResultFound:
+            raise GroupUnavailable from None
         return GroupTransaction(
             connection,
             self.currencies,
@@ -42,3 +99,48 @@ class Runner:
             exclusive,
             self.reactions,
         )
+
+
+@dataclass(frozen=True, slots=True)
+class Savepoint:
+    """It is never released, which saves a round trip. Nested ones need different names."""
+
+    connection: AsyncConnection
+    name: str
+    restore_memory: Callable[[], None] | None
+
+    @classmethod
+    async def set(
+        cls, connection: AsyncConnection, name: str, tx: GroupTransaction | None = None
+    ) -> Self:
+        await connection.exec_driver_sql(f"SAVEPOINT {name}")
+        return cls(connection, name, tx.checkpoint() if tx else None)
+
+    async def roll_back(self) -> None:
+        await self.connection.exec_driver_sql(f"ROLLBACK TO {self.name}")
+        if self.restore_memory:
+            self.restore_memory()
+
+    async def roll_back_after(self, stop: Exception) -> bool:
+        """Undo a step that ended in a refusal or a question. False if its writes must stay."""
+        if _commits(stop):
+            return False
+        await self.roll_back()
+        return True
+
+
+@asynccontextmanager
+async def committing(connection: AsyncConnection) -> AsyncIterator[None]:
+    """The transaction of a caller that has no rows of its own to keep after a refusal."""
+    try:
+        yield
+    except Refusal as refusal:
+        if _commits(refusal):
+            await connection.commit()
+        raise
+    await connection.commit()
+
+
+def _commits(stop: Exception) -> bool:
+    """A refusal that is stored under an idempotency key is that key's outcome."""
+    return isinstance(stop, Refusal) and stop.stored

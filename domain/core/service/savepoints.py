@@ -9,11 +9,10 @@ from domain.core.service.transaction import GroupTransaction
 @asynccontextmanager
 async def all_or_nothing(tx: GroupTransaction) -> AsyncIterator[None]:
     """A refusal takes back what was written inside, and the events that tell of it."""
-    earlier, group = len(tx.events), tx.group
+    restore = tx.checkpoint()
     try:
         async with tx.connection.begin_nested():
             yield
     except Exception:
-        del tx.events[earlier:]
-        tx.group = group
+        restore()
         raise

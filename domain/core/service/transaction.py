@@ -60,5 +60,14 @@ class GroupTransaction(Scope):
                     if isinstance(event, event_type):
                         await react(self, event)
 
+    def checkpoint(self) -> Callable[[], None]:
+        """Returns the function that puts the group and the events back, to go with a rollback."""
+        saved = self.group, [*self.events], {**self._reacted_to}
+
+        def restore() -> None:
+            self.group, self.events, self._reacted_to = saved
+
+        return restore
+
     def remember(self, *members: Member) -> None:
         self.group = replace(self.group, roster=self.roster.including(*members))
