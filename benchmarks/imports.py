@@ -50,8 +50,11 @@ async def seconds_to_import(engine, books, data):
     async with engine.begin() as connection:
         work = await books.open(connection, await settings.start(connection), exclusive=True)
         contents = contents_in(data, books.currencies, None, {})
-        preview = await previews.make(work, contents, None, {})
-        await importing.carry_out(work, Actor(None, "benchmark"), preview, contents, unwatched)
+        actor = Actor.system("benchmark")
+        preview = await previews.make(work, actor, contents, None, {})
+        await importing.carry_out(
+            work, actor, preview.id, version=1, contents=contents, progress=unwatched
+        )
     return time.perf_counter() - started
 
 

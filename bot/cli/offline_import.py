@@ -36,7 +36,7 @@ def dry_run(file: Path, code: str | None, answers: Mapping[str, str]) -> None:
         currencies = {**ISO_CURRENCIES, currency.code: currency}
         contents = _contents(file, currencies, currency, answers)
     items = (batch.items for batch in contents.batches)
-    sys.stdout.buffer.writelines(pieces(with_plan(contents.setting), items))
+    sys.stdout.buffer.writelines(pieces(with_plan(contents.snapshot), items))
     sys.stderr.writelines(f"{remark}\n" for remark in _remarks(contents))
 
 
@@ -57,11 +57,13 @@ def into_chat(file: Path, chat_id: int, code: str | None, answers: Mapping[str, 
 
     async def bring_in(tx: GroupTransaction) -> str:
         with progress_bar("Importing") as progress:
-            preview = await previews.make(tx, contents, None, answers)
+            preview = await previews.make(tx, Actor.system(), contents, None, answers)
             _, survey, answer = words_in(ENGLISH), preview.survey, answers.get(EARLIER)
             alike = [ADD_ALL] if survey.may_repeat_earlier else []
             if survey.rewrites_earlier and answer == REPLACE:
-                preview = await previews.replace_earlier(tx, preview, contents)
+                preview = await previews.revise(
+                    tx, Actor.system(), preview, contents, answers, replaces_earlier=True
+                )
             elif survey.rewrites_earlier and survey.adds_anything and answer != ADD:
                 raise EarlierImport(EARLIER, (REPLACE, ADD, *alike))
             elif not survey.adds_anything:
@@ -69,9 +71,15 @@ def into_chat(file: Path, chat_id: int, code: str | None, answers: Mapping[str, 
                 text = plain(view.card(_, Names(tx.roster), preview).text)
                 return "\n".join([text, *_answers(EarlierImport(EARLIER, tuple(offers)))])
             found = view.findings(_, Names(tx.roster), preview)
-            done = await importing.carry_out(
-                tx, Actor(None, preview.origin), preview, contents, progress
+            await importing.carry_out(
+                tx,
+                Actor.system(preview.origin),
+                preview.id,
+                version=preview.version,
+                contents=contents,
+                progress=progress,
             )
+        done = await previews.find(tx, preview.id)
         # The group is told, and its admins can undo it.
         chat = await chats.of_group(tx.connection, tx.group.id)
         assert chat is not None
@@ -101,7 +109,7 @@ def _remarks(contents: Contents) -> Iterator[str]:
         yield f"The dates have no year, so I took {assumed.year}. --answer {YEAR}=… gives another."
     if assumed.day:
         yield f"The rows have no dates, so I took {assumed.day}. --answer {TODAY}=… gives another."
-    for member in contents.setting.members:
+    for member in contents.snapshot.members:
         if member.id in contents.assumed_weights:
             key = weight_key(member.id - 1)
             yield f"{member.name} has no weight, so I took 1. --answer {key}=… gives another."

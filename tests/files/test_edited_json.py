@@ -22,7 +22,7 @@ def read(data):
 
 
 def written(contents):
-    return b"".join(pieces(contents.setting, [batch.items for batch in contents.batches]))
+    return b"".join(pieces(contents.snapshot, [batch.items for batch in contents.batches]))
 
 
 EXPORT = written(read((SPLITWISE_HEADER + ROWS).encode()))

@@ -83,7 +83,7 @@ def test_a_workbook_with_a_bloated_part_is_refused_unread(end):
 def test_a_large_export_is_read_an_item_at_a_time_with_the_same_result(monkeypatch):
     def rewritten(data):
         contents = contents_in(data, ISO_CURRENCIES, None, {})
-        return b"".join(pieces(contents.setting, [batch.items for batch in contents.batches]))
+        return b"".join(pieces(contents.snapshot, [batch.items for batch in contents.batches]))
 
     rows = "\n2024-01-02,🍕,Rent,90,EUR,60,-30,-30\n2024-01-04,Back,Payment,10,EUR,-10,0,10"
     export = rewritten((SPLITWISE_HEADER + rows).encode())

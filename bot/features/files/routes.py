@@ -1,20 +1,15 @@
 """The commands, buttons, announcers and help of files."""
 
-from bot.chat.routes import Entry, Help, HelpPage, command, tap
+from bot.chat.routes import Announcer, Entry, Help, HelpPage, command, tap
 from bot.features.files.handlers import export, imports
+from domain.files.model.imports import ImportFinished, ImportUndone
 
 ROUTES: list[Entry] = [
-    command("export", export.export, exclusive=True),
-    tap("export", export.send_file, exclusive=True),
+    command("export", export.export),
+    tap("export", export.send_file),
     command("import", imports.preview, indirect=True),
-    tap("import", imports.carry_out, exclusive=True, confirms=True, irreversible=True),
-    tap(
-        "import_undo",
-        imports.undo,
-        exclusive=True,
-        undoes=lambda _: _("📥 An import"),
-        irreversible=True,
-    ),
+    tap("import", imports.carry_out, confirms=True, irreversible=True),
+    tap("import_undo", imports.undo, undoes=lambda _: _("📥 An import"), irreversible=True),
     tap("import_cancel", imports.cancel),
     tap("import_preview", imports.back_to_preview),
     tap("import_people", imports.list_people),
@@ -27,7 +22,9 @@ ROUTES: list[Entry] = [
     tap("import_weight", imports.give_weight),
     tap("import_replace", imports.replace_earlier),
     tap("import_all", imports.add_every_row),
-    tap("import_garbled", imports.give_up_on_letters),
+    tap("import_garbled", imports.reject_encoding),
+    Announcer(ImportFinished, imports.announce_finished),
+    Announcer(ImportUndone, imports.announce_undone),
     Help(HelpPage.FILES, 20, lambda _: _("/import – bring a history from Splitwise and others")),
     Help(HelpPage.FILES, 30, lambda _: _("/export – take everything with you")),
 ]

@@ -24,9 +24,9 @@ async def read_upload(
         )
     except LimitExceeded:
         raise ContentTooLarge from None
-    if contents.setting.language in languages:
+    if contents.snapshot.language in languages:
         return contents
-    return replace(contents, setting=replace(contents.setting, language=None))
+    return replace(contents, snapshot=replace(contents.snapshot, language=None))
 
 
 def contents_in(

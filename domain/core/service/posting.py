@@ -1,6 +1,7 @@
 """The one path by which entries reach the ledger."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -9,8 +10,8 @@ from domain.core.model.ledger import Account, AccountKey, Entry, net_changes
 from domain.core.model.money import Currency, Money
 from domain.core.model.refusals import MemberIsForgotten, NetTooLarge
 from domain.core.service.transaction import GroupTransaction
+from domain.core.store import accounts as account_store
 from domain.core.store import ledger, locks
-from domain.core.store.accounts import save_overpay_limit
 
 
 @dataclass
@@ -45,13 +46,8 @@ class LockedAccounts:
             raise NetTooLarge
         # With no actor, books are being moved or a schedule is posting, and neither may be refused.
         if actor_id is not None and not self.tx.is_posting_in_batches:
-            self._require_forgotten_stay_quits(moved.values())
+            _require_forgotten_stay_quits(self.tx, moved.values())
         return moved
-
-    def _require_forgotten_stay_quits(self, accounts: Iterable[Account]) -> None:
-        for account in accounts:
-            if account.net_minor and self.tx.roster[account.member_id].is_forgotten:
-                raise MemberIsForgotten(account.member_id)
 
     def _redirected(self, entry: Entry) -> Entry:
         roster = self.tx.roster
@@ -73,4 +69,22 @@ async def set_overpay_limit(
     tx: GroupTransaction, member_ids: Collection[int], limit: Money
 ) -> None:
     await LockedAccounts.take(tx, [(member_id, limit.currency) for member_id in member_ids])
-    await save_overpay_limit(tx, member_ids, limit)
+    await account_store.save_overpay_limit(tx, member_ids, limit)
+
+
+@asynccontextmanager
+async def posting_in_batches(tx: GroupTransaction) -> AsyncIterator[None]:
+    """Check forgotten members' nets once, at the end. The caller rolls back after a refusal."""
+    tx.is_posting_in_batches = True
+    try:
+        yield
+    finally:
+        tx.is_posting_in_batches = False
+    if tx.roster.forgotten:
+        _require_forgotten_stay_quits(tx, await account_store.load(tx))
+
+
+def _require_forgotten_stay_quits(tx: GroupTransaction, accounts: Iterable[Account]) -> None:
+    for account in accounts:
+        if account.net_minor and tx.roster[account.member_id].is_forgotten:
+            raise MemberIsForgotten(account.member_id)

@@ -36,14 +36,14 @@ from domain.payments.model.plan import compute_plan
 
 @dataclass(frozen=True, slots=True)
 class RowBatch:
-    _marks: bytes
+    _signatures: bytes
     _items: bytes
 
     @property
-    def marks(self) -> list[tuple[str, Signature]]:
-        """Each item's fingerprint and mark, which unpack much quicker than the items."""
-        marks: list[tuple[str, Signature]] = pickle.loads(zlib.decompress(self._marks))
-        return marks
+    def signatures(self) -> list[tuple[str, Signature]]:
+        """Each item's fingerprint and signature, which unpack much quicker than the items."""
+        signatures: list[tuple[str, Signature]] = pickle.loads(zlib.decompress(self._signatures))
+        return signatures
 
     @property
     def items(self) -> list[Item]:
@@ -54,7 +54,7 @@ class RowBatch:
 @dataclass(frozen=True, slots=True)
 class Contents:
     source: Source
-    setting: GroupSnapshot
+    snapshot: GroupSnapshot
     batches: Sequence[RowBatch]
     # The file states its nets, and its rows add up to them.
     has_totals: bool
@@ -84,10 +84,10 @@ def contents_of(history: History, category_key: Callable[[str], str]) -> Content
         for person in range(len(members))
     ]
     assumed = [person + 1 for person in history.assumed_weights]
-    setting = GroupSnapshot(members, accounts=accounts)
+    snapshot = GroupSnapshot(members, accounts=accounts)
     return Contents(
         history.source,
-        setting,
+        snapshot,
         batches,
         bool(history.totals),
         history.skipped,
@@ -96,21 +96,21 @@ def contents_of(history: History, category_key: Callable[[str], str]) -> Content
     )
 
 
-def with_accounts(setting: GroupSnapshot, moved: Mapping[AccountKey, int]) -> GroupSnapshot:
-    roster = Roster(setting.members)
+def with_accounts(snapshot: GroupSnapshot, moved: Mapping[AccountKey, int]) -> GroupSnapshot:
+    roster = Roster(snapshot.members)
     nets: Counter[AccountKey] = Counter()
     for (member_id, currency), minor in moved.items():
         nets[roster.successor(member_id).id, currency] += minor
-    return replace(setting, accounts=[Account(*key, minor) for key, minor in sorted(nets.items())])
+    return replace(snapshot, accounts=[Account(*key, minor) for key, minor in sorted(nets.items())])
 
 
-def with_plan(setting: GroupSnapshot) -> GroupSnapshot:
+def with_plan(snapshot: GroupSnapshot) -> GroupSnapshot:
     nets: defaultdict[Currency, dict[int, int]] = defaultdict(dict)
-    for account in setting.accounts:
+    for account in snapshot.accounts:
         if account.net_minor:
             nets[account.currency][account.member_id] = account.net_minor
     return replace(
-        setting, plan={unit: compute_plan(each, Counter()) for unit, each in nets.items()}
+        snapshot, plan={unit: compute_plan(each, Counter()) for unit, each in nets.items()}
     )
 
 

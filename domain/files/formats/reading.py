@@ -156,7 +156,7 @@ def _read_with_guessed_letters(
         if str(refusal).isascii():
             raise
         raise GuessedText(NAMES, (RIGHT, WRONG), _samples(cells)) from None
-    names = found.people if isinstance(found, History) else [m.name for m in found.setting.members]
+    names = found.people if isinstance(found, History) else [m.name for m in found.snapshot.members]
     return replace(
         found, assumed=replace(found.assumed, guessed=_samples(names) or _samples(cells))
     )

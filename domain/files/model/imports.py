@@ -1,10 +1,12 @@
 """An import: a file's people, who each is in the group, and what its rows would add."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TypeVar
 
+from domain.core.model.events import Event
 from domain.core.model.members import Member, Roster, Standing
 from domain.core.model.money import Money
 from domain.core.model.text import folded
@@ -30,7 +32,7 @@ class PersonMatch:
     name: str
     member_id: int | None
     has_left: bool
-    # Nobody chose it, so a better one may take its place.
+    # Nobody chose this match, so a later preview may change it.
     is_suggested: bool = False
 
 
@@ -75,7 +77,7 @@ class Survey:
 class Import:
     matches: Sequence[PersonMatch]
     survey: Survey
-    # Where the file can be had again, and the answers that it was read with.
+    # Telegram's id for downloading the file again, and the answers that it was read with.
     file_id: str | None = None
     answers: Mapping[str, str] = field(default_factory=dict)
     id: int = 0
@@ -101,27 +103,43 @@ class Import:
         return self.entry_ids[0] <= entry_id <= self.entry_ids[1]
 
 
-def name_keys(names: Sequence[str]) -> Iterator[str]:
-    """What each name is remembered by. Namesakes are told apart by their order."""
+@dataclass(frozen=True, slots=True)
+class ImportFinished(Event):
+    done: Import
+    # None from the command line.
+    actor_id: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class ImportUndone(Event):
+    undone: Import
+    actor_id: int | None
+
+
+Named = TypeVar("Named", Member, PersonMatch)
+
+
+def by_name_key(people: Iterable[Named]) -> Iterator[tuple[str, Named]]:
+    """Each with the key that is remembered between imports. Namesakes differ by their order."""
     seen: Counter[str] = Counter()
-    for name in map(folded, names):
-        seen[name] += 1
-        yield f"{name}\n{seen[name]}"
+    for person in people:
+        seen[name := folded(person.name)] += 1
+        yield f"{name}\n{seen[name]}", person
 
 
 def match_people(
     people: Sequence[Member], roster: Roster, remembered: Mapping[str, int]
 ) -> list[PersonMatch]:
-    """The surest signs go first, and a name that two could claim matches neither."""
+    """Try the most reliable rules first. A name that fits two members matches neither."""
     people = [person for person in people if person.merged_into is None]
     found: dict[int, int] = {}
-    for person, key in zip(people, name_keys([person.name for person in people]), strict=True):
+    for key, person in by_name_key(people):
         if person.user_id and (member := roster.with_user_id(person.user_id)):
             found[person.id] = member.id
         elif key in remembered:
             found[person.id] = roster.successor(remembered[key]).id
 
-    # A guest who has not joined is what an undone import left behind.
+    # An undone import leaves its guests on the roster, as not having joined.
     present = [member for member in roster if member.has_joined or not member.is_guest]
     merged = [member for member in roster.with_merged if member.merged_into]
     left_behind = [member for member in roster if not member.has_joined and member.is_guest]

@@ -1,4 +1,4 @@
-"""A group as it travels in and out: its setting, and the items of its history.
+"""A group as it travels in and out: its snapshot, and the items of its history.
 
 The two are apart so that a long history can be handled a batch at a time.
 """

@@ -9,7 +9,7 @@ from domain.core.service.transaction import GroupTransaction
 from domain.files.formats.contents import Contents
 from domain.files.model.fingerprints import Signature, signature_of
 from domain.files.model.history import SkippedRow, SkipReason
-from domain.files.model.imports import Import, ImportStage, PersonMatch, Survey
+from domain.files.model.imports import ADD_ALL, EARLIER, Import, ImportStage, PersonMatch, Survey
 from domain.files.model.snapshot import ExpenseVersions, OtherEntry
 from domain.files.store import archive, imports
 
@@ -30,38 +30,37 @@ async def find_new_rows(
     tx: GroupTransaction,
     contents: Contents,
     matches: Sequence[PersonMatch],
+    answers: Mapping[str, str],
     replaces: Collection[int] = (),
-    *,
-    adds_all: bool = False,
 ) -> NewRows:
-    """A row is known if it was imported before, or if it says what a row of the group says."""
-    people = Roster(contents.setting.members)
+    """A row is a duplicate if it was imported before, or has the signature of a group's row."""
+    people = Roster(contents.snapshot.members)
     matched = {m.person_id: tx.roster.successor(m.member_id).id for m in matches if m.member_id}
     members = {p.id: matched.get(people.successor(p.id).id, -p.id) for p in people.with_merged}
     replaced = [
         each for each in await imports.at_stage(tx, ImportStage.DONE) if each.id in replaces
     ]
-    held = await _ExistingRows.by(tx, replaced)
-    overlap = _Overlap()
+    existing = await _ExistingRows.load(tx, replaced)
+    adds_all, overlap = answers.get(EARLIER) == ADD_ALL, _Overlap()
     kinds: Counter[str] = Counter()
     nets: Counter[tuple[int, str]] = Counter()
     places: list[list[int]] = []
     accounts = set()
     for batch in contents.batches:
-        marks = batch.marks
-        known = await imports.known_among(tx, [fingerprint for fingerprint, _ in marks])
+        signatures = batch.signatures
+        known = await imports.known_among(tx, [fingerprint for fingerprint, _ in signatures])
         imported = {row: import_id for row, import_id in known.items() if import_id not in replaces}
         places.append([])
-        for place, (fingerprint, mark) in enumerate(marks):
-            is_held = held.claim(mark, members)
-            if (is_held or fingerprint in imported) and not adds_all:
-                overlap.add(mark, members, imported.get(fingerprint), is_unchanged=is_held)
+        for place, (fingerprint, signature) in enumerate(signatures):
+            exists = existing.claim(signature, members)
+            if (exists or fingerprint in imported) and not adds_all:
+                overlap.add(signature, members, imported.get(fingerprint), is_unchanged=exists)
                 continue
-            kinds[mark.kind] += 1
+            kinds[signature.kind] += 1
             places[-1].append(place)
-            for person, code, minor in mark.nets:
+            for person, code, minor in signature.nets:
                 accounts.add((person, code))
-                nets[people.successor(person).id, code] += 0 if mark.void else minor
+                nets[people.successor(person).id, code] += 0 if signature.void else minor
 
     earlier = await overlap.earlier(tx, kinds.total())
     survey = Survey(
@@ -83,46 +82,48 @@ async def find_new_rows(
 
 
 class _ExistingRows:
-    """The group's rows by their keys. Each can answer for one row of the file."""
+    """The group's rows, counted by signature. Each matches at most one row of the file."""
 
     def __init__(self, roster: Roster) -> None:
         self._members = {m.id: roster.successor(m.id).id for m in roster.with_merged}
         self._standing: Counter[bytes] = Counter()
-        # What an undone import left may come again, so it answers only for a void row.
+        # An undone import's rows may be imported again, so they match only void rows.
         self._undone: Counter[bytes] = Counter()
 
     @classmethod
-    async def by(cls, tx: GroupTransaction, replaced: Sequence[Import]) -> "_ExistingRows":
-        held = cls(tx.roster)
+    async def load(cls, tx: GroupTransaction, replaced: Sequence[Import]) -> "_ExistingRows":
+        existing = cls(tx.roster)
         undone = await imports.at_stage(tx, ImportStage.UNDONE)
         origins, leaving = ({each.origin for each in some} for some in (undone, replaced))
         async for batch in archive.expense_batches(tx):
             for each in batch:
-                marks = [
+                signatures = [
                     signature_of(ExpenseVersions(version)) for version in (*each.earlier, each.now)
                 ]
                 origin = each.now.origin
                 is_undone = origin in leaving or (each.void and origin in origins)
-                held._add(marks, is_undone=is_undone)
+                existing._add(signatures, is_undone=is_undone)
         async for entries in archive.entry_batches(tx):
             for entry_id, entry, void in entries:
                 gone = [*undone, *replaced] if void else replaced
                 is_undone = any(each.has_entry(entry_id) for each in gone)
-                held._add([signature_of(OtherEntry(entry))], is_undone=is_undone)
-        return held
+                existing._add([signature_of(OtherEntry(entry))], is_undone=is_undone)
+        return existing
 
-    def claim(self, mark: Signature, members: dict[int, int]) -> bool:
+    def claim(self, signature: Signature, members: dict[int, int]) -> bool:
         if not (self._standing or self._undone):
             return False
-        key = mark.keys(members.__getitem__)[0]
-        for rows in (self._undone, self._standing) if mark.void else (self._standing,):
+        key = signature.keys(members.__getitem__)[0]
+        for rows in (self._undone, self._standing) if signature.void else (self._standing,):
             if rows[key]:
                 rows[key] -= 1
                 return True
         return False
 
-    def _add(self, marks: Sequence[Signature], *, is_undone: bool) -> None:
-        keys = {key for mark in marks for key in mark.keys(self._members.__getitem__)}
+    def _add(self, signatures: Sequence[Signature], *, is_undone: bool) -> None:
+        keys = {
+            key for signature in signatures for key in signature.keys(self._members.__getitem__)
+        }
         (self._undone if is_undone else self._standing).update(keys)
 
 
@@ -134,7 +135,7 @@ def _by_reason(skipped: Sequence[SkippedRow]) -> list[tuple[int, Sequence[Skippe
 
 
 class _Overlap:
-    """The rows of a file that the group has already."""
+    """A file's duplicate rows, which show whether it has changed since an earlier import."""
 
     def __init__(self) -> None:
         self.rows = 0
@@ -144,7 +145,7 @@ class _Overlap:
 
     def add(
         self,
-        mark: Signature,
+        signature: Signature,
         members: Mapping[int, int],
         import_id: int | None,
         *,
@@ -154,8 +155,8 @@ class _Overlap:
         self._is_unchanged &= is_unchanged
         if import_id:
             self._import_ids.add(import_id)
-            for person, code, minor in mark.nets:
-                self._nets[members[person], code] += 0 if mark.void else minor
+            for person, code, minor in signature.nets:
+                self._nets[members[person], code] += 0 if signature.void else minor
 
     async def earlier(self, tx: GroupTransaction, new_rows: int) -> list[Import]:
         """The imports of earlier versions of the file, oldest first."""

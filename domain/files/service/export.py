@@ -1,4 +1,4 @@
-"""Taking a group's whole history out. The work must hold the group's lock alone."""
+"""Exporting a group's whole history, under its exclusive lock so that nothing is half in it."""
 
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import replace
@@ -21,8 +21,9 @@ from domain.schedules import store as schedules
 
 
 async def as_json(tx: GroupTransaction, progress: Progress) -> AsyncIterator[bytes]:
+    tx.require_exclusive_lock()
     recorded = await settlements.load_where(tx)
-    writer = JsonWriter(await _setting(tx, recorded))
+    writer = JsonWriter(await _snapshot(tx, recorded))
     yield writer.opening()
     async for items in _items(tx, recorded, progress):
         yield writer.add(items)
@@ -30,8 +31,9 @@ async def as_json(tx: GroupTransaction, progress: Progress) -> AsyncIterator[byt
 
 
 async def as_csv(tx: GroupTransaction, progress: Progress) -> AsyncIterator[bytes]:
+    tx.require_exclusive_lock()
     recorded = await settlements.load_where(tx)
-    writer = CsvWriter((await _setting(tx, recorded)).members)
+    writer = CsvWriter((await _snapshot(tx, recorded)).members)
     async for items in _items(tx, recorded, progress):
         writer.add(items)
     yield writer.whole(tx.today)
@@ -70,7 +72,7 @@ def item_of(entry_id: int, entry: Entry, void: bool, by_entry: Mapping[int, Sett
     )
 
 
-async def _setting(tx: GroupTransaction, recorded: list[Settlement]) -> GroupSnapshot:
+async def _snapshot(tx: GroupTransaction, recorded: list[Settlement]) -> GroupSnapshot:
     group, standing = tx.group, await balances.current(tx)
     unpaid = [
         PastPayment(

@@ -1,4 +1,4 @@
-"""What our own export holds besides its rows."""
+"""Restoring what our own export holds besides its rows."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -46,46 +46,46 @@ async def trips(
     return trip_ids
 
 
-async def surroundings(tx: GroupTransaction, setting: GroupSnapshot, new: Renumbering) -> None:
+async def setup(tx: GroupTransaction, snapshot: GroupSnapshot, new: Renumbering) -> None:
     """What the new group has chosen for itself already is kept."""
     group = tx.group
     restored = replace(
         group,
-        currency=group.currency or setting.currency,
-        timezone=group.timezone or setting.timezone,
-        language=setting.language
-        if setting.language and group.language == "en"
+        currency=group.currency or snapshot.currency,
+        timezone=group.timezone or snapshot.timezone,
+        language=snapshot.language
+        if snapshot.language and group.language == "en"
         else group.language,
-        quiet_hours=group.quiet_hours and setting.quiet_hours,
+        quiet_hours=group.quiet_hours and snapshot.quiet_hours,
     )
     await settings.change_settings(tx, restored)
-    named = {folded(name): new.ids(person_ids) for name, person_ids in setting.teams.items()}
+    named = {folded(name): new.ids(person_ids) for name, person_ids in snapshot.teams.items()}
     await teams.add_missing(tx, {name: ids for name, ids in named.items() if ids})
     ours = set(await absences.of_group(tx))
-    theirs = ((new.members[person], away) for person, away in setting.absences)
+    theirs = ((new.members[person], away) for person, away in snapshot.absences)
     await absences.add_all(tx, [absence for absence in theirs if absence not in ours])
-    await _membership_changes(tx, setting, new)
-    await _forgotten(tx, setting, new)
-    for account in setting.accounts:
+    await _membership_changes(tx, snapshot, new)
+    await _forgotten(tx, snapshot, new)
+    for account in snapshot.accounts:
         if account.overpay_minor:
             limit = Money(account.overpay_minor, account.currency)
             await posting.set_overpay_limit(tx, [new.members[account.member_id]], limit)
 
 
 async def _membership_changes(
-    tx: GroupTransaction, setting: GroupSnapshot, new: Renumbering
+    tx: GroupTransaction, snapshot: GroupSnapshot, new: Renumbering
 ) -> None:
-    """Joining the new chat was no moving in, unless the file says that they had left."""
-    theirs = [replace(c, member_id=new.members[c.member_id]) for c in setting.membership_changes]
+    """Joining the new chat does not count as moving in, unless the file says they had left."""
+    theirs = [replace(c, member_id=new.members[c.member_id]) for c in snapshot.membership_changes]
     is_in = {change.member_id: change.joined for change in theirs}
     await residence.forget(tx, [who for who in is_in if is_in[who] == tx.roster[who].is_active])
     await residence.add_all(tx, theirs)
 
 
-async def _forgotten(tx: GroupTransaction, setting: GroupSnapshot, new: Renumbering) -> None:
-    """A file cannot say so of someone who is in the chat, or who is not quits."""
+async def _forgotten(tx: GroupTransaction, snapshot: GroupSnapshot, new: Renumbering) -> None:
+    """A file cannot mark someone as forgotten who is in the chat, or who is not quits."""
     standing = await balances.current(tx)
-    for person in setting.members:
+    for person in snapshot.members:
         member = tx.roster[new.members[person.id]]
         is_gone = not (member.is_on_telegram or member.is_active or standing.of(member.id))
         if person.is_forgotten and is_gone:

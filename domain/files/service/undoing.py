@@ -1,16 +1,79 @@
-"""Taking an undone import out of the conversions that were made after it."""
+"""Undoing an import, and taking it out of the conversions that were made after it."""
 
 from collections import Counter
 from dataclasses import replace
 
 from domain.conversions import store as conversions
 from domain.conversions.model import REDOES, convert, first_id_of, rate_of
+from domain.core.model import rights
+from domain.core.model.actors import Actor
 from domain.core.model.ledger import AccountKey, Entry, net_changes
+from domain.core.model.members import Standing
 from domain.core.model.money import Money
-from domain.core.service.posting import lock_and_post
+from domain.core.service.idempotency import idempotent
+from domain.core.service.posting import lock_and_post, posting_in_batches
+from domain.core.service.progress import Progress
+from domain.core.service.savepoints import all_or_nothing
 from domain.core.service.transaction import GroupTransaction
-from domain.files.model.imports import Import, ImportStage
-from domain.files.store import imports
+from domain.core.service.use_cases import use_case
+from domain.expenses.service import expenses
+from domain.files.model.imports import (
+    Import,
+    ImportStage,
+    ImportUndone,
+)
+from domain.files.service import previews
+from domain.files.store import archive, imports
+from domain.payments.service import balances
+from domain.people.service import members
+
+
+@use_case(rights.IMPORT, exclusive=True)
+@idempotent("undo import")
+async def undo(
+    tx: GroupTransaction, actor: Actor, import_id: int, *, version: int, progress: Progress
+) -> None:
+    done = await previews.as_seen(tx, import_id, version, ImportStage.DONE)
+    async with all_or_nothing(tx), posting_in_batches(tx):
+        undone = await take_out(tx, actor, done, progress)
+    tx.events.append(ImportUndone(undone, actor.member_id))
+
+
+async def take_out(tx: GroupTransaction, actor: Actor, done: Import, progress: Progress) -> Import:
+    await remove_rows(tx, actor, done, progress)
+    codes = await redo_conversions_without(tx, done, actor.member_id)
+    await _dismiss_guests(tx, done)
+    await imports.forget(tx, done.id)
+    undone = replace(done, stage=ImportStage.UNDONE, version=done.version + 1, reconverted=codes)
+    return await imports.save(tx, undone)
+
+
+async def remove_rows(tx: GroupTransaction, actor: Actor, done: Import, progress: Progress) -> None:
+    """Void its expenses as they now stand, and reverse its other entries."""
+    batches = await archive.standing_from(tx, done.origin)
+    events = len(tx.events)
+    for count, numbers in enumerate(batches, start=1):
+        part = Actor(actor.member_id, f"{actor.key}:{done.origin}:{count}")
+        await expenses.revise(tx, part, numbers, lambda _: None, ("undo import", done.id))
+        # The group gets one message for the whole import, and none for each expense.
+        del tx.events[events:]
+        await progress(count, len(batches))
+    async for batch in archive.entry_batches(tx):
+        reversals = [
+            entry.reversal(entry_id)
+            for entry_id, entry, void in batch
+            if done.has_entry(entry_id) and not void
+        ]
+        if reversals:
+            await lock_and_post(tx, reversals, actor.member_id)
+
+
+async def _dismiss_guests(tx: GroupTransaction, done: Import) -> None:
+    """A guest who still has a balance, from other entries, stays."""
+    standing = await balances.current(tx)
+    for guest in (tx.roster[guest_id] for guest_id in done.guest_ids):
+        if guest.is_guest and not guest.merged_into and not standing.of(guest.id):
+            await members.change(tx, replace(guest, standing=Standing.ONLOOKER))
 
 
 async def redo_conversions_without(
@@ -21,7 +84,7 @@ async def redo_conversions_without(
     later = sorted(
         (first_id_of(entry_id, entry), entry_id, entry)
         for entry_id, entry in (await conversions.standing(tx)).items()
-        # One that came in a file converted that file's rows only.
+        # An imported conversion covers only the rows of its own file.
         if not any(each.has_entry(entry_id) for each in brought)
     )
     # What the import has added to each net so far, in whatever currency that now stands.

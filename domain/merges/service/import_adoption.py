@@ -1,7 +1,7 @@
 """Moving imports from a young group into the group that it turns out to be.
 
 The rows come from the young books, so later edits come along and the file is not needed. They are
-sifted as a file's are, so a row that the older books have already stays as it is there.
+found as a file's are, so a row that the older books have already stays as it is there.
 """
 
 from collections.abc import AsyncIterator, Mapping
@@ -9,11 +9,11 @@ from dataclasses import replace
 
 from domain.core.model.actors import Actor
 from domain.core.model.members import Member, Standing
+from domain.core.service.posting import posting_in_batches
 from domain.core.service.transaction import GroupTransaction
-from domain.erasure.service.forgetting import posting_in_batches
 from domain.files.formats.contents import Contents, in_batches
 from domain.files.model.history import Source
-from domain.files.model.imports import ADD_ALL, EARLIER, Import, ImportStage, PersonMatch
+from domain.files.model.imports import Import, ImportStage, PersonMatch
 from domain.files.model.snapshot import GroupSnapshot, Item
 from domain.files.service import export, importing, previews, undoing
 from domain.files.service.deduplicate import find_new_rows
@@ -66,7 +66,7 @@ async def _move(
     fingerprints: Mapping[WrittenRow, str],
 ) -> None:
     people = await _people(young)
-    setting = GroupSnapshot(people, trips=await trips.of_group(young))
+    snapshot = GroupSnapshot(people, trips=await trips.of_group(young))
     batches = []
     async for rows in _rows(young, done):
         # Release 0.1.0 did not note what its rows became, so they are known only by what they say.
@@ -74,27 +74,25 @@ async def _move(
             (fingerprints.get(row, f"{done.origin}:{row.number}:{row.entry_id}"), item)
             for row, item in rows
         )
-    contents = Contents(Source.QUITS, setting, batches, done.survey.has_totals)
+    contents = Contents(Source.QUITS, snapshot, batches, done.survey.has_totals)
     names = {match.member_id: match.name for match in done.matches}
     matches = [
         PersonMatch(p.id, names.get(p.id, p.name), ids[p.id], p.standing is Standing.LEFT)
         for p in people
         if p.merged_into is None
     ]
-    sifted = await find_new_rows(
-        tx, contents, matches, adds_all=done.answers.get(EARLIER) == ADD_ALL
-    )
-    survey = replace(sifted.survey, source=done.survey.source, assumed=done.survey.assumed)
+    found = await find_new_rows(tx, contents, matches, done.answers)
+    survey = replace(found.survey, source=done.survey.source, assumed=done.survey.assumed)
 
     actor = Actor(None, f"adopted {done.origin}")
-    await importing.remove_rows(young, actor, done, _unwatched)
+    await undoing.remove_rows(young, actor, done, _unwatched)
     # A conversion moves as it stands, so it must not take in rows that stay behind.
     if survey.already_here:
         await undoing.redo_conversions_without(young, done, None)
     await imports.forget(young, done.id)
 
     moved = replace(done, matches=matches, survey=survey)
-    moved = await importing.write_rows(tx, actor, moved, contents, sifted, _unwatched)
+    moved = await importing.write_rows(tx, None, moved, contents, found, _unwatched)
     unpaid = [payment.renumbered(ids) for payment in done.unpaid]
     stage = ImportStage.DONE if survey.adds_anything else ImportStage.CANCELLED
     await imports.take_over(tx, replace(moved, stage=stage, unpaid=unpaid))

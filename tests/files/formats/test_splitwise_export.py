@@ -53,7 +53,7 @@ def histories(draw):
 
 def written(history, today):
     contents = contents_of(history, str)
-    writer = CsvWriter(contents.setting.members)
+    writer = CsvWriter(contents.snapshot.members)
     writer.add(item for batch in contents.batches for item in batch.items)
     return writer.whole(today)
 

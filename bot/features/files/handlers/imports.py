@@ -7,16 +7,16 @@ from functools import partial
 
 from telegram.error import BadRequest
 
-from bot.chat.contexts import MemberContext
+from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Question, Rejected
 from bot.chat.long_work import take_a_lane
 from bot.chat.progress import ProgressCard
 from bot.chat.views import error_messages
 from bot.delivery.client import FileOutOfReach
 from bot.delivery.outbound.screen import Screen
-from bot.features.files.views import columns as import_columns
+from bot.features.files.uploads import read_upload
+from bot.features.files.views import columns, people, questions
 from bot.features.files.views import imports as view
-from bot.features.files.views import people, questions
 from bot.features.files.views import refusals as wording
 from bot.language.catalogs import LANGUAGES
 from bot.language.text.labels import is_just
@@ -26,7 +26,15 @@ from domain.core.model.refusals import Refusal
 from domain.files.formats.contents import Contents
 from domain.files.model.columns import Column, ColumnRole, reassigned
 from domain.files.model.history import TODAY, YEAR, weight_key
-from domain.files.model.imports import Import, ImportStage, PersonMatch
+from domain.files.model.imports import (
+    ADD_ALL,
+    EARLIER,
+    Import,
+    ImportFinished,
+    ImportStage,
+    ImportUndone,
+    PersonMatch,
+)
 from domain.files.model.refusals import (
     FileIsGone,
     FileQuestion,
@@ -34,11 +42,11 @@ from domain.files.model.refusals import (
     GarbledText,
     UnknownFormat,
 )
-from domain.files.service import importing, previews
+from domain.files.service import importing, previews, undoing
 
-# From about here, reading takes long enough to be worth a word.
+# From this size, reading is slow enough to need a message about it.
 _LARGE_BYTES = 500_000
-# Up to here, writing is too quick to be worth waiting behind a long import.
+# An import this small does not queue behind long ones.
 _QUICK_ROWS = 1000
 _WEIGHT = re.compile(r"[0-9]{1,3}([.,][0-9]{1,2})?")
 
@@ -57,11 +65,11 @@ async def preview(ctx: MemberContext) -> None:
         raise FileTooLarge
     answers = {TODAY: ctx.tx.today.isoformat(), **incoming.answers}
     contents = _contents(ctx, file.id, answers)
-    return ctx.reply(_card(ctx, await previews.make(ctx.tx, contents, file.id, answers)))
+    return ctx.reply(_card(ctx, await previews.make(ctx.tx, ctx.actor, contents, file.id, answers)))
 
 
 async def carry_out(ctx: MemberContext, import_id: int, version: int) -> None:
-    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
+    seen = await previews.to_change(ctx.tx, ctx.actor, import_id, version)
     # An older release may have shown a preview of a file that this one has asked about.
     if ctx.incoming.answers:
         return await _read_again(ctx, seen, seen.answers)
@@ -69,84 +77,99 @@ async def carry_out(ctx: MemberContext, import_id: int, version: int) -> None:
     if seen.survey.new_rows + seen.survey.replaced_rows > _QUICK_ROWS:
         take_a_lane(ctx.outside)
     progress = ProgressCard(ctx, partial(view.importing, ctx.words))
-    after = await importing.carry_out(ctx.tx, ctx.actor, seen, contents, progress)
+    await importing.carry_out(
+        ctx.tx, ctx.actor, import_id, version=version, contents=contents, progress=progress
+    )
+    after = await previews.find(ctx.tx, import_id)
     if after.stage is ImportStage.PREVIEWED:
         ctx.toast, ctx.pop_up = view.look_again(ctx.words), True
     return ctx.show(_card(ctx, after))
 
 
 async def undo(ctx: MemberContext, import_id: int, version: int) -> None:
-    done = await _for_admin(ctx, import_id, version, ImportStage.DONE)
+    done = await previews.to_change(ctx.tx, ctx.actor, import_id, version, ImportStage.DONE)
     if done.survey.new_rows > _QUICK_ROWS:
         take_a_lane(ctx.outside)
     progress = ProgressCard(ctx, partial(view.undoing, ctx.words))
-    undone = await importing.undo(ctx.tx, ctx.actor, done, progress)
-    ctx.show(_card(ctx, undone))
-    ctx.tell(view.undone_by(ctx.words, ctx.names(ctx.me.id), undone))
+    await undoing.undo(ctx.tx, ctx.actor, import_id, version=version, progress=progress)
+    ctx.show(_card(ctx, await previews.find(ctx.tx, import_id)))
+
+
+async def announce_finished(ctx: GroupContext, events: list[ImportFinished]) -> None:
+    """After a tap, the preview becomes this card. The command line has left none to redraw."""
+    for event in events:
+        if event.actor_id is None:
+            ctx.tell(view.card(ctx.group_words, ctx.names, event.done))
+
+
+async def announce_undone(ctx: GroupContext, events: list[ImportUndone]) -> None:
+    for event in events:
+        name = ctx.names(event.actor_id) if event.actor_id else "Quits"
+        ctx.tell(view.undone_by(ctx.group_words, name, event.undone))
 
 
 async def cancel(ctx: MemberContext, import_id: int, version: int) -> None:
-    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
-    ctx.show(_card(ctx, await previews.cancel(ctx.tx, seen)))
+    seen = await previews.as_seen(ctx.tx, import_id, version)
+    ctx.show(_card(ctx, await previews.cancel(ctx.tx, ctx.actor, seen)))
 
 
 async def back_to_preview(ctx: MemberContext, import_id: int, version: int) -> None:
-    ctx.show(_card(ctx, await previews.as_seen(ctx.tx, import_id, version, ImportStage.PREVIEWED)))
+    ctx.show(_card(ctx, await previews.as_seen(ctx.tx, import_id, version)))
 
 
 async def list_people(ctx: MemberContext, import_id: int, version: int, page: int) -> None:
-    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
+    seen = await previews.to_change(ctx.tx, ctx.actor, import_id, version)
     ctx.show(people.everyone(ctx.words, ctx.names, seen, page))
 
 
 async def offer_members(
     ctx: MemberContext, import_id: int, version: int, place: int, page: int
 ) -> None:
-    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
-    _match_at(ctx, seen, place)
+    seen = await previews.to_change(ctx.tx, ctx.actor, import_id, version)
+    _match_at(seen, place)
     ctx.show(people.one(ctx.words, ctx.names, seen, place, page))
 
 
 async def rematch(
     ctx: MemberContext, import_id: int, version: int, place: int, choice: int
 ) -> None:
-    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
+    seen = await previews.to_change(ctx.tx, ctx.actor, import_id, version)
     is_guest = choice in (people.GUEST, people.FORMER)
     if not is_guest and choice not in ctx.tx.roster:
         raise DeadButton
     match = replace(
-        _match_at(ctx, seen, place),
+        _match_at(seen, place),
         member_id=None if is_guest else choice,
         has_left=choice == people.FORMER,
     )
-    ctx.show(_card(ctx, await previews.rematch(ctx.tx, seen, match)))
+    ctx.show(_card(ctx, await previews.rematch(ctx.tx, ctx.actor, seen, match)))
 
 
 async def list_columns(ctx: MemberContext, import_id: int, version: int, page: int) -> None:
-    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
-    ctx.show(import_columns.every_column(ctx.words, seen, page))
+    seen = await previews.to_change(ctx.tx, ctx.actor, import_id, version)
+    ctx.show(columns.every_column(ctx.words, seen, page))
 
 
 async def offer_roles(ctx: MemberContext, import_id: int, version: int, index: int) -> None:
-    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
-    ctx.show(import_columns.one(ctx.words, seen, _column_at(seen, index)))
+    seen = await previews.to_change(ctx.tx, ctx.actor, import_id, version)
+    ctx.show(columns.one(ctx.words, seen, _column_at(seen, index)))
 
 
 async def reassign(ctx: MemberContext, import_id: int, version: int, index: int, role: str) -> None:
-    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
+    seen = await previews.to_change(ctx.tx, ctx.actor, import_id, version)
     if role not in list(ColumnRole):
         raise DeadButton
-    column, columns = _column_at(seen, index), seen.survey.assumed.columns
-    await _read_again(ctx, seen, reassigned(seen.answers, columns, column.index, ColumnRole(role)))
+    column, shown = _column_at(seen, index), seen.survey.assumed.columns
+    await _read_again(ctx, seen, reassigned(seen.answers, shown, column.index, ColumnRole(role)))
 
 
 async def change_year(ctx: MemberContext, import_id: int, version: int, year: int) -> None:
-    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
+    seen = await previews.to_change(ctx.tx, ctx.actor, import_id, version)
     await _read_again(ctx, seen, {**seen.answers, YEAR: str(year)})
 
 
 async def give_weight(ctx: MemberContext, import_id: int, version: int) -> None:
-    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
+    seen = await previews.to_change(ctx.tx, ctx.actor, import_id, version)
     key = weight_key(int(ctx.choose("whose", *view.whose_weight(ctx.words, seen))))
     if key not in ctx.incoming.answers:
         raise Prompt(view.ask_weight(ctx.words), key)
@@ -156,27 +179,30 @@ async def give_weight(ctx: MemberContext, import_id: int, version: int) -> None:
 
 
 async def replace_earlier(ctx: MemberContext, import_id: int, version: int) -> None:
-    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
-    contents = _contents(ctx, seen.file_id, seen.answers)
-    ctx.show(_card(ctx, await previews.replace_earlier(ctx.tx, seen, contents)))
+    seen = await previews.to_change(ctx.tx, ctx.actor, import_id, version)
+    await _read_again(ctx, seen, seen.answers, replaces_earlier=True)
 
 
 async def add_every_row(ctx: MemberContext, import_id: int, version: int) -> None:
-    seen = await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED)
-    contents = _contents(ctx, seen.file_id, seen.answers)
-    ctx.show(_card(ctx, await previews.add_every_row(ctx.tx, seen, contents)))
+    seen = await previews.to_change(ctx.tx, ctx.actor, import_id, version)
+    await _read_again(ctx, seen, {**seen.answers, EARLIER: ADD_ALL})
 
 
-async def give_up_on_letters(ctx: MemberContext, import_id: int, version: int) -> None:
-    await previews.cancel(ctx.tx, await _for_admin(ctx, import_id, version, ImportStage.PREVIEWED))
+async def reject_encoding(ctx: MemberContext, import_id: int, version: int) -> None:
+    await previews.cancel(ctx.tx, ctx.actor, await previews.as_seen(ctx.tx, import_id, version))
     ctx.show(wording.explain(ctx.words, GarbledText()))
 
 
-async def _read_again(ctx: MemberContext, seen: Import, answers: Mapping[str, str]) -> None:
+async def _read_again(
+    ctx: MemberContext, seen: Import, answers: Mapping[str, str], *, replaces_earlier: bool = False
+) -> None:
     """If that raised a question, the new preview goes under the answer."""
     answers = {**answers, **ctx.incoming.answers}
     contents = _contents(ctx, seen.file_id, answers)
-    card = _card(ctx, await previews.revise(ctx.tx, seen, contents, answers))
+    revised = await previews.revise(
+        ctx.tx, ctx.actor, seen, contents, answers, replaces_earlier=replaces_earlier
+    )
+    card = _card(ctx, revised)
     if not ctx.incoming.answers:
         return ctx.show(card)
     # A typed answer's message is not the preview, and cannot be redrawn.
@@ -192,15 +218,7 @@ def _column_at(seen: Import, index: int) -> Column:
     return column
 
 
-async def _for_admin(
-    ctx: MemberContext, import_id: int, version: int, stage: ImportStage
-) -> Import:
-    seen = await previews.as_seen(ctx.tx, import_id, version, stage)
-    ctx.require_admin()
-    return seen
-
-
-def _match_at(ctx: MemberContext, seen: Import, place: int) -> PersonMatch:
+def _match_at(seen: Import, place: int) -> PersonMatch:
     if not 0 <= place < len(seen.matches):
         raise DeadButton
     return seen.matches[place]
@@ -215,8 +233,6 @@ def _contents(ctx: MemberContext, file_id: str | None, answers: Mapping[str, str
     assert file_id is not None, "only the chat leaves a preview"
 
     async def fetch() -> Contents | Refusal | Rejected:
-        from bot.features.files.uploads import read_upload
-
         try:
             file = await ctx.runtime.bot.locate_file(file_id)
         except BadRequest as error:

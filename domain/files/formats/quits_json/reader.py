@@ -96,16 +96,16 @@ class _Reader:
     def contents(self) -> Contents:
         moved: Counter[AccountKey] = Counter()
         batches = in_batches(self._rows(moved))
-        setting = with_accounts(self._setting(), moved)
+        snapshot = with_accounts(self._snapshot(), moved)
         if self._head.balances is not None:
-            self._require_balances(setting, self._sums("balances", self._head.balances))
+            self._require_balances(snapshot, self._sums("balances", self._head.balances))
         overpay = self._sums("overpay_limits", self._head.overpay_limits)
         with _at("overpay_limits"):
             require(all(0 <= minor <= limits.AMOUNT_MINOR for minor in overpay.values()))
-        nets = {(a.member_id, a.currency): a.net_minor for a in setting.accounts}
+        nets = {(a.member_id, a.currency): a.net_minor for a in snapshot.accounts}
         accounts = [Account(*key, nets.get(key, 0), overpay[key]) for key in {**nets, **overpay}]
         has_totals = self._head.balances is not None
-        return Contents(Source.QUITS, replace(setting, accounts=accounts), batches, has_totals)
+        return Contents(Source.QUITS, replace(snapshot, accounts=accounts), batches, has_totals)
 
     def _rows(self, moved: Counter[AccountKey]) -> Iterator[tuple[str, Item]]:
         """One at a time, adding each to `moved`."""
@@ -182,15 +182,15 @@ class _Reader:
                 sums[member.id, posting.amount.currency] += posting.amount.minor
         return sums
 
-    def _require_balances(self, setting: GroupSnapshot, stated: Mapping[AccountKey, int]) -> None:
-        computed = {(a.member_id, a.currency): a.net_minor for a in setting.accounts}
+    def _require_balances(self, snapshot: GroupSnapshot, stated: Mapping[AccountKey, int]) -> None:
+        computed = {(a.member_id, a.currency): a.net_minor for a in snapshot.accounts}
         for key in {**computed, **stated}:
             if stated.get(key, 0) != computed.get(key, 0):
                 member_id, currency = key
                 sums = (Money(nets.get(key, 0), currency).major for nets in (stated, computed))
                 raise BalancesDisagree(self._roster[member_id].name, currency.code, *sums)
 
-    def _setting(self) -> GroupSnapshot:
+    def _snapshot(self) -> GroupSnapshot:
         head = self._head
         with _at("currency"):
             currency = self._currency(head.currency)

@@ -34,14 +34,14 @@ _compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 class JsonWriter:
     """Each method returns the next piece. Every item stands on a line of its own."""
 
-    def __init__(self, setting: GroupSnapshot) -> None:
-        self._setting = setting
+    def __init__(self, snapshot: GroupSnapshot) -> None:
+        self._snapshot = snapshot
         self._separator = "\n"
-        self._settlements = [(payment.at, _settlement(payment)) for payment in setting.unpaid]
+        self._settlements = [(payment.at, _settlement(payment)) for payment in snapshot.unpaid]
         self._moves: list[str] = []
 
     def opening(self) -> bytes:
-        return f'{_compact(_setting(self._setting))[:-1]},\n"expenses":['.encode()
+        return f'{_compact(_snapshot(self._snapshot))[:-1]},\n"expenses":['.encode()
 
     def add(self, items: Iterable[Item]) -> bytes:
         piece = []
@@ -62,27 +62,27 @@ class JsonWriter:
         return f'],\n"settlements":[{settlements}],\n"entries":[{moves}]}}\n'.encode()
 
 
-def pieces(setting: GroupSnapshot, batches: Iterable[Iterable[Item]]) -> Iterator[bytes]:
-    writer = JsonWriter(setting)
+def pieces(snapshot: GroupSnapshot, batches: Iterable[Iterable[Item]]) -> Iterator[bytes]:
+    writer = JsonWriter(snapshot)
     yield writer.opening()
     yield from map(writer.add, batches)
     yield writer.closing()
 
 
-def _setting(setting: GroupSnapshot) -> Record:
+def _snapshot(snapshot: GroupSnapshot) -> Record:
     return {
         "format": FORMAT,
         "version": VERSION,
-        "currency": setting.currency and setting.currency.code,
-        "timezone": setting.timezone,
-        "language": setting.language,
-        "quiet_hours": setting.quiet_hours,
-        "members": [_member(member) for member in setting.members],
-        "trips": [_trip(trip) for trip in setting.trips],
-        "teams": [{"name": name, "members": ids} for name, ids in setting.teams.items()],
+        "currency": snapshot.currency and snapshot.currency.code,
+        "timezone": snapshot.timezone,
+        "language": snapshot.language,
+        "quiet_hours": snapshot.quiet_hours,
+        "members": [_member(member) for member in snapshot.members],
+        "trips": [_trip(trip) for trip in snapshot.trips],
+        "teams": [{"name": name, "members": ids} for name, ids in snapshot.teams.items()],
         "absences": [
             {"member": member_id, "first": away.first.isoformat(), "last": away.last.isoformat()}
-            for member_id, away in setting.absences
+            for member_id, away in snapshot.absences
         ],
         "membership_changes": [
             {
@@ -91,20 +91,20 @@ def _setting(setting: GroupSnapshot) -> Record:
                 "joined": change.joined,
                 "stated": change.is_stated,
             }
-            for change in setting.membership_changes
+            for change in snapshot.membership_changes
         ],
-        "schedules": [_schedule(schedule) for schedule in setting.schedules],
+        "schedules": [_schedule(schedule) for schedule in snapshot.schedules],
         "balances": [
-            {"member": account.member_id, **_money(account.net)} for account in setting.accounts
+            {"member": account.member_id, **_money(account.net)} for account in snapshot.accounts
         ],
         "overpay_limits": [
             {"member": account.member_id, **_money(Money(account.overpay_minor, account.currency))}
-            for account in setting.accounts
+            for account in snapshot.accounts
             if account.overpay_minor
         ],
         "plan": [
             {"payer": line.payer, "recipient": line.recipient, **_money(Money(line.minor, unit))}
-            for unit, lines in setting.plan.items()
+            for unit, lines in snapshot.plan.items()
             for line in lines
         ],
     }
