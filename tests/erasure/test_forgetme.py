@@ -1,6 +1,6 @@
 import pytest
 
-from bot.language.values.name_rules import name_rules
+from bot.language.values.name_forms import name_rules
 from domain.erasure.model.redaction import Redactor
 
 

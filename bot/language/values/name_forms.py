@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from enum import StrEnum, auto
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
-from bot.language.text.word_files import languages, table
+from bot.language.text.vocabulary import means, vocabulary_of
+from bot.language.text.word_files import ENGLISH, languages, table
 from domain.core.model.text import folded
+from domain.erasure.model.redaction import NameRules
 
 _ANY_CONSONANT = "+"
 
@@ -64,3 +66,31 @@ def _latin() -> dict[str, str]:
 def _sounds() -> dict[str, str]:
     listed = table("sounds", *languages())
     return {spelling: sound for sound, spellings in listed.items() for spelling in spellings}
+
+
+_ANY_CONSONANT2 = "+"
+
+
+def name_rules(language: str) -> NameRules:
+    return NameRules(_inflected, partial(_is_ordinary_word, language))
+
+
+def _inflected(name: str) -> list[str]:
+    if name.isascii():
+        return []
+    forms = []
+    for key, endings in table("endings", *languages()).items():
+        last = folded(key.rpartition(".")[2])
+        if last == _ANY_CONSONANT2 or name.endswith(last):
+            forms += [name.removesuffix(last) + folded(ending) for ending in endings]
+    return forms
+
+
+def _is_ordinary_word(language: str, word: str) -> bool:
+    vocabulary = vocabulary_of(language)
+    listed = (table(name, ENGLISH, language).values() for name in ("categories", "erasure"))
+    return (
+        word in vocabulary.months
+        or means(word, language, *vocabulary.phrases.get(word, ()))
+        or any(word == folded(each) for lists in listed for words in lists for each in words)
+    )

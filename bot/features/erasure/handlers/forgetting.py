@@ -14,7 +14,7 @@ from bot.delivery import chats
 from bot.delivery.erasure import erase_mentions, erase_user
 from bot.features.erasure.views import forgetting as view
 from bot.features.erasure.views.forgetting import Place
-from bot.language.values.name_rules import name_rules
+from bot.language.values.name_forms import name_rules
 from domain.core.model.members import Member
 from domain.erasure.service import forgetting
 from domain.erasure.store.forgetting import groups_of
