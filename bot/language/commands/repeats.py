@@ -13,7 +13,7 @@ from bot.language.text.vocabulary import Talk, Term
 from bot.language.values.directory import Directory
 
 
-class Verb(StrEnum):
+class RepeatVerb(StrEnum):
     """Buttons carry these values."""
 
     EDIT = "edit"
@@ -25,15 +25,15 @@ class Verb(StrEnum):
     NEW = "new"
 
 
-SWITCHES = (Verb.PAUSE, Verb.RESUME, Verb.SKIP, Verb.STOP)
+SWITCHES = (RepeatVerb.PAUSE, RepeatVerb.RESUME, RepeatVerb.SKIP, RepeatVerb.STOP)
 
 _VERBS = {
-    Term.EDIT: Verb.EDIT,
-    Term.PAUSE: Verb.PAUSE,
-    Term.RESUME: Verb.RESUME,
-    Term.STOP: Verb.STOP,
-    Term.CLEAR: Verb.STOP,
-    **{f"repeat.order.{verb}": verb for verb in Verb},
+    Term.EDIT: RepeatVerb.EDIT,
+    Term.PAUSE: RepeatVerb.PAUSE,
+    Term.RESUME: RepeatVerb.RESUME,
+    Term.STOP: RepeatVerb.STOP,
+    Term.CLEAR: RepeatVerb.STOP,
+    **{f"repeat.order.{verb}": verb for verb in RepeatVerb},
 }
 # Words that add nothing to an order, as in `skip the next one, please`.
 _PADDING = "repeat.padding"
@@ -42,46 +42,48 @@ _NUMBER_DIGITS = 9
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
-    verb: Verb
+class RepeatOrder:
+    verb: RepeatVerb
     # Empty if it names none, and several if they share a title.
     numbers: tuple[int, ...]
     rest: Typed
 
 
-def read_order(typed: Typed, context: ParseContext, titles: Mapping[int, str]) -> Order | None:
+def read_order(
+    typed: Typed, context: ParseContext, titles: Mapping[int, str]
+) -> RepeatOrder | None:
     """The verb and its target may come in either order. `titles` are those of the schedules."""
     line = Line(typed, context)
     order = _by_verb(line, titles)
     for numbers, rest in _without_target(line, titles):
         if _changes_people(rest, context):
-            return Order(Verb.EDIT, numbers, rest)
+            return RepeatOrder(RepeatVerb.EDIT, numbers, rest)
     if order and order.numbers:
         return order
     if titles and _changes_people(typed, context):
-        return Order(Verb.EDIT, (), typed)
+        return RepeatOrder(RepeatVerb.EDIT, (), typed)
     return order or _new_amount(line, titles)
 
 
-def _by_verb(line: Line, titles: Mapping[int, str]) -> Order | None:
+def _by_verb(line: Line, titles: Mapping[int, str]) -> RepeatOrder | None:
     if found := _scan_verb(line, 0):
         verb, end = found
         numbers, end = _scan_target(line, _after_padding(line, end), titles) or ((), end)
         # In `add 50 gym monthly` the number is the amount.
-        if verb is Verb.NEW:
-            return Order(verb, (), _rest(line, found[1]))
-        return Order(verb, numbers, _rest(line, end))
+        if verb is RepeatVerb.NEW:
+            return RepeatOrder(verb, (), _rest(line, found[1]))
+        return RepeatOrder(verb, numbers, _rest(line, end))
     if target := _scan_target(line, 0, titles):
         numbers, end = target
         is_known = numbers[0] in titles
         if line.ends_by(end) and is_known:
-            return Order(Verb.SHOW, numbers, Typed(""))
+            return RepeatOrder(RepeatVerb.SHOW, numbers, Typed(""))
         if is_known and (found := _scan_verb(line, end + (line[end].key in (":", ",")))):
             verb, verb_end = found
             # `1 add 50` is about that one.
-            if verb is Verb.NEW:
-                return Order(Verb.EDIT, numbers, _rest(line, end))
-            return Order(verb, numbers, _rest(line, verb_end))
+            if verb is RepeatVerb.NEW:
+                return RepeatOrder(RepeatVerb.EDIT, numbers, _rest(line, end))
+            return RepeatOrder(verb, numbers, _rest(line, verb_end))
     return None
 
 
@@ -109,14 +111,14 @@ def _changes_people(typed: Typed, context: ParseContext) -> bool:
     )
 
 
-def _new_amount(line: Line, titles: Mapping[int, str]) -> Order | None:
+def _new_amount(line: Line, titles: Mapping[int, str]) -> RepeatOrder | None:
     """`rent went up to 950` may also be a new one, so the order is left to ask which."""
     if line[0].kind is not Kind.WORD or not (target := _scan_target(line, 0, titles)):
         return None
     for at in range(target[1], len(line)):
         link, end = scan_any(line, at, Word.IS, Word.TO, Talk.OPENER)
         if link and Kind.NUMBER in (line[end].kind, line[end + 1].kind):
-            return Order(Verb.EDIT, (), _rest(line, end))
+            return RepeatOrder(RepeatVerb.EDIT, (), _rest(line, end))
     return None
 
 
@@ -136,7 +138,7 @@ def _without_target(
             yield numbers, line.typed.cut(0, line[start].start)
 
 
-def _scan_verb(line: Line, at: int) -> tuple[Verb, int] | None:
+def _scan_verb(line: Line, at: int) -> tuple[RepeatVerb, int] | None:
     end, verb = max((line.after(term, at), verb) for term, verb in _VERBS.items())
     return (verb, end) if end else None
 

@@ -20,7 +20,13 @@ from bot.features.schedules.handlers.terms import (
 from bot.features.schedules.views import schedules as view
 from bot.features.schedules.views.schedules import Change
 from bot.features.setup.handlers.undo import log_schedule
-from bot.language.commands.repeats import SWITCHES, Order, Verb, read_order, says_when_or_who
+from bot.language.commands.repeats import (
+    SWITCHES,
+    RepeatOrder,
+    RepeatVerb,
+    read_order,
+    says_when_or_who,
+)
 from bot.language.commands.requests import says
 from bot.language.commands.timings import read_timing
 from bot.language.corrections.hints import Hint
@@ -44,7 +50,7 @@ async def repeat(ctx: MemberContext) -> None:
         typed, ctx.parse_context, {each.number: each.terms.title for each in unended}
     )
     has_amount = any(character.isdecimal() for character in typed.text)
-    if order and order.verb is Verb.NEW:
+    if order and order.verb is RepeatVerb.NEW:
         typed = order.rest
     elif order and (number := _number_meant(ctx, order, unended, may_be_new=has_amount)):
         return await _obey(ctx, order, number)
@@ -119,12 +125,12 @@ async def add_newcomer(ctx: MemberContext, number: int, member_id: int) -> None:
 
 
 def _number_meant(
-    ctx: MemberContext, order: Order, unended: Sequence[Schedule], *, may_be_new: bool
+    ctx: MemberContext, order: RepeatOrder, unended: Sequence[Schedule], *, may_be_new: bool
 ) -> int | None:
     """None if it is no order after all, as in `off peak gym 30 monthly`."""
     if len(order.numbers) == 1:
         return order.numbers[0]
-    if not unended or (order.verb is Verb.SHOW and not order.numbers):
+    if not unended or (order.verb is RepeatVerb.SHOW and not order.numbers):
         return None
     named = [each for each in unended if each.number in order.numbers]
     question = view.ask_which(ctx.words, named or unended, may_be_new and not named)
@@ -132,11 +138,11 @@ def _number_meant(
     return None if answer == view.NEW else int(answer)
 
 
-async def _obey(ctx: MemberContext, order: Order, number: int) -> None:
-    if order.verb is Verb.SHOW:
+async def _obey(ctx: MemberContext, order: RepeatOrder, number: int) -> None:
+    if order.verb is RepeatVerb.SHOW:
         return await show(ctx, number)
     schedule = await _take(ctx, number)
-    if order.verb is Verb.EDIT:
+    if order.verb is RepeatVerb.EDIT:
         return await _edit(ctx, schedule, order.rest)
     # `stop 1 in june` and `remove 1 @cleo` must not end it now.
     if order.rest.text and (order.numbers or says_when_or_who(order.rest, ctx.parse_context)):
@@ -181,7 +187,7 @@ async def _edit(ctx: MemberContext, schedule: Schedule, typed: Typed) -> None:
     return await _change(ctx, await edited(ctx, schedule, typed, read_edit), Change.EDITED)
 
 
-def _switch_in(ctx: MemberContext, typed: Typed) -> Verb | None:
+def _switch_in(ctx: MemberContext, typed: Typed) -> RepeatVerb | None:
     order = read_order(typed, ctx.parse_context, {})
     is_whole = order and order.verb in SWITCHES and not (order.numbers or order.rest.text)
     return order.verb if order and is_whole else None
@@ -196,13 +202,13 @@ async def _switch(ctx: MemberContext, schedule: Schedule, verb: str) -> None:
 
 def _switched(ctx: MemberContext, schedule: Schedule, verb: str) -> tuple[Schedule, Change] | None:
     """None if it is that way already."""
-    if verb == Verb.STOP:
+    if verb == RepeatVerb.STOP:
         return replace(schedule, next_day=None), Change.STOPPED
-    if verb == Verb.PAUSE and not schedule.paused:
+    if verb == RepeatVerb.PAUSE and not schedule.paused:
         return replace(schedule, paused=True), Change.PAUSED
-    if verb == Verb.RESUME and schedule.paused:
+    if verb == RepeatVerb.RESUME and schedule.paused:
         return schedule.resumed(ctx.tx.today), Change.RESUMED
-    if verb == Verb.SKIP and not schedule.paused:
+    if verb == RepeatVerb.SKIP and not schedule.paused:
         return schedule.skipping(), Change.SKIPPED
     return None
 
