@@ -110,7 +110,7 @@ async def running(settings: Settings, database: Database) -> AsyncIterator[Runni
         await patiently("reach Telegram", bot.initialize)
 
         inbox_bell, outbox_bell = Wakeup(WORKERS), Wakeup()
-        runtime = Runtime(settings, engine, books, bot, outbox_bell, ROUTES, explain)
+        runtime = Runtime(settings, engine, books, outbox_bell, ROUTES, explain, bot)
         peers, hearing = Peers(database.conninfo, inbox_bell), Hearing()
         intake = Intake(engine, bot, peers, hearing)
         workers = Workers(engine, Dispatcher(runtime), inbox_bell, outbox_bell, books.timings.hold)

@@ -22,9 +22,15 @@ class Runtime:
     settings: Settings
     engine: AsyncEngine
     runner: Runner
-    bot: Client
     outbox_bell: Wakeup
     routes: Routes
     # Words a refusal of any feature.
     explain: Callable[[Words, Refusal, Group], Markup]
+    # None on the command line, which only queues its messages.
+    client: Client | None = None
     errands: GroupErrands = field(default_factory=GroupErrands)
+
+    @property
+    def bot(self) -> Client:
+        assert self.client is not None
+        return self.client

@@ -8,17 +8,22 @@ from typing import TypeVar
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import opened_books
+from bot.chat.announcing import run_in_group
+from bot.chat.runtime import Runtime
 from bot.database.connect import Database
 from bot.database.migrate import migrate
 from bot.database.opening import backups_of, open_existing
 from bot.delivery import chats
+from bot.delivery.wakeup import Wakeup
 from bot.errors import CannotContinue
+from bot.refusals import explain
+from bot.routes import ROUTES
 from bot.settings import Settings, read_settings
-from domain.core.service.runner import Runner
+from domain.core.service.runner import committing
 from domain.core.service.transaction import GroupTransaction
 
 Result = TypeVar("Result")
-Use = Callable[[AsyncConnection, Runner], Awaitable[Result]]
+Use = Callable[[AsyncConnection, Runtime], Awaitable[Result]]
 
 
 @contextmanager
@@ -32,10 +37,12 @@ def migrated_database() -> Iterator[tuple[Settings, Database]]:
 def in_transaction(settings: Settings, database: Database, use: Use[Result]) -> Result:
     async def transaction() -> Result:
         async with (
-            opened_books(settings, database) as (engine, books),
-            engine.begin() as connection,
+            opened_books(settings, database) as (engine, runner),
+            engine.connect() as connection,
+            committing(connection),
         ):
-            return await use(connection, books)
+            runtime = Runtime(settings, engine, runner, Wakeup(), ROUTES, explain)
+            return await use(connection, runtime)
 
     return asyncio.run(transaction())
 
@@ -47,12 +54,14 @@ def with_books(use: Use[Result]) -> Result:
 
 
 def with_group(chat_id: int, use: Callable[[GroupTransaction], Awaitable[Result]]) -> Result:
-    """Run `use` on the chat's group, under its exclusive lock."""
+    """Run `use` on the chat's group, under its exclusive lock. Its events are announced there."""
 
-    async def on_group(connection: AsyncConnection, books: Runner) -> Result:
+    async def on_group(connection: AsyncConnection, runtime: Runtime) -> Result:
         chat = await chats.find(connection, chat_id)
         if chat is None or chat.group_id is None:
             raise CannotContinue(f"No group has the chat id {chat_id}; `quits status` lists them.")
-        return await use(await books.open(connection, chat.group_id, exclusive=True))
+        return await run_in_group(
+            runtime, connection, chat.group_id, lambda ctx: use(ctx.tx), exclusive=True
+        )
 
     return with_books(on_group)
