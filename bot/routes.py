@@ -14,10 +14,8 @@ from bot.features.schedules import routes as schedules
 from bot.features.setup import routes as setup
 
 ROUTES = Routes(
-    tap("answer", answers.answer_by_button, exclusive=True, anywhere=True),
-    tap("answer", answers.answer_by_button, private=True),
-    reply_to("draft", answers.answer_by_reply, exclusive=True),
-    reply_to("draft", answers.answer_by_reply, private=True),
+    tap("answer", answers.answer_by_button, also_private=True, anywhere=True),
+    reply_to("draft", answers.answer_by_reply, also_private=True),
     *people.ROUTES,
     *expenses.ROUTES,
     *payments.ROUTES,

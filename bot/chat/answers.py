@@ -14,7 +14,6 @@ from bot.language.commands.requests import says
 from bot.language.text.vocabulary import Talk
 
 
-# Exclusive, since what is run again may need that, and a lock cannot safely be raised later.
 async def answer_by_button(ctx: ChatContext, draft_id: int, version: int, place: int) -> None:
     draft = await _asked_here(ctx, draft_id)
     if draft and draft.question == READING and draft.version != version:

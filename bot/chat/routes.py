@@ -24,7 +24,15 @@ class Route:
 
     name: str
     handle: Handle
+    # For a private chat and not a group, or for both.
     private: bool = False
+    also_private: bool = False
+    # A command's other names, without the slash.
+    aliases: tuple[str, ...] = ()
+    # It changes nothing, so its replies can be skipped in a flood.
+    read_only: bool = False
+    # An edit of the command may run it again, since nothing of the earlier text would count twice.
+    repeatable: bool = False
     exclusive: bool = False
     # A group's button that also works in a private chat, even for someone who has left the group.
     anywhere: bool = False
@@ -114,14 +122,20 @@ def reply_to(subject_kind: str, handle: Handle, **options: Any) -> Route:
     return Route(f"reply {subject_kind}", handle, **options)
 
 
+def reply_to_question(key: str, handle: Handle) -> Route:
+    """For a question that a reply can change. The handler also takes the draft's id."""
+    return Route(f"question {key}", handle)
+
+
 class Routes:
     def __init__(self, *entries: Entry) -> None:
         self.in_group: dict[str, Route] = {}
         self.in_private: dict[str, Route] = {}
         for route in (each for each in entries if isinstance(each, Route)):
-            table = self.in_private if route.private else self.in_group
-            if table.setdefault(route.name, route) is not route:
-                raise ValueError(f"two handlers for {route.name}")
+            own = self.in_private if route.private else self.in_group
+            for table in (own, self.in_private) if route.also_private else (own,):
+                if table.setdefault(route.name, route) is not route:
+                    raise ValueError(f"two handlers for {route.name}")
         self.commands = {name for name in (*self.in_group, *self.in_private) if name[0] == "/"}
         announcers = (each for each in entries if isinstance(each, Announcer))
         self.announcers = sorted(announcers, key=lambda announcer: announcer.afterwards)
@@ -132,6 +146,9 @@ class Routes:
     def find(self, incoming: Incoming, *, in_group: bool) -> Route | None:
         table, name = self.in_group if in_group else self.in_private, incoming.route
         return (incoming.is_edit and table.get(f"edit {name}")) or table.get(name)
+
+    def for_question(self, key: str) -> Route | None:
+        return self.in_group.get(f"question {key}")
 
     def takes_edits(self, name: str) -> bool:
         return f"edit {name}" in self.in_group
