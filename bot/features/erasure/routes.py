@@ -6,7 +6,7 @@ from domain.erasure.model.erasure import ErasureStopped
 from domain.expenses.model.expenses import ExpensesRecorded
 
 ROUTES: list[Entry] = [
-    command("erase", erasure.ask_to_erase, exclusive=True),
+    command("erase", erasure.ask_to_erase, exclusive=True, repeatable=True),
     tap(
         "keep_books",
         erasure.keep_books,
@@ -14,7 +14,7 @@ ROUTES: list[Entry] = [
         undoes=lambda _: _("🗑 The request to erase this group’s books"),
     ),
     reply_to("erasure", erasure.answer_reply),
-    command("forgetme", forgetting.offer, private=True),
+    command("forgetme", forgetting.offer, private=True, repeatable=True),
     tap("forget_not", forgetting.never_mind, private=True),
     tap("forget_me", forgetting.forget, private=True),
     Announcer(ExpensesRecorded, erasure.stop_at_once, afterwards=True),

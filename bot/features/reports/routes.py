@@ -4,13 +4,13 @@ from bot.chat.routes import Entry, Help, HelpPage, command, tap
 from bot.features.reports.handlers import balances, history, stats
 
 ROUTES: list[Entry] = [
-    command("history", history.history),
+    command("history", history.history, read_only=True),
     tap("history", history.page_of_expenses),
     tap("payments_made", history.page_of_payments),
-    command("stats", stats.stats),
-    command("balance", balances.balance),
+    command("stats", stats.stats, read_only=True),
+    command("balance", balances.balance, aliases=("balances",), read_only=True),
     tap("balance", balances.turn_page),
-    command("why", balances.why),
+    command("why", balances.why, read_only=True),
     tap("why", balances.turn_why_page),
     Help(HelpPage.BASICS, 20, lambda _: _("/balance – who owes and who is owed")),
     Help(HelpPage.BASICS, 50, lambda _: _("/history – what was spent")),

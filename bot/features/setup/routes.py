@@ -6,10 +6,10 @@ from bot.chat.routing import OUTDATED_REPLY
 from bot.features.setup.handlers import undo, unknown_commands, welcome
 
 ROUTES: list[Entry] = [
-    command("help", welcome.show_help, also_private=True),
+    command("help", welcome.show_help, also_private=True, read_only=True),
     tap("help", welcome.turn_page, also_private=True),
-    command("start", welcome.start_in_private, private=True),
-    Route("anything else", welcome.welcome_in_private, private=True),
+    command("start", welcome.start_in_private, private=True, read_only=True),
+    Route("anything else", welcome.welcome_in_private, private=True, read_only=True),
     Route(OUTDATED_REPLY, unknown_commands.refuse_outdated_reply, also_private=True),
     command("undo", undo.undo),
     tap("take_back", undo.undo_by_button),
@@ -22,7 +22,7 @@ ROUTES: list[Entry] = [
     Route(routing.EDIT_NOT_APPLIED, unknown_commands.refuse_edit, also_private=True),
     Route(edits.UNSEEN_EDIT, unknown_commands.refuse_unseen_edit, also_private=True),
     Route(edits.WITHDRAWN, unknown_commands.let_go, also_private=True),
-    command("start", welcome.start),
+    command("start", welcome.start, read_only=True),
     Observer(undo.log_change),
     Help(HelpPage.BASICS, 60, lambda _: _("/undo – take back my last change")),
 ]
