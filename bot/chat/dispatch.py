@@ -27,7 +27,8 @@ from bot.chat.contexts import ChatContext, GroupContext, MemberContext, UpdateCo
 from bot.chat.incoming import Incoming, from_message, from_tap
 from bot.chat.running import run
 from bot.chat.runtime import Runtime
-from bot.chat.views import general, restores
+from bot.chat.views import general
+from bot.chat.views import outdated as restores
 from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.inbound.inbox import Claimed

@@ -17,7 +17,7 @@ from bot.chat.contexts import ChatContext, UpdateContext
 from bot.chat.incoming import Incoming, from_message
 from bot.chat.routing import EDIT_NOT_APPLIED, NEAR_MISS, Routed
 from bot.chat.running import run
-from bot.chat.views import edits as view
+from bot.chat.views import outdated as view
 from bot.database import restores
 from bot.delivery import chats
 

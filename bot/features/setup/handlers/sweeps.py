@@ -7,7 +7,7 @@ from bot.chat.contexts import GroupContext
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
 from bot.chat.views import error_messages
-from bot.chat.views.restores import notice
+from bot.chat.views.outdated import restore_notice
 from bot.database import restores
 from bot.delivery.inbound import inbox
 from bot.delivery.outbound import lost_messages, pacing
@@ -54,4 +54,4 @@ async def _tell_of_restore(ctx: GroupContext) -> None:
     if lost_since := await restores.take_notice(tx.connection, tx.group_id):
         tx.events.append(BooksRestored())
         if tx.now - lost_since > QUICK_MOVE:
-            ctx.tell(notice(ctx.group_words, ctx.group, lost_since))
+            ctx.tell(restore_notice(ctx.group_words, ctx.group, lost_since))

@@ -5,9 +5,9 @@ from dataclasses import replace
 from bot.chat.contexts import ChatContext
 from bot.chat.interruptions import Rejected
 from bot.chat.running import run_again
-from bot.chat.views import edits as edits_view
 from bot.chat.views import error_messages, general
-from bot.chat.views.restores import replied_to_outdated
+from bot.chat.views import outdated as edits_view
+from bot.chat.views.outdated import replied_to_outdated
 from bot.features.setup.views import unknown_commands as view
 from bot.language.commands.requests import says
 from bot.language.text.vocabulary import Talk
