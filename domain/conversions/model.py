@@ -9,19 +9,20 @@ from fractions import Fraction
 from typing import Any
 
 from domain.core.model import limits
+from domain.core.model.events import Event
 from domain.core.model.ledger import Entry, Kind, Posting
 from domain.core.model.money import Currency, Money
 from domain.core.model.refusals import NetTooLarge, Refusal
 from domain.expenses.model.splits import round_fairly
 from domain.payments.model.guard import Positions
 
-# The detail of a conversion that was posted again: the id of the entry that it first was.
+# A conversion that is posted again keeps the id of its first entry under this detail.
 REDOES = "redoes"
 # The source of a rate that a member gave.
 TYPED = "typed"
 # No two currencies are this far apart.
 LARGEST_RATE = Decimal(10) ** 12
-# More than a bank's or a card's margin.
+# A typed rate this far from the market's gets a warning. No bank's margin is as large.
 FAR_APART = Fraction(1, 10)
 # For a rate such as 1/25.3, whose decimals have no end.
 DIVISION = Context(prec=12)
@@ -80,6 +81,25 @@ class Conversion:
         return Entry(Kind.CONVERSION, day, tuple(postings), details=details)
 
 
+@dataclass(frozen=True, slots=True)
+class ConversionPreview:
+    id: int
+    conversion: Conversion
+
+
+@dataclass(frozen=True, slots=True)
+class NetsConverted(Event):
+    entry_id: int
+    conversion: Conversion
+    by_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class ConversionUndone(Event):
+    rate: Rate
+    by_id: int
+
+
 def convertible(positions: Positions) -> dict[int, Money]:
     """The nets as they will be once every hold is confirmed, so that money on hold stays."""
     return {
@@ -110,7 +130,7 @@ def rate_of(entry: Entry) -> Rate:
 
 
 def first_id_of(entry_id: int, entry: Entry) -> int:
-    """Its card knows it by this id, and it took in what was recorded before this."""
+    """The id that its card's buttons hold. It converted only what was recorded before that id."""
     return int(entry.details.get(REDOES, entry_id))
 
 
@@ -141,6 +161,14 @@ class ConversionRefusal(Refusal):
 
 class NothingToConvert(ConversionRefusal, code="conversions.nothing_to_convert"):
     pass
+
+
+class NothingOwedIn(ConversionRefusal, code="conversions.nothing_owed_in"):
+    code: str
+
+
+class IsOwnCurrency(ConversionRefusal, code="conversions.is_own_currency"):
+    code: str
 
 
 class BadRate(ConversionRefusal, code="conversions.bad_rate"):

@@ -51,7 +51,7 @@ rates = Table(
 _CONVERSION = TypeAdapter(Conversion)
 _REVERSALS = entries.alias("reversals")
 _STANDS = (
-    # Spelled as in the partial index, which a prepared statement with parameters could not use.
+    # A literal, since the partial index cannot be used with a parameter.
     text("entries.kind <> 'expense'"),
     entries.c.kind == Kind.CONVERSION,
     entries.c.reverses_id.is_(None),
@@ -113,7 +113,7 @@ async def cached_rates(scope: Scope, bases: Collection[str], quote: str) -> dict
 
 
 async def note_fetch(scope: Scope, base: str, quote: str, rate: Rate | None, now: datetime) -> None:
-    """A fetch that failed keeps the rate before it."""
+    """A failed fetch leaves the earlier rate in place."""
     row: dict[str, Any] = {"tried_at": now}
     if rate:
         row |= {"value": rate.value, "source": rate.source, "day": rate.day, "fetched_at": now}

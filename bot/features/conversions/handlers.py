@@ -13,8 +13,14 @@ from bot.features.expenses.handlers.card_replies import refuse_correction
 from bot.features.people.views.settings import currency_first
 from bot.language.commands.conversions import read_rate
 from domain.conversions import service as conversions
-from domain.conversions.model import TYPED, BadRate, NothingToConvert, Rate, convertible, rate_of
-from domain.conversions.service import ConversionPreview
+from domain.conversions.model import (
+    TYPED,
+    BadRate,
+    ConversionPreview,
+    ConversionUndone,
+    NetsConverted,
+    Rate,
+)
 from domain.core.model.money import Currency, Money
 from domain.expenses.model.expenses import ExpensesRevised
 from domain.payments.service import balances
@@ -28,7 +34,7 @@ async def convert(ctx: MemberContext) -> None:
     if quote is None:
         raise Rejected(currency_first(ctx.words))
     reading = read_rate(ctx.incoming.typed.text, ctx.parse_context)
-    base = await _base(ctx, reading.currency, quote)
+    base = await _choose_base(ctx, reading.currency, quote)
     if reading.is_unsure and reading.value is not None:
         typed = Rate(base.code, quote.code, reading.value, TYPED, ctx.tx.today)
         is_rate = ctx.choose("figure", *view.ask_if_rate(ctx.words, typed)) == view.IS_RATE
@@ -38,7 +44,6 @@ async def convert(ctx: MemberContext) -> None:
         reading = read_rate(ctx.incoming.answers[RATE], ctx.parse_context)
         if reading.value is None or reading.currency not in (None, base):
             raise BadRate(base.code, quote.code)
-
         # Whoever was asked for a rate has already waited for the service once.
         fetched = await conversions.cached_rate(ctx.tx, base.code, quote.code)
     else:
@@ -50,7 +55,7 @@ async def convert(ctx: MemberContext) -> None:
     else:
         last = (await conversions.known_rates(ctx.tx, [base.code], quote.code)).get(base.code)
         raise Prompt(view.ask_rate(ctx.words, base, quote, last), RATE)
-    screen = await _drawn(ctx, await conversions.preview(ctx.tx, rate), fetched)
+    screen = await _draw(ctx, await conversions.preview(ctx.tx, ctx.actor, rate), fetched)
     if amount:
         screen = view.with_worth(ctx.words, screen, amount, rate, quote)
     ctx.reply(screen, subject=Subject(KIND, ctx.incoming.message_id))
@@ -61,72 +66,54 @@ async def reply_to_conversion(ctx: MemberContext, _message_id: int) -> None:
 
 
 async def confirm(ctx: MemberContext, preview_id: int) -> None:
-    ctx.require_admin()
-    result = await conversions.confirm(ctx.tx, ctx.actor, preview_id)
-    if isinstance(result, ConversionPreview):
-        rate = result.conversion.rate
+    if newer := await conversions.confirm(ctx.tx, ctx.actor, preview_id):
+        rate = newer.conversion.rate
         market = await conversions.cached_rate(ctx.tx, rate.base, rate.quote)
-        ctx.show(await _drawn(ctx, result, market))
+        ctx.show(await _draw(ctx, newer, market))
         ctx.toast, ctx.pop_up = view.moved_meanwhile(ctx.words), True
-    else:
-        words, today = ctx.words, ctx.tx.today
-        ctx.show(
-            view.applied(words, ctx.names, result.entry_id, result.conversion, ctx.me.id, today)
-        )
 
 
 async def cancel(ctx: MemberContext, preview_id: int) -> None:
-    await conversions.drop(ctx.tx, preview_id)
+    await conversions.drop_preview(ctx.tx, ctx.actor, preview_id)
     ctx.show(general.dropped(ctx.words))
 
 
 async def undo(ctx: MemberContext, entry_id: int) -> None:
-    ctx.require_admin()
-    rate = await conversions.undo(ctx.tx, ctx.actor, entry_id)
-    ctx.show(view.struck_out(ctx.words, rate))
-    ctx.reply(view.undone(ctx.words, ctx.names, rate, ctx.me.id))
+    ctx.show(view.struck_out(ctx.words, await conversions.undo(ctx.tx, ctx.actor, entry_id)))
 
 
 async def convert_at_the_same_rate(ctx: MemberContext, entry_id: int) -> None:
-    rate = rate_of(await conversions.find(ctx.tx, entry_id))
-    ctx.show(await _drawn(ctx, await conversions.preview(ctx.tx, rate), None))
+    rate = await conversions.rate_used(ctx.tx, entry_id)
+    ctx.show(await _draw(ctx, await conversions.preview(ctx.tx, ctx.actor, rate), None))
+
+
+async def show_result(ctx: GroupContext, events: list[NetsConverted]) -> None:
+    """After a tap, the result takes the place of the preview."""
+    show = ctx.show if isinstance(ctx, MemberContext) else ctx.tell
+    for event in events:
+        show(view.applied(ctx.group_words, ctx.names, event, ctx.tx.today))
+
+
+async def tell_of_undoing(ctx: GroupContext, events: list[ConversionUndone]) -> None:
+    for event in events:
+        ctx.tell(view.undone(ctx.group_words, ctx.names, event.rate, event.by_id))
 
 
 async def point_out_conversion(ctx: GroupContext, events: list[ExpensesRevised]) -> None:
     """A change to an expense lands in its own currency, which people have stopped looking at."""
-    moved = [
-        before
-        for event in events
-        for before, after in event.changes
-        if before.terms.amount.currency != ctx.group.currency and before.nets != after.nets
-    ]
-    if not moved:
-        return
-    codes = {expense.terms.amount.currency.code for expense in moved}
-    used = await conversions.rates_used(ctx.tx, min(each.recorded_at for each in moved))
-    # The first conversion after an expense is the one that took it in.
-    first = {rate.base: entry_id for entry_id, rate in reversed(used.items())}
-    owed = {currency.code for currency in (await balances.current(ctx.tx)).nets}
-    for code in sorted(codes & owed & first.keys()):
-        ctx.tell(view.changed_since(ctx.group_words, first[code], used[first[code]]))
+    changes = (change for event in events for change in event.changes)
+    for entry_id, rate in (await conversions.already_converted(ctx.tx, changes)).items():
+        ctx.tell(view.changed_since(ctx.group_words, entry_id, rate))
 
 
-async def _base(ctx: MemberContext, named: Currency | None, quote: Currency) -> Currency:
-    positions = (await balances.current(ctx.tx)).positions
-    foreign = [each for each in positions if each != quote and convertible(positions[each])]
-    if named == quote:
-        raise Rejected(view.is_own_currency(ctx.words, quote.code))
-    if named and named not in foreign:
-        raise Rejected(view.nothing_in(ctx.words, named.code))
-    if not foreign:
-        raise NothingToConvert
-    if named or (len(foreign) == 1 and "base" not in ctx.incoming.answers):
-        return named or foreign[0]
-    return ctx.tx.currencies[ctx.choose("base", *view.ask_which(ctx.words, foreign, quote))]
+async def _choose_base(ctx: MemberContext, named: Currency | None, quote: Currency) -> Currency:
+    bases = await conversions.convertible_currencies(ctx.tx, named)
+    # If the chosen currency has been settled since the question, the other is not assumed.
+    if named or (len(bases) == 1 and "base" not in ctx.incoming.answers):
+        return bases[0]
+    return ctx.tx.currencies[ctx.choose("base", *view.ask_which(ctx.words, bases, quote))]
 
 
-async def _drawn(ctx: MemberContext, preview: ConversionPreview, fetched: Rate | None) -> Screen:
-    standing, today = await balances.current(ctx.tx), ctx.tx.today
-    return view.preview(
-        ctx.words, ctx.names, preview.id, preview.conversion, standing, fetched, today
-    )
+async def _draw(ctx: MemberContext, preview: ConversionPreview, fetched: Rate | None) -> Screen:
+    standing = await balances.current(ctx.tx)
+    return view.preview(ctx.words, ctx.names, preview, standing, fetched, ctx.tx.today)

@@ -11,11 +11,14 @@ import structlog
 
 from bot.chat.contexts import MemberContext
 from bot.delivery.transport import session_for
-from domain.conversions import service as rates
+from domain.conversions import service as conversions
 from domain.conversions.model import LARGEST_RATE, Rate
 
 SOURCE = "frankfurter"
 DEADLINE_SECONDS = 3.0
+# /balance can do without a rate, so it waits only this long.
+REFRESH_SECONDS = 0.5
+MOST_REFRESHED = 8
 _BODY_BYTES = 4096
 # The service cuts a small rate to five or six decimals, which can leave two digits or none.
 # The rate of the opposite pair is large, and keeps its digits.
@@ -23,6 +26,34 @@ _FIVE_DIGITS = Decimal("0.1")
 _FOUR_DIGITS = Decimal("0.01")
 
 _log = structlog.get_logger()
+
+
+async def fresh_rate(ctx: MemberContext, base: str, quote: str) -> Rate | None:
+    """None when the service is off, slow, wrong or down."""
+    url = ctx.runtime.settings.rates_url
+    if url == "off":
+        return None
+    if cached := await conversions.fresh_rate(ctx.tx, base, quote):
+        return cached
+    rate = ctx.outside.get(f"rate {base}", lambda: fetch_rate(url, base, quote))
+    await conversions.note_fetch(ctx.tx, ctx.actor, base, quote, rate)
+    return rate
+
+
+async def refresh_rates(ctx: MemberContext, bases: Collection[str], quote: str) -> None:
+    """Bring the cache up to date, if the service answers at once."""
+    url = ctx.runtime.settings.rates_url
+    if url == "off":
+        return
+    old = (await conversions.rates_to_fetch(ctx.tx, bases, quote))[:MOST_REFRESHED]
+
+    async def fetch_all() -> dict[str, Rate | None]:
+        fetches = (fetch_rate(url, base, quote, deadline_seconds=REFRESH_SECONDS) for base in old)
+        return dict(zip(old, await asyncio.gather(*fetches), strict=True))
+
+    if old:
+        for base, rate in ctx.outside.get("rates", fetch_all).items():
+            await conversions.note_fetch(ctx.tx, ctx.actor, base, quote, rate)
 
 
 async def fetch_rate(
@@ -76,36 +107,3 @@ def _read(body: bytes, base: str, quote: str) -> Rate:
     if not (isinstance(rate.value, Decimal) and 0 <= rate.value < LARGEST_RATE):
         raise ValueError("the answer holds no rate")
     return rate
-
-
-# For a figure that is only a help: too short to notice.
-REFRESH_SECONDS = 0.5
-MOST_REFRESHED = 8
-
-
-async def fresh_rate(ctx: MemberContext, base: str, quote: str) -> Rate | None:
-    """None when the service is off, slow, wrong or down."""
-    url = ctx.runtime.settings.rates_url
-    if url == "off":
-        return None
-    if cached := await rates.fresh_rate(ctx.tx, base, quote):
-        return cached
-    rate = ctx.outside.get(f"rate {base}", lambda: fetch_rate(url, base, quote))
-    await rates.note_fetch(ctx.tx, base, quote, rate)
-    return rate
-
-
-async def refresh_rates(ctx: MemberContext, bases: Collection[str], quote: str) -> None:
-    """Bring the cache up to date, if the service answers at once."""
-    url = ctx.runtime.settings.rates_url
-    if url == "off":
-        return
-    old = (await rates.rates_to_fetch(ctx.tx, bases, quote))[:MOST_REFRESHED]
-
-    async def glance() -> dict[str, Rate | None]:
-        fetches = (fetch_rate(url, base, quote, deadline_seconds=REFRESH_SECONDS) for base in old)
-        return dict(zip(old, await asyncio.gather(*fetches), strict=True))
-
-    if old:
-        for base, rate in ctx.outside.get("rates", glance).items():
-            await rates.note_fetch(ctx.tx, base, quote, rate)

@@ -9,8 +9,8 @@ from markupsafe import Markup
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Choice, Screen, button, lines, shortened
 from bot.language.catalogs import Words
-from domain.conversions import model as refusals
-from domain.conversions.model import TYPED, Conversion, Rate
+from domain.conversions import model
+from domain.conversions.model import TYPED, Conversion, ConversionPreview, NetsConverted, Rate
 from domain.core.model import limits
 from domain.core.model.groups import Group
 from domain.core.model.money import Currency, Money
@@ -64,13 +64,12 @@ def with_worth(_: Words, preview: Screen, amount: Money, rate: Rate, quote: Curr
 def preview(
     _: Words,
     who: Names,
-    preview_id: int,
-    conversion: Conversion,
+    shown: ConversionPreview,
     balances: Balances,
     fetched: Rate | None,
     today: date,
 ) -> Screen:
-    rate = conversion.rate
+    conversion, rate = shown.conversion, shown.conversion.rate
     claims = (*balances.on_hold, *balances.unconfirmed)
     has_claims = any(claim.amount.currency.code == rate.base for claim in claims)
     text = lines(
@@ -87,22 +86,20 @@ def preview(
         else None,
         _("Nothing changes until an admin confirms."),
     )
-    confirm = button(_("✅ Confirm"), "convert_confirm", preview_id)
-    return Screen(text, [[confirm, button(_("Cancel"), "convert_cancel", preview_id)]])
+    confirm = button(_("✅ Confirm"), "convert_confirm", shown.id)
+    return Screen(text, [[confirm, button(_("Cancel"), "convert_cancel", shown.id)]])
 
 
 def moved_meanwhile(_: Words) -> Markup:
     return _("The balances have changed since this preview. Please look at the new figures.")
 
 
-def applied(
-    _: Words, who: Names, entry_id: int, conversion: Conversion, by_id: int, today: date
-) -> Screen:
-    rate = conversion.rate
+def applied(_: Words, who: Names, done: NetsConverted, today: date) -> Screen:
+    conversion, rate = done.conversion, done.conversion.rate
     text = lines(
         _(
             "💱 {name} turned the {base} balances into {quote}.",
-            name=who(by_id),
+            name=who(done.by_id),
             base=rate.base,
             quote=rate.quote,
         ),
@@ -110,7 +107,7 @@ def applied(
         "",
         *_lines(_, who, conversion),
     )
-    return Screen(text, [[button(_("↩️ Undo"), "convert_undo", entry_id)]])
+    return Screen(text, [[button(_("↩️ Undo"), "convert_undo", done.entry_id)]])
 
 
 def needs_a_new_command(_: Words) -> Markup:
@@ -145,17 +142,6 @@ def changed_since(_: Words, entry_id: int, rate: Rate) -> Screen:
     return Screen(text, [[button(_("Convert it at the same rate"), "convert_again", entry_id)]])
 
 
-def nothing_in(_: Words, code: str) -> Markup:
-    return _("Nobody owes any {code} that I could convert. /balance shows what is owed.", code=code)
-
-
-def is_own_currency(_: Words, code: str) -> Markup:
-    return _(
-        "{code} is the group’s own currency. Name the other one: <code>/convert CZK 0.04</code>",
-        code=code,
-    )
-
-
 def _source(_: Words, rate: Rate, today: date) -> Markup:
     if rate.source == TYPED:
         return _("<b>{rate}</b>, as typed", rate=equation(_, rate))
@@ -185,28 +171,39 @@ def _lines(_: Words, who: Names, conversion: Conversion) -> list[Markup]:
     return shown
 
 
-def explain(_: Words, refusal: refusals.ConversionRefusal, group: Group) -> Markup:
+def explain(_: Words, refusal: model.ConversionRefusal, group: Group) -> Markup:
     match refusal:
-        case refusals.NothingToConvert():
+        case model.NothingToConvert():
             return _("There is nothing to convert. /balance shows what is owed.")
-        case refusals.BadRate(base=base, quote=quote):
+        case model.NothingOwedIn(code=code):
+            return _(
+                "Nobody owes any {code} that I could convert. /balance shows what is owed.",
+                code=code,
+            )
+        case model.IsOwnCurrency(code=code):
+            return _(
+                "{code} is the group’s own currency. Name the other one: "
+                "<code>/convert CZK 0.04</code>",
+                code=code,
+            )
+        case model.BadRate(base=base, quote=quote):
             return _(
                 "A rate is a number above 0 that says how many {quote} 1 {base} is: "
                 "<code>/convert {base} 0.04</code>",
                 base=base,
                 quote=quote,
             )
-        case refusals.PreviewIsClosed():
+        case model.PreviewIsClosed():
             return _("That preview is already dealt with. /convert makes a new one.")
-        case refusals.ConversionIsUndone():
+        case model.ConversionIsUndone():
             return _("That conversion has been undone.")
-        case refusals.OnlyIntoOwn(code=code):
+        case model.OnlyIntoOwn(code=code):
             return _(
                 "I can only turn balances into the group’s own currency, {code}. "
                 "Name the other one: <code>/convert CZK</code>",
                 code=code,
             )
-        case refusals.UnclearConversion(typed=typed):
+        case model.UnclearConversion(typed=typed):
             return _(
                 "I can’t use “{typed}” here. Name a currency, and a rate if you have your own: "
                 "<code>/convert CZK 0.04</code>. To take a conversion back, tap Undo on it.",

@@ -7,7 +7,7 @@ from bot.features.payments.handlers.terms import other_party
 from bot.features.reports.views import balances as view
 from bot.features.reports.views import why as why_view
 from bot.language.commands.payment import read_payment
-from domain.conversions import service as rates
+from domain.conversions import service as conversions
 from domain.payments.service import balances, plans
 from domain.reports import service as reports
 
@@ -22,7 +22,7 @@ async def turn_page(ctx: MemberContext, page: int) -> None:
     known = {}
     if own and foreign:
         await refresh_rates(ctx, foreign, own.code)
-        known = await rates.known_rates(ctx.tx, foreign, own.code)
+        known = await conversions.known_rates(ctx.tx, foreign, own.code)
     ctx.show(view.nets(ctx.words, ctx.group, standing, known, page))
 
 
