@@ -3,6 +3,11 @@
 Reactions run in this order, in the same transaction, as soon as the use case returns.
 """
 
+from domain.core.model.events import MemberLeft, MemberReturned
 from domain.core.service.transaction import Reaction
+from domain.schedules import service as schedules
 
-REACTIONS: list[Reaction] = []
+REACTIONS: list[Reaction] = [
+    Reaction(MemberLeft, schedules.pause_for_leaver),
+    Reaction(MemberReturned, schedules.welcome_back),
+]

@@ -4,7 +4,7 @@ from bot.chat.contexts import ChatContext, GroupContext
 from bot.chat.entering import open_group
 from bot.delivery import chats
 from domain.core.model.members import Member
-from domain.people.store import users
+from domain.people.service import membership
 
 
 async def groups_of(ctx: ChatContext, only: str | None = None) -> list[tuple[GroupContext, Member]]:
@@ -14,7 +14,7 @@ async def groups_of(ctx: ChatContext, only: str | None = None) -> list[tuple[Gro
     """
     connection, user_id = ctx.connection, ctx.speaker.user_id
     mine = []
-    for group_id in await users.group_ids(connection, user_id):
+    for group_id in await membership.group_ids(connection, user_id):
         chat = await chats.of_group(connection, group_id) if only in (None, str(group_id)) else None
         if chat and chat.is_allowed(ctx.runtime.settings.allowed_chats):
             group_ctx = await open_group(ctx.runtime, connection, chat)

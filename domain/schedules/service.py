@@ -5,6 +5,7 @@ from datetime import date
 
 from domain.core.model import limits
 from domain.core.model.actors import Actor
+from domain.core.model.events import MemberLeft, MemberReturned
 from domain.core.model.periods import Period
 from domain.core.model.refusals import MemberIsForgotten
 from domain.core.model.text import folded
@@ -127,18 +128,18 @@ async def post_due(tx: GroupTransaction, schedule: Schedule, last_day: date) -> 
     return CaughtUp(schedule, tuple(expense for event in recorded for expense in event.expenses))
 
 
-async def pause_for_leaver(tx: GroupTransaction, member_id: int) -> None:
+async def pause_for_leaver(tx: GroupTransaction, event: MemberLeft) -> None:
     for schedule in await schedules.unended(tx, lock=True):
-        if member_id in schedule.people:
-            leaver_ids = (*schedule.leaver_ids, member_id)
+        if event.member.id in schedule.people:
+            leaver_ids = (*schedule.leaver_ids, event.member.id)
             tx.events.append(ScheduleHeldUp(await revise(tx, schedule, leaver_ids)))
 
 
-async def welcome_back(tx: GroupTransaction, member_id: int) -> None:
+async def welcome_back(tx: GroupTransaction, event: MemberReturned) -> None:
     """The sweep posts what was held up."""
     for schedule in await schedules.unended(tx, lock=True):
-        if member_id in schedule.leaver_ids:
-            leaver_ids = tuple(other for other in schedule.leaver_ids if other != member_id)
+        if event.member.id in schedule.leaver_ids:
+            leaver_ids = tuple(other for other in schedule.leaver_ids if other != event.member.id)
             tx.events.append(ScheduleRedrawn(await revise(tx, schedule, leaver_ids)))
 
 

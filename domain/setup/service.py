@@ -1,44 +1,54 @@
-"""Undoing a change of a group's setup. The caller must hold the group's exclusive lock.
+"""Undoing a change of a group's setup.
 
 A change is found by comparing the setup before and after, so no use case needs its own inverse.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 from fractions import Fraction
 
-from domain.core.model.members import Standing
+from domain.core.model import rights
+from domain.core.model.actors import Actor
+from domain.core.model.members import Member, Standing
+from domain.core.model.money import Money
 from domain.core.service.transaction import GroupTransaction
+from domain.core.service.use_cases import use_case
 from domain.core.store import groups
-from domain.people.model.refusals import ChangedSince, LeftByChoice, NothingToUndo
+from domain.expenses.store import bills, expenses
+from domain.people.model.members import own_roles
+from domain.people.model.refusals import ChangedSince, LeftByChoice, NothingToUndo, NotIn
 from domain.people.model.setup import Setup, SetupChange
 from domain.people.service import members
 from domain.people.service import trips as trip_service
-from domain.people.store import absences, setup_changes, teams, trips
+from domain.people.store import absences, residence, setup_changes, teams, trips
+from domain.schedules import store as schedules
 
 
-@dataclass(frozen=True, slots=True)
-class Undoable:
-    """Begun before a use case, and kept after it."""
-
-    tx: GroupTransaction
-    author_id: int
-    # What it came from, such as a chat message, so that an edit of that can find it.
-    origin: str
-    before: Setup
-
-    async def keep(self) -> SetupChange | None:
-        """None if nothing has changed."""
-        change = SetupChange.between(self.author_id, self.before, await _current(self.tx))
-        return change and await setup_changes.add(self.tx, self.origin, change)
-
-    async def next(self) -> "Undoable":
-        """For a further change by the same message, with an Undo of its own."""
-        return await begin(self.tx, self.author_id, self.origin)
+async def snapshot(tx: GroupTransaction) -> Setup:
+    """It needs the exclusive lock, so that nobody else's change is taken for the caller's."""
+    tx.require_exclusive_lock()
+    everybody = tx.roster.with_merged
+    return Setup(
+        trips={trip.id: trip for trip in await trips.of_group(tx)},
+        teams=await teams.of_group(tx),
+        standings={member.id: member.standing for member in everybody if member.has_joined},
+        weights={member.id: member.weight for member in everybody if member.weight != 1},
+        absences=await absences.of_group(tx),
+    )
 
 
-async def begin(tx: GroupTransaction, author_id: int, origin: str) -> Undoable:
-    return Undoable(tx, author_id, origin, await _current(tx))
+@use_case(rights.SET_UP_GROUP, exclusive=True)
+async def record(
+    tx: GroupTransaction, actor: Actor, origin: str, before: Setup
+) -> SetupChange | None:
+    """Store what has changed since the snapshot, if anything. `origin` names the message."""
+    change = SetupChange.between(actor.id, before, await snapshot(tx))
+    return change and await setup_changes.add(tx, origin, change)
+
+
+async def trip_costs(tx: GroupTransaction) -> dict[int, list[Money]]:
+    """By trip id, for the trips on which something was spent."""
+    return await expenses.trip_totals(tx, [trip.id for trip in await trips.of_group(tx)])
 
 
 async def find(tx: GroupTransaction, change_id: int) -> SetupChange:
@@ -57,13 +67,15 @@ async def made_by_message(tx: GroupTransaction, origin: str) -> list[SetupChange
     return await setup_changes.of_origin(tx, origin)
 
 
-async def undo(tx: GroupTransaction, change: SetupChange, actor_id: int) -> None:
+@use_case(rights.SET_UP_GROUP, exclusive=True)
+async def undo(tx: GroupTransaction, actor: Actor, change: SetupChange) -> None:
     """Anyone who could make the change may undo it. Recorded expenses stay as they are."""
-    if not change.still_stands(await _current(tx)):
+    if not change.can_be_undone(await snapshot(tx)):
         raise ChangedSince
     before = change.before
     if change.started_trip_id:
-        await trip_service.discard(tx)
+        ended = await trip_service.end(tx, actor)
+        await bills.remove_trip_if_unused(tx, ended.id)
     # Only one trip runs at a time, so those that end go first.
     for trip in sorted(before.trips.values(), key=lambda trip: trip.ended_at is None):
         await trips.save(tx, trip)
@@ -80,31 +92,35 @@ async def undo(tx: GroupTransaction, change: SetupChange, actor_id: int) -> None
     for member_id, period in before.absences:
         await absences.add(tx, member_id, period)
     for member_id in change.after.standings:
-        await _restore_standing(tx, change, member_id, actor_id)
+        await _restore_standing(tx, actor, change, member_id)
     await setup_changes.remove(tx, change.id)
     tx.group, _ = await groups.load(tx)
 
 
 async def _restore_standing(
-    tx: GroupTransaction, change: SetupChange, member_id: int, actor_id: int
+    tx: GroupTransaction, actor: Actor, change: SetupChange, member_id: int
 ) -> None:
     member, earlier = tx.roster[member_id], change.before.standings.get(member_id)
     if earlier is Standing.ACTIVE:
-        if member_id == change.author_id != actor_id:
-            raise LeftByChoice(member_id)
+        if member_id == change.author_id:
+            rights.COME_BACK.require(actor, own_roles(actor, member_id), LeftByChoice(member_id))
         await members.join(tx, member, never_left=True)
-    elif earlier is Standing.LEFT:
+    elif earlier is Standing.LEFT or await _is_in_use(tx, member):
         await members.leave(tx, member)
     else:
-        await members.dismiss(tx, member)
+        await _undo_joining(tx, member)
 
 
-async def _current(tx: GroupTransaction) -> Setup:
-    everybody = tx.roster.with_merged
-    return Setup(
-        trips={trip.id: trip for trip in await trips.of_group(tx)},
-        teams=await teams.of_group(tx),
-        standings={member.id: member.standing for member in everybody if member.has_joined},
-        weights={member.id: member.weight for member in everybody if member.weight != 1},
-        absences=await absences.of_group(tx),
-    )
+async def _is_in_use(tx: GroupTransaction, member: Member) -> bool:
+    scheduled = any(member.id in schedule.people for schedule in await schedules.unended(tx))
+    return scheduled or await members.has_an_account(tx, member)
+
+
+async def _undo_joining(tx: GroupTransaction, member: Member) -> None:
+    if not member.is_active:
+        raise NotIn(member.id)
+    await residence.forget(tx, [member.id])
+    for name, member_ids in (await teams.of_group(tx)).items():
+        if others := [each for each in member_ids if each != member.id]:
+            await teams.save(tx, name, others)
+    await members.change(tx, replace(member, standing=Standing.ONLOOKER))

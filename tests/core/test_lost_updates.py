@@ -5,8 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from domain.core.model.members import Standing
-from domain.people.model.settings import Preferences
-from domain.people.service import members, preferences, settings
+from domain.people.model.settings import Option, Preferences
+from domain.people.service import members, settings
 from tests.support.desk import EUR
 
 
@@ -50,7 +50,7 @@ async def test_muting_and_autoconfirm_at_once_both_stay(desk):
     [ana] = await desk.people(1)
     await after_all_have_read(
         desk,
-        lambda tx: preferences.change(tx, ana, muted=True),
-        lambda tx: preferences.change(tx, ana, autoconfirm=True),
+        lambda tx: settings.set_preference(tx, desk.actor(ana), ana, Option.MUTE),
+        lambda tx: settings.set_preference(tx, desk.actor(ana), ana, Option.AUTOCONFIRM),
     )
-    assert await desk.run(preferences.of, ana) == Preferences(autoconfirm=True, muted=True)
+    assert await desk.run(settings.preferences_of, ana) == Preferences(autoconfirm=True, muted=True)

@@ -156,3 +156,11 @@ async def test_a_correction_in_reply_to_one_of_these_is_answered(ana):
     assert await ana.says("have fun!", reply_to=absence) is None
     assert "edit the command" in (await ana.says("until the 20th", reply_to=absence)).text
     assert "or later" not in (await ana.says("/away back")).text
+
+
+async def test_a_refused_leave_that_is_edited_takes_out_all_that_it_names(chat, ana):
+    await ana.says("/leave @ben @cleo on 99 feb")
+    assert "3 people are in" in (await ana.says("/members")).text
+    [refused] = [each for each in chat.messages if each.text.startswith("/leave")]
+    await ana.edits(refused, "/leave @ben @cleo")
+    assert "1 person is in" in (await ana.says("/members")).text

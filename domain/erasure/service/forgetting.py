@@ -13,8 +13,8 @@ from domain.erasure.model.redaction import BLANK, NameRules, Redactor
 from domain.erasure.store import forgetting
 from domain.expenses.store import bills
 from domain.payments.service import balances
-from domain.people.service import members, teams
-from domain.people.store import setup_changes, users
+from domain.people.service import members
+from domain.people.store import setup_changes, teams, users
 from domain.schedules import store as schedules
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 
+from domain.core.model.actors import Actor
 from domain.core.model.groups import Trip
 from domain.core.model.members import Member, Newcomer, Standing
 from domain.core.model.money import Money
@@ -18,6 +19,7 @@ from domain.expenses.model.renumbering import Renumbering
 from domain.merges import store as merges
 from domain.merges.service import import_adoption
 from domain.payments.store import balances
+from domain.people.model.refusals import SettingIsForAdmins
 from domain.people.model.settings import Setting
 from domain.people.service import members, settings
 from domain.people.store import absences, residence, setup_changes, teams, trips
@@ -62,8 +64,10 @@ class SetupMove:
             value = getattr(self.young.group, setting.field)
             if chooser_id := choosers.get(setting):
                 user_id = self.young.roster[chooser_id].user_id or 0
-                may = partial(is_admin, user_id)
-                if not await settings.choose(self.tx, self.ids[chooser_id], setting, value, may):
+                chooser = Actor(self.ids[chooser_id], "", partial(is_admin, user_id))
+                try:
+                    await settings.choose(self.tx, chooser, setting, value)
+                except SettingIsForAdmins:
                     refused.append(setting)
             elif getattr(self.tx.group, setting.field) is None:
                 filled = replace(self.tx.group, **{setting.field: value})

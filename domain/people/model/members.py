@@ -7,14 +7,18 @@ from fractions import Fraction
 from math import gcd, lcm
 
 from domain.core.model import limits
+from domain.core.model.actors import Actor, Role
 from domain.core.model.events import Event
 from domain.core.model.members import Member, Person, Roster
 from domain.core.model.text import folded
 
+MOST_NAMESAKES = 3
+
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    # Just these, in place of those who were in it.
+    """A set of people, given in full or as a change to the current set."""
+
     only: tuple[Person, ...] = ()
     everyone: bool = False
     added: tuple[Person, ...] = ()
@@ -24,23 +28,24 @@ class Selection:
         return bool(self.only or self.everyone or self.added or self.removed)
 
     @property
-    def is_whole(self) -> bool:
+    def is_complete(self) -> bool:
         return bool(self.only or self.everyone)
-
-
-MOST_NAMESAKES = 3
 
 
 @dataclass(frozen=True, slots=True)
 class NamesakeJoined(Event):
-    """In place of `MemberJoined`, which follows once they turn out to be someone else."""
+    """Emitted in place of `MemberJoined`, which follows if they are none of these guests."""
 
     member: Member
     guests: tuple[Member, ...]
 
 
+def own_roles(actor: Actor, *member_ids: int) -> set[Role]:
+    return {Role.SELF} if member_ids == (actor.member_id,) else set()
+
+
 def namesakes_of(member: Member, roster: Roster) -> tuple[Member, ...]:
-    """The guests with the first name of someone who is on Telegram."""
+    """The guests who have the same first name as a Telegram user."""
     if member.is_guest:
         return ()
     guests = (other for other in roster if other.is_guest and other.has_joined)
@@ -60,7 +65,10 @@ def is_valid_weight(weight: Fraction) -> bool:
 def weights_for_parts(
     parts: Mapping[int, Fraction], sharers: Sequence[Member]
 ) -> dict[int, Fraction]:
-    """By member id, or none if no weights can do it. The others share the rest as they do now."""
+    """Weights that give these members these parts of every expense, or none if no weights can.
+
+    The others share the rest as they do now.
+    """
     others = {member.id: member.weight for member in sharers if member.id not in parts}
     rest, theirs = 1 - sum(parts.values()), sum(others.values())
     if rest < 0 or bool(rest) != bool(others) or min(parts.values()) <= 0:

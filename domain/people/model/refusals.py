@@ -1,6 +1,7 @@
 """Changes to a group's people that cannot be made."""
 
 from domain.core.model.refusals import Refusal
+from domain.people.model.settings import Setting
 
 
 class MemberRefusal(Refusal):
@@ -40,6 +41,22 @@ class NobodyTravels(MemberRefusal, code="members.nobody_travels"):
 
 
 class NoTrip(MemberRefusal, code="members.no_trip"):
+    pass
+
+
+class TripIsOver(MemberRefusal, code="members.trip_is_over"):
+    pass
+
+
+class TripNameTooLong(MemberRefusal, code="members.trip_name_too_long"):
+    pass
+
+
+class SettingIsForAdmins(MemberRefusal, code="members.setting_is_for_admins"):
+    setting: Setting
+
+
+class NotYourPreferences(MemberRefusal, code="members.not_your_preferences"):
     pass
 
 

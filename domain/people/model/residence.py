@@ -16,7 +16,7 @@ _DAY = timedelta(days=1)
 
 @dataclass(frozen=True, slots=True)
 class MembershipChange:
-    """The day of joining is lived there and the day of leaving is not, so a room counts once."""
+    """The day of joining counts as lived there and the day of leaving does not."""
 
     member_id: int
     day: date
@@ -31,7 +31,7 @@ class Residence:
         self._founding = _founding(self._changes)
 
     def is_known(self, member: Member) -> bool:
-        """Not for someone who had left before their group was imported."""
+        """False for someone who had left before their group was imported."""
         return member.is_active or bool(self._of(member.id))
 
     def gaps(self, member: Member) -> list[Period]:
@@ -50,7 +50,7 @@ class Residence:
         return [*gaps, Period(gone_since, date.max)] if gone_since else gaps
 
     def united(self, guest: Member, member: Member) -> list[MembershipChange]:
-        """The changes of one person who lived there whenever either of the two did."""
+        """The changes after a merge: the member lived there whenever either of the two did."""
         both = self._of(guest.id, member.id)
         inside = {each.id for each in (guest, member) if self._was_in_at_first(each)}
         changes = []
@@ -71,7 +71,10 @@ class Residence:
 
 
 def _founding(changes: Sequence[MembershipChange]) -> set[MembershipChange]:
-    """The joinings that were no moving in. Whoever joins as someone leaves may take their room."""
+    """The first joinings, by people who lived there already.
+
+    They end at the first leaving, since whoever joins after that may be taking the room.
+    """
     seen = [change for change in changes if not change.is_stated]
     if not seen:
         return set()

@@ -7,6 +7,17 @@ from enum import StrEnum
 SNOOZE = timedelta(days=3)
 
 
+class Setting(StrEnum):
+    CURRENCY = "currency"
+    TIMEZONE = "timezone"
+    LANGUAGE = "language"
+    QUIET_HOURS = "quiet hours"
+
+    @property
+    def field(self) -> str:
+        return self.replace(" ", "_")
+
+
 @dataclass(frozen=True, slots=True)
 class Preferences:
     autoconfirm: bool = False
@@ -18,12 +29,18 @@ class Preferences:
         return self.snoozed_until if self.snoozed_until and now < self.snoozed_until else None
 
 
-class Setting(StrEnum):
-    CURRENCY = "currency"
-    TIMEZONE = "timezone"
-    LANGUAGE = "language"
-    QUIET_HOURS = "quiet hours"
+class Option(StrEnum):
+    """A change to a member's preferences. Buttons carry these codes."""
 
-    @property
-    def field(self) -> str:
-        return self.replace(" ", "_")
+    AUTOCONFIRM = "auto"
+    ASK = "ask"
+    SNOOZE = "snooze"
+    MUTE = "mute"
+    REMIND = "remind"
+
+    def fields(self, snooze_until: datetime) -> dict[str, object]:
+        """The fields of `Preferences` that it sets."""
+        if self in (Option.AUTOCONFIRM, Option.ASK):
+            return {"autoconfirm": self is Option.AUTOCONFIRM}
+        until = snooze_until if self is Option.SNOOZE else None
+        return {"muted": self is Option.MUTE, "snoozed_until": until}

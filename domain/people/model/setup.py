@@ -22,20 +22,20 @@ class Setup:
     weights: dict[int, Fraction] = field(default_factory=dict)
     absences: list[tuple[int, Period]] = field(default_factory=list)
 
-    def unlike(self, other: "Setup") -> "Setup":
-        """The parts that the other lacks, or has otherwise."""
+    def minus(self, other: "Setup") -> "Setup":
+        """The parts that are missing or different in the other."""
         return Setup(
-            _unlike(self.trips, other.trips),
-            _unlike(self.teams, other.teams),
-            _unlike(self.standings, other.standings),
-            _unlike(self.weights, other.weights),
+            _differing(self.trips, other.trips),
+            _differing(self.teams, other.teams),
+            _differing(self.standings, other.standings),
+            _differing(self.weights, other.weights),
             [absence for absence in self.absences if absence not in other.absences],
         )
 
 
 @dataclass(frozen=True, slots=True)
 class SetupChange:
-    """Only the parts that differ."""
+    """`before` and `after` hold only the parts that differ."""
 
     author_id: int
     before: Setup
@@ -44,9 +44,7 @@ class SetupChange:
 
     @classmethod
     def between(cls, author_id: int, before: Setup, after: Setup) -> Self | None:
-        return (
-            cls(author_id, before.unlike(after), after.unlike(before)) if before != after else None
-        )
+        return cls(author_id, before.minus(after), after.minus(before)) if before != after else None
 
     @property
     def started_trip_id(self) -> int | None:
@@ -68,7 +66,7 @@ class SetupChange:
     def member_ids(self) -> set[int]:
         return {*self.after.standings, *self.weighed_ids, *self.absent_ids}
 
-    def still_stands(self, now: Setup) -> bool:
+    def can_be_undone(self, now: Setup) -> bool:
         """Whether undoing it would take back nothing that came later.
 
         Who comes on a new trip is picked afterwards, so that counts as part of starting it.
@@ -86,5 +84,5 @@ class SetupChange:
         )
 
 
-def _unlike(one: Mapping[Key, Value], other: Mapping[Key, Value]) -> dict[Key, Value]:
+def _differing(one: Mapping[Key, Value], other: Mapping[Key, Value]) -> dict[Key, Value]:
     return {key: value for key, value in one.items() if other.get(key) != value}

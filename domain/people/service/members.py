@@ -1,41 +1,35 @@
-"""Who is in a group: recognising people, joining, leaving and guests."""
+"""The steps that other services share: finding people's member rows, joining and leaving."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from datetime import date
 from fractions import Fraction
 
-from domain.core.model import limits, rights
-from domain.core.model.actors import Actor, Role
+from domain.core.model import limits
 from domain.core.model.events import MemberJoined, MemberLeft, MemberReturned
 from domain.core.model.members import Member, Newcomer, Person, Standing
 from domain.core.model.refusals import MemberIsForgotten
 from domain.core.model.text import folded
 from domain.core.service.transaction import GroupTransaction
-from domain.core.store import members
-from domain.payments.store import balances
-from domain.people.model import members as weights
-from domain.people.model.members import NamesakeJoined, Selection, namesakes_of
+from domain.core.store import accounts, members
+from domain.people.model.members import NamesakeJoined, Selection, is_valid_weight, namesakes_of
 from domain.people.model.refusals import (
     AlreadyIn,
     BadWeight,
     LeftByChoice,
-    NameTaken,
     NameTooLong,
     NotAGuest,
     NotIn,
     TooManyMembers,
 )
 from domain.people.model.residence import MembershipChange
-from domain.people.store import residence, teams, users
-from domain.schedules import service as schedules
-from domain.schedules import store as schedule_store
+from domain.people.store import residence, users
 
 
 async def recognise(tx: GroupTransaction, user_id: int, name: str, username: str | None) -> Member:
-    """The member who is this user, with their name brought up to date. It joins nobody.
+    """The member row of a Telegram user, created or brought up to date.
 
-    A username finds a guest only for someone never seen before, so that a username which changes
+    A username matches a guest only for a user never seen before, so that a username which changes
     hands moves no debt.
     """
     name = name[: limits.NAME_CHARACTERS]
@@ -54,13 +48,8 @@ async def recognise(tx: GroupTransaction, user_id: int, name: str, username: str
     return await _create(tx, Newcomer(name, username, user_id))
 
 
-async def note_speaking(tx: GroupTransaction, member: Member) -> None:
-    if not member.has_spoken:
-        await change(tx, replace(member, has_spoken=True))
-
-
 async def identify(tx: GroupTransaction, person: Person) -> Member:
-    """The member row of someone who was named. It joins nobody."""
+    """The member row of someone who was named. A new row is an onlooker's."""
     if isinstance(person, Member):
         return tx.roster[person.id]
     if len(person.name) > limits.NAME_CHARACTERS:
@@ -73,7 +62,7 @@ async def ids_of(tx: GroupTransaction, people: Iterable[Person]) -> tuple[int, .
 
 
 async def selected(tx: GroupTransaction, selection: Selection, current: Iterable[int]) -> list[int]:
-    """The members' ids once the selection is applied to the current ones. It joins nobody."""
+    """The members' ids once the selection is applied to the current ones."""
     if selection.everyone:
         current = [member.id for member in tx.roster.active]
     elif selection.only:
@@ -84,7 +73,7 @@ async def selected(tx: GroupTransaction, selection: Selection, current: Iterable
 
 
 async def enrol(tx: GroupTransaction, person: Person) -> Member:
-    """Someone named in an expense joins, unless they have left: a late bill brings nobody back."""
+    """Someone named in an expense joins, unless they have left: a late bill must not undo that."""
     member = await identify(tx, person)
     return member if member.has_joined else await join(tx, member)
 
@@ -99,9 +88,10 @@ async def join(tx: GroupTransaction, member: Member, *, never_left: bool = False
         raise TooManyMembers
     joined = await change(tx, replace(member, standing=Standing.ACTIVE))
     if not (never_left and await residence.forget_leaving(tx, member.id)):
-        await residence.record(tx, MembershipChange(member.id, await _day(tx), joined=True))
+        await residence.record(
+            tx, MembershipChange(member.id, await _day_of_change(tx), joined=True)
+        )
     if member.has_joined:
-        await schedules.welcome_back(tx, joined.id)
         tx.events.append(MemberReturned(joined))
     elif guests := namesakes_of(joined, tx.roster):
         tx.events.append(NamesakeJoined(joined, guests))
@@ -113,69 +103,25 @@ async def join(tx: GroupTransaction, member: Member, *, never_left: bool = False
 async def leave(tx: GroupTransaction, member: Member) -> Member:
     if not member.is_active:
         raise NotIn(member.id)
-    await schedules.pause_for_leaver(tx, member.id)
-    # Someone who has had a part in anything did not join by a slip.
-    leaving = MembershipChange(member.id, await _day(tx), joined=False)
-    await residence.record(tx, leaving, may_cancel=not await _has_an_account(tx, member))
+    # Joining and leaving on one day was a mistake, unless they have shared in something.
+    leaving = MembershipChange(member.id, await _day_of_change(tx), joined=False)
+    await residence.record(tx, leaving, may_cancel=not await has_an_account(tx, member))
     left = await change(tx, replace(member, standing=Standing.LEFT))
     tx.events.append(MemberLeft(left))
     return left
 
 
-async def state_day(tx: GroupTransaction, member: Member, day: date) -> None:
-    """The day on which a member who is in moved in, or one who has left moved out."""
-    change = MembershipChange(member.id, day, joined=member.is_active, is_stated=True)
-    await residence.restate(tx, change)
-
-
 async def set_weight(tx: GroupTransaction, member: Member, weight: Fraction) -> Member:
-    if not weights.is_valid_weight(weight):
+    if not is_valid_weight(weight):
         raise BadWeight
     return await change(tx, replace(member, weight=weight))
 
 
 async def bring_in(tx: GroupTransaction, member: Member) -> Member:
-    """On another's word, which does not bring back someone who can say so themselves."""
+    """Add someone else. A Telegram user who has left can only come back by their own choice."""
     if member.standing is Standing.LEFT and not member.is_guest:
         raise LeftByChoice(member.id)
     return await join(tx, member)
-
-
-async def add_guest(tx: GroupTransaction, guest: Newcomer) -> Member:
-    """Add a guest, or bring back one who left."""
-    if not (guest.username or guest.user_id):
-        _require_free(guest.name, (m for m in tx.roster if m.is_active or not m.is_guest))
-    return await bring_in(tx, await identify(tx, guest))
-
-
-async def rename_guest(tx: GroupTransaction, guest: Member, name: str) -> Member:
-    require_guest(guest)
-    if len(name) > limits.NAME_CHARACTERS:
-        raise NameTooLong
-    _require_free(name, (m for m in tx.roster if m.id != guest.id and m.has_joined))
-    return await change(tx, replace(guest, name=name))
-
-
-async def dismiss(tx: GroupTransaction, member: Member) -> Member:
-    """As if they had never joined. One who has had a part in anything leaves instead."""
-    repeating = await schedule_store.unended(tx)
-    if (
-        not member.is_active
-        or await _has_an_account(tx, member)
-        or any(member.id in schedule.people for schedule in repeating)
-    ):
-        return await leave(tx, member)
-    await residence.forget(tx, [member.id])
-    for name, member_ids in (await teams.of_group(tx)).items():
-        if others := [each for each in member_ids if each != member.id]:
-            await teams.save(tx, name, others)
-    return await change(tx, replace(member, standing=Standing.ONLOOKER))
-
-
-def require_may_bring_back(actor: Actor, member: Member) -> None:
-    if member.standing is Standing.LEFT and not member.is_guest:
-        roles = {Role.SELF} if member.id == actor.member_id else set()
-        rights.COME_BACK.require(actor, roles, LeftByChoice(member.id))
 
 
 def require_guest(member: Member) -> None:
@@ -189,21 +135,14 @@ async def change(tx: GroupTransaction, member: Member) -> Member:
     return member
 
 
-async def _day(tx: GroupTransaction) -> date:
-    """That of the message, unless a later change is known already."""
+async def _day_of_change(tx: GroupTransaction) -> date:
+    """The day of the message, but not before the last recorded joining or leaving."""
     said_on = tx.group.day_of(tx.said_at or tx.now)
     return min(max(said_on, await residence.latest_day(tx)), tx.today)
 
 
-async def _has_an_account(tx: GroupTransaction, member: Member) -> bool:
-    positions = (await balances.positions(tx, tx.now)).values()
-    return any(member.id in each.by_member for each in positions)
-
-
-def _require_free(name: str, others: Iterable[Member]) -> None:
-    for member in others:
-        if folded(member.name) == folded(name):
-            raise NameTaken(member.id)
+async def has_an_account(tx: GroupTransaction, member: Member) -> bool:
+    return any(account.member_id == member.id for account in await accounts.load(tx))
 
 
 def same_as(tx: GroupTransaction, newcomer: Newcomer) -> Member | None:
@@ -221,3 +160,12 @@ async def _create(tx: GroupTransaction, newcomer: Newcomer) -> Member:
     member = await members.create(tx, newcomer, Standing.ONLOOKER)
     tx.remember(member)
     return member
+
+
+async def note_speaking(tx: GroupTransaction, member: Member) -> None:
+    if not member.has_spoken:
+        await change(tx, replace(member, has_spoken=True))
+
+
+async def add_guest(tx: GroupTransaction, guest: Newcomer) -> Member:
+    return await bring_in(tx, await identify(tx, guest))

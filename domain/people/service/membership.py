@@ -13,6 +13,7 @@ from domain.core.model.members import Member, Newcomer, Person
 from domain.core.model.text import folded
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
+from domain.people.model.members import own_roles
 from domain.people.model.refusals import NameTaken, NameTooLong
 from domain.people.model.residence import MembershipChange
 from domain.people.service import members
@@ -52,8 +53,8 @@ async def enrol(tx: GroupTransaction, actor: Actor, *people: Person) -> list[Mem
 
 @use_case(rights.SET_UP_GROUP)
 async def join(tx: GroupTransaction, actor: Actor, member: Member) -> Member:
-    members.require_may_bring_back(actor, member)
-    return await members.join(tx, member)
+    is_own_choice = rights.COME_BACK.allows(actor, own_roles(actor, member.id))
+    return await (members.join if is_own_choice else members.bring_in)(tx, member)
 
 
 @use_case(rights.MARK_AS_LEFT)
@@ -85,7 +86,7 @@ async def add_guest(tx: GroupTransaction, actor: Actor, guest: Newcomer) -> Memb
     """Add a guest, or bring back one who left."""
     if not (guest.username or guest.user_id):
         _require_unused(guest.name, (m for m in tx.roster if m.is_active or not m.is_guest))
-    return await join(tx, actor, await members.identify(tx, guest))
+    return await members.bring_in(tx, await members.identify(tx, guest))
 
 
 @use_case(rights.SET_UP_GROUP, exclusive=True)

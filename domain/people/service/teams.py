@@ -1,28 +1,27 @@
 """Naming a set of members."""
 
-from domain.core.model import limits
+from domain.core.model import limits, rights
+from domain.core.model.actors import Actor
 from domain.core.model.members import Standing
 from domain.core.service.transaction import GroupTransaction
+from domain.core.service.use_cases import use_case
 from domain.people.model.members import Selection
 from domain.people.model.refusals import EmptyTeam, NoSuchTeam, NotInTeam, TeamExists, TooManyTeams
 from domain.people.service import members
 from domain.people.store import teams
 
 
-def require_room_for(tx: GroupTransaction, name: str) -> None:
+@use_case(rights.SET_UP_GROUP, exclusive=True)
+async def save(tx: GroupTransaction, actor: Actor, name: str, selection: Selection) -> list[int]:
+    """Make or change a team, and return its members' ids. Nobody joins the group by it."""
     if name not in tx.group.teams and len(tx.group.teams) >= limits.TEAMS:
         raise TooManyTeams
-
-
-async def save(tx: GroupTransaction, name: str, selection: Selection) -> list[int]:
-    """Make or change a team, and return its members' ids. It joins nobody."""
-    require_room_for(tx, name)
     current = (await teams.of_group(tx)).get(name)
-    if current is None and selection.added and not selection.is_whole:
+    if current is None and selection.added and not selection.is_complete:
         raise NoSuchTeam(name)
     if current is None:
         current = [member.id for member in tx.roster.active]
-    elif not selection.is_whole:
+    elif not selection.is_complete:
         for member_id in await members.ids_of(tx, selection.removed):
             if member_id not in current:
                 raise NotInTeam(member_id, name)
@@ -34,13 +33,13 @@ async def save(tx: GroupTransaction, name: str, selection: Selection) -> list[in
     return staying or member_ids
 
 
-async def rename(tx: GroupTransaction, name: str, new_name: str) -> None:
-    known = await teams.of_group(tx)
-    if new_name in known:
+@use_case(rights.SET_UP_GROUP, exclusive=True)
+async def rename(tx: GroupTransaction, actor: Actor, name: str, new_name: str) -> None:
+    if new_name in tx.group.teams:
         raise TeamExists(new_name)
-    await teams.remove(tx, name)
-    await teams.save(tx, new_name, known[name])
+    await teams.rename(tx, name, new_name)
 
 
-async def remove(tx: GroupTransaction, name: str) -> None:
+@use_case(rights.SET_UP_GROUP, exclusive=True)
+async def remove(tx: GroupTransaction, actor: Actor, name: str) -> None:
     await teams.remove(tx, name)

@@ -3,48 +3,121 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from domain.core.model import limits, rights
+from domain.core.model.actors import Actor
 from domain.core.model.groups import Trip
 from domain.core.model.money import Currency
 from domain.core.model.text import folded
 from domain.core.service.transaction import GroupTransaction
-from domain.expenses.store import bills
+from domain.core.service.use_cases import use_case
 from domain.people.model.members import Selection
-from domain.people.model.refusals import NobodyTravels, NoTrip
+from domain.people.model.refusals import NobodyTravels, NoTrip, TripIsOver, TripNameTooLong
 from domain.people.service import members
 from domain.people.store import trips
 
 
-async def start(tx: GroupTransaction, name: str, currency: Currency | None) -> Trip:
-    """With all members. The caller has ended the trip before it."""
+async def of_group(tx: GroupTransaction) -> list[Trip]:
+    """Newest first."""
+    return await trips.of_group(tx)
+
+
+def running(tx: GroupTransaction, trip_id: int | None = None) -> Trip:
+    trip = tx.group.trip
+    if trip and trip_id in (None, trip.id):
+        return trip
+    raise NoTrip if trip_id is None else TripIsOver
+
+
+def require_valid_name(name: str) -> None:
+    if len(name) > limits.NAME_CHARACTERS:
+        raise TripNameTooLong
+
+
+@use_case(rights.SET_UP_GROUP, exclusive=True)
+async def start(
+    tx: GroupTransaction, actor: Actor, name: str, currency: Currency | None, travellers: Selection
+) -> Trip | None:
+    """Only one trip runs at a time. Returns the one that this ends."""
+    require_valid_name(name)
+    ended = tx.group.trip and await end(tx, actor)
     trip = await trips.add(tx, Trip(0, name, currency, frozenset(), tx.now))
     tx.group = replace(tx.group, trip=trip, everyone_used_at=tx.now)
-    return trip
+    await _choose_travellers(tx, travellers)
+    return ended
 
 
-async def end(tx: GroupTransaction) -> Trip:
+@use_case(rights.SET_UP_GROUP, exclusive=True)
+async def change(
+    tx: GroupTransaction,
+    actor: Actor,
+    name: str,
+    currency: Currency | None,
+    travellers: Selection,
+    *,
+    may_clear_currency: bool = False,
+) -> None:
+    """The running trip keeps whatever is not given."""
+    require_valid_name(name)
+    trip = running(tx)
+    currency = currency if may_clear_currency else currency or trip.currency
+    await _save(tx, replace(trip, name=name or trip.name, currency=currency))
+    await _choose_travellers(tx, travellers)
+
+
+@use_case(rights.SET_UP_GROUP, exclusive=True)
+async def end(tx: GroupTransaction, actor: Actor, folded_name: str = "") -> Trip:
+    """A name, if one is given, must be the running trip's."""
+    if folded_name and not (tx.group.trip and folded(tx.group.trip.name) == folded_name):
+        raise TripIsOver
     ended = replace(running(tx), ended_at=tx.now)
     await trips.save(tx, ended)
     tx.group = replace(tx.group, trip=None, everyone_used_at=tx.now)
     return ended
 
 
-async def resume(tx: GroupTransaction, folded_name: str) -> None:
-    """The trip of this name or, with none given, the last one goes on. Any other ends."""
+@use_case(rights.SET_UP_GROUP, exclusive=True)
+async def resume(tx: GroupTransaction, actor: Actor, folded_name: str) -> None:
+    """Reopen the trip of this name or, with none given, the last one. Any other trip ends."""
     named = (t for t in await trips.of_group(tx) if folded_name in ("", folded(t.name)))
     if (trip := next(named, None)) is None:
         raise NoTrip
     if tx.group.trip and trip.ended_at:
-        await end(tx)
-    await change(tx, replace(trip, ended_at=None))
+        await end(tx, actor)
+    await _save(tx, replace(trip, ended_at=None))
 
 
-async def discard(tx: GroupTransaction) -> None:
-    """The running trip only ends if expenses have been added to it."""
-    await bills.remove_trip_if_unused(tx, (await end(tx)).id)
+@use_case(rights.SET_UP_GROUP, exclusive=True)
+async def set_travelling(
+    tx: GroupTransaction, actor: Actor, trip_id: int, member_id: int, comes: bool
+) -> None:
+    trip = running(tx, trip_id)
+    at_home = trip.stays_home - {member_id} if comes else trip.stays_home | {member_id}
+    await leave_at_home(tx, trip, at_home)
 
 
-async def choose_travellers(tx: GroupTransaction, selection: Selection) -> None:
-    """Whoever is named as coming joins the group, as if named in an expense."""
+@use_case(rights.SET_UP_GROUP, exclusive=True)
+async def choose_everyone(
+    tx: GroupTransaction, actor: Actor, name: str, at_home: Collection[int]
+) -> None:
+    """End the running trip. Leaving anyone out of "everyone" takes a new one, of this name."""
+    if at_home:
+        await start(tx, actor, name, None, Selection())
+        await leave_at_home(tx, running(tx), at_home)
+    elif tx.group.trip:
+        await end(tx, actor)
+
+
+async def leave_at_home(tx: GroupTransaction, trip: Trip, member_ids: Collection[int]) -> None:
+    """Everyone else travels."""
+    if all(member.id in member_ids for member in tx.roster.active):
+        raise NobodyTravels
+    await _save(tx, replace(trip, stays_home=frozenset(member_ids)))
+
+
+async def _choose_travellers(tx: GroupTransaction, selection: Selection) -> None:
+    """Whoever is named as coming also joins the group."""
+    if not selection:
+        return
     for person in (*selection.only, *selection.added):
         if not (member := await members.identify(tx, person)).is_active:
             await members.bring_in(tx, member)
@@ -55,19 +128,6 @@ async def choose_travellers(tx: GroupTransaction, selection: Selection) -> None:
     await leave_at_home(tx, trip, known - set(coming))
 
 
-def running(tx: GroupTransaction) -> Trip:
-    if tx.group.trip is None:
-        raise NoTrip
-    return tx.group.trip
-
-
-async def leave_at_home(tx: GroupTransaction, trip: Trip, member_ids: Collection[int]) -> None:
-    """Everyone else travels."""
-    if all(member.id in member_ids for member in tx.roster.active):
-        raise NobodyTravels
-    await change(tx, replace(trip, stays_home=frozenset(member_ids)))
-
-
-async def change(tx: GroupTransaction, changed: Trip) -> None:
-    await trips.save(tx, changed)
-    tx.group = replace(tx.group, trip=changed)
+async def _save(tx: GroupTransaction, trip: Trip) -> None:
+    await trips.save(tx, trip)
+    tx.group = replace(tx.group, trip=trip)

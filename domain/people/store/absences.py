@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Any
 
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy import delete, insert, select, update
 
 from domain.core.model.periods import Period
 from domain.core.store.scope import Scope
@@ -36,12 +37,7 @@ async def during(scope: Scope, period: Period) -> dict[int, list[Period]]:
 
 async def add(scope: Scope, member_id: int, period: Period) -> int:
     """The same days said twice are one absence, so that one Undo takes them back."""
-    row = {
-        "group_id": scope.group_id,
-        "member_id": member_id,
-        "first_day": period.first,
-        "last_day": period.last,
-    }
+    row = _row(scope, member_id, period)
     known: int | None = (await scope.run(select(absences.c.id).filter_by(**row))).scalar()
     if known:
         return known
@@ -51,22 +47,19 @@ async def add(scope: Scope, member_id: int, period: Period) -> int:
 
 
 async def add_all(scope: Scope, added: Iterable[tuple[int, Period]]) -> None:
-    rows = [
-        {"group_id": scope.group_id, "member_id": who, "first_day": p.first, "last_day": p.last}
-        for who, p in added
-    ]
-    if rows:
+    if rows := [_row(scope, *absence) for absence in added]:
         await scope.connection.execute(insert(absences), rows)
 
 
-async def remove(scope: Scope, absence_id: int) -> list[tuple[int, Period]]:
-    """Whose it was and when, if it was still there."""
-    return await _remove_where(scope, absences.c.id == absence_id)
+async def remove(scope: Scope, absence_id: int) -> tuple[int, Period] | None:
+    """Returns whose it was and when, if it was still there."""
+    ours = delete(absences).filter_by(group_id=scope.group_id, id=absence_id)
+    row = (await scope.run(ours.returning(absences))).first()
+    return (row.member_id, Period(row.first_day, row.last_day)) if row else None
 
 
 async def remove_exactly(scope: Scope, member_id: int, period: Period) -> None:
-    days = absences.c.first_day == period.first, absences.c.last_day == period.last
-    await _remove_where(scope, absences.c.member_id == member_id, *days)
+    await scope.run(delete(absences).filter_by(**_row(scope, member_id, period)))
 
 
 async def hand_over(scope: Scope, guest_id: int, member_id: int) -> None:
@@ -77,10 +70,6 @@ async def hand_over(scope: Scope, guest_id: int, member_id: int) -> None:
     )
 
 
-async def _remove_where(scope: Scope, *conditions: ColumnElement[bool]) -> list[tuple[int, Period]]:
-    rows = await scope.run(
-        delete(absences)
-        .where(absences.c.group_id == scope.group_id, *conditions)
-        .returning(absences)
-    )
-    return [(row.member_id, Period(row.first_day, row.last_day)) for row in rows]
+def _row(scope: Scope, member_id: int, period: Period) -> dict[str, Any]:
+    days = {"first_day": period.first, "last_day": period.last}
+    return {"group_id": scope.group_id, "member_id": member_id, **days}

@@ -46,7 +46,7 @@ async def record(scope: Scope, change: MembershipChange, *, may_cancel: bool = T
 
 
 async def restate(scope: Scope, change: MembershipChange) -> None:
-    """It takes the place of the member's last such change, and of all from its day on."""
+    """Replace the member's last change, if it is of the same kind, and all from this day on."""
     await _remove_last(scope, change.member_id, _COLUMNS.joined == change.joined)
     theirs = (_COLUMNS.group_id == scope.group_id, _COLUMNS.member_id == change.member_id)
     await scope.run(delete(membership_changes).where(*theirs, _COLUMNS.day >= change.day))
@@ -54,7 +54,7 @@ async def restate(scope: Scope, change: MembershipChange) -> None:
 
 
 async def forget_leaving(scope: Scope, member_id: int) -> bool:
-    """False if the member's last change was no leaving."""
+    """Remove the member's last change if it was a leaving, and say whether it was."""
     return await _remove_last(scope, member_id, ~_COLUMNS.joined)
 
 

@@ -21,7 +21,7 @@ chosen_settings = Table(
 
 
 async def choosers(scope: Scope) -> dict[str, int | None]:
-    """Who last chose each, where that is known."""
+    """The settings that have been chosen, each with who last chose it, where that is known."""
     theirs = select(chosen_settings).where(chosen_settings.c.group_id == scope.group_id)
     return {row.setting: row.chosen_by for row in await scope.run(theirs)}
 

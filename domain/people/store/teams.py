@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import delete, select, text
+from sqlalchemy import delete, select, text, update
 from sqlalchemy.dialects.postgresql import insert
 
 from domain.core.store.scope import Scope
@@ -35,6 +35,11 @@ async def save(scope: Scope, name: str, member_ids: Sequence[int]) -> None:
     row = {"member_ids": list(member_ids)}
     new = insert(teams).values(group_id=scope.group_id, name=name, **row)
     await scope.run(new.on_conflict_do_update(index_elements=["group_id", "name"], set_=row))
+
+
+async def rename(scope: Scope, name: str, new_name: str) -> None:
+    named = (teams.c.group_id == scope.group_id, teams.c.name == name)
+    await scope.run(update(teams).where(*named).values(name=new_name))
 
 
 async def remove(scope: Scope, name: str) -> None:

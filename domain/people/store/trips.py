@@ -1,4 +1,4 @@
-"""Trips, and what was spent on them."""
+"""Trips. The running one is read with the group."""
 
 from dataclasses import replace
 
@@ -28,7 +28,7 @@ async def of_group(scope: Scope) -> list[Trip]:
 
 
 async def add(scope: Scope, trip: Trip) -> Trip:
-    """It comes back with an id of this group's."""
+    """Returns the trip with its new id."""
     added = await scope.run(
         insert(trips).returning(trips.c.id),
         group_id=scope.group_id,

@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from domain.core.store.scope import Scope
 from domain.core.store.tables import key, members, metadata, required
 
+# Guests who, by an imported file, are Telegram users that the chat has not seen yet.
 awaited_users = Table(
     "awaited_users",
     metadata,
@@ -34,7 +35,7 @@ async def awaited_guest_id(scope: Scope, user_id: int) -> int | None:
 
 
 async def awaited_ids(scope: Scope) -> dict[int, int]:
-    """By member."""
+    """User ids by member id."""
     rows = await scope.run(_STILL_GUESTS.where(awaited_users.c.group_id == scope.group_id))
     return {row.member_id: row.user_id for row in rows}
 
@@ -49,6 +50,5 @@ async def add_awaited(scope: Scope, user_ids_by_member: Mapping[int, int]) -> No
 
 
 async def group_ids(connection: AsyncConnection, user_id: int) -> list[int]:
-    """Ascending, which is the order in which to take several groups' locks."""
     known = select(members.c.group_id).where(members.c.user_id == user_id)
-    return sorted((await connection.execute(known)).scalars())
+    return list((await connection.execute(known)).scalars())

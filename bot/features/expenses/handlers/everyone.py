@@ -30,11 +30,8 @@ async def _ask_if_the_same(ctx: MemberContext) -> None:
     if answer == view.SAME:
         return
     at_home = _ask_who_stays_home(ctx) if answer == view.CHOOSE else set()
-    if group.trip:
-        await trips.end(tx)
+    await trips.choose_everyone(tx, ctx.actor, ctx.group_words.day(tx.today), at_home)
     if at_home:
-        trip = await trips.start(tx, ctx.group_words.day(tx.today), None)
-        await trips.leave_at_home(tx, trip, at_home)
         ctx.reply(view.card(ctx.words, ctx.group, 0, group.trip))
     elif group.trip:
         ctx.reply(view.ended(ctx.words, ctx.group, group.trip, ()))

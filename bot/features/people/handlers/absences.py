@@ -1,7 +1,7 @@
 """/away."""
 
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import timedelta
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt, Rejected
@@ -16,10 +16,9 @@ from bot.language.text.labels import is_just
 from bot.language.text.typed import Typed
 from domain.core.model.periods import Period
 from domain.expenses.service import sharing
+from domain.people.model.setup import Setup
 from domain.people.service import absences
-from domain.people.service.absences import Withdrawn
-from domain.people.store.absences import during
-from domain.setup.service import Undoable
+from domain.setup import service as setup
 
 # Long enough for the quarter's bill that has yet to come.
 LISTED_FOR = timedelta(days=120)
@@ -27,9 +26,9 @@ LISTED_FOR = timedelta(days=120)
 
 async def away(ctx: MemberContext) -> None:
     tx, typed = ctx.tx, ctx.incoming.typed
-    undoable = await undo_setup.begin(ctx)
+    before = await undo_setup.begin(ctx)
     if not typed.text or asks_to_see(typed, ctx.parse_context):
-        known = await during(tx, Period(tx.today - LISTED_FOR, date.max))
+        known = await absences.since(tx, tx.today - LISTED_FOR)
         raise Prompt(view.list_and_ask(ctx.words, ctx.names, known, tx.today))
     if is_just(typed.text, ctx.parse_context, Verb.UNDO):
         return await undo_setup.undo_latest(ctx, lambda change: change.absent_ids)
@@ -41,16 +40,17 @@ async def away(ctx: MemberContext) -> None:
         answer = read_absence(Typed(ctx.incoming.answers["days"]), ctx.parse_context)
         reading = replace(answer, people=reading.people or answer.people)
     for member in await identified(ctx, reading.people):
-        await _apply(ctx, undoable, member.id, reading)
-        undoable = await undoable.next()
+        await _apply(ctx, before, member.id, reading)
+        before = await setup.snapshot(tx)
     return None
 
 
 async def undo(ctx: MemberContext, absence_id: int) -> None:
-    removed = await absences.withdraw(ctx.tx, absence_id)
+    removed = await absences.withdraw(ctx.tx, ctx.actor, absence_id)
     if not removed:
         raise Rejected(view.already_withdrawn(ctx.words))
-    ctx.show(_withdrawn(ctx, removed))
+    member_id, period = removed
+    ctx.show(await _withdrawn(ctx, member_id, [period]))
 
 
 async def share_again(ctx: MemberContext, member_id: int) -> None:
@@ -72,36 +72,35 @@ async def share_again(ctx: MemberContext, member_id: int) -> None:
 
 
 async def _apply(
-    ctx: MemberContext, undoable: Undoable, member_id: int, reading: AbsenceReading
+    ctx: MemberContext, before: Setup, member_id: int, reading: AbsenceReading
 ) -> None:
-    """Days that are already spent away stay, unless they are named."""
     tx, days = ctx.tx, reading.days
     if reading.change is Change.MARK:
         if days is None:
             raise Rejected(view.ask_when(ctx.words))
-        return await _mark(ctx, undoable, member_id, days)
+        return await _mark(ctx, before, member_id, days)
     if reading.change is Change.RETURN:
         back_on = days.first if days else tx.today
-        absence = await absences.covering(tx, member_id, back_on)
-        if absence is None and back_on > tx.today:
+        days_left = await absences.days_left(tx, member_id, back_on)
+        if days_left is None and back_on > tx.today:
             until_then = Period(tx.today, back_on - timedelta(days=1))
-            return await _mark(ctx, undoable, member_id, until_then)
-        days = Period(back_on, absence.last if absence else back_on)
-    removed = await absences.withdraw_days(tx, member_id, days or Period(tx.today, date.max))
+            return await _mark(ctx, before, member_id, until_then)
+        days = days_left or Period(back_on, back_on)
+    removed = await absences.withdraw_days(tx, ctx.actor, member_id, days)
     if not removed:
         raise Rejected(view.not_away(ctx.words, ctx.names, member_id, days, tx.today))
-    return await undo_setup.reply_with_undo(ctx, undoable, _withdrawn(ctx, removed))
+    return await undo_setup.reply_with_undo(ctx, before, await _withdrawn(ctx, member_id, removed))
 
 
-async def _mark(ctx: MemberContext, undoable: Undoable, member_id: int, period: Period) -> None:
-    """Its Undo names the absence, so that it also works where the same days were said before."""
-    absence_id, outdated = await absences.mark(ctx.tx, member_id, period)
-    absence = absence_id, member_id, period
+async def _mark(ctx: MemberContext, before: Setup, member_id: int, period: Period) -> None:
+    """Its Undo names the absence, since marking the same days again records no change."""
+    absence = await absences.mark(ctx.tx, ctx.actor, member_id, period), member_id, period
+    outdated = await sharing.outdated(ctx.tx, member_id)
     card = view.marked(ctx.words, ctx.names, ctx.me.id, absence, outdated, ctx.tx.today)
-    change = await undoable.keep()
+    change = await undo_setup.record(ctx, before)
     ctx.reply(card, subject=change and undo_setup.subject_of(change))
 
 
-def _withdrawn(ctx: MemberContext, removed: Withdrawn) -> Screen:
-    facts = removed.member_id, removed.periods, removed.outdated
-    return view.withdrawn(ctx.words, ctx.names, ctx.me.id, *facts, ctx.tx.today)
+async def _withdrawn(ctx: MemberContext, member_id: int, periods: list[Period]) -> Screen:
+    facts = member_id, periods, await sharing.outdated(ctx.tx, member_id), ctx.tx.today
+    return view.withdrawn(ctx.words, ctx.names, ctx.me.id, *facts)

@@ -22,11 +22,11 @@ from bot.language.commands.people import read_people
 from bot.language.text.typed import Typed
 from domain.core.model.members import Member, Newcomer
 from domain.payments.service import balances
-from domain.people.service import members
+from domain.people.service import membership
 
 
 async def guest(ctx: MemberContext) -> None:
-    undoable = await undo_setup.begin(ctx)
+    before = await undo_setup.begin(ctx)
     reading = read_guest(ctx.incoming.typed, ctx.parse_context)
     match reading.verb:
         case Verb.SHOW:
@@ -43,11 +43,12 @@ async def guest(ctx: MemberContext) -> None:
                 raise Rejected(view.guest_usage(ctx.words))
             await _rename(ctx, guest_called(ctx, reading.guests), reading.other)
         case Verb.REMOVE:
-            await undo_setup.reply_with_undo(ctx, undoable, await _remove(ctx, reading.guests))
+            await undo_setup.reply_with_undo(ctx, before, await _remove(ctx, reading.guests))
         case _:
-            added = [await members.add_guest(ctx.tx, g) for g in _named(ctx, reading.guests)]
+            named = _named(ctx, reading.guests)
+            added = [await membership.add_guest(ctx.tx, ctx.actor, each) for each in named]
             text = view.guests_added(ctx.words, ctx.names, added)
-            await undo_setup.reply_with_undo(ctx, undoable, text)
+            await undo_setup.reply_with_undo(ctx, before, text)
 
 
 async def edit_message(ctx: MemberContext) -> None:
@@ -70,11 +71,10 @@ async def _remove(ctx: MemberContext, typed: Typed) -> Markup:
     people = read_people(typed, ctx.parse_context)
     if not people:
         raise Rejected(view.guest_usage(ctx.words))
-    standing, told = await balances.current(ctx.tx), []
+    nets, told = await balances.current(ctx.tx), []
     for member in await identified(ctx, people):
-        members.require_guest(member)
-        await members.leave(ctx.tx, member)
-        told.append(view.left(ctx.words, ctx.names, member, ctx.me, standing.of(member.id)))
+        await membership.remove_guest(ctx.tx, ctx.actor, member)
+        told.append(view.left(ctx.words, ctx.names, member, ctx.me, nets.of(member.id)))
     return lines(*told)
 
 
@@ -82,7 +82,7 @@ async def _rename(ctx: MemberContext, renamed: Member, typed: Typed) -> None:
     [new, *more] = _named(ctx, typed)
     if more or new.username or new.user_id:
         raise Rejected(view.guest_usage(ctx.words))
-    await members.rename_guest(ctx.tx, renamed, new.name)
+    await membership.rename_guest(ctx.tx, ctx.actor, renamed, new.name)
     ctx.reply(view.guest_renamed(ctx.words, renamed.name, new.name))
 
 
@@ -100,11 +100,11 @@ def _named(ctx: MemberContext, typed: Typed) -> list[Newcomer]:
     return [
         Newcomer(pick.name, pick.username, pick.user_id)
         if (pick := picked.get(name))
-        else _called(name)
+        else _newcomer(name)
         for name in names
     ]
 
 
-def _called(name: str) -> Newcomer:
+def _newcomer(name: str) -> Newcomer:
     username = re.fullmatch(r"@(\w+)", name, re.ASCII)
     return Newcomer(username[1], username[1]) if username else Newcomer(name)

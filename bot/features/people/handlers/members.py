@@ -14,13 +14,12 @@ from bot.language.commands.instructions import Verb, after_start, asks_to_see
 from bot.language.commands.membership import Joining, read_joining
 from bot.language.commands.people import read_leading_people
 from domain.core.model.members import Member, Person, Standing
-from domain.core.model.periods import Period
 from domain.expenses.service import sharing
 from domain.payments.service import balances
-from domain.people.service import members
-from domain.people.store import absences
+from domain.people.service import absences, membership
+from domain.setup import service as setup
 
-# Each is told by a mention, and most get a message with an Undo of their own.
+# Each of them is mentioned, most in a message of their own.
 MOST_AT_ONCE = 10
 
 
@@ -28,26 +27,26 @@ async def join(ctx: MemberContext) -> None:
     reading = await _reading(ctx, "add")
     if reading is None:
         return
-    undoable = await undo_setup.begin(ctx)
+    before = await undo_setup.begin(ctx)
     named = await identified(ctx, reading.people)
     joined = [
-        await (members.join if member.id == ctx.me.id else members.bring_in)(ctx.tx, member)
+        await membership.join(ctx.tx, ctx.actor, member)
         for member in named
         if not (reading.day and member.is_active)
     ]
     text = view.joined(ctx.words, ctx.names, joined, ctx.me.id)
     if joined == [ctx.me]:
-        await undoable.keep()
+        await undo_setup.record(ctx, before)
         ctx.reply(text)
     elif joined:
-        await undo_setup.reply_with_undo(ctx, undoable, text)
-    await _state_day(ctx, named, reading.day)
+        await undo_setup.reply_with_undo(ctx, before, text)
+    await _set_moving_day(ctx, named, reading.day)
 
 
 async def join_from_welcome(ctx: MemberContext) -> None:
-    undoable = await undo_setup.begin(ctx)
-    await members.join(ctx.tx, ctx.me)
-    await undoable.keep()
+    before = await undo_setup.begin(ctx)
+    await membership.join(ctx.tx, ctx.actor, ctx.me)
+    await undo_setup.record(ctx, before)
     redraw_welcome(ctx)
     ctx.toast = view.you_are_in(ctx.words)
 
@@ -63,15 +62,15 @@ async def leave(ctx: MemberContext) -> None:
     if not reading.people and ctx.me.is_active:
         ctx.choose("leave", *view.ask_to_leave(ctx.words))
     leavers = await identified(ctx, reading.people)
-    standing = await balances.current(ctx.tx)
+    nets = await balances.current(ctx.tx)
     for leaver in leavers:
         if reading.day and leaver.standing is Standing.LEFT:
             continue
-        undoable = await undo_setup.begin(ctx)
-        await members.leave(ctx.tx, leaver)
-        text = view.left(ctx.words, ctx.names, leaver, ctx.me, standing.of(leaver.id))
-        await undo_setup.reply_with_undo(ctx, undoable, text)
-    return await _state_day(ctx, leavers, reading.day)
+        before = await setup.snapshot(ctx.tx)
+        await membership.leave(ctx.tx, ctx.actor, leaver)
+        text = view.left(ctx.words, ctx.names, leaver, ctx.me, nets.of(leaver.id))
+        await undo_setup.reply_with_undo(ctx, before, text)
+    return await _set_moving_day(ctx, leavers, reading.day)
 
 
 async def undo_leaving(ctx: MemberContext, member_id: int) -> None:
@@ -79,7 +78,7 @@ async def undo_leaving(ctx: MemberContext, member_id: int) -> None:
     leaver = ctx.tapped_member(member_id)
     if not leaver.has_joined:
         raise DeadButton
-    member = await members.join(ctx.tx, leaver, never_left=True)
+    member = await membership.undo_leaving(ctx.tx, ctx.actor, leaver)
     ctx.show(view.back_in(ctx.words, ctx.names, member, ctx.me))
 
 
@@ -94,7 +93,7 @@ async def list_members(ctx: MemberContext) -> None:
 
 
 async def turn_page(ctx: MemberContext, page: int) -> None:
-    away = await absences.during(ctx.tx, Period(ctx.tx.today, date.max))
+    away = await absences.since(ctx.tx, ctx.tx.today)
     ctx.show(view.roster(ctx.words, ctx.group, away, ctx.tx.today, page))
 
 
@@ -102,21 +101,21 @@ async def identified(ctx: MemberContext, people: Sequence[Person]) -> list[Membe
     """Those who were named, or else the speaker."""
     if len(people) > MOST_AT_ONCE:
         raise Rejected(view.too_many_at_once(ctx.words, MOST_AT_ONCE))
-    return [await members.identify(ctx.tx, person) for person in people] or [ctx.me]
+    return await membership.identify(ctx.tx, ctx.actor, *people) or [ctx.me]
 
 
-async def _state_day(ctx: MemberContext, named: Sequence[Member], day: date | None) -> None:
+async def _set_moving_day(ctx: MemberContext, named: Sequence[Member], day: date | None) -> None:
     if day is None:
         return
     for member in (ctx.tx.roster[each.id] for each in named):
-        await members.state_day(ctx.tx, member, day)
+        await membership.set_moving_day(ctx.tx, ctx.actor, member, day)
         text = view.moved(ctx.words, ctx.names, member, day, ctx.tx.today)
         outdated = await sharing.outdated(ctx.tx, member.id)
         ctx.reply(with_offer(ctx.words, Screen(text), member.id, outdated))
 
 
 async def _reading(ctx: MemberContext, verb: str) -> Joining | None:
-    """Who joins or leaves the group. None if it was about something else, which is now answered."""
+    """Who joins or leaves the group. None if the text asked for something else, now answered."""
     if asks_to_see(ctx.incoming.typed, ctx.parse_context):
         await turn_page(ctx, 0)
         return None

@@ -18,8 +18,8 @@ from bot.language.commands.instructions import (
 from bot.language.text.typed import Typed
 from bot.language.text.unreadable import BadPeriod
 from bot.language.text.vocabulary import Term
-from domain.people.model.settings import SNOOZE, Preferences
-from domain.people.service import preferences
+from domain.people.model.settings import Option, Preferences
+from domain.people.service import settings
 
 
 async def autoconfirm(ctx: MemberContext) -> None:
@@ -29,7 +29,7 @@ async def autoconfirm(ctx: MemberContext) -> None:
     is_on = read_switch(typed, ctx.parse_context, Word.AUTOCONFIRM)
     if is_on is None:
         raise Rejected(view.on_or_off(ctx.words))
-    chosen = await _choose(ctx, "auto" if is_on else "ask")
+    chosen = await _choose(ctx, Option.AUTOCONFIRM if is_on else Option.ASK)
     return ctx.reply(view.autoconfirm(ctx.words, ctx.names(ctx.me.id), chosen))
 
 
@@ -43,47 +43,37 @@ async def pause_or_resume(ctx: MemberContext) -> None:
     )
     is_on = read_switch(rest, context, Word.REMINDERS) if rest.text else True
     if route == "/unmute" and is_on:
-        chosen = await _choose(ctx, "remind")
+        chosen = await _choose(ctx, Option.REMIND)
     elif route != "/unmute" and is_on is not None:
-        chosen = await _choose(ctx, route.removeprefix("/") if is_on else "remind")
+        chosen = await _choose(ctx, Option(route.removeprefix("/")) if is_on else Option.REMIND)
     else:
-        until = _end_of_pause(ctx, rest)
-        chosen = await preferences.change(ctx.tx, ctx.me.id, muted=False, snoozed_until=until)
+        chosen = await _choose(ctx, Option.SNOOZE, _end_of_pause(ctx, rest))
     return ctx.reply(view.reminders(ctx.words, ctx.group, chosen, ctx.tx.now))
 
 
 async def show_menu(ctx: MemberContext) -> None:
-    chosen = await preferences.of(ctx.tx, ctx.me.id)
+    chosen = await settings.preferences_of(ctx.tx, ctx.me.id)
     ctx.show(view.menu(ctx.words, ctx.group, ctx.me.id, chosen, ctx.tx.now))
 
 
 async def choose_in_menu(ctx: MemberContext, member_id: int, choice: str) -> None:
-    if member_id != ctx.me.id:
-        raise Rejected(view.not_yours(ctx.words))
-    await _choose(ctx, choice)
+    if choice not in list(Option):
+        raise DeadButton
+    await settings.set_preference(ctx.tx, ctx.actor, member_id, Option(choice))
     await show_menu(ctx)
 
 
 async def pause_from_reminder(ctx: MemberContext) -> None:
-    chosen = await _choose(ctx, ctx.incoming.route)
+    chosen = await _choose(ctx, Option(ctx.incoming.route))
     ctx.toast, ctx.pop_up = view.paused(ctx.words, ctx.group, chosen, ctx.tx.now), True
 
 
-async def _choose(ctx: MemberContext, choice: str) -> Preferences:
-    changes: dict[str, dict[str, object]] = {
-        "auto": {"autoconfirm": True},
-        "ask": {"autoconfirm": False},
-        "snooze": {"muted": False, "snoozed_until": ctx.tx.now + SNOOZE},
-        "mute": {"muted": True, "snoozed_until": None},
-        "remind": {"muted": False, "snoozed_until": None},
-    }
-    if choice not in changes:
-        raise DeadButton
-    return await preferences.change(ctx.tx, ctx.me.id, **changes[choice])
+async def _choose(ctx: MemberContext, option: Option, until: datetime | None = None) -> Preferences:
+    return await settings.set_preference(ctx.tx, ctx.actor, ctx.me.id, option, until)
 
 
 def _end_of_pause(ctx: MemberContext, typed: Typed) -> datetime:
-    """`2 weeks`, or `until friday`, which is still quiet."""
+    """`2 weeks`, or `until friday`, which includes the Friday."""
     with suppress(BadPeriod):
         days = read_days(typed, ctx.parse_context)
         if days.first <= ctx.tx.today <= days.last and ctx.incoming.route != "/unmute":

@@ -1,77 +1,78 @@
-"""/currency, /timezone and /overpay."""
+"""/settings, /currency, /timezone, /language and /overpay."""
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.chat.membership import redraw_welcome
-from bot.chat.views import general
 from bot.features.expenses.handlers.awaiting_currency import run_what_was_kept
+from bot.features.people.handlers.undo_setup import hand_to
 from bot.features.people.views import settings as view
+from bot.features.people.views import settings_menu as menu_view
+from bot.language.catalogs import LANGUAGES
 from bot.language.commands.instructions import (
     CLEARING,
     Verb,
     Word,
+    after_start,
     at_either_end,
     before_end,
+    read_switch,
     read_value,
+    without_leading,
 )
 from bot.language.commands.payment import read_payment
 from bot.language.text.labels import is_just
+from bot.language.text.typed import Typed
 from bot.language.text.vocabulary import Term
 from bot.language.values.amounts import read_currency
+from bot.language.values.languages import read_language
 from bot.language.values.zones import read_zone
 from domain.core.model.money import Currency, Money
-from domain.core.service import posting
-from domain.payments.service import balances
-from domain.people.model.refusals import NotIn
 from domain.people.model.settings import Setting
-from domain.people.service import members, settings
+from domain.people.service import membership, settings
+
+_COMMANDS: dict[str, str] = {
+    Word.CURRENCY: "/currency",
+    Word.TIMEZONE: "/timezone",
+    Word.LANGUAGE: "/language",
+    Word.AUTOCONFIRM: "/autoconfirm",
+    Word.OVERPAY: "/overpay",
+}
 
 
 async def set_currency(ctx: MemberContext) -> None:
     code = read_value(ctx.incoming.typed, ctx.parse_context, Word.CURRENCY).text
     if not code:
         return ctx.reply(view.ask_currency(ctx.words, ctx.group))
-    return await change_currency(ctx, read_currency(code, ctx.parse_context))
+    return await _change_currency(ctx, read_currency(code, ctx.parse_context))
 
 
 async def pick_currency(ctx: MemberContext, code: str) -> None:
-    await change_currency(ctx, currency_called(ctx, code))
-
-
-def currency_called(ctx: MemberContext, code: str) -> Currency:
     if code not in ctx.tx.currencies:
         raise DeadButton
-    return ctx.tx.currencies[code]
+    await _change_currency(ctx, ctx.tx.currencies[code])
 
 
-async def change_currency(ctx: MemberContext, currency: Currency) -> None:
+async def _change_currency(ctx: MemberContext, currency: Currency) -> None:
     earlier = ctx.group.currency
-    if not await settings.choose(ctx.tx, ctx.me.id, Setting.CURRENCY, currency, ctx.is_admin):
-        raise Rejected(view.currency_is_for_admins(ctx.words, earlier or currency))
+    await settings.choose(ctx.tx, ctx.actor, Setting.CURRENCY, currency)
     redraw_welcome(ctx)
     ctx.reply(view.currency_set(ctx.words, currency, earlier, ctx.group.trip))
     await run_what_was_kept(ctx, currency)
 
 
 async def set_timezone(ctx: MemberContext) -> None:
-    if ctx.tapped_message_id and ctx.group.timezone:
-        ctx.require_admin()
+    if ctx.tapped_message_id:
+        await settings.require_may_change(ctx.tx, ctx.actor, Setting.TIMEZONE)
     typed = read_value(ctx.incoming.typed, ctx.parse_context, Word.TIMEZONE)
     if not typed.text:
         raise Prompt(view.ask_timezone(ctx.words, ctx.group))
     zone = read_zone(typed.text)
     if zone is None:
         raise Rejected(view.unknown_timezone(ctx.words))
-    await choose(ctx, Setting.TIMEZONE, zone)
+    await settings.choose(ctx.tx, ctx.actor, Setting.TIMEZONE, zone)
     ctx.reply(view.timezone_set(ctx.words, ctx.group, ctx.tx.now))
 
 
-async def choose(ctx: MemberContext, setting: Setting, value: object) -> None:
-    if not await settings.choose(ctx.tx, ctx.me.id, setting, value, ctx.is_admin):
-        raise Rejected(general.admins_only(ctx.words))
-
-
-# Exclusive, since `off` takes the accounts of one currency after another.
 async def set_overpay_limit(ctx: MemberContext) -> None:
     typed = read_value(ctx.incoming.typed, ctx.parse_context, Word.OVERPAY)
     off, typed = at_either_end(typed, ctx.parse_context, *CLEARING)
@@ -90,17 +91,75 @@ async def set_overpay_limit(ctx: MemberContext) -> None:
     if limit.minor < 0 or bool(off) == bool(reading.figure):
         raise Rejected(view.overpay_usage(ctx.words))
 
-    named = await members.identify(ctx.tx, reading.person or ctx.me)
-    if not named.has_joined:
-        raise NotIn(named.id)
-    member_ids = (
-        [member.id for member in ctx.tx.roster.active]
-        if is_for_all or reading.everyone
-        else [named.id]
+    [member] = await membership.identify(ctx.tx, ctx.actor, reading.person or ctx.me)
+    member_ids = await settings.set_overpay_limit(
+        ctx.tx,
+        ctx.actor,
+        member,
+        limit,
+        for_everyone=bool(is_for_all or reading.everyone),
+        clear_all_currencies=bool(off and not reading.currency),
     )
-    if member_ids != [ctx.me.id]:
-        ctx.require_admin()
-    in_use = (await balances.current(ctx.tx)).positions if off and not reading.currency else ()
-    for each in [Money(0, currency) for currency in in_use] or [limit]:
-        await posting.set_overpay_limit(ctx.tx, member_ids, each)
     ctx.reply(view.overpay_set(ctx.words, ctx.names, member_ids, limit))
+
+
+async def open_settings(ctx: MemberContext) -> None:
+    """`/settings currency USD` does what the menu's button would."""
+    context, typed = ctx.parse_context, ctx.incoming.typed
+    rest = without_leading(typed, context, Verb.CHANGE, Word.ARTICLE)
+    name, value = after_start(rest, context, *_COMMANDS)
+    if name:
+        await hand_to(ctx, _COMMANDS[name], value)
+    elif (is_on := read_switch(typed, context, Word.QUIET_HOURS, needs_name=True)) is not None:
+        await switch_quiet_hours(ctx, is_on)
+    elif (is_on := read_switch(typed, context, Word.REMINDERS, needs_name=True)) is not None:
+        await hand_to(ctx, "/mute", Typed("off" if is_on else "on"))
+    else:
+        await show_menu(ctx)
+
+
+async def show_menu(ctx: MemberContext) -> None:
+    ctx.show(menu_view.menu(ctx.words, ctx.group))
+
+
+async def offer_currencies(ctx: MemberContext) -> None:
+    ctx.show(menu_view.currencies(ctx.words))
+
+
+async def pick_currency_in_menu(ctx: MemberContext, code: str) -> None:
+    await pick_currency(ctx, code)
+    await show_menu(ctx)
+
+
+async def set_language(ctx: MemberContext) -> None:
+    name = read_value(ctx.incoming.typed, ctx.parse_context, Word.LANGUAGE).text
+    language = read_language(name, LANGUAGES)
+    if language is None:
+        return await offer_languages(ctx)
+    await _change_language(ctx, language)
+    return ctx.reply(menu_view.language_set(ctx.words))
+
+
+async def offer_languages(ctx: MemberContext) -> None:
+    ctx.show(menu_view.languages(ctx.words))
+
+
+async def offer_languages_below_welcome(ctx: MemberContext) -> None:
+    ctx.reply(menu_view.languages(ctx.words))
+
+
+async def pick_language(ctx: MemberContext, language: str) -> None:
+    if language not in LANGUAGES:
+        raise DeadButton
+    await _change_language(ctx, language)
+    await show_menu(ctx)
+
+
+async def switch_quiet_hours(ctx: MemberContext, is_on: int) -> None:
+    await settings.choose(ctx.tx, ctx.actor, Setting.QUIET_HOURS, bool(is_on))
+    await show_menu(ctx)
+
+
+async def _change_language(ctx: MemberContext, language: str) -> None:
+    await settings.choose(ctx.tx, ctx.actor, Setting.LANGUAGE, language)
+    redraw_welcome(ctx)

@@ -1,4 +1,4 @@
-"""The Undo of /trip, /guest, /team, /weight, /away and /leave, which also applies their edits."""
+"""Undo for /trip, /guest, /team, /weight, /away and /leave. Editing one also undoes it first."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,28 +17,30 @@ from bot.features.people.views.absences import with_offer
 from bot.language.commands.requests import Ask, says
 from bot.language.text.typed import Typed
 from domain.expenses.service import sharing
-from domain.expenses.store import expenses
-from domain.people.model.setup import SetupChange
+from domain.people.model.setup import Setup, SetupChange
 from domain.setup import service as setup
-from domain.setup.service import Undoable
 
 KIND = "change"
 
 
-async def begin(ctx: MemberContext) -> Undoable:
-    """An edited message starts from how things were before it."""
+async def begin(ctx: MemberContext) -> Setup:
+    """The setup before a command. If its message was edited, the earlier text is undone first."""
     for change in await made_by_edited(ctx):
-        await setup.undo(ctx.tx, change, ctx.me.id)
+        await setup.undo(ctx.tx, ctx.actor, change)
         ctx.redraw(subject_of(change), lambda _: Screen(view.replaced_by_edit(_)))
-    return await setup.begin(ctx.tx, ctx.me.id, ctx.incoming.origin)
+    return await setup.snapshot(ctx.tx)
 
 
 async def made_by_edited(ctx: MemberContext) -> list[SetupChange]:
     return await setup.made_by_message(ctx.tx, ctx.incoming.origin) if ctx.incoming.is_edit else []
 
 
-async def reply_with_undo(ctx: MemberContext, undoable: Undoable, screen: Screen | Markup) -> None:
-    if change := await undoable.keep():
+async def record(ctx: MemberContext, before: Setup) -> SetupChange | None:
+    return await setup.record(ctx.tx, ctx.actor, ctx.incoming.origin, before)
+
+
+async def reply_with_undo(ctx: MemberContext, before: Setup, screen: Screen | Markup) -> None:
+    if change := await record(ctx, before):
         ctx.reply(view.with_undo(ctx.words, screen, change.id), subject=subject_of(change))
     else:
         ctx.reply(screen)
@@ -66,10 +68,10 @@ async def undo_latest(ctx: MemberContext, is_wanted: Callable[[SetupChange], obj
 
 
 async def undo(ctx: MemberContext, change: SetupChange) -> None:
-    """A redraw notifies nobody, so anyone else whom it changes gets a new message."""
-    await setup.undo(ctx.tx, change, ctx.me.id)
+    """A redraw notifies nobody, so a change to someone else is told in a new message."""
+    await setup.undo(ctx.tx, ctx.actor, change)
     started = change.started_trip_id
-    has_expenses = bool(started and await expenses.trip_totals(ctx.tx, [started]))
+    has_expenses = bool(started and started in await setup.trip_costs(ctx.tx))
     facts = (ctx.group, change, ctx.me.id, ctx.tx.today, has_expenses)
     screen = Screen(view.undone(ctx.words, *facts))
     for member_id in change.absent_ids:

@@ -13,13 +13,13 @@ from bot.language.commands.weights import Weight, read_weights
 from bot.language.text.labels import is_just
 from bot.language.text.typed import Typed
 from domain.core.model.members import Person
-from domain.people.model import members as weights
+from domain.people.model.members import weights_for_parts
 from domain.people.model.refusals import BadWeight
-from domain.people.service import members
+from domain.people.service import membership
 
 
 async def set_weights(ctx: MemberContext) -> None:
-    undoable = await undo_setup.begin(ctx)
+    before = await undo_setup.begin(ctx)
     typed = tidied(ctx.incoming.typed, ctx.parse_context)
     if asks_to_see(typed, ctx.parse_context):
         return await turn_page(ctx, 0)
@@ -29,14 +29,12 @@ async def set_weights(ctx: MemberContext) -> None:
     stated = _read(ctx, typed)
     if len(stated) > MOST_AT_ONCE and set(stated) != set(ctx.tx.roster.active):
         raise Rejected(too_many_at_once(ctx.words, MOST_AT_ONCE))
-    by_id = {(await members.identify(ctx.tx, who)).id: each for who, each in stated.items()}
-    weighed = [
-        await members.set_weight(ctx.tx, ctx.tx.roster[member_id], weight)
-        for member_id, weight in _as_weights(ctx, by_id).items()
-    ]
+    named = await membership.identify(ctx.tx, ctx.actor, *stated)
+    by_id = {member.id: each for member, each in zip(named, stated.values(), strict=True)}
+    weighed = await membership.set_weights(ctx.tx, ctx.actor, _as_weights(ctx, by_id))
     has_percent = any(each.is_percent for each in stated.values())
     text = view.weights_set(ctx.words, ctx.group, weighed, with_parts=has_percent)
-    return await undo_setup.reply_with_undo(ctx, undoable, text)
+    return await undo_setup.reply_with_undo(ctx, before, text)
 
 
 def _read(ctx: MemberContext, typed: Typed) -> dict[Person, Weight]:
@@ -54,15 +52,15 @@ def _read(ctx: MemberContext, typed: Typed) -> dict[Person, Weight]:
 
 
 def _as_weights(ctx: MemberContext, stated: dict[int, Weight]) -> dict[int, Fraction]:
-    """`60%` is of every expense between two people. Among more, it may be of a person."""
+    """Between two people, `60%` is of every expense. Among more, it may mean a weight of 0.6."""
     of_a_person = {who: each.value for who, each in stated.items()}
     if not all(each.is_percent for each in stated.values()):
         return of_a_person
     active = ctx.tx.roster.active
-    of_expenses = weights.weights_for_parts(of_a_person, active)
+    of_expenses = weights_for_parts(of_a_person, active)
     # Half of every expense is what one of two has anyway.
-    is_news = of_expenses != {who: ctx.tx.roster[who].weight for who in stated}
-    if of_expenses and (sum(of_a_person.values()) == 1 or (len(active) == 2 and is_news)):
+    changes_anything = of_expenses != {who: ctx.tx.roster[who].weight for who in stated}
+    if of_expenses and (sum(of_a_person.values()) == 1 or (len(active) == 2 and changes_anything)):
         return of_expenses
     if not all(0 < part < 1 for part in of_a_person.values()):
         return of_a_person

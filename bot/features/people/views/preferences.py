@@ -9,7 +9,7 @@ from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Screen, button, lines
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
-from domain.people.model.settings import SNOOZE, Preferences
+from domain.people.model.settings import SNOOZE, Option, Preferences
 
 
 def menu(_: Words, group: Group, member_id: int, chosen: Preferences, now: datetime) -> Screen:
@@ -22,16 +22,14 @@ def menu(_: Words, group: Group, member_id: int, chosen: Preferences, now: datet
         "",
         reminders(_, group, chosen, now),
     )
+    snooze = _.ngettext("😴 Snooze {count} day", "😴 Snooze {count} days", SNOOZE.days)
     choices = [
-        {"ask": _("Ask me about each payment")}
+        {Option.ASK: _("Ask me about each payment")}
         if chosen.autoconfirm
-        else {"auto": _("Accept payments automatically")},
-        {"remind": _("🔔 Remind me again")}
+        else {Option.AUTOCONFIRM: _("Accept payments automatically")},
+        {Option.REMIND: _("🔔 Remind me again")}
         if chosen.muted or chosen.snooze_end(now)
-        else {
-            "snooze": _.ngettext("😴 Snooze {count} day", "😴 Snooze {count} days", SNOOZE.days),
-            "mute": _("🔕 Mute"),
-        },
+        else {Option.SNOOZE: snooze, Option.MUTE: _("🔕 Mute")},
     ]
     rows = [[button(row[choice], "prefer", member_id, choice) for choice in row] for row in choices]
     return Screen(text, [*rows, [button(_("‹ Group settings"), "settings")]])
@@ -68,7 +66,3 @@ def pause_usage(_: Words) -> Markup:
         "Each of you chooses for their own reminders: <code>/mute on</code>, "
         "<code>/snooze 5 days</code> or /unmute."
     )
-
-
-def not_yours(_: Words) -> Markup:
-    return _("Those are someone else’s choices. Find your own under /settings.")

@@ -1,12 +1,14 @@
-"""Why the group's people stay as they are."""
+"""The wording of refusals about members, teams, trips and settings."""
 
 from markupsafe import Markup
 
+from bot.chat.views import general
 from bot.chat.views.names import Names
 from bot.language.catalogs import Words
 from domain.core.model import limits
 from domain.core.model.groups import Group
 from domain.people.model import refusals
+from domain.people.model.settings import Setting
 
 
 def explain(_: Words, refusal: refusals.MemberRefusal, group: Group) -> Markup:
@@ -41,6 +43,20 @@ def explain(_: Words, refusal: refusals.MemberRefusal, group: Group) -> Markup:
             return _("A trip needs at least one traveller.")
         case refusals.NoTrip():
             return _("No trip is under way. Start one: <code>/trip Prague CZK</code>")
+        case refusals.TripIsOver():
+            return _("That trip is over. /trip shows the trips.")
+        case refusals.TripNameTooLong():
+            return _(
+                "A trip’s name can have at most {most} characters: <code>/trip Prague CZK</code>",
+                most=limits.NAME_CHARACTERS,
+            )
+        case refusals.SettingIsForAdmins(setting=Setting.CURRENCY) if group.currency:
+            code = group.currency.code
+            return _("The currency is {currency}. Only an admin can change it.", currency=code)
+        case refusals.SettingIsForAdmins():
+            return general.admins_only(_)
+        case refusals.NotYourPreferences():
+            return _("Those are someone else’s choices. Find your own under /settings.")
         case refusals.NotAGuest(member_id=member_id):
             return _("{name} is not a guest. /members shows who is.", name=who(member_id))
         case refusals.NotOnTelegram(member_id=member_id):

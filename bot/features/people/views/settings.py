@@ -56,10 +56,6 @@ def currency_set(
     )
 
 
-def currency_is_for_admins(_: Words, currency: Currency) -> Markup:
-    return _("The currency is {currency}. Only an admin can change it.", currency=currency.code)
-
-
 def ask_timezone(_: Words, group: Group) -> Markup:
     return lines(
         _("The time zone is {zone}.", zone=group.timezone) if group.timezone else None,

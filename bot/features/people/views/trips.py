@@ -116,16 +116,6 @@ def overview(
     return Screen(screen.text, [*screen.buttons, *who_comes])
 
 
-def is_over(_: Words) -> Markup:
-    return _("That trip is over. /trip shows the trips.")
-
-
-def name_too_long(_: Words, most: int) -> Markup:
-    return _(
-        "A trip’s name can have at most {most} characters: <code>/trip Prague CZK</code>", most=most
-    )
-
-
 def ask_same_people(
     _: Words, group: Group, since: date, today: date
 ) -> tuple[Markup, list[Choice]]:
