@@ -69,7 +69,7 @@ ROUTES: list[Entry] = [
     tap("sharers_page", menu.turn_sharers_page),
     tap("sharer", menu.tick),
     tap("sharers_save", menu.set_sharers),
-    tap("share", newcomers.share_this_one),
+    tap("share", newcomers.opt_in),
     tap("catch_up", newcomers.catch_up),
     tap("no_catch_up", newcomers.decline),
     tap("not_me", not_me.not_me),

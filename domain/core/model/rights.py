@@ -19,8 +19,11 @@ SET_OVERPAY_LIMIT = Right(SELF, ADMIN)
 
 # Expenses
 ADD_EXPENSE = Right(MEMBER, SYSTEM)
-CHANGE_EXPENSE = Right(AUTHOR, PAYER, ADMIN)
-CLOSE_BILL = Right(AUTHOR, PAYER, ADMIN)
+TAKE_PART = Right(MEMBER)  # Opening a bill, adding a receipt, opting in or out of a share.
+CHANGE_EXPENSE = Right(AUTHOR, PAYER, ADMIN)  # Also editing, closing or discarding a bill.
+ASSIGN_BILL_ITEM = Right(AUTHOR, PAYER)
+ANSWER_OBJECTION = Right(PAYER)  # Or whoever stands in for a guest who paid.
+ADD_NEWCOMER = Right(SELF, AUTHOR)  # To the expenses from before they joined.
 
 # Payments. The settlement machine says which party takes each step.
 REPORT_PAYMENT = Right(PAYER)

@@ -7,8 +7,11 @@ from datetime import date
 from difflib import SequenceMatcher
 from fractions import Fraction
 
+from domain.core.model.actors import Role
+from domain.core.model.members import Roster
 from domain.core.model.money import Currency, Money
 from domain.core.model.text import folded
+from domain.expenses.model.expenses import owner_roles
 from domain.expenses.model.splits import Portion, in_proportion
 
 # How alike two names must be for one to be the other with its typo mended.
@@ -77,6 +80,9 @@ class Bill:
             for member_id in item.had_by:
                 had[member_id] += Fraction(item.minor, len(item.had_by))
         return in_proportion(dict(sorted(had.items())))
+
+    def roles_of(self, member_id: int | None, roster: Roster) -> set[Role]:
+        return owner_roles(member_id, self.author_id, (each.who for each in self.payers), roster)
 
     def assigned(self, place: int, member_ids: tuple[int, ...]) -> "Bill":
         items = [*self.items]

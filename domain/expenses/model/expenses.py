@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 
 from domain.core.model import limits
+from domain.core.model.actors import Role
 from domain.core.model.events import Event
 from domain.core.model.ledger import AccountKey, Entry, Kind, Posting, PostingRole, net_changes
 from domain.core.model.members import Roster
@@ -108,9 +109,25 @@ class Expense:
         return self.entry_id is None
 
     @property
+    def current_terms(self) -> Terms | None:
+        return None if self.void else self.terms
+
+    @property
     def nets(self) -> Counter[AccountKey]:
         """What it adds to each net."""
         return net_changes([] if self.void else [entry_for(self.terms, self.division)])
+
+
+# An expense as it was seen, and its new terms. None voids it.
+Change = tuple[Expense, Terms | None]
+
+
+def owner_roles(
+    member_id: int | None, author_id: int | None, payer_ids: Iterable[int], roster: Roster
+) -> set[Role]:
+    """A member's roles in an expense, a bill or a schedule."""
+    holders = [(Role.AUTHOR, author_id), *((Role.PAYER, payer_id) for payer_id in payer_ids)]
+    return {role for role, holder_id in holders if roster.is_among(member_id, [holder_id])}
 
 
 def between(payer_id: int, sharer_id: int, *, debt: bool = False) -> Split:
@@ -183,8 +200,12 @@ def have_a_word_in_common(one: Terms, other: Terms) -> bool:
     return any(len(word) > 3 or len(words) == 1 for word in words & other_words)
 
 
-def may_be_one_bill(one: Terms, other: Terms) -> bool:
-    """A round amount is common, so it needs something else in common too."""
+def lookalike(terms: Terms, others: Iterable[Expense]) -> Expense | None:
+    return next((other for other in others if _may_be_one_bill(terms, other.terms)), None)
+
+
+def _may_be_one_bill(one: Terms, other: Terms) -> bool:
+    """Round amounts often coincide, so they need a second similarity."""
     if one.amount != other.amount or abs((one.day - other.day).days) > 1:
         return False
     if one.split.debt or other.split.debt:

@@ -32,6 +32,18 @@ class ExpenseChanged(ExpenseRefusal, code="expenses.expense_changed"):
     number: int
 
 
+class NotYourExpense(ExpenseRefusal, code="expenses.not_your_expense"):
+    number: int
+
+    is_storable = False
+
+
+class NotYourOffer(ExpenseRefusal, code="expenses.not_your_offer"):
+    """The actor may not add this newcomer to any of the offered expenses."""
+
+    member_id: int
+
+
 class NothingMissed(ExpenseRefusal, code="expenses.nothing_missed"):
     """No expense is left to add this member to."""
 
@@ -76,6 +88,10 @@ class NegativeDebt(ExpenseRefusal, code="expenses.negative_debt"):
 
 
 class BillRefusal(Refusal):
+    pass
+
+
+class NotYourBill(BillRefusal, code="bills.not_your_bill"):
     pass
 
 

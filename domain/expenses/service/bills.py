@@ -1,36 +1,96 @@
 """An itemised bill, from its opening to the one expense that it becomes."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from domain.core.model import rights
 from domain.core.model.actors import Actor
-from domain.core.model.members import Member
+from domain.core.model.members import Person
 from domain.core.service.transaction import GroupTransaction
+from domain.core.service.use_cases import use_case
 from domain.expenses.model.bills import Bill, Edit
 from domain.expenses.model.expenses import Split, Terms, paid_by
-from domain.expenses.model.refusals import BillChanged, BillIsClosed
+from domain.expenses.model.refusals import BillChanged, BillIsClosed, NotYourBill
 from domain.expenses.service import expenses
 from domain.expenses.store import bills
 from domain.people.service import members
 
 
-async def create(tx: GroupTransaction, origin: str, bill: Bill) -> int | None:
+@use_case(rights.TAKE_PART)
+async def create(tx: GroupTransaction, actor: Actor, origin: str, bill: Bill) -> int | None:
     """Its id, or None if this message already has its bill."""
     # Payers' parts that do not add up are refused now, and not after everyone has tapped.
     paid_by(bill.total, bill.payers)
-    return await bills.create(tx, origin, bill)
+    return await bills.create(tx, origin, replace(bill, author_id=actor.id))
 
 
-async def edit(tx: GroupTransaction, bill_id: int, earlier: Bill, edited: Bill) -> Edit:
-    """`earlier` was taken, so it is open and locked."""
+@use_case(rights.CHANGE_EXPENSE)
+async def edit(tx: GroupTransaction, actor: Actor, bill_id: int, edited: Bill) -> Edit:
+    earlier = await find_to_change(tx, actor, bill_id)
     paid_by(edited.total, edited.payers)
     result = replace(edited, trip_id=earlier.trip_id).succeeding(earlier)
     await bills.save(tx, bill_id, result.bill)
     return result
 
 
-async def take(tx: GroupTransaction, bill_id: int, version: int | None = None) -> Bill:
-    """An open bill, locked. `version` is the one that the actor saw."""
-    bill = await bills.lock(tx, bill_id)
+@use_case(rights.TAKE_PART)
+async def toggle(
+    tx: GroupTransaction, actor: Actor, bill_id: int, version: int, place: int
+) -> Bill:
+    """The actor claims an item, or takes their claim back."""
+    bill = await find_open(tx, bill_id, version)
+    if not 0 <= place < len(bill.items):
+        raise BillChanged
+    await members.enrol(tx, tx.roster[actor.id])
+    return await _save(tx, bill_id, bill.toggled(place, actor.id))
+
+
+@use_case(rights.ASSIGN_BILL_ITEM)
+async def assign(
+    tx: GroupTransaction, actor: Actor, bill_id: int, place: int, people: Iterable[Person]
+) -> Bill:
+    bill = await find_open(tx, bill_id)
+    if not may_assign(tx, actor, bill):
+        raise NotYourBill
+    had_by = {(await members.enrol(tx, person)).id for person in people}
+    return await _save(tx, bill_id, bill.assigned(place, tuple(sorted(had_by))))
+
+
+@use_case(rights.CHANGE_EXPENSE)
+async def discard(tx: GroupTransaction, actor: Actor, bill_id: int, version: int) -> Bill:
+    bill = await find_to_change(tx, actor, bill_id, version)
+    return await _save(tx, bill_id, replace(bill, is_open=False))
+
+
+@use_case(rights.CHANGE_EXPENSE)
+async def close(
+    tx: GroupTransaction,
+    actor: Actor,
+    bill_id: int,
+    version: int,
+    had_by: Mapping[int, tuple[int, ...]],
+) -> Bill:
+    """Record the bill as one expense. `had_by` gives who had each unclaimed item, by its place."""
+    bill = await find_to_change(tx, actor, bill_id, version)
+    for place in bill.unclaimed:
+        if not had_by.get(place):
+            raise BillChanged
+        bill = bill.assigned(place, had_by[place])
+    split = Split(bill.payers, bill.sharers)
+    terms = Terms(bill.title, bill.total, bill.day, split, bill.category, bill.trip_id)
+    origin = f"bill:{bill_id}"
+    outcome = await expenses.record(tx, replace(actor, key=origin), [terms], origin)
+    return await _save(tx, bill_id, replace(bill, is_open=False, number=outcome.value[0]))
+
+
+async def find(tx: GroupTransaction, bill_id: int) -> Bill | None:
+    """It locks the bill, as the queries below do."""
+    return await bills.lock(tx, bill_id)
+
+
+async def find_open(tx: GroupTransaction, bill_id: int, version: int | None = None) -> Bill:
+    """`version` is the one that the actor saw."""
+    bill = await find(tx, bill_id)
     if bill is None or not bill.is_open:
         raise BillIsClosed(bill.number if bill else None)
     if version not in (None, bill.version):
@@ -38,30 +98,26 @@ async def take(tx: GroupTransaction, bill_id: int, version: int | None = None) -
     return bill
 
 
-async def toggle(
-    tx: GroupTransaction, bill_id: int, bill: Bill, place: int, member: Member
+async def find_to_change(
+    tx: GroupTransaction, actor: Actor, bill_id: int, version: int | None = None
 ) -> Bill:
-    await members.enrol(tx, member)
-    return await _save(tx, bill_id, bill.toggled(place, member.id))
+    bill = await find_open(tx, bill_id, version)
+    rights.CHANGE_EXPENSE.require(actor, bill.roles_of(actor.member_id, tx.roster), NotYourBill())
+    return bill
 
 
-async def assign(
-    tx: GroupTransaction, bill_id: int, bill: Bill, place: int, had_by: tuple[int, ...]
-) -> Bill:
-    return await _save(tx, bill_id, bill.assigned(place, had_by))
+async def of_message(tx: GroupTransaction, origin: str) -> tuple[int, Bill] | None:
+    """The id and the bill that a message opened. Refuses if the bill is closed."""
+    bill_id = await bills.id_of(tx, origin)
+    return (bill_id, await find_open(tx, bill_id)) if bill_id else None
 
 
-async def discard(tx: GroupTransaction, bill_id: int, bill: Bill) -> Bill:
-    return await _save(tx, bill_id, replace(bill, is_open=False))
+async def all_open(tx: GroupTransaction) -> dict[int, Bill]:
+    return await bills.open_ones(tx)
 
 
-async def close(tx: GroupTransaction, actor_id: int, bill_id: int, bill: Bill) -> Bill:
-    assert not bill.unclaimed
-    split = Split(bill.payers, bill.sharers)
-    terms = Terms(bill.title, bill.total, bill.day, split, bill.category, bill.trip_id)
-    origin = f"bill:{bill_id}"
-    outcome = await expenses.record(tx, Actor(actor_id, origin), [terms], origin)
-    return await _save(tx, bill_id, replace(bill, is_open=False, number=outcome.value[0]))
+def may_assign(tx: GroupTransaction, actor: Actor, bill: Bill) -> bool:
+    return rights.ASSIGN_BILL_ITEM.allows(actor, bill.roles_of(actor.member_id, tx.roster))
 
 
 async def _save(tx: GroupTransaction, bill_id: int, bill: Bill) -> Bill:

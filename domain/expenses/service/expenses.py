@@ -1,41 +1,127 @@
-"""Recording expenses and changing them. A change reverses the old entry and posts a new one."""
+"""Recording, correcting and voiding expenses, and looking them up."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from domain.core.model import limits
+from domain.core.model import limits, rights
 from domain.core.model.actors import Actor
-from domain.core.model.ledger import AccountKey, Entry
-from domain.core.model.refusals import Refusal
-from domain.core.service.idempotency import Outcome, once
-from domain.core.service.posting import LockedAccounts
+from domain.core.service.idempotency import Outcome, idempotent
 from domain.core.service.transaction import GroupTransaction
-from domain.core.store import ledger, locks
-from domain.expenses.model.expenses import (
-    Division,
-    Expense,
-    ExpensesRecorded,
-    ExpensesRevised,
-    Terms,
-    check,
-    divide,
-    entry_for,
-    may_be_one_bill,
-)
+from domain.core.service.use_cases import use_case
+from domain.expenses.model.expenses import Change, Expense, Terms, check, owner_roles
 from domain.expenses.model.refusals import (
     ExpenseChanged,
     ExpenseIsVoid,
     NoSuchExpense,
-    TooManyExpenses,
+    NotYourExpense,
 )
 from domain.expenses.model.source_messages import SourceMessage
+from domain.expenses.service import saving
 from domain.expenses.store import batches, expenses, receipts, source_messages
 from domain.expenses.store.receipts import Receipt
+from domain.people.store import trips
 
-# What an expense, as it stands under its lock, is to become. None voids it.
-Revision = Callable[[Expense], Terms | None]
-Change = tuple[Expense, Terms | None]
+
+@use_case(rights.ADD_EXPENSE)
+async def record(
+    tx: GroupTransaction,
+    actor: Actor,
+    stated: Sequence[Terms],
+    origin: str | None = None,
+    source: SourceMessage | None = None,
+) -> Outcome[list[int]]:
+    """Record all of these or none, and return their numbers. Several make one batch."""
+    # Checked before the key is claimed, so that an edit of a refused message can still use it.
+    for terms in stated:
+        check(terms)
+    return await _record(tx, actor, stated, origin=origin, source=source)
+
+
+@idempotent("record")
+async def _record(
+    tx: GroupTransaction,
+    actor: Actor,
+    stated: Sequence[Terms],
+    *,
+    origin: str | None,
+    source: SourceMessage | None,
+) -> list[int]:
+    return await saving.save(tx, actor.member_id, [], stated, origin, source)
+
+
+@use_case(rights.CHANGE_EXPENSE)
+@idempotent("void")
+async def void(tx: GroupTransaction, actor: Actor, number: int) -> list[int]:
+    def voided(expense: Expense) -> None:
+        require_may_change(tx, actor, expense)
+        if expense.void:
+            raise ExpenseIsVoid(number)
+
+    return await saving.revise(tx, actor.id, [number], voided)
+
+
+@use_case(rights.CHANGE_EXPENSE)
+async def void_batch(
+    tx: GroupTransaction, actor: Actor, batch: Sequence[Expense], version_sum: int
+) -> Outcome[list[int]]:
+    """`version_sum` is the sum of the versions that the actor saw."""
+    if version_sum != sum(expense.version for expense in batch):
+        raise ExpenseChanged(max(batch, key=lambda expense: expense.changed_at).number)
+    return await correct(tx, actor, [(expense, None) for expense in batch if not expense.void])
+
+
+@use_case(rights.CHANGE_EXPENSE)
+async def correct(
+    tx: GroupTransaction,
+    actor: Actor,
+    changes: Sequence[Change],
+    added: Sequence[Terms] = (),
+    source: SourceMessage | None = None,
+) -> Outcome[list[int]]:
+    """Change expenses unless they changed since they were seen. An edit may also add some."""
+    for terms in (*added, *(terms for _, terms in changes if terms)):
+        check(terms)
+    wanted = [(seen.number, terms) for seen, terms in changes]
+    versions = {seen.number: seen.version for seen, _ in changes}
+    return await _correct(tx, actor, wanted, added, versions=versions, source=source)
+
+
+@idempotent("correct")
+async def _correct(
+    tx: GroupTransaction,
+    actor: Actor,
+    wanted: Sequence[tuple[int, Terms | None]],
+    added: Sequence[Terms],
+    *,
+    versions: Mapping[int, int],
+    source: SourceMessage | None,
+) -> list[int]:
+    def corrected(expense: Expense) -> Terms | None:
+        require_may_change(tx, actor, expense)
+        if expense.version != versions[expense.number]:
+            raise ExpenseChanged(expense.number)
+        return dict(wanted)[expense.number]
+
+    changes = await saving.lock_changes(tx, versions, corrected)
+    origin = source.origin if source else None
+    return await saving.save(tx, actor.id, changes, added, origin, source)
+
+
+@use_case(rights.TAKE_PART)
+async def attach_receipt(
+    tx: GroupTransaction, actor: Actor, numbers: Iterable[int], receipt: Receipt
+) -> None:
+    await receipts.add(tx, [(number, *receipt) for number in numbers])
+
+
+def may_change(tx: GroupTransaction, actor: Actor, expense: Expense) -> bool:
+    roles = owner_roles(actor.member_id, expense.author_id, expense.division.paid, tx.roster)
+    return rights.CHANGE_EXPENSE.allows(actor, roles)
+
+
+def require_may_change(tx: GroupTransaction, actor: Actor, expense: Expense) -> None:
+    if not may_change(tx, actor, expense):
+        raise NotYourExpense(expense.number)
 
 
 async def find(tx: GroupTransaction, number: int, version: int | None = None) -> Expense:
@@ -48,213 +134,70 @@ async def find(tx: GroupTransaction, number: int, version: int | None = None) ->
     return found[0]
 
 
-async def record(
-    tx: GroupTransaction,
-    actor: Actor,
-    stated: Sequence[Terms],
-    origin: str | None = None,
-    statement: SourceMessage | None = None,
-) -> Outcome[list[int]]:
-    """Record all of these or none, and return their numbers."""
-    for terms in stated:
-        check(terms)
-
-    async def write() -> list[int]:
-        return await _write(tx, actor, [], stated, origin, statement)
-
-    return await once(tx, actor, ("record", stated), write)
+async def find_to_change(
+    tx: GroupTransaction, actor: Actor, number: int, version: int | None = None
+) -> Expense:
+    expense = await find(tx, number, version)
+    require_may_change(tx, actor, expense)
+    return expense
 
 
-async def void(tx: GroupTransaction, actor: Actor, number: int) -> Outcome[list[int]]:
-    def to_nothing(expense: Expense) -> None:
-        if expense.void:
-            raise ExpenseIsVoid(number)
-
-    return await revise(tx, actor, [number], to_nothing, ("void", number))
+async def latest(tx: GroupTransaction, among: int) -> list[Expense]:
+    """Those of the last `among` expenses that are not void, newest first."""
+    return [expense for expense in await expenses.latest(tx, among) if not expense.void]
 
 
-async def revise(
-    tx: GroupTransaction,
-    actor: Actor,
-    numbers: Collection[int],
-    revision: Revision,
-    content: object,
-) -> Outcome[list[int]]:
-    """Change all of these or none, and return the numbers of those that came out different.
-
-    `content` identifies the request for its idempotency key.
-    """
-
-    async def write() -> list[int]:
-        return await _write(tx, actor, await _changes(tx, numbers, revision))
-
-    return await once(tx, actor, content, write)
+async def of_message(
+    tx: GroupTransaction, origin: str
+) -> tuple[SourceMessage | None, list[Expense]]:
+    """What a message last said, and the expenses that it added."""
+    source = await source_messages.of_message(tx, origin)
+    return source, await expenses.load(tx, source.numbers) if source else []
 
 
-async def correct(
-    tx: GroupTransaction,
-    actor: Actor,
-    corrections: Sequence[Change],
-    added: Sequence[Terms] = (),
-    statement: SourceMessage | None = None,
-) -> Outcome[list[int]]:
-    """Change expenses that still stand as they were seen. An edited message may also add some."""
-    wanted = {seen.number: (seen.version, terms) for seen, terms in corrections}
-    origin = statement.origin if statement else None
-    for terms in (*added, *(terms for _, terms in corrections if terms)):
-        check(terms)
-
-    def revision(expense: Expense) -> Terms | None:
-        version, terms = wanted[expense.number]
-        if expense.version != version:
-            raise ExpenseChanged(expense.number)
-        return terms
-
-    async def write() -> list[int]:
-        changes = await _changes(tx, wanted, revision)
-        return await _write(tx, actor, changes, added, origin, statement)
-
-    content = [(seen.number, terms) for seen, terms in corrections]
-    return await once(tx, actor, ("correct", content, added), write)
+async def batches_of(tx: GroupTransaction, numbers: Collection[int]) -> list[list[Expense]]:
+    return await batches.holding(tx, numbers)
 
 
-async def keep_as_batch(tx: GroupTransaction, recorded: Sequence[Expense]) -> None:
-    """They share one card, and one Undo."""
-    await batches.keep(tx, [expense.number for expense in recorded])
+async def find_batch(tx: GroupTransaction, number: int) -> list[Expense]:
+    """Empty if the expense was recorded alone."""
+    await find(tx, number)
+    return next(iter(await batches.holding(tx, [number])), [])
 
 
-async def keep_receipt(tx: GroupTransaction, numbers: Iterable[int], receipt: Receipt) -> None:
-    await receipts.add(tx, [(number, *receipt) for number in numbers])
+async def find_versions(tx: GroupTransaction, number: int) -> list[Expense]:
+    """Oldest first."""
+    current = await find(tx, number)
+    return [*await expenses.earlier_versions(tx, [number]), current]
 
 
-async def _changes(
-    tx: GroupTransaction, numbers: Collection[int], revision: Revision
-) -> list[Change]:
-    await locks.expenses(tx, numbers)
-    standing = await expenses.load(tx, numbers)
-    if missing := set(numbers) - {expense.number for expense in standing}:
-        raise NoSuchExpense(min(missing))
+async def find_receipts(tx: GroupTransaction, number: int) -> tuple[Expense, list[Receipt]]:
+    return await find(tx, number), await receipts.of_expense(tx, number)
+
+
+class ExpenseDetails(NamedTuple):
+    expense: Expense
+    previous_version: Expense | None
+    trip_name: str | None
+    has_receipt: bool
+
+
+async def details(
+    tx: GroupTransaction, listed: Sequence[Expense], *, may_have_receipts: bool = True
+) -> list[ExpenseDetails]:
+    """For a new expense with no receipt, outside a past trip, this runs no query."""
+    previous = await expenses.previous_versions(tx, listed)
+    numbers = [expense.number for expense in listed]
+    with_receipt = await receipts.among(tx, numbers) if may_have_receipts else set()
+    names = {trip.id: trip.name} if (trip := tx.group.trip) else {}
+    if any(each.terms.trip_id not in (None, *names) for each in listed):
+        names = {trip.id: trip.name for trip in await trips.of_group(tx)}
     return [
-        (expense, terms)
-        for expense in standing
-        if (terms := revision(expense)) != (None if expense.void else expense.terms)
-    ]
-
-
-async def _write(
-    tx: GroupTransaction,
-    actor: Actor,
-    changes: Sequence[Change],
-    added: Sequence[Terms] = (),
-    origin: str | None = None,
-    statement: SourceMessage | None = None,
-) -> list[int]:
-    numbers = await locks.expense_numbers(tx, len(added)) if added else range(0)
-    new = dict(zip(numbers, added, strict=True))
-    try:
-        if numbers and numbers[-1] > limits.EXPENSES:
-            raise TooManyExpenses
-        posted = await _post(tx, actor, changes, new) if changes or new else {}
-    except Refusal:
-        # A refusal is committed, and must leave no gap in the numbers.
-        if new:
-            await locks.expense_numbers(tx, -len(new))
-        raise
-
-    if changes:
-        revised = [
-            replace(
-                old,
-                terms=terms or old.terms,
-                division=posted[old.number][0] if terms else old.division,
-                entry_id=posted[old.number][1] if terms else None,
-                version=old.version + 1,
-                changed_by=actor.member_id,
-                changed_at=tx.now,
-            )
-            for old, terms in changes
-        ]
-        await expenses.save(tx, revised)
-        before = (old for old, _ in changes)
-        tx.events.append(ExpensesRevised(tuple(zip(before, revised, strict=True))))
-
-    statement = statement and statement.numbered(iter(numbers))
-    if new:
-        author_id, now = actor.member_id, tx.now
-        recorded = [
-            Expense(number, terms, *posted[number], author_id, origin, now, author_id, now)
-            for number, terms in new.items()
-        ]
-        others, is_first = await expenses.add(tx, recorded, statement)
-        hinted = (
-            replace(each, lookalike=_lookalike(each, others), is_first_typed=is_first)
-            for each in recorded
+        ExpenseDetails(
+            each,
+            previous.get(each.number),
+            names.get(each.terms.trip_id or 0),
+            each.number in with_receipt,
         )
-        tx.events.append(ExpensesRecorded(tuple(hinted)))
-    elif statement:
-        await source_messages.save(tx, statement)
-    return [*(old.number for old, _ in changes), *numbers]
-
-
-async def _post(
-    tx: GroupTransaction, actor: Actor, changes: Sequence[Change], new: Mapping[int, Terms]
-) -> dict[int, tuple[Division, int]]:
-    """The division and the entry of each expense that stands afterwards, by number."""
-    before = {old.number: old for old, _ in changes}
-    after = {old.number: terms for old, terms in changes if terms} | dict(new)
-    live = [old.entry_id for old in before.values() if old.entry_id]
-    old_entries = await ledger.load(tx, live) if live else {}
-    touched = [*(old.terms for old in before.values()), *after.values()]
-    accounts = await LockedAccounts.take(tx, _accounts_of(touched))
-    reversals = [entry.reversal(entry_id) for entry_id, entry in old_entries.items()]
-    rounding = _Rounding(accounts)
-    rounding.count(reversals)
-
-    divisions = {}
-    for number, terms in after.items():
-        # A new title or date must not move a cent, so the old rounding stays where it can.
-        if (old := before.get(number)) and terms.divides_like(old.terms):
-            divisions[number] = old.division
-            rounding.count([entry_for(terms, old.division)])
-        else:
-            divisions[number] = rounding.divide(terms)
-    entries = [entry_for(terms, divisions[number]) for number, terms in after.items()]
-    entry_ids = await accounts.post([*reversals, *entries], actor.member_id)
-    return {
-        number: (divisions[number], entry_id)
-        for number, entry_id in zip(after, entry_ids[len(reversals) :], strict=True)
-    }
-
-
-def _lookalike(expense: Expense, others: Sequence[Expense]) -> Expense | None:
-    return next((other for other in others if may_be_one_bill(expense.terms, other.terms)), None)
-
-
-def _accounts_of(stated: Iterable[Terms]) -> set[AccountKey]:
-    return {account for terms in stated for account in terms.accounts}
-
-
-class _Rounding:
-    """How far each account has been rounded down, kept up across the expenses of one write."""
-
-    def __init__(self, accounts: LockedAccounts) -> None:
-        self._accounts = accounts
-        self._added: Counter[AccountKey] = Counter()
-
-    def count(self, entries: Iterable[Entry]) -> None:
-        for entry in entries:
-            for posting in entry.postings:
-                key = posting.member_id, posting.amount.currency
-                self._added[key] += posting.rounded_down_nanos
-
-    def divide(self, terms: Terms) -> Division:
-        currency = terms.amount.currency
-        so_far = {
-            portion.who: self._accounts.of(portion.who, currency).rounded_down_nanos
-            + self._added[portion.who, currency]
-            for portion in terms.split.sharers
-        }
-        division = divide(terms, so_far)
-        for sharer, share in division.shares.items():
-            self._added[sharer, currency] += share.rounded_down_nanos
-        return division
+        for each in listed
+    ]

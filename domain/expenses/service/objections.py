@@ -1,12 +1,16 @@
-"""Not me: leaving an expense at once while it is fresh, and later with its payer's agreement."""
+"""Not me: a sharer leaves a fresh expense at once, and an older one if its payer agrees."""
 
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
+from domain.core.model import rights
 from domain.core.model.actors import Actor, Role
 from domain.core.model.members import Roster
 from domain.core.model.stand_ins import roles_of
+from domain.core.service.idempotency import idempotent
 from domain.core.service.transaction import GroupTransaction
+from domain.core.service.use_cases import use_case
 from domain.expenses.model.expenses import Expense, Terms
 from domain.expenses.model.refusals import (
     AlreadyObjected,
@@ -16,58 +20,56 @@ from domain.expenses.model.refusals import (
     NotASharer,
     OnlyPayerAgrees,
 )
-from domain.expenses.service import expenses
+from domain.expenses.service import expenses, saving
 from domain.expenses.store import objections
 
 FREE_FOR = timedelta(hours=24)
 
 
-async def opt_out(tx: GroupTransaction, actor: Actor, expense: Expense) -> bool:
+@use_case(rights.TAKE_PART)
+@idempotent("not me")
+async def opt_out(tx: GroupTransaction, actor: Actor, number: int) -> bool:
     """False if it now waits for the payer."""
-    member_id = actor.member_id
-    assert member_id is not None
-    _without(expense, member_id, tx.roster)
+    expense, without_actor = await expenses.find(tx, number), partial(_without, tx.roster, actor.id)
+    without_actor(expense)
     if not _is_payer(tx, actor, expense) and (
         tx.now - expense.recorded_at > FREE_FOR
         or await objections.payment_since(tx, expense.recorded_at)
     ):
-        if not await objections.make(tx, expense.number, expense.version, member_id):
-            raise AlreadyObjected(expense.number)
+        if not await objections.make(tx, number, expense.version, actor.id):
+            raise AlreadyObjected(number)
         return False
-    await _take_out(tx, actor, expense.number, member_id)
+    await saving.revise(tx, actor.id, [number], without_actor)
     return True
 
 
+@use_case(rights.ANSWER_OBJECTION)
+@idempotent("answer objection")
 async def answer(
-    tx: GroupTransaction, actor: Actor, expense: Expense, member_id: int, *, agrees: bool
+    tx: GroupTransaction, actor: Actor, number: int, member_id: int, agrees: bool
 ) -> None:
+    expense = await expenses.find(tx, number)
+    without_member = partial(_without, tx.roster, member_id)
     speaks_for_payer = _is_payer(tx, actor, expense) or any(
-        Role.RECIPIENT in roles_of(actor.member_id, member_id, payer, tx.roster, confirming=agrees)
+        Role.RECIPIENT in roles_of(actor.id, member_id, payer, tx.roster, confirming=agrees)
         for payer in expense.division.paid
     )
-    if not speaks_for_payer:
-        raise OnlyPayerAgrees(tuple(expense.division.paid))
+    refusal = OnlyPayerAgrees(tuple(expense.division.paid))
+    rights.ANSWER_OBJECTION.require(actor, {Role.PAYER} if speaks_for_payer else set(), refusal)
     if agrees:
-        _without(expense, member_id, tx.roster)
-    if not await objections.answer(tx, expense.number, member_id):
+        without_member(expense)
+    if not await objections.answer(tx, number, member_id):
         raise NoObjection
     if agrees:
-        await _take_out(tx, actor, expense.number, member_id)
+        await saving.revise(tx, actor.id, [number], without_member)
 
 
 def _is_payer(tx: GroupTransaction, actor: Actor, expense: Expense) -> bool:
     return tx.roster.is_among(actor.member_id, expense.division.paid)
 
 
-async def _take_out(tx: GroupTransaction, actor: Actor, number: int, member_id: int) -> None:
-    def revision(expense: Expense) -> Terms | None:
-        return _without(expense, member_id, tx.roster)
-
-    await expenses.revise(tx, actor, [number], revision, ("not me", number, member_id))
-
-
-def _without(expense: Expense, member_id: int, roster: Roster) -> Terms | None:
-    """None voids it: nobody takes over a debt."""
+def _without(roster: Roster, member_id: int, expense: Expense) -> Terms | None:
+    """Refuses if the member cannot leave. A debt is voided, since nobody takes it over."""
     if expense.void:
         raise ExpenseIsVoid(expense.number)
     split = expense.terms.split

@@ -3,15 +3,16 @@
 from collections.abc import Collection, Mapping
 
 from domain.core.model.actors import Actor
-from domain.core.service.idempotency import Outcome
+from domain.core.service.idempotency import idempotent
 from domain.core.service.transaction import GroupTransaction
 from domain.expenses.model.expenses import Expense, Terms
 from domain.expenses.model.refusals import ExpenseChanged
-from domain.expenses.service.expenses import revise
+from domain.expenses.service.saving import revise
 from domain.expenses.store import expenses
 
 
-async def revert(tx: GroupTransaction, actor: Actor, made: Mapping[int, int]) -> Outcome[list[int]]:
+@idempotent("revert")
+async def revert(tx: GroupTransaction, actor: Actor, made: Mapping[int, int]) -> list[int]:
     """Return each expense to how it stood before the version in `made`, by number.
 
     An expense that was added is voided, whatever has happened to it since. Any other change is
@@ -23,11 +24,11 @@ async def revert(tx: GroupTransaction, actor: Actor, made: Mapping[int, int]) ->
         number, version = expense.number, made[expense.number]
         if version == 1:
             return None
-        if _standing(versions[number, version]) != _standing(expense):
+        if versions[number, version].current_terms != expense.current_terms:
             raise ExpenseChanged(number)
-        return _standing(versions[number, version - 1])
+        return versions[number, version - 1].current_terms
 
-    return await revise(tx, actor, made, revision, ("revert", sorted(made.items())))
+    return await revise(tx, actor.id, made, revision)
 
 
 async def versions_of(
@@ -36,7 +37,3 @@ async def versions_of(
     """By number and version. The current ones are read first, so that none is missed."""
     known = [*await expenses.load(tx, numbers), *await expenses.earlier_versions(tx, numbers)]
     return {(each.number, each.version): each for each in known}
-
-
-def _standing(expense: Expense) -> Terms | None:
-    return None if expense.void else expense.terms

@@ -2,14 +2,20 @@
 
 from dataclasses import replace
 
+from domain.core.model import rights
+from domain.core.model.actors import Actor
 from domain.core.service.transaction import GroupTransaction
+from domain.core.service.use_cases import use_case
 from domain.expenses.model.expenses import Expense, Terms
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import sharing
+from domain.expenses.service.expenses import require_may_change
 from domain.expenses.store import sharer_picks
 
 
-async def start(tx: GroupTransaction, expense: Expense) -> set[int]:
+@use_case(rights.CHANGE_EXPENSE)
+async def start(tx: GroupTransaction, actor: Actor, expense: Expense) -> set[int]:
+    require_may_change(tx, actor, expense)
     picked = {tx.roster.successor(sharer).id for sharer in expense.division.shares}
     await sharer_picks.save(tx, expense.number, picked)
     return picked
@@ -19,15 +25,15 @@ async def of(tx: GroupTransaction, expense: Expense) -> set[int]:
     return await sharer_picks.load(tx, expense.number)
 
 
-async def tick(tx: GroupTransaction, expense: Expense, member_id: int, *, is_on: bool) -> set[int]:
+@use_case(rights.CHANGE_EXPENSE)
+async def tick(
+    tx: GroupTransaction, actor: Actor, expense: Expense, member_id: int, *, is_on: bool
+) -> set[int]:
+    require_may_change(tx, actor, expense)
     picked = await of(tx, expense)
     picked = picked | {member_id} if is_on else picked - {member_id}
     await sharer_picks.save(tx, expense.number, picked)
     return picked
-
-
-async def terms_as_picked(tx: GroupTransaction, expense: Expense) -> Terms:
-    return await shared_by(tx, expense.terms, await of(tx, expense))
 
 
 async def shared_by(tx: GroupTransaction, terms: Terms, picked: set[int]) -> Terms:

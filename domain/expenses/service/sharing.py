@@ -5,14 +5,19 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self
 
+from domain.core.model import rights
 from domain.core.model.actors import Actor
 from domain.core.model.members import Member, Roster, Standing
 from domain.core.model.periods import Period
+from domain.core.service.idempotency import idempotent
 from domain.core.service.transaction import GroupTransaction
+from domain.core.service.use_cases import use_case
 from domain.expenses.model.expenses import Expense, Terms
+from domain.expenses.model.refusals import NotYourExpense
 from domain.expenses.model.splits import Portion
-from domain.expenses.service import expenses
-from domain.expenses.store import expenses as expenses_store
+from domain.expenses.service import saving
+from domain.expenses.service.expenses import may_change
+from domain.expenses.store import expenses
 from domain.people.model.residence import Residence
 from domain.people.store import absences, residence
 
@@ -101,7 +106,7 @@ async def outdated(tx: GroupTransaction, member_id: int) -> list[Expense]:
     presence = await Presence.load(tx)
     return [
         expense
-        for expense in await expenses_store.shared_by_days(tx, same)
+        for expense in await expenses.shared_by_days(tx, same)
         if (period := expense.terms.split.period)
         and any(
             portion.who in same and portion.days not in (None, presence.days(portion, period))
@@ -110,16 +115,28 @@ async def outdated(tx: GroupTransaction, member_id: int) -> list[Expense]:
     ]
 
 
-async def share_again(tx: GroupTransaction, actor: Actor, shared: Iterable[Expense]) -> None:
+@use_case(rights.CHANGE_EXPENSE)
+async def share_again(tx: GroupTransaction, actor: Actor, member_id: int) -> list[Expense]:
+    """Recount the days in the member's outdated expenses. Returns those the actor may change."""
+    stale = await outdated(tx, member_id)
+    allowed = [expense for expense in stale if may_change(tx, actor, expense)]
+    if stale and not allowed:
+        raise NotYourExpense(stale[0].number)
+    if allowed:
+        await _recount_days(tx, actor, [expense.number for expense in allowed])
+    return allowed
+
+
+@idempotent("share again")
+async def _recount_days(tx: GroupTransaction, actor: Actor, numbers: list[int]) -> list[int]:
     presence = await Presence.load(tx)
 
-    def by_present_days(expense: Expense) -> Terms | None:
+    def recounted(expense: Expense) -> Terms | None:
         split = expense.terms.split
         sharers = (presence.reweighed(portion, split.period) for portion in split.sharers)
         return None if expense.void else expense.terms.with_sharers(*sharers)
 
-    numbers = [expense.number for expense in shared]
-    await expenses.revise(tx, actor, numbers, by_present_days, ("share again", numbers))
+    return await saving.revise(tx, actor.id, numbers, recounted)
 
 
 def _left_out(tx: GroupTransaction, terms: Terms) -> list[Member]:

@@ -1,6 +1,5 @@
 """The photos and documents that are kept with expenses."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
@@ -45,10 +44,11 @@ async def of_expense(scope: Scope, number: int) -> list[Receipt]:
     return [Receipt(*row) for row in rows]
 
 
-async def counts(scope: Scope, numbers: Collection[int]) -> Counter[int]:
+async def among(scope: Scope, numbers: Collection[int]) -> set[int]:
+    """The numbers of those expenses that have a receipt."""
     rows = await scope.run(
         select(receipts.c.number).where(
             receipts.c.group_id == scope.group_id, receipts.c.number == func.any(list(numbers))
         )
     )
-    return Counter(rows.scalars())
+    return set(rows.scalars())

@@ -16,7 +16,7 @@ from domain.core.service.progress import Progress
 from domain.core.service.savepoints import all_or_nothing
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
-from domain.expenses.service import expenses
+from domain.expenses.service import saving
 from domain.files.model.imports import (
     Import,
     ImportStage,
@@ -53,8 +53,7 @@ async def remove_rows(tx: GroupTransaction, actor: Actor, done: Import, progress
     batches = await archive.standing_from(tx, done.origin)
     events = len(tx.events)
     for count, numbers in enumerate(batches, start=1):
-        part = Actor(actor.member_id, f"{actor.key}:{done.origin}:{count}")
-        await expenses.revise(tx, part, numbers, lambda _: None, ("undo import", done.id))
+        await saving.revise(tx, actor.member_id, numbers, lambda _: None)
         # The group gets one message for the whole import, and none for each expense.
         del tx.events[events:]
         await progress(count, len(batches))

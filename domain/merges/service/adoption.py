@@ -23,7 +23,7 @@ from domain.erasure.store import erasure as erasure_requests
 from domain.expenses.model.expenses import Expense, Terms
 from domain.expenses.model.renumbering import Renumbering
 from domain.expenses.model.splits import Portion
-from domain.expenses.service import expenses, sharing
+from domain.expenses.service import expenses, saving, sharing
 from domain.expenses.store import bills, objections, receipts, source_messages
 from domain.expenses.store import expenses as expense_rows
 from domain.merges.service import import_adoption as moving
@@ -107,8 +107,7 @@ class _Move:
         numbers: dict[int, int] = {}
         for _, together in groupby(standing, lambda each: each.origin or each.number):
             numbers |= await self._record(list(together))
-        actor = Actor(None, "adopted")
-        await expenses.revise(self.young, actor, list(numbers), lambda _: None, "adopted")
+        await saving.revise(self.young, None, numbers, lambda _: None)
         return numbers
 
     async def objections(self, numbers: Mapping[int, int]) -> list[tuple[Expense, int]]:
@@ -140,7 +139,7 @@ class _Move:
         numbers = dict(zip((each.number for each in together), recorded.value, strict=True))
         for was, number in numbers.items():
             for receipt in await receipts.of_expense(self.young, was):
-                await expenses.keep_receipt(self.tx, [number], receipt)
+                await receipts.add(self.tx, [(number, *receipt)])
         return numbers
 
     async def other_entries(self) -> None:

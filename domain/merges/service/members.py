@@ -11,7 +11,7 @@ from domain.core.service.posting import LockedAccounts
 from domain.core.service.savepoints import all_or_nothing
 from domain.core.service.transaction import GroupTransaction
 from domain.expenses.model.expenses import Expense, Terms
-from domain.expenses.service import expenses, sharing
+from domain.expenses.service import saving, sharing
 from domain.merges import model
 from domain.merges import store as merges
 from domain.merges.model import Proposal
@@ -132,8 +132,7 @@ async def _share_once(tx: GroupTransaction, actor: Actor, proposal: Proposal) ->
         return replace(expense.terms, split=split)
 
     if doubled := (await stakes(tx, proposal)).doubled:
-        own_act = replace(actor, key=f"{actor.key}:shares")
-        await expenses.revise(tx, own_act, doubled, with_one_share, ("merge", proposal.id))
+        await saving.revise(tx, actor.member_id, doubled, with_one_share)
 
 
 async def _move_nets(tx: GroupTransaction, actor: Actor, proposal: Proposal) -> None:

@@ -26,7 +26,6 @@ from domain.core.model.text import folded
 from domain.expenses.model.bills import Bill, Item
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import bills
-from domain.expenses.store import bills as stored
 from domain.people.service import members
 
 # A key of `Said.answers`: what the command said, where its items came in a reply.
@@ -51,17 +50,17 @@ async def open_bill(ctx: MemberContext) -> None:
         bill = await _read(ctx, ctx.group.spending_currency, incoming.answers)
     except NoCurrency:
         return await keep_until_currency(ctx)
-    if bill_id := await bills.create(ctx.tx, incoming.origin, bill):
+    if bill_id := await bills.create(ctx.tx, ctx.actor, incoming.origin, bill):
         card = view.card(ctx.words, ctx.names, bill_id, bill)
         ctx.reply(card, subject=Subject("bill", bill_id))
     return None
 
 
 async def edit_bill(ctx: MemberContext) -> None:
-    if bill_id := await stored.id_of(ctx.tx, ctx.incoming.origin):
-        earlier = await bills.take(ctx.tx, bill_id)
+    if found := await bills.of_message(ctx.tx, ctx.incoming.origin):
+        bill_id, earlier = found
         edited = await _read(ctx, earlier.currency, {**earlier.answers, **ctx.incoming.answers})
-        result = await bills.edit(ctx.tx, bill_id, earlier, edited)
+        result = await bills.edit(ctx.tx, ctx.actor, bill_id, edited)
         _redraw(ctx, bill_id, result.bill)
         if result.to_tap_again:
             ctx.reply(view.tap_again(ctx.words, ctx.names, result.to_tap_again))
@@ -70,17 +69,14 @@ async def edit_bill(ctx: MemberContext) -> None:
 
 
 async def i_had_this(ctx: MemberContext, bill_id: int, version: int, place: int) -> None:
-    bill = await bills.take(ctx.tx, bill_id, version)
-    if not 0 <= place < len(bill.items):
-        raise DeadButton
-    bill = await bills.toggle(ctx.tx, bill_id, bill, place, ctx.me)
+    bill = await bills.toggle(ctx.tx, ctx.actor, bill_id, version, place)
     _redraw(ctx, bill_id, bill, place // view.ITEMS_A_PAGE)
     ctx.toast = view.noted(ctx.words, bill, place, ctx.me.id)
 
 
 async def assign(ctx: MemberContext, bill_id: int) -> None:
     """`2 @ben Gus`. Once it is closed, a reply is about its expense."""
-    bill = await stored.lock(ctx.tx, bill_id)
+    bill = await bills.find(ctx.tx, bill_id)
     word, rest = ctx.incoming.typed.first_word()
     word = word.rstrip(".:")
     place = int(word) - 1 if word.isdecimal() and len(word) <= 2 and rest.text else -1
@@ -88,39 +84,40 @@ async def assign(ctx: MemberContext, bill_id: int) -> None:
         await reply_to_expense(ctx)
     elif not 0 <= place < len(bill.items):
         refuse_correction(ctx, corrections.bill_needs_an_edit(ctx.words))
-    elif _is_mine(ctx, bill):
-        had_by = await _enrolled(ctx, read_people(rest, ctx.parse_context))
-        bill = await bills.assign(ctx.tx, bill_id, bill, place, had_by)
+    elif bills.may_assign(ctx.tx, ctx.actor, bill):
+        had_by = read_people(rest, ctx.parse_context)
+        bill = await bills.assign(ctx.tx, ctx.actor, bill_id, place, had_by)
         _redraw(ctx, bill_id, bill, place // view.ITEMS_A_PAGE)
 
 
 async def turn_page(ctx: MemberContext, bill_id: int, page: int) -> None:
-    bill = await stored.lock(ctx.tx, bill_id)
+    bill = await bills.find(ctx.tx, bill_id)
     if bill is None:
         raise DeadButton
     _redraw(ctx, bill_id, bill, page)
 
 
 async def close(ctx: MemberContext, bill_id: int, version: int) -> None:
-    tapped = bill = await _take_mine(ctx, bill_id, version)
+    bill = await bills.find_to_change(ctx.tx, ctx.actor, bill_id, version)
     everyone = tuple(member.id for member in ctx.group.everyone)
-    groups = {view.EVERYONE: everyone, view.ALL_DINERS: tapped.diners}
-    for place in tapped.unclaimed:
-        question = view.ask_who_had(ctx.words, ctx.names, tapped, place, everyone)
+    groups = {view.EVERYONE: everyone, view.ALL_DINERS: bill.diners}
+    had_by = {}
+    for place in bill.unclaimed:
+        question = view.ask_who_had(ctx.words, ctx.names, bill, place, everyone)
         answer = ctx.choose(f"item {place}", *question)
-        bill = bill.assigned(place, groups[answer] if answer in groups else (int(answer),))
-    _redraw(ctx, bill_id, await bills.close(ctx.tx, ctx.me.id, bill_id, bill))
+        had_by[place] = groups[answer] if answer in groups else (int(answer),)
+    _redraw(ctx, bill_id, await bills.close(ctx.tx, ctx.actor, bill_id, version, had_by))
 
 
 async def discard(ctx: MemberContext, bill_id: int, version: int) -> None:
-    bill = await _take_mine(ctx, bill_id, version)
+    bill = await bills.find_to_change(ctx.tx, ctx.actor, bill_id, version)
     if bill.diners:
         ctx.choose("discard", *view.ask_to_discard(ctx.words))
-    _redraw(ctx, bill_id, await bills.discard(ctx.tx, bill_id, bill))
+    _redraw(ctx, bill_id, await bills.discard(ctx.tx, ctx.actor, bill_id, version))
 
 
 async def redraw_open_bills(ctx: GroupContext, events: list[BooksRestored]) -> None:
-    for bill_id, bill in (await stored.open_ones(ctx.tx)).items():
+    for bill_id, bill in (await bills.all_open(ctx.tx)).items():
         _redraw(ctx, bill_id, bill)
 
 
@@ -164,18 +161,6 @@ async def _read(ctx: MemberContext, currency: Currency | None, answers: Mapping[
 
 async def _enrolled(ctx: MemberContext, people: Iterable[Person]) -> tuple[int, ...]:
     return tuple(sorted({(await members.enrol(ctx.tx, person)).id for person in people}))
-
-
-def _is_mine(ctx: MemberContext, bill: Bill) -> bool:
-    owners = (bill.author_id, *(payer.who for payer in bill.payers))
-    return ctx.tx.roster.is_among(ctx.me.id, owners)
-
-
-async def _take_mine(ctx: MemberContext, bill_id: int, version: int) -> Bill:
-    bill = await bills.take(ctx.tx, bill_id, version)
-    if not _is_mine(ctx, bill) and not ctx.is_admin():
-        raise Rejected(view.not_your_bill(ctx.words))
-    return bill
 
 
 def _redraw(ctx: GroupContext, bill_id: int, bill: Bill, page: int = 0) -> None:

@@ -1,7 +1,6 @@
 """Posting and redrawing expenses' cards, and telling whoever loses by a change."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 from bot.chat import drafts
 from bot.chat.contexts import GroupContext, MemberContext
@@ -11,15 +10,13 @@ from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Screen
 from bot.features.expenses.handlers.drafts import READING
 from bot.features.expenses.handlers.targets import CORRECTION
-from bot.features.expenses.views import changes as expense_changes
+from bot.features.expenses.views import changes as changes_view
 from bot.features.expenses.views import lists
 from bot.features.expenses.views.card import ExpenseCard
 from bot.features.people.handlers.headcount import others_in_chat
 from bot.language.catalogs import Words
 from domain.expenses.model.expenses import Expense, ExpensesRecorded, ExpensesRevised, losses
-from domain.expenses.service.expenses import find, keep_as_batch
-from domain.expenses.store import batches, expenses, receipts
-from domain.people.store import trips
+from domain.expenses.service import expenses
 
 
 def subject_of(expense: Expense) -> Subject:
@@ -27,17 +24,13 @@ def subject_of(expense: Expense) -> Subject:
 
 
 async def post_cards(ctx: GroupContext, events: list[ExpensesRecorded]) -> None:
-    recorded = [expense for event in events for expense in event.expenses]
-    if len(recorded) > 1:
-        await keep_as_batch(ctx.tx, recorded)
-        screen = _batch_card(ctx, ctx.group_words, recorded)
-        return await _post(ctx, screen, _batch_subject(recorded))
-
-    (expense,) = recorded
     came_with_file = isinstance(ctx, MemberContext) and ctx.incoming.file is not None
-    counts = await receipts.counts(ctx.tx, [expense.number]) if came_with_file else {}
-    card = await _card(ctx, expense, None, counts)
-    return await _post(ctx, card.draw(), subject_of(expense))
+    for recorded in (event.expenses for event in events):
+        if len(recorded) > 1:
+            await _post(ctx, _batch_card(ctx, ctx.group_words, recorded), _batch_subject(recorded))
+        else:
+            [card] = await _cards(ctx, recorded, may_have_receipts=came_with_file)
+            await _post(ctx, card.draw(), subject_of(card.expense))
 
 
 async def _post(ctx: GroupContext, screen: Screen, subject: Subject) -> None:
@@ -54,11 +47,9 @@ async def _post(ctx: GroupContext, screen: Screen, subject: Subject) -> None:
 
 async def redraw_cards(ctx: GroupContext, events: list[ExpensesRevised]) -> None:
     changes = [change for event in events for change in event.changes]
-    numbers = [after.number for _, after in changes]
-    counts = await receipts.counts(ctx.tx, numbers)
-    for before, after in changes:
-        redraw(ctx, await _card(ctx, after, before, counts))
-    holding = await batches.holding(ctx.tx, numbers)
+    changed = [after for _, after in changes]
+    await redraw(ctx, *changed)
+    holding = await expenses.batches_of(ctx.tx, [expense.number for expense in changed])
     for batch in holding:
         _redraw_batch(ctx, batch)
 
@@ -75,66 +66,51 @@ async def redraw_cards(ctx: GroupContext, events: list[ExpensesRevised]) -> None
         and not ctx.runtime.routes.takes_edits(incoming.route)
     )
     if lost or also_told or is_typed:
-        news = expense_changes.news(ctx.group_words, ctx.names, changes, lost, also_told)
+        news = changes_view.news(ctx.group_words, ctx.names, changes, lost, also_told)
         card = _batch_subject(holding[0]) if holding else subject_of(last)
         subject = Subject(CORRECTION, last.number) if len(changes) == 1 else None
         ctx.tell(news, subject=subject, beside=card)
 
 
 async def open_card(ctx: MemberContext, number: int) -> None:
-    await post_again(ctx, await find(ctx.tx, number))
+    await post_again(ctx, await expenses.find(ctx.tx, number))
 
 
 async def back_to_card(ctx: MemberContext, number: int) -> None:
-    redraw(ctx, await card_of(ctx, await find(ctx.tx, number)))
+    await redraw(ctx, await expenses.find(ctx.tx, number))
 
 
 async def show_details(ctx: MemberContext, number: int, page: int) -> None:
-    expense = await find(ctx.tx, number)
-    versions = [*await expenses.earlier_versions(ctx.tx, [number]), expense]
-    ctx.redraw(subject_of(expense), lambda _: lists.details(_, ctx.group, versions, page))
+    versions = await expenses.find_versions(ctx.tx, number)
+    ctx.redraw(subject_of(versions[-1]), lambda _: lists.details(_, ctx.group, versions, page))
 
 
 async def turn_batch_page(ctx: MemberContext, first_number: int, page: int) -> None:
-    await find(ctx.tx, first_number)
-    holding = await batches.holding(ctx.tx, [first_number])
-    if not holding:
+    if not (batch := await expenses.find_batch(ctx.tx, first_number)):
         raise DeadButton
-    _redraw_batch(ctx, holding[0], page)
+    _redraw_batch(ctx, batch, page)
 
 
 async def post_again(ctx: MemberContext, expense: Expense) -> None:
-    card = replace(await card_of(ctx, expense), _=ctx.words)
-    ctx.reply(card.draw(), subject=subject_of(expense))
+    card = await card_of(ctx, expense)
+    ctx.reply(card.draw_in(ctx.words), subject=subject_of(expense))
 
 
 async def card_of(ctx: GroupContext, expense: Expense) -> ExpenseCard:
-    previous = await expenses.previous_versions(ctx.tx, [expense])
-    counts = await receipts.counts(ctx.tx, [expense.number])
-    return await _card(ctx, expense, previous.get(expense.number), counts)
+    return (await _cards(ctx, [expense]))[0]
 
 
-def redraw(ctx: GroupContext, card: ExpenseCard) -> None:
-    ctx.redraw(subject_of(card.expense), lambda _: replace(card, _=_).draw())
+async def redraw(ctx: GroupContext, *listed: Expense) -> None:
+    for card in await _cards(ctx, listed):
+        ctx.redraw(subject_of(card.expense), card.draw_in)
 
 
-async def _card(
-    ctx: GroupContext, expense: Expense, before: Expense | None, receipts: Mapping[int, int]
-) -> ExpenseCard:
-    trip, trip_id = ctx.group.trip, expense.terms.trip_id
-    if trip_id is None or trip is None or trip.id != trip_id:
-        past = await trips.of_group(ctx.tx) if trip_id else []
-        trip = next((each for each in past if each.id == trip_id), None)
-    return ExpenseCard(
-        ctx.group_words,
-        ctx.names,
-        expense,
-        ctx.tx.today,
-        before=before,
-        trip=trip.name if trip else None,
-        has_receipt=bool(receipts.get(expense.number)),
-        others_in_chat=others_in_chat(ctx),
-    )
+async def _cards(
+    ctx: GroupContext, listed: Sequence[Expense], *, may_have_receipts: bool = True
+) -> list[ExpenseCard]:
+    found = await expenses.details(ctx.tx, listed, may_have_receipts=may_have_receipts)
+    words, today = ctx.group_words, ctx.tx.today
+    return [ExpenseCard(words, ctx.names, today, others_in_chat(ctx), *each) for each in found]
 
 
 def _batch_subject(batch: Sequence[Expense]) -> Subject:

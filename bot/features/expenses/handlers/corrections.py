@@ -9,7 +9,6 @@ from bot.delivery.outbound.cards import Subject
 from bot.features.expenses.handlers.cards import post_again
 from bot.features.expenses.handlers.correction_terms import applied, with_roles
 from bot.features.expenses.handlers.days_lived import offer_days_lived
-from bot.features.expenses.handlers.owners import find_to_change, may_change, require_may_change
 from bot.features.expenses.handlers.targets import (
     CORRECTION,
     IsNewExpense,
@@ -23,9 +22,8 @@ from bot.language.text.typed import ParseContext
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Expense, Terms, check, divide
 from domain.expenses.model.readings import ExpenseReading
-from domain.expenses.model.refusals import ExpenseChanged, ExpenseIsVoid
+from domain.expenses.model.refusals import ExpenseIsVoid, NotYourExpense
 from domain.expenses.service import expenses
-from domain.expenses.store import batches
 
 
 async def edit(ctx: MemberContext) -> None:
@@ -47,7 +45,6 @@ async def void(ctx: MemberContext) -> None:
     expense, rest = await named_expense(ctx, takes_amount=False)
     if not is_filler(rest, expense.terms.title, ctx.parse_context):
         raise Rejected(view.void_usage(ctx.words))
-    require_may_change(ctx, expense)
     await expenses.void(ctx.tx, ctx.actor, expense.number)
 
 
@@ -68,9 +65,9 @@ async def correct(ctx: MemberContext, expense: Expense, found: Candidates) -> No
         return None
     if first.verb is Verb.COMPLAIN:
         return ask_what_is_wrong(ctx, expense)
-    if _only_leaves(ctx, first) and not may_change(ctx, expense):
+    if _only_leaves(ctx, first) and not expenses.may_change(ctx.tx, ctx.actor, expense):
         return await _not_me(ctx, expense, is_sure=found.is_sure)
-    require_may_change(ctx, expense)
+    expenses.require_may_change(ctx.tx, ctx.actor, expense)
 
     match first.verb:
         case Verb.VOID:
@@ -93,12 +90,14 @@ async def correct(ctx: MemberContext, expense: Expense, found: Candidates) -> No
 
 def ask_what_is_wrong(ctx: MemberContext, expense: Expense) -> None:
     """A reply to this question is read like one to the card."""
-    shares = ctx.tx.roster.is_among(ctx.me.id, expense.division.shares)
-    if may_change(ctx, expense) or not shares or expense.void:
-        require_may_change(ctx, expense)
+    try:
+        expenses.require_may_change(ctx.tx, ctx.actor, expense)
         text = view.how_to_correct(ctx.words, expense)
-    else:
-        text = view.what_a_sharer_can_say(ctx.words, expense)
+    except NotYourExpense as refusal:
+        if expense.void or not ctx.tx.roster.is_among(ctx.me.id, expense.division.shares):
+            raise
+        reason = ctx.runtime.explain(ctx.words, refusal, ctx.group)
+        text = view.what_a_sharer_can_say(ctx.words, reason)
     ctx.reply(text, subject=Subject(CORRECTION, expense.number))
 
 
@@ -163,24 +162,16 @@ async def _not_me(ctx: MemberContext, expense: Expense, *, is_sure: bool) -> Non
 
 
 async def undo(ctx: MemberContext, number: int, version: int) -> None:
-    expense = await find_to_change(ctx, number, version)
+    expense = await expenses.find(ctx.tx, number, version)
     await expenses.correct(ctx.tx, ctx.actor, [(expense, None)])
 
 
 async def bring_back(ctx: MemberContext, number: int, version: int) -> None:
-    expense = await find_to_change(ctx, number, version)
+    expense = await expenses.find(ctx.tx, number, version)
     await expenses.correct(ctx.tx, ctx.actor, [(expense, expense.terms)])
 
 
-async def undo_all(ctx: MemberContext, first_number: int, versions: int) -> None:
-    """`versions` is the sum of those that the tapper saw."""
-    await expenses.find(ctx.tx, first_number)
-    batch = next(iter(await batches.holding(ctx.tx, [first_number])), None)
-    if batch is None:
+async def undo_all(ctx: MemberContext, first_number: int, version_sum: int) -> None:
+    if not (batch := await expenses.find_batch(ctx.tx, first_number)):
         raise DeadButton
-    if versions != sum(expense.version for expense in batch):
-        raise ExpenseChanged(max(batch, key=lambda expense: expense.changed_at).number)
-    standing = [expense for expense in batch if not expense.void]
-    for expense in standing:
-        require_may_change(ctx, expense)
-    await expenses.correct(ctx.tx, ctx.actor, [(expense, None) for expense in standing])
+    await expenses.void_batch(ctx.tx, ctx.actor, batch, version_sum)

@@ -7,7 +7,6 @@ from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton
 from bot.delivery.outbound.screen import Screen
 from bot.features.expenses.handlers.cards import card_of, redraw, subject_of
-from bot.features.expenses.handlers.owners import find_to_change
 from bot.features.expenses.views.menu import Menu
 from bot.language.values.categories import CATEGORIES
 from domain.expenses.model.expenses import Expense, Terms
@@ -51,7 +50,7 @@ async def set_category(ctx: MemberContext, number: int, version: int, category: 
 
 async def offer_sharers(ctx: MemberContext, number: int, version: int) -> None:
     expense = await _mine(ctx, number, version)
-    picked = await sharer_picks.start(ctx.tx, expense)
+    picked = await sharer_picks.start(ctx.tx, ctx.actor, expense)
     await _show(ctx, expense, lambda menu: menu.sharers(picked, 0))
 
 
@@ -65,17 +64,20 @@ async def tick(
     ctx: MemberContext, number: int, version: int, page: int, member_id: int, on: int
 ) -> None:
     expense = await _mine(ctx, number, version)
-    picked = await sharer_picks.tick(ctx.tx, expense, _member(ctx, member_id), is_on=bool(on))
+    picked = await sharer_picks.tick(
+        ctx.tx, ctx.actor, expense, _member(ctx, member_id), is_on=bool(on)
+    )
     await _show(ctx, expense, lambda menu: menu.sharers(picked, page))
 
 
 async def set_sharers(ctx: MemberContext, number: int, version: int) -> None:
     expense = await _mine(ctx, number, version)
-    await _save(ctx, expense, await sharer_picks.terms_as_picked(ctx.tx, expense))
+    picked = await sharer_picks.of(ctx.tx, expense)
+    await _save(ctx, expense, await sharer_picks.shared_by(ctx.tx, expense.terms, picked))
 
 
 async def _mine(ctx: MemberContext, number: int, version: int) -> Expense:
-    expense = await find_to_change(ctx, number, version)
+    expense = await expenses.find_to_change(ctx.tx, ctx.actor, number, version)
     if expense.void:
         raise ExpenseIsVoid(number)
     return expense
@@ -95,4 +97,4 @@ async def _show(ctx: MemberContext, expense: Expense, draw: Callable[[Menu], Scr
 
 async def _save(ctx: MemberContext, expense: Expense, terms: Terms) -> None:
     if not (await expenses.correct(ctx.tx, ctx.actor, [(expense, terms)])).value:
-        redraw(ctx, await card_of(ctx, expense))
+        await redraw(ctx, expense)

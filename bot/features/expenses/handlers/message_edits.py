@@ -20,7 +20,7 @@ from bot.language.sentence.readings import Reading, RepaymentReading
 from bot.refusals import explain
 from domain.core.model.members import Member
 from domain.core.model.refusals import Refusal
-from domain.expenses.model.expenses import Expense, Terms
+from domain.expenses.model.expenses import Change, Expense, Terms
 from domain.expenses.model.proposals import Item, Proposal
 from domain.expenses.model.readings import DebtReading, ExpenseReading
 from domain.expenses.model.source_messages import (
@@ -38,7 +38,6 @@ from domain.expenses.model.wordings import (
     wording_of,
 )
 from domain.expenses.service import expenses, proposals
-from domain.expenses.service.expenses import Change
 from domain.expenses.store.expenses import load
 
 Lines = Sequence[ExpenseReading | DebtReading]

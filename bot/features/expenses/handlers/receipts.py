@@ -6,11 +6,10 @@ from bot.chat.contexts import MemberContext
 from bot.chat.incoming import File
 from bot.chat.interruptions import DeadButton
 from bot.delivery.outbound.messages import Attachment
-from bot.features.expenses.handlers.cards import card_of, redraw
+from bot.features.expenses.handlers.cards import redraw
 from bot.features.expenses.views import receipts as view
 from domain.expenses.model.expenses import Expense
 from domain.expenses.service import expenses
-from domain.expenses.store import receipts
 from domain.expenses.store.receipts import Receipt
 
 
@@ -18,13 +17,12 @@ async def keep_receipt(ctx: MemberContext, listed: Sequence[Expense], file: File
     numbers = [expense.number for expense in listed]
     await keep_with(ctx, numbers, file)
     if len(listed) == 1:
-        redraw(ctx, await card_of(ctx, listed[0]))
+        await redraw(ctx, *listed)
     ctx.reply(view.kept(ctx.words, numbers))
 
 
 async def show_receipt(ctx: MemberContext, number: int, place: int) -> None:
-    expense = await expenses.find(ctx.tx, number)
-    kept = await receipts.of_expense(ctx.tx, number)
+    expense, kept = await expenses.find_receipts(ctx.tx, number)
     if not 0 <= place < len(kept):
         raise DeadButton
     caption = view.caption(ctx.words, ctx.names, expense, place, len(kept))
@@ -32,4 +30,4 @@ async def show_receipt(ctx: MemberContext, number: int, place: int) -> None:
 
 
 async def keep_with(ctx: MemberContext, numbers: Sequence[int], file: File) -> None:
-    await expenses.keep_receipt(ctx.tx, numbers, Receipt(file.id, file.kind))
+    await expenses.attach_receipt(ctx.tx, ctx.actor, numbers, Receipt(file.id, file.kind))

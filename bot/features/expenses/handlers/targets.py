@@ -10,9 +10,7 @@ from bot.features.expenses.views import corrections as view
 from bot.language.corrections.titles import blanked, without_title
 from bot.language.text.typed import Typed
 from domain.expenses.model.expenses import Expense
-from domain.expenses.service import expenses
-from domain.expenses.store import batches, bills, source_messages
-from domain.expenses.store.expenses import latest, load
+from domain.expenses.service import bills, expenses
 
 # The subject of the message that tells of a correction. A reply to it goes on correcting.
 CORRECTION = "correction"
@@ -34,18 +32,17 @@ async def replied_expenses(ctx: MemberContext) -> list[Expense]:
         return []
     if incoming.replied.author:
         origin = f"message:{incoming.chat_id}:{incoming.replied.message_id}"
-        statement = await source_messages.of_message(tx, origin)
-        return await load(tx, statement.numbers) if statement else []
+        return (await expenses.of_message(tx, origin))[1]
     card = await cards.at_message(ctx.connection, incoming.chat_id, incoming.replied.message_id)
     if card is None or card[0] != ctx.group.id:
         return []
     subject = card[1]
     if subject.kind == "expenses":
-        return [each for batch in await batches.holding(tx, [subject.id]) for each in batch]
+        return await expenses.find_batch(tx, subject.id)
     if subject.kind == "bill":
-        bill = await bills.lock(tx, subject.id)
-        return await load(tx, [bill.number]) if bill and bill.number else []
-    return await load(tx, [subject.id]) if subject.kind in ("expense", CORRECTION) else []
+        bill = await bills.find(tx, subject.id)
+        return [await expenses.find(tx, bill.number)] if bill and bill.number else []
+    return [await expenses.find(tx, subject.id)] if subject.kind in ("expense", CORRECTION) else []
 
 
 async def named_expense(ctx: MemberContext, *, takes_amount: bool) -> tuple[Expense, Typed]:
@@ -75,7 +72,7 @@ def one_of(ctx: MemberContext, listed: Sequence[Expense], typed: Typed) -> Expen
 
 async def _among_the_latest(ctx: MemberContext, typed: Typed) -> Expense:
     """Always asked, since an older one may be meant."""
-    standing = [each for each in await latest(ctx.tx, _LOOKS_BACK) if not each.void]
+    standing = await expenses.latest(ctx.tx, _LOOKS_BACK)
     roster = ctx.tx.roster
     mine = [each for each in standing if roster.is_among(ctx.me.id, [each.author_id])]
     offered = (_titled(ctx, standing, typed) or mine)[:_MOST_OFFERED]

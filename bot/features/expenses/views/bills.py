@@ -148,10 +148,6 @@ def takes_no_orders(_: Words) -> Markup:
     )
 
 
-def not_your_bill(_: Words) -> Markup:
-    return _("Only whoever added or paid this bill, or an admin, can do that.")
-
-
 def _lines(_: Words) -> Markup:
     return _("<code>dinner\npasta 12\nwine 20\ntip 10%</code>")
 

@@ -1,7 +1,7 @@
 """An expense's card, and the questions that /add asks."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from markupsafe import Markup
@@ -10,24 +10,25 @@ from telegram import InlineKeyboardButton
 from bot.chat.views.names import MOST_NAMED, Names
 from bot.delivery.outbound.screen import Choice, Row, Screen, button, lines, shortened
 from bot.features.expenses.views.facts import MOST_PAYERS, Facts, in_small_print
-from bot.features.expenses.views.summaries import FEW, TITLE_IN_A_LIST, label, last_change, summary
+from bot.features.expenses.views.summaries import FEW, TITLE_IN_A_LIST, label, last_change
 from bot.language.catalogs import Words
 from domain.expenses.model.expenses import Expense
-
-__all__ = ["ExpenseCard", "summary"]
 
 
 @dataclass(frozen=True, slots=True)
 class ExpenseCard:
     _: Words
     who: Names
-    expense: Expense
     today: date
-    # As it stood before its last change.
-    before: Expense | None = None
-    trip: str | None = None
-    has_receipt: bool = False
-    others_in_chat: bool = False
+    others_in_chat: bool
+    expense: Expense
+    # Its previous version.
+    before: Expense | None
+    trip: str | None
+    has_receipt: bool
+
+    def draw_in(self, words: Words) -> Screen:
+        return replace(self, _=words).draw()
 
     def draw(self) -> Screen:
         _, expense = self._, self.expense
@@ -154,9 +155,3 @@ def already_added(_: Words) -> Markup:
 
 def ask_who_got_refund(_: Words, who: Names, people: Sequence[int]) -> tuple[Markup, list[Choice]]:
     return _("Who got the money back?"), [Choice(who(each), str(each)) for each in people]
-
-
-def not_yours_to_change(_: Words, expense: Expense) -> Markup:
-    return _(
-        "Only whoever added or paid #{number}, or an admin, can change it.", number=expense.number
-    )

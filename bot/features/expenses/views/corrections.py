@@ -6,7 +6,6 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Choice, Screen, button, lines, plain, shortened
-from bot.features.expenses.views.card import not_yours_to_change
 from bot.features.expenses.views.facts import Facts
 from bot.features.expenses.views.summaries import differences, label, summary
 from bot.language.catalogs import Words
@@ -136,9 +135,9 @@ def how_to_correct(_: Words, expense: Expense) -> Markup:
     return lines(unchanged, _examples(_))
 
 
-def what_a_sharer_can_say(_: Words, expense: Expense) -> Markup:
+def what_a_sharer_can_say(_: Words, refusal: Markup) -> Markup:
     return lines(
-        not_yours_to_change(_, expense),
+        refusal,
         _(
             "If you had no part in it, tap <b>Not me</b> on its card. "
             "If you have paid your share, reply <code>I paid</code>."

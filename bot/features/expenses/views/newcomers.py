@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Screen, button, lines
-from bot.features.expenses.views.card import summary
+from bot.features.expenses.views.summaries import summary
 from bot.language.catalogs import Words
 from domain.core.model.members import Member
 from domain.expenses.model.expenses import Expense
@@ -50,7 +50,3 @@ def caught_up(_: Words, who: Names, member: Member, count: int) -> Markup:
 
 def not_caught_up(_: Words, who: Names, member: Member) -> Markup:
     return _("{name} shares expenses from now on.", name=who(member.id))
-
-
-def catch_up_is_not_yours(_: Words, who: Names, member: Member) -> Markup:
-    return _("That is for {name} to say, or for whoever added the expense.", name=who(member.id))

@@ -27,6 +27,13 @@ def explain_expenses(_: Words, refusal: refusals.ExpenseRefusal, group: Group) -
             )
         case refusals.ExpenseChanged(number=number):
             return _("Expense #{number} has just changed. Please look at it again.", number=number)
+        case refusals.NotYourExpense(number=number):
+            return _(
+                "Only whoever added or paid #{number}, or an admin, can change it.", number=number
+            )
+        case refusals.NotYourOffer(member_id=member_id):
+            name = Names(group.roster)(member_id)
+            return _("That is for {name} to say, or for whoever added the expense.", name=name)
         case refusals.NothingMissed(member_id=member_id):
             return _("There is nothing left to add {name} to.", name=Names(group.roster)(member_id))
         case refusals.NotASharer(number=number, member_id=member_id):
@@ -62,6 +69,8 @@ def explain_expenses(_: Words, refusal: refusals.ExpenseRefusal, group: Group) -
 
 def explain_bills(_: Words, refusal: refusals.BillRefusal, group: Group) -> Markup:
     match refusal:
+        case refusals.NotYourBill():
+            return _("Only whoever added or paid this bill, or an admin, can do that.")
         case refusals.NoItems():
             return lines(_("A bill needs its items, one a line:"), example(_))
         case refusals.TooManyItems():

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton
-from bot.features.expenses.handlers.owners import find_to_change, may_change
 from bot.features.expenses.views import corrections as view
 from bot.features.payments.handlers import repayments
 from bot.language.corrections.reading import Correction
@@ -29,7 +28,7 @@ def says_i_paid(ctx: MemberContext, expense: Expense, correction: Correction) ->
 async def ask_what_i_paid(ctx: MemberContext, expense: Expense, amount: Money | None) -> bool:
     """True if it was the bill, and the speaker may change the expense."""
     repayment = _repayment(ctx, expense, ctx.me, None, amount)
-    is_owner = may_change(ctx, expense)
+    is_owner = expenses.may_change(ctx.tx, ctx.actor, expense)
     # Another amount changes the expense in more than its payer, which the owner's button cannot.
     is_whole = amount in (None, expense.terms.amount)
     may_be_bill = not expense.terms.split.debt and (is_owner or is_whole)
@@ -46,7 +45,10 @@ async def ask_what_i_paid(ctx: MemberContext, expense: Expense, amount: Money | 
 
 
 async def agree_on_payer(ctx: MemberContext, number: int, version: int, member_id: int) -> None:
-    expense, payer = await find_to_change(ctx, number, version), ctx.tapped_member(member_id)
+    expense, payer = (
+        await expenses.find_to_change(ctx.tx, ctx.actor, number, version),
+        ctx.tapped_member(member_id),
+    )
     if expense.void or not payer.has_joined:
         raise DeadButton
     await expenses.correct(ctx.tx, ctx.actor, [(expense, paid_by_one(expense.terms, payer.id))])
