@@ -7,7 +7,7 @@ from markupsafe import Markup
 from bot.chat.views import refusals as core
 from bot.chat.views import unreadable
 from bot.features.conversions import views as conversions
-from bot.features.erasure.views import refusals as erasure
+from bot.features.erasure.views import erasure
 from bot.features.expenses.views import refusals as expenses
 from bot.features.files.views import refusals as files
 from bot.features.payments.views import refusals as payments
@@ -18,7 +18,7 @@ from bot.language.text.unreadable import Unreadable
 from domain.conversions.model import ConversionRefusal
 from domain.core.model.groups import Group
 from domain.core.model.refusals import LedgerRefusal, MoneyRefusal, Refusal, RightsRefusal
-from domain.erasure.model.refusals import ErasureRefusal
+from domain.erasure.model.erasure import ErasureRefusal
 from domain.expenses.model.refusals import BillRefusal, ExpenseRefusal, SplitRefusal
 from domain.files.model.refusals import FileRefusal
 from domain.payments.model.refusals import (

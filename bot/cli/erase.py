@@ -16,8 +16,8 @@ def erase(
     """Delete all that is stored of one group, at once. Nobody is told."""
     from bot.cli.books import with_group
     from bot.delivery import chats
-    from bot.delivery.erasure import erase_group
     from bot.errors import CannotContinue
+    from bot.features.erasure.purging import erase_group
     from domain.core.service.transaction import GroupTransaction
     from domain.erasure.model.erasure import stakeholders
     from domain.files.store.archive import expense_count

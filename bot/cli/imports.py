@@ -27,7 +27,7 @@ def import_file(
     ] = None,
 ) -> None:
     """Bring in a history from a spreadsheet, or from another app's export or our own."""
-    from bot.cli import offline_import
+    from bot.cli import dry_run as offline_import
 
     answers = dict(each.partition("=")[::2] for each in answer or ())
     if dry_run:

@@ -4,7 +4,7 @@ import pytest
 
 from bot import jobs
 from bot.chat import upgrading
-from bot.delivery.erasure import erase_group, rows_of_groups
+from bot.features.erasure.purging import erase_group, rows_of_groups
 from tests.delivery.test_outages import WAITS_FOR_A_LOCK, come_back, stay_down
 from tests.merges.test_upgrade import hide_the_upgrade, notify
 from tests.support.operations import until

@@ -1,4 +1,4 @@
-from bot.delivery.erasure import erase_group
+from bot.features.erasure.purging import erase_group
 
 
 async def test_all_that_the_first_release_stored_of_its_groups_can_be_erased(old):

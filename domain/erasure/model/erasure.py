@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from domain.core.model.events import Event
 from domain.core.model.money import Money
+from domain.core.model.refusals import Refusal
 from domain.payments.model.balances import Balances
 
 WAIT = timedelta(days=7)
@@ -55,3 +56,19 @@ def stakeholders(balances: Balances) -> list[int]:
     with_net = {member_id for nets in balances.nets.values() for member_id in nets}
     paying = {party for each in balances.unfinished for party in (each.payer_id, each.recipient_id)}
     return sorted(with_net | paying)
+
+
+class ErasureRefusal(Refusal):
+    pass
+
+
+class OnlyAdminsErase(ErasureRefusal, code="erasure.only_admins_erase"):
+    pass
+
+
+class NoErasureWaiting(ErasureRefusal, code="erasure.no_erasure_waiting"):
+    pass
+
+
+class NotYoursToStop(ErasureRefusal, code="erasure.not_yours_to_stop"):
+    pass

@@ -4,8 +4,15 @@ from collections.abc import Callable
 
 from domain.core.model.members import Member
 from domain.core.service.transaction import GroupTransaction
-from domain.erasure.model.erasure import WAIT, ErasureRequest, ErasureStopped, stakeholders
-from domain.erasure.model.refusals import NoErasureWaiting, NotYoursToStop, OnlyAdminsErase
+from domain.erasure.model.erasure import (
+    WAIT,
+    ErasureRequest,
+    ErasureStopped,
+    NoErasureWaiting,
+    NotYoursToStop,
+    OnlyAdminsErase,
+    stakeholders,
+)
 from domain.erasure.store import erasure
 from domain.payments.service import balances
 

@@ -7,12 +7,12 @@ from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
 from bot.delivery import chats
-from bot.delivery.erasure import erase_group
 from bot.delivery.inbound import heartbeat, inbox
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import NO_GROUP, Subject
 from bot.delivery.outbound.mail import Address, Mail, Posted
 from bot.delivery.outbound.screen import Screen
+from bot.features.erasure.purging import erase_group
 from bot.features.erasure.views import erasure as view
 from bot.features.files.handlers.export import send_file
 from bot.language.catalogs import words_in

@@ -11,9 +11,9 @@ from bot.chat.entering import open_group
 from bot.chat.membership import redraw_welcome
 from bot.chat.views import general
 from bot.delivery import chats
-from bot.delivery.erasure import erase_mentions, erase_user
+from bot.features.erasure.purging import erase_mentions, erase_user
 from bot.features.erasure.views import forgetting as view
-from bot.features.erasure.views.forgetting import Place
+from bot.features.erasure.views.forgetting import GroupStatus
 from bot.language.values.name_forms import name_rules
 from domain.core.model.members import Member
 from domain.erasure.service import forgetting
@@ -24,7 +24,7 @@ from domain.erasure.store.forgetting import groups_of
 class Membership:
     ctx: GroupContext
     member: Member
-    place: Place
+    place: GroupStatus
 
 
 async def offer(ctx: ChatContext) -> None:
@@ -58,7 +58,7 @@ async def _memberships(ctx: ChatContext, *, exclusive: bool) -> list[Membership]
             group_ctx = await open_group(ctx.runtime, connection, chat, exclusive=exclusive)
             if member := await forgetting.member_of(group_ctx.tx, user_id):
                 obstacles = await forgetting.obstacles(group_ctx.tx, member)
-                place = Place(chat.title, group_ctx.group, obstacles)
+                place = GroupStatus(chat.title, group_ctx.group, obstacles)
                 found.append(Membership(group_ctx, member, place))
     return found
 
@@ -87,5 +87,5 @@ async def _forget(membership: Membership, user_id: int) -> bool:
     return True
 
 
-def _checksum(places: list[Place]) -> int:
+def _checksum(places: list[GroupStatus]) -> int:
     return zlib.crc32(b" ".join(b"%d" % place.group.id for place in places if not place.obstacles))

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
+from bot.chat.views import general
 from bot.chat.views.moments import day_and_time
 from bot.chat.views.names import MOST_NAMED, Names
 from bot.delivery.outbound.screen import Choice, Screen, button, lines
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.core.model.money import Money
+from domain.erasure.model import erasure
 from domain.erasure.model.erasure import ErasureRequest, ErasureStopped
 
 MOST_MENTIONED = 40
@@ -133,3 +135,14 @@ def _last_day(_: Words, request: ErasureRequest) -> Markup | None:
 
 def _keep(_: Words, request: ErasureRequest) -> list[list[InlineKeyboardButton]]:
     return [[button(_("✋ Stop: keep the books"), "keep_books", request.id)]]
+
+
+def explain(_: Words, refusal: erasure.ErasureRefusal, group: Group) -> Markup:
+    match refusal:
+        case erasure.OnlyAdminsErase():
+            return general.admins_only(_)
+        case erasure.NoErasureWaiting():
+            return _("There is nothing to stop: no such erasure is waiting.")
+        case erasure.NotYoursToStop():
+            return _("Only a member, an admin or someone with a balance here can stop it.")
+    raise NotImplementedError(refusal)

@@ -15,7 +15,7 @@ from domain.erasure.model.erasure import Obstacles
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class GroupStatus:
     """One of the person's groups."""
 
     title: str
@@ -23,7 +23,7 @@ class Place:
     obstacles: Obstacles
 
 
-def offer(_: Words, places: Sequence[Place], seen: int) -> Screen:
+def offer(_: Words, places: Sequence[GroupStatus], seen: int) -> Screen:
     """`seen` stands for the groups that it names, so that a tap acts on no others."""
     free = _titles(_, places)
     text = lines(
@@ -46,7 +46,7 @@ def has_changed(_: Words) -> Markup:
     return _("Something has changed since I asked. Please read it again.")
 
 
-def done(_: Words, places: Sequence[Place]) -> Screen:
+def done(_: Words, places: Sequence[GroupStatus]) -> Screen:
     free, staying = _titles(_, places), _staying(_, places)
     text = lines(
         _("✅ Your pay details are deleted.")
@@ -84,11 +84,11 @@ def question_withdrawn(_: Words) -> Screen:
     return Screen(_("I have dropped this question, and recorded nothing. Please send it again."))
 
 
-def _titles(_: Words, places: Sequence[Place]) -> Markup:
+def _titles(_: Words, places: Sequence[GroupStatus]) -> Markup:
     return _.listed(Markup("<b>{}</b>").format(p.title) for p in places if not p.obstacles)
 
 
-def _staying(_: Words, places: Sequence[Place]) -> list[Markup]:
+def _staying(_: Words, places: Sequence[GroupStatus]) -> list[Markup]:
     rows = [
         lines(Markup("<b>{}</b>").format(place.title), *(Markup("• ") + r for r in _why(_, place)))
         for place in places
@@ -100,7 +100,7 @@ def _staying(_: Words, places: Sequence[Place]) -> list[Markup]:
     return [Markup(), _("I still need your name here:"), *rows, after]
 
 
-def _why(_: Words, place: Place) -> Iterator[Markup]:
+def _why(_: Words, place: GroupStatus) -> Iterator[Markup]:
     obstacles = place.obstacles
     yield from stake(_, obstacles.nets, has_open_payment=obstacles.has_open_payment)
     if obstacles.has_open_objection:
