@@ -12,14 +12,13 @@ from telegram import CallbackQuery, MaybeInaccessibleMessage, Message, Update
 
 from bot.chat import (
     admission,
-    anonymous,
     edits,
     entering,
-    flooding,
     membership,
     message_log,
+    questions,
     routing,
-    tap_checks,
+    running,
     upgrading,
 )
 from bot.chat.announcing import run_in_group
@@ -34,7 +33,7 @@ from bot.delivery.chats import Chat
 from bot.delivery.inbound.inbox import Claimed
 from bot.delivery.inbound.outside import Outside
 from bot.delivery.inbound.workers import AfterCommit, Apology
-from bot.delivery.outbound import outbox, sent_ranges, taps
+from bot.delivery.outbound import cards, outbox, sent_ranges, taps
 from bot.delivery.outbound.mail import Mail
 from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.outbound.outbox import Cause
@@ -102,7 +101,7 @@ async def _tap(ctx: UpdateContext, query: CallbackQuery) -> ChatContext | None:
         return None
     incoming = from_tap(query, button["data"])
     here = await admission.admit(ctx, query.message.chat, query.from_user.id)
-    if here is None or await tap_checks.is_from_adopted_group(ctx, here, incoming):
+    if here is None or await _is_from_adopted_group(ctx, here, incoming):
         return None
 
     claimed_group_id = int(button["group_id"]) if button["group_id"] else None
@@ -113,7 +112,7 @@ async def _tap(ctx: UpdateContext, query: CallbackQuery) -> ChatContext | None:
 
     async def handle(chat_ctx: ChatContext) -> ChatContext | None:
         if isinstance(chat_ctx, MemberContext):
-            is_theirs = chat_ctx.me.has_joined or tap_checks.was_offered(query)
+            is_theirs = chat_ctx.me.has_joined or _was_offered(query)
             if chat_ctx.is_private and not is_theirs:
                 return None
             # The update's only date is that of the tapped message.
@@ -122,8 +121,8 @@ async def _tap(ctx: UpdateContext, query: CallbackQuery) -> ChatContext | None:
             return None
         chat_ctx.tapped_message_id = incoming.message_id
         went_through = await run(chat_ctx)
-        tap_checks.spare_another_message(chat_ctx, query)
-        await flooding.ration(chat_ctx, was_refused=not went_through)
+        _drop_unoffered_redraw(chat_ctx, query)
+        await running.limit_replies(chat_ctx, was_refused=not went_through)
         return chat_ctx
 
     return await _in_context(ctx, here, query.message, incoming, claimed_group_id, handle)
@@ -155,12 +154,12 @@ async def _message(ctx: UpdateContext, message: Message, edit_update_id: int | N
             chat_ctx.tx.said_at = message.edit_date or message.date
         if await log():
             went_through = await (edits.run_edit if chat_ctx.incoming.is_edit else run)(chat_ctx)
-            await flooding.ration(chat_ctx, was_refused=not went_through)
+            await running.limit_replies(chat_ctx, was_refused=not went_through)
 
     async def ask_who(group_ctx: GroupContext) -> None:
         if await log():
             await entering.note_activity(group_ctx, message.chat, incoming.thread_id)
-            await anonymous.ask_who(group_ctx, routed.incoming)
+            await questions.ask_who(group_ctx, routed.incoming)
             if ctx.runtime.settings.send_limits and message.sender_chat:
                 group_ctx.mail.cause = Cause(message.sender_chat.id)
 
@@ -217,3 +216,30 @@ async def _in_context(
 
 async def _words_of(connection: AsyncConnection, chat_id: int) -> Words:
     return words_in(await chats.language_of(connection, chat_id) or ENGLISH)
+
+
+async def _is_from_adopted_group(ctx: UpdateContext, here: Chat, incoming: Incoming) -> bool:
+    """Such a card's numbers mean other things in the group that the chat now has."""
+    if here.adopted_group_id is None:
+        return False
+    card = await cards.at_message(ctx.connection, incoming.chat_id, incoming.message_id)
+    return card is not None and card[0] == here.adopted_group_id
+
+
+def _was_offered(query: CallbackQuery) -> bool:
+    return query.data in _offered(query)
+
+
+def _drop_unoffered_redraw(ctx: ChatContext, query: CallbackQuery) -> None:
+    """Made-up data must not turn a payment's card into, say, a page of the history."""
+    actions = {data.partition(":")[0] for data in _offered(query)}
+    if actions and (query.data or "").partition(":")[0] not in actions:
+        mail, tapped_id = ctx.mail, ctx.tapped_message_id
+        mail.posted = [posted for posted in mail.posted if posted.edits != tapped_id]
+
+
+def _offered(query: CallbackQuery) -> list[str]:
+    """The data of the tapped message's buttons, as Telegram has them."""
+    markup = query.message.reply_markup if isinstance(query.message, Message) else None
+    rows = markup.inline_keyboard if markup else ()
+    return [str(button.callback_data) for row in rows for button in row if button.callback_data]

@@ -6,12 +6,15 @@ from markupsafe import Markup
 
 from bot.chat import commands, message_log, questions
 from bot.chat.announcing import announce
+from bot.chat.commands import READ_ONLY
 from bot.chat.contexts import ChatContext, MemberContext
 from bot.chat.incoming import Incoming
 from bot.chat.interruptions import DeadButton, Prompt, Question, Rejected
-from bot.chat.views import general
+from bot.chat.views import error_messages, general
 from bot.chat.views.ambiguities import question_for
+from bot.delivery.outbound import outbox
 from bot.delivery.outbound.cards import NO_GROUP
+from bot.delivery.outbound.outbox import FAIR_SHARE, Cause, Worth
 from bot.language.text.ambiguities import Ambiguous
 from domain.core.model.groups import Group
 from domain.core.model.members import Roster
@@ -93,3 +96,24 @@ def _refuse(ctx: ChatContext, reason: Markup) -> None:
         ctx.reply(reason)
     else:
         ctx.toast, ctx.pop_up = reason, True
+
+
+async def limit_replies(ctx: ChatContext, *, was_refused: bool) -> None:
+    mail, sender_id = ctx.mail, ctx.speaker.user_id
+    if not ctx.runtime.settings.send_limits:
+        return
+    mail.cause = Cause(sender_id)
+    # `/members remove @eli` is handed to a command that does change something.
+    only_looked = ctx.incoming.route in READ_ONLY and not ctx.is_deferred
+    changed_nothing = was_refused or only_looked
+    if not changed_nothing or mail.redraws or not mail.posted:
+        return
+    waiting = await outbox.backlog(ctx.connection, ctx.here.id, sender_id)
+    if waiting[Worth.FLOOD_NOTICE]:
+        mail.posted.clear()
+    elif waiting[Worth.ANSWER] >= FAIR_SHARE:
+        mail.posted.clear()
+        mail.cause = Cause(sender_id, Worth.FLOOD_NOTICE)
+        ctx.reply(error_messages.flooding(ctx.words, ctx.speaker.name))
+    else:
+        mail.cause = Cause(sender_id, Worth.ANSWER)

@@ -1,17 +1,20 @@
 """What all handlers and sweeps of a process share."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
+import structlog
 from markupsafe import Markup
 from sqlalchemy.ext.asyncio import AsyncEngine
 
-from bot.chat.background import GroupErrands
+from bot import metrics
 from bot.chat.routes import Routes
 from bot.delivery.client import Client
 from bot.delivery.wakeup import Wakeup
 from bot.language.catalogs import Words
 from bot.settings import Settings
+from bot.supervisor import dismiss
 from domain.core.model.groups import Group
 from domain.core.model.refusals import Refusal
 from domain.core.service.runner import Runner
@@ -28,9 +31,40 @@ class Runtime:
     explain: Callable[[Words, Refusal, Group], Markup]
     # None on the command line, which only queues its messages.
     client: Client | None = None
-    errands: GroupErrands = field(default_factory=GroupErrands)
+    errands: BackgroundTasks = field(default_factory=BackgroundTasks)
 
     @property
     def bot(self) -> Client:
         assert self.client is not None
         return self.client
+
+
+log = structlog.get_logger()
+
+
+class BackgroundTasks:
+    def __init__(self) -> None:
+        # Held while an errand uses the database, so that many cannot take all the connections.
+        self.database_lock = asyncio.Lock()
+        self._tasks: dict[int, asyncio.Task[None]] = {}
+
+    def start(self, group_id: int, errand: Callable[[], Awaitable[None]]) -> None:
+        """Does nothing while the group has one running. What is left undone stays due."""
+        if group_id not in self._tasks:
+            self._tasks[group_id] = asyncio.create_task(self._run(group_id, errand))
+
+    async def wait(self) -> None:
+        if self._tasks:
+            await asyncio.wait(self._tasks.values())
+
+    async def cancel(self) -> None:
+        await dismiss(self._tasks.values())
+
+    async def _run(self, group_id: int, errand: Callable[[], Awaitable[None]]) -> None:
+        try:
+            await errand()
+        except Exception:
+            metrics.SWEEP_FAILURES.inc()
+            log.exception("a sweep failed in one group", group_id=group_id)
+        finally:
+            del self._tasks[group_id]

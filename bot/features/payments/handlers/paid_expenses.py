@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from bot.chat.anonymous import WHO
 from bot.chat.contexts import MemberContext
+from bot.chat.questions import WHO
 from bot.chat.running import run_again
 from bot.features.expenses.handlers.interpreting import OPENING, interpret
 from bot.language.commands.payment import FirstNamed, first_named, read_payment
