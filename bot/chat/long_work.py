@@ -1,13 +1,23 @@
 """Long transactions, kept off the workers and to a few of the database's connections."""
 
 import asyncio
+import time
+import zlib
+from collections.abc import Callable
 
+from markupsafe import Markup
+
+from bot.chat.contexts import MemberContext
 from bot.delivery.inbound.outside import Outside
+from bot.delivery.outbound import cards
+from bot.delivery.outbound.cards import Subject
+from bot.delivery.outbound.mail import Mail, Posted
+from bot.delivery.outbound.screen import Screen
 
 _lanes = asyncio.Semaphore(2)
 
 
-def take_a_lane(outside: Outside) -> None:
+def take_a_slot(outside: Outside) -> None:
     """Call it after the handler's other fetches: the lane is kept until the next one."""
     outside.get("lane", _wait_for_a_lane)
 
@@ -18,3 +28,34 @@ async def _wait_for_a_lane() -> None:
     assert task is not None
     await _lanes.acquire()
     task.add_done_callback(lambda _: _lanes.release())
+
+
+PAUSE_SECONDS = 5
+
+
+class ProgressCard:
+    """It is written in transactions of its own, so it is seen before the turn's one commits."""
+
+    def __init__(self, ctx: MemberContext, wording: Callable[[int], Markup]) -> None:
+        """`wording` takes the percent that is done."""
+        self._turn, self._wording = ctx, wording
+        self._subject = Subject("progress", zlib.crc32(ctx.incoming.key.encode()))
+        self._shown_at = time.monotonic()
+        self._is_shown = False
+
+    async def __call__(self, done: int, total: int) -> None:
+        is_due = time.monotonic() - self._shown_at >= PAUSE_SECONDS
+        if self._is_shown if done == total else is_due:
+            await self.show(self._wording(100 * done // total))
+
+    async def show(self, text: Markup) -> None:
+        ctx, screen = self._turn, Screen(text)
+        mail = Mail(ctx.group.id)
+        async with ctx.runtime.engine.begin() as connection:
+            if await cards.of_subjects(connection, ctx.group.id, [self._subject]):
+                mail.redraws[self._subject] = lambda _: screen
+            else:
+                mail.posted.append(Posted(screen, ctx.reply_address, self._subject))
+            await mail.flush(connection, ctx.words)
+        ctx.runtime.outbox_bell.ring()
+        self._shown_at, self._is_shown = time.monotonic(), True

@@ -149,7 +149,7 @@ async def test_json_restores_all_that_a_group_has(quits, chat, ana, ben, cleo, m
 async def test_a_long_history_goes_in_and_out_in_batches_and_shows_its_progress(
     chat, ana, monkeypatch
 ):
-    monkeypatch.setattr("bot.chat.progress.PAUSE_SECONDS", 0)
+    monkeypatch.setattr("bot.chat.long_work.PAUSE_SECONDS", 0)
     monkeypatch.setattr("domain.files.formats.contents._BATCH_POSTINGS", 20)
     monkeypatch.setattr("domain.files.store.archive.BATCH", 7)
     monkeypatch.setattr("bot.features.files.handlers.imports._QUICK_ROWS", 7)

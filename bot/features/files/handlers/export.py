@@ -7,8 +7,7 @@ from functools import partial
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Rejected
-from bot.chat.long_work import take_a_lane
-from bot.chat.progress import ProgressCard
+from bot.chat.long_work import ProgressCard, take_a_slot
 from bot.delivery.outbound.messages import Attachment
 from bot.features.files.views import export as view
 from domain.core.model import limits
@@ -31,7 +30,7 @@ async def send_file(ctx: MemberContext, file_format: str) -> None:
     if file_format not in exporting.FORMATS:
         raise DeadButton
     if await exporting.is_long(ctx.tx):
-        take_a_lane(ctx.outside)
+        take_a_slot(ctx.outside)
     progress = ProgressCard(ctx, partial(view.exporting, ctx.words))
     content, suffix = await _gathered(exporting.FORMATS[file_format](ctx.tx, progress))
     if len(content) > limits.EXPORT_BYTES:

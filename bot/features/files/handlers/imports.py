@@ -9,8 +9,7 @@ from telegram.error import BadRequest
 
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Question, Rejected
-from bot.chat.long_work import take_a_lane
-from bot.chat.progress import ProgressCard
+from bot.chat.long_work import ProgressCard, take_a_slot
 from bot.chat.views import error_messages
 from bot.delivery.client import FileOutOfReach
 from bot.delivery.outbound.screen import Screen
@@ -75,7 +74,7 @@ async def carry_out(ctx: MemberContext, import_id: int, version: int) -> None:
         return await _read_again(ctx, seen, seen.answers)
     contents = _contents(ctx, seen.file_id, seen.answers)
     if seen.survey.new_rows + seen.survey.replaced_rows > _QUICK_ROWS:
-        take_a_lane(ctx.outside)
+        take_a_slot(ctx.outside)
     progress = ProgressCard(ctx, partial(view.importing, ctx.words))
     await importing.carry_out(
         ctx.tx, ctx.actor, import_id, version=version, contents=contents, progress=progress
@@ -89,7 +88,7 @@ async def carry_out(ctx: MemberContext, import_id: int, version: int) -> None:
 async def undo(ctx: MemberContext, import_id: int, version: int) -> None:
     done = await previews.to_change(ctx.tx, ctx.actor, import_id, version, ImportStage.DONE)
     if done.survey.new_rows > _QUICK_ROWS:
-        take_a_lane(ctx.outside)
+        take_a_slot(ctx.outside)
     progress = ProgressCard(ctx, partial(view.undoing, ctx.words))
     await undoing.undo(ctx.tx, ctx.actor, import_id, version=version, progress=progress)
     ctx.show(_card(ctx, await previews.find(ctx.tx, import_id)))
