@@ -11,9 +11,9 @@ import pytest
 
 import domain
 from bot.language.text.ambiguities import Ambiguous
-from domain.core.model.digests import digest_of
 from domain.core.model.money import ISO_CURRENCIES, Money
 from domain.core.model.refusals import CODES, Refusal
+from domain.core.service.idempotency import digest_of
 from domain.expenses.model.expenses import Split, Terms
 from domain.expenses.model.splits import Portion
 

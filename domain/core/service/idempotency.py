@@ -1,14 +1,18 @@
 """Idempotency: a key's first outcome is its only one."""
 
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+import json
+from collections.abc import Awaitable, Callable, Mapping, Set
+from dataclasses import dataclass, fields, is_dataclass
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
 from functools import cache, wraps
+from hashlib import blake2b
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
 from domain.core.model.actors import Actor
-from domain.core.model.digests import digest_of
 from domain.core.model.refusals import CODES, KeyReused, Refusal, RefusedBefore
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import UseCase
@@ -90,3 +94,26 @@ def _replayed(code: str, facts: dict[str, Any]) -> Refusal:
 @cache
 def _codec(code: str) -> TypeAdapter[Refusal]:
     return TypeAdapter(next((kind for kind in CODES if CODES[kind] == code), RefusedBefore))
+
+
+def digest_of(content: object) -> bytes:
+    """It covers values and their order, and no name of a class or a field."""
+    encoded = json.dumps(content, default=_as_json, sort_keys=True, separators=(",", ":"))
+    return blake2b(encoded.encode(), digest_size=16).digest()
+
+
+def _as_json(value: object) -> object:
+    if is_dataclass(value):
+        given = [(getattr(value, field.name), field.default) for field in fields(value)]
+        # Without trailing defaults, so that a new optional field changes no old digest.
+        while given and given[-1][0] == given[-1][1]:
+            given.pop()
+        return [item for item, _ in given]
+    match value:
+        case Fraction() | Decimal() | date():
+            return str(value)
+        case Set():
+            return sorted(value)
+        case Mapping():
+            return dict(value)
+    raise TypeError(f"{type(value).__name__} has no stable form")

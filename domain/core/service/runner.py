@@ -16,7 +16,8 @@ from domain.core.model.money import Currencies
 from domain.core.model.refusals import Refusal
 from domain.core.model.timings import Timings
 from domain.core.service.transaction import ExclusiveLockNeeded, GroupTransaction, Reaction
-from domain.core.store import currencies, groups, locks
+from domain.core.store import groups, locks
+from domain.core.store import ledger as currencies
 from domain.core.store.scope import Scope
 
 Value = TypeVar("Value")
@@ -36,7 +37,7 @@ class Runner:
     async def load(
         cls, connection: AsyncConnection, timings: Timings, reactions: Sequence[Reaction]
     ) -> Self:
-        return cls(await currencies.catalogue(connection), timings, reactions)
+        return cls(await currencies.load_currencies(connection), timings, reactions)
 
     async def run(
         self,

@@ -5,10 +5,13 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, func, select, text
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.core.model.ledger import Entry, Kind, Posting, PostingRole
+from domain.core.model.money import ISO_CURRENCIES, Currencies, Currency
 from domain.core.store.scope import Scope
-from domain.core.store.tables import entries, postings
+from domain.core.store.tables import currencies, entries, postings
 
 _APPEND = text("""
     WITH given AS (
@@ -108,3 +111,14 @@ async def last_ids(scope: Scope) -> tuple[int, int]:
     """The id of the group's last entry, and of its last that is not a confirmed payment."""
     last, last_besides_payments = (await scope.run(_LAST_IDS)).one()
     return last or 0, last_besides_payments or 0
+
+
+async def load_currencies(connection: AsyncConnection) -> Currencies:
+    """Store the codes that are new, and return all that are stored."""
+    stored = {row.code: Currency(*row) for row in await connection.execute(select(currencies))}
+    new = [ISO_CURRENCIES[code] for code in sorted(ISO_CURRENCIES.keys() - stored.keys())]
+    if not new:
+        return stored
+    rows = [{"code": currency.code, "decimals": currency.decimals} for currency in new]
+    await connection.execute(insert(currencies).values(rows).on_conflict_do_nothing())
+    return await load_currencies(connection)
