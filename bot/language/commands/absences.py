@@ -1,8 +1,9 @@
 """What follows /away."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from enum import Enum, auto
+from fractions import Fraction
 
 from bot.language.commands.instructions import (
     CLEARING,
@@ -10,17 +11,20 @@ from bot.language.commands.instructions import (
     Word,
     at_either_end,
     before_end,
+    scan_any,
+    scan_quantity,
     split_at,
     tidied,
     without_leading,
 )
 from bot.language.commands.people import read_leading_people
 from bot.language.commands.subjects import read_subjects
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.typed import ParseContext, Typed
+from bot.language.text.unreadable import PeriodTooLong
 from bot.language.text.vocabulary import Term
 from bot.language.values.dates import read_period
-from bot.language.values.quantities import lasting, read_stretch, scan_length
+from domain.core.model import limits
 from domain.core.model.members import Person
 from domain.core.model.periods import Period
 
@@ -71,7 +75,7 @@ def read_days(typed: Typed, context: ParseContext) -> Period:
     if stretch := read_stretch(typed, context):
         return stretch
     for parts in (split_at(typed, context, Term.STARTING, Term.FROM), _at_for(typed, context)):
-        line = parts and Line(parts[0], context)
+        line = parts and TokenLine(parts[0], context)
         if parts and line and (length := scan_length(line, 0)) and line.ends_by(length[1]):
             return lasting(_first_day(parts[1], context), length[0])
     return read_period(typed.text, context)
@@ -84,3 +88,35 @@ def _at_for(typed: Typed, context: ParseContext) -> tuple[Typed, Typed] | None:
 
 def _first_day(typed: Typed, context: ParseContext) -> date:
     return read_period(without_leading(typed, context, Term.FROM).text, context).first
+
+
+_DAYS_IN: dict[str, int] = {Term.DAYS: 1, Word.WEEKS: 7, Word.MONTHS: 30}
+_SATURDAY = 5
+
+
+def scan_length(line: TokenLine, at: int) -> tuple[int, int] | None:
+    """The days in `for 2 weeks`, and where it ends."""
+    at = line.skip(Term.FOR, at)
+    count, end = scan_quantity(line, at) or (Fraction(1), at)
+    if line[at].key.isdecimal() and len(line[at].key) < 6:
+        count, end = Fraction(line[at].key), at + 1
+    unit, end = scan_any(line, end, *_DAYS_IN)
+    if unit is None or count < 1:
+        return None
+    if (days := int(count) * _DAYS_IN[unit]) > limits.PERIOD_DAYS:
+        raise PeriodTooLong
+    return days, end
+
+
+def read_stretch(typed: Typed, context: ParseContext) -> Period | None:
+    """`for 2 weeks` counts from today. None unless the text says just that, or `this weekend`."""
+    line, today = TokenLine(typed, context), context.today
+    if (end := line.after(Word.WEEKEND, 0)) and line.ends_by(end):
+        saturday = today + timedelta(_SATURDAY - today.weekday())
+        return lasting(saturday, 2)
+    length = scan_length(line, 0)
+    return lasting(today, length[0]) if length and line.ends_by(length[1]) else None
+
+
+def lasting(first: date, days: int) -> Period:
+    return Period(first, first + timedelta(days - 1))

@@ -6,7 +6,7 @@ from enum import StrEnum
 from fractions import Fraction
 from itertools import takewhile
 
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.values.amounts import Amount, read_number, scan_amount
@@ -26,7 +26,7 @@ class Role(StrEnum):
     TENDER = "tender"  # the cash handed over, the change or the card line
 
 
-class Word(StrEnum):
+class BillWord(StrEnum):
     TAX = "bill.tax"
     EXTRA = "bill.extra"
     DISCOUNT = "bill.discount"
@@ -54,18 +54,18 @@ class BillLine:
 
 def read_line(typed: Typed, context: ParseContext) -> BillLine:
     """The price of a plain item is left to the reader of expenses."""
-    line, words, at = Line(typed, context), Counter[Word](), 0
+    line, words, at = TokenLine(typed, context), Counter[BillWord](), 0
     amount: Amount | None = None
     rate: tuple[int, int] | None = None
     while at < len(line):
-        end, word = max((line.after(each, at), each) for each in Word)
+        end, word = max((line.after(each, at), each) for each in BillWord)
         if rate_end := _scan_percent(line, at):
             rate, end = (at, rate_end), rate_end
         elif found := None if line.continues(at) else scan_amount(line, at):
-            words[Word.OTHER] += amount is not None
+            words[BillWord.OTHER] += amount is not None
             amount, end = found, found.end
         elif end or line[at].kind is not Kind.MARK:
-            words[word if end else Word.OTHER] += 1
+            words[word if end else BillWord.OTHER] += 1
         at = end or at + 1
 
     price = (amount.start, amount.end) if amount else rate or (0, 0)
@@ -77,38 +77,38 @@ def read_line(typed: Typed, context: ParseContext) -> BillLine:
         return BillLine(typed, roles, name, None, None, is_tax=False)
     money = amount.money(context.currency, context) if amount else None
     percent = _percent(line, rate[1]) if rate and not amount else None
-    return BillLine(typed, roles, name, money, percent, is_tax=Word.TAX in words)
+    return BillLine(typed, roles, name, money, percent, is_tax=BillWord.TAX in words)
 
 
-def _roles(words: Counter[Word], *, is_rate: bool, is_negative: bool) -> tuple[Role, ...]:
-    is_plain = Word.OTHER not in words and Word.DISH not in words
+def _roles(words: Counter[BillWord], *, is_rate: bool, is_negative: bool) -> tuple[Role, ...]:
+    is_plain = BillWord.OTHER not in words and BillWord.DISH not in words
     # A bare percent cannot be the price of an item.
     or_item = () if is_plain or is_rate else (Role.ITEM,)
-    takes_off = Word.DISCOUNT in words or Word.OFFER in words
-    adds = Word.TAX in words or Word.EXTRA in words
-    is_relative = Word.RELATIVE in words or Word.INCLUDED in words
-    if (Word.TOTAL in words or Word.SUBTOTAL in words) and not is_rate:
-        total = Role.SUBTOTAL if Word.SUBTOTAL in words else Role.TOTAL
+    takes_off = BillWord.DISCOUNT in words or BillWord.OFFER in words
+    adds = BillWord.TAX in words or BillWord.EXTRA in words
+    is_relative = BillWord.RELATIVE in words or BillWord.INCLUDED in words
+    if (BillWord.TOTAL in words or BillWord.SUBTOTAL in words) and not is_rate:
+        total = Role.SUBTOTAL if BillWord.SUBTOTAL in words else Role.TOTAL
         if (takes_off or adds) and not is_relative:
             return Role.DISCOUNT if takes_off else Role.EXTRA, total
         return total, *or_item
-    if Word.INCLUDED in words and (takes_off or adds or is_plain):
+    if BillWord.INCLUDED in words and (takes_off or adds or is_plain):
         return Role.INCLUDED, *or_item
-    if Word.TENDER in words and is_plain and not (takes_off or adds or is_rate):
+    if BillWord.TENDER in words and is_plain and not (takes_off or adds or is_rate):
         return Role.TENDER, Role.ITEM
-    if is_negative or (Word.DISCOUNT in words and not is_relative):
+    if is_negative or (BillWord.DISCOUNT in words and not is_relative):
         return (Role.DISCOUNT,)
     if takes_off or adds:
         return Role.DISCOUNT if takes_off else Role.EXTRA, *or_item
     return (Role.EXTRA, Role.DISCOUNT) if is_rate else (Role.ITEM,)
 
 
-def _scan_percent(line: Line, at: int) -> int:
+def _scan_percent(line: TokenLine, at: int) -> int:
     number = at + (line[at].key in ("-", "+") and line[at + 1].glued)
     return number + 2 if line[number].kind is Kind.NUMBER and line[number + 1].key == "%" else 0
 
 
-def _percent(line: Line, end: int) -> Fraction:
+def _percent(line: TokenLine, end: int) -> Fraction:
     percent = Fraction(read_number(line.quote(end - 2, end - 1), line.context))
     if percent > 100:
         raise AmountTooLarge

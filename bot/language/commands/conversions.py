@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.values.amounts import read_number
@@ -32,7 +32,7 @@ class RateReading:
 
 
 @dataclass(slots=True)
-class _Part:
+class _RatePart:
     """A number, a currency or both, and the word that leads to them."""
 
     link: Link | None = None
@@ -43,7 +43,7 @@ class _Part:
 
 def read_rate(text: str, context: ParseContext) -> RateReading:
     """`CZK`, `0.04`, `CZK to EUR at 0.04`, `1 CZK = 0.04 EUR` or `25 CZK per euro`."""
-    line, own = Line(Typed(text), context), context.group_currency
+    line, own = TokenLine(Typed(text), context), context.group_currency
     parts = _parts(line)
     foreign = [part for part in parts if part.currency not in (None, own)]
     if own and any(part.link is Link.INTO and part.number is None for part in foreign):
@@ -71,13 +71,13 @@ def read_rate(text: str, context: ParseContext) -> RateReading:
     raise UnclearConversion(str(line))
 
 
-def _is_equation(left: _Part, right: _Part) -> bool:
+def _is_equation(left: _RatePart, right: _RatePart) -> bool:
     both = left.number is not None and right.number is not None
     return right.link is Link.PER or (both and right.link is not Link.AT and bool(right.currency))
 
 
-def _parts(line: Line) -> list[_Part]:
-    parts, at = [_Part()], 0
+def _parts(line: TokenLine) -> list[_RatePart]:
+    parts, at = [_RatePart()], 0
     while at < len(line):
         end, link = max((line.after(each, at), each) for each in Link)
         if line[at].key in ("=", "/"):
@@ -86,23 +86,23 @@ def _parts(line: Line) -> list[_Part]:
         sign = scan_sign(line, at, expected=not end)
         if sign and (currency := currency_of(sign[:1], line.context)):
             if parts[-1].currency:
-                parts.append(_Part())
+                parts.append(_RatePart())
             parts[-1].currency, end = currency, sign[1]
         elif end:
             if link is not Link.PADDING:
-                parts.append(_Part(link))
+                parts.append(_RatePart(link))
         elif end := _scan_number(line, at):
             if parts[-1].number is not None:
-                parts.append(_Part())
+                parts.append(_RatePart())
             parts[-1].number = read_number(line.quote(at, end), line.context)
             parts[-1].number_leads = parts[-1].currency is None
         elif line[at].key not in (":", ",", ".", "!", "?"):
             raise UnclearConversion(line.quote(at, len(line)))
         at = end or at + 1
-    return [part for part in parts if part.currency or part.number is not None] or [_Part()]
+    return [part for part in parts if part.currency or part.number is not None] or [_RatePart()]
 
 
-def _scan_number(line: Line, at: int) -> int:
+def _scan_number(line: TokenLine, at: int) -> int:
     start = end = at + (line[at].key == "-")
     while line[end].kind is Kind.NUMBER:
         end += 1

@@ -15,11 +15,11 @@ from bot.language.commands.instructions import (
     tidied,
     without_leading,
 )
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term, means
-from bot.language.values.directory import Directory
+from bot.language.values.name_scanner import NameScanner
 from domain.core.model.text import one_line
 
 _NOTHING = Typed("")
@@ -96,7 +96,7 @@ def can_name_a_guest(name: str, context: ParseContext) -> bool:
 
 def may_be_more_than_a_name(name: str, context: ParseContext) -> bool:
     """As `Jo x2` and `Jo until sunday` are, and `Maria de la Cruz` is not."""
-    words, line = name.split(), Line(Typed(name), context)
+    words, line = name.split(), TokenLine(Typed(name), context)
     if len(words) == 1:
         return means(name, context.language, *Verb)
     # Namesakes are told apart by a number.
@@ -121,17 +121,17 @@ def _in_two(typed: Typed) -> tuple[Typed, Typed]:
 
 
 def _names_someone(typed: Typed, context: ParseContext) -> bool:
-    return Directory(Line(typed, context)).scan(0) is not None
+    return NameScanner(TokenLine(typed, context)).scan(0) is not None
 
 
 def _is_one_person(typed: Typed, context: ParseContext) -> bool:
-    line = Line(typed, context)
-    named = Directory(line).scan(0)
+    line = TokenLine(typed, context)
+    named = NameScanner(line).scan(0)
     return named is not None and named.end == len(line) and not _is_guest(typed, context)
 
 
 def _is_guest(typed: Typed, context: ParseContext) -> bool:
-    line = Line(typed, context)
-    named = Directory(line).scan(0)
+    line = TokenLine(typed, context)
+    named = NameScanner(line).scan(0)
     is_whole = named is not None and named.end == len(line)
     return bool(named and is_whole and any(member.is_guest for member in named.members))

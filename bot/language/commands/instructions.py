@@ -2,8 +2,9 @@
 
 from difflib import get_close_matches
 from enum import StrEnum
+from fractions import Fraction
 
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term
 from bot.language.text.word_files import ENGLISH, table
@@ -61,7 +62,7 @@ class Word(StrEnum):
 CLEARING = (Verb.REMOVE, Verb.OFF, Verb.RESET, Verb.END)
 
 
-def scan_any(line: Line, at: int, *terms: str) -> tuple[str | None, int]:
+def scan_any(line: TokenLine, at: int, *terms: str) -> tuple[str | None, int]:
     """The term with the longest phrase here, and where that ends. Without one, it ends here."""
     ends = {term: line.after(term, at) for term in terms}
     longest = max(ends, key=ends.__getitem__)
@@ -70,14 +71,14 @@ def scan_any(line: Line, at: int, *terms: str) -> tuple[str | None, int]:
 
 def after_start(typed: Typed, context: ParseContext, *terms: str) -> tuple[str | None, Typed]:
     """The term that the text starts with, if any, and the rest."""
-    line = Line(typed, context)
+    line = TokenLine(typed, context)
     term, end = scan_any(line, 0, *terms)
     return term, typed.cut(line[end - 1].end) if term else typed
 
 
 def before_end(typed: Typed, context: ParseContext, *terms: str) -> tuple[str | None, Typed]:
     """The term that the text ends with, if any, and the rest."""
-    line = Line(typed, context)
+    line = TokenLine(typed, context)
     for at in range(len(line)):
         term, end = scan_any(line, at, *terms)
         if term and end == len(line) and not line.continues(at):
@@ -101,7 +102,7 @@ def without_leading(typed: Typed, context: ParseContext, *terms: str) -> Typed:
 
 def split_at(typed: Typed, context: ParseContext, *terms: str) -> tuple[Typed, Typed] | None:
     """What stands before and after the first of these terms that has something on both sides."""
-    line = Line(typed, context)
+    line = TokenLine(typed, context)
     for at in range(1, len(line)):
         term, end = scan_any(line, at, *terms)
         if term and end < len(line) and not line.continues(at):
@@ -141,7 +142,7 @@ def read_switch(
     typed: Typed, context: ParseContext, name: str, *, needs_name: bool = False
 ) -> bool | None:
     """On or off, where the text says just that, with or without the switch's name."""
-    line = Line(typed, context)
+    line = TokenLine(typed, context)
     if needs_name and not any(line.after(name, at) for at in range(len(line))):
         return None
     verb, rest = after_start(read_value(typed, context, name), context, Verb.ON, *CLEARING)
@@ -154,3 +155,11 @@ def _unpunctuated(typed: Typed) -> Typed:
     text = typed.text.rstrip("!, ")
     is_initial = text[-3:-2] == " " and text[-2:-1].isupper()
     return typed.cut(0, len(text if is_initial else text.rstrip(". ")))
+
+
+_QUANTITIES = {f"quantity.{each}": Fraction(each) for each in ("1/2", "1", "2", "3", "4", "5")}
+
+
+def scan_quantity(line: TokenLine, at: int) -> tuple[Fraction, int] | None:
+    term, end = scan_any(line, at, *_QUANTITIES)
+    return (_QUANTITIES[term], end) if term else None

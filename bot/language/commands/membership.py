@@ -6,13 +6,13 @@ from datetime import date
 
 from bot.language.commands.instructions import Verb, Word, before_end, tidied, without_leading
 from bot.language.commands.people import read_people
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import BadDate, BadPeriod
 from bot.language.text.vocabulary import Term
-from bot.language.values.date_candidates import scan_sketch
+from bot.language.values.date_candidates import scan_date
 from bot.language.values.dates import read_period
-from bot.language.values.directory import Directory
+from bot.language.values.name_scanner import NameScanner
 from domain.core.model.members import Person
 from domain.core.model.text import folded
 
@@ -35,8 +35,8 @@ class Joining:
 def read_joining(typed: Typed, context: ParseContext, trip_name: str | None) -> Joining:
     typed = without_leading(tidied(typed, context), context, Verb.ADD, Word.I_AM)
     typed = before_end(typed, context, Term.TODAY, Word.GROUP, Word.COMES, Word.GOES)[1]
-    line = Line(typed, context)
-    directory = Directory(line)
+    line = TokenLine(typed, context)
+    directory = NameScanner(line)
     for at in range(len(line)):
         rest = typed.cut(line[at].start)
         target = without_leading(rest, context, Word.TO, Word.FROM, Word.ARTICLE, Word.TEAM)
@@ -47,7 +47,7 @@ def read_joining(typed: Typed, context: ParseContext, trip_name: str | None) -> 
         is_person = directory.scan(at) is not None
         if (is_trip and not name) or (trip_name and name == folded(trip_name) and not is_person):
             return Joining(is_trip=True, named=named)
-        if not is_person and (scan_sketch(line, at) or line.after(Term.NEXT, at)):
+        if not is_person and (scan_date(line, at) or line.after(Term.NEXT, at)):
             day = _past_day(rest, context)
             people = _people_before_day(typed.cut(0, line[at].start), context) if day else []
             return Joining(people, has_day=True, day=day)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 
 from bot.language.commands.instructions import Verb, scan_any
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import (
@@ -16,11 +16,10 @@ from bot.language.text.unreadable import (
     UnknownPerson,
 )
 from bot.language.text.vocabulary import Term
-from bot.language.values.amounts import Amount, scan_amount
-from bot.language.values.currencies import Sign, currency_of, scan_sign
-from bot.language.values.directory import Directory, Named
+from bot.language.values.amounts import Amount, scan_amount, with_slang
+from bot.language.values.currencies import CurrencySign, currency_of, scan_sign
 from bot.language.values.figures import Figure
-from bot.language.values.slang import with_slang
+from bot.language.values.name_scanner import NameMatch, NameScanner
 from domain.core.model import limits
 from domain.core.model.members import Person
 from domain.core.model.money import Currency
@@ -44,7 +43,7 @@ class PaymentReading:
 
 
 def read_payment(typed: Typed, context: ParseContext) -> PaymentReading:
-    line = Line(typed, context)
+    line = TokenLine(typed, context)
     if len(line) > limits.NOTE_CHARACTERS:
         raise NoteTooLong
     try:
@@ -57,12 +56,12 @@ def read_payment(typed: Typed, context: ParseContext) -> PaymentReading:
 
 
 class _Payment:
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: TokenLine) -> None:
         self._line = line
-        self._directory = Directory(line)
+        self._directory = NameScanner(line)
         self._person: Person | None = None
         self._amount: Amount | None = None
-        self._signs: list[Sign] = []
+        self._signs: list[CurrencySign] = []
         self._says_me = self._says_all = False
         # After `for` comes a note, as in `for the water bill`.
         self._in_note = False
@@ -110,12 +109,12 @@ class _Payment:
         self._pass_over(at, end)
         return end
 
-    def _is_word_of_note(self, named: Named) -> bool:
+    def _is_word_of_note(self, named: NameMatch) -> bool:
         return (
             self._in_note and named.is_name and self._line.quote(named.start, named.end).islower()
         )
 
-    def _note_person(self, named: Named) -> None:
+    def _note_person(self, named: NameMatch) -> None:
         if self._line.after(Term.ME, named.start):
             self._says_me |= not self._in_note
             return
@@ -154,8 +153,8 @@ class FirstNamed(Enum):
 
 
 def first_named(typed: Typed, context: ParseContext) -> FirstNamed:
-    line = Line(typed, context)
-    directory = Directory(line)
+    line = TokenLine(typed, context)
+    directory = NameScanner(line)
     for at in range(len(line)):
         for start in filter(None, (line.after(term, at) for term in _LISTS_SHARERS)):
             # An article may stand before the name, as in `com o Ben`.
@@ -195,8 +194,8 @@ _SHARED_TERMS: dict[str, Instruction] = {
 
 def instructions_in(typed: Typed, context: ParseContext) -> set[Instruction]:
     """A member's name gives none, and neither does a note, as in `for the cancelled flight`."""
-    line = Line(typed, context)
-    directory = Directory(line)
+    line = TokenLine(typed, context)
+    directory = NameScanner(line)
     found = {Instruction.QUESTION} if typed.text.rstrip().endswith("?") else set()
     at, in_note = 0, False
     while at < min(len(line), limits.NOTE_CHARACTERS):

@@ -6,11 +6,11 @@ from enum import StrEnum
 
 from bot.language.commands.instructions import Word, scan_any
 from bot.language.corrections.reading import read_reply
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind, keys_of
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Talk, Term
-from bot.language.values.directory import Directory
+from bot.language.values.name_scanner import NameScanner
 
 
 class RepeatVerb(StrEnum):
@@ -53,7 +53,7 @@ def read_order(
     typed: Typed, context: ParseContext, titles: Mapping[int, str]
 ) -> RepeatOrder | None:
     """The verb and its target may come in either order. `titles` are those of the schedules."""
-    line = Line(typed, context)
+    line = TokenLine(typed, context)
     order = _by_verb(line, titles)
     for numbers, rest in _without_target(line, titles):
         if _changes_people(rest, context):
@@ -65,7 +65,7 @@ def read_order(
     return order or _new_amount(line, titles)
 
 
-def _by_verb(line: Line, titles: Mapping[int, str]) -> RepeatOrder | None:
+def _by_verb(line: TokenLine, titles: Mapping[int, str]) -> RepeatOrder | None:
     if found := _scan_verb(line, 0):
         verb, end = found
         numbers, end = _scan_target(line, _after_padding(line, end), titles) or ((), end)
@@ -89,8 +89,8 @@ def _by_verb(line: Line, titles: Mapping[int, str]) -> RepeatOrder | None:
 
 def says_when_or_who(typed: Typed, context: ParseContext) -> bool:
     """As the rest of `stop in june` does. Other words may be a misspelt title."""
-    line = Line(typed, context)
-    directory, vocabulary = Directory(line), line.vocabulary
+    line = TokenLine(typed, context)
+    directory, vocabulary = NameScanner(line), line.vocabulary
     return any(
         line[at].kind is Kind.NUMBER
         or line[at].key in vocabulary.months
@@ -111,7 +111,7 @@ def _changes_people(typed: Typed, context: ParseContext) -> bool:
     )
 
 
-def _new_amount(line: Line, titles: Mapping[int, str]) -> RepeatOrder | None:
+def _new_amount(line: TokenLine, titles: Mapping[int, str]) -> RepeatOrder | None:
     """`rent went up to 950` may also be a new one, so the order is left to ask which."""
     if line[0].kind is not Kind.WORD or not (target := _scan_target(line, 0, titles)):
         return None
@@ -123,7 +123,7 @@ def _new_amount(line: Line, titles: Mapping[int, str]) -> RepeatOrder | None:
 
 
 def _without_target(
-    line: Line, titles: Mapping[int, str]
+    line: TokenLine, titles: Mapping[int, str]
 ) -> Iterator[tuple[tuple[int, ...], Typed]]:
     """Each schedule that opens or closes the text, with what is left of the text."""
     for start in range(len(line)):
@@ -138,13 +138,13 @@ def _without_target(
             yield numbers, line.typed.cut(0, line[start].start)
 
 
-def _scan_verb(line: Line, at: int) -> tuple[RepeatVerb, int] | None:
+def _scan_verb(line: TokenLine, at: int) -> tuple[RepeatVerb, int] | None:
     end, verb = max((line.after(term, at), verb) for term, verb in _VERBS.items())
     return (verb, end) if end else None
 
 
 def _scan_target(
-    line: Line, at: int, titles: Mapping[int, str]
+    line: TokenLine, at: int, titles: Mapping[int, str]
 ) -> tuple[tuple[int, ...], int] | None:
     place = at + (line[at].key in ("#", "no"))
     key = line[place].key
@@ -156,18 +156,18 @@ def _scan_target(
     return (numbers, at + most) if most else None
 
 
-def _matching_words(line: Line, at: int, title: str) -> int:
+def _matching_words(line: TokenLine, at: int, title: str) -> int:
     """How many of the title's first words stand here."""
     keys = keys_of(title)
     return next((n for n, key in enumerate(keys) if line[at + n].key != key), len(keys))
 
 
-def _after_padding(line: Line, at: int) -> int:
+def _after_padding(line: TokenLine, at: int) -> int:
     while end := line.after(_PADDING, at):
         at = end
     return at
 
 
-def _rest(line: Line, at: int) -> Typed:
+def _rest(line: TokenLine, at: int) -> Typed:
     at += line[at].key in (".", ":", ",")
     return Typed("") if line.ends_by(_after_padding(line, at)) else line.typed.cut(line[at].start)

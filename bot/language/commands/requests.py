@@ -41,7 +41,7 @@ _TOPICS = ("help", "why", "settle", "balance", "stats", "history", "members", "e
 _OPEN_A_SENTENCE = {"/paid", "/received", "/owe", "/lent", "/spent", "/split"}
 _COMMAND = re.compile(r"(/[a-z]+)(\w*)(?:@\w+)?(?!\w)", re.ASCII | re.IGNORECASE)
 _NUMBER = re.compile(r"[#№]?\s*\d+")
-_TWO_SLIPS_FROM = 9
+_TWO_TYPOS_FROM = 9
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +112,7 @@ def misspelt_command(
     synonym = by_word("commands", ENGLISH, language).get(word[1:])
     nearest = [f"/{synonym}"] if synonym else []
     ranked = get_close_matches(word, commands, n=len(commands), cutoff=0.7)
-    nearest += [command for command in ranked if is_ours or _is_slip(word[1:], command[1:])]
+    nearest += [command for command in ranked if is_ours or _is_typo(word[1:], command[1:])]
     return Request(nearest[0], typed.cut(found.end()), is_sure=False) if nearest else None
 
 
@@ -163,9 +163,9 @@ def _has_digits(words: Phrases) -> bool:
     return any(words[at].kind is Kind.NUMBER for at in range(len(words)))
 
 
-def _is_slip(typed: str, known: str) -> bool:
+def _is_typo(typed: str, known: str) -> bool:
     """A letter added, missing, wrong or swapped; two in a long word. /kill is not /bill, though."""
-    allowed = 2 if len(known) >= _TWO_SLIPS_FROM else 1
+    allowed = 2 if len(known) >= _TWO_TYPOS_FROM else 1
     starts_alike = typed[0] == known[0] or sorted(typed) == sorted(known)
     return starts_alike and _within(typed, known, allowed)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind, keys_of
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import SearchTooLong, UnknownPerson, Unreadable
@@ -12,7 +12,7 @@ from bot.language.text.vocabulary import Term
 from bot.language.values.amounts import scan_amount
 from bot.language.values.categories import category_of_tag
 from bot.language.values.dates import read_span
-from bot.language.values.directory import Directory
+from bot.language.values.name_scanner import NameScanner
 from domain.core.model import limits
 from domain.core.model.groups import Trip
 from domain.core.model.members import Member
@@ -26,7 +26,7 @@ _LEADS = (Term.BY, Term.PAID_BY, Term.WITH, Term.FOR, Term.FROM, Term.ON, Term.A
 def read_search(typed: Typed, context: ParseContext, trips: Sequence[Trip]) -> Search:
     if len(typed.text) > limits.SEARCH_CHARACTERS:
         raise SearchTooLong(limits.SEARCH_CHARACTERS)
-    line, search, at = Line(typed, context), Search(), 0
+    line, search, at = TokenLine(typed, context), Search(), 0
     while at < len(line):
         # A small word before a filter goes with it.
         for start in sorted({at, *(line.skip(lead, at) for lead in _LEADS)}):
@@ -43,7 +43,7 @@ def read_search(typed: Typed, context: ParseContext, trips: Sequence[Trip]) -> S
 
 
 def _filter(
-    line: Line, at: int, search: Search, trips: Sequence[Trip], is_payer: bool
+    line: TokenLine, at: int, search: Search, trips: Sequence[Trip], is_payer: bool
 ) -> tuple[Search, int] | None:
     """The search with the filter that starts here, and where that ends."""
     if at >= len(line) or line.continues(at):
@@ -54,7 +54,7 @@ def _filter(
         keys = keys_of(trip.name)
         if keys and keys == tuple(line[at + step].key for step in range(len(keys))):
             return replace(search, trip_id=trip.id, trip_name=trip.name), at + len(keys)
-    directory = Directory(line)
+    directory = NameScanner(line)
     if (named := directory.scan(at)) and not named.is_team:
         (person,) = directory.people(named)
         if not isinstance(person, Member):
@@ -75,7 +75,7 @@ def _filter(
     return None
 
 
-def _words(line: Line) -> tuple[str, ...]:
+def _words(line: TokenLine) -> tuple[str, ...]:
     left = line.untaken()
     pieces = (
         " " * (not line[at].glued or at - 1 not in left) + line.quote(at, at + 1) for at in left

@@ -1,12 +1,12 @@
 """Who is in a team or on a trip: `@ben me`, `+ @ana`, `all but Dev`, `Cleo stays home`."""
 
 from bot.language.commands.instructions import Verb, Word, scan_any
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import UnknownPerson
 from bot.language.text.vocabulary import Term
-from bot.language.values.directory import Directory
+from bot.language.values.name_scanner import NameScanner
 from domain.core.model.members import Person
 from domain.people.model.members import Selection
 
@@ -16,8 +16,8 @@ KEYWORDS = (*REMOVING, Verb.ADD, Term.WITH, Term.FOR, Word.ONLY, Term.ALL)
 
 def read_selection(typed: Typed, context: ParseContext, *, with_adds: bool = False) -> Selection:
     """`with` names the speaker's company or, given `with_adds`, more of it."""
-    line = Line(typed, context)
-    directory = Directory(line)
+    line = TokenLine(typed, context)
+    directory = NameScanner(line)
     only: list[Person] = []
     added: list[Person] = []
     removed: list[Person] = []
@@ -54,7 +54,7 @@ def read_selection(typed: Typed, context: ParseContext, *, with_adds: bool = Fal
     return Selection(tuple(only), everyone, tuple(added), tuple(removed))
 
 
-def _past_filler(line: Line, at: int) -> int:
+def _past_filler(line: TokenLine, at: int) -> int:
     if end := line.after(Word.I_AM, at) or line.after(Word.IS, at) or line.after(Word.ARTICLE, at):
         return end
     if line[at].kind is not Kind.MARK or line[at].key.isalnum():

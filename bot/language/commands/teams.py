@@ -12,13 +12,13 @@ from bot.language.commands.instructions import (
     without_leading,
 )
 from bot.language.commands.selections import read_selection
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind, keys_of
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term, means
 from bot.language.values.currencies import scan_sign
-from bot.language.values.date_candidates import scan_sketch
-from bot.language.values.names import names_in
+from bot.language.values.date_candidates import scan_date
+from bot.language.values.names import name_index
 from domain.core.model import limits
 from domain.people.model.members import Selection
 
@@ -101,7 +101,7 @@ def _split_name(typed: Typed, context: ParseContext) -> tuple[str | None, Typed]
 
 def _as_name(word: str, context: ParseContext) -> str | None:
     """None for a word that means something else in an expense, or here."""
-    line = Line(Typed(word), context)
+    line = TokenLine(Typed(word), context)
     keys = tuple(line[at].key for at in range(len(line)))
     if "".join(keys) in context.teams:
         return "".join(keys)
@@ -109,9 +109,9 @@ def _as_name(word: str, context: ParseContext) -> str | None:
         return None
     is_one_word = all(key.isalnum() or key in ("-", "_") for key in keys) and keys[-1].isalnum()
     is_taken = (
-        keys in names_in(context.roster).by_words
+        keys in name_index(context.roster).by_words
         or means(word, context.language, *_TAKEN)
         or scan_sign(line, 0)
-        or scan_sketch(line, 0)
+        or scan_date(line, 0)
     )
     return "".join(keys) if is_one_word and not is_taken else None

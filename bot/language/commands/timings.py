@@ -6,13 +6,13 @@ from datetime import date, timedelta
 from enum import StrEnum
 from typing import Any
 
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import TwoDates
 from bot.language.text.vocabulary import Term, by_word
 from bot.language.text.word_files import ENGLISH
-from bot.language.values.date_candidates import Sketch, scan_sketch, scan_year
+from bot.language.values.date_candidates import DateCandidate, scan_date, scan_year
 from bot.language.values.dates import choose_dates, days_of
 from domain.core.model.periods import Period
 from domain.schedules.model.recurrence import LAST_DAY, STEPS, Frequency, Timing, calendar_period
@@ -65,15 +65,15 @@ _SHORT_WEEKDAY = 3
 
 def read_timing(typed: Typed, context: ParseContext, *, needs_amount: bool) -> tuple[Timing, Typed]:
     """What the text says about the days, and the rest of it."""
-    reader = _Reader(Line(typed, context), needs_amount)
+    reader = _TimingReader(TokenLine(typed, context), needs_amount)
     reader.read()
     return reader.timing, reader.rest()
 
 
-class _Reader:
+class _TimingReader:
     """Each `_take_…` method notes the phrase that starts at `at`, and says where it ends or 0."""
 
-    def __init__(self, line: Line, needs_amount: bool) -> None:
+    def __init__(self, line: TokenLine, needs_amount: bool) -> None:
         self.line, self.context, self.needs_amount = line, line.context, needs_amount
         self.timing = Timing()
         self._spans: list[tuple[int, int]] = []
@@ -210,7 +210,7 @@ class _Reader:
         for term, day in ((When.LAST_DAY, LAST_DAY), (When.FIRST_DAY, 1)):
             if end := line.after(term, at):
                 return day, end, True
-        sketch = scan_sketch(line, at)
+        sketch = scan_date(line, at)
         if not (sketch and sketch.readings) or sketch.readings[0].month:
             return None
         end = line.skip(When.DAY_AFTER, sketch.end)
@@ -240,7 +240,7 @@ class _Reader:
         if named := self._scan_named_period(start) if start > at else None:
             self._note(first=max(named[0].first, self.context.today))
             return named[1]
-        sketch = scan_sketch(line, start)
+        sketch = scan_date(line, start)
         if not sketch or self._scan_nth_weekday(start):
             return 0
         if sketch.weekday is not None:
@@ -254,7 +254,7 @@ class _Reader:
             self._implied = Frequency.YEARLY
         return sketch.end
 
-    def _first_day(self, sketch: Sketch, typed: str) -> date:
+    def _first_day(self, sketch: DateCandidate, typed: str) -> date:
         today = self.context.today
         if sketch.weekday is not None:
             return days_of(sketch, typed, today, future=True)[0].first
@@ -272,7 +272,7 @@ class _Reader:
             return 0
         start = max(line.after(When.END_OF, each) for each in (at + 1, marked)) or marked
         is_plain = start > marked or not line.after(When.JOINS_DATES, at)
-        sketch, year = scan_sketch(line, start), scan_year(line, start)
+        sketch, year = scan_date(line, start), scan_year(line, start)
         if sketch and sketch.readings and sketch.readings[0].month:
             follows_first = self.timing.first and self._follows_a_phrase(at)
             if not (is_plain or sketch.is_sure or (follows_first and not sketch.is_in_digits)):

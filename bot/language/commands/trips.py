@@ -16,14 +16,14 @@ from bot.language.commands.instructions import (
     without_leading,
 )
 from bot.language.commands.selections import KEYWORDS, read_selection
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term
 from bot.language.values.amounts import read_currency
 from bot.language.values.currencies import currency_of, scan_sign
-from bot.language.values.date_candidates import scan_range, scan_sketch, scan_year
-from bot.language.values.directory import Directory
+from bot.language.values.date_candidates import scan_date, scan_range, scan_year
+from bot.language.values.name_scanner import NameScanner
 from domain.core.model.money import Currency
 from domain.core.model.text import folded, one_line
 from domain.people.model.members import Selection
@@ -90,7 +90,7 @@ def _read_instruction(typed: Typed, context: ParseContext, known: set[str]) -> T
 
 
 def _read_new(typed: Typed, context: ParseContext) -> TripReading:
-    start = _start_of_people(Line(typed, context))
+    start = _start_of_people(TokenLine(typed, context))
     name, currency = _read_name(typed.cut(0, start), context)
     people = typed.cut(start)
     if people.text and not currency:
@@ -114,8 +114,8 @@ def _read_new(typed: Typed, context: ParseContext) -> TripReading:
 
 
 def _is_a_person(name: str, context: ParseContext) -> bool:
-    line = Line(Typed(name), context)
-    named = Directory(line).scan(0)
+    line = TokenLine(Typed(name), context)
+    named = NameScanner(line).scan(0)
     return named is not None and named.end == len(line)
 
 
@@ -123,9 +123,9 @@ def _has_keyword(people: Typed, context: ParseContext) -> bool:
     return after_start(people, context, *KEYWORDS)[0] is not None
 
 
-def _start_of_people(line: Line) -> int:
+def _start_of_people(line: TokenLine) -> int:
     """A lone first name may be part of the name, as in `Visiting Ben`, or a city."""
-    directory = Directory(line)
+    directory = NameScanner(line)
     after_currency = False
     for at in range(len(line)):
         keyword, end = scan_any(line, at, *KEYWORDS)
@@ -169,14 +169,14 @@ def _read_name(typed: Typed, context: ParseContext) -> tuple[str, Currency | Non
 
 
 def _currency_in(word: str, context: ParseContext) -> Currency | None:
-    line = Line(Typed(word.strip("(),")), context)
+    line = TokenLine(Typed(word.strip("(),")), context)
     found = scan_sign(line, 0)
     return currency_of((found[0],), context) if found and line.ends_by(found[1]) else None
 
 
 def _is_doubtful(name: str, context: ParseContext) -> bool:
     """An instruction, an amount or days would be lost in it. `End of term` is a name."""
-    line = Line(Typed(name), context)
+    line = TokenLine(Typed(name), context)
     verb, end = scan_any(line, 0, *Verb)
     if verb and verb is not Verb.CREATE and not line.after(Term.OF, end):
         return True
@@ -198,6 +198,6 @@ def _is_doubtful(name: str, context: ParseContext) -> bool:
     )
 
 
-def _is_a_day(line: Line, at: int) -> bool:
-    sketch = scan_sketch(line, at)
+def _is_a_day(line: TokenLine, at: int) -> bool:
+    sketch = scan_date(line, at)
     return sketch is not None and sketch.is_a_day

@@ -4,15 +4,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import cycle
 
-from bot.language.commands.instructions import CLEARING, Verb, Word, scan_any
-from bot.language.text.line import Line
+from bot.language.commands.instructions import CLEARING, Verb, Word, scan_any, scan_quantity
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import UnknownPerson
 from bot.language.text.vocabulary import Term
 from bot.language.values.amounts import read_number
-from bot.language.values.directory import Directory
-from bot.language.values.quantities import scan_quantity
+from bot.language.values.name_scanner import NameScanner
 from domain.core.model.members import Person
 from domain.people.model.refusals import BadWeight
 
@@ -38,7 +37,7 @@ class WeightReading:
 
 def read_weights(typed: Typed, context: ParseContext) -> WeightReading:
     """`@ana 2`, `2 for Ana and Ben`, `me 60% @ben 40%` or `me and Ben 60/40`."""
-    lists, figures = _lists(Line(typed, context))
+    lists, figures = _lists(TokenLine(typed, context))
     if not figures:
         return WeightReading({}, [person for people in lists for person in people])
     if not lists:
@@ -54,9 +53,9 @@ def read_weights(typed: Typed, context: ParseContext) -> WeightReading:
     return WeightReading(weights, [])
 
 
-def _lists(line: Line) -> tuple[list[list[Person]], list[list[Weight]]]:
+def _lists(line: TokenLine) -> tuple[list[list[Person]], list[list[Weight]]]:
     """Lists of people and of weights take turns, in either order."""
-    directory, at = Directory(line), 0
+    directory, at = NameScanner(line), 0
     lists: list[list[Person]] = []
     figures: list[list[Weight]] = []
     last: object = None
@@ -79,7 +78,7 @@ def _lists(line: Line) -> tuple[list[list[Person]], list[list[Weight]]]:
     return lists, figures
 
 
-def _scan_weights(line: Line, at: int) -> tuple[list[Weight], int] | None:
+def _scan_weights(line: TokenLine, at: int) -> tuple[list[Weight], int] | None:
     if (end := scan_any(line, at, *CLEARING)[1]) > at:
         return [Weight(Fraction(1))], end
     if quantity := scan_quantity(line, at):

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bot.language.corrections.cutting import Word
+from bot.language.corrections.segments import CorrectionWord
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.line import Phrases
 from bot.language.text.tokens import Kind, keys_of
@@ -18,7 +18,7 @@ from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Talk, Term
 from bot.language.values.amounts import scan_amount
 from bot.language.values.currencies import scan_sign
-from bot.language.values.directory import Directory
+from bot.language.values.name_scanner import NameScanner
 from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
 
@@ -63,7 +63,7 @@ class Hints:
 def read_hints(typed: Typed, context: ParseContext, shown: Collection[Money] = ()) -> Hints:
     """`shown` are the amounts on the card. Repeating one of them is no hint."""
     line = Phrases(typed, context)
-    directory, is_joke = Directory(line), line.has(Hint.LAUGHTER)
+    directory, is_joke = NameScanner(line), line.has(Hint.LAUGHTER)
     figures: list[Money | None] = []
     has_name = has_money_word = False
     for part in _parts(line):
@@ -106,7 +106,7 @@ def _has(line: Phrases, part: range, *terms: str) -> bool:
 
 
 def _is_just_talk(line: Phrases, part: range) -> bool:
-    end = line.after(Word.TALK, line.skip_all(part.start))
+    end = line.after(CorrectionWord.TALK, line.skip_all(part.start))
     return bool(end) and line.skip_all(end) >= part.stop
 
 
@@ -131,9 +131,9 @@ def _is_time_or_measure(line: Phrases, at: int) -> bool:
     is_hour = key.isdecimal() and len(key) <= 2 and int(key) <= _HOURS
     earlier = range(max(at - 3, 0), at + 1)
     return bool(
-        (is_hour and any(line.after(Word.AT, start) == at for start in earlier))
-        or any(line.after(Word.UNIT, start) in (at, at + 1) for start in earlier if at)
-        or line.after(Word.UNIT, at + 1)
+        (is_hour and any(line.after(CorrectionWord.AT, start) == at for start in earlier))
+        or any(line.after(CorrectionWord.UNIT, start) in (at, at + 1) for start in earlier if at)
+        or line.after(CorrectionWord.UNIT, at + 1)
         or (after.key == ":" and line.continues(at + 1))
         or (before.key == ":" and line.continues(at))
         or (after.key == "/" and line[at + 2].key == "10")
@@ -141,7 +141,7 @@ def _is_time_or_measure(line: Phrases, at: int) -> bool:
     )
 
 
-def _speaks_of(line: Phrases, directory: Directory, part: range, at: int) -> bool:
+def _speaks_of(line: Phrases, directory: NameScanner, part: range, at: int) -> bool:
     """Whether someone else is named here, other than to call them."""
     if line.after(Term.ME, at):
         return False

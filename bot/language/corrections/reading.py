@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 
 from bot.language.commands.expense import read_correction
 from bot.language.commands.requests import Ask
-from bot.language.corrections.cutting import CorrectionText
+from bot.language.corrections.clauses import ARTICLE
 from bot.language.corrections.hints import read_hints
+from bot.language.corrections.segments import CorrectionText
 from bot.language.corrections.titles import without_title
 from bot.language.text.ambiguities import Ambiguous, WhichReading
 from bot.language.text.line import Phrases
-from bot.language.text.patterns import ARTICLE
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NothingToChange
 from bot.language.text.vocabulary import Talk

@@ -4,7 +4,7 @@ from bot.language.text.line import Phrases
 from bot.language.text.tokens import Kind, keys_of
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term
-from bot.language.values.directory import Directory
+from bot.language.values.name_scanner import NameScanner
 
 
 def without_title(typed: Typed, title: str, context: ParseContext) -> Typed | None:
@@ -13,7 +13,7 @@ def without_title(typed: Typed, title: str, context: ParseContext) -> Typed | No
     Names, numbers and the grammar's words stay, since they may be what is being corrected.
     """
     line, words = Phrases(typed, context), set(keys_of(title))
-    directory = Directory(line)
+    directory = NameScanner(line)
 
     def is_title(at: int) -> bool:
         key = line[at].key

@@ -6,11 +6,17 @@ from datetime import date
 from dateutil.relativedelta import relativedelta
 
 from bot.language.sentence.quantities import is_fraction
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.unreadable import TwoDates
 from bot.language.text.vocabulary import Term
-from bot.language.values.date_candidates import Parts, Range, Sketch, scan_range, scan_sketch
+from bot.language.values.date_candidates import (
+    DateCandidate,
+    DateParts,
+    DateRange,
+    scan_date,
+    scan_range,
+)
 from bot.language.values.dates import choose_dates, days_of, periods_of_expense
 from domain.core.model.periods import Period
 
@@ -26,7 +32,7 @@ _MONTHS = re.compile(
 
 
 class ExpenseDates:
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: TokenLine) -> None:
         self._line = line
         self.day: date | None = None
         self.period: Period | None = None
@@ -43,7 +49,7 @@ class ExpenseDates:
         self._describe_months(needs_amount=needs_amount)
         self._take_unmarked(needs_amount=needs_amount)
         for at in line.untaken():
-            if not line.continues(at) and (sketch := scan_sketch(line, at)):
+            if not line.continues(at) and (sketch := scan_date(line, at)):
                 self._note_lone_word(at, sketch)
 
     def _describe_months(self, *, needs_amount: bool) -> None:
@@ -58,11 +64,11 @@ class ExpenseDates:
                 end += 2
             run = set(range(start, end))
             typed = "".join(line[at].key for at in sorted(run))
-            is_day = (sketch := scan_sketch(line, start)) and sketch.is_a_day and sketch.end == end
+            is_day = (sketch := scan_date(line, start)) and sketch.is_a_day and sketch.end == end
             if _MONTHS.fullmatch(typed) and not is_day and (numbers - run or not needs_amount):
                 self.described |= run
 
-    def _note_lone_word(self, at: int, sketch: Sketch) -> None:
+    def _note_lone_word(self, at: int, sketch: DateCandidate) -> None:
         """`lunch friday` has a date, but `sunday roast` and `black friday` are titles."""
         line, today = self._line, self._line.context.today
         if sketch.weekday is not None:
@@ -79,7 +85,7 @@ class ExpenseDates:
                 self._take(at, sketch)
         elif line[at].kind is Kind.WORD and sketch.readings[0].month:
             month = sketch.readings[0]._replace(day=None)
-            whole = Sketch(sketch.end, (month,))
+            whole = DateCandidate(sketch.end, (month,))
             if not (
                 sketch.is_a_day and line[at + 1].kind is Kind.NUMBER and at + 1 in self.described
             ):
@@ -91,7 +97,7 @@ class ExpenseDates:
         terms = (Term.WITH, Term.FOR, Term.EXCEPT, Term.BY, Term.PAID, Term.FILLER)
         return any(self._line.after(term, at) for term in terms)
 
-    def _scan_sure(self, at: int) -> Range | Sketch | None:
+    def _scan_sure(self, at: int) -> DateRange | DateCandidate | None:
         """`on 3 july`, `on the 28th`, `from … to …`, `yesterday` or `2026-07-03`."""
         line = self._line
         if line.continues(at) or line.after(Term.TOMORROW, at):
@@ -103,7 +109,7 @@ class ExpenseDates:
         ):
             return span
         start = line.skip(Term.ON, at)
-        sketch = scan_sketch(line, start)
+        sketch = scan_date(line, start)
         if not sketch:
             return None
         span = scan_range(line, start) if start > at or sketch.is_sure else None
@@ -117,7 +123,7 @@ class ExpenseDates:
             return sketch
         return None
 
-    def _in_last_month(self, at: int, start: int, sketch: Sketch) -> Sketch | None:
+    def _in_last_month(self, at: int, start: int, sketch: DateCandidate) -> DateCandidate | None:
         """`on the 28th` and `el día 28`, unlike `on the 2nd floor` and `el 10%`."""
         line, today, parts = self._line, self._line.context.today, sketch.readings[0]
         following = line[sketch.end]
@@ -131,7 +137,7 @@ class ExpenseDates:
             return None
         months = (today + relativedelta(months=-back, day=parts.day) for back in range(4))
         day = next(each for each in months if each <= today and each.day == parts.day)
-        return Sketch(sketch.end, (Parts(day.year, day.month, day.day),), is_sure=True)
+        return DateCandidate(sketch.end, (DateParts(day.year, day.month, day.day),), is_sure=True)
 
     def _take_unmarked(self, *, needs_amount: bool) -> None:
         """`3 july` is a date in `30 bus 3 july`, but `30 may rent` has no other amount."""
@@ -151,14 +157,14 @@ class ExpenseDates:
             inside = [number for number in numbers if at <= number < found.end]
             if not inside or (needs_amount and amounts.issubset(inside)):
                 continue
-            if isinstance(found, Sketch) and (not found.is_a_day or self._is_topic(at)):
+            if isinstance(found, DateCandidate) and (not found.is_a_day or self._is_topic(at)):
                 self.described.update(inside)
             elif not self._take(at, found, may_be_text=self._is_doubtful(at, found)):
                 continue
             amounts.difference_update(inside)
             resume = found.end
 
-    def _scan_unmarked(self, at: int) -> Range | Sketch | None:
+    def _scan_unmarked(self, at: int) -> DateRange | DateCandidate | None:
         line = self._line
         span = scan_range(line, at)
         if span and not (span.first.is_in_digits or span.last.is_in_digits):
@@ -166,12 +172,12 @@ class ExpenseDates:
             link = line[span.first.end]
             if span.first.is_a_day or link.key != "-" or link.glued:
                 return span
-        sketch = scan_sketch(line, at)
+        sketch = scan_date(line, at)
         if not sketch or not sketch.readings or not sketch.readings[0].month:
             return None
         return None if self._is_price(at, sketch) else sketch
 
-    def _is_price(self, at: int, sketch: Sketch) -> bool:
+    def _is_price(self, at: int, sketch: DateCandidate) -> bool:
         """`3.10` is a price, unless it is written as in `on 03.10` or `on 25.12`."""
         key = self._line[at].key
         if not sketch.is_in_digits or "." not in key or key[0] == "0":
@@ -182,7 +188,7 @@ class ExpenseDates:
         """`tickets for 3 july` says what they are for, not when they were bought."""
         return at > 0 and self._line.after(Term.FOR, at - 1) == at
 
-    def _is_doubtful(self, at: int, found: Range | Sketch) -> bool:
+    def _is_doubtful(self, at: int, found: DateRange | DateCandidate) -> bool:
         """A leading `30 may` could be an amount and a title."""
         line = self._line
         leads = at == 0 and line[at].kind is Kind.NUMBER and line[at + 1].kind is Kind.WORD
@@ -193,17 +199,19 @@ class ExpenseDates:
         )
         return leads and line[found.end].kind is Kind.WORD
 
-    def _take(self, at: int, found: Range | Sketch, *, may_be_text: bool = False) -> bool:
+    def _take(
+        self, at: int, found: DateRange | DateCandidate, *, may_be_text: bool = False
+    ) -> bool:
         line, context = self._line, self._line.context
         typed = line.quote(at, found.end)
-        if isinstance(found, Range):
+        if isinstance(found, DateRange):
             periods = periods_of_expense(found, typed, context.today)
         else:
             periods = days_of(found, typed, context.today)
         chosen = choose_dates(typed, periods, context, may_be_text=may_be_text)
         if chosen is None:
             return False
-        if isinstance(found, Range):
+        if isinstance(found, DateRange):
             earlier, self.period = self.period not in (None, chosen), chosen
         else:
             earlier, self.day = self.day not in (None, chosen.first), chosen.first
@@ -215,6 +223,6 @@ class ExpenseDates:
         return True
 
 
-def _is_in_word(line: Line, at: int) -> bool:
+def _is_in_word(line: TokenLine, at: int) -> bool:
     """The 7 of `7-eleven`, unlike the 30 of `30eur`, can never be the amount."""
     return line[at + 1].key == "-" and line[at + 2].kind is Kind.WORD and line.continues(at + 1)

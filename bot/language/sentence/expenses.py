@@ -1,29 +1,31 @@
 """A cover read as an expense or a refund."""
 
+import re
 from dataclasses import replace
 from datetime import date
 
-from bot.language.sentence.choices import Branch, Misfit
+from bot.language.sentence.branches import Branch, Inconsistent
 from bot.language.sentence.grammar import AMOUNTS, UNIT_PRICES, Meaning
 from bot.language.sentence.money import ExpenseMoney
 from bot.language.sentence.parts import check_heads, read_parts, read_ratio
-from bot.language.sentence.payers import read_payers
 from bot.language.sentence.people import Form
 from bot.language.sentence.phrases import Phrase
 from bot.language.sentence.portions import Portions
-from bot.language.sentence.price import price_of
+from bot.language.sentence.price import MOST_COUNT_ALONE, price_of
 from bot.language.sentence.quantities import Quantity
 from bot.language.sentence.readings import Reading, Topic
-from bot.language.sentence.roles import Roles
+from bot.language.sentence.roles import Roles, read_payers
 from bot.language.sentence.sharers import read_exclusions, read_lists, settle_exclusions
-from bot.language.sentence.titles import title_of
-from bot.language.sentence.unit_prices import MOST_COUNT_ALONE
+from bot.language.text.tokens import Kind
+from bot.language.text.unreadable import TitleTooLong
 from bot.language.values.categories import suggest_category
-from bot.language.values.date_candidates import Sketch
+from bot.language.values.date_candidates import DateCandidate
 from bot.language.values.dates import days_of
+from domain.core.model import limits
 from domain.core.model.members import Person
 from domain.core.model.money import Money
 from domain.core.model.periods import Period
+from domain.core.model.text import one_line
 from domain.expenses.model.readings import DebtReading, ExpenseReading
 from domain.expenses.model.splits import Portion
 
@@ -36,11 +38,11 @@ _ONLY_IN_TRANSFERS = (
 def read_expense(branch: Branch) -> Reading:
     cover, sentence = branch.cover, branch.sentence
     if cover.all(*_ONLY_IN_TRANSFERS):
-        raise Misfit
+        raise Inconsistent
     roles, money = _roles_of(branch), ExpenseMoney(branch)
     price = price_of(branch, money, roles.heads, _implied_amounts(branch, roles))
     if not price and sentence.needs_amount:
-        raise Misfit
+        raise Inconsistent
     # `Ben and I paid, 20 each` may say what each of them paid.
     if len(roles.payers) > 1 and not any(roles.payers.values()) and price and price.per_head:
         branch.doubt(Topic.PER_HEAD, cover.all(*UNIT_PRICES)[0])
@@ -63,7 +65,7 @@ def read_expense(branch: Branch) -> Reading:
     reading = Portions(branch, roles, money, price).added_to(reading)
     if cover.all(Meaning.SHARE_OWED) and not (cover.all(*AMOUNTS) or cover.all(Meaning.PAYER)):
         if cover.all(Meaning.BARE_PART):
-            raise Misfit
+            raise Inconsistent
         return _as_debts(reading, roles.paying[0])
     return (_as_refund(branch, reading),)
 
@@ -86,7 +88,7 @@ def _as_debts(reading: ExpenseReading, creditor: Person) -> Reading:
     debts = []
     for portion in reading.sharers:
         if not (reading.amount and portion.exact_minor) or portion.who == creditor:
-            raise Misfit
+            raise Inconsistent
         amount = Money(portion.exact_minor, reading.amount.currency)
         debts.append(DebtReading(portion.who, creditor, amount, reading.title, reading.day))
     return tuple(debts)
@@ -99,9 +101,9 @@ def day_of(branch: Branch) -> date | None:
     if not days:
         return sentence.dates.day
     phrase, sketch = days[0], days[0].value("day")
-    assert isinstance(sketch, Sketch)
+    assert isinstance(sketch, DateCandidate)
     if len(days) > 1 or sentence.dates.day or len(cover.phrases) == 1:
-        raise Misfit
+        raise Inconsistent
     words = cover.title_words()
     numbers = [each.start for each in (phrase, *cover.all(*AMOUNTS))]
     is_few = any(0 < each.count <= MOST_COUNT_ALONE for each in cover.amounts)
@@ -121,7 +123,7 @@ def _implied_amounts(branch: Branch, roles: Roles) -> list[tuple[Quantity, int]]
         return []
     if paid:
         if len(paid) < len(roles.payers):
-            raise Misfit
+            raise Inconsistent
         return [(quantity, 1) for quantity in paid]
     parts = roles.parts
     is_whole = {*roles.named} <= {who for part in parts for who in part.who}
@@ -169,10 +171,10 @@ def _as_refund(branch: Branch, reading: ExpenseReading) -> ExpenseReading:
     got, to = cover.all(Meaning.GOT), cover.all(Meaning.TO)
     if not (said or hints):
         if got or to:
-            raise Misfit
+            raise Inconsistent
         return reading
     if not said and len(cover.all(*AMOUNTS)) > 1:
-        raise Misfit
+        raise Inconsistent
     if not (said or got or reading.is_refund or len({each.meaning for each in hints}) > 1):
         branch.doubt(Topic.KIND, hints[0])
     if cover.all(Meaning.SPENT) or reading.payers:
@@ -188,7 +190,7 @@ def _as_refund(branch: Branch, reading: ExpenseReading) -> ExpenseReading:
     if persons and any(entry.form is not Form.ME for entry in receivers) and to:
         branch.doubt(Topic.PAYER, to[0])
     if persons and reading.payers:
-        raise Misfit
+        raise Inconsistent
     if not got:
         branch.kept.update(at for phrase in hints for at in range(phrase.start, phrase.end))
     return replace(
@@ -199,3 +201,56 @@ def _as_refund(branch: Branch, reading: ExpenseReading) -> ExpenseReading:
         payers=tuple(map(Portion, persons)) or reading.payers,
         title=title_of(branch),
     )
+
+
+# Joins the lines of one expense. It reads as a semicolon, and nobody types it.
+LINE_BREAK = "\N{SMALL SEMICOLON}"
+# Marks that only set the title off from what stood beside it.
+_LOOSE_ENDS = " ,;:-–—=/|•·*+&"
+_EMPTIED_BRACKETS = re.compile(r"\(\s*\)|\[\s*\]")
+_BEFORE_A_MARK = re.compile(r" (?=[,;:] )")
+
+
+def title_of(branch: Branch) -> str:
+    line, taken = branch.line, branch.cover.taken() - branch.kept
+    runs: list[list[int]] = []
+    for at in line.untaken():
+        if at in taken:
+            continue
+        if runs and runs[-1][1] == at:
+            runs[-1][1] += 1
+        else:
+            runs.append([at, at + 1])
+
+    pieces: list[str] = []
+    for start, end in runs:
+        piece = line.quote(*_trimmed(branch, start, end, is_first=not pieces))
+        piece = piece.replace(f":{LINE_BREAK}", ":").replace(LINE_BREAK, ",")
+        if piece.strip(_LOOSE_ENDS + ".!?"):
+            pieces.append(piece)
+    title = one_line(_EMPTIED_BRACKETS.sub("", " ".join(pieces)))
+    title = _BEFORE_A_MARK.sub("", title).strip(_LOOSE_ENDS).removeprefix(". ")
+    if len(title) > limits.TITLE_CHARACTERS:
+        raise TitleTooLong
+    return title
+
+
+def _trimmed(branch: Branch, start: int, end: int, *, is_first: bool) -> tuple[int, int]:
+    """Without the small words that only joined it to a phrase, like the `for` of `30 for pizza`."""
+    line, after = branch.sentence.line, branch.sentence.matcher.after
+    words = [at for at in range(start, end) if line[at].kind is not Kind.MARK]
+    names_people = any(phrase.people for phrase in branch.cover.phrases)
+    is_small = all(after("small_word", at) and line.quote(at, at + 1).islower() for at in words)
+    if words and is_small and (names_people or not is_first or after("link", words[0])):
+        return start, start
+    # A capital keeps the `De` of `30 De Beers`.
+    if is_first and start > 0:
+        for name in ("link", "article"):
+            following = after(name, start)
+            if start < following < end and line.quote(start, following).islower():
+                start = following
+    while end < len(line) and end - 1 > start and not line.continues(end - 1):
+        if not any(after(name, end - 1) == end for name in ("link", "article", "and", "comma")):
+            break
+        end -= 1
+    return start, end

@@ -1,17 +1,20 @@
 """A message's lines: each is an item of its own, or several together are one expense."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from bot.language.sentence.clauses import amount_of, joined, read_clauses
+from bot.language.sentence.expenses import LINE_BREAK
 from bot.language.sentence.grammar import ADJUSTMENTS, Meaning
 from bot.language.sentence.phrases import sentences_of
-from bot.language.sentence.ranking import FAULTS, MOST_READINGS, Fault, Readings, read_line
-from bot.language.sentence.readings import Doubt, Item, Topic
-from bot.language.sentence.titles import LINE_BREAK
+from bot.language.sentence.ranking import MOST_READINGS, READ_ERRORS, ReadError, Readings, read_line
+from bot.language.sentence.readings import Doubt, Item, Reading, Topic
+from bot.language.text.line import TokenLine
+from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import BadLine, NoAmount, NoCurrency, TooManyLines
+from bot.language.text.vocabulary import Term
 from domain.core.model import limits
 from domain.core.model.money import Money
 from domain.core.model.text import one_line
@@ -23,11 +26,11 @@ _MOST_LINES_WITH_CLAUSES = 6
 
 
 @dataclass(frozen=True, slots=True)
-class _Row:
+class _ReadLine:
     """A line, read by itself."""
 
     typed: Typed
-    read: Readings | Fault
+    read: Readings | ReadError
 
     @property
     def item(self) -> Item | None:
@@ -62,15 +65,15 @@ def _unnumbered(line: Typed, number: int) -> Typed:
     return line.cut(command.end()) if command else line
 
 
-def _row(line: Typed, context: ParseContext, has_clauses: bool) -> _Row:
+def _row(line: Typed, context: ParseContext, has_clauses: bool) -> _ReadLine:
     try:
-        return _Row(line, (read_clauses if has_clauses else read_line)(line, context))
-    except FAULTS as fault:
-        return _Row(line, fault)
+        return _ReadLine(line, (read_clauses if has_clauses else read_line)(line, context))
+    except READ_ERRORS as fault:
+        return _ReadLine(line, fault)
 
 
 def _stated_total(line: Typed, context: ParseContext) -> Money | None:
-    with suppress(*FAULTS):
+    with suppress(*READ_ERRORS):
         sentence = sentences_of(line, context)[0]
         for phrase in sentence.phrases:
             is_whole = phrase.start == 0 and sentence.line.ends_by(phrase.end)
@@ -79,7 +82,7 @@ def _stated_total(line: Typed, context: ParseContext) -> Money | None:
     return None
 
 
-def _stands_alone(row: _Row, context: ParseContext, has_expense: bool) -> bool:
+def _stands_alone(row: _ReadLine, context: ParseContext, has_expense: bool) -> bool:
     """Not `Ben 20`, `paid by Cleo` or `tip 10%`, which go on with the lines before them."""
     item = row.item
     if isinstance(item, DebtReading):
@@ -97,7 +100,7 @@ def _stands_alone(row: _Row, context: ParseContext, has_expense: bool) -> bool:
 
 
 def _lacks_an_amount(
-    rows: list[_Row], alone: list[bool], context: ParseContext, *, has_total: bool
+    rows: list[_ReadLine], alone: list[bool], context: ParseContext, *, has_total: bool
 ) -> bool:
     """Whether a line is only a title. The first may be that of the lines below it."""
     first, *others = rows
@@ -107,14 +110,14 @@ def _lacks_an_amount(
     )
     is_heading = has_total or first.typed.text.endswith(":") or not has_items
     for row in others if is_heading else rows:
-        with suppress(*FAULTS):
+        with suppress(*READ_ERRORS):
             sentence = sentences_of(row.typed, context, needs_amount=False)[0]
             if not (sentence.marks or sentence.phrases or sentence.dates.day or sentence.category):
                 return True
     return False
 
 
-def _each_by_itself(rows: list[_Row]) -> Readings:
+def _each_by_itself(rows: list[_ReadLine]) -> Readings:
     """All or none. A missing currency is the last fault to be named."""
     for number, row in enumerate(rows, 1):
         if not isinstance(row.read, Readings | NoCurrency):
@@ -153,18 +156,18 @@ def _in_blocks(lines: list[Typed], alone: list[bool], context: ParseContext) -> 
     starts = [place for place, is_alone in enumerate(alone) if is_alone]
     if len(starts) < 2 or starts[:2] == [0, 1] or starts[0] or _stated_total(lines[-1], context):
         return None
-    with suppress(*FAULTS):
+    with suppress(*READ_ERRORS):
         blocks = (lines[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True))
         found = joined([read_line(_as_one_line(block), context) for block in blocks])
         return None if found.doubts else found
     return None
 
 
-def _as_one(rows: list[_Row], first_stands_alone: bool, context: ParseContext) -> Readings:
+def _as_one(rows: list[_ReadLine], first_stands_alone: bool, context: ParseContext) -> Readings:
     """The lines as one sentence. `12 @ben` and `8 @cleo`, with nothing above them, are two."""
     try:
         whole = read_line(_as_one_line([row.typed for row in rows]), context)
-    except FAULTS:
+    except READ_ERRORS:
         return _each_by_itself(rows)
     if not all(isinstance(row.read, Readings) for row in rows):
         return whole
@@ -183,3 +186,85 @@ def _as_one_line(lines: list[Typed]) -> Typed:
         picks += [replace(p, start=p.start + len(text), end=p.end + len(text)) for p in line.picks]
         text += line.text
     return Typed(text, tuple(picks))
+
+
+_MOST_CLAUSE_BREAKS = 6
+
+
+def read_clauses(typed: Typed, context: ParseContext) -> Readings:
+    """`pizza 20 with Ben, taxi 12 with Cleo` is two expenses, if it makes no sense as one."""
+    whole = read_line(typed, context)
+    if not whole.doubts:
+        return whole
+    clauses = _sure_clauses(typed, context)
+    if not clauses:
+        return whole
+    apart = joined(clauses)
+    if all(_is_complete(item) for item in apart.readings[0]):
+        return apart
+    first, second = apart.readings[0], whole.readings[0]
+    if not all(isinstance(item, ExpenseReading) and item.title for item in first):
+        return whole
+    if amount_of(first) != amount_of(second):
+        first, second = second, first
+    return replace(whole, readings=(first, second, *whole.readings[1 : MOST_READINGS - 1]))
+
+
+def _is_complete(item: Item) -> bool:
+    """Nothing that another clause says could be meant for it too."""
+    if isinstance(item, ExpenseReading):
+        return bool(item.title and item.payers and not (item.sharers or item.excluded))
+    return isinstance(item, DebtReading)
+
+
+def _sure_clauses(typed: Typed, context: ParseContext) -> list[Readings]:
+    """The line cut at commas and `and`, so that each piece has an amount and is sure."""
+    breaks = list(_breaks(TokenLine(typed, context)))
+    if not 0 < len(breaks) <= _MOST_CLAUSE_BREAKS or len(typed.text) > limits.TITLE_CHARACTERS:
+        return []
+    found: list[Readings] = []
+    start = 0
+    for end, resume in (*breaks, (len(typed.text), len(typed.text))):
+        with suppress(*READ_ERRORS):
+            read = read_line(typed.cut(start, end), context)
+            if not read.doubts:
+                found.append(read)
+                start = resume
+    return found if start == len(typed.text) and len(found) > 1 else []
+
+
+def _breaks(line: TokenLine) -> Iterator[tuple[int, int]]:
+    """Only those with a number on both sides."""
+    numbers = [at for at in line.untaken() if line[at].kind is Kind.NUMBER]
+    for at in range(numbers[0], numbers[-1]) if numbers else ():
+        end = line.after(Term.AND, at) or (at + 1) * (line[at].key in (",", ";", "."))
+        if end:
+            yield line[at].start, line[end - 1].end
+
+
+def joined(each: list[Readings]) -> Readings:
+    """One item after another. The other readings differ from the first in one item each."""
+    firsts = [read.readings[0] for read in each]
+    choices = [firsts]
+    for rank in range(1, MOST_READINGS):
+        for place, read in enumerate(each):
+            choices += [
+                [*firsts[:place], other, *firsts[place + 1 :]]
+                for other in read.readings[rank : rank + 1]
+            ]
+    return Readings(
+        tuple(
+            tuple(item for reading in chosen for item in reading)
+            for chosen in choices[:MOST_READINGS]
+        ),
+        tuple(doubt for read in each for doubt in read.doubts),
+        tuple(question for read in each for question in read.questions),
+    )
+
+
+def amount_of(reading: Reading) -> Money | None:
+    """The sum of its items, if they are in one currency."""
+    amounts = [item.amount for item in reading if item.amount]
+    if len(amounts) < len(reading) or len({amount.currency for amount in amounts}) != 1:
+        return None
+    return Money(sum(amount.minor for amount in amounts), amounts[0].currency)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.language.sentence.lines import read_lines
-from bot.language.sentence.ranking import FAULTS, MOST_READINGS
+from bot.language.sentence.ranking import MOST_READINGS, READ_ERRORS
 from bot.language.sentence.readings import Doubt, Interpretation, Topic
 from bot.language.text import ambiguities
 from bot.language.text.typed import ParseContext, Typed
@@ -35,7 +35,7 @@ def read_message(typed: Typed, context: ParseContext) -> Interpretation:
     found = [first]
     most = min(_MOST_ANSWERS - 1, 1 + _MOST_CHARACTERS_READ // len(typed.text))
     for key, answer in others[:most]:
-        with suppress(*FAULTS):
+        with suppress(*READ_ERRORS):
             answered = replace(context, answers={**context.answers, key: answer})
             read = read_lines(typed, answered)
             # If Gus is no name, `Gus owes me 20` has no reading worth offering.

@@ -4,15 +4,14 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
-from bot.language.sentence.choices import Branch, Misfit
+from bot.language.sentence.branches import Branch, Inconsistent
 from bot.language.sentence.phrases import Phrase
 from bot.language.sentence.quantities import Quantity
 from bot.language.sentence.readings import Topic
 from bot.language.text.ambiguities import YES, IsRefund, WhichCurrency
 from bot.language.text.unreadable import BadNumber, NoCurrency, UnequalAmounts
-from bot.language.values.amounts import Amount
+from bot.language.values.amounts import Amount, with_slang
 from bot.language.values.currencies import is_meant, scan_sign
-from bot.language.values.slang import with_slang
 from domain.core.model.money import Currency, Money
 from domain.core.model.refusals import AmountIsZero, MixedCurrencies
 
@@ -87,7 +86,7 @@ class ExpenseMoney:
         if quantity.is_doubtful:
             branch.doubt(Topic.AMOUNT, quantity)
             if money.minor <= 0 and not self._quote(quantity).startswith("-"):
-                raise Misfit
+                raise Inconsistent
         if amount.signs or phrase.charged:
             self.named_currency = money.currency
         return money.minor

@@ -1,12 +1,12 @@
 """The parts, weights, ratios and headcounts that are said in words."""
 
-from bot.language.sentence.choices import Misfit
+from bot.language.sentence.branches import Inconsistent
 from bot.language.sentence.grammar import Meaning
 from bot.language.sentence.people import Form
 from bot.language.sentence.phrases import Phrase
-from bot.language.sentence.quantities import Quantity, Unit
+from bot.language.sentence.quantities import Quantity, QuantityKind
 from bot.language.sentence.readings import Topic
-from bot.language.sentence.roles import Part, Roles
+from bot.language.sentence.roles import Roles, StatedPart
 from domain.core.model import limits
 from domain.core.model.members import Person
 
@@ -23,7 +23,7 @@ def read_parts(roles: Roles, worded: list[Phrase]) -> None:
     in_units = _are_units(roles, worded)
     pool = roles.sharers if roles.named and not roles.parts else roles.branch.context.everyone
     for phrase in roles.cover.all(Meaning.WEIGHT):
-        scale = 100 if phrase.number.unit is Unit.PERCENT else 1
+        scale = 100 if phrase.number.unit is QuantityKind.PERCENT else 1
         weight = phrase.count / scale
         roles.everyone |= not roles.named
         roles.weights |= dict.fromkeys(roles.branch.persons(phrase.people), weight)
@@ -33,14 +33,16 @@ def read_parts(roles: Roles, worded: list[Phrase]) -> None:
     for phrase in worded:
         quantity = phrase.number
         who = _holders_of(roles, phrase, [*pool], holders)
-        is_few = quantity.unit is Unit.MONEY and 0 < (quantity.value or 0) <= _MOST_LIKELY_WEIGHT
+        is_few = (
+            quantity.unit is QuantityKind.MONEY and 0 < (quantity.value or 0) <= _MOST_LIKELY_WEIGHT
+        )
         if in_units and (is_few or phrase.meaning in (Meaning.UNITS, Meaning.BARE_PART)):
             if quantity.value is None or quantity.value > limits.WEIGHT or {*who} & {*counted}:
-                raise Misfit
+                raise Inconsistent
             roles.weights |= dict.fromkeys(who, quantity.value)
             counted += who
         else:
-            part = Part(who, quantity, phrase, _is_for_each(roles, phrase, who))
+            part = StatedPart(who, quantity, phrase, _is_for_each(roles, phrase, who))
             (roles.extras if phrase.meaning is Meaning.EXTRA_PART else roles.parts).append(part)
     if counted:
         _settle_units(roles, worded, counted, [*pool])
@@ -57,7 +59,7 @@ def _holders_of(
         apart |= {*roles.paying} if phrase.meaning is Meaning.SHARE_OWED else set()
         who += [each for each in pool if each not in apart and each not in who]
     if not who or people.has_parts:
-        raise Misfit
+        raise Inconsistent
     return who
 
 
@@ -73,11 +75,13 @@ def _are_units(roles: Roles, worded: list[Phrase]) -> bool:
     """Whether the numbers beside names count nights, tickets or shares."""
     if roles.cover.all(Meaning.UNITS, Meaning.BY_UNITS):
         if not any(each.meaning in (Meaning.UNITS, Meaning.BARE_PART) for each in worded):
-            raise Misfit
+            raise Inconsistent
         return True
     values = [each.quantity and each.quantity.value for each in worded]
     is_bare = all(
-        each.meaning is Meaning.BARE_PART and each.quantity and each.quantity.unit is Unit.MONEY
+        each.meaning is Meaning.BARE_PART
+        and each.quantity
+        and each.quantity.unit is QuantityKind.MONEY
         for each in worded
     )
     has_price = roles.cover.all(Meaning.AMOUNT, Meaning.TOTAL, Meaning.EACH)
@@ -102,7 +106,7 @@ def _settle_units(
         roles.weights |= dict.fromkeys(others, whole[0].count)
         counted = counted + others
     elif len(worded) < 2:
-        raise Misfit
+        raise Inconsistent
     elif roles.rest or (roles.me in others and not roles.payers) or {*roles.named} - {*counted}:
         roles.branch.doubt(Topic.PARTS, worded[0])
     roles.named |= dict.fromkeys(counted)
@@ -115,14 +119,14 @@ def read_ratio(roles: Roles) -> None:
     for phrase in roles.cover.all(Meaning.RATIO):
         terms = phrase.terms
         percents = [
-            Quantity(Unit.PERCENT, phrase.start, phrase.end, 100 * term / sum(terms))
+            Quantity(QuantityKind.PERCENT, phrase.start, phrase.end, 100 * term / sum(terms))
             for term in terms
         ]
         before = [each for each in roles.cover.all(Meaning.PAYER) if each.end == phrase.start]
         if before and len(roles.payers) == len(terms):
             roles.payers = dict(zip(roles.payers, percents, strict=True))
         elif roles.parts or roles.weights:
-            raise Misfit
+            raise Inconsistent
         elif len(set(terms)) == 1 or len(roles.sharers) != len(terms):
             require_heads(roles, phrase, len(terms))
         if not before and len(set(terms)) > 1 and len(roles.sharers) == len(terms):
@@ -131,7 +135,8 @@ def read_ratio(roles: Roles) -> None:
                 order = branch.either(Topic.PARTS, phrase, roles.sharers, roles.sharers[::-1])
             roles.named = dict.fromkeys(order)
             roles.parts = [
-                Part([who], percent, phrase) for who, percent in zip(order, percents, strict=True)
+                StatedPart([who], percent, phrase)
+                for who, percent in zip(order, percents, strict=True)
             ]
         elif before and len(roles.payers) != len(terms):
             branch.doubt(Topic.PAYER, phrase)
@@ -148,7 +153,7 @@ def require_heads(roles: Roles, phrase: Phrase, heads: int) -> None:
     holders = {who for part in roles.parts for who in part.who}
     is_known = branch.sentence.needs_amount or roles.named
     if heads > max(_MOST_HEADS, len(sharers)):
-        raise Misfit
+        raise Inconsistent
     if branch.context.sharers_tap:
         branch.kept.update(range(phrase.start, phrase.end))
     if branch.context.sharers_tap or (

@@ -7,13 +7,13 @@ from enum import Enum, auto
 from bot.language.sentence.grammar import Grammar
 from bot.language.sentence.patterns import Matcher
 from bot.language.sentence.quantities import Quantities, Quantity
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.unreadable import BadPart
-from bot.language.values.directory import Directory, Named, is_separator
 from bot.language.values.figures import TIMES
 from bot.language.values.name_forms import Case
-from bot.language.values.names import names_in
+from bot.language.values.name_scanner import NameMatch, NameScanner, is_separator
+from bot.language.values.names import name_index
 from domain.core.model import limits
 from domain.core.model.members import Person
 
@@ -35,23 +35,23 @@ class Form(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class PersonRef:
     form: Form
     start: int
     end: int
     # Several for a team or for `them`. Looking a name up may ask who is meant, so it waits.
-    who: tuple[Named | Person, ...] = ()
+    who: tuple[NameMatch | Person, ...] = ()
     case: Case = Case.ANY
     # Whom else `him` could mean.
-    instead: tuple[Named | Person, ...] = ()
+    instead: tuple[NameMatch | Person, ...] = ()
     # `=12`, `40%` or `x2`, and `+14`.
     share: Quantity | None = None
     extra: Quantity | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class People:
-    entries: tuple[Entry, ...]
+class PersonList:
+    entries: tuple[PersonRef, ...]
     # Written so that it can be the subject of a verb, unlike `Ben, Cleo`.
     is_closed: bool = True
 
@@ -68,29 +68,29 @@ class People:
 
 class PeopleScanner:
     def __init__(
-        self, line: Line, grammar: Grammar, matcher: Matcher, quantities: Quantities
+        self, line: TokenLine, grammar: Grammar, matcher: Matcher, quantities: Quantities
     ) -> None:
         self._line = line
         self._grammar = grammar
         self._matcher = matcher
         self._quantities = quantities
-        self._directory = Directory(line)
-        self._names = names_in(line.context.roster)
+        self._directory = NameScanner(line)
+        self._names = name_index(line.context.roster)
         # By where each starts.
-        self.entries: dict[int, Entry] = {}
-        self.owners: dict[int, Entry] = {}
+        self.entries: dict[int, PersonRef] = {}
+        self.owners: dict[int, PersonRef] = {}
         # Pronouns with nobody to stand for.
         self.unresolved: set[int] = set()
         # Every token of them.
         self.taken: set[int] = set()
-        self._lists: dict[int, list[People]] = {}
+        self._lists: dict[int, list[PersonList]] = {}
         # No other list starts far from both ends of a long one.
         self._deep_in_a_list: set[int] = set()
 
-    def find(self, strangers: dict[int, Entry]) -> None:
+    def find(self, strangers: dict[int, PersonRef]) -> None:
         self.entries, self.owners, self.taken, self._lists = {}, {}, set(), {}
         self.unresolved, self._deep_in_a_list = set(), set()
-        earlier: list[Entry] = []
+        earlier: list[PersonRef] = []
         inside = 0
         for at in self._line.untaken():
             if at < inside or self._line.continues(at):
@@ -111,12 +111,12 @@ class PeopleScanner:
         for at, found in (*self.entries.items(), *self.owners.items()):
             self.taken.update(range(at, found.end))
 
-    def lists(self, at: int) -> list[People]:
+    def lists(self, at: int) -> list[PersonList]:
         if at not in self._lists:
             self._lists[at] = list(self._scan_lists(at))
         return self._lists[at]
 
-    def _scan_entry(self, at: int, earlier: list[Entry]) -> Entry | None:
+    def _scan_entry(self, at: int, earlier: list[PersonRef]) -> PersonRef | None:
         line, after = self._line, self._matcher.after
         is_adjective = self._is_adjective(at)
         case = self._case(at)
@@ -131,7 +131,7 @@ class PeopleScanner:
             return _pronoun(at, end, payers[-1:], case)
         if end:
             who = (line.context.me,) if form is Form.ME else ()
-            return None if is_adjective and end == at + 1 else Entry(form, at, end, who, case)
+            return None if is_adjective and end == at + 1 else PersonRef(form, at, end, who, case)
         if end := after("reflexive", at):
             return _pronoun(at, end, earlier[:1], case)
         if (end := after("pronoun", at)) and not is_adjective:
@@ -139,23 +139,23 @@ class PeopleScanner:
                 self.unresolved.add(at)
             return _pronoun(at, end, earlier, case)
         if (end := after("pronouns", at)) and len(earlier) > 1:
-            return Entry(Form.PRONOUN, at, end, tuple(each.who[0] for each in earlier), case)
+            return PersonRef(Form.PRONOUN, at, end, tuple(each.who[0] for each in earlier), case)
         return self._scan_mistyped(at, line[at].key)
 
     def _case(self, at: int) -> Case:
         cases = (case for case in Case if case is not Case.ANY and self._matcher.after(case, at))
         return next(cases, Case.ANY)
 
-    def _entry_of(self, named: Named) -> Entry:
+    def _entry_of(self, named: NameMatch) -> PersonRef:
         form = Form.TEAM if named.is_team else Form.NAME if named.is_name else Form.MENTION
-        return Entry(form, named.start, named.end, (named,), named.case)
+        return PersonRef(form, named.start, named.end, (named,), named.case)
 
-    def _scan_mistyped(self, at: int, word: str) -> Entry | None:
+    def _scan_mistyped(self, at: int, word: str) -> PersonRef | None:
         line = self._line
         if line[at].kind is not Kind.WORD or word in self._grammar.known or line.continues(at + 1):
             return None
         members = tuple(self._names.mistyped(word[: limits.NAME_CHARACTERS]))
-        return self._entry_of(Named(at, at + 1, members, is_name=True)) if members else None
+        return self._entry_of(NameMatch(at, at + 1, members, is_name=True)) if members else None
 
     def _is_adjective(self, at: int) -> bool:
         """The `all` of `all zones`, or the Spanish `el` that lacks the accent of `él`."""
@@ -171,28 +171,28 @@ class PeopleScanner:
         goes_on = after("after_person", at + 1) or self._directory.scan(at + 1)
         return line[at + 1].kind is Kind.WORD and not goes_on
 
-    def _scan_owner(self, at: int, earlier: list[Entry]) -> Entry | None:
+    def _scan_owner(self, at: int, earlier: list[PersonRef]) -> PersonRef | None:
         """`my`, `his`, `Ben's` or `@ben's`."""
         line, after = self._line, self._matcher.after
         if end := after("my", at):
-            return Entry(Form.ME, at, end, (line.context.me,))
+            return PersonRef(Form.ME, at, end, (line.context.me,))
         if end := after("his", at):
             return _pronoun(at, end, earlier, Case.ANY)
         key = line[at].key
         for ending in self._grammar.possessive_endings:
             if line[at].kind is Kind.MENTION and line[at + 1].glued:
                 if line[at + 1].key + line[at + 2].key == ending:
-                    return Entry(Form.MENTION, at, at + 3, (Named(at, at + 1),))
+                    return PersonRef(Form.MENTION, at, at + 3, (NameMatch(at, at + 1),))
             elif key.endswith(ending) and key not in self._grammar.known:
                 members = self._names.by_words.get((key.removesuffix(ending),))
                 if members and (key,) not in self._names.by_words:
-                    return self._entry_of(Named(at, at + 1, tuple(members), is_name=True))
+                    return self._entry_of(NameMatch(at, at + 1, tuple(members), is_name=True))
         return None
 
-    def _scan_lists(self, at: int) -> Iterator[People]:
+    def _scan_lists(self, at: int) -> Iterator[PersonList]:
         """The list that starts here, and its shorter forms."""
-        entries: list[Entry] = []
-        ends: list[tuple[int, Entry, bool]] = []
+        entries: list[PersonRef] = []
+        ends: list[tuple[int, PersonRef, bool]] = []
         is_closed, has_and = True, False
         entry = self._next_entry(at)
         while entry:
@@ -209,9 +209,9 @@ class PeopleScanner:
             entry = following if at not in self._deep_in_a_list else None
         self._deep_in_a_list.update(each.start for each in entries[_MOST_CUTS:-_MOST_CUTS])
         for before, last, is_closed in dict.fromkeys(ends[:2] + ends[-2 * _MOST_CUTS :]):
-            yield People((*entries[:before], last), is_closed)
+            yield PersonList((*entries[:before], last), is_closed)
 
-    def _next_entry(self, at: int) -> Entry | None:
+    def _next_entry(self, at: int) -> PersonRef | None:
         """Some languages put an article before a name."""
         named = self.entries.get(self._matcher.after("name_article", at) or -1)
         is_named = named and named.form in (Form.NAME, Form.MENTION)
@@ -227,7 +227,7 @@ class PeopleScanner:
                 end, has_comma = end + 1, has_comma or self._line[end].key in (",", ";")
         return end, is_joined, has_comma
 
-    def _is_marked(self, entry: Entry) -> bool:
+    def _is_marked(self, entry: PersonRef) -> bool:
         """`@ben: 30` could be the expense's own amount, unless one came before it."""
         key, amounts = self._line[entry.end].key, self._quantities.amounts
         is_later = min(amounts, default=entry.end) < entry.start and entry.end + 1 in amounts
@@ -235,7 +235,7 @@ class PeopleScanner:
             return is_later and not self._matcher.after("unit", amounts[entry.end + 1][0].end)
         return key == "=" and bool(entry.who)
 
-    def _with_part(self, entry: Entry) -> Entry:
+    def _with_part(self, entry: PersonRef) -> PersonRef:
         line, quantities, start = self._line, self._quantities, entry.end
         is_marked = self._is_marked(entry)
         at = start + is_marked
@@ -281,9 +281,9 @@ def _first(pair: tuple[int, Form]) -> int:
     return pair[0]
 
 
-def _pronoun(at: int, end: int, earlier: list[Entry], case: Case) -> Entry | None:
+def _pronoun(at: int, end: int, earlier: list[PersonRef], case: Case) -> PersonRef | None:
     if not earlier:
         return None
     by_person = {getattr(each.who[0], "members", None) or each.who[0]: each for each in earlier}
     first, *others = (each.who[0] for each in by_person.values())
-    return Entry(Form.PRONOUN, at, end, (first,), case, instead=tuple(others[:_MOST_CUTS]))
+    return PersonRef(Form.PRONOUN, at, end, (first,), case, instead=tuple(others[:_MOST_CUTS]))

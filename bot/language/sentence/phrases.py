@@ -7,18 +7,18 @@ from fractions import Fraction
 from bot.language.sentence.dates import ExpenseDates
 from bot.language.sentence.grammar import KEPT, Meaning, grammar_of, languages_of
 from bot.language.sentence.patterns import Capture, Match, Node
-from bot.language.sentence.people import Entry, Form, People
+from bot.language.sentence.people import Form, PersonList, PersonRef
 from bot.language.sentence.quantities import Quantity, is_numbering
 from bot.language.sentence.readings import Doubt, Topic
 from bot.language.sentence.slots import Slots
 from bot.language.text.ambiguities import Ambiguous
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind, tokens_of
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import CategoryTooLong, TitleTooLong
-from bot.language.values.directory import Directory
 from bot.language.values.figures import TIMES
-from bot.language.values.names import names_in
+from bot.language.values.name_scanner import NameScanner
+from bot.language.values.names import name_index
 from domain.core.model import limits
 
 # In `with Gus, Hal and Ida`, each name is only seen to be one once the name before it is.
@@ -37,12 +37,12 @@ class Phrase:
         return next((each.value for each in self.captures if each.slot == slot), None)
 
     @property
-    def people(self) -> People | None:
-        return found if isinstance(found := self.value("people"), People) else None
+    def people(self) -> PersonList | None:
+        return found if isinstance(found := self.value("people"), PersonList) else None
 
     @property
-    def other(self) -> People | None:
-        return found if isinstance(found := self.value("other"), People) else None
+    def other(self) -> PersonList | None:
+        return found if isinstance(found := self.value("other"), PersonList) else None
 
     @property
     def quantity(self) -> Quantity | None:
@@ -106,7 +106,7 @@ class Sentence:
     ) -> None:
         # Met on the way, and given their first answers for now.
         self.questions: list[Ambiguous] = []
-        self.line = Line(typed, replace(context, assume=self._assume), language)
+        self.line = TokenLine(typed, replace(context, assume=self._assume), language)
         self.needs_amount = needs_amount
         self.grammar = grammar_of(self.line.language)
         self._require_short_title()
@@ -143,7 +143,7 @@ class Sentence:
 
     def _require_short_title(self) -> None:
         """Checked early, so that a long text is refused before the work of reading it."""
-        line, names = self.line, names_in(self.line.context.roster).by_words
+        line, names = self.line, name_index(self.line.context.roster).by_words
         keys = (line[at].key for at in line.untaken() if line[at].kind is Kind.WORD)
         loose = sum(key not in TIMES and (key,) not in names for key in keys)
         loose += sum(line[at].kind is line[at + 1].kind is Kind.NUMBER for at in line.untaken())
@@ -163,7 +163,7 @@ class Sentence:
 
     def _separate_words(self) -> None:
         """`20pp`, `x2` and `ben-20` are two words each, unlike `330ml`, `2x15` and `7-eleven`."""
-        line, names = self._seen, names_in(self.line.context.roster)
+        line, names = self._seen, name_index(self.line.context.roster)
         for at in line.untaken():
             if _is_range(line, at) or self.matcher.after("hyphened_pronoun", at):
                 line.separate(at)
@@ -190,9 +190,9 @@ class Sentence:
 
     def _find_people(self) -> None:
         """A word that stands where a name would is asked about. It may be a guest or a slip."""
-        strangers: dict[int, Entry] = {}
+        strangers: dict[int, PersonRef] = {}
         asked: set[int] = set()
-        directory = Directory(self._seen)
+        directory = NameScanner(self._seen)
         for _ in range(_MOST_STRANGER_ROUNDS):
             self._slots.people.find(strangers)
             self.matcher.forget()
@@ -203,7 +203,7 @@ class Sentence:
                         asked.update(range(start, end))
                         if not (person := directory.stranger(start, end)):
                             break
-                        strangers[start] = Entry(Form.MENTION, start, end, (person,))
+                        strangers[start] = PersonRef(Form.MENTION, start, end, (person,))
             if len(strangers) == known:
                 return
         self._slots.people.find(strangers)
@@ -243,7 +243,7 @@ class Sentence:
         return marks
 
 
-def _is_range(line: Line, dash: int) -> bool:
+def _is_range(line: TokenLine, dash: int) -> bool:
     """`30-40` is one amount or the other, and never a sum below zero."""
     low, high = line[dash - 1].key, line[dash + 1].key
     is_rising = low.isdecimal() and high.isdecimal() and (len(low), low) < (len(high), high)

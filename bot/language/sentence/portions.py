@@ -5,14 +5,14 @@ from dataclasses import replace
 from enum import Enum, auto
 from fractions import Fraction
 
-from bot.language.sentence.choices import Branch, Misfit
+from bot.language.sentence.branches import Branch, Inconsistent
 from bot.language.sentence.grammar import ADJUSTMENTS, Meaning
 from bot.language.sentence.money import ExpenseMoney
 from bot.language.sentence.people import Form
 from bot.language.sentence.price import Price
-from bot.language.sentence.quantities import Quantity, Unit
+from bot.language.sentence.quantities import Quantity, QuantityKind
 from bot.language.sentence.readings import Topic
-from bot.language.sentence.roles import Part, Roles
+from bot.language.sentence.roles import Roles, StatedPart
 from bot.language.text.unreadable import BadPart
 from domain.core.model.members import Person
 from domain.expenses.model.readings import ExpenseReading
@@ -65,33 +65,35 @@ class Portions:
             return tuple(map(Portion, said))
         left = self._total - sum(paid.values())
         if left < 0 or (not left and len(paid) < len(said)):
-            raise Misfit
+            raise Inconsistent
         if not left or len(paid) < len(said):
             return portions
         if len(said) > 1 and is_base:
             branch.doubt(Topic.PAYER, phrases[0])
             return in_proportion(paid)
         if me in said:
-            raise Misfit
+            raise Inconsistent
         branch.doubt(Topic.PAYER, phrases[0])
         return (*portions, Portion(me))
 
     def _paid(self, person: Person, quantity: Quantity | None) -> Portion[Person]:
         if quantity is None:
             return Portion(person)
-        if quantity.unit is Unit.COUNT:
+        if quantity.unit is QuantityKind.COUNT:
             return Portion(person, weight=quantity.value)
-        if quantity.unit is Unit.PERCENT:
+        if quantity.unit is QuantityKind.PERCENT:
             return Portion(person, percent=quantity.value)
         return self._exactly(Portion(person), abs(self._money.minor(quantity)))
 
     def _sharers(self) -> tuple[Portion[Person], ...]:
         roles = self._roles
         for part in roles.parts:
-            self._add(part, self._percent if part.quantity.unit is Unit.PERCENT else self._exact)
+            self._add(
+                part, self._percent if part.quantity.unit is QuantityKind.PERCENT else self._exact
+            )
         for part in roles.extras:
-            if part.quantity.unit is Unit.PERCENT:
-                raise Misfit
+            if part.quantity.unit is QuantityKind.PERCENT:
+                raise Inconsistent
             self._add(part, self._extra)
         is_worded = roles.rest or any(part.is_worded for part in roles.parts + roles.extras)
         if is_worded and (spread := self._settle_remainder()):
@@ -101,7 +103,7 @@ class Portions:
             return self._spelled_out([*people])
         return tuple(map(self._portion, people))
 
-    def _add(self, part: Part, sizes: dict[Person, Fraction]) -> None:
+    def _add(self, part: StatedPart, sizes: dict[Person, Fraction]) -> None:
         quantity = part.quantity
         size = self._money.minor(quantity) if quantity.amount else quantity.value or Fraction(0)
         is_refund = self._price and self._price.amount.minor < 0
@@ -120,7 +122,7 @@ class Portions:
         """Parts that are said in words must add up, or say where the rest goes."""
         branch, roles, total = self._branch, self._roles, self._total
         if not (roles.parts or roles.extras):
-            raise Misfit  # Weights leave no rest.
+            raise Inconsistent  # Weights leave no rest.
         first = (roles.parts + roles.extras)[0].phrase
         holders = {*self._exact, *self._percent}
         fixed = sum((*self._exact.values(), *self._extra.values()), Fraction(0))
@@ -128,7 +130,7 @@ class Portions:
         if total is None:
             # In a correction, `33 for all` is a new amount.
             if len(roles.parts) == 1 and self._exact and first.captures[0].slot == "quantity":
-                raise Misfit
+                raise Inconsistent
             left = 0 if len(holders) > 1 and not percent and not roles.rest else 100 - percent
         else:
             left = total - fixed - total * percent / 100
@@ -139,13 +141,13 @@ class Portions:
             self._everyone = self._with_payer = False
             return in_proportion(self._exact)
         if left < 0:
-            raise Misfit
+            raise Inconsistent
         if left == 0:
             is_repeated = (
                 len(holders) < 2 and not percent and first.meaning is not Meaning.SHARE_OWED
             )
             if is_repeated or self._extra:
-                raise Misfit
+                raise Inconsistent
             if roles.rest or self._named.keys() - holders:
                 branch.doubt(Topic.PARTS, first)
             self._named, self._everyone, self._with_payer = {}, False, False
@@ -180,7 +182,7 @@ class Portions:
             case Remainder.PAYER if not holders & {*roles.paying}:
                 self._named, self._everyone, self._with_payer = {}, False, True
             case _:
-                raise Misfit
+                raise Inconsistent
         return None
 
     def _has_own_list(self, holders: set[Person]) -> bool:
@@ -219,7 +221,7 @@ class Portions:
             return Remainder.OTHERS
         return branch.either(Topic.PARTS, first, *likely, Remainder.PAYER)
 
-    def _meaning(self, part: Part) -> Meaning:
+    def _meaning(self, part: StatedPart) -> Meaning:
         """`Ben had 20 of wine` is not all that he had."""
         phrase, cover = part.phrase, self._branch.cover
         if not part.is_worded:
@@ -238,7 +240,7 @@ class Portions:
             if person in holders:
                 percent = self._percent.pop(person, Fraction(0))
                 if percent and self._total is None:
-                    raise Misfit
+                    raise Inconsistent
                 self._extra[person] += (
                     self._exact.pop(person, 0) + percent * (self._total or 0) / 100
                 )
@@ -257,14 +259,14 @@ class Portions:
         if minor.denominator == 1:
             return replace(portion, exact_minor=int(minor))
         if not self._total:
-            raise Misfit
+            raise Inconsistent
         return replace(portion, percent=(portion.percent or 0) + 100 * minor / self._total)
 
     def _spelled_out(self, people: list[Person]) -> tuple[Portion[Person], ...]:
         """Everyone's whole share, since an extra cannot hold a fraction of a minor unit."""
         roles = self._roles
         if not self._total or self._exact or self._percent:
-            raise Misfit
+            raise Inconsistent
         implied = (
             self._branch.context.everyone if self._everyone else roles.paying * self._with_payer
         )

@@ -1,23 +1,19 @@
 """What an expense comes to: its amounts or unit prices, and then its tips and discounts."""
 
+import math
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
+from typing import NamedTuple
 
-from bot.language.sentence.choices import Branch, Misfit
-from bot.language.sentence.covers import is_like_a_count
-from bot.language.sentence.grammar import ADJUSTMENTS, UNIT_PRICES, Meaning
+from bot.language.sentence.branches import Branch, Inconsistent
+from bot.language.sentence.grammar import ADJUSTMENTS, COUNTS, UNIT_PRICES, Meaning
 from bot.language.sentence.money import ExpenseMoney, rounded
+from bot.language.sentence.parses import is_like_a_count
 from bot.language.sentence.phrases import Phrase
-from bot.language.sentence.quantities import Quantity, Unit
+from bot.language.sentence.quantities import Quantity, QuantityKind
 from bot.language.sentence.readings import Topic
-from bot.language.sentence.unit_prices import (
-    MOST_COUNT_ALONE,
-    check_counts,
-    check_labels,
-    for_all_counted,
-    unit_total,
-)
 from domain.core.model import limits
 from domain.core.model.money import Money
 from domain.core.model.refusals import AmountIsZero, AmountTooLarge
@@ -54,17 +50,17 @@ def price_of(
     first = min((each.start for each in leading), default=len(branch.line))
     # In `delivery 47: Ben 20, Cleo 27`, nothing comes before the fee for it to be added to.
     if any(each.start < first for each in cover.all(Meaning.SURCHARGE)):
-        raise Misfit
+        raise Inconsistent
     if not leading:
         if cover.all(*ADJUSTMENTS):
-            raise Misfit
+            raise Inconsistent
         return None
 
     money.settle_currency(leading)
     base = _base(branch, money, heads, implied)
     total, steps = _adjusted(branch, money, base)
     if money.original and (steps or cover.all(*UNIT_PRICES)):
-        raise Misfit
+        raise Inconsistent
     if not total:
         raise AmountIsZero
     if abs(total) > limits.AMOUNT_MINOR:
@@ -114,13 +110,13 @@ def _stated(branch: Branch, money: ExpenseMoney, amounts: list[Phrase]) -> tuple
     if any(phrase.charged for phrase in amounts) or not all(
         _are_apart(branch, *pair) for pair in pairwise(amounts)
     ):
-        raise Misfit
+        raise Inconsistent
 
     minors = {phrase: money.whole(phrase) for phrase in amounts}
     totals = [phrase for phrase in amounts if phrase.meaning is Meaning.TOTAL]
     items = [phrase for phrase in amounts if phrase not in totals]
     if len(totals) > 1:
-        raise Misfit
+        raise Inconsistent
     # In `food 30: milk 10, bread 20` the first is the total. Without the colon it may be chance.
     first = amounts[0]
     if not totals and len(items) > 2 and 2 * minors[first] == sum(minors.values()):
@@ -149,7 +145,7 @@ def _are_items(branch: Branch, items: list[Phrase]) -> bool:
     cover, sentence = branch.cover, branch.sentence
     for phrase in cover.phrases:
         is_leading_payer = phrase.meaning is Meaning.PAYER and phrase.end <= items[0].start
-        is_percent = phrase.quantity and phrase.quantity.unit is Unit.PERCENT
+        is_percent = phrase.quantity and phrase.quantity.unit is QuantityKind.PERCENT
         if (
             is_percent
             or phrase.meaning is Meaning.REFUND
@@ -177,7 +173,7 @@ def _adjusted(branch: Branch, money: ExpenseMoney, base: _Base) -> tuple[int, li
             sign = branch.either(Topic.EXTRA, phrase, *((0, sign) if is_final else (sign, 0)))
         if not sign:
             continue
-        if phrase.number.unit is Unit.PERCENT:
+        if phrase.number.unit is QuantityKind.PERCENT:
             # Next to a discount, a percent may be of what that leaves.
             is_mixed = total < base.minor or (sign < 0 and total > base.minor)
             of = branch.either(Topic.EXTRA, phrase, total, base.minor) if is_mixed else base.minor
@@ -193,7 +189,118 @@ def _adjusted(branch: Branch, money: ExpenseMoney, base: _Base) -> tuple[int, li
         total += sign * size
         steps.append(f"{'+' if sign > 0 else '−'} {money.typed(phrase)}")
     if steps and (base.minor <= 0 or total <= 0):
-        raise Misfit
+        raise Inconsistent
     if totals and not is_final and (said := money.whole(totals[0])) != total:
         return branch.either(Topic.AMOUNT, totals[0], (said, []), (total, steps))
     return total, steps
+
+
+# `3 pizzas` with no other number has probably lost its amount; `12 drinks` has not.
+MOST_COUNT_ALONE = 4
+# Up to this, a number before a plural counts things even if the amount has a title of its own.
+_MOST_PLAIN_COUNT = 6
+_MOST_COUNT = 30
+_MOST_PLAIN_LABEL = 10
+
+
+class UnitTotal(NamedTuple):
+    minor: int
+    working: str
+    # Of the last price.
+    multiplier: Fraction
+    # Whether it is one price, for each of those who share.
+    is_per_head: bool
+
+
+def unit_total(branch: Branch, money: ExpenseMoney, heads: Fraction) -> UnitTotal:
+    """Each price goes with the count before it, or failing that the count after it."""
+    prices, counts = branch.cover.all(*UNIT_PRICES), branch.cover.all(*COUNTS)
+    is_per_head = len(prices) == 1 and not counts
+    total, steps, multiplier = Fraction(0), [], heads
+    for price in prices:
+        if branch.sentence.has("times", price.number.start, price.number.end):
+            raise Inconsistent  # `3 x 12 each` is not 36 each
+        own = [count for count in counts if count.start < price.start]
+        own = own or counts * (price is prices[-1])
+        counts = [count for count in counts if count not in own]
+        multiplier = (
+            _for_things(branch, price, own, heads) if own else _for_heads(branch, price, heads)
+        )
+        total += multiplier * money.whole(price)
+        shown = round(Decimal(multiplier.numerator) / multiplier.denominator, 3).normalize()
+        steps.append(f"{shown:f} × {money.typed(price)}")
+    if total.denominator != 1 or counts:
+        branch.doubt(Topic.AMOUNT, (counts or prices)[0])
+    return UnitTotal(
+        rounded(total), " + ".join(steps), multiplier, is_per_head and multiplier == heads
+    )
+
+
+def _for_heads(branch: Branch, price: Phrase, heads: Fraction) -> Fraction:
+    if price.meaning in (Meaning.PER_THING, Meaning.PER_HEAD_AND_THING):
+        raise Inconsistent
+    # In a correction or on a bill, who shares is not known here.
+    is_known = branch.sentence.needs_amount and not branch.context.sharers_tap
+    # `beer 8 a piece` does not say that each had one.
+    if branch.sentence.has("per_item", price.start, price.end):
+        return branch.either(Topic.PER_HEAD, price, Fraction(1), heads)
+    if not is_known or len(branch.cover.all(*UNIT_PRICES)) > 1:
+        return branch.either(Topic.PER_HEAD, price, heads, Fraction(1))
+    return next((said.count for said in branch.cover.all(Meaning.HEADS)), heads)
+
+
+def _for_things(branch: Branch, price: Phrase, counts: list[Phrase], heads: Fraction) -> Fraction:
+    meaning, numbers = price.meaning, [each.count for each in counts]
+    count, is_duration = numbers[-1], counts[-1].meaning is Meaning.DURATION
+    # `30 beers, 2 each` may count the beers that each had.
+    if meaning is Meaning.EACH and 0 < price.count <= MOST_COUNT_ALONE and count >= 2 * heads:
+        branch.doubt(Topic.AMOUNT, price)
+    if len(numbers) > 1:
+        together = (Fraction(math.prod(numbers)), Fraction(sum(numbers)))
+        count = branch.either(Topic.PER_HEAD, price, *together, *numbers)
+    if meaning is Meaning.PER_HEAD_AND_THING:
+        return count * heads
+    if meaning is Meaning.PER_THING or (
+        not is_duration and (meaning is Meaning.EACH or count == heads)
+    ):
+        return count
+    return branch.either(Topic.PER_HEAD, price, heads, count * heads, count)
+
+
+def for_all_counted(branch: Branch, stated: int) -> int:
+    """`3x beer 4` may give the price of one."""
+    for phrase in branch.cover.all(Meaning.COUNT):
+        if phrase.count > 1 and branch.sentence.has("times", phrase.start, phrase.end):
+            return branch.either(Topic.PER_HEAD, phrase, stated, stated * int(phrase.count))
+    return stated
+
+
+def check_counts(branch: Branch, amount: Phrase) -> None:
+    """`12 drinks` may be a second amount, unless it is small or the price is plainly one."""
+    cover = branch.cover
+    for phrase in cover.all(Meaning.COUNT):
+        if phrase.start > amount.start:
+            is_apart = branch.sentence.has("next_item", amount.end, phrase.start)
+            most = MOST_COUNT_ALONE if is_apart else _MOST_COUNT
+        elif cover.title_words(max(0, phrase.start - 1), phrase.start):
+            most = MOST_COUNT_ALONE  # `taxi 15 drinks 30`
+        elif cover.title_words(amount.end, amount.end + 1):
+            most = _MOST_PLAIN_COUNT  # `15 drinks 30 taxi`
+        else:
+            most = _MOST_COUNT if amount.count else int(phrase.count)
+        if phrase.count > most or 0 < amount.count <= phrase.count:
+            branch.doubt(Topic.AMOUNT, replace(phrase, end=phrase.end + 1))
+
+
+def check_labels(branch: Branch, amount: Phrase) -> None:
+    """The first number of `pizza night 40, beer 12` or `rent 2025 plus wifi 30` is a price."""
+    for label in branch.cover.all(Meaning.LABEL):
+        gap = min(label.end, amount.end), max(label.start, amount.start)
+        is_year = not label.quantity
+        is_apart = branch.sentence.has("next_item", *gap) or (label.end == gap[0] and not is_year)
+        if (
+            is_apart
+            and (is_year or label.count > _MOST_PLAIN_LABEL)
+            and branch.cover.title_words(*gap)
+        ):
+            branch.doubt(Topic.AMOUNT, label)

@@ -9,13 +9,12 @@ from fractions import Fraction
 from bot.language.sentence.grammar import Grammar
 from bot.language.sentence.patterns import Matcher
 from bot.language.text.ambiguities import YES, Ambiguous, IsOneAmount
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.unreadable import BadNumber
 from bot.language.values.amounts import Amount, scan_amount
 from bot.language.values.currencies import scan_sign
-from bot.language.values.figures import SCALES, Figure, Operand, operator_at
-from bot.language.values.numerals import numeral_value
+from bot.language.values.figures import SCALES, Figure, Operand, numeral_value, operator_at
 from domain.core.model import limits
 
 _MOST_DENOMINATOR = 10
@@ -27,7 +26,7 @@ _CENTS = re.compile(r"[0-9]{2}")
 _CENT = Fraction(1, 100)
 
 
-class Unit(Enum):
+class QuantityKind(Enum):
     MONEY = auto()
     PERCENT = auto()
     COUNT = auto()
@@ -35,7 +34,7 @@ class Unit(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Quantity:
-    unit: Unit
+    unit: QuantityKind
     start: int
     end: int
     # For money, only if it is one whole number with no currency, which could count things too.
@@ -46,7 +45,7 @@ class Quantity:
 
 
 class Quantities:
-    def __init__(self, line: Line, grammar: Grammar, matcher: Matcher) -> None:
+    def __init__(self, line: TokenLine, grammar: Grammar, matcher: Matcher) -> None:
         self._line = line
         self._grammar = grammar
         self._matcher = matcher
@@ -73,13 +72,13 @@ class Quantities:
         if at in self.percents or line.continues(at):
             return None
         if spelled := self._scan_numeral(at):
-            return Quantity(Unit.COUNT, at, spelled[1], Fraction(spelled[0]))
+            return Quantity(QuantityKind.COUNT, at, spelled[1], Fraction(spelled[0]))
         key = line[at].key
         if not _SMALL_NUMBER.fullmatch(key) or (whole and not key.isdecimal()):
             return None
         if line.continues(at + 1) or self._is_priced(at):
             return None
-        return Quantity(Unit.COUNT, at, at + 1, Fraction(key.replace(",", ".")))
+        return Quantity(QuantityKind.COUNT, at, at + 1, Fraction(key.replace(",", ".")))
 
     def counts_things(self, end: int) -> bool:
         """Whether a plural follows the number that ends here."""
@@ -112,20 +111,20 @@ class Quantities:
         line = self._line
         if line[at].kind is Kind.NUMBER and (end := self._matcher.after("percent", at + 1)):
             value = Fraction(numeral_value(line[at].key, None, line.context))
-            return Quantity(Unit.PERCENT, at, end, value)
+            return Quantity(QuantityKind.PERCENT, at, end, value)
         if is_fraction(line, at):
             value = Fraction(100 * int(line[at].key), int(line[at + 2].key))
-            return Quantity(Unit.PERCENT, at, at + 3, value)
+            return Quantity(QuantityKind.PERCENT, at, at + 3, value)
         if (spelled := self._scan_numeral(at)) and (
             end := self._matcher.after("percent", spelled[1])
         ):
-            return Quantity(Unit.PERCENT, at, end, Fraction(spelled[0]))
+            return Quantity(QuantityKind.PERCENT, at, end, Fraction(spelled[0]))
         named = self._matcher.matches(self._grammar.fractions, at)
         if longest := max(named, key=lambda match: match.end, default=None):
-            return Quantity(Unit.PERCENT, at, longest.end, 100 * Fraction(longest.label))
+            return Quantity(QuantityKind.PERCENT, at, longest.end, 100 * Fraction(longest.label))
         return None
 
-    def _scan_amounts(self, line: Line, at: int) -> list[Quantity]:
+    def _scan_amounts(self, line: TokenLine, at: int) -> list[Quantity]:
         """The whole sum, and its first terms, since the `8` of `80 + 8 tip` has its own phrase."""
         if line[at].kind is Kind.WORD and not scan_sign(line, at):
             return []
@@ -179,7 +178,7 @@ class Quantities:
         key = self._line[amount.start].key
         is_whole = amount.end == amount.start + 1 and key.isdecimal() and len(key) < 10
         value = Fraction(key) if is_whole else None
-        return Quantity(Unit.MONEY, amount.start, amount.end, value, amount, is_doubtful)
+        return Quantity(QuantityKind.MONEY, amount.start, amount.end, value, amount, is_doubtful)
 
     def _after_own_digits(self, quantity: Quantity) -> int:
         """The `30` of `€30` and `-30` is no amount by itself, unlike that of `20 eur 30`."""
@@ -198,10 +197,10 @@ class Quantities:
         sign = scan_sign(line, end)
         if sign and not sign[0].may_be_text:
             amount = Amount(Figure((Operand(str(value)),)), (sign[0],), at, sign[1])
-            return [Quantity(Unit.MONEY, at, amount.end, None, amount)]
+            return [Quantity(QuantityKind.MONEY, at, amount.end, None, amount)]
         amount = Amount(Figure((Operand(str(value)),)), (), at, end)
         # `one` is an article in most languages.
-        return [Quantity(Unit.MONEY, at, end, Fraction(value), amount)] if value > 1 else []
+        return [Quantity(QuantityKind.MONEY, at, end, Fraction(value), amount)] if value > 1 else []
 
     def _scan_numeral(self, start: int) -> tuple[int, int] | None:
         """`twenty-five`, `dos mil` or `cento e vinte`."""
@@ -231,7 +230,7 @@ class Quantities:
         return bool(is_led or (after and not after[0].may_be_text and not leads_next))
 
 
-def is_fraction(line: Line, at: int) -> bool:
+def is_fraction(line: TokenLine, at: int) -> bool:
     """`1/2` or `2/3`, but not `01/02` or `1/2/2026`."""
     top, bar, bottom = (line[at + step] for step in range(3))
     if (
@@ -244,6 +243,6 @@ def is_fraction(line: Line, at: int) -> bool:
     return top.key in digits and bottom.key in digits and int(top.key) < int(bottom.key)
 
 
-def is_numbering(line: Line, at: int) -> bool:
+def is_numbering(line: TokenLine, at: int) -> bool:
     """The `12` of `#12`."""
     return line[at].glued and line.quote(at - 1, at) in ("#", "№")

@@ -7,10 +7,10 @@ from fractions import Fraction
 from functools import partial
 from itertools import filterfalse
 
-from bot.language.sentence.choices import Branch, Misfit, branches
-from bot.language.sentence.covers import MARKED, WORD, Cover, covers_of
+from bot.language.sentence.branches import Branch, Inconsistent, branches
 from bot.language.sentence.expenses import read_expense
 from bot.language.sentence.grammar import VERBS
+from bot.language.sentence.parses import MARKED, WORD, Parse, parses_of
 from bot.language.sentence.phrases import Sentence, sentences_of
 from bot.language.sentence.readings import Doubt, Item, Reading, Topic
 from bot.language.sentence.stored_answers import StoredAnswers
@@ -27,8 +27,8 @@ from domain.expenses.model.splits import Portion, exact_shares
 
 MOST_READINGS = 5
 
-Fault = Unreadable | MoneyRefusal | NobodyShares
-FAULTS = (Unreadable, MoneyRefusal, NobodyShares)
+ReadError = Unreadable | MoneyRefusal | NobodyShares
+READ_ERRORS = (Unreadable, MoneyRefusal, NobodyShares)
 
 # A doubt costs less than a word, so a reading never becomes sure by ignoring one.
 _DOUBT = 40
@@ -49,7 +49,7 @@ class Readings:
 @dataclass(frozen=True, slots=True)
 class _Candidate:
     cost: int
-    outcome: Reading | Fault
+    outcome: Reading | ReadError
     doubts: tuple[Doubt, ...]
     questions: tuple[Ambiguous, ...]
     # An expense with `owes` in its title is shown only if there is no better reading.
@@ -94,7 +94,7 @@ def _ranked(sentence: Sentence) -> list[_Candidate]:
     """Among equals, a reading comes before a refusal."""
     found: list[_Candidate] = []
     limit = None
-    for cover in covers_of(sentence):
+    for cover in parses_of(sentence):
         if limit is not None and cover.cost > limit:
             break
         found += _candidates(cover)
@@ -107,7 +107,7 @@ def _order(candidate: _Candidate) -> tuple[int, bool]:
     return candidate.cost, isinstance(candidate.outcome, Exception)
 
 
-def _candidates(cover: Cover) -> Iterator[_Candidate]:
+def _candidates(cover: Parse) -> Iterator[_Candidate]:
     left_open, stored = cover.doubts(), StoredAnswers(cover.sentence)
     is_last_resort = any(cover.sentence.matcher.after("owe", at) for at in cover.title_words())
     for read in (read_transfer, read_expense) if cover.all(*VERBS) else (read_expense,):
@@ -120,13 +120,13 @@ def _candidates(cover: Cover) -> Iterator[_Candidate]:
             yield _Candidate(cost, outcome, tuple(doubts), questions, is_last_resort)
 
 
-def _outcome(read: Callable[[Branch], Reading], branch: Branch) -> Reading | Fault:
+def _outcome(read: Callable[[Branch], Reading], branch: Branch) -> Reading | ReadError:
     try:
         return read(branch)
-    except FAULTS as refusal:
+    except READ_ERRORS as refusal:
         # The clash may come of a guess, and not of what was typed.
         if isinstance(refusal, NamedTwice) and branch.doubts:
-            raise Misfit from None
+            raise Inconsistent from None
         return refusal
 
 

@@ -3,15 +3,18 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bot.language.sentence.choices import Branch
+from bot.language.sentence.branches import Branch, Inconsistent
 from bot.language.sentence.grammar import PARTS, Meaning
+from bot.language.sentence.people import Form
 from bot.language.sentence.phrases import Phrase
 from bot.language.sentence.quantities import Quantity
+from bot.language.sentence.readings import Topic
+from bot.language.text.unreadable import NamedTwice
 from domain.core.model.members import Member, Person
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class StatedPart:
     """An amount or a percent that falls to these people: to each, or to them together."""
 
     who: list[Person]
@@ -35,8 +38,8 @@ class Roles:
         self.named: dict[Person, None] = {}
         self.excluded: dict[Person, None] = {}
         self.everyone = self.with_payer = False
-        self.parts: list[Part] = []
-        self.extras: list[Part] = []
+        self.parts: list[StatedPart] = []
+        self.extras: list[StatedPart] = []
         self.weights: dict[Person, Fraction] = {}
         # The phrase that says who bears what the parts leave.
         self.rest = next(iter(self.cover.all(Meaning.REST)), None)
@@ -71,3 +74,66 @@ class Roles:
 
     def says_each(self, phrase: Phrase) -> bool:
         return self.branch.sentence.has("for_each", phrase.start, phrase.end)
+
+
+def read_payers(roles: Roles) -> list[Phrase]:
+    """Returns the parts that are left, since `I paid 60, Ben 40` names two payers."""
+    branch, worded = roles.branch, roles.cover.all(*PARTS)
+    paying = roles.cover.all(Meaning.PAYER)
+    for phrase in paying:
+        _add_payers(roles, phrase)
+    for spent in roles.cover.all(Meaning.SPENT):
+        # In `with Ben paid 30`, Ben may be the one who paid.
+        if any(each.people and each.end == spent.start for each in roles.cover.phrases):
+            branch.doubt(Topic.PAYER, spent)
+        # Some languages say `paid for Ben` as they say `paid by Ben`.
+        for phrase in paying:
+            if phrase.start > spent.end and not branch.sentence.has(
+                "pay_verb", phrase.start, phrase.end
+            ):
+                branch.doubt(Topic.PAYER, phrase)
+    for phrase in paying:
+        # `dinner 60, Ben paid for the wine` is about a part of the bill.
+        is_of_something = branch.sentence.has("object_lead", phrase.end, phrase.end + 1)
+        if (
+            is_of_something
+            and not phrase.quantity
+            and roles.cover.follows_a_bill(phrase)
+            and roles.cover.title_words(phrase.end, phrase.end + 3)
+        ):
+            branch.doubt(Topic.PAYER, phrase)
+    for tip in roles.cover.all(Meaning.SURCHARGE):
+        if tip.people and roles.paying != [roles.me]:
+            branch.doubt(Topic.PAYER, tip)
+    if len(paying) > 1 and len(roles.payers) > 1 and not any(roles.payers.values()):
+        branch.doubt(Topic.PAYER, paying[-1])
+    if not (worded and paying and all(roles.payers.values())):
+        return worded
+
+    following = [each for each in worded if each.start >= paying[-1].end]
+    bare = [each for each in following if each.meaning is Meaning.BARE_PART]
+    going_on = [each for each, same in zip(following, bare, strict=False) if each is same]
+    if not going_on or not branch.whichever_fits(True, False):
+        return worded
+    if roles.cover.title_words(paying[-1].end, going_on[0].start):
+        branch.doubt(Topic.PAYER, going_on[0])
+    for phrase in going_on:
+        _add_payers(roles, phrase)
+    return [each for each in worded if each not in going_on]
+
+
+def _add_payers(roles: Roles, phrase: Phrase) -> None:
+    branch, people, quantity = roles.branch, phrase.people, phrase.quantity
+    assert people is not None
+    if quantity and (len(people.entries) > 1) != roles.says_each(phrase):
+        raise Inconsistent
+    for entry in people.entries:
+        if entry.form in (Form.ALL, Form.OTHERS):
+            branch.doubt(Topic.PAYER, phrase)
+            roles.payers |= dict.fromkeys(branch.context.everyone, quantity)
+        for person in branch.named_by(entry):
+            if roles.payers.get(person) and entry.share:
+                raise NamedTwice(person.name)
+            if (roles.payers.get(person) and quantity) or entry.extra:
+                raise Inconsistent
+            roles.payers[person] = entry.share or quantity or roles.payers.get(person)

@@ -2,14 +2,14 @@
 
 from fractions import Fraction
 
-from bot.language.sentence.choices import Misfit
+from bot.language.sentence.branches import Inconsistent
 from bot.language.sentence.grammar import PARTS, Meaning
 from bot.language.sentence.patterns import Capture
-from bot.language.sentence.people import Form, People
+from bot.language.sentence.people import Form, PersonList
 from bot.language.sentence.phrases import Phrase
-from bot.language.sentence.quantities import Unit
+from bot.language.sentence.quantities import QuantityKind
 from bot.language.sentence.readings import Topic
-from bot.language.sentence.roles import Part, Roles
+from bot.language.sentence.roles import Roles, StatedPart
 from bot.language.text.unreadable import BadPart, NamedTwice
 from bot.language.values.name_forms import Case
 from domain.core.model.members import Person
@@ -22,7 +22,7 @@ def read_exclusions(roles: Roles) -> None:
     for phrase in roles.cover.all(Meaning.EXCEPT):
         for people in filter(None, (phrase.people, phrase.other)):
             if people.has(Form.ALL, Form.OTHERS):
-                raise Misfit
+                raise Inconsistent
             if people.has_parts:
                 raise BadPart(roles.branch.sentence.line.quote(people.entries[0].start, phrase.end))
             roles.excluded |= dict.fromkeys(roles.branch.persons(people))
@@ -45,14 +45,14 @@ def read_lists(roles: Roles, *, has_parts: bool) -> None:
     # With no part before it, `the rest` is the other people.
     if roles.rest and not (has_parts or roles.parts or roles.extras):
         if roles.rest.people and not roles.rest.people.is_just(Form.OTHERS):
-            raise Misfit
+            raise Inconsistent
         stated.append(roles.rest)
         roles.rest = None
     is_shared = has_parts or any(each.meaning is not Meaning.NAMED for each in stated + lone)
     debtors = _read_debts(roles, is_shared=is_shared)
     _read_lone_names(roles, lone, stated, debtors, has_parts)
     if debtors and not set(debtors) <= set(roles.sharers):
-        raise Misfit
+        raise Inconsistent
 
 
 def _read_lone_names(
@@ -88,10 +88,10 @@ def settle_exclusions(roles: Roles) -> None:
             if person in holders or not (roles.named or roles.everyone):
                 raise NamedTwice(person.name)
         elif person in holders:
-            raise Misfit
+            raise Inconsistent
     roles.with_payer &= not roles.everyone
     if not roles.sharers and roles.branch.sentence.needs_amount:
-        raise Misfit if roles.branch.doubts else NobodyShares
+        raise Inconsistent if roles.branch.doubts else NobodyShares
 
 
 def _is_settled(roles: Roles, phrase: Phrase, named: list[Person]) -> bool:
@@ -105,7 +105,7 @@ def _add_list(roles: Roles, phrase: Phrase, *, is_further: bool) -> None:
     branch, people, meaning = roles.branch, phrase.people, phrase.meaning
     assert people is not None
     if meaning is Meaning.WITH and people.entries[0].case is Case.GENITIVE:
-        raise Misfit  # Russian `с Бена` is what Ben owes
+        raise Inconsistent  # Russian `с Бена` is what Ben owes
     # Russian `Бен мне` and Spanish `Ben me` say who did something to whom, and are no list.
     cases = {entry.case for entry in people.entries}
     if meaning is Meaning.NAMED and not people.is_closed and cases & {Case.DATIVE, Case.OTHER}:
@@ -136,7 +136,7 @@ def _has_own_title(roles: Roles, phrase: Phrase) -> bool:
     )
 
 
-def _include_payer(roles: Roles, phrase: Phrase, people: People, named: list[Person]) -> None:
+def _include_payer(roles: Roles, phrase: Phrase, people: PersonList, named: list[Person]) -> None:
     """The manual's rule is that those named and the payer share. In words it is less plain."""
     branch, me = roles.branch, roles.me
     roles.with_payer = True
@@ -153,28 +153,28 @@ def _include_payer(roles: Roles, phrase: Phrase, people: People, named: list[Per
         roles.named |= branch.either(Topic.SHARERS, phrase, {me: None}, {})
 
 
-def _is_whole(roles: Roles, people: People) -> bool:
+def _is_whole(roles: Roles, people: PersonList) -> bool:
     """Whether its percents leave nothing, or a phrase says where the rest goes."""
     shares = (entry.share for entry in people.entries if entry.share)
-    percent = sum(each.value or 0 for each in shares if each.unit is Unit.PERCENT)
+    percent = sum(each.value or 0 for each in shares if each.unit is QuantityKind.PERCENT)
     return percent == 100 or roles.rest is not None
 
 
-def _add_entries(roles: Roles, phrase: Phrase, people: People) -> None:
+def _add_entries(roles: Roles, phrase: Phrase, people: PersonList) -> None:
     for entry in people.entries:
         who = roles.branch.named_by(entry)
         if (entry.share or entry.extra) and not who:
-            raise Misfit
+            raise Inconsistent
         if entry.share:
             holders = (*roles.weights, *(each for part in roles.parts for each in part.who))
             if twice := next((person for person in who if person in holders), None):
                 raise NamedTwice(twice.name)
-            if entry.share.unit is Unit.COUNT:
+            if entry.share.unit is QuantityKind.COUNT:
                 roles.weights |= dict.fromkeys(who, entry.share.value or Fraction(0))
             else:
-                roles.parts.append(Part(who, entry.share, phrase))
+                roles.parts.append(StatedPart(who, entry.share, phrase))
         if entry.extra:
-            roles.extras.append(Part(who, entry.extra, phrase))
+            roles.extras.append(StatedPart(who, entry.extra, phrase))
 
 
 def _guess_role(roles: Roles, phrase: Phrase, named: list[Person], *, is_further: bool) -> None:
@@ -184,13 +184,13 @@ def _guess_role(roles: Roles, phrase: Phrase, named: list[Person], *, is_further
         case Meaning.HARMLESS:
             roles.branch.kept.update(range(phrase.start, phrase.end))
         case Meaning.EXCEPT if is_bare:
-            raise Misfit
+            raise Inconsistent
         case Meaning.EXCEPT:
             roles.excluded |= dict.fromkeys(named)
         case Meaning.PAYER if not roles.payers:
             roles.payers = dict.fromkeys(named)
         case Meaning.PAYER:
-            raise Misfit
+            raise Inconsistent
         case role:
             roles.named |= dict.fromkeys(named)
             roles.with_payer |= role is Meaning.WITH
@@ -207,7 +207,7 @@ def _likely_roles(phrase: Phrase, is_further: bool) -> tuple[Meaning, ...]:
             return Meaning.FOR, Meaning.HARMLESS, Meaning.EXCEPT, Meaning.PAYER
         case Meaning.HONOREE, _:
             return Meaning.HARMLESS, Meaning.EXCEPT, Meaning.FOR
-        case Meaning.NAMED, People(entries=(only,)) if only.end == phrase.end:
+        case Meaning.NAMED, PersonList(entries=(only,)) if only.end == phrase.end:
             return Meaning.WITH, Meaning.FOR, Meaning.PAYER, Meaning.EXCEPT
     return Meaning.FOR, Meaning.WITH, Meaning.PAYER, Meaning.EXCEPT
 
@@ -217,26 +217,26 @@ def _read_debts(roles: Roles, *, is_shared: bool) -> list[Person]:
     branch, debtors = roles.branch, []
     phrases = roles.cover.all(Meaning.OWES, Meaning.SHARE_OWED)
     if len({tuple(branch.persons(each.other)) for each in phrases if each.other}) > 1:
-        raise Misfit
+        raise Inconsistent
     for phrase in phrases:
         owing = branch.persons(phrase.people)
         creditors = branch.persons(phrase.other)
         if creditors and not roles.payers and creditors != [roles.me]:
             roles.payers = dict.fromkeys(creditors)
         if not phrase.people or (creditors and creditors != roles.paying):
-            raise Misfit
+            raise Inconsistent
         # In `I owe Ben 5 and Cleo 7`, Cleo is owed too.
         if roles.me in owing and roles.cover.all(Meaning.BARE_PART):
-            raise Misfit
+            raise Inconsistent
         if set(owing) & set(roles.paying):
             branch.doubt(Topic.PAYER, phrase)
         if phrase.meaning is Meaning.OWES:
             debtors += owing
             if any(each.start == phrase.end for each in roles.cover.all(*PARTS)):
-                raise Misfit
+                raise Inconsistent
             is_paid = roles.cover.all(Meaning.PAYER, Meaning.SPENT)
             if not (is_shared or is_paid or roles.cover.follows_a_bill(phrase)):
-                raise Misfit
+                raise Inconsistent
             if owing and not is_shared:
                 _guess_role(roles, phrase, owing, is_further=False)
     return debtors
@@ -253,7 +253,7 @@ def _bought_for(payer: Phrase) -> Phrase:
     """The sharers of `Dev bought me and Cleo lunch`. What is bought for one person is a debt."""
     people = payer.other
     if not people or people.is_just(Form.ME, Form.NAME, Form.MENTION, Form.PRONOUN):
-        raise Misfit
+        raise Inconsistent
     return Phrase(
         Meaning.ONLY, payer.start, payer.end, (Capture("people", payer.start, payer.end, people),)
     )

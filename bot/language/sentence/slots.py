@@ -5,15 +5,15 @@ from fractions import Fraction
 
 from bot.language.sentence.grammar import Grammar
 from bot.language.sentence.patterns import Capture, Matcher
-from bot.language.sentence.people import Entry, Form, People, PeopleScanner
-from bot.language.sentence.quantities import Quantities, Quantity, Unit
-from bot.language.text.line import Line
+from bot.language.sentence.people import Form, PeopleScanner, PersonList, PersonRef
+from bot.language.sentence.quantities import Quantities, Quantity, QuantityKind
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.values.currencies import scan_sign
-from bot.language.values.date_candidates import scan_sketch, scan_year
-from bot.language.values.directory import is_separator
+from bot.language.values.date_candidates import scan_date, scan_year
 from bot.language.values.name_forms import Case
-from bot.language.values.names import names_in
+from bot.language.values.name_scanner import is_separator
+from bot.language.values.names import name_index
 from domain.core.model import limits
 
 _MOST_WORDS = 4
@@ -29,7 +29,7 @@ _CLAUSE_MARKS = frozenset(",;.:!?()-|/")
 class Slots:
     """Several slots fill one role: `subject` and `owner` both capture `people`."""
 
-    def __init__(self, line: Line, grammar: Grammar) -> None:
+    def __init__(self, line: TokenLine, grammar: Grammar) -> None:
         self._line = line
         self._grammar = grammar
         self._keys = [self._corrected(line[at].key) for at in range(len(line))]
@@ -50,7 +50,7 @@ class Slots:
     def _corrected(self, key: str) -> str:
         if not _SHORTEST_CORRECTED <= len(key) <= limits.NAME_CHARACTERS:
             return key
-        if key in self._grammar.known or (key,) in names_in(self._line.context.roster).by_words:
+        if key in self._grammar.known or (key,) in name_index(self._line.context.roster).by_words:
             return key
         return next(iter(self._grammar.spellings.near(key)), key)
 
@@ -62,13 +62,13 @@ class Slots:
     def _scan_people(self, slot: str, at: int) -> Iterator[Capture]:
         role = "other" if slot in _OTHER_PARTY else "people"
         if slot in ("speaker", "to_speaker"):
-            me = Entry(Form.ME, at, at, (self._line.context.me,))
-            yield Capture(role, at, at, People((me,)))
+            me = PersonRef(Form.ME, at, at, (self._line.context.me,))
+            yield Capture(role, at, at, PersonList((me,)))
         elif slot == "we":
-            yield Capture(role, at, at, People((Entry(Form.ALL, at, at),)))
+            yield Capture(role, at, at, PersonList((PersonRef(Form.ALL, at, at),)))
         elif slot in ("owner", "owned"):
             if owner := self.people.owners.get(at):
-                yield Capture(role, at, owner.end, People((owner,)))
+                yield Capture(role, at, owner.end, PersonList((owner,)))
         else:
             for people in self.people.lists(at):
                 if _FITS[slot](people):
@@ -94,9 +94,11 @@ class Slots:
                 found.append(count if count and (count.value or 0) <= _MOST_FEW else None)
             case "party":
                 heads = self._grammar.parties.get(self._line[at].key)
-                found.append(Quantity(Unit.COUNT, at, at + 1, Fraction(heads)) if heads else None)
+                found.append(
+                    Quantity(QuantityKind.COUNT, at, at + 1, Fraction(heads)) if heads else None
+                )
             case "two":
-                found.append(Quantity(Unit.COUNT, at, at, Fraction(2)))
+                found.append(Quantity(QuantityKind.COUNT, at, at, Fraction(2)))
             case "ratio":
                 if ratio := quantities.ratio(at):
                     yield Capture(slot, at, ratio[1], ratio[0])
@@ -104,7 +106,7 @@ class Slots:
                 if self._line[at].kind is Kind.NUMBER and scan_year(self._line, at):
                     yield Capture(slot, at, at + 1)
             case "day":
-                sketch = scan_sketch(self._line, at) if "." in self._line[at].key else None
+                sketch = scan_date(self._line, at) if "." in self._line[at].key else None
                 if sketch and sketch.is_in_digits and len(self._line[at].key.split(".")[1]) == 2:
                     yield Capture(slot, at, sketch.end, sketch)
         role = slot if slot == "charged" else "quantity"
@@ -130,7 +132,7 @@ class Slots:
                 if is_separator(line[at]) and not line[at].key.isascii():
                     yield Capture(slot, at, at + 1)
             case "month_day":
-                sketch = scan_sketch(line, at) if line[at].key in line.vocabulary.months else None
+                sketch = scan_date(line, at) if line[at].key in line.vocabulary.months else None
                 if sketch and sketch.is_a_day:
                     yield Capture(slot, at, sketch.end)
             case "word" | "words":
@@ -149,7 +151,7 @@ class Slots:
         line, key = self._line, self._keys[at] if at < len(self._keys) else ""
         if not self.is_word(at) or scan_sign(line, at) or key.endswith("'s") or line.continues(at):
             return False
-        names = names_in(line.context.roster)
+        names = name_index(line.context.roster)
         if len(key) < 2:
             is_alone = not (line.continues(at + 1) or self.matcher.after("small_word", at))
             return bool(key and is_alone and names.nicknamed(key))
@@ -175,13 +177,13 @@ class Slots:
         return end
 
 
-def _is_in(people: People, *cases: Case) -> bool:
+def _is_in(people: PersonList, *cases: Case) -> bool:
     return not people.has_parts and people.entries[0].case in cases
 
 
 _OTHER_PARTY = ("object", "owned", "clitic", "recipient", "possessor", "to_speaker")
 _OBLIQUE = (Case.GENITIVE, Case.DATIVE, Case.OTHER)
-_FITS: dict[str, Callable[[People], bool]] = {
+_FITS: dict[str, Callable[[PersonList], bool]] = {
     "people": lambda people: True,
     "holder": lambda people: people.is_closed and not people.has_parts,
     "subject": lambda people: people.is_closed and _is_in(people, Case.ANY, Case.NOMINATIVE),

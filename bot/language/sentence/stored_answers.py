@@ -1,7 +1,7 @@
 """Answers to the questions that release 0.1.0 asked. Open drafts and old statements hold them."""
 
-from bot.language.sentence.covers import Cover
 from bot.language.sentence.grammar import Meaning
+from bot.language.sentence.parses import Parse
 from bot.language.sentence.phrases import Sentence
 from bot.language.sentence.readings import Doubt, Reading, Topic
 from bot.language.text.ambiguities import YES
@@ -18,7 +18,7 @@ class StoredAnswers:
             code == "is_for_everyone" and typed in line for code, _, typed in counts
         )
 
-    def allow(self, cover: Cover, reading: Reading) -> bool:
+    def allow(self, cover: Parse, reading: Reading) -> bool:
         amounts = [phrase.start for phrase in cover.all(Meaning.AMOUNT)]
         if self._amount_at is not None and amounts != [self._amount_at]:
             return False

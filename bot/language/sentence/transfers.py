@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from bot.language.sentence.choices import Branch, Misfit
-from bot.language.sentence.expenses import day_of
+from bot.language.sentence.branches import Branch, Inconsistent
+from bot.language.sentence.expenses import day_of, title_of
 from bot.language.sentence.grammar import (
     ADJUSTMENTS,
     AMOUNTS,
@@ -16,11 +16,10 @@ from bot.language.sentence.grammar import (
     Meaning,
 )
 from bot.language.sentence.money import ExpenseMoney
-from bot.language.sentence.people import Entry, Form, People
+from bot.language.sentence.people import Form, PersonList, PersonRef
 from bot.language.sentence.phrases import Phrase
 from bot.language.sentence.price import price_of
 from bot.language.sentence.readings import Reading, RepaymentReading, Topic
-from bot.language.sentence.titles import title_of
 from bot.language.values.name_forms import Case
 from domain.core.model import limits
 from domain.core.model.members import Person
@@ -54,7 +53,7 @@ class _Flow:
 def read_transfer(branch: Branch) -> Reading:
     cover = branch.cover
     if any(phrase.meaning not in _ALLOWED for phrase in cover.phrases):
-        raise Misfit
+        raise Inconsistent
     first, *later = cover.all(*VERBS)
     # In `settled up with Cleo, gave her 20`, only the second verb says who paid.
     if (
@@ -69,13 +68,13 @@ def read_transfer(branch: Branch) -> Reading:
         flow = _with_remark(branch, flow, verb)
     for phrase in cover.all(Meaning.OWNER):
         if not {*branch.persons(phrase.people)} <= {*flow.givers, *flow.takers}:
-            raise Misfit
+            raise Inconsistent
     if not flow.givers or not flow.takers or min(len(flow.givers), len(flow.takers)) > 1:
-        raise Misfit
+        raise Inconsistent
     # In `dinner 80, Ben owes me`, the amount may be the whole bill.
     if first.meaning is not Meaning.COVERED and cover.follows_a_bill(first):
         if any(each.start > first.start for each in cover.amounts):
-            raise Misfit  # `dinner 60, Ben gave me 15` is not a payment of 75
+            raise Inconsistent  # `dinner 60, Ben gave me 15` is not a payment of 75
         branch.doubt(Topic.KIND, first)
     elif _is_of_a_thing(branch, first) or _may_be_balance(branch, first):
         branch.doubt(Topic.KIND, first)
@@ -89,13 +88,13 @@ def read_transfer(branch: Branch) -> Reading:
         branch.doubt(Topic.KIND, first)
     if flow.is_debt:
         if not price:
-            raise Misfit
+            raise Inconsistent
         return _debts(branch, flow, pairs, abs(price.amount), money)
     if len(pairs) > 1 or cover.all(*_FURTHER) or not (price or branch.sentence.needs_amount):
-        raise Misfit
+        raise Inconsistent
     if not price:
         if cover.all(Meaning.LABEL) or any(each.topic is Topic.AMOUNT for each in cover.doubts()):
-            raise Misfit  # It would drop a number that was typed.
+            raise Inconsistent  # It would drop a number that was typed.
         branch.doubt(Topic.AMOUNT, first)
     amount = abs(price.amount) if price else None
     return (RepaymentReading(*pairs[0], amount, money.named_currency is not None),)
@@ -106,27 +105,27 @@ def _flow(branch: Branch, verb: Phrase) -> _Flow:
     on_credit, back = cover.all(Meaning.ON_CREDIT), cover.all(*_BACK)
     subject, other, marker = _parties(branch, verb)
     is_named = subject is not None and other is not None
-    me = People((Entry(Form.ME, verb.start, verb.start, (branch.context.me,)),))
+    me = PersonList((PersonRef(Form.ME, verb.start, verb.start, (branch.context.me,)),))
     if not is_named and any(each and each.has(Form.ME) for each in (subject, other)):
-        raise Misfit
+        raise Inconsistent
     if subject is None or (other is None and meaning is Meaning.PAID_TO and not back):
-        raise Misfit
+        raise Inconsistent
     if meaning is Meaning.PAID_TO and not (marker or back or verb.other):
-        raise Misfit
+        raise Inconsistent
 
     subject_takes = meaning in _TAKING
     if meaning in (Meaning.LENT, Meaning.BORROWED) and other:
         # Some languages have one verb for both, and only the other party's marker tells.
         subject_takes = marker in (Meaning.FROM, Meaning.WITH)
     elif meaning is not Meaning.TOOK and (marker is Meaning.FROM) != (meaning is Meaning.RECEIVED):
-        raise Misfit
+        raise Inconsistent
     elif marker is Meaning.WITH and meaning not in (Meaning.OWES, Meaning.TOOK):
         is_settling = meaning is Meaning.REPAID and not subject.has(Form.ME)
         if not is_settling:
             branch.doubt(Topic.KIND, verb)
     if meaning is Meaning.TOOK and not on_credit:
         if not other:
-            raise Misfit
+            raise Inconsistent
         branch.doubt(Topic.KIND, verb)
     # `Ben sent 900 for the rent` may have gone to the landlord.
     if not is_named and meaning in PAYMENTS and _has_own_object(branch, verb):
@@ -141,14 +140,14 @@ def _flow(branch: Branch, verb: Phrase) -> _Flow:
     ):
         branch.doubt(Topic.KIND, verb)
     if meaning is Meaning.COVERED and (on_credit or cover.all(Meaning.WHAT_WAS_OWED)):
-        raise Misfit
+        raise Inconsistent
     if meaning is Meaning.COVERED and not _is_plain_cover(branch, verb, other):
         branch.doubt(Topic.SHARERS, verb)
 
     subjects = _members(branch, subject, other or me)
     others = _members(branch, other or me, subject)
     if {*subjects} & {*others}:
-        raise Misfit
+        raise Inconsistent
     givers, takers = (others, subjects) if subject_takes else (subjects, others)
     is_debt = meaning in DEBTS or meaning is Meaning.TOOK or bool(on_credit)
     if on_credit and (back or meaning is Meaning.REPAID):
@@ -158,11 +157,13 @@ def _flow(branch: Branch, verb: Phrase) -> _Flow:
     return _Flow(givers, takers, is_debt, verb)
 
 
-def _parties(branch: Branch, verb: Phrase) -> tuple[People | None, People | None, Meaning | None]:
+def _parties(
+    branch: Branch, verb: Phrase
+) -> tuple[PersonList | None, PersonList | None, Meaning | None]:
     """The subject, the other party, and the word that introduces that party."""
     subject, other, marker = verb.people, verb.other, None
 
-    def is_repeated(people: People | None) -> bool:
+    def is_repeated(people: PersonList | None) -> bool:
         """`Ben, you owe me` names him twice."""
         named = branch.persons(people)
         return bool(named) and named in (branch.persons(subject), branch.persons(other))
@@ -171,7 +172,7 @@ def _parties(branch: Branch, verb: Phrase) -> tuple[People | None, People | None
         if phrase.meaning is Meaning.WITH and is_repeated(phrase.people):
             continue
         if other and branch.persons(other) != branch.persons(phrase.people):
-            raise Misfit
+            raise Inconsistent
         # In `paid back the 30 that I borrowed from Cleo`, the marker is the second verb's.
         is_own = not any(
             verb.start < each.start < phrase.start for each in branch.cover.all(*VERBS)
@@ -183,7 +184,7 @@ def _parties(branch: Branch, verb: Phrase) -> tuple[People | None, People | None
         if is_repeated(phrase.people):
             # In `Ben bought himself a hat`, the speaker bought nothing.
             if phrase.end == verb.start and branch.sentence.has("reflexive", verb.start, verb.end):
-                raise Misfit
+                raise Inconsistent
             continue
         if subject is None and case in (Case.ANY, Case.NOMINATIVE):
             subject = phrase.people
@@ -194,13 +195,13 @@ def _parties(branch: Branch, verb: Phrase) -> tuple[People | None, People | None
             if phrase.start < verb.start or branch.cover.title_words(verb.end, phrase.start):
                 branch.doubt(Topic.KIND, phrase)
         else:
-            raise Misfit
+            raise Inconsistent
     if any(each and each.has_parts for each in (subject, other)):
-        raise Misfit
+        raise Inconsistent
     return subject, other, marker
 
 
-def _members(branch: Branch, people: People, opposite: People) -> list[Person]:
+def _members(branch: Branch, people: PersonList, opposite: PersonList) -> list[Person]:
     """`everyone` is everyone but the other party."""
     named = branch.persons(people)
     if not people.has(Form.ALL, Form.OTHERS):
@@ -240,10 +241,10 @@ def _may_be_subject(branch: Branch, verb: Phrase) -> bool:
     return is_implied and is_plain and bool(is_late) and not branch.cover.all(*_BACK)
 
 
-def _is_plain_cover(branch: Branch, verb: Phrase, other: People | None) -> bool:
+def _is_plain_cover(branch: Branch, verb: Phrase, other: PersonList | None) -> bool:
     """What was bought for someone may be a present, and `paid for us` is an expense."""
     if other is None or len(other.entries) > 1 or other.has(Form.ALL, Form.OTHERS, Form.TEAM):
-        raise Misfit
+        raise Inconsistent
     return not branch.sentence.has("shared_thing")
 
 
@@ -256,11 +257,11 @@ def _with_remark(branch: Branch, flow: _Flow, verb: Phrase) -> _Flow:
         return givers in ([], giving) and takers in ([], taking)
 
     if verb.meaning not in DEBTS or not (givers or takers):
-        raise Misfit
+        raise Inconsistent
     if fits(flow.givers, flow.takers):
         return replace(flow, is_debt=True)
     if flow.is_debt or not fits(flow.takers, flow.givers):
-        raise Misfit
+        raise Inconsistent
     return flow
 
 
@@ -283,7 +284,7 @@ def _debts(
     is_for_each = bool(cover.all(*UNIT_PRICES))
     is_one_creditor = len(flow.givers) == 1
     if len(pairs) > limits.EXPENSES_PER_MESSAGE and not is_one_creditor:
-        raise Misfit
+        raise Inconsistent
     if len(pairs) > 1 and not is_for_each:
         is_everyone = branch.sentence.has("everyone", flow.verb.start, flow.verb.end)
         if is_everyone or branch.either(Topic.PER_HEAD, flow.verb, False, True):
@@ -292,7 +293,7 @@ def _debts(
         payers, sharers = tuple(map(Portion, flow.givers)), tuple(map(Portion, flow.takers))
         return (ExpenseReading(total, title=title, payers=payers, sharers=sharers, day=day),)
     if total.minor % len(pairs):
-        raise Misfit
+        raise Inconsistent
     amount = Money(total.minor // len(pairs), total.currency)
     debts = [DebtReading(taker, giver, amount, title, day) for giver, taker in pairs]
 
@@ -301,14 +302,14 @@ def _debts(
     for phrase in cover.all(*_FURTHER):
         named, quantity = branch.persons(phrase.people), phrase.quantity
         if len(pairs) > 1 or len(named) != 1 or not quantity or not quantity.amount:
-            raise Misfit
+            raise Inconsistent
         is_to = branch.sentence.has("to", phrase.start, phrase.end) and not branch.sentence.has(
             "for", phrase.start, phrase.end
         )
         if phrase.meaning is Meaning.PART and not is_to:
-            raise Misfit
+            raise Inconsistent
         if named[0] in pairs[0] or phrase.start < flow.verb.start:
-            raise Misfit
+            raise Inconsistent
         giver, taker = pairs[0]
         options = {giver: (named[0], giver), taker: (taker, named[0])}
         debtor, creditor = options.get(me) or branch.either(Topic.KIND, phrase, *options.values())

@@ -14,7 +14,7 @@ _PUNCTUATION = frozenset(".,;:!?")
 _SOLID = (Kind.WORD, Kind.NUMBER)
 
 
-class Line:
+class TokenLine:
     """A `scan_…` function looks at a position and says where its find ends; its caller takes it."""
 
     def __init__(self, typed: Typed, context: ParseContext, language: str | None = None) -> None:
@@ -45,7 +45,7 @@ class Line:
         if at in self._tokens:
             self._tokens[at] = self._tokens[at]._replace(glued=False)
 
-    def copy(self, context: ParseContext | None = None) -> "Line":
+    def copy(self, context: ParseContext | None = None) -> "TokenLine":
         """What is taken from the copy stays in this line."""
         copy = shallow_copy(self)
         copy._tokens, copy.context = dict(self._tokens), context or self.context
@@ -96,7 +96,7 @@ class Line:
         return link.key in ("-", "_", "'", "@") and following.kind in _SOLID
 
 
-class Phrases(Line):
+class Phrases(TokenLine):
     @classmethod
     def in_language(cls, typed: Typed, language: str) -> Self:
         """For text that is read before its group is opened, and so names nobody."""

@@ -1,15 +1,17 @@
 """Amounts: a figure with its minus and its currency."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from bot.language.text.line import Line
+from bot.language.text.ambiguities import YES, IsMultiplied
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import BadNumber, NoAmount, NoCurrency, SumTooLong
-from bot.language.values.currencies import Sign, currency_of, is_meant, scan_sign
-from bot.language.values.figures import Figure, operator_at, scan_figure
-from bot.language.values.numerals import numeral_value
+from bot.language.text.vocabulary import by_word
+from bot.language.text.word_files import ENGLISH
+from bot.language.values.currencies import CurrencySign, currency_of, is_meant, scan_sign
+from bot.language.values.figures import Figure, Operand, numeral_value, operator_at, scan_figure
 from domain.core.model import limits
 from domain.core.model.money import Currency, Money
 from domain.core.model.refusals import UnknownCurrency
@@ -19,7 +21,7 @@ from domain.core.model.text import one_line
 @dataclass(frozen=True, slots=True)
 class Amount:
     figure: Figure
-    signs: tuple[Sign, ...]
+    signs: tuple[CurrencySign, ...]
     start: int
     end: int
 
@@ -32,7 +34,7 @@ class Amount:
 
 
 def read_money(text: str, context: ParseContext) -> Money:
-    line = Line(Typed(text), context)
+    line = TokenLine(Typed(text), context)
     if not len(line):
         raise NoAmount
     amount = scan_amount(line, 0, alone=True)
@@ -43,7 +45,7 @@ def read_money(text: str, context: ParseContext) -> Money:
 
 def read_number(text: str, context: ParseContext) -> Decimal:
     """A weight or a rate, with every decimal that it was typed with."""
-    line = Line(Typed(text), context)
+    line = TokenLine(Typed(text), context)
     negative = line[0].key == "-"
     tokens = [line[at] for at in range(negative, len(line))]
     if not tokens or any(token.kind is not Kind.NUMBER for token in tokens):
@@ -53,14 +55,14 @@ def read_number(text: str, context: ParseContext) -> Decimal:
 
 
 def read_currency(text: str, context: ParseContext) -> Currency:
-    line = Line(Typed(text), context)
+    line = TokenLine(Typed(text), context)
     found = scan_sign(line, 0, expected=True)
     if found and line.ends_by(found[1]) and (currency := currency_of((found[0],), context)):
         return currency
     raise UnknownCurrency(one_line(text))
 
 
-def scan_amount(line: Line, start: int, *, alone: bool = False) -> Amount | None:
+def scan_amount(line: TokenLine, start: int, *, alone: bool = False) -> Amount | None:
     """`30 eur` or `€10+€5`, but not the number in `A1`, `2nd` or `20%`."""
     amount = _scan_priced(line, start, alone)
     for _ in range(limits.ARITHMETIC_TERMS):
@@ -86,7 +88,7 @@ def scan_amount(line: Line, start: int, *, alone: bool = False) -> Amount | None
     return None if following.key in ("%", "°") or line.continues(amount.end) else amount
 
 
-def _scan_priced(line: Line, start: int, alone: bool) -> Amount | None:
+def _scan_priced(line: TokenLine, start: int, alone: bool) -> Amount | None:
     """A figure with its minus and its signs: `-€30`, `€-30` or `30$ CAD`."""
     at = start
     negative = _is_minus(line, at)
@@ -115,11 +117,11 @@ def _scan_priced(line: Line, start: int, alone: bool) -> Amount | None:
     return Amount(figure.negated() if negative else figure, tuple(signs), start, end)
 
 
-def _is_minus(line: Line, at: int) -> bool:
+def _is_minus(line: TokenLine, at: int) -> bool:
     return line[at].key == "-" and line[at + 1].glued
 
 
-def _scan_sign_after(line: Line, at: int) -> tuple[Sign, int] | None:
+def _scan_sign_after(line: TokenLine, at: int) -> tuple[CurrencySign, int] | None:
     found = scan_sign(line, at)
     if found is None:
         return None
@@ -129,3 +131,29 @@ def _scan_sign_after(line: Line, at: int) -> tuple[Sign, int] | None:
     if not line[at].glued and (leads or line.continues(end)):
         return None
     return found if is_meant(sign, line.context) else None
+
+
+# Nobody says `1500 grand`: that is the price of a piano.
+_LEAST_PLAIN = 1000
+
+
+def with_slang(line: TokenLine, amount: Amount) -> Amount:
+    """The amount with the `grand` of `2 grand`, if that is what was meant."""
+    at, context = amount.end, line.context
+    scale = int(by_word("slang", ENGLISH, line.language).get(line[at].key, 0))
+    *earlier, last = amount.figure.steps
+    if not scale or not isinstance(last, Operand) or line[at - 1].kind is not Kind.NUMBER:
+        return amount
+    # A capital makes it a name: `20 Lucas`, `30 Grand Hotel`.
+    if line.quote(at, at + 1).istitle() or line.continues(at + 1):
+        return amount
+    plain = numeral_value(last.numeral, None, context)
+    if plain >= _LEAST_PLAIN:
+        return amount
+    if IsMultiplied(line.quote(at - 1, at + 1), plain, plain * scale).answer(context) != YES:
+        return amount
+    # The rest of `т.р.`
+    end = at + 1
+    while line[end].glued and line[end].key in (".", "р"):
+        end += 1
+    return replace(amount, figure=Figure((*earlier, Operand(last.numeral, scale))), end=end)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from babel import Locale
 
 from bot.language.text.ambiguities import JUST_TEXT, WhichCurrency
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind, keys_of
 from bot.language.text.typed import ParseContext
 from bot.language.text.word_files import languages, table
@@ -20,7 +20,7 @@ _WORDS, _MAYBE_WORDS, _JOINED, _NOT_MONEY = (
 )
 
 
-class Sign(NamedTuple):
+class CurrencySign(NamedTuple):
     """A currency as written, which may fit several."""
 
     typed: str
@@ -32,7 +32,9 @@ class Sign(NamedTuple):
         return currency.code in self.usual or currency.code in self.rare
 
 
-def scan_sign(line: Line, at: int, *, expected: bool = False) -> tuple[Sign, int] | None:
+def scan_sign(
+    line: TokenLine, at: int, *, expected: bool = False
+) -> tuple[CurrencySign, int] | None:
     """Where a currency is `expected`, even `try` and `won` are one."""
     token = line[at]
     if token.kind not in (Kind.WORD, Kind.MARK):
@@ -46,25 +48,25 @@ def scan_sign(line: Line, at: int, *, expected: bool = False) -> tuple[Sign, int
             len(keys) == 1 or line[at + 1].glued or keys[1].isalpha()
         ):
             doubtful = not expected and len(keys) == 1 and token.key in _MAYBE_WORDS
-            return Sign(line.quote(at, end), usual, rare, doubtful), end
+            return CurrencySign(line.quote(at, end), usual, rare, doubtful), end
 
     if token.key.upper() in line.context.currencies:
         typed = line.quote(at, at + 1)
         if token.key in _WORDS and not (expected or typed.isupper() or line.continues(at)):
             return None
         doubtful = not expected and token.key in _MAYBE_WORDS and not typed.isupper()
-        return Sign(typed, (token.key.upper(),), may_be_text=doubtful), at + 1
+        return CurrencySign(typed, (token.key.upper(),), may_be_text=doubtful), at + 1
     if token.key in _NOT_MONEY or unicodedata.category(line.typed.text[token.start]) == "Sc":
-        return Sign(line.quote(at, at + 1), ()), at + 1
+        return CurrencySign(line.quote(at, at + 1), ()), at + 1
     return None
 
 
-def is_meant(sign: Sign, context: ParseContext) -> bool:
+def is_meant(sign: CurrencySign, context: ParseContext) -> bool:
     """Whether `won` in `20 won` is a currency at all."""
     return not sign.may_be_text or _choose(sign, context) is not None
 
 
-def currency_of(signs: tuple[Sign, ...], context: ParseContext) -> Currency | None:
+def currency_of(signs: tuple[CurrencySign, ...], context: ParseContext) -> Currency | None:
     """The one currency that fits every sign, as in `$30 CAD`. None if there are no signs."""
     if not signs:
         return None
@@ -78,7 +80,7 @@ def currency_of(signs: tuple[Sign, ...], context: ParseContext) -> Currency | No
     return currency
 
 
-def _choose(sign: Sign, context: ParseContext) -> Currency | None:
+def _choose(sign: CurrencySign, context: ParseContext) -> Currency | None:
     for own in (context.currency, None if sign.may_be_text else context.group_currency):
         if own and sign.fits(own):
             return own

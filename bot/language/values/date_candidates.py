@@ -4,7 +4,7 @@ import re
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.vocabulary import Term
 
@@ -15,17 +15,17 @@ _IN_DIGITS = re.compile(r"(\d\d?)([-/.])(\d\d?)(?:\2((?:19|20|21)?\d\d))?")
 _YEARS_BACK, _YEARS_AHEAD = 20, 5
 
 
-class Parts(NamedTuple):
+class DateParts(NamedTuple):
     year: int | None
     month: int | None
     day: int | None
 
 
-class Sketch(NamedTuple):
+class DateCandidate(NamedTuple):
     """A date as typed: some parts may be missing, and `03/07` has two readings."""
 
     end: int
-    readings: tuple[Parts, ...] = ()
+    readings: tuple[DateParts, ...] = ()
     weekday: int | None = None
     # Nothing but a date looks like this, whereas `30 may` and `30/3` could hold an amount.
     is_sure: bool = False
@@ -36,7 +36,7 @@ class Sketch(NamedTuple):
         return self.weekday is not None or all(p.day and p.month for p in self.readings)
 
 
-def scan_sketch(line: Line, at: int) -> Sketch | None:
+def scan_date(line: TokenLine, at: int) -> DateCandidate | None:
     """A day, a day of no named month (`3rd`), or a whole month."""
     sketch = (
         _scan_relative(line, at)
@@ -50,7 +50,7 @@ def scan_sketch(line: Line, at: int) -> Sketch | None:
     return sketch
 
 
-def scan_year(line: Line, at: int) -> tuple[int, int] | None:
+def scan_year(line: TokenLine, at: int) -> tuple[int, int] | None:
     at = line.skip(Term.OF, at + (line[at].key == ","))
     key, this_year = line[at].key, line.context.today.year
     if len(key) != 4 or not key.isdecimal():
@@ -60,11 +60,11 @@ def scan_year(line: Line, at: int) -> tuple[int, int] | None:
     return int(key), line.skip(Term.YEAR, at + 1)
 
 
-def _exactly(day: date, end: int) -> Sketch:
-    return Sketch(end, (Parts(day.year, day.month, day.day),), is_sure=True)
+def _exactly(day: date, end: int) -> DateCandidate:
+    return DateCandidate(end, (DateParts(day.year, day.month, day.day),), is_sure=True)
 
 
-def _scan_relative(line: Line, at: int) -> Sketch | None:
+def _scan_relative(line: TokenLine, at: int) -> DateCandidate | None:
     today = line.context.today
     for term, days in _DAYS_FROM_TODAY.items():
         if end := line.after(term, at):
@@ -78,7 +78,7 @@ def _scan_relative(line: Line, at: int) -> Sketch | None:
     return _exactly(today - timedelta(int(key)), end) if end else None
 
 
-def _scan_in_digits(line: Line, at: int) -> Sketch | None:
+def _scan_in_digits(line: TokenLine, at: int) -> DateCandidate | None:
     if line[at].kind is not Kind.NUMBER:
         return None
     end = at + 1
@@ -96,8 +96,8 @@ def _scan_in_digits(line: Line, at: int) -> Sketch | None:
         end += 2
     text = "".join(line[place].key for place in range(at, end))
     if iso := _ISO.fullmatch(text):
-        parts = Parts(int(iso[1]), int(iso[3]), int(iso[4]))
-        return Sketch(end, (parts,), is_sure=True, is_in_digits=True)
+        parts = DateParts(int(iso[1]), int(iso[3]), int(iso[4]))
+        return DateCandidate(end, (parts,), is_sure=True, is_in_digits=True)
     found = _IN_DIGITS.fullmatch(text)
     if not found or (found[2] == "-" and not found[4]):
         return None
@@ -108,16 +108,16 @@ def _scan_in_digits(line: Line, at: int) -> Sketch | None:
     if line.vocabulary.month_may_lead and mark != "." and first != second:
         orders.append((second, first))
     readings = tuple(
-        Parts(year, month, day) for day, month in orders if 1 <= month <= 12 and 1 <= day <= 31
+        DateParts(year, month, day) for day, month in orders if 1 <= month <= 12 and 1 <= day <= 31
     )
     padded = found[1][0] == "0" or (mark != "." and found[3][0] == "0")
     is_sure = len(year_text) == 4 or bool(year_text and mark == ".") or (padded and mark != ".")
     if not readings and len(year_text) == 4:
-        readings = (Parts(year, second, first),)  # to be refused, and not taken for a sum
-    return Sketch(end, readings, is_sure=is_sure, is_in_digits=True) if readings else None
+        readings = (DateParts(year, second, first),)  # to be refused, and not taken for a sum
+    return DateCandidate(end, readings, is_sure=is_sure, is_in_digits=True) if readings else None
 
 
-def _scan_weekday(line: Line, at: int) -> Sketch | None:
+def _scan_weekday(line: TokenLine, at: int) -> DateCandidate | None:
     named_at = line.skip(Term.LAST, at)
     weekday = line.vocabulary.weekdays.get(line[named_at].key)
     if weekday is None or line[named_at].kind is not Kind.WORD:
@@ -130,12 +130,12 @@ def _scan_weekday(line: Line, at: int) -> Sketch | None:
         return dated._replace(is_sure=True)
     after_last = line.skip(Term.LAST, end)
     if named_at == at and after_last == end:
-        return Sketch(end, weekday=weekday)
+        return DateCandidate(end, weekday=weekday)
     today = line.context.today
     return _exactly(today - timedelta((today.weekday() - weekday - 1) % 7 + 1), after_last)
 
 
-def _scan_day(line: Line, at: int) -> tuple[int, int, bool] | None:
+def _scan_day(line: TokenLine, at: int) -> tuple[int, int, bool] | None:
     """The day of a month, where it ends, and whether it is written as in `3rd`."""
     key = line[at].key
     if not (key.isdecimal() and len(key) <= 2 and 1 <= int(key) <= 31):
@@ -144,51 +144,51 @@ def _scan_day(line: Line, at: int) -> tuple[int, int, bool] | None:
     return int(key), end, end > at + 1
 
 
-def _scan_month(line: Line, at: int) -> tuple[int, int] | None:
+def _scan_month(line: TokenLine, at: int) -> tuple[int, int] | None:
     month = line.vocabulary.months.get(line[at].key)
     if month is None or line[at].kind is not Kind.WORD:
         return None
     return month, at + 1 + (line[at + 1].key == "." and line[at + 1].glued)
 
 
-def _scan_day_first(line: Line, at: int) -> Sketch | None:
+def _scan_day_first(line: TokenLine, at: int) -> DateCandidate | None:
     found = _scan_day(line, at)
     if not found:
         return None
     day, end, is_ordinal = found
     named = _scan_month(line, line.skip(Term.OF, end + (line[end].key == "." and line[end].glued)))
     if not named:
-        return Sketch(end, (Parts(None, None, day),))
+        return DateCandidate(end, (DateParts(None, None, day),))
     month, end = named
     year, end = scan_year(line, end) or (None, end)
-    return Sketch(end, (Parts(year, month, day),), is_sure=is_ordinal)
+    return DateCandidate(end, (DateParts(year, month, day),), is_sure=is_ordinal)
 
 
-def _scan_month_first(line: Line, at: int) -> Sketch | None:
+def _scan_month_first(line: TokenLine, at: int) -> DateCandidate | None:
     named = _scan_month(line, at)
     if not named:
         return None
     month, end = named
     day, end, _ = _scan_day(line, end) or (None, end, False)
     year, end = scan_year(line, end) or (None, end)
-    return Sketch(end, (Parts(year, month, day),))
+    return DateCandidate(end, (DateParts(year, month, day),))
 
 
-class Range(NamedTuple):
+class DateRange(NamedTuple):
     end: int
-    first: Sketch
-    last: Sketch
+    first: DateCandidate
+    last: DateCandidate
 
 
-def scan_range(line: Line, at: int, link: Term = Term.UNTIL) -> Range | None:
+def scan_range(line: TokenLine, at: int, link: Term = Term.UNTIL) -> DateRange | None:
     """`3-24 feb`, `feb 3-24`, `jan to mar` or `2026-02-03 to 2026-02-24`."""
-    first = scan_sketch(line, at)
+    first = scan_date(line, at)
     if not first or not (until := line.after(link, first.end)):
         return None
-    last = scan_sketch(line, until)
+    last = scan_date(line, until)
     if not last:
         return None
     ends = (first, last)
     if not any(end.weekday is not None or end.readings[0].month for end in ends):
         return None
-    return Range(last.end, first, last)
+    return DateRange(last.end, first, last)

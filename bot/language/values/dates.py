@@ -7,16 +7,16 @@ from contextlib import suppress
 from datetime import date, timedelta
 
 from bot.language.text.ambiguities import JUST_TEXT, WhichDates
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import BackwardPeriod, BadDate, BadPeriod, PeriodTooLong
 from bot.language.text.vocabulary import Term
 from bot.language.values.date_candidates import (
-    Parts,
-    Range,
-    Sketch,
+    DateCandidate,
+    DateParts,
+    DateRange,
+    scan_date,
     scan_range,
-    scan_sketch,
     scan_year,
 )
 from domain.core.model import limits
@@ -30,8 +30,8 @@ _STEPS = {Term.LAST: -1, Term.THIS: 0, Term.NEXT: 1}
 
 def read_day(text: str, context: ParseContext, *, future: bool = False) -> date:
     """Without a year: the most recent such day, or with `future` the next. Today is both."""
-    line = Line(Typed(text), context)
-    sketch = _whole_sketch(line, line.skip(Term.ON, 0))
+    line = TokenLine(Typed(text), context)
+    sketch = _scan_whole_date(line, line.skip(Term.ON, 0))
     if not sketch or not sketch.is_a_day:
         raise BadDate(one_line(text))
     typed = one_line(text)
@@ -40,18 +40,18 @@ def read_day(text: str, context: ParseContext, *, future: bool = False) -> date:
 
 def read_period(text: str, context: ParseContext) -> Period:
     """Without a year: the nearest such period."""
-    line, typed, today = Line(Typed(text), context), one_line(text), context.today
+    line, typed, today = TokenLine(Typed(text), context), one_line(text), context.today
     if named := _named_span(line):
         return named
-    if (until := line.after(Term.UNTIL, 0)) and (last := _whole_sketch(line, until)):
+    if (until := line.after(Term.UNTIL, 0)) and (last := _scan_whole_date(line, until)):
         return _settled(
-            typed, _periods(Range(last.end, _today(today), last), typed, today), context
+            typed, _periods(DateRange(last.end, _today(today), last), typed, today), context
         )
     found = scan_range(line, line.skip(Term.FROM, 0))
-    if not found and (only := _whole_sketch(line, line.skip(Term.ON, 0))):
+    if not found and (only := _scan_whole_date(line, line.skip(Term.ON, 0))):
         if only.weekday is not None:
             return days_of(only, typed, today, future=True)[0]
-        found = Range(only.end, only, only) if only.readings[0].month else None
+        found = DateRange(only.end, only, only) if only.readings[0].month else None
     if not found or not line.ends_by(found.end):
         raise BadPeriod(typed)
     return _settled(typed, _periods(found, typed, today), context)
@@ -59,7 +59,7 @@ def read_period(text: str, context: ParseContext) -> Period:
 
 def read_span(text: str, context: ParseContext) -> Period | None:
     """A month, a year, a week or a run of days to filter by. Without a year: the most recent."""
-    line, today = Line(Typed(text), context), context.today
+    line, today = TokenLine(Typed(text), context), context.today
     if named := _named_span(line):
         return named
     if (year := scan_year(line, 0)) and line.ends_by(year[1]):
@@ -69,16 +69,20 @@ def read_span(text: str, context: ParseContext) -> Period | None:
         return _month(int(month[1]), int(month[2]))
 
     found = scan_range(line, line.skip(Term.FROM, 0))
-    if not found and (only := _whole_sketch(line, 0)) and only.readings:
+    if not found and (only := _scan_whole_date(line, 0)) and only.readings:
         is_amount = only.is_in_digits and not only.is_sure
-        found = Range(only.end, only, only) if only.readings[0].month and not is_amount else None
+        found = (
+            DateRange(only.end, only, only) if only.readings[0].month and not is_amount else None
+        )
     if not found or not line.ends_by(found.end):
         return None
     typed = one_line(text)
     return _settled(typed, _periods(found, typed, today, begun=True), context)
 
 
-def days_of(sketch: Sketch, typed: str, today: date, *, future: bool = False) -> list[Period]:
+def days_of(
+    sketch: DateCandidate, typed: str, today: date, *, future: bool = False
+) -> list[Period]:
     """The day that each reading stands for."""
     if sketch.weekday is not None:
         ahead = (sketch.weekday - today.weekday()) % 7
@@ -97,7 +101,7 @@ def days_of(sketch: Sketch, typed: str, today: date, *, future: bool = False) ->
     return days
 
 
-def periods_of_expense(found: Range, typed: str, today: date) -> list[Period]:
+def periods_of_expense(found: DateRange, typed: str, today: date) -> list[Period]:
     """A bill is for days gone by and a booking for days to come, so both are offered if near."""
     begun = _periods(found, typed, today, begun=True)
     return list(dict.fromkeys(begun + _periods(found, typed, today)))
@@ -118,16 +122,16 @@ def _settled(typed: str, periods: list[Period], context: ParseContext) -> Period
     return choose_dates(typed, periods, context) or periods[0]
 
 
-def _whole_sketch(line: Line, at: int) -> Sketch | None:
-    sketch = scan_sketch(line, at)
+def _scan_whole_date(line: TokenLine, at: int) -> DateCandidate | None:
+    sketch = scan_date(line, at)
     return sketch if sketch and line.ends_by(sketch.end) else None
 
 
-def _today(today: date) -> Sketch:
-    return Sketch(0, (Parts(today.year, today.month, today.day),))
+def _today(today: date) -> DateCandidate:
+    return DateCandidate(0, (DateParts(today.year, today.month, today.day),))
 
 
-def _periods(found: Range, typed: str, today: date, *, begun: bool = False) -> list[Period]:
+def _periods(found: DateRange, typed: str, today: date, *, begun: bool = False) -> list[Period]:
     """For each reading, the nearest period; with `begun`, the nearest that has begun."""
     if found.first.weekday is not None or found.last.weekday is not None:
         first = days_of(found.first, typed, today, future=not begun)[0].first
@@ -161,7 +165,7 @@ def _checked(period: Period) -> Period:
     return period
 
 
-def _between(first: Parts, last: Parts, today: date) -> Iterator[Period]:
+def _between(first: DateParts, last: DateParts, today: date) -> Iterator[Period]:
     """The period in each year around today. An end takes what it lacks from the other."""
     first = first._replace(month=first.month or last.month)
     last = last._replace(month=last.month or first.month)
@@ -173,7 +177,7 @@ def _between(first: Parts, last: Parts, today: date) -> Iterator[Period]:
             yield Period(start.first, end.last)
 
 
-def _in_each_year(parts: Parts, today: date) -> Iterator[Period]:
+def _in_each_year(parts: DateParts, today: date) -> Iterator[Period]:
     """The day, or the whole month, in each year that has it."""
     around = range(today.year - _YEARS_AROUND, today.year + _YEARS_AROUND + 1)
     for year in [parts.year] if parts.year else around:
@@ -185,7 +189,7 @@ def _in_each_year(parts: Parts, today: date) -> Iterator[Period]:
                 yield Period(day, day)
 
 
-def _named_span(line: Line) -> Period | None:
+def _named_span(line: TokenLine) -> Period | None:
     """`last month`, or `el mes pasado`."""
     start = int(1 in (line.after(Term.ON, 0), line.after(Term.FOR, 0)))
     today = line.context.today
@@ -203,7 +207,7 @@ def _named_span(line: Line) -> Period | None:
     return None
 
 
-def _is_just(line: Line, at: int, first: Term, second: Term) -> bool:
+def _is_just(line: TokenLine, at: int, first: Term, second: Term) -> bool:
     middle = line.after(first, at)
     end = middle and line.after(second, middle)
     return bool(end) and line.ends_by(end)

@@ -1,21 +1,24 @@
 """A typed number or sum, kept unevaluated until its currency is known."""
 
 import operator
+import re
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from bot.language.text.ambiguities import YES, IsOneAmount
-from bot.language.text.line import Line
+from bot.language.text.ambiguities import YES, IsOneAmount, IsThousands
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext
-from bot.language.text.unreadable import DivisionByZero, SumTooLong
-from bot.language.text.vocabulary import by_word
+from bot.language.text.unreadable import BadNumber, DivisionByZero, SumTooLong
+from bot.language.text.vocabulary import by_word, vocabulary_of
 from bot.language.text.word_files import languages
 from bot.language.values.currencies import scan_sign
-from bot.language.values.numerals import check_numeral, numeral_value
 from domain.core.model import limits
 from domain.core.model.money import Currency, Money
+from domain.core.model.numerals import numeral_readings
+from domain.core.model.refusals import AmountTooLarge
 
 _DEEPEST_BRACKETS = 5
 _MOST_GROUPS = 8
@@ -81,7 +84,7 @@ class Figure:
         )
 
 
-def scan_figure(line: Line, at: int, *, alone: bool) -> tuple[Figure, int] | None:
+def scan_figure(line: TokenLine, at: int, *, alone: bool) -> tuple[Figure, int] | None:
     """The longest sum that starts here. If it is `alone`, no title competes for its numbers."""
     start = at
     steps: list[Operand | str] = []
@@ -112,21 +115,21 @@ def scan_figure(line: Line, at: int, *, alone: bool) -> tuple[Figure, int] | Non
     raise SumTooLong
 
 
-def operator_at(line: Line, at: int) -> str | None:
+def operator_at(line: TokenLine, at: int) -> str | None:
     key = line[at].key
     return "*" if key in TIMES else key if key in _OPERATIONS else None
 
 
-def _starts_term(line: Line, at: int) -> bool:
+def _starts_term(line: TokenLine, at: int) -> bool:
     return line[at].kind is Kind.NUMBER or line[at].key == "("
 
 
-def _opens_title(line: Line, at: int) -> bool:
+def _opens_title(line: TokenLine, at: int) -> bool:
     """The dash of `30 - 2nd round`."""
     return line[at].key == "-" and not line[at + 1].glued and _is_in_word(line, at + 1)
 
 
-def _is_in_word(line: Line, at: int) -> bool:
+def _is_in_word(line: TokenLine, at: int) -> bool:
     """The number of `330ml` or `100%`, unlike that of `500eur` or `5k`."""
     unit = line[at + 1]
     if unit.key in SCALES or scan_sign(line, at + 1) or operator_at(line, at + 1):
@@ -134,7 +137,7 @@ def _is_in_word(line: Line, at: int) -> bool:
     return unit.key == "%" or line.continues(at + 1)
 
 
-def _may_be_no_sum(line: Line, at: int) -> bool:
+def _may_be_no_sum(line: TokenLine, at: int) -> bool:
     """The dash of `room 12 - 300` or `7-11`, and the x of `4.50 x2`."""
     left, sign, right = line[at - 1], line[at], line[at + 1]
     if sign.key == "-":
@@ -143,11 +146,11 @@ def _may_be_no_sum(line: Line, at: int) -> bool:
     return sign.kind is Kind.WORD and sign.glued != right.glued
 
 
-def _is_one_amount(line: Line, start: int, end: int) -> bool:
+def _is_one_amount(line: TokenLine, start: int, end: int) -> bool:
     return IsOneAmount(line.quote(start, end)).answer(line.context) == YES
 
 
-def _scan_operand(line: Line, at: int, alone: bool) -> tuple[Operand, int]:
+def _scan_operand(line: TokenLine, at: int, alone: bool) -> tuple[Operand, int]:
     end = _end_of_groups(line, at)
     if end > at + 1 and not (
         alone or _surely_grouped(line, at, end) or _is_one_amount(line, at, end)
@@ -165,7 +168,7 @@ def _scan_operand(line: Line, at: int, alone: bool) -> tuple[Operand, int]:
     return Operand(numeral, SCALES[word.key]), end + 1
 
 
-def _end_of_groups(line: Line, at: int) -> int:
+def _end_of_groups(line: TokenLine, at: int) -> int:
     """Where `1 659,84` ends."""
     end = at + 1
     if len(line[at].key) > 3 or line[at].key[0] == "0":
@@ -180,7 +183,7 @@ def _end_of_groups(line: Line, at: int) -> int:
     return end
 
 
-def _surely_grouped(line: Line, at: int, end: int) -> bool:
+def _surely_grouped(line: TokenLine, at: int, end: int) -> bool:
     """`1 000` and `1 659,84` are one number, but `30 100 balloons` may hold two."""
     last = line[end - 1].key
     space = line.typed.text[line[at].end : line[at + 1].start]
@@ -193,3 +196,38 @@ def _surely_grouped(line: Line, at: int, end: int) -> bool:
         or "," in last
         or ("." in last and line[at - 1].kind is not Kind.WORD)
     )
+
+
+_LONGEST_CHARACTERS = 40
+_ONE_MARK_THREE_DIGITS = re.compile(r"(?P<head>[1-9]\d*)(?P<mark>[.,])\d{3}")
+
+
+def check_numeral(numeral: str) -> Decimal:
+    """Returns its value, which is the smaller one for `1,500`."""
+    if len(numeral) > _LONGEST_CHARACTERS:
+        raise AmountTooLarge
+    if not (readings := numeral_readings(numeral)):
+        raise BadNumber(numeral)
+    return min(readings.values())
+
+
+def numeral_value(numeral: str, decimals: int | None, context: ParseContext) -> Decimal:
+    """`decimals` are those of the currency. A rate or a weight has None: it may have any number."""
+    fractional = check_numeral(numeral)
+    if not (doubtful := _ONE_MARK_THREE_DIGITS.fullmatch(numeral)):
+        return fractional
+
+    vocabulary = vocabulary_of(context.language)
+    mark, well_grouped = doubtful["mark"], len(doubtful["head"]) <= 3
+    thousands = Decimal(numeral.replace(mark, ""))
+    if decimals is None:
+        if mark != vocabulary.grouping_mark or not well_grouped:
+            return fractional
+    elif well_grouped and (decimals == 0 or mark == vocabulary.grouping_mark):
+        return thousands
+    elif decimals >= 3 and mark == vocabulary.decimal_mark:
+        return fractional
+    if fractional > limits.AMOUNT_MINOR:
+        raise AmountTooLarge
+    question = IsThousands(numeral, thousands, fractional)
+    return thousands if question.answer(context) == YES else fractional

@@ -9,12 +9,12 @@ from bot.language.text.typed import Typed
 from bot.language.values.name_forms import Case, plain_forms, sound_of
 from domain.core.model.members import Member, Roster
 
-Words = tuple[str, ...]
+NameWords = tuple[str, ...]
 
 MOST_WORDS = 6
 
 
-class Names:
+class NameIndex:
     """Each index is built when it is first needed: most expenses name nobody."""
 
     def __init__(self, roster: Roster) -> None:
@@ -27,9 +27,9 @@ class Names:
         return {member.username.lower(): member for member in self._roster if member.username}
 
     @cached_property
-    def by_words(self) -> dict[Words, list[Member]]:
+    def by_words(self) -> dict[NameWords, list[Member]]:
         """By the first word of each name, by the first two, and so on; else by username."""
-        index: dict[Words, list[Member]] = {}
+        index: dict[NameWords, list[Member]] = {}
         for member in self._members:
             words = words_of(member.name)
             for count in range(len(words)):
@@ -38,9 +38,9 @@ class Names:
             index.setdefault(words_of(username), [member])
         return self._former_names() | index
 
-    def _former_names(self) -> dict[Words, list[Member]]:
+    def _former_names(self) -> dict[NameWords, list[Member]]:
         """People go on using a merged guest's name, and may edit a message that has it."""
-        index: dict[Words, list[Member]] = {}
+        index: dict[NameWords, list[Member]] = {}
         for guest in self._roster.with_merged:
             if guest.merged_into:
                 words, member = words_of(guest.name), self._roster.successor(guest.id)
@@ -108,9 +108,9 @@ class Names:
 
 
 @lru_cache(maxsize=4)
-def names_in(roster: Roster) -> Names:
+def name_index(roster: Roster) -> NameIndex:
     """The lines of one message share their indexes."""
-    return Names(roster)
+    return NameIndex(roster)
 
 
 def is_name_part(token: Token) -> bool:
@@ -120,7 +120,7 @@ def is_name_part(token: Token) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def words_of(name: str) -> Words:
+def words_of(name: str) -> NameWords:
     """Without the emoji and marks that decorate a name."""
     tokens = tokens_of(Typed(name.replace("@", " ")))
     return tuple(token.key for token in tokens if is_name_part(token))[:MOST_WORDS]
@@ -137,7 +137,7 @@ class Spellings:
 
     def near(self, typed: str) -> list[str]:
         close = (word for rest in _remainders(typed) for word in self._by_remainder.get(rest, ()))
-        return [word for word in dict.fromkeys(close) if _is_slip(typed, word)]
+        return [word for word in dict.fromkeys(close) if _is_typo(typed, word)]
 
 
 def _undoubled(word: str) -> list[str]:
@@ -149,7 +149,7 @@ def _remainders(word: str) -> list[str]:
     return [word] + [word[:at] + word[at + 1 :] for at, c in enumerate(word) if not c.isdecimal()]
 
 
-def _is_slip(typed: str, known: str) -> bool:
+def _is_typo(typed: str, known: str) -> bool:
     """A letter added, missing or wrong, or two swapped. Ken is not a slip for Ben, though."""
     if typed == known or min(len(typed), len(known)) < 3:
         return False

@@ -39,7 +39,7 @@ _TOPICS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Cover:
+class Parse:
     sentence: Sentence
     phrases: tuple[Phrase, ...]
     cost: int
@@ -96,7 +96,7 @@ class _Partial(NamedTuple):
     has_amount: bool
 
 
-def covers_of(sentence: Sentence) -> list[Cover]:
+def parses_of(sentence: Sentence) -> list[Parse]:
     """A beam search from left to right. The cheapest comes first."""
     length = len(sentence.line)
     width = max(_NARROWEST_BEAM, min(_WIDEST_BEAM, _STEPS // (length or 1)))
@@ -130,7 +130,7 @@ def covers_of(sentence: Sentence) -> list[Cover]:
         found.setdefault((phrase,), outside + _cost(sentence, phrase, loose))
     found.setdefault((), sum(loose))
     ranked = sorted(found.items(), key=lambda pair: pair[1])
-    return [Cover(sentence, phrases, cost) for phrases, cost in ranked]
+    return [Parse(sentence, phrases, cost) for phrases, cost in ranked]
 
 
 def _explained(phrase: Phrase) -> set[int]:

@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol, TypeVar
 
-from bot.language.sentence.covers import Cover
-from bot.language.sentence.people import Entry, People
+from bot.language.sentence.parses import Parse
+from bot.language.sentence.people import PersonList, PersonRef
 from bot.language.sentence.readings import Doubt, Topic
 from bot.language.text.ambiguities import Ambiguous
-from bot.language.values.directory import Directory, Named
+from bot.language.values.name_scanner import NameMatch, NameScanner
 from domain.core.model.members import Person
 
 T = TypeVar("T")
@@ -17,7 +17,7 @@ T = TypeVar("T")
 _MOST_BRANCHES = 12
 
 
-class Misfit(Exception):
+class Inconsistent(Exception):
     """These phrases make no sense together."""
 
 
@@ -31,7 +31,7 @@ class Span(Protocol):
 class Branch:
     """One run over a cover. It notes what was doubted and what was assumed."""
 
-    def __init__(self, cover: Cover, path: tuple[int, ...]) -> None:
+    def __init__(self, cover: Parse, path: tuple[int, ...]) -> None:
         self.cover = cover
         self.sentence = cover.sentence
         self.doubts: list[Doubt] = []
@@ -42,9 +42,9 @@ class Branch:
         self.rank = 0
         self.context = replace(self.sentence.line.context, assume=self._assume)
         self.line = self.sentence.line.copy(self.context)
-        self._directory = Directory(self.sentence.line.copy(self.context))
+        self._directory = NameScanner(self.sentence.line.copy(self.context))
         # Whom each doubtful pronoun stands for.
-        self._meant: dict[int, Named | Person] = {}
+        self._meant: dict[int, NameMatch | Person] = {}
         self._path = path
         self._widths: list[int] = []
 
@@ -64,18 +64,18 @@ class Branch:
         self._widths.append(len(options))
         return options[self._path[depth] if depth < len(self._path) else 0]
 
-    def persons(self, people: People | None) -> list[Person]:
+    def persons(self, people: PersonList | None) -> list[Person]:
         """Those who are named. `everyone` and `the others` name nobody."""
         entries = people.entries if people else ()
         return list(dict.fromkeys(each for entry in entries for each in self.named_by(entry)))
 
-    def named_by(self, entry: Entry) -> list[Person]:
+    def named_by(self, entry: PersonRef) -> list[Person]:
         if entry.instead and entry.start not in self._meant:
             self._meant[entry.start] = self.either(Topic.NAME, entry, *entry.who, *entry.instead)
         return [
             person
             for who in ((self._meant[entry.start],) if entry.instead else entry.who)
-            for person in (self._directory.people(who) if isinstance(who, Named) else [who])
+            for person in (self._directory.people(who) if isinstance(who, NameMatch) else [who])
         ]
 
     def other_paths(self) -> Iterator[tuple[int, ...]]:
@@ -88,12 +88,12 @@ class Branch:
         return question.answers[0]
 
 
-def branches(cover: Cover, run: Callable[[Branch], T]) -> Iterator[tuple[Branch, T]]:
+def branches(cover: Parse, run: Callable[[Branch], T]) -> Iterator[tuple[Branch, T]]:
     paths: list[tuple[int, ...]] = [()]
     for _ in range(_MOST_BRANCHES):
         if not paths:
             return
         branch = Branch(cover, paths.pop(0))
-        with suppress(Misfit):
+        with suppress(Inconsistent):
             yield branch, run(branch)
         paths += branch.other_paths()

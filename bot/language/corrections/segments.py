@@ -5,15 +5,14 @@ from dataclasses import replace
 from enum import StrEnum
 
 from bot.language.commands.requests import Ask
-from bot.language.corrections.clauses import correction_of
+from bot.language.corrections.clauses import ARTICLE, Clause, ClauseMatcher, correction_of
 from bot.language.text.line import Phrases
-from bot.language.text.patterns import ARTICLE, Clause, Matcher
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Talk, Term
 from bot.language.values.amounts import scan_amount
 from bot.language.values.currencies import scan_sign
-from bot.language.values.directory import Directory
+from bot.language.values.name_scanner import NameScanner
 from domain.core.model.money import Money
 from domain.expenses.model.readings import Correction, ExpenseReading
 
@@ -25,7 +24,7 @@ _SHORT_REPLY_TOKENS = 8
 _TELLING_TOKENS = 3
 
 
-class Word(StrEnum):
+class CorrectionWord(StrEnum):
     # A title with one of these is more likely an instruction that was not understood.
     INSTRUCTION = "correction.instruction"
     # A short reply that starts with one is meant for the bot, even if the rest is not understood.
@@ -45,8 +44,8 @@ class CorrectionText:
         typed = replace(typed, text=_POSSESSIVE.sub("  ", typed.text))
         self._line = line = Phrases(typed, context)
         self._context = context
-        self._directory = Directory(line)
-        self._matcher = Matcher(line, self._directory, "corrections")
+        self._directory = NameScanner(line)
+        self._matcher = ClauseMatcher(line, self._directory, "corrections")
         self.clauses: list[Clause] = []
         # In tokens, of the longest opener.
         self.opener_length = 0
@@ -89,7 +88,7 @@ class CorrectionText:
     @property
     def is_talk(self) -> bool:
         start = self._line.skip_all(0, Talk.POLITE, Talk.THANKS)
-        end = self._line.after(Word.TALK, start)
+        end = self._line.after(CorrectionWord.TALK, start)
         return bool(end) and not any(
             clause.start == start < end < clause.end for clause in self.clauses
         )
@@ -100,7 +99,9 @@ class CorrectionText:
         start = line.skip_all(0, Talk.POLITE, Talk.CORRECTING)
         is_new_expense = line.after(Ask.ADD, start) and any(map(str.isdecimal, line.typed.text))
         is_short = len(line) - start <= _SHORT_REPLY_TOKENS
-        return bool(line.after(Word.IMPERATIVE, start)) and is_short and not is_new_expense
+        return (
+            bool(line.after(CorrectionWord.IMPERATIVE, start)) and is_short and not is_new_expense
+        )
 
     @property
     def is_polite_request(self) -> bool:
@@ -109,11 +110,14 @@ class CorrectionText:
 
     @property
     def has_instruction_word(self) -> bool:
-        return any(self._line.longest(at, Word.INSTRUCTION, Word.IMPERATIVE) for at in self._left)
+        return any(
+            self._line.longest(at, CorrectionWord.INSTRUCTION, CorrectionWord.IMPERATIVE)
+            for at in self._left
+        )
 
     @property
     def opens_with_instruction_word(self) -> bool:
-        return bool(self._line.after(Word.INSTRUCTION, 0))
+        return bool(self._line.after(CorrectionWord.INSTRUCTION, 0))
 
     @property
     def has_unknown_word(self) -> bool:
@@ -138,7 +142,10 @@ class CorrectionText:
         line = self._line
         if any(self._names_after_keyword(at) for at in self._left):
             return True
-        if any(line[at].key == "/" or line.longest(at, Word.UNIT, Word.AT) for at in self._left):
+        if any(
+            line[at].key == "/" or line.longest(at, CorrectionWord.UNIT, CorrectionWord.AT)
+            for at in self._left
+        ):
             return False
         return any(
             line[at].kind in (Kind.NUMBER, Kind.TAG)
@@ -151,10 +158,10 @@ class CorrectionText:
         """An amount that is all the rest, or stands beside words such as `it was` or `actually`."""
         line = self._line
         amount = next(filter(None, (scan_amount(line, at) for at in self._left)), None)
-        if amount is None or line.longest(amount.end, Word.UNIT, Term.EACH):
+        if amount is None or line.longest(amount.end, CorrectionWord.UNIT, Term.EACH):
             return None
         start, end = amount.start, amount.end
-        is_time = any(line.after(Word.AT, at) == start for at in range(start))
+        is_time = any(line.after(CorrectionWord.AT, at) == start for at in range(start))
         # `10/10` is applause.
         if is_time or any(line[at].key == "/" for at in range(start, end)):
             return None
@@ -194,7 +201,7 @@ class CorrectionText:
         """Inside other words, a name or a number belongs to those."""
         line = self._line
         is_slot = self._directory.scan(at) or line[at].kind is not Kind.WORD
-        if not may_start_with_slot and (is_slot or not line.after(Word.INSTRUCTION, at)):
+        if not may_start_with_slot and (is_slot or not line.after(CorrectionWord.INSTRUCTION, at)):
             return None
         found = [each for each in self._matcher.clauses_at(at) if not self._takes_a_subject(each)]
         runs_on = (

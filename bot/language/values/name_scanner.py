@@ -5,12 +5,12 @@ from typing import NamedTuple
 from zlib import crc32
 
 from bot.language.text.ambiguities import JUST_TEXT, NEW_GUEST, UnknownName, WhichMember
-from bot.language.text.line import Line
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind, Token
 from bot.language.text.unreadable import NameTooLong
 from bot.language.text.vocabulary import Term
 from bot.language.values.name_forms import Case
-from bot.language.values.names import MOST_WORDS, Words, is_name_part, names_in, words_of
+from bot.language.values.names import MOST_WORDS, NameWords, is_name_part, name_index, words_of
 from domain.core.model import limits
 from domain.core.model.members import Member, Newcomer, Person
 
@@ -18,7 +18,7 @@ _MOST_SUGGESTIONS = 4
 _MOST_SEPARATORS = 8
 
 
-class Named(NamedTuple):
+class NameMatch(NamedTuple):
     """A run of tokens that names someone. Finding it asks nothing; `Directory.people` may."""
 
     start: int
@@ -31,21 +31,21 @@ class Named(NamedTuple):
     case: Case = Case.ANY
 
 
-class Directory:
-    def __init__(self, line: Line) -> None:
+class NameScanner:
+    def __init__(self, line: TokenLine) -> None:
         self._line = line
         self._context = line.context
-        self._names = names_in(line.context.roster)
+        self._names = name_index(line.context.roster)
         # So that `@Gus` and `@gus` are one newcomer.
         self._newcomers: dict[str, Newcomer] = {}
 
-    def scan(self, at: int) -> Named | None:
+    def scan(self, at: int) -> NameMatch | None:
         line = self._line
         kind = line[at].kind
         if kind is Kind.MENTION:
-            return Named(at, at + 1) if self._is_mention(at) else None
+            return NameMatch(at, at + 1) if self._is_mention(at) else None
         if kind is Kind.WORD and (end := line.after(Term.ME, at)):
-            return Named(at, end, (self._context.me,))
+            return NameMatch(at, end, (self._context.me,))
         if kind not in (Kind.WORD, Kind.MARK):
             return None
         named = self._scan_name(at)
@@ -53,7 +53,7 @@ class Directory:
             return named
         return (kind is Kind.WORD and self._scan_form(at)) or named
 
-    def scan_next(self, end: int) -> Named | None:
+    def scan_next(self, end: int) -> NameMatch | None:
         """The next name of a list."""
         return self.scan(self.after_separators(end))
 
@@ -66,7 +66,7 @@ class Directory:
             at = end
         return at
 
-    def people(self, named: Named) -> list[Person]:
+    def people(self, named: NameMatch) -> list[Person]:
         if not named.members:
             return [self._mentioned(named.start)]
         if named.is_team or len(named.members) == 1:
@@ -124,34 +124,34 @@ class Directory:
             raise NameTooLong
         return self._newcomers.setdefault(name.casefold(), Newcomer(name, username))
 
-    def _scan_name(self, start: int) -> Named | None:
+    def _scan_name(self, start: int) -> NameMatch | None:
         """The longest name or team that starts here."""
         line, by_words = self._line, self._names.by_words
-        words: Words = ()
+        words: NameWords = ()
         found, at = None, start
         while is_name_part(line[at]) and len(words) < MOST_WORDS:
             words += (line[at].key,)
             at += 1
             if words in self._teams and not line.continues(at):
-                found = Named(start, at, self._teams[words], is_team=True)
+                found = NameMatch(start, at, self._teams[words], is_team=True)
             elif words in by_words and not (line.continues(at) or self._is_filler(start, words)):
-                found = Named(start, at, tuple(by_words[words]), is_name=True)
+                found = NameMatch(start, at, tuple(by_words[words]), is_name=True)
             elif words not in by_words and not line.continues(at) and not self._opens_team(words):
                 break
             at += line[at].key in ("-", "_", ".") and line[at].glued
         return found
 
-    def _scan_form(self, at: int) -> Named | None:
+    def _scan_form(self, at: int) -> NameMatch | None:
         line = self._line
         members, case = self._names.in_any_form(line[at].key)
         if not members or line.continues(at + 1) or line.after(Term.FILLER, at):
             return None
-        return Named(at, at + 1, tuple(members), is_name=True, case=case)
+        return NameMatch(at, at + 1, tuple(members), is_name=True, case=case)
 
-    def _opens_team(self, words: Words) -> bool:
+    def _opens_team(self, words: NameWords) -> bool:
         return any(team[: len(words)] == words for team in self._long_teams)
 
-    def _is_filler(self, at: int, words: Words) -> bool:
+    def _is_filler(self, at: int, words: NameWords) -> bool:
         """`the` in `for the host` does not name a member called The Dude."""
         if len(words) > 1 or not self._line.after(Term.FILLER, at):
             return False
@@ -160,7 +160,7 @@ class Directory:
         )
 
     @cached_property
-    def _teams(self) -> dict[Words, tuple[Member, ...]]:
+    def _teams(self) -> dict[NameWords, tuple[Member, ...]]:
         roster = self._context.roster
         return {
             words_of(name): tuple(roster.successor(member_id) for member_id in member_ids)
@@ -169,7 +169,7 @@ class Directory:
         }
 
     @cached_property
-    def _long_teams(self) -> list[Words]:
+    def _long_teams(self) -> list[NameWords]:
         return [words for words in self._teams if len(words) > 1]
 
 
