@@ -6,7 +6,7 @@ from domain.conversions.model import ConversionUndone, NetsConverted
 from domain.expenses.model.expenses import ExpensesRevised
 
 ROUTES: list[Entry] = [
-    command("convert", handlers.convert, indirect=True),
+    command("convert", handlers.convert, indirect=True, repeatable=True),
     tap("convert", handlers.convert),
     reply_to(handlers.KIND, handlers.reply_to_conversion),
     tap("convert_confirm", handlers.confirm, confirms=True),

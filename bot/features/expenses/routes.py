@@ -20,7 +20,7 @@ from domain.core.model.events import BooksRestored, MemberJoined
 from domain.expenses.model.expenses import ExpensesRecorded, ExpensesRevised
 
 ROUTES: list[Entry] = [
-    command("add", adding.add),
+    command("add", adding.add, aliases=("spent", "split")),
     command("owe", adding.add),
     command("lent", adding.add),
     edit("add", adding.edit_message),
@@ -43,8 +43,8 @@ ROUTES: list[Entry] = [
     tap("card", cards.back_to_card),
     tap("details", cards.show_details),
     tap("batch", cards.turn_batch_page),
-    command("edit", corrections.edit, indirect=True),
-    command("void", corrections.void, indirect=True),
+    command("edit", corrections.edit, indirect=True, repeatable=True),
+    command("void", corrections.void, indirect=True, aliases=("delete",)),
     tap("void", corrections.undo),
     tap("restore", corrections.bring_back),
     tap("void_all", corrections.undo_all),
