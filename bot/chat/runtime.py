@@ -19,26 +19,6 @@ from domain.core.model.groups import Group
 from domain.core.model.refusals import Refusal
 from domain.core.service.runner import Runner
 
-
-@dataclass(frozen=True, slots=True)
-class Runtime:
-    settings: Settings
-    engine: AsyncEngine
-    runner: Runner
-    outbox_bell: Wakeup
-    routes: Routes
-    # Words a refusal of any feature.
-    explain: Callable[[Words, Refusal, Group], Markup]
-    # None on the command line, which only queues its messages.
-    client: Client | None = None
-    errands: BackgroundTasks = field(default_factory=BackgroundTasks)
-
-    @property
-    def bot(self) -> Client:
-        assert self.client is not None
-        return self.client
-
-
 log = structlog.get_logger()
 
 
@@ -68,3 +48,22 @@ class BackgroundTasks:
             log.exception("a sweep failed in one group", group_id=group_id)
         finally:
             del self._tasks[group_id]
+
+
+@dataclass(frozen=True, slots=True)
+class Runtime:
+    settings: Settings
+    engine: AsyncEngine
+    runner: Runner
+    outbox_bell: Wakeup
+    routes: Routes
+    # Words a refusal of any feature.
+    explain: Callable[[Words, Refusal, Group], Markup]
+    # None on the command line, which only queues its messages.
+    client: Client | None = None
+    errands: BackgroundTasks = field(default_factory=BackgroundTasks)
+
+    @property
+    def bot(self) -> Client:
+        assert self.client is not None
+        return self.client
