@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cache
 
-from bot.language.sentence.patterns import Node, compiled, words_in
+from bot.language.text.patterns import PatternNode, compiled, words_in
 from bot.language.text.vocabulary import by_word, vocabulary_of
 from bot.language.text.word_files import ENGLISH, Table, languages, table
 from bot.language.values.names import Spellings
@@ -106,17 +106,17 @@ KEPT = frozenset(
 class Grammar:
     """A language's patterns together with the English ones."""
 
-    classes: Mapping[str, Node]
-    phrases: Node
+    classes: Mapping[str, PatternNode]
+    phrases: PatternNode
     # Phrases that make a reading possible, but never sure.
-    guesses: Node
+    guesses: PatternNode
     # Words that must not be left in the title, by what they would leave open.
-    bearing: Node
+    bearing: PatternNode
     # Places where a word that is nobody's name is probably meant as one.
-    strangers: Node
+    strangers: PatternNode
     # Titles that only look as if they bore on money.
-    idioms: Node
-    fractions: Node
+    idioms: PatternNode
+    fractions: PatternNode
     numerals: Mapping[str, int]
     # Numerals that count only people.
     parties: Mapping[str, int]

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from bot.language.sentence.grammar import Grammar
-from bot.language.sentence.patterns import Matcher
 from bot.language.sentence.quantities import Quantities, Quantity
 from bot.language.text.line import TokenLine
+from bot.language.text.patterns import Matcher
 from bot.language.text.tokens import Kind
 from bot.language.text.unreadable import BadPart
 from bot.language.values.figures import TIMES

@@ -6,13 +6,13 @@ from fractions import Fraction
 
 from bot.language.sentence.dates import ExpenseDates
 from bot.language.sentence.grammar import KEPT, Meaning, grammar_of, languages_of
-from bot.language.sentence.patterns import Capture, Match, Node
 from bot.language.sentence.people import Form, PersonList, PersonRef
 from bot.language.sentence.quantities import Quantity, is_numbering
 from bot.language.sentence.readings import Doubt, Topic
 from bot.language.sentence.slots import Slots
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.line import TokenLine
+from bot.language.text.patterns import Capture, Match, PatternNode
 from bot.language.text.tokens import Kind, tokens_of
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import CategoryTooLong, TitleTooLong
@@ -209,7 +209,7 @@ class Sentence:
         self._slots.people.find(strangers)
         self.matcher.forget()
 
-    def _matches(self, root: Node) -> Iterator[tuple[int, Match]]:
+    def _matches(self, root: PatternNode) -> Iterator[tuple[int, Match]]:
         line = self._seen
         for at in line.untaken():
             if not line.continues(at):

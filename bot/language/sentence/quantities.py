@@ -7,9 +7,9 @@ from enum import Enum, auto
 from fractions import Fraction
 
 from bot.language.sentence.grammar import Grammar
-from bot.language.sentence.patterns import Matcher
 from bot.language.text.ambiguities import YES, Ambiguous, IsOneAmount
 from bot.language.text.line import TokenLine
+from bot.language.text.patterns import Matcher
 from bot.language.text.tokens import Kind
 from bot.language.text.unreadable import BadNumber
 from bot.language.values.amounts import Amount, scan_amount

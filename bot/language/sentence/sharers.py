@@ -4,12 +4,12 @@ from fractions import Fraction
 
 from bot.language.sentence.branches import Inconsistent
 from bot.language.sentence.grammar import PARTS, Meaning
-from bot.language.sentence.patterns import Capture
 from bot.language.sentence.people import Form, PersonList
 from bot.language.sentence.phrases import Phrase
 from bot.language.sentence.quantities import QuantityKind
 from bot.language.sentence.readings import Topic
 from bot.language.sentence.roles import Roles, StatedPart
+from bot.language.text.patterns import Capture
 from bot.language.text.unreadable import BadPart, NamedTwice
 from bot.language.values.name_forms import Case
 from domain.core.model.members import Person

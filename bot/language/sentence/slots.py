@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 from bot.language.sentence.grammar import Grammar
-from bot.language.sentence.patterns import Capture, Matcher
 from bot.language.sentence.people import Form, PeopleScanner, PersonList, PersonRef
 from bot.language.sentence.quantities import Quantities, Quantity, QuantityKind
 from bot.language.text.line import TokenLine
+from bot.language.text.patterns import Capture, Matcher
 from bot.language.text.tokens import Kind
 from bot.language.values.currencies import scan_sign
 from bot.language.values.date_candidates import scan_date, scan_year

@@ -27,19 +27,19 @@ class Match(NamedTuple):
 
 
 @dataclass(slots=True)
-class Node:
+class PatternNode:
     """Patterns that start alike share their first nodes."""
 
-    words: dict[str, "Node"] = field(default_factory=dict)
-    references: dict[str, "Node"] = field(default_factory=dict)
+    words: dict[str, "PatternNode"] = field(default_factory=dict)
+    references: dict[str, "PatternNode"] = field(default_factory=dict)
     # Of the patterns that end here.
     labels: list[str] = field(default_factory=list)
     # The references that could match, by the next token's key. "" stands for any other key.
-    worth_trying: dict[str, list[tuple[str, "Node"]]] | None = None
+    worth_trying: dict[str, list[tuple[str, "PatternNode"]]] | None = None
 
 
-def compiled(patterns: Mapping[str, Iterable[str]]) -> Node:
-    root = Node()
+def compiled(patterns: Mapping[str, Iterable[str]]) -> PatternNode:
+    root = PatternNode()
     for label, listed in patterns.items():
         for pattern in listed:
             _add(root, pattern.split(), label)
@@ -52,16 +52,16 @@ def words_in(pattern: str) -> Iterator[str]:
             yield from _keys(element.removesuffix("?"))
 
 
-def _add(node: Node, elements: list[str], label: str) -> None:
+def _add(node: PatternNode, elements: list[str], label: str) -> None:
     for place, element in enumerate(elements):
         if element != "?" and element.endswith("?"):
             _add(node, elements[place + 1 :], label)
             element = element[:-1]
         if _is_reference(element):
-            node = node.references.setdefault(element, Node())
+            node = node.references.setdefault(element, PatternNode())
         else:
             for key in _keys(element):
-                node = node.words.setdefault(key, Node())
+                node = node.words.setdefault(key, PatternNode())
     if label not in node.labels:
         node.labels.append(label)
 
@@ -77,7 +77,7 @@ class Matcher:
     def __init__(
         self,
         keys: Sequence[str],
-        classes: Mapping[str, Node],
+        classes: Mapping[str, PatternNode],
         scan: Callable[[str, int], Iterable[Capture]],
     ) -> None:
         self._keys = keys
@@ -85,7 +85,9 @@ class Matcher:
         self._scan = scan
         self._found: dict[tuple[str, int], list[Match]] = {}
 
-    def matches(self, node: Node, at: int, captures: tuple[Capture, ...] = ()) -> list[Match]:
+    def matches(
+        self, node: PatternNode, at: int, captures: tuple[Capture, ...] = ()
+    ) -> list[Match]:
         """Every way in which a pattern fits the tokens from here on."""
         found = [Match(label, at, captures) for label in node.labels]
         key = self._keys[at] if at < len(self._keys) else ""
@@ -107,7 +109,7 @@ class Matcher:
         """To be called when a slot would scan differently."""
         self._found.clear()
 
-    def _index(self, node: Node) -> dict[str, list[tuple[str, Node]]]:
+    def _index(self, node: PatternNode) -> dict[str, list[tuple[str, PatternNode]]]:
         firsts = {reference: self._first_keys(reference) for reference in node.references}
         keys = {key for found in firsts.values() for key in found or ()}
         return {
