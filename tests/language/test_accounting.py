@@ -11,7 +11,7 @@ from bot.language.sentence.ranking import nets_of
 from bot.language.sentence.slots import SLOTS
 from bot.language.text.typed import Typed
 from bot.language.text.unreadable import Unreadable
-from bot.language.text.word_files import ENGLISH, languages, table
+from bot.language.text.vocabulary import ENGLISH, languages, table
 from domain.core.model.members import Roster
 from domain.core.model.refusals import MoneyRefusal
 from domain.expenses.model.readings import ExpenseReading

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.language.corrections.reading import read_edit, read_reply
-from bot.language.text.word_files import languages, table
+from bot.language.text.vocabulary import languages, table
 from tests.language.corrections import understood
 
 BOTH_WAYS = {

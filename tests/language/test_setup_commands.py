@@ -12,7 +12,7 @@ from bot.language.commands.trips import read_trip
 from bot.language.commands.weights import read_weights
 from bot.language.text.typed import Typed
 from bot.language.text.unreadable import BadPeriod, UnknownPerson
-from bot.language.text.word_files import languages, table
+from bot.language.text.vocabulary import languages, table
 from domain.core.model.members import Member
 from tests.language.group import group
 

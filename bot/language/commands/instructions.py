@@ -6,8 +6,7 @@ from fractions import Fraction
 
 from bot.language.text.line import TokenLine
 from bot.language.text.typed import ParseContext, Typed
-from bot.language.text.vocabulary import Term
-from bot.language.text.word_files import ENGLISH, table
+from bot.language.text.vocabulary import ENGLISH, Term, table
 
 
 class Verb(StrEnum):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from bot.language.commands.instructions import Verb, Word
-from bot.language.text import word_files
+from bot.language.text import vocabulary
 from bot.language.text.vocabulary import Term, means
 from domain.core.model import limits
 from domain.core.model.text import folded, one_line
@@ -208,12 +208,12 @@ def _brands(iban: str) -> frozenset[str]:
 @cache
 def _words(kind: str) -> frozenset[str]:
     """Of every language: details are pasted from a bank, whatever the chat's language."""
-    return frozenset(map(folded, word_files.table("account", *word_files.languages())[kind]))
+    return frozenset(map(folded, vocabulary.table("account", *vocabulary.languages())[kind]))
 
 
 @cache
 def _labels(kind: str) -> re.Pattern[str]:
     """One that ends in a colon is a label only with it."""
-    labels = word_files.table("account", *word_files.languages())[f"{kind}_label"]
+    labels = vocabulary.table("account", *vocabulary.languages())[f"{kind}_label"]
     either = "|".join(re.escape(label) for label in sorted(labels, key=len, reverse=True))
     return re.compile(rf"(?<!\w)(?:{either})(?:(?<=:)|(?!\w))", re.I)

@@ -9,8 +9,7 @@ from enum import StrEnum
 from bot.language.text.line import Phrases
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import Typed
-from bot.language.text.vocabulary import Talk, Term, by_word
-from bot.language.text.word_files import ENGLISH
+from bot.language.text.vocabulary import ENGLISH, Talk, Term, by_word
 
 
 class Ask(StrEnum):

@@ -10,8 +10,7 @@ from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import TwoDates
-from bot.language.text.vocabulary import Term, by_word
-from bot.language.text.word_files import ENGLISH
+from bot.language.text.vocabulary import ENGLISH, Term, by_word
 from bot.language.values.date_candidates import DateCandidate, scan_date, scan_year
 from bot.language.values.dates import choose_dates, days_of
 from domain.core.model.periods import Period

@@ -10,8 +10,7 @@ from bot.language.text.line import Phrases
 from bot.language.text.tokens import Kind, keys_of
 from bot.language.text.typed import Typed
 from bot.language.text.unreadable import TitleTooLong
-from bot.language.text.vocabulary import Term
-from bot.language.text.word_files import ENGLISH, table
+from bot.language.text.vocabulary import ENGLISH, Term, table
 from bot.language.values.amounts import Amount, read_number, scan_amount
 from bot.language.values.currencies import CurrencySign, currency_of, scan_sign
 from bot.language.values.name_scanner import NameMatch, NameScanner
@@ -20,7 +19,6 @@ from domain.core.model.members import Person
 from domain.core.model.text import one_line
 from domain.expenses.model.readings import Correction, ExpenseReading, Verb
 from domain.expenses.model.splits import Portion
-
 
 # What may stand before a name, as in `o Ben` and `a Ben`.
 ARTICLE = "talk.article"

@@ -6,8 +6,7 @@ from enum import StrEnum, auto
 from functools import cache
 
 from bot.language.text.patterns import PatternNode, compiled, words_in
-from bot.language.text.vocabulary import by_word, vocabulary_of
-from bot.language.text.word_files import ENGLISH, Table, languages, table
+from bot.language.text.vocabulary import ENGLISH, Table, by_word, languages, table, vocabulary_of
 from bot.language.values.names import Spellings
 
 

@@ -8,8 +8,7 @@ from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import BadNumber, NoAmount, NoCurrency, SumTooLong
-from bot.language.text.vocabulary import by_word
-from bot.language.text.word_files import ENGLISH
+from bot.language.text.vocabulary import ENGLISH, by_word
 from bot.language.values.currencies import CurrencySign, currency_of, is_meant, scan_sign
 from bot.language.values.figures import Figure, Operand, numeral_value, operator_at, scan_figure
 from domain.core.model import limits

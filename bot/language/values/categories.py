@@ -3,8 +3,7 @@
 from functools import cache
 
 from bot.language.text.tokens import keys_of
-from bot.language.text.vocabulary import by_word
-from bot.language.text.word_files import ENGLISH, languages, table
+from bot.language.text.vocabulary import ENGLISH, by_word, languages, table
 
 CATEGORIES = tuple(table("categories", ENGLISH))
 

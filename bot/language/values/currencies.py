@@ -10,7 +10,7 @@ from bot.language.text.ambiguities import JUST_TEXT, WhichCurrency
 from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind, keys_of
 from bot.language.text.typed import ParseContext
-from bot.language.text.word_files import languages, table
+from bot.language.text.vocabulary import languages, table
 from domain.core.model.money import Currency
 from domain.core.model.refusals import MixedCurrencies, UnknownCurrency
 

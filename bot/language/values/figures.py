@@ -12,8 +12,7 @@ from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext
 from bot.language.text.unreadable import BadNumber, DivisionByZero, SumTooLong
-from bot.language.text.vocabulary import by_word, vocabulary_of
-from bot.language.text.word_files import languages
+from bot.language.text.vocabulary import by_word, languages, vocabulary_of
 from bot.language.values.currencies import scan_sign
 from domain.core.model import limits
 from domain.core.model.money import Currency, Money

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from enum import StrEnum, auto
 from functools import cache, lru_cache, partial
 
-from bot.language.text.vocabulary import means, vocabulary_of
-from bot.language.text.word_files import ENGLISH, languages, table
+from bot.language.text.vocabulary import ENGLISH, languages, means, table, vocabulary_of
 from domain.core.model.text import folded
 from domain.erasure.model.redaction import NameRules
 
