@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from bot.language.commands.conversions import read_rate
 from bot.language.commands.guests import can_name_a_guest, read_guest_names
-from bot.language.commands.subjects import read_subjects
+from bot.language.commands.people import read_subjects
 from bot.language.commands.trips import read_trip
 from bot.language.text.typed import ParseContext, Typed
 from domain.conversions.model import TYPED, Rate, convert

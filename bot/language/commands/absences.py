@@ -17,8 +17,7 @@ from bot.language.commands.instructions import (
     tidied,
     without_leading,
 )
-from bot.language.commands.people import read_leading_people
-from bot.language.commands.subjects import read_subjects
+from bot.language.commands.people import read_leading_people, read_subjects
 from bot.language.text.line import TokenLine
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import PeriodTooLong
@@ -29,7 +28,7 @@ from domain.core.model.members import Person
 from domain.core.model.periods import Period
 
 
-class Change(Enum):
+class AbsenceChange(Enum):
     MARK = auto()
     CLEAR = auto()
     # The days start with the first one back home.
@@ -38,7 +37,7 @@ class Change(Enum):
 
 @dataclass(frozen=True, slots=True)
 class AbsenceReading:
-    change: Change
+    change: AbsenceChange
     people: list[Person]
     # None where none were given.
     days: Period | None
@@ -53,8 +52,14 @@ def read_absence(typed: Typed, context: ParseContext) -> AbsenceReading:
         verb, rest = _verb(without_leading(rest, context, Word.AWAY), context)
     if verb in CLEARING:
         rest = without_leading(rest, context, Term.ALL, Word.ARTICLE)
-    change = Change.MARK if verb is None else Change.RETURN if verb is Word.BACK else Change.CLEAR
-    if change is Change.RETURN:
+    change = (
+        AbsenceChange.MARK
+        if verb is None
+        else AbsenceChange.RETURN
+        if verb is Word.BACK
+        else AbsenceChange.CLEAR
+    )
+    if change is AbsenceChange.RETURN:
         rest = without_leading(rest, context, Term.STARTING, Term.FROM)
     return AbsenceReading(change, people, read_days(rest, context) if rest.text else None)
 

@@ -11,7 +11,7 @@ from bot.language.commands.instructions import (
     tidied,
     without_leading,
 )
-from bot.language.commands.selections import read_selection
+from bot.language.commands.people import read_selection
 from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind, keys_of
 from bot.language.text.typed import ParseContext, Typed

@@ -15,7 +15,7 @@ from bot.language.commands.instructions import (
     tidied,
     without_leading,
 )
-from bot.language.commands.selections import KEYWORDS, read_selection
+from bot.language.commands.people import KEYWORDS, read_selection
 from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed

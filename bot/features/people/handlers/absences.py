@@ -10,7 +10,7 @@ from bot.features.expenses.handlers.owners import require_may_change
 from bot.features.people.handlers import undo_setup
 from bot.features.people.handlers.members import identified
 from bot.features.people.views import absences as view
-from bot.language.commands.absences import AbsenceReading, Change, read_absence
+from bot.language.commands.absences import AbsenceChange, AbsenceReading, read_absence
 from bot.language.commands.instructions import Verb, asks_to_see
 from bot.language.text.labels import is_just
 from bot.language.text.typed import Typed
@@ -34,7 +34,7 @@ async def away(ctx: MemberContext) -> None:
         return await undo_setup.undo_latest(ctx, lambda change: change.absent_ids)
 
     reading = read_absence(typed, ctx.parse_context)
-    if reading.change is Change.MARK and reading.days is None:
+    if reading.change is AbsenceChange.MARK and reading.days is None:
         if "days" not in ctx.incoming.answers:
             raise Prompt(view.ask_when(ctx.words), "days")
         answer = read_absence(Typed(ctx.incoming.answers["days"]), ctx.parse_context)
@@ -75,11 +75,11 @@ async def _apply(
     ctx: MemberContext, before: Setup, member_id: int, reading: AbsenceReading
 ) -> None:
     tx, days = ctx.tx, reading.days
-    if reading.change is Change.MARK:
+    if reading.change is AbsenceChange.MARK:
         if days is None:
             raise Rejected(view.ask_when(ctx.words))
         return await _mark(ctx, before, member_id, days)
-    if reading.change is Change.RETURN:
+    if reading.change is AbsenceChange.RETURN:
         back_on = days.first if days else tx.today
         days_left = await absences.days_left(tx, member_id, back_on)
         if days_left is None and back_on > tx.today:
