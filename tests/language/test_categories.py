@@ -1,6 +1,6 @@
 import pytest
 
-from bot.language.values.categories import category_of_tag, suggest_category
+from bot.language.values.lookups import category_of_tag, suggest_category
 
 
 @pytest.mark.parametrize(

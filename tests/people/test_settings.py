@@ -1,7 +1,6 @@
 import pytest
 
-from bot.language.values.languages import read_language
-from bot.language.values.zones import read_zone
+from bot.language.values.lookups import read_language, read_zone
 
 
 @pytest.mark.parametrize(

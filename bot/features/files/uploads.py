@@ -33,7 +33,7 @@ def contents_in(
     data: bytes, currencies: Currencies, currency: Currency | None, answers: Mapping[str, str]
 ) -> Contents:
     # Only the subprocess needs the readers.
-    from bot.language.values.categories import category_of_tag
+    from bot.language.values.lookups import category_of_tag
     from domain.files.formats.reading import read_file
 
     read = read_file(data, currencies, currency, answers)

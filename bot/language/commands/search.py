@@ -10,8 +10,8 @@ from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import SearchTooLong, UnknownPerson, Unreadable
 from bot.language.text.vocabulary import Term
 from bot.language.values.amounts import scan_amount
-from bot.language.values.categories import category_of_tag
 from bot.language.values.dates import read_span
+from bot.language.values.lookups import category_of_tag
 from bot.language.values.name_scanner import NameScanner
 from domain.core.model import limits
 from domain.core.model.groups import Trip

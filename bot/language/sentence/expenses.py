@@ -18,9 +18,9 @@ from bot.language.sentence.roles import Roles, read_payers
 from bot.language.sentence.sharers import read_exclusions, read_lists, settle_exclusions
 from bot.language.text.tokens import Kind
 from bot.language.text.unreadable import TitleTooLong
-from bot.language.values.categories import suggest_category
 from bot.language.values.date_candidates import DateCandidate
 from bot.language.values.dates import days_of
+from bot.language.values.lookups import suggest_category
 from domain.core.model import limits
 from domain.core.model.members import Person
 from domain.core.model.money import Money

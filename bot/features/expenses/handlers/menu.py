@@ -8,7 +8,7 @@ from bot.chat.interruptions import DeadButton
 from bot.delivery.outbound.screen import Screen
 from bot.features.expenses.handlers.cards import card_of, redraw, subject_of
 from bot.features.expenses.views.menu import Menu
-from bot.language.values.categories import CATEGORIES
+from bot.language.values.lookups import CATEGORIES
 from domain.expenses.model.expenses import Expense, Terms
 from domain.expenses.model.proposals import owed_by, paid_by_one
 from domain.expenses.model.refusals import ExpenseIsVoid

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.chat.contexts import MemberContext
 from bot.features.expenses.handlers.everyone import everyone_in
 from bot.features.expenses.views import card as view
-from bot.language.values.categories import category_of_tag, suggest_category
+from bot.language.values.lookups import category_of_tag, suggest_category
 from domain.core.model.members import Person
 from domain.expenses.model.expenses import Expense, Split, Terms
 from domain.expenses.model.proposals import priced

@@ -10,7 +10,7 @@ from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines
 from bot.features.expenses.views.card import ExpenseCard
 from bot.features.expenses.views.categories import category_label
 from bot.language.catalogs import Words
-from bot.language.values.categories import CATEGORIES
+from bot.language.values.lookups import CATEGORIES
 from domain.core.model.members import Roster
 from domain.expenses.model.expenses import Split, Terms
 from domain.expenses.model.proposals import Kind, kind_of

@@ -24,8 +24,7 @@ from bot.language.text.labels import is_just
 from bot.language.text.typed import Typed
 from bot.language.text.vocabulary import Term
 from bot.language.values.amounts import read_currency
-from bot.language.values.languages import read_language
-from bot.language.values.zones import read_zone
+from bot.language.values.lookups import read_language, read_zone
 from domain.core.model.money import Currency, Money
 from domain.people.model.settings import Setting
 from domain.people.service import membership, settings

@@ -9,8 +9,8 @@ from bot.features.reports.views import stats as view
 from bot.features.reports.views.chart import Chart, draw_in
 from bot.language.text.labels import is_just
 from bot.language.text.vocabulary import Term
-from bot.language.values.categories import CATEGORIES, category_of_tag
 from bot.language.values.dates import read_span
+from bot.language.values.lookups import CATEGORIES, category_of_tag
 from bot.subprocesses import run_capped
 from domain.core.model.groups import Trip
 from domain.core.model.periods import Period
