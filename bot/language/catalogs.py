@@ -1,8 +1,9 @@
 """A language's messages, numbers and dates. Views name their `Words` argument `_`."""
 
 import gettext
+import re
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
@@ -10,14 +11,14 @@ from importlib.resources import files
 from io import BytesIO
 
 from babel import Locale
-from babel.dates import format_skeleton
+from babel.dates import format_skeleton, format_time
 from babel.lists import format_list
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal, get_currency_symbol, parse_pattern
 from markupsafe import Markup, escape
 
-from bot.language.command_links import tappable
+from domain.core.model.groups import Group
 from domain.core.model.money import Currency, Money
 from domain.core.model.periods import Period
 
@@ -105,3 +106,36 @@ def _money_pattern(language: str, currency: Currency) -> str:
         pattern = pattern.replace("¤#", "¤\N{NO-BREAK SPACE}#")
     decimals = "." + "0" * currency.decimals if currency.decimals else ""
     return pattern.replace(".00", decimals).replace("¤", f"'{symbol}'")
+
+
+def time_of(_: Words, group: Group, moment: datetime) -> str:
+    return format_time(moment, "HH:mm", tzinfo=group.zone, locale=_.locale)
+
+
+def day_and_time(_: Words, group: Group, moment: datetime) -> Markup:
+    """For a moment that is near, so without its year."""
+    day = group.day_of(moment)
+    facts = {"day": _.day(day, day), "time": time_of(_, group, moment)}
+    return _("{day}, {time}", **facts) if group.timezone else _("{day}, {time} UTC", **facts)
+
+
+# An empty tag shows as nothing, and people's text cannot hold one, since it is escaped.
+_OWN = "<ins></ins>"
+
+_COMMAND = re.compile(
+    # Telegram finds no command in code or in a link.
+    rf"{_OWN}/|<(?P<opaque>code|pre|a)\b.*?</(?P=opaque)>|<[^>]*>"
+    r"|(?<![\w/])(?P<command>/(?:[A-Za-z0-9_]+(?:@[A-Za-z0-9_]+)?|(?=\{)))",
+    re.DOTALL,
+)
+
+
+@cache
+def tappable(html: str) -> Markup:
+    """For the bot's own words only."""
+    return Markup(_COMMAND.sub(lambda m: _OWN + m[0] if m["command"] else m[0], html))
+
+
+def without_foreign_commands(html: str) -> str:
+    inert = _COMMAND.sub(lambda m: f"<code>{m[0]}</code>" if m["command"] else m[0], str(html))
+    return inert.replace(_OWN, "")

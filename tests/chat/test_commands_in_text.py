@@ -1,7 +1,6 @@
 import pytest
 
-from bot.language.catalogs import words_in
-from bot.language.command_links import without_foreign_commands
+from bot.language.catalogs import without_foreign_commands, words_in
 
 
 def commands_in(card):

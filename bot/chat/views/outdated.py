@@ -4,9 +4,8 @@ from datetime import datetime
 
 from markupsafe import Markup
 
-from bot.chat.views.moments import day_and_time
 from bot.delivery.outbound.screen import Screen, lines
-from bot.language.catalogs import Words
+from bot.language.catalogs import Words, day_and_time
 from domain.core.model.groups import Group
 
 

@@ -13,8 +13,7 @@ from bot.delivery.outbound.messages import Attachment, OutboxMessage
 from bot.delivery.outbound.outbox import NEWS, Cause
 from bot.delivery.outbound.screen import Screen, in_group
 from bot.delivery.tables import drafts
-from bot.language.catalogs import Words, words_in
-from bot.language.command_links import without_foreign_commands
+from bot.language.catalogs import Words, without_foreign_commands, words_in
 
 Draw = Callable[[Words], Screen]
 

@@ -12,8 +12,7 @@ from bot.delivery.client import Client
 from bot.delivery.failures import Failure, failure_of
 from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.outbound.outbox import Sent, Waiting
-from bot.language.catalogs import ENGLISH, words_in
-from bot.language.command_links import without_foreign_commands
+from bot.language.catalogs import ENGLISH, without_foreign_commands, words_in
 
 log = structlog.get_logger()
 

@@ -6,10 +6,9 @@ from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
 from bot.chat.views import general
-from bot.chat.views.moments import day_and_time
 from bot.chat.views.names import MOST_NAMED, Names
 from bot.delivery.outbound.screen import Choice, Screen, button, lines
-from bot.language.catalogs import Words
+from bot.language.catalogs import Words, day_and_time
 from domain.core.model.groups import Group
 from domain.core.model.money import Money
 from domain.erasure.model import erasure

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from bot.chat.views.moments import day_and_time
 from bot.chat.views.names import MOST_NAMED
 from bot.delivery.outbound.screen import Screen, button, lines, plain
 from bot.features.erasure.views.erasure import stake
-from bot.language.catalogs import Words
+from bot.language.catalogs import Words, day_and_time
 from domain.core.model.groups import Group
 from domain.erasure.model.erasure import Obstacles
 

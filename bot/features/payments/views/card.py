@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
-from bot.chat.views.moments import day_and_time
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Row, Screen, button, lines
 from bot.features.payments.views.tasks import how_to_pay
-from bot.language.catalogs import Words
+from bot.language.catalogs import Words, day_and_time
 from domain.core.model.groups import Group
 from domain.core.model.ledger import Kind
 from domain.core.model.money import Money

@@ -4,10 +4,9 @@ from typing import assert_never
 
 from markupsafe import Markup
 
-from bot.chat.views.moments import day_and_time, time_of
 from bot.chat.views.names import Names, as_typed
 from bot.delivery.outbound.screen import lines
-from bot.language.catalogs import Words
+from bot.language.catalogs import Words, day_and_time, time_of
 from domain.core.model import limits
 from domain.core.model.groups import Group
 from domain.payments.model import refusals

@@ -4,10 +4,9 @@ from datetime import datetime
 
 from markupsafe import Markup
 
-from bot.chat.views.moments import day_and_time
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Screen, button, lines
-from bot.language.catalogs import Words
+from bot.language.catalogs import Words, day_and_time
 from domain.core.model.groups import Group
 from domain.people.model.settings import SNOOZE, Option, Preferences
 

@@ -5,11 +5,10 @@ from datetime import datetime
 
 from markupsafe import Markup
 
-from bot.chat.views.moments import time_of
 from bot.chat.views.names import Names
 from bot.chat.views.welcome import currency_buttons
 from bot.delivery.outbound.screen import Screen, lines
-from bot.language.catalogs import Words
+from bot.language.catalogs import Words, time_of
 from domain.core.model.groups import Group, Trip
 from domain.core.model.money import Currency, Money
 
