@@ -13,6 +13,7 @@ from babel.dates import get_day_names, get_month_names
 from babel.numbers import get_decimal_symbol, get_group_symbol
 
 from bot.language.text.tokens import keys_of
+from bot.language.text.typed import ParseContext
 
 
 class Term(StrEnum):
@@ -195,3 +196,7 @@ def _expanded(pattern: str) -> Iterator[str]:
         return
     for each in choice[1].split("|"):
         yield from _expanded(pattern[: choice.start()] + each + pattern[choice.end() :])
+
+
+def is_just(text: str, context: ParseContext, *terms: str) -> bool:
+    return means(text, context.language, *terms)

@@ -16,9 +16,9 @@ from bot.language.commands.bill import lines_of, read_bill
 from bot.language.commands.bill_lines import Role
 from bot.language.commands.instructions import Verb
 from bot.language.commands.people import read_people
-from bot.language.text.labels import is_just
 from bot.language.text.typed import Typed
 from bot.language.text.unreadable import NoCurrency
+from bot.language.text.vocabulary import is_just
 from domain.core.model.events import BooksRestored
 from domain.core.model.members import Person
 from domain.core.model.money import Currency

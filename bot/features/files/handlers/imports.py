@@ -18,8 +18,7 @@ from bot.features.files.views import columns, people, questions
 from bot.features.files.views import imports as view
 from bot.features.files.views import refusals as wording
 from bot.language.catalogs import LANGUAGES
-from bot.language.text.labels import is_just
-from bot.language.text.vocabulary import Term
+from bot.language.text.vocabulary import Term, is_just
 from domain.core.model import limits
 from domain.core.model.refusals import Refusal
 from domain.files.formats.contents import Contents

@@ -12,8 +12,8 @@ from bot.features.people.handlers.members import identified
 from bot.features.people.views import absences as view
 from bot.language.commands.absences import AbsenceChange, AbsenceReading, read_absence
 from bot.language.commands.instructions import Verb, asks_to_see
-from bot.language.text.labels import is_just
 from bot.language.text.typed import Typed
+from bot.language.text.vocabulary import is_just
 from domain.core.model.periods import Period
 from domain.expenses.service import sharing
 from domain.people.model.setup import Setup

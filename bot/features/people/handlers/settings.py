@@ -20,9 +20,8 @@ from bot.language.commands.instructions import (
     without_leading,
 )
 from bot.language.commands.payment import read_payment
-from bot.language.text.labels import is_just
 from bot.language.text.typed import Typed
-from bot.language.text.vocabulary import Term
+from bot.language.text.vocabulary import Term, is_just
 from bot.language.values.amounts import read_currency
 from bot.language.values.lookups import read_language, read_zone
 from domain.core.model.money import Currency, Money

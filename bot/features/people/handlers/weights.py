@@ -10,8 +10,8 @@ from bot.features.people.views import weights as view
 from bot.features.people.views.members import too_many_at_once
 from bot.language.commands.instructions import Verb, asks_to_see, tidied
 from bot.language.commands.weights import Weight, read_weights
-from bot.language.text.labels import is_just
 from bot.language.text.typed import Typed
+from bot.language.text.vocabulary import is_just
 from domain.core.model.members import Person
 from domain.people.model.members import weights_for_parts
 from domain.people.model.refusals import BadWeight

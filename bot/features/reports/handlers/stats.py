@@ -7,8 +7,7 @@ from bot.chat.interruptions import Rejected
 from bot.delivery.outbound.messages import Attachment
 from bot.features.reports.views import stats as view
 from bot.features.reports.views.chart import Chart, draw_in
-from bot.language.text.labels import is_just
-from bot.language.text.vocabulary import Term
+from bot.language.text.vocabulary import Term, is_just
 from bot.language.values.dates import read_span
 from bot.language.values.lookups import CATEGORIES, category_of_tag
 from bot.subprocesses import run_capped
