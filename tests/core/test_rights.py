@@ -32,7 +32,7 @@ async def test_a_use_case_goes_through_for_the_roles_of_its_right_and_no_other(d
     for use_case, prepare in CASES:
         if use_case.__module__.split(".")[1] != feature:
             continue
-        cast = Cast(*await desk.people(6))
+        cast = Cast(*await desk.people(8))
         given, roles = await prepare(desk, cast), DECLARED[use_case].roles
         for role, member_id in cast.by_role.items():
             actor = Actor(member_id, "the key", lambda role=role: role is Role.ADMIN)

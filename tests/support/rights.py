@@ -17,6 +17,8 @@ class Cast:
     author: int
     payer: int
     recipient: int
+    sharer: int
+    participant: int
 
     @property
     def by_role(self):
@@ -27,6 +29,8 @@ class Cast:
             Role.AUTHOR: self.author,
             Role.PAYER: self.payer,
             Role.RECIPIENT: self.recipient,
+            Role.SHARER: self.sharer,
+            Role.PARTICIPANT: self.participant,
             Role.SYSTEM: None,
         }
 

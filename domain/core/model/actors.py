@@ -18,6 +18,9 @@ class Role(StrEnum):
     AUTHOR = "author"
     PAYER = "payer"
     RECIPIENT = "recipient"
+    SHARER = "sharer"
+    # Someone who takes part in the books, unlike one who is only in the chat.
+    PARTICIPANT = "participant"
 
 
 @dataclass(frozen=True, slots=True)

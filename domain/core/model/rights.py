@@ -4,6 +4,7 @@ from domain.core.model.actors import Right, Role
 
 MEMBER, ADMIN, SYSTEM = Role.MEMBER, Role.ADMIN, Role.SYSTEM
 SELF, AUTHOR, PAYER, RECIPIENT = Role.SELF, Role.AUTHOR, Role.PAYER, Role.RECIPIENT
+SHARER, PARTICIPANT = Role.SHARER, Role.PARTICIPANT
 
 # Any feature
 KEEP_RECORDS = Right(MEMBER, SYSTEM)  # Names, caches and previews. No money and no setting moves.
@@ -39,7 +40,15 @@ CHANGE_SCHEDULE = Right(AUTHOR, PAYER, ADMIN)
 CONVERT = Right(ADMIN)
 
 # Files
-IMPORT = Right(ADMIN, SYSTEM)
+IMPORT = Right(ADMIN, SYSTEM)  # Also changing a preview, and undoing an import.
+
+# Merges
+PROPOSE_MERGE = Right(MEMBER)
+ANSWER_MERGE = Right(SELF, PARTICIPANT)  # The member whom the guest may be, and a witness.
+JOIN_BOOKS = Right(SYSTEM)  # Of a chat's two ids.
 
 # Erasure
 REQUEST_ERASURE = Right(ADMIN)
+STOP_ERASURE = Right(AUTHOR, PARTICIPANT, ADMIN)  # A leaver takes part until they are quits.
+ERASE = Right(SYSTEM)
+FORGET = Right(SELF)

@@ -15,7 +15,7 @@ UseCase = Callable[Concatenate[GroupTransaction, Actor, P], Coroutine[Any, Any, 
 # Every use case with its right, for the test that calls each as each kind of actor.
 DECLARED: dict[Callable[..., Awaitable[Any]], Right] = {}
 
-_IN_THE_SUBJECT = {Role.SELF, Role.AUTHOR, Role.PAYER, Role.RECIPIENT}
+_IN_THE_SUBJECT = set(Role) - {Role.MEMBER, Role.ADMIN, Role.SYSTEM}
 
 
 def use_case(
