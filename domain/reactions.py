@@ -5,9 +5,12 @@ Reactions run in this order, in the same transaction, as soon as the use case re
 
 from domain.core.model.events import MemberLeft, MemberReturned
 from domain.core.service.transaction import Reaction
+from domain.erasure.service import erasure
+from domain.expenses.model.expenses import ExpensesRecorded
 from domain.schedules import service as schedules
 
 REACTIONS: list[Reaction] = [
     Reaction(MemberLeft, schedules.pause_for_leaver),
     Reaction(MemberReturned, schedules.welcome_back),
+    Reaction(ExpensesRecorded, erasure.stop_on_new_expense),
 ]

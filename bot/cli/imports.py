@@ -27,12 +27,14 @@ def import_file(
     ] = None,
 ) -> None:
     """Bring in a history from a spreadsheet, or from another app's export or our own."""
-    from bot.cli import dry_run as offline_import
-
     answers = dict(each.partition("=")[::2] for each in answer or ())
     if dry_run:
-        offline_import.dry_run(file, currency, answers)
+        from bot.cli.dry_run import print_as_export
+
+        print_as_export(file, currency, answers)
     elif chat is None:
         raise typer.BadParameter("give --chat=ID, or --dry-run to only read the file")
     else:
-        offline_import.into_chat(file, chat, currency, answers)
+        from bot.cli import group_commands
+
+        group_commands.import_file(file, chat, currency, answers)

@@ -38,8 +38,9 @@ async def test_a_use_case_goes_through_for_the_roles_of_its_right_and_no_other(d
             actor = Actor(member_id, "the key", lambda role=role: role is Role.ADMIN)
             refusal = await refusal_of(desk, use_case, actor, given)
             may = role in roles or (Role.MEMBER in roles and role is not Role.SYSTEM)
-            found[prepare.__name__, role] = refusal if may else bool(refusal)
-            expected[prepare.__name__, role] = None if may else True
+            key = use_case.__name__, prepare.__name__, role
+            found[key] = refusal if may else bool(refusal)
+            expected[key] = None if may else True
     assert found == expected
 
 

@@ -1,10 +1,13 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
 from bot import jobs
 from bot.chat import upgrading
 from bot.features.erasure.purging import erase_group, rows_of_groups
+from domain.core.model.actors import Actor
 from tests.delivery.test_outages import WAITS_FOR_A_LOCK, come_back, stay_down
 from tests.merges.test_upgrade import hide_the_upgrade, notify
 from tests.support.operations import until
@@ -29,6 +32,12 @@ async def has_books(quits):
 async def test_every_table_of_the_schema_is_erased_or_holds_nothing_of_a_group(quits, rows):
     async with quits.engine.connect() as connection:
         assert (await rows()).keys() - await rows_of_groups(connection) == NO_GROUPS
+
+
+async def test_erasure_knows_every_table_whatever_else_has_been_imported(rows):
+    code = "from bot.features.erasure.purging import all_tables; print(*all_tables())"
+    known = subprocess.check_output([sys.executable, "-c", code], text=True).split()  # noqa: ASYNC221
+    assert {*known, "alembic_version"} == (await rows()).keys()
 
 
 @pytest.fixture
@@ -234,10 +243,10 @@ async def test_books_begun_before_an_upgrade_was_known_are_covered_too(
 async def test_a_command_that_waits_for_the_group_meanwhile_parks_nothing(quits, chat, ana):
     await ana.says("/add 30 pizza")
     async with quits.engine.begin() as connection:
-        await quits.bot.runtime.runner.open(connection, 1, exclusive=True)
+        tx = await quits.bot.runtime.runner.open(connection, 1, exclusive=True)
         await ana.says("/balance", wait=False)
         await quits.world.updates.drained()
-        await erase_group(connection, 1)
+        await erase_group(tx, Actor.system())
     await quits.settle()
     await ana.says("/currency EUR")
     assert (await chat.export())["expenses"] == []

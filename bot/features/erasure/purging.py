@@ -5,18 +5,25 @@ The rows are found by their columns and foreign keys, so that a new table is cov
 
 import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from sqlalchemy import delete, select, text, update
+from sqlalchemy import Table, delete, select, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+import bot.chat
+import bot.database
+import bot.delivery
+import bot.features
 from bot.delivery.outbound.cards import DRAFT, Subject
 from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.tables import chats, drafts, inbox, outbox
-from domain.core.store.tables import metadata
+from domain.core.model import rights
+from domain.core.model.actors import Actor
+from domain.core.service.transaction import GroupTransaction
+from domain.core.service.use_cases import use_case
 from domain.erasure.model.redaction import BLANK, Redactor
-from domain.erasure.store.erasure import erasing
+from domain.erasure.store.erasure import declared_tables, erasing
 
 _OWNER_COLUMNS = {"group_id": "ANY(:group_ids)", "chat_id": "ANY(:chat_ids)"}
 # Those that neither a column nor a foreign key leads to.
@@ -52,8 +59,14 @@ _EMPTY_INBOX = text("""
 _MARKUP = re.compile(r"(<[^>]*>|&#?\w+;)")
 
 
-async def erase_group(connection: AsyncConnection, group_id: int) -> None:
-    """The caller holds the group's exclusive lock, and has imported all that declares a table."""
+def all_tables() -> Mapping[str, Table]:
+    return declared_tables(bot.chat, bot.database, bot.delivery, bot.features)
+
+
+@use_case(rights.ERASE, exclusive=True)
+async def erase_group(tx: GroupTransaction, actor: Actor) -> None:
+    """This use case is outside the domain, since it empties the chat's tables too."""
+    connection, group_id = tx.connection, tx.group_id
     its_chats = (await connection.execute(select(chats).where(chats.c.group_id == group_id))).all()
     ids = {
         "group_ids": [group_id, *(c.adopted_group_id for c in its_chats if c.adopted_group_id)],
@@ -71,7 +84,7 @@ async def erase_group(connection: AsyncConnection, group_id: int) -> None:
 
 async def rows_of_groups(connection: AsyncConnection) -> dict[str, str]:
     """For each table but the inbox, the condition for the rows of `:group_ids` or `:chat_ids`."""
-    tables = {name: table.c for name, table in metadata.tables.items() if name != inbox.name}
+    tables = {name: table.c for name, table in all_tables().items() if name != inbox.name}
     conditions = dict(_OTHER_ROWS)
     for name, columns in tables.items():
         if owners := [f"{c} = {ids}" for c, ids in _OWNER_COLUMNS.items() if c in columns]:
@@ -93,7 +106,7 @@ async def erase_user(connection: AsyncConnection, user_id: int, staying_in: Sequ
     theirs = update(outbox).where(outbox.c.sender_id == user_id)
     await connection.execute(theirs.values(sender_id=None))
     # The outbox is first, since its rows refer to cards.
-    for table in sorted(metadata.tables.values(), key=lambda table: table is not outbox):
+    for table in sorted(all_tables().values(), key=lambda table: table is not outbox):
         elsewhere = [table.c.group_id.not_in(staying_in)] if "group_id" in table.c else []
         is_still_needed = staying_in and not elsewhere
         for name in ("user_id", "sender_id") if is_still_needed else _USER_COLUMNS:

@@ -2,11 +2,10 @@
 
 from bot.chat.routes import Announcer, Entry, Help, HelpPage, command, reply_to, tap
 from bot.features.erasure.handlers import erasure, forgetting
-from domain.erasure.model.erasure import ErasureStopped
-from domain.expenses.model.expenses import ExpensesRecorded
+from domain.erasure.model.erasure import ErasurePending, ErasureStopped
 
 ROUTES: list[Entry] = [
-    command("erase", erasure.ask_to_erase, exclusive=True, repeatable=True),
+    command("erase", erasure.ask_to_erase, repeatable=True),
     tap(
         "keep_books",
         erasure.keep_books,
@@ -17,8 +16,8 @@ ROUTES: list[Entry] = [
     command("forgetme", forgetting.offer, private=True, repeatable=True),
     tap("forget_not", forgetting.never_mind, private=True),
     tap("forget_me", forgetting.forget, private=True),
-    Announcer(ExpensesRecorded, erasure.stop_at_once, afterwards=True),
-    Announcer(ErasureStopped, erasure.say_stopped, afterwards=True),
+    Announcer(ErasurePending, erasure.announce_pending),
+    Announcer(ErasureStopped, erasure.announce_stopped, afterwards=True),
     Help(
         HelpPage.FILES,
         40,

@@ -1,4 +1,4 @@
-"""Erasing a group's books, and forgetting one person in them."""
+"""Requests to erase a group's books, and what stands in the way of forgetting a person."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,8 +22,12 @@ class ErasureRequest:
     last_entry_id: int
     reminded: bool
 
-    def needs_reminder(self, now: datetime) -> bool:
-        return not self.reminded and self.due_at - LAST_REMINDER <= now < self.due_at
+
+@dataclass(frozen=True, slots=True)
+class ErasurePending(Event):
+    """It has just been requested, or its last day has begun."""
+
+    request: ErasureRequest
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,10 +63,6 @@ def stakeholders(balances: Balances) -> list[int]:
 
 
 class ErasureRefusal(Refusal):
-    pass
-
-
-class OnlyAdminsErase(ErasureRefusal, code="erasure.only_admins_erase"):
     pass
 
 

@@ -12,15 +12,15 @@ BLANK = "…"
 
 _WORD = re.compile(r"@?\w[\w\u0300-\u036f]*")
 
-# A name of so many letters is not inside another word by chance.
-_DISTINCT = 5
+# A name this long is unlikely to be inside another word by chance.
+_DISTINCT_LETTERS = 5
 
 Phrase = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class NameRules:
-    """What a language does to a name. Both take a folded word."""
+    """How a language inflects a name, and which names are also words. Both take a folded word."""
 
     inflected: Callable[[str], Iterable[str]]
     is_ordinary_word: Callable[[str], bool]
@@ -80,7 +80,9 @@ class Redactor:
         """In a folded word such as `novaks`, `ana_and_ben` or `teamzebulon`, but not `bench`."""
         whole = {word, *re.findall(r"[^\W\d_]+", word)}
         names = {"".join(phrase) for phrase in self.phrases}
-        return any(name in whole or (len(name) >= _DISTINCT and name in word) for name in names)
+        return any(
+            name in whole or (len(name) >= _DISTINCT_LETTERS and name in word) for name in names
+        )
 
     def redact(self, text: str) -> str:
         found = list(_WORD.finditer(text))

@@ -1,66 +1,111 @@
 """Asking for a group's books to be erased, and the seven days in which that can be stopped."""
 
-from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
 
-from domain.core.model.members import Member
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.core.model import rights
+from domain.core.model.actors import Actor, Role
+from domain.core.model.events import Event
 from domain.core.service.transaction import GroupTransaction
+from domain.core.service.use_cases import use_case
 from domain.erasure.model.erasure import (
+    LAST_REMINDER,
     WAIT,
+    ErasurePending,
     ErasureRequest,
     ErasureStopped,
     NoErasureWaiting,
     NotYoursToStop,
-    OnlyAdminsErase,
     stakeholders,
 )
-from domain.erasure.store import erasure
+from domain.erasure.store import erasure as requests
+from domain.files.store import archive
 from domain.payments.service import balances
+from domain.schedules import store as schedules
 
 
-def require_may_request(*, is_admin: bool) -> None:
-    if not is_admin:
-        raise OnlyAdminsErase
+class AtStake(NamedTuple):
+    member_ids: list[int]
+    expense_count: int
+    has_schedules: bool
 
 
-async def request(tx: GroupTransaction, actor: Member, *, is_admin: bool) -> ErasureRequest:
-    """The work must hold the group's exclusive lock, so that the export misses nothing."""
-    require_may_request(is_admin=is_admin)
-    return await waiting(tx) or await erasure.create(tx, actor.id, tx.now, tx.now + WAIT)
+async def at_stake(tx: GroupTransaction) -> AtStake:
+    member_ids = stakeholders(await balances.current(tx))
+    return AtStake(member_ids, await archive.expense_count(tx), bool(await schedules.unended(tx)))
 
 
-async def waiting(tx: GroupTransaction) -> ErasureRequest | None:
-    """The request, unless something has been recorded since, which stops it."""
-    found = await erasure.find(tx)
-    # Someone may have stopped it in the time that the restore lost.
-    if found and await erasure.predates_restore(tx, found):
-        await _stop(tx, found, None, by_restore=True)
-        return None
-    if found and await erasure.is_outdated(tx, found):
-        await _stop(tx, found, None)
-        return None
-    return found
+def require_may_request(actor: Actor) -> None:
+    rights.REQUEST_ERASURE.require(actor)
 
 
-async def stop(
-    tx: GroupTransaction, actor: Member, request_id: int | None, is_admin: Callable[[], bool]
-) -> None:
+@use_case(rights.REQUEST_ERASURE, exclusive=True)
+async def request(tx: GroupTransaction, actor: Actor) -> None:
+    """It takes the exclusive lock, so that an export in the same transaction misses nothing."""
+    if not await _unless_outdated(tx):
+        tx.events.append(ErasurePending(await requests.create(tx, actor.id, tx.now, tx.now + WAIT)))
+
+
+@use_case(rights.KEEP_RECORDS)
+async def waiting(tx: GroupTransaction, actor: Actor) -> ErasureRequest | None:
+    """The group's request. If it is outdated, this stops it and returns None."""
+    return await _unless_outdated(tx)
+
+
+@use_case(rights.STOP_ERASURE)
+async def stop(tx: GroupTransaction, actor: Actor, request_id: int | None = None) -> None:
     """A tap gives the id of the request that it was made on."""
-    found = await erasure.find(tx)
+    found = await requests.find(tx)
     if found is None or request_id not in (None, found.id):
         raise NoErasureWaiting
-    has_a_say = actor.is_active or actor.id in stakeholders(await balances.current(tx))
-    if not (has_a_say or actor.id == found.requested_by or is_admin()):
-        raise NotYoursToStop
+    held = {Role.AUTHOR} if actor.id == found.requested_by else set()
+    if tx.roster[actor.id].is_active or actor.id in stakeholders(await balances.current(tx)):
+        held.add(Role.PARTICIPANT)
+    rights.STOP_ERASURE.require(actor, held, NotYoursToStop())
     await _stop(tx, found, actor.id)
 
 
-async def take_reminder(tx: GroupTransaction, found: ErasureRequest) -> bool:
-    """True once, on its last day."""
-    return found.needs_reminder(tx.now) and await erasure.mark_reminded(tx)
+@use_case(rights.ACT_WHEN_DUE)
+async def review(tx: GroupTransaction, actor: Actor) -> None:
+    """Stop an outdated request, or remind everyone of it once, on its last day."""
+    found = await _unless_outdated(tx)
+    is_last_day = found and found.due_at - LAST_REMINDER <= tx.now < found.due_at
+    if found and is_last_day and await requests.mark_reminded(tx):
+        tx.events.append(ErasurePending(replace(found, reminded=True)))
+
+
+@use_case(rights.JOIN_BOOKS)
+async def withdraw(tx: GroupTransaction, actor: Actor) -> int | None:
+    """Drop the request of a group that is being adopted, and return who made it."""
+    found = await _unless_outdated(tx)
+    await requests.remove(tx)
+    return found.requested_by if found else None
+
+
+async def stop_on_new_expense(tx: GroupTransaction, event: Event) -> None:
+    """The sweep notices every other kind of entry."""
+    await _unless_outdated(tx)
+
+
+async def groups_waiting(connection: AsyncConnection, *, only_due: bool = False) -> list[int]:
+    return await requests.group_ids(connection, only_due=only_due)
+
+
+async def _unless_outdated(tx: GroupTransaction) -> ErasureRequest | None:
+    if (found := await requests.find(tx)) is None:
+        return None
+    # Someone may have stopped it in the time that a restore lost.
+    by_restore = await requests.predates_restore(tx, found)
+    if by_restore or await requests.is_outdated(tx, found):
+        await _stop(tx, found, None, by_restore=by_restore)
+        return None
+    return found
 
 
 async def _stop(
     tx: GroupTransaction, found: ErasureRequest, actor_id: int | None, *, by_restore: bool = False
 ) -> None:
-    if await erasure.remove(tx):
+    if await requests.remove(tx):
         tx.events.append(ErasureStopped(found, actor_id, by_restore))

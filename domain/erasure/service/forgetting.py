@@ -1,13 +1,16 @@
-"""Forgetting a person in one group. Their amounts stay, under a member who is nobody."""
+"""Forgetting a person in one group. Their amounts stay, under an anonymous member."""
 
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
 
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.core.model import rights
+from domain.core.model.actors import Actor, Role
 from domain.core.model.members import Member, Newcomer
-from domain.core.model.refusals import MemberIsForgotten
 from domain.core.service.transaction import GroupTransaction
+from domain.core.service.use_cases import use_case
 from domain.erasure.model.erasure import Obstacles
 from domain.erasure.model.redaction import BLANK, NameRules, Redactor
 from domain.erasure.store import forgetting
@@ -28,8 +31,12 @@ class Forgotten:
     team_names: list[str]
 
 
+async def groups_of(connection: AsyncConnection, user_id: int) -> list[int]:
+    return await forgetting.groups_of(connection, user_id)
+
+
 async def member_of(tx: GroupTransaction, user_id: int) -> Member | None:
-    """The user's member, or the guest who is this user by an imported file."""
+    """The user's member, or the guest whom an imported file gave this user's id."""
     if member := tx.roster.with_user_id(user_id):
         return member
     guest_id = await users.awaited_guest_id(tx, user_id)
@@ -53,13 +60,17 @@ async def obstacles(tx: GroupTransaction, member: Member) -> Obstacles:
     )
 
 
+@use_case(rights.FORGET, exclusive=True)
 async def forget(
-    tx: GroupTransaction, member: Member, alias: Callable[[int], str], rules: NameRules
+    tx: GroupTransaction,
+    actor: Actor,
+    member_id: int,
+    alias: Callable[[int], str],
+    rules: NameRules,
 ) -> Forgotten | None:
-    """None if there are obstacles. The work must hold the group's exclusive lock.
-
-    `alias` words the name of the group's nth forgotten member.
-    """
+    """None if there are obstacles. `alias` words the name of the group's nth forgotten member."""
+    rights.FORGET.require(actor, {Role.SELF} if actor.id == member_id else set())
+    member = tx.roster[member_id]
     if await obstacles(tx, member):
         return None
     if member.is_active:
@@ -82,13 +93,14 @@ async def forget(
     return Forgotten(tx.roster[member.id], redactor, team_names)
 
 
-async def forget_in_adopted(young: GroupTransaction, redactor: Redactor) -> None:
-    """Such books have moved into others, and no longer say who is who. So everyone goes."""
-    everyone = young.roster.with_merged
+@use_case(rights.ERASE, exclusive=True)
+async def forget_in_adopted(tx: GroupTransaction, actor: Actor, redactor: Redactor) -> None:
+    """An adopted group's members have lost their Telegram ids, so blank all of their names."""
+    everyone = tx.roster.with_merged
     for each in everyone:
-        await members.change(young, replace(each, name=BLANK, username=None))
-    await _rename_teams(young, redactor)
-    await forgetting.remove_traces(young, [each.id for each in everyone], redactor)
+        await members.change(tx, replace(each, name=BLANK, username=None))
+    await _rename_teams(tx, redactor)
+    await forgetting.remove_traces(tx, [each.id for each in everyone], redactor)
 
 
 async def may_note(tx: GroupTransaction, seen: Newcomer) -> bool:
@@ -97,20 +109,6 @@ async def may_note(tx: GroupTransaction, seen: Newcomer) -> bool:
         seen.username and tx.roster.with_username(seen.username)
     )
     return bool(is_known) or not tx.roster.forgotten
-
-
-@asynccontextmanager
-async def posting_in_batches(tx: GroupTransaction) -> AsyncIterator[None]:
-    """Only the nets at the end must leave the forgotten quits. The caller undoes a refusal."""
-    tx.is_posting_in_batches = True
-    try:
-        yield
-    finally:
-        tx.is_posting_in_batches = False
-    if forgotten := tx.roster.forgotten:
-        standing = await balances.current(tx)
-        if owing := next((member for member in forgotten if standing.of(member.id)), None):
-            raise MemberIsForgotten(owing.id)
 
 
 async def _rename_teams(tx: GroupTransaction, redactor: Redactor) -> list[str]:

@@ -1,12 +1,17 @@
-"""Requests to erase a group's books, and the switch that lets an erasure past the guards."""
+"""Requests to erase a group's books, and the tables and the switch that any erasure needs."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from datetime import datetime, timedelta
+from functools import cache
+from importlib import import_module
+from pkgutil import walk_packages
+from types import ModuleType
 
 from sqlalchemy import BigInteger, Boolean, ColumnElement, Table, delete, func, select, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+import domain
 from domain.core.store.scope import Scope
 from domain.core.store.tables import Moment, key, metadata, required
 from domain.erasure.model.erasure import ErasureRequest
@@ -75,24 +80,33 @@ async def predates_restore(scope: Scope, request: ErasureRequest) -> bool:
     return bool((await scope.run(_RESTORED_SINCE, moment=request.requested_at)).scalar_one())
 
 
-async def waiting_groups(connection: AsyncConnection) -> list[int]:
-    return list(await connection.scalars(select(requests.c.group_id)))
-
-
-async def due_groups(connection: AsyncConnection) -> list[int]:
-    is_due = requests.c.due_at <= func.quits_now()
-    return list(await connection.scalars(select(requests.c.group_id).where(is_due)))
+async def group_ids(connection: AsyncConnection, *, only_due: bool) -> list[int]:
+    is_due = [requests.c.due_at <= func.quits_now()] if only_due else []
+    return list(await connection.scalars(select(requests.c.group_id).where(*is_due)))
 
 
 async def postpone_all(connection: AsyncConnection, outage: timedelta) -> None:
-    """Nobody could stop one meanwhile. After a restore, somebody may have, so it is said again."""
+    """Nobody could stop an erasure during the outage, so add that time and remind them again."""
     later = update(requests).values(due_at=requests.c.due_at + outage, reminded=False)
     await connection.execute(later)
 
 
+@cache
+def declared_tables(*packages: ModuleType) -> Mapping[str, Table]:
+    """All the tables of the domain's stores and of `packages`.
+
+    A table is declared beside its queries, and is unknown until that module has been imported.
+    """
+    for package in (domain, *packages):
+        for module in walk_packages(package.__path__, f"{package.__name__}."):
+            if package is not domain or "store" in module.name.split("."):
+                import_module(module.name)
+    return metadata.tables
+
+
 @asynccontextmanager
 async def erasing(connection: AsyncConnection) -> AsyncIterator[None]:
-    """After a failure, the rollback turns it off."""
+    """Let the append-only tables be changed. After a failure, the rollback turns that off."""
     await connection.execute(_SWITCH, {"state": "on"})
     yield
     await connection.execute(_SWITCH, {"state": "off"})

@@ -1,4 +1,4 @@
-"""Where a group's books hold something of one person, and taking it out."""
+"""Finding what a group's books hold of one person, and removing it."""
 
 import asyncio
 import json
@@ -11,15 +11,14 @@ from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.core.store.scope import Scope
-from domain.core.store.tables import metadata
 from domain.erasure.model.redaction import BLANK, Redactor
-from domain.erasure.store.erasure import erasing
+from domain.erasure.store.erasure import declared_tables, erasing
 
 # People's own words are in the columns with these names, and under these keys in JSON.
 FREE_TEXT = {"title", "category", "folded_text", "note", "name", "username"}
 # Telegram gives a chat its title. Members and teams are renamed whole.
 _NOT_REDACTED = {"chats", "members", "teams"}
-# In the tables that can be large, the rows that are worth a look.
+# In the tables that can be large, only these rows can hold a name.
 _CANDIDATES = {
     "expenses": "folded_text LIKE ANY(:patterns)",
     "expense_revisions": "expense ->> 'folded_text' LIKE ANY(:patterns)",
@@ -56,7 +55,7 @@ _NAMES_IN_FILES = text("""
     WHERE group_id = :group_id AND CAST(person ->> 'member_id' AS bigint) = ANY(:ids)
 """)
 
-# A file's headings, and the answers that it was read with, may name them. A preview needs both.
+# A file's headings and answers may name them, so both go. That cancels a preview of the file.
 _BLANK_IN_FILES = text("""
     UPDATE imports SET
         stage = CASE stage WHEN 'previewed' THEN 'cancelled' ELSE stage END,
@@ -112,7 +111,7 @@ async def remove_traces(scope: Scope, member_ids: Collection[int], redactor: Red
     await scope.run(_DELETE, ids=list(member_ids))
     await scope.run(_BLANK_IN_FILES, ids=list(member_ids), blank=BLANK)
     async with erasing(scope.connection):
-        for name, table in metadata.tables.items():
+        for name, table in declared_tables().items():
             columns = [c.name for c in table.c if c.name in FREE_TEXT or isinstance(c.type, JSONB)]
             if columns and "group_id" in table.c and name not in _NOT_REDACTED:
                 await _redact(scope, name, columns, redactor)

@@ -13,13 +13,11 @@ from itertools import groupby
 from domain.core.model.actors import Actor
 from domain.core.model.groups import Trip
 from domain.core.model.ledger import Kind
-from domain.core.model.members import Member, Standing
+from domain.core.model.members import Standing
 from domain.core.model.refusals import Refusal
 from domain.core.service.posting import lock_and_post
 from domain.core.service.transaction import GroupTransaction
 from domain.core.store import ledger
-from domain.erasure.service import erasure
-from domain.erasure.store import erasure as erasure_requests
 from domain.expenses.model.expenses import Expense, Terms
 from domain.expenses.model.renumbering import Renumbering
 from domain.expenses.model.splits import Portion
@@ -53,14 +51,12 @@ class Adopted:
     refused: list[Setting]
     # Each "not me" that waits for its payer, and who said it.
     objections: list[tuple[Expense, int]]
-    # Whoever has asked for the books to be erased.
-    erasure_by: Member | None
+    # From the young group's member ids to the others.
+    member_ids: Mapping[int, int]
 
 
 async def adopt(tx: GroupTransaction, young: GroupTransaction, is_admin: IsAdmin) -> Adopted:
     """Afterwards the young group's nets are zero, nothing in it falls due, and nobody is in it."""
-    request = await erasure.waiting(young)
-    await erasure_requests.remove(young)
     setup = SetupMove(tx, young, await setup_adoption.people(tx, young))
     refused = await setup.settings(is_admin)
     await setup.absences()
@@ -85,8 +81,7 @@ async def adopt(tx: GroupTransaction, young: GroupTransaction, is_admin: IsAdmin
     await due.drop_debt_checks(young)
     for member in list(young.roster):
         await members.change(young, replace(member, user_id=None, standing=Standing.LEFT))
-    erasure_by = tx.roster[setup.ids[request.requested_by]] if request else None
-    return Adopted(open_bill_ids, young.group.trip is not None, refused, waiting, erasure_by)
+    return Adopted(open_bill_ids, young.group.trip is not None, refused, waiting, setup.ids)
 
 
 @dataclass(frozen=True, slots=True)

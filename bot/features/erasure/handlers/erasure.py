@@ -1,6 +1,5 @@
 """/erase, the button that stops it, and the sweep that carries it out."""
 
-from dataclasses import replace
 from functools import partial
 
 from bot.chat.contexts import GroupContext, MemberContext
@@ -18,12 +17,15 @@ from bot.features.files.handlers.export import send_file
 from bot.language.catalogs import words_in
 from bot.language.commands.requests import says
 from bot.language.text.vocabulary import Talk, Term
-from domain.erasure.model.erasure import ErasureRequest, ErasureStopped, stakeholders
+from domain.core.model.actors import Actor
+from domain.erasure.model.erasure import (
+    ErasurePending,
+    ErasureRequest,
+    ErasureStopped,
+    stakeholders,
+)
 from domain.erasure.service import erasure
-from domain.erasure.store import erasure as requests
-from domain.expenses.model.expenses import ExpensesRecorded
 from domain.payments.service import balances
-from domain.schedules import store as schedules
 
 _STOP = ("erasure.stop", Term.UNDO, Term.NO)
 
@@ -31,40 +33,37 @@ _STOP = ("erasure.stop", Term.UNDO, Term.NO)
 async def ask_to_erase(ctx: MemberContext) -> None:
     tx = ctx.tx
     if says(ctx.incoming.typed, ctx.words.language, *_STOP):
-        return await erasure.stop(tx, ctx.me, None, ctx.is_admin)
-    if waiting := await erasure.waiting(tx):
+        return await erasure.stop(tx, ctx.actor)
+    if waiting := await erasure.waiting(tx, ctx.actor):
         return ctx.reply(view.card(ctx.words, ctx.group, waiting), subject=_subject(waiting))
-    erasure.require_may_request(is_admin=ctx.is_admin())
-    at_stake = stakeholders(await balances.current(tx))
-    repeats = bool(await schedules.unended(tx))
-    ctx.choose("erase", *view.ask_to_erase(ctx.words, ctx.names, at_stake, has_schedules=repeats))
+    erasure.require_may_request(ctx.actor)
+    member_ids, _, repeats = await erasure.at_stake(tx)
+    ctx.choose("erase", *view.ask_to_erase(ctx.words, ctx.names, member_ids, has_schedules=repeats))
     await send_file(ctx, "json")
-    return await _give_notice(ctx, await erasure.request(tx, ctx.me, is_admin=ctx.is_admin()))
+    return await erasure.request(tx, ctx.actor)
 
 
 async def keep_books(ctx: MemberContext, request_id: int) -> None:
-    await erasure.stop(ctx.tx, ctx.me, request_id, ctx.is_admin)
+    await erasure.stop(ctx.tx, ctx.actor, request_id)
 
 
 async def answer_reply(ctx: MemberContext, request_id: int) -> None:
-    """Silence after an objection would look like agreement."""
+    """An objection that is not understood gets an answer, so that nobody thinks it has worked."""
     typed, language = ctx.incoming.typed, ctx.words.language
     if says(typed, language, *_STOP):
         await keep_books(ctx, request_id)
-    elif not says(typed, language, Talk.THANKS) and (waiting := await erasure.waiting(ctx.tx)):
+    elif not says(typed, language, Talk.THANKS) and (
+        waiting := await erasure.waiting(ctx.tx, ctx.actor)
+    ):
         ctx.reply(view.still_on(ctx.words, waiting), subject=_subject(waiting))
 
 
-async def stop_at_once(ctx: GroupContext, events: list[ExpensesRecorded]) -> None:
-    """The sweep notices every other kind of entry."""
-    await erasure.waiting(ctx.tx)
-    stops = [event for event in ctx.tx.events if isinstance(event, ErasureStopped)]
-    for event in stops:
-        ctx.tx.events.remove(event)
-    await say_stopped(ctx, stops)
+async def announce_pending(ctx: GroupContext, events: list[ErasurePending]) -> None:
+    for event in events:
+        await _give_notice(ctx, event.request)
 
 
-async def say_stopped(ctx: GroupContext, events: list[ErasureStopped]) -> None:
+async def announce_stopped(ctx: GroupContext, events: list[ErasureStopped]) -> None:
     for event in events:
         ctx.redraw(_subject(event.request), partial(view.kept, title=ctx.chat.title))
         ctx.tell(view.stopped(ctx.group_words, ctx.names, event))
@@ -72,36 +71,30 @@ async def say_stopped(ctx: GroupContext, events: list[ErasureStopped]) -> None:
 
 async def review_erasures(runtime: Runtime) -> None:
     async with runtime.engine.connect() as connection:
-        group_ids = await requests.waiting_groups(connection)
+        group_ids = await erasure.groups_waiting(connection)
     for group_id in group_ids:
-        await sweep_group(runtime, group_id, _review)
+        await sweep_group(runtime, group_id, lambda ctx: erasure.review(ctx.tx, Actor.system()))
 
 
 async def erase_due_groups(runtime: Runtime) -> None:
     async with runtime.engine.connect() as connection:
-        group_ids = await requests.due_groups(connection)
+        group_ids = await erasure.groups_waiting(connection, only_due=True)
     for group_id in group_ids:
         await sweep_group(runtime, group_id, _erase, exclusive=True)
 
 
-async def _review(ctx: GroupContext) -> None:
-    tx = ctx.tx
-    if (request := await erasure.waiting(tx)) and await erasure.take_reminder(tx, request):
-        await _give_notice(ctx, replace(request, reminded=True))
-
-
 async def _erase(ctx: GroupContext) -> None:
     tx, chat = ctx.tx, ctx.chat
-    request = await erasure.waiting(tx)
+    request = await erasure.waiting(tx, Actor.system())
     if request is None or request.due_at > tx.now:
         return
-    # While the bot does not hear Telegram, nobody can stop it.
+    # While the bot gets no updates from Telegram, nobody can stop it.
     if not await heartbeat.is_recent(tx.connection, tx.timings.hold):
         return
     # An update that is still waiting may be the one that stops it.
     if not await inbox.has_backlog(tx.connection, chat.id, 2**63 - 1):
         shown = await cards.of_subjects(tx.connection, tx.group_id, [_subject(request)])
-        await erase_group(tx.connection, tx.group_id)
+        await erase_group(tx, Actor.system())
         ctx.mail = Mail(NO_GROUP)
         for card in (card for card in shown if card.message_id):
             words = words_in(card.language or ctx.group.language)
@@ -111,7 +104,7 @@ async def _erase(ctx: GroupContext) -> None:
 
 
 async def _give_notice(ctx: GroupContext, request: ErasureRequest) -> None:
-    """Everyone at stake is written to. Whoever may not get it is named in the group."""
+    """Write to each stakeholder in private. Name in the group those who may not get it."""
     group, words, subject = ctx.group, ctx.group_words, _subject(request)
     standing = await balances.current(ctx.tx)
     unreached = []

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
-from bot.chat.views import general
 from bot.chat.views.names import MOST_NAMED, Names
 from bot.delivery.outbound.screen import Choice, Screen, button, lines
 from bot.language.catalogs import Words, day_and_time
@@ -138,8 +137,6 @@ def _keep(_: Words, request: ErasureRequest) -> list[list[InlineKeyboardButton]]
 
 def explain(_: Words, refusal: erasure.ErasureRefusal, group: Group) -> Markup:
     match refusal:
-        case erasure.OnlyAdminsErase():
-            return general.admins_only(_)
         case erasure.NoErasureWaiting():
             return _("There is nothing to stop: no such erasure is waiting.")
         case erasure.NotYoursToStop():

@@ -22,9 +22,9 @@ class GroupStatus:
     obstacles: Obstacles
 
 
-def offer(_: Words, places: Sequence[GroupStatus], seen: int) -> Screen:
-    """`seen` stands for the groups that it names, so that a tap acts on no others."""
-    free = _titles(_, places)
+def offer(_: Words, statuses: Sequence[GroupStatus], seen: int) -> Screen:
+    """`seen` is a checksum of the groups that it names, so that a tap acts on no others."""
+    free = _titles(_, statuses)
     text = lines(
         _("<b>Shall I forget you?</b> This can’t be undone."),
         _("I’ll delete your pay details."),
@@ -35,7 +35,7 @@ def offer(_: Words, places: Sequence[GroupStatus], seen: int) -> Screen:
         )
         if free
         else None,
-        *_staying(_, places),
+        *_staying(_, statuses),
     )
     buttons = [button(_("🗑 Forget me"), "forget_me", seen), button(_("Never mind"), "forget_not")]
     return Screen(text, [buttons])
@@ -45,8 +45,8 @@ def has_changed(_: Words) -> Markup:
     return _("Something has changed since I asked. Please read it again.")
 
 
-def done(_: Words, places: Sequence[GroupStatus]) -> Screen:
-    free, staying = _titles(_, places), _staying(_, places)
+def done(_: Words, statuses: Sequence[GroupStatus]) -> Screen:
+    free, staying = _titles(_, statuses), _staying(_, statuses)
     text = lines(
         _("✅ Your pay details are deleted.")
         if staying
@@ -83,15 +83,17 @@ def question_withdrawn(_: Words) -> Screen:
     return Screen(_("I have dropped this question, and recorded nothing. Please send it again."))
 
 
-def _titles(_: Words, places: Sequence[GroupStatus]) -> Markup:
-    return _.listed(Markup("<b>{}</b>").format(p.title) for p in places if not p.obstacles)
+def _titles(_: Words, statuses: Sequence[GroupStatus]) -> Markup:
+    return _.listed(Markup("<b>{}</b>").format(p.title) for p in statuses if not p.obstacles)
 
 
-def _staying(_: Words, places: Sequence[GroupStatus]) -> list[Markup]:
+def _staying(_: Words, statuses: Sequence[GroupStatus]) -> list[Markup]:
     rows = [
-        lines(Markup("<b>{}</b>").format(place.title), *(Markup("• ") + r for r in _why(_, place)))
-        for place in places
-        if place.obstacles
+        lines(
+            Markup("<b>{}</b>").format(status.title), *(Markup("• ") + r for r in _why(_, status))
+        )
+        for status in statuses
+        if status.obstacles
     ]
     if not rows:
         return []
@@ -99,13 +101,13 @@ def _staying(_: Words, places: Sequence[GroupStatus]) -> list[Markup]:
     return [Markup(), _("I still need your name here:"), *rows, after]
 
 
-def _why(_: Words, place: GroupStatus) -> Iterator[Markup]:
-    obstacles = place.obstacles
+def _why(_: Words, status: GroupStatus) -> Iterator[Markup]:
+    obstacles = status.obstacles
     yield from stake(_, obstacles.nets, has_open_payment=obstacles.has_open_payment)
     if obstacles.has_open_objection:
         yield _("Your <b>Not me</b> still waits for an answer.")
     if until := obstacles.undoable_until:
-        moment = day_and_time(_, place.group, until)
+        moment = day_and_time(_, status.group, until)
         yield _("A payment or write-off can be undone until {moment}.", moment=moment)
     for title in obstacles.bill_titles[:MOST_NAMED]:
         yield _("The bill “{title}” is still open.", title=title)

@@ -28,8 +28,10 @@ from bot.features.expenses.handlers.drafts import READING
 from bot.features.expenses.views.not_me import ask_payer
 from bot.features.payments.handlers.cards import post_again, subject_of
 from bot.features.people.views.trips import card as trip_card
+from domain.core.model.actors import Actor
 from domain.core.model.events import Event
 from domain.core.model.members import Member
+from domain.erasure.service import erasure
 from domain.expenses.model.expenses import ExpensesRecorded
 from domain.merges.service import adoption
 from domain.payments.store import settlements
@@ -62,6 +64,7 @@ async def post_open_cards_again(ctx: GroupContext, events: list[ChatUpgraded]) -
 async def adopt_young_group(ctx: GroupContext, events: list[YoungGroupFound]) -> None:
     [found], connection = events, ctx.tx.connection
     young = await ctx.runtime.runner.open(connection, found.group_id, exclusive=True)
+    requester_id = await erasure.withdraw(young, Actor.system())
     adopted = await adoption.adopt(ctx.tx, young, partial(_is_admin, ctx, found.outside))
 
     kept = [d for d in await drafts.waiting(connection, found.group_id) if _means_the_same(d)]
@@ -93,8 +96,8 @@ async def adopt_young_group(ctx: GroupContext, events: list[YoungGroupFound]) ->
         await run_what_was_kept(member_ctx, currency)
 
     # It comes last, since anything recorded after it would stop it.
-    if adopted.erasure_by:
-        await _erase_again(ctx, found, adopted.erasure_by)
+    if requester_id:
+        await _erase_again(ctx, found, ctx.tx.roster[adopted.member_ids[requester_id]])
 
 
 async def _erase_again(ctx: GroupContext, found: YoungGroupFound, admin: Member) -> None:

@@ -1,0 +1,90 @@
+"""What `quits import --chat` and `quits erase` do to a group, as the system."""
+
+from collections.abc import Mapping
+from datetime import date
+from pathlib import Path
+
+import typer
+
+from bot.chat.views.names import Names
+from bot.cli.books import with_group
+from bot.cli.dry_run import answer_options, currency_of, encoding_question, explained, read_contents
+from bot.cli.terminal import progress_bar
+from bot.delivery import chats
+from bot.delivery.outbound.screen import plain
+from bot.errors import CannotContinue
+from bot.features.erasure.purging import erase_group
+from bot.features.files.views import imports as view
+from bot.language.catalogs import ENGLISH, words_in
+from domain.core.model.actors import Actor
+from domain.core.model.money import Currencies, Currency
+from domain.core.service.transaction import GroupTransaction
+from domain.erasure.service import erasure
+from domain.files.formats.contents import Contents
+from domain.files.model.history import TODAY
+from domain.files.model.imports import ADD, ADD_ALL, EARLIER, REPLACE
+from domain.files.model.refusals import EarlierImport
+from domain.files.service import importing, previews
+
+
+def import_file(file: Path, chat_id: int, code: str | None, answers: Mapping[str, str]) -> None:
+    async def defaults(tx: GroupTransaction) -> tuple[Currencies, Currency | None, date]:
+        return tx.currencies, currency_of(code) or tx.group.currency, tx.today
+
+    with explained():
+        # Read between two transactions: the server ends one that stands idle for long.
+        currencies, currency, today = with_group(chat_id, defaults)
+        answers = {TODAY: today.isoformat(), **answers}
+        with progress_bar("Reading"):
+            contents = read_contents(file, currencies, currency, answers)
+        if contents.assumed.guessed:
+            raise encoding_question(contents)
+        typer.echo(with_group(chat_id, lambda tx: _import(tx, contents, answers)))
+
+
+async def _import(tx: GroupTransaction, contents: Contents, answers: Mapping[str, str]) -> str:
+    _, system = words_in(ENGLISH), Actor.system()
+    with progress_bar("Importing") as progress:
+        preview = await previews.make(tx, system, contents, None, answers)
+        survey, answer = preview.survey, answers.get(EARLIER)
+        alike = [ADD_ALL] if survey.may_repeat_earlier else []
+        if survey.rewrites_earlier and answer == REPLACE:
+            preview = await previews.revise(
+                tx, system, preview, contents, answers, replaces_earlier=True
+            )
+        elif survey.rewrites_earlier and survey.adds_anything and answer != ADD:
+            raise EarlierImport(EARLIER, (REPLACE, ADD, *alike))
+        elif not survey.adds_anything:
+            offers = EarlierImport(EARLIER, (*[REPLACE] * survey.rewrites_earlier, *alike))
+            text = plain(view.card(_, Names(tx.roster), preview).text)
+            return "\n".join([text, *answer_options(offers)])
+        found, actor = view.findings(_, Names(tx.roster), preview), Actor.system(preview.origin)
+        await importing.carry_out(
+            tx, actor, preview.id, version=preview.version, contents=contents, progress=progress
+        )
+    done = view.card(_, Names(tx.roster), await previews.find(tx, preview.id))
+    return f"{plain(found)}\n{plain(done.text)}"
+
+
+def erase(chat_id: int, *, asks_first: bool) -> None:
+    async def describe(tx: GroupTransaction) -> str:
+        chat, at_stake = (
+            await chats.of_group(tx.connection, tx.group_id),
+            await erasure.at_stake(tx),
+        )
+        return (
+            f"Group: {chat.title if chat else chat_id}\n"
+            f"Expenses: {at_stake.expense_count:,}\n"
+            f"Members who are not quits: {len(at_stake.member_ids)}\n"
+            f"This cannot be undone. `quits export --chat={chat_id}` saves the books first."
+        )
+
+    # The group is not kept locked while the question waits.
+    if asks_first:
+        typer.echo(with_group(chat_id, describe))
+        try:
+            typer.confirm("Erase it?", abort=True)
+        except typer.Abort:
+            raise CannotContinue("Nothing was erased. With --yes, nothing is asked.") from None
+    with_group(chat_id, lambda tx: erase_group(tx, Actor.system()))
+    typer.echo("Erased. Backups that were made before now still hold it.")
