@@ -44,7 +44,7 @@ SLOW_SWEEPS: list[Sweep] = [erase_due_groups, forget_old_rows]
 async def sweep(runtime: Runtime) -> None:
     """One round of every sweep, for a clock that has been moved."""
     await _quick_round(runtime)
-    await runtime.errands.wait()
+    await runtime.background.wait()
     await _slow_round(runtime)
 
 
@@ -106,7 +106,7 @@ async def sweep_until(stopping: asyncio.Event, runtime: Runtime) -> None:
         # Shutting down cancels a running job, so those in hand are waited for.
         for lock in running.values():
             await lock.acquire()
-        await runtime.errands.wait()
+        await runtime.background.wait()
     finally:
         scheduler.shutdown()
-        await runtime.errands.cancel()
+        await runtime.background.cancel()

@@ -8,15 +8,13 @@ from bot.chat.drafts import Draft
 from bot.chat.interruptions import Rejected
 from bot.chat.running import run_again
 from bot.chat.views import general
-from bot.features.expenses.handlers.draft_changes import correct_by_reply
-from bot.features.expenses.handlers.drafts import READING
 from bot.language.commands.requests import says
 from bot.language.text.vocabulary import Talk
 
 
 async def answer_by_button(ctx: ChatContext, draft_id: int, version: int, place: int) -> None:
     draft = await _asked_here(ctx, draft_id)
-    if draft and draft.question == READING and draft.version != version:
+    if draft and draft.version != version and ctx.runtime.routes.for_question(draft.question):
         raise Rejected(general.draft_has_changed(ctx.words))
     if (
         not draft
@@ -40,8 +38,9 @@ async def answer_by_reply(ctx: ChatContext, draft_id: int) -> None:
     draft = await _asked_here(ctx, draft_id)
     if not draft or not _is_asked(ctx, draft):
         return
-    if draft.question == READING and isinstance(ctx, MemberContext):
-        await correct_by_reply(ctx, draft_id)
+    editor = ctx.runtime.routes.for_question(draft.question)
+    if editor and isinstance(ctx, MemberContext):
+        await editor.handle(ctx, draft_id)
         return
     reply = ctx.incoming
     if not draft.question.startswith(questions.REPLY):

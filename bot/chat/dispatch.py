@@ -41,7 +41,7 @@ from bot.language.catalogs import ENGLISH, Words, words_in
 
 Value = TypeVar("Value")
 
-# An action is one word, so no tap can pose as a command or a reply.
+# An action is one word, so callback data cannot name the route of a command or a reply.
 _BUTTON = re.compile(r"(?:(?P<group_id>[0-9]{1,18})/)?(?P<data>\w+(?::[^\0]*)?)", re.ASCII)
 # A message with none of these is chatter, or an event that nobody can send again.
 _SENT_BY_HAND = {"text", "caption", "document", "photo"}
@@ -219,7 +219,7 @@ async def _words_of(connection: AsyncConnection, chat_id: int) -> Words:
 
 
 async def _is_from_adopted_group(ctx: UpdateContext, here: Chat, incoming: Incoming) -> bool:
-    """Such a card's numbers mean other things in the group that the chat now has."""
+    """The ids on such a card refer to other things in the group that the chat has now."""
     if here.adopted_group_id is None:
         return False
     card = await cards.at_message(ctx.connection, incoming.chat_id, incoming.message_id)

@@ -12,7 +12,7 @@ from datetime import timedelta
 from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import Bot, Message, Update
 
-from bot.chat import commands, drafts, message_log, questions
+from bot.chat import drafts, message_log, questions
 from bot.chat.contexts import ChatContext, UpdateContext
 from bot.chat.incoming import Incoming, from_message
 from bot.chat.routing import EDIT_NOT_APPLIED, NEAR_MISS, Routed
@@ -51,7 +51,7 @@ async def route(
 
 
 async def run_edit(ctx: ChatContext) -> bool:
-    """Run it, and close what was asked about the earlier text: an answer would bring that back."""
+    """Run it, and close what was asked about the earlier text: an answer would run that text."""
     connection, group_id, incoming = ctx.connection, ctx.mail.group_id, ctx.incoming
     earlier = await drafts.of_message(connection, group_id, incoming)
     went_through = await run(ctx)
@@ -88,10 +88,8 @@ async def _route_unseen(
     if is_soon and not predates_log and not await restores.any_since(ctx.connection, message.date):
         return routed
 
-    command = routed.incoming.route
-    may_have_run = commands.cannot_run_again(
-        routed.incoming
-    ) and not ctx.runtime.routes.takes_edits(command)
+    routes, command = ctx.runtime.routes, routed.incoming.route
+    may_have_run = routes.cannot_run_again(routed.incoming) and not routes.takes_edits(command)
     await message_log.record(ctx.connection, incoming, command, command if may_have_run else None)
     if predates_log or not command.startswith("/"):
         return None

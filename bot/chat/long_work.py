@@ -1,4 +1,4 @@
-"""Long transactions, kept off the workers and to a few of the database's connections."""
+"""Long transactions: they run off the workers, a few at a time, and show their progress."""
 
 import asyncio
 import time
@@ -14,31 +14,30 @@ from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Mail, Posted
 from bot.delivery.outbound.screen import Screen
 
-_lanes = asyncio.Semaphore(2)
+PAUSE_SECONDS = 5
+
+_slots = asyncio.Semaphore(2)
 
 
 def take_a_slot(outside: Outside) -> None:
-    """Call it after the handler's other fetches: the lane is kept until the next one."""
-    outside.get("lane", _wait_for_a_lane)
+    """Call it after the handler's other fetches: the slot is kept until the next one."""
+    outside.get("slot", _wait_for_a_slot)
 
 
-async def _wait_for_a_lane() -> None:
+async def _wait_for_a_slot() -> None:
     # The task that fetches goes on to run the handler, and ends with its transaction.
     task = asyncio.current_task()
     assert task is not None
-    await _lanes.acquire()
-    task.add_done_callback(lambda _: _lanes.release())
-
-
-PAUSE_SECONDS = 5
+    await _slots.acquire()
+    task.add_done_callback(lambda _: _slots.release())
 
 
 class ProgressCard:
-    """It is written in transactions of its own, so it is seen before the turn's one commits."""
+    """Shows how far slow work has got. It commits by itself, so it is seen during the work."""
 
     def __init__(self, ctx: MemberContext, wording: Callable[[int], Markup]) -> None:
         """`wording` takes the percent that is done."""
-        self._turn, self._wording = ctx, wording
+        self._ctx, self._wording = ctx, wording
         self._subject = Subject("progress", zlib.crc32(ctx.incoming.key.encode()))
         self._shown_at = time.monotonic()
         self._is_shown = False
@@ -49,7 +48,7 @@ class ProgressCard:
             await self.show(self._wording(100 * done // total))
 
     async def show(self, text: Markup) -> None:
-        ctx, screen = self._turn, Screen(text)
+        ctx, screen = self._ctx, Screen(text)
         mail = Mail(ctx.group.id)
         async with ctx.runtime.engine.begin() as connection:
             if await cards.of_subjects(connection, ctx.group.id, [self._subject]):

@@ -14,6 +14,7 @@ from bot.delivery.outbound.screen import Choice, Screen, plain
 from bot.language.text.typed import Typed
 
 REPLY = "reply:"
+WHO = "who"
 
 
 async def ask(ctx: ChatContext, question: Question) -> None:
@@ -54,10 +55,8 @@ async def close(ctx: ChatContext, draft: Draft, closing: Screen) -> None:
         ctx.mail.redraws[draft.subject] = lambda _: closing
 
 
-WHO = "who"
-
-
 async def ask_who(ctx: GroupContext, incoming: Incoming) -> None:
+    """The command of an anonymous admin or a channel waits until someone taps as themselves."""
     connection, words = ctx.tx.connection, ctx.group_words
     is_still_open = await drafts.of_origin(connection, ctx.group.id, incoming.origin) is not None
     address = incoming.address

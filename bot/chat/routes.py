@@ -136,7 +136,11 @@ class Routes:
             for table in (own, self.in_private) if route.also_private else (own,):
                 if table.setdefault(route.name, route) is not route:
                     raise ValueError(f"two handlers for {route.name}")
-        self.commands = {name for name in (*self.in_group, *self.in_private) if name[0] == "/"}
+        self._by_name = self.in_private | self.in_group
+        self.commands = {name for name in self._by_name if name.startswith("/")}
+        self.aliases = {
+            f"/{alias}": route.name for route in self._by_name.values() for alias in route.aliases
+        }
         announcers = (each for each in entries if isinstance(each, Announcer))
         self.announcers = sorted(announcers, key=lambda announcer: announcer.afterwards)
         self.observers = [each.observe for each in entries if isinstance(each, Observer)]
@@ -152,3 +156,20 @@ class Routes:
 
     def takes_edits(self, name: str) -> bool:
         return f"edit {name}" in self.in_group
+
+    def is_read_only(self, name: str) -> bool:
+        return name in self._by_name and self._by_name[name].read_only
+
+    def changes_something(self, incoming: Incoming) -> bool:
+        """Whether a message that its handler accepts has changed anything.
+
+        A command with no arguments only lists or asks. Routes with a space in their name are the
+        dispatcher's own, and leave any change to a command.
+        """
+        given = incoming.typed.text or incoming.answers or incoming.replied or incoming.arguments
+        return bool(given) and not (" " in incoming.route or self.is_read_only(incoming.route))
+
+    def cannot_run_again(self, incoming: Incoming) -> bool:
+        route = self._by_name.get(incoming.route)
+        is_repeatable = route is not None and route.repeatable
+        return incoming.is_message and self.changes_something(incoming) and not is_repeatable

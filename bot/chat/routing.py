@@ -6,7 +6,6 @@ from datetime import timedelta
 from telegram import Message
 
 from bot.chat import drafts, message_log
-from bot.chat.commands import ALIASES
 from bot.chat.contexts import UpdateContext
 from bot.chat.incoming import MENTION, Incoming, Replied, opening_of, typed_in
 from bot.chat.questions import REPLY
@@ -78,8 +77,8 @@ async def unless_outdated(
 
 
 async def _as_command(ctx: UpdateContext, message: Message, incoming: Incoming) -> Routed | None:
-    if (command := ALIASES.get(incoming.route, incoming.route)) in ctx.runtime.routes.commands:
-        return _to_command(ctx, incoming, Request(command, incoming.typed))
+    if incoming.route in _names(ctx):
+        return _to_command(ctx, incoming, Request(incoming.route, incoming.typed))
     # In a group, a command that is not close to one of ours may well be another bot's.
     is_ours = incoming.chat_id > 0 or "@" in opening_of(message)
     language = await _language(ctx, incoming)
@@ -135,7 +134,7 @@ async def _as_next_answer(ctx: UpdateContext, incoming: Incoming) -> Routed | No
 
 
 def _to_command(ctx: UpdateContext, incoming: Incoming, request: Request) -> Routed | None:
-    command = ALIASES.get(request.command, request.command)
+    command = ctx.runtime.routes.aliases.get(request.command, request.command)
     incoming = replace(incoming, route=command, typed=request.typed)
     if request.is_sure and ctx.runtime.routes.find(incoming, in_group=incoming.chat_id < 0):
         return Routed(incoming)
@@ -187,7 +186,7 @@ async def _to_a_prompt(ctx: UpdateContext, draft_id: int, reply: Incoming) -> In
 
 
 def _names(ctx: UpdateContext) -> set[str]:
-    return ctx.runtime.routes.commands | ALIASES.keys()
+    return ctx.runtime.routes.commands | ctx.runtime.routes.aliases.keys()
 
 
 async def _language(ctx: UpdateContext, incoming: Incoming) -> str:

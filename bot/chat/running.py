@@ -1,12 +1,11 @@
-"""Running one handler: all that it writes, or else one clear message and nothing written."""
+"""Running one handler. If it is refused or asks a question, its writes are rolled back."""
 
 from dataclasses import replace
 
 from markupsafe import Markup
 
-from bot.chat import commands, message_log, questions
+from bot.chat import message_log, questions
 from bot.chat.announcing import announce
-from bot.chat.commands import READ_ONLY
 from bot.chat.contexts import ChatContext, MemberContext
 from bot.chat.incoming import Incoming
 from bot.chat.interruptions import DeadButton, Prompt, Question, Rejected
@@ -43,13 +42,13 @@ async def run(ctx: ChatContext) -> bool:
         stop = Rejected(general.button_is_dead(ctx.words))
     except (Refusal, Rejected, Question, Ambiguous, Prompt) as interruption:
         stop = interruption
-    # Worded first, since it may name someone whom the rollback forgets.
+    # Worded before the rollback, since it may name a member whom the rollback removes.
     refusal = _wording(ctx, stop) if isinstance(stop, Refusal | Rejected) else None
 
     if stop and await savepoint.roll_back_after(stop):
         ctx.mail.posted, ctx.mail.redraws = posted, redraws
     is_done = not (stop or ctx.is_deferred)
-    if is_done and commands.cannot_run_again(ctx.incoming):
+    if is_done and ctx.runtime.routes.cannot_run_again(ctx.incoming):
         await message_log.record_effect(ctx.connection, ctx.incoming)
     if member_ctx:
         await member_ctx.tx.react()
@@ -72,9 +71,9 @@ async def run(ctx: ChatContext) -> bool:
 
 
 async def run_again(ctx: ChatContext, incoming: Incoming) -> bool:
-    """Run something that was said earlier, inside this exchange and with its mail."""
+    """Run a stored or derived message as part of this update, sharing its mail."""
     if incoming.route.startswith("/"):
-        # Those of the reply or button that led to the command.
+        # These belonged to the reply or the button that led to the command.
         incoming = replace(incoming, arguments=())
     speaker, depth = incoming.speaker or ctx.speaker, ctx.depth + 1
     inner = replace(ctx, incoming=incoming, speaker=speaker, depth=depth, is_deferred=False)
@@ -99,12 +98,17 @@ def _refuse(ctx: ChatContext, reason: Markup) -> None:
 
 
 async def limit_replies(ctx: ChatContext, *, was_refused: bool) -> None:
+    """Keep one member's flood from starving a chat.
+
+    Every command is carried out, since a backlog after downtime looks just like a flood. Only
+    replies that report no change are skipped, and the outbox sends the rest after other people's.
+    """
     mail, sender_id = ctx.mail, ctx.speaker.user_id
     if not ctx.runtime.settings.send_limits:
         return
     mail.cause = Cause(sender_id)
     # `/members remove @eli` is handed to a command that does change something.
-    only_looked = ctx.incoming.route in READ_ONLY and not ctx.is_deferred
+    only_looked = ctx.runtime.routes.is_read_only(ctx.incoming.route) and not ctx.is_deferred
     changed_nothing = was_refused or only_looked
     if not changed_nothing or mail.redraws or not mail.posted:
         return

@@ -23,15 +23,17 @@ log = structlog.get_logger()
 
 
 class BackgroundTasks:
+    """A sweep's work in one group that waits for Telegram, while the sweep goes on."""
+
     def __init__(self) -> None:
-        # Held while an errand uses the database, so that many cannot take all the connections.
+        # Held while a task uses the database, so that many cannot take all the connections.
         self.database_lock = asyncio.Lock()
         self._tasks: dict[int, asyncio.Task[None]] = {}
 
-    def start(self, group_id: int, errand: Callable[[], Awaitable[None]]) -> None:
+    def start(self, group_id: int, work: Callable[[], Awaitable[None]]) -> None:
         """Does nothing while the group has one running. What is left undone stays due."""
         if group_id not in self._tasks:
-            self._tasks[group_id] = asyncio.create_task(self._run(group_id, errand))
+            self._tasks[group_id] = asyncio.create_task(self._run(group_id, work))
 
     async def wait(self) -> None:
         if self._tasks:
@@ -40,9 +42,9 @@ class BackgroundTasks:
     async def cancel(self) -> None:
         await dismiss(self._tasks.values())
 
-    async def _run(self, group_id: int, errand: Callable[[], Awaitable[None]]) -> None:
+    async def _run(self, group_id: int, work: Callable[[], Awaitable[None]]) -> None:
         try:
-            await errand()
+            await work()
         except Exception:
             metrics.SWEEP_FAILURES.inc()
             log.exception("a sweep failed in one group", group_id=group_id)
@@ -61,7 +63,7 @@ class Runtime:
     explain: Callable[[Words, Refusal, Group], Markup]
     # None on the command line, which only queues its messages.
     client: Client | None = None
-    errands: BackgroundTasks = field(default_factory=BackgroundTasks)
+    background: BackgroundTasks = field(default_factory=BackgroundTasks)
 
     @property
     def bot(self) -> Client:

@@ -1,10 +1,5 @@
 """An edit of any command is applied or answered, and one that changes no text does nothing."""
 
-import pytest
-
-from bot.chat.commands import READ_ONLY, REPEATABLE
-from bot.routes import ROUTES
-
 
 async def reacts(chat, message):
     """Telegram delivers a reaction as an edit with the same text. True if the bot did nothing."""
@@ -113,8 +108,3 @@ async def test_an_anonymous_edit_waits_for_a_tap_too(chat, ana):
     assert await reacts(chat, message)
     await ana.taps(await ana.edits(message, "/add 36 pizza"), "That was me")
     assert await amounts(chat) == [3600]
-
-
-@pytest.mark.parametrize("listed", [READ_ONLY - {"anything else"}, REPEATABLE])
-def test_the_listed_commands_exist(listed):
-    assert listed <= ROUTES.commands

@@ -1,7 +1,18 @@
 """The commands, buttons, announcers and help of expenses."""
 
 from bot.chat import routing
-from bot.chat.routes import Announcer, Entry, Help, HelpPage, Route, command, edit, reply_to, tap
+from bot.chat.routes import (
+    Announcer,
+    Entry,
+    Help,
+    HelpPage,
+    Route,
+    command,
+    edit,
+    reply_to,
+    reply_to_question,
+    tap,
+)
 from bot.features.expenses.handlers import (
     adding,
     bills,
@@ -14,6 +25,7 @@ from bot.features.expenses.handlers import (
     not_me,
     receipts,
 )
+from bot.features.expenses.handlers.drafts import READING
 from bot.features.expenses.handlers.targets import CORRECTION
 from bot.features.expenses.views import help
 from domain.core.model.events import BooksRestored, MemberJoined
@@ -48,6 +60,7 @@ ROUTES: list[Entry] = [
     tap("void", corrections.undo),
     tap("restore", corrections.bring_back),
     tap("void_all", corrections.undo_all),
+    reply_to_question(READING, draft_changes.correct_by_reply),
     tap("draft", draft_changes.back_to_draft),
     tap("draft_change", draft_changes.open_menu),
     tap("draft_line", draft_changes.open_line),

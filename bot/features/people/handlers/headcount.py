@@ -56,7 +56,9 @@ async def after_counting(
     async with runtime.engine.connect() as connection:
         chat = await chats.of_group(connection, group_id)
     if chat and chat.reachable and not _always_hears_of_leavers(chat):
-        runtime.errands.start(group_id, partial(_count_and_charge, runtime, group_id, chat, charge))
+        runtime.background.start(
+            group_id, partial(_count_and_charge, runtime, group_id, chat, charge)
+        )
     else:
         await charge()
 
@@ -64,10 +66,10 @@ async def after_counting(
 async def _count_and_charge(
     runtime: Runtime, group_id: int, chat: Chat, charge: Callable[[], Awaitable[None]]
 ) -> None:
-    async with runtime.errands.database_lock, runtime.engine.connect() as connection:
+    async with runtime.background.database_lock, runtime.engine.connect() as connection:
         group, _ = await groups.load(Scope(connection, runtime.runner.currencies, group_id))
     count = await _count(runtime.bot, chat, group.roster, SWEEP_ROLL_CALL_SECONDS)
-    async with runtime.errands.database_lock:
+    async with runtime.background.database_lock:
         if await sweep_group(runtime, group_id, partial(_note, count)):
             await charge()
 
