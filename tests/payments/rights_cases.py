@@ -1,6 +1,151 @@
-from domain.payments.service import write_offs
-from tests.support.desk import cents
+from dataclasses import replace
+
+from domain.payments.model.reminders import Reminder
+from domain.payments.model.settlements import State
+from domain.payments.service import (
+    balances,
+    deadlines,
+    expired_claims,
+    pay_details,
+    payments,
+    plans,
+    reminders,
+    steps,
+    write_offs,
+)
+from domain.payments.service.payments import Attempt, Payment
+from tests.support.desk import another_payment, cents
 from tests.support.rights import call, case
+
+
+async def debt(desk, cast):
+    await desk.owes(cast.payer, cast.recipient, 100)
+    return Payment(cast.payer, cast.recipient, cents(100))
+
+
+async def claim(desk, cast):
+    await debt(desk, cast)
+    return await desk.claim(cast.payer, cast.recipient, 40)
+
+
+async def expired_claim(desk, cast):
+    seen = await claim(desk, cast)
+    await desk.skip(days=7)
+    await desk.sweep()
+    return replace(seen, version=seen.version + 1)
+
+
+@case(payments.request)
+async def requesting(desk, cast):
+    return call(await debt(desk, cast))
+
+
+@case(payments.claim)
+async def claiming(desk, cast):
+    return call(await debt(desk, cast), clarify=another_payment)
+
+
+@case(payments.receive)
+async def receiving(desk, cast):
+    return call(await debt(desk, cast), clarify=another_payment)
+
+
+@case(plans.pay_line)
+async def paying_a_line_of_the_plan(desk, cast):
+    return call(await debt(desk, cast), Attempt(), clarify=another_payment)
+
+
+@case(plans.pay_debt)
+async def paying_from_a_reminder(desk, cast):
+    return call(await debt(desk, cast), Attempt(), clarify=another_payment)
+
+
+@case(steps.take)
+async def cancelling_a_request(desk, cast):
+    await debt(desk, cast)
+    seen = await desk.request(cast.payer, cast.recipient, 100)
+    return call(seen, State.CANCELLED, Attempt(), clarify=another_payment)
+
+
+@case(steps.confirm_part)
+async def confirming_a_part(desk, cast):
+    return call(await claim(desk, cast), Attempt(cents(10)), clarify=another_payment)
+
+
+@case(steps.add_payment)
+async def adding_a_payment(desk, cast):
+    return call(await claim(desk, cast), Attempt(), clarify=another_payment)
+
+
+@case(steps.add_note)
+async def explaining_a_dispute(desk, cast):
+    return call(
+        await desk.step(cast.recipient, await claim(desk, cast), State.DISPUTED), "Not here"
+    )
+
+
+@case(steps.undo)
+async def undoing_a_payment(desk, cast):
+    return call(await desk.step(cast.recipient, await claim(desk, cast), State.CONFIRMED))
+
+
+@case(expired_claims.receive)
+async def receiving_after_all(desk, cast):
+    return call(await expired_claim(desk, cast), Attempt(), clarify=another_payment)
+
+
+@case(expired_claims.deny)
+async def saying_it_never_came(desk, cast):
+    return call(await expired_claim(desk, cast))
+
+
+@case(expired_claims.ask_again)
+async def asking_again(desk, cast):
+    return call(await expired_claim(desk, cast), Attempt(), clarify=another_payment)
+
+
+@case(deadlines.review)
+async def reviewing(desk, cast):
+    return call((await claim(desk, cast)).settlement_id)
+
+
+@case(deadlines.defer_notice)
+async def deferring_a_notice(desk, cast):
+    return call(await desk.settlement(await claim(desk, cast)))
+
+
+@case(reminders.nudge)
+async def nudging(desk, cast):
+    await desk.owes(cast.payer, cast.itself, 100)
+    return call([Reminder(cast.payer, cast.itself, cents(100))])
+
+
+@case(deadlines.take_due_notices)
+async def taking_due_notices(desk, cast):
+    return call()
+
+
+@case(reminders.take_due)
+async def taking_due_reminders(desk, cast):
+    return call()
+
+
+@case(balances.show_plan)
+async def seeing_the_plan(desk, cast):
+    await debt(desk, cast)
+    return call()
+
+
+@case(reminders.own_tasks)
+async def seeing_ones_tasks(desk, cast):
+    await debt(desk, cast)
+    return call()
+
+
+@case(pay_details.for_payer)
+async def seeing_how_to_pay(desk, cast):
+    await debt(desk, cast)
+    return call()
 
 
 @case(write_offs.forgive)

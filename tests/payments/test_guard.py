@@ -3,7 +3,7 @@ import pytest
 from domain.core.service import posting
 from domain.payments.model.plan import PlanLine
 from domain.payments.model.refusals import OverGuard
-from domain.payments.service import balances, plans
+from domain.payments.service import balances
 from tests.support.desk import EUR, cents
 
 
@@ -12,7 +12,7 @@ async def test_a_payment_that_fits_the_nets_passes_although_no_suggested_line_ha
     await desk.owes(ben, ana, 1000)
     await desk.owes(dev, cleo, 700)
     async with desk.tx() as tx:
-        plan = await plans.current(tx, await balances.current(tx), keep=True)
+        plan = await balances.plan(tx, await balances.current(tx), save=True)
     assert set(plan[EUR]) == {PlanLine(ben, ana, 1000), PlanLine(dev, cleo, 700)}
 
     await desk.receive(ben, cleo, 650)

@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from domain.core.model.actors import Actor
 from domain.core.service import posting
 from domain.core.service.idempotency import Outcome
 from domain.expenses.service import expenses
@@ -10,6 +11,7 @@ from domain.payments.model.refusals import HoldEnded, OverGuard, StaleCard
 from domain.payments.model.settlements import State
 from domain.payments.service import expired_claims, steps
 from domain.payments.service.deadlines import review
+from domain.payments.service.payments import Attempt
 from domain.payments.service.steps import SeenVersion
 from tests.support.desk import another_payment, cents, expense
 
@@ -46,7 +48,10 @@ async def test_payments_both_ways_among_expenses_and_sweeps_do_not_deadlock(desk
         *(desk.receiving(ana, ben, 100) for _ in range(10)),
         *(desk.receiving(ben, ana, 100) for _ in range(10)),
         *(spending(payer, shuffle.sample(people, 4)) for payer in people * 2),
-        *(lambda tx, seen=seen: review(tx, seen.settlement_id) for seen in overdue * 2),
+        *(
+            lambda tx, seen=seen: review(tx, Actor.system(), seen.settlement_id)
+            for seen in overdue * 2
+        ),
     ]
     shuffle.shuffle(use_cases)
     assert kinds(await desk.at_once(*use_cases)) == {Outcome: 28, type(None): 6}
@@ -85,9 +90,9 @@ class TestConfirmRacingExpiry:
         seen = await desk.claim(self.ben, self.ana, 400)
         await desk.skip(days=7, minutes=-1)
         self.confirm = lambda tx: steps.take(
-            tx, desk.actor(self.ana), seen, State.CONFIRMED, another_payment
+            tx, desk.actor(self.ana), seen, State.CONFIRMED, Attempt(), clarify=another_payment
         )
-        self.expire = lambda tx: review(tx, seen.settlement_id)
+        self.expire = lambda tx: review(tx, Actor.system(), seen.settlement_id)
         return seen
 
     async def test_a_confirmation_under_way_wins(self, desk, claim):
@@ -110,7 +115,9 @@ class TestConfirmRacingExpiry:
         expired = SeenVersion(claim.settlement_id, claim.version + 1)
 
         def late(tx):
-            return expired_claims.receive(tx, desk.actor(self.ana), expired, another_payment)
+            return expired_claims.receive(
+                tx, desk.actor(self.ana), expired, Attempt(), clarify=another_payment
+            )
 
         assert kinds(await desk.at_once(late, late, late)) == {Outcome: 1, StaleCard: 2}
         assert await desk.nets() == {self.ana: 600, self.ben: -600}

@@ -5,7 +5,7 @@ import pytest
 from domain.core.model.actors import Actor
 from domain.core.model.money import Money
 from domain.payments.model.plan import PlanLine
-from domain.payments.service import balances, payments, plans
+from domain.payments.service import balances, payments
 from domain.payments.service.payments import Payment
 
 EIGHT = ("Ana", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gil", "Hana")
@@ -59,19 +59,21 @@ async def test_the_guard_accepts_the_lines_and_their_parts_in_any_order(quits):
         async with quits.engine.connect() as connection:
             work = await quits.bot.runtime.runner.open(connection, group_id)
             [(euro, lines)] = (
-                await plans.current(work, await balances.current(work), keep=True)
+                await balances.plan(work, await balances.current(work), save=True)
             ).items()
             for line in dice.sample(lines, len(lines)):
                 amount = Money(dice.choice([line.minor, dice.randint(1, line.minor)]), euro)
                 payment = Payment(line.payer, line.recipient, amount)
                 key = f"{line}"
                 if dice.random() < 0.5:
-                    await payments.claim(work, Actor(line.payer, key), payment, pytest.fail)
+                    await payments.claim(work, Actor(line.payer, key), payment, clarify=pytest.fail)
                 else:
-                    await payments.receive(work, Actor(line.recipient, key), payment, pytest.fail)
+                    await payments.receive(
+                        work, Actor(line.recipient, key), payment, clarify=pytest.fail
+                    )
                 rest = PlanLine(line.payer, line.recipient, line.minor - amount.minor)
                 lines = [rest if each == line else each for each in lines]
-                now = await plans.current(work, await balances.current(work), keep=True)
+                now = await balances.plan(work, await balances.current(work), save=True)
                 assert now.get(euro, []) == [each for each in lines if each.minor]
 
 

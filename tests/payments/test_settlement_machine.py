@@ -87,7 +87,7 @@ async def test_the_payer_can_cancel_at_29_59_and_not_at_30_01(desk, debt):
 
     async def cancel_after(seen, seconds):
         async with desk.tx() as tx:
-            pair, claim = await Pair.around(tx, seen.settlement_id)
+            pair, claim = await Pair.of_settlement(tx, seen.settlement_id)
             tx.now = claim.claimed_at + timedelta(seconds=seconds)
             return await pair.move(claim, Step(State.CANCELLED, ben))
 

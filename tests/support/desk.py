@@ -20,7 +20,7 @@ from domain.payments.model.matching import Verdict
 from domain.payments.service import balances, payments, steps
 from domain.payments.service.deadlines import review
 from domain.payments.service.pair import find
-from domain.payments.service.payments import Payment
+from domain.payments.service.payments import Attempt, Payment
 from domain.payments.service.steps import SeenVersion
 from domain.payments.store import due
 from domain.people.service import members, settings
@@ -104,18 +104,20 @@ class Desk:
         return await self._seen(await self.run(self.receiving(payer, recipient, minor)))
 
     async def step(self, actor, seen, to, minor=None):
-        amount = minor and cents(minor)
+        attempt = Attempt(minor and cents(minor))
         return await self._seen(
-            await self.run(steps.take, self.actor(actor), seen, to, another_payment, amount)
+            await self.run(
+                steps.take, self.actor(actor), seen, to, attempt, clarify=another_payment
+            )
         )
 
     def claiming(self, payer, recipient, minor, key=None):
         actor, payment = self.actor(payer, key), Payment(payer, recipient, cents(minor))
-        return lambda tx: payments.claim(tx, actor, payment, another_payment)
+        return lambda tx: payments.claim(tx, actor, payment, clarify=another_payment)
 
     def receiving(self, payer, recipient, minor, key=None):
         actor, payment = self.actor(recipient, key), Payment(payer, recipient, cents(minor))
-        return lambda tx: payments.receive(tx, actor, payment, another_payment)
+        return lambda tx: payments.receive(tx, actor, payment, clarify=another_payment)
 
     async def at_once(self, *use_cases):
         """Each one's outcome or refusal. They start together, each on its own connection."""
@@ -151,7 +153,7 @@ class Desk:
             found = await due.settlements_to_review(connection)
         for (group_id, settlement_id), checks in found.items():
             if group_id == self.group_id:
-                await self.run(review, settlement_id, checks)
+                await self.run(review, Actor.system(), settlement_id, checks)
 
     async def settlement(self, seen):
         return await self.run(find, seen.settlement_id)

@@ -43,6 +43,13 @@ class Actor:
         return self.member_id
 
 
+@dataclass(frozen=True, slots=True)
+class UserActor:
+    """A Telegram user outside any group, who can change only what is their own."""
+
+    user_id: int
+
+
 class Right:
     """The roles that may make one kind of change."""
 

@@ -26,10 +26,12 @@ ASSIGN_BILL_ITEM = Right(AUTHOR, PAYER)
 ANSWER_OBJECTION = Right(PAYER)  # Or whoever stands in for a guest who paid.
 ADD_NEWCOMER = Right(SELF, AUTHOR)  # To the expenses from before they joined.
 
-# Payments. The settlement machine says which party takes each step.
-REPORT_PAYMENT = Right(PAYER)
-REPORT_RECEIPT = Right(RECIPIENT)
-MOVE_SETTLEMENT = Right(PAYER, RECIPIENT)
+# Payments. A guest's stand-in holds the guest's role. Only its user changes a user's pay details.
+ACT_AS_PAYER = Right(PAYER)  # Say that it is paid, and undo it once it has settled.
+ACT_AS_RECIPIENT = Right(RECIPIENT)  # Ask for it, and say whether it arrived.
+ACT_AS_PARTY = Right(PAYER, RECIPIENT)  # The settlement machine says which one takes each step.
+NUDGE = Right(SELF)  # About what one is waiting for.
+SEE_PLAN = Right(MEMBER)  # A plan that is shown is saved.
 FORGIVE = Right(MEMBER)  # What is owed to oneself.
 UNDO_WRITE_OFF = Right(PAYER, RECIPIENT)
 

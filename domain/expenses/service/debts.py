@@ -5,7 +5,7 @@ from datetime import timedelta
 from domain.core.service.transaction import GroupTransaction
 from domain.expenses.model.expenses import Expense, Terms, have_a_word_in_common
 from domain.expenses.store import expenses
-from domain.payments.service import balances, plans
+from domain.payments.service import balances
 
 RECENT = timedelta(days=3)
 MOST_SEARCHED = 30
@@ -28,7 +28,7 @@ async def may_only_repeat(tx: GroupTransaction, terms: Terms) -> bool:
         for each in await expenses.latest(tx, MOST_SEARCHED)
     ):
         return True
-    plan = await plans.current(tx, standing, keep=False)
+    plan = await balances.plan(tx, standing)
     return any(
         (line.payer, line.recipient, line.minor) == (debtor_id, creditor_id, amount.minor)
         for line in plan.get(amount.currency, ())

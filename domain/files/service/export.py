@@ -14,7 +14,7 @@ from domain.files.model.imports import ImportStage
 from domain.files.model.snapshot import GroupSnapshot, Item, OtherEntry, PastPayment, title_of
 from domain.files.store import archive, imports
 from domain.payments.model.settlements import LateReceipt, Settlement, State
-from domain.payments.service import balances, plans
+from domain.payments.service import balances
 from domain.payments.store import settlements
 from domain.people.store import absences, residence, teams, trips, users
 from domain.schedules import store as schedules
@@ -113,7 +113,7 @@ async def _snapshot(tx: GroupTransaction, recorded: list[Settlement]) -> GroupSn
         schedules=repeating,
         unpaid=unpaid,
         accounts=[account for account in accounts if account.member_id in listed],
-        plan=await plans.current(tx, standing, keep=True),
+        plan=await balances.plan(tx, standing, save=True),
     )
 
 

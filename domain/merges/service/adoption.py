@@ -192,9 +192,11 @@ class _Move:
         if payer_id == recipient_id or moving.reversed:
             return
         if moving.state is State.CONFIRMED:
-            await payments.receive(self.tx, by_recipient, payment, _another)
+            await payments.receive(self.tx, by_recipient, payment, clarify=_another)
         elif moving.state is State.MARKED_PAID or moving.late_receipt is LateReceipt.AWAITED:
-            await payments.claim(self.tx, self._act(moving.payer_id, name), payment, _another)
+            await payments.claim(
+                self.tx, self._act(moving.payer_id, name), payment, clarify=_another
+            )
         elif moving.is_open:
             # A request is only a question, and the older nets may show that nothing is owed.
             with suppress(Refusal):
@@ -235,7 +237,7 @@ class _Move:
 
 async def _undo(young: GroupTransaction, settlement_id: int) -> None:
     """By the machine's own edges, each in the name of the party whose step it is."""
-    pair, left = await Pair.around(young, settlement_id)
+    pair, left = await Pair.of_settlement(young, settlement_id)
     if left.state is State.CONFIRMED and left.transfer and not left.reversed:
         await pair.reverse(left, left.transfer, None)
     if left.state is State.MARKED_PAID:

@@ -35,7 +35,7 @@ class Balances:
 
     @cached_property
     def unconfirmed(self) -> list[Settlement]:
-        """Claims whose hold has ended, swept or not, and that nobody has answered."""
+        """Unanswered claims whose hold has ended, even if no sweep has expired them yet."""
         return [
             claim
             for claim in self.unfinished
@@ -46,8 +46,8 @@ class Balances:
     def outstanding(self) -> Mapping[Currency, Positions]:
         """What is left to pay once all that is said to be paid is taken off.
 
-        Every figure that asks someone to pay comes from here. An unconfirmed claim counts as a
-        hold does, even past its payer's debt, or others would be asked to pay its recipient again.
+        Every amount that someone is asked to pay comes from here. An unconfirmed claim counts as
+        a hold, even beyond its payer's debt, so that others are not asked to pay the same money.
         """
         outstanding = dict(self.positions)
         for claim in self.unconfirmed:
@@ -68,8 +68,14 @@ class Balances:
     def unconfirmed_between(self, payer_id: int, recipient_id: int) -> list[Settlement]:
         return [s for s in self.between(payer_id, recipient_id) if s in self.unconfirmed]
 
+    def waiting_claim(
+        self, payer_id: int, recipient_id: int, currency: Currency
+    ) -> Settlement | None:
+        claims = (s for s in self.between(payer_id, recipient_id) if s in self.on_hold)
+        return next((claim for claim in claims if claim.amount.currency == currency), None)
+
     def payable(self, payer_id: int, recipient_id: int) -> list[Money]:
-        """The most that these two can settle, in each currency where that is anything."""
+        """The most that these two can settle, in each currency where it is above zero."""
         return _payable(self.positions, payer_id, recipient_id)
 
     def left_to_pay(self, payer_id: int, recipient_id: int) -> list[Money]:

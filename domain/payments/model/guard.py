@@ -67,7 +67,7 @@ class Positions:
     def refusal(
         self, payer_id: int, recipient_id: int, amount: Money, replaced_minor: int = 0
     ) -> OverGuard | None:
-        """Why the amount does not fit, if it does not. It may take the place of a hold."""
+        """None if the amount fits. `replaced_minor` is a hold that it would replace."""
         fits_minor = max(self.room_minor(payer_id, recipient_id) + replaced_minor, 0)
         if amount.minor <= fits_minor:
             return None

@@ -1,4 +1,4 @@
-"""When a reported payment may be one that is already known, only its reporter can say."""
+"""A reported payment may be one that is already known. Only its reporter can say."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from domain.payments.model.settlements import Settlement
 
 @dataclass(frozen=True, slots=True)
 class CountedPayment:
-    """A payment that stands in the ledger. An imported one has no settlement."""
+    """A payment in the ledger that has not been undone. An imported one has no settlement."""
 
     entry_id: int
     settlement_id: int | None
@@ -25,7 +25,7 @@ class CountedPayment:
 
 @dataclass(frozen=True, slots=True)
 class AlreadyCounted:
-    """It may be one of these, which are oldest first."""
+    """The report may repeat one of `payments`, which are oldest first."""
 
     payer_id: int
     recipient_id: int
@@ -56,14 +56,14 @@ class Verdict(StrEnum):
     ANOTHER = "another"
 
 
-# Gives the reporter's answer, or raises to go and ask; the transaction is then rolled back.
+# Returns the reporter's answer, or raises in order to ask, which rolls the transaction back.
 Clarify = Callable[[PossibleDuplicate], Verdict]
 
 
 def with_amounts(
     payments: Sequence[CountedPayment], amounts_minor: set[int]
 ) -> list[CountedPayment]:
-    """Those that a report of one of these amounts may mean.
+    """The payments that a report of one of these amounts may mean.
 
     A claim and what arrived on top of it are counted at one moment, and match as one payment.
     """

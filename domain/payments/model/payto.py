@@ -18,7 +18,7 @@ from domain.payments.model.refusals import (
 )
 
 _PIX_KEY_CHARACTERS = 77
-# Someone who takes over an account changes its details first.
+# Payers are warned of details this new, since an account takeover starts by changing them.
 RECENT = timedelta(days=7)
 
 _EEA = {
@@ -88,7 +88,7 @@ class PayTo:
 
     @property
     def sepa_bic(self) -> str | None:
-        """Outside the EEA a transfer needs one, so the bank's own stands in for a missing one."""
+        """Outside the EEA a transfer needs one, so it defaults to the registry's."""
         return self.bic or (None if self.address[:2] in _EEA else bank_of(self.address).bic)
 
     @property

@@ -10,11 +10,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice, product
 
-from domain.payments.model.zero_sums import ZeroSums, places
+from domain.core.model.money import Currency
+from domain.payments.model.zero_sums import ZeroSums, indexes
 
 Nets = Mapping[int, int]
 # How many expenses two members shared, by their ids, low then high.
 Shared = Mapping[tuple[int, int], int]
+# A debtor and a creditor.
 Edge = tuple[int, int]
 
 # The search doubles in time and memory with each person.
@@ -30,6 +32,9 @@ class PlanLine:
     minor: int
 
 
+Plan = Mapping[Currency, Sequence[PlanLine]]
+
+
 def compute_plan(nets: Nets, shared: Shared) -> list[PlanLine]:
     """The fewest payments for up to `EXACT_PEOPLE`; for more, no more than largest-first takes.
 
@@ -39,15 +44,15 @@ def compute_plan(nets: Nets, shared: Shared) -> list[PlanLine]:
         raise ValueError("nets must sum to zero")
     smallest_first = sorted(nets, key=lambda member: (abs(nets[member]), member))
     open_nets = {member: nets[member] for member in smallest_first if nets[member]}
-    draw = _shortest if len(open_nets) <= EXACT_PEOPLE else _short
-    return sorted(draw(open_nets, shared))
+    compute = _exact if len(open_nets) <= EXACT_PEOPLE else _heuristic
+    return sorted(compute(open_nets, shared))
 
 
-def remaining_plan(drawn: Sequence[PlanLine], nets: Nets) -> list[PlanLine] | None:
-    """What is still to pay on the lines of `drawn`, or None if they no longer clear `nets`."""
+def remaining_plan(stored: Sequence[PlanLine], nets: Nets) -> list[PlanLine] | None:
+    """What is still to pay on the lines of `stored`, or None if they no longer clear `nets`."""
     left = defaultdict(int, nets)
     lines_of: defaultdict[int, set[PlanLine]] = defaultdict(set)
-    for line in drawn:
+    for line in stored:
         lines_of[line.payer].add(line)
         lines_of[line.recipient].add(line)
 
@@ -66,13 +71,13 @@ def remaining_plan(drawn: Sequence[PlanLine], nets: Nets) -> list[PlanLine] | No
             lines_of[end].remove(line)
             waiting.append(end)
 
-    if any(left.values()) or any(not 0 <= due_minor[line] <= line.minor for line in drawn):
+    if any(left.values()) or any(not 0 <= due_minor[line] <= line.minor for line in stored):
         return None
-    return [replace(line, minor=due_minor[line]) for line in drawn if due_minor[line]]
+    return [replace(line, minor=due_minor[line]) for line in stored if due_minor[line]]
 
 
 class _Search:
-    """Among the ways to part people into the most circles, picks one where friends pay friends."""
+    """Of the partitions with the most blocks, picks one whose pairs shared expenses."""
 
     def __init__(self, nets: Nets, shared: Shared) -> None:
         self._nets = nets
@@ -85,63 +90,63 @@ class _Search:
         """The best of at most `plans` plans for a set of people."""
         if not people:
             return []
-        *others, largest = places(people)
+        *others, largest = indexes(people)
         member = self._members[largest]
         in_common = {at: _in_common(self._shared, member, self._members[at]) for at in others}
         friends = sorted(filter(in_common.get, others), key=lambda at: -in_common[at])
-        circles = list(islice(self._zero_sums.circles(people, largest, friends), plans))
+        blocks = list(islice(self._zero_sums.blocks(people, largest, friends), plans))
         return min(
             (
-                self._settle(circle) + self.best(people ^ circle, plans // len(circles))
-                for circle in circles
+                self._settle(block) + self.best(people ^ block, plans // len(blocks))
+                for block in blocks
             ),
             key=lambda lines: _cost(lines, self._shared),
         )
 
-    def _settle(self, circle: int) -> list[PlanLine]:
-        if circle not in self._settled:
-            members = (self._members[at] for at in places(circle))
+    def _settle(self, block: int) -> list[PlanLine]:
+        if block not in self._settled:
+            members = (self._members[at] for at in indexes(block))
             nets = {member: self._nets[member] for member in members}
-            self._settled[circle] = _among_friends(nets, self._shared)
-        return self._settled[circle]
+            self._settled[block] = _among_friends(nets, self._shared)
+        return self._settled[block]
 
 
-def _shortest(nets: Nets, shared: Shared) -> list[PlanLine]:
+def _exact(nets: Nets, shared: Shared) -> list[PlanLine]:
     everyone = (1 << len(nets)) - 1
     return _Search(nets, shared).best(everyone, _PLANS_COMPARED)
 
 
-def _short(nets: Nets, shared: Shared) -> list[PlanLine]:
+def _heuristic(nets: Nets, shared: Shared) -> list[PlanLine]:
     pairs = _closest_first(nets, shared)
     # Two people with opposite nets pay each other in some shortest plan.
-    opposites = _along((pair for pair in pairs if nets[pair[0]] == -nets[pair[1]]), nets)
+    opposites = _greedy((pair for pair in pairs if nets[pair[0]] == -nets[pair[1]]), nets)
     cleared = {member for line in opposites for member in (line.payer, line.recipient)}
     rest = {member: net for member, net in nets.items() if member not in cleared}
-    others = _shortest(rest, shared) if len(rest) <= EXACT_PEOPLE else _along(pairs, rest)
+    others = _exact(rest, shared) if len(rest) <= EXACT_PEOPLE else _greedy(pairs, rest)
     return min(
         opposites + others,
-        _along(_largest_first(nets), nets),
+        _greedy(_largest_first(nets), nets),
         _largest_left_first(nets),
         key=lambda lines: _cost(lines, shared),
     )
 
 
 def _among_friends(nets: Nets, shared: Shared) -> list[PlanLine]:
-    """Settle one circle. While strangers pay each other, try serving another pair first."""
+    """Settle one block. While strangers pay each other, try serving another pair first."""
     pairs = _closest_first(nets, shared)
     friends = [pair for pair in pairs if _in_common(shared, *pair)]
-    lines = _along(pairs, nets)
+    lines = _greedy(pairs, nets)
     for pair in friends:
         kept = [(line.payer, line.recipient) for line in lines]
         kept = [used for used in kept if _in_common(shared, *used)]
         if len(kept) == len(lines):
             break
-        other = _along(chain([pair], kept, pairs), nets)
+        other = _greedy(chain([pair], kept, pairs), nets)
         lines = min(lines, other, key=lambda lines: _cost(lines, shared))
     return lines
 
 
-def _along(pairs: Iterable[Edge], nets: Nets) -> list[PlanLine]:
+def _greedy(pairs: Iterable[Edge], nets: Nets) -> list[PlanLine]:
     """Each debtor and creditor in turn settle as much as they still can."""
     left = {member: abs(net) for member, net in nets.items()}
     lines = []

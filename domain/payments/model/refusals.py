@@ -69,6 +69,25 @@ class OverGuard(PaymentRefusal, code="payments.over_guard"):
     fits: Money
     others: tuple[tuple[int, Money], ...]
     payer_on_hold: Money
+    # The new part of `amount`, if the rest is a claim that was already waiting.
+    added: Money | None = None
+
+    @property
+    def attempted(self) -> Money:
+        return self.added or self.amount
+
+    @property
+    def fits_instead(self) -> Money:
+        """The most that could be reported in place of `attempted`."""
+        return self.fits - (self.amount - self.attempted)
+
+
+class NoLongerDue(PaymentRefusal, code="payments.no_longer_due"):
+    pass
+
+
+class AlreadyClaimed(PaymentRefusal, code="payments.already_claimed"):
+    recipient_id: int
 
 
 class NothingToPay(PaymentRefusal, code="payments.nothing_to_pay"):

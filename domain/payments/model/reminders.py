@@ -1,13 +1,13 @@
 """Who should be reminded of what, and when not."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta
 
 from domain.core.model.groups import Group
 from domain.core.model.money import Currency, Money
 from domain.payments.model.balances import Balances
-from domain.payments.model.plan import PlanLine
+from domain.payments.model.plan import Plan
 from domain.payments.model.settlements import Settlement, State
 
 EVENING = time(22)
@@ -25,7 +25,7 @@ class Reminder:
 
     @property
     def is_to_pay(self) -> bool:
-        """Otherwise it is to say whether a payment has arrived."""
+        """If not, the member is asked whether a payment has arrived."""
         return self.settlement is None or self.settlement.state in (State.REQUESTED, State.DISPUTED)
 
 
@@ -49,9 +49,7 @@ def reminder_for(settlement: Settlement, balances: Balances) -> Reminder | None:
     return None
 
 
-def tasks_of(
-    member_id: int, balances: Balances, plan: Mapping[Currency, Sequence[PlanLine]]
-) -> list[Reminder]:
+def tasks_of(member_id: int, balances: Balances, plan: Plan) -> list[Reminder]:
     """What waits for a member: claims to answer, then requests, then their lines of the plan."""
     asked = [
         reminder
@@ -67,13 +65,13 @@ def tasks_of(
         for line in lines
         if line.payer == member_id and (line.recipient, currency) not in requested
     ]
-    lapsed = [
+    expired = [
         Reminder(member_id, claim.payer_id, claim.amount, claim)
         for claim in balances.unconfirmed
         if claim.recipient_id == member_id
     ]
     claims = [reminder for reminder in asked if not reminder.is_to_pay]
-    return claims + lapsed + _within_the_debt(requests + planned, balances)
+    return claims + expired + _within_the_debt(requests + planned, balances)
 
 
 def _within_the_debt(debts: Sequence[Reminder], balances: Balances) -> list[Reminder]:

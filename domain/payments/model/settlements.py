@@ -1,15 +1,16 @@
 """The settlement machine: one table of rules, and `advance`, which every write goes through."""
 
+from collections.abc import Set
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
-from domain.core.model.actors import Role
+from domain.core.model.actors import Actor, Right, Role
 from domain.core.model.events import Event
 from domain.core.model.ledger import Kind
-from domain.core.model.members import Roster
+from domain.core.model.members import Member, Roster
 from domain.core.model.money import Money
-from domain.core.model.stand_ins import roles_of
+from domain.core.model.stand_ins import roles_of, stand_ins
 from domain.core.model.timings import Timings
 from domain.payments.model.refusals import (
     MoreThanClaimed,
@@ -48,10 +49,10 @@ class Effect(StrEnum):
 
 
 class LateReceipt(StrEnum):
-    """Where an expired claim stands. It can be received after all in the first three."""
+    """The status of an expired claim. In the first three it can still be confirmed."""
 
     AWAITED = "awaited"  # left out of what its payer is asked for, so that nobody pays twice
-    OFFERED = "offered"  # a newer claim has taken its place, or the debt was forgiven
+    OFFERED = "offered"  # a newer claim replaced it, or the debt was forgiven
     DENIED = "denied"  # the recipient said that it never came
     USED = "used"
     UNDONE = "undone"  # the payment that it became was reversed
@@ -99,7 +100,7 @@ class Settlement:
     changed_by: int | None = None
     # The transfer that holds or has moved its money.
     transfer: Transfer | None = None
-    # Of an expired claim: the settlement that has taken its place.
+    # For an expired claim, the settlement that replaced it.
     successor_id: int | None = None
 
     @property
@@ -120,12 +121,23 @@ class Settlement:
     def roles(self, actor_id: int | None, roster: Roster, *, confirming: bool = False) -> set[Role]:
         return roles_of(actor_id, self.payer_id, self.recipient_id, roster, confirming=confirming)
 
-    def require_role(
-        self, allowed: set[Role], actor_id: int | None, roster: Roster, *, confirming: bool = False
+    def require_right(
+        self, right: Right, actor: Actor, roster: Roster, *, confirming: bool = False
     ) -> None:
-        if not allowed & self.roles(actor_id, roster, confirming=confirming):
-            parties = {Role.PAYER: self.payer_id, Role.RECIPIENT: self.recipient_id}
-            raise NotYourStep(tuple(parties[role] for role in parties if role in allowed))
+        held = self.roles(actor.member_id, roster, confirming=confirming)
+        right.require(actor, held, self.reserved_for(right.roles))
+
+    def reserved_for(self, roles: Set[Role]) -> NotYourStep:
+        parties = {Role.PAYER: self.payer_id, Role.RECIPIENT: self.recipient_id}
+        return NotYourStep(tuple(parties[role] for role in parties if role in roles))
+
+    def stand_ins(self, roster: Roster) -> list[Member]:
+        """Who may answer, if it is a guest's turn."""
+        guest, other = map(roster.successor, self.turn)
+        role = Role.RECIPIENT if self.state is State.MARKED_PAID else Role.PAYER
+        found = stand_ins(guest, other, roster)
+        # They are all neutral or else just the other party, so one of them tells for all.
+        return found if found and role in self.roles(found[0].id, roster, confirming=True) else []
 
     def may_withdraw(self, now: datetime, timings: Timings) -> bool:
         return self.claimed_at is not None and now < self.claimed_at + timings.cancel_window
@@ -139,7 +151,9 @@ class Step:
     actor_id: int | None
     amount: Money | None = None
     excess_agreed: bool = False
-    # Taken by the recipient's standing yes, not by a tap.
+    # The part of `amount` that comes on top of a waiting claim.
+    added: Money | None = None
+    # Confirmed by the recipient's autoconfirm setting.
     automatic: bool = False
     # The payment or write-off that lowers or closes a request.
     cause: Kind | None = None
@@ -154,22 +168,23 @@ class StepContext:
 
 
 def require_edge(before: Settlement, step: Step, roster: Roster) -> Effect:
-    """The effect of a step that exists and is the actor's to take; or a refusal."""
+    """The step's effect. Refuses a step that is not in the table, or is someone else's."""
     if (before.state, step.to) not in RULES:
         raise NoSuchStep
     allowed, effect = RULES[before.state, step.to]
-    before.require_role(allowed, step.actor_id, roster, confirming=step.to is State.CONFIRMED)
+    if not allowed & before.roles(step.actor_id, roster, confirming=step.to is State.CONFIRMED):
+        raise before.reserved_for(allowed)
     return effect
 
 
-def advance(before: Settlement, step: Step, around: StepContext) -> tuple[Settlement, Effect]:
-    """The settlement after a step, and what must happen to its money; or a refusal."""
-    effect = require_edge(before, step, around.roster)
+def advance(before: Settlement, step: Step, context: StepContext) -> tuple[Settlement, Effect]:
+    """The settlement after a step, and what must happen to its money."""
+    effect = require_edge(before, step, context.roster)
     amount = before.amount if step.amount is None else step.amount
     amount.require_payable()
-    _require_conditions(before, step, amount, around)
+    _require_conditions(before, step, amount, context)
 
-    now, timings = around.now, around.timings
+    now, timings = context.now, context.timings
     after = replace(
         before,
         state=step.to,
@@ -196,16 +211,18 @@ def advance(before: Settlement, step: Step, around: StepContext) -> tuple[Settle
     return after, effect
 
 
-def _require_conditions(before: Settlement, step: Step, amount: Money, around: StepContext) -> None:
-    if step.to is State.EXPIRED and (before.expires_at is None or around.now < before.expires_at):
+def _require_conditions(
+    before: Settlement, step: Step, amount: Money, context: StepContext
+) -> None:
+    if step.to is State.EXPIRED and (before.expires_at is None or context.now < before.expires_at):
         raise NotDueYet
-    if step.to is State.CANCELLED and step.actor_id is None and around.has_debt:
+    if step.to is State.CANCELLED and step.actor_id is None and context.has_debt:
         raise NotDueYet
     if before.state is not State.MARKED_PAID:
         return
     if step.to is State.CONFIRMED and before.amount < amount:
         raise MoreThanClaimed(before.amount)
-    if not before.may_withdraw(around.now, around.timings):
+    if not before.may_withdraw(context.now, context.timings):
         if step.to is State.CANCELLED:
             raise TooLateToCancel(before.recipient_id)
         if step.to is State.MARKED_PAID and amount < before.amount:
@@ -220,6 +237,13 @@ class SettlementChanged(Event):
     recipient_net: Money
     # The payment or write-off that lowered or closed a request.
     cause: Kind | None = None
+
+    @property
+    def clears_both(self) -> bool:
+        is_confirmation = (
+            self.after.state is State.CONFIRMED and self.before.state is not State.CONFIRMED
+        )
+        return is_confirmation and not self.payer_net.minor and not self.recipient_net.minor
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from domain.core.model.actors import Role
+from domain.core.model import rights
+from domain.core.model.actors import Actor, Role
 from domain.core.model.events import Event
 from domain.core.model.members import Roster
 from domain.core.model.money import Money
@@ -21,17 +22,15 @@ class WriteOff:
     made_at: datetime
 
     def require_may_undo(
-        self, actor_id: int | None, roster: Roster, now: datetime, timings: Timings
+        self, actor: Actor, roster: Roster, now: datetime, timings: Timings
     ) -> None:
-        """As with a payment: the creditor may mend a slip, and the debtor, who loses, always."""
-        is_creditor = actor_id == roster.successor(self.creditor_id).id
-        if is_creditor and now < self.made_at + timings.cancel_window:
-            return
-        if is_creditor:
+        """The creditor may for a short while, in person. The debtor, who loses by it, always."""
+        if actor.id != roster.successor(self.creditor_id).id:
+            held = roles_of(actor.id, self.debtor_id, self.creditor_id, roster, confirming=False)
+            refusal = NotYourStep((self.creditor_id, self.debtor_id))
+            rights.UNDO_WRITE_OFF.require(actor, held - {Role.RECIPIENT}, refusal)
+        elif now >= self.made_at + timings.cancel_window:
             raise TooLateToTakeBack(self.debtor_id)
-        roles = roles_of(actor_id, self.debtor_id, self.creditor_id, roster, confirming=False)
-        if Role.PAYER not in roles:
-            raise NotYourStep((self.creditor_id, self.debtor_id))
 
 
 @dataclass(frozen=True, slots=True)

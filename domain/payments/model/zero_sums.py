@@ -1,6 +1,6 @@
-"""The ways to part people into the most circles whose nets sum to zero.
+"""The ways to partition people into the most blocks whose nets sum to zero.
 
-A circle of n people settles in n - 1 payments, so the most circles take the fewest payments.
+A block of n people settles in n - 1 payments, so the most blocks take the fewest payments.
 
 A set of people is an int with a bit for each person. A family of sets is an int with a bit for
 each set: 128 kB for 20 people, so that one `&` or `<<` works on a million sets at once.
@@ -11,24 +11,24 @@ from collections.abc import Iterator, Sequence
 
 
 class ZeroSums:
-    """People are known by their place in `nets`, which must sum to zero."""
+    """People are known by their index in `nets`, which must sum to zero."""
 
     def __init__(self, nets: Sequence[int]) -> None:
         everyone = (1 << len(nets)) - 1
-        self._without = [_subsets(everyone ^ (1 << place)) for place in range(len(nets))]
-        # Item n is the family of sets that part into n circles or more.
-        self._by_circles = [1]
+        self._without = [_subsets(everyone ^ (1 << index)) for index in range(len(nets))]
+        # Item n is the family of sets that split into n blocks or more.
+        self._by_blocks = [1]
         balanced = _balanced_sets(nets)
-        while larger := balanced & self._proper_supersets(self._by_circles[-1]):
-            self._by_circles.append(larger)
+        while larger := balanced & self._proper_supersets(self._by_blocks[-1]):
+            self._by_blocks.append(larger)
 
-    def circles(self, people: int, place: int, friends: Sequence[int]) -> Iterator[int]:
-        """Each circle around `place` that leaves the rest of `people` the most circles.
+    def blocks(self, people: int, index: int, friends: Sequence[int]) -> Iterator[int]:
+        """Each block that holds `index` and leaves the rest of `people` the most blocks.
 
         Those that hold the first of `friends` come first, then the second, and so on.
         """
-        smaller = _subsets(people ^ (1 << place))
-        rests = next(found for sets in reversed(self._by_circles) if (found := sets & smaller))
+        smaller = _subsets(people ^ (1 << index))
+        rests = next(found for sets in reversed(self._by_blocks) if (found := sets & smaller))
         return (people ^ rest for rest in self._in_order(rests, friends))
 
     def _in_order(self, family: int, avoided: Sequence[int]) -> Iterator[int]:
@@ -44,19 +44,19 @@ class ZeroSums:
 
     def _proper_supersets(self, family: int) -> int:
         supersets = 0
-        for place, without in enumerate(self._without):
-            supersets |= ((family | supersets) & without) << (1 << place)
+        for index, without in enumerate(self._without):
+            supersets |= ((family | supersets) & without) << (1 << index)
         return supersets
 
 
-def places(people: int) -> list[int]:
-    return [place for place in range(people.bit_length()) if people >> place & 1]
+def indexes(people: int) -> list[int]:
+    return [index for index in range(people.bit_length()) if people >> index & 1]
 
 
 def _subsets(people: int) -> int:
     family = 1
-    for place in places(people):
-        family |= family << (1 << place)
+    for index in indexes(people):
+        family |= family << (1 << index)
     return family
 
 

@@ -1,15 +1,90 @@
-"""Reading where a group stands."""
+"""A group's balances, and its plan of who should pay whom."""
 
+import asyncio
+from collections import Counter
+from collections.abc import Iterable
+
+from domain.core.model import rights
+from domain.core.model.actors import Actor
 from domain.core.service.transaction import GroupTransaction
+from domain.core.service.use_cases import use_case
+from domain.core.store import ledger
+from domain.expenses.store import expenses
 from domain.payments.model.balances import Balances
-from domain.payments.store import balances, settlements
+from domain.payments.model.defaults import PaymentDefaults, Purpose
+from domain.payments.model.guard import Positions
+from domain.payments.model.plan import Plan, PlanLine, compute_plan, remaining_plan
+from domain.payments.store import balances as store
+from domain.payments.store import settlements
+
+EXPENSES_THAT_SHOW_WHO_SHARES = 50
+
+is_all_quits = store.is_all_quits
 
 
 async def current(tx: GroupTransaction) -> Balances:
     # In this order, a payment that is confirmed between the two reads is not asked for again.
     unfinished = await settlements.unfinished(tx)
-    return Balances(await balances.positions(tx, tx.now), unfinished, tx.now)
+    return Balances(await store.positions(tx, tx.now), unfinished, tx.now)
 
 
-async def is_all_quits(tx: GroupTransaction) -> bool:
-    return await balances.is_all_quits(tx)
+async def plan(tx: GroupTransaction, balances: Balances, *, save: bool = False) -> Plan:
+    """What is left to pay after all claims. A saved plan lasts until an entry outside it."""
+    last_entry_id, last_besides_payments = await ledger.last_ids(tx)
+    saved = await store.plans_since(tx, last_besides_payments)
+    by_currency, shared = {}, None
+    for currency, positions in balances.outstanding.items():
+        nets = {
+            member_id: position.net_after_holds_minor
+            for member_id, position in positions.by_member.items()
+            if position.net_after_holds_minor
+        }
+        lines = remaining_plan(saved.get(currency, ()), nets) if nets else []
+        if lines is None:
+            if shared is None:
+                shared = await _shared_expenses(tx)
+            lines = await asyncio.to_thread(compute_plan, nets, shared)
+            if save:
+                await store.save_plan(tx, currency, lines, last_entry_id)
+        if lines := _within_the_guard(lines, positions):
+            by_currency[currency] = lines
+        await asyncio.sleep(0)  # Yield to other chats.
+    return by_currency
+
+
+@use_case(rights.SEE_PLAN)
+async def show_plan(tx: GroupTransaction, actor: Actor) -> tuple[Balances, Plan]:
+    """A plan that people see is saved, so that it does not change while they pay it."""
+    balances = await current(tx)
+    return balances, await plan(tx, balances, save=True)
+
+
+async def payment_defaults(
+    tx: GroupTransaction, actor: Actor, purpose: Purpose, *, has_amount: bool
+) -> PaymentDefaults:
+    balances = await current(tx)
+    lines = {} if has_amount else await plan(tx, balances)
+    return PaymentDefaults(actor.id, purpose, tx.group, balances, lines)
+
+
+async def _shared_expenses(tx: GroupTransaction) -> Counter[tuple[int, int]]:
+    shared: Counter[tuple[int, int]] = Counter()
+    for payers, sharers in await expenses.latest_sharers(tx, EXPENSES_THAT_SHOW_WHO_SHARES):
+        shared.update((min(p, s), max(p, s)) for p in payers for s in sharers if p != s)
+    return shared
+
+
+def _within_the_guard(lines: Iterable[PlanLine], positions: Positions) -> list[PlanLine]:
+    """Leave out money that someone can pass on, or take, only once a hold is confirmed."""
+    used: Counter[int] = Counter()
+    payable = []
+    for line in lines:
+        minor = min(
+            line.minor,
+            positions[line.payer].owes_minor - used[line.payer],
+            positions[line.recipient].is_owed_minor - used[line.recipient],
+        )
+        if minor > 0:
+            used.update({line.payer: minor, line.recipient: minor})
+            payable.append(PlanLine(line.payer, line.recipient, minor))
+    return payable

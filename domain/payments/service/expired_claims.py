@@ -1,92 +1,69 @@
-"""What can be done from the card of a claim that nobody answered in time."""
+"""The steps on the card of a claim that nobody answered in time."""
 
-from domain.core.model.actors import Actor, Role
-from domain.core.model.money import Money
-from domain.core.service.idempotency import Outcome, once
+from domain.core.model import rights
+from domain.core.model.actors import Actor
+from domain.core.service.idempotency import idempotent
 from domain.core.service.transaction import GroupTransaction
-from domain.payments.model.matching import Clarify
+from domain.core.service.use_cases import use_case
+from domain.payments.model.matching import Clarify, CountedPayment
 from domain.payments.model.refusals import OpenPaymentFirst, StaleCard
-from domain.payments.model.settlements import LateReceipt, Settlement, State, Step
+from domain.payments.model.settlements import LateReceipt, Settlement, State
 from domain.payments.service import matching
 from domain.payments.service.pair import Pair, find
-from domain.payments.service.payments import mark_paid, resolve
-from domain.payments.service.steps import SeenVersion, as_seen
+from domain.payments.service.payments import Attempt, mark_paid, resolve
+from domain.payments.service.steps import SeenVersion, lock_seen
 from domain.payments.store import settlements
 
 
+@use_case(rights.ACT_AS_RECIPIENT)
+@idempotent("late")
 async def receive(
-    tx: GroupTransaction,
-    actor: Actor,
-    seen: SeenVersion,
-    clarify: Clarify,
-    amount: Money | None = None,
-    *,
-    excess_agreed: bool = False,
-) -> Outcome[int | None]:
-    """Received after all: once, with a new reservation, and for the amount that the card shows."""
-
-    async def write() -> int | None:
-        pair, expired = await as_seen(tx, seen)
-        if not expired.may_be_received_late:
-            raise StaleCard
-        expired.require_role({Role.RECIPIENT}, actor.member_id, tx.roster, confirming=True)
-        arrived = amount or expired.amount
-        step = Step(State.CONFIRMED, actor.member_id, arrived, excess_agreed)
-
-        # Two claims that are both awaited are two payments: a repeat takes the first one's place.
-        is_awaited = expired.late_receipt is LateReceipt.AWAITED
-        others = [claim for claim in pair.claims if claim.is_open or not is_awaited]
-        other = matching.first_meant(sorted(others, key=lambda c: -c.id), arrived, clarify)
-        since = []
-        if not (other and matching.rules_out_others(other, expired.amount)):
-            since = await matching.counted_since_claim(pair, expired)
-        if counted := matching.is_counted(pair, expired.amount, since, clarify):
-            await pair.close_expired(expired, counted.settlement_id)
-            return counted.settlement_id
-        confirmed = await resolve(pair, other or expired, step)
-        if other:
-            await pair.close_expired(expired, confirmed.id)
-        return confirmed.id
-
-    return await once(tx, actor, ("late", seen, amount, excess_agreed), write)
+    tx: GroupTransaction, actor: Actor, seen: SeenVersion, attempt: Attempt, *, clarify: Clarify
+) -> int | None:
+    """Received after all. It works once, and makes a new reservation."""
+    pair, expired = await lock_seen(tx, seen)
+    if not expired.may_be_received_late:
+        raise StaleCard
+    expired.require_right(rights.ACT_AS_RECIPIENT, actor, tx.roster, confirming=True)
+    # Two awaited claims are two payments, since a repeat would have replaced the first.
+    is_awaited = expired.late_receipt is LateReceipt.AWAITED
+    others = sorted((c for c in pair.claims if c.is_open or not is_awaited), key=lambda c: -c.id)
+    other = matching.first_meant(others, attempt.amount or expired.amount, clarify)
+    if not (other and matching.rules_out_others(other, expired.amount)) and (
+        counted := await _close_if_counted(pair, expired, clarify)
+    ):
+        return counted.settlement_id
+    step = attempt.step(State.CONFIRMED, actor, expired.amount)
+    confirmed = await resolve(pair, other or expired, step)
+    if other:
+        await pair.close_expired(expired, confirmed.id)
+    return confirmed.id
 
 
-async def deny(tx: GroupTransaction, actor: Actor, seen: SeenVersion) -> Outcome[int]:
+@use_case(rights.ACT_AS_RECIPIENT)
+@idempotent("deny")
+async def deny(tx: GroupTransaction, actor: Actor, seen: SeenVersion) -> int:
     """It never came: the payer is asked for the money again."""
-
-    async def write() -> int:
-        pair, expired = await _awaited(tx, seen)
-        expired.require_role({Role.RECIPIENT}, actor.member_id, tx.roster)
-        changes = {"changed_by": actor.member_id, "changed_at": tx.now}
-        return (await pair.amend(expired, late_receipt=LateReceipt.DENIED, **changes)).id
-
-    return await once(tx, actor, ("deny", seen), write)
+    pair, expired = await _lock_awaited(tx, seen)
+    expired.require_right(rights.ACT_AS_RECIPIENT, actor, tx.roster)
+    changes = {"changed_by": actor.id, "changed_at": tx.now}
+    return (await pair.amend(expired, late_receipt=LateReceipt.DENIED, **changes)).id
 
 
+@use_case(rights.ACT_AS_PAYER)
+@idempotent("ask again")
 async def ask_again(
-    tx: GroupTransaction,
-    actor: Actor,
-    seen: SeenVersion,
-    clarify: Clarify,
-    amount: Money | None = None,
-    *,
-    excess_agreed: bool = False,
-) -> Outcome[int | None]:
+    tx: GroupTransaction, actor: Actor, seen: SeenVersion, attempt: Attempt, *, clarify: Clarify
+) -> int | None:
     """The payer makes the same claim again, with a new hold."""
-
-    async def write() -> int | None:
-        pair, expired = await _awaited(tx, seen)
-        expired.require_role({Role.PAYER}, actor.member_id, tx.roster)
-        if pair.open and pair.open.state is not State.REQUESTED:
-            raise OpenPaymentFirst(pair.open.amount)
-        since = await matching.counted_since_claim(pair, expired)
-        if counted := matching.is_counted(pair, expired.amount, since, clarify):
-            await pair.close_expired(expired, counted.settlement_id)
-            return counted.settlement_id
-        step = Step(State.MARKED_PAID, actor.member_id, amount or expired.amount, excess_agreed)
-        return (await mark_paid(pair, pair.open or pair.new(expired.amount), step, [expired])).id
-
-    return await once(tx, actor, ("ask again", seen, amount, excess_agreed), write)
+    pair, expired = await _lock_awaited(tx, seen)
+    expired.require_right(rights.ACT_AS_PAYER, actor, tx.roster)
+    if pair.open and pair.open.state is not State.REQUESTED:
+        raise OpenPaymentFirst(pair.open.amount)
+    if counted := await _close_if_counted(pair, expired, clarify):
+        return counted.settlement_id
+    step = attempt.step(State.MARKED_PAID, actor, expired.amount)
+    return (await mark_paid(pair, pair.open or pair.new(expired.amount), step, [expired])).id
 
 
 async def related_to(tx: GroupTransaction, settlement: Settlement) -> list[Settlement]:
@@ -96,8 +73,17 @@ async def related_to(tx: GroupTransaction, settlement: Settlement) -> list[Settl
     return await settlements.expired_beside(tx, settlement) if settlement.is_open else []
 
 
-async def _awaited(tx: GroupTransaction, seen: SeenVersion) -> tuple[Pair, Settlement]:
-    pair, expired = await as_seen(tx, seen)
+async def _lock_awaited(tx: GroupTransaction, seen: SeenVersion) -> tuple[Pair, Settlement]:
+    pair, expired = await lock_seen(tx, seen)
     if expired.late_receipt is not LateReceipt.AWAITED:
         raise StaleCard
     return pair, expired
+
+
+async def _close_if_counted(
+    pair: Pair, expired: Settlement, clarify: Clarify
+) -> CountedPayment | None:
+    candidates = await matching.counted_since_claim(pair, expired)
+    if counted := matching.already_counted(pair, expired.amount, candidates, clarify):
+        await pair.close_expired(expired, counted.settlement_id)
+    return counted

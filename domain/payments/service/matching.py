@@ -18,23 +18,23 @@ from domain.payments.service.pair import Pair
 from domain.payments.store import history
 
 
-class Basis(Enum):
-    """Where the amount of a claim comes from, which says what the claim may repeat."""
+class AmountSource(Enum):
+    """Where a claim's amount comes from. It decides which payments the claim may repeat."""
 
     # The payer's own figure.
     STATED = auto()
-    # A button for what was left to pay when it was drawn.
+    # A button for what was left to pay when the button was sent.
     WAS_LEFT = auto()
     # A button for what is left now. It allows for everything that the payer has reported.
     IS_LEFT = auto()
 
 
 async def counted_lately(
-    pair: Pair, amount: Money, basis: Basis = Basis.STATED
+    pair: Pair, amount: Money, source: AmountSource = AmountSource.STATED
 ) -> list[CountedPayment]:
     """The payments of the hold period that a new report of this amount may repeat."""
     alike = await counted_since(pair, pair.tx.now - pair.tx.timings.hold, amount)
-    return [each for each in alike if not (basis is Basis.IS_LEFT and each.claimed_minor)]
+    return [each for each in alike if not (source is AmountSource.IS_LEFT and each.claimed_minor)]
 
 
 async def counted_since(pair: Pair, since: datetime, amount: Money) -> list[CountedPayment]:
@@ -44,24 +44,24 @@ async def counted_since(pair: Pair, since: datetime, amount: Money) -> list[Coun
 async def counted_since_claim(pair: Pair, expired: Settlement) -> list[CountedPayment]:
     """The payments that an expired claim may have become, however long ago.
 
-    It may have been reported again with any amount. Only where it is exactly what is still
-    missing are payments of other amounts known to be the rest of the debt.
+    It may have been reported again with any amount. But if the claim is exactly what is still
+    owed, payments of other amounts must have been for the rest of the debt.
     """
     since = await pair.counted_since(expired.claimed_at or expired.changed_at)
-    payable = (await pair.positions()).payable(pair.payer_id, pair.recipient_id)
+    payable = await pair.payable()
     if since and expired.late_receipt is LateReceipt.AWAITED and payable == expired.amount:
         since = with_amounts(since, await history.claimed_minor(pair.tx, expired.id))
     return [*await counted_lately(pair, expired.amount), *since]
 
 
-def is_counted(
+def already_counted(
     pair: Pair, amount: Money, candidates: Sequence[CountedPayment], clarify: Clarify
 ) -> CountedPayment | None:
     """The likeliest candidate, if the reporter says that the payment is among them."""
     by_entry = {payment.entry_id: payment for payment in candidates}
     payments = sorted(by_entry.values(), key=lambda each: (each.counted_at, each.entry_id))
-    doubt = AlreadyCounted(pair.payer_id, pair.recipient_id, amount, payments)
-    if not payments or clarify(doubt) is Verdict.ANOTHER:
+    duplicate = AlreadyCounted(pair.payer_id, pair.recipient_id, amount, payments)
+    if not payments or clarify(duplicate) is Verdict.ANOTHER:
         return None
     likeliest = min(reversed(payments), key=lambda payment: payment.amount != amount)
     pair.tx.events.append(
@@ -75,7 +75,8 @@ async def which_claim(
 ) -> Settlement | None:
     """The claim that the recipient says has arrived. The likeliest is asked about first.
 
-    An open claim that may hold the amount goes before all, since its Confirm asks nothing.
+    An open claim that may include the amount comes first, since confirming it later would not
+    ask about duplicates.
     """
     ordered = sorted(claims, key=lambda known: (known.amount != amount, -known.id))
     if (newest := pair.open) and newest in ordered[1:]:
@@ -89,21 +90,23 @@ def first_meant(claims: Sequence[Settlement], amount: Money, clarify: Clarify) -
 
 
 def rules_out_others(claim: Settlement, amount: Money) -> bool:
-    """Whether a payment that is this claim cannot count already. An open one was asked about."""
+    """An open claim was checked for duplicates when it was made, so it is not checked again."""
     return claim.is_open and claim.amount == amount
 
 
-async def repeated_claims(pair: Pair, added: Money, total: Money, basis: Basis) -> list[Settlement]:
-    """The expired claims that a new one takes the place of. `added` is what is new in `total`.
+async def repeated_claims(
+    pair: Pair, added: Money, total: Money, source: AmountSource
+) -> list[Settlement]:
+    """The expired claims that a new one replaces. `added` is the new part of `total`.
 
-    This only decides which figure the screens show. An expired claim keeps its button, and asks
-    before it counts.
+    This only affects the amounts that are shown. A replaced claim can still be confirmed, after
+    a question about duplicates.
     """
     if not (expired := pair.awaited):
         return []
-    payable = (await pair.positions()).payable(pair.payer_id, pair.recipient_id)
+    payable = await pair.payable()
     left_minor = payable.minor - sum(claim.amount.minor for claim in expired)
-    if basis is not Basis.STATED and added.minor <= left_minor:
+    if source is not AmountSource.STATED and added.minor <= left_minor:
         return []
     if alike := [claim for claim in expired if claim.amount == added]:
         return alike[-1:]

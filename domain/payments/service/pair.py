@@ -48,7 +48,7 @@ class Pair:
     async def lock(
         cls, tx: GroupTransaction, payer_id: int, recipient_id: int, currency: Currency
     ) -> Self:
-        """Take the locks, then read the clock, and end a hold that it finds overdue."""
+        """Take the locks, then read the clock, and expire the pair's hold if it is overdue."""
         payer_id = tx.roster.successor(payer_id).id
         recipient_id = tx.roster.successor(recipient_id).id
         if payer_id == recipient_id:
@@ -62,7 +62,9 @@ class Pair:
         return pair
 
     @classmethod
-    async def around(cls, tx: GroupTransaction, settlement_id: int) -> tuple[Self, Settlement]:
+    async def of_settlement(
+        cls, tx: GroupTransaction, settlement_id: int
+    ) -> tuple[Self, Settlement]:
         """The pair of a settlement, and the settlement as it stands under the locks."""
         parties = await settlements.parties(tx, settlement_id)
         if parties is None:
@@ -94,16 +96,19 @@ class Pair:
     async def positions(self) -> Positions:
         return (await accounts.positions(self.tx, self.tx.now))[self.currency]
 
+    async def payable(self) -> Money:
+        return (await self.positions()).payable(self.payer_id, self.recipient_id)
+
     async def counted_since(self, since: datetime) -> list[CountedPayment]:
         return await history.counted_since(self.tx, *self._ids, self.currency, since)
 
     async def is_contested(self, amount: Money) -> bool:
         return await history.is_contested(self.tx, *self._ids, amount)
 
-    async def predecessors(self, successor: Settlement, standing: LateReceipt) -> list[Settlement]:
-        """The expired claims that it has taken the place of."""
+    async def predecessors(self, successor: Settlement, status: LateReceipt) -> list[Settlement]:
+        """The expired claims with this status that it replaced."""
         found = await settlements.predecessors(self.tx, successor.id)
-        return [expired for expired in found if expired.late_receipt is standing]
+        return [expired for expired in found if expired.late_receipt is status]
 
     async def forgiven_claims(self, since: datetime) -> list[Settlement]:
         """The expired claims that a write-off has set aside."""
@@ -113,8 +118,8 @@ class Pair:
     async def move(self, before: Settlement, step: Step) -> Settlement:
         """Take one step of the settlement machine, and the transfer's steps that go with it."""
         tx = self.tx
-        around = StepContext(tx.now, tx.timings, tx.roster, self.has_debt)
-        after, effect = advance(before, step, around)
+        context = StepContext(tx.now, tx.timings, tx.roster, self.has_debt)
+        after, effect = advance(before, step, context)
         excess_minor = 0
         if effect is Effect.MUST_FIT or effect in _RESERVING:
             excess_minor = await self.guard(before, after.amount, step)
@@ -136,20 +141,21 @@ class Pair:
         return self._changed(before, replace(after, transfer=transfer), step.cause)
 
     async def guard(self, settlement: Settlement, amount: Money, step: Step) -> int:
-        """The agreed excess that the amount needs. A refused payment leaves a failed transfer."""
+        """Returns the agreed excess. A refused payment leaves a failed transfer behind."""
         self._require_postable(amount, step)
         positions = await self.positions()
         replaced_minor = settlement.transfer.amount.minor if settlement.transfer else 0
         refusal = positions.refusal(self.payer_id, self.recipient_id, amount, replaced_minor)
         if refusal is None:
             return 0
+        refusal.added = step.added
         if step.to is State.REQUESTED:
             raise refusal
         if step.excess_agreed:
             room_minor = positions.room_minor(self.payer_id, self.recipient_id) + replaced_minor
             return amount.minor - room_minor
         refused = await self._initiate(settlement, amount, 0, step)
-        await self._shift(
+        await self._move_transfer(
             refused, TransferState.FAILED, step.actor_id, failure=FailureReason.REFUSED
         )
         raise refusal
@@ -158,7 +164,8 @@ class Pair:
         transfer = settlement.transfer
         if transfer and transfer.state is TransferState.POSTED and transfer.is_overdue(self.tx.now):
             return replace(
-                settlement, transfer=await self._shift(transfer, TransferState.SETTLED, None)
+                settlement,
+                transfer=await self._move_transfer(transfer, TransferState.SETTLED, None),
             )
         return settlement
 
@@ -167,7 +174,7 @@ class Pair:
         assert transfer.entry_id is not None
         entry = (await ledger.load(self.tx, [transfer.entry_id]))[transfer.entry_id]
         await self.accounts.post([entry.reversal(transfer.entry_id)], actor_id)
-        transfer = await self._shift(transfer, TransferState.REVERSED, actor_id)
+        transfer = await self._move_transfer(transfer, TransferState.REVERSED, actor_id)
         await self.amend(
             before,
             reversed=True,
@@ -178,38 +185,38 @@ class Pair:
         )
 
     async def amend(self, before: Settlement, **changes: Any) -> Settlement:
-        """Change what is neither state nor amount."""
+        """Change fields other than the state and the amount, which only `move` changes."""
         return self._changed(before, await settlements.save(self.tx, replace(before, **changes)))
 
     async def close_expired(self, expired: Settlement, counted_id: int | None) -> None:
-        """Its money counts, in that settlement."""
+        """Record that an expired claim was counted as the settlement `counted_id`."""
         await self.amend(expired, late_receipt=LateReceipt.USED, successor_id=counted_id)
 
     @property
     def _ids(self) -> tuple[list[int], list[int]]:
-        """The payer's and the recipient's, since either may once have been a guest."""
+        """The payer's ids and the recipient's, with those of guests merged into them."""
         return self.tx.roster.ids_of(self.payer_id), self.tx.roster.ids_of(self.recipient_id)
 
     async def _reserve(self, settlement: Settlement, excess_minor: int, step: Step) -> Transfer:
         transfer = await self._initiate(settlement, settlement.amount, excess_minor, step)
         expires_at = self.tx.now + self.tx.timings.hold
-        return await self._shift(
+        return await self._move_transfer(
             transfer, TransferState.FUNDS_RESERVED, step.actor_id, expires_at=expires_at
         )
 
     async def _release(self, hold: Transfer, step: Step) -> None:
         if step.to is State.EXPIRED:
-            await self._shift(hold, TransferState.EXPIRED, None)
+            await self._move_transfer(hold, TransferState.EXPIRED, None)
         else:
             failure = _FAILURE_ON[step.to]
-            await self._shift(hold, TransferState.FAILED, step.actor_id, failure=failure)
+            await self._move_transfer(hold, TransferState.FAILED, step.actor_id, failure=failure)
 
     async def _capture(self, hold: Transfer, amount: Money, step: Step) -> Transfer:
         """No guard here: the money has really moved, even if the debt has shrunk since."""
         tx = self.tx
         [entry_id] = await self.accounts.post([self._payment(amount)], step.actor_id)
         time_to_undo = tx.timings.hold if step.automatic else tx.timings.cancel_window
-        return await self._shift(
+        return await self._move_transfer(
             hold,
             TransferState.POSTED,
             step.actor_id,
@@ -232,7 +239,7 @@ class Pair:
             self.tx, settlement, amount, excess_minor, step.actor_id, self.tx.now
         )
 
-    async def _shift(
+    async def _move_transfer(
         self, transfer: Transfer, state: TransferState, actor_id: int | None, **changes: Any
     ) -> Transfer:
         transfer.require_edge_to(state)

@@ -1,16 +1,19 @@
-"""What people say about a payment: please pay, I paid, and it arrived.
+"""Requesting a payment, claiming to have paid, and reporting a receipt.
 
-Each returns the id of the settlement that now speaks for the payment. An imported one has none.
+Each returns the id of the payment's settlement, or None if it repeats an imported payment.
 """
 
 from dataclasses import dataclass, replace
 
-from domain.core.model.actors import Actor, Role
+from domain.core.model import rights
+from domain.core.model.actors import Actor, Right
 from domain.core.model.ledger import Kind
 from domain.core.model.money import Money
-from domain.core.service.idempotency import Outcome, once
+from domain.core.service.idempotency import idempotent
 from domain.core.service.transaction import GroupTransaction
-from domain.payments.model.matching import Clarify, CountedPayment, MoreOrCorrection, Verdict
+from domain.core.service.use_cases import use_case
+from domain.payments.model.defaults import PaymentDefaults, Purpose
+from domain.payments.model.matching import AlreadyCounted, Clarify, MoreOrCorrection, Verdict
 from domain.payments.model.refusals import ClaimIsWaiting
 from domain.payments.model.settlements import (
     LateReceipt,
@@ -20,7 +23,7 @@ from domain.payments.model.settlements import (
     Step,
 )
 from domain.payments.service import matching
-from domain.payments.service.matching import Basis
+from domain.payments.service.matching import AmountSource
 from domain.payments.service.pair import Pair
 from domain.payments.store import history
 from domain.people.store import settings
@@ -31,100 +34,123 @@ class Payment:
     payer_id: int
     recipient_id: int
     amount: Money
-    # "Record anyway": it may pass the guard, this once.
+    # "Record anyway": it may exceed the guard, this once.
     excess_agreed: bool = False
 
-    def step(self, to: State, actor: Actor, amount: Money | None = None) -> Step:
-        return Step(to, actor.member_id, amount or self.amount, self.excess_agreed)
+    def step(self, to: State, actor: Actor) -> Step:
+        return Step(to, actor.member_id, self.amount, self.excess_agreed)
 
 
-async def request(tx: GroupTransaction, actor: Actor, payment: Payment) -> Outcome[int]:
-    async def write() -> int:
-        pair = await _lock(tx, actor, payment, Role.RECIPIENT)
-        standing = pair.open
-        if standing and standing.state is State.MARKED_PAID:
-            raise ClaimIsWaiting(payment.payer_id, payment.recipient_id)
-        # A dispute already asks the payer for the money, and no edge leads back to a request.
-        if standing and (standing.state is State.DISPUTED or standing.amount == payment.amount):
-            return restate(tx, standing)
-        step = payment.step(State.REQUESTED, actor)
-        return (await pair.move(standing or pair.new(payment.amount), step)).id
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """The terms of a step on a known payment. With no amount, the payment keeps its own."""
 
-    return await once(tx, actor, ("request", payment), write)
+    amount: Money | None = None
+    excess_agreed: bool = False
+
+    def step(self, to: State, actor: Actor, default: Money | None = None) -> Step:
+        return Step(to, actor.member_id, self.amount or default, self.excess_agreed)
+
+    def applied_to(self, payment: Payment) -> Payment:
+        amount = self.amount or payment.amount
+        return replace(payment, amount=amount, excess_agreed=self.excess_agreed)
 
 
+@use_case(rights.ACT_AS_RECIPIENT)
+@idempotent("request")
+async def request(tx: GroupTransaction, actor: Actor, payment: Payment) -> int:
+    pair = await _lock(tx, actor, payment, rights.ACT_AS_RECIPIENT)
+    known = pair.open
+    if known and known.state is State.MARKED_PAID:
+        raise ClaimIsWaiting(payment.payer_id, payment.recipient_id)
+    # A dispute already asks the payer for the money, and no edge leads back to a request.
+    if known and (known.state is State.DISPUTED or known.amount == payment.amount):
+        return restate(tx, known)
+    step = payment.step(State.REQUESTED, actor)
+    return (await pair.move(known or pair.new(payment.amount), step)).id
+
+
+@use_case(rights.ACT_AS_PAYER)
+@idempotent("claim")
 async def claim(
     tx: GroupTransaction,
     actor: Actor,
     payment: Payment,
+    *,
     clarify: Clarify,
-    basis: Basis = Basis.STATED,
-) -> Outcome[int | None]:
-    async def write() -> int | None:
-        pair = await _lock(tx, actor, payment, Role.PAYER)
-        standing, total = pair.open, payment.amount
-        waiting = standing if standing and standing.state is State.MARKED_PAID else None
-        if waiting and waiting.amount == total:
-            return restate(tx, waiting)
-        alike = await matching.counted_lately(pair, payment.amount, basis)
-        if counted := matching.is_counted(pair, payment.amount, alike, clarify):
-            return counted.settlement_id
-        if waiting and clarify(MoreOrCorrection(waiting)) is Verdict.ANOTHER:
-            total += waiting.amount
-        repeated = await matching.repeated_claims(pair, payment.amount, total, basis)
-        step = payment.step(State.MARKED_PAID, actor, total)
-        return (await mark_paid(pair, standing or pair.new(total), step, repeated)).id
-
-    return await once(tx, actor, ("claim", payment), write)
+    source: AmountSource = AmountSource.STATED,
+) -> int | None:
+    pair = await _lock(tx, actor, payment, rights.ACT_AS_PAYER)
+    known, amount = pair.open, payment.amount
+    waiting = known if known and known.state is State.MARKED_PAID else None
+    if waiting and waiting.amount == amount:
+        return restate(tx, waiting)
+    alike = await matching.counted_lately(pair, amount, source)
+    if counted := matching.already_counted(pair, amount, alike, clarify):
+        return counted.settlement_id
+    step, total = payment.step(State.MARKED_PAID, actor), amount
+    if waiting and clarify(MoreOrCorrection(waiting)) is Verdict.ANOTHER:
+        total += waiting.amount
+        step = replace(step, amount=total, added=amount)
+    repeated = await matching.repeated_claims(pair, amount, total, source)
+    return (await mark_paid(pair, known or pair.new(total), step, repeated)).id
 
 
+@use_case(rights.ACT_AS_RECIPIENT)
+@idempotent("receive")
 async def receive(
-    tx: GroupTransaction, actor: Actor, payment: Payment, clarify: Clarify
-) -> Outcome[int | None]:
-    async def write() -> int | None:
-        pair = await _lock(tx, actor, payment, Role.RECIPIENT)
-        step = payment.step(State.CONFIRMED, actor)
-        amount, alike = payment.amount, []
-        known = await matching.which_claim(pair, pair.claims, amount, clarify)
-        if known is None:
-            alike = await matching.counted_lately(pair, amount)
-        elif not matching.rules_out_others(known, amount):
-            alike = await matching.counted_since(pair, known.claimed_at or known.turn_since, amount)
-        if counted := matching.is_counted(pair, amount, alike, clarify):
-            if known and known.amount == amount:
-                await pair.close_expired(known, counted.settlement_id)
-            return counted.settlement_id
-        return (
-            await (resolve(pair, known, step) if known else _receive_anew(pair, amount, step))
-        ).id
-
-    return await once(tx, actor, ("receive", payment), write)
+    tx: GroupTransaction, actor: Actor, payment: Payment, *, clarify: Clarify
+) -> int | None:
+    pair = await _lock(tx, actor, payment, rights.ACT_AS_RECIPIENT)
+    amount, alike = payment.amount, []
+    known = await matching.which_claim(pair, pair.claims, amount, clarify)
+    if known is None:
+        alike = await matching.counted_lately(pair, amount)
+    elif not matching.rules_out_others(known, amount):
+        alike = await matching.counted_since(pair, known.claimed_at or known.turn_since, amount)
+    if counted := matching.already_counted(pair, amount, alike, clarify):
+        if known and known.amount == amount:
+            await pair.close_expired(known, counted.settlement_id)
+        return counted.settlement_id
+    step = payment.step(State.CONFIRMED, actor)
+    return (await (resolve(pair, known, step) if known else _new_receipt(pair, amount, step))).id
 
 
-async def maybe_meant(
-    tx: GroupTransaction, payment: Payment, reporter: Role
-) -> list[CountedPayment]:
-    """The other party's recent reports, which one with no amount may only be answering.
+async def possibly_acknowledged(
+    tx: GroupTransaction, defaults: PaymentDefaults, payment: Payment
+) -> AlreadyCounted | None:
+    """The other party's recent reports, which a command with no amount may only acknowledge.
 
-    They matter where the rest of the debt would count at once in their place.
+    They matter only if the default amount would count at once, and matches no open card.
     """
-    if reporter is Role.PAYER and not await _confirms_automatically(tx, payment.recipient_id):
-        return []
+    parties, is_receipt = (
+        (payment.payer_id, payment.recipient_id),
+        defaults.purpose is Purpose.RECEIVE,
+    )
+    counts_at_once = is_receipt or (
+        defaults.purpose is Purpose.PAY and await _has_autoconfirm(tx, payment.recipient_id)
+    )
+    if not counts_at_once or payment.amount in (
+        s.amount for s in defaults.balances.between(*parties)
+    ):
+        return None
     ids = tx.roster.ids_of(payment.payer_id), tx.roster.ids_of(payment.recipient_id)
-    since = tx.now - tx.timings.hold
-    counted = await history.counted_since(tx, *ids, payment.amount.currency, since)
-    return [each for each in counted if bool(each.claimed_minor) == (reporter is Role.RECIPIENT)]
+    counted = await history.counted_since(
+        tx, *ids, payment.amount.currency, tx.now - tx.timings.hold
+    )
+    theirs = [each for each in counted if bool(each.claimed_minor) == is_receipt]
+    return AlreadyCounted(*parties, payment.amount, theirs) if theirs else None
 
 
 async def mark_paid(
     pair: Pair, before: Settlement, step: Step, repeated: list[Settlement]
 ) -> Settlement:
-    """Make the claim in place of the `repeated` ones, and confirm it on a standing yes."""
+    """Make the claim in place of the `repeated` ones, and apply autoconfirm."""
     claimed = await pair.move(before, step)
     for expired in repeated:
         await pair.amend(expired, late_receipt=LateReceipt.OFFERED, successor_id=claimed.id)
     is_unseen = before.state in (State.NEW, State.REQUESTED) and not repeated
-    if is_unseen and await _has_standing_yes(pair, claimed):
+    if is_unseen and await _may_autoconfirm(pair, claimed):
         return await pair.move(claimed, Step(State.CONFIRMED, pair.recipient_id, automatic=True))
     return claimed
 
@@ -133,7 +159,7 @@ async def resolve(pair: Pair, known: Settlement, step: Step) -> Settlement:
     """Confirm a waiting, disputed or expired claim with the amount that arrived."""
     arrived = step.amount or known.amount
     if known.state is State.EXPIRED:
-        confirmed = await _receive_anew(pair, arrived, step)
+        confirmed = await _new_receipt(pair, arrived, step)
         await pair.close_expired(known, confirmed.id)
         return confirmed
     if known.state is State.MARKED_PAID and known.amount < arrived:
@@ -147,14 +173,14 @@ async def resolve(pair: Pair, known: Settlement, step: Step) -> Settlement:
 
 
 async def reduce_request(pair: Pair, amount: Money, actor_id: int | None, cause: Kind) -> None:
-    """Take money that was received or forgiven off the open request, which would ask for it again.
+    """Subtract received or forgiven money from the open request, so it is not asked for again.
 
-    A request for exactly what is still owed was a request for other money.
+    A request for exactly what is still owed must be for other money, and stays.
     """
     asked = pair.open
     if asked is None or asked.state is not State.REQUESTED:
         return
-    payable = (await pair.positions()).payable(pair.payer_id, pair.recipient_id)
+    payable = await pair.payable()
     if amount != asked.amount == payable:
         return
     rest = min(asked.amount - amount, payable)
@@ -169,26 +195,26 @@ def restate(tx: GroupTransaction, settlement: Settlement) -> int:
     return settlement.id
 
 
-async def _receive_anew(pair: Pair, amount: Money, step: Step) -> Settlement:
+async def _new_receipt(pair: Pair, amount: Money, step: Step) -> Settlement:
     confirmed = await pair.move(pair.new(amount), step)
     await reduce_request(pair, amount, step.actor_id, Kind.PAYMENT)
     return confirmed
 
 
-async def _has_standing_yes(pair: Pair, claimed: Settlement) -> bool:
-    """Autoconfirm covers no excess, and no payer whose last word the recipient has contested."""
+async def _may_autoconfirm(pair: Pair, claimed: Settlement) -> bool:
+    """Not beyond the guard, and not while the recipient contests one of the payer's claims."""
     if claimed.transfer is None or claimed.transfer.excess_minor:
         return False
-    is_on = await _confirms_automatically(pair.tx, pair.recipient_id)
+    is_on = await _has_autoconfirm(pair.tx, pair.recipient_id)
     return is_on and not await pair.is_contested(claimed.amount)
 
 
-async def _confirms_automatically(tx: GroupTransaction, member_id: int) -> bool:
+async def _has_autoconfirm(tx: GroupTransaction, member_id: int) -> bool:
     return (await settings.load_preferences(tx, [member_id]))[member_id].autoconfirm
 
 
-async def _lock(tx: GroupTransaction, actor: Actor, payment: Payment, role: Role) -> Pair:
+async def _lock(tx: GroupTransaction, actor: Actor, payment: Payment, right: Right) -> Pair:
     payment.amount.require_payable()
     pair = await Pair.lock(tx, payment.payer_id, payment.recipient_id, payment.amount.currency)
-    pair.new(payment.amount).require_role({role}, actor.member_id, tx.roster)
+    pair.new(payment.amount).require_right(right, actor, tx.roster)
     return pair

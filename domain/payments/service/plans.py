@@ -1,65 +1,72 @@
-"""The plan: who should pay whom. It is kept until an expense or a payment outside it."""
+"""“I paid” on an amount that the bot suggested, which may be out of date by now."""
 
-import asyncio
-from collections import Counter
-from collections.abc import Iterable
+from dataclasses import replace
 
-from domain.core.model.money import Currency
+from domain.core.model import rights
+from domain.core.model.actors import Actor
+from domain.core.model.stand_ins import roles_of
 from domain.core.service.transaction import GroupTransaction
-from domain.core.store import ledger
-from domain.expenses.store import expenses
+from domain.core.service.use_cases import use_case
 from domain.payments.model.balances import Balances
-from domain.payments.model.guard import Positions
-from domain.payments.model.plan import PlanLine, compute_plan, remaining_plan
-from domain.payments.store import balances as plans
-
-Plan = dict[Currency, list[PlanLine]]
-
-EXPENSES_THAT_SHOW_WHO_SHARES = 50
-
-
-async def current(tx: GroupTransaction, balances: Balances, *, keep: bool) -> Plan:
-    """What is left to pay after all claims. A plan that people are shown must be kept."""
-    last_entry_id, last_besides_payments = await ledger.last_ids(tx)
-    drawn = await plans.plans_since(tx, last_besides_payments)
-    plan, shared = {}, None
-    for currency, positions in balances.outstanding.items():
-        nets = {
-            member_id: position.net_after_holds_minor
-            for member_id, position in positions.by_member.items()
-            if position.net_after_holds_minor
-        }
-        lines = remaining_plan(drawn.get(currency, ()), nets) if nets else []
-        if lines is None:
-            if shared is None:
-                shared = await _shared_expenses(tx)
-            lines = await asyncio.to_thread(compute_plan, nets, shared)
-            if keep:
-                await plans.save_plan(tx, currency, lines, last_entry_id)
-        if lines := _within_the_guard(lines, positions):
-            plan[currency] = lines
-        await asyncio.sleep(0)  # Other chats go on between the currencies.
-    return plan
+from domain.payments.model.matching import Clarify
+from domain.payments.model.plan import PlanLine
+from domain.payments.model.refusals import AlreadyClaimed, NoLongerDue, NotYourStep
+from domain.payments.model.settlements import Settlement
+from domain.payments.service import balances, payments, steps
+from domain.payments.service.matching import AmountSource
+from domain.payments.service.payments import Attempt, Payment
+from domain.payments.service.steps import SeenVersion
 
 
-async def _shared_expenses(tx: GroupTransaction) -> Counter[tuple[int, int]]:
-    shared: Counter[tuple[int, int]] = Counter()
-    for payers, sharers in await expenses.latest_sharers(tx, EXPENSES_THAT_SHOW_WHO_SHARES):
-        shared.update((min(p, s), max(p, s)) for p in payers for s in sharers if p != s)
-    return shared
-
-
-def _within_the_guard(lines: Iterable[PlanLine], positions: Positions) -> list[PlanLine]:
-    """Leave out money that someone can pass on, or take, only once a hold is confirmed."""
-    used: Counter[int] = Counter()
-    payable = []
-    for line in lines:
-        minor = min(
-            line.minor,
-            positions[line.payer].owes_minor - used[line.payer],
-            positions[line.recipient].is_owed_minor - used[line.recipient],
+@use_case(rights.ACT_AS_PAYER)
+async def pay_line(
+    tx: GroupTransaction, actor: Actor, line: Payment, attempt: Attempt, *, clarify: Clarify
+) -> None:
+    """It counts only while the plan holds this very line, so a second tap finds it gone."""
+    current, waiting = await _load(tx, actor, line)
+    # Not saved: the plan's rows come after the pair in the order of locks.
+    planned = (await balances.plan(tx, current)).get(line.amount.currency, ())
+    if PlanLine(line.payer_id, line.recipient_id, line.amount.minor) not in planned:
+        _refuse_repeat(waiting, line)
+        raise NoLongerDue
+    payment, source = attempt.applied_to(line), AmountSource.IS_LEFT
+    if waiting:
+        # The plan allows for what is on hold, so this line comes on top of it.
+        seen, more = (
+            SeenVersion(waiting.id, waiting.version),
+            replace(attempt, amount=payment.amount),
         )
-        if minor > 0:
-            used.update({line.payer: minor, line.recipient: minor})
-            payable.append(PlanLine(line.payer, line.recipient, minor))
-    return payable
+        await steps.add_payment(tx, actor, seen, more, clarify=clarify, source=source)
+    else:
+        await payments.claim(tx, actor, payment, clarify=clarify, source=source)
+
+
+@use_case(rights.ACT_AS_PAYER)
+async def pay_debt(
+    tx: GroupTransaction, actor: Actor, debt: Payment, attempt: Attempt, *, clarify: Clarify
+) -> None:
+    """From a reminder, which may be older than the plan. At least as much must still be owed."""
+    current, waiting = await _load(tx, actor, debt)
+    _refuse_repeat(waiting, debt)
+    owed = current.payable(debt.payer_id, debt.recipient_id)
+    if not any(
+        each.currency == debt.amount.currency and debt.amount.minor <= each.minor for each in owed
+    ):
+        raise NoLongerDue
+    payment = attempt.applied_to(debt)
+    await payments.claim(tx, actor, payment, clarify=clarify, source=AmountSource.WAS_LEFT)
+
+
+async def _load(
+    tx: GroupTransaction, actor: Actor, payment: Payment
+) -> tuple[Balances, Settlement | None]:
+    parties = payment.payer_id, payment.recipient_id
+    held = roles_of(actor.id, *parties, tx.roster, confirming=False)
+    rights.ACT_AS_PAYER.require(actor, held, NotYourStep((payment.payer_id,)))
+    current = await balances.current(tx)
+    return current, current.waiting_claim(*parties, payment.amount.currency)
+
+
+def _refuse_repeat(waiting: Settlement | None, payment: Payment) -> None:
+    if waiting and waiting.amount == payment.amount:
+        raise AlreadyClaimed(payment.recipient_id)

@@ -5,46 +5,56 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+from domain.core.model import rights
+from domain.core.model.actors import Actor, Role
+from domain.core.model.money import Currency
 from domain.core.model.refusals import Refusal
 from domain.core.service.transaction import GroupTransaction
+from domain.core.service.use_cases import use_case
 from domain.core.store import locks
 from domain.payments.model.balances import Balances
+from domain.payments.model.plan import PlanLine
 from domain.payments.model.refusals import NudgedRecently, QuietHours, RemindersPaused
 from domain.payments.model.reminders import Reminder, quiet_until, reminder_for, tasks_of
-from domain.payments.service import balances, plans
+from domain.payments.service import balances
+from domain.payments.store import due, settlements
 from domain.payments.store import reminders as nudges
-from domain.payments.store import settlements
 from domain.people.store import settings
 
+groups_due = due.groups_to_remind
 
-async def take_due(tx: GroupTransaction) -> list[Reminder]:
+
+@use_case(rights.ACT_WHEN_DUE)
+async def take_due(tx: GroupTransaction, actor: Actor) -> list[Reminder]:
     """The group's scheduled reminders that are due.
 
-    One waits for the end of a snooze or of quiet hours. One that meets a cooldown or a mute is
-    skipped.
+    A snooze or quiet hours postpone a reminder. A cooldown or a mute skips it.
     """
-    due = [s for s in await settlements.unfinished(tx) if s.remind_at and s.remind_at <= tx.now]
-    await locks.pairs(tx, *(settlement.turn for settlement in due))
-    standing = await balances.current(tx)
-    chosen = await settings.load_preferences(tx, [settlement.turn[0] for settlement in due])
+    found = [s for s in await settlements.unfinished(tx) if s.remind_at and s.remind_at <= tx.now]
+    await locks.pairs(tx, *(settlement.turn for settlement in found))
+    current = await balances.current(tx)
+    chosen = await settings.load_preferences(tx, [settlement.turn[0] for settlement in found])
 
     reminders = []
-    due_ids = {settlement.id for settlement in due}
-    for settlement in standing.unfinished:
+    due_ids = {settlement.id for settlement in found}
+    for settlement in current.unfinished:
         if settlement.id in due_ids and settlement.remind_at and settlement.remind_at <= tx.now:
             theirs = chosen[settlement.turn[0]]
             later = theirs.snooze_end(tx.now) or quiet_until(tx.group, tx.now)
             remind_at = later or tx.timings.next_reminder(settlement.turn_since, tx.now)
             await settlements.save(tx, replace(settlement, remind_at=remind_at))
-            if not (later or theirs.muted) and (reminder := reminder_for(settlement, standing)):
+            if not (later or theirs.muted) and (reminder := reminder_for(settlement, current)):
                 reminders.append(reminder)
-    sendable, _ = await _past_cooldown(tx, reminders)
+    sendable, _ = await _start_cooldowns(tx, reminders)
     return sendable
 
 
-async def waiting_for(tx: GroupTransaction, member_id: int) -> list[Reminder]:
-    standing = await balances.current(tx)
-    return tasks_of(member_id, standing, await plans.current(tx, standing, keep=True))
+@use_case(rights.SEE_PLAN)
+async def own_tasks(tx: GroupTransaction, actor: Actor) -> tuple[Balances, list[Reminder]]:
+    """What the actor has to pay or to answer."""
+    current = await balances.current(tx)
+    plan = await balances.plan(tx, current, save=True) if current.of(actor.id) else {}
+    return current, tasks_of(actor.id, current, plan)
 
 
 async def possible(tx: GroupTransaction, about_id: int, member_id: int | None) -> list[Reminder]:
@@ -52,11 +62,11 @@ async def possible(tx: GroupTransaction, about_id: int, member_id: int | None) -
 
     Debts are those of the plan. Only someone who is named can be asked for one outside it.
     """
-    standing = await balances.current(tx)
-    # Not kept: the plan's rows come after the pair in the order of locks.
-    plan = await plans.current(tx, standing, keep=False)
-    plans_by_payer: defaultdict[int, plans.Plan] = defaultdict(dict)
-    involved = {s.turn[0] for s in standing.unfinished if s.turn[1] == about_id}
+    current = await balances.current(tx)
+    # Not saved: the plan's rows come after the pair in the order of locks.
+    plan = await balances.plan(tx, current)
+    plans_by_payer: defaultdict[int, dict[Currency, list[PlanLine]]] = defaultdict(dict)
+    involved = {s.turn[0] for s in current.unfinished if s.turn[1] == about_id}
     for currency, lines in plan.items():
         for line in lines:
             plans_by_payer[line.payer].setdefault(currency, []).append(line)
@@ -66,15 +76,18 @@ async def possible(tx: GroupTransaction, about_id: int, member_id: int | None) -
     for each in [member_id] if member_id else sorted(involved):
         reminders += (
             task
-            for task in tasks_of(each, standing, plans_by_payer[each])
-            if task.about_id == about_id and task.settlement not in standing.unconfirmed
+            for task in tasks_of(each, current, plans_by_payer[each])
+            if task.about_id == about_id and task.settlement not in current.unconfirmed
         )
-        await asyncio.sleep(0)  # Other chats go on between the members of a large group.
-    return reminders or (_outside_the_plan(standing, member_id, about_id) if member_id else [])
+        await asyncio.sleep(0)  # Yield to other chats.
+    return reminders or (_outside_the_plan(current, member_id, about_id) if member_id else [])
 
 
-async def nudge(tx: GroupTransaction, reminders: list[Reminder]) -> list[Reminder]:
-    """Those that may go out now. Refused if none may."""
+@use_case(rights.NUDGE)
+async def nudge(tx: GroupTransaction, actor: Actor, reminders: list[Reminder]) -> list[Reminder]:
+    """Start the cooldown of those that may be sent now, and return them. Refused if none may."""
+    is_waiting = all(reminder.about_id == actor.id for reminder in reminders)
+    rights.NUDGE.require(actor, {Role.SELF} if is_waiting else set())
     if morning := quiet_until(tx.group, tx.now):
         raise QuietHours(morning)
     await locks.pairs(tx, *((reminder.member_id, reminder.about_id) for reminder in reminders))
@@ -84,19 +97,19 @@ async def nudge(tx: GroupTransaction, reminders: list[Reminder]) -> list[Reminde
         for member_id, theirs in chosen.items()
         if theirs.muted or theirs.snooze_end(tx.now)
     }
-    welcome = [reminder for reminder in reminders if reminder.member_id not in paused]
-    sendable, refusals = await _past_cooldown(tx, welcome)
+    wanted = [reminder for reminder in reminders if reminder.member_id not in paused]
+    sendable, refusals = await _start_cooldowns(tx, wanted)
     if not sendable:
         raise [*refusals, *paused.values()][0]
     return sendable
 
 
-def _outside_the_plan(standing: Balances, member_id: int, about_id: int) -> list[Reminder]:
-    owed = standing.left_to_pay(member_id, about_id)
+def _outside_the_plan(current: Balances, member_id: int, about_id: int) -> list[Reminder]:
+    owed = current.left_to_pay(member_id, about_id)
     return [Reminder(member_id, about_id, amount) for amount in owed]
 
 
-async def _past_cooldown(
+async def _start_cooldowns(
     tx: GroupTransaction, reminders: Iterable[Reminder]
 ) -> tuple[list[Reminder], list[Refusal]]:
     by_pair = defaultdict(list)

@@ -23,7 +23,7 @@ async def forgive(tx: GroupTransaction, actor: Actor, debtor_id: int, amount: Mo
     amount.require_payable()
     pair = await Pair.lock(tx, debtor_id, actor.id, amount.currency)
     parties = pair.payer_id, pair.recipient_id
-    most = (await pair.positions()).payable(*parties)
+    most = await pair.payable()
     if most < amount:
         raise MoreThanOwed(pair.payer_id, most)
     entry = movement(Kind.WRITE_OFF, tx.today, *parties, amount)
@@ -36,10 +36,10 @@ async def forgive(tx: GroupTransaction, actor: Actor, debtor_id: int, amount: Mo
 @use_case(rights.UNDO_WRITE_OFF)
 @idempotent("undo write-off")
 async def undo(tx: GroupTransaction, actor: Actor, entry_id: int) -> int:
-    seen = await _standing(tx, entry_id)
+    seen = await _find(tx, entry_id)
     pair = await Pair.lock(tx, seen.debtor_id, seen.creditor_id, seen.amount.currency)
-    write_off = await _standing(tx, entry_id)
-    write_off.require_may_undo(actor.id, tx.roster, tx.now, tx.timings)
+    write_off = await _find(tx, entry_id)
+    write_off.require_may_undo(actor, tx.roster, tx.now, tx.timings)
     entry = (await ledger.load(tx, [entry_id]))[entry_id]
     [reversal_id] = await pair.accounts.post([entry.reversal(entry_id)], actor.id)
     tx.events.append(WriteOffUndone(write_off, actor.id))
@@ -60,7 +60,7 @@ async def _stop_asking(pair: Pair, amount: Money, actor_id: int) -> None:
             await pair.amend(expired, late_receipt=LateReceipt.OFFERED, changed_at=pair.tx.now)
 
 
-async def _standing(tx: GroupTransaction, entry_id: int) -> WriteOff:
+async def _find(tx: GroupTransaction, entry_id: int) -> WriteOff:
     write_off = await history.write_off(tx, entry_id)
     if write_off is None:
         raise NothingToUndo

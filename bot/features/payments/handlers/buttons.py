@@ -7,33 +7,19 @@ from bot.chat.interruptions import Prompt
 from bot.features.payments.handlers.questions import clarifier, guarded
 from bot.features.payments.views import questions as view
 from bot.language.values.amounts import read_money
-from domain.core.model.actors import Role
-from domain.core.model.money import Money
-from domain.payments.model.refusals import MoreThanClaimed, NoSuchStep, StaleCard
-from domain.payments.model.settlements import Settlement, State
+from domain.payments.model.settlements import State
 from domain.payments.service import expired_claims, steps
-from domain.payments.service.pair import find
 from domain.payments.service.steps import SeenVersion
 
 
 async def mark_paid(ctx: MemberContext, settlement_id: int, version: int) -> None:
-    shown = await find(ctx.tx, settlement_id)
-    if (shown.state, shown.version) == (State.MARKED_PAID, version):
-        raise NoSuchStep
     await _take_step(ctx, SeenVersion(settlement_id, version), State.MARKED_PAID)
 
 
 async def one_more_payment(ctx: MemberContext, settlement_id: int, version: int) -> None:
-    shown = await find(ctx.tx, settlement_id)
-    async with guarded(ctx, State.MARKED_PAID, shown.amount) as attempt:
-        await steps.add_payment(
-            ctx.tx,
-            ctx.actor,
-            SeenVersion(settlement_id, version),
-            attempt.amount or shown.amount,
-            clarifier(ctx),
-            excess_agreed=attempt.excess_agreed,
-        )
+    seen = SeenVersion(settlement_id, version)
+    async with guarded(ctx, State.MARKED_PAID) as attempt:
+        await steps.add_payment(ctx.tx, ctx.actor, seen, attempt, clarify=clarifier(ctx))
 
 
 async def confirm(ctx: MemberContext, settlement_id: int, version: int) -> None:
@@ -42,22 +28,21 @@ async def confirm(ctx: MemberContext, settlement_id: int, version: int) -> None:
 
 async def confirm_a_part(ctx: MemberContext, settlement_id: int, version: int) -> None:
     seen = SeenVersion(settlement_id, version)
-    shown = await _for_recipient(ctx, seen, State.MARKED_PAID, State.DISPUTED)
+    shown = await steps.claim_to_confirm(ctx.tx, ctx.actor, seen)
     if "part" not in ctx.incoming.answers:
         raise Prompt(view.how_much_arrived(ctx.words, shown), "part")
     context = replace(ctx.parse_context, currency=shown.amount.currency)
     arrived = read_money(ctx.incoming.answers["part"], context)
-    if shown.amount < arrived:
-        raise MoreThanClaimed(shown.amount)
-    await _take_step(ctx, seen, State.CONFIRMED, arrived)
+    async with guarded(ctx, State.CONFIRMED, arrived) as attempt:
+        await steps.confirm_part(ctx.tx, ctx.actor, seen, attempt, clarify=clarifier(ctx))
 
 
 async def add_note(ctx: MemberContext, settlement_id: int, version: int) -> None:
     seen = SeenVersion(settlement_id, version)
     if "note" not in ctx.incoming.answers:
-        shown = await _for_recipient(ctx, seen, State.DISPUTED)
+        shown = await steps.dispute_to_explain(ctx.tx, ctx.actor, seen)
         raise Prompt(view.ask_for_note(ctx.words, ctx.names, shown), "note")
-    await steps.add_note(ctx.tx, ctx.me.id, seen, ctx.incoming.answers["note"])
+    await steps.add_note(ctx.tx, ctx.actor, seen, ctx.incoming.answers["note"])
 
 
 async def dispute(ctx: MemberContext, settlement_id: int, version: int) -> None:
@@ -73,11 +58,9 @@ async def undo(ctx: MemberContext, settlement_id: int, version: int) -> None:
 
 
 async def received_after_all(ctx: MemberContext, settlement_id: int, version: int) -> None:
-    seen, clarify = SeenVersion(settlement_id, version), clarifier(ctx)
+    seen = SeenVersion(settlement_id, version)
     async with guarded(ctx, State.CONFIRMED) as attempt:
-        await expired_claims.receive(
-            ctx.tx, ctx.actor, seen, clarify, attempt.amount, excess_agreed=attempt.excess_agreed
-        )
+        await expired_claims.receive(ctx.tx, ctx.actor, seen, attempt, clarify=clarifier(ctx))
 
 
 async def it_never_came(ctx: MemberContext, settlement_id: int, version: int) -> None:
@@ -85,32 +68,11 @@ async def it_never_came(ctx: MemberContext, settlement_id: int, version: int) ->
 
 
 async def ask_again(ctx: MemberContext, settlement_id: int, version: int) -> None:
-    seen, clarify = SeenVersion(settlement_id, version), clarifier(ctx)
+    seen = SeenVersion(settlement_id, version)
     async with guarded(ctx, State.MARKED_PAID) as attempt:
-        await expired_claims.ask_again(
-            ctx.tx, ctx.actor, seen, clarify, attempt.amount, excess_agreed=attempt.excess_agreed
-        )
+        await expired_claims.ask_again(ctx.tx, ctx.actor, seen, attempt, clarify=clarifier(ctx))
 
 
-async def _for_recipient(ctx: MemberContext, seen: SeenVersion, *states: State) -> Settlement:
-    """Only so that nobody is asked in vain. The step checks all this again, under its locks."""
-    shown = await find(ctx.tx, seen.settlement_id)
-    if shown.version != seen.version or shown.state not in states:
-        raise StaleCard
-    shown.require_role({Role.RECIPIENT}, ctx.me.id, ctx.tx.roster)
-    return shown
-
-
-async def _take_step(
-    ctx: MemberContext, seen: SeenVersion, to: State, amount: Money | None = None
-) -> None:
-    async with guarded(ctx, to, amount) as attempt:
-        await steps.take(
-            ctx.tx,
-            ctx.actor,
-            seen,
-            to,
-            clarifier(ctx),
-            attempt.amount,
-            excess_agreed=attempt.excess_agreed,
-        )
+async def _take_step(ctx: MemberContext, seen: SeenVersion, to: State) -> None:
+    async with guarded(ctx, to) as attempt:
+        await steps.take(ctx.tx, ctx.actor, seen, to, attempt, clarify=clarifier(ctx))

@@ -10,6 +10,7 @@ from bot.delivery.outbound.cards import Subject
 from bot.features.payments.handlers.pay_details import link_to_details
 from bot.features.payments.views import notices
 from bot.features.payments.views.card import SettlementCard
+from domain.core.model.actors import Actor
 from domain.core.model.events import BooksRestored
 from domain.payments.model.settlements import (
     LateReceipt,
@@ -20,8 +21,6 @@ from domain.payments.model.settlements import (
     State,
 )
 from domain.payments.service import balances, deadlines, expired_claims
-from domain.payments.store import settlements
-from domain.payments.store.reminders import groups_with_notices
 
 SETTLEMENT = "settlement"
 
@@ -36,7 +35,7 @@ async def post_again(ctx: GroupContext, settlement: Settlement) -> None:
 
 
 async def show_unconfirmed(ctx: MemberContext, payer_id: int) -> bool:
-    """For someone who asks for money that is said to be paid. False if there is no such claim."""
+    """Show the payer's expired claim to a recipient who asks for money. False if none."""
     claims = (await balances.current(ctx.tx)).unconfirmed_between(payer_id, ctx.me.id)
     if claims:
         await post_again(ctx, claims[0])
@@ -44,7 +43,7 @@ async def show_unconfirmed(ctx: MemberContext, payer_id: int) -> bool:
 
 
 async def draw_cards(ctx: GroupContext, events: list[SettlementChanged]) -> None:
-    # Several steps in one transaction are one piece of news.
+    # Several steps in one transaction are announced as one change.
     changes: dict[int, SettlementChanged] = {}
     for event in events:
         first = changes.get(event.after.id, event)
@@ -69,19 +68,19 @@ async def tell_it_counts_once(ctx: GroupContext, events: list[PaymentRepeated]) 
 
 
 async def redraw_unfinished(ctx: GroupContext, events: list[BooksRestored]) -> None:
-    for settlement in await settlements.unfinished(ctx.tx):
+    for settlement in (await balances.current(ctx.tx)).unfinished:
         _redraw(ctx, await _card(ctx, settlement))
 
 
 async def tell_what_expired_overnight(runtime: Runtime) -> None:
     async with runtime.engine.connect() as connection:
-        group_ids = await groups_with_notices(connection)
+        group_ids = await deadlines.groups_with_notices(connection)
     for group_id in group_ids:
-        await sweep_group(runtime, group_id, _tell_held_back)
+        await sweep_group(runtime, group_id, _send_deferred_notices)
 
 
-async def _tell_held_back(ctx: GroupContext) -> None:
-    for claim in await deadlines.take_due_notices(ctx.tx):
+async def _send_deferred_notices(ctx: GroupContext) -> None:
+    for claim in await deadlines.take_due_notices(ctx.tx, Actor.system()):
         await _tell_of_expiry(ctx, claim)
 
 
@@ -109,7 +108,7 @@ def _redraw(ctx: GroupContext, card: SettlementCard) -> None:
 
 
 async def _show_outcome(ctx: MemberContext, card: SettlementCard) -> None:
-    """A tap on a reminder or a list changes a card that may be out of sight, or in another chat."""
+    """Tell the tapper the result, since the card may be out of sight or in another chat."""
     if ctx.tapped_message_id and not ctx.pop_up:
         # A toast cannot strike words through, so such a line would read as if it still stood.
         ctx.toast = next(line for line in card.draw().text.splitlines() if "<s>" not in line)
@@ -135,6 +134,6 @@ async def _notify(ctx: GroupContext, before: Settlement, after: Settlement) -> N
 
 
 async def _tell_of_expiry(ctx: GroupContext, claim: Settlement) -> None:
-    if not await deadlines.hold_back_if_quiet(ctx.tx, claim):
-        news = notices.lapsed(ctx.group_words, ctx.names, claim)
+    if not await deadlines.defer_notice(ctx.tx, Actor.system(), claim):
+        news = notices.claim_expired(ctx.group_words, ctx.names, claim)
         ctx.tell(news, beside=subject_of(claim))

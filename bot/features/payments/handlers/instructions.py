@@ -5,26 +5,24 @@ from collections.abc import Collection
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.features.payments.views import instructions as view
-from bot.features.payments.views.questions import Purpose
 from bot.language.commands.payment import Instruction, instructions_in
-from domain.core.model.ledger import Kind
-from domain.payments.model.settlements import State
+from domain.payments.model.defaults import Purpose
 
-# What each command takes in its stride: `/request @ben 20 by tomorrow?` is a request.
+# The instructions that each command ignores: `/request @ben 20 by tomorrow?` is a request.
 _TOLERATED: dict[Purpose, Collection[Instruction]] = {
-    State.MARKED_PAID: (Instruction.FROM_ME, Instruction.MORE),
-    State.CONFIRMED: (Instruction.TO_ME, Instruction.MORE),
-    State.REQUESTED: (
+    Purpose.PAY: (Instruction.FROM_ME, Instruction.MORE),
+    Purpose.RECEIVE: (Instruction.TO_ME, Instruction.MORE),
+    Purpose.REQUEST: (
         Instruction.TO_ME,
         Instruction.FROM_ME,
         Instruction.LATER,
         Instruction.QUESTION,
     ),
-    Kind.WRITE_OFF: (Instruction.TO_ME, Instruction.FROM_ME, Instruction.MORE),
+    Purpose.FORGIVE: (Instruction.TO_ME, Instruction.FROM_ME, Instruction.MORE),
 }
 
 
-def refuse_instructions(ctx: MemberContext, to: Purpose) -> None:
-    found = instructions_in(ctx.incoming.typed, ctx.parse_context).difference(_TOLERATED[to])
+def refuse_instructions(ctx: MemberContext, purpose: Purpose) -> None:
+    found = instructions_in(ctx.incoming.typed, ctx.parse_context).difference(_TOLERATED[purpose])
     if first := next((each for each in Instruction if each in found), None):
-        raise Rejected(view.instead(ctx.words, to, first))
+        raise Rejected(view.instead(ctx.words, purpose, first))

@@ -24,6 +24,7 @@ from bot.language.commands.payto import (
     split_instruction,
 )
 from bot.language.text.typed import Typed
+from domain.core.model.actors import Actor, UserActor
 from domain.payments.model.payto import Missing, PayTo, SavedPayTo
 from domain.payments.model.reminders import Reminder
 from domain.payments.service import pay_details
@@ -51,13 +52,13 @@ async def lead_to_private(ctx: MemberContext) -> None:
 
 async def set_details(ctx: ChatContext) -> None:
     if ctx.incoming.typed.text:
-        await _save(ctx, ctx.incoming.typed.text)
+        await _handle_text(ctx, ctx.incoming.typed.text)
     else:
         await show_own(ctx)
 
 
 async def show_own(ctx: ChatContext) -> None:
-    details = await pay_details.own(ctx.connection, ctx.speaker.user_id)
+    details = await _own(ctx)
     if details and not ctx.incoming.answers:
         ctx.reply(view.own(ctx.words, details))
     else:
@@ -67,46 +68,50 @@ async def show_own(ctx: ChatContext) -> None:
 async def ask_for_details(ctx: ChatContext) -> None:
     if "details" not in ctx.incoming.answers:
         raise Prompt(view.ask(ctx.words), "details")
-    await _save(ctx, ctx.incoming.answers["details"])
+    await _handle_text(ctx, ctx.incoming.answers["details"])
 
 
 async def complete_details(ctx: ChatContext) -> None:
-    details = await pay_details.own(ctx.connection, ctx.speaker.user_id)
+    details = await _own(ctx)
     answers = ctx.incoming.answers
     if details is None or details.missing is None:
         return await _show_saved(ctx)
     if (typed := answers.get(details.missing)) is None:
-        return await _keep(ctx, details)
+        return await _save(ctx, details)
     if split_instruction(typed, ctx.words.language)[0]:
         return await _show_saved(ctx)
     if details.missing is Missing.BIC:
         holder, bic = details.holder, read_bic(typed)
     elif ibans_in(typed):
-        return await _save(ctx, typed)
+        return await _handle_text(ctx, typed)
     else:
         holder, bic = read_holder(typed), details.bic or ""
     if holder is None:
         raise Rejected(view.ask_for_holder(ctx.words))
     parts = details.scheme, details.address, holder, bic, details.note or ""
-    return await _keep(ctx, PayTo.checked(*parts))
+    return await _save(ctx, PayTo.checked(*parts))
 
 
 async def remove_details(ctx: ChatContext) -> None:
-    await pay_details.change(ctx.connection, ctx.speaker.user_id, None)
+    await pay_details.change_own(ctx.connection, UserActor(ctx.speaker.user_id), None)
     ctx.show(view.removed(ctx.words))
 
 
 async def show_to_payer(ctx: ChatContext, group_id: str) -> None:
     """A message for each payment that the speaker has to make in that group."""
     for group_ctx, me in await groups_of(ctx, only=group_id):
-        if debts := await pay_details.for_payer(group_ctx.tx, me.id):
+        if debts := await pay_details.for_payer(group_ctx.tx, Actor(me.id, ctx.incoming.key)):
             for debt, saved in debts[:_MOST_SHOWN]:
                 _show_debt(ctx, group_ctx, debt, saved)
             return
     ctx.reply(view.nothing_to_pay(ctx.words))
 
 
-async def _save(ctx: ChatContext, typed: str) -> None:
+async def _own(ctx: ChatContext) -> PayTo | None:
+    return await pay_details.own(ctx.connection, UserActor(ctx.speaker.user_id))
+
+
+async def _handle_text(ctx: ChatContext, typed: str) -> None:
     verb, typed = split_instruction(typed, ctx.words.language)
     if verb in (Verb.REMOVE, Verb.OFF, Verb.RESET) and not ctx.incoming.answers:
         return await remove_details(ctx)
@@ -114,13 +119,13 @@ async def _save(ctx: ChatContext, typed: str) -> None:
         # In answer to "How do you want to be paid?", a cancel keeps what is saved.
         is_answer = bool(ctx.incoming.answers)
         return await (_show_saved(ctx) if is_answer else show_own(ctx))
-    # The first IBAN loads the banks' registry.
-    return await _keep(ctx, await asyncio.to_thread(read_payto, typed))
+    # In a thread, since the first IBAN loads the bank registry.
+    return await _save(ctx, await asyncio.to_thread(read_payto, typed))
 
 
-async def _keep(ctx: ChatContext, details: PayTo) -> None:
-    """They are saved at once, and what is missing is asked for afterwards."""
-    await pay_details.change(ctx.connection, ctx.speaker.user_id, details)
+async def _save(ctx: ChatContext, details: PayTo) -> None:
+    """Save at once, and then ask for what is missing."""
+    await pay_details.change_own(ctx.connection, UserActor(ctx.speaker.user_id), details)
     if details.missing is None:
         return ctx.reply(view.own(ctx.words, details))
     incoming = replace(
@@ -131,7 +136,7 @@ async def _keep(ctx: ChatContext, details: PayTo) -> None:
 
 
 async def _show_saved(ctx: ChatContext) -> None:
-    details = await pay_details.own(ctx.connection, ctx.speaker.user_id)
+    details = await _own(ctx)
     ctx.reply(view.own(ctx.words, details) if details else view.removed(ctx.words))
 
 

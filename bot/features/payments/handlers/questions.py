@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
 
 from bot.chat import questions
 from bot.chat.contexts import MemberContext
@@ -19,20 +18,20 @@ from domain.payments.model.matching import (
 )
 from domain.payments.model.refusals import OverGuard
 from domain.payments.model.settlements import State
-from domain.payments.service.payments import Payment
+from domain.payments.service.payments import Attempt
 
 
 def clarifier(ctx: MemberContext) -> Clarify:
-    def clarify(doubt: PossibleDuplicate) -> Verdict:
-        question = view.is_it_that_payment(ctx.words, ctx.group, doubt)
-        return Verdict(ctx.choose(_key_of(doubt), *question))
+    def clarify(duplicate: PossibleDuplicate) -> Verdict:
+        question = view.is_it_that_payment(ctx.words, ctx.group, duplicate)
+        return Verdict(ctx.choose(_key_of(duplicate), *question))
 
     return clarify
 
 
-def _key_of(doubt: PossibleDuplicate) -> str:
-    """With the versions, so that an answer counts only for what was shown."""
-    match doubt:
+def _key_of(duplicate: PossibleDuplicate) -> str:
+    """It includes the versions, so that an answer counts only for what was shown."""
+    match duplicate:
         case AlreadyCounted(payments=payments):
             shown = (
                 f"{each.settlement_id}:{each.version}"
@@ -47,18 +46,6 @@ def _key_of(doubt: PossibleDuplicate) -> str:
             return f"more:{claim.id}:{claim.version}"
 
 
-@dataclass(frozen=True, slots=True)
-class Attempt:
-    """What is put to the guard. With no amount, a settlement keeps its own."""
-
-    amount: Money | None
-    excess_agreed: bool = False
-
-    def applied_to(self, payment: Payment) -> Payment:
-        amount = self.amount or payment.amount
-        return replace(payment, amount=amount, excess_agreed=self.excess_agreed)
-
-
 def answered_attempt(ctx: MemberContext) -> Attempt | None:
     if "over" not in ctx.incoming.answers:
         return None
@@ -70,17 +57,13 @@ def answered_attempt(ctx: MemberContext) -> Attempt | None:
 async def guarded(
     ctx: MemberContext, to: State, amount: Money | None = None
 ) -> AsyncIterator[Attempt]:
-    """Yields the attempt as last answered. If the guard refuses it, offers the ways on."""
-    attempt = answered_attempt(ctx) or Attempt(amount)
+    """Yields the attempt as last answered. If the guard refuses it, asks what to do instead."""
     try:
-        yield attempt
+        yield answered_attempt(ctx) or Attempt(amount)
     except OverGuard as refusal:
-        # What the guard refused may be this claim together with an earlier one.
-        tried = attempt.amount or refusal.amount
-        fits = refusal.fits - (refusal.amount - tried)
-        text, choices = view.past_the_guard(ctx.words, ctx.names, refusal, tried, fits, to)
+        text, choices = view.over_guard_choices(ctx.words, ctx.names, refusal, to)
         if not choices:
             raise
-        # Asked here, not raised: the failed transfer and the key's outcome must be kept.
+        # Raising the question would roll back the failed transfer and the key's outcome.
         await questions.ask(ctx, Question("over", text, choices))
         ctx.toast, ctx.pop_up = text, True

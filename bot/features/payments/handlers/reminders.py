@@ -19,9 +19,9 @@ from bot.features.people.views.preferences import pause_usage
 from bot.language.catalogs import ENGLISH, words_in
 from bot.language.commands.instructions import Word, read_switch
 from bot.language.commands.payment import Instruction, instructions_in, read_payment
+from domain.core.model.actors import Actor
 from domain.payments.model.reminders import Reminder
 from domain.payments.service import reminders
-from domain.payments.store import due
 
 
 async def nudge(ctx: MemberContext) -> None:
@@ -49,23 +49,23 @@ async def nudge(ctx: MemberContext) -> None:
         member_ids = list(dict.fromkeys(reminder.member_id for reminder in wanted))
         chosen = int(ctx.choose("whom", *view.ask_whom(ctx.words, ctx.names, member_ids)))
         wanted = [reminder for reminder in wanted if reminder.member_id == chosen]
-    if in_private := await _send(ctx, await reminders.nudge(ctx.tx, wanted)):
+    if in_private := await _send(ctx, await reminders.nudge(ctx.tx, ctx.actor, wanted)):
         ctx.reply(view.sent_in_private(ctx.words, ctx.names, in_private))
 
 
 async def send_due_reminders(runtime: Runtime) -> None:
     async with runtime.engine.connect() as connection:
-        group_ids = await due.groups_to_remind(connection)
+        group_ids = await reminders.groups_due(connection)
     for group_id in group_ids:
         await sweep_group(runtime, group_id, _send_due)
 
 
 async def _send_due(ctx: GroupContext) -> None:
-    await _send(ctx, await reminders.take_due(ctx.tx))
+    await _send(ctx, await reminders.take_due(ctx.tx, Actor.system()))
 
 
 async def _send(ctx: GroupContext, due_now: Sequence[Reminder]) -> list[int]:
-    """In private to those who have started the bot, whose ids it returns. Else in the group."""
+    """In private where possible, else in the group. Returns who was reminded in private."""
     by_chat: defaultdict[Chat | None, list[Reminder]] = defaultdict(list)
     for reminder in due_now:
         by_chat[await _private_chat(ctx, reminder.member_id)].append(reminder)

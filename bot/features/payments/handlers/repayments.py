@@ -16,8 +16,8 @@ from bot.language.text.typed import Pick, Typed
 from bot.language.text.unreadable import NoAmount
 from domain.core.model.members import Member
 from domain.core.model.money import Money
+from domain.payments.model.defaults import Purpose
 from domain.payments.model.refusals import PaymentToSelf
-from domain.payments.model.settlements import State
 from domain.payments.service import balances
 from domain.people.service import members
 
@@ -73,7 +73,7 @@ async def amount_of(ctx: MemberContext, reading: RepaymentReading) -> Money:
     incoming = replace(
         _as_command(ctx, payer_id, recipient_id, reading), answers=ctx.incoming.answers
     )
-    purpose = State.MARKED_PAID if payer_id == ctx.me.id else State.CONFIRMED
+    purpose = Purpose.PAY if payer_id == ctx.me.id else Purpose.RECEIVE
     return (await payment_of(replace(ctx, incoming=incoming), purpose)).amount
 
 

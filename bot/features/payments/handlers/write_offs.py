@@ -4,13 +4,13 @@ from bot.chat.contexts import GroupContext, MemberContext
 from bot.delivery.outbound.cards import Subject
 from bot.features.payments.handlers.terms import payment_of
 from bot.features.payments.views import write_offs as view
-from domain.core.model.ledger import Kind
+from domain.payments.model.defaults import Purpose
 from domain.payments.model.write_offs import DebtForgiven, WriteOff, WriteOffUndone
 from domain.payments.service import write_offs
 
 
 async def forgive(ctx: MemberContext) -> None:
-    debt = await payment_of(ctx, Kind.WRITE_OFF)
+    debt = await payment_of(ctx, Purpose.FORGIVE)
     await write_offs.forgive(ctx.tx, ctx.actor, debt.payer_id, debt.amount)
 
 

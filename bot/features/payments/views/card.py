@@ -13,7 +13,6 @@ from bot.language.catalogs import Words, day_and_time
 from domain.core.model.groups import Group
 from domain.core.model.ledger import Kind
 from domain.core.model.money import Money
-from domain.core.model.stand_ins import stand_ins
 from domain.payments.model.settlements import LateReceipt, Settlement, State
 
 MOST_EXPIRED_NAMED = 3
@@ -46,15 +45,15 @@ class SettlementCard:
             case State.CONFIRMED:
                 return self._confirmed()
             case State.EXPIRED if self.settlement.late_receipt:
-                return self._lapsed()
+                return self._expired_claim()
         return self._ended()
 
     def _requested(self) -> Screen:
         _, facts = self._, self._facts()
         text = lines(
             _("🙏 {recipient} asks {payer} for <b>{amount}</b>.", **facts),
-            self._stand_in(self.settlement.changed_by, self.settlement.recipient_id),
-            *self._expired_claims(),
+            self._answered_by(self.settlement.changed_by, self.settlement.recipient_id),
+            *self._earlier_claims(),
             _("{turn}, tap <b>I paid</b> once you have sent it.", **facts),
             self._who_stands_in(),
         )
@@ -64,9 +63,9 @@ class SettlementCard:
         _, facts = self._, self._facts()
         text = lines(
             _("💸 {payer} says they paid {recipient} <b>{amount}</b>.", **facts),
-            self._stand_in(self.settlement.changed_by, self.settlement.payer_id),
+            self._answered_by(self.settlement.changed_by, self.settlement.payer_id),
             self._excess(),
-            *self._expired_claims(),
+            *self._earlier_claims(),
             _("{turn}, did it arrive? It counts once you confirm.", **facts),
             self._who_stands_in(),
         )
@@ -85,7 +84,7 @@ class SettlementCard:
         text = lines(
             _("✋ {recipient} has not received <b>{amount}</b> from {payer}.", **facts),
             _("Note: <i>{note}</i>", note=note) if note else None,
-            self._stand_in(self.settlement.changed_by, self.settlement.recipient_id),
+            self._answered_by(self.settlement.changed_by, self.settlement.recipient_id),
             _("{turn}, please check the payment, then tap <b>I paid</b> again or cancel.", **facts),
             _("{recipient}, if it turns up, just confirm.", **facts),
             self._who_stands_in(),
@@ -105,13 +104,13 @@ class SettlementCard:
         text = lines(
             _("✅ {payer} paid {recipient} <b>{amount}</b>.", **facts),
             self._automatic()
-            or self._stand_in(settlement.changed_by, settlement.recipient_id)
+            or self._answered_by(settlement.changed_by, settlement.recipient_id)
             or _("Confirmed by {recipient}.", **facts),
             *self._overshoot(),
         )
         return Screen(text, [[self._button(_("↩️ Undo"), "undo")]])
 
-    def _lapsed(self) -> Screen:
+    def _expired_claim(self) -> Screen:
         _, facts, settlement = self._, self._facts(), self.settlement
         said = _(
             "⌛ {payer} said on {day} that they paid {recipient} <b>{amount}</b>.",
@@ -136,7 +135,7 @@ class SettlementCard:
                 text = lines(
                     said,
                     _("{recipient} says it never came, so it is still to pay.", **facts),
-                    self._stand_in(settlement.changed_by, settlement.recipient_id),
+                    self._answered_by(settlement.changed_by, settlement.recipient_id),
                 )
             case LateReceipt.USED:
                 return Screen(self._received_late(said))
@@ -169,8 +168,8 @@ class SettlementCard:
             reason = _("Cancelled by {actor}.", **facts)
         return Screen(lines(_("<s>{amount} from {payer} to {recipient}</s>", **facts), reason))
 
-    def _expired_claims(self) -> list[Markup]:
-        """How an open settlement stands to the claims of its pair that nobody answered."""
+    def _earlier_claims(self) -> list[Markup]:
+        """A note on each of the pair's expired claims."""
         _, settlement, notes = self._, self.settlement, []
         for claim in self.related[-MOST_EXPIRED_NAMED:]:
             facts = {**self._facts(), "amount": _.money(claim.amount), "day": self._day_of(claim)}
@@ -219,25 +218,20 @@ class SettlementCard:
             "actor": who(settlement.changed_by) if settlement.changed_by else "",
         }
 
-    def _stand_in(self, actor_id: int | None, party_id: int) -> Markup | None:
+    def _answered_by(self, actor_id: int | None, party_id: int) -> Markup | None:
         _, who = self._, Names(self.group.roster)
         if actor_id is None or actor_id == party_id:
             return None
         return _("{name} answered for {guest}.", name=who(actor_id), guest=who(party_id))
 
     def _who_stands_in(self) -> Markup | None:
-        _, roster = self._, self.group.roster
-        guest, other = (roster.successor(party) for party in self.settlement.turn)
-        helpers = stand_ins(guest, other, roster)
-        is_payer_alone = helpers == [other] and other.id == self.settlement.payer_id
-        may_not = guest.is_on_telegram and is_payer_alone
-        if not helpers or may_not:
+        _, who = self._, Names(self.group.roster)
+        if not (stand_ins := self.settlement.stand_ins(self.group.roster)):
             return None
-        who = Names(roster)
         return _(
             "{guest} is a guest, so these can answer for them: {names}.",
-            guest=who(guest.id),
-            names=who.listed(_, (helper.id for helper in helpers), most=5),
+            guest=who(who.roster.successor(self.settlement.turn[0]).id),
+            names=who.listed(_, (member.id for member in stand_ins), most=5),
         )
 
     def _automatic(self) -> Markup | None:

@@ -20,8 +20,8 @@ TITLE_CHARACTERS = 48
 
 
 @dataclass(frozen=True, slots=True)
-class Stake:
-    """One person's part in one group."""
+class GroupSummary:
+    """One person's nets and tasks in one group."""
 
     group: Group
     title: str
@@ -32,12 +32,12 @@ class Stake:
     pay_url: str | None
 
 
-def overview(_: Words, stakes: Sequence[Stake], page: int) -> Screen:
-    if not stakes:
+def overview(_: Words, summaries: Sequence[GroupSummary], page: int) -> Screen:
+    if not summaries:
         return Screen(_("You’re in no group of mine yet. Say /join in one, and it shows up here."))
     pages: list[list[Screen]] = [[]]
-    for stake in sorted(stakes, key=lambda stake: (not stake.tasks, not stake.nets)):
-        title, parts = _title(stake), _parts(_, stake)
+    for summary in sorted(summaries, key=lambda summary: (not summary.tasks, not summary.nets)):
+        title, parts = _title(summary), _parts(_, summary)
         for part in parts:
             if len(pages[-1]) >= LINES_A_PAGE:
                 pages.append([])
@@ -52,26 +52,26 @@ def overview(_: Words, stakes: Sequence[Stake], page: int) -> Screen:
     return Screen(text, [*rows, back + more] if back or more else rows)
 
 
-def _title(stake: Stake) -> Screen:
-    return Screen(Markup("\n<b>{}</b>").format(shortened(stake.title, TITLE_CHARACTERS)))
+def _title(summary: GroupSummary) -> Screen:
+    return Screen(Markup("\n<b>{}</b>").format(shortened(summary.title, TITLE_CHARACTERS)))
 
 
-def _parts(_: Words, stake: Stake) -> list[Screen]:
+def _parts(_: Words, summary: GroupSummary) -> list[Screen]:
     """A line each, with its buttons."""
-    who = Names(stake.group.roster)
+    who = Names(summary.group.roster)
     nets = [
         _("You are owed <b>{amount}</b>", amount=_.money(net))
         if net.minor > 0
         else _("You owe <b>{amount}</b>", amount=_.money(-net))
-        for net in stake.nets
+        for net in summary.nets
     ]
     parts = [Screen(text) for text in nets or [_("You’re quits.")]]
-    parts += (Screen(yet_to_confirm(_, who, claim)) for claim in stake.claims)
-    for task in stake.tasks:
+    parts += (Screen(yet_to_confirm(_, who, claim)) for claim in summary.claims)
+    for task in summary.tasks:
         rows = buttons_for(_, who, task)
-        if task is stake.tasks[-1] and stake.pay_url:
-            rows.append(how_to_pay(_, stake.pay_url))
-        parts.append(in_group(stake.group.id, Screen(_task(_, who, task), rows)))
+        if task is summary.tasks[-1] and summary.pay_url:
+            rows.append(how_to_pay(_, summary.pay_url))
+        parts.append(in_group(summary.group.id, Screen(_task(_, who, task), rows)))
     return parts
 
 

@@ -67,7 +67,7 @@ def notice(_: Words, who: Names, before: Settlement, after: Settlement) -> Marku
     return None
 
 
-def lapsed(_: Words, who: Names, claim: Settlement) -> Markup:
+def claim_expired(_: Words, who: Names, claim: Settlement) -> Markup:
     return _(
         "{to_payer}, your {amount} was not confirmed in time. Don’t pay it again: "
         "{to_recipient} can still tap <b>Received after all</b>, or <b>It never came</b>.",

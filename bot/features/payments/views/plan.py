@@ -1,7 +1,5 @@
 """The plan: who should pay whom."""
 
-from collections.abc import Mapping, Sequence
-
 from markupsafe import Markup
 from telegram.constants import CallbackQueryLimit
 
@@ -11,16 +9,14 @@ from bot.features.payments.views.balances import all_quits, not_confirmed, yet_t
 from bot.features.payments.views.tasks import how_to_pay, i_paid
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
-from domain.core.model.money import Currency, Money
+from domain.core.model.money import Money
 from domain.payments.model.balances import Balances
-from domain.payments.model.plan import PlanLine
-
-Plan = Mapping[Currency, Sequence[PlanLine]]
+from domain.payments.model.plan import Plan, PlanLine
 
 # Each has a button, and they should all show on a phone at once.
 LINES_A_PAGE = 10
 _POP_UP_UNITS = CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH
-_MORE_THAN_A_POP_UP_HOLDS = 30
+_MOST_POP_UP_LINES = 30
 
 
 def plan(
@@ -79,7 +75,7 @@ def mine(_: Words, who: Names, balances: Balances, to_pay: Plan, member_id: int)
         _("You pay {name} {amount}.", name=who(line.recipient), amount=_.money(amount))
         if line.payer == member_id
         else _("{name} pays you {amount}.", name=who(line.payer), amount=_.money(amount))
-        for line, amount in payments_of(to_pay, member_id)[:_MORE_THAN_A_POP_UP_HOLDS]
+        for line, amount in payments_of(to_pay, member_id)[:_MOST_POP_UP_LINES]
     ]
     for claim in (*balances.on_hold, *balances.unconfirmed):
         if claim.payer_id == member_id:
@@ -101,17 +97,6 @@ def payments_of(to_pay: Plan, member_id: int) -> list[tuple[PlanLine, Money]]:
         for line in to_pay[currency]
         if member_id in (line.payer, line.recipient)
     ]
-
-
-def already_said(_: Words, who: Names, recipient_id: int) -> Markup:
-    return _("That is noted already. It’s now for {name} to confirm.", name=who(recipient_id))
-
-
-def no_longer_due(_: Words) -> Markup:
-    return _(
-        "That amount is no longer due, so I recorded nothing. "
-        "If you sent money that isn’t counted yet, say /paid in the group."
-    )
 
 
 def everyone_is_quits(_: Words) -> Markup:

@@ -1,7 +1,6 @@
 """What the bot asks before it records a payment."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from markupsafe import Markup
 
@@ -10,8 +9,8 @@ from bot.delivery.outbound.screen import Choice, lines
 from bot.features.payments.views.refusals import over_guard
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
-from domain.core.model.ledger import Kind
 from domain.core.model.money import Currency, Money
+from domain.payments.model.defaults import Purpose
 from domain.payments.model.matching import (
     AlreadyCounted,
     CountedPayment,
@@ -23,48 +22,48 @@ from domain.payments.model.matching import (
 from domain.payments.model.refusals import OverGuard
 from domain.payments.model.settlements import Settlement, State
 
-Asked = tuple[Markup, list[Choice]]
-# The state that a payment is to reach, unless it is to be written off.
-Purpose = State | Literal[Kind.WRITE_OFF]
+TextAndChoices = tuple[Markup, list[Choice]]
 
 ANYWAY = "anyway"
 MOST_PAYMENTS_LISTED = 20
 
 
-def with_whom(_: Words, who: Names, to: Purpose, offers: Sequence[tuple[int, Money]]) -> Asked:
+def with_whom(
+    _: Words, who: Names, purpose: Purpose, offers: Sequence[tuple[int, Money]]
+) -> TextAndChoices:
     text = {
-        State.MARKED_PAID: _("Whom did you pay? For another amount: <code>/paid @ana 10</code>"),
-        State.CONFIRMED: _("Who paid you? For another amount: <code>/received @ben 10</code>"),
-        State.REQUESTED: _("Who should pay you? For another amount: <code>/request @ben 10</code>"),
-        Kind.WRITE_OFF: _("Whom do you let off? For another amount: <code>/forgive @ben 2</code>"),
-    }[to]
+        Purpose.PAY: _("Whom did you pay? For another amount: <code>/paid @ana 10</code>"),
+        Purpose.RECEIVE: _("Who paid you? For another amount: <code>/received @ben 10</code>"),
+        Purpose.REQUEST: _("Who should pay you? For another amount: <code>/request @ben 10</code>"),
+        Purpose.FORGIVE: _("Whom do you let off? For another amount: <code>/forgive @ben 2</code>"),
+    }[purpose]
     return text, [_offer(_, who, *offer) for offer in offers]
 
 
 def is_it_all(
     _: Words,
     group: Group,
-    to: Purpose,
+    purpose: Purpose,
     member_id: int,
     amount: Money,
     counted: AlreadyCounted | None,
-) -> Asked:
+) -> TextAndChoices:
     text = _(
         "I saw no amount. Do you mean {amount}? For another one, type it: {example}",
         amount=_.money(amount),
-        example=example_of(to),
+        example=example_of(purpose),
     )
     known = _listed(_, group, counted) if counted else None
     return lines(known, text), [_offer(_, Names(group.roster), member_id, amount)]
 
 
-def example_of(to: Purpose) -> Markup:
+def example_of(purpose: Purpose) -> Markup:
     example = {
-        State.MARKED_PAID: "/paid @ana 10",
-        State.CONFIRMED: "/received @ben 10",
-        State.REQUESTED: "/request @ben 10",
-        Kind.WRITE_OFF: "/forgive @ben 2",
-    }[to]
+        Purpose.PAY: "/paid @ana 10",
+        Purpose.RECEIVE: "/received @ben 10",
+        Purpose.REQUEST: "/request @ben 10",
+        Purpose.FORGIVE: "/forgive @ben 2",
+    }[purpose]
     return Markup("<code>{}</code>").format(example)
 
 
@@ -73,24 +72,24 @@ def _offer(_: Words, who: Names, member_id: int, amount: Money) -> Choice:
     return Choice(f"{who(member_id)} · {_.money(amount)}", answer)
 
 
-def with_nobody(_: Words, to: Purpose) -> Markup:
-    if to is State.MARKED_PAID:
+def with_nobody(_: Words, purpose: Purpose) -> Markup:
+    if purpose is Purpose.PAY:
         return _(
             "You owe nothing right now. If you paid someone anyway: <code>/paid @ana 10</code>"
         )
-    if to is State.CONFIRMED:
+    if purpose is Purpose.RECEIVE:
         return _(
             "Nobody owes you right now. If you were paid anyway: <code>/received @ben 10</code>"
         )
     return _("Nobody owes you right now. /balance shows where everyone stands.")
 
 
-def in_which_currency(_: Words, currencies: Sequence[Currency]) -> Asked:
+def in_which_currency(_: Words, currencies: Sequence[Currency]) -> TextAndChoices:
     return _("In which currency?"), [Choice(each.code, each.code) for each in currencies]
 
 
-def is_it_that_payment(_: Words, group: Group, doubt: PossibleDuplicate) -> Asked:
-    match doubt:
+def is_it_that_payment(_: Words, group: Group, duplicate: PossibleDuplicate) -> TextAndChoices:
+    match duplicate:
         case MoreOrCorrection(claim):
             text = _(
                 "You already told {recipient} that you paid {amount}. "
@@ -103,27 +102,27 @@ def is_it_that_payment(_: Words, group: Group, doubt: PossibleDuplicate) -> Aske
                 Choice(_("A correction"), Verdict.SAME),
             ]
         case AlreadyCounted():
-            text = _already_counted(_, group, doubt)
+            text = _already_counted(_, group, duplicate)
         case KnownClaim():
-            text = _that_claim(_, group, doubt)
+            text = _that_claim(_, group, duplicate)
     return text, [
         Choice(_("Yes, the same one"), Verdict.SAME),
         Choice(_("No, another one"), Verdict.ANOTHER),
     ]
 
 
-def _already_counted(_: Words, group: Group, doubt: AlreadyCounted) -> Markup:
-    if len(doubt.payments) == 1:
+def _already_counted(_: Words, group: Group, duplicate: AlreadyCounted) -> Markup:
+    if len(duplicate.payments) == 1:
         text = _(
             "{amount} from {payer} to {recipient} was confirmed on {day}. Is this that payment?",
-            **_parties(group, doubt),
-            **_facts(_, group, doubt.payments[0]),
+            **_parties(group, duplicate),
+            **_facts(_, group, duplicate.payments[0]),
         )
     else:
-        text = lines(_listed(_, group, doubt), _("Is this one of them?"))
-    is_unlike = any(payment.amount != doubt.amount for payment in doubt.payments)
+        text = lines(_listed(_, group, duplicate), _("Is this one of them?"))
+    is_unlike = any(payment.amount != duplicate.amount for payment in duplicate.payments)
     hint = _(
-        "Say yes if the {amount} is in there, wholly or in part.", amount=_.money(doubt.amount)
+        "Say yes if the {amount} is in there, wholly or in part.", amount=_.money(duplicate.amount)
     )
     return lines(text, hint if is_unlike else None)
 
@@ -148,8 +147,8 @@ def _facts(_: Words, group: Group, payment: CountedPayment) -> dict[str, str]:
     return {"amount": _.money(payment.amount), "day": _.day(group.day_of(payment.counted_at))}
 
 
-def _that_claim(_: Words, group: Group, doubt: KnownClaim) -> Markup:
-    who, claim = Names(group.roster), doubt.claim
+def _that_claim(_: Words, group: Group, duplicate: KnownClaim) -> Markup:
+    who, claim = Names(group.roster), duplicate.claim
     text = _(
         "{payer} said on {day} that they paid {recipient} {amount}. Is this that payment?",
         payer=who(claim.payer_id),
@@ -159,9 +158,9 @@ def _that_claim(_: Words, group: Group, doubt: KnownClaim) -> Markup:
     )
     hint = _(
         "Say yes if either is a part of the other. Then {amount} counts in all.",
-        amount=_.money(doubt.amount),
+        amount=_.money(duplicate.amount),
     )
-    return lines(text, hint if claim.amount != doubt.amount else None)
+    return lines(text, hint if claim.amount != duplicate.amount else None)
 
 
 def how_much_arrived(_: Words, claim: Settlement) -> Markup:
@@ -178,10 +177,9 @@ def ask_for_note(_: Words, who: Names, disputed: Settlement) -> Markup:
     )
 
 
-def past_the_guard(
-    _: Words, who: Names, refusal: OverGuard, tried: Money, fits: Money, to: State
-) -> Asked:
-    """Each answer carries its amount, so that a yes is to what was shown."""
+def over_guard_choices(_: Words, who: Names, refusal: OverGuard, to: State) -> TextAndChoices:
+    """Each answer carries its amount, so that it applies only to what was shown."""
+    tried, fits = refusal.attempted, refusal.fits_instead
     text, choices, code = over_guard(_, who, refusal), [], tried.currency.code
     if fits.minor > 0:
         label = _("Make it {amount}", amount=_.money(fits))

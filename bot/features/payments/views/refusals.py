@@ -11,17 +11,6 @@ from domain.core.model import limits
 from domain.core.model.groups import Group
 from domain.payments.model import refusals
 from domain.payments.model.payto import Scheme
-from domain.payments.model.refusals import (
-    BadAddress,
-    BadBic,
-    CpfOrPhone,
-    DetailsTooLong,
-    HolderTooLong,
-    PayToRefusal,
-    QuietHours,
-    ReminderRefusal,
-    RemindersPaused,
-)
 
 MOST_OTHERS_NAMED = 3
 
@@ -39,47 +28,60 @@ def explain_payments(_: Words, refusal: refusals.PaymentRefusal, group: Group) -
             return _(
                 "The time to confirm this has run out. If the money came, tap “Received after all”."
             )
-        case refusals.NotYourStep(member_ids=member_ids):
+        case refusals.NotYourStep(member_ids):
             return _not_your_step(_, who, member_ids)
-        case refusals.TooLateToCancel(recipient_id=recipient_id):
+        case refusals.TooLateToCancel(recipient_id):
             return _("It is too late to cancel. Ask {name} to dispute it.", name=who(recipient_id))
-        case refusals.TooLateToLower(recipient_id=recipient_id):
+        case refusals.TooLateToLower(recipient_id):
             return _(
                 "It is too late to lower the amount. "
                 "{name} can confirm what arrived, or dispute it.",
                 name=who(recipient_id),
             )
-        case refusals.TooLateToUndo(payer_id=payer_id):
+        case refusals.TooLateToUndo(payer_id):
             return _("This payment is settled, so only {name} can undo it now.", name=who(payer_id))
-        case refusals.MoreThanClaimed(claimed=claimed):
+        case refusals.MoreThanClaimed(claimed):
             return _("That is more than the {amount} that was sent.", amount=_.money(claimed))
         case refusals.NoteTooLong():
             return _("A note can have at most {most} characters.", most=limits.NOTE_CHARACTERS)
         case refusals.OverGuard():
             return over_guard(_, who, refusal)
-        case refusals.NothingToPay(payer_id=payer_id, recipient_id=recipient_id):
+        case refusals.NothingToPay(payer_id, recipient_id):
             return _(
                 "{payer} has nothing to pay {recipient} right now. /settle shows who pays whom.",
                 payer=who(payer_id),
                 recipient=who(recipient_id),
             )
-        case refusals.ClaimIsWaiting(payer_id=payer_id):
+        case refusals.NoLongerDue():
+            return no_longer_due(_)
+        case refusals.AlreadyClaimed(recipient_id):
+            return _(
+                "That is noted already. It’s now for {name} to confirm.", name=who(recipient_id)
+            )
+        case refusals.ClaimIsWaiting(payer_id):
             return _(
                 "{payer} says they have paid you. Please confirm or dispute that first.",
                 payer=who(payer_id),
             )
-        case refusals.OpenPaymentFirst(amount=amount):
+        case refusals.OpenPaymentFirst(amount):
             return _(
                 "Your newer payment of {amount} is still open. Ask again once that is answered.",
                 amount=_.money(amount),
             )
-        case refusals.NudgedRecently(member_id=member_id, until=until):
+        case refusals.NudgedRecently(member_id, until):
             return _(
                 "{name} has had a reminder lately. You can send another after {moment}.",
                 name=who(member_id),
                 moment=day_and_time(_, group, until),
             )
     raise NotImplementedError(refusal)
+
+
+def no_longer_due(_: Words) -> Markup:
+    return _(
+        "That amount is no longer due, so I recorded nothing. "
+        "If you sent money that isn’t counted yet, say /paid in the group."
+    )
 
 
 def over_guard(_: Words, who: Names, refusal: refusals.OverGuard) -> Markup:
@@ -95,16 +97,16 @@ def over_guard(_: Words, who: Names, refusal: refusals.OverGuard) -> Markup:
     ]
     if refusal.fits.minor:
         reason = _("{amount} is too much: {payer} can pay {recipient} at most {fits}.", **facts)
-        way_on = _("The rest can go to {others}.", others=_.listed(others))
+        advice = _("The rest can go to {others}.", others=_.listed(others))
     else:
         reason = _("{payer} has nothing to pay {recipient}, so {amount} does not fit.", **facts)
-        way_on = _("{payer} can pay {others} instead.", others=_.listed(others), **facts)
+        advice = _("{payer} can pay {others} instead.", others=_.listed(others), **facts)
     return lines(
         reason,
         _("{amount} is already waiting to be confirmed.", amount=_.money(refusal.payer_on_hold))
         if refusal.payer_on_hold.minor > 0
         else None,
-        way_on if others else None,
+        advice if others else None,
     )
 
 
@@ -122,16 +124,16 @@ def _not_your_step(_: Words, who: Names, member_ids: tuple[int, ...]) -> Markup:
     return _("Only {name} can do that.", name=who(member_ids[0]))
 
 
-def explain_payto(_: Words, refusal: PayToRefusal, group: Group | None = None) -> Markup:
+def explain_payto(_: Words, refusal: refusals.PayToRefusal, group: Group | None = None) -> Markup:
     match refusal:
-        case BadAddress(scheme):
+        case refusals.BadAddress(scheme):
             return _bad_address(_, Scheme(scheme))
-        case BadBic():
+        case refusals.BadBic():
             return _(
                 "That isn't a BIC. It has 8 or 11 letters and digits, such as NWBKGB2L, and your "
                 "bank shows it beside your IBAN."
             )
-        case CpfOrPhone(digits):
+        case refusals.CpfOrPhone(digits):
             phone, cpf = f"+55{digits}", f"{digits[:3]}.{digits[3:6]}.{digits[6:9]}-{digits[9:]}"
             return _(
                 "Is that a phone number or a CPF? For a phone, send <code>/payto pix {phone}</code>"
@@ -139,13 +141,13 @@ def explain_payto(_: Words, refusal: PayToRefusal, group: Group | None = None) -
                 phone=phone,
                 cpf=cpf,
             )
-        case DetailsTooLong(most_characters):
+        case refusals.DetailsTooLong(most_characters):
             return _.ngettext(
                 "That is too long to save. Keep your payment details to {count} character.",
                 "That is too long to save. Keep your payment details to {count} characters.",
                 most_characters,
             )
-        case HolderTooLong(most_characters):
+        case refusals.HolderTooLong(most_characters):
             return _.ngettext(
                 "That name is too long for a transfer. Keep it to {count} character.",
                 "That name is too long for a transfer. Keep it to {count} characters.",
@@ -182,17 +184,17 @@ def _bad_address(_: Words, scheme: Scheme) -> Markup:
             assert_never(unknown)
 
 
-def explain_reminders(_: Words, refusal: ReminderRefusal, group: Group) -> Markup:
+def explain_reminders(_: Words, refusal: refusals.ReminderRefusal, group: Group) -> Markup:
     who = Names(group.roster)
     match refusal:
-        case QuietHours(until):
+        case refusals.QuietHours(until):
             return _(
                 "🌙 It’s quiet hours here, so I sent no reminder. Ask me again after {time}.",
                 time=time_of(_, group, until),
             )
-        case RemindersPaused(member_id, None):
+        case refusals.RemindersPaused(member_id, None):
             return _("{name} has muted my reminders, so I sent none.", name=who(member_id))
-        case RemindersPaused(member_id, until) if until:
+        case refusals.RemindersPaused(member_id, until) if until:
             return _(
                 "{name} has snoozed my reminders until {moment}, so I sent none.",
                 name=who(member_id),

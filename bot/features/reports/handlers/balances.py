@@ -8,7 +8,7 @@ from bot.features.reports.views import balances as view
 from bot.features.reports.views import why as why_view
 from bot.language.commands.payment import read_payment
 from domain.conversions import service as conversions
-from domain.payments.service import balances, plans
+from domain.payments.service import balances
 from domain.reports import service as reports
 
 
@@ -40,6 +40,5 @@ async def turn_why_page(ctx: MemberContext, member_id: int, page: int) -> None:
     if not breakdown:
         # A refusal is rolled back, so a mistyped @username leaves no member behind.
         raise Rejected(why_view.nothing_recorded(ctx.words, ctx.names(member_id)))
-    standing = await balances.current(ctx.tx)
-    plan = await plans.current(ctx.tx, standing, keep=True)
+    standing, plan = await balances.show_plan(ctx.tx, ctx.actor)
     ctx.show(why_view.explanation(ctx.words, ctx.group, member_id, breakdown, standing, plan, page))

@@ -8,12 +8,12 @@ from bot.chat.views.names import Names
 from bot.chat.views.paging import PageLine, paged
 from bot.delivery.outbound.screen import Screen
 from bot.features.payments.views.balances import not_confirmed
-from bot.features.payments.views.plan import Plan, payments_of
+from bot.features.payments.views.plan import payments_of
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.core.model.money import Currency, Money
 from domain.payments.model.balances import Balances
-from domain.payments.model.plan import PlanLine
+from domain.payments.model.plan import Plan, PlanLine
 from domain.reports.model import Breakdown, Cause
 
 _GAP = Markup("")

@@ -1,0 +1,79 @@
+"""What a payment command means when it leaves out the person, the currency or the amount."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from domain.core.model.groups import Group
+from domain.core.model.money import Currency, Money
+from domain.payments.model.balances import Balances
+from domain.payments.model.plan import Plan
+from domain.payments.model.refusals import NothingToPay, PaymentToSelf
+from domain.payments.model.settlements import OPEN_STATES, State
+
+
+class Purpose(Enum):
+    PAY = auto()
+    RECEIVE = auto()
+    REQUEST = auto()
+    FORGIVE = auto()
+
+
+@dataclass(frozen=True)
+class PaymentDefaults:
+    member_id: int
+    purpose: Purpose
+    group: Group
+    balances: Balances
+    plan: Plan
+
+    def parties(self, other_id: int) -> tuple[int, int]:
+        """The payer and the recipient."""
+        if other_id == self.member_id:
+            raise PaymentToSelf
+        is_payer = self.purpose is Purpose.PAY
+        return (self.member_id, other_id) if is_payer else (other_id, self.member_id)
+
+    def counterparties(self) -> Iterator[tuple[int, Currency]]:
+        """Each member and currency in which something is owed or open."""
+        others = (member.id for member in self.group.roster if member.id != self.member_id)
+        return ((other, currency) for other in others for currency in self._owed_in(other))
+
+    def currencies(self, other_id: int, *, has_amount: bool) -> list[Currency]:
+        """Those that are owed. A stated amount may otherwise be in any that the group uses."""
+        owed = self._owed_in(other_id)
+        if not owed and not has_amount:
+            raise NothingToPay(*self.parties(other_id))
+        return owed or sorted({*self.balances.positions, *filter(None, [self.group.currency])})
+
+    def amount(self, other_id: int, currency: Currency) -> Money | None:
+        """What is open, else what the plan says, else the most that fits."""
+        pair, balances = self.parties(other_id), self.balances
+        # A new request is for what is owed now, unless a claim is waiting.
+        states = (State.MARKED_PAID,) if self.purpose is Purpose.REQUEST else OPEN_STATES
+        known = [s.amount for s in balances.between(*pair) if s.state in states]
+        expired = [s.amount for s in reversed(balances.unconfirmed_between(*pair))]
+        lines = (
+            each for each in self.plan.get(currency, ()) if (each.payer, each.recipient) == pair
+        )
+        left = [*(Money(line.minor, currency) for line in lines), *balances.left_to_pay(*pair)]
+        amounts = {
+            Purpose.PAY: [*known, *left, *expired],
+            Purpose.RECEIVE: [*known, *expired, *left],
+            Purpose.REQUEST: [*known, *left],
+            Purpose.FORGIVE: [*left, *balances.payable(*pair)],
+        }[self.purpose]
+        return next((amount for amount in amounts if amount.currency == currency), None)
+
+    def amounts(self, other_id: int, currency: Currency) -> list[Money]:
+        """The default amount and, for a payer, those of their expired claims."""
+        amounts = [self.amount(other_id, currency)]
+        if self.purpose is Purpose.PAY:
+            claims = self.balances.unconfirmed_between(*self.parties(other_id))
+            amounts += (claim.amount for claim in claims if claim.amount.currency == currency)
+        return list(dict.fromkeys(filter(None, amounts)))
+
+    def _owed_in(self, other_id: int) -> list[Currency]:
+        pair = self.parties(other_id)
+        amounts = [*self.balances.payable(*pair), *(s.amount for s in self.balances.between(*pair))]
+        return sorted({amount.currency for amount in amounts})
