@@ -18,7 +18,7 @@ from sqlalchemy import (
     Table,
     Text,
 )
-from sqlalchemy.dialects.postgresql import ARRAY, JSONB
+from sqlalchemy.dialects.postgresql import JSONB
 
 metadata = MetaData()
 Moment = DateTime(timezone=True)
@@ -56,44 +56,6 @@ members = Table(
     required("is_forgotten", Boolean),
 )
 
-preferences = Table(
-    "preferences",
-    metadata,
-    key("member_id", BigInteger),
-    required("autoconfirm", Boolean),
-    required("muted", Boolean),
-    optional("snoozed_until", Moment),
-)
-
-trips = Table(
-    "trips",
-    metadata,
-    key("id", BigInteger),
-    required("group_id", BigInteger),
-    required("name", Text),
-    optional("currency", Text),
-    required("stays_home", ARRAY(BigInteger)),
-    required("started_at", Moment),
-    optional("ended_at", Moment),
-)
-
-teams = Table(
-    "teams",
-    metadata,
-    key("group_id", BigInteger),
-    key("name", Text),
-    required("member_ids", ARRAY(BigInteger)),
-)
-
-absences = Table(
-    "absences",
-    metadata,
-    key("id", BigInteger),
-    required("group_id", BigInteger),
-    required("member_id", BigInteger),
-    required("first_day", Date),
-    required("last_day", Date),
-)
 
 accounts = Table(
     "accounts",

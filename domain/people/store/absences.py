@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import BigInteger, Date, Table, delete, insert, select, update
 
 from domain.core.model.periods import Period
 from domain.core.store.scope import Scope
-from domain.core.store.tables import absences
+from domain.core.store.tables import key, metadata, required
 
 
 async def of_group(scope: Scope) -> list[tuple[int, Period]]:
@@ -73,3 +73,14 @@ async def hand_over(scope: Scope, guest_id: int, member_id: int) -> None:
 def _row(scope: Scope, member_id: int, period: Period) -> dict[str, Any]:
     days = {"first_day": period.first, "last_day": period.last}
     return {"group_id": scope.group_id, "member_id": member_id, **days}
+
+
+absences = Table(
+    "absences",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("member_id", BigInteger),
+    required("first_day", Date),
+    required("last_day", Date),
+)

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from sqlalchemy import BigInteger, Table, Text, select
+from sqlalchemy import BigInteger, Boolean, Table, Text, select
 from sqlalchemy.dialects.postgresql import insert
 
 from domain.core.store.scope import Scope
-from domain.core.store.tables import key, metadata, optional, preferences
+from domain.core.store.tables import Moment, key, metadata, optional, required
 from domain.people.model.settings import Preferences
 
 chosen_settings = Table(
@@ -51,3 +51,13 @@ async def save_preferences(scope: Scope, member_id: int, choices: Mapping[str, A
         .returning(preferences.c.autoconfirm, preferences.c.muted, preferences.c.snoozed_until)
     )
     return Preferences(*saved.one())
+
+
+preferences = Table(
+    "preferences",
+    metadata,
+    key("member_id", BigInteger),
+    required("autoconfirm", Boolean),
+    required("muted", Boolean),
+    optional("snoozed_until", Moment),
+)

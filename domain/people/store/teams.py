@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import delete, select, text, update
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy import BigInteger, Table, Text, delete, select, text, update
+from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from domain.core.store.scope import Scope
-from domain.core.store.tables import teams
+from domain.core.store.tables import key, metadata, required
 
 _HAND_OVER = text("""
     UPDATE teams
@@ -48,3 +48,12 @@ async def remove(scope: Scope, name: str) -> None:
 
 async def hand_over(scope: Scope, guest_id: int, member_id: int) -> None:
     await scope.run(_HAND_OVER, guest_id=guest_id, member_id=member_id)
+
+
+teams = Table(
+    "teams",
+    metadata,
+    key("group_id", BigInteger),
+    key("name", Text),
+    required("member_ids", ARRAY(BigInteger)),
+)

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import BigInteger, Table, Text, insert, select, update
+from sqlalchemy.dialects.postgresql import ARRAY
 
 from domain.core.model.groups import Trip
 from domain.core.store.scope import Scope
-from domain.core.store.tables import trips
+from domain.core.store.tables import Moment, key, metadata, optional, required
 
 
 async def of_group(scope: Scope) -> list[Trip]:
@@ -52,3 +53,16 @@ async def save(scope: Scope, trip: Trip) -> None:
             ended_at=trip.ended_at,
         )
     )
+
+
+trips = Table(
+    "trips",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("name", Text),
+    optional("currency", Text),
+    required("stays_home", ARRAY(BigInteger)),
+    required("started_at", Moment),
+    optional("ended_at", Moment),
+)

@@ -6,9 +6,8 @@ from datetime import timedelta
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt, Rejected
 from bot.delivery.outbound.screen import Screen
-from bot.features.expenses.handlers.owners import require_may_change
 from bot.features.people.handlers import undo_setup
-from bot.features.people.handlers.members import identified
+from bot.features.people.handlers.members import named_or_speaker
 from bot.features.people.views import absences as view
 from bot.language.commands.absences import AbsenceChange, AbsenceReading, read_absence
 from bot.language.commands.instructions import Verb, asks_to_see
@@ -39,7 +38,7 @@ async def away(ctx: MemberContext) -> None:
             raise Prompt(view.ask_when(ctx.words), "days")
         answer = read_absence(Typed(ctx.incoming.answers["days"]), ctx.parse_context)
         reading = replace(answer, people=reading.people or answer.people)
-    for member in await identified(ctx, reading.people):
+    for member in await named_or_speaker(ctx, reading.people):
         await _apply(ctx, before, member.id, reading)
         before = await setup.snapshot(tx)
     return None
@@ -54,21 +53,10 @@ async def undo(ctx: MemberContext, absence_id: int) -> None:
 
 
 async def share_again(ctx: MemberContext, member_id: int) -> None:
-    """It is an edit: the same people may make it, and whoever loses by it is told."""
-    outdated = await sharing.outdated(ctx.tx, ctx.tapped_member(member_id).id)
-    if not outdated:
+    shared = await sharing.share_again(ctx.tx, ctx.actor, ctx.tapped_member(member_id).id)
+    if not shared:
         raise Rejected(view.nothing_outdated(ctx.words))
-    allowed, refusals = [], []
-    for expense in outdated:
-        try:
-            require_may_change(ctx, expense)
-            allowed.append(expense)
-        except Rejected as refusal:
-            refusals.append(refusal)
-    if not allowed:
-        raise refusals[0]
-    await sharing.share_again(ctx.tx, ctx.actor, allowed)
-    ctx.toast = view.shared_again(ctx.words, allowed)
+    ctx.toast = view.shared_again(ctx.words, shared)
 
 
 async def _apply(

@@ -1,19 +1,30 @@
 """/join, /leave and /members."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
+from markupsafe import Markup
+
 from bot.chat.contexts import MemberContext
-from bot.chat.interruptions import DeadButton, Rejected
+from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.chat.membership import redraw_welcome
-from bot.delivery.outbound.screen import Screen
+from bot.delivery.outbound.screen import Screen, lines
+from bot.features.merges.handlers.members import guest_called, propose_merge
 from bot.features.people.handlers import undo_setup
 from bot.features.people.views import members as view
 from bot.features.people.views.absences import with_offer
+from bot.language.commands.guests import (
+    can_name_a_guest,
+    may_be_more_than_a_name,
+    read_guest,
+    read_guest_names,
+)
 from bot.language.commands.instructions import Verb, after_start, asks_to_see
 from bot.language.commands.membership import Joining, read_joining
-from bot.language.commands.people import read_leading_people
-from domain.core.model.members import Member, Person, Standing
+from bot.language.commands.people import read_leading_people, read_people
+from bot.language.text.typed import Typed
+from domain.core.model.members import Member, Newcomer, Person, Standing
 from domain.expenses.service import sharing
 from domain.payments.service import balances
 from domain.people.service import absences, membership
@@ -24,11 +35,11 @@ MOST_AT_ONCE = 10
 
 
 async def join(ctx: MemberContext) -> None:
-    reading = await _reading(ctx, "add")
+    reading = await _read_joining(ctx, "add")
     if reading is None:
         return
     before = await undo_setup.begin(ctx)
-    named = await identified(ctx, reading.people)
+    named = await named_or_speaker(ctx, reading.people)
     joined = [
         await membership.join(ctx.tx, ctx.actor, member)
         for member in named
@@ -56,12 +67,12 @@ async def leave(ctx: MemberContext) -> None:
         return await undo_setup.undo_latest(
             ctx, lambda c: Standing.LEFT in c.after.standings.values()
         )
-    reading = await _reading(ctx, "remove")
+    reading = await _read_joining(ctx, "remove")
     if reading is None:
         return None
     if not reading.people and ctx.me.is_active:
         ctx.choose("leave", *view.ask_to_leave(ctx.words))
-    leavers = await identified(ctx, reading.people)
+    leavers = await named_or_speaker(ctx, reading.people)
     nets = await balances.current(ctx.tx)
     for leaver in leavers:
         if reading.day and leaver.standing is Standing.LEFT:
@@ -89,15 +100,15 @@ async def list_members(ctx: MemberContext) -> None:
     elif verb and rest.text:
         await undo_setup.hand_to(ctx, "/join" if verb is Verb.ADD else "/leave", rest)
     else:
-        await turn_page(ctx, 0)
+        await show_members(ctx, 0)
 
 
-async def turn_page(ctx: MemberContext, page: int) -> None:
+async def show_members(ctx: MemberContext, page: int) -> None:
     away = await absences.since(ctx.tx, ctx.tx.today)
     ctx.show(view.roster(ctx.words, ctx.group, away, ctx.tx.today, page))
 
 
-async def identified(ctx: MemberContext, people: Sequence[Person]) -> list[Member]:
+async def named_or_speaker(ctx: MemberContext, people: Sequence[Person]) -> list[Member]:
     """Those who were named, or else the speaker."""
     if len(people) > MOST_AT_ONCE:
         raise Rejected(view.too_many_at_once(ctx.words, MOST_AT_ONCE))
@@ -114,10 +125,10 @@ async def _set_moving_day(ctx: MemberContext, named: Sequence[Member], day: date
         ctx.reply(with_offer(ctx.words, Screen(text), member.id, outdated))
 
 
-async def _reading(ctx: MemberContext, verb: str) -> Joining | None:
+async def _read_joining(ctx: MemberContext, verb: str) -> Joining | None:
     """Who joins or leaves the group. None if the text asked for something else, now answered."""
     if asks_to_see(ctx.incoming.typed, ctx.parse_context):
-        await turn_page(ctx, 0)
+        await show_members(ctx, 0)
         return None
     trip = ctx.group.trip
     reading = read_joining(ctx.incoming.typed, ctx.parse_context, trip.name if trip else None)
@@ -128,3 +139,88 @@ async def _reading(ctx: MemberContext, verb: str) -> Joining | None:
     elif reading.is_trip:
         await undo_setup.hand_to(ctx, "/trip", reading.named, verb)
     return None if reading.team or reading.is_trip else reading
+
+
+async def guest(ctx: MemberContext) -> None:
+    before = await undo_setup.begin(ctx)
+    reading = read_guest(ctx.incoming.typed, ctx.parse_context)
+    match reading.verb:
+        case Verb.SHOW:
+            await show_members(ctx, 0)
+        case Verb.UNDO:
+            roster = ctx.tx.roster
+            await undo_setup.undo_latest(
+                ctx, lambda change: any(roster[who].is_guest for who in change.after.standings)
+            )
+        case Verb.MERGE:
+            await propose_merge(ctx, reading.guests, reading.other)
+        case Verb.RENAME:
+            if not (reading.guests.text and reading.other.text):
+                raise Rejected(view.guest_usage(ctx.words))
+            await _rename_guest(ctx, guest_called(ctx, reading.guests), reading.other)
+        case Verb.REMOVE:
+            await undo_setup.reply_with_undo(ctx, before, await _remove_guests(ctx, reading.guests))
+        case _:
+            named = _named_guests(ctx, reading.guests)
+            added = [await membership.add_guest(ctx.tx, ctx.actor, each) for each in named]
+            text = view.guests_added(ctx.words, ctx.names, added)
+            await undo_setup.reply_with_undo(ctx, before, text)
+
+
+async def edit_guest(ctx: MemberContext) -> None:
+    """A guest whose name is corrected keeps their expenses."""
+    reading = read_guest(ctx.incoming.typed, ctx.parse_context)
+    changes = await undo_setup.made_by_edited(ctx)
+    added = [
+        ctx.tx.roster[who]
+        for change in changes
+        for who in change.after.standings.keys() - change.before.standings.keys()
+    ]
+    if reading.verb is Verb.ADD and len(added) == 1 and added[0].is_active:
+        [first, *more] = _named_guests(ctx, reading.guests)
+        if added[0].is_guest and not (more or first.username or first.user_id or added[0].username):
+            return await _rename_guest(ctx, added[0], reading.guests)
+    return await guest(ctx)
+
+
+async def _remove_guests(ctx: MemberContext, typed: Typed) -> Markup:
+    people = read_people(typed, ctx.parse_context)
+    if not people:
+        raise Rejected(view.guest_usage(ctx.words))
+    nets, told = await balances.current(ctx.tx), []
+    for member in await named_or_speaker(ctx, people):
+        await membership.remove_guest(ctx.tx, ctx.actor, member)
+        told.append(view.left(ctx.words, ctx.names, member, ctx.me, nets.of(member.id)))
+    return lines(*told)
+
+
+async def _rename_guest(ctx: MemberContext, renamed: Member, typed: Typed) -> None:
+    [new, *more] = _named_guests(ctx, typed)
+    if more or new.username or new.user_id:
+        raise Rejected(view.guest_usage(ctx.words))
+    await membership.rename_guest(ctx.tx, ctx.actor, renamed, new.name)
+    ctx.reply(view.guest_renamed(ctx.words, renamed.name, new.name))
+
+
+def _named_guests(ctx: MemberContext, typed: Typed) -> list[Newcomer]:
+    names = read_guest_names(typed.text, ctx.parse_context)
+    if not names:
+        raise Prompt(view.ask_guest_name(ctx.words))
+    if not all(can_name_a_guest(name, ctx.parse_context) for name in names):
+        raise Rejected(view.bad_guest_name(ctx.words))
+    picked = {typed.text[pick.start : pick.end]: pick for pick in typed.picks}
+    if doubtful := [
+        n for n in names if n not in picked and may_be_more_than_a_name(n, ctx.parse_context)
+    ]:
+        ctx.choose("guest", *view.ask_if_a_name(ctx.words, doubtful))
+    return [
+        Newcomer(pick.name, pick.username, pick.user_id)
+        if (pick := picked.get(name))
+        else _newcomer(name)
+        for name in names
+    ]
+
+
+def _newcomer(name: str) -> Newcomer:
+    username = re.fullmatch(r"@(\w+)", name, re.ASCII)
+    return Newcomer(username[1], username[1]) if username else Newcomer(name)

@@ -6,7 +6,6 @@ from bot.chat.membership import redraw_welcome
 from bot.features.expenses.handlers.awaiting_currency import run_what_was_kept
 from bot.features.people.handlers.undo_setup import hand_to
 from bot.features.people.views import settings as view
-from bot.features.people.views import settings_menu as menu_view
 from bot.language.catalogs import LANGUAGES
 from bot.language.commands.instructions import (
     CLEARING,
@@ -117,11 +116,11 @@ async def open_settings(ctx: MemberContext) -> None:
 
 
 async def show_menu(ctx: MemberContext) -> None:
-    ctx.show(menu_view.menu(ctx.words, ctx.group))
+    ctx.show(view.menu(ctx.words, ctx.group))
 
 
 async def offer_currencies(ctx: MemberContext) -> None:
-    ctx.show(menu_view.currencies(ctx.words))
+    ctx.show(view.currency_menu(ctx.words))
 
 
 async def pick_currency_in_menu(ctx: MemberContext, code: str) -> None:
@@ -135,15 +134,15 @@ async def set_language(ctx: MemberContext) -> None:
     if language is None:
         return await offer_languages(ctx)
     await _change_language(ctx, language)
-    return ctx.reply(menu_view.language_set(ctx.words))
+    return ctx.reply(view.language_set(ctx.words))
 
 
 async def offer_languages(ctx: MemberContext) -> None:
-    ctx.show(menu_view.languages(ctx.words))
+    ctx.show(view.language_menu(ctx.words))
 
 
 async def offer_languages_below_welcome(ctx: MemberContext) -> None:
-    ctx.reply(menu_view.languages(ctx.words))
+    ctx.reply(view.language_menu(ctx.words))
 
 
 async def pick_language(ctx: MemberContext, language: str) -> None:

@@ -5,8 +5,8 @@ from fractions import Fraction
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt, Rejected
 from bot.features.people.handlers import undo_setup
-from bot.features.people.handlers.members import MOST_AT_ONCE, turn_page
-from bot.features.people.views import weights as view
+from bot.features.people.handlers.members import MOST_AT_ONCE, show_members
+from bot.features.people.views import members as view
 from bot.features.people.views.members import too_many_at_once
 from bot.language.commands.instructions import Verb, asks_to_see, tidied
 from bot.language.commands.weights import Weight, read_weights
@@ -22,7 +22,7 @@ async def set_weights(ctx: MemberContext) -> None:
     before = await undo_setup.begin(ctx)
     typed = tidied(ctx.incoming.typed, ctx.parse_context)
     if asks_to_see(typed, ctx.parse_context):
-        return await turn_page(ctx, 0)
+        return await show_members(ctx, 0)
     if is_just(typed.text, ctx.parse_context, Verb.UNDO):
         return await undo_setup.undo_latest(ctx, lambda change: change.weighed_ids)
 

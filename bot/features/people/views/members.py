@@ -1,7 +1,9 @@
 """Messages about who is in the group."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
+from fractions import Fraction
 
 from markupsafe import Markup
 
@@ -139,3 +141,57 @@ def roster(
 def _entry(name: str, notes: Sequence[Markup]) -> Markup:
     line = Markup("• {} ({})") if notes else Markup("• {}")
     return line.format(name, Markup(", ").join(notes))
+
+
+OF_EXPENSES, OF_A_PERSON = "expenses", "person"
+
+
+def ask_weight(_: Words) -> Markup:
+    return _("As how many do they count? Reply with a number, such as <code>2</code>.")
+
+
+def ask_who_and_weight(_: Words) -> Markup:
+    return _(
+        "Who counts as more than one, and as how many? Reply like <code>@ana 2</code>, "
+        "or <code>@ana 1</code> to go back."
+    )
+
+
+def ask_percent_of_what(
+    _: Words, who: Names, parts: Mapping[int, Fraction], *, may_be_of_expenses: bool
+) -> tuple[Markup, list[Choice]]:
+    text = _("{parts}: of what?", parts=_parts(_, who, parts))
+    of_a_person = Choice(_("Of what one other person pays"), OF_A_PERSON)
+    of_expenses = Choice(_("Of every expense for everyone"), OF_EXPENSES)
+    return text, [of_expenses, of_a_person] if may_be_of_expenses else [of_a_person]
+
+
+def weights_set(_: Words, group: Group, members: Sequence[Member], *, with_parts: bool) -> Markup:
+    who, alike = Names(group.roster), defaultdict(list)
+    for member in members:
+        alike[member.weight].append(member.id)
+    total = sum(member.weight for member in group.roster.active)
+    parts = {member.id: member.weight / total for member in group.roster.active}
+    return lines(
+        *(
+            _.ngettext(
+                "{names} counts as {weight} in new expenses.",
+                "{names} each count as {weight} in new expenses.",
+                len(ids),
+                names=_.listed(map(who.mention, ids))
+                if len(ids) <= MOST_NAMED
+                else who.listed(_, ids),
+                weight=_.number(weight),
+            )
+            for weight, ids in [*alike.items()][:MOST_NAMED]
+        ),
+        _("An expense for everyone now goes {parts}.", parts=_parts(_, who, parts))
+        if with_parts and parts
+        else None,
+        _("Earlier and repeating ones stay as they are."),
+    )
+
+
+def _parts(_: Words, who: Names, parts: Mapping[int, Fraction]) -> Markup:
+    shown = [f"{who(each)} {_.number(round(100 * part, 1))}%" for each, part in parts.items()]
+    return _.listed(shown[:MOST_NAMED] + ["…"] * (len(shown) > MOST_NAMED))

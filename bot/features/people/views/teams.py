@@ -25,7 +25,7 @@ def teams(_: Words, group: Group, page: int) -> Screen:
     return paged(_, heading, team_lines(_, group), page, "teams", footer)
 
 
-def now(_: Words, who: Names, name: str, member_ids: Sequence[int]) -> Markup:
+def team_is(_: Words, who: Names, name: str, member_ids: Sequence[int]) -> Markup:
     return _("👥 The team {team} is {names}.", team=name, names=who.listed(_, member_ids))
 
 
@@ -34,7 +34,7 @@ def saved(
 ) -> Markup:
     dropped = [each for each in earlier if each not in member_ids]
     return lines(
-        now(_, who, name, member_ids),
+        team_is(_, who, name, member_ids),
         _("No longer in it: {names}.", names=who.listed(_, dropped)) if dropped else None,
         None if earlier else _("Use it like this: <code>/add 30 wine for {team}</code>", team=name),
     )

@@ -26,14 +26,21 @@ def card(_: Words, group: Group, page: int, ended: Trip | None = None) -> Screen
     text = lines(
         _("✈️ The trip <b>{trip}</b> is on.", trip=trip.name),
         _("That ends the trip {trip}.", trip=ended.name) if ended else None,
-        *what_holds(_, group),
+        *defaults(_, group),
         _("Tap whoever stays home. It counts for expenses added from then on.") if active else None,
         _("Back home? <code>/trip end</code>"),
     )
     pages = in_rows(active, PEOPLE_ON_A_PAGE) or [[]]
     page %= len(pages)
     toggles = [
-        button(_seat(who, member, at_home), "travels", trip.id, member.id, int(at_home), page)
+        button(
+            _traveller_label(who, member, at_home),
+            "travels",
+            trip.id,
+            member.id,
+            int(at_home),
+            page,
+        )
         for member in pages[page]
         for at_home in [member.id in trip.stays_home]
     ]
@@ -41,7 +48,7 @@ def card(_: Words, group: Group, page: int, ended: Trip | None = None) -> Screen
     return Screen(text, [*in_rows(toggles, 3), *more])
 
 
-def what_holds(_: Words, group: Group) -> Iterator[Markup]:
+def defaults(_: Words, group: Group) -> Iterator[Markup]:
     yield _travellers(_, group)
     if currency := group.spending_currency:
         yield _("Amounts with no currency are in {code}.", code=currency.code)
@@ -141,7 +148,7 @@ def ask_who_stays_home(
 ) -> tuple[Markup, list[Choice]]:
     who, pages = Names(group.roster), in_rows(group.roster.active, PEOPLE_ON_A_PAGE)
     choices = [
-        Choice(_seat(who, member, member.id in at_home), str(member.id))
+        Choice(_traveller_label(who, member, member.id in at_home), str(member.id))
         for member in pages[page % len(pages)]
     ]
     if len(pages) > 1:
@@ -158,7 +165,7 @@ def _travellers(_: Words, group: Group) -> Markup:
     return _("“Everyone” now means {names}.", names=names)
 
 
-def _seat(who: Names, member: Member, at_home: bool) -> str:
+def _traveller_label(who: Names, member: Member, at_home: bool) -> str:
     return f"{'🏠' if at_home else '✅'} {who(member.id)}"
 
 

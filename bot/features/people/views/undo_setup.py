@@ -37,7 +37,7 @@ def undone(
     return lines(
         *_trips(_, group, change, has_expenses),
         *(
-            teams.now(_, who, name, group.teams[name])
+            teams.team_is(_, who, name, group.teams[name])
             if name in group.teams
             else teams.deleted(_, name)
             for name in change.team_names
@@ -57,7 +57,7 @@ def _trips(_: Words, group: Group, change: SetupChange, has_expenses: bool) -> I
     if change.after.trips:
         if group.trip:
             yield _("✈️ The trip <b>{trip}</b> is on.", trip=group.trip.name)
-        yield from trips.what_holds(_, group)
+        yield from trips.defaults(_, group)
 
 
 def _people(_: Words, who: Names, change: SetupChange) -> Iterator[Markup]:
