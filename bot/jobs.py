@@ -12,8 +12,7 @@ from bot import metrics
 from bot.chat.runtime import Runtime
 from bot.delivery.inbound import heartbeat
 from bot.features.erasure.handlers.erasure import erase_due_groups, review_erasures
-from bot.features.payments.handlers.cards import tell_what_expired_overnight
-from bot.features.payments.handlers.deadlines import review_settlements
+from bot.features.payments.handlers.cards import review_settlements, tell_what_expired_overnight
 from bot.features.payments.handlers.reminders import send_due_reminders
 from bot.features.schedules.handlers.cards import post_due_schedules
 from bot.features.setup.handlers.sweeps import (

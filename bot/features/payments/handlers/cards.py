@@ -1,6 +1,7 @@
 """Posting and redrawing settlements' cards, and telling whoever's turn it is."""
 
 from dataclasses import replace
+from functools import partial
 
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.runtime import Runtime
@@ -137,3 +138,15 @@ async def _tell_of_expiry(ctx: GroupContext, claim: Settlement) -> None:
     if not await deadlines.defer_notice(ctx.tx, Actor.system(), claim):
         news = notices.claim_expired(ctx.group_words, ctx.names, claim)
         ctx.tell(news, beside=subject_of(claim))
+
+
+async def review_settlements(runtime: Runtime) -> None:
+    async with runtime.engine.connect() as connection:
+        found = await deadlines.find_due(connection)
+    # One transaction each: holding two pairs' accounts at once could deadlock.
+    for (group_id, settlement_id), debt_check_ids in found.items():
+        await sweep_group(runtime, group_id, partial(_review, settlement_id, debt_check_ids))
+
+
+async def _review(settlement_id: int, debt_check_ids: list[int], ctx: GroupContext) -> None:
+    await deadlines.review(ctx.tx, Actor.system(), settlement_id, debt_check_ids)

@@ -1,14 +1,23 @@
 """/paid, /received and /request."""
 
+from collections.abc import Collection
+
 from bot.chat.contexts import MemberContext
+from bot.chat.interruptions import Question, Rejected
+from bot.features.payments.handlers.buttons import answered_attempt, clarifier, guarded
 from bot.features.payments.handlers.cards import show_unconfirmed
 from bot.features.payments.handlers.paid_expenses import handed_to_add
-from bot.features.payments.handlers.questions import clarifier, guarded
-from bot.features.payments.handlers.terms import payment_of
-from domain.payments.model.defaults import Purpose
+from bot.features.payments.views import questions as view
+from bot.features.people.views.settings import currency_first
+from bot.language.commands.payment import Instruction, PaymentReading, instructions_in, read_payment
+from domain.core.model.members import Member
+from domain.core.model.money import Currency
+from domain.payments.model.defaults import PaymentDefaults, Purpose
 from domain.payments.model.refusals import NothingToPay
 from domain.payments.model.settlements import State
-from domain.payments.service import payments
+from domain.payments.service import balances, payments
+from domain.payments.service.payments import Payment
+from domain.people.service import membership
 
 
 async def paid(ctx: MemberContext) -> None:
@@ -36,3 +45,90 @@ async def request(ctx: MemberContext) -> None:
         raise
     async with guarded(ctx, State.REQUESTED) as attempt:
         await payments.request(ctx.tx, ctx.actor, attempt.applied_to(payment))
+
+
+async def payment_of(ctx: MemberContext, purpose: Purpose) -> Payment:
+    """What the command means. It asks for what neither the text nor the defaults settle."""
+    _refuse_instructions(ctx, purpose)
+    reading = read_payment(ctx.incoming.typed, ctx.parse_context)
+    figure = reading.figure
+    defaults = await balances.payment_defaults(ctx.tx, ctx.actor, purpose, has_amount=bool(figure))
+    # A bare /forgive in a reply must give no money away.
+    is_unnamed = purpose is Purpose.FORGIVE and not reading.person
+    other = None if is_unnamed else await other_party(ctx, reading)
+    if other is None:
+        return _choose_payment(ctx, reading, defaults)
+    parties = defaults.parties(other.id)
+    currency = reading.currency or _choose_currency(
+        ctx, defaults.currencies(other.id, has_amount=bool(figure))
+    )
+    if figure:
+        return Payment(*parties, figure.money(currency, ctx.parse_context))
+    if not (amount := defaults.amount(other.id, currency)):
+        raise NothingToPay(*parties)
+    payment = Payment(*parties, amount)
+    counted = await payments.possibly_acknowledged(ctx.tx, defaults, payment)
+    # `/paid @ana for the pizza` may be far less than all that is owed.
+    if reading.has_remark or counted:
+        ctx.choose("all", *view.is_it_all(ctx.words, ctx.group, purpose, other.id, amount, counted))
+    return payment
+
+
+async def other_party(ctx: MemberContext, reading: PaymentReading) -> Member | None:
+    """Whoever is named, or else the author of the message that is replied to."""
+    author = ctx.incoming.replied.author if ctx.incoming.replied else None
+    person = reading.person or (author.as_newcomer if author else None)
+    return (await membership.identify(ctx.tx, ctx.actor, person))[0] if person else None
+
+
+def _choose_payment(
+    ctx: MemberContext, reading: PaymentReading, defaults: PaymentDefaults
+) -> Payment:
+    offers = [
+        (member_id, amount)
+        for member_id, currency in defaults.counterparties()
+        if reading.currency in (None, currency)
+        for amount in (
+            [reading.figure.money(currency, ctx.parse_context)]
+            if reading.figure
+            else defaults.amounts(member_id, currency)
+        )
+    ]
+    if not offers:
+        raise Rejected(view.with_nobody(ctx.words, defaults.purpose))
+    answer = ctx.choose("with", *view.with_whom(ctx.words, ctx.names, defaults.purpose, offers))
+    chosen_id, code, minor = answer.split()
+    return Payment(*defaults.parties(int(chosen_id)), ctx.tx.money(int(minor), code))
+
+
+def _choose_currency(ctx: MemberContext, possible: list[Currency]) -> Currency:
+    if not possible:
+        raise Rejected(currency_first(ctx.words))
+    # An answer holds even if it is no longer on offer, since another currency would be a guess.
+    if answer := ctx.incoming.answers.get("currency"):
+        return ctx.tx.currencies[answer]
+    if (attempt := answered_attempt(ctx)) and attempt.amount:
+        return attempt.amount.currency
+    if len(possible) > 1:
+        raise Question("currency", *view.in_which_currency(ctx.words, possible))
+    return possible[0]
+
+
+# The instructions that each command ignores: `/request @ben 20 by tomorrow?` is a request.
+_TOLERATED: dict[Purpose, Collection[Instruction]] = {
+    Purpose.PAY: (Instruction.FROM_ME, Instruction.MORE),
+    Purpose.RECEIVE: (Instruction.TO_ME, Instruction.MORE),
+    Purpose.REQUEST: (
+        Instruction.TO_ME,
+        Instruction.FROM_ME,
+        Instruction.LATER,
+        Instruction.QUESTION,
+    ),
+    Purpose.FORGIVE: (Instruction.TO_ME, Instruction.FROM_ME, Instruction.MORE),
+}
+
+
+def _refuse_instructions(ctx: MemberContext, purpose: Purpose) -> None:
+    found = instructions_in(ctx.incoming.typed, ctx.parse_context).difference(_TOLERATED[purpose])
+    if first := next((each for each in Instruction if each in found), None):
+        raise Rejected(view.not_recorded(ctx.words, purpose, first))

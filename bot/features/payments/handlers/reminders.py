@@ -13,7 +13,7 @@ from bot.delivery.outbound.mail import Address, Posted
 from bot.delivery.outbound.screen import in_rows
 from bot.features.payments.handlers.cards import show_unconfirmed, subject_of
 from bot.features.payments.handlers.pay_details import link_to_details
-from bot.features.payments.handlers.terms import other_party
+from bot.features.payments.handlers.payments import other_party
 from bot.features.payments.views import reminders as view
 from bot.features.people.views.preferences import pause_usage
 from bot.language.catalogs import ENGLISH, words_in

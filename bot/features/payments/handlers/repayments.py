@@ -9,7 +9,7 @@ from bot.chat.incoming import Incoming
 from bot.chat.interruptions import Rejected
 from bot.chat.running import run_again
 from bot.chat.views.names import as_typed
-from bot.features.payments.handlers.terms import payment_of
+from bot.features.payments.handlers.payments import payment_of
 from bot.features.payments.views import repayments as view
 from bot.language.sentence.readings import Interpretation, Reading, RepaymentReading
 from bot.language.text.typed import Pick, Typed

@@ -1,17 +1,22 @@
 """/settle, and I paid on a debt that has no card yet."""
 
-from bot.chat.contexts import MemberContext
+from bot.chat.contexts import ChatContext, GroupContext, MemberContext
 from bot.chat.interruptions import DeadButton
+from bot.chat.my_groups import groups_of
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Screen
+from bot.features.payments.handlers.buttons import clarifier, guarded
 from bot.features.payments.handlers.pay_details import link_to_details
-from bot.features.payments.handlers.questions import clarifier, guarded
 from bot.features.payments.views import plan as view
+from bot.features.payments.views.my_balances import GroupSummary, overview
+from bot.features.payments.views.plan import everyone_is_quits
 from bot.features.payments.views.refusals import no_longer_due
+from domain.core.model.actors import Actor
 from domain.payments.model.refusals import NoLongerDue
-from domain.payments.model.settlements import State
-from domain.payments.service import balances, plans
+from domain.payments.model.settlements import SettlementChanged, State
+from domain.payments.model.write_offs import DebtForgiven
+from domain.payments.service import balances, plans, reminders
 from domain.payments.service.payments import Payment
 
 PLAN = "plan"
@@ -69,3 +74,36 @@ def _tapped_payment(
     if code not in ctx.tx.currencies:
         raise DeadButton
     return Payment(payer.id, recipient.id, ctx.tx.money(minor, code))
+
+
+async def after_payments(ctx: GroupContext, events: list[SettlementChanged]) -> None:
+    if any(event.clears_both for event in events):
+        await _tell_if_quits(ctx)
+
+
+async def after_write_offs(ctx: GroupContext, _events: list[DebtForgiven]) -> None:
+    await _tell_if_quits(ctx)
+
+
+async def _tell_if_quits(ctx: GroupContext) -> None:
+    if await balances.is_all_quits(ctx.tx):
+        ctx.tell(everyone_is_quits(ctx.group_words))
+
+
+async def my_balances(ctx: ChatContext) -> None:
+    await turn_my_page(ctx, 0)
+
+
+async def turn_my_page(ctx: ChatContext, page: int) -> None:
+    summaries = []
+    for group_ctx, me in await groups_of(ctx):
+        current, tasks = await reminders.own_tasks(group_ctx.tx, Actor(me.id, ctx.incoming.key))
+        nets = current.of(me.id)
+        # Someone who has left sees a group only while they have a net or a task in it.
+        if me.is_active or nets or tasks:
+            url = await link_to_details(group_ctx, (t.about_id for t in tasks if t.is_to_pay))
+            claims = [c for c in (*current.on_hold, *current.unconfirmed) if c.payer_id == me.id]
+            summaries.append(
+                GroupSummary(group_ctx.group, group_ctx.chat.title, nets, claims, tasks, url)
+            )
+    ctx.show(overview(ctx.words, summaries, page))

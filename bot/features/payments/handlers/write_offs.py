@@ -2,7 +2,7 @@
 
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.delivery.outbound.cards import Subject
-from bot.features.payments.handlers.terms import payment_of
+from bot.features.payments.handlers.payments import payment_of
 from bot.features.payments.views import write_offs as view
 from domain.payments.model.defaults import Purpose
 from domain.payments.model.write_offs import DebtForgiven, WriteOff, WriteOffUndone

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Screen, button, in_group, lines, shortened
-from bot.features.payments.views.balances import yet_to_confirm
+from bot.features.payments.views.plan import yet_to_confirm
 from bot.features.payments.views.tasks import buttons_for, how_to_pay
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group

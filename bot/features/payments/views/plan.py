@@ -5,13 +5,13 @@ from telegram.constants import CallbackQueryLimit
 
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines, plain
-from bot.features.payments.views.balances import all_quits, not_confirmed, yet_to_confirm
 from bot.features.payments.views.tasks import how_to_pay, i_paid
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.core.model.money import Money
 from domain.payments.model.balances import Balances
 from domain.payments.model.plan import Plan, PlanLine
+from domain.payments.model.settlements import Settlement
 
 # Each has a button, and they should all show on a phone at once.
 LINES_A_PAGE = 10
@@ -121,3 +121,24 @@ def _reported(_: Words, group: Group, balances: Balances) -> list[Markup]:
 
 def _payments(to_pay: Plan) -> list[tuple[PlanLine, Money]]:
     return [(line, Money(line.minor, currency)) for currency in to_pay for line in to_pay[currency]]
+
+
+def all_quits(_: Words) -> Markup:
+    return _("🎉 You’re all quits. Nobody owes anything.")
+
+
+def not_confirmed(_: Words, group: Group, balances: Balances, claim: Settlement) -> Markup:
+    who = Names(group.roster)
+    return _(
+        "❔ {payer} to {recipient}, {amount}: says paid on {day}, not confirmed.",
+        payer=who(claim.payer_id),
+        recipient=who(claim.recipient_id),
+        amount=_.money(claim.amount),
+        day=_.day(group.day_of(claim.claimed_at or claim.changed_at), group.day_of(balances.now)),
+    )
+
+
+def yet_to_confirm(_: Words, who: Names, claim: Settlement) -> Markup:
+    """For its payer."""
+    facts = {"name": who(claim.recipient_id), "amount": _.money(claim.amount)}
+    return _("{name} has yet to confirm your {amount}.", **facts)

@@ -3,7 +3,7 @@
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.features.conversions.rate_service import refresh_rates
-from bot.features.payments.handlers.terms import other_party
+from bot.features.payments.handlers.payments import other_party
 from bot.features.reports.views import balances as view
 from bot.features.reports.views import why as why_view
 from bot.language.commands.payment import read_payment

@@ -9,7 +9,7 @@ from bot.chat.views.names import Names
 from bot.chat.views.paging import PageLine, paged
 from bot.delivery.outbound.screen import Screen, lines
 from bot.features.conversions.views import equation
-from bot.features.payments.views.balances import all_quits, not_confirmed
+from bot.features.payments.views.plan import all_quits, not_confirmed
 from bot.language.catalogs import Words
 from domain.conversions.model import Rate, approximate_totals
 from domain.core.model.groups import Group

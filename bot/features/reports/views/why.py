@@ -7,8 +7,7 @@ from markupsafe import Markup
 from bot.chat.views.names import Names
 from bot.chat.views.paging import PageLine, paged
 from bot.delivery.outbound.screen import Screen
-from bot.features.payments.views.balances import not_confirmed
-from bot.features.payments.views.plan import payments_of
+from bot.features.payments.views.plan import not_confirmed, payments_of
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.core.model.money import Currency, Money
