@@ -42,7 +42,7 @@ async def test_a_change_with_no_chat_update_still_posts_its_notice(quits, chat, 
         await run_in_group(replace(runtime, client=None), connection, 1, forgive)
     runtime.outbox_bell.ring()
     await quits.settle()
-    assert all(part in chat.last.text for part in ("Ana", "Ben", "4.00", "forg"))
+    assert "Ana lets Ben off €4.00" in chat.last.text
 
 
 async def test_two_that_find_they_need_the_group_alone_each_write_once(desk):
