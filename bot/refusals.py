@@ -10,6 +10,7 @@ from bot.features.conversions import views as conversions
 from bot.features.erasure.views import erasure
 from bot.features.expenses.views import refusals as expenses
 from bot.features.files.views import refusals as files
+from bot.features.merges import views as merges
 from bot.features.payments.views import refusals as payments
 from bot.features.people.views import refusals as people
 from bot.features.schedules.views import refusals as schedules
@@ -21,6 +22,7 @@ from domain.core.model.refusals import LedgerRefusal, MoneyRefusal, Refusal, Rig
 from domain.erasure.model.erasure import ErasureRefusal
 from domain.expenses.model.refusals import BillRefusal, ExpenseRefusal, SplitRefusal
 from domain.files.model.refusals import FileRefusal
+from domain.merges.model import MergeRefusal
 from domain.payments.model.refusals import (
     PaymentRefusal,
     PayToRefusal,
@@ -46,6 +48,7 @@ _WORDINGS: dict[type[Refusal], Callable[..., Markup]] = {
     ScheduleRefusal: schedules.explain,
     ConversionRefusal: conversions.explain,
     FileRefusal: files.explain,
+    MergeRefusal: merges.explain,
     ErasureRefusal: erasure.explain,
 }
 

@@ -7,10 +7,13 @@ from domain.core.model.events import MemberLeft, MemberReturned
 from domain.core.service.transaction import Reaction
 from domain.erasure.service import erasure
 from domain.expenses.model.expenses import ExpensesRecorded
+from domain.merges.service import members as merges
+from domain.people.model.members import NamesakeJoined
 from domain.schedules import service as schedules
 
 REACTIONS: list[Reaction] = [
     Reaction(MemberLeft, schedules.pause_for_leaver),
     Reaction(MemberReturned, schedules.welcome_back),
+    Reaction(NamesakeJoined, merges.propose_to_namesake),
     Reaction(ExpensesRecorded, erasure.stop_on_new_expense),
 ]

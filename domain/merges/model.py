@@ -4,16 +4,41 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 
+from domain.core.model.events import Event
 from domain.core.model.ledger import Account, Entry, Kind, Posting
 from domain.core.model.members import Member, Roster, Standing
+from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Split
 from domain.expenses.model.splits import Portion
-from domain.people.model.refusals import MergeAwaits
+
+
+class MergeRefusal(Refusal):
+    pass
+
+
+class NotOnTelegram(MergeRefusal, code="members.not_on_telegram"):
+    """Only someone on Telegram can confirm that they are the guest."""
+
+    member_id: int
+
+
+class MergeIsClosed(MergeRefusal, code="members.merge_is_closed"):
+    pass
+
+
+class MergeAwaits(MergeRefusal, code="members.merge_awaits"):
+    """Someone else must answer: this member or, with None, any other."""
+
+    member_id: int | None
+
+
+class GuestIsSettling(MergeRefusal, code="members.guest_is_settling"):
+    member_id: int
 
 
 @dataclass(frozen=True, slots=True)
-class Proposal:
-    """The member could be after a guest's credit, and another after an end to a guest's debt."""
+class MergeProposal:
+    """It needs the member and a witness: either alone could gain by moving the guest's balance."""
 
     guest_id: int
     member_id: int
@@ -23,24 +48,30 @@ class Proposal:
     witness_id: int | None = None
     id: int = 0
 
-    def agreed_by(self, tapper: Member) -> "Proposal":
-        if tapper.id == self.member_id and not self.member_agrees:
+    @property
+    def refusal(self) -> MergeAwaits:
+        return MergeAwaits(None if self.member_agrees else self.member_id)
+
+    def agreed_by(self, actor_id: int) -> "MergeProposal":
+        if actor_id == self.member_id and not self.member_agrees:
             return replace(self, member_agrees=True)
-        if tapper.id != self.member_id and tapper.has_joined and self.witness_id is None:
-            return replace(self, witness_id=tapper.id)
-        raise MergeAwaits(None if self.member_agrees else self.member_id)
+        if actor_id != self.member_id and self.witness_id is None:
+            return replace(self, witness_id=actor_id)
+        raise self.refusal
 
     def needs_witness(self, roster: Roster) -> bool:
-        """Where nobody else is on Telegram, the member's word is all there can be.
-
-        An @username not seen yet is on Telegram, so nobody takes over what they are owed alone.
-        """
+        """Only if someone else is on Telegram. An @username that is not seen yet counts."""
         others = (other for other in roster if other.has_joined and other.id != self.member_id)
         return any(other.username or not other.is_guest for other in others)
 
     def is_agreed(self, roster: Roster) -> bool:
         is_witnessed = self.witness_id is not None or not self.needs_witness(roster)
         return self.member_agrees and is_witnessed
+
+
+@dataclass(frozen=True, slots=True)
+class MergeProposed(Event):
+    proposal: MergeProposal
 
 
 def united(guest: Member, member: Member) -> Member:
@@ -63,7 +94,7 @@ def entry_moving(accounts: Iterable[Account], member_id: int, day: date) -> Entr
 
 
 def counts_twice(split: Split, guest_id: int, member_id: int) -> bool:
-    """Stated amounts and percents are what was really had, so only even shares can double."""
+    """Only even shares can double, since stated amounts and percents are what was consumed."""
     return {guest_id, member_id} <= {p.who for p in split.sharers if p.shares_the_rest}
 
 

@@ -9,7 +9,7 @@ from domain.core.store.scope import Scope
 from domain.core.store.tables import key, metadata, optional, required
 from domain.expenses.model.expenses import Expense
 from domain.expenses.store import expenses
-from domain.merges.model import Proposal
+from domain.merges.model import MergeProposal
 from domain.payments.model.transfers import TransferState
 from domain.payments.store.transfers import transfers
 
@@ -28,7 +28,7 @@ merge_proposals = Table(
 _FIELDS = [column for column in merge_proposals.c if column.name != "group_id"]
 
 
-async def save(scope: Scope, proposal: Proposal) -> Proposal:
+async def save(scope: Scope, proposal: MergeProposal) -> MergeProposal:
     """A new proposal comes back with its id."""
     row = asdict(proposal)
     if row.pop("id"):
@@ -39,22 +39,22 @@ async def save(scope: Scope, proposal: Proposal) -> Proposal:
     return replace(proposal, id=(await scope.run(new, group_id=scope.group_id, **row)).scalar_one())
 
 
-async def find(scope: Scope, proposal_id: int) -> Proposal | None:
+async def find(scope: Scope, proposal_id: int) -> MergeProposal | None:
     rows = await scope.run(
         select(*_FIELDS).where(
             merge_proposals.c.group_id == scope.group_id, merge_proposals.c.id == proposal_id
         )
     )
     row = rows.mappings().first()
-    return Proposal(**row) if row else None
+    return MergeProposal(**row) if row else None
 
 
-async def of_group(scope: Scope) -> list[Proposal]:
+async def of_group(scope: Scope) -> list[MergeProposal]:
     rows = await scope.run(select(*_FIELDS).where(merge_proposals.c.group_id == scope.group_id))
-    return [Proposal(**row) for row in rows.mappings()]
+    return [MergeProposal(**row) for row in rows.mappings()]
 
 
-async def remove(scope: Scope, proposal: Proposal) -> None:
+async def remove(scope: Scope, proposal: MergeProposal) -> None:
     await scope.run(delete(merge_proposals).where(merge_proposals.c.id == proposal.id))
 
 

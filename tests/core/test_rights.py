@@ -10,7 +10,7 @@ import domain
 from domain.core.model.actors import Actor, Role
 from domain.core.model.refusals import Refusal
 from domain.core.service.use_cases import DECLARED
-from tests.support.rights import CASES, Cast, PerActor
+from tests.support.rights import CASES, Cast, PerActor, PerTransaction
 
 for path in sorted(Path(__file__).parents[1].glob("*/rights_cases.py")):
     import_module(f"tests.{path.parent.name}.rights_cases")
@@ -51,6 +51,7 @@ async def refusal_of(desk, use_case, actor, given):
         for each in given.args
     ]
     async with desk.tx(exclusive=True) as tx:
+        args = [await each.make(tx) if isinstance(each, PerTransaction) else each for each in args]
         try:
             await use_case(tx, actor, *args, **given.kwargs)
         except Refusal as refusal:

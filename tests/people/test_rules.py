@@ -18,7 +18,7 @@ from bot.language.text.typed import ParseContext, Typed
 from domain.conversions.model import TYPED, Rate, convert
 from domain.core.model.members import Member, Roster
 from domain.core.model.money import ISO_CURRENCIES, Money
-from domain.merges.model import Proposal
+from domain.merges.model import MergeProposal
 
 TODAY = date(2026, 6, 17)
 EUR = ISO_CURRENCIES["EUR"]
@@ -113,4 +113,4 @@ def test_guests_are_listed_as_in_a_sentence_and_need_names_that_an_expense_can_u
 @pytest.mark.parametrize(("username", "is_enough"), [(None, True), ("gus_k", False)])
 def test_one_tap_merges_only_where_nobody_else_is_on_telegram(username, is_enough):
     roster = Roster([ANA, Member(2, "Gus", username)])
-    assert Proposal(2, ANA.id).agreed_by(ANA).is_agreed(roster) == is_enough
+    assert MergeProposal(2, ANA.id).agreed_by(ANA.id).is_agreed(roster) == is_enough

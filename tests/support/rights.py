@@ -48,6 +48,13 @@ class PerActor:
         self.argument_for = argument_for
 
 
+class PerTransaction:
+    """An argument that `make(tx)` gives, inside the transaction of the call."""
+
+    def __init__(self, make):
+        self.make = make
+
+
 def call(*args, **kwargs):
     return Call(args, kwargs)
 

@@ -70,21 +70,3 @@ def only_in_private(_: Words, command: str, bot_username: str) -> Markup:
         command=command,
         bot=bot_username,
     )
-
-
-def moved_to_old_books(_: Words) -> Markup:
-    return _("This has moved into the group’s earlier books.")
-
-
-def settings_stay(_: Words) -> Markup:
-    return _(
-        "A setting chosen since the upgrade had been chosen before, and only an admin can "
-        "change it. /settings shows what holds."
-    )
-
-
-def books_are_joined(_: Words) -> Markup:
-    return _(
-        "This chat became a supergroup, and I’ve now found your earlier books. "
-        "What you added since is in them too. /balance shows where everyone stands."
-    )

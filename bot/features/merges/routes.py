@@ -3,12 +3,12 @@
 from bot.chat.routes import Announcer, Entry, tap
 from bot.chat.upgrading import ChatUpgraded, YoungGroupFound
 from bot.features.merges.handlers import members, supergroups
-from domain.people.model.members import NamesakeJoined
+from domain.merges.model import MergeProposed
 
 ROUTES: list[Entry] = [
-    tap("merge", members.agree, exclusive=True, irreversible=True),
-    tap("no_merge", members.decline, exclusive=True),
-    Announcer(NamesakeJoined, members.ask_namesake, afterwards=True),
+    tap("merge", members.agree, irreversible=True),
+    tap("no_merge", members.decline),
+    Announcer(MergeProposed, members.announce_proposed, afterwards=True),
     Announcer(ChatUpgraded, supergroups.post_open_cards_again),
     Announcer(YoungGroupFound, supergroups.adopt_young_group),
 ]

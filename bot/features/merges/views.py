@@ -1,4 +1,4 @@
-"""Messages about a guest who may be a member."""
+"""Messages about a guest who may be a member, and about joining a chat's two sets of books."""
 
 from collections.abc import Sequence
 
@@ -7,14 +7,16 @@ from markupsafe import Markup
 from bot.chat.views.names import NAME_CHARACTERS, Names
 from bot.delivery.outbound.screen import Screen, button, lines, shortened
 from bot.language.catalogs import Words
+from domain.core.model.groups import Group
 from domain.core.model.money import Money
-from domain.merges.model import Proposal
+from domain.merges import model
+from domain.merges.model import MergeProposal
 
 MOST_NETS = 10
 
 
 def card(
-    _: Words, who: Names, proposal: Proposal, guest_nets: Sequence[Money], doubled: int
+    _: Words, who: Names, proposal: MergeProposal, guest_nets: Sequence[Money], doubled: int
 ) -> Screen:
     member = who.mention(proposal.member_id)
     guest = _guest_name(who, proposal)
@@ -52,7 +54,7 @@ def card(
     return Screen(text, [[confirm, button(_("No, two people"), "no_merge", proposal.id)]])
 
 
-def merged(_: Words, who: Names, proposal: Proposal, nets: Sequence[Money]) -> Markup:
+def merged(_: Words, who: Names, proposal: MergeProposal, nets: Sequence[Money]) -> Markup:
     name = who(proposal.member_id)
     return lines(
         _(
@@ -69,7 +71,7 @@ def merged(_: Words, who: Names, proposal: Proposal, nets: Sequence[Money]) -> M
     )
 
 
-def declined(_: Words, who: Names, proposal: Proposal, by_id: int) -> Markup:
+def declined(_: Words, who: Names, proposal: MergeProposal, by_id: int) -> Markup:
     return _(
         "{by} says that {name} and the guest {guest} are two people, so nothing has changed.",
         by=who(by_id),
@@ -78,9 +80,46 @@ def declined(_: Words, who: Names, proposal: Proposal, by_id: int) -> Markup:
     )
 
 
-def usage(_: Words) -> Markup:
-    return _("Name one guest, then the member they are: <code>/guest Gus = @gus_k</code>")
+def books_are_joined(_: Words) -> Markup:
+    return _(
+        "This chat became a supergroup, and I’ve now found your earlier books. "
+        "What you added since is in them too. /balance shows where everyone stands."
+    )
 
 
-def _guest_name(who: Names, proposal: Proposal) -> str:
+def settings_stay(_: Words) -> Markup:
+    return _(
+        "A setting chosen since the upgrade had been chosen before, and only an admin can "
+        "change it. /settings shows what holds."
+    )
+
+
+def moved_to_old_books(_: Words) -> Markup:
+    return _("This has moved into the group’s earlier books.")
+
+
+def explain(_: Words, refusal: model.MergeRefusal, group: Group) -> Markup:
+    who = Names(group.roster)
+    match refusal:
+        case model.NotOnTelegram(member_id=member_id):
+            return _(
+                "{name} is a guest too. Name someone in this chat: "
+                "<code>/guest Gus = @gus_k</code>",
+                name=who(member_id),
+            )
+        case model.MergeIsClosed():
+            return _("That question is already dealt with.")
+        case model.MergeAwaits(member_id=int(member_id)):
+            return _("Now it is for {name} to say.", name=who(member_id))
+        case model.MergeAwaits():
+            return _("Now it is for another member to say.")
+        case model.GuestIsSettling(member_id=member_id):
+            return _(
+                "{name} has a payment or request that is not finished. Tap again once it is.",
+                name=who(member_id),
+            )
+    raise NotImplementedError(refusal)
+
+
+def _guest_name(who: Names, proposal: MergeProposal) -> str:
     return shortened(who.roster[proposal.guest_id].name, NAME_CHARACTERS)

@@ -1,7 +1,8 @@
-"""Moving a young group's books into those of the group that it turns out to be.
+"""Joining a chat's two sets of books after its upgrade to a supergroup.
 
-A ledger is never rewritten, so each thing is recorded afresh in the one and undone in the other.
-Both works must hold their group's exclusive lock.
+If the bot hears from the new chat id before it learns of the upgrade, it starts a second, young
+group there. The older group then adopts it. A ledger is never rewritten, so each thing is recorded
+again in the older group and undone in the young one.
 """
 
 from collections.abc import Mapping
@@ -10,6 +11,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby
 
+from domain.core.model import rights
 from domain.core.model.actors import Actor
 from domain.core.model.groups import Trip
 from domain.core.model.ledger import Kind
@@ -17,6 +19,7 @@ from domain.core.model.members import Standing
 from domain.core.model.refusals import Refusal
 from domain.core.service.posting import lock_and_post
 from domain.core.service.transaction import GroupTransaction
+from domain.core.service.use_cases import use_case
 from domain.core.store import ledger
 from domain.expenses.model.expenses import Expense, Terms
 from domain.expenses.model.renumbering import Renumbering
@@ -24,8 +27,7 @@ from domain.expenses.model.splits import Portion
 from domain.expenses.service import expenses, saving, sharing
 from domain.expenses.store import bills, objections, receipts, source_messages
 from domain.expenses.store import expenses as expense_rows
-from domain.merges.service import import_adoption as moving
-from domain.merges.service import setup_adoption
+from domain.merges.service import import_adoption, setup_adoption
 from domain.merges.service.setup_adoption import IsAdmin, SetupMove
 from domain.payments.model.matching import PossibleDuplicate, Verdict
 from domain.payments.model.settlements import LateReceipt, Settlement, State, Step
@@ -51,20 +53,24 @@ class Adopted:
     refused: list[Setting]
     # Each "not me" that waits for its payer, and who said it.
     objections: list[tuple[Expense, int]]
-    # From the young group's member ids to the others.
+    # From the young group's member ids to the older group's.
     member_ids: Mapping[int, int]
 
 
-async def adopt(tx: GroupTransaction, young: GroupTransaction, is_admin: IsAdmin) -> Adopted:
+@use_case(rights.JOIN_BOOKS, exclusive=True)
+async def adopt(
+    tx: GroupTransaction, actor: Actor, young: GroupTransaction, is_admin: IsAdmin
+) -> Adopted:
     """Afterwards the young group's nets are zero, nothing in it falls due, and nobody is in it."""
+    young.require_exclusive_lock()
     setup = SetupMove(tx, young, await setup_adoption.people(tx, young))
     refused = await setup.settings(is_admin)
     await setup.absences()
     await setup.days_of_moving()
     earlier_trip, their_trips = tx.group.trip, await trips.of_group(young)
     trips_from = min((trip.started_at for trip in their_trips), default=None)
-    move = _Move(tx, young, setup.ids, await setup.trips(), earlier_trip, trips_from)
-    numbers = await moving.take_over(tx, young, setup.ids)
+    move = _BooksMove(tx, young, setup.ids, await setup.trips(), earlier_trip, trips_from)
+    numbers = await import_adoption.take_over(tx, young, setup.ids)
     numbers |= await move.expenses()
     waiting = await move.objections(numbers)
     await move.other_entries()
@@ -73,7 +79,7 @@ async def adopt(tx: GroupTransaction, young: GroupTransaction, is_admin: IsAdmin
     for settlement in await settlements.load_where(young):
         await move.settlement(settlement)
         await _undo(young, settlement.id)
-    # These come last, since they held only for what was added after them.
+    # These come last, since they must not change the expenses that were moved above.
     await setup.weights()
     await setup.teams()
     await setup.own_choices()
@@ -85,10 +91,10 @@ async def adopt(tx: GroupTransaction, young: GroupTransaction, is_admin: IsAdmin
 
 
 @dataclass(frozen=True, slots=True)
-class _Move:
+class _BooksMove:
     tx: GroupTransaction
     young: GroupTransaction
-    # From the young group's member ids to the others.
+    # From the young group's member ids to the older group's.
     ids: Mapping[int, int]
     # By the young group's trip ids.
     trips: Mapping[int, Trip]
@@ -117,20 +123,22 @@ class _Move:
         return moved
 
     async def _record(self, together: list[Expense]) -> dict[int, int]:
-        """With what their message said, so that an edit of it still finds them."""
+        """Their source message moves too, so that an edit of it still finds them."""
         first = together[0]
         origin = None if (first.origin or "").startswith(SCHEDULE_ORIGIN) else first.origin
-        said = await source_messages.of_message(self.young, origin) if origin else None
-        if said and [line.number for line in said.lines] == [each.number for each in together]:
-            said = replace(said, lines=tuple(replace(line, number=None) for line in said.lines))
+        source = await source_messages.of_message(self.young, origin) if origin else None
+        if source and [line.number for line in source.lines] == [each.number for each in together]:
+            source = replace(
+                source, lines=tuple(replace(line, number=None) for line in source.lines)
+            )
         else:
-            said = None
+            source = None
         stated = [
-            await self._translated(each.terms, self._trip(each.terms.trip_id, each.recorded_at))
+            await self._renumbered(each.terms, self._trip(each.terms.trip_id, each.recorded_at))
             for each in together
         ]
-        actor = self._act(first.author_id, f"expense {first.number}")
-        recorded = await expenses.record(self.tx, actor, stated, origin, said)
+        actor = self._actor(first.author_id, f"expense {first.number}")
+        recorded = await expenses.record(self.tx, actor, stated, origin, source)
         numbers = dict(zip((each.number for each in together), recorded.value, strict=True))
         for was, number in numbers.items():
             for receipt in await receipts.of_expense(self.young, was):
@@ -141,9 +149,8 @@ class _Move:
         entries = await ledger.besides_expenses(self.young)
         reversed_ids = {entry.reverses_id for entry in entries.values()}
         for entry_id, entry in entries.items():
-            if not (
-                entry.kind in _MOVED_OTHERWISE or entry.reverses_id or entry_id in reversed_ids
-            ):
+            is_undone = entry.reverses_id or entry_id in reversed_ids
+            if not (is_undone or entry.kind in _MOVED_OTHERWISE):
                 postings = (replace(p, member_id=self.ids[p.member_id]) for p in entry.postings)
                 await lock_and_post(self.tx, [replace(entry, postings=tuple(postings))], None)
                 await lock_and_post(self.young, [entry.reversal(entry_id)], None)
@@ -154,7 +161,7 @@ class _Move:
             moved = replace(
                 schedule,
                 number=await schedules.last_number(self.tx) + 1,
-                terms=await self._translated(schedule.terms, None),
+                terms=await self._renumbered(schedule.terms, None),
                 author_id=schedule.author_id and self.ids[schedule.author_id],
                 leaver_ids=tuple(self.ids[leaver_id] for leaver_id in schedule.leaver_ids),
             )
@@ -188,14 +195,14 @@ class _Move:
         payer_id, recipient_id = self.ids[moving.payer_id], self.ids[moving.recipient_id]
         payment = Payment(payer_id, recipient_id, moving.amount, excess_agreed=True)
         name = f"settlement {moving.id}"
-        by_recipient = self._act(moving.recipient_id, name)
+        by_recipient = self._actor(moving.recipient_id, name)
         if payer_id == recipient_id or moving.reversed:
             return
         if moving.state is State.CONFIRMED:
             await payments.receive(self.tx, by_recipient, payment, clarify=_another)
         elif moving.state is State.MARKED_PAID or moving.late_receipt is LateReceipt.AWAITED:
             await payments.claim(
-                self.tx, self._act(moving.payer_id, name), payment, clarify=_another
+                self.tx, self._actor(moving.payer_id, name), payment, clarify=_another
             )
         elif moving.is_open:
             # A request is only a question, and the older nets may show that nothing is owed.
@@ -207,7 +214,7 @@ class _Move:
             return self.trips[trip_id]
         return self.earlier_trip if self.trips_from is None or moment < self.trips_from else None
 
-    async def _translated(self, terms: Terms, trip: Trip | None) -> Terms:
+    async def _renumbered(self, terms: Terms, trip: Trip | None) -> Terms:
         """The young group knew only those who had spoken since, and none of their weights."""
         ours = Renumbering(self.ids, {}).terms(terms)
         split, roster = ours.split, self.tx.roster
@@ -231,12 +238,12 @@ class _Move:
         ours = ours.with_sharers(*sharers) if can_share else ours
         return replace(ours, trip_id=trip.id if trip else None)
 
-    def _act(self, actor_id: int | None, what: str) -> Actor:
+    def _actor(self, actor_id: int | None, what: str) -> Actor:
         return Actor(actor_id and self.ids[actor_id], f"{what} of group {self.young.group_id}")
 
 
 async def _undo(young: GroupTransaction, settlement_id: int) -> None:
-    """By the machine's own edges, each in the name of the party whose step it is."""
+    """Close it by the machine's own steps, each taken as the party who may take it."""
     pair, left = await Pair.of_settlement(young, settlement_id)
     if left.state is State.CONFIRMED and left.transfer and not left.reversed:
         await pair.reverse(left, left.transfer, None)

@@ -1,7 +1,7 @@
-"""Moving imports from a young group into the group that it turns out to be.
+"""Moving a young group's imports into the older group.
 
-The rows come from the young books, so later edits come along and the file is not needed. They are
-found as a file's are, so a row that the older books have already stays as it is there.
+The rows come from the young books, so later edits come along and the file is not needed. A row that
+the older books have already is skipped, as in any import.
 """
 
 from collections.abc import AsyncIterator, Mapping

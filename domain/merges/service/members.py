@@ -1,30 +1,34 @@
-"""Merging a guest into the member they turn out to be. Taps hold the group alone."""
+"""Merging a guest into the member they turn out to be."""
 
 from dataclasses import dataclass, replace
 
-from domain.core.model.actors import Actor
+from domain.core.model import rights
+from domain.core.model.actors import Actor, Role
 from domain.core.model.events import MemberJoined
 from domain.core.model.members import Member, Standing
 from domain.core.model.money import Money
-from domain.core.service.idempotency import once
+from domain.core.service.idempotency import idempotent
 from domain.core.service.posting import LockedAccounts
 from domain.core.service.savepoints import all_or_nothing
 from domain.core.service.transaction import GroupTransaction
+from domain.core.service.use_cases import use_case
+from domain.core.store import accounts
 from domain.expenses.model.expenses import Expense, Terms
 from domain.expenses.service import saving, sharing
 from domain.merges import model
 from domain.merges import store as merges
-from domain.merges.model import Proposal
-from domain.payments.service import balances
-from domain.payments.store import balances as accounts
-from domain.payments.store import settlements
-from domain.people.model.refusals import (
+from domain.merges.model import (
     GuestIsSettling,
     MergeAwaits,
     MergeIsClosed,
-    NotAGuest,
+    MergeProposal,
+    MergeProposed,
     NotOnTelegram,
 )
+from domain.payments.service import balances
+from domain.payments.store import settlements
+from domain.people.model.members import NamesakeJoined
+from domain.people.model.refusals import NotAGuest
 from domain.people.model.residence import Residence
 from domain.people.service import members, trips
 from domain.people.store import absences, residence, teams
@@ -36,21 +40,26 @@ from domain.schedules.model.schedules import ScheduleRedrawn
 @dataclass(frozen=True, slots=True)
 class Stakes:
     guest_nets: list[Money]
-    # The numbers of the expenses in which the two have a share each.
+    # The numbers of the expenses in which the guest and the member have a share each.
     doubled: list[int]
 
 
-async def propose(
-    tx: GroupTransaction, guest: Member, member: Member, *, on_joining: bool
-) -> Proposal:
+@use_case(rights.PROPOSE_MERGE)
+async def propose(tx: GroupTransaction, actor: Actor, guest: Member, member: Member) -> None:
     if not (guest.is_guest and guest.has_joined):
         raise NotAGuest(guest.id)
     if member.id == guest.id or (member.is_guest and not member.username):
         raise NotOnTelegram(member.id)
-    return await merges.save(tx, Proposal(guest.id, member.id, on_joining))
+    tx.events.append(MergeProposed(await merges.save(tx, MergeProposal(guest.id, member.id))))
 
 
-async def find(tx: GroupTransaction, proposal_id: int) -> Proposal:
+async def propose_to_namesake(tx: GroupTransaction, event: NamesakeJoined) -> None:
+    for guest in event.guests:
+        proposal = MergeProposal(guest.id, event.member.id, on_joining=True)
+        tx.events.append(MergeProposed(await merges.save(tx, proposal)))
+
+
+async def find(tx: GroupTransaction, proposal_id: int) -> MergeProposal:
     """The guest may since have been merged or taken over, and so may an unseen @username."""
     proposal = await merges.find(tx, proposal_id)
     if proposal is None:
@@ -61,7 +70,7 @@ async def find(tx: GroupTransaction, proposal_id: int) -> Proposal:
     return proposal
 
 
-async def stakes(tx: GroupTransaction, proposal: Proposal) -> Stakes:
+async def stakes(tx: GroupTransaction, proposal: MergeProposal) -> Stakes:
     pair = proposal.guest_id, proposal.member_id
     shared = await merges.shared_by_both(tx, *pair)
     return Stakes(
@@ -70,38 +79,45 @@ async def stakes(tx: GroupTransaction, proposal: Proposal) -> Stakes:
     )
 
 
-async def agree(
-    tx: GroupTransaction, actor: Actor, proposal: Proposal, tapper: Member
-) -> Proposal | None:
-    """None once the two are one."""
-    proposal = proposal.agreed_by(tapper)
+@use_case(rights.ANSWER_MERGE, exclusive=True)
+@idempotent("merge")
+async def agree(tx: GroupTransaction, actor: Actor, proposal_id: int) -> bool:
+    """Returns whether that has completed the merge."""
+    proposal = await find(tx, proposal_id)
+    rights.ANSWER_MERGE.require(actor, _roles(tx, actor, proposal), proposal.refusal)
+    proposal = proposal.agreed_by(actor.id)
     if not proposal.is_agreed(tx.roster):
-        return await merges.save(tx, proposal)
-    await _require_nothing_unfinished(tx, proposal.guest_id, proposal.member_id)
+        await merges.save(tx, proposal)
+        return False
     guest, member = tx.roster[proposal.guest_id], tx.roster[proposal.member_id]
-
-    async def write() -> None:
-        async with all_or_nothing(tx):
-            await _unite_days(tx, guest, member)
-            await _share_once(tx, actor, proposal)
-            await _move_nets(tx, actor, proposal)
-
-    await once(tx, actor, ("merge", proposal.id), write)
-    await _hand_over(tx, guest, member)
-    await merges.remove(tx, proposal)
-    return None
+    await _require_nothing_unfinished(tx, guest.id, member.id)
+    async with all_or_nothing(tx):
+        await _unite_days(tx, guest, member)
+        await _share_once(tx, actor, proposal)
+        await _move_nets(tx, actor, proposal)
+        await _hand_over(tx, guest, member)
+        await merges.remove(tx, proposal)
+    return True
 
 
-async def decline(tx: GroupTransaction, proposal: Proposal, tapper: Member) -> None:
-    if not tapper.has_joined and tapper.id != proposal.member_id:
-        raise MergeAwaits(proposal.member_id)
+@use_case(rights.ANSWER_MERGE, exclusive=True)
+async def decline(tx: GroupTransaction, actor: Actor, proposal_id: int) -> MergeProposal:
+    proposal = await find(tx, proposal_id)
+    rights.ANSWER_MERGE.require(actor, _roles(tx, actor, proposal), MergeAwaits(proposal.member_id))
     await merges.remove(tx, proposal)
     if proposal.on_joining:
         tx.events.append(MemberJoined(tx.roster[proposal.member_id]))
+    return proposal
+
+
+def _roles(tx: GroupTransaction, actor: Actor, proposal: MergeProposal) -> set[Role]:
+    if actor.id == proposal.member_id:
+        return {Role.SELF}
+    return {Role.PARTICIPANT} if tx.roster[actor.id].has_joined else set()
 
 
 async def _require_nothing_unfinished(tx: GroupTransaction, guest_id: int, member_id: int) -> None:
-    """A settlement keeps its two parties for good, so none may still have a step to take."""
+    """A settlement's parties never change, so the guest must have no step left to take in one."""
     unfinished = await settlements.unfinished(tx)
     is_party = any(guest_id in (each.payer_id, each.recipient_id) for each in unfinished)
     if is_party or await merges.can_undo_payment_between(tx, guest_id, member_id):
@@ -117,7 +133,7 @@ async def _unite_days(tx: GroupTransaction, guest: Member, member: Member) -> No
     await members.change(tx, model.united(guest, member))
 
 
-async def _share_once(tx: GroupTransaction, actor: Actor, proposal: Proposal) -> None:
+async def _share_once(tx: GroupTransaction, actor: Actor, proposal: MergeProposal) -> None:
     presence = await sharing.Presence.load(tx)
 
     def with_one_share(expense: Expense) -> Terms:
@@ -135,9 +151,9 @@ async def _share_once(tx: GroupTransaction, actor: Actor, proposal: Proposal) ->
         await saving.revise(tx, actor.member_id, doubled, with_one_share)
 
 
-async def _move_nets(tx: GroupTransaction, actor: Actor, proposal: Proposal) -> None:
+async def _move_nets(tx: GroupTransaction, actor: Actor, proposal: MergeProposal) -> None:
     guest_id, member_id = proposal.guest_id, proposal.member_id
-    if currencies := await accounts.positions(tx, tx.now):
+    if currencies := dict.fromkeys(account.currency for account in await accounts.load(tx)):
         keys = [(who, currency) for who in (guest_id, member_id) for currency in currencies]
         locked = await LockedAccounts.take(tx, keys)
         emptied = [locked.of(guest_id, currency) for currency in currencies]

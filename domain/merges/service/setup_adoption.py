@@ -1,6 +1,6 @@
-"""Moving how a young group was set up into the group that it turns out to be.
+"""Moving a young group's members and setup into the older group.
 
-What was chosen in the young one was chosen later, so it holds wherever the two differ.
+Where the two differ, the young group's choice wins, since it was made later.
 """
 
 from collections.abc import Callable, Collection, Mapping
@@ -14,16 +14,16 @@ from domain.core.model.money import Money
 from domain.core.model.text import folded
 from domain.core.service import posting
 from domain.core.service.transaction import GroupTransaction
+from domain.core.store import accounts
 from domain.core.store import groups as group_store
 from domain.expenses.model.renumbering import Renumbering
 from domain.merges import store as merges
 from domain.merges.service import import_adoption
-from domain.payments.store import balances
 from domain.people.model.refusals import SettingIsForAdmins
 from domain.people.model.settings import Setting
 from domain.people.service import members, settings
 from domain.people.store import absences, residence, setup_changes, teams, trips
-from domain.people.store import settings as chosen_settings
+from domain.people.store import settings as settings_store
 
 # Whether this Telegram user is an admin of the chat.
 IsAdmin = Callable[[int], bool]
@@ -31,7 +31,7 @@ IsAdmin = Callable[[int], bool]
 
 async def people(tx: GroupTransaction, young: GroupTransaction) -> dict[int, int]:
     """Each of the young group's members as one of the other's, by id."""
-    # Adding an expense also joins a group that does not know that its author had left.
+    # Only these chose to join. Adding an expense must not bring back someone who had left.
     joined_ids = {
         who
         for change in await setup_changes.of_group(young)
@@ -54,12 +54,12 @@ async def people(tx: GroupTransaction, young: GroupTransaction) -> dict[int, int
 class SetupMove:
     tx: GroupTransaction
     young: GroupTransaction
-    # From the young group's member ids to the others.
+    # From the young group's member ids to the older group's.
     ids: Mapping[int, int]
 
     async def settings(self, is_admin: IsAdmin) -> list[Setting]:
         """Returns those that stay as they were, since only an admin may change them."""
-        choosers, refused = await chosen_settings.choosers(self.young), []
+        choosers, refused = await settings_store.choosers(self.young), []
         for setting in Setting:
             value = getattr(self.young.group, setting.field)
             if chooser_id := choosers.get(setting):
@@ -105,7 +105,7 @@ class SetupMove:
             await absences.add(self.tx, self.ids[member_id], period)
 
     async def days_of_moving(self) -> None:
-        """Only those that someone gave: everyone's first day in the young group is its own."""
+        """Only the stated ones: joining the young group does not count as moving in."""
         for change in await residence.of_group(self.young):
             if change.is_stated:
                 member_id = self.ids[change.member_id]
@@ -127,15 +127,13 @@ class SetupMove:
 
     async def own_choices(self) -> None:
         tx, young = self.tx, self.young
-        for member_id, chosen in (
-            await chosen_settings.load_preferences(young, list(self.ids))
-        ).items():
-            await chosen_settings.save_preferences(tx, self.ids[member_id], asdict(chosen))
-        for positions in (await balances.positions(young, young.now)).values():
-            for account in (each.account for each in positions.by_member.values()):
-                if account.overpay_minor:
-                    limit = Money(account.overpay_minor, account.currency)
-                    await posting.set_overpay_limit(tx, [self.ids[account.member_id]], limit)
+        preferences = await settings_store.load_preferences(young, list(self.ids))
+        for member_id, chosen in preferences.items():
+            await settings_store.save_preferences(tx, self.ids[member_id], asdict(chosen))
+        for account in await accounts.load(young):
+            if account.overpay_minor:
+                limit = Money(account.overpay_minor, account.currency)
+                await posting.set_overpay_limit(tx, [self.ids[account.member_id]], limit)
 
     async def merge_proposals(self) -> None:
         """They keep their ids, and so their buttons."""

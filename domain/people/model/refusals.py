@@ -64,26 +64,6 @@ class NotAGuest(MemberRefusal, code="members.not_a_guest"):
     member_id: int
 
 
-class NotOnTelegram(MemberRefusal, code="members.not_on_telegram"):
-    """A guest can turn out to be only someone who can say so."""
-
-    member_id: int
-
-
-class MergeIsClosed(MemberRefusal, code="members.merge_is_closed"):
-    pass
-
-
-class MergeAwaits(MemberRefusal, code="members.merge_awaits"):
-    """The tapper has no say, or has had it. None stands for any other member."""
-
-    member_id: int | None
-
-
-class GuestIsSettling(MemberRefusal, code="members.guest_is_settling"):
-    member_id: int
-
-
 class LeftByChoice(MemberRefusal, code="members.left_by_choice"):
     """Nobody else brings back someone who has left."""
 

@@ -7,8 +7,7 @@ from functools import partial
 
 from telegram.error import TelegramError
 
-from bot.chat import drafts
-from bot.chat import questions as asking
+from bot.chat import drafts, questions
 from bot.chat.announcing import announce
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.drafts import Draft
@@ -16,7 +15,6 @@ from bot.chat.incoming import Incoming, Speaker
 from bot.chat.membership import WELCOME, redraw_welcome
 from bot.chat.running import run_again
 from bot.chat.upgrading import ChatUpgraded, YoungGroupFound
-from bot.chat.views import error_messages
 from bot.delivery.inbound.outside import Outside
 from bot.delivery.outbound import cards, outbox
 from bot.delivery.outbound.cards import Subject
@@ -26,18 +24,17 @@ from bot.delivery.outbound.screen import Screen
 from bot.features.expenses.handlers.awaiting_currency import CURRENCY, run_what_was_kept
 from bot.features.expenses.handlers.drafts import READING
 from bot.features.expenses.views.not_me import ask_payer
+from bot.features.merges import views as view
 from bot.features.payments.handlers.cards import post_again, subject_of
 from bot.features.people.views.trips import card as trip_card
 from domain.core.model.actors import Actor
-from domain.core.model.events import Event
 from domain.core.model.members import Member
 from domain.erasure.service import erasure
-from domain.expenses.model.expenses import ExpensesRecorded
 from domain.merges.service import adoption
-from domain.payments.store import settlements
+from domain.payments.service import balances
 
-# An older question has been let go, and asking it again would be noise.
-STILL_ON_PEOPLES_MINDS = timedelta(days=2)
+# Nobody is waiting for an older question, so it is not asked again.
+_RECENT = timedelta(days=2)
 # Their numbers would mean other expenses in the older books.
 _BY_NUMBER = ("/edit", "/void")
 
@@ -45,17 +42,17 @@ _BY_NUMBER = ("/edit", "/void")
 async def post_open_cards_again(ctx: GroupContext, events: list[ChatUpgraded]) -> None:
     [upgrade], tx, chat_id = events, ctx.tx, ctx.chat.id
     connection, group_id = tx.connection, ctx.group.id
-    unfinished = {subject_of(each): each for each in await settlements.unfinished(tx)}
-    since = tx.now - STILL_ON_PEOPLES_MINDS
-    questions = await drafts.letters(connection, group_id, upgrade.old_id, since)
-    # Those that had not been sent yet have come along.
-    known = await cards.of_subjects(connection, group_id, [*unfinished, *questions])
+    unfinished = {subject_of(each): each for each in (await balances.current(tx)).unfinished}
+    since = tx.now - _RECENT
+    asked = await drafts.letters(connection, group_id, upgrade.old_id, since)
+    # Unsent cards have been readdressed to the new chat already.
+    known = await cards.of_subjects(connection, group_id, [*unfinished, *asked])
     already_here = {card.subject for card in known if card.chat_id == chat_id}
 
     for subject, settlement in unfinished.items():
         if subject not in already_here:
             await post_again(ctx, settlement)
-    for subject, stored in questions.items():
+    for subject, stored in asked.items():
         if subject not in already_here:
             letter = replace(OutboxMessage.from_json(stored), reply_to=None)
             await outbox.queue(connection, chat_id, letter, card_of=(group_id, subject))
@@ -64,35 +61,40 @@ async def post_open_cards_again(ctx: GroupContext, events: list[ChatUpgraded]) -
 async def adopt_young_group(ctx: GroupContext, events: list[YoungGroupFound]) -> None:
     [found], connection = events, ctx.tx.connection
     young = await ctx.runtime.runner.open(connection, found.group_id, exclusive=True)
+    is_admin = partial(_is_admin, ctx, found.outside)
     requester_id = await erasure.withdraw(young, Actor.system())
-    adopted = await adoption.adopt(ctx.tx, young, partial(_is_admin, ctx, found.outside))
+    adopted = await adoption.adopt(ctx.tx, Actor.system(), young, is_admin)
 
-    kept = [d for d in await drafts.waiting(connection, found.group_id) if _means_the_same(d)]
+    kept = [d for d in await drafts.waiting(connection, found.group_id) if _can_move(d)]
     await drafts.hand_over(connection, kept, ctx.group.id)
     open_bills = [Subject("bill", bill_id) for bill_id in adopted.open_bill_ids]
     still_good = [WELCOME, *open_bills, *(draft.subject for draft in kept)]
     await _retire_cards(ctx, found.group_id, still_good)
-    ctx.tell(error_messages.books_are_joined(ctx.group_words))
+    ctx.tell(view.books_are_joined(ctx.group_words))
     if adopted.refused:
-        ctx.tell(error_messages.settings_stay(ctx.group_words))
+        ctx.tell(view.settings_stay(ctx.group_words))
     if adopted.has_trip:
         ctx.tell(trip_card(ctx.group_words, ctx.group, 0))
     redraw_welcome(ctx)
-    await _announce_apart(ctx)
+    await announce(ctx)
     for expense, member_id in adopted.objections:
         ctx.tell(ask_payer(ctx.group_words, ctx.names, expense, member_id))
 
     # A draft's readings name members by their ids in the younger books, so it is read again.
     for draft in (draft for draft in kept if draft.question == READING):
-        if member_ctx := _turn_of(ctx, found.outside, draft.incoming):
+        if member_ctx := _context_for(ctx, found.outside, draft.incoming):
             await run_again(member_ctx, draft.incoming.answering(READING, ""))
-            await asking.close(
-                member_ctx, draft, Screen(error_messages.moved_to_old_books(member_ctx.words))
+            await questions.close(
+                member_ctx, draft, Screen(view.moved_to_old_books(member_ctx.words))
             )
 
     waiting = await drafts.asking(connection, ctx.group.id, CURRENCY)
     currency = ctx.group.currency
-    if currency and waiting and (member_ctx := _turn_of(ctx, found.outside, waiting[0].incoming)):
+    if (
+        currency
+        and waiting
+        and (member_ctx := _context_for(ctx, found.outside, waiting[0].incoming))
+    ):
         await run_what_was_kept(member_ctx, currency)
 
     # It comes last, since anything recorded after it would stop it.
@@ -104,16 +106,16 @@ async def _erase_again(ctx: GroupContext, found: YoungGroupFound, admin: Member)
     """More is at stake now, so it starts anew: the export, the notices and the seven days."""
     if admin.user_id is None:
         return
-    # /erase would fail while Telegram cannot list the admins.
+    # Cache the admins here, where an error is ignored. /erase itself would fail on one.
     _is_admin(ctx, found.outside, admin.user_id)
     chat, key = ctx.chat, f"erasure of group {found.group_id}"
     speaker = Speaker(admin.user_id, admin.name, admin.username)
     incoming = Incoming("/erase", speaker, chat.id, chat.thread_id, 0, ctx.tx.now, key, key)
-    if member_ctx := _turn_of(ctx, found.outside, incoming):
+    if member_ctx := _context_for(ctx, found.outside, incoming):
         await run_again(member_ctx, incoming.answering("erase", "erase"))
 
 
-def _turn_of(ctx: GroupContext, outside: Outside, incoming: Incoming) -> MemberContext | None:
+def _context_for(ctx: GroupContext, outside: Outside, incoming: Incoming) -> MemberContext | None:
     if incoming.speaker is None:
         return None
     return MemberContext(
@@ -137,28 +139,16 @@ def _is_admin(ctx: GroupContext, outside: Outside, user_id: int) -> bool:
     return user_id == ctx.chat.added_by or user_id in outside.get("admins", admin_ids)
 
 
-async def _announce_apart(ctx: GroupContext) -> None:
-    """Announced together, different people's expenses would share one card."""
-    events = ctx.tx.events
-    recorded: list[list[Event]] = [
-        [event] for event in events if isinstance(event, ExpensesRecorded)
-    ]
-    others = [event for event in events if not isinstance(event, ExpensesRecorded)]
-    for together in [*recorded, others]:
-        ctx.tx.events = together
-        await announce(ctx)
-
-
 async def _retire_cards(ctx: GroupContext, young_id: int, still_good: list[Subject]) -> None:
     connection = ctx.tx.connection
     await cards.hand_over(connection, young_id, ctx.group.id, still_good)
     await outbox.withdraw_unsent_cards(connection, young_id)
     subjects = await cards.subjects_of(connection, young_id)
-    moved = Screen(error_messages.moved_to_old_books(ctx.group_words))
+    moved = Screen(view.moved_to_old_books(ctx.group_words))
     mail = Mail(young_id, redraws=dict.fromkeys(subjects, lambda _: moved))
     await mail.flush(connection, ctx.group_words)
 
 
-def _means_the_same(draft: Draft) -> bool:
+def _can_move(draft: Draft) -> bool:
     route = draft.incoming.route
     return route.startswith("/") and route not in _BY_NUMBER

@@ -10,7 +10,6 @@ from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.chat.membership import redraw_welcome
 from bot.delivery.outbound.screen import Screen, lines
-from bot.features.merges.handlers.members import guest_called, propose_merge
 from bot.features.people.handlers import undo_setup
 from bot.features.people.views import members as view
 from bot.features.people.views.absences import with_offer
@@ -25,7 +24,9 @@ from bot.language.commands.membership import Joining, read_joining
 from bot.language.commands.people import read_leading_people, read_people
 from bot.language.text.typed import Typed
 from domain.core.model.members import Member, Newcomer, Person, Standing
+from domain.core.model.text import folded
 from domain.expenses.service import sharing
+from domain.merges.service import members as merges
 from domain.payments.service import balances
 from domain.people.service import absences, membership
 from domain.setup import service as setup
@@ -153,11 +154,13 @@ async def guest(ctx: MemberContext) -> None:
                 ctx, lambda change: any(roster[who].is_guest for who in change.after.standings)
             )
         case Verb.MERGE:
-            await propose_merge(ctx, reading.guests, reading.other)
+            merged = _guest_called(ctx, reading.guests)
+            [member] = await membership.identify(ctx.tx, ctx.actor, _one_person(ctx, reading.other))
+            await merges.propose(ctx.tx, ctx.actor, merged, member)
         case Verb.RENAME:
             if not (reading.guests.text and reading.other.text):
                 raise Rejected(view.guest_usage(ctx.words))
-            await _rename_guest(ctx, guest_called(ctx, reading.guests), reading.other)
+            await _rename_guest(ctx, _guest_called(ctx, reading.guests), reading.other)
         case Verb.REMOVE:
             await undo_setup.reply_with_undo(ctx, before, await _remove_guests(ctx, reading.guests))
         case _:
@@ -224,3 +227,20 @@ def _named_guests(ctx: MemberContext, typed: Typed) -> list[Newcomer]:
 def _newcomer(name: str) -> Newcomer:
     username = re.fullmatch(r"@(\w+)", name, re.ASCII)
     return Newcomer(username[1], username[1]) if username else Newcomer(name)
+
+
+def _guest_called(ctx: MemberContext, typed: Typed) -> Member:
+    """A member often has the same name, but here only the guest can be meant."""
+    guests = (member for member in ctx.tx.roster if member.is_guest and member.has_joined)
+    exact = next((guest for guest in guests if folded(guest.name) == folded(typed.text)), None)
+    guest = exact or _one_person(ctx, typed)
+    if not isinstance(guest, Member):
+        raise Rejected(view.merge_usage(ctx.words))
+    return guest
+
+
+def _one_person(ctx: MemberContext, typed: Typed) -> Person:
+    people = read_people(typed, ctx.parse_context)
+    if len(people) != 1:
+        raise Rejected(view.merge_usage(ctx.words))
+    return people[0]

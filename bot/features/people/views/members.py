@@ -64,6 +64,10 @@ def bad_guest_name(_: Words) -> Markup:
     return _("In an expense, that would mean something else. Give a name: <code>/guest Gus</code>")
 
 
+def merge_usage(_: Words) -> Markup:
+    return _("Name one guest, then the member they are: <code>/guest Gus = @gus_k</code>")
+
+
 def guest_usage(_: Words) -> Markup:
     return _(
         "<code>/guest Gus</code> adds a guest, <code>/guest remove Gus</code> takes them out, "

@@ -59,23 +59,6 @@ def explain(_: Words, refusal: refusals.MemberRefusal, group: Group) -> Markup:
             return _("Those are someone else’s choices. Find your own under /settings.")
         case refusals.NotAGuest(member_id=member_id):
             return _("{name} is not a guest. /members shows who is.", name=who(member_id))
-        case refusals.NotOnTelegram(member_id=member_id):
-            return _(
-                "{name} is a guest too. Name someone in this chat: "
-                "<code>/guest Gus = @gus_k</code>",
-                name=who(member_id),
-            )
-        case refusals.MergeIsClosed():
-            return _("That question is already dealt with.")
-        case refusals.MergeAwaits(member_id=int(member_id)):
-            return _("Now it is for {name} to say.", name=who(member_id))
-        case refusals.MergeAwaits():
-            return _("Now it is for another member to say.")
-        case refusals.GuestIsSettling(member_id=member_id):
-            return _(
-                "{name} has a payment or request that is not finished. Tap again once it is.",
-                name=who(member_id),
-            )
         case refusals.LeftByChoice(member_id=member_id):
             return _("{name} has left. Only they can come back, with /join.", name=who(member_id))
         case refusals.NotInTeam(member_id=member_id, team=team):
