@@ -66,7 +66,7 @@ class Desk:
 
     async def guest(self, name):
         async with self.tx() as tx:
-            return (await members.add_guest(tx, Newcomer(name))).id
+            return (await members.enrol(tx, Newcomer(name))).id
 
     def actor(self, actor_id, key=None):
         return Actor(actor_id, key or f"key {next(self._keys)}")

@@ -28,6 +28,7 @@ from bot.features.expenses.handlers import (
 from bot.features.expenses.handlers.drafts import READING
 from bot.features.expenses.handlers.targets import CORRECTION
 from bot.features.expenses.views import help
+from bot.features.people.handlers import undo_setup
 from domain.core.model.events import BooksRestored, MemberJoined
 from domain.expenses.model.expenses import ExpensesRecorded, ExpensesRevised
 
@@ -45,6 +46,7 @@ ROUTES: list[Entry] = [
     tap("bill_page", bills.turn_page),
     tap("bill_close", bills.close),
     tap("bill_drop", bills.discard, undoes=lambda _: _("🧾 An open bill")),
+    reply_to(undo_setup.KIND, card_replies.reply_to_setup_change),
     reply_to("expense", card_replies.reply_to_card),
     reply_to("expenses", card_replies.reply_to_card),
     reply_to(CORRECTION, card_replies.reply_to_card),

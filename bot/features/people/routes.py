@@ -1,6 +1,6 @@
 """The commands, buttons, announcers and help of people."""
 
-from bot.chat.routes import Entry, Help, HelpPage, command, edit, reply_to, tap
+from bot.chat.routes import Entry, Help, HelpPage, command, edit, tap
 from bot.features.people.handlers import (
     absences,
     members,
@@ -60,7 +60,6 @@ ROUTES: list[Entry] = [
         undo_setup.undo_by_button,
         undoes=lambda _: _("👥 A change of trip, people, teams or absences"),
     ),
-    reply_to(undo_setup.KIND, undo_setup.reply_to_change),
     command("weight", weights.set_weights),
     edit("weight", weights.set_weights),
     Help(HelpPage.PAYING, 60, lambda _: _("<code>/autoconfirm on</code> – take their word for it")),

@@ -160,12 +160,3 @@ async def _create(tx: GroupTransaction, newcomer: Newcomer) -> Member:
     member = await members.create(tx, newcomer, Standing.ONLOOKER)
     tx.remember(member)
     return member
-
-
-async def note_speaking(tx: GroupTransaction, member: Member) -> None:
-    if not member.has_spoken:
-        await change(tx, replace(member, has_spoken=True))
-
-
-async def add_guest(tx: GroupTransaction, guest: Newcomer) -> Member:
-    return await bring_in(tx, await identify(tx, guest))

@@ -20,6 +20,7 @@ from bot.features.payments.handlers.share_payments import (
     offer_repayment,
     says_i_paid,
 )
+from bot.features.people.handlers import undo_setup
 from bot.language.commands.requests import Ask, read_request, says
 from bot.language.corrections.hints import Hint, read_hints
 from bot.language.corrections.reading import Candidates, Correction, Verb, hinted, read_reply
@@ -66,6 +67,13 @@ async def reply_to_payment(ctx: MemberContext, settlement_id: int) -> None:
 async def reply_to_write_off(ctx: MemberContext, _entry_id: int) -> None:
     if not await _undoes(ctx):
         refuse_correction(ctx, view.write_off_needs_undo(ctx.words))
+
+
+async def reply_to_setup_change(ctx: MemberContext, change_id: int) -> None:
+    if says(ctx.incoming.typed, ctx.words.language, Ask.UNDO):
+        await undo_setup.undo_by_button(ctx, change_id)
+    else:
+        refuse_correction(ctx, view.setup_needs_an_edit(ctx.words))
 
 
 def refuse_correction(ctx: MemberContext, advice: Markup) -> None:

@@ -9,12 +9,9 @@ from bot.chat.contexts import MemberContext
 from bot.chat.running import run_again
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Screen
-from bot.features.expenses.handlers.card_replies import refuse_correction
 from bot.features.expenses.handlers.interpreting import prefixed
-from bot.features.expenses.views import corrections
 from bot.features.people.views import undo_setup as view
 from bot.features.people.views.absences import with_offer
-from bot.language.commands.requests import Ask, says
 from bot.language.text.typed import Typed
 from domain.expenses.service import sharing
 from domain.people.model.setup import Setup, SetupChange
@@ -56,13 +53,6 @@ async def undo_by_button(ctx: MemberContext, change_id: int) -> None:
     await undo(ctx, await setup.find(ctx.tx, change_id))
 
 
-async def reply_to_change(ctx: MemberContext, change_id: int) -> None:
-    if says(ctx.incoming.typed, ctx.words.language, Ask.UNDO):
-        await undo_by_button(ctx, change_id)
-    else:
-        refuse_correction(ctx, corrections.setup_needs_an_edit(ctx.words))
-
-
 async def undo_latest(ctx: MemberContext, is_wanted: Callable[[SetupChange], object]) -> None:
     await undo(ctx, await setup.latest(ctx.tx, is_wanted))
 
@@ -70,8 +60,7 @@ async def undo_latest(ctx: MemberContext, is_wanted: Callable[[SetupChange], obj
 async def undo(ctx: MemberContext, change: SetupChange) -> None:
     """A redraw notifies nobody, so a change to someone else is told in a new message."""
     await setup.undo(ctx.tx, ctx.actor, change)
-    started = change.started_trip_id
-    has_expenses = bool(started and started in await setup.trip_costs(ctx.tx))
+    has_expenses = change.started_trip_id in await setup.trip_costs(ctx.tx)
     facts = (ctx.group, change, ctx.me.id, ctx.tx.today, has_expenses)
     screen = Screen(view.undone(ctx.words, *facts))
     for member_id in change.absent_ids:
