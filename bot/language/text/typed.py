@@ -80,3 +80,9 @@ class ParseContext:
         """The speaker joins by adding an expense."""
         members = dict.fromkeys((*self.roster.active, self.me))
         return [member for member in members if member.id not in self.stays_home]
+
+
+def prefixed(words: str, typed: Typed) -> Typed:
+    shift = len(words) + 1
+    picks = (replace(pick, start=pick.start + shift, end=pick.end + shift) for pick in typed.picks)
+    return Typed(f"{words} {typed.text}", tuple(picks))

@@ -10,7 +10,7 @@ from bot.features.expenses.handlers import drafts
 from bot.features.expenses.handlers.awaiting_currency import keep_until_currency
 from bot.features.expenses.handlers.drafts import READING
 from bot.features.expenses.handlers.everyone import ask_after_quiet_spell
-from bot.features.expenses.handlers.interpreting import interpret, prefixed
+from bot.features.expenses.handlers.interpreting import interpret
 from bot.features.expenses.handlers.message_edits import follow_edit
 from bot.features.expenses.handlers.proposals import proposals_for, with_repeats_marked
 from bot.features.expenses.handlers.receipts import keep_with
@@ -20,7 +20,7 @@ from bot.features.payments.handlers.paid_expenses import with_payment_readings
 from bot.features.people.handlers.headcount import count_heads
 from bot.language.commands.requests import Ask, Request, read_request, says
 from bot.language.sentence.readings import Interpretation, RepaymentReading
-from bot.language.text.typed import Typed
+from bot.language.text.typed import Typed, prefixed
 from bot.language.text.unreadable import NoAmount, NoCurrency
 from domain.core.model.actors import Actor
 from domain.expenses.model.expenses import Expense

@@ -10,7 +10,7 @@ from bot.features.expenses.handlers.debt_commands import LENT, OWE, only_debts
 from bot.features.expenses.handlers.targets import replied_expenses
 from bot.language.sentence.message import read_message
 from bot.language.sentence.readings import Doubt, Interpretation
-from bot.language.text.typed import ParseContext, Typed
+from bot.language.text.typed import ParseContext, Typed, prefixed
 from domain.core.model.periods import Period
 from domain.core.model.refusals import MoneyRefusal
 from domain.expenses.model.expenses import Expense
@@ -22,12 +22,6 @@ OPENING = "opening"
 
 _OPENINGS = {OWE: "I owe", LENT: "I lent", "/paid": "I paid"}
 _BILLS_COME_WITHIN = timedelta(days=400)
-
-
-def prefixed(words: str, typed: Typed) -> Typed:
-    shift = len(words) + 1
-    picks = (replace(pick, start=pick.start + shift, end=pick.end + shift) for pick in typed.picks)
-    return Typed(f"{words} {typed.text}", tuple(picks))
 
 
 async def interpret(

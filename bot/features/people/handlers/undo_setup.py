@@ -9,10 +9,9 @@ from bot.chat.contexts import MemberContext
 from bot.chat.running import run_again
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Screen
-from bot.features.expenses.handlers.interpreting import prefixed
 from bot.features.people.views import undo_setup as view
 from bot.features.people.views.absences import with_offer
-from bot.language.text.typed import Typed
+from bot.language.text.typed import Typed, prefixed
 from domain.expenses.service import sharing
 from domain.people.model.setup import Setup, SetupChange
 from domain.setup import service as setup
