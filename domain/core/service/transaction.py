@@ -1,6 +1,7 @@
 """The unit of work that every use case runs in."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import Any, NamedTuple
@@ -71,3 +72,19 @@ class GroupTransaction(Scope):
 
     def remember(self, *members: Member) -> None:
         self.group = replace(self.group, roster=self.roster.including(*members))
+
+
+@asynccontextmanager
+async def all_or_nothing(tx: GroupTransaction) -> AsyncIterator[None]:
+    """A refusal takes back what was written inside, and the events that tell of it."""
+    restore = tx.checkpoint()
+    try:
+        async with tx.connection.begin_nested():
+            yield
+    except Exception:
+        restore()
+        raise
+
+
+# Takes how much is done, and of how much.
+Progress = Callable[[int, int], Awaitable[None]]

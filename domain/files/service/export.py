@@ -6,8 +6,7 @@ from datetime import datetime
 
 from domain.core.model.ledger import Entry, Kind
 from domain.core.model.members import Member
-from domain.core.service.progress import Progress
-from domain.core.service.transaction import GroupTransaction
+from domain.core.service.transaction import GroupTransaction, Progress
 from domain.files.formats.quits_json.writer import JsonWriter
 from domain.files.formats.splitwise_csv.writer import CsvWriter
 from domain.files.model.imports import ImportStage

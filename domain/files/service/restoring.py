@@ -9,8 +9,7 @@ from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
 from domain.core.model.text import folded
 from domain.core.service import posting
-from domain.core.service.savepoints import all_or_nothing
-from domain.core.service.transaction import GroupTransaction
+from domain.core.service.transaction import GroupTransaction, all_or_nothing
 from domain.expenses.model.renumbering import Renumbering
 from domain.files.model.snapshot import GroupSnapshot, PastPayment
 from domain.payments.model.settlements import OPEN_STATES, State, Step

@@ -9,8 +9,7 @@ from domain.core.model.members import Member, Standing
 from domain.core.model.money import Money
 from domain.core.service.idempotency import idempotent
 from domain.core.service.posting import LockedAccounts
-from domain.core.service.savepoints import all_or_nothing
-from domain.core.service.transaction import GroupTransaction
+from domain.core.service.transaction import GroupTransaction, all_or_nothing
 from domain.core.service.use_cases import use_case
 from domain.core.store import accounts
 from domain.expenses.model.expenses import Expense, Terms
