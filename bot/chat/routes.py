@@ -68,6 +68,8 @@ class Announcer:
     announce: Handle
     # For a remark that should follow the cards.
     afterwards: bool = False
+    # For a message that should come before the cards of what it has caused.
+    beforehand: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +144,7 @@ class Routes:
             f"/{alias}": route.name for route in self._by_name.values() for alias in route.aliases
         }
         announcers = (each for each in entries if isinstance(each, Announcer))
-        self.announcers = sorted(announcers, key=lambda announcer: announcer.afterwards)
+        self.announcers = sorted(announcers, key=lambda each: each.afterwards - each.beforehand)
         self.observers = [each.observe for each in entries if isinstance(each, Observer)]
         help_lines = (each for each in entries if isinstance(each, Help))
         self.help = sorted(help_lines, key=lambda each: each.position)

@@ -41,7 +41,7 @@ async def find_search(tx: GroupTransaction, search_id: int) -> Search | None:
 
 async def find_expenses(tx: GroupTransaction, search: Search, cursor: int) -> FoundExpenses:
     """One more than a page, so that the caller knows whether there is another."""
-    found = await searches.expenses_beside(tx, tx.roster, search, cursor, PAGE + 1)
+    found = await searches.find_expenses(tx, tx.roster, search, cursor, PAGE + 1)
     is_first_page = cursor == 0 or (cursor < 0 and len(found) <= PAGE)
     payments = []
     if is_first_page and search.fits_payments:

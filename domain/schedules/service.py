@@ -3,24 +3,27 @@
 from dataclasses import replace
 from datetime import date
 
-from domain.core.model import limits
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from domain.core.model import limits, rights
 from domain.core.model.actors import Actor
 from domain.core.model.events import MemberLeft, MemberReturned
 from domain.core.model.periods import Period
-from domain.core.model.refusals import MemberIsForgotten
-from domain.core.model.text import folded
-from domain.core.service.idempotency import once
+from domain.core.model.refusals import MemberIsForgotten, Refusal
+from domain.core.service.idempotency import idempotent
 from domain.core.service.transaction import GroupTransaction
+from domain.core.service.use_cases import use_case
 from domain.core.store import keys
 from domain.expenses.model.expenses import Expense, ExpensesRecorded, Terms, divide
-from domain.expenses.service import expenses
-from domain.reports.model import Search
-from domain.reports.store import searches
-from domain.schedules import store as schedules
+from domain.expenses.model.splits import Portion
+from domain.expenses.service import expenses, sharing
+from domain.people.model.refusals import NotIn
+from domain.schedules import store
 from domain.schedules.model.recurrence import Recurrence
 from domain.schedules.model.refusals import (
     EndsBeforeItStarts,
     NoSuchSchedule,
+    NotYourSchedule,
     ScheduleChanged,
     ScheduleHasEnded,
     TooFarBack,
@@ -28,72 +31,116 @@ from domain.schedules.model.refusals import (
 )
 from domain.schedules.model.schedules import (
     ORIGIN,
-    CaughtUp,
     Schedule,
+    ScheduleAction,
+    ScheduleCreated,
+    ScheduleFailed,
     ScheduleHeldUp,
     ScheduleRedrawn,
+    ScheduleRevised,
 )
 
-_MOST_COMPARED = 50
+_Posted = tuple[Schedule, tuple[Expense, ...]]
 
 
+@use_case(rights.ADD_SCHEDULE, exclusive=True)
 async def create(
     tx: GroupTransaction, actor: Actor, recurrence: Recurrence, terms: Terms, next_day: date
-) -> CaughtUp | None:
-    """None for a repeat of a request. The caller holds the group alone, for the numbering."""
+) -> None:
+    # These refusals are not stored, so that another answer to "How often?" can use the same key.
     _check(tx, terms)
     if recurrence.occurrence(0) is None:
         raise EndsBeforeItStarts
-    number = await schedules.last_number(tx) + 1
-    schedule = Schedule(number, recurrence, terms, actor.member_id, next_day)
+    schedule = Schedule(await store.last_number(tx) + 1, recurrence, terms, actor.id, next_day)
     if schedule.days_due(tx.today) > limits.CAUGHT_UP_OCCURRENCES:
         raise TooFarBack
-
-    async def write() -> int:
-        if len(await schedules.unended(tx)) >= limits.SCHEDULES:
-            raise TooManySchedules
-        await schedules.save(tx, schedule, tx.group.zone)
-        return number
-
-    outcome = await once(tx, actor, ("repeat", recurrence, terms), write)
-    return None if outcome.replayed else await post_due(tx, schedule, tx.today)
+    if not (await _add(tx, actor, recurrence, terms, schedule=schedule)).replayed:
+        tx.events.append(ScheduleCreated(*await _post(tx, schedule, tx.today)))
 
 
-async def twin_of(tx: GroupTransaction, actor: Actor, terms: Terms) -> Schedule | None:
-    """One that a new schedule may repeat. A request that is delivered again has no twin."""
-    twin = next((each for each in await schedules.unended(tx) if each.resembles(terms)), None)
-    return None if twin and await _is_repeat(tx, actor) else twin
+@use_case(rights.CHANGE_SCHEDULE, exclusive=True)
+async def begin_edit(
+    tx: GroupTransaction, actor: Actor, number: int, said_on: date, version: int | None = None
+) -> Schedule:
+    """The schedule for a front end to work out its edit on."""
+    return await _lock_to_change(tx, actor, number, version, said_on)
 
 
-async def already_added(
-    tx: GroupTransaction, actor: Actor, recurrence: Recurrence, terms: Terms
-) -> Expense | None:
-    """The latest expense of that title in a period that a new schedule would begin with."""
-    first, last = recurrence.first, max(recurrence.first, tx.today)
-    period = Period(recurrence.period_of(first).first, recurrence.period_of(last).last)
-    if not terms.title or await _is_repeat(tx, actor):
-        return None
-    search = Search(words=(terms.title,), period=period)
-    found = await searches.expenses_beside(tx, tx.roster, search, 0, _MOST_COMPARED)
-    alike = (each for each in found if folded(each.terms.title) == folded(terms.title))
-    return next((each for each in alike if not each.void), None)
+@use_case(rights.CHANGE_SCHEDULE, exclusive=True)
+async def edit(tx: GroupTransaction, actor: Actor, edited: Schedule, said_on: date) -> None:
+    """Take the terms and the days of `edited`. Exclusive, as it may post to other accounts too."""
+    old = await _lock_to_change(tx, actor, edited.number, edited.version, said_on)
+    moved = replace(old, recurrence=edited.recurrence, next_day=edited.next_day)
+    await _change(tx, actor, moved.with_terms(edited.terms), ScheduleAction.EDIT)
 
 
-def _check(tx: GroupTransaction, terms: Terms) -> None:
-    """What posting would refuse is refused now, while there is someone to tell."""
-    divide(terms, {})
-    for member_id, _ in terms.accounts:
-        if tx.roster.successor(member_id).is_forgotten:
-            raise MemberIsForgotten(member_id)
+@use_case(rights.CHANGE_SCHEDULE)
+async def switch(
+    tx: GroupTransaction,
+    actor: Actor,
+    number: int,
+    action: ScheduleAction,
+    said_on: date,
+    version: int | None = None,
+) -> bool:
+    """Pause, resume, skip or stop. False if that changes nothing."""
+    schedule = await _lock_to_change(tx, actor, number, version, said_on)
+    switched = schedule.switched(action, tx.today)
+    if switched != schedule:
+        await _change(tx, actor, switched, action)
+    return switched != schedule
 
 
-async def _is_repeat(tx: GroupTransaction, actor: Actor) -> bool:
-    return await keys.is_used(tx, actor.member_id or 0, actor.key)
+@use_case(rights.JOIN_SCHEDULE)
+async def replace_leaver(
+    tx: GroupTransaction, actor: Actor, number: int, leaver_id: int, successor_id: int | None
+) -> None:
+    """It takes no version, so that its button outlives a change of the amount."""
+    schedule = await _lock_to_change(tx, actor, number, joining_id=successor_id)
+    if leaver_id not in schedule.leaver_ids or not (
+        successor_id or schedule.can_do_without(leaver_id)
+    ):
+        raise ScheduleChanged(number)
+    await _change(tx, actor, schedule.replacing(leaver_id, successor_id), ScheduleAction.EDIT)
 
 
-async def take(tx: GroupTransaction, number: int, version: int | None = None) -> Schedule:
+@use_case(rights.CHANGE_SCHEDULE)
+async def keep_leaver(tx: GroupTransaction, actor: Actor, number: int, leaver_id: int) -> None:
+    schedule = await _lock_to_change(tx, actor, number)
+    if leaver_id not in schedule.leaver_ids:
+        raise ScheduleChanged(number)
+    await _change(tx, actor, schedule.keeping(leaver_id), ScheduleAction.RESUME)
+
+
+@use_case(rights.JOIN_SCHEDULE, exclusive=True)
+async def add_newcomer(tx: GroupTransaction, actor: Actor, number: int, member_id: int) -> None:
+    schedule = await _lock_to_change(tx, actor, number, joining_id=member_id)
+    if not schedule.could_include(member_id):
+        raise ScheduleChanged(number)
+    portion = await sharing.weighed(tx, [Portion(member_id)], None)
+    terms = schedule.terms.with_sharers(*schedule.terms.split.sharers, *portion)
+    await _change(tx, actor, schedule.with_terms(terms), ScheduleAction.EDIT)
+
+
+@use_case(rights.ACT_WHEN_DUE)
+async def post_due(tx: GroupTransaction, actor: Actor, number: int) -> bool:
+    """False if an expense was refused. That pauses the schedule, or every sweep would retry."""
+    schedule = await store.find(tx, number, lock=True)
+    if schedule and schedule.is_running:
+        try:
+            await _catch_up(tx, schedule, tx.today)
+        except Refusal as refusal:
+            if not refusal.is_storable:
+                raise
+            paused = await revise(tx, replace(schedule, paused=True), schedule.leaver_ids)
+            tx.events.append(ScheduleFailed(paused, refusal=refusal))
+            return False
+    return True
+
+
+async def find(tx: GroupTransaction, number: int, version: int | None = None) -> Schedule:
     """The schedule, locked. A tap gives the version that it was made on."""
-    schedule = await schedules.find(tx, number, lock=True)
+    schedule = await store.find(tx, number, lock=True)
     if schedule is None:
         raise NoSuchSchedule(number)
     if schedule.next_day is None:
@@ -103,48 +150,119 @@ async def take(tx: GroupTransaction, number: int, version: int | None = None) ->
     return schedule
 
 
-async def take_if_running(tx: GroupTransaction, number: int) -> Schedule | None:
-    schedule = await schedules.find(tx, number, lock=True)
-    return schedule if schedule and schedule.is_running else None
+async def unended(tx: GroupTransaction) -> list[Schedule]:
+    return await store.unended(tx)
 
 
-async def change(tx: GroupTransaction, changed: Schedule) -> CaughtUp:
-    """Store a schedule that was taken and changed, and post what it no longer holds up."""
-    _check(tx, changed.terms)
-    return await post_due(tx, replace(changed, version=changed.version + 1), tx.today)
+async def due(connection: AsyncConnection) -> dict[int, list[int]]:
+    return await store.due(connection)
 
 
-async def post_due(tx: GroupTransaction, schedule: Schedule, last_day: date) -> CaughtUp:
-    """One expense keeps its own card. Several are the caller's to announce, as one."""
-    earlier = len(tx.events)
-    origin = f"{ORIGIN}{schedule.number}"
-    while schedule.is_running and (day := schedule.next_day) and day <= last_day:
-        await expenses.record(tx, Actor(None, f"{origin}:{day}"), [schedule.terms_on(day)], origin)
-        schedule = schedule.posted(day)
-    await schedules.save(tx, schedule, tx.group.zone)
-    recorded = [event for event in tx.events[earlier:] if isinstance(event, ExpensesRecorded)]
-    if len(recorded) > 1:
-        tx.events[earlier:] = [event for event in tx.events[earlier:] if event not in recorded]
-    return CaughtUp(schedule, tuple(expense for event in recorded for expense in event.expenses))
+async def find_duplicate(tx: GroupTransaction, actor: Actor, terms: Terms) -> Schedule | None:
+    """None for a request that is delivered again, which would find the schedule that it made."""
+    found = next((each for each in await store.unended(tx) if each.resembles(terms)), None)
+    return None if found and await _is_replay(tx, actor) else found
+
+
+async def already_added(
+    tx: GroupTransaction, actor: Actor, recurrence: Recurrence, terms: Terms
+) -> Expense | None:
+    """The latest expense of that title in a period that a new schedule would begin with."""
+    if not terms.title or await _is_replay(tx, actor):
+        return None
+    first, last = recurrence.first, max(recurrence.first, tx.today)
+    period = Period(recurrence.period_of(first).first, recurrence.period_of(last).last)
+    return await store.latest_expense_titled(tx, terms.title, period)
 
 
 async def pause_for_leaver(tx: GroupTransaction, event: MemberLeft) -> None:
-    for schedule in await schedules.unended(tx, lock=True):
+    for schedule in await store.unended(tx, lock=True):
         if event.member.id in schedule.people:
             leaver_ids = (*schedule.leaver_ids, event.member.id)
             tx.events.append(ScheduleHeldUp(await revise(tx, schedule, leaver_ids)))
 
 
 async def welcome_back(tx: GroupTransaction, event: MemberReturned) -> None:
-    """The sweep posts what was held up."""
-    for schedule in await schedules.unended(tx, lock=True):
+    """The next sweep posts the days that passed meanwhile."""
+    for schedule in await store.unended(tx, lock=True):
         if event.member.id in schedule.leaver_ids:
-            leaver_ids = tuple(other for other in schedule.leaver_ids if other != event.member.id)
+            leaver_ids = schedule.keeping(event.member.id).leaver_ids
             tx.events.append(ScheduleRedrawn(await revise(tx, schedule, leaver_ids)))
 
 
 async def revise(tx: GroupTransaction, schedule: Schedule, leaver_ids: tuple[int, ...]) -> Schedule:
-    """For a change of people, which may touch many schedules and so posts nothing."""
+    """Save a new version, and post nothing: a change of people may touch many schedules."""
     revised = replace(schedule, leaver_ids=leaver_ids, version=schedule.version + 1)
-    await schedules.save(tx, revised, tx.group.zone)
+    await store.save(tx, revised, tx.group.zone)
     return revised
+
+
+@idempotent("repeat")
+async def _add(
+    tx: GroupTransaction, actor: Actor, recurrence: Recurrence, terms: Terms, *, schedule: Schedule
+) -> int:
+    if len(await store.unended(tx)) >= limits.SCHEDULES:
+        raise TooManySchedules
+    await store.save(tx, schedule, tx.group.zone)
+    return schedule.number
+
+
+async def _lock_to_change(
+    tx: GroupTransaction,
+    actor: Actor,
+    number: int,
+    version: int | None = None,
+    said_on: date = date.max,
+    joining_id: int | None = None,
+) -> Schedule:
+    """First post the days that were due when the change was asked for. It must not reach them."""
+    if joining_id and not tx.roster[joining_id].is_active:
+        raise NotIn(joining_id)
+    schedule = await find(tx, number, version)
+    if actor.id != joining_id:
+        rights.CHANGE_SCHEDULE.require(actor, schedule.roles_of(actor.id), NotYourSchedule())
+    schedule = await _catch_up(tx, schedule, min(said_on, tx.today))
+    if schedule.next_day is None:
+        raise ScheduleHasEnded(number)
+    return schedule
+
+
+async def _change(
+    tx: GroupTransaction, actor: Actor, changed: Schedule, action: ScheduleAction
+) -> None:
+    _check(tx, changed.terms)
+    posted = await _post(tx, replace(changed, version=changed.version + 1), tx.today)
+    tx.events.append(ScheduleRevised(*posted, action=action, by_id=actor.id))
+
+
+async def _catch_up(tx: GroupTransaction, schedule: Schedule, last_day: date) -> Schedule:
+    schedule, posted = await _post(tx, schedule, last_day)
+    if posted:
+        tx.events.append(ScheduleRedrawn(schedule, posted))
+    return schedule
+
+
+async def _post(tx: GroupTransaction, schedule: Schedule, last_day: date) -> _Posted:
+    """One expense keeps its own event. Several are announced together, by the schedule's."""
+    earlier = len(tx.events)
+    origin = f"{ORIGIN}{schedule.number}"
+    while schedule.is_running and (day := schedule.next_day) and day <= last_day:
+        await expenses.record(tx, Actor.system(f"{origin}:{day}"), [schedule.terms_on(day)], origin)
+        schedule = schedule.posted(day)
+    await store.save(tx, schedule, tx.group.zone)
+    recorded = [event for event in tx.events[earlier:] if isinstance(event, ExpensesRecorded)]
+    if len(recorded) > 1:
+        tx.events[earlier:] = [event for event in tx.events[earlier:] if event not in recorded]
+    return schedule, tuple(expense for event in recorded for expense in event.expenses)
+
+
+def _check(tx: GroupTransaction, terms: Terms) -> None:
+    """Refuse now what posting would refuse later, when nobody is there to correct it."""
+    divide(terms, {})
+    for member_id, _ in terms.accounts:
+        if tx.roster.successor(member_id).is_forgotten:
+            raise MemberIsForgotten(member_id)
+
+
+async def _is_replay(tx: GroupTransaction, actor: Actor) -> bool:
+    return await keys.is_used(tx, actor.id, actor.key)

@@ -18,10 +18,13 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB, insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from domain.core.model.periods import Period
+from domain.core.model.text import folded
 from domain.core.store.clock import NOW
 from domain.core.store.scope import AnyRow, Scope
-from domain.core.store.tables import Moment, key, metadata, optional, required
-from domain.expenses.model.expenses import Split, Terms
+from domain.core.store.tables import Moment, expenses, key, metadata, optional, required
+from domain.expenses.model.expenses import Expense, Split, Terms
+from domain.expenses.store.expenses import load_where
 from domain.schedules.model.recurrence import Frequency, Recurrence
 from domain.schedules.model.schedules import Schedule
 
@@ -99,14 +102,28 @@ async def save(scope: Scope, schedule: Schedule, zone: tzinfo) -> None:
     await scope.run(new.on_conflict_do_update(index_elements=["group_id", "number"], set_=row))
 
 
-async def due(connection: AsyncConnection) -> list[tuple[int, int]]:
-    """The group and the number of each schedule whose day has come, across all groups."""
+async def due(connection: AsyncConnection) -> dict[int, list[int]]:
+    """By group, the numbers of the schedules whose day has come."""
     rows = await connection.execute(
         select(schedules.c.group_id, schedules.c.number)
         .where(schedules.c.due_at <= NOW)
         .order_by(schedules.c.due_at, schedules.c.number)
     )
-    return [(group_id, number) for group_id, number in rows]
+    by_group: dict[int, list[int]] = {}
+    for group_id, number in rows:
+        by_group.setdefault(group_id, []).append(number)
+    return by_group
+
+
+async def latest_expense_titled(scope: Scope, title: str, period: Period) -> Expense | None:
+    columns = expenses.c
+    found = await load_where(
+        scope,
+        columns.day.between(period.first, period.last),
+        func.strpos(columns.folded_text, folded(title)) > 0,
+    )
+    alike = (each for each in found if folded(each.terms.title) == folded(title) and not each.void)
+    return max(alike, key=lambda each: (each.terms.day, each.number), default=None)
 
 
 async def _load_where(scope: Scope, *conditions: ColumnElement[bool], lock: bool) -> list[Schedule]:

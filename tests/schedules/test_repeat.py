@@ -3,6 +3,7 @@ import asyncio
 from bot import jobs
 from bot.app import running
 from bot.demo.telegram import messaging
+from domain.core.model import limits
 
 
 async def dates(chat):
@@ -206,3 +207,22 @@ async def test_a_reply_to_its_card_shows_the_result_before_it_counts(chat, ana, 
         assert result not in card.text
         await ana.taps(question, "Save")
         assert result in card.text
+
+
+async def test_a_day_that_is_refused_pauses_it_and_says_why(quits, monkeypatch):
+    await quits.skip_to("2026-06-17T10:00Z")
+    chat = await quits.group("Ana", "Ben")
+    ana = chat.people[0]
+    await ana.says("/add 3 gum")
+    card = await ana.says("/repeat monthly from 1 july 900 rent")
+    monkeypatch.setattr(limits, "EXPENSES", 1)
+    await quits.skip_to("2026-07-01T10:00Z")
+    assert "Paused" in card.text
+    assert "Paused" in chat.last.text
+    assert not chat.last.text.startswith("🔁")
+
+    monkeypatch.undo()
+    await quits.skip(days=1)
+    await ana.taps(card, "Resume")
+    await quits.skip_to("2026-08-01T10:00Z")
+    assert await dates(chat) == ["2026-06-17", "2026-08-01"]

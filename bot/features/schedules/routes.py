@@ -3,20 +3,29 @@
 from bot.chat.routes import Announcer, Entry, Help, HelpPage, command, reply_to, tap
 from bot.features.schedules.handlers import cards, schedules
 from domain.core.model.events import MemberJoined
-from domain.schedules.model.schedules import ScheduleHeldUp, ScheduleRedrawn
+from domain.schedules.model.schedules import (
+    ScheduleCreated,
+    ScheduleFailed,
+    ScheduleHeldUp,
+    ScheduleRedrawn,
+    ScheduleRevised,
+)
 
 ROUTES: list[Entry] = [
-    command("repeat", schedules.repeat, exclusive=True),
+    command("repeat", schedules.repeat),
     tap("repeats", schedules.list_schedules),
     tap("repeat_show", schedules.show),
-    tap("repeat_edit", schedules.edit, exclusive=True),
+    tap("repeat_edit", schedules.edit),
     tap("repeat_switch", schedules.switch),
-    reply_to("schedule", schedules.reply_to_card, exclusive=True),
+    reply_to(cards.KIND, schedules.reply_to_card),
     tap("repeat_replace", schedules.replace_leaver),
     tap("repeat_keep", schedules.keep_leaver),
-    tap("repeat_add", schedules.add_newcomer, exclusive=True),
+    tap("repeat_add", schedules.add_newcomer),
+    Announcer(ScheduleCreated, cards.post_new_cards, beforehand=True),
+    Announcer(ScheduleRedrawn, cards.redraw_cards, beforehand=True),
+    Announcer(ScheduleRevised, cards.tell_of_changes, beforehand=True),
+    Announcer(ScheduleFailed, cards.tell_of_failures, beforehand=True),
     Announcer(ScheduleHeldUp, cards.ask_who_shares_now, afterwards=True),
-    Announcer(ScheduleRedrawn, cards.redraw_cards),
     Announcer(MemberJoined, cards.offer_schedules, afterwards=True),
     Help(
         HelpPage.PEOPLE, 50, lambda _: _("<code>/repeat monthly 1800 rent</code> – a regular bill")

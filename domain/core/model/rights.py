@@ -36,7 +36,9 @@ FORGIVE = Right(MEMBER)  # What is owed to oneself.
 UNDO_WRITE_OFF = Right(PAYER, RECIPIENT)
 
 # Schedules
-CHANGE_SCHEDULE = Right(AUTHOR, PAYER, ADMIN)
+ADD_SCHEDULE = Right(MEMBER)
+CHANGE_SCHEDULE = Right(AUTHOR, PAYER, SHARER, ADMIN)
+JOIN_SCHEDULE = Right(SELF, AUTHOR, PAYER, SHARER, ADMIN)  # Adding someone, or replacing a leaver.
 
 # Conversions
 CONVERT = Right(ADMIN)

@@ -69,7 +69,7 @@ async def find(scope: Scope, search_id: int) -> Search | None:
     return None if content is None else _SEARCH.validate_python(content)
 
 
-async def expenses_beside(
+async def find_expenses(
     scope: Scope, roster: Roster, search: Search, cursor: int, count: int
 ) -> list[Expense]:
     """By day, then number, nearest to the cursor first.

@@ -47,9 +47,9 @@ class Recurrence:
     until: date | None = None
     # 2 with WEEKLY is every other week.
     every: int = 1
-    # Of a weekly one that falls on several days. Monday is 0.
+    # For a weekly recurrence on several days. Monday is 0.
     weekdays: tuple[int, ...] = ()
-    # Of a monthly one whose first month is too short for its day.
+    # For a monthly recurrence whose first month is too short for its day.
     month_day: int | None = None
 
     @property
@@ -78,8 +78,11 @@ class Recurrence:
     def on_or_after(self, day: date) -> date | None:
         return self.occurrence(self.count_before(day))
 
+    def after_period_of(self, day: date) -> date | None:
+        return self.on_or_after(self.period_of(day).last + timedelta(1))
+
     def period_of(self, day: date) -> Period:
-        """The days that hold only one occurrence, as a month holds one rent."""
+        """The calendar period around `day` that has one occurrence, such as a month."""
         return calendar_period(Frequency.DAILY if self.weekdays else self.frequency, day)
 
 
@@ -121,7 +124,7 @@ class Timing:
         return self.ending(recurrence, start)
 
     def ending(self, recurrence: Recurrence, counted_from: date) -> Recurrence:
-        """With the end that was said, if one was."""
+        """The recurrence with this timing's end, if it states one."""
         until = self.until or recurrence.until
         if self.lasts:
             until = counted_from + self.lasts - timedelta(1)

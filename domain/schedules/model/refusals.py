@@ -31,5 +31,9 @@ class ScheduleChanged(ScheduleRefusal, code="schedules.schedule_changed"):
     number: int
 
 
+class NotYourSchedule(ScheduleRefusal, code="schedules.not_yours"):
+    pass
+
+
 class UnclearTiming(ScheduleRefusal, code="schedules.unclear_timing"):
     typed: str

@@ -2,14 +2,27 @@
 
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from enum import StrEnum
 
+from domain.core.model.actors import Role
 from domain.core.model.events import Event
+from domain.core.model.refusals import Refusal
 from domain.core.model.text import folded
 from domain.expenses.model.expenses import Expense, Terms
 from domain.schedules.model.recurrence import Recurrence, Timing
 from domain.schedules.model.refusals import EndsBeforeItStarts
 
 ORIGIN = "repeat:"
+
+
+class ScheduleAction(StrEnum):
+    """Buttons carry these values."""
+
+    EDIT = "edit"
+    PAUSE = "pause"
+    RESUME = "resume"
+    SKIP = "skip"
+    STOP = "stop"
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +37,9 @@ class Schedule:
     # The first day that is not posted yet. None once it has ended.
     next_day: date | None
     posted_day: date | None = None
-    # By hand. The days that pass meanwhile are skipped.
+    # Paused by a member. The days that pass meanwhile are skipped.
     paused: bool = False
-    # Its people who have left. The days that pass until that is answered are kept.
+    # Its people who have left. It waits for a decision, and then posts the days that passed.
     leaver_ids: tuple[int, ...] = ()
     version: int = 1
 
@@ -39,6 +52,15 @@ class Schedule:
         split = self.terms.split
         return list(dict.fromkeys(portion.who for portion in (*split.payers, *split.sharers)))
 
+    def roles_of(self, member_id: int) -> set[Role]:
+        split = self.terms.split
+        holders: dict[Role, list[int | None]] = {
+            Role.AUTHOR: [self.author_id],
+            Role.PAYER: [portion.who for portion in split.payers],
+            Role.SHARER: [portion.who for portion in split.sharers],
+        }
+        return {role for role, member_ids in holders.items() if member_id in member_ids}
+
     def days_due(self, today: date) -> int:
         if self.next_day is None or self.paused:
             return 0
@@ -46,20 +68,34 @@ class Schedule:
         return max(count_before(today + timedelta(1)) - count_before(self.next_day), 0)
 
     def terms_on(self, day: date) -> Terms:
-        """Not for "everyone", since whoever joins later is not to be added to it."""
+        """Not marked as for everyone, so that it is not offered to those who join later."""
         return replace(self.terms, day=day, split=replace(self.terms.split, everyone=False))
 
     def posted(self, day: date) -> "Schedule":
-        return replace(self, posted_day=day).going_on_from(day)
+        return replace(self, posted_day=day).continuing_from(day)
 
-    def going_on_from(self, day: date) -> "Schedule":
+    def continuing_from(self, day: date) -> "Schedule":
         if self.posted_day:
             day = max(day, self.posted_day + timedelta(1))
         return replace(self, next_day=self.recurrence.on_or_after(day))
 
-    def resumed(self, today: date) -> "Schedule":
-        going_on = self.going_on_from(max(today, self.next_day or today))
-        return replace(going_on, paused=False)
+    def switched(self, action: ScheduleAction, today: date) -> "Schedule":
+        """Unchanged if the action does not apply, as when a paused schedule is paused."""
+        match action:
+            case ScheduleAction.STOP:
+                return replace(self, next_day=None)
+            case ScheduleAction.PAUSE:
+                return replace(self, paused=True)
+            case ScheduleAction.RESUME if self.paused:
+                resumed = replace(self, paused=False)
+                return resumed.continuing_from(max(today, self.next_day or today))
+            case ScheduleAction.SKIP if not self.paused:
+                return self.skipping()
+        return self
+
+    def keeping(self, member_id: int) -> "Schedule":
+        """The leaver stays in it, so it no longer waits for a decision about them."""
+        return replace(self, leaver_ids=tuple(m for m in self.leaver_ids if m != member_id))
 
     def with_terms(self, terms: Terms) -> "Schedule":
         changed = replace(self, terms=terms)
@@ -67,39 +103,41 @@ class Schedule:
 
     def skipping(self) -> "Schedule":
         assert self.next_day is not None, "an ended schedule cannot be changed"
-        return self.going_on_from(self.next_day + timedelta(1))
+        return self.continuing_from(self.next_day + timedelta(1))
 
     def with_days(self, timing: Timing, today: date) -> list["Schedule"]:
-        """Whatever is not said stays. Moving the day neither repeats a period nor drops one.
+        """Change what `timing` states. Moving the day neither repeats a period nor drops one.
 
-        There are two results where that would bring the next day into the past, or very close
-        to the last one. The second leaves that day out.
+        If the next day would move into the past, or very close to the last posted one, there is a
+        second result to choose from, which skips that day.
         """
         assert self.next_day is not None, "an ended schedule cannot be changed"
         old = self.recurrence
         if timing.frequency is None:
             timing = replace(timing, frequency=old.frequency, every=old.every)
-        keeps_pace = (timing.frequency, timing.every) == (old.frequency, old.every)
-        earliest = self._earliest(timing, keeps_pace, today)
-        recurrence = old if keeps_pace and not timing.names_a_day else timing.recurrence(earliest)
+        same_interval = (timing.frequency, timing.every) == (old.frequency, old.every)
+        earliest = self._earliest(timing, same_interval, today)
+        recurrence = (
+            old if same_interval and not timing.names_a_day else timing.recurrence(earliest)
+        )
         day = replace(recurrence, until=None).on_or_after(earliest) or earliest
         recurrence = timing.ending(replace(recurrence, until=old.until), day)
         if recurrence.occurrence(0) is None:
             raise EndsBeforeItStarts
-        moved = replace(self, recurrence=recurrence).going_on_from(earliest)
-        if not keeps_pace or moved.next_day in (None, self.next_day):
+        moved = replace(self, recurrence=recurrence).continuing_from(earliest)
+        if not same_interval or moved.next_day in (None, self.next_day):
             return [moved]
         posted = self.posted_day
         is_soon = posted and not recurrence.weekdays and day - posted < posted + old.step - day
         return [moved, moved.skipping()] if is_soon or day < today < self.next_day else [moved]
 
-    def _earliest(self, timing: Timing, keeps_pace: bool, today: date) -> date:
+    def _earliest(self, timing: Timing, same_interval: bool, today: date) -> date:
         """The first day that a changed recurrence may fall on."""
         assert self.next_day is not None
         period_of, waiting = self.recurrence.period_of, min(today, self.next_day)
         if not timing.names_a_day:
             return self.next_day
-        if not keeps_pace:
+        if not same_interval:
             return waiting if timing.first else self.next_day
         if len(timing.weekdays) > 1 or self.recurrence.weekdays:
             return waiting
@@ -110,20 +148,19 @@ class Schedule:
         return max(period_of(self.posted_day).last + timedelta(1), period_of(waiting).first)
 
     def resembles(self, terms: Terms) -> bool:
-        """Whether a new one on these terms may be this one again."""
+        """Whether a new schedule on these terms may be a duplicate of this one."""
         if terms.title and self.terms.title:
             return folded(terms.title) == folded(self.terms.title)
         return terms.amount == self.terms.amount
 
-    def might_want(self, newcomer_id: int) -> bool:
+    def could_include(self, newcomer_id: int) -> bool:
         split = self.terms.split
         is_open = split.everyone and newcomer_id not in split.excluded
         return (is_open or bool(self.leaver_ids)) and not split.is_shared_by(newcomer_id)
 
     def can_do_without(self, member_id: int) -> bool:
-        split = self.terms.split
-        pays = any(portion.who == member_id for portion in split.payers)
-        return not pays and any(p.who != member_id and p.shares_the_rest for p in split.sharers)
+        others = (portion for portion in self.terms.split.sharers if portion.who != member_id)
+        return Role.PAYER not in self.roles_of(member_id) and any(p.shares_the_rest for p in others)
 
     def replacing(self, leaver_id: int, successor_id: int | None) -> "Schedule":
         """The successor takes the leaver's part, but never a second share."""
@@ -143,22 +180,32 @@ class Schedule:
 
 
 @dataclass(frozen=True, slots=True)
-class ScheduleHeldUp(Event):
+class ScheduleEvent(Event):
+    schedule: Schedule
+    # The expenses that it has just added.
+    posted: tuple[Expense, ...] = ()
+
+
+class ScheduleCreated(ScheduleEvent):
+    pass
+
+
+class ScheduleRedrawn(ScheduleEvent):
+    """It has posted its due days, or has followed a change of the group's people."""
+
+
+class ScheduleHeldUp(ScheduleEvent):
     """One of its people has left."""
 
-    schedule: Schedule
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ScheduleRevised(ScheduleEvent):
+    action: ScheduleAction
+    by_id: int
 
 
-@dataclass(frozen=True, slots=True)
-class ScheduleRedrawn(Event):
-    """It has changed in a way that needs no message of its own."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ScheduleFailed(ScheduleEvent):
+    """It is paused, because a due expense was refused."""
 
-    schedule: Schedule
-
-
-@dataclass(frozen=True, slots=True)
-class CaughtUp:
-    """A schedule, and what it has just posted."""
-
-    schedule: Schedule
-    posted: tuple[Expense, ...] = ()
+    refusal: Refusal

@@ -8,7 +8,7 @@ from bot.features.expenses.handlers.cards import post_again
 from bot.features.reports.views.history import HistoryPage
 from bot.language.commands.search import read_search
 from domain.expenses.service.expenses import find
-from domain.people.store import trips
+from domain.people.service import trips
 from domain.reports import service as reports
 from domain.reports.model import Search
 

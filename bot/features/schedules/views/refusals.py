@@ -29,6 +29,8 @@ def explain(_: Words, refusal: refusals.ScheduleRefusal, group: Group) -> Markup
             return _("That repeating expense has ended. /repeat lists the others.")
         case refusals.ScheduleChanged():
             return _("That repeating expense has changed since. /repeat shows how it stands.")
+        case refusals.NotYourSchedule():
+            return _("Only its own people, whoever set it up, or an admin can change it.")
         case refusals.UnclearTiming(typed=typed):
             return _(
                 "I can’t tell which days “{typed}” means, so nothing is set up. I can do "

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import date
-from enum import Enum, auto
 
 from babel.dates import get_day_names
 from markupsafe import Markup
@@ -16,21 +15,13 @@ from bot.language.catalogs import Words
 from domain.core.model.money import Money
 from domain.expenses.model.expenses import Expense, Terms, divide
 from domain.schedules.model.recurrence import Frequency, Recurrence
-from domain.schedules.model.schedules import Schedule
+from domain.schedules.model.schedules import Schedule, ScheduleAction, ScheduleRevised
 
 TITLE_ON_A_BUTTON = 20
 TITLE_IN_A_LIST = 40
 MOST_SUCCESSORS = 6
 NOBODY = 0
 NEW = "new"
-
-
-class Change(Enum):
-    EDITED = auto()
-    PAUSED = auto()
-    RESUMED = auto()
-    SKIPPED = auto()
-    STOPPED = auto()
 
 
 def card(
@@ -53,18 +44,18 @@ def standing(_: Words, who: Names, schedule: Schedule, today: date, news: Markup
     )
 
 
-def changed(_: Words, who: Names, change: Change, by_id: int, schedule: Schedule) -> Markup:
-    facts = {"name": who(by_id), "title": _title(_, schedule, TITLE_IN_A_LIST)}
-    match change:
-        case Change.EDITED:
+def changed(_: Words, who: Names, event: ScheduleRevised) -> Markup:
+    facts = {"name": who(event.by_id), "title": _title(_, event.schedule, TITLE_IN_A_LIST)}
+    match event.action:
+        case ScheduleAction.EDIT:
             return _("{name} changed {title}. What is already added stays as it is.", **facts)
-        case Change.PAUSED:
+        case ScheduleAction.PAUSE:
             return _("{name} paused {title}.", **facts)
-        case Change.RESUMED:
+        case ScheduleAction.RESUME:
             return _("{name} resumed {title}.", **facts)
-        case Change.SKIPPED:
+        case ScheduleAction.SKIP:
             return _("{name} skipped one date of {title}.", **facts)
-        case Change.STOPPED:
+        case ScheduleAction.STOP:
             return _("{name} stopped {title}. What is already added stays as it is.", **facts)
 
 
@@ -138,13 +129,13 @@ def ask_which(
 
 
 def ask_if_second(
-    _: Words, who: Names, twin: Schedule, terms: Terms, today: date
+    _: Words, who: Names, duplicate: Schedule, terms: Terms, today: date
 ) -> tuple[Markup, list[Choice]]:
-    text = standing(_, who, twin, today, _("This already repeats. Is yours a second one?"))
+    text = standing(_, who, duplicate, today, _("This already repeats. Is yours a second one?"))
     choices = [Choice(_("Yes, charge both"), NEW)]
-    if twin.terms.amount != terms.amount:
+    if duplicate.terms.amount != terms.amount:
         label = _("No, make it {amount} from now on", amount=_.money(terms.amount))
-        choices.append(Choice(label, f"change {twin.number}"))
+        choices.append(Choice(label, f"change {duplicate.number}"))
     return text, choices
 
 
@@ -245,10 +236,6 @@ def parts_in_old_currency(_: Words) -> Markup:
     return _("Its parts are in the old currency. Please stop it and set up a new one.")
 
 
-def not_yours(_: Words) -> Markup:
-    return _("Only its own people, whoever set it up, or an admin can change it.")
-
-
 def _title(_: Words, schedule: Schedule, characters: int | None = None) -> str:
     title = schedule.terms.title
     return (shortened(title, characters) if characters else title) or _("expense")
@@ -329,12 +316,12 @@ def _buttons(_: Words, who: Names, schedule: Schedule) -> list[list[InlineKeyboa
     edit = button(_("Edit"), "repeat_edit", *seen)
     stop = button(_("Stop"), "repeat_switch", *seen, "stop")
     if schedule.leaver_ids:
-        return [*([each] for each in _ways_on(_, who, schedule)), [edit, stop]]
+        return [*([each] for each in _leaver_buttons(_, who, schedule)), [edit, stop]]
     label, verb = (_("Resume"), "resume") if schedule.paused else (_("Pause"), "pause")
     return [[edit, button(label, "repeat_switch", *seen, verb), stop]]
 
 
-def _ways_on(_: Words, who: Names, schedule: Schedule) -> list[InlineKeyboardButton]:
+def _leaver_buttons(_: Words, who: Names, schedule: Schedule) -> list[InlineKeyboardButton]:
     leaver_id, split = schedule.leaver_ids[0], schedule.terms.split
     leaver, ways = who(leaver_id), []
     pays = any(portion.who == leaver_id for portion in split.payers)

@@ -29,11 +29,14 @@ from domain.expenses.model.refusals import ExpenseChanged
 from domain.expenses.service import reverts
 from domain.payments.model.settlements import SettlementChanged, State
 from domain.payments.service import pair
-from domain.schedules.model.schedules import CaughtUp
+from domain.schedules.model.schedules import ScheduleCreated
 
 # After this long, whoever says /undo may have forgotten what their last change was.
 FRESH_FOR = timedelta(hours=1)
 REVERT = "revert expenses"
+
+# The routes to run, each with its arguments, and the card that they are about.
+_Steps = tuple[list[str], Subject]
 
 
 async def undo(ctx: MemberContext) -> None:
@@ -56,7 +59,7 @@ async def undo(ctx: MemberContext) -> None:
     if subject or (may_act and change == latest and ctx.tx.now - change.made_at < FRESH_FOR):
         await _take_back(ctx, change)
     else:
-        day, what = ctx.group.day_of(change.made_at), await _described(ctx, change)
+        day, what = ctx.group.day_of(change.made_at), await _describe(ctx, change)
         question = view.ask(ctx.words, change.id, day, ctx.tx.today, what)
         ctx.reply(question, beside=change.subject)
 
@@ -71,7 +74,7 @@ async def undo_by_button(ctx: MemberContext, change_id: int) -> None:
 
 async def revert_expenses(ctx: MemberContext, versions: str) -> None:
     try:
-        outcome = await reverts.revert(ctx.tx, ctx.actor, _parsed(versions))
+        outcome = await reverts.revert(ctx.tx, ctx.actor, _parse_versions(versions))
     except ExpenseChanged as changed:
         raise Rejected(view.changed_since(ctx.words, changed.number)) from None
     if not outcome.value:
@@ -79,7 +82,7 @@ async def revert_expenses(ctx: MemberContext, versions: str) -> None:
 
 
 async def log_change(ctx: MemberContext, events: Sequence[Event], posts: Sequence[Posted]) -> None:
-    """A change with no way back is logged too, so that /undo asks before it goes past it."""
+    """A change that cannot be undone is logged too, so /undo asks before taking an earlier one."""
     route = ctx.runtime.routes.find(ctx.incoming, in_group=True)
     assert route is not None
     is_command = ctx.incoming.is_message and commands.changes_something(ctx.incoming)
@@ -93,18 +96,8 @@ async def log_change(ctx: MemberContext, events: Sequence[Event], posts: Sequenc
             return
     elif not events:
         return
-    undoing = None if route.irreversible else _for_payments(events) or _for_expenses(ctx, events)
-    steps, subject = undoing or ([], None)
-    await recent_changes.record(ctx, steps, subject)
-
-
-async def log_schedule(ctx: MemberContext, created: CaughtUp) -> None:
-    """A new repeating expense is taken back by stopping it, and voiding what it has added."""
-    schedule = created.schedule
-    steps = [_reverting(created.posted)] if created.posted else []
-    if schedule.next_day:
-        steps.append(f"repeat_switch:{schedule.number}:{schedule.version}:stop")
-    await recent_changes.record(ctx, steps, Subject("schedule", schedule.number))
+    undoing = _for_schedule(events) or _for_payments(events) or _for_expenses(ctx, events)
+    await recent_changes.record(ctx, *(undoing if undoing and not route.irreversible else ()))
 
 
 async def _take_back(ctx: MemberContext, change: RecentChange) -> None:
@@ -131,12 +124,14 @@ async def _replied_card(ctx: MemberContext) -> Subject | None:
     return card[1] if card else None
 
 
-async def _described(ctx: MemberContext, change: RecentChange) -> Markup:
+async def _describe(ctx: MemberContext, change: RecentChange) -> Markup:
     """The card that the question replies to may be far up, or deleted."""
     (route, _, made), subject = change.steps[0].partition(":"), change.subject
     if route == REVERT:
-        versions = await reverts.versions_of(ctx.tx, _parsed(made))
-        changed = [(versions.get((n, v - 1)), versions[n, v]) for n, v in _parsed(made).items()]
+        versions = await reverts.versions_of(ctx.tx, _parse_versions(made))
+        changed = [
+            (versions.get((n, v - 1)), versions[n, v]) for n, v in _parse_versions(made).items()
+        ]
         is_stopped_too = len(change.steps) > 1
         return view.expenses(ctx.words, ctx.names, changed, is_stopped_too)
     if subject and subject.kind == "settlement":
@@ -151,7 +146,18 @@ def _undo_buttons(ctx: MemberContext, screen: Screen) -> Iterator[str]:
             yield data
 
 
-def _for_payments(events: Sequence[Event]) -> tuple[list[str], Subject] | None:
+def _for_schedule(events: Sequence[Event]) -> _Steps | None:
+    """A new repeating expense is stopped, and what it has added is voided."""
+    if created := next((each for each in events if isinstance(each, ScheduleCreated)), None):
+        schedule = created.schedule
+        steps = [_revert_step(created.posted)] if created.posted else []
+        if schedule.next_day:
+            steps.append(f"repeat_switch:{schedule.number}:{schedule.version}:stop")
+        return steps, Subject("schedule", schedule.number)
+    return None
+
+
+def _for_payments(events: Sequence[Event]) -> _Steps | None:
     """A new claim or request is cancelled, and a confirmation is reversed."""
     changes = [event for event in events if isinstance(event, SettlementChanged)]
     began_as = {change.after.id: change.before.state for change in reversed(changes)}
@@ -166,29 +172,29 @@ def _for_payments(events: Sequence[Event]) -> tuple[list[str], Subject] | None:
     return ([*steps.values()], Subject("settlement", min(steps))) if steps else None
 
 
-def _for_expenses(ctx: MemberContext, events: Sequence[Event]) -> tuple[list[str], Subject] | None:
+def _for_expenses(ctx: MemberContext, events: Sequence[Event]) -> _Steps | None:
     made = [each for e in events if isinstance(e, ExpensesRecorded) for each in e.expenses]
     for before, after in (c for e in events if isinstance(e, ExpensesRevised) for c in e.changes):
-        # Leaving an expense again is Not me, which may need the payer's agreement.
-        if _joins_anothers(ctx, before, after):
+        # Leaving someone else's expense goes through Not me, as the payer may have to agree.
+        if _joins_others_expense(ctx, before, after):
             return None
         made.append(after)
     if not (mine := [each for each in made if each.changed_by == ctx.me.id]):
         return None
-    return [_reverting(mine)], Subject("expense", mine[0].number)
+    return [_revert_step(mine)], Subject("expense", mine[0].number)
 
 
-def _reverting(changed: Sequence[Expense]) -> str:
+def _revert_step(changed: Sequence[Expense]) -> str:
     return f"{REVERT}:" + ",".join(f"{each.number}.{each.version}" for each in changed)
 
 
-def _joins_anothers(ctx: MemberContext, before: Expense, after: Expense) -> bool:
+def _joins_others_expense(ctx: MemberContext, before: Expense, after: Expense) -> bool:
     me, owners = ctx.me.id, (before.author_id, *before.division.paid)
     joins = me in after.division.shares and me not in before.division.shares
     return joins and not ctx.tx.roster.is_among(me, owners)
 
 
-def _parsed(versions: str) -> dict[int, int]:
+def _parse_versions(versions: str) -> dict[int, int]:
     """`12.1,13.4` is version 1 of #12 and version 4 of #13."""
     pairs = (pair.split(".") for pair in versions.split(","))
     return {int(number): int(version) for number, version in pairs}
