@@ -21,8 +21,8 @@ from bot.chat import (
     running,
     upgrading,
 )
-from bot.chat.announcing import run_in_group
 from bot.chat.contexts import ChatContext, GroupContext, MemberContext, UpdateContext
+from bot.chat.groups import run_in_group
 from bot.chat.incoming import Incoming, from_message, from_tap
 from bot.chat.running import run
 from bot.chat.runtime import Runtime

@@ -8,11 +8,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.chat.contexts import GroupContext
 from bot.chat.incoming import Speaker
-from bot.chat.runtime import Runtime
 from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.outbound import outbox
-from bot.delivery.outbound.mail import Mail
 from bot.language.catalogs import language_for
 from domain.core.model.actors import Actor
 from domain.core.model.members import Member
@@ -24,14 +22,6 @@ async def start(connection: AsyncConnection, seen: telegram.Chat) -> Chat:
     group_id = None if seen.type == seen.PRIVATE else await settings.start(connection)
     title, is_basic = one_line(seen.title or ""), seen.type == seen.GROUP
     return await chats.create(connection, seen.id, title, group_id, is_basic_group=is_basic)
-
-
-async def open_group(
-    runtime: Runtime, connection: AsyncConnection, chat: Chat, *, exclusive: bool = False
-) -> GroupContext:
-    assert chat.group_id is not None
-    tx = await runtime.runner.open(connection, chat.group_id, exclusive=exclusive)
-    return GroupContext(runtime=runtime, mail=Mail(chat.group_id), tx=tx, chat=chat)
 
 
 async def recognise(ctx: GroupContext, speaker: Speaker, *, has_spoken: bool = False) -> Member:

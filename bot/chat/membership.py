@@ -9,8 +9,8 @@ import telegram
 from telegram import ChatMember, ChatMemberRestricted, ChatMemberUpdated, Message, User
 
 from bot.chat import admission, entering
-from bot.chat.announcing import run_in_group
 from bot.chat.contexts import GroupContext, UpdateContext
+from bot.chat.groups import run_in_group
 from bot.chat.incoming import Incoming, Speaker, speaker_of
 from bot.chat.views import welcome
 from bot.delivery import chats

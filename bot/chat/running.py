@@ -5,8 +5,8 @@ from dataclasses import replace
 from markupsafe import Markup
 
 from bot.chat import message_log, questions
-from bot.chat.announcing import announce
 from bot.chat.contexts import ChatContext, MemberContext
+from bot.chat.groups import announce
 from bot.chat.incoming import Incoming
 from bot.chat.interruptions import DeadButton, Prompt, Question, Rejected
 from bot.chat.views import error_messages, general

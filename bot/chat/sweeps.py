@@ -6,8 +6,8 @@ import structlog
 from sqlalchemy import text
 
 from bot import metrics
-from bot.chat.announcing import run_in_group
 from bot.chat.contexts import GroupContext
+from bot.chat.groups import run_in_group
 from bot.chat.runtime import Runtime
 from bot.delivery import database_faults
 from domain.core.service.runner import GroupUnavailable, committing

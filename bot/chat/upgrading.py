@@ -14,8 +14,8 @@ from sqlalchemy.ext.asyncio import AsyncEngine
 from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter, TelegramError
 
 from bot.chat import entering
-from bot.chat.announcing import run_in_group
 from bot.chat.contexts import GroupContext, UpdateContext
+from bot.chat.groups import run_in_group
 from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.inbound import inbox

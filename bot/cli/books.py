@@ -8,7 +8,7 @@ from typing import TypeVar
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import opened_books
-from bot.chat.announcing import run_in_group
+from bot.chat.groups import run_in_group
 from bot.chat.runtime import Runtime
 from bot.database.connect import Database
 from bot.database.migrate import migrate

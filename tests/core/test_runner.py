@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import pytest
 from sqlalchemy import text
 
-from bot.chat.announcing import run_in_group
+from bot.chat.groups import run_in_group
 from bot.chat.sweeps import sweep_group
 from domain.core.model.actors import Actor
 from domain.core.model.events import Event

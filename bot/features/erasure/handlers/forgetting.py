@@ -4,8 +4,8 @@ import zlib
 from functools import partial
 
 from bot.chat import message_log
-from bot.chat.announcing import run_in_group
 from bot.chat.contexts import ChatContext, GroupContext
+from bot.chat.groups import run_in_group
 from bot.chat.membership import redraw_welcome
 from bot.chat.views import general
 from bot.delivery import chats

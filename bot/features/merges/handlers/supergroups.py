@@ -8,9 +8,9 @@ from functools import partial
 from telegram.error import TelegramError
 
 from bot.chat import drafts, questions
-from bot.chat.announcing import announce
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.drafts import Draft
+from bot.chat.groups import announce
 from bot.chat.incoming import Incoming, Speaker
 from bot.chat.membership import WELCOME, redraw_welcome
 from bot.chat.running import run_again

@@ -7,8 +7,8 @@ from functools import partial
 
 from bot.chat import questions
 from bot.chat.contexts import ChatContext, GroupContext, MemberContext
+from bot.chat.groups import groups_of
 from bot.chat.interruptions import Prompt, Rejected
-from bot.chat.my_groups import groups_of
 from bot.chat.runtime import Runtime
 from bot.delivery.outbound.mail import Posted
 from bot.delivery.outbound.messages import Attachment

@@ -1,8 +1,8 @@
 """/settle, and I paid on a debt that has no card yet."""
 
 from bot.chat.contexts import ChatContext, GroupContext, MemberContext
+from bot.chat.groups import groups_of
 from bot.chat.interruptions import DeadButton
-from bot.chat.my_groups import groups_of
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Screen

@@ -5,13 +5,15 @@ from typing import TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.chat.contexts import GroupContext
+from bot.chat.contexts import ChatContext, GroupContext
 from bot.chat.runtime import Runtime
 from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.outbound.mail import Mail
+from domain.core.model.members import Member
 from domain.core.service.runner import GroupUnavailable
 from domain.core.service.transaction import GroupTransaction
+from domain.people.service import membership
 
 Value = TypeVar("Value")
 
@@ -69,3 +71,27 @@ async def _chat_of(connection: AsyncConnection, group_id: int) -> Chat:
     if chat is None:
         raise GroupUnavailable
     return chat
+
+
+async def groups_of(ctx: ChatContext, only: str | None = None) -> list[tuple[GroupContext, Member]]:
+    """For reading. Their locks are taken in the order of their ids, so none can deadlock.
+
+    `only` is a group's id, as untrusted text.
+    """
+    connection, user_id = ctx.connection, ctx.speaker.user_id
+    mine = []
+    for group_id in await membership.group_ids(connection, user_id):
+        chat = await chats.of_group(connection, group_id) if only in (None, str(group_id)) else None
+        if chat and chat.is_allowed(ctx.runtime.settings.allowed_chats):
+            group_ctx = await open_group(ctx.runtime, connection, chat)
+            if me := group_ctx.tx.roster.with_user_id(user_id):
+                mine.append((group_ctx, me))
+    return mine
+
+
+async def open_group(
+    runtime: Runtime, connection: AsyncConnection, chat: Chat, *, exclusive: bool = False
+) -> GroupContext:
+    assert chat.group_id is not None
+    tx = await runtime.runner.open(connection, chat.group_id, exclusive=exclusive)
+    return GroupContext(runtime=runtime, mail=Mail(chat.group_id), tx=tx, chat=chat)
