@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import Progress as Bar
 
-from domain.core.service.transaction import Progress
+from domain.files.model.imports import Progress
 
 
 @contextmanager

@@ -84,7 +84,3 @@ async def all_or_nothing(tx: GroupTransaction) -> AsyncIterator[None]:
     except Exception:
         restore()
         raise
-
-
-# Takes how much is done, and of how much.
-Progress = Callable[[int, int], Awaitable[None]]

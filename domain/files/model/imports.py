@@ -1,7 +1,7 @@
 """An import: a file's people, who each is in the group, and what its rows would add."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TypeVar
@@ -198,3 +198,7 @@ class _Name:
             ours == theirs or (ours[0].isalpha() and (ours == theirs[0] or theirs == ours[0]))
             for ours, theirs in zip(self.words[1:], other.words[1:], strict=False)
         )
+
+
+# Takes how much is done, and of how much.
+Progress = Callable[[int, int], Awaitable[None]]

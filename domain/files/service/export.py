@@ -6,10 +6,10 @@ from datetime import datetime
 
 from domain.core.model.ledger import Entry, Kind
 from domain.core.model.members import Member
-from domain.core.service.transaction import GroupTransaction, Progress
+from domain.core.service.transaction import GroupTransaction
 from domain.files.formats.quits_json.writer import JsonWriter
 from domain.files.formats.splitwise_csv.writer import CsvWriter
-from domain.files.model.imports import ImportStage
+from domain.files.model.imports import ImportStage, Progress
 from domain.files.model.snapshot import GroupSnapshot, Item, OtherEntry, PastPayment, title_of
 from domain.files.store import archive, imports
 from domain.payments.model.settlements import LateReceipt, Settlement, State

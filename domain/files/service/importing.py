@@ -9,7 +9,7 @@ from domain.core.model.ledger import Entry
 from domain.core.model.members import Member, Newcomer, Roster, Standing
 from domain.core.service.idempotency import idempotent
 from domain.core.service.posting import LockedAccounts, posting_in_batches
-from domain.core.service.transaction import GroupTransaction, Progress, all_or_nothing
+from domain.core.service.transaction import GroupTransaction, all_or_nothing
 from domain.core.service.use_cases import use_case
 from domain.core.store import ledger, locks
 from domain.core.store import members as member_store
@@ -25,6 +25,7 @@ from domain.files.model.imports import (
     ImportFinished,
     ImportStage,
     PersonMatch,
+    Progress,
 )
 from domain.files.model.snapshot import ExpenseVersions, Item
 from domain.files.service import previews, restoring, undoing

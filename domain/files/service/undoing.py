@@ -12,13 +12,14 @@ from domain.core.model.members import Standing
 from domain.core.model.money import Money
 from domain.core.service.idempotency import idempotent
 from domain.core.service.posting import lock_and_post, posting_in_batches
-from domain.core.service.transaction import GroupTransaction, Progress, all_or_nothing
+from domain.core.service.transaction import GroupTransaction, all_or_nothing
 from domain.core.service.use_cases import use_case
 from domain.expenses.service import saving
 from domain.files.model.imports import (
     Import,
     ImportStage,
     ImportUndone,
+    Progress,
 )
 from domain.files.service import previews
 from domain.files.store import archive, imports
