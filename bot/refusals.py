@@ -30,7 +30,7 @@ from domain.payments.model.refusals import (
     WriteOffRefusal,
 )
 from domain.people.model.refusals import MemberRefusal
-from domain.schedules.model.refusals import ScheduleRefusal
+from domain.schedules.model.schedules import ScheduleRefusal
 
 _WORDINGS: dict[type[Refusal], Callable[..., Markup]] = {
     Unreadable: unreadable.explain,

@@ -20,24 +20,22 @@ from domain.expenses.service import expenses, sharing
 from domain.people.model.refusals import NotIn
 from domain.schedules import store
 from domain.schedules.model.recurrence import Recurrence
-from domain.schedules.model.refusals import (
+from domain.schedules.model.schedules import (
+    ORIGIN,
     EndsBeforeItStarts,
     NoSuchSchedule,
     NotYourSchedule,
-    ScheduleChanged,
-    ScheduleHasEnded,
-    TooFarBack,
-    TooManySchedules,
-)
-from domain.schedules.model.schedules import (
-    ORIGIN,
     Schedule,
     ScheduleAction,
+    ScheduleChanged,
     ScheduleCreated,
     ScheduleFailed,
+    ScheduleHasEnded,
     ScheduleHeldUp,
-    ScheduleRedrawn,
     ScheduleRevised,
+    ScheduleUpdated,
+    TooFarBack,
+    TooManySchedules,
 )
 
 _Posted = tuple[Schedule, tuple[Expense, ...]]
@@ -187,7 +185,7 @@ async def welcome_back(tx: GroupTransaction, event: MemberReturned) -> None:
     for schedule in await store.unended(tx, lock=True):
         if event.member.id in schedule.leaver_ids:
             leaver_ids = schedule.keeping(event.member.id).leaver_ids
-            tx.events.append(ScheduleRedrawn(await revise(tx, schedule, leaver_ids)))
+            tx.events.append(ScheduleUpdated(await revise(tx, schedule, leaver_ids)))
 
 
 async def revise(tx: GroupTransaction, schedule: Schedule, leaver_ids: tuple[int, ...]) -> Schedule:
@@ -238,7 +236,7 @@ async def _change(
 async def _catch_up(tx: GroupTransaction, schedule: Schedule, last_day: date) -> Schedule:
     schedule, posted = await _post(tx, schedule, last_day)
     if posted:
-        tx.events.append(ScheduleRedrawn(schedule, posted))
+        tx.events.append(ScheduleUpdated(schedule, posted))
     return schedule
 
 

@@ -7,7 +7,7 @@ from bot.language.commands.repeats import read_order
 from bot.language.commands.timings import read_timing
 from bot.language.text.ambiguities import WhichDates
 from bot.language.text.typed import Typed
-from domain.schedules.model.refusals import UnclearTiming
+from domain.schedules.model.schedules import UnclearTiming
 from tests.language.group import group
 
 WEDNESDAY = date(2026, 2, 4)

@@ -7,8 +7,8 @@ from domain.schedules.model.schedules import (
     ScheduleCreated,
     ScheduleFailed,
     ScheduleHeldUp,
-    ScheduleRedrawn,
     ScheduleRevised,
+    ScheduleUpdated,
 )
 
 ROUTES: list[Entry] = [
@@ -22,7 +22,7 @@ ROUTES: list[Entry] = [
     tap("repeat_keep", schedules.keep_leaver),
     tap("repeat_add", schedules.add_newcomer),
     Announcer(ScheduleCreated, cards.post_new_cards, beforehand=True),
-    Announcer(ScheduleRedrawn, cards.redraw_cards, beforehand=True),
+    Announcer(ScheduleUpdated, cards.redraw_cards, beforehand=True),
     Announcer(ScheduleRevised, cards.tell_of_changes, beforehand=True),
     Announcer(ScheduleFailed, cards.tell_of_failures, beforehand=True),
     Announcer(ScheduleHeldUp, cards.ask_who_shares_now, afterwards=True),

@@ -15,7 +15,7 @@ from bot.language.values.date_candidates import DateCandidate, scan_date, scan_y
 from bot.language.values.dates import choose_dates, days_of
 from domain.core.model.periods import Period
 from domain.schedules.model.recurrence import LAST_DAY, STEPS, Frequency, Timing, calendar_period
-from domain.schedules.model.refusals import UnclearTiming
+from domain.schedules.model.schedules import UnclearTiming
 
 
 class When(StrEnum):

@@ -33,7 +33,7 @@ from domain.people.service import members, trips
 from domain.people.store import absences, residence, teams
 from domain.schedules import service as schedules
 from domain.schedules import store as schedule_store
-from domain.schedules.model.schedules import ScheduleRedrawn
+from domain.schedules.model.schedules import ScheduleUpdated
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,4 +181,4 @@ async def _hand_over(tx: GroupTransaction, guest: Member, member: Member) -> Non
             if not member.is_active and member.id in renamed.people:
                 leaver_ids.append(member.id)
             revised = await schedules.revise(tx, renamed, tuple(leaver_ids))
-            tx.events.append(ScheduleRedrawn(revised))
+            tx.events.append(ScheduleUpdated(revised))

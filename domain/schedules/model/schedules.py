@@ -1,4 +1,4 @@
-"""A repeating expense: its terms, its days, and how far it has got."""
+"""A repeating expense: its terms, its days, how far it has got, its events and its refusals."""
 
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -10,7 +10,6 @@ from domain.core.model.refusals import Refusal
 from domain.core.model.text import folded
 from domain.expenses.model.expenses import Expense, Terms
 from domain.schedules.model.recurrence import Recurrence, Timing
-from domain.schedules.model.refusals import EndsBeforeItStarts
 
 ORIGIN = "repeat:"
 
@@ -190,7 +189,7 @@ class ScheduleCreated(ScheduleEvent):
     pass
 
 
-class ScheduleRedrawn(ScheduleEvent):
+class ScheduleUpdated(ScheduleEvent):
     """It has posted its due days, or has followed a change of the group's people."""
 
 
@@ -209,3 +208,39 @@ class ScheduleFailed(ScheduleEvent):
     """It is paused, because a due expense was refused."""
 
     refusal: Refusal
+
+
+class ScheduleRefusal(Refusal):
+    pass
+
+
+class TooManySchedules(ScheduleRefusal, code="schedules.too_many_schedules"):
+    pass
+
+
+class TooFarBack(ScheduleRefusal, code="schedules.too_far_back"):
+    pass
+
+
+class EndsBeforeItStarts(ScheduleRefusal, code="schedules.ends_before_it_starts"):
+    pass
+
+
+class NoSuchSchedule(ScheduleRefusal, code="schedules.no_such_schedule"):
+    number: int
+
+
+class ScheduleHasEnded(ScheduleRefusal, code="schedules.schedule_has_ended"):
+    number: int
+
+
+class ScheduleChanged(ScheduleRefusal, code="schedules.schedule_changed"):
+    number: int
+
+
+class NotYourSchedule(ScheduleRefusal, code="schedules.not_yours"):
+    pass
+
+
+class UnclearTiming(ScheduleRefusal, code="schedules.unclear_timing"):
+    typed: str

@@ -19,8 +19,8 @@ from domain.schedules.model.schedules import (
     ScheduleCreated,
     ScheduleFailed,
     ScheduleHeldUp,
-    ScheduleRedrawn,
     ScheduleRevised,
+    ScheduleUpdated,
 )
 
 KIND = "schedule"
@@ -38,7 +38,7 @@ async def post_new_cards(ctx: GroupContext, events: list[ScheduleCreated]) -> No
         post_card(ctx, event.schedule, view.caught_up(ctx.group_words, event.posted, ctx.tx.today))
 
 
-async def redraw_cards(ctx: GroupContext, events: list[ScheduleRedrawn]) -> None:
+async def redraw_cards(ctx: GroupContext, events: list[ScheduleUpdated]) -> None:
     for event in events:
         _update(ctx, event.schedule, view.caught_up(ctx.group_words, event.posted, ctx.tx.today))
 

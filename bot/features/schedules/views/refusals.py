@@ -6,32 +6,32 @@ from bot.delivery.outbound.screen import shortened
 from bot.language.catalogs import Words
 from domain.core.model import limits
 from domain.core.model.groups import Group
-from domain.schedules.model import refusals
+from domain.schedules.model import schedules
 
 
-def explain(_: Words, refusal: refusals.ScheduleRefusal, group: Group) -> Markup:
+def explain(_: Words, refusal: schedules.ScheduleRefusal, group: Group) -> Markup:
     match refusal:
-        case refusals.TooManySchedules():
+        case schedules.TooManySchedules():
             return _(
                 "A group can have at most {most} repeating expenses. /repeat lists them.",
                 most=limits.SCHEDULES,
             )
-        case refusals.TooFarBack():
+        case schedules.TooFarBack():
             return _(
                 "I can catch up at most {most} past dates. Please start later.",
                 most=limits.CAUGHT_UP_OCCURRENCES,
             )
-        case refusals.EndsBeforeItStarts():
+        case schedules.EndsBeforeItStarts():
             return _("That would end before it starts. Please check the two dates.")
-        case refusals.NoSuchSchedule(number=number):
+        case schedules.NoSuchSchedule(number=number):
             return _("There is no repeating expense {number}. /repeat lists them.", number=number)
-        case refusals.ScheduleHasEnded():
+        case schedules.ScheduleHasEnded():
             return _("That repeating expense has ended. /repeat lists the others.")
-        case refusals.ScheduleChanged():
+        case schedules.ScheduleChanged():
             return _("That repeating expense has changed since. /repeat shows how it stands.")
-        case refusals.NotYourSchedule():
+        case schedules.NotYourSchedule():
             return _("Only its own people, whoever set it up, or an admin can change it.")
-        case refusals.UnclearTiming(typed=typed):
+        case schedules.UnclearTiming(typed=typed):
             return _(
                 "I can’t tell which days “{typed}” means, so nothing is set up. I can do "
                 "<code>monthly on the 1st</code>, <code>every 2 weeks on friday</code> or "
