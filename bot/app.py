@@ -18,7 +18,7 @@ from bot.chat.dispatch import Dispatcher
 from bot.chat.runtime import Runtime
 from bot.chat.views.welcome import add_link
 from bot.database.connect import USE_READABLE_TIMES, Database
-from bot.delivery.client import Client, client_for
+from bot.delivery.client import Client
 from bot.delivery.database_faults import reconnect_if_read_only
 from bot.delivery.inbound.intake import Intake
 from bot.delivery.inbound.intake_health import Hearing
@@ -100,7 +100,7 @@ async def running(settings: Settings, database: Database) -> AsyncIterator[Runni
     token = settings.bot_token.get_secret_value()
     async with AsyncExitStack() as stack:
         engine, books = await stack.enter_async_context(opened_books(settings, database))
-        bot = client_for(
+        bot = Client(
             token,
             settings.telegram_url,
             is_test=settings.telegram_test,

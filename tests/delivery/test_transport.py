@@ -10,7 +10,7 @@ from aiohttp.test_utils import RawTestServer
 from telegram import InputFile
 from telegram.error import NetworkError
 
-from bot.delivery.client import client_for
+from bot.delivery.client import Client
 from bot.delivery.transport import proxy_for
 from bot.errors import CannotContinue
 from bot.features.conversions.rate_service import fetch_rate
@@ -42,20 +42,20 @@ async def report(request):
 @pytest.fixture
 async def bot():
     async with RawTestServer(report) as server:
-        client = client_for("1:secret", str(server.make_url("/")))
+        client = Client("1:secret", str(server.make_url("/")))
         yield client
         await client.request.shutdown()
 
 
 async def test_a_file_arrives_whole_under_its_own_name(bot):
     file = InputFile(bytes(2_000_000), "Výlet в Прагу.csv")
-    assert await bot.post("upload", chat_id=1, document=file) == [[file.filename, 2_000_000]]
+    assert await bot.call("upload", chat_id=1, document=file) == [[file.filename, 2_000_000]]
 
 
 @pytest.mark.parametrize("method", ["moved", "hangUp"])
 async def test_a_redirect_or_a_hang_up_is_a_passing_failure_that_names_no_token(bot, method):
     with pytest.raises(NetworkError) as caught:
-        await bot.post(method, chat_id=1)
+        await bot.call(method, chat_id=1)
     assert caught.type is NetworkError
     assert "secret" not in str(caught.value)
 
@@ -114,8 +114,8 @@ async def socks():
 async def test_telegram_and_the_rates_are_reached_through_a_socks_proxy(monkeypatch, socks, scheme):
     port, asked_for = socks
     monkeypatch.setenv("ALL_PROXY", f"{scheme}://127.0.0.1:{port}")
-    client = client_for("1:secret", "http://telegram.invalid")
-    assert await client.post("anything", chat_id=1) == []
+    client = Client("1:secret", "http://telegram.invalid")
+    assert await client.call("anything", chat_id=1) == []
     await client.request.shutdown()
     assert (await fetch_rate("http://rates.invalid", "EUR", "USD")).value == 2
     assert asked_for == ["telegram.invalid", "rates.invalid"]
@@ -123,13 +123,13 @@ async def test_telegram_and_the_rates_are_reached_through_a_socks_proxy(monkeypa
 
 async def test_a_proxy_that_is_down_or_miswritten_is_named_as_the_cause(monkeypatch):
     monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{free_port()}")
-    client = client_for("1:secret", "http://telegram.invalid")
+    client = Client("1:secret", "http://telegram.invalid")
     with pytest.raises(NetworkError, match="Proxy"):
-        await client.post("anything", chat_id=1)
+        await client.call("anything", chat_id=1)
     await client.request.shutdown()
 
     for proxy in ("sock5://me:secret@127.0.0.1:1080", "socks5://127.0.0.1:port"):
         monkeypatch.setenv("ALL_PROXY", proxy)
         with pytest.raises(CannotContinue, match="ALL_PROXY") as caught:
-            client_for("1:secret", "http://telegram.invalid")
+            Client("1:secret", "http://telegram.invalid")
         assert "secret" not in str(caught.value)

@@ -63,7 +63,7 @@ class OutboxMessage:
                 "allow_sending_without_reply": True,
             }
         if self.file_name is None:
-            sent = await bot.post("sendMessage", text=self.text, **_NO_PREVIEW, **options)
+            sent = await bot.call("sendMessage", text=self.text, **_NO_PREVIEW, **options)
             return int(sent["message_id"])
         file = self.file_name if attachment is None else InputFile(attachment, self.file_name)
         options["caption"] = self.text
@@ -73,7 +73,7 @@ class OutboxMessage:
 
     async def redraw(self, bot: Client, chat_id: int, message_id: int) -> None:
         options = self._look(chat_id) | _NO_PREVIEW
-        await bot.post("editMessageText", message_id=message_id, text=self.text, **options)
+        await bot.call("editMessageText", message_id=message_id, text=self.text, **options)
 
     def _look(self, chat_id: int) -> dict[str, Any]:
         return {"chat_id": chat_id, "parse_mode": ParseMode.HTML, "reply_markup": self.markup}
