@@ -21,7 +21,7 @@ ROUTES: list[Entry] = [
     Route(routing.FORWARD, unknown_commands.refuse_forward, also_private=True),
     Route(routing.EDIT_NOT_APPLIED, unknown_commands.refuse_edit, also_private=True),
     Route(edits.UNSEEN_EDIT, unknown_commands.refuse_unseen_edit, also_private=True),
-    Route(edits.WITHDRAWN, unknown_commands.let_go, also_private=True),
+    Route(edits.WITHDRAWN, unknown_commands.ignore_withdrawn, also_private=True),
     command("start", welcome.start, read_only=True),
     Observer(undo.log_change),
     Help(HelpPage.BASICS, 60, lambda _: _("/undo – take back my last change")),

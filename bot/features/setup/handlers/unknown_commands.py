@@ -5,10 +5,8 @@ from dataclasses import replace
 from bot.chat.contexts import ChatContext
 from bot.chat.interruptions import Rejected
 from bot.chat.running import run_again
-from bot.chat.views import error_messages, general
-from bot.chat.views import outdated as edits_view
-from bot.chat.views.outdated import replied_to_outdated
-from bot.features.setup.views import unknown_commands as view
+from bot.chat.views import error_messages, general, outdated
+from bot.features.setup.views import help as view
 from bot.language.commands.requests import says
 from bot.language.text.vocabulary import Talk
 
@@ -18,15 +16,15 @@ async def offer_command(ctx: ChatContext, command: str, otherwise: str) -> None:
     question = view.did_you_mean(words, command)
     routes = ctx.runtime.routes
     here = routes.in_private if ctx.is_private else routes.in_group
-    # A question keeps its text, and account details are never kept that way.
+    # A question stores the typed text, which for /payto may hold account details.
     if command not in here or command == "/payto":
         raise Rejected(question)
-    # Where the text may be something else, it still starts with the command's name.
+    # If the text may also be an expense, it still includes the command's name.
     arguments = incoming.typed.first_word()[1] if otherwise else incoming.typed
     offers = view.offers(words, command, arguments.text, otherwise)
     chosen = ctx.choose("command", question, offers)
     typed = arguments if chosen == command else incoming.typed
-    # The tap has been taken, so what the command says of it goes to the chat.
+    # The tap is used up, so a refusal goes to the chat and not into an alert.
     meant = replace(incoming, route=chosen, typed=typed)
     await run_again(replace(ctx, tapped_message_id=None), meant)
 
@@ -53,16 +51,16 @@ async def refuse_forward(ctx: ChatContext) -> None:
 
 
 async def refuse_edit(ctx: ChatContext, effect: str) -> None:
-    raise Rejected(edits_view.not_applied(ctx.words, effect))
+    raise Rejected(outdated.not_applied(ctx.words, effect))
 
 
 async def refuse_unseen_edit(ctx: ChatContext) -> None:
-    raise Rejected(edits_view.unseen(ctx.words))
+    raise Rejected(outdated.unseen(ctx.words))
 
 
-async def let_go(ctx: ChatContext) -> None:
-    """It had done nothing, so there is only its question to close, as after any edit."""
+async def ignore_withdrawn(ctx: ChatContext) -> None:
+    """The edit removed a command that had done nothing. Any edit closes its open question."""
 
 
 async def refuse_outdated_reply(ctx: ChatContext) -> None:
-    raise Rejected(replied_to_outdated(ctx.words))
+    raise Rejected(outdated.replied_to_outdated(ctx.words))

@@ -1,4 +1,4 @@
-"""The pages of /help, the command menu, and the welcome in a private chat."""
+"""/help, the command menu, the private welcome, and hints for what is not understood."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,11 @@ from telegram import InlineKeyboardButton
 
 from bot.chat.routes import Help, HelpPage
 from bot.chat.views.welcome import add_link
-from bot.delivery.outbound.screen import Screen, button, in_rows, lines, plain
+from bot.delivery.outbound.screen import Choice, Screen, button, in_rows, lines, plain, shortened
 from bot.language.catalogs import Words
+from domain.core.model.text import one_line
+
+_LABEL_CHARACTERS = 40
 
 
 def page(_: Words, entries: Sequence[Help], number: int) -> Screen:
@@ -57,3 +60,31 @@ def private_welcome(_: Words, bot_username: str) -> Screen:
         _("Add me, without admin rights"): add_link(bot_username, as_admin=False),
     }
     return Screen(text, [[InlineKeyboardButton(plain(k), url=url)] for k, url in links.items()])
+
+
+def did_you_mean(_: Words, command: str) -> Markup:
+    return _("Did you mean <code>{command}</code>?", command=command)
+
+
+def offers(_: Words, command: str, text: str, otherwise: str) -> list[Choice]:
+    offered = Choice(shortened(one_line(f"{command} {text}"), _LABEL_CHARACTERS), command)
+    return [offered, Choice(_("No, it’s an expense"), otherwise)] if otherwise else [offered]
+
+
+def unknown_command(_: Words) -> Markup:
+    return _("I don’t know that command. /help shows what I can do.")
+
+
+def you_are_welcome(_: Words) -> Markup:
+    return _("Any time!")
+
+
+def unclear(_: Words, bot_username: str) -> Markup:
+    return lines(
+        _("I didn’t catch a request there, so nothing was recorded. You can say:"),
+        *(
+            Markup("<code>@{} {}</code>").format(bot_username, example)
+            for example in (_("I paid 30 for pizza"), _("who owes what?"), _("undo"))
+        ),
+        _("/help has more."),
+    )
