@@ -25,7 +25,7 @@ from domain.schedules import store as schedules
 
 
 async def snapshot(tx: GroupTransaction) -> Setup:
-    """It needs the exclusive lock, so that nobody else's change is taken for the caller's."""
+    """It takes the exclusive lock, so that the next snapshot differs only by our own changes."""
     tx.require_exclusive_lock()
     everybody = tx.roster.with_merged
     return Setup(
@@ -52,8 +52,8 @@ async def trip_costs(tx: GroupTransaction) -> dict[int, list[Money]]:
 
 
 async def find(tx: GroupTransaction, change_id: int) -> SetupChange:
-    if change := await setup_changes.find(tx, change_id):
-        return change
+    if found := await setup_changes.of_group(tx, id=change_id):
+        return found[0]
     raise NothingToUndo
 
 
@@ -64,7 +64,7 @@ async def latest(tx: GroupTransaction, is_wanted: Callable[[SetupChange], object
 
 
 async def made_by_message(tx: GroupTransaction, origin: str) -> list[SetupChange]:
-    return await setup_changes.of_origin(tx, origin)
+    return await setup_changes.of_group(tx, origin=origin)
 
 
 @use_case(rights.SET_UP_GROUP, exclusive=True)

@@ -61,6 +61,10 @@ def shortened(text: str, characters: int) -> str:
     return text if len(text) <= characters else text[: characters - 1].rstrip() + "…"
 
 
+def first_few(parts: Sequence[str], most: int) -> list[str]:
+    return [*parts[:most], "…"] if len(parts) > most else [*parts]
+
+
 def in_rows(items: Iterable[Item], per_row: int) -> list[list[Item]]:
     listed = list(items)
     return [listed[start : start + per_row] for start in range(0, len(listed), per_row)]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, replace
-from datetime import date
 from fractions import Fraction
 
 from domain.core.model import limits
@@ -88,9 +87,7 @@ async def join(tx: GroupTransaction, member: Member, *, never_left: bool = False
         raise TooManyMembers
     joined = await change(tx, replace(member, standing=Standing.ACTIVE))
     if not (never_left and await residence.forget_leaving(tx, member.id)):
-        await residence.record(
-            tx, MembershipChange(member.id, await _day_of_change(tx), joined=True)
-        )
+        await residence.record(tx, await _membership_change(tx, joined))
     if member.has_joined:
         tx.events.append(MemberReturned(joined))
     elif guests := namesakes_of(joined, tx.roster):
@@ -103,10 +100,10 @@ async def join(tx: GroupTransaction, member: Member, *, never_left: bool = False
 async def leave(tx: GroupTransaction, member: Member) -> Member:
     if not member.is_active:
         raise NotIn(member.id)
-    # Joining and leaving on one day was a mistake, unless they have shared in something.
-    leaving = MembershipChange(member.id, await _day_of_change(tx), joined=False)
-    await residence.record(tx, leaving, may_cancel=not await has_an_account(tx, member))
     left = await change(tx, replace(member, standing=Standing.LEFT))
+    # Joining and leaving on one day was a mistake, unless they have shared in something.
+    may_cancel = not await has_an_account(tx, member)
+    await residence.record(tx, await _membership_change(tx, left), may_cancel=may_cancel)
     tx.events.append(MemberLeft(left))
     return left
 
@@ -135,12 +132,6 @@ async def change(tx: GroupTransaction, member: Member) -> Member:
     return member
 
 
-async def _day_of_change(tx: GroupTransaction) -> date:
-    """The day of the message, but not before the last recorded joining or leaving."""
-    said_on = tx.group.day_of(tx.said_at or tx.now)
-    return min(max(said_on, await residence.latest_day(tx)), tx.today)
-
-
 async def has_an_account(tx: GroupTransaction, member: Member) -> bool:
     return any(account.member_id == member.id for account in await accounts.load(tx))
 
@@ -160,3 +151,10 @@ async def _create(tx: GroupTransaction, newcomer: Newcomer) -> Member:
     member = await members.create(tx, newcomer, Standing.ONLOOKER)
     tx.remember(member)
     return member
+
+
+async def _membership_change(tx: GroupTransaction, member: Member) -> MembershipChange:
+    """It has the day of the message, unless a later joining or leaving is recorded already."""
+    said_on = tx.group.day_of(tx.said_at or tx.now)
+    day = min(max(said_on, await residence.latest_day(tx)), tx.today)
+    return MembershipChange(member.id, day, joined=member.is_active)

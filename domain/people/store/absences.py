@@ -10,10 +10,20 @@ from domain.core.model.periods import Period
 from domain.core.store.scope import Scope
 from domain.core.store.tables import key, metadata, required
 
+absences = Table(
+    "absences",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("member_id", BigInteger),
+    required("first_day", Date),
+    required("last_day", Date),
+)
+
 
 async def of_group(scope: Scope) -> list[tuple[int, Period]]:
     rows = await scope.run(
-        select(absences).where(absences.c.group_id == scope.group_id).order_by(absences.c.id)
+        select(absences).filter_by(group_id=scope.group_id).order_by(absences.c.id)
     )
     return [(row.member_id, Period(row.first_day, row.last_day)) for row in rows]
 
@@ -73,14 +83,3 @@ async def hand_over(scope: Scope, guest_id: int, member_id: int) -> None:
 def _row(scope: Scope, member_id: int, period: Period) -> dict[str, Any]:
     days = {"first_day": period.first, "last_day": period.last}
     return {"group_id": scope.group_id, "member_id": member_id, **days}
-
-
-absences = Table(
-    "absences",
-    metadata,
-    key("id", BigInteger),
-    required("group_id", BigInteger),
-    required("member_id", BigInteger),
-    required("first_day", Date),
-    required("last_day", Date),
-)

@@ -11,6 +11,15 @@ from domain.core.store.scope import Scope
 from domain.core.store.tables import Moment, key, metadata, optional, required
 from domain.people.model.settings import Preferences
 
+preferences = Table(
+    "preferences",
+    metadata,
+    key("member_id", BigInteger),
+    required("autoconfirm", Boolean),
+    required("muted", Boolean),
+    optional("snoozed_until", Moment),
+)
+
 chosen_settings = Table(
     "chosen_settings",
     metadata,
@@ -51,13 +60,3 @@ async def save_preferences(scope: Scope, member_id: int, choices: Mapping[str, A
         .returning(preferences.c.autoconfirm, preferences.c.muted, preferences.c.snoozed_until)
     )
     return Preferences(*saved.one())
-
-
-preferences = Table(
-    "preferences",
-    metadata,
-    key("member_id", BigInteger),
-    required("autoconfirm", Boolean),
-    required("muted", Boolean),
-    optional("snoozed_until", Moment),
-)

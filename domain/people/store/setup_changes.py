@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pydantic import TypeAdapter
-from sqlalchemy import BigInteger, ColumnElement, Table, Text, delete, insert, select
+from sqlalchemy import BigInteger, Table, Text, delete, insert, select
 from sqlalchemy.dialects.postgresql import JSONB
 
 from domain.core.store.scope import Scope
@@ -28,28 +28,12 @@ async def add(scope: Scope, origin: str, change: SetupChange) -> SetupChange:
     return replace(change, id=(await scope.run(new.returning(setup_changes.c.id))).scalar_one())
 
 
-async def find(scope: Scope, change_id: int) -> SetupChange | None:
-    return next(iter(await _load(scope, setup_changes.c.id == change_id)), None)
-
-
-async def of_origin(scope: Scope, origin: str) -> list[SetupChange]:
-    """Newest first."""
-    return await _load(scope, setup_changes.c.origin == origin)
-
-
-async def of_group(scope: Scope) -> list[SetupChange]:
-    """Newest first."""
-    return await _load(scope)
+async def of_group(scope: Scope, **columns: int | str) -> list[SetupChange]:
+    """Newest first. `columns` narrows them to an id or an origin."""
+    ours = select(setup_changes).filter_by(group_id=scope.group_id, **columns)
+    rows = await scope.run(ours.order_by(setup_changes.c.id.desc()))
+    return [replace(_CHANGE.validate_python(row.content), id=row.id) for row in rows]
 
 
 async def remove(scope: Scope, change_id: int) -> None:
     await scope.run(delete(setup_changes).where(setup_changes.c.id == change_id))
-
-
-async def _load(scope: Scope, *conditions: ColumnElement[bool]) -> list[SetupChange]:
-    rows = await scope.run(
-        select(setup_changes)
-        .where(setup_changes.c.group_id == scope.group_id, *conditions)
-        .order_by(setup_changes.c.id.desc())
-    )
-    return [replace(_CHANGE.validate_python(row.content), id=row.id) for row in rows]

@@ -8,6 +8,14 @@ from sqlalchemy.dialects.postgresql import ARRAY, insert
 from domain.core.store.scope import Scope
 from domain.core.store.tables import key, metadata, required
 
+teams = Table(
+    "teams",
+    metadata,
+    key("group_id", BigInteger),
+    key("name", Text),
+    required("member_ids", ARRAY(BigInteger)),
+)
+
 _HAND_OVER = text("""
     UPDATE teams
     SET member_ids = array_replace(array_remove(member_ids, :member_id), :guest_id, :member_id)
@@ -17,9 +25,7 @@ _HAND_OVER = text("""
 
 async def of_group(scope: Scope) -> dict[str, list[int]]:
     """As stored, with those who have left."""
-    rows = await scope.run(
-        select(teams).where(teams.c.group_id == scope.group_id).order_by(teams.c.name)
-    )
+    rows = await scope.run(select(teams).filter_by(group_id=scope.group_id).order_by(teams.c.name))
     return {row.name: row.member_ids for row in rows}
 
 
@@ -38,8 +44,8 @@ async def save(scope: Scope, name: str, member_ids: Sequence[int]) -> None:
 
 
 async def rename(scope: Scope, name: str, new_name: str) -> None:
-    named = (teams.c.group_id == scope.group_id, teams.c.name == name)
-    await scope.run(update(teams).where(*named).values(name=new_name))
+    named = update(teams).filter_by(group_id=scope.group_id, name=name)
+    await scope.run(named.values(name=new_name))
 
 
 async def remove(scope: Scope, name: str) -> None:
@@ -48,12 +54,3 @@ async def remove(scope: Scope, name: str) -> None:
 
 async def hand_over(scope: Scope, guest_id: int, member_id: int) -> None:
     await scope.run(_HAND_OVER, guest_id=guest_id, member_id=member_id)
-
-
-teams = Table(
-    "teams",
-    metadata,
-    key("group_id", BigInteger),
-    key("name", Text),
-    required("member_ids", ARRAY(BigInteger)),
-)

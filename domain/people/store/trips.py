@@ -1,6 +1,7 @@
 """Trips. The running one is read with the group."""
 
 from dataclasses import replace
+from typing import Any
 
 from sqlalchemy import BigInteger, Table, Text, insert, select, update
 from sqlalchemy.dialects.postgresql import ARRAY
@@ -8,6 +9,18 @@ from sqlalchemy.dialects.postgresql import ARRAY
 from domain.core.model.groups import Trip
 from domain.core.store.scope import Scope
 from domain.core.store.tables import Moment, key, metadata, optional, required
+
+trips = Table(
+    "trips",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("name", Text),
+    optional("currency", Text),
+    required("stays_home", ARRAY(BigInteger)),
+    required("started_at", Moment),
+    optional("ended_at", Moment),
+)
 
 
 async def of_group(scope: Scope) -> list[Trip]:
@@ -30,39 +43,18 @@ async def of_group(scope: Scope) -> list[Trip]:
 
 async def add(scope: Scope, trip: Trip) -> Trip:
     """Returns the trip with its new id."""
-    added = await scope.run(
-        insert(trips).returning(trips.c.id),
-        group_id=scope.group_id,
-        name=trip.name,
-        currency=trip.currency and trip.currency.code,
-        stays_home=sorted(trip.stays_home),
-        started_at=trip.started_at,
-        ended_at=trip.ended_at,
-    )
-    return replace(trip, id=added.scalar_one())
+    new = insert(trips).values(group_id=scope.group_id, started_at=trip.started_at, **_row(trip))
+    return replace(trip, id=(await scope.run(new.returning(trips.c.id))).scalar_one())
 
 
 async def save(scope: Scope, trip: Trip) -> None:
-    await scope.run(
-        update(trips)
-        .where(trips.c.group_id == scope.group_id, trips.c.id == trip.id)
-        .values(
-            name=trip.name,
-            currency=trip.currency and trip.currency.code,
-            stays_home=sorted(trip.stays_home),
-            ended_at=trip.ended_at,
-        )
-    )
+    await scope.run(update(trips).filter_by(group_id=scope.group_id, id=trip.id).values(_row(trip)))
 
 
-trips = Table(
-    "trips",
-    metadata,
-    key("id", BigInteger),
-    required("group_id", BigInteger),
-    required("name", Text),
-    optional("currency", Text),
-    required("stays_home", ARRAY(BigInteger)),
-    required("started_at", Moment),
-    optional("ended_at", Moment),
-)
+def _row(trip: Trip) -> dict[str, Any]:
+    return {
+        "name": trip.name,
+        "currency": trip.currency and trip.currency.code,
+        "stays_home": sorted(trip.stays_home),
+        "ended_at": trip.ended_at,
+    }

@@ -6,7 +6,7 @@ from datetime import date
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Screen, button, lines
+from bot.delivery.outbound.screen import Screen, button, first_few, lines
 from bot.language.catalogs import Words
 from domain.core.model.periods import Period
 from domain.expenses.model.expenses import Expense
@@ -104,8 +104,7 @@ def shared_again(_: Words, shared: Sequence[Expense]) -> Markup:
 
 
 def _numbers(_: Words, listed: Sequence[Expense]) -> Markup:
-    numbers = [f"#{expense.number}" for expense in listed[:MOST_NUMBERS]]
-    return _.listed(numbers + ["…"] * (len(listed) > MOST_NUMBERS))
+    return _.listed(first_few([f"#{expense.number}" for expense in listed], MOST_NUMBERS))
 
 
 def with_offer(_: Words, screen: Screen, member_id: int, outdated: Sequence[Expense]) -> Screen:

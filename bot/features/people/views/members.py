@@ -1,4 +1,4 @@
-"""Messages about who is in the group."""
+"""Messages about who is in the group, and how much each member counts."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import MOST_NAMED, NAME_CHARACTERS, Names
 from bot.chat.views.paging import paged
-from bot.delivery.outbound.screen import Choice, Screen, lines, shortened
+from bot.delivery.outbound.screen import Choice, Screen, first_few, lines, shortened
 from bot.features.people.views.absences import days
 from bot.features.people.views.teams import team_lines
 from bot.language.catalogs import Words
@@ -17,6 +17,8 @@ from domain.core.model.groups import Group
 from domain.core.model.members import Member, Standing
 from domain.core.model.money import Money
 from domain.core.model.periods import Period
+
+OF_EXPENSES, OF_A_PERSON = "expenses", "person"
 
 
 def joined(_: Words, who: Names, members: Sequence[Member], by_id: int) -> Markup:
@@ -147,9 +149,6 @@ def _entry(name: str, notes: Sequence[Markup]) -> Markup:
     return line.format(name, Markup(", ").join(notes))
 
 
-OF_EXPENSES, OF_A_PERSON = "expenses", "person"
-
-
 def ask_weight(_: Words) -> Markup:
     return _("As how many do they count? Reply with a number, such as <code>2</code>.")
 
@@ -198,4 +197,4 @@ def weights_set(_: Words, group: Group, members: Sequence[Member], *, with_parts
 
 def _parts(_: Words, who: Names, parts: Mapping[int, Fraction]) -> Markup:
     shown = [f"{who(each)} {_.number(round(100 * part, 1))}%" for each, part in parts.items()]
-    return _.listed(shown[:MOST_NAMED] + ["…"] * (len(shown) > MOST_NAMED))
+    return _.listed(first_few(shown, MOST_NAMED))

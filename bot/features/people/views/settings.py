@@ -1,4 +1,4 @@
-"""Messages about the group's settings."""
+"""The menu of the group's settings, and the messages about them."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -15,20 +15,19 @@ from domain.payments.model.reminders import EVENING, MORNING
 
 
 def ask_currency(_: Words, group: Group) -> Screen:
-    text = lines(
-        _("Amounts here are in {currency}.", currency=group.currency.code)
-        if group.currency
-        else _("Which currency does this group use?"),
-        _("Pick one, or type it: <code>/currency CHF</code>"),
-    )
-    return Screen(text, currency_buttons())
+    if group.currency:
+        return _currency_picker(
+            _, _("Amounts here are in {currency}.", currency=group.currency.code)
+        )
+    return _currency_picker(_, _("Which currency does this group use?"))
 
 
 def kept_until_currency(_: Words) -> Screen:
-    text = lines(
-        _("Got it. I’ll add that as soon as I know your currency."),
-        _("Pick one, or type it: <code>/currency CHF</code>"),
-    )
+    return _currency_picker(_, _("Got it. I’ll add that as soon as I know your currency."))
+
+
+def _currency_picker(_: Words, heading: Markup) -> Screen:
+    text = lines(heading, _("Pick one, or type it: <code>/currency CHF</code>"))
     return Screen(text, currency_buttons())
 
 

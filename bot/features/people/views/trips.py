@@ -1,4 +1,4 @@
-"""A trip's card, the list of trips, and the question after a quiet spell."""
+"""A trip's card, the list of trips, and the question of who "everyone" is after a long pause."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.chat.views.paging import paged
-from bot.delivery.outbound.screen import Choice, Screen, button, in_rows, lines
+from bot.delivery.outbound.screen import Choice, Screen, button, first_few, in_rows, lines
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group, Trip
 from domain.core.model.members import Member
@@ -170,5 +170,4 @@ def _traveller_label(who: Names, member: Member, at_home: bool) -> str:
 
 
 def _sum(_: Words, totals: Sequence[Money]) -> str:
-    shown = [_.money(total) for total in totals[:MOST_TOTALS]]
-    return " + ".join(shown + ["…"] * (len(totals) > MOST_TOTALS))
+    return " + ".join(first_few([_.money(total) for total in totals], MOST_TOTALS))

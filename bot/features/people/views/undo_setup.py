@@ -6,7 +6,7 @@ from datetime import date
 from markupsafe import Markup
 
 from bot.chat.views.names import MOST_NAMED, Names
-from bot.delivery.outbound.screen import Screen, button, lines
+from bot.delivery.outbound.screen import Screen, button, first_few, lines
 from bot.features.people.views import teams, trips
 from bot.features.people.views.absences import days
 from bot.language.catalogs import Words
@@ -42,8 +42,7 @@ def undone(
             else teams.deleted(_, name)
             for name in change.team_names
         ),
-        *people[:MOST_NAMED],
-        "…" if len(people) > MOST_NAMED else None,
+        *first_few(people, MOST_NAMED),
         undone_by(_, who(by_id)),
     )
 
