@@ -34,7 +34,7 @@ def is_allowed(ctx: UpdateContext, chat: Chat) -> bool:
 
 
 async def turn_away(ctx: UpdateContext, chat_id: int) -> None:
-    """One line at a time, so that strangers cannot fill the outbox."""
+    """At most one such message waits for a chat, so that strangers cannot fill the outbox."""
     _ = words_in(ENGLISH)
     if not await outbox.backlog(ctx.connection, chat_id, chat_id):
         text = (

@@ -8,9 +8,8 @@ from markupsafe import Markup
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.chat.incoming import Incoming, Speaker
-from bot.chat.interruptions import DeadButton, Question, Rejected
+from bot.chat.interruptions import DeadButton, Question
 from bot.chat.runtime import Runtime
-from bot.chat.views import general
 from bot.chat.views.names import Names
 from bot.delivery.chats import Chat
 from bot.delivery.inbound.outside import Outside
@@ -28,7 +27,7 @@ from domain.core.service.transaction import GroupTransaction
 
 @dataclass(kw_only=True)
 class ChatContext:
-    """Something said, and the answer to it. In a private chat it may belong to no group."""
+    """A message or a tap, and the replies to it. In a private chat there may be no group."""
 
     runtime: Runtime
     connection: AsyncConnection
@@ -43,7 +42,7 @@ class ChatContext:
     # Shown to the tapper alone: briefly or, as a pop-up, until it is closed.
     toast: str | None = None
     pop_up: bool = False
-    # How many handlers are running this one.
+    # How deeply this handler is nested in others that called `run_again`.
     depth: int = 0
     # The handler has asked a question or run another handler, and so has done nothing itself.
     is_deferred: bool = False
@@ -65,9 +64,9 @@ class ChatContext:
             else Address(self.here.id)
         )
 
-    def reply(self, screen: Screen | Markup, **manner: Any) -> None:
-        """`manner` takes the fields of `Posted`."""
-        self.mail.posted.append(Posted(_as_screen(screen), self.reply_address, **manner))
+    def reply(self, screen: Screen | Markup, **options: Any) -> None:
+        """`options` takes the fields of `Posted`."""
+        self.mail.posted.append(Posted(_as_screen(screen), self.reply_address, **options))
 
     def show(self, screen: Screen | Markup) -> None:
         """Redraw the tapped message or, for a command, reply."""
@@ -76,7 +75,7 @@ class ChatContext:
         return self.reply(screen, edits=self.tapped_message_id)
 
     def choose(self, key: str, text: Markup, choices: Sequence[Choice]) -> str:
-        """The speaker's answer. Until there is one that is still on offer, this asks."""
+        """The speaker's answer. Raises the question if there is none, or it is no longer valid."""
         answer = self.incoming.answers.get(key)
         if answer is None or all(answer != choice.answer for choice in choices):
             raise Question(key, text, choices)
@@ -85,7 +84,7 @@ class ChatContext:
 
 @dataclass(kw_only=True)
 class GroupContext:
-    """Something happening to a group, whether or not anyone spoke."""
+    """An open group, as a sweep, an announcer or a handler sees it."""
 
     runtime: Runtime
     mail: Mail
@@ -109,9 +108,9 @@ class GroupContext:
     def group_address(self) -> Address:
         return Address(self.chat.id, self.chat.thread_id)
 
-    def tell(self, screen: Screen | Markup, **manner: Any) -> None:
-        """Post in the group's chat. `manner` takes the fields of `Posted`."""
-        self.mail.posted.append(Posted(_as_screen(screen), self.group_address, **manner))
+    def tell(self, screen: Screen | Markup, **options: Any) -> None:
+        """Post in the group's chat. `options` takes the fields of `Posted`."""
+        self.mail.posted.append(Posted(_as_screen(screen), self.group_address, **options))
 
     def redraw(self, subject: Subject, draw: Draw) -> None:
         """Redraw every card of the subject, each in the language of its chat."""
@@ -130,7 +129,7 @@ class MemberContext(ChatContext, GroupContext):
 
     @property
     def actor(self) -> Actor:
-        return Actor(self.me.id, self.incoming.key, self.is_admin)
+        return Actor(self.me.id, self.incoming.key, self._is_admin)
 
     @property
     def words(self) -> Words:
@@ -142,7 +141,6 @@ class MemberContext(ChatContext, GroupContext):
 
     @property
     def parse_context(self) -> ParseContext:
-        """For the parsers."""
         group = self.group
         return ParseContext(
             roster=group.roster,
@@ -173,14 +171,10 @@ class MemberContext(ChatContext, GroupContext):
                 return found[1].id
         return None
 
-    def is_admin(self) -> bool:
-        """Telegram is asked each time, so that a demoted admin is one no longer."""
+    def _is_admin(self) -> bool:
+        """Telegram is asked each time, so that a demotion takes effect at once."""
         user_id = self.speaker.user_id
         return user_id == self.chat.added_by or user_id in self.outside.get("admins", self._admins)
-
-    def require_admin(self) -> None:
-        if not self.is_admin():
-            raise Rejected(general.admins_only(self.words))
 
     async def _admins(self) -> set[int]:
         return await self.runtime.bot.get_admin_ids(self.chat.id)
@@ -192,6 +186,8 @@ def _as_screen(screen: Screen | Markup) -> Screen:
 
 @dataclass(frozen=True, slots=True)
 class UpdateContext:
+    """An update from the inbox, before its chat and its handler are known."""
+
     runtime: Runtime
     connection: AsyncConnection
     outside: Outside

@@ -190,8 +190,6 @@ async def _in_context(
         "incoming": incoming,
         "speaker": speaker,
     }
-    route = runtime.routes.find(incoming, in_group=True)
-    exclusive = route is not None and route.exclusive
 
     async def in_its_chat(group_ctx: GroupContext) -> Value:
         await entering.recognise(group_ctx, speaker, has_spoken=True)
@@ -203,11 +201,11 @@ async def _in_context(
         return await handle(MemberContext(**vars(group_ctx), **shared, here=here))
 
     if here.group_id:
-        return await run_in_group(runtime, connection, here, in_its_chat, exclusive=exclusive)
+        return await run_in_group(runtime, connection, here, in_its_chat)
     here = await entering.note_private(connection, here, speaker)
     chat = await chats.of_member(connection, group_id, speaker.user_id) if group_id else None
     if chat and admission.is_allowed(ctx, chat):
-        return await run_in_group(runtime, connection, chat, from_private, exclusive=exclusive)
+        return await run_in_group(runtime, connection, chat, from_private)
     chat_ctx = ChatContext(runtime=runtime, mail=Mail(), **shared, here=here)
     value = await handle(chat_ctx)
     await chat_ctx.mail.flush(connection, chat_ctx.words)

@@ -17,7 +17,7 @@ from domain.core.store.clock import NOW
 
 KEEP = timedelta(days=30)
 
-_SAID = TypeAdapter(Incoming)
+_INCOMING = TypeAdapter(Incoming)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ async def keep(
 ) -> Draft | None:
     """None if this is a second delivery of a message that has had its question."""
     content = {
-        "said": _SAID.dump_json(incoming).decode(),
+        "said": _INCOMING.dump_json(incoming).decode(),
         "question": question,
         "choices": [(choice.label, choice.answer) for choice in choices],
         "prompt_for": prompt_for,
@@ -74,7 +74,7 @@ async def waiting(
         Draft(
             row.id,
             row.version,
-            _SAID.validate_json(row.said),
+            _INCOMING.validate_json(row.said),
             row.question,
             [Choice(*choice) for choice in row.choices],
         )
@@ -133,7 +133,7 @@ async def hand_over(connection: AsyncConnection, moving: Sequence[Draft], group_
 
 
 async def use_up(connection: AsyncConnection, draft: Draft) -> bool:
-    """False if it has gone on to another question."""
+    """False if the draft has since been replaced by another question."""
     used = await connection.execute(
         update(drafts)
         .where(drafts.c.id == draft.id, drafts.c.version == draft.version)

@@ -1,4 +1,4 @@
-"""Starting a chat, opening its group, and keeping what is known of both up to date."""
+"""Registering chats and their speakers, and keeping what is stored of them up to date."""
 
 from dataclasses import replace
 from typing import Any

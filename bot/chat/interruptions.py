@@ -1,4 +1,4 @@
-"""How a handler stops short. Whatever it has written so far is rolled back."""
+"""The exceptions that end a handler early. What it has written is rolled back."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from bot.delivery.outbound.screen import Choice, Screen
 
 @dataclass(eq=False)
 class Rejected(Exception):
-    """A no that is the chat's business and not the domain's: a reply, or an alert to a tap."""
+    """A refusal by the bot and not the domain. It is sent as a reply, or as a tap's alert."""
 
     text: Markup
 
@@ -21,7 +21,7 @@ class DeadButton(Exception):
 
 @dataclass(eq=False)
 class Question(Exception):
-    """The handler runs again once a choice is tapped, with `said.answers[key]` set."""
+    """The handler runs again once a choice is tapped, with `incoming.answers[key]` set."""
 
     key: str
     text: Markup
@@ -34,7 +34,7 @@ class Question(Exception):
 class Prompt(Exception):
     """The handler runs again once the speaker replies.
 
-    The reply takes the place of what was typed or, given a key, becomes `said.answers[key]`.
+    The reply takes the place of what was typed or, given a key, becomes `incoming.answers[key]`.
     """
 
     text: Markup

@@ -24,8 +24,7 @@ from domain.erasure.service import forgetting
 from domain.people.service import membership
 
 WELCOME = Subject("welcome", 0)
-# In messages.
-_STILL_IN_VIEW = 10
+_IN_VIEW_MESSAGES = 10
 
 
 def welcome_card(words: Words, ctx: GroupContext) -> Screen:
@@ -96,7 +95,7 @@ async def is_welcomed_already(ctx: UpdateContext, incoming: Incoming) -> bool:
     for card in await cards.of_subjects(ctx.connection, chat.group_id, [WELCOME]):
         # Promoting the bot may have made a supergroup of the chat, whose ids start again.
         place = card.message_id if card.chat_id == incoming.chat_id else 0
-        if place is None or incoming.message_id - place <= _STILL_IN_VIEW:
+        if place is None or incoming.message_id - place <= _IN_VIEW_MESSAGES:
             return True
     return False
 
@@ -138,7 +137,7 @@ async def _added(
 
 
 def _is_news(chat: Chat, by_user_id: int) -> bool:
-    """Telegram reports an addition in two ways, and an upgrade can look like a third."""
+    """False for a repeat: Telegram reports an addition twice, and an upgrade can look like one."""
     came_with_upgrade = chat.upgraded_from is not None and chat.reachable
     return chat.added_by != by_user_id and not came_with_upgrade
 

@@ -64,7 +64,7 @@ class Logged:
     effect: str | None
 
     def is_repeated_by(self, edit: Incoming) -> bool:
-        """A parked update that is tried again keeps its key, and is no repeat."""
+        """The same text under a new key. A retried update keeps its key, and so must run."""
         return self.checksum == _checksum(edit) and self.key != edit.key
 
 
@@ -89,7 +89,7 @@ async def fresh_question(
 async def record(
     connection: AsyncConnection, incoming: Incoming, route: str, effect: str | None = None
 ) -> bool:
-    """`said` is as it arrived. False for a message that arrives after an edit of itself."""
+    """`incoming` is not routed yet. False for a message that arrives after an edit of itself."""
     values = {
         "chat_id": incoming.chat_id,
         "message_id": incoming.message_id,

@@ -33,7 +33,6 @@ class Route:
     read_only: bool = False
     # An edit of the command may run it again, since nothing of the earlier text would count twice.
     repeatable: bool = False
-    exclusive: bool = False
     # A group's button that also works in a private chat, even for someone who has left the group.
     anywhere: bool = False
     # For a button that /undo may press: the name of the change that it takes back.
@@ -66,7 +65,7 @@ class Announcer:
 
     event_type: type[Event]
     announce: Handle
-    # For a remark that should follow the cards.
+    # Runs after the others, for a remark that should follow the cards.
     afterwards: bool = False
     # For a message that should come before the cards of what it has caused.
     beforehand: bool = False

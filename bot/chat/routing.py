@@ -60,7 +60,7 @@ async def route(ctx: UpdateContext, message: Message, incoming: Incoming) -> Rou
 async def unless_outdated(
     ctx: UpdateContext, message: Message, incoming: Incoming, routed: Routed | None
 ) -> Routed | None:
-    """A reply must not act on books other than those that the bot's message showed."""
+    """Refuse a reply to a message from before a restore or an erasure: its ids are stale."""
     replied = message.reply_to_message
     is_to_us = replied and replied.from_user and replied.from_user.id == ctx.runtime.bot.id
     if not (replied and is_to_us) or await sent_ranges.is_current(ctx.connection, replied):
@@ -107,7 +107,7 @@ async def _as_mention(ctx: UpdateContext, incoming: Incoming) -> Routed | None:
 
 
 async def _in_private(ctx: UpdateContext, incoming: Incoming) -> Routed | None:
-    """Everything there is said to the bot."""
+    """In a private chat, every message is meant for the bot."""
     language = await _language(ctx, incoming)
     request = read_request(incoming.typed, _names(ctx), language) if incoming.typed.text else None
     # Whoever tells of an expense here must learn that it was not recorded.
@@ -176,7 +176,7 @@ async def _to_a_prompt(ctx: UpdateContext, draft_id: int, reply: Incoming) -> In
         return None
     is_open, command = prompt
     if is_open:
-        # An edit mends a reply that was refused.
+        # The reply was refused, so its edit counts as a new reply.
         return replace(reply, is_edit=False)
     if not reply.is_edit:
         return None

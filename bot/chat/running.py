@@ -30,8 +30,6 @@ async def run(ctx: ChatContext) -> bool:
         _refuse(ctx, general.button_is_dead(ctx.words))
         return False
 
-    if member_ctx and route.exclusive:
-        member_ctx.tx.require_exclusive_lock()
     tx = member_ctx.tx if member_ctx else None
     savepoint = await Savepoint.set(ctx.connection, f"handler_{ctx.depth}", tx)
     posted, redraws = [*ctx.mail.posted], {**ctx.mail.redraws}

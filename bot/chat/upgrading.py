@@ -1,7 +1,7 @@
 """Following a group to the new id that it gets as a supergroup, however the bot hears of it.
 
-The move is always made in the new chat's turn in the inbox, so that nothing from that chat is
-being handled meanwhile.
+The move is always made while handling an update of the new chat, so that no other update of that
+chat runs meanwhile.
 """
 
 import asyncio
@@ -34,7 +34,7 @@ LOOK_AGAIN_SECONDS = 0.05
 
 @dataclass(frozen=True, slots=True)
 class ChatUpgraded(Event):
-    """What still waits for someone should be posted again in the new chat."""
+    """Open payments and questions should be posted again in the new chat."""
 
     old_id: int
 
@@ -135,8 +135,8 @@ async def _probe(bot: telegram.Bot, old_ids: list[int], new_id: int) -> tuple[in
         except ChatMigrated as error:
             return error.new_chat_id == new_id
         except TelegramError as error:
-            is_passing = isinstance(error, NetworkError | RetryAfter)
-            return None if is_passing and not isinstance(error, BadRequest) else False
+            is_transient = isinstance(error, NetworkError | RetryAfter)
+            return None if is_transient and not isinstance(error, BadRequest) else False
         return False
 
     answers = await asyncio.gather(*map(has_become_it, old_ids))

@@ -36,7 +36,7 @@ class Member:
 
     @property
     def is_on_telegram(self) -> bool:
-        """Also as a guest, who has only yet to speak."""
+        """True also for a guest who has a Telegram account but has not spoken yet."""
         return not self.is_guest or self.username is not None or self.is_awaited
 
     @property
@@ -73,7 +73,7 @@ class Roster:
         return member_id in self._by_id
 
     def __iter__(self) -> Iterator[Member]:
-        """Merged guests are left out: they live on only in old entries."""
+        """Merged guests are left out, since only old entries name them."""
         return (member for member in self._by_id.values() if member.merged_into is None)
 
     @property

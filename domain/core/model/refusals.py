@@ -1,4 +1,4 @@
-"""The closed list of reasons to say no, a module a topic."""
+"""The base of all refusals, and those of rights, the ledger and money. Features add their own."""
 
 from dataclasses import dataclass
 from typing import dataclass_transform

@@ -1,7 +1,7 @@
-"""Idempotency: a key's first outcome is its only one."""
+"""Idempotency keys: a repeated request gets the outcome of the first."""
 
 import json
-from collections.abc import Awaitable, Callable, Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass, fields, is_dataclass
 from datetime import date
 from decimal import Decimal
@@ -43,43 +43,32 @@ def idempotent(code: str) -> Callable[[UseCase[P, Value]], UseCase[P, Outcome[Va
         async def keyed(
             tx: GroupTransaction, actor: Actor, /, *args: P.args, **kwargs: P.kwargs
         ) -> Outcome[Value]:
-            return await once(tx, actor, (code, *args), lambda: write(tx, actor, *args, **kwargs))
+            actor_id, digest = actor.member_id or 0, digest_of((code, *args))
+            if first := await keys.claim(tx, actor_id, actor.key, digest):
+                first_digest, outcome = first
+                if first_digest not in (None, digest):
+                    raise KeyReused
+                if "refusal" in outcome:
+                    raise _replayed(outcome["refusal"], outcome["facts"])
+                return Outcome(outcome["value"], replayed=True)
+            try:
+                value = await write(tx, actor, *args, **kwargs)
+            except Refusal as refusal:
+                if refusal.is_storable:
+                    await keys.finish(tx, actor_id, actor.key, _as_outcome(refusal))
+                    refusal.stored = True
+                raise
+            await keys.finish(tx, actor_id, actor.key, {"value": value})
+            return Outcome(value)
 
         return keyed
 
     return wrap
 
 
-async def once(
-    tx: GroupTransaction, actor: Actor, content: object, write: Callable[[], Awaitable[Value]]
-) -> Outcome[Value]:
-    """Run `write` unless the key has been used. Its value must be plain JSON.
-
-    A refusal is stored like any other outcome, and its transaction commits. So `write` refuses
-    before it changes anything that a refusal should not leave behind.
-    """
-    actor_id = actor.member_id or 0
-    digest = digest_of(content)
-    if first := await keys.claim(tx, actor_id, actor.key, digest):
-        first_digest, outcome = first
-        if first_digest not in (None, digest):
-            raise KeyReused
-        if "refusal" in outcome:
-            raise _replayed(outcome["refusal"], outcome["facts"])
-        return Outcome(outcome["value"], replayed=True)
-
-    try:
-        value = await write()
-    except Refusal as refusal:
-        if not refusal.is_storable:
-            raise
-        code = CODES[type(refusal)]
-        facts = _codec(code).dump_python(refusal, mode="json")
-        await keys.finish(tx, actor_id, actor.key, {"refusal": code, "facts": facts})
-        refusal.stored = True
-        raise
-    await keys.finish(tx, actor_id, actor.key, {"value": value})
-    return Outcome(value)
+def _as_outcome(refusal: Refusal) -> dict[str, Any]:
+    code = CODES[type(refusal)]
+    return {"refusal": code, "facts": _codec(code).dump_python(refusal, mode="json")}
 
 
 def _replayed(code: str, facts: dict[str, Any]) -> Refusal:
@@ -97,7 +86,7 @@ def _codec(code: str) -> TypeAdapter[Refusal]:
 
 
 def digest_of(content: object) -> bytes:
-    """It covers values and their order, and no name of a class or a field."""
+    """Stable across releases: it covers values and their order, but no class or field name."""
     encoded = json.dumps(content, default=_as_json, sort_keys=True, separators=(",", ":"))
     return blake2b(encoded.encode(), digest_size=16).digest()
 

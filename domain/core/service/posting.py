@@ -16,14 +16,14 @@ from domain.core.store import ledger, locks
 
 @dataclass
 class LockedAccounts:
-    """Accounts that this transaction holds. A merged guest's account is their successor's."""
+    """Accounts that this transaction has locked. A merged guest's account is their successor's."""
 
     tx: GroupTransaction
     accounts: dict[AccountKey, Account]
 
     @classmethod
     async def take(cls, tx: GroupTransaction, keys: Iterable[AccountKey]) -> Self:
-        """Name every account that the transaction touches, unless it holds the group alone."""
+        """Without the exclusive lock, take all accounts in one call, so as not to deadlock."""
         wanted = {(tx.roster.successor(member_id).id, currency) for member_id, currency in keys}
         accounts, tx.now = await locks.accounts(tx, wanted)
         return cls(tx, accounts)
@@ -60,7 +60,7 @@ class LockedAccounts:
 async def lock_and_post(
     tx: GroupTransaction, entries: Sequence[Entry], actor_id: int | None
 ) -> list[int]:
-    """For a write that holds the group alone, and so may take accounts more than once."""
+    """The caller must hold the group's exclusive lock, since it may take accounts repeatedly."""
     locked = await LockedAccounts.take(tx, {key for entry in entries for key in entry.accounts})
     return await locked.post(entries, actor_id)
 

@@ -10,7 +10,7 @@ from datetime import timedelta
 
 from markupsafe import Markup
 
-from bot.chat import commands, recent_changes
+from bot.chat import recent_changes
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.chat.recent_changes import RecentChange
@@ -85,7 +85,7 @@ async def log_change(ctx: MemberContext, events: Sequence[Event], posts: Sequenc
     """A change that cannot be undone is logged too, so /undo asks before taking an earlier one."""
     route = ctx.runtime.routes.find(ctx.incoming, in_group=True)
     assert route is not None
-    is_command = ctx.incoming.is_message and commands.changes_something(ctx.incoming)
+    is_command = ctx.incoming.is_message and ctx.runtime.routes.changes_something(ctx.incoming)
     if (is_command and not route.indirect) or route.confirms:
         shown = [(post.subject, post.screen) for post in posts]
         if route.confirms:
