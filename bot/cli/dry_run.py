@@ -19,12 +19,7 @@ from domain.files.formats.quits_json.writer import OPENING, pieces
 from domain.files.formats.unpacking import most_bytes
 from domain.files.model.columns import ColumnRole
 from domain.files.model.history import NAMES, NO_CURRENCY, RIGHT, TODAY, WRONG, YEAR, weight_key
-from domain.files.model.refusals import (
-    FileQuestion,
-    FileTooLarge,
-    GuessedText,
-    NoCurrency,
-)
+from domain.files.model.refusals import FileQuestion, FileTooLarge, GuessedText, NoFileCurrency
 
 
 def print_as_export(file: Path, code: str | None, answers: Mapping[str, str]) -> None:
@@ -86,7 +81,7 @@ def currency_of(code: str | None) -> Currency | None:
 def explained() -> Iterator[None]:
     try:
         yield
-    except NoCurrency:
+    except NoFileCurrency:
         raise CannotContinue(
             "This file names no currency. Give one, as in --currency EUR."
         ) from None

@@ -6,8 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from domain.core.model import limits
-from domain.files.formats.amounts import number_in, weight_in
-from domain.files.formats.currency_labels import project_currency
+from domain.files.formats.amounts import number_in, project_currency, weight_in
 from domain.files.formats.table_rows import dated_lines, require_columns, require_no_added_figures
 from domain.files.formats.tables import Table, TableLine, columns_of, heading, require_within
 from domain.files.formats.texts import People, category_in, name_in, split_names, title_in

@@ -4,8 +4,7 @@ from datetime import UTC, date, datetime
 from typing import Any
 
 from domain.core.model import limits
-from domain.files.formats.amounts import AmountReader, number_in, weight_in
-from domain.files.formats.currency_labels import project_currency
+from domain.files.formats.amounts import AmountReader, number_in, project_currency, weight_in
 from domain.files.formats.json_values import cell_of, list_of
 from domain.files.formats.tables import NumericCell, Table, find_header
 from domain.files.formats.texts import People, category_in, name_in, title_in

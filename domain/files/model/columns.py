@@ -48,7 +48,7 @@ PERSONAL_ROLES = (ColumnRole.SHARE, ColumnRole.WEIGHT, ColumnRole.PAID, ColumnRo
 
 
 @dataclass(frozen=True, slots=True)
-class Column:
+class SheetColumn:
     index: int
     heading: str
     role: ColumnRole
@@ -66,7 +66,7 @@ def column_label(index: int, heading: str) -> str:
     return (column_label(before - 1, "") if before else "") + chr(ord("A") + last)
 
 
-def indexes_by_role(columns: Sequence[Column]) -> dict[ColumnRole, list[int]]:
+def indexes_by_role(columns: Sequence[SheetColumn]) -> dict[ColumnRole, list[int]]:
     return {
         role: [column.index for column in columns if column.role is role] for role in ColumnRole
     }
@@ -83,7 +83,7 @@ def role_key(role: ColumnRole) -> str:
 
 
 def reassigned(
-    answers: Mapping[str, str], columns: Sequence[Column], index: int, role: ColumnRole
+    answers: Mapping[str, str], columns: Sequence[SheetColumn], index: int, role: ColumnRole
 ) -> dict[str, str]:
     """The answers that give one column this role, and keep the others as they were shown."""
     roles = {column.index: column.role for column in columns}

@@ -11,7 +11,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from domain.core.model.money import Currencies, Currency, Money
-from domain.files.model.columns import Column
+from domain.files.model.columns import SheetColumn
 
 # Answers that nobody is asked for: the day of the import, the year of dates that give none, and
 # whether the letters of a file that is not Unicode were guessed right.
@@ -106,7 +106,7 @@ class SkippedRow:
 class Assumptions:
     """What the reader took the file to mean, for the preview to show."""
 
-    columns: tuple[Column, ...] = ()
+    columns: tuple[SheetColumn, ...] = ()
     # For dates with no year, and for rows with no date.
     year: int | None = None
     day: date | None = None

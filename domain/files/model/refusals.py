@@ -63,7 +63,7 @@ class SuggestedSettlement(FileRefusal, code="files.suggested_settlement"):
     pass
 
 
-class NoCurrency(FileRefusal, code="files.no_currency"):
+class NoFileCurrency(FileRefusal, code="files.no_currency"):
     pass
 
 

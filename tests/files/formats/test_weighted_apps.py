@@ -115,7 +115,7 @@ def test_a_curled_apostrophe_makes_no_second_person():
 
 def test_no_currency_is_ever_guessed():
     bill = "Tea,Expense,30,XXX,2024-03-01,Ana,1.0,Ben"
-    with pytest.raises(refusals.NoCurrency):
+    with pytest.raises(refusals.NoFileCurrency):
         read(IHATEMONEY, bill, currency=None)
 
 

@@ -14,15 +14,15 @@ from bot.chat.views import error_messages
 from bot.delivery.client import FileOutOfReach
 from bot.delivery.outbound.screen import Screen
 from bot.features.files.uploads import read_upload
-from bot.features.files.views import columns, people, questions
 from bot.features.files.views import imports as view
+from bot.features.files.views import preview_menus, questions
 from bot.features.files.views import refusals as wording
 from bot.language.catalogs import LANGUAGES
 from bot.language.text.vocabulary import Term, is_just
 from domain.core.model import limits
 from domain.core.model.refusals import Refusal
 from domain.files.formats.contents import Contents
-from domain.files.model.columns import Column, ColumnRole, reassigned
+from domain.files.model.columns import ColumnRole, SheetColumn, reassigned
 from domain.files.model.history import TODAY, YEAR, weight_key
 from domain.files.model.imports import (
     ADD_ALL,
@@ -117,7 +117,7 @@ async def back_to_preview(ctx: MemberContext, import_id: int, version: int) -> N
 
 async def list_people(ctx: MemberContext, import_id: int, version: int, page: int) -> None:
     seen = await previews.to_change(ctx.tx, ctx.actor, import_id, version)
-    ctx.show(people.everyone(ctx.words, ctx.names, seen, page))
+    ctx.show(preview_menus.every_person(ctx.words, ctx.names, seen, page))
 
 
 async def offer_members(
@@ -125,32 +125,32 @@ async def offer_members(
 ) -> None:
     seen = await previews.to_change(ctx.tx, ctx.actor, import_id, version)
     _match_at(seen, place)
-    ctx.show(people.one(ctx.words, ctx.names, seen, place, page))
+    ctx.show(preview_menus.one_person(ctx.words, ctx.names, seen, place, page))
 
 
 async def rematch(
     ctx: MemberContext, import_id: int, version: int, place: int, choice: int
 ) -> None:
     seen = await previews.to_change(ctx.tx, ctx.actor, import_id, version)
-    is_guest = choice in (people.GUEST, people.FORMER)
+    is_guest = choice in (preview_menus.GUEST, preview_menus.FORMER)
     if not is_guest and choice not in ctx.tx.roster:
         raise DeadButton
     match = replace(
         _match_at(seen, place),
         member_id=None if is_guest else choice,
-        has_left=choice == people.FORMER,
+        has_left=choice == preview_menus.FORMER,
     )
     ctx.show(_card(ctx, await previews.rematch(ctx.tx, ctx.actor, seen, match)))
 
 
 async def list_columns(ctx: MemberContext, import_id: int, version: int, page: int) -> None:
     seen = await previews.to_change(ctx.tx, ctx.actor, import_id, version)
-    ctx.show(columns.every_column(ctx.words, seen, page))
+    ctx.show(preview_menus.every_column(ctx.words, seen, page))
 
 
 async def offer_roles(ctx: MemberContext, import_id: int, version: int, index: int) -> None:
     seen = await previews.to_change(ctx.tx, ctx.actor, import_id, version)
-    ctx.show(columns.one(ctx.words, seen, _column_at(seen, index)))
+    ctx.show(preview_menus.one_column(ctx.words, seen, _column_at(seen, index)))
 
 
 async def reassign(ctx: MemberContext, import_id: int, version: int, index: int, role: str) -> None:
@@ -209,7 +209,7 @@ async def _read_again(
     return ctx.reply(card)
 
 
-def _column_at(seen: Import, index: int) -> Column:
+def _column_at(seen: Import, index: int) -> SheetColumn:
     column = next((each for each in seen.survey.assumed.columns if each.index == index), None)
     if column is None:
         raise DeadButton

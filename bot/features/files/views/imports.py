@@ -16,9 +16,9 @@ from bot.delivery.outbound.screen import (
     plain,
     shortened,
 )
-from bot.features.files.views import columns as import_columns
+from bot.features.files.views import preview_menus as import_columns
 from bot.features.files.views import questions
-from bot.features.files.views.people import describe
+from bot.features.files.views.preview_menus import describe_person
 from bot.language.catalogs import Words
 from domain.files.model.history import SkippedRow, SkipReason, Source
 from domain.files.model.imports import Import, ImportStage, Survey
@@ -111,7 +111,7 @@ def findings(_: Words, who: Names, shown: Import) -> Markup:
         if survey.source in _APPS
         else _("📥 <b>From a spreadsheet: {rows}</b>", rows=_rows(_, survey))
     )
-    columns = [*import_columns.summary(_, survey.assumed.columns)]
+    columns = [*import_columns.column_summary(_, survey.assumed.columns)]
     parts = [[heading], [*_people(_, who, shown)], columns, [*_remarks(_, shown)]]
     return Markup("\n\n").join(lines(*part) for part in parts if part)
 
@@ -211,7 +211,7 @@ def _rows(_: Words, survey: Survey) -> Markup:
 def _people(_: Words, who: Names, shown: Import) -> Iterator[Markup]:
     units = 0
     for place, match in enumerate(shown.matches):
-        line = describe(_, who, match, shown.survey)
+        line = describe_person(_, who, match, shown.survey)
         units += len(plain(line).encode("utf-16-le")) // 2 + 1
         if units > _PEOPLE_UNITS or place == _MOST_PEOPLE:
             yield _.ngettext(

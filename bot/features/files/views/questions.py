@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from bot.delivery.outbound.screen import Choice, shortened
-from bot.features.files.views.columns import label_of, role_name
+from bot.features.files.views.preview_menus import label_of, role_name
 from bot.language.catalogs import Words
 from domain.core.model.text import one_line
 from domain.files.model import refusals

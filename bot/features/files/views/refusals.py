@@ -75,7 +75,7 @@ def _format(_: Words, refusal: FileRefusal) -> Markup | None:
                 "This is IHateMoney's list of suggested payments, not your history. "
                 "Download the bills from the project's settings, as CSV or JSON, and send those."
             )
-        case refusals.NoCurrency():
+        case refusals.NoFileCurrency():
             return _(
                 "This file doesn't name its currency. Set the group's, for example with "
                 "<code>/currency EUR</code>, and send the file again."

@@ -5,8 +5,7 @@ from enum import Enum, auto
 from fractions import Fraction
 from typing import NamedTuple
 
-from domain.files.formats.amounts import Number, number_in
-from domain.files.formats.currency_labels import codes_for
+from domain.files.formats.amounts import Number, codes_for, number_in
 from domain.files.formats.dates import readings_of
 from domain.files.formats.sheets import words
 from domain.files.model.history import ReadContext
@@ -24,15 +23,15 @@ class Measure(Enum):
     AMOUNT = auto()
 
 
-class Part(NamedTuple):
+class PersonPart(NamedTuple):
     measure: Measure
     value: Fraction = Fraction(1)
     # An amount is kept as written, since `1.234` can be read only with the rest of its row.
     cell: str = ""
 
 
-TICK = Part(Measure.TICK)
-NOTHING = Part(Measure.WEIGHT, Fraction(0))
+TICK = PersonPart(Measure.TICK)
+NOTHING = PersonPart(Measure.WEIGHT, Fraction(0))
 
 
 def figure_in(context: ReadContext, cell: str) -> Number | None:
@@ -41,19 +40,19 @@ def figure_in(context: ReadContext, cell: str) -> Number | None:
     return number if number and (not number.unit or codes_for(context, number.unit)) else None
 
 
-def part_in(context: ReadContext, cell: str) -> Part | None:
+def part_in(context: ReadContext, cell: str) -> PersonPart | None:
     if number := figure_in(context, cell):
         value = min(number.readings.values(), key=abs)
-        return Part(Measure.AMOUNT, Fraction(value), cell) if value else NOTHING
+        return PersonPart(Measure.AMOUNT, Fraction(value), cell) if value else NOTHING
     if (word := words.word_of(cell)) in words.YES:
         return TICK
     if word in words.NO:
         return NOTHING
     if found := _FRACTION.fullmatch(cell):
-        return Part(Measure.FRACTION, Fraction(int(found[1]), int(found[2])))
+        return PersonPart(Measure.FRACTION, Fraction(int(found[1]), int(found[2])))
     for pattern, measure, unit in ((_TIMES, Measure.WEIGHT, 1), (_PERCENT, Measure.FRACTION, 100)):
         if (found := pattern.fullmatch(cell)) and (number := number_in("".join(found.groups("")))):
-            return Part(measure, Fraction(min(number.readings.values())) / unit)
+            return PersonPart(measure, Fraction(min(number.readings.values())) / unit)
     return None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from domain.files.formats.currency_labels import codes_for
+from domain.files.formats.amounts import codes_for
 from domain.files.formats.dates import is_day
 from domain.files.formats.sheets import words
 from domain.files.formats.sheets.headings import (
@@ -24,8 +24,8 @@ from domain.files.model.columns import (
     LIST_ROLES,
     PERSONAL_ROLES,
     SINGLE_ROLES,
-    Column,
     ColumnRole,
+    SheetColumn,
     column_key,
     role_key,
 )
@@ -44,7 +44,7 @@ _PAYING = (ColumnRole.PAYER, ColumnRole.PAID, ColumnRole.NET)
 _MOST_OPTIONS = 12
 
 
-def columns_of(layout: Layout, context: ReadContext) -> list[Column]:
+def columns_of(layout: Layout, context: ReadContext) -> list[SheetColumn]:
     """Answers come first, then headings, then what the cells prove, and last the questions."""
     sheet = Placement(layout, context)
     _place_answered(sheet)
@@ -64,7 +64,9 @@ def columns_of(layout: Layout, context: ReadContext) -> list[Column]:
     ):
         raise MissingColumn(Field.AMOUNT)
     shown = (p for p in sheet.profiles if p.heading or p.cells or p.index in sheet.roles)
-    return [Column(p.index, p.heading, sheet.roles.get(p.index, ColumnRole.IGNORE)) for p in shown]
+    return [
+        SheetColumn(p.index, p.heading, sheet.roles.get(p.index, ColumnRole.IGNORE)) for p in shown
+    ]
 
 
 def _place_answered(sheet: Placement) -> None:

@@ -11,8 +11,8 @@ from domain.files.formats.tables import TableLine
 from domain.files.model.columns import (
     LIST_ROLES,
     PERSONAL_ROLES,
-    Column,
     ColumnRole,
+    SheetColumn,
     indexes_by_role,
 )
 from domain.files.model.history import ReadContext, Source
@@ -43,7 +43,7 @@ class KindReader:
     def __init__(
         self,
         context: ReadContext,
-        columns: Sequence[Column],
+        columns: Sequence[SheetColumn],
         lines: Sequence[TableLine],
         *,
         by_app: bool,
@@ -81,7 +81,7 @@ class KindReader:
     def are_all_named(self, lines: Sequence[TableLine]) -> bool:
         return bool(self._columns) and all(line[self._columns[0].index] for line in lines)
 
-    def _column_with_a_hint(self, line: TableLine, is_negative: bool) -> Column | None:
+    def _column_with_a_hint(self, line: TableLine, is_negative: bool) -> SheetColumn | None:
         """The category or title, if it suggests that the row is no shared expense."""
         category, title = (
             self._word(line[column.index]) if column else ""
@@ -125,7 +125,7 @@ class KindReader:
         )
         return marked or sum(len(pieces_of(cell)) for cell in listed)
 
-    def _in_column(self, line: TableLine, column: Column) -> RowKind:
+    def _in_column(self, line: TableLine, column: SheetColumn) -> RowKind:
         word = self._word(line[column.index])
         if kind := self._answered(line, column) or _BY_WORD.get(word):
             return kind
@@ -138,23 +138,23 @@ class KindReader:
         is_doubtful = not words.OTHER_KINDS.isdisjoint([word, *word.split()])
         return RowKind.EXPENSE if is_plain and not is_doubtful else self._ask(line, column)
 
-    def _for_blank(self, line: TableLine, column: Column) -> RowKind:
+    def _for_blank(self, line: TableLine, column: SheetColumn) -> RowKind:
         """Under `Shared?` it is a no that takes a row out, and under `Settled?` a yes."""
         marks = self._values[column] - {""}
         is_ticks = marks <= words.YES | words.NO | {"0", "1"} and line[column.index]
         return self._ask(line, column) if is_ticks else RowKind.EXPENSE
 
-    def _key(self, line: TableLine, column: Column) -> str:
+    def _key(self, line: TableLine, column: SheetColumn) -> str:
         word = self._word(line[column.index])[:_KEY_CHARACTERS].replace(" ", "_").replace("=", "_")
         return f"kind_{column.index + 1}_{word}"
 
-    def _answered(self, line: TableLine, column: Column) -> RowKind | None:
+    def _answered(self, line: TableLine, column: SheetColumn) -> RowKind | None:
         answer = self._answers.get(self._key(line, column))
         return next((kind for kind in RowKind if kind == answer), None) or (
             RowKind.EXPENSE if answer == OTHERS_ARE_EXPENSES else None
         )
 
-    def _ask(self, line: TableLine, column: Column) -> RowKind:
+    def _ask(self, line: TableLine, column: SheetColumn) -> RowKind:
         options = [kind.value for kind in RowKind]
         if len(self._values.get(column, set()) - _BY_WORD.keys()) >= _MANY_KINDS:
             options.append(OTHERS_ARE_EXPENSES)

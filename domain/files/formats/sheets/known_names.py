@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from domain.core.model import limits
 from domain.files.formats.sheets import words
-from domain.files.formats.sheets.cells import Part, part_in
+from domain.files.formats.sheets.cells import PersonPart, part_in
 from domain.files.formats.texts import People, clean
 from domain.files.model.history import ReadContext
 
@@ -33,7 +33,7 @@ _WORD = re.compile(r"[^\W\d][\w'’]*")
 
 class Figured(NamedTuple):
     name: str
-    part: Part
+    part: PersonPart
     # Only a whole number after the name, which could be part of it.
     is_bare: bool
 

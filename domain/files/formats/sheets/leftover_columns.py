@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import islice
 
-from domain.files.formats.currency_labels import codes_for
+from domain.files.formats.amounts import codes_for
 from domain.files.formats.sheets import words
 from domain.files.formats.sheets.cells import figures_in
 from domain.files.formats.sheets.headings import is_author, is_reference, is_remark, may_be_person

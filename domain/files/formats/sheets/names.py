@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from domain.core.model import limits
 from domain.files.formats.sheets import words
-from domain.files.formats.sheets.cells import TICK, Measure, Part, figures_in
+from domain.files.formats.sheets.cells import TICK, Measure, PersonPart, figures_in
 from domain.files.formats.sheets.known_names import REMARK, SMALL, Figured, KnownNames, pieces_of
 from domain.files.model.history import ReadContext
 from domain.files.model.refusals import (
@@ -34,7 +34,7 @@ _MOST_CHARACTERS = limits.MEMBERS * limits.NAME_CHARACTERS
 class Listed(NamedTuple):
     """With no parts it means everyone, less those who are excepted."""
 
-    parts: list[tuple[str, Part]]
+    parts: list[tuple[str, PersonPart]]
     excepted: tuple[str, ...] = ()
     # It says `50/50`, which is everyone only if there are this many.
     equal_parts: int = 0
@@ -101,14 +101,14 @@ class NameReader:
             raise BadValue(row, field, cell)
         return Listed([], tuple(name for name, _ in excepted))
 
-    def _parts(self, row: int, cell: str, field: Field) -> list[tuple[str, Part]]:
+    def _parts(self, row: int, cell: str, field: Field) -> list[tuple[str, PersonPart]]:
         pieces = pieces_of(cell)
         if len(pieces) == 1 and not self._known.knows(pieces[0]):
             pieces = _AFTER_A_FIGURE.split(pieces[0])
         figured = [self._known.with_figure(piece) for piece in pieces]
         # `Ana 10, Ben 90` are shares, and `Room 1, Room 2` are names.
         are_all_shares = len({each.name.casefold() for each in figured if each}) == len(pieces) > 1
-        parts: list[tuple[str, Part]] = []
+        parts: list[tuple[str, PersonPart]] = []
         for piece, found in zip(pieces, figured, strict=True):
             if found and found.is_bare and not are_all_shares:
                 parts.append(self._bare_number(row, piece, found, field))
@@ -120,7 +120,9 @@ class NameReader:
             raise BadValue(row, field, cell)
         return parts
 
-    def _bare_number(self, row: int, piece: str, found: Figured, field: Field) -> tuple[str, Part]:
+    def _bare_number(
+        self, row: int, piece: str, found: Figured, field: Field
+    ) -> tuple[str, PersonPart]:
         name, part, _ = found
         is_known = self._known.knows(name)
         if is_known and not 0 < part.value <= SMALL:
@@ -132,7 +134,7 @@ class NameReader:
             raise AmbiguousShare(FIGURES, options, row, piece)
         if answer == NAME:
             return piece, TICK
-        return name, part if answer == AMOUNT else Part(Measure.WEIGHT, part.value)
+        return name, part if answer == AMOUNT else PersonPart(Measure.WEIGHT, part.value)
 
     def _names(self, row: int, piece: str, is_alone: bool, field: Field) -> list[str]:
         """`Ana Ben Cleo` is three people, and `Ana Novak` is one."""

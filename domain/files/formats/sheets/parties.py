@@ -4,7 +4,14 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from domain.files.formats.sheets import words
-from domain.files.formats.sheets.cells import NOTHING, TICK, Measure, Part, figures_in, part_in
+from domain.files.formats.sheets.cells import (
+    NOTHING,
+    TICK,
+    Measure,
+    PersonPart,
+    figures_in,
+    part_in,
+)
 from domain.files.formats.sheets.headings import person_in
 from domain.files.formats.sheets.known_names import KnownNames, pieces_of
 from domain.files.formats.sheets.layouts import Layout
@@ -14,8 +21,8 @@ from domain.files.formats.texts import People, split_names
 from domain.files.model.columns import (
     LIST_ROLES,
     PERSONAL_ROLES,
-    Column,
     ColumnRole,
+    SheetColumn,
     indexes_by_role,
 )
 from domain.files.model.history import ReadContext
@@ -36,7 +43,7 @@ class Parties:
         self,
         context: ReadContext,
         layout: Layout,
-        columns: Sequence[Column],
+        columns: Sequence[SheetColumn],
         lines: Sequence[TableLine],
     ) -> None:
         self._context, self._by_app = context, layout.by_app
@@ -53,7 +60,7 @@ class Parties:
 
         # Everyone is known before the first row is shared among everyone.
         self._person_at: dict[int, int] = {}
-        seen: dict[tuple[int, bool], Column] = {}
+        seen: dict[tuple[int, bool], SheetColumn] = {}
         for column, name in names.items():
             person = self.people.named(layout.header.number, name, Field.SHARERS)
             first = seen.setdefault((person, column.role is ColumnRole.PAID), column)
@@ -90,7 +97,7 @@ class Parties:
         names = enumerate(self.people.names)
         return {person for person, name in names if f" {words.word_of(name)} " in spelled}
 
-    def payers(self, line: TableLine) -> dict[int, Part]:
+    def payers(self, line: TableLine) -> dict[int, PersonPart]:
         """It is empty only where the columns hold nets."""
         if in_columns := self._in_columns(line, ColumnRole.PAID):
             return in_columns
@@ -111,7 +118,7 @@ class Parties:
             raise BadValue(line.number, Field.PAYER, cell)
         return paying
 
-    def _other_payers(self, line: TableLine) -> Iterator[tuple[str, Part]]:
+    def _other_payers(self, line: TableLine) -> Iterator[tuple[str, PersonPart]]:
         for place, at in enumerate(self._at[ColumnRole.OTHER_PAYER]):
             amount = "".join(line[plus] for plus in self._at[ColumnRole.PLUS][place : place + 1])
             for name, part in self._listed(line, at, Field.PAYER).parts:
@@ -123,9 +130,9 @@ class Parties:
 
     def sharers(
         self, line: TableLine, payers: Sequence[int], *, adds_payers: bool
-    ) -> dict[int, Part]:
+    ) -> dict[int, PersonPart]:
         """It is empty where the row names nobody, which means everyone."""
-        listed: list[tuple[str, Part]] = []
+        listed: list[tuple[str, PersonPart]] = []
         excepted: list[str] = []
         is_with = False
         for role in LIST_ROLES:
@@ -150,14 +157,14 @@ class Parties:
         return sharing
 
     def _with_payers(
-        self, listed: Sequence[tuple[str, Part]], payers: Sequence[int]
-    ) -> list[tuple[str, Part]]:
+        self, listed: Sequence[tuple[str, PersonPart]], payers: Sequence[int]
+    ) -> list[tuple[str, PersonPart]]:
         names = [self.people.names[payer] for payer in payers]
         return [
             (n, part) for name, part in listed for n in (names if name == THE_PAYER else [name])
         ]
 
-    def _with_split(self, line: TableLine, parts: dict[int, Part]) -> dict[int, Part]:
+    def _with_split(self, line: TableLine, parts: dict[int, PersonPart]) -> dict[int, PersonPart]:
         cell = self._cell(line, ColumnRole.SPLIT)
         if not (figures := figures_in(self._context, cell)):
             if any(map(str.isdigit, cell)) or (self._by_app and cell):
@@ -176,8 +183,8 @@ class Parties:
         return {p: _as_weight(part) for p, part in stated.items()} if is_ratio else stated
 
     def _with_columns(
-        self, line: TableLine, listed: dict[int, Part], payers: Sequence[int]
-    ) -> dict[int, Part]:
+        self, line: TableLine, listed: dict[int, PersonPart], payers: Sequence[int]
+    ) -> dict[int, PersonPart]:
         weights = self._in_columns(line, ColumnRole.WEIGHT, keeps_zeros=True)
         stated = self._in_columns(line, ColumnRole.SHARE, keeps_zeros=True)
         stated |= {person: _as_weight(part) for person, part in weights.items()}
@@ -194,7 +201,7 @@ class Parties:
 
     def _in_columns(
         self, line: TableLine, role: ColumnRole, *, keeps_zeros: bool = False
-    ) -> dict[int, Part]:
+    ) -> dict[int, PersonPart]:
         parts = {}
         for at in self._at[role]:
             if not (cell := line[at]):
@@ -210,7 +217,7 @@ class Parties:
 
     def _paired(
         self, line: TableLine, names: Sequence[str], cell: str, figures: Sequence[str]
-    ) -> list[tuple[str, Part]]:
+    ) -> list[tuple[str, PersonPart]]:
         if len(names) != len(figures):
             raise ListsDiffer(line.number, cell)
         return [
@@ -230,9 +237,12 @@ class Parties:
         return self._lists[field, cell]
 
     def _numbered(
-        self, line: TableLine, listed: Sequence[tuple[str, Part]], field: Field = Field.SHARERS
-    ) -> dict[int, Part]:
-        parts: dict[int, Part] = {}
+        self,
+        line: TableLine,
+        listed: Sequence[tuple[str, PersonPart]],
+        field: Field = Field.SHARERS,
+    ) -> dict[int, PersonPart]:
+        parts: dict[int, PersonPart] = {}
         for name, part in listed:
             person = self.people.named(line.number, name.removeprefix("@"), field)
             if person in parts and {part, parts[person]} != {TICK}:
@@ -248,5 +258,5 @@ def _cells(lines: Sequence[TableLine], indexes: Sequence[int]) -> list[str]:
     return list(dict.fromkeys(line[at] for line in lines for at in indexes if line[at]))
 
 
-def _as_weight(part: Part) -> Part:
-    return Part(Measure.WEIGHT, part.value)
+def _as_weight(part: PersonPart) -> PersonPart:
+    return PersonPart(Measure.WEIGHT, part.value)

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from domain.core.model.text import folded
 from domain.files.formats.amounts import number_in
-from domain.files.formats.sheets.cells import Measure, Part
+from domain.files.formats.sheets.cells import Measure, PersonPart
 from domain.files.formats.sheets.known_names import KnownNames
 from domain.files.formats.sheets.profiles import Profile
 from domain.files.formats.tables import Table, TableLine
@@ -133,7 +133,7 @@ def _are_weights(columns: Sequence[Profile], evidence: Evidence) -> bool:
     return has_payer and are_small and 2 * far_off > len(rows)
 
 
-def _parts(line: TableLine, columns: Sequence[Profile]) -> list[Part]:
+def _parts(line: TableLine, columns: Sequence[Profile]) -> list[PersonPart]:
     parts = ((each.parts or {}).get(line[each.index]) for each in columns)
     return [part for part in parts if part and part.value]
 

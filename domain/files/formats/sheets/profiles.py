@@ -4,11 +4,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from domain.core.model import limits
-from domain.files.formats.amounts import number_in
-from domain.files.formats.currency_labels import codes_for
+from domain.files.formats.amounts import codes_for, number_in
 from domain.files.formats.dates import is_day
 from domain.files.formats.sheets import words
-from domain.files.formats.sheets.cells import Measure, Part, figure_in, figures_in, part_in
+from domain.files.formats.sheets.cells import Measure, PersonPart, figure_in, figures_in, part_in
 from domain.files.formats.sheets.headings import (
     NUMBERING,
     is_reference,
@@ -51,7 +50,7 @@ class Profile:
         return tuple(self.cells[:_SAMPLES])
 
     @cached_property
-    def parts(self) -> dict[str, Part] | None:
+    def parts(self) -> dict[str, PersonPart] | None:
         """None unless every cell is a figure or a tick."""
         parts = {}
         for cell in self.cells:

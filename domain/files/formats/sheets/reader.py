@@ -9,7 +9,7 @@ from domain.core.model import limits
 from domain.core.model.money import Money
 from domain.files.formats.amounts import number_in
 from domain.files.formats.dates import today_of, with_years
-from domain.files.formats.sheets.cells import TICK, Part
+from domain.files.formats.sheets.cells import TICK, PersonPart
 from domain.files.formats.sheets.columns import columns_of
 from domain.files.formats.sheets.kinds import RowKind, spending_sign
 from domain.files.formats.sheets.layouts import Layout, layout_of
@@ -124,8 +124,8 @@ class _Reader:
         return paid, weights, is_payment
 
     def _recipients(
-        self, line: TableLine, parts: dict[int, Part], paid: Weights
-    ) -> dict[int, Part]:
+        self, line: TableLine, parts: dict[int, PersonPart], paid: Weights
+    ) -> dict[int, PersonPart]:
         """Of a payment that names nobody, or its payer too: the one in its title, or the other."""
         if self._layout.by_app and parts:
             return parts

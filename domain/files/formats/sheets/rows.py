@@ -8,8 +8,7 @@ from decimal import Decimal
 
 from domain.core.model import limits
 from domain.core.model.money import Money
-from domain.files.formats.amounts import AmountReader, number_in
-from domain.files.formats.currency_labels import codes_for, project_currency
+from domain.files.formats.amounts import AmountReader, codes_for, number_in, project_currency
 from domain.files.formats.dates import DateReader
 from domain.files.formats.sheets import words
 from domain.files.formats.sheets.cells import figure_in, figures_in
@@ -18,7 +17,7 @@ from domain.files.formats.sheets.kinds import KindReader, RowKind
 from domain.files.formats.sheets.layouts import Layout, is_other_header
 from domain.files.formats.table_rows import Sums, is_labelled_as_sum, is_note, is_only_a_sum_label
 from domain.files.formats.tables import NumericCell, TableLine, require_within
-from domain.files.model.columns import PERSONAL_ROLES, Column, ColumnRole, indexes_by_role
+from domain.files.model.columns import PERSONAL_ROLES, ColumnRole, SheetColumn, indexes_by_role
 from domain.files.model.history import NO_CURRENCY, ReadContext, SkippedRow, SkipReason
 from domain.files.model.refusals import (
     BadValue,
@@ -43,7 +42,9 @@ class SheetRow:
 
 
 class RowReader:
-    def __init__(self, context: ReadContext, layout: Layout, columns: Sequence[Column]) -> None:
+    def __init__(
+        self, context: ReadContext, layout: Layout, columns: Sequence[SheetColumn]
+    ) -> None:
         self._context, self._layout = context, layout
         self._at, body = indexes_by_role(columns), layout.body
         self.amounts = RowAmounts(context, layout, columns)
@@ -186,7 +187,9 @@ _CODE_OR_SIGN = re.compile(r"\b[A-Z]{3}\b|[^\w\s$]?\$|[€£¥₽₴₹₩₺₪
 
 
 class RowAmounts:
-    def __init__(self, context: ReadContext, layout: Layout, columns: Sequence[Column]) -> None:
+    def __init__(
+        self, context: ReadContext, layout: Layout, columns: Sequence[SheetColumn]
+    ) -> None:
         self._context, self._at = context, indexes_by_role(columns)
         roles = (ColumnRole.AMOUNT, ColumnRole.PLUS, ColumnRole.MINUS, *PERSONAL_ROLES)
         figured = [column for column in columns if column.role in roles]
@@ -250,7 +253,7 @@ class RowAmounts:
             label = self._sheet_unit
         return self.reader.money(line.number, cell, label)
 
-    def _unit_in_heading(self, column: Column) -> str:
+    def _unit_in_heading(self, column: SheetColumn) -> str:
         if self._at[ColumnRole.CURRENCY]:
             return ""
         heading, remark = column.heading, name_and_remark(column.heading)[1]

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from domain.core.model.money import Money
 from domain.files.formats.amounts import COMMA, POINT, AmountReader, number_in
-from domain.files.formats.sheets.cells import Measure, Part
+from domain.files.formats.sheets.cells import Measure, PersonPart
 from domain.files.formats.weighted_rows import Weights
 from domain.files.model.history import ReadContext
 from domain.files.model.refusals import (
@@ -21,7 +21,7 @@ from domain.files.model.refusals import (
 UNEVEN, RATIO, PAYER = "shares_differ", "ratio", "payer"
 PAYERS, EQUALLY = "payers", "equally"
 
-Parts = Mapping[int, Part]
+Parts = Mapping[int, PersonPart]
 
 _STATED = (Measure.AMOUNT, Measure.FRACTION)
 # Three thirds are written 33%.

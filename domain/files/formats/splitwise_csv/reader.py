@@ -9,8 +9,7 @@ from operator import attrgetter, itemgetter
 
 from domain.core.model import limits
 from domain.core.model.money import Money
-from domain.files.formats.amounts import AmountReader
-from domain.files.formats.currency_labels import row_currency
+from domain.files.formats.amounts import AmountReader, row_currency
 from domain.files.formats.dates import DateReader
 from domain.files.formats.sheets.words import PAYMENT_WORDS
 from domain.files.formats.splitwise_csv import layout

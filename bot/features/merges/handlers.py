@@ -1,4 +1,4 @@
-"""After an upgrade: what is open is posted again, and a group begun too early is adopted."""
+"""Handlers for merging two members, or the two ids of a chat."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -26,11 +26,15 @@ from bot.features.expenses.handlers.drafts import READING
 from bot.features.expenses.views.not_me import ask_payer
 from bot.features.merges import views as view
 from bot.features.payments.handlers.cards import post_again, subject_of
+from bot.features.people.views.absences import with_offer
 from bot.features.people.views.trips import card as trip_card
 from domain.core.model.actors import Actor
 from domain.core.model.members import Member
 from domain.erasure.service import erasure
+from domain.expenses.service import sharing
+from domain.merges.model import MergeProposal, MergeProposed
 from domain.merges.service import adoption
+from domain.merges.service import members as merges
 from domain.payments.service import balances
 
 # Nobody is waiting for an older question, so it is not asked again.
@@ -152,3 +156,28 @@ async def _retire_cards(ctx: GroupContext, young_id: int, still_good: list[Subje
 def _can_move(draft: Draft) -> bool:
     route = draft.incoming.route
     return route.startswith("/") and route not in _BY_NUMBER
+
+
+async def announce_proposed(ctx: GroupContext, events: list[MergeProposed]) -> None:
+    for event in events:
+        ctx.tell(await _card(ctx, event.proposal))
+
+
+async def agree(ctx: MemberContext, proposal_id: int) -> None:
+    proposal = await merges.find(ctx.tx, proposal_id)
+    if not (await merges.agree(ctx.tx, ctx.actor, proposal_id)).value:
+        return ctx.show(await _card(ctx, await merges.find(ctx.tx, proposal_id)))
+    nets = (await balances.current(ctx.tx)).of(proposal.member_id)
+    merged = Screen(view.merged(ctx.words, ctx.names, proposal, nets))
+    outdated = await sharing.outdated(ctx.tx, proposal.member_id)
+    return ctx.show(with_offer(ctx.words, merged, proposal.member_id, outdated))
+
+
+async def decline(ctx: MemberContext, proposal_id: int) -> None:
+    proposal = await merges.decline(ctx.tx, ctx.actor, proposal_id)
+    ctx.show(view.declined(ctx.words, ctx.names, proposal, ctx.me.id))
+
+
+async def _card(ctx: GroupContext, proposal: MergeProposal) -> Screen:
+    stakes = await merges.stakes(ctx.tx, proposal)
+    return view.card(ctx.group_words, ctx.names, proposal, stakes.guest_nets, len(stakes.doubled))

@@ -1,1 +1,0 @@
-"""Handlers for merging two members, or the two ids of a chat."""
