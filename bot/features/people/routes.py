@@ -9,7 +9,6 @@ from bot.features.people.handlers import (
     teams,
     trips,
     undo_setup,
-    weights,
 )
 
 ROUTES: list[Entry] = [
@@ -60,8 +59,8 @@ ROUTES: list[Entry] = [
         undo_setup.undo_by_button,
         undoes=lambda _: _("👥 A change of trip, people, teams or absences"),
     ),
-    command("weight", weights.set_weights),
-    edit("weight", weights.set_weights),
+    command("weight", members.set_weights),
+    edit("weight", members.set_weights),
     Help(HelpPage.PAYING, 60, lambda _: _("<code>/autoconfirm on</code> – take their word for it")),
     Help(HelpPage.PAYING, 70, lambda _: _("<code>/overpay 5</code> – allow rounding a payment up")),
     Help(HelpPage.PAYING, 80, lambda _: _("/snooze – a rest from reminders")),
