@@ -35,7 +35,7 @@ from bot.refusals import explain
 from bot.routes import ROUTES
 from bot.settings import Settings
 from bot.supervisor import Supervisor, dismiss
-from domain.core.model.timings import Timings
+from domain.core.model.groups import Timings
 from domain.core.service.runner import Runner
 from domain.reactions import REACTIONS
 

@@ -16,7 +16,7 @@ from bot.database.connect import open_database, open_embedded
 from bot.database.migrate import migrate
 from bot.delivery.inbound import workers
 from bot.settings import read_settings
-from domain.core.model.timings import Timings
+from domain.core.model.groups import Timings
 from domain.core.service.runner import Runner
 from domain.core.store.audit import breaches
 from domain.reactions import REACTIONS

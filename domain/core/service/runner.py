@@ -12,9 +12,9 @@ from typing import Self, TypeVar
 from sqlalchemy.exc import NoResultFound
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from domain.core.model.groups import Timings
 from domain.core.model.money import Currencies
 from domain.core.model.refusals import Refusal
-from domain.core.model.timings import Timings
 from domain.core.service.transaction import ExclusiveLockNeeded, GroupTransaction, Reaction
 from domain.core.store import groups, locks
 from domain.core.store import ledger as currencies

@@ -7,9 +7,8 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from domain.core.model.events import Event
-from domain.core.model.groups import Group
+from domain.core.model.groups import Group, Timings
 from domain.core.model.members import Member, Roster
-from domain.core.model.timings import Timings
 from domain.core.store.scope import Scope
 
 

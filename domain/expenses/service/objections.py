@@ -5,9 +5,8 @@ from datetime import timedelta
 from functools import partial
 
 from domain.core.model import rights
-from domain.core.model.actors import Actor, Role
+from domain.core.model.actors import Actor, Role, roles_of
 from domain.core.model.members import Roster
-from domain.core.model.stand_ins import roles_of
 from domain.core.service.idempotency import idempotent
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case

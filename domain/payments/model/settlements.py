@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
-from domain.core.model.actors import Actor, Right, Role
+from domain.core.model.actors import Actor, Right, Role, roles_of, stand_ins
 from domain.core.model.events import Event
+from domain.core.model.groups import Timings
 from domain.core.model.ledger import Kind
 from domain.core.model.members import Member, Roster
 from domain.core.model.money import Money
-from domain.core.model.stand_ins import roles_of, stand_ins
-from domain.core.model.timings import Timings
 from domain.payments.model.refusals import (
     MoreThanClaimed,
     NoSuchStep,

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from domain.core.model import rights
-from domain.core.model.actors import Actor, Role
+from domain.core.model.actors import Actor, Role, roles_of
 from domain.core.model.events import Event
+from domain.core.model.groups import Timings
 from domain.core.model.members import Roster
 from domain.core.model.money import Money
-from domain.core.model.stand_ins import roles_of
-from domain.core.model.timings import Timings
 from domain.payments.model.refusals import NotYourStep, TooLateToTakeBack
 
 

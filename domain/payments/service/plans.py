@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from domain.core.model import rights
-from domain.core.model.actors import Actor
-from domain.core.model.stand_ins import roles_of
+from domain.core.model.actors import Actor, roles_of
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
 from domain.payments.model.balances import Balances
