@@ -20,7 +20,8 @@ from domain.payments.model.refusals import (
 from domain.payments.model.settlements import State, Step
 from domain.payments.service import steps
 from domain.payments.service.pair import Pair
-from tests.support.desk import cents
+from domain.payments.service.payments import Attempt
+from tests.support.desk import another_payment, cents
 
 # Written out apart from the table in the code. The system's steps have conditions of their own.
 ALLOWED = {
@@ -219,3 +220,28 @@ async def test_a_payment_that_would_overflow_a_net_confirms_nothing(desk, debt, 
     with pytest.raises(NetTooLarge):
         await desk.receive(ben, ana, 500)
     assert await desk.sql("SELECT state FROM settlements") == [("marked_paid",)]
+
+
+async def test_one_more_payment_repeats_the_amount_once_however_often_it_is_delivered(desk, debt):
+    ana, ben, _ = debt
+    seen, tap = await desk.claim(ben, ana, 300), desk.actor(ben)
+    for is_repeat in (False, True):
+        outcome = await desk.run(steps.add_payment, tap, seen, Attempt(), clarify=another_payment)
+        assert outcome.replayed is is_repeat
+    assert (await desk.settlement(seen)).amount == cents(600)
+
+
+@pytest.mark.parametrize("people", [1, 3])
+async def test_those_who_are_named_as_a_guests_stand_ins_are_those_who_can_confirm(desk, people):
+    payer, *others = await desk.people(people)
+    guest = await desk.guest("Gus")
+    await desk.owes(payer, guest, 1000)
+    seen = await desk.claim(payer, guest, 400)
+    claim = await desk.settlement(seen)
+    async with desk.tx() as tx:
+        named = [member.id for member in claim.stand_ins(tx.roster)]
+    assert named == (others or [payer])
+    if others:
+        with pytest.raises(NotYourStep):
+            await desk.step(payer, seen, State.CONFIRMED)
+    await desk.step(named[-1], seen, State.CONFIRMED)

@@ -30,14 +30,16 @@ def paged(
     """The buttons call `action` with a page number. One past the end shows the last page."""
     pages = _pages(body)
     page = max(0, min(page, len(pages) - 1))
-    arrows: list[InlineKeyboardButton] = []
-    if page > 0:
-        arrows.append(button(_("‹ Back"), action, page - 1))
-    if page < len(pages) - 1:
-        arrows.append(button(_("More ›"), action, page + 1))
+    arrows = page_arrows(_, action, page, len(pages))
     place = _("Page {page} of {pages}", page=page + 1, pages=len(pages)) if arrows else None
     text = lines(heading, *map(_worded, pages[page]), place, footer)
     return Screen(text, [arrows] if arrows else [])
+
+
+def page_arrows(_: Words, action: str, page: int, page_count: int) -> list[InlineKeyboardButton]:
+    back = [button(_("‹ Back"), action, page - 1)] if page else []
+    more = [button(_("More ›"), action, page + 1)] if page < page_count - 1 else []
+    return back + more
 
 
 def _worded(line: PageLine) -> Markup:

@@ -1,5 +1,7 @@
 """The commands, buttons, announcers and help of payments."""
 
+from functools import partial
+
 from bot.chat.routes import Announcer, Entry, Help, HelpPage, command, tap
 from bot.features.payments.handlers import (
     buttons,
@@ -12,17 +14,22 @@ from bot.features.payments.handlers import (
     write_offs,
 )
 from domain.core.model.events import BooksRestored
-from domain.payments.model.settlements import PaymentRepeated, SettlementChanged, SettlementRestated
+from domain.payments.model.settlements import (
+    PaymentRepeated,
+    SettlementChanged,
+    SettlementRestated,
+    State,
+)
 from domain.payments.model.write_offs import DebtForgiven, WriteOffUndone
 
 ROUTES: list[Entry] = [
-    tap("pay", buttons.mark_paid, anywhere=True),
+    tap("pay", partial(buttons.take_step, State.MARKED_PAID), anywhere=True),
     tap("one_more", buttons.one_more_payment, anywhere=True),
-    tap("confirm", buttons.confirm, anywhere=True),
+    tap("confirm", partial(buttons.take_step, State.CONFIRMED), anywhere=True),
     tap("part", buttons.confirm_a_part, anywhere=True),
     tap("note", buttons.add_note, anywhere=True),
-    tap("dispute", buttons.dispute, anywhere=True),
-    tap("cancel", buttons.cancel, anywhere=True),
+    tap("dispute", partial(buttons.take_step, State.DISPUTED), anywhere=True),
+    tap("cancel", partial(buttons.take_step, State.CANCELLED), anywhere=True),
     tap("undo", buttons.undo, anywhere=True),
     tap("late", buttons.received_after_all, anywhere=True),
     tap("never_came", buttons.it_never_came, anywhere=True),

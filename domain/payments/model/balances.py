@@ -42,6 +42,10 @@ class Balances:
             if (claim.transfer.is_overdue(self.now) if claim.transfer else not claim.is_open)
         ]
 
+    @property
+    def claims(self) -> list[Settlement]:
+        return [*self.on_hold, *self.unconfirmed]
+
     @cached_property
     def outstanding(self) -> Mapping[Currency, Positions]:
         """What is left to pay once all that is said to be paid is taken off.

@@ -60,10 +60,6 @@ class Positions:
         minor = min(self[payer_id].owes_minor, self[recipient_id].is_owed_minor)
         return Money(max(minor, 0), self.currency)
 
-    def has_debt(self, payer_id: int, recipient_id: int) -> bool:
-        """Whether the nets, holds aside, leave anything to pay."""
-        return self[payer_id].account.net_minor < 0 < self[recipient_id].account.net_minor
-
     def refusal(
         self, payer_id: int, recipient_id: int, amount: Money, replaced_minor: int = 0
     ) -> OverGuard | None:

@@ -1,6 +1,7 @@
 """How each user wants to be paid. The details are the user's own, and belong to no group."""
 
 from collections.abc import Collection
+from dataclasses import asdict
 
 from sqlalchemy import BigInteger, Table, Text, delete, select
 from sqlalchemy.dialects.postgresql import insert
@@ -34,14 +35,7 @@ async def load(connection: AsyncConnection, user_ids: Collection[int]) -> dict[i
 
 
 async def save(connection: AsyncConnection, user_id: int, details: PayTo) -> None:
-    values = {
-        "scheme": details.scheme,
-        "address": details.address,
-        "holder": details.holder,
-        "bic": details.bic,
-        "note": details.note,
-        "changed_at": NOW,
-    }
+    values = {**asdict(details), "changed_at": NOW}
     new = insert(pay_details).values(user_id=user_id, **values)
     await connection.execute(new.on_conflict_do_update(index_elements=["user_id"], set_=values))
 

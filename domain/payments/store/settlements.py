@@ -1,7 +1,8 @@
 """Settlement rows. The database writes their audit trail."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import (
     BigInteger,
@@ -95,6 +96,10 @@ _PARTIES = text("""
 """)
 _UPDATE = update(settlements).where(settlements.c.id == bindparam("settlement"))
 
+# The fields that have a column of the same name, and those of them that can change.
+_FIELDS = [field.name for field in fields(Settlement) if field.name in settlements.c]
+_MUTABLE = [name for name in _FIELDS if name not in ("id", "payer_id", "recipient_id")]
+
 
 async def load(scope: Scope, settlement_id: int) -> Settlement | None:
     return next(iter(await _loaded(scope, _BY_ID, settlement=settlement_id)), None)
@@ -149,22 +154,8 @@ async def load_where(scope: Scope, *conditions: ColumnElement[bool]) -> list[Set
 
 async def save(scope: Scope, settlement: Settlement) -> Settlement:
     """A new settlement comes back with its id."""
-    changing = {
-        "amount_minor": settlement.amount.minor,
-        "state": settlement.state,
-        "version": settlement.version,
-        "reversed": settlement.reversed,
-        "late_receipt": settlement.late_receipt,
-        "successor_id": settlement.successor_id,
-        "note": settlement.note,
-        "claimed_at": settlement.claimed_at,
-        "claimed_by": settlement.claimed_by,
-        "turn_since": settlement.turn_since,
-        "remind_at": settlement.remind_at,
-        "expires_at": settlement.expires_at,
-        "changed_by": settlement.changed_by,
-        "changed_at": settlement.changed_at,
-    }
+    changing = {name: getattr(settlement, name) for name in _MUTABLE}
+    changing["amount_minor"] = settlement.amount.minor
     if settlement.id:
         await scope.run(_UPDATE, settlement=settlement.id, **changing)
         return settlement
@@ -191,23 +182,10 @@ async def _loaded(
 
 
 def _settlement(scope: Scope, row: AnyRow) -> Settlement:
-    return Settlement(
-        id=row.id,
-        payer_id=row.payer_id,
-        recipient_id=row.recipient_id,
-        amount=scope.money(row.amount_minor, row.currency),
-        state=State(row.state),
-        version=row.version,
-        reversed=row.reversed,
-        late_receipt=row.late_receipt and LateReceipt(row.late_receipt),
-        successor_id=row.successor_id,
-        note=row.note,
-        claimed_at=row.claimed_at,
-        claimed_by=row.claimed_by,
-        turn_since=row.turn_since,
-        remind_at=row.remind_at,
-        expires_at=row.expires_at,
-        changed_by=row.changed_by,
-        changed_at=row.changed_at,
-        transfer=row.transfer_id and from_joined_row(scope, row),
-    )
+    converted: dict[str, Any] = {
+        "amount": scope.money(row.amount_minor, row.currency),
+        "state": State(row.state),
+        "late_receipt": row.late_receipt and LateReceipt(row.late_receipt),
+        "transfer": row.transfer_id and from_joined_row(scope, row),
+    }
+    return Settlement(**{name: getattr(row, name) for name in _FIELDS} | converted)

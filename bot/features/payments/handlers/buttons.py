@@ -1,4 +1,7 @@
-"""The buttons of a settlement's card. Each carries the version that it was drawn for."""
+"""The buttons of a settlement's card, and the questions that any step may raise.
+
+Each button carries the version that it was drawn for.
+"""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -25,18 +28,16 @@ from domain.payments.service.payments import Attempt
 from domain.payments.service.steps import SeenVersion
 
 
-async def mark_paid(ctx: MemberContext, settlement_id: int, version: int) -> None:
-    await _take_step(ctx, SeenVersion(settlement_id, version), State.MARKED_PAID)
+async def take_step(to: State, ctx: MemberContext, settlement_id: int, version: int) -> None:
+    seen = SeenVersion(settlement_id, version)
+    async with guarded(ctx, to) as attempt:
+        await steps.take(ctx.tx, ctx.actor, seen, to, attempt, clarify=clarifier(ctx))
 
 
 async def one_more_payment(ctx: MemberContext, settlement_id: int, version: int) -> None:
     seen = SeenVersion(settlement_id, version)
     async with guarded(ctx, State.MARKED_PAID) as attempt:
         await steps.add_payment(ctx.tx, ctx.actor, seen, attempt, clarify=clarifier(ctx))
-
-
-async def confirm(ctx: MemberContext, settlement_id: int, version: int) -> None:
-    await _take_step(ctx, SeenVersion(settlement_id, version), State.CONFIRMED)
 
 
 async def confirm_a_part(ctx: MemberContext, settlement_id: int, version: int) -> None:
@@ -58,14 +59,6 @@ async def add_note(ctx: MemberContext, settlement_id: int, version: int) -> None
     await steps.add_note(ctx.tx, ctx.actor, seen, ctx.incoming.answers["note"])
 
 
-async def dispute(ctx: MemberContext, settlement_id: int, version: int) -> None:
-    await _take_step(ctx, SeenVersion(settlement_id, version), State.DISPUTED)
-
-
-async def cancel(ctx: MemberContext, settlement_id: int, version: int) -> None:
-    await _take_step(ctx, SeenVersion(settlement_id, version), State.CANCELLED)
-
-
 async def undo(ctx: MemberContext, settlement_id: int, version: int) -> None:
     await steps.undo(ctx.tx, ctx.actor, SeenVersion(settlement_id, version))
 
@@ -84,11 +77,6 @@ async def ask_again(ctx: MemberContext, settlement_id: int, version: int) -> Non
     seen = SeenVersion(settlement_id, version)
     async with guarded(ctx, State.MARKED_PAID) as attempt:
         await expired_claims.ask_again(ctx.tx, ctx.actor, seen, attempt, clarify=clarifier(ctx))
-
-
-async def _take_step(ctx: MemberContext, seen: SeenVersion, to: State) -> None:
-    async with guarded(ctx, to) as attempt:
-        await steps.take(ctx.tx, ctx.actor, seen, to, attempt, clarify=clarifier(ctx))
 
 
 def clarifier(ctx: MemberContext) -> Clarify:

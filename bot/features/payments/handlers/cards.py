@@ -1,4 +1,4 @@
-"""Posting and redrawing settlements' cards, and telling whoever's turn it is."""
+"""Posting and redrawing settlements' cards, and the sweeps that expire them."""
 
 from dataclasses import replace
 from functools import partial
@@ -62,8 +62,7 @@ async def show_again(ctx: GroupContext, events: list[SettlementRestated]) -> Non
 
 async def tell_it_counts_once(ctx: GroupContext, events: list[PaymentRepeated]) -> None:
     for event in events:
-        parties = event.payer_id, event.recipient_id
-        news = notices.counted_once(ctx.group_words, ctx.names, *parties, event.amount)
+        news = notices.counted_once(ctx.group_words, ctx.names, event)
         card = Subject(SETTLEMENT, event.settlement_id) if event.settlement_id else None
         ctx.tell(news, beside=card)
 
@@ -71,6 +70,18 @@ async def tell_it_counts_once(ctx: GroupContext, events: list[PaymentRepeated]) 
 async def redraw_unfinished(ctx: GroupContext, events: list[BooksRestored]) -> None:
     for settlement in (await balances.current(ctx.tx)).unfinished:
         _redraw(ctx, await _card(ctx, settlement))
+
+
+async def review_settlements(runtime: Runtime) -> None:
+    async with runtime.engine.connect() as connection:
+        found = await deadlines.find_due(connection)
+    # One transaction each: holding two pairs' accounts at once could deadlock.
+    for (group_id, settlement_id), debt_check_ids in found.items():
+        await sweep_group(runtime, group_id, partial(_review, settlement_id, debt_check_ids))
+
+
+async def _review(settlement_id: int, debt_check_ids: list[int], ctx: GroupContext) -> None:
+    await deadlines.review(ctx.tx, Actor.system(), settlement_id, debt_check_ids)
 
 
 async def tell_what_expired_overnight(runtime: Runtime) -> None:
@@ -111,7 +122,7 @@ def _redraw(ctx: GroupContext, card: SettlementCard) -> None:
 async def _show_outcome(ctx: MemberContext, card: SettlementCard) -> None:
     """Tell the tapper the result, since the card may be out of sight or in another chat."""
     if ctx.tapped_message_id and not ctx.pop_up:
-        # A toast cannot strike words through, so such a line would read as if it still stood.
+        # A toast has no strikethrough, so a struck line would read as still true.
         ctx.toast = next(line for line in card.draw().text.splitlines() if "<s>" not in line)
     if ctx.is_private:
         subject = subject_of(card.settlement)
@@ -129,8 +140,7 @@ async def _notify(ctx: GroupContext, before: Settlement, after: Settlement) -> N
     news = notices.notice(words, ctx.names, before, after)
     is_answer = isinstance(ctx, MemberContext) and ctx.incoming.route.startswith("/")
     if news is None and is_answer and after.state is State.CONFIRMED:
-        parties = after.payer_id, after.recipient_id
-        news = notices.counted_once(words, ctx.names, *parties, after.amount)
+        news = notices.counted_once(words, ctx.names, after)
     return ctx.tell(news, beside=subject_of(after)) if news else None
 
 
@@ -138,15 +148,3 @@ async def _tell_of_expiry(ctx: GroupContext, claim: Settlement) -> None:
     if not await deadlines.defer_notice(ctx.tx, Actor.system(), claim):
         news = notices.claim_expired(ctx.group_words, ctx.names, claim)
         ctx.tell(news, beside=subject_of(claim))
-
-
-async def review_settlements(runtime: Runtime) -> None:
-    async with runtime.engine.connect() as connection:
-        found = await deadlines.find_due(connection)
-    # One transaction each: holding two pairs' accounts at once could deadlock.
-    for (group_id, settlement_id), debt_check_ids in found.items():
-        await sweep_group(runtime, group_id, partial(_review, settlement_id, debt_check_ids))
-
-
-async def _review(settlement_id: int, debt_check_ids: list[int], ctx: GroupContext) -> None:
-    await deadlines.review(ctx.tx, Actor.system(), settlement_id, debt_check_ids)

@@ -1,4 +1,4 @@
-"""/paid, /received and /request."""
+"""/paid, /received and /request, and reading the payment that such a command means."""
 
 from collections.abc import Collection
 
@@ -18,6 +18,19 @@ from domain.payments.model.settlements import State
 from domain.payments.service import balances, payments
 from domain.payments.service.payments import Payment
 from domain.people.service import membership
+
+# The instructions that each command ignores: `/request @ben 20 by tomorrow?` is a request.
+_TOLERATED: dict[Purpose, Collection[Instruction]] = {
+    Purpose.PAY: (Instruction.FROM_ME, Instruction.MORE),
+    Purpose.RECEIVE: (Instruction.TO_ME, Instruction.MORE),
+    Purpose.REQUEST: (
+        Instruction.TO_ME,
+        Instruction.FROM_ME,
+        Instruction.LATER,
+        Instruction.QUESTION,
+    ),
+    Purpose.FORGIVE: (Instruction.TO_ME, Instruction.FROM_ME, Instruction.MORE),
+}
 
 
 async def paid(ctx: MemberContext) -> None:
@@ -112,20 +125,6 @@ def _choose_currency(ctx: MemberContext, possible: list[Currency]) -> Currency:
     if len(possible) > 1:
         raise Question("currency", *view.in_which_currency(ctx.words, possible))
     return possible[0]
-
-
-# The instructions that each command ignores: `/request @ben 20 by tomorrow?` is a request.
-_TOLERATED: dict[Purpose, Collection[Instruction]] = {
-    Purpose.PAY: (Instruction.FROM_ME, Instruction.MORE),
-    Purpose.RECEIVE: (Instruction.TO_ME, Instruction.MORE),
-    Purpose.REQUEST: (
-        Instruction.TO_ME,
-        Instruction.FROM_ME,
-        Instruction.LATER,
-        Instruction.QUESTION,
-    ),
-    Purpose.FORGIVE: (Instruction.TO_ME, Instruction.FROM_ME, Instruction.MORE),
-}
 
 
 def _refuse_instructions(ctx: MemberContext, purpose: Purpose) -> None:

@@ -1,4 +1,4 @@
-"""/settle, and I paid on a debt that has no card yet."""
+"""What is left to pay: /settle in a group, a user's overview in private, and all quits."""
 
 from bot.chat.contexts import ChatContext, GroupContext, MemberContext
 from bot.chat.groups import groups_of
@@ -10,7 +10,6 @@ from bot.features.payments.handlers.buttons import clarifier, guarded
 from bot.features.payments.handlers.pay_details import link_to_details
 from bot.features.payments.views import plan as view
 from bot.features.payments.views.my_balances import GroupSummary, overview
-from bot.features.payments.views.plan import everyone_is_quits
 from bot.features.payments.views.refusals import no_longer_due
 from domain.core.model.actors import Actor
 from domain.payments.model.refusals import NoLongerDue
@@ -61,21 +60,6 @@ async def pay_debt(
         await plans.pay_debt(ctx.tx, ctx.actor, debt, attempt, clarify=clarifier(ctx))
 
 
-async def _screen(ctx: MemberContext, page: int) -> Screen:
-    current, plan = await balances.show_plan(ctx.tx, ctx.actor)
-    url = await link_to_details(ctx, {line.recipient for each in plan.values() for line in each})
-    return view.plan(ctx.words, ctx.group, current, plan, page, url)
-
-
-def _tapped_payment(
-    ctx: MemberContext, payer_id: int, recipient_id: int, code: str, minor: int
-) -> Payment:
-    payer, recipient = ctx.tapped_member(payer_id), ctx.tapped_member(recipient_id)
-    if code not in ctx.tx.currencies:
-        raise DeadButton
-    return Payment(payer.id, recipient.id, ctx.tx.money(minor, code))
-
-
 async def after_payments(ctx: GroupContext, events: list[SettlementChanged]) -> None:
     if any(event.clears_both for event in events):
         await _tell_if_quits(ctx)
@@ -83,11 +67,6 @@ async def after_payments(ctx: GroupContext, events: list[SettlementChanged]) -> 
 
 async def after_write_offs(ctx: GroupContext, _events: list[DebtForgiven]) -> None:
     await _tell_if_quits(ctx)
-
-
-async def _tell_if_quits(ctx: GroupContext) -> None:
-    if await balances.is_all_quits(ctx.tx):
-        ctx.tell(everyone_is_quits(ctx.group_words))
 
 
 async def my_balances(ctx: ChatContext) -> None:
@@ -102,8 +81,28 @@ async def turn_my_page(ctx: ChatContext, page: int) -> None:
         # Someone who has left sees a group only while they have a net or a task in it.
         if me.is_active or nets or tasks:
             url = await link_to_details(group_ctx, (t.about_id for t in tasks if t.is_to_pay))
-            claims = [c for c in (*current.on_hold, *current.unconfirmed) if c.payer_id == me.id]
+            claims = [c for c in current.claims if c.payer_id == me.id]
             summaries.append(
                 GroupSummary(group_ctx.group, group_ctx.chat.title, nets, claims, tasks, url)
             )
     ctx.show(overview(ctx.words, summaries, page))
+
+
+async def _tell_if_quits(ctx: GroupContext) -> None:
+    if await balances.is_all_quits(ctx.tx):
+        ctx.tell(view.everyone_is_quits(ctx.group_words))
+
+
+async def _screen(ctx: MemberContext, page: int) -> Screen:
+    current, plan = await balances.show_plan(ctx.tx, ctx.actor)
+    url = await link_to_details(ctx, {line.recipient for each in plan.values() for line in each})
+    return view.plan(ctx.words, ctx.group, current, plan, page, url)
+
+
+def _tapped_payment(
+    ctx: MemberContext, payer_id: int, recipient_id: int, code: str, minor: int
+) -> Payment:
+    payer, recipient = ctx.tapped_member(payer_id), ctx.tapped_member(recipient_id)
+    if code not in ctx.tx.currencies:
+        raise DeadButton
+    return Payment(payer.id, recipient.id, ctx.tx.money(minor, code))

@@ -8,6 +8,7 @@ from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Row, Screen, button, lines
+from bot.features.payments.views.notices import facts_of
 from bot.features.payments.views.tasks import how_to_pay
 from bot.language.catalogs import Words, day_and_time
 from domain.core.model.groups import Group
@@ -211,9 +212,7 @@ class SettlementCard:
         who, settlement = Names(self.group.roster), self.settlement
         turn_id = settlement.turn[0]
         return {
-            "payer": who(settlement.payer_id),
-            "recipient": who(settlement.recipient_id),
-            "amount": self._.money(settlement.amount),
+            **facts_of(self._, who, settlement),
             "turn": who(turn_id) if self.again else who.mention(turn_id),
             "actor": who(settlement.changed_by) if settlement.changed_by else "",
         }

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Screen, button, in_group, lines, shortened
+from bot.chat.views.paging import page_arrows
+from bot.delivery.outbound.screen import Screen, in_group, lines, shortened
 from bot.features.payments.views.plan import yet_to_confirm
 from bot.features.payments.views.tasks import buttons_for, how_to_pay
 from bot.language.catalogs import Words
@@ -46,10 +47,9 @@ def overview(_: Words, summaries: Sequence[GroupSummary], page: int) -> Screen:
             pages[-1].append(part)
     page = max(0, min(page, len(pages) - 1))
     rows = [row for part in pages[page] for row in part.buttons]
-    back = [button(_("‹ Back"), "my_balances", page - 1)] if page else []
-    more = [button(_("More ›"), "my_balances", page + 1)] if page < len(pages) - 1 else []
+    arrows = page_arrows(_, "my_balances", page, len(pages))
     text = lines(_("<b>Your groups</b>"), *(part.text for part in pages[page]))
-    return Screen(text, [*rows, back + more] if back or more else rows)
+    return Screen(text, [*rows, arrows] if arrows else rows)
 
 
 def _title(summary: GroupSummary) -> Screen:

@@ -4,21 +4,30 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.language.catalogs import Words
-from domain.core.model.money import Money
-from domain.payments.model.settlements import LateReceipt, Settlement, State
+from domain.payments.model.matching import AlreadyCounted
+from domain.payments.model.refusals import OverGuard
+from domain.payments.model.settlements import LateReceipt, PaymentRepeated, Settlement, State
+
+AnyPayment = Settlement | PaymentRepeated | AlreadyCounted | OverGuard
+
+
+def facts_of(_: Words, who: Names, payment: AnyPayment) -> dict[str, str]:
+    return {
+        "payer": who(payment.payer_id),
+        "recipient": who(payment.recipient_id),
+        "amount": _.money(payment.amount),
+    }
 
 
 def notice(_: Words, who: Names, before: Settlement, after: Settlement) -> Markup | None:
     """None where the card says enough."""
     by_payer = after.changed_by == after.payer_id
     facts = {
-        "payer": who(after.payer_id),
-        "recipient": who(after.recipient_id),
+        **facts_of(_, who, after),
         "to_payer": who.mention(after.payer_id),
         "to_recipient": who.mention(after.recipient_id),
         "to_other": who.mention(after.recipient_id if by_payer else after.payer_id),
         "actor": who(after.changed_by) if after.changed_by else "",
-        "amount": _.money(after.amount),
         "before": _.money(before.amount),
     }
     match before.state, after.state:
@@ -77,10 +86,6 @@ def claim_expired(_: Words, who: Names, claim: Settlement) -> Markup:
     )
 
 
-def counted_once(_: Words, who: Names, payer_id: int, recipient_id: int, amount: Money) -> Markup:
-    return _(
-        "{payer}’s {amount} to {recipient} is confirmed, and counts once.",
-        payer=who(payer_id),
-        recipient=who(recipient_id),
-        amount=_.money(amount),
-    )
+def counted_once(_: Words, who: Names, payment: AnyPayment) -> Markup:
+    facts = facts_of(_, who, payment)
+    return _("{payer}’s {amount} to {recipient} is confirmed, and counts once.", **facts)

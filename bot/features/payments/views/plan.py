@@ -1,10 +1,12 @@
-"""The plan: who should pay whom."""
+"""The plan of who should pay whom, and the claims that it leaves out."""
 
 from markupsafe import Markup
 from telegram.constants import CallbackQueryLimit
 
 from bot.chat.views.names import Names
+from bot.chat.views.paging import page_arrows
 from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines, plain
+from bot.features.payments.views.notices import facts_of
 from bot.features.payments.views.tasks import how_to_pay, i_paid
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
@@ -34,10 +36,8 @@ def plan(
         label = i_paid(_, who, line.payer, line.recipient, amount)
         terms = line.payer, line.recipient, amount.currency.code, amount.minor
         rows.append([button(label, "line", *terms, page)])
-    if len(pages) > 1:
-        back = [button(_("‹ Back"), "settle", page - 1)] if page else []
-        more = [button(_("More ›"), "settle", page + 1)] if page < len(pages) - 1 else []
-        rows.append(back + more)
+    if arrows := page_arrows(_, "settle", page, len(pages)):
+        rows.append(arrows)
     place = _("Page {page} of {pages}", page=page + 1, pages=len(pages)) if pages[1:] else None
 
     if not payments:
@@ -60,15 +60,6 @@ def plan(
     return Screen(lines(heading, *shown, place, "", footer), [*rows, last_row])
 
 
-def _payment(_: Words, who: Names, line: PlanLine, amount: Money) -> Markup:
-    return _(
-        "{payer} pays {recipient} <b>{amount}</b>",
-        payer=who(line.payer),
-        recipient=who(line.recipient),
-        amount=_.money(amount),
-    )
-
-
 def mine(_: Words, who: Names, balances: Balances, to_pay: Plan, member_id: int) -> Markup:
     """As many of the member's lines as a pop-up holds."""
     own = [
@@ -77,7 +68,7 @@ def mine(_: Words, who: Names, balances: Balances, to_pay: Plan, member_id: int)
         else _("{name} pays you {amount}.", name=who(line.payer), amount=_.money(amount))
         for line, amount in payments_of(to_pay, member_id)[:_MOST_POP_UP_LINES]
     ]
-    for claim in (*balances.on_hold, *balances.unconfirmed):
+    for claim in balances.claims:
         if claim.payer_id == member_id:
             own.append(yet_to_confirm(_, who, claim))
         elif claim.recipient_id == member_id:
@@ -91,36 +82,14 @@ def mine(_: Words, who: Names, balances: Balances, to_pay: Plan, member_id: int)
 
 
 def payments_of(to_pay: Plan, member_id: int) -> list[tuple[PlanLine, Money]]:
+    payments = _payments(to_pay)
     return [
-        (line, Money(line.minor, currency))
-        for currency in to_pay
-        for line in to_pay[currency]
-        if member_id in (line.payer, line.recipient)
+        (line, amount) for line, amount in payments if member_id in (line.payer, line.recipient)
     ]
 
 
 def everyone_is_quits(_: Words) -> Markup:
     return _("🎉 That was the last one. You’re all quits!")
-
-
-def _reported(_: Words, group: Group, balances: Balances) -> list[Markup]:
-    """Worded to stay true, since a confirmation does not redraw the plan."""
-    who = Names(group.roster)
-    left_out = [
-        _(
-            "💸 Left out: {amount} that {payer} said they paid {recipient}.",
-            amount=_.money(claim.amount),
-            payer=who(claim.payer_id),
-            recipient=who(claim.recipient_id),
-        )
-        for claim in balances.on_hold
-    ]
-    left_out += (not_confirmed(_, group, balances, claim) for claim in balances.unconfirmed)
-    return [Markup(""), *left_out] if left_out else []
-
-
-def _payments(to_pay: Plan) -> list[tuple[PlanLine, Money]]:
-    return [(line, Money(line.minor, currency)) for currency in to_pay for line in to_pay[currency]]
 
 
 def all_quits(_: Words) -> Markup:
@@ -131,9 +100,7 @@ def not_confirmed(_: Words, group: Group, balances: Balances, claim: Settlement)
     who = Names(group.roster)
     return _(
         "❔ {payer} to {recipient}, {amount}: says paid on {day}, not confirmed.",
-        payer=who(claim.payer_id),
-        recipient=who(claim.recipient_id),
-        amount=_.money(claim.amount),
+        **facts_of(_, who, claim),
         day=_.day(group.day_of(claim.claimed_at or claim.changed_at), group.day_of(balances.now)),
     )
 
@@ -142,3 +109,30 @@ def yet_to_confirm(_: Words, who: Names, claim: Settlement) -> Markup:
     """For its payer."""
     facts = {"name": who(claim.recipient_id), "amount": _.money(claim.amount)}
     return _("{name} has yet to confirm your {amount}.", **facts)
+
+
+def _payment(_: Words, who: Names, line: PlanLine, amount: Money) -> Markup:
+    return _(
+        "{payer} pays {recipient} <b>{amount}</b>",
+        payer=who(line.payer),
+        recipient=who(line.recipient),
+        amount=_.money(amount),
+    )
+
+
+def _reported(_: Words, group: Group, balances: Balances) -> list[Markup]:
+    """Worded to stay true, since a confirmation does not redraw the plan."""
+    who = Names(group.roster)
+    left_out = [
+        _(
+            "💸 Left out: {amount} that {payer} said they paid {recipient}.",
+            **facts_of(_, who, claim),
+        )
+        for claim in balances.on_hold
+    ]
+    left_out += (not_confirmed(_, group, balances, claim) for claim in balances.unconfirmed)
+    return [Markup(""), *left_out] if left_out else []
+
+
+def _payments(to_pay: Plan) -> list[tuple[PlanLine, Money]]:
+    return [(line, Money(line.minor, currency)) for currency in to_pay for line in to_pay[currency]]

@@ -1,4 +1,4 @@
-"""What the bot asks before it records a payment."""
+"""What the bot asks, or advises, before it records a payment."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Choice, lines
+from bot.features.payments.views.notices import facts_of
 from bot.features.payments.views.refusals import over_guard
 from bot.language.catalogs import Words
 from bot.language.commands.payment import Instruction
@@ -95,8 +96,7 @@ def is_it_that_payment(_: Words, group: Group, duplicate: PossibleDuplicate) -> 
             text = _(
                 "You already told {recipient} that you paid {amount}. "
                 "Is this one more payment, or a correction?",
-                recipient=Names(group.roster)(claim.recipient_id),
-                amount=_.money(claim.amount),
+                **facts_of(_, Names(group.roster), claim),
             )
             return text, [
                 Choice(_("One more payment"), Verdict.ANOTHER),
@@ -105,7 +105,7 @@ def is_it_that_payment(_: Words, group: Group, duplicate: PossibleDuplicate) -> 
         case AlreadyCounted():
             text = _already_counted(_, group, duplicate)
         case KnownClaim():
-            text = _that_claim(_, group, duplicate)
+            text = _known_claim(_, group, duplicate)
     return text, [
         Choice(_("Yes, the same one"), Verdict.SAME),
         Choice(_("No, another one"), Verdict.ANOTHER),
@@ -116,8 +116,8 @@ def _already_counted(_: Words, group: Group, duplicate: AlreadyCounted) -> Marku
     if len(duplicate.payments) == 1:
         text = _(
             "{amount} from {payer} to {recipient} was confirmed on {day}. Is this that payment?",
-            **_parties(group, duplicate),
-            **_facts(_, group, duplicate.payments[0]),
+            **facts_of(_, Names(group.roster), duplicate)
+            | _amount_and_day(_, group, duplicate.payments[0]),
         )
     else:
         text = lines(_listed(_, group, duplicate), _("Is this one of them?"))
@@ -129,32 +129,26 @@ def _already_counted(_: Words, group: Group, duplicate: AlreadyCounted) -> Marku
 
 
 def _listed(_: Words, group: Group, counted: AlreadyCounted) -> Markup:
+    facts = facts_of(_, Names(group.roster), counted)
     return lines(
-        _("These payments from {payer} to {recipient} count already:", **_parties(group, counted)),
+        _("These payments from {payer} to {recipient} count already:", **facts),
         Markup("…") if len(counted.payments) > MOST_PAYMENTS_LISTED else None,
         *(
-            _("• {amount}, confirmed on {day}", **_facts(_, group, payment))
+            _("• {amount}, confirmed on {day}", **_amount_and_day(_, group, payment))
             for payment in counted.payments[-MOST_PAYMENTS_LISTED:]
         ),
     )
 
 
-def _parties(group: Group, counted: AlreadyCounted) -> dict[str, str]:
-    who = Names(group.roster)
-    return {"payer": who(counted.payer_id), "recipient": who(counted.recipient_id)}
-
-
-def _facts(_: Words, group: Group, payment: CountedPayment) -> dict[str, str]:
+def _amount_and_day(_: Words, group: Group, payment: CountedPayment) -> dict[str, str]:
     return {"amount": _.money(payment.amount), "day": _.day(group.day_of(payment.counted_at))}
 
 
-def _that_claim(_: Words, group: Group, duplicate: KnownClaim) -> Markup:
+def _known_claim(_: Words, group: Group, duplicate: KnownClaim) -> Markup:
     who, claim = Names(group.roster), duplicate.claim
     text = _(
         "{payer} said on {day} that they paid {recipient} {amount}. Is this that payment?",
-        payer=who(claim.payer_id),
-        recipient=who(claim.recipient_id),
-        amount=_.money(claim.amount),
+        **facts_of(_, who, claim),
         day=_.day(group.day_of(claim.claimed_at or claim.changed_at)),
     )
     hint = _(

@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names, as_typed
 from bot.delivery.outbound.screen import lines
+from bot.features.payments.views.notices import facts_of
 from bot.language.catalogs import Words, day_and_time, time_of
 from domain.core.model import limits
 from domain.core.model.groups import Group
@@ -85,12 +86,7 @@ def no_longer_due(_: Words) -> Markup:
 
 
 def over_guard(_: Words, who: Names, refusal: refusals.OverGuard) -> Markup:
-    facts = {
-        "payer": who(refusal.payer_id),
-        "recipient": who(refusal.recipient_id),
-        "amount": _.money(refusal.amount),
-        "fits": _.money(refusal.fits),
-    }
+    facts = {**facts_of(_, who, refusal), "fits": _.money(refusal.fits)}
     others = [
         _("{name} (up to {amount})", name=who(member_id), amount=_.money(amount))
         for member_id, amount in refusal.others[:MOST_OTHERS_NAMED]
