@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from bot.database.connect import Database
+from bot.demo.local_bot import LocalBot
 from bot.demo.page.server import serve_page
-from bot.demo.page.stage import Stage
+from bot.demo.page.state import PageState
 from bot.demo.page.tour import settling_up
-from bot.demo.rig import Rig
 from bot.demo.telegram.chats import User
 from bot.demo.telegram.clients import Clients
 
@@ -22,7 +22,7 @@ DAYS = (
 
 async def play(database: Database, port: int, opened: Callable[[str], None]) -> None:
     """Serve until it is cancelled, or the bot fails. `opened` is given the page's address."""
-    async with Rig.serving(database, sweep_seconds=5) as rig:
+    async with LocalBot.serving(database, sweep_seconds=5) as rig:
         world, clients = rig.world, Clients(rig.world)
         friends = {
             name: world.add_user(User(101 + place, name, name.lower(), language_code="en"))
@@ -46,7 +46,7 @@ async def play(database: Database, port: int, opened: Callable[[str], None]) -> 
                 clients.say(friends[name], group, text)
                 await rig.settle()
 
-        stage = Stage(world, group, settling_up(ana, ben, cleo), partial(rig.skip, days=1))
+        stage = PageState(world, group, settling_up(ana, ben, cleo), partial(rig.skip, days=1))
         async with serve_page(stage, port) as url:
             opened(url)
             await rig.bot.crew.failure()

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 import pytest
 from aiohttp import web
 
-from bot.demo.loopback import serve_on_loopback
+from bot.demo.telegram.server import serve_on_loopback
 from bot.features.conversions.rate_service import fetch_rate
 
 

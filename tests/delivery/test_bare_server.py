@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.demo.telegram import methods
-from bot.demo.telegram.errors import ApiError
+from bot.demo.telegram.protocol import ApiError
 from tests.support.operations import free_port
 from tests.support.stack import running_stack
 

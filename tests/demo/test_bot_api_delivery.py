@@ -8,7 +8,7 @@ import pytest
 from aiohttp import web
 from telegram.error import BadRequest, Conflict, NetworkError, RetryAfter, TimedOut
 
-from bot.demo.loopback import serve_on_loopback
+from bot.demo.telegram.server import serve_on_loopback
 
 
 async def waiting_poll(bot, world):

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from telegram import ForceReply, InlineKeyboardButton, InlineKeyboardMarkup
 
 from bot.demo.page.server import serve_page
-from bot.demo.page.stage import Stage
+from bot.demo.page.state import PageState
 from bot.demo.page.tour import settling_up
 from tests.support.browser import browser_at
 
@@ -25,7 +25,7 @@ async def page_url(world, chat, tour, clock):
     async def skip_day():
         clock.advance(days=1)
 
-    async with serve_page(Stage(world, chat.room, tour, skip_day)) as url:
+    async with serve_page(PageState(world, chat.room, tour, skip_day)) as url:
         yield url
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from bot.chat import upgrading
-from bot.demo.telegram.membership import chat_member
+from bot.demo.telegram.chats import chat_member
 from domain.core.store.tables import metadata
 from tests.support.process import run_command, url_of
 

@@ -15,7 +15,7 @@ import zlib
 
 from bot.demo.telegram.chats import Message, User
 from bot.demo.telegram.clients import Clients
-from bot.demo.telegram.entities import RichText
+from bot.demo.telegram.formatting import RichText
 
 ONE_PIXEL_PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="

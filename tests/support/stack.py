@@ -5,12 +5,12 @@ from datetime import datetime
 
 from sqlalchemy import text
 
-from bot.demo.rig import Rig
+from bot.demo.local_bot import LocalBot
 from domain.core.store.audit import breaches
 from tests.support.chat import Telegram
 
 
-class Stack(Rig):
+class Stack(LocalBot):
     def __init__(self, database):
         super().__init__(database)
         self.telegram = Telegram(self.world, self.settle)

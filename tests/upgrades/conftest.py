@@ -13,7 +13,7 @@ from bot.database import archive, rows, schema
 from bot.database.backup import restore
 from bot.database.migrate import migrate
 from bot.demo.telegram.chats import File, Message
-from bot.demo.telegram.entities import RichText
+from bot.demo.telegram.formatting import RichText
 from tests.conftest import temporary_database
 from tests.support.chat import Card, Chat, Person
 from tests.support.stack import Stack

@@ -5,18 +5,17 @@ from typing import Literal
 
 from aiohttp import web
 
-from bot.demo.page.stage import Stage
+from bot.demo.page.state import PageState
 from bot.demo.telegram.chats import Chat, File, Message, User
 from bot.demo.telegram.clients import Clients
-from bot.demo.telegram.errors import Json
 from bot.demo.telegram.messaging import MAX_CAPTION, MAX_TEXT, MAX_UPLOAD_BYTES
-from bot.demo.telegram.params import Params, Upload
+from bot.demo.telegram.protocol import Json, Params, Upload
 
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _ANSWER_SECONDS = 15
 
 
-async def say(stage: Stage, params: Params) -> Json:
+async def say(stage: PageState, params: Params) -> Json:
     user, chat = _seat(stage, params)
     replied = _message(chat, params.number("reply_to")) if params.text("reply_to") else None
     upload = params.values.get("file")
@@ -28,7 +27,7 @@ async def say(stage: Stage, params: Params) -> Json:
     return {}
 
 
-async def edit(stage: Stage, params: Params) -> Json:
+async def edit(stage: PageState, params: Params) -> Json:
     user, chat = _seat(stage, params)
     message = _message(chat, params.number("message"))
     if message.sender is not user:
@@ -39,7 +38,7 @@ async def edit(stage: Stage, params: Params) -> Json:
     return {}
 
 
-async def tap(stage: Stage, params: Params) -> Json:
+async def tap(stage: PageState, params: Params) -> Json:
     user, chat = _seat(stage, params)
     message = _message(chat, params.number("message"))
     query = Clients(stage.world).tap(user, message, params.text("data"))
@@ -52,13 +51,13 @@ async def tap(stage: Stage, params: Params) -> Json:
     return {"text": query.text, "alert": query.show_alert, "url": query.url}
 
 
-async def skip_day(stage: Stage, params: Params) -> Json:
+async def skip_day(stage: PageState, params: Params) -> Json:
     await stage.skip_day()
     stage.tour.notice_skip()
     return {}
 
 
-def _seat(stage: Stage, params: Params) -> tuple[User, Chat]:
+def _seat(stage: PageState, params: Params) -> tuple[User, Chat]:
     chat = stage.world.chats.get(params.number("chat") or 0)
     user = chat and chat.members.get(params.number("user") or 0)
     if not (chat and user):
@@ -83,7 +82,7 @@ def _text(params: Params, *, is_caption: bool) -> str:
     return text
 
 
-def _file(stage: Stage, upload: Upload) -> File:
+def _file(stage: PageState, upload: Upload) -> File:
     is_picture = upload.name.lower().endswith(_PICTURE_SUFFIXES)
     kind: Literal["photo", "document"] = "photo" if is_picture else "document"
     if not 0 < len(upload.content) <= MAX_UPLOAD_BYTES[kind]:

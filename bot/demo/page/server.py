@@ -7,20 +7,20 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
-from bot.demo.loopback import serve_on_loopback
 from bot.demo.page import actions
-from bot.demo.page.guard import add_safety_headers, refuse_strangers
-from bot.demo.page.stage import Stage, snapshot
+from bot.demo.page.state import PageState, snapshot
 from bot.demo.telegram.chats import Message
-from bot.demo.telegram.params import MAX_REQUEST_BYTES, Params
+from bot.demo.telegram.protocol import MAX_REQUEST_BYTES, Params
+from bot.demo.telegram.server import serve_on_loopback
 
 _STATIC = Path(__file__).with_name("static")
 _ACTIONS = {"say": actions.say, "edit": actions.edit, "tap": actions.tap, "skip": actions.skip_day}
 
 
 @asynccontextmanager
-async def serve_page(stage: Stage, port: int = 0) -> AsyncIterator[str]:
+async def serve_page(stage: PageState, port: int = 0) -> AsyncIterator[str]:
     """Yield the page's address."""
     page = _Page(stage)
     app = web.Application(middlewares=[refuse_strangers], client_max_size=MAX_REQUEST_BYTES)
@@ -39,7 +39,7 @@ async def serve_page(stage: Stage, port: int = 0) -> AsyncIterator[str]:
 
 
 class _Page:
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: PageState) -> None:
         self._stage = stage
         self._changed = asyncio.Event()
 
@@ -74,3 +74,29 @@ class _Page:
         outcome = await action(self._stage, await Params.read(request))
         self.redraw()
         return web.json_response(outcome)
+
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    # Another run of the demo gives the same addresses to other files.
+    "Cache-Control": "no-store",
+}
+
+
+@web.middleware
+async def refuse_strangers(request: web.Request, handler: Handler) -> web.StreamResponse:
+    # A site can point its own name at 127.0.0.1, and would then count as the same origin.
+    if request.host.partition(":")[0] not in ("127.0.0.1", "localhost"):
+        raise web.HTTPForbidden(text="Open the demo at 127.0.0.1 or localhost.")
+    if request.method == "POST" and request.headers.get("Origin") != f"http://{request.host}":
+        raise web.HTTPForbidden(text="Only the demo's own page can do that.")
+    return await handler(request)
+
+
+async def add_safety_headers(request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)

@@ -10,7 +10,7 @@ Action = Literal["say", "tap", "skip"]
 
 
 @dataclass(frozen=True)
-class Step:
+class TourStep:
     title: str
     hint: str
     actor: User
@@ -20,12 +20,12 @@ class Step:
 
 
 class Tour:
-    def __init__(self, steps: Sequence[Step]) -> None:
+    def __init__(self, steps: Sequence[TourStep]) -> None:
         self.steps = steps
         self.position = 0
 
     @property
-    def step(self) -> Step | None:
+    def step(self) -> TourStep | None:
         return self.steps[self.position] if self.position < len(self.steps) else None
 
     def notice_text(self, text: str) -> None:
@@ -57,4 +57,4 @@ def settling_up(lender: User, payer: User, doubted: User) -> Tour:
         ("Dispute it", f"Nothing has reached {lender_name}.", lender, "tap", "Dispute"),
         ("Let time pass", "After a day, Quits sends a friendly reminder.", doubted, "skip", ""),
     ]
-    return Tour([Step(*step) for step in steps])
+    return Tour([TourStep(*step) for step in steps])

@@ -6,9 +6,8 @@ import asyncio
 from dataclasses import dataclass, field
 from typing import Literal
 
-from bot.demo.telegram.entities import RichText
-from bot.demo.telegram.errors import Json
-from bot.demo.telegram.keyboards import Keyboard
+from bot.demo.telegram.formatting import Keyboard, RichText
+from bot.demo.telegram.protocol import Json
 
 # "restricted" is a muted bot. In a private chat "left" is not started yet and "kicked" is blocked.
 BotStatus = Literal["member", "administrator", "restricted", "left", "kicked"]
@@ -144,3 +143,41 @@ class Tap:
     show_alert: bool = False
     url: str | None = None
     answered: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
+
+
+_ADMIN_RIGHTS = dict.fromkeys(
+    (
+        *("can_manage_chat", "can_delete_messages", "can_manage_video_chats", "can_change_info"),
+        *("can_restrict_members", "can_promote_members", "can_invite_users"),
+        *("can_post_stories", "can_edit_stories", "can_delete_stories"),
+    ),
+    True,
+)
+_MUTED_RIGHTS = dict.fromkeys(
+    (
+        *("can_send_messages", "can_send_audios", "can_send_documents", "can_send_photos"),
+        *("can_send_videos", "can_send_video_notes", "can_send_voice_notes", "can_send_polls"),
+        *("can_send_other_messages", "can_add_web_page_previews", "can_react_to_messages"),
+        *("can_change_info", "can_invite_users", "can_pin_messages", "can_manage_topics"),
+        "can_edit_tag",
+    ),
+    False,
+)
+_DETAILS: dict[str, Json] = {
+    "creator": {"is_anonymous": False},
+    "administrator": {"is_anonymous": False, "can_be_edited": False, **_ADMIN_RIGHTS},
+    "restricted": {"is_member": True, "until_date": 0, **_MUTED_RIGHTS},
+    "kicked": {"until_date": 0},
+}
+
+
+def chat_member(user: User, status: str) -> Json:
+    return {"user": user.to_json(), "status": status} | _DETAILS.get(status, {})
+
+
+def status_of(user: User, chat: Chat) -> str:
+    if user.id not in chat.members:
+        return "left"
+    if user.id not in chat.admin_ids:
+        return "member"
+    return "creator" if user is chat.owner else "administrator"

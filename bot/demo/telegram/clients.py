@@ -8,10 +8,18 @@ from typing import Literal, TypedDict, Unpack
 from yarl import URL
 
 from bot.demo.telegram import privacy
-from bot.demo.telegram.chats import BotStatus, Chat, File, Message, Tap, User
-from bot.demo.telegram.entities import RichText, as_delivered, utf16_length
-from bot.demo.telegram.errors import Json
-from bot.demo.telegram.membership import chat_member, status_of
+from bot.demo.telegram.chats import (
+    BotStatus,
+    Chat,
+    File,
+    Message,
+    Tap,
+    User,
+    chat_member,
+    status_of,
+)
+from bot.demo.telegram.formatting import RichText, as_delivered, utf16_length
+from bot.demo.telegram.protocol import Json
 from bot.demo.telegram.world import World
 
 _ANONYMOUS_ADMIN = User(1087968824, "Group", "GroupAnonymousBot", is_bot=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import TypedDict, Unpack
 
-from bot.demo.telegram.errors import ApiError, too_many_requests
+from bot.demo.telegram.protocol import ApiError, too_many_requests
 
 
 class Scope(TypedDict, total=False):

@@ -8,11 +8,10 @@ from pathlib import Path
 from yarl import URL
 
 from bot.demo.telegram import messaging
-from bot.demo.telegram.access import current_chat
+from bot.demo.telegram.chats import chat_member, status_of
 from bot.demo.telegram.clients import Clients
-from bot.demo.telegram.errors import ApiError, Json, bad_request
-from bot.demo.telegram.membership import chat_member, status_of
-from bot.demo.telegram.params import Params
+from bot.demo.telegram.messaging import current_chat
+from bot.demo.telegram.protocol import ApiError, Json, Params, bad_request
 from bot.demo.telegram.updates import MAX_BATCH, Webhook
 from bot.demo.telegram.world import World
 

@@ -5,7 +5,7 @@ from collections import deque
 from dataclasses import dataclass
 
 from bot.demo.telegram.chats import Chat
-from bot.demo.telegram.errors import too_many_requests
+from bot.demo.telegram.protocol import too_many_requests
 
 
 @dataclass(frozen=True)

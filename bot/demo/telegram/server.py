@@ -7,11 +7,9 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from bot.demo.loopback import serve_on_loopback
 from bot.demo.telegram import methods
-from bot.demo.telegram.errors import ApiError
 from bot.demo.telegram.faults import Fault
-from bot.demo.telegram.params import MAX_REQUEST_BYTES, Params
+from bot.demo.telegram.protocol import MAX_REQUEST_BYTES, ApiError, Params
 from bot.demo.telegram.webhook import deliver_to_webhook
 from bot.demo.telegram.world import World
 from bot.supervisor import dismiss
@@ -81,3 +79,17 @@ async def _download(request: web.Request) -> web.Response:
     if file is None or world.folder:
         raise ApiError(404, "Not Found")
     return web.Response(body=file.content)
+
+
+@asynccontextmanager
+async def serve_on_loopback(app: web.Application, port: int) -> AsyncIterator[str]:
+    """Yield the base URL, with no final slash. Port 0 takes a free one."""
+    # No access log, since the Bot API's paths hold the token. Requests that wait for news end
+    # with their client or with the server.
+    runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.01)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, "127.0.0.1", port).start()
+        yield f"http://127.0.0.1:{runner.addresses[0][1]}"
+    finally:
+        await runner.cleanup()

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from bot.demo.telegram.errors import Json, conflict
+from bot.demo.telegram.protocol import Json, conflict
 
 MAX_BATCH = 100
 MAX_POLL_SECONDS = 50

@@ -4,7 +4,7 @@ import asyncio
 
 import aiohttp
 
-from bot.demo.telegram.errors import Json
+from bot.demo.telegram.protocol import Json
 from bot.demo.telegram.updates import UpdateQueue, Webhook
 
 # Telegram's pauses grow to minutes; these double the same way but suit a test.

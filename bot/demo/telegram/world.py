@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Literal
 
 from bot.demo.telegram.chats import Chat, File, Message, Tap, User
-from bot.demo.telegram.errors import ApiError, Json
 from bot.demo.telegram.faults import Faults
+from bot.demo.telegram.protocol import ApiError, Json
 from bot.demo.telegram.rates import SendRates
 from bot.demo.telegram.updates import UpdateQueue
 

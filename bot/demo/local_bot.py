@@ -35,7 +35,7 @@ _PENDING = text("""
 """)
 
 
-class Rig:
+class LocalBot:
     settings: Settings
     bot: Running
 

@@ -1,4 +1,4 @@
-"""The parameters of a call, however they were sent: query, form, multipart or JSON."""
+"""Refusals, in the shape and the words of the Bot API."""
 
 import json
 from dataclasses import dataclass
@@ -6,7 +6,33 @@ from typing import Any, Self
 
 from aiohttp import BodyPartReader, web
 
-from bot.demo.telegram.errors import Json, bad_request
+Json = dict[str, Any]
+
+
+class ApiError(Exception):
+    def __init__(self, status: int, description: str, **parameters: int) -> None:
+        super().__init__(description)
+        self.status = status
+        self.body: Json = {"ok": False, "error_code": status, "description": description}
+        if parameters:
+            self.body["parameters"] = parameters
+
+
+def bad_request(reason: str, **parameters: int) -> ApiError:
+    return ApiError(400, f"Bad Request: {reason}", **parameters)
+
+
+def forbidden(reason: str) -> ApiError:
+    return ApiError(403, f"Forbidden: {reason}")
+
+
+def conflict(reason: str) -> ApiError:
+    return ApiError(409, f"Conflict: {reason}")
+
+
+def too_many_requests(retry_after: int) -> ApiError:
+    return ApiError(429, f"Too Many Requests: retry after {retry_after}", retry_after=retry_after)
+
 
 # Above the largest upload, so that the refusal of one can name its limit.
 MAX_REQUEST_BYTES = 100 * 2**20

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from bot.demo.telegram.entities import utf16_length
-from bot.demo.telegram.errors import ApiError, Json, bad_request
+from bot.demo.telegram.protocol import ApiError, Json, bad_request
 
 LINK_SCHEMES = ("http://", "https://", "tg://", "ton://", "tonsite://")
 
@@ -128,3 +127,92 @@ def _character(reference: re.Match[str]) -> str:
 
 def _unparsable(detail: str) -> ApiError:
     return bad_request(f"can't parse entities: {detail}")
+
+
+MAX_ENTITIES = 100
+
+# Telegram marks no username under four letters. This does, so that examples can say @ana.
+_FOUND = re.compile(
+    r"(?P<url>\bhttps?://[^\s<>]*[^\s<>.,;:!?)])"
+    # A letter of any script straight after it, or a faulty @name, means that it is no command.
+    r"|(?<![\w/<>])(?P<bot_command>/[A-Za-z0-9_]{1,64}(?:@[A-Za-z0-9_]{3,32}|(?!@)))(?![\w/<>])"
+    r"|(?<!\w)(?P<mention>@[A-Za-z0-9_]{2,32})(?!\w)"
+    r"|(?<!\w)(?P<hashtag>#\w*[^\W\d]\w*)"
+)
+# Telegram looks for nothing inside these.
+_OPAQUE = {"code", "pre", "text_link", "text_mention", "date_time"}
+
+
+@dataclass(frozen=True)
+class RichText:
+    text: str = ""
+    entities: list[Json] = field(default_factory=list)
+
+    def covered_by(self, entity: Json) -> str:
+        start = 2 * entity["offset"]
+        return self.text.encode("utf-16-le")[start : start + 2 * entity["length"]].decode(
+            "utf-16-le"
+        )
+
+
+def utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+def as_delivered(text: str, entities: list[Json]) -> RichText:
+    """Trim the text, and add its links, commands, mentions and hashtags to the given entities."""
+    trimmed = text.strip()
+    cut = utf16_length(text[: len(text) - len(text.lstrip())])
+    size = utf16_length(trimmed)
+    kept = []
+    for entity in entities[:MAX_ENTITIES]:
+        start = max(entity["offset"] - cut, 0)
+        end = min(entity["offset"] + entity["length"] - cut, size)
+        if start < end:
+            kept.append(entity | {"offset": start, "length": end - start})
+
+    opaque = [(e["offset"], e["offset"] + e["length"]) for e in kept if e["type"] in _OPAQUE]
+    for match in _FOUND.finditer(trimmed):
+        offset, length = utf16_length(trimmed[: match.start()]), utf16_length(match[0])
+        if not any(start < offset + length and offset < end for start, end in opaque):
+            kept.append({"type": match.lastgroup, "offset": offset, "length": length})
+    return RichText(trimmed, sorted(kept, key=lambda e: (e["offset"], -e["length"])))
+
+
+MAX_BUTTONS = 100
+MAX_BUTTONS_IN_ROW = 8
+MAX_CALLBACK_BYTES = 64
+MAX_COPIED_CHARACTERS = 256
+
+Keyboard = list[list[Json]]
+
+
+def read_keyboard(markup: Json) -> Keyboard:
+    rows = [row for row in markup.get("inline_keyboard", []) if row]
+    # Telegram drops the extra buttons in silence. A refusal lets a test notice the loss.
+    if sum(map(len, rows)) > MAX_BUTTONS or any(len(row) > MAX_BUTTONS_IN_ROW for row in rows):
+        raise bad_request("reply markup is too long")
+    for row in rows:
+        for button in row:
+            _check_button(button)
+    return rows
+
+
+def _check_button(button: Json) -> None:
+    if not button.get("text"):
+        raise bad_request('can\'t parse inline keyboard button: Field "text" must not be empty')
+    if button.get("style") not in (None, "success", "danger", "primary"):
+        raise bad_request("can't parse inline keyboard button: invalid button style specified")
+    if url := button.get("url"):
+        if not url.lower().startswith(LINK_SCHEMES):
+            raise bad_request(
+                f"inline keyboard button URL '{url}' is invalid: Unsupported URL protocol"
+            )
+    elif data := button.get("callback_data"):
+        if len(data.encode()) > MAX_CALLBACK_BYTES:
+            raise bad_request("BUTTON_DATA_INVALID")
+    elif "copy_text" in button:
+        if not 0 < len(button["copy_text"].get("text", "")) <= MAX_COPIED_CHARACTERS:
+            raise bad_request("BUTTON_COPY_TEXT_INVALID")
+    else:
+        raise bad_request("text buttons are unallowed in the inline keyboard")

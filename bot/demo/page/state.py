@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from bot.demo.page.tour import Tour
 from bot.demo.telegram.chats import Chat, Message
-from bot.demo.telegram.errors import Json
+from bot.demo.telegram.protocol import Json
 from bot.demo.telegram.world import World
 
 
 @dataclass(frozen=True)
-class Stage:
+class PageState:
     world: World
     # A visitor can be any of this group's members.
     group: Chat
@@ -18,7 +18,7 @@ class Stage:
     skip_day: Callable[[], Awaitable[None]]
 
 
-def snapshot(stage: Stage) -> Json:
+def snapshot(stage: PageState) -> Json:
     world, group, tour = stage.world, stage.group, stage.tour
     friends = group.members.values()
     chats = [group, *(world.chats[friend.id] for friend in friends)]
