@@ -37,7 +37,7 @@ _MOST_SHOWN = 10
 
 
 async def link_to_details(ctx: GroupContext, recipient_ids: Iterable[int]) -> str | None:
-    """None unless one of them has saved any. The link itself grants nothing."""
+    """None unless a recipient has saved details. Access is checked when the link is opened."""
     if await pay_details.any_saved(ctx.tx, recipient_ids):
         return _deep_link(ctx.runtime, f"{SEE_DETAILS}{ctx.group.id}")
     return None

@@ -26,9 +26,9 @@ class SettlementCard:
     settlement: Settlement
     # An expired claim's successor, or the expired claims beside an open settlement.
     related: Sequence[Settlement] = ()
-    # What closed a request, where nobody cancelled it.
+    # The payment or write-off that closed a request.
     cause: Kind | None = None
-    # The payer's and the recipient's, after a payment that has just been confirmed.
+    # The payer's net and the recipient's, just after a confirmation.
     nets: tuple[Money, Money] | None = None
     # Shown again on request, which must not ping anyone a second time.
     again: bool = False

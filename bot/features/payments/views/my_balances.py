@@ -27,7 +27,7 @@ class GroupSummary:
     group: Group
     title: str
     nets: Sequence[Money]
-    # Their own, which nobody has confirmed.
+    # The payments that they say they made, still unconfirmed.
     claims: Sequence[Settlement]
     tasks: Sequence[Reminder]
     pay_url: str | None
@@ -57,7 +57,7 @@ def _title(summary: GroupSummary) -> Screen:
 
 
 def _parts(_: Words, summary: GroupSummary) -> list[Screen]:
-    """A line each, with its buttons."""
+    """One screen for each line, with that line's buttons."""
     who = Names(summary.group.roster)
     nets = [
         _("You are owed <b>{amount}</b>", amount=_.money(net))

@@ -20,7 +20,7 @@ def facts_of(_: Words, who: Names, payment: AnyPayment) -> dict[str, str]:
 
 
 def notice(_: Words, who: Names, before: Settlement, after: Settlement) -> Markup | None:
-    """None where the card says enough."""
+    """None if the change needs no message besides its card."""
     by_payer = after.changed_by == after.payer_id
     facts = {
         **facts_of(_, who, after),

@@ -18,7 +18,7 @@ from domain.payments.model.payto import PayTo, Scheme
 if TYPE_CHECKING:
     from segno import QRCode
 
-# The most that a SEPA or a Pix code can hold.
+# The largest amount that a SEPA or a Pix code can hold.
 _QR_AMOUNT_MINOR = 999_999_999_99
 _PAYPAL_CURRENCIES = {
     "AUD", "BRL", "CAD", "CHF", "CZK", "DKK", "EUR", "GBP", "HKD", "HUF", "ILS", "JPY",
@@ -35,7 +35,7 @@ class PayLink:
     figure: str
     url: str | None = None
     qr_png: bytes | None = None
-    # Pix's "copia e cola": the text of the QR code, for someone who has only the one phone.
+    # Pix's "copia e cola": the text of the QR code, for a payer who cannot scan their own screen.
     code: str | None = None
     has_amount: bool = False
 

@@ -15,7 +15,7 @@ from domain.payments.model.balances import Balances
 from domain.payments.model.plan import Plan, PlanLine
 from domain.payments.model.settlements import Settlement
 
-# Each has a button, and they should all show on a phone at once.
+# Each line has a button, and a page's buttons should fit on a phone's screen.
 LINES_A_PAGE = 10
 _POP_UP_UNITS = CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH
 _MOST_POP_UP_LINES = 30
@@ -106,7 +106,6 @@ def not_confirmed(_: Words, group: Group, balances: Balances, claim: Settlement)
 
 
 def yet_to_confirm(_: Words, who: Names, claim: Settlement) -> Markup:
-    """For its payer."""
     facts = {"name": who(claim.recipient_id), "amount": _.money(claim.amount)}
     return _("{name} has yet to confirm your {amount}.", **facts)
 
@@ -121,7 +120,7 @@ def _payment(_: Words, who: Names, line: PlanLine, amount: Money) -> Markup:
 
 
 def _reported(_: Words, group: Group, balances: Balances) -> list[Markup]:
-    """Worded to stay true, since a confirmation does not redraw the plan."""
+    """In the past tense, since a confirmation does not redraw the plan."""
     who = Names(group.roster)
     left_out = [
         _(

@@ -11,7 +11,7 @@ from bot.language.catalogs import Words
 from domain.payments.model.reminders import Reminder
 from domain.payments.model.settlements import State
 
-# More, with the longest names, would not fit in a message.
+# With the longest names, more reminders would not fit in one message.
 MOST_IN_A_MESSAGE = 20
 
 
@@ -22,7 +22,7 @@ def message(
     pay_url: str | None,
     group_title: str | None = None,
 ) -> Screen:
-    """The title is for a private chat."""
+    """`group_title` says, in a private chat, which group it is about."""
     says_whose = len({reminder.member_id for reminder in reminders}) > 1
     text = lines(
         Markup("<b>{}</b>").format(group_title) if group_title else None,

@@ -1,4 +1,4 @@
-"""The buttons that deal, in one tap, with something that waits for a member."""
+"""The buttons for a payment that a member has to make or to answer."""
 
 from telegram import InlineKeyboardButton
 
@@ -51,7 +51,7 @@ def how_to_pay(_: Words, url: str | None) -> Row:
 
 
 def _short(who: Names, member_id: int) -> str:
-    """From the middle, since namesakes differ at the end."""
+    """Cut in the middle, since two members with the same name differ at the end."""
     name, half = who(member_id), LABEL_NAME_CHARACTERS // 2
     if len(name) <= LABEL_NAME_CHARACTERS:
         return name
