@@ -1,17 +1,33 @@
 """/paid, /received and /request, and reading the payment that such a command means."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Question, Rejected
+from bot.chat.questions import WHO
+from bot.chat.running import run_again
+from bot.features.expenses.handlers.interpreting import OPENING, interpret
 from bot.features.payments.handlers.buttons import answered_attempt, clarifier, guarded
 from bot.features.payments.handlers.cards import show_unconfirmed
-from bot.features.payments.handlers.paid_expenses import handed_to_add
 from bot.features.payments.views import questions as view
 from bot.features.people.views.settings import currency_first
-from bot.language.commands.payment import Instruction, PaymentReading, instructions_in, read_payment
+from bot.language.commands.payment import (
+    FirstNamed,
+    Instruction,
+    PaymentReading,
+    first_named,
+    instructions_in,
+    read_payment,
+)
+from bot.language.sentence.readings import RepaymentReading
+from bot.language.text.ambiguities import Ambiguous
+from bot.language.text.unreadable import UnknownPerson
+from domain.core.model import limits
 from domain.core.model.members import Member
 from domain.core.model.money import Currency
+from domain.core.model.refusals import Refusal
+from domain.expenses.model.readings import DebtReading
 from domain.payments.model.defaults import PaymentDefaults, Purpose
 from domain.payments.model.refusals import NothingToPay
 from domain.payments.model.settlements import State
@@ -34,7 +50,7 @@ _TOLERATED: dict[Purpose, Collection[Instruction]] = {
 
 
 async def paid(ctx: MemberContext) -> None:
-    if await handed_to_add(ctx):
+    if await _run_as_expense(ctx):
         return
     payment = await payment_of(ctx, Purpose.PAY)
     async with guarded(ctx, State.MARKED_PAID) as attempt:
@@ -131,3 +147,55 @@ def _refuse_instructions(ctx: MemberContext, purpose: Purpose) -> None:
     found = instructions_in(ctx.incoming.typed, ctx.parse_context).difference(_TOLERATED[purpose])
     if first := next((each for each in Instruction if each in found), None):
         raise Rejected(view.not_recorded(ctx.words, purpose, first))
+
+
+async def _run_as_expense(ctx: MemberContext) -> bool:
+    """Run the text as /add, if it is more likely an expense than a payment."""
+    incoming = ctx.incoming
+    # An answer belongs to a question about a payment.
+    if (
+        incoming.answers.keys() - {WHO}
+        or not 0 < len(incoming.typed.text) <= limits.NOTE_CHARACTERS
+    ):
+        return False
+    as_add = replace(incoming.answering(OPENING, "/paid"), route="/add")
+    if not await _is_expense(replace(ctx, incoming=as_add)):
+        return False
+    await run_again(ctx, as_add)
+    return True
+
+
+async def _is_expense(ctx: MemberContext) -> bool:
+    incoming = ctx.incoming
+    named = first_named(incoming.typed, ctx.parse_context)
+    if named is FirstNamed.NOBODY and (_replies_to_a_person(ctx) or _may_name_unknown_person(ctx)):
+        return False
+    try:
+        interpretation, _refunded = await interpret(ctx, incoming.typed)
+    except Refusal:
+        return False
+    first = interpretation.readings[0][0]
+    if isinstance(first, RepaymentReading):
+        return False
+    if isinstance(first, DebtReading):
+        return named is FirstNamed.SHARERS
+    if named is FirstNamed.PAYEE:
+        return any(each.who == ctx.me for each in first.sharers) and len(first.sharers) > 1
+    return named is FirstNamed.SHARERS or bool(first.title)
+
+
+def _replies_to_a_person(ctx: MemberContext) -> bool:
+    replied = ctx.incoming.replied
+    return replied is not None and replied.author not in (None, ctx.speaker)
+
+
+def _may_name_unknown_person(ctx: MemberContext) -> bool:
+    """`/paid 10 Zed` is better answered with who the members are."""
+    try:
+        return read_payment(ctx.incoming.typed, ctx.parse_context).everyone
+    except UnknownPerson as unknown:
+        return unknown.typed.istitle()
+    except Ambiguous:
+        return True
+    except Refusal:
+        return False
