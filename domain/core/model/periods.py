@@ -17,9 +17,9 @@ class Period:
         return (self.last - self.first).days + 1
 
     def days_outside(self, absences: Iterable["Period"]) -> int:
-        present = set(self._ordinals())
+        present = set(_ordinals(self))
         for absence in absences:
-            present.difference_update(self.within(absence)._ordinals())
+            present.difference_update(_ordinals(self.within(absence)))
         return len(present)
 
     def within(self, other: "Period") -> "Period":
@@ -35,5 +35,6 @@ class Period:
             left.append(Period(max(self.first, other.last + timedelta(days=1)), self.last))
         return left
 
-    def _ordinals(self) -> range:
-        return range(self.first.toordinal(), self.last.toordinal() + 1)
+
+def _ordinals(period: Period) -> range:
+    return range(period.first.toordinal(), period.last.toordinal() + 1)
