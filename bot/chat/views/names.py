@@ -42,8 +42,15 @@ class Names:
         ids = list(dict.fromkeys(self.roster.successor(each).id for each in member_ids))
         if len(ids) <= most:
             return _.listed(map(self, ids))
-        others = _.ngettext("{count} other", "{count} others", len(ids) - most + 1)
-        return _.listed([*map(self, ids[: most - 1]), others])
+        return first_of(_, [*map(self, ids[: most - 1])], len(ids))
+
+
+def first_of(_: Words, shown: list[str], total: int) -> Markup:
+    """`Ana, Ben and 3 others`, for a total of five."""
+    rest = total - len(shown)
+    return _.listed(
+        [*shown, _.ngettext("{count} other", "{count} others", rest)] if rest else shown
+    )
 
 
 def link_to(user_id: int, name: str) -> Markup:

@@ -43,6 +43,31 @@ _RECENT = timedelta(days=2)
 _BY_NUMBER = ("/edit", "/void")
 
 
+async def announce_proposed(ctx: GroupContext, events: list[MergeProposed]) -> None:
+    for event in events:
+        ctx.tell(await _card(ctx, event.proposal))
+
+
+async def agree(ctx: MemberContext, proposal_id: int) -> None:
+    proposal = await merges.find(ctx.tx, proposal_id)
+    if not (await merges.agree(ctx.tx, ctx.actor, proposal_id)).value:
+        return ctx.show(await _card(ctx, await merges.find(ctx.tx, proposal_id)))
+    nets = (await balances.current(ctx.tx)).of(proposal.member_id)
+    merged = Screen(view.merged(ctx.words, ctx.names, proposal, nets))
+    outdated = await sharing.outdated(ctx.tx, proposal.member_id)
+    return ctx.show(with_offer(ctx.words, merged, proposal.member_id, outdated))
+
+
+async def decline(ctx: MemberContext, proposal_id: int) -> None:
+    proposal = await merges.decline(ctx.tx, ctx.actor, proposal_id)
+    ctx.show(view.declined(ctx.words, ctx.names, proposal, ctx.me.id))
+
+
+async def _card(ctx: GroupContext, proposal: MergeProposal) -> Screen:
+    stakes = await merges.stakes(ctx.tx, proposal)
+    return view.card(ctx.group_words, ctx.names, proposal, stakes.guest_nets, len(stakes.doubled))
+
+
 async def post_open_cards_again(ctx: GroupContext, events: list[ChatUpgraded]) -> None:
     [upgrade], tx, chat_id = events, ctx.tx, ctx.chat.id
     connection, group_id = tx.connection, ctx.group.id
@@ -156,28 +181,3 @@ async def _retire_cards(ctx: GroupContext, young_id: int, still_good: list[Subje
 def _can_move(draft: Draft) -> bool:
     route = draft.incoming.route
     return route.startswith("/") and route not in _BY_NUMBER
-
-
-async def announce_proposed(ctx: GroupContext, events: list[MergeProposed]) -> None:
-    for event in events:
-        ctx.tell(await _card(ctx, event.proposal))
-
-
-async def agree(ctx: MemberContext, proposal_id: int) -> None:
-    proposal = await merges.find(ctx.tx, proposal_id)
-    if not (await merges.agree(ctx.tx, ctx.actor, proposal_id)).value:
-        return ctx.show(await _card(ctx, await merges.find(ctx.tx, proposal_id)))
-    nets = (await balances.current(ctx.tx)).of(proposal.member_id)
-    merged = Screen(view.merged(ctx.words, ctx.names, proposal, nets))
-    outdated = await sharing.outdated(ctx.tx, proposal.member_id)
-    return ctx.show(with_offer(ctx.words, merged, proposal.member_id, outdated))
-
-
-async def decline(ctx: MemberContext, proposal_id: int) -> None:
-    proposal = await merges.decline(ctx.tx, ctx.actor, proposal_id)
-    ctx.show(view.declined(ctx.words, ctx.names, proposal, ctx.me.id))
-
-
-async def _card(ctx: GroupContext, proposal: MergeProposal) -> Screen:
-    stakes = await merges.stakes(ctx.tx, proposal)
-    return view.card(ctx.group_words, ctx.names, proposal, stakes.guest_nets, len(stakes.doubled))

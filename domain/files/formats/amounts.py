@@ -1,4 +1,4 @@
-"""Amounts as people and spreadsheets write them."""
+"""Amounts and currencies as people and spreadsheets write them."""
 
 import re
 import unicodedata
@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from domain.core.model import limits
 from domain.core.model.money import Currency, Money
+from domain.core.model.numerals import COMMA, POINT, numeral_readings
 from domain.core.model.text import folded
 from domain.files.formats.tables import NumericCell
 from domain.files.model.history import ReadContext
@@ -23,25 +24,54 @@ from domain.files.model.refusals import (
     TwoCurrencies,
 )
 
-DECIMAL_MARK, POINT, COMMA = "decimal_mark", "point", "comma"
+DECIMAL_MARK = "decimal_mark"
 EXTRA_DECIMALS, ROUND = "extra_decimals", "round"
 
 _MOST_CHARACTERS = 60
 _PLAIN = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,2})?")
 _EXPONENT = re.compile(r"[-+]?\d+([.,]\d+)?e[-+]?\d{1,3}", re.IGNORECASE)
 _UNIT = r"(?:[^\d\s().,+-]{1,8}\.?)?"
-_DRESSED = re.compile(
+_WITH_SIGNS = re.compile(
     rf"(?P<before>[-+(]? ?(?P<prefix>{_UNIT}) ?[-+(]?) ?(?P<digits>[\d.,][\d.,' ]*?)"
     rf" ?(?P<after>[-)]? ?(?P<suffix>{_UNIT})\)?)"
 )
-_GROUPED = r"\d*|[1-9]\d{{0,2}}(?:[{marks}]\d{{2,3}})*[{marks}]\d{{3}}"
-_WITH_MARK = {
-    POINT: re.compile(rf"({_GROUPED.format(marks=', ')})(?:\.(\d*))?"),
-    COMMA: re.compile(rf"({_GROUPED.format(marks='. ')})(?:,(\d*))?"),
-}
 _TYPOGRAPHY = str.maketrans("−–—’'", "---  ")
 # A program that counts in binary fractions writes 0.1 + 0.2 as 0.30000000000000004.
 NOISE = Decimal("1e-7")
+_CODES_BY_LABELS = {
+    "€ euro euros евро": "EUR",
+    "£": "GBP",
+    "$ dollar dollars": "USD CAD AUD NZD MXN ARS CLP COP SGD HKD UYU TWD",
+    "us$": "USD",
+    "c$ ca$": "CAD",
+    "a$ au$": "AUD",
+    "r$ reais": "BRL",
+    "₽ р руб рубли рублей": "RUB BYN",
+    "₴ грн": "UAH",
+    "₸": "KZT",
+    "₹": "INR",
+    "rs": "INR PKR LKR NPR",
+    "¥": "JPY CNY",
+    "円": "JPY",
+    "元": "CNY",
+    "₩": "KRW",
+    "₺": "TRY",
+    "₪": "ILS",
+    "฿": "THB",
+    "₫": "VND",
+    "₱": "PHP",
+    "zł": "PLN",
+    "kč": "CZK",
+    "ft": "HUF",
+    "rp": "IDR",
+    "kr": "SEK NOK DKK ISK",
+}
+_CODES = {
+    folded(label): tuple(codes.split())
+    for labels, codes in _CODES_BY_LABELS.items()
+    for label in labels.split()
+}
+_NO_CURRENCY = ("", "xxx")
 
 
 class Number(NamedTuple):
@@ -63,17 +93,14 @@ def number_in(cell: str) -> Number | None:
     text = unicodedata.normalize("NFKC", cell).translate(_TYPOGRAPHY).strip()
     if _EXPONENT.fullmatch(text):
         return Number({COMMA if "," in text else POINT: Decimal(text.replace(",", "."))})
-    if not (found := _DRESSED.fullmatch(text)) or (found["prefix"] and found["suffix"]):
+    if not (found := _WITH_SIGNS.fullmatch(text)) or (found["prefix"] and found["suffix"]):
         return None
     signs = re.sub(r"[^-+()]", "", found["before"] + found["after"])
     if signs not in ("", "+", "-", "()"):
         return None
-    readings = {}
-    for mark, pattern in _WITH_MARK.items():
-        if (parts := pattern.fullmatch(found["digits"])) and any(parts.groups()):
-            whole = re.sub(r"\D", "", parts[1])
-            sign = "-" if signs in ("-", "()") else ""
-            readings[mark] = Decimal(f"{sign}0{whole}.{parts[2] or ''}")
+    readings = numeral_readings(found["digits"])
+    if signs in ("-", "()"):
+        readings = {mark: value.copy_negate() for mark, value in readings.items()}
     return Number(readings, found["prefix"] or found["suffix"]) if readings else None
 
 
@@ -119,8 +146,8 @@ class AmountReader:
     def _units(self, row: int, cell: str, number: Number, currency: Currency, decimals: int) -> int:
         exact = self._checked(row, cell, number, currency).scaleb(decimals)
         units = exact.to_integral_value(ROUND_HALF_EVEN)
-        if abs(exact - units) > NOISE and self._context.answers.get(EXTRA_DECIMALS) != ROUND:
-            raise ExtraDecimals(EXTRA_DECIMALS, (ROUND,), row, cell, currency.code)
+        if abs(exact - units) > NOISE:
+            self._context.answer(ExtraDecimals(EXTRA_DECIMALS, (ROUND,), row, cell, currency.code))
         return int(units)
 
     def _value(self, row: int, cell: str, number: Number, currency: Currency) -> Decimal:
@@ -155,45 +182,9 @@ def weight_in(row: int, cell: str) -> Decimal:
     return round(weight, 9)
 
 
-_CODES_BY_LABELS = {
-    "€ euro euros евро": "EUR",
-    "£": "GBP",
-    "$ dollar dollars": "USD CAD AUD NZD MXN ARS CLP COP SGD HKD UYU TWD",
-    "us$": "USD",
-    "c$ ca$": "CAD",
-    "a$ au$": "AUD",
-    "r$ reais": "BRL",
-    "₽ р руб рубли рублей": "RUB BYN",
-    "₴ грн": "UAH",
-    "₸": "KZT",
-    "₹": "INR",
-    "rs": "INR PKR LKR NPR",
-    "¥": "JPY CNY",
-    "円": "JPY",
-    "元": "CNY",
-    "₩": "KRW",
-    "₺": "TRY",
-    "₪": "ILS",
-    "฿": "THB",
-    "₫": "VND",
-    "₱": "PHP",
-    "zł": "PLN",
-    "kč": "CZK",
-    "ft": "HUF",
-    "rp": "IDR",
-    "kr": "SEK NOK DKK ISK",
-}
-_CODES = {
-    folded(label): tuple(codes.split())
-    for labels, codes in _CODES_BY_LABELS.items()
-    for label in labels.split()
-}
-_NO_CURRENCY = ("", "xxx")
-
-
 def codes_for(context: ReadContext, label: str) -> tuple[str, ...]:
     """Every currency that the label could mean."""
-    plain = _plain(label)
+    plain = _normalised(label)
     codes = _CODES.get(plain, (plain.upper(),))
     return tuple(code for code in codes if code in context.currencies)
 
@@ -201,7 +192,7 @@ def codes_for(context: ReadContext, label: str) -> tuple[str, ...]:
 def row_currency(context: ReadContext, row: int, label: str) -> Currency:
     if label in context.currencies:
         return context.currencies[label]
-    if _plain(label) in _NO_CURRENCY:
+    if _normalised(label) in _NO_CURRENCY:
         if context.default_currency is None:
             raise NoFileCurrency
         return context.default_currency
@@ -212,7 +203,7 @@ def row_currency(context: ReadContext, row: int, label: str) -> Currency:
 
 def project_currency(context: ReadContext, label: str) -> Currency:
     """For the apps whose one currency is free text: an unknown name may be the group's own."""
-    if _plain(label) in _NO_CURRENCY or codes_for(context, label):
+    if _normalised(label) in _NO_CURRENCY or codes_for(context, label):
         return row_currency(context, 1, label)
     if context.default_currency is None:
         raise NoFileCurrency
@@ -226,12 +217,12 @@ def _one_of(context: ReadContext, label: str, codes: tuple[str, ...]) -> Currenc
 
 
 def _answered(context: ReadContext, label: str, codes: tuple[str, ...]) -> Currency:
-    key = f"currency_{_plain(label)[:8]}"
+    key = f"currency_{_normalised(label)[:8]}"
     if (answer := context.answers.get(key, "")) not in context.currencies:
         raise AmbiguousCurrency(key, codes, label)
     return context.currencies[answer]
 
 
 @lru_cache(maxsize=256)
-def _plain(label: str) -> str:
+def _normalised(label: str) -> str:
     return folded(label).rstrip(".")

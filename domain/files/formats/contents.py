@@ -33,9 +33,14 @@ from domain.files.model.snapshot import (
 )
 from domain.payments.model.plan import compute_plan
 
+# Large enough to need few round trips, and small enough to hold up no other chat.
+_BATCH_POSTINGS = 1500
+
 
 @dataclass(frozen=True, slots=True)
 class RowBatch:
+    """Compressed, so that a long history is never in memory whole."""
+
     _signatures: bytes
     _items: bytes
 
@@ -83,17 +88,10 @@ def contents_of(history: History, category_key: Callable[[str], str]) -> Content
         for currency, nets in history.nets.items()
         for person in range(len(members))
     ]
-    assumed = [person + 1 for person in history.assumed_weights]
+    weights = [person + 1 for person in history.assumed_weights]
     snapshot = GroupSnapshot(members, accounts=accounts)
-    return Contents(
-        history.source,
-        snapshot,
-        batches,
-        bool(history.totals),
-        history.skipped,
-        assumed,
-        history.assumed,
-    )
+    remarks = history.skipped, weights, history.assumed
+    return Contents(history.source, snapshot, batches, bool(history.totals), *remarks)
 
 
 def with_accounts(snapshot: GroupSnapshot, moved: Mapping[AccountKey, int]) -> GroupSnapshot:
@@ -146,10 +144,6 @@ def _move(row: Row) -> Item:
     return OtherEntry(
         Entry(Kind.ADJUSTMENT, row.day, tuple(postings), details={"title": row.title})
     )
-
-
-# Enough for a statement to be worth its round trip, and little enough to hold up no other chat.
-_BATCH_POSTINGS = 1500
 
 
 def in_batches(rows: Iterable[tuple[str, Item]]) -> list[RowBatch]:

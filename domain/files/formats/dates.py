@@ -1,4 +1,4 @@
-"""Dates as people and spreadsheets write them."""
+"""Dates as people and spreadsheets write them, with or without a year."""
 
 import re
 import unicodedata
@@ -31,6 +31,10 @@ _DAY_AND_MONTH = re.compile(r"(?:[^\W\d]+,? )?(\d\d?)[-/.](\d\d?)\.?")
 _MONTH_AND_DAY = re.compile(r"(\d\d?)[月월] ?(\d\d?)[日일]?")
 # `16-18 Jun` counts from its first day.
 _DAYS_OF_A_MONTH = re.compile(r"(?<![\d-])(\d\d?) ?[-–] ?\d\d?(?= [^\W\d]|$|,)")
+_YEAR = re.compile(r"(?<![\d.,/-])20[1-3]\d(?![\d/-]|[.,]\d)")
+_HALF_A_YEAR = 183
+# A step forward of more than this is a row from December that was written down in January.
+_LATE_DAYS = 300
 
 
 def is_day(cell: str) -> bool:
@@ -44,8 +48,7 @@ def readings_of(cell: str) -> dict[str, date]:
     text = _TIME.sub("", folded(cell))
     if found := _YEAR_LAST.fullmatch(text):
         first, _, second, year = found.groups()
-        days = {DAY_FIRST: _date(year, second, first), MONTH_FIRST: _date(year, first, second)}
-        return {order: day for order, day in days.items() if day}
+        return _in_either_order(year, first, second)
     if found := _YEAR_FIRST.fullmatch(text):
         day = _date(*filter(None, found.groups()))
     elif found := _SERIAL.fullmatch(text):
@@ -61,9 +64,7 @@ def _partial_readings_of(cell: str) -> dict[str, date]:
         return {}
     text, year = _TIME.sub("", folded(cell)), str(NO_YEAR)
     if found := _DAY_AND_MONTH.fullmatch(text):
-        first, second = found.groups()
-        days = {DAY_FIRST: _date(year, second, first), MONTH_FIRST: _date(year, first, second)}
-        return {order: day for order, day in days.items() if day}
+        return _in_either_order(year, *found.groups())
     numbers, months = _numbers_and_months(text)
     day = None
     if found := _MONTH_AND_DAY.fullmatch(unicodedata.normalize("NFC", text)):
@@ -87,13 +88,12 @@ class DateReader:
         year_is_optional: bool = False,
     ) -> None:
         self._context = context
-        first_rows: dict[str, int] = {}
+        self._first_rows: dict[str, int] = {}
         for row, cell in cells_by_row:
-            first_rows.setdefault(cell, row)
-        self._first_rows = first_rows
+            self._first_rows.setdefault(cell, row)
         self._readings = {
             cell: readings_of(cell) or (_partial_readings_of(cell) if year_is_optional else {})
-            for cell in first_rows
+            for cell in self._first_rows
         }
 
     def is_date(self, cell: str) -> bool:
@@ -138,6 +138,11 @@ def _with_month_name(text: str) -> date | None:
     return _date(year, months[-1], day) if months and len(year) in (2, 4) else None
 
 
+def _in_either_order(year: str, first: str, second: str) -> dict[str, date]:
+    days = {DAY_FIRST: _date(year, second, first), MONTH_FIRST: _date(year, first, second)}
+    return {order: day for order, day in days.items() if day}
+
+
 def _date(year: str, month: str | int, day: str) -> date | None:
     try:
         return date(int(year) + (2000 if len(year) == 2 else 0), int(month), int(day))
@@ -158,12 +163,6 @@ def _months() -> dict[str, int]:
     }
 
 
-_YEAR = re.compile(r"(?<![\d.,/-])20[1-3]\d(?![\d/-]|[.,]\d)")
-_HALF_A_YEAR = 183
-# A step forward of more than this is a row from December that was written down in January.
-_LATE_DAYS = 300
-
-
 def today_of(context: ReadContext, row: int) -> date:
     with suppress(ValueError):
         return date.fromisoformat(context.answers.get(TODAY, ""))
@@ -175,47 +174,49 @@ def with_years(
 ) -> tuple[list[date], int | None]:
     """The days of the numbered rows, and the year that was assumed if no row gives one.
 
-    The year turns where the months do. With none in the notes above the sheet either, it is
-    taken to lie in the last twelve months.
+    The year changes where the months wrap around. If the notes above the sheet give no year
+    either, the rows are taken to lie in the last twelve months.
     """
     days = [day for _, day in rows]
     if all(day.year != NO_YEAR for day in days):
         return days, None
-    turns = _turns([day.replace(year=NO_YEAR) for day in days])
-    stated = [day.year - turn for day, turn in zip(days, turns, strict=True) if day.year != NO_YEAR]
+    offsets = _year_offsets([day.replace(year=NO_YEAR) for day in days])
+    stated = [
+        day.year - offset for day, offset in zip(days, offsets, strict=True) if day.year != NO_YEAR
+    ]
     base, assumed = next(iter(stated), 0), None
     if not stated:
         # The middle row, since a few may be bookings ahead.
-        turn, middle = sorted(zip(turns, days, strict=True))[len(days) // 2]
+        offset, middle = sorted(zip(offsets, days, strict=True))[len(days) // 2]
         answer = context.answers.get(YEAR, "")
         if len(answer) == 4 and answer.isdecimal():
             assumed = int(answer)
         elif len(years := set(_YEAR.findall(notes))) == 1:
-            assumed = int(years.pop()) + turn
+            assumed = int(years.pop()) + offset
         else:
             today = today_of(context, rows[0][0])
             assumed = today.year - (middle > today.replace(year=NO_YEAR))
-        base = assumed - turn
+        base = assumed - offset
     filled = []
-    for (row, day), turn in zip(rows, turns, strict=True):
+    for (row, day), offset in zip(rows, offsets, strict=True):
         if day.year != NO_YEAR:
-            base = day.year - turn
+            base = day.year - offset
         try:
-            filled.append(day.replace(year=base + turn))
+            filled.append(day.replace(year=base + offset))
         except ValueError:
-            raise BadValue(row, Field.DATE, f"{base + turn}-{day:%m-%d}") from None
+            raise BadValue(row, Field.DATE, f"{base + offset}-{day:%m-%d}") from None
     return filled, assumed
 
 
-def _turns(days: Sequence[date]) -> list[int]:
+def _year_offsets(days: Sequence[date]) -> list[int]:
     """How many years each row is after the first."""
     steps = [(later - earlier).days for earlier, later in pairwise(days)]
     near = [step for step in steps if 0 < abs(step) < _HALF_A_YEAR]
     direction = -1 if 2 * sum(step < 0 for step in near) > len(near) else 1
-    turns = [0]
+    offsets = [0]
     for step in (direction * step for step in steps):
-        turns.append(
-            turns[-1]
-            + direction * ((step < -_HALF_A_YEAR) - (step > _LATE_DAYS and turns[-1] != 0))
+        offsets.append(
+            offsets[-1]
+            + direction * ((step < -_HALF_A_YEAR) - (step > _LATE_DAYS and offsets[-1] != 0))
         )
-    return turns
+    return offsets

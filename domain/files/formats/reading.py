@@ -1,4 +1,4 @@
-"""From the bytes of a file to a history. The format is known by the content."""
+"""From the bytes of a file to a history. Its content shows its format and its encoding."""
 
 import re
 from collections import Counter
@@ -11,12 +11,13 @@ import chardet
 
 from domain.core.model import limits
 from domain.core.model.money import Currencies, Currency
-from domain.files.formats import cospend, ihatemoney, spliit, splitwise_csv, workbooks
+from domain.files.formats import cospend, ihatemoney, spliit, workbooks
 from domain.files.formats.contents import Contents
 from domain.files.formats.json_values import document_in, lazy_document_in
 from domain.files.formats.quits_json import reader as quits_json
 from domain.files.formats.sheets import layouts
 from domain.files.formats.sheets import reader as sheets
+from domain.files.formats.splitwise_csv import reader as splitwise
 from domain.files.formats.tables import Table, csv_table
 from domain.files.formats.unpacking import unpacked
 from domain.files.model.history import NAMES, RIGHT, WRONG, History, ReadContext
@@ -38,6 +39,8 @@ Reader = Callable[[Any, ReadContext], History]
 Formats = tuple[tuple[Callable[[Any], bool], Reader], ...]
 
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]])')
+_MOST_SHOWN = 8
+_CELL = re.compile(r'[^,;"\t\r\n]+')
 
 
 def _refuse(refusal: type[FileRefusal]) -> Reader:
@@ -61,7 +64,7 @@ _TABLE_FORMATS: Formats = (
     (ihatemoney.is_csv, ihatemoney.read_csv),
     (layouts.is_by_app, sheets.read),
     (layouts.has_known_header, sheets.read),
-    (splitwise_csv.is_csv, splitwise_csv.read),
+    (splitwise.is_csv, splitwise.read),
     (layouts.has_usual_headings, sheets.read),
 )
 _UNKNOWN_SHEETS: Formats = ((layouts.has_rows, sheets.read),)
@@ -87,7 +90,7 @@ def read_file(
         return quits_json.read(lazy_document_in(data, quits_json.LONG_LISTS), context)
     text, is_guessed = _decoded(data)
     if is_guessed and answers.get(NAMES) != RIGHT:
-        return _read_with_guessed_letters(lambda: _read_text(text, context), text, answers)
+        return _read_with_guessed_encoding(lambda: _read_text(text, context), text, answers)
     return _read_text(text, context)
 
 
@@ -124,17 +127,11 @@ def _chosen_sheet(tables: Mapping[str, Table], context: ReadContext) -> Table:
     known = known or [name for name, table in tables.items() if layouts.has_rows(table)]
     if len(known) <= 1:
         return tables[known[0]] if known else next(filter(None, tables.values()), [])
-    if (answer := context.answers.get(SHEET, "")) not in known:
-        raise SeveralSheets(SHEET, tuple(known))
-    return tables[answer]
-
-
-_MOST_SHOWN = 8
-_CELL = re.compile(r'[^,;"\t\r\n]+')
+    return tables[context.answer(SeveralSheets(SHEET, tuple(known)))]
 
 
 def _decoded(data: bytes) -> tuple[str, bool]:
-    """The text, and whether its letters are a guess."""
+    """The text, and whether its encoding is a guess."""
     encoding = chardet.detect(data, max_bytes=len(data) or 1, no_match_encoding=None)["encoding"]
     if encoding is None:
         raise UnknownFormat
@@ -143,7 +140,7 @@ def _decoded(data: bytes) -> tuple[str, bool]:
     return text, not (is_unicode or text.isascii())
 
 
-def _read_with_guessed_letters(
+def _read_with_guessed_encoding(
     read: Callable[[], Contents | History], text: str, answers: Mapping[str, str]
 ) -> Contents | History:
     if answers.get(NAMES) == WRONG:
@@ -152,7 +149,7 @@ def _read_with_guessed_letters(
     try:
         found = read()
     except FileRefusal as refusal:
-        # What it quotes may be odd only because the guess was wrong.
+        # A refusal that quotes non-ASCII text may be caused by a wrong guess, so ask first.
         if str(refusal).isascii():
             raise
         raise GuessedText(NAMES, (RIGHT, WRONG), _samples(cells)) from None

@@ -1,4 +1,4 @@
-"""Telling the bills of a table from the notes and sums that people add to it."""
+"""Telling a table's rows of money from the notes and sums that people add to it."""
 
 import re
 from collections import defaultdict
@@ -51,7 +51,7 @@ def is_only_a_sum_label(line: TableLine) -> bool:
 def require_no_added_figures(
     context: ReadContext, header: TableLine, lines: Table, known: Iterable[str]
 ) -> None:
-    """In an app's export, someone meant something by a column of numbers that they added."""
+    """Ask about a column of numbers that someone has added to an app's export."""
     headings = set(map(heading, known))
     for index, cell in enumerate(header.cells):
         key = column_key(index)

@@ -1,7 +1,7 @@
 """Titles, categories and the names of people."""
 
 import unicodedata
-from collections.abc import Container
+from collections.abc import Callable, Container, Iterator
 
 from domain.core.model import limits
 from domain.core.model.text import folded, one_line
@@ -70,16 +70,18 @@ class People:
 
 def split_names(cell: str, separator: str, known: Container[str]) -> list[str]:
     """A known name stays whole, even with the separator in it, as in `Smith, John`."""
-    pieces = cell.split(separator)
-    names = []
+    runs = longest_runs(cell.split(separator), separator, lambda run: clean(run) in known)
+    return list(filter(None, map(clean, runs)))
+
+
+def longest_runs(pieces: list[str], glue: str, is_name: Callable[[str], bool]) -> Iterator[str]:
+    """The pieces, with those that make up one name joined."""
     start = 0
     while start < len(pieces):
         ends = range(min(len(pieces), start + _MOST_PIECES_IN_A_NAME), start + 1, -1)
-        whole = (end for end in ends if clean(separator.join(pieces[start:end])) in known)
-        end = next(whole, start + 1)
-        names.append(clean(separator.join(pieces[start:end])))
+        end = next((end for end in ends if is_name(glue.join(pieces[start:end]))), start + 1)
+        yield glue.join(pieces[start:end])
         start = end
-    return [name for name in names if name]
 
 
 def _within(row: int, cell: str, characters: int) -> str:

@@ -13,7 +13,7 @@ _GZIP = b"\x1f\x8b"
 
 
 def most_bytes(opening: bytes) -> int:
-    """For a file that starts so. Only our own export may be larger than Telegram hands over."""
+    """For a file that starts so. Only our own export may exceed Telegram's download limit."""
     if opening.startswith(OPENING):
         return limits.IMPORT_UNPACKED_BYTES
     return limits.EXPORT_BYTES if opening.startswith(_GZIP) else limits.IMPORT_BYTES

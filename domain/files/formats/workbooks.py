@@ -31,6 +31,9 @@ _PARSED_WHOLE = frozenset({"xl/styles.xml", "xl/workbook.xml", "[Content_Types].
 # It allows for Excel's own limit of about 65,000 formats.
 _MOST_TAGS = 500_000
 
+# By first row, the column and last row of each merged range.
+_Merged = dict[int, list[tuple[int, int]]]
+
 
 def is_workbook(data: bytes) -> bool:
     return data.startswith(b"PK\x03\x04")
@@ -65,22 +68,22 @@ class _Workbook:
         self._cells = self._lines = 0
 
     def read(self, data: bytes) -> dict[str, Table]:
-        import openpyxl
+        # It is slow to import, and most files are CSV.
+        from openpyxl.reader.excel import ExcelReader
 
-        book = openpyxl.load_workbook(
-            io.BytesIO(data), read_only=True, data_only=True, keep_links=False
-        )
-        with closing(book):
-            return {
-                sheet.title: _with_wide_header(table_of(self._records(sheet)))
-                for sheet in book.worksheets
-                if sheet.sheet_state == "visible"
-            }
+        reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+        reader.read()
+        paths = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
+        tables = {}
+        with closing(reader.wb) as book:
+            for sheet in (each for each in book.worksheets if each.sheet_state == "visible"):
+                merged = _merged_downwards(reader.archive.read(paths[sheet.title]))
+                tables[sheet.title] = _with_wide_header(table_of(self._records(sheet, merged)))
+        return tables
 
-    def _records(self, sheet: Any) -> Iterator[list[str]]:
+    def _records(self, sheet: Any, merged: _Merged) -> Iterator[list[str]]:
         # Some programs declare a size that would cut rows off, others the whole grid.
         sheet.reset_dimensions()
-        merged = _merged_downwards(sheet)
         repeated: dict[int, tuple[str, int]] = {}
         for number, row in enumerate(sheet.iter_rows(), start=1):
             cells = [_text(cell) for cell in row]
@@ -103,7 +106,7 @@ class _Workbook:
 
 
 def _with_wide_header(table: Table) -> Table:
-    """No comma can push a sheet's cell past the header, so one that stands there is a side note."""
+    """In a workbook, a cell beyond the header is a side note, and no value split by a comma."""
     width = max((len(line.cells) for line in table), default=0)
     wide = {
         at: TableLine(t.number, [t[c] for c in range(width)]) for at, t in header_candidates(table)
@@ -111,13 +114,11 @@ def _with_wide_header(table: Table) -> Table:
     return [wide.get(at, line) for at, line in enumerate(table)]
 
 
-def _merged_downwards(sheet: Any) -> dict[int, list[tuple[int, int]]]:
-    """By first row, the column and last row of each merged range."""
+def _merged_downwards(sheet_xml: bytes) -> _Merged:
+    """A read-only sheet does not list its merged ranges, so they are found in its XML."""
     from openpyxl.utils import range_boundaries
 
-    # A read-only sheet does not list them.
-    with sheet._get_source() as source:
-        ranges = _MERGED.findall(source.read())
+    ranges = _MERGED.findall(sheet_xml)
     merged = defaultdict(list)
     for column, first, _, last in (range_boundaries(found.decode()) for found in ranges):
         if column and first and last and last > first:

@@ -66,10 +66,20 @@ def column_label(index: int, heading: str) -> str:
     return (column_label(before - 1, "") if before else "") + chr(ord("A") + last)
 
 
-def indexes_by_role(columns: Sequence[SheetColumn]) -> dict[ColumnRole, list[int]]:
-    return {
-        role: [column.index for column in columns if column.role is role] for role in ColumnRole
-    }
+class ColumnIndexes:
+    """Where a sheet's columns of each role are."""
+
+    def __init__(self, columns: Sequence[SheetColumn]) -> None:
+        self._by_role = {role: [c.index for c in columns if c.role is role] for role in ColumnRole}
+
+    def __getitem__(self, role: ColumnRole) -> list[int]:
+        return self._by_role[role]
+
+    def of(self, *roles: ColumnRole) -> list[int]:
+        return [index for role in roles for index in self._by_role[role]]
+
+    def first(self, role: ColumnRole) -> int | None:
+        return next(iter(self._by_role[role]), None)
 
 
 def column_key(index: int) -> str:

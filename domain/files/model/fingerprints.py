@@ -1,4 +1,8 @@
-"""Knowing a row again in another export of its group."""
+"""Recognising a row that the group has already.
+
+A fingerprint is stored, and finds a row of an earlier import. A signature is computed from the
+books, and finds a row however it got there.
+"""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -47,7 +51,7 @@ class Fingerprints:
 class Signature(NamedTuple):
     kind: Literal["expense", "payment", "other"]
     void: bool
-    # All that the row says but who it moves: its day and, for an expense, its title and amount.
+    # Its day and, for an expense, its title and amount.
     facts: str
     # Person, currency code and minor units.
     nets: list[tuple[int, str, int]]

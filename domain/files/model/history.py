@@ -1,22 +1,26 @@
-"""A group's past as a file tells it, the same whichever app wrote the file.
+"""A group's past as a file tells it, whichever app wrote the file, and what reading it takes.
 
 A person is an index into `History.people`, since two people can have one name.
 """
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from datetime import date
 from enum import StrEnum
 from functools import cached_property
 
 from domain.core.model.money import Currencies, Currency, Money
 from domain.files.model.columns import SheetColumn
+from domain.files.model.refusals import FileQuestion
 
-# Answers that nobody is asked for: the day of the import, the year of dates that give none, and
-# whether the letters of a file that is not Unicode were guessed right.
+# Keys of answers that no question asks for: the day of the import, the year of dates that give
+# none, and whether the encoding was guessed right.
 TODAY, YEAR = "today", "year"
 NAMES, RIGHT, WRONG = "names", "right", "wrong"
+# ISO 4217's code for no currency. A dry run uses it, since it has no group's to fall back on.
+NO_CURRENCY = Currency("XXX", 2)
+
 
 MinorByPerson = Mapping[int, int]
 Nets = Mapping[Currency, MinorByPerson]
@@ -38,18 +42,18 @@ class Source(StrEnum):
     SPREADSHEET = "spreadsheet"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True)
 class _Row:
     day: date
     title: str
     amount: Money
-    # Only a row that was read from a file has these two. In JSON, the number is its place in
-    # the list of expenses.
+    _: KW_ONLY
+    # The row of the file. In JSON, it is the place in the list of expenses.
     number: int = 0
     fingerprint: str = ""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True)
 class ExpenseRow(_Row):
     """`paid` and `shares` each sum to the amount, which is negative in a refund."""
 
@@ -64,7 +68,7 @@ class ExpenseRow(_Row):
         return {person: net for person, net in nets.items() if net}
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True)
 class PaymentRow(_Row):
     payer: int
     recipient: int
@@ -74,7 +78,7 @@ class PaymentRow(_Row):
         return {self.payer: self.amount.minor, self.recipient: -self.amount.minor}
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True)
 class AdjustmentRow(_Row):
     """A move of nets that is neither spending nor one person paying another.
 
@@ -146,12 +150,16 @@ class History:
         }
 
 
-# ISO 4217's code for none, for where there is no group to ask.
-NO_CURRENCY = Currency("XXX", 2)
-
-
 @dataclass(frozen=True, slots=True)
 class ReadContext:
+    """What a reader knows besides the file."""
+
     currencies: Currencies
     default_currency: Currency | None
     answers: Mapping[str, str]
+
+    def answer(self, question: FileQuestion) -> str:
+        """The option that has been chosen. Until there is one, this raises the question."""
+        if (answer := self.answers.get(question.key, "")) not in question.options:
+            raise question
+        return answer

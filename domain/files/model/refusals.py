@@ -77,7 +77,7 @@ class RivalColumns(FileRefusal, code="files.rival_columns"):
 
 
 class GarbledText(FileRefusal, code="files.garbled_text"):
-    """Someone said that the guessed letters are wrong."""
+    """Someone said that the guessed encoding is wrong."""
 
 
 class SecondHeader(FileRefusal, code="files.second_header"):
@@ -206,7 +206,7 @@ class AmbiguousPeopleColumns(FileQuestion, code="files.ambiguous_people_columns"
 
 
 class WhichColumn(FileQuestion, code="files.which_column"):
-    """There is a label for each option but a last one, which says that no column is it."""
+    """Each option has a label, except a last "none of these"."""
 
     field: Field
     labels: tuple[str, ...]
@@ -315,4 +315,4 @@ class ImportMovedOn(FileRefusal, code="files.import_moved_on"):
 
 
 class FileIsGone(FileRefusal, code="files.file_is_gone"):
-    """Telegram no longer hands it over."""
+    """It can no longer be downloaded from Telegram."""

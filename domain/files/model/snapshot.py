@@ -1,4 +1,4 @@
-"""A group as it travels in and out: its snapshot, and the items of its history.
+"""A group as it is exported and imported: a snapshot of its state, and the items of its history.
 
 The two are apart so that a long history can be handled a batch at a time.
 """
@@ -19,7 +19,7 @@ from domain.payments.model.settlements import State
 from domain.people.model.residence import MembershipChange
 from domain.schedules.model.schedules import Schedule
 
-# Stands for the entry of an expense that counts, where the expense is in no ledger yet.
+# The entry id of an expense that is not void, but has not been posted yet.
 UNPOSTED = 0
 
 

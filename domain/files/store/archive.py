@@ -12,7 +12,7 @@ from domain.expenses.store import expenses
 from domain.expenses.store.receipts import receipts
 from domain.files.model.snapshot import ExpenseVersions
 
-# Small enough that other chats get their turn between two.
+# Small enough that other chats are served between batches.
 BATCH = 250
 
 _BESIDES_EXPENSES = text("""
@@ -66,7 +66,7 @@ async def entry_batches(scope: Scope) -> AsyncIterator[list[tuple[int, Entry, bo
 
 
 async def onlookers_with_postings(scope: Scope) -> set[int]:
-    """An account alone shows nothing, since a refused payment opens one too."""
+    """Having an account is not enough, since a refused payment opens one too."""
     return set((await scope.run(_ONLOOKERS_WITH_POSTINGS)).scalars())
 
 

@@ -52,7 +52,7 @@ class WrittenRow(NamedTuple):
 
 _IMPORT = TypeAdapter(Import)
 
-# A lookup for each, whatever the planner believes of a table that an import has just filled.
+# LATERAL forces an index lookup for each, since the statistics are stale right after an import.
 _KNOWN = text("""
     SELECT known.* FROM unnest(CAST(:fingerprints AS text[])) AS wanted, LATERAL (
         SELECT fingerprint, import_id FROM imported_rows
@@ -105,7 +105,7 @@ async def at_stage(scope: Scope, stage: ImportStage) -> list[Import]:
 
 
 async def known_among(scope: Scope, fingerprints: Collection[str]) -> dict[str, int]:
-    """The import that brought each."""
+    """The id of the import that brought each known fingerprint."""
     rows = await scope.run(_KNOWN, fingerprints=list(fingerprints))
     return {row.fingerprint: row.import_id for row in rows}
 

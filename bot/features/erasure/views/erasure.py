@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
-from bot.chat.views.names import MOST_NAMED, Names
+from bot.chat.views.names import MOST_NAMED, Names, first_of
 from bot.delivery.outbound.screen import Choice, Screen, button, lines
 from bot.language.catalogs import Words, day_and_time
 from domain.core.model.groups import Group
@@ -40,9 +40,7 @@ def card(
     _: Words, group: Group, request: ErasureRequest, unreached_ids: Sequence[int] = ()
 ) -> Screen:
     who = Names(group.roster)
-    names = [*map(who.mention, unreached_ids[:MOST_MENTIONED])]
-    if more := len(unreached_ids) - len(names):
-        names.append(_.ngettext("{count} other", "{count} others", more))
+    names = first_of(_, [*map(who.mention, unreached_ids[:MOST_MENTIONED])], len(unreached_ids))
     text = lines(
         _last_day(_, request),
         _(
@@ -51,7 +49,7 @@ def card(
             moment=day_and_time(_, group, request.due_at),
         ),
         _("To stop it, tap below or add an expense. Later, /import can bring the export back."),
-        unreached(_, _.listed(names)) if names else None,
+        unreached(_, names) if unreached_ids else None,
     )
     return Screen(text, _keep(_, request))
 
@@ -82,7 +80,7 @@ def notice(
 
 
 def stake(_: Words, nets: Sequence[Money], *, has_open_payment: bool) -> Iterator[Markup]:
-    """The reader's, in a group that has just been named."""
+    """The reader's balances in the group that the line before has named."""
     for net in nets[:MOST_NAMED]:
         if net.minor < 0:
             yield _("You owe {amount} there.", amount=_.money(-net))

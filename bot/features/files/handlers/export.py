@@ -14,7 +14,7 @@ from domain.core.model import limits
 from domain.files.service import export as exporting
 
 _GZIP_FRAME = 16 + zlib.MAX_WBITS
-# Telegram hands a bot no larger file back.
+# A bot cannot download a larger file, so it could not be imported again.
 _PLAIN_BYTES = limits.IMPORT_BYTES
 
 

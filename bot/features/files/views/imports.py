@@ -5,7 +5,7 @@ from typing import assert_never
 
 from markupsafe import Markup
 
-from bot.chat.views.names import Names
+from bot.chat.views.names import Names, first_of
 from bot.delivery.outbound.screen import (
     Choice,
     Row,
@@ -250,9 +250,8 @@ def _remarks(_: Words, shown: Import) -> Iterator[Markup]:
         yield _skipped(_, count, first)
     if assumed := [m.name for m in shown.matches if m.person_id in survey.assumed_weights]:
         named = [shortened(name, 24) for name in assumed[:_MOST_ASSUMED]]
-        if rest := len(assumed) - len(named):
-            named.append(_.ngettext("{count} other", "{count} others", rest))
-        yield _("The file gives no weight for {names}, so I took 1.", names=_.listed(named))
+        names = first_of(_, named, len(assumed))
+        yield _("The file gives no weight for {names}, so I took 1.", names=names)
 
 
 def _rewritten(_: Words, survey: Survey) -> Markup:
@@ -286,10 +285,7 @@ def _reconverted(_: Words, shown: Import) -> Markup | None:
 
 
 def _skipped(_: Words, count: int, first: Sequence[SkippedRow]) -> Markup:
-    numbers = [str(row.number) for row in first]
-    if rest := count - len(first):
-        numbers.append(_.ngettext("{count} other", "{count} others", rest))
-    rows = _.listed(numbers)
+    rows = first_of(_, [str(row.number) for row in first], count)
     match reason := first[0].reason:
         case SkipReason.DELETED:
             return _.ngettext(

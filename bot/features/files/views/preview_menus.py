@@ -1,4 +1,4 @@
-"""What each column of a sheet was taken for, and the buttons that change it."""
+"""Who a file's people are and what its columns hold, and the menus that change that."""
 
 from collections.abc import Iterator, Sequence
 from typing import assert_never
@@ -15,8 +15,14 @@ from domain.files.model.imports import Import, PersonMatch, Survey
 
 _COLUMNS_A_PAGE = 16
 _HEADING_CHARACTERS = 20
-# Of the headings in a preview. Those of the columns that hold nothing personal come first.
+# For all the headings in a preview. People's own columns are the first to be cut.
 _SUMMARY_CHARACTERS = 300
+# The choices that are no member's id.
+GUEST, FORMER = 0, -1
+
+_PEOPLE_A_PAGE = 10
+_MEMBERS_A_PAGE = 20
+_MOST_CURRENCIES = 4
 
 
 def column_summary(_: Words, columns: Sequence[SheetColumn]) -> Iterator[Markup]:
@@ -117,14 +123,6 @@ def role_name(_: Words, role: ColumnRole) -> Markup:
         case ColumnRole.IGNORE:
             return _("Left out")
     assert_never(role)
-
-
-# The choices that are no member's id.
-GUEST, FORMER = 0, -1
-
-_PEOPLE_A_PAGE = 10
-_MEMBERS_A_PAGE = 20
-_MOST_CURRENCIES = 4
 
 
 def describe_person(_: Words, who: Names, match: PersonMatch, survey: Survey) -> Markup:

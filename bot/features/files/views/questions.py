@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from bot.chat.views.names import first_of
 from bot.delivery.outbound.screen import Choice, shortened
 from bot.features.files.views.preview_menus import label_of, role_name
 from bot.language.catalogs import Words
@@ -159,10 +160,8 @@ def _columns(_: Words, asked: FileQuestion) -> _Wording:
                 samples=" · ".join(map(shown, samples)),
             ), roles
         case refusals.AmbiguousPeopleColumns(headings=headings):
-            listed = [label_of(heading) for heading in headings[:_MOST_HEADINGS]]
-            if rest := len(headings) - len(listed):
-                listed.append(_.ngettext("{count} other", "{count} others", rest))
-            return _("What do the columns {headings} hold?", headings=_.listed(listed)), {
+            listed = first_of(_, [*map(label_of, headings[:_MOST_HEADINGS])], len(headings))
+            return _("What do the columns {headings} hold?", headings=listed), {
                 "share": _("Each person’s share"),
                 "weight": _("Each person’s tick or weight"),
                 "paid": _("What each person paid"),

@@ -1,4 +1,4 @@
-"""Reading our own export, with no more trust than any other file gets."""
+"""Reading our own export. It is checked like any other file, since anyone may have edited it."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -227,14 +227,9 @@ class _Reader:
         )
 
     def _trip(self, stated: schema.Trip) -> Trip:
-        currency = self._currency(stated.currency)
+        currency, stays_home = self._currency(stated.currency), frozenset(stated.stays_home)
         return Trip(
-            id=stated.id,
-            name=stated.name,
-            currency=currency,
-            stays_home=frozenset(stated.stays_home),
-            started_at=stated.started_at,
-            ended_at=stated.ended_at,
+            stated.id, stated.name, currency, stays_home, stated.started_at, stated.ended_at
         )
 
     def _currency(self, code: str | None) -> Currency | None:
@@ -242,7 +237,7 @@ class _Reader:
 
 
 def _roster(stated: list[schema.Member]) -> Roster:
-    """A merged guest comes to point at the member they finally became."""
+    """After a chain of merges, `merged_into` names the last member."""
     by_id = {member.id: member for member in stated}
     user_ids = [member.telegram_id for member in stated if member.telegram_id]
     require(len(by_id) == len(stated) and len(set(user_ids)) == len(user_ids))

@@ -172,7 +172,7 @@ def _place_stated_people(sheet: Placement) -> None:
 def _place_payer(sheet: Placement) -> None:
     if sheet.with_role(*_PAYING) or sheet.answers.get(role_key(ColumnRole.PAYER)) == NONE:
         return
-    # Giving the payer's column another role leaves the place open.
+    # If the payer's column was given another role, any column of text may replace it.
     usable = [*sheet.unplaced(), *sheet.with_role(ColumnRole.IGNORE, ColumnRole.TITLE, *LIST_ROLES)]
     texts = [p for p in usable if p.is_text]
     fresh = [p for p in texts if p.index not in sheet.roles and not is_remark(p.heading)]

@@ -11,9 +11,9 @@ from domain.files.formats.tables import TableLine
 from domain.files.model.columns import (
     LIST_ROLES,
     PERSONAL_ROLES,
+    ColumnIndexes,
     ColumnRole,
     SheetColumn,
-    indexes_by_role,
 )
 from domain.files.model.history import ReadContext, Source
 from domain.files.model.refusals import AmbiguousKind, NegativeAmounts
@@ -54,7 +54,7 @@ class KindReader:
         self._word = cache(words.word_of)
         # An app's rows say what they are, so their titles prove nothing.
         self._title = next((c for c in columns if c.role is ColumnRole.TITLE and not by_app), None)
-        self._at = indexes_by_role(columns)
+        self._at = ColumnIndexes(columns)
         names = {line[at] for line in lines for at in self._at[ColumnRole.PAYER]}
         names |= {person_in(c.heading)[0] for c in columns if c.role in PERSONAL_ROLES}
         self._name_words = {word for name in names for word in self._word(name).split()[:1]}
@@ -113,12 +113,10 @@ class KindReader:
 
     def _sharer_count(self, line: TableLine) -> int:
         """It is 0 for a row that is for everyone."""
-        cells = [line[at] for role in LIST_ROLES for at in self._at[role]]
+        cells = [line[at] for at in self._at.of(*LIST_ROLES)]
         listed = [cell for cell in cells if self._word(cell) not in words.EVERYONE]
         figures = (
-            line[at]
-            for role in (ColumnRole.SHARE, ColumnRole.WEIGHT, ColumnRole.NET)
-            for at in self._at[role]
+            line[at] for at in self._at.of(ColumnRole.SHARE, ColumnRole.WEIGHT, ColumnRole.NET)
         )
         marked = sum(
             bool(cell.strip("0.,")) and self._word(cell) not in words.NO for cell in figures
@@ -139,7 +137,7 @@ class KindReader:
         return RowKind.EXPENSE if is_plain and not is_doubtful else self._ask(line, column)
 
     def _for_blank(self, line: TableLine, column: SheetColumn) -> RowKind:
-        """Under `Shared?` it is a no that takes a row out, and under `Settled?` a yes."""
+        """Ask about a no: it takes a row out under `Shared?`, but keeps it under `Settled?`."""
         marks = self._values[column] - {""}
         is_ticks = marks <= words.YES | words.NO | {"0", "1"} and line[column.index]
         return self._ask(line, column) if is_ticks else RowKind.EXPENSE
@@ -173,11 +171,8 @@ def spending_sign(
         return 1
     if source is Source.TRICOUNT:
         return 1 if are_named and not negative else -1
-    # Refunds are fewer than the expenses, smaller, and come after one. One exception is no sign.
+    # Refunds are usually fewer than expenses, smaller, and not first. Ask if two of those fail.
     signs = (2 * negative > len(amounts), sum(amounts) < 0, bool(amounts) and amounts[0] < 0)
     if sum(signs) < 2:
         return 1
-    answer = context.answers.get(SIGN)
-    if answer not in (SPENDING, REFUNDS):
-        raise NegativeAmounts(SIGN, (SPENDING, REFUNDS))
-    return -1 if answer == SPENDING else 1
+    return -1 if context.answer(NegativeAmounts(SIGN, (SPENDING, REFUNDS))) == SPENDING else 1

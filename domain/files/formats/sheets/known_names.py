@@ -1,4 +1,4 @@
-"""The names that a sheet's plainer cells show, by which its other cells can be cut up."""
+"""The names in a sheet's unambiguous cells, which help to split its other cells into names."""
 
 import re
 from collections.abc import Iterable
@@ -31,7 +31,7 @@ _NOT_PEOPLE = words.EVERYONE | words.OWN | words.NOBODY | words.OTHERS | words.S
 _WORD = re.compile(r"[^\W\d][\w'’]*")
 
 
-class Figured(NamedTuple):
+class NameWithFigure(NamedTuple):
     name: str
     part: PersonPart
     # Only a whole number after the name, which could be part of it.
@@ -89,14 +89,14 @@ class KnownNames:
         )
         return self.knows(name) or not (is_odd or words.word_of(name) in _NOT_PEOPLE)
 
-    def with_figure(self, piece: str) -> Figured | None:
+    def with_figure(self, piece: str) -> NameWithFigure | None:
         if self.knows(piece) or len(piece) > 2 * limits.NAME_CHARACTERS:
             return None
         found = _NAME_FIRST.fullmatch(piece) or _FIGURE_FIRST.fullmatch(piece)
         if not found or not (part := part_in(self._context, found["figure"])):
             return None
         is_bare = found["figure"].isdigit() and found["mark"].strip() in ("", "(", "（")
-        return Figured(found["name"].strip(), part, is_bare)
+        return NameWithFigure(found["name"].strip(), part, is_bare)
 
     def initials_in(self, piece: str) -> list[str]:
         """The people whom `ABC` may stand for, if at least two of its letters begin a name."""

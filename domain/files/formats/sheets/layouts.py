@@ -1,4 +1,4 @@
-"""What is known of a sheet before its cells are read: all of it, if an app wrote it."""
+"""Finding a sheet's header, in any language, and the roles of its columns if an app wrote it."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -47,6 +47,11 @@ _TRICOUNT = _BOTH_APPS | {
     "transaction type": ColumnRole.KIND,
 }
 _TRICOUNT_FOOTER = re.compile(r"tricount (.*) - exported on ", re.IGNORECASE)
+_NEEDED = {ColumnRole.DATE, ColumnRole.AMOUNT, ColumnRole.PAYER}
+_USUAL = {*_NEEDED, ColumnRole.TITLE}
+_SAMPLE_LINES = 200
+# Units or a month's name may stand between the header and its first row.
+_LINES_TO_A_ROW = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +86,7 @@ def layout_of(table: Table, context: ReadContext) -> Layout:
 
 
 def _without_ditto_marks(body: Table) -> Table:
-    """Each stands for the cell above it."""
+    """Replace each with the cell above it."""
     is_ditto = lru_cache(2**14)(lambda cell: words.word_of(cell) in words.SAME)
     lines, above = [], None
     for written in body:
@@ -133,17 +138,8 @@ def _chosen_group(table: Table, context: ReadContext) -> Table:
         else:
             groups[-1].append(line)
     options = tuple(str(place + 1) for place in range(len(groups)))
-    answer = context.answers.get(GROUP, "") if len(groups) > 1 else options[0]
-    if answer not in options:
-        raise SeveralGroups(GROUP, options, tuple(names))
-    return groups[options.index(answer)]
-
-
-_NEEDED = {ColumnRole.DATE, ColumnRole.AMOUNT, ColumnRole.PAYER}
-_USUAL = {*_NEEDED, ColumnRole.TITLE}
-_SAMPLE_LINES = 200
-# Units or a month's name may stand between the header and its first row.
-_LINES_TO_A_ROW = 4
+    question = SeveralGroups(GROUP, options, tuple(names))
+    return groups[options.index(context.answer(question)) if len(groups) > 1 else 0]
 
 
 def has_known_header(table: Table) -> bool:
@@ -158,7 +154,7 @@ def has_known_header(table: Table) -> bool:
 
 def has_usual_headings(table: Table) -> bool:
     """Enough of them to tell a workbook's expenses from its summary."""
-    return any(_usual(line) >= len(_USUAL) - 1 for _, line in header_candidates(table))
+    return any(_usual_count(line) >= len(_USUAL) - 1 for _, line in header_candidates(table))
 
 
 def has_rows(table: Table) -> bool:
@@ -181,7 +177,7 @@ def header_and_body(table: Table) -> tuple[TableLine, Table]:
 
 def is_other_header(header: TableLine, line: TableLine) -> bool:
     """A header may be repeated for each month, but then its columns must stay where they were."""
-    if _usual(line) < len(_USUAL) - 1:
+    if _usual_count(line) < len(_USUAL) - 1:
         return False
     if roles_of(line) != roles_of(header):
         return True
@@ -202,7 +198,7 @@ def _likeliest_at(table: Table) -> int | None:
         at: (known if known > 1 else 0, _width(line))
         for at, line in enumerate(top)
         if not any(map(_is_number, line.cells))
-        and ((known := _usual(line)) > 1 or _width(line) > 2)
+        and ((known := _usual_count(line)) > 1 or _width(line) > 2)
         and any(
             _has_amount(below) or (known > 1 and any(map(_is_number, below.cells)))
             for below in table[at + 1 : at + 1 + _LINES_TO_A_ROW]
@@ -263,7 +259,7 @@ def _under(label: str, name: str) -> str:
     return both if label and person_in(both)[0] == person_in(name)[0] else name
 
 
-def _usual(line: TableLine) -> int:
+def _usual_count(line: TableLine) -> int:
     """`Ana paid, Ben paid` stand for an amount and a payer."""
     paid = sum(person_in(cell)[1] is ColumnRole.PAID for cell in line.cells)
     return len(

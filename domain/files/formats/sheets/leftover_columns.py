@@ -1,4 +1,4 @@
-"""Asking about each column that nothing has placed, if it could bear on money."""
+"""Asking about each column that has no role yet, if it could affect who owes what."""
 
 import re
 from collections.abc import Sequence
@@ -41,7 +41,7 @@ def place_or_ask(sheet: Placement) -> None:
         ]
         key, samples = (
             column_key(profile.index),
-            _telling_remarks(sheet, profile) or profile.samples,
+            _remarks_on_money(sheet, profile) or profile.samples,
         )
         raise AmbiguousColumn(key, tuple(map(str, options)), profile.label, samples)
 
@@ -74,17 +74,17 @@ def _possible_roles(sheet: Placement, profile: Profile) -> Sequence[ColumnRole]:
     if profile.is_currencies:
         return (ColumnRole.CURRENCY,) if not sheet.with_role(ColumnRole.CURRENCY) else ()
     if is_remark(profile.heading):
-        is_telling = not (has_sharers and is_author(profile.heading))
-        if is_telling and any(map(sheet.known_names().lists_someone, profile.cells)):
+        may_list_sharers = not (has_sharers and is_author(profile.heading))
+        if may_list_sharers and any(map(sheet.known_names().lists_someone, profile.cells)):
             return LIST_ROLES
         if any(words.word_of(cell) in _KINDS_IN_NOTES for cell in profile.cells):
             return (ColumnRole.KIND,)
         return (
-            (ColumnRole.IGNORE,) if _telling_remarks(sheet, profile) or profile.has_figures else ()
+            (ColumnRole.IGNORE,) if _remarks_on_money(sheet, profile) or profile.has_figures else ()
         )
     if sheet.names_people(profile):
         return (*LIST_ROLES, ColumnRole.PAYER, ColumnRole.OTHER_PAYER)
-    if profile.has_figures or (_telling_remarks(sheet, profile) and not profile.has_kinds):
+    if profile.has_figures or (_remarks_on_money(sheet, profile) and not profile.has_kinds):
         return (ColumnRole.SPLIT, ColumnRole.KIND)
     if profile.has_kinds or profile.index in sheet.headed.get(ColumnRole.KIND, ()):
         return (ColumnRole.KIND, ColumnRole.CATEGORY)
@@ -118,25 +118,25 @@ def _may_share_rows_for_everyone(sheet: Placement, profile: Profile) -> bool:
 
 
 def _is_free(sheet: Placement, role: ColumnRole) -> bool:
-    """An amount or a payer that only a heading placed may give way."""
+    """Whether the role is vacant, or is an amount or payer that only a heading assigned."""
     holders = sheet.with_role(role) if role in SINGLE_ROLES else []
     keys = [role_key(role), *(column_key(each.index) for each in holders)]
     is_chosen = any(key in sheet.answers for key in keys) or sheet.layout.by_app
     return not holders or (role in (ColumnRole.AMOUNT, ColumnRole.PAYER) and not is_chosen)
 
 
-def _telling_remarks(sheet: Placement, profile: Profile) -> tuple[str, ...]:
+def _remarks_on_money(sheet: Placement, profile: Profile) -> tuple[str, ...]:
     """Such as `not for Ben`, `Ben paid 4 of it`, `split 70/30` and `in USD`."""
     names, lacks_currency = sheet.known_names(), not sheet.with_role(ColumnRole.CURRENCY)
     is_currency = partial(codes_for, sheet.context)
-    telling = (
+    found = (
         cell
         for cell in profile.cells
         if names.qualifies_someone(cell)
         or _RATIO.search(cell)
         or (lacks_currency and any(map(is_currency, words.IN_A_CURRENCY.findall(cell))))
     )
-    return tuple(islice(telling, 3))
+    return tuple(islice(found, 3))
 
 
 def _is_split(sheet: Placement, profile: Profile) -> bool:

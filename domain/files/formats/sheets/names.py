@@ -6,7 +6,14 @@ from typing import NamedTuple
 from domain.core.model import limits
 from domain.files.formats.sheets import words
 from domain.files.formats.sheets.cells import TICK, Measure, PersonPart, figures_in
-from domain.files.formats.sheets.known_names import REMARK, SMALL, Figured, KnownNames, pieces_of
+from domain.files.formats.sheets.known_names import (
+    REMARK,
+    SMALL,
+    KnownNames,
+    NameWithFigure,
+    pieces_of,
+)
+from domain.files.formats.texts import longest_runs
 from domain.files.model.history import ReadContext
 from domain.files.model.refusals import (
     AmbiguousNames,
@@ -26,7 +33,6 @@ THE_PAYER = ""
 
 _AFTER_A_FIGURE = re.compile(r"(?<=[\d%)]) (?=[^\W\d]\D*\d)")
 _ARROW = re.compile("[>→]")
-_MOST_WORDS_IN_A_NAME = 4
 _MOST_OFFERED = 12
 _MOST_CHARACTERS = limits.MEMBERS * limits.NAME_CHARACTERS
 
@@ -65,8 +71,7 @@ class NameReader:
         people = [e for e in self._known.names if not self._known.is_doubtful(e, is_excepted=False)]
         people.sort(key=lambda each: each[0].casefold() != name[0].casefold())
         options = (*people[:_MOST_OFFERED], PAYER, *[EVERYONE] * is_alone, NEW)
-        if (answer := self._context.answers.get(key, "")) not in options:
-            raise AmbiguousPerson(key, options, row, name)
+        answer = self._context.answer(AmbiguousPerson(key, options, row, name))
         return {PAYER: THE_PAYER, NEW: name}.get(answer, answer)
 
     def _as_written(self, row: int, cell: str, field: Field) -> Listed:
@@ -121,7 +126,7 @@ class NameReader:
         return parts
 
     def _bare_number(
-        self, row: int, piece: str, found: Figured, field: Field
+        self, row: int, piece: str, found: NameWithFigure, field: Field
     ) -> tuple[str, PersonPart]:
         name, part, _ = found
         is_known = self._known.knows(name)
@@ -129,9 +134,7 @@ class NameReader:
             return name, part
         if name.casefold() in self._known.numbered or (field is Field.PAYER and not is_known):
             return piece, TICK
-        answer = self._context.answers.get(FIGURES)
-        if answer not in (options := (AMOUNT, WEIGHT, NAME)):
-            raise AmbiguousShare(FIGURES, options, row, piece)
+        answer = self._context.answer(AmbiguousShare(FIGURES, (AMOUNT, WEIGHT, NAME), row, piece))
         if answer == NAME:
             return piece, TICK
         return name, part if answer == AMOUNT else PersonPart(Measure.WEIGHT, part.value)
@@ -166,29 +169,18 @@ class NameReader:
         return self._as_answered(row, name, halves) if is_pair else [name]
 
     def _as_answered(self, row: int, piece: str, names: list[str]) -> list[str]:
-        answer = self._context.answers.get(SPACES)
-        if answer not in (LIST, NAME):
-            raise AmbiguousNames(SPACES, (LIST, NAME), row, piece)
+        answer = self._context.answer(AmbiguousNames(SPACES, (LIST, NAME), row, piece))
         return names if answer == LIST else [piece]
 
     def _without_remark(self, row: int, piece: str, name: str) -> str:
         if not (self._known.knows(name) and self._known.is_name(piece)):
             return piece
-        answer = self._context.answers.get(BRACKETS)
-        if answer not in (SAME, OTHER):
-            raise AmbiguousRemark(BRACKETS, (SAME, OTHER), row, piece, name)
+        answer = self._context.answer(AmbiguousRemark(BRACKETS, (SAME, OTHER), row, piece, name))
         return name if answer == SAME else piece
 
     def _longest_names(self, spelled: list[str]) -> list[str]:
         """Among capitalised names, a short lower-case word is some language's `and`."""
-        names, start = [], 0
-        while start < len(spelled):
-            ends = range(min(len(spelled), start + _MOST_WORDS_IN_A_NAME), start + 1, -1)
-            end = next(
-                (e for e in ends if self._known.knows(" ".join(spelled[start:e]))), start + 1
-            )
-            names.append(" ".join(spelled[start:end]).rstrip("."))
-            start = end
+        names = [name.rstrip(".") for name in longest_runs(spelled, " ", self._known.knows)]
         if len(names) < 3 or not (names[0].istitle() and names[-1].istitle()):
             return names
         return [n for n in names if self._known.knows(n) or not (n.islower() and len(n) <= 3)]

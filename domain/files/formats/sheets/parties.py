@@ -21,9 +21,9 @@ from domain.files.formats.texts import People, split_names
 from domain.files.model.columns import (
     LIST_ROLES,
     PERSONAL_ROLES,
+    ColumnIndexes,
     ColumnRole,
     SheetColumn,
-    indexes_by_role,
 )
 from domain.files.model.history import ReadContext
 from domain.files.model.refusals import (
@@ -47,15 +47,15 @@ class Parties:
         lines: Sequence[TableLine],
     ) -> None:
         self._context, self._by_app = context, layout.by_app
-        self._at = indexes_by_role(columns)
+        self._at = ColumnIndexes(columns)
         self._part = cache(lambda cell: part_in(context, cell))
         self._lists: dict[tuple[Field, str], Listed] = {}
         self._crosses: set[str] = set()
         self.people = People(typed=not layout.by_app)
         personal = [column for column in columns if column.role in PERSONAL_ROLES]
         names = {column: person_in(column.heading)[0] for column in personal}
-        payers = _cells(lines, [*self._at[ColumnRole.PAYER], *self._at[ColumnRole.OTHER_PAYER]])
-        sharers = _cells(lines, [at for role in LIST_ROLES for at in self._at[role]])
+        payers = _cells(lines, self._at.of(ColumnRole.PAYER, ColumnRole.OTHER_PAYER))
+        sharers = _cells(lines, self._at.of(*LIST_ROLES))
         self._names = NameReader(context, KnownNames(context, names.values(), payers, sharers))
 
         # Everyone is known before the first row is shared among everyone.
@@ -70,7 +70,7 @@ class Parties:
         for line in lines:
             self.payers(line)
         for line in lines:
-            for at in (at for role in LIST_ROLES for at in self._at[role]):
+            for at in self._at.of(*LIST_ROLES):
                 listed = self._listed(line, at, Field.SHARERS)
                 named = [*listed.parts, *((name, TICK) for name in listed.excepted)]
                 self._numbered(line, [each for each in named if each[0] != THE_PAYER])
@@ -82,15 +82,14 @@ class Parties:
         self._crosses = self._crosses_that_mean_no(lines)
 
     def _crosses_that_mean_no(self, lines: Sequence[TableLine]) -> set[str]:
-        """They may, beside another kind of tick, where no cell says no in any other way."""
+        """An `x` may mean no if the other cells are all ticks of another shape."""
         cells = {line[at] for line in lines for at in self._at[ColumnRole.WEIGHT]}
         crosses = {cell for cell in cells if words.word_of(cell) in words.CROSSES}
         others = sorted(cells - crosses)
         if not (crosses and others and all(self._part(cell) == TICK for cell in others)):
             return set()
-        if (answer := self._context.answers.get(CROSS)) not in (SHARES, LEFT_OUT):
-            raise AmbiguousCross(CROSS, (LEFT_OUT, SHARES), min(crosses), others[0])
-        return crosses if answer == LEFT_OUT else set()
+        question = AmbiguousCross(CROSS, (LEFT_OUT, SHARES), min(crosses), others[0])
+        return crosses if self._context.answer(question) == LEFT_OUT else set()
 
     def named_in(self, text: str) -> set[int]:
         spelled = f" {words.word_of(text)} "
@@ -101,10 +100,10 @@ class Parties:
         """It is empty only where the columns hold nets."""
         if in_columns := self._in_columns(line, ColumnRole.PAID):
             return in_columns
-        cell = self._cell(line, ColumnRole.PAYER)
+        cell = line[self._at.first(ColumnRole.PAYER)]
         if not cell:
             return {}
-        amount = self._cell(line, ColumnRole.AMOUNT)
+        amount = line[self._at.first(ColumnRole.AMOUNT)]
         figures = [] if amount.replace(".", "").isdigit() else figures_in(self._context, amount)
         listed = self._listed(line, self._at[ColumnRole.PAYER][0], Field.PAYER).parts
         if len(figures) > 1:
@@ -165,7 +164,7 @@ class Parties:
         ]
 
     def _with_split(self, line: TableLine, parts: dict[int, PersonPart]) -> dict[int, PersonPart]:
-        cell = self._cell(line, ColumnRole.SPLIT)
+        cell = line[self._at.first(ColumnRole.SPLIT)]
         if not (figures := figures_in(self._context, cell)):
             if any(map(str.isdigit, cell)) or (self._by_app and cell):
                 raise BadValue(line.number, Field.AMOUNT, cell)
@@ -249,9 +248,6 @@ class Parties:
                 raise BadValue(line.number, field, name)
             parts[person] = part
         return parts
-
-    def _cell(self, line: TableLine, role: ColumnRole) -> str:
-        return line[self._at[role][0]] if self._at[role] else ""
 
 
 def _cells(lines: Sequence[TableLine], indexes: Sequence[int]) -> list[str]:

@@ -17,7 +17,7 @@ from domain.files.model.columns import ColumnRole
 _SAMPLE_LINES = 300
 _CENT = Fraction(1, 100)
 _LARGEST_WEIGHT = 31
-# Such as `Rooms` and `Booked`. A `James` or an `Ahmed` only costs a question.
+# Such as `Rooms` and `Booked`. A `James` or an `Ahmed` matches too, and is asked about.
 _PLURAL_OR_PAST = re.compile(r"([^aious]s|ed|\?)$")
 
 
@@ -34,7 +34,7 @@ class Evidence:
 
 
 def proven_roles(candidates: Sequence[Profile], evidence: Evidence) -> dict[int, ColumnRole]:
-    """For those of the columns that leave no doubt."""
+    """The roles of those columns whose figures leave no doubt."""
     if not evidence.payers:
         return {}
     known = [each for each in candidates if evidence.names.knows(each.person)]
@@ -55,7 +55,7 @@ def proven_roles(candidates: Sequence[Profile], evidence: Evidence) -> dict[int,
 
 
 def adds_up(lines: Table, columns: Sequence[Profile], totals: Sequence[Profile]) -> bool:
-    """In most rows that have figures, and in one for each column that has any."""
+    """Whether they add up to the totals in most rows, and each column takes part in one."""
     fitting, rows, proven = 0, 0, set()
     for line in lines[:_SAMPLE_LINES]:
         figured = [each for each in columns if _sum(line, [each])[0]]
@@ -82,7 +82,7 @@ def _sum(line: TableLine, columns: Sequence[Profile]) -> tuple[Fraction, Fractio
 
 
 def _stand_under_the_payer(columns: Sequence[Profile], evidence: Evidence) -> bool:
-    """Then the columns more likely repeat what was paid."""
+    """If only the payer ever has a figure, the columns more likely repeat what was paid."""
     return all(
         _is_payer(line, each, evidence)
         for line in evidence.lines[:_SAMPLE_LINES]

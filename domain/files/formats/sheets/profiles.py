@@ -1,4 +1,4 @@
-"""What kind of thing each column holds, whatever its heading says."""
+"""What each column of a sheet holds, and the roles that the columns have been given so far."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -29,10 +29,13 @@ from domain.files.model.columns import (
 from domain.files.model.history import ReadContext
 
 _SAMPLES = 3
+IGNORE_THE_REST = "ignore_the_rest"
+
+_NEEDED = (ColumnRole.DATE, ColumnRole.AMOUNT, ColumnRole.PAYER)
 
 
 class Profile:
-    """One column, as the rows that hold an amount fill it."""
+    """One column, judged by its cells in the rows that hold an amount."""
 
     def __init__(self, context: ReadContext, index: int, heading: str, lines: Table) -> None:
         self._context, self._lines = context, lines
@@ -42,7 +45,7 @@ class Profile:
 
     @cached_property
     def cells(self) -> Sequence[str]:
-        """Each once, with no blank."""
+        """The distinct cells that are not blank."""
         return list(dict.fromkeys(filter(None, (line[self.index] for line in self._lines))))
 
     @property
@@ -61,7 +64,7 @@ class Profile:
 
     @cached_property
     def is_figures(self) -> bool:
-        """Mostly: a cell that is mistyped is refused with its row."""
+        """Half the cells are enough, so that a mistyped one is refused later with its row."""
         count = sum(bool(figure_in(self._context, cell)) for cell in self.cells)
         return 2 * count >= len(self.cells) > 0 and not self.is_counter
 
@@ -118,7 +121,7 @@ class Profile:
 
     @property
     def has_few_values(self) -> bool:
-        """As kinds of row do, in any language."""
+        """A column of row kinds has few, in any language."""
         return 1 < len(self.cells) <= 4 and self.is_labels
 
     @property
@@ -145,11 +148,6 @@ def _is_plain(cell: str) -> bool:
     return number_in(cell) is not None and not any(map(str.isalpha, cell))
 
 
-IGNORE_THE_REST = "ignore_the_rest"
-
-_NEEDED = (ColumnRole.DATE, ColumnRole.AMOUNT, ColumnRole.PAYER)
-
-
 class Placement:
     def __init__(self, layout: Layout, context: ReadContext) -> None:
         self.layout, self.context, self.answers = layout, context, context.answers
@@ -161,7 +159,7 @@ class Placement:
 
     @cached_property
     def is_foreign(self) -> bool:
-        """Its headings are not ones that we know, so no column can be passed over for its own."""
+        """The headings are in a language that we don't know, so none shows a column is harmless."""
         return self.headed.keys().isdisjoint({ColumnRole.TITLE, ColumnRole.PAYER})
 
     @property

@@ -17,7 +17,7 @@ from domain.files.formats.sheets.kinds import KindReader, RowKind
 from domain.files.formats.sheets.layouts import Layout, is_other_header
 from domain.files.formats.table_rows import Sums, is_labelled_as_sum, is_note, is_only_a_sum_label
 from domain.files.formats.tables import NumericCell, TableLine, require_within
-from domain.files.model.columns import PERSONAL_ROLES, ColumnRole, SheetColumn, indexes_by_role
+from domain.files.model.columns import PERSONAL_ROLES, ColumnIndexes, ColumnRole, SheetColumn
 from domain.files.model.history import NO_CURRENCY, ReadContext, SkippedRow, SkipReason
 from domain.files.model.refusals import (
     BadValue,
@@ -30,6 +30,7 @@ from domain.files.model.refusals import (
 )
 
 KEEP, IGNORE = "keep", "ignore"
+_CODE_OR_SIGN = re.compile(r"\b[A-Z]{3}\b|[^\w\s$]?\$|[€£¥₽₴₹₩₺₪฿]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +47,7 @@ class RowReader:
         self, context: ReadContext, layout: Layout, columns: Sequence[SheetColumn]
     ) -> None:
         self._context, self._layout = context, layout
-        self._at, body = indexes_by_role(columns), layout.body
+        self._at, body = ColumnIndexes(columns), layout.body
         self.amounts = RowAmounts(context, layout, columns)
         self.kinds = KindReader(context, columns, body, by_app=layout.by_app)
         self.skipped: list[SkippedRow] = []
@@ -56,7 +57,7 @@ class RowReader:
         self._rows: list[SheetRow] = []
 
     def cell(self, line: TableLine, role: ColumnRole) -> str:
-        return line[self._at[role][0]] if self._at[role] else ""
+        return line[self._at.first(role)]
 
     def rows(self) -> list[SheetRow]:
         body = self._layout.body
@@ -91,15 +92,12 @@ class RowReader:
         self._sums.require_proved()
         return self._rows
 
-    def _indexes(self, *roles: ColumnRole) -> list[int]:
-        return [index for role in roles for index in self._at[role]]
-
     def _is_dated(self, line: TableLine) -> bool:
         return self._dates.is_date(self.cell(line, ColumnRole.DATE))
 
     def _has_payer(self, line: TableLine) -> bool:
         return any(
-            line[at] for at in self._indexes(ColumnRole.PAYER, ColumnRole.PAID, ColumnRole.NET)
+            line[at] for at in self._at.of(ColumnRole.PAYER, ColumnRole.PAID, ColumnRole.NET)
         )
 
     def _reason_to_skip(self, line: TableLine) -> SkipReason | None:
@@ -160,9 +158,8 @@ class RowReader:
     def _keeps_rows_from(self, line: TableLine) -> bool:
         key = f"rows_from_{line.number}"
         options = (IGNORE, KEEP) if self._has_payer(line) else (IGNORE,)
-        if (answer := self._context.answers.get(key)) not in options:
-            raise RowsApart(key, options, line.number, ", ".join(filter(None, line.cells)))
-        return answer == KEEP
+        text = ", ".join(filter(None, line.cells))
+        return self._context.answer(RowsApart(key, options, line.number, text)) == KEEP
 
     def _add(self, line: TableLine, dated: TableLine | None) -> None:
         """`dated` is the nearest line with a date, at or above this one."""
@@ -183,14 +180,11 @@ class RowReader:
         self._rows.append(SheetRow(line, day, amount, kind))
 
 
-_CODE_OR_SIGN = re.compile(r"\b[A-Z]{3}\b|[^\w\s$]?\$|[€£¥₽₴₹₩₺₪฿]")
-
-
 class RowAmounts:
     def __init__(
         self, context: ReadContext, layout: Layout, columns: Sequence[SheetColumn]
     ) -> None:
-        self._context, self._at = context, indexes_by_role(columns)
+        self._context, self._at = context, ColumnIndexes(columns)
         roles = (ColumnRole.AMOUNT, ColumnRole.PLUS, ColumnRole.MINUS, *PERSONAL_ROLES)
         figured = [column for column in columns if column.role in roles]
         self.indexes = [column.index for column in figured]
@@ -213,7 +207,7 @@ class RowAmounts:
                 raise BadValue(line.number, Field.AMOUNT, "")
             if adding:
                 return self._total(line, [(at, line[at]) for at in adding])
-        # Nothing, in the currency of whichever column the row uses.
+        # Zero, in the currency of whichever column the row uses.
         amounts = (at for at in self.indexes if at not in self._at[ColumnRole.WEIGHT])
         zeros = [at for at in amounts if self._value(line, at) == 0]
         if not (used := self._filled(line, ColumnRole.PLUS, ColumnRole.MINUS) or zeros):
@@ -233,10 +227,10 @@ class RowAmounts:
         return _within_limit(row, minor, amount)
 
     def _filled(self, line: TableLine, *roles: ColumnRole) -> list[int]:
-        return [at for role in roles for at in self._at[role] if line[at] not in ("", "-")]
+        return [at for at in self._at.of(*roles) if line[at] not in ("", "-")]
 
     def _value(self, line: TableLine, at: int) -> Decimal | None:
-        """Only its sign is sure."""
+        """Use only its sign, since the decimal mark is not settled yet."""
         number = figure_in(self._context, line[at])
         return max(number.readings.values()) if number else None
 

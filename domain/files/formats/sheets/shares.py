@@ -5,7 +5,8 @@ from decimal import Decimal
 from fractions import Fraction
 
 from domain.core.model.money import Money
-from domain.files.formats.amounts import COMMA, POINT, AmountReader, number_in
+from domain.core.model.numerals import COMMA, POINT
+from domain.files.formats.amounts import AmountReader, number_in
 from domain.files.formats.sheets.cells import Measure, PersonPart
 from domain.files.formats.weighted_rows import Weights
 from domain.files.model.history import ReadContext
@@ -29,15 +30,14 @@ _FRACTION_SLACK = Fraction(1, 200)
 
 
 class Divider:
-    """Works by size: the kind of the row gives the sign."""
+    """It works with absolute amounts, since the row's kind gives the sign."""
 
     def __init__(self, context: ReadContext, amounts: AmountReader) -> None:
-        self._answers, self._amounts = context.answers, amounts
+        self._context, self._amounts = context, amounts
 
     def paid(self, row: int, parts: Parts, amount: Money, others: Sequence[Decimal]) -> Weights:
-        ticks = sum(part.measure is Measure.TICK for part in parts.values())
-        if ticks > 1 and self._answers.get(PAYERS) != EQUALLY:
-            raise EqualPayers(PAYERS, (EQUALLY,), row)
+        if sum(part.measure is Measure.TICK for part in parts.values()) > 1:
+            self._context.answer(EqualPayers(PAYERS, (EQUALLY,), row))
         weights, rest = self._divided(row, parts, amount, others)
         if rest:
             raise PartsDisagree(row, Field.PAYER, *_both_sums(amount, rest))
@@ -52,7 +52,7 @@ class Divider:
         if len(weights) < len(parts):
             raise PartsDisagree(row, Field.SHARERS, *_both_sums(amount, rest))
         options = (RATIO, PAYER) if rest > 0 and len(paid) == 1 else (RATIO,)
-        answer = self._answers.get(UNEVEN)
+        answer = self._context.answers.get(UNEVEN)
         if answer == RATIO:
             return weights
         if answer != PAYER:

@@ -1,4 +1,4 @@
-"""The words of the layout, and the apostrophe that keeps a text from meaning something else."""
+"""The layout's fixed words, and the leading apostrophe that keeps a cell plain text."""
 
 import re
 

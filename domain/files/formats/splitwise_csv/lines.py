@@ -47,7 +47,7 @@ def decimals_of(currency: Currency) -> int:
 
 
 def find_columns(table: Table) -> tuple[int, Columns] | None:
-    """The header is translated, so it is known by the rows under it. In English, names do too."""
+    """An English header is found by its headings, and a translated one by the rows under it."""
     english = [heading(name) for name in layout.HEADINGS]
     for at, header in header_candidates(table):
         named = columns_of(header)
@@ -131,10 +131,10 @@ def without_totals(
             # An adjustment must sum to zero.
             is_balanced = sum(line.nets.values()) == final[line.currency].total()
             options = (ROWS, TOTAL) if is_balanced else (ROWS,)
-            if context.answers.get(DRIFT) not in options:
-                raise TotalsDrift(DRIFT, options, *facts)
-            (totals if context.answers[DRIFT] == TOTAL else outdated).append(line)
-            if context.answers[DRIFT] == TOTAL:
+            if context.answer(TotalsDrift(DRIFT, options, *facts)) == ROWS:
+                outdated.append(line)
+            else:
+                totals.append(line)
                 entries.append(_rounding_line(line, final[line.currency], wrong))
     return entries, totals, outdated
 

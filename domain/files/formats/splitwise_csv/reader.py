@@ -98,7 +98,7 @@ class _Reader:
             for e in entries
             if not e.has_shape_of_total
         ]
-        # What brings the rows to their total comes last.
+        # An adjustment for rounding has no date, so it takes the last one.
         days += [max(days, default=date.min)] * (len(entries) - len(days))
         dated = sorted(zip(days, entries, strict=True), key=itemgetter(0))
         all_nets = _in_minor_units([entry for _, entry in dated])
@@ -195,20 +195,11 @@ class _Reader:
             )
         amount = max(abs(cost), owed) if cost.minor > 0 else -max(abs(cost), owed)
         paid, shares = _paid_and_shares(amount.minor, nets, payers or range(len(self._people_at)))
-        return ExpenseRow(
-            number=row,
-            fingerprint=fingerprints.next(day, title, cost, payers),
-            day=day,
-            title=title,
-            category=(
-                None
-                if label == layout.NO_CATEGORY
-                else category_in(layout.unguarded_category(label))
-            ),
-            amount=amount,
-            paid=paid,
-            shares=shares,
-        )
+        is_uncategorised = label == layout.NO_CATEGORY
+        category = None if is_uncategorised else category_in(layout.unguarded_category(label))
+        fingerprint = fingerprints.next(day, title, cost, payers)
+        facts = day, title, amount, category
+        return ExpenseRow(*facts, paid, shares, number=row, fingerprint=fingerprint)
 
     def _cost(self, entry: NetsLine, owed: Money) -> Money:
         row, cell = entry.line.number, entry.line[self._columns.cost]
