@@ -1,23 +1,47 @@
 from dataclasses import replace
 from datetime import date
 from fractions import Fraction
+from unittest.mock import AsyncMock
 
+from domain.core.model.members import Newcomer
 from domain.core.model.periods import Period
 from domain.expenses.model.bills import Bill, Item
+from domain.expenses.model.expenses import Receipt
+from domain.expenses.model.proposals import Item as ProposalItem
+from domain.expenses.model.proposals import Proposal
+from domain.expenses.model.readings import Correction, ExpenseReading
+from domain.expenses.model.source_messages import SourceMessage, StatedLine
 from domain.expenses.model.splits import Portion
-from domain.expenses.service import bills, expenses, newcomers, objections, sharer_picks, sharing
-from domain.expenses.store.receipts import Receipt
-from tests.support.desk import EUR, expense
+from domain.expenses.service import (
+    bills,
+    expenses,
+    message_edits,
+    newcomers,
+    objections,
+    proposals,
+    sharer_picks,
+    sharing,
+    terms,
+)
+from domain.expenses.service.message_edits import EditedMessage
+from tests.support.desk import EUR, cents, expense
 from tests.support.rights import call, case
 
 DAY = date(2026, 7, 3)
+DEFAULTS = terms.Defaults(DAY, lambda title, tag: None, AsyncMock())
+
+
+def source(number):
+    return SourceMessage(
+        "a message", "dinner", (StatedLine({"title": "dinner"}, number),), "EUR", {}
+    )
 
 
 async def dinner(desk, cast, sharers=None, **split):
     """Added by the author and paid by the payer. Everyone shares it unless `sharers` are given."""
-    terms = expense(cast.payer, 6000, sharers or filter(None, cast.by_role.values()))
-    terms = replace(terms, split=replace(terms.split, **split))
-    [number] = (await desk.run(expenses.record, desk.actor(cast.author), [terms])).value
+    stated = expense(cast.payer, 6000, sharers or filter(None, cast.by_role.values()))
+    stated = replace(stated, split=replace(stated.split, **split))
+    [number] = (await desk.run(expenses.record, desk.actor(cast.author), [stated])).value
     return await desk.run(expenses.find, number)
 
 
@@ -71,9 +95,9 @@ async def recounting_days(desk, cast):
         Portion(cast.itself, weight=Fraction(2), days=2),
         Portion(cast.payer, weight=Fraction(1), days=1),
     )
-    terms = expense(cast.payer, 300, []).with_sharers(*sharers)
-    terms = replace(terms, split=replace(terms.split, period=Period(DAY, DAY)))
-    await desk.run(expenses.record, desk.actor(cast.author), [terms])
+    stated = expense(cast.payer, 300, []).with_sharers(*sharers)
+    stated = replace(stated, split=replace(stated.split, period=Period(DAY, DAY)))
+    await desk.run(expenses.record, desk.actor(cast.author), [stated])
     return call(cast.itself)
 
 
@@ -129,3 +153,27 @@ async def discarding_a_bill(desk, cast):
 @case(bills.close)
 async def closing_a_bill(desk, cast):
     return call(await open_bill(desk, cast), 1, {0: (cast.itself,)})
+
+
+@case(terms.of_reading)
+async def naming_people_in_an_expense(desk, cast):
+    return call(ExpenseReading(cents(100)), DEFAULTS)
+
+
+@case(terms.corrected)
+async def naming_people_in_a_correction(desk, cast):
+    return call(
+        expense(cast.payer, 100, [cast.payer]), Correction(added=(Newcomer("Gus"),)), DEFAULTS
+    )
+
+
+@case(proposals.record)
+async def recording_a_proposal(desk, cast):
+    return call(Proposal((ProposalItem(expense(cast.payer, 100, [cast.itself])),)), source(None))
+
+
+@case(message_edits.apply)
+async def editing_a_message(desk, cast):
+    seen = await dinner(desk, cast)
+    message = EditedMessage(source(seen.number), {seen.number: seen}, DEFAULTS, None, None)
+    return call(message, [ExpenseReading(cents(4500), title="dinner")], message.source)

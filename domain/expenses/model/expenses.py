@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
+from typing import Literal, NamedTuple
 
 from domain.core.model import limits
 from domain.core.model.actors import Role
@@ -15,7 +16,7 @@ from domain.core.model.periods import Period
 from domain.core.model.refusals import AmountIsZero, AmountTooLarge
 from domain.core.model.text import folded
 from domain.expenses.model.refusals import DebtNeedsTwo, NegativeDebt, SplitOff, TitleTooLong
-from domain.expenses.model.splits import Portion, Share, exact_shares, round_fairly
+from domain.expenses.model.splits import Portion, Share, exact_shares, in_proportion, round_fairly
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +79,14 @@ class Terms:
             and Counter(self.split.sharers) == Counter(other.split.sharers)
         )
 
+    def is_equivalent_to(self, other: "Terms") -> bool:
+        has_same_details = replace(self, split=other.split) == other
+        return (
+            has_same_details
+            and self.divides_like(other)
+            and self.split.period == other.split.period
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Division:
@@ -85,6 +94,11 @@ class Division:
 
     paid: Mapping[int, int]
     shares: Mapping[int, Share]
+
+
+class Receipt(NamedTuple):
+    file_id: str
+    kind: Literal["document", "photo"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +131,18 @@ class Expense:
         """What it adds to each net."""
         return net_changes([] if self.void else [entry_for(self.terms, self.division)])
 
+    def share_minor(self, member_id: int, roster: Roster) -> int:
+        shares = self.division.shares.items()
+        return sum(share.minor for who, share in shares if roster.successor(who).id == member_id)
+
+    def refund_split(self, recipients: tuple[Portion[int], ...]) -> Split:
+        """Money back for this expense goes to those who shared it, in the same proportions."""
+        split = replace(self.terms.split, payers=recipients, original=None, debt=False)
+        if split.is_by_heads:
+            return split
+        shares = {sharer: abs(share.minor) for sharer, share in self.division.shares.items()}
+        return replace(split, sharers=in_proportion(shares), everyone=False)
+
 
 # An expense as it was seen, and its new terms. None voids it.
 Change = tuple[Expense, Terms | None]
@@ -128,6 +154,11 @@ def owner_roles(
     """A member's roles in an expense, a bill or a schedule."""
     holders = [(Role.AUTHOR, author_id), *((Role.PAYER, payer_id) for payer_id in payer_ids)]
     return {role for role, holder_id in holders if roster.is_among(member_id, [holder_id])}
+
+
+def by_member(roster: Roster, portions: Iterable[Portion[int]]) -> dict[int, Portion[int]]:
+    """A merged guest's portion is listed under their successor."""
+    return {roster.successor(portion.who).id: portion for portion in portions}
 
 
 def between(payer_id: int, sharer_id: int, *, debt: bool = False) -> Split:

@@ -1,10 +1,10 @@
 """What one reading of a message would record, complete enough to be shown and saved as it is."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from domain.core.model.members import Member
+from domain.core.model.members import Member, Newcomer, Person, Roster
 from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Split, Terms, between, check
@@ -55,8 +55,8 @@ class Item:
         return any(each.by_days_lived for each in self.terms.split.sharers)
 
     @property
-    def needs_a_look(self) -> bool:
-        """The books make it doubtful, or shaped it, however plain the message was."""
+    def needs_review(self) -> bool:
+        """Even a plain message needs a draft if the group's history shaped it or casts doubt."""
         return self.may_only_repeat or self.is_by_days_lived or self.refunds is not None
 
     @property
@@ -118,6 +118,21 @@ class Proposal:
     @property
     def fault(self) -> Refusal | None:
         return next(filter(None, (item.fault for item in self.items)), None)
+
+    @property
+    def outcome(self) -> Hashable:
+        """Equal for two proposals that would move the same money. Their titles may differ."""
+        lines = ((item.kind, item.terms, item.terms.split) for item in self.items)
+        return self.newcomers, tuple(
+            (kind, terms.amount, terms.day, frozenset(split.payers), frozenset(split.sharers))
+            for kind, terms, split in lines
+        )
+
+    def person(self, member_id: int, roster: Roster) -> Person:
+        for each in self.newcomers:
+            if each.id == member_id:
+                return Newcomer(each.name, each.username, each.user_id)
+        return roster.successor(member_id)
 
     def with_item(self, place: int, item: Item) -> "Proposal":
         items = (*self.items[:place], item, *self.items[place + 1 :])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from enum import StrEnum
 
 from domain.core.model.members import Person
@@ -39,6 +39,14 @@ class ExpenseReading:
         """The payers of a refund are those who got the money."""
         return self.amount is not None and self.amount.minor < 0
 
+    @property
+    def is_for_everyone(self) -> bool:
+        return self.everyone or not self.sharers
+
+    @property
+    def only_excludes(self) -> bool:
+        return bool(self.excluded) and not self.sharers
+
 
 @dataclass(frozen=True, slots=True)
 class DebtReading:
@@ -47,6 +55,10 @@ class DebtReading:
     amount: Money
     title: str = ""
     day: date | None = None
+
+
+# A line of a message that becomes one expense.
+LineReading = ExpenseReading | DebtReading
 
 
 class Verb(StrEnum):
@@ -91,6 +103,26 @@ class Correction:
         given = (*(who for who, _part in self.parts), *(portion.who for portion in self.portions))
         return [*self.added, *given, *(self.swapped or ())[:1]]
 
+    def new_amount(self, old: Money) -> Money | None:
+        """None if it says nothing about the amount."""
+        amount, more = self.stated.amount or old, self.more
+        if self.currency:
+            amount = Money.of(amount.major, self.currency)
+        if self.more_percent:
+            minor = (abs(amount.minor) * self.more_percent / 100).to_integral_value(ROUND_HALF_UP)
+            more = Money(int(minor), amount.currency)
+        if more:
+            size = abs(amount) + more
+            size.require_payable()
+            amount = size if amount.minor > 0 else -size
+        return self.stated.amount if amount == old else amount
+
+    def only_removes(self, person: Person) -> bool:
+        return replace(self, stated=replace(self.stated, everyone=False)) in (
+            Correction(removed=(person,)),
+            Correction(stated=ExpenseReading(excluded=(person,))),
+        )
+
     def as_money_back(self) -> "Correction":
         """A refund's new amount is usually typed with no minus."""
         amount, original = self.stated.amount, self.stated.original
@@ -98,3 +130,11 @@ class Correction:
             return self
         stated = replace(self.stated, amount=-amount, original=original and -original)
         return replace(self, stated=stated)
+
+
+def as_expense(stated: LineReading) -> ExpenseReading:
+    """A debt moves money as if the creditor had paid for the debtor alone."""
+    if isinstance(stated, ExpenseReading):
+        return stated
+    payers, sharers = (Portion(stated.creditor),), (Portion(stated.debtor),)
+    return ExpenseReading(stated.amount, None, stated.title, payers, sharers, day=stated.day)

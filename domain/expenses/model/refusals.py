@@ -79,6 +79,18 @@ class PartsInOldCurrency(ExpenseRefusal, code="expenses.parts_in_old_currency"):
     number: int
 
 
+class HasNoShare(ExpenseRefusal, code="expenses.has_no_share"):
+    """A correction takes out someone who is not a sharer."""
+
+    name: str
+
+
+class NothingLeftToShare(ExpenseRefusal, code="expenses.nothing_left_to_share"):
+    """A correction adds a sharer, but all the others have fixed parts."""
+
+    name: str
+
+
 class DebtNeedsTwo(ExpenseRefusal, code="expenses.debt_needs_two"):
     """One person owes, and another is owed."""
 

@@ -1,6 +1,7 @@
 """What a chat message said, kept so that an edit of it changes only what was edited."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import partial
@@ -13,6 +14,7 @@ from domain.core.model.text import folded, one_line
 Wording = Mapping[str, str]
 
 _LIKE_TITLES = 0.6
+_FIGURE = re.compile(r"\d[\d.,]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +65,18 @@ class SourceMessage:
 
         self._pair(was, edited, follows_the_same_line)
         return [self.lines[was[new]] if new in was else None for new in range(len(edited))]
+
+    def has_settled(self, doubts: Iterable[tuple[str, str]]) -> bool:
+        """Whether its draft had all these doubts too, apart from the figures in their words."""
+        now, then = (
+            {(topic, _FIGURE.sub("#", typed)) for topic, typed in each}
+            for each in (doubts, self.doubts)
+        )
+        return now <= then
+
+    def distance_to(self, edited: Sequence[Wording]) -> int:
+        earlier = (line.wording if line else {} for line in self.earlier_lines(edited))
+        return sum(len(was.items() ^ now.items()) for was, now in zip(earlier, edited, strict=True))
 
     def unsure_lines(self, edited: Sequence[Wording]) -> tuple[list[int], list[int]]:
         """The old and the new places that no words pair, unless each has simply kept its place."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from domain.core.model.money import Money
 from domain.expenses.model.refusals import NegativeShare, NobodyShares, PercentOff, SplitOff
@@ -31,6 +31,9 @@ class Portion(Generic[Who]):
     days: int | None = None
     # `days` also leaves out those before moving in and after moving out.
     by_days_lived: bool = False
+
+    def given_to(self, member_id: int) -> "Portion[int]":
+        return replace(cast("Portion[int]", self), who=member_id)
 
     @property
     def shares_the_rest(self) -> bool:

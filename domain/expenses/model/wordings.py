@@ -6,7 +6,7 @@ from dataclasses import replace
 from domain.core.model.members import Person
 from domain.core.model.money import Money
 from domain.core.model.text import folded
-from domain.expenses.model.readings import DebtReading, ExpenseReading
+from domain.expenses.model.readings import DebtReading, ExpenseReading, LineReading, as_expense
 from domain.expenses.model.source_messages import Wording
 from domain.expenses.model.splits import Portion
 
@@ -21,15 +21,7 @@ _FIELDS = {
 }
 
 
-def as_expense(stated: ExpenseReading | DebtReading) -> ExpenseReading:
-    """A debt moves money as if the creditor had paid for the debtor alone."""
-    if isinstance(stated, ExpenseReading):
-        return stated
-    payers, sharers = (Portion(stated.creditor),), (Portion(stated.debtor),)
-    return ExpenseReading(stated.amount, None, stated.title, payers, sharers, day=stated.day)
-
-
-def wording_of(stated: ExpenseReading | DebtReading) -> Wording:
+def wording_of(stated: LineReading) -> Wording:
     reading = as_expense(stated)
     payers = _listed(reading.payers, reading.amount)
     sharers = [

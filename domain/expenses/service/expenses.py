@@ -8,7 +8,7 @@ from domain.core.model.actors import Actor
 from domain.core.service.idempotency import Outcome, idempotent
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
-from domain.expenses.model.expenses import Change, Expense, Terms, check, owner_roles
+from domain.expenses.model.expenses import Change, Expense, Receipt, Terms, check, owner_roles
 from domain.expenses.model.refusals import (
     ExpenseChanged,
     ExpenseIsVoid,
@@ -18,7 +18,6 @@ from domain.expenses.model.refusals import (
 from domain.expenses.model.source_messages import SourceMessage
 from domain.expenses.service import saving
 from domain.expenses.store import batches, expenses, receipts, source_messages
-from domain.expenses.store.receipts import Receipt
 from domain.people.store import trips
 
 
@@ -149,10 +148,10 @@ async def latest(tx: GroupTransaction, among: int) -> list[Expense]:
 
 async def of_message(
     tx: GroupTransaction, origin: str
-) -> tuple[SourceMessage | None, list[Expense]]:
+) -> tuple[SourceMessage, list[Expense]] | None:
     """What a message last said, and the expenses that it added."""
     source = await source_messages.of_message(tx, origin)
-    return source, await expenses.load(tx, source.numbers) if source else []
+    return (source, await expenses.load(tx, source.numbers)) if source else None
 
 
 async def batches_of(tx: GroupTransaction, numbers: Collection[int]) -> list[list[Expense]]:

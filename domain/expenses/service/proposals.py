@@ -1,16 +1,45 @@
-"""Working out what a message would record without writing anything, and then making it real."""
+"""Working out what a message would record without writing anything, and then recording it."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from functools import partial
+from typing import NamedTuple
 
-from domain.core.model.members import Member, Newcomer, Person, Standing
+from domain.core.model import rights
+from domain.core.model.actors import Actor
+from domain.core.model.members import Member, Person, Standing
+from domain.core.model.money import Currency
+from domain.core.service.idempotency import Outcome
 from domain.core.service.transaction import GroupTransaction
-from domain.expenses.model.expenses import Division, Terms, divide
-from domain.expenses.model.proposals import Proposal
+from domain.core.service.use_cases import use_case
+from domain.core.store import accounts
+from domain.expenses.model.expenses import Division, Expense, Terms, divide, have_a_word_in_common
+from domain.expenses.model.proposals import Item, Proposal
+from domain.expenses.model.readings import (
+    Correction,
+    DebtReading,
+    ExpenseReading,
+    LineReading,
+    as_expense,
+)
 from domain.expenses.model.renumbering import Renumbering
-from domain.payments.store import balances
+from domain.expenses.model.source_messages import SourceMessage
+from domain.expenses.model.splits import Portion, exact_shares
+from domain.expenses.model.wordings import wording_of
+from domain.expenses.service import expenses, sharing, terms
+from domain.expenses.service.terms import Defaults
 from domain.people.service import members
+
+# How many recent expenses are searched for the one that a refund is about.
+MOST_SEARCHED = 100
+
+
+class Refund(NamedTuple):
+    expense: Expense
+    # Who got the money back, unless the reading says.
+    recipient_id: int
 
 
 @contextmanager
@@ -36,45 +65,143 @@ def suppose(tx: GroupTransaction, people: Iterable[Person], *, joining: bool) ->
         tx.remember(member)
 
 
+def suppose_people(tx: GroupTransaction, actor: Actor, reading: ExpenseReading) -> None:
+    named = (portion.who for portion in (*reading.payers, *reading.sharers))
+    suppose(tx, [tx.roster[actor.id], *named], joining=True)
+    suppose(tx, reading.excluded, joining=False)
+
+
 def supposed(tx: GroupTransaction) -> tuple[Member, ...]:
     return tuple(member for member in tx.roster if member.id < 0)
 
 
-async def realise(tx: GroupTransaction, proposal: Proposal) -> list[Terms]:
-    """Its terms with real members. Whoever pays or shares in an expense joins the group."""
-    ids = {member.id: tx.roster.successor(member.id).id for member in tx.roster.with_merged}
+async def of_reading(
+    tx: GroupTransaction,
+    actor: Actor,
+    lines: Sequence[LineReading],
+    defaults: Defaults,
+    refund: Refund | None,
+) -> list[Proposal]:
+    """The lines as they were typed, after any way to share them that the books make likelier."""
+    with supposing(tx):
+        typed = [await _line(tx, actor, line, defaults, refund) for line in lines]
+        likelier = (
+            typed
+            if refund
+            else [await _likelier(tx, *each) for each in zip(lines, typed, strict=True)]
+        )
+        variants = [typed] if likelier == typed else [likelier, typed]
+        return [Proposal(tuple(items), supposed(tx)) for items in variants]
+
+
+async def corrected(
+    tx: GroupTransaction,
+    actor: Actor,
+    proposal: Proposal,
+    place: int,
+    correction: Correction,
+    defaults: Defaults,
+) -> Proposal:
+    """Whatever it leaves out stays, so a refund's new amount needs no minus."""
+    item = proposal.items[place]
+    if item.terms.amount.minor < 0:
+        correction = correction.as_money_back()
+    stated = correction.stated
+    with supposing(tx, proposal.newcomers):
+        suppose_people(tx, actor, stated)
+        suppose(tx, correction.taken_in, joining=True)
+        new_terms = await terms.corrected(tx, actor, item.terms, correction, defaults)
+        proposal = replace(proposal, newcomers=supposed(tx))
+    if stated.amount or stated.per_head:
+        item = replace(item, terms=new_terms, per_head=stated.per_head, working="")
+    return proposal.with_item(place, item.with_terms(new_terms))
+
+
+@use_case(rights.TAKE_PART)
+async def record(
+    tx: GroupTransaction, actor: Actor, proposal: Proposal, source: SourceMessage
+) -> Outcome[list[int]]:
+    """The actor joins the group, and so does whoever pays or shares."""
+    await members.enrol(tx, tx.roster[actor.id])
     splits = [item.terms.split for item in proposal.items]
     taking_part = [each.who for split in splits for each in (*split.payers, *split.sharers)]
     named = {*taking_part, *(who for split in splits for who in split.excluded)}
-    for each in proposal.newcomers:
-        if each.id in named:
-            newcomer = Newcomer(each.name, each.username, each.user_id)
-            ids[each.id] = (await members.identify(tx, newcomer)).id
-    if not any(item.is_repayment for item in proposal.items):
-        for who in dict.fromkeys(taking_part):
-            await members.enrol(tx, tx.roster[ids[who]])
+    # Newcomers get their rows in the order in which they were named.
+    ids = {
+        who: (await members.identify(tx, proposal.person(who, tx.roster))).id
+        for who in sorted(named, reverse=True)
+    }
+    for who in dict.fromkeys(taking_part):
+        await members.enrol(tx, tx.roster[ids[who]])
     trips = {trip_id: trip_id for item in proposal.items if (trip_id := item.terms.trip_id)}
-    return [Renumbering(ids, trips).terms(item.terms) for item in proposal.items]
+    stated = [Renumbering(ids, trips).terms(item.terms) for item in proposal.items]
+    # A message counts once, whether it goes through at once, from a draft or by an edit.
+    by_message = replace(actor, key=source.origin)
+    return await expenses.record(tx, by_message, stated, source.origin, source)
 
 
-class Previews:
-    """Divides terms as recording them now would, spare cents included."""
+async def divider(tx: GroupTransaction) -> Callable[[Terms], Division]:
+    """A function that divides terms as recording them now would, spare cents included."""
+    nanos: dict[Currency, dict[int, int]] = defaultdict(dict)
+    for account in await accounts.load(tx):
+        nanos[account.currency][account.member_id] = account.rounded_down_nanos
+    return lambda each: divide(each, nanos[each.amount.currency])
 
-    def __init__(self, rounded_down_nanos: dict[str, dict[int, int]]) -> None:
-        self._rounded_down_nanos = rounded_down_nanos
 
-    @classmethod
-    async def load(cls, tx: GroupTransaction) -> "Previews":
-        positions = await balances.positions(tx, tx.now)
-        return cls(
-            {
-                currency.code: {
-                    who: position.account.rounded_down_nanos
-                    for who, position in each.by_member.items()
-                }
-                for currency, each in positions.items()
-            }
-        )
+async def _line(
+    tx: GroupTransaction,
+    actor: Actor,
+    stated: LineReading,
+    defaults: Defaults,
+    refund: Refund | None,
+) -> Item:
+    reading = as_expense(stated)
+    suppose_people(tx, actor, reading)
+    if refund and reading.is_refund:
+        line_terms = await _refund_terms(tx, reading, defaults, refund)
+    else:
+        line_terms = await terms.of_reading(tx, actor, stated, defaults)
+    working = reading.working if line_terms.amount == reading.amount else ""
+    return Item(line_terms, wording=wording_of(stated), per_head=reading.per_head, working=working)
 
-    def divide(self, terms: Terms) -> Division:
-        return divide(terms, self._rounded_down_nanos.get(terms.amount.currency.code, {}))
+
+async def _refund_terms(
+    tx: GroupTransaction, reading: ExpenseReading, defaults: Defaults, refund: Refund
+) -> Terms:
+    assert reading.amount is not None
+    refunded = refund.expense
+    split = refunded.refund_split((Portion(refund.recipient_id),))
+    like_it = replace(refunded.terms, amount=reading.amount, day=defaults.day, split=split)
+    amended = await terms.amended(tx, like_it, reading, defaults, refunded.number)
+    return amended if reading.category else replace(amended, category=refunded.terms.category)
+
+
+async def _likelier(tx: GroupTransaction, stated: LineReading, item: Item) -> Item:
+    if isinstance(stated, DebtReading):
+        return item
+    if lived := await sharing.by_days_lived(tx, item.terms):
+        return replace(item, terms=lived)
+    names_sharers = stated.sharers or stated.everyone or stated.excluded or stated.per_head
+    if stated.is_refund and stated.title and not names_sharers:
+        return _shared_like_its_expense(item, await expenses.latest(tx, MOST_SEARCHED))
+    return item
+
+
+def _shared_like_its_expense(item: Item, recent: Iterable[Expense]) -> Item:
+    """A refund is shared like the latest expense that its title names."""
+    refund = item.terms
+    for expense in recent:
+        if (
+            not expense.terms.split.debt
+            and expense.terms.amount.currency == refund.amount.currency
+            and expense.terms.amount.minor >= -refund.amount.minor
+            and have_a_word_in_common(expense.terms, refund)
+        ):
+            split, shares = (
+                expense.refund_split(refund.split.payers),
+                partial(exact_shares, refund.amount),
+            )
+            if shares(split.sharers) == shares(refund.split.sharers):
+                break
+            return replace(item, terms=replace(refund, split=split), refunds=expense.number)
+    return item

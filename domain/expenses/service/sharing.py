@@ -12,7 +12,7 @@ from domain.core.model.periods import Period
 from domain.core.service.idempotency import idempotent
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
-from domain.expenses.model.expenses import Expense, Terms
+from domain.expenses.model.expenses import Expense, Terms, by_member
 from domain.expenses.model.refusals import NotYourExpense
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import saving
@@ -65,13 +65,6 @@ async def weighed(
 ) -> tuple[Portion[int], ...]:
     presence = await Presence.load(tx, period)
     return tuple(presence.weighed(portion, period) for portion in sharers)
-
-
-async def reweighed(
-    tx: GroupTransaction, sharers: Iterable[Portion[int]], period: Period | None
-) -> tuple[Portion[int], ...]:
-    """Portions that were weighed before, with their days counted again."""
-    return await weighed(tx, (portion.for_one_day for portion in sharers), period)
 
 
 async def by_days_lived(tx: GroupTransaction, terms: Terms) -> Terms | None:
@@ -145,3 +138,19 @@ def _left_out(tx: GroupTransaction, terms: Terms) -> list[Member]:
     decided = [*(p.who for p in split.sharers), *split.excluded, *(trip.stays_home if trip else ())]
     gone = (m for m in tx.roster if m.standing is Standing.LEFT and not m.is_forgotten)
     return [member for member in gone if not tx.roster.is_among(member.id, decided)]
+
+
+async def shared_by(tx: GroupTransaction, terms: Terms, picked: set[int]) -> Terms:
+    """Those who stay keep their weights, unless anyone had a part of their own."""
+    split = terms.split
+    was = by_member(tx.roster, split.sharers)
+    if picked == was.keys():
+        return terms
+    kept = {who: was[who] for who in was if who in picked and split.is_by_heads}
+    new = (Portion(who) for who in sorted(picked - kept.keys()))
+    split = replace(
+        split,
+        sharers=(*kept.values(), *await weighed(tx, new, split.period)),
+        excluded=tuple(sorted({*split.excluded, *was} - picked)),
+    )
+    return replace(terms, split=split)

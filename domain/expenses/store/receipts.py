@@ -1,13 +1,13 @@
 """The photos and documents that are kept with expenses."""
 
 from collections.abc import Collection, Iterable
-from typing import Literal, NamedTuple
 
 from sqlalchemy import BigInteger, Integer, Table, Text, func, select
 from sqlalchemy.dialects.postgresql import insert
 
 from domain.core.store.scope import Scope
 from domain.core.store.tables import key, metadata, required
+from domain.expenses.model.expenses import Receipt
 
 receipts = Table(
     "receipts",
@@ -18,11 +18,6 @@ receipts = Table(
     required("file_id", Text),
     required("kind", Text),
 )
-
-
-class Receipt(NamedTuple):
-    file_id: str
-    kind: Literal["document", "photo"]
 
 
 async def add(scope: Scope, added: Iterable[tuple[int, str, str]]) -> None:

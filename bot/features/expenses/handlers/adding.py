@@ -1,6 +1,8 @@
 """/add, /owe and /lent: a sure reading is recorded at once, and any other is shown as a draft."""
 
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt, Rejected
@@ -9,51 +11,51 @@ from bot.chat.running import run_again
 from bot.features.expenses.handlers import drafts
 from bot.features.expenses.handlers.awaiting_currency import keep_until_currency
 from bot.features.expenses.handlers.drafts import READING
-from bot.features.expenses.handlers.everyone import ask_after_quiet_spell
-from bot.features.expenses.handlers.interpreting import interpret
-from bot.features.expenses.handlers.message_edits import follow_edit
-from bot.features.expenses.handlers.proposals import proposals_for, with_repeats_marked
-from bot.features.expenses.handlers.receipts import keep_with
-from bot.features.expenses.views import card as view
+from bot.features.expenses.handlers.interpreting import (
+    OPENING,
+    ask_after_quiet_spell,
+    defaults_of,
+    interpret,
+)
+from bot.features.expenses.views import adding as view
 from bot.features.payments.handlers import repayments
 from bot.features.payments.handlers.paid_expenses import with_payment_readings
 from bot.features.people.handlers.headcount import count_heads
 from bot.language.commands.requests import Ask, Request, read_request, says
-from bot.language.sentence.readings import Interpretation, RepaymentReading
+from bot.language.sentence.readings import Interpretation, Reading, RepaymentReading
 from bot.language.text.typed import Typed, prefixed
 from bot.language.text.unreadable import NoAmount, NoCurrency
-from domain.core.model.actors import Actor
-from domain.expenses.model.expenses import Expense
-from domain.expenses.model.proposals import Proposal
-from domain.expenses.model.readings import ExpenseReading
+from domain.core.model import limits
+from domain.core.model.refusals import Refusal
+from domain.expenses.model.expenses import Expense, Receipt, Terms, between
+from domain.expenses.model.proposals import Item, Proposal
+from domain.expenses.model.readings import ExpenseReading, LineReading, as_expense
 from domain.expenses.model.source_messages import SourceMessage, StatedLine, storable
 from domain.expenses.service import expenses, proposals
-from domain.expenses.store import source_messages
-from domain.people.service import members
+from domain.expenses.service.proposals import Refund
+from domain.payments.model.refusals import NothingToPay
+from domain.payments.service import debts
 
-# Keys of `Said.answers`: the reply that gives the amount, and the message that a reply completes.
+# Keys of `Incoming.answers`: the reply that gives the amount, and the message that it completes.
 AMOUNT = "amount"
 COMPLETES = "completes"
+
+# What a draft shows beside its best reading.
+_MOST_OTHER_READINGS = 8
+_MOST_OTHER_LINES = limits.EXPENSES_PER_MESSAGE
 
 
 async def add(ctx: MemberContext) -> None:
     completes = ctx.incoming.answers.get(COMPLETES)
-    if completes and await source_messages.of_message(ctx.tx, completes):
+    if completes and await expenses.of_message(ctx.tx, completes):
         raise Rejected(view.already_added(ctx.words))
-    await _add(ctx, completes or ctx.incoming.origin)
+    await add_from(ctx, completes or ctx.incoming.origin)
 
 
-async def edit_message(ctx: MemberContext) -> None:
-    if statement := await source_messages.of_message(ctx.tx, ctx.incoming.origin):
-        await follow_edit(ctx, statement)
-    elif ctx.incoming.typed.text:
-        await _add(ctx, ctx.incoming.origin)
-
-
-async def _add(ctx: MemberContext, origin: str) -> None:
+async def add_from(ctx: MemberContext, origin: str) -> None:
     if proposal := drafts.chosen(ctx):
         return await _save_as_shown(ctx, proposal, origin)
-    if not ctx.incoming.answers and await _obeys(ctx):
+    if not ctx.incoming.answers and await _runs_other_command(ctx):
         return None
     await count_heads(ctx)
     try:
@@ -68,16 +70,19 @@ async def _add(ctx: MemberContext, origin: str) -> None:
             raise Prompt(view.ask_for_text(ctx.words, ctx.incoming.route)) from None
         raise Prompt(view.ask_amount(ctx.words, text), AMOUNT) from None
 
-    interpretation = repayments.only_alone(ctx, await with_payment_readings(ctx, interpretation))
-    if repayment := repayments.needs_no_draft(ctx, interpretation):
-        return await repayments.report(ctx, repayment)
-    offered = await proposals_for(ctx, interpretation, refunded)
-    if interpretation.is_sure and not any(item.needs_a_look for item in offered[0].items):
+    if ctx.incoming.answers.get(OPENING) == "/paid":
+        interpretation = await with_payment_readings(ctx, interpretation)
+    if any(isinstance(line, RepaymentReading) for each in interpretation.readings for line in each):
+        interpretation = repayments.only_alone(ctx, interpretation)
+        if repayment := repayments.needs_no_draft(ctx, interpretation):
+            return await repayments.report(ctx, repayment)
+    offered = await _offered(ctx, interpretation, refunded)
+    if interpretation.is_sure and not any(item.needs_review for item in offered[0].items):
         return await _save(ctx, offered[0], origin)
     return await drafts.show(ctx, offered)
 
 
-async def _obeys(ctx: MemberContext) -> bool:
+async def _runs_other_command(ctx: MemberContext) -> bool:
     """`/add help` gets help, and `/add undo` or `/add delete 1` is offered as that command."""
     incoming, language = ctx.incoming, ctx.words.language
     if incoming.is_edit or not incoming.typed.text:
@@ -101,16 +106,15 @@ async def _read(ctx: MemberContext) -> tuple[Interpretation, Expense | None]:
     typed = _completed(ctx.incoming.typed, ctx.incoming.answers.get(AMOUNT))
     interpretation, refunded = await interpret(ctx, typed)
     trip = ctx.group.trip
-    if not refunded and any(map(_is_for_everyone, interpretation.readings[0])):
+    if not refunded and any(
+        isinstance(line, ExpenseReading) and line.is_for_everyone
+        for line in interpretation.readings[0]
+    ):
         await ask_after_quiet_spell(ctx)
     # A trip has just ended or begun, so a bare amount or a price each means something else.
     if ctx.group.trip != trip:
         return await interpret(ctx, typed)
     return interpretation, refunded
-
-
-def _is_for_everyone(item: object) -> bool:
-    return isinstance(item, ExpenseReading) and (item.everyone or not item.sharers)
 
 
 def _completed(typed: Typed, amount: str | None) -> Typed:
@@ -122,40 +126,96 @@ def _completed(typed: Typed, amount: str | None) -> Typed:
     return prefixed(amount, typed)
 
 
+async def _offered(
+    ctx: MemberContext, interpretation: Interpretation, refunded: Expense | None
+) -> list[Proposal]:
+    """The likeliest first, no two alike. If none can be recorded, this raises the first refusal."""
+    currency = refunded.terms.amount.currency if refunded else ctx.group.spending_currency
+    doubts = tuple((doubt.topic.value, doubt.typed) for doubt in interpretation.doubts)
+    readings = interpretation.readings[:1] if interpretation.is_sure else interpretation.readings
+    found: dict[Hashable, Proposal] = {}
+    refusals: list[Refusal] = []
+    for reading in readings:
+        try:
+            for each in await _proposals(ctx, reading, refunded):
+                if fault := each.fault:
+                    raise fault
+                proposal = replace(
+                    each, currency=currency.code if currency else None, doubts=doubts
+                )
+                found.setdefault(each.outcome, await debts.mark_repeats(ctx.tx, proposal))
+        except Refusal as refusal:
+            # "Nothing is owed" is a better answer than a draft of an unlikely reading.
+            if isinstance(refusal, NothingToPay) and not found:
+                raise
+            refusals.append(refusal)
+    if not found:
+        raise refusals[0]
+    best, *others = found.values()
+    shown = accumulate(sum(item not in best.items for item in each.items) for each in others)
+    fitting = [
+        each for each, lines in zip(others, shown, strict=True) if lines <= _MOST_OTHER_LINES
+    ]
+    return [best, *fitting[:_MOST_OTHER_READINGS]]
+
+
+async def _proposals(
+    ctx: MemberContext, reading: Reading, refunded: Expense | None
+) -> list[Proposal]:
+    if isinstance(reading[0], RepaymentReading):
+        return [await _repayment_proposal(ctx, reading[0])]
+    lines = [line for line in reading if not isinstance(line, RepaymentReading)]
+    refund = Refund(refunded, _refund_recipient(ctx, refunded, lines)) if refunded else None
+    return await proposals.of_reading(ctx.tx, ctx.actor, lines, defaults_of(ctx), refund)
+
+
+def _refund_recipient(ctx: MemberContext, refunded: Expense, lines: Sequence[LineReading]) -> int:
+    """Someone who did not pay the expense is asked, unless they have said who got the money."""
+    payers = [ctx.tx.roster.successor(payer).id for payer in refunded.division.paid]
+    is_open = any(each.is_refund and not each.payers for each in map(as_expense, lines))
+    if ctx.me.id in payers or not is_open:
+        return ctx.me.id
+    question = view.ask_who_got_refund(ctx.words, ctx.names, [ctx.me.id, *payers])
+    return int(ctx.choose("refund", *question))
+
+
+async def _repayment_proposal(ctx: MemberContext, reading: RepaymentReading) -> Proposal:
+    with proposals.supposing(ctx.tx):
+        proposals.suppose(ctx.tx, (reading.payer, reading.recipient), joining=False)
+        split = between(*await repayments.parties_of(ctx, reading), debt=True)
+        day = ctx.group.day_of(ctx.incoming.sent_at)
+        terms = Terms("", await repayments.amount_of(ctx, reading), day, split)
+        return Proposal((Item(terms, is_repayment=True),), proposals.supposed(ctx.tx))
+
+
 async def _save_as_shown(ctx: MemberContext, proposal: Proposal, origin: str) -> None:
     """A debt that may only repeat what is owed is saved only from a draft that said so."""
-    marked = await with_repeats_marked(ctx, proposal)
+    marked = await debts.mark_repeats(ctx.tx, proposal)
     pairs = zip(proposal.items, marked.items, strict=True)
-    is_news = any(now.may_only_repeat and not then.may_only_repeat for then, now in pairs)
-    if is_news or proposal.fault:
+    has_new_warning = any(now.may_only_repeat and not then.may_only_repeat for then, now in pairs)
+    if has_new_warning or proposal.fault:
         return await drafts.show(ctx, [marked])
     return await _save(ctx, proposal, origin)
 
 
 async def _save(ctx: MemberContext, proposal: Proposal, origin: str) -> None:
-    incoming, tx = ctx.incoming, ctx.tx
-    if proposal.items[0].is_repayment:
-        (terms,) = await proposals.realise(tx, proposal)
-        payer, recipient = (tx.roster[member_id] for member_id in terms.split.parties)
-        reading = RepaymentReading(payer, recipient, terms.amount, names_currency=True)
-        return await repayments.report(ctx, reading)
-
-    await members.enrol(tx, ctx.me)
-    stated = await proposals.realise(tx, proposal)
-    answers = {
-        key: answer for key, answer in incoming.answers.items() if key not in (AMOUNT, READING)
-    }
-    statement = SourceMessage(
+    incoming, tx, first = ctx.incoming, ctx.tx, proposal.items[0]
+    if first.is_repayment:
+        payer, recipient = (proposal.person(who, tx.roster) for who in first.terms.split.parties)
+        reading = RepaymentReading(payer, recipient, first.terms.amount, names_currency=True)
+        await repayments.report(ctx, reading)
+        return
+    source = SourceMessage(
         origin=origin,
         text=storable(incoming.typed.text),
         lines=tuple(StatedLine(item.wording) for item in proposal.items),
         currency=proposal.currency,
-        answers=answers,
+        answers={
+            key: each for key, each in incoming.answers.items() if key not in (AMOUNT, READING)
+        },
         reply_origin=incoming.origin if incoming.origin != origin else None,
         doubts=proposal.doubts,
     )
-    # Whether it goes through at once, from a draft or by an edit, a message counts once.
-    outcome = await expenses.record(tx, Actor(ctx.me.id, origin), stated, origin, statement)
-    if incoming.file:
-        await keep_with(ctx, outcome.value, incoming.file)
-    return None
+    numbers = (await proposals.record(tx, ctx.actor, proposal, source)).value
+    if file := incoming.file:
+        await expenses.attach_receipt(tx, ctx.actor, numbers, Receipt(file.id, file.kind))

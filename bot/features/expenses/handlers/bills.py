@@ -1,6 +1,6 @@
 """/bill: each friend taps what they had, and the payer closes it into one expense."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.chat.contexts import GroupContext, MemberContext
@@ -8,10 +8,10 @@ from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.delivery.outbound.cards import Subject
 from bot.features.expenses.handlers.awaiting_currency import keep_until_currency
 from bot.features.expenses.handlers.card_replies import refuse_correction, reply_to_expense
-from bot.features.expenses.handlers.everyone import everyone_in
-from bot.features.expenses.handlers.terms import category_of, enrolled
+from bot.features.expenses.handlers.interpreting import ask_after_quiet_spell, defaults_of
 from bot.features.expenses.views import bills as view
 from bot.features.expenses.views import corrections
+from bot.features.people.handlers.headcount import count_heads
 from bot.language.commands.bill import lines_of, read_bill
 from bot.language.commands.bill_lines import Role
 from bot.language.commands.instructions import Verb
@@ -20,17 +20,16 @@ from bot.language.text.typed import Typed
 from bot.language.text.unreadable import NoCurrency
 from bot.language.text.vocabulary import is_just
 from domain.core.model.events import BooksRestored
-from domain.core.model.members import Person
 from domain.core.model.money import Currency
 from domain.core.model.text import folded
 from domain.expenses.model.bills import Bill, Item
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import bills
-from domain.people.service import members
+from domain.people.service import membership
 
-# A key of `Said.answers`: what the command said, where its items came in a reply.
+# A key of `Incoming.answers`: the command's own text, when the items come in a reply.
 HEADING = "heading"
-# `/bill close` is no bill called "close".
+# `/bill close` must not open a bill called "close".
 _ORDERS = (Verb.SHOW, Verb.REMOVE, Verb.END, Verb.UNDO, Verb.CHANGE, Verb.RESUME)
 
 
@@ -43,9 +42,10 @@ async def open_bill(ctx: MemberContext) -> None:
     if len(lines_of(incoming.typed)) == 1 and HEADING not in incoming.answers:
         ctx.incoming = incoming.answering(HEADING, incoming.typed.text)
         raise Prompt(view.ask_items_of(ctx.words, incoming.typed.text))
-    # It may turn out that the trip is over, and its currency with it.
+    # The answer may end the trip, which changes the bill's default currency.
     if ctx.group.trip:
-        await everyone_in(ctx)
+        await ask_after_quiet_spell(ctx)
+        await count_heads(ctx)
     try:
         bill = await _read(ctx, ctx.group.spending_currency, incoming.answers)
     except NoCurrency:
@@ -138,29 +138,30 @@ async def _read(ctx: MemberContext, currency: Currency | None, answers: Mapping[
 
     context = replace(ctx.parse_context, currency=currency, answers=answers)
     reading = read_bill(_lines(ctx.incoming.typed, answers), context, ask)
-    heading, trip = reading.heading, ctx.group.trip
-    await members.enrol(ctx.tx, ctx.me)
+    heading, trip, defaults = reading.heading, ctx.group.trip, defaults_of(ctx)
+    await membership.enrol(ctx.tx, ctx.actor, ctx.me)
     items = []
     for item in reading.items:
-        named = await _enrolled(ctx, item.had_by)
+        had_by = await membership.enrol(ctx.tx, ctx.actor, *item.had_by)
+        named = tuple(sorted({member.id for member in had_by}))
         items.append(Item(item.name, item.minor, had_by=named, named=named))
+    enrolled = await membership.enrol(ctx.tx, ctx.actor, *(each.who for each in heading.payers))
+    payers = [
+        each.given_to(member.id) for each, member in zip(heading.payers, enrolled, strict=True)
+    ]
     return Bill(
         title=heading.title,
         currency=reading.currency,
-        day=heading.day or ctx.group.day_of(ctx.incoming.sent_at),
+        day=heading.day or defaults.day,
         items=tuple(items),
         extras=reading.extras,
         author_id=ctx.me.id,
-        payers=await enrolled(ctx, heading.payers) or (Portion(ctx.me.id),),
-        category=category_of(ctx, heading),
+        payers=tuple(payers) or (Portion(ctx.me.id),),
+        category=defaults.category_for(heading.title, heading.category),
         trip_id=trip.id if trip else None,
         included=reading.included,
         answers=dict(answers),
     )
-
-
-async def _enrolled(ctx: MemberContext, people: Iterable[Person]) -> tuple[int, ...]:
-    return tuple(sorted({(await members.enrol(ctx.tx, person)).id for person in people}))
 
 
 def _redraw(ctx: GroupContext, bill_id: int, bill: Bill, page: int = 0) -> None:

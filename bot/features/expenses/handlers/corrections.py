@@ -1,5 +1,6 @@
 """/edit and /void, and the buttons that undo an expense or bring it back."""
 
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 
 from bot.chat.contexts import MemberContext
@@ -7,8 +8,7 @@ from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.chat.running import run_again
 from bot.delivery.outbound.cards import Subject
 from bot.features.expenses.handlers.cards import post_again
-from bot.features.expenses.handlers.correction_terms import applied, with_roles
-from bot.features.expenses.handlers.days_lived import offer_days_lived
+from bot.features.expenses.handlers.interpreting import ask_days_lived, defaults_of
 from bot.features.expenses.handlers.targets import (
     CORRECTION,
     IsNewExpense,
@@ -21,9 +21,9 @@ from bot.language.corrections.reading import Candidates, Correction, Verb, is_fi
 from bot.language.text.typed import ParseContext
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Expense, Terms, check, divide
-from domain.expenses.model.readings import ExpenseReading
 from domain.expenses.model.refusals import ExpenseIsVoid, NotYourExpense
 from domain.expenses.service import expenses
+from domain.expenses.service.terms import corrected, swaps_resolved
 
 
 async def edit(ctx: MemberContext) -> None:
@@ -65,7 +65,7 @@ async def correct(ctx: MemberContext, expense: Expense, found: Candidates) -> No
         return None
     if first.verb is Verb.COMPLAIN:
         return ask_what_is_wrong(ctx, expense)
-    if _only_leaves(ctx, first) and not expenses.may_change(ctx.tx, ctx.actor, expense):
+    if first.only_removes(ctx.me) and not expenses.may_change(ctx.tx, ctx.actor, expense):
         return await _not_me(ctx, expense, is_sure=found.is_sure)
     expenses.require_may_change(ctx.tx, ctx.actor, expense)
 
@@ -80,9 +80,9 @@ async def correct(ctx: MemberContext, expense: Expense, found: Candidates) -> No
         case _ if expense.void:
             raise ExpenseIsVoid(expense.number)
         case _:
-            terms = await _chosen_terms(ctx, expense, with_roles(ctx, expense.terms, found))
+            terms = await _new_terms(ctx, expense, found)
     if terms.split.period != expense.terms.split.period:
-        terms = await offer_days_lived(ctx, terms)
+        terms = await ask_days_lived(ctx, terms)
     if not (await expenses.correct(ctx.tx, ctx.actor, [(expense, terms)])).value:
         ctx.reply(view.already_so(words, expense))
     return None
@@ -101,38 +101,52 @@ def ask_what_is_wrong(ctx: MemberContext, expense: Expense) -> None:
     ctx.reply(text, subject=Subject(CORRECTION, expense.number))
 
 
-async def _chosen_terms(ctx: MemberContext, expense: Expense, found: Candidates) -> Terms:
-    # With the version, so that an answer counts only for the figures that were shown.
-    key = f"correction:{expense.version}"
-    answer = "0" if found.is_sure else ctx.incoming.answers.get(key)
-    corrections = [_signed(ctx, expense, each) for each in found.corrections]
-    if answer and int(answer) < len(corrections):
-        return await applied(ctx, expense.terms, corrections[int(answer)], expense.number)
-
-    # Asking rolls back whatever these have written, such as a new guest.
-    outcomes: dict[Terms, int] = {}
-    faults: list[Exception] = []
-    for place, correction in enumerate(corrections):
-        try:
-            check(terms := await applied(ctx, expense.terms, correction, expense.number))
-            outcomes.setdefault(terms, place)
-        except (Refusal, Rejected) as fault:
-            faults.append(fault)
-    if not outcomes:
-        raise faults[0]
-    previews = {
-        str(place): replace(expense, terms=terms, division=divide(terms, {}))
-        for terms, place in outcomes.items()
-        if not (terms.divides_like(expense.terms) and _reads_like(terms, expense.terms))
-    }
-    if not previews:
-        raise Rejected(view.already_so(ctx.words, expense))
-    ctx.choose(key, *view.ask_to_change(ctx.words, ctx.names, expense, previews))
-    raise AssertionError("there is no answer yet, so it has asked")
+async def chosen_terms(
+    ctx: MemberContext,
+    key: str,
+    old: Terms,
+    found: Candidates,
+    apply: Callable[[Correction], Awaitable[Terms]],
+    ask: Callable[[Mapping[str, Terms]], view.Asked],
+) -> Terms:
+    """The terms after a correction. Unless it is sure, `ask` shows the outcomes, by answer."""
+    corrections = swaps_resolved(ctx.tx.roster, old, found.corrections)
+    answer = "0" if found.is_sure and len(corrections) == 1 else ctx.incoming.answers.get(key)
+    if not answer or int(answer) >= len(corrections):
+        # Asking rolls back whatever these have written, such as a new guest.
+        answers: dict[Terms, str] = {}
+        faults: list[Exception] = []
+        for place, correction in enumerate(corrections):
+            try:
+                check(terms := await apply(correction))
+                answers.setdefault(terms, str(place))
+            except (Refusal, Rejected) as fault:
+                faults.append(fault)
+        if not answers:
+            raise faults[0]
+        answer = ctx.choose(key, *ask({each: terms for terms, each in answers.items()}))
+    return await apply(corrections[int(answer)])
 
 
-def _reads_like(terms: Terms, other: Terms) -> bool:
-    return replace(terms, split=other.split) == other and terms.split.period == other.split.period
+async def _new_terms(ctx: MemberContext, expense: Expense, found: Candidates) -> Terms:
+    old = expense.terms
+
+    async def apply(correction: Correction) -> Terms:
+        signed = _signed(ctx, expense, correction)
+        return await corrected(ctx.tx, ctx.actor, old, signed, defaults_of(ctx), expense.number)
+
+    def ask(outcomes: Mapping[str, Terms]) -> view.Asked:
+        previews = {
+            answer: replace(expense, terms=terms, division=divide(terms, {}))
+            for answer, terms in outcomes.items()
+            if not terms.is_equivalent_to(old)
+        }
+        if not previews:
+            raise Rejected(view.already_so(ctx.words, expense))
+        return view.ask_to_change(ctx.words, ctx.names, expense, previews)
+
+    # The key holds the version, so that an answer counts only for the figures that were shown.
+    return await chosen_terms(ctx, f"correction:{expense.version}", old, found, apply, ask)
 
 
 def _signed(ctx: MemberContext, expense: Expense, correction: Correction) -> Correction:
@@ -141,14 +155,6 @@ def _signed(ctx: MemberContext, expense: Expense, correction: Correction) -> Cor
         return correction
     answer = ctx.choose("refund", *view.ask_if_still_refund(ctx.words, expense, amount))
     return correction.as_money_back() if answer == view.STILL_REFUND else correction
-
-
-def _only_leaves(ctx: MemberContext, correction: Correction) -> bool:
-    stated = replace(correction.stated, everyone=False)
-    return replace(correction, stated=stated) in (
-        Correction(removed=(ctx.me,)),
-        Correction(stated=ExpenseReading(excluded=(ctx.me,))),
-    )
 
 
 async def _not_me(ctx: MemberContext, expense: Expense, *, is_sure: bool) -> None:

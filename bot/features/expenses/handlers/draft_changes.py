@@ -1,14 +1,14 @@
 """Changing a draft before it is saved: with its buttons, or by replying to it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.chat import questions
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.chat.views import general
-from bot.features.expenses.handlers.correction_terms import applied, with_roles
 from bot.features.expenses.handlers.drafts import OpenDraft
-from bot.features.expenses.handlers.proposals import suppose_people, with_repeats_marked
+from bot.features.expenses.handlers.interpreting import defaults_of
 from bot.features.expenses.views import draft_menu as menu_view
 from bot.features.expenses.views.draft_menu import DraftMenu
 from bot.language.commands.expense import read_correction
@@ -16,10 +16,13 @@ from bot.language.corrections.reading import Candidates, Correction, Verb, read_
 from bot.language.corrections.titles import without_title
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NoAmount
+from domain.expenses.model.expenses import by_member
 from domain.expenses.model.proposals import Kind, Proposal, owed_by, paid_by_one
 from domain.expenses.model.refusals import PartsInOldCurrency
 from domain.expenses.model.splits import Portion
-from domain.expenses.service import proposals, sharer_picks, sharing
+from domain.expenses.service import proposals, sharing
+from domain.expenses.service.terms import swaps_resolved
+from domain.payments.service import debts
 
 
 async def back_to_draft(ctx: MemberContext, draft_id: int) -> None:
@@ -43,7 +46,7 @@ async def set_amount(ctx: MemberContext, draft_id: int, place: int) -> None:
     stated = read_correction(Typed(typed), _context(draft))
     if stated.amount is None:
         raise NoAmount
-    await _correct(draft, Candidates((Correction(stated=replace(stated, title="")),)))
+    await _correct(draft, [Correction(stated=replace(stated, title=""))])
 
 
 async def offer_kinds(ctx: MemberContext, draft_id: int, place: int) -> None:
@@ -82,9 +85,9 @@ async def tick(
     if item.kind.is_between_two:
         return await draft.change(item.with_terms(owed_by(item.terms, member_id)))
     with proposals.supposing(ctx.tx, draft.proposal.newcomers):
-        now = {ctx.tx.roster.successor(each.who).id for each in item.terms.split.sharers}
+        now = set(by_member(ctx.tx.roster, item.terms.split.sharers))
         picked = now | {member_id} if on else now - {member_id}
-        terms = await sharer_picks.shared_by(ctx.tx, item.terms, picked)
+        terms = await sharing.shared_by(ctx.tx, item.terms, picked)
     return await draft.change(item.with_terms(terms), lambda menu: menu.sharers(page))
 
 
@@ -109,7 +112,7 @@ async def correct_by_reply(ctx: MemberContext, draft_id: int) -> None:
         await questions.close(ctx, draft.draft, general.dropped(ctx.words))
         ctx.reply(general.dropped(ctx.words))
     elif verb is None and (len(items) == 1 or len(named) == 1):
-        await _correct(draft, found)
+        await _correct(draft, found.corrections)
     elif incoming.file:
         await draft.replace_with(draft.offered)
     elif len(items) > 1 and found.corrections:
@@ -125,36 +128,17 @@ def _context(draft: OpenDraft) -> ParseContext:
     )
 
 
-async def _correct(draft: OpenDraft, found: Candidates) -> None:
+async def _correct(draft: OpenDraft, found: Iterable[Correction]) -> None:
     """Each way to understand the correction becomes a reading of the draft."""
-    ctx = draft.ctx
+    ctx, tx, old = draft.ctx, draft.ctx.tx, draft.proposal
     offered: list[Proposal] = []
-    with proposals.supposing(ctx.tx, draft.proposal.newcomers):
-        corrections = with_roles(ctx, draft.item.terms, found).corrections
-    for correction in corrections:
-        proposal = await with_repeats_marked(ctx, await _corrected(draft, correction))
-        # Only the first reading can be changed further, so only that may still be at fault.
-        if not (offered and (proposal.fault or proposal in offered)):
-            offered.append(proposal)
-    await draft.replace_with(offered)
-
-
-async def _corrected(draft: OpenDraft, correction: Correction) -> Proposal:
-    """Whatever it leaves out stays, so a refund's new amount needs no minus."""
-    ctx, item = draft.ctx, draft.item
-    if item.terms.amount.minor < 0:
-        correction = correction.as_money_back()
-    stated = correction.stated
-    with proposals.supposing(ctx.tx, draft.proposal.newcomers):
-        suppose_people(ctx, stated)
-        proposals.suppose(ctx.tx, correction.taken_in, joining=True)
+    for each in swaps_resolved(tx.roster.including(*old.newcomers), draft.item.terms, found):
         try:
-            terms = await applied(ctx, item.terms, correction)
+            new = await proposals.corrected(tx, ctx.actor, old, draft.place, each, defaults_of(ctx))
         except PartsInOldCurrency:
             raise Rejected(menu_view.parts_in_old_currency(ctx.words)) from None
-        newcomers = proposals.supposed(ctx.tx)
-    if stated.amount or stated.per_head:
-        item = replace(item, terms=terms, per_head=stated.per_head, working="")
-    return replace(draft.proposal, newcomers=newcomers).with_item(
-        draft.place, item.with_terms(terms)
-    )
+        new = await debts.mark_repeats(tx, new)
+        # Only the first reading can be changed further, so only that may still be invalid.
+        if not (offered and (new.fault or new in offered)):
+            offered.append(new)
+    await draft.replace_with(offered)

@@ -15,14 +15,14 @@ from bot.chat.drafts import Draft
 from bot.chat.interruptions import DeadButton, Question, Rejected
 from bot.chat.views import general
 from bot.delivery.outbound.screen import Choice, Screen
-from bot.features.expenses.handlers.proposals import with_repeats_marked
 from bot.features.expenses.views import drafts as view
 from bot.features.expenses.views.draft_menu import DraftMenu
 from bot.features.expenses.views.drafts import Shown
 from domain.expenses.model.proposals import Item, Proposal
-from domain.expenses.service.proposals import Previews
+from domain.expenses.service import proposals
+from domain.payments.service import debts
 
-# The key of the question, and so of the saved proposal in `Said.answers`.
+# The key of the question, and so of the saved proposal in `Incoming.answers`.
 READING = "reading"
 
 _PROPOSAL = TypeAdapter(Proposal)
@@ -41,7 +41,7 @@ def stored(proposal: Proposal) -> str:
 
 
 async def shown(ctx: MemberContext, offered: Sequence[Proposal]) -> list[Shown]:
-    divide = (await Previews.load(ctx.tx)).divide
+    divide = await proposals.divider(ctx.tx)
     return [Shown(ctx.words, ctx.group, each, divide, ctx.tx.today) for each in offered]
 
 
@@ -106,7 +106,7 @@ class OpenDraft:
 
     async def change(self, item: Item, page: Page | None = None) -> None:
         """The other readings go, since none of them has this change."""
-        proposal = await with_repeats_marked(self.ctx, self.proposal.with_item(self.place, item))
+        proposal = await debts.mark_repeats(self.ctx.tx, self.proposal.with_item(self.place, item))
         await self.replace_with([proposal], page)
 
     async def replace_with(self, offered: Sequence[Proposal], page: Page | None = None) -> None:

@@ -1,27 +1,45 @@
-"""Reading a message with all that the group makes it mean."""
+"""Reading a message in the light of its command and its group, and asking what is left open."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from itertools import count
 
 from bot.chat.contexts import MemberContext
-from bot.features.expenses.handlers.debt_commands import LENT, OWE, only_debts
+from bot.chat.interruptions import Rejected
+from bot.delivery.outbound.screen import Choice
 from bot.features.expenses.handlers.targets import replied_expenses
+from bot.features.expenses.views import adding as view
+from bot.features.people.handlers.headcount import count_heads
+from bot.features.people.views import trips as trips_view
 from bot.language.sentence.message import read_message
-from bot.language.sentence.readings import Doubt, Interpretation
+from bot.language.sentence.readings import Doubt, Interpretation, Topic
 from bot.language.text.typed import ParseContext, Typed, prefixed
+from bot.language.values.lookups import category_of_tag, suggest_category
+from domain.core.model.members import Person
 from domain.core.model.periods import Period
 from domain.core.model.refusals import MoneyRefusal
-from domain.expenses.model.expenses import Expense
-from domain.expenses.model.readings import ExpenseReading
-from domain.expenses.service.sharing import Presence
+from domain.expenses.model.expenses import Expense, Terms
+from domain.expenses.model.readings import DebtReading, ExpenseReading
+from domain.expenses.service import sharing
+from domain.expenses.service.terms import Defaults
+from domain.people.service import trips
 
-# The key in `Said.answers` of the command that a text came with, where another handler takes it.
+# A key of `Incoming.answers`: the command that the text came with, if it was handed on to /add.
 OPENING = "opening"
+OWE, LENT = "/owe", "/lent"
 
 _OPENINGS = {OWE: "I owe", LENT: "I lent", "/paid": "I paid"}
 _BILLS_COME_WITHIN = timedelta(days=400)
+
+
+def defaults_of(ctx: MemberContext) -> Defaults:
+    def category_for(title: str, tag: str | None) -> str | None:
+        return category_of_tag(tag) if tag else suggest_category(title, ctx.group.language)
+
+    return Defaults(ctx.group.day_of(ctx.incoming.sent_at), category_for, partial(count_heads, ctx))
 
 
 async def interpret(
@@ -53,12 +71,12 @@ async def _read(ctx: MemberContext, typed: Typed, context: ParseContext) -> Inte
     doubts = (Doubt(each.topic, _as_typed(each.typed, typed)) for each in found.doubts)
     found = replace(found, doubts=tuple(doubts))
     if command in (OWE, LENT):
-        return only_debts(ctx, command, found, partial(read_message, typed, context))
+        return _only_debts(ctx, command, found, partial(read_message, typed, context))
     return found
 
 
 def _as_typed(quote: str, typed: Typed) -> str:
-    """Without the words that were put before the text."""
+    """A quote must not show the verb that was put before the text."""
     return quote if quote in typed.text else typed.text
 
 
@@ -77,7 +95,7 @@ async def _read_with_absences(
 
 async def _uneven_days(ctx: MemberContext, lately: Period) -> tuple[Period, ...]:
     """The days on which someone was away, and all those before the last move in or out."""
-    presence = await Presence.load(ctx.tx, lately)
+    presence = await sharing.Presence.load(ctx.tx, lately)
     away = [period for periods in presence.away.values() for period in periods]
     members = (member for member in ctx.tx.roster if member.has_joined)
     gaps = (gap for member in members for gap in presence.residence.gaps(member))
@@ -85,3 +103,103 @@ async def _uneven_days(ctx: MemberContext, lately: Period) -> tuple[Period, ...]
         day for gap in gaps for day in (gap.first, gap.last) if lately.first < day < lately.last
     ]
     return (*away, Period(lately.first, max(moves))) if moves else tuple(away)
+
+
+def _only_debts(
+    ctx: MemberContext,
+    command: str,
+    found: Interpretation,
+    read_alone: Callable[[], Interpretation],
+) -> Interpretation:
+    """After /owe and /lent, a text can only be a debt with the speaker on that side of it.
+
+    `read_alone` reads the text without the command's verb, for when it names nobody.
+    """
+
+    def is_mine(item: object) -> bool:
+        if not isinstance(item, DebtReading):
+            return False
+        return ctx.me == (item.debtor if command == OWE else item.creditor)
+
+    if mine := tuple(reading for reading in found.readings if all(map(is_mine, reading))):
+        doubts = found.doubts or (Doubt(Topic.KIND, ctx.incoming.typed.text),)
+        return replace(
+            found, readings=mine, doubts=found.doubts if mine[0] == found.readings[0] else doubts
+        )
+
+    alone = read_alone()
+    debts: list[tuple[DebtReading]] = []
+    for first, *more in alone.readings:
+        if more or not isinstance(first, ExpenseReading) or not _is_just_an_amount(first):
+            break
+        assert first.amount is not None
+        other = _other_party(ctx, command)
+        debtor, creditor = (ctx.me, other) if command == OWE else (other, ctx.me)
+        debts.append((DebtReading(debtor, creditor, first.amount, first.title, first.day),))
+    if not debts:
+        raise Rejected(view.debt_usage(ctx.words))
+    return replace(alone, readings=tuple(debts))
+
+
+def _is_just_an_amount(reading: ExpenseReading) -> bool:
+    names_someone = reading.payers or reading.sharers or reading.excluded or reading.everyone
+    return not (names_someone or reading.is_refund or reading.per_head)
+
+
+def _other_party(ctx: MemberContext, command: str) -> Person:
+    """The author of the message that is replied to, as with /paid, or else whoever is picked."""
+    roster, replied = ctx.tx.roster, ctx.incoming.replied
+    if replied and replied.author and replied.author.user_id != ctx.me.user_id:
+        return roster.with_user_id(replied.author.user_id) or replied.author.as_newcomer
+    others = [member.id for member in roster.active if member != ctx.me]
+    if not others:
+        raise Rejected(view.debt_usage(ctx.words))
+    question = view.ask_other_party(ctx.words, ctx.names, others, is_debtor=command == OWE)
+    return roster[int(ctx.choose("other party", *question))]
+
+
+async def ask_after_quiet_spell(ctx: MemberContext) -> None:
+    """Ask who "everyone" is now. The answer may end or start a trip, and so change the currency."""
+    tx, group = ctx.tx, ctx.group
+    if ctx.incoming.is_edit or not group.has_been_quiet(tx.now) or len(group.roster.active) < 2:
+        return
+    assert group.everyone_used_at is not None
+    since = group.day_of(group.everyone_used_at)
+    answer = ctx.choose(
+        "same people", *trips_view.ask_same_people(ctx.words, group, since, tx.today)
+    )
+    if answer == trips_view.SAME:
+        return
+    at_home = _ask_who_stays_home(ctx) if answer == trips_view.CHOOSE else set()
+    await trips.choose_everyone(tx, ctx.actor, ctx.group_words.day(tx.today), at_home)
+    if at_home:
+        ctx.reply(trips_view.card(ctx.words, ctx.group, 0, group.trip))
+    elif group.trip:
+        ctx.reply(trips_view.ended(ctx.words, ctx.group, group.trip, ()))
+
+
+def _ask_who_stays_home(ctx: MemberContext) -> set[int]:
+    """Each tap adds one answer, so the stored answers replay the whole selection."""
+    at_home: set[int] = set()
+    page = 0
+    for tap in count():
+        question = trips_view.ask_who_stays_home(ctx.words, ctx.group, at_home, page)
+        answer = ctx.choose(f"stays home {tap}", *question)
+        if answer == trips_view.DONE:
+            break
+        if answer == trips_view.MORE:
+            page += 1
+        else:
+            at_home ^= {int(answer)}
+    return at_home
+
+
+async def ask_days_lived(ctx: MemberContext, terms: Terms) -> Terms:
+    """Ask how to share a period in which people moved in or out. One answer serves a message."""
+    lived = await sharing.by_days_lived(ctx.tx, terms)
+    if lived is None:
+        return terms
+    words = ctx.words
+    choices = [Choice(view.by_days_label(words), "lived"), Choice(view.as_now_label(words), "now")]
+    answer = ctx.choose("days lived", view.days_lived(words, ctx.names, lived), choices)
+    return lived if answer == "lived" else terms

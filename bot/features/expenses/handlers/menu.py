@@ -12,7 +12,7 @@ from bot.language.values.lookups import CATEGORIES
 from domain.expenses.model.expenses import Expense, Terms
 from domain.expenses.model.proposals import owed_by, paid_by_one
 from domain.expenses.model.refusals import ExpenseIsVoid
-from domain.expenses.service import expenses, sharer_picks
+from domain.expenses.service import expenses, sharer_picks, sharing
 
 
 async def open_menu(ctx: MemberContext, number: int, version: int) -> None:
@@ -73,7 +73,7 @@ async def tick(
 async def set_sharers(ctx: MemberContext, number: int, version: int) -> None:
     expense = await _mine(ctx, number, version)
     picked = await sharer_picks.of(ctx.tx, expense)
-    await _save(ctx, expense, await sharer_picks.shared_by(ctx.tx, expense.terms, picked))
+    await _save(ctx, expense, await sharing.shared_by(ctx.tx, expense.terms, picked))
 
 
 async def _mine(ctx: MemberContext, number: int, version: int) -> Expense:

@@ -8,9 +8,8 @@ from bot.chat.interruptions import DeadButton
 from bot.delivery.outbound.messages import Attachment
 from bot.features.expenses.handlers.cards import redraw
 from bot.features.expenses.views import receipts as view
-from domain.expenses.model.expenses import Expense
+from domain.expenses.model.expenses import Expense, Receipt
 from domain.expenses.service import expenses
-from domain.expenses.store.receipts import Receipt
 
 
 async def keep_receipt(ctx: MemberContext, listed: Sequence[Expense], file: File) -> None:

@@ -32,7 +32,8 @@ async def replied_expenses(ctx: MemberContext) -> list[Expense]:
         return []
     if incoming.replied.author:
         origin = f"message:{incoming.chat_id}:{incoming.replied.message_id}"
-        return (await expenses.of_message(tx, origin))[1]
+        found = await expenses.of_message(tx, origin)
+        return found[1] if found else []
     card = await cards.at_message(ctx.connection, incoming.chat_id, incoming.replied.message_id)
     if card is None or card[0] != ctx.group.id:
         return []

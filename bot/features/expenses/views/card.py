@@ -1,4 +1,4 @@
-"""An expense's card, and the questions that /add asks."""
+"""An expense's card."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import MOST_NAMED, Names
-from bot.delivery.outbound.screen import Choice, Row, Screen, button, lines, shortened
+from bot.delivery.outbound.screen import Row, Screen, button, lines, shortened
 from bot.features.expenses.views.facts import MOST_PAYERS, Facts, in_small_print
 from bot.features.expenses.views.summaries import FEW, TITLE_IN_A_LIST, label, last_change
 from bot.language.catalogs import Words
@@ -118,40 +118,3 @@ def remarks(_: Words, who: Names, expenses: Sequence[Expense], invites: bool) ->
             "💡 A slip? Reply with what is different, like “it was 45”, or edit your message. "
             "Deleting it does nothing: I can’t see that."
         )
-
-
-def ask_for_text(_: Words, command: str) -> Markup:
-    if command == "/owe":
-        return _("Who do you owe, and how much? Reply like this: <code>Cleo 5 for lunch</code>")
-    if command == "/lent":
-        return _("Who did you lend to, and how much? Reply like this: <code>Dev 20</code>")
-    return _("What did you pay for? Reply with the amount and a title: <code>30 pizza</code>")
-
-
-def ask_other_party(
-    _: Words, who: Names, people: Sequence[int], *, is_debtor: bool
-) -> tuple[Markup, list[Choice]]:
-    text = _("Who do you owe it to?") if is_debtor else _("Who did you lend it to?")
-    return text, [Choice(who(each), str(each)) for each in people]
-
-
-def debt_usage(_: Words) -> Markup:
-    return _(
-        "Name the other person and the amount: <code>/owe @cleo 5</code> or "
-        "<code>/lent @dev 20 taxi</code>"
-    )
-
-
-def ask_amount(_: Words, typed: str) -> Markup:
-    return _(
-        "How much was “{typed}”? Reply with the amount in digits, such as <code>30</code>",
-        typed=shortened(typed, TITLE_IN_A_LIST),
-    )
-
-
-def already_added(_: Words) -> Markup:
-    return _("That one is already added. For another, send <code>/add 30 pizza</code>")
-
-
-def ask_who_got_refund(_: Words, who: Names, people: Sequence[int]) -> tuple[Markup, list[Choice]]:
-    return _("Who got the money back?"), [Choice(who(each), str(each)) for each in people]

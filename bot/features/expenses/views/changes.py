@@ -19,6 +19,7 @@ from bot.language.catalogs import Words
 from domain.core.model.members import Member
 from domain.core.model.money import Money
 from domain.expenses.model.expenses import Expense
+from domain.expenses.model.readings import LineReading
 
 MOST_TOLD = 20
 
@@ -123,17 +124,18 @@ def which_line(
     who: Names,
     expense: Expense,
     left_out: Sequence[Member],
-    offered: Mapping[int, tuple[str | None, Money | None]],
+    offered: Mapping[int, LineReading],
 ) -> tuple[Markup, list[Choice]]:
-    """`offered` gives each line's title and amount by its place. No line is the empty answer."""
+    """The answer is a line's place, or empty for none."""
     text = _(
         "{expense} leaves out {names}. Which line is that now?",
         expense=label(_, expense),
         names=who.listed(_, (member.id for member in left_out)),
     )
     choices = [
-        Choice(f"{shortened(title or '', 24)} {_.money(amount) if amount else ''}".strip(), str(at))
-        for at, (title, amount) in offered.items()
+        Choice(f"{shortened(line.title, 24)} {amount}".strip(), str(place))
+        for place, line in offered.items()
+        for amount in [_.money(line.amount) if line.amount else ""]
     ]
     return text, [*choices, Choice(_("None, it is gone"), "")]
 

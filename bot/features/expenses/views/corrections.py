@@ -145,18 +145,6 @@ def what_a_sharer_can_say(_: Words, refusal: Markup) -> Markup:
     )
 
 
-def has_no_share(_: Words, name: str) -> Markup:
-    return _("{name} has no share in it, so nothing has changed.", name=name)
-
-
-def nothing_left_to_share(_: Words, name: str) -> Markup:
-    return _(
-        "Everyone in it has a fixed part, so nothing is left for {name}. Give all the parts "
-        "again, as in <code>for @ben=12 @cleo=8 me</code>, or say <code>split equally</code> too.",
-        name=name,
-    )
-
-
 def payment_needs_a_button(_: Words) -> Markup:
     return _(
         "Nothing has changed: a payment is confirmed, disputed or taken back only with the buttons "

@@ -12,7 +12,7 @@ from telegram import InlineKeyboardButton
 from bot.chat.views.general import NEVER_MIND
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Screen, button, lines, plain, shortened
-from bot.features.expenses.views.days_lived import as_now_label, by_days_label, days_lived
+from bot.features.expenses.views.adding import as_now_label, by_days_label, days_lived
 from bot.features.expenses.views.facts import Facts, in_small_print
 from bot.features.expenses.views.summaries import FEW, TITLE_IN_A_LIST
 from bot.language.catalogs import Words

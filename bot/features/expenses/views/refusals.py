@@ -60,6 +60,15 @@ def explain_expenses(_: Words, refusal: refusals.ExpenseRefusal, group: Group) -
                 "<code>/edit {number} 30 USD for @ben=12 me</code>",
                 number=number,
             )
+        case refusals.HasNoShare(name=name):
+            return _("{name} has no share in it, so nothing has changed.", name=name)
+        case refusals.NothingLeftToShare(name=name):
+            return _(
+                "Everyone in it has a fixed part, so nothing is left for {name}. Give all the "
+                "parts again, as in <code>for @ben=12 @cleo=8 me</code>, or say "
+                "<code>split equally</code> too.",
+                name=name,
+            )
         case refusals.DebtNeedsTwo():
             return _("A debt takes two people: one who owes, and one who is owed.")
         case refusals.NegativeDebt():

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
-from bot.features.expenses.handlers.correction_terms import applied, with_roles
-from bot.features.expenses.handlers.terms import only_excludes, terms_of
+from bot.features.expenses.handlers.corrections import chosen_terms
+from bot.features.expenses.handlers.interpreting import defaults_of
 from bot.features.schedules.views import schedules as view
 from bot.language.commands.expense import read_expenses
 from bot.language.commands.timings import read_timing
@@ -19,6 +20,7 @@ from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Terms
 from domain.expenses.model.readings import ExpenseReading
 from domain.expenses.model.refusals import PartsInOldCurrency
+from domain.expenses.service import terms
 from domain.people.service import members
 from domain.schedules.model.recurrence import Timing
 from domain.schedules.model.schedules import Schedule
@@ -28,7 +30,7 @@ async def new_terms(ctx: MemberContext, typed: Typed) -> Terms:
     with _at_home(ctx):
         reading = _undated(ctx, *read_expenses(typed, ctx.parse_context))
         await members.enrol(ctx.tx, ctx.me)
-        return await terms_of(ctx, reading)
+        return await terms.of_reading(ctx.tx, ctx.actor, reading, defaults_of(ctx))
 
 
 async def edited(
@@ -72,23 +74,17 @@ def is_only_timing(ctx: MemberContext, typed: Typed) -> bool:
 
 
 async def _changed_terms(ctx: MemberContext, old: Terms, found: Candidates) -> Terms:
-    """What a correction makes of them. One that is not sure is shown first."""
-    found = with_roles(ctx, old, found)
-    answer = "0" if found.is_sure else ctx.incoming.answers.get("correction")
-    if answer is None or int(answer) >= len(found.corrections):
-        # Asking rolls back whatever these have written, such as a new guest.
-        ways = [await _corrected(ctx, old, each) for each in found.corrections]
-        answer = ctx.choose("correction", *view.ask_which_terms(ctx.words, ctx.names, ways))
-    return await _corrected(ctx, old, found.corrections[int(answer)])
+    ask = partial(view.ask_which_terms, ctx.words, ctx.names)
+    return await chosen_terms(ctx, "correction", old, found, partial(_corrected, ctx, old), ask)
 
 
 async def _corrected(ctx: MemberContext, old: Terms, correction: Correction) -> Terms:
     # Unlike in a past expense, "everyone" means those of today.
-    if _undated(ctx, correction.stated).everyone and not only_excludes(correction.stated):
+    if _undated(ctx, correction.stated).everyone and not correction.stated.only_excludes:
         old = replace(old, split=replace(old.split, everyone=False))
     try:
         with _at_home(ctx):
-            return await applied(ctx, old, correction)
+            return await terms.corrected(ctx.tx, ctx.actor, old, correction, defaults_of(ctx))
     except PartsInOldCurrency:
         raise Rejected(view.parts_in_old_currency(ctx.words)) from None
 

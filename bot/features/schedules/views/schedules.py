@@ -1,6 +1,6 @@
 """A repeating expense's card, and the list of them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from babel.dates import get_day_names
@@ -165,20 +165,20 @@ def ask_next(
     ]
 
 
-def ask_which_terms(_: Words, who: Names, ways: Sequence[Terms]) -> tuple[Markup, list[Choice]]:
+def ask_which_terms(_: Words, who: Names, ways: Mapping[str, Terms]) -> tuple[Markup, list[Choice]]:
     shown = [
         Markup("{}: <b>{}</b>. {}").format(
             shortened(terms.title, TITLE_IN_A_LIST) or _("expense"),
             _.money(terms.amount),
             _people(_, who, terms),
         )
-        for terms in ways
+        for terms in ways.values()
     ]
     heading = _("Is this how it should be from now on?")
     if len(shown) == 1:
-        return lines(heading, *shown), [Choice(_("💾 Save"), "0")]
+        return lines(heading, *shown), [Choice(_("💾 Save"), *ways)]
     numbered = (Markup("{}. {}").format(n, each) for n, each in enumerate(shown, 1))
-    return lines(heading, *numbered), [Choice(str(at + 1), str(at)) for at in range(len(shown))]
+    return lines(heading, *numbered), [Choice(str(n), answer) for n, answer in enumerate(ways, 1)]
 
 
 def ask_if_from_now_on(

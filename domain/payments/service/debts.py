@@ -1,23 +1,38 @@
-"""Debts that one member says another has."""
+"""Noticing that a stated debt may only repeat what is owed already."""
 
+from collections.abc import Container
+from dataclasses import replace
 from datetime import timedelta
 
 from domain.core.service.transaction import GroupTransaction
 from domain.expenses.model.expenses import Expense, Terms, have_a_word_in_common
-from domain.expenses.store import expenses
+from domain.expenses.model.proposals import Kind, Proposal
+from domain.expenses.service import expenses
 from domain.payments.service import balances
 
 RECENT = timedelta(days=3)
 MOST_SEARCHED = 30
 
 
-async def may_only_repeat(tx: GroupTransaction, terms: Terms) -> bool:
+async def mark_repeats(
+    tx: GroupTransaction, proposal: Proposal, only: Container[Terms] | None = None
+) -> Proposal:
+    """Sets `may_only_repeat` on the proposal's debts, or on those of them that are in `only`."""
+    items = []
+    for item in proposal.items:
+        is_checked = (
+            item.kind is Kind.DEBT and not item.fault and (only is None or item.terms in only)
+        )
+        repeats = is_checked and await _may_only_repeat(tx, item.terms)
+        items.append(replace(item, may_only_repeat=repeats))
+    return replace(proposal, items=tuple(items))
+
+
+async def _may_only_repeat(tx: GroupTransaction, terms: Terms) -> bool:
     """Whether this debt equals what the debtor already owes: in all, to this creditor, or for this.
 
-    People say a balance back, or both tell of one loan, and recording that would double it.
+    People restate a balance, or both report one loan, and recording that would double it.
     """
-    if not terms.split.debt:
-        return False
     creditor_id, debtor_id = terms.split.parties
     standing = await balances.current(tx)
     amount = terms.amount
@@ -37,11 +52,9 @@ async def may_only_repeat(tx: GroupTransaction, terms: Terms) -> bool:
 
 def _charged_the_same(tx: GroupTransaction, earlier: Expense, debt: Terms) -> bool:
     creditor_id, debtor_id = debt.split.parties
-    shares = earlier.division.shares.items()
-    owed_minor = sum(s.minor for who, s in shares if tx.roster.successor(who).id == debtor_id)
+    owed_minor = earlier.share_minor(debtor_id, tx.roster)
     return (
-        not earlier.void
-        and tx.roster.is_among(creditor_id, earlier.division.paid)
+        tx.roster.is_among(creditor_id, earlier.division.paid)
         and (owed_minor, earlier.terms.amount.currency) == (debt.amount.minor, debt.amount.currency)
         and (earlier.terms.split.debt or have_a_word_in_common(earlier.terms, debt))
     )
