@@ -15,7 +15,7 @@ from bot.features.payments.views import refusals as payments
 from bot.features.people.views import refusals as people
 from bot.features.schedules.views import refusals as schedules
 from bot.language.catalogs import Words
-from bot.language.text.unreadable import Unreadable
+from bot.language.text.unreadable import BadLine, Unreadable
 from domain.conversions.model import ConversionRefusal
 from domain.core.model.groups import Group
 from domain.core.model.refusals import LedgerRefusal, MoneyRefusal, Refusal, RightsRefusal
@@ -33,6 +33,7 @@ from domain.people.model.refusals import MemberRefusal
 from domain.schedules.model.schedules import ScheduleRefusal
 
 _WORDINGS: dict[type[Refusal], Callable[..., Markup]] = {
+    BadLine: lambda _, bad, group: unreadable.bad_line(_, bad, explain(_, bad.cause, group)),
     Unreadable: unreadable.explain,
     RightsRefusal: core.explain_rights,
     LedgerRefusal: core.explain_ledger,

@@ -1,1 +1,4 @@
-"""Typed text to values. Pure."""
+"""Reads typed text, and holds each language's words and messages. Pure.
+
+Bottom first: `text`, `values`, `sentence`, `corrections`, `commands`. `catalogs` words the replies.
+"""

@@ -1,4 +1,4 @@
-"""A language's messages, numbers and dates. Views name their `Words` argument `_`."""
+"""A language's messages, numbers, dates and times. Views name their `Words` argument `_`."""
 
 import gettext
 import re
@@ -18,12 +18,20 @@ from babel.messages.pofile import read_po
 from babel.numbers import format_decimal, get_currency_symbol, parse_pattern
 from markupsafe import Markup, escape
 
+from bot.language.text.vocabulary import ENGLISH
 from domain.core.model.groups import Group
 from domain.core.model.money import Currency, Money
 from domain.core.model.periods import Period
 
-ENGLISH = "en"
 LANGUAGES = (ENGLISH, "es", "ru", "pt_BR")
+# An empty tag shows as nothing, and people's text cannot hold one, since it is escaped.
+_OWN = "<ins></ins>"
+_COMMAND = re.compile(
+    # Telegram finds no command in code or in a link.
+    rf"{_OWN}/|<(?P<opaque>code|pre|a)\b.*?</(?P=opaque)>|<[^>]*>"
+    r"|(?<![\w/])(?P<command>/(?:[A-Za-z0-9_]+(?:@[A-Za-z0-9_]+)?|(?=\{)))",
+    re.DOTALL,
+)
 
 
 class Words:
@@ -113,26 +121,19 @@ def time_of(_: Words, group: Group, moment: datetime) -> str:
 
 
 def day_and_time(_: Words, group: Group, moment: datetime) -> Markup:
-    """For a moment that is near, so without its year."""
+    """In the group's time zone. It omits the year, so use it for near moments only."""
     day = group.day_of(moment)
     facts = {"day": _.day(day, day), "time": time_of(_, group, moment)}
     return _("{day}, {time}", **facts) if group.timezone else _("{day}, {time} UTC", **facts)
 
 
-# An empty tag shows as nothing, and people's text cannot hold one, since it is escaped.
-_OWN = "<ins></ins>"
-
-_COMMAND = re.compile(
-    # Telegram finds no command in code or in a link.
-    rf"{_OWN}/|<(?P<opaque>code|pre|a)\b.*?</(?P=opaque)>|<[^>]*>"
-    r"|(?<![\w/])(?P<command>/(?:[A-Za-z0-9_]+(?:@[A-Za-z0-9_]+)?|(?=\{)))",
-    re.DOTALL,
-)
-
-
 @cache
 def tappable(html: str) -> Markup:
-    """For the bot's own words only."""
+    """Marks the commands in the bot's own wording. `without_foreign_commands` disables the others.
+
+    Telegram makes any /word tappable, and a tap sends it in the tapper's name. So a command in
+    someone's title must not stay one.
+    """
     return Markup(_COMMAND.sub(lambda m: _OWN + m[0] if m["command"] else m[0], html))
 
 

@@ -7,7 +7,12 @@ from bot.chat.views.ambiguities import question_for
 from bot.language.catalogs import words_in
 from bot.language.commands.expense import read_expenses
 from bot.language.text.ambiguities import Ambiguous
+from bot.language.text.line import TokenLine
 from bot.language.text.typed import ParseContext, Typed
+from bot.language.text.unreadable import BadDate
+from bot.language.text.vocabulary import Term
+from bot.language.values.date_candidates import scan_date
+from bot.language.values.dates import choose_dates, days_of
 from domain.core.model.groups import Group
 from domain.core.model.members import Member, Newcomer, Roster
 from domain.core.model.money import ISO_CURRENCIES
@@ -55,6 +60,15 @@ def tapping(parse, context, *labels):
 def add(text, *labels, context=None, picks=()):
     readings = tapping(lambda c: read_expenses(Typed(text, picks), c), context or group(), *labels)
     return "\n".join(map(told, readings))
+
+
+def read_day(text, context, *, future=False):
+    """A text that is one day, read by the steps that find a day in a sentence."""
+    line = TokenLine(Typed(text), context)
+    found = scan_date(line, line.skip(Term.ON, 0))
+    if not (found and found.is_a_day and line.ends_by(found.end)):
+        raise BadDate(text)
+    return choose_dates(text, days_of(found, text, context.today, future=future), context).first
 
 
 def told(reading):

@@ -106,7 +106,7 @@ def test_every_pattern_refers_to_a_known_meaning_class_and_slot(language):
         *table("classes", ENGLISH, language),
         *(f"term.{t}" for t in table("terms", ENGLISH)),
     }
-    for name in ("classes", "phrases", "guesses", "bearing", "strangers", "idioms"):
+    for name in ("classes", "phrases", "guesses", "flagged", "unknown_names", "idioms"):
         text = " ".join(each for listed in table(name, language).values() for each in listed)
         assert set(re.findall(r"<([\w.]+)>", text)) <= classes
         assert set(re.findall(r"\{(\w+)\}", text)) <= SLOTS

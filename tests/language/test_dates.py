@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 
 from bot.language.text.unreadable import BackwardPeriod, BadDate, BadPeriod
-from bot.language.values.dates import read_day, read_period, read_span
-from tests.language.group import group, tapping
+from bot.language.values.dates import read_period, read_span
+from tests.language.group import group, read_day, tapping
 
 # A Tuesday.
 EARLY_JANUARY = date(2027, 1, 5)

@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.chat.views.ambiguities import question_for
-from bot.chat.views.unreadable import explain
 from bot.language.catalogs import Words
 from bot.language.commands.bill import read_bill
 from bot.language.commands.expense import read_correction, read_expenses
@@ -20,13 +19,14 @@ from bot.language.text.ambiguities import Ambiguous, WhichCurrency
 from bot.language.text.typed import Typed
 from bot.language.text.unreadable import Unreadable
 from bot.language.values.amounts import read_currency, read_money, read_number
-from bot.language.values.dates import read_day, read_period, read_span
+from bot.language.values.dates import read_period, read_span
+from bot.refusals import explain
 from domain.core.model import limits
 from domain.core.model.members import Member
 from domain.core.model.money import ISO_CURRENCIES, Money
 from domain.core.model.refusals import MoneyRefusal
 from domain.expenses.model.refusals import BillRefusal
-from tests.language.group import ENGLISH, GROUP, group
+from tests.language.group import ENGLISH, GROUP, group, read_day
 
 LANGUAGES = ["en", "es", "ru", "pt_BR"]
 PIECES = [

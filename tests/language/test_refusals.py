@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from bot.chat.views.unreadable import explain
 from bot.language.commands.expense import read_correction
 from bot.language.sentence.message import read_message
 from bot.language.text import unreadable as no
 from bot.language.text.typed import Typed
+from bot.refusals import explain
 from domain.core.model import refusals
 from tests.language.group import ENGLISH, GROUP, add, group
 

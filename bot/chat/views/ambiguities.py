@@ -6,21 +6,13 @@ from markupsafe import Markup
 
 from bot.delivery.outbound.screen import Choice, lines, plain, shortened
 from bot.language.catalogs import Words
+from bot.language.text import ambiguities
 from bot.language.text.ambiguities import (
     JUST_TEXT,
     NEW_GUEST,
     NO,
     YES,
     Ambiguous,
-    IsItem,
-    IsMultiplied,
-    IsOneAmount,
-    IsRefund,
-    IsThousands,
-    UnknownName,
-    WhichCurrency,
-    WhichDates,
-    WhichMember,
     WhichReading,
 )
 from domain.core.model.members import Member, Person, Standing
@@ -45,8 +37,10 @@ def _worded(_: Words, ambiguity: Ambiguous, typed: str) -> tuple[Markup, dict[st
     in_title: dict[str, str] = {JUST_TEXT: _("Part of the title")}
     match ambiguity:
         case WhichReading(readings=readings, doubt=doubt):
-            told = [Markup("; ").join(_told(_, each) for each in reading) for reading in readings]
-            numbered = [Markup("{}. {}").format(*each) for each in enumerate(told, 1)]
+            summaries = [
+                Markup("; ").join(_summary(_, each) for each in reading) for reading in readings
+            ]
+            numbered = [Markup("{}. {}").format(*each) for each in enumerate(summaries, 1)]
             text = lines(
                 _(
                     "I’m not sure what “{typed}” means here.",
@@ -57,44 +51,44 @@ def _worded(_: Words, ambiguity: Ambiguous, typed: str) -> tuple[Markup, dict[st
             )
             buttons = (shortened(plain(each), _QUOTE_CHARACTERS) for each in numbered)
             return text, dict(zip(ambiguity.answers, buttons, strict=True))
-        case IsThousands(grouped=grouped, fractional=fractional):
+        case ambiguities.IsThousands(grouped=grouped, fractional=fractional):
             # Neither label has a mark before three digits that could be misread again.
             about = _("{number} (just over {whole})", number=typed, whole=int(fractional))
             short = fractional.normalize()
             exact = _.number(short) if short == round(short, 2) else about
             return _("How much is {typed}?", typed=typed), {YES: str(grouped), NO: exact}
-        case IsMultiplied(plain=bare, multiplied=multiplied):
+        case ambiguities.IsMultiplied(plain=bare, multiplied=multiplied):
             labels = {YES: _.number(multiplied), NO: _.number(bare)}
             return _("How much is {typed}?", typed=typed), labels
-        case IsOneAmount():
+        case ambiguities.IsOneAmount():
             return _("Is “{typed}” all one amount?", typed=typed), {
                 YES: _("Yes, one amount: {typed}", typed=typed),
                 NO: _("No, part of it is the title"),
             }
-        case IsRefund():
+        case ambiguities.IsRefund():
             return _("Does the dash before the amount mean money back?"), {
                 YES: _("Yes, a refund"),
                 NO: _("No, an expense"),
             }
-        case WhichCurrency(currencies=currencies):
+        case ambiguities.WhichCurrency(currencies=currencies):
             codes = {currency.code: currency.code for currency in currencies}
             return _("Which currency does “{typed}” mean?", typed=typed), codes | in_title
-        case WhichMember(members=members):
+        case ambiguities.WhichMember(members=members):
             return _("Which {name} do you mean?", name=typed), _namesakes(_, members)
-        case UnknownName(similar=similar):
+        case ambiguities.UnknownName(similar=similar):
             guest: dict[str, str] = {NEW_GUEST: _("A new guest: {name}", name=typed)}
             text = _("I don’t know {name} yet. Who is that?", name=typed)
             return text, _namesakes(_, similar) | guest | in_title
-        case IsItem():
+        case ambiguities.IsItem():
             text = _("Is “{typed}” an item on the bill?", typed=typed)
             return text, {YES: _("Yes, an item"), NO: _("No, its title")}
-        case WhichDates(periods=periods):
+        case ambiguities.WhichDates(periods=periods):
             days = dict(zip(ambiguity.answers, (_dates(_, p) for p in periods), strict=False))
             return _("Which date is “{typed}”?", typed=typed), days | {JUST_TEXT: _("Not a date")}
     raise NotImplementedError(type(ambiguity).__name__)
 
 
-def _told(_: Words, reading: ExpenseReading) -> Markup:
+def _summary(_: Words, reading: ExpenseReading) -> Markup:
     """Only what was said, since a correction leaves the rest as it was."""
     amount = reading.amount
 
@@ -133,12 +127,12 @@ def _with_part(_: Words, portion: Portion[Person], total: Money | None) -> str:
 
 def _namesakes(_: Words, members: tuple[Member, ...]) -> dict[str, str]:
     shown = members[:_MOST_NAMESAKES]
-    labels = _told_apart(_, [plain(_described(_, member)) for member in shown])
+    labels = _numbered_if_equal(_, [plain(_described(_, member)) for member in shown])
     return {str(member.id): label for member, label in zip(shown, labels, strict=True)}
 
 
-def _told_apart(_: Words, labels: Sequence[str]) -> list[str]:
-    """No two buttons read the same."""
+def _numbered_if_equal(_: Words, labels: Sequence[str]) -> list[str]:
+    """Numbers equal labels, so that no two buttons read the same."""
     short = [shortened(label, _QUOTE_CHARACTERS) for label in labels]
     return [
         _("{label} (no. {place})", label=label, place=short[:place].count(label))

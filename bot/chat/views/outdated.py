@@ -1,4 +1,4 @@
-"""What the bot says about an edited command that it does not apply."""
+"""Why an edit, a tap or a reply did nothing: its message was already handled, or restored over."""
 
 from datetime import datetime
 

@@ -1,4 +1,4 @@
-"""Why the ledger took nothing."""
+"""The wording of the core's refusals: rights, the ledger and money."""
 
 from decimal import Decimal
 

@@ -2,38 +2,25 @@
 
 from markupsafe import Markup
 
-from bot import refusals
 from bot.delivery.outbound.screen import lines, shortened
 from bot.language.catalogs import Words
 from bot.language.text import unreadable
-from bot.language.text.unreadable import Unreadable
 from domain.core.model import limits
 from domain.core.model.groups import Group
 
 _QUOTE_CHARACTERS = 60
 
 
-def explain(_: Words, refusal: Unreadable, group: Group) -> Markup:
-    if isinstance(refusal, unreadable.BadLine):
-        return lines(
-            _(
-                "Nothing was added, because of line {number}: “{typed}”",
-                number=refusal.number,
-                typed=_quote(refusal.typed),
-            ),
-            refusals.explain(_, refusal.cause, group),
-        )
-    for about in (_about_amounts, _about_people, _about_dates, _about_texts):
-        if text := about(_, refusal):
-            return text
-    raise NotImplementedError(type(refusal).__name__)
+def bad_line(_: Words, refusal: unreadable.BadLine, cause: Markup) -> Markup:
+    heading = _(
+        "Nothing was added, because of line {number}: “{typed}”",
+        number=refusal.number,
+        typed=_quote(refusal.typed),
+    )
+    return lines(heading, cause)
 
 
-def _quote(typed: str) -> str:
-    return shortened(typed, _QUOTE_CHARACTERS)
-
-
-def _about_amounts(_: Words, refusal: Unreadable) -> Markup | None:
+def explain(_: Words, refusal: unreadable.Unreadable, group: Group) -> Markup:
     match refusal:
         case unreadable.NoAmount():
             return _(
@@ -69,11 +56,6 @@ def _about_amounts(_: Words, refusal: Unreadable) -> Markup | None:
             )
         case unreadable.SecondAmount():
             return _("I see more than one number. Give just the amount: <code>@ana 10</code>")
-    return None
-
-
-def _about_people(_: Words, refusal: Unreadable) -> Markup | None:
-    match refusal:
         case unreadable.UnknownPerson(typed=typed):
             return _(
                 "I don’t know who “{typed}” is. Use their @username or first name, or add "
@@ -96,11 +78,6 @@ def _about_people(_: Words, refusal: Unreadable) -> Markup | None:
                 typed=_quote(typed),
                 limit=limits.WEIGHT,
             )
-    return None
-
-
-def _about_dates(_: Words, refusal: Unreadable) -> Markup | None:
-    match refusal:
         case unreadable.BadDate(typed=typed):
             return _(
                 "I can’t find “{typed}” in the calendar. Write a day like <code>3 july</code> "
@@ -125,11 +102,6 @@ def _about_dates(_: Words, refusal: Unreadable) -> Markup | None:
             )
         case unreadable.TwoDates():
             return _("That has two different dates. Keep one: <code>/add 30 bus on 3 july</code>")
-    return None
-
-
-def _about_texts(_: Words, refusal: Unreadable) -> Markup | None:
-    match refusal:
         case unreadable.TooManyLines():
             return _(
                 "One message can hold up to {limit} expenses. Send the rest after another "
@@ -164,4 +136,8 @@ def _about_texts(_: Words, refusal: Unreadable) -> Markup | None:
                 "A name can have up to {limit} characters, like <code>@ana</code>",
                 limit=limits.NAME_CHARACTERS,
             )
-    return None
+    raise NotImplementedError(type(refusal).__name__)
+
+
+def _quote(typed: str) -> str:
+    return shortened(typed, _QUOTE_CHARACTERS)

@@ -1,4 +1,4 @@
-"""What follows /away."""
+"""What follows /away: who, and for which days."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -11,7 +11,6 @@ from bot.language.commands.instructions import (
     Word,
     at_either_end,
     before_end,
-    scan_any,
     scan_quantity,
     split_at,
     tidied,
@@ -26,6 +25,9 @@ from bot.language.values.dates import read_period
 from domain.core.model import limits
 from domain.core.model.members import Person
 from domain.core.model.periods import Period
+
+_DAYS_IN: dict[str, int] = {Term.DAYS: 1, Word.WEEKS: 7, Word.MONTHS: 30}
+_SATURDAY = 5
 
 
 class AbsenceChange(Enum):
@@ -79,24 +81,13 @@ def read_days(typed: Typed, context: ParseContext) -> Period:
     typed = before_end(tidied(typed, context), context, Word.AWAY)[1]
     if stretch := read_stretch(typed, context):
         return stretch
-    for parts in (split_at(typed, context, Term.STARTING, Term.FROM), _at_for(typed, context)):
+    at_for = split_at(typed, context, Term.FOR)
+    for parts in (split_at(typed, context, Term.STARTING, Term.FROM), at_for and at_for[::-1]):
         line = parts and TokenLine(parts[0], context)
         if parts and line and (length := scan_length(line, 0)) and line.ends_by(length[1]):
-            return lasting(_first_day(parts[1], context), length[0])
+            first_day = without_leading(parts[1], context, Term.FROM).text
+            return lasting(read_period(first_day, context).first, length[0])
     return read_period(typed.text, context)
-
-
-def _at_for(typed: Typed, context: ParseContext) -> tuple[Typed, Typed] | None:
-    parts = split_at(typed, context, Term.FOR)
-    return parts and (parts[1], parts[0])
-
-
-def _first_day(typed: Typed, context: ParseContext) -> date:
-    return read_period(without_leading(typed, context, Term.FROM).text, context).first
-
-
-_DAYS_IN: dict[str, int] = {Term.DAYS: 1, Word.WEEKS: 7, Word.MONTHS: 30}
-_SATURDAY = 5
 
 
 def scan_length(line: TokenLine, at: int) -> tuple[int, int] | None:
@@ -105,7 +96,7 @@ def scan_length(line: TokenLine, at: int) -> tuple[int, int] | None:
     count, end = scan_quantity(line, at) or (Fraction(1), at)
     if line[at].key.isdecimal() and len(line[at].key) < 6:
         count, end = Fraction(line[at].key), at + 1
-    unit, end = scan_any(line, end, *_DAYS_IN)
+    unit, end = line.scan_any(end, *_DAYS_IN)
     if unit is None or count < 1:
         return None
     if (days := int(count) * _DAYS_IN[unit]) > limits.PERIOD_DAYS:

@@ -1,6 +1,5 @@
 """An itemised bill: a heading, then an item, a tax or a tip on each line."""
 
-import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -10,8 +9,9 @@ from fractions import Fraction
 from bot.language.commands.bill_lines import BillLine, Role, read_line
 from bot.language.commands.expense import read_correction, read_expenses
 from bot.language.commands.people import read_people
+from bot.language.sentence.money import rounded
 from bot.language.text.ambiguities import YES, IsItem
-from bot.language.text.tokens import Kind, tokens_of
+from bot.language.text.tokens import tokens_of
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import (
     BadLine,
@@ -83,7 +83,7 @@ class _Priced:
         # A tax inside the prices is a percent of what they were without it.
         whole = 100 + self.percent * (self.role is Role.INCLUDED)
         exact = sign * subtotal * self.percent / whole
-        return Extra(self.name, math.floor(exact + Fraction(1, 2)), sign * self.percent)
+        return Extra(self.name, rounded(exact), sign * self.percent)
 
 
 def read_bill(lines: Sequence[Typed], context: ParseContext, ask: AskRole) -> BillReading:
@@ -186,9 +186,9 @@ def _priced(
         return None
     so_far = sum(each.minor for each in above if each.role is Role.ITEM)
     if roles[0] is Role.TENDER and line.amount and above:
-        # No item costs as much as all the others and is called `cash`.
-        is_borne_out = line.amount.minor >= so_far or above[-1].role is not Role.ITEM
-        roles = roles[:1] if is_borne_out else roles
+        # A `cash` line that covers all the items, or follows them, is the payment.
+        is_surely_tender = line.amount.minor >= so_far or above[-1].role is not Role.ITEM
+        roles = roles[:1] if is_surely_tender else roles
     role = roles[0] if len(roles) == 1 else ask(typed, roles)
     if role is not Role.ITEM:
         if line.amount is None and line.percent is None:
@@ -216,7 +216,7 @@ def _item(line: Typed, context: ParseContext) -> ExpenseReading:
 
 def _names_after_price(line: Typed, context: ParseContext) -> tuple[Typed, list[Person]]:
     """In `steak 18 Ben`, a bare name is no part of the title."""
-    numbers = [token for token in tokens_of(line) if token.kind is Kind.NUMBER]
+    numbers = [token for token in tokens_of(line) if token.is_number]
     if numbers:
         with suppress(UnknownPerson):
             if people := read_people(line.cut(numbers[-1].end), context):
@@ -257,7 +257,7 @@ def _summed(
 def _left_out(
     lines: Sequence[_Priced], place: int, added: Mapping[int, int], currency: Currency
 ) -> list[int]:
-    """The extras that the total at `place` does not count. It must bear out the other lines."""
+    """The extras that the total at `place` does not count. Refuses a total that is off."""
     prices = {at: line.minor for at, line in enumerate(lines) if line.role is Role.ITEM}
     above = [at for at in added if at < place]
     untaxed = [at for at in above if not lines[at].is_tax]
@@ -271,7 +271,7 @@ def _left_out(
 
 
 def _is_included(line: _Priced, is_above_total: bool, ask: AskRole) -> bool:
-    """For an extra that the total leaves out. A receipt lists its tax so, and a tip comes after."""
+    """For an extra that the total omits: a tax above it is included, and a tip below it is not."""
     if line.is_tax == is_above_total:
         return line.is_tax
     return ask(line.typed, (line.role, Role.INCLUDED)) is Role.INCLUDED

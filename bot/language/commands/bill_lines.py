@@ -69,7 +69,7 @@ def read_line(typed: Typed, context: ParseContext) -> BillLine:
         at = end or at + 1
 
     price = (amount.start, amount.end) if amount else rate or (0, 0)
-    before_number = takewhile(lambda at: line[at].kind is not Kind.NUMBER, range(*price))
+    before_number = takewhile(lambda at: not line[at].is_number, range(*price))
     is_negative = any(line[at].key == "-" for at in before_number)
     roles = _roles(+words, is_rate=bool(rate and not amount), is_negative=is_negative)
     name = f"{line.quote(0, price[0])} {line.quote(price[1], len(line))}".strip(" :=-–+.")
@@ -105,7 +105,7 @@ def _roles(words: Counter[BillWord], *, is_rate: bool, is_negative: bool) -> tup
 
 def _scan_percent(line: TokenLine, at: int) -> int:
     number = at + (line[at].key in ("-", "+") and line[at + 1].glued)
-    return number + 2 if line[number].kind is Kind.NUMBER and line[number + 1].key == "%" else 0
+    return number + 2 if line[number].is_number and line[number + 1].key == "%" else 0
 
 
 def _percent(line: TokenLine, end: int) -> Fraction:

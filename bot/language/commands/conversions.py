@@ -5,7 +5,6 @@ from decimal import Decimal
 from enum import StrEnum
 
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.values.amounts import read_number
 from bot.language.values.currencies import currency_of, scan_sign
@@ -104,6 +103,6 @@ def _parts(line: TokenLine) -> list[_RatePart]:
 
 def _scan_number(line: TokenLine, at: int) -> int:
     start = end = at + (line[at].key == "-")
-    while line[end].kind is Kind.NUMBER:
+    while line[end].is_number:
         end += 1
     return end if end > start else 0

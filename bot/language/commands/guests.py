@@ -10,11 +10,11 @@ from bot.language.commands.instructions import (
     after_start,
     asks_to_see,
     before_end,
-    scan_any,
     split_at,
     tidied,
     without_leading,
 )
+from bot.language.commands.people import only_name
 from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
@@ -69,7 +69,8 @@ def read_guest(typed: Typed, context: ParseContext) -> GuestReading:
         if last and _names_someone(before, context):
             return GuestReading(Verb.REMOVE, before)
         parts = split_at(typed, context, Word.IS, Word.TO) or _in_two(typed)
-        if _is_guest(parts[0], context) and _is_one_person(parts[1], context):
+        is_member = only_name(parts[1], context) and not _is_guest(parts[1], context)
+        if is_member and _is_guest(parts[0], context):
             return GuestReading(Verb.MERGE, *parts)
     return GuestReading(Verb.ADD, rest)
 
@@ -90,12 +91,12 @@ def read_guest_names(text: str, context: ParseContext) -> list[str]:
 
 
 def can_name_a_guest(name: str, context: ParseContext) -> bool:
-    """In an expense, `me`, `all` and `30` would never mean them."""
+    """A guest called `me`, `all` or `30` could never be named in an expense."""
     return not (name.isdecimal() or means(name, context.language, Term.ME, Term.ALL))
 
 
 def may_be_more_than_a_name(name: str, context: ParseContext) -> bool:
-    """As `Jo x2` and `Jo until sunday` are, and `Maria de la Cruz` is not."""
+    """True for `Jo x2` and `Jo until sunday`, but not for `Maria de la Cruz`."""
     words, line = name.split(), TokenLine(Typed(name), context)
     if len(words) == 1:
         return means(name, context.language, *Verb)
@@ -105,12 +106,12 @@ def may_be_more_than_a_name(name: str, context: ParseContext) -> bool:
     if any(line[at].kind in (Kind.NUMBER, Kind.MENTION) for at in range(len(line))):
         return True
     is_capitalised = words[0][0].isupper() and words[-1][0].isupper()
-    if is_capitalised and not scan_any(line, len(line) - 1, Term.TODAY)[0]:
+    if is_capitalised and not line.longest(len(line) - 1, Term.TODAY):
         has_day = words[-1].lower() in line.vocabulary.weekdays
         return has_day or any(
             means(w, context.language, Word.IS, Term.FOR, Term.WITH) for w in words
         )
-    has_keyword = any(scan_any(line, at, *_NOT_IN_A_NAME)[0] for at in range(len(line)))
+    has_keyword = any(line.longest(at, *_NOT_IN_A_NAME) for at in range(len(line)))
     return has_keyword or len(words) > _MOST_WORDS or _is_guest(_in_two(Typed(name))[1], context)
 
 
@@ -124,14 +125,6 @@ def _names_someone(typed: Typed, context: ParseContext) -> bool:
     return NameScanner(TokenLine(typed, context)).scan(0) is not None
 
 
-def _is_one_person(typed: Typed, context: ParseContext) -> bool:
-    line = TokenLine(typed, context)
-    named = NameScanner(line).scan(0)
-    return named is not None and named.end == len(line) and not _is_guest(typed, context)
-
-
 def _is_guest(typed: Typed, context: ParseContext) -> bool:
-    line = TokenLine(typed, context)
-    named = NameScanner(line).scan(0)
-    is_whole = named is not None and named.end == len(line)
-    return bool(named and is_whole and any(member.is_guest for member in named.members))
+    named = only_name(typed, context)
+    return named is not None and any(member.is_guest for member in named.members)

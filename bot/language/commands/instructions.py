@@ -57,21 +57,14 @@ class Word(StrEnum):
     WEEKEND = "setup.weekend"
 
 
-# Each of these takes something back, and people use any of them.
+# People use any of these to clear a setting.
 CLEARING = (Verb.REMOVE, Verb.OFF, Verb.RESET, Verb.END)
-
-
-def scan_any(line: TokenLine, at: int, *terms: str) -> tuple[str | None, int]:
-    """The term with the longest phrase here, and where that ends. Without one, it ends here."""
-    ends = {term: line.after(term, at) for term in terms}
-    longest = max(ends, key=ends.__getitem__)
-    return (longest, ends[longest]) if ends[longest] else (None, at)
 
 
 def after_start(typed: Typed, context: ParseContext, *terms: str) -> tuple[str | None, Typed]:
     """The term that the text starts with, if any, and the rest."""
     line = TokenLine(typed, context)
-    term, end = scan_any(line, 0, *terms)
+    term, end = line.scan_any(0, *terms)
     return term, typed.cut(line[end - 1].end) if term else typed
 
 
@@ -79,7 +72,7 @@ def before_end(typed: Typed, context: ParseContext, *terms: str) -> tuple[str | 
     """The term that the text ends with, if any, and the rest."""
     line = TokenLine(typed, context)
     for at in range(len(line)):
-        term, end = scan_any(line, at, *terms)
+        term, end = line.scan_any(at, *terms)
         if term and end == len(line) and not line.continues(at):
             return term, typed.cut(0, line[at].start)
     return None, typed
@@ -103,7 +96,7 @@ def split_at(typed: Typed, context: ParseContext, *terms: str) -> tuple[Typed, T
     """What stands before and after the first of these terms that has something on both sides."""
     line = TokenLine(typed, context)
     for at in range(1, len(line)):
-        term, end = scan_any(line, at, *terms)
+        term, end = line.scan_any(at, *terms)
         if term and end < len(line) and not line.continues(at):
             return typed.cut(0, line[at].start), typed.cut(line[end].start)
     return None
@@ -116,12 +109,12 @@ def tidied(typed: Typed, context: ParseContext) -> Typed:
 
 
 def asks_to_see(typed: Typed, context: ParseContext) -> bool:
-    """A question changes nothing, whatever it names."""
+    """Any question counts as a request to show, so that it changes nothing."""
     return typed.text.endswith("?") or after_start(typed, context, *Verb)[0] is Verb.SHOW
 
 
 def is_near_a_verb(word: str, context: ParseContext) -> bool:
-    """As `stauts` is."""
+    """Whether the word is a typo of a verb, such as `stauts`."""
     terms = table("terms", ENGLISH, context.language)
     return bool(
         get_close_matches(word, [each for verb in Verb for each in terms[verb]], cutoff=0.8)
@@ -160,5 +153,5 @@ _QUANTITIES = {f"quantity.{each}": Fraction(each) for each in ("1/2", "1", "2", 
 
 
 def scan_quantity(line: TokenLine, at: int) -> tuple[Fraction, int] | None:
-    term, end = scan_any(line, at, *_QUANTITIES)
+    term, end = line.scan_any(at, *_QUANTITIES)
     return (_QUANTITIES[term], end) if term else None

@@ -36,7 +36,7 @@ def read_joining(typed: Typed, context: ParseContext, trip_name: str | None) -> 
     typed = without_leading(tidied(typed, context), context, Verb.ADD, Word.I_AM)
     typed = before_end(typed, context, Term.TODAY, Word.GROUP, Word.COMES, Word.GOES)[1]
     line = TokenLine(typed, context)
-    directory = NameScanner(line)
+    scanner = NameScanner(line)
     for at in range(len(line)):
         rest = typed.cut(line[at].start)
         target = without_leading(rest, context, Word.TO, Word.FROM, Word.ARTICLE, Word.TEAM)
@@ -44,7 +44,7 @@ def read_joining(typed: Typed, context: ParseContext, trip_name: str | None) -> 
         name, named = folded(target.text), typed.cut(0, line[at].start) if at else _ME
         if name in context.teams:
             return Joining(team=name, named=named)
-        is_person = directory.scan(at) is not None
+        is_person = scanner.scan(at) is not None
         if (is_trip and not name) or (trip_name and name == folded(trip_name) and not is_person):
             return Joining(is_trip=True, named=named)
         if not is_person and (scan_date(line, at) or line.after(Term.NEXT, at)):

@@ -1,10 +1,10 @@
-"""The person and the amount of a payment, in either order."""
+"""What follows /paid and its relatives: a person and an amount, or another instruction."""
 
 import re
 from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 
-from bot.language.commands.instructions import Verb, scan_any
+from bot.language.commands.instructions import Verb
 from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
@@ -25,8 +25,6 @@ from domain.core.model.members import Person
 from domain.core.model.money import Currency
 from domain.core.model.refusals import UnknownCurrency
 
-__all__ = ["Figure", "PaymentReading", "read_payment"]
-
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
 _FILLERS = (Term.FILLER, Term.PAID, Term.I_PAID, Term.AND, Term.TODAY, Term.YESTERDAY)
 
@@ -38,7 +36,7 @@ class PaymentReading:
     # Only a currency that was typed.
     currency: Currency | None = None
     everyone: bool = False
-    # Words were passed over, which may have said how much.
+    # Some words were skipped, and they may have said how much.
     has_remark: bool = False
 
 
@@ -47,7 +45,7 @@ def read_payment(typed: Typed, context: ParseContext) -> PaymentReading:
     if len(line) > limits.NOTE_CHARACTERS:
         raise NoteTooLong
     try:
-        return _Payment(line).read()
+        return _PaymentReader(line).read()
     except UnknownPerson as unknown:
         # `Ben's 20`, unless a guest is called `Ben's mum`. Spaces keep picked mentions in place.
         if not _POSSESSIVE.search(unknown.typed):
@@ -55,10 +53,10 @@ def read_payment(typed: Typed, context: ParseContext) -> PaymentReading:
         return read_payment(replace(typed, text=_POSSESSIVE.sub("  ", typed.text)), context)
 
 
-class _Payment:
+class _PaymentReader:
     def __init__(self, line: TokenLine) -> None:
         self._line = line
-        self._directory = NameScanner(line)
+        self._scanner = NameScanner(line)
         self._person: Person | None = None
         self._amount: Amount | None = None
         self._signs: list[CurrencySign] = []
@@ -84,7 +82,7 @@ class _Payment:
 
     def _step(self, at: int) -> int:
         line = self._line
-        if (named := self._directory.scan(at)) and not self._is_word_of_note(named):
+        if (named := self._scanner.scan(at)) and not self._is_word_of_note(named):
             self._note_person(named)
             return named.end
         if end := line.after(HARMLESS, at):
@@ -95,7 +93,7 @@ class _Payment:
         if amount := scan_amount(line, at, alone=True):
             if self._amount:
                 raise SecondAmount
-            if not self._directory.scan(amount.end):
+            if not self._scanner.scan(amount.end):
                 amount = with_slang(line, amount)
             self._amount = amount
             self._signs += amount.signs
@@ -103,9 +101,7 @@ class _Payment:
         if (sign := scan_sign(line, at)) and not sign[0].may_be_text:
             self._signs.append(sign[0])
             return sign[1]
-        end = at + 1
-        while line.continues(end):
-            end += 1
+        end = line.end_of_word(at)
         self._pass_over(at, end)
         return end
 
@@ -118,7 +114,7 @@ class _Payment:
         if self._line.after(Term.ME, named.start):
             self._says_me |= not self._in_note
             return
-        for person in self._directory.people(named):
+        for person in self._scanner.people(named):
             if self._person not in (None, person):
                 raise SecondPerson
             self._person = person
@@ -130,9 +126,9 @@ class _Payment:
         is_number = line.after(Term.NUMBER_WORD, at) or any(map(str.isnumeric, word))
         if is_number and not (self._amount and self._in_note):
             raise SecondAmount if self._amount else BadNumber(word)
-        if line.after(Term.FOR, at) and not self._directory.scan(end):
+        if line.after(Term.FOR, at) and not self._scanner.scan(end):
             self._in_note = True
-        if self._in_note or line[at].kind is Kind.MARK or any(line.after(t, at) for t in _FILLERS):
+        if self._in_note or line[at].kind is Kind.MARK or line.longest(at, *_FILLERS):
             return
         if self._amount and self._amount.end == at and len(word) == 3 and word.isupper():
             raise UnknownCurrency(word)
@@ -154,14 +150,14 @@ class FirstNamed(Enum):
 
 def first_named(typed: Typed, context: ParseContext) -> FirstNamed:
     line = TokenLine(typed, context)
-    directory = NameScanner(line)
+    scanner = NameScanner(line)
     for at in range(len(line)):
         for start in filter(None, (line.after(term, at) for term in _LISTS_SHARERS)):
             # An article may stand before the name, as in `com o Ben`.
             places = (start, line.after(Term.FILLER, start) or start)
-            if any(directory.scan(place) or line.after(Term.ALL, place) for place in places):
+            if any(scanner.scan(place) or line.after(Term.ALL, place) for place in places):
                 return FirstNamed.SHARERS
-        if directory.scan(at) and not line.after(Term.ME, at):
+        if scanner.scan(at) and not line.after(Term.ME, at):
             return FirstNamed.PAYEE
     return FirstNamed.NOBODY
 
@@ -195,23 +191,23 @@ _SHARED_TERMS: dict[str, Instruction] = {
 def instructions_in(typed: Typed, context: ParseContext) -> set[Instruction]:
     """A member's name gives none, and neither does a note, as in `for the cancelled flight`."""
     line = TokenLine(typed, context)
-    directory = NameScanner(line)
+    scanner = NameScanner(line)
     found = {Instruction.QUESTION} if typed.text.rstrip().endswith("?") else set()
     at, in_note = 0, False
     while at < min(len(line), limits.NOTE_CHARACTERS):
-        term, end = scan_any(line, at, HARMLESS, *Instruction, *_SHARED_TERMS)
-        named = directory.scan(at)
+        term, end = line.scan_any(at, HARMLESS, *Instruction, *_SHARED_TERMS)
+        named = scanner.scan(at)
         if named and end <= named.end:
             at = named.end
             continue
         if line[at].key in (",", ";", "."):
             in_note = False
         elif term is None and line.after(Term.FOR, at):
-            in_note = not directory.scan(at + 1)
+            in_note = not scanner.scan(at + 1)
         elif term and term != HARMLESS and not (in_note or line.continues(at)):
             found.add(_SHARED_TERMS.get(term) or Instruction(term))
         for preposition, direction in _BEFORE_A_PERSON.items():
-            if (start := line.after(preposition, at)) and directory.scan(start):
+            if (start := line.after(preposition, at)) and scanner.scan(start):
                 is_me = line.after(Term.ME, start)
                 found.update({*_BEFORE_A_PERSON.values()} - {direction} if is_me else [direction])
         at = max(end, at + 1)

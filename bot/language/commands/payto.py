@@ -1,12 +1,11 @@
-"""What people type or paste after /payto."""
+"""What people type or paste after /payto: a link, a key, or an IBAN with its holder and BIC."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
 
 from bot.language.commands.instructions import Verb, Word
-from bot.language.text import vocabulary
-from bot.language.text.vocabulary import Term, means
+from bot.language.text.vocabulary import Term, languages, means, table
 from domain.core.model import limits
 from domain.core.model.text import folded, one_line
 from domain.payments.model.payto import HANDLE, PayTo, Scheme, bank_of, valid_bic, valid_iban
@@ -31,6 +30,21 @@ _DETAILS = "payto.details"
 _SKIP = "payto.skip"
 _LONGEST_PHRASE = 4
 _SEPARATORS = " ,;:-–—"
+_IBAN_START = re.compile(r"(?:\b|(?<=iban))[a-z]{2} ?[0-9]{2}", re.I)
+_IBAN_GROUP = re.compile(r"[ .-]?[a-z0-9]+", re.I)
+# Looser than an IBAN, so that a typo in the country or the check digits is caught too.
+_LIKE_AN_IBAN = re.compile(
+    r"(?<![\w@./-])(?:[A-Za-z]{1,3}|[A-Z]{2} (?=[0-9]{2} ))O?[0-9]{1,3}O?"
+    r"(?: ?[A-Za-z]{1,5})?(?:[ .-]?(?:[A-Za-z] ?)?[0-9]){9,}(?![\w.-]*@)"
+)
+_LABELLED_BIC = re.compile(
+    r"\b(?:(?:bic|swift)[ /-]*)+(?:code)?(?: ?: ?| )"
+    r"([a-z]{4} ?[a-z]{2} ?[a-z0-9]{2}(?:[a-z0-9]{3}| ?xxx| [0-9][a-z0-9]{2})?\b|[^\s,;]+)",
+    re.I,
+)
+_BETWEEN_PARTS = re.compile(r"[\n,;|()]| [-–—/] ")
+_NAME = re.compile(r"[^\W\d_][^\d:;,/@()?!]*")
+_EDGES = " :-–—/"
 
 
 def read_payto(typed: str) -> PayTo:
@@ -96,23 +110,6 @@ def _profile(text: str) -> PayTo | None:
     return None
 
 
-_IBAN_START = re.compile(r"(?:\b|(?<=iban))[a-z]{2} ?[0-9]{2}", re.I)
-_IBAN_GROUP = re.compile(r"[ .-]?[a-z0-9]+", re.I)
-# Looser than an IBAN, so that a slip in the country or the check digits is caught too.
-_LIKE_AN_IBAN = re.compile(
-    r"(?<![\w@./-])(?:[A-Za-z]{1,3}|[A-Z]{2} (?=[0-9]{2} ))O?[0-9]{1,3}O?"
-    r"(?: ?[A-Za-z]{1,5})?(?:[ .-]?(?:[A-Za-z] ?)?[0-9]){9,}(?![\w.-]*@)"
-)
-_LABELLED_BIC = re.compile(
-    r"\b(?:(?:bic|swift)[ /-]*)+(?:code)?(?: ?: ?| )"
-    r"([a-z]{4} ?[a-z]{2} ?[a-z0-9]{2}(?:[a-z0-9]{3}| ?xxx| [0-9][a-z0-9]{2})?\b|[^\s,;]+)",
-    re.I,
-)
-_BETWEEN_PARTS = re.compile(r"[\n,;|()]| [-–—/] ")
-_NAME = re.compile(r"[^\W\d_][^\d:;,/@()?!]*")
-_EDGES = " :-–—/"
-
-
 def ibans_in(text: str) -> list[str]:
     """Each valid IBAN as it was typed. One that is mistyped is refused."""
     ibans = list(_valid_ibans(text))
@@ -145,7 +142,7 @@ def read_bic(text: str) -> str:
 
 
 def _valid_ibans(text: str) -> Iterator[str]:
-    """Only the check can tell an IBAN's last group from a name."""
+    """Only the checksum can tell an IBAN's last group from a name."""
     for start in _IBAN_START.finditer(text):
         end = start.start()
         while group := _IBAN_GROUP.match(text, end):
@@ -191,7 +188,7 @@ def _split_at_bank(part: str, iban: str) -> list[str]:
 
 
 def _is_a_name(part: str, iban: str) -> bool:
-    """A bank checks the whole name, so a single word will not do."""
+    """Banks check the holder's full name, so a single word is not accepted."""
     words = [folded(word) for word in part.split()]
     others = _brands(iban) | _words("bank") | _words("remark")
     is_other = any(word in others or word.endswith("bank") for word in words)
@@ -207,13 +204,13 @@ def _brands(iban: str) -> frozenset[str]:
 
 @cache
 def _words(kind: str) -> frozenset[str]:
-    """Of every language: details are pasted from a bank, whatever the chat's language."""
-    return frozenset(map(folded, vocabulary.table("account", *vocabulary.languages())[kind]))
+    """From every language, since details are pasted from a bank, whatever the chat's language."""
+    return frozenset(map(folded, table("account", *languages())[kind]))
 
 
 @cache
 def _labels(kind: str) -> re.Pattern[str]:
-    """One that ends in a colon is a label only with it."""
-    labels = vocabulary.table("account", *vocabulary.languages())[f"{kind}_label"]
+    """A label that is listed with a colon matches only with that colon."""
+    labels = table("account", *languages())[f"{kind}_label"]
     either = "|".join(re.escape(label) for label in sorted(labels, key=len, reverse=True))
     return re.compile(rf"(?<!\w)(?:{either})(?:(?<=:)|(?!\w))", re.I)

@@ -1,13 +1,13 @@
-"""Commands that name people and little else."""
+"""Lists of people in a command: `Ben and Cleo`, `+ @ana`, `all but Dev`, `Cleo stays home`."""
 
-from bot.language.commands.instructions import Verb, Word, scan_any
+from bot.language.commands.instructions import Verb, Word
 from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import UnknownPerson
 from bot.language.text.vocabulary import Term
 from bot.language.values.date_candidates import scan_date
-from bot.language.values.name_scanner import NameScanner
+from bot.language.values.name_scanner import NameMatch, NameScanner
 from domain.core.model.members import Person
 from domain.core.model.text import one_line
 from domain.people.model.members import Selection
@@ -26,11 +26,11 @@ def read_people(typed: Typed, context: ParseContext) -> list[Person]:
 def read_leading_people(typed: Typed, context: ParseContext) -> tuple[list[Person], Typed]:
     """The people that the text starts with, if any, and what follows them."""
     line = TokenLine(typed, context)
-    directory = NameScanner(line)
+    scanner = NameScanner(line)
     people: list[Person] = []
     end = 0
-    while named := directory.scan_next(end):
-        people += directory.people(named)
+    while named := scanner.scan_next(end):
+        people += scanner.people(named)
         end = named.end
     if people and line[end].key in (",", ":", "="):
         end += 1
@@ -43,10 +43,10 @@ def read_subjects(typed: Typed, context: ParseContext) -> tuple[list[Person], Ty
     if people:
         return people, rest
     line = TokenLine(typed, context)
-    directory = NameScanner(line)
+    scanner = NameScanner(line)
     for at in range(1, len(line)):
         start = line.skip(Term.FOR, at)
-        if directory.scan(start) and not scan_date(line, start):
+        if scanner.scan(start) and not scan_date(line, start):
             return read_people(typed.cut(line[start].start), context), typed.cut(0, line[at].start)
     return [], rest
 
@@ -58,7 +58,7 @@ KEYWORDS = (*REMOVING, Verb.ADD, Term.WITH, Term.FOR, Word.ONLY, Term.ALL)
 def read_selection(typed: Typed, context: ParseContext, *, with_adds: bool = False) -> Selection:
     """`with` names the speaker's company or, given `with_adds`, more of it."""
     line = TokenLine(typed, context)
-    directory = NameScanner(line)
+    scanner = NameScanner(line)
     only: list[Person] = []
     added: list[Person] = []
     removed: list[Person] = []
@@ -67,10 +67,10 @@ def read_selection(typed: Typed, context: ParseContext, *, with_adds: bool = Fal
     named: list[Person] = []
 
     while at < len(line):
-        keyword, end = scan_any(line, at, *KEYWORDS, Word.COMES, Word.GOES, Term.AND)
-        found = directory.scan(at)
+        keyword, end = line.scan_any(at, *KEYWORDS, Word.COMES, Word.GOES, Term.AND)
+        found = scanner.scan(at)
         if found and found.end >= end:
-            named += directory.people(found)
+            named += scanner.people(found)
             at = found.end
             continue
         if keyword in (Word.COMES, Word.GOES):
@@ -101,3 +101,10 @@ def _past_filler(line: TokenLine, at: int) -> int:
     if line[at].kind is not Kind.MARK or line[at].key.isalnum():
         raise UnknownPerson(line.typed.cut(line[at].start).first_word()[0].rstrip(","))
     return at + 1
+
+
+def only_name(typed: Typed, context: ParseContext) -> NameMatch | None:
+    """The name that is the whole text, if it is one."""
+    line = TokenLine(typed, context)
+    named = NameScanner(line).scan(0)
+    return named if named and named.end == len(line) else None

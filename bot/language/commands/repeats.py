@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bot.language.commands.instructions import Word, scan_any
+from bot.language.commands.instructions import Word
 from bot.language.corrections.reading import read_reply
 from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind, keys_of
@@ -88,15 +88,15 @@ def _by_verb(line: TokenLine, titles: Mapping[int, str]) -> RepeatOrder | None:
 
 
 def says_when_or_who(typed: Typed, context: ParseContext) -> bool:
-    """As the rest of `stop in june` does. Other words may be a misspelt title."""
+    """Whether it has a time or a name, like `in june`. Other words may be a misspelt title."""
     line = TokenLine(typed, context)
-    directory, vocabulary = NameScanner(line), line.vocabulary
+    scanner, vocabulary = NameScanner(line), line.vocabulary
     return any(
-        line[at].kind is Kind.NUMBER
+        line[at].is_number
         or line[at].key in vocabulary.months
         or line[at].key in vocabulary.weekdays
-        or directory.scan(at)
-        or scan_any(line, at, *_TIMES)[0]
+        or scanner.scan(at)
+        or line.longest(at, *_TIMES)
         for at in range(len(line))
     )
 
@@ -113,10 +113,10 @@ def _changes_people(typed: Typed, context: ParseContext) -> bool:
 
 def _new_amount(line: TokenLine, titles: Mapping[int, str]) -> RepeatOrder | None:
     """`rent went up to 950` may also be a new one, so the order is left to ask which."""
-    if line[0].kind is not Kind.WORD or not (target := _scan_target(line, 0, titles)):
+    if not line[0].is_word or not (target := _scan_target(line, 0, titles)):
         return None
     for at in range(target[1], len(line)):
-        link, end = scan_any(line, at, Word.IS, Word.TO, Talk.OPENER)
+        link, end = line.scan_any(at, Word.IS, Word.TO, Talk.OPENER)
         if link and Kind.NUMBER in (line[end].kind, line[end + 1].kind):
             return RepeatOrder(RepeatVerb.EDIT, (), _rest(line, end))
     return None
@@ -127,14 +127,14 @@ def _without_target(
 ) -> Iterator[tuple[tuple[int, ...], Typed]]:
     """Each schedule that opens or closes the text, with what is left of the text."""
     for start in range(len(line)):
-        link, at = scan_any(line, start, Word.TO, Word.FROM)
+        link, at = line.scan_any(start, Word.TO, Word.FROM)
         target = _scan_target(line, _after_padding(line, at), titles)
         if not target or target[0][0] not in titles:
             continue
         numbers, end = target
         if start == 0 and not line.ends_by(end):
             yield numbers, _rest(line, end)
-        elif start and line.ends_by(end) and (link or line[end - 1].kind is not Kind.NUMBER):
+        elif start and line.ends_by(end) and (link or not line[end - 1].is_number):
             yield numbers, line.typed.cut(0, line[start].start)
 
 

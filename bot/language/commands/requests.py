@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import StrEnum
 
-from bot.language.text.line import Phrases
-from bot.language.text.tokens import Kind
+from bot.language.text.line import TokenLine
 from bot.language.text.typed import Typed
 from bot.language.text.vocabulary import ENGLISH, Talk, Term, by_word
 
@@ -62,7 +61,7 @@ def read_request(typed: Typed, commands: Collection[str], language: str) -> Requ
             return Request(command, typed.cut(found.end()))
         return misspelt_command(typed, commands, language, is_ours=True)
 
-    words = Phrases.in_language(typed, language)
+    words = TokenLine.in_language(typed, language)
     start = words.skip_all(0, Talk.POLITE)
     if start >= len(words):
         is_greeting = words.has(Talk.POLITE)
@@ -93,7 +92,7 @@ def read_request(typed: Typed, commands: Collection[str], language: str) -> Requ
 
 def says(typed: Typed, language: str, *terms: str, anywhere: bool = False) -> bool:
     """Whether the text has one of the terms and, unless `anywhere`, only politeness beside it."""
-    words = Phrases.in_language(typed, language)
+    words = TokenLine.in_language(typed, language)
     return words.has(*terms) and (anywhere or words.has_only(0, *terms, Talk.POLITE, Talk.THANKS))
 
 
@@ -115,7 +114,7 @@ def misspelt_command(
     return Request(nearest[0], typed.cut(found.end()), is_sure=False) if nearest else None
 
 
-def _ordered(words: Phrases, start: int) -> Request | None:
+def _ordered(words: TokenLine, start: int) -> Request | None:
     """What a verb at the start asks for."""
     if (end := words.after(Ask.UNDO, start)) and words.has_only(end, Talk.POLITE):
         return Request("/undo", Typed(""))
@@ -143,11 +142,11 @@ def _ordered(words: Phrases, start: int) -> Request | None:
         is_marked = not rest.text[0].isdecimal()
         is_sure = is_marked or words[start].key == "edit"
         return Request("/edit", rest, is_sure, may_be_reply=not is_marked)
-    # What is to go may be a person, so the reader of corrections gets the verb too.
+    # `remove` may be about a person, so the reader of corrections gets the verb too.
     return Request("/edit", words.rest(start), may_be_reply=True)
 
 
-def _by_topic(words: Phrases, start: int) -> Request | None:
+def _by_topic(words: TokenLine, start: int) -> Request | None:
     is_question = words.is_question(start) or words.after(Ask.WHETHER, start)
     if not is_question and (_has_digits(words) or words.has(Term.PAID, Term.I_PAID)):
         return None
@@ -158,22 +157,22 @@ def _by_topic(words: Phrases, start: int) -> Request | None:
     )
 
 
-def _has_digits(words: Phrases) -> bool:
-    return any(words[at].kind is Kind.NUMBER for at in range(len(words)))
+def _has_digits(words: TokenLine) -> bool:
+    return any(words[at].is_number for at in range(len(words)))
 
 
 def _is_typo(typed: str, known: str) -> bool:
     """A letter added, missing, wrong or swapped; two in a long word. /kill is not /bill, though."""
     allowed = 2 if len(known) >= _TWO_TYPOS_FROM else 1
     starts_alike = typed[0] == known[0] or sorted(typed) == sorted(known)
-    return starts_alike and _within(typed, known, allowed)
+    return starts_alike and _is_within(typed, known, allowed)
 
 
-def _within(one: str, other: str, slips: int) -> bool:
+def _is_within(one: str, other: str, edits: int) -> bool:
     while one and other and one[0] == other[0]:
         one, other = one[1:], other[1:]
-    if one == other or not slips:
+    if one == other or not edits:
         return one == other
-    mended = [(one[1:], other), (one, other[1:]), (one[1:], other[1:])]
-    mended.append((one[1:2] + one[:1] + one[2:], other))
-    return any(_within(*pair, slips - 1) for pair in mended)
+    edited = [(one[1:], other), (one, other[1:]), (one[1:], other[1:])]
+    edited.append((one[1:2] + one[:1] + one[2:], other))
+    return any(_is_within(*pair, edits - 1) for pair in edited)

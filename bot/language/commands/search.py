@@ -52,11 +52,11 @@ def _filter(
         return replace(search, category=category_of_tag(line.quote(at, at + 1)[1:].lower())), at + 1
     for trip in sorted(trips, key=lambda trip: -len(trip.name)) if not search.trip_id else ():
         keys = keys_of(trip.name)
-        if keys and keys == tuple(line[at + step].key for step in range(len(keys))):
+        if keys and keys == line.keys(at, at + len(keys)):
             return replace(search, trip_id=trip.id, trip_name=trip.name), at + len(keys)
-    directory = NameScanner(line)
-    if (named := directory.scan(at)) and not named.is_team:
-        (person,) = directory.people(named)
+    scanner = NameScanner(line)
+    if (named := scanner.scan(at)) and not named.is_team:
+        (person,) = scanner.people(named)
         if not isinstance(person, Member):
             raise UnknownPerson(line.quote(at, named.end))
         if is_payer:
@@ -65,7 +65,7 @@ def _filter(
     for end in range(min(len(line), at + _LONGEST_SPAN), at, -1) if not search.period else ():
         if not line.continues(end) and (period := read_span(line.quote(at, end), line.context)):
             return replace(search, period=period), end
-    # What is no amount is looked for as a word.
+    # A number that cannot be read as an amount is searched for as a word.
     with suppress(Unreadable, MoneyRefusal):
         if not search.amount and (amount := scan_amount(line, at)):
             money = amount.money(line.context.currency, line.context)

@@ -13,7 +13,7 @@ from bot.language.commands.instructions import (
 )
 from bot.language.commands.people import read_selection
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind, keys_of
+from bot.language.text.tokens import keys_of
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term, means
 from bot.language.values.currencies import scan_sign
@@ -102,10 +102,10 @@ def _split_name(typed: Typed, context: ParseContext) -> tuple[str | None, Typed]
 def _as_name(word: str, context: ParseContext) -> str | None:
     """None for a word that means something else in an expense, or here."""
     line = TokenLine(Typed(word), context)
-    keys = tuple(line[at].key for at in range(len(line)))
+    keys = line.keys()
     if "".join(keys) in context.teams:
         return "".join(keys)
-    if line[0].kind is not Kind.WORD or len(word) > limits.CATEGORY_CHARACTERS:
+    if not line[0].is_word or len(word) > limits.CATEGORY_CHARACTERS:
         return None
     is_one_word = all(key.isalnum() or key in ("-", "_") for key in keys) and keys[-1].isalnum()
     is_taken = (

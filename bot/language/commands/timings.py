@@ -128,7 +128,7 @@ class _TimingReader:
             self._frequency_at = at
             return end
         # In `monthly 20 daily paper`, the second is part of the title.
-        if self._frequency_at == 0 and end == at + 1 and self.line[end].kind is Kind.WORD:
+        if self._frequency_at == 0 and end == at + 1 and self.line[end].is_word:
             return 0
         if (frequency, every) != (self.timing.frequency, self.timing.every):
             raise UnclearTiming(self.line.quote(self._frequency_at, end))
@@ -209,11 +209,11 @@ class _TimingReader:
         for term, day in ((When.LAST_DAY, LAST_DAY), (When.FIRST_DAY, 1)):
             if end := line.after(term, at):
                 return day, end, True
-        sketch = scan_date(line, at)
-        if not (sketch and sketch.readings) or sketch.readings[0].month:
+        candidate = scan_date(line, at)
+        if not (candidate and candidate.readings) or candidate.readings[0].month:
             return None
-        end = line.skip(When.DAY_AFTER, sketch.end)
-        return sketch.readings[0].day or 0, end, end > at + 1
+        end = line.skip(When.DAY_AFTER, candidate.end)
+        return candidate.readings[0].day or 0, end, end > at + 1
 
     def _is_a_day(self, at: int, start: int, end: int, found: tuple[int, int, bool]) -> bool:
         """`on the 5th` is one, `2nd floor` may not be, and the `5` of `on 5` may be the amount."""
@@ -224,7 +224,7 @@ class _TimingReader:
             return is_marked and (not self.needs_amount or Kind.NUMBER in others)
         if start > at or line.after(When.DAY_AFTER, end - 1):
             return True
-        if line[end].kind is not Kind.WORD or self._scan_frequency(end):
+        if not line[end].is_word or self._scan_frequency(end):
             return True
         coming = Timing(Frequency.MONTHLY, month_day=day).recurrence(self.context.today).first
         typed = line.quote(at, end)
@@ -239,25 +239,25 @@ class _TimingReader:
         if named := self._scan_named_period(start) if start > at else None:
             self._note(first=max(named[0].first, self.context.today))
             return named[1]
-        sketch = scan_date(line, start)
-        if not sketch or self._scan_nth_weekday(start):
+        candidate = scan_date(line, start)
+        if not candidate or self._scan_nth_weekday(start):
             return 0
-        if sketch.weekday is not None:
+        if candidate.weekday is not None:
             is_first = bool(starting) and len(self._scan_weekdays(start)[0]) == 1
         else:
-            is_first = bool(sketch.readings[0].month) and (start > at or sketch.is_sure)
+            is_first = bool(candidate.readings[0].month) and (start > at or candidate.is_sure)
         if not is_first:
             return 0
-        self._note(first=self._first_day(sketch, line.quote(at, sketch.end)))
+        self._note(first=self._first_day(candidate, line.quote(at, candidate.end)))
         if every:
             self._implied = Frequency.YEARLY
-        return sketch.end
+        return candidate.end
 
-    def _first_day(self, sketch: DateCandidate, typed: str) -> date:
+    def _first_day(self, candidate: DateCandidate, typed: str) -> date:
         today = self.context.today
-        if sketch.weekday is not None:
-            return days_of(sketch, typed, today, future=True)[0].first
-        past, coming = (days_of(sketch, typed, today, future=ahead) for ahead in (False, True))
+        if candidate.weekday is not None:
+            return days_of(candidate, typed, today, future=True)[0].first
+        past, coming = (days_of(candidate, typed, today, future=ahead) for ahead in (False, True))
         periods: list[Period] = []
         for either in zip(past, coming, strict=True):
             periods += [each for each in either if abs(each.first - today) <= _NEAR] or either
@@ -271,16 +271,18 @@ class _TimingReader:
             return 0
         start = max(line.after(When.END_OF, each) for each in (at + 1, marked)) or marked
         is_plain = start > marked or not line.after(When.JOINS_DATES, at)
-        sketch, year = scan_date(line, start), scan_year(line, start)
-        if sketch and sketch.readings and sketch.readings[0].month:
+        candidate, year = scan_date(line, start), scan_year(line, start)
+        if candidate and candidate.readings and candidate.readings[0].month:
             follows_first = self.timing.first and self._follows_a_phrase(at)
-            if not (is_plain or sketch.is_sure or (follows_first and not sketch.is_in_digits)):
+            if not (
+                is_plain or candidate.is_sure or (follows_first and not candidate.is_in_digits)
+            ):
                 return 0
-            typed = line.quote(at, sketch.end)
+            typed = line.quote(at, candidate.end)
             self._end = lambda first: self._chosen(
-                typed, [each.last for each in days_of(sketch, typed, first, future=True)]
+                typed, [each.last for each in days_of(candidate, typed, first, future=True)]
             )
-            return sketch.end
+            return candidate.end
         if year and is_plain:
             typed, years = line.quote(at, year[1]), [year[0] - 1, year[0]][start > marked :]
             ends = [date(each, 12, 31) for each in years]

@@ -10,14 +10,12 @@ from bot.language.commands.instructions import (
     before_end,
     is_near_a_verb,
     read_value,
-    scan_any,
     split_at,
     tidied,
     without_leading,
 )
-from bot.language.commands.people import KEYWORDS, read_selection
+from bot.language.commands.people import KEYWORDS, only_name, read_selection
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term
 from bot.language.values.amounts import read_currency
@@ -100,56 +98,42 @@ def _read_new(typed: Typed, context: ParseContext) -> TripReading:
     is_running = not (name or currency)
     travellers = read_selection(people, context, with_adds=is_running)
     # Names with no keyword never leave the speaker, or those already on the trip, at home.
-    if travellers.only and not _has_keyword(people, context):
+    if travellers.only and not after_start(people, context, *KEYWORDS)[0]:
         named = (*travellers.only, *travellers.added)
         travellers = (
             replace(travellers, only=(context.me, *travellers.only))
             if name
             else replace(travellers, only=(), added=named)
         )
-    is_someone = not currency and _is_a_person(name, context)
-    return TripReading(
-        Verb.CREATE, name, currency, travellers, is_someone or _is_doubtful(name, context)
-    )
-
-
-def _is_a_person(name: str, context: ParseContext) -> bool:
-    line = TokenLine(Typed(name), context)
-    named = NameScanner(line).scan(0)
-    return named is not None and named.end == len(line)
-
-
-def _has_keyword(people: Typed, context: ParseContext) -> bool:
-    return after_start(people, context, *KEYWORDS)[0] is not None
+    is_doubtful = (not currency and only_name(Typed(name), context)) or _is_doubtful(name, context)
+    return TripReading(Verb.CREATE, name, currency, travellers, bool(is_doubtful))
 
 
 def _start_of_people(line: TokenLine) -> int:
     """A lone first name may be part of the name, as in `Visiting Ben`, or a city."""
-    directory = NameScanner(line)
+    scanner = NameScanner(line)
     after_currency = False
     for at in range(len(line)):
-        keyword, end = scan_any(line, at, *KEYWORDS)
+        keyword, end = line.scan_any(at, *KEYWORDS)
         if line.continues(at):
             continue
         if keyword:
-            following = scan_any(line, end, Word.ONLY, Term.WITH, Term.FOR, Word.ARTICLE)[1]
+            following = line.scan_any(end, Word.ONLY, Term.WITH, Term.FOR, Word.ARTICLE)[1]
             is_sure = keyword is Term.EXCEPT or (at == 0 and keyword in (Verb.ADD, Verb.REMOVE))
             is_all = line.after(Term.ALL, following) or (
-                keyword is Term.ALL and (line.ends_by(end) or scan_any(line, end, *KEYWORDS)[0])
+                keyword is Term.ALL and (line.ends_by(end) or line.longest(end, *KEYWORDS))
             )
-            if is_sure or is_all or directory.scan(following):
+            if is_sure or is_all or scanner.scan(following):
                 return line[at].start
-        elif named := directory.scan(at) or (
-            at == 0 and directory.scan(line.skip(Word.ARTICLE, 0))
-        ):
-            is_listed = directory.scan_next(named.end) is not None
-            has_verb = scan_any(line, named.end, Word.COMES, Word.GOES)[1] == len(line) > named.end
+        elif named := scanner.scan(at) or (at == 0 and scanner.scan(line.skip(Word.ARTICLE, 0))):
+            is_listed = scanner.scan_next(named.end) is not None
+            has_verb = line.scan_any(named.end, Word.COMES, Word.GOES)[1] == len(line) > named.end
             is_last = line.ends_by(named.end) and after_currency
             if not named.is_name or is_listed or has_verb or is_last:
                 return line[at].start
         elif at == 0:
             start = line.skip(Word.I_AM, 0)
-            if scan_any(line, start, Word.COMES, Word.GOES)[1] == len(line) > start:
+            if line.scan_any(start, Word.COMES, Word.GOES)[1] == len(line) > start:
                 return 0
         after_currency = after_currency or (at > 0 and scan_sign(line, at) is not None)
     return len(line.typed.text)
@@ -175,29 +159,25 @@ def _currency_in(word: str, context: ParseContext) -> Currency | None:
 
 
 def _is_doubtful(name: str, context: ParseContext) -> bool:
-    """An instruction, an amount or days would be lost in it. `End of term` is a name."""
+    """Whether the name seems to hold an instruction, an amount or days. `End of term` does not."""
     line = TokenLine(Typed(name), context)
-    verb, end = scan_any(line, 0, *Verb)
+    verb, end = line.scan_any(0, *Verb)
     if verb and verb is not Verb.CREATE and not line.after(Term.OF, end):
         return True
-    if name.islower() and (
-        scan_any(line, 0, *KEYWORDS, Term.PAUSE)[0] or is_near_a_verb(name, context)
-    ):
+    if name.islower() and (line.longest(0, *KEYWORDS, Term.PAUSE) or is_near_a_verb(name, context)):
         return True
-    if line[0].kind is Kind.NUMBER and not (scan_year(line, 0) or line.continues(1)):
+    if line[0].is_number and not (scan_year(line, 0) or line.continues(1)):
         return True
     return any(
         scan_range(line, at)
         or line.after(Term.TOMORROW, at)
         or line.after(Term.NEXT, at)
-        or (
-            at and scan_any(line, at, Verb.END, Verb.REMOVE)[0] and line.quote(at, at + 1).islower()
-        )
-        or ((end := scan_any(line, at, Term.FROM, Term.UNTIL)[1]) > at and _is_a_day(line, end))
+        or (at and line.longest(at, Verb.END, Verb.REMOVE) and line.quote(at, at + 1).islower())
+        or ((end := line.scan_any(at, Term.FROM, Term.UNTIL)[1]) > at and _is_a_day(line, end))
         for at in range(len(line))
     )
 
 
 def _is_a_day(line: TokenLine, at: int) -> bool:
-    sketch = scan_date(line, at)
-    return sketch is not None and sketch.is_a_day
+    candidate = scan_date(line, at)
+    return candidate is not None and candidate.is_a_day

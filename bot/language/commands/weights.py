@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import cycle
 
-from bot.language.commands.instructions import CLEARING, Verb, Word, scan_any, scan_quantity
+from bot.language.commands.instructions import CLEARING, Verb, Word, scan_quantity
 from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
@@ -55,16 +55,16 @@ def read_weights(typed: Typed, context: ParseContext) -> WeightReading:
 
 def _lists(line: TokenLine) -> tuple[list[list[Person]], list[list[Weight]]]:
     """Lists of people and of weights take turns, in either order."""
-    directory, at = NameScanner(line), 0
+    scanner, at = NameScanner(line), 0
     lists: list[list[Person]] = []
     figures: list[list[Weight]] = []
     last: object = None
     while at < len(line):
-        named, filler_end = directory.scan(at), scan_any(line, at, *_FILLERS)[1]
+        named, filler_end = scanner.scan(at), line.scan_any(at, *_FILLERS)[1]
         if end := named.end if named else line.after(Term.ALL, at):
             if last is not lists:
                 lists.append([])
-            lists[-1] += directory.people(named) if named else line.context.roster.active
+            lists[-1] += scanner.people(named) if named else line.context.roster.active
             at, last = end, lists
         elif (weighed := _scan_weights(line, at)) and weighed[1] > filler_end:
             if last is not figures:
@@ -79,17 +79,17 @@ def _lists(line: TokenLine) -> tuple[list[list[Person]], list[list[Weight]]]:
 
 
 def _scan_weights(line: TokenLine, at: int) -> tuple[list[Weight], int] | None:
-    if (end := scan_any(line, at, *CLEARING)[1]) > at:
+    if (end := line.scan_any(at, *CLEARING)[1]) > at:
         return [Weight(Fraction(1))], end
     if quantity := scan_quantity(line, at):
         return [Weight(quantity[0])], quantity[1]
-    if line[at].key in ("-", "+") and line[at + 1].kind is Kind.NUMBER and line[at + 1].glued:
+    if line[at].key in ("-", "+") and line[at + 1].is_number and line[at + 1].glued:
         raise BadWeight
     numbers, end = [], at
-    while line[end].kind is Kind.NUMBER:
+    while line[end].is_number:
         numbers.append(Fraction(read_number(line.quote(end, end + 1), line.context)))
         end += 1
-        if line[end].key not in ("/", ":") or line[end + 1].kind is not Kind.NUMBER:
+        if line[end].key not in ("/", ":") or not line[end + 1].is_number:
             break
         end += 1
     if not numbers:

@@ -1,13 +1,15 @@
-"""What a correction asks for, and what each kind of clause in `corrections.toml` adds to that."""
+"""Matches the clauses of `corrections.toml`, such as `take {people} off`, and applies them."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any
 
 from bot.language.commands.expense import read_correction
-from bot.language.text.line import Phrases
-from bot.language.text.tokens import Kind, keys_of
+from bot.language.text.line import TokenLine
+from bot.language.text.patterns import Capture, Matcher, PatternNode, compiled
+from bot.language.text.tokens import keys_of
 from bot.language.text.typed import Typed
 from bot.language.text.unreadable import TitleTooLong
 from bot.language.text.vocabulary import ENGLISH, Term, table
@@ -24,7 +26,6 @@ from domain.expenses.model.splits import Portion
 ARTICLE = "talk.article"
 
 _SLOT = re.compile(r"(\{\w+\})")
-_SLOTS = ("{people}", "{others}", "{amount}", "{old}", "{percent}", "{currency}", "{text}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,95 +42,86 @@ class Clause:
     percent: str = ""
     currency: CurrencySign | None = None
     text: str = ""
-    # One of its names is only close to a member's.
-    has_typo: bool = False
 
-
-@dataclass
-class _Node:
-    """A tree of patterns, so that a slot is filled once for all the patterns that share it."""
-
-    # By the next word or slot.
-    following: dict[str, "_Node"] = field(default_factory=dict)
-    # Of the patterns that end here.
-    kinds: list[str] = field(default_factory=list)
+    @property
+    def has_typo(self) -> bool:
+        return any(named.is_typo for named in self.people)
 
 
 class ClauseMatcher:
-    def __init__(self, line: Phrases, directory: NameScanner, table_name: str) -> None:
+    def __init__(self, line: TokenLine, scanner: NameScanner) -> None:
         self._line = line
-        self._directory = directory
-        self._kinds = [*table(table_name, ENGLISH, line.context.language)]
-        self._root = _patterns(table_name, line.context.language)
+        self._scanner = scanner
+        self._kinds = [*table("corrections", ENGLISH, line.context.language)]
+        self._root = _patterns(line.context.language)
+        self._matcher = Matcher([*map(_bare, line.keys())], {}, self._scan)
         self._found: dict[int, list[Clause]] = {}
 
     def clauses_at(self, start: int) -> list[Clause]:
         """Every match that starts here: the longest first, and then in the table's order."""
         if start not in self._found:
-            found = self._matches(self._root, Clause("", start, start), follows_slot=False)
+            found = []
+            for kind, end, captures in self._matcher.matches(self._root, start):
+                slots: dict[str, Any] = {each.slot: each.value for each in captures if each.value}
+                found.append(Clause(kind, start, end, **slots))
             self._found[start] = sorted(found, key=lambda c: (-c.end, self._kinds.index(c.kind)))
         return self._found[start]
 
-    def _matches(self, node: _Node, so_far: Clause, *, follows_slot: bool) -> Iterator[Clause]:
-        yield from (replace(so_far, kind=kind) for kind in node.kinds)
-        line, at = self._line, so_far.end
-        # A comma may follow a slot, as in `not 30, but 45`. After a word it ends it: `no, 45`.
-        is_pause = line[at].key in (":", "=") or (follows_slot and line[at].key == ",")
-        at += is_pause and at > so_far.start
-        if after_word := node.following.get(_bare(line[at].key)):
-            yield from self._matches(after_word, replace(so_far, end=at + 1), follows_slot=False)
-        for slot in _SLOTS:
-            for filled in self._fillings(slot, at, so_far) if slot in node.following else ():
-                yield from self._matches(node.following[slot], filled, follows_slot=True)
-
-    def _fillings(self, slot: str, at: int, so_far: Clause) -> Iterator[Clause]:
+    def _scan(self, slot: str, at: int) -> Iterator[Capture]:
         line = self._line
         match slot:
-            case "{people}":
-                yield from (replace(so_far, people=n, end=n[-1].end) for n in self._lists(at))
-                if at > so_far.start and (near := self._misspelt(at)):
-                    yield replace(so_far, people=(near,), end=near.end, has_typo=True)
-            case "{others}":
-                yield from (replace(so_far, others=n, end=n[-1].end) for n in self._lists(at))
-            case "{amount}" if amount := scan_amount(line, at):
-                yield replace(so_far, amount=amount, end=amount.end)
-            case "{old}" if amount := scan_amount(line, at):
-                yield replace(so_far, end=amount.end)
-            case "{percent}" if line[at].kind is Kind.NUMBER and line[at + 1].key == "%":
-                yield replace(so_far, percent=line[at].key, end=at + 2)
-            case "{currency}" if (sign := scan_sign(line, at)) and not sign[0].may_be_text:
-                yield replace(so_far, currency=sign[0], end=sign[1])
-            case "{text}" if text := line.rest(at).text.strip(' :="“”«»'):
-                yield replace(so_far, text=text, end=len(line))
+            case "after_word" | "after_slot":
+                # A comma may follow a slot (`not 30, but 45`), but it ends a clause in `no, 45`.
+                is_comma = slot == "after_slot" and line[at].key == ","
+                yield Capture(slot, at, at + (is_comma or line[at].key in (":", "=")))
+            case "people" | "leading_people" | "others":
+                field = slot.removeprefix("leading_")
+                yield from (Capture(field, at, names[-1].end, names) for names in self._lists(at))
+                if slot == "people" and (near := self._misspelt(at)):
+                    yield Capture(field, at, near.end, (near,))
+            case "amount" | "old" if amount := scan_amount(line, at):
+                yield Capture(slot, at, amount.end, amount if slot == "amount" else None)
+            case "percent" if line[at].is_number and line[at + 1].key == "%":
+                yield Capture(slot, at, at + 2, line[at].key)
+            case "currency" if (sign := scan_sign(line, at)) and not sign[0].may_be_text:
+                yield Capture(slot, at, sign[1], sign[0])
+            case "text" if text := line.rest(at).text.strip(' :="“”«»'):
+                yield Capture(slot, at, len(line), text)
 
     def _misspelt(self, at: int) -> NameMatch | None:
-        """A word of the grammar is never a slip."""
-        line, directory = self._line, self._directory
+        """A word of the vocabulary is never taken for a misspelt name."""
+        line, scanner = self._line, self._scanner
         at = line.skip(ARTICLE, at)
-        is_unknown = line[at].kind is Kind.WORD and line[at].key not in line.vocabulary.phrases
-        similar = directory.similar(at) if is_unknown and not directory.scan(at) else ()
-        return NameMatch(at, at + 1, similar) if similar else None
+        is_unknown = line[at].is_word and line[at].key not in line.vocabulary.phrases
+        similar = scanner.similar(at) if is_unknown and not scanner.scan(at) else ()
+        return NameMatch(at, at + 1, similar, is_typo=True) if similar else None
 
     def _lists(self, at: int) -> Iterator[tuple[NameMatch, ...]]:
         """The first name alone, then with the second, and so on: a list may end at any of them."""
-        directory, names = self._directory, []
-        while named := directory.scan(at) or directory.scan(self._line.skip(ARTICLE, at)):
+        scanner, names = self._scanner, []
+        while named := scanner.scan(at) or scanner.scan(self._line.skip(ARTICLE, at)):
             names.append(named)
             yield tuple(names)
-            at = directory.after_separators(named.end)
+            at = scanner.after_separators(named.end)
 
 
 @cache
-def _patterns(table_name: str, language: str) -> _Node:
-    root = _Node()
-    for kind, listed in table(table_name, ENGLISH, language).items():
-        for written in dict.fromkeys(listed):
-            node = root
-            for part in _SLOT.split(written):
-                for key in [part] if part in _SLOTS else map(_bare, keys_of(part)):
-                    node = node.following.setdefault(key, _Node())
-            node.kinds.append(kind)
-    return root
+def _patterns(language: str) -> PatternNode:
+    written = table("corrections", ENGLISH, language)
+    return compiled({kind: map(_with_punctuation, listed) for kind, listed in written.items()})
+
+
+def _with_punctuation(pattern: str) -> str:
+    """Puts a slot for optional punctuation between each two elements."""
+    # A misspelt name is too weak a start for a clause.
+    pattern = re.sub(r"^\{people\}", "{leading_people}", pattern)
+    elements = []
+    for part in _SLOT.split(pattern):
+        if _SLOT.fullmatch(part):
+            elements += [part, "{after_slot}"]
+        else:
+            elements += [each for key in keys_of(part) for each in (_bare(key), "{after_word}")]
+    return " ".join(elements[:-1])
 
 
 def _bare(key: str) -> str:
@@ -137,14 +129,14 @@ def _bare(key: str) -> str:
     return key.replace("'", "")
 
 
-def correction_of(clauses: Sequence[Clause], rest: ExpenseReading, line: Phrases) -> Correction:
+def correction_of(clauses: Sequence[Clause], rest: ExpenseReading, line: TokenLine) -> Correction:
     """`rest` is what the text says beside these clauses."""
     correction = Correction(stated=rest)
     # `Ben pays double` implies the others. They are those who share it now, not the whole group.
     if rest.everyone and rest.sharers and not (rest.excluded or line.has(Term.ALL)):
         unshared = replace(rest, everyone=False, sharers=())
         correction = Correction(stated=unshared, portions=rest.sharers)
-    # A contrast depends on what else is said, so it comes last.
+    # `not Ben` means something else after a new payer, so it is applied last.
     for clause in sorted(clauses, key=lambda each: each.kind.endswith("not")):
         correction = _applied(clause, correction, line)
     if correction.verb is Verb.REPAY and len(clauses) > 1:
@@ -156,9 +148,9 @@ def correction_of(clauses: Sequence[Clause], rest: ExpenseReading, line: Phrases
     return replace(correction, verb=None) if is_overtaken else correction
 
 
-def _applied(clause: Clause, so_far: Correction, line: Phrases) -> Correction:
-    context, directory, stated = line.context, NameScanner(line), so_far.stated
-    people, others = _people(directory, clause.people), _people(directory, clause.others)
+def _applied(clause: Clause, so_far: Correction, line: TokenLine) -> Correction:
+    context, scanner, stated = line.context, NameScanner(line), so_far.stated
+    people, others = _people(scanner, clause.people), _people(scanner, clause.others)
     amount = clause.amount.money(context.currency, context) if clause.amount else None
     percent = read_number(clause.percent, context) if clause.percent else None
     portions = tuple(map(Portion, people))
@@ -190,7 +182,7 @@ def _applied(clause: Clause, so_far: Correction, line: Phrases) -> Correction:
             payers, recipient = people or (context.me,), next(iter(others), None)
             return Correction(Verb.REPAY, stated, repaid_by=payers, repaid_to=recipient)
         # `Заплатил Ане` is "I paid Аня".
-        case "payer" if people and directory.is_declined(clause.people[0].start):
+        case "payer" if people and scanner.is_declined(clause.people[0].start):
             return Correction(Verb.REPAY, repaid_by=(context.me,), repaid_to=people[0])
         case "payer":
             me: Portion[Person] = Portion(context.me)
@@ -213,8 +205,8 @@ def _applied(clause: Clause, so_far: Correction, line: Phrases) -> Correction:
     return replace(so_far, stated=stated)
 
 
-def _people(directory: NameScanner, names: Sequence[NameMatch]) -> tuple[Person, ...]:
-    found = (person for named in names for person in directory.people(named))
+def _people(scanner: NameScanner, names: Sequence[NameMatch]) -> tuple[Person, ...]:
+    found = (person for named in names for person in scanner.people(named))
     return tuple(dict.fromkeys(found))
 
 

@@ -12,7 +12,7 @@ from enum import StrEnum
 
 from bot.language.corrections.segments import CorrectionWord
 from bot.language.text.ambiguities import Ambiguous
-from bot.language.text.line import Phrases
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind, keys_of
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Talk, Term
@@ -29,10 +29,10 @@ _HOURS = 24
 
 class Hint(StrEnum):
     MONEY = "hint.money"
-    # Says that something is amiss, even in a joke.
+    # Says that something is wrong, and counts even in a joke.
     FAULT = "hint.fault"
     PLEASANTRY = "hint.pleasantry"
-    # Anywhere in a reply, it makes a joke of names, counts and money words.
+    # If a reply has laughter, its names, counts and money words are ignored.
     LAUGHTER = "hint.laughter"
     OTHER_TIME = "hint.other_time"
     # After a name, it shows that the person is only spoken to.
@@ -62,8 +62,8 @@ class Hints:
 
 def read_hints(typed: Typed, context: ParseContext, shown: Collection[Money] = ()) -> Hints:
     """`shown` are the amounts on the card. Repeating one of them is no hint."""
-    line = Phrases(typed, context)
-    directory, is_joke = NameScanner(line), line.has(Hint.LAUGHTER)
+    line = TokenLine(typed, context)
+    scanner, is_joke = NameScanner(line), line.has(Hint.LAUGHTER)
     figures: list[Money | None] = []
     has_name = has_money_word = False
     for part in _parts(line):
@@ -73,13 +73,13 @@ def read_hints(typed: Typed, context: ParseContext, shown: Collection[Money] = (
         figures += _figures(line, part, only_prices=is_pleasant or is_joke)
         has_money_word |= _has(line, part, Hint.FAULT)
         if not (is_pleasant or is_joke):
-            has_name |= any(_speaks_of(line, directory, part, at) for at in part)
+            has_name |= any(_speaks_of(line, scanner, part, at) for at in part)
             has_money_word |= _has(line, part, *_MONEY_WORDS) or _has_other_currency(line, part)
     known = {abs(amount) for amount in shown}
     return Hints(tuple(each for each in figures if each not in known), has_name, has_money_word)
 
 
-def _parts(line: Phrases) -> Iterator[range]:
+def _parts(line: TokenLine) -> Iterator[range]:
     """The stretches between commas and `but`, in all sentences that are not questions."""
     start = 0
     for end in range(len(line)):
@@ -94,26 +94,26 @@ def _parts(line: Phrases) -> Iterator[range]:
             start = end + 1
 
 
-def _is_question(line: Phrases, sentence: range) -> bool:
+def _is_question(line: TokenLine, sentence: range) -> bool:
     start = line.skip_all(sentence.start, Talk.POLITE)
     # `Didn't eat any` only starts like one.
     opens_as_one = line.after(Talk.ASKING, start) > line.after(Hint.MONEY, start)
     return opens_as_one or any(line[at].key in ("?", "¿") for at in sentence)
 
 
-def _has(line: Phrases, part: range, *terms: str) -> bool:
+def _has(line: TokenLine, part: range, *terms: str) -> bool:
     return any(line.longest(at, *terms) for at in part)
 
 
-def _is_just_talk(line: Phrases, part: range) -> bool:
+def _is_just_talk(line: TokenLine, part: range) -> bool:
     end = line.after(CorrectionWord.TALK, line.skip_all(part.start))
     return bool(end) and line.skip_all(end) >= part.stop
 
 
-def _figures(line: Phrases, part: range, *, only_prices: bool) -> Iterator[Money | None]:
+def _figures(line: TokenLine, part: range, *, only_prices: bool) -> Iterator[Money | None]:
     context, end = line.context, 0
     for at in part:
-        if at < end or line[at].kind is not Kind.NUMBER or _is_time_or_measure(line, at):
+        if at < end or not line[at].is_number or _is_time_or_measure(line, at):
             continue
         money, is_price = None, not line[at].key.isdecimal()
         with suppress(Refusal, Ambiguous):
@@ -125,7 +125,7 @@ def _figures(line: Phrases, part: range, *, only_prices: bool) -> Iterator[Money
             yield money
 
 
-def _is_time_or_measure(line: Phrases, at: int) -> bool:
+def _is_time_or_measure(line: TokenLine, at: int) -> bool:
     """As in `at 8`, `8:30`, `5 min`, `10/10` and `10 out of 10`."""
     key, before, after = line[at].key, line[at - 1], line[at + 1]
     is_hour = key.isdecimal() and len(key) <= 2 and int(key) <= _HOURS
@@ -141,11 +141,11 @@ def _is_time_or_measure(line: Phrases, at: int) -> bool:
     )
 
 
-def _speaks_of(line: Phrases, directory: NameScanner, part: range, at: int) -> bool:
+def _speaks_of(line: TokenLine, scanner: NameScanner, part: range, at: int) -> bool:
     """Whether someone else is named here, other than to call them."""
     if line.after(Term.ME, at):
         return False
-    if not (named := directory.scan(at)):
+    if not (named := scanner.scan(at)):
         owner = line[at].key.removesuffix("'s")
         return any(keys_of(member.name)[:1] == (owner,) for member in line.context.roster)
     is_first = line.skip_all(part.start, Talk.POLITE) >= at
@@ -154,7 +154,7 @@ def _speaks_of(line: Phrases, directory: NameScanner, part: range, at: int) -> b
     return not (is_alone or is_ping or line.after(Hint.YOU, named.end))
 
 
-def _has_other_currency(line: Phrases, part: range) -> bool:
+def _has_other_currency(line: TokenLine, part: range) -> bool:
     signs = (found[0] for at in part if (found := scan_sign(line, at)))
     own = line.context.currency
     return any(not (sign.may_be_text or (own and sign.fits(own))) for sign in signs)

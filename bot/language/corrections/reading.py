@@ -15,7 +15,7 @@ from bot.language.corrections.hints import read_hints
 from bot.language.corrections.segments import CorrectionText
 from bot.language.corrections.titles import without_title
 from bot.language.text.ambiguities import Ambiguous, WhichReading
-from bot.language.text.line import Phrases
+from bot.language.text.line import TokenLine
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NothingToChange
 from bot.language.text.vocabulary import Talk
@@ -24,8 +24,6 @@ from domain.core.model.refusals import Refusal
 from domain.core.model.text import one_line
 from domain.expenses.model.readings import Correction, ExpenseReading, Verb
 from domain.expenses.model.splits import Portion
-
-__all__ = ["Candidates", "Correction", "Verb", "hinted", "is_filler", "read_edit", "read_reply"]
 
 _NO_READING = ExpenseReading()
 
@@ -105,7 +103,7 @@ def hinted(
 
 def is_filler(typed: Typed, title: str, context: ParseContext) -> bool:
     """Whether it adds nothing to `/void 12`, as `this one, please` or the title do."""
-    line = Phrases(without_title(typed, title, context) or typed, context)
+    line = TokenLine(without_title(typed, title, context) or typed, context)
     return line.has_only(
         0, Talk.FILLER, Talk.POLITE, Talk.THANKS, Talk.CORRECTING, ARTICLE, Ask.LAST
     )

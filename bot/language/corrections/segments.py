@@ -1,4 +1,4 @@
-"""Cutting a correction into its instructions and the rest, and telling it from mere talk."""
+"""Splits a correction into its clauses and the rest, and tells it from ordinary talk."""
 
 import re
 from dataclasses import replace
@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from bot.language.commands.requests import Ask
 from bot.language.corrections.clauses import ARTICLE, Clause, ClauseMatcher, correction_of
-from bot.language.text.line import Phrases
+from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Talk, Term
@@ -20,8 +20,8 @@ _POSSESSIVE = re.compile(r"(?<=\w)['’]s(?= share| part)", re.IGNORECASE)
 # Far more than any correction has. It bounds the matching, which tries each start of a list.
 _MOST_TOKENS = 120
 _SHORT_REPLY_TOKENS = 8
-# A clause this long is hardly chance, even if other words run on after it.
-_TELLING_TOKENS = 3
+# A match this long is unlikely to be chance, so it counts even if other words follow it.
+_LONG_CLAUSE_TOKENS = 3
 
 
 class CorrectionWord(StrEnum):
@@ -42,16 +42,16 @@ class CorrectionText:
 
     def __init__(self, typed: Typed, context: ParseContext) -> None:
         typed = replace(typed, text=_POSSESSIVE.sub("  ", typed.text))
-        self._line = line = Phrases(typed, context)
+        self._line = line = TokenLine(typed, context)
         self._context = context
-        self._directory = NameScanner(line)
-        self._matcher = ClauseMatcher(line, self._directory, "corrections")
+        self._scanner = NameScanner(line)
+        self._matcher = ClauseMatcher(line, self._scanner)
         self.clauses: list[Clause] = []
-        # In tokens, of the longest opener.
+        # The length in tokens of the longest opener, such as `it was`.
         self.opener_length = 0
         self._left: list[int] = []
         self._scan(takes_clauses=len(line) <= _MOST_TOKENS)
-        if self._says_a_thing_twice():
+        if self._repeats_payer_or_total():
             # As in `Ben paid 20 and Cleo paid 10`, which is read whole.
             self.clauses, self._left = [], []
             self._scan(takes_clauses=False)
@@ -123,7 +123,7 @@ class CorrectionText:
     def has_unknown_word(self) -> bool:
         at = 0
         for place in self._left:
-            if place >= at and self._line[place].kind is Kind.WORD:
+            if place >= at and self._line[place].is_word:
                 at = self._end_of_known(place)
                 if not at:
                     return True
@@ -198,21 +198,23 @@ class CorrectionText:
         self._trim_left()
 
     def _clause_at(self, at: int, may_start_with_slot: bool) -> Clause | None:
-        """Inside other words, a name or a number belongs to those."""
+        """A name or a number in the middle of other words does not start a clause."""
         line = self._line
-        is_slot = self._directory.scan(at) or line[at].kind is not Kind.WORD
+        is_slot = self._scanner.scan(at) or not line[at].is_word
         if not may_start_with_slot and (is_slot or not line.after(CorrectionWord.INSTRUCTION, at)):
             return None
-        found = [each for each in self._matcher.clauses_at(at) if not self._takes_a_subject(each)]
+        found = [
+            each for each in self._matcher.clauses_at(at) if not self._ends_with_next_subject(each)
+        ]
         runs_on = (
             each
             for each in found
-            if each.end - at >= _TELLING_TOKENS and not self._ends_with_slot(each)
+            if each.end - at >= _LONG_CLAUSE_TOKENS and not self._ends_with_slot(each)
         )
         return next(filter(self._is_whole, found), None) or next(runs_on, None)
 
-    def _takes_a_subject(self, clause: Clause) -> bool:
-        """As `remove Cleo, Ben` does from `Ben paid`."""
+    def _ends_with_next_subject(self, clause: Clause) -> bool:
+        """Whether its last name starts the next clause, as Ben does in `remove Cleo, Ben paid`."""
         names = (*clause.people, *clause.others)
         last = [each for each in names if each.start > clause.start and each.end == clause.end]
         return clause.kind != "payer" and any(
@@ -233,10 +235,10 @@ class CorrectionText:
             end >= len(self._line) or self._end_of_link(end) or self._matcher.clauses_at(end)
         )
 
-    def _says_a_thing_twice(self) -> bool:
+    def _repeats_payer_or_total(self) -> bool:
         payers = [clause for clause in self.clauses if clause.kind == "payer"]
         totals = [each for each in self.clauses if each.amount and each.kind in ("payer", "amount")]
-        has_figure = any(self._line[at].kind is Kind.NUMBER for at in self._left)
+        has_figure = any(self._line[at].is_number for at in self._left)
         return len(payers) > 1 or len(totals) + bool(totals and has_figure) > 1
 
     def _end_of_link(self, at: int) -> int:
@@ -259,17 +261,17 @@ class CorrectionText:
         if end and line.after(Term.ALL, at):
             return bool(line.longest(end, Term.BUT, Term.EXCEPT))
         end = end and line.skip(ARTICLE, end)
-        return bool(end and (self._directory.scan(end) or line.after(Term.ALL, end)))
+        return bool(end and (self._scanner.scan(end) or line.after(Term.ALL, end)))
 
     def _end_of_known(self, at: int) -> int:
         """Where the name, currency or word of the grammar that starts here ends, else 0."""
         line, vocabulary = self._line, self._line.vocabulary
-        if named := self._directory.scan(at):
+        if named := self._scanner.scan(at):
             return named.end
         if line[at].key in vocabulary.months or line[at].key in vocabulary.weekdays:
             return at + 1
         sign = scan_sign(line, at)
-        is_suffix = line[at - 1].kind is Kind.NUMBER and line[at].glued
-        is_weight = line[at + 1].kind is Kind.NUMBER and line[at + 1].glued
+        is_suffix = line[at - 1].is_number and line[at].glued
+        is_weight = line[at + 1].is_number and line[at + 1].glued
         known = line.longest(at, *Term, ARTICLE, Talk.FILLER)
         return known or (sign[1] if sign else (is_suffix or is_weight) and at + 1)

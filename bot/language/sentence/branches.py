@@ -1,4 +1,4 @@
-"""Lets plain code follow every branch of a doubtful reading: it is run once for each."""
+"""Backtracking: the reader of a parse is run again for each choice that the parse leaves open."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -18,7 +18,7 @@ _MOST_BRANCHES = 12
 
 
 class Inconsistent(Exception):
-    """These phrases make no sense together."""
+    """The phrases of a parse contradict each other, so this branch is dropped."""
 
 
 class Span(Protocol):
@@ -29,11 +29,11 @@ class Span(Protocol):
 
 
 class Branch:
-    """One run over a cover. It notes what was doubted and what was assumed."""
+    """One run over a parse. It notes what was doubted and what was assumed."""
 
-    def __init__(self, cover: Parse, path: tuple[int, ...]) -> None:
-        self.cover = cover
-        self.sentence = cover.sentence
+    def __init__(self, parse: Parse, path: tuple[int, ...]) -> None:
+        self.parse = parse
+        self.sentence = parse.sentence
         self.doubts: list[Doubt] = []
         self.questions: list[Ambiguous] = []
         # Tokens of a phrase that stay in the title after all.
@@ -42,7 +42,7 @@ class Branch:
         self.rank = 0
         self.context = replace(self.sentence.line.context, assume=self._assume)
         self.line = self.sentence.line.copy(self.context)
-        self._directory = NameScanner(self.sentence.line.copy(self.context))
+        self._scanner = NameScanner(self.sentence.line.copy(self.context))
         # Whom each doubtful pronoun stands for.
         self._meant: dict[int, NameMatch | Person] = {}
         self._path = path
@@ -52,14 +52,14 @@ class Branch:
         self.doubts.append(self.sentence.doubt(topic, span.start, span.end))
 
     def either(self, topic: Topic, span: Span, *options: T) -> T:
-        """The speaker has to say which. The likeliest comes first."""
+        """Branches on the options, likeliest first, and records a doubt so the speaker is asked."""
         self.doubt(topic, span)
         place: int = self.whichever_fits(*range(len(options)))
         self.rank += place
         return options[place]
 
     def whichever_fits(self, *options: T) -> T:
-        """The rest of the sentence may rule out all but one. If it does not, they tie."""
+        """Branches with no doubt. If several options fit the rest of the sentence, they tie."""
         depth = len(self._widths)
         self._widths.append(len(options))
         return options[self._path[depth] if depth < len(self._path) else 0]
@@ -75,7 +75,7 @@ class Branch:
         return [
             person
             for who in ((self._meant[entry.start],) if entry.instead else entry.who)
-            for person in (self._directory.people(who) if isinstance(who, NameMatch) else [who])
+            for person in (self._scanner.people(who) if isinstance(who, NameMatch) else [who])
         ]
 
     def other_paths(self) -> Iterator[tuple[int, ...]]:
@@ -88,12 +88,12 @@ class Branch:
         return question.answers[0]
 
 
-def branches(cover: Parse, run: Callable[[Branch], T]) -> Iterator[tuple[Branch, T]]:
+def branches(parse: Parse, run: Callable[[Branch], T]) -> Iterator[tuple[Branch, T]]:
     paths: list[tuple[int, ...]] = [()]
     for _ in range(_MOST_BRANCHES):
         if not paths:
             return
-        branch = Branch(cover, paths.pop(0))
+        branch = Branch(parse, paths.pop(0))
         with suppress(Inconsistent):
             yield branch, run(branch)
         paths += branch.other_paths()

@@ -7,7 +7,6 @@ from dateutil.relativedelta import relativedelta
 
 from bot.language.sentence.quantities import is_fraction
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind
 from bot.language.text.unreadable import TwoDates
 from bot.language.text.vocabulary import Term
 from bot.language.values.date_candidates import (
@@ -20,10 +19,11 @@ from bot.language.values.date_candidates import (
 from bot.language.values.dates import choose_dates, days_of, periods_of_expense
 from domain.core.model.periods import Period
 
-# `sun` and `sat` are words too.
+# A weekday this short, such as `sun` or `sat`, may be an ordinary word.
 _ABBREVIATION = 3
+_GRAMMAR = (Term.WITH, Term.FOR, Term.EXCEPT, Term.BY, Term.PAID, Term.FILLER)
 _MONTH_LINKS = ("&", "+", "-", "/")
-# No amount has a leading zero or a year for its decimals, and none is a rising range.
+# Months in digits, unlike amounts, have a leading zero, a year after a mark, or a rising range.
 _MONTHS = re.compile(
     r"""(?=(.*[&+/-])?0|.*[./]20\d\d) (?:(0[1-9]|1[0-2])(\.\d\d|\.20\d+|/20\d\d)?([&+/-]|$))+
       | 10-1[12] | 11-12 | 10\.\d\d-11\.\d\d | 11\.\d\d-12\.\d\d""",
@@ -49,13 +49,13 @@ class ExpenseDates:
         self._describe_months(needs_amount=needs_amount)
         self._take_unmarked(needs_amount=needs_amount)
         for at in line.untaken():
-            if not line.continues(at) and (sketch := scan_date(line, at)):
-                self._note_lone_word(at, sketch)
+            if not line.continues(at) and (candidate := scan_date(line, at)):
+                self._note_lone_word(at, candidate)
 
     def _describe_months(self, *, needs_amount: bool) -> None:
         """Bills are often titled with their months in digits: `power 01&02.2026`, `gas 11-12`."""
         line = self._line
-        numbers = {at for at in line.untaken() if line[at].kind is Kind.NUMBER}
+        numbers = {at for at in line.untaken() if line[at].is_number}
         for start in sorted(numbers):
             if line[start].glued or start in self.described:
                 continue
@@ -63,18 +63,22 @@ class ExpenseDates:
             while line[end].key in _MONTH_LINKS and line[end].glued and line[end + 1].glued:
                 end += 2
             run = set(range(start, end))
-            typed = "".join(line[at].key for at in sorted(run))
-            is_day = (sketch := scan_date(line, start)) and sketch.is_a_day and sketch.end == end
+            typed = "".join(line.keys(start, end))
+            is_day = (
+                (candidate := scan_date(line, start))
+                and candidate.is_a_day
+                and candidate.end == end
+            )
             if _MONTHS.fullmatch(typed) and not is_day and (numbers - run or not needs_amount):
                 self.described |= run
 
-    def _note_lone_word(self, at: int, sketch: DateCandidate) -> None:
+    def _note_lone_word(self, at: int, candidate: DateCandidate) -> None:
         """`lunch friday` has a date, but `sunday roast` and `black friday` are titles."""
         line, today = self._line, self._line.context.today
-        if sketch.weekday is not None:
-            is_apart = line[sketch.end].kind is not Kind.WORD or line[at - 1].kind is not Kind.WORD
-            is_title = line[sketch.end].kind is Kind.WORD and not self._is_followed_by_grammar(
-                sketch.end
+        if candidate.weekday is not None:
+            is_apart = not line[candidate.end].is_word or not line[at - 1].is_word
+            is_title = line[candidate.end].is_word and not self._is_followed_by_grammar(
+                candidate.end
             )
             is_whole = (
                 len(line[at].key) > _ABBREVIATION
@@ -82,20 +86,17 @@ class ExpenseDates:
                 and not line.after(Term.NO_DATE, at)
             )
             if is_apart and is_whole and not (is_title or self.day or self._is_topic(at)):
-                self._take(at, sketch)
-        elif line[at].kind is Kind.WORD and sketch.readings[0].month:
-            month = sketch.readings[0]._replace(day=None)
-            whole = DateCandidate(sketch.end, (month,))
-            if not (
-                sketch.is_a_day and line[at + 1].kind is Kind.NUMBER and at + 1 in self.described
-            ):
+                self._take(at, candidate)
+        elif line[at].is_word and candidate.readings[0].month:
+            month = candidate.readings[0]._replace(day=None)
+            whole = DateCandidate(candidate.end, (month,))
+            if not (candidate.is_a_day and line[at + 1].is_number and at + 1 in self.described):
                 self.months[at] = [
                     days_of(whole, "", today, future=ahead)[0] for ahead in (False, True)
                 ]
 
     def _is_followed_by_grammar(self, at: int) -> bool:
-        terms = (Term.WITH, Term.FOR, Term.EXCEPT, Term.BY, Term.PAID, Term.FILLER)
-        return any(self._line.after(term, at) for term in terms)
+        return bool(self._line.longest(at, *_GRAMMAR))
 
     def _scan_sure(self, at: int) -> DateRange | DateCandidate | None:
         """`on 3 july`, `on the 28th`, `from … to …`, `yesterday` or `2026-07-03`."""
@@ -109,27 +110,27 @@ class ExpenseDates:
         ):
             return span
         start = line.skip(Term.ON, at)
-        sketch = scan_date(line, start)
-        if not sketch:
+        candidate = scan_date(line, start)
+        if not candidate:
             return None
-        span = scan_range(line, start) if start > at or sketch.is_sure else None
+        span = scan_range(line, start) if start > at or candidate.is_sure else None
         if span and span.last.is_a_day and (span.last.is_sure or not span.last.is_in_digits):
             return span
-        if line.continues(sketch.end):
+        if line.continues(candidate.end):
             return None
-        if not sketch.is_a_day:
-            return self._in_last_month(at, start, sketch)
-        if sketch.is_sure or (start > at and not self._is_price(start, sketch)):
-            return sketch
+        if not candidate.is_a_day:
+            return self._in_last_month(at, start, candidate)
+        if candidate.is_sure or (start > at and not self._is_price(start, candidate)):
+            return candidate
         return None
 
-    def _in_last_month(self, at: int, start: int, sketch: DateCandidate) -> DateCandidate | None:
+    def _in_last_month(self, at: int, start: int, candidate: DateCandidate) -> DateCandidate | None:
         """`on the 28th` and `el día 28`, unlike `on the 2nd floor` and `el 10%`."""
-        line, today, parts = self._line, self._line.context.today, sketch.readings[0]
-        following = line[sketch.end]
-        is_ordinal = sketch.end > start + 1
-        goes_on = following.kind is Kind.WORD and not self._is_followed_by_grammar(sketch.end)
-        has_amount = any(line[each].kind is Kind.NUMBER for each in line.untaken() if each != start)
+        line, today, parts = self._line, self._line.context.today, candidate.readings[0]
+        following = line[candidate.end]
+        is_ordinal = candidate.end > start + 1
+        goes_on = following.is_word and not self._is_followed_by_grammar(candidate.end)
+        has_amount = any(line[each].is_number for each in line.untaken() if each != start)
         is_said = start > at and (is_ordinal or line.after(Term.ON_DAY, at) == start)
         if parts.month or not parts.day or not is_said or following.key == "%":
             return None
@@ -137,14 +138,14 @@ class ExpenseDates:
             return None
         months = (today + relativedelta(months=-back, day=parts.day) for back in range(4))
         day = next(each for each in months if each <= today and each.day == parts.day)
-        return DateCandidate(sketch.end, (DateParts(day.year, day.month, day.day),), is_sure=True)
+        return DateCandidate(
+            candidate.end, (DateParts(day.year, day.month, day.day),), is_sure=True
+        )
 
     def _take_unmarked(self, *, needs_amount: bool) -> None:
         """`3 july` is a date in `30 bus 3 july`, but `30 may rent` has no other amount."""
         line = self._line
-        numbers = [
-            at for at in line.untaken() if line[at].kind is Kind.NUMBER and at not in self.described
-        ]
+        numbers = [at for at in line.untaken() if line[at].is_number and at not in self.described]
         if len(numbers) <= needs_amount:
             return
         amounts = {at for at in numbers if not _is_in_word(line, at)}
@@ -172,15 +173,15 @@ class ExpenseDates:
             link = line[span.first.end]
             if span.first.is_a_day or link.key != "-" or link.glued:
                 return span
-        sketch = scan_date(line, at)
-        if not sketch or not sketch.readings or not sketch.readings[0].month:
+        candidate = scan_date(line, at)
+        if not candidate or not candidate.readings or not candidate.readings[0].month:
             return None
-        return None if self._is_price(at, sketch) else sketch
+        return None if self._is_price(at, candidate) else candidate
 
-    def _is_price(self, at: int, sketch: DateCandidate) -> bool:
+    def _is_price(self, at: int, candidate: DateCandidate) -> bool:
         """`3.10` is a price, unless it is written as in `on 03.10` or `on 25.12`."""
         key = self._line[at].key
-        if not sketch.is_in_digits or "." not in key or key[0] == "0":
+        if not candidate.is_in_digits or "." not in key or key[0] == "0":
             return False
         return len(key) < 5 or not self._line.after(Term.ON, at - 1)
 
@@ -191,13 +192,13 @@ class ExpenseDates:
     def _is_doubtful(self, at: int, found: DateRange | DateCandidate) -> bool:
         """A leading `30 may` could be an amount and a title."""
         line = self._line
-        leads = at == 0 and line[at].kind is Kind.NUMBER and line[at + 1].kind is Kind.WORD
+        leads = at == 0 and line[at].is_number and line[at + 1].is_word
         leads = (
             leads
             and line[at + 1].key in line.vocabulary.months
             and bool(line.after(Term.NO_DATE, at + 1))
         )
-        return leads and line[found.end].kind is Kind.WORD
+        return leads and line[found.end].is_word
 
     def _take(
         self, at: int, found: DateRange | DateCandidate, *, may_be_text: bool = False
@@ -225,4 +226,4 @@ class ExpenseDates:
 
 def _is_in_word(line: TokenLine, at: int) -> bool:
     """The 7 of `7-eleven`, unlike the 30 of `30eur`, can never be the amount."""
-    return line[at + 1].key == "-" and line[at + 2].kind is Kind.WORD and line.continues(at + 1)
+    return line[at + 1].key == "-" and line[at + 2].is_word and line.continues(at + 1)

@@ -1,4 +1,4 @@
-"""A cover read as an expense or a refund."""
+"""Reads a parse as an expense or a refund. What no phrase took is its title."""
 
 import re
 from dataclasses import replace
@@ -33,11 +33,17 @@ _ONLY_IN_TRANSFERS = (
     Meaning.LENT, Meaning.BORROWED, Meaning.COVERED, Meaning.SENT, Meaning.REPAID, Meaning.PAID_TO,
     Meaning.RECEIVED, Meaning.TOOK, Meaning.ON_CREDIT, Meaning.WHAT_WAS_OWED, Meaning.FROM,
 )  # fmt: skip
+# Joins the lines of one expense. It reads as a semicolon, and nobody types it.
+LINE_BREAK = "\N{SMALL SEMICOLON}"
+# Marks that only set the title off from what stood beside it.
+_LOOSE_ENDS = " ,;:-–—=/|•·*+&"
+_EMPTIED_BRACKETS = re.compile(r"\(\s*\)|\[\s*\]")
+_BEFORE_A_MARK = re.compile(r" (?=[,;:] )")
 
 
 def read_expense(branch: Branch) -> Reading:
-    cover, sentence = branch.cover, branch.sentence
-    if cover.all(*_ONLY_IN_TRANSFERS):
+    parse, sentence = branch.parse, branch.sentence
+    if parse.all(*_ONLY_IN_TRANSFERS):
         raise Inconsistent
     roles, money = _roles_of(branch), ExpenseMoney(branch)
     price = price_of(branch, money, roles.heads, _implied_amounts(branch, roles))
@@ -45,7 +51,7 @@ def read_expense(branch: Branch) -> Reading:
         raise Inconsistent
     # `Ben and I paid, 20 each` may say what each of them paid.
     if len(roles.payers) > 1 and not any(roles.payers.values()) and price and price.per_head:
-        branch.doubt(Topic.PER_HEAD, cover.all(*UNIT_PRICES)[0])
+        branch.doubt(Topic.PER_HEAD, parse.all(*UNIT_PRICES)[0])
     title = title_of(branch)
     reading = ExpenseReading(
         title=title,
@@ -63,8 +69,8 @@ def read_expense(branch: Branch) -> Reading:
             working=price.working,
         )
     reading = Portions(branch, roles, money, price).added_to(reading)
-    if cover.all(Meaning.SHARE_OWED) and not (cover.all(*AMOUNTS) or cover.all(Meaning.PAYER)):
-        if cover.all(Meaning.BARE_PART):
+    if parse.all(Meaning.SHARE_OWED) and not (parse.all(*AMOUNTS) or parse.all(Meaning.PAYER)):
+        if parse.all(Meaning.BARE_PART):
             raise Inconsistent
         return _as_debts(reading, roles.paying[0])
     return (_as_refund(branch, reading),)
@@ -96,30 +102,30 @@ def _as_debts(reading: ExpenseReading, creditor: Person) -> Reading:
 
 def day_of(branch: Branch) -> date | None:
     """`28.12` is a date beside the amount, but `pizza 8 beer 12.10` may be two prices."""
-    cover, sentence = branch.cover, branch.sentence
-    days = cover.all(Meaning.DAY)
+    parse, sentence = branch.parse, branch.sentence
+    days = parse.all(Meaning.DAY)
     if not days:
         return sentence.dates.day
-    phrase, sketch = days[0], days[0].value("day")
-    assert isinstance(sketch, DateCandidate)
-    if len(days) > 1 or sentence.dates.day or len(cover.phrases) == 1:
+    phrase, candidate = days[0], days[0].value("day")
+    assert isinstance(candidate, DateCandidate)
+    if len(days) > 1 or sentence.dates.day or len(parse.phrases) == 1:
         raise Inconsistent
-    words = cover.title_words()
-    numbers = [each.start for each in (phrase, *cover.all(*AMOUNTS))]
-    is_few = any(0 < each.count <= MOST_COUNT_ALONE for each in cover.amounts)
+    words = parse.title_words()
+    numbers = [each.start for each in (phrase, *parse.all(*AMOUNTS))]
+    is_few = any(0 < each.count <= MOST_COUNT_ALONE for each in parse.amounts)
     if is_few or (words and any(words[0] < at < words[-1] for at in numbers)):
         branch.doubt(Topic.DATE, phrase)
-    return days_of(sketch, sentence.line.quote(phrase.start, phrase.end), branch.context.today)[
+    return days_of(candidate, sentence.line.quote(phrase.start, phrase.end), branch.context.today)[
         0
     ].first
 
 
 def _implied_amounts(branch: Branch, roles: Roles) -> list[tuple[Quantity, int]]:
     """With no total, what the payers paid adds up to it, or else what the sharers had."""
-    cover = branch.cover
+    parse = branch.parse
     paid = [quantity for quantity in roles.payers.values() if quantity and quantity.amount]
-    is_worded = any(phrase.quantity for phrase in cover.all(Meaning.PAYER))
-    if cover.all(*AMOUNTS) or not (branch.sentence.needs_amount or is_worded):
+    is_worded = any(phrase.quantity for phrase in parse.all(Meaning.PAYER))
+    if parse.all(*AMOUNTS) or not (branch.sentence.needs_amount or is_worded):
         return []
     if paid:
         if len(paid) < len(roles.payers):
@@ -127,15 +133,15 @@ def _implied_amounts(branch: Branch, roles: Roles) -> list[tuple[Quantity, int]]
         return [(quantity, 1) for quantity in paid]
     parts = roles.parts
     is_whole = {*roles.named} <= {who for part in parts for who in part.who}
-    if cover.all(*UNIT_PRICES) or len(parts) < 2 or roles.rest or roles.extras or not is_whole:
+    if parse.all(*UNIT_PRICES) or len(parts) < 2 or roles.rest or roles.extras or not is_whole:
         return []
     if not all(part.quantity.amount for part in parts):
         return []
     # `Ben 20 Cleo 25`, with no title, may be what they paid or what they are owed.
-    if not cover.title_words() and all(each.phrase.meaning is Meaning.BARE_PART for each in parts):
+    if not parse.title_words() and all(each.phrase.meaning is Meaning.BARE_PART for each in parts):
         branch.doubt(Topic.PARTS, parts[0].phrase)
     # `paid Ben 5 and Cleo 7` may be two repayments.
-    for verb in cover.all(Meaning.SPENT, Meaning.PAYER):
+    for verb in parse.all(Meaning.SPENT, Meaning.PAYER):
         if verb.end == parts[0].phrase.start:
             branch.doubt(Topic.KIND, verb)
     # In `30 lunch for Ben, 12 Cleo`, the first is likelier the total than a part.
@@ -166,18 +172,18 @@ def _period_of_bill(branch: Branch, title: str) -> Period | None:
 
 
 def _as_refund(branch: Branch, reading: ExpenseReading) -> ExpenseReading:
-    cover, amount = branch.cover, reading.amount
-    said, hints = cover.all(Meaning.REFUND), cover.all(Meaning.BACK, Meaning.RETURNED)
-    got, to = cover.all(Meaning.GOT), cover.all(Meaning.TO)
+    parse, amount = branch.parse, reading.amount
+    said, hints = parse.all(Meaning.REFUND), parse.all(Meaning.BACK, Meaning.RETURNED)
+    got, to = parse.all(Meaning.GOT), parse.all(Meaning.TO)
     if not (said or hints):
         if got or to:
             raise Inconsistent
         return reading
-    if not said and len(cover.all(*AMOUNTS)) > 1:
+    if not said and len(parse.all(*AMOUNTS)) > 1:
         raise Inconsistent
     if not (said or got or reading.is_refund or len({each.meaning for each in hints}) > 1):
         branch.doubt(Topic.KIND, hints[0])
-    if cover.all(Meaning.SPENT) or reading.payers:
+    if parse.all(Meaning.SPENT) or reading.payers:
         branch.doubt(Topic.KIND, (said or hints)[0])
     receivers = [
         entry
@@ -203,16 +209,8 @@ def _as_refund(branch: Branch, reading: ExpenseReading) -> ExpenseReading:
     )
 
 
-# Joins the lines of one expense. It reads as a semicolon, and nobody types it.
-LINE_BREAK = "\N{SMALL SEMICOLON}"
-# Marks that only set the title off from what stood beside it.
-_LOOSE_ENDS = " ,;:-–—=/|•·*+&"
-_EMPTIED_BRACKETS = re.compile(r"\(\s*\)|\[\s*\]")
-_BEFORE_A_MARK = re.compile(r" (?=[,;:] )")
-
-
 def title_of(branch: Branch) -> str:
-    line, taken = branch.line, branch.cover.taken() - branch.kept
+    line, taken = branch.line, branch.parse.taken() - branch.kept
     runs: list[list[int]] = []
     for at in line.untaken():
         if at in taken:
@@ -239,7 +237,7 @@ def _trimmed(branch: Branch, start: int, end: int, *, is_first: bool) -> tuple[i
     """Without the small words that only joined it to a phrase, like the `for` of `30 for pizza`."""
     line, after = branch.sentence.line, branch.sentence.matcher.after
     words = [at for at in range(start, end) if line[at].kind is not Kind.MARK]
-    names_people = any(phrase.people for phrase in branch.cover.phrases)
+    names_people = any(phrase.people for phrase in branch.parse.phrases)
     is_small = all(after("small_word", at) and line.quote(at, at + 1).islower() for at in words)
     if words and is_small and (names_people or not is_first or after("link", words[0])):
         return start, start

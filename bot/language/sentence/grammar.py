@@ -101,6 +101,11 @@ KEPT = frozenset(
 )  # fmt: skip
 
 
+_TABLES_OF_WORDS = (
+    "classes", "terms", "categories", "numerals", "parties", "phrases", "guesses", "flagged",
+)  # fmt: skip
+
+
 @dataclass(frozen=True, slots=True)
 class Grammar:
     """A language's patterns together with the English ones."""
@@ -109,11 +114,11 @@ class Grammar:
     phrases: PatternNode
     # Phrases that make a reading possible, but never sure.
     guesses: PatternNode
-    # Words that must not be left in the title, by what they would leave open.
-    bearing: PatternNode
+    # Words that may affect the money, by the topic of the doubt if one is left in the title.
+    flagged: PatternNode
     # Places where a word that is nobody's name is probably meant as one.
-    strangers: PatternNode
-    # Titles that only look as if they bore on money.
+    unknown_names: PatternNode
+    # Harmless titles that contain a flagged word.
     idioms: PatternNode
     fractions: PatternNode
     numerals: Mapping[str, int]
@@ -123,7 +128,7 @@ class Grammar:
     possessive_endings: tuple[str, ...]
     # Every word that the language's files know.
     known: frozenset[str]
-    # The keywords that are recognised with a slip of one letter.
+    # The keywords that are recognised with a typo of one letter.
     spellings: Spellings
 
 
@@ -136,8 +141,8 @@ def grammar_of(language: str) -> Grammar:
         classes={name: compiled({name: listed}) for name, listed in {**classes, **terms}.items()},
         phrases=compiled(_table("phrases", language)),
         guesses=compiled(_table("guesses", language)),
-        bearing=compiled(_table("bearing", language)),
-        strangers=compiled(_table("strangers", language)),
+        flagged=compiled(_table("flagged", language)),
+        unknown_names=compiled(_table("unknown_names", language)),
         idioms=compiled(_table("idioms", language)),
         fractions=compiled(_table("fractions", language)),
         numerals={word: int(value) for word, value in numerals.items()},
@@ -191,19 +196,8 @@ def _foreign(language: str) -> frozenset[str]:
 
 @cache
 def _known(language: str) -> frozenset[str]:
-    names = (
-        "classes",
-        "terms",
-        "categories",
-        "numerals",
-        "parties",
-        "phrases",
-        "guesses",
-        "bearing",
-    )
-    patterns = (
-        each for name in names for listed in table(name, language).values() for each in listed
-    )
+    tables = [table(name, language) for name in _TABLES_OF_WORDS]
+    patterns = (each for lists in tables for listed in lists.values() for each in listed)
     vocabulary = vocabulary_of(language)
     calendar = {*vocabulary.months, *vocabulary.weekdays}
     return frozenset({word for pattern in patterns for word in words_in(pattern)} | calendar)

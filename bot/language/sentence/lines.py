@@ -1,4 +1,4 @@
-"""A message's lines: each is an item of its own, or several together are one expense."""
+"""Splits a message into items, by its lines and by the clauses of a line."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,6 @@ from bot.language.sentence.phrases import sentences_of
 from bot.language.sentence.ranking import MOST_READINGS, READ_ERRORS, ReadError, Readings, read_line
 from bot.language.sentence.readings import Doubt, Item, Reading, Topic
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import BadLine, NoAmount, NoCurrency, TooManyLines
 from bot.language.text.vocabulary import Term
@@ -23,6 +22,7 @@ from domain.expenses.model.readings import DebtReading, ExpenseReading
 _REPEATED_COMMAND = re.compile(r"/add(?:@\w+)?\s+", re.IGNORECASE)
 # In a longer message no line is cut into clauses, which would take too long.
 _MOST_LINES_WITH_CLAUSES = 6
+_MOST_CLAUSE_BREAKS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,8 +68,8 @@ def _unnumbered(line: Typed, number: int) -> Typed:
 def _row(line: Typed, context: ParseContext, has_clauses: bool) -> _ReadLine:
     try:
         return _ReadLine(line, (read_clauses if has_clauses else read_line)(line, context))
-    except READ_ERRORS as fault:
-        return _ReadLine(line, fault)
+    except READ_ERRORS as error:
+        return _ReadLine(line, error)
 
 
 def _stated_total(line: Typed, context: ParseContext) -> Money | None:
@@ -112,13 +112,15 @@ def _lacks_an_amount(
     for row in others if is_heading else rows:
         with suppress(*READ_ERRORS):
             sentence = sentences_of(row.typed, context, needs_amount=False)[0]
-            if not (sentence.marks or sentence.phrases or sentence.dates.day or sentence.category):
+            if not (
+                sentence.flagged or sentence.phrases or sentence.dates.day or sentence.category
+            ):
                 return True
     return False
 
 
 def _each_by_itself(rows: list[_ReadLine]) -> Readings:
-    """All or none. A missing currency is the last fault to be named."""
+    """Refuses all if any line fails. A missing currency is reported only if nothing else is."""
     for number, row in enumerate(rows, 1):
         if not isinstance(row.read, Readings | NoCurrency):
             raise BadLine(number, one_line(row.typed.text), row.read)
@@ -188,9 +190,6 @@ def _as_one_line(lines: list[Typed]) -> Typed:
     return Typed(text, tuple(picks))
 
 
-_MOST_CLAUSE_BREAKS = 6
-
-
 def read_clauses(typed: Typed, context: ParseContext) -> Readings:
     """`pizza 20 with Ben, taxi 12 with Cleo` is two expenses, if it makes no sense as one."""
     whole = read_line(typed, context)
@@ -211,7 +210,7 @@ def read_clauses(typed: Typed, context: ParseContext) -> Readings:
 
 
 def _is_complete(item: Item) -> bool:
-    """Nothing that another clause says could be meant for it too."""
+    """Whether it needs nothing from the other clauses, such as a payer or sharers."""
     if isinstance(item, ExpenseReading):
         return bool(item.title and item.payers and not (item.sharers or item.excluded))
     return isinstance(item, DebtReading)
@@ -235,7 +234,7 @@ def _sure_clauses(typed: Typed, context: ParseContext) -> list[Readings]:
 
 def _breaks(line: TokenLine) -> Iterator[tuple[int, int]]:
     """Only those with a number on both sides."""
-    numbers = [at for at in line.untaken() if line[at].kind is Kind.NUMBER]
+    numbers = [at for at in line.untaken() if line[at].is_number]
     for at in range(numbers[0], numbers[-1]) if numbers else ():
         end = line.after(Term.AND, at) or (at + 1) * (line[at].key in (",", ";", "."))
         if end:
@@ -243,7 +242,7 @@ def _breaks(line: TokenLine) -> Iterator[tuple[int, int]]:
 
 
 def joined(each: list[Readings]) -> Readings:
-    """One item after another. The other readings differ from the first in one item each."""
+    """Concatenates the items. Each alternative differs from the first reading in one item."""
     firsts = [read.readings[0] for read in each]
     choices = [firsts]
     for rank in range(1, MOST_READINGS):

@@ -50,7 +50,7 @@ class ExpenseMoney:
         if original and not amount.signs:
             question = WhichCurrency(self._quote(quantity), (original.currency, self.currency))
             currency = context.currencies[question.answer(context)]
-        # The total's currency settles what `$` means here.
+        # `$` in a part means the total's currency, if that is a dollar.
         money = amount.money(currency, replace(context, currency=currency))
         if original and self._charged and money.currency == original.currency:
             return Fraction(money.minor * self._charged.minor, original.minor)
@@ -105,7 +105,7 @@ class ExpenseMoney:
     def _with_stray_sign(self, amount: Amount) -> Amount:
         """`850 taxi czk` is asked about, so that it does not pass as the group's currency."""
         line, context = self._branch.line, self._branch.context
-        taken = self._branch.cover.taken()
+        taken = self._branch.parse.taken()
         for at in line.untaken():
             found = None if at in taken else scan_sign(line, at)
             if not found or found[0].may_be_text or line.continues(at) or line.continues(found[1]):

@@ -7,11 +7,10 @@ from typing import NamedTuple
 from bot.language.sentence.grammar import AMOUNTS, VERBS, Meaning
 from bot.language.sentence.phrases import Phrase, Sentence
 from bot.language.sentence.readings import Doubt, Topic
-from bot.language.text.tokens import Kind
 
-# A cover costs what it leaves unexplained, in hundredths of an ordinary word.
+# The cost of a parse is mostly that of the tokens it leaves unexplained. A plain word costs 100.
 WORD = 100
-MARKED = 800
+FLAGGED = 800
 _PHRASE = 10
 _GUESS = 300
 _SECOND_AMOUNT = 250
@@ -19,7 +18,7 @@ _LONE_NAME = 150
 # The `2` of `2 pizzas`, taken for the amount.
 _COUNT_AS_AMOUNT = 150
 _MOST_COUNTED_FIRST = 12
-# A last resort for a number, after counting and pricing.
+# A number is read as a day only if it fits neither a count nor a price.
 _COSTS = {Meaning.DAY: 30}
 
 _WIDEST_BEAM = 60
@@ -58,12 +57,12 @@ class Parse:
         return spanned - {at for phrase in self.phrases for at in phrase.kept()}
 
     def title_words(self, start: int = 0, end: int | None = None) -> list[int]:
-        """Where the words stand that say what it was, between these positions."""
+        """The positions of the title's words in this range, without small words."""
         sentence, taken = self.sentence, self.taken()
         return [
             at
             for at in range(start, len(sentence.line) if end is None else end)
-            if sentence.line[at].kind is Kind.WORD
+            if sentence.line[at].is_word
             and at not in taken
             and not sentence.matcher.after("small_word", at)
         ]
@@ -74,7 +73,7 @@ class Parse:
         return has_amount and bool(self.title_words(0, phrase.start))
 
     def doubts(self) -> list[Doubt]:
-        """One for each guess, and for each marked token that no phrase explains."""
+        """One for each guess, and for each flagged token that no phrase explains."""
         sentence = self.sentence
         guessed = [
             sentence.doubt(topic_of(phrase.meaning), phrase.start, phrase.end)
@@ -82,7 +81,7 @@ class Parse:
             if phrase.is_guess
         ]
         explained = {at for phrase in self.phrases for at in _explained(phrase)}
-        left = [doubt for at, doubt in sorted(sentence.marks.items()) if at not in explained]
+        left = [doubt for at, doubt in sorted(sentence.flagged.items()) if at not in explained]
         return left + guessed
 
 
@@ -103,28 +102,28 @@ def parses_of(sentence: Sentence) -> list[Parse]:
     loose = [_loose_cost(sentence, at) for at in range(length)]
     starting = defaultdict(list)
     for phrase in sentence.phrases:
-        starting[phrase.start].append((phrase, _cost(sentence, phrase, loose), _sense(phrase)))
+        starting[phrase.start].append((phrase, _cost(sentence, phrase, loose), _digest(phrase)))
 
-    # Of the covers that say the same, with or without an optional word, the cheapest is kept.
+    # Of the parses that say the same, with or without an optional word, the cheapest is kept.
     beams: list[dict[int, _Partial]] = [{} for _ in range(length + 1)]
     beams[0][0] = _Partial(0, (), False)
 
-    def offer(at: int, sense: int, partial: _Partial) -> None:
-        if sense not in beams[at] or partial.cost < beams[at][sense].cost:
-            beams[at][sense] = partial
+    def offer(at: int, digest: int, partial: _Partial) -> None:
+        if digest not in beams[at] or partial.cost < beams[at][digest].cost:
+            beams[at][digest] = partial
 
     for at in range(length):
-        for sense, partial in sorted(beams[at].items(), key=lambda pair: pair[1].cost)[:width]:
-            offer(at + 1, sense, partial._replace(cost=partial.cost + loose[at]))
+        for digest, partial in sorted(beams[at].items(), key=lambda pair: pair[1].cost)[:width]:
+            offer(at + 1, digest, partial._replace(cost=partial.cost + loose[at]))
             for phrase, cost, added in starting[at]:
                 is_amount = phrase.meaning is Meaning.AMOUNT
                 cost += partial.cost + _SECOND_AMOUNT * (is_amount and partial.has_amount)
                 longer = _Partial(cost, (*partial.phrases, phrase), partial.has_amount or is_amount)
-                offer(phrase.end, hash((sense, added)), longer)
+                offer(phrase.end, hash((digest, added)), longer)
 
     best = sorted(beams[length].values(), key=lambda partial: partial.cost)[:width]
     found = {partial.phrases: partial.cost for partial in best}
-    # However little is understood, any one amount with the rest as its title is a reading.
+    # The beam may have dropped the simplest parses: one amount, with the rest as its title.
     for phrase in [each for each in sentence.phrases if each.meaning is Meaning.AMOUNT][:width]:
         outside = sum(loose) - sum(loose[phrase.start : phrase.end])
         found.setdefault((phrase,), outside + _cost(sentence, phrase, loose))
@@ -140,19 +139,19 @@ def _explained(phrase: Phrase) -> set[int]:
     return set(range(phrase.start, phrase.end)) - loose
 
 
-def _sense(phrase: Phrase) -> int:
+def _digest(phrase: Phrase) -> int:
     filled = tuple(each[:3] for each in phrase.captures if each.value is not None)
     return hash((phrase.meaning, phrase.is_guess, filled))
 
 
 def _loose_cost(sentence: Sentence, at: int) -> int:
-    if at in sentence.marks:
+    if at in sentence.flagged:
         # Of two numbers, the one with decimals or a currency is likelier the amount.
         amounts = sentence.quantities.amounts
         starts = (start for start in (at, at - 1) if start in amounts)
         is_priced = any(amounts[start][0].value is None for start in starts)
-        return MARKED + WORD * (is_priced and sentence.line[at].kind is Kind.NUMBER)
-    is_word = sentence.line[at].kind is Kind.WORD
+        return FLAGGED + WORD * (is_priced and sentence.line[at].is_number)
+    is_word = sentence.line[at].is_word
     return WORD if is_word and not sentence.matcher.after("and", at) else 0
 
 
@@ -165,9 +164,7 @@ def _cost(sentence: Sentence, phrase: Phrase, loose: list[int]) -> int:
         is_count = phrase.quantity and phrase.quantity.start <= at < phrase.quantity.end
         if at not in explained:
             cost += loose[at]
-        elif line[at].kind is Kind.WORD and not (
-            is_count or (is_harmless and at in sentence.marks)
-        ):
+        elif line[at].is_word and not (is_count or (is_harmless and at in sentence.flagged)):
             cost += min(WORD, loose[at])
     if phrase.meaning is Meaning.AMOUNT and is_like_a_count(sentence, phrase, _MOST_COUNTED_FIRST):
         cost += _COUNT_AS_AMOUNT

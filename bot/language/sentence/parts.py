@@ -22,7 +22,7 @@ def read_parts(roles: Roles, worded: list[Phrase]) -> None:
     holders |= {each for part in roles.parts for each in part.who}
     in_units = _are_units(roles, worded)
     pool = roles.sharers if roles.named and not roles.parts else roles.branch.context.everyone
-    for phrase in roles.cover.all(Meaning.WEIGHT):
+    for phrase in roles.parse.all(Meaning.WEIGHT):
         scale = 100 if phrase.number.unit is QuantityKind.PERCENT else 1
         weight = phrase.count / scale
         roles.everyone |= not roles.named
@@ -73,7 +73,7 @@ def _is_for_each(roles: Roles, phrase: Phrase, who: list[Person]) -> bool:
 
 def _are_units(roles: Roles, worded: list[Phrase]) -> bool:
     """Whether the numbers beside names count nights, tickets or shares."""
-    if roles.cover.all(Meaning.UNITS, Meaning.BY_UNITS):
+    if roles.parse.all(Meaning.UNITS, Meaning.BY_UNITS):
         if not any(each.meaning in (Meaning.UNITS, Meaning.BARE_PART) for each in worded):
             raise Inconsistent
         return True
@@ -84,7 +84,7 @@ def _are_units(roles: Roles, worded: list[Phrase]) -> bool:
         and each.quantity.unit is QuantityKind.MONEY
         for each in worded
     )
-    has_price = roles.cover.all(Meaning.AMOUNT, Meaning.TOTAL, Meaning.EACH)
+    has_price = roles.parse.all(Meaning.AMOUNT, Meaning.TOTAL, Meaning.EACH)
     if len(worded) < 2 or not (is_bare and all(values) and has_price):
         return False
     numbers = [value for value in values if value]
@@ -100,7 +100,7 @@ def _settle_units(
 ) -> None:
     """`3 nights, Dev stayed 1` gives the others 3. Otherwise those not named had none."""
     others = [each for each in pool if each not in counted]
-    whole = roles.cover.all(Meaning.DURATION)
+    whole = roles.parse.all(Meaning.DURATION)
     if others and whole and whole[0].count:
         roles.branch.doubt(Topic.PARTS, worded[0])
         roles.weights |= dict.fromkeys(others, whole[0].count)
@@ -116,13 +116,13 @@ def _settle_units(
 def read_ratio(roles: Roles) -> None:
     """`me and Ben 60/40`, or `Ben and I paid 60/40`."""
     branch = roles.branch
-    for phrase in roles.cover.all(Meaning.RATIO):
+    for phrase in roles.parse.all(Meaning.RATIO):
         terms = phrase.terms
         percents = [
             Quantity(QuantityKind.PERCENT, phrase.start, phrase.end, 100 * term / sum(terms))
             for term in terms
         ]
-        before = [each for each in roles.cover.all(Meaning.PAYER) if each.end == phrase.start]
+        before = [each for each in roles.parse.all(Meaning.PAYER) if each.end == phrase.start]
         if before and len(roles.payers) == len(terms):
             roles.payers = dict(zip(roles.payers, percents, strict=True))
         elif roles.parts or roles.weights:
@@ -143,7 +143,7 @@ def read_ratio(roles: Roles) -> None:
 
 
 def check_heads(roles: Roles) -> None:
-    for phrase in roles.cover.all(Meaning.HEADS):
+    for phrase in roles.parse.all(Meaning.HEADS):
         require_heads(roles, phrase, int(phrase.count))
 
 

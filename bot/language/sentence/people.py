@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from operator import itemgetter
 
 from bot.language.sentence.grammar import Grammar
 from bot.language.sentence.quantities import Quantities, Quantity
@@ -39,7 +40,7 @@ class PersonRef:
     form: Form
     start: int
     end: int
-    # Several for a team or for `them`. Looking a name up may ask who is meant, so it waits.
+    # Several for a team or for `them`. Resolved later, since that may ask who is meant.
     who: tuple[NameMatch | Person, ...] = ()
     case: Case = Case.ANY
     # Whom else `him` could mean.
@@ -74,20 +75,20 @@ class PeopleScanner:
         self._grammar = grammar
         self._matcher = matcher
         self._quantities = quantities
-        self._directory = NameScanner(line)
+        self._scanner = NameScanner(line)
         self._names = name_index(line.context.roster)
         # By where each starts.
         self.entries: dict[int, PersonRef] = {}
         self.owners: dict[int, PersonRef] = {}
         # Pronouns with nobody to stand for.
         self.unresolved: set[int] = set()
-        # Every token of them.
+        # The positions of all tokens that refer to people.
         self.taken: set[int] = set()
         self._lists: dict[int, list[PersonList]] = {}
-        # No other list starts far from both ends of a long one.
+        # No new list starts in the middle of a long one, which keeps the scan linear.
         self._deep_in_a_list: set[int] = set()
 
-    def find(self, strangers: dict[int, PersonRef]) -> None:
+    def find(self, unknown_names: dict[int, PersonRef]) -> None:
         self.entries, self.owners, self.taken, self._lists = {}, {}, set(), {}
         self.unresolved, self._deep_in_a_list = set(), set()
         earlier: list[PersonRef] = []
@@ -95,7 +96,7 @@ class PeopleScanner:
         for at in self._line.untaken():
             if at < inside or self._line.continues(at):
                 continue
-            entry = strangers.get(at) or self._scan_entry(at, earlier)
+            entry = unknown_names.get(at) or self._scan_entry(at, earlier)
             owner = self._scan_owner(at, earlier)
             for found, index in ((entry, self.entries), (owner, self.owners)):
                 if found and not self._line.continues(found.end):
@@ -121,8 +122,10 @@ class PeopleScanner:
         is_adjective = self._is_adjective(at)
         case = self._case(at)
         words = {Form.ME: "me", Form.ALL: "all", Form.OTHERS: "others"}
-        end, form = max(((after(name, at), form) for form, name in words.items()), key=_first)
-        named = self._directory.scan(at)
+        end, form = max(
+            ((after(name, at), form) for form, name in words.items()), key=itemgetter(0)
+        )
+        named = self._scanner.scan(at)
         if named and named.end > end and not line.after("me", at):
             return self._entry_of(named)
         # Russian `себя` is whoever paid, and the speaker only if nobody else did.
@@ -152,7 +155,7 @@ class PeopleScanner:
 
     def _scan_mistyped(self, at: int, word: str) -> PersonRef | None:
         line = self._line
-        if line[at].kind is not Kind.WORD or word in self._grammar.known or line.continues(at + 1):
+        if not line[at].is_word or word in self._grammar.known or line.continues(at + 1):
             return None
         members = tuple(self._names.mistyped(word[: limits.NAME_CHARACTERS]))
         return self._entry_of(NameMatch(at, at + 1, members, is_name=True)) if members else None
@@ -168,8 +171,8 @@ class PeopleScanner:
                 and line[at + 1].kind in (Kind.WORD, Kind.NUMBER)
                 and not after("and", at + 1)
             )
-        goes_on = after("after_person", at + 1) or self._directory.scan(at + 1)
-        return line[at + 1].kind is Kind.WORD and not goes_on
+        goes_on = after("after_person", at + 1) or self._scanner.scan(at + 1)
+        return line[at + 1].is_word and not goes_on
 
     def _scan_owner(self, at: int, earlier: list[PersonRef]) -> PersonRef | None:
         """`my`, `his`, `Ben's` or `@ben's`."""
@@ -239,7 +242,7 @@ class PeopleScanner:
         line, quantities, start = self._line, self._quantities, entry.end
         is_marked = self._is_marked(entry)
         at = start + is_marked
-        share = quantities.percents.get(at) if line[at].kind is Kind.NUMBER else None
+        share = quantities.percents.get(at) if line[at].is_number else None
         share = share or self._scan_weight(at)
         if is_marked and not share:
             share = quantities.percents.get(at) or next(iter(quantities.amounts.get(at, ())), None)
@@ -258,7 +261,7 @@ class PeopleScanner:
         if number == at and not (line[at + 1].key in TIMES and line.quote(at, at + 2).isalnum()):
             return None
         count = self._quantities.count(number, whole=False)
-        if not count or line[number].kind is not Kind.NUMBER or line.continues(at + 2):
+        if not count or not line[number].is_number or line.continues(at + 2):
             return None
         if count.value and count.value > limits.WEIGHT:
             raise BadPart(line.quote(at - 1, at + 2))
@@ -275,10 +278,6 @@ class PeopleScanner:
 
     def _counts_people(self, quantity: Quantity) -> bool:
         return bool(self._matcher.after("persons", quantity.end))
-
-
-def _first(pair: tuple[int, Form]) -> int:
-    return pair[0]
 
 
 def _pronoun(at: int, end: int, earlier: list[PersonRef], case: Case) -> PersonRef | None:

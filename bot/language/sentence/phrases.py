@@ -1,4 +1,4 @@
-"""Every phrase that a line could hold, and every token of it that could bear on money."""
+"""Every phrase that a line could hold, and every token of it that could affect the money."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -16,13 +16,13 @@ from bot.language.text.patterns import Capture, Match, PatternNode
 from bot.language.text.tokens import Kind, tokens_of
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import CategoryTooLong, TitleTooLong
-from bot.language.values.figures import TIMES
+from bot.language.values.figures import TIMES, rises
 from bot.language.values.name_scanner import NameScanner
 from bot.language.values.names import name_index
 from domain.core.model import limits
 
 # In `with Gus, Hal and Ida`, each name is only seen to be one once the name before it is.
-_MOST_STRANGER_ROUNDS = 6
+_MOST_UNKNOWN_NAME_ROUNDS = 6
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -104,7 +104,7 @@ class Sentence:
     def __init__(
         self, typed: Typed, context: ParseContext, language: str, needs_amount: bool
     ) -> None:
-        # Met on the way, and given their first answers for now.
+        # Questions that came up while scanning. Each is assumed to have its first answer.
         self.questions: list[Ambiguous] = []
         self.line = TokenLine(typed, replace(context, assume=self._assume), language)
         self.needs_amount = needs_amount
@@ -114,9 +114,9 @@ class Sentence:
         self.dates = ExpenseDates(self.line)
         self.dates.take_all(needs_amount=needs_amount)
 
-        # The patterns see less than the title does.
-        self._seen = self.line.copy()
-        self._slots = Slots(self._seen, self.grammar)
+        # Patterns match against a copy, from which idioms and descriptive numbers are removed.
+        self._visible = self.line.copy()
+        self._slots = Slots(self._visible, self.grammar)
         self.matcher, self.quantities = self._slots.matcher, self._slots.quantities
         self._separate_words()
         self._hide_plain_titles()
@@ -127,7 +127,7 @@ class Sentence:
             for root, is_guess in ((self.grammar.phrases, False), (self.grammar.guesses, True))
             for at, match in self._matches(root)
         ]
-        self.marks = self._marks()
+        self.flagged = self._flag_tokens()
 
     def doubt(self, topic: Topic, start: int, end: int) -> Doubt:
         return Doubt(topic, self.line.quote(start, end) or str(self.line))
@@ -144,7 +144,7 @@ class Sentence:
     def _require_short_title(self) -> None:
         """Checked early, so that a long text is refused before the work of reading it."""
         line, names = self.line, name_index(self.line.context.roster).by_words
-        keys = (line[at].key for at in line.untaken() if line[at].kind is Kind.WORD)
+        keys = (line[at].key for at in line.untaken() if line[at].is_word)
         loose = sum(key not in TIMES and (key,) not in names for key in keys)
         loose += sum(line[at].kind is line[at + 1].kind is Kind.NUMBER for at in line.untaken())
         if loose > limits.TITLE_CHARACTERS:
@@ -163,12 +163,12 @@ class Sentence:
 
     def _separate_words(self) -> None:
         """`20pp`, `x2` and `ben-20` are two words each, unlike `330ml`, `2x15` and `7-eleven`."""
-        line, names = self._seen, name_index(self.line.context.roster)
+        line, names = self._visible, name_index(self.line.context.roster)
         for at in line.untaken():
             if _is_range(line, at) or self.matcher.after("hyphened_pronoun", at):
                 line.separate(at)
                 line.separate(at + 1)
-            if line[at].kind is not Kind.WORD or not (line.continues(at) or line.continues(at + 1)):
+            if not line[at].is_word or not (line.continues(at) or line.continues(at + 1)):
                 continue
             if line[at].key in TIMES and line.continues(at) and line.continues(at + 1):
                 continue
@@ -178,7 +178,7 @@ class Sentence:
                     beside = at + step + step * (is_name and line[at + step].key == "-")
                     is_pair = is_name and bool(names.in_any_form(line[beside].key or " ")[0])
                     is_whole = (line[at].key, line[beside].key) in names.by_words
-                    if (line[beside].kind is Kind.NUMBER or is_pair) and not is_whole:
+                    if (line[beside].is_number or is_pair) and not is_whole:
                         line.separate(side)
                         line.separate(max(side, beside))
 
@@ -189,62 +189,61 @@ class Sentence:
             self._slots.hide(at, match.end)
 
     def _find_people(self) -> None:
-        """A word that stands where a name would is asked about. It may be a guest or a slip."""
-        strangers: dict[int, PersonRef] = {}
+        """A word that stands where a name would is asked about. It may be a guest or a typo."""
+        unknown_names: dict[int, PersonRef] = {}
         asked: set[int] = set()
-        directory = NameScanner(self._seen)
-        for _ in range(_MOST_STRANGER_ROUNDS):
-            self._slots.people.find(strangers)
-            self.matcher.forget()
-            known = len(strangers)
-            for _, match in list(self._matches(self.grammar.strangers)):
+        scanner = NameScanner(self._visible)
+        for _ in range(_MOST_UNKNOWN_NAME_ROUNDS):
+            self._slots.people.find(unknown_names)
+            self.matcher.clear_cache()
+            known = len(unknown_names)
+            for _, match in list(self._matches(self.grammar.unknown_names)):
                 for slot, start, end, _ in match.captures:
-                    if slot == "stranger" and start not in asked:
+                    if slot == "unknown" and start not in asked:
                         asked.update(range(start, end))
-                        if not (person := directory.stranger(start, end)):
+                        if not (person := scanner.ask_about_name(start, end)):
                             break
-                        strangers[start] = PersonRef(Form.MENTION, start, end, (person,))
-            if len(strangers) == known:
+                        unknown_names[start] = PersonRef(Form.MENTION, start, end, (person,))
+            if len(unknown_names) == known:
                 return
-        self._slots.people.find(strangers)
-        self.matcher.forget()
+        self._slots.people.find(unknown_names)
+        self.matcher.clear_cache()
 
     def _matches(self, root: PatternNode) -> Iterator[tuple[int, Match]]:
-        line = self._seen
+        line = self._visible
         for at in line.untaken():
             if not line.continues(at):
                 for match in self.matcher.matches(root, at):
                     if match.end > at and not line.continues(match.end):
                         yield at, match
 
-    def _marks(self) -> dict[int, Doubt]:
-        """What would be left open if a token stayed in the title unexplained."""
-        line, people = self._seen, self._slots.people
-        marks: dict[int, Doubt] = {}
-        for at, match in self._matches(self.grammar.bearing):
+    def _flag_tokens(self) -> dict[int, Doubt]:
+        """The doubt that each token causes if it stays in the title unexplained."""
+        line, people = self._visible, self._slots.people
+        flagged: dict[int, Doubt] = {}
+        for at, match in self._matches(self.grammar.flagged):
             slotted = {place for each in match.captures for place in range(each.start, each.end)}
             doubt = self.doubt(Topic(match.label), at, match.end)
-            marks |= {place: doubt for place in range(at, match.end) if place not in slotted}
-        marks |= {at: self.doubt(Topic.NAME, at, at + 1) for at in people.unresolved}
+            flagged |= {place: doubt for place in range(at, match.end) if place not in slotted}
+        flagged |= {at: self.doubt(Topic.NAME, at, at + 1) for at in people.unresolved}
         for at, entry in (people.entries | people.owners).items():
             # A member called Bill is not meant by `water bill`.
             is_common_word = entry.form is Form.NAME and line[at].key in self.grammar.known
             if not (is_common_word and line.quote(at, entry.end).islower()):
-                marks[at] = self.doubt(Topic.SHARERS, at, entry.end)
+                flagged[at] = self.doubt(Topic.SHARERS, at, entry.end)
         for at in line.untaken():
             is_free = not (line.continues(at) or line.continues(at + 1) or is_numbering(line, at))
-            if line[at].kind is Kind.NUMBER and is_free:
-                marks[at] = self.doubt(Topic.AMOUNT, at, at + 1)
+            if line[at].is_number and is_free:
+                flagged[at] = self.doubt(Topic.AMOUNT, at, at + 1)
         for at, (amount, *_) in self.quantities.amounts.items():
-            digits = (each for each in range(at, amount.end) if line[each].kind is Kind.NUMBER)
-            marks.setdefault(next(digits, at), self.doubt(Topic.AMOUNT, at, amount.end))
+            digits = (each for each in range(at, amount.end) if line[each].is_number)
+            flagged.setdefault(next(digits, at), self.doubt(Topic.AMOUNT, at, amount.end))
         for at, percent in self.quantities.percents.items():
-            marks[at] = self.doubt(Topic.PARTS, at, percent.end)
-        return marks
+            flagged[at] = self.doubt(Topic.PARTS, at, percent.end)
+        return flagged
 
 
 def _is_range(line: TokenLine, dash: int) -> bool:
     """`30-40` is one amount or the other, and never a sum below zero."""
-    low, high = line[dash - 1].key, line[dash + 1].key
-    is_rising = low.isdecimal() and high.isdecimal() and (len(low), low) < (len(high), high)
+    is_rising = rises(line[dash - 1].key, line[dash + 1].key)
     return line[dash].key == "-" and line.continues(dash) and is_rising

@@ -56,7 +56,7 @@ class Portions:
     def _payers(self) -> tuple[Portion[Person], ...]:
         branch, said, me = self._branch, self._roles.payers, self._branch.context.me
         portions = tuple(self._paid(person, quantity) for person, quantity in said.items())
-        phrases = [each for each in branch.cover.all(Meaning.PAYER) if each.quantity]
+        phrases = [each for each in branch.parse.all(Meaning.PAYER) if each.quantity]
         if not phrases or not self._price or not self._total:
             return portions
         paid = {each.who: self._size(each) for each in portions if not each.shares_the_rest}
@@ -136,7 +136,7 @@ class Portions:
             left = total - fixed - total * percent / 100
         if self._price and fixed == abs(self._price.base) != total and not self._extra:
             # The tip is shared as the bill was.
-            if any(each.number.amount for each in branch.cover.all(*ADJUSTMENTS)):
+            if any(each.number.amount for each in branch.parse.all(*ADJUSTMENTS)):
                 branch.doubt(Topic.EXTRA, first)
             self._everyone = self._with_payer = False
             return in_proportion(self._exact)
@@ -187,10 +187,10 @@ class Portions:
 
     def _has_own_list(self, holders: set[Person]) -> bool:
         """If only those who have parts are named, the expense is everyone's."""
-        cover, is_worded = self._branch.cover, all(part.is_worded for part in self._roles.parts)
-        if self._named.keys() - holders or (self._with_payer and cover.all(Meaning.WITH)):
+        parse, is_worded = self._branch.parse, all(part.is_worded for part in self._roles.parts)
+        if self._named.keys() - holders or (self._with_payer and parse.all(Meaning.WITH)):
             return True
-        return bool(self._named and is_worded and cover.all(Meaning.FOR, Meaning.ONLY))
+        return bool(self._named and is_worded and parse.all(Meaning.FOR, Meaning.ONLY))
 
     def _remainder(self, pool: list[Person], others: list[Person]) -> Remainder:
         branch, roles, rest = self._branch, self._roles, self._roles.rest
@@ -202,7 +202,7 @@ class Portions:
         if meanings & {Meaning.OWN_PART, Meaning.PART}:
             likely.reverse()
         if rest:
-            heads = [each.count for each in branch.cover.all(Meaning.HEADS)]
+            heads = [each.count for each in branch.parse.all(Meaning.HEADS)]
             if heads == [len(others)] or (rest.people and rest.people.has(Form.OTHERS)):
                 return Remainder.OTHERS
             if is_own or (not is_share and (heads == [len(pool)] or rest.people)):
@@ -223,15 +223,15 @@ class Portions:
 
     def _meaning(self, part: StatedPart) -> Meaning:
         """`Ben had 20 of wine` is not all that he had."""
-        phrase, cover = part.phrase, self._branch.cover
+        phrase, parse = part.phrase, self._branch.parse
         if not part.is_worded:
             return Meaning.SHARE
-        is_of_something = cover.title_words(phrase.end, phrase.end + 2)
+        is_of_something = parse.title_words(phrase.end, phrase.end + 2)
         is_share = phrase.meaning is Meaning.SHARE
         return Meaning.PART if is_share and is_of_something else phrase.meaning
 
     def _require_heads(self, *groups: list[Person]) -> None:
-        for phrase in self._branch.cover.all(Meaning.HEADS):
+        for phrase in self._branch.parse.all(Meaning.HEADS):
             if all(phrase.count != len(group) for group in groups):
                 self._branch.doubt(Topic.SHARERS, phrase)
 

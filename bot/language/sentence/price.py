@@ -1,4 +1,4 @@
-"""What an expense comes to: its amounts or unit prices, and then its tips and discounts."""
+"""What an expense comes to: its amounts, or unit prices and counts, plus tips and discounts."""
 
 import math
 from dataclasses import dataclass, replace
@@ -19,6 +19,12 @@ from domain.core.model.money import Money
 from domain.core.model.refusals import AmountIsZero, AmountTooLarge
 
 _SIGNS = {Meaning.SURCHARGE: 1, Meaning.DISCOUNT: -1}
+# `3 pizzas` with no other number has probably lost its amount; `12 drinks` has not.
+MOST_COUNT_ALONE = 4
+# Up to this, a number before a plural counts things even if the amount has a title of its own.
+_MOST_PLAIN_COUNT = 6
+_MOST_COUNT = 30
+_MOST_PLAIN_LABEL = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,22 +50,22 @@ def price_of(
     branch: Branch, money: ExpenseMoney, heads: Fraction, implied: list[tuple[Quantity, int]]
 ) -> Price | None:
     """`implied` are amounts that add up to the price if none is stated, each with a count."""
-    cover = branch.cover
-    leading = [each.number for each in cover.amounts + cover.all(*UNIT_PRICES)]
+    parse = branch.parse
+    leading = [each.number for each in parse.amounts + parse.all(*UNIT_PRICES)]
     leading = leading or [quantity for quantity, _ in implied]
     first = min((each.start for each in leading), default=len(branch.line))
     # In `delivery 47: Ben 20, Cleo 27`, nothing comes before the fee for it to be added to.
-    if any(each.start < first for each in cover.all(Meaning.SURCHARGE)):
+    if any(each.start < first for each in parse.all(Meaning.SURCHARGE)):
         raise Inconsistent
     if not leading:
-        if cover.all(*ADJUSTMENTS):
+        if parse.all(*ADJUSTMENTS):
             raise Inconsistent
         return None
 
     money.settle_currency(leading)
     base = _base(branch, money, heads, implied)
     total, steps = _adjusted(branch, money, base)
-    if money.original and (steps or cover.all(*UNIT_PRICES)):
+    if money.original and (steps or parse.all(*UNIT_PRICES)):
         raise Inconsistent
     if not total:
         raise AmountIsZero
@@ -67,7 +73,7 @@ def price_of(
         raise AmountTooLarge
     is_per_head = base.is_per_head and total == base.minor
     per_head = Money(int(total / heads), money.currency) if is_per_head else None
-    start = base.working or " + ".join(map(money.typed, cover.all(Meaning.AMOUNT)))
+    start = base.working or " + ".join(map(money.typed, parse.all(Meaning.AMOUNT)))
     working = " ".join((start, *steps)) if steps and start else base.working
     return Price(Money(total, money.currency), base.minor, per_head, working)
 
@@ -75,7 +81,7 @@ def price_of(
 def _base(
     branch: Branch, money: ExpenseMoney, heads: Fraction, implied: list[tuple[Quantity, int]]
 ) -> _Base:
-    amounts, prices = branch.cover.amounts, branch.cover.all(*UNIT_PRICES)
+    amounts, prices = branch.parse.amounts, branch.parse.all(*UNIT_PRICES)
     stated, working = _stated(branch, money, amounts) if amounts else (None, "")
     if stated is None and implied:
         stated = int(sum(abs(money.minor(quantity)) * count for quantity, count in implied))
@@ -125,7 +131,7 @@ def _stated(branch: Branch, money: ExpenseMoney, amounts: list[Phrase]) -> tuple
             return minors[first], ""
     # A total is checked later, once any tip is on.
     is_divided = any(
-        each.people and first.start < each.start < items[-1].start for each in branch.cover.phrases
+        each.people and first.start < each.start < items[-1].start for each in branch.parse.phrases
     )
     if is_divided or (len(items) > 1 and not totals and not _are_items(branch, items)):
         branch.doubt(Topic.AMOUNT, items[-1])
@@ -136,14 +142,14 @@ def _stated(branch: Branch, money: ExpenseMoney, amounts: list[Phrase]) -> tuple
 def _are_apart(branch: Branch, first: Phrase, second: Phrase) -> bool:
     """Unlike those of `20 30 pizza`, of which only one is money."""
     gap = first.end, second.start
-    is_apart = branch.cover.title_words(*gap) or branch.sentence.has("next_item", *gap)
+    is_apart = branch.parse.title_words(*gap) or branch.sentence.has("next_item", *gap)
     return bool(is_apart) or first.meaning is not second.meaning
 
 
 def _are_items(branch: Branch, items: list[Phrase]) -> bool:
     """`pizza 20 and beer 12`, where nothing is said of one that may not hold for the other."""
-    cover, sentence = branch.cover, branch.sentence
-    for phrase in cover.phrases:
+    parse, sentence = branch.parse, branch.sentence
+    for phrase in parse.phrases:
         is_leading_payer = phrase.meaning is Meaning.PAYER and phrase.end <= items[0].start
         is_percent = phrase.quantity and phrase.quantity.unit is QuantityKind.PERCENT
         if (
@@ -153,17 +159,17 @@ def _are_items(branch: Branch, items: list[Phrase]) -> bool:
         ):
             return False
     *gaps, last = ((first.end, second.start) for first, second in pairwise(items))
-    is_list = all(cover.title_words(*gap) and sentence.has("next_item", *gap) for gap in gaps)
-    return is_list and sentence.has("plus", *last) and bool(cover.title_words(last[0]))
+    is_list = all(parse.title_words(*gap) and sentence.has("next_item", *gap) for gap in gaps)
+    return is_list and sentence.has("plus", *last) and bool(parse.title_words(last[0]))
 
 
 def _adjusted(branch: Branch, money: ExpenseMoney, base: _Base) -> tuple[int, list[str]]:
     """With each tip, fee and discount. A percent is taken of the base."""
-    cover, has, total, steps = branch.cover, branch.sentence.has, base.minor, []
-    totals = [] if cover.all(*UNIT_PRICES) else cover.all(Meaning.TOTAL)
+    parse, has, total, steps = branch.parse, branch.sentence.has, base.minor, []
+    totals = [] if parse.all(*UNIT_PRICES) else parse.all(Meaning.TOTAL)
     # An amount that is called the total may have the tip in it.
-    is_final = len(totals) == len(cover.amounts) == 1
-    for phrase in cover.all(*ADJUSTMENTS):
+    is_final = len(totals) == len(parse.amounts) == 1
+    for phrase in parse.all(*ADJUSTMENTS):
         sign = _SIGNS.get(phrase.meaning, 0)
         # So may the amount of `dinner 66 (tip 6)`.
         is_remark = branch.sentence.line[phrase.start - 1].key == "("
@@ -195,14 +201,6 @@ def _adjusted(branch: Branch, money: ExpenseMoney, base: _Base) -> tuple[int, li
     return total, steps
 
 
-# `3 pizzas` with no other number has probably lost its amount; `12 drinks` has not.
-MOST_COUNT_ALONE = 4
-# Up to this, a number before a plural counts things even if the amount has a title of its own.
-_MOST_PLAIN_COUNT = 6
-_MOST_COUNT = 30
-_MOST_PLAIN_LABEL = 10
-
-
 class UnitTotal(NamedTuple):
     minor: int
     working: str
@@ -214,7 +212,7 @@ class UnitTotal(NamedTuple):
 
 def unit_total(branch: Branch, money: ExpenseMoney, heads: Fraction) -> UnitTotal:
     """Each price goes with the count before it, or failing that the count after it."""
-    prices, counts = branch.cover.all(*UNIT_PRICES), branch.cover.all(*COUNTS)
+    prices, counts = branch.parse.all(*UNIT_PRICES), branch.parse.all(*COUNTS)
     is_per_head = len(prices) == 1 and not counts
     total, steps, multiplier = Fraction(0), [], heads
     for price in prices:
@@ -244,9 +242,9 @@ def _for_heads(branch: Branch, price: Phrase, heads: Fraction) -> Fraction:
     # `beer 8 a piece` does not say that each had one.
     if branch.sentence.has("per_item", price.start, price.end):
         return branch.either(Topic.PER_HEAD, price, Fraction(1), heads)
-    if not is_known or len(branch.cover.all(*UNIT_PRICES)) > 1:
+    if not is_known or len(branch.parse.all(*UNIT_PRICES)) > 1:
         return branch.either(Topic.PER_HEAD, price, heads, Fraction(1))
-    return next((said.count for said in branch.cover.all(Meaning.HEADS)), heads)
+    return next((said.count for said in branch.parse.all(Meaning.HEADS)), heads)
 
 
 def _for_things(branch: Branch, price: Phrase, counts: list[Phrase], heads: Fraction) -> Fraction:
@@ -269,7 +267,7 @@ def _for_things(branch: Branch, price: Phrase, counts: list[Phrase], heads: Frac
 
 def for_all_counted(branch: Branch, stated: int) -> int:
     """`3x beer 4` may give the price of one."""
-    for phrase in branch.cover.all(Meaning.COUNT):
+    for phrase in branch.parse.all(Meaning.COUNT):
         if phrase.count > 1 and branch.sentence.has("times", phrase.start, phrase.end):
             return branch.either(Topic.PER_HEAD, phrase, stated, stated * int(phrase.count))
     return stated
@@ -277,14 +275,14 @@ def for_all_counted(branch: Branch, stated: int) -> int:
 
 def check_counts(branch: Branch, amount: Phrase) -> None:
     """`12 drinks` may be a second amount, unless it is small or the price is plainly one."""
-    cover = branch.cover
-    for phrase in cover.all(Meaning.COUNT):
+    parse = branch.parse
+    for phrase in parse.all(Meaning.COUNT):
         if phrase.start > amount.start:
             is_apart = branch.sentence.has("next_item", amount.end, phrase.start)
             most = MOST_COUNT_ALONE if is_apart else _MOST_COUNT
-        elif cover.title_words(max(0, phrase.start - 1), phrase.start):
+        elif parse.title_words(max(0, phrase.start - 1), phrase.start):
             most = MOST_COUNT_ALONE  # `taxi 15 drinks 30`
-        elif cover.title_words(amount.end, amount.end + 1):
+        elif parse.title_words(amount.end, amount.end + 1):
             most = _MOST_PLAIN_COUNT  # `15 drinks 30 taxi`
         else:
             most = _MOST_COUNT if amount.count else int(phrase.count)
@@ -294,13 +292,13 @@ def check_counts(branch: Branch, amount: Phrase) -> None:
 
 def check_labels(branch: Branch, amount: Phrase) -> None:
     """The first number of `pizza night 40, beer 12` or `rent 2025 plus wifi 30` is a price."""
-    for label in branch.cover.all(Meaning.LABEL):
+    for label in branch.parse.all(Meaning.LABEL):
         gap = min(label.end, amount.end), max(label.start, amount.start)
         is_year = not label.quantity
         is_apart = branch.sentence.has("next_item", *gap) or (label.end == gap[0] and not is_year)
         if (
             is_apart
             and (is_year or label.count > _MOST_PLAIN_LABEL)
-            and branch.cover.title_words(*gap)
+            and branch.parse.title_words(*gap)
         ):
             branch.doubt(Topic.AMOUNT, label)

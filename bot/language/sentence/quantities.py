@@ -10,7 +10,6 @@ from bot.language.sentence.grammar import Grammar
 from bot.language.text.ambiguities import YES, Ambiguous, IsOneAmount
 from bot.language.text.line import TokenLine
 from bot.language.text.patterns import Matcher
-from bot.language.text.tokens import Kind
 from bot.language.text.unreadable import BadNumber
 from bot.language.values.amounts import Amount, scan_amount
 from bot.language.values.currencies import scan_sign
@@ -85,7 +84,7 @@ class Quantities:
         line, matcher = self._line, self._matcher
         for at in range(end, end + _MOST_WORDS_TO_PLURAL):
             key = line[at].key
-            if line[at].kind is not Kind.WORD or matcher.after("small_word", at):
+            if not line[at].is_word or matcher.after("small_word", at):
                 return False
             is_plural = key.endswith(self._grammar.plural_endings) and not key.endswith("'s")
             if is_plural and len(key) > 2 and not matcher.after("no_plural", at):
@@ -109,7 +108,7 @@ class Quantities:
 
     def _scan_percent(self, at: int) -> Quantity | None:
         line = self._line
-        if line[at].kind is Kind.NUMBER and (end := self._matcher.after("percent", at + 1)):
+        if line[at].is_number and (end := self._matcher.after("percent", at + 1)):
             value = Fraction(numeral_value(line[at].key, None, line.context))
             return Quantity(QuantityKind.PERCENT, at, end, value)
         if is_fraction(line, at):
@@ -126,7 +125,7 @@ class Quantities:
 
     def _scan_amounts(self, line: TokenLine, at: int) -> list[Quantity]:
         """The whole sum, and its first terms, since the `8` of `80 + 8 tip` has its own phrase."""
-        if line[at].kind is Kind.WORD and not scan_sign(line, at):
+        if line[at].is_word and not scan_sign(line, at):
             return []
         doubts: list[Ambiguous] = []
 
@@ -183,15 +182,15 @@ class Quantities:
     def _after_own_digits(self, quantity: Quantity) -> int:
         """The `30` of `€30` and `-30` is no amount by itself, unlike that of `20 eur 30`."""
         line, at = self._line, quantity.start
-        follows_number = line[at - 1].kind is Kind.NUMBER
-        if line[at].kind is Kind.NUMBER or line[at].key == "(" or follows_number:
+        follows_number = line[at - 1].is_number
+        if line[at].is_number or line[at].key == "(" or follows_number:
             return at + 1
-        digits = (place for place in range(at, quantity.end) if line[place].kind is Kind.NUMBER)
+        digits = (place for place in range(at, quantity.end) if line[place].is_number)
         return next(digits, quantity.end - 1) + 1
 
     def _scan_spelled(self, at: int) -> list[Quantity]:
         line, spelled = self._line, self._scan_numeral(at)
-        if not spelled or line[at - 1].kind is Kind.NUMBER:
+        if not spelled or line[at - 1].is_number:
             return []
         value, end = spelled
         sign = scan_sign(line, end)
@@ -223,7 +222,7 @@ class Quantities:
         """`€2` and `2 eur` count nothing, but the `2` of `20 eur 2 pizzas` does."""
         line = self._line
         after = scan_sign(line, at + 1)
-        leads_next = after and line[after[1]].kind is Kind.NUMBER
+        leads_next = after and line[after[1]].is_number
         if after and _CENTS.fullmatch(line[after[1]].key) and not line[after[1]].glued:
             leads_next = False  # `3 euros 50`
         is_led = line[at].glued and scan_sign(line, at - 1)

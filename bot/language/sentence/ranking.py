@@ -10,7 +10,7 @@ from itertools import filterfalse
 from bot.language.sentence.branches import Branch, Inconsistent, branches
 from bot.language.sentence.expenses import read_expense
 from bot.language.sentence.grammar import VERBS
-from bot.language.sentence.parses import MARKED, WORD, Parse, parses_of
+from bot.language.sentence.parses import FLAGGED, WORD, Parse, parses_of
 from bot.language.sentence.phrases import Sentence, sentences_of
 from bot.language.sentence.readings import Doubt, Item, Reading, Topic
 from bot.language.sentence.stored_answers import StoredAnswers
@@ -30,11 +30,11 @@ MOST_READINGS = 5
 ReadError = Unreadable | MoneyRefusal | NobodyShares
 READ_ERRORS = (Unreadable, MoneyRefusal, NobodyShares)
 
-# A doubt costs less than a word, so a reading never becomes sure by ignoring one.
+# Doubts cost less than a word, so leaving a word unexplained never wins just to avoid them.
 _DOUBT = 40
 _MOST_DOUBT = 2 * _DOUBT
 # Readings further behind the best than this are not offered.
-_MOST_BEHIND = MARKED + 4 * WORD
+_MOST_BEHIND = FLAGGED + 4 * WORD
 _ABOUT_THE_AMOUNT = (Topic.AMOUNT, Topic.PER_HEAD, Topic.EXTRA, Topic.CURRENCY, Topic.DATE)
 
 
@@ -94,10 +94,10 @@ def _ranked(sentence: Sentence) -> list[_Candidate]:
     """Among equals, a reading comes before a refusal."""
     found: list[_Candidate] = []
     limit = None
-    for cover in parses_of(sentence):
-        if limit is not None and cover.cost > limit:
+    for parse in parses_of(sentence):
+        if limit is not None and parse.cost > limit:
             break
-        found += _candidates(cover)
+        found += _candidates(parse)
         if best := min(found, key=_order, default=None):
             limit = best.cost + _MOST_BEHIND * bool(best.doubts)
     return sorted(found, key=_order)
@@ -107,16 +107,16 @@ def _order(candidate: _Candidate) -> tuple[int, bool]:
     return candidate.cost, isinstance(candidate.outcome, Exception)
 
 
-def _candidates(cover: Parse) -> Iterator[_Candidate]:
-    left_open, stored = cover.doubts(), StoredAnswers(cover.sentence)
-    is_last_resort = any(cover.sentence.matcher.after("owe", at) for at in cover.title_words())
-    for read in (read_transfer, read_expense) if cover.all(*VERBS) else (read_expense,):
-        for branch, outcome in branches(cover, partial(_outcome, read)):
-            if not (isinstance(outcome, Exception) or stored.allow(cover, outcome)):
+def _candidates(parse: Parse) -> Iterator[_Candidate]:
+    left_open, stored = parse.doubts(), StoredAnswers(parse.sentence)
+    is_last_resort = any(parse.sentence.matcher.after("owe", at) for at in parse.title_words())
+    for read in (read_transfer, read_expense) if parse.all(*VERBS) else (read_expense,):
+        for branch, outcome in branches(parse, partial(_outcome, read)):
+            if not (isinstance(outcome, Exception) or stored.allow(parse, outcome)):
                 continue
             doubts = dict.fromkeys(filterfalse(stored.settle, (*branch.doubts, *left_open)))
-            cost = cover.cost + min(_MOST_DOUBT, _DOUBT * len(set(branch.doubts))) + branch.rank
-            questions = (*cover.sentence.questions, *branch.questions)
+            cost = parse.cost + min(_MOST_DOUBT, _DOUBT * len(set(branch.doubts))) + branch.rank
+            questions = (*parse.sentence.questions, *branch.questions)
             yield _Candidate(cost, outcome, tuple(doubts), questions, is_last_resort)
 
 
@@ -124,7 +124,7 @@ def _outcome(read: Callable[[Branch], Reading], branch: Branch) -> Reading | Rea
     try:
         return read(branch)
     except READ_ERRORS as refusal:
-        # The clash may come of a guess, and not of what was typed.
+        # The conflict may come from a guess, so don't blame it on what was typed.
         if isinstance(refusal, NamedTwice) and branch.doubts:
             raise Inconsistent from None
         return refusal

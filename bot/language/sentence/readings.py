@@ -51,7 +51,7 @@ class Doubt:
 class Interpretation:
     # At least one, the likeliest first, no two alike.
     readings: tuple[Reading, ...]
-    # Why the first reading must not be recorded unasked, the weightiest first.
+    # Why the first reading needs confirming, the most important first.
     doubts: tuple[Doubt, ...] = ()
 
     @property

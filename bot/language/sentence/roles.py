@@ -1,4 +1,4 @@
-"""Who paid an expense and who shares it. `payers`, `sharers` and `parts` fill it in."""
+"""Who paid an expense and who shares it. Payers are read here; `sharers` and `parts` go on."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -24,14 +24,14 @@ class StatedPart:
 
     @property
     def is_worded(self) -> bool:
-        """Unlike `@ben=12`, whose meaning the manual fixes."""
+        """Whether it is said in words, and not in the documented syntax, as `@ben=12` is."""
         return self.phrase.meaning in PARTS
 
 
 class Roles:
     def __init__(self, branch: Branch) -> None:
         self.branch = branch
-        self.cover = branch.cover
+        self.parse = branch.parse
         self.me = branch.context.me
         self.payers: dict[Person, Quantity | None] = {}
         # Those who are named as sharing, in the order typed.
@@ -42,7 +42,7 @@ class Roles:
         self.extras: list[StatedPart] = []
         self.weights: dict[Person, Fraction] = {}
         # The phrase that says who bears what the parts leave.
-        self.rest = next(iter(self.cover.all(Meaning.REST)), None)
+        self.rest = next(iter(self.parse.all(Meaning.REST)), None)
 
     @property
     def sharers(self) -> list[Person]:
@@ -78,13 +78,13 @@ class Roles:
 
 def read_payers(roles: Roles) -> list[Phrase]:
     """Returns the parts that are left, since `I paid 60, Ben 40` names two payers."""
-    branch, worded = roles.branch, roles.cover.all(*PARTS)
-    paying = roles.cover.all(Meaning.PAYER)
+    branch, worded = roles.branch, roles.parse.all(*PARTS)
+    paying = roles.parse.all(Meaning.PAYER)
     for phrase in paying:
         _add_payers(roles, phrase)
-    for spent in roles.cover.all(Meaning.SPENT):
+    for spent in roles.parse.all(Meaning.SPENT):
         # In `with Ben paid 30`, Ben may be the one who paid.
-        if any(each.people and each.end == spent.start for each in roles.cover.phrases):
+        if any(each.people and each.end == spent.start for each in roles.parse.phrases):
             branch.doubt(Topic.PAYER, spent)
         # Some languages say `paid for Ben` as they say `paid by Ben`.
         for phrase in paying:
@@ -98,11 +98,11 @@ def read_payers(roles: Roles) -> list[Phrase]:
         if (
             is_of_something
             and not phrase.quantity
-            and roles.cover.follows_a_bill(phrase)
-            and roles.cover.title_words(phrase.end, phrase.end + 3)
+            and roles.parse.follows_a_bill(phrase)
+            and roles.parse.title_words(phrase.end, phrase.end + 3)
         ):
             branch.doubt(Topic.PAYER, phrase)
-    for tip in roles.cover.all(Meaning.SURCHARGE):
+    for tip in roles.parse.all(Meaning.SURCHARGE):
         if tip.people and roles.paying != [roles.me]:
             branch.doubt(Topic.PAYER, tip)
     if len(paying) > 1 and len(roles.payers) > 1 and not any(roles.payers.values()):
@@ -115,7 +115,7 @@ def read_payers(roles: Roles) -> list[Phrase]:
     going_on = [each for each, same in zip(following, bare, strict=False) if each is same]
     if not going_on or not branch.whichever_fits(True, False):
         return worded
-    if roles.cover.title_words(paying[-1].end, going_on[0].start):
+    if roles.parse.title_words(paying[-1].end, going_on[0].start):
         branch.doubt(Topic.PAYER, going_on[0])
     for phrase in going_on:
         _add_payers(roles, phrase)

@@ -19,7 +19,7 @@ _LISTS = (Meaning.WITH, Meaning.FOR, Meaning.ONLY, Meaning.NAMED)
 
 
 def read_exclusions(roles: Roles) -> None:
-    for phrase in roles.cover.all(Meaning.EXCEPT):
+    for phrase in roles.parse.all(Meaning.EXCEPT):
         for people in filter(None, (phrase.people, phrase.other)):
             if people.has(Form.ALL, Form.OTHERS):
                 raise Inconsistent
@@ -30,11 +30,11 @@ def read_exclusions(roles: Roles) -> None:
 
 def read_lists(roles: Roles, *, has_parts: bool) -> None:
     """`has_parts` is whether a part is said in words, as in `Ben had 20`."""
-    cover = roles.cover
-    bought = [_bought_for(each) for each in cover.all(Meaning.PAYER) if each.other]
-    lists = cover.all(*_LISTS) + bought
+    parse = roles.parse
+    bought = [_bought_for(each) for each in parse.all(Meaning.PAYER) if each.other]
+    lists = parse.all(*_LISTS) + bought
     lone = [each for each in lists if each.is_lone_name or _is_for_a_name(each)]
-    lone += cover.all(Meaning.OWNER, Meaning.HONOREE)
+    lone += parse.all(Meaning.OWNER, Meaning.HONOREE)
     stated = [each for each in lists if each not in lone]
     for phrase in stated:
         _add_list(roles, phrase, is_further=has_parts or phrase is not stated[0])
@@ -97,7 +97,7 @@ def settle_exclusions(roles: Roles) -> None:
 def _is_settled(roles: Roles, phrase: Phrase, named: list[Person]) -> bool:
     """In `Ben counts double, he brought a friend`, the second half only gives the reason."""
     parts = () if phrase.meaning is Meaning.FOR else (Meaning.WEIGHT, *PARTS)
-    phrases = roles.cover.all(Meaning.EXCEPT, *parts)
+    phrases = roles.parse.all(Meaning.EXCEPT, *parts)
     return {*named} <= {who for each in phrases for who in roles.branch.persons(each.people)}
 
 
@@ -126,18 +126,18 @@ def _add_list(roles: Roles, phrase: Phrase, *, is_further: bool) -> None:
 
 
 def _has_own_title(roles: Roles, phrase: Phrase) -> bool:
-    cover = roles.cover
-    amounts = [each for each in cover.amounts if each.end <= phrase.start]
-    words = cover.title_words(amounts[-1].end, phrase.start) if amounts else []
-    if not words or not cover.title_words(0, amounts[-1].start):
+    parse = roles.parse
+    amounts = [each for each in parse.amounts if each.end <= phrase.start]
+    words = parse.title_words(amounts[-1].end, phrase.start) if amounts else []
+    if not words or not parse.title_words(0, amounts[-1].start):
         return False
-    return cover.sentence.has("comma", amounts[-1].end, words[-1]) and not cover.sentence.has(
+    return parse.sentence.has("comma", amounts[-1].end, words[-1]) and not parse.sentence.has(
         "comma", words[-1], phrase.start
     )
 
 
 def _include_payer(roles: Roles, phrase: Phrase, people: PersonList, named: list[Person]) -> None:
-    """The manual's rule is that those named and the payer share. In words it is less plain."""
+    """With mentions, those named and the payer share, as documented. Other wordings may not."""
     branch, me = roles.branch, roles.me
     roles.with_payer = True
     is_manual = people.has(Form.MENTION) or roles.branch.sentence.has("equals", phrase.start)
@@ -149,7 +149,7 @@ def _include_payer(roles: Roles, phrase: Phrase, people: PersonList, named: list
                 roles.everyone = branch.either(Topic.SHARERS, phrase, True, False)
     elif set(roles.paying) <= set(named) and phrase.meaning is Meaning.WITH:
         roles.named[me] = None  # `lunch with Ben, he paid`
-    elif not is_manual and phrase.start < roles.cover.all(Meaning.PAYER)[0].start:
+    elif not is_manual and phrase.start < roles.parse.all(Meaning.PAYER)[0].start:
         roles.named |= branch.either(Topic.SHARERS, phrase, {me: None}, {})
 
 
@@ -179,7 +179,7 @@ def _add_entries(roles: Roles, phrase: Phrase, people: PersonList) -> None:
 
 def _guess_role(roles: Roles, phrase: Phrase, named: list[Person], *, is_further: bool) -> None:
     # Only words after a name, as in `Ben overslept`, can leave him out.
-    is_bare = phrase.meaning is Meaning.NAMED and not roles.cover.title_words(phrase.end)
+    is_bare = phrase.meaning is Meaning.NAMED and not roles.parse.title_words(phrase.end)
     match roles.branch.either(Topic.SHARERS, phrase, *_likely_roles(phrase, is_further)):
         case Meaning.HARMLESS:
             roles.branch.kept.update(range(phrase.start, phrase.end))
@@ -215,7 +215,7 @@ def _likely_roles(phrase: Phrase, is_further: bool) -> tuple[Meaning, ...]:
 def _read_debts(roles: Roles, *, is_shared: bool) -> list[Person]:
     """`she'll pay me back` names the payer, and someone who shares."""
     branch, debtors = roles.branch, []
-    phrases = roles.cover.all(Meaning.OWES, Meaning.SHARE_OWED)
+    phrases = roles.parse.all(Meaning.OWES, Meaning.SHARE_OWED)
     if len({tuple(branch.persons(each.other)) for each in phrases if each.other}) > 1:
         raise Inconsistent
     for phrase in phrases:
@@ -226,16 +226,16 @@ def _read_debts(roles: Roles, *, is_shared: bool) -> list[Person]:
         if not phrase.people or (creditors and creditors != roles.paying):
             raise Inconsistent
         # In `I owe Ben 5 and Cleo 7`, Cleo is owed too.
-        if roles.me in owing and roles.cover.all(Meaning.BARE_PART):
+        if roles.me in owing and roles.parse.all(Meaning.BARE_PART):
             raise Inconsistent
         if set(owing) & set(roles.paying):
             branch.doubt(Topic.PAYER, phrase)
         if phrase.meaning is Meaning.OWES:
             debtors += owing
-            if any(each.start == phrase.end for each in roles.cover.all(*PARTS)):
+            if any(each.start == phrase.end for each in roles.parse.all(*PARTS)):
                 raise Inconsistent
-            is_paid = roles.cover.all(Meaning.PAYER, Meaning.SPENT)
-            if not (is_shared or is_paid or roles.cover.follows_a_bill(phrase)):
+            is_paid = roles.parse.all(Meaning.PAYER, Meaning.SPENT)
+            if not (is_shared or is_paid or roles.parse.follows_a_bill(phrase)):
                 raise Inconsistent
             if owing and not is_shared:
                 _guess_role(roles, phrase, owing, is_further=False)

@@ -21,7 +21,7 @@ _MOST_NAME_WORDS = 3
 # `3 pizza` counts pizzas as surely as `3 pizzas` does.
 _MOST_WITHOUT_PLURAL = 4
 _MOST_FEW = 10
-# A slip in a shorter word is as likely another word.
+# A shorter word that is one letter off a keyword is as likely to be another word.
 _SHORTEST_CORRECTED = 5
 _CLAUSE_MARKS = frozenset(",;.:!?()-|/")
 
@@ -41,11 +41,11 @@ class Slots:
         """No pattern sees these tokens any more."""
         self._line.take(start, end)
         self._keys[start:end] = [""] * (end - start)
-        self.matcher.forget()
+        self.matcher.clear_cache()
 
     def is_word(self, at: int) -> bool:
         """Whether a word that could be a title's starts here."""
-        return self._line[at].kind is Kind.WORD and at not in self.people.taken
+        return self._line[at].is_word and at not in self.people.taken
 
     def _corrected(self, key: str) -> str:
         if not _SHORTEST_CORRECTED <= len(key) <= limits.NAME_CHARACTERS:
@@ -103,12 +103,16 @@ class Slots:
                 if ratio := quantities.ratio(at):
                     yield Capture(slot, at, ratio[1], ratio[0])
             case "year":
-                if self._line[at].kind is Kind.NUMBER and scan_year(self._line, at):
+                if self._line[at].is_number and scan_year(self._line, at):
                     yield Capture(slot, at, at + 1)
             case "day":
-                sketch = scan_date(self._line, at) if "." in self._line[at].key else None
-                if sketch and sketch.is_in_digits and len(self._line[at].key.split(".")[1]) == 2:
-                    yield Capture(slot, at, sketch.end, sketch)
+                candidate = scan_date(self._line, at) if "." in self._line[at].key else None
+                if (
+                    candidate
+                    and candidate.is_in_digits
+                    and len(self._line[at].key.split(".")[1]) == 2
+                ):
+                    yield Capture(slot, at, candidate.end, candidate)
         role = slot if slot == "charged" else "quantity"
         yield from (Capture(role, at, each.end, each) for each in found if each)
 
@@ -132,22 +136,22 @@ class Slots:
                 if is_separator(line[at]) and not line[at].key.isascii():
                     yield Capture(slot, at, at + 1)
             case "month_day":
-                sketch = scan_date(line, at) if line[at].key in line.vocabulary.months else None
-                if sketch and sketch.is_a_day:
-                    yield Capture(slot, at, sketch.end)
+                candidate = scan_date(line, at) if line[at].key in line.vocabulary.months else None
+                if candidate and candidate.is_a_day:
+                    yield Capture(slot, at, candidate.end)
             case "word" | "words":
                 end = at
                 for _ in range(1 if slot == "word" else _MOST_WORDS):
                     if not self.is_word(end):
                         break
-                    end = self._end_of_word(end)
+                    end = self._line.end_of_word(end)
                     yield Capture("words", at, end)
-            case "stranger" | "Stranger" | "misspelt":
+            case "unknown" | "Unknown" | "misspelt":
                 if self._may_be_name(slot, at):
-                    yield Capture("stranger", at, self._end_of_name(at))
+                    yield Capture("unknown", at, self._end_of_name(at))
 
     def _may_be_name(self, slot: str, at: int) -> bool:
-        """An unknown word; for `Stranger` one with a capital; for `misspelt` nearly a member."""
+        """An unknown word; for `Unknown` one with a capital; for `misspelt` nearly a member."""
         line, key = self._line, self._keys[at] if at < len(self._keys) else ""
         if not self.is_word(at) or scan_sign(line, at) or key.endswith("'s") or line.continues(at):
             return False
@@ -160,20 +164,14 @@ class Slots:
         if slot == "misspelt":
             key = key[: limits.NAME_CHARACTERS]
             return bool(names.near_first_name(key) or names.nicknamed(key))
-        return slot == "stranger" or line.quote(at, at + 1).istitle()
+        return slot == "unknown" or line.quote(at, at + 1).istitle()
 
     def _end_of_name(self, at: int) -> int:
         """`Gus Kay` is one name."""
-        end = self._end_of_word(at)
+        end = self._line.end_of_word(at)
         for _ in range(_MOST_NAME_WORDS - 1):
-            if self._may_be_name("Stranger", at) and self._may_be_name("Stranger", end):
-                end = self._end_of_word(end)
-        return end
-
-    def _end_of_word(self, at: int) -> int:
-        end = at + 1
-        while self._line.continues(end):
-            end += 1
+            if self._may_be_name("Unknown", at) and self._may_be_name("Unknown", end):
+                end = self._line.end_of_word(end)
         return end
 
 
@@ -205,5 +203,5 @@ _NUMBERS = (
     "amount", "charged", "share", "percent", "count", "number", "things", "few", "party", "two",
     "ratio", "year", "day",
 )  # fmt: skip
-_WORDS = ("start", "end", "emoji", "month_day", "word", "words", "stranger", "Stranger", "misspelt")
+_WORDS = ("start", "end", "emoji", "month_day", "word", "words", "unknown", "Unknown", "misspelt")
 SLOTS = frozenset((*_FITS, *_ONE_PERSON, *_NUMBERS, *_WORDS))

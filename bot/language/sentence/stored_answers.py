@@ -1,4 +1,4 @@
-"""Answers to the questions that release 0.1.0 asked. Open drafts and old statements hold them."""
+"""Answers to the questions that release 0.1.0 asked. Old drafts and messages hold them."""
 
 from bot.language.sentence.grammar import Meaning
 from bot.language.sentence.parses import Parse
@@ -18,8 +18,8 @@ class StoredAnswers:
             code == "is_for_everyone" and typed in line for code, _, typed in counts
         )
 
-    def allow(self, cover: Parse, reading: Reading) -> bool:
-        amounts = [phrase.start for phrase in cover.all(Meaning.AMOUNT)]
+    def allow(self, parse: Parse, reading: Reading) -> bool:
+        amounts = [phrase.start for phrase in parse.all(Meaning.AMOUNT)]
         if self._amount_at is not None and amounts != [self._amount_at]:
             return False
         if self._is_sharer is None and not self._is_for_everyone:
@@ -30,7 +30,7 @@ class StoredAnswers:
         if self._is_sharer != YES:
             return not (item.sharers or item.excluded)
         # A row of bare names shared with the payer. A name after `for` shared alone.
-        is_after_for = any(phrase.meaning is Meaning.FOR for phrase in cover.sentence.phrases)
+        is_after_for = any(phrase.meaning is Meaning.FOR for phrase in parse.sentence.phrases)
         return bool(item.sharers) and item.with_payer != is_after_for
 
     def settle(self, doubt: Doubt) -> bool:
@@ -40,7 +40,7 @@ class StoredAnswers:
 
 
 def _nth_amount(sentence: Sentence, answer: str) -> int | None:
-    """It counted the amounts outside lists, so its answer is no use where a name has a part."""
+    """0.1.0 numbered only the amounts outside lists, so ignore its answer if a name has a part."""
     if not answer.isdecimal() or any(
         each.people and each.people.has_parts for each in sentence.phrases
     ):

@@ -1,4 +1,4 @@
-"""A cover read as money between members: a debt or a repayment."""
+"""A parse read as money between members: a debt or a repayment."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -27,7 +27,7 @@ from domain.core.model.money import Money
 from domain.expenses.model.readings import DebtReading, ExpenseReading
 from domain.expenses.model.splits import Portion
 
-# The subject of these gets the money. That of the others gives it.
+# The subject of these verbs gets the money. The subject of any other verb gives it.
 _TAKING = (Meaning.OWES, Meaning.BORROWED, Meaning.RECEIVED, Meaning.TOOK)
 _COUNTERPARTS = (Meaning.TO, Meaning.FROM, Meaning.WITH)
 _BACK = (Meaning.BACK, Meaning.WHAT_WAS_OWED)
@@ -51,10 +51,10 @@ class _Flow:
 
 
 def read_transfer(branch: Branch) -> Reading:
-    cover = branch.cover
-    if any(phrase.meaning not in _ALLOWED for phrase in cover.phrases):
+    parse = branch.parse
+    if any(phrase.meaning not in _ALLOWED for phrase in parse.phrases):
         raise Inconsistent
-    first, *later = cover.all(*VERBS)
+    first, *later = parse.all(*VERBS)
     # In `settled up with Cleo, gave her 20`, only the second verb says who paid.
     if (
         later
@@ -66,14 +66,14 @@ def read_transfer(branch: Branch) -> Reading:
     flow = _flow(branch, first)
     for verb in later:
         flow = _with_remark(branch, flow, verb)
-    for phrase in cover.all(Meaning.OWNER):
+    for phrase in parse.all(Meaning.OWNER):
         if not {*branch.persons(phrase.people)} <= {*flow.givers, *flow.takers}:
             raise Inconsistent
     if not flow.givers or not flow.takers or min(len(flow.givers), len(flow.takers)) > 1:
         raise Inconsistent
     # In `dinner 80, Ben owes me`, the amount may be the whole bill.
-    if first.meaning is not Meaning.COVERED and cover.follows_a_bill(first):
-        if any(each.start > first.start for each in cover.amounts):
+    if first.meaning is not Meaning.COVERED and parse.follows_a_bill(first):
+        if any(each.start > first.start for each in parse.amounts):
             raise Inconsistent  # `dinner 60, Ben gave me 15` is not a payment of 75
         branch.doubt(Topic.KIND, first)
     elif _is_of_a_thing(branch, first) or _may_be_balance(branch, first):
@@ -90,10 +90,10 @@ def read_transfer(branch: Branch) -> Reading:
         if not price:
             raise Inconsistent
         return _debts(branch, flow, pairs, abs(price.amount), money)
-    if len(pairs) > 1 or cover.all(*_FURTHER) or not (price or branch.sentence.needs_amount):
+    if len(pairs) > 1 or parse.all(*_FURTHER) or not (price or branch.sentence.needs_amount):
         raise Inconsistent
     if not price:
-        if cover.all(Meaning.LABEL) or any(each.topic is Topic.AMOUNT for each in cover.doubts()):
+        if parse.all(Meaning.LABEL) or any(each.topic is Topic.AMOUNT for each in parse.doubts()):
             raise Inconsistent  # It would drop a number that was typed.
         branch.doubt(Topic.AMOUNT, first)
     amount = abs(price.amount) if price else None
@@ -101,8 +101,8 @@ def read_transfer(branch: Branch) -> Reading:
 
 
 def _flow(branch: Branch, verb: Phrase) -> _Flow:
-    cover, meaning = branch.cover, verb.meaning
-    on_credit, back = cover.all(Meaning.ON_CREDIT), cover.all(*_BACK)
+    parse, meaning = branch.parse, verb.meaning
+    on_credit, back = parse.all(Meaning.ON_CREDIT), parse.all(*_BACK)
     subject, other, marker = _parties(branch, verb)
     is_named = subject is not None and other is not None
     me = PersonList((PersonRef(Form.ME, verb.start, verb.start, (branch.context.me,)),))
@@ -139,7 +139,7 @@ def _flow(branch: Branch, verb: Phrase) -> _Flow:
         branch.sentence.has("to", *before) and not branch.sentence.has("name_article", *before)
     ):
         branch.doubt(Topic.KIND, verb)
-    if meaning is Meaning.COVERED and (on_credit or cover.all(Meaning.WHAT_WAS_OWED)):
+    if meaning is Meaning.COVERED and (on_credit or parse.all(Meaning.WHAT_WAS_OWED)):
         raise Inconsistent
     if meaning is Meaning.COVERED and not _is_plain_cover(branch, verb, other):
         branch.doubt(Topic.SHARERS, verb)
@@ -168,17 +168,17 @@ def _parties(
         named = branch.persons(people)
         return bool(named) and named in (branch.persons(subject), branch.persons(other))
 
-    for phrase in branch.cover.all(*_COUNTERPARTS):
+    for phrase in branch.parse.all(*_COUNTERPARTS):
         if phrase.meaning is Meaning.WITH and is_repeated(phrase.people):
             continue
         if other and branch.persons(other) != branch.persons(phrase.people):
             raise Inconsistent
         # In `paid back the 30 that I borrowed from Cleo`, the marker is the second verb's.
         is_own = not any(
-            verb.start < each.start < phrase.start for each in branch.cover.all(*VERBS)
+            verb.start < each.start < phrase.start for each in branch.parse.all(*VERBS)
         )
         other, marker = phrase.people, phrase.meaning if is_own else Meaning.TO
-    for phrase in branch.cover.all(Meaning.NAMED):
+    for phrase in branch.parse.all(Meaning.NAMED):
         assert phrase.people is not None
         case = phrase.people.entries[0].case
         if is_repeated(phrase.people):
@@ -192,7 +192,7 @@ def _parties(
                 branch.doubt(Topic.KIND, phrase)
         elif other is None and case is not Case.NOMINATIVE:
             other = phrase.people
-            if phrase.start < verb.start or branch.cover.title_words(verb.end, phrase.start):
+            if phrase.start < verb.start or branch.parse.title_words(verb.end, phrase.start):
                 branch.doubt(Topic.KIND, phrase)
         else:
             raise Inconsistent
@@ -211,18 +211,18 @@ def _members(branch: Branch, people: PersonList, opposite: PersonList) -> list[P
 
 
 def _has_own_object(branch: Branch, verb: Phrase) -> bool:
-    words = branch.cover.title_words()
-    if not words or branch.cover.all(Meaning.BACK, Meaning.ON_CREDIT):
+    words = branch.parse.title_words()
+    if not words or branch.parse.all(Meaning.BACK, Meaning.ON_CREDIT):
         return False
     return verb.meaning is not Meaning.REPAID or not branch.sentence.has("link", verb.end, words[0])
 
 
 def _is_of_a_thing(branch: Branch, verb: Phrase) -> bool:
     """The amount of `sent Ben flowers 30` or `Ben paid me, dinner 60` is a thing's price."""
-    cover = branch.cover
-    if verb.meaning in (Meaning.OWES, Meaning.COVERED) or not cover.amounts:
+    parse = branch.parse
+    if verb.meaning in (Meaning.OWES, Meaning.COVERED) or not parse.amounts:
         return False
-    has, words = branch.sentence.has, cover.title_words(verb.end, cover.amounts[0].start)
+    has, words = branch.sentence.has, parse.title_words(verb.end, parse.amounts[0].start)
     words = [at for at in words if not has("money", at, at + 1)]
     return bool(words) and not has("link", verb.end, words[0])
 
@@ -235,10 +235,10 @@ def _may_be_balance(branch: Branch, verb: Phrase) -> bool:
 def _may_be_subject(branch: Branch, verb: Phrase) -> bool:
     is_implied = not verb.people or verb.people.entries[0].start == verb.people.entries[0].end
     is_plain = verb.other is not None and verb.other.entries[0].case is Case.ANY
-    is_late = branch.cover.title_words(0, verb.start) or any(
-        each.start < verb.start for each in branch.cover.all(*AMOUNTS)
+    is_late = branch.parse.title_words(0, verb.start) or any(
+        each.start < verb.start for each in branch.parse.all(*AMOUNTS)
     )
-    return is_implied and is_plain and bool(is_late) and not branch.cover.all(*_BACK)
+    return is_implied and is_plain and bool(is_late) and not branch.parse.all(*_BACK)
 
 
 def _is_plain_cover(branch: Branch, verb: Phrase, other: PersonList | None) -> bool:
@@ -280,8 +280,8 @@ def _debts(
     money: ExpenseMoney,
 ) -> Reading:
     """One debt for each pair. An amount for several people together is an expense of theirs."""
-    cover, title, day = branch.cover, title_of(branch), day_of(branch)
-    is_for_each = bool(cover.all(*UNIT_PRICES))
+    parse, title, day = branch.parse, title_of(branch), day_of(branch)
+    is_for_each = bool(parse.all(*UNIT_PRICES))
     is_one_creditor = len(flow.givers) == 1
     if len(pairs) > limits.EXPENSES_PER_MESSAGE and not is_one_creditor:
         raise Inconsistent
@@ -299,7 +299,7 @@ def _debts(
 
     # In `Ben owes me 10, Cleo 15`, Cleo stands where Ben does.
     me = branch.context.me
-    for phrase in cover.all(*_FURTHER):
+    for phrase in parse.all(*_FURTHER):
         named, quantity = branch.persons(phrase.people), phrase.quantity
         if len(pairs) > 1 or len(named) != 1 or not quantity or not quantity.amount:
             raise Inconsistent

@@ -26,9 +26,9 @@ JUST_TEXT = "text"
 @dataclass_transform(eq_default=False)
 @dataclass(eq=False)
 class Ambiguous(Exception):
-    """`typed` is the part in doubt. It is in the key, so no answer outlives an edit of it."""
+    """`typed` is the text in doubt. The key includes it, so editing it discards the answer."""
 
-    # Stored in drafts and statements, so it stays the same when its class is renamed.
+    # Stored with drafts and source messages, so it must not change when its class is renamed.
     code: ClassVar[str]
     typed: str
 
@@ -122,7 +122,7 @@ class WhichMember(Ambiguous, code="which_member"):
 
 
 class UnknownName(Ambiguous, code="unknown_name"):
-    """Nobody has this name. The members in `similar` nearly do."""
+    """No member has this name. Those in `similar` have a name that is close to it."""
 
     similar: tuple[Member, ...]
     may_be_text: bool = False
@@ -138,7 +138,7 @@ class IsItem(Ambiguous, code="is_item"):
 
 
 class WhichDates(Ambiguous, code="which_dates"):
-    """A single day is a period of one."""
+    """A single day is given as a period of one day."""
 
     periods: tuple[Period, ...]
     may_be_text: bool = False

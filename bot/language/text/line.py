@@ -1,4 +1,4 @@
-"""A line of tokens that parsers look through and take from."""
+"""A line of tokens, with the look-ups that every parser needs."""
 
 from copy import copy as shallow_copy
 from datetime import date
@@ -11,21 +11,27 @@ from domain.core.model.members import Member, Roster
 from domain.core.model.text import one_line
 
 _PUNCTUATION = frozenset(".,;:!?")
-_SOLID = (Kind.WORD, Kind.NUMBER)
+_DECORATIONS = frozenset([*".,;:!?¿¡\"'«»“”()", "..."])
+_ALPHANUMERIC = (Kind.WORD, Kind.NUMBER)
 
 
 class TokenLine:
-    """A `scan_…` function looks at a position and says where its find ends; its caller takes it."""
+    """A `scan_…` function returns what starts at a position, and its end. `take` removes it."""
 
     def __init__(self, typed: Typed, context: ParseContext, language: str | None = None) -> None:
         self.typed = typed
         self.context = context
-        # Of its words. The marks in its numbers follow the group's language.
+        # The language of its words. Decimal marks always follow the group's language.
         self.language = language or context.language
         self.vocabulary = vocabulary_of(self.language)
         own_name = f"@{context.bot_username.lower()}" if context.bot_username else None
         self._original = [token for token in tokens_of(typed) if token.key != own_name]
         self._tokens = dict(enumerate(self._original))
+
+    @classmethod
+    def in_language(cls, typed: Typed, language: str) -> Self:
+        """For text that is read before its group is loaded, so no name in it is recognised."""
+        return cls(typed, ParseContext(Roster(), Member(0, ""), None, {}, language, date.min))
 
     def __len__(self) -> int:
         return len(self._original)
@@ -41,18 +47,21 @@ class TokenLine:
             self._tokens.pop(at, None)
 
     def separate(self, at: int) -> None:
-        """As if a space stood before this token."""
+        """Treats this token as if a space stood before it."""
         if at in self._tokens:
             self._tokens[at] = self._tokens[at]._replace(glued=False)
 
     def copy(self, context: ParseContext | None = None) -> "TokenLine":
-        """What is taken from the copy stays in this line."""
+        """Taking tokens from the copy does not affect this line."""
         copy = shallow_copy(self)
         copy._tokens, copy.context = dict(self._tokens), context or self.context
         return copy
 
     def untaken(self) -> list[int]:
         return list(self._tokens)
+
+    def keys(self, start: int = 0, end: int | None = None) -> tuple[str, ...]:
+        return tuple(self[at].key for at in range(start, len(self) if end is None else end))
 
     def quote(self, start: int, end: int) -> str:
         """These tokens as they were typed."""
@@ -65,7 +74,7 @@ class TokenLine:
         if phrases:
             for phrase in phrases.get(term, ()):
                 end = at + len(phrase)
-                if tuple(self[place].key for place in range(at, end)) == phrase and not (
+                if self.keys(at, end) == phrase and not (
                     phrase[-1].isalpha() and self.continues(end)
                 ):
                     return end
@@ -79,32 +88,28 @@ class TokenLine:
         token, before = self[at], self[at - 1]
         if not token.glued:
             return False
-        if token.kind in _SOLID:
-            return before.kind in _SOLID or self._links(at - 1)
+        if token.kind in _ALPHANUMERIC:
+            return before.kind in _ALPHANUMERIC or self._links(at - 1)
         return self._links(at)
+
+    def end_of_word(self, at: int) -> int:
+        end = at + 1
+        while self.continues(end):
+            end += 1
+        return end
 
     def ends_by(self, at: int) -> bool:
         """Whether nothing but punctuation is left from here on."""
         return all(self[place].key in _PUNCTUATION for place in range(at, len(self)))
 
-    def _links(self, at: int) -> bool:
-        before, link, following = self[at - 1], self[at], self[at + 1]
-        if not (link.glued and following.glued and before.kind in _SOLID):
-            return False
-        if link.key == ":":
-            return before.kind is following.kind is Kind.NUMBER
-        return link.key in ("-", "_", "'", "@") and following.kind in _SOLID
-
-
-class Phrases(TokenLine):
-    @classmethod
-    def in_language(cls, typed: Typed, language: str) -> Self:
-        """For text that is read before its group is opened, and so names nobody."""
-        return cls(typed, ParseContext(Roster(), Member(0, ""), None, {}, language, date.min))
-
     def longest(self, at: int, *terms: str) -> int:
         """Where the longest of these terms ends if one starts here, else 0."""
         return max((self.after(term, at) for term in terms), default=0)
+
+    def scan_any(self, at: int, *terms: str) -> tuple[str | None, int]:
+        """The term with the longest phrase here, and where that ends. Without one, it ends here."""
+        term = max(terms, key=lambda each: self.after(each, at))
+        return (term, end) if (end := self.after(term, at)) else (None, at)
 
     def skip_all(self, at: int, *terms: str) -> int:
         """Past any run of these terms, punctuation and emoji."""
@@ -123,13 +128,15 @@ class Phrases(TokenLine):
         return self.typed.cut(self[at].start) if at < len(self) else Typed("")
 
     def is_question(self, start: int) -> bool:
-        marked = any(self[at].key in ("?", "¿") for at in range(len(self)))
-        return marked or bool(self.after(Talk.ASKING, start))
+        return bool({"?", "¿"} & {*self.keys()} or self.after(Talk.ASKING, start))
 
     def is_decoration(self, at: int) -> bool:
-        key = self[at].key
-        is_emoji = "\u2190" <= key < "\u2c00" or key >= "\U0001f000"
-        return self[at].kind is Kind.MARK and (is_emoji or key in _DECORATIONS)
+        return self[at].is_emoji or self[at].key in _DECORATIONS
 
-
-_DECORATIONS = frozenset([*".,;:!?¿¡\"'«»“”()", "..."])
+    def _links(self, at: int) -> bool:
+        before, link, following = self[at - 1], self[at], self[at + 1]
+        if not (link.glued and following.glued and before.kind in _ALPHANUMERIC):
+            return False
+        if link.key == ":":
+            return before.kind is following.kind is Kind.NUMBER
+        return link.key in ("-", "_", "'", "@") and following.kind in _ALPHANUMERIC

@@ -28,14 +28,14 @@ class Match(NamedTuple):
 
 @dataclass(slots=True)
 class PatternNode:
-    """Patterns that start alike share their first nodes."""
+    """A trie: patterns that start alike share their first nodes."""
 
     words: dict[str, "PatternNode"] = field(default_factory=dict)
     references: dict[str, "PatternNode"] = field(default_factory=dict)
-    # Of the patterns that end here.
+    # The labels of the patterns that end here.
     labels: list[str] = field(default_factory=list)
     # The references that could match, by the next token's key. "" stands for any other key.
-    worth_trying: dict[str, list[tuple[str, "PatternNode"]]] | None = None
+    candidates: dict[str, list[tuple[str, "PatternNode"]]] | None = None
 
 
 def compiled(patterns: Mapping[str, Iterable[str]]) -> PatternNode:
@@ -93,9 +93,9 @@ class Matcher:
         key = self._keys[at] if at < len(self._keys) else ""
         if following := node.words.get(key):
             found += self.matches(following, at + 1, captures)
-        if node.worth_trying is None:
-            node.worth_trying = self._index(node)
-        for reference, following in node.worth_trying.get(key) or node.worth_trying[""]:
+        if node.candidates is None:
+            node.candidates = self._index(node)
+        for reference, following in node.candidates.get(key) or node.candidates[""]:
             for inner in self._referred(reference, at):
                 found += self.matches(following, inner.end, captures + inner.captures)
         return found
@@ -105,8 +105,8 @@ class Matcher:
         found = self._referred(f"<{name}>", at)
         return max(match.end for match in found) if found else 0
 
-    def forget(self) -> None:
-        """To be called when a slot would scan differently."""
+    def clear_cache(self) -> None:
+        """Clears the cache. Call it after any change to what a slot would match."""
         self._found.clear()
 
     def _index(self, node: PatternNode) -> dict[str, list[tuple[str, PatternNode]]]:

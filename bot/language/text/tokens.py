@@ -16,7 +16,7 @@ class Kind(Enum):
     MENTION = auto()
     TAG = auto()
     MARK = auto()  # any other single character
-    GAP = auto()  # past either end, or already understood
+    GAP = auto()  # past either end of the line, or already taken
 
 
 class Token(NamedTuple):
@@ -29,6 +29,19 @@ class Token(NamedTuple):
     glued: bool = False
     pick: Pick | None = None
 
+    @property
+    def is_word(self) -> bool:
+        return self.kind is Kind.WORD
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind is Kind.NUMBER
+
+    @property
+    def is_emoji(self) -> bool:
+        is_in_range = "\u2190" <= self.key < "\u2c00" or self.key >= "\U0001f000"
+        return self.kind is Kind.MARK and is_in_range
+
 
 GAP = Token(Kind.GAP, "", 0, 0)
 
@@ -39,7 +52,7 @@ _LOOKALIKES = {
     **dict.fromkeys("،、", ","),
     "٫": ".", "÷": "/", "٪": "%", "➕": "+",
 }  # fmt: skip
-# Read against the text's shape: `a` is an ASCII letter, `b` any other, and \0\1… a picked mention.
+# Matched against `_shape`: `a` is an ASCII letter, `b` any other, and \0\1… a picked mention.
 _TOKEN = re.compile(
     r"""(?P<MENTION>\x00\x01*|(?<![ab9_])@[ab][ab9_]*|@a[a9_]*+(?!\.a))
       | (?P<TAG>(?<![ab9])\#[9_]{0,8}[ab][ab9_]*(?:-[ab9_]+)*)
@@ -63,7 +76,7 @@ def tokens_of(typed: Typed) -> list[Token]:
         start, end = found.span()
         glued = previous_end >= 0 and " " not in shape[previous_end:start]
         kind = Kind[found.lastgroup or ""]
-        # Whatever a picked mention reads, be it May or Top, it is only a person.
+        # A picked mention is always a person, even if its text is a word such as May.
         key = "@" if start in picks else _key(text[start:end])
         tokens.append(Token(kind, key, start, end, glued, picks.get(start)))
         previous_end = end
@@ -87,7 +100,7 @@ def _plain(character: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _shape(character: str) -> str:
-    """One character for one, so that offsets hold. `~` is invisible, and `?` is any symbol."""
+    """The character's class as one character, so offsets hold. `~` is invisible, `?` a symbol."""
     category = unicodedata.category(character)
     if category[0] == "Z" or category in ("Cc", "Cs") or character == "\u200b":
         return " "
@@ -101,5 +114,5 @@ def _shape(character: str) -> str:
     # Chinese and Japanese put no space around a number, so each character stands alone.
     if category[0] in "LM" and unicodedata.east_asian_width(character) != "W":
         return "a" if character.isascii() else "b"
-    # A fraction is part of its number, which is then unreadable rather than too small.
+    # `½` joins the number before it, so that `1½` is refused and not read as 1.
     return "b" if category == "No" else "?"

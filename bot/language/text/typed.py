@@ -1,4 +1,4 @@
-"""What a parser is given: the typed text, and what the group makes it mean."""
+"""A parser's input: the typed text, and the facts about the group that it needs."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -54,7 +54,7 @@ class Typed:
 class ParseContext:
     roster: Roster
     me: Member
-    # Of amounts typed with none: the trip's, else the group's.
+    # The default currency: the trip's, else the group's.
     currency: Currency | None
     currencies: Currencies
     language: str
@@ -64,9 +64,9 @@ class ParseContext:
     # What was tapped so far, by the key of each question.
     answers: Mapping[str, str] = field(default_factory=dict)
     group_currency: Currency | None = None
-    # People mention the bot to get its attention, and that names nobody.
+    # A mention of the bot is skipped, since it only gets the bot's attention.
     bot_username: str = ""
-    # On an itemised bill, naming nobody does not mean everyone.
+    # People claim a bill's items by tapping, so an item that names nobody is not for everyone.
     sharers_tap: bool = False
     # Those whom the running trip leaves out of "everyone".
     stays_home: frozenset[int] = frozenset()
@@ -77,7 +77,7 @@ class ParseContext:
 
     @property
     def everyone(self) -> list[Member]:
-        """The speaker joins by adding an expense."""
+        """Includes the speaker, since adding an expense makes them a member."""
         members = dict.fromkeys((*self.roster.active, self.me))
         return [member for member in members if member.id not in self.stays_home]
 

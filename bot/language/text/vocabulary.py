@@ -1,4 +1,4 @@
-"""A language's words, indexed by their token keys."""
+"""Each language's words, loaded from `locales/words/<language>/*.toml` and indexed by token key."""
 
 import re
 import tomllib
@@ -14,6 +14,12 @@ from babel.numbers import get_decimal_symbol, get_group_symbol
 
 from bot.language.text.tokens import keys_of
 from bot.language.text.typed import ParseContext
+
+Phrase = tuple[str, ...]
+ENGLISH = "en"
+_ROOT = files("bot.language") / "locales" / "words"
+_CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
+Table = Mapping[str, tuple[str, ...]]
 
 
 class Term(StrEnum):
@@ -57,7 +63,6 @@ class Term(StrEnum):
     WEEKLY = auto()
     MONTHLY = auto()
     YEARLY = auto()
-    EVERY = auto()
     STARTING = auto()
     EDIT = auto()
     PAUSE = auto()
@@ -66,11 +71,7 @@ class Term(StrEnum):
     CLEAR = auto()
     TRIP = auto()
     UNDO = auto()
-    YES = auto()
     NO = auto()
-
-
-Phrase = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +97,7 @@ def means(text: str, language: str, *terms: str) -> bool:
 
 @cache
 def by_word(name: str, *spoken: str) -> Mapping[str, str]:
-    """A table of single words turned around: from each word's key to the key of its list."""
+    """The inverse of a table of single words: from each word's key to the name of its list."""
     return {keys_of(word)[0]: key for key, words in table(name, *spoken).items() for word in words}
 
 
@@ -141,14 +142,6 @@ class Talk(StrEnum):
     FILLER = "correction.filler"
     # Opens a question that has no question mark.
     ASKING = "talk.asking"
-
-
-ENGLISH = "en"
-
-_ROOT = files("bot.language") / "locales" / "words"
-_CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
-
-Table = Mapping[str, tuple[str, ...]]
 
 
 @cache

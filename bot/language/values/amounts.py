@@ -1,11 +1,10 @@
-"""Amounts: a figure with its minus and its currency."""
+"""Amounts: a figure with its minus, its currency, and slang such as `2 grand`."""
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from bot.language.text.ambiguities import YES, IsMultiplied
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import BadNumber, NoAmount, NoCurrency, SumTooLong
 from bot.language.text.vocabulary import ENGLISH, by_word
@@ -15,6 +14,9 @@ from domain.core.model import limits
 from domain.core.model.money import Currency, Money
 from domain.core.model.refusals import UnknownCurrency
 from domain.core.model.text import one_line
+
+# From this number on, the word is taken as part of the title: `1500 grand piano`.
+_LEAST_PLAIN = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +49,7 @@ def read_number(text: str, context: ParseContext) -> Decimal:
     line = TokenLine(Typed(text), context)
     negative = line[0].key == "-"
     tokens = [line[at] for at in range(negative, len(line))]
-    if not tokens or any(token.kind is not Kind.NUMBER for token in tokens):
+    if not tokens or any(not token.is_number for token in tokens):
         raise BadNumber(one_line(text))
     value = numeral_value(" ".join(token.key for token in tokens), None, context)
     return value.copy_negate() if negative else value
@@ -79,10 +81,10 @@ def scan_amount(line: TokenLine, start: int, *, alone: bool = False) -> Amount |
     else:
         raise SumTooLong
 
-    # `12€50` and `30+10%` are meant as amounts, and no piece of them may pass for one.
+    # Refuse `12€50` and `30+10%`, so that a part of one is not taken for the whole amount.
     following = line[amount.end]
     is_sum = len(amount.figure.steps) > 1
-    if (following.glued and following.kind is Kind.NUMBER) or (is_sum and following.key == "%"):
+    if (following.glued and following.is_number) or (is_sum and following.key == "%"):
         raise BadNumber(line.quote(start, amount.end + 1))
     return None if following.key in ("%", "°") or line.continues(amount.end) else amount
 
@@ -97,7 +99,7 @@ def _scan_priced(line: TokenLine, start: int, alone: bool) -> Amount | None:
         at = before[1]
         if not negative and _is_minus(line, at):
             negative, at = True, at + 1
-    if line[at].kind is not Kind.NUMBER and line[at].key != "(":
+    if not line[at].is_number and line[at].key != "(":
         return None
     found = scan_figure(line, at, alone=alone)
     if found is None:
@@ -126,14 +128,10 @@ def _scan_sign_after(line: TokenLine, at: int) -> tuple[CurrencySign, int] | Non
         return None
     sign, end = found
     # In `2 €30` the sign is the next number's, and in `30 euro-trip` it is part of a word.
-    leads = line[end].glued and line[end].kind is Kind.NUMBER
+    leads = line[end].glued and line[end].is_number
     if not line[at].glued and (leads or line.continues(end)):
         return None
     return found if is_meant(sign, line.context) else None
-
-
-# Nobody says `1500 grand`: that is the price of a piano.
-_LEAST_PLAIN = 1000
 
 
 def with_slang(line: TokenLine, amount: Amount) -> Amount:
@@ -141,7 +139,7 @@ def with_slang(line: TokenLine, amount: Amount) -> Amount:
     at, context = amount.end, line.context
     scale = int(by_word("slang", ENGLISH, line.language).get(line[at].key, 0))
     *earlier, last = amount.figure.steps
-    if not scale or not isinstance(last, Operand) or line[at - 1].kind is not Kind.NUMBER:
+    if not scale or not isinstance(last, Operand) or not line[at - 1].is_number:
         return amount
     # A capital makes it a name: `20 Lucas`, `30 Grand Hotel`.
     if line.quote(at, at + 1).istitle() or line.continues(at + 1):

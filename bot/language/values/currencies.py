@@ -39,12 +39,12 @@ def scan_sign(
     token = line[at]
     if token.kind not in (Kind.WORD, Kind.MARK):
         return None
-    ends_a_number = token.glued and line[at - 1].kind is Kind.NUMBER and not line.continues(at + 1)
+    ends_a_number = token.glued and line[at - 1].is_number and not line.continues(at + 1)
     if token.key in _JOINED and not ends_a_number:
         return None
     for keys, usual, rare in _spellings(line.context.language).get(token.key, ()):
         end = at + len(keys)
-        if all(line[at + ahead].key == key for ahead, key in enumerate(keys)) and (
+        if line.keys(at, end) == keys and (
             len(keys) == 1 or line[at + 1].glued or keys[1].isalpha()
         ):
             doubtful = not expected and len(keys) == 1 and token.key in _MAYBE_WORDS

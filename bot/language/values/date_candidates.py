@@ -5,13 +5,12 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind
 from bot.language.text.vocabulary import Term
 
 _DAYS_FROM_TODAY = {Term.TWO_DAYS_AGO: -2, Term.YESTERDAY: -1, Term.TODAY: 0, Term.TOMORROW: 1}
 _ISO = re.compile(r"((?:19|20|21)\d\d)([-/.])(\d\d?)\2(\d\d?)")
 _IN_DIGITS = re.compile(r"(\d\d?)([-/.])(\d\d?)(?:\2((?:19|20|21)?\d\d))?")
-# A number after a month is its year only if it is about now; `3 july 1500` ends in an amount.
+# A number after a month is its year only if it is near this year: `3 july 1500` ends in an amount.
 _YEARS_BACK, _YEARS_AHEAD = 20, 5
 
 
@@ -27,7 +26,7 @@ class DateCandidate(NamedTuple):
     end: int
     readings: tuple[DateParts, ...] = ()
     weekday: int | None = None
-    # Nothing but a date looks like this, whereas `30 may` and `30/3` could hold an amount.
+    # It can only be a date. `30 may` and `30/3` are not sure, since they could hold an amount.
     is_sure: bool = False
     is_in_digits: bool = False
 
@@ -38,16 +37,16 @@ class DateCandidate(NamedTuple):
 
 def scan_date(line: TokenLine, at: int) -> DateCandidate | None:
     """A day, a day of no named month (`3rd`), or a whole month."""
-    sketch = (
+    candidate = (
         _scan_relative(line, at)
         or _scan_in_digits(line, at)
         or _scan_weekday(line, at)
         or _scan_day_first(line, at)
         or _scan_month_first(line, at)
     )
-    if sketch and line[sketch.end].key != "-" and line.continues(sketch.end):
+    if candidate and line[candidate.end].key != "-" and line.continues(candidate.end):
         return None
-    return sketch
+    return candidate
 
 
 def scan_year(line: TokenLine, at: int) -> tuple[int, int] | None:
@@ -79,7 +78,7 @@ def _scan_relative(line: TokenLine, at: int) -> DateCandidate | None:
 
 
 def _scan_in_digits(line: TokenLine, at: int) -> DateCandidate | None:
-    if line[at].kind is not Kind.NUMBER:
+    if not line[at].is_number:
         return None
     end = at + 1
     mark = line[end].key
@@ -94,7 +93,7 @@ def _scan_in_digits(line: TokenLine, at: int) -> DateCandidate | None:
         and line[end + 1].key.isdecimal()
     ):
         end += 2
-    text = "".join(line[place].key for place in range(at, end))
+    text = "".join(line.keys(at, end))
     if iso := _ISO.fullmatch(text):
         parts = DateParts(int(iso[1]), int(iso[3]), int(iso[4]))
         return DateCandidate(end, (parts,), is_sure=True, is_in_digits=True)
@@ -120,11 +119,11 @@ def _scan_in_digits(line: TokenLine, at: int) -> DateCandidate | None:
 def _scan_weekday(line: TokenLine, at: int) -> DateCandidate | None:
     named_at = line.skip(Term.LAST, at)
     weekday = line.vocabulary.weekdays.get(line[named_at].key)
-    if weekday is None or line[named_at].kind is not Kind.WORD:
+    if weekday is None or not line[named_at].is_word:
         return None
     end = named_at + 1
     end += 2 * (line[end].key == "-" and line[end + 1].key == "feira")
-    # In `friday 3 july` the date says it all.
+    # In `friday 3 july` the weekday is ignored.
     dated = _scan_day_first(line, end + (line[end].key == ",")) or _scan_month_first(line, end)
     if dated and dated.is_a_day:
         return dated._replace(is_sure=True)
@@ -146,7 +145,7 @@ def _scan_day(line: TokenLine, at: int) -> tuple[int, int, bool] | None:
 
 def _scan_month(line: TokenLine, at: int) -> tuple[int, int] | None:
     month = line.vocabulary.months.get(line[at].key)
-    if month is None or line[at].kind is not Kind.WORD:
+    if month is None or not line[at].is_word:
         return None
     return month, at + 1 + (line[at + 1].key == "." and line[at + 1].glued)
 

@@ -28,16 +28,6 @@ _YEARS_AROUND = 4
 _STEPS = {Term.LAST: -1, Term.THIS: 0, Term.NEXT: 1}
 
 
-def read_day(text: str, context: ParseContext, *, future: bool = False) -> date:
-    """Without a year: the most recent such day, or with `future` the next. Today is both."""
-    line = TokenLine(Typed(text), context)
-    sketch = _scan_whole_date(line, line.skip(Term.ON, 0))
-    if not sketch or not sketch.is_a_day:
-        raise BadDate(one_line(text))
-    typed = one_line(text)
-    return _settled(typed, days_of(sketch, typed, context.today, future=future), context).first
-
-
 def read_period(text: str, context: ParseContext) -> Period:
     """Without a year: the nearest such period."""
     line, typed, today = TokenLine(Typed(text), context), one_line(text), context.today
@@ -64,7 +54,7 @@ def read_span(text: str, context: ParseContext) -> Period | None:
         return named
     if (year := scan_year(line, 0)) and line.ends_by(year[1]):
         return _year(year[0])
-    digits = "".join(line[at].key for at in range(len(line)))
+    digits = "".join(line.keys())
     if month := re.fullmatch(r"(20\d\d)[-/.](0?[1-9]|1[0-2])", digits):
         return _month(int(month[1]), int(month[2]))
 
@@ -81,15 +71,15 @@ def read_span(text: str, context: ParseContext) -> Period | None:
 
 
 def days_of(
-    sketch: DateCandidate, typed: str, today: date, *, future: bool = False
+    candidate: DateCandidate, typed: str, today: date, *, future: bool = False
 ) -> list[Period]:
     """The day that each reading stands for."""
-    if sketch.weekday is not None:
-        ahead = (sketch.weekday - today.weekday()) % 7
+    if candidate.weekday is not None:
+        ahead = (candidate.weekday - today.weekday()) % 7
         day = today + timedelta(ahead if future else -(-ahead % 7))
         return [Period(day, day)]
     days = []
-    for parts in sketch.readings:
+    for parts in candidate.readings:
         fitting = [
             day
             for day in _in_each_year(parts, today)
@@ -102,7 +92,7 @@ def days_of(
 
 
 def periods_of_expense(found: DateRange, typed: str, today: date) -> list[Period]:
-    """A bill is for days gone by and a booking for days to come, so both are offered if near."""
+    """A bill is for past days and a booking for future ones, so either may be offered."""
     begun = _periods(found, typed, today, begun=True)
     return list(dict.fromkeys(begun + _periods(found, typed, today)))
 
@@ -123,8 +113,8 @@ def _settled(typed: str, periods: list[Period], context: ParseContext) -> Period
 
 
 def _scan_whole_date(line: TokenLine, at: int) -> DateCandidate | None:
-    sketch = scan_date(line, at)
-    return sketch if sketch and line.ends_by(sketch.end) else None
+    candidate = scan_date(line, at)
+    return candidate if candidate and line.ends_by(candidate.end) else None
 
 
 def _today(today: date) -> DateCandidate:
@@ -166,7 +156,7 @@ def _checked(period: Period) -> Period:
 
 
 def _between(first: DateParts, last: DateParts, today: date) -> Iterator[Period]:
-    """The period in each year around today. An end takes what it lacks from the other."""
+    """The period in each year around today. Each end defaults to the other's month and year."""
     first = first._replace(month=first.month or last.month)
     last = last._replace(month=last.month or first.month)
     wraps = (last.month or 0) < (first.month or 0)

@@ -1,4 +1,4 @@
-"""A typed number or sum, kept unevaluated until its currency is known."""
+"""Written numbers and sums. They are evaluated only once their currency is known."""
 
 import operator
 import re
@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from bot.language.text.ambiguities import YES, IsOneAmount, IsThousands
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext
 from bot.language.text.unreadable import BadNumber, DivisionByZero, SumTooLong
 from bot.language.text.vocabulary import by_word, languages, vocabulary_of
@@ -24,8 +23,10 @@ _MOST_GROUPS = 8
 _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 _PRECEDENCE = {"(": 0, "+": 1, "-": 1, "*": 2, "/": 2}
 TIMES = ("*", "x", "х")
-# Understood in every language: left in the title, any of these would change the amount unseen.
+# Read in every language, since leaving one in the title would silently record a wrong amount.
 SCALES = {key: Fraction(scale) for key, scale in by_word("scales", *languages()).items()}
+_LONGEST_CHARACTERS = 40
+_ONE_MARK_THREE_DIGITS = re.compile(r"(?P<head>[1-9]\d*)(?P<mark>[.,])\d{3}")
 
 
 class Operand(NamedTuple):
@@ -46,7 +47,7 @@ class Figure:
         return Figure((Operand("0"), "-", *self.steps))
 
     def check(self) -> None:
-        """Refuses what no currency could make readable."""
+        """Refuses a number that is malformed whatever its currency."""
         for step in self.steps:
             if isinstance(step, Operand):
                 check_numeral(step.numeral)
@@ -84,7 +85,7 @@ class Figure:
 
 
 def scan_figure(line: TokenLine, at: int, *, alone: bool) -> tuple[Figure, int] | None:
-    """The longest sum that starts here. If it is `alone`, no title competes for its numbers."""
+    """The longest sum that starts here. `alone` says that no number can be part of a title."""
     start = at
     steps: list[Operand | str] = []
     found = None
@@ -93,7 +94,7 @@ def scan_figure(line: TokenLine, at: int, *, alone: bool) -> tuple[Figure, int] 
         while line[at].key == "(" and depth < _DEEPEST_BRACKETS:
             steps.append("(")
             at, depth = at + 1, depth + 1
-        if line[at].kind is not Kind.NUMBER:
+        if not line[at].is_number:
             return found
         operand, at = _scan_operand(line, at, alone)
         steps.append(operand)
@@ -114,13 +115,18 @@ def scan_figure(line: TokenLine, at: int, *, alone: bool) -> tuple[Figure, int] 
     raise SumTooLong
 
 
+def rises(low: str, high: str) -> bool:
+    """Whether both are whole numbers, and the second is the larger."""
+    return low.isdecimal() and high.isdecimal() and (len(low), low) < (len(high), high)
+
+
 def operator_at(line: TokenLine, at: int) -> str | None:
     key = line[at].key
     return "*" if key in TIMES else key if key in _OPERATIONS else None
 
 
 def _starts_term(line: TokenLine, at: int) -> bool:
-    return line[at].kind is Kind.NUMBER or line[at].key == "("
+    return line[at].is_number or line[at].key == "("
 
 
 def _opens_title(line: TokenLine, at: int) -> bool:
@@ -140,9 +146,8 @@ def _may_be_no_sum(line: TokenLine, at: int) -> bool:
     """The dash of `room 12 - 300` or `7-11`, and the x of `4.50 x2`."""
     left, sign, right = line[at - 1], line[at], line[at + 1]
     if sign.key == "-":
-        rises = left.key.isdecimal() and (len(left.key), left.key) < (len(right.key), right.key)
-        return not (sign.glued and right.glued) or (rises and right.key.isdecimal())
-    return sign.kind is Kind.WORD and sign.glued != right.glued
+        return not (sign.glued and right.glued) or rises(left.key, right.key)
+    return sign.is_word and sign.glued != right.glued
 
 
 def _is_one_amount(line: TokenLine, start: int, end: int) -> bool:
@@ -155,13 +160,13 @@ def _scan_operand(line: TokenLine, at: int, alone: bool) -> tuple[Operand, int]:
         alone or _surely_grouped(line, at, end) or _is_one_amount(line, at, end)
     ):
         end = at + 1
-    numeral = " ".join(line[place].key for place in range(at, end))
+    numeral = " ".join(line.keys(at, end))
 
     word = line[end]
     if word.key not in SCALES or line.continues(end + 1):
         return Operand(numeral), end
     # A letter that stands apart may begin the title: `30 K Mart`, `300 к чаю`.
-    apart = len(word.key) == 1 and not word.glued and line[end + 1].kind is Kind.WORD
+    apart = len(word.key) == 1 and not word.glued and line[end + 1].is_word
     if apart and not alone and not _is_one_amount(line, at, end + 1):
         return Operand(numeral), end
     return Operand(numeral, SCALES[word.key]), end + 1
@@ -172,9 +177,7 @@ def _end_of_groups(line: TokenLine, at: int) -> int:
     end = at + 1
     if len(line[at].key) > 3 or line[at].key[0] == "0":
         return end
-    while (
-        line[end - 1].key.isdecimal() and line[end].kind is Kind.NUMBER and end - at < _MOST_GROUPS
-    ):
+    while line[end - 1].key.isdecimal() and line[end].is_number and end - at < _MOST_GROUPS:
         whole = line[end].key.replace(",", ".").partition(".")[0]
         if len(whole) != 3 or not whole.isdecimal() or _is_in_word(line, end):
             break
@@ -193,12 +196,8 @@ def _surely_grouped(line: TokenLine, at: int, end: int) -> bool:
         or line[at + 1].key[0] == "0"
         or end - at > 2
         or "," in last
-        or ("." in last and line[at - 1].kind is not Kind.WORD)
+        or ("." in last and not line[at - 1].is_word)
     )
-
-
-_LONGEST_CHARACTERS = 40
-_ONE_MARK_THREE_DIGITS = re.compile(r"(?P<head>[1-9]\d*)(?P<mark>[.,])\d{3}")
 
 
 def check_numeral(numeral: str) -> Decimal:

@@ -1,4 +1,4 @@
-"""The built-in categories, and the words that suggest each."""
+"""Values that are looked up by their names: categories, languages and time zones."""
 
 import re
 from collections.abc import Sequence

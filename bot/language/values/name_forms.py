@@ -67,22 +67,14 @@ def _sounds() -> dict[str, str]:
     return {spelling: sound for sound, spellings in listed.items() for spelling in spellings}
 
 
-_ANY_CONSONANT2 = "+"
-
-
 def name_rules(language: str) -> NameRules:
+    """What erasure needs to know to find a name in people's texts."""
     return NameRules(_inflected, partial(_is_ordinary_word, language))
 
 
 def _inflected(name: str) -> list[str]:
-    if name.isascii():
-        return []
-    forms = []
-    for key, endings in table("endings", *languages()).items():
-        last = folded(key.rpartition(".")[2])
-        if last == _ANY_CONSONANT2 or name.endswith(last):
-            forms += [name.removesuffix(last) + folded(ending) for ending in endings]
-    return forms
+    endings = () if name.isascii() else _endings()
+    return [name.removesuffix(last) + ending for _, last, ending in endings if name.endswith(last)]
 
 
 def _is_ordinary_word(language: str, word: str) -> bool:

@@ -19,7 +19,7 @@ _MOST_SEPARATORS = 8
 
 
 class NameMatch(NamedTuple):
-    """A run of tokens that names someone. Finding it asks nothing; `Directory.people` may."""
+    """A run of tokens that names someone. `NameScanner.people` resolves it, and may ask who."""
 
     start: int
     end: int
@@ -29,6 +29,8 @@ class NameMatch(NamedTuple):
     # A bare name, which unlike a mention or `me` could be a word of the title.
     is_name: bool = False
     case: Case = Case.ANY
+    # The name is only close to those of `members`.
+    is_typo: bool = False
 
 
 class NameScanner:
@@ -80,7 +82,7 @@ class NameScanner:
         named = self.scan(at)
         return named is not None and named.case not in (Case.ANY, Case.NOMINATIVE)
 
-    def stranger(self, start: int, end: int) -> Person | None:
+    def ask_about_name(self, start: int, end: int) -> Person | None:
         """Asks about a name that nobody has. None if it turns out to be part of the title."""
         name = self._line.quote(start, end)
         answer = UnknownName(name, self.similar(start), may_be_text=True).answer(self._context)
@@ -98,7 +100,7 @@ class NameScanner:
         line = self._line
         if line[at + 1].key == "'" and line[at + 1].glued and line[at + 2].key == "s":
             return False
-        in_word = line[at].glued and line[at - 1].kind is Kind.WORD and not line[at].pick
+        in_word = line[at].glued and line[at - 1].is_word and not line[at].pick
         return not in_word or line[at].key[1:] in self._names.by_username
 
     def _mentioned(self, at: int) -> Person:
@@ -178,5 +180,4 @@ def _suggestions(members: list[Member]) -> tuple[Member, ...]:
 
 
 def is_separator(token: Token) -> bool:
-    is_emoji = "\u2190" <= token.key < "\u2c00" or token.key >= "\U0001f000"
-    return token.kind is Kind.MARK and (is_emoji or token.key in (",", ";", "/"))
+    return token.is_emoji or token.key in (",", ";", "/")

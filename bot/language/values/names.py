@@ -19,7 +19,7 @@ class NameIndex:
 
     def __init__(self, roster: Roster) -> None:
         self._roster = roster
-        # A guest whose adding was undone leaves a row that nobody means.
+        # Undoing the addition of a guest leaves their row, which must not match a name.
         self._members = [m for m in roster if m.has_joined or m.username or not m.is_guest]
 
     @cached_property
@@ -127,7 +127,7 @@ def words_of(name: str) -> NameWords:
 
 
 class Spellings:
-    """Two words one slip apart are equal once at most one letter is dropped from each."""
+    """Finds typos: words one edit apart are equal once at most one letter is dropped from each."""
 
     def __init__(self, words: Iterable[str]) -> None:
         self._by_remainder: dict[str, list[str]] = {}
@@ -145,12 +145,12 @@ def _undoubled(word: str) -> list[str]:
 
 
 def _remainders(word: str) -> list[str]:
-    """Digits stay: `user1` and `user2` are numbered on purpose."""
+    """Digits are never dropped, since `user1` is not a typo of `user2`."""
     return [word] + [word[:at] + word[at + 1 :] for at, c in enumerate(word) if not c.isdecimal()]
 
 
 def _is_typo(typed: str, known: str) -> bool:
-    """A letter added, missing or wrong, or two swapped. Ken is not a slip for Ben, though."""
+    """A letter added, missing or wrong, or two swapped. Ken is not a typo of Ben, though."""
     if typed == known or min(len(typed), len(known)) < 3:
         return False
     if len(typed) != len(known):
