@@ -8,8 +8,7 @@ from time import perf_counter
 
 from bot.demo.telegram.chats import User
 from bot.demo.telegram.clients import Clients
-from bot.demo.telegram.server import serve_bot_api
-from bot.demo.telegram.world import World
+from tests.support.bot_api.server import SimulatedApi, SimulatedWorld
 
 NAMES = ("Ana", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gil", "Hal")
 # Long enough for the bot to be back in its long poll, with nothing in hand.
@@ -31,8 +30,8 @@ class Driver:
     @classmethod
     @asynccontextmanager
     async def serving(cls):
-        world = World()
-        async with serve_bot_api(world) as url:
+        world = SimulatedWorld()
+        async with SimulatedApi(world).serving() as url:
             yield cls(world, url)
 
     def chat(self):

@@ -9,9 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.demo.telegram.server import serve_bot_api
-from bot.demo.telegram.world import World
 from tests.chat.test_first_story import aditi_pays_ravi_back
+from tests.support.bot_api.server import SimulatedApi, SimulatedWorld
 from tests.support.chat import Telegram
 from tests.support.process import run_command, started
 
@@ -61,8 +60,8 @@ def program(request, environment, tmp_path_factory):
 
 
 async def test_an_installed_copy_serves_a_payment_from_request_to_confirmation(program, tmp_path):
-    world = World()
-    async with serve_bot_api(world) as url:
+    world = SimulatedWorld()
+    async with SimulatedApi(world).serving() as url:
         settings = {"program": program, "data_dir": tmp_path / "data"}
         served = {"bot_token": world.token, "telegram_url": url, "send_limits": "off"}
         async with started("run", rates_url="off", **settings, **served) as process:

@@ -13,7 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine
 from bot import jobs
 from bot.app import Running, running
 from bot.database.connect import Database
-from bot.demo.telegram.server import serve_bot_api
+from bot.demo.telegram.server import BotApi
 from bot.demo.telegram.world import World
 from bot.settings import Settings, default_settings
 from domain.core.store import clock
@@ -38,28 +38,30 @@ _PENDING = text("""
 class LocalBot:
     settings: Settings
     bot: Running
+    world_class = World
+    api_class = BotApi
 
     def __init__(self, database: Database) -> None:
         self.database = database
         self.shift = timedelta(0)
-        self.world = World(now=lambda: self.now)
+        self.world = self.world_class(now=lambda: self.now)
         self._running = AsyncExitStack()
 
     @classmethod
     @asynccontextmanager
     async def serving(cls, database: Database, **settings: Any) -> AsyncIterator[Self]:
-        """The environment's settings are ignored, so it can reach no real chat and no real data."""
-        rig = cls(database)
-        async with serve_bot_api(rig.world) as url:
-            local = {"telegram_url": url, "rates_url": "off", "send_limits": False}
-            rig.settings = default_settings(
-                bot_token=SecretStr(rig.world.token), **local | settings
+        """Ignores the environment's settings, so it cannot reach a real chat or real data."""
+        local = cls(database)
+        async with cls.api_class(local.world).serving() as url:
+            defaults = {"telegram_url": url, "rates_url": "off", "send_limits": False}
+            local.settings = default_settings(
+                bot_token=SecretStr(local.world.token), **defaults | settings
             )
-            await rig.start()
+            await local.start()
             try:
-                yield rig
+                yield local
             finally:
-                await rig.stop()
+                await local.stop()
 
     @property
     def now(self) -> datetime:

@@ -1,4 +1,4 @@
-"""The life of a `quits demo` process. A signal or a failure ends it, and leaves nothing behind."""
+"""The `quits demo` process, which deletes its database when a signal or a failure ends it."""
 
 import asyncio
 import errno
@@ -40,7 +40,7 @@ def serve(port: int) -> None:
                 raise
             raise CannotContinue(f"Port {port} is not free. Choose another with --port.") from None
         finally:
-            # An impatient second Ctrl-C must not stop the clearing up.
+            # A second Ctrl-C must not interrupt the cleanup.
             for stop_signal in STOP_SIGNALS:
                 signal.signal(stop_signal, signal.SIG_IGN)
 

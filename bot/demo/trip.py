@@ -13,7 +13,7 @@ from bot.demo.telegram.clients import Clients
 
 FRIENDS = ("Ana", "Ben", "Cleo", "Dev")
 
-# Who said what, a list a day, up to today.
+# The messages of each day, ending with today's.
 DAYS = (
     [("Ana", "/add 360 hotel"), ("Dev", "/add 28 taxi from the airport")],
     [("Cleo", "/add 54,60 groceries"), ("Ben", "/add 24 museum with @cleo")],
@@ -22,8 +22,8 @@ DAYS = (
 
 async def play(database: Database, port: int, opened: Callable[[str], None]) -> None:
     """Serve until it is cancelled, or the bot fails. `opened` is given the page's address."""
-    async with LocalBot.serving(database, sweep_seconds=5) as rig:
-        world, clients = rig.world, Clients(rig.world)
+    async with LocalBot.serving(database, sweep_seconds=5) as local:
+        world, clients = local.world, Clients(local.world)
         friends = {
             name: world.add_user(User(101 + place, name, name.lower(), language_code="en"))
             for place, name in enumerate(FRIENDS)
@@ -31,22 +31,22 @@ async def play(database: Database, port: int, opened: Callable[[str], None]) -> 
         ana, ben, cleo, _ = friends.values()
         group = world.add_group("Lisbon trip", list(friends.values()))
 
-        await rig.skip(days=1 - len(DAYS))
+        await local.skip(days=1 - len(DAYS))
         clients.set_bot_status(ana, group, "administrator")
-        await rig.settle()
+        await local.settle()
         welcome = group.messages[group.last_message_id]
         buttons = {key["text"]: key["callback_data"] for row in welcome.keyboard for key in row}
         for friend in friends.values():
             clients.tap(friend, welcome, next(iter(buttons.values())))
         clients.tap(ana, welcome, buttons["EUR"])
-        await rig.settle()
+        await local.settle()
         for day, conversation in enumerate(DAYS):
-            await rig.skip(days=min(day, 1))
+            await local.skip(days=min(day, 1))
             for name, text in conversation:
                 clients.say(friends[name], group, text)
-                await rig.settle()
+                await local.settle()
 
-        stage = PageState(world, group, settling_up(ana, ben, cleo), partial(rig.skip, days=1))
-        async with serve_page(stage, port) as url:
+        state = PageState(world, group, settling_up(ana, ben, cleo), partial(local.skip, days=1))
+        async with serve_page(state, port) as url:
             opened(url)
-            await rig.bot.crew.failure()
+            await local.bot.crew.failure()

@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from bot.demo.telegram import methods
 from bot.demo.telegram.protocol import ApiError
+from tests.support.bot_api.server import SimulatedApi
 from tests.support.operations import free_port
 from tests.support.stack import running_stack
 
@@ -23,7 +23,7 @@ async def test_the_bot_serves_all_the_same(database, monkeypatch, answer):
         raise ApiError(answer, "No such method")
 
     for name in DISPENSABLE:
-        monkeypatch.setitem(methods._METHODS, name, stand_in)
+        monkeypatch.setitem(SimulatedApi.methods, name, stand_in)
     monkeypatch.setenv("HTTP_PROXY", f"http://127.0.0.1:{free_port()}")
     async with asyncio.timeout(60), running_stack(database) as quits:
         chat = await quits.telegram.group("Ana", "Ben", add_bot=False)

@@ -4,9 +4,8 @@ import pytest
 from telegram import Bot
 from telegram.request import HTTPXRequest
 
-from bot.demo.telegram.server import serve_bot_api
-from bot.demo.telegram.world import World
 from tests.demo.clock import Clock
+from tests.support.bot_api.server import SimulatedApi, SimulatedWorld
 from tests.support.chat import Telegram
 
 # Loading the certificates for each client would take longer than the tests do.
@@ -20,12 +19,12 @@ def clock():
 
 @pytest.fixture
 def world(clock):
-    return World(now=lambda: clock.now)
+    return SimulatedWorld(now=lambda: clock.now)
 
 
 @pytest.fixture
 async def api_url(world):
-    async with serve_bot_api(world) as url:
+    async with SimulatedApi(world).serving() as url:
         yield url
 
 

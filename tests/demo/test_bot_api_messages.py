@@ -86,16 +86,16 @@ async def test_an_edit_must_change_something(bot, chat):
 async def test_a_question_that_forces_a_reply_cannot_be_edited(bot, chat):
     sent = await bot.send_message(chat.id, "How much?", reply_markup=ForceReply(selective=True))
     with pytest.raises(BadRequest, match="can't be edited"):
-        await sent.edit_reply_markup(CONFIRM)
+        await sent.edit_text("How much?", reply_markup=CONFIRM)
 
 
 async def test_a_deleted_message_is_not_found(bot, chat):
     sent = await bot.send_message(chat.id, "x")
-    await sent.delete()
+    chat.last.delete()
     with pytest.raises(BadRequest, match="to edit not found"):
         await sent.edit_text("y")
     with pytest.raises(BadRequest, match="to delete not found"):
-        await sent.delete()
+        chat.last.delete()
     with pytest.raises(BadRequest, match="to be replied not found"):
         await sent.reply_text("y")
     lenient = ReplyParameters(sent.id, allow_sending_without_reply=True)
@@ -139,11 +139,3 @@ async def test_a_file_over_20_mb_cannot_be_fetched(bot, ana):
     await ana.sends_file("big.csv", bytes(20 * 2**20 + 1))
     with pytest.raises(BadRequest, match="too big"):
         await bot.get_file(ana.last_message.message.file.id)
-
-
-async def test_only_telegrams_reactions_are_taken(bot, chat, ana):
-    await ana.says("/add 1")
-    await bot.set_message_reaction(chat.id, ana.last_message.id, "👍")
-    assert ana.last_message.message.reaction == "👍"
-    with pytest.raises(BadRequest, match="invalid"):
-        await bot.set_message_reaction(chat.id, ana.last_message.id, "✅")

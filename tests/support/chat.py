@@ -14,8 +14,8 @@ import json
 import zlib
 
 from bot.demo.telegram.chats import Message, User
-from bot.demo.telegram.clients import Clients
 from bot.demo.telegram.formatting import RichText
+from tests.support.bot_api.clients import SimulatedClients, mentions
 
 ONE_PIXEL_PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -25,7 +25,7 @@ ONE_PIXEL_PNG = base64.b64decode(
 class Telegram:
     def __init__(self, world, settle):
         self.world = world
-        self.clients = Clients(world)
+        self.clients = SimulatedClients(world)
         self.settle = settle
 
     def user(self, name, **details):
@@ -173,7 +173,7 @@ class Chat:
     async def enters(self, name, *, wait=True, **details):
         person = Person(self.telegram.user(name, **details), self)
         self.people.append(person)
-        await self.actor(lambda: self.telegram.clients.join(person.user, self.room), wait)
+        await self.perform(lambda: self.telegram.clients.join(person.user, self.room), wait)
         return person
 
     def another_bot_posts(self):
@@ -203,7 +203,7 @@ class Chat:
             if balance["currency"] == currency and balance["amount_minor"]
         }
 
-    async def actor(self, action, wait):
+    async def perform(self, action, wait):
         """Do it, and return the last message that the bot has sent here since, if any."""
         last_id = self.room.last_message_id
         action()
@@ -253,7 +253,7 @@ class Person:
         return self._private
 
     async def says(self, text, *, reply_to=None, picks=(), wait=True, **manner):
-        """`picks` are people mentioned by first name; `manner` is that of `Clients.say`."""
+        """`picks` are mentioned by first name; `manner` is that of `SimulatedClients.say`."""
         if author := manner.get("forwarded_from"):
             manner["forwarded_from"] = author.user
 
@@ -268,7 +268,7 @@ class Person:
             )
             self.last_message = Card(self._telegram.world, message)
 
-        return await self.chat.actor(say, wait)
+        return await self.chat.perform(say, wait)
 
     async def sends_file(self, name, content, *, caption="", **options):
         file = self._telegram.world.add_file("document", name, content)
@@ -280,8 +280,8 @@ class Person:
 
     async def edits(self, card, text, *, picks=(), wait=True):
         users = [person.user for person in picks]
-        return await self.chat.actor(
-            lambda: self._clients.edit(card.message, text, picks=users), wait
+        return await self.chat.perform(
+            lambda: self._clients.edit(card.message, text, mentions(text, users)), wait
         )
 
     async def taps(self, card, label=None, *, data=None, wait=True):
@@ -298,7 +298,7 @@ class Person:
 
     async def leaves(self, *, wait=True):
         self.chat.people.remove(self)
-        return await self.chat.actor(lambda: self._clients.leave(self.user, self.chat.room), wait)
+        return await self.chat.perform(lambda: self._clients.leave(self.user, self.chat.room), wait)
 
     async def opens_topic(self, name):
         topic = self._clients.open_topic(self.user, self.chat.room, name)
@@ -312,7 +312,7 @@ class Person:
 
     async def follows_add_link(self, link, *, wait=True):
         room = self.chat.room
-        return await self.chat.actor(
+        return await self.chat.perform(
             lambda: self._clients.follow_add_link(self.user, room, link), wait
         )
 
@@ -333,6 +333,6 @@ class Person:
 
     async def _makes_bot(self, status, wait):
         room = self.chat.room
-        return await self.chat.actor(
+        return await self.chat.perform(
             lambda: self._clients.set_bot_status(self.user, room, status), wait
         )

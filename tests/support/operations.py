@@ -4,9 +4,8 @@ import json
 import socket
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from bot.demo.telegram.server import serve_bot_api
-from bot.demo.telegram.world import World
 from tests.database.helpers import sql
+from tests.support.bot_api.server import SimulatedApi, SimulatedWorld
 from tests.support.chat import Telegram
 from tests.support.process import started, url_of
 
@@ -42,7 +41,7 @@ class Deployment:
     def __init__(self, database, settings, processes):
         self.database = database
         self.settings = settings
-        self.world = World()
+        self.world = SimulatedWorld()
         self.telegram = Telegram(self.world, self.settle)
         self._processes = processes
 
@@ -68,7 +67,7 @@ async def deployed(database, **settings):
         settings.setdefault("database_url", url_of(database))
     processes = AsyncExitStack()
     deployment = Deployment(database, settings, processes)
-    async with serve_bot_api(deployment.world) as url, processes:
+    async with SimulatedApi(deployment.world).serving() as url, processes:
         local = {"telegram_url": url, "rates_url": "off", "send_limits": "off"}
         settings.update(local, bot_token=deployment.world.token)
         yield deployment

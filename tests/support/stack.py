@@ -1,4 +1,4 @@
-"""The real bot in this process, with what tests need beside the demo's rig."""
+"""The real bot in this process, with what tests need beyond the demo."""
 
 from contextlib import asynccontextmanager
 from datetime import datetime
@@ -7,10 +7,14 @@ from sqlalchemy import text
 
 from bot.demo.local_bot import LocalBot
 from domain.core.store.audit import breaches
+from tests.support.bot_api.server import SimulatedApi, SimulatedWorld
 from tests.support.chat import Telegram
 
 
 class Stack(LocalBot):
+    world_class = SimulatedWorld
+    api_class = SimulatedApi
+
     def __init__(self, database):
         super().__init__(database)
         self.telegram = Telegram(self.world, self.settle)

@@ -10,7 +10,7 @@ from telegram.constants import MessageLimit, ParseMode
 from bot.delivery.client import Client, Json
 from bot.delivery.outbound.splitting import split_html
 
-_NO_PREVIEW = {"link_preview_options": {"is_disabled": True}}
+_NO_PREVIEW: Json = {"link_preview_options": {"is_disabled": True}}
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,50 +15,50 @@ _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _ANSWER_SECONDS = 15
 
 
-async def say(stage: PageState, params: Params) -> Json:
-    user, chat = _seat(stage, params)
+async def say(state: PageState, params: Params) -> Json:
+    user, chat = _user_and_chat(state, params)
     replied = _message(chat, params.number("reply_to")) if params.text("reply_to") else None
     upload = params.values.get("file")
     text = _text(params, is_caption=isinstance(upload, Upload))
-    file = _file(stage, upload) if isinstance(upload, Upload) else None
-    Clients(stage.world).say(user, chat, text, reply_to=replied, file=file)
-    if chat is stage.group:
-        stage.tour.notice_text(text)
+    file = _file(state, upload) if isinstance(upload, Upload) else None
+    Clients(state.world).say(user, chat, text, reply_to=replied, file=file)
+    if chat is state.group:
+        state.tour.notice_text(text)
     return {}
 
 
-async def edit(stage: PageState, params: Params) -> Json:
-    user, chat = _seat(stage, params)
+async def edit(state: PageState, params: Params) -> Json:
+    user, chat = _user_and_chat(state, params)
     message = _message(chat, params.number("message"))
     if message.sender is not user:
         raise web.HTTPBadRequest(text="You can edit only your own messages.")
     text = _text(params, is_caption=message.file is not None)
     if text != message.body.text:
-        Clients(stage.world).edit(message, text)
+        Clients(state.world).edit(message, text)
     return {}
 
 
-async def tap(stage: PageState, params: Params) -> Json:
-    user, chat = _seat(stage, params)
+async def tap(state: PageState, params: Params) -> Json:
+    user, chat = _user_and_chat(state, params)
     message = _message(chat, params.number("message"))
-    query = Clients(stage.world).tap(user, message, params.text("data"))
+    query = Clients(state.world).tap(user, message, params.text("data"))
     try:
         await asyncio.wait_for(query.answered.wait(), _ANSWER_SECONDS)
     except TimeoutError:
         raise web.HTTPGatewayTimeout(text="The bot did not answer. Tap again.") from None
     if not query.show_alert:  # An alert says why the tap changed nothing.
-        stage.tour.notice_tap(user, params.text("label"))
+        state.tour.notice_tap(user, params.text("label"))
     return {"text": query.text, "alert": query.show_alert, "url": query.url}
 
 
-async def skip_day(stage: PageState, params: Params) -> Json:
-    await stage.skip_day()
-    stage.tour.notice_skip()
+async def skip_day(state: PageState, params: Params) -> Json:
+    await state.skip_day()
+    state.tour.notice_skip()
     return {}
 
 
-def _seat(stage: PageState, params: Params) -> tuple[User, Chat]:
-    chat = stage.world.chats.get(params.number("chat") or 0)
+def _user_and_chat(state: PageState, params: Params) -> tuple[User, Chat]:
+    chat = state.world.chats.get(params.number("chat") or 0)
     user = chat and chat.members.get(params.number("user") or 0)
     if not (chat and user):
         raise web.HTTPBadRequest(text="You are not in this chat. Reload the page.")
@@ -82,10 +82,10 @@ def _text(params: Params, *, is_caption: bool) -> str:
     return text
 
 
-def _file(stage: PageState, upload: Upload) -> File:
+def _file(state: PageState, upload: Upload) -> File:
     is_picture = upload.name.lower().endswith(_PICTURE_SUFFIXES)
     kind: Literal["photo", "document"] = "photo" if is_picture else "document"
     if not 0 < len(upload.content) <= MAX_UPLOAD_BYTES[kind]:
         megabytes = MAX_UPLOAD_BYTES[kind] // 2**20
         raise web.HTTPBadRequest(text=f"Choose a {kind} that is not empty, up to {megabytes} MB.")
-    return stage.world.add_file(kind, upload.name, upload.content)
+    return state.world.add_file(kind, upload.name, upload.content)

@@ -1,4 +1,4 @@
-"""What the page is given, and the picture of it that the browser draws."""
+"""The page's state, and the JSON of it that the browser draws."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -18,8 +18,8 @@ class PageState:
     skip_day: Callable[[], Awaitable[None]]
 
 
-def snapshot(stage: PageState) -> Json:
-    world, group, tour = stage.world, stage.group, stage.tour
+def snapshot(state: PageState) -> Json:
+    world, group, tour = state.world, state.group, state.tour
     friends = group.members.values()
     chats = [group, *(world.chats[friend.id] for friend in friends)]
     return {
@@ -52,7 +52,6 @@ def _message(message: Message) -> Json:
         "text": message.body.text,
         "entities": message.body.entities,
         "keyboard": message.keyboard,
-        "reaction": message.reaction,
         "joined": [user["first_name"] for user in message.extra.get("new_chat_members", [])],
         "replyTo": replied and replied.id,
         "asks": _asked_to_reply(message),
@@ -62,7 +61,7 @@ def _message(message: Message) -> Json:
 
 
 def _asked_to_reply(message: Message) -> list[int]:
-    """Whose app opens a reply to this message by itself."""
+    """The users whose app opens the reply field for this message."""
     if not message.force_reply:
         return []
     members = message.chat.members.values()

@@ -1,1 +1,1 @@
-"""A local Bot API server, as strict as Telegram. The demo, the tests and the benchmarks use it."""
+"""A local Bot API server, as strict as Telegram. The demo's bot talks to it."""

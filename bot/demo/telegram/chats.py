@@ -1,4 +1,4 @@
-"""Users, chats and messages, and how the Bot API spells them."""
+"""Users, chats and messages, and their JSON in the Bot API."""
 
 from __future__ import annotations
 
@@ -11,6 +11,31 @@ from bot.demo.telegram.protocol import Json
 
 # "restricted" is a muted bot. In a private chat "left" is not started yet and "kicked" is blocked.
 BotStatus = Literal["member", "administrator", "restricted", "left", "kicked"]
+
+_ADMIN_RIGHTS = dict.fromkeys(
+    (
+        *("can_manage_chat", "can_delete_messages", "can_manage_video_chats", "can_change_info"),
+        *("can_restrict_members", "can_promote_members", "can_invite_users"),
+        *("can_post_stories", "can_edit_stories", "can_delete_stories"),
+    ),
+    True,
+)
+_MUTED_RIGHTS = dict.fromkeys(
+    (
+        *("can_send_messages", "can_send_audios", "can_send_documents", "can_send_photos"),
+        *("can_send_videos", "can_send_video_notes", "can_send_voice_notes", "can_send_polls"),
+        *("can_send_other_messages", "can_add_web_page_previews", "can_react_to_messages"),
+        *("can_change_info", "can_invite_users", "can_pin_messages", "can_manage_topics"),
+        "can_edit_tag",
+    ),
+    False,
+)
+_DETAILS: dict[str, Json] = {
+    "creator": {"is_anonymous": False},
+    "administrator": {"is_anonymous": False, "can_be_edited": False, **_ADMIN_RIGHTS},
+    "restricted": {"is_member": True, "until_date": 0, **_MUTED_RIGHTS},
+    "kicked": {"until_date": 0},
+}
 
 
 def _present(**fields: object) -> Json:
@@ -99,11 +124,10 @@ class Message:
     force_reply: Json | None = None
     reply_to: Message | None = field(default=None, repr=False)
     topic: int | None = None
-    # Fields that go out as they are: a service event, a forward's origin, a sender chat.
+    # Fields that are copied into the JSON: a service event, a forward's origin, a sender chat.
     extra: Json = field(default_factory=dict)
     id: int = 0
     edit_date: int | None = None
-    reaction: str | None = None
     was_delivered: bool = False
 
     @property
@@ -143,32 +167,6 @@ class Tap:
     show_alert: bool = False
     url: str | None = None
     answered: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
-
-
-_ADMIN_RIGHTS = dict.fromkeys(
-    (
-        *("can_manage_chat", "can_delete_messages", "can_manage_video_chats", "can_change_info"),
-        *("can_restrict_members", "can_promote_members", "can_invite_users"),
-        *("can_post_stories", "can_edit_stories", "can_delete_stories"),
-    ),
-    True,
-)
-_MUTED_RIGHTS = dict.fromkeys(
-    (
-        *("can_send_messages", "can_send_audios", "can_send_documents", "can_send_photos"),
-        *("can_send_videos", "can_send_video_notes", "can_send_voice_notes", "can_send_polls"),
-        *("can_send_other_messages", "can_add_web_page_previews", "can_react_to_messages"),
-        *("can_change_info", "can_invite_users", "can_pin_messages", "can_manage_topics"),
-        "can_edit_tag",
-    ),
-    False,
-)
-_DETAILS: dict[str, Json] = {
-    "creator": {"is_anonymous": False},
-    "administrator": {"is_anonymous": False, "can_be_edited": False, **_ADMIN_RIGHTS},
-    "restricted": {"is_member": True, "until_date": 0, **_MUTED_RIGHTS},
-    "kicked": {"until_date": 0},
-}
 
 
 def chat_member(user: User, status: str) -> Json:

@@ -1,11 +1,16 @@
-"""Telegram's HTML: a few tags, four named entities, and an error for any other tag."""
+"""What Telegram accepts in a message: HTML, entities and keyboards. Offsets are UTF-16 units."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from bot.demo.telegram.protocol import ApiError, Json, bad_request
 
+MAX_ENTITIES = 100
+MAX_BUTTONS = 100
+MAX_BUTTONS_IN_ROW = 8
+MAX_CALLBACK_BYTES = 64
+MAX_COPIED_CHARACTERS = 256
 LINK_SCHEMES = ("http://", "https://", "tg://", "ton://", "tonsite://")
 
 _ENTITY_TYPES = {
@@ -29,6 +34,18 @@ _TAG_END = re.compile(r"\s*>")
 _USER_LINK = re.compile(r"tg://user\?id=(\d+)")
 _TIME_FORMAT = re.compile(r"r|w?[dD]?[tT]?")
 
+# Telegram marks no username under four letters. This does, so that examples can say @ana.
+_FOUND = re.compile(
+    r"(?P<url>\bhttps?://[^\s<>]*[^\s<>.,;:!?)])"
+    # A letter of any script straight after it, or a faulty @name, means that it is no command.
+    r"|(?<![\w/<>])(?P<bot_command>/[A-Za-z0-9_]{1,64}(?:@[A-Za-z0-9_]{3,32}|(?!@)))(?![\w/<>])"
+    r"|(?<!\w)(?P<mention>@[A-Za-z0-9_]{2,32})(?!\w)"
+    r"|(?<!\w)(?P<hashtag>#\w*[^\W\d]\w*)"
+)
+# Telegram looks for nothing inside these.
+_OPAQUE = {"code", "pre", "text_link", "text_mention", "date_time"}
+
+Keyboard = list[list[Json]]
 FindUser = Callable[[int], Json | None]
 
 
@@ -91,7 +108,7 @@ def _close(open_tags: list[_Tag], name: str, where: str) -> _Tag:
 
 
 def _describe(tag: _Tag, find_user: FindUser) -> Json | None:
-    """The tag's entity without its place; None where Telegram drops the tag in silence."""
+    """The tag's entity without its place; None where Telegram drops the tag silently."""
     entity: Json = {"type": _ENTITY_TYPES[tag.name]}
     match tag.name:
         case "a":
@@ -129,20 +146,6 @@ def _unparsable(detail: str) -> ApiError:
     return bad_request(f"can't parse entities: {detail}")
 
 
-MAX_ENTITIES = 100
-
-# Telegram marks no username under four letters. This does, so that examples can say @ana.
-_FOUND = re.compile(
-    r"(?P<url>\bhttps?://[^\s<>]*[^\s<>.,;:!?)])"
-    # A letter of any script straight after it, or a faulty @name, means that it is no command.
-    r"|(?<![\w/<>])(?P<bot_command>/[A-Za-z0-9_]{1,64}(?:@[A-Za-z0-9_]{3,32}|(?!@)))(?![\w/<>])"
-    r"|(?<!\w)(?P<mention>@[A-Za-z0-9_]{2,32})(?!\w)"
-    r"|(?<!\w)(?P<hashtag>#\w*[^\W\d]\w*)"
-)
-# Telegram looks for nothing inside these.
-_OPAQUE = {"code", "pre", "text_link", "text_mention", "date_time"}
-
-
 @dataclass(frozen=True)
 class RichText:
     text: str = ""
@@ -159,7 +162,7 @@ def utf16_length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def as_delivered(text: str, entities: list[Json]) -> RichText:
+def as_delivered(text: str, entities: Sequence[Json] = ()) -> RichText:
     """Trim the text, and add its links, commands, mentions and hashtags to the given entities."""
     trimmed = text.strip()
     cut = utf16_length(text[: len(text) - len(text.lstrip())])
@@ -179,17 +182,9 @@ def as_delivered(text: str, entities: list[Json]) -> RichText:
     return RichText(trimmed, sorted(kept, key=lambda e: (e["offset"], -e["length"])))
 
 
-MAX_BUTTONS = 100
-MAX_BUTTONS_IN_ROW = 8
-MAX_CALLBACK_BYTES = 64
-MAX_COPIED_CHARACTERS = 256
-
-Keyboard = list[list[Json]]
-
-
 def read_keyboard(markup: Json) -> Keyboard:
     rows = [row for row in markup.get("inline_keyboard", []) if row]
-    # Telegram drops the extra buttons in silence. A refusal lets a test notice the loss.
+    # Telegram drops the extra buttons silently. A refusal lets a test notice the loss.
     if sum(map(len, rows)) > MAX_BUTTONS or any(len(row) > MAX_BUTTONS_IN_ROW for row in rows):
         raise bad_request("reply markup is too long")
     for row in rows:

@@ -1,4 +1,4 @@
-"""The Bot API's methods that send, change or answer something."""
+"""The Bot API's methods that send, edit or answer, and the chats in which they may."""
 
 from typing import Literal
 
@@ -11,10 +11,7 @@ MAX_TEXT = 4096
 MAX_CAPTION = 1024
 MAX_ANSWER = 200
 MAX_UPLOAD_BYTES = {"photo": 10 * 2**20, "document": 50 * 2**20}
-_DELETABLE_SECONDS = 48 * 3600
 _PICTURE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF")
-# The likely part of Telegram's fixed list, which has neither a tick nor a cross.
-_REACTIONS = frozenset("👍👎❤🔥🥰👏😁🤔🎉🤩🙏👌💯⚡🏆👀🤝✍🤗🫡🆒😎")
 
 
 def send_message(world: World, params: Params) -> Json:
@@ -34,45 +31,28 @@ def send_photo(world: World, params: Params) -> Json:
     return _send(world, params, "sendPhoto", chat, caption, _file(world, params, "photo"))
 
 
-def send_chat_action(world: World, params: Params) -> bool:
-    writable_chat(world, params, "text messages")
-    return True
-
-
 def edit_message_text(world: World, params: Params) -> Json:
-    message = _message(world, params, "edit")
+    message = joined_chat(world, params).messages.get(params.number("message_id") or 0)
+    if message is None:
+        raise bad_request("message to edit not found")
     if message.file:
         raise bad_request("there is no text in the message to edit")
-    return _edit(world, params, "editMessageText", message, _text(world, params))
-
-
-def edit_message_reply_markup(world: World, params: Params) -> Json:
-    message = _message(world, params, "edit")
-    return _edit(world, params, "editMessageReplyMarkup", message, message.body)
-
-
-def delete_message(world: World, params: Params) -> bool:
-    message = _message(world, params, "delete")
-    chat = message.chat
-    may = (
-        message.sender is world.bot or chat.type == "private" or chat.bot_status == "administrator"
-    )
-    if not may or world.timestamp() - message.date > _DELETABLE_SECONDS:
-        raise bad_request("message can't be deleted")
-    world.delete(message)
-    return True
-
-
-def set_message_reaction(world: World, params: Params) -> bool:
-    message = _message(world, params, "react")
-    emojis = [reaction.get("emoji") for reaction in params.structure("reaction") or []]
-    if len(emojis) > 1:
-        raise bad_request("REACTIONS_TOO_MANY")
-    if not _REACTIONS.issuperset(emojis):
-        raise bad_request("REACTION_INVALID")
-    message.reaction = emojis[0] if emojis else None
+    body = _text(world, params)
+    if message.sender is not world.bot or message.force_reply:
+        raise bad_request("message can't be edited")
+    markup = params.structure("reply_markup") or {}
+    if markup and "inline_keyboard" not in markup:
+        raise bad_request("inline keyboard expected")
+    keyboard = read_keyboard(markup)
+    if (body, keyboard) == (message.body, message.keyboard):
+        raise bad_request(
+            "message is not modified: specified new message content and reply markup are exactly "
+            "the same as a current content and reply markup of the message"
+        )
+    world.admit(message.chat, Call("editMessageText", message.id))
+    message.body, message.keyboard, message.edit_date = body, keyboard, world.timestamp()
     world.announce(message)
-    return True
+    return message.to_json()
 
 
 def answer_callback_query(world: World, params: Params) -> bool:
@@ -95,34 +75,8 @@ def _send(
     message.force_reply = markup if markup.get("force_reply") else None
     message.reply_to = replied = _replied_message(chat, params)
     message.topic = params.number("message_thread_id") or (replied.topic if replied else None)
-    world.rates.admit(chat, world.now().timestamp())
-    chat.calls.append(Call(method, world.post(message).id))
-    return message.to_json()
-
-
-def _edit(world: World, params: Params, method: str, message: Message, body: RichText) -> Json:
-    if message.sender is not world.bot or message.force_reply:
-        raise bad_request("message can't be edited")
-    markup = params.structure("reply_markup") or {}
-    if markup and "inline_keyboard" not in markup:
-        raise bad_request("inline keyboard expected")
-    keyboard = read_keyboard(markup)
-    if (body, keyboard) == (message.body, message.keyboard):
-        raise bad_request(
-            "message is not modified: specified new message content and reply markup are exactly "
-            "the same as a current content and reply markup of the message"
-        )
-    world.rates.admit(message.chat, world.now().timestamp())
-    message.body, message.keyboard, message.edit_date = body, keyboard, world.timestamp()
-    message.chat.calls.append(Call(method, message.id))
-    world.announce(message)
-    return message.to_json()
-
-
-def _message(world: World, params: Params, verb: str) -> Message:
-    if message := joined_chat(world, params).messages.get(params.number("message_id") or 0):
-        return message
-    raise bad_request(f"message to {verb} not found")
+    world.admit(chat, Call(method, chat.last_message_id + 1))
+    return world.post(message).to_json()
 
 
 def _replied_message(chat: Chat, params: Params) -> Message | None:
@@ -180,7 +134,7 @@ def _file(world: World, params: Params, kind: Literal["photo", "document"]) -> F
 
 
 def joined_chat(world: World, params: Params) -> Chat:
-    """Enough to change an old message, even in a group that has since been upgraded."""
+    """Accepts a group that has been upgraded, since its old messages can still be edited."""
     chat = world.chats.get(params.number("chat_id") or 0)
     if chat is None:
         raise bad_request("chat not found")

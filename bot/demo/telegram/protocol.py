@@ -1,4 +1,4 @@
-"""Refusals, in the shape and the words of the Bot API."""
+"""The parameters of a Bot API call, however they were sent, and its errors."""
 
 import json
 from dataclasses import dataclass
@@ -7,6 +7,8 @@ from typing import Any, Self
 from aiohttp import BodyPartReader, web
 
 Json = dict[str, Any]
+# Above the largest upload, so that the refusal of one can name its limit.
+MAX_REQUEST_BYTES = 100 * 2**20
 
 
 class ApiError(Exception):
@@ -24,18 +26,6 @@ def bad_request(reason: str, **parameters: int) -> ApiError:
 
 def forbidden(reason: str) -> ApiError:
     return ApiError(403, f"Forbidden: {reason}")
-
-
-def conflict(reason: str) -> ApiError:
-    return ApiError(409, f"Conflict: {reason}")
-
-
-def too_many_requests(retry_after: int) -> ApiError:
-    return ApiError(429, f"Too Many Requests: retry after {retry_after}", retry_after=retry_after)
-
-
-# Above the largest upload, so that the refusal of one can name its limit.
-MAX_REQUEST_BYTES = 100 * 2**20
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,14 @@
-"""Everything that the local Telegram knows."""
+"""The state of the local Telegram: its users, chats, files and updates."""
 
 import mimetypes
 import secrets
-from collections import Counter
 from collections.abc import Callable
 from datetime import UTC, datetime
 from itertools import count
-from pathlib import Path
 from typing import Literal
 
-from bot.demo.telegram.chats import Chat, File, Message, Tap, User
-from bot.demo.telegram.faults import Faults
-from bot.demo.telegram.protocol import ApiError, Json
-from bot.demo.telegram.rates import SendRates
+from bot.demo.telegram.chats import Call, Chat, File, Message, Tap, User
+from bot.demo.telegram.protocol import Json
 from bot.demo.telegram.updates import UpdateQueue
 
 BOT_ID = 7_000_000_001
@@ -25,11 +21,6 @@ class World:
         self.bot = User(BOT_ID, "Quits", "quits_bot", is_bot=True)
         # On for every new bot, until its owner turns it off with @BotFather.
         self.privacy_mode = True
-        self.is_test_environment = False
-        # A self-hosted server keeps files in this folder, and serves none of them.
-        self.folder: Path | None = None
-        # Such a server's --local, with which it names a file by its whole path.
-        self.is_local_mode = False
         self.users: dict[int, User] = {BOT_ID: self.bot}
         self.chats: dict[int, Chat] = {}
         self.files: dict[str, File] = {}
@@ -37,12 +28,7 @@ class World:
         # By the scope's type, its chat and the language; "" is every language.
         self.commands: dict[tuple[str, int | None, str], list[Json]] = {}
         self.updates = UpdateQueue()
-        self.faults = Faults()
-        self.rates = SendRates()
-        self.call_counts: Counter[str] = Counter()
-        # Calls that were refused on their merits; injected faults are not among them.
-        self.refusals: list[tuple[str, ApiError]] = []
-        # Each is told of a message that was posted, changed or deleted.
+        # Each is called with every message that is posted or changed.
         self.watchers: list[Callable[[Message], None]] = []
         self._serials = count(1)
 
@@ -90,15 +76,12 @@ class World:
         chat = message.chat
         message.id = chat.last_message_id = chat.last_message_id + 1
         chat.messages[message.id] = message
-        if message.sender.is_bot and "sender_chat" not in message.extra:
-            chat.last_bot_to_post = message.sender
         self.announce(message)
         return message
 
-    def delete(self, message: Message) -> None:
-        """Telegram never tells a bot of this."""
-        del message.chat.messages[message.id]
-        self.announce(message)
+    def admit(self, chat: Chat, call: Call) -> None:
+        """Called just before a send or an edit of the bot's takes effect."""
+        chat.calls.append(call)
 
     def announce(self, message: Message) -> None:
         for watcher in self.watchers:

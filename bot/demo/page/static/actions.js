@@ -42,7 +42,7 @@ export async function tap(message, button) {
 
 export function openLink(address) {
   const url = new URL(address, location);
-  if (url.host === "t.me" && url.pathname === `/${seat.stage.bot.username}`) {
+  if (url.host === "t.me" && url.pathname === `/${seat.snapshot.bot.username}`) {
     if (url.searchParams.has("startgroup")) return toast("In Telegram this adds Quits to a group.");
     update({ inPrivate: true });
     post("say", { text: `/start ${url.searchParams.get("start") ?? ""}` });

@@ -10,7 +10,7 @@ import { drawTour } from "./tour.js";
 const lastRead = new Map();
 
 function drawFriends() {
-  const { friends } = seat.stage;
+  const { friends } = seat.snapshot;
   redraw(byId("friends"), friends, () =>
     friends.map((friend) =>
       element(
@@ -31,7 +31,7 @@ function drawFriends() {
 }
 
 function describe(inPrivate) {
-  const { bot, group, friends } = seat.stage;
+  const { bot, group, friends } = seat.snapshot;
   if (inPrivate) return { face: avatar(bot), title: bot.first_name, about: "Private chat" };
   const face = element("span", { className: "avatar group", ariaHidden: "true" }, "🧳");
   const names = [...friends, bot].map((user) => user.first_name);
@@ -73,7 +73,7 @@ function drawChats() {
 
 function drawClock() {
   const parts = { weekday: "short", day: "numeric", month: "short" };
-  byId("today").textContent = new Date(seat.stage.now * 1000).toLocaleDateString("en-GB", parts);
+  byId("today").textContent = new Date(seat.snapshot.now * 1000).toLocaleDateString("en-GB", parts);
 }
 
 for (const draw of [drawFriends, drawChats, drawClock, drawTour, drawComposer, drawLog]) {
@@ -88,7 +88,7 @@ byId("skip").onclick = async ({ currentTarget: button }) => {
 };
 
 document.addEventListener("keydown", (event) => {
-  const friend = seat.stage?.friends[event.code?.replace("Digit", "") - 1];
+  const friend = seat.snapshot?.friends[event.code?.replace("Digit", "") - 1];
   // Some keyboards type @ or # with Alt and a digit, and that must stay text.
   if (event.altKey && friend && !/[@#€£]/.test(event.key)) {
     event.preventDefault();
@@ -102,8 +102,8 @@ const stream = new EventSource("/events");
 stream.onerror = () => (byId("offline").hidden = false);
 stream.onmessage = ({ data }) => {
   // A demo that was started again has other messages under the same ids.
-  if (seat.stage && !byId("offline").hidden) return location.reload();
+  if (seat.snapshot && !byId("offline").hidden) return location.reload();
   byId("offline").hidden = true;
-  const stage = JSON.parse(data);
-  update({ stage, userId: seat.userId ?? stage.friends[0].id });
+  const snapshot = JSON.parse(data);
+  update({ snapshot, userId: seat.userId ?? snapshot.friends[0].id });
 };

@@ -57,7 +57,7 @@ function drawRow(message, previous, live) {
   const newDay = !previous || day(previous.date) !== day(message.date);
   const opensRun = newDay || previous.from !== message.from || previous.joined.length > 0;
   const replied = messageById(message.replyTo);
-  const content = [message, newDay, opensRun, replied && summary(replied), day(seat.stage.now)];
+  const content = [message, newDay, opensRun, replied && summary(replied), day(seat.snapshot.now)];
   redraw(row, content, () => [
     newDay && element("p", { className: "divider" }, day(message.date)),
     message.joined.length
@@ -81,7 +81,6 @@ function article(message, replied, opensRun) {
     replied && quote(replied),
     message.file && attachment(message.file),
     element("div", { className: "words" }, ...richText(message.text, message.entities)),
-    message.reaction && element("span", { className: "reaction" }, message.reaction),
   );
   const stamp = `${message.edited && !sender.is_bot ? "edited " : ""}${timeOfDay(message.date)}`;
   bubble.querySelector(".words").append(element("time", { className: "stamp" }, stamp));
@@ -149,7 +148,7 @@ function invitation() {
   return element(
     "div",
     { className: "invitation" },
-    avatar(seat.stage.bot),
+    avatar(seat.snapshot.bot),
     element("p", {}, `Quits can write to ${person(seat.userId).first_name} here once started.`),
     element("button", { className: "solid", onclick: start }, "Start"),
   );

@@ -57,7 +57,7 @@ function wrap(entity, words, children) {
 
 function moment({ unix_time: seconds, date_time_format: format }) {
   if (format === "r") {
-    const ahead = seconds - seat.stage.now;
+    const ahead = seconds - seat.snapshot.now;
     const units = Object.entries({ day: 86400, hour: 3600, minute: 60 });
     const [unit, size] = units.find(([, size]) => Math.abs(ahead) >= size) ?? units.at(-1);
     return new Intl.RelativeTimeFormat("en").format(Math.round(ahead / size), unit);

@@ -2,7 +2,7 @@
 
 import { element } from "./dom.js";
 
-export const seat = { stage: null, userId: null, inPrivate: false };
+export const seat = { snapshot: null, userId: null, inPrivate: false };
 export const changes = new EventTarget();
 
 export function update(fields) {
@@ -11,14 +11,14 @@ export function update(fields) {
 }
 
 export const chatId = (inPrivate = seat.inPrivate) =>
-  inPrivate ? seat.userId : seat.stage.group.id;
-export const messages = (inPrivate) => seat.stage.chats[chatId(inPrivate)].messages;
+  inPrivate ? seat.userId : seat.snapshot.group.id;
+export const messages = (inPrivate) => seat.snapshot.chats[chatId(inPrivate)].messages;
 export const messageById = (id) => messages().find((message) => message.id === id);
-export const menu = () => seat.stage.chats[chatId()].menus[seat.userId];
+export const menu = () => seat.snapshot.chats[chatId()].menus[seat.userId];
 export const viewKey = (inPrivate) => `${seat.userId} in ${chatId(inPrivate)}`;
 
-export const person = (id) => seat.stage.friends.find((user) => user.id === id) ?? seat.stage.bot;
-export const tint = (user) => `tint-${seat.stage.friends.indexOf(user) % 4}`;
+export const person = (id) => seat.snapshot.friends.find((user) => user.id === id) ?? seat.snapshot.bot;
+export const tint = (user) => `tint-${seat.snapshot.friends.indexOf(user) % 4}`;
 
 export function avatar(user) {
   if (user.is_bot) return element("img", { className: "avatar", src: "/static/icon.svg", alt: "" });

@@ -12,7 +12,7 @@ let active = -1;
 export function suggest(typed, pick) {
   const [word] = typed.match(/^\/\w*$|(?<!\S)@\w*$/) ?? [""];
   const commands = menu().map((item) => [`/${item.command}`, item.description]);
-  const friends = seat.stage.friends.map((user) => [`@${user.username}`, user.first_name]);
+  const friends = seat.snapshot.friends.map((user) => [`@${user.username}`, user.first_name]);
   const matches = [...commands, ...friends].filter(
     ([name]) => word && name.startsWith(word.toLowerCase()),
   );

@@ -15,7 +15,7 @@ const FINISHED = {
 let closed = false;
 
 export function drawTour() {
-  const { steps, position } = seat.stage.tour;
+  const { steps, position } = seat.snapshot.tour;
   const step = steps[position] ?? { ...FINISHED, actor: seat.userId };
   const finished = position === steps.length;
   const count = finished ? "Done" : `Step ${position + 1} of ${steps.length}`;
