@@ -5,7 +5,7 @@ from datetime import date
 
 from bot.chat.views.ambiguities import question_for
 from bot.language.catalogs import words_in
-from bot.language.commands.expense import read_expenses
+from bot.language.sentence.message import read_expenses
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.line import TokenLine
 from bot.language.text.typed import ParseContext, Typed

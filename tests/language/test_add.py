@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.language.commands.expense import read_correction, read_expenses
+from bot.language.sentence.message import read_correction, read_expenses
 from bot.language.text.typed import Pick, Typed
 from domain.core.model.members import Member, Newcomer, Standing
 from tests.language.group import add, group, told

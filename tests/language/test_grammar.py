@@ -4,7 +4,8 @@ import pytest
 
 from bot.language.commands.bill import read_bill
 from bot.language.commands.payment import read_payment
-from bot.language.text.ambiguities import UnknownName, WhichReading
+from bot.language.sentence.message import WhichReading
+from bot.language.text.ambiguities import UnknownName
 from bot.language.text.typed import Typed
 from bot.language.values.dates import read_span
 from domain.core.model.members import Member

@@ -10,11 +10,10 @@ from hypothesis import strategies as st
 from bot.chat.views.ambiguities import question_for
 from bot.language.catalogs import Words
 from bot.language.commands.bill import read_bill
-from bot.language.commands.expense import read_correction, read_expenses
 from bot.language.commands.payment import read_payment
 from bot.language.commands.people import read_people
 from bot.language.commands.search import read_search
-from bot.language.sentence.message import read_message
+from bot.language.sentence.message import read_correction, read_expenses, read_message
 from bot.language.text.ambiguities import Ambiguous, WhichCurrency
 from bot.language.text.typed import Typed
 from bot.language.text.unreadable import Unreadable

@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from bot.language.commands.expense import read_correction
-from bot.language.sentence.message import read_message
+from bot.language.sentence.message import read_correction, read_message
 from bot.language.text import unreadable as no
 from bot.language.text.typed import Typed
 from bot.refusals import explain

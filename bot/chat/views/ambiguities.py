@@ -6,15 +6,9 @@ from markupsafe import Markup
 
 from bot.delivery.outbound.screen import Choice, lines, plain, shortened
 from bot.language.catalogs import Words
+from bot.language.sentence.message import WhichReading
 from bot.language.text import ambiguities
-from bot.language.text.ambiguities import (
-    JUST_TEXT,
-    NEW_GUEST,
-    NO,
-    YES,
-    Ambiguous,
-    WhichReading,
-)
+from bot.language.text.ambiguities import JUST_TEXT, NEW_GUEST, NO, YES, Ambiguous
 from domain.core.model.members import Member, Person, Standing
 from domain.core.model.money import Money
 from domain.core.model.periods import Period

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from bot.language.commands.bill_lines import BillLine, Role, read_line
-from bot.language.commands.expense import read_correction, read_expenses
 from bot.language.commands.people import read_people
+from bot.language.sentence.message import read_correction, read_expenses
 from bot.language.sentence.money import rounded
 from bot.language.text.ambiguities import YES, IsItem
 from bot.language.text.tokens import tokens_of

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from bot.language.commands.expense import read_correction
+from bot.language.sentence.message import read_correction
 from bot.language.text.line import TokenLine
 from bot.language.text.patterns import Capture, Matcher, PatternNode, compiled
 from bot.language.text.tokens import keys_of

@@ -8,13 +8,13 @@ are the friends' own talk: they never become a title, and with them nothing is c
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from bot.language.commands.expense import read_correction
 from bot.language.commands.requests import Ask
 from bot.language.corrections.clauses import ARTICLE
 from bot.language.corrections.hints import read_hints
 from bot.language.corrections.segments import CorrectionText
 from bot.language.corrections.titles import without_title
-from bot.language.text.ambiguities import Ambiguous, WhichReading
+from bot.language.sentence.message import WhichReading, read_correction
+from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.line import TokenLine
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NothingToChange

@@ -3,19 +3,14 @@
 The bot shows a button for each answer, then parses the same text again with the answer known.
 """
 
-import json
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import ClassVar, dataclass_transform
-from zlib import crc32
 
-from bot.language.sentence.readings import Doubt
 from bot.language.text.typed import ParseContext
 from domain.core.model.members import Member
 from domain.core.model.money import Currency
 from domain.core.model.periods import Period
-from domain.expenses.model.readings import ExpenseReading
-from domain.expenses.model.wordings import wording_of
 
 YES = "yes"
 NO = "no"
@@ -53,23 +48,6 @@ class Ambiguous(Exception):
         if context.assume:
             return context.assume(self)
         raise self
-
-
-class WhichReading(Ambiguous, code="which_reading"):
-    """A sentence that is not sure, where no draft can show it. `doubt` says why."""
-
-    readings: tuple[tuple[ExpenseReading, ...], ...]
-    doubt: Doubt
-
-    @property
-    def key(self) -> str:
-        """No answer is taken for another if the readings change, as they may when someone joins."""
-        worded = json.dumps([[*map(wording_of, each)] for each in self.readings])
-        return f"{super().key}:{crc32(worded.encode())}"
-
-    @property
-    def answers(self) -> list[str]:
-        return [str(place) for place in range(len(self.readings))]
 
 
 class IsThousands(Ambiguous, code="is_thousands"):
