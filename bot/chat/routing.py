@@ -13,8 +13,8 @@ from bot.delivery import chats
 from bot.delivery.outbound import cards, sent_ranges
 from bot.delivery.outbound.cards import DRAFT, NO_GROUP
 from bot.language.catalogs import language_for
-from bot.language.commands.requests import Ask, Request, misspelt_command, read_request, says
-from bot.language.text.vocabulary import Term
+from bot.language.commands.requests import Request, misspelt_command, read_request, says
+from bot.language.text.vocabulary import RequestWord, Term
 
 EDIT_NOT_APPLIED = "an edit that is not applied"
 NEAR_MISS = "a near miss"
@@ -111,7 +111,9 @@ async def _in_private(ctx: UpdateContext, incoming: Incoming) -> Routed | None:
     language = await _language(ctx, incoming)
     request = read_request(incoming.typed, _names(ctx), language) if incoming.typed.text else None
     # Whoever tells of an expense here must learn that it was not recorded.
-    is_expense = says(incoming.typed, language, Term.PAID, Term.I_PAID, Ask.ADD, anywhere=True)
+    is_expense = says(
+        incoming.typed, language, Term.PAID, Term.I_PAID, RequestWord.ADD, anywhere=True
+    )
     if (
         request
         and request.is_sure

@@ -4,34 +4,10 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from difflib import get_close_matches
-from enum import StrEnum
 
 from bot.language.text.line import TokenLine
 from bot.language.text.typed import Typed
-from bot.language.text.vocabulary import ENGLISH, Talk, Term, by_word
-
-
-class Ask(StrEnum):
-    """Words of a request."""
-
-    ADD = "request.add"
-    EDIT = "request.edit"
-    VOID = "request.void"
-    UNDO = "request.undo"
-    NUDGE = "request.nudge"
-    JOIN = "request.join"
-    INTO = "request.into"
-    # Opens a question, though in a reply it may open a correction: `was`.
-    WHETHER = "request.whether"
-    # After /undo: `that`, `the last one`.
-    LAST = "request.last"
-    REFUND = "request.refund"
-    # Together they say the same: `got 8 back`.
-    GOT = "request.got"
-    BACK = "request.back"
-    # What the recipient of a payment types instead of tapping its button.
-    ARRIVED = "request.arrived"
-
+from bot.language.text.vocabulary import ENGLISH, RequestWord, Talk, Term, by_word
 
 # What a question or a message with no amount is about. The first that it has a word of wins.
 _TOPICS = ("help", "why", "settle", "balance", "stats", "history", "members", "export", "settings")
@@ -69,7 +45,7 @@ def read_request(typed: Typed, commands: Collection[str], language: str) -> Requ
     if request := _ordered(words, start) or _by_topic(words, start):
         return request
 
-    is_question = words.is_question(start) or words.after(Ask.WHETHER, start)
+    is_question = words.is_question(start) or words.after(RequestWord.WHETHER, start)
     has_amount = _has_digits(words) or any(
         words.after(Term.NUMBER_WORD, at) and not words.after(Talk.FILLER, at)
         for at in range(len(words))
@@ -116,28 +92,28 @@ def misspelt_command(
 
 def _ordered(words: TokenLine, start: int) -> Request | None:
     """What a verb at the start asks for."""
-    if (end := words.after(Ask.UNDO, start)) and words.has_only(end, Talk.POLITE):
+    if (end := words.after(RequestWord.UNDO, start)) and words.has_only(end, Talk.POLITE):
         return Request("/undo", Typed(""))
-    if (end := words.after(Ask.JOIN, start)) and words.has_only(end, Talk.POLITE):
+    if (end := words.after(RequestWord.JOIN, start)) and words.has_only(end, Talk.POLITE):
         return Request("/join", Typed(""))
     for command in ("erase", "forgetme"):
         if (end := words.after(f"erasure.{command}", start)) and words.has_only(end, Talk.POLITE):
             return Request(f"/{command}", Typed(""))
-    if end := words.after(Ask.NUDGE, start):
+    if end := words.after(RequestWord.NUDGE, start):
         return Request("/nudge", words.rest(end))
-    if end := words.after(Ask.ADD, start):
+    if end := words.after(RequestWord.ADD, start):
         # `Add Dev to the pizza`.
-        if words.has(Ask.INTO) and not _has_digits(words):
+        if words.has(RequestWord.INTO) and not _has_digits(words):
             return Request("/edit", words.rest(start), may_be_reply=True)
         rest = words.rest(end)
         return Request("/add", rest.cut(0, len(rest.text.rstrip("?"))), may_be_reply=True)
-    if not (end := words.longest(start, Ask.EDIT, Ask.VOID)):
+    if not (end := words.longest(start, RequestWord.EDIT, RequestWord.VOID)):
         return None
 
     rest = words.rest(end)
-    if words.after(Ask.VOID, start) and _NUMBER.fullmatch(rest.text):
+    if words.after(RequestWord.VOID, start) and _NUMBER.fullmatch(rest.text):
         return Request("/void", rest)
-    if words.after(Ask.EDIT, start) and _NUMBER.match(rest.text):
+    if words.after(RequestWord.EDIT, start) and _NUMBER.match(rest.text):
         # The number of `change 30 to 45` may be an amount.
         is_marked = not rest.text[0].isdecimal()
         is_sure = is_marked or words[start].key == "edit"
@@ -147,7 +123,7 @@ def _ordered(words: TokenLine, start: int) -> Request | None:
 
 
 def _by_topic(words: TokenLine, start: int) -> Request | None:
-    is_question = words.is_question(start) or words.after(Ask.WHETHER, start)
+    is_question = words.is_question(start) or words.after(RequestWord.WHETHER, start)
     if not is_question and (_has_digits(words) or words.has(Term.PAID, Term.I_PAID)):
         return None
     topic = next((each for each in _TOPICS if words.has(f"topic.{each}")), None)

@@ -8,7 +8,6 @@ are the friends' own talk: they never become a title, and with them nothing is c
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from bot.language.commands.requests import Ask
 from bot.language.corrections.clauses import ARTICLE
 from bot.language.corrections.hints import read_hints
 from bot.language.corrections.segments import CorrectionText
@@ -18,7 +17,7 @@ from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.line import TokenLine
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NothingToChange
-from bot.language.text.vocabulary import Talk
+from bot.language.text.vocabulary import RequestWord, Talk
 from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
 from domain.core.model.text import one_line
@@ -105,7 +104,7 @@ def is_filler(typed: Typed, title: str, context: ParseContext) -> bool:
     """Whether it adds nothing to `/void 12`, as `this one, please` or the title do."""
     line = TokenLine(without_title(typed, title, context) or typed, context)
     return line.has_only(
-        0, Talk.FILLER, Talk.POLITE, Talk.THANKS, Talk.CORRECTING, ARTICLE, Ask.LAST
+        0, Talk.FILLER, Talk.POLITE, Talk.THANKS, Talk.CORRECTING, ARTICLE, RequestWord.LAST
     )
 
 

@@ -4,12 +4,11 @@ import re
 from dataclasses import replace
 from enum import StrEnum
 
-from bot.language.commands.requests import Ask
 from bot.language.corrections.clauses import ARTICLE, Clause, ClauseMatcher, correction_of
 from bot.language.text.line import TokenLine
 from bot.language.text.tokens import Kind
 from bot.language.text.typed import ParseContext, Typed
-from bot.language.text.vocabulary import Talk, Term
+from bot.language.text.vocabulary import RequestWord, Talk, Term
 from bot.language.values.amounts import scan_amount
 from bot.language.values.currencies import scan_sign
 from bot.language.values.name_scanner import NameScanner
@@ -97,7 +96,9 @@ class CorrectionText:
     def is_an_order(self) -> bool:
         line = self._line
         start = line.skip_all(0, Talk.POLITE, Talk.CORRECTING)
-        is_new_expense = line.after(Ask.ADD, start) and any(map(str.isdecimal, line.typed.text))
+        is_new_expense = line.after(RequestWord.ADD, start) and any(
+            map(str.isdecimal, line.typed.text)
+        )
         is_short = len(line) - start <= _SHORT_REPLY_TOKENS
         return (
             bool(line.after(CorrectionWord.IMPERATIVE, start)) and is_short and not is_new_expense

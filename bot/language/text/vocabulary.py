@@ -193,3 +193,25 @@ def _expanded(pattern: str) -> Iterator[str]:
 
 def is_just(text: str, context: ParseContext, *terms: str) -> bool:
     return means(text, context.language, *terms)
+
+
+class RequestWord(StrEnum):
+    """Words of a request."""
+
+    ADD = "request.add"
+    EDIT = "request.edit"
+    VOID = "request.void"
+    UNDO = "request.undo"
+    NUDGE = "request.nudge"
+    JOIN = "request.join"
+    INTO = "request.into"
+    # Opens a question, though in a reply it may open a correction: `was`.
+    WHETHER = "request.whether"
+    # After /undo: `that`, `the last one`.
+    LAST = "request.last"
+    REFUND = "request.refund"
+    # Together they say the same: `got 8 back`.
+    GOT = "request.got"
+    BACK = "request.back"
+    # What the recipient of a payment types instead of tapping its button.
+    ARRIVED = "request.arrived"

@@ -21,10 +21,11 @@ from bot.features.expenses.views import adding as view
 from bot.features.payments.handlers import repayments
 from bot.features.payments.handlers.paid_expenses import with_payment_readings
 from bot.features.people.handlers.headcount import count_heads
-from bot.language.commands.requests import Ask, Request, read_request, says
+from bot.language.commands.requests import Request, read_request, says
 from bot.language.sentence.readings import Interpretation, Reading, RepaymentReading
 from bot.language.text.typed import Typed, prefixed
 from bot.language.text.unreadable import NoAmount, NoCurrency
+from bot.language.text.vocabulary import RequestWord
 from domain.core.model import limits
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Expense, Receipt, Terms, between
@@ -88,7 +89,7 @@ async def _runs_other_command(ctx: MemberContext) -> bool:
     if incoming.is_edit or not incoming.typed.text:
         return False
     request = read_request(incoming.typed, (), language)
-    if says(incoming.typed, language, Ask.UNDO, Ask.VOID):
+    if says(incoming.typed, language, RequestWord.UNDO, RequestWord.VOID):
         request = Request("/undo", Typed(""))
     if request and request.command in ("/undo", "/void"):
         offer = replace(

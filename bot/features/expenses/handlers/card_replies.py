@@ -21,12 +21,13 @@ from bot.features.payments.handlers.share_payments import (
     says_i_paid,
 )
 from bot.features.people.handlers import undo_setup
-from bot.language.commands.requests import Ask, read_request, says
+from bot.language.commands.requests import read_request, says
 from bot.language.corrections.hints import Hint, read_hints
 from bot.language.corrections.reading import Candidates, Correction, Verb, hinted, read_reply
 from bot.language.corrections.titles import without_title
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.typed import Typed
+from bot.language.text.vocabulary import RequestWord
 from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Expense
@@ -57,7 +58,7 @@ async def reply_to_payment(ctx: MemberContext, settlement_id: int) -> None:
     # Names and money words are the usual talk about a payment.
     context = replace(ctx.parse_context, currency=settlement.amount.currency)
     if (
-        (is_waiting and says(typed, ctx.words.language, Ask.ARRIVED))
+        (is_waiting and says(typed, ctx.words.language, RequestWord.ARRIVED))
         or read_hints(typed, context, [settlement.amount]).figures
         or _reads_as_correction(ctx)
     ):
@@ -70,7 +71,7 @@ async def reply_to_write_off(ctx: MemberContext, _entry_id: int) -> None:
 
 
 async def reply_to_setup_change(ctx: MemberContext, change_id: int) -> None:
-    if says(ctx.incoming.typed, ctx.words.language, Ask.UNDO):
+    if says(ctx.incoming.typed, ctx.words.language, RequestWord.UNDO):
         await undo_setup.undo_by_button(ctx, change_id)
     else:
         refuse_correction(ctx, view.setup_needs_an_edit(ctx.words))
@@ -89,7 +90,7 @@ def may_be_correction(ctx: MemberContext, shown: Collection[Money] = ()) -> bool
 
 
 async def _undoes(ctx: MemberContext) -> bool:
-    if is_undo := says(ctx.incoming.typed, ctx.words.language, Ask.UNDO):
+    if is_undo := says(ctx.incoming.typed, ctx.words.language, RequestWord.UNDO):
         await run_again(ctx, replace(ctx.incoming, route="/undo", typed=Typed("")))
     return is_undo
 
@@ -150,7 +151,9 @@ async def _adds(ctx: MemberContext) -> bool:
     if not (request and request.command == "/add" and any(map(str.isdecimal, incoming.typed.text))):
         return False
     has = partial(says, incoming.typed, language, anywhere=True)
-    is_plain = has(Ask.ADD, Ask.REFUND) or (has(Ask.GOT) and has(Ask.BACK))
+    is_plain = has(RequestWord.ADD, RequestWord.REFUND) or (
+        has(RequestWord.GOT) and has(RequestWord.BACK)
+    )
     adding = replace(incoming, route="/add", typed=request.typed)
     # `@quits the receipt shows 42` is about this expense, and `@quits 12 beer` is not.
     if incoming.names_the_bot and (is_plain or not has(Hint.MONEY, Hint.FAULT)):

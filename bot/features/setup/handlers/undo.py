@@ -21,8 +21,9 @@ from bot.delivery.outbound.mail import Posted
 from bot.delivery.outbound.screen import Screen
 from bot.features.expenses.handlers.targets import CORRECTION, replied_expenses
 from bot.features.setup.views import undo as view
-from bot.language.commands.requests import Ask, says
+from bot.language.commands.requests import says
 from bot.language.text.typed import Typed
+from bot.language.text.vocabulary import RequestWord
 from domain.core.model.events import Event
 from domain.expenses.model.expenses import Expense, ExpensesRecorded, ExpensesRevised
 from domain.expenses.model.refusals import ExpenseChanged
@@ -42,7 +43,9 @@ _Steps = tuple[list[str], Subject]
 async def undo(ctx: MemberContext) -> None:
     incoming, replied = ctx.incoming, await _replied_card(ctx)
     is_about_correction = replied is not None and replied.kind == CORRECTION
-    names_one = incoming.typed.text and not says(incoming.typed, ctx.words.language, Ask.LAST)
+    names_one = incoming.typed.text and not says(
+        incoming.typed, ctx.words.language, RequestWord.LAST
+    )
     if names_one or (not is_about_correction and await replied_expenses(ctx)):
         await run_again(ctx, replace(incoming, route="/void"))
         return
