@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from bot.language.commands.bill_lines import BillLine, Role, read_line
+from bot.language.commands.bill_lines import BillLine, BillRole, read_line
 from bot.language.commands.people import read_people
 from bot.language.sentence.message import read_correction, read_expenses
 from bot.language.sentence.money import rounded
@@ -39,7 +39,7 @@ from domain.expenses.model.refusals import (
 from domain.expenses.model.splits import Portion
 
 # Gives the writer's choice among a line's roles, or raises to go and ask.
-AskRole = Callable[[str, Sequence[Role]], Role]
+AskRole = Callable[[str, Sequence[BillRole]], BillRole]
 
 _BETWEEN_ITEMS = re.compile(r"(?<=[,;])\s+")
 
@@ -65,7 +65,7 @@ class _Priced:
     """A line whose role is settled."""
 
     typed: str
-    role: Role
+    role: BillRole
     name: str
     amount: Money | None
     percent: Fraction | None = None
@@ -77,11 +77,11 @@ class _Priced:
         return abs(self.amount.minor) if self.amount else 0
 
     def as_extra(self, subtotal: int) -> Extra:
-        sign = -1 if self.role is Role.DISCOUNT else 1
+        sign = -1 if self.role is BillRole.DISCOUNT else 1
         if self.percent is None:
             return Extra(self.name, sign * self.minor)
         # A tax inside the prices is a percent of what they were without it.
-        whole = 100 + self.percent * (self.role is Role.INCLUDED)
+        whole = 100 + self.percent * (self.role is BillRole.INCLUDED)
         exact = sign * subtotal * self.percent / whole
         return Extra(self.name, rounded(exact), sign * self.percent)
 
@@ -112,7 +112,7 @@ def read_bill(lines: Sequence[Typed], context: ParseContext, ask: AskRole) -> Bi
             raise
         except (Unreadable, MoneyRefusal) as cause:
             raise BadLine(number, one_line(typed.text), cause) from None
-    if currency is None or all(line.role is not Role.ITEM for line in priced):
+    if currency is None or all(line.role is not BillRole.ITEM for line in priced):
         raise NoItems
     return _summed(heading or ExpenseReading(), priced, currency, ask)
 
@@ -182,15 +182,19 @@ def _priced(
 ) -> _Priced | None:
     """None for a note such as `service included`."""
     typed, roles = one_line(line.typed.text), line.roles
-    if line.amount is None and line.percent is None and roles[0] in (Role.INCLUDED, Role.TENDER):
+    if (
+        line.amount is None
+        and line.percent is None
+        and roles[0] in (BillRole.INCLUDED, BillRole.TENDER)
+    ):
         return None
-    so_far = sum(each.minor for each in above if each.role is Role.ITEM)
-    if roles[0] is Role.TENDER and line.amount and above:
+    so_far = sum(each.minor for each in above if each.role is BillRole.ITEM)
+    if roles[0] is BillRole.TENDER and line.amount and above:
         # A `cash` line that covers all the items, or follows them, is the payment.
-        is_surely_tender = line.amount.minor >= so_far or above[-1].role is not Role.ITEM
+        is_surely_tender = line.amount.minor >= so_far or above[-1].role is not BillRole.ITEM
         roles = roles[:1] if is_surely_tender else roles
     role = roles[0] if len(roles) == 1 else ask(typed, roles)
-    if role is not Role.ITEM:
+    if role is not BillRole.ITEM:
         if line.amount is None and line.percent is None:
             raise NoAmount
         return _Priced(typed, role, line.name, line.amount, line.percent, line.is_tax)
@@ -198,9 +202,9 @@ def _priced(
     item = _item(line.typed, context)
     assert item.amount is not None
     if not item.title and len(above) > 1 and item.amount.minor == so_far:
-        role = ask(typed, (Role.TOTAL, Role.ITEM))
+        role = ask(typed, (BillRole.TOTAL, BillRole.ITEM))
     had_by = tuple(each.who for each in item.sharers)
-    role = Role.DISCOUNT if item.amount.minor < 0 else role
+    role = BillRole.DISCOUNT if item.amount.minor < 0 else role
     return _Priced(typed, role, item.title, item.amount, had_by=had_by)
 
 
@@ -227,19 +231,21 @@ def _names_after_price(line: Typed, context: ParseContext) -> tuple[Typed, list[
 def _summed(
     heading: ExpenseReading, lines: Sequence[_Priced], currency: Currency, ask: AskRole
 ) -> BillReading:
-    items = [ItemReading(i.name, i.minor, i.had_by) for i in lines if i.role is Role.ITEM]
+    items = [ItemReading(i.name, i.minor, i.had_by) for i in lines if i.role is BillRole.ITEM]
     subtotal = sum(item.minor for item in items)
     extras = {
         place: line.as_extra(subtotal)
         for place, line in enumerate(lines)
-        if line.role in (Role.EXTRA, Role.DISCOUNT, Role.INCLUDED)
+        if line.role in (BillRole.EXTRA, BillRole.DISCOUNT, BillRole.INCLUDED)
     }
     if len(items) > limits.BILL_ITEMS or len(extras) > limits.BILL_EXTRAS:
         raise TooManyItems
-    added = {at: extra.minor for at, extra in extras.items() if lines[at].role is not Role.INCLUDED}
-    totals = [at for at, line in enumerate(lines) if line.role is Role.TOTAL]
+    added = {
+        at: extra.minor for at, extra in extras.items() if lines[at].role is not BillRole.INCLUDED
+    }
+    totals = [at for at, line in enumerate(lines) if line.role is BillRole.TOTAL]
     for place, line in enumerate(lines):
-        if line.role in (Role.TOTAL, Role.SUBTOTAL):
+        if line.role in (BillRole.TOTAL, BillRole.SUBTOTAL):
             left_out = _left_out(lines, place, added, currency)
             if totals[-1:] == [place]:
                 held = [at for at in left_out if _is_included(lines[at], at < place, ask)]
@@ -258,7 +264,7 @@ def _left_out(
     lines: Sequence[_Priced], place: int, added: Mapping[int, int], currency: Currency
 ) -> list[int]:
     """The extras that the total at `place` does not count. Refuses a total that is off."""
-    prices = {at: line.minor for at, line in enumerate(lines) if line.role is Role.ITEM}
+    prices = {at: line.minor for at, line in enumerate(lines) if line.role is BillRole.ITEM}
     above = [at for at in added if at < place]
     untaxed = [at for at in above if not lines[at].is_tax]
     stated = lines[place].minor
@@ -274,4 +280,4 @@ def _is_included(line: _Priced, is_above_total: bool, ask: AskRole) -> bool:
     """For an extra that the total omits: a tax above it is included, and a tip below it is not."""
     if line.is_tax == is_above_total:
         return line.is_tax
-    return ask(line.typed, (line.role, Role.INCLUDED)) is Role.INCLUDED
+    return ask(line.typed, (line.role, BillRole.INCLUDED)) is BillRole.INCLUDED

@@ -14,7 +14,7 @@ from domain.core.model.money import Money
 from domain.core.model.refusals import AmountTooLarge
 
 
-class Role(StrEnum):
+class BillRole(StrEnum):
     """Answers to a question carry these values."""
 
     ITEM = "item"
@@ -45,7 +45,7 @@ class BillWord(StrEnum):
 class BillLine:
     typed: Typed
     # The likeliest first. With several, only the writer can say.
-    roles: tuple[Role, ...]
+    roles: tuple[BillRole, ...]
     name: str
     amount: Money | None
     percent: Fraction | None
@@ -73,34 +73,34 @@ def read_line(typed: Typed, context: ParseContext) -> BillLine:
     is_negative = any(line[at].key == "-" for at in before_number)
     roles = _roles(+words, is_rate=bool(rate and not amount), is_negative=is_negative)
     name = f"{line.quote(0, price[0])} {line.quote(price[1], len(line))}".strip(" :=-–+.")
-    if roles == (Role.ITEM,):
+    if roles == (BillRole.ITEM,):
         return BillLine(typed, roles, name, None, None, is_tax=False)
     money = amount.money(context.currency, context) if amount else None
     percent = _percent(line, rate[1]) if rate and not amount else None
     return BillLine(typed, roles, name, money, percent, is_tax=BillWord.TAX in words)
 
 
-def _roles(words: Counter[BillWord], *, is_rate: bool, is_negative: bool) -> tuple[Role, ...]:
+def _roles(words: Counter[BillWord], *, is_rate: bool, is_negative: bool) -> tuple[BillRole, ...]:
     is_plain = BillWord.OTHER not in words and BillWord.DISH not in words
     # A bare percent cannot be the price of an item.
-    or_item = () if is_plain or is_rate else (Role.ITEM,)
+    or_item = () if is_plain or is_rate else (BillRole.ITEM,)
     takes_off = BillWord.DISCOUNT in words or BillWord.OFFER in words
     adds = BillWord.TAX in words or BillWord.EXTRA in words
     is_relative = BillWord.RELATIVE in words or BillWord.INCLUDED in words
     if (BillWord.TOTAL in words or BillWord.SUBTOTAL in words) and not is_rate:
-        total = Role.SUBTOTAL if BillWord.SUBTOTAL in words else Role.TOTAL
+        total = BillRole.SUBTOTAL if BillWord.SUBTOTAL in words else BillRole.TOTAL
         if (takes_off or adds) and not is_relative:
-            return Role.DISCOUNT if takes_off else Role.EXTRA, total
+            return BillRole.DISCOUNT if takes_off else BillRole.EXTRA, total
         return total, *or_item
     if BillWord.INCLUDED in words and (takes_off or adds or is_plain):
-        return Role.INCLUDED, *or_item
+        return BillRole.INCLUDED, *or_item
     if BillWord.TENDER in words and is_plain and not (takes_off or adds or is_rate):
-        return Role.TENDER, Role.ITEM
+        return BillRole.TENDER, BillRole.ITEM
     if is_negative or (BillWord.DISCOUNT in words and not is_relative):
-        return (Role.DISCOUNT,)
+        return (BillRole.DISCOUNT,)
     if takes_off or adds:
-        return Role.DISCOUNT if takes_off else Role.EXTRA, *or_item
-    return (Role.EXTRA, Role.DISCOUNT) if is_rate else (Role.ITEM,)
+        return BillRole.DISCOUNT if takes_off else BillRole.EXTRA, *or_item
+    return (BillRole.EXTRA, BillRole.DISCOUNT) if is_rate else (BillRole.ITEM,)
 
 
 def _scan_percent(line: TokenLine, at: int) -> int:

@@ -11,13 +11,14 @@ from dataclasses import dataclass, replace
 from bot.language.corrections.clauses import ARTICLE
 from bot.language.corrections.hints import read_hints
 from bot.language.corrections.segments import CorrectionText
-from bot.language.corrections.titles import without_title
 from bot.language.sentence.message import WhichReading, read_correction
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.line import TokenLine
+from bot.language.text.tokens import keys_of
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NothingToChange
-from bot.language.text.vocabulary import RequestWord, Talk
+from bot.language.text.vocabulary import RequestWord, Talk, Term
+from bot.language.values.name_scanner import NameScanner
 from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
 from domain.core.model.text import one_line
@@ -125,3 +126,33 @@ def _most_of(text: CorrectionText, context: ParseContext, *, reads_rest: bool = 
 
 def _distinct(*corrections: Correction) -> tuple[Correction, ...]:
     return tuple(each for each in dict.fromkeys(corrections) if each != Correction())
+
+
+def without_title(typed: Typed, title: str, context: ParseContext) -> Typed | None:
+    """The text with the first run of the title's words blanked out. None if it has none of them.
+
+    Names, numbers and the grammar's words stay, since they may be what is being corrected.
+    """
+    line, words = TokenLine(typed, context), set(keys_of(title))
+    scanner = NameScanner(line)
+
+    def is_title(at: int) -> bool:
+        key = line[at].key
+        is_plain = line[at].is_word and not scanner.scan(at)
+        return is_plain and key in words and not line.longest(at, *Term, "correction.instruction")
+
+    start = next((at for at in range(len(line)) if is_title(at)), None)
+    if start is None:
+        return None
+    # The 3 of `it was 3 pizzas` counts them, and must not be left to read as the amount.
+    if line[start - 1].is_number:
+        return typed
+    end = start
+    while is_title(end + 1):
+        end += 1
+    return blanked(typed, line[start].start, line[end].end)
+
+
+def blanked(typed: Typed, start: int, end: int) -> Typed:
+    """With spaces between the two offsets, so that picked mentions keep their places."""
+    return Typed(typed.text[:start].ljust(end) + typed.text[end:], typed.picks).cut(0)

@@ -13,7 +13,7 @@ from bot.features.expenses.views import bills as view
 from bot.features.expenses.views import corrections
 from bot.features.people.handlers.headcount import count_heads
 from bot.language.commands.bill import lines_of, read_bill
-from bot.language.commands.bill_lines import Role
+from bot.language.commands.bill_lines import BillRole
 from bot.language.commands.instructions import Verb
 from bot.language.commands.people import read_people
 from bot.language.text.typed import Typed
@@ -130,11 +130,11 @@ def _lines(typed: Typed, answers: Mapping[str, str]) -> list[Typed]:
 
 
 async def _read(ctx: MemberContext, currency: Currency | None, answers: Mapping[str, str]) -> Bill:
-    def ask(typed: str, roles: Sequence[Role]) -> Role:
+    def ask(typed: str, roles: Sequence[BillRole]) -> BillRole:
         key = f"line:{typed}"
         if answers.get(key) in roles:
-            return Role(answers[key])
-        return Role(ctx.choose(key, *view.ask_role(ctx.words, typed, roles)))
+            return BillRole(answers[key])
+        return BillRole(ctx.choose(key, *view.ask_role(ctx.words, typed, roles)))
 
     context = replace(ctx.parse_context, currency=currency, answers=answers)
     reading = read_bill(_lines(ctx.incoming.typed, answers), context, ask)

@@ -23,8 +23,14 @@ from bot.features.payments.handlers.share_payments import (
 from bot.features.people.handlers import undo_setup
 from bot.language.commands.requests import read_request, says
 from bot.language.corrections.hints import Hint, read_hints
-from bot.language.corrections.reading import Candidates, Correction, Verb, hinted, read_reply
-from bot.language.corrections.titles import without_title
+from bot.language.corrections.reading import (
+    Candidates,
+    Correction,
+    Verb,
+    hinted,
+    read_reply,
+    without_title,
+)
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.typed import Typed
 from bot.language.text.vocabulary import RequestWord

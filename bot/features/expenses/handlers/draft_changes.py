@@ -11,8 +11,7 @@ from bot.features.expenses.handlers.drafts import OpenDraft
 from bot.features.expenses.handlers.interpreting import defaults_of
 from bot.features.expenses.views import draft_menu as menu_view
 from bot.features.expenses.views.draft_menu import DraftMenu
-from bot.language.corrections.reading import Candidates, Correction, Verb, read_reply
-from bot.language.corrections.titles import without_title
+from bot.language.corrections.reading import Candidates, Correction, Verb, read_reply, without_title
 from bot.language.sentence.message import read_correction
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NoAmount

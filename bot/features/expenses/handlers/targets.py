@@ -7,7 +7,7 @@ from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.delivery.outbound import cards
 from bot.features.expenses.views import corrections as view
-from bot.language.corrections.titles import blanked, without_title
+from bot.language.corrections.reading import blanked, without_title
 from bot.language.text.typed import Typed
 from domain.expenses.model.expenses import Expense
 from domain.expenses.service import bills, expenses

@@ -18,7 +18,7 @@ from bot.delivery.outbound.screen import (
 )
 from bot.features.expenses.views.summaries import FEW
 from bot.language.catalogs import Words
-from bot.language.commands.bill_lines import Role
+from bot.language.commands.bill_lines import BillRole
 from domain.core.model.money import Money
 from domain.expenses.model.bills import Bill, Extra, Item
 
@@ -84,15 +84,15 @@ def ask_items_of(_: Words, heading: str) -> Markup:
     )
 
 
-def ask_role(_: Words, typed: str, roles: Sequence[Role]) -> tuple[Markup, list[Choice]]:
+def ask_role(_: Words, typed: str, roles: Sequence[BillRole]) -> tuple[Markup, list[Choice]]:
     labels = {
-        Role.ITEM: _("Something that someone had"),
-        Role.EXTRA: _("Add it on top, for all"),
-        Role.DISCOUNT: _("Take it off the bill"),
-        Role.INCLUDED: _("It is in the prices already"),
-        Role.TOTAL: _("The total"),
-        Role.SUBTOTAL: _("The total"),
-        Role.TENDER: _("Only how it was paid"),
+        BillRole.ITEM: _("Something that someone had"),
+        BillRole.EXTRA: _("Add it on top, for all"),
+        BillRole.DISCOUNT: _("Take it off the bill"),
+        BillRole.INCLUDED: _("It is in the prices already"),
+        BillRole.TOTAL: _("The total"),
+        BillRole.SUBTOTAL: _("The total"),
+        BillRole.TENDER: _("Only how it was paid"),
     }
     text = _("How should I count “{typed}”?", typed=shortened(typed, NAMES_CHARACTERS))
     return text, [Choice(labels[role], role) for role in roles]

@@ -11,8 +11,13 @@ from bot.features.expenses.handlers.corrections import chosen_terms
 from bot.features.expenses.handlers.interpreting import defaults_of
 from bot.features.schedules.views import schedules as view
 from bot.language.commands.timings import read_timing
-from bot.language.corrections.reading import Candidates, Correction, hinted, read_reply
-from bot.language.corrections.titles import without_title
+from bot.language.corrections.reading import (
+    Candidates,
+    Correction,
+    hinted,
+    read_reply,
+    without_title,
+)
 from bot.language.sentence.message import read_expenses
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.typed import ParseContext, Typed
