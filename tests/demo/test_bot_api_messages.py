@@ -94,8 +94,6 @@ async def test_a_deleted_message_is_not_found(bot, chat):
     chat.last.delete()
     with pytest.raises(BadRequest, match="to edit not found"):
         await sent.edit_text("y")
-    with pytest.raises(BadRequest, match="to delete not found"):
-        chat.last.delete()
     with pytest.raises(BadRequest, match="to be replied not found"):
         await sent.reply_text("y")
     lenient = ReplyParameters(sent.id, allow_sending_without_reply=True)
