@@ -21,12 +21,12 @@ from bot.database.connect import USE_READABLE_TIMES, Database
 from bot.delivery.client import Client
 from bot.delivery.database_faults import reconnect_if_read_only
 from bot.delivery.inbound.intake import Intake
-from bot.delivery.inbound.intake_health import Hearing
+from bot.delivery.inbound.intake_health import IntakeHealth
 from bot.delivery.inbound.webhook import Webhook
 from bot.delivery.inbound.workers import WORKERS, Workers
 from bot.delivery.outbound.sender import Sender
 from bot.delivery.peers import Peers
-from bot.delivery.retry import patiently
+from bot.delivery.retry import with_retries
 from bot.delivery.wakeup import Wakeup
 from bot.errors import CannotContinue
 from bot.features.setup.views.help import menu
@@ -34,7 +34,7 @@ from bot.language.catalogs import ENGLISH, LANGUAGES, words_in
 from bot.refusals import explain
 from bot.routes import ROUTES
 from bot.settings import Settings
-from bot.supervisor import Supervisor, dismiss
+from bot.supervisor import Supervisor, cancel_and_wait
 from domain.core.model.groups import Timings
 from domain.core.service.runner import Runner
 from domain.reactions import REACTIONS
@@ -54,7 +54,7 @@ class Running:
     runtime: Runtime
     workers: Workers
     sender: Sender
-    crew: Supervisor
+    supervisor: Supervisor
 
 
 @asynccontextmanager
@@ -94,7 +94,7 @@ async def opened_books(
 async def running(settings: Settings, database: Database) -> AsyncIterator[Running]:
     """Serve a migrated database. On the way out, finish the work in hand.
 
-    The caller should leave once `crew.failure()` returns; leaving raises the failure.
+    The caller should leave once `supervisor.failure()` returns; leaving raises the failure.
     """
     assert settings.bot_token is not None
     token = settings.bot_token.get_secret_value()
@@ -107,61 +107,68 @@ async def running(settings: Settings, database: Database) -> AsyncIterator[Runni
             server_dir=settings.telegram_dir,
         )
         stack.push_async_callback(bot.shutdown)
-        await patiently("reach Telegram", bot.initialize)
+        await with_retries("reach Telegram", bot.initialize)
 
-        inbox_bell, outbox_bell = Wakeup(WORKERS), Wakeup()
-        runtime = Runtime(settings, engine, books, outbox_bell, ROUTES, explain, bot)
-        peers, hearing = Peers(database.conninfo, inbox_bell), Hearing()
-        intake = Intake(engine, bot, peers, hearing)
-        workers = Workers(engine, Dispatcher(runtime), inbox_bell, outbox_bell, books.timings.hold)
-        sender = Sender(engine, bot, outbox_bell, paced=settings.send_limits)
+        inbox_wakeup, outbox_wakeup = Wakeup(WORKERS), Wakeup()
+        runtime = Runtime(settings, engine, books, outbox_wakeup, ROUTES, explain, bot)
+        peers, health = Peers(database.conninfo, inbox_wakeup), IntakeHealth()
+        intake = Intake(engine, bot, peers, health)
+        workers = Workers(
+            engine, Dispatcher(runtime), inbox_wakeup, outbox_wakeup, books.timings.hold
+        )
+        sender = Sender(engine, bot, outbox_wakeup, paced=settings.send_limits)
         webhook = Webhook.of(settings, token)
-        lead = partial(webhook.keep_registered, bot, hearing) if webhook else intake.poll_forever
+        lead = partial(webhook.keep_registered, bot, health) if webhook else intake.poll_forever
 
         # Entered in the reverse of the order in which they stop: intake first, sending last.
-        crew = await stack.enter_async_context(Supervisor())
-        menus = crew.start(_set_menus(bot))
+        supervisor = await stack.enter_async_context(Supervisor())
+        menus = supervisor.start(_set_menus(bot))
         await asyncio.wait([menus], timeout=MENU_WAIT_SECONDS)
-        await stack.enter_async_context(_sending(crew, sender))
-        await stack.enter_async_context(_working(crew, workers, runtime))
-        beating = crew.start(outages.beat_while_hearing(runtime, hearing, inbox_bell))
-        stack.push_async_callback(dismiss, [beating])
+        await stack.enter_async_context(_sending(supervisor, sender))
+        await stack.enter_async_context(_working(supervisor, workers, runtime))
+        heartbeat = supervisor.start(outages.keep_heartbeat(runtime, health, inbox_wakeup))
+        stack.push_async_callback(cancel_and_wait, [heartbeat])
         if port := settings.listening_port:
             from bot.web import listening
 
             listener = listening(settings.http_host, port, database, intake, webhook)
             await stack.enter_async_context(listener)
-        stack.push_async_callback(dismiss, [crew.start(peers.take_part(lead))])
+        stack.push_async_callback(cancel_and_wait, [supervisor.start(peers.take_part(lead))])
 
         log.info("serving", bot=bot.username, by="webhook" if webhook else "polling", port=port)
         _explain_adding(bot)
-        yield Running(runtime, workers, sender, crew)
+        yield Running(runtime, workers, sender, supervisor)
 
 
 @asynccontextmanager
-async def _working(crew: Supervisor, workers: Workers, runtime: Runtime) -> AsyncIterator[None]:
+async def _working(
+    supervisor: Supervisor, workers: Workers, runtime: Runtime
+) -> AsyncIterator[None]:
     stopping = asyncio.Event()
-    tasks = [crew.start(workers.run(stopping)), crew.start(jobs.sweep_until(stopping, runtime))]
+    tasks = [
+        supervisor.start(workers.run(stopping)),
+        supervisor.start(jobs.sweep_until(stopping, runtime)),
+    ]
     try:
         yield
     finally:
         stopping.set()
-        workers.inbox_bell.ring(WORKERS)
+        workers.inbox_wakeup.notify(WORKERS)
         await asyncio.wait(tasks, timeout=FINISH_WORK_SECONDS)
-        await dismiss([*tasks, *workers.errands])
+        await cancel_and_wait([*tasks, *workers.background_tasks])
 
 
 @asynccontextmanager
-async def _sending(crew: Supervisor, sender: Sender) -> AsyncIterator[None]:
+async def _sending(supervisor: Supervisor, sender: Sender) -> AsyncIterator[None]:
     stopping = asyncio.Event()
-    sending = crew.start(sender.run(stopping))
+    sending = supervisor.start(sender.run(stopping))
     try:
         yield
     finally:
         stopping.set()
-        sender.bell.ring()
+        sender.wakeup.notify()
         await asyncio.wait([sending], timeout=FINISH_SENDING_SECONDS)
-        await dismiss([sending, *sender.in_flight])
+        await cancel_and_wait([sending, *sender.in_flight])
 
 
 async def _set_menus(bot: Client) -> None:
@@ -170,7 +177,7 @@ async def _set_menus(bot: Client) -> None:
         for language in LANGUAGES:
             code = None if language == ENGLISH else language.partition("_")[0]
             set_menu = partial(bot.set_my_commands, menu(words_in(language)), language_code=code)
-            await patiently("set the command menu", set_menu)
+            await with_retries("set the command menu", set_menu)
     except CannotContinue:
         log.warning("the command menu was refused")
 

@@ -15,7 +15,7 @@ from bot.database import restores
 from bot.delivery import chats as chat_store
 from bot.delivery.inbound import heartbeat
 from bot.delivery.inbound.heartbeat import Silence
-from bot.delivery.inbound.intake_health import Hearing
+from bot.delivery.inbound.intake_health import IntakeHealth
 from bot.delivery.outbound.mail import Address, Mail, Posted
 from bot.delivery.tables import chats
 from bot.delivery.wakeup import Wakeup
@@ -37,14 +37,14 @@ ACTIVE_WITHIN = timedelta(days=30)
 RETRY_SECONDS = 0.5
 
 
-async def beat_while_hearing(runtime: Runtime, hearing: Hearing, inbox_bell: Wakeup) -> None:
+async def keep_heartbeat(runtime: Runtime, health: IntakeHealth, inbox_wakeup: Wakeup) -> None:
     pause_seconds = heartbeat.interval(runtime.runner.timings.hold).total_seconds()
     while True:
-        await hearing.wait()
+        await health.wait()
         try:
             if await _beat(runtime):
-                inbox_bell.ring()
-                runtime.outbox_bell.ring()
+                inbox_wakeup.notify()
+                runtime.outbox_wakeup.notify()
         except SQLAlchemyError as error:
             log.warning("cannot record the heartbeat", error=type(error).__name__)
             await asyncio.sleep(RETRY_SECONDS)

@@ -21,7 +21,7 @@ class Supervisor:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await dismiss(self._tasks)
+        await cancel_and_wait(self._tasks)
         if self._failures:
             raise self._failures[0]
 
@@ -32,7 +32,7 @@ class Supervisor:
         return task
 
     async def failure(self) -> None:
-        """Returns once a task has failed. Leaving the crew raises its error."""
+        """Returns once a task has failed. Leaving the supervisor raises its error."""
         await self._has_failed.wait()
 
     def _ended(self, task: Task) -> None:
@@ -41,7 +41,7 @@ class Supervisor:
             self._has_failed.set()
 
 
-async def dismiss(tasks: Collection[Task]) -> None:
+async def cancel_and_wait(tasks: Collection[Task]) -> None:
     """Cancel until they end: a driver takes the first time as a cue to wait for its server."""
     waiting = set(tasks)
     while waiting:

@@ -182,7 +182,7 @@ def later(quits):
 
     async def later(**time):
         await quits.skip(sweep=False, **time)
-        quits.bot.runtime.outbox_bell.ring()
+        quits.bot.runtime.outbox_wakeup.notify()
         await quits.settle()
 
     return later

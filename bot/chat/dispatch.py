@@ -30,7 +30,7 @@ from bot.chat.views import general
 from bot.chat.views import outdated as restores
 from bot.delivery import chats
 from bot.delivery.chats import Chat
-from bot.delivery.inbound.inbox import Claimed
+from bot.delivery.inbound.inbox import ClaimedUpdate
 from bot.delivery.inbound.outside import Outside
 from bot.delivery.inbound.workers import AfterCommit, Apology
 from bot.delivery.outbound import cards, outbox, sent_ranges, taps
@@ -52,7 +52,7 @@ class Dispatcher:
     runtime: Runtime
 
     async def handle(
-        self, connection: AsyncConnection, claimed: Claimed, outside: Outside
+        self, connection: AsyncConnection, claimed: ClaimedUpdate, outside: Outside
     ) -> AfterCommit | None:
         update = Update.de_json(json.loads(claimed.payload), self.runtime.bot)
         ctx = UpdateContext(self.runtime, connection, outside, claimed.id)
@@ -74,7 +74,9 @@ class Dispatcher:
             await _message(ctx, update.edited_message, update.update_id)
         return None
 
-    async def apologise(self, connection: AsyncConnection, claimed: Claimed) -> Apology | None:
+    async def apologise(
+        self, connection: AsyncConnection, claimed: ClaimedUpdate
+    ) -> Apology | None:
         """It reads only what it must, since the update may be one that cannot be parsed."""
         sorry = general.sorry(await _words_of(connection, claimed.chat_id))
         match json.loads(claimed.payload):

@@ -56,5 +56,5 @@ class ProgressCard:
             else:
                 mail.posted.append(Posted(screen, ctx.reply_address, self._subject))
             await mail.flush(connection, ctx.words)
-        ctx.runtime.outbox_bell.ring()
+        ctx.runtime.outbox_wakeup.notify()
         self._shown_at, self._is_shown = time.monotonic(), True

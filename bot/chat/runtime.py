@@ -14,7 +14,7 @@ from bot.delivery.client import Client
 from bot.delivery.wakeup import Wakeup
 from bot.language.catalogs import Words
 from bot.settings import Settings
-from bot.supervisor import dismiss
+from bot.supervisor import cancel_and_wait
 from domain.core.model.groups import Group
 from domain.core.model.refusals import Refusal
 from domain.core.service.runner import Runner
@@ -40,7 +40,7 @@ class BackgroundTasks:
             await asyncio.wait(self._tasks.values())
 
     async def cancel(self) -> None:
-        await dismiss(self._tasks.values())
+        await cancel_and_wait(self._tasks.values())
 
     async def _run(self, group_id: int, work: Callable[[], Awaitable[None]]) -> None:
         try:
@@ -57,7 +57,7 @@ class Runtime:
     settings: Settings
     engine: AsyncEngine
     runner: Runner
-    outbox_bell: Wakeup
+    outbox_wakeup: Wakeup
     routes: Routes
     # Words a refusal of any feature.
     explain: Callable[[Words, Refusal, Group], Markup]

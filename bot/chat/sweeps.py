@@ -41,6 +41,6 @@ async def sweep_group(
                 metrics.SWEEP_FAILURES.inc()
                 log.exception("a sweep failed in one group", group_id=group_id)
         else:
-            runtime.outbox_bell.ring()
+            runtime.outbox_wakeup.notify()
             return True
     return False

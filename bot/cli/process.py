@@ -18,7 +18,7 @@ from bot.database.opening import backups_of, open_existing
 from bot.errors import CannotContinue
 from bot.logs import configure_logs
 from bot.settings import Settings
-from bot.supervisor import Supervisor, dismiss
+from bot.supervisor import Supervisor, cancel_and_wait
 
 log = structlog.get_logger()
 
@@ -52,26 +52,26 @@ async def _serve_until_stopped(
         asyncio.get_running_loop().add_signal_handler(stop_signal, stop.set)
     serving = asyncio.Event()
 
-    async def stop_on_failure(crew: Supervisor) -> None:
-        await crew.failure()
+    async def stop_on_failure(supervisor: Supervisor) -> None:
+        await supervisor.failure()
         stop.set()
 
-    async def run_bot(crew: Supervisor) -> None:
+    async def run_bot(supervisor: Supervisor) -> None:
         async with running(settings, database) as bot:
             # The modules live for ever and an update makes few cycles, so the collector can rest.
             gc.freeze()
             gc.set_threshold(20_000)
             serving.set()
-            crew.start(stop_on_failure(bot.crew))
+            supervisor.start(stop_on_failure(bot.supervisor))
             if backups := backups_of(settings, database):
-                crew.start(upkeep.keep_backed_up(backups))
+                supervisor.start(upkeep.keep_backed_up(backups))
             await stop.wait()
 
-    async with Supervisor() as crew:
-        crew.start(stop_on_failure(crew))
+    async with Supervisor() as supervisor:
+        supervisor.start(stop_on_failure(supervisor))
         if database.embedded:
-            crew.start(upkeep.keep_alive(database))
-        bot_task = crew.start(run_bot(crew))
+            supervisor.start(upkeep.keep_alive(database))
+        bot_task = supervisor.start(run_bot(supervisor))
         await stop.wait()
         deadline.start()
         if serving.is_set():
@@ -79,7 +79,7 @@ async def _serve_until_stopped(
             await asyncio.wait([bot_task])
         else:
             # It may be waiting for Telegram, and has no work in hand.
-            await dismiss([bot_task])
+            await cancel_and_wait([bot_task])
 
 
 def _end_abruptly() -> None:

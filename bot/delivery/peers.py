@@ -10,7 +10,7 @@ import psycopg
 import structlog
 
 from bot.delivery.wakeup import Wakeup
-from bot.supervisor import dismiss
+from bot.supervisor import cancel_and_wait
 
 log = structlog.get_logger()
 
@@ -30,7 +30,7 @@ _TRY_TO_LEAD = f"SELECT pg_try_advisory_lock({LEADER_LOCK})"
 @dataclass
 class Peers:
     conninfo: str = field(repr=False)
-    inbox_bell: Wakeup
+    inbox_wakeup: Wakeup
     is_leading: bool = False
     _name: str = field(default_factory=lambda: secrets.token_hex(8))
 
@@ -48,7 +48,7 @@ class Peers:
                 async with await Session.connect(self.conninfo, autocommit=True) as session:
                     await session.execute(_JOIN)
                     # Updates may have come while nobody was listening.
-                    self.inbox_bell.ring()
+                    self.inbox_wakeup.notify()
                     while await (await session.execute(_TRY_TO_LEAD)).fetchone() != (True,):
                         await self._listen(session)
                     await self._lead(session, lead)
@@ -67,10 +67,10 @@ class Peers:
             leading.result()
         finally:
             self.is_leading = False
-            await dismiss([leading])
+            await cancel_and_wait([leading])
 
     async def _listen(self, session: Session) -> None:
         async for notice in session.notifies(timeout=ROUND_SECONDS):
             sender, chat_count = notice.payload.split()
             if sender != self._name:
-                self.inbox_bell.ring(int(chat_count))
+                self.inbox_wakeup.notify(int(chat_count))

@@ -15,7 +15,7 @@ FIRST_PAUSE_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 4
 
 
-async def patiently(purpose: str, call: Callable[[], Awaitable[object]]) -> None:
+async def with_retries(purpose: str, call: Callable[[], Awaitable[object]]) -> None:
     failures = 0
     while True:
         try:

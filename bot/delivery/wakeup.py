@@ -9,17 +9,17 @@ LOOK_ANYWAY_SECONDS = 1
 
 class Wakeup:
     def __init__(self, listeners: int = 1) -> None:
-        self._rings: asyncio.Queue[None] = asyncio.Queue(listeners)
+        self._signals: asyncio.Queue[None] = asyncio.Queue(listeners)
 
-    def ring(self, listeners: int = 1) -> None:
+    def notify(self, listeners: int = 1) -> None:
         with suppress(asyncio.QueueFull):
             for _ in range(listeners):
-                self._rings.put_nowait(None)
+                self._signals.put_nowait(None)
 
-    def ring_after(self, seconds: float) -> None:
-        asyncio.get_running_loop().call_later(seconds, self.ring)
+    def notify_after(self, seconds: float) -> None:
+        asyncio.get_running_loop().call_later(seconds, self.notify)
 
     async def wait(self) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(LOOK_ANYWAY_SECONDS):
-                await self._rings.get()
+                await self._signals.get()

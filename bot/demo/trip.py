@@ -49,4 +49,4 @@ async def play(database: Database, port: int, opened: Callable[[str], None]) -> 
         state = PageState(world, group, settling_up(ana, ben, cleo), partial(local.skip, days=1))
         async with serve_page(state, port) as url:
             opened(url)
-            await local.bot.crew.failure()
+            await local.bot.supervisor.failure()

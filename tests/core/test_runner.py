@@ -40,7 +40,7 @@ async def test_a_change_with_no_chat_update_still_posts_its_notice(quits, chat, 
     async with quits.engine.connect() as connection, committing(connection):
         # As on the command line, there is no Telegram client.
         await run_in_group(replace(runtime, client=None), connection, 1, forgive)
-    runtime.outbox_bell.ring()
+    runtime.outbox_wakeup.notify()
     await quits.settle()
     assert "Ana lets Ben off €4.00" in chat.last.text
 

@@ -98,7 +98,7 @@ async def test_a_wrong_token_is_one_sentence_without_the_token(quits):
 async def test_a_background_task_that_dies_is_not_survived(quits, ana, monkeypatch):
     monkeypatch.setattr(quits.bot.workers, "_attempt", lambda *_: 1 / 0)
     await ana.says("/add 30 pizza", wait=False)
-    await quits.bot.crew.failure()
+    await quits.bot.supervisor.failure()
     with pytest.raises(ZeroDivisionError):
         await quits.stop()
     await quits.start()

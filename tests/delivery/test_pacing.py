@@ -21,7 +21,7 @@ def tick(quits):
     async def tick(*other_processes, seconds=1.1):
         await quits.skip(seconds=seconds, sweep=False)
         for process in (quits.bot, *other_processes):
-            process.runtime.outbox_bell.ring()
+            process.runtime.outbox_wakeup.notify()
         async with asyncio.timeout(20):
             while await quits.sql(DUE):  # noqa: ASYNC110
                 await asyncio.sleep(0.002)

@@ -220,7 +220,7 @@ async def test_what_telegram_would_refuse_is_never_dropped_in_silence(quits, cha
 
     async with quits.engine.begin() as connection:
         await outbox.queue(connection, chat.id, OutboxMessage("<b>never closed"))
-    quits.bot.runtime.outbox_bell.ring()
+    quits.bot.runtime.outbox_wakeup.notify()
     await quits.settle()
     assert chat.last.text.startswith("never closed")
 

@@ -41,6 +41,6 @@ async def ride_out(quits):
         if not await quits.sql("SELECT FROM outbox"):
             return
         await quits.skip(seconds=1, sweep=False)
-        quits.bot.sender.bell.ring()
+        quits.bot.sender.wakeup.notify()
         await quits.settle()
     assert not await quits.sql("SELECT FROM outbox"), "Messages are stuck after a failure"

@@ -109,7 +109,7 @@ _WAITING_NOTICES = text("""
 
 
 @dataclass(frozen=True, slots=True)
-class Claimed:
+class ClaimedUpdate:
     id: int
     chat_id: int
     payload: str
@@ -145,7 +145,7 @@ async def claim(
     hold: timedelta,
     leased_id: int | None = None,
     lock_wait: timedelta | None = None,
-) -> Claimed | None:
+) -> ClaimedUpdate | None:
     """The oldest update with no earlier unfinished one in its chat, or the one leased.
 
     One that has been put off goes behind those that have not, so that it cannot starve them.
@@ -155,10 +155,10 @@ async def claim(
     lock_timeout = f"{lock_wait.total_seconds() if lock_wait else 0}s"
     values = {"id": leased_id, "outage_after": outage_after(hold), "lock_timeout": lock_timeout}
     row = (await connection.execute(statement, values)).first()
-    return Claimed(row.id, row.chat_id, row.payload, row.is_suspect) if row else None
+    return ClaimedUpdate(row.id, row.chat_id, row.payload, row.is_suspect) if row else None
 
 
-async def lease(connection: AsyncConnection, claimed: Claimed, *, is_renewal: bool) -> bool:
+async def lease(connection: AsyncConnection, claimed: ClaimedUpdate, *, is_renewal: bool) -> bool:
     """Keep an update for this process alone to take up again. False if another has it."""
     leased = await connection.execute(_LEASE, {"id": claimed.id, "is_renewal": is_renewal})
     return leased.rowcount == 1
@@ -169,14 +169,14 @@ async def suspect_unfinished(connection: AsyncConnection) -> None:
     await connection.execute(_SUSPECT)
 
 
-async def count_start(connection: AsyncConnection, claimed: Claimed) -> int | None:
+async def count_start(connection: AsyncConnection, claimed: ClaimedUpdate) -> int | None:
     """Lease a suspect, and return its starts with this one. None if another worker has it."""
     starts: int | None = await connection.scalar(_COUNT_START, {"id": claimed.id})
     return starts
 
 
 async def postpone(
-    connection: AsyncConnection, claimed: Claimed, least: timedelta, most: timedelta
+    connection: AsyncConnection, claimed: ClaimedUpdate, least: timedelta, most: timedelta
 ) -> timedelta:
     """It costs the update no attempt. Returns the pause."""
     values = {"id": claimed.id, "least": least, "most": most}
@@ -184,7 +184,7 @@ async def postpone(
 
 
 async def fail(
-    connection: AsyncConnection, claimed: Claimed, most_attempts: int, pause: timedelta
+    connection: AsyncConnection, claimed: ClaimedUpdate, most_attempts: int, pause: timedelta
 ) -> bool:
     """Count a failed attempt. True if it was the last, and the update is now parked."""
     values = {"id": claimed.id, "most_attempts": most_attempts, "pause": pause}
@@ -203,7 +203,7 @@ async def has_backlog(connection: AsyncConnection, chat_id: int, before_id: int)
     return (await connection.execute(earlier.limit(1))).first() is not None
 
 
-async def note_told(connection: AsyncConnection, claimed: Claimed) -> None:
+async def note_told(connection: AsyncConnection, claimed: ClaimedUpdate) -> None:
     await connection.execute(update(inbox).filter_by(id=claimed.id).values(sender_was_told=True))
 
 

@@ -12,7 +12,7 @@ from telegram.error import Conflict, TelegramError
 from bot.delivery.client import Client, Json
 from bot.delivery.inbound import inbox
 from bot.delivery.inbound.arrivals import Arrival, arrival_of
-from bot.delivery.inbound.intake_health import QUIET_SECONDS, Hearing
+from bot.delivery.inbound.intake_health import QUIET_SECONDS, IntakeHealth
 from bot.delivery.peers import Peers
 from bot.delivery.retry import pause_after
 
@@ -26,7 +26,7 @@ class Intake:
     engine: AsyncEngine
     bot: Client
     peers: Peers
-    hearing: Hearing
+    health: IntakeHealth
 
     def __post_init__(self) -> None:
         self._single_statements = self.engine.execution_options(isolation_level="AUTOCOMMIT")
@@ -36,8 +36,8 @@ class Intake:
             chat_count = len({arrival.chat_id for arrival in arrivals})
             async with self._single_statements.begin() as connection:
                 await inbox.store(connection, arrivals, self.peers.news_of(chat_count))
-            self.peers.inbox_bell.ring(chat_count)
-        self.hearing.confirm()
+            self.peers.inbox_wakeup.notify(chat_count)
+        self.health.confirm()
 
     async def poll_forever(self) -> None:
         try:
@@ -47,7 +47,7 @@ class Intake:
                     await self.bot.delete_webhook()
                 await self._poll_until_conflict()
         finally:
-            self.hearing.lose()
+            self.health.lose()
 
     async def _poll_until_conflict(self) -> None:
         offset, wait_seconds, failures = None, 0, 0
@@ -56,7 +56,7 @@ class Intake:
                 updates = await self.bot.get_raw_updates(offset, wait_seconds)
                 await self.store(updates)
             except (TelegramError, SQLAlchemyError) as error:
-                self.hearing.lose()
+                self.health.lose()
                 await pause_after(error, "take updates", failures)
                 if isinstance(error, Conflict):
                     return

@@ -8,7 +8,7 @@ QUIET_SECONDS = 25
 MARGIN_SECONDS = 5
 
 
-class Hearing:
+class IntakeHealth:
     def __init__(self) -> None:
         self._good_until = 0.0
         self._news = asyncio.Event()

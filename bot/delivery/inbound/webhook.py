@@ -9,8 +9,8 @@ import structlog
 from telegram.error import TelegramError
 
 from bot.delivery.client import ALLOWED_UPDATES, Client
-from bot.delivery.inbound.intake_health import QUIET_SECONDS, Hearing
-from bot.delivery.retry import patiently
+from bot.delivery.inbound.intake_health import QUIET_SECONDS, IntakeHealth
+from bot.delivery.retry import with_retries
 from bot.settings import Settings
 
 log = structlog.get_logger()
@@ -33,18 +33,18 @@ class Webhook:
     def accepts(self, secret: str) -> bool:
         return secret.isascii() and hmac.compare_digest(secret, self.secret)
 
-    async def keep_registered(self, bot: Client, hearing: Hearing) -> None:
+    async def keep_registered(self, bot: Client, health: IntakeHealth) -> None:
         async def register() -> None:
             await bot.set_webhook(
                 self.url, allowed_updates=ALLOWED_UPDATES, secret_token=self.secret
             )
 
         while True:
-            await patiently("use QUITS_WEBHOOK_URL", register)
-            hearing.confirm()
-            await self._watch(bot, hearing)
+            await with_retries("use QUITS_WEBHOOK_URL", register)
+            health.confirm()
+            await self._watch(bot, health)
 
-    async def _watch(self, bot: Client, hearing: Hearing) -> None:
+    async def _watch(self, bot: Client, health: IntakeHealth) -> None:
         """Silence may be a quiet day or a broken proxy. Returns when it is time to register."""
         while True:
             await asyncio.sleep(QUIET_SECONDS)
@@ -58,4 +58,4 @@ class Webhook:
             if info.get("pending_update_count") and info.get("last_error_date"):
                 log.warning("Telegram cannot deliver", reason=info.get("last_error_message"))
             else:
-                hearing.confirm()
+                health.confirm()

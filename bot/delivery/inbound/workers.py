@@ -14,10 +14,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 from bot import metrics
 from bot.delivery import database_faults, leases, tables
 from bot.delivery.inbound import inbox
-from bot.delivery.inbound.inbox import Claimed
+from bot.delivery.inbound.inbox import ClaimedUpdate
 from bot.delivery.inbound.outside import NeedsFetching, Outside
 from bot.delivery.wakeup import Wakeup
-from bot.supervisor import dismiss
+from bot.supervisor import cancel_and_wait
 
 log = structlog.get_logger()
 
@@ -40,10 +40,12 @@ class Apology:
 
 class Handler(Protocol):
     async def handle(
-        self, connection: AsyncConnection, claimed: Claimed, outside: Outside
+        self, connection: AsyncConnection, claimed: ClaimedUpdate, outside: Outside
     ) -> AfterCommit | None: ...
 
-    async def apologise(self, connection: AsyncConnection, claimed: Claimed) -> Apology | None:
+    async def apologise(
+        self, connection: AsyncConnection, claimed: ClaimedUpdate
+    ) -> Apology | None:
         """Tell the sender of an update that has been parked. None if nobody can send it again."""
 
 
@@ -55,18 +57,18 @@ class _Suspect(Exception):
 class Workers:
     engine: AsyncEngine
     handler: Handler
-    inbox_bell: Wakeup
-    outbox_bell: Wakeup
+    inbox_wakeup: Wakeup
+    outbox_wakeup: Wakeup
     hold: timedelta
     # Slow work and answers to taps, which must not keep a worker from other chats.
-    errands: set[asyncio.Future[None]] = field(default_factory=set)
+    background_tasks: set[asyncio.Future[None]] = field(default_factory=set)
     _attempts: int = 0
     # Suspects run one at a time, so that one which kills the process takes no other with it.
     _one_suspect: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._attempts or self.errands)
+        return bool(self._attempts or self.background_tasks)
 
     async def run(self, stopping: asyncio.Event) -> None:
         """Returns once `stopping` is set and the work in hand is finished."""
@@ -79,14 +81,14 @@ class Workers:
         try:
             await asyncio.gather(*loops)
         finally:
-            await dismiss(loops)
-        while self.errands:
-            await asyncio.wait(self.errands)
+            await cancel_and_wait(loops)
+        while self.background_tasks:
+            await asyncio.wait(self.background_tasks)
 
     async def _work(self, stopping: asyncio.Event) -> None:
         while not stopping.is_set():
             if not await self._attempt(Outside()):
-                await self.inbox_bell.wait()
+                await self.inbox_wakeup.wait()
 
     async def _attempt(self, outside: Outside, leased_id: int | None = None) -> bool:
         """Handle one update, if there is one. False if the worker should pause."""
@@ -119,7 +121,7 @@ class Workers:
             self._attempts -= 1
         return True
 
-    async def _attempt_suspect(self, claimed: Claimed) -> bool:
+    async def _attempt_suspect(self, claimed: ClaimedUpdate) -> bool:
         """An attempt that kills the process cannot count itself afterwards."""
         async with self._one_suspect:
             try:
@@ -136,7 +138,7 @@ class Workers:
         return await self._count_failure(claimed, most_attempts=0)
 
     async def _set_aside(
-        self, claimed: Claimed, outside: Outside, needed: NeedsFetching, *, is_leased: bool
+        self, claimed: ClaimedUpdate, outside: Outside, needed: NeedsFetching, *, is_leased: bool
     ) -> bool:
         """The rollback has freed the row, so another worker may have come to do this first."""
         name, fetch = needed.name, needed.fetch
@@ -149,7 +151,7 @@ class Workers:
                 await self._failed(claimed, error)
             else:
                 await self._attempt(outside, claimed.id)
-            self.inbox_bell.ring()
+            self.inbox_wakeup.notify()
 
         try:
             async with self.engine.begin() as connection:
@@ -159,14 +161,14 @@ class Workers:
         self._committed(fetch_and_resume if is_ours else None)
         return True
 
-    async def _failed(self, claimed: Claimed, error: Exception) -> bool:
+    async def _failed(self, claimed: ClaimedUpdate, error: Exception) -> bool:
         if database_faults.is_passing(error):
             return await self._postpone(claimed, error)
         log.exception("an update failed", inbox_id=claimed.id, chat_id=claimed.chat_id)
         metrics.UPDATE_FAILURES.inc()
         return await self._count_failure(claimed, MOST_ATTEMPTS)
 
-    async def _postpone(self, claimed: Claimed, fault: Exception) -> bool:
+    async def _postpone(self, claimed: ClaimedUpdate, fault: Exception) -> bool:
         """The fault is not the update's, so it is tried again for as long as the fault lasts."""
         least = LOCK_WAIT
         if not database_faults.is_contention(fault):
@@ -177,10 +179,10 @@ class Workers:
                 pause = await inbox.postpone(connection, claimed, least, LONGEST_PAUSE)
         except SQLAlchemyError as error:
             return _cannot_work(error)
-        self.inbox_bell.ring_after(pause.total_seconds() + TIMER_MARGIN_SECONDS)
+        self.inbox_wakeup.notify_after(pause.total_seconds() + TIMER_MARGIN_SECONDS)
         return True
 
-    async def _count_failure(self, claimed: Claimed, most_attempts: int) -> bool:
+    async def _count_failure(self, claimed: ClaimedUpdate, most_attempts: int) -> bool:
         apology = None
         try:
             async with self.engine.begin() as connection:
@@ -190,10 +192,12 @@ class Workers:
         except SQLAlchemyError as error:
             return _cannot_work(error)
         self._committed(apology.after_commit if apology else None)
-        self.inbox_bell.ring_after(RETRY_PAUSE.total_seconds())
+        self.inbox_wakeup.notify_after(RETRY_PAUSE.total_seconds())
         return True
 
-    async def _apologise(self, connection: AsyncConnection, claimed: Claimed) -> Apology | None:
+    async def _apologise(
+        self, connection: AsyncConnection, claimed: ClaimedUpdate
+    ) -> Apology | None:
         """Whatever broke the update may break this too, and the chat must still go on."""
         try:
             async with connection.begin_nested():
@@ -209,12 +213,12 @@ class Workers:
     def _committed(self, after_commit: AfterCommit | None) -> None:
         if after_commit:
             errand = asyncio.ensure_future(after_commit())
-            self.errands.add(errand)
+            self.background_tasks.add(errand)
             errand.add_done_callback(self._errand_ended)
-        self.outbox_bell.ring()
+        self.outbox_wakeup.notify()
 
     def _errand_ended(self, errand: asyncio.Future[None]) -> None:
-        self.errands.discard(errand)
+        self.background_tasks.discard(errand)
         if not errand.cancelled() and errand.exception():
             log.error("an errand failed", exc_info=errand.exception())
 

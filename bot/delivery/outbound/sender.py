@@ -39,7 +39,7 @@ GIVE_UP_WHILE_MUTED = timedelta(days=2)
 class Sender:
     engine: AsyncEngine
     bot: Client
-    bell: Wakeup
+    wakeup: Wakeup
     paced: bool
     # Each with the time when it began.
     in_flight: dict[asyncio.Task[None], float] = field(default_factory=dict)
@@ -56,7 +56,7 @@ class Sender:
                 return
             if len(self.in_flight) > 1:
                 await asyncio.sleep(GATHER_SECONDS)
-            await self.bell.wait()
+            await self.wakeup.wait()
 
     async def _start_some(self) -> None:
         slow = sum(time.monotonic() - began > SLOW_SECONDS for began in self.in_flight.values())
@@ -74,7 +74,7 @@ class Sender:
 
     def _landed(self, task: asyncio.Task[None]) -> None:
         del self.in_flight[task]
-        self.bell.ring()
+        self.wakeup.notify()
         if not task.cancelled() and task.exception():
             # Its lease runs out, and it is sent again.
             log.error("a letter's fate was not recorded", exc_info=task.exception())
@@ -137,7 +137,7 @@ class Sender:
         self, connection: AsyncConnection, waiting: Waiting, wait: timedelta, failed: bool = False
     ) -> None:
         await outbox.postpone(connection, waiting, wait, failed=failed)
-        self.bell.ring_after(wait.total_seconds())
+        self.wakeup.notify_after(wait.total_seconds())
 
 
 def _pause_after(waiting: Waiting) -> timedelta:

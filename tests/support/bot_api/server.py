@@ -12,7 +12,7 @@ from bot.demo.telegram.messaging import current_chat, writable_chat
 from bot.demo.telegram.protocol import ApiError, Json, Params, bad_request
 from bot.demo.telegram.server import BotApi
 from bot.demo.telegram.world import World
-from bot.supervisor import dismiss
+from bot.supervisor import cancel_and_wait
 from tests.support.bot_api.clients import SimulatedClients
 from tests.support.bot_api.faults import Faults, SendRates
 from tests.support.bot_api.updates import SimulatedUpdates, Webhook, deliver_to_webhook
@@ -116,7 +116,7 @@ class SimulatedApi(BotApi):
             try:
                 yield url
             finally:
-                await dismiss([delivering, *self._stalled_calls])
+                await cancel_and_wait([delivering, *self._stalled_calls])
 
     def _accepts(self, token):
         """Each environment has bots of its own."""
