@@ -12,7 +12,7 @@ from bot.chat.interruptions import DeadButton, Question
 from bot.chat.runtime import Runtime
 from bot.chat.views.names import Names
 from bot.delivery.chats import Chat
-from bot.delivery.inbound.outside import Outside
+from bot.delivery.inbound.outside import Fetcher
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Address, Draw, Mail, Posted
@@ -32,7 +32,7 @@ class ChatContext:
     runtime: Runtime
     connection: AsyncConnection
     mail: Mail
-    outside: Outside
+    fetcher: Fetcher
     incoming: Incoming
     speaker: Speaker
     # The chat where it was said.
@@ -174,7 +174,7 @@ class MemberContext(ChatContext, GroupContext):
     def _is_admin(self) -> bool:
         """Telegram is asked each time, so that a demotion takes effect at once."""
         user_id = self.speaker.user_id
-        return user_id == self.chat.added_by or user_id in self.outside.get("admins", self._admins)
+        return user_id == self.chat.added_by or user_id in self.fetcher.get("admins", self._admins)
 
     async def _admins(self) -> set[int]:
         return await self.runtime.bot.get_admin_ids(self.chat.id)
@@ -190,5 +190,5 @@ class UpdateContext:
 
     runtime: Runtime
     connection: AsyncConnection
-    outside: Outside
+    fetcher: Fetcher
     inbox_id: int

@@ -31,7 +31,7 @@ from bot.chat.views import outdated as restores
 from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.inbound.inbox import ClaimedUpdate
-from bot.delivery.inbound.outside import Outside
+from bot.delivery.inbound.outside import Fetcher
 from bot.delivery.inbound.workers import AfterCommit, Apology
 from bot.delivery.outbound import cards, outbox, sent_ranges, taps
 from bot.delivery.outbound.mail import Mail
@@ -52,10 +52,10 @@ class Dispatcher:
     runtime: Runtime
 
     async def handle(
-        self, connection: AsyncConnection, claimed: ClaimedUpdate, outside: Outside
+        self, connection: AsyncConnection, claimed: ClaimedUpdate, fetcher: Fetcher
     ) -> AfterCommit | None:
         update = Update.de_json(json.loads(claimed.payload), self.runtime.bot)
-        ctx = UpdateContext(self.runtime, connection, outside, claimed.id)
+        ctx = UpdateContext(self.runtime, connection, fetcher, claimed.id)
         if query := update.callback_query:
             if query.message and not await sent_ranges.is_current(connection, query.message):
                 outdated = restores.tapped_outdated(await _words_of(connection, claimed.chat_id))
@@ -188,7 +188,7 @@ async def _in_context(
     assert speaker is not None
     shared: dict[str, Any] = {
         "connection": connection,
-        "outside": ctx.outside,
+        "fetcher": ctx.fetcher,
         "incoming": incoming,
         "speaker": speaker,
     }

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from markupsafe import Markup
 
 from bot.chat.contexts import MemberContext
-from bot.delivery.inbound.outside import Outside
+from bot.delivery.inbound.outside import Fetcher
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Mail, Posted
@@ -19,9 +19,9 @@ PAUSE_SECONDS = 5
 _slots = asyncio.Semaphore(2)
 
 
-def take_a_slot(outside: Outside) -> None:
+def take_a_slot(fetcher: Fetcher) -> None:
     """Call it after the handler's other fetches: the slot is kept until the next one."""
-    outside.get("slot", _wait_for_a_slot)
+    fetcher.get("slot", _wait_for_a_slot)
 
 
 async def _wait_for_a_slot() -> None:

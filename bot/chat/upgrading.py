@@ -20,7 +20,7 @@ from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.inbound import inbox
 from bot.delivery.inbound.arrivals import upgrade_notice
-from bot.delivery.inbound.outside import Outside
+from bot.delivery.inbound.outside import Fetcher
 from bot.delivery.outbound import outbox
 from domain.core.model.events import Event
 from domain.core.model.text import one_line
@@ -44,7 +44,7 @@ class YoungGroupFound(Event):
     """The new chat had begun a group of its own, which is to be adopted."""
 
     group_id: int
-    outside: Outside
+    fetcher: Fetcher
 
 
 async def pass_on(ctx: UpdateContext, old_id: int, new_id: int) -> None:
@@ -66,10 +66,10 @@ async def earlier_id(ctx: UpdateContext, seen: telegram.Chat, user_id: int | Non
     if not candidates:
         return None
     probe = partial(_probe, ctx.runtime.bot, candidates, seen.id)
-    found, is_sure = ctx.outside.get("earlier id", probe)
+    found, is_sure = ctx.fetcher.get("earlier id", probe)
     allowed = ctx.runtime.settings.allowed_chats
     if found is None and (not is_sure or (allowed and seen.id not in allowed)):
-        ctx.outside.get("notice", _wait_for_notice)
+        ctx.fetcher.get("notice", _wait_for_notice)
     return found
 
 
@@ -82,7 +82,7 @@ async def follow(ctx: UpdateContext, old_id: int, seen: telegram.Chat) -> None:
         return
     if await inbox.has_backlog(connection, old_id, ctx.inbox_id):
         wait = partial(_wait_for_backlog, ctx.runtime.engine, old_id, ctx.inbox_id)
-        ctx.outside.get("backlog", wait)
+        ctx.fetcher.get("backlog", wait)
     if old:
         await _move(ctx, old, seen.id, new)
     else:
@@ -115,7 +115,7 @@ async def _move(ctx: UpdateContext, old: Chat, new_id: int, young: Chat | None) 
         return moved
 
     async def adopt(young_id: int, group_ctx: GroupContext) -> None:
-        group_ctx.tx.events.append(YoungGroupFound(young_id, ctx.outside))
+        group_ctx.tx.events.append(YoungGroupFound(young_id, ctx.fetcher))
 
     moved = await run_in_group(ctx.runtime, connection, old, readdress, exclusive=True)
     if moved.adopted_group_id:

@@ -3,12 +3,12 @@ import asyncio
 import pytest
 
 from bot.chat.long_work import take_a_slot
-from bot.delivery.inbound.outside import NeedsFetching, Outside
+from bot.delivery.inbound.outside import Fetcher, NeedsFetching
 
 
 async def test_long_work_leaves_its_worker_and_runs_two_at_a_time_however_it_ends():
     with pytest.raises(NeedsFetching) as left:
-        take_a_slot(Outside())
+        take_a_slot(Fetcher())
     started = asyncio.Queue()
 
     async def errand(number):

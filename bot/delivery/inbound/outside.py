@@ -18,10 +18,10 @@ class NeedsFetching(Exception):
 
 
 @dataclass
-class Outside:
-    fetched: dict[str, Any] = field(default_factory=dict)
+class Fetcher:
+    results: dict[str, Any] = field(default_factory=dict)
 
     def get(self, name: str, fetch: Callable[[], Awaitable[Value]]) -> Value:
-        if name not in self.fetched:
+        if name not in self.results:
             raise NeedsFetching(name, fetch)
-        return cast(Value, self.fetched[name])
+        return cast(Value, self.results[name])

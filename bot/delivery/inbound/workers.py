@@ -15,7 +15,7 @@ from bot import metrics
 from bot.delivery import database_faults, leases, tables
 from bot.delivery.inbound import inbox
 from bot.delivery.inbound.inbox import ClaimedUpdate
-from bot.delivery.inbound.outside import NeedsFetching, Outside
+from bot.delivery.inbound.outside import Fetcher, NeedsFetching
 from bot.delivery.wakeup import Wakeup
 from bot.supervisor import cancel_and_wait
 
@@ -40,7 +40,7 @@ class Apology:
 
 class Handler(Protocol):
     async def handle(
-        self, connection: AsyncConnection, claimed: ClaimedUpdate, outside: Outside
+        self, connection: AsyncConnection, claimed: ClaimedUpdate, fetcher: Fetcher
     ) -> AfterCommit | None: ...
 
     async def apologise(
@@ -87,14 +87,14 @@ class Workers:
 
     async def _work(self, stopping: asyncio.Event) -> None:
         while not stopping.is_set():
-            if not await self._attempt(Outside()):
+            if not await self._attempt(Fetcher()):
                 await self.inbox_wakeup.wait()
 
-    async def _attempt(self, outside: Outside, leased_id: int | None = None) -> bool:
+    async def _attempt(self, fetcher: Fetcher, leased_id: int | None = None) -> bool:
         """Handle one update, if there is one. False if the worker should pause."""
         claimed = None
         # Slow work is resumed off the workers, and would be lost by giving up.
-        lock_wait = None if outside.fetched else LOCK_WAIT
+        lock_wait = None if fetcher.results else LOCK_WAIT
         self._attempts += 1
         try:
             async with self.engine.begin() as connection:
@@ -104,7 +104,7 @@ class Workers:
                 if claimed.is_suspect and leased_id is None:
                     raise _Suspect
                 claimed_at = time.monotonic()
-                after_commit = await self.handler.handle(connection, claimed, outside)
+                after_commit = await self.handler.handle(connection, claimed, fetcher)
             metrics.UPDATE_SECONDS.observe(time.monotonic() - claimed_at)
             self._committed(after_commit)
         except _Suspect:
@@ -112,7 +112,7 @@ class Workers:
             return await self._attempt_suspect(claimed)
         except NeedsFetching as needed:
             assert claimed is not None
-            return await self._set_aside(claimed, outside, needed, is_leased=leased_id is not None)
+            return await self._set_aside(claimed, fetcher, needed, is_leased=leased_id is not None)
         except Exception as error:
             if claimed is None:
                 return _cannot_work(error)
@@ -133,12 +133,12 @@ class Workers:
                 return True
             # The start before the first crash was not counted.
             if starts < MOST_ATTEMPTS:
-                return await self._attempt(Outside(), claimed.id)
+                return await self._attempt(Fetcher(), claimed.id)
         log.error("an update keeps ending the process", inbox_id=claimed.id)
         return await self._count_failure(claimed, most_attempts=0)
 
     async def _set_aside(
-        self, claimed: ClaimedUpdate, outside: Outside, needed: NeedsFetching, *, is_leased: bool
+        self, claimed: ClaimedUpdate, fetcher: Fetcher, needed: NeedsFetching, *, is_leased: bool
     ) -> bool:
         """The rollback has freed the row, so another worker may have come to do this first."""
         name, fetch = needed.name, needed.fetch
@@ -146,11 +146,11 @@ class Workers:
         async def fetch_and_resume() -> None:
             try:
                 async with leases.renewed(self.engine, tables.inbox, claimed.id):
-                    outside.fetched[name] = await fetch()
+                    fetcher.results[name] = await fetch()
             except Exception as error:
                 await self._failed(claimed, error)
             else:
-                await self._attempt(outside, claimed.id)
+                await self._attempt(fetcher, claimed.id)
             self.inbox_wakeup.notify()
 
         try:

@@ -35,7 +35,7 @@ async def fresh_rate(ctx: MemberContext, base: str, quote: str) -> Rate | None:
         return None
     if cached := await conversions.fresh_rate(ctx.tx, base, quote):
         return cached
-    rate = ctx.outside.get(f"rate {base}", lambda: fetch_rate(url, base, quote))
+    rate = ctx.fetcher.get(f"rate {base}", lambda: fetch_rate(url, base, quote))
     await conversions.note_fetch(ctx.tx, ctx.actor, base, quote, rate)
     return rate
 
@@ -52,7 +52,7 @@ async def refresh_rates(ctx: MemberContext, bases: Collection[str], quote: str) 
         return dict(zip(old, await asyncio.gather(*fetches), strict=True))
 
     if old:
-        for base, rate in ctx.outside.get("rates", fetch_all).items():
+        for base, rate in ctx.fetcher.get("rates", fetch_all).items():
             await conversions.note_fetch(ctx.tx, ctx.actor, base, quote, rate)
 
 

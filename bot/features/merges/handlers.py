@@ -15,7 +15,7 @@ from bot.chat.incoming import Incoming, Speaker
 from bot.chat.membership import WELCOME, redraw_welcome
 from bot.chat.running import run_again
 from bot.chat.upgrading import ChatUpgraded, YoungGroupFound
-from bot.delivery.inbound.outside import Outside
+from bot.delivery.inbound.outside import Fetcher
 from bot.delivery.outbound import cards, outbox
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Mail
@@ -90,7 +90,7 @@ async def post_open_cards_again(ctx: GroupContext, events: list[ChatUpgraded]) -
 async def adopt_young_group(ctx: GroupContext, events: list[YoungGroupFound]) -> None:
     [found], connection = events, ctx.tx.connection
     young = await ctx.runtime.runner.open(connection, found.group_id, exclusive=True)
-    is_admin = partial(_is_admin, ctx, found.outside)
+    is_admin = partial(_is_admin, ctx, found.fetcher)
     requester_id = await erasure.withdraw(young, Actor.system())
     adopted = await adoption.adopt(ctx.tx, Actor.system(), young, is_admin)
 
@@ -111,7 +111,7 @@ async def adopt_young_group(ctx: GroupContext, events: list[YoungGroupFound]) ->
 
     # A draft's readings name members by their ids in the younger books, so it is read again.
     for draft in (draft for draft in kept if draft.question == READING):
-        if member_ctx := _context_for(ctx, found.outside, draft.incoming):
+        if member_ctx := _context_for(ctx, found.fetcher, draft.incoming):
             await run_again(member_ctx, draft.incoming.answering(READING, ""))
             await questions.close(
                 member_ctx, draft, Screen(view.moved_to_old_books(member_ctx.words))
@@ -122,7 +122,7 @@ async def adopt_young_group(ctx: GroupContext, events: list[YoungGroupFound]) ->
     if (
         currency
         and waiting
-        and (member_ctx := _context_for(ctx, found.outside, waiting[0].incoming))
+        and (member_ctx := _context_for(ctx, found.fetcher, waiting[0].incoming))
     ):
         await run_what_was_kept(member_ctx, currency)
 
@@ -136,28 +136,28 @@ async def _erase_again(ctx: GroupContext, found: YoungGroupFound, admin: Member)
     if admin.user_id is None:
         return
     # Cache the admins here, where an error is ignored. /erase itself would fail on one.
-    _is_admin(ctx, found.outside, admin.user_id)
+    _is_admin(ctx, found.fetcher, admin.user_id)
     chat, key = ctx.chat, f"erasure of group {found.group_id}"
     speaker = Speaker(admin.user_id, admin.name, admin.username)
     incoming = Incoming("/erase", speaker, chat.id, chat.thread_id, 0, ctx.tx.now, key, key)
-    if member_ctx := _context_for(ctx, found.outside, incoming):
+    if member_ctx := _context_for(ctx, found.fetcher, incoming):
         await run_again(member_ctx, incoming.answering("erase", "erase"))
 
 
-def _context_for(ctx: GroupContext, outside: Outside, incoming: Incoming) -> MemberContext | None:
+def _context_for(ctx: GroupContext, fetcher: Fetcher, incoming: Incoming) -> MemberContext | None:
     if incoming.speaker is None:
         return None
     return MemberContext(
         **vars(ctx),
         connection=ctx.tx.connection,
-        outside=outside,
+        fetcher=fetcher,
         incoming=incoming,
         speaker=incoming.speaker,
         here=ctx.chat,
     )
 
 
-def _is_admin(ctx: GroupContext, outside: Outside, user_id: int) -> bool:
+def _is_admin(ctx: GroupContext, fetcher: Fetcher, user_id: int) -> bool:
     """The books must be joined even while Telegram cannot say."""
 
     async def admin_ids() -> set[int]:
@@ -165,7 +165,7 @@ def _is_admin(ctx: GroupContext, outside: Outside, user_id: int) -> bool:
             return await ctx.runtime.bot.get_admin_ids(ctx.chat.id)
         return set()
 
-    return user_id == ctx.chat.added_by or user_id in outside.get("admins", admin_ids)
+    return user_id == ctx.chat.added_by or user_id in fetcher.get("admins", admin_ids)
 
 
 async def _retire_cards(ctx: GroupContext, young_id: int, still_good: list[Subject]) -> None:

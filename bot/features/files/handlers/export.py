@@ -30,7 +30,7 @@ async def send_file(ctx: MemberContext, file_format: str) -> None:
     if file_format not in exporting.FORMATS:
         raise DeadButton
     if await exporting.is_long(ctx.tx):
-        take_a_slot(ctx.outside)
+        take_a_slot(ctx.fetcher)
     progress = ProgressCard(ctx, partial(view.exporting, ctx.words))
     content, suffix = await _gathered(exporting.FORMATS[file_format](ctx.tx, progress))
     if len(content) > limits.EXPORT_BYTES:

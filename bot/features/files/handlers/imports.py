@@ -73,7 +73,7 @@ async def carry_out(ctx: MemberContext, import_id: int, version: int) -> None:
         return await _read_again(ctx, seen, seen.answers)
     contents = _contents(ctx, seen.file_id, seen.answers)
     if seen.survey.new_rows + seen.survey.replaced_rows > _QUICK_ROWS:
-        take_a_slot(ctx.outside)
+        take_a_slot(ctx.fetcher)
     progress = ProgressCard(ctx, partial(view.importing, ctx.words))
     await importing.carry_out(
         ctx.tx, ctx.actor, import_id, version=version, contents=contents, progress=progress
@@ -87,7 +87,7 @@ async def carry_out(ctx: MemberContext, import_id: int, version: int) -> None:
 async def undo(ctx: MemberContext, import_id: int, version: int) -> None:
     done = await previews.to_change(ctx.tx, ctx.actor, import_id, version, ImportStage.DONE)
     if done.survey.new_rows > _QUICK_ROWS:
-        take_a_slot(ctx.outside)
+        take_a_slot(ctx.fetcher)
     progress = ProgressCard(ctx, partial(view.undoing, ctx.words))
     await undoing.undo(ctx.tx, ctx.actor, import_id, version=version, progress=progress)
     ctx.show(_card(ctx, await previews.find(ctx.tx, import_id)))
@@ -252,7 +252,7 @@ def _contents(ctx: MemberContext, file_id: str | None, answers: Mapping[str, str
             await card.show(view.read(ctx.words))
         return read
 
-    contents = ctx.outside.get("file", fetch)
+    contents = ctx.fetcher.get("file", fetch)
     if isinstance(contents, FileQuestion):
         raise Question(contents.key, *questions.question(ctx.words, contents))
     if isinstance(contents, Refusal | Rejected):

@@ -147,7 +147,7 @@ def _show_debt(
     if saved is None:
         return ctx.reply(in_group(group.id, view.none_saved(words, who, debt)))
     terms = saved.details, debt.amount, group_ctx.chat.title
-    link = ctx.outside.get(repr(terms), partial(asyncio.to_thread, pay_link, *terms))
+    link = ctx.fetcher.get(repr(terms), partial(asyncio.to_thread, pay_link, *terms))
     changed_on = group.day_of(saved.changed_at) if saved.is_recent(group_ctx.tx.now) else None
     screen = view.for_payer(words, who, debt, saved.details, link, changed_on)
     code = Attachment("photo", "pay.png", link.qr_png) if link.qr_png else None

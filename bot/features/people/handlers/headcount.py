@@ -51,7 +51,7 @@ async def count_heads(ctx: MemberContext) -> None:
         or now - chat.headcount_at >= COUNT_VALID_FOR
     ):
         ask = partial(_count, ctx.runtime.bot, chat, ctx.tx.roster, CHECK_SECONDS)
-        await _save(ctx.outside.get("headcount", ask), ctx)
+        await _save(ctx.fetcher.get("headcount", ask), ctx)
 
 
 async def after_counting(

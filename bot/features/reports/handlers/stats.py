@@ -28,7 +28,7 @@ async def stats(ctx: MemberContext) -> None:
     title = view.title(ctx.words, period, trip, category, ctx.tx.today)
     # The handler runs again once the picture is drawn. Its caption must use the same figures.
     spendings = []
-    if "picture" not in ctx.outside.fetched:
+    if "picture" not in ctx.fetcher.results:
         spendings = await reports.spending(ctx.tx, period, trip, category, _category_key)
         if not spendings:
             return ctx.reply(view.nothing(ctx.words, is_filtered=bool(ctx.incoming.typed.text)))
@@ -37,7 +37,7 @@ async def stats(ctx: MemberContext) -> None:
         chart = await run_capped(draw_in, ctx.words.language, title, spendings, ctx.tx.roster)
         return _Picture(spendings, chart)
 
-    picture = ctx.outside.get("picture", draw)
+    picture = ctx.fetcher.get("picture", draw)
     caption = view.caption(ctx.words, ctx.names, title, picture.spendings, picture.chart.key)
     return ctx.reply(caption, attachment=Attachment("photo", "spending.png", picture.chart.png))
 
