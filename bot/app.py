@@ -19,15 +19,13 @@ from bot.chat.runtime import Runtime
 from bot.chat.views.welcome import add_link
 from bot.database.connect import USE_READABLE_TIMES, Database
 from bot.delivery.client import Client
-from bot.delivery.database_faults import reconnect_if_read_only
-from bot.delivery.inbound.intake import Intake
-from bot.delivery.inbound.intake_health import IntakeHealth
-from bot.delivery.inbound.webhook import Webhook
+from bot.delivery.database_errors import reconnect_if_read_only
+from bot.delivery.inbound.intake import Intake, IntakeHealth, Webhook
 from bot.delivery.inbound.workers import WORKERS, Workers
 from bot.delivery.outbound.sender import Sender
 from bot.delivery.peers import Peers
-from bot.delivery.retry import with_retries
-from bot.delivery.wakeup import Wakeup
+from bot.delivery.queues import Wakeup
+from bot.delivery.telegram_errors import with_retries
 from bot.errors import CannotContinue
 from bot.features.setup.views.help import menu
 from bot.language.catalogs import ENGLISH, LANGUAGES, words_in

@@ -14,11 +14,11 @@ from bot.chat.views.names import Names
 from bot.database import restores
 from bot.delivery import chats as chat_store
 from bot.delivery.inbound import heartbeat
-from bot.delivery.inbound.heartbeat import Silence
-from bot.delivery.inbound.intake_health import IntakeHealth
+from bot.delivery.inbound.heartbeat import Gap
+from bot.delivery.inbound.intake import IntakeHealth
 from bot.delivery.outbound.mail import Address, Mail, Posted
+from bot.delivery.queues import Wakeup
 from bot.delivery.tables import chats
-from bot.delivery.wakeup import Wakeup
 from bot.features.setup.views.outage import send_again, tap_again
 from bot.language.catalogs import words_in
 from domain.core.store import groups as group_store
@@ -55,7 +55,7 @@ async def keep_heartbeat(runtime: Runtime, health: IntakeHealth, inbox_wakeup: W
 async def _beat(runtime: Runtime) -> bool:
     """True if it ended an outage. One transaction, so that each is made up for exactly once."""
     async with runtime.engine.begin() as connection:
-        silence = await heartbeat.beat(connection)
+        silence = await heartbeat.record(connection)
         if silence.length < heartbeat.outage_after(runtime.runner.timings.hold):
             return False
         if silence.length > TELEGRAM_KEEPS_MESSAGES:
@@ -68,7 +68,7 @@ async def _beat(runtime: Runtime) -> bool:
     return True
 
 
-async def _ask_to_send_again(connection: AsyncConnection, silence: Silence) -> None:
+async def _ask_to_send_again(connection: AsyncConnection, silence: Gap) -> None:
     # After a restore more is lost than Telegram has dropped, and it has a notice of its own.
     if await restores.any_since(connection, silence.began_at):
         return
@@ -90,9 +90,7 @@ async def _ask_to_send_again(connection: AsyncConnection, silence: Silence) -> N
         await Mail(chat.group_id, [notice]).flush(connection, words)
 
 
-async def _ask_to_tap_again(
-    runtime: Runtime, connection: AsyncConnection, silence: Silence
-) -> None:
+async def _ask_to_tap_again(runtime: Runtime, connection: AsyncConnection, silence: Gap) -> None:
     """It takes no lock: each button is bound to the version that it shows."""
     for group_id in await due.groups_with_holds(connection, silence.began_at):
         chat = await chat_store.of_group(connection, group_id)

@@ -19,10 +19,9 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot import metrics
 from bot.database.connect import Database
-from bot.delivery import database_faults, queues
+from bot.delivery import database_errors, queues
 from bot.delivery.inbound import inbox
-from bot.delivery.inbound.intake import Intake
-from bot.delivery.inbound.webhook import Webhook
+from bot.delivery.inbound.intake import Intake, Webhook
 from bot.errors import CannotContinue
 
 log = structlog.get_logger()
@@ -70,7 +69,7 @@ async def _needs_the_database(request: web.Request, handler: Handler) -> web.Str
         async with asyncio.timeout(DATABASE_WAIT_SECONDS):
             return await handler(request)
     except (SQLAlchemyError, TimeoutError) as error:
-        if database_faults.cannot_write(error):
+        if database_errors.cannot_write(error):
             raise web.HTTPServiceUnavailable(text=CANNOT_WRITE) from None
         log.warning("the database is not answering", error=type(error).__name__)
         raise web.HTTPServiceUnavailable(text="The database is not answering.\n") from None
@@ -84,7 +83,7 @@ class _Site:
     write_failed_at: float = -math.inf
 
     def note_error(self, context: ExceptionContext) -> None:
-        if database_faults.cannot_write(context.original_exception):
+        if database_errors.cannot_write(context.original_exception):
             self.write_failed_at = time.monotonic()
 
     async def update(self, request: web.Request) -> web.Response:

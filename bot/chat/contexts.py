@@ -12,7 +12,7 @@ from bot.chat.interruptions import DeadButton, Question
 from bot.chat.runtime import Runtime
 from bot.chat.views.names import Names
 from bot.delivery.chats import Chat
-from bot.delivery.inbound.outside import Fetcher
+from bot.delivery.inbound.workers import Fetcher
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Address, Draw, Mail, Posted

@@ -31,9 +31,8 @@ from bot.chat.views import outdated as restores
 from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.inbound.inbox import ClaimedUpdate
-from bot.delivery.inbound.outside import Fetcher
-from bot.delivery.inbound.workers import AfterCommit, Apology
-from bot.delivery.outbound import cards, outbox, sent_ranges, taps
+from bot.delivery.inbound.workers import AfterCommit, Apology, Fetcher
+from bot.delivery.outbound import cards, messages, outbox, sent_ranges
 from bot.delivery.outbound.mail import Mail
 from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.outbound.outbox import Cause
@@ -93,7 +92,7 @@ class Dispatcher:
         return None
 
     def _answer(self, query_id: str, text: str | None, *, pop_up: bool) -> AfterCommit:
-        return partial(taps.answer, self.runtime.bot, query_id, text, pop_up)
+        return partial(messages.answer_tap, self.runtime.bot, query_id, text, pop_up)
 
 
 async def _tap(ctx: UpdateContext, query: CallbackQuery) -> ChatContext | None:

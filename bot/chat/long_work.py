@@ -8,7 +8,7 @@ from collections.abc import Callable
 from markupsafe import Markup
 
 from bot.chat.contexts import MemberContext
-from bot.delivery.inbound.outside import Fetcher
+from bot.delivery.inbound.workers import Fetcher
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Mail, Posted

@@ -13,7 +13,7 @@ from bot.chat.views import error_messages, general
 from bot.chat.views.ambiguities import question_for
 from bot.delivery.outbound import outbox
 from bot.delivery.outbound.cards import NO_GROUP
-from bot.delivery.outbound.outbox import FAIR_SHARE, Cause, Worth
+from bot.delivery.outbound.outbox import FAIR_SHARE, Cause, MessageKind
 from bot.language.text.ambiguities import Ambiguous
 from domain.core.model.groups import Group
 from domain.core.model.members import Roster
@@ -111,11 +111,11 @@ async def limit_replies(ctx: ChatContext, *, was_refused: bool) -> None:
     if not changed_nothing or mail.redraws or not mail.posted:
         return
     waiting = await outbox.backlog(ctx.connection, ctx.here.id, sender_id)
-    if waiting[Worth.FLOOD_NOTICE]:
+    if waiting[MessageKind.FLOOD_NOTICE]:
         mail.posted.clear()
-    elif waiting[Worth.ANSWER] >= FAIR_SHARE:
+    elif waiting[MessageKind.ANSWER] >= FAIR_SHARE:
         mail.posted.clear()
-        mail.cause = Cause(sender_id, Worth.FLOOD_NOTICE)
+        mail.cause = Cause(sender_id, MessageKind.FLOOD_NOTICE)
         ctx.reply(error_messages.flooding(ctx.words, ctx.speaker.name))
     else:
-        mail.cause = Cause(sender_id, Worth.ANSWER)
+        mail.cause = Cause(sender_id, MessageKind.ANSWER)

@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine
 from bot import metrics
 from bot.chat.routes import Routes
 from bot.delivery.client import Client
-from bot.delivery.wakeup import Wakeup
+from bot.delivery.queues import Wakeup
 from bot.language.catalogs import Words
 from bot.settings import Settings
 from bot.supervisor import cancel_and_wait

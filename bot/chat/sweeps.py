@@ -9,7 +9,7 @@ from bot import metrics
 from bot.chat.contexts import GroupContext
 from bot.chat.groups import run_in_group
 from bot.chat.runtime import Runtime
-from bot.delivery import database_faults
+from bot.delivery import database_errors
 from domain.core.service.runner import GroupUnavailable, committing
 
 log = structlog.get_logger()
@@ -37,7 +37,7 @@ async def sweep_group(
             # This may be an outage, after which holds are extended before any may expire.
             if connection.invalidated:
                 raise
-            if not database_faults.is_contention(error):
+            if not database_errors.is_contention(error):
                 metrics.SWEEP_FAILURES.inc()
                 log.exception("a sweep failed in one group", group_id=group_id)
         else:

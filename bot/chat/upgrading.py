@@ -20,7 +20,7 @@ from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.inbound import inbox
 from bot.delivery.inbound.arrivals import upgrade_notice
-from bot.delivery.inbound.outside import Fetcher
+from bot.delivery.inbound.workers import Fetcher
 from bot.delivery.outbound import outbox
 from domain.core.model.events import Event
 from domain.core.model.text import one_line

@@ -14,7 +14,7 @@ from bot.database.connect import Database
 from bot.database.migrate import migrate
 from bot.database.opening import backups_of, open_existing
 from bot.delivery import chats
-from bot.delivery.wakeup import Wakeup
+from bot.delivery.queues import Wakeup
 from bot.errors import CannotContinue
 from bot.refusals import explain
 from bot.routes import ROUTES

@@ -1,19 +1,47 @@
-"""Telegram chats, and the groups that they are aliases of."""
+"""Telegram chats, the groups that they belong to, and the messages that never reached them."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any
 
-from sqlalchemy import Date, Select, bindparam, cast, func, insert, or_, select, update
+from sqlalchemy import (
+    BigInteger,
+    Date,
+    Select,
+    Table,
+    bindparam,
+    cast,
+    func,
+    insert,
+    or_,
+    select,
+    text,
+    update,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.delivery.tables import chats
 from domain.core.store.clock import NOW
-from domain.core.store.tables import groups, members
+from domain.core.store.tables import groups, key, members, metadata
 
 _BY_ID = select(chats).where(chats.c.id == bindparam("id"))
 _OF_GROUP = select(chats).where(chats.c.group_id == bindparam("id"), chats.c.upgraded_to.is_(None))
+
+lost_messages = Table("lost_messages", metadata, key("chat_id", BigInteger))
+
+_NOTE_LOST = text("""
+    INSERT INTO lost_messages SELECT id FROM chats WHERE id = :chat_id AND group_id IS NOT NULL
+    ON CONFLICT DO NOTHING
+""")
+_GROUPS_WITH_LOST = text("""
+    SELECT DISTINCT current.group_id FROM lost_messages JOIN chats ON chats.id = chat_id
+    JOIN chats AS current ON current.group_id = chats.group_id AND current.upgraded_to IS NULL
+    WHERE current.reachable
+""")
+_CLEAR_LOST = text(
+    "DELETE FROM lost_messages USING chats WHERE id = chat_id AND group_id = :group_id"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +145,20 @@ async def create(
 
 async def change(connection: AsyncConnection, chat_id: int, **values: Any) -> None:
     await connection.execute(update(chats).where(chats.c.id == chat_id).values(**values))
+
+
+async def note_lost_message(connection: AsyncConnection, chat_id: int) -> None:
+    await connection.execute(_NOTE_LOST, {"chat_id": chat_id})
+
+
+async def groups_with_lost_messages(connection: AsyncConnection) -> list[int]:
+    """Those where the bot may speak again."""
+    return list(await connection.scalars(_GROUPS_WITH_LOST))
+
+
+async def clear_lost_messages(connection: AsyncConnection, group_id: int) -> bool:
+    """False if another process has just done so."""
+    return bool((await connection.execute(_CLEAR_LOST, {"group_id": group_id})).rowcount)
 
 
 def _groups_of(user_id: int) -> Select[int]:

@@ -9,7 +9,7 @@ from typing import Any
 import psycopg
 import structlog
 
-from bot.delivery.wakeup import Wakeup
+from bot.delivery.queues import Wakeup
 from bot.supervisor import cancel_and_wait
 
 log = structlog.get_logger()

@@ -1,10 +1,14 @@
-"""How far behind the bot is, for `quits status` and /metrics."""
+"""What the inbox and the outbox share: wake-ups, leases on their rows, and their backlog."""
 
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import text
-from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy import Table, text
+from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 _BACKLOG = text("""
     SELECT * FROM
@@ -14,6 +18,35 @@ _BACKLOG = text("""
         (SELECT count(*) FROM inbox WHERE state = 'parked') AS parked,
         (SELECT clock_timestamp() - beat_at FROM heartbeat) AS silence
 """)
+
+# For rows that another process wrote, and leases that ran out.
+LOOK_ANYWAY_SECONDS = 1
+
+LEASE_END = "clock_timestamp() + interval '3.5 seconds'"
+RENEW_SECONDS = 1
+
+IS_READY = """
+    not_before <= (SELECT quits_now())
+    AND (leased_until IS NULL OR leased_until < clock_timestamp())
+"""
+
+
+class Wakeup:
+    def __init__(self, listeners: int = 1) -> None:
+        self._signals: asyncio.Queue[None] = asyncio.Queue(listeners)
+
+    def notify(self, listeners: int = 1) -> None:
+        with suppress(asyncio.QueueFull):
+            for _ in range(listeners):
+                self._signals.put_nowait(None)
+
+    def notify_after(self, seconds: float) -> None:
+        asyncio.get_running_loop().call_later(seconds, self.notify)
+
+    async def wait(self) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(LOOK_ANYWAY_SECONDS):
+                await self._signals.get()
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,3 +67,28 @@ class Backlog:
 async def backlog(connection: AsyncConnection) -> Backlog:
     row = (await connection.execute(_BACKLOG)).one()
     return Backlog(Queue(*row[:2]), Queue(*row[2:4]), *row[4:])
+
+
+@asynccontextmanager
+async def keeping_lease(engine: AsyncEngine, queue: Table, row_id: int) -> AsyncIterator[None]:
+    renewal = asyncio.create_task(_renew_lease(engine, queue, row_id))
+    try:
+        yield
+    finally:
+        renewal.cancel()
+
+
+async def _renew_lease(engine: AsyncEngine, queue: Table, row_id: int) -> None:
+    async def extend() -> None:
+        statement = text(f"""
+            UPDATE {queue.name} SET leased_until = {LEASE_END}
+            WHERE id = :id AND leased_until IS NOT NULL
+        """)
+        # If the lease lapses the work may be repeated, which both queues allow for.
+        with suppress(SQLAlchemyError):
+            async with engine.begin() as connection:
+                await connection.execute(statement, {"id": row_id})
+
+    while True:
+        await asyncio.sleep(RENEW_SECONDS)
+        await asyncio.shield(extend())

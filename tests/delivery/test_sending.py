@@ -6,9 +6,8 @@ from markupsafe import Markup
 from bot.chat.sweeps import sweep_group
 from bot.delivery import transport
 from bot.delivery.outbound import outbox, sender
-from bot.delivery.outbound.messages import OutboxMessage
+from bot.delivery.outbound.messages import OutboxMessage, split_html
 from bot.delivery.outbound.screen import Screen, button
-from bot.delivery.outbound.splitting import split_html
 
 SPREADSHEET = b"Date,Description,Amount,Paid by\n2026-07-03,bread,30,Dev\n"
 

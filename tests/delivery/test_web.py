@@ -7,8 +7,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from pydantic import SecretStr
 
 from bot.app import running
-from bot.delivery.inbound import webhook
-from bot.delivery.inbound.webhook import Webhook
+from bot.delivery.inbound import intake
+from bot.delivery.inbound.intake import Webhook
 from bot.errors import CannotContinue
 from bot.settings import default_settings
 from bot.web import MOST_BODY_BYTES, SECRET_HEADER
@@ -68,7 +68,7 @@ def test_the_port_is_the_settings_or_else_the_webhooks(chosen, port):
 
 
 async def test_a_webhook_that_telegram_cannot_reach_does_not_count_as_heard(monkeypatch):
-    monkeypatch.setattr(webhook, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(intake, "QUIET_SECONDS", 0)
     hook, events = Webhook("https://bot.test/hook", "secret"), []
     reports = {
         "quiet": {"url": hook.url, "pending_update_count": 0},

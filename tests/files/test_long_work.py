@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from bot.chat.long_work import take_a_slot
-from bot.delivery.inbound.outside import Fetcher, NeedsFetching
+from bot.delivery.inbound.workers import Fetcher, NeedsFetching
 
 
 async def test_long_work_leaves_its_worker_and_runs_two_at_a_time_however_it_ends():

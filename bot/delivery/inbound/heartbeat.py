@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-BEATS_IN_AN_OUTAGE = 3
+INTERVALS_IN_AN_OUTAGE = 3
 
 _IS_RECENT = (
     "(SELECT beat_at IS NULL OR beat_at > clock_timestamp() - :outage_after FROM heartbeat)"
@@ -17,7 +17,7 @@ MAY_WORK = f"""(
     {_IS_RECENT} OR NOT EXISTS (SELECT FROM settlements WHERE expires_at <= (SELECT quits_now()))
 )"""
 
-_BEAT = text("""
+_RECORD = text("""
     UPDATE heartbeat SET beat_at = clock_timestamp()
     FROM (SELECT beat_at FROM heartbeat FOR NO KEY UPDATE) AS last
     RETURNING coalesce(heartbeat.beat_at - last.beat_at, '0'), quits_now()
@@ -25,7 +25,7 @@ _BEAT = text("""
 
 
 @dataclass(frozen=True, slots=True)
-class Silence:
+class Gap:
     length: timedelta
     ended_at: datetime
 
@@ -40,12 +40,12 @@ def interval(hold: timedelta) -> timedelta:
 
 
 def outage_after(hold: timedelta) -> timedelta:
-    return interval(hold) * BEATS_IN_AN_OUTAGE
+    return interval(hold) * INTERVALS_IN_AN_OUTAGE
 
 
-async def beat(connection: AsyncConnection) -> Silence:
+async def record(connection: AsyncConnection) -> Gap:
     """The silence that this beat ends. Of many processes, only the first sees an outage."""
-    return Silence(*(await connection.execute(_BEAT)).one())
+    return Gap(*(await connection.execute(_RECORD)).one())
 
 
 async def may_work(connection: AsyncConnection, hold: timedelta) -> bool:

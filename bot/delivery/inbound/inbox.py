@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.delivery.inbound.arrivals import Arrival
 from bot.delivery.inbound.heartbeat import MAY_WORK, outage_after
-from bot.delivery.leases import IS_READY, LEASE_END
+from bot.delivery.queues import IS_READY, LEASE_END
 from bot.delivery.tables import inbox
 from domain.core.store.clock import NOW
 
@@ -117,7 +117,7 @@ class ClaimedUpdate:
 
 
 @dataclass(frozen=True, slots=True)
-class Parked:
+class ParkedUpdate:
     id: int
     chat_id: int
     received_at: datetime
@@ -207,10 +207,10 @@ async def note_told(connection: AsyncConnection, claimed: ClaimedUpdate) -> None
     await connection.execute(update(inbox).filter_by(id=claimed.id).values(sender_was_told=True))
 
 
-async def parked(connection: AsyncConnection) -> list[Parked]:
+async def parked(connection: AsyncConnection) -> list[ParkedUpdate]:
     columns = inbox.c["id", "chat_id", "received_at", "sender_was_told"]
     rows = select(*columns).where(inbox.c.state == "parked").order_by(inbox.c.id)
-    return [Parked(*row) for row in await connection.execute(rows)]
+    return [ParkedUpdate(*row) for row in await connection.execute(rows)]
 
 
 async def retry_parked(connection: AsyncConnection) -> tuple[int, int]:

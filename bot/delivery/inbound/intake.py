@@ -1,24 +1,51 @@
-"""Taking updates from Telegram. Nothing is acknowledged before it is committed to the inbox."""
+"""Receiving updates, by polling or webhook. None is acknowledged before the inbox has it."""
 
+import asyncio
+import hmac
+import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Self
 
 import structlog
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncEngine
 from telegram.error import Conflict, TelegramError
 
-from bot.delivery.client import Client, Json
+from bot.delivery.client import ALLOWED_UPDATES, Client, Json
 from bot.delivery.inbound import inbox
 from bot.delivery.inbound.arrivals import Arrival, arrival_of
-from bot.delivery.inbound.intake_health import QUIET_SECONDS, IntakeHealth
 from bot.delivery.peers import Peers
-from bot.delivery.retry import pause_after
+from bot.delivery.telegram_errors import pause_after, with_retries
+from bot.settings import Settings
 
 log = structlog.get_logger()
 
 _CHAT_IDS = range(-(2**63), 2**63)
+
+# How long Telegram may stay silent while all is well: the length of a long poll.
+QUIET_SECONDS = 25
+MARGIN_SECONDS = 5
+
+
+class IntakeHealth:
+    def __init__(self) -> None:
+        self._good_until = 0.0
+        self._news = asyncio.Event()
+
+    def confirm(self) -> None:
+        self._good_until = time.monotonic() + QUIET_SECONDS + MARGIN_SECONDS
+        self._news.set()
+
+    def lose(self) -> None:
+        self._good_until = 0.0
+
+    async def wait(self) -> None:
+        """Returns at once while Telegram is heard."""
+        while time.monotonic() >= self._good_until:
+            self._news.clear()
+            await self._news.wait()
 
 
 @dataclass
@@ -74,3 +101,48 @@ class Intake:
             log.exception("an update of no known shape is dropped")
             return None
         return arrival if arrival and arrival.chat_id in _CHAT_IDS else None
+
+
+@dataclass(frozen=True, slots=True)
+class Webhook:
+    url: str
+    secret: str = field(repr=False)
+
+    @classmethod
+    def of(cls, settings: Settings, token: str) -> Self | None:
+        if settings.webhook_url is None:
+            return None
+        if settings.webhook_secret:
+            return cls(settings.webhook_url, settings.webhook_secret.get_secret_value())
+        # The same in every process, and it gives nothing of the token away.
+        return cls(settings.webhook_url, hmac.digest(token.encode(), b"webhook", "sha256").hex())
+
+    def accepts(self, secret: str) -> bool:
+        return secret.isascii() and hmac.compare_digest(secret, self.secret)
+
+    async def keep_registered(self, bot: Client, health: IntakeHealth) -> None:
+        async def register() -> None:
+            await bot.set_webhook(
+                self.url, allowed_updates=ALLOWED_UPDATES, secret_token=self.secret
+            )
+
+        while True:
+            await with_retries("use QUITS_WEBHOOK_URL", register)
+            health.confirm()
+            await self._watch(bot, health)
+
+    async def _watch(self, bot: Client, health: IntakeHealth) -> None:
+        """Silence may be a quiet day or a broken proxy. Returns when it is time to register."""
+        while True:
+            await asyncio.sleep(QUIET_SECONDS)
+            try:
+                info = await bot.get_raw_webhook_info()
+            except TelegramError as error:
+                log.warning("cannot check the webhook", error=type(error).__name__)
+                return
+            if info.get("url") != self.url:
+                return
+            if info.get("pending_update_count") and info.get("last_error_date"):
+                log.warning("Telegram cannot deliver", reason=info.get("last_error_message"))
+            else:
+                health.confirm()

@@ -1,22 +1,21 @@
-"""Working through the inbox: one transaction an update."""
+"""The workers that handle the inbox's updates, each update in one transaction."""
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Protocol
+from typing import Any, Protocol, TypeVar, cast
 
 import structlog
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot import metrics
-from bot.delivery import database_faults, leases, tables
+from bot.delivery import database_errors, queues, tables
 from bot.delivery.inbound import inbox
 from bot.delivery.inbound.inbox import ClaimedUpdate
-from bot.delivery.inbound.outside import Fetcher, NeedsFetching
-from bot.delivery.wakeup import Wakeup
+from bot.delivery.queues import Wakeup
 from bot.supervisor import cancel_and_wait
 
 log = structlog.get_logger()
@@ -31,6 +30,30 @@ LONGEST_PAUSE = timedelta(seconds=3)
 TIMER_MARGIN_SECONDS = 0.002
 
 AfterCommit = Callable[[], Awaitable[None]]
+
+Value = TypeVar("Value")
+
+
+@dataclass(eq=False)
+class NeedsFetching(Exception):
+    name: str
+    fetch: Callable[[], Awaitable[Any]]
+
+
+@dataclass
+class Fetcher:
+    """Runs a handler's slow work outside its transaction.
+
+    A handler asks for a value by name. The first time, its transaction is rolled back, the value
+    is fetched, and the handler runs again from the start.
+    """
+
+    results: dict[str, Any] = field(default_factory=dict)
+
+    def get(self, name: str, fetch: Callable[[], Awaitable[Value]]) -> Value:
+        if name not in self.results:
+            raise NeedsFetching(name, fetch)
+        return cast(Value, self.results[name])
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,7 +168,7 @@ class Workers:
 
         async def fetch_and_resume() -> None:
             try:
-                async with leases.renewed(self.engine, tables.inbox, claimed.id):
+                async with queues.keeping_lease(self.engine, tables.inbox, claimed.id):
                     fetcher.results[name] = await fetch()
             except Exception as error:
                 await self._failed(claimed, error)
@@ -162,7 +185,7 @@ class Workers:
         return True
 
     async def _failed(self, claimed: ClaimedUpdate, error: Exception) -> bool:
-        if database_faults.is_passing(error):
+        if database_errors.is_transient(error):
             return await self._postpone(claimed, error)
         log.exception("an update failed", inbox_id=claimed.id, chat_id=claimed.chat_id)
         metrics.UPDATE_FAILURES.inc()
@@ -171,7 +194,7 @@ class Workers:
     async def _postpone(self, claimed: ClaimedUpdate, fault: Exception) -> bool:
         """The fault is not the update's, so it is tried again for as long as the fault lasts."""
         least = LOCK_WAIT
-        if not database_faults.is_contention(fault):
+        if not database_errors.is_contention(fault):
             _cannot_work(fault)
             least = RETRY_PAUSE
         try:
@@ -205,7 +228,7 @@ class Workers:
                     await inbox.note_told(connection, claimed)
                 return apology
         except Exception as error:
-            if database_faults.is_passing(error):
+            if database_errors.is_transient(error):
                 raise
             log.exception("the sender of a parked update was not told", inbox_id=claimed.id)
             return None

@@ -1,16 +1,31 @@
-"""A message as the outbox stores it, and the call that delivers it."""
+"""A message as the outbox stores it, the calls that deliver it, and the answer to a tap."""
 
+import asyncio
 import json
+import re
 from dataclasses import dataclass, replace
+from datetime import timedelta
+from html import unescape
 from typing import Any, Literal, Self
 
-from telegram import InputFile
-from telegram.constants import MessageLimit, ParseMode
+import structlog
+from telegram import Bot, InputFile
+from telegram.constants import CallbackQueryLimit, MessageLimit, ParseMode
+from telegram.error import TelegramError
 
 from bot.delivery.client import Client, Json
-from bot.delivery.outbound.splitting import split_html
+from bot.delivery.outbound.screen import plain, shortened
+from bot.delivery.telegram_errors import Failure, asked_to_wait, failure_of
 
 _NO_PREVIEW: Json = {"link_preview_options": {"is_disabled": True}}
+
+_TOKEN = re.compile(r"</(?P<closes>)[^>]*>|<(?P<opens>[\w-]+)[^>]*>|&#?\w+;|.", re.DOTALL)
+
+log = structlog.get_logger()
+
+TAP_ATTEMPTS = 3
+TAP_RETRY_PAUSE = timedelta(milliseconds=200)
+TAP_LONGEST_PAUSE = timedelta(seconds=10)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,3 +92,49 @@ class OutboxMessage:
 
     def _look(self, chat_id: int) -> dict[str, Any]:
         return {"chat_id": chat_id, "parse_mode": ParseMode.HTML, "reply_markup": self.markup}
+
+
+def split_html(text: str, most_units: int) -> tuple[str, str]:
+    """What fits, and the rest. The cut is at the end of a line if it can be, and keeps the tags."""
+    if utf16_units(text) <= most_units:
+        return text, ""
+    units = 0
+    open_tags: tuple[re.Match[str], ...] = ()
+    line_end = None
+    for token in _TOKEN.finditer(text):
+        if token["opens"]:
+            open_tags = (*open_tags, token)
+        elif token["closes"] is not None:
+            open_tags = open_tags[:-1]
+        else:
+            if token[0] == "\n" and units > most_units // 2:
+                line_end = token.start(), open_tags
+            units += utf16_units(unescape(token[0]))
+            if units > most_units:
+                cut, tags = line_end or (token.start(), open_tags)
+                closing = "".join(f"</{tag['opens']}>" for tag in reversed(tags))
+                opening = "".join(tag[0] for tag in tags)
+                return text[:cut] + closing, opening + text[cut:].lstrip("\n")
+    return text, ""
+
+
+def utf16_units(text: str) -> int:
+    """Telegram's measure of length, in which an emoji counts twice."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+async def answer_tap(bot: Bot, query_id: str, text: str | None, pop_up: bool) -> None:
+    # The limit counts UTF-16 units, of which an emoji takes two.
+    most = CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH
+    shown = plain(text or "")
+    shown = shortened(shown, most - sum(ord(letter) > 0xFFFF for letter in shown[:most]))
+    for _ in range(TAP_ATTEMPTS):
+        try:
+            await bot.answer_callback_query(query_id, shown or None, show_alert=pop_up)
+            return
+        except TelegramError as error:
+            log.warning("a tap was not answered", error=type(error).__name__)
+            pause = asked_to_wait(error) or TAP_RETRY_PAUSE
+            if failure_of(error) is not Failure.PASSING or pause > TAP_LONGEST_PAUSE:
+                return
+        await asyncio.sleep(pause.total_seconds())

@@ -9,10 +9,10 @@ from typing import Any
 from sqlalchemy import text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.delivery.leases import IS_READY, LEASE_END
 from bot.delivery.outbound import sent_ranges
 from bot.delivery.outbound.cards import NO_GROUP, Card, Subject
 from bot.delivery.outbound.messages import OutboxMessage
+from bot.delivery.queues import IS_READY, LEASE_END
 
 # With this many letters of one member waiting, their next ones go behind other people's.
 FAIR_SHARE = 5
@@ -135,7 +135,7 @@ _WITHDRAW_UNSENT_CARDS = text("""
 """)
 
 
-class Worth(StrEnum):
+class MessageKind(StrEnum):
     NEWS = "news"
     # Reports no change, so it can be asked for again.
     ANSWER = "answer"
@@ -147,7 +147,7 @@ class Cause:
     """Whose action a letter follows from. With no sender, flood limits do not apply."""
 
     sender_id: int | None = None
-    worth: Worth = Worth.NEWS
+    worth: MessageKind = MessageKind.NEWS
     # Where it happened, so that an erasure finds the letter even in a private chat.
     group_id: int = NO_GROUP
 
@@ -156,7 +156,7 @@ NEWS = Cause()
 
 
 @dataclass(frozen=True, slots=True)
-class Waiting:
+class ClaimedMessage:
     id: int
     revision: int
     chat_id: int
@@ -207,18 +207,22 @@ async def queue_redraw(
     await connection.execute(_QUEUE_REDRAW, {**values, "card_id": card.id})
 
 
-async def backlog(connection: AsyncConnection, chat_id: int, sender_id: int) -> Counter[Worth]:
+async def backlog(
+    connection: AsyncConnection, chat_id: int, sender_id: int
+) -> Counter[MessageKind]:
     rows = await connection.execute(_BACKLOG, {"chat_id": chat_id, "sender_id": sender_id})
-    return Counter({Worth(worth): count for worth, count in rows})
+    return Counter({MessageKind(worth): count for worth, count in rows})
 
 
-async def claim(connection: AsyncConnection, count: int) -> list[Waiting]:
+async def claim(connection: AsyncConnection, count: int) -> list[ClaimedMessage]:
     """Lease the first letter of up to `count` chats."""
     rows = (await connection.execute(_CLAIM, {"count": count})).mappings()
-    return [Waiting(**{**row, "letter": OutboxMessage.from_json(row["letter"])}) for row in rows]
+    return [
+        ClaimedMessage(**{**row, "letter": OutboxMessage.from_json(row["letter"])}) for row in rows
+    ]
 
 
-async def finish(connection: AsyncConnection, waiting: Waiting, sent: Sent) -> None:
+async def finish(connection: AsyncConnection, waiting: ClaimedMessage, sent: Sent) -> None:
     """With a rest to send, it takes two statements and so needs a transaction."""
     row = {"id": waiting.id, "revision": waiting.revision}
     card = {"card_id": waiting.card_id, "message_id": sent.message_id, "thread_id": sent.thread_id}
@@ -230,12 +234,12 @@ async def finish(connection: AsyncConnection, waiting: Waiting, sent: Sent) -> N
 
 
 async def postpone(
-    connection: AsyncConnection, waiting: Waiting, wait: timedelta, *, failed: bool = False
+    connection: AsyncConnection, waiting: ClaimedMessage, wait: timedelta, *, failed: bool = False
 ) -> None:
     await connection.execute(_POSTPONE, {"id": waiting.id, "wait": wait, "failed": failed})
 
 
-async def set_aside(connection: AsyncConnection, waiting: Waiting) -> None:
+async def set_aside(connection: AsyncConnection, waiting: ClaimedMessage) -> None:
     """Put all letters of this one's sender behind other people's."""
     values = {"chat_id": waiting.chat_id, "sender_id": waiting.sender_id}
     await connection.execute(_SET_ASIDE, values)
@@ -247,7 +251,7 @@ async def wake(connection: AsyncConnection, chat_id: int) -> None:
 
 
 async def readdress(
-    connection: AsyncConnection, old_id: int, new_id: int, refused: Waiting | None = None
+    connection: AsyncConnection, old_id: int, new_id: int, refused: ClaimedMessage | None = None
 ) -> None:
     values = {"old_id": old_id, "new_id": new_id, "refused_id": refused and refused.id}
     await connection.execute(_READDRESS, values)

@@ -9,19 +9,19 @@ from telegram.error import TelegramError
 from bot.chat.views import error_messages
 from bot.delivery import chats
 from bot.delivery.client import Client
-from bot.delivery.failures import Failure, failure_of
 from bot.delivery.outbound.messages import OutboxMessage
-from bot.delivery.outbound.outbox import Sent, Waiting
+from bot.delivery.outbound.outbox import ClaimedMessage, Sent
+from bot.delivery.telegram_errors import Failure, failure_of
 from bot.language.catalogs import ENGLISH, without_foreign_commands, words_in
 
 log = structlog.get_logger()
 
 
 @dataclass(frozen=True, slots=True)
-class Courier:
+class SendAttempt:
     engine: AsyncEngine
     bot: Client
-    waiting: Waiting
+    waiting: ClaimedMessage
 
     async def deliver(self) -> Sent:
         """Raises the last error if no way is open."""

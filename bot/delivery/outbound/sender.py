@@ -10,16 +10,16 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 from telegram.error import ChatMigrated, TelegramError
 
-from bot.delivery import chats, leases, tables
+from bot.delivery import chats, queues, tables
 from bot.delivery.client import Client
-from bot.delivery.failures import Failure, asked_to_wait, failure_of
 from bot.delivery.inbound import inbox
 from bot.delivery.inbound.arrivals import upgrade_notice
-from bot.delivery.outbound import lost_messages, outbox, pacing
+from bot.delivery.outbound import outbox, pacing
 from bot.delivery.outbound.messages import OutboxMessage
-from bot.delivery.outbound.outbox import Sent, Waiting
-from bot.delivery.outbound.send_fallbacks import Courier
-from bot.delivery.wakeup import Wakeup
+from bot.delivery.outbound.outbox import ClaimedMessage, Sent
+from bot.delivery.outbound.send_fallbacks import SendAttempt
+from bot.delivery.queues import Wakeup
+from bot.delivery.telegram_errors import Failure, asked_to_wait, failure_of
 
 log = structlog.get_logger()
 
@@ -79,12 +79,12 @@ class Sender:
             # Its lease runs out, and it is sent again.
             log.error("a letter's fate was not recorded", exc_info=task.exception())
 
-    async def _deliver(self, waiting: Waiting) -> None:
+    async def _deliver(self, waiting: ClaimedMessage) -> None:
         if self.paced and await self._must_wait(waiting):
             return
         try:
-            async with leases.renewed(self.engine, tables.outbox, waiting.id):
-                sent = await Courier(self.engine, self.bot, waiting).deliver()
+            async with queues.keeping_lease(self.engine, tables.outbox, waiting.id):
+                sent = await SendAttempt(self.engine, self.bot, waiting).deliver()
         except ChatMigrated as upgrade:
             await self._follow(waiting, upgrade.new_chat_id)
         except TelegramError as error:
@@ -92,7 +92,7 @@ class Sender:
         else:
             await self._finish(waiting, sent)
 
-    async def _must_wait(self, waiting: Waiting) -> bool:
+    async def _must_wait(self, waiting: ClaimedMessage) -> bool:
         async with self.engine.begin() as connection:
             delay = await pacing.take_slot(connection, waiting.chat_id, waiting.sender_id)
         if delay:
@@ -102,20 +102,20 @@ class Sender:
                     await outbox.set_aside(connection, waiting)
         return delay is not None
 
-    async def _finish(self, waiting: Waiting, sent: Sent) -> None:
+    async def _finish(self, waiting: ClaimedMessage, sent: Sent) -> None:
         async with (self.engine if sent.rest else self._single_statements).begin() as connection:
             if waiting.attempts:
                 await chats.change(connection, waiting.chat_id, reachable=True)
             await outbox.finish(connection, waiting, sent)
 
-    async def _follow(self, waiting: Waiting, new_id: int) -> None:
+    async def _follow(self, waiting: ClaimedMessage, new_id: int) -> None:
         """The letters go on to the new chat at once. Moving the group there is a worker's job."""
         async with self.engine.begin() as connection:
             await inbox.store(connection, [upgrade_notice(waiting.chat_id, new_id)])
             await outbox.postpone(connection, waiting, timedelta(0))
             await outbox.readdress(connection, waiting.chat_id, new_id, waiting)
 
-    async def _failed(self, waiting: Waiting, error: TelegramError) -> None:
+    async def _failed(self, waiting: ClaimedMessage, error: TelegramError) -> None:
         log.warning("a letter was not sent", error=type(error).__name__, reason=error.message)
         failure = failure_of(error)
         is_muted = failure in (Failure.MUTED, Failure.TOPIC_GONE)
@@ -127,18 +127,22 @@ class Sender:
                 return await self._postpone(connection, waiting, wait, failed=True)
             await outbox.finish(connection, waiting, Sent())
             if is_muted or failure is Failure.CHAT_CLOSED:
-                await lost_messages.note(connection, waiting.chat_id)
+                await chats.note_lost_message(connection, waiting.chat_id)
             if waiting.letter.otherwise:
                 chat_id, letter = waiting.letter.otherwise
                 await outbox.queue(connection, chat_id, OutboxMessage.from_json(letter))
         return None
 
     async def _postpone(
-        self, connection: AsyncConnection, waiting: Waiting, wait: timedelta, failed: bool = False
+        self,
+        connection: AsyncConnection,
+        waiting: ClaimedMessage,
+        wait: timedelta,
+        failed: bool = False,
     ) -> None:
         await outbox.postpone(connection, waiting, wait, failed=failed)
         self.wakeup.notify_after(wait.total_seconds())
 
 
-def _pause_after(waiting: Waiting) -> timedelta:
+def _pause_after(waiting: ClaimedMessage) -> timedelta:
     return min(FIRST_PAUSE * (1 << min(waiting.attempts, 10)), LONGEST_PAUSE)

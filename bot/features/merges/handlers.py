@@ -15,7 +15,7 @@ from bot.chat.incoming import Incoming, Speaker
 from bot.chat.membership import WELCOME, redraw_welcome
 from bot.chat.running import run_again
 from bot.chat.upgrading import ChatUpgraded, YoungGroupFound
-from bot.delivery.inbound.outside import Fetcher
+from bot.delivery.inbound.workers import Fetcher
 from bot.delivery.outbound import cards, outbox
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Mail

@@ -9,8 +9,9 @@ from bot.chat.sweeps import sweep_group
 from bot.chat.views import error_messages
 from bot.chat.views.outdated import restore_notice
 from bot.database import restores
+from bot.delivery import chats
 from bot.delivery.inbound import inbox
-from bot.delivery.outbound import lost_messages, pacing
+from bot.delivery.outbound import pacing
 from domain.core.model.events import BooksRestored
 
 # A backup that is restored this soon is a move to another server, and not a recovery.
@@ -32,13 +33,13 @@ async def forget_old_rows(runtime: Runtime) -> None:
 async def tell_of_lost_messages(runtime: Runtime) -> None:
     """Once the bot may speak in the chat again."""
     async with runtime.engine.connect() as connection:
-        group_ids = await lost_messages.groups_to_tell(connection)
+        group_ids = await chats.groups_with_lost_messages(connection)
     for group_id in group_ids:
         await sweep_group(runtime, group_id, _tell_of_lost_messages)
 
 
 async def _tell_of_lost_messages(ctx: GroupContext) -> None:
-    if await lost_messages.take(ctx.tx.connection, ctx.group.id):
+    if await chats.clear_lost_messages(ctx.tx.connection, ctx.group.id):
         ctx.tell(error_messages.messages_were_lost(ctx.group_words))
 
 

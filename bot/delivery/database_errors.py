@@ -21,7 +21,7 @@ def is_contention(error: BaseException) -> bool:
     return _sqlstate(error).startswith(_CONTENDED)
 
 
-def is_passing(error: BaseException) -> bool:
+def is_transient(error: BaseException) -> bool:
     cause = _driver_error(error)
     # The driver gives no SQLSTATE where it could not reach the server.
     is_cut_off = isinstance(cause, psycopg.OperationalError) and cause.sqlstate is None
