@@ -60,6 +60,14 @@ class Route:
 
 
 @dataclass(frozen=True, slots=True)
+class Query:
+    """A handler that returns a value to a lower feature, which looks it up by name."""
+
+    name: str
+    answer: Callable[..., Awaitable[Any]]
+
+
+@dataclass(frozen=True, slots=True)
 class Announcer:
     """It takes a `GroupContext`, and a transaction's events of one type as a list."""
 
@@ -98,7 +106,7 @@ class Help:
     text: Text
 
 
-Entry = Route | Announcer | Observer | Help
+Entry = Route | Query | Announcer | Observer | Help
 
 
 def command(name: str, handle: Handle, **options: Any) -> Route:
@@ -142,6 +150,7 @@ class Routes:
         self.aliases = {
             f"/{alias}": route.name for route in self._by_name.values() for alias in route.aliases
         }
+        self.queries = {each.name: each.answer for each in entries if isinstance(each, Query)}
         announcers = (each for each in entries if isinstance(each, Announcer))
         self.announcers = sorted(announcers, key=lambda each: each.afterwards - each.beforehand)
         self.observers = [each.observe for each in entries if isinstance(each, Observer)]

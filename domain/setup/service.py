@@ -1,9 +1,9 @@
-"""Undoing a change of a group's setup.
+"""Undoing a change of a group's setup, or of its expenses.
 
-A change is found by comparing the setup before and after, so no use case needs its own inverse.
+A change of the setup is found by comparing snapshots, so no use case needs an inverse.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from fractions import Fraction
 
@@ -11,9 +11,13 @@ from domain.core.model import rights
 from domain.core.model.actors import Actor
 from domain.core.model.members import Member, Standing
 from domain.core.model.money import Money
+from domain.core.service.idempotency import idempotent
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
 from domain.core.store import groups
+from domain.expenses.model.expenses import Expense, Terms, joins_anothers, owner_roles
+from domain.expenses.model.refusals import ExpenseChanged, NotYourExpense
+from domain.expenses.service import saving
 from domain.expenses.store import bills, expenses
 from domain.people.model.members import own_roles
 from domain.people.model.refusals import ChangedSince, LeftByChoice, NothingToUndo, NotIn
@@ -22,6 +26,7 @@ from domain.people.service import members
 from domain.people.service import trips as trip_service
 from domain.people.store import absences, residence, setup_changes, teams, trips
 from domain.schedules import store as schedules
+from domain.schedules.model.schedules import ORIGIN
 
 
 async def snapshot(tx: GroupTransaction) -> Setup:
@@ -124,3 +129,39 @@ async def _undo_joining(tx: GroupTransaction, member: Member) -> None:
         if others := [each for each in member_ids if each != member.id]:
             await teams.save(tx, name, others)
     await members.change(tx, replace(member, standing=Standing.ONLOOKER))
+
+
+@use_case(rights.UNDO_OWN_CHANGE)
+@idempotent("revert")
+async def revert_expenses(tx: GroupTransaction, actor: Actor, made: Mapping[int, int]) -> list[int]:
+    """Return each expense to its state before the version in `made`, by number.
+
+    An added expense is voided, whatever has happened to it since. Any other change is reverted
+    only if nothing has changed since, so that nobody else's later change is lost.
+    """
+    versions = await expense_versions(tx, made)
+    schedule_authors = {
+        f"{ORIGIN}{each.number}": each.author_id for each in await schedules.load(tx)
+    }
+
+    def reverted(current: Expense) -> Terms | None:
+        number = current.number
+        before, after = (versions.get((number, made[number] - back)) for back in (1, 0))
+        if after is None or (before and joins_anothers(actor.id, before, after, tx.roster)):
+            raise NotYourExpense(number)
+        maker_id = after.changed_by or schedule_authors.get(after.origin or "")
+        roles = owner_roles(actor.id, maker_id, (), tx.roster)
+        rights.UNDO_OWN_CHANGE.require(actor, roles, NotYourExpense(number))
+        if before and after.current_terms != current.current_terms:
+            raise ExpenseChanged(number)
+        return before.current_terms if before else None
+
+    return await saving.revise(tx, actor.id, made, reverted)
+
+
+async def expense_versions(
+    tx: GroupTransaction, numbers: Collection[int]
+) -> dict[tuple[int, int], Expense]:
+    """By number and version. The current ones are read first, so that none is missed."""
+    known = [*await expenses.load(tx, numbers), *await expenses.earlier_versions(tx, numbers)]
+    return {(each.number, each.version): each for each in known}

@@ -24,6 +24,8 @@ from domain.expenses.service import (
     terms,
 )
 from domain.expenses.service.message_edits import EditedMessage
+from domain.payments.service import debts
+from domain.setup import service as setup
 from tests.support.desk import EUR, cents, expense
 from tests.support.rights import call, case
 
@@ -43,6 +45,10 @@ async def dinner(desk, cast, sharers=None, **split):
     stated = replace(stated, split=replace(stated.split, **split))
     [number] = (await desk.run(expenses.record, desk.actor(cast.author), [stated])).value
     return await desk.run(expenses.find, number)
+
+
+def proposal(cast):
+    return Proposal((ProposalItem(expense(cast.payer, 100, [cast.itself])),))
 
 
 def bill(cast):
@@ -167,9 +173,34 @@ async def naming_people_in_a_correction(desk, cast):
     )
 
 
+@case(proposals.of_reading)
+async def proposing(desk, cast):
+    return call([ExpenseReading(cents(100))], DEFAULTS, None)
+
+
+@case(proposals.corrected)
+async def correcting_a_proposal(desk, cast):
+    return call(proposal(cast), 0, Correction(added=(Newcomer("Gus"),)), DEFAULTS)
+
+
+@case(debts.mark_repeats)
+async def marking_repeated_debts(desk, cast):
+    return call(proposal(cast))
+
+
 @case(proposals.record)
 async def recording_a_proposal(desk, cast):
-    return call(Proposal((ProposalItem(expense(cast.payer, 100, [cast.itself])),)), source(None))
+    return call(proposal(cast), source(None))
+
+
+@case(setup.revert_expenses)
+async def reverting_an_expense(desk, cast):
+    return call({(await dinner(desk, cast)).number: 1})
+
+
+@case(message_edits.preview)
+async def previewing_an_edit(desk, cast):
+    return call(*(await editing_a_message(desk, cast)).args[:2])
 
 
 @case(message_edits.apply)

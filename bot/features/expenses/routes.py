@@ -25,6 +25,7 @@ from bot.features.expenses.handlers import (
     newcomers,
     not_me,
     receipts,
+    repayments,
 )
 from bot.features.expenses.handlers.drafts import READING
 from bot.features.expenses.handlers.targets import CORRECTION
@@ -52,8 +53,7 @@ ROUTES: list[Entry] = [
     reply_to("expenses", card_replies.reply_to_card),
     reply_to(CORRECTION, card_replies.reply_to_card),
     Route(routing.REPLY_TO_OWN, card_replies.reply_to_expense),
-    reply_to("settlement", card_replies.reply_to_payment),
-    reply_to("write-off", card_replies.reply_to_write_off),
+    tap("paid_by", repayments.agree_on_payer),
     tap("expense", cards.open_card),
     tap("card", cards.back_to_card),
     tap("details", cards.show_details),

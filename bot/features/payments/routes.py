@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from bot.chat.routes import Announcer, Entry, Help, HelpPage, command, tap
+from bot.chat.routes import Announcer, Entry, Help, HelpPage, Query, command, reply_to, tap
+from bot.features.expenses.handlers.repayments import DEFAULT_AMOUNT
 from bot.features.payments.handlers import (
     buttons,
     cards,
@@ -10,7 +11,6 @@ from bot.features.payments.handlers import (
     payments,
     reminders,
     settle,
-    share_payments,
     write_offs,
 )
 from domain.core.model.events import BooksRestored
@@ -45,15 +45,17 @@ ROUTES: list[Entry] = [
     command("paid", payments.paid),
     command("received", payments.received),
     command("request", payments.request),
+    Query(DEFAULT_AMOUNT, payments.default_amount),
+    reply_to("settlement", buttons.reply_to_payment),
     command("nudge", reminders.nudge, aliases=("remind",), repeatable=True),
     command("settle", settle.settle, read_only=True),
     tap("settle", settle.turn_page),
     tap("mine", settle.show_mine),
     tap("line", settle.pay_line),
     tap("owed", settle.pay_debt, anywhere=True),
-    tap("paid_by", share_payments.agree_on_payer),
     command("forgive", write_offs.forgive),
     tap("unforgive", write_offs.undo, undoes=lambda _: _("🎁 A write-off")),
+    reply_to("write-off", write_offs.reply_to_write_off),
     Announcer(SettlementChanged, settle.after_payments, afterwards=True),
     Announcer(DebtForgiven, settle.after_write_offs, afterwards=True),
     Announcer(SettlementChanged, cards.draw_cards),

@@ -22,6 +22,7 @@ SET_OVERPAY_LIMIT = Right(SELF, ADMIN)
 ADD_EXPENSE = Right(MEMBER, SYSTEM)
 TAKE_PART = Right(MEMBER)  # Opening a bill, adding a receipt, opting in or out of a share.
 CHANGE_EXPENSE = Right(AUTHOR, PAYER, ADMIN)  # Also editing, closing or discarding a bill.
+UNDO_OWN_CHANGE = Right(AUTHOR)  # Of the change, or of the schedule that added the expense.
 ASSIGN_BILL_ITEM = Right(AUTHOR, PAYER)
 ANSWER_OBJECTION = Right(PAYER)  # Or whoever stands in for a guest who paid.
 ADD_NEWCOMER = Right(SELF, AUTHOR)  # To the expenses from before they joined.

@@ -10,7 +10,7 @@ from domain.core.model import limits
 from domain.core.model.actors import Role
 from domain.core.model.events import Event
 from domain.core.model.ledger import AccountKey, Entry, Kind, Posting, PostingRole, net_changes
-from domain.core.model.members import Roster
+from domain.core.model.members import Member, Roster
 from domain.core.model.money import Money
 from domain.core.model.periods import Period
 from domain.core.model.refusals import AmountIsZero, AmountTooLarge
@@ -135,6 +135,11 @@ class Expense:
         shares = self.division.shares.items()
         return sum(share.minor for who, share in shares if roster.successor(who).id == member_id)
 
+    def owed_by(self, member_id: int, roster: Roster) -> tuple[Member, Money]:
+        """A sharer pays their share back to whoever paid the most."""
+        main_payer = roster.successor(max(self.division.paid, key=self.division.paid.__getitem__))
+        return main_payer, replace(self.terms.amount, minor=self.share_minor(member_id, roster))
+
     def refund_split(self, recipients: tuple[Portion[int], ...]) -> Split:
         """Money back for this expense goes to those who shared it, in the same proportions."""
         split = replace(self.terms.split, payers=recipients, original=None, debt=False)
@@ -223,6 +228,12 @@ def losses(changes: Iterable[tuple[Expense, Expense]], roster: Roster) -> list[t
         for (member_id, currency), minor in lost.items()
         if minor > 0
     ]
+
+
+def joins_anothers(member_id: int, before: Expense, after: Expense, roster: Roster) -> bool:
+    """Whether a change made the member a sharer of an expense that they did not add or pay."""
+    joins = member_id in after.division.shares and member_id not in before.division.shares
+    return joins and not owner_roles(member_id, before.author_id, before.division.paid, roster)
 
 
 def have_a_word_in_common(one: Terms, other: Terms) -> bool:

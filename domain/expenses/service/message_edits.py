@@ -63,6 +63,7 @@ async def apply(
     return [] if outcome.replayed else effect.unchanged_in_part
 
 
+@use_case(rights.TAKE_PART)
 async def preview(
     tx: GroupTransaction, actor: Actor, message: EditedMessage, lines: Sequence[LineReading]
 ) -> tuple[Proposal, list[Terms]]:

@@ -75,6 +75,7 @@ def supposed(tx: GroupTransaction) -> tuple[Member, ...]:
     return tuple(member for member in tx.roster if member.id < 0)
 
 
+@use_case(rights.TAKE_PART)
 async def of_reading(
     tx: GroupTransaction,
     actor: Actor,
@@ -94,6 +95,7 @@ async def of_reading(
         return [Proposal(tuple(items), supposed(tx)) for items in variants]
 
 
+@use_case(rights.TAKE_PART)
 async def corrected(
     tx: GroupTransaction,
     actor: Actor,

@@ -1,10 +1,15 @@
-"""Noticing that a stated debt may only repeat what is owed already."""
+"""Comparing a debt or a repayment that a member states with what is owed already."""
 
 from collections.abc import Container
 from dataclasses import replace
 from datetime import timedelta
 
+from domain.core.model import rights
+from domain.core.model.actors import Actor
+from domain.core.model.members import Member
+from domain.core.model.money import Money
 from domain.core.service.transaction import GroupTransaction
+from domain.core.service.use_cases import use_case
 from domain.expenses.model.expenses import Expense, Terms, have_a_word_in_common
 from domain.expenses.model.proposals import Kind, Proposal
 from domain.expenses.service import expenses
@@ -14,8 +19,9 @@ RECENT = timedelta(days=3)
 MOST_SEARCHED = 30
 
 
+@use_case(rights.KEEP_RECORDS)
 async def mark_repeats(
-    tx: GroupTransaction, proposal: Proposal, only: Container[Terms] | None = None
+    tx: GroupTransaction, actor: Actor, proposal: Proposal, only: Container[Terms] | None = None
 ) -> Proposal:
     """Sets `may_only_repeat` on the proposal's debts, or on those of them that are in `only`."""
     items = []
@@ -26,6 +32,19 @@ async def mark_repeats(
         repeats = is_checked and await _may_only_repeat(tx, item.terms)
         items.append(replace(item, may_only_repeat=repeats))
     return replace(proposal, items=tuple(items))
+
+
+async def in_owed_currency(
+    tx: GroupTransaction, payer_id: int, recipient_id: int, amount: Money
+) -> Money:
+    """The same figure in the currency that is owed, if there is just one."""
+    owed = (await balances.current(tx)).payable(payer_id, recipient_id)
+    return Money.of(amount.major, owed[0].currency) if len(owed) == 1 else amount
+
+
+async def creditors(tx: GroupTransaction, member_id: int) -> list[Member]:
+    standing = await balances.current(tx)
+    return [each for each in tx.roster if standing.payable(member_id, each.id)]
 
 
 async def _may_only_repeat(tx: GroupTransaction, terms: Terms) -> bool:

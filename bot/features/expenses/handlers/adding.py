@@ -8,7 +8,7 @@ from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt, Rejected
 from bot.chat.routing import NEAR_MISS
 from bot.chat.running import run_again
-from bot.features.expenses.handlers import drafts
+from bot.features.expenses.handlers import drafts, repayments
 from bot.features.expenses.handlers.awaiting_currency import keep_until_currency
 from bot.features.expenses.handlers.drafts import READING
 from bot.features.expenses.handlers.interpreting import (
@@ -18,8 +18,6 @@ from bot.features.expenses.handlers.interpreting import (
     interpret,
 )
 from bot.features.expenses.views import adding as view
-from bot.features.payments.handlers import repayments
-from bot.features.payments.handlers.paid_expenses import with_payment_readings
 from bot.features.people.handlers.headcount import count_heads
 from bot.language.commands.requests import Request, read_request, says
 from bot.language.sentence.readings import Interpretation, Reading, RepaymentReading
@@ -28,8 +26,8 @@ from bot.language.text.unreadable import NoAmount, NoCurrency
 from bot.language.text.vocabulary import RequestWord
 from domain.core.model import limits
 from domain.core.model.refusals import Refusal
-from domain.expenses.model.expenses import Expense, Receipt, Terms, between
-from domain.expenses.model.proposals import Item, Proposal
+from domain.expenses.model.expenses import Expense, Receipt
+from domain.expenses.model.proposals import Proposal
 from domain.expenses.model.readings import ExpenseReading, LineReading, as_expense
 from domain.expenses.model.source_messages import SourceMessage, StatedLine, storable
 from domain.expenses.service import expenses, proposals
@@ -72,7 +70,7 @@ async def add_from(ctx: MemberContext, origin: str) -> None:
         raise Prompt(view.ask_amount(ctx.words, text), AMOUNT) from None
 
     if ctx.incoming.answers.get(OPENING) == "/paid":
-        interpretation = await with_payment_readings(ctx, interpretation)
+        interpretation = await repayments.with_payment_readings(ctx, interpretation)
     if any(isinstance(line, RepaymentReading) for each in interpretation.readings for line in each):
         interpretation = repayments.only_alone(ctx, interpretation)
         if repayment := repayments.needs_no_draft(ctx, interpretation):
@@ -144,7 +142,9 @@ async def _offered(
                 proposal = replace(
                     each, currency=currency.code if currency else None, doubts=doubts
                 )
-                found.setdefault(each.outcome, await debts.mark_repeats(ctx.tx, proposal))
+                found.setdefault(
+                    each.outcome, await debts.mark_repeats(ctx.tx, ctx.actor, proposal)
+                )
         except Refusal as refusal:
             # "Nothing is owed" is a better answer than a draft of an unlikely reading.
             if isinstance(refusal, NothingToPay) and not found:
@@ -164,7 +164,7 @@ async def _proposals(
     ctx: MemberContext, reading: Reading, refunded: Expense | None
 ) -> list[Proposal]:
     if isinstance(reading[0], RepaymentReading):
-        return [await _repayment_proposal(ctx, reading[0])]
+        return [await repayments.proposal_of(ctx, reading[0])]
     lines = [line for line in reading if not isinstance(line, RepaymentReading)]
     refund = Refund(refunded, _refund_recipient(ctx, refunded, lines)) if refunded else None
     return await proposals.of_reading(ctx.tx, ctx.actor, lines, defaults_of(ctx), refund)
@@ -180,18 +180,9 @@ def _refund_recipient(ctx: MemberContext, refunded: Expense, lines: Sequence[Lin
     return int(ctx.choose("refund", *question))
 
 
-async def _repayment_proposal(ctx: MemberContext, reading: RepaymentReading) -> Proposal:
-    with proposals.supposing(ctx.tx):
-        proposals.suppose(ctx.tx, (reading.payer, reading.recipient), joining=False)
-        split = between(*await repayments.parties_of(ctx, reading), debt=True)
-        day = ctx.group.day_of(ctx.incoming.sent_at)
-        terms = Terms("", await repayments.amount_of(ctx, reading), day, split)
-        return Proposal((Item(terms, is_repayment=True),), proposals.supposed(ctx.tx))
-
-
 async def _save_as_shown(ctx: MemberContext, proposal: Proposal, origin: str) -> None:
     """A debt that may only repeat what is owed is saved only from a draft that said so."""
-    marked = await debts.mark_repeats(ctx.tx, proposal)
+    marked = await debts.mark_repeats(ctx.tx, ctx.actor, proposal)
     pairs = zip(proposal.items, marked.items, strict=True)
     has_new_warning = any(now.may_only_repeat and not then.may_only_repeat for then, now in pairs)
     if has_new_warning or proposal.fault:

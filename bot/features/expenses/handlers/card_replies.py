@@ -13,33 +13,24 @@ from bot.chat.interruptions import Rejected
 from bot.chat.running import run_again
 from bot.features.expenses.handlers.corrections import ask_what_is_wrong, context_of, correct
 from bot.features.expenses.handlers.receipts import keep_receipt
-from bot.features.expenses.handlers.targets import CORRECTION, one_of, replied_expenses
-from bot.features.expenses.views import corrections as view
-from bot.features.payments.handlers.share_payments import (
+from bot.features.expenses.handlers.repayments import (
     ask_what_i_paid,
     offer_repayment,
     says_i_paid,
 )
+from bot.features.expenses.handlers.targets import CORRECTION, one_of, replied_expenses
+from bot.features.expenses.views import corrections as view
 from bot.features.people.handlers import undo_setup
 from bot.language.commands.requests import read_request, says
 from bot.language.corrections.hints import Hint, read_hints
-from bot.language.corrections.reading import (
-    Candidates,
-    Correction,
-    Verb,
-    hinted,
-    read_reply,
-    without_title,
-)
+from bot.language.corrections.reading import Candidates, hinted, read_reply, without_title
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.typed import Typed
 from bot.language.text.vocabulary import RequestWord
 from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Expense
-from domain.expenses.model.readings import ExpenseReading
-from domain.payments.model.settlements import State
-from domain.payments.service.pair import find
+from domain.expenses.model.readings import Correction, ExpenseReading, Verb
 
 
 async def reply_to_card(ctx: MemberContext, _number: int) -> None:
@@ -57,25 +48,6 @@ async def reply_to_expense(ctx: MemberContext) -> None:
         await _read(ctx, listed)
 
 
-async def reply_to_payment(ctx: MemberContext, settlement_id: int) -> None:
-    """Only a button moves a payment, since it is bound to the amount that its card shows."""
-    settlement, typed = await find(ctx.tx, settlement_id), ctx.incoming.typed
-    is_waiting = (settlement.state, settlement.recipient_id) == (State.MARKED_PAID, ctx.me.id)
-    # Names and money words are the usual talk about a payment.
-    context = replace(ctx.parse_context, currency=settlement.amount.currency)
-    if (
-        (is_waiting and says(typed, ctx.words.language, RequestWord.ARRIVED))
-        or read_hints(typed, context, [settlement.amount]).figures
-        or _reads_as_correction(ctx)
-    ):
-        raise Rejected(view.payment_needs_a_button(ctx.words))
-
-
-async def reply_to_write_off(ctx: MemberContext, _entry_id: int) -> None:
-    if not await _undoes(ctx):
-        refuse_correction(ctx, view.write_off_needs_undo(ctx.words))
-
-
 async def reply_to_setup_change(ctx: MemberContext, change_id: int) -> None:
     if says(ctx.incoming.typed, ctx.words.language, RequestWord.UNDO):
         await undo_setup.undo_by_button(ctx, change_id)
@@ -90,12 +62,13 @@ def refuse_correction(ctx: MemberContext, advice: Markup) -> None:
 
 
 def may_be_correction(ctx: MemberContext, shown: Collection[Money] = ()) -> bool:
-    return _reads_as_correction(ctx) or bool(
+    return reads_as_correction(ctx) or bool(
         read_hints(ctx.incoming.typed, ctx.parse_context, shown)
     )
 
 
-async def _undoes(ctx: MemberContext) -> bool:
+async def runs_undo(ctx: MemberContext) -> bool:
+    """Runs /undo, if that is what the reply asks for."""
     if is_undo := says(ctx.incoming.typed, ctx.words.language, RequestWord.UNDO):
         await run_again(ctx, replace(ctx.incoming, route="/undo", typed=Typed("")))
     return is_undo
@@ -103,7 +76,7 @@ async def _undoes(ctx: MemberContext) -> bool:
 
 async def _read(ctx: MemberContext, listed: Sequence[Expense]) -> None:
     incoming = ctx.incoming
-    if await ctx.replied_subject(CORRECTION) and await _undoes(ctx):
+    if await ctx.replied_subject(CORRECTION) and await runs_undo(ctx):
         return
     if not any(_understood(ctx, each).corrections for each in listed) and await _adds(ctx):
         return
@@ -171,7 +144,7 @@ async def _adds(ctx: MemberContext) -> bool:
     return True
 
 
-def _reads_as_correction(ctx: MemberContext) -> bool:
+def reads_as_correction(ctx: MemberContext) -> bool:
     with suppress(Refusal, Ambiguous):
         found = read_reply(ctx.incoming.typed, ctx.parse_context)
         return any(each.verb is not Verb.REPAY for each in found.corrections)

@@ -9,6 +9,7 @@ from bot.chat.running import run_again
 from bot.delivery.outbound.cards import Subject
 from bot.features.expenses.handlers.cards import post_again
 from bot.features.expenses.handlers.interpreting import ask_days_lived, defaults_of
+from bot.features.expenses.handlers.repayments import offer_repayment
 from bot.features.expenses.handlers.targets import (
     CORRECTION,
     IsNewExpense,
@@ -16,11 +17,11 @@ from bot.features.expenses.handlers.targets import (
     replied_expenses,
 )
 from bot.features.expenses.views import corrections as view
-from bot.features.payments.handlers.share_payments import offer_repayment
-from bot.language.corrections.reading import Candidates, Correction, Verb, is_filler, read_edit
+from bot.language.corrections.reading import Candidates, is_filler, read_edit
 from bot.language.text.typed import ParseContext
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Expense, Terms, check, divide
+from domain.expenses.model.readings import Correction, Verb
 from domain.expenses.model.refusals import ExpenseIsVoid, NotYourExpense
 from domain.expenses.service import expenses
 from domain.expenses.service.terms import corrected, swaps_resolved

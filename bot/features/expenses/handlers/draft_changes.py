@@ -11,12 +11,13 @@ from bot.features.expenses.handlers.drafts import OpenDraft
 from bot.features.expenses.handlers.interpreting import defaults_of
 from bot.features.expenses.views import draft_menu as menu_view
 from bot.features.expenses.views.draft_menu import DraftMenu
-from bot.language.corrections.reading import Candidates, Correction, Verb, read_reply, without_title
+from bot.language.corrections.reading import Candidates, read_reply, without_title
 from bot.language.sentence.message import read_correction
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NoAmount
 from domain.expenses.model.expenses import by_member
 from domain.expenses.model.proposals import Kind, Proposal, owed_by, paid_by_one
+from domain.expenses.model.readings import Correction, Verb
 from domain.expenses.model.refusals import PartsInOldCurrency
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import proposals, sharing
@@ -136,7 +137,7 @@ async def _correct(draft: OpenDraft, found: Iterable[Correction]) -> None:
             new = await proposals.corrected(tx, ctx.actor, old, draft.place, each, defaults_of(ctx))
         except PartsInOldCurrency:
             raise Rejected(menu_view.parts_in_old_currency(ctx.words)) from None
-        new = await debts.mark_repeats(tx, new)
+        new = await debts.mark_repeats(tx, ctx.actor, new)
         # Only the first reading can be changed further, so only that may still be invalid.
         if not (offered and (new.fault or new in offered)):
             offered.append(new)

@@ -42,7 +42,8 @@ def stored(proposal: Proposal) -> str:
 
 async def shown(ctx: MemberContext, offered: Sequence[Proposal]) -> list[Shown]:
     divide = await proposals.divider(ctx.tx)
-    return [Shown(ctx.words, ctx.group, each, divide, ctx.tx.today) for each in offered]
+    explain, today = ctx.runtime.explain, ctx.tx.today
+    return [Shown(ctx.words, ctx.group, each, divide, explain, today) for each in offered]
 
 
 async def show(
@@ -106,8 +107,8 @@ class OpenDraft:
 
     async def change(self, item: Item, page: Page | None = None) -> None:
         """The other readings go, since none of them has this change."""
-        proposal = await debts.mark_repeats(self.ctx.tx, self.proposal.with_item(self.place, item))
-        await self.replace_with([proposal], page)
+        ctx, changed = self.ctx, self.proposal.with_item(self.place, item)
+        await self.replace_with([await debts.mark_repeats(ctx.tx, ctx.actor, changed)], page)
 
     async def replace_with(self, offered: Sequence[Proposal], page: Page | None = None) -> None:
         # Only a message that has been answered may ask again. The empty answer saves nothing.

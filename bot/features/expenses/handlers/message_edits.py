@@ -108,7 +108,9 @@ async def _confirmed(
             refusals.append(refusal)
             continue
         # A recorded debt is itself a part of what is owed, so only new ones can be repeats.
-        proposal = await debts.mark_repeats(ctx.tx, replace(proposal, doubts=doubts), added)
+        proposal = await debts.mark_repeats(
+            ctx.tx, ctx.actor, replace(proposal, doubts=doubts), added
+        )
         offered.setdefault(sha256(drafts.stored(proposal).encode()).hexdigest(), (proposal, lines))
     if not offered:
         raise refusals[0]

@@ -5,18 +5,16 @@ from collections.abc import Mapping, Sequence
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Choice, Screen, button, lines, plain, shortened
+from bot.delivery.outbound.screen import Choice, lines, plain, shortened
 from bot.features.expenses.views.facts import Facts
 from bot.features.expenses.views.summaries import differences, label, summary
 from bot.language.catalogs import Words
-from bot.language.sentence.readings import RepaymentReading
 from domain.core.model.money import Money
 from domain.expenses.model.expenses import Expense
 
 STILL_REFUND = "refund"
 ITS_NUMBER = "number"
 A_NEW_ONE = "new"
-MY_SHARE = "share"
 
 _LABEL_CHARACTERS = 60
 
@@ -88,44 +86,6 @@ def ask_if_number(_: Words, number: int) -> Asked:
     ]
 
 
-def ask_what_i_paid(
-    _: Words, who: Names, expense: Expense, repayment: RepaymentReading, may_be_bill: bool
-) -> Asked:
-    if not may_be_bill:
-        text, [yes] = ask_if_repaid(_, who, repayment)
-        return text, [Choice(yes.label, MY_SHARE)]
-    facts = {"amount": _amount_of(_, repayment), "name": repayment.recipient.name}
-    return _("What did you pay for {expense}?", expense=label(_, expense)), [
-        Choice(_("My share: {amount} to {name}", **facts), MY_SHARE),
-        Choice(_("The whole bill"), "bill"),
-    ]
-
-
-def ask_if_repaid(_: Words, who: Names, repayment: RepaymentReading) -> Asked:
-    facts = {"payer": repayment.payer.name, "recipient": repayment.recipient.name}
-    amount = _amount_of(_, repayment)
-    text = _("Is that a payment from {payer} to {recipient}?", **facts)
-    return text, [Choice(_("Yes, {amount}", amount=amount), "yes")]
-
-
-def ask_owner_about_payer(_: Words, who: Names, expense: Expense, claimant_id: int) -> Screen:
-    owners = dict.fromkeys(filter(None, (*expense.division.paid, expense.author_id)))
-    text = _(
-        "{owners}, {name} says that they paid {expense} ({amount}). It changes only if you agree.",
-        owners=_.listed(map(who.mention, owners)),
-        name=who(claimant_id),
-        expense=label(_, expense),
-        amount=_.money(expense.terms.amount),
-    )
-    agree = _("Yes, paid by {name}", name=who(claimant_id))
-    return Screen(text, [[button(agree, "paid_by", expense.number, expense.version, claimant_id)]])
-
-
-def payer_agreed(_: Words, who: Names, expense: Expense, payer_id: int, actor_id: int) -> Markup:
-    facts = {"actor": who(actor_id), "name": who(payer_id), "expense": label(_, expense)}
-    return _("✓ {actor} agrees: {expense} was paid by {name}.", **facts)
-
-
 def already_so(_: Words, expense: Expense) -> Markup:
     return _("{expense} already says that.", expense=label(_, expense))
 
@@ -145,13 +105,6 @@ def what_a_sharer_can_say(_: Words, refusal: Markup) -> Markup:
     )
 
 
-def payment_needs_a_button(_: Words) -> Markup:
-    return _(
-        "Nothing has changed: a payment is confirmed, disputed or taken back only with the buttons "
-        "on its card."
-    )
-
-
 def bill_needs_an_edit(_: Words) -> Markup:
     return _(
         "Nothing has changed. To correct an open bill, edit its /bill message or use its buttons."
@@ -163,10 +116,6 @@ def setup_needs_an_edit(_: Words) -> Markup:
         "Nothing has changed. To correct this, edit the command’s message, "
         "or tap <b>Undo</b> and send it again."
     )
-
-
-def write_off_needs_undo(_: Words) -> Markup:
-    return _("Nothing has changed. To take a write-off back, tap <b>Undo</b> on its card.")
 
 
 def ask_which_to_edit(_: Words) -> Markup:
@@ -198,8 +147,3 @@ def _examples(_: Words) -> Markup:
         "I understand replies to its card such as <code>it was 45</code>, "
         "<code>Ben paid this</code>, <code>without Dev</code> and <code>delete this</code>."
     )
-
-
-def _amount_of(_: Words, repayment: RepaymentReading) -> str:
-    assert repayment.amount is not None
-    return _.money(repayment.amount)

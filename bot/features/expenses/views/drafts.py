@@ -17,8 +17,8 @@ from bot.features.expenses.views.facts import Facts, in_small_print
 from bot.features.expenses.views.summaries import FEW, TITLE_IN_A_LIST
 from bot.language.catalogs import Words
 from bot.language.sentence.readings import Topic
-from bot.refusals import explain
 from domain.core.model.groups import Group
+from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Division, Terms
 from domain.expenses.model.proposals import Item, Kind, Proposal
 
@@ -39,6 +39,7 @@ class Shown:
     group: Group
     proposal: Proposal
     divide: Callable[[Terms], Division]
+    explain: Callable[[Words, Refusal, Group], Markup]
     today: date
 
     @property
@@ -60,7 +61,7 @@ class Shown:
             if item.kind.is_between_two:
                 return lines(what, _("⚠️ This takes two different people."))
             group = replace(self.group, roster=self.who.roster)
-            return lines(what, Markup("⚠️ {}").format(explain(_, fault, group)))
+            return lines(what, Markup("⚠️ {}").format(self.explain(_, fault, group)))
         if item.is_repayment:
             return lines(
                 Markup("💶 {}").format(self.gist(item)),

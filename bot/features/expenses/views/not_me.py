@@ -27,8 +27,7 @@ def payer_is_asked(_: Words) -> Markup:
 
 
 def ask_payer(_: Words, who: Names, expense: Expense, member_id: int) -> Screen:
-    shares = expense.division.shares.items()
-    minor = sum(s.minor for sharer, s in shares if who.roster.successor(sharer).id == member_id)
+    minor = expense.share_minor(member_id, who.roster)
     payers = [who.roster.successor(payer) for payer in expense.division.paid][:MOST_ASKED]
     in_chat = [who.mention(payer.id) for payer in payers if not payer.is_guest]
     facts = {

@@ -9,8 +9,12 @@ from dataclasses import replace
 
 from bot.chat import questions
 from bot.chat.contexts import MemberContext
-from bot.chat.interruptions import Prompt, Question
+from bot.chat.interruptions import Prompt, Question, Rejected
+from bot.features.expenses.handlers.card_replies import reads_as_correction
 from bot.features.payments.views import questions as view
+from bot.language.commands.requests import says
+from bot.language.corrections.hints import read_hints
+from bot.language.text.vocabulary import RequestWord
 from bot.language.values.amounts import read_money
 from domain.core.model.money import Money
 from domain.payments.model.matching import (
@@ -23,7 +27,7 @@ from domain.payments.model.matching import (
 )
 from domain.payments.model.refusals import OverGuard
 from domain.payments.model.settlements import State
-from domain.payments.service import expired_claims, steps
+from domain.payments.service import expired_claims, pair, steps
 from domain.payments.service.payments import Attempt
 from domain.payments.service.steps import SeenVersion
 
@@ -125,3 +129,17 @@ async def guarded(
         # Raising the question would roll back the failed transfer and the key's outcome.
         await questions.ask(ctx, Question("over", text, choices))
         ctx.toast, ctx.pop_up = text, True
+
+
+async def reply_to_payment(ctx: MemberContext, settlement_id: int) -> None:
+    """Only a button moves a payment, since it is bound to the amount that its card shows."""
+    settlement, typed = await pair.find(ctx.tx, settlement_id), ctx.incoming.typed
+    is_waiting = (settlement.state, settlement.recipient_id) == (State.MARKED_PAID, ctx.me.id)
+    # Names and money words are the usual talk about a payment.
+    context = replace(ctx.parse_context, currency=settlement.amount.currency)
+    if (
+        (is_waiting and says(typed, ctx.words.language, RequestWord.ARRIVED))
+        or read_hints(typed, context, [settlement.amount]).figures
+        or reads_as_correction(ctx)
+    ):
+        raise Rejected(view.payment_needs_a_button(ctx.words))

@@ -25,7 +25,7 @@ from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.unreadable import UnknownPerson
 from domain.core.model import limits
 from domain.core.model.members import Member
-from domain.core.model.money import Currency
+from domain.core.model.money import Currency, Money
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.readings import DebtReading
 from domain.payments.model.defaults import PaymentDefaults, Purpose
@@ -74,6 +74,12 @@ async def request(ctx: MemberContext) -> None:
         raise
     async with guarded(ctx, State.REQUESTED) as attempt:
         await payments.request(ctx.tx, ctx.actor, attempt.applied_to(payment))
+
+
+async def default_amount(ctx: MemberContext) -> Money:
+    """For a draft of /add that shows a repayment whose amount was not stated."""
+    purpose = Purpose.PAY if ctx.incoming.route == "/paid" else Purpose.RECEIVE
+    return (await payment_of(ctx, purpose)).amount
 
 
 async def payment_of(ctx: MemberContext, purpose: Purpose) -> Payment:

@@ -2,6 +2,7 @@
 
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.delivery.outbound.cards import Subject
+from bot.features.expenses.handlers.card_replies import refuse_correction, runs_undo
 from bot.features.payments.handlers.payments import payment_of
 from bot.features.payments.views import write_offs as view
 from domain.payments.model.defaults import Purpose
@@ -35,3 +36,8 @@ async def strike_card(ctx: GroupContext, events: list[WriteOffUndone]) -> None:
 
 def _subject_of(write_off: WriteOff) -> Subject:
     return Subject("write-off", write_off.entry_id)
+
+
+async def reply_to_write_off(ctx: MemberContext, _entry_id: int) -> None:
+    if not await runs_undo(ctx):
+        refuse_correction(ctx, view.write_off_needs_undo(ctx.words))

@@ -209,3 +209,10 @@ def _advice(_: Words, purpose: Purpose, instruction: Instruction) -> Markup:
         case Instruction.FROM_ME:
             return _("For money that you paid: <code>/paid @ana 10</code>")
     return _("Name one person and the whole amount, like this: {example}", example=example)
+
+
+def payment_needs_a_button(_: Words) -> Markup:
+    return _(
+        "Nothing has changed: a payment is confirmed, disputed or taken back only with the buttons "
+        "on its card."
+    )

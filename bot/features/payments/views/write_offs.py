@@ -37,3 +37,7 @@ def owed_again(_: Words, who: Names, write_off: WriteOff, actor_id: int) -> Mark
         actor=who(actor_id),
         amount=_.money(write_off.amount),
     )
+
+
+def write_off_needs_undo(_: Words) -> Markup:
+    return _("Nothing has changed. To take a write-off back, tap <b>Undo</b> on its card.")

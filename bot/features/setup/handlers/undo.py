@@ -25,12 +25,17 @@ from bot.language.commands.requests import says
 from bot.language.text.typed import Typed
 from bot.language.text.vocabulary import RequestWord
 from domain.core.model.events import Event
-from domain.expenses.model.expenses import Expense, ExpensesRecorded, ExpensesRevised
+from domain.expenses.model.expenses import (
+    Expense,
+    ExpensesRecorded,
+    ExpensesRevised,
+    joins_anothers,
+)
 from domain.expenses.model.refusals import ExpenseChanged
-from domain.expenses.service import reverts
 from domain.payments.model.settlements import SettlementChanged, State
 from domain.payments.service import pair
 from domain.schedules.model.schedules import ScheduleCreated
+from domain.setup import service as setup
 
 # After this long, whoever says /undo may have forgotten what their last change was.
 FRESH_FOR = timedelta(hours=1)
@@ -77,7 +82,7 @@ async def undo_by_button(ctx: MemberContext, change_id: int) -> None:
 
 async def revert_expenses(ctx: MemberContext, versions: str) -> None:
     try:
-        outcome = await reverts.revert(ctx.tx, ctx.actor, _parse_versions(versions))
+        outcome = await setup.revert_expenses(ctx.tx, ctx.actor, _parse_versions(versions))
     except ExpenseChanged as changed:
         raise Rejected(view.changed_since(ctx.words, changed.number)) from None
     if not outcome.value:
@@ -131,7 +136,7 @@ async def _describe(ctx: MemberContext, change: RecentChange) -> Markup:
     """The card that the question replies to may be far up, or deleted."""
     (route, _, made), subject = change.steps[0].partition(":"), change.subject
     if route == REVERT:
-        versions = await reverts.versions_of(ctx.tx, _parse_versions(made))
+        versions = await setup.expense_versions(ctx.tx, _parse_versions(made))
         changed = [
             (versions.get((n, v - 1)), versions[n, v]) for n, v in _parse_versions(made).items()
         ]
@@ -179,7 +184,7 @@ def _for_expenses(ctx: MemberContext, events: Sequence[Event]) -> _Steps | None:
     made = [each for e in events if isinstance(e, ExpensesRecorded) for each in e.expenses]
     for before, after in (c for e in events if isinstance(e, ExpensesRevised) for c in e.changes):
         # Leaving someone else's expense goes through Not me, as the payer may have to agree.
-        if _joins_others_expense(ctx, before, after):
+        if joins_anothers(ctx.me.id, before, after, ctx.tx.roster):
             return None
         made.append(after)
     if not (mine := [each for each in made if each.changed_by == ctx.me.id]):
@@ -189,12 +194,6 @@ def _for_expenses(ctx: MemberContext, events: Sequence[Event]) -> _Steps | None:
 
 def _revert_step(changed: Sequence[Expense]) -> str:
     return f"{REVERT}:" + ",".join(f"{each.number}.{each.version}" for each in changed)
-
-
-def _joins_others_expense(ctx: MemberContext, before: Expense, after: Expense) -> bool:
-    me, owners = ctx.me.id, (before.author_id, *before.division.paid)
-    joins = me in after.division.shares and me not in before.division.shares
-    return joins and not ctx.tx.roster.is_among(me, owners)
 
 
 def _parse_versions(versions: str) -> dict[int, int]:
