@@ -2,7 +2,7 @@
 
 import telegram
 
-from bot.chat import entering, upgrading
+from bot.chat import registration, upgrading
 from bot.chat.contexts import UpdateContext
 from bot.chat.views import error_messages
 from bot.delivery import chats
@@ -25,7 +25,7 @@ async def admit(ctx: UpdateContext, seen: telegram.Chat, user_id: int | None) ->
         return chat if is_allowed(ctx, chat) else None
     allowed = ctx.runtime.settings.allowed_chats
     if not allowed or seen.id in allowed or await _is_a_members_own(ctx, seen):
-        return chat or await entering.start(connection, seen)
+        return chat or await registration.start(connection, seen)
     return None
 
 

@@ -62,7 +62,7 @@ async def answer_by_reply(ctx: ChatContext, draft_id: int) -> None:
     else:
         incoming = replace(incoming, typed=reply.typed)
     if await run_again(ctx, incoming):
-        await drafts.use_up(ctx.connection, draft)
+        await drafts.mark_used(ctx.connection, draft)
 
 
 async def _asked_here(ctx: ChatContext, draft_id: int) -> Draft | None:

@@ -13,10 +13,10 @@ from telegram import CallbackQuery, MaybeInaccessibleMessage, Message, Update
 from bot.chat import (
     admission,
     edits,
-    entering,
     membership,
     message_log,
     questions,
+    registration,
     routing,
     running,
     upgrading,
@@ -159,7 +159,7 @@ async def _message(ctx: UpdateContext, message: Message, edit_update_id: int | N
 
     async def ask_who(group_ctx: GroupContext) -> None:
         if await log():
-            await entering.note_activity(group_ctx, message.chat, incoming.thread_id)
+            await registration.note_activity(group_ctx, message.chat, incoming.thread_id)
             await questions.ask_who(group_ctx, routed.incoming)
             if ctx.runtime.settings.send_limits and message.sender_chat:
                 group_ctx.mail.cause = Cause(message.sender_chat.id)
@@ -193,17 +193,17 @@ async def _in_context(
     }
 
     async def in_its_chat(group_ctx: GroupContext) -> Value:
-        await entering.recognise(group_ctx, speaker, has_spoken=True)
-        await entering.note_activity(group_ctx, message.chat, incoming.thread_id)
+        await registration.recognise(group_ctx, speaker, has_spoken=True)
+        await registration.note_activity(group_ctx, message.chat, incoming.thread_id)
         return await handle(MemberContext(**vars(group_ctx), **shared, here=group_ctx.chat))
 
     async def from_private(group_ctx: GroupContext) -> Value:
-        await entering.recognise(group_ctx, speaker)
+        await registration.recognise(group_ctx, speaker)
         return await handle(MemberContext(**vars(group_ctx), **shared, here=here))
 
     if here.group_id:
         return await run_in_group(runtime, connection, here, in_its_chat)
-    here = await entering.note_private(connection, here, speaker)
+    here = await registration.note_private(connection, here, speaker)
     chat = await chats.of_member(connection, group_id, speaker.user_id) if group_id else None
     if chat and admission.is_allowed(ctx, chat):
         return await run_in_group(runtime, connection, chat, from_private)

@@ -114,7 +114,7 @@ async def prompt_of(
     return (row[0], row[1]) if row else None
 
 
-async def letters(
+async def sent_questions(
     connection: AsyncConnection, group_id: int, chat_id: int, since: datetime
 ) -> dict[Subject, str]:
     """The open questions of a chat, as they were sent."""
@@ -132,7 +132,7 @@ async def hand_over(connection: AsyncConnection, moving: Sequence[Draft], group_
     await connection.execute(update(drafts).where(theirs).values(group_id=group_id))
 
 
-async def use_up(connection: AsyncConnection, draft: Draft) -> bool:
+async def mark_used(connection: AsyncConnection, draft: Draft) -> bool:
     """False if the draft has since been replaced by another question."""
     used = await connection.execute(
         update(drafts)

@@ -15,7 +15,7 @@ from telegram import Bot, Message, Update
 from bot.chat import drafts, message_log, questions
 from bot.chat.contexts import ChatContext, UpdateContext
 from bot.chat.incoming import Incoming, from_message
-from bot.chat.routing import EDIT_NOT_APPLIED, NEAR_MISS, Routed
+from bot.chat.routing import EDIT_NOT_APPLIED, MISSPELT_COMMAND, Routed
 from bot.chat.running import run
 from bot.chat.views import outdated as view
 from bot.database import restores
@@ -42,7 +42,7 @@ async def route(
         return routed or (Routed(replace(incoming, route=WITHDRAWN)) if incoming.speaker else None)
 
     routed = routed or Routed(incoming)
-    is_same_command = routed.incoming.route in {logged.route, logged.effect} - {NEAR_MISS}
+    is_same_command = routed.incoming.route in {logged.route, logged.effect} - {MISSPELT_COMMAND}
     if is_same_command and ctx.runtime.routes.takes_edits(logged.effect):
         followed = replace(routed.incoming, route=logged.effect, arguments=())
     else:
@@ -59,7 +59,7 @@ async def run_edit(ctx: ChatContext) -> bool:
         if draft not in earlier:
             continue
         if draft.question.startswith(questions.REPLY):
-            await drafts.use_up(connection, draft)
+            await drafts.mark_used(connection, draft)
         else:
             await questions.close(ctx, draft, view.settled_by_edit(ctx.words))
     return went_through

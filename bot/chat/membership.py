@@ -8,7 +8,7 @@ from functools import partial
 import telegram
 from telegram import ChatMember, ChatMemberRestricted, ChatMemberUpdated, Message, User
 
-from bot.chat import admission, entering
+from bot.chat import admission, registration
 from bot.chat.contexts import GroupContext, UpdateContext
 from bot.chat.groups import run_in_group
 from bot.chat.incoming import Incoming, Speaker, speaker_of
@@ -78,7 +78,7 @@ async def overhear(ctx: UpdateContext, message: Message, speaker: Speaker | None
 
     async def note(group_ctx: GroupContext) -> None:
         if speaker and await forgetting.may_note(group_ctx.tx, speaker.as_newcomer):
-            await entering.recognise(group_ctx, speaker)
+            await registration.recognise(group_ctx, speaker)
         if came or went:
             await _note_moves(came, went, message.date, group_ctx)
 
@@ -155,6 +155,6 @@ async def _note_moves(
     await chats.change(ctx.tx.connection, ctx.chat.id, headcount_at=None)
     for user in came:
         if not user.is_bot:
-            await entering.recognise(ctx, speaker_of(user))
+            await registration.recognise(ctx, speaker_of(user))
     if went:
         await note_leaving(ctx, went.id)

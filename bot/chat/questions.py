@@ -51,7 +51,7 @@ async def prompt(ctx: ChatContext, prompt: Prompt) -> None:
 
 async def close(ctx: ChatContext, draft: Draft, closing: Screen) -> None:
     """Use the draft up, and take the buttons off its question."""
-    if await drafts.use_up(ctx.connection, draft):
+    if await drafts.mark_used(ctx.connection, draft):
         ctx.mail.redraws[draft.subject] = lambda _: closing
 
 

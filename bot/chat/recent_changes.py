@@ -65,7 +65,7 @@ async def find(ctx: MemberContext, change_id: int) -> RecentChange | None:
     return await _newest(ctx, _CAN_BE_UNDONE, _COLUMNS.id == change_id)
 
 
-async def use_up(ctx: MemberContext, change: RecentChange) -> None:
+async def mark_used(ctx: MemberContext, change: RecentChange) -> None:
     await ctx.tx.run(update(recent_changes).where(_COLUMNS.id == change.id).values(steps=[]))
 
 

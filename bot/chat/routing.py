@@ -17,7 +17,7 @@ from bot.language.commands.requests import Request, misspelt_command, read_reque
 from bot.language.text.vocabulary import RequestWord, Term
 
 EDIT_NOT_APPLIED = "an edit that is not applied"
-NEAR_MISS = "a near miss"
+MISSPELT_COMMAND = "a near miss"
 UNKNOWN_COMMAND = "an unknown command"
 FORWARD = "a forward"
 WRONG_CHAT = "a command for another kind of chat"
@@ -144,7 +144,7 @@ def _to_command(ctx: UpdateContext, incoming: Incoming, request: Request) -> Rou
         return None
     if not request.is_sure:
         arguments = command, request.otherwise
-        return Routed(replace(incoming, route=NEAR_MISS, arguments=arguments))
+        return Routed(replace(incoming, route=MISSPELT_COMMAND, arguments=arguments))
     return Routed(replace(incoming, route=WRONG_CHAT, arguments=(command,)))
 
 

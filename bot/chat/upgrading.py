@@ -13,7 +13,7 @@ import telegram
 from sqlalchemy.ext.asyncio import AsyncEngine
 from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter, TelegramError
 
-from bot.chat import entering
+from bot.chat import registration
 from bot.chat.contexts import GroupContext, UpdateContext
 from bot.chat.groups import run_in_group
 from bot.delivery import chats
@@ -86,7 +86,7 @@ async def follow(ctx: UpdateContext, old_id: int, seen: telegram.Chat) -> None:
     if old:
         await _move(ctx, old, seen.id, new)
     else:
-        new = new or await entering.start(connection, seen)
+        new = new or await registration.start(connection, seen)
         await chats.create(connection, old_id, new.title, new.group_id, upgraded_to=new.id)
         await chats.change(connection, new.id, upgraded_from=old_id)
 

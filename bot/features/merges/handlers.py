@@ -73,7 +73,7 @@ async def post_open_cards_again(ctx: GroupContext, events: list[ChatUpgraded]) -
     connection, group_id = tx.connection, ctx.group.id
     unfinished = {subject_of(each): each for each in (await balances.current(tx)).unfinished}
     since = tx.now - _RECENT
-    asked = await drafts.letters(connection, group_id, upgrade.old_id, since)
+    asked = await drafts.sent_questions(connection, group_id, upgrade.old_id, since)
     # Unsent cards have been readdressed to the new chat already.
     known = await cards.of_subjects(connection, group_id, [*unfinished, *asked])
     already_here = {card.subject for card in known if card.chat_id == chat_id}

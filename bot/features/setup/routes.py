@@ -14,7 +14,7 @@ ROUTES: list[Entry] = [
     command("undo", undo.undo),
     tap("take_back", undo.undo_by_button),
     Route(undo.REVERT, undo.revert_expenses),
-    Route(routing.NEAR_MISS, unknown_commands.offer_command, also_private=True),
+    Route(routing.MISSPELT_COMMAND, unknown_commands.offer_command, also_private=True),
     Route(routing.UNKNOWN_COMMAND, unknown_commands.refuse_unknown_command, also_private=True),
     Route(routing.UNCLEAR_REQUEST, unknown_commands.give_examples, also_private=True),
     Route(routing.WRONG_CHAT, unknown_commands.name_the_right_chat, also_private=True),

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt, Rejected
-from bot.chat.routing import NEAR_MISS
+from bot.chat.routing import MISSPELT_COMMAND
 from bot.chat.running import run_again
 from bot.features.expenses.handlers import drafts, repayments
 from bot.features.expenses.handlers.awaiting_currency import keep_until_currency
@@ -91,7 +91,7 @@ async def _runs_other_command(ctx: MemberContext) -> bool:
         request = Request("/undo", Typed(""))
     if request and request.command in ("/undo", "/void"):
         offer = replace(
-            incoming, route=NEAR_MISS, typed=request.typed, arguments=(request.command, "")
+            incoming, route=MISSPELT_COMMAND, typed=request.typed, arguments=(request.command, "")
         )
         await run_again(ctx, offer)
     elif says(incoming.typed, language, "topic.help"):

@@ -138,7 +138,9 @@ async def _adds(ctx: MemberContext) -> bool:
     if incoming.names_the_bot and (is_plain or not has(Hint.MONEY, Hint.FAULT)):
         await run_again(ctx, adding)
     elif is_plain:
-        await run_again(ctx, replace(adding, route=routing.NEAR_MISS, arguments=("/add", "")))
+        await run_again(
+            ctx, replace(adding, route=routing.MISSPELT_COMMAND, arguments=("/add", ""))
+        )
     else:
         return False
     return True

@@ -112,7 +112,7 @@ async def _take_back(ctx: MemberContext, change: RecentChange) -> None:
     """It is used up even if a step is refused, so that the next /undo can go further back."""
     # The steps share one transaction, so they cannot keep to the usual order of locks.
     ctx.tx.require_exclusive_lock()
-    await recent_changes.use_up(ctx, change)
+    await recent_changes.mark_used(ctx, change)
     posted = len(ctx.mail.posted)
     for place, step in enumerate(reversed(change.steps)):
         route, *arguments = step.split(":")
