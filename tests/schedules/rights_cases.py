@@ -1,11 +1,14 @@
 from dataclasses import replace
 from datetime import date
 
-from domain.schedules import service as schedules
+from domain.expenses.model.readings import Correction, ExpenseReading
 from domain.schedules import store
 from domain.schedules.model.recurrence import Frequency, Recurrence
 from domain.schedules.model.schedules import Schedule, ScheduleAction
-from tests.support.desk import expense
+from domain.schedules.service import schedules
+from domain.schedules.service import terms as schedule_terms
+from tests.expenses.rights_cases import DEFAULTS
+from tests.support.desk import cents, expense
 from tests.support.rights import call, case
 
 FIRST = date(2999, 1, 1)
@@ -25,6 +28,17 @@ async def rent(desk, cast, leaver_id=None):
 @case(schedules.create)
 async def creating(desk, cast):
     return call(MONTHLY, expense(cast.payer, 900, [cast.sharer]), FIRST)
+
+
+@case(schedule_terms.of_readings)
+async def reading_terms(desk, cast):
+    return call([ExpenseReading(amount=cents(900))], DEFAULTS)
+
+
+@case(schedule_terms.corrected)
+async def correcting_terms(desk, cast):
+    correction = Correction(ExpenseReading(amount=cents(950)))
+    return call((await rent(desk, cast)).terms, correction, DEFAULTS)
 
 
 @case(schedules.begin_edit)

@@ -242,5 +242,13 @@ class NotYourSchedule(ScheduleRefusal, code="schedules.not_yours"):
     pass
 
 
+class NeedsOneUndatedExpense(ScheduleRefusal, code="schedules.needs_one_undated_expense"):
+    pass
+
+
+class ScheduleInOldCurrency(ScheduleRefusal, code="schedules.parts_in_old_currency"):
+    pass
+
+
 class UnclearTiming(ScheduleRefusal, code="schedules.unclear_timing"):
     typed: str

@@ -13,7 +13,6 @@ from bot.features.people.handlers.headcount import after_counting
 from bot.features.schedules.views import schedules as view
 from domain.core.model.actors import Actor
 from domain.core.model.events import MemberJoined
-from domain.schedules import service as schedules
 from domain.schedules.model.schedules import (
     Schedule,
     ScheduleCreated,
@@ -22,6 +21,7 @@ from domain.schedules.model.schedules import (
     ScheduleRevised,
     ScheduleUpdated,
 )
+from domain.schedules.service import schedules
 
 KIND = "schedule"
 

@@ -9,11 +9,11 @@ from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.features.expenses.handlers.awaiting_currency import keep_until_currency
 from bot.features.expenses.handlers.card_replies import may_be_correction
+from bot.features.expenses.handlers.interpreting import defaults_of
 from bot.features.schedules.handlers.cards import post_card
 from bot.features.schedules.handlers.terms import (
     edited,
     is_only_timing,
-    new_terms,
     read_for_preview,
 )
 from bot.features.schedules.views import schedules as view
@@ -28,11 +28,12 @@ from bot.language.commands.requests import says
 from bot.language.commands.timings import read_timing
 from bot.language.corrections.hints import Hint
 from bot.language.corrections.reading import read_edit
+from bot.language.sentence.message import read_expenses
 from bot.language.text.typed import Typed
 from bot.language.text.unreadable import NoCurrency
-from domain.schedules import service as schedules
 from domain.schedules.model.recurrence import Frequency
 from domain.schedules.model.schedules import Schedule, ScheduleAction
+from domain.schedules.service import schedules, terms
 
 
 async def repeat(ctx: MemberContext) -> None:
@@ -75,14 +76,14 @@ async def reply_to_card(ctx: MemberContext, number: int) -> None:
     # Small talk such as `done` or `tomorrow` must not stop it or move its day.
     if says(typed, words.language, Hint.PLEASANTRY, Hint.OTHER_TIME):
         return None
-    verb, terms = _switch_in(ctx, typed), (await schedules.find(ctx.tx, number)).terms
-    if not (verb or may_be_correction(ctx, [terms.amount]) or is_only_timing(ctx, typed)):
+    verb, old = _switch_in(ctx, typed), (await schedules.find(ctx.tx, number)).terms
+    if not (verb or may_be_correction(ctx, [old.amount]) or is_only_timing(ctx, typed)):
         return None
     schedule = await _begin_edit(ctx, number)
     if verb:
         changed = schedule.switched(ScheduleAction(verb), ctx.tx.today)
     else:
-        changed = await edited(ctx, schedule, typed, partial(read_for_preview, terms))
+        changed = await edited(ctx, schedule, typed, partial(read_for_preview, old))
     if changed != schedule:
         question = view.ask_if_from_now_on(words, ctx.names, changed, ctx.tx.today)
         ctx.choose(f"change:{schedule.version}", *question)
@@ -135,26 +136,28 @@ async def _carry_out(ctx: MemberContext, order: RepeatOrder, number: int) -> Non
 async def _create(ctx: MemberContext, typed: Typed) -> None:
     timing, rest = read_timing(typed, ctx.parse_context, needs_amount=True)
     try:
-        terms = await new_terms(ctx, rest)
+        # In the group's own currency, even during a trip.
+        readings = read_expenses(rest, replace(ctx.parse_context, currency=ctx.group.currency))
     except NoCurrency:
         return await keep_until_currency(ctx)
-    if duplicate := await schedules.find_duplicate(ctx.tx, ctx.actor, terms):
-        question = view.ask_if_second(ctx.words, ctx.names, duplicate, terms, ctx.tx.today)
+    stated = await terms.of_readings(ctx.tx, ctx.actor, readings, defaults_of(ctx))
+    if duplicate := await schedules.find_duplicate(ctx.tx, ctx.actor, stated):
+        question = view.ask_if_second(ctx.words, ctx.names, duplicate, stated, ctx.tx.today)
         if ctx.choose("twin", *question) != view.NEW:
             schedule = await _begin_edit(ctx, duplicate.number)
-            return await _save(ctx, schedule.with_terms(terms))
+            return await _save(ctx, schedule.with_terms(stated))
     if timing.frequency is None:
         frequency = Frequency(ctx.choose("often", *view.ask_frequency(ctx.words)))
         timing = replace(timing, frequency=frequency)
     recurrence = timing.recurrence(ctx.parse_context.today)
     start = recurrence.first
     if not duplicate and (
-        added := await schedules.already_added(ctx.tx, ctx.actor, recurrence, terms)
+        added := await schedules.already_added(ctx.tx, ctx.actor, recurrence, stated)
     ):
         days = [day for day in (recurrence.after_period_of(added.terms.day), start) if day]
         question = view.ask_start(ctx.words, ctx.names, added, days, ctx.tx.today)
         start = date.fromisoformat(ctx.choose("start", *question))
-    return await schedules.create(ctx.tx, ctx.actor, recurrence, terms, start)
+    return await schedules.create(ctx.tx, ctx.actor, recurrence, stated, start)
 
 
 async def _edit(ctx: MemberContext, schedule: Schedule, typed: Typed) -> None:

@@ -31,6 +31,13 @@ def explain(_: Words, refusal: schedules.ScheduleRefusal, group: Group) -> Marku
             return _("That repeating expense has changed since. /repeat shows how it stands.")
         case schedules.NotYourSchedule():
             return _("Only its own people, whoever set it up, or an admin can change it.")
+        case schedules.NeedsOneUndatedExpense():
+            return _(
+                "Give one expense, with its first date and perhaps a last one: "
+                "<code>/repeat monthly from 2026-07-01 until 2027-06-30 1800 rent</code>"
+            )
+        case schedules.ScheduleInOldCurrency():
+            return _("Its parts are in the old currency. Please stop it and set up a new one.")
         case schedules.UnclearTiming(typed=typed):
             return _(
                 "I can’t tell which days “{typed}” means, so nothing is set up. I can do "

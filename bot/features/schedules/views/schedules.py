@@ -218,22 +218,11 @@ def ask_change(_: Words) -> Markup:
     )
 
 
-def usage(_: Words) -> Markup:
-    return _(
-        "Give one expense, with its first date and perhaps a last one: "
-        "<code>/repeat monthly from 2026-07-01 until 2027-06-30 1800 rent</code>"
-    )
-
-
 def change_counts_from_now(_: Words) -> Markup:
     return _(
         "A change counts from the next date on, so leave the date out and make the change when "
         "it is time. To move the day itself, send only the new date."
     )
-
-
-def parts_in_old_currency(_: Words) -> Markup:
-    return _("Its parts are in the old currency. Please stop it and set up a new one.")
 
 
 def _title(_: Words, schedule: Schedule, characters: int | None = None) -> str:
