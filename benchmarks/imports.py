@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from bot.app import opened_books
 from bot.database.connect import open_embedded
-from bot.database.migrate import migrate
+from bot.database.opening import migrate
 from bot.features.files.uploads import contents_in
 from bot.settings import default_settings
 from domain.core.model.actors import Actor

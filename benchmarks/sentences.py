@@ -14,7 +14,7 @@ import structlog
 
 from benchmarks.__main__ import new_database
 from bot.database.connect import open_embedded
-from bot.database.migrate import migrate
+from bot.database.opening import migrate
 from tests.support.sentences import AT_ONCE, NAMES, VERDICTS, Outcome, sentences_in
 from tests.support.stack import running_stack
 

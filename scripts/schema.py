@@ -4,7 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.database.connect import Database, open_embedded
-from bot.database.migrate import migrate
+from bot.database.opening import migrate
 
 LISTING = Path(__file__).parents[1] / "migrations/schema.txt"
 

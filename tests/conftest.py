@@ -13,7 +13,7 @@ from structlog.testing import capture_logs
 
 from bot.cli import main as cli
 from bot.database.connect import open_database, open_embedded
-from bot.database.migrate import migrate
+from bot.database.opening import migrate
 from bot.delivery.inbound import workers
 from bot.settings import read_settings
 from domain.core.model.groups import Timings

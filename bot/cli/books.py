@@ -11,8 +11,7 @@ from bot.app import opened_books
 from bot.chat.groups import run_in_group
 from bot.chat.runtime import Runtime
 from bot.database.connect import Database
-from bot.database.migrate import migrate
-from bot.database.opening import backups_of, open_existing
+from bot.database.opening import backups_of, migrate, open_existing
 from bot.delivery import chats
 from bot.delivery.queues import Wakeup
 from bot.errors import CannotContinue

@@ -11,10 +11,9 @@ import structlog
 import uvloop
 
 from bot.app import running
-from bot.database import upkeep
+from bot.database import maintenance
 from bot.database.connect import Database
-from bot.database.migrate import migrate
-from bot.database.opening import backups_of, open_existing
+from bot.database.opening import backups_of, migrate, open_existing
 from bot.errors import CannotContinue
 from bot.logs import configure_logs
 from bot.settings import Settings
@@ -64,13 +63,13 @@ async def _serve_until_stopped(
             serving.set()
             supervisor.start(stop_on_failure(bot.supervisor))
             if backups := backups_of(settings, database):
-                supervisor.start(upkeep.keep_backed_up(backups))
+                supervisor.start(maintenance.keep_backed_up(backups))
             await stop.wait()
 
     async with Supervisor() as supervisor:
         supervisor.start(stop_on_failure(supervisor))
         if database.embedded:
-            supervisor.start(upkeep.keep_alive(database))
+            supervisor.start(maintenance.keep_alive(database))
         bot_task = supervisor.start(run_bot(supervisor))
         await stop.wait()
         deadline.start()

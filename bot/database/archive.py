@@ -21,7 +21,7 @@ from pydantic import BaseModel, ValidationError
 from bot.errors import CannotContinue
 
 MANIFEST = "manifest.json"
-# A backup is written under such a name, and renamed once it is whole.
+# A backup is written under such a name, and renamed once it is complete.
 PARTIAL_PREFIX, PARTIAL_SUFFIX = ".quits-", ".partial"
 
 _DAMAGED = (BadZipFile, EOFError, KeyError, RuntimeError, ValidationError, zlib.error)
@@ -42,7 +42,7 @@ def rows_of(table: str) -> str:
 
 @contextmanager
 def writing(path: Path) -> Iterator[ZipFile]:
-    """The path gets a whole backup, for its owner's eyes only, or stays as it was."""
+    """Replace the path atomically with a file that only its owner can read."""
     try:
         target = path.resolve()
         if target.exists() and not target.is_file():
@@ -84,7 +84,7 @@ def reading(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
 
 
 def remove_unfinished(folder: Path) -> None:
-    """What a killed backup left. One that is still being written holds a lock on its file."""
+    """Delete what killed backups left. One that is still being written locks its file."""
     for path in folder.glob(f"{PARTIAL_PREFIX}*{PARTIAL_SUFFIX}"):
         with suppress(OSError), path.open("r+b") as file:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -92,7 +92,7 @@ def remove_unfinished(folder: Path) -> None:
 
 
 def has_had_groups(path: Path) -> bool:
-    """False too for a file that is no backup."""
+    """Also False for a file that is no backup."""
     manifest = _manifest_of(path)
     return manifest is not None and manifest.next_by_sequence.get("groups_id_seq", 1) > 1
 

@@ -28,7 +28,7 @@ _NAME = r"(?:daily-(?P<day>\d{4}-\d\d-\d\d)|schema-\w+-before-migration)"
 class AutomaticBackups:
     database: Database
     data_dir: Path
-    # Ends the names of an outside database's backups, since several may share the folder.
+    # Tells external databases apart, since several may share the folder.
     suffix: str = ""
 
     @classmethod
@@ -57,20 +57,20 @@ class AutomaticBackups:
             return
         with self.database.transaction("back up") as connection:
             schema.lock_schema(connection)
-            if self._is_due():  # Another process may have held the lock for the same reason.
+            if self._is_due():  # Another process may have made it meanwhile.
                 self._make(f"daily-{datetime.now(UTC):%Y-%m-%d}")
 
     def make_before_migration(self, version: str) -> None:
         """The caller holds the schema's lock."""
-        # One name a version, so a migration that keeps failing cannot push the others out.
+        # One name for each version, so a migration that keeps failing cannot push the others out.
         self._make(f"schema-{version}-before-migration")
 
     def _is_due(self) -> bool:
-        # abs: one backup dated in the future by a wrong clock must not stop all the next.
+        # abs: one backup dated in the future by a wrong clock must not prevent later ones.
         recent = (
             path for path, at in self.written_at().items() if abs(time.time() - at) < DAY_SECONDS
         )
-        # One from before the first group does not count, or its first day would have none.
+        # Ignore a backup with no groups, or the first group would go a day without one.
         return not any(map(archive.has_had_groups, recent))
 
     def _make(self, name: str) -> None:
@@ -104,7 +104,7 @@ def to_keep(days: Mapping[Path, date]) -> set[Path]:
 
 
 def _day_of(path: Path, written_at: float) -> date:
-    """By its name where that has one, since copying the folder gives every file the same time."""
+    """Prefer the date in its name, since copying the folder resets every file's time."""
     named = re.match(_NAME, path.stem)
     with suppress(ValueError):
         if named and named["day"]:

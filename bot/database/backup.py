@@ -24,7 +24,7 @@ OBJECTS = """
 
 
 def backup(database: Database, path: Path) -> None:
-    """One moment of the database. A running bot is not held up."""
+    """Write a consistent snapshot, without blocking a running bot."""
     with database.transaction("back up") as connection:
         schema.lock_schema(connection, shared=True)
         schema.refuse_newer(schema.version_of(connection), "The database")
@@ -32,9 +32,9 @@ def backup(database: Database, path: Path) -> None:
 
 
 def restore(database: Database, path: Path) -> datetime:
-    """All or nothing, into a database with no group. It ends at the code's schema.
+    """Restore into a database with no groups and migrate it, in one transaction.
 
-    Returns the moment that the books have gone back to.
+    Returns the time at which the backup was taken.
     """
     with archive.reading(path) as (file, manifest):
         schema.refuse_newer(manifest.schema_version, f"The backup {path}")
@@ -55,7 +55,7 @@ def restore(database: Database, path: Path) -> datetime:
                 raise _not_empty(database)
             rows.copy_in(cursor, file, manifest)
             schema.upgrade(connection)
-            # What the migrations did not make again was somebody else's. Refusing brings it back.
+            # An object that the migrations did not recreate was not ours. Roll back to keep it.
             if not dropped <= set(cursor.execute(OBJECTS)):
                 raise _not_empty(database)
             return restores.record(connection, manifest.taken_at)
@@ -84,7 +84,7 @@ def _holds_data(cursor: Cursor[Any], version: str | None) -> bool:
 
 
 def _drop_everything(cursor: Cursor[Any]) -> set[tuple[str, str]]:
-    """The way back to an older schema, which is safe only while there is no data."""
+    """Needed to install an older schema. Safe only while there is no data."""
     objects = set(cursor.execute(OBJECTS))
     for kind, name in objects:
         cursor.execute(f"DROP {kind} IF EXISTS {name} CASCADE")
@@ -99,6 +99,6 @@ def _not_empty(database: Database) -> CannotContinue:
 
 
 def _cursor(connection: Connection) -> Cursor[Any]:
-    """The driver's own, in the same transaction, since SQLAlchemy has no COPY."""
+    """The driver's cursor in the same transaction, since SQLAlchemy has no COPY."""
     driver: Any = connection.connection.driver_connection
     return Cursor(driver)

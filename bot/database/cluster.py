@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from bot.database import keeper
 from bot.database.account import Account
 from bot.database.archive import sync_folder
 from bot.errors import CannotContinue
@@ -47,13 +46,13 @@ INITDB_OPTIONS = (
 
 
 def can_name_socket_in(folder: Path) -> bool:
-    """A socket's path is short, and both ends read the folder as an item of a list."""
+    """A socket's path has a length limit, and PostgreSQL parses its folder as a list item."""
     fits = len(bytes(folder / SOCKET)) <= LONGEST_SOCKET_PATH_BYTES
     return fits and re.fullmatch(r"[\w/. -]*\w", str(folder), re.ASCII) is not None
 
 
 def has_cluster(data_dir: Path) -> bool:
-    """False too where the folder is there but emptied. One that cannot be read counts."""
+    """False for a missing or empty folder, and True for one that cannot be read."""
     try:
         return any((data_dir / "postgres").iterdir())
     except OSError as error:
@@ -61,7 +60,7 @@ def has_cluster(data_dir: Path) -> bool:
 
 
 def make_data_folder(data_dir: Path) -> None:
-    # Root's server runs as a lesser user, who must pass through. All that is inside is private.
+    # Under root the server runs as another user, who must traverse it. Its contents are private.
     data_dir.mkdir(mode=0o711 if os.geteuid() == 0 else 0o700, parents=True, exist_ok=True)
     (data_dir / BACKUPS).mkdir(mode=0o700, exist_ok=True)
     give_to_folders_owner(data_dir / BACKUPS)
@@ -91,14 +90,14 @@ class Cluster:
             give_to_folders_owner(file)
 
     def start(self, server_lock: int) -> subprocess.Popen[bytes]:
-        """Start the keeper. The caller holds the lock, and every process started inherits it."""
+        """Start the watchdog. The caller holds the lock, and every process started inherits it."""
         is_new = not has_cluster(self.data_dir)
         account = Account.for_data_in(self.data_dir if is_new else self.folder)
         programs = account.programs()
         if is_new:
             self._create(account, programs, server_lock)
         self._check_version(programs)
-        # The lock was free, so whichever process these name is no server of ours.
+        # The lock was free, so the process id in these files is stale.
         for stale in (PID_FILE, f"{SOCKET}.lock"):
             (self.folder / stale).unlink(missing_ok=True)
 
@@ -109,20 +108,20 @@ class Cluster:
             command = [str(programs / "postgres"), "-D", str(path)]
             command += [f"--{name}={value}" for name, value in settings.items()]
             inherited = [server_lock, folder]
-            orders = {
+            arguments = {
                 "command": command,
                 "options": {**account.process_options, "pass_fds": inherited},
                 "users_lock": str(self.users_lock),
                 "pid_file": str(self.folder / PID_FILE),
             }
             return subprocess.Popen(
-                [sys.executable, "-I", "-S", keeper.__file__, json.dumps(orders)],
+                [sys.executable, "-I", "-S", watchdog.__file__, json.dumps(arguments)],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
                 cwd="/",
                 pass_fds=inherited,
-                start_new_session=True,  # Out of the reach of Ctrl-C.
+                start_new_session=True,  # So that Ctrl-C does not reach it.
             )
 
     def failure(self) -> CannotContinue:
@@ -132,7 +131,7 @@ class Cluster:
         return CannotContinue(f"The embedded PostgreSQL did not start{cause}; see {self.log}.")
 
     def _create(self, account: Account, programs: Path, server_lock: int) -> None:
-        """Built aside and then renamed, so the real folder is never half made."""
+        """Build it under another name and rename it, so that it is never half made."""
         draft = self.folder.with_suffix(".new")
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(mode=0o700)

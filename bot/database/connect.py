@@ -1,17 +1,18 @@
-"""The database of a command: the one that the settings name, or else the embedded one."""
+"""Connecting to the database that QUITS_DATABASE_URL names, or else to the embedded one."""
 
+import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 import psycopg
-from psycopg.conninfo import make_conninfo
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from sqlalchemy import URL, Connection, NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
-from bot.database.address import parse_url
 from bot.database.embedded import EmbeddedServer, use_server
 from bot.errors import CannotContinue
 from bot.settings import Settings
@@ -19,8 +20,22 @@ from bot.settings import Settings
 OLDEST_POSTGRESQL = 15
 # With less room than this, any write may be the one that fails.
 LEAST_FREE_BYTES = 1 << 20
-# The driver reads times in these styles alone, and a server may be set to others.
+# The driver parses times only in these styles, and a server may default to others.
 USE_READABLE_TIMES = "SET datestyle = ISO; SET intervalstyle = postgres"
+
+# Defaults that detect a dead server in seconds instead of hours.
+TIMEOUTS = {
+    "connect_timeout": "5",
+    "keepalives_idle": "5",
+    "keepalives_interval": "2",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "15000",
+}
+
+# The password runs to the last @ before the options, so its own @, /, ? and # need no escaping.
+_URL = re.compile(
+    r"(?i:postgres(?:ql)?(?:\+\w+)?)://(?P<login>.*@)??(?P<place>[^@?]*)(?P<options>\?\w+=.*)?"
+)
 
 
 @dataclass(frozen=True)
@@ -57,7 +72,7 @@ class Database:
         return f'PostgreSQL database "{name}" at {host}, port {port}'
 
     def is_disk_full(self) -> bool:
-        """Known only of the embedded database."""
+        """Always False for an external database, whose disk cannot be seen."""
         if self.server is None:
             return False
         return shutil.disk_usage(self.server.cluster.data_dir).free < LEAST_FREE_BYTES
@@ -73,7 +88,7 @@ class Database:
 
     @contextmanager
     def transaction(self, purpose: str) -> Iterator[Connection]:
-        """For an operator's command, where any failure of the database is one plain sentence."""
+        """For an operator's command: a database error becomes a one-line message."""
         try:
             with create_engine(self.url, poolclass=NullPool).begin() as connection:
                 connection.exec_driver_sql(USE_READABLE_TIMES)
@@ -82,7 +97,7 @@ class Database:
             cause = error.orig if isinstance(error, DBAPIError) else error
             raise self.cannot(purpose, cause) from None
 
-    def _check_usable(self) -> None:
+    def check_usable(self) -> None:
         try:
             with psycopg.connect(self.conninfo) as connection:
                 encoding = connection.info.parameter_status("server_encoding")
@@ -107,19 +122,56 @@ class Database:
 
 def open_database(settings: Settings) -> AbstractContextManager[Database]:
     if settings.database_url:
-        return _open_outside(settings.database_url.get_secret_value())
+        return _open_external(settings.database_url.get_secret_value())
     return open_embedded(settings.data_dir)
 
 
 @contextmanager
 def open_embedded(data_dir: Path, **server_settings: str) -> Iterator[Database]:
-    """The settings, such as `fsync="off"`, count only if this process starts the server."""
+    """The settings, such as `fsync="off"`, apply only if this process starts the server."""
     with use_server(data_dir, server_settings) as server:
         yield Database(server.parameters, server)
 
 
+def parse_url(url: str) -> dict[str, str]:
+    """libpq's parameters for a URL, as a host hands it out or a person types it."""
+    # libpq's own errors quote the URL with its password.
+    malformed = CannotContinue(
+        "QUITS_DATABASE_URL is not valid: it must look like "
+        "postgresql://user:password@host:5432/database, with only libpq's options after a ?."
+    )
+    parts = _URL.fullmatch(url)
+    if not parts:
+        raise malformed
+    user, _, password = (parts["login"] or "").removesuffix("@").partition(":")
+    login = f"{_escaped(user)}:{_escaped(password)}"
+    try:
+        given = conninfo_to_dict(f"postgresql://{login}@{parts['place']}{parts['options'] or ''}")
+    except (psycopg.ProgrammingError, UnicodeError):
+        raise malformed from None
+    parameters = {
+        **TIMEOUTS,
+        **{name: str(value) for name, value in given.items()},
+        "client_encoding": "utf8",
+    }
+    if not re.fullmatch(r"[0-9,]*", parameters.get("port", "")):
+        raise malformed
+    if parameters.get("port", "").isdigit():
+        # libpq shares one port among several hosts; SQLAlchemy wants one for each.
+        hosts = parameters.get("host", "").split(",")
+        parameters["port"] = ",".join(parameters["port"] for _ in hosts)
+    return parameters
+
+
 @contextmanager
-def _open_outside(url: str) -> Iterator[Database]:
+def _open_external(url: str) -> Iterator[Database]:
     database = Database(parse_url(url))
-    database._check_usable()
+    database.check_usable()
     yield database
+
+
+def _escaped(text: str) -> str:
+    try:
+        return quote(unquote(text, errors="strict"), safe="")
+    except UnicodeDecodeError:  # Its % was never an escape.
+        return quote(text, safe="")

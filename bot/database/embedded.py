@@ -1,8 +1,8 @@
 """One process's use of the embedded server, which any number of processes share.
 
-Two file locks hold the truth, since the system frees them however a process ends:
+Two file locks coordinate them, since the system releases those however a process ends:
 
-- Every user holds `users.lock`, shared. The keeper stops the server once it can take that alone.
+- Every user holds `users.lock`, shared. The watchdog stops the server once nobody does.
 - Every process of the server holds `server.lock`. Whoever can take it may start a new server.
 """
 
@@ -40,7 +40,7 @@ class EmbeddedServer:
             "client_encoding": "utf8",
         }
         self._socket_dir = socket_dir
-        self._keeper: subprocess.Popen[bytes] | None = None
+        self._watchdog: subprocess.Popen[bytes] | None = None
         self._changing = threading.Lock()
         self._left = False
 
@@ -67,26 +67,26 @@ class EmbeddedServer:
         while pq.PGconn.ping(conninfo) != pq.Ping.OK:
             with _try_lock(self.cluster.server_lock, fcntl.LOCK_EX) as lock:
                 if lock is not None:
-                    if self._keeper:
-                        self._keeper.wait()
+                    if self._watchdog:
+                        self._watchdog.wait()
                     if starts == START_ATTEMPTS:
                         raise self.cluster.failure()
-                    self._keeper = self.cluster.start(lock)
+                    self._watchdog = self.cluster.start(lock)
                     starts += 1
             if time.monotonic() > deadline:
                 raise self.cluster.failure()
             time.sleep(POLL_SECONDS)
 
     def leave(self) -> None:
-        """The last to go waits for the shutdown, so that its caller may move or delete the data."""
+        """The last user waits for the shutdown, so that its caller may move or delete the data."""
         with self._changing:
             self._left = True
         deadline = time.monotonic() + STOP_TIMEOUT_SECONDS
         while self._is_stopping() and time.monotonic() < deadline:
             time.sleep(POLL_SECONDS)
-        if self._keeper:
+        if self._watchdog:
             # It lives on while others use the server, and must not end as a zombie.
-            threading.Thread(target=self._keeper.wait, daemon=True).start()
+            threading.Thread(target=self._watchdog.wait, daemon=True).start()
 
     def _listens(self) -> bool:
         with socket.socket(socket.AF_UNIX) as probe:
@@ -114,7 +114,7 @@ def use_server(data_dir: Path, server_settings: Mapping[str, str]) -> Iterator[E
 
 @contextmanager
 def _short_path_to(folder: Path) -> Iterator[Path]:
-    """The socket stays in the private data folder; only the way to it is shortened."""
+    """The socket stays in the private data folder; a symlink gives it a shorter path."""
     if can_name_socket_in(folder):
         yield folder
         return

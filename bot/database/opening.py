@@ -1,4 +1,4 @@
-"""Opening the database for a command, without ever taking a lost one for a new one."""
+"""Opening and migrating the database. A lost database is never mistaken for a new one."""
 
 import shlex
 from collections.abc import Iterator
@@ -15,9 +15,9 @@ from bot.settings import Settings
 
 @contextmanager
 def open_existing(settings: Settings, *, may_be_new: bool = False) -> Iterator[Database]:
-    """With `may_be_new`, an empty database is accepted unless backups show that it had books."""
+    """With `may_be_new`, an empty database is accepted unless backups show that it had data."""
     data_dir = settings.data_dir.expanduser().resolve()
-    # Without QUITS_DATABASE_URL any backup counts, since that setting may be what was lost.
+    # With no QUITS_DATABASE_URL, count every backup: the setting may have gone missing.
     backups = None if settings.database_url else list((data_dir / BACKUPS).glob("*.zip"))
     if backups is not None and not has_cluster(data_dir):
         _refuse_missing(f"There is no database in {data_dir}", backups, may_be_new)
@@ -36,6 +36,24 @@ def open_existing(settings: Settings, *, may_be_new: bool = False) -> Iterator[D
 
 def backups_of(settings: Settings, database: Database) -> AutomaticBackups | None:
     return AutomaticBackups.of(database, settings.data_dir) if settings.backups else None
+
+
+def schema_version(database: Database) -> str | None:
+    with database.transaction("read") as connection:
+        return schema.version_of(connection)
+
+
+def migrate(database: Database, backups: AutomaticBackups | None = None) -> None:
+    """All or nothing. Of many processes that start at once, one migrates and the others wait."""
+    with database.transaction("migrate") as connection:
+        schema.lock_schema(connection)
+        version = schema.version_of(connection)
+        schema.refuse_newer(version, "The database")
+        if version == schema.known_versions()[-1]:
+            return
+        if version is not None and backups:
+            backups.make_before_migration(version)
+        schema.upgrade(connection)
 
 
 def _refuse_missing(finding: str, backups: list[Path], may_be_new: bool) -> None:

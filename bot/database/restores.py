@@ -1,4 +1,4 @@
-"""The record of each restore, and of the groups that are yet to hear of it."""
+"""The record of each restore, and of the groups that have not been told of it yet."""
 
 from datetime import datetime
 
@@ -19,7 +19,7 @@ notices = Table(
     "restore_notices", metadata, key("group_id", BigInteger), required("lost_since", Moment)
 )
 
-# A backup of release 0.1.0 has no time of its own, so its last sign of life stands in.
+# A backup of release 0.1.0 has no timestamp, so its last heartbeat or update is used.
 _RECORD = text("""
     WITH restore AS (
         INSERT INTO restores (backed_up_at) SELECT coalesce(:taken_at, greatest(
@@ -27,7 +27,7 @@ _RECORD = text("""
         ), quits_now())
         RETURNING backed_up_at
     ), dated AS (
-        -- Dates are whole seconds. The backup's own second counts only for a chat's last answer.
+        -- Telegram's dates are whole seconds. In the backup's second, trust only the last answer.
         UPDATE sent_ranges SET sent_before = least(sent_before, greatest(
             date_trunc('second', backed_up_at), last_update_at + '0.25 seconds'
         ))
@@ -46,7 +46,7 @@ _RECORD = text("""
 
 
 def record(connection: Connection, taken_at: datetime | None) -> datetime:
-    """Returns the moment that the books have gone back to."""
+    """Returns the time at which the backup was taken."""
     moment: datetime = connection.execute(_RECORD, {"taken_at": taken_at}).scalar_one()
     return moment
 

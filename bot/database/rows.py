@@ -46,7 +46,7 @@ def columns_by_table(cursor: Cursor[Any]) -> dict[str, list[str]]:
 
 
 def copy_out(cursor: Cursor[Any], archive: ZipFile, schema_version: str) -> None:
-    # Text that any server reads back alike, whatever this one's settings.
+    # A format that any server reads back, whatever its settings.
     cursor.execute("SET LOCAL intervalstyle = iso_8601")
     # The moment of the snapshot, which this transaction took as it began.
     [(taken_at,)] = cursor.execute("SELECT now() + shift FROM clock")

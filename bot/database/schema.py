@@ -14,7 +14,7 @@ SCHEMA_LOCK = "1903520116, 0"
 
 
 def known_versions() -> list[str]:
-    """Oldest first. Read from the files, so that a start with nothing to do needs no Alembic."""
+    """Oldest first. Read from the files, so that a usual start need not import Alembic."""
     return [
         version
         for script in sorted(SCRIPTS.glob("versions/*.py"))

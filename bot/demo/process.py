@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 import typer
 
 from bot.database.connect import Database, open_embedded
-from bot.database.migrate import migrate
+from bot.database.opening import migrate
 from bot.demo.trip import play
 from bot.errors import CannotContinue
 from bot.logs import configure_logs

@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from bot.database.connect import open_embedded
-from bot.database.migrate import migrate
+from bot.database.opening import migrate
 from bot.errors import CannotContinue
 from tests.database.helpers import sql
 from tests.support.operations import deployed, free_port, until

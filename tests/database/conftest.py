@@ -5,7 +5,7 @@ import pytest
 
 from bot.database import schema
 from bot.database.connect import open_embedded
-from bot.database.migrate import migrate
+from bot.database.opening import migrate
 from tests.database.helpers import sql
 
 

@@ -7,7 +7,7 @@ import pytest
 from bot.database import archive, rows
 from bot.database.backup import backup, restore
 from bot.database.connect import Database
-from bot.database.migrate import migrate, schema_version
+from bot.database.opening import migrate, schema_version
 from bot.errors import CannotContinue
 from tests.database.helpers import sql
 

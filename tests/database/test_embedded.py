@@ -54,7 +54,7 @@ def server_pid(data_dir):
     return int((data_dir / "postgres/postmaster.pid").read_text().split()[0])
 
 
-def keeper_of(pid):
+def watchdog_of(pid):
     return int(Path(f"/proc/{pid}/stat").read_text().split()[3])
 
 
@@ -172,10 +172,10 @@ def test_a_busy_backend_of_a_killed_server_does_not_block_the_next(data_dir):
 
 
 @linux_only
-def test_a_killed_keeper_leaves_no_server_behind_and_is_replaced(data_dir):
+def test_a_killed_watchdog_leaves_no_server_behind_and_is_replaced(data_dir):
     with open_embedded(data_dir) as database:
         pid = server_pid(data_dir)
-        os.kill(keeper_of(pid), signal.SIGKILL)
+        os.kill(watchdog_of(pid), signal.SIGKILL)
         wait_until(lambda: has_ended(pid))
         database.revive()
         assert sql(database, "TABLE kept") == [(1433,)]

@@ -7,7 +7,7 @@ from alembic.script import ScriptDirectory
 from bot.database import schema
 from bot.database.automatic_backups import AutomaticBackups
 from bot.database.backup import restore
-from bot.database.migrate import migrate, schema_version
+from bot.database.opening import migrate, schema_version
 from bot.errors import CannotContinue
 from tests.database.helpers import at_once, sql
 

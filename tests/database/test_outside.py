@@ -6,8 +6,7 @@ from psycopg.conninfo import conninfo_to_dict
 from pydantic import SecretStr
 from sqlalchemy import create_engine
 
-from bot.database.address import parse_url
-from bot.database.connect import Database, open_database
+from bot.database.connect import Database, open_database, parse_url
 from bot.errors import CannotContinue
 from bot.settings import default_settings
 from tests.database.helpers import sql

@@ -11,7 +11,7 @@ import pytest
 
 from bot.database import archive, rows, schema
 from bot.database.backup import restore
-from bot.database.migrate import migrate
+from bot.database.opening import migrate
 from bot.demo.telegram.chats import File, Message
 from bot.demo.telegram.formatting import RichText
 from tests.conftest import temporary_database

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from bot.chat.incoming import Incoming
 from bot.database import archive, schema
 from bot.database.backup import restore
-from bot.database.migrate import migrate, schema_version
+from bot.database.opening import migrate, schema_version
 from bot.delivery.outbound.messages import OutboxMessage
 from bot.routes import ROUTES
 from domain.conversions.model import Conversion

@@ -25,10 +25,10 @@ async def keep_backed_up(backups: AutomaticBackups) -> None:
     await _repeat(backups.make_daily, BACKUP_CHECK_SECONDS, "the daily backup failed")
 
 
-async def _repeat(chore: Callable[[], None], pause_seconds: float, failure: str) -> None:
+async def _repeat(task: Callable[[], None], pause_seconds: float, failure: str) -> None:
     while True:
         try:
-            await asyncio.to_thread(chore)
+            await asyncio.to_thread(task)
         except (CannotContinue, OSError) as reason:
             log.error(failure, reason=str(reason))
         await asyncio.sleep(pause_seconds)

@@ -20,13 +20,13 @@ from typing import Any
 
 FAST_SHUTDOWN = signal.SIGINT
 WATCH_SECONDS = 0.5
-PATIENCE_SECONDS = 2
+GRACE_SECONDS = 2
 PR_SET_PDEATHSIG = 1
 PR_SET_CHILD_SUBREAPER = 36
 
 
-def keep(command: list[str], options: dict[str, Any], users_lock: str, pid_file: str) -> int:
-    # A service manager may signal every process at once, while the bot still has work in hand.
+def watch(command: list[str], options: dict[str, Any], users_lock: str, pid_file: str) -> int:
+    # A service manager may signal every process at once, before the bot has finished its work.
     signal.signal(signal.SIGTERM, lambda *_: None)
     # A background job inherits this signal as ignored, and would pass that on to the server.
     signal.signal(FAST_SHUTDOWN, signal.SIG_DFL)
@@ -49,17 +49,17 @@ def _stop_when_unused(server: subprocess.Popen[bytes], users: int) -> None:
 
 
 def _finish_slow_stop(server: subprocess.Popen[bytes], pid_file: Path) -> None:
-    """After SIGTERM the server admits nobody, and would wait forever for the bot's pool to go."""
+    """After SIGTERM the server accepts no connections, and waits forever for the bot's pool."""
     while True:
         time.sleep(WATCH_SECONDS)
         with suppress(OSError):
             if pid_file.read_bytes().rstrip().endswith(b"stopping"):
-                time.sleep(PATIENCE_SECONDS)
+                time.sleep(GRACE_SECONDS)
                 server.send_signal(FAST_SHUTDOWN)
 
 
 def _end_orphans() -> None:
-    """A busy backend outlives a killed server and blocks the next. Linux hands them to us."""
+    """A busy backend outlives a killed server and blocks the next. Linux reparents it to us."""
     for stat in Path("/proc").glob("[0-9]*/stat"):
         with suppress(OSError):
             parent = int(stat.read_bytes().rpartition(b")")[2].split()[1])
@@ -75,4 +75,4 @@ def _prctl(option: int, value: int) -> None:
 
 
 if __name__ == "__main__":
-    sys.exit(keep(**json.loads(sys.argv[1])))
+    sys.exit(watch(**json.loads(sys.argv[1])))
