@@ -11,7 +11,7 @@ from bot.language.catalogs import Words
 # Telegram takes 4,096 UTF-16 units, and a character can be two of them.
 PAGE_UNITS = 3400
 PAGE_LINES = 50
-# Wording every line of a longer list would hold up other chats, so its pages are cut by count.
+# Rendering every line of a longer list would hold up other chats, so its pages are cut by count.
 MOST_MEASURED_LINES = 600
 UNMEASURED_PAGE_LINES = 25
 

@@ -11,8 +11,8 @@ from domain.core.model.groups import Group
 COMMON_CURRENCIES = ("EUR", "USD", "GBP", "INR", "BRL", "RUB", "CAD", "AUD")
 
 
-def card(_: Words, group: Group, hard_of_hearing: str | None = None) -> Screen:
-    """`hard_of_hearing` is the bot's username, where privacy mode may hide commands from it."""
+def card(_: Words, group: Group, hint_username: str | None = None) -> Screen:
+    """`hint_username` is the bot's own, and is given if privacy mode may hide commands from it."""
     active = [member.id for member in group.roster.active]
     who = _("In so far: {names}.", names=Names(group.roster).listed(_, active)) if active else None
     if group.currency:
@@ -32,7 +32,7 @@ def card(_: Words, group: Group, hard_of_hearing: str | None = None) -> Screen:
         "",
         _("If I get it wrong, reply to my answer: <code>it was 35</code>."),
         _("/balance shows who owes what, and /help has more."),
-        *(["", _privacy_hint(_, hard_of_hearing)] if hard_of_hearing else []),
+        *(["", _privacy_hint(_, hint_username)] if hint_username else []),
     )
     choose_currency = [] if group.currency else currency_buttons()
     # Each in its own words, for whoever cannot read this card.
@@ -56,5 +56,5 @@ def _privacy_hint(_: Words, bot_username: str) -> Markup:
 
 
 def add_link(bot_username: str, *, as_admin: bool = True) -> str:
-    """As an admin the bot hears everything, but then the app lists only the user's own groups."""
+    """As an admin the bot sees every message, but then the app lists only the user's own groups."""
     return f"https://t.me/{bot_username}?startgroup=new{'&admin=manage_chat' * as_admin}"

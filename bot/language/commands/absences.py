@@ -79,18 +79,18 @@ def _verb(typed: Typed, context: ParseContext) -> tuple[str | None, Typed]:
 def read_days(typed: Typed, context: ParseContext) -> Period:
     """A period, or a length with or without its first day: `2 weeks from 3 feb`."""
     typed = before_end(tidied(typed, context), context, Word.AWAY)[1]
-    if stretch := read_stretch(typed, context):
+    if stretch := _read_stretch(typed, context):
         return stretch
     at_for = split_at(typed, context, Term.FOR)
     for parts in (split_at(typed, context, Term.STARTING, Term.FROM), at_for and at_for[::-1]):
         line = parts and TokenLine(parts[0], context)
-        if parts and line and (length := scan_length(line, 0)) and line.ends_by(length[1]):
+        if parts and line and (length := _scan_length(line, 0)) and line.ends_by(length[1]):
             first_day = without_leading(parts[1], context, Term.FROM).text
-            return lasting(read_period(first_day, context).first, length[0])
+            return _lasting(read_period(first_day, context).first, length[0])
     return read_period(typed.text, context)
 
 
-def scan_length(line: TokenLine, at: int) -> tuple[int, int] | None:
+def _scan_length(line: TokenLine, at: int) -> tuple[int, int] | None:
     """The days in `for 2 weeks`, and where it ends."""
     at = line.skip(Term.FOR, at)
     count, end = scan_quantity(line, at) or (Fraction(1), at)
@@ -104,15 +104,15 @@ def scan_length(line: TokenLine, at: int) -> tuple[int, int] | None:
     return days, end
 
 
-def read_stretch(typed: Typed, context: ParseContext) -> Period | None:
+def _read_stretch(typed: Typed, context: ParseContext) -> Period | None:
     """`for 2 weeks` counts from today. None unless the text says just that, or `this weekend`."""
     line, today = TokenLine(typed, context), context.today
     if (end := line.after(Word.WEEKEND, 0)) and line.ends_by(end):
         saturday = today + timedelta(_SATURDAY - today.weekday())
-        return lasting(saturday, 2)
-    length = scan_length(line, 0)
-    return lasting(today, length[0]) if length and line.ends_by(length[1]) else None
+        return _lasting(saturday, 2)
+    length = _scan_length(line, 0)
+    return _lasting(today, length[0]) if length and line.ends_by(length[1]) else None
 
 
-def lasting(first: date, days: int) -> Period:
+def _lasting(first: date, days: int) -> Period:
     return Period(first, first + timedelta(days - 1))

@@ -12,7 +12,7 @@ from domain.conversions.model import DIVISION, OnlyIntoOwn, UnclearConversion
 from domain.core.model.money import Currency
 
 
-class Link(StrEnum):
+class RateWord(StrEnum):
     INTO = "convert.into"
     AT = "convert.at"
     PER = "convert.per"
@@ -34,7 +34,7 @@ class RateReading:
 class _RatePart:
     """A number, a currency or both, and the word that leads to them."""
 
-    link: Link | None = None
+    link: RateWord | None = None
     number: Decimal | None = None
     currency: Currency | None = None
     number_leads: bool = False
@@ -45,7 +45,7 @@ def read_rate(text: str, context: ParseContext) -> RateReading:
     line, own = TokenLine(Typed(text), context), context.group_currency
     parts = _parts(line)
     foreign = [part for part in parts if part.currency not in (None, own)]
-    if own and any(part.link is Link.INTO and part.number is None for part in foreign):
+    if own and any(part.link is RateWord.INTO and part.number is None for part in foreign):
         raise OnlyIntoOwn(own.code)
     if len({part.currency for part in foreign}) > 1:
         raise UnclearConversion(str(line))
@@ -60,27 +60,29 @@ def read_rate(text: str, context: ParseContext) -> RateReading:
             if units and base.currency != quote.currency:
                 return RateReading(currency, worth if units == 1 else DIVISION.divide(worth, units))
         case [first, *rest], [only]:
-            if only is first and any(part.link is Link.INTO for part in rest):
+            if only is first and any(part.link is RateWord.INTO for part in rest):
                 return RateReading(currency, amount=only.number)
             if foreign == [only] and only.number_leads and (only.number or 0) > 1:
                 return RateReading(currency, only.number, only.number, is_unsure=True)
             return RateReading(currency, only.number)
-        case [first, *_], [amount, rate] if amount is first and rate.link is Link.AT:
+        case [first, *_], [amount, rate] if amount is first and rate.link is RateWord.AT:
             return RateReading(currency, rate.number, amount.number)
     raise UnclearConversion(str(line))
 
 
 def _is_equation(left: _RatePart, right: _RatePart) -> bool:
     both = left.number is not None and right.number is not None
-    return right.link is Link.PER or (both and right.link is not Link.AT and bool(right.currency))
+    return right.link is RateWord.PER or (
+        both and right.link is not RateWord.AT and bool(right.currency)
+    )
 
 
 def _parts(line: TokenLine) -> list[_RatePart]:
     parts, at = [_RatePart()], 0
     while at < len(line):
-        end, link = max((line.after(each, at), each) for each in Link)
+        end, link = max((line.after(each, at), each) for each in RateWord)
         if line[at].key in ("=", "/"):
-            end, link = at + 1, Link.PER
+            end, link = at + 1, RateWord.PER
         # `ALL` in capitals is the lek.
         sign = scan_sign(line, at, expected=not end)
         if sign and (currency := currency_of(sign[:1], line.context)):
@@ -88,7 +90,7 @@ def _parts(line: TokenLine) -> list[_RatePart]:
                 parts.append(_RatePart())
             parts[-1].currency, end = currency, sign[1]
         elif end:
-            if link is not Link.PADDING:
+            if link is not RateWord.PADDING:
                 parts.append(_RatePart(link))
         elif end := _scan_number(line, at):
             if parts[-1].number is not None:

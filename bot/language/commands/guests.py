@@ -111,7 +111,7 @@ def may_be_more_than_a_name(name: str, context: ParseContext) -> bool:
         return has_day or any(
             means(w, context.language, Word.IS, Term.FOR, Term.WITH) for w in words
         )
-    has_keyword = any(line.longest(at, *_NOT_IN_A_NAME) for at in range(len(line)))
+    has_keyword = line.has(*_NOT_IN_A_NAME)
     return has_keyword or len(words) > _MOST_WORDS or _is_guest(_in_two(Typed(name))[1], context)
 
 

@@ -135,7 +135,7 @@ def read_switch(
 ) -> bool | None:
     """On or off, where the text says just that, with or without the switch's name."""
     line = TokenLine(typed, context)
-    if needs_name and not any(line.after(name, at) for at in range(len(line))):
+    if needs_name and not line.has(name):
         return None
     verb, rest = after_start(read_value(typed, context, name), context, Verb.ON, *CLEARING)
     rest = without_leading(rest, context, Word.ARTICLE, name, Term.FOR, Term.ME)

@@ -12,6 +12,9 @@ from domain.core.model.members import Person
 from domain.core.model.text import one_line
 from domain.people.model.members import Selection
 
+REMOVING = (Term.EXCEPT, Word.WITHOUT, Verb.REMOVE)
+KEYWORDS = (*REMOVING, Verb.ADD, Term.WITH, Term.FOR, Word.ONLY, Term.ALL)
+
 
 def read_people(typed: Typed, context: ParseContext) -> list[Person]:
     people, rest = read_leading_people(typed, context)
@@ -49,10 +52,6 @@ def read_subjects(typed: Typed, context: ParseContext) -> tuple[list[Person], Ty
         if scanner.scan(start) and not scan_date(line, start):
             return read_people(typed.cut(line[start].start), context), typed.cut(0, line[at].start)
     return [], rest
-
-
-REMOVING = (Term.EXCEPT, Word.WITHOUT, Verb.REMOVE)
-KEYWORDS = (*REMOVING, Verb.ADD, Term.WITH, Term.FOR, Word.ONLY, Term.ALL)
 
 
 def read_selection(typed: Typed, context: ParseContext, *, with_adds: bool = False) -> Selection:

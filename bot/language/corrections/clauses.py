@@ -47,6 +47,11 @@ class Clause:
     def has_typo(self) -> bool:
         return any(named.is_typo for named in self.people)
 
+    @property
+    def ends_with_slot(self) -> bool:
+        names = (*self.people, *self.others)
+        return self.amount is not None or any(named.end == self.end for named in names)
+
 
 class ClauseMatcher:
     def __init__(self, line: TokenLine, scanner: NameScanner) -> None:

@@ -67,14 +67,14 @@ def read_hints(typed: Typed, context: ParseContext, shown: Collection[Money] = (
     figures: list[Money | None] = []
     has_name = has_money_word = False
     for part in _parts(line):
-        if _has(line, part, Hint.OTHER_TIME) or _is_just_talk(line, part):
+        if line.has(Hint.OTHER_TIME, among=part) or _is_just_talk(line, part):
             continue
-        is_pleasant = _has(line, part, Hint.PLEASANTRY, Talk.THANKS)
+        is_pleasant = line.has(Hint.PLEASANTRY, Talk.THANKS, among=part)
         figures += _figures(line, part, only_prices=is_pleasant or is_joke)
-        has_money_word |= _has(line, part, Hint.FAULT)
+        has_money_word |= line.has(Hint.FAULT, among=part)
         if not (is_pleasant or is_joke):
             has_name |= any(_speaks_of(line, scanner, part, at) for at in part)
-            has_money_word |= _has(line, part, *_MONEY_WORDS) or _has_other_currency(line, part)
+            has_money_word |= line.has(*_MONEY_WORDS, among=part) or _has_other_currency(line, part)
     known = {abs(amount) for amount in shown}
     return Hints(tuple(each for each in figures if each not in known), has_name, has_money_word)
 
@@ -99,10 +99,6 @@ def _is_question(line: TokenLine, sentence: range) -> bool:
     # `Didn't eat any` only starts like one.
     opens_as_one = line.after(Talk.ASKING, start) > line.after(Hint.MONEY, start)
     return opens_as_one or any(line[at].key in ("?", "¿") for at in sentence)
-
-
-def _has(line: TokenLine, part: range, *terms: str) -> bool:
-    return any(line.longest(at, *terms) for at in part)
 
 
 def _is_just_talk(line: TokenLine, part: range) -> bool:

@@ -111,9 +111,8 @@ class CorrectionText:
 
     @property
     def has_instruction_word(self) -> bool:
-        return any(
-            self._line.longest(at, CorrectionWord.INSTRUCTION, CorrectionWord.IMPERATIVE)
-            for at in self._left
+        return self._line.has(
+            CorrectionWord.INSTRUCTION, CorrectionWord.IMPERATIVE, among=self._left
         )
 
     @property
@@ -210,7 +209,7 @@ class CorrectionText:
         runs_on = (
             each
             for each in found
-            if each.end - at >= _LONG_CLAUSE_TOKENS and not self._ends_with_slot(each)
+            if each.end - at >= _LONG_CLAUSE_TOKENS and not each.ends_with_slot
         )
         return next(filter(self._is_whole, found), None) or next(runs_on, None)
 
@@ -225,10 +224,6 @@ class CorrectionText:
             for named in last
             for other in self._matcher.clauses_at(named.start)
         )
-
-    def _ends_with_slot(self, clause: Clause) -> bool:
-        names = (*clause.people, *clause.others)
-        return clause.amount is not None or any(named.end == clause.end for named in names)
 
     def _is_whole(self, clause: Clause) -> bool:
         end = clause.end

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from typing import Protocol, TypeVar
 
 from bot.language.sentence.parses import Parse
 from bot.language.sentence.people import PersonList, PersonRef
 from bot.language.sentence.readings import Doubt, Topic
-from bot.language.text.ambiguities import Ambiguous
+from bot.language.text.ambiguities import Ambiguous, assuming_first_answers
 from bot.language.values.name_scanner import NameMatch, NameScanner
 from domain.core.model.members import Person
 
@@ -40,7 +39,7 @@ class Branch:
         self.kept: set[int] = set()
         # How far down its lists of options this branch went.
         self.rank = 0
-        self.context = replace(self.sentence.line.context, assume=self._assume)
+        self.context = assuming_first_answers(self.sentence.line.context, self.questions)
         self.line = self.sentence.line.copy(self.context)
         self._scanner = NameScanner(self.sentence.line.copy(self.context))
         # Whom each doubtful pronoun stands for.
@@ -50,6 +49,13 @@ class Branch:
 
     def doubt(self, topic: Topic, span: Span) -> None:
         self.doubts.append(self.sentence.doubt(topic, span.start, span.end))
+
+    def says(self, name: str, span: Span) -> bool:
+        """Whether the span has a word of this class."""
+        return self.sentence.has(name, span.start, span.end)
+
+    def quote(self, span: Span) -> str:
+        return self.sentence.line.quote(span.start, span.end)
 
     def either(self, topic: Topic, span: Span, *options: T) -> T:
         """Branches on the options, likeliest first, and records a doubt so the speaker is asked."""
@@ -82,10 +88,6 @@ class Branch:
         for depth in range(len(self._path), len(self._widths)):
             before = self._path + (0,) * (depth - len(self._path))
             yield from ((*before, place) for place in range(1, self._widths[depth]))
-
-    def _assume(self, question: Ambiguous) -> str:
-        self.questions.append(question)
-        return question.answers[0]
 
 
 def branches(parse: Parse, run: Callable[[Branch], T]) -> Iterator[tuple[Branch, T]]:

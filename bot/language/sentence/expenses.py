@@ -115,9 +115,7 @@ def day_of(branch: Branch) -> date | None:
     is_few = any(0 < each.count <= MOST_COUNT_ALONE for each in parse.amounts)
     if is_few or (words and any(words[0] < at < words[-1] for at in numbers)):
         branch.doubt(Topic.DATE, phrase)
-    return days_of(candidate, sentence.line.quote(phrase.start, phrase.end), branch.context.today)[
-        0
-    ].first
+    return days_of(candidate, branch.quote(phrase), branch.context.today)[0].first
 
 
 def _implied_amounts(branch: Branch, roles: Roles) -> list[tuple[Quantity, int]]:

@@ -40,7 +40,7 @@ class _ReadLine:
 def read_lines(typed: Typed, context: ParseContext) -> Readings:
     lines = [_unnumbered(line, number) for number, line in enumerate(typed.lines(), 1)]
     if len(lines) <= 1:
-        return read_clauses(typed, context)
+        return _read_clauses(typed, context)
     total = _stated_total(lines[-1], context)
     if len(lines) > limits.EXPENSES_PER_MESSAGE + bool(total):
         raise TooManyLines
@@ -67,7 +67,7 @@ def _unnumbered(line: Typed, number: int) -> Typed:
 
 def _row(line: Typed, context: ParseContext, has_clauses: bool) -> _ReadLine:
     try:
-        return _ReadLine(line, (read_clauses if has_clauses else read_line)(line, context))
+        return _ReadLine(line, (_read_clauses if has_clauses else read_line)(line, context))
     except READ_ERRORS as error:
         return _ReadLine(line, error)
 
@@ -78,7 +78,7 @@ def _stated_total(line: Typed, context: ParseContext) -> Money | None:
         for phrase in sentence.phrases:
             is_whole = phrase.start == 0 and sentence.line.ends_by(phrase.end)
             if phrase.meaning is Meaning.TOTAL and is_whole:
-                return amount_of(read_line(line, context).readings[0])
+                return _amount_of(read_line(line, context).readings[0])
     return None
 
 
@@ -126,13 +126,13 @@ def _each_by_itself(rows: list[_ReadLine]) -> Readings:
             raise BadLine(number, one_line(row.typed.text), row.read)
     if any(isinstance(row.read, NoCurrency) for row in rows):
         raise NoCurrency
-    return joined([row.read for row in rows if isinstance(row.read, Readings)])
+    return _joined([row.read for row in rows if isinstance(row.read, Readings)])
 
 
 def _checked_against(total: Money, items: Readings, last: Typed) -> Readings:
     """A last line that is the total is no expense. If it differs, either may be right."""
     first, *others = items.readings
-    if amount_of(first) == total:
+    if _amount_of(first) == total:
         return items
     titles = ", ".join(filter(None, (getattr(item, "title", "") for item in first)))
     whole = ExpenseReading(total, title=titles[: limits.TITLE_CHARACTERS])
@@ -143,11 +143,11 @@ def _checked_against(total: Money, items: Readings, last: Typed) -> Readings:
 def _without_repeated_sum(items: Readings, first: Typed) -> Readings:
     """A bare last number that equals the other lines is their total, and a first line may be."""
     reading = items.readings[0]
-    if len(reading) < 3 or not amount_of(reading):
+    if len(reading) < 3 or not _amount_of(reading):
         return items
-    if reading[-1] == ExpenseReading(amount_of(reading[:-1])):
+    if reading[-1] == ExpenseReading(_amount_of(reading[:-1])):
         return replace(items, readings=tuple(each[:-1] for each in items.readings))
-    if amount_of(reading[:1]) != amount_of(reading[1:]):
+    if _amount_of(reading[:1]) != _amount_of(reading[1:]):
         return items
     doubts = (Doubt(Topic.LINES, one_line(first.text)), *items.doubts)
     return replace(items, readings=(reading[:1], *items.readings), doubts=doubts)
@@ -160,7 +160,7 @@ def _in_blocks(lines: list[Typed], alone: list[bool], context: ParseContext) -> 
         return None
     with suppress(*READ_ERRORS):
         blocks = (lines[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True))
-        found = joined([read_line(_as_one_line(block), context) for block in blocks])
+        found = _joined([read_line(_as_one_line(block), context) for block in blocks])
         return None if found.doubts else found
     return None
 
@@ -190,7 +190,7 @@ def _as_one_line(lines: list[Typed]) -> Typed:
     return Typed(text, tuple(picks))
 
 
-def read_clauses(typed: Typed, context: ParseContext) -> Readings:
+def _read_clauses(typed: Typed, context: ParseContext) -> Readings:
     """`pizza 20 with Ben, taxi 12 with Cleo` is two expenses, if it makes no sense as one."""
     whole = read_line(typed, context)
     if not whole.doubts:
@@ -198,13 +198,13 @@ def read_clauses(typed: Typed, context: ParseContext) -> Readings:
     clauses = _sure_clauses(typed, context)
     if not clauses:
         return whole
-    apart = joined(clauses)
+    apart = _joined(clauses)
     if all(_is_complete(item) for item in apart.readings[0]):
         return apart
     first, second = apart.readings[0], whole.readings[0]
     if not all(isinstance(item, ExpenseReading) and item.title for item in first):
         return whole
-    if amount_of(first) != amount_of(second):
+    if _amount_of(first) != _amount_of(second):
         first, second = second, first
     return replace(whole, readings=(first, second, *whole.readings[1 : MOST_READINGS - 1]))
 
@@ -241,7 +241,7 @@ def _breaks(line: TokenLine) -> Iterator[tuple[int, int]]:
             yield line[at].start, line[end - 1].end
 
 
-def joined(each: list[Readings]) -> Readings:
+def _joined(each: list[Readings]) -> Readings:
     """Concatenates the items. Each alternative differs from the first reading in one item."""
     firsts = [read.readings[0] for read in each]
     choices = [firsts]
@@ -261,7 +261,7 @@ def joined(each: list[Readings]) -> Readings:
     )
 
 
-def amount_of(reading: Reading) -> Money | None:
+def _amount_of(reading: Reading) -> Money | None:
     """The sum of its items, if they are in one currency."""
     amounts = [item.amount for item in reading if item.amount]
     if len(amounts) < len(reading) or len({amount.currency for amount in amounts}) != 1:

@@ -1,4 +1,4 @@
-"""The whole readings of an /add message."""
+"""Entry points: all readings of an /add message, or the one that another command needs."""
 
 import json
 from contextlib import suppress
@@ -63,7 +63,7 @@ __all__ = ["ExpenseReading", "read_correction", "read_expenses"]
 
 
 def read_expenses(typed: Typed, context: ParseContext) -> list[ExpenseReading]:
-    """One expense a line, all or none."""
+    """One expense a line, all or none. There is no draft to show, so any doubt is a question."""
     return _chosen(read_lines(typed, context), typed, context)
 
 

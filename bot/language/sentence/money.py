@@ -48,7 +48,9 @@ class ExpenseMoney:
             self._branch.doubt(Topic.AMOUNT, quantity)
         currency = self.named_currency or context.currency
         if original and not amount.signs:
-            question = WhichCurrency(self._quote(quantity), (original.currency, self.currency))
+            question = WhichCurrency(
+                self._branch.quote(quantity), (original.currency, self.currency)
+            )
             currency = context.currencies[question.answer(context)]
         # `$` in a part means the total's currency, if that is a dollar.
         money = amount.money(currency, replace(context, currency=currency))
@@ -62,7 +64,7 @@ class ExpenseMoney:
         return int(self.minor(phrase.number))
 
     def typed(self, phrase: Phrase) -> str:
-        return self._quote(phrase.number).lstrip("+-−")
+        return self._branch.quote(phrase.number).lstrip("+-−")
 
     def sole_amount(self, phrase: Phrase) -> int:
         """The line's only amount, which its slang, its bullet or a stray currency may change."""
@@ -85,7 +87,7 @@ class ExpenseMoney:
             money = self._as_charged(phrase, money, phrase.charged.amount.money(own, context))
         if quantity.is_doubtful:
             branch.doubt(Topic.AMOUNT, quantity)
-            if money.minor <= 0 and not self._quote(quantity).startswith("-"):
+            if money.minor <= 0 and not self._branch.quote(quantity).startswith("-"):
                 raise Inconsistent
         if amount.signs or phrase.charged:
             self.named_currency = money.currency
@@ -99,7 +101,7 @@ class ExpenseMoney:
         if charged.currency != first.currency:
             self.original, self._charged = first, charged
         elif charged != first:
-            raise UnequalAmounts(self._branch.sentence.line.quote(phrase.start, phrase.end))
+            raise UnequalAmounts(self._branch.quote(phrase))
         return charged
 
     def _with_stray_sign(self, amount: Amount) -> Amount:
@@ -123,9 +125,6 @@ class ExpenseMoney:
         sign = amount.start - (line[amount.start].key != "+")
         is_glued = line[sign].key in ("+", "*") and line[sign].glued and line[sign + 1].glued
         return is_glued and line.continues(sign - 1)
-
-    def _quote(self, quantity: Quantity) -> str:
-        return self._branch.sentence.line.quote(quantity.start, quantity.end)
 
 
 def rounded(minor: Fraction) -> int:

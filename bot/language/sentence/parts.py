@@ -64,7 +64,7 @@ def _holders_of(
 
 
 def _is_for_each(roles: Roles, phrase: Phrase, who: list[Person]) -> bool:
-    if len(who) == 1 or roles.says_each(phrase):
+    if len(who) == 1 or roles.branch.says("for_each", phrase):
         return True
     return phrase.meaning not in (Meaning.PART, Meaning.OWN_PART) and (
         roles.branch.whichever_fits(True, False)

@@ -1,7 +1,7 @@
 """Every phrase that a line could hold, and every token of it that could affect the money."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 from bot.language.sentence.dates import ExpenseDates
@@ -10,7 +10,7 @@ from bot.language.sentence.people import Form, PersonList, PersonRef
 from bot.language.sentence.quantities import Quantity, is_numbering
 from bot.language.sentence.readings import Doubt, Topic
 from bot.language.sentence.slots import Slots
-from bot.language.text.ambiguities import Ambiguous
+from bot.language.text.ambiguities import Ambiguous, assuming_first_answers
 from bot.language.text.line import TokenLine
 from bot.language.text.patterns import Capture, Match, PatternNode
 from bot.language.text.tokens import Kind, tokens_of
@@ -104,9 +104,9 @@ class Sentence:
     def __init__(
         self, typed: Typed, context: ParseContext, language: str, needs_amount: bool
     ) -> None:
-        # Questions that came up while scanning. Each is assumed to have its first answer.
+
         self.questions: list[Ambiguous] = []
-        self.line = TokenLine(typed, replace(context, assume=self._assume), language)
+        self.line = TokenLine(typed, assuming_first_answers(context, self.questions), language)
         self.needs_amount = needs_amount
         self.grammar = grammar_of(self.line.language)
         self._require_short_title()
@@ -136,10 +136,6 @@ class Sentence:
         """Whether a word of this class stands between these positions."""
         places = range(start, len(self.line) if end is None else end)
         return any(self.matcher.after(name, at) for at in places)
-
-    def _assume(self, question: Ambiguous) -> str:
-        self.questions.append(question)
-        return question.answers[0]
 
     def _require_short_title(self) -> None:
         """Checked early, so that a long text is refused before the work of reading it."""

@@ -215,7 +215,7 @@ class Portions:
             options = (Remainder.PAYER, Remainder.OTHERS)
             return Remainder.PAYER if is_plain else branch.either(Topic.PARTS, first, *options)
         # `Dev only pays 10` is said of one who would otherwise pay as much as the others.
-        if is_share and branch.sentence.has("only", first.start, first.end):
+        if is_share and branch.says("only", first):
             return Remainder.OTHERS
         if others and not is_own and (others == roles.paying or not self._everyone):
             return Remainder.OTHERS

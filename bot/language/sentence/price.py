@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
-from typing import NamedTuple
 
 from bot.language.sentence.branches import Branch, Inconsistent
 from bot.language.sentence.grammar import ADJUSTMENTS, COUNTS, UNIT_PRICES, Meaning
@@ -88,20 +87,20 @@ def _base(
     if not prices:
         assert stated is not None
         if amounts:
-            check_counts(branch, amounts[0])
-            check_labels(branch, amounts[0])
-        return _Base(for_all_counted(branch, stated), heads, working)
+            _check_counts(branch, amounts[0])
+            _check_labels(branch, amounts[0])
+        return _Base(_for_all_counted(branch, stated), heads, working)
 
-    units = unit_total(branch, money, heads)
-    worked = _Base(units.minor, units.multiplier, units.working, units.is_per_head)
+    units = _unit_total(branch, money, heads)
+
     if stated in (None, units.minor):
-        return worked
+        return units
     assert stated is not None
     ends = sorted(phrase.end for phrase in amounts + prices)
     options = [_Base(stated, heads), _Base(stated + units.minor, heads)]
     if branch.sentence.has("plus", ends[0], ends[-1]):
         options.reverse()
-    return branch.either(Topic.PER_HEAD, prices[0], *options, worked)
+    return branch.either(Topic.PER_HEAD, prices[0], *options, units)
 
 
 def _stated(branch: Branch, money: ExpenseMoney, amounts: list[Phrase]) -> tuple[int, str]:
@@ -165,7 +164,7 @@ def _are_items(branch: Branch, items: list[Phrase]) -> bool:
 
 def _adjusted(branch: Branch, money: ExpenseMoney, base: _Base) -> tuple[int, list[str]]:
     """With each tip, fee and discount. A percent is taken of the base."""
-    parse, has, total, steps = branch.parse, branch.sentence.has, base.minor, []
+    parse, total, steps = branch.parse, base.minor, []
     totals = [] if parse.all(*UNIT_PRICES) else parse.all(Meaning.TOTAL)
     # An amount that is called the total may have the tip in it.
     is_final = len(totals) == len(parse.amounts) == 1
@@ -173,9 +172,9 @@ def _adjusted(branch: Branch, money: ExpenseMoney, base: _Base) -> tuple[int, li
         sign = _SIGNS.get(phrase.meaning, 0)
         # So may the amount of `dinner 66 (tip 6)`.
         is_remark = branch.sentence.line[phrase.start - 1].key == "("
-        may_be_in = sign and (is_final or is_remark) and not has("adding", phrase.start, phrase.end)
+        may_be_in = sign and (is_final or is_remark) and not branch.says("adding", phrase)
         if may_be_in or phrase.meaning is Meaning.MAYBE_INCLUDED:
-            sign = -1 if has("discount", phrase.start, phrase.end) else 1
+            sign = -1 if branch.says("discount", phrase) else 1
             sign = branch.either(Topic.EXTRA, phrase, *((0, sign) if is_final else (sign, 0)))
         if not sign:
             continue
@@ -186,11 +185,9 @@ def _adjusted(branch: Branch, money: ExpenseMoney, base: _Base) -> tuple[int, li
             size = rounded(of * phrase.count / 100)
         else:
             size = abs(money.whole(phrase))
-            size = (
-                rounded(size * base.multiplier) if has("each", phrase.start, phrase.end) else size
-            )
+            size = rounded(size * base.multiplier) if branch.says("each", phrase) else size
         # Unless it is said to be added, a large fee is likelier a price or the total.
-        if size * (1 if has("adding", phrase.start, phrase.end) else 2) >= base.minor:
+        if size * (1 if branch.says("adding", phrase) else 2) >= base.minor:
             branch.doubt(Topic.EXTRA, phrase)
         total += sign * size
         steps.append(f"{'+' if sign > 0 else '−'} {money.typed(phrase)}")
@@ -201,22 +198,13 @@ def _adjusted(branch: Branch, money: ExpenseMoney, base: _Base) -> tuple[int, li
     return total, steps
 
 
-class UnitTotal(NamedTuple):
-    minor: int
-    working: str
-    # Of the last price.
-    multiplier: Fraction
-    # Whether it is one price, for each of those who share.
-    is_per_head: bool
-
-
-def unit_total(branch: Branch, money: ExpenseMoney, heads: Fraction) -> UnitTotal:
+def _unit_total(branch: Branch, money: ExpenseMoney, heads: Fraction) -> _Base:
     """Each price goes with the count before it, or failing that the count after it."""
     prices, counts = branch.parse.all(*UNIT_PRICES), branch.parse.all(*COUNTS)
     is_per_head = len(prices) == 1 and not counts
     total, steps, multiplier = Fraction(0), [], heads
     for price in prices:
-        if branch.sentence.has("times", price.number.start, price.number.end):
+        if branch.says("times", price.number):
             raise Inconsistent  # `3 x 12 each` is not 36 each
         own = [count for count in counts if count.start < price.start]
         own = own or counts * (price is prices[-1])
@@ -229,9 +217,7 @@ def unit_total(branch: Branch, money: ExpenseMoney, heads: Fraction) -> UnitTota
         steps.append(f"{shown:f} × {money.typed(price)}")
     if total.denominator != 1 or counts:
         branch.doubt(Topic.AMOUNT, (counts or prices)[0])
-    return UnitTotal(
-        rounded(total), " + ".join(steps), multiplier, is_per_head and multiplier == heads
-    )
+    return _Base(rounded(total), multiplier, " + ".join(steps), is_per_head and multiplier == heads)
 
 
 def _for_heads(branch: Branch, price: Phrase, heads: Fraction) -> Fraction:
@@ -240,7 +226,7 @@ def _for_heads(branch: Branch, price: Phrase, heads: Fraction) -> Fraction:
     # In a correction or on a bill, who shares is not known here.
     is_known = branch.sentence.needs_amount and not branch.context.sharers_tap
     # `beer 8 a piece` does not say that each had one.
-    if branch.sentence.has("per_item", price.start, price.end):
+    if branch.says("per_item", price):
         return branch.either(Topic.PER_HEAD, price, Fraction(1), heads)
     if not is_known or len(branch.parse.all(*UNIT_PRICES)) > 1:
         return branch.either(Topic.PER_HEAD, price, heads, Fraction(1))
@@ -265,15 +251,15 @@ def _for_things(branch: Branch, price: Phrase, counts: list[Phrase], heads: Frac
     return branch.either(Topic.PER_HEAD, price, heads, count * heads, count)
 
 
-def for_all_counted(branch: Branch, stated: int) -> int:
+def _for_all_counted(branch: Branch, stated: int) -> int:
     """`3x beer 4` may give the price of one."""
     for phrase in branch.parse.all(Meaning.COUNT):
-        if phrase.count > 1 and branch.sentence.has("times", phrase.start, phrase.end):
+        if phrase.count > 1 and branch.says("times", phrase):
             return branch.either(Topic.PER_HEAD, phrase, stated, stated * int(phrase.count))
     return stated
 
 
-def check_counts(branch: Branch, amount: Phrase) -> None:
+def _check_counts(branch: Branch, amount: Phrase) -> None:
     """`12 drinks` may be a second amount, unless it is small or the price is plainly one."""
     parse = branch.parse
     for phrase in parse.all(Meaning.COUNT):
@@ -290,7 +276,7 @@ def check_counts(branch: Branch, amount: Phrase) -> None:
             branch.doubt(Topic.AMOUNT, replace(phrase, end=phrase.end + 1))
 
 
-def check_labels(branch: Branch, amount: Phrase) -> None:
+def _check_labels(branch: Branch, amount: Phrase) -> None:
     """The first number of `pizza night 40, beer 12` or `rent 2025 plus wifi 30` is a price."""
     for label in branch.parse.all(Meaning.LABEL):
         gap = min(label.end, amount.end), max(label.start, amount.start)

@@ -72,9 +72,6 @@ class Roles:
         own = person.weight if isinstance(person, Member) else Fraction(1)
         return self.weights.get(person, own)
 
-    def says_each(self, phrase: Phrase) -> bool:
-        return self.branch.sentence.has("for_each", phrase.start, phrase.end)
-
 
 def read_payers(roles: Roles) -> list[Phrase]:
     """Returns the parts that are left, since `I paid 60, Ben 40` names two payers."""
@@ -88,9 +85,7 @@ def read_payers(roles: Roles) -> list[Phrase]:
             branch.doubt(Topic.PAYER, spent)
         # Some languages say `paid for Ben` as they say `paid by Ben`.
         for phrase in paying:
-            if phrase.start > spent.end and not branch.sentence.has(
-                "pay_verb", phrase.start, phrase.end
-            ):
+            if phrase.start > spent.end and not branch.says("pay_verb", phrase):
                 branch.doubt(Topic.PAYER, phrase)
     for phrase in paying:
         # `dinner 60, Ben paid for the wine` is about a part of the bill.
@@ -125,7 +120,7 @@ def read_payers(roles: Roles) -> list[Phrase]:
 def _add_payers(roles: Roles, phrase: Phrase) -> None:
     branch, people, quantity = roles.branch, phrase.people, phrase.quantity
     assert people is not None
-    if quantity and (len(people.entries) > 1) != roles.says_each(phrase):
+    if quantity and (len(people.entries) > 1) != roles.branch.says("for_each", phrase):
         raise Inconsistent
     for entry in people.entries:
         if entry.form in (Form.ALL, Form.OTHERS):

@@ -183,7 +183,7 @@ def _parties(
         case = phrase.people.entries[0].case
         if is_repeated(phrase.people):
             # In `Ben bought himself a hat`, the speaker bought nothing.
-            if phrase.end == verb.start and branch.sentence.has("reflexive", verb.start, verb.end):
+            if phrase.end == verb.start and branch.says("reflexive", verb):
                 raise Inconsistent
             continue
         if subject is None and case in (Case.ANY, Case.NOMINATIVE):
@@ -286,7 +286,7 @@ def _debts(
     if len(pairs) > limits.EXPENSES_PER_MESSAGE and not is_one_creditor:
         raise Inconsistent
     if len(pairs) > 1 and not is_for_each:
-        is_everyone = branch.sentence.has("everyone", flow.verb.start, flow.verb.end)
+        is_everyone = branch.says("everyone", flow.verb)
         if is_everyone or branch.either(Topic.PER_HEAD, flow.verb, False, True):
             total, is_for_each = Money(total.minor * len(pairs), total.currency), True
     if len(pairs) > limits.EXPENSES_PER_MESSAGE or (len(pairs) > 1 and not is_for_each):
@@ -303,9 +303,7 @@ def _debts(
         named, quantity = branch.persons(phrase.people), phrase.quantity
         if len(pairs) > 1 or len(named) != 1 or not quantity or not quantity.amount:
             raise Inconsistent
-        is_to = branch.sentence.has("to", phrase.start, phrase.end) and not branch.sentence.has(
-            "for", phrase.start, phrase.end
-        )
+        is_to = branch.says("to", phrase) and not branch.says("for", phrase)
         if phrase.meaning is Meaning.PART and not is_to:
             raise Inconsistent
         if named[0] in pairs[0] or phrase.start < flow.verb.start:

@@ -3,7 +3,7 @@
 The bot shows a button for each answer, then parses the same text again with the answer known.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import ClassVar, dataclass_transform
 
@@ -48,6 +48,16 @@ class Ambiguous(Exception):
         if context.assume:
             return context.assume(self)
         raise self
+
+
+def assuming_first_answers(context: ParseContext, asked: list[Ambiguous]) -> ParseContext:
+    """A context in which an open question is added to `asked`, and not raised."""
+
+    def assume(question: Ambiguous) -> str:
+        asked.append(question)
+        return question.answers[0]
+
+    return replace(context, assume=assume)
 
 
 class IsThousands(Ambiguous, code="is_thousands"):

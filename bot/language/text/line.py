@@ -1,5 +1,6 @@
 """A line of tokens, with the look-ups that every parser needs."""
 
+from collections.abc import Iterable
 from copy import copy as shallow_copy
 from datetime import date
 from typing import Self
@@ -53,7 +54,7 @@ class TokenLine:
 
     def copy(self, context: ParseContext | None = None) -> "TokenLine":
         """Taking tokens from the copy does not affect this line."""
-        copy = shallow_copy(self)
+        copy: TokenLine = shallow_copy(self)
         copy._tokens, copy.context = dict(self._tokens), context or self.context
         return copy
 
@@ -71,13 +72,10 @@ class TokenLine:
     def after(self, term: str, at: int) -> int:
         """Where the term ends if it starts here, else 0."""
         phrases = self.vocabulary.phrases.get(self[at].key)
-        if phrases:
-            for phrase in phrases.get(term, ()):
-                end = at + len(phrase)
-                if self.keys(at, end) == phrase and not (
-                    phrase[-1].isalpha() and self.continues(end)
-                ):
-                    return end
+        for phrase in phrases.get(term, ()) if phrases else ():
+            end = at + len(phrase)
+            if self.keys(at, end) == phrase and not (phrase[-1].isalpha() and self.continues(end)):
+                return end
         return 0
 
     def skip(self, term: str, at: int) -> int:
@@ -120,8 +118,9 @@ class TokenLine:
     def has_only(self, at: int, *terms: str) -> bool:
         return self.skip_all(at, *terms) >= len(self)
 
-    def has(self, *terms: str) -> bool:
-        return any(self.longest(at, *terms) for at in range(len(self)))
+    def has(self, *terms: str, among: Iterable[int] | None = None) -> bool:
+        places = range(len(self)) if among is None else among
+        return any(self.longest(at, *terms) for at in places)
 
     def rest(self, at: int) -> Typed:
         """The text from here on, as it was typed."""

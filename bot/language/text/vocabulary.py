@@ -15,10 +15,12 @@ from babel.numbers import get_decimal_symbol, get_group_symbol
 from bot.language.text.tokens import keys_of
 from bot.language.text.typed import ParseContext
 
-Phrase = tuple[str, ...]
 ENGLISH = "en"
+
 _ROOT = files("bot.language") / "locales" / "words"
 _CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
+
+Phrase = tuple[str, ...]
 Table = Mapping[str, tuple[str, ...]]
 
 
@@ -72,6 +74,44 @@ class Term(StrEnum):
     TRIP = auto()
     UNDO = auto()
     NO = auto()
+
+
+class Talk(StrEnum):
+    # Adds nothing to a request: `please`, `can you`.
+    POLITE = "talk.polite"
+    # Makes a question a request: `can you`.
+    REQUESTING = "talk.requesting"
+    THANKS = "talk.thanks"
+    # May come before a correction, or before anything else: `sorry`, `oops`.
+    CORRECTING = "talk.correcting"
+    # Says that a correction follows: `it was`, `make it`.
+    OPENER = "correction.opener"
+    # Stands around a correction and adds nothing: `this one`, `in total`.
+    FILLER = "correction.filler"
+    # Opens a question that has no question mark.
+    ASKING = "talk.asking"
+
+
+class RequestWord(StrEnum):
+    """Words of a request."""
+
+    ADD = "request.add"
+    EDIT = "request.edit"
+    VOID = "request.void"
+    UNDO = "request.undo"
+    NUDGE = "request.nudge"
+    JOIN = "request.join"
+    INTO = "request.into"
+    # Opens a question, though in a reply it may open a correction: `was`.
+    WHETHER = "request.whether"
+    # After /undo: `that`, `the last one`.
+    LAST = "request.last"
+    REFUND = "request.refund"
+    # Together they say the same: `got 8 back`.
+    GOT = "request.got"
+    BACK = "request.back"
+    # What the recipient of a payment types instead of tapping its button.
+    ARRIVED = "request.arrived"
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,20 +168,8 @@ def vocabulary_of(language: str) -> Vocabulary:
     )
 
 
-class Talk(StrEnum):
-    # Adds nothing to a request: `please`, `can you`.
-    POLITE = "talk.polite"
-    # Makes a question a request: `can you`.
-    REQUESTING = "talk.requesting"
-    THANKS = "talk.thanks"
-    # May come before a correction, or before anything else: `sorry`, `oops`.
-    CORRECTING = "talk.correcting"
-    # Says that a correction follows: `it was`, `make it`.
-    OPENER = "correction.opener"
-    # Stands around a correction and adds nothing: `this one`, `in total`.
-    FILLER = "correction.filler"
-    # Opens a question that has no question mark.
-    ASKING = "talk.asking"
+def is_just(text: str, context: ParseContext, *terms: str) -> bool:
+    return means(text, context.language, *terms)
 
 
 @cache
@@ -189,29 +217,3 @@ def _expanded(pattern: str) -> Iterator[str]:
         return
     for each in choice[1].split("|"):
         yield from _expanded(pattern[: choice.start()] + each + pattern[choice.end() :])
-
-
-def is_just(text: str, context: ParseContext, *terms: str) -> bool:
-    return means(text, context.language, *terms)
-
-
-class RequestWord(StrEnum):
-    """Words of a request."""
-
-    ADD = "request.add"
-    EDIT = "request.edit"
-    VOID = "request.void"
-    UNDO = "request.undo"
-    NUDGE = "request.nudge"
-    JOIN = "request.join"
-    INTO = "request.into"
-    # Opens a question, though in a reply it may open a correction: `was`.
-    WHETHER = "request.whether"
-    # After /undo: `that`, `the last one`.
-    LAST = "request.last"
-    REFUND = "request.refund"
-    # Together they say the same: `got 8 back`.
-    GOT = "request.got"
-    BACK = "request.back"
-    # What the recipient of a payment types instead of tapping its button.
-    ARRIVED = "request.arrived"

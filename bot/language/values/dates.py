@@ -22,10 +22,12 @@ from bot.language.values.date_candidates import (
 from domain.core.model import limits
 from domain.core.model.periods import Period
 from domain.core.model.text import one_line
+from domain.schedules.model.recurrence import STEPS, Frequency, calendar_period
 
 # Far enough to reach a 29 February.
 _YEARS_AROUND = 4
-_STEPS = {Term.LAST: -1, Term.THIS: 0, Term.NEXT: 1}
+_UNITS = {Term.WEEK: Frequency.WEEKLY, Term.MONTH: Frequency.MONTHLY, Term.YEAR: Frequency.YEARLY}
+_OFFSETS = {Term.LAST: -1, Term.THIS: 0, Term.NEXT: 1}
 
 
 def read_period(text: str, context: ParseContext) -> Period:
@@ -183,17 +185,10 @@ def _named_span(line: TokenLine) -> Period | None:
     """`last month`, or `el mes pasado`."""
     start = int(1 in (line.after(Term.ON, 0), line.after(Term.FOR, 0)))
     today = line.context.today
-    for which, step in _STEPS.items():
-        for unit in (Term.WEEK, Term.MONTH, Term.YEAR):
-            if not (_is_just(line, start, which, unit) or _is_just(line, start, unit, which)):
-                continue
-            if unit is Term.YEAR:
-                return _year(today.year + step)
-            if unit is Term.MONTH:
-                years, month = divmod(today.month - 1 + step, 12)
-                return _month(today.year + years, month + 1)
-            monday = today + timedelta(7 * step - today.weekday())
-            return Period(monday, monday + timedelta(6))
+    for which, step in _OFFSETS.items():
+        for unit, length in _UNITS.items():
+            if _is_just(line, start, which, unit) or _is_just(line, start, unit, which):
+                return calendar_period(length, today + STEPS[length] * step)
     return None
 
 
