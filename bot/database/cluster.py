@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from bot.database import watchdog
 from bot.database.account import Account
 from bot.database.archive import sync_folder
 from bot.errors import CannotContinue
