@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import takewhile
 
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind
+from bot.language.text.tokens import TokenKind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.values.amounts import Amount, read_number, scan_amount
 from domain.core.model.money import Money
@@ -64,7 +64,7 @@ def read_line(typed: Typed, context: ParseContext) -> BillLine:
         elif found := None if line.continues(at) else scan_amount(line, at):
             words[BillWord.OTHER] += amount is not None
             amount, end = found, found.end
-        elif end or line[at].kind is not Kind.MARK:
+        elif end or line[at].kind is not TokenKind.MARK:
             words[word if end else BillWord.OTHER] += 1
         at = end or at + 1
 

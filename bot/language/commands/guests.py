@@ -16,7 +16,7 @@ from bot.language.commands.instructions import (
 )
 from bot.language.commands.people import only_name
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind
+from bot.language.text.tokens import TokenKind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term, means
 from bot.language.values.name_scanner import NameScanner
@@ -103,7 +103,7 @@ def may_be_more_than_a_name(name: str, context: ParseContext) -> bool:
     # Namesakes are told apart by a number.
     if len(words) == 2 and words[0].isalpha() and words[1].isdecimal():
         return may_be_more_than_a_name(words[0], context)
-    if any(line[at].kind in (Kind.NUMBER, Kind.MENTION) for at in range(len(line))):
+    if any(line[at].kind in (TokenKind.NUMBER, TokenKind.MENTION) for at in range(len(line))):
         return True
     is_capitalised = words[0][0].isupper() and words[-1][0].isupper()
     if is_capitalised and not line.longest(len(line) - 1, Term.TODAY):

@@ -6,7 +6,7 @@ from enum import Enum, StrEnum, auto
 
 from bot.language.commands.instructions import Verb
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind
+from bot.language.text.tokens import TokenKind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import (
     BadNumber,
@@ -128,7 +128,7 @@ class _PaymentReader:
             raise SecondAmount if self._amount else BadNumber(word)
         if line.after(Term.FOR, at) and not self._scanner.scan(end):
             self._in_note = True
-        if self._in_note or line[at].kind is Kind.MARK or line.longest(at, *_FILLERS):
+        if self._in_note or line[at].kind is TokenKind.MARK or line.longest(at, *_FILLERS):
             return
         if self._amount and self._amount.end == at and len(word) == 3 and word.isupper():
             raise UnknownCurrency(word)

@@ -2,7 +2,7 @@
 
 from bot.language.commands.instructions import Verb, Word
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind
+from bot.language.text.tokens import TokenKind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import UnknownPerson
 from bot.language.text.vocabulary import Term
@@ -97,7 +97,7 @@ def read_selection(typed: Typed, context: ParseContext, *, with_adds: bool = Fal
 def _past_filler(line: TokenLine, at: int) -> int:
     if end := line.after(Word.I_AM, at) or line.after(Word.IS, at) or line.after(Word.ARTICLE, at):
         return end
-    if line[at].kind is not Kind.MARK or line[at].key.isalnum():
+    if line[at].kind is not TokenKind.MARK or line[at].key.isalnum():
         raise UnknownPerson(line.typed.cut(line[at].start).first_word()[0].rstrip(","))
     return at + 1
 

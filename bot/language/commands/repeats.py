@@ -7,7 +7,7 @@ from enum import StrEnum
 from bot.language.commands.instructions import Word
 from bot.language.corrections.reading import read_reply
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind, keys_of
+from bot.language.text.tokens import TokenKind, keys_of
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Talk, Term
 from bot.language.values.name_scanner import NameScanner
@@ -117,7 +117,7 @@ def _new_amount(line: TokenLine, titles: Mapping[int, str]) -> RepeatOrder | Non
         return None
     for at in range(target[1], len(line)):
         link, end = line.scan_any(at, Word.IS, Word.TO, Talk.OPENER)
-        if link and Kind.NUMBER in (line[end].kind, line[end + 1].kind):
+        if link and TokenKind.NUMBER in (line[end].kind, line[end + 1].kind):
             return RepeatOrder(RepeatVerb.EDIT, (), _rest(line, end))
     return None
 

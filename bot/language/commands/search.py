@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind, keys_of
+from bot.language.text.tokens import TokenKind, keys_of
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import SearchTooLong, UnknownPerson, Unreadable
 from bot.language.text.vocabulary import Term
@@ -48,7 +48,7 @@ def _filter(
     """The search with the filter that starts here, and where that ends."""
     if at >= len(line) or line.continues(at):
         return None
-    if line[at].kind is Kind.TAG and not search.category:
+    if line[at].kind is TokenKind.TAG and not search.category:
         return replace(search, category=category_of_tag(line.quote(at, at + 1)[1:].lower())), at + 1
     for trip in sorted(trips, key=lambda trip: -len(trip.name)) if not search.trip_id else ():
         keys = keys_of(trip.name)

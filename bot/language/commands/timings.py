@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind
+from bot.language.text.tokens import TokenKind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import TwoDates
 from bot.language.text.vocabulary import ENGLISH, Term, by_word
@@ -221,7 +221,7 @@ class _TimingReader:
         if not is_written_as_a_day:
             others = (line[each].kind for each in range(len(line)) if each != start)
             is_marked = start in (line.after(When.DAY_BEFORE, each) for each in range(at, start))
-            return is_marked and (not self.needs_amount or Kind.NUMBER in others)
+            return is_marked and (not self.needs_amount or TokenKind.NUMBER in others)
         if start > at or line.after(When.DAY_AFTER, end - 1):
             return True
         if not line[end].is_word or self._scan_frequency(end):

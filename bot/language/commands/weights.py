@@ -6,7 +6,7 @@ from itertools import cycle
 
 from bot.language.commands.instructions import CLEARING, Verb, Word, scan_quantity
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind
+from bot.language.text.tokens import TokenKind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import UnknownPerson
 from bot.language.text.vocabulary import Term
@@ -71,7 +71,7 @@ def _lists(line: TokenLine) -> tuple[list[list[Person]], list[list[Weight]]]:
                 figures.append([])
             figures[-1] += weighed[0]
             at, last = weighed[1], figures
-        elif filler_end > at or line[at].kind is Kind.MARK or line[at].key in ("x", "х"):
+        elif filler_end > at or line[at].kind is TokenKind.MARK or line[at].key in ("x", "х"):
             at = max(filler_end, at + 1)
         else:
             raise UnknownPerson(line.quote(at, at + 1))

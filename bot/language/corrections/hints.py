@@ -13,7 +13,7 @@ from enum import StrEnum
 from bot.language.corrections.segments import CorrectionWord
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind, keys_of
+from bot.language.text.tokens import TokenKind, keys_of
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Talk, Term
 from bot.language.values.amounts import scan_amount
@@ -146,7 +146,7 @@ def _speaks_of(line: TokenLine, scanner: NameScanner, part: range, at: int) -> b
         return any(keys_of(member.name)[:1] == (owner,) for member in line.context.roster)
     is_first = line.skip_all(part.start, Talk.POLITE) >= at
     is_alone = is_first and line.skip_all(named.end) >= part.stop
-    is_ping = is_first and line[at].kind is Kind.MENTION
+    is_ping = is_first and line[at].kind is TokenKind.MENTION
     return not (is_alone or is_ping or line.after(Hint.YOU, named.end))
 
 

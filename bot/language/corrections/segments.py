@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from bot.language.corrections.clauses import ARTICLE, Clause, ClauseMatcher, correction_of
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind
+from bot.language.text.tokens import TokenKind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import RequestWord, Talk, Term
 from bot.language.values.amounts import scan_amount
@@ -134,7 +134,7 @@ class CorrectionText:
         """As `by Ben` does, and `fine by me` does not."""
         line = self._line
         start = line.skip_all(0, Talk.CORRECTING, Talk.FILLER)
-        return line[start].kind is Kind.TAG or self._names_after_keyword(start)
+        return line[start].kind is TokenKind.TAG or self._names_after_keyword(start)
 
     @property
     def states_something(self) -> bool:
@@ -148,7 +148,7 @@ class CorrectionText:
         ):
             return False
         return any(
-            line[at].kind in (Kind.NUMBER, Kind.TAG)
+            line[at].kind in (TokenKind.NUMBER, TokenKind.TAG)
             or line.longest(at, Term.TODAY, Term.YESTERDAY, Term.TWO_DAYS_AGO, Term.NUMBER_WORD)
             or line[at].key in line.vocabulary.weekdays
             for at in self._left

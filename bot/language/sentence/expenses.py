@@ -16,7 +16,7 @@ from bot.language.sentence.quantities import Quantity
 from bot.language.sentence.readings import Reading, Topic
 from bot.language.sentence.roles import Roles, read_payers
 from bot.language.sentence.sharers import read_exclusions, read_lists, settle_exclusions
-from bot.language.text.tokens import Kind
+from bot.language.text.tokens import TokenKind
 from bot.language.text.unreadable import TitleTooLong
 from bot.language.values.date_candidates import DateCandidate
 from bot.language.values.dates import days_of
@@ -234,7 +234,7 @@ def title_of(branch: Branch) -> str:
 def _trimmed(branch: Branch, start: int, end: int, *, is_first: bool) -> tuple[int, int]:
     """Without the small words that only joined it to a phrase, like the `for` of `30 for pizza`."""
     line, after = branch.sentence.line, branch.sentence.matcher.after
-    words = [at for at in range(start, end) if line[at].kind is not Kind.MARK]
+    words = [at for at in range(start, end) if line[at].kind is not TokenKind.MARK]
     names_people = any(phrase.people for phrase in branch.parse.phrases)
     is_small = all(after("small_word", at) and line.quote(at, at + 1).islower() for at in words)
     if words and is_small and (names_people or not is_first or after("link", words[0])):

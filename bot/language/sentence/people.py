@@ -9,7 +9,7 @@ from bot.language.sentence.grammar import Grammar
 from bot.language.sentence.quantities import Quantities, Quantity
 from bot.language.text.line import TokenLine
 from bot.language.text.patterns import Matcher
-from bot.language.text.tokens import Kind
+from bot.language.text.tokens import TokenKind
 from bot.language.text.unreadable import BadPart
 from bot.language.values.figures import TIMES
 from bot.language.values.name_forms import Case
@@ -168,7 +168,7 @@ class PeopleScanner:
         if after("article", at):
             return (
                 line.quote(at, at + 1).isascii()
-                and line[at + 1].kind in (Kind.WORD, Kind.NUMBER)
+                and line[at + 1].kind in (TokenKind.WORD, TokenKind.NUMBER)
                 and not after("and", at + 1)
             )
         goes_on = after("after_person", at + 1) or self._scanner.scan(at + 1)
@@ -183,7 +183,7 @@ class PeopleScanner:
             return _pronoun(at, end, earlier, Case.ANY)
         key = line[at].key
         for ending in self._grammar.possessive_endings:
-            if line[at].kind is Kind.MENTION and line[at + 1].glued:
+            if line[at].kind is TokenKind.MENTION and line[at + 1].glued:
                 if line[at + 1].key + line[at + 2].key == ending:
                     return PersonRef(Form.MENTION, at, at + 3, (NameMatch(at, at + 1),))
             elif key.endswith(ending) and key not in self._grammar.known:

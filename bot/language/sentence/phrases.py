@@ -13,7 +13,7 @@ from bot.language.sentence.slots import Slots
 from bot.language.text.ambiguities import Ambiguous, assuming_first_answers
 from bot.language.text.line import TokenLine
 from bot.language.text.patterns import Capture, Match, PatternNode
-from bot.language.text.tokens import Kind, tokens_of
+from bot.language.text.tokens import TokenKind, tokens_of
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import CategoryTooLong, TitleTooLong
 from bot.language.values.figures import TIMES, rises
@@ -142,14 +142,16 @@ class Sentence:
         line, names = self.line, name_index(self.line.context.roster).by_words
         keys = (line[at].key for at in line.untaken() if line[at].is_word)
         loose = sum(key not in TIMES and (key,) not in names for key in keys)
-        loose += sum(line[at].kind is line[at + 1].kind is Kind.NUMBER for at in line.untaken())
+        loose += sum(
+            line[at].kind is line[at + 1].kind is TokenKind.NUMBER for at in line.untaken()
+        )
         if loose > limits.TITLE_CHARACTERS:
             raise TitleTooLong
 
     def _take_category(self) -> str | None:
         line = self.line
         for at in line.untaken():
-            if line[at].kind is Kind.TAG:
+            if line[at].kind is TokenKind.TAG:
                 category = line.quote(at, at + 1)[1:].lower()
                 if len(category) > limits.CATEGORY_CHARACTERS:
                     raise CategoryTooLong

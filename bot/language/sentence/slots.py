@@ -8,7 +8,7 @@ from bot.language.sentence.people import Form, PeopleScanner, PersonList, Person
 from bot.language.sentence.quantities import Quantities, Quantity, QuantityKind
 from bot.language.text.line import TokenLine
 from bot.language.text.patterns import Capture, Matcher
-from bot.language.text.tokens import Kind
+from bot.language.text.tokens import TokenKind
 from bot.language.values.currencies import scan_sign
 from bot.language.values.date_candidates import scan_date, scan_year
 from bot.language.values.name_forms import Case
@@ -127,10 +127,12 @@ class Slots:
         match slot:
             case "start":
                 before = line[at - 1]
-                if before.kind not in (Kind.WORD, Kind.MENTION) and not line.continues(at):
+                if before.kind not in (TokenKind.WORD, TokenKind.MENTION) and not line.continues(
+                    at
+                ):
                     yield Capture(slot, at, at)
             case "end":
-                if line[at].kind is Kind.GAP or line[at].key in _CLAUSE_MARKS:
+                if line[at].kind is TokenKind.GAP or line[at].key in _CLAUSE_MARKS:
                     yield Capture(slot, at, at)
             case "emoji":
                 if is_separator(line[at]) and not line[at].key.isascii():

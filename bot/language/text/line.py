@@ -5,7 +5,7 @@ from copy import copy as shallow_copy
 from datetime import date
 from typing import Self
 
-from bot.language.text.tokens import GAP, Kind, Token, tokens_of
+from bot.language.text.tokens import GAP, Token, TokenKind, tokens_of
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Talk, vocabulary_of
 from domain.core.model.members import Member, Roster
@@ -13,7 +13,7 @@ from domain.core.model.text import one_line
 
 _PUNCTUATION = frozenset(".,;:!?")
 _DECORATIONS = frozenset([*".,;:!?¿¡\"'«»“”()", "..."])
-_ALPHANUMERIC = (Kind.WORD, Kind.NUMBER)
+_ALPHANUMERIC = (TokenKind.WORD, TokenKind.NUMBER)
 
 
 class TokenLine:
@@ -137,5 +137,5 @@ class TokenLine:
         if not (link.glued and following.glued and before.kind in _ALPHANUMERIC):
             return False
         if link.key == ":":
-            return before.kind is following.kind is Kind.NUMBER
+            return before.kind is following.kind is TokenKind.NUMBER
         return link.key in ("-", "_", "'", "@") and following.kind in _ALPHANUMERIC

@@ -10,7 +10,7 @@ from bot.language.text.typed import Pick, Typed
 from domain.core.model.text import folded
 
 
-class Kind(Enum):
+class TokenKind(Enum):
     WORD = auto()
     NUMBER = auto()
     MENTION = auto()
@@ -20,7 +20,7 @@ class Kind(Enum):
 
 
 class Token(NamedTuple):
-    kind: Kind
+    kind: TokenKind
     # The form to compare: lower case, no accents, ASCII digits and marks.
     key: str
     start: int
@@ -31,19 +31,19 @@ class Token(NamedTuple):
 
     @property
     def is_word(self) -> bool:
-        return self.kind is Kind.WORD
+        return self.kind is TokenKind.WORD
 
     @property
     def is_number(self) -> bool:
-        return self.kind is Kind.NUMBER
+        return self.kind is TokenKind.NUMBER
 
     @property
     def is_emoji(self) -> bool:
         is_in_range = "\u2190" <= self.key < "\u2c00" or self.key >= "\U0001f000"
-        return self.kind is Kind.MARK and is_in_range
+        return self.kind is TokenKind.MARK and is_in_range
 
 
-GAP = Token(Kind.GAP, "", 0, 0)
+GAP = Token(TokenKind.GAP, "", 0, 0)
 
 _LOOKALIKES = {
     **dict.fromkeys("−‐‑‒–—﹣➖", "-"),
@@ -75,7 +75,7 @@ def tokens_of(typed: Typed) -> list[Token]:
     for found in _TOKEN.finditer(shape):
         start, end = found.span()
         glued = previous_end >= 0 and " " not in shape[previous_end:start]
-        kind = Kind[found.lastgroup or ""]
+        kind = TokenKind[found.lastgroup or ""]
         # A picked mention is always a person, even if its text is a word such as May.
         key = "@" if start in picks else _key(text[start:end])
         tokens.append(Token(kind, key, start, end, glued, picks.get(start)))

@@ -20,7 +20,7 @@ ENGLISH = "en"
 _ROOT = files("bot.language") / "locales" / "words"
 _CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
 
-Phrase = tuple[str, ...]
+PhraseKeys = tuple[str, ...]
 Table = Mapping[str, tuple[str, ...]]
 
 
@@ -119,7 +119,7 @@ class Vocabulary:
     """A language's words together with the English ones, as token keys."""
 
     # By a phrase's first key, longest phrase first.
-    phrases: Mapping[str, Mapping[str, list[Phrase]]]
+    phrases: Mapping[str, Mapping[str, list[PhraseKeys]]]
     months: Mapping[str, int]
     weekdays: Mapping[str, int]
     grouping_mark: str
@@ -143,7 +143,7 @@ def by_word(name: str, *spoken: str) -> Mapping[str, str]:
 
 @cache
 def vocabulary_of(language: str) -> Vocabulary:
-    phrases: dict[str, dict[str, list[Phrase]]] = {}
+    phrases: dict[str, dict[str, list[PhraseKeys]]] = {}
     for term, listed in table("terms", ENGLISH, language).items():
         for phrase in sorted(dict.fromkeys(map(keys_of, listed)), key=len, reverse=True):
             phrases.setdefault(phrase[0], {}).setdefault(term, []).append(phrase)

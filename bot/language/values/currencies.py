@@ -8,7 +8,7 @@ from babel import Locale
 
 from bot.language.text.ambiguities import JUST_TEXT, WhichCurrency
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind, keys_of
+from bot.language.text.tokens import TokenKind, keys_of
 from bot.language.text.typed import ParseContext
 from bot.language.text.vocabulary import languages, table
 from domain.core.model.money import Currency
@@ -37,7 +37,7 @@ def scan_sign(
 ) -> tuple[CurrencySign, int] | None:
     """Where a currency is `expected`, even `try` and `won` are one."""
     token = line[at]
-    if token.kind not in (Kind.WORD, Kind.MARK):
+    if token.kind not in (TokenKind.WORD, TokenKind.MARK):
         return None
     ends_a_number = token.glued and line[at - 1].is_number and not line.continues(at + 1)
     if token.key in _JOINED and not ends_a_number:

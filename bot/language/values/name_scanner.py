@@ -6,7 +6,7 @@ from zlib import crc32
 
 from bot.language.text.ambiguities import JUST_TEXT, NEW_GUEST, UnknownName, WhichMember
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import Kind, Token
+from bot.language.text.tokens import Token, TokenKind
 from bot.language.text.unreadable import NameTooLong
 from bot.language.text.vocabulary import Term
 from bot.language.values.name_forms import Case
@@ -44,16 +44,16 @@ class NameScanner:
     def scan(self, at: int) -> NameMatch | None:
         line = self._line
         kind = line[at].kind
-        if kind is Kind.MENTION:
+        if kind is TokenKind.MENTION:
             return NameMatch(at, at + 1) if self._is_mention(at) else None
-        if kind is Kind.WORD and (end := line.after(Term.ME, at)):
+        if kind is TokenKind.WORD and (end := line.after(Term.ME, at)):
             return NameMatch(at, end, (self._context.me,))
-        if kind not in (Kind.WORD, Kind.MARK):
+        if kind not in (TokenKind.WORD, TokenKind.MARK):
             return None
         named = self._scan_name(at)
         if named and (named.is_team or named.end > at + 1):
             return named
-        return (kind is Kind.WORD and self._scan_form(at)) or named
+        return (kind is TokenKind.WORD and self._scan_form(at)) or named
 
     def scan_next(self, end: int) -> NameMatch | None:
         """The next name of a list."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import groupby
 
-from bot.language.text.tokens import Kind, Token, tokens_of
+from bot.language.text.tokens import Token, TokenKind, tokens_of
 from bot.language.text.typed import Typed
 from bot.language.values.name_forms import Case, plain_forms, sound_of
 from domain.core.model.members import Member, Roster
@@ -114,8 +114,8 @@ def name_index(roster: Roster) -> NameIndex:
 
 
 def is_name_part(token: Token) -> bool:
-    return token.kind in (Kind.WORD, Kind.NUMBER) or (
-        token.kind is Kind.MARK and token.key.isalpha()
+    return token.kind in (TokenKind.WORD, TokenKind.NUMBER) or (
+        token.kind is TokenKind.MARK and token.key.isalpha()
     )
 
 
