@@ -13,7 +13,7 @@ from bot.features.files.views import refusals as files
 from bot.features.merges import views as merges
 from bot.features.payments.views import refusals as payments
 from bot.features.people.views import refusals as people
-from bot.features.schedules.views import refusals as schedules
+from bot.features.schedules.views import questions as schedules
 from bot.language.catalogs import Words
 from bot.language.text.unreadable import BadLine, Unreadable
 from domain.conversions.model import ConversionRefusal

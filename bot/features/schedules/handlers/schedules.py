@@ -1,6 +1,7 @@
 """/repeat, and the buttons of a repeating expense."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -9,13 +10,10 @@ from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.features.expenses.handlers.awaiting_currency import keep_until_currency
 from bot.features.expenses.handlers.card_replies import may_be_correction
+from bot.features.expenses.handlers.corrections import chosen_terms
 from bot.features.expenses.handlers.interpreting import defaults_of
 from bot.features.schedules.handlers.cards import post_card
-from bot.features.schedules.handlers.terms import (
-    edited,
-    is_only_timing,
-    read_for_preview,
-)
+from bot.features.schedules.views import questions
 from bot.features.schedules.views import schedules as view
 from bot.language.commands.repeats import (
     SWITCHES,
@@ -27,11 +25,20 @@ from bot.language.commands.repeats import (
 from bot.language.commands.requests import says
 from bot.language.commands.timings import read_timing
 from bot.language.corrections.hints import Hint
-from bot.language.corrections.reading import read_edit
+from bot.language.corrections.reading import (
+    Candidates,
+    hinted,
+    read_edit,
+    read_reply,
+    without_title,
+)
 from bot.language.sentence.message import read_expenses
-from bot.language.text.typed import Typed
+from bot.language.text.ambiguities import Ambiguous
+from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NoCurrency
-from domain.schedules.model.recurrence import Frequency
+from domain.core.model.refusals import Refusal
+from domain.expenses.model.expenses import Terms
+from domain.schedules.model.recurrence import Frequency, Timing
 from domain.schedules.model.schedules import Schedule, ScheduleAction
 from domain.schedules.service import schedules, terms
 
@@ -77,18 +84,18 @@ async def reply_to_card(ctx: MemberContext, number: int) -> None:
     if says(typed, words.language, Hint.PLEASANTRY, Hint.OTHER_TIME):
         return None
     verb, old = _switch_in(ctx, typed), (await schedules.find(ctx.tx, number)).terms
-    if not (verb or may_be_correction(ctx, [old.amount]) or is_only_timing(ctx, typed)):
+    if not (verb or may_be_correction(ctx, [old.amount]) or _is_only_timing(ctx, typed)):
         return None
     schedule = await _begin_edit(ctx, number)
     if verb:
         changed = schedule.switched(ScheduleAction(verb), ctx.tx.today)
     else:
-        changed = await edited(ctx, schedule, typed, partial(read_for_preview, old))
+        changed = await _edited(ctx, schedule, typed, partial(_read_for_preview, old))
     if changed != schedule:
-        question = view.ask_if_from_now_on(words, ctx.names, changed, ctx.tx.today)
+        question = questions.ask_if_from_now_on(words, ctx.names, changed, ctx.tx.today)
         ctx.choose(f"change:{schedule.version}", *question)
     elif not verb:
-        raise Rejected(view.how_to_change(words, number))
+        raise Rejected(questions.how_to_change(words, number))
     return await (switch(ctx, number, schedule.version, verb) if verb else _save(ctx, changed))
 
 
@@ -116,9 +123,9 @@ def _number_meant(
     if not unended or (order.verb is RepeatVerb.SHOW and not order.numbers):
         return None
     named = [each for each in unended if each.number in order.numbers]
-    question = view.ask_which(ctx.words, named or unended, may_be_new and not named)
+    question = questions.ask_which(ctx.words, named or unended, may_be_new and not named)
     answer = ctx.choose("which", *question)
-    return None if answer == view.NEW else int(answer)
+    return None if answer == questions.NEW else int(answer)
 
 
 async def _carry_out(ctx: MemberContext, order: RepeatOrder, number: int) -> None:
@@ -129,7 +136,7 @@ async def _carry_out(ctx: MemberContext, order: RepeatOrder, number: int) -> Non
         return await _edit(ctx, schedule, order.rest)
     # `stop 1 in june` and `remove 1 @cleo` must not end it now.
     if order.rest.text and (order.numbers or says_when_or_who(order.rest, ctx.parse_context)):
-        raise Rejected(view.order_says_more(ctx.words, number, order.rest.text))
+        raise Rejected(questions.order_says_more(ctx.words, number, order.rest.text))
     return await switch(ctx, number, schedule.version, order.verb)
 
 
@@ -142,12 +149,12 @@ async def _create(ctx: MemberContext, typed: Typed) -> None:
         return await keep_until_currency(ctx)
     stated = await terms.of_readings(ctx.tx, ctx.actor, readings, defaults_of(ctx))
     if duplicate := await schedules.find_duplicate(ctx.tx, ctx.actor, stated):
-        question = view.ask_if_second(ctx.words, ctx.names, duplicate, stated, ctx.tx.today)
-        if ctx.choose("twin", *question) != view.NEW:
+        question = questions.ask_if_second(ctx.words, ctx.names, duplicate, stated, ctx.tx.today)
+        if ctx.choose("twin", *question) != questions.NEW:
             schedule = await _begin_edit(ctx, duplicate.number)
             return await _save(ctx, schedule.with_terms(stated))
     if timing.frequency is None:
-        frequency = Frequency(ctx.choose("often", *view.ask_frequency(ctx.words)))
+        frequency = Frequency(ctx.choose("often", *questions.ask_frequency(ctx.words)))
         timing = replace(timing, frequency=frequency)
     recurrence = timing.recurrence(ctx.parse_context.today)
     start = recurrence.first
@@ -155,18 +162,18 @@ async def _create(ctx: MemberContext, typed: Typed) -> None:
         added := await schedules.already_added(ctx.tx, ctx.actor, recurrence, stated)
     ):
         days = [day for day in (recurrence.after_period_of(added.terms.day), start) if day]
-        question = view.ask_start(ctx.words, ctx.names, added, days, ctx.tx.today)
+        question = questions.ask_start(ctx.words, ctx.names, added, days, ctx.tx.today)
         start = date.fromisoformat(ctx.choose("start", *question))
     return await schedules.create(ctx.tx, ctx.actor, recurrence, stated, start)
 
 
 async def _edit(ctx: MemberContext, schedule: Schedule, typed: Typed) -> None:
     if not typed.text and not (typed := Typed(ctx.incoming.answers.get("change", ""))).text:
-        raise Prompt(view.ask_change(ctx.words), "change" if ctx.incoming.typed.text else "")
+        raise Prompt(questions.ask_change(ctx.words), "change" if ctx.incoming.typed.text else "")
     # `edit 1 stop` is an order, and never a new title.
     if verb := _switch_in(ctx, typed):
         return await switch(ctx, schedule.number, schedule.version, verb)
-    return await _save(ctx, await edited(ctx, schedule, typed, read_edit))
+    return await _save(ctx, await _edited(ctx, schedule, typed, read_edit))
 
 
 def _switch_in(ctx: MemberContext, typed: Typed) -> RepeatVerb | None:
@@ -181,3 +188,47 @@ async def _begin_edit(ctx: MemberContext, number: int, version: int | None = Non
 
 async def _save(ctx: MemberContext, changed: Schedule) -> None:
     await schedules.edit(ctx.tx, ctx.actor, changed, ctx.parse_context.today)
+
+
+async def _edited(
+    ctx: MemberContext,
+    schedule: Schedule,
+    typed: Typed,
+    read: Callable[[Typed, ParseContext], Candidates],
+) -> Schedule:
+    """With the days that the text gives, and the terms that `read` finds in the rest of it."""
+    timing, rest = read_timing(typed, ctx.parse_context, needs_amount=False)
+    if timing.first and rest.text:
+        raise Rejected(questions.change_counts_from_now(ctx.words))
+    if rest.text:
+        found = read(rest, replace(ctx.parse_context, currency=schedule.terms.amount.currency))
+        if not found.corrections or found.corrections[0].verb:
+            raise Rejected(questions.how_to_change(ctx.words, schedule.number))
+        old, ask = schedule.terms, partial(questions.ask_which_terms, ctx.words, ctx.names)
+        apply = partial(terms.corrected, ctx.tx, ctx.actor, old, defaults=defaults_of(ctx))
+        schedule = schedule.with_terms(
+            await chosen_terms(ctx, "correction", old, found, apply, ask)
+        )
+    if timing == Timing():
+        return schedule
+    ways = {str(each.next_day): each for each in schedule.with_days(timing, ctx.tx.today)}
+    if len(ways) == 1:
+        return next(iter(ways.values()))
+    question = questions.ask_next(ctx.words, schedule, [*ways.values()], ctx.tx.today)
+    return ways[ctx.choose("next", *question)]
+
+
+def _read_for_preview(old: Terms, typed: Typed, context: ParseContext) -> Candidates:
+    """A reply's result is always shown first, so a single reading counts as sure."""
+    found = read_reply(without_title(typed, old.title, context) or typed, context)
+    if not found.corrections:
+        found = hinted(typed, context, old.amount, [old.amount])
+    return replace(found, is_sure=len(found.corrections) == 1)
+
+
+def _is_only_timing(ctx: MemberContext, typed: Typed) -> bool:
+    """Whether it only changes the days, as `until june` does."""
+    with suppress(Refusal, Ambiguous):
+        timing, rest = read_timing(typed, ctx.parse_context, needs_amount=False)
+        return timing != Timing() and not rest.text
+    return False

@@ -1,6 +1,6 @@
 """A repeating expense's card, and the list of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date
 
 from babel.dates import get_day_names
@@ -9,9 +9,9 @@ from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import MOST_NAMED, Names
 from bot.chat.views.paging import paged
-from bot.delivery.outbound.screen import Choice, Screen, button, in_rows, lines, shortened
-from bot.features.expenses.views.summaries import summary
+from bot.delivery.outbound.screen import Screen, button, in_rows, lines, shortened
 from bot.language.catalogs import Words
+from domain.core.model.actors import Role
 from domain.core.model.money import Money
 from domain.expenses.model.expenses import Expense, Terms, divide
 from domain.schedules.model.recurrence import Frequency, Recurrence
@@ -21,7 +21,6 @@ TITLE_ON_A_BUTTON = 20
 TITLE_IN_A_LIST = 40
 MOST_SUCCESSORS = 6
 NOBODY = 0
-NEW = "new"
 
 
 def card(
@@ -39,13 +38,13 @@ def standing(_: Words, who: Names, schedule: Schedule, today: date, news: Markup
     return lines(
         news,
         _headline(_, schedule),
-        _people(_, who, schedule.terms),
+        who_shares(_, who, schedule.terms),
         _state(_, who, schedule, today),
     )
 
 
 def changed(_: Words, who: Names, event: ScheduleRevised) -> Markup:
-    facts = {"name": who(event.by_id), "title": _title(_, event.schedule, TITLE_IN_A_LIST)}
+    facts = {"name": who(event.by_id), "title": title_of(_, event.schedule, TITLE_IN_A_LIST)}
     match event.action:
         case ScheduleAction.EDIT:
             return _("{name} changed {title}. What is already added stays as it is.", **facts)
@@ -84,7 +83,7 @@ def call_payers(_: Words, who: Names, schedule: Schedule) -> Markup | None:
 def offer_to_newcomer(_: Words, who: Names, member_id: int, missed: Sequence[Schedule]) -> Screen:
     name, rows = who(member_id), []
     for schedule in missed:
-        facts = {"name": name, "title": _title(_, schedule, TITLE_ON_A_BUTTON)}
+        facts = {"name": name, "title": title_of(_, schedule, TITLE_ON_A_BUTTON)}
         if schedule.leaver_ids:
             leaver_id = schedule.leaver_ids[0]
             label = _("{title}: {name} replaces {leaver}", leaver=who(leaver_id), **facts)
@@ -108,136 +107,23 @@ def overview(_: Words, who: Names, unended: Sequence[Schedule], today: date, pag
     heading = _("<b>Repeating expenses</b>") if unended else _("Nothing repeats yet.")
     footer = _("Set one up: <code>/repeat monthly from 1 july 1800 rent</code>")
     screen = paged(_, heading, body, page, "repeats", footer)
-    openers = [button(_opener(_, each), "repeat_show", each.number) for each in unended]
-    return Screen(screen.text, [*in_rows(openers, 2), *screen.buttons])
+    buttons = [button(label_of(_, each), "repeat_show", each.number) for each in unended]
+    return Screen(screen.text, [*in_rows(buttons, 2), *screen.buttons])
 
 
-def ask_frequency(_: Words) -> tuple[Markup, list[Choice]]:
-    return _("How often?"), [
-        Choice(_("Weekly"), Frequency.WEEKLY),
-        Choice(_("Monthly"), Frequency.MONTHLY),
-        Choice(_("Yearly"), Frequency.YEARLY),
-    ]
-
-
-def ask_which(
-    _: Words, schedules: Sequence[Schedule], may_be_new: bool
-) -> tuple[Markup, list[Choice]]:
-    choices = [Choice(_opener(_, each), str(each.number)) for each in schedules]
-    new = [Choice(_("A new one"), NEW)] if may_be_new else []
-    return _("Which repeating expense do you mean?"), [*new, *choices]
-
-
-def ask_if_second(
-    _: Words, who: Names, duplicate: Schedule, terms: Terms, today: date
-) -> tuple[Markup, list[Choice]]:
-    text = standing(_, who, duplicate, today, _("This already repeats. Is yours a second one?"))
-    choices = [Choice(_("Yes, charge both"), NEW)]
-    if duplicate.terms.amount != terms.amount:
-        label = _("No, make it {amount} from now on", amount=_.money(terms.amount))
-        choices.append(Choice(label, f"change {duplicate.number}"))
-    return text, choices
-
-
-def ask_start(
-    _: Words, who: Names, added: Expense, days: Sequence[date], today: date
-) -> tuple[Markup, list[Choice]]:
-    text = _(
-        "This was already added for {day}:\n{expense}\nWhen should I start adding it?",
-        day=_.day(added.terms.day, today),
-        expense=summary(_, who, added),
-    )
-    return text, [Choice(_.day(day, today), str(day)) for day in days]
-
-
-def ask_next(
-    _: Words, schedule: Schedule, ways: Sequence[Schedule], today: date
-) -> tuple[Markup, list[Choice]]:
-    title = _title(_, schedule, TITLE_IN_A_LIST)
-    posted = schedule.posted_day and _.day(schedule.posted_day, today)
-    text = lines(
-        _("I last added {title} for {day}.", title=title, day=posted) if posted else None,
-        _("Which date should be the next?"),
-    )
-    return text, [
-        Choice(_.day(way.next_day, today) if way.next_day else _("None"), str(way.next_day))
-        for way in ways
-    ]
-
-
-def ask_which_terms(_: Words, who: Names, ways: Mapping[str, Terms]) -> tuple[Markup, list[Choice]]:
-    shown = [
-        Markup("{}: <b>{}</b>. {}").format(
-            shortened(terms.title, TITLE_IN_A_LIST) or _("expense"),
-            _.money(terms.amount),
-            _people(_, who, terms),
-        )
-        for terms in ways.values()
-    ]
-    heading = _("Is this how it should be from now on?")
-    if len(shown) == 1:
-        return lines(heading, *shown), [Choice(_("💾 Save"), *ways)]
-    numbered = (Markup("{}. {}").format(n, each) for n, each in enumerate(shown, 1))
-    return lines(heading, *numbered), [Choice(str(n), answer) for n, answer in enumerate(ways, 1)]
-
-
-def ask_if_from_now_on(
-    _: Words, who: Names, changed: Schedule, today: date
-) -> tuple[Markup, list[Choice]]:
-    text = standing(_, who, changed, today, _("Is this how it should be from now on?"))
-    return lines(text, _about_added_ones(_)), [Choice(_("💾 Save"), "yes")]
-
-
-def how_to_change(_: Words, number: int) -> Markup:
-    text = _(
-        "Say what changes, as in <code>/repeat edit {number} 1900</code>, or end it with "
-        "<code>/repeat stop {number}</code>",
-        number=number,
-    )
-    return lines(text, _about_added_ones(_))
-
-
-def _about_added_ones(_: Words) -> Markup:
-    return _("For an expense that is already added, reply to its own card.")
-
-
-def order_says_more(_: Words, number: int, typed: str) -> Markup:
-    return _(
-        "That would take effect at once, for everyone, so I can’t use “{typed}”. To end it "
-        "later or take someone out: <code>/repeat edit {number} until 30 june</code> or "
-        "<code>/repeat edit {number} except @ben</code>",
-        typed=shortened(typed, TITLE_IN_A_LIST),
-        number=number,
-    )
-
-
-def ask_change(_: Words) -> Markup:
-    return _(
-        "What changes from now on? Reply with just that: <code>1900</code>, "
-        "<code>for @ana @ben</code>, <code>by @ben</code> or <code>until 31 december</code>"
-    )
-
-
-def change_counts_from_now(_: Words) -> Markup:
-    return _(
-        "A change counts from the next date on, so leave the date out and make the change when "
-        "it is time. To move the day itself, send only the new date."
-    )
-
-
-def _title(_: Words, schedule: Schedule, characters: int | None = None) -> str:
+def title_of(_: Words, schedule: Schedule, characters: int | None = None) -> str:
     title = schedule.terms.title
     return (shortened(title, characters) if characters else title) or _("expense")
 
 
-def _opener(_: Words, schedule: Schedule) -> str:
-    return f"{schedule.number}. {_title(_, schedule, TITLE_ON_A_BUTTON)}"
+def label_of(_: Words, schedule: Schedule) -> str:
+    return f"{schedule.number}. {title_of(_, schedule, TITLE_ON_A_BUTTON)}"
 
 
 def _headline(_: Words, schedule: Schedule, characters: int | None = None) -> Markup:
     headline = Markup("🔁 {}. {}: <b>{}</b> {}").format(
         schedule.number,
-        _title(_, schedule, characters),
+        title_of(_, schedule, characters),
         _.money(schedule.terms.amount),
         _how_often(_, schedule.recurrence),
     )
@@ -267,7 +153,7 @@ def _how_often(_: Words, recurrence: Recurrence) -> Markup:
     return _.ngettext("every {count} year", "every {count} years", recurrence.every)
 
 
-def _people(_: Words, who: Names, terms: Terms) -> Markup:
+def who_shares(_: Words, who: Names, terms: Terms) -> Markup:
     division = divide(terms, {})
     payers = who.listed(_, division.paid)
     if terms.split.is_equal or len(division.shares) > MOST_NAMED:
@@ -313,7 +199,7 @@ def _buttons(_: Words, who: Names, schedule: Schedule) -> list[list[InlineKeyboa
 def _leaver_buttons(_: Words, who: Names, schedule: Schedule) -> list[InlineKeyboardButton]:
     leaver_id, split = schedule.leaver_ids[0], schedule.terms.split
     leaver, ways = who(leaver_id), []
-    pays = any(portion.who == leaver_id for portion in split.payers)
+    pays = Role.PAYER in schedule.roles_of(leaver_id)
     successors = [m for m in who.roster.active if pays or not split.is_shared_by(m.id)]
     for member in successors[-MOST_SUCCESSORS:]:
         facts = {"name": who(member.id), "leaver": leaver}
