@@ -5,10 +5,10 @@ from unittest.mock import AsyncMock
 
 from domain.core.model.members import Newcomer
 from domain.core.model.periods import Period
-from domain.expenses.model.bills import Bill, Item
+from domain.expenses.model.bills import Bill, BillItem
 from domain.expenses.model.expenses import Receipt
-from domain.expenses.model.proposals import Item as ProposalItem
 from domain.expenses.model.proposals import Proposal
+from domain.expenses.model.proposals import ProposedLine as ProposalItem
 from domain.expenses.model.readings import Correction, ExpenseReading
 from domain.expenses.model.source_messages import SourceMessage, StatedLine
 from domain.expenses.model.splits import Portion
@@ -19,7 +19,6 @@ from domain.expenses.service import (
     newcomers,
     objections,
     proposals,
-    sharer_picks,
     sharing,
     terms,
 )
@@ -52,7 +51,9 @@ def proposal(cast):
 
 
 def bill(cast):
-    return Bill("dinner", EUR, DAY, (Item("wine", 2000),), (), cast.author, (Portion(cast.payer),))
+    return Bill(
+        "dinner", EUR, DAY, (BillItem("wine", 2000),), (), cast.author, (Portion(cast.payer),)
+    )
 
 
 async def open_bill(desk, cast):
@@ -85,12 +86,12 @@ async def attaching_a_receipt(desk, cast):
     return call([(await dinner(desk, cast)).number], Receipt("a file", "photo"))
 
 
-@case(sharer_picks.start)
+@case(sharing.start_picking)
 async def opening_the_sharers(desk, cast):
     return call(await dinner(desk, cast))
 
 
-@case(sharer_picks.tick)
+@case(sharing.pick)
 async def ticking_a_sharer(desk, cast):
     return call(await dinner(desk, cast), cast.itself, is_on=False)
 

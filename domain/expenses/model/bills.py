@@ -19,7 +19,7 @@ _ALIKE = 0.7
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class BillItem:
     name: str
     minor: int
     # They share it equally.
@@ -44,7 +44,7 @@ class Bill:
     title: str
     currency: Currency
     day: date
-    items: tuple[Item, ...]
+    items: tuple[BillItem, ...]
     extras: tuple[Extra, ...]
     author_id: int
     payers: tuple[Portion[int], ...]
@@ -62,7 +62,7 @@ class Bill:
 
     @property
     def total(self) -> Money:
-        lines: tuple[Item | Extra, ...] = (*self.items, *self.extras)
+        lines: tuple[BillItem | Extra, ...] = (*self.items, *self.extras)
         return Money(sum(line.minor for line in lines), self.currency)
 
     @property
@@ -92,7 +92,7 @@ class Bill:
     def toggled(self, place: int, member_id: int) -> "Bill":
         return self.assigned(place, tuple(sorted({*self.items[place].had_by} ^ {member_id})))
 
-    def succeeding(self, earlier: "Bill") -> "Edit":
+    def succeeding(self, earlier: "Bill") -> "BillEdit":
         """An edit of `earlier`: a line that is still there keeps those who had it."""
         was_at = _matched(earlier.items, self.items)
         items = [*self.items]
@@ -105,22 +105,22 @@ class Bill:
         unsure = {folded(item.name) for place, item in enumerate(items) if place not in was_at}
         lost = (old for place, old in enumerate(earlier.items) if place not in was_at.values())
         edited = replace(self, items=tuple(items), version=earlier.version)
-        return Edit(
+        return BillEdit(
             edited if edited == earlier else replace(edited, version=earlier.version + 1),
             tuple(item for item in lost if item.had_by and folded(item.name) in unsure),
         )
 
 
 @dataclass(frozen=True, slots=True)
-class Edit:
+class BillEdit:
     bill: Bill
     # Earlier items whose people must tap again, since nothing tells which line is theirs now.
-    to_tap_again: tuple[Item, ...]
+    to_tap_again: tuple[BillItem, ...]
 
 
-def _matched(old: Sequence[Item], new: Sequence[Item]) -> dict[int, int]:
+def _matched(old: Sequence[BillItem], new: Sequence[BillItem]) -> dict[int, int]:
     """The old place of each new line, by the closest likeness that leaves no doubt."""
-    likenesses: tuple[Callable[[Sequence[Item], int], Hashable], ...] = (
+    likenesses: tuple[Callable[[Sequence[BillItem], int], Hashable], ...] = (
         lambda items, at: (_as_typed(items[at]), _line_above(items, at)),
         lambda items, at: _as_typed(items[at]),
         lambda items, at: (folded(items[at].name), items[at].minor),
@@ -147,17 +147,17 @@ def _matched(old: Sequence[Item], new: Sequence[Item]) -> dict[int, int]:
     return was_at
 
 
-def _as_typed(item: Item) -> Hashable:
+def _as_typed(item: BillItem) -> Hashable:
     return folded(item.name), item.minor, item.named
 
 
-def _line_above(items: Sequence[Item], at: int) -> str | None:
+def _line_above(items: Sequence[BillItem], at: int) -> str | None:
     """The nearest other name above, which tells two runs of the same item apart."""
     names = (folded(item.name) for item in reversed(items[:at]))
     return next((name for name in names if name != folded(items[at].name)), None)
 
 
-def _is_respelt(old: Item, new: Item) -> bool:
+def _is_respelt(old: BillItem, new: BillItem) -> bool:
     names = folded(old.name), folded(new.name)
     is_alike = SequenceMatcher(None, *names).ratio() >= _ALIKE or names[0] in names[1]
     return old.minor == new.minor and is_alike

@@ -12,7 +12,7 @@ from domain.expenses.model.source_messages import Wording
 from domain.expenses.model.splits import Portion
 
 
-class Kind(StrEnum):
+class LineKind(StrEnum):
     EXPENSE = "expense"
     REFUND = "refund"
     DEBT = "debt"
@@ -20,17 +20,17 @@ class Kind(StrEnum):
 
     @property
     def is_between_two(self) -> bool:
-        return self in (Kind.DEBT, Kind.REPAYMENT)
+        return self in (LineKind.DEBT, LineKind.REPAYMENT)
 
 
-def kind_of(terms: Terms) -> Kind:
+def kind_of(terms: Terms) -> LineKind:
     if terms.split.debt:
-        return Kind.DEBT
-    return Kind.REFUND if terms.amount.minor < 0 else Kind.EXPENSE
+        return LineKind.DEBT
+    return LineKind.REFUND if terms.amount.minor < 0 else LineKind.EXPENSE
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class ProposedLine:
     """A repayment has the terms of a debt: its payer gives the money, and its sharer gets it."""
 
     terms: Terms
@@ -47,8 +47,8 @@ class Item:
     refunds: int | None = None
 
     @property
-    def kind(self) -> Kind:
-        return Kind.REPAYMENT if self.is_repayment else kind_of(self.terms)
+    def kind(self) -> LineKind:
+        return LineKind.REPAYMENT if self.is_repayment else kind_of(self.terms)
 
     @property
     def is_by_days_lived(self) -> bool:
@@ -68,7 +68,7 @@ class Item:
             return refusal
         return None
 
-    def with_terms(self, terms: Terms) -> "Item":
+    def with_terms(self, terms: Terms) -> "ProposedLine":
         if terms.amount != self.terms.amount:
             return replace(self, terms=terms, per_head=None, working="")
         if terms.split.sharers == self.terms.split.sharers:
@@ -76,10 +76,10 @@ class Item:
         working = "" if self.per_head else self.working
         return replace(self, terms=priced(terms, self.per_head), working=working, refunds=None)
 
-    def as_kind(self, kind: Kind, everyone: Iterable[Portion[int]]) -> "Item":
+    def as_kind(self, kind: LineKind, everyone: Iterable[Portion[int]]) -> "ProposedLine":
         """Between two, the other party stays open unless just one other person shared."""
         terms, split = self.terms, self.terms.split
-        amount = -abs(terms.amount) if kind is Kind.REFUND else abs(terms.amount)
+        amount = -abs(terms.amount) if kind is LineKind.REFUND else abs(terms.amount)
         if kind.is_between_two:
             payer = split.payers[0].who
             others = tuple(Portion(each.who) for each in split.sharers if each.who != payer)
@@ -89,13 +89,13 @@ class Item:
             split = Split(split.payers, tuple(everyone), everyone=True)
         else:
             original = split.original and abs(split.original)
-            if original and kind is Kind.REFUND:
+            if original and kind is LineKind.REFUND:
                 original = -original
             split = replace(split, debt=False, original=original)
         return replace(
             self,
             terms=replace(terms, amount=amount, split=split),
-            is_repayment=kind is Kind.REPAYMENT,
+            is_repayment=kind is LineKind.REPAYMENT,
             per_head=None if kind.is_between_two else self.per_head,
             refunds=None,
         )
@@ -105,7 +105,7 @@ class Item:
 class Proposal:
     """Stored while a draft is open. Nobody in it has joined the group because of it."""
 
-    items: tuple[Item, ...]
+    items: tuple[ProposedLine, ...]
     # Those in it whom the group does not know yet, under negative ids.
     newcomers: tuple[Member, ...] = ()
     # The code that a bare amount stood for.
@@ -134,7 +134,7 @@ class Proposal:
                 return Newcomer(each.name, each.username, each.user_id)
         return roster.successor(member_id)
 
-    def with_item(self, place: int, item: Item) -> "Proposal":
+    def with_item(self, place: int, item: ProposedLine) -> "Proposal":
         items = (*self.items[:place], item, *self.items[place + 1 :])
         return replace(self, items=items, is_changed=True)
 

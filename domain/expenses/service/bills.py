@@ -8,7 +8,7 @@ from domain.core.model.actors import Actor
 from domain.core.model.members import Person
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
-from domain.expenses.model.bills import Bill, Edit
+from domain.expenses.model.bills import Bill, BillEdit
 from domain.expenses.model.expenses import Split, Terms, paid_by
 from domain.expenses.model.refusals import BillChanged, BillIsClosed, NotYourBill
 from domain.expenses.service import expenses
@@ -25,7 +25,7 @@ async def create(tx: GroupTransaction, actor: Actor, origin: str, bill: Bill) ->
 
 
 @use_case(rights.CHANGE_EXPENSE)
-async def edit(tx: GroupTransaction, actor: Actor, bill_id: int, edited: Bill) -> Edit:
+async def edit(tx: GroupTransaction, actor: Actor, bill_id: int, edited: Bill) -> BillEdit:
     earlier = await find_to_change(tx, actor, bill_id)
     paid_by(edited.total, edited.payers)
     result = replace(edited, trip_id=earlier.trip_id).succeeding(earlier)

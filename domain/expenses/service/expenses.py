@@ -17,7 +17,7 @@ from domain.expenses.model.refusals import (
 )
 from domain.expenses.model.source_messages import SourceMessage
 from domain.expenses.service import saving
-from domain.expenses.store import batches, expenses, receipts, source_messages
+from domain.expenses.store import expenses, receipts, source_messages
 from domain.people.store import trips
 
 
@@ -155,13 +155,13 @@ async def of_message(
 
 
 async def batches_of(tx: GroupTransaction, numbers: Collection[int]) -> list[list[Expense]]:
-    return await batches.holding(tx, numbers)
+    return await expenses.batches_holding(tx, numbers)
 
 
 async def find_batch(tx: GroupTransaction, number: int) -> list[Expense]:
     """Empty if the expense was recorded alone."""
     await find(tx, number)
-    return next(iter(await batches.holding(tx, [number])), [])
+    return next(iter(await expenses.batches_holding(tx, [number])), [])
 
 
 async def find_versions(tx: GroupTransaction, number: int) -> list[Expense]:

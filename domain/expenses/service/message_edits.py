@@ -9,7 +9,7 @@ from domain.core.model.members import Member
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
 from domain.expenses.model.expenses import Change, Expense, Terms
-from domain.expenses.model.proposals import Item, Proposal
+from domain.expenses.model.proposals import Proposal, ProposedLine
 from domain.expenses.model.readings import DebtReading, ExpenseReading, LineReading, as_expense
 from domain.expenses.model.refusals import ExpenseIsVoid
 from domain.expenses.model.source_messages import SourceMessage, StatedLine, Wording, agree_on
@@ -72,7 +72,7 @@ async def preview(
         for line in lines:
             proposals.suppose_people(tx, actor, as_expense(line))
         effect = await _effect(tx, actor, message, lines)
-        proposal = Proposal(tuple(map(Item, effect.terms)), proposals.supposed(tx))
+        proposal = Proposal(tuple(map(ProposedLine, effect.terms)), proposals.supposed(tx))
     if fault := proposal.fault:
         raise fault
     return proposal, effect.added

@@ -20,7 +20,7 @@ from domain.expenses.model.refusals import (
     OnlyPayerAgrees,
 )
 from domain.expenses.service import expenses, saving
-from domain.expenses.store import objections
+from domain.expenses.store import sharers
 
 FREE_FOR = timedelta(hours=24)
 
@@ -33,9 +33,9 @@ async def opt_out(tx: GroupTransaction, actor: Actor, number: int) -> bool:
     without_actor(expense)
     if not _is_payer(tx, actor, expense) and (
         tx.now - expense.recorded_at > FREE_FOR
-        or await objections.payment_since(tx, expense.recorded_at)
+        or await sharers.payment_since(tx, expense.recorded_at)
     ):
-        if not await objections.make(tx, number, expense.version, actor.id):
+        if not await sharers.add_objection(tx, number, expense.version, actor.id):
             raise AlreadyObjected(number)
         return False
     await saving.revise(tx, actor.id, [number], without_actor)
@@ -57,7 +57,7 @@ async def answer(
     rights.ANSWER_OBJECTION.require(actor, {Role.PAYER} if speaks_for_payer else set(), refusal)
     if agrees:
         without_member(expense)
-    if not await objections.answer(tx, number, member_id):
+    if not await sharers.answer_objection(tx, number, member_id):
         raise NoObjection
     if agrees:
         await saving.revise(tx, actor.id, [number], without_member)

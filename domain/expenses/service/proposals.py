@@ -16,7 +16,7 @@ from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
 from domain.core.store import accounts
 from domain.expenses.model.expenses import Division, Expense, Terms, divide, have_a_word_in_common
-from domain.expenses.model.proposals import Item, Proposal
+from domain.expenses.model.proposals import Proposal, ProposedLine
 from domain.expenses.model.readings import (
     Correction,
     DebtReading,
@@ -156,7 +156,7 @@ async def _line(
     stated: LineReading,
     defaults: Defaults,
     refund: Refund | None,
-) -> Item:
+) -> ProposedLine:
     reading = as_expense(stated)
     suppose_people(tx, actor, reading)
     if refund and reading.is_refund:
@@ -164,7 +164,9 @@ async def _line(
     else:
         line_terms = await terms.of_reading(tx, actor, stated, defaults)
     working = reading.working if line_terms.amount == reading.amount else ""
-    return Item(line_terms, wording=wording_of(stated), per_head=reading.per_head, working=working)
+    return ProposedLine(
+        line_terms, wording=wording_of(stated), per_head=reading.per_head, working=working
+    )
 
 
 async def _refund_terms(
@@ -178,7 +180,7 @@ async def _refund_terms(
     return amended if reading.category else replace(amended, category=refunded.terms.category)
 
 
-async def _likelier(tx: GroupTransaction, stated: LineReading, item: Item) -> Item:
+async def _likelier(tx: GroupTransaction, stated: LineReading, item: ProposedLine) -> ProposedLine:
     if isinstance(stated, DebtReading):
         return item
     if lived := await sharing.by_days_lived(tx, item.terms):
@@ -189,7 +191,7 @@ async def _likelier(tx: GroupTransaction, stated: LineReading, item: Item) -> It
     return item
 
 
-def _shared_like_its_expense(item: Item, recent: Iterable[Expense]) -> Item:
+def _shared_like_its_expense(item: ProposedLine, recent: Iterable[Expense]) -> ProposedLine:
     """A refund is shared like the latest expense that its title names."""
     refund = item.terms
     for expense in recent:

@@ -29,7 +29,7 @@ from domain.expenses.model.refusals import (
     TooManyExpenses,
 )
 from domain.expenses.model.source_messages import SourceMessage
-from domain.expenses.store import batches, expenses, source_messages
+from domain.expenses.store import expenses, source_messages
 
 # The new terms of an expense, given its state under the lock. None voids it.
 Revision = Callable[[Expense], Terms | None]
@@ -102,7 +102,7 @@ async def save(
         ]
         others, is_first = await expenses.add(tx, recorded, source)
         if len(recorded) > 1:
-            await batches.keep(tx, numbers)
+            await expenses.add_batch(tx, numbers)
         hinted = (
             replace(each, lookalike=lookalike(each.terms, others), is_first_typed=is_first)
             for each in recorded

@@ -1,4 +1,4 @@
-"""How much each sharer counts: their own weight, times their days present in a period."""
+"""Who shares an expense and how much each counts: their weight, times their days in a period."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,8 +16,8 @@ from domain.expenses.model.expenses import Expense, Terms, by_member
 from domain.expenses.model.refusals import NotYourExpense
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import saving
-from domain.expenses.service.expenses import may_change
-from domain.expenses.store import expenses
+from domain.expenses.service.expenses import may_change, require_may_change
+from domain.expenses.store import expenses, sharers
 from domain.people.model.residence import Residence
 from domain.people.store import absences, residence
 
@@ -154,3 +154,26 @@ async def shared_by(tx: GroupTransaction, terms: Terms, picked: set[int]) -> Ter
         excluded=tuple(sorted({*split.excluded, *was} - picked)),
     )
     return replace(terms, split=split)
+
+
+@use_case(rights.CHANGE_EXPENSE)
+async def start_picking(tx: GroupTransaction, actor: Actor, expense: Expense) -> set[int]:
+    require_may_change(tx, actor, expense)
+    picked = {tx.roster.successor(sharer).id for sharer in expense.division.shares}
+    await sharers.save_picks(tx, expense.number, picked)
+    return picked
+
+
+async def picked_sharers(tx: GroupTransaction, expense: Expense) -> set[int]:
+    return await sharers.load_picks(tx, expense.number)
+
+
+@use_case(rights.CHANGE_EXPENSE)
+async def pick(
+    tx: GroupTransaction, actor: Actor, expense: Expense, member_id: int, *, is_on: bool
+) -> set[int]:
+    require_may_change(tx, actor, expense)
+    picked = await picked_sharers(tx, expense)
+    picked = picked | {member_id} if is_on else picked - {member_id}
+    await sharers.save_picks(tx, expense.number, picked)
+    return picked

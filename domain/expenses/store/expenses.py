@@ -1,4 +1,4 @@
-"""Expenses as they now stand, and their earlier versions."""
+"""Expenses, their earlier versions, and the batches in which they were recorded."""
 
 import json
 from collections import defaultdict
@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, func, or_, select, text
+from sqlalchemy import BigInteger, ColumnElement, Integer, Table, func, insert, or_, select, text
 
 from domain.core.model.money import Money
 from domain.core.model.text import folded
 from domain.core.store.scope import AnyRow, Scope
-from domain.core.store.tables import expenses
+from domain.core.store.tables import expenses, key, metadata, required
 from domain.expenses.model.expenses import Division, Expense, Split, Terms
 from domain.expenses.model.source_messages import SourceMessage
 from domain.expenses.model.splits import Share
@@ -59,6 +59,14 @@ _EARLIER_VERSIONS = text("""
 _LATEST_SHARERS = text("""
     SELECT paid, shares FROM expenses WHERE group_id = :group_id ORDER BY number DESC LIMIT :count
 """)
+
+expense_batches = Table(
+    "expense_batches",
+    metadata,
+    key("group_id", BigInteger),
+    key("number", Integer),
+    required("first_number", Integer),
+)
 
 
 async def save(scope: Scope, saved: Sequence[Expense]) -> None:
@@ -204,3 +212,23 @@ async def trip_totals(scope: Scope, trip_ids: Collection[int]) -> dict[int, list
     for trip_id, code, minor in rows:
         found[trip_id].append(scope.money(minor, code))
     return found
+
+
+async def add_batch(scope: Scope, numbers: Sequence[int]) -> None:
+    rows = [(scope.group_id, number, numbers[0]) for number in numbers]
+    await scope.run(insert(expense_batches).values(rows))
+
+
+async def batches_holding(scope: Scope, numbers: Collection[int]) -> list[list[Expense]]:
+    """Each batch that holds one of these expenses."""
+    batches = expense_batches.c
+    wanted = expense_batches.alias().c
+    firsts = select(wanted.first_number).where(
+        wanted.group_id == scope.group_id, wanted.number == func.any(list(numbers))
+    )
+    found = await scope.run(
+        select(func.array_agg(batches.number))
+        .where(batches.group_id == scope.group_id, batches.first_number.in_(firsts))
+        .group_by(batches.first_number)
+    )
+    return [await load(scope, batch) for batch in found.scalars().all()]

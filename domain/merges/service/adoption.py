@@ -25,8 +25,9 @@ from domain.expenses.model.expenses import Expense, Terms
 from domain.expenses.model.renumbering import Renumbering
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import expenses, saving, sharing
-from domain.expenses.store import bills, objections, receipts, source_messages
+from domain.expenses.store import bills, receipts, source_messages
 from domain.expenses.store import expenses as expense_rows
+from domain.expenses.store import sharers as objections
 from domain.merges.service import import_adoption, setup_adoption
 from domain.merges.service.setup_adoption import IsAdmin, SetupMove
 from domain.payments.model.matching import PossibleDuplicate, Verdict
@@ -113,12 +114,14 @@ class _BooksMove:
 
     async def objections(self, numbers: Mapping[int, int]) -> list[tuple[Expense, int]]:
         moved = []
-        for number, young_id in await objections.waiting(self.young):
+        for number, young_id in await objections.open_objections(self.young):
             member_id = self.ids[young_id]
             for expense in await expense_rows.load(self.tx, [numbers.get(number, 0)]):
                 shares_it = self.tx.roster.is_among(member_id, expense.division.shares)
                 if shares_it and not expense.void:
-                    await objections.make(self.tx, expense.number, expense.version, member_id)
+                    await objections.add_objection(
+                        self.tx, expense.number, expense.version, member_id
+                    )
                     moved.append((expense, member_id))
         return moved
 

@@ -11,7 +11,7 @@ from domain.core.model.money import Money
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
 from domain.expenses.model.expenses import Expense, Terms, have_a_word_in_common
-from domain.expenses.model.proposals import Kind, Proposal
+from domain.expenses.model.proposals import LineKind, Proposal
 from domain.expenses.service import expenses
 from domain.payments.service import balances
 
@@ -27,7 +27,7 @@ async def mark_repeats(
     items = []
     for item in proposal.items:
         is_checked = (
-            item.kind is Kind.DEBT and not item.fault and (only is None or item.terms in only)
+            item.kind is LineKind.DEBT and not item.fault and (only is None or item.terms in only)
         )
         repeats = is_checked and await _may_only_repeat(tx, item.terms)
         items.append(replace(item, may_only_repeat=repeats))

@@ -22,7 +22,7 @@ from bot.language.text.vocabulary import is_just
 from domain.core.model.events import BooksRestored
 from domain.core.model.money import Currency
 from domain.core.model.text import folded
-from domain.expenses.model.bills import Bill, Item
+from domain.expenses.model.bills import Bill, BillItem
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import bills
 from domain.people.service import membership
@@ -144,7 +144,7 @@ async def _read(ctx: MemberContext, currency: Currency | None, answers: Mapping[
     for item in reading.items:
         had_by = await membership.enrol(ctx.tx, ctx.actor, *item.had_by)
         named = tuple(sorted({member.id for member in had_by}))
-        items.append(Item(item.name, item.minor, had_by=named, named=named))
+        items.append(BillItem(item.name, item.minor, had_by=named, named=named))
     enrolled = await membership.enrol(ctx.tx, ctx.actor, *(each.who for each in heading.payers))
     payers = [
         each.given_to(member.id) for each, member in zip(heading.payers, enrolled, strict=True)

@@ -1,10 +1,10 @@
-"""Showing a draft, and keeping it while it is open.
+"""Showing a draft, and changing it with its buttons or by a reply.
 
 A draft is a question whose choices are whole proposals. So Save is an answer like any other: it
 counts once, only its author can give it, and it carries exactly what was shown.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from pydantic import TypeAdapter
@@ -12,14 +12,25 @@ from pydantic import TypeAdapter
 from bot.chat import drafts, questions
 from bot.chat.contexts import MemberContext
 from bot.chat.drafts import Draft
-from bot.chat.interruptions import DeadButton, Question, Rejected
+from bot.chat.interruptions import DeadButton, Prompt, Question, Rejected
 from bot.chat.views import general
 from bot.delivery.outbound.screen import Choice, Screen
+from bot.features.expenses.handlers.interpreting import defaults_of
+from bot.features.expenses.views import draft_menu as menu_view
 from bot.features.expenses.views import drafts as view
 from bot.features.expenses.views.draft_menu import DraftMenu
-from bot.features.expenses.views.drafts import Shown
-from domain.expenses.model.proposals import Item, Proposal
-from domain.expenses.service import proposals
+from bot.features.expenses.views.drafts import ProposalText
+from bot.language.corrections.reading import Candidates, read_reply, without_title
+from bot.language.sentence.message import read_correction
+from bot.language.text.typed import ParseContext, Typed
+from bot.language.text.unreadable import NoAmount
+from domain.expenses.model.expenses import by_member
+from domain.expenses.model.proposals import LineKind, Proposal, ProposedLine, owed_by, paid_by_one
+from domain.expenses.model.readings import Correction, Verb
+from domain.expenses.model.refusals import PartsInOldCurrency
+from domain.expenses.model.splits import Portion
+from domain.expenses.service import proposals, sharing
+from domain.expenses.service.terms import swaps_resolved
 from domain.payments.service import debts
 
 # The key of the question, and so of the saved proposal in `Incoming.answers`.
@@ -40,10 +51,10 @@ def stored(proposal: Proposal) -> str:
     return _PROPOSAL.dump_json(proposal, exclude_defaults=True).decode()
 
 
-async def shown(ctx: MemberContext, offered: Sequence[Proposal]) -> list[Shown]:
+async def shown(ctx: MemberContext, offered: Sequence[Proposal]) -> list[ProposalText]:
     divide = await proposals.divider(ctx.tx)
     explain, today = ctx.runtime.explain, ctx.tx.today
-    return [Shown(ctx.words, ctx.group, each, divide, explain, today) for each in offered]
+    return [ProposalText(ctx.words, ctx.group, each, divide, explain, today) for each in offered]
 
 
 async def show(
@@ -88,7 +99,7 @@ class OpenDraft:
         return self.offered[0]
 
     @property
-    def item(self) -> Item:
+    def item(self) -> ProposedLine:
         return self.proposal.items[self.place]
 
     def member(self, member_id: int) -> int:
@@ -105,7 +116,7 @@ class OpenDraft:
             screen = view.screen(ctx.words, readings, draft.id, draft.version)
         ctx.redraw(draft.subject, lambda _: screen)
 
-    async def change(self, item: Item, page: Page | None = None) -> None:
+    async def change(self, item: ProposedLine, page: Page | None = None) -> None:
         """The other readings go, since none of them has this change."""
         ctx, changed = self.ctx, self.proposal.with_item(self.place, item)
         await self.replace_with([await debts.mark_repeats(ctx.tx, ctx.actor, changed)], page)
@@ -114,3 +125,122 @@ class OpenDraft:
         # Only a message that has been answered may ask again. The empty answer saves nothing.
         incoming = self.draft.incoming.answering(READING, "")
         await show(replace(self.ctx, incoming=incoming), offered, page, self.place)
+
+
+async def back_to_draft(ctx: MemberContext, draft_id: int) -> None:
+    await (await OpenDraft.find(ctx, draft_id)).turn_to(None)
+
+
+async def open_menu(ctx: MemberContext, draft_id: int) -> None:
+    draft = await OpenDraft.find(ctx, draft_id)
+    await draft.turn_to(DraftMenu.lines if len(draft.proposal.items) > 1 else DraftMenu.topics)
+
+
+async def open_line(ctx: MemberContext, draft_id: int, place: int) -> None:
+    await (await OpenDraft.find(ctx, draft_id, place)).turn_to(DraftMenu.topics)
+
+
+async def set_amount(ctx: MemberContext, draft_id: int, place: int) -> None:
+    draft = await OpenDraft.find(ctx, draft_id, place)
+    if (typed := ctx.incoming.answers.get("amount")) is None:
+        raise Prompt(menu_view.ask_amount(ctx.words), "amount")
+
+    stated = read_correction(Typed(typed), _context(draft))
+    if stated.amount is None:
+        raise NoAmount
+    await _correct(draft, [Correction(stated=replace(stated, title=""))])
+
+
+async def offer_kinds(ctx: MemberContext, draft_id: int, place: int) -> None:
+    await (await OpenDraft.find(ctx, draft_id, place)).turn_to(DraftMenu.kinds)
+
+
+async def set_kind(ctx: MemberContext, draft_id: int, place: int, kind: str) -> None:
+    draft = await OpenDraft.find(ctx, draft_id, place)
+    if kind not in [*LineKind] or (kind == LineKind.REPAYMENT and len(draft.proposal.items) > 1):
+        raise DeadButton
+    heads = (Portion(member.id) for member in ctx.group.everyone or [ctx.me])
+    item = draft.item.as_kind(LineKind(kind), await sharing.weighed(ctx.tx, heads, None))
+    await draft.change(item, None if item.terms.split.sharers else lambda menu: menu.sharers(0))
+
+
+async def offer_payers(ctx: MemberContext, draft_id: int, place: int, page: int) -> None:
+    await (await OpenDraft.find(ctx, draft_id, place)).turn_to(lambda menu: menu.payers(page))
+
+
+async def set_payer(ctx: MemberContext, draft_id: int, place: int, member_id: int) -> None:
+    draft = await OpenDraft.find(ctx, draft_id, place)
+    await draft.change(
+        draft.item.with_terms(paid_by_one(draft.item.terms, draft.member(member_id)))
+    )
+
+
+async def offer_sharers(ctx: MemberContext, draft_id: int, place: int, page: int) -> None:
+    await (await OpenDraft.find(ctx, draft_id, place)).turn_to(lambda menu: menu.sharers(page))
+
+
+async def tick(
+    ctx: MemberContext, draft_id: int, place: int, page: int, member_id: int, on: int
+) -> None:
+    draft = await OpenDraft.find(ctx, draft_id, place)
+    item, member_id = draft.item, draft.member(member_id)
+    if item.kind.is_between_two:
+        return await draft.change(item.with_terms(owed_by(item.terms, member_id)))
+    with proposals.supposing(ctx.tx, draft.proposal.newcomers):
+        now = set(by_member(ctx.tx.roster, item.terms.split.sharers))
+        picked = now | {member_id} if on else now - {member_id}
+        terms = await sharing.shared_by(ctx.tx, item.terms, picked)
+    return await draft.change(item.with_terms(terms), lambda menu: menu.sharers(page))
+
+
+async def correct_by_reply(ctx: MemberContext, draft_id: int) -> None:
+    """A file is the receipt. Other talk is answered, since silence would look like a yes."""
+    draft, incoming = await OpenDraft.find(ctx, draft_id), ctx.incoming
+    if incoming.file:
+        with_file = replace(draft.draft, incoming=replace(draft.draft.incoming, file=incoming.file))
+        draft = replace(draft, draft=with_file)
+    items = draft.proposal.items
+    named = {
+        place: rest
+        for place, item in enumerate(items)
+        if (rest := without_title(incoming.typed, item.terms.title, ctx.parse_context))
+    }
+    place, typed = next(iter(named.items()), (0, incoming.typed))
+    draft = replace(draft, place=place)
+    found = read_reply(typed, _context(draft)) if typed.text else Candidates()
+    verb = found.corrections[0].verb if found.corrections else Verb.COMPLAIN
+
+    if verb is Verb.VOID and found.is_sure and not (named and len(items) > 1):
+        await questions.close(ctx, draft.draft, general.dropped(ctx.words))
+        ctx.reply(general.dropped(ctx.words))
+    elif verb is None and (len(items) == 1 or len(named) == 1):
+        await _correct(draft, found.corrections)
+    elif incoming.file:
+        await draft.replace_with(draft.offered)
+    elif len(items) > 1 and found.corrections:
+        raise Rejected(menu_view.pick_a_line(ctx.words))
+    else:
+        raise Rejected(menu_view.how_to_answer(ctx.words))
+
+
+def _context(draft: OpenDraft) -> ParseContext:
+    roster = draft.ctx.tx.roster.including(*draft.proposal.newcomers)
+    return replace(
+        draft.ctx.parse_context, roster=roster, currency=draft.item.terms.amount.currency
+    )
+
+
+async def _correct(draft: OpenDraft, found: Iterable[Correction]) -> None:
+    """Each way to understand the correction becomes a reading of the draft."""
+    ctx, tx, old = draft.ctx, draft.ctx.tx, draft.proposal
+    offered: list[Proposal] = []
+    for each in swaps_resolved(tx.roster.including(*old.newcomers), draft.item.terms, found):
+        try:
+            new = await proposals.corrected(tx, ctx.actor, old, draft.place, each, defaults_of(ctx))
+        except PartsInOldCurrency:
+            raise Rejected(menu_view.parts_in_old_currency(ctx.words)) from None
+        new = await debts.mark_repeats(tx, ctx.actor, new)
+        # Only the first reading can be changed further, so only that may still be invalid.
+        if not (offered and (new.fault or new in offered)):
+            offered.append(new)
+    await draft.replace_with(offered)

@@ -7,16 +7,16 @@ from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton
 from bot.delivery.outbound.screen import Screen
 from bot.features.expenses.handlers.cards import card_of, redraw, subject_of
-from bot.features.expenses.views.menu import Menu
+from bot.features.expenses.views.menu import ExpenseMenu
 from bot.language.values.lookups import CATEGORIES
 from domain.expenses.model.expenses import Expense, Terms
 from domain.expenses.model.proposals import owed_by, paid_by_one
 from domain.expenses.model.refusals import ExpenseIsVoid
-from domain.expenses.service import expenses, sharer_picks, sharing
+from domain.expenses.service import expenses, sharing
 
 
 async def open_menu(ctx: MemberContext, number: int, version: int) -> None:
-    await _show(ctx, await _mine(ctx, number, version), Menu.topics)
+    await _show(ctx, await _mine(ctx, number, version), ExpenseMenu.topics)
 
 
 async def offer_payers(ctx: MemberContext, number: int, version: int, page: int) -> None:
@@ -38,7 +38,7 @@ async def set_debtor(ctx: MemberContext, number: int, version: int, member_id: i
 
 
 async def offer_categories(ctx: MemberContext, number: int, version: int) -> None:
-    await _show(ctx, await _mine(ctx, number, version), Menu.categories)
+    await _show(ctx, await _mine(ctx, number, version), ExpenseMenu.categories)
 
 
 async def set_category(ctx: MemberContext, number: int, version: int, category: str) -> None:
@@ -50,13 +50,13 @@ async def set_category(ctx: MemberContext, number: int, version: int, category: 
 
 async def offer_sharers(ctx: MemberContext, number: int, version: int) -> None:
     expense = await _mine(ctx, number, version)
-    picked = await sharer_picks.start(ctx.tx, ctx.actor, expense)
+    picked = await sharing.start_picking(ctx.tx, ctx.actor, expense)
     await _show(ctx, expense, lambda menu: menu.sharers(picked, 0))
 
 
 async def turn_sharers_page(ctx: MemberContext, number: int, version: int, page: int) -> None:
     expense = await _mine(ctx, number, version)
-    picked = await sharer_picks.of(ctx.tx, expense)
+    picked = await sharing.picked_sharers(ctx.tx, expense)
     await _show(ctx, expense, lambda menu: menu.sharers(picked, page))
 
 
@@ -64,15 +64,13 @@ async def tick(
     ctx: MemberContext, number: int, version: int, page: int, member_id: int, on: int
 ) -> None:
     expense = await _mine(ctx, number, version)
-    picked = await sharer_picks.tick(
-        ctx.tx, ctx.actor, expense, _member(ctx, member_id), is_on=bool(on)
-    )
+    picked = await sharing.pick(ctx.tx, ctx.actor, expense, _member(ctx, member_id), is_on=bool(on))
     await _show(ctx, expense, lambda menu: menu.sharers(picked, page))
 
 
 async def set_sharers(ctx: MemberContext, number: int, version: int) -> None:
     expense = await _mine(ctx, number, version)
-    picked = await sharer_picks.of(ctx.tx, expense)
+    picked = await sharing.picked_sharers(ctx.tx, expense)
     await _save(ctx, expense, await sharing.shared_by(ctx.tx, expense.terms, picked))
 
 
@@ -90,9 +88,11 @@ def _member(ctx: MemberContext, member_id: int) -> int:
     return member.id
 
 
-async def _show(ctx: MemberContext, expense: Expense, draw: Callable[[Menu], Screen]) -> None:
+async def _show(
+    ctx: MemberContext, expense: Expense, draw: Callable[[ExpenseMenu], Screen]
+) -> None:
     card = await card_of(ctx, expense)
-    ctx.redraw(subject_of(expense), lambda _: draw(Menu(replace(card, _=_))))
+    ctx.redraw(subject_of(expense), lambda _: draw(ExpenseMenu(replace(card, _=_))))
 
 
 async def _save(ctx: MemberContext, expense: Expense, terms: Terms) -> None:

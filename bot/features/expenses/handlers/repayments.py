@@ -20,7 +20,7 @@ from bot.language.text.unreadable import NoAmount
 from domain.core.model.members import Member
 from domain.core.model.money import Money
 from domain.expenses.model.expenses import Expense, Terms, between
-from domain.expenses.model.proposals import Item, Proposal, paid_by_one
+from domain.expenses.model.proposals import Proposal, ProposedLine, paid_by_one
 from domain.expenses.model.readings import ExpenseReading
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import expenses, proposals
@@ -90,7 +90,7 @@ async def proposal_of(ctx: MemberContext, reading: RepaymentReading) -> Proposal
         proposals.suppose(ctx.tx, (reading.payer, reading.recipient), joining=False)
         parties, day = await _parties(ctx, reading), ctx.group.day_of(ctx.incoming.sent_at)
         terms = Terms("", await _amount(ctx, *parties, reading), day, between(*parties, debt=True))
-        return Proposal((Item(terms, is_repayment=True),), proposals.supposed(ctx.tx))
+        return Proposal((ProposedLine(terms, is_repayment=True),), proposals.supposed(ctx.tx))
 
 
 def says_i_paid(ctx: MemberContext, expense: Expense, correction: Correction) -> bool:

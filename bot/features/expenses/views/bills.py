@@ -20,7 +20,7 @@ from bot.features.expenses.views.summaries import FEW
 from bot.language.catalogs import Words
 from bot.language.commands.bill_lines import BillRole
 from domain.core.model.money import Money
-from domain.expenses.model.bills import Bill, Extra, Item
+from domain.expenses.model.bills import Bill, BillItem, Extra
 
 # With these three, a page fits a message whatever the names.
 ITEMS_A_PAGE = 15
@@ -98,7 +98,7 @@ def ask_role(_: Words, typed: str, roles: Sequence[BillRole]) -> tuple[Markup, l
     return text, [Choice(labels[role], role) for role in roles]
 
 
-def tap_again(_: Words, who: Names, items: Sequence[Item]) -> Markup:
+def tap_again(_: Words, who: Names, items: Sequence[BillItem]) -> Markup:
     people = dict.fromkeys(member_id for item in items for member_id in item.had_by)
     return _(
         "{names}: after this edit I can’t tell whose {items} is left. Please tap yours again.",
@@ -152,11 +152,11 @@ def _lines(_: Words) -> Markup:
     return _("<code>dinner\npasta 12\nwine 20\ntip 10%</code>")
 
 
-def _name(_: Words, line: Item | Extra) -> str:
+def _name(_: Words, line: BillItem | Extra) -> str:
     return shortened(line.name, ITEM_CHARACTERS) or plain(_("item"))
 
 
-def _item_line(_: Words, who: Names, bill: Bill, place: int, item: Item) -> Markup:
+def _item_line(_: Words, who: Names, bill: Bill, place: int, item: BillItem) -> Markup:
     names = shortened(plain(who.listed(_, item.had_by, most=4)), NAMES_CHARACTERS)
     return Markup("{}. {} {} · {}").format(
         place + 1,

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Choice, lines, plain, shortened
-from bot.features.expenses.views.facts import Facts
+from bot.features.expenses.views.card import TermsText
 from bot.features.expenses.views.summaries import differences, label, summary
 from bot.language.catalogs import Words
 from domain.core.model.money import Money
@@ -27,7 +27,7 @@ def ask_to_change(_: Words, who: Names, expense: Expense, previews: Mapping[str,
     results = {
         answer: None
         if after.terms.divides_like(expense.terms)
-        else Facts(_, who, after.terms, after.division).text()
+        else TermsText(_, who, after.terms, after.division).text()
         for answer, after in previews.items()
     }
     if len(changes) > 1:

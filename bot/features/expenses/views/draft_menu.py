@@ -7,22 +7,22 @@ from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
 from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines
-from bot.features.expenses.views.drafts import Shown, line_label, lines_of
+from bot.features.expenses.views.drafts import ProposalText, line_label, lines_of
 from bot.features.expenses.views.menu import asking, people_rows, roles, sharers_hint, ticked
 from bot.language.catalogs import Words
-from domain.expenses.model.proposals import Item, Kind
+from domain.expenses.model.proposals import LineKind, ProposedLine
 
 
 @dataclass(frozen=True, slots=True)
 class DraftMenu:
-    shown: Shown
+    shown: ProposalText
     draft_id: int
     version: int
     # Of the line that is being changed.
     place: int
 
     @property
-    def _item(self) -> Item:
+    def _item(self) -> ProposedLine:
         return self.shown.proposal.items[self.place]
 
     def lines(self) -> Screen:
@@ -52,13 +52,13 @@ class DraftMenu:
     def kinds(self) -> Screen:
         _ = self.shown._
         names = {
-            Kind.EXPENSE: _("🧾 An expense"),
-            Kind.REFUND: _("💸 A refund"),
-            Kind.DEBT: _("🤝 A debt"),
-            Kind.REPAYMENT: _("💶 A repayment"),
+            LineKind.EXPENSE: _("🧾 An expense"),
+            LineKind.REFUND: _("💸 A refund"),
+            LineKind.DEBT: _("🤝 A debt"),
+            LineKind.REPAYMENT: _("💶 A repayment"),
         }
         if len(self.shown.proposal.items) > 1:
-            del names[Kind.REPAYMENT]
+            del names[LineKind.REPAYMENT]
         keys = (self._button(name, "draft_kind", kind) for kind, name in names.items())
         hint = _(
             "<b>What is it?</b> A refund is money back from a shop or a host. "

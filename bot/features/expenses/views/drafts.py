@@ -13,14 +13,14 @@ from bot.chat.views.general import NEVER_MIND
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Screen, button, lines, plain, shortened
 from bot.features.expenses.views.adding import as_now_label, by_days_label, days_lived
-from bot.features.expenses.views.facts import Facts, in_small_print
+from bot.features.expenses.views.card import TermsText, in_small_print
 from bot.features.expenses.views.summaries import FEW, TITLE_IN_A_LIST
 from bot.language.catalogs import Words
 from bot.language.sentence.readings import Topic
 from domain.core.model.groups import Group
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Division, Terms
-from domain.expenses.model.proposals import Item, Kind, Proposal
+from domain.expenses.model.proposals import LineKind, Proposal, ProposedLine
 
 _QUOTE_CHARACTERS = 60
 _LABEL_CHARACTERS = 50
@@ -32,7 +32,7 @@ _BRIEF_TITLE = 14
 
 
 @dataclass(frozen=True, slots=True)
-class Shown:
+class ProposalText:
     """One proposal in words."""
 
     _: Words
@@ -46,7 +46,7 @@ class Shown:
     def who(self) -> Names:
         return Names(self.group.roster.including(*self.proposal.newcomers))
 
-    def text(self, leaving_out: Sequence[Item] = (), brief: int = 0) -> Markup:
+    def text(self, leaving_out: Sequence[ProposedLine] = (), brief: int = 0) -> Markup:
         """With `brief`, each line has at most that many characters."""
         items = [item for item in self.proposal.items if item not in leaving_out]
         return lines(
@@ -54,7 +54,7 @@ class Shown:
             self._newcomers(items),
         )
 
-    def item(self, item: Item) -> Markup:
+    def item(self, item: ProposedLine) -> Markup:
         _, terms = self._, item.terms
         if fault := item.fault:
             what = Markup("<b>{}</b> {}").format(_.money(abs(terms.amount)), terms.title).rstrip()
@@ -67,7 +67,7 @@ class Shown:
                 Markup("💶 {}").format(self.gist(item)),
                 in_small_print([_("a repayment, not spending")]),
             )
-        facts = Facts(_, self.who, terms, self.divide(terms))
+        facts = TermsText(_, self.who, terms, self.divide(terms))
         notes = [
             item.working,
             item.refunds and _("shared like #{number}", number=item.refunds),
@@ -76,7 +76,7 @@ class Shown:
         ]
         return lines(facts.text(), in_small_print([n for n in notes if isinstance(n, str) and n]))
 
-    def gist(self, item: Item) -> Markup:
+    def gist(self, item: ProposedLine) -> Markup:
         """Its kind, its amount and who gave or got the money."""
         _, split = self._, item.terms.split
         facts = {
@@ -85,15 +85,15 @@ class Shown:
             "other": self.who.listed(_, (each.who for each in split.sharers), most=FEW),
         }
         match item.kind:
-            case Kind.DEBT:
+            case LineKind.DEBT:
                 return _("{other} owes {payers} {amount}", **facts)
-            case Kind.REPAYMENT:
+            case LineKind.REPAYMENT:
                 return _("{payers} paid {other} back {amount}", **facts)
-            case Kind.REFUND:
+            case LineKind.REFUND:
                 return _("{payers} got {amount} back", **facts)
         return _("{payers} spent {amount}", **facts)
 
-    def aspects(self, item: Item) -> dict[str, str]:
+    def aspects(self, item: ProposedLine) -> dict[str, str]:
         """What readings can differ in, the weightiest first, each in the words of a button."""
         _, who, terms, split = self._, self.who, item.terms, item.terms.split
         payers, sharers = (
@@ -101,10 +101,10 @@ class Shown:
             for side in (split.payers, split.sharers)
         )
         is_everyone = split.everyone and not split.excluded
-        shares = {} if item.fault else Facts(_, who, terms, self.divide(terms)).shares
+        shares = {} if item.fault else TermsText(_, who, terms, self.divide(terms)).shares
         parts = ", ".join(f"{who(each)} {_.money(share)}" for each, share in shares.items())
         return {
-            "kind": _("an expense") if item.kind is Kind.EXPENSE else self.gist(item),
+            "kind": _("an expense") if item.kind is LineKind.EXPENSE else self.gist(item),
             "amount": _.money(abs(terms.amount)),
             "days": by_days_label(_) if item.is_by_days_lived else as_now_label(_),
             "payers": _("paid by {names}", names=payers),
@@ -114,15 +114,15 @@ class Shown:
             "day": _.day(terms.day, self.today),
         }
 
-    def _brief(self, item: Item, characters: int) -> str:
+    def _brief(self, item: ProposedLine, characters: int) -> str:
         if item.fault:
             return self.item(item)
         said = self.aspects(item)
-        topics = ("payers", "sharers") if item.kind is Kind.EXPENSE else ("kind", "sharers")
+        topics = ("payers", "sharers") if item.kind is LineKind.EXPENSE else ("kind", "sharers")
         parts = [line_label(self._, item, _BRIEF_TITLE), *(plain(said[each]) for each in topics)]
         return shortened(" · ".join(parts), characters)
 
-    def _newcomers(self, items: Sequence[Item]) -> Markup | None:
+    def _newcomers(self, items: Sequence[ProposedLine]) -> Markup | None:
         taking_part = {who for item in items for who, _currency in item.terms.accounts}
         new = [member.id for member in self.proposal.newcomers if member.id in taking_part]
         if not new:
@@ -130,11 +130,11 @@ class Shown:
         return self._("New to this group: {names}.", names=self.who.listed(self._, new, most=FEW))
 
 
-def text(_: Words, readings: Sequence[Shown], heading: Markup | None = None) -> Markup:
+def text(_: Words, readings: Sequence[ProposalText], heading: Markup | None = None) -> Markup:
     return _fitted(partial(_text, _, readings, heading))
 
 
-def lines_of(shown: Shown) -> Markup:
+def lines_of(shown: ProposalText) -> Markup:
     return _fitted(shown.text)
 
 
@@ -146,7 +146,7 @@ def _fitted(write: Callable[..., Markup]) -> Markup:
     return written
 
 
-def _text(_: Words, readings: Sequence[Shown], heading: Markup | None, brief: int) -> Markup:
+def _text(_: Words, readings: Sequence[ProposalText], heading: Markup | None, brief: int) -> Markup:
     best, *others = readings
     parts: list[str | None] = [
         heading or _("🤔 <b>Is this right?</b> Nothing is recorded yet."),
@@ -166,7 +166,7 @@ def _text(_: Words, readings: Sequence[Shown], heading: Markup | None, brief: in
     return lines(*parts)
 
 
-def labels(_: Words, readings: Sequence[Shown]) -> list[str]:
+def labels(_: Words, readings: Sequence[ProposalText]) -> list[str]:
     """For the button of each reading: what sets it apart."""
     best, *others = readings
     rest = [
@@ -178,7 +178,11 @@ def labels(_: Words, readings: Sequence[Shown]) -> list[str]:
 
 
 def screen(
-    _: Words, readings: Sequence[Shown], draft_id: int, version: int, heading: Markup | None = None
+    _: Words,
+    readings: Sequence[ProposalText],
+    draft_id: int,
+    version: int,
+    heading: Markup | None = None,
 ) -> Screen:
     """With a heading of its own it is about an edit, which another edit changes."""
     save, *others = (
@@ -196,7 +200,7 @@ def _keycap(number: int) -> str:
     return f"{number}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}"
 
 
-def _difference(_: Words, one: Shown, other: Shown) -> str:
+def _difference(_: Words, one: ProposalText, other: ProposalText) -> str:
     """Of several lines, it tells of the first that differs."""
     items, others = one.proposal.items, other.proposal.items
     if len(items) != len(others):
@@ -206,7 +210,7 @@ def _difference(_: Words, one: Shown, other: Shown) -> str:
         mine, theirs = one.aspects(item), other.aspects(rival)
         differing = [aspect for aspect in mine if mine[aspect] != theirs[aspect]]
         # These two say all the rest.
-        if "kind" in differing and item.kind is not Kind.EXPENSE:
+        if "kind" in differing and item.kind is not LineKind.EXPENSE:
             differing = ["kind"]
         elif "days" in differing:
             differing = ["days"]
@@ -217,7 +221,7 @@ def _difference(_: Words, one: Shown, other: Shown) -> str:
     return ""
 
 
-def _reasons(_: Words, best: Shown) -> Iterator[Markup]:
+def _reasons(_: Words, best: ProposalText) -> Iterator[Markup]:
     proposal = best.proposal
     if proposal.doubts and not proposal.is_changed:
         topic, typed = proposal.doubts[0]
@@ -261,7 +265,7 @@ def _doubt(_: Words, topic: str, typed: str) -> Markup:
     return _("I’m not sure what “{typed}” means here.", typed=typed)
 
 
-def outcome(shown: Shown, me_id: int) -> str:
+def outcome(shown: ProposalText, me_id: int) -> str:
     """What is left of a draft that does not become a card."""
     item = shown.proposal.items[0]
     if item.is_repayment and not item.fault and me_id not in item.terms.split.parties:
@@ -274,6 +278,6 @@ def edit_is_applied(_: Words) -> Markup:
     return _("The edit is applied.")
 
 
-def line_label(_: Words, item: Item, characters: int = TITLE_IN_A_LIST) -> str:
+def line_label(_: Words, item: ProposedLine, characters: int = TITLE_IN_A_LIST) -> str:
     title = shortened(item.terms.title, characters)
     return f"{_.money(abs(item.terms.amount))} {title}".rstrip()

@@ -10,8 +10,7 @@ from markupsafe import Markup
 from bot.chat.views.names import Names
 from bot.chat.views.paging import paged
 from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines
-from bot.features.expenses.views.card import remarks
-from bot.features.expenses.views.facts import Facts, in_small_print
+from bot.features.expenses.views.card import TermsText, in_small_print, remarks
 from bot.features.expenses.views.summaries import last_change, numbered, summary
 from bot.language.catalogs import Words
 from domain.core.model import limits
@@ -62,7 +61,7 @@ def details(_: Words, group: Group, versions: Sequence[Expense], page: int) -> S
         for before, after in pairwise(versions)
         if (change := last_change(_, who, before, after))
     ]
-    facts = Facts(_, who, expense.terms, expense.division)
+    facts = TermsText(_, who, expense.terms, expense.division)
     sides = ((_("<b>Paid</b>"), facts.paid), (_("<b>Shares</b>"), facts.shares))
     for heading, parts in () if expense.terms.split.debt else sides:
         body.append(heading)

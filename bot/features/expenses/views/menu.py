@@ -8,18 +8,18 @@ from telegram import InlineKeyboardButton
 
 from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines
 from bot.features.expenses.views.card import ExpenseCard
-from bot.features.expenses.views.categories import category_label
+from bot.features.expenses.views.summaries import category_label
 from bot.language.catalogs import Words
 from bot.language.values.lookups import CATEGORIES
 from domain.core.model.members import Roster
 from domain.expenses.model.expenses import Split, Terms
-from domain.expenses.model.proposals import Kind, kind_of
+from domain.expenses.model.proposals import LineKind, kind_of
 
 PEOPLE_A_PAGE = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Menu:
+class ExpenseMenu:
     card: ExpenseCard
 
     def topics(self) -> Screen:
@@ -41,7 +41,7 @@ class Menu:
         return self._pick_one(role, page, "payers", "payer")
 
     def debtors(self, page: int) -> Screen:
-        _other, role = roles(self.card._, Kind.DEBT)
+        _other, role = roles(self.card._, LineKind.DEBT)
         return self._pick_one(role, page, "debtors", "debtor")
 
     def sharers(self, picked: Collection[int], page: int) -> Screen:
@@ -91,14 +91,14 @@ class Menu:
         return Screen(lines(self.card.facts(), "", hint), rows)
 
 
-def roles(_: Words, kind: Kind) -> tuple[Markup, Markup]:
+def roles(_: Words, kind: LineKind) -> tuple[Markup, Markup]:
     """What the payer and the sharers of this kind are called."""
     match kind:
-        case Kind.REFUND:
+        case LineKind.REFUND:
             return _("Who got it"), _("Who shares")
-        case Kind.DEBT:
+        case LineKind.DEBT:
             return _("Who is owed"), _("Who owes")
-        case Kind.REPAYMENT:
+        case LineKind.REPAYMENT:
             return _("Who paid"), _("Who got it")
     return _("Who paid"), _("Who shares")
 

@@ -1,4 +1,4 @@
-"""An expense in a few words, and what a change did to it."""
+"""An expense in a few words, its category, and what a change did to it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,13 +6,17 @@ from dataclasses import replace
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import shortened
-from bot.features.expenses.views.categories import category_name
+from bot.delivery.outbound.screen import plain, shortened
 from bot.language.catalogs import Words
 from domain.expenses.model.expenses import Expense
 
 TITLE_IN_A_LIST = 40
 FEW = 3
+
+_EMOJI = {
+    "food": "🍴", "groceries": "🛒", "drinks": "🍻", "transport": "🚕", "stay": "🛏",
+    "rent": "🏠", "utilities": "💡", "fun": "🎟", "shopping": "🛍", "health": "💊",
+}  # fmt: skip
 
 
 def numbered(_: Words, numbers: Sequence[int]) -> Markup:
@@ -125,3 +129,23 @@ def _people(_: Words, who: Names, before: Expense, after: Expense) -> Iterator[s
         yield _("now without {names}", names=who.listed(_, left, most=FEW))
     if shared == shares and set(old.sharers) != set(new.sharers):
         yield _("new shares")
+
+
+def category_name(_: Words, category: str) -> str:
+    names = {
+        "food": _("Food"),
+        "groceries": _("Groceries"),
+        "drinks": _("Drinks"),
+        "transport": _("Transport"),
+        "stay": _("Stay"),
+        "rent": _("Rent"),
+        "utilities": _("Utilities"),
+        "fun": _("Fun"),
+        "shopping": _("Shopping"),
+        "health": _("Health"),
+    }
+    return plain(names.get(category, category))
+
+
+def category_label(_: Words, category: str) -> str:
+    return f"{_EMOJI.get(category, '🏷')}\N{NO-BREAK SPACE}{category_name(_, category)}"

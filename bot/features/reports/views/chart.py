@@ -9,7 +9,7 @@ from typing import TypeVar
 from markupsafe import Markup
 
 from bot.delivery.outbound.screen import lines, plain, shortened
-from bot.features.expenses.views.categories import category_name
+from bot.features.expenses.views.summaries import category_name
 from bot.features.reports.views.timeline import Column, scale, timeline
 from bot.language.catalogs import Words, words_in
 from domain.core.model.members import Member, Roster

@@ -10,9 +10,14 @@ from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Row, Screen, button, lines, plain, shortened
-from bot.features.expenses.views.categories import category_label
 from bot.features.expenses.views.lists import number_buttons
-from bot.features.expenses.views.summaries import FEW, TITLE_IN_A_LIST, last_change, summary
+from bot.features.expenses.views.summaries import (
+    FEW,
+    TITLE_IN_A_LIST,
+    category_label,
+    last_change,
+    summary,
+)
 from bot.language.catalogs import Words
 from domain.expenses.model.expenses import Expense
 from domain.reports.model import LATEST_PAYMENTS, PAGE, FoundExpenses, PaymentMade, Search

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import lines, plain, shortened
-from bot.features.expenses.views.categories import category_name
+from bot.features.expenses.views.summaries import category_name
 from bot.language.catalogs import Words
 from domain.core.model.groups import Trip
 from domain.core.model.money import Money

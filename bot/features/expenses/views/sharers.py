@@ -1,15 +1,20 @@
-"""Messages about someone who says that an expense was not for them."""
+"""Messages about leaving an expense with Not me, and about adding a newcomer to earlier ones."""
+
+from collections.abc import Sequence
 
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Screen, button, lines
-from bot.features.expenses.views.summaries import label
+from bot.features.expenses.views.summaries import label, summary
 from bot.language.catalogs import Words
+from domain.core.model.members import Member
 from domain.core.model.money import Money
 from domain.expenses.model.expenses import Expense
 
 MOST_ASKED = 5
+
+MOST_MISSED_SHOWN = 5
 
 
 def you_are_out(_: Words, expense: Expense) -> Markup:
@@ -69,3 +74,41 @@ def still_yours(_: Words, who: Names, expense: Expense, member_id: int, by: int)
     if expense.terms.split.debt:
         return _("{name}, {payer} thinks you do owe {expense}, so it stays as it is.", **facts)
     return _("{name}, {payer} thinks you do share {expense}, so it stays as it is.", **facts)
+
+
+def offer_to_catch_up(_: Words, who: Names, member: Member, missed: Sequence[Expense]) -> Screen:
+    shown = [summary(_, who, expense) for expense in missed[-MOST_MISSED_SHOWN:]]
+    hidden = len(missed) - len(shown)
+    text = lines(
+        _.ngettext(
+            "{name}, should you share this earlier expense too?",
+            "{name}, should you share these {count} earlier expenses too?",
+            len(missed),
+            name=who.mention(member.id),
+        )
+        if not member.is_guest
+        else _.ngettext(
+            "Should {name} share this earlier expense too?",
+            "Should {name} share these {count} earlier expenses too?",
+            len(missed),
+            name=who(member.id),
+        ),
+        *shown,
+        _.ngettext("…and {count} more", "…and {count} more", hidden) if hidden else None,
+    )
+    offer = (member.id, missed[0].number, missed[-1].number)
+    yes = button(_("Yes, add {name}", name=who(member.id)), "catch_up", *offer)
+    return Screen(text, [[yes, button(_("No"), "no_catch_up", *offer)]])
+
+
+def caught_up(_: Words, who: Names, member: Member, count: int) -> Markup:
+    return _.ngettext(
+        "{name} now shares {count} earlier expense.",
+        "{name} now shares {count} earlier expenses.",
+        count,
+        name=who(member.id),
+    )
+
+
+def not_caught_up(_: Words, who: Names, member: Member) -> Markup:
+    return _("{name} shares expenses from now on.", name=who(member.id))

@@ -1,8 +1,10 @@
-"""Each "not me" that waits for the payer's agreement, or has had its answer."""
+"""Changes of sharers that wait for a tap: a "not me", and unsaved ticks on a card."""
 
+from collections.abc import Collection
 from datetime import datetime
 
 from sqlalchemy import BigInteger, Boolean, Integer, Table, select, text
+from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from domain.core.store.scope import Scope
 from domain.core.store.tables import key, metadata, required
@@ -40,19 +42,27 @@ _PAYMENT_SINCE = text("""
     )
 """)
 
+sharer_picks = Table(
+    "sharer_picks",
+    metadata,
+    key("group_id", BigInteger),
+    key("number", Integer),
+    required("member_ids", ARRAY(BigInteger)),
+)
 
-async def make(scope: Scope, number: int, version: int, member_id: int) -> bool:
+
+async def add_objection(scope: Scope, number: int, version: int, member_id: int) -> bool:
     """False if they have objected to this version before."""
     made = await scope.run(_MAKE, number=number, version=version, member_id=member_id)
     return made.rowcount == 1
 
 
-async def answer(scope: Scope, number: int, member_id: int) -> bool:
+async def answer_objection(scope: Scope, number: int, member_id: int) -> bool:
     """False if none is waiting."""
     return (await scope.run(_ANSWER, number=number, member_id=member_id)).rowcount == 1
 
 
-async def waiting(scope: Scope) -> list[tuple[int, int]]:
+async def open_objections(scope: Scope) -> list[tuple[int, int]]:
     """The expense's number and the member of each."""
     unanswered = select(objections.c.number, objections.c.member_id).where(
         objections.c.group_id == scope.group_id, ~objections.c.answered
@@ -63,3 +73,18 @@ async def waiting(scope: Scope) -> list[tuple[int, int]]:
 async def payment_since(scope: Scope, moment: datetime) -> bool:
     """Whether anyone has paid since then, or says so."""
     return bool((await scope.run(_PAYMENT_SINCE, moment=moment)).scalar_one())
+
+
+async def save_picks(scope: Scope, number: int, member_ids: Collection[int]) -> None:
+    picked = {"member_ids": sorted(member_ids)}
+    new = insert(sharer_picks).values(group_id=scope.group_id, number=number, **picked)
+    await scope.run(new.on_conflict_do_update(index_elements=["group_id", "number"], set_=picked))
+
+
+async def load_picks(scope: Scope, number: int) -> set[int]:
+    found = await scope.run(
+        select(sharer_picks.c.member_ids).where(
+            sharer_picks.c.group_id == scope.group_id, sharer_picks.c.number == number
+        )
+    )
+    return set(found.scalar() or ())

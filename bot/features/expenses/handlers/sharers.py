@@ -1,0 +1,70 @@
+"""Not me and the payer's answer to it, and adding a newcomer to the expenses that they missed."""
+
+from bot.chat.contexts import GroupContext, MemberContext
+from bot.chat.interruptions import DeadButton, Rejected
+from bot.features.expenses.views import sharers as view
+from bot.features.people.views import members as member_view
+from domain.core.model.events import MemberJoined
+from domain.expenses.service import expenses, newcomers, objections
+
+
+async def not_me(ctx: MemberContext, number: int) -> None:
+    expense = await expenses.find(ctx.tx, number)
+    left = await objections.opt_out(ctx.tx, ctx.actor, number)
+    ctx.toast = (
+        view.you_are_out(ctx.words, expense) if left.value else view.payer_is_asked(ctx.words)
+    )
+    if not (left.value or left.replayed):
+        ctx.tell(view.ask_payer(ctx.group_words, ctx.names, expense, ctx.me.id))
+
+
+async def not_my_debt(ctx: MemberContext, first_number: int) -> None:
+    """On a card of several. With two debts of theirs, a double tap must not void both."""
+    theirs = [
+        expense.number
+        for expense in await expenses.find_batch(ctx.tx, first_number)
+        if expense.terms.split.debt and ctx.tx.roster.is_among(ctx.me.id, expense.division.shares)
+    ]
+    if len(theirs) != 1:
+        raise Rejected(view.open_its_card(ctx.words))
+    await not_me(ctx, theirs[0])
+
+
+async def answer_objection(ctx: MemberContext, number: int, member_id: int, agrees: int) -> None:
+    if member_id not in ctx.tx.roster:
+        raise DeadButton
+    expense = await expenses.find(ctx.tx, number)
+    if (await objections.answer(ctx.tx, ctx.actor, number, member_id, bool(agrees))).replayed:
+        return
+    facts = (ctx.words, ctx.names, expense, member_id, ctx.me.id)
+    if agrees:
+        ctx.show(view.agreed(*facts))
+    else:
+        ctx.show(view.declined(*facts))
+        ctx.tell(view.still_yours(*facts))
+
+
+async def offer_missed_expenses(ctx: GroupContext, events: list[MemberJoined]) -> None:
+    for event in events:
+        if missed := await newcomers.missed_by(ctx.tx, event.member):
+            ctx.tell(view.offer_to_catch_up(ctx.group_words, ctx.names, event.member, missed))
+
+
+async def opt_in(ctx: MemberContext, number: int) -> None:
+    await newcomers.opt_in(ctx.tx, ctx.actor, number)
+    ctx.toast = member_view.you_are_in(ctx.words)
+
+
+async def catch_up(ctx: MemberContext, member_id: int, first: int, last: int) -> None:
+    member = ctx.tapped_member(member_id)
+    added_to = (await newcomers.catch_up(ctx.tx, ctx.actor, member.id, first, last)).value
+    if others := await newcomers.still_missed_by(ctx.tx, member, first, last):
+        ctx.show(view.offer_to_catch_up(ctx.words, ctx.names, member, others))
+    else:
+        ctx.show(view.caught_up(ctx.words, ctx.names, member, len(added_to)))
+
+
+async def decline_catch_up(ctx: MemberContext, member_id: int, first: int, last: int) -> None:
+    member = ctx.tapped_member(member_id)
+    await newcomers.find_offer(ctx.tx, ctx.actor, member, first, last)
+    ctx.show(view.not_caught_up(ctx.words, ctx.names, member))
