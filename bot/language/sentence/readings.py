@@ -37,7 +37,7 @@ class Topic(StrEnum):
     KIND = "kind"  # an expense, a refund, a debt or a repayment, and in which direction
     NAME = "name"  # who is meant by a name
     LINES = "lines"  # whether several lines are one expense
-    WORDS = "words"  # words that may bear on the money, and that no reading explains
+    WORDS = "words"  # words that may affect the money, and that no reading explains
 
 
 @dataclass(frozen=True, slots=True)
