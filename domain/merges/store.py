@@ -4,7 +4,6 @@ from dataclasses import asdict, replace
 
 from sqlalchemy import BigInteger, Boolean, Table, delete, insert, select, update
 
-from domain.core.store import tables
 from domain.core.store.scope import Scope
 from domain.core.store.tables import key, metadata, optional, required
 from domain.expenses.model.expenses import Expense
@@ -59,7 +58,7 @@ async def remove(scope: Scope, proposal: MergeProposal) -> None:
 
 
 async def shared_by_both(scope: Scope, guest_id: int, member_id: int) -> list[Expense]:
-    columns = tables.expenses.c
+    columns = expenses.expenses.c
     return await expenses.load_where(
         scope,
         columns.entry_id.is_not(None),

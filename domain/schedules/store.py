@@ -22,9 +22,9 @@ from domain.core.model.periods import Period
 from domain.core.model.text import folded
 from domain.core.store.clock import NOW
 from domain.core.store.scope import AnyRow, Scope
-from domain.core.store.tables import Moment, expenses, key, metadata, optional, required
+from domain.core.store.tables import Moment, key, metadata, optional, required
 from domain.expenses.model.expenses import Expense, Split, Terms
-from domain.expenses.store.expenses import load_where
+from domain.expenses.store.expenses import expenses, load_where
 from domain.schedules.model.recurrence import Frequency, Recurrence
 from domain.schedules.model.schedules import Schedule
 

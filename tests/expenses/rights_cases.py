@@ -10,7 +10,7 @@ from domain.expenses.model.expenses import Receipt
 from domain.expenses.model.proposals import Proposal
 from domain.expenses.model.proposals import ProposedLine as ProposalItem
 from domain.expenses.model.readings import Correction, ExpenseReading
-from domain.expenses.model.source_messages import SourceMessage, StatedLine
+from domain.expenses.model.source_messages import SourceLine, SourceMessage
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import (
     bills,
@@ -34,7 +34,7 @@ DEFAULTS = terms.Defaults(DAY, lambda title, tag: None, AsyncMock())
 
 def source(number):
     return SourceMessage(
-        "a message", "dinner", (StatedLine({"title": "dinner"}, number),), "EUR", {}
+        "a message", "dinner", (SourceLine({"title": "dinner"}, number),), "EUR", {}
     )
 
 

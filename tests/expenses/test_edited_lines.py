@@ -1,6 +1,6 @@
 import pytest
 
-from domain.expenses.model.source_messages import SourceMessage, StatedLine
+from domain.expenses.model.source_messages import SourceLine, SourceMessage
 
 
 def worded(text):
@@ -20,7 +20,7 @@ def worded(text):
 )
 def test_an_edited_line_is_known_by_its_words_or_else_its_place(edited, numbers):
     before = worded("30 pizza, 12 beer, 9 bus")
-    lines = tuple(StatedLine(wording, number) for number, wording in enumerate(before, 1))
+    lines = tuple(SourceLine(wording, number) for number, wording in enumerate(before, 1))
     earlier = SourceMessage("", "", lines, None, {}).earlier_lines(worded(edited))
     assert [line and line.number for line in earlier] == numbers
 

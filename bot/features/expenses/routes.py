@@ -22,13 +22,12 @@ from bot.features.expenses.handlers import (
     drafts,
     menu,
     message_edits,
-    receipts,
     repayments,
     sharers,
 )
-from bot.features.expenses.handlers.drafts import READING
-from bot.features.expenses.handlers.targets import CORRECTION
+from bot.features.expenses.handlers.cards import CORRECTION
 from bot.features.expenses.views import help
+from bot.features.expenses.views.drafts import READING
 from bot.features.people.handlers import undo_setup
 from domain.core.model.events import BooksRestored, MemberJoined
 from domain.expenses.model.expenses import ExpensesRecorded, ExpensesRevised
@@ -90,7 +89,7 @@ ROUTES: list[Entry] = [
     tap("not_me", sharers.not_me),
     tap("not_my_debt", sharers.not_my_debt),
     tap("objection", sharers.answer_objection),
-    tap("receipt", receipts.show_receipt),
+    tap("receipt", cards.show_receipt),
     Announcer(BooksRestored, bills.redraw_open_bills),
     Announcer(ExpensesRecorded, cards.post_cards),
     Announcer(ExpensesRevised, cards.redraw_cards),

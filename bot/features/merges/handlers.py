@@ -22,7 +22,7 @@ from bot.delivery.outbound.mail import Mail
 from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.outbound.screen import Screen
 from bot.features.expenses.handlers.awaiting_currency import CURRENCY, run_what_was_kept
-from bot.features.expenses.handlers.drafts import READING
+from bot.features.expenses.views.drafts import READING
 from bot.features.expenses.views.sharers import ask_payer
 from bot.features.merges import views as view
 from bot.features.payments.handlers.cards import post_again, subject_of

@@ -19,7 +19,7 @@ from bot.language.values.name_scanner import NameMatch, NameScanner
 from domain.core.model import limits
 from domain.core.model.members import Person
 from domain.core.model.text import one_line
-from domain.expenses.model.readings import Correction, ExpenseReading, Verb
+from domain.expenses.model.readings import Correction, CorrectionVerb, ExpenseReading
 from domain.expenses.model.splits import Portion
 
 # What may stand before a name, as in `o Ben` and `a Ben`.
@@ -144,12 +144,16 @@ def correction_of(clauses: Sequence[Clause], rest: ExpenseReading, line: TokenLi
     # `not Ben` means something else after a new payer, so it is applied last.
     for clause in sorted(clauses, key=lambda each: each.kind.endswith("not")):
         correction = _applied(clause, correction, line)
-    if correction.verb is Verb.REPAY and len(clauses) > 1:
-        return Correction(Verb.COMPLAIN)
+    if correction.verb is CorrectionVerb.REPAY and len(clauses) > 1:
+        return Correction(CorrectionVerb.COMPLAIN)
     says_more = replace(correction, verb=None) != Correction()
-    is_overtaken = says_more and correction.verb in (Verb.COMPLAIN, Verb.VOID, Verb.RESTORE)
-    if is_overtaken and correction.verb is not Verb.COMPLAIN:
-        return Correction(Verb.COMPLAIN)
+    is_overtaken = says_more and correction.verb in (
+        CorrectionVerb.COMPLAIN,
+        CorrectionVerb.VOID,
+        CorrectionVerb.RESTORE,
+    )
+    if is_overtaken and correction.verb is not CorrectionVerb.COMPLAIN:
+        return Correction(CorrectionVerb.COMPLAIN)
     return replace(correction, verb=None) if is_overtaken else correction
 
 
@@ -185,10 +189,10 @@ def _applied(clause: Clause, so_far: Correction, line: TokenLine) -> Correction:
         case "repay":
             stated = replace(stated, amount=amount or stated.amount)
             payers, recipient = people or (context.me,), next(iter(others), None)
-            return Correction(Verb.REPAY, stated, repaid_by=payers, repaid_to=recipient)
+            return Correction(CorrectionVerb.REPAY, stated, repaid_by=payers, repaid_to=recipient)
         # `Заплатил Ане` is "I paid Аня".
         case "payer" if people and scanner.is_declined(clause.people[0].start):
-            return Correction(Verb.REPAY, repaid_by=(context.me,), repaid_to=people[0])
+            return Correction(CorrectionVerb.REPAY, repaid_by=(context.me,), repaid_to=people[0])
         case "payer":
             me: Portion[Person] = Portion(context.me)
             stated = replace(stated, payers=portions or (me,), amount=amount or stated.amount)
@@ -206,7 +210,7 @@ def _applied(clause: Clause, so_far: Correction, line: TokenLine) -> Correction:
             tag = Typed("#" + "-".join(clause.text.lstrip("#").split()))
             stated = replace(stated, category=read_correction(tag, context).category)
         case verb:
-            return replace(so_far, verb=Verb(verb))
+            return replace(so_far, verb=CorrectionVerb(verb))
     return replace(so_far, stated=stated)
 
 

@@ -22,7 +22,7 @@ from bot.language.values.name_scanner import NameScanner
 from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
 from domain.core.model.text import one_line
-from domain.expenses.model.readings import Correction, ExpenseReading, Verb
+from domain.expenses.model.readings import Correction, CorrectionVerb, ExpenseReading
 from domain.expenses.model.splits import Portion
 
 _NO_READING = ExpenseReading()
@@ -79,7 +79,7 @@ def read_reply(typed: Typed, context: ParseContext) -> Candidates:
         is_meant = text.is_an_order or text.opens_with_keyword
         if corrections := _distinct(_most_of(text, context, reads_rest=is_meant)):
             return Candidates(corrections, is_sure and not text.rest.text)
-        return Candidates((Correction(Verb.COMPLAIN),) if text.is_an_order else ())
+        return Candidates((Correction(CorrectionVerb.COMPLAIN),) if text.is_an_order else ())
 
     rest = read_correction(text.rest, context)
     whole = text.correction(replace(rest, title=""))
@@ -98,7 +98,7 @@ def hinted(
     hints = read_hints(typed, context, shown)
     if amount := hints.likely_total(abs(total)):
         return Candidates((Correction(stated=ExpenseReading(amount=amount)),))
-    return Candidates((Correction(Verb.COMPLAIN),) if hints else ())
+    return Candidates((Correction(CorrectionVerb.COMPLAIN),) if hints else ())
 
 
 def is_filler(typed: Typed, title: str, context: ParseContext) -> bool:

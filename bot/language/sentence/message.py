@@ -14,7 +14,7 @@ from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NotAnExpense, NothingToChange
 from domain.core.model.text import one_line
 from domain.expenses.model.readings import ExpenseReading
-from domain.expenses.model.wordings import wording_of
+from domain.expenses.model.source_messages import wording_of
 
 # Each other answer takes one more reading of the whole text, so a long text gets fewer.
 _MOST_CHARACTERS_READ = 2000

@@ -106,36 +106,3 @@ idempotency_keys = Table(
 expense_counters = Table(
     "expense_counters", metadata, key("group_id", BigInteger), required("last_number", Integer)
 )
-
-expenses = Table(
-    "expenses",
-    metadata,
-    key("group_id", BigInteger),
-    key("number", Integer),
-    required("version", Integer),
-    optional("entry_id", BigInteger),
-    required("title", Text),
-    required("folded_text", Text),
-    required("day", Date),
-    required("currency", Text),
-    required("amount_minor", BigInteger),
-    optional("category", Text),
-    optional("trip_id", BigInteger),
-    required("split", JSONB),
-    required("paid", JSONB),
-    required("shares", JSONB),
-    optional("origin", Text),
-    optional("author_id", BigInteger),
-    required("recorded_at", Moment),
-    optional("changed_by", BigInteger),
-    required("changed_at", Moment),
-)
-
-expense_revisions = Table(
-    "expense_revisions",
-    metadata,
-    key("group_id", BigInteger),
-    key("number", Integer),
-    key("version", Integer),
-    required("expense", JSONB),
-)

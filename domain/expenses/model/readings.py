@@ -61,7 +61,7 @@ class DebtReading:
 LineReading = ExpenseReading | DebtReading
 
 
-class Verb(StrEnum):
+class CorrectionVerb(StrEnum):
     """What a correction asks for, other than new terms."""
 
     VOID = "void"
@@ -76,7 +76,7 @@ class Verb(StrEnum):
 class Correction:
     """Whatever it leaves out stays as it is."""
 
-    verb: Verb | None = None
+    verb: CorrectionVerb | None = None
     stated: ExpenseReading = ExpenseReading()
     added: tuple[Person, ...] = ()
     removed: tuple[Person, ...] = ()

@@ -12,8 +12,16 @@ from domain.expenses.model.expenses import Change, Expense, Terms
 from domain.expenses.model.proposals import Proposal, ProposedLine
 from domain.expenses.model.readings import DebtReading, ExpenseReading, LineReading, as_expense
 from domain.expenses.model.refusals import ExpenseIsVoid
-from domain.expenses.model.source_messages import SourceMessage, StatedLine, Wording, agree_on
-from domain.expenses.model.wordings import excepts, names_as_sharer, newly_said, wording_of
+from domain.expenses.model.source_messages import (
+    SourceLine,
+    SourceMessage,
+    Wording,
+    agree_on,
+    excepts,
+    names_as_sharer,
+    newly_said,
+    wording_of,
+)
 from domain.expenses.service import expenses, proposals, terms
 from domain.expenses.service.terms import Defaults
 
@@ -37,7 +45,7 @@ class EditedMessage:
 
 @dataclass
 class _Effect:
-    lines: list[StatedLine] = field(default_factory=list)
+    lines: list[SourceLine] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     added: list[Terms] = field(default_factory=list)
     # Expenses that keep something which their line no longer says.
@@ -85,7 +93,7 @@ async def _effect(
     wordings = [wording_of(line) for line in lines]
     earlier = message.source.earlier_lines(wordings, _asked_places(tx, message, lines))
     for line, wording, was in zip(lines, wordings, earlier, strict=True):
-        effect.lines.append(StatedLine(wording, was.number if was else None))
+        effect.lines.append(SourceLine(wording, was.number if was else None))
         if not (was and was.number):
             new = await message.ask_days_lived(await terms.of_reading(tx, actor, line, defaults))
             effect.added.append(new)

@@ -25,9 +25,8 @@ from domain.expenses.model.readings import (
     as_expense,
 )
 from domain.expenses.model.renumbering import Renumbering
-from domain.expenses.model.source_messages import SourceMessage
+from domain.expenses.model.source_messages import SourceMessage, wording_of
 from domain.expenses.model.splits import Portion, exact_shares
-from domain.expenses.model.wordings import wording_of
 from domain.expenses.service import expenses, sharing, terms
 from domain.expenses.service.terms import Defaults
 from domain.people.service import members

@@ -23,9 +23,8 @@ from domain.expenses.model.readings import (
     as_expense,
 )
 from domain.expenses.model.refusals import HasNoShare, NothingLeftToShare, PartsInOldCurrency
-from domain.expenses.model.source_messages import Wording
+from domain.expenses.model.source_messages import Wording, excepts
 from domain.expenses.model.splits import Portion
-from domain.expenses.model.wordings import excepts
 from domain.expenses.service import sharing
 from domain.people.service import members
 

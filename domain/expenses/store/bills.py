@@ -5,8 +5,9 @@ from sqlalchemy import BigInteger, Table, Text, delete, exists, select, update
 from sqlalchemy.dialects.postgresql import JSONB, insert
 
 from domain.core.store.scope import Scope
-from domain.core.store.tables import expenses, key, metadata, required
+from domain.core.store.tables import key, metadata, required
 from domain.expenses.model.bills import Bill
+from domain.expenses.store.expenses import expenses
 from domain.people.store.trips import trips
 
 bills = Table(

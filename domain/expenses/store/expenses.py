@@ -6,16 +6,70 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import BigInteger, ColumnElement, Integer, Table, func, insert, or_, select, text
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Date,
+    Integer,
+    Table,
+    Text,
+    func,
+    insert,
+    or_,
+    select,
+    text,
+)
+from sqlalchemy.dialects.postgresql import JSONB
 
 from domain.core.model.money import Money
 from domain.core.model.text import folded
 from domain.core.store.scope import AnyRow, Scope
-from domain.core.store.tables import expenses, key, metadata, required
+from domain.core.store.tables import Moment, key, metadata, optional, required
 from domain.expenses.model.expenses import Division, Expense, Split, Terms
 from domain.expenses.model.source_messages import SourceMessage
 from domain.expenses.model.splits import Share
 from domain.expenses.store import source_messages
+
+expense_batches = Table(
+    "expense_batches",
+    metadata,
+    key("group_id", BigInteger),
+    key("number", Integer),
+    required("first_number", Integer),
+)
+
+expenses = Table(
+    "expenses",
+    metadata,
+    key("group_id", BigInteger),
+    key("number", Integer),
+    required("version", Integer),
+    optional("entry_id", BigInteger),
+    required("title", Text),
+    required("folded_text", Text),
+    required("day", Date),
+    required("currency", Text),
+    required("amount_minor", BigInteger),
+    optional("category", Text),
+    optional("trip_id", BigInteger),
+    required("split", JSONB),
+    required("paid", JSONB),
+    required("shares", JSONB),
+    optional("origin", Text),
+    optional("author_id", BigInteger),
+    required("recorded_at", Moment),
+    optional("changed_by", BigInteger),
+    required("changed_at", Moment),
+)
+
+expense_revisions = Table(
+    "expense_revisions",
+    metadata,
+    key("group_id", BigInteger),
+    key("number", Integer),
+    key("version", Integer),
+    required("expense", JSONB),
+)
 
 _SPLIT = TypeAdapter(Split)
 
@@ -59,14 +113,6 @@ _EARLIER_VERSIONS = text("""
 _LATEST_SHARERS = text("""
     SELECT paid, shares FROM expenses WHERE group_id = :group_id ORDER BY number DESC LIMIT :count
 """)
-
-expense_batches = Table(
-    "expense_batches",
-    metadata,
-    key("group_id", BigInteger),
-    key("number", Integer),
-    required("first_number", Integer),
-)
 
 
 async def save(scope: Scope, saved: Sequence[Expense]) -> None:

@@ -37,12 +37,12 @@ async def expense_count(scope: Scope) -> int:
 
 async def standing_from(scope: Scope, origin: str) -> list[list[int]]:
     """In batches, the numbers of its expenses that are not void."""
-    columns = tables.expenses.c
+    columns = expenses.expenses.c
     return await _numbers_where(scope, columns.origin == origin, columns.entry_id.is_not(None))
 
 
 async def expense_batches(scope: Scope) -> AsyncIterator[list[ExpenseVersions]]:
-    number = tables.expenses.c.number
+    number = expenses.expenses.c.number
     kept = defaultdict(list)
     in_group = receipts.c.group_id == scope.group_id
     for receipt in await scope.run(select(receipts).where(in_group).order_by(receipts.c.id)):
@@ -72,7 +72,7 @@ async def onlookers_with_postings(scope: Scope) -> set[int]:
 
 async def _numbers_where(scope: Scope, *conditions: ColumnElement[bool]) -> list[list[int]]:
     """In batches."""
-    table = tables.expenses
+    table = expenses.expenses
     found = await scope.run(
         select(func.array_agg(table.c.number)).where(
             table.c.group_id == scope.group_id, *conditions

@@ -28,9 +28,9 @@ from domain.core.model.ledger import Kind
 from domain.core.model.members import Roster
 from domain.core.model.text import folded
 from domain.core.store.scope import Scope
-from domain.core.store.tables import entries, expenses, key, metadata, postings, required
+from domain.core.store.tables import entries, key, metadata, postings, required
 from domain.expenses.model.expenses import Expense
-from domain.expenses.store.expenses import from_row
+from domain.expenses.store.expenses import expenses, from_row
 from domain.reports.model import PaymentMade, Search, SoughtAmount
 
 searches = Table(

@@ -10,7 +10,6 @@ from bot.chat.routing import MISSPELT_COMMAND
 from bot.chat.running import run_again
 from bot.features.expenses.handlers import drafts, repayments
 from bot.features.expenses.handlers.awaiting_currency import keep_until_currency
-from bot.features.expenses.handlers.drafts import READING
 from bot.features.expenses.handlers.interpreting import (
     OPENING,
     ask_after_quiet_spell,
@@ -18,6 +17,7 @@ from bot.features.expenses.handlers.interpreting import (
     interpret,
 )
 from bot.features.expenses.views import adding as view
+from bot.features.expenses.views.drafts import READING
 from bot.features.people.handlers.headcount import count_heads
 from bot.language.commands.requests import Request, read_request, says
 from bot.language.sentence.readings import Interpretation, Reading, RepaymentReading
@@ -29,7 +29,7 @@ from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Expense, Receipt
 from domain.expenses.model.proposals import Proposal
 from domain.expenses.model.readings import ExpenseReading, LineReading, as_expense
-from domain.expenses.model.source_messages import SourceMessage, StatedLine, storable
+from domain.expenses.model.source_messages import SourceLine, SourceMessage, storable
 from domain.expenses.service import expenses, proposals
 from domain.expenses.service.proposals import Refund
 from domain.payments.model.refusals import NothingToPay
@@ -200,7 +200,7 @@ async def _save(ctx: MemberContext, proposal: Proposal, origin: str) -> None:
     source = SourceMessage(
         origin=origin,
         text=storable(incoming.typed.text),
-        lines=tuple(StatedLine(item.wording) for item in proposal.items),
+        lines=tuple(SourceLine(item.wording) for item in proposal.items),
         currency=proposal.currency,
         answers={
             key: each for key, each in incoming.answers.items() if key not in (AMOUNT, READING)

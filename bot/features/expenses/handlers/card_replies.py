@@ -11,14 +11,14 @@ from bot.chat import routing
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.chat.running import run_again
+from bot.features.expenses.handlers.cards import CORRECTION, keep_receipt, replied_expenses
 from bot.features.expenses.handlers.corrections import ask_what_is_wrong, context_of, correct
-from bot.features.expenses.handlers.receipts import keep_receipt
 from bot.features.expenses.handlers.repayments import (
     ask_what_i_paid,
     offer_repayment,
     says_i_paid,
 )
-from bot.features.expenses.handlers.targets import CORRECTION, one_of, replied_expenses
+from bot.features.expenses.handlers.targets import one_of
 from bot.features.expenses.views import corrections as view
 from bot.features.people.handlers import undo_setup
 from bot.language.commands.requests import read_request, says
@@ -30,7 +30,7 @@ from bot.language.text.vocabulary import RequestWord
 from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Expense
-from domain.expenses.model.readings import Correction, ExpenseReading, Verb
+from domain.expenses.model.readings import Correction, CorrectionVerb, ExpenseReading
 
 
 async def reply_to_card(ctx: MemberContext, _number: int) -> None:
@@ -90,7 +90,7 @@ async def _read(ctx: MemberContext, listed: Sequence[Expense]) -> None:
     first = next(iter(found.corrections), None)
     if first is None:
         ask_what_is_wrong(ctx, expense)
-    elif first.verb is Verb.REPAY:
+    elif first.verb is CorrectionVerb.REPAY:
         await offer_repayment(ctx, expense, first)
     elif not says_i_paid(ctx, expense, first):
         await correct(ctx, expense, found)
@@ -149,5 +149,5 @@ async def _adds(ctx: MemberContext) -> bool:
 def reads_as_correction(ctx: MemberContext) -> bool:
     with suppress(Refusal, Ambiguous):
         found = read_reply(ctx.incoming.typed, ctx.parse_context)
-        return any(each.verb is not Verb.REPAY for each in found.corrections)
+        return any(each.verb is not CorrectionVerb.REPAY for each in found.corrections)
     return True

@@ -4,19 +4,30 @@ from collections.abc import Sequence
 
 from bot.chat import drafts
 from bot.chat.contexts import GroupContext, MemberContext
+from bot.chat.incoming import File
 from bot.chat.interruptions import DeadButton
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
+from bot.delivery.outbound.messages import Attachment
 from bot.delivery.outbound.screen import Screen
-from bot.features.expenses.handlers.drafts import READING
-from bot.features.expenses.handlers.targets import CORRECTION
+from bot.features.expenses.views import card as view
 from bot.features.expenses.views import changes as changes_view
 from bot.features.expenses.views import lists
 from bot.features.expenses.views.card import ExpenseCard
+from bot.features.expenses.views.drafts import READING
 from bot.features.people.handlers.headcount import others_in_chat
 from bot.language.catalogs import Words
-from domain.expenses.model.expenses import Expense, ExpensesRecorded, ExpensesRevised, losses
-from domain.expenses.service import expenses
+from domain.expenses.model.expenses import (
+    Expense,
+    ExpensesRecorded,
+    ExpensesRevised,
+    Receipt,
+    losses,
+)
+from domain.expenses.service import bills, expenses
+
+# The subject of the message that tells of a correction. A reply to it goes on correcting.
+CORRECTION = "correction"
 
 
 def subject_of(expense: Expense) -> Subject:
@@ -124,3 +135,44 @@ def _redraw_batch(ctx: GroupContext, batch: Sequence[Expense], page: int = 0) ->
 def _batch_card(ctx: GroupContext, _: Words, batch: Sequence[Expense], page: int = 0) -> Screen:
     today = ctx.tx.today
     return lists.batch_card(_, ctx.names, batch, today, others_in_chat(ctx), page)
+
+
+async def keep_receipt(ctx: MemberContext, listed: Sequence[Expense], file: File) -> None:
+    numbers = [expense.number for expense in listed]
+    await keep_with(ctx, numbers, file)
+    if len(listed) == 1:
+        await redraw(ctx, *listed)
+    ctx.reply(view.receipt_kept(ctx.words, numbers))
+
+
+async def show_receipt(ctx: MemberContext, number: int, place: int) -> None:
+    expense, kept = await expenses.find_receipts(ctx.tx, number)
+    if not 0 <= place < len(kept):
+        raise DeadButton
+    caption = view.receipt_caption(ctx.words, ctx.names, expense, place, len(kept))
+    ctx.reply(caption, attachment=Attachment(kept[place].kind, kept[place].file_id))
+
+
+async def keep_with(ctx: MemberContext, numbers: Sequence[int], file: File) -> None:
+    await expenses.attach_receipt(ctx.tx, ctx.actor, numbers, Receipt(file.id, file.kind))
+
+
+async def replied_expenses(ctx: MemberContext) -> list[Expense]:
+    """Those of the card that is replied to, or of the message that added them."""
+    incoming, tx = ctx.incoming, ctx.tx
+    if incoming.replied is None:
+        return []
+    if incoming.replied.author:
+        origin = f"message:{incoming.chat_id}:{incoming.replied.message_id}"
+        found = await expenses.of_message(tx, origin)
+        return found[1] if found else []
+    card = await cards.at_message(ctx.connection, incoming.chat_id, incoming.replied.message_id)
+    if card is None or card[0] != ctx.group.id:
+        return []
+    subject = card[1]
+    if subject.kind == "expenses":
+        return await expenses.find_batch(tx, subject.id)
+    if subject.kind == "bill":
+        bill = await bills.find(tx, subject.id)
+        return [await expenses.find(tx, bill.number)] if bill and bill.number else []
+    return [await expenses.find(tx, subject.id)] if subject.kind in ("expense", CORRECTION) else []

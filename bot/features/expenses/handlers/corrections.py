@@ -7,21 +7,16 @@ from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.chat.running import run_again
 from bot.delivery.outbound.cards import Subject
-from bot.features.expenses.handlers.cards import post_again
+from bot.features.expenses.handlers.cards import CORRECTION, post_again, replied_expenses
 from bot.features.expenses.handlers.interpreting import ask_days_lived, defaults_of
 from bot.features.expenses.handlers.repayments import offer_repayment
-from bot.features.expenses.handlers.targets import (
-    CORRECTION,
-    IsNewExpense,
-    named_expense,
-    replied_expenses,
-)
+from bot.features.expenses.handlers.targets import IsNewExpense, named_expense
 from bot.features.expenses.views import corrections as view
 from bot.language.corrections.reading import Candidates, is_filler, read_edit
 from bot.language.text.typed import ParseContext
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Expense, Terms, check, divide
-from domain.expenses.model.readings import Correction, Verb
+from domain.expenses.model.readings import Correction, CorrectionVerb
 from domain.expenses.model.refusals import ExpenseIsVoid, NotYourExpense
 from domain.expenses.service import expenses
 from domain.expenses.service.terms import corrected, swaps_resolved
@@ -60,23 +55,23 @@ def context_of(ctx: MemberContext, expense: Expense) -> ParseContext:
 async def correct(ctx: MemberContext, expense: Expense, found: Candidates) -> None:
     """Apply a correction that is sure, and ask about any other."""
     first, words = found.corrections[0], ctx.words
-    if first.verb is Verb.REPAY:
+    if first.verb is CorrectionVerb.REPAY:
         if not await offer_repayment(ctx, expense, first):
             ask_what_is_wrong(ctx, expense)
         return None
-    if first.verb is Verb.COMPLAIN:
+    if first.verb is CorrectionVerb.COMPLAIN:
         return ask_what_is_wrong(ctx, expense)
     if first.only_removes(ctx.me) and not expenses.may_change(ctx.tx, ctx.actor, expense):
         return await _not_me(ctx, expense, is_sure=found.is_sure)
     expenses.require_may_change(ctx.tx, ctx.actor, expense)
 
     match first.verb:
-        case Verb.VOID:
+        case CorrectionVerb.VOID:
             if not found.is_sure:
                 ctx.choose("void", *view.ask_to_void(words, ctx.names, expense))
             await expenses.void(ctx.tx, ctx.actor, expense.number)
             return None
-        case Verb.RESTORE:
+        case CorrectionVerb.RESTORE:
             terms = expense.terms
         case _ if expense.void:
             raise ExpenseIsVoid(expense.number)

@@ -19,22 +19,19 @@ from bot.features.expenses.handlers.interpreting import defaults_of
 from bot.features.expenses.views import draft_menu as menu_view
 from bot.features.expenses.views import drafts as view
 from bot.features.expenses.views.draft_menu import DraftMenu
-from bot.features.expenses.views.drafts import ProposalText
+from bot.features.expenses.views.drafts import READING, ProposalText
 from bot.language.corrections.reading import Candidates, read_reply, without_title
 from bot.language.sentence.message import read_correction
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NoAmount
 from domain.expenses.model.expenses import by_member
 from domain.expenses.model.proposals import LineKind, Proposal, ProposedLine, owed_by, paid_by_one
-from domain.expenses.model.readings import Correction, Verb
+from domain.expenses.model.readings import Correction, CorrectionVerb
 from domain.expenses.model.refusals import PartsInOldCurrency
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import proposals, sharing
 from domain.expenses.service.terms import swaps_resolved
 from domain.payments.service import debts
-
-# The key of the question, and so of the saved proposal in `Incoming.answers`.
-READING = "reading"
 
 _PROPOSAL = TypeAdapter(Proposal)
 
@@ -208,9 +205,9 @@ async def correct_by_reply(ctx: MemberContext, draft_id: int) -> None:
     place, typed = next(iter(named.items()), (0, incoming.typed))
     draft = replace(draft, place=place)
     found = read_reply(typed, _context(draft)) if typed.text else Candidates()
-    verb = found.corrections[0].verb if found.corrections else Verb.COMPLAIN
+    verb = found.corrections[0].verb if found.corrections else CorrectionVerb.COMPLAIN
 
-    if verb is Verb.VOID and found.is_sure and not (named and len(items) > 1):
+    if verb is CorrectionVerb.VOID and found.is_sure and not (named and len(items) > 1):
         await questions.close(ctx, draft.draft, general.dropped(ctx.words))
         ctx.reply(general.dropped(ctx.words))
     elif verb is None and (len(items) == 1 or len(named) == 1):

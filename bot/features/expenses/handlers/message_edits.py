@@ -20,8 +20,7 @@ from domain.expenses.model.expenses import Expense
 from domain.expenses.model.proposals import Proposal
 from domain.expenses.model.readings import DebtReading, LineReading
 from domain.expenses.model.refusals import ExpenseIsVoid
-from domain.expenses.model.source_messages import SourceMessage, storable
-from domain.expenses.model.wordings import wording_of
+from domain.expenses.model.source_messages import SourceMessage, storable, wording_of
 from domain.expenses.service import expenses, message_edits
 from domain.expenses.service.message_edits import EditedMessage
 from domain.payments.service import debts

@@ -5,15 +5,12 @@ from collections.abc import Sequence
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
-from bot.delivery.outbound import cards
+from bot.features.expenses.handlers.cards import replied_expenses
 from bot.features.expenses.views import corrections as view
 from bot.language.corrections.reading import blanked, without_title
 from bot.language.text.typed import Typed
 from domain.expenses.model.expenses import Expense
-from domain.expenses.service import bills, expenses
-
-# The subject of the message that tells of a correction. A reply to it goes on correcting.
-CORRECTION = "correction"
+from domain.expenses.service import expenses
 
 _LEADING_NUMBER = re.compile(r"(?P<sign>[#№])?\s*(?P<number>\d{1,9})[:,]?(?:\s|$)")
 _MARKED_NUMBER = re.compile(r"(?<!\S)[#№](?P<number>\d{1,9})(?![\w-])")
@@ -23,27 +20,6 @@ _MOST_OFFERED = 4
 
 class IsNewExpense(Exception):
     """What was said to the bot by name is about no recorded expense."""
-
-
-async def replied_expenses(ctx: MemberContext) -> list[Expense]:
-    """Those of the card that is replied to, or of the message that added them."""
-    incoming, tx = ctx.incoming, ctx.tx
-    if incoming.replied is None:
-        return []
-    if incoming.replied.author:
-        origin = f"message:{incoming.chat_id}:{incoming.replied.message_id}"
-        found = await expenses.of_message(tx, origin)
-        return found[1] if found else []
-    card = await cards.at_message(ctx.connection, incoming.chat_id, incoming.replied.message_id)
-    if card is None or card[0] != ctx.group.id:
-        return []
-    subject = card[1]
-    if subject.kind == "expenses":
-        return await expenses.find_batch(tx, subject.id)
-    if subject.kind == "bill":
-        bill = await bills.find(tx, subject.id)
-        return [await expenses.find(tx, bill.number)] if bill and bill.number else []
-    return [await expenses.find(tx, subject.id)] if subject.kind in ("expense", CORRECTION) else []
 
 
 async def named_expense(ctx: MemberContext, *, takes_amount: bool) -> tuple[Expense, Typed]:

@@ -22,6 +22,9 @@ from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Division, Terms
 from domain.expenses.model.proposals import LineKind, Proposal, ProposedLine
 
+# The key of the question, and so of the saved proposal in `Incoming.answers`.
+READING = "reading"
+
 _QUOTE_CHARACTERS = 60
 _LABEL_CHARACTERS = 50
 # Telegram's limit is 4,096 UTF-16 units, and a menu adds a line.

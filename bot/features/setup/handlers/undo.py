@@ -19,7 +19,7 @@ from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Posted
 from bot.delivery.outbound.screen import Screen
-from bot.features.expenses.handlers.targets import CORRECTION, replied_expenses
+from bot.features.expenses.handlers.cards import CORRECTION, replied_expenses
 from bot.features.setup.views import undo as view
 from bot.language.commands.requests import says
 from bot.language.text.typed import Typed
