@@ -21,11 +21,11 @@ from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Mail
 from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.outbound.screen import Screen
-from bot.features.expenses.handlers.awaiting_currency import CURRENCY, run_what_was_kept
 from bot.features.expenses.views.drafts import READING
 from bot.features.expenses.views.sharers import ask_payer
 from bot.features.merges import views as view
 from bot.features.payments.handlers.cards import post_again, subject_of
+from bot.features.people.handlers.settings import CURRENCY_QUESTION, run_waiting_drafts
 from bot.features.people.views.absences import with_offer
 from bot.features.people.views.trips import card as trip_card
 from domain.core.model.actors import Actor
@@ -117,14 +117,14 @@ async def adopt_young_group(ctx: GroupContext, events: list[YoungGroupFound]) ->
                 member_ctx, draft, Screen(view.moved_to_old_books(member_ctx.words))
             )
 
-    waiting = await drafts.asking(connection, ctx.group.id, CURRENCY)
+    waiting = await drafts.asking(connection, ctx.group.id, CURRENCY_QUESTION)
     currency = ctx.group.currency
     if (
         currency
         and waiting
         and (member_ctx := _context_for(ctx, found.fetcher, waiting[0].incoming))
     ):
-        await run_what_was_kept(member_ctx, currency)
+        await run_waiting_drafts(member_ctx, currency)
 
     # It comes last, since anything recorded after it would stop it.
     if requester_id:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import accumulate
 
 from bot.chat.contexts import MemberContext
+from bot.chat.headcount import count_heads
 from bot.chat.interruptions import Prompt, Rejected
 from bot.chat.routing import MISSPELT_COMMAND
 from bot.chat.running import run_again
 from bot.features.expenses.handlers import drafts, repayments
-from bot.features.expenses.handlers.awaiting_currency import keep_until_currency
 from bot.features.expenses.handlers.interpreting import (
     OPENING,
     ask_after_quiet_spell,
@@ -18,7 +18,7 @@ from bot.features.expenses.handlers.interpreting import (
 )
 from bot.features.expenses.views import adding as view
 from bot.features.expenses.views.drafts import READING
-from bot.features.people.handlers.headcount import count_heads
+from bot.features.people.handlers.settings import keep_until_currency
 from bot.language.commands.requests import Request, read_request, says
 from bot.language.sentence.readings import Interpretation, Reading, RepaymentReading
 from bot.language.text.typed import Typed, prefixed

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.chat.contexts import GroupContext, MemberContext
+from bot.chat.headcount import count_heads
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.delivery.outbound.cards import Subject
-from bot.features.expenses.handlers.awaiting_currency import keep_until_currency
 from bot.features.expenses.handlers.card_replies import refuse_correction, reply_to_expense
 from bot.features.expenses.handlers.interpreting import ask_after_quiet_spell, defaults_of
 from bot.features.expenses.views import bills as view
 from bot.features.expenses.views import corrections
-from bot.features.people.handlers.headcount import count_heads
+from bot.features.people.handlers.settings import keep_until_currency
 from bot.language.commands.bill import lines_of, read_bill
 from bot.language.commands.bill_lines import BillRole
 from bot.language.commands.instructions import Verb

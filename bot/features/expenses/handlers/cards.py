@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.chat import drafts
 from bot.chat.contexts import GroupContext, MemberContext
+from bot.chat.headcount import others_in_chat
 from bot.chat.incoming import File
 from bot.chat.interruptions import DeadButton
 from bot.delivery.outbound import cards
@@ -15,7 +16,6 @@ from bot.features.expenses.views import changes as changes_view
 from bot.features.expenses.views import lists
 from bot.features.expenses.views.card import ExpenseCard
 from bot.features.expenses.views.drafts import READING
-from bot.features.people.handlers.headcount import others_in_chat
 from bot.language.catalogs import Words
 from domain.expenses.model.expenses import (
     Expense,

@@ -8,11 +8,11 @@ from functools import partial
 from itertools import count
 
 from bot.chat.contexts import MemberContext
+from bot.chat.headcount import count_heads
 from bot.chat.interruptions import Rejected
 from bot.delivery.outbound.screen import Choice
 from bot.features.expenses.handlers.cards import replied_expenses
 from bot.features.expenses.views import adding as view
-from bot.features.people.handlers.headcount import count_heads
 from bot.features.people.views import trips as trips_view
 from bot.language.sentence.message import read_message
 from bot.language.sentence.readings import Doubt, Interpretation, Topic

@@ -1,9 +1,14 @@
 """/settings, /currency, /timezone, /language and /overpay."""
 
+from dataclasses import replace
+
+from bot.chat import drafts, questions
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.chat.membership import redraw_welcome
-from bot.features.expenses.handlers.awaiting_currency import run_what_was_kept
+from bot.chat.running import run_again
+from bot.chat.views import general
+from bot.delivery.outbound.screen import Choice
 from bot.features.people.handlers.undo_setup import hand_to
 from bot.features.people.views import settings as view
 from bot.language.catalogs import LANGUAGES
@@ -26,6 +31,8 @@ from bot.language.values.lookups import read_language, read_zone
 from domain.core.model.money import Currency, Money
 from domain.people.model.settings import Setting
 from domain.people.service import membership, settings
+
+CURRENCY_QUESTION = "currency"
 
 _COMMANDS: dict[str, str] = {
     Word.CURRENCY: "/currency",
@@ -54,7 +61,7 @@ async def _change_currency(ctx: MemberContext, currency: Currency) -> None:
     await settings.choose(ctx.tx, ctx.actor, Setting.CURRENCY, currency)
     redraw_welcome(ctx)
     ctx.reply(view.currency_set(ctx.words, currency, earlier, ctx.group.trip))
-    await run_what_was_kept(ctx, currency)
+    await run_waiting_drafts(ctx, currency)
 
 
 async def set_timezone(ctx: MemberContext) -> None:
@@ -160,3 +167,20 @@ async def switch_quiet_hours(ctx: MemberContext, is_on: int) -> None:
 async def _change_language(ctx: MemberContext, language: str) -> None:
     await settings.choose(ctx.tx, ctx.actor, Setting.LANGUAGE, language)
     redraw_welcome(ctx)
+
+
+async def keep_until_currency(ctx: MemberContext) -> None:
+    """Keep the message as a draft, to run again once the group has a currency."""
+    ctx.is_deferred = True
+    if draft := await drafts.keep(ctx.connection, ctx.group.id, ctx.incoming, CURRENCY_QUESTION):
+        ctx.reply(view.kept_until_currency(ctx.words), subject=draft.subject)
+
+
+async def run_waiting_drafts(ctx: MemberContext, currency: Currency) -> None:
+    for draft in await drafts.asking(ctx.connection, ctx.group.id, CURRENCY_QUESTION):
+        # Its author may not be the one who tapped, so a refusal must be a message.
+        await run_again(
+            replace(ctx, tapped_message_id=None),
+            draft.incoming.answering(CURRENCY_QUESTION, currency.code),
+        )
+        await questions.close(ctx, draft, general.answered(Choice(currency.code, currency.code)))

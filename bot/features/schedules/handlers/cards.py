@@ -5,11 +5,11 @@ from functools import partial
 from markupsafe import Markup
 
 from bot.chat.contexts import GroupContext
+from bot.chat.headcount import after_counting
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import lines
-from bot.features.people.handlers.headcount import after_counting
 from bot.features.schedules.views import schedules as view
 from domain.core.model.actors import Actor
 from domain.core.model.events import MemberJoined

@@ -8,10 +8,10 @@ from functools import partial
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
-from bot.features.expenses.handlers.awaiting_currency import keep_until_currency
 from bot.features.expenses.handlers.card_replies import may_be_correction
 from bot.features.expenses.handlers.corrections import chosen_terms
 from bot.features.expenses.handlers.interpreting import defaults_of
+from bot.features.people.handlers.settings import keep_until_currency
 from bot.features.schedules.handlers.cards import post_card
 from bot.features.schedules.views import questions
 from bot.features.schedules.views import schedules as view
