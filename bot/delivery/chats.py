@@ -1,6 +1,6 @@
 """Telegram chats, the groups that they belong to, and the messages that never reached them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any
@@ -51,7 +51,7 @@ class Chat:
     title: str
     upgraded_to: int | None
     added_by: int | None
-    # A private chat's. A group keeps its own.
+    # Only for a private chat. A group's language is in its settings.
     language: str | None
     # False while the bot is blocked, kicked or muted there.
     reachable: bool
@@ -64,7 +64,7 @@ class Chat:
     is_basic_group: bool
     bot_is_admin: bool
     upgraded_from: int | None
-    # The group that it began before it was known to be an upgrade.
+    # The group that was created for this chat before it was known to be an upgrade.
     adopted_group_id: int | None
     # Its earlier messages may be missing from the message log.
     logged_since: datetime
@@ -88,7 +88,7 @@ async def of_group(connection: AsyncConnection, group_id: int) -> Chat | None:
 
 
 async def of_adopted(connection: AsyncConnection, group_id: int) -> Chat | None:
-    """The chat as it was while this group was its own."""
+    """The chat as it was before this group was merged into the upgraded one."""
     its_chat = select(chats).where(chats.c.adopted_group_id == group_id)
     row = (await connection.execute(its_chat)).first()
     return replace(Chat(*row), group_id=group_id) if row else None
@@ -107,6 +107,14 @@ async def language_of(connection: AsyncConnection, chat_id: int) -> str | None:
     )
     joined = chats.outerjoin(groups, groups.c.id == chats.c.group_id)
     return (await connection.execute(language.select_from(joined))).scalar()
+
+
+async def active_since(connection: AsyncConnection, day: date) -> Sequence[Any]:
+    """The reachable group chats that have been used since, with their language and time zone."""
+    columns = *chats.c["id", "group_id", "thread_id"], *groups.c["language", "timezone"]
+    active = select(*columns).join(groups, groups.c.id == chats.c.group_id)
+    is_current = chats.c.upgraded_to.is_(None), chats.c.reachable
+    return (await connection.execute(active.where(*is_current, chats.c.active_on >= day))).all()
 
 
 async def basic_groups_like(
@@ -148,11 +156,12 @@ async def change(connection: AsyncConnection, chat_id: int, **values: Any) -> No
 
 
 async def note_lost_message(connection: AsyncConnection, chat_id: int) -> None:
+    """A message was dropped because the bot was muted for days, or removed."""
     await connection.execute(_NOTE_LOST, {"chat_id": chat_id})
 
 
 async def groups_with_lost_messages(connection: AsyncConnection) -> list[int]:
-    """Those where the bot may speak again."""
+    """Only those where the bot can post again."""
     return list(await connection.scalars(_GROUPS_WITH_LOST))
 
 

@@ -1,6 +1,7 @@
 """Asking for a group's books to be erased, and the seven days in which that can be stopped."""
 
 from dataclasses import replace
+from datetime import timedelta
 from typing import NamedTuple
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -91,6 +92,11 @@ async def stop_on_new_expense(tx: GroupTransaction, event: Event) -> None:
 
 async def groups_waiting(connection: AsyncConnection, *, only_due: bool = False) -> list[int]:
     return await requests.group_ids(connection, only_due=only_due)
+
+
+async def postpone_all(connection: AsyncConnection, actor: Actor, outage: timedelta) -> None:
+    rights.ACT_WHEN_DUE.require(actor)
+    await requests.postpone_all(connection, outage)
 
 
 async def _unless_outdated(tx: GroupTransaction) -> ErasureRequest | None:

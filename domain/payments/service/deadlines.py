@@ -2,16 +2,24 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.core.model import rights
 from domain.core.model.actors import Actor
+from domain.core.model.groups import Group
+from domain.core.model.money import Currencies
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
+from domain.core.store import groups
+from domain.core.store.scope import Scope
 from domain.payments.model.refusals import PaymentToSelf
 from domain.payments.model.reminders import quiet_until
 from domain.payments.model.settlements import LateReceipt, Settlement, State, Step
 from domain.payments.service.pair import Pair, find
-from domain.payments.store import due, reminders
+from domain.payments.store import due, reminders, settlements
 
 find_due = due.settlements_to_review
 groups_with_notices = reminders.groups_with_notices
@@ -42,6 +50,33 @@ async def take_due_notices(tx: GroupTransaction, actor: Actor) -> list[Settlemen
     """The claims whose notice was deferred until now, and that are still unanswered."""
     claims = [await find(tx, claim_id) for claim_id in await reminders.take_due_notices(tx)]
     return [claim for claim in claims if claim.late_receipt is LateReceipt.AWAITED]
+
+
+class OpenClaims(NamedTuple):
+    group: Group
+    claims: list[Settlement]
+    is_quiet_hours: bool
+
+
+async def open_claims(
+    connection: AsyncConnection, currencies: Currencies, held_at: datetime
+) -> list[OpenClaims]:
+    """For each group that had a hold running at that time. It takes no lock."""
+    found = []
+    for group_id in await due.groups_with_holds(connection, held_at):
+        scope = Scope(connection, currencies, group_id)
+        group, now = await groups.load(scope)
+        claims = [s for s in await settlements.unfinished(scope) if s.state is State.MARKED_PAID]
+        found.append(OpenClaims(group, claims, quiet_until(group, now) is not None))
+    return found
+
+
+async def extend_holds(
+    connection: AsyncConnection, actor: Actor, since: datetime, outage: timedelta
+) -> None:
+    """Nobody could answer during an outage, so its length is added to the holds of all groups."""
+    rights.ACT_WHEN_DUE.require(actor)
+    await due.extend_holds(connection, since, outage)
 
 
 async def _take_due_step(tx: GroupTransaction, settlement_id: int, *, check_debt: bool) -> None:
