@@ -1,4 +1,4 @@
-"""Failures that are the operator's to mend."""
+"""Failures that the operator has to fix."""
 
 
 class CannotContinue(Exception):

@@ -40,7 +40,7 @@ def configure_logs(secrets: Iterable[str]) -> None:
     # Libraries stay at WARNING: httpx logs each URL, and so the token, at INFO.
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.getLogger("bot").setLevel(logging.INFO)
-    # It quotes an answer of Telegram's that it cannot read.
+    # This logger quotes any response that it cannot parse.
     logging.getLogger("telegram.request").setLevel(logging.CRITICAL)
     logging.captureWarnings(True)
     structlog.configure(
@@ -50,7 +50,7 @@ def configure_logs(secrets: Iterable[str]) -> None:
 
 
 def _without_messages(exc_info: ExcInfo) -> str:
-    """Where it failed and with which types. An exception's message may quote what people wrote."""
+    """Tracebacks with only the exceptions' types, since a message may quote what people wrote."""
     chain: list[BaseException] = []
     error: BaseException | None = exc_info[1]
     while error is not None and error not in chain:

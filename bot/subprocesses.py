@@ -22,7 +22,7 @@ _POLL_SECONDS = 0.02
 _PIECE_BYTES = 2**20
 # The limit is of processor time, so that a busy machine does not refuse what fits on an idle one.
 _WAITING_FACTOR = 4
-# What is left of the limit covers the program's own code, and growth between two looks.
+# What is left of the limit covers the program's own code, and growth between two checks.
 _USABLE_MEMORY = 0.92
 # Native code aborts where Python would raise MemoryError.
 _ENDINGS_AT_A_LIMIT = (signal.SIGPROF, signal.SIGALRM, signal.SIGKILL, signal.SIGABRT)
@@ -41,7 +41,7 @@ async def run_capped(
     memory_bytes: int = limits.SUBPROCESS_BYTES,
 ) -> Value:
     """Call a module-level function in a new process. A refusal that it raises is raised here."""
-    # It reads strangers' files, so it is not given the token or the database's address.
+    # It reads untrusted files, so it is not given the token or the database's address.
     environment = {name: v for name, v in os.environ.items() if not name.startswith("QUITS_")}
     # numpy reserves buffers for each core, which would count against the limit.
     environment["OPENBLAS_NUM_THREADS"] = "1"
@@ -75,7 +75,7 @@ async def run_capped(
 async def _send(process: asyncio.subprocess.Process, request: bytes) -> None:
     """In pieces, since the pipe's buffer would hold another copy of a large file."""
     assert process.stdin is not None
-    # A child that has ended early is told by its status.
+    # If the child has ended early, its exit status says why.
     with suppress(ConnectionError):
         for start in range(0, len(request), _PIECE_BYTES):
             process.stdin.write(request[start : start + _PIECE_BYTES])
@@ -93,7 +93,7 @@ async def _kill_when_over(process: asyncio.subprocess.Process, usable_bytes: int
 
 
 def _serve(seconds: float, usable_bytes: int) -> None:
-    # The child keeps its own time, so that it ends even if its parent is killed.
+    # The child sets its own timers, so that it ends even if its parent is killed.
     signal.setitimer(signal.ITIMER_PROF, seconds)
     signal.setitimer(signal.ITIMER_REAL, seconds * _WAITING_FACTOR)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

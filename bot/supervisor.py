@@ -1,4 +1,4 @@
-"""A process's background tasks. The failure of one is the failure of the process."""
+"""A process's background tasks. If one fails, the process fails."""
 
 import asyncio
 from collections.abc import Collection, Coroutine
@@ -10,7 +10,7 @@ CANCEL_AGAIN_SECONDS = 0.2
 
 
 class Supervisor:
-    """Unlike a TaskGroup, it leaves the others running, so they can finish the work in hand."""
+    """Unlike a TaskGroup, it leaves the others running, so that they can finish their work."""
 
     def __init__(self) -> None:
         self._tasks: list[Task] = []
@@ -42,7 +42,7 @@ class Supervisor:
 
 
 async def cancel_and_wait(tasks: Collection[Task]) -> None:
-    """Cancel until they end: a driver takes the first time as a cue to wait for its server."""
+    """Cancel repeatedly, since psycopg answers the first cancellation by waiting for its server."""
     waiting = set(tasks)
     while waiting:
         for task in waiting:

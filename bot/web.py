@@ -31,7 +31,7 @@ SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
 MOST_BODY_BYTES = 1 << 20
 DATABASE_WAIT_SECONDS = 5
 SHUTDOWN_SECONDS = 0.5
-# Longer than any pause before a failed write is tried again, so a lasting fault shows throughout.
+# Longer than the pause between retries of a write, so a lasting fault never looks healthy.
 UNHEALTHY_SECONDS = 5
 CANNOT_WRITE = "The database cannot write: its disk is full, failing or read-only.\n"
 
@@ -87,7 +87,7 @@ class _Site:
             self.write_failed_at = time.monotonic()
 
     async def update(self, request: web.Request) -> web.Response:
-        """Any answer but this one's makes Telegram send the update again."""
+        """Any error status makes Telegram send the update again."""
         if not (self.webhook and self.webhook.accepts(request.headers.get(SECRET_HEADER, ""))):
             raise web.HTTPForbidden
         try:
@@ -100,10 +100,10 @@ class _Site:
         return web.Response()
 
     async def health(self, request: web.Request) -> web.Response:
-        """Not whether Telegram is heard: a balancer would then keep the webhook from us."""
+        """Checks only the database. If it checked intake, a balancer would cut off the webhook."""
         async with self.intake.engine.connect() as connection:
             await inbox.try_a_write(connection)
-        # On a full disk the trial may still fit into a page, where real work does not.
+        # On a full disk the test write may still fit into a page when real work does not.
         has_just_failed = time.monotonic() - self.write_failed_at < UNHEALTHY_SECONDS
         if has_just_failed or self.database.is_disk_full():
             raise web.HTTPServiceUnavailable(text=CANNOT_WRITE)

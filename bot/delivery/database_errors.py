@@ -1,4 +1,4 @@
-"""Telling the database's own trouble, which passes, from a fault of the update in hand."""
+"""Telling transient database errors from those that an update itself causes."""
 
 import psycopg
 from sqlalchemy import exc

@@ -1,4 +1,4 @@
-"""The processes that share a database: one leads, and all hear of new work at once."""
+"""The processes that share a database: electing a leader, and notifying each other of updates."""
 
 import asyncio
 import secrets
@@ -17,13 +17,13 @@ log = structlog.get_logger()
 Session = psycopg.AsyncConnection[Any]
 Lead = Callable[[], Coroutine[Any, Any, None]]
 
-# Beside the schema's lock, in the two-number form that no group's or pair's key can collide with.
+# Like the schema's lock, it has two numbers, so it cannot collide with a group's or a pair's.
 LEADER_LOCK = "1903520116, 1"
 ROUND_SECONDS = 0.5
 
-# A process that is frozen, or whose machine is gone, falls silent and so loses its lock.
+# A process that is frozen, or whose machine is gone, goes idle and so loses its lock.
 _JOIN = "SET idle_session_timeout = '5s'; LISTEN inbox"
-# Tried and not waited for: a waiting query keeps a snapshot, which would hold up vacuum.
+# Don't wait for the lock: a waiting query keeps a snapshot, which would block vacuum.
 _TRY_TO_LEAD = f"SELECT pg_try_advisory_lock({LEADER_LOCK})"
 
 
@@ -34,8 +34,8 @@ class Peers:
     is_leading: bool = False
     _name: str = field(default_factory=lambda: secrets.token_hex(8))
 
-    def news_of(self, chat_count: int) -> str:
-        """What the others hear when this process has stored updates of that many chats."""
+    def notification(self, chat_count: int) -> str:
+        """The NOTIFY payload after this process has stored updates for that many chats."""
         return f"{self._name} {chat_count}"
 
     async def take_part(self, lead: Lead) -> None:

@@ -19,9 +19,10 @@ _BACKLOG = text("""
         (SELECT clock_timestamp() - beat_at FROM heartbeat) AS silence
 """)
 
-# For rows that another process wrote, and leases that ran out.
-LOOK_ANYWAY_SECONDS = 1
+# Polling finds the rows that another process wrote, and leases that have expired.
+POLL_SECONDS = 1
 
+# A lease is short and renewed, so the row of a killed process is free again within seconds.
 LEASE_END = "clock_timestamp() + interval '3.5 seconds'"
 RENEW_SECONDS = 1
 
@@ -32,6 +33,8 @@ IS_READY = """
 
 
 class Wakeup:
+    """Wakes the loops that wait for rows, so that no work waits for a timer."""
+
     def __init__(self, listeners: int = 1) -> None:
         self._signals: asyncio.Queue[None] = asyncio.Queue(listeners)
 
@@ -45,7 +48,7 @@ class Wakeup:
 
     async def wait(self) -> None:
         with suppress(TimeoutError):
-            async with asyncio.timeout(LOOK_ANYWAY_SECONDS):
+            async with asyncio.timeout(POLL_SECONDS):
                 await self._signals.get()
 
 
@@ -60,7 +63,7 @@ class Backlog:
     inbox: Queue
     outbox: Queue
     parked_count: int
-    # None until Telegram is first heard.
+    # The time since the last heartbeat, or None before the first.
     silence: timedelta | None
 
 
@@ -71,6 +74,7 @@ async def backlog(connection: AsyncConnection) -> Backlog:
 
 @asynccontextmanager
 async def keeping_lease(engine: AsyncEngine, queue: Table, row_id: int) -> AsyncIterator[None]:
+    """Keep a row while waiting on the network, with no transaction open."""
     renewal = asyncio.create_task(_renew_lease(engine, queue, row_id))
     try:
         yield

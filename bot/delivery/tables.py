@@ -61,6 +61,7 @@ outbox = Table(
     key("id", BigInteger),
     required("chat_id", BigInteger),
     optional("card_id", BigInteger),
+    # An OutboxMessage, as JSON.
     required("letter", Text),
     optional("attachment", LargeBinary),
     optional("sender_id", BigInteger),

@@ -29,9 +29,9 @@ class Failure(Enum):
     TOPIC_GONE = auto()
     MUTED = auto()
     CHAT_CLOSED = auto()
-    # The letter itself is at fault, and would be refused again.
+    # The message itself is at fault, and would be refused again.
     UNACCEPTABLE = auto()
-    PASSING = auto()
+    TRANSIENT = auto()
 
 
 # Most errors differ only in their text.
@@ -62,7 +62,7 @@ def failure_of(error: TelegramError) -> Failure:
             return failure
     if isinstance(error, Forbidden):
         return Failure.CHAT_CLOSED
-    return Failure.UNACCEPTABLE if isinstance(error, BadRequest) else Failure.PASSING
+    return Failure.UNACCEPTABLE if isinstance(error, BadRequest) else Failure.TRANSIENT
 
 
 def asked_to_wait(error: TelegramError) -> timedelta | None:
@@ -87,14 +87,14 @@ async def with_retries(purpose: str, call: Callable[[], Awaitable[object]]) -> N
 
 
 async def pause_after(error: Exception, purpose: str, earlier_failures: int) -> None:
-    """Wait until it is worth trying again, which with a wrong token it never is."""
+    """Sleep before the next attempt. Raises for a wrong token, which no retry can mend."""
     if isinstance(error, InvalidToken):
         raise CannotContinue("Telegram does not accept the token in QUITS_BOT_TOKEN.") from None
     if isinstance(error, TelegramError) and (wait := asked_to_wait(error)):
         seconds = wait.total_seconds()
     else:
         seconds = min(FIRST_PAUSE_SECONDS * 2 ** min(earlier_failures, 10), LONGEST_PAUSE_SECONDS)
-    # The transport has put the cause's type in place of its text, which may hold the token.
+    # The transport has replaced the cause's text, which may hold the token, with its type.
     cause = {"cause": error.message} if type(error) is NetworkError else {}
     log.warning(f"cannot {purpose}", error=type(error).__name__, retry_in_seconds=seconds, **cause)
     await asyncio.sleep(seconds)

@@ -16,12 +16,11 @@ from yarl import URL
 from bot.errors import CannotContinue
 
 CONNECT_SECONDS = 5
-# Telegram answers a send only once it has gone out, and does not take it back if its caller gives
-# up. So to give up early is to send it twice.
-SILENCE_SECONDS = 60
+# Telegram completes a send even if its caller times out, so a short timeout would repeat it.
+READ_SECONDS = 60
 LONGEST_TRANSFER_SECONDS = 300
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
-# Names are always resolved by the proxy, so the schemes that ask for that are the same two.
+# The proxy always resolves host names, so socks5h and socks4a need no special handling.
 _SOCKS = {
     **dict.fromkeys(("socks", "socks5", "socks5h"), "socks5"),
     **dict.fromkeys(("socks4", "socks4a"), "socks4"),
@@ -31,7 +30,7 @@ _CONNECTION_ERRORS = (
     aiohttp.ClientError, ProxyError, ProxyConnectionError, ProxyTimeoutError, EOFError, OSError,
 )  # fmt: skip
 
-# Those that the library would trust. Loading them blocks the loop, so it is done once.
+# The certificates that python-telegram-bot trusts. Cached, since loading them blocks the loop.
 trusted_certificates = cache(httpx.create_ssl_context)
 
 
@@ -41,7 +40,7 @@ class Transport(BaseRequest):
 
     @property
     def read_timeout(self) -> float:
-        return SILENCE_SECONDS
+        return READ_SECONDS
 
     async def initialize(self) -> None:
         """The session connects when it is first used."""
@@ -62,12 +61,12 @@ class Transport(BaseRequest):
         timeout = aiohttp.ClientTimeout(
             total=LONGEST_TRANSFER_SECONDS,
             connect=CONNECT_SECONDS,
-            sock_read=read_timeout if isinstance(read_timeout, int | float) else SILENCE_SECONDS,
+            sock_read=read_timeout if isinstance(read_timeout, int | float) else READ_SECONDS,
         )
         form = _form(request_data) if request_data else None
         # Only the error's type is passed on: its text may hold the URL, and so the token.
         try:
-            # A redirect would be followed with an empty GET, and its refusal would cost the letter.
+            # A redirect would become an empty GET, whose refusal would drop the message.
             async with self._session.request(
                 method, url, data=form, timeout=timeout, allow_redirects=False
             ) as response:
@@ -79,7 +78,7 @@ class Transport(BaseRequest):
 
 
 def session_for(url: str) -> aiohttp.ClientSession:
-    """One that goes through the proxy, if the environment names one for this URL."""
+    """A session that uses the proxy, if the environment names one for this URL."""
     options: dict[str, Any] = {"ssl": trusted_certificates(), "limit": 0}
     proxy = proxy_for(url)
     try:
@@ -98,7 +97,7 @@ def session_for(url: str) -> aiohttp.ClientSession:
 
 
 def proxy_for(url: str) -> str | None:
-    """aiohttp's own `trust_env` asks a thread on each request, and sends what ~/.netrc holds."""
+    """aiohttp's own `trust_env` uses a thread for each request, and sends what ~/.netrc holds."""
     parts, proxies = urlsplit(url), getproxies()
     proxy = proxies.get(parts.scheme) or proxies.get("all")
     # A proxy cannot reach this machine's loopback.

@@ -40,7 +40,7 @@ async def test_a_bot_that_does_not_poll_hears_of_work_without_a_timer(
     async def idle(*_):
         return False
 
-    monkeypatch.setattr(queues, "LOOK_ANYWAY_SECONDS", 3600)
+    monkeypatch.setattr(queues, "POLL_SECONDS", 3600)
     monkeypatch.setattr(quits.bot.workers, "_attempt", idle)
     async with second_bot(quits):
         for title in ("pizza", "wine"):

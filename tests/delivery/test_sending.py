@@ -62,7 +62,7 @@ async def test_a_slow_telegram_is_waited_for_and_makes_one_card(quits, chat, ana
 
 
 async def test_a_call_that_is_never_answered_is_made_again(quits, chat, ana, later, monkeypatch):
-    monkeypatch.setattr(transport, "SILENCE_SECONDS", 0.05)
+    monkeypatch.setattr(transport, "READ_SECONDS", 0.05)
     quits.world.faults.stall(method="sendMessage")
     assert await ana.says("/add 30 apples") is None
     monkeypatch.undo()
@@ -164,7 +164,7 @@ async def test_a_group_that_muted_the_bot_for_days_is_told_once_what_it_missed(
     assert "/history" in chat.last.text
 
 
-async def test_a_kicked_or_blocked_bot_keeps_the_books_and_no_letters(quits, chat, ana, ben, later):
+async def test_a_kicked_or_blocked_bot_keeps_the_books_and_no_queue(quits, chat, ana, ben, later):
     await ben.private.says("/start")
     quits.world.faults.flood(retry_after=30, method="sendMessage", times=2)
     await ana.says("/add 30 apples")

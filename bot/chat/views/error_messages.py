@@ -2,19 +2,8 @@
 
 from markupsafe import Markup
 
-from bot.delivery.outbound.screen import Choice, lines, plain
+from bot.delivery.outbound.screen import Choice, plain
 from bot.language.catalogs import Words
-
-
-def without_file(_: Words, caption: str) -> Markup:
-    return lines(
-        plain(Markup(caption)) or None,
-        _("I couldn’t send the file. An admin may need to allow me to send files and photos here."),
-    )
-
-
-def without_formatting(_: Words, text: str) -> Markup:
-    return lines(plain(Markup(text)), "", _("I could send this only as plain text."))
 
 
 def file_out_of_reach(_: Words) -> Markup:

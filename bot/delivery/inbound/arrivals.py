@@ -10,7 +10,7 @@ from bot.delivery.client import Json
 # A reply to one's own message is read only if that starts with one of these, or the bot's name.
 _EXPENSE_COMMANDS = {"/add", "/spent", "/split", "/owe", "/lent"}
 
-_WHO_AND_WHERE = {
+_HEADER = {
     "message_id", "date", "chat", "from", "sender_chat", "message_thread_id", "is_topic_message",
 }  # fmt: skip
 _SERVICE = {
@@ -26,8 +26,8 @@ _CONTENT = _FILES | {
     "forward_origin",
     "edit_date",
 }
-_OF_A_REPLIED_MESSAGE = _WHO_AND_WHERE | _FILES | {"forum_topic_created", "edit_date"}
-_OF_A_TAPPED_MESSAGE = _WHO_AND_WHERE | {"reply_markup", "edit_date"}
+_OF_A_REPLIED_MESSAGE = _HEADER | _FILES | {"forum_topic_created", "edit_date"}
+_OF_A_TAPPED_MESSAGE = _HEADER | {"reply_markup", "edit_date"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +42,9 @@ def arrival_of(update: Json, bot_id: int, bot_username: str) -> Arrival | None:
     content: Json
     match update:
         case {"message": {"chat": {"id": int(chat_id)}} as message}:
-            kind, content = "message", _without_chatter(message, bot_id, bot_username)
+            kind, content = "message", _stripped(message, bot_id, bot_username)
         case {"edited_message": {"chat": {"id": int(chat_id)}} as message}:
-            kind, content = "edited_message", _without_chatter(message, bot_id, bot_username)
+            kind, content = "edited_message", _stripped(message, bot_id, bot_username)
         case {"callback_query": {"message": {"chat": {"id": int(chat_id)}} as message} as tap}:
             kind = "callback_query"
             content = {**tap, "message": _only(message, _OF_A_TAPPED_MESSAGE)}
@@ -84,8 +84,8 @@ def opening(text: str, entities: Iterable[Json], bot_username: str) -> str:
 
 def _arrival(chat_id: int, update_id: int | None, kind: str, content: Json) -> Arrival:
     payload = json.dumps({"update_id": update_id, kind: content}, sort_keys=True)
-    # Update ids start again after a quiet week, so a repeat is known by what it holds. Only two
-    # edits, or two changes of someone's standing, can hold the same and yet be different events.
+    # Update ids start again after a quiet week, so a repeat is detected by its content. Edits and
+    # membership changes also need the id, since two different ones can have the same content.
     match kind:
         case "message":
             identity = json.dumps(content, sort_keys=True)
@@ -96,10 +96,10 @@ def _arrival(chat_id: int, update_id: int | None, kind: str, content: Json) -> A
     return Arrival(blake2b(identity.encode(), digest_size=16).digest(), chat_id, payload)
 
 
-def _without_chatter(message: Json, bot_id: int, bot_username: str) -> Json:
+def _stripped(message: Json, bot_id: int, bot_username: str) -> Json:
     if not _is_for_the_bot(message, bot_id, bot_username):
-        return _only(message, _WHO_AND_WHERE | _SERVICE)
-    kept = _only(message, _WHO_AND_WHERE | _SERVICE | _CONTENT)
+        return _only(message, _HEADER | _SERVICE)
+    kept = _only(message, _HEADER | _SERVICE | _CONTENT)
     if isinstance(replied := message.get("reply_to_message"), dict):
         kept["reply_to_message"] = _only(replied, _OF_A_REPLIED_MESSAGE)
     return kept

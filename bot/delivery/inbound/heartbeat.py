@@ -1,4 +1,4 @@
-"""When the bot last heard Telegram. It is kept in real time, which no shift of the clock moves."""
+"""When the bot last reached Telegram, in real time: shifting the clock does not move it."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -12,7 +12,7 @@ _IS_RECENT = (
     "(SELECT beat_at IS NULL OR beat_at > clock_timestamp() - :outage_after FROM heartbeat)"
 )
 
-# Nothing expires until a beat has extended the deadlines by the length of the outage.
+# Don't expire anything until the heartbeat has extended the deadlines by the outage's length.
 MAY_WORK = f"""(
     {_IS_RECENT} OR NOT EXISTS (SELECT FROM settlements WHERE expires_at <= (SELECT quits_now()))
 )"""
@@ -35,7 +35,7 @@ class Gap:
 
 
 def interval(hold: timedelta) -> timedelta:
-    """Shorter where holds are short, so that an outage too brief to notice costs little of one."""
+    """At most 1% of a hold, within bounds, so that an undetected outage costs little of it."""
     return min(max(hold / 100, timedelta(seconds=0.5)), timedelta(seconds=10))
 
 
@@ -44,7 +44,7 @@ def outage_after(hold: timedelta) -> timedelta:
 
 
 async def record(connection: AsyncConnection) -> Gap:
-    """The silence that this beat ends. Of many processes, only the first sees an outage."""
+    """Returns the time since the last heartbeat. Only the first process sees an outage."""
     return Gap(*(await connection.execute(_RECORD)).one())
 
 
@@ -54,6 +54,6 @@ async def may_work(connection: AsyncConnection, hold: timedelta) -> bool:
 
 
 async def is_recent(connection: AsyncConnection, hold: timedelta) -> bool:
-    """False during an outage, and until a beat has made up for it."""
+    """False during an outage, and until the next heartbeat has extended the deadlines."""
     values = {"outage_after": outage_after(hold)}
     return bool(await connection.scalar(text(f"SELECT {_IS_RECENT}"), values))

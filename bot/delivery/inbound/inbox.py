@@ -18,7 +18,7 @@ from domain.core.store.clock import NOW
 KEEP_FINGERPRINTS = timedelta(days=2)
 KEEP_PARKED = timedelta(days=30)
 
-# A repeat is left out first, since a conflict would wait for the worker that has the original.
+# Filter out repeats first: ON CONFLICT would wait for the worker that holds the original.
 _STORE = text("""
     WITH stored AS (
         INSERT INTO inbox (fingerprint, chat_id, payload)
@@ -28,14 +28,14 @@ _STORE = text("""
         WHERE (SELECT id FROM inbox WHERE fingerprint = new.fingerprint) IS NULL
         ON CONFLICT (fingerprint) DO NOTHING
     )
-    SELECT pg_notify('inbox', :news) WHERE :news <> ''
+    SELECT pg_notify('inbox', :notification) WHERE :notification <> ''
 """)
 
 _IS_FIRST_IN_CHAT = """
     id = (SELECT min(id) FROM inbox WHERE chat_id = waiting.chat_id AND state = 'pending')
 """
 
-# The claim is also the "done": until it commits, others see a pending row that is locked.
+# Claiming marks the row as done. Until that commits, others see it as pending and locked.
 _FINISHING = """
     UPDATE inbox SET state = 'done', payload = NULL, leased_until = NULL
     FROM ({claimed}) AS claimed WHERE inbox.id = claimed.id
@@ -79,7 +79,7 @@ _COUNT_START = text(f"""
     RETURNING unfinished_starts
 """)
 
-# The longer it has waited, the less often it is tried. A start that was counted is given back.
+# The pause grows with the update's age. A postponed start does not count as a crash.
 _POSTPONE = text("""
     UPDATE inbox SET
         not_before = quits_now() + least(greatest((quits_now() - received_at) / 4, :least), :most),
@@ -124,10 +124,12 @@ class ParkedUpdate:
     sender_was_told: bool
 
 
-async def store(connection: AsyncConnection, arrivals: Sequence[Arrival], news: str = "") -> None:
-    """`news` wakes the other processes. Only intake gives it: notifying commits queue up."""
+async def store(
+    connection: AsyncConnection, arrivals: Sequence[Arrival], notification: str = ""
+) -> None:
+    """`notification` wakes other processes. Only intake sends one, as NOTIFY serialises commits."""
     values = {
-        "news": news,
+        "notification": notification,
         "fingerprints": [arrival.fingerprint for arrival in arrivals],
         "chat_ids": [arrival.chat_id for arrival in arrivals],
         "payloads": [arrival.payload for arrival in arrivals],
@@ -148,7 +150,7 @@ async def claim(
 ) -> ClaimedUpdate | None:
     """The oldest update with no earlier unfinished one in its chat, or the one leased.
 
-    One that has been put off goes behind those that have not, so that it cannot starve them.
+    A postponed update goes behind the others, so that it cannot starve them.
     The rest of the transaction fails rather than wait longer than `lock_wait` for a lock.
     """
     statement = _CLAIM_NEXT if leased_id is None else _CLAIM_LEASED
@@ -159,18 +161,18 @@ async def claim(
 
 
 async def lease(connection: AsyncConnection, claimed: ClaimedUpdate, *, is_renewal: bool) -> bool:
-    """Keep an update for this process alone to take up again. False if another has it."""
+    """Reserve an update for this process to resume. False if another has it."""
     leased = await connection.execute(_LEASE, {"id": claimed.id, "is_renewal": is_renewal})
     return leased.rowcount == 1
 
 
 async def suspect_unfinished(connection: AsyncConnection) -> None:
-    """Mark each update that a process may have had in hand when it ended."""
+    """Mark as suspect each update that a process may have been handling when it ended."""
     await connection.execute(_SUSPECT)
 
 
 async def count_start(connection: AsyncConnection, claimed: ClaimedUpdate) -> int | None:
-    """Lease a suspect, and return its starts with this one. None if another worker has it."""
+    """Lease a suspect update, and return its count of starts. None if another worker has it."""
     starts: int | None = await connection.scalar(_COUNT_START, {"id": claimed.id})
     return starts
 
@@ -178,7 +180,7 @@ async def count_start(connection: AsyncConnection, claimed: ClaimedUpdate) -> in
 async def postpone(
     connection: AsyncConnection, claimed: ClaimedUpdate, least: timedelta, most: timedelta
 ) -> timedelta:
-    """It costs the update no attempt. Returns the pause."""
+    """Does not count as a failed attempt. Returns the pause."""
     values = {"id": claimed.id, "least": least, "most": most}
     return await connection.scalar(_POSTPONE, values) or least
 

@@ -30,22 +30,24 @@ MARGIN_SECONDS = 5
 
 
 class IntakeHealth:
+    """Whether updates are reaching this process."""
+
     def __init__(self) -> None:
         self._good_until = 0.0
-        self._news = asyncio.Event()
+        self._confirmed = asyncio.Event()
 
-    def confirm(self) -> None:
+    def mark_up(self) -> None:
         self._good_until = time.monotonic() + QUIET_SECONDS + MARGIN_SECONDS
-        self._news.set()
+        self._confirmed.set()
 
-    def lose(self) -> None:
+    def mark_down(self) -> None:
         self._good_until = 0.0
 
     async def wait(self) -> None:
-        """Returns at once while Telegram is heard."""
+        """Returns at once while updates can reach us."""
         while time.monotonic() >= self._good_until:
-            self._news.clear()
-            await self._news.wait()
+            self._confirmed.clear()
+            await self._confirmed.wait()
 
 
 @dataclass
@@ -62,9 +64,9 @@ class Intake:
         if arrivals := [arrival for update in updates if (arrival := self._arrival_of(update))]:
             chat_count = len({arrival.chat_id for arrival in arrivals})
             async with self._single_statements.begin() as connection:
-                await inbox.store(connection, arrivals, self.peers.news_of(chat_count))
+                await inbox.store(connection, arrivals, self.peers.notification(chat_count))
             self.peers.inbox_wakeup.notify(chat_count)
-        self.health.confirm()
+        self.health.mark_up()
 
     async def poll_forever(self) -> None:
         try:
@@ -74,7 +76,7 @@ class Intake:
                     await self.bot.delete_webhook()
                 await self._poll_until_conflict()
         finally:
-            self.health.lose()
+            self.health.mark_down()
 
     async def _poll_until_conflict(self) -> None:
         offset, wait_seconds, failures = None, 0, 0
@@ -83,7 +85,7 @@ class Intake:
                 updates = await self.bot.get_raw_updates(offset, wait_seconds)
                 await self.store(updates)
             except (TelegramError, SQLAlchemyError) as error:
-                self.health.lose()
+                self.health.mark_down()
                 await pause_after(error, "take updates", failures)
                 if isinstance(error, Conflict):
                     return
@@ -114,7 +116,7 @@ class Webhook:
             return None
         if settings.webhook_secret:
             return cls(settings.webhook_url, settings.webhook_secret.get_secret_value())
-        # The same in every process, and it gives nothing of the token away.
+        # The same in every process, and it does not reveal the token.
         return cls(settings.webhook_url, hmac.digest(token.encode(), b"webhook", "sha256").hex())
 
     def accepts(self, secret: str) -> bool:
@@ -128,7 +130,7 @@ class Webhook:
 
         while True:
             await with_retries("use QUITS_WEBHOOK_URL", register)
-            health.confirm()
+            health.mark_up()
             await self._watch(bot, health)
 
     async def _watch(self, bot: Client, health: IntakeHealth) -> None:
@@ -145,4 +147,4 @@ class Webhook:
             if info.get("pending_update_count") and info.get("last_error_date"):
                 log.warning("Telegram cannot deliver", reason=info.get("last_error_message"))
             else:
-                health.confirm()
+                health.mark_up()

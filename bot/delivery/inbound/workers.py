@@ -26,7 +26,7 @@ RETRY_PAUSE = timedelta(milliseconds=400)
 # A worker gives up on a lock after this, so that a locked group cannot take all the workers.
 LOCK_WAIT = timedelta(milliseconds=25)
 LONGEST_PAUSE = timedelta(seconds=3)
-# The event loop's timers count whole milliseconds, and may ring early.
+# The event loop's timers count whole milliseconds, and may fire early.
 TIMER_MARGIN_SECONDS = 0.002
 
 AfterCommit = Callable[[], Awaitable[None]]
@@ -94,7 +94,7 @@ class Workers:
         return bool(self._attempts or self.background_tasks)
 
     async def run(self, stopping: asyncio.Event) -> None:
-        """Returns once `stopping` is set and the work in hand is finished."""
+        """Returns once `stopping` is set and the current updates are finished."""
         try:
             async with self.engine.begin() as connection:
                 await inbox.suspect_unfinished(connection)
@@ -116,7 +116,7 @@ class Workers:
     async def _attempt(self, fetcher: Fetcher, leased_id: int | None = None) -> bool:
         """Handle one update, if there is one. False if the worker should pause."""
         claimed = None
-        # Slow work is resumed off the workers, and would be lost by giving up.
+        # A resumed update blocks no worker, and giving up would lose what it has fetched.
         lock_wait = None if fetcher.results else LOCK_WAIT
         self._attempts += 1
         try:
@@ -135,7 +135,9 @@ class Workers:
             return await self._attempt_suspect(claimed)
         except NeedsFetching as needed:
             assert claimed is not None
-            return await self._set_aside(claimed, fetcher, needed, is_leased=leased_id is not None)
+            return await self._fetch_and_retry(
+                claimed, fetcher, needed, is_leased=leased_id is not None
+            )
         except Exception as error:
             if claimed is None:
                 return _cannot_work(error)
@@ -145,7 +147,7 @@ class Workers:
         return True
 
     async def _attempt_suspect(self, claimed: ClaimedUpdate) -> bool:
-        """An attempt that kills the process cannot count itself afterwards."""
+        """Count the start first, since an attempt that kills the process could not do so after."""
         async with self._one_suspect:
             try:
                 async with self.engine.begin() as connection:
@@ -160,10 +162,10 @@ class Workers:
         log.error("an update keeps ending the process", inbox_id=claimed.id)
         return await self._count_failure(claimed, most_attempts=0)
 
-    async def _set_aside(
+    async def _fetch_and_retry(
         self, claimed: ClaimedUpdate, fetcher: Fetcher, needed: NeedsFetching, *, is_leased: bool
     ) -> bool:
-        """The rollback has freed the row, so another worker may have come to do this first."""
+        """Fetch in the background. The rollback freed the row, so another worker may have it."""
         name, fetch = needed.name, needed.fetch
 
         async def fetch_and_resume() -> None:
@@ -192,7 +194,7 @@ class Workers:
         return await self._count_failure(claimed, MOST_ATTEMPTS)
 
     async def _postpone(self, claimed: ClaimedUpdate, fault: Exception) -> bool:
-        """The fault is not the update's, so it is tried again for as long as the fault lasts."""
+        """The update is not to blame, so retry it for as long as the database error lasts."""
         least = LOCK_WAIT
         if not database_errors.is_contention(fault):
             _cannot_work(fault)
@@ -235,19 +237,19 @@ class Workers:
 
     def _committed(self, after_commit: AfterCommit | None) -> None:
         if after_commit:
-            errand = asyncio.ensure_future(after_commit())
-            self.background_tasks.add(errand)
-            errand.add_done_callback(self._errand_ended)
+            task = asyncio.ensure_future(after_commit())
+            self.background_tasks.add(task)
+            task.add_done_callback(self._background_task_ended)
         self.outbox_wakeup.notify()
 
-    def _errand_ended(self, errand: asyncio.Future[None]) -> None:
-        self.background_tasks.discard(errand)
-        if not errand.cancelled() and errand.exception():
-            log.error("an errand failed", exc_info=errand.exception())
+    def _background_task_ended(self, task: asyncio.Future[None]) -> None:
+        self.background_tasks.discard(task)
+        if not task.cancelled() and task.exception():
+            log.error("a background task failed", exc_info=task.exception())
 
 
 def _cannot_work(error: Exception) -> bool:
-    """Logs it, and returns the False that makes a worker pause."""
+    """Log the error. Returns False, which makes the worker pause."""
     cause = getattr(error, "orig", None) or error
     log.warning("cannot work on the inbox", error=type(cause).__name__)
     return False

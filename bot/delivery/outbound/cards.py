@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from sqlalchemy import text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-# Stands in for the group of a card in a private chat that belongs to none.
+# The group id of a card in a private chat that is about no group.
 NO_GROUP = 0
-# The kind of subject of the bot's questions.
+# The subject kind of the bot's questions.
 DRAFT = "draft"
 
 _OF_SUBJECTS = text("""
@@ -22,7 +22,8 @@ _AT_MESSAGE = text("""
 """)
 
 _HAND_OVER = text("""
-    UPDATE cards SET group_id = :heir_id WHERE group_id = :group_id AND subject = ANY(:subjects)
+    UPDATE cards SET group_id = :new_group_id
+    WHERE group_id = :group_id AND subject = ANY(:subjects)
 """)
 
 _TURN_DRAFT_INTO = text(f"""
@@ -57,7 +58,7 @@ class Card:
     thread_id: int | None
     # None until it has been sent.
     message_id: int | None
-    # A private chat's own.
+    # Set only in a private chat.
     language: str | None
 
 
@@ -83,7 +84,7 @@ async def at_message(
 async def turn_draft_into(
     connection: AsyncConnection, chat_id: int, message_id: int, subject: Subject
 ) -> bool:
-    """Make a draft's message the card of another subject. False if it is no draft's."""
+    """Make a draft's message the card of another subject. False if it is not a draft."""
     values = {"chat_id": chat_id, "message_id": message_id, "subject": str(subject)}
     return (await connection.execute(_TURN_DRAFT_INTO, values)).rowcount == 1
 
@@ -94,7 +95,11 @@ async def subjects_of(connection: AsyncConnection, group_id: int) -> list[Subjec
 
 
 async def hand_over(
-    connection: AsyncConnection, group_id: int, heir_id: int, subjects: Collection[Subject]
+    connection: AsyncConnection, group_id: int, new_group_id: int, subjects: Collection[Subject]
 ) -> None:
-    values = {"group_id": group_id, "heir_id": heir_id, "subjects": list(map(str, subjects))}
+    values = {
+        "group_id": group_id,
+        "new_group_id": new_group_id,
+        "subjects": list(map(str, subjects)),
+    }
     await connection.execute(_HAND_OVER, values)

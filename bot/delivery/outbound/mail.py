@@ -36,7 +36,7 @@ class Posted:
     # Redraws this message instead of sending a new one.
     edits: int | None = None
     attachment: Attachment | None = None
-    # For when the chat turns out to be closed to the bot.
+    # Sent instead if the chat is closed to the bot.
     otherwise: "Posted | None" = None
 
 
@@ -57,17 +57,17 @@ class Mail:
         for card in known:
             if draw := self.redraws.get(card.subject):
                 screen = draw(words_in(card.language) if card.language else words)
-                letter = self._letter(Posted(screen, Address(card.chat_id, card.thread_id)))
-                await outbox.queue_redraw(connection, card, letter, cause)
-                await _keep_if_question(connection, card.subject, letter)
+                message = self._to_message(Posted(screen, Address(card.chat_id, card.thread_id)))
+                await outbox.queue_redraw(connection, card, message, cause)
+                await _keep_if_question(connection, card.subject, message)
         for posted in self.posted:
-            chat_id, letter = posted.to.chat_id, self._letter(_placed(posted, known))
+            chat_id, message = posted.to.chat_id, self._to_message(_placed(posted, known))
             content = posted.attachment.content if posted.attachment else None
             card_of = (self.group_id, posted.subject) if posted.subject else None
-            await outbox.queue(connection, chat_id, letter, content, card_of, cause)
-            await _keep_if_question(connection, posted.subject, letter)
+            await outbox.queue(connection, chat_id, message, content, card_of, cause)
+            await _keep_if_question(connection, posted.subject, message)
 
-    def _letter(self, posted: Posted) -> OutboxMessage:
+    def _to_message(self, posted: Posted) -> OutboxMessage:
         screen, attachment, other = posted.screen, posted.attachment, posted.otherwise
         if posted.to.chat_id > 0 and self.group_id != NO_GROUP:
             screen = in_group(self.group_id, screen)
@@ -85,17 +85,17 @@ class Mail:
             file_kind=attachment.kind if attachment else None,
             file_name=attachment.name if attachment else None,
             silent=self.silent,
-            otherwise=(other.to.chat_id, self._letter(other).to_json()) if other else None,
+            otherwise=(other.to.chat_id, self._to_message(other).to_json()) if other else None,
         )
 
 
 async def _keep_if_question(
-    connection: AsyncConnection, subject: Subject | None, letter: OutboxMessage
+    connection: AsyncConnection, subject: Subject | None, message: OutboxMessage
 ) -> None:
-    """Any other card can be drawn again from the books, but a question's wording is only here."""
+    """Store a question's text, since unlike other cards it cannot be drawn again from data."""
     if subject and subject.kind == DRAFT:
         its_draft = update(drafts).where(drafts.c.id == subject.id, drafts.c.said.is_not(None))
-        await connection.execute(its_draft, {"letter": letter.to_json()})
+        await connection.execute(its_draft, {"letter": message.to_json()})
 
 
 def _placed(posted: Posted, known: Sequence[Card]) -> Posted:

@@ -43,12 +43,12 @@ class OutboxMessage:
     markup: Json | None = None
     thread_id: int | None = None
     reply_to: int | None = None
-    # Redraws this message, where it is not a card.
+    # The id of a message to edit, if that is not a card.
     edits: int | None = None
     file_kind: Literal["document", "photo"] | None = None
     file_name: str | None = None
     silent: bool = False
-    # A chat id and a letter, for when this letter's chat is closed to the bot.
+    # A chat id and a message's JSON, to send instead if this chat is closed to the bot.
     otherwise: tuple[int, str] | None = None
 
     def to_json(self) -> str:
@@ -62,13 +62,15 @@ class OutboxMessage:
         """As much as one message holds, with the buttons, and then the rest if there is any."""
         most = MessageLimit.CAPTION_LENGTH if self.file_name else MessageLimit.MAX_TEXT_LENGTH
         first, rest = split_html(self.text, most)
-        sequel = OutboxMessage(rest, thread_id=self.thread_id, silent=self.silent) if rest else None
-        return replace(self, text=first), sequel
+        remainder = (
+            OutboxMessage(rest, thread_id=self.thread_id, silent=self.silent) if rest else None
+        )
+        return replace(self, text=first), remainder
 
     async def send(self, bot: Client, chat_id: int, attachment: bytes | None) -> int:
         """Returns the new message's id."""
         options: dict[str, Any] = {
-            **self._look(chat_id),
+            **self._common_options(chat_id),
             "message_thread_id": self.thread_id,
             "disable_notification": self.silent or None,
         }
@@ -87,15 +89,15 @@ class OutboxMessage:
         return (await bot.send_document(document=file, **options)).message_id
 
     async def redraw(self, bot: Client, chat_id: int, message_id: int) -> None:
-        options = self._look(chat_id) | _NO_PREVIEW
+        options = self._common_options(chat_id) | _NO_PREVIEW
         await bot.call("editMessageText", message_id=message_id, text=self.text, **options)
 
-    def _look(self, chat_id: int) -> dict[str, Any]:
+    def _common_options(self, chat_id: int) -> dict[str, Any]:
         return {"chat_id": chat_id, "parse_mode": ParseMode.HTML, "reply_markup": self.markup}
 
 
 def split_html(text: str, most_units: int) -> tuple[str, str]:
-    """What fits, and the rest. The cut is at the end of a line if it can be, and keeps the tags."""
+    """What fits, and the rest. Cuts at a line's end if it can, and keeps the tags balanced."""
     if utf16_units(text) <= most_units:
         return text, ""
     units = 0
@@ -124,10 +126,11 @@ def utf16_units(text: str) -> int:
 
 
 async def answer_tap(bot: Bot, query_id: str, text: str | None, pop_up: bool) -> None:
+    """This bypasses the outbox, since Telegram waits only a few seconds for the answer."""
     # The limit counts UTF-16 units, of which an emoji takes two.
     most = CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH
     shown = plain(text or "")
-    shown = shortened(shown, most - sum(ord(letter) > 0xFFFF for letter in shown[:most]))
+    shown = shortened(shown, most - sum(ord(char) > 0xFFFF for char in shown[:most]))
     for _ in range(TAP_ATTEMPTS):
         try:
             await bot.answer_callback_query(query_id, shown or None, show_alert=pop_up)
@@ -135,6 +138,6 @@ async def answer_tap(bot: Bot, query_id: str, text: str | None, pop_up: bool) ->
         except TelegramError as error:
             log.warning("a tap was not answered", error=type(error).__name__)
             pause = asked_to_wait(error) or TAP_RETRY_PAUSE
-            if failure_of(error) is not Failure.PASSING or pause > TAP_LONGEST_PAUSE:
+            if failure_of(error) is not Failure.TRANSIENT or pause > TAP_LONGEST_PAUSE:
                 return
         await asyncio.sleep(pause.total_seconds())

@@ -1,4 +1,4 @@
-"""The transactional outbox: letters in order within a chat, and one waiting redraw a card."""
+"""The transactional outbox: ordered within a chat, with at most one pending redraw for a card."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -14,10 +14,10 @@ from bot.delivery.outbound.cards import NO_GROUP, Card, Subject
 from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.queues import IS_READY, LEASE_END
 
-# With this many letters of one member waiting, their next ones go behind other people's.
+# With this many messages of one member waiting, their next ones go behind other people's.
 FAIR_SHARE = 5
 
-# A file never overtakes: an export comes after all that it reports.
+# A file never jumps the queue, so an export follows the messages that it covers.
 _IS_SURPLUS = f"""(
     SELECT count(*) FILTER (WHERE sender_id = :sender_id) >= {FAIR_SHARE}
         OR count(*) FILTER (WHERE is_surplus AND (sender_id = :sender_id OR :has_file)) > 0
@@ -30,7 +30,8 @@ def _insert(card_id: str) -> str:
         INSERT INTO outbox
             (chat_id, group_id, card_id, letter, attachment, sender_id, worth, is_surplus)
         VALUES (
-            :chat_id, :about_id, {card_id}, :letter, :attachment, :sender_id, :worth, {_IS_SURPLUS}
+            :chat_id, :cause_group_id, {card_id}, :letter, :attachment, :sender_id, :worth,
+            {_IS_SURPLUS}
         )
     """
 
@@ -59,7 +60,7 @@ _BACKLOG = text("""
     GROUP BY worth
 """)
 
-# It does not wait for the disk: a lease that a crash loses would have run out anyway.
+# No need to wait for the disk: a lease that is lost in a crash would have expired anyway.
 _CLAIM = text(f"""
     UPDATE outbox SET leased_until = {LEASE_END}
     FROM set_config('synchronous_commit', 'off', true)
@@ -70,12 +71,12 @@ _CLAIM = text(f"""
         )
         ORDER BY id LIMIT :count FOR NO KEY UPDATE SKIP LOCKED
     ))
-    RETURNING id, revision, chat_id, card_id, letter, attachment, sender_id, attempts,
+    RETURNING id, revision, chat_id, card_id, letter AS message, attachment, sender_id, attempts,
         quits_now() - queued_at AS age,
         (SELECT message_id FROM cards WHERE id = card_id) AS card_message_id
 """)
 
-# A card that changed while it was on its way stays queued, to be drawn again.
+# A card that changed while it was being sent stays queued, to be drawn again.
 _FINISH = text(f"""
     WITH placed AS (
         UPDATE cards SET chat_id = :chat_id, message_id = :message_id, thread_id = :thread_id
@@ -87,12 +88,12 @@ _FINISH = text(f"""
     WHERE id = :id AND NOT EXISTS (SELECT FROM gone)
 """)
 
-_GO_ON_WITH = text("""
+_KEEP_REST = text("""
     UPDATE outbox SET letter = :letter, card_id = NULL, attachment = NULL
     WHERE id = :id AND revision = :revision
 """)
 
-# What Telegram refused goes first when it is tried again, so that its whole chat waits for it.
+# A message that failed stays first in its chat, so that the others wait for its retry.
 _POSTPONE = text("""
     UPDATE outbox SET leased_until = NULL, not_before = quits_now() + :wait,
         attempts = attempts + CAST(:failed AS integer), is_surplus = is_surplus AND NOT :failed
@@ -144,11 +145,11 @@ class MessageKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Cause:
-    """Whose action a letter follows from. With no sender, flood limits do not apply."""
+    """Whose action caused a message. With no sender, flood limits do not apply."""
 
     sender_id: int | None = None
-    worth: MessageKind = MessageKind.NEWS
-    # Where it happened, so that an erasure finds the letter even in a private chat.
+    kind: MessageKind = MessageKind.NEWS
+    # Where it happened, so that an erasure finds the message even in a private chat.
     group_id: int = NO_GROUP
 
 
@@ -161,7 +162,7 @@ class ClaimedMessage:
     revision: int
     chat_id: int
     card_id: int | None
-    letter: OutboxMessage
+    message: OutboxMessage
     attachment: bytes | None
     sender_id: int | None
     attempts: int
@@ -170,7 +171,7 @@ class ClaimedMessage:
 
     @property
     def redraws(self) -> int | None:
-        return self.card_message_id or self.letter.edits
+        return self.card_message_id or self.message.edits
 
 
 @dataclass(frozen=True, slots=True)
@@ -180,30 +181,30 @@ class Sent:
     thread_id: int | None = None
     # What did not fit into it.
     rest: OutboxMessage | None = None
-    # A message that was there already now shows the letter.
+    # A message that was there already now shows the message.
     is_redrawn: bool = False
 
 
 async def queue(
     connection: AsyncConnection,
     chat_id: int,
-    letter: OutboxMessage,
+    message: OutboxMessage,
     attachment: bytes | None = None,
     card_of: tuple[int, Subject] | None = None,
     cause: Cause = NEWS,
 ) -> None:
-    """`card_of` is a group's id and a subject, of which the message is to be a card."""
-    values = _values(chat_id, letter, attachment, cause)
+    """`card_of` is a group's id and a subject, of which the message becomes a card."""
+    values = _values(chat_id, message, attachment, cause)
     if card_of:
         group_id, subject = card_of
-        values |= {"group_id": group_id, "subject": str(subject), "thread_id": letter.thread_id}
+        values |= {"group_id": group_id, "subject": str(subject), "thread_id": message.thread_id}
     await connection.execute(_QUEUE_CARD if card_of else _QUEUE, values)
 
 
 async def queue_redraw(
-    connection: AsyncConnection, card: Card, letter: OutboxMessage, cause: Cause
+    connection: AsyncConnection, card: Card, message: OutboxMessage, cause: Cause
 ) -> None:
-    values = _values(card.chat_id, letter, None, cause)
+    values = _values(card.chat_id, message, None, cause)
     await connection.execute(_QUEUE_REDRAW, {**values, "card_id": card.id})
 
 
@@ -211,42 +212,43 @@ async def backlog(
     connection: AsyncConnection, chat_id: int, sender_id: int
 ) -> Counter[MessageKind]:
     rows = await connection.execute(_BACKLOG, {"chat_id": chat_id, "sender_id": sender_id})
-    return Counter({MessageKind(worth): count for worth, count in rows})
+    return Counter({MessageKind(kind): count for kind, count in rows})
 
 
 async def claim(connection: AsyncConnection, count: int) -> list[ClaimedMessage]:
-    """Lease the first letter of up to `count` chats."""
+    """Lease the first message of up to `count` chats."""
     rows = (await connection.execute(_CLAIM, {"count": count})).mappings()
     return [
-        ClaimedMessage(**{**row, "letter": OutboxMessage.from_json(row["letter"])}) for row in rows
+        ClaimedMessage(**{**row, "message": OutboxMessage.from_json(row["message"])})
+        for row in rows
     ]
 
 
-async def finish(connection: AsyncConnection, waiting: ClaimedMessage, sent: Sent) -> None:
-    """With a rest to send, it takes two statements and so needs a transaction."""
-    row = {"id": waiting.id, "revision": waiting.revision}
-    card = {"card_id": waiting.card_id, "message_id": sent.message_id, "thread_id": sent.thread_id}
+async def finish(connection: AsyncConnection, claimed: ClaimedMessage, sent: Sent) -> None:
+    """Needs a transaction if `sent.rest` is set, since that takes two statements."""
+    row = {"id": claimed.id, "revision": claimed.revision}
+    card = {"card_id": claimed.card_id, "message_id": sent.message_id, "thread_id": sent.thread_id}
     outcome = {"has_rest": sent.rest is not None, "is_redrawn": sent.is_redrawn}
-    place = {"chat_id": waiting.chat_id, "redrawn_id": waiting.redraws}
+    place = {"chat_id": claimed.chat_id, "redrawn_id": claimed.redraws}
     await connection.execute(_FINISH, {**row, **card, **outcome, **place})
     if sent.rest:
-        await connection.execute(_GO_ON_WITH, {**row, "letter": sent.rest.to_json()})
+        await connection.execute(_KEEP_REST, {**row, "letter": sent.rest.to_json()})
 
 
 async def postpone(
-    connection: AsyncConnection, waiting: ClaimedMessage, wait: timedelta, *, failed: bool = False
+    connection: AsyncConnection, claimed: ClaimedMessage, wait: timedelta, *, failed: bool = False
 ) -> None:
-    await connection.execute(_POSTPONE, {"id": waiting.id, "wait": wait, "failed": failed})
+    await connection.execute(_POSTPONE, {"id": claimed.id, "wait": wait, "failed": failed})
 
 
-async def set_aside(connection: AsyncConnection, waiting: ClaimedMessage) -> None:
-    """Put all letters of this one's sender behind other people's."""
-    values = {"chat_id": waiting.chat_id, "sender_id": waiting.sender_id}
+async def set_aside(connection: AsyncConnection, claimed: ClaimedMessage) -> None:
+    """Put all messages of this one's sender behind other people's."""
+    values = {"chat_id": claimed.chat_id, "sender_id": claimed.sender_id}
     await connection.execute(_SET_ASIDE, values)
 
 
 async def wake(connection: AsyncConnection, chat_id: int) -> None:
-    """The chat may be open again, so what failed there is tried at once."""
+    """Retry the chat's failed messages at once, since it may be open again."""
     await connection.execute(_WAKE, {"chat_id": chat_id})
 
 
@@ -262,14 +264,14 @@ async def withdraw_unsent_cards(connection: AsyncConnection, group_id: int) -> N
 
 
 def _values(
-    chat_id: int, letter: OutboxMessage, attachment: bytes | None, cause: Cause
+    chat_id: int, message: OutboxMessage, attachment: bytes | None, cause: Cause
 ) -> dict[str, Any]:
     return {
         "chat_id": chat_id,
-        "letter": letter.to_json(),
+        "letter": message.to_json(),
         "attachment": attachment,
-        "has_file": letter.file_kind == "document",
+        "has_file": message.file_kind == "document",
         "sender_id": cause.sender_id,
-        "worth": cause.worth,
-        "about_id": cause.group_id,
+        "worth": cause.kind,
+        "cause_group_id": cause.group_id,
     }

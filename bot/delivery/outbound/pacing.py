@@ -14,10 +14,10 @@ Limit = tuple[int, timedelta]
 OVERALL: list[Limit] = [(30, timedelta(seconds=1.25))]
 PRIVATE: list[Limit] = [(1, timedelta(seconds=1.05))]
 GROUP: list[Limit] = [*PRIVATE, (20, timedelta(seconds=61))]
-# Our own: one member leaves some of a group's minute to the others.
+# Our own limit, so that one member cannot use up the group's.
 MEMBER: list[Limit] = [(16, timedelta(seconds=61))]
 
-# Every sender takes the row of all chats first, so two cannot deadlock.
+# Every sender locks the row for all chats first, so two cannot deadlock.
 _LOCK = text(f"""
     INSERT INTO recent_sends AS sends
     SELECT chat_id, sender_id, '{{}}' FROM (
@@ -45,7 +45,7 @@ _FORGET_OLD = text("""
 @dataclass(frozen=True, slots=True)
 class Delay:
     wait: timedelta
-    # The member has had their share, and others need not wait as long.
+    # Only this member has reached a limit, so other people's messages may go first.
     is_senders_own: bool
 
 

@@ -25,10 +25,10 @@ log = structlog.get_logger()
 
 # More at once makes the HTTP client slower, not faster.
 MOST_IN_FLIGHT = 12
-# A send that Telegram is slow with makes room for another, so that slow chats hold up no others.
+# A slow send frees its slot, so that slow chats do not delay the others.
 SLOW_SECONDS = 0.5
 MOST_SLOW = 100
-# While several chats are busy, letters are claimed a batch at a time. An idle bot never waits.
+# While several chats are busy, messages are claimed a batch at a time. An idle bot never waits.
 GATHER_SECONDS = 0.025
 FIRST_PAUSE = timedelta(milliseconds=500)
 LONGEST_PAUSE = timedelta(seconds=15)
@@ -41,7 +41,7 @@ class Sender:
     bot: Client
     wakeup: Wakeup
     paced: bool
-    # Each with the time when it began.
+    # Each send, and when it began.
     in_flight: dict[asyncio.Task[None], float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -63,86 +63,86 @@ class Sender:
         room = MOST_IN_FLIGHT + min(slow, MOST_SLOW) - len(self.in_flight)
         try:
             async with self._single_statements.connect() as connection:
-                claimed = await outbox.claim(connection, max(room, 0))
+                batch = await outbox.claim(connection, max(room, 0))
         except SQLAlchemyError as error:
             log.warning("the database is not answering", error=type(error).__name__)
             return
-        for waiting in claimed:
-            task = asyncio.create_task(self._deliver(waiting))
+        for claimed in batch:
+            task = asyncio.create_task(self._deliver(claimed))
             self.in_flight[task] = time.monotonic()
-            task.add_done_callback(self._landed)
+            task.add_done_callback(self._send_ended)
 
-    def _landed(self, task: asyncio.Task[None]) -> None:
+    def _send_ended(self, task: asyncio.Task[None]) -> None:
         del self.in_flight[task]
         self.wakeup.notify()
         if not task.cancelled() and task.exception():
             # Its lease runs out, and it is sent again.
-            log.error("a letter's fate was not recorded", exc_info=task.exception())
+            log.error("the result of a send was not recorded", exc_info=task.exception())
 
-    async def _deliver(self, waiting: ClaimedMessage) -> None:
-        if self.paced and await self._must_wait(waiting):
+    async def _deliver(self, claimed: ClaimedMessage) -> None:
+        if self.paced and await self._must_wait(claimed):
             return
         try:
-            async with queues.keeping_lease(self.engine, tables.outbox, waiting.id):
-                sent = await SendAttempt(self.engine, self.bot, waiting).deliver()
+            async with queues.keeping_lease(self.engine, tables.outbox, claimed.id):
+                sent = await SendAttempt(self.engine, self.bot, claimed).deliver()
         except ChatMigrated as upgrade:
-            await self._follow(waiting, upgrade.new_chat_id)
+            await self._follow_upgrade(claimed, upgrade.new_chat_id)
         except TelegramError as error:
-            await self._failed(waiting, error)
+            await self._failed(claimed, error)
         else:
-            await self._finish(waiting, sent)
+            await self._finish(claimed, sent)
 
-    async def _must_wait(self, waiting: ClaimedMessage) -> bool:
+    async def _must_wait(self, claimed: ClaimedMessage) -> bool:
         async with self.engine.begin() as connection:
-            delay = await pacing.take_slot(connection, waiting.chat_id, waiting.sender_id)
+            delay = await pacing.take_slot(connection, claimed.chat_id, claimed.sender_id)
         if delay:
             async with self.engine.begin() as connection:
-                await self._postpone(connection, waiting, delay.wait)
+                await self._postpone(connection, claimed, delay.wait)
                 if delay.is_senders_own:
-                    await outbox.set_aside(connection, waiting)
+                    await outbox.set_aside(connection, claimed)
         return delay is not None
 
-    async def _finish(self, waiting: ClaimedMessage, sent: Sent) -> None:
+    async def _finish(self, claimed: ClaimedMessage, sent: Sent) -> None:
         async with (self.engine if sent.rest else self._single_statements).begin() as connection:
-            if waiting.attempts:
-                await chats.change(connection, waiting.chat_id, reachable=True)
-            await outbox.finish(connection, waiting, sent)
+            if claimed.attempts:
+                await chats.change(connection, claimed.chat_id, reachable=True)
+            await outbox.finish(connection, claimed, sent)
 
-    async def _follow(self, waiting: ClaimedMessage, new_id: int) -> None:
-        """The letters go on to the new chat at once. Moving the group there is a worker's job."""
+    async def _follow_upgrade(self, claimed: ClaimedMessage, new_id: int) -> None:
+        """Readdress the messages at once. A worker then moves the group to the new chat."""
         async with self.engine.begin() as connection:
-            await inbox.store(connection, [upgrade_notice(waiting.chat_id, new_id)])
-            await outbox.postpone(connection, waiting, timedelta(0))
-            await outbox.readdress(connection, waiting.chat_id, new_id, waiting)
+            await inbox.store(connection, [upgrade_notice(claimed.chat_id, new_id)])
+            await outbox.postpone(connection, claimed, timedelta(0))
+            await outbox.readdress(connection, claimed.chat_id, new_id, claimed)
 
-    async def _failed(self, waiting: ClaimedMessage, error: TelegramError) -> None:
-        log.warning("a letter was not sent", error=type(error).__name__, reason=error.message)
+    async def _failed(self, claimed: ClaimedMessage, error: TelegramError) -> None:
+        log.warning("a message was not sent", error=type(error).__name__, reason=error.message)
         failure = failure_of(error)
         is_muted = failure in (Failure.MUTED, Failure.TOPIC_GONE)
         async with self.engine.begin() as connection:
             if is_muted or failure is Failure.CHAT_CLOSED:
-                await chats.change(connection, waiting.chat_id, reachable=False)
-            if failure is Failure.PASSING or (is_muted and waiting.age < GIVE_UP_WHILE_MUTED):
-                wait = asked_to_wait(error) or _pause_after(waiting)
-                return await self._postpone(connection, waiting, wait, failed=True)
-            await outbox.finish(connection, waiting, Sent())
+                await chats.change(connection, claimed.chat_id, reachable=False)
+            if failure is Failure.TRANSIENT or (is_muted and claimed.age < GIVE_UP_WHILE_MUTED):
+                wait = asked_to_wait(error) or _pause_after(claimed)
+                return await self._postpone(connection, claimed, wait, failed=True)
+            await outbox.finish(connection, claimed, Sent())
             if is_muted or failure is Failure.CHAT_CLOSED:
-                await chats.note_lost_message(connection, waiting.chat_id)
-            if waiting.letter.otherwise:
-                chat_id, letter = waiting.letter.otherwise
-                await outbox.queue(connection, chat_id, OutboxMessage.from_json(letter))
+                await chats.note_lost_message(connection, claimed.chat_id)
+            if claimed.message.otherwise:
+                chat_id, message = claimed.message.otherwise
+                await outbox.queue(connection, chat_id, OutboxMessage.from_json(message))
         return None
 
     async def _postpone(
         self,
         connection: AsyncConnection,
-        waiting: ClaimedMessage,
+        claimed: ClaimedMessage,
         wait: timedelta,
         failed: bool = False,
     ) -> None:
-        await outbox.postpone(connection, waiting, wait, failed=failed)
+        await outbox.postpone(connection, claimed, wait, failed=failed)
         self.wakeup.notify_after(wait.total_seconds())
 
 
-def _pause_after(waiting: ClaimedMessage) -> timedelta:
-    return min(FIRST_PAUSE * (1 << min(waiting.attempts, 10)), LONGEST_PAUSE)
+def _pause_after(claimed: ClaimedMessage) -> timedelta:
+    return min(FIRST_PAUSE * (1 << min(claimed.attempts, 10)), LONGEST_PAUSE)

@@ -1,8 +1,8 @@
-"""Which of the bot's messages show what this database holds.
+"""Detecting messages of the bot's that a restore or an erasure has made stale.
 
-After a restore or an erasure, ids and versions are issued again. A message from the lost time
-names things that are gone, or that are now something else. Message ids only grow within a chat,
-so the range that this database sent tells such a message apart, without relying on two clocks.
+After a restore or an erasure, ids and versions are issued again. A message from the lost period
+may name things that are gone, or that now mean something else. Message ids only grow within a
+chat, so we record the range that this database sent, and need not compare two clocks.
 """
 
 from sqlalchemy import BigInteger, Table, text
@@ -24,8 +24,8 @@ sent_ranges = Table(
 
 _LAST_RESTORE = "(SELECT coalesce(max(id), 0) FROM restores)"
 
-# Part of the statement that finishes a send or a redraw. Nothing is stored of a stranger's chat,
-# but a card may reach a supergroup before the bot has followed the upgrade.
+# Part of the statement that finishes a send or a redraw. An unknown chat is not recorded, except
+# that a card may reach a supergroup before the bot has followed the upgrade.
 RECORD = f"""
     extended AS (
         INSERT INTO sent_ranges AS sent
@@ -70,7 +70,7 @@ _IS_CURRENT = text(f"""
               AND NOT EXISTS (
                   SELECT FROM sent WHERE restore_id < restores.id AND :edited_at <= greatest(
                       sent_before,
-                      -- Within the second of the chat's last redraw, a card goes by its own.
+                      -- Within the second of the chat's last redraw, use the card's own time.
                       redrawn_at - interval '1 second' * (SELECT count(*) FROM card)
                   )
               )
