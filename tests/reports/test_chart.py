@@ -40,7 +40,7 @@ def spending(each=1000, people=3, categories=("food",), month_count=1, code="EUR
 
 def chart(*spendings, names=("Ana", "Ben", "Cleo"), title="Prague"):
     members = (Member(at, name) if isinstance(name, str) else name for at, name in enumerate(names))
-    return draw_chart(ENGLISH, title, spendings, Roster(members))
+    return draw_chart("en", title, spendings, Roster(members))
 
 
 @pytest.fixture
@@ -104,7 +104,7 @@ def test_threads_draw_the_same_picture():
 
 
 def test_matplotlib_is_not_loaded_until_a_chart_is_drawn():
-    program = "import sys, bot.views.chart; sys.exit('matplotlib' in sys.modules)"
+    program = "import sys, bot.features.reports.views.chart; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
 
 

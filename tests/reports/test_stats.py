@@ -19,7 +19,7 @@ async def test_stats_count_only_spending_and_keep_currencies_apart(
     async def same_picture(*_):
         return Chart(picture.photo, None)
 
-    monkeypatch.setattr("bot.features.reports.handlers.stats.run_capped", same_picture)
+    monkeypatch.setattr("bot.features.reports.handlers.run_capped", same_picture)
     for asked, total in {
         "#Food": "€60.00 in 2",
         "march 2024": "€12.00 in 1",

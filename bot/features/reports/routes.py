@@ -1,17 +1,17 @@
 """The commands, buttons, announcers and help of reports."""
 
 from bot.chat.routes import Entry, Help, HelpPage, command, tap
-from bot.features.reports.handlers import balances, history, stats
+from bot.features.reports import handlers
 
 ROUTES: list[Entry] = [
-    command("history", history.history, read_only=True),
-    tap("history", history.page_of_expenses),
-    tap("payments_made", history.page_of_payments),
-    command("stats", stats.stats, read_only=True),
-    command("balance", balances.balance, aliases=("balances",), read_only=True),
-    tap("balance", balances.turn_page),
-    command("why", balances.why, read_only=True),
-    tap("why", balances.turn_why_page),
+    command("history", handlers.history, read_only=True),
+    tap("history", handlers.page_of_expenses),
+    tap("payments_made", handlers.page_of_payments),
+    command("stats", handlers.stats, read_only=True),
+    command("balance", handlers.balance, aliases=("balances",), read_only=True),
+    tap("balance", handlers.turn_balance_page),
+    command("why", handlers.why, read_only=True),
+    tap("why", handlers.turn_why_page),
     Help(HelpPage.BASICS, 20, lambda _: _("/balance – who owes and who is owed")),
     Help(HelpPage.BASICS, 50, lambda _: _("/history – what was spent")),
     Help(HelpPage.PAYING, 30, lambda _: _("/why – how my balance comes about")),

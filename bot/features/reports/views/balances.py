@@ -1,4 +1,4 @@
-"""The nets that /balance shows."""
+"""The nets for /balance, and for /why what one member's net is made of."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -9,12 +9,14 @@ from bot.chat.views.names import Names
 from bot.chat.views.paging import PageLine, paged
 from bot.delivery.outbound.screen import Screen, lines
 from bot.features.conversions.views import equation
-from bot.features.payments.views.plan import all_quits, not_confirmed
+from bot.features.payments.views.plan import all_quits, not_confirmed, payments_of
 from bot.language.catalogs import Words
 from domain.conversions.model import Rate, approximate_totals
 from domain.core.model.groups import Group
-from domain.core.model.money import Money
+from domain.core.model.money import Currency, Money
 from domain.payments.model.balances import Balances
+from domain.payments.model.plan import Plan, PlanLine
+from domain.reports.model import Breakdown, Cause
 
 _GAP = Markup("")
 
@@ -102,3 +104,108 @@ def _claims(_: Words, group: Group, balances: Balances) -> list[Markup]:
         for payer_id, currency in debtors
     ]
     return [_GAP, *waiting, *lapsed, *left] if waiting or lapsed else []
+
+
+def explanation(
+    _: Words,
+    group: Group,
+    member_id: int,
+    breakdown: Breakdown,
+    balances: Balances,
+    plan: Plan,
+    page: int,
+) -> Screen:
+    who = Names(group.roster)
+    name = who(member_id)
+    body: list[PageLine] = []
+    for currency, by_cause in breakdown.items():
+        body += [_GAP, *(_part(_, cause, Money(by_cause[cause], currency)) for cause in by_cause)]
+        body.append(_total(_, name, Money(sum(by_cause.values()), currency)))
+        body += _way_to_zero(_, group, who, member_id, currency, balances, plan)
+
+    roster = who.roster
+    merged = [m for m in roster.with_merged if m.merged_into]
+    if guests := [m.name for m in merged if roster.successor(m.id).id == member_id]:
+        body += [_GAP, _("This includes what was recorded for {names}.", names=_.listed(guests))]
+    pooled = _(
+        "Debts are pooled: you owe the group, or it owes you. I match people up so that it takes "
+        "the fewest payments, which can mean paying someone who never paid for you."
+    )
+    footer = Markup("\n") + pooled if payments_of(plan, member_id) else None
+    heading = _("<b>How it adds up for {name}</b>", name=name)
+    return paged(_, heading, body, page, f"why:{member_id}", footer)
+
+
+def nothing_recorded(_: Words, name: str) -> Markup:
+    return _("Nothing is recorded for {name} yet, so nothing is owed.", name=name)
+
+
+def one_at_a_time(_: Words) -> Markup:
+    return _("Name one person, like this: <code>/why @dev</code>")
+
+
+def _part(_: Words, cause: Cause, amount: Money) -> Markup:
+    signed = ("+" if amount.minor > 0 else "−") + _.money(abs(amount))
+    return {
+        Cause.PAID: _("{amount} paid for expenses", amount=signed),
+        Cause.USED: _("{amount} own share of expenses", amount=signed),
+        Cause.TOOK_REFUND: _("{amount} in refunds collected", amount=signed),
+        Cause.REFUNDED: _("{amount} own share of refunds", amount=signed),
+        Cause.LENT: _("{amount} lent to others", amount=signed),
+        Cause.BORROWED: _("{amount} borrowed from others", amount=signed),
+        Cause.SENT: _("{amount} paid back to others", amount=signed),
+        Cause.RECEIVED: _("{amount} received from others", amount=signed),
+        Cause.IMPORTED: _("{amount} in imported payments", amount=signed),
+        Cause.WAS_FORGIVEN: _("{amount} forgiven by others", amount=signed),
+        Cause.FORGAVE: _("{amount} written off for others", amount=signed),
+        Cause.CONVERTED: _("{amount} by converting currencies", amount=signed),
+        Cause.ADJUSTED: _("{amount} in other adjustments", amount=signed),
+    }[cause]
+
+
+def _total(_: Words, name: str, net: Money) -> Markup:
+    facts = {"name": name, "amount": _.money(abs(net))}
+    if net.minor > 0:
+        return _("<b>= {name} is owed {amount}</b>", **facts)
+    if net.minor < 0:
+        return _("<b>= {name} owes {amount}</b>", **facts)
+    return _("<b>= {amount}: {name} is quits</b>", **facts)
+
+
+def _way_to_zero(
+    _: Words,
+    group: Group,
+    who: Names,
+    member_id: int,
+    currency: Currency,
+    balances: Balances,
+    plan: Plan,
+) -> list[PageLine]:
+    steps: list[PageLine] = [
+        _(
+            "⏳ {amount} from {payer} to {recipient} is waiting to be confirmed",
+            amount=_.money(claim.amount),
+            payer=who(claim.payer_id),
+            recipient=who(claim.recipient_id),
+        )
+        for claim in balances.on_hold
+        if claim.amount.currency == currency and member_id in claim.turn
+    ]
+    steps += (
+        not_confirmed(_, group, balances, claim)
+        for claim in balances.unconfirmed
+        if claim.amount.currency == currency and member_id in claim.turn
+    )
+    left_minor = balances.outstanding[currency][member_id].net_after_holds_minor
+    for line, amount in payments_of({currency: plan.get(currency, ())}, member_id):
+        steps.append(partial(_step, _, who, line, amount))
+        left_minor += line.minor if line.payer == member_id else -line.minor
+    if left_minor:
+        rest = _.money(Money(abs(left_minor), currency))
+        steps.append(_("→ {amount} is settled once what is waiting is confirmed", amount=rest))
+    return steps
+
+
+def _step(_: Words, who: Names, line: PlanLine, amount: Money) -> Markup:
+    facts = {"payer": who(line.payer), "recipient": who(line.recipient)}
+    return _("→ {payer} pays {recipient} <b>{amount}</b>", amount=_.money(amount), **facts)

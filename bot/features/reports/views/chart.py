@@ -37,20 +37,18 @@ class Chart:
     key: Markup | None
 
 
-def draw_chart(_: Words, title: str, spendings: Sequence[Spending], roster: Roster) -> Chart:
-    """The first currency is drawn, and the others' totals are named."""
+def draw_chart(language: str, title: str, spendings: Sequence[Spending], roster: Roster) -> Chart:
+    """The first currency is drawn, and the others' totals are named.
+
+    Run it in a subprocess: matplotlib is slow to load, and never gives its memory back.
+    """
     main, *others = spendings
-    drawing = _Drawing(_, main)
+    drawing = _Drawing(words_in(language), main)
     drawing.header(plain(title), others)
     drawing.categories()
     drawing.months()
     drawing.people(roster)
     return drawing.finished()
-
-
-def draw_in(language: str, title: str, spendings: Sequence[Spending], roster: Roster) -> Chart:
-    """For a process of its own: matplotlib is slow to load, and never gives its memory back."""
-    return draw_chart(words_in(language), title, spendings, roster)
 
 
 class _Drawing:

@@ -48,9 +48,8 @@ _Steps = tuple[list[str], Subject]
 async def undo(ctx: MemberContext) -> None:
     incoming, replied = ctx.incoming, await _replied_card(ctx)
     is_about_correction = replied is not None and replied.kind == CORRECTION
-    names_one = incoming.typed.text and not says(
-        incoming.typed, ctx.words.language, RequestWord.LAST
-    )
+    typed = incoming.typed
+    names_one = typed.text and not says(typed, ctx.words.language, RequestWord.LAST)
     if names_one or (not is_about_correction and await replied_expenses(ctx)):
         await run_again(ctx, replace(incoming, route="/void"))
         return
@@ -58,7 +57,7 @@ async def undo(ctx: MemberContext) -> None:
     subject = Subject("expense", replied.id) if replied and is_about_correction else replied
     latest = await recent_changes.latest(ctx)
     # Any /undo in a message can be tapped by accident, so a bare one only asks.
-    may_act = subject or incoming.typed.text or incoming.names_the_bot
+    may_act = subject or typed.text or incoming.names_the_bot
     if may_act and not await recent_changes.record(ctx):
         return
     change = await recent_changes.latest_to_undo(ctx, subject)
@@ -136,12 +135,10 @@ async def _describe(ctx: MemberContext, change: RecentChange) -> Markup:
     """The card that the question replies to may be far up, or deleted."""
     (route, _, made), subject = change.steps[0].partition(":"), change.subject
     if route == REVERT:
-        versions = await setup.expense_versions(ctx.tx, _parse_versions(made))
-        changed = [
-            (versions.get((n, v - 1)), versions[n, v]) for n, v in _parse_versions(made).items()
-        ]
-        is_stopped_too = len(change.steps) > 1
-        return view.expenses(ctx.words, ctx.names, changed, is_stopped_too)
+        wanted = _parse_versions(made)
+        versions = await setup.expense_versions(ctx.tx, wanted)
+        changed = [(versions.get((n, v - 1)), versions[n, v]) for n, v in wanted.items()]
+        return view.expenses(ctx.words, ctx.names, changed, repeats=len(change.steps) > 1)
     if subject and subject.kind == "settlement":
         return view.payment(ctx.words, ctx.names, await pair.find(ctx.tx, subject.id))
     return (ctx.runtime.routes.in_group[route].undoes or view.new_schedule)(ctx.words)

@@ -1,1 +1,0 @@
-"""Handlers for the history and statistics."""
