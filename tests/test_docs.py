@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.chat.routes import HelpPage
+from bot.chat.views.help import HelpPage
 from bot.features.setup.views.help import page
 from bot.language.catalogs import words_in
 from bot.routes import ROUTES

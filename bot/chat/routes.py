@@ -3,19 +3,15 @@
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from enum import IntEnum
 from functools import cached_property
 from inspect import signature
 from typing import Any
 
-from markupsafe import Markup
-
 from bot.chat.incoming import Incoming
-from bot.language.catalogs import Words
+from bot.chat.views.help import Help, Text
 from domain.core.model.events import Event
 
 Handle = Callable[..., Awaitable[None]]
-Text = Callable[[Words], Markup]
 
 
 @dataclass(frozen=True)
@@ -84,26 +80,6 @@ class Observer:
     """It runs after a group's handler has succeeded, with the context, its events and its posts."""
 
     observe: Handle
-
-
-class HelpPage(IntEnum):
-    """Buttons in chats hold these numbers, so a new page goes last."""
-
-    BASICS = 0
-    SPLITTING = 1
-    PAYING = 2
-    PEOPLE = 3
-    FILES = 4
-    FIXING = 5
-
-
-@dataclass(frozen=True, slots=True)
-class Help:
-    """One or more lines of /help. A page shows them by position, the lowest first."""
-
-    page: HelpPage
-    position: int
-    text: Text
 
 
 Entry = Route | Query | Announcer | Observer | Help

@@ -1,6 +1,7 @@
 """The commands, buttons, announcers and help of conversions."""
 
-from bot.chat.routes import Announcer, Entry, Help, HelpPage, command, reply_to, tap
+from bot.chat.routes import Announcer, Entry, command, reply_to, tap
+from bot.chat.views.help import Help, HelpPage
 from bot.features.conversions import handlers
 from domain.conversions.model import ConversionUndone, NetsConverted
 from domain.expenses.model.expenses import ExpensesRevised

@@ -1,6 +1,7 @@
 """The commands, buttons, announcers and help of erasure."""
 
-from bot.chat.routes import Announcer, Entry, Help, HelpPage, command, reply_to, tap
+from bot.chat.routes import Announcer, Entry, command, reply_to, tap
+from bot.chat.views.help import Help, HelpPage
 from bot.features.erasure.handlers import erasure, forgetting
 from domain.erasure.model.erasure import ErasurePending, ErasureStopped
 

@@ -1,18 +1,8 @@
 """The commands, buttons, announcers and help of expenses."""
 
 from bot.chat import routing
-from bot.chat.routes import (
-    Announcer,
-    Entry,
-    Help,
-    HelpPage,
-    Route,
-    command,
-    edit,
-    reply_to,
-    reply_to_question,
-    tap,
-)
+from bot.chat.routes import Announcer, Entry, Route, command, edit, reply_to, reply_to_question, tap
+from bot.chat.views.help import Help, HelpPage
 from bot.features.expenses.handlers import (
     adding,
     bills,

@@ -1,6 +1,7 @@
 """The commands, buttons, announcers and help of files."""
 
-from bot.chat.routes import Announcer, Entry, Help, HelpPage, command, tap
+from bot.chat.routes import Announcer, Entry, command, tap
+from bot.chat.views.help import Help, HelpPage
 from bot.features.files.handlers import export, imports
 from domain.files.model.imports import ImportFinished, ImportUndone
 

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from bot.chat.routes import Announcer, Entry, Help, HelpPage, Query, command, reply_to, tap
+from bot.chat.routes import Announcer, Entry, Query, command, reply_to, tap
+from bot.chat.views.help import Help, HelpPage
 from bot.features.expenses.handlers.repayments import DEFAULT_AMOUNT
 from bot.features.payments.handlers import (
     buttons,

@@ -1,6 +1,7 @@
 """The commands, buttons, announcers and help of people."""
 
-from bot.chat.routes import Entry, Help, HelpPage, command, edit, tap
+from bot.chat.routes import Entry, command, edit, tap
+from bot.chat.views.help import Help, HelpPage
 from bot.features.people.handlers import (
     absences,
     members,

@@ -1,6 +1,7 @@
 """The commands, buttons, announcers and help of reports."""
 
-from bot.chat.routes import Entry, Help, HelpPage, command, tap
+from bot.chat.routes import Entry, command, tap
+from bot.chat.views.help import Help, HelpPage
 from bot.features.reports import handlers
 
 ROUTES: list[Entry] = [

@@ -1,6 +1,7 @@
 """The commands, buttons, announcers and help of schedules."""
 
-from bot.chat.routes import Announcer, Entry, Help, HelpPage, command, reply_to, tap
+from bot.chat.routes import Announcer, Entry, command, reply_to, tap
+from bot.chat.views.help import Help, HelpPage
 from bot.features.schedules.handlers import cards, schedules
 from domain.core.model.events import MemberJoined
 from domain.schedules.model.schedules import (

@@ -1,8 +1,9 @@
 """The commands, buttons, announcers and help of setup."""
 
 from bot.chat import edits, routing
-from bot.chat.routes import Entry, Help, HelpPage, Observer, Route, command, tap
+from bot.chat.routes import Entry, Observer, Route, command, tap
 from bot.chat.routing import OUTDATED_REPLY
+from bot.chat.views.help import Help, HelpPage
 from bot.features.setup.handlers import help, undo
 
 ROUTES: list[Entry] = [

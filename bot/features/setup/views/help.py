@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
-from bot.chat.routes import Help, HelpPage
+from bot.chat.views.help import Help, HelpPage
 from bot.chat.views.welcome import add_link
 from bot.delivery.outbound.screen import Choice, Screen, button, in_rows, lines, plain, shortened
 from bot.language.catalogs import Words

@@ -1,0 +1,31 @@
+"""TODO: say what this module is for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+
+from markupsafe import Markup
+
+from bot.language.catalogs import Words
+
+Text = Callable[[Words], Markup]
+
+
+class HelpPage(IntEnum):
+    """Buttons in chats hold these numbers, so a new page goes last."""
+
+    BASICS = 0
+    SPLITTING = 1
+    PAYING = 2
+    PEOPLE = 3
+    FILES = 4
+    FIXING = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Help:
+    """One or more lines of /help. A page shows them by position, the lowest first."""
+
+    page: HelpPage
+    position: int
+    text: Text
