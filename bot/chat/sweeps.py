@@ -14,22 +14,22 @@ from domain.core.service.runner import GroupUnavailable, committing
 
 log = structlog.get_logger()
 
-Chore = Callable[[GroupContext], Awaitable[None]]
+GroupAction = Callable[[GroupContext], Awaitable[None]]
 
 # A frozen process may hold some of a group's rows, and the other groups are waiting.
 _LIMIT_WAITING = text("SET LOCAL lock_timeout = '1s'")
 
 
 async def sweep_group(
-    runtime: Runtime, group_id: int, chore: Chore, *, exclusive: bool = False
+    runtime: Runtime, group_id: int, action: GroupAction, *, exclusive: bool = False
 ) -> bool:
-    """False if the group is locked, as by an import, or the chore fails. Then it stays due."""
+    """False if the group is locked, as by an import, or the action fails. Then it stays due."""
     async with runtime.engine.connect() as connection:
         try:
             async with committing(connection):
                 await connection.execute(_LIMIT_WAITING)
                 await run_in_group(
-                    runtime, connection, group_id, chore, exclusive=exclusive, wait=False
+                    runtime, connection, group_id, action, exclusive=exclusive, wait=False
                 )
         except GroupUnavailable:
             pass

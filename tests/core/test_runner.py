@@ -60,14 +60,14 @@ async def test_two_that_find_they_need_the_group_alone_each_write_once(desk):
 
 
 async def test_a_sweep_does_not_wait_for_the_exclusive_lock(quits, chat):
-    async def chore(ctx):
+    async def action(ctx):
         ctx.tx.require_exclusive_lock()
 
     runtime = quits.bot.runtime
     async with quits.engine.begin() as busy:
         await runtime.runner.open(busy, 1)
-        assert not await sweep_group(runtime, 1, chore)
-    assert await sweep_group(runtime, 1, chore)
+        assert not await sweep_group(runtime, 1, action)
+    assert await sweep_group(runtime, 1, action)
 
 
 @pytest.mark.parametrize(("stored", "name"), [(True, "P+"), (False, "P")])
