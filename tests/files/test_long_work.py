@@ -11,16 +11,16 @@ async def test_long_work_leaves_its_worker_and_runs_two_at_a_time_however_it_end
         take_a_slot(Fetcher())
     started = asyncio.Queue()
 
-    async def errand(number):
+    async def work(number):
         await left.value.fetch()
         started.put_nowait(number)
         await asyncio.Event().wait()
 
-    errands = [asyncio.create_task(errand(number)) for number in range(3)]
+    tasks = [asyncio.create_task(work(number)) for number in range(3)]
     assert [await started.get(), await started.get()] == [0, 1]
     assert started.empty()
-    errands[0].cancel()
+    tasks[0].cancel()
     assert await asyncio.wait_for(started.get(), 5) == 2
-    for each in errands:
+    for each in tasks:
         each.cancel()
-    await asyncio.wait(errands)
+    await asyncio.wait(tasks)
