@@ -124,7 +124,7 @@ async def sent_questions(
         .where(drafts.c.chat_id == chat_id, drafts.c.asked_at > since, drafts.c.letter.is_not(None))
         .order_by(drafts.c.id)
     )
-    return {Subject(DRAFT, draft_id): letter for draft_id, letter in rows}
+    return {Subject(DRAFT, draft_id): message for draft_id, message in rows}
 
 
 async def hand_over(connection: AsyncConnection, moving: Sequence[Draft], group_id: int) -> None:

@@ -139,8 +139,8 @@ async def erase_mentions(
     # A file cannot be edited, and an export can be asked for again.
     await connection.execute(delete(outbox).where(queued, outbox.c.attachment.is_not(None)))
     for row in await connection.execute(select(outbox.c.id, outbox.c.letter).where(queued)):
-        letter = _blanked(row.letter, user_id, redactor)
-        await connection.execute(update(outbox).where(outbox.c.id == row.id).values(letter=letter))
+        message = _blanked(row.letter, user_id, redactor)
+        await connection.execute(update(outbox).where(outbox.c.id == row.id).values(letter=message))
 
     asked = select(drafts).where(drafts.c.group_id == group_id, drafts.c.said.is_not(None))
     dropped = [
@@ -164,14 +164,14 @@ async def _empty_inbox(
 
 
 def _blanked(stored: str, user_id: int, redactor: Redactor) -> str:
-    letter = OutboxMessage.from_json(stored)
-    unlinked = re.sub(rf'<a href="tg://user\?id={user_id}">.*?</a>', BLANK, letter.text)
+    message = OutboxMessage.from_json(stored)
+    unlinked = re.sub(rf'<a href="tg://user\?id={user_id}">.*?</a>', BLANK, message.text)
     pieces = _MARKUP.split(unlinked)
     pieces[::2] = map(redactor.redact, pieces[::2])
-    other = letter.otherwise
+    other = message.otherwise
     return replace(
-        letter,
+        message,
         text="".join(pieces),
-        markup=redactor.redact_under({"text"}, letter.markup),
+        markup=redactor.redact_under({"text"}, message.markup),
         otherwise=other and (other[0], _blanked(other[1], user_id, redactor)),
     ).to_json()

@@ -83,8 +83,8 @@ async def post_open_cards_again(ctx: GroupContext, events: list[ChatUpgraded]) -
             await post_again(ctx, settlement)
     for subject, stored in asked.items():
         if subject not in already_here:
-            letter = replace(OutboxMessage.from_json(stored), reply_to=None)
-            await outbox.queue(connection, chat_id, letter, card_of=(group_id, subject))
+            message = replace(OutboxMessage.from_json(stored), reply_to=None)
+            await outbox.queue(connection, chat_id, message, card_of=(group_id, subject))
 
 
 async def adopt_young_group(ctx: GroupContext, events: list[YoungGroupFound]) -> None:
