@@ -63,7 +63,7 @@ def test_the_first_group_does_not_wait_a_day_for_its_backup(new_database, tmp_pa
     assert archive.has_had_groups(today)
 
 
-def test_outside_databases_that_share_a_folder_each_have_their_own(in_use, new_database, tmp_path):
+def test_external_databases_that_share_a_folder_each_have_their_own(in_use, new_database, tmp_path):
     for database in (in_use, new_database()):
         backups = AutomaticBackups.of(Database(database.parameters), tmp_path / "data")
         backups.make_daily()

@@ -92,7 +92,7 @@ async def test_health_fails_while_nothing_can_be_recorded(
 @pytest.mark.parametrize("settings", [{"http_port": free_port(), "http_host": "127.0.0.1"}])
 async def test_health_fails_on_a_full_disk_before_any_write_does(quits, monkeypatch):
     if not quits.database.embedded:
-        pytest.skip("The disk of an outside database cannot be seen")
+        pytest.skip("The disk of an external database cannot be seen")
     monkeypatch.setattr(connect, "LEAST_FREE_BYTES", sys.maxsize)
     async with httpx.AsyncClient(trust_env=False, verify=False) as http:
         answer = await http.get(f"http://127.0.0.1:{quits.settings.http_port}/healthz")
