@@ -33,6 +33,22 @@ async def test_an_import_beside_the_bot_is_told_to_the_chat(quits, chat, ana, da
     assert await chat.nets("EUR") == {}
 
 
+async def test_a_claim_that_is_restored_beside_the_bot_gets_its_card(
+    quits, chat, ana, database, tmp_path
+):
+    members = [{"id": 1, "name": "Ana"}, {"id": 2, "name": "Gus"}]
+    claim = {"payer": 2, "recipient": 1, "currency": "EUR", "amount_minor": 500}
+    claims = [claim | {"state": "marked_paid", "date": "2024-01-02"}]
+    export = {"format": "quits", "members": members, "expenses": [], "settlements": claims}
+    (file := tmp_path / "own.json").write_text(json.dumps(export))
+    await run_command("import", file, f"--chat={chat.id}", database_url=url_of(database))
+    await quits.settle()
+    assert sum("Imported" in message.text for message in chat.bot_messages) == 1
+    [card] = [each for each in chat.bot_messages if "Confirm" in " ".join(each.buttons)]
+    await ana.taps(card, "Confirm")
+    assert await chat.nets("EUR") == {"Ana": -500, "Gus": 500}
+
+
 async def test_an_unanswered_question_imports_nothing(chat, ana, database, tmp_path):
     async def imported(amount, *answers):
         sheet = f"Date,Title,Amount,Paid by,Shared by,Tip\n2024-03-01,Oběd,{amount},Ana,Jiří,2\n"
