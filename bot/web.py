@@ -12,7 +12,7 @@ from urllib.parse import unquote, urlsplit
 import structlog
 from aiohttp import web
 from aiohttp.typedefs import Handler
-from prometheus_client import CONTENT_TYPE_LATEST
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sqlalchemy import event
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import SQLAlchemyError
@@ -112,5 +112,11 @@ class _Site:
     async def metrics(self, request: web.Request) -> web.Response:
         async with self.intake.engine.connect() as connection:
             backlog = await queues.backlog(connection)
-        page = metrics.page(backlog, is_leading=self.intake.peers.is_leading)
-        return web.Response(body=page, headers={"Content-Type": CONTENT_TYPE_LATEST})
+        for name, queue in (("inbox", backlog.inbox), ("outbox", backlog.outbox)):
+            metrics.WAITING.labels(name).set(queue.count)
+            metrics.OLDEST.labels(name).set(queue.oldest.total_seconds())
+        silence = backlog.silence
+        metrics.PARKED.set(backlog.parked_count)
+        metrics.SILENCE.set(math.inf if silence is None else silence.total_seconds())
+        metrics.LEADING.set(self.intake.peers.is_leading)
+        return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})

@@ -1,4 +1,4 @@
-"""TODO: say what this module is for."""
+"""The lines of /help that each feature lists among its routes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
