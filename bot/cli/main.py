@@ -105,13 +105,15 @@ def export(
     """Write a group's whole history to standard output."""
     from bot.cli.books import with_group
     from bot.cli.terminal import progress_bar
+    from domain.core.model.actors import Actor
     from domain.core.service.transaction import GroupTransaction
     from domain.files.service import export as exporting
 
     # Gathered first, so that a slow reader of the output does not keep the group locked.
     async def gather(tx: GroupTransaction) -> list[bytes]:
         with progress_bar("Exporting") as progress:
-            return [piece async for piece in exporting.FORMATS[file_format](tx, progress)]
+            pieces = await exporting.export(tx, Actor.system(), file_format, progress)
+            return [piece async for piece in pieces]
 
     sys.stdout.buffer.writelines(with_group(chat, gather))
 

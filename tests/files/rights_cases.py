@@ -3,7 +3,7 @@ from dataclasses import replace
 from bot.features.files.uploads import contents_in
 from domain.core.model.actors import Actor
 from domain.core.model.money import ISO_CURRENCIES
-from domain.files.service import importing, previews, undoing
+from domain.files.service import export, importing, previews, undoing
 from tests.support.rights import call, case
 
 FILE = b"Date,Description,Category,Cost,Currency,Ana,Ben\n2026-07-01,Taxi,General,20,EUR,10,-10\n"
@@ -53,3 +53,8 @@ async def undoing_an_import(desk, cast):
     async with desk.tx(exclusive=True) as tx:
         await importing.carry_out(tx, Actor.system("import"), *given.args, **given.kwargs)
     return call(*given.args, version=2, progress=unwatched)
+
+
+@case(export.export)
+async def exporting(desk, cast):
+    return call("json", unwatched)

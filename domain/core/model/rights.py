@@ -45,6 +45,7 @@ JOIN_SCHEDULE = Right(SELF, AUTHOR, PAYER, SHARER, ADMIN)  # Adding someone, or 
 CONVERT = Right(ADMIN)
 
 # Files
+EXPORT = Right(MEMBER, SYSTEM)
 IMPORT = Right(ADMIN, SYSTEM)  # Also changing a preview, and undoing an import.
 
 # Merges

@@ -4,9 +4,12 @@ from collections.abc import AsyncIterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 
+from domain.core.model import rights
+from domain.core.model.actors import Actor
 from domain.core.model.ledger import Entry, Kind
 from domain.core.model.members import Member
 from domain.core.service.transaction import GroupTransaction
+from domain.core.service.use_cases import use_case
 from domain.files.formats.quits_json.writer import JsonWriter
 from domain.files.formats.splitwise_csv.writer import CsvWriter
 from domain.files.model.imports import ImportStage, Progress
@@ -18,9 +21,18 @@ from domain.payments.store import settlements
 from domain.people.store import absences, residence, teams, trips, users
 from domain.schedules import store as schedules
 
+FORMATS = ("json", "csv")
 
-async def as_json(tx: GroupTransaction, progress: Progress) -> AsyncIterator[bytes]:
-    tx.require_exclusive_lock()
+
+@use_case(rights.EXPORT, exclusive=True)
+async def export(
+    tx: GroupTransaction, actor: Actor, file_format: str, progress: Progress
+) -> AsyncIterator[bytes]:
+    """The file in pieces, to be read within the transaction. The plan in it is saved."""
+    return {"json": _as_json, "csv": _as_csv}[file_format](tx, progress)
+
+
+async def _as_json(tx: GroupTransaction, progress: Progress) -> AsyncIterator[bytes]:
     recorded = await settlements.load_where(tx)
     writer = JsonWriter(await _snapshot(tx, recorded))
     yield writer.opening()
@@ -29,16 +41,12 @@ async def as_json(tx: GroupTransaction, progress: Progress) -> AsyncIterator[byt
     yield writer.closing()
 
 
-async def as_csv(tx: GroupTransaction, progress: Progress) -> AsyncIterator[bytes]:
-    tx.require_exclusive_lock()
+async def _as_csv(tx: GroupTransaction, progress: Progress) -> AsyncIterator[bytes]:
     recorded = await settlements.load_where(tx)
     writer = CsvWriter((await _snapshot(tx, recorded)).members)
     async for items in _items(tx, recorded, progress):
         writer.add(items)
     yield writer.whole(tx.today)
-
-
-FORMATS = {"json": as_json, "csv": as_csv}
 
 
 async def is_long(tx: GroupTransaction) -> bool:

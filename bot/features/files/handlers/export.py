@@ -32,7 +32,8 @@ async def send_file(ctx: MemberContext, file_format: str) -> None:
     if await exporting.is_long(ctx.tx):
         take_a_slot(ctx.fetcher)
     progress = ProgressCard(ctx, partial(view.exporting, ctx.words))
-    content, suffix = await _gathered(exporting.FORMATS[file_format](ctx.tx, progress))
+    pieces = await exporting.export(ctx.tx, ctx.actor, file_format, progress)
+    content, suffix = await _gathered(pieces)
     if len(content) > limits.EXPORT_BYTES:
         raise Rejected(view.too_large(ctx.words, ctx.chat.id))
     file = Attachment("document", f"quits-{ctx.tx.today}.{file_format}{suffix}", content)
