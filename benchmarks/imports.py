@@ -12,7 +12,7 @@ from datetime import date, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.app import opened_books
+from bot.app import open_runner
 from bot.database.connect import open_embedded
 from bot.database.opening import migrate
 from bot.features.files.uploads import contents_in
@@ -45,11 +45,11 @@ async def unwatched(done, total):
     pass
 
 
-async def seconds_to_import(engine, books, data):
+async def seconds_to_import(engine, runner, data):
     started = time.perf_counter()
     async with engine.begin() as connection:
-        work = await books.open(connection, await settings.start(connection), exclusive=True)
-        contents = contents_in(data, books.currencies, None, {})
+        work = await runner.open(connection, await settings.start(connection), exclusive=True)
+        contents = contents_in(data, runner.currencies, None, {})
         actor = Actor.system("benchmark")
         preview = await previews.make(work, actor, contents, None, {})
         await importing.carry_out(
@@ -61,10 +61,10 @@ async def seconds_to_import(engine, books, data):
 async def best_times(database, sizes):
     """The sizes take turns, so that a busy moment of the machine weighs on none alone."""
     files = {rows: splitwise_file(rows) for rows in sizes}
-    async with opened_books(default_settings(), database) as (engine, books):
-        await seconds_to_import(engine, books, splitwise_file(10))
+    async with open_runner(default_settings(), database) as (engine, runner):
+        await seconds_to_import(engine, runner, splitwise_file(10))
         rounds = [
-            {rows: await seconds_to_import(engine, books, files[rows]) for rows in sizes}
+            {rows: await seconds_to_import(engine, runner, files[rows]) for rows in sizes}
             for _ in range(ROUNDS)
         ]
     return {rows: min(times[rows] for times in rounds) for rows in sizes}

@@ -74,7 +74,7 @@ async def history_size(database, peer):
     async with Driver.serving() as driver, serving_quits(driver, database) as bot:
         chats = dict(zip((100, 10_000, 100_000), await driver.groups(3), strict=True))
         for size, chat in chats.items():
-            await seeding.add_history(bot.engine, bot.books, chat.id, size)
+            await seeding.add_history(bot.engine, bot.runner, chat.id, size)
         await _vacuum(bot)
 
         # Sizes take turns, so that drift hits them alike. Each /settle follows a new expense.
@@ -103,7 +103,7 @@ async def idle_sweep(database, peer):
         serving_quits(driver, database, sweep_seconds=0.1) as bot,
     ):
         for more in (100, 9900):
-            await seeding.add_quiet_groups(bot.engine, bot.books, more)
+            await seeding.add_quiet_groups(bot.engine, bot.runner, more)
             await _vacuum(bot)
             count_before, seconds_before = await bot.sweep_totals()
             await asyncio.sleep(5)

@@ -25,23 +25,23 @@ def _expense(index, member_ids):
     return Terms(f"dinner {index}", Money(3000 + index * 37 % 5000, EUR), day, split, "food")
 
 
-async def add_history(engine, books, chat_id, count):
+async def add_history(engine, runner, chat_id, count):
     for start in range(0, count, BATCH):
         async with engine.begin() as connection:
-            tx = await books.open(connection, (await chats.find(connection, chat_id)).group_id)
+            tx = await runner.open(connection, (await chats.find(connection, chat_id)).group_id)
             ids = [member.id for member in tx.roster]
             stated = [_expense(index, ids) for index in range(start, min(start + BATCH, count))]
             await expenses.record(tx, Actor(ids[0], f"history {start}"), stated)
 
 
-async def add_quiet_groups(engine, books, count):
+async def add_quiet_groups(engine, runner, count):
     """Each has a debt and an open request, with a reminder and an expiry that are not yet due."""
     for _ in range(count):
         async with engine.begin() as connection:
             await connection.execute(text("SET LOCAL synchronous_commit = off"))
             group_id = await settings.start(connection)
             await chats.create(connection, -group_id, "Quiet", group_id)
-            tx = await books.open(connection, group_id)
+            tx = await runner.open(connection, group_id)
             ids = [(await members.enrol(tx, Newcomer("P", None, user))).id for user in (1, 2)]
             await expenses.record(tx, Actor(ids[0], "dinner"), [_expense(0, ids)])
             debt = Payment(ids[1], ids[0], Money(1500, EUR))

@@ -12,7 +12,7 @@ from pathlib import Path
 import aiohttp
 from sqlalchemy import text
 
-from bot.app import opened_books
+from bot.app import open_runner
 from bot.settings import default_settings
 from tests.support.process import QUITS, environment, url_of
 
@@ -22,7 +22,7 @@ class Served:
     pid: int
     port: int
     engine: object
-    books: object
+    runner: object
 
     @property
     def megabytes(self):
@@ -62,9 +62,9 @@ async def serving_quits(driver, database, **settings):
     )
     async with (
         _running(driver, QUITS, "run", env=variables, cwd=Path(__file__).parent) as process,
-        opened_books(default_settings(), database) as (engine, books),
+        open_runner(default_settings(), database) as (engine, runner),
     ):
-        served = Served(process.pid, port, engine, books)
+        served = Served(process.pid, port, engine, runner)
         yield served
         await served.require(0, "inbox WHERE attempts > 0")
 

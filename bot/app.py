@@ -56,7 +56,7 @@ class Running:
 
 
 @asynccontextmanager
-async def opened_books(
+async def open_runner(
     settings: Settings, database: Database
 ) -> AsyncIterator[tuple[AsyncEngine, Runner]]:
     timings = Timings(
@@ -80,8 +80,8 @@ async def opened_books(
     event.listen(engine.sync_engine, "handle_error", reconnect_if_read_only)
     try:
         async with engine.begin() as connection:
-            books = await Runner.load(connection, timings, REACTIONS)
-        yield engine, books
+            runner = await Runner.load(connection, timings, REACTIONS)
+        yield engine, runner
     except OperationalError as error:
         raise database.cannot("use", error.orig) from None
     finally:
@@ -97,7 +97,7 @@ async def running(settings: Settings, database: Database) -> AsyncIterator[Runni
     assert settings.bot_token is not None
     token = settings.bot_token.get_secret_value()
     async with AsyncExitStack() as stack:
-        engine, books = await stack.enter_async_context(opened_books(settings, database))
+        engine, runner = await stack.enter_async_context(open_runner(settings, database))
         bot = Client(
             token,
             settings.telegram_url,
@@ -108,11 +108,11 @@ async def running(settings: Settings, database: Database) -> AsyncIterator[Runni
         await with_retries("reach Telegram", bot.initialize)
 
         inbox_wakeup, outbox_wakeup = Wakeup(WORKERS), Wakeup()
-        runtime = Runtime(settings, engine, books, outbox_wakeup, ROUTES, explain, bot)
+        runtime = Runtime(settings, engine, runner, outbox_wakeup, ROUTES, explain, bot)
         peers, health = Peers(database.conninfo, inbox_wakeup), IntakeHealth()
         intake = Intake(engine, bot, peers, health)
         workers = Workers(
-            engine, Dispatcher(runtime), inbox_wakeup, outbox_wakeup, books.timings.hold
+            engine, Dispatcher(runtime), inbox_wakeup, outbox_wakeup, runner.timings.hold
         )
         sender = Sender(engine, bot, outbox_wakeup, paced=settings.send_limits)
         webhook = Webhook.of(settings, token)

@@ -107,8 +107,8 @@ async def unaudited_desk(database):
     engine = create_async_engine(database.url, pool_size=40)
     try:
         async with engine.begin() as connection:
-            books = await Runner.load(connection, Timings(), REACTIONS)
-        yield Desk(engine, books)
+            runner = await Runner.load(connection, Timings(), REACTIONS)
+        yield Desk(engine, runner)
     finally:
         await engine.dispose()
 

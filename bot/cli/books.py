@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.app import opened_books
+from bot.app import open_runner
 from bot.chat.groups import run_in_group
 from bot.chat.runtime import Runtime
 from bot.database.connect import Database
@@ -36,7 +36,7 @@ def migrated_database() -> Iterator[tuple[Settings, Database]]:
 def in_transaction(settings: Settings, database: Database, use: Use[Result]) -> Result:
     async def transaction() -> Result:
         async with (
-            opened_books(settings, database) as (engine, runner),
+            open_runner(settings, database) as (engine, runner),
             engine.connect() as connection,
             committing(connection),
         ):

@@ -86,7 +86,7 @@ async def test_only_a_stored_refusal_commits_and_is_announced(desk, stored, name
 
     with pytest.raises(NetTooLarge):
         async with desk.engine.connect() as connection, committing(connection):
-            await desk.books.run(connection, desk.group_id, work, announce)
+            await desk.runner.run(connection, desk.group_id, work, announce)
     assert await desk.sql("SELECT name FROM members") == [(name,)]
     assert announced == [Cause()] * stored
 
@@ -107,6 +107,6 @@ async def test_reactions_run_once_for_each_event_and_in_their_order(desk):
         await tx.react()
 
     reactions = [reaction(Effect, "c"), reaction(Cause, "a", Effect), reaction(Cause, "b")]
-    desk.books = replace(desk.books, reactions=reactions)
+    desk.runner = replace(desk.runner, reactions=reactions)
     await desk.run(work)
     assert "".join(ran) == "ababcc"

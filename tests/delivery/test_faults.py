@@ -11,7 +11,7 @@ from sqlalchemy.exc import OperationalError
 from structlog.testing import capture_logs
 
 from bot import web
-from bot.app import opened_books
+from bot.app import open_runner
 from bot.database import connect
 from bot.delivery.inbound import workers
 from bot.delivery.inbound.workers import MOST_ATTEMPTS, WORKERS
@@ -118,10 +118,10 @@ async def test_work_goes_on_once_a_read_only_database_is_writable_again(
 async def locked(quits, group_id):
     """As by an import in another process."""
     async with (
-        opened_books(quits.settings, quits.database) as (engine, books),
+        open_runner(quits.settings, quits.database) as (engine, runner),
         engine.begin() as connection,
     ):
-        await books.open(connection, group_id, exclusive=True)
+        await runner.open(connection, group_id, exclusive=True)
         yield connection
 
 

@@ -52,9 +52,9 @@ async def test_a_process_frozen_in_a_transaction_does_not_keep_its_group(
     quits, chat, ana, monkeypatch
 ):
     monkeypatch.setattr(app, "FROZEN_AFTER_SECONDS", 0.2)
-    async with app.opened_books(quits.settings, quits.database) as (engine, books):
+    async with app.open_runner(quits.settings, quits.database) as (engine, runner):
         frozen = await engine.connect()
-        await books.open(frozen, 1, exclusive=True)
+        await runner.open(frozen, 1, exclusive=True)
         assert "pizza" in (await ana.says("/add 30 pizza")).text
         await frozen.invalidate()
 

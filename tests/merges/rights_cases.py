@@ -30,6 +30,6 @@ async def answering(desk, cast):
 async def adopting(desk, cast):
     async def young_group(tx):
         group_id = await settings.start(tx.connection)
-        return await desk.books.open(tx.connection, group_id, exclusive=True)
+        return await desk.runner.open(tx.connection, group_id, exclusive=True)
 
     return call(PerTransaction(young_group), lambda user_id: False)

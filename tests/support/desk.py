@@ -51,8 +51,8 @@ def expense(payer, minor, sharers):
 
 
 class Desk:
-    def __init__(self, engine, books):
-        self.engine, self.books = engine, books
+    def __init__(self, engine, runner):
+        self.engine, self.runner = engine, runner
         self._keys = count()
 
     async def people(self, how_many):
@@ -74,11 +74,11 @@ class Desk:
     @asynccontextmanager
     async def tx(self, exclusive=False):
         async with self.engine.connect() as connection, committing(connection):
-            yield await self.books.open(connection, self.group_id, exclusive=exclusive)
+            yield await self.runner.open(connection, self.group_id, exclusive=exclusive)
 
     async def run(self, use_case, *arguments, **options):
         async with self.engine.connect() as connection, committing(connection):
-            return await self.books.run(
+            return await self.runner.run(
                 connection,
                 self.group_id,
                 lambda tx: use_case(tx, *arguments, **options),
