@@ -15,7 +15,6 @@ from bot.features.expenses.handlers import (
     repayments,
     sharers,
 )
-from bot.features.expenses.handlers.cards import CORRECTION
 from bot.features.expenses.views import help
 from bot.features.expenses.views.drafts import READING
 from bot.features.people.handlers import undo_setup
@@ -31,7 +30,7 @@ ROUTES: list[Entry] = [
     edit("lent", message_edits.edit_message),
     command("bill", bills.open_bill),
     edit("bill", bills.edit_bill),
-    tap("had", bills.i_had_this),
+    tap("had", bills.toggle_item),
     reply_to("bill", bills.assign),
     tap("bill_page", bills.turn_page),
     tap("bill_close", bills.close),
@@ -39,7 +38,7 @@ ROUTES: list[Entry] = [
     reply_to(undo_setup.KIND, card_replies.reply_to_setup_change),
     reply_to("expense", card_replies.reply_to_card),
     reply_to("expenses", card_replies.reply_to_card),
-    reply_to(CORRECTION, card_replies.reply_to_card),
+    reply_to(cards.CORRECTION, card_replies.reply_to_card),
     Route(routing.REPLY_TO_OWN, card_replies.reply_to_expense),
     tap("paid_by", repayments.agree_on_payer),
     tap("expense", cards.open_card),

@@ -14,7 +14,7 @@ from domain.core.model.text import folded
 from domain.expenses.model.expenses import owner_roles
 from domain.expenses.model.splits import Portion, in_proportion
 
-# How alike two names must be for one to be the other with its typo mended.
+# The similarity from which a changed name counts as a corrected typo.
 _ALIKE = 0.7
 
 
@@ -24,8 +24,8 @@ class BillItem:
     minor: int
     # They share it equally.
     had_by: tuple[int, ...] = ()
-    # Those whom its line names, as against those who tapped. Release 0.1.0 did not keep them.
-    # The card does not show them, so they make no new version.
+    # Those who are named in its line. Release 0.1.0 did not store them.
+    # The card does not show them, so a change of them is not a new version.
     named: tuple[int, ...] = field(default=(), compare=False)
 
 
@@ -35,7 +35,7 @@ class Extra:
 
     name: str
     minor: int
-    # Of the items, where it was given that way.
+    # Set if it was given as a percentage of the items.
     percent: Fraction | None = None
 
 
@@ -53,11 +53,11 @@ class Bill:
     # Goes up when the items change, and not with a tap.
     version: int = 1
     is_open: bool = True
-    # Of the expense that it became. A discarded bill has none.
+    # The number of the expense that it became. A discarded bill has none.
     number: int | None = None
     # Tax and the like that the prices hold already. They are shown, and not added.
     included: tuple[Extra, ...] = ()
-    # What its writer was asked, so that an edit of the message does not ask again.
+    # Its author's answers, so that an edit of the message does not ask again.
     answers: Mapping[str, str] = field(default_factory=dict)
 
     @property
@@ -92,8 +92,8 @@ class Bill:
     def toggled(self, place: int, member_id: int) -> "Bill":
         return self.assigned(place, tuple(sorted({*self.items[place].had_by} ^ {member_id})))
 
-    def succeeding(self, earlier: "Bill") -> "BillEdit":
-        """An edit of `earlier`: a line that is still there keeps those who had it."""
+    def as_edit_of(self, earlier: "Bill") -> "BillEdit":
+        """A line that was also in `earlier` keeps those who had it."""
         was_at = _matched(earlier.items, self.items)
         items = [*self.items]
         for place, old_place in was_at.items():
@@ -114,13 +114,13 @@ class Bill:
 @dataclass(frozen=True, slots=True)
 class BillEdit:
     bill: Bill
-    # Earlier items whose people must tap again, since nothing tells which line is theirs now.
+    # Earlier items whose people must tap again, since their line cannot be identified now.
     to_tap_again: tuple[BillItem, ...]
 
 
 def _matched(old: Sequence[BillItem], new: Sequence[BillItem]) -> dict[int, int]:
-    """The old place of each new line, by the closest likeness that leaves no doubt."""
-    likenesses: tuple[Callable[[Sequence[BillItem], int], Hashable], ...] = (
+    """The old place of each new line. The strictest comparison is tried first."""
+    comparisons: tuple[Callable[[Sequence[BillItem], int], Hashable], ...] = (
         lambda items, at: (_as_typed(items[at]), _line_above(items, at)),
         lambda items, at: _as_typed(items[at]),
         lambda items, at: (folded(items[at].name), items[at].minor),
@@ -128,12 +128,12 @@ def _matched(old: Sequence[BillItem], new: Sequence[BillItem]) -> dict[int, int]
     )
     was_at: dict[int, int] = {}
     in_doubt: set[int] = set()
-    for likeness in likenesses:
+    for key_of in comparisons:
         places: defaultdict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
         for at in set(range(len(old))) - set(was_at.values()):
-            places[likeness(old, at)][0].append(at)
+            places[key_of(old, at)][0].append(at)
         for at in set(range(len(new))) - was_at.keys():
-            places[likeness(new, at)][1].append(at)
+            places[key_of(new, at)][1].append(at)
         for before, after in places.values():
             if len(before) <= len(after) or len({old[at].had_by for at in before}) == 1:
                 was_at |= zip(sorted(after), sorted(before), strict=False)

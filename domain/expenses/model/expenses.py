@@ -34,14 +34,14 @@ class Split:
     debt: bool = False
 
     @property
-    def is_by_heads(self) -> bool:
+    def is_by_weight(self) -> bool:
         """Nobody has a part of their own, so a sharer can be added or taken out."""
-        return all(portion.is_a_head for portion in self.sharers)
+        return all(portion.is_by_weight for portion in self.sharers)
 
     @property
     def is_equal(self) -> bool:
         weights = {1 if portion.weight is None else portion.weight for portion in self.sharers}
-        return len(weights) == 1 and self.is_by_heads
+        return len(weights) == 1 and self.is_by_weight
 
     @property
     def parties(self) -> tuple[int, int]:
@@ -114,7 +114,7 @@ class Expense:
     changed_by: int | None
     changed_at: datetime
     version: int = 1
-    # These two are for its first card, and are not stored.
+    # Hints for its first card. They are not stored.
     lookalike: "Expense | None" = field(default=None, compare=False)
     is_first_typed: bool = field(default=False, compare=False)
 
@@ -135,7 +135,7 @@ class Expense:
         shares = self.division.shares.items()
         return sum(share.minor for who, share in shares if roster.successor(who).id == member_id)
 
-    def owed_by(self, member_id: int, roster: Roster) -> tuple[Member, Money]:
+    def share_owed(self, member_id: int, roster: Roster) -> tuple[Member, Money]:
         """A sharer pays their share back to whoever paid the most."""
         main_payer = roster.successor(max(self.division.paid, key=self.division.paid.__getitem__))
         return main_payer, replace(self.terms.amount, minor=self.share_minor(member_id, roster))
@@ -143,7 +143,7 @@ class Expense:
     def refund_split(self, recipients: tuple[Portion[int], ...]) -> Split:
         """Money back for this expense goes to those who shared it, in the same proportions."""
         split = replace(self.terms.split, payers=recipients, original=None, debt=False)
-        if split.is_by_heads:
+        if split.is_by_weight:
             return split
         shares = {sharer: abs(share.minor) for sharer, share in self.division.shares.items()}
         return replace(split, sharers=in_proportion(shares), everyone=False)
@@ -171,7 +171,7 @@ def between(payer_id: int, sharer_id: int, *, debt: bool = False) -> Split:
 
 
 def check(terms: Terms) -> None:
-    """Refuse terms that nobody may state. A merge can still put one member on both sides."""
+    """Refuse invalid terms. `divide` alone accepts a debt to oneself, which a merge can make."""
     split = terms.split
     if split.debt:
         if len(split.payers) != 1 or len(split.sharers) != 1 or len(set(split.parties)) != 2:
@@ -216,8 +216,8 @@ def entry_for(terms: Terms, division: Division) -> Entry:
     return Entry(Kind.EXPENSE, terms.day, (*paid, *used), details=details)
 
 
-def losses(changes: Iterable[tuple[Expense, Expense]], roster: Roster) -> list[tuple[int, Money]]:
-    """Who is worse off by these changes together, and by how much."""
+def losses(changes: Sequence[tuple[Expense, Expense]], roster: Roster) -> list[tuple[int, Money]]:
+    """Who is worse off by these changes together, and by how much. It leaves out their maker."""
     lost: Counter[AccountKey] = Counter()
     for before, after in changes:
         for sign, expense in ((1, before), (-1, after)):
@@ -226,7 +226,7 @@ def losses(changes: Iterable[tuple[Expense, Expense]], roster: Roster) -> list[t
     return [
         (member_id, Money(minor, currency))
         for (member_id, currency), minor in lost.items()
-        if minor > 0
+        if minor > 0 and member_id != changes[-1][1].changed_by
     ]
 
 

@@ -35,7 +35,7 @@ class ProposedLine:
 
     terms: Terms
     is_repayment: bool = False
-    # What the line said, whatever has been changed since.
+    # What the line said when it was typed.
     wording: Wording = field(default_factory=dict)
     # The price for each sharer, where the amount follows from it.
     per_head: Money | None = None
@@ -61,7 +61,7 @@ class ProposedLine:
 
     @property
     def fault(self) -> Refusal | None:
-        """Why it cannot be saved as it stands. A change may take several steps."""
+        """Why it cannot be saved. A draft may be invalid between the steps of a change."""
         try:
             check(self.terms)
         except Refusal as refusal:
@@ -77,7 +77,7 @@ class ProposedLine:
         return replace(self, terms=priced(terms, self.per_head), working=working, refunds=None)
 
     def as_kind(self, kind: LineKind, everyone: Iterable[Portion[int]]) -> "ProposedLine":
-        """Between two, the other party stays open unless just one other person shared."""
+        """For a debt or a repayment, the second party is left empty unless only one fits."""
         terms, split = self.terms, self.terms.split
         amount = -abs(terms.amount) if kind is LineKind.REFUND else abs(terms.amount)
         if kind.is_between_two:
@@ -106,9 +106,9 @@ class Proposal:
     """Stored while a draft is open. Nobody in it has joined the group because of it."""
 
     items: tuple[ProposedLine, ...]
-    # Those in it whom the group does not know yet, under negative ids.
+    # The people in it who have no member row yet. Their ids are negative.
     newcomers: tuple[Member, ...] = ()
-    # The code that a bare amount stood for.
+    # The currency code of an amount that was typed without one.
     currency: str | None = None
     # The topic and the words of each thing that the message left open.
     doubts: tuple[tuple[str, str], ...] = ()
@@ -140,9 +140,9 @@ class Proposal:
 
 
 def priced(terms: Terms, per_head: Money | None) -> Terms:
-    """With the amount that a price for each sharer comes to. Who counts as two pays twice."""
+    """The terms with the total of a price per head. Someone with a weight of two pays twice."""
     split = terms.split
-    if not (per_head and split.sharers and split.is_by_heads) or split.period or split.original:
+    if not (per_head and split.sharers and split.is_by_weight) or split.period or split.original:
         return terms
     heads = sum(1 if each.weight is None else each.weight for each in split.sharers)
     minor = abs(per_head.minor) * heads

@@ -34,7 +34,7 @@ _FIGURE = re.compile(r"\d[\d.,]*")
 @dataclass(frozen=True, slots=True)
 class SourceLine:
     wording: Wording
-    # Of its expense, once that is recorded.
+    # The number of its expense, once that is recorded.
     number: int | None = None
 
 
@@ -46,9 +46,9 @@ class SourceMessage:
     lines: tuple[SourceLine, ...]
     # The code that a bare amount stood for when it was first sent.
     currency: str | None
-    # To the questions that it raised.
+    # The answers to the questions that it raised.
     answers: Mapping[str, str]
-    # Of the reply that completed it.
+    # The origin of the reply that completed it.
     reply_origin: str | None = None
     # The topic and the words of each doubt that its draft settled.
     doubts: tuple[tuple[str, str], ...] = ()
@@ -62,20 +62,20 @@ class SourceMessage:
         return replace(self, lines=tuple(lines))
 
     def earlier_lines(
-        self, edited: Sequence[Wording], told: Mapping[int, int | None] | None = None
+        self, edited: Sequence[Wording], given: Mapping[int, int | None] | None = None
     ) -> list[SourceLine | None]:
         """For each line of an edit, the line that it was. None for one that is new.
 
         A line with a new title and a new amount is known by a like title, or else by its place.
-        `told` gives the new place of some old ones, or None for one that is gone.
+        `given` has the new place of some old lines, or None for one that is gone.
         """
-        was, told = self._known_by_words(edited), told or {}
-        was |= {new: old for old, new in told.items() if new is not None}
+        was, given = self._known_by_words(edited), given or {}
+        was |= {new: old for old, new in given.items() if new is not None}
 
         def follows_the_same_line(new: int, old: int) -> bool:
             above = max((place for place in was if place < new), default=None)
             above_before = max((place for place in was.values() if place < old), default=None)
-            return old not in told and above_before == (None if above is None else was[above])
+            return old not in given and above_before == (None if above is None else was[above])
 
         self._pair(was, edited, follows_the_same_line)
         return [self.lines[was[new]] if new in was else None for new in range(len(edited))]
@@ -93,7 +93,7 @@ class SourceMessage:
         return sum(len(was.items() ^ now.items()) for was, now in zip(earlier, edited, strict=True))
 
     def unsure_lines(self, edited: Sequence[Wording]) -> tuple[list[int], list[int]]:
-        """The old and the new places that no words pair, unless each has simply kept its place."""
+        """The old and new places that cannot be matched by wording, nor by position."""
         was = self._known_by_words(edited)
         old = [place for place in range(len(self.lines)) if place not in was.values()]
         new = [place for place in range(len(edited)) if place not in was]
@@ -101,7 +101,7 @@ class SourceMessage:
         return ([], []) if is_in_place or not new else (old, new)
 
     def _known_by_words(self, edited: Sequence[Wording]) -> dict[int, int]:
-        """The old place of each new one."""
+        """The old place of each new line that can be matched by its wording."""
 
         def by(agree: Callable[[Wording, Wording], bool]) -> Callable[[int, int], bool]:
             return lambda new, old: agree(edited[new], self.lines[old].wording)
@@ -157,7 +157,7 @@ def wording_of(stated: LineReading) -> Wording:
 
 
 def newly_said(reading: ExpenseReading, earlier: Wording) -> ExpenseReading:
-    """Without what the line said before, so that changes made since in other ways stand."""
+    """Without what the line said before, so that changes made since in other ways are kept."""
     blank = ExpenseReading()
     same = [topic for topic, said in wording_of(reading).items() if earlier.get(topic) == said]
     return replace(
@@ -185,7 +185,7 @@ def _listed(portions: Iterable[Portion[Person]], total: Money | None) -> str:
 
 
 def _known_as(person: Person) -> str:
-    """The same for a newcomer and for the member that they become."""
+    """A key that is the same for a newcomer and for the member that they become."""
     return (person.username or "").lower() or str(person.user_id or folded(person.name))
 
 

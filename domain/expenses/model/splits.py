@@ -16,7 +16,7 @@ NANOS_PER_MINOR = 10**9
 
 @dataclass(frozen=True, slots=True)
 class Portion(Generic[Who]):
-    """One person's line of a split. Figures are sizes: in a refund the total carries the sign.
+    """One person's line of a split. In a refund, only the total is negative.
 
     With neither `exact_minor` nor `percent`, the person shares what is left, by `weight`
     (1 when none is given). `extra_minor` is theirs alone, on top of that.
@@ -27,7 +27,7 @@ class Portion(Generic[Who]):
     percent: Fraction | None = None
     weight: Fraction | None = None
     extra_minor: int = 0
-    # Present in the split's period. The weight already counts them.
+    # The days present in the split's period. The weight is already multiplied by them.
     days: int | None = None
     # `days` also leaves out those before moving in and after moving out.
     by_days_lived: bool = False
@@ -40,13 +40,13 @@ class Portion(Generic[Who]):
         return self.exact_minor is None and self.percent is None
 
     @property
-    def is_a_head(self) -> bool:
-        """With no amount of their own, so they can be taken out and the others' figures stand."""
+    def is_by_weight(self) -> bool:
+        """They have no fixed part, so they can be removed without changing anyone else's."""
         return self.shares_the_rest and not self.extra_minor
 
     @property
     def for_one_day(self) -> "Portion[Who]":
-        """Zero days leave no trace of a weight, so the member's own stands in for it."""
+        """With zero days the weight cannot be recovered, so the member's own applies again."""
         if not self.shares_the_rest:
             return self
         weight = Fraction(1) if self.weight is None else self.weight
@@ -126,7 +126,7 @@ def round_fairly(
 def _mismatch(
     total: Money, portions: Sequence[Portion[Who]], missing_minor: Fraction
 ) -> NobodyShares | PercentOff | SplitOff:
-    if all(portion.is_a_head for portion in portions):
+    if all(portion.is_by_weight for portion in portions):
         return NobodyShares()
     if all(portion.exact_minor is None and not portion.extra_minor for portion in portions):
         return PercentOff(Fraction(sum(portion.percent or 0 for portion in portions)))

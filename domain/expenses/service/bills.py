@@ -28,7 +28,7 @@ async def create(tx: GroupTransaction, actor: Actor, origin: str, bill: Bill) ->
 async def edit(tx: GroupTransaction, actor: Actor, bill_id: int, edited: Bill) -> BillEdit:
     earlier = await find_to_change(tx, actor, bill_id)
     paid_by(edited.total, edited.payers)
-    result = replace(edited, trip_id=earlier.trip_id).succeeding(earlier)
+    result = replace(edited, trip_id=earlier.trip_id).as_edit_of(earlier)
     await bills.save(tx, bill_id, result.bill)
     return result
 
@@ -84,7 +84,7 @@ async def close(
 
 
 async def find(tx: GroupTransaction, bill_id: int) -> Bill | None:
-    """It locks the bill, as the queries below do."""
+    """This locks the bill."""
     return await bills.lock(tx, bill_id)
 
 

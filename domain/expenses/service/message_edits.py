@@ -76,11 +76,13 @@ async def preview(
     tx: GroupTransaction, actor: Actor, message: EditedMessage, lines: Sequence[LineReading]
 ) -> tuple[Proposal, list[Terms]]:
     """Every line as it would be afterwards, and those of them that are new."""
-    with proposals.supposing(tx):
+    with proposals.provisional_roster(tx):
         for line in lines:
-            proposals.suppose_people(tx, actor, as_expense(line))
+            proposals.add_named_provisionally(tx, actor, as_expense(line))
         effect = await _effect(tx, actor, message, lines)
-        proposal = Proposal(tuple(map(ProposedLine, effect.terms)), proposals.supposed(tx))
+        proposal = Proposal(
+            tuple(map(ProposedLine, effect.terms)), proposals.provisional_members(tx)
+        )
     if fault := proposal.fault:
         raise fault
     return proposal, effect.added
@@ -168,7 +170,7 @@ def _keeping_opt_outs(
 ) -> ExpenseReading:
     """Someone who said "not me" stays out while the line only goes on naming them."""
     out = [each for each in _opted_out(tx, expense, was) if names_as_sharer(was, each)]
-    left = tuple(each for each in reading.sharers if not (each.who in out and each.is_a_head))
+    left = tuple(each for each in reading.sharers if not (each.who in out and each.is_by_weight))
     if not left or left == reading.sharers or agree_on("sharers", wording_of(reading), was):
         return reading
     return replace(reading, sharers=left, excluded=(*reading.excluded, *out))

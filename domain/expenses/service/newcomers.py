@@ -33,7 +33,7 @@ async def missed_by(tx: GroupTransaction, member: Member) -> list[Expense]:
 async def still_missed_by(
     tx: GroupTransaction, member: Member, first: int, last: int
 ) -> list[Expense]:
-    """Of the expenses that were offered, from number `first` to `last`."""
+    """Those that the member still misses, of the offered numbers from `first` to `last`."""
     offered = await expenses.load(tx, range(first, min(last + 1, first + MOST_OFFERED)))
     return [expense for expense in offered if _is_offered(tx.roster, member, expense)]
 
@@ -99,7 +99,7 @@ def _has_missed(roster: Roster, member: Member, expense: Expense) -> bool:
 
 
 def _is_offered(roster: Roster, member: Member, expense: Expense) -> bool:
-    """A bill by days lived already has all who lived there, and a forgotten share cannot change."""
+    """A bill by days lived has all its residents, and a forgotten member's share cannot move."""
     return _has_missed(roster, member, expense) and not any(
         portion.by_days_lived or roster.successor(portion.who).is_forgotten
         for portion in expense.terms.split.sharers

@@ -78,7 +78,7 @@ def _without(roster: Roster, member_id: int, expense: Expense) -> Terms | None:
     if split.debt:
         return None
     mine = set(split.sharers) - set(others)
-    has_own_part = not all(each.is_a_head for each in mine)
+    has_own_part = not all(each.is_by_weight for each in mine)
     if has_own_part or not any(each.shares_the_rest and each.weight != 0 for each in others):
         raise CannotOptOut(expense.number)
     split = replace(split, sharers=others, excluded=(*split.excluded, member_id))

@@ -42,8 +42,8 @@ class Refund(NamedTuple):
 
 
 @contextmanager
-def supposing(tx: GroupTransaction, newcomers: Iterable[Member] = ()) -> Iterator[None]:
-    """Inside, the roster also holds these people, and whoever `suppose` adds."""
+def provisional_roster(tx: GroupTransaction, newcomers: Iterable[Member] = ()) -> Iterator[None]:
+    """Inside, the roster also holds these people, and whoever is added provisionally."""
     group = tx.group
     tx.remember(*newcomers)
     try:
@@ -52,7 +52,7 @@ def supposing(tx: GroupTransaction, newcomers: Iterable[Member] = ()) -> Iterato
         tx.group = group
 
 
-def suppose(tx: GroupTransaction, people: Iterable[Person], *, joining: bool) -> None:
+def add_provisionally(tx: GroupTransaction, people: Iterable[Person], *, joining: bool) -> None:
     """Put people on the roster in memory only, so that naming them writes no row."""
     for person in people:
         member = tx.roster[person.id] if isinstance(person, Member) else members.same_as(tx, person)
@@ -64,13 +64,13 @@ def suppose(tx: GroupTransaction, people: Iterable[Person], *, joining: bool) ->
         tx.remember(member)
 
 
-def suppose_people(tx: GroupTransaction, actor: Actor, reading: ExpenseReading) -> None:
+def add_named_provisionally(tx: GroupTransaction, actor: Actor, reading: ExpenseReading) -> None:
     named = (portion.who for portion in (*reading.payers, *reading.sharers))
-    suppose(tx, [tx.roster[actor.id], *named], joining=True)
-    suppose(tx, reading.excluded, joining=False)
+    add_provisionally(tx, [tx.roster[actor.id], *named], joining=True)
+    add_provisionally(tx, reading.excluded, joining=False)
 
 
-def supposed(tx: GroupTransaction) -> tuple[Member, ...]:
+def provisional_members(tx: GroupTransaction) -> tuple[Member, ...]:
     return tuple(member for member in tx.roster if member.id < 0)
 
 
@@ -83,7 +83,7 @@ async def of_reading(
     refund: Refund | None,
 ) -> list[Proposal]:
     """The lines as they were typed, after any way to share them that the books make likelier."""
-    with supposing(tx):
+    with provisional_roster(tx):
         typed = [await _line(tx, actor, line, defaults, refund) for line in lines]
         likelier = (
             typed
@@ -91,7 +91,7 @@ async def of_reading(
             else [await _likelier(tx, *each) for each in zip(lines, typed, strict=True)]
         )
         variants = [typed] if likelier == typed else [likelier, typed]
-        return [Proposal(tuple(items), supposed(tx)) for items in variants]
+        return [Proposal(tuple(items), provisional_members(tx)) for items in variants]
 
 
 @use_case(rights.TAKE_PART)
@@ -108,11 +108,11 @@ async def corrected(
     if item.terms.amount.minor < 0:
         correction = correction.as_money_back()
     stated = correction.stated
-    with supposing(tx, proposal.newcomers):
-        suppose_people(tx, actor, stated)
-        suppose(tx, correction.taken_in, joining=True)
+    with provisional_roster(tx, proposal.newcomers):
+        add_named_provisionally(tx, actor, stated)
+        add_provisionally(tx, correction.taken_in, joining=True)
         new_terms = await terms.corrected(tx, actor, item.terms, correction, defaults)
-        proposal = replace(proposal, newcomers=supposed(tx))
+        proposal = replace(proposal, newcomers=provisional_members(tx))
     if stated.amount or stated.per_head:
         item = replace(item, terms=new_terms, per_head=stated.per_head, working="")
     return proposal.with_item(place, item.with_terms(new_terms))
@@ -157,7 +157,7 @@ async def _line(
     refund: Refund | None,
 ) -> ProposedLine:
     reading = as_expense(stated)
-    suppose_people(tx, actor, reading)
+    add_named_provisionally(tx, actor, reading)
     if refund and reading.is_refund:
         line_terms = await _refund_terms(tx, reading, defaults, refund)
     else:

@@ -144,7 +144,7 @@ async def _post(
 
 
 class _Rounding:
-    """How far each account has been rounded down, including the expenses of one write."""
+    """How far each account has been rounded down, counting the earlier expenses of one write."""
 
     def __init__(self, accounts: LockedAccounts) -> None:
         self._accounts = accounts

@@ -45,6 +45,13 @@ class Presence:
         gaps = self.residence.gaps(member) if portion.by_days_lived else ()
         return period.days_outside([*self.away.get(member.id, ()), *gaps])
 
+    def uneven_days(self, within: Period) -> tuple[Period, ...]:
+        """The days on which someone was away, and all those before the last move in or out."""
+        away = tuple(period for periods in self.away.values() for period in periods)
+        gaps = (gap for each in self.roster if each.has_joined for gap in self.residence.gaps(each))
+        moves = [d for gap in gaps for d in (gap.first, gap.last) if within.first < d < within.last]
+        return (*away, Period(within.first, max(moves))) if moves else away
+
     def weighed(self, portion: Portion[int], period: Period | None) -> Portion[int]:
         """A weight that was typed takes the place of the member's own."""
         if not portion.shares_the_rest:
@@ -94,7 +101,7 @@ async def by_days_lived(tx: GroupTransaction, terms: Terms) -> Terms | None:
 
 
 async def outdated(tx: GroupTransaction, member_id: int) -> list[Expense]:
-    """The expenses that count other days for the member than their absences now leave."""
+    """The expenses whose count of the member's days no longer matches their absences."""
     same = tx.roster.ids_of(member_id)
     presence = await Presence.load(tx)
     return [
@@ -146,7 +153,7 @@ async def shared_by(tx: GroupTransaction, terms: Terms, picked: set[int]) -> Ter
     was = by_member(tx.roster, split.sharers)
     if picked == was.keys():
         return terms
-    kept = {who: was[who] for who in was if who in picked and split.is_by_heads}
+    kept = {who: was[who] for who in was if who in picked and split.is_by_weight}
     new = (Portion(who) for who in sorted(picked - kept.keys()))
     split = replace(
         split,

@@ -1,6 +1,6 @@
 """From a reading to an expense's terms: who "everyone" is, and what a correction keeps.
 
-Whoever comes to pay or share joins the group, unless this runs inside `proposals.supposing`.
+Whoever comes to pay or share joins the group, except inside `proposals.provisional_roster`.
 """
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
@@ -68,7 +68,7 @@ async def corrected(
 ) -> Terms:
     """Whatever the correction does not mention stays. `number` is the expense's, if it has one."""
     per_head = correction.stated.per_head
-    if correction.equally or (per_head and not old.split.is_by_heads):
+    if correction.equally or (per_head and not old.split.is_by_weight):
         heads = [Portion(portion.who) for portion in old.split.sharers]
         old = old.with_sharers(*await sharing.weighed(tx, heads, old.split.period))
     stated = replace(correction.stated, amount=correction.new_amount(old.amount), per_head=None)
@@ -212,7 +212,7 @@ async def _with_named_sharers(tx: GroupTransaction, terms: Terms, correction: Co
 
     async def take_in(person: Person, like: Portion[int] | None = None) -> int:
         member_id = (await members.enrol(tx, person)).id
-        if like and not like.is_a_head:
+        if like and not like.is_by_weight:
             sharers[member_id] = replace(like, who=member_id)
         elif member_id not in sharers:
             (sharers[member_id],) = await sharing.weighed(tx, [Portion(member_id)], split.period)

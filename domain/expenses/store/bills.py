@@ -35,7 +35,7 @@ async def id_of(scope: Scope, origin: str) -> int | None:
 
 
 async def lock(scope: Scope, bill_id: int) -> Bill | None:
-    """Taken before the idempotency key of the expense that the bill becomes."""
+    """This lock comes before the idempotency key of the expense that the bill becomes."""
     found = await scope.run(
         select(bills.c.content)
         .where(bills.c.group_id == scope.group_id, bills.c.id == bill_id)
@@ -59,7 +59,7 @@ async def open_ones(scope: Scope) -> dict[int, Bill]:
 
 
 async def take_over(scope: Scope, bill_id: int, bill: Bill) -> None:
-    """From another group. It keeps its id, and so its buttons."""
+    """Move a bill here from another group. It keeps its id, so its buttons still work."""
     await scope.run(update(bills).where(bills.c.id == bill_id).values(group_id=scope.group_id))
     await save(scope, bill_id, bill)
 

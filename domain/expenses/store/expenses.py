@@ -121,18 +121,18 @@ async def save(scope: Scope, saved: Sequence[Expense]) -> None:
 
 
 async def add(
-    scope: Scope, added: Sequence[Expense], statement: SourceMessage | None
+    scope: Scope, added: Sequence[Expense], source: SourceMessage | None
 ) -> tuple[list[Expense], bool]:
-    """Returns others' latest expenses with these amounts, and if no message came before this."""
+    """Returns others' recent expenses of these amounts, and whether this is the first message."""
     result = await scope.run(
         _ADD,
         rows=json.dumps([_row(scope, expense) for expense in added]),
         first_number=added[0].number,
-        **source_messages.values_of(statement),
+        **source_messages.values_of(source),
     )
     rows = result.all()
     others = [from_row(scope, row) for row in rows if row.number]
-    return others, statement is not None and rows[0].is_first_message
+    return others, source is not None and rows[0].is_first_message
 
 
 async def load(scope: Scope, numbers: Collection[int]) -> list[Expense]:
@@ -166,9 +166,9 @@ async def earlier_versions(scope: Scope, numbers: Collection[int]) -> list[Expen
     return [from_row(scope, row) for row in rows]
 
 
-async def previous_versions(scope: Scope, standing: Sequence[Expense]) -> dict[int, Expense]:
+async def previous_versions(scope: Scope, current: Sequence[Expense]) -> dict[int, Expense]:
     """By number, each of these as it was before its last change."""
-    changed = [expense for expense in standing if expense.version > 1]
+    changed = [expense for expense in current if expense.version > 1]
     if not changed:
         return {}
     rows = await scope.run(
@@ -235,7 +235,7 @@ def _row(scope: Scope, expense: Expense) -> dict[str, Any]:
 
 
 async def shared_by_days(scope: Scope, member_ids: Iterable[int]) -> list[Expense]:
-    """The standing expenses over a period in which one of these has a share."""
+    """The unvoided expenses with a period in which one of these has a share."""
     columns = expenses.c
     return await load_where(
         scope,

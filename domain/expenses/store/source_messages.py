@@ -19,7 +19,7 @@ statements = Table(
     required("content", JSONB),
 )
 
-_STATEMENT = TypeAdapter(SourceMessage)
+_SOURCE = TypeAdapter(SourceMessage)
 
 # Also part of the statement that adds expenses. A null `:stated` writes nothing.
 SAVE = """
@@ -30,12 +30,12 @@ SAVE = """
 """
 
 
-def values_of(statement: SourceMessage | None) -> dict[str, Any]:
-    return {"stated": statement and _STATEMENT.dump_json(statement).decode()}
+def values_of(source: SourceMessage | None) -> dict[str, Any]:
+    return {"stated": source and _SOURCE.dump_json(source).decode()}
 
 
-async def save(scope: Scope, statement: SourceMessage) -> None:
-    await scope.run(text(SAVE), **values_of(statement))
+async def save(scope: Scope, source: SourceMessage) -> None:
+    await scope.run(text(SAVE), **values_of(source))
 
 
 async def of_message(scope: Scope, origin: str) -> SourceMessage | None:
@@ -46,4 +46,4 @@ async def of_message(scope: Scope, origin: str) -> SourceMessage | None:
         )
     )
     content = found.scalar()
-    return _STATEMENT.validate_python(content) if content else None
+    return _SOURCE.validate_python(content) if content else None

@@ -227,7 +227,7 @@ class _BooksMove:
             left_since = [m.id for m in self.young.roster if m.standing is Standing.LEFT]
             everyone = [member.id for member in roster.active if member.id not in at_home]
             were_in = {*everyone, *(self.ids[each] for each in left_since)}
-            sharers = [p for p in sharers if p.who in were_in or not p.is_a_head]
+            sharers = [p for p in sharers if p.who in were_in or not p.is_by_weight]
             sharers += [
                 Portion(who)
                 for who in everyone

@@ -12,7 +12,7 @@ from bot.chat.running import run_again
 from bot.features.expenses.handlers import drafts, repayments
 from bot.features.expenses.handlers.interpreting import (
     OPENING,
-    ask_after_quiet_spell,
+    ask_who_everyone_is,
     defaults_of,
     interpret,
 )
@@ -104,13 +104,10 @@ async def _runs_other_command(ctx: MemberContext) -> bool:
 async def _read(ctx: MemberContext) -> tuple[Interpretation, Expense | None]:
     typed = _completed(ctx.incoming.typed, ctx.incoming.answers.get(AMOUNT))
     interpretation, refunded = await interpret(ctx, typed)
-    trip = ctx.group.trip
-    if not refunded and any(
-        isinstance(line, ExpenseReading) and line.is_for_everyone
-        for line in interpretation.readings[0]
-    ):
-        await ask_after_quiet_spell(ctx)
-    # A trip has just ended or begun, so a bare amount or a price each means something else.
+    trip, best = ctx.group.trip, interpretation.readings[0]
+    if not refunded and any(isinstance(e, ExpenseReading) and e.is_for_everyone for e in best):
+        await ask_who_everyone_is(ctx)
+    # A trip has just ended or begun, so a bare amount or a price per head needs reading again.
     if ctx.group.trip != trip:
         return await interpret(ctx, typed)
     return interpretation, refunded
@@ -119,7 +116,7 @@ async def _read(ctx: MemberContext) -> tuple[Interpretation, Expense | None]:
 def _completed(typed: Typed, amount: str | None) -> Typed:
     if amount is None:
         return typed
-    # Some repeat the title beside the amount.
+    # Some people repeat the title beside the amount.
     if not typed.picks and typed.text.casefold() in amount.casefold():
         return Typed(amount)
     return prefixed(amount, typed)
@@ -130,6 +127,7 @@ async def _offered(
 ) -> list[Proposal]:
     """The likeliest first, no two alike. If none can be recorded, this raises the first refusal."""
     currency = refunded.terms.amount.currency if refunded else ctx.group.spending_currency
+    code = currency.code if currency else None
     doubts = tuple((doubt.topic.value, doubt.typed) for doubt in interpretation.doubts)
     readings = interpretation.readings[:1] if interpretation.is_sure else interpretation.readings
     found: dict[Hashable, Proposal] = {}
@@ -139,12 +137,8 @@ async def _offered(
             for each in await _proposals(ctx, reading, refunded):
                 if fault := each.fault:
                     raise fault
-                proposal = replace(
-                    each, currency=currency.code if currency else None, doubts=doubts
-                )
-                found.setdefault(
-                    each.outcome, await debts.mark_repeats(ctx.tx, ctx.actor, proposal)
-                )
+                marked = await debts.mark_repeats(ctx.tx, ctx.actor, each)
+                found.setdefault(each.outcome, replace(marked, currency=code, doubts=doubts))
         except Refusal as refusal:
             # "Nothing is owed" is a better answer than a draft of an unlikely reading.
             if isinstance(refusal, NothingToPay) and not found:
@@ -154,10 +148,8 @@ async def _offered(
         raise refusals[0]
     best, *others = found.values()
     shown = accumulate(sum(item not in best.items for item in each.items) for each in others)
-    fitting = [
-        each for each, lines in zip(others, shown, strict=True) if lines <= _MOST_OTHER_LINES
-    ]
-    return [best, *fitting[:_MOST_OTHER_READINGS]]
+    fitting = sum(lines <= _MOST_OTHER_LINES for lines in shown)
+    return [best, *others[: min(fitting, _MOST_OTHER_READINGS)]]
 
 
 async def _proposals(
@@ -197,14 +189,13 @@ async def _save(ctx: MemberContext, proposal: Proposal, origin: str) -> None:
         reading = RepaymentReading(payer, recipient, first.terms.amount, names_currency=True)
         await repayments.report(ctx, reading)
         return
+    answers = {key: each for key, each in incoming.answers.items() if key not in (AMOUNT, READING)}
     source = SourceMessage(
         origin=origin,
         text=storable(incoming.typed.text),
         lines=tuple(SourceLine(item.wording) for item in proposal.items),
         currency=proposal.currency,
-        answers={
-            key: each for key, each in incoming.answers.items() if key not in (AMOUNT, READING)
-        },
+        answers=answers,
         reply_origin=incoming.origin if incoming.origin != origin else None,
         doubts=proposal.doubts,
     )

@@ -8,7 +8,7 @@ from bot.chat.headcount import count_heads
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.delivery.outbound.cards import Subject
 from bot.features.expenses.handlers.card_replies import refuse_correction, reply_to_expense
-from bot.features.expenses.handlers.interpreting import ask_after_quiet_spell, defaults_of
+from bot.features.expenses.handlers.interpreting import ask_who_everyone_is, defaults_of
 from bot.features.expenses.views import bills as view
 from bot.features.expenses.views import corrections
 from bot.features.people.handlers.settings import keep_until_currency
@@ -30,21 +30,21 @@ from domain.people.service import membership
 # A key of `Incoming.answers`: the command's own text, when the items come in a reply.
 HEADING = "heading"
 # `/bill close` must not open a bill called "close".
-_ORDERS = (Verb.SHOW, Verb.REMOVE, Verb.END, Verb.UNDO, Verb.CHANGE, Verb.RESUME)
+_SUBCOMMANDS = (Verb.SHOW, Verb.REMOVE, Verb.END, Verb.UNDO, Verb.CHANGE, Verb.RESUME)
 
 
 async def open_bill(ctx: MemberContext) -> None:
     incoming = ctx.incoming
     if not incoming.typed.text:
         raise Prompt(view.ask_items(ctx.words))
-    if is_just(incoming.typed.text, ctx.parse_context, *_ORDERS):
-        raise Rejected(view.takes_no_orders(ctx.words))
+    if is_just(incoming.typed.text, ctx.parse_context, *_SUBCOMMANDS):
+        raise Rejected(view.has_no_subcommands(ctx.words))
     if len(lines_of(incoming.typed)) == 1 and HEADING not in incoming.answers:
         ctx.incoming = incoming.answering(HEADING, incoming.typed.text)
         raise Prompt(view.ask_items_of(ctx.words, incoming.typed.text))
     # The answer may end the trip, which changes the bill's default currency.
     if ctx.group.trip:
-        await ask_after_quiet_spell(ctx)
+        await ask_who_everyone_is(ctx)
         await count_heads(ctx)
     try:
         bill = await _read(ctx, ctx.group.spending_currency, incoming.answers)
@@ -68,14 +68,14 @@ async def edit_bill(ctx: MemberContext) -> None:
         await open_bill(ctx)
 
 
-async def i_had_this(ctx: MemberContext, bill_id: int, version: int, place: int) -> None:
+async def toggle_item(ctx: MemberContext, bill_id: int, version: int, place: int) -> None:
     bill = await bills.toggle(ctx.tx, ctx.actor, bill_id, version, place)
     _redraw(ctx, bill_id, bill, place // view.ITEMS_A_PAGE)
-    ctx.toast = view.noted(ctx.words, bill, place, ctx.me.id)
+    ctx.toast = view.toggled(ctx.words, bill, place, ctx.me.id)
 
 
 async def assign(ctx: MemberContext, bill_id: int) -> None:
-    """`2 @ben Gus`. Once it is closed, a reply is about its expense."""
+    """A reply such as `2 @ben Gus`. Once the bill is closed, a reply is about its expense."""
     bill = await bills.find(ctx.tx, bill_id)
     word, rest = ctx.incoming.typed.first_word()
     word = word.rstrip(".:")
@@ -123,7 +123,7 @@ async def redraw_open_bills(ctx: GroupContext, events: list[BooksRestored]) -> N
 
 def _lines(typed: Typed, answers: Mapping[str, str]) -> list[Typed]:
     lines, heading = lines_of(typed), answers.get(HEADING)
-    # Some repeat the title above the items.
+    # Some people repeat the title above the items.
     if heading is None or (lines and folded(heading) == folded(lines[0].text)):
         return lines
     return [Typed(heading), *lines]
@@ -146,9 +146,7 @@ async def _read(ctx: MemberContext, currency: Currency | None, answers: Mapping[
         named = tuple(sorted({member.id for member in had_by}))
         items.append(BillItem(item.name, item.minor, had_by=named, named=named))
     enrolled = await membership.enrol(ctx.tx, ctx.actor, *(each.who for each in heading.payers))
-    payers = [
-        each.given_to(member.id) for each, member in zip(heading.payers, enrolled, strict=True)
-    ]
+    payers = map(Portion.given_to, heading.payers, (member.id for member in enrolled))
     return Bill(
         title=heading.title,
         currency=reading.currency,

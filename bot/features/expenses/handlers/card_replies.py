@@ -12,13 +12,17 @@ from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.chat.running import run_again
 from bot.features.expenses.handlers.cards import CORRECTION, keep_receipt, replied_expenses
-from bot.features.expenses.handlers.corrections import ask_what_is_wrong, context_of, correct
+from bot.features.expenses.handlers.corrections import (
+    ask_what_is_wrong,
+    context_of,
+    correct,
+    one_of,
+)
 from bot.features.expenses.handlers.repayments import (
     ask_what_i_paid,
     offer_repayment,
     says_i_paid,
 )
-from bot.features.expenses.handlers.targets import one_of
 from bot.features.expenses.views import corrections as view
 from bot.features.people.handlers import undo_setup
 from bot.language.commands.requests import read_request, says
@@ -41,7 +45,7 @@ async def reply_to_expense(ctx: MemberContext) -> None:
     incoming, listed = ctx.incoming, await replied_expenses(ctx)
     if listed and incoming.file and not incoming.is_edit:
         await keep_receipt(ctx, listed, incoming.file)
-        # On its own, so that the receipt is kept even if the caption is refused.
+        # The caption runs separately, so that the receipt is kept even if the caption is refused.
         if incoming.typed.text:
             await run_again(ctx, replace(incoming, file=None))
     elif listed and incoming.typed.text:
@@ -56,15 +60,14 @@ async def reply_to_setup_change(ctx: MemberContext, change_id: int) -> None:
 
 
 def refuse_correction(ctx: MemberContext, advice: Markup) -> None:
-    """For a card that words cannot change. Silence would look like agreement."""
+    """For a card that a reply cannot change. Silence would look like agreement."""
     if may_be_correction(ctx):
         raise Rejected(advice)
 
 
 def may_be_correction(ctx: MemberContext, shown: Collection[Money] = ()) -> bool:
-    return reads_as_correction(ctx) or bool(
-        read_hints(ctx.incoming.typed, ctx.parse_context, shown)
-    )
+    typed = ctx.incoming.typed
+    return reads_as_correction(ctx) or bool(read_hints(typed, ctx.parse_context, shown))
 
 
 async def runs_undo(ctx: MemberContext) -> bool:
@@ -99,22 +102,22 @@ async def _read(ctx: MemberContext, listed: Sequence[Expense]) -> None:
 
 
 def _understood(ctx: MemberContext, expense: Expense) -> Candidates:
-    """`The pizza was 45` is `was 45`."""
+    """The expense's title is dropped, so `the pizza was 45` reads as `was 45`."""
     context, typed = context_of(ctx, expense), ctx.incoming.typed
     return read_reply(without_title(typed, expense.terms.title, context) or typed, context)
 
 
 def _candidates(ctx: MemberContext, expense: Expense, listed: Sequence[Expense]) -> Candidates:
-    """Saying the amount or a share as it stands is just talk."""
+    """A reply that only repeats the current amount or a share is not a correction."""
     found, amount = _understood(ctx, expense), expense.terms.amount
     if not found.corrections:
         shown = [m for each in listed for m in (each.terms.amount, *_shares(each).values())]
         return hinted(ctx.incoming.typed, context_of(ctx, expense), amount, shown)
-    as_it_stands = [Correction(stated=ExpenseReading(amount=amount))] + [
+    unchanged = [Correction(stated=ExpenseReading(amount=amount))] + [
         Correction(parts=((ctx.tx.roster.successor(who), share),))
         for who, share in _shares(expense).items()
     ]
-    is_talk = len(found.corrections) == 1 and found.corrections[0] in as_it_stands
+    is_talk = len(found.corrections) == 1 and found.corrections[0] in unchanged
     return Candidates() if is_talk else found
 
 
@@ -130,17 +133,15 @@ async def _adds(ctx: MemberContext) -> bool:
     if not (request and request.command == "/add" and any(map(str.isdecimal, incoming.typed.text))):
         return False
     has = partial(says, incoming.typed, language, anywhere=True)
-    is_plain = has(RequestWord.ADD, RequestWord.REFUND) or (
-        has(RequestWord.GOT) and has(RequestWord.BACK)
-    )
+    says_got_back = has(RequestWord.GOT) and has(RequestWord.BACK)
+    is_plain = says_got_back or has(RequestWord.ADD, RequestWord.REFUND)
     adding = replace(incoming, route="/add", typed=request.typed)
     # `@quits the receipt shows 42` is about this expense, and `@quits 12 beer` is not.
     if incoming.names_the_bot and (is_plain or not has(Hint.MONEY, Hint.FAULT)):
         await run_again(ctx, adding)
     elif is_plain:
-        await run_again(
-            ctx, replace(adding, route=routing.MISSPELT_COMMAND, arguments=("/add", ""))
-        )
+        offer = replace(adding, route=routing.MISSPELT_COMMAND, arguments=("/add", ""))
+        await run_again(ctx, offer)
     else:
         return False
     return True

@@ -1,4 +1,4 @@
-"""Posting and redrawing expenses' cards, and telling whoever loses by a change."""
+"""Expenses' cards and receipts, and the notice to whoever loses by a change."""
 
 from collections.abc import Sequence
 
@@ -12,9 +12,8 @@ from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.messages import Attachment
 from bot.delivery.outbound.screen import Screen
 from bot.features.expenses.views import card as view
-from bot.features.expenses.views import changes as changes_view
 from bot.features.expenses.views import lists
-from bot.features.expenses.views.card import ExpenseCard
+from bot.features.expenses.views.changes import notice
 from bot.features.expenses.views.drafts import READING
 from bot.language.catalogs import Words
 from domain.expenses.model.expenses import (
@@ -26,7 +25,7 @@ from domain.expenses.model.expenses import (
 )
 from domain.expenses.service import bills, expenses
 
-# The subject of the message that tells of a correction. A reply to it goes on correcting.
+# The subject kind of a correction's notice. A reply to it corrects the expense again.
 CORRECTION = "correction"
 
 
@@ -45,7 +44,7 @@ async def post_cards(ctx: GroupContext, events: list[ExpensesRecorded]) -> None:
 
 
 async def _post(ctx: GroupContext, screen: Screen, subject: Subject) -> None:
-    """A draft that was saved becomes the card, in its place."""
+    """A saved draft's message is redrawn as the card."""
     if isinstance(ctx, MemberContext) and ctx.tapped_message_id:
         connection, group_id = ctx.connection, ctx.group.id
         draft = await drafts.of_origin(connection, group_id, ctx.incoming.origin)
@@ -66,21 +65,16 @@ async def redraw_cards(ctx: GroupContext, events: list[ExpensesRevised]) -> None
 
     _, last = changes[-1]
     roster, actor_id = ctx.tx.roster, last.changed_by
-    lost = [loss for loss in losses(changes, roster) if loss[0] != actor_id]
+    lost = losses(changes, roster)
     author_id = last.author_id and roster.successor(last.author_id).id
     also_told = author_id if len(changes) == 1 and author_id != actor_id else None
-    # An edited message is its own record of what changed, but a typed correction is owed an answer.
-    incoming = ctx.incoming if isinstance(ctx, MemberContext) else None
-    is_typed = (
-        incoming is not None
-        and incoming.is_message
-        and not ctx.runtime.routes.takes_edits(incoming.route)
-    )
-    if lost or also_told or is_typed:
-        news = changes_view.news(ctx.group_words, ctx.names, changes, lost, also_told)
+    # A typed correction always gets an answer. An edited message already shows what changed.
+    typed = ctx.incoming if isinstance(ctx, MemberContext) and ctx.incoming.is_message else None
+    if lost or also_told or (typed and not ctx.runtime.routes.takes_edits(typed.route)):
+        text = notice(ctx.group_words, ctx.names, changes, lost, also_told)
         card = _batch_subject(holding[0]) if holding else subject_of(last)
         subject = Subject(CORRECTION, last.number) if len(changes) == 1 else None
-        ctx.tell(news, subject=subject, beside=card)
+        ctx.tell(text, subject=subject, beside=card)
 
 
 async def open_card(ctx: MemberContext, number: int) -> None:
@@ -107,7 +101,7 @@ async def post_again(ctx: MemberContext, expense: Expense) -> None:
     ctx.reply(card.draw_in(ctx.words), subject=subject_of(expense))
 
 
-async def card_of(ctx: GroupContext, expense: Expense) -> ExpenseCard:
+async def card_of(ctx: GroupContext, expense: Expense) -> view.ExpenseCard:
     return (await _cards(ctx, [expense]))[0]
 
 
@@ -118,10 +112,10 @@ async def redraw(ctx: GroupContext, *listed: Expense) -> None:
 
 async def _cards(
     ctx: GroupContext, listed: Sequence[Expense], *, may_have_receipts: bool = True
-) -> list[ExpenseCard]:
+) -> list[view.ExpenseCard]:
     found = await expenses.details(ctx.tx, listed, may_have_receipts=may_have_receipts)
     words, today = ctx.group_words, ctx.tx.today
-    return [ExpenseCard(words, ctx.names, today, others_in_chat(ctx), *each) for each in found]
+    return [view.ExpenseCard(words, ctx.names, today, others_in_chat(ctx), *each) for each in found]
 
 
 def _batch_subject(batch: Sequence[Expense]) -> Subject:
@@ -133,13 +127,12 @@ def _redraw_batch(ctx: GroupContext, batch: Sequence[Expense], page: int = 0) ->
 
 
 def _batch_card(ctx: GroupContext, _: Words, batch: Sequence[Expense], page: int = 0) -> Screen:
-    today = ctx.tx.today
-    return lists.batch_card(_, ctx.names, batch, today, others_in_chat(ctx), page)
+    return lists.batch_card(_, ctx.names, batch, ctx.tx.today, others_in_chat(ctx), page)
 
 
 async def keep_receipt(ctx: MemberContext, listed: Sequence[Expense], file: File) -> None:
     numbers = [expense.number for expense in listed]
-    await keep_with(ctx, numbers, file)
+    await expenses.attach_receipt(ctx.tx, ctx.actor, numbers, Receipt(file.id, file.kind))
     if len(listed) == 1:
         await redraw(ctx, *listed)
     ctx.reply(view.receipt_kept(ctx.words, numbers))
@@ -151,10 +144,6 @@ async def show_receipt(ctx: MemberContext, number: int, place: int) -> None:
         raise DeadButton
     caption = view.receipt_caption(ctx.words, ctx.names, expense, place, len(kept))
     ctx.reply(caption, attachment=Attachment(kept[place].kind, kept[place].file_id))
-
-
-async def keep_with(ctx: MemberContext, numbers: Sequence[int], file: File) -> None:
-    await expenses.attach_receipt(ctx.tx, ctx.actor, numbers, Receipt(file.id, file.kind))
 
 
 async def replied_expenses(ctx: MemberContext) -> list[Expense]:

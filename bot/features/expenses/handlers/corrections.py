@@ -1,6 +1,7 @@
-"""/edit and /void, and the buttons that undo an expense or bring it back."""
+"""/edit and /void: which expense is meant and what changes. Also the Undo and restore buttons."""
 
-from collections.abc import Awaitable, Callable, Mapping
+import re
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 
 from bot.chat.contexts import MemberContext
@@ -10,10 +11,15 @@ from bot.delivery.outbound.cards import Subject
 from bot.features.expenses.handlers.cards import CORRECTION, post_again, replied_expenses
 from bot.features.expenses.handlers.interpreting import ask_days_lived, defaults_of
 from bot.features.expenses.handlers.repayments import offer_repayment
-from bot.features.expenses.handlers.targets import IsNewExpense, named_expense
 from bot.features.expenses.views import corrections as view
-from bot.language.corrections.reading import Candidates, is_filler, read_edit
-from bot.language.text.typed import ParseContext
+from bot.language.corrections.reading import (
+    Candidates,
+    blanked,
+    is_filler,
+    read_edit,
+    without_title,
+)
+from bot.language.text.typed import ParseContext, Typed
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Expense, Terms, check, divide
 from domain.expenses.model.readings import Correction, CorrectionVerb
@@ -21,13 +27,22 @@ from domain.expenses.model.refusals import ExpenseIsVoid, NotYourExpense
 from domain.expenses.service import expenses
 from domain.expenses.service.terms import corrected, swaps_resolved
 
+_LEADING_NUMBER = re.compile(r"(?P<sign>[#№])?\s*(?P<number>\d{1,9})[:,]?(?:\s|$)")
+_MARKED_NUMBER = re.compile(r"(?<!\S)[#№](?P<number>\d{1,9})(?![\w-])")
+_MOST_SEARCHED = 50
+_MOST_OFFERED = 4
+
+
+class _IsNewExpense(Exception):
+    """A message that mentions the bot turns out to be about a new expense."""
+
 
 async def edit(ctx: MemberContext) -> None:
     if not (ctx.incoming.typed.text or await replied_expenses(ctx)):
         raise Prompt(view.ask_which_to_edit(ctx.words))
     try:
-        expense, typed = await named_expense(ctx, takes_amount=True)
-    except IsNewExpense:
+        expense, typed = await _named_expense(ctx, takes_amount=True)
+    except _IsNewExpense:
         await run_again(ctx, replace(ctx.incoming, route="/add"))
         return None
     if not typed.text:
@@ -38,7 +53,7 @@ async def edit(ctx: MemberContext) -> None:
 async def void(ctx: MemberContext) -> None:
     if not (ctx.incoming.typed.text or await replied_expenses(ctx)):
         raise Prompt(view.ask_which_to_void(ctx.words))
-    expense, rest = await named_expense(ctx, takes_amount=False)
+    expense, rest = await _named_expense(ctx, takes_amount=False)
     if not is_filler(rest, expense.terms.title, ctx.parse_context):
         raise Rejected(view.void_usage(ctx.words))
     await expenses.void(ctx.tx, ctx.actor, expense.number)
@@ -154,13 +169,11 @@ def _signed(ctx: MemberContext, expense: Expense, correction: Correction) -> Cor
 
 
 async def _not_me(ctx: MemberContext, expense: Expense, *, is_sure: bool) -> None:
-    """Anyone may say that of their own share, as with the card's button."""
+    """Anyone may leave their own share, so this runs the card's Not me button."""
     if not is_sure:
         ctx.choose("not me", *view.ask_if_not_me(ctx.words, expense))
-    incoming = replace(
-        ctx.incoming, route="not_me", arguments=(str(expense.number),), is_edit=False
-    )
-    await run_again(ctx, incoming)
+    arguments = (str(expense.number),)
+    await run_again(ctx, replace(ctx.incoming, route="not_me", arguments=arguments, is_edit=False))
 
 
 async def undo(ctx: MemberContext, number: int, version: int) -> None:
@@ -177,3 +190,62 @@ async def undo_all(ctx: MemberContext, first_number: int, version_sum: int) -> N
     if not (batch := await expenses.find_batch(ctx.tx, first_number)):
         raise DeadButton
     await expenses.void_batch(ctx.tx, ctx.actor, batch, version_sum)
+
+
+async def _named_expense(ctx: MemberContext, *, takes_amount: bool) -> tuple[Expense, Typed]:
+    """The expense of a command, and the rest of its text."""
+    typed, replied = ctx.incoming.typed, await replied_expenses(ctx)
+    leading = _LEADING_NUMBER.match(typed.text)
+    if leading and replied and takes_amount and not leading["sign"]:
+        leading = leading if _is_its_number(ctx, int(leading["number"]), replied) else None
+    if leading:
+        return await expenses.find(ctx.tx, int(leading["number"])), typed.cut(leading.end())
+    if not replied and (marked := _MARKED_NUMBER.search(typed.text)):
+        rest = blanked(typed, *marked.span())
+        return await expenses.find(ctx.tx, int(marked["number"])), rest
+    if len(replied) == 1:
+        return replied[0], typed
+    expense = one_of(ctx, replied, typed) if replied else await _among_the_latest(ctx, typed)
+    return expense, without_title(typed, expense.terms.title, ctx.parse_context) or typed
+
+
+def one_of(ctx: MemberContext, listed: Sequence[Expense], typed: Typed) -> Expense:
+    """The one whose title the text names. Otherwise this asks."""
+    offered = _titled(ctx, listed, typed) or listed
+    return offered[0] if len(offered) == 1 else _chosen(ctx, offered)
+
+
+async def _among_the_latest(ctx: MemberContext, typed: Typed) -> Expense:
+    """This asks even if only one fits, since an older expense may be meant."""
+    incoming, recent = ctx.incoming, await expenses.latest(ctx.tx, _MOST_SEARCHED)
+    mine = [each for each in recent if ctx.tx.roster.is_among(ctx.me.id, [each.author_id])]
+    offered = (_titled(ctx, recent, typed) or mine)[:_MOST_OFFERED]
+    # `@quits it was 45 for the taxi` names no command.
+    has_figure = any(map(str.isdecimal, typed.text))
+    may_be_new = incoming.names_the_bot and incoming.route == "/edit" and has_figure
+    if offered:
+        return _chosen(ctx, offered, may_be_new=may_be_new)
+    if may_be_new:
+        raise _IsNewExpense
+    raise Rejected(view.name_the_expense(ctx.words, incoming.route))
+
+
+def _titled(ctx: MemberContext, listed: Sequence[Expense], typed: Typed) -> list[Expense]:
+    context = ctx.parse_context
+    return [each for each in listed if without_title(typed, each.terms.title, context)]
+
+
+def _chosen(ctx: MemberContext, offered: Sequence[Expense], *, may_be_new: bool = False) -> Expense:
+    answer = ctx.choose("expense", *view.ask_which(ctx.words, offered, may_be_new))
+    if answer == view.A_NEW_ONE:
+        raise _IsNewExpense
+    return next(each for each in offered if each.number == int(answer))
+
+
+def _is_its_number(ctx: MemberContext, number: int, replied: Sequence[Expense]) -> bool:
+    """In reply to a card a bare number is the new amount, unless it may be the card's own."""
+    if all(each.number != number for each in replied):
+        return False
+    if len(replied) > 1:
+        return True
+    return ctx.choose("number", *view.ask_if_number(ctx.words, number)) == view.ITS_NUMBER

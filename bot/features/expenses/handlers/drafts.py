@@ -6,6 +6,7 @@ counts once, only its author can give it, and it carries exactly what was shown.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from pydantic import TypeAdapter
 
@@ -16,10 +17,10 @@ from bot.chat.interruptions import DeadButton, Prompt, Question, Rejected
 from bot.chat.views import general
 from bot.delivery.outbound.screen import Choice, Screen
 from bot.features.expenses.handlers.interpreting import defaults_of
-from bot.features.expenses.views import draft_menu as menu_view
 from bot.features.expenses.views import drafts as view
-from bot.features.expenses.views.draft_menu import DraftMenu
+from bot.features.expenses.views import menus
 from bot.features.expenses.views.drafts import READING, ProposalText
+from bot.features.expenses.views.menus import DraftMenu
 from bot.language.corrections.reading import Candidates, read_reply, without_title
 from bot.language.sentence.message import read_correction
 from bot.language.text.typed import ParseContext, Typed
@@ -48,7 +49,7 @@ def stored(proposal: Proposal) -> str:
     return _PROPOSAL.dump_json(proposal, exclude_defaults=True).decode()
 
 
-async def shown(ctx: MemberContext, offered: Sequence[Proposal]) -> list[ProposalText]:
+async def texts_of(ctx: MemberContext, offered: Sequence[Proposal]) -> list[ProposalText]:
     divide = await proposals.divider(ctx.tx)
     explain, today = ctx.runtime.explain, ctx.tx.today
     return [ProposalText(ctx.words, ctx.group, each, divide, explain, today) for each in offered]
@@ -58,20 +59,15 @@ async def show(
     ctx: MemberContext, offered: Sequence[Proposal], page: Page | None = None, place: int = 0
 ) -> None:
     """Post the draft of what was said, or redraw it with these readings."""
-    readings = await shown(ctx, offered)
-
-    def draw(draft_id: int, version: int) -> Screen:
-        if page:
-            return page(DraftMenu(readings[0], draft_id, version, place))
-        return view.screen(ctx.words, readings, draft_id, version)
-
+    readings = await texts_of(ctx, offered)
+    draw = partial(_screen, readings, page, place)
     choices = [Choice(view.outcome(each, ctx.me.id), stored(each.proposal)) for each in readings]
-    await questions.ask(ctx, Question(READING, view.text(ctx.words, readings), choices, draw))
+    await questions.ask(ctx, Question(READING, view.text(readings), choices, draw))
 
 
 @dataclass(frozen=True, slots=True)
 class OpenDraft:
-    """A draft in its author's hands, and the line of it that they are changing."""
+    """A draft that the speaker wrote, and the place of the line that they are changing."""
 
     ctx: MemberContext
     draft: Draft
@@ -105,16 +101,12 @@ class OpenDraft:
         return self.ctx.tapped_member(member_id).id
 
     async def turn_to(self, page: Page | None) -> None:
-        ctx, draft = self.ctx, self.draft
-        readings = await shown(ctx, self.offered)
-        if page:
-            screen = page(DraftMenu(readings[0], draft.id, draft.version, self.place))
-        else:
-            screen = view.screen(ctx.words, readings, draft.id, draft.version)
-        ctx.redraw(draft.subject, lambda _: screen)
+        readings = await texts_of(self.ctx, self.offered)
+        screen = _screen(readings, page, self.place, self.draft.id, self.draft.version)
+        self.ctx.redraw(self.draft.subject, lambda _: screen)
 
     async def change(self, item: ProposedLine, page: Page | None = None) -> None:
-        """The other readings go, since none of them has this change."""
+        """This drops the other readings, since none of them has this change."""
         ctx, changed = self.ctx, self.proposal.with_item(self.place, item)
         await self.replace_with([await debts.mark_repeats(ctx.tx, ctx.actor, changed)], page)
 
@@ -140,7 +132,7 @@ async def open_line(ctx: MemberContext, draft_id: int, place: int) -> None:
 async def set_amount(ctx: MemberContext, draft_id: int, place: int) -> None:
     draft = await OpenDraft.find(ctx, draft_id, place)
     if (typed := ctx.incoming.answers.get("amount")) is None:
-        raise Prompt(menu_view.ask_amount(ctx.words), "amount")
+        raise Prompt(menus.ask_amount(ctx.words), "amount")
 
     stated = read_correction(Typed(typed), _context(draft))
     if stated.amount is None:
@@ -167,9 +159,8 @@ async def offer_payers(ctx: MemberContext, draft_id: int, place: int, page: int)
 
 async def set_payer(ctx: MemberContext, draft_id: int, place: int, member_id: int) -> None:
     draft = await OpenDraft.find(ctx, draft_id, place)
-    await draft.change(
-        draft.item.with_terms(paid_by_one(draft.item.terms, draft.member(member_id)))
-    )
+    terms = paid_by_one(draft.item.terms, draft.member(member_id))
+    await draft.change(draft.item.with_terms(terms))
 
 
 async def offer_sharers(ctx: MemberContext, draft_id: int, place: int, page: int) -> None:
@@ -183,7 +174,7 @@ async def tick(
     item, member_id = draft.item, draft.member(member_id)
     if item.kind.is_between_two:
         return await draft.change(item.with_terms(owed_by(item.terms, member_id)))
-    with proposals.supposing(ctx.tx, draft.proposal.newcomers):
+    with proposals.provisional_roster(ctx.tx, draft.proposal.newcomers):
         now = set(by_member(ctx.tx.roster, item.terms.split.sharers))
         picked = now | {member_id} if on else now - {member_id}
         terms = await sharing.shared_by(ctx.tx, item.terms, picked)
@@ -215,16 +206,23 @@ async def correct_by_reply(ctx: MemberContext, draft_id: int) -> None:
     elif incoming.file:
         await draft.replace_with(draft.offered)
     elif len(items) > 1 and found.corrections:
-        raise Rejected(menu_view.pick_a_line(ctx.words))
+        raise Rejected(menus.pick_a_line(ctx.words))
     else:
-        raise Rejected(menu_view.how_to_answer(ctx.words))
+        raise Rejected(menus.how_to_answer(ctx.words))
+
+
+def _screen(
+    readings: list[ProposalText], page: Page | None, place: int, draft_id: int, version: int
+) -> Screen:
+    if page:
+        return page(DraftMenu(readings[0], draft_id, version, place))
+    return view.screen(readings, draft_id, version)
 
 
 def _context(draft: OpenDraft) -> ParseContext:
-    roster = draft.ctx.tx.roster.including(*draft.proposal.newcomers)
-    return replace(
-        draft.ctx.parse_context, roster=roster, currency=draft.item.terms.amount.currency
-    )
+    context, currency = draft.ctx.parse_context, draft.item.terms.amount.currency
+    roster = context.roster.including(*draft.proposal.newcomers)
+    return replace(context, roster=roster, currency=currency)
 
 
 async def _correct(draft: OpenDraft, found: Iterable[Correction]) -> None:
@@ -235,7 +233,7 @@ async def _correct(draft: OpenDraft, found: Iterable[Correction]) -> None:
         try:
             new = await proposals.corrected(tx, ctx.actor, old, draft.place, each, defaults_of(ctx))
         except PartsInOldCurrency:
-            raise Rejected(menu_view.parts_in_old_currency(ctx.words)) from None
+            raise Rejected(menus.parts_in_old_currency(ctx.words)) from None
         new = await debts.mark_repeats(tx, ctx.actor, new)
         # Only the first reading can be changed further, so only that may still be invalid.
         if not (offered and (new.fault or new in offered)):

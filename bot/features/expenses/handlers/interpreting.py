@@ -32,6 +32,7 @@ OPENING = "opening"
 OWE, LENT = "/owe", "/lent"
 
 _OPENINGS = {OWE: "I owe", LENT: "I lent", "/paid": "I paid"}
+# How far from today a bill's period is looked up.
 _BILLS_COME_WITHIN = timedelta(days=400)
 
 
@@ -68,16 +69,12 @@ async def _read(ctx: MemberContext, typed: Typed, context: ParseContext) -> Inte
     if not (opening := _OPENINGS.get(command)):
         return await _read_with_absences(ctx, typed, context)
     found = await _read_with_absences(ctx, prefixed(opening, typed), context)
-    doubts = (Doubt(each.topic, _as_typed(each.typed, typed)) for each in found.doubts)
+    # A doubt must not quote the verb that was put before the text.
+    doubts = (e if e.typed in typed.text else Doubt(e.topic, typed.text) for e in found.doubts)
     found = replace(found, doubts=tuple(doubts))
     if command in (OWE, LENT):
         return _only_debts(ctx, command, found, partial(read_message, typed, context))
     return found
-
-
-def _as_typed(quote: str, typed: Typed) -> str:
-    """A quote must not show the verb that was put before the text."""
-    return quote if quote in typed.text else typed.text
 
 
 async def _read_with_absences(
@@ -90,19 +87,8 @@ async def _read_with_absences(
     items = (item for reading in interpretation.readings for item in reading)
     if not any(isinstance(item, ExpenseReading) and item.period for item in items):
         return interpretation
-    return read(replace(context, absences=await _uneven_days(ctx, lately)))
-
-
-async def _uneven_days(ctx: MemberContext, lately: Period) -> tuple[Period, ...]:
-    """The days on which someone was away, and all those before the last move in or out."""
     presence = await sharing.Presence.load(ctx.tx, lately)
-    away = [period for periods in presence.away.values() for period in periods]
-    members = (member for member in ctx.tx.roster if member.has_joined)
-    gaps = (gap for member in members for gap in presence.residence.gaps(member))
-    moves = [
-        day for gap in gaps for day in (gap.first, gap.last) if lately.first < day < lately.last
-    ]
-    return (*away, Period(lately.first, max(moves))) if moves else tuple(away)
+    return read(replace(context, absences=presence.uneven_days(lately)))
 
 
 def _only_debts(
@@ -122,10 +108,9 @@ def _only_debts(
         return ctx.me == (item.debtor if command == OWE else item.creditor)
 
     if mine := tuple(reading for reading in found.readings if all(map(is_mine, reading))):
-        doubts = found.doubts or (Doubt(Topic.KIND, ctx.incoming.typed.text),)
-        return replace(
-            found, readings=mine, doubts=found.doubts if mine[0] == found.readings[0] else doubts
-        )
+        if found.is_sure and mine[0] != found.readings[0]:
+            return Interpretation(mine, (Doubt(Topic.KIND, ctx.incoming.typed.text),))
+        return replace(found, readings=mine)
 
     alone = read_alone()
     debts: list[tuple[DebtReading]] = []
@@ -158,16 +143,15 @@ def _other_party(ctx: MemberContext, command: str) -> Person:
     return roster[int(ctx.choose("other party", *question))]
 
 
-async def ask_after_quiet_spell(ctx: MemberContext) -> None:
-    """Ask who "everyone" is now. The answer may end or start a trip, and so change the currency."""
+async def ask_who_everyone_is(ctx: MemberContext) -> None:
+    """Asked after long inactivity. The answer may end or start a trip, and change the currency."""
     tx, group = ctx.tx, ctx.group
     if ctx.incoming.is_edit or not group.has_been_quiet(tx.now) or len(group.roster.active) < 2:
         return
     assert group.everyone_used_at is not None
     since = group.day_of(group.everyone_used_at)
-    answer = ctx.choose(
-        "same people", *trips_view.ask_same_people(ctx.words, group, since, tx.today)
-    )
+    question = trips_view.ask_same_people(ctx.words, group, since, tx.today)
+    answer = ctx.choose("same people", *question)
     if answer == trips_view.SAME:
         return
     at_home = _ask_who_stays_home(ctx) if answer == trips_view.CHOOSE else set()

@@ -96,20 +96,19 @@ async def _confirmed(
     doubts: tuple[tuple[str, str], ...],
 ) -> Lines:
     """Ask if there are doubts, or a new debt may repeat one. An answer is a digest of its draft."""
+    tx, actor = ctx.tx, ctx.actor
     offered: dict[str, tuple[Proposal, Lines]] = {}
     refusals: list[Refusal] = []
     for lines in readings:
         try:
-            proposal, added = await message_edits.preview(ctx.tx, ctx.actor, message, lines)
+            proposal, added = await message_edits.preview(tx, actor, message, lines)
         except ExpenseIsVoid:
             raise
         except Refusal as refusal:
             refusals.append(refusal)
             continue
         # A recorded debt is itself a part of what is owed, so only new ones can be repeats.
-        proposal = await debts.mark_repeats(
-            ctx.tx, ctx.actor, replace(proposal, doubts=doubts), added
-        )
+        proposal = replace(await debts.mark_repeats(tx, actor, proposal, added), doubts=doubts)
         offered.setdefault(sha256(drafts.stored(proposal).encode()).hexdigest(), (proposal, lines))
     if not offered:
         raise refusals[0]
@@ -119,9 +118,9 @@ async def _confirmed(
     if (answer := ctx.incoming.answers.get(_WHICH)) in offered:
         return offered[answer][1]
     words, heading = ctx.words, view.check_the_edit(ctx.words, message.source.numbers)
-    shown = await drafts.shown(ctx, [proposal for proposal, _lines in offered.values()])
+    shown = await drafts.texts_of(ctx, [proposal for proposal, _lines in offered.values()])
     choices = [Choice(draft_view.edit_is_applied(words), digest) for digest in offered]
-    draw = partial(draft_view.screen, words, shown, heading=heading)
+    draw = partial(draft_view.screen, shown, heading=heading)
     raise Question(_WHICH, heading, choices, draw)
 
 

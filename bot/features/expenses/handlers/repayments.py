@@ -13,7 +13,6 @@ from bot.chat.interruptions import DeadButton, Rejected
 from bot.chat.running import run_again
 from bot.chat.views.names import as_typed
 from bot.features.expenses.views import repayments as view
-from bot.language.corrections.reading import Correction
 from bot.language.sentence.readings import Doubt, Interpretation, Reading, RepaymentReading, Topic
 from bot.language.text.typed import Pick, Typed
 from bot.language.text.unreadable import NoAmount
@@ -21,7 +20,7 @@ from domain.core.model.members import Member
 from domain.core.model.money import Money
 from domain.expenses.model.expenses import Expense, Terms, between
 from domain.expenses.model.proposals import Proposal, ProposedLine, paid_by_one
-from domain.expenses.model.readings import ExpenseReading
+from domain.expenses.model.readings import Correction, ExpenseReading
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import expenses, proposals
 from domain.payments.model.refusals import PaymentToSelf
@@ -86,11 +85,13 @@ async def report(ctx: MemberContext, reading: RepaymentReading) -> None:
 
 
 async def proposal_of(ctx: MemberContext, reading: RepaymentReading) -> Proposal:
-    with proposals.supposing(ctx.tx):
-        proposals.suppose(ctx.tx, (reading.payer, reading.recipient), joining=False)
+    with proposals.provisional_roster(ctx.tx):
+        proposals.add_provisionally(ctx.tx, (reading.payer, reading.recipient), joining=False)
         parties, day = await _parties(ctx, reading), ctx.group.day_of(ctx.incoming.sent_at)
         terms = Terms("", await _amount(ctx, *parties, reading), day, between(*parties, debt=True))
-        return Proposal((ProposedLine(terms, is_repayment=True),), proposals.supposed(ctx.tx))
+        return Proposal(
+            (ProposedLine(terms, is_repayment=True),), proposals.provisional_members(ctx.tx)
+        )
 
 
 def says_i_paid(ctx: MemberContext, expense: Expense, correction: Correction) -> bool:
@@ -120,10 +121,8 @@ async def ask_what_i_paid(ctx: MemberContext, expense: Expense, amount: Money | 
 
 
 async def agree_on_payer(ctx: MemberContext, number: int, version: int, member_id: int) -> None:
-    expense, payer = (
-        await expenses.find_to_change(ctx.tx, ctx.actor, number, version),
-        ctx.tapped_member(member_id),
-    )
+    expense = await expenses.find_to_change(ctx.tx, ctx.actor, number, version)
+    payer = ctx.tapped_member(member_id)
     if expense.void or not payer.has_joined:
         raise DeadButton
     await expenses.correct(ctx.tx, ctx.actor, [(expense, paid_by_one(expense.terms, payer.id))])
@@ -150,7 +149,7 @@ def _share_repayment(
     recipient: Member | None,
     amount: Money | None,
 ) -> RepaymentReading | None:
-    main_payer, share = expense.owed_by(payer.id, ctx.tx.roster)
+    main_payer, share = expense.share_owed(payer.id, ctx.tx.roster)
     recipient, amount = recipient or main_payer, amount or share
     if recipient == payer or amount.minor <= 0:
         return None
@@ -158,9 +157,8 @@ def _share_repayment(
 
 
 async def _parties(ctx: MemberContext, reading: RepaymentReading) -> tuple[int, int]:
-    payer, recipient = await membership.identify(
-        ctx.tx, ctx.actor, reading.payer, reading.recipient
-    )
+    named = reading.payer, reading.recipient
+    payer, recipient = await membership.identify(ctx.tx, ctx.actor, *named)
     if payer.id == recipient.id:
         raise PaymentToSelf
     return payer.id, recipient.id
@@ -186,19 +184,13 @@ def _as_command(
     ctx: MemberContext, payer_id: int, recipient_id: int, reading: RepaymentReading
 ) -> Incoming:
     route, other_id = ("/paid", recipient_id) if payer_id == ctx.me.id else ("/received", payer_id)
-    typed = _as_arguments(ctx, ctx.tx.roster[other_id], reading)
+    other = ctx.tx.roster[other_id]
+    name = as_typed(other)
+    amount = ctx.group_words.typed_money(reading.amount) if reading.amount else ""
+    # With no currency, the command uses the one that is owed.
+    amount = amount if reading.names_currency else amount.partition(" ")[0]
+    picks = [Pick(0, len(name), other.user_id, other.name, other.username)] if other.user_id else []
+    typed = Typed(f"{name} {amount}".strip(), tuple(picks))
     # A message that has an answer may ask again, so a question of the command replaces the draft.
     answers = {"kind": "repayment"}
     return replace(ctx.incoming, route=route, typed=typed, is_edit=False, answers=answers)
-
-
-def _as_arguments(ctx: MemberContext, other: Member, reading: RepaymentReading) -> Typed:
-    """With no currency, the payment is in the one that is owed."""
-    name = as_typed(other)
-    amount = ctx.group_words.typed_money(reading.amount) if reading.amount else ""
-    if not reading.names_currency:
-        amount = amount.partition(" ")[0]
-    if other.user_id is None:
-        return Typed(f"{name} {amount}".strip())
-    pick = Pick(0, len(name), other.user_id, other.name, other.username)
-    return Typed(f"{name} {amount}".strip(), (pick,))

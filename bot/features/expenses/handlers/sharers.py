@@ -19,7 +19,7 @@ async def not_me(ctx: MemberContext, number: int) -> None:
 
 
 async def not_my_debt(ctx: MemberContext, first_number: int) -> None:
-    """On a card of several. With two debts of theirs, a double tap must not void both."""
+    """On a batch's card. It acts only on a sole debt of theirs, or a double tap would void two."""
     theirs = [
         expense.number
         for expense in await expenses.find_batch(ctx.tx, first_number)
@@ -37,10 +37,8 @@ async def answer_objection(ctx: MemberContext, number: int, member_id: int, agre
     if (await objections.answer(ctx.tx, ctx.actor, number, member_id, bool(agrees))).replayed:
         return
     facts = (ctx.words, ctx.names, expense, member_id, ctx.me.id)
-    if agrees:
-        ctx.show(view.agreed(*facts))
-    else:
-        ctx.show(view.declined(*facts))
+    ctx.show(view.answered(*facts, bool(agrees)))
+    if not agrees:
         ctx.tell(view.still_yours(*facts))
 
 

@@ -22,7 +22,7 @@ from bot.language.commands.bill_lines import BillRole
 from domain.core.model.money import Money
 from domain.expenses.model.bills import Bill, BillItem, Extra
 
-# With these three, a page fits a message whatever the names.
+# These limits keep a page within one message, however long the names are.
 ITEMS_A_PAGE = 15
 ITEM_CHARACTERS = 24
 NAMES_CHARACTERS = 48
@@ -71,7 +71,8 @@ def card(_: Words, who: Names, bill_id: int, bill: Bill, page: int = 0) -> Scree
 
 
 def ask_items(_: Words) -> Markup:
-    return lines(_("What was on the bill? Reply with a title, then one item a line:"), _lines(_))
+    sample = _("<code>dinner\npasta 12\nwine 20\ntip 10%</code>")
+    return lines(_("What was on the bill? Reply with a title, then one item a line:"), sample)
 
 
 def ask_items_of(_: Words, heading: str) -> Markup:
@@ -107,10 +108,6 @@ def tap_again(_: Words, who: Names, items: Sequence[BillItem]) -> Markup:
     )
 
 
-def example(_: Words) -> Markup:
-    return _("<code>/bill dinner\npasta 12\nwine 20\ntip 10%</code>")
-
-
 def ask_who_had(
     _: Words, who: Names, bill: Bill, place: int, members: Sequence[int]
 ) -> tuple[Markup, list[Choice]]:
@@ -134,22 +131,18 @@ def ask_to_discard(_: Words) -> tuple[Markup, list[Choice]]:
     return _("Discard this bill, with everyone’s taps?"), [Choice(_("Yes, discard it"), "yes")]
 
 
-def noted(_: Words, bill: Bill, place: int, member_id: int) -> Markup:
+def toggled(_: Words, bill: Bill, place: int, member_id: int) -> Markup:
     item = bill.items[place]
     if member_id in item.had_by:
         return _("You had {item}.", item=_name(_, item))
     return _("{item} is no longer yours.", item=_name(_, item))
 
 
-def takes_no_orders(_: Words) -> Markup:
+def has_no_subcommands(_: Words) -> Markup:
     return _(
         "An open bill is closed or discarded with the buttons on its card. "
         "To start one, give its name: <code>/bill dinner</code>"
     )
-
-
-def _lines(_: Words) -> Markup:
-    return _("<code>dinner\npasta 12\nwine 20\ntip 10%</code>")
 
 
 def _name(_: Words, line: BillItem | Extra) -> str:

@@ -34,7 +34,7 @@ class TermsText:
     who: Names
     terms: Terms
     division: Division
-    # Those of a debt's two who are notified, since somebody else stated it.
+    # The parties of a debt who are mentioned, because somebody else recorded it.
     mentioned: frozenset[int] = frozenset()
 
     @property
@@ -125,7 +125,7 @@ class TermsText:
         return Markup(" · ").join(parts)
 
     def _by_member(self, parts: Mapping[int, int]) -> dict[int, Money]:
-        """Sizes, in the roster's order. A merged guest's part counts as their successor's."""
+        """Absolute amounts, in the roster's order. A merged guest's part is their successor's."""
         sums: dict[int, int] = {}
         for member_id in sorted(parts, key=lambda each: (each < 0, abs(each))):
             successor = self.who.roster.successor(member_id).id
@@ -217,12 +217,12 @@ class ExpenseCard:
 
 def remarks(_: Words, who: Names, expenses: Sequence[Expense], invites: bool) -> Iterator[Markup]:
     """What a card says below its facts."""
-    for twin in [each.lookalike for each in expenses if each.lookalike][:FEW]:
+    for lookalike in [each.lookalike for each in expenses if each.lookalike][:FEW]:
         yield _(
             "⚠️ {name} already added {expense} for {amount}. If it’s the same bill, undo one.",
-            name=who(twin.author_id or 0),
-            expense=label(_, twin),
-            amount=_.money(twin.terms.amount),
+            name=who(lookalike.author_id or 0),
+            expense=label(_, lookalike),
+            amount=_.money(lookalike.terms.amount),
         )
     excluded = {who.roster.successor(i) for each in expenses for i in each.terms.split.excluded}
     if strangers := sorted(member.id for member in excluded if not member.has_joined):

@@ -26,7 +26,7 @@ MOST_TOLD = 20
 Changes = Sequence[tuple[Expense, Expense]]
 
 
-def news(
+def notice(
     _: Words,
     who: Names,
     changes: Changes,

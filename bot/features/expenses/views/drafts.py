@@ -29,7 +29,7 @@ _QUOTE_CHARACTERS = 60
 _LABEL_CHARACTERS = 50
 # Telegram's limit is 4,096 UTF-16 units, and a menu adds a line.
 _MOST_UNITS = 3900
-# Tried in turn, after the full form.
+# The line lengths to try in turn. Zero is the full form.
 _BRIEF_CHARACTERS = (0, 100, 50, 25)
 _BRIEF_TITLE = 14
 
@@ -67,7 +67,7 @@ class ProposalText:
             return lines(what, Markup("⚠️ {}").format(self.explain(_, fault, group)))
         if item.is_repayment:
             return lines(
-                Markup("💶 {}").format(self.gist(item)),
+                Markup("💶 {}").format(self.headline(item)),
                 in_small_print([_("a repayment, not spending")]),
             )
         facts = TermsText(_, self.who, terms, self.divide(terms))
@@ -79,7 +79,7 @@ class ProposalText:
         ]
         return lines(facts.text(), in_small_print([n for n in notes if isinstance(n, str) and n]))
 
-    def gist(self, item: ProposedLine) -> Markup:
+    def headline(self, item: ProposedLine) -> Markup:
         """Its kind, its amount and who gave or got the money."""
         _, split = self._, item.terms.split
         facts = {
@@ -97,7 +97,7 @@ class ProposalText:
         return _("{payers} spent {amount}", **facts)
 
     def aspects(self, item: ProposedLine) -> dict[str, str]:
-        """What readings can differ in, the weightiest first, each in the words of a button."""
+        """What readings can differ in, the most important first, worded for a button."""
         _, who, terms, split = self._, self.who, item.terms, item.terms.split
         payers, sharers = (
             who.listed(_, sorted(each.who for each in side), most=FEW)
@@ -107,7 +107,7 @@ class ProposalText:
         shares = {} if item.fault else TermsText(_, who, terms, self.divide(terms)).shares
         parts = ", ".join(f"{who(each)} {_.money(share)}" for each, share in shares.items())
         return {
-            "kind": _("an expense") if item.kind is LineKind.EXPENSE else self.gist(item),
+            "kind": _("an expense") if item.kind is LineKind.EXPENSE else self.headline(item),
             "amount": _.money(abs(terms.amount)),
             "days": by_days_label(_) if item.is_by_days_lived else as_now_label(_),
             "payers": _("paid by {names}", names=payers),
@@ -133,24 +133,21 @@ class ProposalText:
         return self._("New to this group: {names}.", names=self.who.listed(self._, new, most=FEW))
 
 
-def text(_: Words, readings: Sequence[ProposalText], heading: Markup | None = None) -> Markup:
-    return _fitted(partial(_text, _, readings, heading))
+def text(readings: Sequence[ProposalText], heading: Markup | None = None) -> Markup:
+    return fitted(partial(_text, readings, heading))
 
 
-def lines_of(shown: ProposalText) -> Markup:
-    return _fitted(shown.text)
-
-
-def _fitted(write: Callable[..., Markup]) -> Markup:
-    """A draft is redrawn, so it cannot be cut into two messages."""
+def fitted(write: Callable[..., Markup]) -> Markup:
+    """Shortens the lines until they fit one message, since a draft must be redrawn in place."""
     for brief in _BRIEF_CHARACTERS:
         if len(plain(written := write(brief=brief)).encode("utf-16-le")) <= 2 * _MOST_UNITS:
             break
     return written
 
 
-def _text(_: Words, readings: Sequence[ProposalText], heading: Markup | None, brief: int) -> Markup:
+def _text(readings: Sequence[ProposalText], heading: Markup | None, brief: int) -> Markup:
     best, *others = readings
+    _ = best._
     parts: list[str | None] = [
         heading or _("🤔 <b>Is this right?</b> Nothing is recorded yet."),
         *islice(_reasons(_, best), FEW),
@@ -169,7 +166,7 @@ def _text(_: Words, readings: Sequence[ProposalText], heading: Markup | None, br
     return lines(*parts)
 
 
-def labels(_: Words, readings: Sequence[ProposalText]) -> list[str]:
+def _labels(_: Words, readings: Sequence[ProposalText]) -> list[str]:
     """For the button of each reading: what sets it apart."""
     best, *others = readings
     rest = [
@@ -181,22 +178,22 @@ def labels(_: Words, readings: Sequence[ProposalText]) -> list[str]:
 
 
 def screen(
-    _: Words,
     readings: Sequence[ProposalText],
     draft_id: int,
     version: int,
     heading: Markup | None = None,
 ) -> Screen:
-    """With a heading of its own it is about an edit, which another edit changes."""
+    """A draft with a `heading` is about an edited message, and so has no Change button."""
+    _ = readings[0]._
     save, *others = (
         button(label, "answer", draft_id, version, place)
-        for place, label in enumerate(labels(_, readings))
+        for place, label in enumerate(_labels(_, readings))
     )
     rows: list[list[InlineKeyboardButton]] = [] if readings[0].proposal.fault else [[save]]
     rows += [[other] for other in others]
     change = button(_("✏️ Change"), "draft_change", draft_id)
     drop = button(_("Never mind"), "answer", draft_id, version, NEVER_MIND)
-    return Screen(text(_, readings, heading), [*rows, [drop] if heading else [change, drop]])
+    return Screen(text(readings, heading), [*rows, [drop] if heading else [change, drop]])
 
 
 def _keycap(number: int) -> str:
@@ -204,7 +201,7 @@ def _keycap(number: int) -> str:
 
 
 def _difference(_: Words, one: ProposalText, other: ProposalText) -> str:
-    """Of several lines, it tells of the first that differs."""
+    """With several lines, this describes the first that differs."""
     items, others = one.proposal.items, other.proposal.items
     if len(items) != len(others):
         apart = _.ngettext("{count} separate line", "{count} separate lines", len(items))
@@ -212,7 +209,7 @@ def _difference(_: Words, one: ProposalText, other: ProposalText) -> str:
     for item, rival in zip(items, others, strict=True):
         mine, theirs = one.aspects(item), other.aspects(rival)
         differing = [aspect for aspect in mine if mine[aspect] != theirs[aspect]]
-        # These two say all the rest.
+        # Either of these explains the other differences.
         if "kind" in differing and item.kind is not LineKind.EXPENSE:
             differing = ["kind"]
         elif "days" in differing:
@@ -269,12 +266,12 @@ def _doubt(_: Words, topic: str, typed: str) -> Markup:
 
 
 def outcome(shown: ProposalText, me_id: int) -> str:
-    """What is left of a draft that does not become a card."""
+    """The text that replaces a saved draft, if it does not become a card."""
     item = shown.proposal.items[0]
     if item.is_repayment and not item.fault and me_id not in item.terms.split.parties:
         names = shown.who.listed(shown._, item.terms.split.parties)
         return plain(shown._("Passed on to {names}", names=names))
-    return plain(shown.gist(item))
+    return plain(shown.headline(item))
 
 
 def edit_is_applied(_: Words) -> Markup:

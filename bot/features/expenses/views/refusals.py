@@ -4,7 +4,6 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import lines, shortened
-from bot.features.expenses.views.bills import example
 from bot.language.catalogs import Words
 from domain.core.model import limits
 from domain.core.model.groups import Group
@@ -81,7 +80,8 @@ def explain_bills(_: Words, refusal: refusals.BillRefusal, group: Group) -> Mark
         case refusals.NotYourBill():
             return _("Only whoever added or paid this bill, or an admin, can do that.")
         case refusals.NoItems():
-            return lines(_("A bill needs its items, one a line:"), example(_))
+            example = _("<code>/bill dinner\npasta 12\nwine 20\ntip 10%</code>")
+            return lines(_("A bill needs its items, one a line:"), example)
         case refusals.TooManyItems():
             return _(
                 "A bill can have {most} items, and a few lines for tax and tip. Make it two bills.",

@@ -59,13 +59,12 @@ def ask_payer(_: Words, who: Names, expense: Expense, member_id: int) -> Screen:
     return Screen(text, [[button(_("✅ Agree"), *about, 1), button(keep, *about, 0)]])
 
 
-def agreed(_: Words, who: Names, expense: Expense, member_id: int, by: int) -> Markup:
+def answered(
+    _: Words, who: Names, expense: Expense, member_id: int, by: int, agrees: bool
+) -> Markup:
     facts = {"payer": who(by), "expense": label(_, expense), "name": who(member_id)}
-    return _("✓ {payer} agreed that {expense} was not for {name}.", **facts)
-
-
-def declined(_: Words, who: Names, expense: Expense, member_id: int, by: int) -> Markup:
-    facts = {"payer": who(by), "expense": label(_, expense), "name": who(member_id)}
+    if agrees:
+        return _("✓ {payer} agreed that {expense} was not for {name}.", **facts)
     return _("{name} said {expense} was not for them, and {payer} did not agree.", **facts)
 
 

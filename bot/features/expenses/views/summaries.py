@@ -69,7 +69,7 @@ def last_change(_: Words, who: Names, before: Expense | None, after: Expense) ->
 
 
 def opted_out(who: Names, before: Expense, after: Expense) -> bool:
-    """The whole change is that its maker no longer shares."""
+    """Whether the only change is that whoever made it no longer shares."""
     others = (
         p for p in before.terms.split.sharers if who.roster.successor(p.who).id != after.changed_by
     )
@@ -98,7 +98,7 @@ def _differences(_: Words, who: Names, before: Expense, after: Expense) -> Itera
         yield f"{_.day(old.day, new.day)} → {_.day(new.day, old.day)}"
     if old.split.period != new.split.period and new.split.period:
         yield _("now for {period}", period=_.period(new.split.period))
-    # A category that follows a new title is no news.
+    # A category that changed with the title is not worth mentioning.
     if old.category != new.category and old.title == new.title:
         was, now = (category_name(_, terms.category or "—") for terms in (old, new))
         yield f"{was} → {now}"
