@@ -187,3 +187,13 @@ async def test_naming_the_same_people_in_another_order_moves_no_cent(ana, books)
     await ana.says("/add 3.45 lunch for @ben @cleo")
     await ana.says("/edit 1 tickets for @cleo @ben")
     assert await books.nets() == {"Ana": 345, "Ben": -173, "Cleo": -172}
+
+
+async def test_only_whoever_set_up_a_schedule_reverts_what_it_added(ana, ben, cleo, books):
+    card = await ben.says("/repeat monthly 900 rent by @ana")
+    assert await books.titles() == [("rent", 90000)]
+    refused = await cleo.taps(card, data="revert expenses:1.1")
+    assert refused.show_alert
+    assert await books.titles() == [("rent", 90000)]
+    await ben.says("/undo last")
+    assert await books.titles() == []

@@ -1,5 +1,8 @@
 import pytest
 
+from domain.expenses.service import expenses, proposals
+from tests.support.desk import expense
+
 # A lone name after `for` may be who shares, or a part of the title.
 UNSURE = "/add 30 gift for Ben"
 THIRDS = "Ana 1000, Ben 1000, Cleo 1000"
@@ -188,3 +191,12 @@ async def test_a_draft_of_the_most_and_longest_lines_is_one_message(chat, ana, b
     for label in ("Change", "Back", "Save"):
         await ana.taps(draft, label)
     assert (len(chat.bot_messages), len(await books.titles())) == (sent + 1, 30)
+
+
+async def test_a_draft_gives_the_spare_cent_to_whoever_saving_it_will(desk):
+    people = ana, ben, _cleo = await desk.people(3)
+    await desk.spend(ana, 1000, people)
+    shown = (await desk.run(proposals.divider))(expense(ana, 1000, people))
+    await desk.spend(ana, 1000, people)
+    assert shown.shares[ben].minor == 334
+    assert shown == (await desk.run(expenses.find, 2)).division
