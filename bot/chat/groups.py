@@ -74,7 +74,7 @@ async def _chat_of(connection: AsyncConnection, group_id: int) -> Chat:
 
 
 async def groups_of(ctx: ChatContext, only: str | None = None) -> list[tuple[GroupContext, Member]]:
-    """For reading. Their locks are taken in the order of their ids, so none can deadlock.
+    """The speaker's groups, for reading. They are locked in order of id, to avoid deadlocks.
 
     `only` is a group's id, as untrusted text.
     """
@@ -83,15 +83,8 @@ async def groups_of(ctx: ChatContext, only: str | None = None) -> list[tuple[Gro
     for group_id in await membership.group_ids(connection, user_id):
         chat = await chats.of_group(connection, group_id) if only in (None, str(group_id)) else None
         if chat and chat.is_allowed(ctx.runtime.settings.allowed_chats):
-            group_ctx = await open_group(ctx.runtime, connection, chat)
-            if me := group_ctx.tx.roster.with_user_id(user_id):
+            tx = await ctx.runtime.runner.open(connection, group_id)
+            if me := tx.roster.with_user_id(user_id):
+                group_ctx = GroupContext(runtime=ctx.runtime, mail=Mail(group_id), tx=tx, chat=chat)
                 mine.append((group_ctx, me))
     return mine
-
-
-async def open_group(
-    runtime: Runtime, connection: AsyncConnection, chat: Chat, *, exclusive: bool = False
-) -> GroupContext:
-    assert chat.group_id is not None
-    tx = await runtime.runner.open(connection, chat.group_id, exclusive=exclusive)
-    return GroupContext(runtime=runtime, mail=Mail(chat.group_id), tx=tx, chat=chat)
