@@ -28,7 +28,8 @@ from bot.delivery.queues import Wakeup
 from bot.delivery.telegram_errors import with_retries
 from bot.errors import CannotContinue
 from bot.features.setup.views.help import menu
-from bot.language.catalogs import ENGLISH, LANGUAGES, words_in
+from bot.language.catalogs import LANGUAGES, words_in
+from bot.language.text.vocabulary import ENGLISH
 from bot.refusals import explain
 from bot.routes import ROUTES
 from bot.settings import Settings

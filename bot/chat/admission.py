@@ -9,7 +9,8 @@ from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.outbound import outbox
 from bot.delivery.outbound.messages import OutboxMessage
-from bot.language.catalogs import ENGLISH, words_in
+from bot.language.catalogs import words_in
+from bot.language.text.vocabulary import ENGLISH
 
 
 async def admit(ctx: UpdateContext, seen: telegram.Chat, user_id: int | None) -> Chat | None:

@@ -17,8 +17,9 @@ from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Address, Draw, Mail, Posted
 from bot.delivery.outbound.screen import Choice, Screen
-from bot.language.catalogs import ENGLISH, Words, words_in
+from bot.language.catalogs import Words, words_in
 from bot.language.text.typed import ParseContext
+from bot.language.text.vocabulary import ENGLISH
 from domain.core.model.actors import Actor
 from domain.core.model.groups import Group
 from domain.core.model.members import Member

@@ -36,7 +36,8 @@ from bot.delivery.outbound import cards, messages, outbox, sent_ranges
 from bot.delivery.outbound.mail import Mail
 from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.outbound.outbox import Cause
-from bot.language.catalogs import ENGLISH, Words, words_in
+from bot.language.catalogs import Words, words_in
+from bot.language.text.vocabulary import ENGLISH
 
 Value = TypeVar("Value")
 

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from bot.errors import CannotContinue
 from bot.features.files.uploads import read_upload
-from bot.language.catalogs import ENGLISH, LANGUAGES, words_in
+from bot.language.catalogs import LANGUAGES, words_in
+from bot.language.text.vocabulary import ENGLISH
 from domain.core.model.money import ISO_CURRENCIES, Currencies, Currency
 from domain.core.model.refusals import Refusal
 from domain.core.model.text import one_line

@@ -15,7 +15,8 @@ from bot.delivery.outbound.screen import plain
 from bot.errors import CannotContinue
 from bot.features.erasure.purging import erase_group
 from bot.features.files.views import imports as view
-from bot.language.catalogs import ENGLISH, words_in
+from bot.language.catalogs import words_in
+from bot.language.text.vocabulary import ENGLISH
 from domain.core.model.actors import Actor
 from domain.core.model.money import Currencies, Currency
 from domain.core.service.transaction import GroupTransaction

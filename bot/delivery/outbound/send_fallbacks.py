@@ -13,7 +13,8 @@ from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.outbound.outbox import ClaimedMessage, Sent
 from bot.delivery.outbound.screen import lines, plain
 from bot.delivery.telegram_errors import Failure, failure_of
-from bot.language.catalogs import ENGLISH, Words, without_foreign_commands, words_in
+from bot.language.catalogs import Words, without_foreign_commands, words_in
+from bot.language.text.vocabulary import ENGLISH
 
 log = structlog.get_logger()
 

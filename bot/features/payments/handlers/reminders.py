@@ -16,9 +16,10 @@ from bot.features.payments.handlers.pay_details import link_to_details
 from bot.features.payments.handlers.payments import other_party
 from bot.features.payments.views import reminders as view
 from bot.features.people.views.preferences import pause_usage
-from bot.language.catalogs import ENGLISH, words_in
+from bot.language.catalogs import words_in
 from bot.language.commands.instructions import Word, read_switch
 from bot.language.commands.payment import Instruction, instructions_in, read_payment
+from bot.language.text.vocabulary import ENGLISH
 from domain.core.model.actors import Actor
 from domain.payments.model.reminders import Reminder
 from domain.payments.service import reminders
