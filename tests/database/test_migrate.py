@@ -29,8 +29,8 @@ def test_many_starts_at_once_migrate_once(new_database, tmp_path):
 
 def test_a_current_schema_needs_no_alembic(new_database):
     start = (
-        "import sys; from bot.database import connect, migrate;"
-        f"migrate.migrate(connect.Database({new_database().parameters}));"
+        "import sys; from bot.database import connect, opening;"
+        f"opening.migrate(connect.Database({new_database().parameters}));"
         "print('alembic' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", start], text=True) == "False\n"

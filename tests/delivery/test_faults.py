@@ -32,13 +32,14 @@ FAIL_WITH = """
 # `quits run`, with a command that ends the process as running out of memory would.
 FRAGILE_BOT = """
 import os, signal
+from bot.chat.routes import Route
 from bot.cli import main as cli
-from bot.conversation.routes import routes
+from bot.routes import ROUTES
 
-@ROUTES.command("crash")
-async def crash(turn):
+async def crash(ctx):
     os.kill(os.getpid(), signal.SIGKILL)
 
+ROUTES.in_group["/crash"] = Route("/crash", crash)
 cli.main()
 """
 

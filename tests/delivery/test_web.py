@@ -88,7 +88,7 @@ async def test_a_webhook_that_telegram_cannot_reach_does_not_count_as_heard(monk
 
     bot = SimpleNamespace(get_raw_webhook_info=get_webhook_info, set_webhook=set_webhook)
     with pytest.raises(asyncio.CancelledError):
-        await hook.keep_registered(bot, SimpleNamespace(confirm=lambda: events.append("heard")))
+        await hook.keep_registered(bot, SimpleNamespace(mark_up=lambda: events.append("heard")))
     assert " ".join(events) == "set heard quiet heard failing mended heard removed set heard"
 
 
