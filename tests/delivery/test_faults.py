@@ -40,6 +40,7 @@ async def crash(ctx):
     os.kill(os.getpid(), signal.SIGKILL)
 
 ROUTES.in_group["/crash"] = Route("/crash", crash)
+ROUTES.commands.add("/crash")
 cli.main()
 """
 
