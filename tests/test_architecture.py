@@ -26,9 +26,6 @@ EXEMPT = {
     "domain.payments.service.deadlines.extend_holds",
     "domain.payments.service.pay_details.change_own",
     "domain.people.service.settings.start",
-    # These call `plan` without `save`, and so write nothing.
-    "domain.payments.service.balances.payment_defaults",
-    "domain.payments.service.reminders.possible",
 }
 
 

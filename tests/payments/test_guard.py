@@ -12,7 +12,7 @@ async def test_a_payment_that_fits_the_nets_passes_although_no_suggested_line_ha
     await desk.owes(ben, ana, 1000)
     await desk.owes(dev, cleo, 700)
     async with desk.tx() as tx:
-        plan = await balances.plan(tx, await balances.current(tx), save=True)
+        plan = await balances.saved_plan(tx, await balances.current(tx))
     assert set(plan[EUR]) == {PlanLine(ben, ana, 1000), PlanLine(dev, cleo, 700)}
 
     await desk.receive(ben, cleo, 650)

@@ -59,7 +59,7 @@ async def test_the_guard_accepts_the_lines_and_their_parts_in_any_order(quits):
         async with quits.engine.connect() as connection:
             work = await quits.bot.runtime.runner.open(connection, group_id)
             [(euro, lines)] = (
-                await balances.plan(work, await balances.current(work), save=True)
+                await balances.saved_plan(work, await balances.current(work))
             ).items()
             for line in dice.sample(lines, len(lines)):
                 amount = Money(dice.choice([line.minor, dice.randint(1, line.minor)]), euro)
@@ -73,7 +73,7 @@ async def test_the_guard_accepts_the_lines_and_their_parts_in_any_order(quits):
                     )
                 rest = PlanLine(line.payer, line.recipient, line.minor - amount.minor)
                 lines = [rest if each == line else each for each in lines]
-                now = await balances.plan(work, await balances.current(work), save=True)
+                now = await balances.saved_plan(work, await balances.current(work))
                 assert now.get(euro, []) == [each for each in lines if each.minor]
 
 

@@ -120,7 +120,7 @@ async def _snapshot(tx: GroupTransaction, recorded: list[Settlement]) -> GroupSn
         schedules=repeating,
         unpaid=unpaid,
         accounts=[account for account in accounts if account.member_id in listed],
-        plan=await balances.plan(tx, standing, save=True),
+        plan=await balances.saved_plan(tx, standing),
     )
 
 

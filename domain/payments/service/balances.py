@@ -28,11 +28,40 @@ async def current(tx: GroupTransaction) -> Balances:
     return Balances(await store.positions(tx, tx.now), unfinished, tx.now)
 
 
-async def plan(tx: GroupTransaction, balances: Balances, *, save: bool = False) -> Plan:
-    """What is left to pay after all claims. A saved plan lasts until an entry outside it."""
+async def plan(tx: GroupTransaction, balances: Balances) -> Plan:
+    """What is left to pay after all claims."""
+    _, last_besides_payments = await ledger.last_ids(tx)
+    return (await _plan_since(tx, balances, last_besides_payments))[0]
+
+
+async def saved_plan(tx: GroupTransaction, balances: Balances) -> Plan:
+    """The plan, saved so that it lasts until an expense or a payment outside it."""
     last_entry_id, last_besides_payments = await ledger.last_ids(tx)
-    saved = await store.plans_since(tx, last_besides_payments)
-    by_currency, shared = {}, None
+    to_pay, computed = await _plan_since(tx, balances, last_besides_payments)
+    for currency, lines in computed.items():
+        await store.save_plan(tx, currency, lines, last_entry_id)
+    return to_pay
+
+
+@use_case(rights.SEE_PLAN)
+async def show_plan(tx: GroupTransaction, actor: Actor) -> tuple[Balances, Plan]:
+    """A plan that people see is saved, so that it does not change while they pay it."""
+    balances = await current(tx)
+    return balances, await saved_plan(tx, balances)
+
+
+async def payment_defaults(
+    tx: GroupTransaction, actor: Actor, purpose: Purpose, *, has_amount: bool
+) -> PaymentDefaults:
+    balances = await current(tx)
+    lines = {} if has_amount else await plan(tx, balances)
+    return PaymentDefaults(actor.id, purpose, tx.group, balances, lines)
+
+
+async def _plan_since(tx: GroupTransaction, balances: Balances, entry_id: int) -> tuple[Plan, Plan]:
+    """What is to pay, and the plans that were computed because no saved one still held."""
+    saved = await store.plans_since(tx, entry_id)
+    by_currency, computed, shared = {}, {}, None
     for currency, positions in balances.outstanding.items():
         nets = {
             member_id: position.net_after_holds_minor
@@ -43,28 +72,11 @@ async def plan(tx: GroupTransaction, balances: Balances, *, save: bool = False) 
         if lines is None:
             if shared is None:
                 shared = await _shared_expenses(tx)
-            lines = await asyncio.to_thread(compute_plan, nets, shared)
-            if save:
-                await store.save_plan(tx, currency, lines, last_entry_id)
+            lines = computed[currency] = await asyncio.to_thread(compute_plan, nets, shared)
         if lines := _within_the_guard(lines, positions):
             by_currency[currency] = lines
         await asyncio.sleep(0)  # Yield to other chats.
-    return by_currency
-
-
-@use_case(rights.SEE_PLAN)
-async def show_plan(tx: GroupTransaction, actor: Actor) -> tuple[Balances, Plan]:
-    """A plan that people see is saved, so that it does not change while they pay it."""
-    balances = await current(tx)
-    return balances, await plan(tx, balances, save=True)
-
-
-async def payment_defaults(
-    tx: GroupTransaction, actor: Actor, purpose: Purpose, *, has_amount: bool
-) -> PaymentDefaults:
-    balances = await current(tx)
-    lines = {} if has_amount else await plan(tx, balances)
-    return PaymentDefaults(actor.id, purpose, tx.group, balances, lines)
+    return by_currency, computed
 
 
 async def _shared_expenses(tx: GroupTransaction) -> Counter[tuple[int, int]]:

@@ -53,7 +53,7 @@ async def take_due(tx: GroupTransaction, actor: Actor) -> list[Reminder]:
 async def own_tasks(tx: GroupTransaction, actor: Actor) -> tuple[Balances, list[Reminder]]:
     """What the actor has to pay or to answer."""
     current = await balances.current(tx)
-    plan = await balances.plan(tx, current, save=True) if current.of(actor.id) else {}
+    plan = await balances.saved_plan(tx, current) if current.of(actor.id) else {}
     return current, tasks_of(actor.id, current, plan)
 
 
