@@ -16,7 +16,6 @@ from domain.expenses.service import (
     bills,
     expenses,
     message_edits,
-    newcomers,
     objections,
     proposals,
     sharing,
@@ -113,7 +112,7 @@ async def opting_out(desk, cast):
     return call((await dinner(desk, cast)).number)
 
 
-@case(objections.answer)
+@case(objections.answer_objection)
 async def answering_an_objection(desk, cast):
     number = (await dinner(desk, cast)).number
     await desk.skip(days=2)
@@ -121,12 +120,12 @@ async def answering_an_objection(desk, cast):
     return call(number, cast.itself, True)
 
 
-@case(newcomers.opt_in)
+@case(objections.opt_in)
 async def opting_in(desk, cast):
     return call((await dinner(desk, cast, [await desk.guest("Gus")], everyone=True)).number)
 
 
-@case(newcomers.catch_up)
+@case(objections.catch_up)
 async def adding_a_newcomer(desk, cast):
     number = (await dinner(desk, cast, [cast.payer], everyone=True)).number
     return call(cast.itself, number, number)

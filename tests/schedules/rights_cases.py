@@ -6,7 +6,6 @@ from domain.schedules import store
 from domain.schedules.model.recurrence import Frequency, Recurrence
 from domain.schedules.model.schedules import Schedule, ScheduleAction
 from domain.schedules.service import schedules
-from domain.schedules.service import terms as schedule_terms
 from tests.expenses.rights_cases import DEFAULTS
 from tests.support.desk import cents, expense
 from tests.support.rights import call, case
@@ -30,12 +29,12 @@ async def creating(desk, cast):
     return call(MONTHLY, expense(cast.payer, 900, [cast.sharer]), FIRST)
 
 
-@case(schedule_terms.of_readings)
+@case(schedules.new_terms)
 async def reading_terms(desk, cast):
     return call([ExpenseReading(amount=cents(900))], DEFAULTS)
 
 
-@case(schedule_terms.corrected)
+@case(schedules.corrected_terms)
 async def correcting_terms(desk, cast):
     correction = Correction(ExpenseReading(amount=cents(950)))
     return call((await rent(desk, cast)).terms, correction, DEFAULTS)

@@ -2,15 +2,7 @@
 
 from bot.chat.routes import Entry, command, edit, tap
 from bot.chat.views.help import Help, HelpPage
-from bot.features.people.handlers import (
-    absences,
-    members,
-    preferences,
-    settings,
-    teams,
-    trips,
-    undo_setup,
-)
+from bot.features.people.handlers import absences, members, settings, teams, trips, undo_setup
 
 ROUTES: list[Entry] = [
     command("away", absences.away),
@@ -25,14 +17,14 @@ ROUTES: list[Entry] = [
     tap("unleave", members.undo_leaving),
     command("members", members.list_members, read_only=True),
     tap("members", members.show_members),
-    command("autoconfirm", preferences.autoconfirm, repeatable=True),
-    command("snooze", preferences.pause_or_resume, repeatable=True),
-    command("mute", preferences.pause_or_resume, repeatable=True),
-    command("unmute", preferences.pause_or_resume, repeatable=True),
-    tap("preferences", preferences.show_menu),
-    tap("prefer", preferences.choose_in_menu),
-    tap("snooze", preferences.pause_from_reminder, anywhere=True),
-    tap("mute", preferences.pause_from_reminder, anywhere=True),
+    command("autoconfirm", settings.autoconfirm, repeatable=True),
+    command("snooze", settings.pause_or_resume, repeatable=True),
+    command("mute", settings.pause_or_resume, repeatable=True),
+    command("unmute", settings.pause_or_resume, repeatable=True),
+    tap("preferences", settings.show_preferences),
+    tap("prefer", settings.set_preference_in_menu),
+    tap("snooze", settings.pause_from_reminder, anywhere=True),
+    tap("mute", settings.pause_from_reminder, anywhere=True),
     command("currency", settings.set_currency, repeatable=True),
     tap("currency", settings.pick_currency),
     command("timezone", settings.set_timezone, repeatable=True),

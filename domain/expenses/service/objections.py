@@ -1,4 +1,8 @@
-"""Not me: a sharer leaves a fresh expense at once, and an older one if its payer agrees."""
+"""Joining or leaving the sharers of a recorded expense.
+
+A sharer leaves a fresh expense at once, and an older one if its payer agrees. A newcomer is offered
+the recent expenses for everyone that they joined too late for.
+"""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -6,21 +10,27 @@ from functools import partial
 
 from domain.core.model import rights
 from domain.core.model.actors import Actor, Role, roles_of
-from domain.core.model.members import Roster
+from domain.core.model.members import Member, Roster
 from domain.core.service.idempotency import idempotent
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
-from domain.expenses.model.expenses import Expense, Terms
+from domain.expenses.model.expenses import Expense, Terms, owner_roles
 from domain.expenses.model.refusals import (
     AlreadyObjected,
     CannotOptOut,
     ExpenseIsVoid,
     NoObjection,
     NotASharer,
+    NothingMissed,
+    NotYourOffer,
     OnlyPayerAgrees,
 )
-from domain.expenses.service import expenses, saving
-from domain.expenses.store import sharers
+from domain.expenses.model.splits import Portion
+from domain.expenses.service import saving
+from domain.expenses.service.expenses import find
+from domain.expenses.service.sharing import Presence
+from domain.expenses.store import expenses, sharers
+from domain.people.service import members
 
 FREE_FOR = timedelta(hours=24)
 
@@ -29,7 +39,7 @@ FREE_FOR = timedelta(hours=24)
 @idempotent("not me")
 async def opt_out(tx: GroupTransaction, actor: Actor, number: int) -> bool:
     """False if it now waits for the payer."""
-    expense, without_actor = await expenses.find(tx, number), partial(_without, tx.roster, actor.id)
+    expense, without_actor = await find(tx, number), partial(_without, tx.roster, actor.id)
     without_actor(expense)
     if not _is_payer(tx, actor, expense) and (
         tx.now - expense.recorded_at > FREE_FOR
@@ -44,10 +54,10 @@ async def opt_out(tx: GroupTransaction, actor: Actor, number: int) -> bool:
 
 @use_case(rights.ANSWER_OBJECTION)
 @idempotent("answer objection")
-async def answer(
+async def answer_objection(
     tx: GroupTransaction, actor: Actor, number: int, member_id: int, agrees: bool
 ) -> None:
-    expense = await expenses.find(tx, number)
+    expense = await find(tx, number)
     without_member = partial(_without, tx.roster, member_id)
     speaks_for_payer = _is_payer(tx, actor, expense) or any(
         Role.RECIPIENT in roles_of(actor.id, member_id, payer, tx.roster, confirming=agrees)
@@ -83,3 +93,92 @@ def _without(roster: Roster, member_id: int, expense: Expense) -> Terms | None:
         raise CannotOptOut(expense.number)
     split = replace(split, sharers=others, excluded=(*split.excluded, member_id))
     return replace(expense.terms, split=split)
+
+
+RECENT = timedelta(days=14)
+MOST_OFFERED = 30
+
+
+async def missed_by(tx: GroupTransaction, member: Member) -> list[Expense]:
+    """Oldest first."""
+    return [
+        expense
+        for expense in reversed(await expenses.latest(tx, MOST_OFFERED))
+        if expense.recorded_at > tx.now - RECENT and _is_offered(tx.roster, member, expense)
+    ]
+
+
+async def still_missed_by(
+    tx: GroupTransaction, member: Member, first: int, last: int
+) -> list[Expense]:
+    """Those that the member still misses, of the offered numbers from `first` to `last`."""
+    offered = await expenses.load(tx, range(first, min(last + 1, first + MOST_OFFERED)))
+    return [expense for expense in offered if _is_offered(tx.roster, member, expense)]
+
+
+async def find_offer(
+    tx: GroupTransaction, actor: Actor, member: Member, first: int, last: int
+) -> list[int]:
+    """The numbers of the offered expenses that the actor may add the newcomer to."""
+    missed = await still_missed_by(tx, member, first, last)
+    if not (missed and member.has_joined):
+        raise NothingMissed(member.id)
+
+    def may_decide(expense: Expense) -> bool:
+        roles = owner_roles(actor.member_id, expense.author_id, (), tx.roster)
+        return rights.ADD_NEWCOMER.allows(
+            actor, {Role.SELF} if actor.member_id == member.id else roles
+        )
+
+    if numbers := [expense.number for expense in missed if may_decide(expense)]:
+        return numbers
+    raise NotYourOffer(member.id)
+
+
+@use_case(rights.ADD_NEWCOMER)
+@idempotent("catch up")
+async def catch_up(
+    tx: GroupTransaction, actor: Actor, member_id: int, first: int, last: int
+) -> list[int]:
+    member = tx.roster.successor(member_id)
+    return await _add(tx, actor, member, await find_offer(tx, actor, member, first, last))
+
+
+@use_case(rights.TAKE_PART)
+@idempotent("opt in")
+async def opt_in(tx: GroupTransaction, actor: Actor, number: int) -> None:
+    """The actor joins the group if they have not, and shares this expense if they missed it."""
+    expense, member = await find(tx, number), tx.roster[actor.id]
+    if not member.is_active:
+        await members.join(tx, member)
+    if _has_missed(tx.roster, member, expense):
+        await _add(tx, actor, member, [number])
+    elif member.is_active:
+        raise NothingMissed(member.id)
+
+
+async def _add(tx: GroupTransaction, actor: Actor, member: Member, numbers: list[int]) -> list[int]:
+    presence = await Presence.load(tx)
+
+    def with_member(expense: Expense) -> Terms:
+        if not _has_missed(tx.roster, member, expense):
+            raise NothingMissed(member.id)
+        split = expense.terms.split
+        portion = presence.weighed(Portion(member.id), split.period)
+        return expense.terms.with_sharers(*split.sharers, portion)
+
+    return await saving.revise(tx, actor.id, numbers, with_member)
+
+
+def _has_missed(roster: Roster, member: Member, expense: Expense) -> bool:
+    split = expense.terms.split
+    named = (*(portion.who for portion in split.sharers), *split.excluded)
+    return split.everyone and not expense.void and not roster.is_among(member.id, named)
+
+
+def _is_offered(roster: Roster, member: Member, expense: Expense) -> bool:
+    """A bill by days lived has all its residents, and a forgotten member's share cannot move."""
+    return _has_missed(roster, member, expense) and not any(
+        portion.by_days_lived or roster.successor(portion.who).is_forgotten
+        for portion in expense.terms.split.sharers
+    )

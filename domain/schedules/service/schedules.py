@@ -1,5 +1,7 @@
 """Setting up repeating expenses, changing them, and posting the days that are due."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 
@@ -15,14 +17,19 @@ from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
 from domain.core.store import keys
 from domain.expenses.model.expenses import Expense, ExpensesRecorded, Terms, divide
+from domain.expenses.model.readings import Correction, ExpenseReading
+from domain.expenses.model.refusals import PartsInOldCurrency
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import expenses, sharing
+from domain.expenses.service.terms import Defaults, corrected, of_reading
 from domain.people.model.refusals import NotIn
+from domain.people.service import members
 from domain.schedules import store
 from domain.schedules.model.recurrence import Recurrence
 from domain.schedules.model.schedules import (
     ORIGIN,
     EndsBeforeItStarts,
+    NeedsOneUndatedExpense,
     NoSuchSchedule,
     NotYourSchedule,
     Schedule,
@@ -32,6 +39,7 @@ from domain.schedules.model.schedules import (
     ScheduleFailed,
     ScheduleHasEnded,
     ScheduleHeldUp,
+    ScheduleInOldCurrency,
     ScheduleRevised,
     ScheduleUpdated,
     TooFarBack,
@@ -264,3 +272,43 @@ def _check(tx: GroupTransaction, terms: Terms) -> None:
 
 async def _is_replay(tx: GroupTransaction, actor: Actor) -> bool:
     return await keys.is_used(tx, actor.id, actor.key)
+
+
+@use_case(rights.SET_UP_GROUP)
+async def new_terms(
+    tx: GroupTransaction, actor: Actor, readings: Sequence[ExpenseReading], defaults: Defaults
+) -> Terms:
+    reading = _undated(*readings)
+    with _ignoring_trip(tx):
+        await members.enrol(tx, tx.roster[actor.id])
+        return await of_reading(tx, actor, reading, defaults)
+
+
+@use_case(rights.SET_UP_GROUP)
+async def corrected_terms(
+    tx: GroupTransaction, actor: Actor, old: Terms, correction: Correction, defaults: Defaults
+) -> Terms:
+    # Unlike in a past expense, "everyone" means today's members.
+    if _undated(correction.stated).everyone and not correction.stated.only_excludes:
+        old = replace(old, split=replace(old.split, everyone=False))
+    try:
+        with _ignoring_trip(tx):
+            return await corrected(tx, actor, old, correction, defaults)
+    except PartsInOldCurrency:
+        raise ScheduleInOldCurrency from None
+
+
+def _undated(reading: ExpenseReading, *more: ExpenseReading) -> ExpenseReading:
+    if more or reading.day or reading.period:
+        raise NeedsOneUndatedExpense
+    return reading
+
+
+@contextmanager
+def _ignoring_trip(tx: GroupTransaction) -> Iterator[None]:
+    """Rent that is set up during a trip is still for all members."""
+    trip, tx.group = tx.group.trip, replace(tx.group, trip=None)
+    try:
+        yield
+    finally:
+        tx.group = replace(tx.group, trip=trip)

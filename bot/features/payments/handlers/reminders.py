@@ -15,7 +15,7 @@ from bot.features.payments.handlers.cards import show_unconfirmed, subject_of
 from bot.features.payments.handlers.pay_details import link_to_details
 from bot.features.payments.handlers.payments import other_party
 from bot.features.payments.views import reminders as view
-from bot.features.people.views.preferences import pause_usage
+from bot.features.people.views.settings import pause_usage
 from bot.language.catalogs import words_in
 from bot.language.commands.instructions import Word, read_switch
 from bot.language.commands.payment import Instruction, instructions_in, read_payment

@@ -1,4 +1,4 @@
-"""The menu of the group's settings, and the messages about them."""
+"""The menus of the group's settings and of a member's preferences, and their messages."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -8,10 +8,11 @@ from markupsafe import Markup
 from bot.chat.views.names import Names
 from bot.chat.views.welcome import COMMON_CURRENCIES, currency_buttons
 from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines
-from bot.language.catalogs import LANGUAGES, Words, language_name, time_of
+from bot.language.catalogs import LANGUAGES, Words, day_and_time, language_name, time_of
 from domain.core.model.groups import Group, Trip
 from domain.core.model.money import Currency, Money
 from domain.payments.model.reminders import EVENING, MORNING
+from domain.people.model.settings import SNOOZE, Option, Preferences
 
 
 def ask_currency(_: Words, group: Group) -> Screen:
@@ -145,3 +146,61 @@ def _quiet_hours(_: Words, group: Group) -> Markup:
 
 def _back(_: Words) -> Row:
     return [button(_("‹ Back"), "settings")]
+
+
+def preferences_menu(
+    _: Words, group: Group, member_id: int, chosen: Preferences, now: datetime
+) -> Screen:
+    """Each button names the choice that it makes, so a double tap does not flip it back."""
+    name = Names(group.roster)(member_id)
+    text = lines(
+        _("👤 <b>{name}’s own choices</b>", name=name),
+        "",
+        autoconfirm(_, name, chosen),
+        "",
+        reminders(_, group, chosen, now),
+    )
+    snooze = _.ngettext("😴 Snooze {count} day", "😴 Snooze {count} days", SNOOZE.days)
+    choices = [
+        {Option.ASK: _("Ask me about each payment")}
+        if chosen.autoconfirm
+        else {Option.AUTOCONFIRM: _("Accept payments automatically")},
+        {Option.REMIND: _("🔔 Remind me again")}
+        if chosen.muted or chosen.snooze_end(now)
+        else {Option.SNOOZE: snooze, Option.MUTE: _("🔕 Mute")},
+    ]
+    rows = [[button(row[choice], "prefer", member_id, choice) for choice in row] for row in choices]
+    return Screen(text, [*rows, [button(_("‹ Group settings"), "settings")]])
+
+
+def autoconfirm(_: Words, name: str, chosen: Preferences) -> Markup:
+    if chosen.autoconfirm:
+        return _(
+            "Autoconfirm is on: a payment to {name} counts as soon as it is reported. "
+            "I tell {name} of each, and they can undo one that never arrives.",
+            name=name,
+        )
+    return _("Autoconfirm is off: a payment counts once {name} confirms it.", name=name)
+
+
+def reminders(_: Words, group: Group, chosen: Preferences, now: datetime) -> Markup:
+    if chosen.muted:
+        return _("Reminders are muted in this group.")
+    if until := chosen.snooze_end(now):
+        return _("Reminders are snoozed until {moment}.", moment=day_and_time(_, group, until))
+    return _("Reminders are on.")
+
+
+def paused(_: Words, group: Group, chosen: Preferences, now: datetime) -> Markup:
+    return lines(reminders(_, group, chosen, now), _("To change that, say /snooze in the group."))
+
+
+def on_or_off(_: Words) -> Markup:
+    return _("Say <code>/autoconfirm on</code> or <code>/autoconfirm off</code>.")
+
+
+def pause_usage(_: Words) -> Markup:
+    return _(
+        "Each of you chooses for their own reminders: <code>/mute on</code>, "
+        "<code>/snooze 5 days</code> or /unmute."
+    )

@@ -40,7 +40,7 @@ from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Terms
 from domain.schedules.model.recurrence import Frequency, Timing
 from domain.schedules.model.schedules import Schedule, ScheduleAction
-from domain.schedules.service import schedules, terms
+from domain.schedules.service import schedules
 
 
 async def repeat(ctx: MemberContext) -> None:
@@ -147,7 +147,7 @@ async def _create(ctx: MemberContext, typed: Typed) -> None:
         readings = read_expenses(rest, replace(ctx.parse_context, currency=ctx.group.currency))
     except NoCurrency:
         return await keep_until_currency(ctx)
-    stated = await terms.of_readings(ctx.tx, ctx.actor, readings, defaults_of(ctx))
+    stated = await schedules.new_terms(ctx.tx, ctx.actor, readings, defaults_of(ctx))
     if duplicate := await schedules.find_duplicate(ctx.tx, ctx.actor, stated):
         question = questions.ask_if_second(ctx.words, ctx.names, duplicate, stated, ctx.tx.today)
         if ctx.choose("twin", *question) != questions.NEW:
@@ -205,7 +205,9 @@ async def _edited(
         if not found.corrections or found.corrections[0].verb:
             raise Rejected(questions.how_to_change(ctx.words, schedule.number))
         old, ask = schedule.terms, partial(questions.ask_which_terms, ctx.words, ctx.names)
-        apply = partial(terms.corrected, ctx.tx, ctx.actor, old, defaults=defaults_of(ctx))
+        apply = partial(
+            schedules.corrected_terms, ctx.tx, ctx.actor, old, defaults=defaults_of(ctx)
+        )
         schedule = schedule.with_terms(
             await chosen_terms(ctx, "correction", old, found, apply, ask)
         )
