@@ -9,7 +9,7 @@ from domain.erasure.service import erasure
 from domain.expenses.model.expenses import ExpensesRecorded
 from domain.merges.service import members as merges
 from domain.people.model.members import NamesakeJoined
-from domain.schedules.service import schedules
+from domain.schedules import service as schedules
 
 REACTIONS: list[Reaction] = [
     Reaction(MemberLeft, schedules.pause_for_leaver),

@@ -12,15 +12,8 @@ from domain.expenses.model.proposals import ProposedLine as ProposalItem
 from domain.expenses.model.readings import Correction, ExpenseReading
 from domain.expenses.model.source_messages import SourceLine, SourceMessage
 from domain.expenses.model.splits import Portion
-from domain.expenses.service import (
-    bills,
-    expenses,
-    message_edits,
-    objections,
-    proposals,
-    sharing,
-    terms,
-)
+from domain.expenses.service import bills, expenses, message_edits, proposals, sharing, terms
+from domain.expenses.service import sharers as objections
 from domain.expenses.service.message_edits import EditedMessage
 from domain.payments.service import debts
 from domain.setup import service as setup

@@ -2,10 +2,10 @@ from dataclasses import replace
 from datetime import date
 
 from domain.expenses.model.readings import Correction, ExpenseReading
+from domain.schedules import service as schedules
 from domain.schedules import store
 from domain.schedules.model.recurrence import Frequency, Recurrence
 from domain.schedules.model.schedules import Schedule, ScheduleAction
-from domain.schedules.service import schedules
 from tests.expenses.rights_cases import DEFAULTS
 from tests.support.desk import cents, expense
 from tests.support.rights import call, case

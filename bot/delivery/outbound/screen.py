@@ -29,6 +29,10 @@ class Choice:
     answer: str
 
 
+# A question's text and its choices.
+Asked = tuple[Markup, list[Choice]]
+
+
 def button(label: str, action: str, *arguments: int | str) -> InlineKeyboardButton:
     """A button whose tap goes to the handler of `action`."""
     return InlineKeyboardButton(

@@ -31,9 +31,9 @@ from domain.people.model.refusals import NotAGuest
 from domain.people.model.residence import Residence
 from domain.people.service import members, trips
 from domain.people.store import absences, residence, teams
+from domain.schedules import service as schedules
 from domain.schedules import store as schedule_store
 from domain.schedules.model.schedules import ScheduleUpdated
-from domain.schedules.service import schedules
 
 
 @dataclass(frozen=True, slots=True)

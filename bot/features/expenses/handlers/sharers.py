@@ -5,12 +5,12 @@ from bot.chat.interruptions import DeadButton, Rejected
 from bot.features.expenses.views import sharers as view
 from bot.features.people.views import members as member_view
 from domain.core.model.events import MemberJoined
-from domain.expenses.service import expenses, objections
+from domain.expenses.service import expenses, sharers
 
 
 async def not_me(ctx: MemberContext, number: int) -> None:
     expense = await expenses.find(ctx.tx, number)
-    left = await objections.opt_out(ctx.tx, ctx.actor, number)
+    left = await sharers.opt_out(ctx.tx, ctx.actor, number)
     ctx.toast = (
         view.you_are_out(ctx.words, expense) if left.value else view.payer_is_asked(ctx.words)
     )
@@ -35,7 +35,7 @@ async def answer_objection(ctx: MemberContext, number: int, member_id: int, agre
         raise DeadButton
     expense = await expenses.find(ctx.tx, number)
     if (
-        await objections.answer_objection(ctx.tx, ctx.actor, number, member_id, bool(agrees))
+        await sharers.answer_objection(ctx.tx, ctx.actor, number, member_id, bool(agrees))
     ).replayed:
         return
     facts = (ctx.words, ctx.names, expense, member_id, ctx.me.id)
@@ -46,19 +46,19 @@ async def answer_objection(ctx: MemberContext, number: int, member_id: int, agre
 
 async def offer_missed_expenses(ctx: GroupContext, events: list[MemberJoined]) -> None:
     for event in events:
-        if missed := await objections.missed_by(ctx.tx, event.member):
+        if missed := await sharers.missed_by(ctx.tx, event.member):
             ctx.tell(view.offer_to_catch_up(ctx.group_words, ctx.names, event.member, missed))
 
 
 async def opt_in(ctx: MemberContext, number: int) -> None:
-    await objections.opt_in(ctx.tx, ctx.actor, number)
+    await sharers.opt_in(ctx.tx, ctx.actor, number)
     ctx.toast = member_view.you_are_in(ctx.words)
 
 
 async def catch_up(ctx: MemberContext, member_id: int, first: int, last: int) -> None:
     member = ctx.tapped_member(member_id)
-    added_to = (await objections.catch_up(ctx.tx, ctx.actor, member.id, first, last)).value
-    if others := await objections.still_missed_by(ctx.tx, member, first, last):
+    added_to = (await sharers.catch_up(ctx.tx, ctx.actor, member.id, first, last)).value
+    if others := await sharers.still_missed_by(ctx.tx, member, first, last):
         ctx.show(view.offer_to_catch_up(ctx.words, ctx.names, member, others))
     else:
         ctx.show(view.caught_up(ctx.words, ctx.names, member, len(added_to)))
@@ -66,5 +66,5 @@ async def catch_up(ctx: MemberContext, member_id: int, first: int, last: int) ->
 
 async def decline_catch_up(ctx: MemberContext, member_id: int, first: int, last: int) -> None:
     member = ctx.tapped_member(member_id)
-    await objections.find_offer(ctx.tx, ctx.actor, member, first, last)
+    await sharers.find_offer(ctx.tx, ctx.actor, member, first, last)
     ctx.show(view.not_caught_up(ctx.words, ctx.names, member))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Choice, lines, plain, shortened
+from bot.delivery.outbound.screen import Asked, Choice, lines, plain, shortened
 from bot.features.expenses.views.card import TermsText
 from bot.features.expenses.views.summaries import differences, label, summary
 from bot.language.catalogs import Words
@@ -17,8 +17,6 @@ ITS_NUMBER = "number"
 A_NEW_ONE = "new"
 
 _LABEL_CHARACTERS = 60
-
-Asked = tuple[Markup, list[Choice]]
 
 
 def ask_to_change(_: Words, who: Names, expense: Expense, previews: Mapping[str, Expense]) -> Asked:

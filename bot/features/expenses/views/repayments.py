@@ -3,8 +3,7 @@
 from markupsafe import Markup
 
 from bot.chat.views.names import Names, as_typed
-from bot.delivery.outbound.screen import Choice, Screen, button, lines
-from bot.features.expenses.views.corrections import Asked
+from bot.delivery.outbound.screen import Asked, Choice, Screen, button, lines
 from bot.features.expenses.views.summaries import label
 from bot.language.catalogs import Words
 from bot.language.sentence.readings import RepaymentReading

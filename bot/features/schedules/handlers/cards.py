@@ -13,6 +13,7 @@ from bot.delivery.outbound.screen import lines
 from bot.features.schedules.views import schedules as view
 from domain.core.model.actors import Actor
 from domain.core.model.events import MemberJoined
+from domain.schedules import service as schedules
 from domain.schedules.model.schedules import (
     Schedule,
     ScheduleCreated,
@@ -21,7 +22,6 @@ from domain.schedules.model.schedules import (
     ScheduleRevised,
     ScheduleUpdated,
 )
-from domain.schedules.service import schedules
 
 KIND = "schedule"
 

@@ -38,9 +38,9 @@ from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NoCurrency
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Terms
+from domain.schedules import service as schedules
 from domain.schedules.model.recurrence import Frequency, Timing
 from domain.schedules.model.schedules import Schedule, ScheduleAction
-from domain.schedules.service import schedules
 
 
 async def repeat(ctx: MemberContext) -> None:

@@ -6,8 +6,7 @@ from datetime import date
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Choice, lines, shortened
-from bot.features.expenses.views.corrections import Asked
+from bot.delivery.outbound.screen import Asked, Choice, lines, shortened
 from bot.features.expenses.views.summaries import summary
 from bot.features.schedules.views.schedules import (
     TITLE_IN_A_LIST,
