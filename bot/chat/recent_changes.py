@@ -69,6 +69,13 @@ async def mark_used(ctx: MemberContext, change: RecentChange) -> None:
     await ctx.tx.run(update(recent_changes).where(_COLUMNS.id == change.id).values(steps=[]))
 
 
+async def mark_step_used(ctx: MemberContext, step: str) -> None:
+    """In anyone's changes, since an admin may tap Undo on another's card."""
+    members = [member.id for member in ctx.tx.roster]
+    has_it = update(recent_changes).where(_COLUMNS.member_id.in_(members), _COLUMNS.steps == [step])
+    await ctx.tx.run(has_it.values(steps=[]))
+
+
 async def forget_old(connection: AsyncConnection) -> None:
     await connection.execute(delete(recent_changes).where(_COLUMNS.made_at < NOW - KEEP))
 

@@ -140,3 +140,17 @@ def test_the_buttons_that_logged_changes_hold_still_exist():
         "undo_change", "unaway", "unforgive", "convert_undo", "import_undo", "keep_books",
         "bill_drop",
     }  # fmt: skip
+
+
+async def test_what_its_own_button_has_undone_is_not_offered_again(ana):
+    await ana.says("/add 300 czk pizza")
+    sheet = b"Date,Title,Amount,Paid by,Shared by\n2026-01-05,Bus,20,Ana,Ben"
+    for preview, label in (
+        (lambda: ana.sends_file("trip.csv", sheet, caption="/import"), "Import"),
+        (lambda: ana.says("/convert CZK 0.04"), "Confirm"),
+    ):
+        card = await preview()
+        await ana.taps(card, label)
+        await ana.taps(card, "Undo")
+        question = await ana.says("/undo last")
+        assert "Shall I?\n#1 pizza" in question.text

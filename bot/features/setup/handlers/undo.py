@@ -92,6 +92,9 @@ async def log_change(ctx: MemberContext, events: Sequence[Event], posts: Sequenc
     """A change that cannot be undone is logged too, so /undo asks before taking an earlier one."""
     route = ctx.runtime.routes.find(ctx.incoming, in_group=True)
     assert route is not None
+    if route.undoes:
+        step = ":".join((ctx.incoming.route, *ctx.incoming.arguments))
+        await recent_changes.mark_step_used(ctx, step)
     is_command = ctx.incoming.is_message and ctx.runtime.routes.changes_something(ctx.incoming)
     if (is_command and not route.indirect) or route.confirms:
         shown = [(post.subject, post.screen) for post in posts]
