@@ -146,3 +146,18 @@ async def test_an_erasure_starts_anew_for_all_the_books(quits, chat, ana, gap, n
     assert await quits.sql("SELECT FROM expenses")
     await quits.skip(days=1)
     assert bool(await quits.sql("SELECT FROM expenses")) == is_stopped
+
+
+async def test_a_repeating_expense_is_held_up_once_for_a_leaver(quits, chat, ana, ben, notice):
+    hide_the_upgrade(quits, chat)
+    await chat.upgrades([])
+    await ben.says("/join")
+    await ana.says("/repeat monthly from next month 30 EUR cleaning for @ben")
+    await ben.taps(await ben.says("/leave"), "Yes")
+    seen = len(chat.bot_messages)
+    await notice()
+    assert not [each for each in chat.bot_messages[seen:] if "cleaning" in each.text]
+
+    await ben.says("/join")
+    await quits.skip(days=32)
+    assert (await chat.nets("EUR"))["Ben"] <= -3000

@@ -65,6 +65,8 @@ async def adopt(
     """Afterwards the young group's nets are zero, nothing in it falls due, and nobody is in it."""
     young.require_exclusive_lock()
     setup = SetupMove(tx, young, await setup_adoption.people(tx, young))
+    # The young group's schedules have paused for their leavers already, and must not do so again.
+    await tx.react()
     refused = await setup.settings(is_admin)
     await setup.absences()
     await setup.days_of_moving()
