@@ -48,6 +48,7 @@ def test_an_amount_is_read_as_written(text, amount):
         ("en", "1234,567 EUR", None),
         ("en", "1.250k JPY", None),
         ("es", "1,433 EUR", None),
+        ("es", "1'200.000 COP", None),
         ("ru", "1.433 EUR", None),
         ("ru", "1.433 KWD", None),
     ],

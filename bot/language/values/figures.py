@@ -26,7 +26,8 @@ TIMES = ("*", "x", "х")
 # Read in every language, since leaving one in the title would silently record a wrong amount.
 SCALES = {key: Fraction(scale) for key, scale in by_word("scales", *languages()).items()}
 _LONGEST_CHARACTERS = 40
-_ONE_MARK_THREE_DIGITS = re.compile(r"(?P<head>[1-9]\d*)(?P<mark>[.,])\d{3}")
+# In Latin America an apostrophe may mark the millions, so `1'200.000` is in doubt too.
+_ONE_MARK_THREE_DIGITS = re.compile(r"(?P<head>[1-9]\d*(?:'\d{3})?)(?P<mark>[.,])\d{3}")
 
 
 class Operand(NamedTuple):
@@ -217,7 +218,7 @@ def numeral_value(numeral: str, decimals: int | None, context: ParseContext) -> 
 
     vocabulary = vocabulary_of(context.language)
     mark, well_grouped = doubtful["mark"], len(doubtful["head"]) <= 3
-    thousands = Decimal(numeral.replace(mark, ""))
+    thousands = Decimal(re.sub(r"\D", "", numeral))
     if decimals is None:
         if mark != vocabulary.grouping_mark or not well_grouped:
             return fractional

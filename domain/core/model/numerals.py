@@ -7,21 +7,22 @@ from decimal import Decimal
 POINT, COMMA = "point", "comma"
 
 # Digits are grouped in threes, or the Indian way: in twos before the last three.
-_WHOLE = r"\d*|[1-9]\d{{0,2}}(?P<mark>[{}])(?:(?:\d{{3}}(?P=mark))*|(?:\d\d(?P=mark))+)\d{{3}}"
-_BY_DECIMAL_MARK = {
-    name: re.compile(rf"(?P<whole>{_WHOLE.format(grouping)})(?:[{decimal}](?P<fraction>\d*))?")
-    for name, decimal, grouping in ((POINT, ".", ", '"), (COMMA, ",", ". '"))
-}
+_STRICT = r"(?P<mark>[{0}])(?:(?:\d{{3}}(?P=mark))*|(?:\d\d(?P=mark))+)"
+_LOOSE = r"(?:[{0}]\d{{2,3}})*[{0}]"
+_MARKS = ((POINT, ".", ", '"), (COMMA, ",", ". '"))
 
 
-def numeral_readings(numeral: str) -> dict[str, Decimal]:
+def numeral_readings(numeral: str, *, loose: bool = False) -> dict[str, Decimal]:
     """An unsigned number's value under each decimal mark that fits it. Empty if it is malformed.
 
     The values differ only for the likes of `1,234`. The caller settles those from its own context.
+    `loose` lets the groups differ in size and mark, as in Latin America's `1'234.567,89`.
     """
     readings = {}
-    for name, pattern in _BY_DECIMAL_MARK.items():
-        if (found := pattern.fullmatch(numeral)) and (found["whole"] or found["fraction"]):
+    for name, decimal, grouping in _MARKS:
+        groups = (_LOOSE if loose else _STRICT).format(grouping)
+        pattern = rf"(?P<whole>\d*|[1-9]\d{{0,2}}{groups}\d{{3}})(?:[{decimal}](?P<fraction>\d*))?"
+        if (found := re.fullmatch(pattern, numeral)) and (found["whole"] or found["fraction"]):
             whole = re.sub(r"\D", "", found["whole"])
             readings[name] = Decimal(f"0{whole}.{found['fraction'] or ''}")
     return readings

@@ -98,7 +98,7 @@ def number_in(cell: str) -> Number | None:
     signs = re.sub(r"[^-+()]", "", found["before"] + found["after"])
     if signs not in ("", "+", "-", "()"):
         return None
-    readings = numeral_readings(found["digits"])
+    readings = numeral_readings(found["digits"], loose=True)
     if signs in ("-", "()"):
         readings = {mark: value.copy_negate() for mark, value in readings.items()}
     return Number(readings, found["prefix"] or found["suffix"]) if readings else None

@@ -89,7 +89,8 @@ def test_a_row_of_the_category_payment_is_a_payment():
     [("15,38", 1538), ("-0.50", -50), ("1,659.84", 165984), ("1.659,84", 165984),
      ("1\u202f659,84", 165984), ("1'659.84", 165984), ("1,23,456", 12345600), ("(4.50)", -450),
      ("4.50-", -450), ("−€4.5", -450), ("4,5 eur", 450), ("1.25e2", 12500), (".5", 50),
-     ("0.30000000000000004", 30)],
+     ("0.30000000000000004", 30), ("1'234.567,89", 123456789), ("1'234,567.89", 123456789),
+     ("1,234,56,789", 12345678900)],
 )  # fmt: skip
 def test_an_amount_is_read_as_written(cell, minor):
     assert read(*with_amounts(cell, "9")).rows[0].amount.minor == minor
@@ -99,6 +100,10 @@ def test_an_amount_is_read_as_written(cell, minor):
 def test_what_is_no_amount_is_refused_with_its_row(cell):
     error = refusal(refusals.BadValue, *with_amounts("1", cell))
     assert (error.row, error.value) == (3, cell)
+
+
+def test_an_apostrophe_may_mark_the_millions():
+    assert read(*with_amounts("1'200.000", "12,50")).rows[0].amount.minor == 120000000
 
 
 def test_one_mark_before_three_digits_is_settled_by_another_row_or_by_asking():
