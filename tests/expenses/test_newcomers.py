@@ -29,3 +29,19 @@ async def test_a_newcomer_is_offered_what_was_for_everyone_once(chat, ana, ben, 
     eli = await chat.enters("Eli")
     await eli.taps(await eli.says("/join"), "No")
     assert await books.nets() == {"Ana": 4800, "Ben": -2700, "Cleo": -1200, "Dev": -900}
+
+
+async def test_a_leaver_comes_back_from_a_card_only_for_an_expense_that_they_missed(quits):
+    chat = await quits.telegram.group("Ana", "Ben", "Cleo")
+    ana, ben, _ = chat.people
+    await ana.says("/currency EUR")
+    shared = await ana.says("/add 90 dinner")
+    await ben.taps(shared, "I'm in")
+    await ana.says("/leave @ben")
+    assert "nothing left to add Ben to" in (await ben.taps(shared, "I'm in")).text
+
+    missed = await ana.says("/add 10 taxi")
+    assert "All of it is for Ana" in missed.text
+    await ben.taps(missed, "I'm in")
+    assert "Ana and Ben share it" in missed.text
+    assert "2 people are in" in (await ana.says("/members")).text

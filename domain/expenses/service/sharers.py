@@ -30,6 +30,7 @@ from domain.expenses.service import saving
 from domain.expenses.service.expenses import find
 from domain.expenses.service.sharing import Presence
 from domain.expenses.store import expenses, sharers
+from domain.people.model.members import own_roles
 from domain.people.service import members
 
 FREE_FOR = timedelta(hours=24)
@@ -126,9 +127,7 @@ async def find_offer(
 
     def may_decide(expense: Expense) -> bool:
         roles = owner_roles(actor.member_id, expense.author_id, (), tx.roster)
-        return rights.ADD_NEWCOMER.allows(
-            actor, {Role.SELF} if actor.member_id == member.id else roles
-        )
+        return rights.ADD_NEWCOMER.allows(actor, roles | own_roles(actor, member.id))
 
     if numbers := [expense.number for expense in missed if may_decide(expense)]:
         return numbers
@@ -147,14 +146,15 @@ async def catch_up(
 @use_case(rights.TAKE_PART)
 @idempotent("opt in")
 async def opt_in(tx: GroupTransaction, actor: Actor, number: int) -> None:
-    """The actor joins the group if they have not, and shares this expense if they missed it."""
-    expense, member = await find(tx, number), tx.roster[actor.id]
+    """The actor joins the group. A leaver comes back only for an expense that they missed."""
+    member = tx.roster[actor.id]
+    has_missed = _has_missed(tx.roster, member, await find(tx, number))
+    if member.has_joined and not has_missed:
+        raise NothingMissed(member.id)
     if not member.is_active:
         await members.join(tx, member)
-    if _has_missed(tx.roster, member, expense):
+    if has_missed:
         await _add(tx, actor, member, [number])
-    elif member.is_active:
-        raise NothingMissed(member.id)
 
 
 async def _add(tx: GroupTransaction, actor: Actor, member: Member, numbers: list[int]) -> list[int]:
