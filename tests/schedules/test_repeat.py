@@ -226,3 +226,31 @@ async def test_a_day_that_is_refused_pauses_it_and_says_why(quits, monkeypatch):
     await ana.taps(card, "Resume")
     await quits.skip_to("2026-08-01T10:00Z")
     assert await dates(chat) == ["2026-06-17", "2026-08-01"]
+
+
+async def test_undo_asks_before_it_goes_past_a_tap_on_a_schedule(chat, ana, ben):
+    card = await ben.says("/repeat monthly from 2090-01-01 900 rent")
+    pizza = await ana.says("/add 30 pizza")
+    await ana.taps(card, "Pause")
+    question = await ana.says("/undo last")
+    assert "pizza" in question.text
+    assert question.buttons
+    assert "Undone" not in pizza.text
+
+
+async def test_going_on_without_a_leaver_who_now_pays_says_that_it_has_changed(chat, ana):
+    await ana.says("/repeat monthly from 2090-01-01 900 rent")
+    seen = (await ana.says("/leave @cleo")).snapshot()
+    await ana.says("/repeat edit 1 paid by @cleo")
+    assert "has changed since" in (await ana.taps(seen, "without Cleo")).text
+
+
+async def test_a_day_that_a_change_posts_first_gets_its_own_card_as_from_the_sweep(quits):
+    await quits.skip_to("2026-06-17T10:00Z")
+    chat = await quits.group("Ana", "Ben")
+    ana = chat.people[0]
+    await ana.says("/repeat weekly from 22 june 20 cleaner")
+    await quits.skip_to("2026-06-23T10:00Z", sweep=False)
+    await ana.says("/repeat edit 1 daily from today")
+    assert await dates(chat) == ["2026-06-22", "2026-06-23"]
+    assert sum("paid €20.00 for cleaner" in each.text for each in chat.bot_messages) == 2
