@@ -167,14 +167,14 @@ async def due(connection: AsyncConnection) -> dict[int, list[int]]:
 async def find_duplicate(tx: GroupTransaction, actor: Actor, terms: Terms) -> Schedule | None:
     """None for a request that is delivered again, which would find the schedule that it made."""
     found = next((each for each in await store.unended(tx) if each.resembles(terms)), None)
-    return None if found and await _is_replay(tx, actor) else found
+    return None if found and await keys.is_used(tx, actor.id, actor.key) else found
 
 
 async def already_added(
     tx: GroupTransaction, actor: Actor, recurrence: Recurrence, terms: Terms
 ) -> Expense | None:
     """The latest expense of that title in a period that a new schedule would begin with."""
-    if not terms.title or await _is_replay(tx, actor):
+    if not terms.title or await keys.is_used(tx, actor.id, actor.key):
         return None
     first, last = recurrence.first, max(recurrence.first, tx.today)
     period = Period(recurrence.period_of(first).first, recurrence.period_of(last).last)
@@ -270,11 +270,7 @@ def _check(tx: GroupTransaction, terms: Terms) -> None:
             raise MemberIsForgotten(member_id)
 
 
-async def _is_replay(tx: GroupTransaction, actor: Actor) -> bool:
-    return await keys.is_used(tx, actor.id, actor.key)
-
-
-@use_case(rights.SET_UP_GROUP)
+@use_case(rights.ADD_SCHEDULE)
 async def new_terms(
     tx: GroupTransaction, actor: Actor, readings: Sequence[ExpenseReading], defaults: Defaults
 ) -> Terms:
@@ -284,7 +280,7 @@ async def new_terms(
         return await of_reading(tx, actor, reading, defaults)
 
 
-@use_case(rights.SET_UP_GROUP)
+@use_case(rights.ADD_SCHEDULE)
 async def corrected_terms(
     tx: GroupTransaction, actor: Actor, old: Terms, correction: Correction, defaults: Defaults
 ) -> Terms:

@@ -127,11 +127,8 @@ async def latest_expense_titled(scope: Scope, title: str, period: Period) -> Exp
 
 
 async def _load_where(scope: Scope, *conditions: ColumnElement[bool], lock: bool) -> list[Schedule]:
-    wanted = (
-        select(schedules)
-        .where(schedules.c.group_id == scope.group_id, *conditions)
-        .order_by(schedules.c.number)
-    )
+    ours = select(schedules).filter_by(group_id=scope.group_id)
+    wanted = ours.where(*conditions).order_by(schedules.c.number)
     rows = await scope.run(wanted.with_for_update(key_share=True) if lock else wanted)
     return [_schedule(scope, row) for row in rows]
 

@@ -53,9 +53,7 @@ class Renumbering:
             paid[self.members[payer]] += minor
         shares: dict[int, Share] = {}
         for sharer, share in division.shares.items():
-            if other := shares.get(member_id := self.members[sharer]):
-                nanos = share.rounded_down_nanos + other.rounded_down_nanos
-                shares[member_id] = Share(share.minor + other.minor, nanos)
-            else:
-                shares[member_id] = share
+            other = shares.get(self.members[sharer], Share(0))
+            nanos = share.rounded_down_nanos + other.rounded_down_nanos
+            shares[self.members[sharer]] = Share(share.minor + other.minor, nanos)
         return Division(paid, shares)

@@ -1,7 +1,7 @@
 """What a chat message said, kept so that an edit of it changes only what was edited."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import partial
@@ -66,18 +66,17 @@ class SourceMessage:
     ) -> list[SourceLine | None]:
         """For each line of an edit, the line that it was. None for one that is new.
 
-        A line with a new title and a new amount is known by a like title, or else by its place.
+        A line with a new title and a new amount is known by a like title, or by the line above.
         `given` has the new place of some old lines, or None for one that is gone.
         """
         was, given = self._known_by_words(edited), given or {}
         was |= {new: old for old, new in given.items() if new is not None}
-
-        def follows_the_same_line(new: int, old: int) -> bool:
-            above = max((place for place in was if place < new), default=None)
-            above_before = max((place for place in was.values() if place < old), default=None)
-            return old not in given and above_before == (None if above is None else was[above])
-
-        self._pair(was, edited, follows_the_same_line)
+        for new, old in product(range(len(edited)), range(len(self.lines))):
+            if new in was or old in was.values() or old in given:
+                continue
+            above = max((place for place in was if place < new), default=-1)
+            if was.get(above) == max((each for each in was.values() if each < old), default=None):
+                was[new] = old
         return [self.lines[was[new]] if new in was else None for new in range(len(edited))]
 
     def has_settled(self, doubts: Iterable[tuple[str, str]]) -> bool:
@@ -102,23 +101,13 @@ class SourceMessage:
 
     def _known_by_words(self, edited: Sequence[Wording]) -> dict[int, int]:
         """The old place of each new line that can be matched by its wording."""
-
-        def by(agree: Callable[[Wording, Wording], bool]) -> Callable[[int, int], bool]:
-            return lambda new, old: agree(edited[new], self.lines[old].wording)
-
         was: dict[int, int] = {}
-        self._pair(was, edited, by(eq))
-        self._pair(was, edited, by(partial(agree_on, "title")))
-        self._pair(was, edited, by(partial(agree_on, "amount")))
-        self._pair(was, edited, by(_have_like_titles))
+        same_title, same_amount = partial(agree_on, "title"), partial(agree_on, "amount")
+        for agree in (eq, same_title, same_amount, _have_like_titles):
+            for (new, wording), (old, line) in product(enumerate(edited), enumerate(self.lines)):
+                if new not in was and old not in was.values() and agree(wording, line.wording):
+                    was[new] = old
         return was
-
-    def _pair(
-        self, was: dict[int, int], edited: Sequence[Wording], is_same: Callable[[int, int], bool]
-    ) -> None:
-        for new, old in product(range(len(edited)), range(len(self.lines))):
-            if new not in was and old not in was.values() and is_same(new, old):
-                was[new] = old
 
 
 def storable(text: str) -> str:

@@ -38,28 +38,26 @@ async def toggle(
     tx: GroupTransaction, actor: Actor, bill_id: int, version: int, place: int
 ) -> Bill:
     """The actor claims an item, or takes their claim back."""
-    bill = await find_open(tx, bill_id, version)
-    if not 0 <= place < len(bill.items):
-        raise BillChanged
+    bill = await find_open(tx, bill_id, version, place)
     await members.enrol(tx, tx.roster[actor.id])
-    return await _save(tx, bill_id, bill.toggled(place, actor.id))
+    return await bills.save(tx, bill_id, bill.toggled(place, actor.id))
 
 
 @use_case(rights.ASSIGN_BILL_ITEM)
 async def assign(
     tx: GroupTransaction, actor: Actor, bill_id: int, place: int, people: Iterable[Person]
 ) -> Bill:
-    bill = await find_open(tx, bill_id)
+    bill = await find_open(tx, bill_id, place=place)
     if not may_assign(tx, actor, bill):
         raise NotYourBill
     had_by = {(await members.enrol(tx, person)).id for person in people}
-    return await _save(tx, bill_id, bill.assigned(place, tuple(sorted(had_by))))
+    return await bills.save(tx, bill_id, bill.assigned(place, tuple(sorted(had_by))))
 
 
 @use_case(rights.CHANGE_EXPENSE)
 async def discard(tx: GroupTransaction, actor: Actor, bill_id: int, version: int) -> Bill:
     bill = await find_to_change(tx, actor, bill_id, version)
-    return await _save(tx, bill_id, replace(bill, is_open=False))
+    return await bills.save(tx, bill_id, replace(bill, is_open=False))
 
 
 @use_case(rights.CHANGE_EXPENSE)
@@ -80,7 +78,7 @@ async def close(
     terms = Terms(bill.title, bill.total, bill.day, split, bill.category, bill.trip_id)
     origin = f"bill:{bill_id}"
     outcome = await expenses.record(tx, replace(actor, key=origin), [terms], origin)
-    return await _save(tx, bill_id, replace(bill, is_open=False, number=outcome.value[0]))
+    return await bills.save(tx, bill_id, replace(bill, is_open=False, number=outcome.value[0]))
 
 
 async def find(tx: GroupTransaction, bill_id: int) -> Bill | None:
@@ -88,12 +86,14 @@ async def find(tx: GroupTransaction, bill_id: int) -> Bill | None:
     return await bills.lock(tx, bill_id)
 
 
-async def find_open(tx: GroupTransaction, bill_id: int, version: int | None = None) -> Bill:
-    """`version` is the one that the actor saw."""
+async def find_open(
+    tx: GroupTransaction, bill_id: int, version: int | None = None, place: int = 0
+) -> Bill:
+    """`version` is the one that the actor saw, and `place` that of the item which they mean."""
     bill = await find(tx, bill_id)
     if bill is None or not bill.is_open:
         raise BillIsClosed(bill.number if bill else None)
-    if version not in (None, bill.version):
+    if version not in (None, bill.version) or not 0 <= place < len(bill.items):
         raise BillChanged
     return bill
 
@@ -118,8 +118,3 @@ async def all_open(tx: GroupTransaction) -> dict[int, Bill]:
 
 def may_assign(tx: GroupTransaction, actor: Actor, bill: Bill) -> bool:
     return rights.ASSIGN_BILL_ITEM.allows(actor, bill.roles_of(actor.member_id, tx.roster))
-
-
-async def _save(tx: GroupTransaction, bill_id: int, bill: Bill) -> Bill:
-    await bills.save(tx, bill_id, bill)
-    return bill

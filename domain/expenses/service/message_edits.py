@@ -112,13 +112,12 @@ async def _effect(
             agree_on(topic, wording, was.wording) for topic in ("title", "amount")
         )
         if wording.get("kind") != was.wording.get("kind") or (is_rewritten and drops_something):
-            new = await terms.of_reading(
-                tx, actor, _restated(tx, expense, line, was.wording), defaults
-            )
+            restated = _restated(tx, expense, line, was.wording)
+            new = await terms.of_reading(tx, actor, restated, defaults)
             new = replace(new, trip_id=expense.terms.trip_id)
         else:
-            news = _news(tx, expense, as_expense(line), was.wording)
-            new = await terms.amended(tx, expense.terms, news, defaults, was.number, was.wording)
+            changed = _changed_part(tx, expense, as_expense(line), was.wording)
+            new = await terms.amended(tx, expense.terms, changed, defaults, was.number, was.wording)
             effect.unchanged_in_part += [expense] if drops_something else []
         if new.split.period != expense.terms.split.period:
             new = await message.ask_days_lived(new)
@@ -143,16 +142,16 @@ def _asked_places(
     return places
 
 
-def _news(
+def _changed_part(
     tx: GroupTransaction, expense: Expense, reading: ExpenseReading, was: Wording
 ) -> ExpenseReading:
     """Only what the line says anew, so that changes made in other ways are kept."""
-    news = newly_said(_keeping_opt_outs(tx, expense, reading, was), was)
+    new = newly_said(_keeping_opt_outs(tx, expense, reading, was), was)
     was_typed_as_refund = was.get("amount", "").startswith("-")
     is_made_refund = expense.terms.amount.minor < 0
-    if news.amount and news.is_refund == was_typed_as_refund != is_made_refund:
-        return replace(news, amount=-news.amount, original=news.original and -news.original)
-    return news
+    if new.amount and new.is_refund == was_typed_as_refund != is_made_refund:
+        return replace(new, amount=-new.amount, original=new.original and -new.original)
+    return new
 
 
 def _restated(

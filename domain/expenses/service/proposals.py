@@ -85,11 +85,8 @@ async def of_reading(
     """The lines as they were typed, after any way to share them that the books make likelier."""
     with provisional_roster(tx):
         typed = [await _line(tx, actor, line, defaults, refund) for line in lines]
-        likelier = (
-            typed
-            if refund
-            else [await _likelier(tx, *each) for each in zip(lines, typed, strict=True)]
-        )
+        pairs = zip(lines, typed, strict=True)
+        likelier = typed if refund else [await _likelier(tx, *each) for each in pairs]
         variants = [typed] if likelier == typed else [likelier, typed]
         return [Proposal(tuple(items), provisional_members(tx)) for items in variants]
 
@@ -200,10 +197,8 @@ def _shared_like_its_expense(item: ProposedLine, recent: Iterable[Expense]) -> P
             and expense.terms.amount.minor >= -refund.amount.minor
             and have_a_word_in_common(expense.terms, refund)
         ):
-            split, shares = (
-                expense.refund_split(refund.split.payers),
-                partial(exact_shares, refund.amount),
-            )
+            split = expense.refund_split(refund.split.payers)
+            shares = partial(exact_shares, refund.amount)
             if shares(split.sharers) == shares(refund.split.sharers):
                 break
             return replace(item, terms=replace(refund, split=split), refunds=expense.number)

@@ -24,10 +24,7 @@ from domain.expenses.model.expenses import (
     entry_for,
     lookalike,
 )
-from domain.expenses.model.refusals import (
-    NoSuchExpense,
-    TooManyExpenses,
-)
+from domain.expenses.model.refusals import NoSuchExpense, TooManyExpenses
 from domain.expenses.model.source_messages import SourceMessage
 from domain.expenses.store import expenses, source_messages
 
@@ -46,12 +43,12 @@ async def lock_changes(
     tx: GroupTransaction, numbers: Collection[int], revision: Revision
 ) -> list[Change]:
     await locks.expenses(tx, numbers)
-    standing = await expenses.load(tx, numbers)
-    if missing := set(numbers) - {expense.number for expense in standing}:
+    found = await expenses.load(tx, numbers)
+    if missing := set(numbers) - {expense.number for expense in found}:
         raise NoSuchExpense(min(missing))
     return [
         (expense, terms)
-        for expense in standing
+        for expense in found
         if (terms := revision(expense)) != expense.current_terms
     ]
 
@@ -124,46 +121,31 @@ async def _post(
     touched = [*(old.terms for old in before.values()), *after.values()]
     accounts = await LockedAccounts.take(tx, {key for each in touched for key in each.accounts})
     reversals = [entry.reversal(entry_id) for entry_id, entry in old_entries.items()]
-    rounding = _Rounding(accounts)
-    rounding.count(reversals)
 
-    divisions = {}
+    # Spare cents follow each account's rounding so far, which includes this write's own entries.
+    added_nanos = _rounded_down(reversals)
+    divisions, entries = {}, [*reversals]
     for number, terms in after.items():
         # A new title or date must not move a cent, so the old rounding stays where it can.
         if (old := before.get(number)) and terms.divides_like(old.terms):
             divisions[number] = old.division
-            rounding.count([entry_for(terms, old.division)])
         else:
-            divisions[number] = rounding.divide(terms)
-    entries = [entry_for(terms, divisions[number]) for number, terms in after.items()]
-    entry_ids = await accounts.post([*reversals, *entries], actor_id)
+            nanos = {
+                key[0]: accounts.of(*key).rounded_down_nanos + added_nanos[key]
+                for key in terms.accounts
+            }
+            divisions[number] = divide(terms, nanos)
+        entries.append(entry_for(terms, divisions[number]))
+        added_nanos.update(_rounded_down(entries[-1:]))
+    entry_ids = await accounts.post(entries, actor_id)
     return {
         number: (divisions[number], entry_id)
         for number, entry_id in zip(after, entry_ids[len(reversals) :], strict=True)
     }
 
 
-class _Rounding:
-    """How far each account has been rounded down, counting the earlier expenses of one write."""
-
-    def __init__(self, accounts: LockedAccounts) -> None:
-        self._accounts = accounts
-        self._added: Counter[AccountKey] = Counter()
-
-    def count(self, entries: Iterable[Entry]) -> None:
-        for entry in entries:
-            for posting in entry.postings:
-                key = posting.member_id, posting.amount.currency
-                self._added[key] += posting.rounded_down_nanos
-
-    def divide(self, terms: Terms) -> Division:
-        currency = terms.amount.currency
-        so_far = {
-            portion.who: self._accounts.of(portion.who, currency).rounded_down_nanos
-            + self._added[portion.who, currency]
-            for portion in terms.split.sharers
-        }
-        division = divide(terms, so_far)
-        for sharer, share in division.shares.items():
-            self._added[sharer, currency] += share.rounded_down_nanos
-        return division
+def _rounded_down(entries: Iterable[Entry]) -> Counter[AccountKey]:
+    nanos: Counter[AccountKey] = Counter()
+    for posting in (posting for entry in entries for posting in entry.postings):
+        nanos[posting.member_id, posting.amount.currency] += posting.rounded_down_nanos
+    return nanos

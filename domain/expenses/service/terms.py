@@ -40,7 +40,7 @@ class Defaults:
     find_leavers: Callable[[], Awaitable[None]]
 
 
-@use_case(rights.SET_UP_GROUP)
+@use_case(rights.TAKE_PART)
 async def of_reading(
     tx: GroupTransaction, actor: Actor, stated: LineReading, defaults: Defaults
 ) -> Terms:
@@ -57,7 +57,7 @@ async def of_reading(
     return priced(terms, reading.per_head)
 
 
-@use_case(rights.SET_UP_GROUP)
+@use_case(rights.TAKE_PART)
 async def corrected(
     tx: GroupTransaction,
     actor: Actor,
@@ -87,9 +87,7 @@ async def corrected(
 
 def swaps_resolved(roster: Roster, terms: Terms, found: Iterable[Correction]) -> list[Correction]:
     """`Dev, not Ana` is about the payer or about a sharer. Keep each that the terms allow."""
-    payers, sharers = (
-        by_member(roster, side) for side in (terms.split.payers, terms.split.sharers)
-    )
+    payers, sharers = by_member(roster, terms.split.payers), by_member(roster, terms.split.sharers)
     resolved = []
     for correction in found:
         new, old = correction.swapped or (None, None)

@@ -30,27 +30,21 @@ async def create(scope: Scope, origin: str, bill: Bill) -> int | None:
 
 
 async def id_of(scope: Scope, origin: str) -> int | None:
-    mine = (bills.c.group_id == scope.group_id, bills.c.origin == origin)
-    return (await scope.run(select(bills.c.id).where(*mine))).scalar()
+    found = select(bills.c.id).filter_by(group_id=scope.group_id, origin=origin)
+    return (await scope.run(found)).scalar()
 
 
 async def lock(scope: Scope, bill_id: int) -> Bill | None:
     """This lock comes before the idempotency key of the expense that the bill becomes."""
-    found = await scope.run(
-        select(bills.c.content)
-        .where(bills.c.group_id == scope.group_id, bills.c.id == bill_id)
-        .with_for_update(key_share=True)
-    )
-    content = found.scalar()
+    found = select(bills.c.content).filter_by(group_id=scope.group_id, id=bill_id)
+    content = (await scope.run(found.with_for_update(key_share=True))).scalar()
     return _BILL.validate_python(content) if content else None
 
 
-async def save(scope: Scope, bill_id: int, bill: Bill) -> None:
-    await scope.run(
-        update(bills)
-        .where(bills.c.group_id == scope.group_id, bills.c.id == bill_id)
-        .values(content=_BILL.dump_python(bill, mode="json"))
-    )
+async def save(scope: Scope, bill_id: int, bill: Bill) -> Bill:
+    ours = update(bills).filter_by(group_id=scope.group_id, id=bill_id)
+    await scope.run(ours.values(content=_BILL.dump_python(bill, mode="json")))
+    return bill
 
 
 async def open_ones(scope: Scope) -> dict[int, Bill]:

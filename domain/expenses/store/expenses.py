@@ -98,13 +98,6 @@ _ADD = text(f"""
     ORDER BY number DESC
 """)
 
-_PREVIOUS_VERSIONS = text("""
-    SELECT (jsonb_populate_record(NULL::expenses, expense)).*
-    FROM unnest(CAST(:numbers AS integer[]), CAST(:versions AS integer[]))
-        AS wanted (number, version)
-    JOIN expense_revisions USING (number, version) WHERE group_id = :group_id
-""")
-
 _EARLIER_VERSIONS = text("""
     SELECT (jsonb_populate_record(NULL::expenses, expense)).* FROM expense_revisions
     WHERE group_id = :group_id AND number = ANY(:numbers) ORDER BY number, version
@@ -140,11 +133,8 @@ async def load(scope: Scope, numbers: Collection[int]) -> list[Expense]:
 
 
 async def load_where(scope: Scope, *conditions: ColumnElement[bool]) -> list[Expense]:
-    rows = await scope.run(
-        select(expenses)
-        .where(expenses.c.group_id == scope.group_id, *conditions)
-        .order_by(expenses.c.number)
-    )
+    ours = select(expenses).filter_by(group_id=scope.group_id)
+    rows = await scope.run(ours.where(*conditions).order_by(expenses.c.number))
     return [from_row(scope, row) for row in rows]
 
 
@@ -168,15 +158,9 @@ async def earlier_versions(scope: Scope, numbers: Collection[int]) -> list[Expen
 
 async def previous_versions(scope: Scope, current: Sequence[Expense]) -> dict[int, Expense]:
     """By number, each of these as it was before its last change."""
-    changed = [expense for expense in current if expense.version > 1]
-    if not changed:
-        return {}
-    rows = await scope.run(
-        _PREVIOUS_VERSIONS,
-        numbers=[expense.number for expense in changed],
-        versions=[expense.version - 1 for expense in changed],
-    )
-    return {row.number: from_row(scope, row) for row in rows}
+    wanted = {each.number: each.version - 1 for each in current if each.version > 1}
+    earlier = await earlier_versions(scope, wanted) if wanted else []
+    return {each.number: each for each in earlier if each.version == wanted[each.number]}
 
 
 def from_row(scope: Scope, row: AnyRow) -> Expense:

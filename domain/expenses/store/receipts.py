@@ -31,19 +31,11 @@ async def add(scope: Scope, added: Iterable[tuple[int, str, str]]) -> None:
 
 
 async def of_expense(scope: Scope, number: int) -> list[Receipt]:
-    rows = await scope.run(
-        select(receipts.c.file_id, receipts.c.kind)
-        .where(receipts.c.group_id == scope.group_id, receipts.c.number == number)
-        .order_by(receipts.c.id)
-    )
-    return [Receipt(*row) for row in rows]
+    kept = select(receipts).filter_by(group_id=scope.group_id, number=number)
+    return [Receipt(row.file_id, row.kind) for row in await scope.run(kept.order_by(receipts.c.id))]
 
 
 async def among(scope: Scope, numbers: Collection[int]) -> set[int]:
     """The numbers of those expenses that have a receipt."""
-    rows = await scope.run(
-        select(receipts.c.number).where(
-            receipts.c.group_id == scope.group_id, receipts.c.number == func.any(list(numbers))
-        )
-    )
-    return set(rows.scalars())
+    ours = select(receipts.c.number).filter_by(group_id=scope.group_id)
+    return set((await scope.run(ours.where(receipts.c.number == func.any([*numbers])))).scalars())

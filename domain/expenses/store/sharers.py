@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import datetime
 
-from sqlalchemy import BigInteger, Boolean, Integer, Table, select, text
+from sqlalchemy import BigInteger, Boolean, Integer, Table, select, text, update
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from domain.core.store.scope import Scope
@@ -26,11 +26,7 @@ _MAKE = text("""
     WHERE objections.version <> excluded.version
 """)
 
-_ANSWER = text("""
-    UPDATE objections SET answered = true
-    WHERE group_id = :group_id AND number = :number AND member_id = :member_id AND NOT answered
-""")
-
+# `kind <> 'expense'` lets PostgreSQL use a partial index.
 _PAYMENT_SINCE = text("""
     SELECT EXISTS (
         SELECT FROM entries
@@ -59,15 +55,15 @@ async def add_objection(scope: Scope, number: int, version: int, member_id: int)
 
 async def answer_objection(scope: Scope, number: int, member_id: int) -> bool:
     """False if none is waiting."""
-    return (await scope.run(_ANSWER, number=number, member_id=member_id)).rowcount == 1
+    ours = update(objections).filter_by(group_id=scope.group_id, answered=False)
+    answered = ours.filter_by(number=number, member_id=member_id).values(answered=True)
+    return (await scope.run(answered)).rowcount == 1
 
 
 async def open_objections(scope: Scope) -> list[tuple[int, int]]:
     """The expense's number and the member of each."""
-    unanswered = select(objections.c.number, objections.c.member_id).where(
-        objections.c.group_id == scope.group_id, ~objections.c.answered
-    )
-    return [(number, member_id) for number, member_id in await scope.run(unanswered)]
+    unanswered = select(objections).filter_by(group_id=scope.group_id, answered=False)
+    return [(row.number, row.member_id) for row in await scope.run(unanswered)]
 
 
 async def payment_since(scope: Scope, moment: datetime) -> bool:
@@ -82,9 +78,5 @@ async def save_picks(scope: Scope, number: int, member_ids: Collection[int]) -> 
 
 
 async def load_picks(scope: Scope, number: int) -> set[int]:
-    found = await scope.run(
-        select(sharer_picks.c.member_ids).where(
-            sharer_picks.c.group_id == scope.group_id, sharer_picks.c.number == number
-        )
-    )
-    return set(found.scalar() or ())
+    picks = select(sharer_picks.c.member_ids).filter_by(group_id=scope.group_id, number=number)
+    return set((await scope.run(picks)).scalar() or ())

@@ -39,11 +39,7 @@ async def save(scope: Scope, source: SourceMessage) -> None:
 
 
 async def of_message(scope: Scope, origin: str) -> SourceMessage | None:
-    found = await scope.run(
-        select(statements.c.content).where(
-            statements.c.group_id == scope.group_id,
-            or_(statements.c.origin == origin, statements.c.reply_origin == origin),
-        )
-    )
-    content = found.scalar()
+    ours = select(statements.c.content).filter_by(group_id=scope.group_id)
+    has_origin = or_(statements.c.origin == origin, statements.c.reply_origin == origin)
+    content = (await scope.run(ours.where(has_origin))).scalar()
     return _SOURCE.validate_python(content) if content else None

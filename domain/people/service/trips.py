@@ -48,18 +48,11 @@ async def start(
 
 @use_case(rights.SET_UP_GROUP, exclusive=True)
 async def change(
-    tx: GroupTransaction,
-    actor: Actor,
-    name: str,
-    currency: Currency | None,
-    travellers: Selection,
-    *,
-    may_clear_currency: bool = False,
+    tx: GroupTransaction, actor: Actor, name: str, currency: Currency | None, travellers: Selection
 ) -> None:
-    """The running trip keeps whatever is not given."""
+    """The running trip keeps its name and its travellers unless new ones are given."""
     require_valid_name(name)
     trip = running(tx)
-    currency = currency if may_clear_currency else currency or trip.currency
     await _save(tx, replace(trip, name=name or trip.name, currency=currency))
     await _choose_travellers(tx, travellers)
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import BigInteger, Date, Table, delete, insert, select, update
+from sqlalchemy import BigInteger, ColumnElement, Date, Table, delete, insert, select, update
 
 from domain.core.model.periods import Period
 from domain.core.store.scope import Scope
@@ -21,39 +21,27 @@ absences = Table(
 )
 
 
-async def of_group(scope: Scope) -> list[tuple[int, Period]]:
-    rows = await scope.run(
-        select(absences).filter_by(group_id=scope.group_id).order_by(absences.c.id)
-    )
+async def of_group(scope: Scope, *conditions: ColumnElement[bool]) -> list[tuple[int, Period]]:
+    ours = select(absences).filter_by(group_id=scope.group_id).where(*conditions)
+    rows = await scope.run(ours.order_by(absences.c.id))
     return [(row.member_id, Period(row.first_day, row.last_day)) for row in rows]
 
 
 async def during(scope: Scope, period: Period) -> dict[int, list[Period]]:
-    """The absences that touch the period, by member."""
-    rows = await scope.run(
-        select(absences)
-        .where(
-            absences.c.group_id == scope.group_id,
-            absences.c.last_day >= period.first,
-            absences.c.first_day <= period.last,
-        )
-        .order_by(absences.c.first_day)
-    )
+    """The absences that touch the period, by member, earliest first."""
+    touching = absences.c.last_day >= period.first, absences.c.first_day <= period.last
     found = defaultdict(list)
-    for row in rows:
-        found[row.member_id].append(Period(row.first_day, row.last_day))
+    for member_id, days in sorted(await of_group(scope, *touching), key=lambda each: each[1].first):
+        found[member_id].append(days)
     return found
 
 
 async def add(scope: Scope, member_id: int, period: Period) -> int:
     """The same days said twice are one absence, so that one Undo takes them back."""
     row = _row(scope, member_id, period)
-    known: int | None = (await scope.run(select(absences.c.id).filter_by(**row))).scalar()
-    if known:
-        return known
-    added = await scope.run(insert(absences).returning(absences.c.id), **row)
-    absence_id: int = added.scalar_one()
-    return absence_id
+    known = (await scope.run(select(absences.c.id).filter_by(**row))).scalar()
+    new = insert(absences).returning(absences.c.id)
+    return int(known or (await scope.run(new, **row)).scalar_one())
 
 
 async def add_all(scope: Scope, added: Iterable[tuple[int, Period]]) -> None:
@@ -73,11 +61,8 @@ async def remove_exactly(scope: Scope, member_id: int, period: Period) -> None:
 
 
 async def hand_over(scope: Scope, guest_id: int, member_id: int) -> None:
-    await scope.run(
-        update(absences)
-        .where(absences.c.group_id == scope.group_id, absences.c.member_id == guest_id)
-        .values(member_id=member_id)
-    )
+    theirs = update(absences).filter_by(group_id=scope.group_id, member_id=guest_id)
+    await scope.run(theirs.values(member_id=member_id))
 
 
 def _row(scope: Scope, member_id: int, period: Period) -> dict[str, Any]:

@@ -48,8 +48,7 @@ async def record(scope: Scope, change: MembershipChange, *, may_cancel: bool = T
 async def restate(scope: Scope, change: MembershipChange) -> None:
     """Replace the member's last change, if it is of the same kind, and all from this day on."""
     await _remove_last(scope, change.member_id, _COLUMNS.joined == change.joined)
-    theirs = (_COLUMNS.group_id == scope.group_id, _COLUMNS.member_id == change.member_id)
-    await scope.run(delete(membership_changes).where(*theirs, _COLUMNS.day >= change.day))
+    await forget(scope, [change.member_id], since=change.day)
     await add_all(scope, [change])
 
 
@@ -63,12 +62,9 @@ async def add_all(scope: Scope, changes: Iterable[MembershipChange]) -> None:
         await scope.connection.execute(insert(membership_changes), rows)
 
 
-async def forget(scope: Scope, member_ids: Collection[int]) -> None:
-    await scope.run(
-        delete(membership_changes).where(
-            _COLUMNS.group_id == scope.group_id, _COLUMNS.member_id.in_(member_ids)
-        )
-    )
+async def forget(scope: Scope, member_ids: Collection[int], since: date = date.min) -> None:
+    ours = delete(membership_changes).filter_by(group_id=scope.group_id)
+    await scope.run(ours.where(_COLUMNS.member_id.in_(member_ids), _COLUMNS.day >= since))
 
 
 async def _remove_last(scope: Scope, member_id: int, *conditions: ColumnElement[bool]) -> bool:

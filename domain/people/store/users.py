@@ -18,26 +18,21 @@ awaited_users = Table(
     required("member_id", BigInteger),
 )
 
-_STILL_GUESTS = (
-    select(awaited_users.c.member_id, awaited_users.c.user_id)
-    .join(members, members.c.id == awaited_users.c.member_id)
-    .where(members.c.user_id.is_(None), members.c.merged_into.is_(None))
-)
+
+async def awaited_ids(scope: Scope) -> dict[int, int]:
+    """User ids by member id, for those who are still guests."""
+    rows = await scope.run(
+        select(awaited_users)
+        .filter_by(group_id=scope.group_id)
+        .join(members, members.c.id == awaited_users.c.member_id)
+        .where(members.c.user_id.is_(None), members.c.merged_into.is_(None))
+    )
+    return {row.member_id: row.user_id for row in rows}
 
 
 async def awaited_guest_id(scope: Scope, user_id: int) -> int | None:
-    found = await scope.run(
-        _STILL_GUESTS.where(
-            awaited_users.c.group_id == scope.group_id, awaited_users.c.user_id == user_id
-        )
-    )
-    return found.scalar()
-
-
-async def awaited_ids(scope: Scope) -> dict[int, int]:
-    """User ids by member id."""
-    rows = await scope.run(_STILL_GUESTS.where(awaited_users.c.group_id == scope.group_id))
-    return {row.member_id: row.user_id for row in rows}
+    awaited = await awaited_ids(scope)
+    return next((guest_id for guest_id in awaited if awaited[guest_id] == user_id), None)
 
 
 async def add_awaited(scope: Scope, user_ids_by_member: Mapping[int, int]) -> None:

@@ -53,12 +53,12 @@ class Schedule:
 
     def roles_of(self, member_id: int) -> set[Role]:
         split = self.terms.split
-        holders: dict[Role, list[int | None]] = {
-            Role.AUTHOR: [self.author_id],
-            Role.PAYER: [portion.who for portion in split.payers],
-            Role.SHARER: [portion.who for portion in split.sharers],
+        holds = {
+            Role.AUTHOR: member_id == self.author_id,
+            Role.PAYER: any(portion.who == member_id for portion in split.payers),
+            Role.SHARER: split.is_shared_by(member_id),
         }
-        return {role for role, member_ids in holders.items() if member_id in member_ids}
+        return {role for role in holds if holds[role]}
 
     def days_due(self, today: date) -> int:
         if self.next_day is None or self.paused:
@@ -164,17 +164,13 @@ class Schedule:
     def replacing(self, leaver_id: int, successor_id: int | None) -> "Schedule":
         """The successor takes the leaver's part, but never a second share."""
         split = self.terms.split
-        takes_share = successor_id is not None and not split.is_shared_by(successor_id)
-        payers = (
-            replace(p, who=successor_id) if p.who == leaver_id and successor_id else p
-            for p in split.payers
+        has_share = successor_id is None or split.is_shared_by(successor_id)
+        kept = [each for each in split.sharers if not (has_share and each.who == leaver_id)]
+        payers, sharers = (
+            tuple(p.given_to(successor_id or p.who) if p.who == leaver_id else p for p in side)
+            for side in (split.payers, kept)
         )
-        sharers = (
-            replace(p, who=successor_id) if p.who == leaver_id and successor_id else p
-            for p in split.sharers
-            if p.who != leaver_id or takes_share
-        )
-        split = replace(split, payers=tuple(payers), sharers=tuple(sharers))
+        split = replace(split, payers=payers, sharers=sharers)
         return self.with_terms(replace(self.terms, split=split))
 
 

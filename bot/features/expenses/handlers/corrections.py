@@ -7,8 +7,8 @@ from dataclasses import replace
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.chat.running import run_again
-from bot.delivery.outbound import screen
 from bot.delivery.outbound.cards import Subject
+from bot.delivery.outbound.screen import Asked
 from bot.features.expenses.handlers.cards import CORRECTION, post_again, replied_expenses
 from bot.features.expenses.handlers.interpreting import ask_days_lived, defaults_of
 from bot.features.expenses.handlers.repayments import offer_repayment
@@ -119,7 +119,7 @@ async def chosen_terms(
     old: Terms,
     found: Candidates,
     apply: Callable[[Correction], Awaitable[Terms]],
-    ask: Callable[[Mapping[str, Terms]], screen.Asked],
+    ask: Callable[[Mapping[str, Terms]], Asked],
 ) -> Terms:
     """The terms after a correction. Unless it is sure, `ask` shows the outcomes, by answer."""
     corrections = swaps_resolved(ctx.tx.roster, old, found.corrections)
@@ -147,7 +147,7 @@ async def _new_terms(ctx: MemberContext, expense: Expense, found: Candidates) ->
         signed = _signed(ctx, expense, correction)
         return await corrected(ctx.tx, ctx.actor, old, signed, defaults_of(ctx), expense.number)
 
-    def ask(outcomes: Mapping[str, Terms]) -> screen.Asked:
+    def ask(outcomes: Mapping[str, Terms]) -> Asked:
         previews = {
             answer: replace(expense, terms=terms, division=divide(terms, {}))
             for answer, terms in outcomes.items()

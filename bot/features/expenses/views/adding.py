@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from bot.chat.views.names import MOST_NAMED, Names
-from bot.delivery.outbound.screen import Choice, lines, shortened
+from bot.delivery.outbound.screen import Asked, Choice, lines, shortened
 from bot.features.expenses.views.summaries import TITLE_IN_A_LIST
 from bot.language.catalogs import Words
 from domain.expenses.model.expenses import Terms
@@ -19,9 +19,7 @@ def ask_for_text(_: Words, command: str) -> Markup:
     return _("What did you pay for? Reply with the amount and a title: <code>30 pizza</code>")
 
 
-def ask_other_party(
-    _: Words, who: Names, people: Sequence[int], *, is_debtor: bool
-) -> tuple[Markup, list[Choice]]:
+def ask_other_party(_: Words, who: Names, people: Sequence[int], *, is_debtor: bool) -> Asked:
     text = _("Who do you owe it to?") if is_debtor else _("Who did you lend it to?")
     return text, [Choice(who(each), str(each)) for each in people]
 
@@ -44,7 +42,7 @@ def already_added(_: Words) -> Markup:
     return _("That one is already added. For another, send <code>/add 30 pizza</code>")
 
 
-def ask_who_got_refund(_: Words, who: Names, people: Sequence[int]) -> tuple[Markup, list[Choice]]:
+def ask_who_got_refund(_: Words, who: Names, people: Sequence[int]) -> Asked:
     return _("Who got the money back?"), [Choice(who(each), str(each)) for each in people]
 
 

@@ -6,7 +6,9 @@ from markupsafe import Markup
 
 from bot.chat.views.general import MOST_CHOICES
 from bot.chat.views.names import MOST_NAMED, Names
+from bot.chat.views.paging import page_arrows
 from bot.delivery.outbound.screen import (
+    Asked,
     Choice,
     Row,
     Screen,
@@ -52,9 +54,7 @@ def card(_: Words, who: Names, bill_id: int, bill: Bill, page: int = 0) -> Scree
         if bill.is_open
         else _("✓ Closed as expense #{number}.", number=bill.number),
     )
-    arrows = [button(_("‹ Back"), "bill_page", bill_id, page - 1)] if page else []
-    if page + 1 < len(pages):
-        arrows.append(button(_("More ›"), "bill_page", bill_id, page + 1))
+    arrows = page_arrows(_, f"bill_page:{bill_id}", page, len(pages))
     rows: list[Row] = [arrows]
     if bill.is_open:
         this = (bill_id, bill.version)
@@ -85,7 +85,7 @@ def ask_items_of(_: Words, heading: str) -> Markup:
     )
 
 
-def ask_role(_: Words, typed: str, roles: Sequence[BillRole]) -> tuple[Markup, list[Choice]]:
+def ask_role(_: Words, typed: str, roles: Sequence[BillRole]) -> Asked:
     labels = {
         BillRole.ITEM: _("Something that someone had"),
         BillRole.EXTRA: _("Add it on top, for all"),
@@ -108,9 +108,7 @@ def tap_again(_: Words, who: Names, items: Sequence[BillItem]) -> Markup:
     )
 
 
-def ask_who_had(
-    _: Words, who: Names, bill: Bill, place: int, members: Sequence[int]
-) -> tuple[Markup, list[Choice]]:
+def ask_who_had(_: Words, who: Names, bill: Bill, place: int, members: Sequence[int]) -> Asked:
     item = bill.items[place]
     text = _(
         "Nobody has tapped {item} ({amount}). Who had it?",
@@ -127,7 +125,7 @@ def ask_who_had(
     return text, choices
 
 
-def ask_to_discard(_: Words) -> tuple[Markup, list[Choice]]:
+def ask_to_discard(_: Words) -> Asked:
     return _("Discard this bill, with everyone’s taps?"), [Choice(_("Yes, discard it"), "yes")]
 
 

@@ -225,9 +225,9 @@ def remarks(_: Words, who: Names, expenses: Sequence[Expense], invites: bool) ->
             amount=_.money(lookalike.terms.amount),
         )
     excluded = {who.roster.successor(i) for each in expenses for i in each.terms.split.excluded}
-    if strangers := sorted(member.id for member in excluded if not member.has_joined):
+    if onlookers := sorted(member.id for member in excluded if not member.has_joined):
         yield _(
-            "Left out, and not a member yet: {names}.", names=who.listed(_, strangers, most=FEW)
+            "Left out, and not a member yet: {names}.", names=who.listed(_, onlookers, most=FEW)
         )
     if invites:
         yield _("Others in this chat have not joined yet. Was this for you too? Tap <b>I'm in</b>.")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Choice, lines, shortened
+from bot.delivery.outbound.screen import Asked, Choice, lines, shortened
 from bot.features.expenses.views.summaries import (
     changer,
     differences,
@@ -125,7 +125,7 @@ def which_line(
     expense: Expense,
     left_out: Sequence[Member],
     offered: Mapping[int, LineReading],
-) -> tuple[Markup, list[Choice]]:
+) -> Asked:
     """The answer is a line's place, or empty for none."""
     text = _(
         "{expense} leaves out {names}. Which line is that now?",

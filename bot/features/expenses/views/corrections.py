@@ -23,26 +23,22 @@ def ask_to_change(_: Words, who: Names, expense: Expense, previews: Mapping[str,
     """`previews` is what the expense would become, by the answer that makes it so."""
     changes = {answer: differences(_, who, expense, after) for answer, after in previews.items()}
     results = {
-        answer: None
-        if after.terms.divides_like(expense.terms)
-        else TermsText(_, who, after.terms, after.division).text()
+        answer: TermsText(_, who, after.terms, after.division).text()
         for answer, after in previews.items()
+        if not after.terms.divides_like(expense.terms)
     }
     if len(changes) > 1:
-        listed: list[str | None] = [
-            _("What should change in {expense}?", expense=label(_, expense))
-        ]
-        choices = []
+        text, choices = _("What should change in {expense}?", expense=label(_, expense)), []
         for place, (answer, change) in enumerate(changes.items(), 1):
             heading = Markup("{}. {}").format(place, change)
-            listed += ["", heading, results[answer]]
+            text = lines(text, "", heading, results.get(answer))
             choices.append(Choice(shortened(plain(heading), _LABEL_CHARACTERS), answer))
-        return lines(*listed), choices
+        return text, choices
     [(answer, change)] = changes.items()
     new = previews[answer].terms
     if new.title == expense.terms.title:
         text = _("Shall I change {expense}? {change}", expense=label(_, expense), change=change)
-        return lines(text, results[answer]), [Choice(_("💾 Save"), answer)]
+        return lines(text, results.get(answer)), [Choice(_("💾 Save"), answer)]
     text = _(
         "I didn’t understand “{title}” as a correction. Is it the new title of {expense}?",
         title=new.title,

@@ -239,30 +239,20 @@ def _reasons(_: Words, best: ProposalText) -> Iterator[Markup]:
 
 
 def _doubt(_: Words, topic: str, typed: str) -> Markup:
-    match topic:
-        case Topic.AMOUNT:
-            return _("I’m not sure of the amount in “{typed}”.", typed=typed)
-        case Topic.PER_HEAD:
-            return _("“{typed}” could be for each of you, or for all.", typed=typed)
-        case Topic.EXTRA:
-            return _("I’m not sure whether the amount already counts “{typed}”.", typed=typed)
-        case Topic.CURRENCY:
-            return _("I’m not sure which currency “{typed}” means.", typed=typed)
-        case Topic.DATE:
-            return _("I’m not sure which date “{typed}” means.", typed=typed)
-        case Topic.PAYER:
-            return _("“{typed}” leaves me unsure who paid.", typed=typed)
-        case Topic.SHARERS:
-            return _("“{typed}” leaves me unsure who shares it.", typed=typed)
-        case Topic.PARTS:
-            return _("“{typed}” leaves me unsure how to divide it.", typed=typed)
-        case Topic.KIND:
-            return _("“{typed}” leaves me unsure which way the money went.", typed=typed)
-        case Topic.NAME:
-            return _("I’m not sure who “{typed}” is.", typed=typed)
-        case Topic.LINES:
-            return _("I’m not sure whether these lines are one expense or several.")
-    return _("I’m not sure what “{typed}” means here.", typed=typed)
+    wordings: dict[str, Markup] = {
+        Topic.AMOUNT: _("I’m not sure of the amount in “{typed}”.", typed=typed),
+        Topic.PER_HEAD: _("“{typed}” could be for each of you, or for all.", typed=typed),
+        Topic.EXTRA: _("I’m not sure whether the amount already counts “{typed}”.", typed=typed),
+        Topic.CURRENCY: _("I’m not sure which currency “{typed}” means.", typed=typed),
+        Topic.DATE: _("I’m not sure which date “{typed}” means.", typed=typed),
+        Topic.PAYER: _("“{typed}” leaves me unsure who paid.", typed=typed),
+        Topic.SHARERS: _("“{typed}” leaves me unsure who shares it.", typed=typed),
+        Topic.PARTS: _("“{typed}” leaves me unsure how to divide it.", typed=typed),
+        Topic.KIND: _("“{typed}” leaves me unsure which way the money went.", typed=typed),
+        Topic.NAME: _("I’m not sure who “{typed}” is.", typed=typed),
+        Topic.LINES: _("I’m not sure whether these lines are one expense or several."),
+    }
+    return wordings.get(topic) or _("I’m not sure what “{typed}” means here.", typed=typed)
 
 
 def outcome(shown: ProposalText, me_id: int) -> str:

@@ -23,8 +23,8 @@ MOST_SHARERS = 5
 def batch_card(
     _: Words, who: Names, batch: Sequence[Expense], today: date, others_in_chat: bool, page: int
 ) -> Screen:
-    standing = [expense for expense in batch if not expense.void]
-    invites = others_in_chat and any(expense.terms.split.everyone for expense in standing)
+    unvoided = [expense for expense in batch if not expense.void]
+    invites = others_in_chat and any(expense.terms.split.everyone for expense in unvoided)
     heading = (
         _.ngettext("🤝 <b>{count} debt</b>", "🤝 <b>{count} debts</b>", len(batch))
         if all(expense.terms.split.debt for expense in batch)
@@ -40,8 +40,8 @@ def batch_card(
         *number_buttons(_, [each.number for each in batch[-limits.EXPENSES_PER_MESSAGE :]]),
     ]
     versions = sum(expense.version for expense in batch)
-    last = [button(_("↩️ Undo all"), "void_all", batch[0].number, versions)] if standing else []
-    if any(expense.terms.split.debt for expense in standing):
+    last = [button(_("↩️ Undo all"), "void_all", batch[0].number, versions)] if unvoided else []
+    if any(expense.terms.split.debt for expense in unvoided):
         last.append(button(_("🙅 Not me"), "not_my_debt", batch[0].number))
     if invites:
         last.append(button(_("🙋 I'm in"), "join"))

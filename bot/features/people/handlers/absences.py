@@ -82,13 +82,13 @@ async def _apply(
 
 async def _mark(ctx: MemberContext, before: Setup, member_id: int, period: Period) -> None:
     """Its Undo names the absence, since marking the same days again records no change."""
-    absence = await absences.mark(ctx.tx, ctx.actor, member_id, period), member_id, period
-    outdated = await sharing.outdated(ctx.tx, member_id)
-    card = view.marked(ctx.words, ctx.names, ctx.me.id, absence, outdated, ctx.tx.today)
+    absence_id = await absences.mark(ctx.tx, ctx.actor, member_id, period)
+    card = view.marked(ctx.words, ctx.names, ctx.me.id, absence_id, member_id, period, ctx.tx.today)
+    card = await undo_setup.offering_recount(ctx, card, member_id)
     change = await undo_setup.record(ctx, before)
     ctx.reply(card, subject=change and undo_setup.subject_of(change))
 
 
 async def _withdrawn(ctx: MemberContext, member_id: int, periods: list[Period]) -> Screen:
-    facts = member_id, periods, await sharing.outdated(ctx.tx, member_id), ctx.tx.today
-    return view.withdrawn(ctx.words, ctx.names, ctx.me.id, *facts)
+    text = view.withdrawn(ctx.words, ctx.names, ctx.me.id, member_id, periods, ctx.tx.today)
+    return await undo_setup.offering_recount(ctx, Screen(text), member_id)

@@ -13,8 +13,6 @@ from bot.chat.membership import redraw_welcome
 from bot.delivery.outbound.screen import Screen, lines
 from bot.features.people.handlers import undo_setup
 from bot.features.people.views import members as view
-from bot.features.people.views.absences import with_offer
-from bot.features.people.views.members import too_many_at_once
 from bot.language.commands.guests import (
     can_name_a_guest,
     may_be_more_than_a_name,
@@ -29,7 +27,6 @@ from bot.language.text.typed import Typed
 from bot.language.text.vocabulary import is_just
 from domain.core.model.members import Member, Newcomer, Person, Standing
 from domain.core.model.text import folded
-from domain.expenses.service import sharing
 from domain.merges.service import members as merges
 from domain.payments.service import balances
 from domain.people.model.members import weights_for_parts
@@ -128,8 +125,7 @@ async def _set_moving_day(ctx: MemberContext, named: Sequence[Member], day: date
     for member in (ctx.tx.roster[each.id] for each in named):
         await membership.set_moving_day(ctx.tx, ctx.actor, member, day)
         text = view.moved(ctx.words, ctx.names, member, day, ctx.tx.today)
-        outdated = await sharing.outdated(ctx.tx, member.id)
-        ctx.reply(with_offer(ctx.words, Screen(text), member.id, outdated))
+        ctx.reply(await undo_setup.offering_recount(ctx, Screen(text), member.id))
 
 
 async def _read_joining(ctx: MemberContext, verb: str) -> Joining | None:
@@ -218,9 +214,8 @@ def _named_guests(ctx: MemberContext, typed: Typed) -> list[Newcomer]:
     if not all(can_name_a_guest(name, ctx.parse_context) for name in names):
         raise Rejected(view.bad_guest_name(ctx.words))
     picked = {typed.text[pick.start : pick.end]: pick for pick in typed.picks}
-    if doubtful := [
-        n for n in names if n not in picked and may_be_more_than_a_name(n, ctx.parse_context)
-    ]:
+    spelt = [name for name in names if name not in picked]
+    if doubtful := [name for name in spelt if may_be_more_than_a_name(name, ctx.parse_context)]:
         ctx.choose("guest", *view.ask_if_a_name(ctx.words, doubtful))
     return [
         Newcomer(pick.name, pick.username, pick.user_id)
@@ -262,7 +257,7 @@ async def set_weights(ctx: MemberContext) -> None:
 
     stated = _read_weights(ctx, typed)
     if len(stated) > MOST_AT_ONCE and set(stated) != set(ctx.tx.roster.active):
-        raise Rejected(too_many_at_once(ctx.words, MOST_AT_ONCE))
+        raise Rejected(view.too_many_at_once(ctx.words, MOST_AT_ONCE))
     named = await membership.identify(ctx.tx, ctx.actor, *stated)
     by_id = {member.id: each for member, each in zip(named, stated.values(), strict=True)}
     weighed = await membership.set_weights(ctx.tx, ctx.actor, _as_weights(ctx, by_id))

@@ -43,8 +43,7 @@ async def edit_message(ctx: MemberContext) -> None:
     is_new_trip = reading.verb is Verb.CREATE and reading.name and not reading.is_doubtful
     if not (is_new_trip and running and change and running.id == change.started_trip_id):
         return await trip(ctx)
-    facts = reading.name, reading.currency, reading.travellers
-    await trips.change(ctx.tx, ctx.actor, *facts, may_clear_currency=True)
+    await trips.change(ctx.tx, ctx.actor, reading.name, reading.currency, reading.travellers)
     card = view.card(ctx.words, ctx.group, 0)
     return ctx.redraw(undo_setup.subject_of(change), lambda _: with_undo(_, card, change.id))
 
@@ -102,5 +101,6 @@ async def _start_or_change(ctx: MemberContext, reading: TripReading) -> Screen:
         name = name or (currency.code if currency else "")
         ended = await trips.start(ctx.tx, ctx.actor, name, currency, reading.travellers)
     else:
+        currency = currency or trips.running(ctx.tx).currency
         await trips.change(ctx.tx, ctx.actor, name, currency, reading.travellers)
     return view.card(ctx.words, ctx.group, 0, ended)

@@ -63,14 +63,18 @@ async def undo(ctx: MemberContext, change: SetupChange) -> None:
     facts = (ctx.group, change, ctx.me.id, ctx.tx.today, has_expenses)
     screen = Screen(view.undone(ctx.words, *facts))
     for member_id in change.absent_ids:
-        outdated = await sharing.outdated(ctx.tx, member_id)
-        screen = with_offer(ctx.words, screen, member_id, outdated)
+        screen = await offering_recount(ctx, screen, member_id)
 
     others = (ctx.tx.roster[each] for each in change.member_ids - {ctx.me.id})
     if ctx.tapped_message_id is None or any(not member.is_guest for member in others):
         ctx.reply(screen)
         screen = Screen(view.undone_by(ctx.words, ctx.names(ctx.me.id)))
     ctx.redraw(subject_of(change), lambda _: screen)
+
+
+async def offering_recount(ctx: MemberContext, screen: Screen, member_id: int) -> Screen:
+    """With a button to share again the bills whose count of the member's days is outdated."""
+    return with_offer(ctx.words, screen, member_id, await sharing.outdated(ctx.tx, member_id))
 
 
 def subject_of(change: SetupChange) -> Subject:

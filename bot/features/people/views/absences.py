@@ -38,14 +38,8 @@ def ask_when(_: Words) -> Markup:
 
 
 def marked(
-    _: Words,
-    who: Names,
-    by_id: int,
-    absence: tuple[int, int, Period],
-    outdated: Sequence[Expense],
-    today: date,
+    _: Words, who: Names, by_id: int, absence_id: int, member_id: int, period: Period, today: date
 ) -> Screen:
-    absence_id, member_id, period = absence
     when = days(_, period, today)
     text = lines(
         _("🧳 {name} is away {days}.", name=who(member_id), days=when)
@@ -62,26 +56,18 @@ def marked(
             "Other expenses are still shared by all."
         ),
     )
-    undo = button(_("↩️ Undo"), "unaway", absence_id)
-    return with_offer(_, Screen(text, [[undo]]), member_id, outdated)
+    return Screen(text, [[button(_("↩️ Undo"), "unaway", absence_id)]])
 
 
 def withdrawn(
-    _: Words,
-    who: Names,
-    by_id: int,
-    member_id: int,
-    periods: Sequence[Period],
-    outdated: Sequence[Expense],
-    today: date,
-) -> Screen:
-    text = _(
+    _: Words, who: Names, by_id: int, member_id: int, periods: Sequence[Period], today: date
+) -> Markup:
+    return _(
         "{name} is no longer marked as away {days}. Changed by {by}.",
         name=who(member_id) if by_id == member_id else who.mention(member_id),
         days=_.listed(days(_, period, today) for period in periods[:MOST_LISTED]),
         by=who(by_id),
     )
-    return with_offer(_, Screen(text), member_id, outdated)
 
 
 def not_away(_: Words, who: Names, member_id: int, period: Period | None, today: date) -> Markup:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import MOST_NAMED, NAME_CHARACTERS, Names
 from bot.chat.views.paging import paged
-from bot.delivery.outbound.screen import Choice, Screen, first_few, lines, shortened
+from bot.delivery.outbound.screen import Asked, Choice, Screen, first_few, lines, shortened
 from bot.features.people.views.absences import days
 from bot.features.people.views.teams import team_lines
 from bot.language.catalogs import Words
@@ -77,7 +77,7 @@ def guest_usage(_: Words) -> Markup:
     )
 
 
-def ask_if_a_name(_: Words, names: Sequence[str]) -> tuple[Markup, list[Choice]]:
+def ask_if_a_name(_: Words, names: Sequence[str]) -> Asked:
     quoted = _.listed(_("“{name}”", name=shortened(n, NAME_CHARACTERS)) for n in names[:MOST_NAMED])
     text = lines(
         _("Should I add {names} as a guest, by that very name?", names=quoted), guest_usage(_)
@@ -89,7 +89,7 @@ def guest_renamed(_: Words, old: str, new: str) -> Markup:
     return _("The guest {old} is now called {new}.", old=old, new=new)
 
 
-def ask_to_leave(_: Words) -> tuple[Markup, list[Choice]]:
+def ask_to_leave(_: Words) -> Asked:
     text = _("Stop sharing this group’s new expenses? What you owe or are owed stays as it is.")
     return text, [Choice(_("Yes, leave"), "yes")]
 
@@ -135,8 +135,8 @@ def roster(
             _("not on this trip") if member.id in at_home else None,
             *(_("away {days}", days=days(_, each, today)) for each in away.get(member.id, ())[:2]),
         ]
-        body.append(_entry(who(member.id), [note for note in notes if note]))
-    body += [_entry(who(member.id), [_("left")]) for member in gone]
+        body.append(_entry(who(member.id), *notes))
+    body += [_entry(who(member.id), _("left")) for member in gone]
     if group.teams:
         body += [Markup(""), *team_lines(_, group)]
     heading = _.ngettext("<b>{count} person is in</b>", "<b>{count} people are in</b>", len(active))
@@ -144,9 +144,9 @@ def roster(
     return paged(_, heading, body, page, "members", footer)
 
 
-def _entry(name: str, notes: Sequence[Markup]) -> Markup:
-    line = Markup("• {} ({})") if notes else Markup("• {}")
-    return line.format(name, Markup(", ").join(notes))
+def _entry(name: str, *notes: Markup | None) -> Markup:
+    noted = Markup(", ").join(filter(None, notes))
+    return Markup("• {} ({})" if noted else "• {}").format(name, noted)
 
 
 def ask_weight(_: Words) -> Markup:
@@ -162,7 +162,7 @@ def ask_who_and_weight(_: Words) -> Markup:
 
 def ask_percent_of_what(
     _: Words, who: Names, parts: Mapping[int, Fraction], *, may_be_of_expenses: bool
-) -> tuple[Markup, list[Choice]]:
+) -> Asked:
     text = _("{parts}: of what?", parts=_parts(_, who, parts))
     of_a_person = Choice(_("Of what one other person pays"), OF_A_PERSON)
     of_expenses = Choice(_("Of every expense for everyone"), OF_EXPENSES)

@@ -16,10 +16,8 @@ from domain.people.model.settings import SNOOZE, Option, Preferences
 
 
 def ask_currency(_: Words, group: Group) -> Screen:
-    if group.currency:
-        return _currency_picker(
-            _, _("Amounts here are in {currency}.", currency=group.currency.code)
-        )
+    if currency := group.currency:
+        return _currency_picker(_, _("Amounts here are in {currency}.", currency=currency.code))
     return _currency_picker(_, _("Which currency does this group use?"))
 
 

@@ -6,14 +6,14 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.chat.views.paging import paged
-from bot.delivery.outbound.screen import Choice, Screen, lines
+from bot.delivery.outbound.screen import Asked, Choice, Screen, lines
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 
 
 def team_lines(_: Words, group: Group) -> list[Markup]:
-    who = Names(group.roster)
-    return [_line(_, who, name, member_ids) for name, member_ids in sorted(group.teams.items())]
+    who, line = Names(group.roster), Markup("👥 <b>{}</b>: {}")
+    return [line.format(name, who.listed(_, ids)) for name, ids in sorted(group.teams.items())]
 
 
 def teams(_: Words, group: Group, page: int) -> Screen:
@@ -40,7 +40,7 @@ def saved(
     )
 
 
-def ask_to_delete(_: Words, group: Group, name: str) -> tuple[Markup, list[Choice]]:
+def ask_to_delete(_: Words, group: Group, name: str) -> Asked:
     text = _(
         "👥 The team {team} is {names}. To change it: "
         "<code>/team {team} + @ben</code> or <code>/team {team} - @ben</code>",
@@ -63,7 +63,3 @@ def bad_name(_: Words) -> Markup:
         "A team’s name comes first: one word that is no name, currency, date or word of my own. "
         "Try <code>/team drinkers @ben @cleo me</code>"
     )
-
-
-def _line(_: Words, who: Names, name: str, member_ids: tuple[int, ...]) -> Markup:
-    return Markup("👥 <b>{}</b>: {}").format(name, who.listed(_, member_ids))

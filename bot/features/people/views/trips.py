@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.chat.views.paging import paged
-from bot.delivery.outbound.screen import Choice, Screen, button, first_few, in_rows, lines
+from bot.delivery.outbound.screen import Asked, Choice, Screen, button, first_few, in_rows, lines
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group, Trip
 from domain.core.model.members import Member
@@ -32,18 +32,11 @@ def card(_: Words, group: Group, page: int, ended: Trip | None = None) -> Screen
     )
     pages = in_rows(active, PEOPLE_ON_A_PAGE) or [[]]
     page %= len(pages)
-    toggles = [
-        button(
-            _traveller_label(who, member, at_home),
-            "travels",
-            trip.id,
-            member.id,
-            int(at_home),
-            page,
-        )
-        for member in pages[page]
-        for at_home in [member.id in trip.stays_home]
-    ]
+    toggles = []
+    for member in pages[page]:
+        at_home = member.id in trip.stays_home
+        label = _traveller_label(who, member, at_home)
+        toggles.append(button(label, "travels", trip.id, member.id, int(at_home), page))
     more = [[button(_("More ›"), "travellers", trip.id, page + 1)]] if len(pages) > 1 else []
     return Screen(text, [*in_rows(toggles, 3), *more])
 
@@ -54,7 +47,7 @@ def defaults(_: Words, group: Group) -> Iterator[Markup]:
         yield _("Amounts with no currency are in {code}.", code=currency.code)
 
 
-def ask_what_is_meant(_: Words, running: Trip | None, name: str) -> tuple[Markup, list[Choice]]:
+def ask_what_is_meant(_: Words, running: Trip | None, name: str) -> Asked:
     text = lines(
         _("Is “{name}” the name of a new trip? It would start now.", name=name),
         _("That ends the trip {trip}.", trip=running.name) if running else None,
@@ -123,29 +116,24 @@ def overview(
     return Screen(screen.text, [*screen.buttons, *who_comes])
 
 
-def ask_same_people(
-    _: Words, group: Group, since: date, today: date
-) -> tuple[Markup, list[Choice]]:
+def ask_same_people(_: Words, group: Group, since: date, today: date) -> Asked:
     facts = {
         "day": _.day(since, today),
         "names": Names(group.roster).listed(_, (member.id for member in group.everyone)),
     }
-    choose = Choice(_("Choose who"), CHOOSE)
+    same, choose = Choice(_("Yes, the same people"), SAME), Choice(_("Choose who"), CHOOSE)
     if trip := group.trip:
         text = _(
             "It has been quiet since {day}. Is this still the trip {trip}, with {names}?",
             trip=trip.name,
             **facts,
         )
-        over = Choice(_("It’s over: all members"), OVER)
-        return text, [Choice(_("Yes, the same people"), SAME), over, choose]
+        return text, [same, Choice(_("It’s over: all members"), OVER), choose]
     text = _("It has been quiet since {day}. Is this for the same people: {names}?", **facts)
-    return text, [Choice(_("Yes, the same people"), SAME), choose]
+    return text, [same, choose]
 
 
-def ask_who_stays_home(
-    _: Words, group: Group, at_home: Collection[int], page: int
-) -> tuple[Markup, list[Choice]]:
+def ask_who_stays_home(_: Words, group: Group, at_home: Collection[int], page: int) -> Asked:
     who, pages = Names(group.roster), in_rows(group.roster.active, PEOPLE_ON_A_PAGE)
     choices = [
         Choice(_traveller_label(who, member, member.id in at_home), str(member.id))

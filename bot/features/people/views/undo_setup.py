@@ -74,13 +74,9 @@ def _people(_: Words, who: Names, change: SetupChange) -> Iterator[Markup]:
 
 
 def _absences(_: Words, who: Names, change: SetupChange, today: date) -> Iterator[Markup]:
-    for member_id, period in change.before.absences:
-        yield _(
-            "🧳 {name} is away {days}.", name=who.mention(member_id), days=days(_, period, today)
-        )
-    if not change.before.absences:
-        for member_id, period in change.after.absences:
-            when = days(_, period, today)
-            yield _(
-                "{name} is no longer marked as away {days}.", name=who.mention(member_id), days=when
-            )
+    for member_id, period in change.before.absences or change.after.absences:
+        facts = {"name": who.mention(member_id), "days": days(_, period, today)}
+        if change.before.absences:
+            yield _("🧳 {name} is away {days}.", **facts)
+        else:
+            yield _("{name} is no longer marked as away {days}.", **facts)

@@ -17,10 +17,10 @@ from domain.schedules import service as schedules
 from domain.schedules.model.schedules import (
     Schedule,
     ScheduleCreated,
+    ScheduleEvent,
     ScheduleFailed,
     ScheduleHeldUp,
     ScheduleRevised,
-    ScheduleUpdated,
 )
 
 KIND = "schedule"
@@ -33,27 +33,19 @@ async def post_due_schedules(runtime: Runtime) -> None:
         await after_counting(runtime, group_id, partial(_post_each, runtime, group_id, numbers))
 
 
-async def post_new_cards(ctx: GroupContext, events: list[ScheduleCreated]) -> None:
+async def announce(ctx: GroupContext, events: list[ScheduleEvent]) -> None:
+    words = ctx.group_words
     for event in events:
-        post_card(ctx, event.schedule, view.caught_up(ctx.group_words, event.posted, ctx.tx.today))
-
-
-async def redraw_cards(ctx: GroupContext, events: list[ScheduleUpdated]) -> None:
-    for event in events:
-        _update(ctx, event.schedule, view.caught_up(ctx.group_words, event.posted, ctx.tx.today))
-
-
-async def tell_of_changes(ctx: GroupContext, events: list[ScheduleRevised]) -> None:
-    words, today = ctx.group_words, ctx.tx.today
-    for event in events:
-        news = view.changed(words, ctx.names, event), view.caught_up(words, event.posted, today)
-        _update(ctx, event.schedule, lines(*news))
-
-
-async def tell_of_failures(ctx: GroupContext, events: list[ScheduleFailed]) -> None:
-    for event in events:
-        reason = ctx.runtime.explain(ctx.group_words, event.refusal, ctx.group)
-        post_card(ctx, event.schedule, reason)
+        schedule, caught_up = event.schedule, view.caught_up(words, event.posted, ctx.tx.today)
+        match event:
+            case ScheduleCreated():
+                post_card(ctx, schedule, caught_up)
+            case ScheduleFailed():
+                post_card(ctx, schedule, ctx.runtime.explain(words, event.refusal, ctx.group))
+            case ScheduleRevised():
+                _update(ctx, schedule, lines(view.changed(words, ctx.names, event), caught_up))
+            case _:
+                _update(ctx, schedule, caught_up)
 
 
 async def ask_who_shares_now(ctx: GroupContext, events: list[ScheduleHeldUp]) -> None:
