@@ -13,7 +13,7 @@ from domain.schedules import service as schedules
 
 REACTIONS: list[Reaction] = [
     Reaction(MemberLeft, schedules.pause_for_leaver),
-    Reaction(MemberReturned, schedules.welcome_back),
+    Reaction(MemberReturned, schedules.resume_for_returning_member),
     Reaction(NamesakeJoined, merges.propose_to_namesake),
     Reaction(ExpensesRecorded, erasure.stop_on_new_expense),
 ]

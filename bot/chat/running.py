@@ -15,6 +15,7 @@ from bot.delivery.outbound import outbox
 from bot.delivery.outbound.cards import NO_GROUP
 from bot.delivery.outbound.outbox import FAIR_SHARE, Cause, MessageKind
 from bot.language.text.ambiguities import Ambiguous
+from bot.language.text.typed import Typed, prefixed
 from domain.core.model.groups import Group
 from domain.core.model.members import Roster
 from domain.core.model.refusals import Refusal
@@ -119,3 +120,11 @@ async def limit_replies(ctx: ChatContext, *, was_refused: bool) -> None:
         ctx.reply(error_messages.flooding(ctx.words, ctx.speaker.name))
     else:
         mail.cause = Cause(sender_id, MessageKind.ANSWER)
+
+
+async def run_as_command(
+    ctx: MemberContext, command: str, typed: Typed, first_word: str = ""
+) -> None:
+    """For what belongs to another command, as `/members add Gus` does."""
+    whole = prefixed(first_word, typed) if first_word else typed
+    await run_again(ctx, replace(ctx.incoming, route=command, typed=whole))

@@ -188,7 +188,7 @@ async def pause_for_leaver(tx: GroupTransaction, event: MemberLeft) -> None:
             tx.events.append(ScheduleHeldUp(await revise(tx, schedule, leaver_ids)))
 
 
-async def welcome_back(tx: GroupTransaction, event: MemberReturned) -> None:
+async def resume_for_returning_member(tx: GroupTransaction, event: MemberReturned) -> None:
     """The next sweep posts the days that passed meanwhile."""
     for schedule in await store.unended(tx, lock=True):
         if event.member.id in schedule.leaver_ids:

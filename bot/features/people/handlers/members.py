@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from markupsafe import Markup
 
+from bot.chat import running
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.chat.membership import redraw_welcome
@@ -100,9 +101,9 @@ async def undo_leaving(ctx: MemberContext, member_id: int) -> None:
 async def list_members(ctx: MemberContext) -> None:
     verb, rest = after_start(ctx.incoming.typed, ctx.parse_context, Verb.ADD, Verb.REMOVE)
     if verb is Verb.ADD and rest.text and not read_leading_people(rest, ctx.parse_context)[0]:
-        await undo_setup.hand_to(ctx, "/guest", rest)
+        await running.run_as_command(ctx, "/guest", rest)
     elif verb and rest.text:
-        await undo_setup.hand_to(ctx, "/join" if verb is Verb.ADD else "/leave", rest)
+        await running.run_as_command(ctx, "/join" if verb is Verb.ADD else "/leave", rest)
     else:
         await show_members(ctx, 0)
 
@@ -138,9 +139,9 @@ async def _read_joining(ctx: MemberContext, verb: str) -> Joining | None:
     if reading.has_day and reading.day is None:
         raise Rejected(view.needs_a_past_day(ctx.words))
     if reading.team:
-        await undo_setup.hand_to(ctx, "/team", reading.named, f"{reading.team} {verb}")
+        await running.run_as_command(ctx, "/team", reading.named, f"{reading.team} {verb}")
     elif reading.is_trip:
-        await undo_setup.hand_to(ctx, "/trip", reading.named, verb)
+        await running.run_as_command(ctx, "/trip", reading.named, verb)
     return None if reading.team or reading.is_trip else reading
 
 

@@ -8,10 +8,9 @@ from bot.chat import drafts, questions
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.chat.membership import redraw_welcome
-from bot.chat.running import run_again
+from bot.chat.running import run_again, run_as_command
 from bot.chat.views import general
 from bot.delivery.outbound.screen import Choice
-from bot.features.people.handlers.undo_setup import hand_to
 from bot.features.people.views import settings as view
 from bot.language.catalogs import LANGUAGES
 from bot.language.commands.absences import read_days
@@ -119,11 +118,11 @@ async def open_settings(ctx: MemberContext) -> None:
     rest = without_leading(typed, context, Verb.CHANGE, Word.ARTICLE)
     name, value = after_start(rest, context, *_COMMANDS)
     if name:
-        await hand_to(ctx, _COMMANDS[name], value)
+        await run_as_command(ctx, _COMMANDS[name], value)
     elif (is_on := read_switch(typed, context, Word.QUIET_HOURS, needs_name=True)) is not None:
         await switch_quiet_hours(ctx, is_on)
     elif (is_on := read_switch(typed, context, Word.REMINDERS, needs_name=True)) is not None:
-        await hand_to(ctx, "/mute", Typed("off" if is_on else "on"))
+        await run_as_command(ctx, "/mute", Typed("off" if is_on else "on"))
     else:
         await show_menu(ctx)
 

@@ -1,17 +1,14 @@
 """Undo for /trip, /guest, /team, /weight, /away and /leave. Editing one also undoes it first."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from markupsafe import Markup
 
 from bot.chat.contexts import MemberContext
-from bot.chat.running import run_again
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Screen
 from bot.features.people.views import undo_setup as view
 from bot.features.people.views.absences import with_offer
-from bot.language.text.typed import Typed, prefixed
 from domain.expenses.service import sharing
 from domain.people.model.setup import Setup, SetupChange
 from domain.setup import service as setup
@@ -40,12 +37,6 @@ async def reply_with_undo(ctx: MemberContext, before: Setup, screen: Screen | Ma
         ctx.reply(view.with_undo(ctx.words, screen, change.id), subject=subject_of(change))
     else:
         ctx.reply(screen)
-
-
-async def hand_to(ctx: MemberContext, command: str, typed: Typed, first_word: str = "") -> None:
-    """For what belongs to another command, as `/members add Gus` does."""
-    whole = prefixed(first_word, typed) if first_word else typed
-    await run_again(ctx, replace(ctx.incoming, route=command, typed=whole))
 
 
 async def undo_by_button(ctx: MemberContext, change_id: int) -> None:
