@@ -23,7 +23,8 @@ def name_of(function):
 def test_every_use_case_has_a_case():
     for module in walk_packages(domain.__path__, "domain."):
         import_module(module.name)
-    assert set(map(name_of, DECLARED)) == {name_of(use_case) for use_case, _ in CASES}
+    covered = {name_of(use_case) for use_case, _ in CASES}
+    assert set(map(name_of, DECLARED)) == covered, "add a case to tests/<feature>/rights_cases.py"
 
 
 @pytest.mark.parametrize("feature", sorted({each.__module__.split(".")[1] for each, _ in CASES}))
