@@ -18,7 +18,7 @@ from bot.language.catalogs import Words
 from bot.language.text.unreadable import BadLine, Unreadable
 from domain.conversions.model import ConversionRefusal
 from domain.core.model.groups import Group
-from domain.core.model.refusals import LedgerRefusal, MoneyRefusal, Refusal, RightsRefusal
+from domain.core.model.refusals import CoreRefusal, Refusal
 from domain.erasure.model.erasure import ErasureRefusal
 from domain.expenses.model.refusals import BillRefusal, ExpenseRefusal, SplitRefusal
 from domain.files.model.refusals import FileRefusal
@@ -35,9 +35,7 @@ from domain.schedules.model.schedules import ScheduleRefusal
 _WORDINGS: dict[type[Refusal], Callable[..., Markup]] = {
     BadLine: lambda _, bad, group: unreadable.bad_line(_, bad, explain(_, bad.cause, group)),
     Unreadable: unreadable.explain,
-    RightsRefusal: core.explain_rights,
-    LedgerRefusal: core.explain_ledger,
-    MoneyRefusal: core.explain_money,
+    CoreRefusal: core.explain,
     MemberRefusal: people.explain,
     ExpenseRefusal: expenses.explain_expenses,
     SplitRefusal: expenses.explain_splits,

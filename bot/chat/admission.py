@@ -26,7 +26,7 @@ async def admit(ctx: UpdateContext, seen: telegram.Chat, user_id: int | None) ->
         return chat if is_allowed(ctx, chat) else None
     allowed = ctx.runtime.settings.allowed_chats
     if not allowed or seen.id in allowed or await _is_a_members_own(ctx, seen):
-        return chat or await registration.start(connection, seen)
+        return chat or await registration.register_chat(connection, seen)
     return None
 
 

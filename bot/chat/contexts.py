@@ -1,7 +1,7 @@
 """What a handler is given: who said what, the group's books, and the means to answer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from markupsafe import Markup
@@ -11,6 +11,7 @@ from bot.chat.incoming import Incoming, Speaker
 from bot.chat.interruptions import DeadButton, Question
 from bot.chat.runtime import Runtime
 from bot.chat.views.names import Names
+from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.inbound.workers import Fetcher
 from bot.delivery.outbound import cards
@@ -109,6 +110,10 @@ class GroupContext:
     def group_address(self) -> Address:
         return Address(self.chat.id, self.chat.thread_id)
 
+    async def change_chat(self, **facts: Any) -> None:
+        await chats.change(self.tx.connection, self.chat.id, **facts)
+        self.chat = replace(self.chat, **facts)
+
     def tell(self, screen: Screen | Markup, **options: Any) -> None:
         """Post in the group's chat. `options` takes the fields of `Posted`."""
         self.mail.posted.append(Posted(_as_screen(screen), self.group_address, **options))
@@ -125,7 +130,7 @@ class MemberContext(ChatContext, GroupContext):
     @property
     def me(self) -> Member:
         member = self.tx.roster.with_user_id(self.speaker.user_id)
-        assert member is not None, "the speaker is recognised before any handler runs"
+        assert member is not None, "the speaker is registered before any handler runs"
         return member
 
     @property
@@ -164,13 +169,9 @@ class MemberContext(ChatContext, GroupContext):
 
     async def replied_subject(self, kind: str) -> int | None:
         """The id of the subject whose card the message replies to, if it is of this kind."""
-        if replied := self.incoming.replied:
-            found = await cards.at_message(
-                self.connection, self.incoming.chat_id, replied.message_id
-            )
-            if found and (found[0], found[1].kind) == (self.group.id, kind):
-                return found[1].id
-        return None
+        chat_id, replied = self.incoming.chat_id, self.incoming.replied
+        card = replied and await cards.at_message(self.connection, chat_id, replied.message_id)
+        return card[1].id if card and (card[0], card[1].kind) == (self.group.id, kind) else None
 
     def _is_admin(self) -> bool:
         """Telegram is asked each time, so that a demotion takes effect at once."""

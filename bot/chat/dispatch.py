@@ -26,8 +26,7 @@ from bot.chat.groups import run_in_group
 from bot.chat.incoming import Incoming, from_message, from_tap
 from bot.chat.running import run
 from bot.chat.runtime import Runtime
-from bot.chat.views import general
-from bot.chat.views import outdated as restores
+from bot.chat.views import general, outdated
 from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.inbound.inbox import ClaimedUpdate
@@ -43,7 +42,7 @@ Value = TypeVar("Value")
 
 # An action is one word, so callback data cannot name the route of a command or a reply.
 _BUTTON = re.compile(r"(?:(?P<group_id>[0-9]{1,18})/)?(?P<data>\w+(?::[^\0]*)?)", re.ASCII)
-# A message with none of these is chatter, or an event that nobody can send again.
+# A message with none of these is a sticker or the like, or a service message. It gets no apology.
 _SENT_BY_HAND = {"text", "caption", "document", "photo"}
 
 
@@ -58,12 +57,13 @@ class Dispatcher:
         ctx = UpdateContext(self.runtime, connection, fetcher, claimed.id)
         if query := update.callback_query:
             if query.message and not await sent_ranges.is_current(connection, query.message):
-                outdated = restores.tapped_outdated(await _words_of(connection, claimed.chat_id))
-                return self._answer(query.id, outdated, pop_up=True)
-            if tapped := await _tap(ctx, query):
+                reason = outdated.tapped_outdated
+            elif tapped := await _tap(ctx, query):
                 return self._answer(query.id, tapped.toast, pop_up=tapped.pop_up)
-            dead = general.button_is_dead(await _words_of(connection, claimed.chat_id))
-            return self._answer(query.id, dead, pop_up=True)
+            else:
+                reason = general.button_is_dead
+            words = await _words_of(connection, claimed.chat_id)
+            return self._answer(query.id, reason(words), pop_up=True)
         if update.my_chat_member:
             await membership.bot_status_changed(ctx, update.my_chat_member)
         elif update.chat_member:
@@ -132,7 +132,7 @@ async def _tap(ctx: UpdateContext, query: CallbackQuery) -> ChatContext | None:
 
 async def _message(ctx: UpdateContext, message: Message, edit_update_id: int | None) -> None:
     if message.migrate_to_chat_id:
-        return await upgrading.pass_on(ctx, message.chat_id, message.migrate_to_chat_id)
+        return await upgrading.forward_notice(ctx, message.chat_id, message.migrate_to_chat_id)
     if message.migrate_from_chat_id:
         return await upgrading.follow(ctx, message.migrate_from_chat_id, message.chat)
 
@@ -142,7 +142,7 @@ async def _message(ctx: UpdateContext, message: Message, edit_update_id: int | N
         routed = await edits.route(ctx, message, incoming, routed)
     routed = await routing.unless_outdated(ctx, message, incoming, routed)
     if routed is None or await membership.is_welcomed_already(ctx, incoming):
-        return await membership.overhear(ctx, message, incoming.speaker)
+        return await membership.note_unrouted(ctx, message, incoming.speaker)
     here = await admission.admit(
         ctx, message.chat, incoming.speaker.user_id if incoming.speaker else None
     )
@@ -194,12 +194,12 @@ async def _in_context(
     }
 
     async def in_its_chat(group_ctx: GroupContext) -> Value:
-        await registration.recognise(group_ctx, speaker, has_spoken=True)
+        await registration.register_speaker(group_ctx, speaker, has_spoken=True)
         await registration.note_activity(group_ctx, message.chat, incoming.thread_id)
         return await handle(MemberContext(**vars(group_ctx), **shared, here=group_ctx.chat))
 
     async def from_private(group_ctx: GroupContext) -> Value:
-        await registration.recognise(group_ctx, speaker)
+        await registration.register_speaker(group_ctx, speaker)
         return await handle(MemberContext(**vars(group_ctx), **shared, here=here))
 
     if here.group_id:

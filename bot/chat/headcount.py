@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
-from typing import Any, cast
+from typing import cast
 
 from telegram.error import RetryAfter, TelegramError
 
@@ -132,8 +132,6 @@ async def _leavers_among(
 
 
 async def _save(count: Headcount, ctx: GroupContext) -> None:
-    facts: dict[str, Any] = {"headcount": count.total, "headcount_at": ctx.tx.now}
-    await chats.change(ctx.tx.connection, ctx.chat.id, **facts)
-    ctx.chat = replace(ctx.chat, **facts)
+    await ctx.change_chat(headcount=count.total, headcount_at=ctx.tx.now)
     for user_id in count.leaver_user_ids:
         await note_leaving(ctx, user_id)

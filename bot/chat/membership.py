@@ -69,7 +69,7 @@ async def member_changed(ctx: UpdateContext, change: ChatMemberUpdated) -> None:
         await _in_known_group(ctx, change.chat.id, partial(_note_moves, came, went, change.date))
 
 
-async def overhear(ctx: UpdateContext, message: Message, speaker: Speaker | None) -> None:
+async def note_unrouted(ctx: UpdateContext, message: Message, speaker: Speaker | None) -> None:
     """A message that no handler wants still keeps names and membership up to date."""
     is_new_chat = message.group_chat_created or message.supergroup_chat_created
     came, went = message.new_chat_members, message.left_chat_member
@@ -78,7 +78,7 @@ async def overhear(ctx: UpdateContext, message: Message, speaker: Speaker | None
 
     async def note(group_ctx: GroupContext) -> None:
         if speaker and await forgetting.may_note(group_ctx.tx, speaker.as_newcomer):
-            await registration.recognise(group_ctx, speaker)
+            await registration.register_speaker(group_ctx, speaker)
         if came or went:
             await _note_moves(came, went, message.date, group_ctx)
 
@@ -152,9 +152,9 @@ async def _note_moves(
     came: Sequence[User], went: User | None, moment: datetime, ctx: GroupContext
 ) -> None:
     ctx.tx.said_at = moment
-    await chats.change(ctx.tx.connection, ctx.chat.id, headcount_at=None)
+    await ctx.change_chat(headcount_at=None)
     for user in came:
         if not user.is_bot:
-            await registration.recognise(ctx, speaker_of(user))
+            await registration.register_speaker(ctx, speaker_of(user))
     if went:
         await note_leaving(ctx, went.id)

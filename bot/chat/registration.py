@@ -18,13 +18,15 @@ from domain.core.model.text import one_line
 from domain.people.service import membership, settings
 
 
-async def start(connection: AsyncConnection, seen: telegram.Chat) -> Chat:
+async def register_chat(connection: AsyncConnection, seen: telegram.Chat) -> Chat:
     group_id = None if seen.type == seen.PRIVATE else await settings.start(connection)
     title, is_basic = one_line(seen.title or ""), seen.type == seen.GROUP
     return await chats.create(connection, seen.id, title, group_id, is_basic_group=is_basic)
 
 
-async def recognise(ctx: GroupContext, speaker: Speaker, *, has_spoken: bool = False) -> Member:
+async def register_speaker(
+    ctx: GroupContext, speaker: Speaker, *, has_spoken: bool = False
+) -> Member:
     """`has_spoken` says that they have addressed the bot in the group's own chat."""
     return await membership.note_user(
         ctx.tx, Actor.system(), speaker.user_id, speaker.name, speaker.username, has_spoken

@@ -1,9 +1,10 @@
 """A sweep's transaction in one group. No group holds up another."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 
 import structlog
 from sqlalchemy import text
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import metrics
 from bot.chat.contexts import GroupContext
@@ -18,6 +19,19 @@ GroupAction = Callable[[GroupContext], Awaitable[None]]
 
 # A frozen process may hold some of a group's rows, and the other groups are waiting.
 _LIMIT_WAITING = text("SET LOCAL lock_timeout = '1s'")
+
+
+async def sweep_groups(
+    runtime: Runtime,
+    find_due: Callable[[AsyncConnection], Awaitable[Iterable[int]]],
+    action: GroupAction,
+    *,
+    exclusive: bool = False,
+) -> None:
+    async with runtime.engine.connect() as connection:
+        group_ids = await find_due(connection)
+    for group_id in group_ids:
+        await sweep_group(runtime, group_id, action, exclusive=exclusive)
 
 
 async def sweep_group(

@@ -47,7 +47,7 @@ class YoungGroupFound(Event):
     fetcher: Fetcher
 
 
-async def pass_on(ctx: UpdateContext, old_id: int, new_id: int) -> None:
+async def forward_notice(ctx: UpdateContext, old_id: int, new_id: int) -> None:
     """Hand the old chat's notice to the new chat."""
     await inbox.store(ctx.connection, [upgrade_notice(old_id, new_id)])
 
@@ -86,7 +86,7 @@ async def follow(ctx: UpdateContext, old_id: int, seen: telegram.Chat) -> None:
     if old:
         await _move(ctx, old, seen.id, new)
     else:
-        new = new or await registration.start(connection, seen)
+        new = new or await registration.register_chat(connection, seen)
         await chats.create(connection, old_id, new.title, new.group_id, upgraded_to=new.id)
         await chats.change(connection, new.id, upgraded_from=old_id)
 
@@ -124,7 +124,7 @@ async def _move(ctx: UpdateContext, old: Chat, new_id: int, young: Chat | None) 
 
 
 async def _probe(bot: telegram.Bot, old_ids: list[int], new_id: int) -> tuple[int | None, bool]:
-    """An upgraded group no longer tells its headcount, and the refusal names its new id.
+    """Asking for an upgraded group's headcount fails, with an error that names its new id.
 
     Also returns whether Telegram has answered about every one.
     """

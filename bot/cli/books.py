@@ -1,8 +1,7 @@
 """Opening the books for a command that works beside a running bot, or without one."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -17,45 +16,35 @@ from bot.delivery.queues import Wakeup
 from bot.errors import CannotContinue
 from bot.refusals import explain
 from bot.routes import ROUTES
-from bot.settings import Settings, read_settings
+from bot.settings import read_settings
 from domain.core.service.runner import committing
 from domain.core.service.transaction import GroupTransaction
 
 Result = TypeVar("Result")
-Use = Callable[[AsyncConnection, Runtime], Awaitable[Result]]
 
 
-@contextmanager
-def migrated_database() -> Iterator[tuple[Settings, Database]]:
+def with_books(use: Callable[[AsyncConnection, Runtime, Database], Awaitable[Result]]) -> Result:
+    """Migrate the database, and run `use` in one transaction."""
     settings = read_settings()
-    with open_existing(settings) as database:
-        migrate(database, backups_of(settings, database))
-        yield settings, database
 
-
-def in_transaction(settings: Settings, database: Database, use: Use[Result]) -> Result:
-    async def transaction() -> Result:
+    async def transaction(database: Database) -> Result:
         async with (
             open_runner(settings, database) as (engine, runner),
             engine.connect() as connection,
             committing(connection),
         ):
             runtime = Runtime(settings, engine, runner, Wakeup(), ROUTES, explain)
-            return await use(connection, runtime)
+            return await use(connection, runtime, database)
 
-    return asyncio.run(transaction())
-
-
-def with_books(use: Use[Result]) -> Result:
-    """Run `use` in one transaction."""
-    with migrated_database() as (settings, database):
-        return in_transaction(settings, database, use)
+    with open_existing(settings) as database:
+        migrate(database, backups_of(settings, database))
+        return asyncio.run(transaction(database))
 
 
 def with_group(chat_id: int, use: Callable[[GroupTransaction], Awaitable[Result]]) -> Result:
     """Run `use` on the chat's group, under its exclusive lock. Its events are announced there."""
 
-    async def on_group(connection: AsyncConnection, runtime: Runtime) -> Result:
+    async def on_group(connection: AsyncConnection, runtime: Runtime, _: Database) -> Result:
         chat = await chats.find(connection, chat_id)
         if chat is None or chat.group_id is None:
             raise CannotContinue(f"No group has the chat id {chat_id}; `quits status` lists them.")

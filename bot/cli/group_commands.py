@@ -1,15 +1,19 @@
-"""What `quits import --chat` and `quits erase` do to a group, as the system."""
+"""What `quits import --chat`, `quits erase` and `quits export` do to a group, as the system."""
 
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
+from typing import Literal
 
 import typer
+from rich.console import Console
+from rich.progress import Progress as Bar
 
 from bot.chat.views.names import Names
 from bot.cli.books import with_group
 from bot.cli.dry_run import answer_options, currency_of, encoding_question, explained, read_contents
-from bot.cli.terminal import progress_bar
 from bot.delivery import chats
 from bot.delivery.outbound.screen import plain
 from bot.errors import CannotContinue
@@ -23,8 +27,9 @@ from domain.core.service.transaction import GroupTransaction
 from domain.erasure.service import erasure
 from domain.files.formats.contents import Contents
 from domain.files.model.history import TODAY
-from domain.files.model.imports import ADD, ADD_ALL, EARLIER, REPLACE
+from domain.files.model.imports import ADD, ADD_ALL, EARLIER, REPLACE, Progress
 from domain.files.model.refusals import EarlierImport
+from domain.files.service import export as exporting
 from domain.files.service import importing, previews
 
 
@@ -69,10 +74,8 @@ async def _import(tx: GroupTransaction, contents: Contents, answers: Mapping[str
 
 def erase(chat_id: int, *, asks_first: bool) -> None:
     async def describe(tx: GroupTransaction) -> str:
-        chat, at_stake = (
-            await chats.of_group(tx.connection, tx.group_id),
-            await erasure.at_stake(tx),
-        )
+        chat = await chats.of_group(tx.connection, tx.group_id)
+        at_stake = await erasure.at_stake(tx)
         return (
             f"Group: {chat.title if chat else chat_id}\n"
             f"Expenses: {at_stake.expense_count:,}\n"
@@ -89,3 +92,28 @@ def erase(chat_id: int, *, asks_first: bool) -> None:
             raise CannotContinue("Nothing was erased. With --yes, nothing is asked.") from None
     with_group(chat_id, lambda tx: erase_group(tx, Actor.system()))
     typer.echo("Erased. Backups that were made before now still hold it.")
+
+
+def export(chat_id: int, file_format: Literal["json", "csv"]) -> None:
+    # Gathered first, so that a slow reader of the output does not keep the group locked.
+    async def gather(tx: GroupTransaction) -> list[bytes]:
+        with progress_bar("Exporting") as progress:
+            pieces = await exporting.export(tx, Actor.system(), file_format, progress)
+            return [piece async for piece in pieces]
+
+    sys.stdout.buffer.writelines(with_group(chat_id, gather))
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Progress]:
+    """It is drawn on standard error, and only if that is a terminal."""
+    console = Console(stderr=True)
+    with Bar(
+        console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(label, total=None)
+
+        async def show(done: int, total: int) -> None:
+            bar.update(task, completed=done, total=total)
+
+        yield show

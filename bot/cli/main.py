@@ -2,6 +2,7 @@
 
 import sys
 from datetime import UTC
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -10,6 +11,7 @@ import typer
 from bot.errors import CannotContinue
 
 MOST_NAMED = 20
+CHAT_OPTION = typer.Option(help="The chat's id, as `quits status` lists it.")
 NO_TOKEN = """\
 Quits needs a bot token. Send /newbot to @BotFather in Telegram, then run:
 
@@ -39,7 +41,7 @@ def audit() -> None:
     from bot.cli.books import with_books
     from domain.core.store.audit import INVARIANTS, breaches
 
-    broken = with_books(lambda connection, _: breaches(connection))
+    broken = with_books(lambda connection, *_: breaches(connection))
     for invariant, culprits in broken.items():
         more = f" and {len(culprits) - MOST_NAMED} more" if len(culprits) > MOST_NAMED else ""
         typer.echo(f"BROKEN: {invariant}. See {', '.join(culprits[:MOST_NAMED])}{more}.")
@@ -85,7 +87,7 @@ def demo(
 
 @quits.command()
 def erase(
-    chat: Annotated[int, typer.Option(help="The chat's id, as `quits status` lists it.")],
+    chat: Annotated[int, CHAT_OPTION],
     yes: Annotated[bool, typer.Option("--yes", help="Don't ask first.")] = False,
 ) -> None:
     """Delete all that is stored of one group, at once. Nobody is told."""
@@ -96,34 +98,22 @@ def erase(
 
 @quits.command()
 def export(
-    chat: Annotated[int, typer.Option(help="The chat's id, as `quits status` lists it.")],
+    chat: Annotated[int, CHAT_OPTION],
     file_format: Annotated[
         Literal["json", "csv"],
         typer.Option("--format", help="JSON holds everything; CSV has Splitwise's layout."),
     ] = "json",
 ) -> None:
     """Write a group's whole history to standard output."""
-    from bot.cli.books import with_group
-    from bot.cli.terminal import progress_bar
-    from domain.core.model.actors import Actor
-    from domain.core.service.transaction import GroupTransaction
-    from domain.files.service import export as exporting
+    from bot.cli import group_commands
 
-    # Gathered first, so that a slow reader of the output does not keep the group locked.
-    async def gather(tx: GroupTransaction) -> list[bytes]:
-        with progress_bar("Exporting") as progress:
-            pieces = await exporting.export(tx, Actor.system(), file_format, progress)
-            return [piece async for piece in pieces]
-
-    sys.stdout.buffer.writelines(with_group(chat, gather))
+    group_commands.export(chat, file_format)
 
 
 @quits.command("import")
 def import_file(
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, metavar="FILE")],
-    chat: Annotated[
-        int | None, typer.Option(help="The chat's id, as `quits status` lists it.")
-    ] = None,
+    chat: Annotated[int | None, CHAT_OPTION] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only print the file as the export JSON.")
     ] = False,
@@ -171,15 +161,7 @@ def status(
     ] = False,
 ) -> None:
     """Show the database, its chats, the queues and the parked updates."""
-    from bot.cli.books import in_transaction, migrated_database
+    from bot.cli.books import with_books
     from bot.cli.status_report import report
-    from bot.database.opening import backups_of
 
-    with migrated_database() as (settings, database):
-        backups = backups_of(settings, database)
-        lines = in_transaction(
-            settings,
-            database,
-            lambda connection, _: report(connection, database, backups, retry=retry),
-        )
-    typer.echo("\n".join(lines))
+    typer.echo("\n".join(with_books(partial(report, retry=retry))))

@@ -7,9 +7,11 @@ from babel.dates import format_timedelta
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.chat.runtime import Runtime
 from bot.database import schema
 from bot.database.automatic_backups import AutomaticBackups
 from bot.database.connect import Database
+from bot.database.opening import backups_of
 from bot.delivery import queues
 from bot.delivery.inbound import inbox
 from bot.delivery.queues import Queue
@@ -23,11 +25,7 @@ _GROUP_CHATS = (
 
 
 async def report(
-    connection: AsyncConnection,
-    database: Database,
-    backups: AutomaticBackups | None,
-    *,
-    retry: bool,
+    connection: AsyncConnection, runtime: Runtime, database: Database, *, retry: bool
 ) -> list[str]:
     lines = []
     if retry:
@@ -38,7 +36,7 @@ async def report(
     lines += [
         f"Database: {database.description}",
         f"Schema version: {await connection.run_sync(schema.version_of)}",
-        f"Newest automatic backup: {_newest(backups)}",
+        f"Newest automatic backup: {_newest(backups_of(runtime.settings, database))}",
         f"Telegram last heard: {heard}",
         f"Inbox: {_queue(backlog.inbox)}",
         f"Outbox: {_queue(backlog.outbox)}",

@@ -4,20 +4,19 @@ from decimal import Decimal
 
 from markupsafe import Markup
 
+from bot.chat.views.general import admins_only
 from bot.chat.views.names import Names
 from bot.language.catalogs import Words
 from domain.core.model import limits, refusals
 from domain.core.model.groups import Group
 
 
-def explain_rights(_: Words, refusal: refusals.RightsRefusal, group: Group) -> Markup:
-    if isinstance(refusal, refusals.AdminsOnly):
-        return _("Only this chat’s admins, or whoever added me, can do that.")
-    return _("That isn’t yours to change.")
-
-
-def explain_ledger(_: Words, refusal: refusals.LedgerRefusal, group: Group) -> Markup:
+def explain(_: Words, refusal: refusals.CoreRefusal, group: Group) -> Markup:
     match refusal:
+        case refusals.AdminsOnly():
+            return admins_only(_)
+        case refusals.NotAllowed():
+            return _("That isn’t yours to change.")
         case refusals.KeyReused() | refusals.RefusedBefore():
             return _("I have already dealt with that message. To record more, send a new one.")
         case refusals.NetTooLarge():
@@ -29,11 +28,6 @@ def explain_ledger(_: Words, refusal: refusals.LedgerRefusal, group: Group) -> M
                 "add the difference as an expense, a refund or a debt.",
                 name=Names(group.roster)(member_id),
             )
-    raise NotImplementedError(refusal)
-
-
-def explain_money(_: Words, refusal: refusals.MoneyRefusal, group: Group) -> Markup:
-    match refusal:
         case refusals.UnknownCurrency(code=code):
             return _(
                 "I don’t know the currency “{code}”. "

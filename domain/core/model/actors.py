@@ -74,6 +74,7 @@ class Right:
 def roles_of(
     actor_id: int | None, payer_id: int, recipient_id: int, roster: Roster, *, confirming: bool
 ) -> set[Role]:
+    """The actor's roles in a payment, in person or as a guest's stand-in."""
     if actor_id is None:
         return {Role.SYSTEM}
     actor = roster[actor_id]

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from domain.core.model.members import Member, Roster
 from domain.core.model.money import Currency
 
-# After so long, "everyone" may well be other people.
+# After so long with no expense for "everyone", the word may mean other people.
 QUIET_SPELL = timedelta(days=30)
 
 
@@ -56,6 +56,7 @@ class Group:
         return moment.astimezone(self.zone).date()
 
 
+# Reminders fall at these multiples of `remind_after`.
 REMINDER_MULTIPLES = (1, 3, 6)
 
 

@@ -27,35 +27,31 @@ class Refusal(Exception):
         return repr(self)
 
 
-class RightsRefusal(Refusal):
+class CoreRefusal(Refusal):
     pass
 
 
-class AdminsOnly(RightsRefusal, code="rights.admins_only"):
+class AdminsOnly(CoreRefusal, code="rights.admins_only"):
     pass
 
 
-class NotAllowed(RightsRefusal, code="rights.not_allowed"):
+class NotAllowed(CoreRefusal, code="rights.not_allowed"):
     pass
 
 
-class LedgerRefusal(Refusal):
-    pass
-
-
-class KeyReused(LedgerRefusal, code="ledger.key_reused"):
+class KeyReused(CoreRefusal, code="ledger.key_reused"):
     """The same idempotency key came with other content."""
 
 
-class RefusedBefore(LedgerRefusal, code="ledger.refused_before"):
+class RefusedBefore(CoreRefusal, code="ledger.refused_before"):
     """The key's first outcome was a refusal that this release no longer has."""
 
 
-class NetTooLarge(LedgerRefusal, code="ledger.net_too_large"):
+class NetTooLarge(CoreRefusal, code="ledger.net_too_large"):
     pass
 
 
-class MoneyRefusal(Refusal):
+class MoneyRefusal(CoreRefusal):
     pass
 
 
@@ -85,7 +81,7 @@ class AmountNotPositive(MoneyRefusal, code="money.amount_not_positive"):
     pass
 
 
-class MemberIsForgotten(LedgerRefusal, code="erasure.member_is_forgotten"):
+class MemberIsForgotten(CoreRefusal, code="erasure.member_is_forgotten"):
     member_id: int
 
     is_storable = False

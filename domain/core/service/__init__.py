@@ -1,1 +1,1 @@
-"""Use cases for money, the ledger, the group and its locks."""
+"""The runner, and what every use case is built from."""

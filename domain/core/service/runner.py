@@ -16,8 +16,7 @@ from domain.core.model.groups import Timings
 from domain.core.model.money import Currencies
 from domain.core.model.refusals import Refusal
 from domain.core.service.transaction import ExclusiveLockNeeded, GroupTransaction, Reaction
-from domain.core.store import groups, locks
-from domain.core.store import ledger as currencies
+from domain.core.store import groups, ledger, locks
 from domain.core.store.scope import Scope
 
 Value = TypeVar("Value")
@@ -37,7 +36,7 @@ class Runner:
     async def load(
         cls, connection: AsyncConnection, timings: Timings, reactions: Sequence[Reaction]
     ) -> Self:
-        return cls(await currencies.load_currencies(connection), timings, reactions)
+        return cls(await ledger.load_currencies(connection), timings, reactions)
 
     async def run(
         self,
@@ -53,6 +52,7 @@ class Runner:
 
         Work that turns out to need the exclusive lock is rolled back and run again. That frees
         the shared lock first, since two transactions that both raised theirs would deadlock.
+        So whatever `work` does outside this transaction must be safe to repeat.
         """
         unlocked = await Savepoint.set(connection, "unlocked")
         try:
@@ -82,9 +82,7 @@ class Runner:
         wait: bool = True,
     ) -> GroupTransaction:
         """Lock and load a group, to read it or to use it as a second group within a `run`."""
-        if wait:
-            await locks.group(connection, group_id, exclusive=exclusive)
-        elif not await locks.try_group(connection, group_id, exclusive=exclusive):
+        if not await locks.group(connection, group_id, exclusive=exclusive, wait=wait):
             raise GroupUnavailable
         try:
             group, now = await groups.load(Scope(connection, self.currencies, group_id))

@@ -1,12 +1,12 @@
 """Reading accounts, and setting overpay limits. Only postings move a net."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from sqlalchemy import select, update
 
 from domain.core.model.ledger import Account
 from domain.core.model.money import Money
-from domain.core.store.scope import Scope
+from domain.core.store.scope import AnyRow, Scope
 from domain.core.store.tables import accounts
 
 
@@ -17,6 +17,10 @@ async def load(scope: Scope) -> list[Account]:
         .where(accounts.c.group_id == scope.group_id)
         .order_by(accounts.c.currency, accounts.c.member_id)
     )
+    return from_rows(scope, rows)
+
+
+def from_rows(scope: Scope, rows: Iterable[AnyRow]) -> list[Account]:
     return [
         Account(
             row.member_id,

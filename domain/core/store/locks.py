@@ -6,7 +6,7 @@
 4. the rows of the expenses that it changes, then the counter that numbers new ones
 5. the pair
 6. the account rows of everyone it touches, all at once
-7. the group's plan, and then its look at whether everyone is quits
+7. the group's plan, and then the check that everyone is quits
 
 Extending holds after an outage locks the table of groups, in place of every group.
 Row locks are FOR NO KEY UPDATE, since foreign keys share-lock their parents.
@@ -19,12 +19,8 @@ from sqlalchemy import text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.core.model.ledger import Account, AccountKey
+from domain.core.store.accounts import from_rows
 from domain.core.store.scope import Scope
-
-_GROUP_SHARED = text("SELECT pg_advisory_xact_lock_shared(:group_id)")
-_TRY_GROUP_SHARED = text("SELECT pg_try_advisory_xact_lock_shared(:group_id)")
-_GROUP_EXCLUSIVE = text("SELECT pg_advisory_xact_lock(:group_id)")
-_TRY_GROUP_EXCLUSIVE = text("SELECT pg_try_advisory_xact_lock(:group_id)")
 
 _EXPENSE_COUNTER = text("""
     INSERT INTO expense_counters AS counter VALUES (:group_id, :count)
@@ -56,15 +52,11 @@ _ACCOUNTS = text("""
 """)
 
 
-async def group(connection: AsyncConnection, group_id: int, *, exclusive: bool) -> None:
-    statement = _GROUP_EXCLUSIVE if exclusive else _GROUP_SHARED
-    await connection.execute(statement, {"group_id": group_id})
-
-
-async def try_group(connection: AsyncConnection, group_id: int, *, exclusive: bool = False) -> bool:
-    """The lock, unless it would have to be waited for."""
-    statement = _TRY_GROUP_EXCLUSIVE if exclusive else _TRY_GROUP_SHARED
-    return bool(await connection.scalar(statement, {"group_id": group_id}))
+async def group(connection: AsyncConnection, group_id: int, *, exclusive: bool, wait: bool) -> bool:
+    """False if the lock is taken and the caller will not wait."""
+    lock = f"pg{'' if wait else '_try'}_advisory_xact_lock{'' if exclusive else '_shared'}"
+    granted = await connection.scalar(text(f"SELECT {lock}(:group_id)"), {"group_id": group_id})
+    return wait or bool(granted)
 
 
 async def expense_numbers(scope: Scope, count: int) -> range:
@@ -93,12 +85,7 @@ async def accounts(
         codes=[currency.code for _, currency in keys],
     )
     rows = result.all()
-    locked = {}
-    for member_id, code, net_minor, overpay_minor, rounded_down_nanos, _ in rows:
-        currency = scope.currencies[code]
-        locked[member_id, currency] = Account(
-            member_id, currency, net_minor, overpay_minor, rounded_down_nanos
-        )
+    locked = {(each.member_id, each.currency): each for each in from_rows(scope, rows)}
     return locked, rows[-1].quits_now
 
 

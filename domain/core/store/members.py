@@ -1,5 +1,6 @@
 """Member rows."""
 
+from dataclasses import asdict
 from decimal import Decimal
 from typing import Any
 
@@ -11,20 +12,9 @@ from domain.core.store.tables import members
 
 
 async def create(scope: Scope, newcomer: Newcomer, standing: Standing) -> Member:
-    created = await scope.run(
-        insert(members)
-        .values(
-            group_id=scope.group_id,
-            name=newcomer.name,
-            username=newcomer.username,
-            user_id=newcomer.user_id,
-            standing=standing,
-        )
-        .returning(members.c.id)
-    )
-    return Member(
-        created.scalar_one(), newcomer.name, newcomer.username, newcomer.user_id, standing
-    )
+    columns = {**asdict(newcomer), "standing": standing}
+    created = insert(members).values(group_id=scope.group_id, **columns).returning(members.c.id)
+    return Member((await scope.run(created)).scalar_one(), **columns)
 
 
 async def save(scope: Scope, read: Member, changed: Member) -> None:
@@ -34,13 +24,5 @@ async def save(scope: Scope, read: Member, changed: Member) -> None:
 
 
 def _row(member: Member) -> dict[str, Any]:
-    return {
-        "name": member.name,
-        "username": member.username,
-        "user_id": member.user_id,
-        "standing": member.standing,
-        "weight": Decimal(member.weight.numerator) / member.weight.denominator,
-        "merged_into": member.merged_into,
-        "has_spoken": member.has_spoken,
-        "is_forgotten": member.is_forgotten,
-    }
+    stored = {name: value for name, value in asdict(member).items() if name in members.c}
+    return {**stored, "weight": Decimal(member.weight.numerator) / member.weight.denominator}

@@ -4,7 +4,7 @@ from functools import partial
 
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.runtime import Runtime
-from bot.chat.sweeps import sweep_group
+from bot.chat.sweeps import sweep_groups
 from bot.delivery import chats
 from bot.delivery.inbound import heartbeat, inbox
 from bot.delivery.outbound import cards
@@ -70,17 +70,14 @@ async def announce_stopped(ctx: GroupContext, events: list[ErasureStopped]) -> N
 
 
 async def review_erasures(runtime: Runtime) -> None:
-    async with runtime.engine.connect() as connection:
-        group_ids = await erasure.groups_waiting(connection)
-    for group_id in group_ids:
-        await sweep_group(runtime, group_id, lambda ctx: erasure.review(ctx.tx, Actor.system()))
+    await sweep_groups(
+        runtime, erasure.groups_waiting, lambda ctx: erasure.review(ctx.tx, Actor.system())
+    )
 
 
 async def erase_due_groups(runtime: Runtime) -> None:
-    async with runtime.engine.connect() as connection:
-        group_ids = await erasure.groups_waiting(connection, only_due=True)
-    for group_id in group_ids:
-        await sweep_group(runtime, group_id, _erase, exclusive=True)
+    due = partial(erasure.groups_waiting, only_due=True)
+    await sweep_groups(runtime, due, _erase, exclusive=True)
 
 
 async def _erase(ctx: GroupContext) -> None:

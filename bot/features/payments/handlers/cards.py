@@ -5,7 +5,7 @@ from functools import partial
 
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.runtime import Runtime
-from bot.chat.sweeps import sweep_group
+from bot.chat.sweeps import sweep_group, sweep_groups
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.features.payments.handlers.pay_details import link_to_details
@@ -85,10 +85,7 @@ async def _review(settlement_id: int, debt_check_ids: list[int], ctx: GroupConte
 
 
 async def tell_what_expired_overnight(runtime: Runtime) -> None:
-    async with runtime.engine.connect() as connection:
-        group_ids = await deadlines.groups_with_notices(connection)
-    for group_id in group_ids:
-        await sweep_group(runtime, group_id, _send_deferred_notices)
+    await sweep_groups(runtime, deadlines.groups_with_notices, _send_deferred_notices)
 
 
 async def _send_deferred_notices(ctx: GroupContext) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import Rejected
 from bot.chat.runtime import Runtime
-from bot.chat.sweeps import sweep_group
+from bot.chat.sweeps import sweep_groups
 from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.outbound.mail import Address, Posted
@@ -55,10 +55,7 @@ async def nudge(ctx: MemberContext) -> None:
 
 
 async def send_due_reminders(runtime: Runtime) -> None:
-    async with runtime.engine.connect() as connection:
-        group_ids = await reminders.groups_due(connection)
-    for group_id in group_ids:
-        await sweep_group(runtime, group_id, _send_due)
+    await sweep_groups(runtime, reminders.groups_due, _send_due)
 
 
 async def _send_due(ctx: GroupContext) -> None:

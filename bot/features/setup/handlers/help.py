@@ -6,9 +6,10 @@ from functools import partial
 from bot.chat.contexts import ChatContext, MemberContext
 from bot.chat.interruptions import Rejected
 from bot.chat.membership import WELCOME, welcome_card
+from bot.chat.routes import Handle
 from bot.chat.running import run_again
-from bot.chat.views import error_messages, general, outdated
-from bot.delivery import chats
+from bot.chat.views import error_messages, outdated
+from bot.chat.views.help import Text
 from bot.features.payments.handlers import pay_details
 from bot.features.setup.views import help as view
 from bot.language.commands.requests import says
@@ -20,8 +21,7 @@ async def start(ctx: MemberContext) -> None:
     # Telegram reports only a change, which may have come before these books began.
     if not (ctx.chat.bot_is_admin or bot.can_read_all_group_messages):
         is_admin = ctx.fetcher.get("own status", partial(bot.is_admin_in, ctx.chat.id))
-        await chats.change(ctx.connection, ctx.chat.id, bot_is_admin=is_admin)
-        ctx.chat = replace(ctx.chat, bot_is_admin=is_admin)
+        await ctx.change_chat(bot_is_admin=is_admin)
     ctx.reply(welcome_card(ctx.words, ctx), subject=WELCOME)
 
 
@@ -66,8 +66,11 @@ async def offer_command(ctx: ChatContext, command: str, otherwise: str) -> None:
     await run_again(replace(ctx, tapped_message_id=None), meant)
 
 
-async def refuse_unknown_command(ctx: ChatContext) -> None:
-    raise Rejected(view.unknown_command(ctx.words))
+def refusing(reason: Text) -> Handle:
+    async def refuse(ctx: ChatContext) -> None:
+        raise Rejected(reason(ctx.words))
+
+    return refuse
 
 
 async def give_examples(ctx: ChatContext) -> None:
@@ -83,21 +86,9 @@ async def name_the_right_chat(ctx: ChatContext, command: str) -> None:
     raise Rejected(error_messages.only_in_private(ctx.words, command, ctx.runtime.bot.username))
 
 
-async def refuse_forward(ctx: ChatContext) -> None:
-    raise Rejected(general.forwarded(ctx.words))
-
-
 async def refuse_edit(ctx: ChatContext, effect: str) -> None:
     raise Rejected(outdated.not_applied(ctx.words, effect))
 
 
-async def refuse_unseen_edit(ctx: ChatContext) -> None:
-    raise Rejected(outdated.unseen(ctx.words))
-
-
 async def ignore_withdrawn(ctx: ChatContext) -> None:
     """The edit removed a command that had done nothing. Any edit closes its open question."""
-
-
-async def refuse_outdated_reply(ctx: ChatContext) -> None:
-    raise Rejected(outdated.replied_to_outdated(ctx.words))

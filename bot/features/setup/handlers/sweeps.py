@@ -5,7 +5,7 @@ from datetime import timedelta
 from bot.chat import drafts, recent_changes
 from bot.chat.contexts import GroupContext
 from bot.chat.runtime import Runtime
-from bot.chat.sweeps import sweep_group
+from bot.chat.sweeps import sweep_groups
 from bot.chat.views import error_messages
 from bot.chat.views.outdated import restore_notice
 from bot.database import restores
@@ -32,10 +32,7 @@ async def forget_old_rows(runtime: Runtime) -> None:
 
 async def tell_of_lost_messages(runtime: Runtime) -> None:
     """Once the bot may speak in the chat again."""
-    async with runtime.engine.connect() as connection:
-        group_ids = await chats.groups_with_lost_messages(connection)
-    for group_id in group_ids:
-        await sweep_group(runtime, group_id, _tell_of_lost_messages)
+    await sweep_groups(runtime, chats.groups_with_lost_messages, _tell_of_lost_messages)
 
 
 async def _tell_of_lost_messages(ctx: GroupContext) -> None:
@@ -44,10 +41,7 @@ async def _tell_of_lost_messages(ctx: GroupContext) -> None:
 
 
 async def tell_of_restore(runtime: Runtime) -> None:
-    async with runtime.engine.connect() as connection:
-        group_ids = await restores.groups_to_tell(connection)
-    for group_id in group_ids:
-        await sweep_group(runtime, group_id, _tell_of_restore)
+    await sweep_groups(runtime, restores.groups_to_tell, _tell_of_restore)
 
 
 async def _tell_of_restore(ctx: GroupContext) -> None:
