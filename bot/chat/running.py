@@ -19,7 +19,7 @@ from bot.language.text.typed import Typed, prefixed
 from domain.core.model.groups import Group
 from domain.core.model.members import Roster
 from domain.core.model.refusals import Refusal
-from domain.core.service.runner import Savepoint
+from domain.core.service.runner import commits, savepoint
 
 
 async def run(ctx: ChatContext) -> bool:
@@ -32,7 +32,7 @@ async def run(ctx: ChatContext) -> bool:
         return False
 
     tx = member_ctx.tx if member_ctx else None
-    savepoint = await Savepoint.set(ctx.connection, f"handler_{ctx.depth}", tx)
+    roll_back = await savepoint(ctx.connection, f"handler_{ctx.depth}", tx)
     posted, redraws = [*ctx.mail.posted], {**ctx.mail.redraws}
     stop: Exception | None = None
     try:
@@ -44,7 +44,8 @@ async def run(ctx: ChatContext) -> bool:
     # Worded before the rollback, since it may name a member whom the rollback removes.
     refusal = _wording(ctx, stop) if isinstance(stop, Refusal | Rejected) else None
 
-    if stop and await savepoint.roll_back_after(stop):
+    if stop and not commits(stop):
+        await roll_back()
         ctx.mail.posted, ctx.mail.redraws = posted, redraws
     is_done = not (stop or ctx.is_deferred)
     if is_done and ctx.runtime.routes.cannot_run_again(ctx.incoming):

@@ -54,13 +54,13 @@ class Runner:
         the shared lock first, since two transactions that both raised theirs would deadlock.
         So whatever `work` does outside this transaction must be safe to repeat.
         """
-        unlocked = await Savepoint.set(connection, "unlocked")
+        unlock = await savepoint(connection, "unlocked")
         try:
             tx = await self.open(connection, group_id, exclusive=exclusive, wait=wait)
             try:
                 value = await work(tx)
             except Refusal as refusal:
-                if _commits(refusal):
+                if commits(refusal):
                     await tx.react()
                     await announce(tx)
                 raise
@@ -69,7 +69,7 @@ class Runner:
         except ExclusiveLockNeeded:
             if exclusive:
                 raise
-            await unlocked.roll_back()
+            await unlock()
             return await self.run(connection, group_id, work, announce, exclusive=True, wait=wait)
         return value
 
@@ -100,32 +100,22 @@ class Runner:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Savepoint:
-    """It is never released, which saves a round trip. Nested ones need different names."""
+async def savepoint(
+    connection: AsyncConnection, name: str, tx: GroupTransaction | None = None
+) -> Callable[[], Awaitable[None]]:
+    """Returns the rollback to it, which also puts back the group and the events of `tx`.
 
-    connection: AsyncConnection
-    name: str
-    restore_memory: Callable[[], None] | None
+    It is never released, which saves a round trip. So nested ones need different names.
+    """
+    await connection.exec_driver_sql(f"SAVEPOINT {name}")
+    restore = tx.checkpoint() if tx else None
 
-    @classmethod
-    async def set(
-        cls, connection: AsyncConnection, name: str, tx: GroupTransaction | None = None
-    ) -> Self:
-        await connection.exec_driver_sql(f"SAVEPOINT {name}")
-        return cls(connection, name, tx.checkpoint() if tx else None)
+    async def roll_back() -> None:
+        await connection.exec_driver_sql(f"ROLLBACK TO {name}")
+        if restore:
+            restore()
 
-    async def roll_back(self) -> None:
-        await self.connection.exec_driver_sql(f"ROLLBACK TO {self.name}")
-        if self.restore_memory:
-            self.restore_memory()
-
-    async def roll_back_after(self, stop: Exception) -> bool:
-        """Undo a step that ended in a refusal or a question. False if its writes must stay."""
-        if _commits(stop):
-            return False
-        await self.roll_back()
-        return True
+    return roll_back
 
 
 @asynccontextmanager
@@ -134,12 +124,12 @@ async def committing(connection: AsyncConnection) -> AsyncIterator[None]:
     try:
         yield
     except Refusal as refusal:
-        if _commits(refusal):
+        if commits(refusal):
             await connection.commit()
         raise
     await connection.commit()
 
 
-def _commits(stop: Exception) -> bool:
+def commits(stop: Exception) -> bool:
     """A refusal that is stored under an idempotency key is that key's outcome."""
     return isinstance(stop, Refusal) and stop.stored
