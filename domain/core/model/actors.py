@@ -12,9 +12,7 @@ class Role(StrEnum):
     # Anyone in the group's chat.
     MEMBER = "member"
     ADMIN = "admin"
-    # A sweep, the command line, or what Telegram reports by itself.
-    SYSTEM = "system"
-    # The rest depend on what is being changed, so its use case works them out.
+    # These depend on what is being changed, so its use case works them out.
     SELF = "self"
     AUTHOR = "author"
     PAYER = "payer"
@@ -22,6 +20,8 @@ class Role(StrEnum):
     SHARER = "sharer"
     # Someone who takes part in the books, unlike one who is only in the chat.
     PARTICIPANT = "participant"
+    # A sweep, the command line, or what Telegram reports by itself.
+    SYSTEM = "system"
 
 
 @dataclass(frozen=True, slots=True)
