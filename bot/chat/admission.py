@@ -25,9 +25,10 @@ async def admit(ctx: UpdateContext, seen: telegram.Chat, user_id: int | None) ->
     if chat and chat.group_id:
         return chat if is_allowed(ctx, chat) else None
     allowed = ctx.runtime.settings.allowed_chats
-    if not allowed or seen.id in allowed or await _is_a_members_own(ctx, seen):
-        return chat or await registration.register_chat(connection, seen)
-    return None
+    is_stranger = bool(allowed) and seen.id not in allowed
+    if is_stranger and seen.type == seen.PRIVATE:
+        is_stranger = not await chats.is_known_in(connection, seen.id, allowed)
+    return None if is_stranger else chat or await registration.register_chat(connection, seen)
 
 
 def is_allowed(ctx: UpdateContext, chat: Chat) -> bool:
@@ -46,8 +47,3 @@ async def turn_away(ctx: UpdateContext, chat_id: int) -> None:
         await outbox.queue(
             ctx.connection, chat_id, OutboxMessage(text), cause=outbox.Cause(chat_id)
         )
-
-
-async def _is_a_members_own(ctx: UpdateContext, seen: telegram.Chat) -> bool:
-    allowed = ctx.runtime.settings.allowed_chats
-    return seen.type == seen.PRIVATE and await chats.is_known_in(ctx.connection, seen.id, allowed)

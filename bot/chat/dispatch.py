@@ -114,7 +114,7 @@ async def _tap(ctx: UpdateContext, query: CallbackQuery) -> ChatContext | None:
 
     async def handle(chat_ctx: ChatContext) -> ChatContext | None:
         if isinstance(chat_ctx, MemberContext):
-            is_theirs = chat_ctx.me.has_joined or _was_offered(query)
+            is_theirs = chat_ctx.me.has_joined or query.data in _offered(query)
             if chat_ctx.is_private and not is_theirs:
                 return None
             # The update's only date is that of the tapped message.
@@ -224,10 +224,6 @@ async def _is_from_adopted_group(ctx: UpdateContext, here: Chat, incoming: Incom
         return False
     card = await cards.at_message(ctx.connection, incoming.chat_id, incoming.message_id)
     return card is not None and card[0] == here.adopted_group_id
-
-
-def _was_offered(query: CallbackQuery) -> bool:
-    return query.data in _offered(query)
 
 
 def _drop_unoffered_redraw(ctx: ChatContext, query: CallbackQuery) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from bot.delivery.outbound.screen import Choice, lines, plain, shortened
+from bot.chat.views.unreadable import quoted
+from bot.delivery.outbound.screen import Choice, lines, plain
 from bot.language.catalogs import Words
 from bot.language.sentence.message import WhichReading
 from bot.language.text import ambiguities
@@ -15,13 +16,12 @@ from domain.core.model.periods import Period
 from domain.expenses.model.readings import ExpenseReading
 from domain.expenses.model.splits import Portion
 
-_QUOTE_CHARACTERS = 60
 _MOST_NAMESAKES = 20
 _MOST_NAMED = 6
 
 
 def question_for(_: Words, ambiguity: Ambiguous) -> tuple[Markup, list[Choice]]:
-    text, labels = _worded(_, ambiguity, shortened(ambiguity.typed, _QUOTE_CHARACTERS))
+    text, labels = _worded(_, ambiguity, quoted(ambiguity.typed))
     answers = (answer for answer in ambiguity.answers if answer in labels)
     return text, [Choice(plain(labels[answer]), answer) for answer in answers]
 
@@ -36,14 +36,11 @@ def _worded(_: Words, ambiguity: Ambiguous, typed: str) -> tuple[Markup, dict[st
             ]
             numbered = [Markup("{}. {}").format(*each) for each in enumerate(summaries, 1)]
             text = lines(
-                _(
-                    "I’m not sure what “{typed}” means here.",
-                    typed=shortened(doubt.typed, _QUOTE_CHARACTERS),
-                ),
+                _("I’m not sure what “{typed}” means here.", typed=quoted(doubt.typed)),
                 _("Tap what you meant, or say it another way:"),
                 *numbered,
             )
-            buttons = (shortened(plain(each), _QUOTE_CHARACTERS) for each in numbered)
+            buttons = (quoted(plain(each)) for each in numbered)
             return text, dict(zip(ambiguity.answers, buttons, strict=True))
         case ambiguities.IsThousands(grouped=grouped, fractional=fractional):
             # Neither label has a mark before three digits that could be misread again.
@@ -93,7 +90,7 @@ def _summary(_: Words, reading: ExpenseReading) -> Markup:
     sharers = listed(reading.sharers)
     parts = [
         amount and _.money(amount),
-        reading.title and f"“{shortened(reading.title, _QUOTE_CHARACTERS)}”",
+        reading.title and f"“{quoted(reading.title)}”",
         reading.payers and _("paid by {names}", names=listed(reading.payers)),
         reading.everyone and not reading.excluded and _("for everyone"),
         reading.sharers and reading.with_payer and _("with {names}", names=sharers),
@@ -127,7 +124,7 @@ def _namesakes(_: Words, members: tuple[Member, ...]) -> dict[str, str]:
 
 def _numbered_if_equal(_: Words, labels: Sequence[str]) -> list[str]:
     """Numbers equal labels, so that no two buttons read the same."""
-    short = [shortened(label, _QUOTE_CHARACTERS) for label in labels]
+    short = [quoted(label) for label in labels]
     return [
         _("{label} (no. {place})", label=label, place=short[:place].count(label))
         if short.count(label) > 1

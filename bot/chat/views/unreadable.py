@@ -15,7 +15,7 @@ def bad_line(_: Words, refusal: unreadable.BadLine, cause: Markup) -> Markup:
     heading = _(
         "Nothing was added, because of line {number}: “{typed}”",
         number=refusal.number,
-        typed=_quote(refusal.typed),
+        typed=quoted(refusal.typed),
     )
     return lines(heading, cause)
 
@@ -33,7 +33,7 @@ def explain(_: Words, refusal: unreadable.Unreadable, group: Group) -> Markup:
             return _(
                 "I can’t read “{typed}” as a number. Write it like <code>12.50</code> or "
                 "<code>1659.84</code>",
-                typed=_quote(typed),
+                typed=quoted(typed),
             )
         case unreadable.DivisionByZero():
             return _("That sum divides by zero. One that works: <code>90/3</code>")
@@ -52,7 +52,7 @@ def explain(_: Words, refusal: unreadable.Unreadable, group: Group) -> Markup:
             return _(
                 "The two sides of “{typed}” differ, but are in one currency. To record what "
                 "a card was charged: <code>/add 850 czk = 35.12 eur taxi</code>",
-                typed=_quote(typed),
+                typed=quoted(typed),
             )
         case unreadable.SecondAmount():
             return _("I see more than one number. Give just the amount: <code>@ana 10</code>")
@@ -60,7 +60,7 @@ def explain(_: Words, refusal: unreadable.Unreadable, group: Group) -> Markup:
             return _(
                 "I don’t know who “{typed}” is. Use their @username or first name, or add "
                 "them first: <code>/guest Gus</code>",
-                typed=_quote(typed),
+                typed=quoted(typed),
             )
         case unreadable.SecondPerson():
             return _("That names more than one person. Take one at a time: <code>@ana 10</code>")
@@ -75,14 +75,14 @@ def explain(_: Words, refusal: unreadable.Unreadable, group: Group) -> Markup:
                 "I can’t use “{typed}” as someone’s part. Someone who shares can have an amount "
                 "(<code>@ben=12</code>), a percent (<code>@ben=40%</code>), a weight up to "
                 "{limit} (<code>@ben x2</code>) or an extra (<code>@ben +14</code>).",
-                typed=_quote(typed),
+                typed=quoted(typed),
                 limit=limits.WEIGHT,
             )
         case unreadable.BadDate(typed=typed):
             return _(
                 "I can’t find “{typed}” in the calendar. Write a day like <code>3 july</code> "
                 "or <code>2026-07-03</code>",
-                typed=_quote(typed),
+                typed=quoted(typed),
             )
         case unreadable.BadPeriod():
             return _(
@@ -139,5 +139,5 @@ def explain(_: Words, refusal: unreadable.Unreadable, group: Group) -> Markup:
     raise NotImplementedError(type(refusal).__name__)
 
 
-def _quote(typed: str) -> str:
+def quoted(typed: str) -> str:
     return shortened(typed, _QUOTE_CHARACTERS)
