@@ -8,6 +8,7 @@ from sqlalchemy import text
 
 from bot.chat.groups import run_in_group
 from bot.chat.sweeps import sweep_group
+from bot.delivery.inbound.workers import WORKERS
 from domain.core.model.actors import Actor
 from domain.core.model.events import Event
 from domain.core.model.refusals import NetTooLarge
@@ -15,6 +16,7 @@ from domain.core.service.runner import committing
 from domain.core.service.transaction import Reaction
 from domain.payments.service import write_offs
 from tests.support.desk import cents
+from tests.support.operations import until
 
 LENGTHEN_NAMES = text("UPDATE members SET name = name || '+'")
 
@@ -57,6 +59,22 @@ async def test_two_that_find_they_need_the_group_alone_each_write_once(desk):
 
     await asyncio.gather(desk.run(work), desk.run(work))
     assert await desk.sql("SELECT name FROM members") == [("P++",)]
+
+
+async def test_commands_that_wait_for_the_exclusive_lock_delay_nobody_and_answer_once(quits):
+    *busy, other = [await quits.group(name) for name in ("Ana", "Ben", "Cleo", "Dev", "Eli")]
+    assert len(busy) >= WORKERS
+    async with quits.engine.begin() as reader, asyncio.timeout(20):
+        for group_id, chat in enumerate(busy, 1):
+            await quits.bot.runtime.runner.open(reader, group_id)
+            await chat.people[0].says("/guest Gus", wait=False)
+        await other.people[0].says("/add 12 wine", wait=False)
+        await until(lambda: "wine" in other.last.text)
+        assert await quits.sql("SELECT id FROM members WHERE name = 'Gus'") == []
+
+    await quits.settle()
+    for chat in busy:
+        assert sum("Gus" in message.text for message in chat.bot_messages) == 1
 
 
 async def test_a_sweep_does_not_wait_for_the_exclusive_lock(quits, chat):
