@@ -23,12 +23,7 @@ from domain.erasure.model.erasure import ErasureRefusal
 from domain.expenses.model.refusals import BillRefusal, ExpenseRefusal, SplitRefusal
 from domain.files.model.refusals import FileRefusal
 from domain.merges.model import MergeRefusal
-from domain.payments.model.refusals import (
-    PaymentRefusal,
-    PayToRefusal,
-    ReminderRefusal,
-    WriteOffRefusal,
-)
+from domain.payments.model.refusals import PaymentRefusal, PayToRefusal
 from domain.people.model.refusals import MemberRefusal
 from domain.schedules.model.schedules import ScheduleRefusal
 
@@ -42,8 +37,6 @@ _WORDINGS: dict[type[Refusal], Callable[..., Markup]] = {
     BillRefusal: expenses.explain_bills,
     PaymentRefusal: payments.explain_payments,
     PayToRefusal: payments.explain_payto,
-    ReminderRefusal: payments.explain_reminders,
-    WriteOffRefusal: payments.explain_write_offs,
     ScheduleRefusal: schedules.explain,
     ConversionRefusal: conversions.explain,
     FileRefusal: files.explain,

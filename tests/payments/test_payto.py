@@ -5,6 +5,10 @@ import pytest
 import zxingcpp
 from PIL import Image
 
+from domain.core.model.actors import UserActor
+from domain.payments.model.payto import PayTo, Scheme
+from domain.payments.service import pay_details
+
 IBAN = "DE89370400440532013000"
 
 
@@ -135,3 +139,15 @@ async def test_an_imported_file_reveals_nobodys_details(quits, chat, ana, ben):
     await copy.enters("Ana")
     plan = await ben.says("/settle")
     assert ("Ben pays Ana" in plan.text, "How to pay" in " ".join(plan.buttons)) == (True, False)
+
+
+async def test_a_user_changes_and_reads_only_their_own_details(desk):
+    ana, ben = UserActor(1), UserActor(2)
+    anas, bens = PayTo(Scheme.TEXT, "cash"), PayTo(Scheme.UPI, "ben@okbank")
+    async with desk.engine.begin() as connection:
+        await pay_details.change_own(connection, ana, anas)
+        assert await pay_details.own(connection, ben) is None
+        for change in (bens, None):
+            await pay_details.change_own(connection, ben, change)
+            assert await pay_details.own(connection, ben) == change
+            assert await pay_details.own(connection, ana) == anas

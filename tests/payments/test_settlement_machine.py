@@ -1,10 +1,12 @@
+from contextlib import suppress
 from datetime import timedelta
 from itertools import product
 
 import pytest
 
 from domain.core.model import limits
-from domain.core.model.refusals import NetTooLarge, Refusal
+from domain.core.model.actors import Actor
+from domain.core.model.refusals import NetTooLarge, NotAllowed, Refusal
 from domain.core.service import posting
 from domain.payments.model.refusals import (
     MoreThanClaimed,
@@ -18,7 +20,7 @@ from domain.payments.model.refusals import (
     TooLateToUndo,
 )
 from domain.payments.model.settlements import State, Step
-from domain.payments.service import steps
+from domain.payments.service import deadlines, steps
 from domain.payments.service.pair import Pair
 from domain.payments.service.payments import Attempt
 from tests.support.desk import another_payment, cents
@@ -81,6 +83,42 @@ async def test_every_step_outside_the_table_is_refused(desk, debt, state):
                 assert not tx.events
             await tx.connection.rollback()
     assert taken == {edge for edge in ALLOWED if edge[0] == state}
+
+
+@pytest.mark.parametrize("state", ["requested", "marked_paid", "disputed"])
+async def test_a_step_on_a_card_is_refused_for_everyone_but_its_party(desk, debt, state):
+    ana, ben, cleo = debt
+    await in_state(desk, state, ana, ben)
+    [row] = await desk.sql("SELECT id, version FROM settlements")
+    actors = {
+        "payer": desk.actor(ben),
+        "recipient": desk.actor(ana),
+        "admin": Actor(cleo, "key", lambda: True),
+        "system": Actor.system(),
+    }
+
+    taken = set()
+    for to, (role, actor) in product(State, actors.items()):
+        async with desk.tx() as tx:
+            with suppress(NoSuchStep, NotYourStep, NotAllowed):
+                seen, attempt = steps.SeenVersion(*row), Attempt(cents(300))
+                await steps.take(tx, actor, seen, to, attempt, clarify=another_payment)
+                taken.add((state, to, role))
+            await tx.connection.rollback()
+    assert taken == {edge for edge in ALLOWED if edge[0] == state}
+
+
+async def test_only_the_system_extends_holds(desk, debt):
+    ana, ben, cleo = debt
+    seen = await desk.claim(ben, ana, 400)
+    before, outage = await desk.settlement(seen), timedelta(hours=1)
+    async with desk.engine.begin() as connection:
+        for actor in (desk.actor(ben), desk.actor(ana), Actor(cleo, "key", lambda: True)):
+            with pytest.raises(NotAllowed):
+                await deadlines.extend_holds(connection, actor, before.changed_at, outage)
+        await deadlines.extend_holds(connection, Actor.system(), before.changed_at, outage)
+    after = await desk.settlement(seen)
+    assert after.expires_at == after.transfer.expires_at == before.expires_at + outage
 
 
 async def test_the_payer_can_cancel_at_29_59_and_not_at_30_01(desk, debt):
@@ -153,6 +191,8 @@ async def test_either_undoes_a_posted_payment_and_only_the_payer_a_settled_one(d
 
     settled = await desk.receive(ben, ana, 200)
     await desk.skip(minutes=31)
+    with pytest.raises(NotYourStep):
+        await desk.run(steps.undo, desk.actor(cleo), settled)
     with pytest.raises(TooLateToUndo):
         await desk.run(steps.undo, desk.actor(ana), settled)
     await desk.run(steps.undo, desk.actor(ben), settled)

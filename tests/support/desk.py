@@ -19,9 +19,8 @@ from domain.expenses.service import expenses
 from domain.payments.model.matching import Verdict
 from domain.payments.service import balances, payments, steps
 from domain.payments.service.deadlines import review
-from domain.payments.service.pair import find
 from domain.payments.service.payments import Attempt, Payment
-from domain.payments.service.steps import SeenVersion
+from domain.payments.service.steps import SeenVersion, find
 from domain.payments.store import due
 from domain.people.service import members, settings
 

@@ -14,7 +14,7 @@ from telegram.constants import CallbackQueryLimit, MessageLimit, ParseMode
 from telegram.error import TelegramError
 
 from bot.delivery.client import Client, Json
-from bot.delivery.outbound.screen import plain, shortened
+from bot.delivery.outbound.screen import plain, shortened, utf16_units
 from bot.delivery.telegram_errors import Failure, asked_to_wait, failure_of
 
 _NO_PREVIEW: Json = {"link_preview_options": {"is_disabled": True}}
@@ -118,11 +118,6 @@ def split_html(text: str, most_units: int) -> tuple[str, str]:
                 opening = "".join(tag[0] for tag in tags)
                 return text[:cut] + closing, opening + text[cut:].lstrip("\n")
     return text, ""
-
-
-def utf16_units(text: str) -> int:
-    """Telegram's measure of length, in which an emoji counts twice."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 async def answer_tap(bot: Bot, query_id: str, text: str | None, pop_up: bool) -> None:

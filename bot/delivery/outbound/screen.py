@@ -61,6 +61,11 @@ def plain(text: str) -> str:
     return unescape(re.sub("<[^>]*>", "", text)) if isinstance(text, Markup) else text
 
 
+def utf16_units(text: str) -> int:
+    """Telegram's measure of length, in which an emoji counts twice."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
 def shortened(text: str, characters: int) -> str:
     return text if len(text) <= characters else text[: characters - 1].rstrip() + "…"
 

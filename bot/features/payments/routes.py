@@ -58,7 +58,7 @@ ROUTES: list[Entry] = [
     tap("unforgive", write_offs.undo, undoes=lambda _: _("🎁 A write-off")),
     reply_to("write-off", write_offs.reply_to_write_off),
     Announcer(SettlementChanged, settle.after_payments, afterwards=True),
-    Announcer(DebtForgiven, settle.after_write_offs, afterwards=True),
+    Announcer(DebtForgiven, settle.tell_if_quits, afterwards=True),
     Announcer(SettlementChanged, cards.draw_cards),
     Announcer(SettlementRestated, cards.show_again),
     Announcer(PaymentRepeated, cards.tell_it_counts_once),

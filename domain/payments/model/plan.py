@@ -132,7 +132,7 @@ def _heuristic(nets: Nets, shared: Shared) -> list[PlanLine]:
 
 
 def _among_friends(nets: Nets, shared: Shared) -> list[PlanLine]:
-    """Settle one block. While strangers pay each other, try serving another pair first."""
+    """Settle one block. While a line joins two who shared nothing, try another pair first."""
     pairs = _closest_first(nets, shared)
     friends = [pair for pair in pairs if _in_common(shared, *pair)]
     lines = _greedy(pairs, nets)

@@ -1,4 +1,4 @@
-"""Payments, and steps of a payment, that the machines or the guard turn down."""
+"""Why a payment, a reminder, a write-off or payment details are refused."""
 
 from datetime import datetime
 
@@ -49,7 +49,7 @@ class TooLateToUndo(PaymentRefusal, code="payments.too_late_to_undo"):
 
 
 class NotDueYet(PaymentRefusal, code="payments.not_due_yet"):
-    """The system tried to end a settlement that still has time, or a debt."""
+    """The system tried to end a settlement before its deadline, or while its debt stands."""
 
 
 class MoreThanClaimed(PaymentRefusal, code="payments.more_than_claimed"):
@@ -113,8 +113,32 @@ class NudgedRecently(PaymentRefusal, code="payments.nudged_recently"):
     until: datetime
 
 
-class PayToRefusal(Refusal):
+class QuietHours(PaymentRefusal, code="reminders.quiet_hours"):
+    until: datetime
+
+
+class RemindersPaused(PaymentRefusal, code="reminders.reminders_paused"):
+    """`until` is None for someone who has muted them."""
+
+    member_id: int
+    until: datetime | None
+
+
+class MoreThanOwed(PaymentRefusal, code="write_offs.more_than_owed"):
+    debtor_id: int
+    most: Money
+
+
+class NothingToUndo(PaymentRefusal, code="write_offs.nothing_to_undo"):
     pass
+
+
+class TooLateToTakeBack(PaymentRefusal, code="write_offs.too_late_to_take_back"):
+    debtor_id: int
+
+
+class PayToRefusal(Refusal):
+    """Raised in a private chat, so its wording has no group."""
 
 
 class BadAddress(PayToRefusal, code="payto.bad_address"):
@@ -139,35 +163,3 @@ class DetailsTooLong(PayToRefusal, code="payto.details_too_long"):
 
 class HolderTooLong(PayToRefusal, code="payto.holder_too_long"):
     most_characters: int
-
-
-class ReminderRefusal(Refusal):
-    pass
-
-
-class QuietHours(ReminderRefusal, code="reminders.quiet_hours"):
-    until: datetime
-
-
-class RemindersPaused(ReminderRefusal, code="reminders.reminders_paused"):
-    """`until` is None for someone who has muted them."""
-
-    member_id: int
-    until: datetime | None
-
-
-class WriteOffRefusal(Refusal):
-    pass
-
-
-class MoreThanOwed(WriteOffRefusal, code="write_offs.more_than_owed"):
-    debtor_id: int
-    most: Money
-
-
-class NothingToUndo(WriteOffRefusal, code="write_offs.nothing_to_undo"):
-    pass
-
-
-class TooLateToTakeBack(WriteOffRefusal, code="write_offs.too_late_to_take_back"):
-    debtor_id: int

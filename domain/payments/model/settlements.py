@@ -135,16 +135,13 @@ class Settlement:
         guest, other = map(roster.successor, self.turn)
         role = Role.RECIPIENT if self.state is State.MARKED_PAID else Role.PAYER
         found = stand_ins(guest, other, roster)
-        # They are all neutral or else just the other party, so one of them tells for all.
+        # All stand-ins hold the same roles, so checking the first is enough.
         return found if found and role in self.roles(found[0].id, roster, confirming=True) else []
-
-    def may_withdraw(self, now: datetime, timings: Timings) -> bool:
-        return self.claimed_at is not None and now < self.claimed_at + timings.cancel_window
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """A null actor is the system. With no amount, the settlement keeps its own."""
+    """With no actor, it is the system's. With no amount, the settlement keeps its own."""
 
     to: State
     actor_id: int | None
@@ -221,7 +218,7 @@ def _require_conditions(
         return
     if step.to is State.CONFIRMED and before.amount < amount:
         raise MoreThanClaimed(before.amount)
-    if not before.may_withdraw(context.now, context.timings):
+    if not before.claimed_at or context.now >= before.claimed_at + context.timings.cancel_window:
         if step.to is State.CANCELLED:
             raise TooLateToCancel(before.recipient_id)
         if step.to is State.MARKED_PAID and amount < before.amount:

@@ -23,7 +23,7 @@ class WriteOff:
     def require_may_undo(
         self, actor: Actor, roster: Roster, now: datetime, timings: Timings
     ) -> None:
-        """The creditor may for a short while, in person. The debtor, who loses by it, always."""
+        """The creditor may within the cancel window, with no stand-in. The debtor always may."""
         if actor.id != roster.successor(self.creditor_id).id:
             held = roles_of(actor.id, self.debtor_id, self.creditor_id, roster, confirming=False)
             refusal = NotYourStep((self.creditor_id, self.debtor_id))

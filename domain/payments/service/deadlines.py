@@ -18,7 +18,7 @@ from domain.core.store.scope import Scope
 from domain.payments.model.refusals import PaymentToSelf
 from domain.payments.model.reminders import quiet_until
 from domain.payments.model.settlements import LateReceipt, Settlement, State, Step
-from domain.payments.service.pair import Pair, find
+from domain.payments.service.pair import Pair
 from domain.payments.store import due, reminders, settlements
 
 find_due = due.settlements_to_review
@@ -48,7 +48,7 @@ async def defer_notice(tx: GroupTransaction, actor: Actor, claim: Settlement) ->
 @use_case(rights.ACT_WHEN_DUE)
 async def take_due_notices(tx: GroupTransaction, actor: Actor) -> list[Settlement]:
     """The claims whose notice was deferred until now, and that are still unanswered."""
-    claims = [await find(tx, claim_id) for claim_id in await reminders.take_due_notices(tx)]
+    claims = [await settlements.find(tx, each) for each in await reminders.take_due_notices(tx)]
     return [claim for claim in claims if claim.late_receipt is LateReceipt.AWAITED]
 
 

@@ -9,7 +9,7 @@ from domain.payments.model.matching import Clarify, CountedPayment
 from domain.payments.model.refusals import OpenPaymentFirst, StaleCard
 from domain.payments.model.settlements import LateReceipt, Settlement, State
 from domain.payments.service import matching
-from domain.payments.service.pair import Pair, find
+from domain.payments.service.pair import Pair
 from domain.payments.service.payments import Attempt, mark_paid, resolve
 from domain.payments.service.steps import SeenVersion, lock_seen
 from domain.payments.store import settlements
@@ -69,7 +69,7 @@ async def ask_again(
 async def related_to(tx: GroupTransaction, settlement: Settlement) -> list[Settlement]:
     """What its card must mention: an expired claim's successor, or an open one's expired claims."""
     if settlement.successor_id:
-        return [await find(tx, settlement.successor_id)]
+        return [await settlements.find(tx, settlement.successor_id)]
     return await settlements.expired_beside(tx, settlement) if settlement.is_open else []
 
 

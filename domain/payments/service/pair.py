@@ -11,7 +11,7 @@ from domain.core.service.transaction import GroupTransaction
 from domain.core.store import ledger, locks
 from domain.payments.model.guard import Positions
 from domain.payments.model.matching import CountedPayment
-from domain.payments.model.refusals import NoSuchSettlement, PaymentToSelf
+from domain.payments.model.refusals import PaymentToSelf
 from domain.payments.model.settlements import (
     Effect,
     LateReceipt,
@@ -66,11 +66,10 @@ class Pair:
         cls, tx: GroupTransaction, settlement_id: int
     ) -> tuple[Self, Settlement]:
         """The pair of a settlement, and the settlement as it stands under the locks."""
-        parties = await settlements.parties(tx, settlement_id)
-        if parties is None:
-            raise NoSuchSettlement
-        pair = await cls.lock(tx, *parties)
-        return pair, pair.unfinished.get(settlement_id) or await find(tx, settlement_id)
+        # The parties and the currency never change, so they can be read before the locks.
+        seen = await settlements.find(tx, settlement_id)
+        pair = await cls.lock(tx, seen.payer_id, seen.recipient_id, seen.amount.currency)
+        return pair, pair.unfinished.get(seen.id) or await settlements.find(tx, seen.id)
 
     @property
     def open(self) -> Settlement | None:
@@ -109,11 +108,6 @@ class Pair:
         """The expired claims with this status that it replaced."""
         found = await settlements.predecessors(self.tx, successor.id)
         return [expired for expired in found if expired.late_receipt is status]
-
-    async def forgiven_claims(self, since: datetime) -> list[Settlement]:
-        """The expired claims that a write-off has set aside."""
-        parties = self.payer_id, self.recipient_id
-        return await settlements.forgiven_since(self.tx, *parties, self.currency, since)
 
     async def move(self, before: Settlement, step: Step) -> Settlement:
         """Take one step of the settlement machine, and the transfer's steps that go with it."""
@@ -154,20 +148,17 @@ class Pair:
         if step.excess_agreed:
             room_minor = positions.room_minor(self.payer_id, self.recipient_id) + replaced_minor
             return amount.minor - room_minor
-        refused = await self._initiate(settlement, amount, 0, step)
+        tried = await transfers.initiate(self.tx, settlement, amount, 0, step.actor_id, self.tx.now)
         await self._move_transfer(
-            refused, TransferState.FAILED, step.actor_id, failure=FailureReason.REFUSED
+            tried, TransferState.FAILED, step.actor_id, failure=FailureReason.REFUSED
         )
         raise refusal
 
     async def settle_if_due(self, settlement: Settlement) -> Settlement:
         transfer = settlement.transfer
         if transfer and transfer.state is TransferState.POSTED and transfer.is_overdue(self.tx.now):
-            return replace(
-                settlement,
-                transfer=await self._move_transfer(transfer, TransferState.SETTLED, None),
-            )
-        return settlement
+            transfer = await self._move_transfer(transfer, TransferState.SETTLED, None)
+        return replace(settlement, transfer=transfer)
 
     async def reverse(self, before: Settlement, transfer: Transfer, actor_id: int | None) -> None:
         """Post the compensating entry. The settlement stays confirmed, and shows as reversed."""
@@ -198,10 +189,10 @@ class Pair:
         return self.tx.roster.ids_of(self.payer_id), self.tx.roster.ids_of(self.recipient_id)
 
     async def _reserve(self, settlement: Settlement, excess_minor: int, step: Step) -> Transfer:
-        transfer = await self._initiate(settlement, settlement.amount, excess_minor, step)
-        expires_at = self.tx.now + self.tx.timings.hold
+        tx, amount = self.tx, settlement.amount
+        new = await transfers.initiate(tx, settlement, amount, excess_minor, step.actor_id, tx.now)
         return await self._move_transfer(
-            transfer, TransferState.FUNDS_RESERVED, step.actor_id, expires_at=expires_at
+            new, TransferState.FUNDS_RESERVED, step.actor_id, expires_at=tx.now + tx.timings.hold
         )
 
     async def _release(self, hold: Transfer, step: Step) -> None:
@@ -232,20 +223,13 @@ class Pair:
     def _payment(self, amount: Money) -> Entry:
         return movement(Kind.PAYMENT, self.tx.today, self.payer_id, self.recipient_id, amount)
 
-    async def _initiate(
-        self, settlement: Settlement, amount: Money, excess_minor: int, step: Step
-    ) -> Transfer:
-        return await transfers.initiate(
-            self.tx, settlement, amount, excess_minor, step.actor_id, self.tx.now
-        )
-
     async def _move_transfer(
         self, transfer: Transfer, state: TransferState, actor_id: int | None, **changes: Any
     ) -> Transfer:
         transfer.require_edge_to(state)
-        shifted = replace(transfer, state=state, **changes)
-        await transfers.save(self.tx, shifted, actor_id, self.tx.now)
-        return shifted
+        moved = replace(transfer, state=state, **changes)
+        await transfers.save(self.tx, moved, actor_id, self.tx.now)
+        return moved
 
     def _changed(
         self, before: Settlement, after: Settlement, cause: Kind | None = None
@@ -259,10 +243,3 @@ class Pair:
 
     def _net(self, member_id: int) -> Money:
         return self.accounts.of(member_id, self.currency).net
-
-
-async def find(tx: GroupTransaction, settlement_id: int) -> Settlement:
-    settlement = await settlements.load(tx, settlement_id)
-    if settlement is None:
-        raise NoSuchSettlement
-    return settlement

@@ -123,21 +123,17 @@ async def possibly_acknowledged(
 
     They matter only if the default amount would count at once, and matches no open card.
     """
-    parties, is_receipt = (
-        (payment.payer_id, payment.recipient_id),
-        defaults.purpose is Purpose.RECEIVE,
-    )
+    parties = payment.payer_id, payment.recipient_id
+    is_receipt = defaults.purpose is Purpose.RECEIVE
     counts_at_once = is_receipt or (
         defaults.purpose is Purpose.PAY and await _has_autoconfirm(tx, payment.recipient_id)
     )
-    if not counts_at_once or payment.amount in (
-        s.amount for s in defaults.balances.between(*parties)
-    ):
+    matches_a_card = any(s.amount == payment.amount for s in defaults.balances.between(*parties))
+    if matches_a_card or not counts_at_once:
         return None
-    ids = tx.roster.ids_of(payment.payer_id), tx.roster.ids_of(payment.recipient_id)
-    counted = await history.counted_since(
-        tx, *ids, payment.amount.currency, tx.now - tx.timings.hold
-    )
+    payer_ids, recipient_ids = map(tx.roster.ids_of, parties)
+    currency, since = payment.amount.currency, tx.now - tx.timings.hold
+    counted = await history.counted_since(tx, payer_ids, recipient_ids, currency, since)
     theirs = [each for each in counted if bool(each.claimed_minor) == is_receipt]
     return AlreadyCounted(*parties, payment.amount, theirs) if theirs else None
 

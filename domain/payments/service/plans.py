@@ -31,10 +31,8 @@ async def pay_line(
     payment, source = attempt.applied_to(line), AmountSource.IS_LEFT
     if waiting:
         # The plan allows for what is on hold, so this line comes on top of it.
-        seen, more = (
-            SeenVersion(waiting.id, waiting.version),
-            replace(attempt, amount=payment.amount),
-        )
+        seen = SeenVersion(waiting.id, waiting.version)
+        more = replace(attempt, amount=payment.amount)
         await steps.add_payment(tx, actor, seen, more, clarify=clarify, source=source)
     else:
         await payments.claim(tx, actor, payment, clarify=clarify, source=source)
@@ -47,10 +45,8 @@ async def pay_debt(
     """From a reminder, which may be older than the plan. At least as much must still be owed."""
     current, waiting = await _load(tx, actor, debt)
     _refuse_repeat(waiting, debt)
-    owed = current.payable(debt.payer_id, debt.recipient_id)
-    if not any(
-        each.currency == debt.amount.currency and debt.amount.minor <= each.minor for each in owed
-    ):
+    positions = current.positions.get(debt.amount.currency)
+    if not positions or positions.payable(debt.payer_id, debt.recipient_id) < debt.amount:
         raise NoLongerDue
     payment = attempt.applied_to(debt)
     await payments.claim(tx, actor, payment, clarify=clarify, source=AmountSource.WAS_LEFT)

@@ -80,7 +80,10 @@ async def possible(tx: GroupTransaction, about_id: int, member_id: int | None) -
             if task.about_id == about_id and task.settlement not in current.unconfirmed
         )
         await asyncio.sleep(0)  # Yield to other chats.
-    return reminders or (_outside_the_plan(current, member_id, about_id) if member_id else [])
+    if member_id and not reminders:
+        owed = current.left_to_pay(member_id, about_id)
+        return [Reminder(member_id, about_id, amount) for amount in owed]
+    return reminders
 
 
 @use_case(rights.NUDGE)
@@ -102,11 +105,6 @@ async def nudge(tx: GroupTransaction, actor: Actor, reminders: list[Reminder]) -
     if not sendable:
         raise [*refusals, *paused.values()][0]
     return sendable
-
-
-def _outside_the_plan(current: Balances, member_id: int, about_id: int) -> list[Reminder]:
-    owed = current.left_to_pay(member_id, about_id)
-    return [Reminder(member_id, about_id, amount) for amount in owed]
 
 
 async def _start_cooldowns(

@@ -21,8 +21,11 @@ from domain.payments.model.settlements import LateReceipt, Settlement, State, St
 from domain.payments.model.transfers import TransferState
 from domain.payments.service import matching
 from domain.payments.service.matching import AmountSource
-from domain.payments.service.pair import Pair, find
+from domain.payments.service.pair import Pair
 from domain.payments.service.payments import Attempt, mark_paid, restate
+from domain.payments.store import settlements
+
+find = settlements.find
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,12 +8,12 @@ from domain.core.service.idempotency import idempotent
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
 from domain.core.store import ledger
-from domain.payments.model.refusals import MoreThanOwed, NothingToUndo
+from domain.payments.model.refusals import MoreThanOwed
 from domain.payments.model.settlements import LateReceipt, State
 from domain.payments.model.write_offs import DebtForgiven, WriteOff, WriteOffUndone
 from domain.payments.service.pair import Pair
 from domain.payments.service.payments import reduce_request
-from domain.payments.store import history
+from domain.payments.store import history, settlements
 
 
 @use_case(rights.FORGIVE)
@@ -36,15 +36,16 @@ async def forgive(tx: GroupTransaction, actor: Actor, debtor_id: int, amount: Mo
 @use_case(rights.UNDO_WRITE_OFF)
 @idempotent("undo write-off")
 async def undo(tx: GroupTransaction, actor: Actor, entry_id: int) -> int:
-    seen = await _find(tx, entry_id)
+    seen = await history.write_off(tx, entry_id)
     pair = await Pair.lock(tx, seen.debtor_id, seen.creditor_id, seen.amount.currency)
-    write_off = await _find(tx, entry_id)
+    write_off = await history.write_off(tx, entry_id)  # It may have been undone meanwhile.
     write_off.require_may_undo(actor, tx.roster, tx.now, tx.timings)
     entry = (await ledger.load(tx, [entry_id]))[entry_id]
     [reversal_id] = await pair.accounts.post([entry.reversal(entry_id)], actor.id)
     tx.events.append(WriteOffUndone(write_off, actor.id))
+    parties = pair.payer_id, pair.recipient_id
     # The debt is back, so its payer must not be asked for what they say is paid.
-    for expired in await pair.forgiven_claims(write_off.made_at):
+    for expired in await settlements.forgiven_since(tx, *parties, pair.currency, seen.made_at):
         await pair.amend(expired, late_receipt=LateReceipt.AWAITED)
     return reversal_id
 
@@ -58,10 +59,3 @@ async def _stop_asking(pair: Pair, amount: Money, actor_id: int) -> None:
     if not pair.has_debt:
         for expired in pair.awaited:
             await pair.amend(expired, late_receipt=LateReceipt.OFFERED, changed_at=pair.tx.now)
-
-
-async def _find(tx: GroupTransaction, entry_id: int) -> WriteOff:
-    write_off = await history.write_off(tx, entry_id)
-    if write_off is None:
-        raise NothingToUndo
-    return write_off

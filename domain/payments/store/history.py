@@ -12,6 +12,7 @@ from domain.core.model.money import Currency, Money
 from domain.core.store.scope import Scope
 from domain.core.store.tables import Moment, key, metadata, optional, required
 from domain.payments.model.matching import CountedPayment
+from domain.payments.model.refusals import NothingToUndo
 from domain.payments.model.write_offs import WriteOff
 
 # The audit trail of settlements and transfers, which triggers write.
@@ -145,10 +146,10 @@ _WRITE_OFF = text("""
 """)
 
 
-async def write_off(scope: Scope, entry_id: int) -> WriteOff | None:
-    """None unless the entry is a write-off that its creditor made, and nobody has undone."""
+async def write_off(scope: Scope, entry_id: int) -> WriteOff:
+    """Refused unless the entry is a write-off that its creditor made, and nobody has undone."""
     row = (await scope.run(_WRITE_OFF, entry_id=entry_id)).first()
     if row is None:
-        return None
+        raise NothingToUndo
     debtor_id, creditor_id, minor, code, made_at = row
     return WriteOff(entry_id, debtor_id, creditor_id, scope.money(minor, code), made_at)

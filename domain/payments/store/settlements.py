@@ -24,6 +24,7 @@ from sqlalchemy import (
 from domain.core.model.money import Currency
 from domain.core.store.scope import AnyRow, Scope
 from domain.core.store.tables import Moment, key, metadata, optional, required
+from domain.payments.model.refusals import NoSuchSettlement
 from domain.payments.model.settlements import LateReceipt, Settlement, State
 from domain.payments.store.transfers import from_joined_row, transfers
 
@@ -91,9 +92,6 @@ _FORGIVEN_SINCE = _IN_GROUP.where(
     settlements.c.successor_id.is_(None),
     settlements.c.changed_at >= bindparam("since"),
 )
-_PARTIES = text("""
-    SELECT payer_id, recipient_id, currency FROM settlements WHERE group_id = :group_id AND id = :id
-""")
 _UPDATE = update(settlements).where(settlements.c.id == bindparam("settlement"))
 
 # The fields that have a column of the same name, and those of them that can change.
@@ -101,14 +99,10 @@ _FIELDS = [field.name for field in fields(Settlement) if field.name in settlemen
 _MUTABLE = [name for name in _FIELDS if name not in ("id", "payer_id", "recipient_id")]
 
 
-async def load(scope: Scope, settlement_id: int) -> Settlement | None:
-    return next(iter(await _loaded(scope, _BY_ID, settlement=settlement_id)), None)
-
-
-async def parties(scope: Scope, settlement_id: int) -> tuple[int, int, Currency] | None:
-    """Its payer, recipient and currency, which never change and so can be read before a lock."""
-    row = (await scope.run(_PARTIES, id=settlement_id)).first()
-    return (row.payer_id, row.recipient_id, scope.currencies[row.currency]) if row else None
+async def find(scope: Scope, settlement_id: int) -> Settlement:
+    if found := await _loaded(scope, _BY_ID, settlement=settlement_id):
+        return found[0]
+    raise NoSuchSettlement
 
 
 async def unfinished(scope: Scope) -> list[Settlement]:
@@ -119,9 +113,7 @@ async def unfinished(scope: Scope) -> list[Settlement]:
 async def unfinished_between(
     scope: Scope, payer_id: int, recipient_id: int, currency: Currency
 ) -> list[Settlement]:
-    return await _loaded(
-        scope, _UNFINISHED_BETWEEN, payer=payer_id, recipient=recipient_id, code=currency.code
-    )
+    return await _loaded(scope, _UNFINISHED_BETWEEN, **_pair(payer_id, recipient_id, currency))
 
 
 async def predecessors(scope: Scope, successor_id: int) -> list[Settlement]:
@@ -132,20 +124,15 @@ async def predecessors(scope: Scope, successor_id: int) -> list[Settlement]:
 async def forgiven_since(
     scope: Scope, payer_id: int, recipient_id: int, currency: Currency, since: datetime
 ) -> list[Settlement]:
-    pair = {"payer": payer_id, "recipient": recipient_id}
-    return await _loaded(scope, _FORGIVEN_SINCE, **pair, code=currency.code, since=since)
+    """The expired claims that a write-off has set aside."""
+    pair = _pair(payer_id, recipient_id, currency)
+    return await _loaded(scope, _FORGIVEN_SINCE, **pair, since=since)
 
 
 async def expired_beside(scope: Scope, settlement: Settlement) -> list[Settlement]:
     """The expired claims of its pair that are still awaited, or that it replaced."""
-    return await _loaded(
-        scope,
-        _EXPIRED_BESIDE,
-        payer=settlement.payer_id,
-        recipient=settlement.recipient_id,
-        code=settlement.amount.currency.code,
-        successor=settlement.id,
-    )
+    pair = _pair(settlement.payer_id, settlement.recipient_id, settlement.amount.currency)
+    return await _loaded(scope, _EXPIRED_BESIDE, **pair, successor=settlement.id)
 
 
 async def load_where(scope: Scope, *conditions: ColumnElement[bool]) -> list[Settlement]:
@@ -174,9 +161,11 @@ async def queue_debt_check(scope: Scope, settlement_id: int) -> None:
     await scope.run(insert(debt_checks), group_id=scope.group_id, settlement_id=settlement_id)
 
 
-async def _loaded(
-    scope: Scope, query: Executable, **values: int | str | datetime
-) -> list[Settlement]:
+def _pair(payer_id: int, recipient_id: int, currency: Currency) -> dict[str, int | str]:
+    return {"payer": payer_id, "recipient": recipient_id, "code": currency.code}
+
+
+async def _loaded(scope: Scope, query: Executable, **values: object) -> list[Settlement]:
     rows = await scope.run(query, group=scope.group_id, **values)
     return [_settlement(scope, row) for row in rows]
 

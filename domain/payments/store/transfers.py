@@ -1,5 +1,6 @@
 """Transfer rows. The database writes their audit trail."""
 
+from dataclasses import fields
 from datetime import datetime
 
 from sqlalchemy import BigInteger, Boolean, Table, Text, bindparam, insert, update
@@ -35,6 +36,10 @@ transfers = Table(
 
 _UPDATE = update(transfers).where(transfers.c.id == bindparam("transfer"))
 
+# The fields that have a column of the same name, and those of them that can change.
+_FIELDS = [field.name for field in fields(Transfer) if field.name in transfers.c]
+_MUTABLE = [name for name in _FIELDS if name not in ("id", "excess_minor")]
+
 
 async def initiate(
     scope: Scope,
@@ -62,31 +67,12 @@ async def initiate(
 
 
 async def save(scope: Scope, transfer: Transfer, actor_id: int | None, now: datetime) -> None:
-    await scope.run(
-        _UPDATE,
-        transfer=transfer.id,
-        state=transfer.state,
-        captured_minor=transfer.captured_minor,
-        failure=transfer.failure,
-        automatic=transfer.automatic,
-        expires_at=transfer.expires_at,
-        settles_at=transfer.settles_at,
-        entry_id=transfer.entry_id,
-        changed_by=actor_id,
-        changed_at=now,
-    )
+    values = {name: getattr(transfer, name) for name in _MUTABLE}
+    await scope.run(_UPDATE, transfer=transfer.id, changed_by=actor_id, changed_at=now, **values)
 
 
 def from_joined_row(scope: Scope, row: AnyRow) -> Transfer:
     """A live transfer, from the columns that `settlements` joins to a settlement."""
-    return Transfer(
-        id=row.transfer_id,
-        amount=scope.money(row.transfer_amount_minor, row.currency),
-        state=TransferState(row.transfer_state),
-        excess_minor=row.transfer_excess_minor,
-        captured_minor=row.transfer_captured_minor,
-        automatic=row.transfer_automatic,
-        expires_at=row.transfer_expires_at,
-        settles_at=row.transfer_settles_at,
-        entry_id=row.transfer_entry_id,
-    )
+    values = {name: getattr(row, f"transfer_{name}") for name in _FIELDS}
+    values["state"] = TransferState(values["state"])
+    return Transfer(amount=scope.money(row.transfer_amount_minor, row.currency), **values)

@@ -27,7 +27,7 @@ from domain.payments.model.matching import (
 )
 from domain.payments.model.refusals import OverGuard
 from domain.payments.model.settlements import State
-from domain.payments.service import expired_claims, pair, steps
+from domain.payments.service import expired_claims, steps
 from domain.payments.service.payments import Attempt
 from domain.payments.service.steps import SeenVersion
 
@@ -133,7 +133,7 @@ async def guarded(
 
 async def reply_to_payment(ctx: MemberContext, settlement_id: int) -> None:
     """Only a button moves a payment, since it is bound to the amount that its card shows."""
-    settlement, typed = await pair.find(ctx.tx, settlement_id), ctx.incoming.typed
+    settlement, typed = await steps.find(ctx.tx, settlement_id), ctx.incoming.typed
     is_waiting = (settlement.state, settlement.recipient_id) == (State.MARKED_PAID, ctx.me.id)
     # Names and money words are the usual talk about a payment.
     context = replace(ctx.parse_context, currency=settlement.amount.currency)

@@ -117,8 +117,7 @@ async def _handle_text(ctx: ChatContext, typed: str) -> None:
         return await remove_details(ctx)
     if verb:
         # In answer to "How do you want to be paid?", a cancel keeps what is saved.
-        is_answer = bool(ctx.incoming.answers)
-        return await (_show_saved(ctx) if is_answer else show_own(ctx))
+        return await (_show_saved(ctx) if ctx.incoming.answers else show_own(ctx))
     # In a thread, since the first IBAN loads the bank registry.
     return await _save(ctx, await asyncio.to_thread(read_payto, typed))
 

@@ -158,7 +158,7 @@ def _refuse_instructions(ctx: MemberContext, purpose: Purpose) -> None:
 async def _run_as_expense(ctx: MemberContext) -> bool:
     """Run the text as /add, if it is more likely an expense than a payment."""
     incoming = ctx.incoming
-    # An answer belongs to a question about a payment.
+    # If a question about a payment has been answered, the text is a payment.
     if (
         incoming.answers.keys() - {WHO}
         or not 0 < len(incoming.typed.text) <= limits.NOTE_CHARACTERS

@@ -1,5 +1,7 @@
 """What is left to pay: /settle in a group, a user's overview in private, and all quits."""
 
+from collections.abc import Sequence
+
 from bot.chat.contexts import ChatContext, GroupContext, MemberContext
 from bot.chat.groups import groups_of
 from bot.chat.interruptions import DeadButton
@@ -12,9 +14,9 @@ from bot.features.payments.views import plan as view
 from bot.features.payments.views.my_balances import GroupSummary, overview
 from bot.features.payments.views.refusals import no_longer_due
 from domain.core.model.actors import Actor
+from domain.core.model.events import Event
 from domain.payments.model.refusals import NoLongerDue
 from domain.payments.model.settlements import SettlementChanged, State
-from domain.payments.model.write_offs import DebtForgiven
 from domain.payments.service import balances, plans, reminders
 from domain.payments.service.payments import Payment
 
@@ -22,7 +24,7 @@ PLAN = "plan"
 
 
 async def settle(ctx: MemberContext) -> None:
-    # Each plan is a card of its own, so quick taps share a redraw and older plans need none.
+    # As a card, it is redrawn once for several quick taps. Its id leaves older plans untouched.
     ctx.reply(await _screen(ctx, 0), subject=Subject(PLAN, ctx.incoming.message_id))
 
 
@@ -62,11 +64,12 @@ async def pay_debt(
 
 async def after_payments(ctx: GroupContext, events: list[SettlementChanged]) -> None:
     if any(event.clears_both for event in events):
-        await _tell_if_quits(ctx)
+        await tell_if_quits(ctx)
 
 
-async def after_write_offs(ctx: GroupContext, _events: list[DebtForgiven]) -> None:
-    await _tell_if_quits(ctx)
+async def tell_if_quits(ctx: GroupContext, _events: Sequence[Event] = ()) -> None:
+    if await balances.is_all_quits(ctx.tx):
+        ctx.tell(view.everyone_is_quits(ctx.group_words))
 
 
 async def my_balances(ctx: ChatContext) -> None:
@@ -86,11 +89,6 @@ async def turn_my_page(ctx: ChatContext, page: int) -> None:
                 GroupSummary(group_ctx.group, group_ctx.chat.title, nets, claims, tasks, url)
             )
     ctx.show(overview(ctx.words, summaries, page))
-
-
-async def _tell_if_quits(ctx: GroupContext) -> None:
-    if await balances.is_all_quits(ctx.tx):
-        ctx.tell(view.everyone_is_quits(ctx.group_words))
 
 
 async def _screen(ctx: MemberContext, page: int) -> Screen:

@@ -61,11 +61,11 @@ class SettlementCard:
         return Screen(text, self._unpaid_buttons())
 
     def _claimed(self) -> Screen:
-        _, facts = self._, self._facts()
+        _, facts, transfer = self._, self._facts(), self.settlement.transfer
         text = lines(
             _("💸 {payer} says they paid {recipient} <b>{amount}</b>.", **facts),
             self._answered_by(self.settlement.changed_by, self.settlement.payer_id),
-            self._excess(),
+            _("That is more than was owed.") if transfer and transfer.excess_minor else None,
             *self._earlier_claims(),
             _("{turn}, did it arrive? It counts once you confirm.", **facts),
             self._who_stands_in(),
@@ -74,7 +74,8 @@ class SettlementCard:
             self._button(_("✅ Confirm"), "confirm"),
             self._button(_("✋ Dispute"), "dispute"),
         ]
-        rows = [answers, [self._part_button(), self._button(_("Cancel"), "cancel")]]
+        part = self._button(_("Only a part arrived"), "part")
+        rows = [answers, [part, self._button(_("Cancel"), "cancel")]]
         # A claim that was taken for a repeat may have been a second payment.
         if self.again or any(claim.successor_id for claim in self.related):
             rows.append([self._button(_("One more payment"), "one_more")])
@@ -90,8 +91,9 @@ class SettlementCard:
             _("{recipient}, if it turns up, just confirm.", **facts),
             self._who_stands_in(),
         )
+        part = self._button(_("Only a part arrived"), "part")
         add_note = [] if note else [self._button(_("Add a note"), "note")]
-        return Screen(text, [*self._unpaid_buttons(), [self._part_button(), *add_note]])
+        return Screen(text, [*self._unpaid_buttons(), [part, *add_note]])
 
     def _confirmed(self) -> Screen:
         _, facts, settlement = self._, self._facts(), self.settlement
@@ -201,10 +203,6 @@ class SettlementCard:
             [self._button(_("Confirm it came"), "confirm"), self._button(_("Cancel"), "cancel")],
         ]
 
-    def _part_button(self) -> InlineKeyboardButton:
-        _ = self._
-        return self._button(_("Only a part arrived"), "part")
-
     def _button(self, label: Markup, action: str) -> InlineKeyboardButton:
         return button(label, action, self.settlement.id, self.settlement.version)
 
@@ -243,10 +241,6 @@ class SettlementCard:
             moment=day_and_time(_, self.group, transfer.settles_at),
         )
 
-    def _excess(self) -> Markup | None:
-        _, transfer = self._, self.settlement.transfer
-        return _("That is more than was owed.") if transfer and transfer.excess_minor else None
-
     def _overshoot(self) -> list[Markup]:
         """A live hold always captures, so a debt that has shrunk since now runs the other way."""
         if self.nets is None:
@@ -255,17 +249,9 @@ class SettlementCard:
         payer_net, recipient_net = self.nets
         notes = []
         if payer_net.minor > 0:
-            extra = _.money(payer_net)
-            notes.append(
-                _(
-                    "{payer} has paid more than was due, and is now owed {extra}.",
-                    extra=extra,
-                    **facts,
-                )
-            )
+            facts["extra"] = _.money(payer_net)
+            notes.append(_("{payer} has paid more than was due, and is now owed {extra}.", **facts))
         if recipient_net.minor < 0:
-            extra = _.money(-recipient_net)
-            notes.append(
-                _("{recipient} got more than was due, and now owes {extra}.", extra=extra, **facts)
-            )
+            facts["extra"] = _.money(-recipient_net)
+            notes.append(_("{recipient} got more than was due, and now owes {extra}.", **facts))
         return notes

@@ -38,7 +38,8 @@ def overview(_: Words, summaries: Sequence[GroupSummary], page: int) -> Screen:
         return Screen(_("You’re in no group of mine yet. Say /join in one, and it shows up here."))
     pages: list[list[Screen]] = [[]]
     for summary in sorted(summaries, key=lambda summary: (not summary.tasks, not summary.nets)):
-        title, parts = _title(summary), _parts(_, summary)
+        title = Screen(Markup("\n<b>{}</b>").format(shortened(summary.title, TITLE_CHARACTERS)))
+        parts = _parts(_, summary)
         for part in parts:
             if len(pages[-1]) >= LINES_A_PAGE:
                 pages.append([])
@@ -50,10 +51,6 @@ def overview(_: Words, summaries: Sequence[GroupSummary], page: int) -> Screen:
     arrows = page_arrows(_, "my_balances", page, len(pages))
     text = lines(_("<b>Your groups</b>"), *(part.text for part in pages[page]))
     return Screen(text, [*rows, arrows] if arrows else rows)
-
-
-def _title(summary: GroupSummary) -> Screen:
-    return Screen(Markup("\n<b>{}</b>").format(shortened(summary.title, TITLE_CHARACTERS)))
 
 
 def _parts(_: Words, summary: GroupSummary) -> list[Screen]:

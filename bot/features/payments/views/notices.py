@@ -1,4 +1,4 @@
-"""Redrawing a card notifies nobody, so a change of turn, or a loss, gets a message of its own."""
+"""Messages for whoever must act next or loses by a step, since a redraw notifies nobody."""
 
 from markupsafe import Markup
 

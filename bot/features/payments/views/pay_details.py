@@ -86,7 +86,7 @@ def ask_for_holder(_: Words) -> Markup:
 
 
 def _saved(_: Words, details: PayTo) -> Markup:
-    return lines(_("💳 <b>How friends can pay you</b>"), *_details(_, details), "")
+    return lines(_("💳 <b>How friends can pay you</b>"), _details(_, details), "")
 
 
 def removed(_: Words) -> Markup:
@@ -100,7 +100,7 @@ def for_payer(
     facts = {"name": who(debt.about_id), "amount": _.money(debt.amount)}
     text = lines(
         _("💳 Pay {name} <b>{amount}</b>", **facts),
-        *_details(_, details),
+        _details(_, details),
         "" if link.qr_png or changed_on else None,
         _("Scan the code in your bank’s app: the amount is filled in.") if link.qr_png else None,
         _("The account holder’s name is missing, so please ask {name} for it.", **facts)
@@ -139,17 +139,16 @@ def nothing_to_pay(_: Words) -> Markup:
     return _("You have nothing to pay there right now. /balance shows all your groups.")
 
 
-def _details(_: Words, details: PayTo) -> list[Markup]:
+def _details(_: Words, details: PayTo) -> Markup:
     address = Markup("<code>{}</code>").format(details.address)
     brand = _BRANDS.get(details.scheme)
-    holder = [_("Name: <code>{name}</code>", name=details.holder)] if details.holder else []
     bic = details.sepa_bic if details.scheme is Scheme.IBAN else None
-    return [
+    return lines(
         Markup("{}: {}").format(brand, address) if brand else address,
-        *holder,
-        *([Markup("BIC: <code>{}</code>").format(bic)] if bic else []),
-        *([Markup("<i>{}</i>").format(details.note)] if details.note else []),
-    ]
+        _("Name: <code>{name}</code>", name=details.holder) if details.holder else None,
+        Markup("BIC: <code>{}</code>").format(bic) if bic else None,
+        Markup("<i>{}</i>").format(details.note) if details.note else None,
+    )
 
 
 def _copy(label: Markup, text: str) -> InlineKeyboardButton:

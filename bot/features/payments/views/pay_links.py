@@ -7,7 +7,7 @@ for 20 rupees.
 import binascii
 from dataclasses import dataclass, replace
 from io import BytesIO
-from typing import TYPE_CHECKING, assert_never
+from typing import TYPE_CHECKING
 from urllib.parse import quote, urlencode
 
 from domain.core.model import limits
@@ -42,63 +42,59 @@ class PayLink:
 
 def pay_link(details: PayTo, amount: Money, note: str) -> PayLink:
     amount.require_payable()
-    text = PayLink(details.address, f"{amount.major:f}")
+    bare = PayLink(details.address, f"{amount.major:f}")
     name, note = one_line(details.holder or ""), one_line(note)
     match details.scheme:
         case Scheme.IBAN:
-            return _sepa(text, details, amount, note)
+            return _sepa(bare, details, amount, name, note)
         case Scheme.UPI:
-            return _upi(text, amount, name, note)
+            return _upi(bare, amount, name, note)
         case Scheme.PIX:
-            return _pix(text, amount, name)
-        case Scheme.PAYPAL:
-            return _paypal(text, amount) if details.has_handle else text
-        case Scheme.VENMO:
-            return _venmo(text, amount, note) if details.has_handle else text
-        case Scheme.REVOLUT:
+            return _pix(bare, amount, name)
+        case Scheme.PAYPAL if details.has_handle:
+            return _paypal(bare, amount)
+        case Scheme.VENMO if details.has_handle:
+            return _venmo(bare, amount, note)
+        case Scheme.REVOLUT if details.has_handle:
             # Revolut's page does not reliably take an amount.
-            page = f"https://revolut.me/{details.address}"
-            return replace(text, url=page) if details.has_handle else text
-        case Scheme.TEXT:
-            return text
-        case unknown:
-            assert_never(unknown)
+            return replace(bare, url=f"https://revolut.me/{details.address}")
+    return bare
 
 
-def _sepa(text: PayLink, details: PayTo, amount: Money, note: str) -> PayLink:
+def _sepa(bare: PayLink, details: PayTo, amount: Money, name: str, note: str) -> PayLink:
     """Banks check the name against the account, so only the holder's own will do."""
     from segno.helpers import make_epc_qr
 
     if details.missing or not (details.takes_sepa and _fits_qr(amount, "EUR")):
-        return text
+        return bare
     # The whole code may take 331 bytes, and must carry a note.
-    name = _cut(one_line(details.holder or "")[: limits.HOLDER_CHARACTERS], 140)
+    name = _cut(name[: limits.HOLDER_CHARACTERS], 140)
     note, bic = _cut(note, 100) or "Quits", details.sepa_bic
-    qr = make_epc_qr(name, text.address, amount.major, text=note, bic=bic, encoding="utf-8")
-    return replace(text, qr_png=_png(qr), has_amount=True)
+    qr = make_epc_qr(name, bare.address, amount.major, text=note, bic=bic, encoding="utf-8")
+    return replace(bare, qr_png=_png(qr), has_amount=True)
 
 
-def _upi(text: PayLink, amount: Money, name: str, note: str) -> PayLink:
+def _upi(bare: PayLink, amount: Money, name: str, note: str) -> PayLink:
     """Telegram refuses `upi://` in a button, so there is only the code."""
     if not _fits_qr(amount, "INR"):
-        return text
+        return bare
     # A name is required, but the payer's app shows the one that the bank has.
-    payee = name or text.address
-    query = _query(pa=text.address, pn=payee, am=text.figure, cu="INR", tn=note[:50])
-    return replace(text, qr_png=_png_of(f"upi://pay?{query}"), has_amount=True)
+    payee = name or bare.address
+    query = _query(pa=bare.address, pn=payee, am=bare.figure, cu="INR", tn=note[:50])
+    return replace(bare, qr_png=_png_of(f"upi://pay?{query}"), has_amount=True)
 
 
-def _pix(text: PayLink, amount: Money, name: str) -> PayLink:
+def _pix(bare: PayLink, amount: Money, name: str) -> PayLink:
     if not _fits_qr(amount, "BRL"):
-        return text
+        return bare
     # The name and the city are required, but the payer's bank shows those of the key.
     latin_name = folded(name).encode("ascii", "ignore").decode().upper().strip()
     fields = {
         0: "01",
-        26: _pix_fields({0: "br.gov.bcb.pix", 1: text.address}),
+        26: _pix_fields({0: "br.gov.bcb.pix", 1: bare.address}),
         52: "0000",
         53: "986",
-        54: text.figure,
+        54: bare.figure,
         58: "BR",
         59: latin_name[:25].rstrip() or "PIX",
         60: "BRASILIA",
@@ -106,22 +102,22 @@ def _pix(text: PayLink, amount: Money, name: str) -> PayLink:
     }
     checked = _pix_fields(fields) + "6304"
     code = f"{checked}{binascii.crc_hqx(checked.encode(), 0xFFFF):04X}"
-    return replace(text, qr_png=_png_of(code), code=code, has_amount=True)
+    return replace(bare, qr_png=_png_of(code), code=code, has_amount=True)
 
 
-def _paypal(text: PayLink, amount: Money) -> PayLink:
-    page, code = f"https://paypal.me/{text.address}", amount.currency.code
+def _paypal(bare: PayLink, amount: Money) -> PayLink:
+    page, code = f"https://paypal.me/{bare.address}", amount.currency.code
     figure = round(amount.major) if code in _PAYPAL_WHOLE_CURRENCIES else amount.major
     if code not in _PAYPAL_CURRENCIES or figure != amount.major:
-        return replace(text, url=page)
-    return replace(text, url=f"{page}/{figure}{code}", has_amount=True)
+        return replace(bare, url=page)
+    return replace(bare, url=f"{page}/{figure}{code}", has_amount=True)
 
 
-def _venmo(text: PayLink, amount: Money, note: str) -> PayLink:
+def _venmo(bare: PayLink, amount: Money, note: str) -> PayLink:
     if amount.currency.code != "USD":
-        return replace(text, url=f"https://venmo.com/u/{text.address}")
-    query = _query(txn="pay", recipients=text.address, amount=text.figure, note=note[:50])
-    return replace(text, url=f"https://venmo.com/?{query}", has_amount=True)
+        return replace(bare, url=f"https://venmo.com/u/{bare.address}")
+    query = _query(txn="pay", recipients=bare.address, amount=bare.figure, note=note[:50])
+    return replace(bare, url=f"https://venmo.com/?{query}", has_amount=True)
 
 
 def _fits_qr(amount: Money, code: str) -> bool:

@@ -5,7 +5,7 @@ from telegram.constants import CallbackQueryLimit
 
 from bot.chat.views.names import Names
 from bot.chat.views.paging import page_arrows
-from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines, plain
+from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines, plain, utf16_units
 from bot.features.payments.views.notices import facts_of
 from bot.features.payments.views.tasks import how_to_pay, i_paid
 from bot.language.catalogs import Words
@@ -75,7 +75,7 @@ def mine(_: Words, who: Names, balances: Balances, to_pay: Plan, member_id: int)
             facts = {"name": who(claim.payer_id), "amount": _.money(claim.amount)}
             own.append(_("Please confirm {amount} from {name}.", **facts))
     text = lines(*own) if own else _("You have nothing to pay or to receive.")
-    while len(plain(text).encode("utf-16-le")) // 2 > _POP_UP_UNITS:
+    while utf16_units(plain(text)) > _POP_UP_UNITS:
         own.pop()
         text = lines(*own, _("/why lists the rest."))
     return text

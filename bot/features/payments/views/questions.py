@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Choice, lines
+from bot.delivery.outbound.screen import Asked, Choice, lines
 from bot.features.payments.views.notices import facts_of
 from bot.features.payments.views.refusals import over_guard
 from bot.language.catalogs import Words
@@ -24,15 +24,11 @@ from domain.payments.model.matching import (
 from domain.payments.model.refusals import OverGuard
 from domain.payments.model.settlements import Settlement, State
 
-TextAndChoices = tuple[Markup, list[Choice]]
-
 ANYWAY = "anyway"
 MOST_PAYMENTS_LISTED = 20
 
 
-def with_whom(
-    _: Words, who: Names, purpose: Purpose, offers: Sequence[tuple[int, Money]]
-) -> TextAndChoices:
+def with_whom(_: Words, who: Names, purpose: Purpose, offers: Sequence[tuple[int, Money]]) -> Asked:
     text = {
         Purpose.PAY: _("Whom did you pay? For another amount: <code>/paid @ana 10</code>"),
         Purpose.RECEIVE: _("Who paid you? For another amount: <code>/received @ben 10</code>"),
@@ -49,7 +45,7 @@ def is_it_all(
     member_id: int,
     amount: Money,
     counted: AlreadyCounted | None,
-) -> TextAndChoices:
+) -> Asked:
     text = _(
         "I saw no amount. Do you mean {amount}? For another one, type it: {example}",
         amount=_.money(amount),
@@ -86,11 +82,11 @@ def with_nobody(_: Words, purpose: Purpose) -> Markup:
     return _("Nobody owes you right now. /balance shows where everyone stands.")
 
 
-def in_which_currency(_: Words, currencies: Sequence[Currency]) -> TextAndChoices:
+def in_which_currency(_: Words, currencies: Sequence[Currency]) -> Asked:
     return _("In which currency?"), [Choice(each.code, each.code) for each in currencies]
 
 
-def is_it_that_payment(_: Words, group: Group, duplicate: PossibleDuplicate) -> TextAndChoices:
+def is_it_that_payment(_: Words, group: Group, duplicate: PossibleDuplicate) -> Asked:
     match duplicate:
         case MoreOrCorrection(claim):
             text = _(
@@ -172,7 +168,7 @@ def ask_for_note(_: Words, who: Names, disputed: Settlement) -> Markup:
     )
 
 
-def over_guard_choices(_: Words, who: Names, refusal: OverGuard, to: State) -> TextAndChoices:
+def over_guard_choices(_: Words, who: Names, refusal: OverGuard, to: State) -> Asked:
     """Each answer carries its amount, so that it applies only to what was shown."""
     tried, fits = refusal.attempted, refusal.fits_instead
     text, choices, code = over_guard(_, who, refusal), [], tried.currency.code

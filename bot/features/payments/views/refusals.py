@@ -1,6 +1,4 @@
-"""Why a payment, or a step of one, was turned down."""
-
-from typing import assert_never
+"""The wording of the refusals of payments, reminders, write-offs and payment details."""
 
 from markupsafe import Markup
 
@@ -75,6 +73,36 @@ def explain_payments(_: Words, refusal: refusals.PaymentRefusal, group: Group) -
                 name=who(member_id),
                 moment=day_and_time(_, group, until),
             )
+        case refusals.QuietHours(until):
+            return _(
+                "🌙 It’s quiet hours here, so I sent no reminder. Ask me again after {time}.",
+                time=time_of(_, group, until),
+            )
+        case refusals.RemindersPaused(member_id, None):
+            return _("{name} has muted my reminders, so I sent none.", name=who(member_id))
+        case refusals.RemindersPaused(member_id, until) if until:
+            return _(
+                "{name} has snoozed my reminders until {moment}, so I sent none.",
+                name=who(member_id),
+                moment=day_and_time(_, group, until),
+            )
+        case refusals.MoreThanOwed(debtor_id, most) if most.minor:
+            return _(
+                "You can forgive {name} at most {most}: <code>/forgive {typed} {figure}</code>",
+                name=who(debtor_id),
+                most=_.money(most),
+                typed=as_typed(group.roster.successor(debtor_id)),
+                figure=_.typed_money(most),
+            )
+        case refusals.MoreThanOwed(debtor_id):
+            return _(
+                "There is nothing to forgive {name}: nothing is owed, or they say it is paid.",
+                name=who(debtor_id),
+            )
+        case refusals.NothingToUndo():
+            return _("That has been undone already.")
+        case refusals.TooLateToTakeBack(debtor_id):
+            return _("It is too late to take that back. Only {name} can now.", name=who(debtor_id))
     raise NotImplementedError(refusal)
 
 
@@ -176,47 +204,3 @@ def _bad_address(_: Words, scheme: Scheme) -> Markup:
             )
         case Scheme.TEXT:
             return _("Say how you want to be paid, like this: <code>/payto cash is fine</code>")
-        case unknown:
-            assert_never(unknown)
-
-
-def explain_reminders(_: Words, refusal: refusals.ReminderRefusal, group: Group) -> Markup:
-    who = Names(group.roster)
-    match refusal:
-        case refusals.QuietHours(until):
-            return _(
-                "🌙 It’s quiet hours here, so I sent no reminder. Ask me again after {time}.",
-                time=time_of(_, group, until),
-            )
-        case refusals.RemindersPaused(member_id, None):
-            return _("{name} has muted my reminders, so I sent none.", name=who(member_id))
-        case refusals.RemindersPaused(member_id, until) if until:
-            return _(
-                "{name} has snoozed my reminders until {moment}, so I sent none.",
-                name=who(member_id),
-                moment=day_and_time(_, group, until),
-            )
-    raise NotImplementedError(refusal)
-
-
-def explain_write_offs(_: Words, refusal: refusals.WriteOffRefusal, group: Group) -> Markup:
-    who = Names(group.roster)
-    match refusal:
-        case refusals.MoreThanOwed(debtor_id, most) if most.minor:
-            return _(
-                "You can forgive {name} at most {most}: <code>/forgive {typed} {figure}</code>",
-                name=who(debtor_id),
-                most=_.money(most),
-                typed=as_typed(group.roster.successor(debtor_id)),
-                figure=_.typed_money(most),
-            )
-        case refusals.MoreThanOwed(debtor_id):
-            return _(
-                "There is nothing to forgive {name}: nothing is owed, or they say it is paid.",
-                name=who(debtor_id),
-            )
-        case refusals.NothingToUndo():
-            return _("That has been undone already.")
-        case refusals.TooLateToTakeBack(debtor_id):
-            return _("It is too late to take that back. Only {name} can now.", name=who(debtor_id))
-    raise NotImplementedError(refusal)

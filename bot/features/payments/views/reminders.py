@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Choice, Screen, button, lines
+from bot.delivery.outbound.screen import Asked, Choice, Screen, button, lines
 from bot.features.payments.views.tasks import buttons_for, how_to_pay
 from bot.language.catalogs import Words
 from domain.payments.model.reminders import Reminder
@@ -39,7 +39,7 @@ def sent_in_private(_: Words, who: Names, member_ids: Sequence[int]) -> Markup:
     return _("🔔 I’ve reminded {names} in private.", names=who.listed(_, member_ids))
 
 
-def ask_whom(_: Words, who: Names, member_ids: Sequence[int]) -> tuple[Markup, list[Choice]]:
+def ask_whom(_: Words, who: Names, member_ids: Sequence[int]) -> Asked:
     text = _("Whom should I remind? You can also type <code>/nudge @ben</code>")
     return text, [Choice(who(each), str(each)) for each in member_ids]
 

@@ -9,34 +9,28 @@ from domain.payments.model.write_offs import WriteOff
 
 
 def card(_: Words, who: Names, write_off: WriteOff) -> Screen:
-    text = _(
-        "🎁 {creditor} lets {debtor} off <b>{amount}</b>. No need to pay it back.",
-        creditor=who(write_off.creditor_id),
-        debtor=who.mention(write_off.debtor_id),
-        amount=_.money(write_off.amount),
-    )
+    facts = _facts(_, who, write_off)
+    text = _("🎁 {creditor} lets {debtor} off <b>{amount}</b>. No need to pay it back.", **facts)
     return Screen(text, [[button(_("↩️ Undo"), "unforgive", write_off.entry_id)]])
 
 
 def undone(_: Words, who: Names, write_off: WriteOff, actor_id: int) -> Screen:
-    forgiven = _(
-        "↩️ <s>{creditor} lets {debtor} off {amount}.</s>",
-        creditor=who(write_off.creditor_id),
-        debtor=who(write_off.debtor_id),
-        amount=_.money(write_off.amount),
+    facts = _facts(_, who, write_off) | {"debtor": who(write_off.debtor_id)}
+    text = lines(
+        _("↩️ <s>{creditor} lets {debtor} off {amount}.</s>", **facts),
+        _("Undone by {actor}, so it is owed again.", actor=who(actor_id)),
     )
-    return Screen(
-        lines(forgiven, _("Undone by {actor}, so it is owed again.", actor=who(actor_id)))
-    )
+    return Screen(text)
 
 
 def owed_again(_: Words, who: Names, write_off: WriteOff, actor_id: int) -> Markup:
-    return _(
-        "{debtor}, {actor} undid the write-off of {amount}, so it is owed again.",
-        debtor=who.mention(write_off.debtor_id),
-        actor=who(actor_id),
-        amount=_.money(write_off.amount),
-    )
+    facts = _facts(_, who, write_off) | {"actor": who(actor_id)}
+    return _("{debtor}, {actor} undid the write-off of {amount}, so it is owed again.", **facts)
+
+
+def _facts(_: Words, who: Names, write_off: WriteOff) -> dict[str, str]:
+    creditor, debtor = who(write_off.creditor_id), who.mention(write_off.debtor_id)
+    return {"creditor": creditor, "debtor": debtor, "amount": _.money(write_off.amount)}
 
 
 def write_off_needs_undo(_: Words) -> Markup:

@@ -33,7 +33,7 @@ from domain.expenses.model.expenses import (
 )
 from domain.expenses.model.refusals import ExpenseChanged
 from domain.payments.model.settlements import SettlementChanged, State
-from domain.payments.service import pair
+from domain.payments.service import steps
 from domain.schedules.model.schedules import ScheduleCreated
 from domain.setup import service as setup
 
@@ -143,7 +143,7 @@ async def _describe(ctx: MemberContext, change: RecentChange) -> Markup:
         changed = [(versions.get((n, v - 1)), versions[n, v]) for n, v in wanted.items()]
         return view.expenses(ctx.words, ctx.names, changed, repeats=len(change.steps) > 1)
     if subject and subject.kind == "settlement":
-        return view.payment(ctx.words, ctx.names, await pair.find(ctx.tx, subject.id))
+        return view.payment(ctx.words, ctx.names, await steps.find(ctx.tx, subject.id))
     return (ctx.runtime.routes.in_group[route].undoes or view.new_schedule)(ctx.words)
 
 
