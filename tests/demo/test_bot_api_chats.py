@@ -1,8 +1,14 @@
 """Who the bot can reach, and what it hears of the people there."""
 
+import re
+from pathlib import Path
+
 import pytest
-from telegram import BotCommandScopeAllGroupChats
+from telegram import Bot
 from telegram.error import BadRequest, ChatMigrated, Forbidden
+
+from bot.demo import local_bot
+from bot.demo.telegram.methods import METHODS
 
 
 async def test_a_private_chat_opens_only_once_the_user_writes(bot, ana):
@@ -151,12 +157,20 @@ async def test_in_a_large_supergroup_only_an_admin_hears_who_left(bot, world, te
     assert changes == ["left"] * admin
 
 
-async def test_the_menu_is_that_of_the_narrowest_scope_and_the_language(bot, world, chat, ana, ben):
-    groups = BotCommandScopeAllGroupChats()
-    await bot.set_my_commands([("help", "Help")])
-    await bot.set_my_commands([("add", "Add")], scope=groups)
-    await bot.set_my_commands([("add", "Añadir")], scope=groups, language_code="es")
+async def test_the_menu_is_in_the_users_language_if_there_is_one(bot, world, ana, ben):
+    await bot.set_my_commands([("add", "Add")])
+    await bot.set_my_commands([("add", "Añadir")], language_code="es")
     ben.becomes(language_code="es")
 
-    menus = [world.menu(person.chat.room, person.user) for person in (ana, ben, ana.private)]
-    assert [menu[0]["description"] for menu in menus] == ["Add", "Añadir", "Help"]
+    assert [world.menu(each.user)[0]["description"] for each in (ana, ben)] == ["Add", "Añadir"]
+
+
+def test_the_demo_serves_every_method_that_the_bot_calls():
+    """The other tests talk to a server with more methods, and would not miss one."""
+    package = Path(local_bot.__file__).parents[1]
+    source = "".join(p.read_text() for p in package.rglob("*.py") if p.parent.name != "telegram")
+    named = re.findall(r'\bcall\(\s*"(\w+)"', source) + re.findall(r"\bbot\.(\w+)", source)
+    in_the_api = {name.lower() for name in vars(Bot) if re.fullmatch(r"[a-z]+[A-Z]\w+", name)}
+    called = {name.replace("_", "").lower() for name in named} & in_the_api
+    # The library calls getMe as it starts, and the demo never uses a webhook.
+    assert (called | {"getme"}) - {"setwebhook", "getwebhookinfo"} == set(METHODS)

@@ -36,7 +36,7 @@ async def test_html_becomes_text_and_entities(bot, chat, ana, ben):
         ("<b><i>x</b></i>", "unmatched end tag"),
         ("x</b>", "unexpected end tag"),
         ('<a href="x>y</a>', "unclosed start tag"),
-        ("<span>x</span>", "must have class"),
+        ("<span>x</span>", 'unsupported start tag "span"'),
         ("<b> </b>", "text is empty"),
     ],
 )

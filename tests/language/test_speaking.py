@@ -43,7 +43,7 @@ async def test_the_menu_a_private_chat_and_its_reminders_follow_the_person(quits
         ("es", "Añadir"), ("ru", "Добавить"), ("de", "Add"), ("pt-br", "despesa"),
     ]:  # fmt: skip
         ben.becomes(language_code=code)
-        assert description in quits.world.menu(chat.room, ben.user)[0]["description"]
+        assert description in quits.world.menu(ben.user)[0]["description"]
     assert "Eu sou o Quits" in (await ben.private.says("/start")).text
 
     assert "€30.00" in (await ben.says("/add 30 pizza")).text

@@ -1,12 +1,11 @@
 """What a visitor does on the page. Each refusal's text is shown to them."""
 
 import asyncio
-from typing import Literal
 
 from aiohttp import web
 
 from bot.demo.page.state import PageState
-from bot.demo.telegram.chats import Chat, File, Message, User
+from bot.demo.telegram.chats import Chat, File, FileKind, Message, User
 from bot.demo.telegram.clients import Clients
 from bot.demo.telegram.messaging import MAX_CAPTION, MAX_TEXT, MAX_UPLOAD_BYTES
 from bot.demo.telegram.protocol import Json, Params, Upload
@@ -48,7 +47,7 @@ async def tap(state: PageState, params: Params) -> Json:
         raise web.HTTPGatewayTimeout(text="The bot did not answer. Tap again.") from None
     if not query.show_alert:  # An alert says why the tap changed nothing.
         state.tour.notice_tap(user, params.text("label"))
-    return {"text": query.text, "alert": query.show_alert, "url": query.url}
+    return {"text": query.text, "alert": query.show_alert}
 
 
 async def skip_day(state: PageState, params: Params) -> Json:
@@ -84,7 +83,7 @@ def _text(params: Params, *, is_caption: bool) -> str:
 
 def _file(state: PageState, upload: Upload) -> File:
     is_picture = upload.name.lower().endswith(_PICTURE_SUFFIXES)
-    kind: Literal["photo", "document"] = "photo" if is_picture else "document"
+    kind: FileKind = "photo" if is_picture else "document"
     if not 0 < len(upload.content) <= MAX_UPLOAD_BYTES[kind]:
         megabytes = MAX_UPLOAD_BYTES[kind] // 2**20
         raise web.HTTPBadRequest(text=f"Choose a {kind} that is not empty, up to {megabytes} MB.")

@@ -38,7 +38,7 @@ def snapshot(state: PageState) -> Json:
 def _chat(world: World, chat: Chat) -> Json:
     return {
         "messages": [_message(message) for message in chat.messages.values()],
-        "menus": {user.id: world.menu(chat, user) for user in chat.members.values()},
+        "menus": {user.id: world.menu(user) for user in chat.members.values()},
     }
 
 

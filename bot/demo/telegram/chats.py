@@ -11,6 +11,7 @@ from bot.demo.telegram.protocol import Json
 
 # "restricted" is a muted bot. In a private chat "left" is not started yet and "kicked" is blocked.
 BotStatus = Literal["member", "administrator", "restricted", "left", "kicked"]
+FileKind = Literal["photo", "document"]
 
 _ADMIN_RIGHTS = dict.fromkeys(
     (
@@ -20,20 +21,9 @@ _ADMIN_RIGHTS = dict.fromkeys(
     ),
     True,
 )
-_MUTED_RIGHTS = dict.fromkeys(
-    (
-        *("can_send_messages", "can_send_audios", "can_send_documents", "can_send_photos"),
-        *("can_send_videos", "can_send_video_notes", "can_send_voice_notes", "can_send_polls"),
-        *("can_send_other_messages", "can_add_web_page_previews", "can_react_to_messages"),
-        *("can_change_info", "can_invite_users", "can_pin_messages", "can_manage_topics"),
-        "can_edit_tag",
-    ),
-    False,
-)
 _DETAILS: dict[str, Json] = {
     "creator": {"is_anonymous": False},
     "administrator": {"is_anonymous": False, "can_be_edited": False, **_ADMIN_RIGHTS},
-    "restricted": {"is_member": True, "until_date": 0, **_MUTED_RIGHTS},
     "kicked": {"until_date": 0},
 }
 
@@ -60,7 +50,7 @@ class User:
 @dataclass(frozen=True)
 class File:
     id: str
-    kind: Literal["photo", "document"]
+    kind: FileKind
     name: str
     mime_type: str
     content: bytes = field(repr=False)
@@ -165,7 +155,6 @@ class Tap:
     id: str
     text: str = ""
     show_alert: bool = False
-    url: str | None = None
     answered: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
 
 

@@ -13,26 +13,14 @@ MAX_CALLBACK_BYTES = 64
 MAX_COPIED_CHARACTERS = 256
 LINK_SCHEMES = ("http://", "https://", "tg://", "ton://", "tonsite://")
 
-_ENTITY_TYPES = {
-    **dict.fromkeys(("b", "strong"), "bold"),
-    **dict.fromkeys(("i", "em"), "italic"),
-    **dict.fromkeys(("u", "ins"), "underline"),
-    **dict.fromkeys(("s", "strike", "del"), "strikethrough"),
-    **dict.fromkeys(("span", "tg-spoiler"), "spoiler"),
-    "a": "text_link",
-    "code": "code",
-    "pre": "pre",
-    "blockquote": "blockquote",
-    "tg-emoji": "custom_emoji",
-    "tg-time": "date_time",
-}
+# The tags that the bot uses. Telegram knows more, which the demo's page could not draw.
+_ENTITY_TYPES = {"b": "bold", "i": "italic", "s": "strikethrough", "a": "text_link", "code": "code"}
 _NAMED = {"lt": "<", "gt": ">", "amp": "&", "quot": '"'}
 _REFERENCE = re.compile(r"&(?:(lt|gt|amp|quot)(?![A-Za-z])|#(\d{1,7})|#x([0-9a-fA-F]{1,6}));?")
 _TAG_NAME = re.compile(r"<(/?)([^\s>]*)")
 _ATTRIBUTE = re.compile(r"""\s+([\w-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([\w.-]+)))?""")
 _TAG_END = re.compile(r"\s*>")
 _USER_LINK = re.compile(r"tg://user\?id=(\d+)")
-_TIME_FORMAT = re.compile(r"r|w?[dD]?[tT]?")
 
 # Telegram marks no username under four letters. This does, so that examples can say @ana.
 _FOUND = re.compile(
@@ -43,7 +31,7 @@ _FOUND = re.compile(
     r"|(?<!\w)(?P<hashtag>#\w*[^\W\d]\w*)"
 )
 # Telegram looks for nothing inside these.
-_OPAQUE = {"code", "pre", "text_link", "text_mention", "date_time"}
+_OPAQUE = {"code", "text_link", "text_mention"}
 
 Keyboard = list[list[Json]]
 FindUser = Callable[[int], Json | None]
@@ -76,8 +64,6 @@ def parse_html(source: str, find_user: FindUser) -> tuple[str, list[Json]]:
                 raise _unparsable(f'Unsupported start tag "{name}" {where}')
             attributes, position = _read_attributes(source, match.end())
             position = _skip_tag_end(source, position, f"Unclosed start tag {where}")
-            if name == "span" and attributes.get("class") != "tg-spoiler":
-                raise _unparsable(f'Tag "span" must have class "tg-spoiler" {where}')
             open_tags.append(_Tag(name, attributes, offset))
     if open_tags:
         raise _unparsable(f'Can\'t find end tag corresponding to start tag "{open_tags[-1].name}"')
@@ -110,23 +96,13 @@ def _close(open_tags: list[_Tag], name: str, where: str) -> _Tag:
 def _describe(tag: _Tag, find_user: FindUser) -> Json | None:
     """The tag's entity without its place; None where Telegram drops the tag silently."""
     entity: Json = {"type": _ENTITY_TYPES[tag.name]}
-    match tag.name:
-        case "a":
-            url = tag.attributes.get("href", "")
-            if link := _USER_LINK.fullmatch(url):
-                user = find_user(int(link[1]))
-                return {"type": "text_mention", "user": user} if user else None
-            return entity | {"url": url} if url.lower().startswith(LINK_SCHEMES) else None
-        case "blockquote" if "expandable" in tag.attributes:
-            return {"type": "expandable_blockquote"}
-        case "tg-emoji":
-            return entity | {"custom_emoji_id": tag.attributes.get("emoji-id", "")}
-        case "tg-time":
-            unix, style = tag.attributes.get("unix", ""), tag.attributes.get("format", "")
-            if not unix.isdecimal() or not _TIME_FORMAT.fullmatch(style):
-                raise _unparsable("Invalid date format used")
-            return entity | {"unix_time": int(unix), "date_time_format": style}
-    return entity
+    if tag.name != "a":
+        return entity
+    url = tag.attributes.get("href", "")
+    if link := _USER_LINK.fullmatch(url):
+        user = find_user(int(link[1]))
+        return {"type": "text_mention", "user": user} if user else None
+    return entity | {"url": url} if url.lower().startswith(LINK_SCHEMES) else None
 
 
 def _unescape(text: str) -> str:
@@ -196,8 +172,6 @@ def read_keyboard(markup: Json) -> Keyboard:
 def _check_button(button: Json) -> None:
     if not button.get("text"):
         raise bad_request('can\'t parse inline keyboard button: Field "text" must not be empty')
-    if button.get("style") not in (None, "success", "danger", "primary"):
-        raise bad_request("can't parse inline keyboard button: invalid button style specified")
     if url := button.get("url"):
         if not url.lower().startswith(LINK_SCHEMES):
             raise bad_request(

@@ -1,8 +1,6 @@
 """The Bot API's methods that send, edit or answer, and the chats in which they may."""
 
-from typing import Literal
-
-from bot.demo.telegram.chats import Call, Chat, File, Message
+from bot.demo.telegram.chats import Call, Chat, File, FileKind, Message
 from bot.demo.telegram.formatting import RichText, as_delivered, parse_html, read_keyboard
 from bot.demo.telegram.protocol import ApiError, Json, Params, Upload, bad_request, forbidden
 from bot.demo.telegram.world import World
@@ -15,20 +13,15 @@ _PICTURE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF")
 
 
 def send_message(world: World, params: Params) -> Json:
-    chat = writable_chat(world, params, "text messages")
-    return _send(world, params, "sendMessage", chat, _text(world, params), None)
+    return _send(world, params, "sendMessage", None)
 
 
 def send_document(world: World, params: Params) -> Json:
-    chat = writable_chat(world, params, "documents")
-    caption = _caption(world, params)
-    return _send(world, params, "sendDocument", chat, caption, _file(world, params, "document"))
+    return _send(world, params, "sendDocument", "document")
 
 
 def send_photo(world: World, params: Params) -> Json:
-    chat = writable_chat(world, params, "photos")
-    caption = _caption(world, params)
-    return _send(world, params, "sendPhoto", chat, caption, _file(world, params, "photo"))
+    return _send(world, params, "sendPhoto", "photo")
 
 
 def edit_message_text(world: World, params: Params) -> Json:
@@ -62,14 +55,14 @@ def answer_callback_query(world: World, params: Params) -> bool:
     if tap is None:
         raise bad_request("query is too old and response timeout expired or query ID is invalid")
     tap.text, tap.show_alert = params.text("text"), params.flag("show_alert")
-    tap.url = params.text("url") or None
     tap.answered.set()
     return True
 
 
-def _send(
-    world: World, params: Params, method: str, chat: Chat, body: RichText, file: File | None
-) -> Json:
+def _send(world: World, params: Params, method: str, kind: FileKind | None) -> Json:
+    chat = joined_chat(world, params)
+    body = _caption(world, params) if kind else _text(world, params)
+    file = _file(world, params, kind) if kind else None
     markup = params.structure("reply_markup") or {}
     message = Message(chat, world.bot, world.timestamp(), body, file, read_keyboard(markup))
     message.force_reply = markup if markup.get("force_reply") else None
@@ -90,7 +83,7 @@ def _replied_message(chat: Chat, params: Params) -> Message | None:
 
 
 def _text(world: World, params: Params) -> RichText:
-    body = _formatted(world, params, "text", "entities")
+    body = _formatted(world, params, "text")
     if not body.text:
         raise bad_request("message text is empty")
     if len(body.text) > MAX_TEXT:
@@ -99,25 +92,25 @@ def _text(world: World, params: Params) -> RichText:
 
 
 def _caption(world: World, params: Params) -> RichText:
-    body = _formatted(world, params, "caption", "caption_entities")
+    body = _formatted(world, params, "caption")
     if len(body.text) > MAX_CAPTION:
         raise bad_request("message caption is too long")
     return body
 
 
-def _formatted(world: World, params: Params, text_field: str, entities_field: str) -> RichText:
+def _formatted(world: World, params: Params, text_field: str) -> RichText:
     def find_user(user_id: int) -> Json | None:
         return world.users[user_id].to_json() if user_id in world.users else None
 
     match params.text("parse_mode").lower():
         case "":
-            return as_delivered(params.text(text_field), params.structure(entities_field) or [])
+            return as_delivered(params.text(text_field))
         case "html":
             return as_delivered(*parse_html(params.text(text_field), find_user))
     raise bad_request("unsupported parse_mode")
 
 
-def _file(world: World, params: Params, kind: Literal["photo", "document"]) -> File:
+def _file(world: World, params: Params, kind: FileKind) -> File:
     upload = params.values.get(kind)
     if not isinstance(upload, Upload):
         known = world.files.get(params.text(kind))
@@ -134,7 +127,6 @@ def _file(world: World, params: Params, kind: Literal["photo", "document"]) -> F
 
 
 def joined_chat(world: World, params: Params) -> Chat:
-    """Accepts a group that has been upgraded, since its old messages can still be edited."""
     chat = world.chats.get(params.number("chat_id") or 0)
     if chat is None:
         raise bad_request("chat not found")
@@ -147,25 +139,4 @@ def joined_chat(world: World, params: Params) -> Chat:
             raise forbidden(f"bot is not a member of the {chat.type} chat")
         case _, "kicked":
             raise forbidden(f"bot was kicked from the {chat.type} chat")
-    return chat
-
-
-def current_chat(world: World, params: Params) -> Chat:
-    chat = joined_chat(world, params)
-    if chat.upgraded_to:
-        raise bad_request(
-            "group chat was upgraded to a supergroup chat", migrate_to_chat_id=chat.upgraded_to.id
-        )
-    return chat
-
-
-def writable_chat(world: World, params: Params, what: str) -> Chat:
-    chat = current_chat(world, params)
-    if chat.bot_status == "restricted":
-        raise bad_request(f"not enough rights to send {what} to the chat")
-    topic = params.number("message_thread_id")
-    if topic and topic not in chat.topics:
-        raise bad_request("message thread not found")
-    if topic in chat.closed_topics:
-        raise bad_request("TOPIC_CLOSED")
     return chat

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from bot.demo.telegram import messaging
 from bot.demo.telegram.chats import chat_member, status_of
-from bot.demo.telegram.messaging import current_chat
+from bot.demo.telegram.messaging import joined_chat
 from bot.demo.telegram.protocol import Json, Params, bad_request
 from bot.demo.telegram.updates import MAX_BATCH
 from bot.demo.telegram.world import World
@@ -52,8 +52,7 @@ def set_my_commands(world: World, params: Params) -> bool:
     language = params.text("language_code")
     if not re.fullmatch(r"([a-z]{2})?", language):
         raise bad_request("invalid language code specified")
-    scope = params.structure("scope") or {"type": "default"}
-    world.commands[scope["type"], scope.get("chat_id"), language] = commands
+    world.commands[language] = commands
     return True
 
 
@@ -67,7 +66,7 @@ def get_file(world: World, params: Params) -> Json:
 
 
 def get_chat_administrators(world: World, params: Params) -> list[Json]:
-    chat = current_chat(world, params)
+    chat = joined_chat(world, params)
     if chat.type == "private":
         raise bad_request("there are no administrators in the private chat")
     admins = [chat.members[user_id] for user_id in sorted(chat.admin_ids)]
@@ -75,7 +74,7 @@ def get_chat_administrators(world: World, params: Params) -> list[Json]:
 
 
 def get_chat_member(world: World, params: Params) -> Json:
-    chat = current_chat(world, params)
+    chat = joined_chat(world, params)
     user = world.users.get(params.number("user_id") or 0)
     if user is None:
         raise bad_request("member not found")
@@ -83,7 +82,7 @@ def get_chat_member(world: World, params: Params) -> Json:
 
 
 def get_chat_member_count(world: World, params: Params) -> int:
-    return len(current_chat(world, params).members) + 1  # The bot counts too.
+    return len(joined_chat(world, params).members) + 1  # The bot counts too.
 
 
 def by_name(*methods: Method) -> dict[str, Method]:

@@ -1,4 +1,4 @@
-"""The parameters of a Bot API call, however they were sent, and its errors."""
+"""The parameters of a Bot API call, from its query or its form, and its errors."""
 
 import json
 from dataclasses import dataclass
@@ -41,12 +41,7 @@ class Params:
     @classmethod
     async def read(cls, request: web.Request) -> Self:
         values: Json = dict(request.query)
-        if request.content_type == "application/json":
-            try:
-                values |= await request.json()
-            except (ValueError, TypeError):
-                raise bad_request("can't parse JSON object") from None
-        elif request.content_type == "multipart/form-data":
+        if request.content_type == "multipart/form-data":
             async for part in await request.multipart():
                 if isinstance(part, BodyPartReader) and part.name:
                     content = bytes(await part.read())

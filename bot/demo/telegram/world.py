@@ -5,9 +5,8 @@ import secrets
 from collections.abc import Callable
 from datetime import UTC, datetime
 from itertools import count
-from typing import Literal
 
-from bot.demo.telegram.chats import Call, Chat, File, Message, Tap, User
+from bot.demo.telegram.chats import Call, Chat, File, FileKind, Message, Tap, User
 from bot.demo.telegram.protocol import Json
 from bot.demo.telegram.updates import UpdateQueue
 
@@ -25,8 +24,8 @@ class World:
         self.chats: dict[int, Chat] = {}
         self.files: dict[str, File] = {}
         self.open_taps: dict[str, Tap] = {}
-        # By the scope's type, its chat and the language; "" is every language.
-        self.commands: dict[tuple[str, int | None, str], list[Json]] = {}
+        # By language; "" is every other language.
+        self.commands: dict[str, list[Json]] = {}
         self.updates = UpdateQueue()
         # Each is called with every message that is posted or changed.
         self.watchers: list[Callable[[Message], None]] = []
@@ -43,30 +42,14 @@ class World:
         self.chats[user.id] = Chat(user.id, "private", user.first_name, user, {user.id: user})
         return user
 
-    def add_group(
-        self,
-        title: str,
-        members: list[User],
-        *,
-        supergroup: bool = False,
-        forum: bool = False,
-        chat_id: int | None = None,
-    ) -> Chat:
+    def add_group(self, title: str, members: list[User], chat_id: int | None = None) -> Chat:
         """A group that its first member owns. The bot is not in it yet."""
-        supergroup = supergroup or forum
-        chat = Chat(
-            id=chat_id or (-1_002_000_000_000 if supergroup else -4_000_000_000) - self.serial(),
-            type="supergroup" if supergroup else "group",
-            title=title,
-            owner=members[0],
-            members={member.id: member for member in members},
-            admin_ids={members[0].id},
-            is_forum=forum,
-        )
-        self.chats[chat.id] = chat
-        return chat
+        chat_id = chat_id or -4_000_000_000 - self.serial()
+        owner, by_id = members[0], {member.id: member for member in members}
+        self.chats[chat_id] = Chat(chat_id, "group", title, owner, by_id, admin_ids={owner.id})
+        return self.chats[chat_id]
 
-    def add_file(self, kind: Literal["photo", "document"], name: str, content: bytes) -> File:
+    def add_file(self, kind: FileKind, name: str, content: bytes) -> File:
         mime_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
         file = File(f"{kind}-{self.serial()}", kind, name, mime_type, content)
         self.files[file.id] = file
@@ -87,18 +70,5 @@ class World:
         for watcher in self.watchers:
             watcher(message)
 
-    def menu(self, chat: Chat, user: User) -> list[Json]:
-        """The commands that this user is offered here: the narrowest scope that has any."""
-        scopes: list[tuple[str, int | None]] = [("chat", chat.id)]
-        if chat.type == "private":
-            scopes.append(("all_private_chats", None))
-        elif user.id in chat.admin_ids:
-            scopes.insert(0, ("chat_administrators", chat.id))
-            scopes += [("all_chat_administrators", None), ("all_group_chats", None)]
-        else:
-            scopes.append(("all_group_chats", None))
-        for scope, chat_id in [*scopes, ("default", None)]:
-            for language in ((user.language_code or "")[:2], ""):
-                if commands := self.commands.get((scope, chat_id, language)):
-                    return commands
-        return []
+    def menu(self, user: User) -> list[Json]:
+        return self.commands.get((user.language_code or "")[:2]) or self.commands.get("", [])

@@ -17,6 +17,17 @@ _CHANNEL_SENDER = User(136817688, "Channel", "Channel_Bot", is_bot=True)
 _TELEGRAM = User(777000, "Telegram")
 _CHANNEL = {"id": -1_001_000_000_001, "type": "channel", "title": "A channel"}
 
+_MUTED_RIGHTS = dict.fromkeys(
+    (
+        *("can_send_messages", "can_send_audios", "can_send_documents", "can_send_photos"),
+        *("can_send_videos", "can_send_video_notes", "can_send_voice_notes", "can_send_polls"),
+        *("can_send_other_messages", "can_add_web_page_previews", "can_react_to_messages"),
+        *("can_change_info", "can_invite_users", "can_pin_messages", "can_manage_topics"),
+        "can_edit_tag",
+    ),
+    False,
+)
+
 # From about here a supergroup has no service messages about who comes and goes.
 QUIET_FROM_MEMBERS = 50
 
@@ -104,6 +115,13 @@ class SimulatedClients(Clients):
             self._world.updates.push({"chat_member": change})
         if chat.type == "group" or len(chat.members) < QUIET_FROM_MEMBERS:
             self._service(user, chat, **event)
+
+    def _change(self, *arguments):
+        change = super()._change(*arguments)
+        for member in (change["old_chat_member"], change["new_chat_member"]):
+            if member["status"] == "restricted":
+                member |= {"is_member": True, "until_date": 0, **_MUTED_RIGHTS}
+        return change
 
     def _deliver(self, kind: str, message: Message) -> None:
         if reaches_the_bot(self._world, message):

@@ -1,14 +1,16 @@
-"""The demo's Bot API server, extended with faults, limits, webhooks and self-hosted modes."""
+"""The demo's Bot API server, extended with faults, limits, topics, upgrades and webhooks."""
 
 import asyncio
 import re
 from collections import Counter
 from contextlib import asynccontextmanager
+from functools import partial
 
 from yarl import URL
 
 from bot.demo.telegram import methods
-from bot.demo.telegram.messaging import current_chat, writable_chat
+from bot.demo.telegram.chats import Chat
+from bot.demo.telegram.messaging import joined_chat
 from bot.demo.telegram.protocol import ApiError, Json, Params, bad_request
 from bot.demo.telegram.server import BotApi
 from bot.demo.telegram.world import World
@@ -33,6 +35,13 @@ class SimulatedWorld(World):
         # Each refused call's method and error, leaving out injected faults.
         self.refusals = []
 
+    def add_group(self, title, members, *, supergroup=False, forum=False, chat_id=None):
+        if not (supergroup or forum):
+            return super().add_group(title, members, chat_id)
+        chat = super().add_group(title, members, chat_id or -1_002_000_000_000 - self.serial())
+        chat.type, chat.is_forum = "supergroup", forum
+        return chat
+
     def admit(self, chat, call):
         self.rates.admit(chat, self.now().timestamp())
         super().admit(chat, call)
@@ -46,6 +55,27 @@ class SimulatedWorld(World):
         """Telegram never tells a bot of this."""
         del message.chat.messages[message.id]
         self.announce(message)
+
+
+def current_chat(world: World, params: Params) -> Chat:
+    chat = joined_chat(world, params)
+    if chat.upgraded_to:
+        raise bad_request(
+            "group chat was upgraded to a supergroup chat", migrate_to_chat_id=chat.upgraded_to.id
+        )
+    return chat
+
+
+def writable_chat(world: World, params: Params, what: str) -> Chat:
+    chat = current_chat(world, params)
+    if chat.bot_status == "restricted":
+        raise bad_request(f"not enough rights to send {what} to the chat")
+    topic = params.number("message_thread_id")
+    if topic and topic not in chat.topics:
+        raise bad_request("message thread not found")
+    if topic in chat.closed_topics:
+        raise bad_request("TOPIC_CLOSED")
+    return chat
 
 
 def set_webhook(world: World, params: Params) -> bool:
@@ -100,6 +130,17 @@ def get_file(world, params):
     return found
 
 
+# An edit has none, since an upgraded group's old messages can still be edited.
+_CHAT_CHECKS = {
+    "sendmessage": partial(writable_chat, what="text messages"),
+    "senddocument": partial(writable_chat, what="documents"),
+    "sendphoto": partial(writable_chat, what="photos"),
+    "getchatadministrators": current_chat,
+    "getchatmember": current_chat,
+    "getchatmembercount": current_chat,
+}
+
+
 class SimulatedApi(BotApi):
     methods = methods.METHODS | methods.by_name(
         set_webhook, delete_webhook, get_webhook_info, leave_chat, send_chat_action, get_file
@@ -141,6 +182,8 @@ class SimulatedApi(BotApi):
         if fault:
             await fault.strike()
         try:
+            if check := _CHAT_CHECKS.get(request.match_info["method"].lower()):
+                check(self.world, params)
             return await super()._call(request, params)
         except ApiError as refusal:
             self.world.refusals.append((request.match_info["method"], refusal))

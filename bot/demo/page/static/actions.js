@@ -30,7 +30,6 @@ export async function post(action, fields = {}) {
 export async function tap(message, button) {
   const fields = { message: message.id, data: button.callback_data, label: button.text };
   const answer = await post("tap", fields);
-  if (answer?.url) openLink(answer.url);
   if (!answer?.text) return;
   if (answer.alert) {
     byId("alert-text").textContent = answer.text;

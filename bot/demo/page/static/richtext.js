@@ -2,17 +2,8 @@
 
 import { copy, openLink, post } from "./actions.js";
 import { element } from "./dom.js";
-import { seat } from "./seat.js";
 
-const TAGS = {
-  bold: "strong",
-  italic: "em",
-  underline: "u",
-  strikethrough: "s",
-  pre: "pre",
-  blockquote: "blockquote",
-  expandable_blockquote: "blockquote",
-};
+const TAGS = { bold: "strong", italic: "em", strikethrough: "s" };
 
 export function richText(text, entities) {
   const waiting = [...entities];
@@ -46,26 +37,7 @@ function wrap(entity, words, children) {
       return element("span", { className: "mention" }, ...children);
     case "code":
       return element("code", { title: "Copy", onclick: () => copy(words) }, ...children);
-    case "spoiler":
-      return element("span", { className: "spoiler", tabIndex: 0 }, ...children);
-    case "date_time":
-      return element("time", {}, ...(entity.date_time_format ? [moment(entity)] : children));
     default:
       return element(TAGS[entity.type] ?? "span", {}, ...children);
   }
-}
-
-function moment({ unix_time: seconds, date_time_format: format }) {
-  if (format === "r") {
-    const ahead = seconds - seat.snapshot.now;
-    const units = Object.entries({ day: 86400, hour: 3600, minute: 60 });
-    const [unit, size] = units.find(([, size]) => Math.abs(ahead) >= size) ?? units.at(-1);
-    return new Intl.RelativeTimeFormat("en").format(Math.round(ahead / size), unit);
-  }
-  return new Date(seconds * 1000).toLocaleString("en-GB", {
-    ...(format.includes("w") && { weekday: "short" }),
-    ...(/d/i.test(format) && { day: "numeric", month: format.includes("D") ? "long" : "short" }),
-    ...(/t/i.test(format) && { hour: "2-digit", minute: "2-digit" }),
-    ...(format.includes("T") && { second: "2-digit" }),
-  });
 }
