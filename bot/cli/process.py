@@ -6,12 +6,14 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Callable
 
 import structlog
 import uvloop
 
+from bot import metrics
 from bot.app import running
-from bot.database import maintenance
+from bot.database.automatic_backups import AutomaticBackups
 from bot.database.connect import Database
 from bot.database.opening import backups_of, migrate, open_existing
 from bot.errors import CannotContinue
@@ -23,6 +25,8 @@ log = structlog.get_logger()
 
 # Within the ten seconds that Docker allows. To end abruptly loses nothing.
 LONGEST_STOP_SECONDS = 9
+REVIVE_SECONDS = 1
+BACKUP_CHECK_SECONDS = 600
 
 
 def serve(settings: Settings) -> None:
@@ -63,13 +67,15 @@ async def _serve_until_stopped(
             serving.set()
             supervisor.start(stop_on_failure(bot.supervisor))
             if backups := backups_of(settings, database):
-                supervisor.start(maintenance.keep_backed_up(backups))
+                supervisor.start(_keep_backed_up(backups))
             await stop.wait()
 
     async with Supervisor() as supervisor:
         supervisor.start(stop_on_failure(supervisor))
         if database.embedded:
-            supervisor.start(maintenance.keep_alive(database))
+            supervisor.start(
+                _repeat(database.revive, REVIVE_SECONDS, "cannot restart the database")
+            )
         bot_task = supervisor.start(run_bot(supervisor))
         await stop.wait()
         deadline.start()
@@ -79,6 +85,20 @@ async def _serve_until_stopped(
         else:
             # It may be waiting for Telegram, and has no work in hand.
             await cancel_and_wait([bot_task])
+
+
+async def _keep_backed_up(backups: AutomaticBackups) -> None:
+    metrics.BACKED_UP_AT.set_function(lambda: max(backups.written_at().values(), default=0))
+    await _repeat(backups.make_daily, BACKUP_CHECK_SECONDS, "the daily backup failed")
+
+
+async def _repeat(task: Callable[[], None], pause_seconds: float, failure: str) -> None:
+    while True:
+        try:
+            await asyncio.to_thread(task)
+        except (CannotContinue, OSError) as reason:
+            log.error(failure, reason=str(reason))
+        await asyncio.sleep(pause_seconds)
 
 
 def _end_abruptly() -> None:

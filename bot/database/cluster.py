@@ -12,7 +12,7 @@ from pathlib import Path
 
 from bot.database import watchdog
 from bot.database.account import Account
-from bot.database.archive import sync_folder
+from bot.database.archive import opened, sync_folder
 from bot.errors import CannotContinue
 
 USER = "quits"
@@ -102,7 +102,7 @@ class Cluster:
         for stale in (PID_FILE, f"{SOCKET}.lock"):
             (self.folder / stale).unlink(missing_ok=True)
 
-        with _opened(self.folder) as folder, self._fresh_log() as log:
+        with opened(self.folder) as folder, self._fresh_log() as log:
             path = account.path_to(self.folder, folder)
             direct = path == self.folder and can_name_socket_in(path)
             settings = {**self._settings, "unix_socket_directories": path if direct else "."}
@@ -141,7 +141,7 @@ class Cluster:
         command = [str(programs / "initdb"), *INITDB_OPTIONS]
         if self._settings["fsync"] == "off":
             command.append("--no-sync")
-        with _opened(draft) as folder, self._fresh_log() as log:
+        with opened(draft) as folder, self._fresh_log() as log:
             initdb = subprocess.run(
                 [*command, "-D", maker.path_to(draft, folder)],
                 stdin=subprocess.DEVNULL,
@@ -171,14 +171,5 @@ class Cluster:
     def _fresh_log(self) -> Iterator[int]:
         """The log, emptied, with the last run's kept beside it."""
         self.last_log.write_bytes(self.log.read_bytes())
-        with _opened(self.log, os.O_WRONLY | os.O_TRUNC | os.O_APPEND) as log:
+        with opened(self.log, os.O_WRONLY | os.O_TRUNC | os.O_APPEND) as log:
             yield log
-
-
-@contextmanager
-def _opened(path: Path, flags: int = os.O_RDONLY) -> Iterator[int]:
-    descriptor = os.open(path, flags)
-    try:
-        yield descriptor
-    finally:
-        os.close(descriptor)

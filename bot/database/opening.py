@@ -38,11 +38,6 @@ def backups_of(settings: Settings, database: Database) -> AutomaticBackups | Non
     return AutomaticBackups.of(database, settings.data_dir) if settings.backups else None
 
 
-def schema_version(database: Database) -> str | None:
-    with database.transaction("read") as connection:
-        return schema.version_of(connection)
-
-
 def migrate(database: Database, backups: AutomaticBackups | None = None) -> None:
     """All or nothing. Of many processes that start at once, one migrates and the others wait."""
     with database.transaction("migrate") as connection:

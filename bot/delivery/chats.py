@@ -121,16 +121,12 @@ async def basic_groups_like(
     connection: AsyncConnection, title: str, user_id: int | None, count: int
 ) -> list[int]:
     """The chats that a supergroup may have been, likeliest first. An upgrade keeps the title."""
-    same_title = chats.c.title == title
+    same_title, knows_user = chats.c.title == title, chats.c.group_id.in_(_groups_of(user_id or 0))
     likeliest = (
         select(chats.c.id)
         .where(chats.c.is_basic_group, chats.c.upgraded_to.is_(None))
-        .where(or_(same_title, chats.c.group_id.in_(_groups_of(user_id or 0))))
-        .order_by(
-            chats.c.group_id.in_(_groups_of(user_id or 0)).desc(),
-            same_title.desc(),
-            chats.c.active_on.desc(),
-        )
+        .where(or_(same_title, knows_user))
+        .order_by(knows_user.desc(), same_title.desc(), chats.c.active_on.desc())
     )
     return list((await connection.execute(likeliest.limit(count))).scalars())
 

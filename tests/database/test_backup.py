@@ -7,9 +7,9 @@ import pytest
 from bot.database import archive, rows
 from bot.database.backup import backup, restore
 from bot.database.connect import Database
-from bot.database.opening import migrate, schema_version
+from bot.database.opening import migrate
 from bot.errors import CannotContinue
-from tests.database.helpers import sql
+from tests.database.helpers import schema_version, sql
 
 A_SMALL_LEDGER = r"""
     UPDATE clock SET shift = '-1 day -2 hours';

@@ -7,9 +7,9 @@ from alembic.script import ScriptDirectory
 from bot.database import schema
 from bot.database.automatic_backups import AutomaticBackups
 from bot.database.backup import restore
-from bot.database.opening import migrate, schema_version
+from bot.database.opening import migrate
 from bot.errors import CannotContinue
-from tests.database.helpers import at_once, sql
+from tests.database.helpers import at_once, schema_version, sql
 
 HEAD = schema.known_versions()[-1]
 

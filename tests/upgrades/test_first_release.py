@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from bot.chat.incoming import Incoming
 from bot.database import archive, schema
 from bot.database.backup import restore
-from bot.database.opening import migrate, schema_version
+from bot.database.opening import migrate
 from bot.delivery.outbound.messages import OutboxMessage
 from bot.routes import ROUTES
 from domain.conversions.model import Conversion
@@ -22,7 +22,7 @@ from domain.expenses.model.source_messages import SourceMessage
 from domain.files.model.imports import Import
 from domain.reports.model import Search
 from scripts.schema import listing
-from tests.database.helpers import sql
+from tests.database.helpers import schema_version, sql
 from tests.support.chat import Card
 from tests.upgrades.conftest import FOLDER, RECORDED
 

@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any, Protocol, TypeVar, cast
@@ -95,11 +96,9 @@ class Workers:
 
     async def run(self, stopping: asyncio.Event) -> None:
         """Returns once `stopping` is set and the current updates are finished."""
-        try:
+        with _surviving_database_errors():
             async with self.engine.begin() as connection:
                 await inbox.suspect_unfinished(connection)
-        except SQLAlchemyError as error:
-            _cannot_work(error)
         loops = [asyncio.create_task(self._work(stopping)) for _ in range(WORKERS)]
         try:
             await asyncio.gather(*loops)
@@ -110,8 +109,10 @@ class Workers:
 
     async def _work(self, stopping: asyncio.Event) -> None:
         while not stopping.is_set():
-            if not await self._attempt(Fetcher()):
-                await self.inbox_wakeup.wait()
+            with _surviving_database_errors():
+                if await self._attempt(Fetcher()):
+                    continue
+            await self.inbox_wakeup.wait()
 
     async def _attempt(self, fetcher: Fetcher, leased_id: int | None = None) -> bool:
         """Handle one update, if there is one. False if the worker should pause."""
@@ -132,93 +133,79 @@ class Workers:
             self._committed(after_commit)
         except _Suspect:
             assert claimed is not None
-            return await self._attempt_suspect(claimed)
+            await self._attempt_suspect(claimed)
         except NeedsFetching as needed:
             assert claimed is not None
-            return await self._fetch_and_retry(
-                claimed, fetcher, needed, is_leased=leased_id is not None
-            )
+            await self._fetch_and_retry(claimed, fetcher, needed, is_leased=leased_id is not None)
         except Exception as error:
             if claimed is None:
-                return _cannot_work(error)
-            return await self._failed(claimed, error)
+                _log_fault(error)
+                return False
+            await self._failed(claimed, error)
         finally:
             self._attempts -= 1
         return True
 
-    async def _attempt_suspect(self, claimed: ClaimedUpdate) -> bool:
+    async def _attempt_suspect(self, claimed: ClaimedUpdate) -> None:
         """Count the start first, since an attempt that kills the process could not do so after."""
         async with self._one_suspect:
-            try:
-                async with self.engine.begin() as connection:
-                    starts = await inbox.count_start(connection, claimed)
-            except SQLAlchemyError as error:
-                return _cannot_work(error)
+            async with self.engine.begin() as connection:
+                starts = await inbox.count_start(connection, claimed)
             if starts is None:
-                return True
+                return
             # The start before the first crash was not counted.
             if starts < MOST_ATTEMPTS:
-                return await self._attempt(Fetcher(), claimed.id)
+                await self._attempt(Fetcher(), claimed.id)
+                return
         log.error("an update keeps ending the process", inbox_id=claimed.id)
-        return await self._count_failure(claimed, most_attempts=0)
+        await self._count_failure(claimed, most_attempts=0)
 
     async def _fetch_and_retry(
         self, claimed: ClaimedUpdate, fetcher: Fetcher, needed: NeedsFetching, *, is_leased: bool
-    ) -> bool:
+    ) -> None:
         """Fetch in the background. The rollback freed the row, so another worker may have it."""
         name, fetch = needed.name, needed.fetch
 
         async def fetch_and_resume() -> None:
-            try:
-                async with queues.keeping_lease(self.engine, tables.inbox, claimed.id):
-                    fetcher.results[name] = await fetch()
-            except Exception as error:
-                await self._failed(claimed, error)
-            else:
-                await self._attempt(fetcher, claimed.id)
+            with _surviving_database_errors():
+                try:
+                    async with queues.keeping_lease(self.engine, tables.inbox, claimed.id):
+                        fetcher.results[name] = await fetch()
+                except Exception as error:
+                    await self._failed(claimed, error)
+                else:
+                    await self._attempt(fetcher, claimed.id)
             self.inbox_wakeup.notify()
 
-        try:
-            async with self.engine.begin() as connection:
-                is_ours = await inbox.lease(connection, claimed, is_renewal=is_leased)
-        except SQLAlchemyError as error:
-            return _cannot_work(error)
+        async with self.engine.begin() as connection:
+            is_ours = await inbox.lease(connection, claimed, is_renewal=is_leased)
         self._committed(fetch_and_resume if is_ours else None)
-        return True
 
-    async def _failed(self, claimed: ClaimedUpdate, error: Exception) -> bool:
+    async def _failed(self, claimed: ClaimedUpdate, error: Exception) -> None:
         if database_errors.is_transient(error):
             return await self._postpone(claimed, error)
         log.exception("an update failed", inbox_id=claimed.id, chat_id=claimed.chat_id)
         metrics.UPDATE_FAILURES.inc()
         return await self._count_failure(claimed, MOST_ATTEMPTS)
 
-    async def _postpone(self, claimed: ClaimedUpdate, fault: Exception) -> bool:
+    async def _postpone(self, claimed: ClaimedUpdate, fault: Exception) -> None:
         """The update is not to blame, so retry it for as long as the database error lasts."""
         least = LOCK_WAIT
         if not database_errors.is_contention(fault):
-            _cannot_work(fault)
+            _log_fault(fault)
             least = RETRY_PAUSE
-        try:
-            async with self.engine.begin() as connection:
-                pause = await inbox.postpone(connection, claimed, least, LONGEST_PAUSE)
-        except SQLAlchemyError as error:
-            return _cannot_work(error)
+        async with self.engine.begin() as connection:
+            pause = await inbox.postpone(connection, claimed, least, LONGEST_PAUSE)
         self.inbox_wakeup.notify_after(pause.total_seconds() + TIMER_MARGIN_SECONDS)
-        return True
 
-    async def _count_failure(self, claimed: ClaimedUpdate, most_attempts: int) -> bool:
+    async def _count_failure(self, claimed: ClaimedUpdate, most_attempts: int) -> None:
         apology = None
-        try:
-            async with self.engine.begin() as connection:
-                if await inbox.fail(connection, claimed, most_attempts, RETRY_PAUSE):
-                    log.error("an update is parked", inbox_id=claimed.id, chat_id=claimed.chat_id)
-                    apology = await self._apologise(connection, claimed)
-        except SQLAlchemyError as error:
-            return _cannot_work(error)
+        async with self.engine.begin() as connection:
+            if await inbox.fail(connection, claimed, most_attempts, RETRY_PAUSE):
+                log.error("an update is parked", inbox_id=claimed.id, chat_id=claimed.chat_id)
+                apology = await self._apologise(connection, claimed)
         self._committed(apology.after_commit if apology else None)
         self.inbox_wakeup.notify_after(RETRY_PAUSE.total_seconds())
-        return True
 
     async def _apologise(
         self, connection: AsyncConnection, claimed: ClaimedUpdate
@@ -248,8 +235,14 @@ class Workers:
             log.error("a background task failed", exc_info=task.exception())
 
 
-def _cannot_work(error: Exception) -> bool:
-    """Log the error. Returns False, which makes the worker pause."""
+@contextmanager
+def _surviving_database_errors() -> Iterator[None]:
+    try:
+        yield
+    except SQLAlchemyError as error:
+        _log_fault(error)
+
+
+def _log_fault(error: Exception) -> None:
     cause = getattr(error, "orig", None) or error
     log.warning("cannot work on the inbox", error=type(cause).__name__)
-    return False

@@ -3,8 +3,10 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import text
+from sqlalchemy import select, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.delivery.tables import cards
 
 # The group id of a card in a private chat that is about no group.
 NO_GROUP = 0
@@ -20,18 +22,6 @@ _OF_SUBJECTS = text("""
 _AT_MESSAGE = text("""
     SELECT group_id, subject FROM cards WHERE chat_id = :chat_id AND message_id = :message_id
 """)
-
-_HAND_OVER = text("""
-    UPDATE cards SET group_id = :new_group_id
-    WHERE group_id = :group_id AND subject = ANY(:subjects)
-""")
-
-_TURN_DRAFT_INTO = text(f"""
-    UPDATE cards SET subject = :subject
-    WHERE chat_id = :chat_id AND message_id = :message_id AND starts_with(subject, '{DRAFT}:')
-""")
-
-_OF_GROUP = text("SELECT DISTINCT subject FROM cards WHERE group_id = :group_id")
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,21 +75,18 @@ async def turn_draft_into(
     connection: AsyncConnection, chat_id: int, message_id: int, subject: Subject
 ) -> bool:
     """Make a draft's message the card of another subject. False if it is not a draft."""
-    values = {"chat_id": chat_id, "message_id": message_id, "subject": str(subject)}
-    return (await connection.execute(_TURN_DRAFT_INTO, values)).rowcount == 1
+    its_card = update(cards).filter_by(chat_id=chat_id, message_id=message_id)
+    if_draft = its_card.where(cards.c.subject.startswith(f"{DRAFT}:"))
+    return (await connection.execute(if_draft.values(subject=str(subject)))).rowcount == 1
 
 
 async def subjects_of(connection: AsyncConnection, group_id: int) -> list[Subject]:
-    stored = (await connection.execute(_OF_GROUP, {"group_id": group_id})).scalars()
-    return list(map(Subject.parse, stored))
+    stored = await connection.scalars(select(cards.c.subject).filter_by(group_id=group_id))
+    return list(map(Subject.parse, stored.unique()))
 
 
 async def hand_over(
     connection: AsyncConnection, group_id: int, new_group_id: int, subjects: Collection[Subject]
 ) -> None:
-    values = {
-        "group_id": group_id,
-        "new_group_id": new_group_id,
-        "subjects": list(map(str, subjects)),
-    }
-    await connection.execute(_HAND_OVER, values)
+    moving = cards.c.group_id == group_id, cards.c.subject.in_(list(map(str, subjects)))
+    await connection.execute(update(cards).where(*moving).values(group_id=new_group_id))

@@ -181,7 +181,7 @@ class Sent:
     thread_id: int | None = None
     # What did not fit into it.
     rest: OutboxMessage | None = None
-    # A message that was there already now shows the message.
+    # An existing message now shows this content.
     is_redrawn: bool = False
 
 

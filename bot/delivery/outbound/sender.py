@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import structlog
 from sqlalchemy.exc import SQLAlchemyError
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+from sqlalchemy.ext.asyncio import AsyncEngine
 from telegram.error import ChatMigrated, TelegramError
 
 from bot.delivery import chats, queues, tables
@@ -97,9 +97,10 @@ class Sender:
             delay = await pacing.take_slot(connection, claimed.chat_id, claimed.sender_id)
         if delay:
             async with self.engine.begin() as connection:
-                await self._postpone(connection, claimed, delay.wait)
+                await outbox.postpone(connection, claimed, delay.wait)
                 if delay.is_senders_own:
                     await outbox.set_aside(connection, claimed)
+            self.wakeup.notify_after(delay.wait.total_seconds())
         return delay is not None
 
     async def _finish(self, claimed: ClaimedMessage, sent: Sent) -> None:
@@ -124,24 +125,15 @@ class Sender:
                 await chats.change(connection, claimed.chat_id, reachable=False)
             if failure is Failure.TRANSIENT or (is_muted and claimed.age < GIVE_UP_WHILE_MUTED):
                 wait = asked_to_wait(error) or _pause_after(claimed)
-                return await self._postpone(connection, claimed, wait, failed=True)
+                await outbox.postpone(connection, claimed, wait, failed=True)
+                self.wakeup.notify_after(wait.total_seconds())
+                return
             await outbox.finish(connection, claimed, Sent())
             if is_muted or failure is Failure.CHAT_CLOSED:
                 await chats.note_lost_message(connection, claimed.chat_id)
             if claimed.message.otherwise:
                 chat_id, message = claimed.message.otherwise
                 await outbox.queue(connection, chat_id, OutboxMessage.from_json(message))
-        return None
-
-    async def _postpone(
-        self,
-        connection: AsyncConnection,
-        claimed: ClaimedMessage,
-        wait: timedelta,
-        failed: bool = False,
-    ) -> None:
-        await outbox.postpone(connection, claimed, wait, failed=failed)
-        self.wakeup.notify_after(wait.total_seconds())
 
 
 def _pause_after(claimed: ClaimedMessage) -> timedelta:
