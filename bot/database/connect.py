@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -122,7 +122,9 @@ class Database:
 
 def open_database(settings: Settings) -> AbstractContextManager[Database]:
     if settings.database_url:
-        return _open_external(settings.database_url.get_secret_value())
+        database = Database(parse_url(settings.database_url.get_secret_value()))
+        database.check_usable()
+        return nullcontext(database)
     return open_embedded(settings.data_dir)
 
 
@@ -161,13 +163,6 @@ def parse_url(url: str) -> dict[str, str]:
         hosts = parameters.get("host", "").split(",")
         parameters["port"] = ",".join(parameters["port"] for _ in hosts)
     return parameters
-
-
-@contextmanager
-def _open_external(url: str) -> Iterator[Database]:
-    database = Database(parse_url(url))
-    database.check_usable()
-    yield database
 
 
 def _escaped(text: str) -> str:

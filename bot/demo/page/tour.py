@@ -19,10 +19,10 @@ class TourStep:
     words: str = ""
 
 
+@dataclass
 class Tour:
-    def __init__(self, steps: Sequence[TourStep]) -> None:
-        self.steps = steps
-        self.position = 0
+    steps: Sequence[TourStep]
+    position: int = 0
 
     @property
     def step(self) -> TourStep | None:

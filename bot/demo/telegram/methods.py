@@ -7,7 +7,6 @@ from bot.demo.telegram import messaging
 from bot.demo.telegram.chats import chat_member, status_of
 from bot.demo.telegram.messaging import joined_chat
 from bot.demo.telegram.protocol import Json, Params, bad_request
-from bot.demo.telegram.updates import MAX_BATCH
 from bot.demo.telegram.world import World
 
 Method = Callable[[World, Params], object]
@@ -28,11 +27,7 @@ def get_me(world: World, params: Params) -> Json:
 async def get_updates(world: World, params: Params) -> list[Json]:
     if (allowed := params.structure("allowed_updates")) is not None:
         world.updates.allowed = allowed
-    return await world.updates.poll(
-        offset=params.number("offset") or 0,
-        limit=params.number("limit") or MAX_BATCH,
-        wait_seconds=params.number("timeout") or 0,
-    )
+    return await world.updates.poll(params.number("offset") or 0, params.number("timeout") or 0)
 
 
 def delete_webhook(world: World, params: Params) -> bool:

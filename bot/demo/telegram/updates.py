@@ -36,12 +36,12 @@ class UpdateQueue:
         while self.pending:
             await self._changed.wait()
 
-    async def poll(self, offset: int, limit: int, wait_seconds: float) -> list[Json]:
+    async def poll(self, offset: int, wait_seconds: float) -> list[Json]:
         self.acknowledge(*self._confirmed_by(offset))
         with suppress(TimeoutError):
             async with asyncio.timeout(min(wait_seconds, MAX_POLL_SECONDS)):
                 await self._wait_for_update()
-        return list(islice(self.pending.values(), min(max(limit, 1), MAX_BATCH)))
+        return list(islice(self.pending.values(), MAX_BATCH))
 
     def _confirmed_by(self, offset: int) -> list[int]:
         return [update_id for update_id in self.pending if update_id < offset]

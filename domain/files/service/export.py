@@ -33,7 +33,7 @@ async def export(
 
 
 async def _as_json(tx: GroupTransaction, progress: Progress) -> AsyncIterator[bytes]:
-    recorded = await settlements.load_where(tx)
+    recorded = await settlements.load_all(tx)
     writer = JsonWriter(await _snapshot(tx, recorded))
     yield writer.opening()
     async for items in _items(tx, recorded, progress):
@@ -42,7 +42,7 @@ async def _as_json(tx: GroupTransaction, progress: Progress) -> AsyncIterator[by
 
 
 async def _as_csv(tx: GroupTransaction, progress: Progress) -> AsyncIterator[bytes]:
-    recorded = await settlements.load_where(tx)
+    recorded = await settlements.load_all(tx)
     writer = CsvWriter((await _snapshot(tx, recorded)).members)
     async for items in _items(tx, recorded, progress):
         writer.add(items)

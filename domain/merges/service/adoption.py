@@ -79,7 +79,7 @@ async def adopt(
     await move.other_entries()
     await move.schedules()
     open_bill_ids = await move.bills()
-    for settlement in await settlements.load_where(young):
+    for settlement in await settlements.load_all(young):
         await move.settlement(settlement)
         await _undo(young, settlement.id)
     # These come last, since they must not change the expenses that were moved above.

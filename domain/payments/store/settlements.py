@@ -7,7 +7,6 @@ from typing import Any
 from sqlalchemy import (
     BigInteger,
     Boolean,
-    ColumnElement,
     Executable,
     Integer,
     Table,
@@ -135,8 +134,8 @@ async def expired_beside(scope: Scope, settlement: Settlement) -> list[Settlemen
     return await _loaded(scope, _EXPIRED_BESIDE, **pair, successor=settlement.id)
 
 
-async def load_where(scope: Scope, *conditions: ColumnElement[bool]) -> list[Settlement]:
-    return await _loaded(scope, _IN_GROUP.where(*conditions))
+async def load_all(scope: Scope) -> list[Settlement]:
+    return await _loaded(scope, _IN_GROUP)
 
 
 async def save(scope: Scope, settlement: Settlement) -> Settlement:

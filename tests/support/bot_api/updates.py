@@ -40,10 +40,10 @@ class SimulatedUpdates(UpdateQueue):
         if self._next_id != update_id:
             self.last = self.pending[update_id]
 
-    async def poll(self, offset, limit, wait_seconds):
+    async def poll(self, offset, wait_seconds):
         self._refuse_under_webhook()
         self._newest_poll += 1
-        batch = await super().poll(offset, limit, wait_seconds)
+        batch = await super().poll(offset, wait_seconds)
         self._unseen_repeats.difference_update(update["update_id"] for update in batch)
         return batch
 
