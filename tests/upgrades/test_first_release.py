@@ -4,6 +4,7 @@ import json
 from copy import deepcopy
 from dataclasses import replace
 from datetime import datetime
+from itertools import product
 from zipfile import ZipFile
 
 import pytest
@@ -243,7 +244,10 @@ async def test_its_updates_count_once_when_they_are_delivered_again(old):
 
 
 async def test_its_export_comes_back_into_an_empty_group(quits):
-    chat = await quits.group("Ana", "Ben", "Cleo", "Dev", currency=None)
+    chat = await quits.telegram.group("Ana", "Ben", "Cleo", "Dev")
+    # A /join as a first message would skip a member id, and the export's ids are 1 to n.
+    for person, command in product(chat.people, ("/balance", "/join")):
+        await person.says(command)
     ana = chat.people[0]
     content = (FOLDER / "export.json").read_bytes()
     await taps(ana, await ana.sends_file("quits.json", content, caption="/import"), "Import")
