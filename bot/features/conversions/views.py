@@ -172,36 +172,30 @@ def _lines(_: Words, who: Names, conversion: Conversion) -> list[Markup]:
 
 
 def explain(_: Words, refusal: model.ConversionRefusal, group: Group) -> Markup:
+    _ = _.with_values(vars(refusal))
     match refusal:
         case model.NothingToConvert():
             return _("There is nothing to convert. /balance shows what is owed.")
-        case model.NothingOwedIn(code=code):
-            return _(
-                "Nobody owes any {code} that I could convert. /balance shows what is owed.",
-                code=code,
-            )
-        case model.IsOwnCurrency(code=code):
+        case model.NothingOwedIn():
+            return _("Nobody owes any {code} that I could convert. /balance shows what is owed.")
+        case model.IsOwnCurrency():
             return _(
                 "{code} is the group’s own currency. Name the other one: "
-                "<code>/convert CZK 0.04</code>",
-                code=code,
+                "<code>/convert CZK 0.04</code>"
             )
-        case model.BadRate(base=base, quote=quote):
+        case model.BadRate():
             return _(
                 "A rate is a number above 0 that says how many {quote} 1 {base} is: "
-                "<code>/convert {base} 0.04</code>",
-                base=base,
-                quote=quote,
+                "<code>/convert {base} 0.04</code>"
             )
         case model.PreviewIsClosed():
             return _("That preview is already dealt with. /convert makes a new one.")
         case model.ConversionIsUndone():
             return _("That conversion has been undone.")
-        case model.OnlyIntoOwn(code=code):
+        case model.OnlyIntoOwn():
             return _(
                 "I can only turn balances into the group’s own currency, {code}. "
-                "Name the other one: <code>/convert CZK</code>",
-                code=code,
+                "Name the other one: <code>/convert CZK</code>"
             )
         case model.UnclearConversion(typed=typed):
             return _(

@@ -6,6 +6,7 @@ from typing import assert_never
 from markupsafe import Markup
 
 from bot.chat.views.names import Names, first_of
+from bot.delivery.outbound.messages import utf16_units
 from bot.delivery.outbound.screen import (
     Choice,
     Row,
@@ -16,9 +17,8 @@ from bot.delivery.outbound.screen import (
     plain,
     shortened,
 )
-from bot.features.files.views import preview_menus as import_columns
 from bot.features.files.views import questions
-from bot.features.files.views.preview_menus import describe_person
+from bot.features.files.views.preview_menus import column_summary, describe_person
 from bot.language.catalogs import Words
 from domain.files.model.history import SkippedRow, SkipReason, Source
 from domain.files.model.imports import Import, ImportStage, Survey
@@ -111,7 +111,7 @@ def findings(_: Words, who: Names, shown: Import) -> Markup:
         if survey.source in _APPS
         else _("📥 <b>From a spreadsheet: {rows}</b>", rows=_rows(_, survey))
     )
-    columns = [*import_columns.column_summary(_, survey.assumed.columns)]
+    columns = [*column_summary(_, survey.assumed.columns)]
     parts = [[heading], [*_people(_, who, shown)], columns, [*_remarks(_, shown)]]
     return Markup("\n\n").join(lines(*part) for part in parts if part)
 
@@ -212,7 +212,7 @@ def _people(_: Words, who: Names, shown: Import) -> Iterator[Markup]:
     units = 0
     for place, match in enumerate(shown.matches):
         line = describe_person(_, who, match, shown.survey)
-        units += len(plain(line).encode("utf-16-le")) // 2 + 1
+        units += utf16_units(plain(line)) + 1
         if units > _PEOPLE_UNITS or place == _MOST_PEOPLE:
             yield _.ngettext(
                 "…and {count} more person under Who is who.",
@@ -285,41 +285,32 @@ def _reconverted(_: Words, shown: Import) -> Markup | None:
 
 
 def _skipped(_: Words, count: int, first: Sequence[SkippedRow]) -> Markup:
-    rows = first_of(_, [str(row.number) for row in first], count)
+    _ = _.with_values({"rows": first_of(_, [str(row.number) for row in first], count)})
     match reason := first[0].reason:
         case SkipReason.DELETED:
             return _.ngettext(
                 "Skipped row {rows}: it was deleted in the app.",
                 "Skipped rows {rows}: they were deleted in the app.",
                 count,
-                rows=rows,
             )
         case SkipReason.ZERO:
             return _.ngettext(
                 "Skipped row {rows}: it moves no money.",
                 "Skipped rows {rows}: they move no money.",
                 count,
-                rows=rows,
             )
         case SkipReason.NOTE:
             return _.ngettext(
-                "Skipped row {rows}: it is a note.",
-                "Skipped rows {rows}: they are notes.",
-                count,
-                rows=rows,
+                "Skipped row {rows}: it is a note.", "Skipped rows {rows}: they are notes.", count
             )
         case SkipReason.SUM:
             return _.ngettext(
                 "Skipped row {rows}: it adds up other rows.",
                 "Skipped rows {rows}: they add up other rows.",
                 count,
-                rows=rows,
             )
         case SkipReason.ASKED:
             return _.ngettext(
-                "Skipped row {rows}, as you asked.",
-                "Skipped rows {rows}, as you asked.",
-                count,
-                rows=rows,
+                "Skipped row {rows}, as you asked.", "Skipped rows {rows}, as you asked.", count
             )
     assert_never(reason)

@@ -1,7 +1,6 @@
 """Who a file's people are and what its columns hold, and the menus that change that."""
 
 from collections.abc import Iterator, Sequence
-from typing import assert_never
 
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
@@ -81,48 +80,28 @@ def label_of(heading: str) -> str:
 
 
 def role_name(_: Words, role: ColumnRole) -> Markup:
-    match role:
-        case ColumnRole.DATE:
-            return _("Date")
-        case ColumnRole.TITLE:
-            return _("Title")
-        case ColumnRole.AMOUNT:
-            return _("Amount")
-        case ColumnRole.CURRENCY:
-            return _("Currency")
-        case ColumnRole.CATEGORY:
-            return _("Category")
-        case ColumnRole.KIND:
-            return _("Kind of row")
-        case ColumnRole.PAYER:
-            return _("The payer")
-        case ColumnRole.OTHER_PAYER:
-            return _("Another payer")
-        case ColumnRole.SHARERS:
-            return _("Those who share")
-        case ColumnRole.WITH:
-            return _("Sharers besides the payer")
-        case ColumnRole.EXCEPT:
-            return _("Those who don’t share")
-        case ColumnRole.SPLIT:
-            return _("A figure for each sharer")
-        case ColumnRole.SHARE:
-            return _("That person’s share")
-        case ColumnRole.WEIGHT:
-            return _("That person’s tick or weight")
-        case ColumnRole.PAID:
-            return _("What that person paid")
-        case ColumnRole.NET:
-            return _("That person’s paid minus share")
-        case ColumnRole.PLUS:
-            return _("Added to the amount")
-        case ColumnRole.MINUS:
-            return _("Taken off the amount")
-        case ColumnRole.TIMES:
-            return _("Multiplies the amount")
-        case ColumnRole.IGNORE:
-            return _("Left out")
-    assert_never(role)
+    return {
+        ColumnRole.DATE: _("Date"),
+        ColumnRole.TITLE: _("Title"),
+        ColumnRole.AMOUNT: _("Amount"),
+        ColumnRole.CURRENCY: _("Currency"),
+        ColumnRole.CATEGORY: _("Category"),
+        ColumnRole.KIND: _("Kind of row"),
+        ColumnRole.PAYER: _("The payer"),
+        ColumnRole.OTHER_PAYER: _("Another payer"),
+        ColumnRole.SHARERS: _("Those who share"),
+        ColumnRole.WITH: _("Sharers besides the payer"),
+        ColumnRole.EXCEPT: _("Those who don’t share"),
+        ColumnRole.SPLIT: _("A figure for each sharer"),
+        ColumnRole.SHARE: _("That person’s share"),
+        ColumnRole.WEIGHT: _("That person’s tick or weight"),
+        ColumnRole.PAID: _("What that person paid"),
+        ColumnRole.NET: _("That person’s paid minus share"),
+        ColumnRole.PLUS: _("Added to the amount"),
+        ColumnRole.MINUS: _("Taken off the amount"),
+        ColumnRole.TIMES: _("Multiplies the amount"),
+        ColumnRole.IGNORE: _("Left out"),
+    }[role]
 
 
 def describe_person(_: Words, who: Names, match: PersonMatch, survey: Survey) -> Markup:

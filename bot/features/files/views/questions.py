@@ -1,5 +1,7 @@
 """The questions that a file leaves open, and a label for each answer."""
 
+from decimal import Decimal
+
 from markupsafe import Markup
 
 from bot.chat.views.names import first_of
@@ -9,7 +11,7 @@ from bot.language.catalogs import Words
 from domain.core.model.text import one_line
 from domain.files.model import refusals
 from domain.files.model.columns import ColumnRole
-from domain.files.model.refusals import Field, FileQuestion
+from domain.files.model.refusals import Field, FileQuestion, FileRefusal
 
 _VALUE_CHARACTERS = 60
 _LABEL_CHARACTERS = 40
@@ -18,11 +20,16 @@ _MOST_HEADINGS = 10
 
 def question(_: Words, asked: FileQuestion) -> tuple[Markup, list[Choice]]:
     """Each choice's answer goes into `answers[asked.key]`."""
-    for topic in (_values, _columns, _rows, _whole_file):
-        if found := topic(_, asked):
-            text, labels = found
-            return text, [Choice(labels.get(option, option), option) for option in asked.options]
-    raise TypeError(f"no wording for {asked!r}")
+    text, labels = _wording(_.with_values(facts_of(_, asked)), asked)
+    return text, [Choice(labels.get(option, option), option) for option in asked.options]
+
+
+def facts_of(_: Words, refusal: FileRefusal) -> dict[str, object]:
+    """Its fields, as they are shown in the placeholders of the same names."""
+    fields = vars(refusal)
+    texts = {name: shown(each) for name, each in fields.items() if isinstance(each, str)}
+    numbers = {name: _.number(each) for name, each in fields.items() if isinstance(each, Decimal)}
+    return fields | texts | numbers
 
 
 def shown(value: str) -> str:
@@ -49,114 +56,83 @@ def add_every_row(_: Words) -> Markup:
     return _("➕ They only look alike: add every row")
 
 
-# The text, and the labels by answer.
-_Wording = tuple[Markup, dict[str, str]] | None
-
-
-def _values(_: Words, asked: FileQuestion) -> _Wording:
+def _wording(_: Words, asked: FileQuestion) -> tuple[Markup, dict[str, str]]:
+    """The text, and the labels by answer."""
+    roles: dict[str, str] = {role: role_name(_, role) for role in ColumnRole}
+    roles |= {"ignore": _("Leave it out"), "ignore_the_rest": _("Leave out all such columns")}
     match asked:
-        case refusals.AmbiguousDate(row=row, value=value, readings=days):
+        case refusals.AmbiguousDate(readings=days):
             return _(
                 "Which day is “{value}” in row {row}? No row of the file shows whether the day or "
-                "the month comes first.",
-                value=shown(value),
-                row=row,
+                "the month comes first."
             ), {
                 o: _.day(day, day if day.year < 1000 else None)
                 for o, day in zip(asked.options, days, strict=False)
             }
-        case refusals.AmbiguousNumber(row=row, value=value, readings=numbers):
+        case refusals.AmbiguousNumber(readings=numbers):
             return _(
                 "How much is “{value}” in row {row}? Its mark could stand before decimals or "
-                "between thousands. I'll read all such amounts the same way.",
-                value=shown(value),
-                row=row,
+                "between thousands. I'll read all such amounts the same way."
             ), {
                 option: _("Whole: {number}", number=str(int(number)))
                 if abs(number) == max(map(abs, numbers))
-                else _("With decimals: {number}", number=_.number(number))
+                else _("With decimals: {number}")
                 for option, number in zip(asked.options, numbers, strict=False)
             }
-        case refusals.ExtraDecimals(row=row, value=value, code=code):
+        case refusals.ExtraDecimals():
             return _(
                 "“{value}” in row {row} has more decimals than {code} does. Shall I round such "
-                "amounts? If not, correct them and send the file again.",
-                value=shown(value),
-                row=row,
-                code=code,
+                "amounts? If not, correct them and send the file again."
             ), {"round": _("Round them")}
-        case refusals.AmbiguousCurrency(value=value):
-            return _("Which currency is “{value}” in this file?", value=shown(value)), {}
-        case refusals.AmbiguousNames(row=row, value=value):
+        case refusals.AmbiguousCurrency():
+            return _("Which currency is “{value}” in this file?"), {}
+        case refusals.AmbiguousNames():
             return _(
                 "Is “{value}” in row {row} one person or several? I’ll read all such cells the "
-                "same way.",
-                value=shown(value),
-                row=row,
+                "same way."
             ), {"list": _("Several people"), "name": _("One person")}
-        case refusals.AmbiguousRemark(row=row, value=value, name=name):
+        case refusals.AmbiguousRemark():
             return _(
                 "Is “{value}” in row {row} the same person as {name}? I’ll read all such names "
-                "the same way.",
-                value=shown(value),
-                row=row,
-                name=shown(name),
+                "the same way."
             ), {"same": _("Yes, leave out the brackets"), "other": _("No, another person")}
-        case refusals.AmbiguousPerson(row=row, value=value):
-            return _(
-                "Who is “{value}” in row {row}? I’ll read it the same way in every row.",
-                value=shown(value),
-                row=row,
-            ), {
+        case refusals.AmbiguousPerson():
+            return _("Who is “{value}” in row {row}? I’ll read it the same way in every row."), {
                 "payer": _("Whoever paid that row"),
                 "everyone": _("Everyone"),
                 "new": _("Another person"),
             }
-        case refusals.AmbiguousCross(value=value, tick=tick):
+        case refusals.AmbiguousCross():
             return _(
-                "The people’s columns hold both “{tick}” and “{value}”. What does “{value}” mean?",
-                value=shown(value),
-                tick=shown(tick),
+                "The people’s columns hold both “{tick}” and “{value}”. What does “{value}” mean?"
             ), {"out": _("They don’t share the row"), "shares": _("They share it too")}
-        case refusals.AmbiguousShare(row=row, value=value):
+        case refusals.AmbiguousShare():
             return _(
                 "What is the number in “{value}”, in row {row}? I’ll read all such numbers the "
-                "same way.",
-                value=shown(value),
-                row=row,
+                "same way."
             ), {
                 "amount": _("That person’s amount"),
                 "weight": _("How many shares they take"),
                 "name": _("Part of the name"),
             }
-    return None
-
-
-def _columns(_: Words, asked: FileQuestion) -> _Wording:
-    roles: dict[str, str] = {role: role_name(_, role) for role in ColumnRole}
-    roles |= {"ignore": _("Leave it out"), "ignore_the_rest": _("Leave out all such columns")}
-    match asked:
-        case refusals.AmbiguousColumn(heading=heading, samples=()):
+        case refusals.AmbiguousColumn(samples=[]):
             return _(
                 "The column “{heading}” is empty. Is that a person, who shares the rows that "
-                "name nobody?",
-                heading=shown(heading),
+                "name nobody?"
             ), roles | {"weight": _("Yes, a person")}
-        case refusals.AmbiguousColumn(heading=heading, samples=samples) if (
+        case refusals.AmbiguousColumn(samples=samples) if (
             asked.options[0] == ColumnRole.IGNORE and ColumnRole.NET not in asked.options
         ):
             return _(
                 "The column “{heading}” has cells such as: {samples}\nI can’t use them. Shall I "
                 "leave it out? If they change who owes what, write that into the amounts or the "
                 "shares, and send the file again.",
-                heading=shown(heading),
                 samples=" · ".join(map(shown, samples)),
             ), roles
-        case refusals.AmbiguousColumn(heading=heading, samples=samples):
+        case refusals.AmbiguousColumn(samples=samples):
             return _(
                 "What does the column “{heading}” hold? It could change who owes what. It has "
                 "cells such as: {samples}",
-                heading=shown(heading),
                 samples=" · ".join(map(shown, samples)),
             ), roles
         case refusals.AmbiguousPeopleColumns(headings=headings):
@@ -179,66 +155,38 @@ def _columns(_: Words, asked: FileQuestion) -> _Wording:
             }.get(field, (_("Which column says what each row was for?"), _("None of these")))
             short = (shortened(one_line(label), _LABEL_CHARACTERS) for label in labels)
             return text, dict(zip(asked.options, short, strict=False)) | {"none": none}
-    return None
-
-
-def _rows(_: Words, asked: FileQuestion) -> _Wording:
-    match asked:
-        case refusals.AmbiguousKind(row=row, heading=heading, value=value):
-            return _(
-                "Row {row} has “{value}” under “{heading}”. What are such rows?",
-                row=row,
-                value=shown(value),
-                heading=shown(heading),
-            ), {
+        case refusals.AmbiguousKind():
+            return _("Row {row} has “{value}” under “{heading}”. What are such rows?"), {
                 "expense": _("Expenses"),
                 "refund": _("Refunds or income"),
                 "payment": _("One person paying another back"),
                 "ignore": _("Leave them out"),
                 "all_expenses": _("Expenses, like all the other kinds"),
             }
-        case refusals.EqualPayers(row=row):
+        case refusals.EqualPayers():
             return _(
                 "Row {row} has several payers, but not what each paid. Did they pay equal parts "
                 "in all such rows? If not, write it like <code>Ana 60, Ben 40</code> and send "
-                "the file again.",
-                row=row,
+                "the file again."
             ), {"equally": _("Yes, equal parts")}
-        case refusals.SharesDiffer(row=row, stated=stated, amount=amount):
+        case refusals.SharesDiffer():
             return _(
                 "The shares in row {row} add up to {stated}, but its amount is {amount}. How "
-                "shall I split such rows? If it is a slip, correct it and send the file again.",
-                row=row,
-                stated=_.number(stated),
-                amount=_.number(amount),
+                "shall I split such rows? If it is a slip, correct it and send the file again."
             ), {
                 "ratio": _("In proportion to the shares"),
                 "payer": _("The rest is the payer’s own"),
             }
-        case refusals.RowsApart(row=row, value=value):
+        case refusals.RowsApart():
             return _(
                 "Row {row} stands apart, under the table: “{value}”. Is it a summary? If it is "
-                "an expense, it needs a payer and an amount.",
-                row=row,
-                value=shown(value),
+                "an expense, it needs a payer and an amount."
             ), {"ignore": _("Leave out this row and all below"), "keep": _("It is an expense")}
-        case refusals.TotalsDrift(
-            row=row, person=person, code=code, stated=stated, computed=computed
-        ):
+        case refusals.TotalsDrift():
             return _(
                 "The total in row {row} gives {person} {stated} {code}, but the rows add up to "
-                "{computed} {code}. That looks like Splitwise’s rounding. Which shall I go by?",
-                row=row,
-                person=person,
-                code=code,
-                stated=_.number(stated),
-                computed=_.number(computed),
+                "{computed} {code}. That looks like Splitwise’s rounding. Which shall I go by?"
             ), {"rows": _("The rows"), "total": _("The total, with a small adjustment")}
-    return None
-
-
-def _whole_file(_: Words, asked: FileQuestion) -> _Wording:
-    match asked:
         case refusals.NegativeAmounts():
             return _(
                 "This file’s amounts are largely negative. Some apps write spending that way. "
@@ -261,4 +209,4 @@ def _whole_file(_: Words, asked: FileQuestion) -> _Wording:
                 "add": _("Add only the new rows"),
                 "all": add_every_row(_),
             }
-    return None
+    raise NotImplementedError(asked)

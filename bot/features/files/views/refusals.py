@@ -1,10 +1,8 @@
 """Why a file was not imported."""
 
-from typing import assert_never
-
 from markupsafe import Markup
 
-from bot.features.files.views.questions import question, shown
+from bot.features.files.views.questions import facts_of, question, shown
 from bot.language.catalogs import Words
 from domain.core.model import limits
 from domain.core.model.groups import Group
@@ -15,13 +13,8 @@ from domain.files.model.refusals import Field, FileQuestion, FileRefusal
 def explain(_: Words, refusal: FileRefusal, group: Group | None = None) -> Markup:
     if isinstance(refusal, FileQuestion):
         return question(_, refusal)[0]
-    for topic in (_size, _format, _row, _sums, _ours):
-        if text := topic(_, refusal):
-            return text
-    raise TypeError(f"no wording for {refusal!r}")
-
-
-def _size(_: Words, refusal: FileRefusal) -> Markup | None:
+    field = getattr(refusal, "field", None)
+    _ = _.with_values({**facts_of(_, refusal), "heading": field and _heading(_, field)})
     match refusal:
         case refusals.FileTooLarge():
             return _(
@@ -46,11 +39,6 @@ def _size(_: Words, refusal: FileRefusal) -> Markup | None:
             )
         case refusals.BalanceTooLarge():
             return _("This file adds up to a balance too large to keep. Check its amounts.")
-    return None
-
-
-def _format(_: Words, refusal: FileRefusal) -> Markup | None:
-    match refusal:
         case refusals.UnknownFormat():
             return _(
                 "I can't read this file. Send an export from Splitwise, Settle Up, Tricount, "
@@ -58,10 +46,9 @@ def _format(_: Words, refusal: FileRefusal) -> Markup | None:
                 "as:\n"
                 "<code>Date, Title, Amount, Paid by, Shared by</code>"
             )
-        case refusals.BrokenJson(line):
+        case refusals.BrokenJson():
             return _(
-                "This JSON file is damaged at line {line}. Export it again and send it unchanged.",
-                line=line,
+                "This JSON file is damaged at line {line}. Export it again and send it unchanged."
             )
         case refusals.NoRows():
             return _("This file holds no expenses or payments. Check that it is the right one.")
@@ -80,67 +67,77 @@ def _format(_: Words, refusal: FileRefusal) -> Markup | None:
                 "This file doesn't name its currency. Set the group's, for example with "
                 "<code>/currency EUR</code>, and send the file again."
             )
-        case refusals.MissingColumn(field):
+        case refusals.MissingColumn():
             return _(
                 "I can't find the column “{heading}”. Add it, or give that heading to the right "
-                "column, and send the file again.",
-                heading=_heading(_, field),
+                "column, and send the file again."
             )
-        case refusals.RivalColumns(first, second):
+        case refusals.RivalColumns():
             return _(
                 "The columns “{first}” and “{second}” seem to mean the same. Remove the one that "
-                "doesn't count and send the file again.",
-                first=shown(first),
-                second=shown(second),
+                "doesn't count and send the file again."
             )
         case refusals.GarbledText():
             return _(
                 "Then I can’t read its letters. Open it in your spreadsheet, choose Save as, and "
                 "pick “CSV UTF-8” or xlsx. Then send me that file."
             )
-    return None
-
-
-def _row(_: Words, refusal: FileRefusal) -> Markup | None:
-    match refusal:
-        case refusals.UnclosedQuote(row):
+        case refusals.UnclosedQuote():
             return _(
                 "Row {row} opens a quotation mark and doesn't close it. Correct it and send the "
-                "file again.",
-                row=row,
+                "file again."
             )
-        case refusals.StrayCell(row, value):
+        case refusals.StrayCell():
             return _(
                 "“{value}” in row {row} is under no heading. If a comma has split a value, put "
-                "that value in quotation marks and send the file again.",
-                value=shown(value),
-                row=row,
+                "that value in quotation marks and send the file again."
             )
-        case refusals.BadValue(row, field, ""):
+        case refusals.BadValue(value=""):
             return _(
                 "Row {row} has nothing under “{heading}”. Fill it in or remove the row, and send "
-                "the file again.",
-                row=row,
-                heading=_heading(_, field),
+                "the file again."
             )
-        case refusals.BadValue(row, field, value):
-            return _bad_value(_, row, field, shown(value))
-        case refusals.TextTooLong(row, value, characters):
+        case refusals.BadValue(field=Field.DATE):
+            return _(
+                "“{value}” in row {row} isn't a date I can read. Write it like "
+                "<code>2026-07-03</code> and send the file again."
+            )
+        case refusals.BadValue(field=Field.AMOUNT):
+            return _(
+                "“{value}” in row {row} isn't an amount I can read. Write it like "
+                "<code>12.50</code> and send the file again."
+            )
+        case refusals.BadValue(field=Field.CURRENCY):
+            return _(
+                "“{value}” in row {row} isn't a currency I know. Write its code, like "
+                "<code>EUR</code>, and send the file again."
+            )
+        case refusals.BadValue(field=Field.PAYER):
+            return _(
+                "“{value}” in row {row} doesn’t say who paid. Write a name, or for several "
+                "<code>Ana 60, Ben 40</code>, and send the file again."
+            )
+        case refusals.BadValue(field=Field.SHARERS):
+            return _(
+                "“{value}” in row {row} isn't a name. List those who share, like "
+                "<code>Ana, Ben</code>, and send the file again."
+            )
+        case refusals.BadValue():
+            return _(
+                "“{value}” in row {row} doesn't fit under “{heading}”. Export the file again and send "
+                "it unchanged."
+            )
+        case refusals.TextTooLong(characters=characters):
             return _.ngettext(
                 "“{value}” in row {row} is over {count} character long. Shorten it and send the "
                 "file again.",
                 "“{value}” in row {row} is over {count} characters long. Shorten it and send the "
                 "file again.",
                 characters,
-                value=shown(value),
-                row=row,
             )
-        case refusals.NumberTooLarge(row, value):
+        case refusals.NumberTooLarge():
             return _(
-                "“{value}” in row {row} is too large an amount. Correct it and send the file "
-                "again.",
-                value=shown(value),
-                row=row,
+                "“{value}” in row {row} is too large an amount. Correct it and send the file again."
             )
         case refusals.MixedDateOrders():
             return _(
@@ -152,168 +149,76 @@ def _row(_: Words, refusal: FileRefusal) -> Markup | None:
                 month_first=shown(refusal.month_first_value),
                 other_row=refusal.month_first_row,
             )
-        case refusals.SecondHeader(row):
+        case refusals.SecondHeader():
             return _(
                 "Row {row} starts another table, with other columns. Send each table as a file "
-                "of its own.",
-                row=row,
+                "of its own."
             )
-        case refusals.ListsDiffer(row, value):
+        case refusals.ListsDiffer():
             return _(
                 "I can’t tell whose each figure of “{value}” in row {row} is. Write each beside "
-                "its name, like <code>Ana 60, Ben 40</code>, and send the file again.",
-                value=shown(value),
-                row=row,
+                "its name, like <code>Ana 60, Ben 40</code>, and send the file again."
             )
-        case refusals.SharersDisagree(row):
+        case refusals.SharersDisagree():
             return _(
                 "In row {row}, the list of those who share and the people’s own columns say "
-                "different things. Correct one of them and send the file again.",
-                row=row,
+                "different things. Correct one of them and send the file again."
             )
-        case refusals.TwoCurrencies(row, value, code):
+        case refusals.TwoCurrencies():
             return _(
                 "Row {row} is in {code}, but “{value}” is marked as another currency. Correct "
-                "one of them and send the file again.",
-                row=row,
-                code=code,
-                value=shown(value),
+                "one of them and send the file again."
             )
-    return None
-
-
-def _sums(_: Words, refusal: FileRefusal) -> Markup | None:
-    match refusal:
-        case refusals.NetsExceedCost(row, cost, owed):
+        case refusals.NetsExceedCost():
             return _(
                 "Row {row} costs {cost}, but its people owe {owed} for it. Correct the row, or "
-                "export the file again.",
-                row=row,
-                cost=_.number(cost),
-                owed=_.number(owed),
+                "export the file again."
             )
-        case refusals.TotalsDisagree(row, person, code, stated, computed):
+        case refusals.TotalsDisagree():
             return _(
                 "The total in row {row} gives {person} {stated} {code}, but the rows add up to "
                 "{computed} {code}. A row may have been changed or lost: export the file again, "
-                "or remove the total if the rows are right.",
-                row=row,
-                person=person,
-                code=code,
-                stated=_.number(stated),
-                computed=_.number(computed),
+                "or remove the total if the rows are right."
             )
-        case refusals.PartsDisagree(row, field, stated, amount):
+        case refusals.PartsDisagree():
             return _(
                 "The figures for “{heading}” in row {row} add up to {stated}, not {amount}. "
-                "Correct the row and send the file again.",
-                row=row,
-                heading=_heading(_, field),
-                stated=_.number(stated),
-                amount=_.number(amount),
+                "Correct the row and send the file again."
             )
-        case refusals.SumDisagrees(row, stated, computed):
+        case refusals.SumDisagrees():
             return _(
                 "The total in row {row} is {stated}, but the rows add up to {computed}. "
-                "Correct the rows or remove the total, and send the file again.",
-                row=row,
-                stated=_.number(stated),
-                computed=_.number(computed),
+                "Correct the rows or remove the total, and send the file again."
             )
-    return None
-
-
-def _ours(_: Words, refusal: FileRefusal) -> Markup | None:
-    match refusal:
-        case refusals.BadExport(place):
+        case refusals.BadExport():
             return _(
                 "This export is damaged at <code>{place}</code>: a value there is missing, out "
-                "of range or doesn't add up. Export it again and send it unchanged.",
-                place=shown(place),
+                "of range or doesn't add up. Export it again and send it unchanged."
             )
         case refusals.NewerExport():
             return _("This export is from a newer Quits. Ask whoever runs this bot to update it.")
-        case refusals.BalancesDisagree(person, code, stated, computed):
+        case refusals.BalancesDisagree():
             return _(
                 "This export gives {person} a balance of {stated} {code}, but its history adds "
-                "up to {computed} {code}. Export it again and send it unchanged.",
-                person=person,
-                code=code,
-                stated=_.number(stated),
-                computed=_.number(computed),
+                "up to {computed} {code}. Export it again and send it unchanged."
             )
         case refusals.ImportMovedOn():
             return _("This import has changed since that button was shown.")
         case refusals.FileIsGone():
             return _("Telegram no longer has that file. Send it again.")
-    return None
-
-
-def _bad_value(_: Words, row: int, field: Field, value: str) -> Markup:
-    match field:
-        case Field.DATE:
-            return _(
-                "“{value}” in row {row} isn't a date I can read. Write it like "
-                "<code>2026-07-03</code> and send the file again.",
-                value=value,
-                row=row,
-            )
-        case Field.AMOUNT:
-            return _(
-                "“{value}” in row {row} isn't an amount I can read. Write it like "
-                "<code>12.50</code> and send the file again.",
-                value=value,
-                row=row,
-            )
-        case Field.CURRENCY:
-            return _(
-                "“{value}” in row {row} isn't a currency I know. Write its code, like "
-                "<code>EUR</code>, and send the file again.",
-                value=value,
-                row=row,
-            )
-        case Field.PAYER:
-            return _(
-                "“{value}” in row {row} doesn’t say who paid. Write a name, or for several "
-                "<code>Ana 60, Ben 40</code>, and send the file again.",
-                value=value,
-                row=row,
-            )
-        case Field.SHARERS:
-            return _(
-                "“{value}” in row {row} isn't a name. List those who share, like "
-                "<code>Ana, Ben</code>, and send the file again.",
-                value=value,
-                row=row,
-            )
-    return _(
-        "“{value}” in row {row} doesn't fit under “{heading}”. Export the file again and send "
-        "it unchanged.",
-        value=value,
-        row=row,
-        heading=_heading(_, field),
-    )
+    raise NotImplementedError(refusal)
 
 
 def _heading(_: Words, field: Field) -> Markup:
     """A translation must be a heading that `domain.files.formats.sheets.headings` knows."""
-    match field:
-        case Field.DATE:
-            return _("Date")
-        case Field.TITLE:
-            return _("Title")
-        case Field.AMOUNT:
-            return _("Amount")
-        case Field.CURRENCY:
-            return _("Currency")
-        case Field.CATEGORY:
-            return _("Category")
-        case Field.PAYER:
-            return _("Paid by")
-        case Field.SHARERS:
-            return _("Shared by")
-        case Field.WEIGHT:
-            return _("Weight")
-        case Field.KIND:
-            return _("Type")
-    assert_never(field)
+    return {
+        Field.DATE: _("Date"),
+        Field.TITLE: _("Title"),
+        Field.AMOUNT: _("Amount"),
+        Field.CURRENCY: _("Currency"),
+        Field.CATEGORY: _("Category"),
+        Field.PAYER: _("Paid by"),
+        Field.SHARERS: _("Shared by"),
+        Field.WEIGHT: _("Weight"),
+        Field.KIND: _("Type"),
+    }[field]
