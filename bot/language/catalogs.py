@@ -44,19 +44,19 @@ class Words:
         self._catalog = catalog
         # Day before month, as in "3 July", which reads the same on both sides of the Atlantic.
         self._date_locale = Locale.parse("en_GB") if language == ENGLISH else self.locale
-        self._values: Mapping[str, object] = {}
+        self.values: Mapping[str, object] = {}
 
     def __call__(self, message: str, /, **values: object) -> Markup:
-        return tappable(self._catalog.gettext(message)).format(**{**self._values, **values})
+        return tappable(self._catalog.gettext(message)).format(**{**self.values, **values})
 
     def ngettext(self, one: str, many: str, count: int, /, **values: object) -> Markup:
         message = self._catalog.ngettext(one, many, count)
-        return tappable(message).format(count=self.number(count), **{**self._values, **values})
+        return tappable(message).format(count=self.number(count), **{**self.values, **values})
 
     def with_values(self, values: Mapping[str, object]) -> "Words":
         """A copy that fills these placeholders in every message."""
         words = copy(self)
-        words._values = values
+        words.values = values
         return words
 
     def money(self, amount: Money) -> str:

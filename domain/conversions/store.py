@@ -69,8 +69,7 @@ async def keep_preview(scope: Scope, conversion: Conversion) -> int:
         base=conversion.rate.base,
         conversion=_CONVERSION.dump_python(conversion, mode="json"),
     )
-    preview_id: int = kept.scalar_one()
-    return preview_id
+    return int(kept.scalar_one())
 
 
 async def take_preview(scope: Scope, preview_id: int) -> Conversion | None:

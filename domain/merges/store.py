@@ -38,16 +38,6 @@ async def save(scope: Scope, proposal: MergeProposal) -> MergeProposal:
     return replace(proposal, id=(await scope.run(new, group_id=scope.group_id, **row)).scalar_one())
 
 
-async def find(scope: Scope, proposal_id: int) -> MergeProposal | None:
-    rows = await scope.run(
-        select(*_FIELDS).where(
-            merge_proposals.c.group_id == scope.group_id, merge_proposals.c.id == proposal_id
-        )
-    )
-    row = rows.mappings().first()
-    return MergeProposal(**row) if row else None
-
-
 async def of_group(scope: Scope) -> list[MergeProposal]:
     rows = await scope.run(select(*_FIELDS).where(merge_proposals.c.group_id == scope.group_id))
     return [MergeProposal(**row) for row in rows.mappings()]

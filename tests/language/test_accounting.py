@@ -8,7 +8,7 @@ import pytest
 from bot.language.sentence.grammar import Meaning
 from bot.language.sentence.message import read_message
 from bot.language.sentence.ranking import nets_of
-from bot.language.sentence.slots import SLOTS
+from bot.language.sentence.slots import _FITS, _NUMBERS, _WORDS
 from bot.language.text.typed import Typed
 from bot.language.text.unreadable import Unreadable
 from bot.language.text.vocabulary import ENGLISH, languages, table
@@ -106,8 +106,9 @@ def test_every_pattern_refers_to_a_known_meaning_class_and_slot(language):
         *table("classes", ENGLISH, language),
         *(f"term.{t}" for t in table("terms", ENGLISH)),
     }
+    slots = {*_FITS, *_NUMBERS, *_WORDS, "speaker", "to_speaker", "we", "owner", "owned"}
     for name in ("classes", "phrases", "guesses", "flagged", "unknown_names", "idioms"):
         text = " ".join(each for listed in table(name, language).values() for each in listed)
         assert set(re.findall(r"<([\w.]+)>", text)) <= classes
-        assert set(re.findall(r"\{(\w+)\}", text)) <= SLOTS
+        assert set(re.findall(r"\{(\w+)\}", text)) <= slots
     assert {*table("phrases", language), *table("guesses", language)} <= set(Meaning)

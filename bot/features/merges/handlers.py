@@ -64,8 +64,9 @@ async def decline(ctx: MemberContext, proposal_id: int) -> None:
 
 
 async def _card(ctx: GroupContext, proposal: MergeProposal) -> Screen:
-    stakes = await merges.stakes(ctx.tx, proposal)
-    return view.card(ctx.group_words, ctx.names, proposal, stakes.guest_nets, len(stakes.doubled))
+    nets = (await balances.current(ctx.tx)).of(proposal.guest_id)
+    doubled = await merges.counted_twice(ctx.tx, proposal)
+    return view.card(ctx.group_words, ctx.names, proposal, nets, len(doubled))
 
 
 async def post_open_cards_again(ctx: GroupContext, events: list[ChatUpgraded]) -> None:

@@ -54,14 +54,9 @@ def read_absence(typed: Typed, context: ParseContext) -> AbsenceReading:
         verb, rest = _verb(without_leading(rest, context, Word.AWAY), context)
     if verb in CLEARING:
         rest = without_leading(rest, context, Term.ALL, Word.ARTICLE)
-    change = (
-        AbsenceChange.MARK
-        if verb is None
-        else AbsenceChange.RETURN
-        if verb is Word.BACK
-        else AbsenceChange.CLEAR
-    )
-    if change is AbsenceChange.RETURN:
+    change = AbsenceChange.CLEAR if verb else AbsenceChange.MARK
+    if verb is Word.BACK:
+        change = AbsenceChange.RETURN
         rest = without_leading(rest, context, Term.STARTING, Term.FROM)
     return AbsenceReading(change, people, read_days(rest, context) if rest.text else None)
 

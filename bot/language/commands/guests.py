@@ -66,7 +66,7 @@ def read_guest(typed: Typed, context: ParseContext) -> GuestReading:
         return GuestReading(Verb.REMOVE, rest)
     if verb is None:
         last, before = before_end(typed, context, Verb.REMOVE, Word.GOES)
-        if last and _names_someone(before, context):
+        if last and NameScanner(TokenLine(before, context)).scan(0):
             return GuestReading(Verb.REMOVE, before)
         parts = split_at(typed, context, Word.IS, Word.TO) or _in_two(typed)
         is_member = only_name(parts[1], context) and not _is_guest(parts[1], context)
@@ -119,10 +119,6 @@ def _in_two(typed: Typed) -> tuple[Typed, Typed]:
     """All but the last word, and the last."""
     last = len(typed.text.rpartition(" ")[0])
     return typed.cut(0, last), typed.cut(last)
-
-
-def _names_someone(typed: Typed, context: ParseContext) -> bool:
-    return NameScanner(TokenLine(typed, context)).scan(0) is not None
 
 
 def _is_guest(typed: Typed, context: ParseContext) -> bool:

@@ -42,7 +42,6 @@ class CorrectionText:
     def __init__(self, typed: Typed, context: ParseContext) -> None:
         typed = replace(typed, text=_POSSESSIVE.sub("  ", typed.text))
         self._line = line = TokenLine(typed, context)
-        self._context = context
         self._scanner = NameScanner(line)
         self._matcher = ClauseMatcher(line, self._scanner)
         self.clauses: list[Clause] = []
@@ -169,7 +168,7 @@ class CorrectionText:
         is_hinted = any(hint and line.skip_all(hint, Talk.FILLER) + 1 >= start for hint in hints)
         is_all = (self._left[0], self._left[-1]) == (start, end - 1)
         if is_all or is_hinted or line.after(Talk.CORRECTING, line.skip_all(end)):
-            return amount.money(self._context.currency, self._context)
+            return amount.money(line.context.currency, line.context)
         return None
 
     def correction(self, rest: ExpenseReading) -> Correction:

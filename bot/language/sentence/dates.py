@@ -11,8 +11,8 @@ from bot.language.text.unreadable import TwoDates
 from bot.language.text.vocabulary import Term
 from bot.language.values.date_candidates import (
     DateCandidate,
-    DateParts,
     DateRange,
+    exactly,
     scan_date,
     scan_range,
 )
@@ -138,9 +138,7 @@ class ExpenseDates:
             return None
         months = (today + relativedelta(months=-back, day=parts.day) for back in range(4))
         day = next(each for each in months if each <= today and each.day == parts.day)
-        return DateCandidate(
-            candidate.end, (DateParts(day.year, day.month, day.day),), is_sure=True
-        )
+        return exactly(day, candidate.end)
 
     def _take_unmarked(self, *, needs_amount: bool) -> None:
         """`3 july` is a date in `30 bus 3 july`, but `30 may rent` has no other amount."""

@@ -7,7 +7,7 @@ from datetime import date
 from bot.language.sentence.branches import Branch, Inconsistent
 from bot.language.sentence.grammar import AMOUNTS, UNIT_PRICES, Meaning
 from bot.language.sentence.money import ExpenseMoney
-from bot.language.sentence.parts import check_heads, read_parts, read_ratio
+from bot.language.sentence.parts import read_parts, read_ratio, require_heads
 from bot.language.sentence.people import Form
 from bot.language.sentence.phrases import Phrase
 from bot.language.sentence.portions import Portions
@@ -85,7 +85,8 @@ def _roles_of(branch: Branch) -> Roles:
     read_ratio(roles)
     settle_exclusions(roles)
     if not roles.rest:
-        check_heads(roles)
+        for phrase in branch.parse.all(Meaning.HEADS):
+            require_heads(roles, phrase, int(phrase.count))
     return roles
 
 

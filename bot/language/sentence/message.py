@@ -59,9 +59,6 @@ def read_message(typed: Typed, context: ParseContext) -> Interpretation:
     )
 
 
-__all__ = ["ExpenseReading", "read_correction", "read_expenses"]
-
-
 def read_expenses(typed: Typed, context: ParseContext) -> list[ExpenseReading]:
     """One expense a line, all or none. There is no draft to show, so any doubt is a question."""
     return _chosen(read_lines(typed, context), typed, context)

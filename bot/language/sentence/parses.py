@@ -35,6 +35,7 @@ _TOPICS = {
     Topic.PARTS: (Meaning.PART, Meaning.SHARE, Meaning.OWN_PART, Meaning.WEIGHT, Meaning.REST),
     Topic.DATE: (Meaning.DAY,),
 }
+_TOPIC_OF = {meaning: topic for topic, meanings in _TOPICS.items() for meaning in meanings}
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,17 +77,13 @@ class Parse:
         """One for each guess, and for each flagged token that no phrase explains."""
         sentence = self.sentence
         guessed = [
-            sentence.doubt(topic_of(phrase.meaning), phrase.start, phrase.end)
+            sentence.doubt(_TOPIC_OF.get(phrase.meaning, Topic.KIND), phrase.start, phrase.end)
             for phrase in self.phrases
             if phrase.is_guess
         ]
         explained = {at for phrase in self.phrases for at in _explained(phrase)}
         left = [doubt for at, doubt in sorted(sentence.flagged.items()) if at not in explained]
         return left + guessed
-
-
-def topic_of(meaning: Meaning) -> Topic:
-    return next((topic for topic, meanings in _TOPICS.items() if meaning in meanings), Topic.KIND)
 
 
 class _Partial(NamedTuple):

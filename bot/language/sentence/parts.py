@@ -142,11 +142,6 @@ def read_ratio(roles: Roles) -> None:
             branch.doubt(Topic.PAYER, phrase)
 
 
-def check_heads(roles: Roles) -> None:
-    for phrase in roles.parse.all(Meaning.HEADS):
-        require_heads(roles, phrase, int(phrase.count))
-
-
 def require_heads(roles: Roles, phrase: Phrase, heads: int) -> None:
     """`split 3 ways` says how many share, but not who."""
     branch, sharers = roles.branch, roles.sharers

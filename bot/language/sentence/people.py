@@ -274,10 +274,7 @@ class PeopleScanner:
         if sign != "+" and not (sign == "-" and min(amounts, default=at) < at):
             return None
         found = amounts.get(at) or (amounts.get(at + 1) if sign == "+" else None)
-        return found[0] if found and not self._counts_people(found[0]) else None
-
-    def _counts_people(self, quantity: Quantity) -> bool:
-        return bool(self._matcher.after("persons", quantity.end))
+        return found[0] if found and not self._matcher.after("persons", found[0].end) else None
 
 
 def _pronoun(at: int, end: int, earlier: list[PersonRef], case: Case) -> PersonRef | None:

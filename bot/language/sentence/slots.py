@@ -200,10 +200,8 @@ _FITS: dict[str, Callable[[PersonList], bool]] = {
     "name": lambda people: people.is_just(Form.NAME) and not people.has_parts,
     "myself": lambda people: people.is_just(Form.ME) and not people.has_parts,
 }
-_ONE_PERSON = ("speaker", "to_speaker", "we", "owner", "owned")
 _NUMBERS = (
     "amount", "charged", "share", "percent", "count", "number", "things", "few", "party", "two",
     "ratio", "year", "day",
 )  # fmt: skip
 _WORDS = ("start", "end", "emoji", "month_day", "word", "words", "unknown", "Unknown", "misspelt")
-SLOTS = frozenset((*_FITS, *_ONE_PERSON, *_NUMBERS, *_WORDS))

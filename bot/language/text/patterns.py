@@ -106,7 +106,7 @@ class Matcher:
         return max(match.end for match in found) if found else 0
 
     def clear_cache(self) -> None:
-        """Clears the cache. Call it after any change to what a slot would match."""
+        """Call it after any change to what a slot would match."""
         self._found.clear()
 
     def _index(self, node: PatternNode) -> dict[str, list[tuple[str, PatternNode]]]:

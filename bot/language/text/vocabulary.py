@@ -157,6 +157,7 @@ def vocabulary_of(language: str) -> Vocabulary:
                 weekdays |= {name: n for n, name in get_day_names(width, use, spoken).items()}
         months |= {name: int(n) for name, n in by_word("months", spoken).items()}
         weekdays |= {name: int(n) for name, n in by_word("weekdays", spoken).items()}
+    calendars = (document.get("calendar", {}) for document in _documents(language))
     return Vocabulary(
         phrases,
         {keys_of(name)[0]: number for name, number in months.items()},
@@ -164,7 +165,7 @@ def vocabulary_of(language: str) -> Vocabulary:
         {keys_of(name)[0]: number for name, number in weekdays.items() if name not in months},
         grouping_mark=get_group_symbol(language).strip() or " ",
         decimal_mark=get_decimal_symbol(language),
-        month_may_lead=option("calendar", "month_may_lead", language),
+        month_may_lead=any(each.get("month_may_lead") for each in calendars),
     )
 
 
@@ -190,10 +191,6 @@ def table(name: str, *spoken: str) -> Table:
                 phrases = (phrase for pattern in listed for phrase in _expanded(pattern))
                 joined[key] = (*joined.get(key, ()), *phrases)
     return joined
-
-
-def option(name: str, key: str, language: str) -> bool:
-    return any(document.get(name, {}).get(key) for document in _documents(language))
 
 
 @cache

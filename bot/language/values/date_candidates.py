@@ -59,7 +59,7 @@ def scan_year(line: TokenLine, at: int) -> tuple[int, int] | None:
     return int(key), line.skip(Term.YEAR, at + 1)
 
 
-def _exactly(day: date, end: int) -> DateCandidate:
+def exactly(day: date, end: int) -> DateCandidate:
     return DateCandidate(end, (DateParts(day.year, day.month, day.day),), is_sure=True)
 
 
@@ -67,14 +67,14 @@ def _scan_relative(line: TokenLine, at: int) -> DateCandidate | None:
     today = line.context.today
     for term, days in _DAYS_FROM_TODAY.items():
         if end := line.after(term, at):
-            return _exactly(today + timedelta(days), end)
+            return exactly(today + timedelta(days), end)
     # `3 days ago`, or `hace 3 días`.
     count = line.skip(Term.AGO, at)
     key = line[count].key
     end = key.isdecimal() and len(key) <= 3 and line.after(Term.DAYS, count + 1)
     if end and count == at:
         end = line.after(Term.AGO, end)
-    return _exactly(today - timedelta(int(key)), end) if end else None
+    return exactly(today - timedelta(int(key)), end) if end else None
 
 
 def _scan_in_digits(line: TokenLine, at: int) -> DateCandidate | None:
@@ -131,7 +131,7 @@ def _scan_weekday(line: TokenLine, at: int) -> DateCandidate | None:
     if named_at == at and after_last == end:
         return DateCandidate(end, weekday=weekday)
     today = line.context.today
-    return _exactly(today - timedelta((today.weekday() - weekday - 1) % 7 + 1), after_last)
+    return exactly(today - timedelta((today.weekday() - weekday - 1) % 7 + 1), after_last)
 
 
 def _scan_day(line: TokenLine, at: int) -> tuple[int, int, bool] | None:

@@ -1,7 +1,6 @@
 """Days and periods. A missing year is the nearest that fits."""
 
 import re
-from calendar import monthrange
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
@@ -15,6 +14,7 @@ from bot.language.values.date_candidates import (
     DateCandidate,
     DateParts,
     DateRange,
+    exactly,
     scan_date,
     scan_range,
     scan_year,
@@ -37,7 +37,7 @@ def read_period(text: str, context: ParseContext) -> Period:
         return named
     if (until := line.after(Term.UNTIL, 0)) and (last := _scan_whole_date(line, until)):
         return _settled(
-            typed, _periods(DateRange(last.end, _today(today), last), typed, today), context
+            typed, _periods(DateRange(last.end, exactly(today, 0), last), typed, today), context
         )
     found = scan_range(line, line.skip(Term.FROM, 0))
     if not found and (only := _scan_whole_date(line, line.skip(Term.ON, 0))):
@@ -55,10 +55,10 @@ def read_span(text: str, context: ParseContext) -> Period | None:
     if named := _named_span(line):
         return named
     if (year := scan_year(line, 0)) and line.ends_by(year[1]):
-        return _year(year[0])
+        return calendar_period(Frequency.YEARLY, date(year[0], 1, 1))
     digits = "".join(line.keys())
     if month := re.fullmatch(r"(20\d\d)[-/.](0?[1-9]|1[0-2])", digits):
-        return _month(int(month[1]), int(month[2]))
+        return calendar_period(Frequency.MONTHLY, date(int(month[1]), int(month[2]), 1))
 
     found = scan_range(line, line.skip(Term.FROM, 0))
     if not found and (only := _scan_whole_date(line, 0)) and only.readings:
@@ -119,10 +119,6 @@ def _scan_whole_date(line: TokenLine, at: int) -> DateCandidate | None:
     return candidate if candidate and line.ends_by(candidate.end) else None
 
 
-def _today(today: date) -> DateCandidate:
-    return DateCandidate(0, (DateParts(today.year, today.month, today.day),))
-
-
 def _periods(found: DateRange, typed: str, today: date, *, begun: bool = False) -> list[Period]:
     """For each reading, the nearest period; with `begun`, the nearest that has begun."""
     if found.first.weekday is not None or found.last.weekday is not None:
@@ -174,11 +170,8 @@ def _in_each_year(parts: DateParts, today: date) -> Iterator[Period]:
     around = range(today.year - _YEARS_AROUND, today.year + _YEARS_AROUND + 1)
     for year in [parts.year] if parts.year else around:
         with suppress(ValueError):
-            if parts.day is None:
-                yield _month(year, parts.month or 0)
-            else:
-                day = date(year, parts.month or 0, parts.day)
-                yield Period(day, day)
+            day = date(year, parts.month or 0, 1 if parts.day is None else parts.day)
+            yield Period(day, day) if parts.day else calendar_period(Frequency.MONTHLY, day)
 
 
 def _named_span(line: TokenLine) -> Period | None:
@@ -196,11 +189,3 @@ def _is_just(line: TokenLine, at: int, first: Term, second: Term) -> bool:
     middle = line.after(first, at)
     end = middle and line.after(second, middle)
     return bool(end) and line.ends_by(end)
-
-
-def _month(year: int, month: int) -> Period:
-    return Period(date(year, month, 1), date(year, month, monthrange(year, month)[1]))
-
-
-def _year(year: int) -> Period:
-    return Period(date(year, 1, 1), date(year, 12, 31))

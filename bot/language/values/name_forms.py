@@ -23,7 +23,8 @@ class Case(StrEnum):
 
 def plain_forms(word: str) -> Iterator[tuple[str, Case]]:
     """Each name that this folded word could be a form of, the word itself first."""
-    changes = not word.isascii() and word[-1] in _latin() and word[-1] not in _unchanging()
+    unchanging = table("letters", *languages())["unchanging"]
+    changes = not word.isascii() and word[-1] in _latin() and word[-1] not in unchanging
     yield word, Case.NOMINATIVE if changes else Case.ANY
     for case, last, ending in () if word.isascii() else _endings():
         stem = word.removesuffix(ending)
@@ -48,11 +49,6 @@ def _endings() -> list[tuple[Case, str, str]]:
         for case, last in [key.split(".")]
         for ending in endings
     ]
-
-
-@cache
-def _unchanging() -> frozenset[str]:
-    return frozenset(table("letters", *languages())["unchanging"])
 
 
 @cache

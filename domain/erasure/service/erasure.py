@@ -65,7 +65,7 @@ async def stop(tx: GroupTransaction, actor: Actor, request_id: int | None = None
     if tx.roster[actor.id].is_active or actor.id in stakeholders(await balances.current(tx)):
         held.add(Role.PARTICIPANT)
     rights.STOP_ERASURE.require(actor, held, NotYoursToStop())
-    await _stop(tx, found, actor.id)
+    await _stop(tx, ErasureStopped(found, actor.id))
 
 
 @use_case(rights.ACT_WHEN_DUE)
@@ -103,15 +103,13 @@ async def _unless_outdated(tx: GroupTransaction) -> ErasureRequest | None:
     if (found := await requests.find(tx)) is None:
         return None
     # Someone may have stopped it in the time that a restore lost.
-    by_restore = await requests.predates_restore(tx, found)
-    if by_restore or await requests.is_outdated(tx, found):
-        await _stop(tx, found, None, by_restore=by_restore)
+    recorded, restored = await requests.changes_since(tx, found)
+    if recorded or restored:
+        await _stop(tx, ErasureStopped(found, None, by_restore=restored))
         return None
     return found
 
 
-async def _stop(
-    tx: GroupTransaction, found: ErasureRequest, actor_id: int | None, *, by_restore: bool = False
-) -> None:
+async def _stop(tx: GroupTransaction, event: ErasureStopped) -> None:
     if await requests.remove(tx):
-        tx.events.append(ErasureStopped(found, actor_id, by_restore))
+        tx.events.append(event)

@@ -38,15 +38,12 @@ _CREATE = text(f"""
 """)
 
 # A payment that is only claimed or requested has no entry yet.
-_RECORDED_SINCE = text("""
+_SINCE = text("""
     SELECT EXISTS (SELECT FROM entries WHERE group_id = :group_id AND id > :entry_id) OR EXISTS (
         SELECT FROM settlements
         WHERE group_id = :group_id AND changed_at > :moment AND changed_by IS NOT NULL
-    )
+    ), EXISTS (SELECT FROM restores WHERE restored_at > :moment)
 """)
-
-_RESTORED_SINCE = text("SELECT EXISTS (SELECT FROM restores WHERE restored_at > :moment)")
-
 _SWITCH = text("SELECT set_config('quits.erasing', :state, true)")
 
 
@@ -71,13 +68,11 @@ async def mark_reminded(scope: Scope) -> bool:
     return bool((await scope.run(first)).rowcount)
 
 
-async def is_outdated(scope: Scope, request: ErasureRequest) -> bool:
-    since = {"entry_id": request.last_entry_id, "moment": request.requested_at}
-    return bool((await scope.run(_RECORDED_SINCE, **since)).scalar_one())
-
-
-async def predates_restore(scope: Scope, request: ErasureRequest) -> bool:
-    return bool((await scope.run(_RESTORED_SINCE, moment=request.requested_at)).scalar_one())
+async def changes_since(scope: Scope, request: ErasureRequest) -> tuple[bool, bool]:
+    """Whether anything was recorded, and whether the database was restored."""
+    found = await scope.run(_SINCE, entry_id=request.last_entry_id, moment=request.requested_at)
+    recorded, restored = found.one()
+    return recorded, restored
 
 
 async def group_ids(connection: AsyncConnection, *, only_due: bool) -> list[int]:

@@ -116,18 +116,28 @@ class AmountReader:
         """`label` names the row's currency. Where it is empty, a sign on the amount does."""
         number = self._number(row, cell)
         currency = row_currency(self._context, row, label or number.unit)
-        minor = self._units(row, cell, number, currency, currency.decimals)
+        minor = self.units(row, cell, currency, currency.decimals)
         if abs(minor) > limits.AMOUNT_MINOR:
             raise NumberTooLarge(row, cell)
         return Money(minor, currency)
 
     def units(self, row: int, cell: str, currency: Currency, decimals: int) -> int:
         """The amount in units of its last decimal, for a file that keeps more than the currency."""
-        return self._units(row, cell, self._number(row, cell), currency, decimals)
+        exact = self.value(row, cell, currency).scaleb(decimals)
+        units = exact.to_integral_value(ROUND_HALF_EVEN)
+        if abs(exact - units) > NOISE:
+            self._context.answer(ExtraDecimals(EXTRA_DECIMALS, (ROUND,), row, cell, currency.code))
+        return int(units)
 
     def value(self, row: int, cell: str, currency: Currency) -> Decimal:
         """With all its decimals, for a share that is rounded with the rest of its row."""
-        return self._checked(row, cell, self._number(row, cell), currency)
+        number = self._number(row, cell)
+        if number.unit and currency.code not in codes_for(self._context, number.unit):
+            raise TwoCurrencies(row, cell, currency.code)
+        value = self._chosen_reading(row, cell, number, currency)
+        if value.copy_abs() > limits.NET_MINOR:
+            raise NumberTooLarge(row, cell)
+        return value
 
     def _number(self, row: int, cell: str) -> Number:
         number = number_in(cell)
@@ -135,22 +145,7 @@ class AmountReader:
             raise BadValue(row, Field.AMOUNT, cell)
         return number
 
-    def _checked(self, row: int, cell: str, number: Number, currency: Currency) -> Decimal:
-        if number.unit and currency.code not in codes_for(self._context, number.unit):
-            raise TwoCurrencies(row, cell, currency.code)
-        value = self._value(row, cell, number, currency)
-        if value.copy_abs() > limits.NET_MINOR:
-            raise NumberTooLarge(row, cell)
-        return value
-
-    def _units(self, row: int, cell: str, number: Number, currency: Currency, decimals: int) -> int:
-        exact = self._checked(row, cell, number, currency).scaleb(decimals)
-        units = exact.to_integral_value(ROUND_HALF_EVEN)
-        if abs(exact - units) > NOISE:
-            self._context.answer(ExtraDecimals(EXTRA_DECIMALS, (ROUND,), row, cell, currency.code))
-        return int(units)
-
-    def _value(self, row: int, cell: str, number: Number, currency: Currency) -> Decimal:
+    def _chosen_reading(self, row: int, cell: str, number: Number, currency: Currency) -> Decimal:
         readings = number.readings
         if len(values := set(readings.values())) == 1:
             return values.pop()

@@ -71,10 +71,8 @@ class Contents:
 def contents_of(history: History, category_key: Callable[[str], str]) -> Contents:
     """People and expenses are numbered from 1."""
     members = [
-        Member(person + 1, name, standing=Standing.LEFT)
-        if person == history.former_members or person in history.gone
-        else Member(person + 1, name)
-        for person, name in enumerate(history.people)
+        Member(at + 1, name, standing=Standing.LEFT if at in history.gone else Standing.ACTIVE)
+        for at, name in enumerate(history.people)
     ]
     numbers = count(1)
     batches = in_batches(

@@ -7,8 +7,8 @@ from decimal import Decimal
 
 from domain.core.model import limits
 from domain.files.formats.amounts import number_in, project_currency, weight_in
-from domain.files.formats.table_rows import dated_lines, require_columns, require_no_added_figures
-from domain.files.formats.tables import Table, TableLine, columns_of, heading, require_within
+from domain.files.formats.table_rows import dated_lines, require_nothing_added
+from domain.files.formats.tables import Table, TableLine, columns_of, heading
 from domain.files.formats.texts import People, category_in, name_in, split_names, title_in
 from domain.files.formats.weighted_rows import WeightedRow, history_of
 from domain.files.model.history import (
@@ -83,11 +83,8 @@ def read(table: Table, context: ReadContext) -> History:
         for line in categories.lines
     }
     columns = {field: bills.columns.get(name) for field, name in _BILL_HEADINGS.items()}
-    require_columns(columns, Field.SHARERS)
-    for line in bills.lines:
-        require_within(bills.header, line)
-    require_no_added_figures(context, bills.header, bills.lines, _BILL_COLUMNS)
-    found, skipped = dated_lines(context, bills.lines, columns, lambda _: code, by_app=True)
+    require_nothing_added(context, bills.header, bills.lines, _BILL_COLUMNS)
+    found, skipped = dated_lines(context, bills.lines, columns, lambda _: code)
 
     # The table of members spells each name, so a name that is not in it was typed in later.
     people = People(typed=bool(members.lines))

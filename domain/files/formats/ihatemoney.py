@@ -9,15 +9,8 @@ from typing import Any
 from domain.core.model import limits
 from domain.files.formats.amounts import weight_in
 from domain.files.formats.json_values import as_cell, cell_of, list_of
-from domain.files.formats.table_rows import dated_lines, require_columns, require_no_added_figures
-from domain.files.formats.tables import (
-    Table,
-    TableLine,
-    columns_of,
-    find_header,
-    heading,
-    require_within,
-)
+from domain.files.formats.table_rows import dated_lines, require_nothing_added
+from domain.files.formats.tables import Table, TableLine, columns_of, find_header, heading
 from domain.files.formats.texts import People, clean, split_names, title_in
 from domain.files.formats.weighted_rows import WeightedRow, history_of
 from domain.files.model.history import History, ReadContext, Source, weight_key
@@ -72,11 +65,9 @@ def read_csv(table: Table, context: ReadContext) -> History:
     header, *body = table[_header_at(table) :]
     named = columns_of(header)
     columns = {field: named.get(heading(key)) for field, key in _KEYS.items()}
-    require_columns(columns, Field.SHARERS)
-    require_no_added_figures(context, header, body, _KEYS.values())
+    require_nothing_added(context, header, body, _KEYS.values())
     lines = []
     for line in body:
-        require_within(header, line)
         cells = [_FORMULA_GUARD.sub("", cell) if cell[:1] == "'" else cell for cell in line.cells]
         lines.append(TableLine(line.number, cells))
     payers = {clean(line[columns[Field.PAYER]]) for line in lines}
@@ -95,7 +86,7 @@ def _read(
     owers: Callable[[TableLine], list[str]],
 ) -> History:
     found, skipped = dated_lines(
-        context, lines, columns, lambda line: line[columns[Field.CURRENCY]], by_app=True
+        context, lines, columns, lambda line: line[columns[Field.CURRENCY]]
     )
     people = People()
     weights: dict[int, Decimal] = {}

@@ -90,7 +90,7 @@ def read_file(
         return quits_json.read(lazy_document_in(data, quits_json.LONG_LISTS), context)
     text, is_guessed = _decoded(data)
     if is_guessed and answers.get(NAMES) != RIGHT:
-        return _read_with_guessed_encoding(lambda: _read_text(text, context), text, answers)
+        return _read_with_guessed_encoding(text, context)
     return _read_text(text, context)
 
 
@@ -140,14 +140,12 @@ def _decoded(data: bytes) -> tuple[str, bool]:
     return text, not (is_unicode or text.isascii())
 
 
-def _read_with_guessed_encoding(
-    read: Callable[[], Contents | History], text: str, answers: Mapping[str, str]
-) -> Contents | History:
-    if answers.get(NAMES) == WRONG:
+def _read_with_guessed_encoding(text: str, context: ReadContext) -> Contents | History:
+    if context.answers.get(NAMES) == WRONG:
         raise GarbledText
     cells = [cell for cell, _ in Counter(_CELL.findall(text)).most_common()]
     try:
-        found = read()
+        found = _read_text(text, context)
     except FileRefusal as refusal:
         # A refusal that quotes non-ASCII text may be caused by a wrong guess, so ask first.
         if str(refusal).isascii():

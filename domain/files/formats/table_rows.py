@@ -13,7 +13,7 @@ from domain.core.model.money import Money
 from domain.files.formats.amounts import NOISE, AmountReader, Number, number_in
 from domain.files.formats.dates import DateReader
 from domain.files.formats.sheets.headings import is_reference
-from domain.files.formats.tables import Table, TableLine, heading
+from domain.files.formats.tables import Table, TableLine, heading, require_within
 from domain.files.model.columns import ColumnRole, column_key
 from domain.files.model.history import ReadContext, SkippedRow, SkipReason
 from domain.files.model.refusals import (
@@ -34,12 +34,6 @@ class DatedLine(NamedTuple):
     amount: Money
 
 
-def require_columns(columns: Mapping[Field, int | None], *fields: Field) -> None:
-    for field in fields:
-        if columns.get(field) is None:
-            raise MissingColumn(field)
-
-
 def is_labelled_as_sum(line: TableLine) -> bool:
     return any(_SUM_WORD.search(heading(cell)) for cell in line.cells)
 
@@ -48,10 +42,12 @@ def is_only_a_sum_label(line: TableLine) -> bool:
     return any(_SUM_WORD.fullmatch(heading(cell).removeprefix("grand ")) for cell in line.cells)
 
 
-def require_no_added_figures(
+def require_nothing_added(
     context: ReadContext, header: TableLine, lines: Table, known: Iterable[str]
 ) -> None:
     """Ask about a column of numbers that someone has added to an app's export."""
+    for line in lines:
+        require_within(header, line)
     headings = set(map(heading, known))
     for index, cell in enumerate(header.cells):
         key = column_key(index)
@@ -76,15 +72,16 @@ def dated_lines(
     lines: Table,
     columns: Mapping[Field, int | None],
     currency_label: Callable[[TableLine], str],
-    *,
-    by_app: bool,
 ) -> tuple[list[DatedLine], list[SkippedRow]]:
-    require_columns(columns, Field.DATE, Field.AMOUNT, Field.PAYER)
+    """The rows of an app's export, and the notes and sums that were skipped."""
+    for field in (Field.SHARERS, Field.DATE, Field.AMOUNT, Field.PAYER):
+        if columns[field] is None:
+            raise MissingColumn(field)
     date_at, amount_at, payer_at = columns[Field.DATE], columns[Field.AMOUNT], columns[Field.PAYER]
     if sum(1 for line in lines if line[date_at] and line[payer_at]) > limits.IMPORT_ROWS:
         raise TooManyRows
     dates = DateReader(context, ((line.number, line[date_at]) for line in lines))
-    amounts = AmountReader(context, (line[amount_at] for line in lines), by_app=by_app)
+    amounts = AmountReader(context, (line[amount_at] for line in lines), by_app=True)
     bills: list[DatedLine] = []
     skipped = []
     sums = Sums()

@@ -4,7 +4,6 @@ A fingerprint is stored, and finds a row of an earlier import. A signature is co
 books, and finds a row however it got there.
 """
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date
@@ -43,7 +42,7 @@ class Fingerprints:
             ",".join(sorted(self._names[person] for person in payers)),
             ",".join(sorted(self._names[person] for person in recipients)),
         )
-        digest = hashlib.blake2b("|".join(facts).encode(), digest_size=12).hexdigest()
+        digest = blake2b("|".join(facts).encode(), digest_size=12).hexdigest()
         self._seen[digest] += 1
         return f"{digest}-{self._seen[digest]}"
 

@@ -128,8 +128,6 @@ class History:
     skipped: tuple[SkippedRow, ...] = ()
     # The nets that the file itself states. Where it states none, this is empty.
     totals: Nets = field(default_factory=dict)
-    # The one person who stands for all who took part but have no column in the file.
-    former_members: int | None = None
     # Those whom the app marks as no longer in the group.
     gone: tuple[int, ...] = ()
     # Those whose weight the file leaves out, and who were counted as 1.

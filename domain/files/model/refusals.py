@@ -23,6 +23,11 @@ class FileRefusal(Refusal):
     pass
 
 
+class CellRefusal(FileRefusal):
+    row: int
+    value: str
+
+
 class FileTooLarge(FileRefusal, code="files.file_too_large"):
     pass
 
@@ -84,11 +89,8 @@ class SecondHeader(FileRefusal, code="files.second_header"):
     row: int
 
 
-class ListsDiffer(FileRefusal, code="files.lists_differ"):
+class ListsDiffer(CellRefusal, code="files.lists_differ"):
     """`value` has more figures, or fewer, than the row has names."""
-
-    row: int
-    value: str
 
 
 class SharersDisagree(FileRefusal, code="files.sharers_disagree"):
@@ -108,9 +110,8 @@ class UnclosedQuote(FileRefusal, code="files.unclosed_quote"):
     row: int
 
 
-class StrayCell(FileRefusal, code="files.stray_cell"):
-    row: int
-    value: str
+class StrayCell(CellRefusal, code="files.stray_cell"):
+    pass
 
 
 class BadValue(FileRefusal, code="files.bad_value"):
@@ -121,15 +122,12 @@ class BadValue(FileRefusal, code="files.bad_value"):
     value: str
 
 
-class TextTooLong(FileRefusal, code="files.text_too_long"):
-    row: int
-    value: str
+class TextTooLong(CellRefusal, code="files.text_too_long"):
     characters: int
 
 
-class NumberTooLarge(FileRefusal, code="files.number_too_large"):
-    row: int
-    value: str
+class NumberTooLarge(CellRefusal, code="files.number_too_large"):
+    pass
 
 
 class MixedDateOrders(FileRefusal, code="files.mixed_date_orders"):
@@ -139,9 +137,7 @@ class MixedDateOrders(FileRefusal, code="files.mixed_date_orders"):
     month_first_value: str
 
 
-class TwoCurrencies(FileRefusal, code="files.two_currencies"):
-    row: int
-    value: str
+class TwoCurrencies(CellRefusal, code="files.two_currencies"):
     code: str
 
 
@@ -172,23 +168,22 @@ class FileQuestion(FileRefusal):
     options: tuple[str, ...]
 
 
-class AmbiguousDate(FileQuestion, code="files.ambiguous_date"):
-    """`readings` holds what each option makes of the value."""
-
+class CellQuestion(FileQuestion):
     row: int
     value: str
+
+
+class AmbiguousDate(CellQuestion, code="files.ambiguous_date"):
+    """`readings` holds what each option makes of the value."""
+
     readings: tuple[date, ...]
 
 
-class AmbiguousNumber(FileQuestion, code="files.ambiguous_number"):
-    row: int
-    value: str
+class AmbiguousNumber(CellQuestion, code="files.ambiguous_number"):
     readings: tuple[Decimal, ...]
 
 
-class ExtraDecimals(FileQuestion, code="files.extra_decimals"):
-    row: int
-    value: str
+class ExtraDecimals(CellQuestion, code="files.extra_decimals"):
     code: str
 
 
@@ -218,24 +213,18 @@ class AmbiguousKind(FileQuestion, code="files.ambiguous_kind"):
     value: str
 
 
-class AmbiguousNames(FileQuestion, code="files.ambiguous_names"):
-    row: int
-    value: str
+class AmbiguousNames(CellQuestion, code="files.ambiguous_names"):
+    pass
 
 
-class AmbiguousRemark(FileQuestion, code="files.ambiguous_remark"):
+class AmbiguousRemark(CellQuestion, code="files.ambiguous_remark"):
     """`value` is a known `name` with something in brackets."""
 
-    row: int
-    value: str
     name: str
 
 
-class AmbiguousPerson(FileQuestion, code="files.ambiguous_person"):
+class AmbiguousPerson(CellQuestion, code="files.ambiguous_person"):
     """`value` stands among the sharers, but may be no name. The first options are names."""
-
-    row: int
-    value: str
 
 
 class AmbiguousCross(FileQuestion, code="files.ambiguous_cross"):
@@ -243,9 +232,8 @@ class AmbiguousCross(FileQuestion, code="files.ambiguous_cross"):
     tick: str
 
 
-class AmbiguousShare(FileQuestion, code="files.ambiguous_share"):
-    row: int
-    value: str
+class AmbiguousShare(CellQuestion, code="files.ambiguous_share"):
+    pass
 
 
 class EqualPayers(FileQuestion, code="files.equal_payers"):
@@ -262,11 +250,8 @@ class NegativeAmounts(FileQuestion, code="files.negative_amounts"):
     pass
 
 
-class RowsApart(FileQuestion, code="files.rows_apart"):
+class RowsApart(CellQuestion, code="files.rows_apart"):
     """Undated rows under the table, which may be its summary."""
-
-    row: int
-    value: str
 
 
 class TotalsDrift(FileQuestion, code="files.totals_drift"):

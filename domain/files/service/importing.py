@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from domain.core.model import limits, rights
 from domain.core.model.actors import Actor
-from domain.core.model.ledger import Entry
 from domain.core.model.members import Member, Newcomer, Roster, Standing
 from domain.core.service.idempotency import idempotent
 from domain.core.service.posting import LockedAccounts, posting_in_batches
@@ -134,7 +133,12 @@ class _RowWriter:
         versions_at = {
             at: self._versions(i) for at, i in enumerate(items) if isinstance(i, ExpenseVersions)
         }
-        entries = [self._entry(item, versions_at.get(at)) for at, item in enumerate(items)]
+        entries = [
+            entry_for(versions_at[at][-1].terms, versions_at[at][-1].division)
+            if isinstance(item, ExpenseVersions)
+            else self.new.entry(item.entry)
+            for at, item in enumerate(items)
+        ]
         entry_ids = await self.accounts.post(entries, self.actor_id)
         void = [entries[at].reversal(entry_ids[at]) for at, item in enumerate(items) if item.void]
         if void:
@@ -174,12 +178,6 @@ class _RowWriter:
         return [
             replace(versions[0], author_id=who, changed_by=who, recorded_at=now, changed_at=now)
         ]
-
-    def _entry(self, item: Item, versions: list[Expense] | None) -> Entry:
-        if not isinstance(item, ExpenseVersions):
-            return self.new.entry(item.entry)
-        assert versions is not None
-        return entry_for(versions[-1].terms, versions[-1].division)
 
 
 async def _enrol_people(

@@ -1,12 +1,11 @@
 """Merging a guest into the member they turn out to be."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from domain.core.model import rights
 from domain.core.model.actors import Actor, Role
 from domain.core.model.events import MemberJoined
 from domain.core.model.members import Member, Standing
-from domain.core.model.money import Money
 from domain.core.service.idempotency import idempotent
 from domain.core.service.posting import LockedAccounts
 from domain.core.service.transaction import GroupTransaction, all_or_nothing
@@ -24,7 +23,6 @@ from domain.merges.model import (
     MergeProposed,
     NotOnTelegram,
 )
-from domain.payments.service import balances
 from domain.payments.store import settlements
 from domain.people.model.members import NamesakeJoined
 from domain.people.model.refusals import NotAGuest
@@ -34,13 +32,6 @@ from domain.people.store import absences, residence, teams
 from domain.schedules import service as schedules
 from domain.schedules import store as schedule_store
 from domain.schedules.model.schedules import ScheduleUpdated
-
-
-@dataclass(frozen=True, slots=True)
-class Stakes:
-    guest_nets: list[Money]
-    # The numbers of the expenses in which the guest and the member have a share each.
-    doubled: list[int]
 
 
 @use_case(rights.PROPOSE_MERGE)
@@ -60,7 +51,7 @@ async def propose_to_namesake(tx: GroupTransaction, event: NamesakeJoined) -> No
 
 async def find(tx: GroupTransaction, proposal_id: int) -> MergeProposal:
     """The guest may since have been merged or taken over, and so may an unseen @username."""
-    proposal = await merges.find(tx, proposal_id)
+    proposal = next((each for each in await merges.of_group(tx) if each.id == proposal_id), None)
     if proposal is None:
         raise MergeIsClosed
     guest, member = tx.roster[proposal.guest_id], tx.roster[proposal.member_id]
@@ -69,13 +60,11 @@ async def find(tx: GroupTransaction, proposal_id: int) -> MergeProposal:
     return proposal
 
 
-async def stakes(tx: GroupTransaction, proposal: MergeProposal) -> Stakes:
+async def counted_twice(tx: GroupTransaction, proposal: MergeProposal) -> list[int]:
+    """The numbers of the expenses in which the guest and the member have a share each."""
     pair = proposal.guest_id, proposal.member_id
     shared = await merges.shared_by_both(tx, *pair)
-    return Stakes(
-        (await balances.current(tx)).of(proposal.guest_id),
-        [expense.number for expense in shared if model.counts_twice(expense.terms.split, *pair)],
-    )
+    return [expense.number for expense in shared if model.counts_twice(expense.terms.split, *pair)]
 
 
 @use_case(rights.ANSWER_MERGE, exclusive=True)
@@ -146,7 +135,7 @@ async def _share_once(tx: GroupTransaction, actor: Actor, proposal: MergeProposa
             split = replace(split, sharers=recounted)
         return replace(expense.terms, split=split)
 
-    if doubled := (await stakes(tx, proposal)).doubled:
+    if doubled := await counted_twice(tx, proposal):
         await saving.revise(tx, actor.member_id, doubled, with_one_share)
 
 

@@ -93,7 +93,7 @@ def test_the_gap_in_a_row_belongs_to_former_members():
     history = read(
         HEADER, "2024-03-01,x,General,40,EUR,30,-10,-10", "2024-03-01,T,,,EUR,30,-10,-10"
     )
-    assert history.former_members == 3
+    assert history.gone == (3,)
     assert nets(history) == {"Ana": 3000, "Ben": -1000, "Cleo": -1000, "Former members": -1000}
 
 

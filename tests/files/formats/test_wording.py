@@ -7,6 +7,7 @@ import pytest
 from bot.features.files.views.questions import question
 from bot.features.files.views.refusals import explain
 from bot.language.catalogs import words_in
+from domain.core.model.refusals import CODES
 from domain.files.model import refusals
 from tests.files.formats.files import SHEET_HEADER, refusal
 
@@ -20,12 +21,7 @@ EXAMPLES = {
     tuple[date, ...]: (),
     tuple[Decimal, ...]: (),
 }
-KINDS = [
-    kind
-    for parent in (refusals.FileRefusal, refusals.FileQuestion)
-    for kind in parent.__subclasses__()
-    if kind is not refusals.FileQuestion
-]
+KINDS = [kind for kind in CODES if issubclass(kind, refusals.FileRefusal)]
 
 
 @pytest.mark.parametrize("kind", KINDS)

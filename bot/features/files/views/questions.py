@@ -76,7 +76,7 @@ def _wording(_: Words, asked: FileQuestion) -> tuple[Markup, dict[str, str]]:
             ), {
                 option: _("Whole: {number}", number=str(int(number)))
                 if abs(number) == max(map(abs, numbers))
-                else _("With decimals: {number}")
+                else _("With decimals: {number}", number=_.number(number))
                 for option, number in zip(asked.options, numbers, strict=False)
             }
         case refusals.ExtraDecimals():
@@ -115,7 +115,7 @@ def _wording(_: Words, asked: FileQuestion) -> tuple[Markup, dict[str, str]]:
                 "weight": _("How many shares they take"),
                 "name": _("Part of the name"),
             }
-        case refusals.AmbiguousColumn(samples=[]):
+        case refusals.AmbiguousColumn(samples=()):
             return _(
                 "The column “{heading}” is empty. Is that a person, who shares the rows that "
                 "name nobody?"
@@ -193,8 +193,8 @@ def _wording(_: Words, asked: FileQuestion) -> tuple[Markup, dict[str, str]]:
                 "What is a negative amount here?"
             ), {"spending": _("Money spent"), "refunds": _("A refund")}
         case refusals.GuessedText(samples=samples):
-            labels = {"right": _("Yes, they look right"), "wrong": names_are_wrong(_)}
-            return do_names_look_right(_, samples), {**labels}
+            text = do_names_look_right(_, samples)
+            return text, {"right": _("Yes, they look right"), "wrong": names_are_wrong(_)}
         case refusals.SeveralSheets():
             return _("Several sheets of this file hold expenses. Which one shall I read?"), {}
         case refusals.SeveralGroups(names=names):

@@ -124,8 +124,8 @@ def explain(_: Words, refusal: FileRefusal, group: Group | None = None) -> Marku
             )
         case refusals.BadValue():
             return _(
-                "“{value}” in row {row} doesn't fit under “{heading}”. Export the file again and send "
-                "it unchanged."
+                "“{value}” in row {row} doesn't fit under “{heading}”. Export the file again and "
+                "send it unchanged."
             )
         case refusals.TextTooLong(characters=characters):
             return _.ngettext(

@@ -19,7 +19,6 @@ from domain.files.formats.sheets.layouts import Layout
 from domain.files.formats.sheets.leftover_columns import place_or_ask
 from domain.files.formats.sheets.person_columns import Evidence, adds_up, proven_roles
 from domain.files.formats.sheets.profiles import Placement, Profile
-from domain.files.formats.tables import heading
 from domain.files.model.columns import (
     LIST_ROLES,
     PERSONAL_ROLES,
@@ -128,13 +127,8 @@ def _fits(sheet: Placement, profile: Profile, role: ColumnRole) -> bool:
 
 def _is_title_under_for(sheet: Placement, profile: Profile) -> bool:
     """A column called "For" may say what for, and its pizzas must not become people."""
-    if sheet.with_role(ColumnRole.TITLE) or heading(profile.heading) not in (
-        "for",
-        "paid for",
-        "para",
-    ):
-        return False
-    if sheet.names_people(profile):
+    has_title = sheet.with_role(ColumnRole.TITLE)
+    if has_title or not profile.is_headed_for or sheet.names_people(profile):
         return False
     is_list = any(len(pieces_of(cell)) > 1 for cell in profile.cells)
     # `Ben, Cleo` may be people who never paid, so the column is left to be asked about.

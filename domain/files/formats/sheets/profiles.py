@@ -18,7 +18,7 @@ from domain.files.formats.sheets.headings import (
 from domain.files.formats.sheets.known_names import KnownNames, pieces_of
 from domain.files.formats.sheets.layouts import Layout
 from domain.files.formats.table_rows import is_labelled_as_sum
-from domain.files.formats.tables import Table, TableLine, heading
+from domain.files.formats.tables import Table, TableLine
 from domain.files.model.columns import (
     LIST_ROLES,
     PERSONAL_ROLES,
@@ -42,6 +42,7 @@ class Profile:
         self.index, self.heading = index, heading
         self.label = column_label(index, heading)
         self.person, self.stated_role = person_in(heading)
+        self.is_headed_for = words.word_of(heading) in ("for", "paid for", "para")
 
     @cached_property
     def cells(self) -> Sequence[str]:
@@ -193,8 +194,7 @@ class Placement:
             return True
         says_everyone = any(words.word_of(cell) in words.EVERYONE for cell in profile.cells)
         is_only_that = all(words.word_of(cell) in words.EVERYONE for cell in profile.cells)
-        is_for = heading(profile.heading) in ("for", "paid for", "para")
-        return says_everyone and (is_for or not is_only_that)
+        return says_everyone and (profile.is_headed_for or not is_only_that)
 
     def _holds_an_amount(self, line: TableLine) -> bool:
         """A note, a repeated header or a total says nothing of what its column holds."""

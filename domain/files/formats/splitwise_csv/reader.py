@@ -91,7 +91,7 @@ class _Reader:
         self._require_no_added_column(lines)
         entries, totals, outdated = without_totals(self._context, lines, self._people.names)
         self._skipped += [SkippedRow(total.line.number, SkipReason.SUM) for total in outdated]
-        former_members = self._give_gaps_to_former_members(entries)
+        self._give_gaps_to_former_members(entries)
 
         days = [
             self._dates.day(e.line.number, e.line[self._columns.date])
@@ -114,7 +114,6 @@ class _Reader:
             tuple(self._people.names),
             tuple(rows),
             tuple(sorted(self._skipped, key=attrgetter("number"))),
-            former_members=former_members,
             gone=tuple(p for p, name in enumerate(self._people.names) if _is_gone(name)),
         )
         # The totals were proved above, to the file's last decimal. These are in minor units.
@@ -163,13 +162,12 @@ class _Reader:
         """The gap in the last line of a file that ends too soon is not a former member's."""
         return line is self._body[-1] and bool(line[self._columns.cost])
 
-    def _give_gaps_to_former_members(self, entries: Sequence[NetsLine]) -> int | None:
-        person = None
+    def _give_gaps_to_former_members(self, entries: Sequence[NetsLine]) -> None:
+        """One person stands for all who took part but have no column in the file."""
         for entry in entries:
             if gap := sum(entry.nets.values()):
                 person = self._people.named(entry.line.number, FORMER_MEMBERS, Field.SHARERS)
                 entry.nets[person] = entry.nets.get(person, 0) - gap
-        return person
 
     def _row(
         self, day: date, entry: NetsLine, nets: dict[int, int], fingerprints: Fingerprints
