@@ -11,8 +11,7 @@ import pytest
 from PIL import Image
 
 from bot.features.reports.views.canvas import Canvas
-from bot.features.reports.views.chart import draw_chart
-from bot.features.reports.views.timeline import Column, scale, timeline
+from bot.features.reports.views.chart import Column, draw_chart, scale, timeline
 from bot.language.catalogs import Words, words_in
 from domain.core.model.members import Member, Roster
 from domain.core.model.money import ISO_CURRENCIES, Money
