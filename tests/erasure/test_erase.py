@@ -1,11 +1,13 @@
+import asyncio
 import json
 import subprocess
 import sys
 
 import pytest
 
-from bot import jobs
+from bot import jobs, outages
 from bot.chat import upgrading
+from bot.delivery.inbound import heartbeat
 from bot.features.erasure.purging import erase_group, rows_of_groups
 from domain.core.model.actors import Actor
 from tests.delivery.test_outages import WAITS_FOR_A_LOCK, come_back, stay_down
@@ -167,6 +169,28 @@ async def test_the_time_in_which_nobody_could_stop_it_is_given_back(quits, chat,
     assert await has_books(quits)
     await quits.skip(days=7, hours=1)
     assert not await has_books(quits)
+
+
+async def test_a_heartbeat_that_overtakes_the_sweep_gives_the_time_back(quits, ana, monkeypatch):
+    is_recent, overtaken = heartbeat.is_recent, asyncio.Event()
+
+    async def after_a_heartbeat(*arguments):
+        await outages._record_heartbeat(quits.bot.runtime)
+        overtaken.set()
+        return await is_recent(*arguments)
+
+    async def is_overtaken():
+        await jobs.sweep(quits.bot.runtime)
+        return overtaken.is_set()
+
+    await asks_to_erase(ana)
+    await stay_down(quits, days=10)
+    quits.world.faults.fail(method="getUpdates", times=None)
+    await quits.start()
+    monkeypatch.setattr(heartbeat, "is_recent", after_a_heartbeat)
+    # The sweep at start-up may still hold the group.
+    await until(is_overtaken)
+    assert await has_books(quits)
 
 
 async def test_nothing_is_erased_while_the_bot_cannot_hear_telegram(quits, chat, ana):

@@ -82,11 +82,12 @@ async def erase_due_groups(runtime: Runtime) -> None:
 
 async def _erase(ctx: GroupContext) -> None:
     tx, chat = ctx.tx, ctx.chat
+    # While the bot gets no updates from Telegram, nobody can stop it. Check this before reading the
+    # deadline, since the heartbeat that ends an outage also postpones it.
+    if not await heartbeat.is_recent(tx.connection, tx.timings.hold):
+        return
     request = await erasure.waiting(tx, Actor.system())
     if request is None or request.due_at > tx.now:
-        return
-    # While the bot gets no updates from Telegram, nobody can stop it.
-    if not await heartbeat.is_recent(tx.connection, tx.timings.hold):
         return
     # An update that is still waiting may be the one that stops it.
     if not await inbox.has_backlog(tx.connection, chat.id, 2**63 - 1):
