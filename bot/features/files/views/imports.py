@@ -6,7 +6,6 @@ from typing import assert_never
 from markupsafe import Markup
 
 from bot.chat.views.names import Names, first_of
-from bot.delivery.outbound.messages import utf16_units
 from bot.delivery.outbound.screen import (
     Choice,
     Row,
@@ -212,7 +211,7 @@ def _people(_: Words, who: Names, shown: Import) -> Iterator[Markup]:
     units = 0
     for place, match in enumerate(shown.matches):
         line = describe_person(_, who, match, shown.survey)
-        units += utf16_units(plain(line)) + 1
+        units += len(plain(line).encode("utf-16-le")) // 2 + 1
         if units > _PEOPLE_UNITS or place == _MOST_PEOPLE:
             yield _.ngettext(
                 "…and {count} more person under Who is who.",
