@@ -11,12 +11,16 @@ from bot.chat.incoming import Incoming
 from bot.chat.views.help import Help, Text
 from domain.core.model.events import Event
 
-Handle = Callable[..., Awaitable[None]]
+Handle = Callable[..., Awaitable[Any]]
 
 
 @dataclass(frozen=True)
 class Route:
-    """A group's handler takes a `MemberContext`, and a private one a `ChatContext`."""
+    """A group's handler takes a `MemberContext`, and a private one a `ChatContext`.
+
+    No user can type or tap a name with a space in it. Only code reaches such a route, which lets
+    a feature call one that it may not import.
+    """
 
     name: str
     handle: Handle
@@ -56,14 +60,6 @@ class Route:
 
 
 @dataclass(frozen=True, slots=True)
-class Query:
-    """A handler that returns a value to a lower feature, which looks it up by name."""
-
-    name: str
-    answer: Callable[..., Awaitable[Any]]
-
-
-@dataclass(frozen=True, slots=True)
 class Announcer:
     """It takes a `GroupContext`, and a transaction's events of one type as a list."""
 
@@ -82,7 +78,7 @@ class Observer:
     observe: Handle
 
 
-Entry = Route | Query | Announcer | Observer | Help
+Entry = Route | Announcer | Observer | Help
 
 
 def command(name: str, handle: Handle, **options: Any) -> Route:
@@ -126,7 +122,6 @@ class Routes:
         self.aliases = {
             f"/{alias}": route.name for route in self._by_name.values() for alias in route.aliases
         }
-        self.queries = {each.name: each.answer for each in entries if isinstance(each, Query)}
         announcers = (each for each in entries if isinstance(each, Announcer))
         self.announcers = sorted(announcers, key=lambda each: each.afterwards - each.beforehand)
         self.observers = [each.observe for each in entries if isinstance(each, Observer)]

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.chat.routes import Announcer, Entry, Query, command, reply_to, tap
+from bot.chat.routes import Announcer, Entry, Route, command, reply_to, tap
 from bot.chat.views.help import Help, HelpPage
 from bot.features.expenses.handlers.repayments import DEFAULT_AMOUNT
 from bot.features.payments.handlers import (
@@ -46,7 +46,7 @@ ROUTES: list[Entry] = [
     command("paid", payments.paid),
     command("received", payments.received),
     command("request", payments.request),
-    Query(DEFAULT_AMOUNT, payments.default_amount),
+    Route(DEFAULT_AMOUNT, payments.default_amount),
     reply_to("settlement", buttons.reply_to_payment),
     command("nudge", reminders.nudge, aliases=("remind",), repeatable=True),
     command("settle", settle.settle, read_only=True),

@@ -176,7 +176,7 @@ async def _amount(
         raise NoAmount
     command = _as_command(ctx, payer_id, recipient_id, reading)
     as_command = replace(ctx, incoming=replace(command, answers=ctx.incoming.answers))
-    amount: Money = await ctx.runtime.routes.queries[DEFAULT_AMOUNT](as_command)
+    amount: Money = await ctx.runtime.routes.in_group[DEFAULT_AMOUNT].handle(as_command)
     return amount
 
 
