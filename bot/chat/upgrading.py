@@ -6,7 +6,6 @@ chat runs meanwhile.
 
 import asyncio
 import json
-from dataclasses import dataclass
 from functools import partial
 
 import telegram
@@ -32,14 +31,12 @@ BACKLOG_SECONDS = 20
 LOOK_AGAIN_SECONDS = 0.05
 
 
-@dataclass(frozen=True, slots=True)
 class ChatUpgraded(Event):
     """Open payments and questions should be posted again in the new chat."""
 
     old_id: int
 
 
-@dataclass(frozen=True, slots=True)
 class YoungGroupFound(Event):
     """The new chat had begun a group of its own, which is to be adopted."""
 

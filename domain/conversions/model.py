@@ -87,14 +87,12 @@ class ConversionPreview:
     conversion: Conversion
 
 
-@dataclass(frozen=True, slots=True)
 class NetsConverted(Event):
     entry_id: int
     conversion: Conversion
     by_id: int
 
 
-@dataclass(frozen=True, slots=True)
 class ConversionUndone(Event):
     rate: Rate
     by_id: int

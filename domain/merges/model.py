@@ -69,7 +69,6 @@ class MergeProposal:
         return self.member_agrees and is_witnessed
 
 
-@dataclass(frozen=True, slots=True)
 class MergeProposed(Event):
     proposal: MergeProposal
 

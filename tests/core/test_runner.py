@@ -1,7 +1,7 @@
 """The one way into a group: its lock, what commits, and who is told."""
 
 import asyncio
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pytest
 from sqlalchemy import text
@@ -21,12 +21,10 @@ from tests.support.operations import until
 LENGTHEN_NAMES = text("UPDATE members SET name = name || '+'")
 
 
-@dataclass(frozen=True)
 class Cause(Event):
     pass
 
 
-@dataclass(frozen=True)
 class Effect(Event):
     pass
 

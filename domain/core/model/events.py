@@ -1,31 +1,32 @@
 """What a use case did, for the bot to announce."""
 
 from dataclasses import dataclass
+from typing import dataclass_transform
 
 from domain.core.model.members import Member
 
 
+@dataclass_transform(frozen_default=True)
 class Event:
-    __slots__ = ()
+    """Each subclass is a frozen dataclass."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
 
 
-@dataclass(frozen=True, slots=True)
 class MemberJoined(Event):
     """For the first time."""
 
     member: Member
 
 
-@dataclass(frozen=True, slots=True)
 class MemberLeft(Event):
     member: Member
 
 
-@dataclass(frozen=True, slots=True)
 class MemberReturned(Event):
     member: Member
 
 
-@dataclass(frozen=True, slots=True)
 class BooksRestored(Event):
     """A card of something open may show a later state, and have lost its buttons."""

@@ -23,14 +23,12 @@ class ErasureRequest:
     reminded: bool
 
 
-@dataclass(frozen=True, slots=True)
 class ErasurePending(Event):
     """It has just been requested, or its last day has begun."""
 
     request: ErasureRequest
 
 
-@dataclass(frozen=True, slots=True)
 class ErasureStopped(Event):
     request: ErasureRequest
     # None where something new was recorded, or the database was restored.

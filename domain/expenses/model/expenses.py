@@ -261,12 +261,10 @@ def _may_be_one_bill(one: Terms, other: Terms) -> bool:
     )
 
 
-@dataclass(frozen=True, slots=True)
 class ExpensesRecorded(Event):
     expenses: tuple[Expense, ...]
 
 
-@dataclass(frozen=True, slots=True)
 class ExpensesRevised(Event):
     """Each expense before and after."""
 

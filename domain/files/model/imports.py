@@ -103,14 +103,12 @@ class Import:
         return self.entry_ids[0] <= entry_id <= self.entry_ids[1]
 
 
-@dataclass(frozen=True, slots=True)
 class ImportFinished(Event):
     done: Import
     # None from the command line.
     actor_id: int | None
 
 
-@dataclass(frozen=True, slots=True)
 class ImportUndone(Event):
     undone: Import
     actor_id: int | None

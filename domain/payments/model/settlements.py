@@ -225,7 +225,6 @@ def _require_conditions(
             raise TooLateToLower(before.recipient_id)
 
 
-@dataclass(frozen=True, slots=True)
 class SettlementChanged(Event):
     before: Settlement
     after: Settlement
@@ -242,14 +241,12 @@ class SettlementChanged(Event):
         return is_confirmation and not self.payer_net.minor and not self.recipient_net.minor
 
 
-@dataclass(frozen=True, slots=True)
 class SettlementRestated(Event):
     """Someone said again what an open settlement already says."""
 
     settlement: Settlement
 
 
-@dataclass(frozen=True, slots=True)
 class PaymentRepeated(Event):
     """Someone reported a payment that counts already. An imported one has no settlement."""
 

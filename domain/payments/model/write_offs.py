@@ -32,12 +32,10 @@ class WriteOff:
             raise TooLateToTakeBack(self.debtor_id)
 
 
-@dataclass(frozen=True, slots=True)
 class DebtForgiven(Event):
     write_off: WriteOff
 
 
-@dataclass(frozen=True, slots=True)
 class WriteOffUndone(Event):
     write_off: WriteOff
     actor_id: int

@@ -32,7 +32,6 @@ class Selection:
         return bool(self.only or self.everyone)
 
 
-@dataclass(frozen=True, slots=True)
 class NamesakeJoined(Event):
     """Emitted in place of `MemberJoined`, which follows if they are none of these guests."""
 

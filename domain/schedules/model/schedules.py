@@ -1,6 +1,6 @@
 """A repeating expense: its terms, its days, how far it has got, its events and its refusals."""
 
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from datetime import date, timedelta
 from enum import StrEnum
 
@@ -174,7 +174,6 @@ class Schedule:
         return self.with_terms(replace(self.terms, split=split))
 
 
-@dataclass(frozen=True, slots=True)
 class ScheduleEvent(Event):
     schedule: Schedule
     # The expenses that it has just added.
@@ -193,16 +192,16 @@ class ScheduleHeldUp(ScheduleEvent):
     """One of its people has left."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
 class ScheduleRevised(ScheduleEvent):
+    _: KW_ONLY
     action: ScheduleAction
     by_id: int
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
 class ScheduleFailed(ScheduleEvent):
     """It is paused, because a due expense was refused."""
 
+    _: KW_ONLY
     refusal: Refusal
 
 
