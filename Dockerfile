@@ -4,9 +4,9 @@ ENV UV_PROJECT_ENVIRONMENT=/opt/quits UV_COMPILE_BYTECODE=1 UV_PYTHON_DOWNLOADS=
 WORKDIR /src
 # The dependencies come first, so that a change of code does not install them again.
 COPY pyproject.toml uv.lock ./
-RUN uv sync --locked --no-dev --no-install-project
+RUN uv sync --locked --no-dev --extra receipts --no-install-project
 COPY . .
-RUN uv sync --locked --no-dev --no-editable
+RUN uv sync --locked --no-dev --extra receipts --no-editable
 
 FROM python:3.11-slim
 RUN useradd --uid 10001 --create-home quits && install -d -o quits -g quits -m 700 /data

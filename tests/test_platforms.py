@@ -19,17 +19,36 @@ MINORS = [minor for minor in range(30) if f"3.{minor}" in SpecifierSet(LOCK["req
 GLIBC_UP_TO_2_28 = ["1", "2010", "2014", *(f"_2_{minor}" for minor in range(29))]
 PLATFORMS = {
     **{
-        f"Linux {cpu}": [f"manylinux{glibc}_{cpu}" for glibc in GLIBC_UP_TO_2_28]
+        f"Linux {cpu}": ([f"manylinux{glibc}_{cpu}" for glibc in GLIBC_UP_TO_2_28], True)
         for cpu in ("x86_64", "aarch64")
     },
-    **{f"macOS {cpu}": list(mac_platforms((11, 0), cpu)) for cpu in ("x86_64", "arm64")},
+    **{
+        f"macOS 11 {cpu}": (list(mac_platforms((11, 0), cpu)), False) for cpu in ("x86_64", "arm64")
+    },
+    "macOS 15 arm64": (list(mac_platforms((15, 0), "arm64")), True),
 }
 
 
-@pytest.mark.parametrize("platforms", PLATFORMS.values(), ids=PLATFORMS)
-def test_every_python_that_uv_may_choose_has_a_wheel_of_every_package(platforms):
+def packages_without_the_extra():
+    project = next(each for each in LOCK["package"] if each["name"] == "quits-bot")
+    wanted = [*project["dependencies"], *project["dev-dependencies"]["dev"]]
+    found = []
+    for need in wanted:
+        for package in LOCK["package"]:
+            if package["name"] == need["name"] != "quits-bot":
+                for extra in need.get("extra", []):
+                    wanted += package["optional-dependencies"][extra]
+                if package not in found:
+                    found.append(package)
+                    wanted += package.get("dependencies", [])
+    return found
+
+
+@pytest.mark.parametrize(("platforms", "reads_receipts"), PLATFORMS.values(), ids=PLATFORMS)
+def test_every_python_that_uv_may_choose_has_a_wheel_of_every_package(platforms, reads_receipts):
     missing = []
-    for minor, package in product(MINORS, LOCK["package"]):
+    packages = LOCK["package"] if reads_receipts else packages_without_the_extra()
+    for minor, package in product(MINORS, packages):
         markers = map(Marker, package.get("resolution-markers", ["python_full_version > '3'"]))
         if any(marker.evaluate({"python_full_version": f"3.{minor}.0"}) for marker in markers):
             usable = {

@@ -30,6 +30,10 @@ IMPORT_CELLS = 50 * IMPORT_ROWS
 IMPORT_SHARES = 20 * IMPORT_ROWS
 # Of one expense.
 IMPORT_VERSIONS = 1000
+RECEIPT_BYTES = 20 * 1024 * 1024
+RECEIPT_PIXELS = 64_000_000
+RECEIPT_PAGES = 5
+RECEIPT_SECONDS = 90
 # For the process that reads a file or draws a chart. The bytes are resident memory.
 IMPORT_SECONDS = 60
 IMPORT_SECONDS_PER_MB = 300

@@ -1,0 +1,1 @@
+"""Turning a picture or a PDF into a receipt, on this machine."""

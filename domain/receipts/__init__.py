@@ -1,0 +1,1 @@
+"""Reading a receipt from the text that was recognised on it."""

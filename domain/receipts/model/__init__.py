@@ -1,0 +1,1 @@
+"""Pure rules for the layout and the arithmetic of receipts."""

@@ -1,0 +1,31 @@
+"""Why a file gave no receipt."""
+
+from domain.core.model.refusals import Refusal
+
+
+class ScanRefusal(Refusal):
+    pass
+
+
+class ReaderNotInstalled(ScanRefusal, code="receipts.reader_not_installed"):
+    """The extra `receipts` is missing."""
+
+
+class NotAPicture(ScanRefusal, code="receipts.not_a_picture"):
+    """The file is damaged or locked, or is neither an image nor a PDF."""
+
+
+class PictureTooLarge(ScanRefusal, code="receipts.picture_too_large"):
+    """It is past the limit on bytes, pixels, time or memory."""
+
+
+class TooManyPages(ScanRefusal, code="receipts.too_many_pages"):
+    most: int
+
+
+class NoReceipt(ScanRefusal, code="receipts.no_receipt"):
+    """Nothing in the picture reads as a total."""
+
+
+class UnreadableScript(ScanRefusal, code="receipts.unreadable_script"):
+    """There is text, but it is blurred or in a script that the models do not know."""
