@@ -8,6 +8,7 @@ from bot.chat.drafts import Draft
 from bot.chat.interruptions import Rejected
 from bot.chat.running import run_again
 from bot.chat.views import general
+from bot.delivery.outbound.screen import Screen
 from bot.language.commands.requests import says
 from bot.language.text.vocabulary import Talk
 
@@ -62,7 +63,7 @@ async def answer_by_reply(ctx: ChatContext, draft_id: int) -> None:
     else:
         incoming = replace(incoming, typed=reply.typed)
     if await run_again(ctx, incoming):
-        await drafts.mark_used(ctx.connection, draft)
+        await questions.close(ctx, draft, Screen(general.answered_below(ctx.words)))
 
 
 async def _asked_here(ctx: ChatContext, draft_id: int) -> Draft | None:

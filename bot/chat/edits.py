@@ -56,11 +56,7 @@ async def run_edit(ctx: ChatContext) -> bool:
     earlier = await drafts.of_message(connection, group_id, incoming)
     went_through = await run(ctx)
     for draft in await drafts.of_message(connection, group_id, incoming) if earlier else ():
-        if draft not in earlier:
-            continue
-        if draft.question.startswith(questions.REPLY):
-            await drafts.mark_used(connection, draft)
-        else:
+        if draft in earlier:
             await questions.close(ctx, draft, view.settled_by_edit(ctx.words))
     return went_through
 

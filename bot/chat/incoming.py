@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from mimetypes import guess_type
 from typing import Literal
 
 from telegram import CallbackQuery, Message, MessageEntity, User
@@ -35,6 +36,15 @@ class File:
     kind: Literal["document", "photo"]
     name: str | None = None
     size: int | None = None
+    mime_type: str | None = None
+
+    @property
+    def is_picture(self) -> bool:
+        """A photo, an image file or a PDF. The sender's app may give a name, a type or both."""
+        types = self.mime_type, guess_type(self.name or "")[0]
+        return self.kind == "photo" or any(
+            each and (each.startswith("image/") or each == "application/pdf") for each in types
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,7 +161,8 @@ def _replied(message: Message) -> Replied | None:
 
 def _file(message: Message) -> File | None:
     if document := message.document:
-        return File(document.file_id, "document", document.file_name, document.file_size)
+        details = document.file_name, document.file_size, document.mime_type
+        return File(document.file_id, "document", *details)
     return File(message.photo[-1].file_id, "photo") if message.photo else None
 
 

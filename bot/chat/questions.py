@@ -17,13 +17,14 @@ REPLY = "reply:"
 WHO = "who"
 
 
-async def ask(ctx: ChatContext, question: Question) -> None:
+async def ask(ctx: ChatContext, question: Question) -> Draft | None:
+    """A question whose key starts with `REPLY` is answered by a reply, as a prompt is."""
     choices = [Choice(plain(choice.label), choice.answer) for choice in question.choices]
     incoming, mail = ctx.incoming, ctx.mail
     ctx.is_deferred = True
     draft = await drafts.keep(ctx.connection, mail.group_id, incoming, question.key, choices)
     if draft is None:
-        return
+        return None
     draw = question.draw or partial(general.question, ctx.words, question.text, choices)
     screen = draw(draft.id, draft.version)
     if draft.version > 1:
@@ -31,6 +32,7 @@ async def ask(ctx: ChatContext, question: Question) -> None:
     # An edit of an old message may be far from its last question, so it gets a new one.
     if draft.version == 1 or ctx.tapped_message_id is None:
         ctx.reply(screen, subject=draft.subject)
+    return draft
 
 
 async def prompt(ctx: ChatContext, prompt: Prompt) -> None:
@@ -50,8 +52,9 @@ async def prompt(ctx: ChatContext, prompt: Prompt) -> None:
 
 
 async def close(ctx: ChatContext, draft: Draft, closing: Screen) -> None:
-    """Use the draft up, and take the buttons off its question."""
-    if await drafts.mark_used(ctx.connection, draft):
+    """Use the draft up, and take the buttons off its question. A prompt has none."""
+    is_prompt = draft.incoming.origin.startswith(REPLY)
+    if await drafts.mark_used(ctx.connection, draft) and not is_prompt:
         ctx.mail.redraws[draft.subject] = lambda _: closing
 
 

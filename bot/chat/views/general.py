@@ -31,6 +31,10 @@ def answered(choice: Choice) -> Screen:
     return Screen(Markup("✓ {}").format(choice.label))
 
 
+def answered_below(_: Words) -> Markup:
+    return _("✓ Answered below.")
+
+
 def dropped(_: Words) -> Screen:
     return Screen(_("All right, nothing has changed."))
 
