@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Context, Decimal
 from fractions import Fraction
+from math import floor
 from typing import Any
 
 from domain.core.model import limits
 from domain.core.model.events import Event
 from domain.core.model.ledger import Entry, Kind, Posting
+from domain.core.model.members import Roster
 from domain.core.model.money import Currency, Money
 from domain.core.model.refusals import NetTooLarge, Refusal
 from domain.expenses.model.splits import round_fairly
@@ -99,7 +101,12 @@ class ConversionUndone(Event):
 
 
 def convertible(positions: Positions) -> dict[int, Money]:
-    """The nets as they will be once every hold is confirmed, so that money on hold stays."""
+    """The nets as they will be once every hold is confirmed, so that money on hold stays.
+
+    They are personal, but nothing is converted once every wallet is quits.
+    """
+    if not any(position.net_after_holds_minor for position in positions.by_wallet.values()):
+        return {}
     return {
         member_id: Money(position.net_after_holds_minor, positions.currency)
         for member_id, position in positions.by_member.items()
@@ -107,8 +114,13 @@ def convertible(positions: Positions) -> dict[int, Money]:
     }
 
 
-def convert(nets: Mapping[int, Money], rate: Rate, quote: Currency) -> Conversion:
-    """Nets that sum to zero still do, and each is less than a minor unit from its exact worth."""
+def convert(
+    nets: Mapping[int, Money], rate: Rate, quote: Currency, roster: Roster | None = None
+) -> Conversion:
+    """Nets that sum to zero still do, and each is less than a minor unit from its exact worth.
+
+    Wallets are rounded first, so one that is quits stays so.
+    """
     if not rate.is_possible:
         raise BadRate(rate.base, rate.quote)
     if not nets:
@@ -116,9 +128,23 @@ def convert(nets: Mapping[int, Money], rate: Rate, quote: Currency) -> Conversio
     exact = {member_id: rate.worth_minor(net, quote) for member_id, net in nets.items()}
     if any(abs(worth) > limits.NET_MINOR for worth in exact.values()):
         raise NetTooLarge
-    rounded = round_fairly(exact, {})
-    lines = (ConvertedNet(who, net, Money(rounded[who].minor, quote)) for who, net in nets.items())
+    rounded = _round_by_wallet(exact, roster or Roster())
+    lines = (ConvertedNet(who, net, Money(rounded[who], quote)) for who, net in nets.items())
     return Conversion(rate, tuple(lines))
+
+
+def _round_by_wallet(exact: Mapping[int, Fraction], roster: Roster) -> dict[int, int]:
+    wallets: dict[int, dict[int, Fraction]] = {}
+    for member_id, worth in exact.items():
+        wallets.setdefault(roster.holder_id(member_id), {})[member_id] = worth
+    sums = {holder_id: sum(parts.values(), Fraction()) for holder_id, parts in wallets.items()}
+    rounded = {}
+    for holder_id, total in round_fairly(sums, {}).items():
+        parts = wallets[holder_id]
+        spare = total.minor - sum(map(floor, parts.values()))
+        for place, who in enumerate(sorted(parts, key=lambda who: -(parts[who] % 1))):
+            rounded[who] = floor(parts[who]) + (place < spare)
+    return rounded
 
 
 def rate_of(entry: Entry) -> Rate:

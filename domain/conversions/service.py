@@ -148,7 +148,7 @@ async def _post(tx: GroupTransaction, actor: Actor, subject_id: int, *, entry: E
 async def _convert_current_nets(tx: GroupTransaction, rate: Rate) -> Conversion:
     base = tx.currencies[rate.base]
     positions = (await balances.current(tx)).outstanding.get(base, Positions(base))
-    return convert(convertible(positions), rate, tx.currencies[rate.quote])
+    return convert(convertible(positions), rate, tx.currencies[rate.quote], tx.roster)
 
 
 async def _standing(tx: GroupTransaction, known_id: int) -> tuple[int, Entry]:

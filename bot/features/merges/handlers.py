@@ -52,7 +52,7 @@ async def agree(ctx: MemberContext, proposal_id: int) -> None:
     proposal = await merges.find(ctx.tx, proposal_id)
     if not (await merges.agree(ctx.tx, ctx.actor, proposal_id)).value:
         return ctx.show(await _card(ctx, await merges.find(ctx.tx, proposal_id)))
-    nets = (await balances.current(ctx.tx)).of(proposal.member_id)
+    nets = (await balances.current(ctx.tx)).own(proposal.member_id)
     merged = Screen(view.merged(ctx.words, ctx.names, proposal, nets))
     outdated = await sharing.outdated(ctx.tx, proposal.member_id)
     return ctx.show(with_offer(ctx.words, merged, proposal.member_id, outdated))
@@ -64,7 +64,7 @@ async def decline(ctx: MemberContext, proposal_id: int) -> None:
 
 
 async def _card(ctx: GroupContext, proposal: MergeProposal) -> Screen:
-    nets = (await balances.current(ctx.tx)).of(proposal.guest_id)
+    nets = (await balances.current(ctx.tx)).own(proposal.guest_id)
     doubled = await merges.counted_twice(ctx.tx, proposal)
     return view.card(ctx.group_words, ctx.names, proposal, nets, len(doubled))
 

@@ -74,7 +74,7 @@ class Right:
 def roles_of(
     actor_id: int | None, payer_id: int, recipient_id: int, roster: Roster, *, confirming: bool
 ) -> set[Role]:
-    """The actor's roles in a payment, in person or as a guest's stand-in."""
+    """The actor's roles in a payment, in person, for their wallet or as a guest's stand-in."""
     if actor_id is None:
         return {Role.SYSTEM}
     actor = roster[actor_id]
@@ -83,17 +83,37 @@ def roles_of(
     if _acts_for(actor, payer, recipient, roster):
         roles.add(Role.PAYER)
     # Someone on Telegram can answer in person, so their payer never says yes for them.
-    confirms_own_payment = confirming and actor == payer and recipient.is_on_telegram
+    confirms_own_payment = (
+        confirming
+        and actor != recipient
+        and actor in roster.wallet(payer.id)
+        and recipient.is_on_telegram
+    )
     if _acts_for(actor, recipient, payer, roster) and not confirms_own_payment:
         roles.add(Role.RECIPIENT)
     return roles
 
 
 def stand_ins(guest: Member, other_party: Member, roster: Roster) -> list[Member]:
-    """Any current member in the chat but the other party; failing that, the other party."""
-    neutral = [m for m in roster.active if not m.is_guest and m != other_party]
-    return (neutral or [other_party]) if guest.is_guest else []
+    """Any current member in the chat outside the other party's wallet; failing that, that party.
+
+    A guest in a wallet needs none, since its adults answer.
+    """
+    if not guest.is_guest or _adults_for(guest, other_party, roster):
+        return []
+    other_side = roster.wallet(other_party.id)
+    neutral = [m for m in roster.active if not m.is_guest and m not in other_side]
+    return neutral or [roster[roster.adult_id(other_party.id)]]
+
+
+def _adults_for(party: Member, other_party: Member, roster: Roster) -> list[Member]:
+    """Between two members of one wallet, each speaks only for themselves."""
+    return [] if roster.share_wallet(party.id, other_party.id) else roster.adults(party.id)
 
 
 def _acts_for(actor: Member, party: Member, other_party: Member, roster: Roster) -> bool:
-    return actor == party or actor in stand_ins(party, other_party, roster)
+    return (
+        actor == party
+        or actor in _adults_for(party, other_party, roster)
+        or actor in stand_ins(party, other_party, roster)
+    )

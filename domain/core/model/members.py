@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from functools import cached_property
 
 
 class Standing(StrEnum):
@@ -28,6 +29,8 @@ class Member:
     has_spoken: bool = False
     # They asked to be forgotten. Nobody can pay or ask them any more, so they must stay quits.
     is_forgotten: bool = False
+    # Members with the same one settle as one. It is the lowest id among them.
+    wallet_id: int | None = None
 
     @property
     def is_guest(self) -> bool:
@@ -101,6 +104,42 @@ class Roster:
     def is_among(self, member_id: int | None, member_ids: Iterable[int | None]) -> bool:
         """As themselves, or as a guest that they turned out to be."""
         return any(each and self.successor(each).id == member_id for each in member_ids)
+
+    @cached_property
+    def wallets(self) -> dict[int, list[Member]]:
+        """By wallet id. Each starts with its holder: if possible, a current member on Telegram."""
+        found: dict[int, list[Member]] = {}
+        shared = ((member.wallet_id, member) for member in self if member.wallet_id)
+        for wallet_id, member in shared:
+            found.setdefault(wallet_id, []).append(member)
+        for members in found.values():
+            members.sort(key=lambda m: (not m.is_on_telegram, m.is_guest, not m.is_active, m.id))
+        return found
+
+    def wallet(self, member_id: int) -> list[Member]:
+        """All who settle as one with the member, who is alone in it if they share no wallet."""
+        member = self.successor(member_id)
+        return self.wallets[member.wallet_id] if member.wallet_id else [member]
+
+    def wallet_ids(self, member_id: int) -> list[int]:
+        return [member.id for member in self.wallet(member_id)]
+
+    def holder_id(self, member_id: int) -> int:
+        """The member under whom the wallet's net and its lines of the plan are listed."""
+        return self.wallet(member_id)[0].id if self.wallets else member_id
+
+    def share_wallet(self, member_id: int, other_id: int) -> bool:
+        return self.successor(other_id) in self.wallet(member_id)
+
+    def adults(self, member_id: int) -> list[Member]:
+        """Those of the member's wallet who can pay and confirm for it."""
+        return [member for member in self.wallet(member_id) if not member.is_guest]
+
+    def adult_id(self, member_id: int, actor_id: int | None = None) -> int:
+        """Who pays or is paid for the member: the actor if of that wallet, and never its guest."""
+        adult_ids = [adult.id for adult in self.adults(member_id)] if self.wallets else []
+        preferred = (each for each in (actor_id, member_id) if each and each in adult_ids)
+        return next(preferred, self.holder_id(member_id))
 
     def with_user_id(self, user_id: int) -> Member | None:
         return next((member for member in self if member.user_id == user_id), None)

@@ -23,13 +23,23 @@ class LockedAccounts:
 
     @classmethod
     async def take(cls, tx: GroupTransaction, keys: Iterable[AccountKey]) -> Self:
-        """Without the exclusive lock, take all accounts in one call, so as not to deadlock."""
-        wanted = {(tx.roster.successor(member_id).id, currency) for member_id, currency in keys}
+        """Without the exclusive lock, take all accounts in one call, so as not to deadlock.
+
+        Each member's whole wallet is locked, since the guard reads the sum of its accounts.
+        """
+        wallet_ids = tx.roster.wallet_ids
+        wanted = {
+            (each, currency) for member_id, currency in keys for each in wallet_ids(member_id)
+        }
         accounts, tx.now = await locks.accounts(tx, wanted)
         return cls(tx, accounts)
 
     def of(self, member_id: int, currency: Currency) -> Account:
         return self.accounts[self.tx.roster.successor(member_id).id, currency]
+
+    def wallet_net(self, member_id: int, currency: Currency) -> Money:
+        accounts = (self.of(each, currency) for each in self.tx.roster.wallet_ids(member_id))
+        return Money(sum(account.net_minor for account in accounts), currency)
 
     async def post(self, entries: Sequence[Entry], actor_id: int | None) -> list[int]:
         entries = [self._redirected(entry) for entry in entries]

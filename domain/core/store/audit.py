@@ -103,6 +103,11 @@ INVARIANTS = {
             ) AS astray
         ) AS broken
     """,
+    "every wallet has several unmerged members of one group, and the lowest of their ids": """
+        SELECT 'wallet ' || wallet_id FROM members WHERE wallet_id IS NOT NULL GROUP BY wallet_id
+        HAVING count(*) < 2 OR min(id) <> wallet_id OR count(DISTINCT group_id) > 1
+            OR bool_or(standing = 'merged' OR is_forgotten)
+    """,
     "every merged guest has a net of zero": """
         SELECT DISTINCT 'member ' || id FROM members JOIN accounts ON member_id = id
         WHERE standing = 'merged' AND net_minor <> 0

@@ -19,7 +19,7 @@ _LOAD = text("""
                     id, name, username, user_id, standing, nullif(weight, 1)::text, merged_into,
                     user_id IS NULL
                         AND id IN (SELECT member_id FROM awaited_users WHERE group_id = :group_id),
-                    has_spoken, is_forgotten
+                    has_spoken, is_forgotten, wallet_id
                 ) ORDER BY id)
          FROM members WHERE group_id = groups.id) AS members,
         (SELECT json_build_array(id, name, currency, stays_home, started_at)

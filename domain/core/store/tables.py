@@ -54,6 +54,7 @@ members = Table(
     optional("merged_into", BigInteger),
     required("has_spoken", Boolean),
     required("is_forgotten", Boolean),
+    optional("wallet_id", BigInteger),
 )
 
 

@@ -57,7 +57,8 @@ def stakeholders(balances: Balances) -> list[int]:
     """Who would lose by an erasure: all with a net or an unfinished payment, leavers too."""
     with_net = {member_id for nets in balances.nets.values() for member_id in nets}
     paying = {party for each in balances.unfinished for party in (each.payer_id, each.recipient_id)}
-    return sorted(with_net | paying)
+    wallet_ids = balances.roster.wallet_ids
+    return sorted({each for member_id in with_net | paying for each in wallet_ids(member_id)})
 
 
 class ErasureRefusal(Refusal):

@@ -1,10 +1,11 @@
 """Where a group stands: nets, holds and unfinished settlements."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
+from domain.core.model.members import Roster
 from domain.core.model.money import Currency, Money
 from domain.payments.model.guard import Positions
 from domain.payments.model.settlements import Settlement
@@ -15,14 +16,15 @@ class Balances:
     positions: Mapping[Currency, Positions]
     unfinished: Sequence[Settlement]
     now: datetime
+    roster: Roster = field(default_factory=Roster)
 
     @cached_property
     def nets(self) -> dict[Currency, dict[int, Money]]:
-        """By currency and member, without the zeros."""
+        """By currency and wallet's holder, without the zeros."""
         nets = {
             currency: {
                 member_id: position.account.net
-                for member_id, position in positions.by_member.items()
+                for member_id, position in positions.by_wallet.items()
                 if position.account.net_minor
             }
             for currency, positions in self.positions.items()
@@ -61,13 +63,21 @@ class Balances:
             )
         return outstanding
 
+    def own(self, member_id: int) -> list[Money]:
+        """The member's personal nets, which they would take out of a wallet."""
+        accounts = (positions.own(member_id).account for positions in self.positions.values())
+        return [account.net for account in accounts if account.net_minor]
+
     def of(self, member_id: int) -> list[Money]:
+        """The nets of the member's wallet."""
         accounts = (positions[member_id].account for positions in self.positions.values())
         return [account.net for account in accounts if account.net_minor]
 
     def between(self, payer_id: int, recipient_id: int) -> list[Settlement]:
-        pair = (payer_id, recipient_id)
-        return [s for s in self.unfinished if (s.payer_id, s.recipient_id) == pair]
+        """From anyone in the payer's wallet to anyone in the recipient's."""
+        holder = self.roster.holder_id
+        pair = holder(payer_id), holder(recipient_id)
+        return [s for s in self.unfinished if (holder(s.payer_id), holder(s.recipient_id)) == pair]
 
     def unconfirmed_between(self, payer_id: int, recipient_id: int) -> list[Settlement]:
         return [s for s in self.between(payer_id, recipient_id) if s in self.unconfirmed]

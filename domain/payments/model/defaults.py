@@ -8,7 +8,7 @@ from domain.core.model.groups import Group
 from domain.core.model.money import Currency, Money
 from domain.payments.model.balances import Balances
 from domain.payments.model.plan import Plan
-from domain.payments.model.refusals import NothingToPay, PaymentToSelf
+from domain.payments.model.refusals import InsideWallet, NothingToPay, PaymentToSelf
 from domain.payments.model.settlements import OPEN_STATES, State
 
 
@@ -32,11 +32,16 @@ class PaymentDefaults:
         if other_id == self.member_id:
             raise PaymentToSelf
         is_payer = self.purpose is Purpose.PAY
-        return (self.member_id, other_id) if is_payer else (other_id, self.member_id)
+        parties = (self.member_id, other_id) if is_payer else (other_id, self.member_id)
+        if self.group.roster.share_wallet(*parties):
+            raise InsideWallet(*parties)
+        return parties
 
     def counterparties(self) -> Iterator[tuple[int, Currency]]:
-        """Each member and currency in which something is owed or open."""
-        others = (member.id for member in self.group.roster if member.id != self.member_id)
+        """Each wallet, by its holder, and currency in which something is owed or open."""
+        roster = self.group.roster
+        holder_ids = dict.fromkeys(roster.holder_id(member.id) for member in roster)
+        others = (each for each in holder_ids if each != roster.holder_id(self.member_id))
         return ((other, currency) for other in others for currency in self._owed_in(other))
 
     def currencies(self, other_id: int, *, has_amount: bool) -> list[Currency]:
@@ -53,8 +58,9 @@ class PaymentDefaults:
         states = (State.MARKED_PAID,) if self.purpose is Purpose.REQUEST else OPEN_STATES
         known = [s.amount for s in balances.between(*pair) if s.state in states]
         expired = [s.amount for s in reversed(balances.unconfirmed_between(*pair))]
+        holders = tuple(map(self.group.roster.holder_id, pair))
         lines = (
-            each for each in self.plan.get(currency, ()) if (each.payer, each.recipient) == pair
+            each for each in self.plan.get(currency, ()) if (each.payer, each.recipient) == holders
         )
         left = [*(Money(line.minor, currency) for line in lines), *balances.left_to_pay(*pair)]
         amounts = {

@@ -14,6 +14,11 @@ class PaymentToSelf(PaymentRefusal, code="payments.payment_to_self"):
     pass
 
 
+class InsideWallet(PaymentRefusal, code="payments.inside_wallet"):
+    payer_id: int
+    recipient_id: int
+
+
 class NoSuchSettlement(PaymentRefusal, code="payments.no_such_settlement"):
     pass
 

@@ -40,35 +40,39 @@ def quiet_until(group: Group, now: datetime) -> datetime | None:
 
 def reminder_for(settlement: Settlement, balances: Balances) -> Reminder | None:
     """Nobody is reminded of a debt that is gone, on hold, or said to be paid."""
+    turn_id, about_id = settlement.turn
+    turn = balances.roster.adult_id(turn_id), about_id
     if settlement.state is State.MARKED_PAID:
         is_live = settlement in balances.on_hold
-        return Reminder(*settlement.turn, settlement.amount, settlement) if is_live else None
+        return Reminder(*turn, settlement.amount, settlement) if is_live else None
     for owed in balances.left_to_pay(settlement.payer_id, settlement.recipient_id):
         if owed.currency == settlement.amount.currency:
-            return Reminder(*settlement.turn, min(owed, settlement.amount), settlement)
+            return Reminder(*turn, min(owed, settlement.amount), settlement)
     return None
 
 
 def tasks_of(member_id: int, balances: Balances, plan: Plan) -> list[Reminder]:
-    """What waits for a member: claims to answer, then requests, then their lines of the plan."""
+    """What waits for a member's wallet: claims to answer, requests, then lines of the plan."""
+    holder = balances.roster.holder_id
+    holder_id, member_id = holder(member_id), balances.roster.adult_id(member_id)
     asked = [
-        reminder
+        replace(reminder, member_id=member_id)
         for settlement in balances.unfinished
-        if settlement.is_open and settlement.turn[0] == member_id
+        if settlement.is_open and holder(settlement.turn[0]) == holder_id
         if (reminder := reminder_for(settlement, balances))
     ]
     requests = [reminder for reminder in asked if reminder.is_to_pay]
-    requested = {(request.about_id, request.amount.currency) for request in requests}
+    requested = {(holder(request.about_id), request.amount.currency) for request in requests}
     planned = [
         Reminder(member_id, line.recipient, Money(line.minor, currency))
         for currency, lines in plan.items()
         for line in lines
-        if line.payer == member_id and (line.recipient, currency) not in requested
+        if line.payer == holder_id and (line.recipient, currency) not in requested
     ]
     expired = [
         Reminder(member_id, claim.payer_id, claim.amount, claim)
         for claim in balances.unconfirmed
-        if claim.recipient_id == member_id
+        if holder(claim.recipient_id) == holder_id
     ]
     claims = [reminder for reminder in asked if not reminder.is_to_pay]
     return claims + expired + _within_the_debt(requests + planned, balances)

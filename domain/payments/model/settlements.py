@@ -107,6 +107,10 @@ class Settlement:
         return self.state in OPEN_STATES
 
     @property
+    def parties(self) -> tuple[int, int]:
+        return self.payer_id, self.recipient_id
+
+    @property
     def may_be_received_late(self) -> bool:
         return self.late_receipt in (LateReceipt.AWAITED, LateReceipt.OFFERED, LateReceipt.DENIED)
 

@@ -24,7 +24,7 @@ class WriteOff:
         self, actor: Actor, roster: Roster, now: datetime, timings: Timings
     ) -> None:
         """The creditor may within the cancel window, with no stand-in. The debtor always may."""
-        if actor.id != roster.successor(self.creditor_id).id:
+        if not roster.share_wallet(actor.id, self.creditor_id):
             held = roles_of(actor.id, self.debtor_id, self.creditor_id, roster, confirming=False)
             refusal = NotYourStep((self.creditor_id, self.debtor_id))
             rights.UNDO_WRITE_OFF.require(actor, held - {Role.RECIPIENT}, refusal)

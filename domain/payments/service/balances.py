@@ -25,7 +25,7 @@ is_all_quits = store.is_all_quits
 async def current(tx: GroupTransaction) -> Balances:
     # In this order, a payment that is confirmed between the two reads is not asked for again.
     unfinished = await settlements.unfinished(tx)
-    return Balances(await store.positions(tx, tx.now), unfinished, tx.now)
+    return Balances(await store.positions(tx, tx.now, tx.roster), unfinished, tx.now, tx.roster)
 
 
 async def plan(tx: GroupTransaction, balances: Balances) -> Plan:
@@ -65,7 +65,7 @@ async def _plan_since(tx: GroupTransaction, balances: Balances, entry_id: int) -
     for currency, positions in balances.outstanding.items():
         nets = {
             member_id: position.net_after_holds_minor
-            for member_id, position in positions.by_member.items()
+            for member_id, position in positions.by_wallet.items()
             if position.net_after_holds_minor
         }
         lines = remaining_plan(saved.get(currency, ()), nets) if nets else []
@@ -81,7 +81,8 @@ async def _plan_since(tx: GroupTransaction, balances: Balances, entry_id: int) -
 
 async def _shared_expenses(tx: GroupTransaction) -> Counter[tuple[int, int]]:
     shared: Counter[tuple[int, int]] = Counter()
-    for payers, sharers in await expenses.latest_sharers(tx, EXPENSES_THAT_SHOW_WHO_SHARES):
+    for people in await expenses.latest_sharers(tx, EXPENSES_THAT_SHOW_WHO_SHARES):
+        payers, sharers = (set(map(tx.roster.holder_id, ids)) for ids in people)
         shared.update((min(p, s), max(p, s)) for p in payers for s in sharers if p != s)
     return shared
 

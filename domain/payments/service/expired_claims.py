@@ -9,7 +9,7 @@ from domain.payments.model.matching import Clarify, CountedPayment
 from domain.payments.model.refusals import OpenPaymentFirst, StaleCard
 from domain.payments.model.settlements import LateReceipt, Settlement, State
 from domain.payments.service import matching
-from domain.payments.service.pair import Pair
+from domain.payments.service.pair import Pair, sides_of
 from domain.payments.service.payments import Attempt, mark_paid, resolve
 from domain.payments.service.steps import SeenVersion, lock_seen
 from domain.payments.store import settlements
@@ -58,8 +58,8 @@ async def ask_again(
     """The payer makes the same claim again, with a new hold."""
     pair, expired = await _lock_awaited(tx, seen)
     expired.require_right(rights.ACT_AS_PAYER, actor, tx.roster)
-    if pair.open and pair.open.state is not State.REQUESTED:
-        raise OpenPaymentFirst(pair.open.amount)
+    if newer := next((claim for claim in pair.claims if claim.is_open), None):
+        raise OpenPaymentFirst(newer.amount)
     if counted := await _close_if_counted(pair, expired, clarify):
         return counted.settlement_id
     step = attempt.step(State.MARKED_PAID, actor, expired.amount)
@@ -70,7 +70,8 @@ async def related_to(tx: GroupTransaction, settlement: Settlement) -> list[Settl
     """What its card must mention: an expired claim's successor, or an open one's expired claims."""
     if settlement.successor_id:
         return [await settlements.find(tx, settlement.successor_id)]
-    return await settlements.expired_beside(tx, settlement) if settlement.is_open else []
+    sides = sides_of(tx.roster, settlement.payer_id, settlement.recipient_id)
+    return await settlements.expired_beside(tx, sides, settlement) if settlement.is_open else []
 
 
 async def _lock_awaited(tx: GroupTransaction, seen: SeenVersion) -> tuple[Pair, Settlement]:

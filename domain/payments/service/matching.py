@@ -79,9 +79,10 @@ async def which_claim(
     ask about duplicates.
     """
     ordered = sorted(claims, key=lambda known: (known.amount != amount, -known.id))
-    if (newest := pair.open) and newest in ordered[1:]:
-        claimed_minor = await history.claimed_minor(pair.tx, newest.id)
-        ordered.sort(key=lambda known: not (known.is_open and amount.minor in claimed_minor))
+    for newest in [known for known in ordered[1:] if known.is_open]:
+        if amount.minor in await history.claimed_minor(pair.tx, newest.id):
+            ordered.remove(newest)
+            ordered.insert(0, newest)
     return first_meant(ordered, amount, clarify)
 
 
@@ -110,5 +111,5 @@ async def repeated_claims(
         return []
     if alike := [claim for claim in expired if claim.amount == added]:
         return alike[-1:]
-    held_minor = pair.open.transfer.amount.minor if pair.open and pair.open.transfer else 0
+    held_minor = pair.own.transfer.amount.minor if pair.own and pair.own.transfer else 0
     return expired if total.minor >= payable.minor + held_minor else []

@@ -1,17 +1,22 @@
-"""All that happens between a payer and a recipient in one currency, under their locks."""
+"""All that happens between a payer and a recipient in one currency, under their locks.
+
+A pair covers both wallets, so it knows the payments of each party's partners too. A settlement
+still names two people, and its postings are theirs.
+"""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Self
 
 from domain.core.model.ledger import Entry, Kind, movement
+from domain.core.model.members import Roster
 from domain.core.model.money import Currency, Money
 from domain.core.service.posting import LockedAccounts
 from domain.core.service.transaction import GroupTransaction
 from domain.core.store import ledger, locks
 from domain.payments.model.guard import Positions
 from domain.payments.model.matching import CountedPayment
-from domain.payments.model.refusals import PaymentToSelf
+from domain.payments.model.refusals import InsideWallet, PaymentToSelf
 from domain.payments.model.settlements import (
     Effect,
     LateReceipt,
@@ -25,6 +30,7 @@ from domain.payments.model.settlements import (
 from domain.payments.model.transfers import FailureReason, Transfer, TransferState
 from domain.payments.store import balances as accounts
 from domain.payments.store import history, settlements, transfers
+from domain.payments.store.settlements import Sides
 
 _RESERVING = (Effect.RESERVE, Effect.REPLACE, Effect.RESERVE_AND_CAPTURE)
 _FAILURE_ON = {
@@ -34,6 +40,21 @@ _FAILURE_ON = {
 }
 
 
+def sides_of(roster: Roster, payer_id: int, recipient_id: int) -> Sides:
+    """The ids in each party's wallet, with those of the guests that were merged into them."""
+    payer_ids, recipient_ids = (
+        [each for member_id in roster.wallet_ids(party) for each in roster.ids_of(member_id)]
+        for party in (payer_id, recipient_id)
+    )
+    return payer_ids, recipient_ids
+
+
+async def lock_pairs(tx: GroupTransaction, *pairs: tuple[int, int]) -> None:
+    """One lock covers all members of two wallets."""
+    wallet_ids = tx.roster.wallet_ids
+    await locks.pairs(tx, *((min(wallet_ids(one)), min(wallet_ids(other))) for one, other in pairs))
+
+
 @dataclass
 class Pair:
     tx: GroupTransaction
@@ -41,24 +62,26 @@ class Pair:
     recipient_id: int
     currency: Currency
     accounts: LockedAccounts
-    # The open settlement and the awaited claims, by id.
+    # The two wallets' open settlements and awaited claims, by id.
     unfinished: dict[int, Settlement]
 
     @classmethod
     async def lock(
         cls, tx: GroupTransaction, payer_id: int, recipient_id: int, currency: Currency
     ) -> Self:
-        """Take the locks, then read the clock, and expire the pair's hold if it is overdue."""
+        """Take the locks, then read the clock, and expire the pair's overdue holds."""
         payer_id = tx.roster.successor(payer_id).id
         recipient_id = tx.roster.successor(recipient_id).id
         if payer_id == recipient_id:
             raise PaymentToSelf
-        await locks.pairs(tx, (payer_id, recipient_id))
+        await lock_pairs(tx, (payer_id, recipient_id))
         locked = await LockedAccounts.take(tx, [(payer_id, currency), (recipient_id, currency)])
-        found = await settlements.unfinished_between(tx, payer_id, recipient_id, currency)
+        sides = sides_of(tx.roster, payer_id, recipient_id)
+        found = await settlements.unfinished_between(tx, sides, currency)
         pair = cls(tx, payer_id, recipient_id, currency, locked, {s.id: s for s in found})
-        if (claim := pair.open) and claim.transfer and claim.transfer.is_overdue(tx.now):
-            await pair.move(claim, Step(State.EXPIRED, None))
+        for claim in found:
+            if claim.transfer and claim.transfer.is_overdue(tx.now):
+                await pair.move(claim, Step(State.EXPIRED, None))
         return pair
 
     @classmethod
@@ -73,7 +96,23 @@ class Pair:
 
     @property
     def open(self) -> Settlement | None:
-        return next((s for s in self.unfinished.values() if s.is_open), None)
+        """That of these two people, or else one of their partners'."""
+        return self.own or next((s for s in self.unfinished.values() if s.is_open), None)
+
+    @property
+    def own(self) -> Settlement | None:
+        """The open settlement of these very two people."""
+        parties = self.payer_id, self.recipient_id
+        opened = (s for s in self.unfinished.values() if s.is_open)
+        return next((s for s in opened if s.parties == parties), None)
+
+    @property
+    def waiting(self) -> list[Settlement]:
+        return [s for s in self.unfinished.values() if s.state is State.MARKED_PAID]
+
+    @property
+    def sides(self) -> Sides:
+        return sides_of(self.tx.roster, self.payer_id, self.recipient_id)
 
     @property
     def awaited(self) -> list[Settlement]:
@@ -89,20 +128,24 @@ class Pair:
         """Whether the nets, holds aside, leave anything to pay."""
         return self._net(self.payer_id).minor < 0 < self._net(self.recipient_id).minor
 
+    def require_two_wallets(self) -> None:
+        if self.tx.roster.share_wallet(self.payer_id, self.recipient_id):
+            raise InsideWallet(self.payer_id, self.recipient_id)
+
     def new(self, amount: Money) -> Settlement:
         return Settlement(self.payer_id, self.recipient_id, amount, self.tx.now, self.tx.now)
 
     async def positions(self) -> Positions:
-        return (await accounts.positions(self.tx, self.tx.now))[self.currency]
+        return (await accounts.positions(self.tx, self.tx.now, self.tx.roster))[self.currency]
 
     async def payable(self) -> Money:
         return (await self.positions()).payable(self.payer_id, self.recipient_id)
 
     async def counted_since(self, since: datetime) -> list[CountedPayment]:
-        return await history.counted_since(self.tx, *self._ids, self.currency, since)
+        return await history.counted_since(self.tx, *self.sides, self.currency, since)
 
     async def is_contested(self, amount: Money) -> bool:
-        return await history.is_contested(self.tx, *self._ids, amount)
+        return await history.is_contested(self.tx, *self.sides, amount)
 
     async def predecessors(self, successor: Settlement, status: LateReceipt) -> list[Settlement]:
         """The expired claims with this status that it replaced."""
@@ -118,7 +161,7 @@ class Pair:
         if effect is Effect.MUST_FIT or effect in _RESERVING:
             excess_minor = await self.guard(before, after.amount, step)
         elif effect is Effect.CAPTURE:
-            self._require_postable(after.amount, step)
+            self._require_postable(after, after.amount, step)
 
         # Nothing below may refuse: a refusal's transaction commits.
         after = await settlements.save(tx, after)
@@ -129,14 +172,15 @@ class Pair:
         if effect in _RESERVING:
             transfer = await self._reserve(after, excess_minor, step)
         if transfer and step.to is State.CONFIRMED:
-            transfer = await self._capture(transfer, after.amount, step)
+            transfer = await self._capture(transfer, after, step)
         if step.to is State.DISPUTED and not self.has_debt:
             await settlements.queue_debt_check(tx, after.id)
         return self._changed(before, replace(after, transfer=transfer), step.cause)
 
     async def guard(self, settlement: Settlement, amount: Money, step: Step) -> int:
         """Returns the agreed excess. A refused payment leaves a failed transfer behind."""
-        self._require_postable(amount, step)
+        self.require_two_wallets()
+        self._require_postable(settlement, amount, step)
         positions = await self.positions()
         replaced_minor = settlement.transfer.amount.minor if settlement.transfer else 0
         refusal = positions.refusal(self.payer_id, self.recipient_id, amount, replaced_minor)
@@ -183,11 +227,6 @@ class Pair:
         """Record that an expired claim was counted as the settlement `counted_id`."""
         await self.amend(expired, late_receipt=LateReceipt.USED, successor_id=counted_id)
 
-    @property
-    def _ids(self) -> tuple[list[int], list[int]]:
-        """The payer's ids and the recipient's, with those of guests merged into them."""
-        return self.tx.roster.ids_of(self.payer_id), self.tx.roster.ids_of(self.recipient_id)
-
     async def _reserve(self, settlement: Settlement, excess_minor: int, step: Step) -> Transfer:
         tx, amount = self.tx, settlement.amount
         new = await transfers.initiate(tx, settlement, amount, excess_minor, step.actor_id, tx.now)
@@ -202,10 +241,10 @@ class Pair:
             failure = _FAILURE_ON[step.to]
             await self._move_transfer(hold, TransferState.FAILED, step.actor_id, failure=failure)
 
-    async def _capture(self, hold: Transfer, amount: Money, step: Step) -> Transfer:
+    async def _capture(self, hold: Transfer, settlement: Settlement, step: Step) -> Transfer:
         """No guard here: the money has really moved, even if the debt has shrunk since."""
-        tx = self.tx
-        [entry_id] = await self.accounts.post([self._payment(amount)], step.actor_id)
+        tx, amount = self.tx, settlement.amount
+        [entry_id] = await self.accounts.post([self._payment(settlement, amount)], step.actor_id)
         time_to_undo = tx.timings.hold if step.automatic else tx.timings.cancel_window
         return await self._move_transfer(
             hold,
@@ -217,11 +256,12 @@ class Pair:
             settles_at=tx.now + time_to_undo,
         )
 
-    def _require_postable(self, amount: Money, step: Step) -> None:
-        self.accounts.after([self._payment(amount)], step.actor_id)
+    def _require_postable(self, settlement: Settlement, amount: Money, step: Step) -> None:
+        self.accounts.after([self._payment(settlement, amount)], step.actor_id)
 
-    def _payment(self, amount: Money) -> Entry:
-        return movement(Kind.PAYMENT, self.tx.today, self.payer_id, self.recipient_id, amount)
+    def _payment(self, settlement: Settlement, amount: Money) -> Entry:
+        payer_id, recipient_id = (self.tx.roster.successor(each).id for each in settlement.parties)
+        return movement(Kind.PAYMENT, self.tx.today, payer_id, recipient_id, amount)
 
     async def _move_transfer(
         self, transfer: Transfer, state: TransferState, actor_id: int | None, **changes: Any
@@ -242,4 +282,4 @@ class Pair:
         return after
 
     def _net(self, member_id: int) -> Money:
-        return self.accounts.of(member_id, self.currency).net
+        return self.accounts.wallet_net(member_id, self.currency)

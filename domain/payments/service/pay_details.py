@@ -1,6 +1,7 @@
 """Payment details: their owner sets them, and only those who owe the owner see them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -33,16 +34,24 @@ async def any_saved(tx: GroupTransaction, member_ids: Iterable[int]) -> bool:
 
 @use_case(rights.SEE_PLAN)
 async def for_payer(tx: GroupTransaction, actor: Actor) -> list[tuple[Reminder, SavedPayTo | None]]:
-    """Each payment that the actor has to make, with its recipient's details."""
+    """Each payment that the actor has to make, with its recipient's details.
+
+    If only a partner of the recipient has any, the payment is to that partner.
+    """
     _, tasks = await reminders.own_tasks(tx, actor)
     debts = [task for task in tasks if task.is_to_pay]
     saved = await _of_members(tx, (debt.about_id for debt in debts))
-    return [(debt, saved.get(debt.about_id)) for debt in debts]
+    payments = []
+    for debt in debts:
+        payees = (debt.about_id, *tx.roster.wallet_ids(debt.about_id))
+        payee_id = next((each for each in payees if each in saved), debt.about_id)
+        payments.append((replace(debt, about_id=payee_id), saved.get(payee_id)))
+    return payments
 
 
 async def _of_members(tx: GroupTransaction, member_ids: Iterable[int]) -> dict[int, SavedPayTo]:
-    """Only of members who have spoken in the group, since anyone can add a user to one."""
-    owners = {each: tx.roster.successor(each) for each in member_ids}
-    users = {who.user_id: each for each, who in owners.items() if who.user_id and who.has_spoken}
+    """Of their wallets' adults who have spoken in the group, since anyone can add a user to one."""
+    owners = (adult for each in member_ids for adult in tx.roster.adults(each))
+    users = {who.user_id: who.id for who in owners if who.user_id and who.has_spoken}
     found = await pay_details.load(tx.connection, list(users)) if users else {}
     return {users[user_id]: saved for user_id, saved in found.items()}

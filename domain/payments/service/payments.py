@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from domain.core.model import rights
 from domain.core.model.actors import Actor, Right
 from domain.core.model.ledger import Kind
+from domain.core.model.members import Roster
 from domain.core.model.money import Money
 from domain.core.service.idempotency import idempotent
 from domain.core.service.transaction import GroupTransaction
@@ -24,7 +25,7 @@ from domain.payments.model.settlements import (
 )
 from domain.payments.service import matching
 from domain.payments.service.matching import AmountSource
-from domain.payments.service.pair import Pair
+from domain.payments.service.pair import Pair, sides_of
 from domain.payments.store import history
 from domain.people.store import settings
 
@@ -36,6 +37,11 @@ class Payment:
     amount: Money
     # "Record anyway": it may exceed the guard, this once.
     excess_agreed: bool = False
+
+    def between_adults(self, roster: Roster) -> "Payment":
+        """A guest in a wallet is not asked for money, and is paid through its adults."""
+        payer_id, recipient_id = map(roster.adult_id, (self.payer_id, self.recipient_id))
+        return replace(self, payer_id=payer_id, recipient_id=recipient_id)
 
     def step(self, to: State, actor: Actor) -> Step:
         return Step(to, actor.member_id, self.amount, self.excess_agreed)
@@ -59,9 +65,9 @@ class Attempt:
 @use_case(rights.ACT_AS_RECIPIENT)
 @idempotent("request")
 async def request(tx: GroupTransaction, actor: Actor, payment: Payment) -> int:
-    pair = await _lock(tx, actor, payment, rights.ACT_AS_RECIPIENT)
+    pair = await _lock(tx, actor, payment.between_adults(tx.roster), rights.ACT_AS_RECIPIENT)
     known = pair.open
-    if known and known.state is State.MARKED_PAID:
+    if pair.waiting:
         raise ClaimIsWaiting(payment.payer_id, payment.recipient_id)
     # A dispute already asks the payer for the money, and no edge leads back to a request.
     if known and (known.state is State.DISPUTED or known.amount == payment.amount):
@@ -80,20 +86,18 @@ async def claim(
     clarify: Clarify,
     source: AmountSource = AmountSource.STATED,
 ) -> int | None:
-    pair = await _lock(tx, actor, payment, rights.ACT_AS_PAYER)
-    known, amount = pair.open, payment.amount
-    waiting = known if known and known.state is State.MARKED_PAID else None
-    if waiting and waiting.amount == amount:
-        return restate(tx, waiting)
+    pair = await _lock(tx, actor, payment.between_adults(tx.roster), rights.ACT_AS_PAYER)
+    amount = payment.amount
+    if same := next((each for each in pair.waiting if each.amount == amount), None):
+        return restate(tx, same)
     alike = await matching.counted_lately(pair, amount, source)
     if counted := matching.already_counted(pair, amount, alike, clarify):
         return counted.settlement_id
-    step, total = payment.step(State.MARKED_PAID, actor), amount
-    if waiting and clarify(MoreOrCorrection(waiting)) is Verdict.ANOTHER:
-        total += waiting.amount
-        step = replace(step, amount=total, added=amount)
-    repeated = await matching.repeated_claims(pair, amount, total, source)
-    return (await mark_paid(pair, known or pair.new(total), step, repeated)).id
+    step, known = payment.step(State.MARKED_PAID, actor), pair.open
+    if known and known in pair.waiting and clarify(MoreOrCorrection(known)) is Verdict.ANOTHER:
+        return (await claim_more(pair, amount, step, source)).id
+    repeated = await matching.repeated_claims(pair, amount, amount, source)
+    return (await mark_paid(pair, known or pair.new(amount), step, repeated)).id
 
 
 @use_case(rights.ACT_AS_RECIPIENT)
@@ -131,11 +135,20 @@ async def possibly_acknowledged(
     matches_a_card = any(s.amount == payment.amount for s in defaults.balances.between(*parties))
     if matches_a_card or not counts_at_once:
         return None
-    payer_ids, recipient_ids = map(tx.roster.ids_of, parties)
     currency, since = payment.amount.currency, tx.now - tx.timings.hold
-    counted = await history.counted_since(tx, payer_ids, recipient_ids, currency, since)
+    counted = await history.counted_since(tx, *sides_of(tx.roster, *parties), currency, since)
     theirs = [each for each in counted if bool(each.claimed_minor) == is_receipt]
     return AlreadyCounted(*parties, payment.amount, theirs) if theirs else None
+
+
+async def claim_more(pair: Pair, added: Money, step: Step, source: AmountSource) -> Settlement:
+    """On top of a waiting claim. Beside a partner's it stands alone, so postings stay personal."""
+    own, total = pair.own, added
+    if own and own.state is State.MARKED_PAID:
+        total += own.amount
+        step = replace(step, added=added)
+    repeated = await matching.repeated_claims(pair, added, total, source)
+    return await mark_paid(pair, own or pair.new(total), replace(step, amount=total), repeated)
 
 
 async def mark_paid(
@@ -147,7 +160,7 @@ async def mark_paid(
         await pair.amend(expired, late_receipt=LateReceipt.OFFERED, successor_id=claimed.id)
     is_unseen = before.state in (State.NEW, State.REQUESTED) and not repeated
     if is_unseen and await _may_autoconfirm(pair, claimed):
-        return await pair.move(claimed, Step(State.CONFIRMED, pair.recipient_id, automatic=True))
+        return await pair.move(claimed, Step(State.CONFIRMED, claimed.recipient_id, automatic=True))
     return claimed
 
 
@@ -173,8 +186,8 @@ async def reduce_request(pair: Pair, amount: Money, actor_id: int | None, cause:
 
     A request for exactly what is still owed must be for other money, and stays.
     """
-    asked = pair.open
-    if asked is None or asked.state is not State.REQUESTED:
+    asked = next((s for s in pair.unfinished.values() if s.state is State.REQUESTED), None)
+    if asked is None:
         return
     payable = await pair.payable()
     if amount != asked.amount == payable:
@@ -201,7 +214,7 @@ async def _may_autoconfirm(pair: Pair, claimed: Settlement) -> bool:
     """Not beyond the guard, and not while the recipient contests one of the payer's claims."""
     if claimed.transfer is None or claimed.transfer.excess_minor:
         return False
-    is_on = await _has_autoconfirm(pair.tx, pair.recipient_id)
+    is_on = await _has_autoconfirm(pair.tx, claimed.recipient_id)
     return is_on and not await pair.is_contested(claimed.amount)
 
 
@@ -212,5 +225,6 @@ async def _has_autoconfirm(tx: GroupTransaction, member_id: int) -> bool:
 async def _lock(tx: GroupTransaction, actor: Actor, payment: Payment, right: Right) -> Pair:
     payment.amount.require_payable()
     pair = await Pair.lock(tx, payment.payer_id, payment.recipient_id, payment.amount.currency)
+    pair.require_two_wallets()
     pair.new(payment.amount).require_right(right, actor, tx.roster)
     return pair

@@ -25,10 +25,11 @@ async def pay_line(
     current, waiting = await _load(tx, actor, line)
     # Not saved: the plan's rows come after the pair in the order of locks.
     planned = (await balances.plan(tx, current)).get(line.amount.currency, ())
-    if PlanLine(line.payer_id, line.recipient_id, line.amount.minor) not in planned:
+    holder = tx.roster.holder_id
+    if PlanLine(holder(line.payer_id), holder(line.recipient_id), line.amount.minor) not in planned:
         _refuse_repeat(waiting, line)
         raise NoLongerDue
-    payment, source = attempt.applied_to(line), AmountSource.IS_LEFT
+    payment, source = attempt.applied_to(_paid_by(tx, actor, line)), AmountSource.IS_LEFT
     if waiting:
         # The plan allows for what is on hold, so this line comes on top of it.
         seen = SeenVersion(waiting.id, waiting.version)
@@ -48,7 +49,7 @@ async def pay_debt(
     positions = current.positions.get(debt.amount.currency)
     if not positions or positions.payable(debt.payer_id, debt.recipient_id) < debt.amount:
         raise NoLongerDue
-    payment = attempt.applied_to(debt)
+    payment = attempt.applied_to(_paid_by(tx, actor, debt))
     await payments.claim(tx, actor, payment, clarify=clarify, source=AmountSource.WAS_LEFT)
 
 
@@ -60,6 +61,11 @@ async def _load(
     rights.ACT_AS_PAYER.require(actor, held, NotYourStep((payment.payer_id,)))
     current = await balances.current(tx)
     return current, current.waiting_claim(*parties, payment.amount.currency)
+
+
+def _paid_by(tx: GroupTransaction, actor: Actor, payment: Payment) -> Payment:
+    """Whichever adult pays a wallet's debt, the payment is posted as theirs."""
+    return replace(payment, payer_id=tx.roster.adult_id(payment.payer_id, actor.id))
 
 
 def _refuse_repeat(waiting: Settlement | None, payment: Payment) -> None:

@@ -11,12 +11,12 @@ from domain.core.model.money import Currency
 from domain.core.model.refusals import Refusal
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
-from domain.core.store import locks
 from domain.payments.model.balances import Balances
 from domain.payments.model.plan import PlanLine
 from domain.payments.model.refusals import NudgedRecently, QuietHours, RemindersPaused
 from domain.payments.model.reminders import Reminder, quiet_until, reminder_for, tasks_of
 from domain.payments.service import balances
+from domain.payments.service.pair import lock_pairs
 from domain.payments.store import due, settlements
 from domain.payments.store import reminders as nudges
 from domain.people.store import settings
@@ -31,15 +31,16 @@ async def take_due(tx: GroupTransaction, actor: Actor) -> list[Reminder]:
     A snooze or quiet hours postpone a reminder. A cooldown or a mute skips it.
     """
     found = [s for s in await settlements.unfinished(tx) if s.remind_at and s.remind_at <= tx.now]
-    await locks.pairs(tx, *(settlement.turn for settlement in found))
+    await lock_pairs(tx, *(settlement.turn for settlement in found))
     current = await balances.current(tx)
-    chosen = await settings.load_preferences(tx, [settlement.turn[0] for settlement in found])
+    adult_id = tx.roster.adult_id
+    chosen = await settings.load_preferences(tx, [adult_id(each.turn[0]) for each in found])
 
     reminders = []
     due_ids = {settlement.id for settlement in found}
     for settlement in current.unfinished:
         if settlement.id in due_ids and settlement.remind_at and settlement.remind_at <= tx.now:
-            theirs = chosen[settlement.turn[0]]
+            theirs = chosen[adult_id(settlement.turn[0])]
             later = theirs.snooze_end(tx.now) or quiet_until(tx.group, tx.now)
             remind_at = later or tx.timings.next_reminder(settlement.turn_since, tx.now)
             await settlements.save(tx, replace(settlement, remind_at=remind_at))
@@ -66,34 +67,35 @@ async def possible(tx: GroupTransaction, about_id: int, member_id: int | None) -
     # Not saved: the plan's rows come after the pair in the order of locks.
     plan = await balances.plan(tx, current)
     plans_by_payer: defaultdict[int, dict[Currency, list[PlanLine]]] = defaultdict(dict)
-    involved = {s.turn[0] for s in current.unfinished if s.turn[1] == about_id}
+    holder, waiting_ids = tx.roster.holder_id, tx.roster.wallet_ids(about_id)
+    involved = {holder(s.turn[0]) for s in current.unfinished if s.turn[1] in waiting_ids}
     for currency, lines in plan.items():
         for line in lines:
             plans_by_payer[line.payer].setdefault(currency, []).append(line)
-            if line.recipient == about_id:
+            if line.recipient in waiting_ids:
                 involved.add(line.payer)
     reminders: list[Reminder] = []
     for each in [member_id] if member_id else sorted(involved):
         reminders += (
             task
-            for task in tasks_of(each, current, plans_by_payer[each])
-            if task.about_id == about_id and task.settlement not in current.unconfirmed
+            for task in tasks_of(each, current, plans_by_payer[holder(each)])
+            if task.about_id in waiting_ids and task.settlement not in current.unconfirmed
         )
         await asyncio.sleep(0)  # Yield to other chats.
     if member_id and not reminders:
         owed = current.left_to_pay(member_id, about_id)
-        return [Reminder(member_id, about_id, amount) for amount in owed]
+        return [Reminder(tx.roster.adult_id(member_id), about_id, amount) for amount in owed]
     return reminders
 
 
 @use_case(rights.NUDGE)
 async def nudge(tx: GroupTransaction, actor: Actor, reminders: list[Reminder]) -> list[Reminder]:
     """Start the cooldown of those that may be sent now, and return them. Refused if none may."""
-    is_waiting = all(reminder.about_id == actor.id for reminder in reminders)
+    is_waiting = all(tx.roster.share_wallet(actor.id, reminder.about_id) for reminder in reminders)
     rights.NUDGE.require(actor, {Role.SELF} if is_waiting else set())
     if morning := quiet_until(tx.group, tx.now):
         raise QuietHours(morning)
-    await locks.pairs(tx, *((reminder.member_id, reminder.about_id) for reminder in reminders))
+    await lock_pairs(tx, *((reminder.member_id, reminder.about_id) for reminder in reminders))
     chosen = await settings.load_preferences(tx, [reminder.member_id for reminder in reminders])
     paused = {
         member_id: RemindersPaused(member_id, None if theirs.muted else theirs.snoozed_until)
@@ -110,16 +112,17 @@ async def nudge(tx: GroupTransaction, actor: Actor, reminders: list[Reminder]) -
 async def _start_cooldowns(
     tx: GroupTransaction, reminders: Iterable[Reminder]
 ) -> tuple[list[Reminder], list[Refusal]]:
-    by_pair = defaultdict(list)
+    """Two partners cannot each remind the same wallet, so a cooldown is between holders."""
+    by_pair, holder = defaultdict(list), tx.roster.holder_id
     for reminder in reminders:
-        by_pair[reminder.member_id, reminder.about_id].append(reminder)
+        by_pair[holder(reminder.member_id), holder(reminder.about_id)].append(reminder)
 
     sendable: list[Reminder] = []
     refusals: list[Refusal] = []
     until = tx.now + tx.timings.nudge_cooldown
     for (member_id, about_id), together in by_pair.items():
         if ends_at := await nudges.start_cooldown(tx, member_id, about_id, tx.now, until):
-            refusals.append(NudgedRecently(member_id, ends_at))
+            refusals.append(NudgedRecently(together[0].member_id, ends_at))
         else:
             sendable.extend(together)
     return sendable, refusals

@@ -1,6 +1,6 @@
 """The steps on a settlement's card. Each is bound to the version that its actor saw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from domain.core.model import limits, rights
 from domain.core.model.actors import Actor
@@ -22,7 +22,7 @@ from domain.payments.model.transfers import TransferState
 from domain.payments.service import matching
 from domain.payments.service.matching import AmountSource
 from domain.payments.service.pair import Pair
-from domain.payments.service.payments import Attempt, mark_paid, restate
+from domain.payments.service.payments import Attempt, claim_more, mark_paid, restate
 from domain.payments.store import settlements
 
 find = settlements.find
@@ -110,10 +110,8 @@ async def add_payment(
     alike = await matching.counted_lately(pair, added, source)
     if counted := matching.already_counted(pair, added, alike, clarify):
         return counted.settlement_id
-    total = waiting.amount + added
-    repeated = await matching.repeated_claims(pair, added, total, source)
-    step = Step(State.MARKED_PAID, actor.id, total, attempt.excess_agreed, added)
-    return (await mark_paid(pair, waiting, step, repeated)).id
+    pair = replace(pair, payer_id=tx.roster.adult_id(pair.payer_id, actor.id))
+    return (await claim_more(pair, added, attempt.step(State.MARKED_PAID, actor), source)).id
 
 
 @use_case(rights.ACT_AS_PARTY)

@@ -22,6 +22,7 @@ async def forgive(tx: GroupTransaction, actor: Actor, debtor_id: int, amount: Mo
     """The actor is the creditor. Overpay limits give no room: only a debt can be forgiven."""
     amount.require_payable()
     pair = await Pair.lock(tx, debtor_id, actor.id, amount.currency)
+    pair.require_two_wallets()
     parties = pair.payer_id, pair.recipient_id
     most = await pair.payable()
     if most < amount:
@@ -43,9 +44,8 @@ async def undo(tx: GroupTransaction, actor: Actor, entry_id: int) -> int:
     entry = (await ledger.load(tx, [entry_id]))[entry_id]
     [reversal_id] = await pair.accounts.post([entry.reversal(entry_id)], actor.id)
     tx.events.append(WriteOffUndone(write_off, actor.id))
-    parties = pair.payer_id, pair.recipient_id
     # The debt is back, so its payer must not be asked for what they say is paid.
-    for expired in await settlements.forgiven_since(tx, *parties, pair.currency, seen.made_at):
+    for expired in await settlements.forgiven_since(tx, pair.sides, pair.currency, seen.made_at):
         await pair.amend(expired, late_receipt=LateReceipt.AWAITED)
     return reversal_id
 

@@ -7,10 +7,11 @@ from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
 
-from sqlalchemy import BigInteger, Table, Text, text
+from sqlalchemy import BigInteger, Table, Text, delete, text
 from sqlalchemy.dialects.postgresql import JSONB
 
 from domain.core.model.ledger import Account
+from domain.core.model.members import Roster
 from domain.core.model.money import Currency
 from domain.core.store import locks
 from domain.core.store.scope import Scope
@@ -41,7 +42,11 @@ _POSITIONS = text("""
 """)
 
 _NOTHING_OPEN = text("""
-    SELECT NOT EXISTS (SELECT FROM accounts WHERE group_id = :group_id AND net_minor <> 0)
+    SELECT NOT EXISTS (
+        SELECT FROM accounts JOIN members ON members.id = member_id
+        WHERE accounts.group_id = :group_id AND net_minor <> 0
+        GROUP BY coalesce(wallet_id, member_id), currency HAVING sum(net_minor) <> 0
+    )
 """)
 
 _PLANS_SINCE = text("""
@@ -55,7 +60,7 @@ _SAVE_PLAN = text("""
 """)
 
 
-async def positions(scope: Scope, now: datetime) -> dict[Currency, Positions]:
+async def positions(scope: Scope, now: datetime, roster: Roster) -> dict[Currency, Positions]:
     found = {}
     for code, rows in groupby(await scope.run(_POSITIONS, now=now), itemgetter(1)):
         currency = scope.currencies[code]
@@ -63,7 +68,7 @@ async def positions(scope: Scope, now: datetime) -> dict[Currency, Positions]:
             Position(Account(member_id, currency, net_minor, overpay_minor), *holds)
             for member_id, _, net_minor, overpay_minor, *holds in rows
         )
-        found[currency] = Positions(currency, listed)
+        found[currency] = Positions(currency, listed, roster)
         # A large group has thousands of accounts, and other chats must not wait for all of them.
         await asyncio.sleep(0)
     return found
@@ -78,6 +83,10 @@ async def is_all_quits(scope: Scope) -> bool:
 async def plans_since(scope: Scope, entry_id: int) -> dict[Currency, list[PlanLine]]:
     rows = await scope.run(_PLANS_SINCE, entry_id=entry_id)
     return {scope.currencies[code]: [PlanLine(*line) for line in lines] for code, lines in rows}
+
+
+async def drop_plans(scope: Scope) -> None:
+    await scope.run(delete(plans).where(plans.c.group_id == scope.group_id))
 
 
 async def save_plan(

@@ -1,10 +1,12 @@
 """Settlement rows. The database writes their audit trail."""
 
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import (
+    ARRAY,
     BigInteger,
     Boolean,
     Executable,
@@ -12,6 +14,7 @@ from sqlalchemy import (
     Table,
     Text,
     and_,
+    any_,
     bindparam,
     insert,
     or_,
@@ -26,6 +29,9 @@ from domain.core.store.tables import Moment, key, metadata, optional, required
 from domain.payments.model.refusals import NoSuchSettlement
 from domain.payments.model.settlements import LateReceipt, Settlement, State
 from domain.payments.store.transfers import from_joined_row, transfers
+
+# The ids of the payer's wallet, and those of the recipient's.
+Sides = tuple[Sequence[int], Sequence[int]]
 
 settlements = Table(
     "settlements",
@@ -77,8 +83,8 @@ _IN_GROUP = _WITH_TRANSFER.where(settlements.c.group_id == bindparam("group"))
 _BY_ID = _IN_GROUP.where(settlements.c.id == bindparam("settlement"))
 _UNFINISHED = _IN_GROUP.where(or_(_IS_OPEN, _IS_AWAITED))
 _IS_BETWEEN = and_(
-    settlements.c.payer_id == bindparam("payer"),
-    settlements.c.recipient_id == bindparam("recipient"),
+    settlements.c.payer_id == any_(bindparam("payers", type_=ARRAY(BigInteger))),
+    settlements.c.recipient_id == any_(bindparam("recipients", type_=ARRAY(BigInteger))),
     settlements.c.currency == bindparam("code"),
 )
 _IS_PREDECESSOR = settlements.c.successor_id == bindparam("successor")
@@ -109,10 +115,8 @@ async def unfinished(scope: Scope) -> list[Settlement]:
     return await _loaded(scope, _UNFINISHED)
 
 
-async def unfinished_between(
-    scope: Scope, payer_id: int, recipient_id: int, currency: Currency
-) -> list[Settlement]:
-    return await _loaded(scope, _UNFINISHED_BETWEEN, **_pair(payer_id, recipient_id, currency))
+async def unfinished_between(scope: Scope, sides: Sides, currency: Currency) -> list[Settlement]:
+    return await _loaded(scope, _UNFINISHED_BETWEEN, **_pair(sides, currency))
 
 
 async def predecessors(scope: Scope, successor_id: int) -> list[Settlement]:
@@ -121,16 +125,16 @@ async def predecessors(scope: Scope, successor_id: int) -> list[Settlement]:
 
 
 async def forgiven_since(
-    scope: Scope, payer_id: int, recipient_id: int, currency: Currency, since: datetime
+    scope: Scope, sides: Sides, currency: Currency, since: datetime
 ) -> list[Settlement]:
     """The expired claims that a write-off has set aside."""
-    pair = _pair(payer_id, recipient_id, currency)
+    pair = _pair(sides, currency)
     return await _loaded(scope, _FORGIVEN_SINCE, **pair, since=since)
 
 
-async def expired_beside(scope: Scope, settlement: Settlement) -> list[Settlement]:
+async def expired_beside(scope: Scope, sides: Sides, settlement: Settlement) -> list[Settlement]:
     """The expired claims of its pair that are still awaited, or that it replaced."""
-    pair = _pair(settlement.payer_id, settlement.recipient_id, settlement.amount.currency)
+    pair = _pair(sides, settlement.amount.currency)
     return await _loaded(scope, _EXPIRED_BESIDE, **pair, successor=settlement.id)
 
 
@@ -160,8 +164,8 @@ async def queue_debt_check(scope: Scope, settlement_id: int) -> None:
     await scope.run(insert(debt_checks), group_id=scope.group_id, settlement_id=settlement_id)
 
 
-def _pair(payer_id: int, recipient_id: int, currency: Currency) -> dict[str, int | str]:
-    return {"payer": payer_id, "recipient": recipient_id, "code": currency.code}
+def _pair(sides: Sides, currency: Currency) -> dict[str, object]:
+    return {"payers": sides[0], "recipients": sides[1], "code": currency.code}
 
 
 async def _loaded(scope: Scope, query: Executable, **values: object) -> list[Settlement]:

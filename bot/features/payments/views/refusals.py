@@ -19,6 +19,13 @@ def explain_payments(_: Words, refusal: refusals.PaymentRefusal, group: Group) -
     match refusal:
         case refusals.PaymentToSelf():
             return _("That’s you! Name the other person: <code>/paid @ana 10</code>")
+        case refusals.InsideWallet(payer_id, recipient_id):
+            return _(
+                "{payer} and {recipient} share a wallet, so there is nothing to settle between "
+                "them. /wallet shows it.",
+                payer=who(payer_id),
+                recipient=who(recipient_id),
+            )
         case refusals.NoSuchSettlement() | refusals.NoSuchStep() | refusals.NotDueYet():
             return _("That can’t be done with this payment any more.")
         case refusals.StaleCard():
