@@ -139,6 +139,11 @@ async def claiming_an_item(desk, cast):
     return call(await open_bill(desk, cast), 1, 0)
 
 
+@case(bills.give_one_back)
+async def giving_one_of_an_item_back(desk, cast):
+    return call(await open_bill(desk, cast), 1, 0)
+
+
 @case(bills.assign)
 async def assigning_an_item(desk, cast):
     return call(await open_bill(desk, cast), 0, [])

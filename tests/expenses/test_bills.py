@@ -91,3 +91,27 @@ async def test_an_order_is_no_bills_name_and_a_count_or_a_half_is_an_items(ana):
     card = await ana.says("/bill dinner\n2 beers 10\nhalf chicken 12")
     assert "2 beers €10.00" in card.text
     assert "half chicken €12.00" in card.text
+
+
+async def test_six_beers_are_shared_four_and_two(chat, ana, ben, cleo, books):
+    card = await ana.says(
+        "/bill pub\n6 beers 30\n4 tacos 12 Ben 2\n2 pizzas 20 me Ben Cleo\ntip 10%"
+    )
+    message = ana.last_message
+    for person in (ana, ana, ben, ana, ben, ana):
+        tap = await person.taps(card, "beers")
+    assert "you had 4 of 6" in tap.text
+    await ben.taps(card, "beers")
+    assert "Ana ×4, Ben ×3 (7 of 6)" in card.text
+    await ben.taps(card, data=card.message.keyboard[0][1]["callback_data"])
+    await ana.edits(message, "/bill pub\n6 beers 36\n4 tacos 12 Ben 1\n2 pizzas 21 me Ben Cleo")
+    assert "Ana ×4, Ben ×2\n" in card.text
+    await ana.taps(card, "Close")
+    assert "1 of 4 tapped" in chat.last.text
+    await ana.taps(chat.last, "Everyone")
+    assert await books.latest() == "6900 EUR pub: Ana 6900 > Ana 3400, Ben 2500, Cleo 1000"
+
+    card = await ana.says("/bill pub\nbeer 30")
+    await ana.says("1 me 4, Ben 2", reply_to=card)
+    await ana.taps(card, "Close")
+    assert await books.latest() == "3000 EUR pub: Ana 3000 > Ana 2000, Ben 1000"

@@ -2,7 +2,7 @@ import pytest
 
 from bot.language.commands.bill import lines_of, read_bill
 from bot.language.text.typed import Typed
-from domain.expenses.model.refusals import TotalOff
+from domain.expenses.model.refusals import ItemSaysTooMuch, TotalOff
 from tests.language.group import BEN, group
 
 
@@ -87,3 +87,30 @@ def test_the_items_may_share_a_line_and_the_payer_may_come_last():
     bill = read("dinner: pasta 12,50, wine 20; tip 10%")
     assert (bill.heading.title, [item.minor for item in bill.items]) == ("dinner", [1250, 2000])
     assert [payer.who for payer in after_two_items("paid by Ben").heading.payers] == [BEN]
+
+
+@pytest.mark.parametrize(
+    ("language", "line"),
+    [
+        ("en", "6 beers 30 Ana 4 Ben 2"),
+        ("en", "6 beers 30 for @ana x4 @ben x2"),
+        ("en", "six beers 30 (me 4, Ben 2)"),
+        ("en", "6 beers 30: 4 for me and 2 for Ben"),
+        ("en", "6 beers 5 each, I had four and Ben had two"),
+        ("en", "beer 6x5 me ×4 Ben ×2"),
+        ("en", "6 beers 30€ Ben 2 me 4"),
+        ("es", "6 cervezas 30, yo 4 y Ben 2"),
+        ("ru", "6 пива 30 я 4, Ben 2"),
+        ("pt_BR", "seis cervejas 30 eu 4 e Ben 2"),
+    ],
+)
+def test_a_line_says_how_many_each_had(language, line):
+    [item] = read(f"pub\n{line}", language).items
+    assert (item.minor, item.quantity, len(item.had_by), item.had_by.count(BEN)) == (3000, 6, 6, 2)
+
+
+def test_a_price_a_size_or_a_part_in_money_is_no_count():
+    items = read("pub\n12 pasta\n330 ml cola 3\n6 beers 18 Ben").items
+    assert [(each.minor, each.quantity) for each in items] == [(1200, 1), (300, 1), (1800, 6)]
+    with pytest.raises(ItemSaysTooMuch):
+        read("pub\n2 pizzas 24 Ana 14 Ben 10")

@@ -31,6 +31,7 @@ ROUTES: list[Entry] = [
     command("bill", bills.open_bill),
     edit("bill", bills.edit_bill),
     tap("had", bills.toggle_item),
+    tap("had_less", bills.give_one_back),
     reply_to("bill", bills.assign),
     tap("bill_page", bills.turn_page),
     tap("bill_close", bills.close),

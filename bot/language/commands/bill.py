@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from bot.language.commands.bill_counts import read_counts, read_quantity
 from bot.language.commands.bill_lines import BillLine, BillRole, read_line
 from bot.language.commands.people import read_people
 from bot.language.sentence.message import read_correction, read_expenses
@@ -42,6 +43,7 @@ from domain.expenses.model.splits import Portion
 AskRole = Callable[[str, Sequence[BillRole]], BillRole]
 
 _BETWEEN_ITEMS = re.compile(r"(?<=[,;])\s+")
+_TIMES = re.compile(r"[xх×*] ?\d|\d ?[xх×*]", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,9 @@ class ItemReading:
     name: str
     minor: int
     had_by: tuple[Person, ...]
+    quantity: int = 1
+    # A person stands in `had_by` once for each one that they had.
+    is_counted: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +75,7 @@ class _Priced:
     amount: Money | None
     percent: Fraction | None = None
     is_tax: bool = False
-    had_by: tuple[Person, ...] = ()
+    item: ItemReading | None = None
 
     @property
     def minor(self) -> int:
@@ -199,23 +204,38 @@ def _priced(
             raise NoAmount
         return _Priced(typed, role, line.name, line.amount, line.percent, line.is_tax)
 
-    item = _item(line.typed, context)
-    assert item.amount is not None
-    if not item.title and len(above) > 1 and item.amount.minor == so_far:
+    price, item = _counted_item(line.typed, context) or _item(line.typed, context)
+    if not item.name and len(above) > 1 and price.minor == so_far:
         role = ask(typed, (BillRole.TOTAL, BillRole.ITEM))
-    had_by = tuple(each.who for each in item.sharers)
-    role = BillRole.DISCOUNT if item.amount.minor < 0 else role
-    return _Priced(typed, role, item.title, item.amount, had_by=had_by)
+    role = BillRole.DISCOUNT if price.minor < 0 else role
+    return _Priced(typed, role, item.name, price, item=item)
 
 
-def _item(line: Typed, context: ParseContext) -> ExpenseReading:
+def _counted_item(line: Typed, context: ParseContext) -> tuple[Money, ItemReading] | None:
+    """`6 beers 30 Ana 4 Ben 2`. Numbers past the quantity may be amounts, so they need an `x`."""
+    tokens = tokens_of(line)
+    # A number that opens the line is the quantity.
+    prices = [at for at, token in enumerate(tokens) if token.is_number and at]
+    for token in tokens[prices[0] :] if prices else ():
+        if had_by := read_counts(counts := line.cut(token.end), context):
+            price, item = _item(line.cut(0, token.end), context)
+            if not item.had_by and (len(had_by) <= item.quantity or _TIMES.search(counts.text)):
+                return price, replace(item, had_by=had_by, is_counted=True)
+            raise ItemSaysTooMuch(one_line(line.text))
+    return None
+
+
+def _item(line: Typed, context: ParseContext) -> tuple[Money, ItemReading]:
     line, people = _names_after_price(line, context)
     (item,) = read_expenses(line, context)
     item = replace(item, sharers=(*item.sharers, *map(Portion, people)))
     has_parts = any(portion != Portion(portion.who) for portion in item.sharers)
     if has_parts or item.payers or item.excluded or item.period or item.original:
         raise ItemSaysTooMuch(one_line(line.text))
-    return item
+    assert item.amount is not None
+    had_by = tuple(each.who for each in item.sharers)
+    quantity = read_quantity(line, item.title, context)
+    return item.amount, ItemReading(item.title, item.amount.minor, had_by, quantity)
 
 
 def _names_after_price(line: Typed, context: ParseContext) -> tuple[Typed, list[Person]]:
@@ -231,7 +251,7 @@ def _names_after_price(line: Typed, context: ParseContext) -> tuple[Typed, list[
 def _summed(
     heading: ExpenseReading, lines: Sequence[_Priced], currency: Currency, ask: AskRole
 ) -> BillReading:
-    items = [ItemReading(i.name, i.minor, i.had_by) for i in lines if i.role is BillRole.ITEM]
+    items = [line.item for line in lines if line.item and line.role is BillRole.ITEM]
     subtotal = sum(item.minor for item in items)
     extras = {
         place: line.as_extra(subtotal)

@@ -1,7 +1,7 @@
 """An itemised bill: who had what, with tax and tip shared in proportion."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from difflib import SequenceMatcher
@@ -21,12 +21,56 @@ _ALIKE = 0.7
 @dataclass(frozen=True, slots=True)
 class BillItem:
     name: str
+    # Of the whole line.
     minor: int
-    # They share it equally.
+    # A member's id stands once for each one that they had, and they share it in that proportion.
     had_by: tuple[int, ...] = ()
     # Those who are named in its line. Release 0.1.0 did not store them.
     # The card does not show them, so a change of them is not a new version.
     named: tuple[int, ...] = field(default=(), compare=False)
+    # The 6 of `6 beers`.
+    quantity: int = 1
+    # Who shares those that nobody had claimed when the bill was closed.
+    rest_by: tuple[int, ...] = ()
+
+    @property
+    def unclaimed_count(self) -> int:
+        return 0 if self.rest_by else max(self.quantity - len(self.had_by), 0)
+
+    @property
+    def shares(self) -> Mapping[int, Fraction]:
+        each = Fraction(self.minor, max(self.quantity, len(self.had_by)))
+        shares = defaultdict(Fraction, {who: n * each for who, n in Counter(self.had_by).items()})
+        rest = self.minor - sum(shares.values())
+        for member_id in self.rest_by:
+            shares[member_id] += Fraction(rest, len(self.rest_by))
+        return shares
+
+    def given_to(self, member_ids: Iterable[int], *, is_counted: bool) -> "BillItem":
+        """People who are named with no counts share all of it equally."""
+        had_by = tuple(sorted(member_ids if is_counted else set(member_ids)))
+        counted = self.quantity if self.quantity > 1 else len(had_by)
+        return replace(self, had_by=had_by, quantity=counted if is_counted else 1)
+
+    def with_count(self, member_id: int, count: int) -> "BillItem":
+        others = (each for each in self.had_by if each != member_id)
+        return replace(self, had_by=tuple(sorted([*others, *[member_id] * count])))
+
+    def tapped_by(self, member_id: int) -> "BillItem":
+        """One more or, once they have all of them, none."""
+        count = self.had_by.count(member_id)
+        return self.with_count(member_id, count + 1 if count < self.quantity else 0)
+
+    def with_one_less(self, member_id: int) -> "BillItem":
+        return self.with_count(member_id, max(self.had_by.count(member_id) - 1, 0))
+
+    def with_rest_for(self, member_ids: tuple[int, ...]) -> "BillItem":
+        if not self.had_by:
+            return self.given_to(member_ids, is_counted=False)
+        if len(set(member_ids)) > 1:
+            return replace(self, rest_by=member_ids)
+        count = self.had_by.count(member_ids[0]) + self.unclaimed_count
+        return self.with_count(member_ids[0], count)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +111,7 @@ class Bill:
 
     @property
     def unclaimed(self) -> list[int]:
-        return [place for place, item in enumerate(self.items) if not item.had_by]
+        return [place for place, item in enumerate(self.items) if item.unclaimed_count]
 
     @property
     def diners(self) -> tuple[int, ...]:
@@ -77,20 +121,15 @@ class Bill:
     def sharers(self) -> tuple[Portion[int], ...]:
         had: defaultdict[int, Fraction] = defaultdict(Fraction)
         for item in self.items:
-            for member_id in item.had_by:
-                had[member_id] += Fraction(item.minor, len(item.had_by))
+            for member_id, share in item.shares.items():
+                had[member_id] += share
         return in_proportion(dict(sorted(had.items())))
 
     def roles_of(self, member_id: int | None, roster: Roster) -> set[Role]:
         return owner_roles(member_id, self.author_id, (each.who for each in self.payers), roster)
 
-    def assigned(self, place: int, member_ids: tuple[int, ...]) -> "Bill":
-        items = [*self.items]
-        items[place] = replace(items[place], had_by=member_ids)
-        return replace(self, items=tuple(items))
-
-    def toggled(self, place: int, member_id: int) -> "Bill":
-        return self.assigned(place, tuple(sorted({*self.items[place].had_by} ^ {member_id})))
+    def with_item(self, place: int, item: BillItem) -> "Bill":
+        return replace(self, items=(*self.items[:place], item, *self.items[place + 1 :]))
 
     def as_edit_of(self, earlier: "Bill") -> "BillEdit":
         """A line that was also in `earlier` keeps those who had it."""
@@ -99,9 +138,11 @@ class Bill:
         for place, old_place in was_at.items():
             old, new = earlier.items[old_place], items[place]
             # A line that names nobody leaves its people as they were.
-            dropped = set(old.named) - set(new.named) if new.named else set()
-            had_by = (set(old.had_by) - dropped) | (set(new.named) - set(old.named))
-            items[place] = replace(new, had_by=tuple(sorted(had_by)), named=new.named or old.named)
+            item = replace(new, had_by=old.had_by, named=new.named or old.named)
+            for member_id in {*old.named, *item.named}:
+                if (count := item.named.count(member_id)) != old.named.count(member_id):
+                    item = item.with_count(member_id, count)
+            items[place] = item
         unsure = {folded(item.name) for place, item in enumerate(items) if place not in was_at}
         lost = (old for place, old in enumerate(earlier.items) if place not in was_at.values())
         edited = replace(self, items=tuple(items), version=earlier.version)

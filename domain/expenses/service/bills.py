@@ -21,6 +21,7 @@ async def create(tx: GroupTransaction, actor: Actor, origin: str, bill: Bill) ->
     """Its id, or None if this message already has its bill."""
     # Payers' parts that do not add up are refused now, and not after everyone has tapped.
     paid_by(bill.total, bill.payers)
+    await _enrol(tx, actor, bill)
     return await bills.create(tx, origin, replace(bill, author_id=actor.id))
 
 
@@ -28,6 +29,7 @@ async def create(tx: GroupTransaction, actor: Actor, origin: str, bill: Bill) ->
 async def edit(tx: GroupTransaction, actor: Actor, bill_id: int, edited: Bill) -> BillEdit:
     earlier = await find_to_change(tx, actor, bill_id)
     paid_by(edited.total, edited.payers)
+    await _enrol(tx, actor, edited)
     result = replace(edited, trip_id=earlier.trip_id).as_edit_of(earlier)
     await bills.save(tx, bill_id, result.bill)
     return result
@@ -37,21 +39,40 @@ async def edit(tx: GroupTransaction, actor: Actor, bill_id: int, edited: Bill) -
 async def toggle(
     tx: GroupTransaction, actor: Actor, bill_id: int, version: int, place: int
 ) -> Bill:
-    """The actor claims an item, or takes their claim back."""
+    """The actor claims an item or one more of it. Once they have it all, they give it back."""
     bill = await find_open(tx, bill_id, version, place)
     await members.enrol(tx, tx.roster[actor.id])
-    return await bills.save(tx, bill_id, bill.toggled(place, actor.id))
+    return await bills.save(
+        tx, bill_id, bill.with_item(place, bill.items[place].tapped_by(actor.id))
+    )
+
+
+@use_case(rights.TAKE_PART)
+async def give_one_back(
+    tx: GroupTransaction, actor: Actor, bill_id: int, version: int, place: int
+) -> Bill:
+    bill = await find_open(tx, bill_id, version, place)
+    item = bill.items[place].with_one_less(actor.id)
+    return await bills.save(tx, bill_id, bill.with_item(place, item))
 
 
 @use_case(rights.ASSIGN_BILL_ITEM)
 async def assign(
-    tx: GroupTransaction, actor: Actor, bill_id: int, place: int, people: Iterable[Person]
+    tx: GroupTransaction,
+    actor: Actor,
+    bill_id: int,
+    place: int,
+    people: Iterable[Person],
+    *,
+    is_counted: bool = False,
 ) -> Bill:
+    """If `is_counted`, a person stands in `people` once for each one that they had."""
     bill = await find_open(tx, bill_id, place=place)
     if not may_assign(tx, actor, bill):
         raise NotYourBill
-    had_by = {(await members.enrol(tx, person)).id for person in people}
-    return await bills.save(tx, bill_id, bill.assigned(place, tuple(sorted(had_by))))
+    had_by = [(await members.enrol(tx, person)).id for person in people]
+    item = bill.items[place].given_to(had_by, is_counted=is_counted)
+    return await bills.save(tx, bill_id, bill.with_item(place, item))
 
 
 @use_case(rights.CHANGE_EXPENSE)
@@ -68,12 +89,12 @@ async def close(
     version: int,
     had_by: Mapping[int, tuple[int, ...]],
 ) -> Bill:
-    """Record the bill as one expense. `had_by` gives who had each unclaimed item, by its place."""
+    """Record the bill as one expense. `had_by` gives who had what is unclaimed, by its place."""
     bill = await find_to_change(tx, actor, bill_id, version)
     for place in bill.unclaimed:
         if not had_by.get(place):
             raise BillChanged
-        bill = bill.assigned(place, had_by[place])
+        bill = bill.with_item(place, bill.items[place].with_rest_for(had_by[place]))
     split = Split(bill.payers, bill.sharers)
     terms = Terms(bill.title, bill.total, bill.day, split, bill.category, bill.trip_id)
     origin = f"bill:{bill_id}"
@@ -118,3 +139,9 @@ async def all_open(tx: GroupTransaction) -> dict[int, Bill]:
 
 def may_assign(tx: GroupTransaction, actor: Actor, bill: Bill) -> bool:
     return rights.ASSIGN_BILL_ITEM.allows(actor, bill.roles_of(actor.member_id, tx.roster))
+
+
+async def _enrol(tx: GroupTransaction, actor: Actor, bill: Bill) -> None:
+    """Writing a bill, or being named on one, joins the group."""
+    for member_id in (actor.id, *bill.diners, *(payer.who for payer in bill.payers)):
+        await members.enrol(tx, tx.roster[member_id])

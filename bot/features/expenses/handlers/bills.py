@@ -13,6 +13,7 @@ from bot.features.expenses.views import bills as view
 from bot.features.expenses.views import corrections
 from bot.features.people.handlers.settings import keep_until_currency
 from bot.language.commands.bill import lines_of, read_bill
+from bot.language.commands.bill_counts import read_counts
 from bot.language.commands.bill_lines import BillRole
 from bot.language.commands.instructions import Verb
 from bot.language.commands.people import read_people
@@ -74,8 +75,14 @@ async def toggle_item(ctx: MemberContext, bill_id: int, version: int, place: int
     ctx.toast = view.toggled(ctx.words, bill, place, ctx.me.id)
 
 
+async def give_one_back(ctx: MemberContext, bill_id: int, version: int, place: int) -> None:
+    bill = await bills.give_one_back(ctx.tx, ctx.actor, bill_id, version, place)
+    _redraw(ctx, bill_id, bill, place // view.ITEMS_A_PAGE)
+    ctx.toast = view.toggled(ctx.words, bill, place, ctx.me.id)
+
+
 async def assign(ctx: MemberContext, bill_id: int) -> None:
-    """A reply such as `2 @ben Gus`. Once the bill is closed, a reply is about its expense."""
+    """A reply such as `2 @ben Gus` or `2 me 4 Ben 2`. To a closed bill, it is about the expense."""
     bill = await bills.find(ctx.tx, bill_id)
     word, rest = ctx.incoming.typed.first_word()
     word = word.rstrip(".:")
@@ -85,8 +92,11 @@ async def assign(ctx: MemberContext, bill_id: int) -> None:
     elif not 0 <= place < len(bill.items):
         refuse_correction(ctx, corrections.bill_needs_an_edit(ctx.words))
     elif bills.may_assign(ctx.tx, ctx.actor, bill):
-        had_by = read_people(rest, ctx.parse_context)
-        bill = await bills.assign(ctx.tx, ctx.actor, bill_id, place, had_by)
+        counted = read_counts(rest, ctx.parse_context)
+        had_by = counted or read_people(rest, ctx.parse_context)
+        bill = await bills.assign(
+            ctx.tx, ctx.actor, bill_id, place, had_by, is_counted=bool(counted)
+        )
         _redraw(ctx, bill_id, bill, place // view.ITEMS_A_PAGE)
 
 
@@ -105,6 +115,7 @@ async def close(ctx: MemberContext, bill_id: int, version: int) -> None:
     for place in bill.unclaimed:
         question = view.ask_who_had(ctx.words, ctx.names, bill, place, everyone)
         answer = ctx.choose(f"item {place}", *question)
+        groups[view.SAME_PEOPLE] = bill.items[place].had_by
         had_by[place] = groups[answer] if answer in groups else (int(answer),)
     _redraw(ctx, bill_id, await bills.close(ctx.tx, ctx.actor, bill_id, version, had_by))
 
@@ -139,14 +150,15 @@ async def _read(ctx: MemberContext, currency: Currency | None, answers: Mapping[
     context = replace(ctx.parse_context, currency=currency, answers=answers)
     reading = read_bill(_lines(ctx.incoming.typed, answers), context, ask)
     heading, trip, defaults = reading.heading, ctx.group.trip, defaults_of(ctx)
-    await membership.enrol(ctx.tx, ctx.actor, ctx.me)
     items = []
     for item in reading.items:
-        had_by = await membership.enrol(ctx.tx, ctx.actor, *item.had_by)
-        named = tuple(sorted({member.id for member in had_by}))
-        items.append(BillItem(item.name, item.minor, had_by=named, named=named))
-    enrolled = await membership.enrol(ctx.tx, ctx.actor, *(each.who for each in heading.payers))
-    payers = map(Portion.given_to, heading.payers, (member.id for member in enrolled))
+        had_by = await membership.identify(ctx.tx, ctx.actor, *item.had_by)
+        line = BillItem(item.name, item.minor, quantity=item.quantity)
+        if had_by:
+            line = line.given_to((member.id for member in had_by), is_counted=item.is_counted)
+        items.append(replace(line, named=line.had_by))
+    named = await membership.identify(ctx.tx, ctx.actor, *(each.who for each in heading.payers))
+    payers = map(Portion.given_to, heading.payers, (member.id for member in named))
     return Bill(
         title=heading.title,
         currency=reading.currency,

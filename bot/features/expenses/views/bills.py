@@ -1,6 +1,8 @@
 """An itemised bill's card, and the questions about it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from markupsafe import Markup
 
@@ -13,6 +15,7 @@ from bot.delivery.outbound.screen import (
     Row,
     Screen,
     button,
+    first_few,
     in_rows,
     lines,
     plain,
@@ -31,6 +34,7 @@ NAMES_CHARACTERS = 48
 
 ALL_DINERS = "diners"
 EVERYONE = "everyone"
+SAME_PEOPLE = "same"
 
 
 def card(_: Words, who: Names, bill_id: int, bill: Bill, page: int = 0) -> Screen:
@@ -53,20 +57,19 @@ def card(_: Words, who: Names, bill_id: int, bill: Bill, page: int = 0) -> Scree
         _("<b>Tap what you had</b>, and again to take it back. It counts once the bill is closed.")
         if bill.is_open
         else _("✓ Closed as expense #{number}.", number=bill.number),
+        _("Had several of one line? Tap once for each. ➖ gives one back.")
+        if bill.is_open and any(item.quantity > 1 for place, item in pages[page])
+        else None,
     )
     arrows = page_arrows(_, f"bill_page:{bill_id}", page, len(pages))
     rows: list[Row] = [arrows]
     if bill.is_open:
         this = (bill_id, bill.version)
-        keys = [
-            button(f"{place + 1}. {_name(_, item)}", "had", *this, place)
-            for place, item in pages[page]
-        ]
         last = [
             button(_("Discard"), "bill_drop", *this),
             button(_("✅ Close the bill"), "bill_close", *this),
         ]
-        rows = [*in_rows(keys, 2), arrows, last]
+        rows = [*_item_rows(_, pages[page], this), arrows, last]
     return Screen(text, [row for row in rows if row])
 
 
@@ -110,12 +113,19 @@ def tap_again(_: Words, who: Names, items: Sequence[BillItem]) -> Markup:
 
 def ask_who_had(_: Words, who: Names, bill: Bill, place: int, members: Sequence[int]) -> Asked:
     item = bill.items[place]
-    text = _(
-        "Nobody has tapped {item} ({amount}). Who had it?",
-        item=_name(_, item),
-        amount=_.money(Money(item.minor, bill.currency)),
-    )
+    facts = {"item": _name(_, item), "amount": _.money(Money(item.minor, bill.currency))}
     choices = [Choice(_("Everyone"), EVERYONE)]
+    if item.had_by:
+        text = _(
+            "{item} ({amount}): {tapped} of {quantity} tapped. Who had the rest?",
+            tapped=len(item.had_by),
+            quantity=item.quantity,
+            **facts,
+        )
+    else:
+        text = _("Nobody has tapped {item} ({amount}). Who had it?", **facts)
+    if len(set(item.had_by)) > 1:
+        choices.append(Choice(_("Those who tapped it, in proportion"), SAME_PEOPLE))
     if len(bill.diners) > 1 and set(bill.diners) != set(members):
         choices.append(Choice(who.listed(_, bill.diners, most=FEW), ALL_DINERS))
     choices += [Choice(who(each), str(each)) for each in dict.fromkeys((*bill.diners, *members))]
@@ -131,6 +141,13 @@ def ask_to_discard(_: Words) -> Asked:
 
 def toggled(_: Words, bill: Bill, place: int, member_id: int) -> Markup:
     item = bill.items[place]
+    if item.quantity > 1:
+        return _(
+            "{item}: you had {count} of {quantity}.",
+            item=_name(_, item),
+            count=item.had_by.count(member_id),
+            quantity=item.quantity,
+        )
     if member_id in item.had_by:
         return _("You had {item}.", item=_name(_, item))
     return _("{item} is no longer yours.", item=_name(_, item))
@@ -147,14 +164,36 @@ def _name(_: Words, line: BillItem | Extra) -> str:
     return shortened(line.name, ITEM_CHARACTERS) or plain(_("item"))
 
 
+def _item_rows(
+    _: Words, items: Sequence[tuple[int, BillItem]], this: tuple[int, int]
+) -> Iterator[Row]:
+    """A line of several has a row of its own, with the button that gives one back."""
+    for has_several, run in groupby(items, key=lambda each: each[1].quantity > 1):
+        keys = {at: button(f"{at + 1}. {_name(_, item)}", "had", *this, at) for at, item in run}
+        if has_several:
+            yield from ([key, button("➖", "had_less", *this, at)] for at, key in keys.items())
+        else:
+            yield from in_rows(keys.values(), 2)
+
+
 def _item_line(_: Words, who: Names, bill: Bill, place: int, item: BillItem) -> Markup:
-    names = shortened(plain(who.listed(_, item.had_by, most=4)), NAMES_CHARACTERS)
-    return Markup("{}. {} {} · {}").format(
+    counts = Counter(item.had_by)
+    if item.quantity > 1 or len(counts) < len(item.had_by):
+        names = ", ".join(first_few([f"{who(each)} ×{counts[each]}" for each in counts], 4))
+    else:
+        names = plain(who.listed(_, item.had_by, most=4))
+    line = Markup("{}. {} {} · {}").format(
         place + 1,
         _name(_, item),
         _.money(Money(item.minor, bill.currency)),
-        names or _("<i>nobody yet</i>"),
+        shortened(names, NAMES_CHARACTERS) or _("<i>nobody yet</i>"),
     )
+    if item.rest_by:
+        return _("{line}; the rest is shared", line=line)
+    if item.quantity > 1 and len(item.had_by) != item.quantity:
+        tapped, quantity = len(item.had_by), item.quantity
+        return _("{line} ({tapped} of {quantity})", line=line, tapped=tapped, quantity=quantity)
+    return line
 
 
 def _extra_lines(_: Words, bill: Bill) -> Iterator[Markup]:
