@@ -27,6 +27,7 @@ from bot.delivery.peers import Peers
 from bot.delivery.queues import Wakeup
 from bot.delivery.telegram_errors import with_retries
 from bot.errors import CannotContinue
+from bot.features.receipts.scanner import read_pictures
 from bot.features.setup.views.help import menu
 from bot.language.catalogs import LANGUAGES, words_in
 from bot.language.text.vocabulary import ENGLISH
@@ -125,6 +126,7 @@ async def running(settings: Settings, database: Database) -> AsyncIterator[Runni
         await asyncio.wait([menus], timeout=MENU_WAIT_SECONDS)
         await stack.enter_async_context(_sending(supervisor, sender))
         await stack.enter_async_context(_working(supervisor, workers, runtime))
+        stack.push_async_callback(cancel_and_wait, [supervisor.start(read_pictures(runtime))])
         heartbeat = supervisor.start(outages.keep_heartbeat(runtime, health, inbox_wakeup))
         stack.push_async_callback(cancel_and_wait, [heartbeat])
         if port := settings.listening_port:

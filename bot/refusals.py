@@ -13,6 +13,7 @@ from bot.features.files.views import refusals as files
 from bot.features.merges import views as merges
 from bot.features.payments.views import refusals as payments
 from bot.features.people.views import refusals as people
+from bot.features.receipts import views as receipts
 from bot.features.schedules.views import questions as schedules
 from bot.language.catalogs import Words
 from bot.language.text.unreadable import BadLine, Unreadable
@@ -25,6 +26,7 @@ from domain.files.model.refusals import FileRefusal
 from domain.merges.model import MergeRefusal
 from domain.payments.model.refusals import PaymentRefusal, PayToRefusal
 from domain.people.model.refusals import MemberRefusal
+from domain.receipts.model.refusals import ScanRefusal
 from domain.schedules.model.schedules import ScheduleRefusal
 
 _WORDINGS: dict[type[Refusal], Callable[..., Markup]] = {
@@ -35,6 +37,7 @@ _WORDINGS: dict[type[Refusal], Callable[..., Markup]] = {
     ExpenseRefusal: expenses.explain_expenses,
     SplitRefusal: expenses.explain_splits,
     BillRefusal: expenses.explain_bills,
+    ScanRefusal: lambda _, refusal, _group: receipts.explain(_, refusal),
     PaymentRefusal: payments.explain_payments,
     PayToRefusal: payments.explain_payto,
     ScheduleRefusal: schedules.explain,

@@ -64,6 +64,7 @@ class Runtime:
     # None on the command line, which only queues its messages.
     client: Client | None = None
     background: BackgroundTasks = field(default_factory=BackgroundTasks)
+    scan_wakeup: Wakeup = field(default_factory=Wakeup)
 
     @property
     def bot(self) -> Client:

@@ -31,7 +31,7 @@ _PENDING = text("""
         SELECT FROM (
             SELECT DISTINCT ON (chat_id) not_before FROM outbox ORDER BY chat_id, is_surplus, id
         ) AS first WHERE not_before <= quits_now()
-    )
+    ) OR (:with_scans AND EXISTS (SELECT FROM scans))
 """)
 
 
@@ -40,6 +40,8 @@ class LocalBot:
     bot: Running
     world_class = World
     api_class = BotApi
+    # Whether `settle` waits until every picture has been read.
+    waits_for_scans = True
 
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -99,7 +101,7 @@ class LocalBot:
         if self._is_busy():
             return False
         async with self.engine.connect() as connection:
-            is_pending = await connection.scalar(_PENDING)
+            is_pending = await connection.scalar(_PENDING, {"with_scans": self.waits_for_scans})
         return not is_pending and not self._is_busy()
 
     def _is_busy(self) -> bool:

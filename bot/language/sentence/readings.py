@@ -38,6 +38,7 @@ class Topic(StrEnum):
     NAME = "name"  # who is meant by a name
     LINES = "lines"  # whether several lines are one expense
     WORDS = "words"  # words that may affect the money, and that no reading explains
+    RECEIPT = "receipt"  # whether a receipt's picture was read right
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,6 +33,9 @@ IMPORT_VERSIONS = 1000
 RECEIPT_BYTES = 20 * 1024 * 1024
 RECEIPT_PIXELS = 64_000_000
 RECEIPT_PAGES = 5
+# Pictures that wait to be read. A group may send one full album at once.
+WAITING_SCANS_PER_GROUP = 10
+WAITING_SCANS = 100
 RECEIPT_SECONDS = 90
 # For the process that reads a file or draws a chart. The bytes are resident memory.
 IMPORT_SECONDS = 60

@@ -16,6 +16,7 @@ from bot.chat.drafts import Draft
 from bot.chat.interruptions import DeadButton, Prompt, Question, Rejected
 from bot.chat.views import general
 from bot.delivery.outbound.screen import Choice, Screen
+from bot.features.expenses.handlers import pictures
 from bot.features.expenses.handlers.interpreting import defaults_of
 from bot.features.expenses.views import drafts as view
 from bot.features.expenses.views import menus
@@ -51,8 +52,8 @@ def stored(proposal: Proposal) -> str:
 
 async def texts_of(ctx: MemberContext, offered: Sequence[Proposal]) -> list[ProposalText]:
     divide = await proposals.divider(ctx.tx)
-    explain, today = ctx.runtime.explain, ctx.tx.today
-    return [ProposalText(ctx.words, ctx.group, each, divide, explain, today) for each in offered]
+    shared = divide, ctx.runtime.explain, ctx.tx.today, pictures.scanned(ctx.incoming.answers)
+    return [ProposalText(ctx.words, ctx.group, each, *shared) for each in offered]
 
 
 async def show(
@@ -101,7 +102,7 @@ class OpenDraft:
         return self.ctx.tapped_member(member_id).id
 
     async def turn_to(self, page: Page | None) -> None:
-        readings = await texts_of(self.ctx, self.offered)
+        readings = await texts_of(replace(self.ctx, incoming=self.draft.incoming), self.offered)
         screen = _screen(readings, page, self.place, self.draft.id, self.draft.version)
         self.ctx.redraw(self.draft.subject, lambda _: screen)
 

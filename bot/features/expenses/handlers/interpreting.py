@@ -11,9 +11,11 @@ from bot.chat.contexts import MemberContext
 from bot.chat.headcount import count_heads
 from bot.chat.interruptions import Rejected
 from bot.delivery.outbound.screen import Choice
+from bot.features.expenses.handlers import pictures
 from bot.features.expenses.handlers.cards import replied_expenses
 from bot.features.expenses.views import adding as view
 from bot.features.people.views import trips as trips_view
+from bot.language.commands.captions import read_caption
 from bot.language.sentence.message import read_message
 from bot.language.sentence.readings import Doubt, Interpretation, Topic
 from bot.language.text.typed import ParseContext, Typed, prefixed
@@ -49,6 +51,8 @@ async def interpret(
     """The readings and, if they are money back in reply to a card, that card's expense."""
     context, trip = context or ctx.parse_context, ctx.group.trip
     context = replace(context, stays_home=trip.stays_home if trip else frozenset())
+    if receipt := pictures.scanned(context.answers):
+        return read_caption(typed, context, receipt), None
     if len(listed := await replied_expenses(ctx)) == 1:
         (replied,) = listed
         with suppress(MoneyRefusal):

@@ -21,6 +21,8 @@ from domain.core.model.groups import Group
 from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Division, Terms
 from domain.expenses.model.proposals import LineKind, Proposal, ProposedLine
+from domain.receipts.model.itemising import can_itemise
+from domain.receipts.model.receipts import Receipt
 
 # The key of the question, and so of the saved proposal in `Incoming.answers`.
 READING = "reading"
@@ -44,6 +46,8 @@ class ProposalText:
     divide: Callable[[Terms], Division]
     explain: Callable[[Words, Refusal, Group], Markup]
     today: date
+    # What was read from the picture that came with the message.
+    receipt: Receipt | None = None
 
     @property
     def who(self) -> Names:
@@ -75,7 +79,8 @@ class ProposalText:
             item.working,
             item.refunds and _("shared like #{number}", number=item.refunds),
             terms.split.debt and _("a debt, not spending"),
-            *facts.small_print(self.today),
+            # A receipt's date is always shown, with its year, so that it can be checked.
+            *facts.small_print(date.min if self.receipt else self.today),
         ]
         return lines(facts.text(), in_small_print([n for n in notes if isinstance(n, str) and n]))
 
@@ -149,11 +154,13 @@ def _text(readings: Sequence[ProposalText], heading: Markup | None, brief: int) 
     best, *others = readings
     _ = best._
     parts: list[str | None] = [
-        heading or _("🤔 <b>Is this right?</b> Nothing is recorded yet."),
+        heading or _heading(_, best.receipt),
         *islice(_reasons(_, best), FEW),
         "",
         best.text(brief=brief),
     ]
+    if others and best.receipt and all(_differs_only_in_amount(e, best) for e in others):
+        return lines(*parts, "", _("Or tap the right total, to record that instead."))
     if others:
         parts += ["", _("<b>Or did you mean:</b>")]
     for place, other in enumerate(others, 2):
@@ -164,6 +171,22 @@ def _text(readings: Sequence[ProposalText], heading: Markup | None, brief: int) 
         if same:
             parts.append(in_small_print([_("The other lines are as above.")]))
     return lines(*parts)
+
+
+def _heading(_: Words, receipt: Receipt | None) -> Markup:
+    if receipt is None:
+        return _("🤔 <b>Is this right?</b> Nothing is recorded yet.")
+    if not receipt.merchant:
+        return _("📷 <b>From the receipt.</b> Nothing is recorded yet.")
+    merchant = shortened(receipt.merchant, _QUOTE_CHARACTERS)
+    return _("📷 <b>A receipt from {merchant}.</b> Nothing is recorded yet.", merchant=merchant)
+
+
+def _differs_only_in_amount(one: ProposalText, other: ProposalText) -> bool:
+    splits = (
+        [(i.kind, i.terms.day, i.terms.split) for i in e.proposal.items] for e in (one, other)
+    )
+    return next(splits) == next(splits)
 
 
 def _labels(_: Words, readings: Sequence[ProposalText]) -> list[str]:
@@ -191,6 +214,9 @@ def screen(
     )
     rows: list[list[InlineKeyboardButton]] = [] if readings[0].proposal.fault else [[save]]
     rows += [[other] for other in others]
+    receipt = readings[0].receipt
+    if receipt and can_itemise(receipt, readings[0].proposal):
+        rows.append([button(_("🍽 Split by items"), "draft_items", draft_id, version)])
     change = button(_("✏️ Change"), "draft_change", draft_id)
     drop = button(_("Never mind"), "answer", draft_id, version, NEVER_MIND)
     return Screen(text(readings, heading), [*rows, [drop] if heading else [change, drop]])
@@ -223,8 +249,11 @@ def _difference(_: Words, one: ProposalText, other: ProposalText) -> str:
 
 def _reasons(_: Words, best: ProposalText) -> Iterator[Markup]:
     proposal = best.proposal
-    if proposal.doubts and not proposal.is_changed:
-        topic, typed = proposal.doubts[0]
+    doubts = [each for each in proposal.doubts if each[0] != Topic.RECEIPT]
+    if best.receipt and not (best.receipt.sure or proposal.is_changed):
+        yield _("I’m not sure of the total. If it is wrong, reply with the right one.")
+    if doubts and not proposal.is_changed:
+        topic, typed = doubts[0]
         yield _doubt(_, topic, shortened(typed, _QUOTE_CHARACTERS))
     for item in proposal.items:
         split = item.terms.split

@@ -1,0 +1,1 @@
+"""Reading a picture of a receipt into a draft."""

@@ -1,0 +1,1 @@
+"""Handlers for pictures of receipts."""
