@@ -1,7 +1,8 @@
 """Every feature's routes. Announcers run in this order."""
 
 from bot.chat import answers
-from bot.chat.routes import Routes, reply_to, tap
+from bot.chat.private import choosing
+from bot.chat.routes import GROUP_COMMAND, Route, Routes, reply_to, tap
 from bot.features.conversions import routes as conversions
 from bot.features.erasure import routes as erasure
 from bot.features.expenses import routes as expenses
@@ -15,7 +16,8 @@ from bot.features.setup import routes as setup
 
 ROUTES = Routes(
     tap("answer", answers.answer_by_button, also_private=True, anywhere=True),
-    reply_to("draft", answers.answer_by_reply, also_private=True),
+    reply_to("draft", answers.answer_by_reply, also_private=True, anywhere=True),
+    Route(GROUP_COMMAND, choosing.run_in_their_group, private=True),
     *people.ROUTES,
     *expenses.ROUTES,
     *payments.ROUTES,

@@ -6,9 +6,10 @@ from bot.chat import drafts, questions
 from bot.chat.contexts import ChatContext, MemberContext
 from bot.chat.drafts import Draft
 from bot.chat.interruptions import Rejected
+from bot.chat.private import access, choosing
 from bot.chat.running import run_again
 from bot.chat.views import general
-from bot.delivery.outbound.screen import Screen
+from bot.delivery.outbound.screen import Choice, Screen
 from bot.language.commands.requests import says
 from bot.language.text.vocabulary import Talk
 
@@ -27,12 +28,13 @@ async def answer_by_button(ctx: ChatContext, draft_id: int, version: int, place:
         raise Rejected(general.question_is_for(ctx.words, asked.name))
     if place == general.NEVER_MIND:
         return await questions.close(ctx, draft, general.dropped(ctx.words))
+    return await _answer(ctx, draft, draft.choices[place])
 
-    choice = draft.choices[place]
+
+async def _answer(ctx: ChatContext, draft: Draft, choice: Choice) -> None:
     incoming = draft.incoming.answering(draft.question, choice.answer)
     if await run_again(ctx, replace(incoming, key=ctx.incoming.key, speaker=ctx.speaker)):
         await questions.close(ctx, draft, general.answered(choice))
-    return None
 
 
 async def answer_by_reply(ctx: ChatContext, draft_id: int) -> None:
@@ -41,9 +43,13 @@ async def answer_by_reply(ctx: ChatContext, draft_id: int) -> None:
         return
     editor = ctx.runtime.routes.for_question(draft.question)
     if editor and isinstance(ctx, MemberContext):
+        access.require_to_run(ctx, editor)
         await editor.handle(ctx, draft_id)
         return
     reply = ctx.incoming
+    if draft.question == choosing.QUESTION and (choice := draft.choice_named(reply.typed.text)):
+        await _answer(ctx, draft, choice)
+        return
     if not draft.question.startswith(questions.REPLY):
         if says(reply.typed, ctx.words.language, Talk.THANKS):
             return

@@ -1,6 +1,6 @@
 """What a handler is given: who said what, the group's books, and the means to answer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -118,9 +118,13 @@ class GroupContext:
         """Post in the group's chat. `options` takes the fields of `Posted`."""
         self.mail.posted.append(Posted(_as_screen(screen), self.group_address, **options))
 
-    def redraw(self, subject: Subject, draw: Draw) -> None:
-        """Redraw every card of the subject, each in the language of its chat."""
+    def redraw(self, subject: Subject, draw: Draw, concerns: Iterable[int] = ()) -> None:
+        """Redraw every card of the subject, each in the language of its chat.
+
+        The private cards of those who have left stay as they are, unless it `concerns` their ids.
+        """
         self.mail.redraws[subject] = draw
+        self.mail.concerned[subject] = {self.tx.roster.successor(i).user_id for i in concerns}
 
 
 @dataclass(kw_only=True)
@@ -132,6 +136,11 @@ class MemberContext(ChatContext, GroupContext):
         member = self.tx.roster.with_user_id(self.speaker.user_id)
         assert member is not None, "the speaker is registered before any handler runs"
         return member
+
+    @property
+    def sees_all(self) -> bool:
+        """False in private for someone who has left, or whom others have only named."""
+        return not self.is_private or self.me.is_insider
 
     @property
     def actor(self) -> Actor:
@@ -166,6 +175,12 @@ class MemberContext(ChatContext, GroupContext):
         if member_id not in self.tx.roster:
             raise DeadButton
         return self.tx.roster.successor(member_id)
+
+    def origin_of(self, message_id: int) -> str:
+        """Of another message in the chat where this was said."""
+        origin = f"message:{self.incoming.chat_id}:{message_id}"
+        other = replace(self.incoming, origin=origin)
+        return (other.by_member(self.me.id) if other.chat_id > 0 else other).origin
 
     async def replied_subject(self, kind: str) -> int | None:
         """The id of the subject whose card the message replies to, if it is of this kind."""

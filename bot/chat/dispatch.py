@@ -24,9 +24,11 @@ from bot.chat import (
 from bot.chat.contexts import ChatContext, GroupContext, MemberContext, UpdateContext
 from bot.chat.groups import run_in_group
 from bot.chat.incoming import Incoming, from_message, from_tap
+from bot.chat.private.entering import enter
 from bot.chat.running import run
 from bot.chat.runtime import Runtime
 from bot.chat.views import general, outdated
+from bot.chat.views.private import group_is_gone
 from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.inbound.inbox import ClaimedUpdate
@@ -107,15 +109,15 @@ async def _tap(ctx: UpdateContext, query: CallbackQuery) -> ChatContext | None:
         return None
 
     claimed_group_id = int(button["group_id"]) if button["group_id"] else None
-    if claimed_group_id is not None:
-        route = ctx.runtime.routes.find(incoming, in_group=True)
-        if here.group_id or not (route and route.anywhere):
-            return None
+    route = ctx.runtime.routes.find(incoming, in_group=True)
+    if claimed_group_id is not None and (here.group_id or route is None):
+        return None
 
     async def handle(chat_ctx: ChatContext) -> ChatContext | None:
         if isinstance(chat_ctx, MemberContext):
-            is_theirs = chat_ctx.me.has_joined or query.data in _offered(query)
-            if chat_ctx.is_private and not is_theirs:
+            # Made-up data must show an outsider nothing. A payment's steps check their own parties.
+            is_checked = chat_ctx.me.has_joined and route and route.anywhere
+            if not (chat_ctx.sees_all or is_checked or query.data in _offered(query)):
                 return None
             # The update's only date is that of the tapped message.
             chat_ctx.incoming = replace(incoming, sent_at=chat_ctx.tx.now)
@@ -150,11 +152,17 @@ async def _message(ctx: UpdateContext, message: Message, edit_update_id: int | N
         return await admission.turn_away(ctx, message.chat_id)
     # It is logged under the group's lock, since its row refers to the chat's.
     log = partial(message_log.record, ctx.connection, incoming, routed.incoming.route)
+    is_own = ctx.runtime.routes.is_about_no_group(routed.incoming.route)
+    group_id = None if is_own else routed.group_id
 
     async def handle(chat_ctx: ChatContext) -> None:
         if isinstance(chat_ctx, MemberContext):
             chat_ctx.tx.said_at = message.edit_date or message.date
-        if await log():
+        if not await log():
+            return
+        if group_id and not isinstance(chat_ctx, MemberContext):
+            chat_ctx.reply(group_is_gone(chat_ctx.words))
+        else:
             went_through = await (edits.run_edit if chat_ctx.incoming.is_edit else run)(chat_ctx)
             await running.limit_replies(chat_ctx, was_refused=not went_through)
 
@@ -166,7 +174,7 @@ async def _message(ctx: UpdateContext, message: Message, edit_update_id: int | N
                 group_ctx.mail.cause = Cause(message.sender_chat.id)
 
     if incoming.speaker:
-        await _in_context(ctx, here, message, routed.incoming, routed.group_id, handle)
+        await _in_context(ctx, here, message, routed.incoming, group_id, handle)
     elif message.sender_chat and here.group_id:
         await run_in_group(ctx.runtime, ctx.connection, here, ask_who)
     return None
@@ -198,17 +206,13 @@ async def _in_context(
         await registration.note_activity(group_ctx, message.chat, incoming.thread_id)
         return await handle(MemberContext(**vars(group_ctx), **shared, here=group_ctx.chat))
 
-    async def from_private(group_ctx: GroupContext) -> Value:
-        await registration.register_speaker(group_ctx, speaker)
-        return await handle(MemberContext(**vars(group_ctx), **shared, here=here))
-
     if here.group_id:
         return await run_in_group(runtime, connection, here, in_its_chat)
     here = await registration.note_private(connection, here, speaker)
     chat = await chats.of_member(connection, group_id, speaker.user_id) if group_id else None
-    if chat and admission.is_allowed(ctx, chat):
-        return await run_in_group(runtime, connection, chat, from_private)
     chat_ctx = ChatContext(runtime=runtime, mail=Mail(), **shared, here=here)
+    if chat and admission.is_allowed(ctx, chat):
+        return await enter(chat_ctx, chat, handle)
     value = await handle(chat_ctx)
     await chat_ctx.mail.flush(connection, chat_ctx.words)
     return value

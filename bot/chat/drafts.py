@@ -1,11 +1,13 @@
 """Drafts: what was said, kept until a question about it is answered. Each is used once."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, delete, select, update
+from sqlalchemy import ColumnElement, Row, delete, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -13,6 +15,7 @@ from bot.chat.incoming import Incoming
 from bot.delivery.outbound.cards import DRAFT, Subject
 from bot.delivery.outbound.screen import Choice
 from bot.delivery.tables import drafts
+from domain.core.model.text import folded
 from domain.core.store.clock import NOW
 
 KEEP = timedelta(days=30)
@@ -31,6 +34,17 @@ class Draft:
     @property
     def subject(self) -> Subject:
         return Subject(DRAFT, self.id)
+
+    def choice_named(self, typed: str) -> Choice | None:
+        """The one choice whose label is these words or, failing that, has them all."""
+        words = _words(typed)
+        found = [each for each in self.choices if words == _words(each.label)]
+        found = found or [each for each in self.choices if words <= _words(each.label)]
+        return found[0] if words and len(found) == 1 else None
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", folded(text)))
 
 
 async def keep(
@@ -70,16 +84,19 @@ async def waiting(
         .order_by(drafts.c.id)
         .with_for_update(key_share=True)
     )
-    return [
-        Draft(
-            row.id,
-            row.version,
-            _INCOMING.validate_json(row.said),
-            row.question,
-            [Choice(*choice) for choice in row.choices],
-        )
-        for row in rows
-    ]
+    return [_from_row(row) for row in rows]
+
+
+async def peek(connection: AsyncConnection, draft_id: int) -> Draft | None:
+    """An unused draft, without its lock, for before its group's is taken."""
+    its_row = select(drafts).where(drafts.c.id == draft_id, drafts.c.said.is_not(None))
+    row = (await connection.execute(its_row)).first()
+    return _from_row(row) if row else None
+
+
+def _from_row(row: Row[*tuple[Any, ...]]) -> Draft:
+    choices = [Choice(*choice) for choice in row.choices]
+    return Draft(row.id, row.version, _INCOMING.validate_json(row.said), row.question, choices)
 
 
 async def find(connection: AsyncConnection, group_id: int, draft_id: int) -> Draft | None:

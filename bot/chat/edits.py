@@ -39,7 +39,10 @@ async def route(
     if logged.is_repeated_by(incoming):
         return None
     if not logged.effect:
-        return routed or (Routed(replace(incoming, route=WITHDRAWN)) if incoming.speaker else None)
+        if not (routed or incoming.speaker):
+            return None
+        routed = routed or Routed(replace(incoming, route=WITHDRAWN))
+        return replace(routed, group_id=logged.chosen_group or routed.group_id)
 
     routed = routed or Routed(incoming)
     is_same_command = routed.incoming.route in {logged.route, logged.effect} - {MISSPELT_COMMAND}
@@ -47,7 +50,7 @@ async def route(
         followed = replace(routed.incoming, route=logged.effect, arguments=())
     else:
         followed = replace(incoming, route=EDIT_NOT_APPLIED, arguments=(logged.effect,))
-    return replace(routed, incoming=followed)
+    return Routed(followed, logged.chosen_group or routed.group_id)
 
 
 async def run_edit(ctx: ChatContext) -> bool:

@@ -7,6 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.chat.contexts import ChatContext, GroupContext
 from bot.chat.runtime import Runtime
+from bot.chat.views.private import heading
 from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.outbound.mail import Mail
@@ -36,13 +37,15 @@ async def run_in_group(
     async def start(tx: GroupTransaction) -> Value:
         nonlocal ctx
         chat = where if isinstance(where, Chat) else await _chat_of(connection, where)
-        ctx = GroupContext(runtime=runtime, mail=Mail(tx.group_id), tx=tx, chat=chat)
+        mail = Mail(tx.group_id, heading=heading(chat.title))
+        ctx = GroupContext(runtime=runtime, mail=mail, tx=tx, chat=chat)
         return await work(ctx)
 
     async def finish(_: GroupTransaction) -> None:
         await announce(ctx)
         if not ctx.chat.is_allowed(runtime.settings.allowed_chats):
             ctx.mail.posted.clear()
+        ctx.mail.outsiders = {m.user_id for m in ctx.tx.roster if m.user_id and not m.is_insider}
         await ctx.mail.flush(connection, ctx.group_words)
 
     group_id = where.group_id if isinstance(where, Chat) else where

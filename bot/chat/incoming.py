@@ -13,6 +13,7 @@ from bot.delivery.outbound.mail import Address
 from bot.language.text.typed import Pick, Typed
 from domain.core.model.members import Newcomer
 from domain.core.model.text import one_line
+from domain.expenses.model.expenses import PRIVATE_ORIGIN
 
 # The route of a message that starts with the bot's name, until it is known what it asks for.
 MENTION = "@"
@@ -75,7 +76,7 @@ class Incoming:
     file: File | None = None
     is_edit: bool = False
     answers: Mapping[str, str] = field(default_factory=dict)
-    # It starts with the bot's name, and so gets an answer even if it is not understood.
+    # It starts with the bot's name or is said in private, so it always gets an answer.
     names_the_bot: bool = False
 
     @property
@@ -85,6 +86,13 @@ class Incoming:
     @property
     def address(self) -> Address:
         return Address(self.chat_id, self.thread_id, self.message_id)
+
+    def by_member(self, member_id: int) -> "Incoming":
+        """For a group's books, which must not keep a private chat's id: it is its user's."""
+        raw, stored = f"message:{self.chat_id}:", f"{PRIVATE_ORIGIN}{member_id}:"
+        return replace(
+            self, key=self.key.replace(raw, stored), origin=self.origin.replace(raw, stored)
+        )
 
     def answering(self, question: str, answer: str) -> "Incoming":
         return replace(self, answers={**self.answers, question: answer})

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from hashlib import sha256
 
-from sqlalchemy import BigInteger, LargeBinary, Table, Text, select, text
+from sqlalchemy import BigInteger, LargeBinary, Table, Text, select, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.chat.incoming import Incoming
@@ -21,6 +21,7 @@ message_log = Table(
     required("checksum", LargeBinary),
     required("route", Text),
     optional("effect", Text),
+    optional("chosen_group", BigInteger),
 )
 
 _RECORD = text("""
@@ -38,14 +39,16 @@ _RECORD_EFFECT = text("""
 """)
 _STOP_FOLLOWING = text("""
     UPDATE message_log SET effect = :effect FROM chats
-    WHERE chats.id = chat_id AND group_id = :group_id AND (effect = ANY(:routes) OR route = '/edit')
+    WHERE chats.id = chat_id AND :group_id IN (group_id, chosen_group)
+      AND (effect = ANY(:routes) OR route = '/edit')
 """)
 _FRESH_QUESTION = text(f"""
-    SELECT message_id FROM (
+    SELECT message_id, drafts.group_id, drafts.id FROM (
         SELECT message_id, subject FROM cards WHERE chat_id = :chat_id AND message_id IS NOT NULL
         ORDER BY message_id DESC LIMIT 1
     ) AS newest JOIN drafts ON drafts.id = CAST(split_part(subject, ':', 2) AS bigint)
-    WHERE starts_with(subject, '{DRAFT}:') AND asked_at > quits_now() - :within AND NOT EXISTS (
+    WHERE starts_with(subject, '{DRAFT}:') AND said IS NOT NULL
+      AND asked_at > quits_now() - :within AND NOT EXISTS (
         SELECT FROM message_log WHERE chat_id = :chat_id AND message_id > newest.message_id
     )
 """)
@@ -62,6 +65,8 @@ class Logged:
     route: str
     # The route that changed something. `/paid 30 dinner` is sent to /paid, and ends at /add.
     effect: str | None
+    # For a message in private, the group that it went to.
+    chosen_group: int | None
 
     def is_repeated_by(self, edit: Incoming) -> bool:
         """The same text under a new key. A retried update keeps its key, and so must run."""
@@ -70,7 +75,7 @@ class Logged:
 
 async def find(connection: AsyncConnection, chat_id: int, message_id: int) -> Logged | None:
     columns = message_log.c
-    its_row = select(columns.key, columns.checksum, columns.route, columns.effect).where(
+    its_row = select(*columns["key", "checksum", "route", "effect", "chosen_group"]).where(
         columns.chat_id == chat_id, columns.message_id == message_id
     )
     row = (await connection.execute(its_row)).first()
@@ -79,11 +84,14 @@ async def find(connection: AsyncConnection, chat_id: int, message_id: int) -> Lo
 
 async def fresh_question(
     connection: AsyncConnection, chat_id: int, within: timedelta
-) -> int | None:
-    """The message id of the chat's newest card, if it is a question and nothing was said since."""
+) -> tuple[int, int, int] | None:
+    """The chat's newest card, if it is an open question and nothing was said since.
+
+    Returns the ids of its message, its group and its draft.
+    """
     values = {"chat_id": chat_id, "within": within}
-    message_id: int | None = await connection.scalar(_FRESH_QUESTION, values)
-    return message_id
+    row = (await connection.execute(_FRESH_QUESTION, values)).first()
+    return (row[0], row[1], row[2]) if row else None
 
 
 async def record(
@@ -109,6 +117,13 @@ async def record_effect(connection: AsyncConnection, incoming: Incoming) -> None
         "effect": incoming.route,
     }
     await connection.execute(_RECORD_EFFECT, values)
+
+
+async def record_group(connection: AsyncConnection, incoming: Incoming, group_id: int) -> None:
+    its_row = update(message_log).filter_by(
+        chat_id=incoming.chat_id, message_id=incoming.message_id, chosen_group=None
+    )
+    await connection.execute(its_row.values(chosen_group=group_id))
 
 
 async def stop_following_edits(connection: AsyncConnection, group_id: int) -> None:

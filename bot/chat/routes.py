@@ -13,6 +13,9 @@ from domain.core.model.events import Event
 
 Handle = Callable[..., Awaitable[Any]]
 
+# The private route that takes every command which has only a group's handler.
+GROUP_COMMAND = "a command for a group"
+
 
 @dataclass(frozen=True)
 class Route:
@@ -20,6 +23,8 @@ class Route:
 
     No user can type or tap a name with a space in it. Only code reaches such a route, which lets
     a feature call one that it may not import.
+
+    A group's route also works in the private chat of a current member; see `bot.chat.private`.
     """
 
     name: str
@@ -33,8 +38,13 @@ class Route:
     read_only: bool = False
     # An edit of the command may run it again, since nothing of the earlier text would count twice.
     repeatable: bool = False
-    # A group's button that also works in a private chat, even for someone who has left the group.
+    # A group's button that works in private even for someone who has left, or while the bot cannot
+    # post in the group.
     anywhere: bool = False
+    # Someone who has left may use it in private. Its handler must heed `ctx.sees_all`.
+    shows_own_part: bool = False
+    # It changes the whole group's books, so it is refused in private.
+    group_only: bool = False
     # For a button that /undo may press: the name of the change that it takes back.
     undoes: Text | None = None
     # A command that may only ask or show a preview, so /undo counts it only if it emits an event.
@@ -43,6 +53,11 @@ class Route:
     confirms: bool = False
     # It revises expenses as part of a larger change, so /undo must not revert those alone.
     irreversible: bool = False
+
+    @property
+    def command(self) -> str:
+        """The command that it is, or that its button is named after."""
+        return "/" + self.name.removeprefix("/")
 
     @cached_property
     def argument_types(self) -> list[type]:
@@ -119,6 +134,10 @@ class Routes:
                     raise ValueError(f"two handlers for {route.name}")
         self._by_name = self.in_private | self.in_group
         self.commands = {name for name in self._by_name if name.startswith("/")}
+        self._private_only = {name for name, each in self.in_private.items() if each.private}
+        for name in self.commands - self.in_private.keys():
+            if not self.in_group[name].group_only:
+                self.in_private[name] = self.in_private[GROUP_COMMAND]
         self.aliases = {
             f"/{alias}": route.name for route in self._by_name.values() for alias in route.aliases
         }
@@ -131,6 +150,10 @@ class Routes:
     def find(self, incoming: Incoming, *, in_group: bool) -> Route | None:
         table, name = self.in_group if in_group else self.in_private, incoming.route
         return (incoming.is_edit and table.get(f"edit {name}")) or table.get(name)
+
+    def is_about_no_group(self, name: str) -> bool:
+        """In private, it has a handler of its own."""
+        return name in self._private_only
 
     def for_question(self, key: str) -> Route | None:
         return self.in_group.get(f"question {key}")

@@ -14,6 +14,7 @@ from bot.delivery.outbound import cards, sent_ranges
 from bot.delivery.outbound.cards import DRAFT, NO_GROUP
 from bot.language.catalogs import language_for
 from bot.language.commands.requests import Request, misspelt_command, read_request, says
+from bot.language.text.typed import Typed
 from bot.language.text.vocabulary import RequestWord, Term
 
 EDIT_NOT_APPLIED = "an edit that is not applied"
@@ -24,9 +25,17 @@ WRONG_CHAT = "a command for another kind of chat"
 UNCLEAR_REQUEST = "an unclear request"
 OUTDATED_REPLY = "a reply to an outdated message"
 REPLY_TO_OWN = "a reply to their own command"
+SMALL_TALK = "anything else"
 
 # These take a reply that starts with the bot's name as they take any other.
-_READ_REPLIES = {REPLY_TO_OWN, "reply expense", "reply expenses", "reply correction", "reply draft"}
+_READ_REPLIES = {
+    REPLY_TO_OWN,
+    "reply expense",
+    "reply expenses",
+    "reply correction",
+    "reply draft",
+    "reply digest",
+}
 
 _ANSWER_WITHIN = timedelta(hours=1)
 
@@ -34,26 +43,36 @@ _ANSWER_WITHIN = timedelta(hours=1)
 @dataclass(frozen=True, slots=True)
 class Routed:
     incoming: Incoming
-    # In private, the group whose card the message replies to.
+    # In private, the group that it is known to be about, as a reply or an edit.
     group_id: int | None = None
 
 
 async def route(ctx: UpdateContext, message: Message, incoming: Incoming) -> Routed | None:
     """None for a message that no handler wants."""
+    is_private = incoming.chat_id > 0 and incoming.speaker is not None
     if incoming.route.startswith("/"):
         routed = await _as_command(ctx, message, incoming)
     elif incoming.route == MENTION:
         routed = await _as_mention(ctx, incoming)
     elif incoming.typed.text or incoming.file:
-        routed = await _as_reply(ctx, incoming)
+        routed = await _as_reply(ctx, replace(incoming, names_the_bot=is_private))
     else:
         routed = None
+    if routed is None and is_private:
+        routed = await _in_private(ctx, incoming)
 
-    if routed and message.forward_origin and incoming.route:
-        is_ours = incoming.speaker and routed.incoming.route.startswith("/")
-        return Routed(replace(incoming, route=FORWARD)) if is_ours else None
-    if routed is None and incoming.chat_id > 0 and incoming.speaker:
-        return await _in_private(ctx, incoming)
+    if routed and message.forward_origin:
+        is_command = routed.incoming.route.startswith("/")
+        if incoming.route:
+            is_ours = incoming.speaker and is_command
+            return Routed(replace(incoming, route=FORWARD)) if is_ours else None
+        if is_command and not incoming.file:
+            return Routed(replace(incoming, route=FORWARD))
+        if is_command:
+            # A forwarded receipt is read, but its caption is someone else's words.
+            routed = Routed(replace(routed.incoming, typed=Typed("")))
+    if routed and is_private and not routed.group_id:
+        return replace(routed, group_id=await _replied_group(ctx, incoming))
     return routed
 
 
@@ -107,32 +126,62 @@ async def _as_mention(ctx: UpdateContext, incoming: Incoming) -> Routed | None:
 
 
 async def _in_private(ctx: UpdateContext, incoming: Incoming) -> Routed | None:
-    """In a private chat, every message is meant for the bot."""
+    """Here every message is meant for the bot, as one that starts with its name is in a group."""
+    incoming = replace(incoming, names_the_bot=True)
+    typed, file = incoming.typed, incoming.file
+    if file:
+        return _to_command(ctx, incoming, Request("/add" if file.is_picture else "/import", typed))
     language = await _language(ctx, incoming)
-    request = read_request(incoming.typed, _names(ctx), language) if incoming.typed.text else None
-    # Whoever tells of an expense here must learn that it was not recorded.
-    is_expense = says(
-        incoming.typed, language, Term.PAID, Term.I_PAID, RequestWord.ADD, anywhere=True
-    )
-    if (
-        request
-        and request.is_sure
-        and (request.command in ctx.runtime.routes.in_private or is_expense)
-    ):
+    request = read_request(typed, _names(ctx), language) if typed.text else None
+    # A bare figure may as well be meant for an earlier message.
+    if request and request.command == "/add" and not any(map(str.isalpha, typed.text)):
+        request = replace(request, is_sure=False)
+    if answer := await _as_next_answer(ctx, incoming, request, language):
+        return answer
+    if request:
         return _to_command(ctx, incoming, request)
-    if incoming.is_edit:
-        return None
-    return await _as_next_answer(ctx, incoming) or Routed(replace(incoming, route="anything else"))
+    return None if incoming.is_edit else Routed(replace(incoming, route=SMALL_TALK))
 
 
-async def _as_next_answer(ctx: UpdateContext, incoming: Incoming) -> Routed | None:
+async def _as_next_answer(
+    ctx: UpdateContext, incoming: Incoming, request: Request | None, language: str
+) -> Routed | None:
     """In private, people answer a question with their next message, and not only by a reply."""
-    if incoming.replied or incoming.route or not incoming.typed.text:
+    typed = incoming.typed
+    if incoming.replied or incoming.is_edit or not typed.text:
         return None
-    asked_in = await message_log.fresh_question(ctx.connection, incoming.chat_id, _ANSWER_WITHIN)
-    if asked_in is None:
+    fresh = await message_log.fresh_question(ctx.connection, incoming.chat_id, _ANSWER_WITHIN)
+    if fresh is None:
         return None
-    return await _as_reply(ctx, replace(incoming, replied=Replied(asked_in, None, None)))
+    message_id, group_id, draft_id = fresh
+    draft = await drafts.peek(ctx.connection, draft_id)
+    if draft is None:
+        return None
+    if request and request.is_sure and not draft.choice_named(typed.text):
+        if not draft.question.startswith(REPLY):
+            is_answer = request.command == "/edit" and request.may_be_reply
+        elif group_id == NO_GROUP:
+            # Pay details can be any text, but an expense must not be saved as them.
+            is_answer = not ctx.runtime.routes.is_about_no_group(request.command) and not says(
+                typed, language, Term.PAID, Term.I_PAID, RequestWord.ADD, anywhere=True
+            )
+        else:
+            is_answer = request.may_be_reply
+        if not is_answer:
+            return None
+    return await _as_reply(ctx, replace(incoming, replied=Replied(message_id, None, None)))
+
+
+async def _replied_group(ctx: UpdateContext, incoming: Incoming) -> int | None:
+    """In private, the group of the card or of the speaker's own message that is replied to."""
+    if not (replied := incoming.replied):
+        return None
+    place = incoming.chat_id, replied.message_id
+    if replied.author:
+        logged = await message_log.find(ctx.connection, *place)
+        return logged.chosen_group if logged else None
+    card = await cards.at_message(ctx.connection, *place)
+    return card[0] if card and card[0] != NO_GROUP else None
 
 
 def _to_command(ctx: UpdateContext, incoming: Incoming, request: Request) -> Routed | None:
@@ -151,12 +200,12 @@ def _to_command(ctx: UpdateContext, incoming: Incoming, request: Request) -> Rou
 async def _as_reply(ctx: UpdateContext, incoming: Incoming) -> Routed | None:
     if not (replied := incoming.replied):
         return None
-    if incoming.chat_id < 0 and incoming.speaker and replied.author:
+    if incoming.speaker and replied.author:
         is_own = replied.author.user_id == incoming.speaker.user_id
         logged = is_own and await message_log.find(
             ctx.connection, incoming.chat_id, replied.message_id
         )
-        is_read = logged and logged.effect and REPLY_TO_OWN in ctx.runtime.routes.in_group
+        is_read = logged and logged.effect and (incoming.chat_id < 0 or logged.chosen_group)
         return Routed(replace(incoming, route=REPLY_TO_OWN)) if is_read else None
     if not (found := await cards.at_message(ctx.connection, incoming.chat_id, replied.message_id)):
         return None

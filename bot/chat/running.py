@@ -9,6 +9,7 @@ from bot.chat.contexts import ChatContext, MemberContext
 from bot.chat.groups import announce
 from bot.chat.incoming import Incoming
 from bot.chat.interruptions import DeadButton, Prompt, Question, Rejected
+from bot.chat.private import access
 from bot.chat.views import error_messages, general
 from bot.chat.views.ambiguities import question_for
 from bot.delivery.outbound import outbox
@@ -36,7 +37,11 @@ async def run(ctx: ChatContext) -> bool:
     posted, redraws = [*ctx.mail.posted], {**ctx.mail.redraws}
     stop: Exception | None = None
     try:
+        if member_ctx:
+            access.require_to_run(member_ctx, route)
         await route.handle(ctx, *arguments)
+        if member_ctx:
+            access.require_to_keep_changes(member_ctx, route)
     except DeadButton:
         stop = Rejected(general.button_is_dead(ctx.words))
     except (Refusal, Rejected, Question, Ambiguous, Prompt) as interruption:
@@ -92,7 +97,7 @@ def _wording(ctx: ChatContext, stop: Refusal | Rejected) -> Markup:
 
 def _refuse(ctx: ChatContext, reason: Markup) -> None:
     if ctx.tapped_message_id is None:
-        ctx.reply(reason)
+        ctx.reply(reason, is_aside=True)
     else:
         ctx.toast, ctx.pop_up = reason, True
 

@@ -108,6 +108,12 @@ class Client(Bot):
                     return True
         return False
 
+    async def is_muted_in(self, chat_id: int) -> bool:
+        match await self.call("getChatMember", chat_id=chat_id, user_id=self.id):
+            case {"status": "restricted", "can_send_messages": False}:
+                return True
+        return False
+
     async def has_left(self, chat_id: int, user_id: int) -> bool:
         match await self.call("getChatMember", chat_id=chat_id, user_id=user_id):
             case {"status": "left" | "kicked"} | {"status": "restricted", "is_member": False}:

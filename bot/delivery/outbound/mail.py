@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+from markupsafe import Markup
 from sqlalchemy import update
 from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import ForceReply, InlineKeyboardMarkup
@@ -11,7 +12,7 @@ from bot.delivery.outbound import cards, outbox
 from bot.delivery.outbound.cards import DRAFT, NO_GROUP, Card, Subject
 from bot.delivery.outbound.messages import Attachment, OutboxMessage
 from bot.delivery.outbound.outbox import NEWS, Cause
-from bot.delivery.outbound.screen import Screen, in_group
+from bot.delivery.outbound.screen import Screen, in_group, lines
 from bot.delivery.tables import drafts
 from bot.language.catalogs import Words, without_foreign_commands, words_in
 
@@ -38,6 +39,8 @@ class Posted:
     attachment: Attachment | None = None
     # Sent instead if the chat is closed to the bot.
     otherwise: "Posted | None" = None
+    # It is for the speaker alone, so the group gets no copy when it is said in private.
+    is_aside: bool = False
 
 
 @dataclass
@@ -48,6 +51,11 @@ class Mail:
     cause: Cause = NEWS
     # Its messages make no sound.
     silent: bool = False
+    # Names the group, above each message that goes to a private chat.
+    heading: Markup | None = None
+    # The users whose private cards are redrawn only if the subject concerns them.
+    outsiders: set[int] = field(default_factory=set)
+    concerned: dict[Subject, set[int | None]] = field(default_factory=dict)
 
     async def flush(self, connection: AsyncConnection, words: Words) -> None:
         """Cards are redrawn in the order of their ids, so two transactions cannot deadlock."""
@@ -55,7 +63,7 @@ class Mail:
         known = await cards.of_subjects(connection, self.group_id, subjects) if subjects else []
         cause = replace(self.cause, group_id=self.group_id)
         for card in known:
-            if draw := self.redraws.get(card.subject):
+            if (draw := self.redraws.get(card.subject)) and self._may_show(card):
                 screen = draw(words_in(card.language) if card.language else words)
                 message = self._to_message(Posted(screen, Address(card.chat_id, card.thread_id)))
                 await outbox.queue_redraw(connection, card, message, cause)
@@ -67,10 +75,15 @@ class Mail:
             await outbox.queue(connection, chat_id, message, content, card_of, cause)
             await _keep_if_question(connection, posted.subject, message)
 
+    def _may_show(self, card: Card) -> bool:
+        """A private chat has the id of its user."""
+        is_theirs = card.chat_id in self.concerned.get(card.subject, ())
+        return card.chat_id not in self.outsiders or card.subject.kind == DRAFT or is_theirs
+
     def _to_message(self, posted: Posted) -> OutboxMessage:
         screen, attachment, other = posted.screen, posted.attachment, posted.otherwise
         if posted.to.chat_id > 0 and self.group_id != NO_GROUP:
-            screen = in_group(self.group_id, screen)
+            screen = in_group(self.group_id, replace(screen, text=lines(self.heading, screen.text)))
         markup = None
         if screen.asks_for_reply:
             markup = ForceReply(selective=True).to_dict()
@@ -84,7 +97,7 @@ class Mail:
             edits=posted.edits,
             file_kind=attachment.kind if attachment else None,
             file_name=attachment.name if attachment else None,
-            silent=self.silent,
+            silent=self.silent or screen.silent,
             otherwise=(other.to.chat_id, self._to_message(other).to_json()) if other else None,
         )
 

@@ -19,6 +19,8 @@ class Screen:
     buttons: Sequence[Row] = ()
     # Opens the reply field for whoever it answers. Such a message cannot be redrawn.
     asks_for_reply: bool = False
+    # It makes no sound.
+    silent: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from bot.features.erasure.handlers import erasure, forgetting
 from domain.erasure.model.erasure import ErasurePending, ErasureStopped
 
 ROUTES: list[Entry] = [
-    command("erase", erasure.ask_to_erase, repeatable=True),
+    command("erase", erasure.ask_to_erase, repeatable=True, group_only=True),
     tap(
         "keep_books",
         erasure.keep_books,

@@ -50,6 +50,11 @@ class Member:
     def is_active(self) -> bool:
         return self.standing is Standing.ACTIVE
 
+    @property
+    def is_insider(self) -> bool:
+        """A current member by their own action. Anyone can be named in any group's expense."""
+        return self.is_active and self.has_spoken
+
 
 @dataclass(frozen=True, slots=True)
 class Newcomer:

@@ -58,3 +58,6 @@ REQUEST_ERASURE = Right(ADMIN)
 STOP_ERASURE = Right(AUTHOR, PARTICIPANT, ADMIN)  # A leaver takes part until they are quits.
 ERASE = Right(SYSTEM)
 FORGET = Right(SELF)
+
+# What is done under these concerns no other member, so the group need not hear of it.
+UNANNOUNCED = frozenset({KEEP_RECORDS, SEE_PLAN, EXPORT, SET_PREFERENCE})

@@ -32,6 +32,8 @@ class GroupTransaction(Scope):
     is_exclusive: bool = False
     reactions: Sequence[Reaction] = ()
     events: list[Event] = field(default_factory=list)
+    # The member id of each actor who has changed something that concerns others.
+    changed_by: set[int | None] = field(default_factory=set)
     # When the message that caused it was sent. After an outage, that can be days ago.
     said_at: datetime | None = None
     # Between the batches of an import, nets pass through values that nobody will see.
@@ -62,10 +64,10 @@ class GroupTransaction(Scope):
 
     def checkpoint(self) -> Callable[[], None]:
         """Returns the function that puts the group and the events back, to go with a rollback."""
-        saved = self.group, [*self.events], {**self._reacted_to}
+        saved = self.group, [*self.events], {*self.changed_by}, {**self._reacted_to}
 
         def restore() -> None:
-            self.group, self.events, self._reacted_to = saved
+            self.group, self.events, self.changed_by, self._reacted_to = saved
 
         return restore
 

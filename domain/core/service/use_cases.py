@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from domain.core.model import rights
 from domain.core.model.actors import Actor, Right, Role
 from domain.core.service.transaction import GroupTransaction
 
@@ -36,6 +37,8 @@ def use_case(
             if exclusive:
                 tx.require_exclusive_lock()
             value = await write(tx, actor, *args, **kwargs)
+            if right not in rights.UNANNOUNCED:
+                tx.changed_by.add(actor.member_id)
             await tx.react()
             return value
 

@@ -18,6 +18,9 @@ from domain.core.model.text import folded
 from domain.expenses.model.refusals import DebtNeedsTwo, NegativeDebt, SplitOff, TitleTooLong
 from domain.expenses.model.splits import Portion, Share, exact_shares, in_proportion, round_fairly
 
+# How the origin starts of an expense that was added in a private chat.
+PRIVATE_ORIGIN = "message:private-"
+
 
 @dataclass(frozen=True, slots=True)
 class Split:
@@ -121,6 +124,14 @@ class Expense:
     @property
     def void(self) -> bool:
         return self.entry_id is None
+
+    @property
+    def was_added_in_private(self) -> bool:
+        return (self.origin or "").startswith(PRIVATE_ORIGIN)
+
+    @property
+    def party_ids(self) -> set[int]:
+        return {*self.division.paid, *self.division.shares}
 
     @property
     def current_terms(self) -> Terms | None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import BigInteger, Table, select
+from sqlalchemy import BigInteger, Table, exists, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from domain.core.model.members import Member, Standing
 from domain.core.store.scope import Scope
-from domain.core.store.tables import key, members, metadata, required
+from domain.core.store.tables import accounts, key, members, metadata, required
 
 # Guests who, by an imported file, are Telegram users that the chat has not seen yet.
 awaited_users = Table(
@@ -47,3 +48,16 @@ async def add_awaited(scope: Scope, user_ids_by_member: Mapping[int, int]) -> No
 async def group_ids(connection: AsyncConnection, user_id: int) -> list[int]:
     known = select(members.c.group_id).where(members.c.user_id == user_id)
     return list((await connection.execute(known)).scalars())
+
+
+async def memberships(connection: AsyncConnection, user_id: int) -> list[tuple[int, Member, bool]]:
+    has_net = exists().where(accounts.c.member_id == members.c.id, accounts.c.net_minor != 0)
+    theirs = select(members, has_net.label("has_net")).where(members.c.user_id == user_id)
+    return [
+        (
+            row.group_id,
+            Member(row.id, row.name, standing=Standing(row.standing), has_spoken=row.has_spoken),
+            row.has_net,
+        )
+        for row in await connection.execute(theirs.order_by(members.c.group_id.desc()))
+    ]

@@ -65,7 +65,8 @@ async def announce_pending(ctx: GroupContext, events: list[ErasurePending]) -> N
 
 async def announce_stopped(ctx: GroupContext, events: list[ErasureStopped]) -> None:
     for event in events:
-        ctx.redraw(_subject(event.request), partial(view.kept, title=ctx.chat.title))
+        everyone = (member.id for member in ctx.tx.roster)
+        ctx.redraw(_subject(event.request), partial(view.kept, title=ctx.chat.title), everyone)
         ctx.tell(view.stopped(ctx.group_words, ctx.names, event))
 
 

@@ -152,8 +152,7 @@ async def replied_expenses(ctx: MemberContext) -> list[Expense]:
     if incoming.replied is None:
         return []
     if incoming.replied.author:
-        origin = f"message:{incoming.chat_id}:{incoming.replied.message_id}"
-        found = await expenses.of_message(tx, origin)
+        found = await expenses.of_message(tx, ctx.origin_of(incoming.replied.message_id))
         return found[1] if found else []
     card = await cards.at_message(ctx.connection, incoming.chat_id, incoming.replied.message_id)
     if card is None or card[0] != ctx.group.id:

@@ -113,7 +113,8 @@ async def _draw(ctx: GroupContext, change: SettlementChanged) -> None:
 
 
 def _redraw(ctx: GroupContext, card: SettlementCard) -> None:
-    ctx.redraw(subject_of(card.settlement), lambda _: replace(card, _=_).draw())
+    parties = card.settlement.payer_id, card.settlement.recipient_id
+    ctx.redraw(subject_of(card.settlement), lambda _: replace(card, _=_).draw(), parties)
 
 
 async def _show_outcome(ctx: MemberContext, card: SettlementCard) -> None:
@@ -125,7 +126,7 @@ async def _show_outcome(ctx: MemberContext, card: SettlementCard) -> None:
         subject = subject_of(card.settlement)
         known = await cards.of_subjects(ctx.connection, ctx.group.id, [subject])
         if all(each.chat_id != ctx.here.id for each in known):
-            ctx.reply(card.draw(), subject=subject)
+            ctx.reply(card.draw(), subject=subject, is_aside=True)
 
 
 async def _notify(ctx: GroupContext, before: Settlement, after: Settlement) -> None:

@@ -51,7 +51,7 @@ async def nudge(ctx: MemberContext) -> None:
         chosen = int(ctx.choose("whom", *view.ask_whom(ctx.words, ctx.names, member_ids)))
         wanted = [reminder for reminder in wanted if reminder.member_id == chosen]
     if in_private := await _send(ctx, await reminders.nudge(ctx.tx, ctx.actor, wanted)):
-        ctx.reply(view.sent_in_private(ctx.words, ctx.names, in_private))
+        ctx.reply(view.sent_in_private(ctx.words, ctx.names, in_private), is_aside=True)
 
 
 async def send_due_reminders(runtime: Runtime) -> None:
@@ -90,5 +90,5 @@ async def _message(ctx: GroupContext, together: list[Reminder], private: Chat | 
     if private is None:
         return in_group
     words = words_in(private.language or ENGLISH)
-    screen = view.message(words, who, together, url, ctx.chat.title)
+    screen = view.message(words, who, together, url)
     return Posted(screen, Address(private.id), otherwise=in_group)

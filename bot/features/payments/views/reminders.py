@@ -20,14 +20,9 @@ def message(
     who: Names,
     reminders: Sequence[Reminder],
     pay_url: str | None,
-    group_title: str | None = None,
 ) -> Screen:
-    """`group_title` says, in a private chat, which group it is about."""
     says_whose = len({reminder.member_id for reminder in reminders}) > 1
-    text = lines(
-        Markup("<b>{}</b>").format(group_title) if group_title else None,
-        *(line_for(_, who, reminder) for reminder in reminders),
-    )
+    text = lines(*(line_for(_, who, reminder) for reminder in reminders))
     rows = [row for each in reminders for row in buttons_for(_, who, each, says_whose=says_whose)]
     if pay_url:
         rows.append(how_to_pay(_, pay_url))

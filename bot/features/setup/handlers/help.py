@@ -52,7 +52,7 @@ async def offer_command(ctx: ChatContext, command: str, otherwise: str) -> None:
     incoming, words = ctx.incoming, ctx.words
     question = view.did_you_mean(words, command)
     routes = ctx.runtime.routes
-    here = routes.in_private if ctx.is_private else routes.in_group
+    here = routes.in_group if isinstance(ctx, MemberContext) else routes.in_private
     # A question stores the typed text, which for /payto may hold account details.
     if command not in here or command == "/payto":
         raise Rejected(question)

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from markupsafe import Markup
-from telegram import InlineKeyboardButton
 
 from bot.chat.views.help import Help, HelpPage
-from bot.chat.views.welcome import add_link
+from bot.chat.views.private import add_buttons, just_two
 from bot.delivery.outbound.screen import Choice, Screen, button, in_rows, lines, plain, shortened
 from bot.language.catalogs import Words
 from domain.core.model.text import one_line
@@ -47,19 +46,18 @@ def private_welcome(_: Words, bot_username: str) -> Screen:
     text = lines(
         _("👋 <b>I’m Quits.</b> I keep track of who owes whom in a group of friends."),
         _("Add me to your group’s chat, and say <code>/add 30 pizza</code> there."),
+        just_two(_),
         "",
         _("Here, just between us:"),
+        _("<code>4.50 coffee</code> – add an expense, and the group gets one silent line"),
+        _("/history, /why, /settle, /stats – as in the group"),
         _("/balance – all your groups, and what waits for you"),
         _("/payto – how you want to be paid"),
         _("/forgetme – remove your name and details"),
         "",
         _("Your reminders now come here, and not to your groups."),
     )
-    links = {
-        _("Add me to a group"): add_link(bot_username),
-        _("Add me, without admin rights"): add_link(bot_username, as_admin=False),
-    }
-    return Screen(text, [[InlineKeyboardButton(plain(k), url=url)] for k, url in links.items()])
+    return Screen(text, add_buttons(_, bot_username))
 
 
 def did_you_mean(_: Words, command: str) -> Markup:
