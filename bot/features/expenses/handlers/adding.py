@@ -9,7 +9,7 @@ from bot.chat.headcount import count_heads
 from bot.chat.interruptions import Prompt, Rejected
 from bot.chat.routing import MISSPELT_COMMAND
 from bot.chat.running import run_again
-from bot.features.expenses.handlers import drafts, repayments
+from bot.features.expenses.handlers import drafts, pictures, repayments
 from bot.features.expenses.handlers.interpreting import (
     OPENING,
     ask_who_everyone_is,
@@ -19,6 +19,7 @@ from bot.features.expenses.handlers.interpreting import (
 from bot.features.expenses.views import adding as view
 from bot.features.expenses.views.drafts import READING
 from bot.features.people.handlers.settings import keep_until_currency
+from bot.language.commands.captions import lacks_amount
 from bot.language.commands.requests import Request, read_request, says
 from bot.language.sentence.readings import Interpretation, Reading, RepaymentReading
 from bot.language.text.typed import Typed, prefixed
@@ -55,6 +56,8 @@ async def add_from(ctx: MemberContext, origin: str) -> None:
     if proposal := drafts.chosen(ctx):
         return await _save_as_shown(ctx, proposal, origin)
     if not ctx.incoming.answers and await _runs_other_command(ctx):
+        return None
+    if await _reads_picture(ctx, origin):
         return None
     await count_heads(ctx)
     try:
@@ -99,6 +102,17 @@ async def _runs_other_command(ctx: MemberContext) -> bool:
     else:
         return False
     return True
+
+
+async def _reads_picture(ctx: MemberContext, origin: str) -> bool:
+    """Only for /add itself, and only if the text gives no amount."""
+    answers, picture = dict(ctx.incoming.answers), pictures.unread(ctx.incoming)
+    if not picture or answers.get(OPENING, ctx.incoming.route) != "/add":
+        return False
+    caption = _completed(ctx.incoming.typed, answers.pop(AMOUNT, None) or None)
+    if is_read := lacks_amount(caption, ctx.parse_context):
+        await pictures.read(ctx, picture, caption, {**answers, COMPLETES: origin})
+    return is_read
 
 
 async def _read(ctx: MemberContext) -> tuple[Interpretation, Expense | None]:

@@ -8,7 +8,7 @@ from hashlib import sha256
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Question, Rejected
 from bot.delivery.outbound.screen import Choice
-from bot.features.expenses.handlers import drafts
+from bot.features.expenses.handlers import drafts, pictures
 from bot.features.expenses.handlers.adding import add_from
 from bot.features.expenses.handlers.interpreting import ask_days_lived, defaults_of, interpret
 from bot.features.expenses.views import changes as view
@@ -33,7 +33,7 @@ _WHICH = "edited reading"
 async def edit_message(ctx: MemberContext) -> None:
     found = await expenses.of_message(ctx.tx, ctx.incoming.origin)
     if found is None:
-        if ctx.incoming.typed.text:
+        if ctx.incoming.typed.text or pictures.unread(ctx.incoming):
             await add_from(ctx, ctx.incoming.origin)
         return
     source, added = found
