@@ -149,6 +149,11 @@ async def assigning_an_item(desk, cast):
     return call(await open_bill(desk, cast), 0, [])
 
 
+@case(bills.correct)
+async def correcting_a_bill(desk, cast):
+    return call(await open_bill(desk, cast), BillItem("bread", 300))
+
+
 @case(bills.discard)
 async def discarding_a_bill(desk, cast):
     return call(await open_bill(desk, cast), 1)

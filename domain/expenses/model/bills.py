@@ -11,7 +11,7 @@ from domain.core.model.actors import Role
 from domain.core.model.members import Roster
 from domain.core.model.money import Currency, Money
 from domain.core.model.text import folded
-from domain.expenses.model.expenses import owner_roles
+from domain.expenses.model.expenses import Receipt, owner_roles
 from domain.expenses.model.splits import Portion, in_proportion
 
 # The similarity from which a changed name counts as a corrected typo.
@@ -103,11 +103,17 @@ class Bill:
     included: tuple[Extra, ...] = ()
     # Its author's answers, so that an edit of the message does not ask again.
     answers: Mapping[str, str] = field(default_factory=dict)
+    # The file that its expense will keep.
+    receipt: Receipt | None = None
+    # Its lines were read from that file, so they are corrected by a reply and not by an edit.
+    is_scanned: bool = False
+    # The part of a scanned total that no line explains. It is shared in proportion.
+    gap_minor: int = 0
 
     @property
     def total(self) -> Money:
         lines: tuple[BillItem | Extra, ...] = (*self.items, *self.extras)
-        return Money(sum(line.minor for line in lines), self.currency)
+        return Money(sum(line.minor for line in lines) + self.gap_minor, self.currency)
 
     @property
     def unclaimed(self) -> list[int]:
@@ -131,6 +137,20 @@ class Bill:
     def with_item(self, place: int, item: BillItem) -> "Bill":
         return replace(self, items=(*self.items[:place], item, *self.items[place + 1 :]))
 
+    def corrected(self, fix: "BillFix") -> "Bill":
+        """Only a new total changes what was paid. Any other fix changes the gap."""
+        items, total = self.items, self.total
+        match fix:
+            case NewPrice(place, minor):
+                repriced = self.with_item(place, replace(items[place], minor=minor))
+                items = tuple(item for item in repriced.items if item.minor)
+            case BillItem():
+                items = (*items, fix)
+            case Money():
+                total = fix
+        fixed = replace(self, items=items, gap_minor=0, version=self.version + 1)
+        return replace(fixed, gap_minor=(total - fixed.total).minor)
+
     def as_edit_of(self, earlier: "Bill") -> "BillEdit":
         """A line that was also in `earlier` keeps those who had it."""
         was_at = _matched(earlier.items, self.items)
@@ -150,6 +170,17 @@ class Bill:
             edited if edited == earlier else replace(edited, version=earlier.version + 1),
             tuple(item for item in lost if item.had_by and folded(item.name) in unsure),
         )
+
+
+@dataclass(frozen=True, slots=True)
+class NewPrice:
+    place: int
+    # Zero removes the item.
+    minor: int
+
+
+# For a scanned bill: a price that was misread, an item that was missed, or the right total.
+BillFix = NewPrice | BillItem | Money
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,14 +3,20 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from domain.core.model import rights
+from domain.core.model import limits, rights
 from domain.core.model.actors import Actor
 from domain.core.model.members import Person
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
-from domain.expenses.model.bills import Bill, BillEdit
+from domain.expenses.model.bills import Bill, BillEdit, BillFix, NewPrice
 from domain.expenses.model.expenses import Split, Terms, paid_by
-from domain.expenses.model.refusals import BillChanged, BillIsClosed, NotYourBill
+from domain.expenses.model.refusals import (
+    BillChanged,
+    BillIsClosed,
+    NoItems,
+    NotYourBill,
+    TooManyItems,
+)
 from domain.expenses.service import expenses
 from domain.expenses.store import bills
 from domain.people.service import members
@@ -30,9 +36,24 @@ async def edit(tx: GroupTransaction, actor: Actor, bill_id: int, edited: Bill) -
     earlier = await find_to_change(tx, actor, bill_id)
     paid_by(edited.total, edited.payers)
     await _enrol(tx, actor, edited)
-    result = replace(edited, trip_id=earlier.trip_id).as_edit_of(earlier)
+    result = replace(edited, trip_id=earlier.trip_id, receipt=earlier.receipt).as_edit_of(earlier)
     await bills.save(tx, bill_id, result.bill)
     return result
+
+
+@use_case(rights.CHANGE_EXPENSE)
+async def correct(tx: GroupTransaction, actor: Actor, bill_id: int, fix: BillFix) -> Bill:
+    bill = await find_to_change(tx, actor, bill_id)
+    if isinstance(fix, NewPrice) and not 0 <= fix.place < len(bill.items):
+        raise BillChanged
+    bill = bill.corrected(fix)
+    if not bill.items:
+        raise NoItems
+    if len(bill.items) > limits.BILL_ITEMS:
+        raise TooManyItems
+    bill.total.require_payable()
+    paid_by(bill.total, bill.payers)
+    return await bills.save(tx, bill_id, bill)
 
 
 @use_case(rights.TAKE_PART)
@@ -99,6 +120,8 @@ async def close(
     terms = Terms(bill.title, bill.total, bill.day, split, bill.category, bill.trip_id)
     origin = f"bill:{bill_id}"
     outcome = await expenses.record(tx, replace(actor, key=origin), [terms], origin)
+    if bill.receipt:
+        await expenses.attach_receipt(tx, actor, outcome.value, bill.receipt)
     return await bills.save(tx, bill_id, replace(bill, is_open=False, number=outcome.value[0]))
 
 

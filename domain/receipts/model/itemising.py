@@ -49,4 +49,4 @@ def bill_of(
         terms.category,
         terms.trip_id,
     )
-    return replace(bill, gap_minor=(terms.amount - bill.total).minor)
+    return replace(bill, is_scanned=True, gap_minor=(terms.amount - bill.total).minor)

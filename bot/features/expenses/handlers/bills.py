@@ -6,7 +6,11 @@ from dataclasses import replace
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.headcount import count_heads
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
+from bot.chat.views import outdated
 from bot.delivery.outbound.cards import Subject
+from bot.delivery.outbound.screen import lines
+from bot.features.expenses.handlers import pictures
+from bot.features.expenses.handlers.adding import COMPLETES
 from bot.features.expenses.handlers.card_replies import refuse_correction, reply_to_expense
 from bot.features.expenses.handlers.interpreting import ask_who_everyone_is, defaults_of
 from bot.features.expenses.views import bills as view
@@ -14,16 +18,19 @@ from bot.features.expenses.views import corrections
 from bot.features.people.handlers.settings import keep_until_currency
 from bot.language.commands.bill import lines_of, read_bill
 from bot.language.commands.bill_counts import read_counts
+from bot.language.commands.bill_fixes import read_fix
 from bot.language.commands.bill_lines import BillRole
+from bot.language.commands.captions import lacks_amount
 from bot.language.commands.instructions import Verb
 from bot.language.commands.people import read_people
-from bot.language.text.typed import Typed
+from bot.language.text.typed import Typed, prefixed
 from bot.language.text.unreadable import NoCurrency
 from bot.language.text.vocabulary import is_just
 from domain.core.model.events import BooksRestored
 from domain.core.model.money import Currency
 from domain.core.model.text import folded
 from domain.expenses.model.bills import Bill, BillItem
+from domain.expenses.model.expenses import Receipt
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import bills
 from domain.people.service import membership
@@ -36,6 +43,10 @@ _SUBCOMMANDS = (Verb.SHOW, Verb.REMOVE, Verb.END, Verb.UNDO, Verb.CHANGE, Verb.R
 
 async def open_bill(ctx: MemberContext) -> None:
     incoming = ctx.incoming
+    if (picture := pictures.unread(incoming)) and lacks_amount(incoming.typed, ctx.parse_context):
+        heading = incoming.answers.get(HEADING)
+        caption = prefixed(heading, incoming.typed).cut(0) if heading else incoming.typed
+        return await pictures.read(ctx, picture, caption, {COMPLETES: incoming.origin})
     if not incoming.typed.text:
         raise Prompt(view.ask_items(ctx.words))
     if is_just(incoming.typed.text, ctx.parse_context, *_SUBCOMMANDS):
@@ -60,12 +71,16 @@ async def open_bill(ctx: MemberContext) -> None:
 async def edit_bill(ctx: MemberContext) -> None:
     if found := await bills.of_message(ctx.tx, ctx.incoming.origin):
         bill_id, earlier = found
+        if earlier.is_scanned:
+            raise Rejected(
+                lines(outdated.not_applied(ctx.words, "/bill"), view.how_to_fix(ctx.words))
+            )
         edited = await _read(ctx, earlier.currency, {**earlier.answers, **ctx.incoming.answers})
         result = await bills.edit(ctx.tx, ctx.actor, bill_id, edited)
         _redraw(ctx, bill_id, result.bill)
         if result.to_tap_again:
             ctx.reply(view.tap_again(ctx.words, ctx.names, result.to_tap_again))
-    elif ctx.incoming.typed.text:
+    elif ctx.incoming.typed.text or pictures.unread(ctx.incoming):
         await open_bill(ctx)
 
 
@@ -89,8 +104,15 @@ async def assign(ctx: MemberContext, bill_id: int) -> None:
     place = int(word) - 1 if word.isdecimal() and len(word) <= 2 and rest.text else -1
     if not (bill and bill.is_open):
         await reply_to_expense(ctx)
+    elif bill.is_scanned and (
+        fix := read_fix(ctx.incoming.typed, replace(ctx.parse_context, currency=bill.currency))
+    ):
+        bill = await bills.correct(ctx.tx, ctx.actor, bill_id, fix)
+        _redraw(ctx, bill_id, bill, max(place, 0) // view.ITEMS_A_PAGE)
+        ctx.reply(view.is_fixed(ctx.words, bill))
     elif not 0 <= place < len(bill.items):
-        refuse_correction(ctx, corrections.bill_needs_an_edit(ctx.words))
+        advice = view.how_to_fix if bill.is_scanned else corrections.bill_needs_an_edit
+        refuse_correction(ctx, advice(ctx.words))
     elif bills.may_assign(ctx.tx, ctx.actor, bill):
         counted = read_counts(rest, ctx.parse_context)
         had_by = counted or read_people(rest, ctx.parse_context)
@@ -133,11 +155,11 @@ async def redraw_open_bills(ctx: GroupContext, events: list[BooksRestored]) -> N
 
 
 def _lines(typed: Typed, answers: Mapping[str, str]) -> list[Typed]:
-    lines, heading = lines_of(typed), answers.get(HEADING)
+    found, heading = lines_of(typed), answers.get(HEADING)
     # Some people repeat the title above the items.
-    if heading is None or (lines and folded(heading) == folded(lines[0].text)):
-        return lines
-    return [Typed(heading), *lines]
+    if heading is None or (found and folded(heading) == folded(found[0].text)):
+        return found
+    return [Typed(heading), *found]
 
 
 async def _read(ctx: MemberContext, currency: Currency | None, answers: Mapping[str, str]) -> Bill:
@@ -171,6 +193,7 @@ async def _read(ctx: MemberContext, currency: Currency | None, answers: Mapping[
         trip_id=trip.id if trip else None,
         included=reading.included,
         answers=dict(answers),
+        receipt=Receipt(file.id, file.kind) if (file := ctx.incoming.file) else None,
     )
 
 

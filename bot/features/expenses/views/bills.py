@@ -53,6 +53,7 @@ def card(_: Words, who: Names, bill_id: int, bill: Bill, page: int = 0) -> Scree
         heading,
         *(_item_line(_, who, bill, place, item) for place, item in pages[page]),
         *_extra_lines(_, bill),
+        _gap_lines(_, bill),
         "",
         _("<b>Tap what you had</b>, and again to take it back. It counts once the bill is closed.")
         if bill.is_open
@@ -201,6 +202,41 @@ def _extra_lines(_: Words, bill: Bill) -> Iterator[Markup]:
         yield _("<i>{extra}, shared in proportion</i>", extra=_extra(_, bill, extra))
     for extra in bill.included:
         yield _("<i>{extra}, already in the prices</i>", extra=_extra(_, bill, extra))
+
+
+def _gap_lines(_: Words, bill: Bill) -> Markup | None:
+    if not bill.gap_minor:
+        return None
+    gap = Money(bill.gap_minor, bill.currency)
+    facts = {"sum": _.money(bill.total - gap), "gap": _.money(abs(gap))}
+    warning = (
+        _(
+            "⚠️ The lines come to {sum}, which is <b>{gap} less</b> than the total. "
+            "That gap is shared in proportion.",
+            **facts,
+        )
+        if gap.minor > 0
+        else _(
+            "⚠️ The lines come to {sum}, which is <b>{gap} more</b> than the total. "
+            "That gap is taken off in proportion.",
+            **facts,
+        )
+    )
+    return lines(warning, how_to_fix(_) if bill.is_open else None)
+
+
+def how_to_fix(_: Words) -> Markup:
+    return _(
+        "If I misread it, reply to the bill: <code>2 = 4.50</code> for the price of line 2, "
+        "<code>+ bread 3</code> for a missed item, or <code>total 45</code>."
+    )
+
+
+def is_fixed(_: Words, bill: Bill) -> Markup:
+    if not bill.gap_minor:
+        return _("✓ The bill is corrected, and adds up to {total}.", total=_.money(bill.total))
+    gap = _.money(Money(abs(bill.gap_minor), bill.currency))
+    return _("✓ The bill is corrected. The gap is now {gap}.", gap=gap)
 
 
 def _extra(_: Words, bill: Bill, extra: Extra) -> str:

@@ -55,7 +55,8 @@ async def answer(group_ctx: GroupContext, fetcher: Fetcher, draft: Draft, outcom
     incoming = draft.incoming
     connection = group_ctx.tx.connection
     here = await chats.find(connection, incoming.chat_id)
-    assert here and incoming.speaker, "an anonymous message is asked about before it is run"
+    assert here is not None
+    assert incoming.speaker, "an anonymous message is asked about before it is run"
     ctx = MemberContext(
         **vars(group_ctx),
         connection=connection,

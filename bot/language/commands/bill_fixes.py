@@ -1,0 +1,37 @@
+"""A reply that corrects a scanned bill: `2 = 4.50`, `+ bread 3` or `total 45`."""
+
+import re
+
+from bot.language.commands.bill import read_bill
+from bot.language.commands.bill_lines import BillRole, read_line
+from bot.language.text.typed import ParseContext, Typed
+from bot.language.values.amounts import read_money
+from domain.core.model.money import Currency
+from domain.core.model.refusals import AmountNotPositive, MixedCurrencies
+from domain.expenses.model.bills import BillFix, BillItem, NewPrice
+
+_NEW_PRICE = re.compile(r"(?P<number>[0-9]{1,2})\.?\s*=\s*(?P<price>\D{0,4}[0-9].*)")
+# A name and then a price, since `+1` and `+1 thanks` are talk.
+_NEW_ITEM = re.compile(r"\+[\W\d]*[^\W\d]\D*[0-9][^\n]*$")
+
+
+def read_fix(typed: Typed, context: ParseContext) -> BillFix | None:
+    """None for any other reply. The context's currency must be the bill's."""
+    if found := _NEW_PRICE.fullmatch(typed.text):
+        price = read_money(found["price"], context)
+        _require_own(price.currency, context)
+        if price.minor < 0:
+            raise AmountNotPositive
+        return NewPrice(int(found["number"]) - 1, price.minor)
+    if _NEW_ITEM.match(typed.text):
+        bill = read_bill([Typed(""), typed.cut(1)], context, lambda _typed, _roles: BillRole.ITEM)
+        _require_own(bill.currency, context)
+        (item,) = bill.items
+        return BillItem(item.name, item.minor, quantity=item.quantity)
+    line = read_line(typed, context)
+    return line.amount if line.roles == (BillRole.TOTAL,) else None
+
+
+def _require_own(currency: Currency, context: ParseContext) -> None:
+    if context.currency and currency != context.currency:
+        raise MixedCurrencies(context.currency.code, currency.code)
