@@ -10,6 +10,7 @@ from bot.features.files import routes as files
 from bot.features.merges import routes as merges
 from bot.features.payments import routes as payments
 from bot.features.people import routes as people
+from bot.features.receipts import routes as receipts
 from bot.features.reports import routes as reports
 from bot.features.schedules import routes as schedules
 from bot.features.setup import routes as setup
@@ -20,6 +21,7 @@ ROUTES = Routes(
     Route(GROUP_COMMAND, choosing.run_in_their_group, private=True),
     *people.ROUTES,
     *expenses.ROUTES,
+    *receipts.ROUTES,
     *payments.ROUTES,
     *schedules.ROUTES,
     *conversions.ROUTES,
