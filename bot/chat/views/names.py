@@ -38,6 +38,11 @@ class Names:
             return link_to(member.user_id, self(member_id))
         return escape(f"@{member.username}" if member.username else self(member_id))
 
+    def adults(self, _: Words, member_id: int, *, mention: bool = False) -> Markup:
+        """Those who pay and are paid for the member's wallet, or the member if there are none."""
+        ids = [adult.id for adult in self.roster.adults(member_id)] or [member_id]
+        return _.listed(map(self.mention if mention else self, ids))
+
     def listed(self, _: Words, member_ids: Iterable[int], most: int = MOST_NAMED) -> Markup:
         ids = list(dict.fromkeys(self.roster.successor(each).id for each in member_ids))
         if len(ids) <= most:

@@ -211,7 +211,7 @@ class SettlementCard:
         turn_id = settlement.turn[0]
         return {
             **facts_of(self._, who, settlement),
-            "turn": who(turn_id) if self.again else who.mention(turn_id),
+            "turn": who.adults(self._, turn_id, mention=not self.again),
             "actor": who(settlement.changed_by) if settlement.changed_by else "",
         }
 

@@ -21,12 +21,14 @@ def facts_of(_: Words, who: Names, payment: AnyPayment) -> dict[str, str]:
 
 def notice(_: Words, who: Names, before: Settlement, after: Settlement) -> Markup | None:
     """None if the change needs no message besides its card."""
-    by_payer = after.changed_by == after.payer_id
+    payer_ids, recipient_ids = map(who.roster.wallet_ids, after.parties)
+    by_payer = after.changed_by in payer_ids and after.changed_by != after.recipient_id
+    to_payer, to_recipient = (who.adults(_, each, mention=True) for each in after.parties)
     facts = {
         **facts_of(_, who, after),
-        "to_payer": who.mention(after.payer_id),
-        "to_recipient": who.mention(after.recipient_id),
-        "to_other": who.mention(after.recipient_id if by_payer else after.payer_id),
+        "to_payer": to_payer,
+        "to_recipient": to_recipient,
+        "to_other": to_recipient if by_payer else to_payer,
         "actor": who(after.changed_by) if after.changed_by else "",
         "before": _.money(before.amount),
     }
@@ -70,7 +72,7 @@ def notice(_: Words, who: Names, before: Settlement, after: Settlement) -> Marku
             )
         case (State.REQUESTED, State.CANCELLED) if after.changed_by not in (
             None,
-            after.recipient_id,
+            *recipient_ids,
         ):
             return _("{to_recipient}, {actor} cancelled your request for {amount}.", **facts)
     return None
@@ -80,8 +82,8 @@ def claim_expired(_: Words, who: Names, claim: Settlement) -> Markup:
     return _(
         "{to_payer}, your {amount} was not confirmed in time. Don’t pay it again: "
         "{to_recipient} can still tap <b>Received after all</b>, or <b>It never came</b>.",
-        to_payer=who.mention(claim.payer_id),
-        to_recipient=who.mention(claim.recipient_id),
+        to_payer=who.adults(_, claim.payer_id, mention=True),
+        to_recipient=who.adults(_, claim.recipient_id, mention=True),
         amount=_.money(claim.amount),
     )
 

@@ -29,7 +29,7 @@ def plan(
     pages = in_rows(body, LINES_A_PAGE) or [[]]
     page = max(0, min(page, len(pages) - 1))
     # Only this page is worded, since a plan may have thousands of lines.
-    shown = [each if isinstance(each, Markup) else _payment(_, who, *each) for each in pages[page]]
+    shown = [each if isinstance(each, Markup) else plan_line(_, who, *each) for each in pages[page]]
 
     rows: list[Row] = []
     for line, amount in payments[page * LINES_A_PAGE :][:LINES_A_PAGE]:
@@ -62,16 +62,17 @@ def plan(
 
 def mine(_: Words, who: Names, balances: Balances, to_pay: Plan, member_id: int) -> Markup:
     """As many of the member's lines as a pop-up holds."""
+    wallet_ids, holder_id = who.roster.wallet_ids(member_id), who.roster.holder_id(member_id)
     own = [
         _("You pay {name} {amount}.", name=who(line.recipient), amount=_.money(amount))
-        if line.payer == member_id
+        if line.payer == holder_id
         else _("{name} pays you {amount}.", name=who(line.payer), amount=_.money(amount))
-        for line, amount in payments_of(to_pay, member_id)[:_MOST_POP_UP_LINES]
+        for line, amount in payments_of(to_pay, holder_id)[:_MOST_POP_UP_LINES]
     ]
     for claim in balances.claims:
-        if claim.payer_id == member_id:
+        if claim.payer_id in wallet_ids:
             own.append(yet_to_confirm(_, who, claim))
-        elif claim.recipient_id == member_id:
+        elif claim.recipient_id in wallet_ids:
             facts = {"name": who(claim.payer_id), "amount": _.money(claim.amount)}
             own.append(_("Please confirm {amount} from {name}.", **facts))
     text = lines(*own) if own else _("You have nothing to pay or to receive.")
@@ -110,13 +111,13 @@ def yet_to_confirm(_: Words, who: Names, claim: Settlement) -> Markup:
     return _("{name} has yet to confirm your {amount}.", **facts)
 
 
-def _payment(_: Words, who: Names, line: PlanLine, amount: Money) -> Markup:
-    return _(
-        "{payer} pays {recipient} <b>{amount}</b>",
-        payer=who(line.payer),
-        recipient=who(line.recipient),
-        amount=_.money(amount),
-    )
+def plan_line(_: Words, who: Names, line: PlanLine, amount: Money) -> Markup:
+    """A wallet is named by its adults, so that a child is never told to pay."""
+    facts = {"recipient": who.adults(_, line.recipient), "amount": _.money(amount)}
+    if len(who.roster.adults(line.payer)) > 1:
+        payers = who.adults(_, line.payer)
+        return _("{payers} pay {recipient} <b>{amount}</b>", payers=payers, **facts)
+    return _("{payer} pays {recipient} <b>{amount}</b>", payer=who(line.payer), **facts)
 
 
 def _reported(_: Words, group: Group, balances: Balances) -> list[Markup]:

@@ -9,7 +9,8 @@ from bot.chat.views.names import Names
 from bot.chat.views.paging import PageLine, paged
 from bot.delivery.outbound.screen import Screen, lines
 from bot.features.conversions.views import equation
-from bot.features.payments.views.plan import all_quits, not_confirmed, payments_of
+from bot.features.payments.views.plan import all_quits, not_confirmed, payments_of, plan_line
+from bot.features.payments.views.wallets import owed_alone, owed_together
 from bot.language.catalogs import Words
 from domain.conversions.model import Rate, approximate_totals
 from domain.core.model.groups import Group
@@ -51,14 +52,18 @@ def _largest_first(nets: Mapping[int, Money]) -> list[tuple[int, Money]]:
 
 
 def _net(_: Words, who: Names, member_id: int, net: Money) -> Markup:
-    facts = {"name": who(member_id), "amount": _.money(abs(net))}
-    if net.minor > 0:
-        return _("{name} is owed <b>{amount}</b>", **facts)
-    return _("{name} owes <b>{amount}</b>", **facts)
+    if len(wallet_ids := who.roster.wallet_ids(member_id)) > 1:
+        return owed_together(_, who.listed(_, wallet_ids), net)
+    return owed_alone(_, who(member_id), net)
 
 
 def _rough_total(_: Words, who: Names, member_id: int, total: Money) -> Markup:
     facts = {"name": who(member_id), "amount": _.money(abs(total))}
+    if len(wallet_ids := who.roster.wallet_ids(member_id)) > 1:
+        facts["names"] = who.listed(_, wallet_ids)
+        if total.minor > 0:
+            return _("{names} are owed about {amount}", **facts)
+        return _("{names} owe about {amount}", **facts)
     if total.minor > 0:
         return _("{name} is owed about {amount}", **facts)
     return _("{name} owes about {amount}", **facts)
@@ -94,7 +99,8 @@ def _claims(_: Words, group: Group, balances: Balances) -> list[Markup]:
         for claim in balances.on_hold
     ]
     lapsed = [not_confirmed(_, group, balances, claim) for claim in balances.unconfirmed]
-    debtors = dict.fromkeys((c.payer_id, c.amount.currency) for c in balances.unconfirmed)
+    holder = group.roster.holder_id
+    debtors = dict.fromkeys((holder(c.payer_id), c.amount.currency) for c in balances.unconfirmed)
     left = [
         _(
             "That leaves {name} <b>{amount}</b> to pay.",
@@ -131,7 +137,7 @@ def explanation(
         "Debts are pooled: you owe the group, or it owes you. I match people up so that it takes "
         "the fewest payments, which can mean paying someone who never paid for you."
     )
-    footer = Markup("\n") + pooled if payments_of(plan, member_id) else None
+    footer = Markup("\n") + pooled if payments_of(plan, roster.holder_id(member_id)) else None
     heading = _("<b>How it adds up for {name}</b>", name=name)
     return paged(_, heading, body, page, f"why:{member_id}", footer)
 
@@ -181,7 +187,14 @@ def _way_to_zero(
     balances: Balances,
     plan: Plan,
 ) -> list[PageLine]:
-    steps: list[PageLine] = [
+    wallet_ids, holder_id = who.roster.wallet_ids(member_id), who.roster.holder_id(member_id)
+    steps: list[PageLine] = []
+    if len(wallet_ids) > 1:
+        net = balances.positions[currency][member_id].account.net
+        names = who.listed(_, wallet_ids)
+        quits = _("{names}: nothing is owed", names=names)
+        steps.append(Markup("👛 ") + (owed_together(_, names, net) if net.minor else quits))
+    steps += [
         _(
             "⏳ {amount} from {payer} to {recipient} is waiting to be confirmed",
             amount=_.money(claim.amount),
@@ -189,17 +202,17 @@ def _way_to_zero(
             recipient=who(claim.recipient_id),
         )
         for claim in balances.on_hold
-        if claim.amount.currency == currency and member_id in claim.turn
+        if claim.amount.currency == currency and {*wallet_ids} & {*claim.parties}
     ]
     steps += (
         not_confirmed(_, group, balances, claim)
         for claim in balances.unconfirmed
-        if claim.amount.currency == currency and member_id in claim.turn
+        if claim.amount.currency == currency and {*wallet_ids} & {*claim.parties}
     )
     left_minor = balances.outstanding[currency][member_id].net_after_holds_minor
-    for line, amount in payments_of({currency: plan.get(currency, ())}, member_id):
+    for line, amount in payments_of({currency: plan.get(currency, ())}, holder_id):
         steps.append(partial(_step, _, who, line, amount))
-        left_minor += line.minor if line.payer == member_id else -line.minor
+        left_minor += line.minor if line.payer == holder_id else -line.minor
     if left_minor:
         rest = _.money(Money(abs(left_minor), currency))
         steps.append(_("→ {amount} is settled once what is waiting is confirmed", amount=rest))
@@ -207,5 +220,4 @@ def _way_to_zero(
 
 
 def _step(_: Words, who: Names, line: PlanLine, amount: Money) -> Markup:
-    facts = {"payer": who(line.payer), "recipient": who(line.recipient)}
-    return _("→ {payer} pays {recipient} <b>{amount}</b>", amount=_.money(amount), **facts)
+    return Markup("→ ") + plan_line(_, who, line, amount)
