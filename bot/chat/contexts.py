@@ -70,11 +70,11 @@ class ChatContext:
         """`options` takes the fields of `Posted`."""
         self.mail.posted.append(Posted(_as_screen(screen), self.reply_address, **options))
 
-    def show(self, screen: Screen | Markup) -> None:
+    def show(self, screen: Screen | Markup, **options: Any) -> None:
         """Redraw the tapped message or, for a command, reply."""
         if self.tapped_message_id is None or self.incoming.chat_id != self.here.id:
-            return self.reply(screen)
-        return self.reply(screen, edits=self.tapped_message_id)
+            return self.reply(screen, **options)
+        return self.reply(screen, edits=self.tapped_message_id, **options)
 
     def choose(self, key: str, text: Markup, choices: Sequence[Choice]) -> str:
         """The speaker's answer. Raises the question if there is none, or it is no longer valid."""

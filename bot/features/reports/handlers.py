@@ -1,9 +1,11 @@
 """/balance, /why, /history and /stats."""
 
 import re
+from dataclasses import replace
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Rejected
+from bot.chat.private.access import require_to_see_all
 from bot.delivery.outbound.messages import Attachment
 from bot.features.conversions.rate_service import refresh_rates
 from bot.features.expenses.handlers.cards import post_again
@@ -52,6 +54,8 @@ async def why(ctx: MemberContext) -> None:
 
 async def turn_why_page(ctx: MemberContext, member_id: int, page: int) -> None:
     member_id = ctx.tapped_member(member_id).id
+    if member_id != ctx.me.id:
+        require_to_see_all(ctx)
     breakdown = await reports.breakdown(ctx.tx, member_id)
     if not breakdown:
         # A refusal is rolled back, so a mistyped @username leaves no member behind.
@@ -84,6 +88,8 @@ async def _history_page(ctx: MemberContext, search_id: int, cursor: int) -> Hist
     search = await reports.find_search(ctx.tx, search_id)
     if search is None:
         raise DeadButton
+    if not (ctx.sees_all or ctx.me.id in search.member_ids):
+        search = replace(search, member_ids=(*search.member_ids, ctx.me.id))
     return HistoryPage(ctx.words, ctx.names, ctx.tx.today, search, search_id, cursor)
 
 

@@ -11,7 +11,7 @@ ROUTES: list[Entry] = [
     command("help", help.show_help, also_private=True, read_only=True),
     tap("help", help.turn_page, also_private=True),
     command("start", help.start_in_private, private=True, read_only=True),
-    Route("anything else", help.welcome_in_private, private=True, read_only=True),
+    Route(routing.SMALL_TALK, help.welcome_in_private, private=True, read_only=True),
     Route(routing.OUTDATED_REPLY, help.refusing(outdated.replied_to_outdated), also_private=True),
     command("undo", undo.undo),
     tap("take_back", undo.undo_by_button),
@@ -26,5 +26,12 @@ ROUTES: list[Entry] = [
     Route(edits.WITHDRAWN, help.ignore_withdrawn, also_private=True),
     command("start", help.start, read_only=True),
     Observer(undo.log_change),
+    Help(
+        HelpPage.SPLITTING,
+        90,
+        lambda _: _(
+            "<code>4.50 coffee</code>, sent to me in private – the group gets one silent line"
+        ),
+    ),
     Help(HelpPage.BASICS, 60, lambda _: _("/undo – take back my last change")),
 ]

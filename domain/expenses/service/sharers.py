@@ -34,6 +34,8 @@ from domain.people.model.members import own_roles
 from domain.people.service import members
 
 FREE_FOR = timedelta(hours=24)
+# The group got only a silent line of it, so people may notice it late, even after settling up.
+PRIVATE_FREE_FOR = timedelta(days=7)
 
 
 @use_case(rights.TAKE_PART)
@@ -42,10 +44,7 @@ async def opt_out(tx: GroupTransaction, actor: Actor, number: int) -> bool:
     """False if it now waits for the payer."""
     expense, without_actor = await find(tx, number), partial(_without, tx.roster, actor.id)
     without_actor(expense)
-    if not _is_payer(tx, actor, expense) and (
-        tx.now - expense.recorded_at > FREE_FOR
-        or await sharers.payment_since(tx, expense.recorded_at)
-    ):
+    if not (_is_payer(tx, actor, expense) or await _is_fresh(tx, expense)):
         if not await sharers.add_objection(tx, number, expense.version, actor.id):
             raise AlreadyObjected(number)
         return False
@@ -72,6 +71,13 @@ async def answer_objection(
         raise NoObjection
     if agrees:
         await saving.revise(tx, actor.id, [number], without_member)
+
+
+async def _is_fresh(tx: GroupTransaction, expense: Expense) -> bool:
+    age = tx.now - expense.recorded_at
+    if expense.was_added_in_private:
+        return age <= PRIVATE_FREE_FOR
+    return age <= FREE_FOR and not await sharers.payment_since(tx, expense.recorded_at)
 
 
 def _is_payer(tx: GroupTransaction, actor: Actor, expense: Expense) -> bool:

@@ -1,16 +1,21 @@
 """Expenses' cards and receipts, and the notice to whoever loses by a change."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from bot.chat import drafts
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.headcount import others_in_chat
 from bot.chat.incoming import File
 from bot.chat.interruptions import DeadButton
+from bot.chat.private.access import require_to_see_all
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
+from bot.delivery.outbound.mail import Draw
 from bot.delivery.outbound.messages import Attachment
 from bot.delivery.outbound.screen import Screen
+from bot.features.expenses.handlers.digests import KIND as DIGEST
+from bot.features.expenses.handlers.digests import list_in_group, redraw_lines
 from bot.features.expenses.views import card as view
 from bot.features.expenses.views import lists
 from bot.features.expenses.views.changes import notice
@@ -23,7 +28,7 @@ from domain.expenses.model.expenses import (
     Receipt,
     losses,
 )
-from domain.expenses.service import bills, expenses
+from domain.expenses.service import bills, digests, expenses
 
 # The subject kind of a correction's notice. A reply to it corrects the expense again.
 CORRECTION = "correction"
@@ -37,22 +42,42 @@ async def post_cards(ctx: GroupContext, events: list[ExpensesRecorded]) -> None:
     came_with_file = isinstance(ctx, MemberContext) and ctx.incoming.file is not None
     for recorded in (event.expenses for event in events):
         if len(recorded) > 1:
-            await _post(ctx, _batch_card(ctx, ctx.group_words, recorded), _batch_subject(recorded))
+            draw: Draw = partial(_batch_card, ctx, batch=recorded)
+            subject = _batch_subject(recorded)
         else:
-            [card] = await _cards(ctx, recorded, may_have_receipts=came_with_file)
-            await _post(ctx, card.draw(), subject_of(card.expense))
+            is_bill = (recorded[0].origin or "").startswith("bill:")
+            [card] = await _cards(ctx, recorded, may_have_receipts=came_with_file or is_bill)
+            draw, subject = card.draw_in, subject_of(card.expense)
+        if isinstance(ctx, MemberContext) and ctx.is_private and recorded[0].was_added_in_private:
+            await _post_in_private(ctx, recorded, draw, subject)
+        elif not await _replaces_draft(ctx, draw, subject):
+            ctx.tell(draw(ctx.group_words), subject=subject)
 
 
-async def _post(ctx: GroupContext, screen: Screen, subject: Subject) -> None:
+async def _post_in_private(
+    ctx: MemberContext, recorded: Sequence[Expense], draw: Draw, subject: Subject
+) -> None:
+    if not await _replaces_draft(ctx, draw, subject):
+        ctx.reply(draw(ctx.words), subject=subject, is_aside=True)
+    # A debt's card calls the other party, who alone can object to it.
+    if any(expense.terms.split.debt for expense in recorded):
+        ctx.tell(draw(ctx.group_words), subject=subject)
+    else:
+        await list_in_group(ctx, recorded)
+
+
+async def _replaces_draft(ctx: GroupContext, draw: Draw, subject: Subject) -> bool:
     """A saved draft's message is redrawn as the card."""
-    if isinstance(ctx, MemberContext) and ctx.tapped_message_id:
-        connection, group_id = ctx.connection, ctx.group.id
-        draft = await drafts.of_origin(connection, group_id, ctx.incoming.origin)
-        is_saved_draft = draft is not None and draft.question == READING
-        tapped = ctx.here.id, ctx.tapped_message_id
-        if is_saved_draft and await cards.turn_draft_into(connection, *tapped, subject):
-            return ctx.redraw(subject, lambda _: screen)
-    return ctx.tell(screen, subject=subject)
+    if not (isinstance(ctx, MemberContext) and ctx.tapped_message_id):
+        return False
+    draft = await drafts.of_origin(ctx.connection, ctx.group.id, ctx.incoming.origin)
+    is_saved_draft = draft is not None and draft.question == READING
+    tapped = ctx.here.id, ctx.tapped_message_id
+    if is_replaced := is_saved_draft and await cards.turn_draft_into(
+        ctx.connection, *tapped, subject
+    ):
+        ctx.redraw(subject, draw)
+    return is_replaced
 
 
 async def redraw_cards(ctx: GroupContext, events: list[ExpensesRevised]) -> None:
@@ -62,6 +87,7 @@ async def redraw_cards(ctx: GroupContext, events: list[ExpensesRevised]) -> None
     holding = await expenses.batches_of(ctx.tx, [expense.number for expense in changed])
     for batch in holding:
         _redraw_batch(ctx, batch)
+    await redraw_lines(ctx, changed)
 
     _, last = changes[-1]
     roster, actor_id = ctx.tx.roster, last.changed_by
@@ -71,9 +97,15 @@ async def redraw_cards(ctx: GroupContext, events: list[ExpensesRevised]) -> None
     # A typed correction always gets an answer. An edited message already shows what changed.
     typed = ctx.incoming if isinstance(ctx, MemberContext) and ctx.incoming.is_message else None
     if lost or also_told or (typed and not ctx.runtime.routes.takes_edits(typed.route)):
-        text = notice(ctx.group_words, ctx.names, changes, lost, also_told)
         card = _batch_subject(holding[0]) if holding else subject_of(last)
         subject = Subject(CORRECTION, last.number) if len(changes) == 1 else None
+        if isinstance(ctx, MemberContext) and ctx.is_private:
+            if typed:
+                answer = notice(ctx.words, ctx.names, changes, lost, also_told)
+                ctx.reply(answer, subject=subject, is_aside=True)
+            if not (lost or also_told):
+                return
+        text = notice(ctx.group_words, ctx.names, changes, lost, also_told)
         ctx.tell(text, subject=subject, beside=card)
 
 
@@ -82,12 +114,14 @@ async def open_card(ctx: MemberContext, number: int) -> None:
 
 
 async def back_to_card(ctx: MemberContext, number: int) -> None:
-    await redraw(ctx, await expenses.find(ctx.tx, number))
+    await redraw(ctx, _visible(ctx, await expenses.find(ctx.tx, number)))
 
 
 async def show_details(ctx: MemberContext, number: int, page: int) -> None:
     versions = await expenses.find_versions(ctx.tx, number)
-    ctx.redraw(subject_of(versions[-1]), lambda _: lists.details(_, ctx.group, versions, page))
+    expense = _visible(ctx, versions[-1])
+    draw = partial(lists.details, group=ctx.group, versions=versions, page=page)
+    ctx.redraw(subject_of(expense), draw, expense.party_ids)
 
 
 async def turn_batch_page(ctx: MemberContext, first_number: int, page: int) -> None:
@@ -97,8 +131,14 @@ async def turn_batch_page(ctx: MemberContext, first_number: int, page: int) -> N
 
 
 async def post_again(ctx: MemberContext, expense: Expense) -> None:
-    card = await card_of(ctx, expense)
-    ctx.reply(card.draw_in(ctx.words), subject=subject_of(expense))
+    card = await card_of(ctx, _visible(ctx, expense))
+    ctx.reply(card.draw_in(ctx.words), subject=subject_of(expense), is_aside=True)
+
+
+def _visible(ctx: MemberContext, expense: Expense) -> Expense:
+    if not ctx.tx.roster.is_among(ctx.me.id, expense.party_ids):
+        require_to_see_all(ctx)
+    return expense
 
 
 async def card_of(ctx: GroupContext, expense: Expense) -> view.ExpenseCard:
@@ -107,7 +147,7 @@ async def card_of(ctx: GroupContext, expense: Expense) -> view.ExpenseCard:
 
 async def redraw(ctx: GroupContext, *listed: Expense) -> None:
     for card in await _cards(ctx, listed):
-        ctx.redraw(subject_of(card.expense), card.draw_in)
+        ctx.redraw(subject_of(card.expense), card.draw_in, card.expense.party_ids)
 
 
 async def _cards(
@@ -135,11 +175,12 @@ async def keep_receipt(ctx: MemberContext, listed: Sequence[Expense], file: File
     await expenses.attach_receipt(ctx.tx, ctx.actor, numbers, Receipt(file.id, file.kind))
     if len(listed) == 1:
         await redraw(ctx, *listed)
-    ctx.reply(view.receipt_kept(ctx.words, numbers))
+    ctx.reply(view.receipt_kept(ctx.words, numbers), is_aside=True)
 
 
 async def show_receipt(ctx: MemberContext, number: int, place: int) -> None:
     expense, kept = await expenses.find_receipts(ctx.tx, number)
+    _visible(ctx, expense)
     if not 0 <= place < len(kept):
         raise DeadButton
     caption = view.receipt_caption(ctx.words, ctx.names, expense, place, len(kept))
@@ -160,6 +201,8 @@ async def replied_expenses(ctx: MemberContext) -> list[Expense]:
     subject = card[1]
     if subject.kind == "expenses":
         return await expenses.find_batch(tx, subject.id)
+    if subject.kind == DIGEST:
+        return await digests.find(tx, subject.id)
     if subject.kind == "bill":
         bill = await bills.find(tx, subject.id)
         return [await expenses.find(tx, bill.number)] if bill and bill.number else []

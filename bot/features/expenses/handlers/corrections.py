@@ -96,7 +96,7 @@ async def correct(ctx: MemberContext, expense: Expense, found: Candidates) -> No
     if terms.split.period != expense.terms.split.period:
         terms = await ask_days_lived(ctx, terms)
     if not (await expenses.correct(ctx.tx, ctx.actor, [(expense, terms)])).value:
-        ctx.reply(view.already_so(words, expense))
+        ctx.reply(view.already_so(words, expense), is_aside=True)
     return None
 
 

@@ -11,7 +11,7 @@ from bot.chat.views.names import Names
 from bot.chat.views.paging import paged
 from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines
 from bot.features.expenses.views.card import TermsText, in_small_print, remarks
-from bot.features.expenses.views.summaries import last_change, numbered, summary
+from bot.features.expenses.views.summaries import FEW, last_change, numbered, summary
 from bot.language.catalogs import Words
 from domain.core.model import limits
 from domain.core.model.groups import Group
@@ -46,6 +46,23 @@ def batch_card(
     if invites:
         last.append(button(_("🙋 I'm in"), "join"))
     return replace(screen, buttons=[*rows, last] if last else rows)
+
+
+def digest(_: Words, who: Names, listed: Sequence[Expense]) -> Screen:
+    text = lines(
+        _("🔕 <b>Added in private.</b> Tap a number for its card."),
+        *(_digest_line(_, who, expense) for expense in listed),
+    )
+    return Screen(text, number_buttons(_, [each.number for each in listed]), silent=True)
+
+
+def _digest_line(_: Words, who: Names, expense: Expense) -> Markup:
+    if expense.void or expense.terms.split.debt:
+        return summary(_, who, expense)
+    notes = [_("for {names}", names=who.listed(_, sorted(expense.division.shares), most=FEW + 1))]
+    if expense.author_id and expense.author_id not in expense.division.paid:
+        notes.append(_("added by {name}", name=who(expense.author_id)))
+    return Markup("{} · {}").format(summary(_, who, expense), in_small_print(notes))
 
 
 def number_buttons(_: Words, numbers: Sequence[int]) -> list[Row]:

@@ -76,7 +76,7 @@ async def undo_by_button(ctx: MemberContext, change_id: int) -> None:
         raise Rejected(view.not_yours(ctx.words))
     await recent_changes.record(ctx)
     await _take_back(replace(ctx, tapped_message_id=None), change)
-    ctx.show(view.asked(ctx.words))
+    ctx.show(view.asked(ctx.words), is_aside=True)
 
 
 async def revert_expenses(ctx: MemberContext, versions: str) -> None:
@@ -125,7 +125,7 @@ async def _take_back(ctx: MemberContext, change: RecentChange) -> None:
         await recent_changes.record(replace(ctx, incoming=incoming))
         await run_again(ctx, replace(incoming, typed=Typed(""), is_edit=False))
     if len(ctx.mail.posted) == posted:
-        ctx.reply(view.done(ctx.words), beside=change.subject)
+        ctx.reply(view.done(ctx.words), beside=change.subject, is_aside=True)
 
 
 async def _replied_card(ctx: MemberContext) -> Subject | None:
