@@ -12,6 +12,7 @@ from bot.features.expenses.views import refusals as expenses
 from bot.features.files.views import refusals as files
 from bot.features.merges import views as merges
 from bot.features.payments.views import refusals as payments
+from bot.features.payments.views import wallets
 from bot.features.people.views import refusals as people
 from bot.features.receipts import views as receipts
 from bot.features.schedules.views import questions as schedules
@@ -25,6 +26,7 @@ from domain.expenses.model.refusals import BillRefusal, ExpenseRefusal, SplitRef
 from domain.files.model.refusals import FileRefusal
 from domain.merges.model import MergeRefusal
 from domain.payments.model.refusals import PaymentRefusal, PayToRefusal
+from domain.payments.model.wallets import WalletRefusal
 from domain.people.model.refusals import MemberRefusal
 from domain.receipts.model.refusals import ScanRefusal
 from domain.schedules.model.schedules import ScheduleRefusal
@@ -40,6 +42,7 @@ _WORDINGS: dict[type[Refusal], Callable[..., Markup]] = {
     ScanRefusal: lambda _, refusal, _group: receipts.explain(_, refusal),
     PaymentRefusal: payments.explain_payments,
     PayToRefusal: payments.explain_payto,
+    WalletRefusal: wallets.explain,
     ScheduleRefusal: schedules.explain,
     ConversionRefusal: conversions.explain,
     FileRefusal: files.explain,

@@ -60,8 +60,9 @@ class MergeProposal:
         raise self.refusal
 
     def needs_witness(self, roster: Roster) -> bool:
-        """Only if someone else is on Telegram. An @username that is not seen yet counts."""
-        others = (other for other in roster if other.has_joined and other.id != self.member_id)
+        """Only if someone outside their wallet is on Telegram, if only as an unseen @username."""
+        wallet_ids = roster.wallet_ids(self.member_id)
+        others = (other for other in roster if other.has_joined and other.id not in wallet_ids)
         return any(other.username or not other.is_guest for other in others)
 
     def is_agreed(self, roster: Roster) -> bool:

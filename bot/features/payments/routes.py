@@ -12,6 +12,7 @@ from bot.features.payments.handlers import (
     payments,
     reminders,
     settle,
+    wallets,
     write_offs,
 )
 from domain.core.model.events import BooksRestored
@@ -21,6 +22,7 @@ from domain.payments.model.settlements import (
     SettlementRestated,
     State,
 )
+from domain.payments.model.wallets import InvitationChanged, WalletLeft
 from domain.payments.model.write_offs import DebtForgiven, WriteOffUndone
 
 ROUTES: list[Entry] = [
@@ -57,6 +59,12 @@ ROUTES: list[Entry] = [
     command("forgive", write_offs.forgive),
     tap("unforgive", write_offs.undo, undoes=lambda _: _("🎁 A write-off")),
     reply_to("write-off", write_offs.reply_to_write_off),
+    command("wallet", wallets.wallet, indirect=True),
+    tap("wallets", wallets.list_wallets),
+    tap("join_wallet", wallets.agree),
+    tap("no_wallet", wallets.decline),
+    Announcer(InvitationChanged, wallets.draw_invitation),
+    Announcer(WalletLeft, wallets.tell_of_leaving),
     Announcer(SettlementChanged, settle.after_payments, afterwards=True),
     Announcer(DebtForgiven, settle.tell_if_quits, afterwards=True),
     Announcer(SettlementChanged, cards.draw_cards),
@@ -77,4 +85,7 @@ ROUTES: list[Entry] = [
     ),
     Help(HelpPage.PAYING, 40, lambda _: _("/payto – how I want to be paid, set in private")),
     Help(HelpPage.PAYING, 50, lambda _: _("<code>/forgive @ben 0.40</code> – write it off")),
+    Help(
+        HelpPage.PAYING, 60, lambda _: _("<code>/wallet @ben Kit</code> – settle as one with them")
+    ),
 ]

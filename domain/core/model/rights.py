@@ -35,6 +35,9 @@ NUDGE = Right(SELF)  # About what one is waiting for.
 SEE_PLAN = Right(MEMBER)  # A plan that is shown is saved.
 FORGIVE = Right(MEMBER)  # What is owed to oneself.
 UNDO_WRITE_OFF = Right(PAYER, RECIPIENT)
+INVITE_TO_WALLET = Right(MEMBER)  # To one's own.
+ANSWER_WALLET = Right(SELF, PARTICIPANT)  # Those who are named, and an outsider for a guest.
+LEAVE_WALLET = Right(SELF)  # Also taking a guest out of one's own.
 
 # Schedules
 ADD_SCHEDULE = Right(MEMBER)

@@ -43,6 +43,8 @@ class Obstacles:
     nets: Sequence[Money] = ()
     has_open_payment: bool = False
     has_open_objection: bool = False
+    # Their wallet is not quits, or they are not quits inside it.
+    must_leave_wallet: bool = False
     # Of their latest payment or write-off.
     undoable_until: datetime | None = None
     bill_titles: Sequence[str] = ()
@@ -50,7 +52,8 @@ class Obstacles:
 
     def __bool__(self) -> bool:
         is_open = self.has_open_payment or self.has_open_objection or self.bill_titles
-        return bool(self.nets or is_open or self.undoable_until or self.schedule_titles)
+        is_unsettled = self.nets or self.must_leave_wallet
+        return bool(is_unsettled or is_open or self.undoable_until or self.schedule_titles)
 
 
 def stakeholders(balances: Balances) -> list[int]:

@@ -15,7 +15,7 @@ from domain.erasure.model.erasure import Obstacles
 from domain.erasure.model.redaction import BLANK, NameRules, Redactor
 from domain.erasure.store import forgetting
 from domain.expenses.store import bills
-from domain.payments.service import balances
+from domain.payments.service import balances, wallets
 from domain.people.service import members
 from domain.people.store import setup_changes, teams, users
 from domain.schedules import store as schedules
@@ -45,10 +45,13 @@ async def member_of(tx: GroupTransaction, user_id: int) -> Member | None:
 
 async def obstacles(tx: GroupTransaction, member: Member) -> Obstacles:
     ids, standing = set(tx.roster.ids_of(member.id)), await balances.current(tx)
-    window = tx.timings.cancel_window
+    window, wallet_ids = tx.timings.cancel_window, {*ids, *tx.roster.wallet_ids(member.id)}
     return Obstacles(
         nets=standing.of(member.id),
-        has_open_payment=any(ids & {s.payer_id, s.recipient_id} for s in standing.unfinished),
+        must_leave_wallet=bool(
+            member.wallet_id and (standing.own(member.id) or standing.of(member.id))
+        ),
+        has_open_payment=any(wallet_ids & {*each.parties} for each in standing.unfinished),
         has_open_objection=await forgetting.has_open_objection(tx, ids),
         undoable_until=await forgetting.undoable_until(tx, ids, tx.now, window),
         bill_titles=[
@@ -73,8 +76,9 @@ async def forget(
     member = tx.roster[member_id]
     if await obstacles(tx, member):
         return None
+    await wallets.take_out(tx, member.id)
     if member.is_active:
-        await members.leave(tx, member)
+        await members.leave(tx, tx.roster[member.id])
     ids = tx.roster.ids_of(member.id)
     selves = [tx.roster[each] for each in ids]
     redactor = Redactor.of(

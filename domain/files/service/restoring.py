@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from domain.core.model import limits
 from domain.core.model.groups import Trip
+from domain.core.model.members import Roster
 from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
 from domain.core.model.text import folded
@@ -13,7 +14,7 @@ from domain.core.service.transaction import GroupTransaction, all_or_nothing
 from domain.expenses.model.renumbering import Renumbering
 from domain.files.model.snapshot import GroupSnapshot, PastPayment
 from domain.payments.model.settlements import OPEN_STATES, State, Step
-from domain.payments.service import balances
+from domain.payments.service import balances, wallets
 from domain.payments.service.pair import Pair
 from domain.people.service import members, settings
 from domain.people.store import absences, residence, teams
@@ -65,6 +66,8 @@ async def setup(tx: GroupTransaction, snapshot: GroupSnapshot, new: Renumbering)
     await absences.add_all(tx, [absence for absence in theirs if absence not in ours])
     await _membership_changes(tx, snapshot, new)
     await _forgotten(tx, snapshot, new)
+    shared = Roster(snapshot.members).wallets.values()
+    await wallets.carry_over(tx, ([new.members[person.id] for person in each] for each in shared))
     for account in snapshot.accounts:
         if account.overpay_minor:
             limit = Money(account.overpay_minor, account.currency)
@@ -86,7 +89,7 @@ async def _forgotten(tx: GroupTransaction, snapshot: GroupSnapshot, new: Renumbe
     standing = await balances.current(tx)
     for person in snapshot.members:
         member = tx.roster[new.members[person.id]]
-        is_gone = not (member.is_on_telegram or member.is_active or standing.of(member.id))
+        is_gone = not (member.is_on_telegram or member.is_active or standing.own(member.id))
         if person.is_forgotten and is_gone:
             await members.change(tx, replace(member, is_forgotten=True))
 
@@ -123,7 +126,7 @@ async def _reopen(tx: GroupTransaction, payment: PastPayment) -> bool:
         async with all_or_nothing(tx):
             parties = payment.payer_id, payment.recipient_id
             pair = await Pair.lock(tx, *parties, payment.amount.currency)
-            if pair.open:
+            if pair.own:
                 return False
             first = Step(State.MARKED_PAID, pair.payer_id, excess_agreed=True)
             if payment.state is State.REQUESTED:

@@ -23,6 +23,7 @@ from domain.merges.model import (
     MergeProposed,
     NotOnTelegram,
 )
+from domain.payments.service import wallets
 from domain.payments.store import settlements
 from domain.people.model.members import NamesakeJoined
 from domain.people.model.refusals import NotAGuest
@@ -79,11 +80,15 @@ async def agree(tx: GroupTransaction, actor: Actor, proposal_id: int) -> bool:
         return False
     guest, member = tx.roster[proposal.guest_id], tx.roster[proposal.member_id]
     await _require_nothing_unfinished(tx, guest.id, member.id)
+    if guest.wallet_id:
+        await wallets.require_nothing_unfinished(tx, tx.roster.wallet_ids(guest.id))
     async with all_or_nothing(tx):
-        await _unite_days(tx, guest, member)
+        # An adult can spend for a wallet, so they join it only by an invitation of their own.
+        await wallets.take_out(tx, guest.id)
+        await _unite_days(tx, tx.roster[guest.id], tx.roster[member.id])
         await _share_once(tx, actor, proposal)
         await _move_nets(tx, actor, proposal)
-        await _hand_over(tx, guest, member)
+        await _hand_over(tx, tx.roster[guest.id], member)
         await merges.remove(tx, proposal)
     return True
 
@@ -101,7 +106,8 @@ async def decline(tx: GroupTransaction, actor: Actor, proposal_id: int) -> Merge
 def _roles(tx: GroupTransaction, actor: Actor, proposal: MergeProposal) -> set[Role]:
     if actor.id == proposal.member_id:
         return {Role.SELF}
-    return {Role.PARTICIPANT} if tx.roster[actor.id].has_joined else set()
+    is_outsider = not tx.roster.share_wallet(actor.id, proposal.member_id)
+    return {Role.PARTICIPANT} if is_outsider and tx.roster[actor.id].has_joined else set()
 
 
 async def _require_nothing_unfinished(tx: GroupTransaction, guest_id: int, member_id: int) -> None:

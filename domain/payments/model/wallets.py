@@ -136,10 +136,6 @@ class InvitationChanged(Event):
     declined_by: int | None = None
 
 
-class WalletJoined(Event):
-    member_ids: Sequence[int]
-
-
 class WalletLeft(Event):
     parting: Parting
 

@@ -104,6 +104,8 @@ def _staying(_: Words, statuses: Sequence[GroupStatus]) -> list[Markup]:
 def _why(_: Words, status: GroupStatus) -> Iterator[Markup]:
     obstacles = status.obstacles
     yield from stake(_, obstacles.nets, has_open_payment=obstacles.has_open_payment)
+    if obstacles.must_leave_wallet:
+        yield _("You share a wallet. <code>/wallet leave</code> shows what you would take along.")
     if obstacles.has_open_objection:
         yield _("Your <b>Not me</b> still waits for an answer.")
     if until := obstacles.undoable_until:

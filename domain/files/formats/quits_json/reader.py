@@ -259,6 +259,7 @@ def _roster(stated: list[schema.Member]) -> Roster:
                 member.weight,
                 last.id if seen else None,
                 is_forgotten=member.forgotten,
+                wallet_id=member.wallet,
             )
         )
     return Roster(members)

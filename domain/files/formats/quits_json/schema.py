@@ -63,6 +63,7 @@ class Member(BaseModel):
     weight: Annotated[Ratio, Field(gt=0, le=limits.WEIGHT)] = Fraction(1)
     merged_into: Id | None = None
     forgotten: bool = False
+    wallet: Id | None = None
 
 
 class Trip(BaseModel):

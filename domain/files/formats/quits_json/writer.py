@@ -123,7 +123,9 @@ def _member(member: Member) -> Record:
         "standing": member.standing,
         "weight": str(member.weight),
         "merged_into": member.merged_into,
-    } | ({"forgotten": True} if member.is_forgotten else {})
+        **({"forgotten": True} if member.is_forgotten else {}),
+        **({"wallet": member.wallet_id} if member.wallet_id else {}),
+    }
 
 
 def _trip(trip: Trip) -> Record:

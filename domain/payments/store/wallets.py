@@ -1,0 +1,43 @@
+"""Invitations to a wallet. A row lasts until all have joined, or one has said no."""
+
+from dataclasses import asdict, replace
+
+from sqlalchemy import ARRAY, BigInteger, Table, delete, insert, select, update
+
+from domain.core.store.scope import Scope
+from domain.core.store.tables import key, metadata, required
+from domain.payments.model.wallets import Invitation
+
+invitations = Table(
+    "wallet_invitations",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("sender_id", BigInteger),
+    required("member_ids", ARRAY(BigInteger)),
+    required("invited_ids", ARRAY(BigInteger)),
+    required("agreed_ids", ARRAY(BigInteger)),
+)
+
+
+async def add(scope: Scope, invitation: Invitation) -> Invitation:
+    row = {name: value for name, value in asdict(invitation).items() if name != "id"}
+    new = insert(invitations).values(group_id=scope.group_id, **row).returning(invitations.c.id)
+    return replace(invitation, id=(await scope.run(new)).scalar_one())
+
+
+async def save_answers(scope: Scope, invitation: Invitation) -> None:
+    its_row = update(invitations).where(invitations.c.id == invitation.id)
+    await scope.run(its_row.values(agreed_ids=invitation.agreed_ids))
+
+
+async def of_group(scope: Scope) -> list[Invitation]:
+    """Newest first."""
+    fields = select(*(column for column in invitations.c if column.name != "group_id"))
+    theirs = fields.where(invitations.c.group_id == scope.group_id)
+    rows = await scope.run(theirs.order_by(invitations.c.id.desc()))
+    return [Invitation(**row) for row in rows.mappings()]
+
+
+async def remove(scope: Scope, invitation: Invitation) -> None:
+    await scope.run(delete(invitations).where(invitations.c.id == invitation.id))
