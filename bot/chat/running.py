@@ -12,6 +12,7 @@ from bot.chat.interruptions import DeadButton, Prompt, Question, Rejected
 from bot.chat.private import access
 from bot.chat.views import error_messages, general
 from bot.chat.views.ambiguities import question_for
+from bot.delivery import chats
 from bot.delivery.outbound import outbox
 from bot.delivery.outbound.cards import NO_GROUP
 from bot.delivery.outbound.outbox import FAIR_SHARE, Cause, MessageKind
@@ -82,6 +83,9 @@ async def run_again(ctx: ChatContext, incoming: Incoming) -> bool:
         incoming = replace(incoming, arguments=())
     speaker, depth = incoming.speaker or ctx.speaker, ctx.depth + 1
     inner = replace(ctx, incoming=incoming, speaker=speaker, depth=depth, is_deferred=False)
+    # A message that waited for the group's currency may be from another kind of chat.
+    if incoming.chat_id != ctx.here.id and (incoming.chat_id > 0 or ctx.is_private):
+        inner.here = await chats.find(ctx.connection, incoming.chat_id) or ctx.here
     ctx.is_deferred = True
     went_through = await run(inner)
     ctx.toast, ctx.pop_up = inner.toast, inner.pop_up

@@ -12,7 +12,15 @@ from domain.expenses.model.proposals import ProposedLine as ProposalItem
 from domain.expenses.model.readings import Correction, ExpenseReading
 from domain.expenses.model.source_messages import SourceLine, SourceMessage
 from domain.expenses.model.splits import Portion
-from domain.expenses.service import bills, expenses, message_edits, proposals, sharing, terms
+from domain.expenses.service import (
+    bills,
+    digests,
+    expenses,
+    message_edits,
+    proposals,
+    sharing,
+    terms,
+)
 from domain.expenses.service import sharers as objections
 from domain.expenses.service.message_edits import EditedMessage
 from domain.payments.service import debts
@@ -211,3 +219,8 @@ async def editing_a_message(desk, cast):
     seen = await dinner(desk, cast)
     message = EditedMessage(source(seen.number), {seen.number: seen}, DEFAULTS, None, None)
     return call(message, [ExpenseReading(cents(4500), title="dinner")], message.source)
+
+
+@case(digests.extend)
+async def listing_a_private_expense(desk, cast):
+    return call([], [await dinner(desk, cast)])

@@ -41,7 +41,8 @@ async def _run(
     if in_group_language:
         ctx.here = replace(ctx.here, language=ctx.group.language)
     await access.check_with_telegram(ctx)
-    await announce(ctx)
+    # That they have left is news for the group, and no answer to what they said.
+    await announce(group_ctx)
     ctx.tx.changed_by.clear()
 
     since = len(ctx.mail.posted)

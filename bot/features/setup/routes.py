@@ -11,7 +11,7 @@ ROUTES: list[Entry] = [
     command("help", help.show_help, also_private=True, read_only=True),
     tap("help", help.turn_page, also_private=True),
     command("start", help.start_in_private, private=True, read_only=True),
-    Route(routing.SMALL_TALK, help.welcome_in_private, private=True, read_only=True),
+    Route(routing.SMALL_TALK, help.answer_small_talk, private=True, read_only=True),
     Route(routing.OUTDATED_REPLY, help.refusing(outdated.replied_to_outdated), also_private=True),
     command("undo", undo.undo),
     tap("take_back", undo.undo_by_button),

@@ -41,11 +41,13 @@ async def start_in_private(ctx: ChatContext) -> None:
     elif payload.startswith(pay_details.SEE_DETAILS):
         await pay_details.show_to_payer(ctx, payload.removeprefix(pay_details.SEE_DETAILS))
     else:
-        await welcome_in_private(ctx)
+        ctx.reply(view.private_welcome(ctx.words, ctx.runtime.bot.username))
 
 
-async def welcome_in_private(ctx: ChatContext) -> None:
-    ctx.reply(view.private_welcome(ctx.words, ctx.runtime.bot.username))
+async def answer_small_talk(ctx: ChatContext) -> None:
+    if says(ctx.incoming.typed, ctx.words.language, Talk.THANKS):
+        raise Rejected(view.you_are_welcome(ctx.words))
+    ctx.reply(view.unclear_in_private(ctx.words, ctx.runtime.bot.username))
 
 
 async def offer_command(ctx: ChatContext, command: str, otherwise: str) -> None:

@@ -60,6 +60,12 @@ def private_welcome(_: Words, bot_username: str) -> Screen:
     return Screen(text, add_buttons(_, bot_username))
 
 
+def unclear_in_private(_: Words, bot_username: str) -> Screen:
+    welcome = private_welcome(_, bot_username)
+    unclear = _("I didn’t catch a request there, so nothing was recorded.")
+    return Screen(lines(unclear, "", welcome.text), welcome.buttons)
+
+
 def did_you_mean(_: Words, command: str) -> Markup:
     return _("Did you mean <code>{command}</code>?", command=command)
 
