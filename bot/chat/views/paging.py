@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
-from bot.delivery.outbound.screen import Screen, button, in_rows, lines, plain
+from bot.delivery.outbound.screen import Screen, button, in_rows, lines, plain, utf16_units
 from bot.language.catalogs import Words
 
 # Telegram takes 4,096 UTF-16 units, and a character can be two of them.
@@ -52,7 +52,7 @@ def _pages(body: Sequence[PageLine]) -> list[list[PageLine]]:
     pages: list[list[PageLine]] = [[]]
     units = 0
     for line in map(_worded, body):
-        line_units = len(plain(line).encode("utf-16-le")) // 2 + 1
+        line_units = utf16_units(plain(line)) + 1
         if pages[-1] and (units + line_units > PAGE_UNITS or len(pages[-1]) == PAGE_LINES):
             pages.append([])
             units = 0

@@ -15,6 +15,7 @@ from bot.delivery.outbound.screen import (
     lines,
     plain,
     shortened,
+    utf16_units,
 )
 from bot.features.files.views import questions
 from bot.features.files.views.preview_menus import column_summary, describe_person
@@ -211,7 +212,7 @@ def _people(_: Words, who: Names, shown: Import) -> Iterator[Markup]:
     units = 0
     for place, match in enumerate(shown.matches):
         line = describe_person(_, who, match, shown.survey)
-        units += len(plain(line).encode("utf-16-le")) // 2 + 1
+        units += utf16_units(plain(line)) + 1
         if units > _PEOPLE_UNITS or place == _MOST_PEOPLE:
             yield _.ngettext(
                 "…and {count} more person under Who is who.",

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Row, Screen, button, lines, plain, shortened
+from bot.delivery.outbound.screen import Row, Screen, button, lines, plain, shortened, utf16_units
 from bot.features.expenses.views.lists import number_buttons
 from bot.features.expenses.views.summaries import (
     FEW,
@@ -62,7 +62,7 @@ class HistoryPage:
         self, drawn: Mapping[int, Markup], action: str
     ) -> tuple[list[int], list[InlineKeyboardButton]]:
         """The ids that fit, newest first, and the buttons that lead on from them."""
-        units = accumulate(len(plain(line).encode("utf-16-le")) // 2 for line in drawn.values())
+        units = accumulate(utf16_units(plain(line)) for line in drawn.values())
         fitting = min(PAGE, sum(total <= LIST_UNITS for total in units))
         shown = [*drawn][:fitting]
         if self.cursor < 0:

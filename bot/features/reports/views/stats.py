@@ -8,7 +8,7 @@ from babel.dates import format_skeleton
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import lines, plain, shortened
+from bot.delivery.outbound.screen import lines, plain, shortened, utf16_units
 from bot.features.expenses.views.summaries import category_name
 from bot.language.catalogs import Words
 from domain.core.model.groups import Trip
@@ -51,7 +51,7 @@ def caption(
         totals.append(_.ngettext("{count} more currency", "{count} more currencies", rest))
     text = lines(Markup("📊 <b>{}</b>").format(heading), *totals)
     for figure in _leaders(_, who, main):
-        if len(plain(lines(text, figure, key)).encode("utf-16-le")) // 2 <= _CAPTION_UNITS:
+        if utf16_units(plain(lines(text, figure, key))) <= _CAPTION_UNITS:
             text = lines(text, figure)
     return lines(text, key)
 
