@@ -99,6 +99,7 @@ def test_the_items_may_share_a_line_and_the_payer_may_come_last():
         ("en", "6 beers 5 each, I had four and Ben had two"),
         ("en", "beer 6x5 me ×4 Ben ×2"),
         ("en", "6 beers 30€ Ben 2 me 4"),
+        ("en", "6 beers 30\nAna 4\nBen 2"),
         ("es", "6 cervezas 30, yo 4 y Ben 2"),
         ("ru", "6 пива 30 я 4, Ben 2"),
         ("pt_BR", "seis cervejas 30 eu 4 e Ben 2"),

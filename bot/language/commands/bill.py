@@ -103,7 +103,9 @@ def read_bill(lines: Sequence[Typed], context: ParseContext, ask: AskRole) -> Bi
     currency = None
     for number, typed in list(enumerate(lines, 1))[heading is not None :]:
         try:
-            if remark := _remark(typed, context):
+            if priced and (counted := _with_counts(priced[-1], typed, context)):
+                priced[-1] = counted
+            elif remark := _remark(typed, context):
                 heading = _with_remark(heading or ExpenseReading(), remark)
             elif line := _priced(read_line(typed, context), context, priced, ask):
                 priced.append(line)
@@ -164,6 +166,17 @@ def _heading(line: Typed, context: ParseContext) -> ExpenseReading | None:
     if heading.sharers or heading.excluded or heading.period:
         raise ItemSaysTooMuch(one_line(line.text))
     return heading
+
+
+def _with_counts(above: _Priced, line: Typed, context: ParseContext) -> _Priced | None:
+    """A line such as `Ben 2` goes on with the six beers above it."""
+    item = above.item
+    if not item or item.quantity == 1 or (item.had_by and not item.is_counted):
+        return None
+    more = read_counts(line, context)
+    if not more or len(item.had_by) + len(more) > item.quantity:
+        return None
+    return replace(above, item=replace(item, had_by=item.had_by + more, is_counted=True))
 
 
 def _remark(line: Typed, context: ParseContext) -> ExpenseReading | None:

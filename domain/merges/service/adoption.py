@@ -177,10 +177,14 @@ class _BooksMove:
 
     async def bills(self) -> list[int]:
         """The open ones. A closed one has moved as its expense."""
-        new, moving = Renumbering(self.ids, {}), await bills.open_ones(self.young)
+
+        def ours(member_ids: tuple[int, ...]) -> tuple[int, ...]:
+            return tuple(self.ids[each] for each in member_ids if each in self.ids)
+
+        moving = await bills.open_ones(self.young)
         for bill_id, bill in moving.items():
             items = (
-                replace(each, had_by=tuple(new.ids(each.had_by)), named=tuple(new.ids(each.named)))
+                replace(each, had_by=ours(each.had_by), named=ours(each.named))
                 for each in bill.items
             )
             trip = self._trip(bill.trip_id, self.tx.now)
