@@ -84,6 +84,16 @@ async def removing_a_guest(desk, cast):
     return call(await prepared(desk, cast, membership.add_guest, GUS))
 
 
+@case(membership.set_ratio)
+async def setting_a_ratio(desk, cast):
+    return call({cast.itself: Fraction(3, 5), cast.payer: Fraction(2, 5)})
+
+
+@case(absences.come_back)
+async def coming_back(desk, cast):
+    return call(cast.itself, WEEK.first)
+
+
 @case(absences.mark)
 async def marking_an_absence(desk, cast):
     return call(cast.itself, WEEK)

@@ -87,3 +87,14 @@ async def test_overpaying_needs_room_on_both_sides_and_admins_set_it_for_others(
     await ana.says("1", reply_to=await ana.says("/overpay"))
     await ana.taps(await ben.says("/paid @ana 10"), "Confirm")
     assert await chat.nets("EUR") == {"Ana": -50, "Ben": 50}
+
+
+async def test_picking_the_currency_on_the_welcome_card_joins(quits):
+    chat = await quits.telegram.group("Ana", "Ben", add_bot=False)
+    ana, ben = chat.people
+    await ana.adds_bot()
+    welcome = chat.last
+    elsewhere = await ben.says("/currency")
+    await ana.taps(welcome, "EUR")
+    await ben.taps(elsewhere, "EUR")
+    assert "In so far: Ana." in welcome.text

@@ -91,6 +91,24 @@ async def test_a_percent_is_of_every_expense_between_two_and_is_asked_about_amon
     assert await chat.nets("EUR") == {"Ana": 9600, "Ben": -6600, "Cleo": -3000}
 
 
+async def test_a_ratio_is_set_in_one_step_and_shown(quits, chat, ana):
+    flat = await quits.group("Dev")
+    [dev] = flat.people
+    card = await dev.says("/weight me 60% @omar 40%")
+    assert "Dev 60% and omar 40%" in card.text
+    assert "Dev 60% and omar 40%" in (await dev.says("/weight")).text
+    await dev.says("/add 100 food")
+    assert await flat.nets("EUR") == {"Dev": 4000, "omar": -4000}
+
+    card = await ana.says("/weight me 60% @ben 40%")
+    assert "Ana 60% and Ben 40%" in card.text
+    await ana.says("/add 100 food with Ben")
+    await ana.says("/add 30 wine")
+    assert await chat.nets("EUR") == {"Ana": 5800, "Ben": -4800, "Cleo": -1000}
+    await ana.taps(card, "Undo")
+    assert "%" not in (await ana.says("/members")).text
+
+
 async def test_only_joining_brings_back_someone_who_left(quits, chat, ana, ben, cleo):
     await ana.says("/repeat monthly 900 rent")
     await cleo.says("/leave me")

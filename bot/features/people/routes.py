@@ -2,15 +2,24 @@
 
 from bot.chat.routes import Entry, command, edit, tap
 from bot.chat.views.help import Help, HelpPage
-from bot.features.people.handlers import absences, members, settings, teams, trips, undo_setup
+from bot.features.people.handlers import (
+    absences,
+    guests,
+    members,
+    settings,
+    teams,
+    trips,
+    undo_setup,
+    weights,
+)
 
 ROUTES: list[Entry] = [
     command("away", absences.away),
     edit("away", absences.away),
     tap("unaway", absences.undo, undoes=lambda _: _("🧳 An absence")),
     tap("recount", absences.share_again),
-    command("guest", members.guest),
-    edit("guest", members.edit_guest),
+    command("guest", guests.guest),
+    edit("guest", guests.edit_guest),
     command("join", members.join, repeatable=True),
     tap("join", members.join_from_welcome),
     command("leave", members.leave),
@@ -52,8 +61,8 @@ ROUTES: list[Entry] = [
         undo_setup.undo_by_button,
         undoes=lambda _: _("👥 A change of trip, people, teams or absences"),
     ),
-    command("weight", members.set_weights),
-    edit("weight", members.set_weights),
+    command("weight", weights.set_weights),
+    edit("weight", weights.set_weights),
     Help(HelpPage.PAYING, 60, lambda _: _("<code>/autoconfirm on</code> – take their word for it")),
     Help(HelpPage.PAYING, 70, lambda _: _("<code>/overpay 5</code> – allow rounding a payment up")),
     Help(HelpPage.PAYING, 80, lambda _: _("/snooze – a rest from reminders")),

@@ -61,6 +61,19 @@ def is_valid_weight(weight: Fraction) -> bool:
     return 0 < weight <= limits.WEIGHT and 100 % weight.denominator == 0
 
 
+def is_ratio(parts: Mapping[int, Fraction]) -> bool:
+    return len(parts) > 1 and sum(parts.values()) == 1
+
+
+def weights_for_ratio(
+    parts: Mapping[int, Fraction], sharers: Sequence[Member]
+) -> dict[int, Fraction]:
+    """Among other sharers, these members count as many as they are, in this ratio."""
+    return weights_for_parts(parts, sharers) or {
+        who: part * len(parts) for who, part in parts.items()
+    }
+
+
 def weights_for_parts(
     parts: Mapping[int, Fraction], sharers: Sequence[Member]
 ) -> dict[int, Fraction]:

@@ -1,6 +1,7 @@
 """Marking days away, and taking them back. Recorded expenses stay until they are shared again."""
 
-from datetime import date
+from datetime import date, timedelta
+from typing import NamedTuple
 
 from domain.core.model import rights
 from domain.core.model.actors import Actor
@@ -10,15 +11,14 @@ from domain.core.service.use_cases import use_case
 from domain.people.store import absences
 
 
+class Marked(NamedTuple):
+    absence_id: int
+    period: Period
+
+
 async def since(tx: GroupTransaction, day: date) -> dict[int, list[Period]]:
     """The absences that end on that day or later, by member."""
     return await absences.during(tx, Period(day, date.max))
-
-
-async def days_left(tx: GroupTransaction, member_id: int, day: date) -> Period | None:
-    """From that day to the end of the member's absence, if they are away on it."""
-    found = (await absences.during(tx, Period(day, day))).get(member_id)
-    return Period(day, max(absence.last for absence in found)) if found else None
 
 
 @use_case(rights.SET_UP_GROUP, exclusive=True)
@@ -46,3 +46,19 @@ async def withdraw_days(
         for rest in absence.outside(days):
             await absences.add(tx, member_id, rest)
     return [absence.within(days) for absence in overlapping]
+
+
+@use_case(rights.SET_UP_GROUP, exclusive=True)
+async def come_back(
+    tx: GroupTransaction, actor: Actor, member_id: int, day: date
+) -> Marked | list[Period]:
+    """End the absence that covers `day`, and return the parts of it that were removed.
+
+    If none does and the day is still to come, the member is marked away until then.
+    """
+    covering = (await absences.during(tx, Period(day, day))).get(member_id, ())
+    if not covering and day > tx.today:
+        period = Period(tx.today, day - timedelta(days=1))
+        return Marked(await mark(tx, actor, member_id, period), period)
+    last = max((absence.last for absence in covering), default=day)
+    return await withdraw_days(tx, actor, member_id, Period(day, last))

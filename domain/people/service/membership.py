@@ -13,7 +13,7 @@ from domain.core.model.members import Member, Newcomer, Person
 from domain.core.model.text import folded
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
-from domain.people.model.members import own_roles
+from domain.people.model.members import own_roles, weights_for_ratio
 from domain.people.model.refusals import NameTaken, NameTooLong
 from domain.people.model.residence import MembershipChange
 from domain.people.service import members
@@ -79,6 +79,16 @@ async def set_weights(
     tx: GroupTransaction, actor: Actor, weights: Mapping[int, Fraction]
 ) -> list[Member]:
     return [await members.set_weight(tx, tx.roster[who], weights[who]) for who in weights]
+
+
+@use_case(rights.SET_UP_GROUP, exclusive=True)
+async def set_ratio(
+    tx: GroupTransaction, actor: Actor, parts: Mapping[int, Fraction]
+) -> list[Member]:
+    """Whoever is given a part joins the group, as if named in an expense."""
+    for member_id in parts:
+        await members.enrol(tx, tx.roster[member_id])
+    return await set_weights(tx, actor, weights_for_ratio(parts, tx.roster.active))
 
 
 @use_case(rights.SET_UP_GROUP, exclusive=True)

@@ -66,23 +66,25 @@ async def _apply(
     if reading.change is AbsenceChange.MARK:
         if days is None:
             raise Rejected(view.ask_when(ctx.words))
-        return await _mark(ctx, before, member_id, days)
+        absence_id = await absences.mark(tx, ctx.actor, member_id, days)
+        return await _tell_marked(ctx, before, member_id, absence_id, days)
     if reading.change is AbsenceChange.RETURN:
         back_on = days.first if days else tx.today
-        days_left = await absences.days_left(tx, member_id, back_on)
-        if days_left is None and back_on > tx.today:
-            until_then = Period(tx.today, back_on - timedelta(days=1))
-            return await _mark(ctx, before, member_id, until_then)
-        days = days_left or Period(back_on, back_on)
-    removed = await absences.withdraw_days(tx, ctx.actor, member_id, days)
+        result = await absences.come_back(tx, ctx.actor, member_id, back_on)
+        if isinstance(result, absences.Marked):
+            return await _tell_marked(ctx, before, member_id, *result)
+        days, removed = Period(back_on, back_on), result
+    else:
+        removed = await absences.withdraw_days(tx, ctx.actor, member_id, days)
     if not removed:
         raise Rejected(view.not_away(ctx.words, ctx.names, member_id, days, tx.today))
     return await undo_setup.reply_with_undo(ctx, before, await _withdrawn(ctx, member_id, removed))
 
 
-async def _mark(ctx: MemberContext, before: Setup, member_id: int, period: Period) -> None:
+async def _tell_marked(
+    ctx: MemberContext, before: Setup, member_id: int, absence_id: int, period: Period
+) -> None:
     """Its Undo names the absence, since marking the same days again records no change."""
-    absence_id = await absences.mark(ctx.tx, ctx.actor, member_id, period)
     card = view.marked(ctx.words, ctx.names, ctx.me.id, absence_id, member_id, period, ctx.tx.today)
     card = await undo_setup.offering_recount(ctx, card, member_id)
     change = await undo_setup.record(ctx, before)

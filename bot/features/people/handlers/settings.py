@@ -7,11 +7,13 @@ from datetime import datetime, time, timedelta
 from bot.chat import drafts, questions
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
-from bot.chat.membership import redraw_welcome
+from bot.chat.membership import WELCOME, redraw_welcome
 from bot.chat.running import run_again, run_as_command
 from bot.chat.views import general
+from bot.delivery.outbound import cards
 from bot.delivery.outbound.screen import Choice
 from bot.features.people.views import settings as view
+from bot.features.people.views.members import you_are_in
 from bot.language.catalogs import LANGUAGES
 from bot.language.commands.absences import read_days
 from bot.language.commands.instructions import (
@@ -58,6 +60,10 @@ async def set_currency(ctx: MemberContext) -> None:
 async def pick_currency(ctx: MemberContext, code: str) -> None:
     if code not in ctx.tx.currencies:
         raise DeadButton
+    tapped = await cards.at_message(ctx.connection, ctx.incoming.chat_id, ctx.incoming.message_id)
+    if tapped and tapped[1] == WELCOME and not ctx.me.has_joined:
+        await membership.enrol(ctx.tx, ctx.actor, ctx.me)
+        ctx.toast = you_are_in(ctx.words)
     await _change_currency(ctx, ctx.tx.currencies[code])
 
 

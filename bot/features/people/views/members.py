@@ -1,24 +1,21 @@
-"""Messages about who is in the group, and how much each member counts."""
+"""Messages about who is in the group."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
-from fractions import Fraction
 
 from markupsafe import Markup
 
-from bot.chat.views.names import MOST_NAMED, NAME_CHARACTERS, Names
+from bot.chat.views.names import MOST_NAMED, Names
 from bot.chat.views.paging import paged
-from bot.delivery.outbound.screen import Asked, Choice, Screen, first_few, lines, shortened
+from bot.delivery.outbound.screen import Asked, Choice, Screen, lines
 from bot.features.people.views.absences import days
 from bot.features.people.views.teams import team_lines
+from bot.features.people.views.weights import ratio
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.core.model.members import Member, Standing
 from domain.core.model.money import Money
 from domain.core.model.periods import Period
-
-OF_EXPENSES, OF_A_PERSON = "expenses", "person"
 
 
 def joined(_: Words, who: Names, members: Sequence[Member], by_id: int) -> Markup:
@@ -47,46 +44,6 @@ def moved(_: Words, who: Names, member: Member, day: date, today: date) -> Marku
 
 def you_are_in(_: Words) -> Markup:
     return _("You’re in!")
-
-
-def guests_added(_: Words, who: Names, guests: Sequence[Member]) -> Markup:
-    return _.ngettext(
-        "{names} is in as a guest. Any of you can confirm payments for them.",
-        "{names} are in as guests. Any of you can confirm payments for them.",
-        len(guests),
-        names=who.listed(_, (guest.id for guest in guests)),
-    )
-
-
-def ask_guest_name(_: Words) -> Markup:
-    return _("Who is the guest? Reply with their name, such as <code>Gus</code>.")
-
-
-def bad_guest_name(_: Words) -> Markup:
-    return _("In an expense, that would mean something else. Give a name: <code>/guest Gus</code>")
-
-
-def merge_usage(_: Words) -> Markup:
-    return _("Name one guest, then the member they are: <code>/guest Gus = @gus_k</code>")
-
-
-def guest_usage(_: Words) -> Markup:
-    return _(
-        "<code>/guest Gus</code> adds a guest, <code>/guest remove Gus</code> takes them out, "
-        "and <code>/guest rename Gus to Gustav</code> renames them."
-    )
-
-
-def ask_if_a_name(_: Words, names: Sequence[str]) -> Asked:
-    quoted = _.listed(_("“{name}”", name=shortened(n, NAME_CHARACTERS)) for n in names[:MOST_NAMED])
-    text = lines(
-        _("Should I add {names} as a guest, by that very name?", names=quoted), guest_usage(_)
-    )
-    return text, [Choice(_("Yes, that is the name"), "yes")]
-
-
-def guest_renamed(_: Words, old: str, new: str) -> Markup:
-    return _("The guest {old} is now called {new}.", old=old, new=new)
 
 
 def ask_to_leave(_: Words) -> Asked:
@@ -137,6 +94,8 @@ def roster(
         ]
         body.append(_entry(who(member.id), *notes))
     body += [_entry(who(member.id), _("left")) for member in gone]
+    if weighted := ratio(_, group):
+        body += [Markup(""), weighted]
     if group.teams:
         body += [Markup(""), *team_lines(_, group)]
     heading = _.ngettext("<b>{count} person is in</b>", "<b>{count} people are in</b>", len(active))
@@ -147,54 +106,3 @@ def roster(
 def _entry(name: str, *notes: Markup | None) -> Markup:
     noted = Markup(", ").join(filter(None, notes))
     return Markup("• {} ({})" if noted else "• {}").format(name, noted)
-
-
-def ask_weight(_: Words) -> Markup:
-    return _("As how many do they count? Reply with a number, such as <code>2</code>.")
-
-
-def ask_who_and_weight(_: Words) -> Markup:
-    return _(
-        "Who counts as more than one, and as how many? Reply like <code>@ana 2</code>, "
-        "or <code>@ana 1</code> to go back."
-    )
-
-
-def ask_percent_of_what(
-    _: Words, who: Names, parts: Mapping[int, Fraction], *, may_be_of_expenses: bool
-) -> Asked:
-    text = _("{parts}: of what?", parts=_parts(_, who, parts))
-    of_a_person = Choice(_("Of what one other person pays"), OF_A_PERSON)
-    of_expenses = Choice(_("Of every expense for everyone"), OF_EXPENSES)
-    return text, [of_expenses, of_a_person] if may_be_of_expenses else [of_a_person]
-
-
-def weights_set(_: Words, group: Group, members: Sequence[Member], *, with_parts: bool) -> Markup:
-    who, alike = Names(group.roster), defaultdict(list)
-    for member in members:
-        alike[member.weight].append(member.id)
-    total = sum(member.weight for member in group.roster.active)
-    parts = {member.id: member.weight / total for member in group.roster.active}
-    return lines(
-        *(
-            _.ngettext(
-                "{names} counts as {weight} in new expenses.",
-                "{names} each count as {weight} in new expenses.",
-                len(ids),
-                names=_.listed(map(who.mention, ids))
-                if len(ids) <= MOST_NAMED
-                else who.listed(_, ids),
-                weight=_.number(weight),
-            )
-            for weight, ids in [*alike.items()][:MOST_NAMED]
-        ),
-        _("An expense for everyone now goes {parts}.", parts=_parts(_, who, parts))
-        if with_parts and parts
-        else None,
-        _("Earlier and repeating ones stay as they are."),
-    )
-
-
-def _parts(_: Words, who: Names, parts: Mapping[int, Fraction]) -> Markup:
-    shown = [f"{who(each)} {_.number(round(100 * part, 1))}%" for each, part in parts.items()]
-    return _.listed(first_few(shown, MOST_NAMED))
