@@ -1,13 +1,17 @@
 """A reply that corrects a scanned bill: `2 = 4.50`, `+ bread 3` or `total 45`."""
 
 import re
+from contextlib import suppress
+from dataclasses import replace
 
-from bot.language.commands.bill import read_bill
+from bot.language.commands.bill_counts import read_quantity
 from bot.language.commands.bill_lines import BillRole, read_line
+from bot.language.sentence.message import read_expenses
+from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.values.amounts import read_money
 from domain.core.model.money import Currency
-from domain.core.model.refusals import AmountNotPositive, MixedCurrencies
+from domain.core.model.refusals import AmountNotPositive, MixedCurrencies, Refusal
 from domain.expenses.model.bills import BillFix, BillItem, NewPrice
 
 _NEW_PRICE = re.compile(r"(?P<number>[0-9]{1,2})\.?\s*=\s*(?P<price>\D{0,4}[0-9].*)")
@@ -24,12 +28,18 @@ def read_fix(typed: Typed, context: ParseContext) -> BillFix | None:
             raise AmountNotPositive
         return NewPrice(int(found["number"]) - 1, price.minor)
     if _NEW_ITEM.match(typed.text):
-        bill = read_bill([Typed(""), typed.cut(1)], context, lambda _typed, _roles: BillRole.ITEM)
-        _require_own(bill.currency, context)
-        (item,) = bill.items
-        return BillItem(item.name, item.minor, quantity=item.quantity)
-    line = read_line(typed, context)
-    return line.amount if line.roles == (BillRole.TOTAL,) else None
+        item = read_expenses(typed.cut(1), replace(context, sharers_tap=True))[0]
+        assert item.amount is not None
+        item.amount.require_payable()
+        _require_own(item.amount.currency, context)
+        quantity = read_quantity(typed.cut(1), item.title, context)
+        return BillItem(item.title, item.amount.minor, quantity=quantity)
+    # Talk such as `150% worth it` is no line of a bill, and gets no answer.
+    with suppress(Refusal, Ambiguous):
+        line = read_line(typed, context)
+        if line.roles == (BillRole.TOTAL,):
+            return line.amount
+    return None
 
 
 def _require_own(currency: Currency, context: ParseContext) -> None:

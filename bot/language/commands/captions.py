@@ -19,12 +19,15 @@ from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.line import TokenLine
 from bot.language.text.typed import ParseContext, Typed, prefixed
 from bot.language.text.unreadable import BadLine, NoAmount, NoCurrency
+from bot.language.text.vocabulary import is_just
 from bot.language.values.currencies import currency_of, scan_sign
 from domain.core.model import limits
 from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
 from domain.core.model.text import one_line
 from domain.receipts.model.receipts import Receipt
+
+_PICTURE = "bill.picture"
 
 
 def lacks_amount(caption: Typed, context: ParseContext) -> bool:
@@ -47,7 +50,7 @@ def read_caption(caption: Typed, context: ParseContext, receipt: Receipt) -> Int
         found = _with_totals(caption, context, receipt)
     else:
         found = read_message(caption, context)
-    readings = (tuple(_filled(item, receipt) for item in each) for each in found.readings)
+    readings = (tuple(_filled(item, receipt, context) for item in each) for each in found.readings)
     return Interpretation(tuple(dict.fromkeys(readings)), (*found.doubts, Doubt(Topic.RECEIPT, "")))
 
 
@@ -85,17 +88,18 @@ def _without_currency(caption: Typed, context: ParseContext) -> tuple[Typed, Par
 
 
 def _with_total(caption: Typed, context: ParseContext, total: Decimal) -> Interpretation:
-    """As if the total had been typed first. Its code keeps it apart from the caption's words."""
+    """As if the total had been typed first. The comma keeps `dollar store` apart from it."""
     if context.currency is None:
         raise NoCurrency
     amount = words_in(context.language).typed_money(Money.of(total, context.currency))
-    found = read_message(prefixed(amount, caption), context)
-    doubts = (replace(e, typed=e.typed.removeprefix(amount).strip()) for e in found.doubts)
+    found = read_message(prefixed(f"{amount},", caption), context)
+    doubts = (replace(e, typed=e.typed.removeprefix(amount).strip(", ")) for e in found.doubts)
     return replace(found, doubts=tuple(doubts))
 
 
-def _filled(item: Item, receipt: Receipt) -> Item:
+def _filled(item: Item, receipt: Receipt, context: ParseContext) -> Item:
     if isinstance(item, RepaymentReading):
         return item
     merchant = one_line(receipt.merchant or "")[: limits.TITLE_CHARACTERS]
-    return replace(item, title=item.title or merchant, day=item.day or receipt.day)
+    has_title = item.title and not is_just(item.title, context, _PICTURE)
+    return replace(item, title=item.title if has_title else merchant, day=item.day or receipt.day)
