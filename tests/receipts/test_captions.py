@@ -31,6 +31,7 @@ PRINTED = {"title": "Tasca", "amount": "6600 EUR", "day": 1, "payers": [], "shar
         ("en", "dollar store", {"title": "dollar store"}),
         ("en", "k market", {"title": "k market"}),
         ("en", "plus 10% tip", {"amount": "7260 EUR"}),
+        ("en", "dinner for two", {"title": "dinner for two"}),
         ("es", "cena con Ben", {"title": "cena", "sharers": [BEN]}),
         ("es", "la cuenta, pagó Ben", {"payers": [BEN]}),
         ("pt_BR", "jantar ontem em reais", {"title": "jantar", "day": 8, "amount": "6600 BRL"}),
@@ -53,6 +54,9 @@ def test_the_receipt_gives_what_the_caption_leaves_out(language, caption, change
     } == PRINTED | changes
 
 
-@pytest.mark.parametrize("caption", ["30", "pizza €12", "dinner\npasta 12", "twenty euros", "1/0"])
+@pytest.mark.parametrize(
+    "caption",
+    ["30", "pizza €12", "dinner\npasta 12", "taxi for twenty", "beer for two euros", "1/0"],
+)
 def test_a_caption_with_an_amount_needs_no_reading(caption):
     assert not lacks_amount(Typed(caption), CONTEXT)

@@ -92,7 +92,7 @@ async def test_no_other_file_is_fetched(quits, known, chat, ana, ben):
     await ana.sends_photo(caption="/balance")
     await ana.sends_photo(caption="30 pizza", reply_to=await ana.says("/add"))
     assert "What did you pay for" in (await ana.sends_file("notes.txt", b"x", caption="/add")).text
-    assert (fetched.struck, known.read) == (0, [])
+    assert (fetched.hits, known.read) == (0, [])
     assert [title for title, *_ in await recorded(chat)] == ["taxi", "tea", "pizza"]
 
 
@@ -169,4 +169,4 @@ async def test_without_the_extra_or_past_the_limit_nothing_is_fetched(
     answer = await ana.sends_photo(caption="/add")
     assert "quits-bot[receipts]" in answer.text
     assert "📎 Receipt" in (await ana.says("30 pizza", reply_to=answer)).buttons
-    assert fetched.struck == 0
+    assert fetched.hits == 0

@@ -19,7 +19,7 @@ from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.line import TokenLine
 from bot.language.text.typed import ParseContext, Typed, prefixed
 from bot.language.text.unreadable import BadLine, NoAmount, NoCurrency
-from bot.language.text.vocabulary import is_just
+from bot.language.text.vocabulary import Term
 from bot.language.values.currencies import currency_of, scan_sign
 from domain.core.model import limits
 from domain.core.model.money import Money
@@ -28,18 +28,28 @@ from domain.core.model.text import one_line
 from domain.receipts.model.receipts import Receipt
 
 _PICTURE = "bill.picture"
+_MOST_AT_A_TABLE = 12
 
 
 def lacks_amount(caption: Typed, context: ParseContext) -> bool:
     try:
-        read_message(caption, context)
+        first = read_message(caption, context).readings[0][0]
     except NoAmount:
         return True
     except BadLine:
         return all(lacks_amount(line, context) for line in caption.lines())
     except (Refusal, Ambiguous):
-        pass
-    return False
+        return False
+    return first.amount is None or _counts_people(first.amount, TokenLine(caption, context))
+
+
+def _counts_people(amount: Money, line: TokenLine) -> bool:
+    """Under a receipt, `dinner for two` did not cost 2."""
+    last = len(line) - 1
+    is_spelt_out = not any(map(str.isdecimal, line.typed.text))
+    return (
+        is_spelt_out and amount.major <= _MOST_AT_A_TABLE and line.after(Term.FOR, last - 1) == last
+    )
 
 
 def read_caption(caption: Typed, context: ParseContext, receipt: Receipt) -> Interpretation:
@@ -101,5 +111,5 @@ def _filled(item: Item, receipt: Receipt, context: ParseContext) -> Item:
     if isinstance(item, RepaymentReading):
         return item
     merchant = one_line(receipt.merchant or "")[: limits.TITLE_CHARACTERS]
-    has_title = item.title and not is_just(item.title, context, _PICTURE)
+    has_title = item.title and not TokenLine(Typed(item.title), context).has_only(0, _PICTURE)
     return replace(item, title=item.title if has_title else merchant, day=item.day or receipt.day)
