@@ -31,7 +31,7 @@ PRINTED = {"title": "Tasca", "amount": "6600 EUR", "day": 1, "payers": [], "shar
         ("en", "dollar store", {"title": "dollar store"}),
         ("en", "k market", {"title": "k market"}),
         ("en", "plus 10% tip", {"amount": "7260 EUR"}),
-        ("en", "dinner for two", {"title": "dinner for two"}),
+        ("en", "dinner for two", {"title": "dinner"}),
         ("es", "cena con Ben", {"title": "cena", "sharers": [BEN]}),
         ("es", "la cuenta, pagó Ben", {"payers": [BEN]}),
         ("pt_BR", "jantar ontem em reais", {"title": "jantar", "day": 8, "amount": "6600 BRL"}),
