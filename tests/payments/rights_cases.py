@@ -1,7 +1,9 @@
 from dataclasses import replace
 
+from domain.core.model.members import Standing
 from domain.payments.model.reminders import Reminder
 from domain.payments.model.settlements import State
+from domain.payments.model.wallets import Invitation
 from domain.payments.service import (
     balances,
     deadlines,
@@ -11,9 +13,12 @@ from domain.payments.service import (
     plans,
     reminders,
     steps,
+    wallets,
     write_offs,
 )
 from domain.payments.service.payments import Attempt, Payment
+from domain.payments.store import wallets as invitations
+from domain.people.service import members
 from tests.support.desk import another_payment, cents
 from tests.support.rights import call, case
 
@@ -163,3 +168,27 @@ async def undoing_a_write_off(desk, cast):
         write_offs.forgive, desk.actor(cast.recipient), cast.payer, cents(100)
     )
     return call(forgiven.value)
+
+
+@case(wallets.invite)
+async def inviting(desk, cast):
+    guest_id = await desk.guest("Kit")
+    async with desk.tx() as tx:
+        return call([tx.roster[guest_id]])
+
+
+@case(wallets.agree)
+@case(wallets.decline)
+async def answering_an_invitation(desk, cast):
+    sender_id, guest_id = await desk.guest("Sam"), await desk.guest("Kit")
+    async with desk.tx() as tx:
+        for member_id in set(cast.by_role.values()) - {None, cast.participant}:
+            await members.change(tx, replace(tx.roster[member_id], standing=Standing.ONLOOKER))
+        invitation = Invitation(sender_id, [sender_id], [cast.itself, guest_id])
+        return call((await invitations.add(tx, invitation)).id)
+
+
+@case(wallets.leave)
+async def leaving_a_wallet(desk, cast):
+    await desk.run(wallets.carry_over, [[cast.itself, await desk.guest("Kit")]])
+    return call(cast.itself)

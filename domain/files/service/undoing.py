@@ -23,7 +23,7 @@ from domain.files.model.imports import (
 )
 from domain.files.service import previews
 from domain.files.store import archive, imports
-from domain.payments.service import balances
+from domain.payments.service import balances, wallets
 from domain.people.service import members
 
 
@@ -70,8 +70,9 @@ async def _dismiss_guests(tx: GroupTransaction, done: Import) -> None:
     """A guest who still has a balance, from other entries, stays."""
     standing = await balances.current(tx)
     for guest in (tx.roster[guest_id] for guest_id in done.guest_ids):
-        if guest.is_guest and not guest.merged_into and not standing.of(guest.id):
-            await members.change(tx, replace(guest, standing=Standing.ONLOOKER))
+        if guest.is_guest and not guest.merged_into and not standing.own(guest.id):
+            await wallets.take_out(tx, guest.id)
+            await members.change(tx, replace(tx.roster[guest.id], standing=Standing.ONLOOKER))
 
 
 async def redo_conversions_without(
@@ -117,5 +118,5 @@ def _redone(
     nets = {member_id: Money(minor, base) for member_id, minor in sorted(rest.items()) if minor}
     if not nets:
         return []
-    redone = convert(nets, rate, tx.currencies[rate.quote]).entry(entry.happened_on)
+    redone = convert(nets, rate, tx.currencies[rate.quote], tx.roster).entry(entry.happened_on)
     return [replace(redone, details={**redone.details, REDOES: str(first_id)})]

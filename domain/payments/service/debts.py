@@ -43,8 +43,10 @@ async def in_owed_currency(
 
 
 async def creditors(tx: GroupTransaction, member_id: int) -> list[Member]:
+    """One for each wallet."""
     standing = await balances.current(tx)
-    return [each for each in tx.roster if standing.payable(member_id, each.id)]
+    holders = (each for each in tx.roster if tx.roster.holder_id(each.id) == each.id)
+    return [each for each in holders if standing.payable(member_id, each.id)]
 
 
 async def _may_only_repeat(tx: GroupTransaction, terms: Terms) -> bool:

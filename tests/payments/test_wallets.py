@@ -1,0 +1,179 @@
+"""Couples and families, through the chat."""
+
+import json
+
+import pytest
+
+JOIN = "Join the wallet"
+
+
+@pytest.fixture
+async def chat(quits):
+    return await quits.group("Ana", "Ben", "Cleo", "Dev")
+
+
+@pytest.fixture
+def dev(chat):
+    return chat.people[3]
+
+
+@pytest.fixture
+async def families(ana, ben, cleo, dev):
+    """Ana, Ben and their child Kit owe Cleo and Dev 60."""
+    await ana.says("/guest Kit")
+    await cleo.says("/add 100 dinner")
+    card = await ana.says("/wallet @ben Kit")
+    await ben.taps(card, JOIN)
+    await cleo.taps(card, JOIN)
+    await dev.taps(await cleo.says("/wallet @dev"), JOIN)
+
+
+async def exported(chat):
+    """The wallets and the plan, by name."""
+    export = await chat.export()
+    names = {member["id"]: member["name"] for member in export["members"]}
+    wallets = {}
+    for member in export["members"]:
+        if "wallet" in member:
+            wallets.setdefault(member["wallet"], set()).add(member["name"])
+    plan = [(names[e["payer"]], names[e["recipient"]], e["amount_minor"]) for e in export["plan"]]
+    return [*wallets.values()], plan
+
+
+async def test_adults_join_by_their_own_tap_and_a_guest_by_an_outsiders(chat, ana, ben, cleo, dev):
+    await ana.says("/guest Kit")
+    await cleo.says("/add 100 dinner")
+    assert "can settle as one" in (await ana.says("/wallet")).text
+    card = await ana.says("/wallet with my husband Ben and Kit")
+    assert ben.id in card.mentions
+    assert (await ana.taps(card, JOIN)).show_alert
+    assert (await exported(chat))[0] == []
+
+    request = await cleo.says("/request @ben")
+    assert "still open" in (await ben.taps(card, JOIN)).text
+    await cleo.taps(request, "Cancel")
+    await ben.taps(card, JOIN)
+    assert "outside the wallet" in (await ben.taps(card, JOIN)).text
+    assert (await exported(chat))[0] == [{"Ana", "Ben"}]
+    await dev.taps(card, JOIN)
+    assert "Ana, Ben and Kit now settle as one" in card.text
+    assert "another wallet" in (await cleo.says("/wallet @ben")).text
+
+    declined = await cleo.says("/wallet @dev")
+    before = declined.snapshot()
+    assert (await ana.taps(declined, JOIN)).show_alert
+    await dev.taps(declined, "No")
+    assert "no longer stands" in (await dev.taps(before, JOIN)).text
+    await cleo.says("/wallet @dev")
+    await dev.says("/wallet Cleo")
+    assert await exported(chat) == (
+        [{"Ana", "Ben", "Kit"}, {"Cleo", "Dev"}],
+        [("Ana", "Cleo", 6000)],
+    )
+
+
+@pytest.mark.usefixtures("families")
+async def test_one_payment_settles_two_households_and_counts_once(chat, ana, ben, cleo, dev):
+    assert "Ana, Ben and Kit owe €60.00" in (await ben.says("/balance")).text
+    assert "= Kit owes €20.00" in (await ben.says("/why Kit")).text
+    assert "share a wallet" in (await ana.says("/paid @ben 5")).text
+    reminder = await dev.says("/nudge Kit")
+    assert (reminder.mentions, "Kit" in reminder.text) == ([ana.id], False)
+    assert "reminder lately" in (await cleo.says("/nudge @ben")).text
+
+    plan = await ana.says("/settle")
+    assert "Ana and Ben pay Cleo and Dev €60.00" in plan.text
+    await ben.taps(plan, "I paid")
+    card = chat.last
+    assert "Ben says they paid Cleo" in (await ana.says("/paid @dev 60")).text
+    assert (await ana.taps(card, "Confirm")).show_alert
+    assert "still open" in (await ana.says("/wallet leave")).text
+    await dev.taps(card, "Confirm")
+    assert "all quits" in chat.last.text
+
+    await cleo.taps(await cleo.says("/received @ana 60"), "Yes")
+    await ana.taps(await ana.says("/paid @dev 60"), "Yes")
+    nets = {"Ana": -2000, "Ben": 4000, "Kit": -2000, "Cleo": 2000, "Dev": -2000}
+    assert await chat.nets("EUR") == nets
+    assert (await exported(chat))[1] == []
+
+
+@pytest.mark.usefixtures("families")
+async def test_each_partners_part_is_posted_as_their_own(chat, ana, ben, cleo, dev):
+    hers = await ana.says("/paid @cleo 25")
+    await ben.taps(await ben.says("/paid @cleo 15"), "more")
+    his = chat.last
+    await dev.taps(hers, "Confirm")
+    await cleo.taps(his, "Confirm")
+    assert "asks Ana for €20.00" in (await dev.says("/request Kit")).text
+    await dev.says("/forgive @ben")
+    nets = {"Ana": 500, "Ben": 1500, "Kit": -2000, "Cleo": 4000, "Dev": -4000}
+    assert await chat.nets("EUR") == nets
+    assert all(each["state"] != "requested" for each in (await chat.export())["settlements"])
+
+
+@pytest.mark.usefixtures("families")
+async def test_a_wallet_is_paid_through_its_adults(chat, ana, ben, cleo, dev):
+    await ana.says("/add 200 hotel")
+    await ben.private.says("/payto paypal.me/benpays")
+    assert "How to pay" in " ".join((await dev.says("/settle")).buttons)
+    await ben.says("/autoconfirm on")
+    card = await dev.says("/paid Kit 5")
+    assert "Dev says they paid Ana" in card.text
+    assert card.mentions == [ana.id, ben.id]
+    assert (await cleo.taps(card, "Confirm")).show_alert
+    await ben.taps(card, "Dispute")
+    assert "automatically" not in (await cleo.says("/paid @ben 5")).text
+
+
+@pytest.mark.usefixtures("families")
+async def test_leaving_asks_again_if_the_figures_have_changed(chat, ana, ben, cleo):
+    assert "for Ben to decide" in (await ana.says("/wallet remove Ben")).text
+    question = await ana.says("/wallet I want to leave")
+    assert "Ana owes €20.00\nBen and Kit owe €40.00" in question.text
+    await cleo.says("/add 10 taxi for @ana")
+    await ana.taps(question, "Leave the wallet")
+    assert (await exported(chat))[0][0] == {"Ana", "Ben", "Kit"}
+    question = next(each for each in chat.bot_messages if "Ana owes €30.00" in each.text)
+    await ana.taps(question, "Leave the wallet")
+    assert ben.id in chat.last.mentions
+    await ben.taps(await ben.says("/wallet leave"), "Leave the wallet")
+    assert (await exported(chat))[0] == [{"Cleo", "Dev"}]
+
+
+@pytest.mark.usefixtures("families", "read_in_this_process")
+async def test_wallets_come_back_from_an_export(quits, chat, ben):
+    await ben.says("/paid @dev 50")
+    before, content = await exported(chat), json.dumps(await chat.export()).encode()
+    new = await quits.group("Ana", "Ben", "Cleo", "Dev", title="New")
+    admin = new.people[0]
+    await admin.taps(await admin.sends_file("q.json", content, caption="/import"), "Import")
+    assert await exported(new) == before
+
+
+async def test_forgetting_waits_until_one_is_quits_inside_the_wallet(chat, ana, ben):
+    await ben.taps(await ana.says("/wallet @ben"), JOIN)
+    await ana.says("/add 10 flowers for @ben")
+    assert "/wallet leave" in (await ben.private.says("/forgetme")).text
+    await ben.says("/add 10 chocolates for @ana")
+    await ben.private.taps(await ben.private.says("/forgetme"), "Forget me")
+    assert (await exported(chat))[0] == []
+    assert "Ben" not in json.dumps(await chat.export())
+
+
+@pytest.mark.usefixtures("families")
+async def test_a_guest_who_turns_out_to_be_a_member_leaves_the_wallet(chat, ana, cleo, dev):
+    card = await ana.says("/guest merge Kit @dev")
+    await dev.taps(card, "Confirm")
+    assert (await cleo.taps(card, "Confirm")).show_alert
+    await ana.taps(card, "Confirm")
+    assert (await exported(chat))[0] == [{"Ana", "Ben"}, {"Cleo", "Dev"}]
+
+
+@pytest.mark.usefixtures("families")
+async def test_converting_keeps_postings_personal(chat, ana, cleo):
+    await cleo.says("/add 500 CZK tram")
+    await ana.taps(await ana.says("/convert CZK 0.04"), "Confirm")
+    assert await chat.nets("CZK") == {}
+    assert (await chat.nets("EUR"))["Kit"] == -2400
+    assert (await exported(chat))[1] == [("Ana", "Cleo", 7200)]
