@@ -46,7 +46,7 @@ async def play(database: Database, port: int, opened: Callable[[str], None]) -> 
                 clients.say(friends[name], group, text)
                 await local.settle()
 
-        state = PageState(world, group, settling_up(ana, ben, cleo), partial(local.skip, days=1))
+        state = PageState(world, [group], settling_up(ana, ben, cleo), partial(local.skip, days=1))
         async with serve_page(state, port) as url:
             opened(url)
             await local.bot.supervisor.failure()

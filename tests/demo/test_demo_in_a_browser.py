@@ -34,4 +34,20 @@ async def test_a_visitor_goes_from_an_expense_to_a_payment_and_through_an_expiry
 
         # 360 + 48 paid, a quarter of 490.60 used, 30 received.
         await visitor.says("Dev", "/balance", until="Ana is owed €255.35")
+
+        tour = page.get_by_role("region", name="Tour")
+        await expect(tour).to_contain_text("Settle up")
+        await visitor.says("Dev", "/settle", until="settle it")
+        await expect(tour).to_contain_text("Dispute it")
+        await visitor.taps("Dev", "Dev: I paid Ana")
+        await visitor.taps("Ana", "Dispute")
+        await expect(tour).to_contain_text("Let time pass")
+
+        await page.get_by_role("button", name="New group").click()
+        await visitor.sees("Then pick your currency")
+        await visitor.taps("Ben", "GBP")
+        await visitor.sees("In so far: Ben.")
+        await page.set_viewport_size({"width": 375, "height": 700})
+        await page.get_by_role("navigation").get_by_role("button").first.click()
+        await visitor.sees("Ana is owed €255.35")
     assert not real["data_dir"].exists()

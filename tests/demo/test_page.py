@@ -25,7 +25,7 @@ async def page_url(world, chat, tour, clock):
     async def skip_day():
         clock.advance(days=1)
 
-    async with serve_page(PageState(world, chat.room, tour, skip_day)) as url:
+    async with serve_page(PageState(world, [chat.room], tour, skip_day)) as url:
         yield url
 
 
@@ -94,14 +94,25 @@ async def test_a_refusal_says_why_and_sends_nothing(http, world, chat, ben, acti
     assert world.updates.pending == {}
 
 
-def test_the_tour_moves_only_when_its_step_is_taken(tour, ana, ben):
-    for text in ("/settle", "/add 5 tea", "hello", "/settle", "/paid @ana 2"):
-        tour.notice_text(text)
-    tour.notice_tap(ben.user, "✅ Confirm")
+async def test_the_tour_follows_the_bots_cards_however_they_were_asked_for(
+    bot, chat, ben, tour, page_url
+):
+    async def card(label, text="A card"):
+        return await bot.send_message(chat.id, text, reply_markup=one_button(label))
+
+    await card("Never mind")
     tour.notice_skip()
-    assert tour.step.title == "Confirm it"
-    tour.notice_tap(ana.user, "✅ Confirm")
-    assert tour.step.title == "Claim another"
+    assert tour.position == 0
+    await card("Not me")
+    await card("Mine")
+    claim = await card("Dispute", f"@{ben.user.username}, did it arrive?")
+    await bot.edit_message_text("Redrawn", chat.id, claim.id, reply_markup=one_button("Dispute"))
+    assert (tour.steps[tour.position].title, tour.steps[tour.position].actor) == (
+        "Confirm it",
+        ben.user,
+    )
+    tour.notice_tap("✅ Confirm")
+    assert tour.steps[tour.position].title == "Claim another"
 
 
 async def test_a_visitor_types_taps_and_attaches_in_a_browser(bot, chat, ana, ben, heard, page_url):
@@ -112,6 +123,7 @@ async def test_a_visitor_types_taps_and_attaches_in_a_browser(bot, chat, ana, be
         await page.get_by_role("button", name="Type it as Ana").click()
         await page.keyboard.press("Enter")
         assert (await heard()).message.text == "/add 48 dinner"
+        await bot.send_message(chat.id, "Added", reply_markup=one_button("Not me"))
         await expect(page.get_by_role("heading", name="Settle up")).to_be_visible()
 
         # An edit keeps its lines, and markup stays text.

@@ -12,6 +12,7 @@ from bot.demo.telegram.protocol import Json, Params, Upload
 
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _ANSWER_SECONDS = 15
+_MOST_GROUPS = 4
 
 
 async def say(state: PageState, params: Params) -> Json:
@@ -21,8 +22,6 @@ async def say(state: PageState, params: Params) -> Json:
     text = _text(params, is_caption=isinstance(upload, Upload))
     file = _file(state, upload) if isinstance(upload, Upload) else None
     Clients(state.world).say(user, chat, text, reply_to=replied, file=file)
-    if chat is state.group:
-        state.tour.notice_text(text)
     return {}
 
 
@@ -46,7 +45,7 @@ async def tap(state: PageState, params: Params) -> Json:
     except TimeoutError:
         raise web.HTTPGatewayTimeout(text="The bot did not answer. Tap again.") from None
     if not query.show_alert:  # An alert says why the tap changed nothing.
-        state.tour.notice_tap(user, params.text("label"))
+        state.tour.notice_tap(params.text("label"))
     return {"text": query.text, "alert": query.show_alert}
 
 
@@ -54,6 +53,18 @@ async def skip_day(state: PageState, params: Params) -> Json:
     await state.skip_day()
     state.tour.notice_skip()
     return {}
+
+
+async def open_group(state: PageState, params: Params) -> Json:
+    """The same friends, in a group that the visitor has just added the bot to."""
+    user, _ = _user_and_chat(state, params)
+    if len(state.groups) >= _MOST_GROUPS:
+        raise web.HTTPBadRequest(text=f"The demo holds at most {_MOST_GROUPS} groups.")
+    others = (friend for friend in state.friends if friend is not user)
+    group = state.world.add_group(f"Group {len(state.groups) + 1}", [user, *others])
+    state.groups.append(group)
+    Clients(state.world).set_bot_status(user, group, "administrator")
+    return {"group": group.id}
 
 
 def _user_and_chat(state: PageState, params: Params) -> tuple[User, Chat]:

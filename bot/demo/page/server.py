@@ -16,7 +16,13 @@ from bot.demo.telegram.protocol import MAX_REQUEST_BYTES, Params
 from bot.demo.telegram.server import serve_on_loopback
 
 _STATIC = Path(__file__).with_name("static")
-_ACTIONS = {"say": actions.say, "edit": actions.edit, "tap": actions.tap, "skip": actions.skip_day}
+_ACTIONS = {
+    "say": actions.say,
+    "edit": actions.edit,
+    "tap": actions.tap,
+    "skip": actions.skip_day,
+    "group": actions.open_group,
+}
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -39,7 +45,7 @@ async def serve_page(state: PageState, port: int = 0) -> AsyncIterator[str]:
     app.router.add_static("/static", _STATIC)
     app.router.add_get("/events", page.events)
     app.router.add_get("/files/{file_id}", page.file)
-    app.router.add_post("/{action:say|edit|tap|skip}", page.act)
+    app.router.add_post("/{action:say|edit|tap|skip|group}", page.act)
     state.world.watchers.append(page.redraw)
     try:
         async with serve_on_loopback(app, port) as url:
@@ -54,6 +60,8 @@ class _Page:
         self._changed = asyncio.Event()
 
     def redraw(self, message: Message | None = None) -> None:
+        if message and message.chat is self._state.groups[0]:
+            self._state.tour.notice_message(message)
         self._changed.set()
         self._changed = asyncio.Event()
 

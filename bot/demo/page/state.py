@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from bot.demo.page.tour import Tour
-from bot.demo.telegram.chats import Chat, Message
+from bot.demo.telegram.chats import Chat, Message, User
 from bot.demo.telegram.protocol import Json
 from bot.demo.telegram.world import World
 
@@ -12,21 +12,24 @@ from bot.demo.telegram.world import World
 @dataclass(frozen=True)
 class PageState:
     world: World
-    # A visitor can be any of this group's members.
-    group: Chat
+    # The tour is about the first. All have the same members, and a visitor can be any of them.
+    groups: list[Chat]
     tour: Tour
     skip_day: Callable[[], Awaitable[None]]
 
+    @property
+    def friends(self) -> list[User]:
+        return list(self.groups[0].members.values())
+
 
 def snapshot(state: PageState) -> Json:
-    world, group, tour = state.world, state.group, state.tour
-    friends = group.members.values()
-    chats = [group, *(world.chats[friend.id] for friend in friends)]
+    world, friends, tour = state.world, state.friends, state.tour
+    chats = [*state.groups, *(world.chats[friend.id] for friend in friends)]
     return {
         "now": world.timestamp(),
         "bot": world.bot.to_json(),
         "friends": [friend.to_json() for friend in friends],
-        "group": {"id": group.id, "title": group.title},
+        "groups": [{"id": group.id, "title": group.title} for group in state.groups],
         "chats": {chat.id: _chat(world, chat) for chat in chats},
         "tour": {
             "position": tour.position,
@@ -67,9 +70,5 @@ def _asked_to_reply(message: Message) -> list[int]:
     members = message.chat.members.values()
     if not message.force_reply.get("selective"):
         return [user.id for user in members]
-    body = message.body
-    ids = {entity["user"]["id"] for entity in body.entities if entity["type"] == "text_mention"}
-    if message.reply_to:
-        ids.add(message.reply_to.sender.id)
-    handles = {body.covered_by(entity) for entity in body.entities if entity["type"] == "mention"}
-    return [user.id for user in members if user.id in ids or f"@{user.username}" in handles]
+    replied = message.reply_to and message.reply_to.sender
+    return [user.id for user in members if user in message.mentioned or user is replied]

@@ -124,6 +124,15 @@ class Message:
     def deleted(self) -> bool:
         return self.id not in self.chat.messages
 
+    @property
+    def mentioned(self) -> list[User]:
+        """The chat's members whom it mentions, by link or by username."""
+        body, entities = self.body, self.body.entities
+        ids = {entity["user"]["id"] for entity in entities if entity["type"] == "text_mention"}
+        handles = {body.covered_by(entity) for entity in entities if entity["type"] == "mention"}
+        members = self.chat.members.values()
+        return [user for user in members if user.id in ids or f"@{user.username}" in handles]
+
     def to_json(self, *, with_reply: bool = True) -> Json:
         fields: Json = {
             "message_id": self.id,

@@ -4,7 +4,7 @@ import { post } from "./actions.js";
 import { drawComposer } from "./composer.js";
 import { byId, element, redraw } from "./dom.js";
 import { drawLog } from "./log.js";
-import { avatar, changes, messages, seat, summary, tint, update, viewKey } from "./seat.js";
+import { avatar, changes, chatId, messages, seat, summary, tint, update, viewKey } from "./seat.js";
 import { drawTour } from "./tour.js";
 
 const lastRead = new Map();
@@ -30,19 +30,24 @@ function drawFriends() {
   byId("friends").querySelector(`[value="${seat.userId}"]`).checked = true;
 }
 
-function describe(inPrivate) {
-  const { bot, group, friends } = seat.snapshot;
-  if (inPrivate) return { face: avatar(bot), title: bot.first_name, about: "Private chat" };
-  const face = element("span", { className: "avatar group", ariaHidden: "true" }, "🧳");
+function describe(id) {
+  const { bot, groups, friends } = seat.snapshot;
+  const group = groups.find((each) => each.id === id);
+  if (!group) return { face: avatar(bot), title: bot.first_name, about: "Private chat" };
   const names = [...friends, bot].map((user) => user.first_name);
+  const face = emblem(group === groups[0] ? "🧳" : "👥");
   return { face, title: group.title, about: names.join(", ") };
 }
 
-function unread(inPrivate) {
-  const key = viewKey(inPrivate);
-  const all = messages(inPrivate);
-  // What was said in the group before the visitor came is not news.
-  if (inPrivate === seat.inPrivate || !(inPrivate || lastRead.has(key))) {
+function emblem(symbol) {
+  return element("span", { className: "avatar group", ariaHidden: "true" }, symbol);
+}
+
+function unread(id) {
+  const key = viewKey(id);
+  const all = messages(id);
+  // What was said in a group before the visitor came is not news.
+  if (id === chatId() || !(id === seat.userId || lastRead.has(key))) {
     lastRead.set(key, all.at(-1)?.id);
   }
   return all.filter((message) => message.id > (lastRead.get(key) ?? 0)).length;
@@ -52,22 +57,31 @@ function caption({ face, title }, words) {
   return [face, element("div", {}, element("b", {}, title), element("span", {}, words))];
 }
 
+function openChat(id) {
+  update(id === seat.userId ? { inPrivate: true } : { inPrivate: false, groupId: id });
+}
+
 function drawChats() {
-  const tabs = [false, true].map((inPrivate) => {
-    const last = messages(inPrivate).at(-1);
-    return { inPrivate, count: unread(inPrivate), words: last ? summary(last) : "Private chat" };
+  const tabs = [...seat.snapshot.groups.map((group) => group.id), seat.userId].map((id) => {
+    const last = messages(id).at(-1);
+    return { id, count: unread(id), words: last ? summary(last) : "Private chat" };
   });
-  redraw(byId("chats"), [tabs, seat.inPrivate], () =>
-    tabs.map(({ inPrivate, count, words }) =>
+  redraw(byId("chats"), [tabs, chatId()], () => [
+    ...tabs.map(({ id, count, words }) =>
       element(
         "button",
-        { ariaCurrent: inPrivate === seat.inPrivate, onclick: () => update({ inPrivate }) },
-        ...caption(describe(inPrivate), words),
+        { title: describe(id).title, ariaCurrent: id === chatId(), onclick: () => openChat(id) },
+        ...caption(describe(id), words),
         count && element("i", { className: "badge", ariaLabel: `${count} unread` }, count),
       ),
     ),
-  );
-  const open = describe(seat.inPrivate);
+    element(
+      "button",
+      { id: "new-group", title: "New group", onclick: () => post("group") },
+      ...caption({ face: emblem("+"), title: "New group" }, "Start with empty books"),
+    ),
+  ]);
+  const open = describe(chatId());
   redraw(byId("heading"), open.title, () => caption(open, open.about));
 }
 
@@ -105,5 +119,9 @@ stream.onmessage = ({ data }) => {
   if (seat.snapshot && !byId("offline").hidden) return location.reload();
   byId("offline").hidden = true;
   const snapshot = JSON.parse(data);
-  update({ snapshot, userId: seat.userId ?? snapshot.friends[0].id });
+  const userId = seat.userId ?? snapshot.friends[0].id;
+  // A group that has just been made opens at once.
+  const isNew = snapshot.groups.length !== seat.snapshot?.groups.length;
+  const opened = isNew ? { groupId: snapshot.groups.at(-1).id, inPrivate: false } : {};
+  update({ snapshot, userId, ...opened });
 };

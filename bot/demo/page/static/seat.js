@@ -2,7 +2,7 @@
 
 import { element } from "./dom.js";
 
-export const seat = { snapshot: null, userId: null, inPrivate: false };
+export const seat = { snapshot: null, userId: null, groupId: null, inPrivate: false };
 export const changes = new EventTarget();
 
 export function update(fields) {
@@ -10,12 +10,11 @@ export function update(fields) {
   changes.dispatchEvent(new Event("change"));
 }
 
-export const chatId = (inPrivate = seat.inPrivate) =>
-  inPrivate ? seat.userId : seat.snapshot.group.id;
-export const messages = (inPrivate) => seat.snapshot.chats[chatId(inPrivate)].messages;
+export const chatId = () => (seat.inPrivate ? seat.userId : seat.groupId);
+export const messages = (id = chatId()) => seat.snapshot.chats[id].messages;
 export const messageById = (id) => messages().find((message) => message.id === id);
 export const menu = () => seat.snapshot.chats[chatId()].menus[seat.userId];
-export const viewKey = (inPrivate) => `${seat.userId} in ${chatId(inPrivate)}`;
+export const viewKey = (id = chatId()) => `${seat.userId} in ${id}`;
 
 export const person = (id) => seat.snapshot.friends.find((user) => user.id === id) ?? seat.snapshot.bot;
 export const tint = (user) => `tint-${seat.snapshot.friends.indexOf(user) % 4}`;

@@ -35,7 +35,7 @@ export function drawTour() {
 }
 
 function prepare(step) {
-  update({ userId: step.actor, inPrivate: false });
+  update({ userId: step.actor, groupId: seat.snapshot.groups[0].id, inPrivate: false });
   if (step.action === "say") return type(step.words);
   const target = step.action === "skip" ? byId("skip") : newestKey(step.words);
   if (!target) return toast(`No card has a ${step.words} button yet. Send a payment with /paid.`);
