@@ -161,3 +161,16 @@ async def test_a_repeating_expense_is_held_up_once_for_a_leaver(quits, chat, ana
     await ben.says("/join")
     await quits.skip(days=32)
     assert (await chat.nets("EUR"))["Ben"] <= -3000
+
+
+async def test_a_wallet_comes_along_with_what_its_partners_paid_each_other(
+    chat, ana, ben, gap, notice
+):
+    await ana.says("/add 30 pizza")
+    await gap()
+    await ana.says("/currency EUR")
+    await ana.says("/add 4 tea for @ben")
+    await ana.says("/received @ben 4")
+    await ben.taps(await ana.says("/wallet @ben"), "Join the wallet")
+    await notice()
+    assert "Ana and Ben are owed €10.00" in (await ana.says("/balance")).text

@@ -32,7 +32,7 @@ from domain.merges.service import import_adoption, setup_adoption
 from domain.merges.service.setup_adoption import IsAdmin, SetupMove
 from domain.payments.model.matching import PossibleDuplicate, Verdict
 from domain.payments.model.settlements import LateReceipt, Settlement, State, Step
-from domain.payments.service import payments
+from domain.payments.service import payments, wallets
 from domain.payments.service.pair import Pair
 from domain.payments.service.payments import Payment
 from domain.payments.store import due, settlements
@@ -79,9 +79,12 @@ async def adopt(
     await move.other_entries()
     await move.schedules()
     open_bill_ids = await move.bills()
+    # Two who paid each other in one set of books may share a wallet in the other.
+    ours, theirs = await wallets.dissolve_all(tx), await wallets.dissolve_all(young)
     for settlement in await settlements.load_all(young):
         await move.settlement(settlement)
         await _undo(young, settlement.id)
+    await wallets.carry_over(tx, [*ours, *([setup.ids[who] for who in ids] for ids in theirs)])
     # These come last, since they must not change the expenses that were moved above.
     await setup.weights()
     await setup.teams()

@@ -53,6 +53,14 @@ def ask_to_leave(_: Words) -> Asked:
 
 def left(_: Words, who: Names, member: Member, by: Member, nets: Sequence[Money]) -> Markup:
     name = who(member.id)
+    debts = [
+        _("{name} still owes {amount}.", name=name, amount=_.money(-net))
+        if net.minor < 0
+        else _("{name} is still owed {amount}.", name=name, amount=_.money(net))
+        for net in nets[:MOST_NAMED]
+    ]
+    if member.wallet_id:
+        debts = [_("{name} stays in a wallet. /wallet shows its balance.", name=name)]
     return lines(
         _("{name} no longer shares new expenses.", name=name)
         if member.id == by.id
@@ -61,12 +69,7 @@ def left(_: Words, who: Names, member: Member, by: Member, nets: Sequence[Money]
             by=who(by.id),
             name=who.mention(member.id),
         ),
-        *(
-            _("{name} still owes {amount}.", name=name, amount=_.money(-net))
-            if net.minor < 0
-            else _("{name} is still owed {amount}.", name=name, amount=_.money(net))
-            for net in nets[:MOST_NAMED]
-        ),
+        *debts,
     )
 
 
