@@ -54,7 +54,8 @@ async def bot_status_changed(ctx: UpdateContext, change: ChatMemberUpdated) -> N
         # Promoting the bot can itself upgrade a group, so this may be the first of a new id.
         chat = await admission.admit(ctx, seen, change.from_user.id)
     if chat and chat.id == seen.id:
-        await chats.change(connection, chat.id, reachable=True, bot_is_admin=is_admin)
+        is_muted = isinstance(status, ChatMemberRestricted) and not status.can_send_messages
+        await chats.change(connection, chat.id, reachable=not is_muted, bot_is_admin=is_admin)
         await outbox.wake(connection, chat.id)
         if chat.bot_is_admin != is_admin and not ctx.runtime.bot.can_read_all_group_messages:
             chat = replace(chat, bot_is_admin=is_admin)

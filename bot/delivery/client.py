@@ -110,8 +110,8 @@ class Client(Bot):
 
     async def is_muted_in(self, chat_id: int) -> bool:
         match await self.call("getChatMember", chat_id=chat_id, user_id=self.id):
-            case {"status": "restricted", "can_send_messages": False}:
-                return True
+            case {"status": "restricted"} as member:
+                return not member.get("can_send_messages")
         return False
 
     async def has_left(self, chat_id: int, user_id: int) -> bool:

@@ -69,6 +69,9 @@ async def lived_in(quits):
         (ana, "/repeat monthly 10 Zebulon’s old locker for me @cleo"),
     ):
         await says_and_saves(person, text)
+    await zeb.private.says("6 coffee with @ana")
+    await zeb.private.edits(zeb.private.last_message, "8 coffee with @ana")
+    await zeb.private.says("/away 2026-03-03 to 2026-03-05")
     await ana.says("/add 30 cake for Zebulon Quixote or not")
     proposal = await ana.says("/guest Zebby = @zebq")
     for person in (zeb, cleo):

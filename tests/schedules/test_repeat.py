@@ -2,8 +2,8 @@ import asyncio
 
 from bot import jobs
 from bot.app import running
-from bot.demo.telegram import messaging
 from domain.core.model import limits
+from tests.support.silences import note_silences
 
 
 async def dates(chat):
@@ -19,13 +19,7 @@ async def test_two_bots_post_a_day_once_and_silently_at_the_groups_midnight(quit
     await quits.skip_to("2026-06-30T14:58Z")
     assert await dates(chat) == []
     await quits.skip_to("2026-06-30T15:01Z", sweep=False)
-    send, silences = messaging._send, []
-
-    def noting_silence(world, params, *rest):
-        silences.append(params.flag("disable_notification"))
-        return send(world, params, *rest)
-
-    monkeypatch.setattr(messaging, "_send", noting_silence)
+    silences = note_silences(monkeypatch, chat)
     async with running(quits.settings, quits.database) as second:
         await asyncio.gather(*(jobs.sweep(bot.runtime) for bot in (quits.bot, second) * 2))
     await quits.sweep()

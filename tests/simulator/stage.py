@@ -18,7 +18,9 @@ class Stage:
 
     @classmethod
     async def set_up(cls, quits, members):
-        chat = await quits.group(*(each.name for each in members if each.on_telegram))
+        # The same people are in every group, so the bot asks for it by its title in private.
+        title = f"Group {len(quits.world.chats)}"
+        chat = await quits.group(*(each.name for each in members if each.on_telegram), title=title)
         people = {
             each.name: Person(quits.telegram.user(each.real_name or each.name), chat)
             for each in members

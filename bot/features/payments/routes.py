@@ -38,7 +38,6 @@ ROUTES: list[Entry] = [
     tap("never_came", buttons.it_never_came, anywhere=True),
     tap("claim_again", buttons.ask_again, anywhere=True),
     command("balance", settle.my_balances, private=True, read_only=True),
-    command("settle", settle.my_balances, private=True, read_only=True),
     tap("my_balances", settle.turn_my_page, private=True),
     command("payto", pay_details.lead_to_private, repeatable=True),
     command("payto", pay_details.set_details, private=True, repeatable=True),

@@ -48,6 +48,7 @@ class Expense:
     # The /add message that it came from, as it now reads.
     message: object = None
     is_void: bool = False
+    is_private: bool = False
     # The buttons of each version so far.
     faces: tuple = ()
 

@@ -11,6 +11,7 @@ from tests.simulator.model.outcomes import Outcome, Refused
 from tests.simulator.model.roles import Role, acts_for
 
 FRESH_FOR = timedelta(hours=24)
+FRESH_IF_PRIVATE_FOR = timedelta(days=7)
 
 
 class Objection(Outcome):
@@ -60,6 +61,8 @@ def _answer(books, who, number, objector, agrees):
 
 
 def _obstacle(books, expense):
+    if expense.is_private and books.now <= expense.recorded_at + FRESH_IF_PRIVATE_FOR:
+        return None
     if books.now > expense.recorded_at + FRESH_FOR:
         return Objection.AFTER_A_DAY
     claims = [each.changed_at for each in books.settlements.values() if each.state == "marked_paid"]
