@@ -17,8 +17,10 @@ log = structlog.get_logger()
 
 GroupAction = Callable[[GroupContext], Awaitable[None]]
 
-# A frozen process may hold some of a group's rows, and the other groups are waiting.
-_LIMIT_WAITING = text("SET LOCAL lock_timeout = '1s'")
+
+async def limit_waiting(connection: AsyncConnection) -> None:
+    """An import or a frozen process may hold a group's locks, and other groups are waiting."""
+    await connection.execute(text("SET LOCAL lock_timeout = '1s'"))
 
 
 async def sweep_groups(
@@ -41,7 +43,7 @@ async def sweep_group(
     async with runtime.engine.connect() as connection:
         try:
             async with committing(connection):
-                await connection.execute(_LIMIT_WAITING)
+                await limit_waiting(connection)
                 await run_in_group(
                     runtime, connection, group_id, action, exclusive=exclusive, wait=False
                 )

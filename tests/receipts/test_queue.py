@@ -54,6 +54,22 @@ async def test_groups_take_turns_and_a_full_queue_refuses(
     assert known.read == b"a1 b1 a2 b2 a3".split()
 
 
+async def test_a_locked_group_holds_up_no_other(quits, known, finish_reading, ana):
+    (dev,) = (await quits.group("Dev", title="Others")).people
+    card = await ana.sends_photo(b"locked", caption="/add")
+    await known.started.wait()
+    await dev.sends_photo(b"free", caption="/add")
+    [(group_id,)] = await quits.sql("SELECT group_id FROM chats WHERE id = :id", id=ana.chat.id)
+    async with quits.engine.begin() as connection:
+        await quits.bot.runtime.runner.open(connection, group_id, exclusive=True)
+        known.started.clear()
+        known.may_finish.set()
+        await known.started.wait()
+        assert known.read == [b"locked", b"free"]
+    await finish_reading()
+    assert "€66.00" in card.text
+
+
 async def test_a_waiting_picture_can_be_dropped_typed_or_recaptioned(
     known, finish_reading, chat, ana
 ):

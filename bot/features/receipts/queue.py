@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import BigInteger, Integer, Table, delete, insert, text
+from sqlalchemy import BigInteger, Integer, Table, insert, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.chat.drafts import Draft
@@ -35,6 +35,12 @@ _CLAIM = text(f"""
         ORDER BY waiting_since, id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
     )
     RETURNING scans.id, group_id, draft_id, draft_version, attempts
+""")
+
+# A draft may have moved to an upgraded chat's older books. Then it is claimed again, in those.
+_FINISH = text("""
+    DELETE FROM scans USING drafts
+    WHERE scans.id = :id AND drafts.id = draft_id AND group_id = :group_id
 """)
 
 _SEND_TO_THE_BACK = text("""
@@ -71,5 +77,12 @@ async def claim(connection: AsyncConnection) -> ClaimedScan | None:
 
 async def finish(connection: AsyncConnection, claimed: ClaimedScan) -> None:
     """The group's other pictures go behind those of the groups that were waiting meanwhile."""
-    await connection.execute(delete(scans).where(scans.c.id == claimed.id))
+    await connection.execute(_FINISH, {"id": claimed.id, "group_id": claimed.group_id})
+    await connection.execute(_SEND_TO_THE_BACK, {"group_id": claimed.group_id})
+
+
+async def postpone(connection: AsyncConnection, claimed: ClaimedScan) -> None:
+    """It is tried again when its lease lapses, and this attempt does not count."""
+    its_row = update(scans).where(scans.c.id == claimed.id)
+    await connection.execute(its_row.values(attempts=claimed.attempts - 1))
     await connection.execute(_SEND_TO_THE_BACK, {"group_id": claimed.group_id})

@@ -13,7 +13,8 @@ from bot.chat.drafts import Draft
 from bot.chat.groups import run_in_group
 from bot.chat.incoming import File
 from bot.chat.runtime import Runtime
-from bot.delivery import queues
+from bot.chat.sweeps import limit_waiting
+from bot.delivery import database_errors, queues
 from bot.delivery.client import FileOutOfReach
 from bot.delivery.inbound.workers import Fetcher, NeedsFetching
 from bot.features.receipts import queue
@@ -51,19 +52,29 @@ async def _read_next(runtime: Runtime) -> bool:
         claimed = await queue.claim(connection)
     if claimed is None:
         return False
+    try:
+        async with queues.keeping_lease(runtime.engine, queue.scans, claimed.id):
+            await _read_and_answer(runtime, claimed)
+    except SQLAlchemyError as error:
+        if not database_errors.is_contention(error):
+            raise
+        async with runtime.engine.begin() as connection:
+            await queue.postpone(connection, claimed)
+    runtime.outbox_wakeup.notify()
+    return True
+
+
+async def _read_and_answer(runtime: Runtime, claimed: ClaimedScan) -> None:
+    """As for an update, slow work runs between two transactions, and only the last one commits."""
     fetcher = Fetcher()
-    async with queues.keeping_lease(runtime.engine, queue.scans, claimed.id):
-        # As for an update, slow work runs between two transactions, and the last one commits.
-        while True:
-            try:
-                async with runtime.engine.connect() as connection, committing(connection):
-                    work = partial(_answer, claimed, fetcher)
-                    await run_in_group(runtime, connection, claimed.group_id, work)
-            except NeedsFetching as needed:
-                fetcher.results[needed.name] = await needed.fetch()
-            else:
-                runtime.outbox_wakeup.notify()
-                return True
+    work = partial(_answer, claimed, fetcher)
+    while True:
+        try:
+            async with runtime.engine.connect() as connection, committing(connection):
+                await limit_waiting(connection)
+                return await run_in_group(runtime, connection, claimed.group_id, work)
+        except NeedsFetching as needed:
+            fetcher.results[needed.name] = await needed.fetch()
 
 
 async def _answer(claimed: ClaimedScan, fetcher: Fetcher, ctx: GroupContext) -> None:
