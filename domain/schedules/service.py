@@ -16,7 +16,7 @@ from domain.core.service.idempotency import idempotent
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
 from domain.core.store import keys
-from domain.expenses.model.expenses import Expense, ExpensesRecorded, Terms, divide
+from domain.expenses.model.expenses import Expense, ExpensesRecorded, Terms
 from domain.expenses.model.readings import Correction, ExpenseReading
 from domain.expenses.model.refusals import PartsInOldCurrency
 from domain.expenses.model.splits import Portion
@@ -28,6 +28,9 @@ from domain.schedules import store
 from domain.schedules.model.recurrence import Recurrence
 from domain.schedules.model.schedules import (
     ORIGIN,
+    AmountGiven,
+    AmountNotAwaited,
+    AmountsWanted,
     EndsBeforeItStarts,
     NeedsOneUndatedExpense,
     NoSuchSchedule,
@@ -44,6 +47,7 @@ from domain.schedules.model.schedules import (
     ScheduleUpdated,
     TooFarBack,
     TooManySchedules,
+    check,
 )
 
 _Posted = tuple[Schedule, tuple[Expense, ...]]
@@ -144,6 +148,38 @@ async def post_due(tx: GroupTransaction, actor: Actor, number: int) -> bool:
     return True
 
 
+@use_case(rights.CHANGE_SCHEDULE)
+async def give_amount(
+    tx: GroupTransaction, actor: Actor, number: int, day: date, terms: Terms | None
+) -> None:
+    """Add the expense of a date that waits for its amount. None says that there is none to add."""
+    schedule, awaited = await _lock_to_answer(tx, actor, number, day)
+    added = await expenses.record(tx, actor, [terms], f"{ORIGIN}{number}") if terms else None
+    schedule = schedule.answered(day)
+    await store.save(tx, schedule, tx.group.zone)
+    tx.events.append(AmountGiven(schedule, awaited, added.value[0] if added else None))
+
+
+async def find_awaited(tx: GroupTransaction, number: int, day: date) -> Terms:
+    return (await _lock_awaited(tx, number, day))[1]
+
+
+async def awaited_to_answer(tx: GroupTransaction, actor: Actor, number: int, day: date) -> Terms:
+    return (await _lock_to_answer(tx, actor, number, day))[1]
+
+
+async def added_for(tx: GroupTransaction, number: int, day: date) -> Expense | None:
+    return await store.expense_from(tx, f"{ORIGIN}{number}", day)
+
+
+async def added_by_hand(tx: GroupTransaction, number: int, awaited: Terms) -> Expense | None:
+    """An expense of that title which someone may have added in place of answering."""
+    schedule, _ = await _lock_awaited(tx, number, awaited.day)
+    first = schedule.recurrence.period_of(awaited.day).first
+    period = Period(first, max(first, tx.today))
+    return await store.latest_expense_titled(tx, awaited.title, period, f"{ORIGIN}{number}")
+
+
 async def find(tx: GroupTransaction, number: int, version: int | None = None) -> Schedule:
     """The schedule, locked. A tap gives the version that it was made on."""
     schedule = await store.find(tx, number, lock=True)
@@ -233,6 +269,24 @@ async def _lock_to_change(
     return schedule
 
 
+async def _lock_awaited(tx: GroupTransaction, number: int, day: date) -> tuple[Schedule, Terms]:
+    """The last date of a schedule that has ended may still be waiting."""
+    schedule = await store.find(tx, number, lock=True)
+    for terms in schedule.awaited if schedule else ():
+        if schedule and terms.day == day:
+            return schedule, terms
+    raise AmountNotAwaited
+
+
+async def _lock_to_answer(
+    tx: GroupTransaction, actor: Actor, number: int, day: date
+) -> tuple[Schedule, Terms]:
+    schedule, terms = await _lock_awaited(tx, number, day)
+    roles = schedule.roles_of(actor.id) | schedule.with_terms(terms).roles_of(actor.id)
+    rights.CHANGE_SCHEDULE.require(actor, roles, NotYourSchedule())
+    return schedule, terms
+
+
 async def _change(
     tx: GroupTransaction, actor: Actor, changed: Schedule, action: ScheduleAction
 ) -> None:
@@ -250,12 +304,17 @@ async def _catch_up(tx: GroupTransaction, schedule: Schedule, last_day: date) ->
 
 async def _post(tx: GroupTransaction, schedule: Schedule, last_day: date) -> _Posted:
     """One expense keeps its own event. Several are announced together, by the schedule's."""
-    earlier = len(tx.events)
+    earlier, asked = len(tx.events), schedule.awaited
     origin = f"{ORIGIN}{schedule.number}"
     while schedule.is_running and (day := schedule.next_day) and day <= last_day:
+        if schedule.varies:
+            schedule = schedule.awaiting(day)
+            continue
         await expenses.record(tx, Actor.system(f"{origin}:{day}"), [schedule.terms_on(day)], origin)
         schedule = schedule.posted(day)
     await store.save(tx, schedule, tx.group.zone)
+    if wanted := tuple(each for each in schedule.awaited if each not in asked):
+        tx.events.append(AmountsWanted(schedule, wanted))
     recorded = [event for event in tx.events[earlier:] if isinstance(event, ExpensesRecorded)]
     if len(recorded) > 1:
         tx.events[earlier:] = [event for event in tx.events[earlier:] if event not in recorded]
@@ -264,7 +323,7 @@ async def _post(tx: GroupTransaction, schedule: Schedule, last_day: date) -> _Po
 
 def _check(tx: GroupTransaction, terms: Terms) -> None:
     """Refuse now what posting would refuse later, when nobody is there to correct it."""
-    divide(terms, {})
+    check(terms)
     for member_id, _ in terms.accounts:
         if tx.roster.successor(member_id).is_forgotten:
             raise MemberIsForgotten(member_id)

@@ -1,6 +1,6 @@
 """Repeating expenses. A schedule's row is locked before the keys of its occurrences."""
 
-from datetime import datetime, time, tzinfo
+from datetime import date, datetime, time, tzinfo
 
 from pydantic import TypeAdapter
 from sqlalchemy import (
@@ -14,6 +14,7 @@ from sqlalchemy import (
     func,
     literal,
     select,
+    true,
 )
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB, insert
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -51,9 +52,11 @@ schedules = Table(
     required("every", Integer),
     required("weekdays", ARRAY(Integer)),
     optional("month_day", Integer),
+    required("awaited", JSONB),
 )
 
 _SPLIT = TypeAdapter(Split)
+_AWAITED = TypeAdapter(tuple[Terms, ...])
 _UNENDED = schedules.c.next_day.is_not(None)
 
 
@@ -97,6 +100,7 @@ async def save(scope: Scope, schedule: Schedule, zone: tzinfo) -> None:
         "category": terms.category,
         "split": _SPLIT.dump_python(terms.split, mode="json", exclude_defaults=True),
         "author_id": schedule.author_id,
+        "awaited": _AWAITED.dump_python(schedule.awaited, mode="json", exclude_defaults=True),
     }
     new = insert(schedules).values(group_id=scope.group_id, number=schedule.number, **row)
     await scope.run(new.on_conflict_do_update(index_elements=["group_id", "number"], set_=row))
@@ -115,15 +119,23 @@ async def due(connection: AsyncConnection) -> dict[int, list[int]]:
     return by_group
 
 
-async def latest_expense_titled(scope: Scope, title: str, period: Period) -> Expense | None:
+async def latest_expense_titled(
+    scope: Scope, title: str, period: Period, but_origin: str | None = None
+) -> Expense | None:
     columns = expenses.c
     found = await load_where(
         scope,
         columns.day.between(period.first, period.last),
         func.strpos(columns.folded_text, folded(title)) > 0,
+        columns.origin.is_distinct_from(but_origin) if but_origin else true(),
     )
     alike = (each for each in found if folded(each.terms.title) == folded(title) and not each.void)
     return max(alike, key=lambda each: (each.terms.day, each.number), default=None)
+
+
+async def expense_from(scope: Scope, origin: str, day: date) -> Expense | None:
+    found = await load_where(scope, expenses.c.origin == origin, expenses.c.day == day)
+    return found[-1] if found else None
 
 
 async def _load_where(scope: Scope, *conditions: ColumnElement[bool], lock: bool) -> list[Schedule]:
@@ -154,4 +166,5 @@ def _schedule(scope: Scope, row: AnyRow) -> Schedule:
         paused=row.paused,
         leaver_ids=tuple(row.leaver_ids),
         version=row.version,
+        awaited=_AWAITED.validate_python(row.awaited),
     )

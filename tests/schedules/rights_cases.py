@@ -24,6 +24,14 @@ async def rent(desk, cast, leaver_id=None):
     return schedule
 
 
+@case(schedules.give_amount)
+async def giving_an_amount(desk, cast):
+    schedule = (await rent(desk, cast)).awaiting(FIRST)
+    async with desk.tx() as tx:
+        await store.save(tx, schedule, tx.group.zone)
+    return call(schedule.number, FIRST, schedule.terms)
+
+
 @case(schedules.create)
 async def creating(desk, cast):
     return call(MONTHLY, expense(cast.payer, 900, [cast.sharer]), FIRST)

@@ -2,9 +2,11 @@
 
 from bot.chat.routes import Announcer, Entry, command, reply_to, tap
 from bot.chat.views.help import Help, HelpPage
-from bot.features.schedules.handlers import cards, schedules
+from bot.features.schedules.handlers import amounts, cards, schedules
 from domain.core.model.events import MemberJoined
 from domain.schedules.model.schedules import (
+    AmountGiven,
+    AmountsWanted,
     ScheduleCreated,
     ScheduleFailed,
     ScheduleHeldUp,
@@ -22,6 +24,12 @@ ROUTES: list[Entry] = [
     tap("repeat_replace", schedules.replace_leaver),
     tap("repeat_keep", schedules.keep_leaver),
     tap("repeat_add", schedules.add_newcomer),
+    tap("repeat_ask", amounts.ask_again),
+    tap("repeat_amount", amounts.enter),
+    tap("repeat_nothing", amounts.skip),
+    reply_to(amounts.KIND, amounts.reply_to_card),
+    Announcer(AmountsWanted, amounts.ask),
+    Announcer(AmountGiven, amounts.close_cards),
     Announcer(ScheduleCreated, cards.announce, beforehand=True),
     Announcer(ScheduleUpdated, cards.announce, beforehand=True),
     Announcer(ScheduleRevised, cards.announce, beforehand=True),
@@ -30,5 +38,10 @@ ROUTES: list[Entry] = [
     Announcer(MemberJoined, cards.offer_schedules, afterwards=True),
     Help(
         HelpPage.PEOPLE, 50, lambda _: _("<code>/repeat monthly 1800 rent</code> – a regular bill")
+    ),
+    Help(
+        HelpPage.PEOPLE,
+        51,
+        lambda _: _("<code>/repeat monthly power</code> – I ask how much each time"),
     ),
 ]

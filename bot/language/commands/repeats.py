@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.language.commands.instructions import Word
-from bot.language.corrections.reading import read_reply
+from bot.language.corrections.reading import blanked, read_reply
 from bot.language.text.line import TokenLine
 from bot.language.text.tokens import TokenKind, keys_of
 from bot.language.text.typed import ParseContext, Typed
-from bot.language.text.vocabulary import Talk, Term
+from bot.language.text.vocabulary import Talk, Term, is_just
 from bot.language.values.name_scanner import NameScanner
 
 
@@ -99,6 +99,21 @@ def says_when_or_who(typed: Typed, context: ParseContext) -> bool:
         or line.longest(at, *_TIMES)
         for at in range(len(line))
     )
+
+
+def without_varies(typed: Typed, context: ParseContext) -> tuple[bool, Typed]:
+    """Whether it says that the amount varies, and the rest of it."""
+    line = TokenLine(typed, context)
+    for at in range(len(line)):
+        if end := line.after("repeat.varies", at):
+            start = at - (at > 0 and line[at - 1].key in (",", "(", "-"))
+            end += line[end].key == ")"
+            return True, blanked(typed, line[start].start, line[end - 1].end)
+    return False, typed
+
+
+def says_nothing_is_due(typed: Typed, context: ParseContext) -> bool:
+    return is_just(typed.text, context, "repeat.nothing_due")
 
 
 def _changes_people(typed: Typed, context: ParseContext) -> bool:

@@ -97,7 +97,10 @@ async def _forgotten(tx: GroupTransaction, snapshot: GroupSnapshot, new: Renumbe
 async def schedules(tx: GroupTransaction, theirs: Sequence[Schedule], new: Renumbering) -> int:
     """They come paused, so that an old file posts nothing by itself. Returns how many."""
     ours = [(each.recurrence, each.terms) for each in await schedule_store.load(tx)]
-    renumbered = (replace(each, terms=new.terms(each.terms)) for each in theirs)
+    renumbered = (
+        replace(each, terms=new.terms(each.terms), awaited=tuple(map(new.terms, each.awaited)))
+        for each in theirs
+    )
     added = [each for each in renumbered if (each.recurrence, each.terms) not in ours]
     for number, schedule in enumerate(added, start=await schedule_store.last_number(tx) + 1):
         author_id = new.members.get(schedule.author_id or 0)

@@ -4,14 +4,16 @@ from dataclasses import KW_ONLY, dataclass, replace
 from datetime import date, timedelta
 from enum import StrEnum
 
+from domain.core.model import limits
 from domain.core.model.actors import Role
 from domain.core.model.events import Event
 from domain.core.model.refusals import Refusal
 from domain.core.model.text import folded
-from domain.expenses.model.expenses import Expense, Terms
+from domain.expenses.model.expenses import Expense, Terms, divide
 from domain.schedules.model.recurrence import Recurrence, Timing
 
 ORIGIN = "repeat:"
+_SAMPLE_MINOR = 10**9
 
 
 class ScheduleAction(StrEnum):
@@ -30,7 +32,7 @@ class Schedule:
 
     number: int
     recurrence: Recurrence
-    # Each occurrence takes its own day.
+    # Each occurrence takes its own day. An amount of zero varies, and is asked for each time.
     terms: Terms
     author_id: int | None
     # The first day that is not posted yet. None once it has ended.
@@ -41,6 +43,12 @@ class Schedule:
     # Its people who have left. It waits for a decision, and then posts the days that passed.
     leaver_ids: tuple[int, ...] = ()
     version: int = 1
+    # The dates that wait for their amount, oldest first, each on the terms of its own day.
+    awaited: tuple[Terms, ...] = ()
+
+    @property
+    def varies(self) -> bool:
+        return not self.terms.amount.minor
 
     @property
     def is_running(self) -> bool:
@@ -72,6 +80,13 @@ class Schedule:
 
     def posted(self, day: date) -> "Schedule":
         return replace(self, posted_day=day).continuing_from(day)
+
+    def awaiting(self, day: date) -> "Schedule":
+        awaited = (*self.awaited, self.terms_on(day))[-limits.CAUGHT_UP_OCCURRENCES :]
+        return replace(self.posted(day), awaited=awaited)
+
+    def answered(self, day: date) -> "Schedule":
+        return replace(self, awaited=tuple(each for each in self.awaited if each.day != day))
 
     def continuing_from(self, day: date) -> "Schedule":
         if self.posted_day:
@@ -174,6 +189,33 @@ class Schedule:
         return self.with_terms(replace(self.terms, split=split))
 
 
+def with_sample_amount(terms: Terms) -> Terms:
+    """For working out who has which part of an amount that is not known yet."""
+    if terms.amount.minor:
+        return terms
+    return replace(terms, amount=replace(terms.amount, minor=_SAMPLE_MINOR))
+
+
+def check(terms: Terms) -> None:
+    """Refuse terms that could not be posted, whatever a varying amount turns out to be."""
+    portions = (*terms.split.payers, *terms.split.sharers)
+    if not terms.amount.minor and any(p.exact_minor or p.extra_minor for p in portions):
+        raise VariesWithFixedParts
+    divide(with_sample_amount(terms), {})
+
+
+class AmountsWanted(Event):
+    schedule: Schedule
+    wanted: tuple[Terms, ...]
+
+
+class AmountGiven(Event):
+    schedule: Schedule
+    terms: Terms
+    # None if there was nothing to add.
+    expense_number: int | None
+
+
 class ScheduleEvent(Event):
     schedule: Schedule
     # The expenses that it has just added.
@@ -247,3 +289,11 @@ class ScheduleInOldCurrency(ScheduleRefusal, code="schedules.parts_in_old_curren
 
 class UnclearTiming(ScheduleRefusal, code="schedules.unclear_timing"):
     typed: str
+
+
+class VariesWithFixedParts(ScheduleRefusal, code="schedules.varies_with_fixed_parts"):
+    pass
+
+
+class AmountNotAwaited(ScheduleRefusal, code="schedules.amount_not_awaited"):
+    pass

@@ -120,6 +120,7 @@ async def chosen_terms(
     found: Candidates,
     apply: Callable[[Correction], Awaitable[Terms]],
     ask: Callable[[Mapping[str, Terms]], Asked],
+    require_valid: Callable[[Terms], None] = check,
 ) -> Terms:
     """The terms after a correction. Unless it is sure, `ask` shows the outcomes, by answer."""
     corrections = swaps_resolved(ctx.tx.roster, old, found.corrections)
@@ -130,7 +131,7 @@ async def chosen_terms(
         faults: list[Exception] = []
         for place, correction in enumerate(corrections):
             try:
-                check(terms := await apply(correction))
+                require_valid(terms := await apply(correction))
                 answers.setdefault(terms, str(place))
             except (Refusal, Rejected) as fault:
                 faults.append(fault)

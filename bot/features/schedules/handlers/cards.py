@@ -61,15 +61,20 @@ async def offer_schedules(ctx: GroupContext, events: list[MemberJoined]) -> None
 
 
 def post_card(ctx: GroupContext, schedule: Schedule, news: Markup | None = None) -> None:
-    _update(ctx, schedule)
+    redraw(ctx, schedule)
     card = view.card(ctx.group_words, ctx.names, schedule, ctx.tx.today, news)
     ctx.tell(card, subject=Subject(KIND, schedule.number))
 
 
-def _update(ctx: GroupContext, schedule: Schedule, news: Markup | None = None) -> None:
-    """Redraw its cards. News gets a message of its own, since a redraw notifies nobody."""
+def redraw(ctx: GroupContext, schedule: Schedule) -> None:
     subject, today = Subject(KIND, schedule.number), ctx.tx.today
     ctx.redraw(subject, lambda _: view.card(_, ctx.names, schedule, today))
+
+
+def _update(ctx: GroupContext, schedule: Schedule, news: Markup | None) -> None:
+    """Redraw its cards. News gets a message of its own, since a redraw notifies nobody."""
+    subject, today = Subject(KIND, schedule.number), ctx.tx.today
+    redraw(ctx, schedule)
     if news:
         ctx.tell(view.standing(ctx.group_words, ctx.names, schedule, today, news), beside=subject)
 

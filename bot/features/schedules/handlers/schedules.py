@@ -21,6 +21,7 @@ from bot.language.commands.repeats import (
     RepeatVerb,
     read_order,
     says_when_or_who,
+    without_varies,
 )
 from bot.language.commands.requests import says
 from bot.language.commands.timings import read_timing
@@ -32,15 +33,17 @@ from bot.language.corrections.reading import (
     read_reply,
     without_title,
 )
-from bot.language.sentence.message import read_expenses
+from bot.language.sentence.message import read_correction, read_expenses
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.typed import ParseContext, Typed
-from bot.language.text.unreadable import NoCurrency
-from domain.core.model.refusals import Refusal
+from bot.language.text.unreadable import NoAmount, NoCurrency
+from domain.core.model.money import Money
+from domain.core.model.refusals import AmountIsZero, Refusal
 from domain.expenses.model.expenses import Terms
+from domain.expenses.model.readings import ExpenseReading
 from domain.schedules import service as schedules
 from domain.schedules.model.recurrence import Frequency, Timing
-from domain.schedules.model.schedules import Schedule, ScheduleAction
+from domain.schedules.model.schedules import Schedule, ScheduleAction, check
 
 
 async def repeat(ctx: MemberContext) -> None:
@@ -48,12 +51,13 @@ async def repeat(ctx: MemberContext) -> None:
     order = read_order(
         typed, ctx.parse_context, {each.number: each.terms.title for each in unended}
     )
-    has_amount = any(character.isdecimal() for character in typed.text)
+    has_figure = any(character.isdecimal() for character in typed.text)
     if order and order.verb is RepeatVerb.NEW:
         typed = order.rest
-    elif order and (number := _number_meant(ctx, order, unended, may_be_new=has_amount)):
+    elif order and (number := _number_meant(ctx, order, unended, may_be_new=has_figure)):
         return await _carry_out(ctx, order, number)
-    return await (_create(ctx, typed) if has_amount else list_schedules(ctx, 0))
+    is_new = has_figure or _is_varying_bill(ctx, typed)
+    return await (_create(ctx, typed) if is_new else list_schedules(ctx, 0))
 
 
 async def list_schedules(ctx: MemberContext, page: int) -> None:
@@ -84,7 +88,8 @@ async def reply_to_card(ctx: MemberContext, number: int) -> None:
     if says(typed, words.language, Hint.PLEASANTRY, Hint.OTHER_TIME):
         return None
     verb, old = _switch_in(ctx, typed), (await schedules.find(ctx.tx, number)).terms
-    if not (verb or may_be_correction(ctx, [old.amount]) or _is_only_timing(ctx, typed)):
+    is_change = may_be_correction(ctx, [old.amount]) or _is_only_timing(ctx, typed)
+    if not (verb or is_change or without_varies(typed, ctx.parse_context)[0]):
         return None
     schedule = await _begin_edit(ctx, number)
     if verb:
@@ -141,10 +146,9 @@ async def _carry_out(ctx: MemberContext, order: RepeatOrder, number: int) -> Non
 
 
 async def _create(ctx: MemberContext, typed: Typed) -> None:
-    timing, rest = read_timing(typed, ctx.parse_context, needs_amount=True)
+    timing, rest = _read_new_timing(ctx, typed)
     try:
-        # In the group's own currency, even during a trip.
-        readings = read_expenses(rest, replace(ctx.parse_context, currency=ctx.group.currency))
+        readings = _read_new(ctx, rest)
     except NoCurrency:
         return await keep_until_currency(ctx)
     stated = await schedules.new_terms(ctx.tx, ctx.actor, readings, defaults_of(ctx))
@@ -165,6 +169,45 @@ async def _create(ctx: MemberContext, typed: Typed) -> None:
         question = questions.ask_start(ctx.words, ctx.names, added, days, ctx.tx.today)
         start = date.fromisoformat(ctx.choose("start", *question))
     return await schedules.create(ctx.tx, ctx.actor, recurrence, stated, start)
+
+
+def _is_varying_bill(ctx: MemberContext, typed: Typed) -> bool:
+    """With no amount, a title needs its days or a word such as `varies`."""
+    varies, typed = without_varies(typed, ctx.parse_context)
+    timing, rest = read_timing(typed, ctx.parse_context, needs_amount=False)
+    return bool(rest.text) and (varies or timing != Timing())
+
+
+def _read_new_timing(ctx: MemberContext, typed: Typed) -> tuple[Timing, Typed]:
+    """The only number of `todo dia 5 luz` may be its day or its amount."""
+    as_day = read_timing(typed, ctx.parse_context, needs_amount=False)
+    if not (day := as_day[0].month_day) or without_varies(typed, ctx.parse_context)[0]:
+        return as_day
+    as_amount = read_timing(typed, ctx.parse_context, needs_amount=True)
+    if as_amount == as_day:
+        return as_day
+    answer = ctx.choose("number", *questions.ask_day_or_amount(ctx.words, day))
+    return as_day if answer == questions.DAY else as_amount
+
+
+def _read_new(ctx: MemberContext, typed: Typed) -> list[ExpenseReading]:
+    """In the group's own currency, even during a trip."""
+    context = replace(ctx.parse_context, currency=ctx.group.currency)
+    varies, rest = without_varies(typed, context)
+    if any(map(str.isdecimal, typed.text)) and not varies:
+        with suppress(NoAmount):
+            stated = read_expenses(typed, context)
+            if not all(each.amount and each.amount.minor for each in stated):
+                raise AmountIsZero
+            return stated
+    if not rest.text:
+        raise NoAmount
+    if context.currency is None:
+        raise NoCurrency
+    reading = read_correction(rest, context)
+    if reading.amount and varies:
+        raise Rejected(questions.amount_or_varies(ctx.words))
+    return [replace(reading, amount=reading.amount or Money(0, context.currency))]
 
 
 async def _edit(ctx: MemberContext, schedule: Schedule, typed: Typed) -> None:
@@ -197,6 +240,7 @@ async def _edited(
     read: Callable[[Typed, ParseContext], Candidates],
 ) -> Schedule:
     """With the days that the text gives, and the terms that `read` finds in the rest of it."""
+    varies, typed = without_varies(typed, ctx.parse_context)
     timing, rest = read_timing(typed, ctx.parse_context, needs_amount=False)
     if timing.first and rest.text:
         raise Rejected(questions.change_counts_from_now(ctx.words))
@@ -204,13 +248,16 @@ async def _edited(
         found = read(rest, replace(ctx.parse_context, currency=schedule.terms.amount.currency))
         if not found.corrections or found.corrections[0].verb:
             raise Rejected(questions.how_to_change(ctx.words, schedule.number))
-        old, ask = schedule.terms, partial(questions.ask_which_terms, ctx.words, ctx.names)
+        old, ask = schedule.terms, partial(questions.ask_which_change, ctx.words, ctx.names)
         apply = partial(
             schedules.corrected_terms, ctx.tx, ctx.actor, old, defaults=defaults_of(ctx)
         )
         schedule = schedule.with_terms(
-            await chosen_terms(ctx, "correction", old, found, apply, ask)
+            await chosen_terms(ctx, "correction", old, found, apply, ask, check)
         )
+    if varies:
+        unpriced = replace(schedule.terms, amount=replace(schedule.terms.amount, minor=0))
+        schedule = schedule.with_terms(unpriced)
     if timing == Timing():
         return schedule
     ways = {str(each.next_day): each for each in schedule.with_days(timing, ctx.tx.today)}

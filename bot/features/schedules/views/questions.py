@@ -10,6 +10,7 @@ from bot.delivery.outbound.screen import Asked, Choice, lines, shortened
 from bot.features.expenses.views.summaries import summary
 from bot.features.schedules.views.schedules import (
     TITLE_IN_A_LIST,
+    amount_of,
     label_of,
     standing,
     title_of,
@@ -23,7 +24,7 @@ from domain.schedules.model import schedules
 from domain.schedules.model.recurrence import Frequency
 from domain.schedules.model.schedules import Schedule
 
-NEW = "new"
+NEW, DAY = "new", "day"
 
 
 def ask_frequency(_: Words) -> Asked:
@@ -31,6 +32,13 @@ def ask_frequency(_: Words) -> Asked:
         Choice(_("Weekly"), Frequency.WEEKLY),
         Choice(_("Monthly"), Frequency.MONTHLY),
         Choice(_("Yearly"), Frequency.YEARLY),
+    ]
+
+
+def ask_day_or_amount(_: Words, number: int) -> Asked:
+    return _("What is the {number}?", number=number), [
+        Choice(_("The day of the month; the amount varies"), DAY),
+        Choice(_("The amount"), "amount"),
     ]
 
 
@@ -44,7 +52,11 @@ def ask_if_second(_: Words, who: Names, duplicate: Schedule, terms: Terms, today
     text = standing(_, who, duplicate, today, _("This already repeats. Is yours a second one?"))
     choices = [Choice(_("Yes, charge both"), NEW)]
     if duplicate.terms.amount != terms.amount:
-        label = _("No, make it {amount} from now on", amount=_.money(terms.amount))
+        label = (
+            _("No, make it {amount} from now on", amount=_.money(terms.amount))
+            if terms.amount.minor
+            else _("No, ask for its amount from now on")
+        )
         choices.append(Choice(label, f"change {duplicate.number}"))
     return text, choices
 
@@ -71,16 +83,19 @@ def ask_next(_: Words, schedule: Schedule, ways: Sequence[Schedule], today: date
     ]
 
 
-def ask_which_terms(_: Words, who: Names, ways: Mapping[str, Terms]) -> Asked:
+def ask_which_change(_: Words, who: Names, ways: Mapping[str, Terms]) -> Asked:
+    return ask_which_terms(_, who, ways, _("Is this how it should be from now on?"))
+
+
+def ask_which_terms(_: Words, who: Names, ways: Mapping[str, Terms], heading: Markup) -> Asked:
     shown = [
         Markup("{}: <b>{}</b>. {}").format(
             shortened(terms.title, TITLE_IN_A_LIST) or _("expense"),
-            _.money(terms.amount),
+            amount_of(_, terms),
             who_shares(_, who, terms),
         )
         for terms in ways.values()
     ]
-    heading = _("Is this how it should be from now on?")
     if len(shown) == 1:
         return lines(heading, *shown), [Choice(_("💾 Save"), *ways)]
     numbered = (Markup("{}. {}").format(n, each) for n, each in enumerate(shown, 1))
@@ -112,6 +127,13 @@ def order_says_more(_: Words, number: int, typed: str) -> Markup:
         "<code>/repeat edit {number} except @ben</code>",
         typed=shortened(typed, TITLE_IN_A_LIST),
         number=number,
+    )
+
+
+def amount_or_varies(_: Words) -> Markup:
+    return _(
+        "Give an amount only if it is the same each time. For one that varies, leave it out: "
+        "<code>/repeat monthly power</code>"
     )
 
 
@@ -158,6 +180,13 @@ def explain(_: Words, refusal: schedules.ScheduleRefusal, group: Group) -> Marku
             )
         case schedules.ScheduleInOldCurrency():
             return _("Its parts are in the old currency. Please stop it and set up a new one.")
+        case schedules.VariesWithFixedParts():
+            return _(
+                "If the amount varies, the parts can’t be fixed sums. Use percents or weights: "
+                "<code>for @ben=40% me=60%</code>"
+            )
+        case schedules.AmountNotAwaited():
+            return _("That date no longer waits for an amount. You can still /add an expense.")
         case schedules.UnclearTiming(typed=typed):
             return _(
                 "I can’t tell which days “{typed}” means, so nothing is set up. I can do "

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from fractions import Fraction
 
 from babel.dates import get_day_names
 from markupsafe import Markup
@@ -9,17 +10,23 @@ from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import MOST_NAMED, Names
 from bot.chat.views.paging import paged
-from bot.delivery.outbound.screen import Screen, button, in_rows, lines, shortened
+from bot.delivery.outbound.screen import Screen, button, first_few, in_rows, lines, shortened
 from bot.language.catalogs import Words
 from domain.core.model.actors import Role
 from domain.core.model.money import Money
 from domain.expenses.model.expenses import Expense, Terms, divide
 from domain.schedules.model.recurrence import Frequency, Recurrence
-from domain.schedules.model.schedules import Schedule, ScheduleAction, ScheduleRevised
+from domain.schedules.model.schedules import (
+    Schedule,
+    ScheduleAction,
+    ScheduleRevised,
+    with_sample_amount,
+)
 
 TITLE_ON_A_BUTTON = 20
 TITLE_IN_A_LIST = 40
 MOST_SUCCESSORS = 6
+MOST_AWAITED = 4
 NOBODY = 0
 
 
@@ -29,9 +36,22 @@ def card(
     is_open = schedule.is_running and schedule.terms.split.everyone
     text = lines(
         standing(_, who, schedule, today, news),
+        _("<i>I ask for the amount on each date.</i>")
+        if schedule.varies and schedule.is_running
+        else None,
         _("<i>If someone joins later, I ask before adding them.</i>") if is_open else None,
     )
-    return Screen(text, _buttons(_, who, schedule) if schedule.next_day else [])
+    awaited = (
+        button(
+            _("Amount for {day}", day=_.day(day, today)),
+            "repeat_ask",
+            schedule.number,
+            day.toordinal(),
+        )
+        for day in (terms.day for terms in schedule.awaited[:MOST_AWAITED])
+    )
+    changes = _buttons(_, who, schedule) if schedule.next_day else []
+    return Screen(text, [*in_rows(awaited, 2), *changes])
 
 
 def standing(_: Words, who: Names, schedule: Schedule, today: date, news: Markup | None) -> Markup:
@@ -40,6 +60,7 @@ def standing(_: Words, who: Names, schedule: Schedule, today: date, news: Markup
         _headline(_, schedule),
         who_shares(_, who, schedule.terms),
         _state(_, who, schedule, today),
+        _awaited(_, schedule, today),
     )
 
 
@@ -101,7 +122,11 @@ def offer_to_newcomer(_: Words, who: Names, member_id: int, missed: Sequence[Sch
 
 def overview(_: Words, who: Names, unended: Sequence[Schedule], today: date, page: int) -> Screen:
     body = [
-        lines(_headline(_, schedule, TITLE_IN_A_LIST), _state(_, who, schedule, today))
+        lines(
+            _headline(_, schedule, TITLE_IN_A_LIST),
+            _state(_, who, schedule, today),
+            _awaited(_, schedule, today),
+        )
         for schedule in unended
     ]
     heading = _("<b>Repeating expenses</b>") if unended else _("Nothing repeats yet.")
@@ -120,11 +145,20 @@ def label_of(_: Words, schedule: Schedule) -> str:
     return f"{schedule.number}. {title_of(_, schedule, TITLE_ON_A_BUTTON)}"
 
 
+def amount_of(_: Words, terms: Terms) -> str:
+    return _.money(terms.amount) if terms.amount.minor else _("a varying amount")
+
+
+def _awaited(_: Words, schedule: Schedule, today: date) -> Markup | None:
+    days = first_few([_.day(terms.day, today) for terms in schedule.awaited], MOST_AWAITED)
+    return _("No amount yet for {days}.", days=_.listed(days)) if days else None
+
+
 def _headline(_: Words, schedule: Schedule, characters: int | None = None) -> Markup:
     headline = Markup("🔁 {}. {}: <b>{}</b> {}").format(
         schedule.number,
         title_of(_, schedule, characters),
-        _.money(schedule.terms.amount),
+        amount_of(_, schedule.terms),
         _how_often(_, schedule.recurrence),
     )
     if schedule.recurrence.frequency is not Frequency.WEEKLY:
@@ -154,14 +188,20 @@ def _how_often(_: Words, recurrence: Recurrence) -> Markup:
 
 
 def who_shares(_: Words, who: Names, terms: Terms) -> Markup:
-    division = divide(terms, {})
+    sample = with_sample_amount(terms)
+    division = divide(sample, {})
+
+    def part(minor: int) -> str:
+        if terms.amount.minor:
+            return _.money(Money(abs(minor), terms.amount.currency))
+        return f"{_.number(round(Fraction(100 * minor, sample.amount.minor), 1))}%"
+
     payers = who.listed(_, division.paid)
     if terms.split.is_equal or len(division.shares) > MOST_NAMED:
         sharers = who.listed(_, division.shares)
     else:
         sharers = _.listed(
-            f"{who(sharer)} ({_.money(Money(abs(share.minor), terms.amount.currency))})"
-            for sharer, share in division.shares.items()
+            f"{who(sharer)} ({part(share.minor)})" for sharer, share in division.shares.items()
         )
     return _("Paid by {payers}, for {sharers}.", payers=payers, sharers=sharers)
 

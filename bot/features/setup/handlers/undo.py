@@ -159,6 +159,8 @@ def _for_schedule(events: Sequence[Event]) -> _Steps | None:
     if created := next((each for each in events if isinstance(each, ScheduleCreated)), None):
         schedule = created.schedule
         steps = [_revert_step(created.posted)] if created.posted else []
+        awaited = (terms.day.toordinal() for terms in schedule.awaited)
+        steps += (f"repeat_nothing:{schedule.number}:{day}" for day in awaited)
         if schedule.next_day:
             steps.append(f"repeat_switch:{schedule.number}:{schedule.version}:stop")
         return steps, Subject("schedule", schedule.number)

@@ -10,7 +10,7 @@ from domain.files.formats.contents import split_like, start_of
 from domain.files.formats.quits_json import schema
 from domain.files.model.snapshot import UNPOSTED
 from domain.schedules.model.recurrence import Frequency, Recurrence
-from domain.schedules.model.schedules import Schedule
+from domain.schedules.model.schedules import Schedule, check
 
 
 def require(condition: bool) -> None:
@@ -57,14 +57,36 @@ def schedule_of(stated: schema.Schedule, roster: Roster, currencies: Currencies)
     amount = Money(stated.amount_minor, currencies[stated.currency])
     split = _split(stated.split, currencies)
     terms = Terms(stated.title, amount, stated.first, split, stated.category or None)
-    divide(terms, {})
-    require(all(member_id in roster for member_id, _ in terms.accounts))
+    awaited = tuple(
+        Terms(
+            each.title,
+            Money(0, currencies[each.currency]),
+            each.date,
+            _split(each.split, currencies),
+            each.category or None,
+        )
+        for each in stated.awaited
+    )
+    for each in (terms, *awaited):
+        check(each)
+        require(all(member_id in roster for member_id, _ in each.accounts))
+    require(len({each.day for each in awaited}) == len(awaited))
+    require(all(stated.posted is not None and each.day <= stated.posted for each in awaited))
     require(not (stated.next and stated.posted) or stated.next > stated.posted)
     require(not stated.weekdays or stated.frequency is Frequency.WEEKLY)
     require(not stated.month_day or stated.frequency is Frequency.MONTHLY)
     days = stated.every, tuple(sorted(stated.weekdays)), stated.month_day
     recurrence = Recurrence(stated.frequency, stated.first, stated.until, *days)
-    return Schedule(0, recurrence, terms, stated.author, stated.next, stated.posted, stated.paused)
+    return Schedule(
+        0,
+        recurrence,
+        terms,
+        stated.author,
+        stated.next,
+        stated.posted,
+        stated.paused,
+        awaited=awaited,
+    )
 
 
 def _split(stated: schema.Split, currencies: Currencies) -> Split:

@@ -161,6 +161,16 @@ class Receipt(BaseModel):
     kind: Literal["document", "photo"]
 
 
+class Awaited(BaseModel):
+    """A date of a varying schedule that waits for its amount."""
+
+    date: Day
+    title: Annotated[str, _text(limits.TITLE_CHARACTERS)]
+    currency: Code
+    category: Annotated[str, _text(limits.CATEGORY_CHARACTERS)] | None = None
+    split: Split
+
+
 class Schedule(BaseModel):
     frequency: Frequency
     first: Day
@@ -177,6 +187,7 @@ class Schedule(BaseModel):
     category: Annotated[str, _text(limits.CATEGORY_CHARACTERS)] | None = None
     split: Split
     author: Id | None = None
+    awaited: Annotated[list[Awaited], Field(max_length=limits.CAUGHT_UP_OCCURRENCES)] = []
 
 
 class Expense(Version):

@@ -156,6 +156,16 @@ def _schedule(schedule: Schedule) -> Record:
         "category": terms.category,
         "split": _split(terms.split),
         "author": schedule.author_id,
+        "awaited": [
+            {
+                "date": each.day.isoformat(),
+                "title": each.title,
+                "currency": each.amount.currency.code,
+                "category": each.category,
+                "split": _split(each.split),
+            }
+            for each in schedule.awaited
+        ],
     }
 
 
