@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 from markupsafe import Markup
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -130,6 +130,19 @@ class GroupContext:
 @dataclass(kw_only=True)
 class MemberContext(ChatContext, GroupContext):
     """A member's command or tap, in the group's chat or about it in private."""
+
+    @classmethod
+    def resuming(cls, ctx: GroupContext, fetcher: Fetcher, incoming: Incoming, here: Chat) -> Self:
+        """For running a stored message outside its own update. It must have a speaker."""
+        assert incoming.speaker is not None
+        return cls(
+            **vars(ctx),
+            connection=ctx.tx.connection,
+            fetcher=fetcher,
+            incoming=incoming,
+            speaker=incoming.speaker,
+            here=here,
+        )
 
     @property
     def me(self) -> Member:

@@ -8,6 +8,7 @@ from bot.demo.local_bot import LocalBot
 from bot.demo.page.server import serve_page
 from bot.demo.page.state import PageState
 from bot.demo.page.tour import settling_up
+from bot.demo.receipt import draw_receipt
 from bot.demo.telegram.chats import User
 from bot.demo.telegram.clients import Clients
 
@@ -18,6 +19,7 @@ DAYS = (
     [("Ana", "/add 360 hotel"), ("Dev", "/add 28 taxi from the airport")],
     [("Cleo", "/add 54,60 groceries"), ("Ben", "/add 24 museum with @cleo")],
 )
+RECEIPT_CAPTION = "Today’s lunch. Reply to this photo with /add, and Quits reads it."
 
 
 async def play(database: Database, port: int, opened: Callable[[str], None]) -> None:
@@ -45,6 +47,8 @@ async def play(database: Database, port: int, opened: Callable[[str], None]) -> 
             for name, text in conversation:
                 clients.say(friends[name], group, text)
                 await local.settle()
+        receipt = world.add_file("photo", "lunch.png", draw_receipt(local.now.date()))
+        clients.say(ana, group, RECEIPT_CAPTION, file=receipt)
 
         state = PageState(world, [group], settling_up(ana, ben, cleo), partial(local.skip, days=1))
         async with serve_page(state, port) as url:

@@ -146,16 +146,7 @@ async def _erase_again(ctx: GroupContext, found: YoungGroupFound, admin: Member)
 
 
 def _context_for(ctx: GroupContext, fetcher: Fetcher, incoming: Incoming) -> MemberContext | None:
-    if incoming.speaker is None:
-        return None
-    return MemberContext(
-        **vars(ctx),
-        connection=ctx.tx.connection,
-        fetcher=fetcher,
-        incoming=incoming,
-        speaker=incoming.speaker,
-        here=ctx.chat,
-    )
+    return MemberContext.resuming(ctx, fetcher, incoming, ctx.chat) if incoming.speaker else None
 
 
 def _is_admin(ctx: GroupContext, fetcher: Fetcher, user_id: int) -> bool:

@@ -8,7 +8,7 @@ import { messages, person, seat, update } from "./seat.js";
 
 const FINISHED = {
   title: "That's the whole idea",
-  hint: "Try someone else's button, or let a payment wait a week.",
+  hint: "Reply /add to the receipt's photo, try someone else's button, or let a payment wait a week.",
   action: "say",
   words: "/help",
 };

@@ -53,18 +53,9 @@ async def request(ctx: MemberContext) -> None:
 async def answer(group_ctx: GroupContext, fetcher: Fetcher, draft: Draft, outcome: Outcome) -> None:
     """Run the waiting message with what was read."""
     incoming = draft.incoming
-    connection = group_ctx.tx.connection
-    here = await chats.find(connection, incoming.chat_id)
+    here = await chats.find(group_ctx.tx.connection, incoming.chat_id)
     assert here is not None
-    assert incoming.speaker, "an anonymous message is asked about before it is run"
-    ctx = MemberContext(
-        **vars(group_ctx),
-        connection=connection,
-        fetcher=fetcher,
-        incoming=incoming,
-        speaker=incoming.speaker,
-        here=here,
-    )
+    ctx = MemberContext.resuming(group_ctx, fetcher, incoming, here)
     if not isinstance(outcome, Receipt):
         await _offer_to_type(ctx, view.explain(ctx.words, outcome))
     elif not await run(replace(ctx, incoming=pictures.with_scanned(incoming, outcome))):
