@@ -154,6 +154,17 @@ def run() -> None:
 
 
 @quits.command()
+def scan(files: Annotated[list[str], typer.Argument(metavar="FILE...")]) -> None:
+    """Read photos or PDFs of receipts, and print a line of JSON for each. It needs no database."""
+    import asyncio
+
+    from bot.cli.scan import scan_files
+
+    if not asyncio.run(scan_files(files)):
+        raise typer.Exit(1)
+
+
+@quits.command()
 def status(
     retry: Annotated[
         bool,

@@ -1,0 +1,93 @@
+"""From the text boxes of a receipt's pages to the receipt."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+
+from domain.core.model import limits
+from domain.core.model.money import ISO_CURRENCIES
+from domain.receipts.model.currencies import currency_of, named_on
+from domain.receipts.model.dates import day_of
+from domain.receipts.model.items import Itemiser
+from domain.receipts.model.layout import TextBox, rows_of
+from domain.receipts.model.lines import Kind, Line, lines_of
+from domain.receipts.model.receipts import Receipt
+from domain.receipts.model.refusals import NoReceipt, UnreadableScript
+from domain.receipts.model.totals import Candidate, is_sure, ranked_totals
+
+_LEAST_CONFIDENCE = 0.5
+# Below this mean confidence in its words, the text as a whole was not read.
+_LEGIBLE = 0.8
+_OTHER_TOTALS = 3
+_MERCHANT_LINES = 6
+_COMPANY = re.compile(r"(?i)\b(sdn|bhd|gmbh|ltd|llc|inc|s\.?l|b\.?v|ab|d\.o\.o|s\.r\.o)\b")
+
+
+def receipt_from(pages: Sequence[Sequence[TextBox]], today: date) -> Receipt:
+    boxes = [[box for box in page if _is_read(box)] for page in pages]
+    rows = [row for page in boxes for row in rows_of(page)]
+    lines = lines_of(rows, decimals=2)
+    named = currency_of(lines, [at for at, line in enumerate(lines) if line.kind is Kind.TOTAL])
+    if named and ISO_CURRENCIES[named].decimals == 3:
+        lines = lines_of(rows, decimals=3)
+    itemiser = Itemiser(lines)
+    ranked = ranked_totals(lines, itemiser)
+    if not ranked or not _is_receipt(lines, today):
+        raise NoReceipt if _is_legible(pages) else UnreadableScript
+    best = ranked[0]
+    currency = currency_of(lines, best.places)
+    ranked = [best, *(each for each in ranked[1:] if not _is_converted(each, currency, lines))]
+    sure = is_sure(ranked, lines)
+    itemisation = best.itemisation or itemiser.as_printed(best.value)
+    return Receipt(
+        total=best.value,
+        sure=sure,
+        other_totals=() if sure else _other_totals(ranked),
+        merchant=_merchant(lines),
+        day=day_of(lines, currency, today),
+        currency=currency,
+        items=itemisation.items,
+        charges=itemisation.charges,
+    )
+
+
+def _is_read(box: TextBox) -> bool:
+    return box.confidence >= _LEAST_CONFIDENCE and bool(box.text.strip())
+
+
+def _is_legible(pages: Sequence[Sequence[TextBox]]) -> bool:
+    """A picture with hardly any text counts as legible: there is nothing in it to read."""
+    words = [box for page in pages for box in page if box.width > 3 * box.height]
+    width = sum(box.width for box in words)
+    return len(words) < 3 or sum(box.confidence * box.width for box in words) >= _LEGIBLE * width
+
+
+def _is_receipt(lines: Sequence[Line], today: date) -> bool:
+    """A menu or a price tag has amounts too, but no total, tax, payment or date."""
+    is_labelled = any(line.kind not in (Kind.PLAIN, Kind.IGNORED) and line.value for line in lines)
+    return is_labelled or day_of(lines, "EUR", today) is not None
+
+
+def _is_converted(candidate: Candidate, currency: str | None, lines: Sequence[Line]) -> bool:
+    codes = {code for at in candidate.places for code in named_on(lines[at])}
+    return bool(currency and codes) and currency not in codes
+
+
+def _other_totals(ranked: Sequence[Candidate]) -> tuple[Decimal, ...]:
+    likely = (each for each in ranked[1:] if each.is_named or each.is_borne_out)
+    return tuple(each.value for each in likely if each.kinds != {Kind.CASH})[:_OTHER_TOTALS]
+
+
+def _merchant(lines: Sequence[Line]) -> str | None:
+    """A company's name near the top, or else the first line there that is mostly words."""
+    names = []
+    for line in lines[:_MERCHANT_LINES]:
+        if line.has_cents:
+            break
+        name = re.sub(r"(?i)^welcome to |\s*\([^)]*\d.*|#\d+", "", " ".join(line.text.split()))
+        is_greeting = "greeting" in line.labels and not line.text.lower().startswith("welcome to ")
+        if line.letters >= 3 and sum(map(str.isdigit, name)) <= len(name) / 4 and not is_greeting:
+            names.append(name.strip(" *-=~:")[: limits.NAME_CHARACTERS])
+    companies = [name for name in names[:2] if _COMPANY.search(name) and names[0].islower()]
+    return next(iter(companies or names), None) or None
