@@ -11,7 +11,7 @@ from telegram import InlineKeyboardButton
 
 from bot.chat.views.general import NEVER_MIND
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Screen, button, lines, plain, shortened
+from bot.delivery.outbound.screen import Screen, button, lines, plain, shortened, utf16_units
 from bot.features.expenses.views.adding import as_now_label, by_days_label, days_lived
 from bot.features.expenses.views.card import TermsText, in_small_print
 from bot.features.expenses.views.summaries import FEW, TITLE_IN_A_LIST
@@ -145,7 +145,7 @@ def text(readings: Sequence[ProposalText], heading: Markup | None = None) -> Mar
 def fitted(write: Callable[..., Markup]) -> Markup:
     """Shortens the lines until they fit one message, since a draft must be redrawn in place."""
     for brief in _BRIEF_CHARACTERS:
-        if len(plain(written := write(brief=brief)).encode("utf-16-le")) <= 2 * _MOST_UNITS:
+        if utf16_units(plain(written := write(brief=brief))) <= _MOST_UNITS:
             break
     return written
 
