@@ -170,6 +170,7 @@ class _BooksMove:
                 schedule,
                 number=await schedules.last_number(self.tx) + 1,
                 terms=await self._renumbered(schedule.terms, None),
+                awaited=tuple([await self._renumbered(each, None) for each in schedule.awaited]),
                 author_id=schedule.author_id and self.ids[schedule.author_id],
                 leaver_ids=tuple(self.ids[leaver_id] for leaver_id in schedule.leaver_ids),
             )
