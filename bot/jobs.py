@@ -11,6 +11,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot import metrics
 from bot.chat.runtime import Runtime
 from bot.delivery.inbound import heartbeat
+from bot.features.collections.handlers.cards import remind_late_payers
 from bot.features.erasure.handlers.erasure import erase_due_groups, review_erasures
 from bot.features.payments.handlers.cards import review_settlements, tell_what_expired_overnight
 from bot.features.payments.handlers.reminders import send_due_reminders
@@ -31,6 +32,8 @@ SWEEPS: list[Sweep] = [
     review_settlements,
     review_erasures,
     tell_of_lost_messages,
+    # It takes along the group's other reminders, so that they all come in one message.
+    remind_late_payers,
     send_due_reminders,
     tell_of_restore,
     post_due_schedules,

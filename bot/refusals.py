@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from bot.chat.views import refusals as core
 from bot.chat.views import unreadable
+from bot.features.collections.views import refusals as collections
 from bot.features.conversions import views as conversions
 from bot.features.erasure.views import erasure
 from bot.features.expenses.views import refusals as expenses
@@ -18,6 +19,7 @@ from bot.features.receipts import views as receipts
 from bot.features.schedules.views import questions as schedules
 from bot.language.catalogs import Words
 from bot.language.text.unreadable import BadLine, Unreadable
+from domain.collections.model.refusals import CollectionRefusal
 from domain.conversions.model import ConversionRefusal
 from domain.core.model.groups import Group
 from domain.core.model.refusals import CoreRefusal, Refusal
@@ -43,6 +45,7 @@ _WORDINGS: dict[type[Refusal], Callable[..., Markup]] = {
     PaymentRefusal: payments.explain_payments,
     PayToRefusal: payments.explain_payto,
     WalletRefusal: wallets.explain,
+    CollectionRefusal: collections.explain,
     ScheduleRefusal: schedules.explain,
     ConversionRefusal: conversions.explain,
     FileRefusal: files.explain,

@@ -3,6 +3,7 @@
 from bot.chat import answers
 from bot.chat.private import choosing
 from bot.chat.routes import GROUP_COMMAND, Route, Routes, reply_to, tap
+from bot.features.collections import routes as collections
 from bot.features.conversions import routes as conversions
 from bot.features.erasure import routes as erasure
 from bot.features.expenses import routes as expenses
@@ -23,6 +24,7 @@ ROUTES = Routes(
     *expenses.ROUTES,
     *receipts.ROUTES,
     *payments.ROUTES,
+    *collections.ROUTES,
     *schedules.ROUTES,
     *conversions.ROUTES,
     *reports.ROUTES,

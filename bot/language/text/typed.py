@@ -40,6 +40,17 @@ class Typed:
         )
         return Typed(text, picks)
 
+    def replacing(self, start: int, end: int, words: str) -> "Typed":
+        """With other words between two offsets. The picks after them move along."""
+        shift = len(words) - (end - start)
+        picks = (
+            replace(pick, start=pick.start + shift, end=pick.end + shift)
+            if pick.start >= end
+            else pick
+            for pick in self.picks
+        )
+        return Typed(self.text[:start] + words + self.text[end:], tuple(picks)).cut(0)
+
     def first_word(self) -> tuple[str, "Typed"]:
         """The first word, or "" if there is none, and what follows it."""
         word = re.search(r"\S+", self.text)

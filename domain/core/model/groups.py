@@ -23,6 +23,13 @@ class Trip:
 
 
 @dataclass(frozen=True, slots=True)
+class OpenPot:
+    id: int
+    keeper_id: int
+    currency: Currency
+
+
+@dataclass(frozen=True, slots=True)
 class Group:
     id: int
     roster: Roster
@@ -34,6 +41,9 @@ class Group:
     teams: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     # The last expense for everyone that a person added, or the last start or end of a trip.
     everyone_used_at: datetime | None = None
+    pot: OpenPot | None = None
+    # False if it has never had a collection or a pot, which saves every query about them.
+    has_collections: bool = False
 
     @property
     def everyone(self) -> list[Member]:

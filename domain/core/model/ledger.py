@@ -73,10 +73,17 @@ class Account:
     net_minor: int = 0
     overpay_minor: int = 0
     rounded_down_nanos: int = 0
+    # The part of the net that is in a collection's unpaid lines or in an open pot.
+    set_aside_minor: int = 0
 
     @property
     def net(self) -> Money:
         return Money(self.net_minor, self.currency)
+
+    @property
+    def free_minor(self) -> int:
+        """The net that the plan, the guard and reminders go by."""
+        return self.net_minor - self.set_aside_minor
 
 
 def movement(kind: Kind, day: date, payer_id: int, recipient_id: int, amount: Money) -> Entry:

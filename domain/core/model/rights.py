@@ -39,6 +39,9 @@ INVITE_TO_WALLET = Right(MEMBER)  # To one's own.
 ANSWER_WALLET = Right(SELF, PARTICIPANT)  # Those who are named, and an outsider for a guest.
 LEAVE_WALLET = Right(SELF)  # Also taking a guest out of one's own.
 
+# Collections and the pot. Anyone may start one, and add or drop a line of their own.
+CHANGE_COLLECTION = Right(AUTHOR, ADMIN)  # The author is any adult of the organiser's wallet.
+
 # Schedules
 ADD_SCHEDULE = Right(MEMBER)
 CHANGE_SCHEDULE = Right(AUTHOR, PAYER, SHARER, ADMIN)

@@ -37,9 +37,10 @@ class LockedAccounts:
     def of(self, member_id: int, currency: Currency) -> Account:
         return self.accounts[self.tx.roster.successor(member_id).id, currency]
 
-    def wallet_net(self, member_id: int, currency: Currency) -> Money:
+    def free_net(self, member_id: int, currency: Currency) -> Money:
+        """Of the member's whole wallet, without what is set aside."""
         accounts = (self.of(each, currency) for each in self.tx.roster.wallet_ids(member_id))
-        return Money(sum(account.net_minor for account in accounts), currency)
+        return Money(sum(account.free_minor for account in accounts), currency)
 
     async def post(self, entries: Sequence[Entry], actor_id: int | None) -> list[int]:
         entries = [self._redirected(entry) for entry in entries]

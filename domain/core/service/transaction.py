@@ -62,6 +62,10 @@ class GroupTransaction(Scope):
                     if isinstance(event, event_type):
                         await react(self, event)
 
+    def is_pending(self, event: Event) -> bool:
+        """Whether an equal event has yet to be reacted to."""
+        return any(each == event and id(each) not in self._reacted_to for each in self.events)
+
     def checkpoint(self) -> Callable[[], None]:
         """Returns the function that puts the group and the events back, to go with a rollback."""
         saved = self.group, [*self.events], {*self.changed_by}, {**self._reacted_to}

@@ -28,6 +28,7 @@ def from_rows(scope: Scope, rows: Iterable[AnyRow]) -> list[Account]:
             row.net_minor,
             row.overpay_minor,
             row.rounded_down_nanos,
+            row.set_aside_minor,
         )
         for row in rows
     ]

@@ -81,10 +81,10 @@ INVARIANTS = {
             ELSE live.id IS NULL
         END, false)
     """,
-    "no two settlements are open for one payer, recipient and currency": """
+    "no two settlements are open for one payer, recipient and currency, or for one line": """
         SELECT 'settlement ' || max(id) FROM settlements
         WHERE state IN ('requested', 'marked_paid', 'disputed')
-        GROUP BY payer_id, recipient_id, currency HAVING count(*) > 1
+        GROUP BY payer_id, recipient_id, currency, collection_id HAVING count(*) > 1
     """,
     "every audit trail runs unbroken from the start to the present state": """
         WITH steps AS (
@@ -107,6 +107,28 @@ INVARIANTS = {
         SELECT 'wallet ' || wallet_id FROM members WHERE wallet_id IS NOT NULL GROUP BY wallet_id
         HAVING count(*) < 2 OR min(id) <> wallet_id OR count(DISTINCT group_id) > 1
             OR bool_or(standing = 'merged' OR is_forgotten)
+    """,
+    "every account sets aside exactly its unpaid lines and its part of the open pot": """
+        SELECT 'member ' || member_id || ' in ' || currency
+        FROM accounts FULL JOIN set_asides USING (member_id, currency)
+        WHERE coalesce(set_aside_minor, 0) <> coalesce(minor, 0)
+    """,
+    "every payment of a line goes to its organiser, in its collection's currency": """
+        SELECT DISTINCT 'settlement ' || paid.id FROM settlements AS paid
+        LEFT JOIN collections AS its ON its.id = paid.collection_id
+        LEFT JOIN transfers ON settlement_id = paid.id
+        WHERE (transfers.id IS NOT NULL AND transfers.collection_id IS DISTINCT FROM its.id)
+           OR (its.id IS NOT NULL AND transfers.state NOT IN ('failed', 'expired', 'reversed')
+               AND (its.group_id, its.currency, successor_of(organiser_id))
+                   <> (paid.group_id, paid.currency, successor_of(paid.recipient_id)))
+    """,
+    "every expense of an open collection or pot is paid by its organiser, in its currency": """
+        SELECT DISTINCT 'expense ' || number || ' of group ' || its.group_id
+        FROM collection_expenses JOIN expenses USING (group_id, number)
+        JOIN collections AS its ON its.id = collection_id, jsonb_each(paid)
+        WHERE closed_at IS NULL AND entry_id IS NOT NULL
+          AND (expenses.currency, successor_of(key::bigint))
+              <> (its.currency, successor_of(organiser_id))
     """,
     "every merged guest has a net of zero": """
         SELECT DISTINCT 'member ' || id FROM members JOIN accounts ON member_id = id

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import insert, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from domain.core.model.groups import Group, Trip
+from domain.core.model.groups import Group, OpenPot, Trip
 from domain.core.model.members import Member, Roster, Standing
 from domain.core.store.scope import Scope, changed_columns
 from domain.core.store.tables import groups
@@ -29,7 +29,10 @@ _LOAD = text("""
             (SELECT recorded_at FROM expenses WHERE group_id = groups.id AND split ? 'everyone'
              ORDER BY number DESC LIMIT 1),
             (SELECT max(coalesce(ended_at, started_at)) FROM trips WHERE group_id = groups.id)
-        ) AS everyone_used_at
+        ) AS everyone_used_at,
+        (SELECT json_build_array(id, successor_of(organiser_id), currency) FROM collections
+         WHERE group_id = groups.id AND is_pot AND closed_at IS NULL) AS pot,
+        EXISTS (SELECT FROM collections WHERE group_id = groups.id) AS has_collections
     FROM groups WHERE id = :group_id
 """)
 
@@ -55,6 +58,8 @@ async def load(scope: Scope) -> tuple[Group, datetime]:
         trip=row.trip and _trip(scope, *row.trip),
         teams={name: _team(roster, member_ids) for name, member_ids in (row.teams or {}).items()},
         everyone_used_at=row.everyone_used_at,
+        pot=row.pot and OpenPot(row.pot[0], row.pot[1], scope.currencies[row.pot[2]]),
+        has_collections=row.has_collections,
     )
     return group, row.now
 

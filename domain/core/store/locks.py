@@ -48,7 +48,8 @@ _ACCOUNTS = text("""
         AS wanted (member_id, currency)
     ORDER BY member_id, currency
     ON CONFLICT (member_id, currency) DO UPDATE SET overpay_minor = account.overpay_minor
-    RETURNING member_id, currency, net_minor, overpay_minor, rounded_down_nanos, quits_now()
+    RETURNING member_id, currency, net_minor, overpay_minor, rounded_down_nanos, set_aside_minor,
+        quits_now()
 """)
 
 

@@ -67,6 +67,7 @@ accounts = Table(
     required("net_minor", BigInteger),
     required("rounded_down_nanos", BigInteger),
     required("overpay_minor", BigInteger),
+    required("set_aside_minor", BigInteger),
 )
 
 entries = Table(

@@ -35,6 +35,8 @@ class Split:
     original: Money | None = None
     # The one sharer owes the one payer. Nothing was spent, so no total of spending counts it.
     debt: bool = False
+    # The one payer keeps a pot, and paid with its money.
+    from_pot: bool = False
 
     @property
     def is_by_weight(self) -> bool:
@@ -88,6 +90,7 @@ class Terms:
             has_same_details
             and self.divides_like(other)
             and self.split.period == other.split.period
+            and self.split.from_pot == other.split.from_pot
         )
 
 
@@ -153,7 +156,9 @@ class Expense:
 
     def refund_split(self, recipients: tuple[Portion[int], ...]) -> Split:
         """Money back for this expense goes to those who shared it, in the same proportions."""
-        split = replace(self.terms.split, payers=recipients, original=None, debt=False)
+        split = replace(
+            self.terms.split, payers=recipients, original=None, debt=False, from_pot=False
+        )
         if split.is_by_weight:
             return split
         shares = {sharer: abs(share.minor) for sharer, share in self.division.shares.items()}

@@ -157,7 +157,7 @@ def paid_by_one(terms: Terms, member_id: int) -> Terms:
     split = terms.split
     if split.debt and split.is_shared_by(member_id):
         return replace(terms, split=between(member_id, split.payers[0].who, debt=True))
-    return replace(terms, split=replace(split, payers=(Portion(member_id),)))
+    return replace(terms, split=replace(split, payers=(Portion(member_id),), from_pot=False))
 
 
 def owed_by(terms: Terms, member_id: int) -> Terms:

@@ -33,6 +33,8 @@ class ExpenseReading:
     per_head: Money | None = None
     # What the amount was worked out from, such as `60 + 10%` or `4 × 18`. Empty if it was typed.
     working: str = ""
+    # The payer is the pot's keeper.
+    from_pot: bool = False
 
     @property
     def is_refund(self) -> bool:

@@ -20,7 +20,7 @@ Wording = Mapping[str, str]
 _FIELDS = {
     "amount": ("amount", "original", "per_head", "working"),
     "title": ("title",),
-    "payers": ("payers",),
+    "payers": ("payers", "from_pot"),
     "sharers": ("sharers", "everyone", "with_payer", "excluded"),
     "day": ("day",),
     "period": ("period",),
@@ -135,7 +135,7 @@ def wording_of(stated: LineReading) -> Wording:
     topics = {
         "amount": " ".join(_money(each) for each in (reading.amount, reading.original) if each),
         "title": reading.title,
-        "payers": payers,
+        "payers": "pot" if reading.from_pot else payers,
         "sharers": "\n".join(filter(None, sharers)),
         "day": reading.day,
         "period": reading.period and f"{reading.period.first} {reading.period.last}",

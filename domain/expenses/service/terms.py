@@ -132,7 +132,10 @@ async def amended(
     elif split.period != period:
         sharers = await sharing.weighed(tx, (each.for_one_day for each in sharers), period)
     original = reading.original if reading.amount else old.split.original
-    split = Split(payers, sharers, split.everyone, split.excluded, period, original, is_debt)
+    from_pot = reading.from_pot if reading.payers else old.split.from_pot
+    split = Split(
+        payers, sharers, split.everyone, split.excluded, period, original, is_debt, from_pot
+    )
 
     category = old.category
     # A category that was only suggested follows a new title.
@@ -162,7 +165,13 @@ async def _new_split(
     portions = {who: Portion(who) for who in implied if who not in excluded} | named
     sharers = await sharing.weighed(tx, portions.values(), reading.period)
     return Split(
-        payers, sharers, reading.is_for_everyone, excluded, reading.period, reading.original
+        payers,
+        sharers,
+        reading.is_for_everyone,
+        excluded,
+        reading.period,
+        reading.original,
+        from_pot=reading.from_pot,
     )
 
 

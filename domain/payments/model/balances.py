@@ -8,7 +8,8 @@ from functools import cached_property
 from domain.core.model.members import Roster
 from domain.core.model.money import Currency, Money
 from domain.payments.model.guard import Positions
-from domain.payments.model.settlements import Settlement
+from domain.payments.model.lines import UnpaidLine
+from domain.payments.model.settlements import Settlement, State
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,9 @@ class Balances:
     unfinished: Sequence[Settlement]
     now: datetime
     roster: Roster = field(default_factory=Roster)
+    # Of collections and the pot. Their unfinished payments are not in `unfinished`.
+    lines: Sequence[UnpaidLine] = ()
+    line_payments: Sequence[Settlement] = ()
 
     @cached_property
     def nets(self) -> dict[Currency, dict[int, Money]]:
@@ -30,6 +34,36 @@ class Balances:
             for currency, positions in self.positions.items()
         }
         return {currency: members for currency, members in nets.items() if members}
+
+    @property
+    def sets_aside(self) -> bool:
+        """Whether the nets include anything that the plan leaves out."""
+        wallets = (p for each in self.positions.values() for p in each.by_wallet.values())
+        return any(position.account.set_aside_minor for position in wallets)
+
+    @property
+    def free_currencies(self) -> list[Currency]:
+        """Those in which something is owed that is not set aside."""
+        return [
+            currency
+            for currency, positions in self.positions.items()
+            if any(position.account.free_minor for position in positions.by_wallet.values())
+        ]
+
+    @property
+    def all_unfinished(self) -> list[Settlement]:
+        return [*self.unfinished, *self.line_payments]
+
+    @property
+    def line_claims(self) -> list[Settlement]:
+        """Unanswered, whether or not their hold has ended."""
+        return [s for s in self.line_payments if s.state is not State.DISPUTED]
+
+    @cached_property
+    def lines_to_pay(self) -> list[UnpaidLine]:
+        """Without those that are said to be paid."""
+        claimed = {(claim.collection_id, claim.payer_id) for claim in self.line_claims}
+        return [line for line in self.lines if (line.collection_id, line.payer_id) not in claimed]
 
     @property
     def on_hold(self) -> list[Settlement]:

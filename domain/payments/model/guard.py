@@ -19,21 +19,22 @@ class Position:
 
     @property
     def owes_minor(self) -> int:
-        return -self.account.net_minor - self.outgoing_minor
+        return -self.account.free_minor - self.outgoing_minor
 
     @property
     def is_owed_minor(self) -> int:
-        return self.account.net_minor - self.incoming_minor
+        return self.account.free_minor - self.incoming_minor
 
     @property
     def net_after_holds_minor(self) -> int:
-        return self.account.net_minor + self.outgoing_minor - self.incoming_minor
+        return self.account.free_minor + self.outgoing_minor - self.incoming_minor
 
     def plus(self, partner: "Position") -> "Position":
         """Overpay limits do not add up, or a limit set for everyone would grow with a family."""
         account = replace(
             self.account,
             net_minor=self.account.net_minor + partner.account.net_minor,
+            set_aside_minor=self.account.set_aside_minor + partner.account.set_aside_minor,
             overpay_minor=max(self.account.overpay_minor, partner.account.overpay_minor),
         )
         return Position(

@@ -19,6 +19,11 @@ class InsideWallet(PaymentRefusal, code="payments.inside_wallet"):
     recipient_id: int
 
 
+class OverLine(PaymentRefusal, code="payments.over_line"):
+    payer_id: int
+    left: Money
+
+
 class NoSuchSettlement(PaymentRefusal, code="payments.no_such_settlement"):
     pass
 

@@ -1,12 +1,13 @@
 """Who should be reminded of what, and when not."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta
 
 from domain.core.model.groups import Group
 from domain.core.model.money import Currency, Money
 from domain.payments.model.balances import Balances
+from domain.payments.model.lines import UnpaidLine
 from domain.payments.model.plan import Plan
 from domain.payments.model.settlements import Settlement, State
 
@@ -22,6 +23,13 @@ class Reminder:
     about_id: int
     amount: Money
     settlement: Settlement | None = None
+    # The first of the wallet's lines in a collection. The amount is for all of them.
+    line: UnpaidLine | None = None
+
+    @property
+    def collection_id(self) -> int | None:
+        its = self.line or self.settlement
+        return its.collection_id if its else None
 
     @property
     def is_to_pay(self) -> bool:
@@ -51,6 +59,50 @@ def reminder_for(settlement: Settlement, balances: Balances) -> Reminder | None:
     return None
 
 
+def line_reminders(balances: Balances) -> list[Reminder]:
+    """Each claim on a line, and then what each wallet has left to pay in each collection."""
+    roster = balances.roster
+    claims = [
+        Reminder(roster.adult_id(claim.recipient_id), claim.payer_id, claim.amount, claim)
+        for claim in balances.line_claims
+    ]
+    disputes = {
+        (each.collection_id, roster.holder_id(each.payer_id)): each
+        for each in balances.line_payments
+        if each.state is State.DISPUTED
+    }
+    to_pay: dict[tuple[int, int], Reminder] = {}
+    for line in balances.lines_to_pay:
+        key = line.collection_id, roster.holder_id(line.payer_id)
+        if known := to_pay.get(key):
+            to_pay[key] = replace(known, amount=known.amount + line.left)
+        else:
+            payer_id = roster.adult_id(line.payer_id)
+            to_pay[key] = Reminder(payer_id, line.recipient_id, line.left, disputes.get(key), line)
+    return [*claims, *to_pay.values()]
+
+
+def due_line_reminders(
+    balances: Balances, collection_ids: Collection[int], due: Sequence[Settlement]
+) -> list[Reminder]:
+    """The late payers of these collections, and those whose turn it is in the `due` payments.
+
+    One claim that is due brings along the others of its collection, whose cooldown then starts.
+    So an organiser gets one reminder for them all.
+    """
+    due_ids = {each.id for each in due}
+    called_ids = {each.collection_id for each in due if each.state is State.MARKED_PAID}
+
+    def is_due(reminder: Reminder) -> bool:
+        if not (payment := reminder.settlement):
+            return reminder.collection_id in collection_ids
+        if payment.state is State.MARKED_PAID:
+            return payment.collection_id in called_ids
+        return payment.id in due_ids
+
+    return list(filter(is_due, line_reminders(balances)))
+
+
 def tasks_of(member_id: int, balances: Balances, plan: Plan) -> list[Reminder]:
     """What waits for a member's wallet: claims to answer, requests, then lines of the plan."""
     holder = balances.roster.holder_id
@@ -75,7 +127,12 @@ def tasks_of(member_id: int, balances: Balances, plan: Plan) -> list[Reminder]:
         if holder(claim.recipient_id) == holder_id
     ]
     claims = [reminder for reminder in asked if not reminder.is_to_pay]
-    return claims + expired + _within_the_debt(requests + planned, balances)
+    of_lines = [
+        replace(reminder, member_id=member_id)
+        for reminder in line_reminders(balances)
+        if holder(reminder.member_id) == holder_id
+    ]
+    return claims + expired + _within_the_debt(requests + planned, balances) + of_lines
 
 
 def _within_the_debt(debts: Sequence[Reminder], balances: Balances) -> list[Reminder]:

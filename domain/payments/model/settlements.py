@@ -101,6 +101,8 @@ class Settlement:
     transfer: Transfer | None = None
     # For an expired claim, the settlement that replaced it.
     successor_id: int | None = None
+    # The collection or pot in which it pays the payer's line.
+    collection_id: int | None = None
 
     @property
     def is_open(self) -> bool:
@@ -242,7 +244,8 @@ class SettlementChanged(Event):
         is_confirmation = (
             self.after.state is State.CONFIRMED and self.before.state is not State.CONFIRMED
         )
-        return is_confirmation and not self.payer_net.minor and not self.recipient_net.minor
+        has_rest = self.payer_net.minor or self.recipient_net.minor
+        return is_confirmation and not has_rest and not self.after.collection_id
 
 
 class SettlementRestated(Event):

@@ -15,6 +15,7 @@ from domain.payments.model.defaults import PaymentDefaults, Purpose
 from domain.payments.model.guard import Positions
 from domain.payments.model.plan import Plan, PlanLine, compute_plan, remaining_plan
 from domain.payments.store import balances as store
+from domain.payments.store import lines as line_store
 from domain.payments.store import settlements
 
 EXPENSES_THAT_SHOW_WHO_SHARES = 50
@@ -25,7 +26,15 @@ is_all_quits = store.is_all_quits
 async def current(tx: GroupTransaction) -> Balances:
     # In this order, a payment that is confirmed between the two reads is not asked for again.
     unfinished = await settlements.unfinished(tx)
-    return Balances(await store.positions(tx, tx.now, tx.roster), unfinished, tx.now, tx.roster)
+    unpaid = await line_store.unpaid(tx) if tx.group.has_collections else []
+    return Balances(
+        await store.positions(tx, tx.now, tx.roster),
+        [each for each in unfinished if not each.collection_id],
+        tx.now,
+        tx.roster,
+        [line for line in unpaid if not tx.roster.share_wallet(line.payer_id, line.recipient_id)],
+        [each for each in unfinished if each.collection_id],
+    )
 
 
 async def plan(tx: GroupTransaction, balances: Balances) -> Plan:

@@ -2,6 +2,8 @@
 
 A pair covers both wallets, so it knows the payments of each party's partners too. A settlement
 still names two people, and its postings are theirs.
+
+The pair of a collection's line knows only that line's payments, and its guard is the line's amount.
 """
 
 from dataclasses import dataclass, replace
@@ -11,12 +13,13 @@ from typing import Any, Self
 from domain.core.model.ledger import Entry, Kind, movement
 from domain.core.model.members import Roster
 from domain.core.model.money import Currency, Money
+from domain.core.model.refusals import Refusal
 from domain.core.service.posting import LockedAccounts
 from domain.core.service.transaction import GroupTransaction
 from domain.core.store import ledger, locks
 from domain.payments.model.guard import Positions
 from domain.payments.model.matching import CountedPayment
-from domain.payments.model.refusals import InsideWallet, PaymentToSelf
+from domain.payments.model.refusals import InsideWallet, OverLine, PaymentToSelf
 from domain.payments.model.settlements import (
     Effect,
     LateReceipt,
@@ -29,7 +32,7 @@ from domain.payments.model.settlements import (
 )
 from domain.payments.model.transfers import FailureReason, Transfer, TransferState
 from domain.payments.store import balances as accounts
-from domain.payments.store import history, settlements, transfers
+from domain.payments.store import history, lines, settlements, transfers
 from domain.payments.store.settlements import Sides
 
 _RESERVING = (Effect.RESERVE, Effect.REPLACE, Effect.RESERVE_AND_CAPTURE)
@@ -64,10 +67,18 @@ class Pair:
     accounts: LockedAccounts
     # The two wallets' open settlements and awaited claims, by id.
     unfinished: dict[int, Settlement]
+    collection_id: int | None = None
+    # What was left of the line when the locks were taken, less what has been captured since.
+    line_minor: int = 0
 
     @classmethod
     async def lock(
-        cls, tx: GroupTransaction, payer_id: int, recipient_id: int, currency: Currency
+        cls,
+        tx: GroupTransaction,
+        payer_id: int,
+        recipient_id: int,
+        currency: Currency,
+        collection_id: int | None = None,
     ) -> Self:
         """Take the locks, then read the clock, and expire the pair's overdue holds."""
         payer_id = tx.roster.successor(payer_id).id
@@ -77,8 +88,13 @@ class Pair:
         await lock_pairs(tx, (payer_id, recipient_id))
         locked = await LockedAccounts.take(tx, [(payer_id, currency), (recipient_id, currency)])
         sides = sides_of(tx.roster, payer_id, recipient_id)
-        found = await settlements.unfinished_between(tx, sides, currency)
-        pair = cls(tx, payer_id, recipient_id, currency, locked, {s.id: s for s in found})
+        line_minor = 0
+        if collection_id:
+            sides = tx.roster.ids_of(payer_id), sides[1]
+            line_minor = await lines.left_minor(tx, collection_id, payer_id)
+        found = await settlements.unfinished_between(tx, sides, currency, collection_id)
+        by_id = {s.id: s for s in found}
+        pair = cls(tx, payer_id, recipient_id, currency, locked, by_id, collection_id, line_minor)
         for claim in found:
             if claim.transfer and claim.transfer.is_overdue(tx.now):
                 await pair.move(claim, Step(State.EXPIRED, None))
@@ -91,7 +107,7 @@ class Pair:
         """The pair of a settlement, and the settlement as it stands under the locks."""
         # The parties and the currency never change, so they can be read before the locks.
         seen = await settlements.find(tx, settlement_id)
-        pair = await cls.lock(tx, seen.payer_id, seen.recipient_id, seen.amount.currency)
+        pair = await cls.lock(tx, *seen.parties, seen.amount.currency, seen.collection_id)
         return pair, pair.unfinished.get(seen.id) or await settlements.find(tx, seen.id)
 
     @property
@@ -126,6 +142,8 @@ class Pair:
     @property
     def has_debt(self) -> bool:
         """Whether the nets, holds aside, leave anything to pay."""
+        if self.collection_id:
+            return self.line_minor > 0
         return self._net(self.payer_id).minor < 0 < self._net(self.recipient_id).minor
 
     def require_two_wallets(self) -> None:
@@ -133,12 +151,15 @@ class Pair:
             raise InsideWallet(self.payer_id, self.recipient_id)
 
     def new(self, amount: Money) -> Settlement:
-        return Settlement(self.payer_id, self.recipient_id, amount, self.tx.now, self.tx.now)
+        parties, now = (self.payer_id, self.recipient_id), self.tx.now
+        return Settlement(*parties, amount, now, now, collection_id=self.collection_id)
 
     async def positions(self) -> Positions:
         return (await accounts.positions(self.tx, self.tx.now, self.tx.roster))[self.currency]
 
     async def payable(self) -> Money:
+        if self.collection_id:
+            return Money(self.line_minor, self.currency)
         return (await self.positions()).payable(self.payer_id, self.recipient_id)
 
     async def counted_since(self, since: datetime) -> list[CountedPayment]:
@@ -173,6 +194,7 @@ class Pair:
             transfer = await self._reserve(after, excess_minor, step)
         if transfer and step.to is State.CONFIRMED:
             transfer = await self._capture(transfer, after, step)
+            self.line_minor = max(self.line_minor - after.amount.minor, 0)
         if step.to is State.DISPUTED and not self.has_debt:
             await settlements.queue_debt_check(tx, after.id)
         return self._changed(before, replace(after, transfer=transfer), step.cause)
@@ -181,16 +203,12 @@ class Pair:
         """Returns the agreed excess. A refused payment leaves a failed transfer behind."""
         self.require_two_wallets()
         self._require_postable(settlement, amount, step)
-        positions = await self.positions()
-        replaced_minor = settlement.transfer.amount.minor if settlement.transfer else 0
-        refusal = positions.refusal(self.payer_id, self.recipient_id, amount, replaced_minor)
+        room_minor, refusal = await self._room(settlement, amount, step)
         if refusal is None:
             return 0
-        refusal.added = step.added
         if step.to is State.REQUESTED:
             raise refusal
         if step.excess_agreed:
-            room_minor = positions.room_minor(self.payer_id, self.recipient_id) + replaced_minor
             return amount.minor - room_minor
         tried = await transfers.initiate(self.tx, settlement, amount, 0, step.actor_id, self.tx.now)
         await self._move_transfer(
@@ -226,6 +244,21 @@ class Pair:
     async def close_expired(self, expired: Settlement, counted_id: int | None) -> None:
         """Record that an expired claim was counted as the settlement `counted_id`."""
         await self.amend(expired, late_receipt=LateReceipt.USED, successor_id=counted_id)
+
+    async def _room(
+        self, settlement: Settlement, amount: Money, step: Step
+    ) -> tuple[int, Refusal | None]:
+        """The most that this settlement may come to, and the refusal if the amount is more."""
+        if self.collection_id:
+            held_minor = sum(s.amount.minor for s in self.waiting if s.id != settlement.id)
+            room_minor = self.line_minor - held_minor
+            over = OverLine(self.payer_id, Money(max(room_minor, 0), self.currency))
+            return room_minor, over if amount.minor > room_minor else None
+        positions, parties = await self.positions(), (self.payer_id, self.recipient_id)
+        replaced_minor = settlement.transfer.amount.minor if settlement.transfer else 0
+        if refusal := positions.refusal(*parties, amount, replaced_minor):
+            refusal.added = step.added
+        return positions.room_minor(*parties) + replaced_minor, refusal
 
     async def _reserve(self, settlement: Settlement, excess_minor: int, step: Step) -> Transfer:
         tx, amount = self.tx, settlement.amount
@@ -282,4 +315,4 @@ class Pair:
         return after
 
     def _net(self, member_id: int) -> Money:
-        return self.accounts.wallet_net(member_id, self.currency)
+        return self.accounts.free_net(member_id, self.currency)

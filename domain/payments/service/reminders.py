@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from domain.core.model import rights
@@ -14,7 +14,13 @@ from domain.core.service.use_cases import use_case
 from domain.payments.model.balances import Balances
 from domain.payments.model.plan import PlanLine
 from domain.payments.model.refusals import NudgedRecently, QuietHours, RemindersPaused
-from domain.payments.model.reminders import Reminder, quiet_until, reminder_for, tasks_of
+from domain.payments.model.reminders import (
+    Reminder,
+    due_line_reminders,
+    quiet_until,
+    reminder_for,
+    tasks_of,
+)
 from domain.payments.service import balances
 from domain.payments.service.pair import lock_pairs
 from domain.payments.store import due, settlements
@@ -25,10 +31,13 @@ groups_due = due.groups_to_remind
 
 
 @use_case(rights.ACT_WHEN_DUE)
-async def take_due(tx: GroupTransaction, actor: Actor) -> list[Reminder]:
-    """The group's scheduled reminders that are due.
+async def take_due(
+    tx: GroupTransaction, actor: Actor, collection_ids: Collection[int] = ()
+) -> list[Reminder]:
+    """The group's scheduled reminders that are due, and those of these collections' late payers.
 
-    A snooze or quiet hours postpone a reminder. A cooldown or a mute skips it.
+    A snooze or quiet hours postpone a reminder. A cooldown or a mute skips it, and so does a snooze
+    for a line, whose schedule is its collection's.
     """
     found = [s for s in await settlements.unfinished(tx) if s.remind_at and s.remind_at <= tx.now]
     await lock_pairs(tx, *(settlement.turn for settlement in found))
@@ -36,16 +45,24 @@ async def take_due(tx: GroupTransaction, actor: Actor) -> list[Reminder]:
     adult_id = tx.roster.adult_id
     chosen = await settings.load_preferences(tx, [adult_id(each.turn[0]) for each in found])
 
-    reminders = []
+    reminders, of_lines = [], []
     due_ids = {settlement.id for settlement in found}
-    for settlement in current.unfinished:
+    for settlement in current.all_unfinished:
         if settlement.id in due_ids and settlement.remind_at and settlement.remind_at <= tx.now:
             theirs = chosen[adult_id(settlement.turn[0])]
             later = theirs.snooze_end(tx.now) or quiet_until(tx.group, tx.now)
             remind_at = later or tx.timings.next_reminder(settlement.turn_since, tx.now)
             await settlements.save(tx, replace(settlement, remind_at=remind_at))
-            if not (later or theirs.muted) and (reminder := reminder_for(settlement, current)):
+            if later or theirs.muted:
+                continue
+            if settlement.collection_id:
+                of_lines.append(settlement)
+            elif reminder := reminder_for(settlement, current):
                 reminders.append(reminder)
+    if late := due_line_reminders(current, collection_ids, of_lines):
+        chosen = await settings.load_preferences(tx, [each.member_id for each in late])
+        paused = {who for who, its in chosen.items() if its.muted or its.snooze_end(tx.now)}
+        reminders += (each for each in late if each.member_id not in paused)
     sendable, _ = await _start_cooldowns(tx, reminders)
     return sendable
 
@@ -54,7 +71,9 @@ async def take_due(tx: GroupTransaction, actor: Actor) -> list[Reminder]:
 async def own_tasks(tx: GroupTransaction, actor: Actor) -> tuple[Balances, list[Reminder]]:
     """What the actor has to pay or to answer."""
     current = await balances.current(tx)
-    plan = await balances.saved_plan(tx, current) if current.of(actor.id) else {}
+    plan = (
+        await balances.saved_plan(tx, current) if current.of(actor.id) or current.sets_aside else {}
+    )
     return current, tasks_of(actor.id, current, plan)
 
 
@@ -68,7 +87,8 @@ async def possible(tx: GroupTransaction, about_id: int, member_id: int | None) -
     plan = await balances.plan(tx, current)
     plans_by_payer: defaultdict[int, dict[Currency, list[PlanLine]]] = defaultdict(dict)
     holder, waiting_ids = tx.roster.holder_id, tx.roster.wallet_ids(about_id)
-    involved = {holder(s.turn[0]) for s in current.unfinished if s.turn[1] in waiting_ids}
+    involved = {holder(s.turn[0]) for s in current.all_unfinished if s.turn[1] in waiting_ids}
+    involved |= {holder(ln.payer_id) for ln in current.lines if ln.recipient_id in waiting_ids}
     for currency, lines in plan.items():
         for line in lines:
             plans_by_payer[line.payer].setdefault(currency, []).append(line)
@@ -79,7 +99,9 @@ async def possible(tx: GroupTransaction, about_id: int, member_id: int | None) -
         reminders += (
             task
             for task in tasks_of(each, current, plans_by_payer[holder(each)])
-            if task.about_id in waiting_ids and task.settlement not in current.unconfirmed
+            if task.about_id in waiting_ids
+            and task.settlement not in current.unconfirmed
+            and (task.settlement is None or task.settlement.is_open)
         )
         await asyncio.sleep(0)  # Yield to other chats.
     if member_id and not reminders:

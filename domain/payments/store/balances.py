@@ -32,8 +32,9 @@ _POSITIONS = text("""
     WITH holds AS MATERIALIZED (
         SELECT payer_id, recipient_id, currency, amount_minor FROM transfers
         WHERE group_id = :group_id AND state = 'funds_reserved' AND expires_at > :now
+          AND collection_id IS NULL
     )
-    SELECT member_id, currency, net_minor, overpay_minor,
+    SELECT member_id, currency, net_minor, overpay_minor, set_aside_minor,
         (SELECT coalesce(sum(amount_minor), 0)::bigint FROM holds
          WHERE payer_id = member_id AND currency = accounts.currency) AS outgoing_minor,
         (SELECT coalesce(sum(amount_minor), 0)::bigint FROM holds
@@ -65,8 +66,8 @@ async def positions(scope: Scope, now: datetime, roster: Roster) -> dict[Currenc
     for code, rows in groupby(await scope.run(_POSITIONS, now=now), itemgetter(1)):
         currency = scope.currencies[code]
         listed = (
-            Position(Account(member_id, currency, net_minor, overpay_minor), *holds)
-            for member_id, _, net_minor, overpay_minor, *holds in rows
+            Position(Account(member_id, currency, net, overpay, set_aside_minor=aside), *holds)
+            for member_id, _, net, overpay, aside, *holds in rows
         )
         found[currency] = Positions(currency, listed, roster)
         # A large group has thousands of accounts, and other chats must not wait for all of them.

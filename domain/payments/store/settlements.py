@@ -47,6 +47,7 @@ settlements = Table(
     required("reversed", Boolean),
     optional("late_receipt", Text),
     optional("successor_id", BigInteger),
+    optional("collection_id", BigInteger),
     optional("note", Text),
     optional("claimed_at", Moment),
     optional("claimed_by", BigInteger),
@@ -86,7 +87,9 @@ _IS_BETWEEN = and_(
     settlements.c.payer_id == any_(bindparam("payers", type_=ARRAY(BigInteger))),
     settlements.c.recipient_id == any_(bindparam("recipients", type_=ARRAY(BigInteger))),
     settlements.c.currency == bindparam("code"),
+    settlements.c.collection_id.is_not_distinct_from(bindparam("collection", type_=BigInteger)),
 )
+_OF_COLLECTION = _IN_GROUP.where(settlements.c.collection_id == bindparam("collection"))
 _IS_PREDECESSOR = settlements.c.successor_id == bindparam("successor")
 _UNFINISHED_BETWEEN = _UNFINISHED.where(_IS_BETWEEN)
 _PREDECESSORS = _IN_GROUP.where(_IS_PREDECESSOR)
@@ -101,7 +104,9 @@ _UPDATE = update(settlements).where(settlements.c.id == bindparam("settlement"))
 
 # The fields that have a column of the same name, and those of them that can change.
 _FIELDS = [field.name for field in fields(Settlement) if field.name in settlements.c]
-_MUTABLE = [name for name in _FIELDS if name not in ("id", "payer_id", "recipient_id")]
+_MUTABLE = [
+    name for name in _FIELDS if name not in ("id", "payer_id", "recipient_id", "collection_id")
+]
 
 
 async def find(scope: Scope, settlement_id: int) -> Settlement:
@@ -115,8 +120,14 @@ async def unfinished(scope: Scope) -> list[Settlement]:
     return await _loaded(scope, _UNFINISHED)
 
 
-async def unfinished_between(scope: Scope, sides: Sides, currency: Currency) -> list[Settlement]:
-    return await _loaded(scope, _UNFINISHED_BETWEEN, **_pair(sides, currency))
+async def unfinished_between(
+    scope: Scope, sides: Sides, currency: Currency, collection_id: int | None = None
+) -> list[Settlement]:
+    return await _loaded(scope, _UNFINISHED_BETWEEN, **_pair(sides, currency, collection_id))
+
+
+async def of_collection(scope: Scope, collection_id: int) -> list[Settlement]:
+    return await _loaded(scope, _OF_COLLECTION, collection=collection_id)
 
 
 async def predecessors(scope: Scope, successor_id: int) -> list[Settlement]:
@@ -134,7 +145,7 @@ async def forgiven_since(
 
 async def expired_beside(scope: Scope, sides: Sides, settlement: Settlement) -> list[Settlement]:
     """The expired claims of its pair that are still awaited, or that it replaced."""
-    pair = _pair(sides, settlement.amount.currency)
+    pair = _pair(sides, settlement.amount.currency, settlement.collection_id)
     return await _loaded(scope, _EXPIRED_BESIDE, **pair, successor=settlement.id)
 
 
@@ -155,6 +166,7 @@ async def save(scope: Scope, settlement: Settlement) -> Settlement:
         payer_id=settlement.payer_id,
         recipient_id=settlement.recipient_id,
         currency=settlement.amount.currency.code,
+        collection_id=settlement.collection_id,
         **changing,
     )
     return replace(settlement, id=created.scalar_one())
@@ -164,8 +176,13 @@ async def queue_debt_check(scope: Scope, settlement_id: int) -> None:
     await scope.run(insert(debt_checks), group_id=scope.group_id, settlement_id=settlement_id)
 
 
-def _pair(sides: Sides, currency: Currency) -> dict[str, object]:
-    return {"payers": sides[0], "recipients": sides[1], "code": currency.code}
+def _pair(sides: Sides, currency: Currency, collection_id: int | None = None) -> dict[str, object]:
+    return {
+        "payers": sides[0],
+        "recipients": sides[1],
+        "code": currency.code,
+        "collection": collection_id,
+    }
 
 
 async def _loaded(scope: Scope, query: Executable, **values: object) -> list[Settlement]:

@@ -40,6 +40,9 @@ from domain.payments.service import debts
 AMOUNT = "amount"
 COMPLETES = "completes"
 
+# The route by which `collections` asks about an expense that bears on a collection or the pot.
+CHECK_EXPENSES = "check expenses"
+
 # What a draft shows beside its best reading.
 _MOST_OTHER_READINGS = 8
 _MOST_OTHER_LINES = limits.EXPENSES_PER_MESSAGE
@@ -203,6 +206,10 @@ async def _save(ctx: MemberContext, proposal: Proposal, origin: str) -> None:
         reading = RepaymentReading(payer, recipient, first.terms.amount, names_currency=True)
         await repayments.report(ctx, reading)
         return
+    if ctx.group.has_collections:
+        check = ctx.runtime.routes.in_group[CHECK_EXPENSES].handle
+        if await check(ctx, [item.terms for item in proposal.items]):
+            return
     answers = {key: each for key, each in incoming.answers.items() if key not in (AMOUNT, READING)}
     source = SourceMessage(
         origin=origin,

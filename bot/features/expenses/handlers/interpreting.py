@@ -17,15 +17,17 @@ from bot.features.expenses.views import adding as view
 from bot.features.people.views import trips as trips_view
 from bot.language.commands.captions import read_caption
 from bot.language.sentence.message import read_message
+from bot.language.sentence.pot import paid_from_pot, without_pot
 from bot.language.sentence.readings import Doubt, Interpretation, Topic
 from bot.language.text.typed import ParseContext, Typed, prefixed
 from bot.language.values.lookups import category_of_tag, suggest_category
+from domain.collections.model.refusals import NoOpenPot
 from domain.core.model.members import Person
 from domain.core.model.periods import Period
 from domain.core.model.refusals import MoneyRefusal
 from domain.expenses.model.expenses import Expense, Terms
 from domain.expenses.model.readings import DebtReading, ExpenseReading
-from domain.expenses.service import sharing
+from domain.expenses.service import expenses, sharing
 from domain.expenses.service.terms import Defaults
 from domain.people.service import trips
 
@@ -51,6 +53,26 @@ async def interpret(
     """The readings and, if they are money back in reply to a card, that card's expense."""
     context, trip = context or ctx.parse_context, ctx.group.trip
     context = replace(context, stays_home=trip.stays_home if trip else frozenset())
+    typed, pot_lines = without_pot(typed, context)
+    pot = ctx.group.pot
+    # An edit of what was paid from a pot that has since closed leaves its payer as it is.
+    if not pot_lines or (pot is None and ctx.incoming.is_edit and await _was_recorded(ctx)):
+        return await _interpret(ctx, typed, context)
+    if pot is None:
+        raise NoOpenPot
+    context = replace(context, currency=pot.currency) if all(pot_lines) else context
+    found, refunded = await _interpret(ctx, typed, context)
+    return paid_from_pot(found, pot_lines, ctx.tx.roster[pot.keeper_id], ctx.me), refunded
+
+
+async def _was_recorded(ctx: MemberContext) -> bool:
+    found = await expenses.of_message(ctx.tx, ctx.incoming.origin)
+    return found is not None and any(each.terms.split.from_pot for each in found[1])
+
+
+async def _interpret(
+    ctx: MemberContext, typed: Typed, context: ParseContext
+) -> tuple[Interpretation, Expense | None]:
     if receipt := pictures.scanned(context.answers):
         return read_caption(typed, context, receipt), None
     if len(listed := await replied_expenses(ctx)) == 1:

@@ -59,6 +59,14 @@ class TermsText:
                 return _("🤝 {debtor} owes {creditor} <b>{amount}</b> for {title}", **facts)
             return _("🤝 {debtor} owes {creditor} <b>{amount}</b>", **facts)
         facts["payers"] = self.who.listed(_, self.division.paid, most=FEW)
+        if terms.split.from_pot:
+            facts["keeper"] = self._party(terms.split.parties[0])
+            text = (
+                _("🍯 <b>{amount}</b> back into the pot that {keeper} keeps", **facts)
+                if terms.amount.minor < 0
+                else _("🍯 <b>{amount}</b> from the pot that {keeper} keeps", **facts)
+            )
+            return Markup("{}: {}").format(text, terms.title) if terms.title else text
         if terms.amount.minor < 0:
             if terms.title:
                 return _("💸 {payers} got <b>{amount}</b> back: {title}", **facts)

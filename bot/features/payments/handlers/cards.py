@@ -46,7 +46,8 @@ async def show_unconfirmed(ctx: MemberContext, payer_id: int) -> bool:
 async def draw_cards(ctx: GroupContext, events: list[SettlementChanged]) -> None:
     # Several steps in one transaction are announced as one change.
     changes: dict[int, SettlementChanged] = {}
-    for event in events:
+    # The payment of a line shows on its collection's card, and has none of its own.
+    for event in (each for each in events if not each.after.collection_id):
         first = changes.get(event.after.id, event)
         changes[event.after.id] = replace(event, before=first.before)
     for change in changes.values():
@@ -56,7 +57,7 @@ async def draw_cards(ctx: GroupContext, events: list[SettlementChanged]) -> None
 
 
 async def show_again(ctx: GroupContext, events: list[SettlementRestated]) -> None:
-    for event in events:
+    for event in (each for each in events if not each.settlement.collection_id):
         await post_again(ctx, event.settlement)
 
 

@@ -35,6 +35,9 @@ from domain.payments.service import balances, payments
 from domain.payments.service.payments import Payment
 from domain.people.service import membership
 
+# The route by which `collections` asks whether a payment is for a line, and if so records it.
+FOR_A_LINE = "payment for a line"
+
 # The instructions that each command ignores: `/request @ben 20 by tomorrow?` is a request.
 _TOLERATED: dict[Purpose, Collection[Instruction]] = {
     Purpose.PAY: (Instruction.FROM_ME, Instruction.MORE),
@@ -50,7 +53,7 @@ _TOLERATED: dict[Purpose, Collection[Instruction]] = {
 
 
 async def paid(ctx: MemberContext) -> None:
-    if await _run_as_expense(ctx):
+    if await _run_as_expense(ctx) or await _is_for_a_line(ctx, Purpose.PAY):
         return
     payment = await payment_of(ctx, Purpose.PAY)
     async with guarded(ctx, State.MARKED_PAID) as attempt:
@@ -58,6 +61,8 @@ async def paid(ctx: MemberContext) -> None:
 
 
 async def received(ctx: MemberContext) -> None:
+    if await _is_for_a_line(ctx, Purpose.RECEIVE):
+        return
     payment = await payment_of(ctx, Purpose.RECEIVE)
     async with guarded(ctx, State.CONFIRMED) as attempt:
         await payments.receive(
@@ -153,6 +158,13 @@ def _refuse_instructions(ctx: MemberContext, purpose: Purpose) -> None:
     found = instructions_in(ctx.incoming.typed, ctx.parse_context).difference(_TOLERATED[purpose])
     if first := next((each for each in Instruction if each in found), None):
         raise Rejected(view.not_recorded(ctx.words, purpose, first))
+
+
+async def _is_for_a_line(ctx: MemberContext, purpose: Purpose) -> bool:
+    if not ctx.group.has_collections:
+        return False
+    _refuse_instructions(ctx, purpose)
+    return bool(await ctx.runtime.routes.in_group[FOR_A_LINE].handle(ctx, purpose))
 
 
 async def _run_as_expense(ctx: MemberContext) -> bool:

@@ -10,7 +10,6 @@ from bot.chat.sweeps import sweep_groups
 from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.outbound.mail import Address, Posted
-from bot.delivery.outbound.screen import in_rows
 from bot.features.payments.handlers.cards import show_unconfirmed, subject_of
 from bot.features.payments.handlers.pay_details import link_to_details
 from bot.features.payments.handlers.payments import other_party
@@ -50,7 +49,7 @@ async def nudge(ctx: MemberContext) -> None:
         member_ids = list(dict.fromkeys(reminder.member_id for reminder in wanted))
         chosen = int(ctx.choose("whom", *view.ask_whom(ctx.words, ctx.names, member_ids)))
         wanted = [reminder for reminder in wanted if reminder.member_id == chosen]
-    if in_private := await _send(ctx, await reminders.nudge(ctx.tx, ctx.actor, wanted)):
+    if in_private := await send(ctx, await reminders.nudge(ctx.tx, ctx.actor, wanted)):
         ctx.reply(view.sent_in_private(ctx.words, ctx.names, in_private), is_aside=True)
 
 
@@ -59,16 +58,16 @@ async def send_due_reminders(runtime: Runtime) -> None:
 
 
 async def _send_due(ctx: GroupContext) -> None:
-    await _send(ctx, await reminders.take_due(ctx.tx, Actor.system()))
+    await send(ctx, await reminders.take_due(ctx.tx, Actor.system()))
 
 
-async def _send(ctx: GroupContext, due_now: Sequence[Reminder]) -> list[int]:
+async def send(ctx: GroupContext, due_now: Sequence[Reminder]) -> list[int]:
     """In private where possible, else in the group. Returns who was reminded in private."""
     by_chat: defaultdict[Chat | None, list[Reminder]] = defaultdict(list)
     for reminder in due_now:
         by_chat[await _private_chat(ctx, reminder.member_id)].append(reminder)
     for chat, its_reminders in by_chat.items():
-        for together in in_rows(its_reminders, view.MOST_IN_A_MESSAGE):
+        for together in view.in_messages(its_reminders):
             ctx.mail.posted.append(await _message(ctx, together, chat))
     return [theirs[0].member_id for chat, theirs in by_chat.items() if chat]
 

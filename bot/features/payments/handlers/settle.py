@@ -84,7 +84,11 @@ async def turn_my_page(ctx: ChatContext, page: int) -> None:
         # Someone who has left sees a group only while they have a net or a task in it.
         if me.is_active or nets or tasks:
             url = await link_to_details(group_ctx, (t.about_id for t in tasks if t.is_to_pay))
-            claims = [c for c in current.claims if current.roster.share_wallet(me.id, c.payer_id)]
+            claims = [
+                c
+                for c in (*current.claims, *current.line_claims)
+                if current.roster.share_wallet(me.id, c.payer_id)
+            ]
             summaries.append(
                 GroupSummary(group_ctx.group, group_ctx.chat.title, nets, claims, tasks, url)
             )

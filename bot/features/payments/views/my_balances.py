@@ -9,7 +9,7 @@ from bot.chat.views.names import Names
 from bot.chat.views.paging import page_arrows
 from bot.delivery.outbound.screen import Screen, in_group, lines, shortened
 from bot.features.payments.views.plan import yet_to_confirm
-from bot.features.payments.views.tasks import buttons_for, how_to_pay
+from bot.features.payments.views.tasks import buttons_for, how_to_pay, purpose
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.core.model.money import Money
@@ -74,6 +74,10 @@ def _parts(_: Words, summary: GroupSummary) -> list[Screen]:
 
 def _task(_: Words, who: Names, task: Reminder) -> Markup:
     facts = {"name": who(task.about_id), "amount": _.money(task.amount)}
+    if line := task.line:
+        return _(
+            "→ Pay {name} {amount} for {what}", **facts, what=purpose(_, line.is_pot, line.title)
+        )
     match task.settlement and task.settlement.state:
         case None:
             return _("→ Pay {name} {amount}", **facts)

@@ -7,12 +7,14 @@ from bot.chat.views.names import Names
 from bot.chat.views.paging import page_arrows
 from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines, plain, utf16_units
 from bot.features.payments.views.notices import facts_of
-from bot.features.payments.views.tasks import how_to_pay, i_paid
+from bot.features.payments.views.tasks import SHOW_COLLECTION, how_to_pay, i_paid, purpose
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.core.model.money import Money
 from domain.payments.model.balances import Balances
+from domain.payments.model.lines import UnpaidLine
 from domain.payments.model.plan import Plan, PlanLine
+from domain.payments.model.reminders import line_reminders
 from domain.payments.model.settlements import Settlement
 
 # Each line has a button, and a page's buttons should fit on a phone's screen.
@@ -25,7 +27,11 @@ def plan(
     _: Words, group: Group, balances: Balances, to_pay: Plan, page: int, pay_url: str | None
 ) -> Screen:
     who, payments = Names(group.roster), _payments(to_pay)
-    body: list[tuple[PlanLine, Money] | Markup] = [*payments, *_reported(_, group, balances)]
+    body: list[tuple[PlanLine, Money] | Markup] = [
+        *payments,
+        *_reported(_, group, balances),
+        *set_aside(_, group, balances),
+    ]
     pages = in_rows(body, LINES_A_PAGE) or [[]]
     page = max(0, min(page, len(pages) - 1))
     # Only this page is worded, since a plan may have thousands of lines.
@@ -36,17 +42,20 @@ def plan(
         label = i_paid(_, who, line.payer, line.recipient, amount)
         terms = line.payer, line.recipient, amount.currency.code, amount.minor
         rows.append([button(label, "line", *terms, page)])
+    rows += _lists_to_open(_, balances) if page == len(pages) - 1 else []
     if arrows := page_arrows(_, "settle", page, len(pages)):
         rows.append(arrows)
     place = _("Page {page} of {pages}", page=page + 1, pages=len(pages)) if pages[1:] else None
 
     if not payments:
         heading = _("Nothing is left to pay for now.") if balances.nets else all_quits(_)
+        if balances.lines or group.pot:
+            heading = _("There is nothing else to settle for now.")
         return Screen(lines(heading, *shown, place), rows)
     heading = _.ngettext(
         "<b>{count} payment settles it</b>", "<b>{count} payments settle it</b>", len(payments)
     )
-    if group.currency and len(balances.nets) > 1:
+    if group.currency and len(balances.free_currencies) > 1:
         code = group.currency.code
         offer = _(
             "Debts are open in several currencies. Settle everything in {currency}, "
@@ -69,7 +78,17 @@ def mine(_: Words, who: Names, balances: Balances, to_pay: Plan, member_id: int)
         else _("{name} pays you {amount}.", name=who(line.payer), amount=_.money(amount))
         for line, amount in payments_of(to_pay, holder_id)[:_MOST_POP_UP_LINES]
     ]
-    for claim in balances.claims:
+    own += (
+        _(
+            "You pay {name} {amount} for {what}.",
+            name=who(task.about_id),
+            amount=_.money(task.amount),
+            what=purpose(_, task.line.is_pot, task.line.title),
+        )
+        for task in line_reminders(balances)
+        if task.line and task.member_id in wallet_ids
+    )
+    for claim in (*balances.claims, *balances.line_claims):
         if claim.payer_id in wallet_ids:
             own.append(yet_to_confirm(_, who, claim))
         elif claim.recipient_id in wallet_ids:
@@ -118,6 +137,42 @@ def plan_line(_: Words, who: Names, line: PlanLine, amount: Money) -> Markup:
         payers = who.adults(_, line.payer)
         return _("{payers} pay {recipient} <b>{amount}</b>", payers=payers, **facts)
     return _("{payer} pays {recipient} <b>{amount}</b>", payer=who(line.payer), **facts)
+
+
+def set_aside(_: Words, group: Group, balances: Balances) -> list[Markup]:
+    """The unpaid lines and the open pot, which the plan leaves out."""
+    who, to_pay = Names(group.roster), {*balances.lines_to_pay}
+    alike: dict[tuple[int, Money, bool], list[UnpaidLine]] = {}
+    for line in balances.lines:
+        alike.setdefault((line.collection_id, line.left, line in to_pay), []).append(line)
+    listed = []
+    for (_id, left, is_to_pay), together in alike.items():
+        first = together[0]
+        facts = {
+            "what": purpose(_, first.is_pot, first.title),
+            "amount": _.money(left),
+            "names": who.listed(_, (line.payer_id for line in together)),
+            "recipient": who(first.recipient_id),
+        }
+        listed.append(
+            _("📋 Still to pay to {recipient} for {what}, {amount} a person: {names}.", **facts)
+            if is_to_pay
+            else _("⏳ Waiting for {recipient} to confirm, for {what}: {names}.", **facts)
+        )
+    if pot := group.pot:
+        text = _(
+            "🍯 The pot that {name} keeps is settled when it closes: /pot", name=who(pot.keeper_id)
+        )
+        listed.append(text)
+    return [Markup(""), *listed] if listed else []
+
+
+def _lists_to_open(_: Words, balances: Balances) -> list[Row]:
+    named = {line.collection_id: purpose(_, line.is_pot, line.title) for line in balances.lines}
+    return [
+        [button(_("📋 The list for {what}", what=what), SHOW_COLLECTION, collection_id)]
+        for collection_id, what in named.items()
+    ]
 
 
 def _reported(_: Words, group: Group, balances: Balances) -> list[Markup]:

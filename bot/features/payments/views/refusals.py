@@ -28,6 +28,9 @@ def explain_payments(_: Words, refusal: refusals.PaymentRefusal, group: Group) -
             )
         case refusals.NoSuchSettlement() | refusals.NoSuchStep() | refusals.NotDueYet():
             return _("That can’t be done with this payment any more.")
+        case refusals.OverLine(payer_id, left):
+            facts = {"name": who(payer_id), "amount": _.money(left)}
+            return _("That is more than {name}’s line, which has {amount} left to pay.", **facts)
         case refusals.StaleCard():
             return _("This payment has changed since you saw it. Please look at it again.")
         case refusals.HoldEnded():

@@ -6,11 +6,17 @@ from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Row, button, plain, shortened
 from bot.language.catalogs import Words
 from domain.core.model.money import Money
+from domain.payments.model.lines import UnpaidLine
 from domain.payments.model.reminders import Reminder
 from domain.payments.model.settlements import State
 
 # A phone cuts a longer label short.
 LABEL_NAME_CHARACTERS = 12
+_TITLE_CHARACTERS = 40
+
+# Buttons that `collections` answers.
+PAY_LINES = "collect_pay"
+SHOW_COLLECTION = "collect_show"
 
 
 def buttons_for(_: Words, who: Names, task: Reminder, *, says_whose: bool = False) -> list[Row]:
@@ -18,6 +24,8 @@ def buttons_for(_: Words, who: Names, task: Reminder, *, says_whose: bool = Fals
     settlement, amount = task.settlement, task.amount
     if task.is_to_pay:
         label = i_paid(_, who, task.member_id if says_whose else None, task.about_id, amount)
+        if task.line:
+            return [[pay_line(label, task.line)]]
         if settlement and settlement.amount == amount:
             return [[button(label, "pay", settlement.id, settlement.version)]]
         pair = task.member_id, task.about_id
@@ -25,7 +33,7 @@ def buttons_for(_: Words, who: Names, task: Reminder, *, says_whose: bool = Fals
 
     assert settlement is not None
     seen = settlement.id, settlement.version
-    facts = {"payer": _short(who, task.about_id), "amount": _.money(amount)}
+    facts = {"payer": short_name(who, task.about_id), "amount": _.money(amount)}
     if settlement.state is State.EXPIRED:
         return [
             [button(_("✅ Received after all: {payer}, {amount}", **facts), "late", *seen)],
@@ -37,12 +45,23 @@ def buttons_for(_: Words, who: Names, task: Reminder, *, says_whose: bool = Fals
     ]
 
 
+def pay_line(label: str, line: UnpaidLine) -> InlineKeyboardButton:
+    return button(label, PAY_LINES, line.collection_id, line.version)
+
+
+def purpose(_: Words, is_pot: bool, title: str) -> str:
+    """What a collection or a pot is called within a sentence."""
+    if is_pot:
+        return _("the pot")
+    return shortened(title, _TITLE_CHARACTERS) or _("the collection")
+
+
 def i_paid(_: Words, who: Names, payer_id: int | None, recipient_id: int, amount: Money) -> str:
     """With a payer, the label says whose button it is."""
-    facts = {"recipient": _short(who, recipient_id), "amount": _.money(amount)}
+    facts = {"recipient": short_name(who, recipient_id), "amount": _.money(amount)}
     if payer_id is None:
         return _("💸 I paid {recipient} {amount}", **facts)
-    return _("💸 {payer}: I paid {recipient} {amount}", payer=_short(who, payer_id), **facts)
+    return _("💸 {payer}: I paid {recipient} {amount}", payer=short_name(who, payer_id), **facts)
 
 
 def how_to_pay(_: Words, url: str | None) -> Row:
@@ -50,7 +69,7 @@ def how_to_pay(_: Words, url: str | None) -> Row:
     return [InlineKeyboardButton(plain(_("💳 How to pay")), url=url)] if url else []
 
 
-def _short(who: Names, member_id: int) -> str:
+def short_name(who: Names, member_id: int) -> str:
     """Cut in the middle, since two members with the same name differ at the end."""
     name, half = who(member_id), LABEL_NAME_CHARACTERS // 2
     if len(name) <= LABEL_NAME_CHARACTERS:

@@ -39,6 +39,9 @@ def nets(
     body += _claims(_, group, balances)
     footer = lines(
         _GAP,
+        _("This includes unpaid lists and the pot, which are paid apart.")
+        if balances.sets_aside
+        else None,
         _("/settle shows who should pay whom."),
         _("/convert turns it all into {code}.", code=group.currency.code)
         if foreign and group.currency

@@ -1,0 +1,1 @@
+"""Handlers for collections and the pot."""

@@ -1,0 +1,135 @@
+"""Posting and redrawing the card, calling the organiser, and reminding late payers."""
+
+from dataclasses import replace
+
+from bot.chat.contexts import GroupContext, MemberContext
+from bot.chat.runtime import Runtime
+from bot.chat.sweeps import sweep_groups
+from bot.delivery.outbound.cards import Subject
+from bot.features.collections.views import card as view
+from bot.features.collections.views import messages
+from bot.features.collections.views.card import CollectionCard, Menu
+from bot.features.expenses.handlers import cards as expense_cards
+from bot.features.payments.handlers import reminders
+from bot.features.payments.handlers.pay_details import link_to_details
+from bot.language.catalogs import Words
+from domain.collections.model.collections import (
+    Checklist,
+    CollectionAsked,
+    CollectionChanged,
+    CollectionClosed,
+    LinesChanged,
+)
+from domain.collections.service import checklists, lines
+from domain.core.model.actors import Actor
+from domain.core.model.events import Event
+from domain.expenses.service import expenses
+from domain.payments.model.settlements import LateReceipt, SettlementChanged, State
+
+COLLECTION = "collection"
+_CALL = "collection call"
+
+
+def subject_of(checklist: Checklist) -> Subject:
+    return Subject(COLLECTION, checklist.collection.id)
+
+
+async def card_of(ctx: GroupContext, checklist: Checklist, words: Words) -> CollectionCard:
+    url = await link_to_details(ctx, [checklist.collection.organiser_id])
+    return CollectionCard(words, ctx.names, checklist, url)
+
+
+async def post_again(ctx: MemberContext, checklist: Checklist) -> None:
+    ctx.reply((await card_of(ctx, checklist, ctx.words)).draw(), subject=subject_of(checklist))
+
+
+async def redraw(
+    ctx: GroupContext, checklist: Checklist, menu: Menu = Menu.NONE, page: int = 0
+) -> None:
+    card = replace(await card_of(ctx, checklist, ctx.group_words), menu=menu, page=page)
+    ctx.redraw(subject_of(checklist), lambda _: replace(card, _=_).draw())
+
+
+async def post_cards(ctx: GroupContext, events: list[CollectionAsked]) -> None:
+    for event in events:
+        await _post(ctx, await checklists.find(ctx.tx, event.collection_id))
+
+
+async def post_unfinished(ctx: GroupContext, _events: list[Event]) -> None:
+    """In a chat that has none of their cards, as after an upgrade or a restore from an export."""
+    for checklist in await checklists.unfinished(ctx.tx):
+        await _post(ctx, checklist)
+
+
+async def redraw_running(ctx: GroupContext, _events: list[Event]) -> None:
+    for checklist in await checklists.running(ctx.tx):
+        await redraw(ctx, checklist)
+
+
+async def redraw_cards(ctx: GroupContext, events: list[CollectionChanged]) -> None:
+    for collection_id in dict.fromkeys(event.collection_id for event in events):
+        checklist = await checklists.find(ctx.tx, collection_id)
+        await redraw(ctx, checklist)
+        await _call_organiser(ctx, checklist)
+        for number in () if checklist.collection.is_pot else checklist.numbers:
+            await expense_cards.redraw(ctx, await expenses.find(ctx.tx, number))
+
+
+async def tell_of_payments(ctx: GroupContext, events: list[SettlementChanged]) -> None:
+    """Only whoever loses is told. A redraw notifies nobody."""
+    for event in events:
+        before, after = event.before, event.after
+        is_disputed = (after.state is State.DISPUTED and before.state is not State.DISPUTED) or (
+            after.late_receipt is LateReceipt.DENIED
+            and before.late_receipt is not LateReceipt.DENIED
+        )
+        if after.collection_id and (is_disputed or after.reversed != before.reversed):
+            checklist = await checklists.find(ctx.tx, after.collection_id)
+            notice = messages.not_arrived if is_disputed else messages.payment_undone
+            news = notice(ctx.group_words, ctx.names, checklist, after)
+            ctx.tell(news, beside=subject_of(checklist))
+
+
+async def tell_of_lines(ctx: GroupContext, events: list[LinesChanged]) -> None:
+    words, who = ctx.group_words, ctx.names
+    for event in events:
+        checklist, asked = await checklists.find(ctx.tx, event.collection_id), dict(event.asked)
+        own = asked.pop(event.actor_id, None)
+        if asked:
+            news = messages.lines_changed(words, who, checklist, asked)
+        elif own and not own.minor and event.actor_id != checklist.collection.organiser_id:
+            news = messages.left_the_list(words, who, checklist, event.actor_id)
+        else:
+            continue
+        ctx.tell(news, beside=subject_of(checklist))
+
+
+async def tell_of_closing(ctx: GroupContext, events: list[CollectionClosed]) -> None:
+    for event in events:
+        checklist = await checklists.find(ctx.tx, event.collection_id)
+        ctx.tell(messages.closed(ctx.group_words, ctx.names, checklist, event.actor_id))
+
+
+async def remind_late_payers(runtime: Runtime) -> None:
+    await sweep_groups(runtime, lines.groups_to_remind, _remind, exclusive=True)
+
+
+async def _remind(ctx: GroupContext) -> None:
+    await reminders.send(ctx, await lines.take_due_reminders(ctx.tx, Actor.system()))
+
+
+async def _post(ctx: GroupContext, checklist: Checklist) -> None:
+    card = await card_of(ctx, checklist, ctx.group_words)
+    ctx.tell(card.draw(), subject=subject_of(checklist))
+
+
+async def _call_organiser(ctx: GroupContext, checklist: Checklist) -> None:
+    who, earlier_id = ctx.names, checklist.collection.call_id
+    call_id = await lines.note_call(ctx.tx, Actor.system(), checklist)
+    if earlier_id and call_id:
+        ctx.redraw(Subject(_CALL, call_id), lambda _: view.call(_, who, checklist))
+    elif earlier_id:
+        ctx.redraw(Subject(_CALL, earlier_id), lambda _: view.call_answered(_, checklist))
+    elif call_id:
+        screen = view.call(ctx.group_words, who, checklist)
+        ctx.tell(screen, subject=Subject(_CALL, call_id), beside=subject_of(checklist))

@@ -1,0 +1,115 @@
+"""Asking about a payment or an expense that may be a line, a collection's total or overspending."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.chat.contexts import MemberContext
+from bot.features.collections.handlers import buttons
+from bot.features.collections.views import messages as view
+from bot.features.payments.handlers.payments import other_party
+from bot.language.commands.payment import read_payment
+from bot.language.commands.requests import says
+from bot.language.sentence.pot import POT
+from bot.language.text.typed import Typed
+from bot.language.text.unreadable import UnknownPerson
+from domain.collections.model.collections import Checklist
+from domain.collections.service import checklists, lines
+from domain.core.model.money import Money
+from domain.expenses.model.expenses import Terms, have_a_word_in_common
+from domain.payments.model.defaults import Purpose
+from domain.payments.service import balances
+
+# A collection, a payer, and the amount that they may have paid for it.
+Offer = tuple[Checklist, int, Money]
+
+
+async def for_a_line(ctx: MemberContext, purpose: Purpose) -> bool:
+    """Whether a /paid or /received turns out to be for a line, and has been recorded as that."""
+    tx, context, is_payer = ctx.tx, ctx.parse_context, purpose is Purpose.PAY
+    try:
+        reading = read_payment(ctx.incoming.typed, context)
+    except UnknownPerson:
+        return False
+    other, standing = await other_party(ctx, reading), await balances.current(tx)
+    offers: list[Offer] = []
+    for checklist in await checklists.unfinished(tx):
+        organiser_id, currency = checklist.collection.organiser_id, checklist.spent.currency
+        payer, recipient = (ctx.me, other) if is_payer else (other, ctx.me)
+        if payer is None or reading.currency not in (None, currency):
+            continue
+        if recipient and not tx.roster.share_wallet(recipient.id, organiser_id):
+            continue
+        if not (amounts := lines.amounts_left(tx, checklist, payer.id)):
+            continue
+        amount = reading.figure.money(currency, context) if reading.figure else amounts[-1]
+        # Another amount is a part of the line only if it fits no other debt between the two.
+        payable = standing.payable(payer.id, organiser_id)
+        fits_another_debt = any(each.currency == currency and amount <= each for each in payable)
+        if amount in amounts or (0 < amount.minor < amounts[-1].minor and not fits_another_debt):
+            offers.append((checklist, payer.id, amount))
+    return await _record_if_meant(ctx, offers, is_payer=is_payer)
+
+
+async def check_expenses(ctx: MemberContext, stated: Sequence[Terms]) -> bool:
+    """Ask before recording these. True if they were a line's payment, which is now recorded."""
+    running = await checklists.running(ctx.tx)
+    if len(stated) == 1:
+        offers = [
+            (each, ctx.me.id, stated[0].amount) for each in running if _pays(ctx, each, stated[0])
+        ]
+        if await _record_if_meant(ctx, offers, is_payer=True):
+            return True
+    for checklist in running:
+        if checklist.collection.is_pot:
+            _ask_if_overspent(ctx, checklist, stated)
+        elif total := next((t.amount for t in stated if _may_repeat(ctx, checklist, t)), None):
+            question = view.ask_if_collected(ctx.words, ctx.names, checklist, total)
+            ctx.choose(f"collected {checklist.collection.id} {total.minor}", *question)
+    return False
+
+
+def _ask_if_overspent(ctx: MemberContext, pot: Checklist, stated: Sequence[Terms]) -> None:
+    amounts = (terms.amount for terms in stated if terms.split.from_pot)
+    minor = sum(amount.minor for amount in amounts if amount.currency == pot.spent.currency)
+    if minor > max(pot.in_the_pot.minor, 0):
+        question = view.ask_if_overspent(ctx.words, ctx.names, pot, replace(pot.spent, minor=minor))
+        ctx.choose(f"overspent {minor}", *question)
+
+
+def _may_repeat(ctx: MemberContext, checklist: Checklist, terms: Terms) -> bool:
+    """The organiser may buy the things long after collecting, but not for ever."""
+    is_recent = ctx.tx.now - checklist.collection.asked_at < ctx.tx.timings.idle * 2
+    is_spending = not (terms.split.debt or terms.split.from_pot)
+    return (
+        is_spending and terms.amount in checklist.totals and (is_recent or bool(checklist.to_pay))
+    )
+
+
+def _pays(ctx: MemberContext, checklist: Checklist, terms: Terms) -> bool:
+    """`/paid 20 for the shirts` reads as an expense, but names what the speaker's line is for."""
+    collection = checklist.collection
+    names_it = have_a_word_in_common(replace(terms, title=collection.title), terms) or (
+        collection.is_pot and says(Typed(terms.title), ctx.group.language, POT, anywhere=True)
+    )
+    is_theirs = [payer.who for payer in terms.split.payers] == [ctx.me.id]
+    return (
+        names_it and is_theirs and terms.amount in lines.amounts_left(ctx.tx, checklist, ctx.me.id)
+    )
+
+
+async def _record_if_meant(ctx: MemberContext, offers: Sequence[Offer], *, is_payer: bool) -> bool:
+    if not offers:
+        return False
+    by_answer = {f"{offer[0].collection.id} {offer[2].minor}": offer for offer in offers}
+    answer = ctx.choose(
+        "line", *view.ask_if_line(ctx.words, ctx.names, by_answer, is_payer=is_payer)
+    )
+    if answer == view.NO:
+        return False
+    checklist, payer_id, amount = by_answer[answer]
+    collection = checklist.collection
+    if is_payer:
+        await buttons.pay(ctx, collection.id, collection.version, amount)
+    else:
+        await lines.receive(ctx.tx, ctx.actor, collection.id, payer_id, amount)
+    return True

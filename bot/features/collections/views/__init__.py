@@ -1,0 +1,1 @@
+"""Messages about collections and the pot."""

@@ -1,0 +1,1 @@
+"""Collections and the pot: many people pay one, by one card."""

@@ -1,0 +1,1 @@
+"""Pure rules of collections and the pot."""
