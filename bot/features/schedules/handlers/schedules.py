@@ -194,7 +194,7 @@ def _read_new(ctx: MemberContext, typed: Typed) -> list[ExpenseReading]:
     """In the group's own currency, even during a trip."""
     context = replace(ctx.parse_context, currency=ctx.group.currency)
     varies, rest = without_varies(typed, context)
-    if any(map(str.isdecimal, typed.text)) and not varies:
+    if any(map(str.isdecimal, typed.text)) and not varies and not _has_no_amount(typed, context):
         with suppress(NoAmount):
             stated = read_expenses(typed, context)
             if not all(each.amount and each.amount.minor for each in stated):
@@ -208,6 +208,15 @@ def _read_new(ctx: MemberContext, typed: Typed) -> list[ExpenseReading]:
     if reading.amount and varies:
         raise Rejected(questions.amount_or_varies(ctx.words))
     return [replace(reading, amount=reading.amount or Money(0, context.currency))]
+
+
+def _has_no_amount(typed: Typed, context: ParseContext) -> bool:
+    """Whether its figures are surely weights or percents, as in `gas for @ana x2 @ben`."""
+    with suppress(Refusal, Ambiguous):
+        reading = read_correction(typed, replace(context, answers={}))
+        sums = (reading.amount, reading.per_head, *(each.exact_minor for each in reading.sharers))
+        return bool(reading.sharers) and not any(sums)
+    return False
 
 
 async def _edit(ctx: MemberContext, schedule: Schedule, typed: Typed) -> None:
