@@ -14,6 +14,7 @@ from domain.expenses.model.source_messages import SourceLine, SourceMessage
 from domain.expenses.model.splits import Portion
 from domain.expenses.service import (
     bills,
+    bookings,
     digests,
     expenses,
     message_edits,
@@ -130,6 +131,11 @@ async def opting_in(desk, cast):
 async def adding_a_newcomer(desk, cast):
     number = (await dinner(desk, cast, [cast.payer], everyone=True)).number
     return call(cast.itself, number, number)
+
+
+@case(bookings.put_on_trip)
+async def taking_an_expense_off_a_trip(desk, cast):
+    return call([(await dinner(desk, cast)).number], 1, False)
 
 
 @case(bills.create)

@@ -62,3 +62,28 @@ async def test_the_cards_of_a_full_group_fit_in_a_message(quits, chat, ana):
         assert await ana.says(command), command
     await ana.says("/balance")
     assert "Paused" in (await ana.says("/leave me")).text
+
+
+async def test_earlier_bookings_go_on_a_trip_and_count_in_every_currency(chat, ana, ben, cleo):
+    await ana.says("/add 300 flights")
+    hotel = await ben.says("/add 90 usd hotel")
+    await ana.says("/add 60 gbp concert tickets")
+    await ana.says("/add 900 rent")
+    card = await ana.says("/trip Prague CZK except Cleo")
+    await ana.says("/add 500 beer")
+    before = (await chat.export())["balances"]
+
+    await ana.taps(card, "earlier bookings")
+    picker = chat.last
+    await ana.taps(picker, "flights")
+    assert "CZK 500.00 + €300.00" in picker.text.replace("\xa0", " ")
+    await ben.says("this was for the Prague trip", reply_to=hotel)
+    assert "Prague" in hotel.text
+    await ana.says("/trip add #4")
+    await ana.says("/edit 4 not part of the trip")
+    await ana.says("/trip end")
+    total = (await ana.says("/trip add the concert")).text.replace("\xa0", " ")
+    assert "CZK 500.00 + €300.00 + £60.00 + $90.00" in total
+    await ana.taps(await ana.says("/undo"), "Undo")
+    assert "£" not in (await ana.says("/trip")).text
+    assert (await chat.export())["balances"] == before

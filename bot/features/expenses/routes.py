@@ -6,6 +6,7 @@ from bot.chat.views.help import Help, HelpPage
 from bot.features.expenses.handlers import (
     adding,
     bills,
+    bookings,
     card_replies,
     cards,
     corrections,
@@ -18,7 +19,7 @@ from bot.features.expenses.handlers import (
 )
 from bot.features.expenses.views import help
 from bot.features.expenses.views.drafts import READING
-from bot.features.people.handlers import undo_setup
+from bot.features.people.handlers import trips, undo_setup
 from domain.core.model.events import BooksRestored, MemberJoined
 from domain.expenses.model.expenses import ExpensesRecorded, ExpensesRevised
 
@@ -81,6 +82,11 @@ ROUTES: list[Entry] = [
     tap("not_me", sharers.not_me),
     tap("not_my_debt", sharers.not_my_debt),
     tap("objection", sharers.answer_objection),
+    Route(trips.BOOKINGS, bookings.by_command),
+    Route(f"edit {trips.BOOKINGS}", bookings.by_command),
+    tap("bookings", bookings.offer),
+    tap("bookings_page", bookings.turn_page),
+    tap("booking", bookings.tick),
     tap("receipt", cards.show_receipt, shows_own_part=True),
     Announcer(BooksRestored, bills.redraw_open_bills),
     Announcer(ExpensesRecorded, cards.post_cards),

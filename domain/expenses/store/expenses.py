@@ -21,6 +21,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import JSONB
 
+from domain.core.model.groups import Trip
 from domain.core.model.money import Money
 from domain.core.model.text import folded
 from domain.core.store.scope import AnyRow, Scope
@@ -142,6 +143,20 @@ async def latest(scope: Scope, count: int) -> list[Expense]:
     """Newest first."""
     newest = select(expenses).where(expenses.c.group_id == scope.group_id)
     rows = await scope.run(newest.order_by(expenses.c.number.desc()).limit(count))
+    return [from_row(scope, row) for row in rows]
+
+
+async def latest_before(scope: Scope, trip: Trip, count: int) -> list[Expense]:
+    """Standing expenses from before a trip, on it or on none, without debts. Newest first."""
+    columns = expenses.c
+    rows = await scope.run(
+        select(expenses)
+        .where(columns.group_id == scope.group_id, columns.recorded_at <= trip.started_at)
+        .where(columns.entry_id.is_not(None), ~columns.split.has_key("debt"))
+        .where(func.coalesce(columns.trip_id, trip.id) == trip.id)
+        .order_by(columns.number.desc())
+        .limit(count)
+    )
     return [from_row(scope, row) for row in rows]
 
 

@@ -11,6 +11,7 @@ from bot.chat import routing
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.chat.running import run_again
+from bot.features.expenses.handlers.bookings import puts_on_trip
 from bot.features.expenses.handlers.cards import CORRECTION, keep_receipt, replied_expenses
 from bot.features.expenses.handlers.corrections import (
     ask_what_is_wrong,
@@ -80,6 +81,8 @@ async def runs_undo(ctx: MemberContext) -> bool:
 async def _read(ctx: MemberContext, listed: Sequence[Expense]) -> None:
     incoming = ctx.incoming
     if await ctx.replied_subject(CORRECTION) and await runs_undo(ctx):
+        return
+    if await puts_on_trip(ctx, listed, incoming.typed):
         return
     if not any(_understood(ctx, each).corrections for each in listed) and await _adds(ctx):
         return

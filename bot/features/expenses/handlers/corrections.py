@@ -9,6 +9,7 @@ from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.chat.running import run_again
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Asked
+from bot.features.expenses.handlers.bookings import puts_on_trip
 from bot.features.expenses.handlers.cards import CORRECTION, post_again, replied_expenses
 from bot.features.expenses.handlers.interpreting import ask_days_lived, defaults_of
 from bot.features.expenses.handlers.repayments import offer_repayment
@@ -48,6 +49,8 @@ async def edit(ctx: MemberContext) -> None:
         return None
     if not typed.text:
         return await post_again(ctx, expense)
+    if await puts_on_trip(ctx, [expense], typed):
+        return None
     return await correct(ctx, expense, read_edit(typed, context_of(ctx, expense)))
 
 

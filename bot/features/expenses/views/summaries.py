@@ -98,6 +98,8 @@ def _differences(_: Words, who: Names, before: Expense, after: Expense) -> Itera
         yield f"{_.day(old.day, new.day)} → {_.day(new.day, old.day)}"
     if old.split.period != new.split.period and new.split.period:
         yield _("now for {period}", period=_.period(new.split.period))
+    if old.trip_id != new.trip_id:
+        yield _("now on the trip") if new.trip_id else _("no longer on the trip")
     # A category that changed with the title is not worth mentioning.
     if old.category != new.category and old.title == new.title:
         was, now = (category_name(_, terms.category or "—") for terms in (old, new))

@@ -7,20 +7,31 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.chat.views.paging import paged
-from bot.delivery.outbound.screen import Asked, Choice, Screen, button, first_few, in_rows, lines
+from bot.delivery.outbound.screen import (
+    Asked,
+    Choice,
+    Row,
+    Screen,
+    button,
+    first_few,
+    in_rows,
+    lines,
+)
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group, Trip
 from domain.core.model.members import Member
 from domain.core.model.money import Money
 
 PEOPLE_ON_A_PAGE = 30
-MOST_TOTALS = 6
+MOST_TOTALS = 30
 
 SAME, OVER, CHOOSE, DONE, MORE = "same", "over", "choose", "done", "more"
 START, RENAME, END, SHOW = "start", "rename", "end", "show"
 
 
-def card(_: Words, group: Group, page: int, ended: Trip | None = None) -> Screen:
+def card(
+    _: Words, group: Group, page: int, ended: Trip | None = None, *, may_have_bookings: bool
+) -> Screen:
     trip, who, active = group.trip, Names(group.roster), group.roster.active
     assert trip is not None
     text = lines(
@@ -38,7 +49,7 @@ def card(_: Words, group: Group, page: int, ended: Trip | None = None) -> Screen
         label = _traveller_label(who, member, at_home)
         toggles.append(button(label, "travels", trip.id, member.id, int(at_home), page))
     more = [[button(_("More ›"), "travellers", trip.id, page + 1)]] if len(pages) > 1 else []
-    return Screen(text, [*in_rows(toggles, 3), *more])
+    return Screen(text, [*in_rows(toggles, 3), *more, *[_bookings(_, trip)] * may_have_bookings])
 
 
 def defaults(_: Words, group: Group) -> Iterator[Markup]:
@@ -73,7 +84,7 @@ def ended(_: Words, group: Group, trip: Trip, totals: Sequence[Money]) -> Markup
         _(
             "🏁 The trip <b>{trip}</b> is over. It cost {total}.",
             trip=trip.name,
-            total=_sum(_, totals),
+            total=cost(_, totals),
         )
         if totals
         else _("🏁 The trip <b>{trip}</b> is over.", trip=trip.name),
@@ -98,7 +109,7 @@ def overview(
         facts = {
             "trip": trip.name,
             "first": _.day(group.day_of(trip.started_at), today),
-            "total": _sum(_, totals.get(trip.id, ())) or _("nothing spent"),
+            "total": cost(_, totals.get(trip.id, ())),
         }
         if trip.ended_at:
             last = _.day(group.day_of(trip.ended_at), today)
@@ -157,5 +168,10 @@ def _traveller_label(who: Names, member: Member, at_home: bool) -> str:
     return f"{'🏠' if at_home else '✅'} {who(member.id)}"
 
 
-def _sum(_: Words, totals: Sequence[Money]) -> str:
-    return " + ".join(first_few([_.money(total) for total in totals], MOST_TOTALS))
+def cost(_: Words, totals: Sequence[Money]) -> str:
+    amounts = first_few([_.money(total) for total in totals], MOST_TOTALS)
+    return " + ".join(amounts) or _("nothing spent")
+
+
+def _bookings(_: Words, trip: Trip) -> Row:
+    return [button(_("🧾 Add earlier bookings"), "bookings", trip.id)]
