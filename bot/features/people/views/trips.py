@@ -30,7 +30,7 @@ START, RENAME, END, SHOW = "start", "rename", "end", "show"
 
 
 def card(
-    _: Words, group: Group, page: int, ended: Trip | None = None, *, may_have_bookings: bool
+    _: Words, group: Group, page: int, ended: Trip | None = None, *, may_have_bookings: bool = False
 ) -> Screen:
     trip, who, active = group.trip, Names(group.roster), group.roster.active
     assert trip is not None

@@ -42,8 +42,12 @@ async def ask(ctx: GroupContext, events: list[AmountsWanted]) -> None:
 async def close_cards(ctx: GroupContext, events: list[AmountGiven]) -> None:
     for event in events:
         redraw(ctx, event.schedule)
-        facts = {"terms": event.terms, "expense_number": event.expense_number}
-        draw = partial(view.answered, today=ctx.tx.today, **facts)
+        draw = partial(
+            view.answered,
+            terms=event.terms,
+            expense_number=event.expense_number,
+            today=ctx.tx.today,
+        )
         ctx.redraw(_subject(event.schedule.number, event.terms.day), draw)
 
 
