@@ -73,3 +73,13 @@ END $$;
 DROP TRIGGER queue_debt_checks ON accounts;
 CREATE TRIGGER queue_debt_checks AFTER UPDATE OF net_minor ON accounts
     FOR EACH ROW WHEN (OLD.net_minor <> NEW.net_minor) EXECUTE FUNCTION queue_debt_checks();
+
+-- A request has moved no money, so it can pass to the partners who really pay and are paid.
+DROP TRIGGER settlements_are_kept ON settlements;
+CREATE TRIGGER settlements_are_kept BEFORE UPDATE OF group_id, currency OR DELETE OR TRUNCATE
+    ON settlements FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
+CREATE TRIGGER only_requests_pass_to_partners BEFORE UPDATE OF payer_id, recipient_id
+    ON settlements FOR EACH ROW WHEN (NOT (
+        OLD.state = 'requested' AND NEW.payer_id = ANY(wallet_of(OLD.payer_id))
+        AND NEW.recipient_id = ANY(wallet_of(OLD.recipient_id))
+    )) EXECUTE FUNCTION refuse_change();

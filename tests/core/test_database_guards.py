@@ -54,7 +54,8 @@ GUARDS = [
         (f"{table}_are_kept", f"DELETE FROM {table}")
         for table in ("accounts", "expenses", "settlements", "transfers")
     ),
-    ("settlements_are_kept", "UPDATE settlements SET recipient_id = 3"),
+    ("settlements_are_kept", "UPDATE settlements SET currency = 'USD'"),
+    ("only_requests_pass_to_partners", "UPDATE settlements SET recipient_id = 3"),
     ("transfers_are_kept", "UPDATE transfers SET amount_minor = 1"),
     ("only_postings_move_a_net", "UPDATE accounts SET net_minor = 0"),
     ("accounts_open_at_zero", "INSERT INTO accounts VALUES (1, 'USD', 1, 100)"),

@@ -113,6 +113,21 @@ async def test_each_partners_part_is_posted_as_their_own(chat, ana, ben, cleo, d
 
 
 @pytest.mark.usefixtures("families")
+async def test_a_request_passes_to_the_partners_who_pay_and_are_paid(chat, ben, cleo, dev):
+    card = await cleo.says("/request @ana 10")
+    await ben.taps(card, "I paid")
+    assert "Ben says they paid Cleo" in card.text
+    await cleo.taps(card, "Confirm")
+    card = await cleo.says("/request @ana 30")
+    await ben.says("/paid @dev 90")
+    assert '"marked_paid"' not in json.dumps(await chat.export())
+    await ben.says("/paid @dev 30")
+    await dev.taps(card, "Confirm")
+    nets = {"Ana": -2000, "Ben": 2000, "Kit": -2000, "Cleo": 7000, "Dev": -5000}
+    assert await chat.nets("EUR") == nets
+
+
+@pytest.mark.usefixtures("families")
 async def test_a_wallet_is_paid_through_its_adults(chat, ana, ben, cleo, dev):
     await ana.says("/add 200 hotel")
     await ben.private.says("/payto paypal.me/benpays")

@@ -28,6 +28,10 @@ class InAnotherWallet(WalletRefusal, code="wallets.in_another_wallet"):
     member_id: int
 
 
+class HasNoWallet(WalletRefusal, code="wallets.has_no_wallet"):
+    pass
+
+
 class NotInWallet(WalletRefusal, code="wallets.not_in_wallet"):
     member_id: int
 
@@ -151,7 +155,9 @@ def require_room(roster: Roster, sender_id: int, joining_ids: Collection[int]) -
 def require_may_take_out(roster: Roster, actor_id: int, leaver_id: int) -> None:
     """Oneself, or a partner who cannot ask in the chat: a guest, or one who has left the group."""
     leaver = roster[leaver_id]
-    if not (leaver.wallet_id and roster.share_wallet(actor_id, leaver_id)):
+    if not roster[actor_id].wallet_id:
+        raise HasNoWallet
+    if not roster.share_wallet(actor_id, leaver_id):
         raise NotInWallet(leaver_id)
     if leaver_id != actor_id and not (leaver.is_guest or leaver.standing is Standing.LEFT):
         raise OnlyTheyCanLeave(leaver_id)

@@ -26,7 +26,7 @@ from domain.payments.model.settlements import (
 from domain.payments.service import matching
 from domain.payments.service.matching import AmountSource
 from domain.payments.service.pair import Pair, sides_of
-from domain.payments.store import history
+from domain.payments.store import history, wallets
 from domain.people.store import settings
 
 
@@ -155,6 +155,11 @@ async def mark_paid(
     pair: Pair, before: Settlement, step: Step, repeated: list[Settlement]
 ) -> Settlement:
     """Make the claim in place of the `repeated` ones, and apply autoconfirm."""
+    if before.state is State.REQUESTED and not pair.own:
+        # The request named a partner, but the postings belong to those who paid and were paid.
+        # The guard goes first, so that a refusal changes nothing.
+        await pair.guard(before, step.amount or before.amount, step)
+        before = await wallets.readdress(pair.tx, before, pair.payer_id, pair.recipient_id)
     claimed = await pair.move(before, step)
     for expired in repeated:
         await pair.amend(expired, late_receipt=LateReceipt.OFFERED, successor_id=claimed.id)

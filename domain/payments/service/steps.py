@@ -159,6 +159,8 @@ async def _claim(pair: Pair, settlement: Settlement, step: Step, clarify: Clarif
         # Only a new amount replaces a hold, or a payer could keep one alive for ever.
         return restate(pair.tx, settlement)
     if settlement.state is State.REQUESTED:
+        by_partner = replace(pair, payer_id=pair.tx.roster.adult_id(pair.payer_id, step.actor_id))
+        pair = pair if by_partner.own else by_partner
         alike = await matching.counted_lately(pair, amount, AmountSource.IS_LEFT)
         alike += await matching.counted_since(pair, settlement.turn_since, amount)
         if counted := matching.already_counted(pair, amount, alike, clarify):

@@ -1,4 +1,4 @@
-"""Invitations to a wallet. A row lasts until all have joined, or one has said no."""
+"""Invitations to a wallet, and passing a request to a partner."""
 
 from dataclasses import asdict, replace
 
@@ -6,8 +6,11 @@ from sqlalchemy import ARRAY, BigInteger, Table, delete, insert, select, update
 
 from domain.core.store.scope import Scope
 from domain.core.store.tables import key, metadata, required
+from domain.payments.model.settlements import Settlement
 from domain.payments.model.wallets import Invitation
+from domain.payments.store.settlements import settlements
 
+# A row lasts until all have joined, or one has said no.
 invitations = Table(
     "wallet_invitations",
     metadata,
@@ -41,3 +44,11 @@ async def of_group(scope: Scope) -> list[Invitation]:
 
 async def remove(scope: Scope, invitation: Invitation) -> None:
     await scope.run(delete(invitations).where(invitations.c.id == invitation.id))
+
+
+async def readdress(
+    scope: Scope, request: Settlement, payer_id: int, recipient_id: int
+) -> Settlement:
+    its_row = update(settlements).where(settlements.c.id == request.id)
+    await scope.run(its_row.values(payer_id=payer_id, recipient_id=recipient_id))
+    return replace(request, payer_id=payer_id, recipient_id=recipient_id)

@@ -112,6 +112,8 @@ def explain(_: Words, refusal: model.WalletRefusal, group: Group) -> Markup:
                 "{name} is in another wallet. They can leave it, or invite you with /wallet.",
                 name=who(member_id),
             )
+        case model.HasNoWallet():
+            return _("You share no wallet. /wallet lists the group’s.")
         case model.NotInWallet(member_id):
             return _("{name} is in no wallet of yours. /wallet lists them.", name=who(member_id))
         case model.OnlyTheyCanLeave(member_id):
