@@ -50,7 +50,9 @@ class Households:
         tap = await self.people[outsider if invited == CHILD else invited].taps(card, "Join")
         must_wait = self.is_settling(sender) or self.is_settling(invited)
         assert bool(tap.show_alert) == must_wait
-        if not must_wait:
+        if must_wait:
+            await self.people[sender].taps(card, "No")
+        else:
             joined = self.wallet[sender] | {invited}
             self.wallet |= dict.fromkeys(joined, joined)
 

@@ -3,13 +3,12 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from domain.core.model import limits
 from domain.core.model.actors import Role
 from domain.core.model.events import Event
 from domain.core.model.members import Member, Roster, Standing
 from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
-
-MOST_MEMBERS = 12
 
 
 class WalletRefusal(Refusal):
@@ -145,7 +144,7 @@ class WalletLeft(Event):
 
 
 def require_room(roster: Roster, sender_id: int, joining_ids: Collection[int]) -> None:
-    if len(roster.wallet(sender_id)) + len(joining_ids) > MOST_MEMBERS:
+    if len(roster.wallet(sender_id)) + len(joining_ids) > limits.WALLET_MEMBERS:
         raise WalletTooLarge
     for member_id in joining_ids:
         if roster[member_id].wallet_id:

@@ -105,7 +105,7 @@ class Pair:
         cls, tx: GroupTransaction, settlement_id: int
     ) -> tuple[Self, Settlement]:
         """The pair of a settlement, and the settlement as it stands under the locks."""
-        # The parties and the currency never change, so they can be read before the locks.
+        # Its two wallets and its currency never change, so they can be read before the locks.
         seen = await settlements.find(tx, settlement_id)
         pair = await cls.lock(tx, *seen.parties, seen.amount.currency, seen.collection_id)
         return pair, pair.unfinished.get(seen.id) or await settlements.find(tx, seen.id)

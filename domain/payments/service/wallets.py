@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from domain.core.model import rights
+from domain.core.model import limits, rights
 from domain.core.model.actors import Actor, Role
 from domain.core.model.members import Person, Standing
 from domain.core.model.money import Money
@@ -107,7 +107,7 @@ async def carry_over(tx: GroupTransaction, wallets: Iterable[Collection[int]]) -
     for member_ids in wallets:
         people = {tx.roster.successor(each) for each in member_ids}
         free = [member for member in people if not (member.wallet_id or member.is_forgotten)]
-        if 1 < len(free) <= model.MOST_MEMBERS:
+        if 1 < len(free) <= limits.WALLET_MEMBERS:
             free_ids = [member.id for member in free]
             await _set_wallet(tx, free_ids, min(free_ids))
 

@@ -57,11 +57,13 @@ def purpose(_: Words, is_pot: bool, title: str) -> str:
 
 
 def i_paid(_: Words, who: Names, payer_id: int | None, recipient_id: int, amount: Money) -> str:
-    """With a payer, the label says whose button it is."""
+    """With a payer, the label says whose button it is: in a wallet, its first two adults'."""
     facts = {"recipient": short_name(who, recipient_id), "amount": _.money(amount)}
     if payer_id is None:
         return _("💸 I paid {recipient} {amount}", **facts)
-    return _("💸 {payer}: I paid {recipient} {amount}", payer=short_name(who, payer_id), **facts)
+    payer_ids = [adult.id for adult in who.roster.adults(payer_id)] or [payer_id]
+    payer = "/".join(short_name(who, each) for each in payer_ids[:2])
+    return _("💸 {payer}: I paid {recipient} {amount}", payer=payer, **facts)
 
 
 def how_to_pay(_: Words, url: str | None) -> Row:

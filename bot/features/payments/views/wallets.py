@@ -8,6 +8,7 @@ from bot.chat.views.names import Names
 from bot.chat.views.paging import PageLine, paged
 from bot.delivery.outbound.screen import Screen, button, lines
 from bot.language.catalogs import Words
+from domain.core.model import limits
 from domain.core.model.groups import Group
 from domain.core.model.money import Money
 from domain.payments.model import wallets as model
@@ -106,7 +107,7 @@ def explain(_: Words, refusal: model.WalletRefusal, group: Group) -> Markup:
         case model.NobodyToInvite():
             return _("Name someone who is not in your wallet yet: <code>/wallet @ben</code>")
         case model.WalletTooLarge():
-            return _("A wallet can have at most {most} people.", most=model.MOST_MEMBERS)
+            return _("A wallet can have at most {most} people.", most=limits.WALLET_MEMBERS)
         case model.InAnotherWallet(member_id):
             return _(
                 "{name} is in another wallet. They can leave it, or invite you with /wallet.",
