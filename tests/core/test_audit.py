@@ -18,6 +18,7 @@ DAMAGE = [
     "UPDATE transfers SET state = 'failed' WHERE state = 'funds_reserved'",
     "DROP INDEX one_open_settlement; UPDATE settlements SET state = 'requested'",
     "DELETE FROM transitions WHERE to_state = 'initiated'",
+    "UPDATE members SET wallet_id = id",
     "UPDATE members SET standing = 'merged', merged_into = 1 WHERE id = 2",
     "INSERT INTO groups DEFAULT VALUES; UPDATE membership_changes SET group_id = lastval()",
 ]
