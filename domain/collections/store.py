@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import (
@@ -13,6 +14,7 @@ from sqlalchemy import (
     Text,
     delete,
     func,
+    or_,
     select,
     text,
     update,
@@ -62,7 +64,10 @@ collection_members = Table(
     required("restored_minor", BigInteger),
 )
 
-IS_OPEN = collections.c.closed_at.is_(None)
+_IS_OPEN = collections.c.closed_at.is_(None)
+_IS_UNPAID = text("""
+    (EXISTS (SELECT FROM unpaid_lines WHERE collection_id = collections.id) OR call_id IS NOT NULL)
+""")
 _FIELDS = [field.name for field in fields(Collection) if field.name in collections.c]
 
 _LINES = text("""
@@ -115,6 +120,16 @@ async def load(scope: Scope, *conditions: ColumnElement[bool], **equal: object) 
         )
         for row in await scope.run(ours.order_by(collections.c.id))
     ]
+
+
+async def current(scope: Scope, since: datetime) -> list[Collection]:
+    """The open ones, without the collections that were asked for before then and are all paid."""
+    is_live = or_(collections.c.is_pot, collections.c.asked_at > since, _IS_UNPAID)
+    return await load(scope, _IS_OPEN, is_live)
+
+
+async def due_to_remind(scope: Scope, now: datetime) -> list[Collection]:
+    return await load(scope, collections.c.remind_at <= now)
 
 
 async def lines(scope: Scope, collection_id: int) -> list[tuple[int, int, int]]:

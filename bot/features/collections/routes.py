@@ -3,6 +3,7 @@
 from functools import partial
 
 from bot.chat.routes import Announcer, Entry, Route, command, edit, reply_to, tap
+from bot.chat.upgrading import ChatUpgraded
 from bot.chat.views.help import Help, HelpPage
 from bot.features.collections.handlers import buttons, cards, commands, questions
 from bot.features.collections.views import messages
@@ -17,6 +18,7 @@ from domain.collections.model.collections import (
 )
 from domain.core.model.events import BooksRestored, MemberJoined
 from domain.payments.model.settlements import SettlementChanged
+from domain.payments.model.wallets import InvitationChanged, WalletLeft
 
 ROUTES: list[Entry] = [
     command("collect", partial(commands.run, False), indirect=True),
@@ -43,5 +45,8 @@ ROUTES: list[Entry] = [
     Announcer(CollectionClosed, cards.tell_of_closing),
     Announcer(MemberJoined, buttons.take_in_joiner),
     Announcer(BooksRestored, cards.redraw_running),
+    Announcer(InvitationChanged, cards.redraw_running),
+    Announcer(WalletLeft, cards.redraw_running),
+    Announcer(ChatUpgraded, cards.post_in_new_chat),
     Help(HelpPage.PAYING, 30, messages.help_lines),
 ]

@@ -1,6 +1,7 @@
 """Looking up collections and pots, with the state of each line."""
 
 from collections import defaultdict
+from datetime import timedelta
 
 from domain.collections import store
 from domain.collections.model.collections import Checklist, Collection, Line
@@ -8,6 +9,9 @@ from domain.collections.model.refusals import CollectionIsClosed, NoOpenPot, NoS
 from domain.core.model.money import Money
 from domain.core.service.transaction import GroupTransaction
 from domain.payments.store import settlements
+
+# The organiser may buy the things this long after everyone has paid for them.
+RECENT = timedelta(days=60)
 
 
 async def find(tx: GroupTransaction, collection_id: int) -> Checklist:
@@ -30,8 +34,8 @@ async def open_pot(tx: GroupTransaction) -> Checklist:
 
 
 async def running(tx: GroupTransaction) -> list[Checklist]:
-    """Oldest first. In a group that has never collected, this runs no query."""
-    found = await store.load(tx, store.IS_OPEN) if tx.group.has_collections else []
+    """The unfinished and the recent, oldest first. A group that never collects runs no query."""
+    found = await store.current(tx, tx.now - RECENT) if tx.group.has_collections else []
     checklists = [await checklist_of(tx, each) for each in found]
     return [each for each in checklists if each.is_running]
 
@@ -39,6 +43,16 @@ async def running(tx: GroupTransaction) -> list[Checklist]:
 async def unfinished(tx: GroupTransaction) -> list[Checklist]:
     """The open pot, and the collections that still wait for money."""
     return [each for each in await running(tx) if each.collection.is_pot or not each.is_complete]
+
+
+async def waiting_for(tx: GroupTransaction, member_id: int) -> list[Collection]:
+    """The unfinished ones that the member organises, or has money in or still to pay for."""
+    return [
+        each.collection
+        for each in await unfinished(tx)
+        if tx.roster.is_among(member_id, [each.collection.organiser_id])
+        or ((line := each.line_of(member_id)) and (each.collection.is_pot or line.left.minor))
+    ]
 
 
 async def of_message(tx: GroupTransaction, origin: str) -> Collection | None:

@@ -119,7 +119,7 @@ async def note_call(tx: GroupTransaction, actor: Actor, checklist: Checklist) ->
 @use_case(rights.ACT_WHEN_DUE, exclusive=True)
 async def take_due_reminders(tx: GroupTransaction, actor: Actor) -> list[Reminder]:
     """Those of late payers, with all the group's others that are due. Quiet hours postpone them."""
-    due = await store.load(tx, store.collections.c.remind_at <= tx.now)
+    due = await store.due_to_remind(tx, tx.now)
     morning = quiet_until(tx.group, tx.now)
     for collection in due:
         remind_at = morning or tx.timings.next_reminder(collection.asked_at, tx.now)

@@ -1,15 +1,9 @@
-"""Keeping collections and pots in step with their expenses and payments, and moving them."""
-
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+"""Keeping collections and pots in step with their expenses and payments."""
 
 from domain.collections import store
-from domain.collections.model.collections import Collection, CollectionChanged, PastCollection
+from domain.collections.model.collections import Collection, CollectionChanged
 from domain.collections.model.refusals import NoOpenPot, NotThePotsCurrency, StaysACollection
-from domain.collections.service import checklists, collections
 from domain.core.model.money import Money
-from domain.core.service.posting import LockedAccounts
 from domain.core.service.transaction import GroupTransaction
 from domain.expenses.model.expenses import Expense, ExpensesRecorded, ExpensesRevised
 from domain.payments.model.settlements import SettlementChanged, State
@@ -51,79 +45,6 @@ async def follow_corrections(tx: GroupTransaction, event: ExpensesRevised) -> No
         elif collection.is_open and not after.void:
             await _follow(tx, collection, before, after)
         _changed(tx, collection.id)
-
-
-async def unite_lines(tx: GroupTransaction, guest_id: int, member_id: int) -> None:
-    """Before a merge: one person is asked once. The caller refreshes the set-asides afterwards."""
-    for checklist in await checklists.running(tx):
-        asked = checklist.asked_minor
-        if guest_id in asked and member_id in asked:
-            asked[member_id] = max(asked[member_id], asked.pop(guest_id))
-            await collections.ask(tx, None, checklist, asked)
-        elif checklist.line_of(guest_id) or checklist.collection.is_pot:
-            _changed(tx, checklist.collection.id)
-    if tx.group.has_collections:
-        await tx.react()
-
-
-async def close_from(tx: GroupTransaction, origin: str | None) -> None:
-    """Close those that came from an import which is being undone or, with no origin, all."""
-    for collection in await store.load(tx, store.IS_OPEN):
-        if origin in (None, collection.origin):
-            await collections.mark_closed(tx, collection)
-
-
-async def all_past(tx: GroupTransaction) -> list[PastCollection]:
-    past = []
-    for collection in await store.load(tx) if tx.group.has_collections else []:
-        checklist = await checklists.checklist_of(tx, collection)
-        asked = checklist.asked_minor if collection.is_pot else {}
-        paid = {line.member_id: line.paid.minor for line in checklist.lines if line.paid.minor}
-        past.append(PastCollection(collection, checklist.numbers, asked, paid))
-    return past
-
-
-async def take_over(
-    tx: GroupTransaction,
-    theirs: Iterable[PastCollection],
-    member_ids: Mapping[int, int],
-    numbers: Mapping[int, int],
-    origin: str | None = None,
-) -> dict[int, int]:
-    """Their expenses and payments are in the ledger already. Returns their ids, old to new.
-
-    If this group has an open pot, theirs comes closed.
-    """
-
-    def renumbered(amounts: Mapping[int, int]) -> Counter[int]:
-        summed: Counter[int] = Counter()
-        for who, minor in amounts.items():
-            summed[member_ids[who]] += minor
-        return summed
-
-    ids = {}
-    for past in theirs:
-        old = past.collection
-        closed_at = old.closed_at or (tx.now if old.is_pot and tx.group.pot else None)
-        new = replace(
-            old,
-            organiser_id=member_ids[old.organiser_id],
-            origin=origin or old.origin,
-            closed_at=closed_at,
-            remind_at=None if closed_at else tx.timings.next_reminder(old.asked_at, tx.now),
-            call_id=None,
-        )
-        new_id = ids[old.id] = (await store.add(tx, new)).id
-        paid = renumbered(past.paid_minor)
-        await store.link(tx, new_id, (numbers[each] for each in past.numbers if each in numbers))
-        await store.save_asked(tx, new_id, renumbered(past.asked_minor), paid)
-        await LockedAccounts.take(
-            tx, [(who, new.each.currency) for who in (new.organiser_id, *paid)]
-        )
-        await collections.reload_group(tx)
-    if ids:
-        await store.refresh_set_asides(tx)
-    return ids
 
 
 async def _spend(tx: GroupTransaction, expense: Expense) -> None:

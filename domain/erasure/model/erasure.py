@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from domain.collections.model.collections import Collection
 from domain.core.model.events import Event
 from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
@@ -49,17 +50,19 @@ class Obstacles:
     undoable_until: datetime | None = None
     bill_titles: Sequence[str] = ()
     schedule_titles: Sequence[str] = ()
+    collections: Sequence[Collection] = ()
 
     def __bool__(self) -> bool:
         is_open = self.has_open_payment or self.has_open_objection or self.bill_titles
-        is_unsettled = self.nets or self.must_leave_wallet
+        is_unsettled = self.nets or self.must_leave_wallet or self.collections
         return bool(is_unsettled or is_open or self.undoable_until or self.schedule_titles)
 
 
 def stakeholders(balances: Balances) -> list[int]:
     """Who would lose by an erasure: all with a net or an unfinished payment, leavers too."""
     with_net = {member_id for nets in balances.nets.values() for member_id in nets}
-    paying = {party for each in balances.unfinished for party in (each.payer_id, each.recipient_id)}
+    paying = {party for each in balances.all_unfinished for party in each.parties}
+    paying |= {party for line in balances.lines for party in (line.payer_id, line.recipient_id)}
     wallet_ids = balances.roster.wallet_ids
     return sorted({each for member_id in with_net | paying for each in wallet_ids(member_id)})
 

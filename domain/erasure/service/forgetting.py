@@ -6,6 +6,7 @@ from itertools import count
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from domain.collections.service import checklists
 from domain.core.model import rights
 from domain.core.model.actors import Actor, Role
 from domain.core.model.members import Member, Newcomer
@@ -51,7 +52,7 @@ async def obstacles(tx: GroupTransaction, member: Member) -> Obstacles:
         must_leave_wallet=bool(
             member.wallet_id and (standing.own(member.id) or standing.of(member.id))
         ),
-        has_open_payment=any(wallet_ids & {*each.parties} for each in standing.unfinished),
+        has_open_payment=any(wallet_ids & {*each.parties} for each in standing.all_unfinished),
         has_open_objection=await forgetting.has_open_objection(tx, ids),
         undoable_until=await forgetting.undoable_until(tx, ids, tx.now, window),
         bill_titles=[
@@ -59,6 +60,7 @@ async def obstacles(tx: GroupTransaction, member: Member) -> Obstacles:
             for bill in (await bills.open_ones(tx)).values()
             if ids & {bill.author_id, *bill.diners, *(p.who for p in bill.payers)}
         ],
+        collections=await checklists.waiting_for(tx, member.id),
         schedule_titles=[s.terms.title for s in await schedules.unended(tx) if ids & {*s.people}],
     )
 

@@ -103,8 +103,8 @@ def with_accounts(snapshot: GroupSnapshot, moved: Mapping[AccountKey, int]) -> G
 def with_plan(snapshot: GroupSnapshot) -> GroupSnapshot:
     nets: defaultdict[Currency, dict[int, int]] = defaultdict(dict)
     for account in snapshot.accounts:
-        if account.net_minor:
-            nets[account.currency][account.member_id] = account.net_minor
+        if account.free_minor:
+            nets[account.currency][account.member_id] = account.free_minor
     return replace(
         snapshot, plan={unit: compute_plan(each, Counter()) for unit, each in nets.items()}
     )

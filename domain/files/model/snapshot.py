@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 
+from domain.collections.model.collections import PastCollection
 from domain.core.model.groups import Trip
 from domain.core.model.ledger import Account, AccountKey, Entry, Kind, movement, net_changes
 from domain.core.model.members import Member
@@ -51,6 +52,8 @@ class PastPayment:
     note: str | None = None
     # Of an expired claim that its recipient has yet to answer: when it was made.
     unanswered_since: datetime | None = None
+    # Of an unfinished payment of a line: its collection's id in the snapshot.
+    collection_id: int | None = None
 
     @property
     def entry(self) -> Entry:
@@ -94,6 +97,7 @@ class GroupSnapshot:
     accounts: Sequence[Account] = ()
     plan: Mapping[Currency, Sequence[PlanLine]] = field(default_factory=dict)
     membership_changes: Sequence[MembershipChange] = ()
+    collections: Sequence[PastCollection] = ()
 
 
 def nets_of(items: Iterable[Item]) -> Counter[AccountKey]:

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 
+from domain.collections.service import moving
 from domain.core.model import rights
 from domain.core.model.actors import Actor
 from domain.core.model.ledger import Entry, Kind
@@ -81,6 +82,9 @@ def item_of(entry_id: int, entry: Entry, void: bool, by_entry: Mapping[int, Sett
 
 async def _snapshot(tx: GroupTransaction, recorded: list[Settlement]) -> GroupSnapshot:
     group, standing = tx.group, await balances.current(tx)
+    collected = await moving.all_past(tx)
+    # Numbered from one, so that a restored group's export is the same.
+    places = {each.collection.id: place for place, each in enumerate(collected, start=1)}
     unpaid = [
         PastPayment(
             s.payer_id,
@@ -91,6 +95,7 @@ async def _snapshot(tx: GroupTransaction, recorded: list[Settlement]) -> GroupSn
             s.state,
             note=s.note,
             unanswered_since=s.claimed_at if s.late_receipt is LateReceipt.AWAITED else None,
+            collection_id=places.get(s.collection_id or 0) if s in standing.line_payments else None,
         )
         for s in recorded
         if s.state is not State.CONFIRMED
@@ -105,6 +110,8 @@ async def _snapshot(tx: GroupTransaction, recorded: list[Settlement]) -> GroupSn
     involved |= {member_id for member_id, _ in away}
     repeating = await schedules.load(tx)
     involved |= {member_id for schedule in repeating for member_id in schedule.people}
+    for each in collected:
+        involved |= {each.collection.organiser_id, *each.asked_minor, *each.paid_minor}
     members = await _members(tx, involved)
     listed = {member.id for member in members}
     return GroupSnapshot(
@@ -118,6 +125,10 @@ async def _snapshot(tx: GroupTransaction, recorded: list[Settlement]) -> GroupSn
         absences=away,
         membership_changes=[c for c in await residence.of_group(tx) if c.member_id in listed],
         schedules=repeating,
+        collections=[
+            replace(each, collection=replace(each.collection, id=places[each.collection.id]))
+            for each in collected
+        ],
         unpaid=unpaid,
         accounts=[account for account in accounts if account.member_id in listed],
         plan=await balances.saved_plan(tx, standing),

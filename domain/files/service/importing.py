@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from domain.collections.service import moving
 from domain.core.model import limits, rights
 from domain.core.model.actors import Actor
 from domain.core.model.members import Member, Newcomer, Roster, Standing
@@ -82,13 +83,16 @@ async def write_rows(
     trip_ids = await restoring.trips(tx, snapshot.trips, member_ids, restoring=is_restore)
     new = Renumbering(member_ids, trip_ids)
 
+    new_numbers: dict[int, int] = {}
     if preview.survey.new_rows:
         numbers = await locks.expense_numbers(tx, preview.survey.expenses)
         if numbers.stop - 1 > limits.EXPENSES:
             raise TooManyExpenses
         keys = [(member_ids[person], tx.currencies[code]) for person, code in found.accounts]
         accounts = await LockedAccounts.take(tx, keys)
-        writer = _RowWriter(accounts, actor_id, new, iter(numbers), preview.origin, is_ours)
+        writer = _RowWriter(
+            accounts, actor_id, new, iter(numbers), preview.origin, is_ours, new_numbers
+        )
         batches = zip(contents.batches, found.places, strict=True)
         for count, (batch, places) in enumerate(batches, start=1):
             if places:
@@ -111,10 +115,13 @@ async def write_rows(
     if not is_restore:
         return done
     await restoring.setup(tx, snapshot, new)
+    collection_ids = await moving.take_over(
+        tx, snapshot.collections, member_ids, new_numbers, preview.origin
+    )
     return replace(
         done,
         paused_schedules=await restoring.schedules(tx, snapshot.schedules, new),
-        unpaid=await restoring.settlements(tx, snapshot.unpaid, new),
+        unpaid=await restoring.settlements(tx, snapshot.unpaid, new, collection_ids),
     )
 
 
@@ -127,6 +134,8 @@ class _RowWriter:
     origin: str
     # The file says who recorded each expense, and when.
     has_authors: bool
+    # Filled as it goes: the expenses' numbers, from the file's to the group's.
+    new_numbers: dict[int, int]
 
     async def write(self, items: Sequence[Item]) -> list[WrittenRow]:
         """A void item is posted and then reversed, as it once was."""
@@ -169,6 +178,7 @@ class _RowWriter:
 
     def _versions(self, item: ExpenseVersions) -> list[Expense]:
         number, now = next(self.numbers), self.accounts.tx.now
+        self.new_numbers[item.now.number] = number
         versions = [
             self.new.expense(each, number, self.origin) for each in (*item.earlier, item.now)
         ]

@@ -110,25 +110,30 @@ async def schedules(tx: GroupTransaction, theirs: Sequence[Schedule], new: Renum
 
 
 async def settlements(
-    tx: GroupTransaction, unpaid: Sequence[PastPayment], new: Renumbering
+    tx: GroupTransaction,
+    unpaid: Sequence[PastPayment],
+    new: Renumbering,
+    collection_ids: Mapping[int, int],
 ) -> list[PastPayment]:
     """Take the unfinished ones through the machine afresh. Returns the others, for the record."""
     closed, reopened = [], 0
-    for payment in (each.renumbered(new.members) for each in unpaid):
+    for stated in unpaid:
+        payment = replace(stated.renumbered(new.members), collection_id=None)
+        collection_id = collection_ids.get(stated.collection_id or 0)
         if payment.state not in OPEN_STATES and not payment.unanswered_since:
             closed.append(payment)
-        elif reopened < _MOST_REOPENED and await _reopen(tx, payment):
+        elif reopened < _MOST_REOPENED and await _reopen(tx, payment, collection_id):
             reopened += 1
         else:
             closed.append(replace(payment, state=State.EXPIRED, unanswered_since=None))
     return closed
 
 
-async def _reopen(tx: GroupTransaction, payment: PastPayment) -> bool:
+async def _reopen(tx: GroupTransaction, payment: PastPayment, collection_id: int | None) -> bool:
     try:
         async with all_or_nothing(tx):
             parties = payment.payer_id, payment.recipient_id
-            pair = await Pair.lock(tx, *parties, payment.amount.currency)
+            pair = await Pair.lock(tx, *parties, payment.amount.currency, collection_id)
             if pair.own:
                 return False
             first = Step(State.MARKED_PAID, pair.payer_id, excess_agreed=True)

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+from domain.collections.service import moving
 from domain.conversions import store as conversions
 from domain.conversions.model import REDOES, convert, first_id_of, rate_of
 from domain.core.model import rights
@@ -51,6 +52,7 @@ async def remove_rows(tx: GroupTransaction, actor: Actor, done: Import, progress
     """Void its expenses as they now stand, and reverse its other entries."""
     batches = await archive.standing_from(tx, done.origin)
     events = len(tx.events)
+    await moving.close_from(tx, done.origin)
     for count, numbers in enumerate(batches, start=1):
         await saving.revise(tx, actor.member_id, numbers, lambda _: None)
         # The group gets one message for the whole import, and none for each expense.

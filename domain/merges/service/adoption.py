@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby
 
+from domain.collections.service import moving as collections
 from domain.core.model import rights
 from domain.core.model.actors import Actor
 from domain.core.model.groups import Trip
@@ -73,8 +74,12 @@ async def adopt(
     earlier_trip, their_trips = tx.group.trip, await trips.of_group(young)
     trips_from = min((trip.started_at for trip in their_trips), default=None)
     move = _BooksMove(tx, young, setup.ids, await setup.trips(), earlier_trip, trips_from)
+    collected = await collections.all_past(young)
     numbers = await import_adoption.take_over(tx, young, setup.ids)
-    numbers |= await move.expenses()
+    with collections.keeping_out_of_the_pot(tx):
+        numbers |= await move.expenses()
+    collection_ids = await collections.take_over(tx, collected, setup.ids, numbers)
+    await collections.close_from(young, None)
     waiting = await move.objections(numbers)
     await move.other_entries()
     await move.schedules()
@@ -82,7 +87,7 @@ async def adopt(
     # Two who paid each other in one set of books may share a wallet in the other.
     ours, theirs = await wallets.dissolve_all(tx), await wallets.dissolve_all(young)
     for settlement in await settlements.load_all(young):
-        await move.settlement(settlement)
+        await move.settlement(settlement, collection_ids.get(settlement.collection_id or 0))
         await _undo(young, settlement.id)
     await wallets.carry_over(tx, [*ours, *([setup.ids[who] for who in ids] for ids in theirs)])
     # These come last, since they must not change the expenses that were moved above.
@@ -203,7 +208,7 @@ class _BooksMove:
             await bills.take_over(self.tx, bill_id, moved)
         return list(moving)
 
-    async def settlement(self, moving: Settlement) -> None:
+    async def settlement(self, moving: Settlement, collection_id: int | None) -> None:
         """The money has really moved, so it counts even where the older nets leave no room."""
         payer_id, recipient_id = self.ids[moving.payer_id], self.ids[moving.recipient_id]
         payment = Payment(payer_id, recipient_id, moving.amount, excess_agreed=True)
@@ -213,6 +218,12 @@ class _BooksMove:
             return
         if moving.state is State.CONFIRMED:
             await payments.receive(self.tx, by_recipient, payment, clarify=_another)
+        elif collection_id:
+            if moving.state is State.MARKED_PAID or moving.late_receipt is LateReceipt.AWAITED:
+                parties, amount = (payer_id, recipient_id), moving.amount
+                pair = await Pair.lock(self.tx, *parties, amount.currency, collection_id)
+                step = Step(State.MARKED_PAID, pair.payer_id, excess_agreed=True)
+                await pair.move(pair.new(amount), step)
         elif moving.state is State.MARKED_PAID or moving.late_receipt is LateReceipt.AWAITED:
             await payments.claim(
                 self.tx, self._actor(moving.payer_id, name), payment, clarify=_another

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from domain.collections.service import moving
 from domain.core.model import rights
 from domain.core.model.actors import Actor, Role
 from domain.core.model.events import MemberJoined
@@ -86,9 +87,11 @@ async def agree(tx: GroupTransaction, actor: Actor, proposal_id: int) -> bool:
         # An adult can spend for a wallet, so they join it only by an invitation of their own.
         await wallets.take_out(tx, guest.id)
         await _unite_days(tx, tx.roster[guest.id], tx.roster[member.id])
+        await moving.unite_lines(tx, guest.id, member.id)
         await _share_once(tx, actor, proposal)
         await _move_nets(tx, actor, proposal)
         await _hand_over(tx, tx.roster[guest.id], member)
+        await moving.follow_merge(tx)
         await merges.remove(tx, proposal)
     return True
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_groups
+from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.features.collections.views import card as view
 from bot.features.collections.views import messages
@@ -55,10 +56,12 @@ async def post_cards(ctx: GroupContext, events: list[CollectionAsked]) -> None:
         await _post(ctx, await checklists.find(ctx.tx, event.collection_id))
 
 
-async def post_unfinished(ctx: GroupContext, _events: list[Event]) -> None:
-    """In a chat that has none of their cards, as after an upgrade or a restore from an export."""
+async def post_in_new_chat(ctx: GroupContext, _events: list[Event]) -> None:
+    """After an upgrade, the buttons in the old chat no longer work."""
     for checklist in await checklists.unfinished(ctx.tx):
-        await _post(ctx, checklist)
+        known = await cards.of_subjects(ctx.tx.connection, ctx.group.id, [subject_of(checklist)])
+        if all(card.chat_id != ctx.chat.id for card in known):
+            await _post(ctx, checklist)
 
 
 async def redraw_running(ctx: GroupContext, _events: list[Event]) -> None:
@@ -119,8 +122,9 @@ async def _remind(ctx: GroupContext) -> None:
 
 
 async def _post(ctx: GroupContext, checklist: Checklist) -> None:
-    card = await card_of(ctx, checklist, ctx.group_words)
-    ctx.tell(card.draw(), subject=subject_of(checklist))
+    if all(posted.subject != subject_of(checklist) for posted in ctx.mail.posted):
+        card = await card_of(ctx, checklist, ctx.group_words)
+        ctx.tell(card.draw(), subject=subject_of(checklist))
 
 
 async def _call_organiser(ctx: GroupContext, checklist: Checklist) -> None:

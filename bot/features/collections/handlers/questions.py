@@ -62,7 +62,7 @@ async def check_expenses(ctx: MemberContext, stated: Sequence[Terms]) -> bool:
     for checklist in running:
         if checklist.collection.is_pot:
             _ask_if_overspent(ctx, checklist, stated)
-        elif total := next((t.amount for t in stated if _may_repeat(ctx, checklist, t)), None):
+        elif total := next((t.amount for t in stated if _may_repeat(checklist, t)), None):
             question = view.ask_if_collected(ctx.words, ctx.names, checklist, total)
             ctx.choose(f"collected {checklist.collection.id} {total.minor}", *question)
     return False
@@ -76,13 +76,9 @@ def _ask_if_overspent(ctx: MemberContext, pot: Checklist, stated: Sequence[Terms
         ctx.choose(f"overspent {minor}", *question)
 
 
-def _may_repeat(ctx: MemberContext, checklist: Checklist, terms: Terms) -> bool:
-    """The organiser may buy the things long after collecting, but not for ever."""
-    is_recent = ctx.tx.now - checklist.collection.asked_at < ctx.tx.timings.idle * 2
+def _may_repeat(checklist: Checklist, terms: Terms) -> bool:
     is_spending = not (terms.split.debt or terms.split.from_pot)
-    return (
-        is_spending and terms.amount in checklist.totals and (is_recent or bool(checklist.to_pay))
-    )
+    return is_spending and terms.amount in checklist.totals
 
 
 def _pays(ctx: MemberContext, checklist: Checklist, terms: Terms) -> bool:

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from bot.chat.views.names import MOST_NAMED
 from bot.delivery.outbound.screen import Screen, button, lines, plain
 from bot.features.erasure.views.erasure import stake
+from bot.features.payments.views.tasks import purpose
 from bot.language.catalogs import Words, day_and_time
 from domain.core.model.groups import Group
 from domain.erasure.model.erasure import Obstacles
@@ -113,5 +114,10 @@ def _why(_: Words, status: GroupStatus) -> Iterator[Markup]:
         yield _("A payment or write-off can be undone until {moment}.", moment=moment)
     for title in obstacles.bill_titles[:MOST_NAMED]:
         yield _("The bill “{title}” is still open.", title=title)
+    for each in obstacles.collections[:MOST_NAMED]:
+        yield _(
+            "You are on the list for {what}, which is still open.",
+            what=purpose(_, each.is_pot, each.title),
+        )
     for title in obstacles.schedule_titles[:MOST_NAMED]:
         yield _("You are part of “{title}”, which repeats.", title=title)

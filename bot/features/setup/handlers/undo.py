@@ -19,11 +19,13 @@ from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Posted
 from bot.delivery.outbound.screen import Screen
+from bot.features.collections.handlers.cards import COLLECTION
 from bot.features.expenses.handlers.cards import CORRECTION, replied_expenses
 from bot.features.setup.views import undo as view
 from bot.language.commands.requests import says
 from bot.language.text.typed import Typed
 from bot.language.text.vocabulary import RequestWord
+from domain.collections.model.collections import CollectionAsked
 from domain.core.model.events import Event
 from domain.expenses.model.expenses import (
     Expense,
@@ -106,7 +108,12 @@ async def log_change(ctx: MemberContext, events: Sequence[Event], posts: Sequenc
             return
     elif not events:
         return
-    undoing = _for_schedule(events) or _for_payments(events) or _for_expenses(ctx, events)
+    undoing = (
+        _for_schedule(events)
+        or _for_collection(events)
+        or _for_payments(events)
+        or _for_expenses(ctx, events)
+    )
     await recent_changes.record(ctx, *(undoing if undoing and not route.irreversible else ()))
 
 
@@ -164,6 +171,13 @@ def _for_schedule(events: Sequence[Event]) -> _Steps | None:
         if schedule.next_day:
             steps.append(f"repeat_switch:{schedule.number}:{schedule.version}:stop")
         return steps, Subject("schedule", schedule.number)
+    return None
+
+
+def _for_collection(events: Sequence[Event]) -> _Steps | None:
+    for event in events:
+        if isinstance(event, CollectionAsked) and event.is_new:
+            return [f"collect_undo:{event.collection_id}"], Subject(COLLECTION, event.collection_id)
     return None
 
 

@@ -102,6 +102,7 @@ def _split(stated: schema.Split, currencies: Currencies) -> Split:
         period=period,
         original=Money(original.minor, currencies[original.currency.code]) if original else None,
         debt=stated.debt,
+        from_pot=stated.from_pot,
     )
 
 

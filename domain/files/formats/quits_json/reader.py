@@ -18,9 +18,11 @@ from domain.core.model.members import Member, Roster, Standing
 from domain.core.model.money import Currency, Money
 from domain.core.model.periods import Period
 from domain.core.model.refusals import Refusal
+from domain.expenses.model.expenses import Expense
 from domain.files.formats.contents import Contents, in_batches, start_of, with_accounts
 from domain.files.formats.json_values import loaded
 from domain.files.formats.quits_json import schema
+from domain.files.formats.quits_json.collections import collections_of
 from domain.files.formats.quits_json.expenses import expense_of, require, schedule_of
 from domain.files.formats.quits_json.writer import FORMAT, VERSION
 from domain.files.model.fingerprints import Fingerprints
@@ -92,6 +94,8 @@ class _Reader:
             self._roster = _roster(head.members)
         self._fingerprints = Fingerprints([])
         self._unpaid: list[PastPayment] = []
+        self._collected_numbers = {n for each in head.collections for n in each.expenses}
+        self._collected: dict[int, Expense] = {}
 
     def contents(self) -> Contents:
         moved: Counter[AccountKey] = Counter()
@@ -103,7 +107,16 @@ class _Reader:
         with _at("overpay_limits"):
             require(all(0 <= minor <= limits.AMOUNT_MINOR for minor in overpay.values()))
         nets = {(a.member_id, a.currency): a.net_minor for a in snapshot.accounts}
-        accounts = [Account(*key, nets.get(key, 0), overpay[key]) for key in {**nets, **overpay}]
+        # It serves only a dry run's plan. A restored group works its own out from the collections.
+        aside = self._sums("set_aside", self._head.set_aside)
+        with _at("set_aside"):
+            require(
+                not any(sum(aside[key] for key in aside if key[1] == unit) for _, unit in aside)
+            )
+        accounts = [
+            Account(*key, nets.get(key, 0), overpay[key], set_aside_minor=aside[key])
+            for key in {**nets, **overpay, **aside}
+        ]
         has_totals = self._head.balances is not None
         return Contents(Source.QUITS, replace(snapshot, accounts=accounts), batches, has_totals)
 
@@ -126,6 +139,8 @@ class _Reader:
                     expense_of(version, stated.number, count, self._roster, self._currencies)
                     for count, version in enumerate([*stated.earlier_versions, stated], start=1)
                 )
+            if now.number in self._collected_numbers:
+                self._collected[now.number] = now
             # As it was first recorded, so that a later export with an edit holds no new row.
             first = (earlier[0] if earlier else now).terms
             label = f"{first.title} {now.recorded_at.timestamp()}"
@@ -148,6 +163,7 @@ class _Reader:
                     stated.reversed,
                     stated.note,
                     stated.unanswered_since if stated.state is State.EXPIRED else None,
+                    stated.collection if stated.state is not State.CONFIRMED else None,
                 )
             if payment.state is State.CONFIRMED:
                 yield self._fingerprint(payment.entry), payment
@@ -212,6 +228,15 @@ class _Reader:
                 schedule_of(each, self._roster, self._currencies) for each in head.schedules
             ]
             require(sum(each.next_day is not None for each in schedules) <= limits.SCHEDULES)
+        with _at("collections"):
+            collections = collections_of(
+                head.collections, self._collected, self._roster, self._currencies
+            )
+            by_id = {each.collection.id: each.collection for each in collections}
+            for payment in (each for each in self._unpaid if each.collection_id):
+                its = by_id[payment.collection_id or 0]
+                require(self._roster.is_among(payment.recipient_id, [its.organiser_id]))
+                require(payment.amount.currency == its.each.currency)
         return GroupSnapshot(
             members=self._roster.with_merged,
             currency=currency,
@@ -224,6 +249,7 @@ class _Reader:
             membership_changes=membership_changes,
             schedules=schedules,
             unpaid=self._unpaid,
+            collections=collections,
         )
 
     def _trip(self, stated: schema.Trip) -> Trip:

@@ -137,6 +137,7 @@ class Split(BaseModel):
     period: Period | None = None
     original: Original | None = None
     debt: bool = False
+    from_pot: bool = False
 
 
 class Version(BaseModel):
@@ -207,6 +208,28 @@ class Settlement(BaseModel):
     note: Annotated[str, _text(limits.NOTE_CHARACTERS)] | None = None
     changed_at: Moment | None = None
     unanswered_since: Moment | None = None
+    collection: Id | None = None
+
+
+class Line(BaseModel):
+    member: Id
+    asked_minor: Size = 0
+    paid_minor: Size = 0
+
+
+class Collection(BaseModel):
+    id: Id
+    kind: Literal["collection", "pot"]
+    organiser: Id
+    title: Annotated[str, _text(limits.TITLE_CHARACTERS)] = ""
+    currency: Code
+    amount_minor: Annotated[Size, Field(gt=0)]
+    everyone: bool = True
+    opened_at: Moment
+    asked_at: Moment
+    closed_at: Moment | None = None
+    expenses: Annotated[list[Id], Field(max_length=limits.IMPORT_ROWS)] = []
+    lines: Annotated[list[Line], Field(max_length=limits.IMPORT_COLUMNS)] = []
 
 
 Detail = Annotated[str, _text(limits.TITLE_CHARACTERS)]
@@ -234,6 +257,8 @@ class Head(BaseModel):
     membership_changes: Annotated[list[MembershipChange], Field(max_length=limits.IMPORT_ROWS)] = []
     schedules: Annotated[list[Schedule], Field(max_length=limits.IMPORT_COLUMNS)] = []
     balances: list[Posting] | None = None
+    collections: Annotated[list[Collection], Field(max_length=limits.IMPORT_COLUMNS)] = []
+    set_aside: list[Posting] = []
     overpay_limits: list[Posting] = []
     expenses: list[Any]
     settlements: list[Any] = []

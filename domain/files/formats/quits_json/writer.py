@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from domain.collections.model.collections import PastCollection
 from domain.conversions.model import portable
 from domain.core.model.groups import Trip
 from domain.core.model.members import Member
@@ -94,8 +95,17 @@ def _snapshot(snapshot: GroupSnapshot) -> Record:
             for change in snapshot.membership_changes
         ],
         "schedules": [_schedule(schedule) for schedule in snapshot.schedules],
+        "collections": [_collection(each) for each in snapshot.collections],
         "balances": [
             {"member": account.member_id, **_money(account.net)} for account in snapshot.accounts
+        ],
+        "set_aside": [
+            {
+                "member": account.member_id,
+                **_money(Money(account.set_aside_minor, account.currency)),
+            }
+            for account in snapshot.accounts
+            if account.set_aside_minor
         ],
         "overpay_limits": [
             {"member": account.member_id, **_money(Money(account.overpay_minor, account.currency))}
@@ -169,6 +179,26 @@ def _schedule(schedule: Schedule) -> Record:
     }
 
 
+def _collection(past: PastCollection) -> Record:
+    collection, asked, paid = past.collection, past.asked_minor, past.paid_minor
+    return {
+        "id": collection.id,
+        "kind": "pot" if collection.is_pot else "collection",
+        "organiser": collection.organiser_id,
+        "title": collection.title,
+        **_money(collection.each),
+        "everyone": collection.for_everyone,
+        "opened_at": collection.opened_at.isoformat(),
+        "asked_at": collection.asked_at.isoformat(),
+        "closed_at": collection.closed_at and collection.closed_at.isoformat(),
+        "expenses": list(past.numbers),
+        "lines": [
+            {"member": who, "asked_minor": asked.get(who, 0), "paid_minor": paid.get(who, 0)}
+            for who in sorted({*asked, *paid})
+        ],
+    }
+
+
 def _split(split: Split) -> object:
     return _SPLIT.dump_python(split, mode="json", exclude_defaults=True)
 
@@ -221,6 +251,7 @@ def _settlement(payment: PastPayment) -> str:
             "note": payment.note,
             "changed_at": payment.at.isoformat(),
             **({"unanswered_since": since.isoformat()} if since else {}),
+            **({"collection": payment.collection_id} if payment.collection_id else {}),
         }
     )
 
