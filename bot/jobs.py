@@ -15,6 +15,7 @@ from bot.features.collections.handlers.cards import remind_late_payers
 from bot.features.erasure.handlers.erasure import erase_due_groups, review_erasures
 from bot.features.payments.handlers.cards import review_settlements, tell_what_expired_overnight
 from bot.features.payments.handlers.reminders import send_due_reminders
+from bot.features.payments.handlers.statements import send_due_statements
 from bot.features.schedules.handlers.cards import post_due_schedules
 from bot.features.setup.handlers.sweeps import (
     forget_old_rows,
@@ -37,6 +38,8 @@ SWEEPS: list[Sweep] = [
     send_due_reminders,
     tell_of_restore,
     post_due_schedules,
+    # After the schedules, so that the plan has today's rent in it.
+    send_due_statements,
     tell_what_expired_overnight,
 ]
 # These may take minutes, so they run beside the others.

@@ -12,6 +12,7 @@ from domain.payments.service import (
     payments,
     plans,
     reminders,
+    statements,
     steps,
     wallets,
     write_offs,
@@ -127,6 +128,11 @@ async def nudging(desk, cast):
 
 @case(deadlines.take_due_notices)
 async def taking_due_notices(desk, cast):
+    return call()
+
+
+@case(statements.take_due)
+async def taking_a_due_statement(desk, cast):
     return call()
 
 

@@ -48,6 +48,7 @@ ROUTES: list[Entry] = [
     tap("other_language", settings.offer_languages_below_welcome),
     tap("language", settings.pick_language),
     tap("quiet_hours", settings.switch_quiet_hours),
+    tap("statements", settings.switch_statements),
     command("team", teams.team),
     edit("team", teams.team),
     tap("teams", teams.list_teams),

@@ -44,6 +44,7 @@ class Word(StrEnum):
     TIMEZONE = "setup.timezone"
     LANGUAGE = "setup.language"
     QUIET_HOURS = "setup.quiet_hours"
+    STATEMENTS = "setup.statements"
     AUTOCONFIRM = "setup.autoconfirm"
     OVERPAY = "setup.overpay"
     REMINDERS = "setup.reminders"

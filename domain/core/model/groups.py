@@ -41,6 +41,7 @@ class Group:
     teams: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     # The last expense for everyone that a person added, or the last start or end of a trip.
     everyone_used_at: datetime | None = None
+    statements: bool = True
     pot: OpenPot | None = None
     # False if it has never had a collection or a pot, which saves every query about them.
     has_collections: bool = False

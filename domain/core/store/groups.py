@@ -14,7 +14,7 @@ from domain.core.store.tables import groups
 
 # One round trip, since every update starts with it.
 _LOAD = text("""
-    SELECT currency, timezone, language, quiet_hours, quits_now() AS now,
+    SELECT currency, timezone, language, quiet_hours, statements, quits_now() AS now,
         (SELECT json_agg(json_build_array(
                     id, name, username, user_id, standing, nullif(weight, 1)::text, merged_into,
                     user_id IS NULL
@@ -55,6 +55,7 @@ async def load(scope: Scope) -> tuple[Group, datetime]:
         timezone=row.timezone,
         language=row.language,
         quiet_hours=row.quiet_hours,
+        statements=row.statements,
         trip=row.trip and _trip(scope, *row.trip),
         teams={name: _team(roster, member_ids) for name, member_ids in (row.teams or {}).items()},
         everyone_used_at=row.everyone_used_at,
@@ -75,6 +76,7 @@ def _settings(group: Group) -> dict[str, Any]:
         "timezone": group.timezone,
         "language": group.language,
         "quiet_hours": group.quiet_hours,
+        "statements": group.statements,
     }
 
 

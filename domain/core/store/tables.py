@@ -39,6 +39,9 @@ groups = Table(
     optional("timezone", Text),
     required("language", Text),
     required("quiet_hours", Boolean),
+    required("statements", Boolean),
+    required("statement_due_at", Moment),
+    optional("stated_entry_id", BigInteger),
 )
 
 members = Table(

@@ -12,6 +12,7 @@ class Setting(StrEnum):
     TIMEZONE = "timezone"
     LANGUAGE = "language"
     QUIET_HOURS = "quiet hours"
+    STATEMENTS = "statements"
 
     @property
     def field(self) -> str:

@@ -13,8 +13,11 @@ from bot.features.payments.handlers.pay_details import link_to_details
 from bot.features.payments.views import plan as view
 from bot.features.payments.views.my_balances import GroupSummary, overview
 from bot.features.payments.views.refusals import no_longer_due
+from bot.language.catalogs import Words
 from domain.core.model.actors import Actor
 from domain.core.model.events import Event
+from domain.payments.model.balances import Balances
+from domain.payments.model.plan import Plan
 from domain.payments.model.refusals import NoLongerDue
 from domain.payments.model.settlements import SettlementChanged, State
 from domain.payments.service import balances, plans, reminders
@@ -96,9 +99,14 @@ async def turn_my_page(ctx: ChatContext, page: int) -> None:
 
 
 async def _screen(ctx: MemberContext, page: int) -> Screen:
-    current, plan = await balances.show_plan(ctx.tx, ctx.actor)
+    return await plan_screen(ctx, ctx.words, *await balances.show_plan(ctx.tx, ctx.actor), page)
+
+
+async def plan_screen(
+    ctx: GroupContext, words: Words, current: Balances, plan: Plan, page: int = 0
+) -> Screen:
     url = await link_to_details(ctx, {line.recipient for each in plan.values() for line in each})
-    return view.plan(ctx.words, ctx.group, current, plan, page, url)
+    return view.plan(words, ctx.group, current, plan, page, url)
 
 
 def _tapped_payment(

@@ -127,6 +127,8 @@ async def open_settings(ctx: MemberContext) -> None:
         await run_as_command(ctx, _COMMANDS[name], value)
     elif (is_on := read_switch(typed, context, Word.QUIET_HOURS, needs_name=True)) is not None:
         await switch_quiet_hours(ctx, is_on)
+    elif (is_on := read_switch(typed, context, Word.STATEMENTS, needs_name=True)) is not None:
+        await switch_statements(ctx, is_on)
     elif (is_on := read_switch(typed, context, Word.REMINDERS, needs_name=True)) is not None:
         await run_as_command(ctx, "/mute", Typed("off" if is_on else "on"))
     else:
@@ -172,6 +174,11 @@ async def pick_language(ctx: MemberContext, language: str) -> None:
 
 async def switch_quiet_hours(ctx: MemberContext, is_on: int) -> None:
     await settings.choose(ctx.tx, ctx.actor, Setting.QUIET_HOURS, bool(is_on))
+    await show_menu(ctx)
+
+
+async def switch_statements(ctx: MemberContext, is_on: int) -> None:
+    await settings.choose(ctx.tx, ctx.actor, Setting.STATEMENTS, bool(is_on))
     await show_menu(ctx)
 
 

@@ -106,14 +106,19 @@ def menu(_: Words, group: Group) -> Screen:
         else _("Time zone: not set"),
         _("Language: <b>{language}</b>", language=language_name(group.language)),
         _quiet_hours(_, group),
+        _("Monthly statement: <b>after a month with no payment</b>")
+        if group.statements
+        else _("Monthly statement: <b>off</b>"),
         "",
         _("Anyone can set these first. After that, admins change them."),
     )
     switch = _("🌙 Turn quiet hours off") if group.quiet_hours else _("🌙 Turn quiet hours on")
+    statements = _("📬 Turn statements off") if group.statements else _("📬 Turn statements on")
     rows = [
         [button(_("💱 Currency"), "currencies"), button(_("🕒 Time zone"), "timezone")],
         [button(_("🗣 Language"), "languages"), button(_("👤 My own choices"), "preferences")],
         [button(switch, "quiet_hours", int(not group.quiet_hours))],
+        [button(statements, "statements", int(not group.statements))],
     ]
     return Screen(text, rows)
 
