@@ -49,21 +49,21 @@ async def test_many_debts_are_paged_under_their_groups_title(chat, ana):
     first = [label for label in mine.buttons if "I paid" in label]
     await ana.private.taps(mine, "More")
     assert "Friends" in mine.text
-    assert len({*first, *mine.buttons} - {"‹ Back"}) == 20
+    assert len({*first, *mine.buttons} - {"‹ Back", "👥 Friends"}) == 20
 
 
 async def test_a_request_outside_the_plan_is_not_asked_for_on_top_of_it(chat, ana, ben, cleo):
     await ana.says("/add 10 tea for @ben")
     await cleo.says("/add 20 cake for @dev")
     await cleo.says("/request @ben 10")
-    assert (await ben.private.says("/balance")).buttons == ["💸 I paid Cleo €10.00"]
+    assert (await ben.private.says("/balance")).buttons == ["💸 I paid Cleo €10.00", "👥 Friends"]
 
 
 async def test_an_expired_claim_is_not_paid_twice_and_can_be_received(quits, chat, ana, ben):
     await ana.says("/add 20 taxi with @ben")
     await ben.says("/paid @ana")
     await quits.skip(days=8)
-    assert (await ben.private.says("/balance")).buttons == []
+    assert (await ben.private.says("/balance")).buttons == ["👥 Friends"]
     await ana.private.taps(await ana.private.says("/balance"), "Received after all")
     assert await chat.nets("EUR") == {}
 

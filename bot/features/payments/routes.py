@@ -50,7 +50,7 @@ ROUTES: list[Entry] = [
     Route(DEFAULT_AMOUNT, payments.default_amount),
     reply_to("settlement", buttons.reply_to_payment),
     command("nudge", reminders.nudge, aliases=("remind",), repeatable=True),
-    command("settle", settle.settle, read_only=True),
+    command("settle", settle.settle, read_only=True, shows_own_part=True),
     tap("settle", settle.turn_page),
     tap("mine", settle.show_mine),
     tap("line", settle.pay_line),

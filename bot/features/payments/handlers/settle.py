@@ -27,6 +27,10 @@ PLAN = "plan"
 
 
 async def settle(ctx: MemberContext) -> None:
+    if not ctx.sees_all:
+        current, plan = await balances.show_plan(ctx.tx, ctx.actor)
+        ctx.reply(view.mine(ctx.words, ctx.names, current, plan, ctx.me.id))
+        return
     # As a card, it is redrawn once for several quick taps. Its id leaves older plans untouched.
     ctx.reply(await _screen(ctx, 0), subject=Subject(PLAN, ctx.incoming.message_id))
 
@@ -92,9 +96,8 @@ async def turn_my_page(ctx: ChatContext, page: int) -> None:
                 for c in (*current.claims, *current.line_claims)
                 if current.roster.share_wallet(me.id, c.payer_id)
             ]
-            summaries.append(
-                GroupSummary(group_ctx.group, group_ctx.chat.title, nets, claims, tasks, url)
-            )
+            group, title = group_ctx.group, group_ctx.chat.title
+            summaries.append(GroupSummary(group, title, nets, claims, tasks, url, me.is_insider))
     ctx.show(overview(ctx.words, summaries, page))
 
 

@@ -7,7 +7,8 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.chat.views.paging import page_arrows
-from bot.delivery.outbound.screen import Screen, in_group, lines, shortened
+from bot.chat.views.private import TITLE_CHARACTERS
+from bot.delivery.outbound.screen import Screen, button, in_group, lines, shortened
 from bot.features.payments.views.plan import yet_to_confirm
 from bot.features.payments.views.tasks import buttons_for, how_to_pay, purpose
 from bot.language.catalogs import Words
@@ -17,7 +18,6 @@ from domain.payments.model.reminders import Reminder
 from domain.payments.model.settlements import Settlement, State
 
 LINES_A_PAGE = 18
-TITLE_CHARACTERS = 48
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,7 @@ class GroupSummary:
     claims: Sequence[Settlement]
     tasks: Sequence[Reminder]
     pay_url: str | None
+    may_see_all: bool
 
 
 def overview(_: Words, summaries: Sequence[GroupSummary], page: int) -> Screen:
@@ -68,8 +69,11 @@ def _parts(_: Words, summary: GroupSummary) -> list[Screen]:
         rows = buttons_for(_, who, task)
         if task is summary.tasks[-1] and summary.pay_url:
             rows.append(how_to_pay(_, summary.pay_url))
-        parts.append(in_group(summary.group.id, Screen(_task(_, who, task), rows)))
-    return parts
+        parts.append(Screen(_task(_, who, task), rows))
+    if summary.may_see_all:
+        everyones = button(f"👥 {shortened(summary.title, TITLE_CHARACTERS)}", "balance", 0)
+        parts[-1] = Screen(parts[-1].text, [*parts[-1].buttons, [everyones]])
+    return [in_group(summary.group.id, part) for part in parts]
 
 
 def _task(_: Words, who: Names, task: Reminder) -> Markup:
