@@ -17,7 +17,7 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF")
 # More than this shows no more letters.
 _KEPT_PIXELS = 5_000_000
 _MOST_PDF_SCALE = 4
-_MOST_PDF_BOXES = 1500
+_MOST_PDF_BOXES = 3000
 # A scanned page may carry a few words, such as the scanner's name.
 _FEWEST_PDF_DIGITS = 12
 

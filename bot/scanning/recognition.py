@@ -17,6 +17,7 @@ Pixels = cv2.typing.MatLike
 
 # The detector's time and memory grow with the area that it is shown.
 _DETECTED_PIXELS = 900_000
+_MOST_ENLARGED = 1.3
 _LINE_HEIGHT = 48
 _WIDEST_LINE = 2400
 _THREADS = 2
@@ -75,7 +76,7 @@ class Recogniser:
 
     def _detect(self, pixels: Pixels) -> list[TextBox]:
         height, width = pixels.shape[:2]
-        scale = min(math.sqrt(_DETECTED_PIXELS / (height * width)), 2)
+        scale = min(math.sqrt(_DETECTED_PIXELS / (height * width)), _MOST_ENLARGED)
         size = max(32, round(width * scale)), max(32, round(height * scale))
         shown = cv2.resize(
             pixels, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
@@ -128,7 +129,7 @@ def _levelled(pixels: Pixels, boxes: list[TextBox], tilt: float) -> Pixels:
     centre, size = (first + last) / 2 * turn, last - first
     region = TextBox("", centre.real, centre.imag, size.real, size.imag, tilt)
     # Small text is enlarged now, so that it is not resampled twice at its own size.
-    scale = min(max(1, math.sqrt(_DETECTED_PIXELS / (size.real * size.imag))), 2)
+    scale = min(max(1, math.sqrt(_DETECTED_PIXELS / (size.real * size.imag))), _MOST_ENLARGED)
     return _sampled(pixels, region, round(size.real * scale), round(size.imag * scale))
 
 

@@ -15,7 +15,7 @@ _OLDEST = date(2000, 1, 1)
 _EITHER_ORDER = (None, "CAD", "CNY", "JPY", "HKD", "TWD", "KRW", "PHP")
 _YEAR_FIRST = ("CNY", "JPY", "TWD", "KRW", "SEK", "HUF", "CAD")
 # The time often follows with no space.
-_END = r"(?=\d\d:\d\d|(?![\d:]|[/-]\d))"
+_END = r"(?=\d\d:\d|(?![\d:]|[/-]\d))"
 _YEAR = rf"(?P<year>20\d\d|\d\d){_END}"
 _MONTH = "(?P<month>" + "|".join(sorted(MONTHS, key=len, reverse=True)) + ")"
 _ISO = re.compile(rf"(?<!\d)(?P<year>20\d\d)[./年-] ?(?P<month>\d\d?)[./月-] ?(?P<day>\d\d?){_END}")

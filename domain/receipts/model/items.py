@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import accumulate, product
+from itertools import accumulate, pairwise
 from statistics import median
 
 from domain.core.model import limits
@@ -22,12 +22,13 @@ _ITEM_KINDS = (
 )
 # How far a price may end from the prices' column, in heights of a line.
 _COLUMN_SLACK = 2
+_MOST_COUNTED = 12
 _MOST_ENDS = 4
 _MOST_SKIPPED = 8
 _TIMES = r"(?<![\d.,])(?P<count>\d{1,3})(?:[.,]0+)? *(?i:pcs?|stk?|ks)?\.? *[xX×*@à]"
 _UNIT_PRICE = re.compile(rf"{_TIMES} *(?:RM|EUR|[$€£])? *\d+[.,]\d\d\W*(?:EUR|/\w+)?\W*$")
-_LEADING_COUNT = re.compile(r"^(\d\d?)(?: *[xX×](?![a-z])| +(?=\D))")
-_LEADING_NOISE = re.compile(r"^(?:\d{4,}|[^\w(]|SR\b)+")
+_LEADING_COUNT = re.compile(r"^(\d\d?)(?: *[xX×](?![a-z])| +(?=\d*[^\W\d]))")
+_LEADING_NOISE = re.compile(r"^(?:\S*\d{4,}|[^\w(]|SR\b)+")
 _TRAILING_NOISE = re.compile(r"(?:\s+[\d.,]*[xX×@*à]?|\s+RM|[\s$€£¥:.*@-])+$")
 
 
@@ -51,7 +52,8 @@ class _Reading:
 class Itemiser:
     def __init__(self, lines: Sequence[Line]) -> None:
         self._lines = lines
-        self._readings = list(dict.fromkeys(_readings(lines)))
+        self._plain = list(_readings(lines, only_plain=True))
+        self._readings = list(dict.fromkeys(_readings(lines, only_plain=False)))
         self._charges = {
             end: sums_of(charges_on(lines[end:])) for end in {each.end for each in self._readings}
         }
@@ -69,15 +71,22 @@ class Itemiser:
         return None
 
     def as_printed(self, total: Decimal) -> Itemisation:
-        """The plainest reading, for items that do not add up. Nothing is changed to fit."""
-        if not self._readings:
-            return Itemisation((), ())
-        reading = self._readings[0]
-        below = self._lines[reading.end :]
-        # Without the items, only a subtotal can show which charges come on top of them.
-        subtotals = (line.value for line in below if line.kind in _SUMS and line.value)
-        charges = self._charges[reading.end].get(total - next(subtotals, total), ())
-        return Itemisation(self._items(reading), merged([*self._discounts(reading), *charges]))
+        """The nearest of the plain readings, for items that do not add up. No price is changed."""
+        found = []
+        for reading in self._plain:
+            # Without the items, only a subtotal can show which charges come on top of them.
+            below = (line for line in self._lines[reading.end :] if line.kind in _SUMS)
+            subtotal = next((line.value for line in below if line.value), total)
+            on_top = self._charges[reading.end].get(total - subtotal, ())
+            charges = merged([*self._discounts(reading), *on_top])
+            gap = total - self._sum(reading) - sum(charge.amount for charge in charges)
+            found.append((abs(gap), reading, charges))
+        if found:
+            gap, reading, charges = min(found, key=lambda each: each[0])
+            # With so wide a gap, the numbers are no prices.
+            if gap < total:
+                return Itemisation(self._items(reading), charges)
+        return Itemisation((), ())
 
     def _sum(self, reading: _Reading) -> Decimal:
         return sum((self._lines[at].value for at in reading.places), Decimal(0))
@@ -89,15 +98,13 @@ class Itemiser:
 
     def _items(self, reading: _Reading) -> tuple[Item, ...]:
         lines, places = self._lines, reading.places
-        bounds = (max(places[0] - 3, -1), *places, min(places[-1] + 2, reading.end))
-        first_above = lines[places[0] - 1]
-        # Where the first price comes straight after the headings, each title is below its price.
-        titles_below = "column" in first_above.labels or first_above.letters < 3
+        bounds = (max(places[0] - 4, -1), *places, places[-1] + 2)
+        titles_below = all(_wordiness(lines[at + 1]) >= 3 for at in places)
         items = []
         for before, at, after in zip(bounds, places, bounds[2:], strict=False):
             line, above, below = lines[at], lines[before + 1 : at], lines[at + 1 : after]
             title = _title(line)
-            if not re.search(r"[^\W\d]{4}|[\u3040-\u9fff]", title) and not title.isalpha():
+            if not re.search(r"[^\W\d]{4}|[\u3040-\u9fff]{2}|^\D{2,}$", title):
                 sides = (below, above) if titles_below else (above, below)
                 titled = (max(side, key=_wordiness) for side in sides if side)
                 title = next((_title(each) for each in titled if _wordiness(each) >= 3), title)
@@ -106,24 +113,28 @@ class Itemiser:
         return tuple(items)
 
 
-def _readings(lines: Sequence[Line]) -> Iterator[_Reading]:
-    """The plainest come first."""
+def _readings(lines: Sequence[Line], *, only_plain: bool) -> Iterator[_Reading]:
+    """The plainest come first. A plain one runs to the first sum, and has no label on an item."""
     priced = [at for at, line in enumerate(lines) if line.value and not _is_unit_price(lines, at)]
     with_cents = [at for at in priced if lines[at].has_cents]
-    for considered in (with_cents, priced):
+    for considered in (with_cents,) if only_plain and with_cents else (with_cents, priced):
         plain = [at for at in considered if lines[at].kind is Kind.PLAIN]
-        first = next((at for at in plain if at in with_cents), plain[0] if plain else -1)
-        for end in _ends(lines, [at for at in considered if at >= first]):
+        if not plain:
+            continue
+        first = next((at for at in plain if at in with_cents), plain[0])
+        ends = _ends(lines, [at for at in considered if at >= first])
+        for end in ends[:1] if only_plain else ends:
             # The items start below the last row of headings that has no price above it.
             top = min(end, with_cents[0]) if with_cents else end
             headings = (at for at in range(top) if "column" in lines[at].labels)
             start = max((at for at in headings if not lines[at].value), default=-1)
             above = [at for at in considered if start < at < end]
-            for kinds, chosen in product(_ITEM_KINDS, _columns(lines, above, end)):
-                yield from _runs(lines, chosen, kinds)
+            for kinds in _ITEM_KINDS[:1] if only_plain else _ITEM_KINDS:
+                for chosen in _columns(lines, above, end):
+                    yield from _runs(lines, chosen, kinds)
 
 
-def _ends(lines: Sequence[Line], priced: Sequence[int]) -> Iterator[int]:
+def _ends(lines: Sequence[Line], priced: Sequence[int]) -> list[int]:
     """The lines that may be the first after the items."""
     sums = [at for at in priced[1:] if lines[at].kind in _SUMS][:_MOST_ENDS]
     # A sum's word may be misread or missing, and charges and payments may come before it.
@@ -131,8 +142,9 @@ def _ends(lines: Sequence[Line], priced: Sequence[int]) -> Iterator[int]:
     unnamed = [
         at for at, so_far in zip(priced[1:], running, strict=False) if lines[at].value == so_far
     ]
+    unnamed += [at for at in priced[2:] if sums and lines[at].value == lines[sums[0]].value][:1]
     others = [at for at in priced[1:] if lines[at].kind is not Kind.PLAIN][:_MOST_ENDS]
-    yield from dict.fromkeys([*sums, *unnamed[-1:], *others, *priced[-1:]])
+    return list(dict.fromkeys([*sums, *unnamed[-2:], *others, *priced[-1:]]))
 
 
 def _columns(lines: Sequence[Line], above: list[int], end: int) -> Iterator[list[int]]:
@@ -145,6 +157,10 @@ def _columns(lines: Sequence[Line], above: list[int], end: int) -> Iterator[list
     for edge in (rights[end], max(plain)):
         yield [at for at in above if rights[at] > edge - _COLUMN_SLACK * lines[at].height]
         yield [at for at in above if rights[at] > edge - lines[at].height / 2]
+    # Unit prices may have a column of their own, to the left of the widest gap.
+    if gaps := list(pairwise(sorted(plain))):
+        edge = max(gaps, key=lambda gap: gap[1] - gap[0])[0]
+        yield [at for at in above if rights[at] > edge]
 
 
 def _runs(lines: Sequence[Line], chosen: list[int], kinds: Container[Kind]) -> Iterator[_Reading]:
@@ -156,6 +172,8 @@ def _runs(lines: Sequence[Line], chosen: list[int], kinds: Container[Kind]) -> I
         and (lines[at].kind is Kind.DISCOUNT or (lines[at].value < 0 and lines[at].kind in kinds))
     )
     for skipped in range(min(len(places), _MOST_SKIPPED)):
+        if all(lines[at].kind is not Kind.PLAIN for at in places[skipped:]):
+            break
         # A discount may be shown only for information.
         for counted in (discounts, ()):
             yield _Reading(places[skipped:], counted, max((places[-1], *counted)) + 1)
@@ -176,7 +194,9 @@ def _is_unit_price(lines: Sequence[Line], at: int) -> bool:
 
 
 def _wordiness(line: Line) -> int:
-    return line.letters if line.kind is Kind.PLAIN and "column" not in line.labels else 0
+    """How well it would do as the title of a price on another line."""
+    is_other = "column" in line.labels or line.kind in _SUMS or ": " in line.text
+    return 0 if is_other or (line.has_cents and line.kind is not Kind.PLAIN) else line.letters
 
 
 def _title(line: Line) -> str:
@@ -191,11 +211,12 @@ def _quantity(line: Line, beside: Sequence[Line]) -> int:
     for each in (line, *(other for other in beside if _UNIT_PRICE.search(other.text))):
         numbers = re.findall(r"(?<![\d.,])\d+(?:[.,]\d+)?", each.text)
         values = [Decimal(number.replace(",", ".")) for number in numbers]
-        units = [amount.value for amount in each.amounts if amount.has_cents] or values
+        units = [amount.value for amount in each.amounts if amount.has_cents]
+        units = units or [value for value in values if value > _MOST_COUNTED]
         counts = [value for value in values if 1 < value < 1000 and value == int(value)]
         if fitting := [count for count in counts for unit in units if count * unit == line.value]:
             return int(min(fitting))
     leading = _LEADING_COUNT.match(line.text)
     # A number that does not divide the price is the dish's number on the menu.
     count = int(leading[1]) if leading else 1
-    return count if count and line.value * 100 % count == 0 and count <= 12 else 1
+    return count if count and line.value * 100 % count == 0 and count <= _MOST_COUNTED else 1

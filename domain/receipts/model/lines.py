@@ -1,6 +1,7 @@
 """What one row of a receipt says: its amounts, and the part that its words give it."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -96,6 +97,7 @@ _REPAIRS = (
 # A point that was too faint to see, or thousands that are parted by a space.
 _LOST_POINT = re.compile(r"(?<![\d.,:/-])(?<!\d )(\d{1,3}) (\d\d)(?=(?: {0,2}[A-Z€]{1,2})?$)")
 _SPACED_THOUSANDS = re.compile(r"(?<![\d.,:/x×-])\d{1,3}(?: \d{3})+(?=[.,]\d\d\b|\D{0,5}$)")
+_CENTS = re.compile(r"(?<![\d.,])\d+([.,])\d\d(?![\d.,])")
 _TIP_RATE = re.compile(r"\b[12]\d(?=(?:\.0+)? ?%)")
 _LARGEST = 10**9
 # A wider gap between two boxes, in heights, parts two columns.
@@ -104,14 +106,25 @@ _WORD_GAP = 0.4
 
 def lines_of(rows: Sequence[Row], decimals: int) -> list[Line]:
     """`decimals` is the currency's. Only where it is 3 is `1.250` less than a thousand."""
-    lines = [_line(row, decimals) for row in rows]
+    marks = Counter(mark for row in rows for box in row for mark in _CENTS.findall(box.text))
+    mark = next((mark for mark, count in marks.most_common(1) if count > 3 and decimals < 3), None)
+    lines = [_line(row, decimals, mark) for row in rows]
     # A label may have its amount on the next row.
     for at, (label, below) in enumerate(pairwise(lines)):
         is_bare = below.kind is Kind.PLAIN and len(below.amounts) == 1 and below.letters <= 3
         is_heading = "column" in label.labels or label.kind in (Kind.PLAIN, Kind.IGNORED, Kind.TAX)
         if is_bare and below.has_cents and not label.amounts and not is_heading:
             lines[at + 1] = replace(below, kind=label.kind, labels=label.labels)
+    if prints_cents(lines):
+        # These words also stand before the number of a card, a waiter or a tax office.
+        for at, line in enumerate(lines):
+            if line.kind in (Kind.CARD, Kind.SERVICE, Kind.TAX) and not line.has_cents:
+                lines[at] = replace(line, amounts=())
     return _with_tips_told_apart(lines)
+
+
+def prints_cents(lines: Sequence[Line]) -> bool:
+    return sum(line.has_cents for line in lines) > 2
 
 
 def _with_tips_told_apart(lines: list[Line]) -> list[Line]:
@@ -140,7 +153,7 @@ def _with_tips_told_apart(lines: list[Line]) -> list[Line]:
     ]
 
 
-def _line(row: Row, decimals: int) -> Line:
+def _line(row: Row, decimals: int, mark: str | None) -> Line:
     text, ends = "", []
     for before, box in zip((None, *row), row, strict=False):
         if before:
@@ -153,6 +166,9 @@ def _line(row: Row, decimals: int) -> Line:
     labels = labels_in(text)
     kind = _kind(labels)
     masked = _NOT_MONEY.sub(lambda found: "§" * len(found[0]), text)
+    if mark:
+        # A tax code may be read as a third decimal.
+        masked = re.sub(rf"(?<=  )(\d+[{mark}]\d\d)[1-9]$", r"\1 ", masked)
     if not re.search(r"\d[.,]\d\d\D{0,6}$", masked):
         masked = _LOST_POINT.sub(r"\1.\2", masked)
     # Before an item's price, a number and a space are more often its quantity.

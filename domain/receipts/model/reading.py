@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
+from itertools import takewhile
 
 from domain.core.model import limits
 from domain.core.model.money import ISO_CURRENCIES
@@ -15,13 +16,13 @@ from domain.receipts.model.lines import Kind, Line, lines_of
 from domain.receipts.model.receipts import Receipt
 from domain.receipts.model.refusals import NoReceipt, UnreadableScript
 from domain.receipts.model.totals import Candidate, is_sure, ranked_totals
+from domain.receipts.model.words import labels_in
 
 _LEAST_CONFIDENCE = 0.5
-# Below this mean confidence in its words, the text as a whole was not read.
 _LEGIBLE = 0.8
 _OTHER_TOTALS = 3
 _MERCHANT_LINES = 6
-_COMPANY = re.compile(r"(?i)\b(sdn|bhd|gmbh|ltd|llc|inc|s\.?l|b\.?v|ab|d\.o\.o|s\.r\.o)\b")
+_AROUND_A_NAME = re.compile(r"(?i)^welcome to |\s*\([^)]*\d.*|#\d+")
 
 
 def receipt_from(pages: Sequence[Sequence[TextBox]], today: date) -> Receipt:
@@ -39,6 +40,8 @@ def receipt_from(pages: Sequence[Sequence[TextBox]], today: date) -> Receipt:
     currency = currency_of(lines, best.places)
     ranked = [best, *(each for each in ranked[1:] if not _is_converted(each, currency, lines))]
     sure = is_sure(ranked, lines)
+    if not best.is_named and not _is_legible(pages):
+        raise UnreadableScript
     itemisation = best.itemisation or itemiser.as_printed(best.value)
     return Receipt(
         total=best.value,
@@ -58,9 +61,14 @@ def _is_read(box: TextBox) -> bool:
 
 def _is_legible(pages: Sequence[Sequence[TextBox]]) -> bool:
     """A picture with hardly any text counts as legible: there is nothing in it to read."""
-    words = [box for page in pages for box in page if box.width > 3 * box.height]
-    width = sum(box.width for box in words)
-    return len(words) < 3 or sum(box.confidence * box.width for box in words) >= _LEGIBLE * width
+    long = [box for page in pages for box in page if box.width > 3 * box.height]
+    # Letters of an unknown script are left out, so its boxes hold too few for their width.
+    read = [
+        box
+        for box in long
+        if box.confidence >= _LEGIBLE and len(box.text.replace(" ", "")) > box.width / box.height / 2
+    ]
+    return len(long) < 3 or sum(box.width for box in read) > sum(box.width for box in long) / 2
 
 
 def _is_receipt(lines: Sequence[Line], today: date) -> bool:
@@ -80,14 +88,12 @@ def _other_totals(ranked: Sequence[Candidate]) -> tuple[Decimal, ...]:
 
 
 def _merchant(lines: Sequence[Line]) -> str | None:
-    """A company's name near the top, or else the first line there that is mostly words."""
+    """The first line near the top that is mostly words, and no greeting, label or address."""
     names = []
-    for line in lines[:_MERCHANT_LINES]:
-        if line.has_cents:
-            break
-        name = re.sub(r"(?i)^welcome to |\s*\([^)]*\d.*|#\d+", "", " ".join(line.text.split()))
-        is_greeting = "greeting" in line.labels and not line.text.lower().startswith("welcome to ")
-        if line.letters >= 3 and sum(map(str.isdigit, name)) <= len(name) / 4 and not is_greeting:
-            names.append(name.strip(" *-=~:")[: limits.NAME_CHARACTERS])
-    companies = [name for name in names[:2] if _COMPANY.search(name) and names[0].islower()]
-    return next(iter(companies or names), None) or None
+    for line in takewhile(lambda line: not line.has_cents, lines[:_MERCHANT_LINES]):
+        name = _AROUND_A_NAME.sub("", " ".join(line.text.split())).strip(" *-=~:")
+        is_other = "greeting" in labels_in(name) or re.search(r":|\d{3}", name)
+        # A name in lower case is more often a note in pen.
+        if line.letters >= 3 and name and not is_other:
+            names.append((name.islower() and " " in name, name[: limits.NAME_CHARACTERS]))
+    return min(names, key=lambda each: each[0])[1] if names else None

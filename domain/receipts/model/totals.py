@@ -8,7 +8,7 @@ from itertools import product
 
 from domain.receipts.model.charges import charges_on, sums_of
 from domain.receipts.model.items import Itemisation, Itemiser
-from domain.receipts.model.lines import Kind, Line
+from domain.receipts.model.lines import Kind, Line, prints_cents
 
 _LABEL_POINTS = {
     Kind.DUE: 4.5,
@@ -47,7 +47,6 @@ class Candidate:
 def ranked_totals(lines: Sequence[Line], itemiser: Itemiser) -> list[Candidate]:
     places = _places(lines)
     values = sorted(places, reverse=True)[:_MOST_CANDIDATES]
-    prints_cents = sum(line.has_cents for line in lines) > 2
     steps, paid = _steps(lines), _cash_kept(lines)
     candidates = []
     for value in values:
@@ -63,7 +62,7 @@ def ranked_totals(lines: Sequence[Line], itemiser: Itemiser) -> list[Candidate]:
             1.5 * _is_net_and_tax(value, lines),
         )
         # Among prices with cents, a bare number is more likely a count or a code.
-        is_odd = prints_cents and not any(lines[at].has_cents for at in shown)
+        is_odd = prints_cents(lines) and not any(lines[at].has_cents for at in shown)
         if is_odd and not any(evidence) and not kinds & {Kind.TOTAL, Kind.DUE}:
             continue
         is_partial = any(earlier == value for earlier, _ in steps)

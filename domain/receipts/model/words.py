@@ -24,15 +24,19 @@ def _phrases(listed: str) -> list[str]:
 
 
 def _pattern(phrase: str) -> str:
-    letters = [re.escape(each) for each in _skeleton(phrase) if each not in " *~"]
-    spellings = [letters]
+    letters = [re.escape(each) for each in _skeleton(phrase) if each not in "*~"]
+    letters = [" ?" if letter == r"\ " else letter for letter in letters]
+    spellings = ["[ .-]{0,2}".join(letters)]
     if len(letters) >= _FORGIVEN or "~" in phrase:
-        spellings += [[*letters[:at], r"\w?", *letters[at + 1 :]] for at in range(len(letters))]
-    either = "|".join("[ .-]{0,2}".join(spelling) for spelling in spellings)
+        # The first letter may be cut off, but with another there it is another word.
+        spellings.append("".join(letters[1:]))
+        for at in range(1, len(letters)):
+            spellings.append("".join((*letters[:at], r"\w?", *letters[at + 1 :])))
+    either = "|".join(spellings)
     # Chinese and Japanese put no spaces between words.
     if phrase >= "\u3000":
         return either
-    return f"(?<![a-z])(?:{either})" + ("" if phrase.endswith("*") else "(?![a-z])")
+    return f"(?<![a-zа-я])(?:{either})" + ("" if phrase.endswith("*") else "(?![a-zа-я])")
 
 
 _LABELS = {
