@@ -17,6 +17,7 @@ Pixels = cv2.typing.MatLike
 
 # The detector's time and memory grow with the area that it is shown.
 _DETECTED_PIXELS = 900_000
+_SHORTEST_SIDE = 32
 _MOST_ENLARGED = 1.3
 _LINE_HEIGHT = 48
 _WIDEST_LINE = 2400
@@ -38,7 +39,7 @@ class Recogniser:
                 "Rec.model_path": str(models / "PP-OCRv6_rec_small.onnx"),
                 "Global.log_level": "critical",
                 "Global.use_vertical_padding": False,
-                "Det.limit_side_len": 32,
+                "Det.limit_side_len": _SHORTEST_SIDE,
                 # No least width, so that no time goes on padding.
                 "Rec.rec_img_shape": [3, _LINE_HEIGHT, _LINE_HEIGHT],
                 # Its own threads spin while they wait, which is slow on a busy machine.
@@ -77,7 +78,9 @@ class Recogniser:
     def _detect(self, pixels: Pixels) -> list[TextBox]:
         height, width = pixels.shape[:2]
         scale = min(math.sqrt(_DETECTED_PIXELS / (height * width)), _MOST_ENLARGED)
-        size = max(32, round(width * scale)), max(32, round(height * scale))
+        size = round(width * scale), round(height * scale)
+        if min(size) < _SHORTEST_SIDE:
+            return []
         shown = cv2.resize(
             pixels, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
         )

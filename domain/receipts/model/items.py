@@ -23,6 +23,7 @@ _ITEM_KINDS = (
 # How far a price may end from the prices' column, in heights of a line.
 _COLUMN_SLACK = 2
 _MOST_COUNTED = 12
+_MOST_LINES = 4
 _MOST_ENDS = 4
 _MOST_SKIPPED = 8
 _TIMES = r"(?<![\d.,])(?P<count>\d{1,3})(?:[.,]0+)? *(?i:pcs?|stk?|ks)?\.? *[xX×*@à]"
@@ -98,7 +99,9 @@ class Itemiser:
 
     def _items(self, reading: _Reading) -> tuple[Item, ...]:
         lines, places = self._lines, reading.places
-        bounds = (max(places[0] - 4, -1), *places, places[-1] + 2)
+        # The first item has no more lines above its price than the second.
+        reach = min(places[1] - places[0], _MOST_LINES) if places[1:] else _MOST_LINES
+        bounds = (max(places[0] - max(reach, 2), -1), *places, places[-1] + 2)
         titles_below = all(_wordiness(lines[at + 1]) >= 3 for at in places)
         items = []
         for before, at, after in zip(bounds, places, bounds[2:], strict=False):

@@ -66,7 +66,8 @@ def _is_legible(pages: Sequence[Sequence[TextBox]]) -> bool:
     read = [
         box
         for box in long
-        if box.confidence >= _LEGIBLE and len(box.text.replace(" ", "")) > box.width / box.height / 2
+        if box.confidence >= _LEGIBLE
+        and len(box.text.replace(" ", "")) > box.width / box.height / 2
     ]
     return len(long) < 3 or sum(box.width for box in read) > sum(box.width for box in long) / 2
 
