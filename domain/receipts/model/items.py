@@ -28,8 +28,12 @@ _MOST_ENDS = 4
 _MOST_SKIPPED = 8
 _TIMES = r"(?<![\d.,])(?P<count>\d{1,3})(?:[.,]0+)? *(?i:pcs?|stk?|ks)?\.? *[xX×*@à]"
 _UNIT_PRICE = re.compile(rf"{_TIMES} *(?:RM|EUR|[$€£])? *\d+[.,]\d\d\W*(?:EUR|/\w+)?\W*$")
+# A word that is no part of a code, or a short name that is no unit or currency.
+_TITLE = re.compile(
+    r"(?<!\w)[^\W\d]{4}|[^\W\d]{6}|[\u3040-\u9fff]{2}|^(?!(?i:rm|eur|stk?|pcs?|kg)$)\D{2,}$"
+)
 _LEADING_COUNT = re.compile(r"^(\d\d?)(?: *[xX×](?![a-z])| +(?=\d*[^\W\d]))")
-_LEADING_NOISE = re.compile(r"^(?:\S*\d{4,}|[^\w(]|SR\b)+")
+_LEADING_NOISE = re.compile(r"^(?:\S*\d{4,}[A-Z]*\b|[^\w(]|SR\b)+")
 _TRAILING_NOISE = re.compile(r"(?:\s+[\d.,]*[xX×@*à]?|\s+RM|[\s$€£¥:.*@-])+$")
 
 
@@ -107,7 +111,7 @@ class Itemiser:
         for before, at, after in zip(bounds, places, bounds[2:], strict=False):
             line, above, below = lines[at], lines[before + 1 : at], lines[at + 1 : after]
             title = _title(line)
-            if not re.search(r"[^\W\d]{4}|[\u3040-\u9fff]{2}|^\D{2,}$", title):
+            if not _TITLE.search(title):
                 sides = (below, above) if titles_below else (above, below)
                 titled = (max(side, key=_wordiness) for side in sides if side)
                 title = next((_title(each) for each in titled if _wordiness(each) >= 3), title)
@@ -198,7 +202,7 @@ def _is_unit_price(lines: Sequence[Line], at: int) -> bool:
 
 def _wordiness(line: Line) -> int:
     """How well it would do as the title of a price on another line."""
-    is_other = "column" in line.labels or line.kind in _SUMS or ": " in line.text
+    is_other = line.labels & {"column", "greeting"} or line.kind in _SUMS or ": " in line.text
     return 0 if is_other or (line.has_cents and line.kind is not Kind.PLAIN) else line.letters
 
 
@@ -217,6 +221,8 @@ def _quantity(line: Line, beside: Sequence[Line]) -> int:
         units = [amount.value for amount in each.amounts if amount.has_cents]
         units = units or [value for value in values if value > _MOST_COUNTED]
         counts = [value for value in values if 1 < value < 1000 and value == int(value)]
+        # In `24.00  1.00  24.00`, the quantity is 1.
+        counts = [count for count in counts if count != line.value or count <= _MOST_COUNTED]
         if fitting := [count for count in counts for unit in units if count * unit == line.value]:
             return int(min(fitting))
     leading = _LEADING_COUNT.match(line.text)

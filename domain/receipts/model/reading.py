@@ -91,7 +91,9 @@ def _other_totals(ranked: Sequence[Candidate]) -> tuple[Decimal, ...]:
 def _merchant(lines: Sequence[Line]) -> str | None:
     """The first line near the top that is mostly words, and no greeting, label or address."""
     names = []
-    for line in takewhile(lambda line: not line.has_cents, lines[:_MERCHANT_LINES]):
+    for line in takewhile(
+        lambda line: not (line.has_cents and line.letters), lines[:_MERCHANT_LINES]
+    ):
         name = _AROUND_A_NAME.sub("", " ".join(line.text.split())).strip(" *-=~:")
         is_other = "greeting" in labels_in(name) or re.search(r":|\d{3}", name)
         # A name in lower case is more often a note in pen.
