@@ -12,7 +12,7 @@ from tests.simulator.actions.typing import any_currency, money
 from tests.simulator.model import conversions, schedules, trips
 from tests.simulator.model.books import DECIMALS
 from tests.simulator.model.expenses import Terms
-from tests.simulator.moves import Says
+from tests.simulator.moves import Happens, Says
 
 
 @action(0.4)
@@ -51,10 +51,31 @@ def repeat(books, random):
     # A title of its own, or the bot would ask about the days that an earlier one added.
     number = books.schedule.number if books.schedule else 0
     title = "rent" + "".join("bcdfghjklm"[int(digit)] for digit in str(number))
+    amount = money(currency, total)
+    if random.random() < 0.4:
+        currency, total, amount = "EUR", 0, ""
     terms = Terms(title, first, currency, total, {who: None}, split)
     when = f"{frequency.__name__} from {first} until {days[-1]}"
-    text = f"/repeat {when} {money(currency, total)} {title}{sharers}"
+    text = f"/repeat {when} {amount} {title}{sharers}"
     return Says(who, text, partial(schedules.create, terms=terms, days=days), has_key=True)
+
+
+@action(2)
+def give_a_varying_amount(books, random):
+    awaited = books.schedule and books.schedule.awaited
+    if not awaited or any(
+        n not in books.current for n in [*awaited.payers, *awaited.split.weights]
+    ):
+        return None
+    [who], total = awaited.payers, any_total(random)
+    text = money(awaited.currency, total)
+
+    async def perform(stage):
+        asks = [card for card in stage.chat.bot_messages if "Nothing this time" in card.buttons]
+        await stage.people[who].says(text, reply_to=asks[-1], wait=False)
+
+    rule = partial(schedules.give_amount, who=who, total=total)
+    return Happens(f"{who} answers the varying bill with {text}", perform, rule, who)
 
 
 @action(0.4)

@@ -13,6 +13,8 @@ class Repeat(Outcome):
     CAUGHT_UP = "several days of a repeating expense were caught up"
     HELD_UP = "a repeating expense waited for someone who left"
     STOPPED = "a repeating expense was stopped"
+    ASKED = "a varying bill asked for its amount"
+    ANSWERED = "a varying bill got its amount"
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,8 @@ class Schedule:
     number: int
     terms: expenses.Terms
     days_left: tuple
+    # With a total of 0, the terms of the latest day that waits for its amount.
+    awaited: expenses.Terms | None = None
 
 
 def weekly(first, count):
@@ -53,6 +57,12 @@ def stop(books):
     books.note(Repeat.STOPPED)
 
 
+def give_amount(books, who, total):
+    expenses.record(books, who, replace(books.schedule.awaited, total=total))
+    books.schedule = replace(books.schedule, awaited=None)
+    books.note(Repeat.ANSWERED)
+
+
 def post_due(books):
     if not is_due(books):
         return
@@ -61,7 +71,11 @@ def post_due(books):
         books.note(Repeat.HELD_UP)
         return
     due = [day for day in schedule.days_left if day <= books.now.date()]
+    books.schedule = replace(schedule, days_left=schedule.days_left[len(due) :])
+    if not terms.total:
+        books.schedule = replace(books.schedule, awaited=replace(terms, day=due[-1]))
+        books.note(Repeat.ASKED)
+        return
     for day in due:
         expenses.record(books, None, replace(terms, day=day))
-    books.schedule = replace(schedule, days_left=schedule.days_left[len(due) :])
     books.note(Repeat.CAUGHT_UP if len(due) > 1 else Repeat.POSTED)
