@@ -24,7 +24,9 @@ def has_old_debt(balances: Balances, plan: Plan, moved: Mapping[tuple[int, str],
     """
     for currency, lines in plan.items():
         for payer_id in {line.payer for line in lines}:
-            net = balances.positions[currency].by_wallet[payer_id].account.net_minor
+            account = balances.positions[currency].by_wallet[payer_id].account
+            # Money in an open pot must not hide an old debt.
+            net = min(account.net_minor, account.free_minor)
             wallet = balances.roster.wallet_ids(payer_id)
             if net < sum(moved.get((each, currency.code), 0) for each in wallet):
                 return True
