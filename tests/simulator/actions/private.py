@@ -29,6 +29,8 @@ class SaysInPrivate:
 
     async def perform(self, stage):
         quits, me = stage.quits, stage.people[self.who].private
+        # A former guest has spoken in the chat, but the server has not seen them join it.
+        stage.chat.room.members.setdefault(me.id, me.user)
         before = me.chat.last
         await me.says(self.text)
         update = quits.world.updates.last
