@@ -52,7 +52,7 @@ async def test_two_flatmates_share_rent_and_a_varying_bill_by_their_ratio(quits)
     await mia.says("/add 10 soap")
     await quits.skip(days=40)
     export = await chat.export()
-    assert len(statements(chat)) == 1
+    assert (len(statements(chat)), export["statements"]) == (1, False)
     assert [each["amount_minor"] // 100 for each in export["expenses"]] == [
         1000,
         90,

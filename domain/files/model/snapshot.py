@@ -88,6 +88,7 @@ class GroupSnapshot:
     timezone: str | None = None
     language: str | None = None
     quiet_hours: bool = True
+    statements: bool = True
     trips: Sequence[Trip] = ()
     teams: Mapping[str, Sequence[int]] = field(default_factory=dict)
     absences: Sequence[tuple[int, Period]] = ()

@@ -120,6 +120,7 @@ async def _snapshot(tx: GroupTransaction, recorded: list[Settlement]) -> GroupSn
         timezone=group.timezone,
         language=group.language,
         quiet_hours=group.quiet_hours,
+        statements=group.statements,
         trips=(await trips.of_group(tx))[::-1],
         teams=await teams.of_group(tx),
         absences=away,

@@ -57,6 +57,7 @@ async def setup(tx: GroupTransaction, snapshot: GroupSnapshot, new: Renumbering)
         if snapshot.language and group.language == "en"
         else group.language,
         quiet_hours=group.quiet_hours and snapshot.quiet_hours,
+        statements=group.statements and snapshot.statements,
     )
     await settings.change_settings(tx, restored)
     named = {folded(name): new.ids(person_ids) for name, person_ids in snapshot.teams.items()}

@@ -243,6 +243,7 @@ class _Reader:
             timezone=head.timezone,
             language=head.language,
             quiet_hours=head.quiet_hours,
+            statements=head.statements,
             trips=trips,
             teams={team.name: team.members for team in head.teams},
             absences=absences,

@@ -250,6 +250,7 @@ class Head(BaseModel):
     timezone: Name | None = None
     language: Annotated[str, Field(pattern=r"^[a-z]{2}(_[A-Z]{2})?$")] | None = None
     quiet_hours: bool = True
+    statements: bool = True
     members: list[Member]
     trips: Annotated[list[Trip], Field(max_length=limits.IMPORT_COLUMNS)] = []
     teams: Annotated[list[Team], Field(max_length=limits.TEAMS)] = []

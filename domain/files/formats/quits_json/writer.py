@@ -78,6 +78,7 @@ def _snapshot(snapshot: GroupSnapshot) -> Record:
         "timezone": snapshot.timezone,
         "language": snapshot.language,
         "quiet_hours": snapshot.quiet_hours,
+        "statements": snapshot.statements,
         "members": [_member(member) for member in snapshot.members],
         "trips": [_trip(trip) for trip in snapshot.trips],
         "teams": [{"name": name, "members": ids} for name, ids in snapshot.teams.items()],
