@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.collections.test_stories import NAMES, plan_of
+from tests.merges.test_upgrade import hide_the_upgrade, notify
 
 
 @pytest.fixture(autouse=True)
@@ -133,12 +134,24 @@ async def test_a_pot_is_left_out_until_it_closes(chat, ana, ben, cleo):
     await cleo.says("/add 12 coffee for @ben")
     pot = await ana.says("/pot 50")
     assert await chat.nets("EUR") == {"Ben": -1200, "Cleo": 1200}
+    await ana.private.says("/payto https://paypal.me/ana")
+    link = pot.button("How to pay")["url"].partition("start=")[2]
+    await ben.private.says(f"/start {link}")
+    assert any("€50.00" in each.text for each in ben.private.chat.bot_messages)
     await ben.taps(pot, "I paid")
     await ana.taps(pot, "Confirm all")
 
     await ben.says("/add from the pot: 30 tram")
     await ben.edits(ben.last_message, "/add from the pot: 60 tram")
-    await ben.says("/add 10 taxi with @cleo from the pot")
+    taxi = await ben.says("/add 10 taxi with @cleo from the pot")
+    assert "should hold only" in (await ben.says("it was 100", reply_to=taxi)).text
+    snack = await cleo.says("/add 6 snack")
+    await cleo.says("sorry, it was from the pot", reply_to=snack)
+    assert "Should be left: €24.00" in pot.text
+    await cleo.says("paid by me", reply_to=snack)
+    assert "Should be left: €30.00" in pot.text
+    await cleo.taps(snack, "Undo")
+    assert "for the pot" in (await cleo.says("/paid 50 into the pot")).text
     assert "Should be left: €30.00" in pot.text
     assert "holds EUR" in (await ben.says("/add 5 usd gum from the pot")).text
     question = await cleo.says("/add 45 museum from the pot")
@@ -191,11 +204,13 @@ async def test_an_export_restores_them_under_way(quits, chat, ana, ben, cleo, re
     await carries_on(new, ana, ben)
 
 
-async def test_they_move_with_a_chats_second_id(chat, ana, ben, cleo):
-    await chat.upgrades(notices=())
+async def test_they_move_with_a_chats_second_id(quits, chat, ana, ben, cleo):
+    hide_the_upgrade(quits, chat)
+    await chat.upgrades([])
     await ana.says("/currency EUR")
     for person in chat.people:
         await person.says("/join")
     await under_way(ana, ben, cleo)
-    await chat.perform(lambda: chat.telegram.clients.announce_upgrade(*chat.rooms), True)
+    notify(quits, chat, "new")
+    await quits.settle()
     await carries_on(chat, ana, ben)

@@ -1,7 +1,30 @@
-NAMES = (
-    "Ana Ben Cleo Dev Eli Fay Gil Hal Ida Jon Kai Lea Max Nia Oto Pia Quin Rex Sia Tom Uma Vic Wes "
-    "Xia Yan"
-).split()
+NAMES = [
+    "Ana",
+    "Ben",
+    "Cleo",
+    "Dev",
+    "Eli",
+    "Fay",
+    "Gil",
+    "Hal",
+    "Ida",
+    "Jon",
+    "Kai",
+    "Lea",
+    "Max",
+    "Nia",
+    "Oto",
+    "Pia",
+    "Quin",
+    "Rex",
+    "Sia",
+    "Tom",
+    "Uma",
+    "Vic",
+    "Wes",
+    "Xia",
+    "Yan",
+]
 
 
 async def plan_of(chat):
@@ -71,7 +94,7 @@ async def test_a_week_abroad_with_two_couples_a_child_and_a_pot_ends_in_one_paym
     await ana.says("/guest Kit")
     invitation = await ana.says("/wallet @ben Kit")
     await ben.taps(invitation, "Join the wallet")
-    await cleo.taps(invitation, "Kit")
+    await cleo.taps(invitation, "Join the wallet")
     await dev.taps(await cleo.says("/wallet @dev"), "Join the wallet")
     await dev.says("/add 1000 villa")
     await ana.says("/trip Prague CZK")
@@ -80,7 +103,7 @@ async def test_a_week_abroad_with_two_couples_a_child_and_a_pot_ends_in_one_paym
     assert "✅ Dev" in pot.text
     assert (await dev.taps(pot, "I paid")).show_alert
     tap = await ben.taps(pot, "I paid")
-    assert "3,000.00 for Ben, Ana, and Kit" in tap.text
+    assert "3,000.00 for Ben, Ana and Kit" in tap.text
     assert (await ana.taps(pot, "Confirm all")).show_alert
     await dev.taps(pot, "Confirm all")
 

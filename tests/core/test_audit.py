@@ -4,6 +4,12 @@ from domain.core.store.audit import INVARIANTS, breaches
 from domain.expenses.service import expenses
 from tests.support.process import run_command, url_of
 
+POT = """
+    INSERT INTO collections (group_id, is_pot, organiser_id, title, currency, each_minor,
+                             for_everyone, version, opened_at, asked_at)
+    VALUES (1, true, 2, '', 'EUR', 1, true, 1, now(), now());
+"""
+
 # For each invariant, in their order, damage that only someone who turns the guards off can do.
 DAMAGE = [
     "UPDATE postings SET amount_minor = amount_minor + 1 WHERE entry_id = 1 AND line = 0",
@@ -19,6 +25,9 @@ DAMAGE = [
     "DROP INDEX one_open_settlement; UPDATE settlements SET state = 'requested'",
     "DELETE FROM transitions WHERE to_state = 'initiated'",
     "UPDATE members SET wallet_id = id",
+    "UPDATE accounts SET set_aside_minor = 1",
+    POT + "UPDATE settlements SET collection_id = lastval()",
+    POT + "INSERT INTO collection_expenses VALUES (1, 1, lastval())",
     "UPDATE members SET standing = 'merged', merged_into = 1 WHERE id = 2",
     "INSERT INTO groups DEFAULT VALUES; UPDATE membership_changes SET group_id = lastval()",
 ]

@@ -69,6 +69,13 @@ async def lived_in(quits):
         (ana, "/repeat monthly 10 Zebulon’s old locker for me @cleo"),
     ):
         await says_and_saves(person, text)
+    await says_and_saves(ana, "/collect 2 Zebulon’s old shirts for @zebq")
+    await ana.says("/collect close")
+    pot = await ana.says("/pot 3")
+    await zeb.taps(pot, "I paid")
+    await ana.taps(pot, "Confirm all")
+    await zeb.says("/add 3 tram from the pot")
+    await ana.says("/pot close")
     await zeb.private.says("6 coffee with @ana")
     await zeb.private.edits(zeb.private.last_message, "8 coffee with @ana")
     await zeb.private.says("/away 2026-03-03 to 2026-03-05")

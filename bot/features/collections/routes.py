@@ -7,7 +7,7 @@ from bot.chat.upgrading import ChatUpgraded
 from bot.chat.views.help import Help, HelpPage
 from bot.features.collections.handlers import buttons, cards, commands, questions
 from bot.features.collections.views import messages
-from bot.features.expenses.handlers.adding import CHECK_EXPENSES
+from bot.features.expenses.handlers.collections import CHECK_EXPENSES, PAYS_A_LINE
 from bot.features.payments.handlers.payments import FOR_A_LINE
 from bot.features.payments.views.tasks import PAY_LINES, SHOW_COLLECTION
 from domain.collections.model.collections import (
@@ -36,6 +36,7 @@ ROUTES: list[Entry] = [
     tap("collect_undo", buttons.take_back, undoes=lambda _: _("📋 A collection or a pot")),
     reply_to(cards.COLLECTION, buttons.reply_to_card),
     Route(FOR_A_LINE, questions.for_a_line),
+    Route(PAYS_A_LINE, questions.expense_pays_a_line),
     Route(CHECK_EXPENSES, questions.check_expenses),
     Announcer(CollectionAsked, cards.post_cards),
     Announcer(SettlementChanged, cards.tell_of_payments),

@@ -16,6 +16,7 @@ from bot.language.commands.people import read_people
 from bot.language.sentence.message import read_expenses
 from bot.language.sentence.pot import POT
 from bot.language.text.line import TokenLine
+from bot.language.text.tokens import TokenKind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term
 from bot.language.values.name_scanner import NameScanner
@@ -28,6 +29,8 @@ from domain.expenses.model.splits import Portion
 class CollectWord(StrEnum):
     # Says that the amount is for each, which it always is: `per person`.
     EACH = "collect.each"
+    # Says the same before the amount, as Russian `по 500` does.
+    AT = "collect.at"
     # `from everyone`, which is the default too.
     FROM_ALL = "collect.from_all"
     FROM = "collect.from"
@@ -95,9 +98,13 @@ def _as_expense(line: TokenLine) -> Typed:
     spans = []
     while at < len(line):
         term, end = line.scan_any(at, CollectWord.EACH, CollectWord.FROM_ALL, CollectWord.FROM)
-        if term and (term is not CollectWord.FROM or scanner.scan(end)):
+        if term is CollectWord.FROM_ALL and line.after(Term.BUT, end):
+            spans.append((line[at].start, line[end - 1].end, "for all"))
+        elif term and (term is not CollectWord.FROM or scanner.scan(end)):
             words = "for" if term is CollectWord.FROM else ""
             spans.append((line[at].start, line[end - 1].end, words))
+        elif (figure := line.after(CollectWord.AT, at)) and line[figure].kind is TokenKind.NUMBER:
+            spans.append((line[at].start, line[figure - 1].end, ""))
         at = max(end, at + 1)
     for start, stop, words in reversed(spans):
         typed = typed.replacing(start, stop, words)

@@ -12,9 +12,12 @@ from enum import Enum, auto
 from domain.core.model.events import Event
 from domain.core.model.members import Person
 from domain.core.model.money import Money
-from domain.expenses.model.expenses import Split, Terms
+from domain.expenses.model.expenses import Expense, Split, Terms
 from domain.expenses.model.splits import Portion
 from domain.payments.model.settlements import LateReceipt, Settlement, State
+
+# Expenses before and after. A new one has nothing before.
+Changes = Sequence[tuple[Expense | None, Expense]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,16 +164,32 @@ class Checklist:
         return self.came_in - self.spent
 
     @property
-    def totals(self) -> set[Money]:
-        """What the organiser may have paid for it all: with their own line, and without."""
-        return {self.due, self._total([line.due for line in self.lines if not line.is_own])}
-
-    @property
     def asked_minor(self) -> dict[int, int]:
         return {line.member_id: line.due.minor for line in self.lines if line.due.minor}
 
     def line_of(self, member_id: int) -> Line | None:
         return next((line for line in self.lines if line.member_id == member_id), None)
+
+    def repeated_by(self, changes: Changes) -> Money | None:
+        """A new expense's amount that equals its total, with the organiser's line or without."""
+        totals = {self.due, self._total([line.due for line in self.lines if not line.is_own])}
+        for before, after in changes:
+            amount, split = after.terms.amount, after.terms.split
+            is_new = not (after.void or (before and before.terms.amount == amount))
+            is_spending = not (split.debt or split.from_pot or after.number in self.numbers)
+            if is_new and is_spending and amount in totals:
+                return amount
+        return None
+
+    def overspent_by(self, changes: Changes) -> Money | None:
+        """What these changes, which it counts already, took from a pot that is now short."""
+
+        def taken_minor(expense: Expense | None) -> int:
+            is_ours = expense and expense.terms.split.from_pot and expense.number in self.numbers
+            return expense.terms.amount.minor if expense and is_ours and not expense.void else 0
+
+        minor = sum(taken_minor(after) - taken_minor(before) for before, after in changes)
+        return replace(self.spent, minor=minor) if self.in_the_pot.minor < 0 < minor else None
 
     def _total(self, amounts: Sequence[Money]) -> Money:
         return replace(self.spent, minor=sum(amount.minor for amount in amounts))

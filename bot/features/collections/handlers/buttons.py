@@ -58,7 +58,7 @@ async def stay_in_cash_menu(ctx: GroupContext, _events: object) -> None:
         checklist = await checklists.find(ctx.tx, collection_id)
         if checklist.to_pay:
             place = sum(line.member_id < member_id for line in checklist.lines)
-            await cards.redraw(ctx, checklist, Menu.CASH, place // LINES_A_PAGE)
+            cards.redraw(ctx, checklist, Menu.CASH, place // LINES_A_PAGE)
 
 
 async def open_menu(ctx: MemberContext, collection_id: int, menu: int, page: int) -> None:
@@ -73,11 +73,11 @@ async def open_menu(ctx: MemberContext, collection_id: int, menu: int, page: int
         or ctx.tx.roster.share_wallet(ctx.me.id, collection.organiser_id)
     ):
         raise OnlyOrganiser(collection.organiser_id)
-    await cards.redraw(ctx, checklist, Menu(menu), page)
+    cards.redraw(ctx, checklist, Menu(menu), page)
 
 
 async def show(ctx: MemberContext, collection_id: int) -> None:
-    await cards.post_again(ctx, await checklists.find(ctx.tx, collection_id))
+    cards.post_again(ctx, await checklists.find(ctx.tx, collection_id))
 
 
 async def im_in(ctx: MemberContext, collection_id: int) -> None:

@@ -12,7 +12,7 @@ from bot.features.collections.views import messages
 from bot.features.collections.views.card import CollectionCard, Menu
 from bot.features.expenses.handlers import cards as expense_cards
 from bot.features.payments.handlers import reminders
-from bot.features.payments.handlers.pay_details import link_to_details
+from bot.features.payments.handlers.pay_details import details_url
 from bot.language.catalogs import Words
 from domain.collections.model.collections import (
     Checklist,
@@ -35,25 +35,23 @@ def subject_of(checklist: Checklist) -> Subject:
     return Subject(COLLECTION, checklist.collection.id)
 
 
-async def card_of(ctx: GroupContext, checklist: Checklist, words: Words) -> CollectionCard:
-    url = await link_to_details(ctx, [checklist.collection.organiser_id])
-    return CollectionCard(words, ctx.names, checklist, url)
+def card_of(ctx: GroupContext, checklist: Checklist, words: Words) -> CollectionCard:
+    """How to pay is always offered, since organisers often save their details only afterwards."""
+    return CollectionCard(words, ctx.names, checklist, details_url(ctx))
 
 
-async def post_again(ctx: MemberContext, checklist: Checklist) -> None:
-    ctx.reply((await card_of(ctx, checklist, ctx.words)).draw(), subject=subject_of(checklist))
+def post_again(ctx: MemberContext, checklist: Checklist) -> None:
+    ctx.reply(card_of(ctx, checklist, ctx.words).draw(), subject=subject_of(checklist))
 
 
-async def redraw(
-    ctx: GroupContext, checklist: Checklist, menu: Menu = Menu.NONE, page: int = 0
-) -> None:
-    card = replace(await card_of(ctx, checklist, ctx.group_words), menu=menu, page=page)
+def redraw(ctx: GroupContext, checklist: Checklist, menu: Menu = Menu.NONE, page: int = 0) -> None:
+    card = replace(card_of(ctx, checklist, ctx.group_words), menu=menu, page=page)
     ctx.redraw(subject_of(checklist), lambda _: replace(card, _=_).draw())
 
 
 async def post_cards(ctx: GroupContext, events: list[CollectionAsked]) -> None:
     for event in events:
-        await _post(ctx, await checklists.find(ctx.tx, event.collection_id))
+        _post(ctx, await checklists.find(ctx.tx, event.collection_id))
 
 
 async def post_in_new_chat(ctx: GroupContext, _events: list[Event]) -> None:
@@ -61,18 +59,18 @@ async def post_in_new_chat(ctx: GroupContext, _events: list[Event]) -> None:
     for checklist in await checklists.unfinished(ctx.tx):
         known = await cards.of_subjects(ctx.tx.connection, ctx.group.id, [subject_of(checklist)])
         if all(card.chat_id != ctx.chat.id for card in known):
-            await _post(ctx, checklist)
+            _post(ctx, checklist)
 
 
 async def redraw_running(ctx: GroupContext, _events: list[Event]) -> None:
     for checklist in await checklists.running(ctx.tx):
-        await redraw(ctx, checklist)
+        redraw(ctx, checklist)
 
 
 async def redraw_cards(ctx: GroupContext, events: list[CollectionChanged]) -> None:
     for collection_id in dict.fromkeys(event.collection_id for event in events):
         checklist = await checklists.find(ctx.tx, collection_id)
-        await redraw(ctx, checklist)
+        redraw(ctx, checklist)
         await _call_organiser(ctx, checklist)
         for number in () if checklist.collection.is_pot else checklist.numbers:
             await expense_cards.redraw(ctx, await expenses.find(ctx.tx, number))
@@ -121,9 +119,9 @@ async def _remind(ctx: GroupContext) -> None:
     await reminders.send(ctx, await lines.take_due_reminders(ctx.tx, Actor.system()))
 
 
-async def _post(ctx: GroupContext, checklist: Checklist) -> None:
+def _post(ctx: GroupContext, checklist: Checklist) -> None:
     if all(posted.subject != subject_of(checklist) for posted in ctx.mail.posted):
-        card = await card_of(ctx, checklist, ctx.group_words)
+        card = card_of(ctx, checklist, ctx.group_words)
         ctx.tell(card.draw(), subject=subject_of(checklist))
 
 

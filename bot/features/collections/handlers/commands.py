@@ -93,7 +93,7 @@ async def _change(ctx: MemberContext, checklist: Checklist, order: Order) -> Non
         added, removed = (order.people, ()) if order.verb is Verb.ADD else ((), order.people)
         await collections.change_people(tx, ctx.actor, collection_id, added, removed)
         if order.people == (ctx.me,):
-            await cards.post_again(ctx, await checklists.find(tx, collection_id))
+            cards.post_again(ctx, await checklists.find(tx, collection_id))
 
 
 async def _meant(ctx: MemberContext, is_pot: bool) -> Checklist:
@@ -118,7 +118,7 @@ async def _show_collections(ctx: MemberContext) -> None:
     if not found:
         raise Prompt(view.ask_what(ctx.words, is_pot=False))
     if len(found) == 1:
-        await cards.post_again(ctx, found[0])
+        cards.post_again(ctx, found[0])
     else:
         ctx.reply(view.running(ctx.words, found))
 
@@ -127,7 +127,7 @@ async def _show_pot(ctx: MemberContext) -> None:
     if ctx.group.pot is None:
         raise Prompt(view.ask_what(ctx.words, is_pot=True))
     open_pot = await checklists.open_pot(ctx.tx)
-    screen = (await cards.card_of(ctx, open_pot, ctx.words)).draw()
+    screen = cards.card_of(ctx, open_pot, ctx.words).draw()
     latest = [await expenses.find(ctx.tx, n) for n in open_pot.numbers[-_MOST_EXPENSES_SHOWN:]]
     if listed := [summary(ctx.words, ctx.names, each) for each in latest if not each.void]:
         has_more = len(open_pot.numbers) > len(latest)

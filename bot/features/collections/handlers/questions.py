@@ -15,7 +15,13 @@ from bot.language.text.unreadable import UnknownPerson
 from domain.collections.model.collections import Checklist
 from domain.collections.service import checklists, lines
 from domain.core.model.money import Money
-from domain.expenses.model.expenses import Terms, have_a_word_in_common
+from domain.expenses.model.expenses import (
+    Expense,
+    ExpensesRecorded,
+    ExpensesRevised,
+    Terms,
+    have_a_word_in_common,
+)
 from domain.payments.model.defaults import Purpose
 from domain.payments.service import balances
 
@@ -50,35 +56,28 @@ async def for_a_line(ctx: MemberContext, purpose: Purpose) -> bool:
     return await _record_if_meant(ctx, offers, is_payer=is_payer)
 
 
-async def check_expenses(ctx: MemberContext, stated: Sequence[Terms]) -> bool:
-    """Ask before recording these. True if they were a line's payment, which is now recorded."""
-    running = await checklists.running(ctx.tx)
-    if len(stated) == 1:
-        offers = [
-            (each, ctx.me.id, stated[0].amount) for each in running if _pays(ctx, each, stated[0])
-        ]
-        if await _record_if_meant(ctx, offers, is_payer=True):
-            return True
-    for checklist in running:
+async def expense_pays_a_line(ctx: MemberContext, terms: Terms) -> bool:
+    unfinished = await checklists.unfinished(ctx.tx)
+    offers = [(each, ctx.me.id, terms.amount) for each in unfinished if _pays(ctx, each, terms)]
+    return await _record_if_meant(ctx, offers, is_payer=True)
+
+
+async def check_expenses(ctx: MemberContext) -> None:
+    """Ask about the expenses that this transaction has just added or corrected."""
+    changes: list[tuple[Expense | None, Expense]] = []
+    for event in ctx.tx.events:
+        if isinstance(event, ExpensesRecorded):
+            changes += ((None, expense) for expense in event.expenses)
+        elif isinstance(event, ExpensesRevised):
+            changes += event.changes
+    for checklist in await checklists.running(ctx.tx):
         if checklist.collection.is_pot:
-            _ask_if_overspent(ctx, checklist, stated)
-        elif total := next((t.amount for t in stated if _may_repeat(checklist, t)), None):
+            if taken := checklist.overspent_by(changes):
+                question = view.ask_if_overspent(ctx.words, ctx.names, checklist, taken)
+                ctx.choose(f"overspent {taken.minor}", *question)
+        elif total := checklist.repeated_by(changes):
             question = view.ask_if_collected(ctx.words, ctx.names, checklist, total)
             ctx.choose(f"collected {checklist.collection.id} {total.minor}", *question)
-    return False
-
-
-def _ask_if_overspent(ctx: MemberContext, pot: Checklist, stated: Sequence[Terms]) -> None:
-    amounts = (terms.amount for terms in stated if terms.split.from_pot)
-    minor = sum(amount.minor for amount in amounts if amount.currency == pot.spent.currency)
-    if minor > max(pot.in_the_pot.minor, 0):
-        question = view.ask_if_overspent(ctx.words, ctx.names, pot, replace(pot.spent, minor=minor))
-        ctx.choose(f"overspent {minor}", *question)
-
-
-def _may_repeat(checklist: Checklist, terms: Terms) -> bool:
-    is_spending = not (terms.split.debt or terms.split.from_pot)
-    return is_spending and terms.amount in checklist.totals
 
 
 def _pays(ctx: MemberContext, checklist: Checklist, terms: Terms) -> bool:

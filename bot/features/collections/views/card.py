@@ -36,7 +36,7 @@ class CollectionCard:
     _: Words
     who: Names
     checklist: Checklist
-    pay_url: str | None
+    pay_url: str
     menu: Menu = Menu.NONE
     page: int = 0
 

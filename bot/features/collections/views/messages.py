@@ -112,10 +112,11 @@ def ask_if_collected(_: Words, who: Names, checklist: Checklist, amount: Money) 
 
 
 def ask_if_overspent(_: Words, who: Names, pot: Checklist, amount: Money) -> Asked:
+    """The pot's figures count the amount already."""
     text = _(
         "The pot should hold only {left}, and this takes {amount}. "
         "The difference would count as {name}’s own money. Nothing is recorded yet.",
-        left=_.money(Money(max(pot.in_the_pot.minor, 0), amount.currency)),
+        left=_.money(Money(max((pot.in_the_pot + amount).minor, 0), amount.currency)),
         amount=_.money(amount),
         name=who(pot.collection.organiser_id),
     )

@@ -9,7 +9,7 @@ from bot.chat.headcount import count_heads
 from bot.chat.interruptions import Prompt, Rejected
 from bot.chat.routing import MISSPELT_COMMAND
 from bot.chat.running import run_again
-from bot.features.expenses.handlers import drafts, pictures, repayments
+from bot.features.expenses.handlers import collections, drafts, pictures, repayments
 from bot.features.expenses.handlers.interpreting import (
     OPENING,
     ask_who_everyone_is,
@@ -39,9 +39,6 @@ from domain.payments.service import debts
 # Keys of `Incoming.answers`: the reply that gives the amount, and the message that it completes.
 AMOUNT = "amount"
 COMPLETES = "completes"
-
-# The route by which `collections` asks about an expense that bears on a collection or the pot.
-CHECK_EXPENSES = "check expenses"
 
 # What a draft shows beside its best reading.
 _MOST_OTHER_READINGS = 8
@@ -82,6 +79,8 @@ async def add_from(ctx: MemberContext, origin: str) -> None:
         if repayment := repayments.needs_no_draft(ctx, interpretation):
             return await repayments.report(ctx, repayment)
     offered = await _offered(ctx, interpretation, refunded)
+    if await collections.pays_a_line(ctx, [item.terms for item in offered[0].items]):
+        return None
     if interpretation.is_sure and not any(item.needs_review for item in offered[0].items):
         return await _save(ctx, offered[0], origin)
     return await drafts.show(ctx, offered)
@@ -206,10 +205,6 @@ async def _save(ctx: MemberContext, proposal: Proposal, origin: str) -> None:
         reading = RepaymentReading(payer, recipient, first.terms.amount, names_currency=True)
         await repayments.report(ctx, reading)
         return
-    if ctx.group.has_collections:
-        check = ctx.runtime.routes.in_group[CHECK_EXPENSES].handle
-        if await check(ctx, [item.terms for item in proposal.items]):
-            return
     answers = {key: each for key, each in incoming.answers.items() if key not in (AMOUNT, READING)}
     source = SourceMessage(
         origin=origin,
@@ -221,5 +216,6 @@ async def _save(ctx: MemberContext, proposal: Proposal, origin: str) -> None:
         doubts=proposal.doubts,
     )
     numbers = (await proposals.record(tx, ctx.actor, proposal, source)).value
+    await collections.check_written(ctx)
     if file := incoming.file:
         await expenses.attach_receipt(tx, ctx.actor, numbers, Receipt(file.id, file.kind))

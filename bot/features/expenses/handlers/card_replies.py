@@ -11,6 +11,7 @@ from bot.chat import routing
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.chat.running import run_again
+from bot.features.expenses.handlers import collections
 from bot.features.expenses.handlers.bookings import puts_on_trip
 from bot.features.expenses.handlers.cards import CORRECTION, keep_receipt, replied_expenses
 from bot.features.expenses.handlers.corrections import (
@@ -107,6 +108,8 @@ async def _read(ctx: MemberContext, listed: Sequence[Expense]) -> None:
 def _understood(ctx: MemberContext, expense: Expense) -> Candidates:
     """The expense's title is dropped, so `the pizza was 45` reads as `was 45`."""
     context, typed = context_of(ctx, expense), ctx.incoming.typed
+    if found := collections.moved_to_the_pot(ctx, expense, typed):
+        return found
     return read_reply(without_title(typed, expense.terms.title, context) or typed, context)
 
 

@@ -9,6 +9,7 @@ from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.chat.running import run_again
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Asked
+from bot.features.expenses.handlers import collections
 from bot.features.expenses.handlers.bookings import puts_on_trip
 from bot.features.expenses.handlers.cards import CORRECTION, post_again, replied_expenses
 from bot.features.expenses.handlers.interpreting import ask_days_lived, defaults_of
@@ -51,7 +52,8 @@ async def edit(ctx: MemberContext) -> None:
         return await post_again(ctx, expense)
     if await puts_on_trip(ctx, [expense], typed):
         return None
-    return await correct(ctx, expense, read_edit(typed, context_of(ctx, expense)))
+    found = collections.moved_to_the_pot(ctx, expense, typed)
+    return await correct(ctx, expense, found or read_edit(typed, context_of(ctx, expense)))
 
 
 async def void(ctx: MemberContext) -> None:
@@ -98,7 +100,9 @@ async def correct(ctx: MemberContext, expense: Expense, found: Candidates) -> No
             terms = await _new_terms(ctx, expense, found)
     if terms.split.period != expense.terms.split.period:
         terms = await ask_days_lived(ctx, terms)
-    if not (await expenses.correct(ctx.tx, ctx.actor, [(expense, terms)])).value:
+    changed = (await expenses.correct(ctx.tx, ctx.actor, [(expense, terms)])).value
+    await collections.check_written(ctx)
+    if not changed:
         ctx.reply(view.already_so(words, expense), is_aside=True)
     return None
 

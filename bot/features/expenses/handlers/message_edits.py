@@ -8,7 +8,7 @@ from hashlib import sha256
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Question, Rejected
 from bot.delivery.outbound.screen import Choice
-from bot.features.expenses.handlers import drafts, pictures
+from bot.features.expenses.handlers import collections, drafts, pictures
 from bot.features.expenses.handlers.adding import add_from
 from bot.features.expenses.handlers.interpreting import ask_days_lived, defaults_of, interpret
 from bot.features.expenses.views import changes as view
@@ -75,6 +75,7 @@ async def _apply(ctx: MemberContext, message: EditedMessage) -> None:
     edited = replace(source, text=storable(typed.text), answers=answers, doubts=doubts)
     if unchanged_in_part := await message_edits.apply(ctx.tx, ctx.actor, message, lines, edited):
         ctx.reply(view.left_out_stays(ctx.words, unchanged_in_part[0]))
+    await collections.check_written(ctx)
 
 
 def _without_repayment(reading: Reading) -> Lines | None:

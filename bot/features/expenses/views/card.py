@@ -237,6 +237,8 @@ def remarks(_: Words, who: Names, expenses: Sequence[Expense], invites: bool) ->
         yield _(
             "Left out, and not a member yet: {names}.", names=who.listed(_, onlookers, most=FEW)
         )
+    if any(e.terms.split.from_pot and e.author_id not in e.division.paid for e in expenses):
+        yield _("If the pot did not pay this, its keeper can tap <b>Undo</b> or <b>Change</b>.")
     if invites:
         yield _("Others in this chat have not joined yet. Was this for you too? Tap <b>I'm in</b>.")
     if expenses[0].is_first_typed:

@@ -39,8 +39,12 @@ _MOST_SHOWN = 10
 async def link_to_details(ctx: GroupContext, recipient_ids: Iterable[int]) -> str | None:
     """None unless a recipient has saved details. Access is checked when the link is opened."""
     if await pay_details.any_saved(ctx.tx, recipient_ids):
-        return _deep_link(ctx.runtime, f"{SEE_DETAILS}{ctx.group.id}")
+        return details_url(ctx)
     return None
+
+
+def details_url(ctx: GroupContext) -> str:
+    return _deep_link(ctx.runtime, f"{SEE_DETAILS}{ctx.group.id}")
 
 
 async def lead_to_private(ctx: MemberContext) -> None:

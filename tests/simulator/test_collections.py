@@ -1,0 +1,167 @@
+"""A club collects, keeps a pot and spends at random, with stale and wrong-person taps.
+
+It takes the same SIMULATOR_SEEDS and SIMULATOR_STEPS as the test against the whole model.
+"""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+from tests.simulator.checks import agree
+from tests.simulator.model.collections import Club, Sheet
+from tests.simulator.test_simulator import FIRST_SEED, LAST_SEED, STEPS
+
+NAMES = ["Ana", "Ben", "Cleo", "Dev"]
+DEFAULT_STEPS = 70
+
+
+class Play:
+    def __init__(self, quits, chat, random):
+        self.quits, self.chat, self.random = quits, chat, random
+        self.people = dict(zip(NAMES, chat.people, strict=True))
+        self.club, self.log = Club(), []
+        # By the sheet's place: its card, and each state of that with the claims made by then.
+        self.cards, self.faces = [], []
+
+    async def step(self):
+        actions = {
+            self.start: 2 if len(self.open) < 3 else 0,
+            self.spend: 2,
+            self.spend_the_pot: 2 if self.club.pot else 0,
+            self.pay_the_plan: 2,
+        }
+        if self.open:
+            actions |= {self.claim: 7, self.confirm_all: 4, self.dispute: 2}
+            actions |= {self.opt_out: 1, self.close: 1, self.wait: 0.5}
+        [action] = self.random.choices([*actions], [*actions.values()])
+        await action()
+        for card, faces in zip(self.cards, self.faces, strict=True):
+            faces.append((card.snapshot(), self.club.claims_made))
+        rows = await self.quits.sql(
+            "SELECT name, net_minor, net_minor - set_aside_minor "
+            "FROM accounts JOIN members ON members.id = member_id"
+        )
+        agree("nets", model=self.club.nets(), bot={who: net for who, net, _ in rows if net})
+        free = {who: net for who, _, net in rows if net}
+        agree("nets that the plan sees", model=self.club.nets(free=True), bot=free)
+        for sheet, card in zip(self.club.sheets, self.cards, strict=True):
+            agree(f"claims on\n{card}\n", model=len(sheet.claims), bot=card.text.count("⏳"))
+
+    @property
+    def open(self):
+        return [place for place, sheet in enumerate(self.club.sheets) if sheet.is_open]
+
+    def pick(self):
+        place = self.random.choice(self.open)
+        return place, self.club.sheets[place]
+
+    def mostly(self, name):
+        return self.random.choice([name] * 8 + NAMES)
+
+    async def says(self, name, text, **options):
+        self.log.append(f"{name} says {text!r}")
+        return await self.people[name].says(text, **options)
+
+    async def taps(self, name, card, label, goes_through):
+        self.log.append(f"{name} taps [{label}] on {card}")
+        tap = await self.people[name].taps(card, label)
+        agree("the tap goes through", model=goes_through, bot=not tap.show_alert)
+
+    def face_with(self, place, label):
+        faces = [each for each in self.faces[place] if label in " ".join(each[0].buttons)]
+        return self.random.choice(faces[-8:]) if faces else (None, None)
+
+    async def start(self):
+        name, number = self.random.choice(NAMES), len(self.cards)
+        is_pot = not self.club.pot and self.random.random() < 0.5
+        card = await self.says(name, f"/{'pot' if is_pot else 'collect'} {101 + number} things")
+        each = (101 + number) * 100
+        self.club.sheets.append(Sheet(name, each, is_pot, dict.fromkeys(NAMES, each)))
+        self.cards.append(card)
+        self.faces.append([])
+
+    async def spend(self):
+        (payer, sharer), euros = self.random.sample(NAMES, 2), self.random.randint(1, 99)
+        await self.says(payer, f"/add {euros} lunch for @{sharer.lower()}")
+        self.club.other_nets.update({payer: euros * 100, sharer: -euros * 100})
+
+    async def spend_the_pot(self):
+        pot, name, share = self.club.pot, self.random.choice(NAMES), self.random.randint(1, 24)
+        answer = await self.says(name, f"/add {share * 4} tram from the pot")
+        is_asked = "Record anyway" in answer.buttons
+        agree("overspending is asked about", model=share * 400 > pot.holds, bot=is_asked)
+        if is_asked:
+            await self.taps(name, answer, "Record anyway", True)
+        pot.spent += share * 400
+        pot.spending.update({pot.organiser: share * 400})
+        pot.spending.subtract(dict.fromkeys(NAMES, share * 100))
+
+    async def pay_the_plan(self):
+        export = await self.chat.export()
+        names = {member["id"]: member["name"] for member in export["members"]}
+        lines = [
+            (names[e["payer"]], names[e["recipient"]], e["amount_minor"]) for e in export["plan"]
+        ]
+        cleared = Counter()
+        for payer, recipient, minor in lines:
+            cleared.update({payer: -minor, recipient: minor})
+        agree("what the plan clears", model=self.club.nets(free=True), bot=dict(cleared))
+        for payer, recipient, minor in lines[:1]:
+            answer = await self.says(recipient, f"/received @{payer.lower()} {minor // 100}")
+            while no := next((b for b in answer.buttons if b.startswith("No")), None):
+                await self.taps(recipient, answer, no, True)
+            self.club.other_nets.update({payer: minor, recipient: -minor})
+
+    async def claim(self):
+        (place, sheet), name = self.pick(), self.random.choice(NAMES)
+        if face := self.face_with(place, "I paid")[0]:
+            await self.taps(name, face, "I paid", self.club.claim(sheet, name))
+
+    async def confirm_all(self):
+        place, sheet = self.pick()
+        (face, seen), name = self.face_with(place, "Confirm all"), self.mostly(sheet.organiser)
+        if face:
+            await self.taps(name, face, "Confirm all", self.club.confirm_all(sheet, name, seen))
+
+    async def dispute(self):
+        place, sheet = self.pick()
+        if sheet.claims:
+            card, name = self.cards[place], self.mostly(sheet.organiser)
+            call = next(each for each in reversed(self.chat.bot_messages) if _calls(each, card))
+            payer = self.random.choice([*sheet.claims])
+            await self.taps(name, call, f"Dispute {payer}", self.club.dispute(sheet, name, payer))
+
+    async def opt_out(self):
+        (place, sheet), name = self.pick(), self.random.choice(NAMES)
+        if len(sheet.asked) > 2 and (face := self.face_with(place, "Not me")[0]):
+            await self.taps(name, face, "Not me", self.club.opt_out(sheet, name))
+
+    async def close(self):
+        place, sheet = self.pick()
+        command = "/pot close" if sheet.is_pot else "/collect close"
+        await self.says(sheet.organiser, command, reply_to=self.cards[place])
+        self.club.close(sheet)
+
+    async def wait(self):
+        self.log.append("Eight days pass")
+        await self.quits.skip(days=8)
+        # Keeps the group from being asked who "everyone" is after a quiet month.
+        await self.says("Ana", "/add 4 gum for all")
+        self.club.other_nets.update({"Ana": 300, "Ben": -100, "Cleo": -100, "Dev": -100})
+
+
+def _calls(message, card):
+    return message.reply_to == card and "Confirm all" in " ".join(message.buttons)
+
+
+@pytest.mark.parametrize("seed", range(int(FIRST_SEED), int(LAST_SEED or FIRST_SEED) + 1))
+async def test_lines_and_the_pot_stay_out_of_the_plan(quits, seed):
+    play = Play(quits, await quits.group(*NAMES), Random(seed))
+    try:
+        for _ in range(STEPS or DEFAULT_STEPS):
+            await play.step()
+    except Exception as error:
+        error.add_note("\n".join([f"\nSeed {seed}:", *play.log[-12:]]))
+        raise
+    assert await quits.audit() == {}
