@@ -114,6 +114,8 @@ def test_items_that_do_not_add_up_keep_their_prices_and_show_the_gap():
         "Item | Price; 4011223  2  4.50 | 9.00; Beer; 4011987  1  3.00 | 3.00; Olives",
         "2 Beer | 9,00 19,00%; Olives | 3,00 7,00%; No ice | 0,00",
         "2 Beer | 9.00; Olives | 3.00; 3 | 12.00",
+        "2 Beer | 9.00; 4011223 | 10.00; Discount | -1.00; Olives | 3.00; 4011987 | 3.00",
+        "Beer; 4,50  2,00 | 9,00; Olives; 3,00  1,00 | 3,00",
     ],
 )
 def test_items_are_read_in_each_common_layout(lines):
@@ -131,6 +133,7 @@ def test_a_discount_counts_only_if_the_prices_do_not_hold_it_already():
     lines = "Shirt | 20.00; Discount | -5.00; Socks | 4.00"
     assert charges(read(f"{lines}; Total | 19.00")) == {"discount": "-5.00"}
     assert charges(read(f"{lines}; Total | 24.00")) == {}
+    assert read(f"{lines}; Total discount | -5.00; Total | 19.00").gap == 0
 
 
 def test_tax_that_the_prices_include_is_not_a_charge():
@@ -161,7 +164,7 @@ def test_a_second_currency_is_not_the_receipts():
     assert (receipt.total, receipt.currency) == (200, None)
 
 
-@pytest.mark.parametrize("text", ["", "Platform 9; Trains to York", f"Lunch menu; {TWO}"])
+@pytest.mark.parametrize("text", ["", "Platform 9; Trains to York", f"Menu; {TWO}; Oat bar | 2.00"])
 def test_other_text_is_no_receipt(text):
     with pytest.raises(NoReceipt):
         read(text)

@@ -155,12 +155,14 @@ def _ends(lines: Sequence[Line], priced: Sequence[int]) -> list[int]:
 
 
 def _columns(lines: Sequence[Line], above: list[int], end: int) -> Iterator[list[int]]:
-    """The lines whose price is near the prices' column, all of them, and those right in it."""
+    """Each way to tell the items' prices from the other amounts above `end`."""
     rights = {at: price.right for at in (*above, end) if (price := lines[at].price)}
     plain = [rights[at] for at in above if lines[at].kind is Kind.PLAIN] or [rights[end]]
     column = min(median(plain), rights[end])
     yield [at for at in above if rights[at] > column - _COLUMN_SLACK * lines[at].height]
     yield above
+    # A second line, with a code and no title, may hold the price before a discount.
+    yield [at for at in above if lines[at].letters >= 3]
     for edge in (rights[end], max(plain)):
         yield [at for at in above if rights[at] > edge - _COLUMN_SLACK * lines[at].height]
         yield [at for at in above if rights[at] > edge - lines[at].height / 2]
@@ -178,6 +180,8 @@ def _runs(lines: Sequence[Line], chosen: list[int], kinds: Container[Kind]) -> I
         if at not in places
         and (lines[at].kind is Kind.DISCOUNT or (lines[at].value < 0 and lines[at].kind in kinds))
     )
+    # The sum of the discounts is not one more.
+    discounts = tuple(at for at in discounts if "total" not in lines[at].labels) or discounts
     for skipped in range(min(len(places), _MOST_SKIPPED)):
         if all(lines[at].kind is not Kind.PLAIN for at in places[skipped:]):
             break
@@ -221,8 +225,8 @@ def _quantity(line: Line, beside: Sequence[Line]) -> int:
         units = [amount.value for amount in each.amounts if amount.has_cents]
         units = units or [value for value in values if value > _MOST_COUNTED]
         counts = [value for value in values if 1 < value < 1000 and value == int(value)]
-        # In `24.00  1.00  24.00`, the quantity is 1.
-        counts = [count for count in counts if count != line.value or count <= _MOST_COUNTED]
+        # In `3.00  1.00  3.00`, the quantity is 1.
+        counts = [count for count in counts if str(count) != str(line.value)]
         if fitting := [count for count in counts for unit in units if count * unit == line.value]:
             return int(min(fitting))
     leading = _LEADING_COUNT.match(line.text)

@@ -20,6 +20,9 @@ from domain.receipts.model.words import labels_in
 
 _LEAST_CONFIDENCE = 0.5
 _LEGIBLE = 0.8
+_ONLY_ON_RECEIPTS = (
+    Kind.SUBTOTAL, Kind.AMOUNT, Kind.TOTAL, Kind.DUE, Kind.TAX, Kind.CARD, Kind.CHANGE,
+)  # fmt: skip
 _OTHER_TOTALS = 3
 _MERCHANT_LINES = 6
 _AROUND_A_NAME = re.compile(r"(?i)^welcome to |\s*\([^)]*\d.*|#\d+")
@@ -74,7 +77,7 @@ def _is_legible(pages: Sequence[Sequence[TextBox]]) -> bool:
 
 def _is_receipt(lines: Sequence[Line], today: date) -> bool:
     """A menu or a price tag has amounts too, but no total, tax, payment or date."""
-    is_labelled = any(line.kind not in (Kind.PLAIN, Kind.IGNORED) and line.value for line in lines)
+    is_labelled = any(line.kind in _ONLY_ON_RECEIPTS and line.value for line in lines)
     return is_labelled or day_of(lines, "EUR", today) is not None
 
 
