@@ -110,3 +110,14 @@ async def test_an_expense_waits_for_the_groups_currency(quits):
     await ana.taps(welcome, "EUR")
     assert "Ben paid €30.00" in ben.private.chat.last.text
     assert "#1" in chat.last.buttons
+
+
+async def test_expenses_added_and_corrected_at_once_share_one_current_message(quits, chat):
+    before = len(chat.bot_messages)
+    for person in chat.people:
+        await person.private.says("3 gum", wait=False)
+        await person.private.edits(person.private.last_message, "6 gum", wait=False)
+        await person.private.says("9 tea", wait=False)
+    await quits.settle()
+    [digest] = [each for each in chat.bot_messages[before:] if each.buttons]
+    assert (digest.text.count("gum: €6.00"), digest.text.count("tea: €9.00")) == (3, 3)
