@@ -54,3 +54,9 @@ async def test_the_group_is_told_in_its_own_language(chat, ana):
     await ana.private.says("/team drinkers @ben me")
     assert "Ana did this in a private chat" in chat.last.text
     assert len([each for each in chat.bot_messages if "drinkers" in each.text]) == 1
+
+
+async def test_the_line_of_an_expense_from_the_pot_says_so(chat, ana, ben):
+    await ana.private.says("/pot 50")
+    await ben.private.says("12 tram from the pot")
+    assert "🍯 from the pot · added by Ben" in chat.last.text

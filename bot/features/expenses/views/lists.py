@@ -60,6 +60,8 @@ def _digest_line(_: Words, who: Names, expense: Expense) -> Markup:
     if expense.void or expense.terms.split.debt:
         return summary(_, who, expense)
     notes = [_("for {names}", names=who.listed(_, sorted(expense.division.shares), most=FEW + 1))]
+    if expense.terms.split.from_pot:
+        notes.append(_("🍯 from the pot"))
     if expense.author_id and expense.author_id not in expense.division.paid:
         notes.append(_("added by {name}", name=who(expense.author_id)))
     return Markup("{} · {}").format(summary(_, who, expense), in_small_print(notes))
