@@ -17,6 +17,12 @@ DAMAGE = [
     "UPDATE accounts SET net_minor = 1",
     "INSERT INTO groups DEFAULT VALUES; UPDATE members SET group_id = 2 WHERE id = 1",
     "UPDATE postings SET amount_minor = 2 * amount_minor WHERE entry_id = 3",
+    """
+    INSERT INTO schedules (group_id, number, version, frequency, first_day, paused, leaver_ids,
+                           title, currency, amount_minor, split, awaited)
+    VALUES (1, 1, 1, 'monthly', '2026-01-01', false, '{}', '', 'EUR', 0, '{}',
+            '[{"day": "2026-01-01"}]')
+    """,
     "UPDATE expenses SET amount_minor = 1",
     """UPDATE expenses SET paid = '{"2": 1000}' WHERE number = 1""",
     "UPDATE expenses SET entry_id = NULL",

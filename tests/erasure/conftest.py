@@ -67,6 +67,7 @@ async def lived_in(quits):
         (ana, "/add 4 gum for @zebq Zebby"),
         (ana, "/forgive @zebq 1"),
         (ana, "/repeat monthly 10 Zebulon’s old locker for me @cleo"),
+        (ana, "/repeat monthly Zebulon’s old meter for me @cleo"),
     ):
         await says_and_saves(person, text)
     await says_and_saves(ana, "/collect 2 Zebulon’s old shirts for @zebq")

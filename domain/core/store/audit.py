@@ -34,6 +34,13 @@ INVARIANTS = {
         WHERE reverses_id IS NOT NULL
         GROUP BY id, {_FINAL_MEMBER}, currency HAVING sum(amount_minor) <> 0
     """,
+    "every date that waits for an amount has come due, and waits once": """
+        SELECT 'schedule ' || number || ' of group ' || group_id
+        FROM schedules, jsonb_array_elements(awaited) AS terms
+        GROUP BY group_id, number
+        HAVING count(*) <> count(DISTINCT terms ->> 'day')
+            OR (max(CAST(terms ->> 'day' AS date)) <= posted_day) IS NOT TRUE
+    """,
     "every expense is paid and shared in full": """
         SELECT 'expense ' || number || ' of group ' || group_id FROM expenses
         WHERE amount_minor <> (SELECT sum(value::bigint) FROM jsonb_each(paid))
