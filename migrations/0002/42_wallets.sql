@@ -80,6 +80,7 @@ CREATE TRIGGER settlements_are_kept BEFORE UPDATE OF group_id, currency OR DELET
     ON settlements FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
 CREATE TRIGGER only_requests_pass_to_partners BEFORE UPDATE OF payer_id, recipient_id
     ON settlements FOR EACH ROW WHEN (NOT (
-        OLD.state = 'requested' AND NEW.payer_id = ANY(wallet_of(OLD.payer_id))
+        OLD.state = 'requested' AND NEW.state = 'requested'
+        AND NEW.payer_id = ANY(wallet_of(OLD.payer_id))
         AND NEW.recipient_id = ANY(wallet_of(OLD.recipient_id))
     )) EXECUTE FUNCTION refuse_change();

@@ -84,6 +84,16 @@ async def test_only_those_who_owe_see_details_and_a_change_is_pointed_out(
     assert "anan" not in chat.transcript()
 
 
+async def test_a_wallet_is_paid_to_the_partner_who_has_details(chat, ana, ben, cleo):
+    await ana.says("/add 20 taxi for @ben")
+    await cleo.taps(await ana.says("/wallet @cleo"), "Join the wallet")
+    await cleo.private.says("/payto paypal cleopays")
+    details = await follow(ben, await ben.says("/settle"), "How to pay")
+    assert details.button("Open PayPal")["url"] == "https://paypal.me/cleopays/20.00EUR"
+    await ben.private.taps(details, "I paid")
+    assert "Ben says they paid Cleo €20.00" in chat.last.text
+
+
 async def test_the_holder_and_a_missing_bic_are_asked_for(chat, ana, ben):
     await ana.says("/add 20 taxi with @ben")
     plan_before, private = await ben.says("/settle"), ana.private

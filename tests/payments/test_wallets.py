@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from sqlalchemy.exc import IntegrityError
 
 JOIN = "Join the wallet"
 
@@ -110,6 +111,92 @@ async def test_each_partners_part_is_posted_as_their_own(chat, ana, ben, cleo, d
     nets = {"Ana": 500, "Ben": 1500, "Kit": -2000, "Cleo": 4000, "Dev": -4000}
     assert await chat.nets("EUR") == nets
     assert all(each["state"] != "requested" for each in (await chat.export())["settlements"])
+
+
+@pytest.fixture
+async def two_claims(families, chat, ana, ben):
+    """Ben says he paid 30, and Ana 20 on top."""
+    his = await ben.says("/paid @cleo 30")
+    question = await ana.says("/paid @cleo 20")
+    assert "Ben already told Cleo that they paid €30.00" in question.text
+    await ana.taps(question, "One more")
+    return his, chat.last
+
+
+async def claims(chat):
+    return sorted((e["amount_minor"], e["state"]) for e in (await chat.export())["settlements"])
+
+
+@pytest.mark.usefixtures("two_claims")
+async def test_the_sum_of_two_partners_claims_counts_once(chat, ana, ben, dev):
+    assert "says they paid" in (await ana.says("/paid @cleo 50")).text
+    question = await dev.says("/received @ana 50")
+    await dev.taps(question, "Yes")
+    await dev.taps(question, "Yes")
+    assert await claims(chat) == [(2000, "confirmed"), (3000, "confirmed")]
+    assert "from Ana and Ben to Cleo and Dev" in (await ben.says("/paid @dev 50")).text
+
+
+@pytest.mark.usefixtures("two_claims")
+@pytest.mark.parametrize(("choice", "extra"), [("Make it €60.00", 1000), ("Record anyway", 2000)])
+async def test_too_much_for_two_claims_is_asked_about_as_a_whole(chat, cleo, choice, extra):
+    question = await cleo.says("/received @ana 70")
+    await cleo.taps(question, "Yes")
+    await cleo.taps(question, "Yes")
+    assert await claims(chat) == [(2000, "marked_paid"), (3000, "marked_paid")]
+    await cleo.taps(question, choice)
+    assert await claims(chat) == [(each, "confirmed") for each in (extra, 2000, 3000)]
+
+
+async def test_a_partners_disputed_claim_is_not_made_twice(two_claims, chat, ana, cleo):
+    await cleo.taps(two_claims[0], "Dispute")
+    question = await ana.says("/paid @cleo 30")
+    assert "Ben said" in question.text
+    await ana.taps(question, "Yes")
+    assert await claims(chat) == [(2000, "marked_paid"), (3000, "disputed")]
+
+
+@pytest.mark.usefixtures("families")
+async def test_ones_own_payment_does_not_overwrite_a_partners_dispute(chat, ana, ben, cleo):
+    await cleo.taps(await ben.says("/paid @cleo 30"), "Dispute")
+    await ana.taps(await ana.says("/paid @cleo 20"), "One more")
+    assert "Ana says they paid" in chat.last.text
+    assert await claims(chat) == [(2000, "marked_paid"), (3000, "disputed")]
+
+
+@pytest.mark.usefixtures("families")
+async def test_undo_says_how_a_wallet_is_changed(ana, ben):
+    assert "/wallet leave" in (await ben.says("/undo")).text
+    await ana.taps(await ana.says("/wallet leave"), "Leave the wallet")
+    assert "To join again" in (await ana.says("/undo last")).text
+
+
+async def test_with_nobody_outside_the_wallet_only_the_payer_answers_for_a_guest(quits):
+    chat = await quits.group("Ana", "Ben")
+    ana, ben = chat.people
+    await ana.says("/guest Gus")
+    await ben.taps(await ana.says("/wallet @ben"), JOIN)
+    await ana.says("/add 30 dinner paid by Gus")
+    card = await ben.says("/paid Gus 20")
+    assert (await ana.taps(card, "Confirm")).show_alert
+    await ben.taps(card, "Confirm")
+    assert await claims(chat) == [(2000, "confirmed")]
+
+
+@pytest.mark.usefixtures("families")
+async def test_the_database_lets_only_a_request_pass_and_only_to_a_partner(quits, ana, cleo):
+    async def is_refused(change):
+        with pytest.raises(IntegrityError, match="only_requests_pass_to_partners"):
+            await quits.sql(f"UPDATE settlements SET {change}")
+
+    to_ben = "payer_id = (SELECT id FROM members WHERE name = 'Ben')"
+    card = await cleo.says("/request @ana 10")
+    await is_refused("payer_id = recipient_id, recipient_id = payer_id")
+    await is_refused("payer_id = (SELECT id FROM members WHERE name = 'Dev')")
+    await is_refused("recipient_id = (SELECT id FROM members WHERE name = 'Ben')")
+    await is_refused(f"{to_ben}, state = 'cancelled'")
+    await ana.taps(card, "I paid")
+    await is_refused(to_ben)
 
 
 @pytest.mark.usefixtures("families")

@@ -43,12 +43,21 @@ class KnownClaim:
 
 @dataclass(frozen=True, slots=True)
 class MoreOrCorrection:
-    """The payer's own claim is waiting, with another amount."""
+    """A claim of the payer's wallet is open, with another amount."""
 
     claim: Settlement
+    reporter_id: int
 
 
-PossibleDuplicate = AlreadyCounted | KnownClaim | MoreOrCorrection
+@dataclass(frozen=True, slots=True)
+class PartnersClaim:
+    """What the payer reports may be inside another of their wallet's open claims."""
+
+    claim: Settlement
+    amount: Money
+
+
+PossibleDuplicate = AlreadyCounted | KnownClaim | MoreOrCorrection | PartnersClaim
 
 
 class Verdict(StrEnum):

@@ -10,7 +10,7 @@ from domain.payments.model.refusals import OpenPaymentFirst, StaleCard
 from domain.payments.model.settlements import LateReceipt, Settlement, State
 from domain.payments.service import matching
 from domain.payments.service.pair import Pair, sides_of
-from domain.payments.service.payments import Attempt, mark_paid, resolve
+from domain.payments.service.payments import Attempt, mark_paid, resolve_all
 from domain.payments.service.steps import SeenVersion, lock_seen
 from domain.payments.store import settlements
 
@@ -34,7 +34,7 @@ async def receive(
     ):
         return counted.settlement_id
     step = attempt.step(State.CONFIRMED, actor, expired.amount)
-    confirmed = await resolve(pair, other or expired, step)
+    confirmed = await resolve_all(pair, other or expired, step, clarify)
     if other:
         await pair.close_expired(expired, confirmed.id)
     return confirmed.id
@@ -58,7 +58,7 @@ async def ask_again(
     """The payer makes the same claim again, with a new hold."""
     pair, expired = await _lock_awaited(tx, seen)
     expired.require_right(rights.ACT_AS_PAYER, actor, tx.roster)
-    if newer := next((claim for claim in pair.claims if claim.is_open), None):
+    if newer := next(iter(pair.open_claims), None):
         raise OpenPaymentFirst(newer.amount)
     if counted := await _close_if_counted(pair, expired, clarify):
         return counted.settlement_id

@@ -10,10 +10,11 @@ from domain.payments.model.matching import (
     Clarify,
     CountedPayment,
     KnownClaim,
+    PartnersClaim,
     Verdict,
     with_amounts,
 )
-from domain.payments.model.settlements import LateReceipt, PaymentRepeated, Settlement
+from domain.payments.model.settlements import LateReceipt, PaymentRepeated, Settlement, State
 from domain.payments.service.pair import Pair
 from domain.payments.store import history
 
@@ -88,6 +89,34 @@ async def which_claim(
 
 def first_meant(claims: Sequence[Settlement], amount: Money, clarify: Clarify) -> Settlement | None:
     return next((c for c in claims if clarify(KnownClaim(c, amount)) is Verdict.SAME), None)
+
+
+def claims_within(
+    pair: Pair, known: Settlement, arrived: Money, clarify: Clarify
+) -> list[Settlement]:
+    """The claims that make up what arrived, since partners may each have claimed a part."""
+    within, rest = [known], arrived - known.amount
+    for other in pair.open_claims:
+        if other.id != known.id and rest.minor > 0 and first_meant([other], arrived, clarify):
+            within.append(other)
+            rest -= other.amount
+    return within
+
+
+async def claimed_beside(
+    pair: Pair, known: Settlement | None, amount: Money, source: AmountSource, clarify: Clarify
+) -> Settlement | None:
+    """The wallet's open claim, other than `known`, that the payer says includes this payment."""
+    for other in pair.open_claims:
+        is_allowed_for = source is AmountSource.IS_LEFT and other.state is State.MARKED_PAID
+        if (
+            other != known
+            and not is_allowed_for
+            and amount.minor in await history.claimed_minor(pair.tx, other.id)
+            and clarify(PartnersClaim(other, amount)) is Verdict.SAME
+        ):
+            return other
+    return None
 
 
 def rules_out_others(claim: Settlement, amount: Money) -> bool:

@@ -140,6 +140,11 @@ class Pair:
         return [s for s in self.unfinished.values() if s.state is not State.REQUESTED]
 
     @property
+    def open_claims(self) -> list[Settlement]:
+        """Waiting or disputed. Only partners in a wallet can have more than one."""
+        return [s for s in self.claims if s.is_open]
+
+    @property
     def has_debt(self) -> bool:
         """Whether the nets, holds aside, leave anything to pay."""
         if self.collection_id:

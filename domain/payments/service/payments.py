@@ -11,11 +11,11 @@ from domain.core.model.ledger import Kind
 from domain.core.model.members import Roster
 from domain.core.model.money import Money
 from domain.core.service.idempotency import idempotent
-from domain.core.service.transaction import GroupTransaction
+from domain.core.service.transaction import GroupTransaction, all_or_nothing
 from domain.core.service.use_cases import use_case
 from domain.payments.model.defaults import PaymentDefaults, Purpose
 from domain.payments.model.matching import AlreadyCounted, Clarify, MoreOrCorrection, Verdict
-from domain.payments.model.refusals import ClaimIsWaiting
+from domain.payments.model.refusals import ClaimIsWaiting, OverGuard
 from domain.payments.model.settlements import (
     LateReceipt,
     Settlement,
@@ -90,11 +90,22 @@ async def claim(
     amount = payment.amount
     if same := next((each for each in pair.waiting if each.amount == amount), None):
         return restate(tx, same)
+    if sum(each.amount.minor for each in pair.waiting) == amount.minor:
+        return [restate(tx, each) for each in pair.waiting][-1]
     alike = await matching.counted_lately(pair, amount, source)
     if counted := matching.already_counted(pair, amount, alike, clarify):
         return counted.settlement_id
     step, known = payment.step(State.MARKED_PAID, actor), pair.open
-    if known and known in pair.waiting and clarify(MoreOrCorrection(known)) is Verdict.ANOTHER:
+    if same := await matching.claimed_beside(pair, known, amount, source, clarify):
+        return restate(tx, same)
+    # A new amount corrects the payer's own disputed claim, but need not be about a partner's.
+    is_in_doubt = known in pair.waiting or (known in pair.open_claims and known != pair.own)
+    if (
+        known
+        and is_in_doubt
+        and known.amount != amount
+        and clarify(MoreOrCorrection(known, pair.payer_id)) is Verdict.ANOTHER
+    ):
         return (await claim_more(pair, amount, step, source)).id
     repeated = await matching.repeated_claims(pair, amount, amount, source)
     return (await mark_paid(pair, known or pair.new(amount), step, repeated)).id
@@ -117,7 +128,9 @@ async def receive(
             await pair.close_expired(known, counted.settlement_id)
         return counted.settlement_id
     step = payment.step(State.CONFIRMED, actor)
-    return (await (resolve(pair, known, step) if known else _new_receipt(pair, amount, step))).id
+    if known:
+        return (await resolve_all(pair, known, step, clarify)).id
+    return (await _new_receipt(pair, amount, step)).id
 
 
 async def possibly_acknowledged(
@@ -167,6 +180,25 @@ async def mark_paid(
     if is_unseen and await _may_autoconfirm(pair, claimed):
         return await pair.move(claimed, Step(State.CONFIRMED, claimed.recipient_id, automatic=True))
     return claimed
+
+
+async def resolve_all(pair: Pair, known: Settlement, step: Step, clarify: Clarify) -> Settlement:
+    """Also the partners' claims that the amount covers. The last takes the difference."""
+    arrived = step.amount or known.amount
+    *whole, last = matching.claims_within(pair, known, arrived, clarify)
+    if not whole:
+        return await resolve(pair, known, step)
+    rest = arrived
+    try:
+        async with all_or_nothing(pair.tx):
+            for each in whole:
+                await resolve(pair, each, replace(step, amount=each.amount))
+                rest -= each.amount
+            return await resolve(pair, last, replace(step, amount=rest))
+    except OverGuard as over:
+        # Its choices answer the whole report.
+        over.amount, over.fits = arrived, over.fits + (arrived - rest)
+        raise
 
 
 async def resolve(pair: Pair, known: Settlement, step: Step) -> Settlement:

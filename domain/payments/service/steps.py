@@ -110,6 +110,8 @@ async def add_payment(
     alike = await matching.counted_lately(pair, added, source)
     if counted := matching.already_counted(pair, added, alike, clarify):
         return counted.settlement_id
+    if same := await matching.claimed_beside(pair, waiting, added, source, clarify):
+        return restate(tx, same)
     pair = replace(pair, payer_id=tx.roster.adult_id(pair.payer_id, actor.id))
     return (await claim_more(pair, added, attempt.step(State.MARKED_PAID, actor), source)).id
 

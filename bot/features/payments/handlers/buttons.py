@@ -22,6 +22,7 @@ from domain.payments.model.matching import (
     Clarify,
     KnownClaim,
     MoreOrCorrection,
+    PartnersClaim,
     PossibleDuplicate,
     Verdict,
 )
@@ -102,7 +103,7 @@ def _key_of(duplicate: PossibleDuplicate) -> str:
                 for each in payments
             )
             return "counted:" + ",".join(shown)
-        case KnownClaim(claim):
+        case KnownClaim(claim) | PartnersClaim(claim):
             return f"claim:{claim.id}:{claim.version}"
         case MoreOrCorrection(claim):
             return f"more:{claim.id}:{claim.version}"

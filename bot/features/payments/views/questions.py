@@ -18,6 +18,7 @@ from domain.payments.model.matching import (
     CountedPayment,
     KnownClaim,
     MoreOrCorrection,
+    PartnersClaim,
     PossibleDuplicate,
     Verdict,
 )
@@ -88,19 +89,14 @@ def in_which_currency(_: Words, currencies: Sequence[Currency]) -> Asked:
 
 def is_it_that_payment(_: Words, group: Group, duplicate: PossibleDuplicate) -> Asked:
     match duplicate:
-        case MoreOrCorrection(claim):
-            text = _(
-                "You already told {recipient} that you paid {amount}. "
-                "Is this one more payment, or a correction?",
-                **facts_of(_, Names(group.roster), claim),
-            )
-            return text, [
+        case MoreOrCorrection():
+            return _more_or_correction(_, Names(group.roster), duplicate), [
                 Choice(_("One more payment"), Verdict.ANOTHER),
                 Choice(_("A correction"), Verdict.SAME),
             ]
         case AlreadyCounted():
             text = _already_counted(_, group, duplicate)
-        case KnownClaim():
+        case KnownClaim() | PartnersClaim():
             text = _known_claim(_, group, duplicate)
     return text, [
         Choice(_("Yes, the same one"), Verdict.SAME),
@@ -108,24 +104,46 @@ def is_it_that_payment(_: Words, group: Group, duplicate: PossibleDuplicate) -> 
     ]
 
 
+def _more_or_correction(_: Words, who: Names, duplicate: MoreOrCorrection) -> Markup:
+    facts = facts_of(_, who, duplicate.claim)
+    if duplicate.claim.payer_id == duplicate.reporter_id:
+        return _(
+            "You already told {recipient} that you paid {amount}. "
+            "Is this one more payment, or a correction?",
+            **facts,
+        )
+    return _(
+        "{payer} already told {recipient} that they paid {amount}. "
+        "Is this one more payment, or a correction of theirs?",
+        **facts,
+    )
+
+
 def _already_counted(_: Words, group: Group, duplicate: AlreadyCounted) -> Markup:
     if len(duplicate.payments) == 1:
         text = _(
             "{amount} from {payer} to {recipient} was confirmed on {day}. Is this that payment?",
-            **facts_of(_, Names(group.roster), duplicate)
-            | _amount_and_day(_, group, duplicate.payments[0]),
+            **_sides(_, group, duplicate) | _amount_and_day(_, group, duplicate.payments[0]),
         )
     else:
         text = lines(_listed(_, group, duplicate), _("Is this one of them?"))
     is_unlike = any(payment.amount != duplicate.amount for payment in duplicate.payments)
-    hint = _(
-        "Say yes if the {amount} is in there, wholly or in part.", amount=_.money(duplicate.amount)
-    )
-    return lines(text, hint if is_unlike else None)
+    return lines(text, _if_included(_, duplicate.amount) if is_unlike else None)
+
+
+def _if_included(_: Words, amount: Money) -> Markup:
+    return _("Say yes if the {amount} is in there, wholly or in part.", amount=_.money(amount))
+
+
+def _sides(_: Words, group: Group, counted: AlreadyCounted) -> dict[str, str]:
+    """The payments may be those of any partners of the two."""
+    who = Names(group.roster)
+    payers, recipients = who.adults(_, counted.payer_id), who.adults(_, counted.recipient_id)
+    return {"payer": payers, "recipient": recipients}
 
 
 def _listed(_: Words, group: Group, counted: AlreadyCounted) -> Markup:
-    facts = facts_of(_, Names(group.roster), counted)
+    facts = _sides(_, group, counted)
     return lines(
         _("These payments from {payer} to {recipient} count already:", **facts),
         Markup("…") if len(counted.payments) > MOST_PAYMENTS_LISTED else None,
@@ -140,7 +158,7 @@ def _amount_and_day(_: Words, group: Group, payment: CountedPayment) -> dict[str
     return {"amount": _.money(payment.amount), "day": _.day(group.day_of(payment.counted_at))}
 
 
-def _known_claim(_: Words, group: Group, duplicate: KnownClaim) -> Markup:
+def _known_claim(_: Words, group: Group, duplicate: KnownClaim | PartnersClaim) -> Markup:
     who, claim = Names(group.roster), duplicate.claim
     text = _(
         "{payer} said on {day} that they paid {recipient} {amount}. Is this that payment?",
@@ -151,6 +169,8 @@ def _known_claim(_: Words, group: Group, duplicate: KnownClaim) -> Markup:
         "Say yes if either is a part of the other. Then {amount} counts in all.",
         amount=_.money(duplicate.amount),
     )
+    if isinstance(duplicate, PartnersClaim):
+        hint = _if_included(_, duplicate.amount)
     return lines(text, hint if claim.amount != duplicate.amount else None)
 
 

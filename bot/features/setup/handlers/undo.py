@@ -35,6 +35,7 @@ from domain.expenses.model.expenses import (
 )
 from domain.expenses.model.refusals import ExpenseChanged
 from domain.payments.model.settlements import SettlementChanged, State
+from domain.payments.model.wallets import InvitationChanged, WalletLeft
 from domain.payments.service import steps
 from domain.schedules.model.schedules import ScheduleCreated
 from domain.setup import service as setup
@@ -42,6 +43,8 @@ from domain.setup import service as setup
 # After this long, whoever says /undo may have forgotten what their last change was.
 FRESH_FOR = timedelta(hours=1)
 REVERT = "revert expenses"
+# No step takes this back: joining needs everyone's consent, and leaving shows its figures first.
+WALLET = "wallet"
 
 # The routes to run, each with its arguments, and the card that they are about.
 _Steps = tuple[list[str], Subject]
@@ -65,6 +68,9 @@ async def undo(ctx: MemberContext) -> None:
     change = await recent_changes.latest_to_undo(ctx, subject)
     if change is None:
         raise Rejected(view.nothing_to_undo(ctx.words, is_reply=subject is not None))
+    if change.steps == [WALLET]:
+        await recent_changes.mark_used(ctx, change)
+        raise Rejected(view.not_for_wallets(ctx.words))
     if subject or (may_act and change == latest and ctx.tx.now - change.made_at < FRESH_FOR):
         await _take_back(ctx, change)
     else:
@@ -111,6 +117,7 @@ async def log_change(ctx: MemberContext, events: Sequence[Event], posts: Sequenc
     undoing = (
         _for_schedule(events)
         or _for_collection(events)
+        or _for_wallet(events)
         or _for_payments(events)
         or _for_expenses(ctx, events)
     )
@@ -178,6 +185,15 @@ def _for_collection(events: Sequence[Event]) -> _Steps | None:
     for event in events:
         if isinstance(event, CollectionAsked) and event.is_new:
             return [f"collect_undo:{event.collection_id}"], Subject(COLLECTION, event.collection_id)
+    return None
+
+
+def _for_wallet(events: Sequence[Event]) -> _Steps | None:
+    for event in events:
+        if isinstance(event, InvitationChanged):
+            return [WALLET], Subject(WALLET, event.invitation.id)
+        if isinstance(event, WalletLeft):
+            return [WALLET], Subject(WALLET, 0)
     return None
 
 

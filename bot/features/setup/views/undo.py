@@ -41,6 +41,14 @@ def payment(_: Words, who: Names, settlement: Settlement) -> Markup:
     return Markup("💸 {} → {}: <b>{}</b>").format(payer, recipient, _.money(settlement.amount))
 
 
+def not_for_wallets(_: Words) -> Markup:
+    return _(
+        "Your last change was to a wallet, which /undo leaves as it is. To withdraw an invitation, "
+        "tap <b>No</b> on it. To leave: <code>/wallet leave</code>. To join again: "
+        "<code>/wallet @ben</code>."
+    )
+
+
 def new_schedule(_: Words) -> Markup:
     return _("🔁 A new repeating expense")
 
