@@ -95,7 +95,9 @@ async def test_a_slip_can_be_taken_back(chat, ana, ben):
     await ana.says("/undo that")
     assert await chat.nets("EUR") == {}
 
-    card = await ana.says("/collect 20 shirts @ben")
+    card = await ana.says("20", reply_to=await ana.says("/collect shirts @ben"))
+    assert "€20.00 each for shirts" in card.text
+    assert "goes by its own card" in (await ana.says("/request @ben")).text
     assert "not on this list" in (await chat.people[2].taps(card, "I paid")).text
     await ben.taps(card, "I paid")
     await ben.says("/undo that")
@@ -148,7 +150,7 @@ async def test_a_pot_is_left_out_until_it_closes(chat, ana, ben, cleo):
     snack = await cleo.says("/add 6 snack")
     await cleo.says("sorry, it was from the pot", reply_to=snack)
     assert "Should be left: €24.00" in pot.text
-    await cleo.says("paid by me", reply_to=snack)
+    await cleo.says("paid by @ben", reply_to=snack)
     assert "Should be left: €30.00" in pot.text
     await cleo.taps(snack, "Undo")
     assert "for the pot" in (await cleo.says("/paid 50 into the pot")).text

@@ -122,7 +122,7 @@ async def test_a_week_abroad_with_two_couples_a_child_and_a_pot_ends_in_one_paym
     await cleo.says("/pot close")
     assert await plan_of(chat) == {("Ana", "Cleo", 60000, "EUR"), ("Cleo", "Ana", 130000, "CZK")}
     await ana.says("/trip end")
-    await ana.taps(await ana.says("/convert CZK 0.04"), "Convert")
+    await ana.taps(await ana.says("/convert CZK 0.04"), "Confirm")
     assert await plan_of(chat) == {("Ana", "Cleo", 54800, "EUR")}
 
     await ben.taps(await ben.says("/settle"), "I paid")

@@ -67,12 +67,15 @@ def test_every_example_of_add_means_in_its_language_what_it_does_in_english(cata
         context = group(language=language, teams=teams)
         for example in re.findall(r"<code>/add (.*?)</code>", text):
             typed = Typed(example.format(first="EUR", team="drinkers"))
+            typed, from_pot = without_pot(typed, context)
             interpretation = read_message(typed, context)
             assert interpretation.is_sure, example
             (item,) = interpretation.readings[0]
             if isinstance(item, ExpenseReading):
                 # An example may be charged in the reader's own currency.
-                item = replace(item, amount=item.original or item.amount, category="")
+                item = replace(
+                    item, amount=item.original or item.amount, category="", from_pot=any(from_pot)
+                )
             yield item if isinstance(item, RepaymentReading) else replace(item, title="")
 
     language, seen = str(catalog.locale), 0

@@ -31,6 +31,8 @@ class CollectWord(StrEnum):
     EACH = "collect.each"
     # Says the same before the amount, as Russian `по 500` does.
     AT = "collect.at"
+    # Before what it is for, where /add would expect a person.
+    TOWARDS = "collect.towards"
     # `from everyone`, which is the default too.
     FROM_ALL = "collect.from_all"
     FROM = "collect.from"
@@ -105,6 +107,8 @@ def _as_expense(line: TokenLine) -> Typed:
             spans.append((line[at].start, line[end - 1].end, words))
         elif (figure := line.after(CollectWord.AT, at)) and line[figure].kind is TokenKind.NUMBER:
             spans.append((line[at].start, line[figure - 1].end, ""))
+        elif (what := line.after(CollectWord.TOWARDS, at)) and not scanner.scan(what):
+            spans.append((line[at].start, line[what - 1].end, ""))
         at = max(end, at + 1)
     for start, stop, words in reversed(spans):
         typed = typed.replacing(start, stop, words)

@@ -1,6 +1,5 @@
 """Why a collection or a pot turns a request down."""
 
-from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
 
 
@@ -89,7 +88,6 @@ class PotIsOpen(CollectionRefusal, code="collections.pot_is_open"):
 
 
 class NotThePotsCurrency(CollectionRefusal, code="collections.not_the_pots_currency"):
-    amount: Money
     code: str
 
 

@@ -97,7 +97,7 @@ async def top_up(tx: GroupTransaction, actor: Actor, *, reading: CollectionReadi
     checklist = await find_to_change(tx, actor, (await checklists.open_pot(tx)).collection.id)
     pot, asked = checklist.collection, checklist.asked_minor
     if reading.each.currency != pot.each.currency:
-        raise NotThePotsCurrency(reading.each, pot.each.currency.code)
+        raise NotThePotsCurrency(pot.each.currency.code)
     more = await _asked_minor(tx, pot.organiser_id, reading, everyone=asked)
     each = pot.each + reading.each if reading.everyone else pot.each
     await ask(tx, actor.id, checklist, asked | {who: asked.get(who, 0) + more[who] for who in more})

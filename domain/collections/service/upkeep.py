@@ -52,7 +52,7 @@ async def _spend(tx: GroupTransaction, expense: Expense) -> None:
     if pot is None or not _is_paid_by(tx, expense, pot.keeper_id):
         raise NoOpenPot
     if expense.terms.amount.currency != pot.currency:
-        raise NotThePotsCurrency(abs(expense.terms.amount), pot.currency.code)
+        raise NotThePotsCurrency(pot.currency.code)
     await store.link(tx, pot.id, [expense.number])
     _changed(tx, pot.id)
 

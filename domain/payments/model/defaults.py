@@ -7,6 +7,7 @@ from enum import Enum, auto
 from domain.core.model.groups import Group
 from domain.core.model.money import Currency, Money
 from domain.payments.model.balances import Balances
+from domain.payments.model.lines import UnpaidLine
 from domain.payments.model.plan import Plan
 from domain.payments.model.refusals import InsideWallet, NothingToPay, PaymentToSelf
 from domain.payments.model.settlements import OPEN_STATES, State
@@ -78,6 +79,17 @@ class PaymentDefaults:
             claims = self.balances.unconfirmed_between(*self.parties(other_id))
             amounts += (claim.amount for claim in claims if claim.amount.currency == currency)
         return list(dict.fromkeys(filter(None, amounts)))
+
+    def only_line(self, other_id: int) -> UnpaidLine | None:
+        """An unpaid line between the two, if they have nothing else to settle."""
+        holder = self.group.roster.holder_id
+        holders = tuple(map(holder, self.parties(other_id)))
+        theirs = (
+            line
+            for line in self.balances.lines_to_pay
+            if (holder(line.payer_id), holder(line.recipient_id)) == holders
+        )
+        return None if self._owed_in(other_id) else next(theirs, None)
 
     def _owed_in(self, other_id: int) -> list[Currency]:
         pair = self.parties(other_id)

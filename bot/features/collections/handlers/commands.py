@@ -8,6 +8,7 @@ from bot.chat.interruptions import Prompt, Rejected
 from bot.delivery.outbound.screen import lines
 from bot.features.collections.handlers import cards
 from bot.features.collections.views import messages as view
+from bot.features.expenses.handlers.adding import AMOUNT, completed
 from bot.features.expenses.handlers.interpreting import defaults_of
 from bot.features.expenses.views.summaries import summary
 from bot.features.people.handlers.settings import keep_until_currency
@@ -25,7 +26,8 @@ _MOST_EXPENSES_SHOWN = 10
 
 
 async def run(is_pot: bool, ctx: MemberContext) -> None:
-    order = read_order(ctx.incoming.typed, ctx.parse_context)
+    typed, amount = ctx.incoming.typed, ctx.incoming.answers.get(AMOUNT)
+    order = read_order(completed(typed, amount), ctx.parse_context)
     if order.verb is Verb.SHOW:
         return await (_show_pot if is_pot else _show_collections)(ctx)
     if order.verb:
@@ -38,7 +40,7 @@ async def run(is_pot: bool, ctx: MemberContext) -> None:
     except NoCurrency:
         return await keep_until_currency(ctx)
     except NoAmount:
-        raise Prompt(view.ask_what(ctx.words, is_pot)) from None
+        raise Prompt(view.ask_how_much(ctx.words), AMOUNT) from None
 
 
 async def follow_edit(is_pot: bool, ctx: MemberContext) -> None:

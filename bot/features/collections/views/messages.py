@@ -30,6 +30,10 @@ def ask_what(_: Words, is_pot: bool) -> Markup:
     return _("How much from each, and what for? Reply like <code>20 shirts</code>")
 
 
+def ask_how_much(_: Words) -> Markup:
+    return _("How much from each? Reply with the amount, like <code>20</code>")
+
+
 def running(_: Words, checklists: Sequence[Checklist]) -> Screen:
     rows = [
         [

@@ -71,12 +71,11 @@ def explain(_: Words, refusal: refusals.CollectionRefusal, group: Group) -> Mark
             return _("No pot is open. To start one with 50 from each: <code>/pot 50</code>")
         case refusals.PotIsOpen(keeper_id):
             return _("{name} already keeps a pot. /pot shows it.", name=who(keeper_id))
-        case refusals.NotThePotsCurrency(amount, code):
+        case refusals.NotThePotsCurrency(code):
             return _(
                 "The pot holds {code}, so give the amount in that. If it was changed, say what "
-                "it took: <code>/add {amount} = 35 {code} taxi from the pot</code>",
+                "it took: <code>/add 850 czk = 35 eur taxi from the pot</code>",
                 code=code,
-                amount=_.typed_money(amount),
             )
     assert isinstance(refusal, refusals.PartlyFromThePot)
     return _(

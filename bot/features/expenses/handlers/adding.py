@@ -111,14 +111,14 @@ async def _reads_picture(ctx: MemberContext, origin: str) -> bool:
     answers, picture = dict(ctx.incoming.answers), pictures.unread(ctx.incoming)
     if not picture or answers.get(OPENING, ctx.incoming.route) != "/add":
         return False
-    caption = _completed(ctx.incoming.typed, answers.pop(AMOUNT, None) or None)
+    caption = completed(ctx.incoming.typed, answers.pop(AMOUNT, None) or None)
     if is_read := lacks_amount(caption, ctx.parse_context):
         await pictures.read(ctx, picture, caption, {**answers, COMPLETES: origin})
     return is_read
 
 
 async def _read(ctx: MemberContext) -> tuple[Interpretation, Expense | None]:
-    typed = _completed(ctx.incoming.typed, ctx.incoming.answers.get(AMOUNT))
+    typed = completed(ctx.incoming.typed, ctx.incoming.answers.get(AMOUNT))
     interpretation, refunded = await interpret(ctx, typed)
     trip, best = ctx.group.trip, interpretation.readings[0]
     if not refunded and any(isinstance(e, ExpenseReading) and e.is_for_everyone for e in best):
@@ -129,7 +129,7 @@ async def _read(ctx: MemberContext) -> tuple[Interpretation, Expense | None]:
     return interpretation, refunded
 
 
-def _completed(typed: Typed, amount: str | None) -> Typed:
+def completed(typed: Typed, amount: str | None) -> Typed:
     if amount is None:
         return typed
     # Some people repeat the title beside the amount.

@@ -99,6 +99,8 @@ async def payment_of(ctx: MemberContext, purpose: Purpose) -> Payment:
     if other is None:
         return _choose_payment(ctx, reading, defaults)
     parties = defaults.parties(other.id)
+    if purpose in (Purpose.REQUEST, Purpose.FORGIVE) and (line := defaults.only_line(other.id)):
+        raise Rejected(view.only_a_line(ctx.words, ctx.names, line))
     currency = reading.currency or _choose_currency(
         ctx, defaults.currencies(other.id, has_amount=bool(figure))
     )

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from bot.chat.views.names import Names
+from bot.chat.views.names import Names, as_typed
 from bot.delivery.outbound.screen import Asked, Choice, lines
 from bot.features.payments.views.notices import facts_of
 from bot.features.payments.views.refusals import over_guard
+from bot.features.payments.views.tasks import purpose as purpose_of
 from bot.language.catalogs import Words
 from bot.language.commands.payment import Instruction
 from domain.core.model.groups import Group
 from domain.core.model.money import Currency, Money
 from domain.payments.model.defaults import Purpose
+from domain.payments.model.lines import UnpaidLine
 from domain.payments.model.matching import (
     AlreadyCounted,
     CountedPayment,
@@ -231,4 +233,16 @@ def payment_needs_a_button(_: Words) -> Markup:
     return _(
         "Nothing has changed: a payment is confirmed, disputed or taken back only with the buttons "
         "on its card."
+    )
+
+
+def only_a_line(_: Words, who: Names, line: UnpaidLine) -> Markup:
+    return _(
+        "{name} has only {amount} for {what} to pay you, and that goes by its own card. "
+        "/nudge reminds them, and <code>{command} remove {typed}</code> takes them off the list.",
+        name=who(line.payer_id),
+        amount=_.money(line.left),
+        what=purpose_of(_, line.is_pot, line.title),
+        command="/pot" if line.is_pot else "/collect",
+        typed=as_typed(who.roster[line.payer_id]),
     )
