@@ -6,6 +6,7 @@ import pytest
 
 from bot.language.corrections.reading import read_reply
 from bot.language.sentence.message import read_message
+from bot.language.sentence.pot import without_pot
 from bot.language.sentence.readings import RepaymentReading
 from bot.language.text.typed import Typed
 from domain.expenses.model.readings import ExpenseReading
