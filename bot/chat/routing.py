@@ -14,6 +14,7 @@ from bot.delivery.outbound import cards, sent_ranges
 from bot.delivery.outbound.cards import DRAFT, NO_GROUP
 from bot.language.catalogs import language_for
 from bot.language.commands.requests import Request, misspelt_command, read_request, says
+from bot.language.commands.small_talk import is_bare_figure, may_be_small_talk
 from bot.language.text.typed import Typed
 from bot.language.text.vocabulary import RequestWord, Term
 
@@ -134,10 +135,12 @@ async def _in_private(ctx: UpdateContext, incoming: Incoming) -> Routed | None:
     language = await _language(ctx, incoming)
     request = read_request(typed, _names(ctx), language) if typed.text else None
     # A bare figure may as well be meant for an earlier message.
-    if request and request.command == "/add" and not any(map(str.isalpha, typed.text)):
+    if request and request.command == "/add" and is_bare_figure(typed, language):
         request = replace(request, is_sure=False)
     if answer := await _as_next_answer(ctx, incoming, request, language):
         return answer
+    if request and request.may_be_reply and may_be_small_talk(typed):
+        request = replace(request, is_sure=False)
     if request:
         return _to_command(ctx, incoming, request)
     return None if incoming.is_edit else Routed(replace(incoming, route=SMALL_TALK))

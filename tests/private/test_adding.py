@@ -121,3 +121,11 @@ async def test_expenses_added_and_corrected_at_once_share_one_current_message(qu
     await quits.settle()
     [digest] = [each for each in chat.bot_messages[before:] if each.buttons]
     assert (digest.text.count("gum: €6.00"), digest.text.count("tea: €9.00")) == (3, 3)
+
+
+async def test_small_talk_records_nothing_and_changes_nothing(chat, ana):
+    await ana.private.says("coffee 3.50")
+    for text in ("dinner at 8", "thanks", "nos vemos a las 8", "thanks 100", "sorry 10 min late"):
+        await ana.private.says(text)
+    await ana.private.taps(await ana.private.says("check in 30"), "/add")
+    assert [each["amount_minor"] for each in (await chat.export())["expenses"]] == [350, 3000]
