@@ -120,6 +120,7 @@ class Expense:
     changed_by: int | None
     changed_at: datetime
     version: int = 1
+    was_added_in_private: bool = False
     # Hints for its first card. They are not stored.
     lookalike: "Expense | None" = field(default=None, compare=False)
     is_first_typed: bool = field(default=False, compare=False)
@@ -127,10 +128,6 @@ class Expense:
     @property
     def void(self) -> bool:
         return self.entry_id is None
-
-    @property
-    def was_added_in_private(self) -> bool:
-        return (self.origin or "").startswith(PRIVATE_ORIGIN)
 
     @property
     def party_ids(self) -> set[int]:

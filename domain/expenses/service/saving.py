@@ -6,6 +6,7 @@ These steps check no right and claim no idempotency key: the use case that calls
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from domain.core.model import limits
 from domain.core.model.ledger import AccountKey, Entry
@@ -14,6 +15,7 @@ from domain.core.service.posting import LockedAccounts
 from domain.core.service.transaction import GroupTransaction
 from domain.core.store import ledger, locks
 from domain.expenses.model.expenses import (
+    PRIVATE_ORIGIN,
     Change,
     Division,
     Expense,
@@ -93,8 +95,10 @@ async def save(
 
     source = source and source.numbered(iter(numbers))
     if new:
+        is_private = (origin or "").startswith(PRIVATE_ORIGIN)
+        created = partial(Expense, was_added_in_private=is_private)
         recorded = [
-            Expense(number, terms, *posted[number], actor_id, origin, tx.now, actor_id, tx.now)
+            created(number, terms, *posted[number], actor_id, origin, tx.now, actor_id, tx.now)
             for number, terms in new.items()
         ]
         others, is_first = await expenses.add(tx, recorded, source)

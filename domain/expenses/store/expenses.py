@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     ColumnElement,
     Date,
     Integer,
@@ -61,6 +62,7 @@ expenses = Table(
     required("recorded_at", Moment),
     optional("changed_by", BigInteger),
     required("changed_at", Moment),
+    optional("added_in_private", Boolean),
 )
 
 expense_revisions = Table(
@@ -202,6 +204,7 @@ def from_row(scope: Scope, row: AnyRow) -> Expense:
         changed_by=row.changed_by,
         changed_at=row.changed_at,
         version=row.version,
+        was_added_in_private=bool(row.added_in_private),
     )
 
 
@@ -230,6 +233,7 @@ def _row(scope: Scope, expense: Expense) -> dict[str, Any]:
         "recorded_at": expense.recorded_at.isoformat(),
         "changed_by": expense.changed_by,
         "changed_at": expense.changed_at.isoformat(),
+        "added_in_private": expense.was_added_in_private,
     }
 
 

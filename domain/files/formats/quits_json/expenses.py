@@ -50,6 +50,7 @@ def expense_of(
         changed_by=stated.changed_by if stated.changed_at else stated.author,
         changed_at=stated.changed_at or recorded_at,
         version=version,
+        was_added_in_private=stated.added_in_private,
     )
 
 

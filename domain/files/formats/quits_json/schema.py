@@ -153,6 +153,7 @@ class Version(BaseModel):
     trip: Id | None = None
     author: Id | None = None
     recorded_at: Moment | None = None
+    added_in_private: bool = False
     changed_by: Id | None = None
     changed_at: Moment | None = None
 

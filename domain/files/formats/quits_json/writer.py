@@ -229,6 +229,8 @@ def _expense(expense: Expense) -> Record:
     }
     if terms.trip_id:
         record["trip"] = terms.trip_id
+    if expense.was_added_in_private:
+        record["added_in_private"] = True
     if expense.version > 1:
         record |= {"changed_by": expense.changed_by, "changed_at": expense.changed_at.isoformat()}
     return record
