@@ -93,8 +93,17 @@ async def test_someone_with_no_group_is_shown_how_to_make_one(quits):
     ana, ben = chat.people
     answer = await ana.private.says("I paid 30 for dinner with Ben")
     assert "nothing was recorded" in answer.text
+    assert answer.button("Start a new group")["url"] == "tg://new/group"
     welcome = await ana.follows_add_link(answer.button("Add me to a group")["url"])
     for person, label in ((ana, "I'm in"), (ben, "I'm in"), (ana, "EUR")):
         await person.taps(welcome, label)
     await ana.private.says("I paid 30 for dinner with Ben")
     assert await chat.nets("EUR") == {"Ana": 1500, "Ben": -1500}
+
+
+@pytest.mark.parametrize("status", [400, 404, 502])
+async def test_what_is_stored_holds_when_telegram_cannot_be_asked(quits, chat, ana, ben, status):
+    await ben.leaves()
+    quits.world.faults.fail(status, method="getChatMember", times=None)
+    assert "Ana paid €30.00" in (await ana.private.says("30 pizza")).text
+    assert "You’ve left" in (await ben.private.says("5 tea")).text

@@ -17,8 +17,7 @@ async def test_looking_posts_nothing_in_the_group(chat, ana, ben):
     assert "Cleo" in overview.text
     export = json.loads((await ben.private.says("/export json")).document)
     assert len(export["expenses"]) == 2
-    for command in ("/erase", "/convert", "/import"):
-        assert "in your group’s chat" in (await ana.private.says(command)).text
+    assert "in your group’s chat" in (await ana.private.says("/erase")).text
     assert chat.transcript() == before
 
 
@@ -60,3 +59,31 @@ async def test_the_line_of_an_expense_from_the_pot_says_so(chat, ana, ben):
     await ana.private.says("/pot 50")
     await ben.private.says("12 tram from the pot")
     assert "🍯 from the pot · added by Ben" in chat.last.text
+
+
+async def test_a_conversion_is_previewed_in_private_and_told_in_the_group(chat, ana):
+    await ana.says("/add 300 czk beer")
+    before = chat.transcript()
+    preview = await ana.private.says("/convert CZK 0.04")
+    assert chat.transcript() == before
+    await ana.private.taps(preview, "Confirm")
+    assert "turned the CZK balances into EUR" in chat.last.text
+    assert await chat.nets("EUR") == {"Ana": 800, "Ben": -400, "Cleo": -400}
+
+
+async def test_an_export_restored_in_private_keeps_the_seven_days_of_not_me(quits, chat, ana):
+    await ana.private.says("30 pizza")
+    await ana.says("/add 9 tea")
+    file = (await ana.private.says("/export json")).document
+    await quits.skip(days=3)
+    restored = await quits.group("Ana", "Ben", "Cleo", title="Restored")
+    await ana.private.taps(await ana.private.sends_file("quits.json", file), "Restored")
+    await ana.private.taps(ana.private.chat.last, "Import")
+    assert "Imported 2 expenses" in restored.last.text
+
+    ben = restored.people[1]
+    listed = await ben.says("/history")
+    for number in ("#1", "#2"):
+        await ben.taps(listed, number)
+        await ben.taps(restored.last, "Not me")
+    assert await restored.nets("EUR") == {"Ana": 2100, "Ben": -300, "Cleo": -1800}

@@ -12,6 +12,8 @@ from bot.delivery.outbound.screen import Asked, Choice, Row, Screen, lines, plai
 from bot.language.catalogs import Words
 
 TITLE_CHARACTERS = 48
+# A bot cannot create a group, and the link that adds it lists only those that exist.
+NEW_GROUP_LINK = "tg://new/group"
 
 
 def heading(title: str) -> Markup:
@@ -46,7 +48,7 @@ def no_group(_: Words, bot_username: str) -> Screen:
 def just_two(_: Words) -> Markup:
     return _(
         "Just the two of you? A group of two is enough, and you can both use it from here. "
-        "Tap below, then pick a group or create one with your friend."
+        "Start one with your friend below, and add me to it."
     )
 
 
@@ -54,6 +56,7 @@ def add_buttons(_: Words, bot_username: str) -> list[Row]:
     links = {
         _("Add me to a group"): add_link(bot_username),
         _("Add me, without admin rights"): add_link(bot_username, as_admin=False),
+        _("Start a new group"): NEW_GROUP_LINK,
     }
     return [[InlineKeyboardButton(plain(label), url=url)] for label, url in links.items()]
 

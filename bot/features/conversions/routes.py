@@ -7,8 +7,8 @@ from domain.conversions.model import ConversionUndone, NetsConverted
 from domain.expenses.model.expenses import ExpensesRevised
 
 ROUTES: list[Entry] = [
-    command("convert", handlers.convert, indirect=True, repeatable=True, group_only=True),
-    tap("convert", handlers.convert, group_only=True),
+    command("convert", handlers.convert, indirect=True, repeatable=True),
+    tap("convert", handlers.convert),
     reply_to(handlers.KIND, handlers.reply_to_conversion),
     tap("convert_confirm", handlers.confirm, confirms=True),
     tap("convert_cancel", handlers.cancel),

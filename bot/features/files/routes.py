@@ -8,7 +8,7 @@ from domain.files.model.imports import ImportFinished, ImportUndone
 ROUTES: list[Entry] = [
     command("export", export.export, read_only=True),
     tap("export", export.send_file),
-    command("import", imports.preview, indirect=True, repeatable=True, group_only=True),
+    command("import", imports.preview, indirect=True, repeatable=True),
     tap("import", imports.carry_out, confirms=True, irreversible=True),
     tap("import_undo", imports.undo, undoes=lambda _: _("📥 An import"), irreversible=True),
     tap("import_cancel", imports.cancel),
