@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
+from itertools import takewhile
 
 from bot.language.catalogs import words_in
 from bot.language.commands.conversions import RateWord
@@ -17,6 +18,7 @@ from bot.language.sentence.readings import (
 )
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.line import TokenLine
+from bot.language.text.tokens import TokenKind
 from bot.language.text.typed import ParseContext, Typed, prefixed
 from bot.language.text.unreadable import BadLine, NoAmount, NoCurrency
 from bot.language.text.vocabulary import Term
@@ -25,31 +27,59 @@ from domain.core.model import limits
 from domain.core.model.money import Money
 from domain.core.model.refusals import Refusal
 from domain.core.model.text import one_line
+from domain.expenses.model.readings import ExpenseReading
+from domain.expenses.model.splits import Portion
 from domain.receipts.model.receipts import Receipt
 
 _PICTURE = "bill.picture"
-_MOST_AT_A_TABLE = 12
+_EXTRAS = ("bill.extra", "bill.tax", "bill.discount")
+# Stands for the total of a receipt that has not been read yet.
+_ANY_TOTAL = Decimal(87)
 
 
 def lacks_amount(caption: Typed, context: ParseContext) -> bool:
     try:
-        first = read_message(caption, context).readings[0][0]
+        alone = read_message(caption, context)
     except NoAmount:
         return True
     except BadLine:
         return all(lacks_amount(line, context) for line in caption.lines())
     except (Refusal, Ambiguous):
         return False
-    return first.amount is None or _counts_people(first.amount, TokenLine(caption, context))
+    return alone.readings[0][0].amount is None or _goes_with_a_total(caption, context, alone)
 
 
-def _counts_people(amount: Money, line: TokenLine) -> bool:
-    """Under a receipt, `dinner for two` did not cost 2."""
-    last = len(line) - 1
-    is_spelt_out = not any(map(str.isdecimal, line.typed.text))
-    return (
-        is_spelt_out and amount.major <= _MOST_AT_A_TABLE and line.after(Term.FOR, last - 1) == last
-    )
+def _goes_with_a_total(caption: Typed, context: ParseContext, alone: Interpretation) -> bool:
+    """Whether its number is a count or an extra, as in `dinner for 3` and `dinner + 5 tip`."""
+    typed = alone.readings[0][0]
+    if not isinstance(typed, ExpenseReading) or not typed.amount or typed.per_head:
+        return False
+    try:
+        found = _with_total(caption, replace(context, currency=typed.amount.currency), _ANY_TOTAL)
+    except READ_ERRORS:
+        return False
+    expense, *more = found.readings[0]
+    if more or not isinstance(expense, ExpenseReading) or _doubts_amount(found):
+        return False
+    if expense.original or any(e != Portion(e.who) for e in (*expense.payers, *expense.sharers)):
+        return False
+    if expense.amount and expense.amount.major != _ANY_TOTAL:
+        return _adds_an_extra(TokenLine(caption, context), alone)
+    # The number of `2 pizzas` may go into the title, but not that of `45 groceries`.
+    return _doubts_amount(alone) or {*expense.title.split()} <= {*typed.title.split()}
+
+
+def _adds_an_extra(line: TokenLine, alone: Interpretation) -> bool:
+    """`dinner and 5 tip` and `dinner, tip 5` do. `food and delivery 30` is a whole expense."""
+    before = list(takewhile(lambda at: line[at].kind is not TokenKind.NUMBER, range(len(line))))
+    words = [at for at in before if line[at].is_word]
+    is_joined = line.has(Term.AND, Term.WITH, among=words[-1:])
+    is_set_apart = any(line[at].key in (",", "+") for at in before)
+    return line.has(*_EXTRAS) and (is_joined or is_set_apart or not alone.is_sure)
+
+
+def _doubts_amount(found: Interpretation) -> bool:
+    return any(doubt.topic is Topic.AMOUNT for doubt in found.doubts)
 
 
 def read_caption(caption: Typed, context: ParseContext, receipt: Receipt) -> Interpretation:
