@@ -60,6 +60,7 @@ def check_tables(books, tables):
     agree("nets", model=nonzero(books.nets), bot=nonzero(tables.nets))
     agree("overpay limits", model=nonzero(books.overpay), bot=nonzero(tables.overpay))
     agree("refused transfers", model=books.refused_transfers, bot=tables.refused_transfers)
+    agree("wallets", model=set(map(frozenset, books.wallets.values())), bot=tables.wallets)
     agree("current members", model=sorted(books.current), bot=sorted(tables.current))
 
 

@@ -26,6 +26,7 @@ RARE = {
     Membership.MERGED,
     Membership.MERGE_WAITS,
     Repeat.HELD_UP,
+    Report.BESIDE_A_PARTNERS,
     Report.MORE_THAN_CLAIMED,
     Report.NEWER_IS_OPEN,
     Residence.OFFERED,

@@ -1,7 +1,8 @@
 """Real payments as the ground truth: money changes hands once, and is reported in every way.
 
 Nothing here knows the bot's rules. Ben and Ana know which real payments each card is about, as
-the people who made the cards do, and they never say anything untrue.
+the people who made the cards do, and they never say anything untrue. Where each has a partner, the
+couple knows the same, and either of the two acts.
 """
 
 import re
@@ -13,8 +14,8 @@ from tests.support.chat import Card
 
 # Few, so that different payments often look alike.
 AMOUNTS = [10, 10, 20, 30]
-PAID = ["/paid @ana {}", "/paid @ana {}", "/add I paid Ana back {}"]
-RECEIVED = ["/received @ben {}", "/received @ben {}", "/add Ben paid me back {}"]
+PAID = ["/paid @{to} {}", "/paid @{to} {}", "/add I paid {to} back {}"]
+RECEIVED = ["/received @{by} {}", "/received @{by} {}", "/add {by} paid me back {}"]
 
 _SETTLEMENTS = """
     SELECT settlements.id, state, amount_minor / 100, reversed, changed_at, turn_since, (
@@ -27,7 +28,7 @@ _LEDGER = """
     SELECT coalesce(sum(amount_minor), 0) / 100 FROM entries
     JOIN postings ON entry_id = entries.id JOIN members ON members.id = member_id
     JOIN chats ON chats.group_id = entries.group_id
-    WHERE chats.id = :chat_id AND kind = 'payment' AND name = 'Ben'
+    WHERE chats.id = :chat_id AND kind = 'payment' AND name IN ('Ben', 'Bea')
 """
 _QUESTION = "SELECT question FROM drafts WHERE said IS NOT NULL AND chat_id = :chat_id"
 
@@ -66,10 +67,18 @@ class Friends:
 
     def __init__(self, quits, chat, random):
         self.quits, self.chat, self.random = quits, chat, random
-        self.ana, self.ben = chat.people
+        self.recipients, self.payers = chat.people[::2], chat.people[1::2]
         self.payments = []
         self.settlements = {}
         self.log = []
+
+    @property
+    def ana(self):
+        return self.random.choice(self.recipients)
+
+    @property
+    def ben(self):
+        return self.random.choice(self.payers)
 
     async def step(self):
         weights = {
@@ -133,12 +142,13 @@ class Friends:
     async def say_paid(self):
         if not (payment := self._any(self._reportable())):
             return False
-        waiting = self._any(self._in_state("marked_paid"))
-        payment.is_claimed = True
-        await self._say(self.ben, self._worded(PAID, payment), {payment})
-        is_shown_again = waiting and waiting.amount == payment.amount
-        if is_shown_again and payment not in waiting.about:
-            await self._tap(self.ben, self.chat.last, wording.ONE_MORE, {payment})
+        waiting = self._in_state("marked_paid")
+        alike = [each for each in waiting if each.amount == payment.amount][:1]
+        shown = alike or (waiting if sum(each.amount for each in waiting) == payment.amount else [])
+        payment.is_claimed, who = True, self.ben
+        await self._say(who, self._worded(PAID, payment), {payment})
+        if shown and not any(payment in each.about for each in shown):
+            await self._tap(who, self.chat.last, wording.ONE_MORE, {payment})
         return True
 
     async def say_received(self):
@@ -148,7 +158,7 @@ class Friends:
 
     async def pay_by_the_plan(self):
         plan = await self.ben.says("/settle")
-        if line := re.search(r"Ben pays Ana €(\d+)\.00", plan.text):
+        if line := re.search(r"Ben.* pays? Ana.* €(\d+)\.00", plan.text):
             payment = self._unclaimed(int(line[1])) or self._send(int(line[1]))
             payment.is_claimed = True
             await self._tap(self.ben, plan, wording.I_PAID, {payment})
@@ -228,7 +238,7 @@ class Friends:
         return payment
 
     def _worded(self, wordings, payment):
-        return self.random.choice(wordings).format(payment.amount)
+        return self.random.choice(wordings).format(payment.amount, to=self.ana, by=self.ben)
 
     def _reportable(self):
         """A week after it was counted, a new report of an amount means a new payment."""

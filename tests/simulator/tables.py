@@ -50,6 +50,7 @@ class Tables:
     """With the model's names for members, and its numbers for settlements."""
 
     current: list
+    wallets: set
     nets: dict
     overpay: dict
     expenses: dict
@@ -87,6 +88,7 @@ async def read_tables(stage):
     numbered = dict(enumerate(settlements or [], start=1))
     return Tables(
         current=[names[each["id"]] for each in members if each["standing"] == "active"],
+        wallets=_wallets(members, names),
         plan=stage.plan,
         nets=_by_account(accounts, names, "net_minor"),
         overpay=_by_account(accounts, names, "overpay_minor"),
@@ -95,6 +97,13 @@ async def read_tables(stage):
         refused_transfers=refused,
         cards=_cards(cards or [], {each["id"]: number for number, each in numbered.items()}),
     )
+
+
+def _wallets(members, names):
+    return {
+        frozenset(names[each["id"]] for each in members if each["wallet_id"] == wallet_id)
+        for wallet_id in {each["wallet_id"] for each in members} - {None}
+    }
 
 
 def _by_account(accounts, names, column):

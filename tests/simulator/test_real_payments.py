@@ -17,8 +17,11 @@ DEFAULT_STEPS = 150
 @pytest.mark.parametrize("seed", range(int(FIRST_SEED), int(LAST_SEED or FIRST_SEED) + 1))
 async def test_each_real_payment_counts_once(quits, seed):
     random = Random(seed)
-    for _ in range(0, STEPS or DEFAULT_STEPS, STEPS_A_GROUP):
-        friends = Friends(quits, await quits.group("Ana", "Ben"), random)
+    for group, _ in enumerate(range(0, STEPS or DEFAULT_STEPS, STEPS_A_GROUP)):
+        chat = await quits.group("Ana", "Ben", *(["Alex", "Bea"] if group % 2 else []))
+        for sender, partner in zip(chat.people, chat.people[2:], strict=False):
+            await partner.taps(await sender.says(f"/wallet @{partner}"), "Join the wallet")
+        friends = Friends(quits, chat, random)
         try:
             await friends.spend()
             for _ in range(STEPS_A_GROUP):

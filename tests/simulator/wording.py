@@ -10,6 +10,7 @@ RECEIVED_AFTER_ALL = "Received after all"
 NEVER_CAME = "It never came"
 SAVE = "Save"
 NOT_ME = "Not me"
+JOIN_THE_WALLET = "Join the wallet"
 RECORD_ANYWAY = "Record anyway"
 
 ONE_MORE = "One more payment"
@@ -29,6 +30,8 @@ EVERYONE = "Everyone"
 SAME_PEOPLE = "the same people"
 TRIP_IS_OVER = "all members"
 IGNORE_MOVES = "Ignore moving"
+LEAVE_THE_WALLET = "Leave the wallet"
+NO = "No"
 TWO_PEOPLE = "two people"
 
 

@@ -29,7 +29,7 @@ def take_one_s_turn(books, random):
     party, labels = settlement.payer, [wording.I_PAID]
     if settlement.state == "marked_paid":
         party, labels = settlement.recipient, [wording.CONFIRM, wording.DISPUTE, wording.DISPUTE]
-    who = party if party in books.users else random.choice(books.users)
+    who = random.choice(books.adults(party) or books.users)
     return _tap(who, settlement, len(settlement.faces), random.choice(labels))
 
 

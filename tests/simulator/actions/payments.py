@@ -52,7 +52,8 @@ def any_terms(books, random):
     unfinished = [each for each in settlements if each.state in OPEN or each.is_awaited]
     if settlements and random.random() < 0.55:
         known = random.choice(settlements[-3:] + unfinished * 2)
-        return known.payer, known.recipient, known.currency
+        sides = books.wallet(known.payer), books.wallet(known.recipient)
+        return *map(random.choice, sides), known.currency
     currency, pairs = any_currency(random), list(permutations(books.members, 2))
     owing = [pair for pair in pairs if guard.owed(books, *pair, currency) > 0]
     return *random.choice(owing if owing and random.random() < 0.9 else pairs), currency

@@ -49,6 +49,7 @@ class Books:
     preview_token: int | None = None
     schedule: object = None
     plan: list | None = None
+    wallets: dict = field(default_factory=dict)
 
     # The rest lasts for one move. `seen` is the bot's tables after it, or None in a rehearsal;
     # the model looks there only where the rules leave the bot a choice.
@@ -97,6 +98,29 @@ class Books:
 
     def net(self, name, currency):
         return self.nets.get((name, currency), 0)
+
+    def wallet(self, name):
+        """Its holder comes first: an adult and a current member if it has one, the earliest."""
+
+        def rank(each):
+            member = self.members[each]
+            since = list(self.members).index(each)
+            return not member.on_telegram, not member.is_current, bool(member.merged_at), since
+
+        return sorted(self.wallets[name], key=rank) if name in self.wallets else [name]
+
+    def holder(self, name):
+        return self.wallet(name)[0]
+
+    def adults(self, name):
+        return [each for each in self.wallet(name) if self.members[each].on_telegram]
+
+    def adult(self, name, who=None):
+        """Who pays or is paid for them: `who` if of that wallet, and never its guest."""
+        return next((each for each in (who, name) if each in self.adults(name)), self.holder(name))
+
+    def wallet_net(self, name, currency):
+        return sum(self.net(each, currency) for each in self.wallet(name))
 
     def post(self, currency, *movements, is_payment=False):
         """Each movement is a mapping of members to amounts."""

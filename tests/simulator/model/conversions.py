@@ -20,7 +20,7 @@ class Conversion(Outcome):
 
 def preview(books, cents_a_yen):
     """A claim alone, with nothing owed, gives no currency to convert."""
-    if not any(books.net(name, FOREIGN) for name in books.members):
+    if not any(books.wallet_net(name, FOREIGN) for name in books.members):
         raise Refused(Conversion.NOTHING)
     _show(books, cents_a_yen)
 
@@ -36,9 +36,9 @@ def _show(books, cents_a_yen):
 
 
 def _convertible(books):
-    if not (nets := guard.nets_after_holds(books, FOREIGN)):
+    if not guard.wallets_after_holds(books, FOREIGN):
         raise Refused(Conversion.NOTHING)
-    return nets
+    return guard.nets_after_holds(books, FOREIGN)
 
 
 def _as_shown(books):

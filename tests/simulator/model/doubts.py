@@ -21,10 +21,14 @@ class Doubt(Outcome):
     COUNTED_ONCE = "a payment reported twice counted once"
 
 
-def earlier_amount(books, waiting):
-    """What stays of a waiting claim when its payer reports another amount."""
-    choices = {wording.ONE_MORE: waiting.amount, wording.CORRECTION: 0}
-    return choose(books, _about("more", [waiting]), Doubt.MORE_OR_CORRECTION, choices)
+def is_one_more(books, claim):
+    """Or a correction, when the payer's wallet reports another amount."""
+    choices = {wording.ONE_MORE: True, wording.CORRECTION: False}
+    return choose(books, _about("more", [claim]), Doubt.MORE_OR_CORRECTION, choices)
+
+
+def which_holds(books, claims, amount):
+    return first_meant(books, [c for c in claims if amount in _claimed_amounts(books, c)])
 
 
 def which_claim(books, claims, amount):

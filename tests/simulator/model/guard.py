@@ -1,5 +1,7 @@
 """How much may be paid, by nets, holds and overpay limits."""
 
+from collections import Counter
+
 from tests.simulator import wording
 from tests.simulator.model.outcomes import Asked, Outcome, Refused
 
@@ -12,6 +14,7 @@ class Guard(Outcome):
     EXACT_FIT = "the most that fits was paid"
     WITHIN_OVERPAY = "an overpay limit made room"
     RECORDED_ANYWAY = "recorded anyway"
+    ONE_WALLET = "refused: nothing is paid inside a wallet"
     LIMIT_SET = "overpay limit set"
     LIMIT_NOT_THEIRS = "refused: only admins set others' limits"
 
@@ -38,14 +41,15 @@ def said_to_be_paid(books, currency):
 
 def owed(books, payer, recipient, currency):
     """What the nets alone leave to pay."""
-    return min(-books.net(payer, currency), books.net(recipient, currency))
+    return min(-books.wallet_net(payer, currency), books.wallet_net(recipient, currency))
 
 
 def own_rooms(books, name, currency, holds):
-    """What this member has left to pay, and to receive."""
-    outgoing = sum(hold.amount for hold in holds if hold.payer == name)
-    incoming = sum(hold.amount for hold in holds if hold.recipient == name)
-    return -books.net(name, currency) - outgoing, books.net(name, currency) - incoming
+    """What this member's wallet has left to pay, and to receive."""
+    wallet, net = books.wallet(name), books.wallet_net(name, currency)
+    outgoing = sum(hold.amount for hold in holds if hold.payer in wallet)
+    incoming = sum(hold.amount for hold in holds if hold.recipient in wallet)
+    return -net - outgoing, net - incoming
 
 
 def payable(books, payer, recipient, currency):
@@ -63,9 +67,23 @@ def nets_after_holds(books, currency):
     return {name: net for name, net in nets.items() if net}
 
 
+def wallets_after_holds(books, currency):
+    """By holder."""
+    nets = Counter()
+    for name, net in nets_after_holds(books, currency).items():
+        nets[books.holder(name)] += net
+    return {name: net for name, net in nets.items() if net}
+
+
+def require_two_wallets(books, payer, recipient):
+    if recipient in books.wallet(payer):
+        raise Refused(Guard.ONE_WALLET)
+
+
 def rooms(books, payer, recipient, currency, holds):
     return [
-        own_rooms(books, name, currency, holds)[side] + books.overpay.get((name, currency), 0)
+        own_rooms(books, name, currency, holds)[side]
+        + max(books.overpay.get((each, currency), 0) for each in books.wallet(name))
         for side, name in enumerate([payer, recipient])
     ]
 
@@ -76,6 +94,7 @@ def room(books, payer, recipient, currency):
 
 def require_room(books, settlement, amount, *, on_top_of=0, reserves=True):
     """Whether it took an agreed excess. The settlement's own hold is replaced, so not counted."""
+    require_two_wallets(books, settlement.payer, settlement.recipient)
     terms = settlement.payer, settlement.recipient, settlement.currency
     holds = [h for h in live_holds(books, settlement.currency) if h.number != settlement.number]
     payers, recipients = rooms(books, *terms, holds)
@@ -101,6 +120,13 @@ def require_room(books, settlement, amount, *, on_top_of=0, reserves=True):
     if amount <= min(rooms(books, *terms, [])):
         outcome = Guard.HOLDS_IN_THE_WAY
     raise Asked(outcome, choices, fails_transfer=reserves)
+
+
+def choices_for_the_whole(choices, counted, amount):
+    """The choices for a part, where `counted` of the reported amount has fitted already."""
+    fits = counted + choices.get(wording.MAKE_IT_FIT, {}).get("amount", 0)
+    anyway = {wording.RECORD_ANYWAY: {"anyway": True, "amount": amount}}
+    return {wording.MAKE_IT_FIT: {"amount": fits}} | anyway if fits else anyway
 
 
 def set_limit(books, who, names, currency, amount):

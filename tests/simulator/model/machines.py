@@ -125,16 +125,17 @@ class Settlement:
 
 
 def between(books, payer, recipient, currency):
-    """Newest first."""
+    """Of the two wallets, newest first."""
+    payers, recipients = books.wallet(payer), books.wallet(recipient)
     return [
         each
         for each in reversed(books.settlements.values())
-        if (each.payer, each.recipient, each.currency) == (payer, recipient, currency)
+        if each.payer in payers and each.recipient in recipients and each.currency == currency
     ]
 
 
 def role_of(books, who, settlement, roles, *, confirming=False):
-    """The first of these roles in which `who` may act, in person or for a guest."""
+    """The first of these roles in which `who` may act, in person, for a partner or for a guest."""
     payer, recipient = settlement.payer, settlement.recipient
     if who is None:
         return SYSTEM

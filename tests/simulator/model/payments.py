@@ -14,7 +14,7 @@ from tests.simulator.model.machines import (
     redraw,
     role_of,
 )
-from tests.simulator.model.outcomes import Outcome, Refused
+from tests.simulator.model.outcomes import Asked, Outcome, Refused
 
 
 class Report(Outcome):
@@ -26,30 +26,37 @@ class Report(Outcome):
     REQUEST_REDUCED = "a receipt or a write-off lowered or closed a request"
     MORE_THAN_CLAIMED = "more arrived than was claimed"
     CLAIM_IN_THE_WAY = "refused: a request while a claim waits"
+    BESIDE_A_PARTNERS = "a claim was made beside a partner's"
     STALE = "refused: a stale tap"
     OVERDUE = "refused: a tap on a hold that is overdue"
 
 
 def paid(books, payer, recipient, currency, amount, tapper=None):
     """`tapper` is set for a line of the plan, which allows for all that the payer has reported."""
-    terms, amount = (payer, recipient, currency), books.answers.get("amount", amount)
-    settlement = _open(books, terms) or _new(books, terms, amount)
-    is_waiting, is_line = settlement.state == "marked_paid", bool(tapper)
-    if is_waiting and amount == settlement.amount and not is_line:
-        return _show_again(books, settlement, wording.ONE_MORE)
-    alike = doubts.counted_lately(books, terms, amount, unless_claimed=is_line)
-    if doubts.is_counted(books, alike, amount):
+    guard.require_two_wallets(books, payer, recipient)
+    terms = books.adult(payer, tapper), books.adult(recipient), currency
+    who, is_line, amount = tapper or payer, bool(tapper), books.answers.get("amount", amount)
+    known, waiting = _open(books, terms), _in_state(books, terms, "marked_paid")
+    if waiting and is_line:
+        return _add_to(books, who, waiting[0], amount, is_line=True)
+    if same := [each for each in waiting if each.amount == amount]:
+        return _show_again(books, same[0], wording.ONE_MORE)
+    if sum(each.amount for each in waiting) == amount:
+        return [_show_again(books, each, wording.ONE_MORE) for each in waiting]
+    if _is_known(books, terms, known, amount, is_line=is_line):
         return None
-    earlier = 0
-    if is_waiting:
-        earlier = settlement.amount if is_line else doubts.earlier_amount(books, settlement)
-    return _claim(books, tapper or payer, settlement, amount, earlier, is_rest=is_line)
+    is_partners = known and known.state == "disputed" and known.terms != terms
+    is_in_doubt = known in waiting or (is_partners and known.amount != amount)
+    if is_in_doubt and doubts.is_one_more(books, known):
+        return _claim_more(books, who, terms, amount, is_rest=is_line)
+    return _claim(books, who, terms, known or _new(books, terms, amount), amount, is_rest=is_line)
 
 
 def request(books, payer, recipient, currency, amount):
-    terms, amount = (payer, recipient, currency), books.answers.get("amount", amount)
+    guard.require_two_wallets(books, payer, recipient)
+    terms, amount = (books.adult(payer), recipient, currency), books.answers.get("amount", amount)
     settlement = _open(books, terms) or _new(books, terms, amount)
-    if settlement.state == "marked_paid":
+    if _in_state(books, terms, "marked_paid"):
         raise Refused(Report.CLAIM_IN_THE_WAY)
     if settlement.state == "disputed" or (settlement.state, settlement.amount) == (
         "requested",
@@ -58,7 +65,7 @@ def request(books, payer, recipient, currency, amount):
         _show_again(books, settlement)
     else:
         guard.require_room(books, settlement, amount, reserves=False)
-        books.told.append(payer)
+        books.told.append(settlement.payer)
         facts = {
             "had_debt": guard.owed(books, *terms) > 0,
             "requested_at": settlement.requested_at or books.now,
@@ -67,6 +74,7 @@ def request(books, payer, recipient, currency, amount):
 
 
 def received(books, payer, recipient, currency, amount):
+    guard.require_two_wallets(books, payer, recipient)
     terms, amount = (payer, recipient, currency), books.answers.get("amount", amount)
     claim, alike = doubts.which_claim(books, _claims(books, terms), amount), []
     if not claim:
@@ -77,13 +85,14 @@ def received(books, payer, recipient, currency, amount):
         if claim and claim.amount == amount:
             _close(books, claim, counted.number)
     elif claim:
-        _resolve(books, recipient, claim, amount)
+        _resolve_all(books, recipient, claim, amount, terms)
     else:
         _receive_anew(books, recipient, terms, amount)
 
 
 def tap(books, who, number, version, label, part=None):
-    settlement = deadlines.expire_overdue_hold(books, books.settlements[number])
+    deadlines.as_a_write_finds(books, *books.settlements[number].terms)
+    settlement = books.settlements[number]
     if version != len(settlement.faces):
         has_just_expired = settlement.is_lapsed and settlement.changed_at == books.now
         raise Refused(Report.OVERDUE if has_just_expired else Report.STALE)
@@ -123,31 +132,59 @@ def reduce_request(books, who, terms, amount):
     books.note(Report.REQUEST_REDUCED)
 
 
-def _claim(books, who, settlement, amount, earlier, *, is_rest):
+def _is_known(books, terms, known, amount, *, is_line):
+    """Whether it counts already, or is inside an open claim other than `known`."""
+    alike = doubts.counted_lately(books, terms, amount, unless_claimed=is_line)
+    if doubts.is_counted(books, alike, amount):
+        return True
+    claims = _in_state(books, terms, "disputed", *([] if is_line else ["marked_paid"]))
+    if same := doubts.which_holds(books, [each for each in claims if each != known], amount):
+        _show_again(books, same, *([wording.ONE_MORE] if same.state == "marked_paid" else []))
+    return bool(same)
+
+
+def _add_to(books, who, waiting, amount, *, is_line=False):
+    if not _is_known(books, waiting.terms, waiting, amount, is_line=is_line):
+        terms = books.adult(waiting.payer, who), *waiting.terms[1:]
+        _claim_more(books, who, terms, amount, is_rest=is_line)
+
+
+def _claim_more(books, who, terms, amount, *, is_rest):
+    """Beside a partner's claim it stands alone."""
+    own = _own(books, terms) or _new(books, terms, amount)
+    earlier = own.amount if own.state == "marked_paid" else 0
+    if own.state == "new":
+        books.note(Report.BESIDE_A_PARTNERS)
+    _claim(books, who, terms, own, amount, earlier, is_rest=is_rest)
+
+
+def _claim(books, who, terms, settlement, amount, earlier=0, *, is_rest):
     """It takes the place of an expired claim of its amount, or of them all if it is for all."""
     awaited = [each for each in between(books, *settlement.terms) if each.is_awaited]
     payable = max(guard.payable(books, *settlement.terms), 0)
-    held = settlement.amount if settlement.state == "marked_paid" else 0
+    own = _own(books, terms)
+    held = own.amount if own and own.state == "marked_paid" else 0
     repeated = [each for each in awaited if each.amount == amount][:1]
     if is_rest and amount <= payable - sum(each.amount for each in awaited):
         repeated = []
     elif not repeated and earlier + amount >= payable + held:
         repeated = awaited
-    steps.mark_paid(books, who, settlement, earlier + amount, repeated, on_top_of=earlier)
+    total = earlier + amount
+    steps.mark_paid(books, who, settlement, total, repeated, on_top_of=earlier, parties=terms)
 
 
 def _claim_by_button(books, who, settlement, amount):
     permit(books, who, settlement, "marked_paid")
-    is_waiting, alike = settlement.state == "marked_paid", []
-    if settlement.state != "disputed":
-        alike = doubts.counted_lately(
-            books, settlement.terms, amount, unless_claimed=not is_waiting
-        )
+    if settlement.state == "marked_paid":
+        _add_to(books, who, settlement, amount)
+        return
+    terms, alike = settlement.terms, []
     if settlement.state == "requested":
-        alike += doubts.alike_since(books, settlement.terms, settlement.requested_at, amount)
+        terms = books.adult(settlement.payer, who), *terms[1:]
+        alike = doubts.counted_lately(books, terms, amount, unless_claimed=True)
+        alike += doubts.alike_since(books, terms, settlement.requested_at, amount)
     if not doubts.is_counted(books, alike, amount):
-        earlier = settlement.amount if is_waiting else 0
-        _claim(books, who, settlement, amount, earlier, is_rest=not is_waiting)
+        _claim(books, who, terms, settlement, amount, is_rest=True)
 
 
 def _confirm_request(books, who, asked, amount):
@@ -169,9 +206,9 @@ def _received_after_all(books, who, lapsed, amount):
     if counted := doubts.is_counted(books, since, lapsed.amount):
         _close(books, lapsed, counted.number)
     elif other:
-        _close(books, lapsed, _resolve(books, who, other, amount))
+        _close(books, lapsed, _resolve_all(books, who, other, amount, lapsed.terms))
     else:
-        _resolve(books, who, lapsed, amount)
+        _resolve(books, who, lapsed, amount, lapsed.terms)
 
 
 def _never_came(books, who, lapsed):
@@ -186,20 +223,42 @@ def _never_came(books, who, lapsed):
 def _ask_again(books, who, lapsed, amount):
     newer = _open(books, lapsed.terms)
     role_of(books, who, lapsed, [PAYER])
-    if newer and newer.state != "requested":
+    if _in_state(books, lapsed.terms, "marked_paid", "disputed"):
         raise Refused(Report.NEWER_IS_OPEN)
     if counted := doubts.is_counted(
         books, doubts.counted_since_claim(books, lapsed), lapsed.amount
     ):
         return _close(books, lapsed, counted.number)
-    steps.mark_paid(books, who, newer or _new(books, lapsed.terms, amount), amount, [lapsed])
+    claim = newer or _new(books, lapsed.terms, amount)
+    steps.mark_paid(books, who, claim, amount, [lapsed], parties=lapsed.terms)
     return books.note(Report.ASKED_AGAIN)
 
 
-def _resolve(books, who, claim, amount):
+def _resolve_all(books, who, claim, amount, terms):
+    """Partners' claims may be parts of the amount too. The last takes what is left."""
+    within = [claim]
+    for other in _in_state(books, terms, "marked_paid", "disputed"):
+        has_room = other != claim and sum(each.amount for each in within) < amount
+        if has_room and doubts.first_meant(books, [other]):
+            within.append(other)
+    *whole, last = within
+    counted = 0
+    try:
+        for each in whole:
+            _resolve(books, who, each, each.amount, terms)
+            counted += each.amount
+        return _resolve(books, who, last, amount - counted, terms)
+    except Asked as asked:
+        if whole:
+            asked.fails_transfer = False
+            asked.choices = guard.choices_for_the_whole(asked.choices, counted, amount)
+        raise
+
+
+def _resolve(books, who, claim, amount, terms):
     """Returns the number of the settlement in which the claim now counts."""
     if claim.is_lapsed:
-        _receive_anew(books, who, claim.terms, amount)
+        _receive_anew(books, who, terms, amount)
         _close(books, claim, len(books.settlements))
         books.note(Report.RECEIVED_AFTER_ALL)
         return len(books.settlements)
@@ -207,7 +266,7 @@ def _resolve(books, who, claim, amount):
         # A hold captures no more than it holds, so the rest is a payment of its own.
         guard.require_room(books, claim, amount)
         rest = amount - claim.amount
-        steps.confirm(books, who, _new(books, claim.terms, rest), rest)
+        steps.confirm(books, who, _new(books, terms, rest), rest)
         steps.confirm(books, who, claim, claim.amount)
         books.note(Report.MORE_THAN_CLAIMED)
     else:
@@ -225,8 +284,18 @@ def _close(books, lapsed, successor):
 
 
 def _open(books, terms):
+    """That of these two people, or else one of their partners'."""
+    return _own(books, terms) or next(iter(_in_state(books, terms, *OPEN)), None)
+
+
+def _own(books, terms):
+    return next((each for each in _in_state(books, terms, *OPEN) if each.terms == terms), None)
+
+
+def _in_state(books, terms, *states):
+    """Oldest first."""
     known = deadlines.as_a_write_finds(books, *terms)
-    return next((each for each in known if each.state in OPEN), None)
+    return [each for each in reversed(known) if each.state in states]
 
 
 def _claims(books, terms):

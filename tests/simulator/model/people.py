@@ -3,8 +3,7 @@
 from functools import partial
 
 from tests.simulator import wording
-from tests.simulator.model import residence
-from tests.simulator.model.machines import OPEN
+from tests.simulator.model import residence, wallets
 from tests.simulator.model.offers import Button, next_token, offer, use_up
 from tests.simulator.model.outcomes import Outcome, Refused
 
@@ -77,9 +76,9 @@ def _agree(books, who, token, guest):
     use_up(books, (token, who == guest))
     if (token, who != guest) not in books.used_tokens:
         return
-    for each in books.settlements.values():
-        if guest in (each.payer, each.recipient) and (each.state in OPEN or each.is_awaited):
-            raise Refused(Membership.MERGE_WAITS)
+    if wallets.is_settling(books, guest):
+        raise Refused(Membership.MERGE_WAITS)
+    wallets.take_out(books, guest)
     books.change_member(guest, on_telegram=True, has_username=True, merged_at=books.now)
     books.overpay = {key: limit for key, limit in books.overpay.items() if key[0] != guest}
     books.plan = None

@@ -24,7 +24,8 @@ def settle(books):
     rules = {}
     for line in lines[:LINES_A_PAGE]:
         payer, recipient, currency, _ = line
-        label = wording.plan_line(books.shown(payer), books.shown(recipient), currency)
+        payers = "/".join(map(books.shown, books.adults(payer)[:2] or [payer]))
+        label = wording.plan_line(payers, books.shown(recipient), currency)
         rules[label] = partial(_pay, line=line)
     if rules:
         offer(books, "plan", rules)
@@ -37,7 +38,7 @@ def forget_if_outdated(books):
 
 def clears_the_nets(books, lines):
     for currency in DECIMALS:
-        left = Counter(guard.nets_after_holds(books, currency))
+        left = Counter(guard.wallets_after_holds(books, currency))
         for payer, recipient, _, amount in (line for line in lines if line[2] == currency):
             left.update({payer: amount, recipient: -amount})
         if any(left.values()):
@@ -49,9 +50,10 @@ def _pay(books, who, line):
     payer, recipient, _, _ = line
     if not acts_for(books, who, payer, recipient):
         raise Refused(Role.WRONG_PERSON)
-    if line not in books.plan:
+    planned = books.holder(payer), books.holder(recipient), *line[2:]
+    if planned not in books.plan:
         raise Refused(Plan.LINE_GONE)
-    books.plan = [other for other in books.plan if other != line]
+    books.plan = [other for other in books.plan if other != planned]
     payments.paid(books, *line, tapper=who)
     books.note(Plan.LINE_PAID)
 
@@ -59,7 +61,7 @@ def _pay(books, who, line):
 def _greedy(books):
     lines = []
     for currency in DECIMALS:
-        left = guard.nets_after_holds(books, currency)
+        left = guard.wallets_after_holds(books, currency)
         while any(left.values()):
             payer, recipient = min(left, key=left.get), max(left, key=left.get)
             amount = min(-left[payer], left[recipient])

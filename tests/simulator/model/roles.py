@@ -6,6 +6,7 @@ from tests.simulator.model.outcomes import Outcome
 class Role(Outcome):
     WRONG_PERSON = "refused: not this person's step"
     OWN_PAYMENT = "refused: a payer confirms their own payment"
+    PARTNER = "an adult acted for their wallet"
     STOOD_IN = "a third member stood in for a guest"
     OTHER_PARTY_STOOD_IN = "the other party stood in for a guest"
 
@@ -13,14 +14,20 @@ class Role(Outcome):
 def acts_for(books, who, party, other_party, *, confirming=False):
     if who == party:
         return True
+    other_side = books.wallet(other_party)
+    if party not in other_side and books.adults(party):
+        if who in books.adults(party):
+            books.note(Role.PARTNER)
+        return who in books.adults(party)
     guest = books.members[party]
     if guest.on_telegram:
         return False
-    third_members = [name for name in books.current_users if name != other_party]
+    third_members = [name for name in books.current_users if name not in other_side]
     if who in third_members:
         books.note(Role.STOOD_IN)
         return True
-    if not third_members and who == other_party and not (confirming and guest.has_username):
+    is_other_party = who == books.adult(other_party)
+    if not third_members and is_other_party and not (confirming and guest.has_username):
         books.note(Role.OTHER_PARTY_STOOD_IN)
         return True
     return False

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tests.simulator.model import deadlines, guard
+from tests.simulator.model.books import DECIMALS
 from tests.simulator.model.machines import (
     CANCEL_WINDOW,
     HOLD,
@@ -31,12 +32,15 @@ class Step(Outcome):
     CAPTURED_PAST_THE_DEBT = "a hold captured after its debt had shrunk"
 
 
-def mark_paid(books, who, settlement, amount, repeated, *, on_top_of=0):
+def mark_paid(books, who, settlement, amount, repeated, *, on_top_of=0, parties=None):
+    """A request passes to the `parties` who really paid and were paid."""
     permit(books, who, settlement, "marked_paid")
     is_waiting = settlement.state == "marked_paid"
     if is_waiting and amount < settlement.amount and not _can_be_taken_back(books, settlement):
         raise Refused(Step.TOO_LATE_TO_LOWER)
     is_excess = guard.require_room(books, settlement, amount, on_top_of=on_top_of)
+    if settlement.state == "requested" and parties:
+        settlement = replace(settlement, payer=parties[0], recipient=parties[1])
     is_fresh = settlement.state in ("new", "requested") and not repeated
     if is_waiting:
         settlement = move_transfer(books, settlement, "failed")
@@ -100,7 +104,7 @@ def undo(books, who, settlement):
         raise Refused(Step.TOO_LATE_TO_UNDO)
     payer, recipient, amount = settlement.payer, settlement.recipient, settlement.amount
     books.post(settlement.currency, {payer: -amount, recipient: amount}, is_payment=True)
-    if who != payer:
+    if who not in books.wallet(payer):
         books.told.append(payer)
         settlement = _objected(books, settlement)
     redraw(books, move_transfer(books, settlement, "reversed"))
@@ -113,7 +117,7 @@ def _objected(books, settlement, part=None):
 
 def _is_contested(books, claim):
     """An objection stands until a payment is confirmed by hand: for its own amount, of that."""
-    theirs = [each for each in books.settlements.values() if each.terms[:2] == claim.terms[:2]]
+    theirs = [each for code in DECIMALS for each in between(books, *claim.terms[:2], code)]
     money = claim.currency, claim.amount
     return any(
         not any(

@@ -17,6 +17,7 @@ class WriteOff(Outcome):
 
 
 def forgive(books, payer, recipient, currency, amount):
+    guard.require_two_wallets(books, payer, recipient)
     deadlines.as_a_write_finds(books, payer, recipient, currency)
     if amount > guard.payable(books, payer, recipient, currency):
         raise Refused(WriteOff.MORE_THAN_OWED)
@@ -35,7 +36,7 @@ def forgive(books, payer, recipient, currency, amount):
 def _undo(books, who, token, terms, made_at):
     payer, recipient, currency, amount = terms
     use_up(books, token)
-    if who == recipient:
+    if who in books.wallet(recipient):
         may_undo = books.now < made_at + CANCEL_WINDOW
     else:
         may_undo = acts_for(books, who, payer, recipient)
