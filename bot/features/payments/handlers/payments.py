@@ -92,10 +92,11 @@ async def payment_of(ctx: MemberContext, purpose: Purpose) -> Payment:
     _refuse_instructions(ctx, purpose)
     reading = read_payment(ctx.incoming.typed, ctx.parse_context)
     figure = reading.figure
-    defaults = await balances.payment_defaults(ctx.tx, ctx.actor, purpose, has_amount=bool(figure))
     # A bare /forgive in a reply must give no money away.
     is_unnamed = purpose is Purpose.FORGIVE and not reading.person
     other = None if is_unnamed else await other_party(ctx, reading)
+    # Only now, since naming a stranger adds them to the roster that the defaults go by.
+    defaults = await balances.payment_defaults(ctx.tx, ctx.actor, purpose, has_amount=bool(figure))
     if other is None:
         return _choose_payment(ctx, reading, defaults)
     parties = defaults.parties(other.id)
