@@ -7,8 +7,10 @@ from importlib.resources import files
 
 import cv2
 import numpy as np
+from onnxruntime import InferenceSession, SessionOptions
 from PIL import Image
-from rapidocr import RapidOCR
+from rapidocr import EngineType, RapidOCR
+from rapidocr.ch_ppocr_det import TextDetector
 from rapidocr.main import RapidOCRError
 
 from domain.receipts.model.layout import TextBox
@@ -27,6 +29,12 @@ _LINES_THAT_VOTE = 12
 _LEVEL = math.radians(1.5)
 
 
+class _WithSession(dict[str, object]):
+    """Settings for one model. rapidocr takes a session, but its own settings cannot hold one."""
+
+    engine_type = EngineType.ONNXRUNTIME
+
+
 class Recogniser:
     def __init__(self) -> None:
         models = files("rapidocr") / "models"
@@ -34,7 +42,6 @@ class Recogniser:
         self._engine = RapidOCR(
             params={
                 # Given a path, rapidocr never downloads a model.
-                "Det.model_path": str(models / "PP-OCRv6_det_small.onnx"),
                 "Cls.model_path": str(models / "ch_ppocr_mobile_v2.0_cls_mobile.onnx"),
                 "Rec.model_path": str(models / "PP-OCRv6_rec_small.onnx"),
                 "Global.log_level": "critical",
@@ -46,6 +53,9 @@ class Recogniser:
                 "EngineConfig.onnxruntime.intra_op_num_threads": 1,
             }
         )
+        session = _on_both_threads(str(models / "PP-OCRv6_det_small.onnx"))
+        detector = TextDetector(_WithSession(self._engine.cfg.Det, session=session))
+        self._engine.text_det = detector  # type: ignore[assignment]
 
     def boxes_in(self, picture: Image.Image) -> list[TextBox]:
         """The text, placed as it would be if the receipt were upright."""
@@ -100,6 +110,15 @@ class Recogniser:
         assert votes.cls_res is not None
         lean = sum((score - 0.5) * (1 if turn == "180" else -1) for turn, score in votes.cls_res)
         return bool(lean > 0)
+
+
+def _on_both_threads(model: str) -> InferenceSession:
+    """The detector has one picture, so its threads share that. They sleep while they wait."""
+    options = SessionOptions()
+    options.intra_op_num_threads = _THREADS
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_cpu_mem_arena = False
+    return InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
 def _box(corners: Pixels) -> TextBox:
