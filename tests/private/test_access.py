@@ -107,3 +107,12 @@ async def test_what_is_stored_holds_when_telegram_cannot_be_asked(quits, chat, a
     quits.world.faults.fail(status, method="getChatMember", times=None)
     assert "Ana paid €30.00" in (await ana.private.says("30 pizza")).text
     assert "You’ve left" in (await ben.private.says("5 tea")).text
+
+
+async def test_a_leavers_why_has_their_own_line_of_a_collection_and_no_other(ana, ben):
+    await ana.says("/add 30 pizza")
+    await ana.says("/collect 20 shirts")
+    await ben.leaves()
+    text = (await ben.private.says("/why")).text
+    assert "Ben owes €30.00\n→ Ben pays Ana €10.00" in text
+    assert "to Ana for shirts, €20.00 a person: Ben." in text

@@ -1,5 +1,7 @@
 """The plan of who should pay whom, and the claims that it leaves out."""
 
+from collections.abc import Iterable
+
 from markupsafe import Markup
 from telegram.constants import CallbackQueryLimit
 
@@ -141,9 +143,22 @@ def plan_line(_: Words, who: Names, line: PlanLine, amount: Money) -> Markup:
 
 def set_aside(_: Words, group: Group, balances: Balances) -> list[Markup]:
     """The unpaid lines and the open pot, which the plan leaves out."""
-    who, to_pay = Names(group.roster), {*balances.lines_to_pay}
+    who = Names(group.roster)
+    listed = unpaid_lines(_, who, balances, balances.lines)
+    if pot := group.pot:
+        text = _(
+            "🍯 The pot that {name} keeps is settled when it closes: /pot", name=who(pot.keeper_id)
+        )
+        listed.append(text)
+    return [Markup(""), *listed] if listed else []
+
+
+def unpaid_lines(
+    _: Words, who: Names, balances: Balances, unpaid: Iterable[UnpaidLine]
+) -> list[Markup]:
+    to_pay = {*balances.lines_to_pay}
     alike: dict[tuple[int, Money, bool], list[UnpaidLine]] = {}
-    for line in balances.lines:
+    for line in unpaid:
         alike.setdefault((line.collection_id, line.left, line in to_pay), []).append(line)
     listed = []
     for (_id, left, is_to_pay), together in alike.items():
@@ -159,12 +174,7 @@ def set_aside(_: Words, group: Group, balances: Balances) -> list[Markup]:
             if is_to_pay
             else _("⏳ Waiting for {recipient} to confirm, for {what}: {names}.", **facts)
         )
-    if pot := group.pot:
-        text = _(
-            "🍯 The pot that {name} keeps is settled when it closes: /pot", name=who(pot.keeper_id)
-        )
-        listed.append(text)
-    return [Markup(""), *listed] if listed else []
+    return listed
 
 
 def _lists_to_open(_: Words, balances: Balances) -> list[Row]:

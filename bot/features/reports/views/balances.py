@@ -9,7 +9,13 @@ from bot.chat.views.names import Names
 from bot.chat.views.paging import PageLine, paged
 from bot.delivery.outbound.screen import Screen, lines
 from bot.features.conversions.views import equation
-from bot.features.payments.views.plan import all_quits, not_confirmed, payments_of, plan_line
+from bot.features.payments.views.plan import (
+    all_quits,
+    not_confirmed,
+    payments_of,
+    plan_line,
+    unpaid_lines,
+)
 from bot.features.payments.views.wallets import owed_alone, owed_together
 from bot.language.catalogs import Words
 from domain.conversions.model import Rate, approximate_totals
@@ -219,7 +225,12 @@ def _way_to_zero(
     if left_minor:
         rest = _.money(Money(abs(left_minor), currency))
         steps.append(_("→ {amount} is settled once what is waiting is confirmed", amount=rest))
-    return steps
+    own_lines = (
+        line
+        for line in balances.lines
+        if line.left.currency == currency and {*wallet_ids} & {line.payer_id, line.recipient_id}
+    )
+    return [*steps, *unpaid_lines(_, who, balances, own_lines)]
 
 
 def _step(_: Words, who: Names, line: PlanLine, amount: Money) -> Markup:
