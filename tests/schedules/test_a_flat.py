@@ -12,6 +12,7 @@ async def test_two_flatmates_share_rent_and_a_varying_bill_by_their_ratio(quits)
     assert "Mia 60% and Omar 40%" in (await mia.says("/weight me 60% @omar 40%")).text
     await mia.says("/repeat 1000 rent on the 1st of every month for 3 months")
     await omar.says("/repeat electricity on the last day of the month")
+    assert "every month, on the last day" in chat.last.text
 
     # No amount is guessed, and Omar has owed his 400 for less than a month.
     await quits.skip_to("2026-01-30T10:00Z")
@@ -77,3 +78,47 @@ async def test_a_statement_waits_for_the_morning_and_for_a_month_after_a_claim(q
     await quits.skip_to("2026-02-22T08:01Z")
     assert len(statements(chat)) == 1
     assert "statement: off" in (await mia.says("/settings monthly statement off")).text
+
+
+async def test_a_pot_neither_passes_for_an_old_debt_nor_hides_one(quits):
+    await quits.skip_to("2026-01-01T10:00Z")
+    chat = await quits.group("Mia", "Omar")
+    mia, omar = chat.people
+    pot = await mia.says("/pot 100")
+    await omar.taps(pot, "I paid")
+    await mia.taps(pot, "Confirm all")
+    await mia.says("/add 20 soap from the pot")
+
+    # Mia has held Omar's money for a month, but has owed him 5 for only a few days.
+    await quits.skip(days=25)
+    await omar.says("/add 10 bread")
+    await mia.says("/edit 1 10")
+    await quits.skip(days=10)
+    assert statements(chat) == []
+    await quits.skip(days=10)
+    await mia.says("/add 80 paint from the pot")
+    await quits.skip(days=11)
+    [statement] = statements(chat)
+    assert "Mia pays Omar €5.00" in statement.text
+
+    # What the pot hands back is owed from the day that it is closed.
+    await quits.skip(days=25)
+    await mia.says("/add 2 salt from the pot")
+    await mia.says("/pot close")
+    await quits.skip(days=10)
+    assert len(statements(chat)) == 1
+
+
+async def test_a_statement_is_about_debts_between_wallets(quits):
+    await quits.skip_to("2026-01-01T10:00Z")
+    chat = await quits.group("Mia", "Omar", "Zoe")
+    mia, omar, zoe = chat.people
+    await omar.taps(await mia.says("/wallet @omar"), "Join the wallet")
+    await mia.says("/add 100 sofa for @omar me")
+    await quits.skip(days=25)
+    await zoe.says("/add 30 wine")
+    await quits.skip(days=10)
+    assert statements(chat) == []
+    await quits.skip(days=21)
+    [statement] = statements(chat)
+    assert "Mia and Omar pay Zoe €20.00" in statement.text

@@ -20,13 +20,11 @@ def has_recent_claim(balances: Balances) -> bool:
 def has_old_debt(balances: Balances, plan: Plan, moved: Mapping[tuple[int, str], int]) -> bool:
     """Whether a payer of the plan was in debt before the month's postings.
 
-    `moved` holds the sums of those, by member and currency code.
+    `moved` holds the sums of those, by member and currency code, without what is set aside.
     """
     for currency, lines in plan.items():
         for payer_id in {line.payer for line in lines}:
-            account = balances.positions[currency].by_wallet[payer_id].account
-            # Money in an open pot must not hide an old debt.
-            net = min(account.net_minor, account.free_minor)
+            net = balances.positions[currency].by_wallet[payer_id].account.free_minor
             wallet = balances.roster.wallet_ids(payer_id)
             if net < sum(moved.get((each, currency.code), 0) for each in wallet):
                 return True

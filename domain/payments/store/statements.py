@@ -11,18 +11,33 @@ from domain.core.store.tables import groups
 
 _IS_DUE = groups.c.statements & (groups.c.statement_due_at <= NOW)
 
+# `kind <> 'expense'` is the condition of the index. Closing a pot brings its payments in.
 _ANY_PAYMENT = text("""
     SELECT EXISTS (
+        SELECT FROM collections WHERE group_id = :group_id AND is_pot AND closed_at > :since
+    ) OR EXISTS (
         SELECT FROM entries
         WHERE group_id = :group_id AND kind <> 'expense' AND kind = 'payment'
           AND recorded_at > :since
     )
 """)
 
+# It leaves out every version of the expenses of open collections and pots, as the plan does.
 _MOVED = text("""
+    WITH collected AS (
+        SELECT collections.group_id, number
+        FROM collections JOIN collection_expenses ON collection_id = id
+        WHERE collections.group_id = :group_id AND closed_at IS NULL
+    ), set_aside (entry_id) AS (
+        SELECT entry_id FROM collected JOIN expenses USING (group_id, number)
+        UNION ALL
+        SELECT (expense ->> 'entry_id')::bigint
+        FROM collected JOIN expense_revisions USING (group_id, number)
+    )
     SELECT member_id, currency, sum(amount_minor)
     FROM entries JOIN postings ON entry_id = id
     WHERE group_id = :group_id AND recorded_at > :since
+      AND NOT EXISTS (SELECT FROM set_aside WHERE entry_id = coalesce(reverses_id, id))
     GROUP BY member_id, currency
 """)
 

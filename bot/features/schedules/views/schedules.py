@@ -15,7 +15,7 @@ from bot.language.catalogs import Words
 from domain.core.model.actors import Role
 from domain.core.model.money import Money
 from domain.expenses.model.expenses import Expense, Terms, divide
-from domain.schedules.model.recurrence import Frequency, Recurrence
+from domain.schedules.model.recurrence import LAST_DAY, Frequency, Recurrence
 from domain.schedules.model.schedules import (
     Schedule,
     ScheduleAction,
@@ -161,10 +161,16 @@ def _headline(_: Words, schedule: Schedule, characters: int | None = None) -> Ma
         amount_of(_, schedule.terms),
         _how_often(_, schedule.recurrence),
     )
-    if schedule.recurrence.frequency is not Frequency.WEEKLY:
+    recurrence = schedule.recurrence
+    if recurrence.frequency is Frequency.MONTHLY and LAST_DAY in (
+        recurrence.month_day,
+        recurrence.first.day,
+    ):
+        return _("{schedule}, on the last day", schedule=headline)
+    if recurrence.frequency is not Frequency.WEEKLY:
         return headline
     names = get_day_names("wide", "stand-alone", _.locale)
-    weekdays = schedule.recurrence.weekdays or (schedule.recurrence.first.weekday(),)
+    weekdays = recurrence.weekdays or (recurrence.first.weekday(),)
     return Markup("{} ({})").format(headline, _.listed(names[day] for day in weekdays))
 
 
