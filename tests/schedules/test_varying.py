@@ -56,3 +56,11 @@ async def test_waiting_dates_survive_an_export(quits, chat, ana, books, read_in_
 async def test_a_lone_number_that_may_be_the_day_is_asked_about(chat, ana):
     await ana.taps(await ana.says("/repeat power monthly on the 5"), "day of the month")
     assert "a varying amount every month" in chat.last.text
+
+
+async def test_a_ratio_is_not_taken_for_the_amount(chat, ana, books):
+    question = await ana.says("/repeat monthly tv 60/40 with Ben")
+    assert "€" not in question.text
+    await ana.taps(question, "with Ana 60% and Ben 40%")
+    await ana.says("50", reply_to=chat.last)
+    assert await books.latest() == "5000 EUR tv: Ana 5000 > Ana 3000, Ben 2000"

@@ -17,6 +17,8 @@ _SECOND_AMOUNT = 250
 _LONE_NAME = 150
 # The `2` of `2 pizzas`, taken for the amount.
 _COUNT_AS_AMOUNT = 150
+# `60/40` or a part of it, taken for the amount of a text that needs none.
+_RATIO_AS_AMOUNT = 250
 _MOST_COUNTED_FIRST = 12
 # A number is read as a day only if it fits neither a count nor a price.
 _COSTS = {Meaning.DAY: 30}
@@ -165,6 +167,9 @@ def _cost(sentence: Sentence, phrase: Phrase, loose: list[int]) -> int:
             cost += min(WORD, loose[at])
     if phrase.meaning is Meaning.AMOUNT and is_like_a_count(sentence, phrase, _MOST_COUNTED_FIRST):
         cost += _COUNT_AS_AMOUNT
+    if phrase.meaning is Meaning.AMOUNT and not sentence.needs_amount:
+        ratios = (each for each in sentence.phrases if each.meaning is Meaning.RATIO)
+        cost += _RATIO_AS_AMOUNT * any(each.start <= phrase.start < each.end for each in ratios)
     return cost
 
 

@@ -33,7 +33,7 @@ from bot.language.corrections.reading import (
     read_reply,
     without_title,
 )
-from bot.language.sentence.message import read_correction, read_expenses
+from bot.language.sentence.message import WhichReading, read_correction, read_expenses
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import NoAmount, NoCurrency
@@ -212,11 +212,17 @@ def _read_new(ctx: MemberContext, typed: Typed) -> list[ExpenseReading]:
 
 def _has_no_amount(typed: Typed, context: ParseContext) -> bool:
     """Whether its figures are surely weights or percents, as in `gas for @ana x2 @ben`."""
-    with suppress(Refusal, Ambiguous):
-        reading = read_correction(typed, replace(context, answers={}))
-        sums = (reading.amount, reading.per_head, *(each.exact_minor for each in reading.sharers))
-        return bool(reading.sharers) and not any(sums)
-    return False
+    try:
+        readings = [read_correction(typed, replace(context, answers={}))]
+    except WhichReading as question:
+        readings = [each for option in question.readings for each in option]
+    except (Refusal, Ambiguous):
+        return False
+    has_sums = any(
+        reading.amount or reading.per_head or any(each.exact_minor for each in reading.sharers)
+        for reading in readings
+    )
+    return bool(readings[0].sharers) and not has_sums
 
 
 async def _edit(ctx: MemberContext, schedule: Schedule, typed: Typed) -> None:
