@@ -79,7 +79,9 @@ async def test_earlier_bookings_go_on_a_trip_and_count_in_every_currency(chat, a
     assert "CZK 500.00 + €300.00" in picker.text.replace("\xa0", " ")
     await ben.says("this was for the Prague trip", reply_to=hotel)
     assert "Prague" in hotel.text
-    await ana.says("/trip add #4")
+    assert "/trip add #12" in (await ana.says("/trip add boat")).text
+    await ana.says("/edit 4 for Prague")
+    assert "€1,200.00" in (await ana.says("/trip")).text
     await ana.says("/edit 4 not part of the trip")
     await ana.says("/trip end")
     total = (await ana.says("/trip add the concert")).text.replace("\xa0", " ")

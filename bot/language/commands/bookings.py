@@ -27,8 +27,15 @@ class BookingsReading:
     says_bookings: bool
 
 
-def says_trip(typed: Typed, context: ParseContext) -> bool:
-    return TokenLine(typed, context).has(Term.TRIP)
+def says_trip(typed: Typed, context: ParseContext, running_name: str | None) -> bool:
+    """`for the trip`, or `for Prague` during that trip. `it was Prague` may give a title."""
+    line = TokenLine(typed, context)
+    if line.has(Term.TRIP):
+        return True
+    is_directed = any(map(line.has, (Term.FOR, _PUT, Verb.ADD)))
+    return bool(
+        running_name and is_directed and read_bookings(typed, context, [running_name]).trip_name
+    )
 
 
 def read_bookings(typed: Typed, context: ParseContext, names: Iterable[str]) -> BookingsReading:

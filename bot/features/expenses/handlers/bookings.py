@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from bot.chat.contexts import MemberContext
-from bot.chat.interruptions import DeadButton
+from bot.chat.interruptions import DeadButton, Rejected
 from bot.features.expenses.handlers.cards import replied_expenses
 from bot.features.expenses.views import bookings as view
 from bot.language.commands.bookings import BookingsReading, read_bookings, says_trip
 from bot.language.text.tokens import keys_of
 from bot.language.text.typed import Typed
-from bot.language.text.unreadable import UnknownPerson
 from domain.core.model.groups import Trip
 from domain.core.model.money import Money
 from domain.expenses.model.expenses import Expense
@@ -24,18 +23,17 @@ async def by_command(ctx: MemberContext) -> None:
     reading, trip = await _read(ctx, ctx.incoming.typed)
     if trip is None:
         raise NoTrip
-    numbers = [*reading.numbers] or [each.number for each in await replied_expenses(ctx)]
+    numbers = [*reading.numbers]
     if reading.words:
-        numbers = [*reading.numbers]
         offered = await bookings.possible(ctx.tx, trip)
         wanted = set(keys_of(" ".join(reading.words)))
         fitting = [each for each in offered if wanted.intersection(keys_of(each.terms.title))]
         if not fitting:
-            raise UnknownPerson(reading.words[0])
+            raise Rejected(view.nothing_fits(ctx.words, " ".join(reading.words)))
         if len(fitting) > 1 or numbers:
             return await offer(ctx, trip.id)
         numbers = [fitting[0].number]
-    if not numbers:
+    if not (numbers := numbers or [each.number for each in await replied_expenses(ctx)]):
         return await offer(ctx, trip.id)
     await _put(ctx, numbers, trip, is_on=reading.is_on)
     text = view.moved(ctx.words, trip, numbers, await _totals(ctx, trip), is_on=reading.is_on)
@@ -44,7 +42,7 @@ async def by_command(ctx: MemberContext) -> None:
 
 async def puts_on_trip(ctx: MemberContext, listed: Sequence[Expense], typed: Typed) -> bool:
     """Does so if that is all that a correction says, as `it is for the trip` does."""
-    if not says_trip(typed, ctx.parse_context):
+    if not says_trip(typed, ctx.parse_context, ctx.group.trip and ctx.group.trip.name):
         return False
     reading, trip = await _read(ctx, typed)
     if trip is None or reading.words or reading.numbers or "?" in typed.text:

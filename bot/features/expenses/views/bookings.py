@@ -9,6 +9,7 @@ from bot.delivery.outbound.screen import Screen, button, in_rows, lines, shorten
 from bot.features.expenses.views.summaries import numbered
 from bot.features.people.views.trips import cost
 from bot.language.catalogs import Words
+from domain.core.model import limits
 from domain.core.model.groups import Trip
 from domain.core.model.money import Money
 from domain.expenses.model.expenses import Expense
@@ -46,6 +47,14 @@ def moved(
         if is_on
         else _("Not on the trip {trip}: {numbers}.", **facts),
         _total(_, trip, totals),
+    )
+
+
+def nothing_fits(_: Words, typed: str) -> Markup:
+    return _(
+        "I know no member and no expense from before the trip called “{typed}”. Name an expense "
+        "by its number, as in <code>/trip add #12</code>, or add a guest: <code>/guest Gus</code>",
+        typed=shortened(typed, limits.NAME_CHARACTERS),
     )
 
 
