@@ -99,6 +99,9 @@ async def test_a_ratio_is_set_in_one_step_and_shown(quits, chat, ana):
     assert "Dev 60% and omar 40%" in (await dev.says("/weight")).text
     await dev.says("/add 100 food")
     assert await flat.nets("EUR") == {"Dev": 4000, "omar": -4000}
+    await dev.says("/weight me 66.67% @omar 33.33%")
+    await dev.says("/add 1000 rent")
+    assert await flat.nets("EUR") == {"Dev": 37330, "omar": -37330}
 
     card = await ana.says("/weight me 60% @ben 40%")
     assert "Ana 60% and Ben 40%" in card.text

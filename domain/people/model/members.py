@@ -96,7 +96,8 @@ def weights_for_parts(
         gcd(*(each.numerator for each in weights.values())),
         lcm(*(each.denominator for each in weights.values())),
     )
-    for unit in (average, whole):
+    exact = sorted((whole, whole * 100), key=lambda unit: max(unit / average, average / unit))
+    for unit in (average, *exact):
         scaled = {who: weight / unit for who, weight in weights.items()}
         if all(map(is_valid_weight, scaled.values())):
             return scaled
