@@ -42,7 +42,7 @@ async def test_what_is_not_said_to_the_bot_records_nothing(chat, ana, ben):
 async def test_a_command_of_ours_that_cannot_run_gets_a_helpful_line(ana):
     assert "Did you mean /add?" in (await ana.says("/ad@quits_bot 30 pizza")).text
     assert "/help" in (await ana.says("/xyzzy@quits_bot")).text
-    assert "group’s chat" in (await ana.private.says("/convert")).text
+    assert "group’s chat" in (await ana.private.says("/erase")).text
     assert "Did you mean /help?" in (await ana.private.says("/hlep")).text
 
 
