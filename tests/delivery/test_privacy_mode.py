@@ -15,7 +15,7 @@ async def add_links(quits, name):
 
 @pytest.mark.parametrize("supergroup", [False, True])
 async def test_the_add_link_makes_an_admin_and_one_welcome(quits, supergroup):
-    as_admin, as_member = await add_links(quits, "Ana")
+    as_admin, as_member, _new_group = await add_links(quits, "Ana")
     chat = await quits.telegram.group("Ana", "Ben", add_bot=False, supergroup=supergroup)
     await chat.people[0].follows_add_link(as_admin)
     [welcome] = chat.bot_messages
