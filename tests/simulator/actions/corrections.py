@@ -53,6 +53,15 @@ def edit_the_message(books, random):
 
 
 @action(0.7)
+def put_a_booking_on_the_trip(books, random):
+    if not (books.trip and books.trip.earlier):
+        return None
+    who, number = random.choice(books.current_users), random.choice(books.trip.earlier)
+    rule = partial(corrections.put_on_trip, who=who, number=number)
+    return Says(who, f"/trip add #{number}", rule, has_key=True)
+
+
+@action(0.7)
 def void(books, random):
     if not (expense := _any_expense(books, random)):
         return None

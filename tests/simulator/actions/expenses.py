@@ -94,9 +94,9 @@ def open_a_bill(books, random):
         # The bot would ask if the trip is over, and the answer would decide the currency.
         return None
     who, currency = random.choice(books.users), trips.spending_currency(books)
-    prices = {item: any_total(random) for item in ["pasta", "wine"][: random.randint(1, 2)]}
+    prices = {item: any_total(random) for item in [bills.BEERS, "wine"][: random.randint(1, 2)]}
     lines = prices | {"tip": random.randint(1, 300)}
-    text = "\n".join(f"{name} {figure(currency, price)}" for name, price in lines.items())
+    text = "\n".join(f"{name} {money(currency, price)}" for name, price in lines.items())
     terms = Terms("dinner", books.now.date(), currency, sum(lines.values()), {who: None}, Split())
     rule = partial(bills.open_bill, author=who, terms=terms, prices=prices)
     return Says(who, f"/bill dinner\n{text}", rule)

@@ -1,4 +1,4 @@
-"""An itemised bill: each item is shared by those who tapped it, and the tip in proportion."""
+"""An itemised bill: a tap claims one of a line, and the tip is shared in proportion."""
 
 from collections import Counter
 from dataclasses import replace
@@ -19,6 +19,9 @@ class Bill(Outcome):
     CLOSED = "a bill was closed into an expense"
 
 
+BEERS = "2 beers"
+
+
 def open_bill(books, author, terms, prices):
     token = next_token(books)
     rules = {item: partial(_had, token=token, item=item) for item in prices}
@@ -29,7 +32,9 @@ def open_bill(books, author, terms, prices):
 def _had(books, who, token, item):
     if token in books.used_tokens:
         raise Refused(Button.USED_UP)
-    books.had[token, item] = books.had.get((token, item), frozenset()) ^ {who}
+    had = books.had.get((token, item), ())
+    has_all = had.count(who) == _quantity(item)
+    books.had[token, item] = tuple(each for each in had if each != who) if has_all else (*had, who)
     books.note(Bill.ITEM_TAPPED)
 
 
@@ -39,11 +44,20 @@ def _close(books, who, token, author, terms, prices):
         raise Refused(Correction.NOT_THEIRS)
     percents = Counter()
     for item, price in prices.items():
-        diners = sorted(books.had.get((token, item), ())) or _ask_who_had(books, item)
-        for name in diners:
-            percents[name] += Fraction(100 * price, len(diners) * sum(prices.values()))
+        had = sorted(books.had.get((token, item), ()))
+        left = max(_quantity(item) - len(had), 0)
+        one = Fraction(100 * price, (len(had) + left) * sum(prices.values()))
+        for name in had:
+            percents[name] += one
+        sharers = _ask_who_had(books, item) if left else ()
+        for name in sharers:
+            percents[name] += one * left / len(sharers)
     expenses.record(books, who, replace(terms, split=Split(percents=percents)))
     books.note(Bill.CLOSED)
+
+
+def _quantity(item):
+    return 2 if item == BEERS else 1
 
 
 def _ask_who_had(books, item):

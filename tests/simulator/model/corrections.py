@@ -13,6 +13,7 @@ class Correction(Outcome):
     MADE = "expense corrected"
     BY_EDITING = "expense corrected by editing its message"
     RENAMED = "a new title moved no money"
+    BOOKED = "an earlier expense went on the trip and moved no money"
     VOIDED = "expense voided"
     RESTORED = "expense brought back"
     NOT_THEIRS = "refused: not this person's expense"
@@ -40,6 +41,16 @@ def edit_message(books, number, message):
     if terms != expense.terms:
         revise(books, expense.author, expense, terms)
         books.note(Correction.BY_EDITING)
+
+
+def put_on_trip(books, who, number):
+    """Anyone may, since no share changes."""
+    expense = books.expenses[number]
+    if expense.is_void:
+        raise Refused(Correction.IS_VOID)
+    revise(books, who, expense, expense.terms)
+    books.trip = replace(books.trip, earlier=tuple(n for n in books.trip.earlier if n != number))
+    books.note(Correction.BOOKED)
 
 
 def void(books, who, number):

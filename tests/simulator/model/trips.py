@@ -25,6 +25,8 @@ class Trip:
     token: int
     currency: str
     at_home: tuple = ()
+    # The numbers of the expenses from before it that are not on it.
+    earlier: tuple = ()
 
 
 def spending_currency(books):
@@ -56,7 +58,7 @@ def everyone(books):
 
 
 def start(books, currency):
-    books.trip = Trip(next_token(books), currency)
+    books.trip = Trip(next_token(books), currency, earlier=tuple(books.expenses))
     books.trip_changes.append(books.now)
     stay = partial(_stay_home, token=books.trip.token)
     # The admin always comes, so that there is always somebody to share with.
