@@ -64,3 +64,9 @@ async def test_a_ratio_is_not_taken_for_the_amount(chat, ana, books):
     await ana.taps(question, "with Ana 60% and Ben 40%")
     await ana.says("50", reply_to=chat.last)
     assert await books.latest() == "5000 EUR tv: Ana 5000 > Ana 3000, Ben 2000"
+    assert "€" not in (await ana.says("/repeat monthly wifi 50/50")).text
+
+
+async def test_what_the_payers_pay_adds_up_to_a_fixed_amount(ana, books):
+    await ana.says("/repeat monthly rent by me=600 @ben=300")
+    assert await books.titles() == [("rent", 90000)]

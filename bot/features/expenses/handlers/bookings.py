@@ -42,7 +42,7 @@ async def by_command(ctx: MemberContext) -> None:
 
 async def puts_on_trip(ctx: MemberContext, listed: Sequence[Expense], typed: Typed) -> bool:
     """Does so if that is all that a correction says, as `it is for the trip` does."""
-    if not says_trip(typed, ctx.parse_context, ctx.group.trip and ctx.group.trip.name):
+    if not says_trip(typed, ctx.parse_context, ctx.group.trip.name if ctx.group.trip else None):
         return False
     reading, trip = await _read(ctx, typed)
     if trip is None or reading.words or reading.numbers or "?" in typed.text:

@@ -211,7 +211,7 @@ def _read_new(ctx: MemberContext, typed: Typed) -> list[ExpenseReading]:
 
 
 def _has_no_amount(typed: Typed, context: ParseContext) -> bool:
-    """Whether its figures are surely weights or percents, as in `gas for @ana x2 @ben`."""
+    """Whether its figures are surely parts, as in `gas for @ana x2 @ben` or `wifi 50/50`."""
     try:
         readings = [read_correction(typed, replace(context, answers={}))]
     except WhichReading as question:
@@ -219,10 +219,14 @@ def _has_no_amount(typed: Typed, context: ParseContext) -> bool:
     except (Refusal, Ambiguous):
         return False
     has_sums = any(
-        reading.amount or reading.per_head or any(each.exact_minor for each in reading.sharers)
+        reading.amount
+        or reading.per_head
+        or any(each.exact_minor for each in (*reading.payers, *reading.sharers))
         for reading in readings
     )
-    return bool(readings[0].sharers) and not has_sums
+    first = readings[0]
+    has_other_figure = first.day or first.period or any(map(str.isdecimal, first.title))
+    return not has_sums and bool(first.sharers or not has_other_figure)
 
 
 async def _edit(ctx: MemberContext, schedule: Schedule, typed: Typed) -> None:
