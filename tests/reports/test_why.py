@@ -81,3 +81,19 @@ async def test_refunds_and_debts_have_lines_of_their_own(quits):
         "−€5.00 borrowed from others",
         "= Ana is owed €60.00",
     ]
+
+
+async def test_money_in_an_open_pot_is_shown_apart_from_the_plan_and_collections(chat, ana, ben):
+    await ana.says("/add 30 pizza")
+    await ben.taps(await ana.says("/pot 50"), "I paid")
+    await ana.taps(chat.last, "Confirm")
+    await ana.says("/add 30 taxi from the pot")
+    await ana.says("/collect 7 shirts")
+    why = (await ben.says("/why")).text
+    assert "= Ben is owed €23.00\n→ Ben pays Ana €10.00" in why
+    assert "when it closes: Ben is owed €40.00" in why
+    assert "for shirts, €7.00 a person: Ben." in why
+    assert "when it closes: Ana owes €30.00" in (await ana.says("/why")).text
+
+    await ben.taps(await chat.people[2].says("/wallet @ben"), "Join")
+    assert "when it closes: Ben and Cleo are owed €30.00" in (await ben.says("/why")).text

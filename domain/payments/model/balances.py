@@ -107,6 +107,17 @@ class Balances:
         accounts = (positions[member_id].account for positions in self.positions.values())
         return [account.net for account in accounts if account.net_minor]
 
+    def in_pot(self, member_id: int, currency: Currency) -> Money:
+        """The part of the wallet's net that the open pot sets aside. Collections set the rest."""
+        wallet_ids = self.roster.wallet_ids(member_id)
+        in_collections_minor = sum(
+            line.left.minor * ((line.recipient_id in wallet_ids) - (line.payer_id in wallet_ids))
+            for line in self.lines
+            if not line.is_pot and line.left.currency == currency
+        )
+        account = self.positions[currency][member_id].account
+        return Money(account.set_aside_minor - in_collections_minor, currency)
+
     def between(self, payer_id: int, recipient_id: int) -> list[Settlement]:
         """From anyone in the payer's wallet to anyone in the recipient's."""
         holder = self.roster.holder_id

@@ -230,6 +230,11 @@ def _way_to_zero(
         for line in balances.lines
         if line.left.currency == currency and {*wallet_ids} & {line.payer_id, line.recipient_id}
     )
+    if (in_pot := balances.in_pot(member_id, currency)).minor:
+        net_in_pot = _net(_, who, member_id, in_pot)
+        steps.append(
+            _("🍯 In the pot, to be settled when it closes: {balance}", balance=net_in_pot)
+        )
     return [*steps, *unpaid_lines(_, who, balances, own_lines)]
 
 
