@@ -18,7 +18,7 @@ _REASONS: dict[type[refusals.ScanRefusal], str] = {
     refusals.PictureTooLarge: "It is too large to read.",
     refusals.TooManyPages: f"It has more than {limits.RECEIPT_PAGES} pages.",
     refusals.NoReceipt: "No total was found, so it does not look like a receipt.",
-    refusals.UnreadableScript: "Its text is blurred, or in a script that cannot be read.",
+    refusals.UnreadableScript: "It is no receipt, or is blurred or in an unknown script.",
 }
 _NOTHING_READ: dict[str, object] = {
     **dict.fromkeys(("total", "currency", "date", "merchant")),

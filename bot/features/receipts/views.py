@@ -45,7 +45,10 @@ def explain(_: Words, reason: refusals.ScanRefusal | Failure) -> Markup:
         case refusals.TooManyPages(most=most):
             return _("That PDF has too many pages. I read up to {most}.", most=most)
         case refusals.UnreadableScript():
-            return _("I can’t read that picture. It may be blurred, or in a script I don’t know.")
+            return _(
+                "I can’t make out a receipt in that picture. If it shows one, it may be blurred, "
+                "or in a script I don’t know."
+            )
         case Failure.BUSY:
             return _("Too many receipts are waiting to be read. Try this one again in a minute.")
         case Failure.GONE:

@@ -28,4 +28,4 @@ class NoReceipt(ScanRefusal, code="receipts.no_receipt"):
 
 
 class UnreadableScript(ScanRefusal, code="receipts.unreadable_script"):
-    """There is text, but it is blurred or in a script that the models do not know."""
+    """What looks like text is blurred, in an unknown script, or only a pattern in a photo."""
