@@ -11,6 +11,7 @@ from bot.scanning import reader
 from domain.core.model import limits
 from domain.receipts.model import refusals
 from tests.receipts.lunch import LUNCH
+from tests.receipts.printed import read
 
 
 async def recorded(chat):
@@ -135,10 +136,19 @@ async def test_an_edit_of_the_caption_changes_the_draft_and_later_the_expense(kn
     assert known.read == [b"x"]
 
 
+@pytest.mark.parametrize("caption", ["/add with ben", "/add refund with ben"])
+async def test_a_refund_slip_is_offered_as_a_refund(known, chat, ana, caption):
+    known.results[b"slip"] = read("Shoe Shop; Boots | -€20.00; Total | -€20.00")
+    draft = await ana.sends_photo(b"slip", caption=caption)
+    assert "not sure of the total" in draft.text
+    await ana.taps(draft, "Save")
+    assert await chat.nets("EUR") == {"Ana": -1000, "Ben": 1000}
+
+
 async def test_what_cannot_be_read_gets_a_plain_answer_and_a_way_to_type_it(known, chat, ana):
     for result, words in (
         (refusals.NoReceipt(), "couldn’t find a receipt’s total"),
-        (refusals.UnreadableScript(), "script I don’t know"),
+        (refusals.UnreadableScript(), "If it shows one, it may be blurred"),
         (refusals.NotAPicture(), "can’t open that file"),
         (refusals.TooManyPages(5), "up to 5"),
         (replace(LUNCH, total=Decimal("6.5"), currency="JPY"), "JPY has no decimals"),

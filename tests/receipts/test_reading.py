@@ -66,6 +66,8 @@ def test_a_receipt_reads_the_same_at_any_tilt_and_in_any_order(degrees):
         (f"{TWO}; Total | 20.00; Discount 10% | 2.00; To pay | 18.00", "18.00"),
         (f"{TWO}; Total | 20.00; You saved | 45.00; Points | 310.00", "20.00"),
         (f"{TWO}; Tota1 | 20 00", "20.00"),
+        (f"{TWO}; Total | 20.00; Visa | -20.00", "20.00"),
+        (f"{TWO}; Returned wine | -5.00; Total | 15.00", "15.00"),
         (f"{TWO}; TOTAL; EUR | 20.00", "20.00"),
         ("Room | 1.100,00; Dinner | 134,50; Summe | 1.234,50", "1234.50"),
         ("Chambre | 1 100,00; Repas | 134,50; Total TTC | 1 234,50", "1234.50"),
@@ -88,7 +90,7 @@ def test_the_total_is_what_was_paid(text, total):
         (f"{TWO}; Total | 20.00; Visa | 23.00", ["20.00", "23.00"]),
         (f"{TWO}; Total | 20.00; Tip | 3.00", ["20.00"]),
         (f"{TWO}; Subtotal | 20.00", ["20.00"]),
-        (f"{TWO}; Total | -20.00", ["20.00"]),
+        (f"{TWO}; Total - 20.00", ["20.00"]),
         (f"{TWO}; Total | 20.00; Tax | 1.60; Xqzt | 21.60", ["21.60", "20.00"]),
     ],
 )
@@ -96,6 +98,26 @@ def test_a_total_that_is_not_borne_out_is_only_offered(text, likely):
     receipt = read(text)
     assert not receipt.sure
     assert [str(total) for total in (receipt.total, *receipt.other_totals)] == likely
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{TWO}; Total | -20.00",
+        "Shirt | -8.00; Shoes | -12.00; Total | -20.00; Visa | 20.00",
+        "Shirt | 8,00-; Shoes | 12,00-; Summe | 20,00-; Bar | 20,00-",
+        "Shoes | ($18.50); Subtotal | ($18.50); Tax | ($1.50); Total | ($20.00)",
+        "Shoes | -€30.00; Socks | €10.00; Total | -€20.00",
+        "Shoes | - 20.00; Total | - 20.00",
+        "Shoes | -20.00; Total | -20.00; Cash | 0.00; Change | 20.00",
+        "Shoes | -20.00; Mastercard | -20.00",
+    ],
+)
+def test_a_negative_total_is_offered_as_a_refund_and_then_as_a_purchase(text):
+    receipt = read(f"Corner Shop; {text}")
+    assert (receipt.total, receipt.sure, receipt.items) == (-20, False, ())
+    assert receipt.other_totals[0] == 20
+    assert all(total < 0 for total in receipt.other_totals[1:])
 
 
 def test_items_that_do_not_add_up_keep_their_prices_and_show_the_gap():

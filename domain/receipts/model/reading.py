@@ -10,7 +10,7 @@ from domain.core.model import limits
 from domain.core.model.money import ISO_CURRENCIES
 from domain.receipts.model.currencies import currency_of, named_on
 from domain.receipts.model.dates import day_of
-from domain.receipts.model.items import Itemiser
+from domain.receipts.model.items import Itemisation, Itemiser
 from domain.receipts.model.layout import TextBox, rows_of
 from domain.receipts.model.lines import Kind, Line, lines_of
 from domain.receipts.model.receipts import Receipt
@@ -45,9 +45,11 @@ def receipt_from(pages: Sequence[Sequence[TextBox]], today: date) -> Receipt:
     sure = is_sure(ranked, lines)
     if not best.is_named and not _is_legible(pages):
         raise UnreadableScript
-    itemisation = best.itemisation or itemiser.as_printed(best.value)
+    itemisation = Itemisation((), ())
+    if not best.is_refund:
+        itemisation = best.itemisation or itemiser.as_printed(best.value)
     return Receipt(
-        total=best.value,
+        total=best.signed,
         sure=sure,
         other_totals=() if sure else _other_totals(ranked),
         merchant=_merchant(lines),
@@ -87,8 +89,11 @@ def _is_converted(candidate: Candidate, currency: str | None, lines: Sequence[Li
 
 
 def _other_totals(ranked: Sequence[Candidate]) -> tuple[Decimal, ...]:
-    likely = (each for each in ranked[1:] if each.is_named or each.is_borne_out)
-    return tuple(each.value for each in likely if each.kinds != {Kind.CASH})[:_OTHER_TOTALS]
+    best, *others = ranked
+    likely = (each for each in others if each.is_named or each.is_borne_out)
+    totals = [each.signed for each in likely if each.kinds != {Kind.CASH}]
+    # A speck or a dotted line may have been read as the minus sign.
+    return tuple([best.value, *totals] if best.is_refund else totals)[:_OTHER_TOTALS]
 
 
 def _merchant(lines: Sequence[Line]) -> str | None:

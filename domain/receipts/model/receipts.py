@@ -33,6 +33,7 @@ class Charge:
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
+    # Below zero for a refund.
     total: Decimal
     # Whether the receipt's own arithmetic bears the total out.
     sure: bool = False

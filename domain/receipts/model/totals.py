@@ -1,5 +1,6 @@
 """Ranking the amounts that may be the total, by their words and by what bears them out."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ _NEVER = (Kind.IGNORED, Kind.CHANGE, Kind.TIP, Kind.DISCOUNT, Kind.ROUNDING)
 _MOST_ROUNDING = Decimal("0.05")
 _MOST_CANDIDATES = 80
 _MOST_SUMS = 12
+_LOOSE_DASH = re.compile(r"- \D{0,2}\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +39,12 @@ class Candidate:
     is_borne_out: bool
     # Whether charges lead from it to a later total.
     is_partial: bool
+    is_refund: bool
     points: float
+
+    @property
+    def signed(self) -> Decimal:
+        return -self.value if self.is_refund else self.value
 
     @property
     def is_named(self) -> bool:
@@ -71,10 +78,24 @@ def ranked_totals(lines: Sequence[Line], itemiser: Itemiser) -> list[Candidate]:
         size = 1.5 * sum(other < value for other in values) / len(values)
         points = (label / 2 if is_odd else label + size) + sum(evidence) + 0.3 * min(len(shown), 4)
         points *= 0.3 if is_partial else 1
+        is_refund = _is_refund(ending, has_items=bool(itemisation))
         candidates.append(
-            Candidate(value, shown, kinds, itemisation, any(evidence), is_partial, points)
+            Candidate(
+                value, shown, kinds, itemisation, any(evidence), is_partial, is_refund, points
+            )
         )
     return sorted(candidates, key=lambda candidate: -candidate.points)
+
+
+def _is_refund(ending: Sequence[Line], *, has_items: bool) -> bool:
+    """Whether the lines that end with an amount print it as money given back."""
+    totals = [line for line in ending if line.kind in (Kind.TOTAL, Kind.DUE)]
+    if has_items:
+        # Below items that add up, a till may print the payment with a minus sign, and the dash
+        # of `Total - 20.00` only parts the two.
+        ending = [line for line in totals if not _LOOSE_DASH.search(line.text)]
+    deciding = [line for line in ending if line in totals] or ending
+    return bool(deciding) and all(line.value < 0 for line in deciding)
 
 
 def _places(lines: Sequence[Line]) -> dict[Decimal, list[int]]:
@@ -90,11 +111,11 @@ def _places(lines: Sequence[Line]) -> dict[Decimal, list[int]]:
 def is_sure(ranked: Sequence[Candidate], lines: Sequence[Line]) -> bool:
     """Whether the first is called the total and borne out, and nothing speaks against it."""
     best, *others = ranked
-    if best.is_partial or not best.is_borne_out or not best.kinds & {*_FINAL}:
+    if best.is_refund or best.is_partial or not best.is_borne_out or not best.kinds & {*_FINAL}:
         return False
     named = [at for at in best.places if lines[at].kind in _FINAL]
-    is_refund = any(lines[at].value < 0 and lines[at].kind is not Kind.CARD for at in named)
-    if is_refund or any(_is_rival(other, best, named[-1], lines) for other in others):
+    has_minus = any(lines[at].value < 0 and lines[at].kind is not Kind.CARD for at in named)
+    if has_minus or any(_is_rival(other, best, named[-1], lines) for other in others):
         return False
     if (paid := _cash_kept(lines)) and best.value not in paid and not best.itemisation:
         return False
