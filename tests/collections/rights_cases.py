@@ -59,6 +59,10 @@ async def joining(desk, cast):
 
 
 @case(collections.add_missed_lines)
+async def taking_in(desk, cast):
+    return call(cast.author)
+
+
 @case(lines.take_due_reminders)
 async def with_nothing_due(desk, cast):
     return call()

@@ -88,6 +88,22 @@ async def test_a_club_of_25_with_a_late_joiner_and_a_dispute_takes_five_messages
     assert await quits.audit() == {}
 
 
+async def test_three_rounds_and_a_joiner_by_command_take_five_messages(quits):
+    chat = await quits.group(*NAMES[:4])
+    ana, *payers = chat.people
+    await ana.says("/add 30 pizza")
+    before = len(chat.bot_messages)
+    card = await ana.says("/collect 20 shirts")
+    yan = await chat.enters("Yan")
+    await yan.says("/join")
+    for people in payers[:1], payers[1:3], [yan]:
+        for person in people:
+            await person.taps(card, "I paid")
+        await ana.taps(chat.last, "Confirm all")
+    assert "Everyone has paid: €100.00" in card.text
+    assert len(chat.bot_messages) - before == 5
+
+
 async def test_a_week_abroad_with_two_couples_a_child_and_a_pot_ends_in_one_payment(quits):
     chat = await quits.group("Ana", "Ben", "Cleo", "Dev")
     ana, ben, cleo, dev = chat.people

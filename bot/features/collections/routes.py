@@ -8,7 +8,7 @@ from bot.chat.views.help import Help, HelpPage
 from bot.features.collections.handlers import buttons, cards, commands, questions
 from bot.features.collections.views import messages
 from bot.features.expenses.handlers.collections import CHECK_EXPENSES, PAYS_A_LINE
-from bot.features.payments.handlers.payments import FOR_A_LINE
+from bot.features.payments.handlers.payments import FOR_A_LINE, OFFER_LINES, RECORD_LINES
 from bot.features.payments.views.tasks import PAY_LINES, SHOW_COLLECTION
 from domain.collections.model.collections import (
     CollectionAsked,
@@ -36,6 +36,8 @@ ROUTES: list[Entry] = [
     tap("collect_undo", buttons.take_back, undoes=lambda _: _("📋 A collection or a pot")),
     reply_to(cards.COLLECTION, buttons.reply_to_card),
     Route(FOR_A_LINE, questions.for_a_line),
+    Route(OFFER_LINES, questions.offer_lines_within),
+    Route(RECORD_LINES, questions.record_lines_within),
     Route(PAYS_A_LINE, questions.expense_pays_a_line),
     Route(CHECK_EXPENSES, questions.check_expenses),
     Announcer(CollectionAsked, cards.post_cards),
@@ -45,6 +47,7 @@ ROUTES: list[Entry] = [
     Announcer(LinesChanged, cards.tell_of_lines),
     Announcer(CollectionClosed, cards.tell_of_closing),
     Announcer(MemberJoined, buttons.take_in_joiner),
+    Announcer(MemberJoined, buttons.answer_joiner_once, afterwards=True),
     Announcer(BooksRestored, cards.redraw_running),
     Announcer(InvitationChanged, cards.redraw_running),
     Announcer(WalletLeft, cards.redraw_running),

@@ -185,8 +185,7 @@ class Checklist:
         """What these changes, which it counts already, took from a pot that is now short."""
 
         def taken_minor(expense: Expense | None) -> int:
-            is_ours = expense and expense.terms.split.from_pot and expense.number in self.numbers
-            return expense.terms.amount.minor if expense and is_ours and not expense.void else 0
+            return expense.from_pot_minor if expense and expense.number in self.numbers else 0
 
         minor = sum(taken_minor(after) - taken_minor(before) for before, after in changes)
         return replace(self.spent, minor=minor) if self.in_the_pot.minor < 0 < minor else None

@@ -146,16 +146,16 @@ async def add_own_line(tx: GroupTransaction, actor: Actor, collection_id: int) -
 
 
 @use_case(rights.TAKE_PART, exclusive=True)
-async def add_missed_lines(tx: GroupTransaction, actor: Actor) -> list[Checklist]:
+async def add_missed_lines(tx: GroupTransaction, actor: Actor, member_id: int) -> list[Checklist]:
     """For a new member: in the pot and each recent collection for everyone that is under way."""
     missed = [
         each
         for each in await checklists.unfinished(tx)
-        if each.collection.for_everyone and actor.id not in each.asked_minor
+        if each.collection.for_everyone and member_id not in each.asked_minor
         if each.collection.is_pot or tx.now - each.collection.opened_at < tx.timings.idle
     ]
-    for checklist in missed:
-        await _change_lines(tx, actor, checklist, [actor.id], [])
+    for each in missed:
+        await ask(tx, actor.id, each, each.asked_minor | {member_id: each.collection.each.minor})
     return missed
 
 

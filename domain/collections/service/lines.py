@@ -21,10 +21,12 @@ from domain.core.model.money import Money
 from domain.core.service.idempotency import idempotent
 from domain.core.service.transaction import GroupTransaction, all_or_nothing
 from domain.core.service.use_cases import use_case
+from domain.payments.model.matching import Clarify, PartnersClaim, Verdict
 from domain.payments.model.reminders import Reminder, quiet_until
 from domain.payments.model.settlements import State, Step
-from domain.payments.service import payments, reminders
+from domain.payments.service import matching, payments, reminders
 from domain.payments.service.pair import Pair
+from domain.payments.service.payments import Payment
 
 groups_to_remind = store.groups_to_remind
 
@@ -37,14 +39,25 @@ async def pay(
     collection_id: int,
     version: int,
     amount: Money | None = None,
+    *,
+    clarify: Clarify | None = None,
 ) -> list[tuple[int, int]]:
-    """Claim what the actor's wallet has left to pay, or `amount` of it. Returns the parts."""
+    """Claim what the actor's wallet has left to pay, or `amount` of it. Returns the parts.
+
+    A typed amount may repeat an earlier report, which `clarify` asks about.
+    """
     checklist = await checklists.find_running(tx, collection_id)
     if version != checklist.collection.version:
         raise AmountHasChanged
     theirs = lines_of_wallet(tx, checklist, actor.id)
     if not (to_pay := [line for line in theirs if line.is_to_pay]):
         raise _nothing_to_pay(checklist, actor.id, theirs)
+    if amount and clarify:
+        for claim in (line.claim for line in theirs if line.claim and line.claim.amount == amount):
+            if clarify(PartnersClaim(claim, amount)) is Verdict.SAME:
+                raise LineIsWaiting(checklist.collection.organiser_id)
+        if await _is_counted(tx, checklist, theirs, amount, clarify):
+            return []
     parts = _spread(to_pay, amount)
     async with all_or_nothing(tx):
         for line, part in parts:
@@ -57,14 +70,33 @@ async def pay(
 @use_case(rights.ACT_AS_RECIPIENT, exclusive=True)
 @idempotent("receive lines")
 async def receive(
-    tx: GroupTransaction, actor: Actor, collection_id: int, member_id: int, amount: Money
+    tx: GroupTransaction,
+    actor: Actor,
+    collection_id: int,
+    member_id: int,
+    amount: Money,
+    *,
+    clarify: Clarify | None = None,
 ) -> None:
-    """Tick off money for a member's line and then their wallet's. It answers any claim on them."""
+    """Tick off money for a member's line and then their wallet's. It answers any claim on them.
+
+    A typed amount may be a partner's claim or repeat an earlier report, which `clarify` asks about.
+    """
     checklist = await checklists.find_running(tx, collection_id)
     require_organiser(tx, actor, checklist, member_id)
     theirs = lines_of_wallet(tx, checklist, member_id)
     if not (unpaid := [line for line in theirs if line.left.minor]):
         raise LineIsPaid(member_id) if theirs else HasNoLine(member_id)
+    if clarify and not ((own := unpaid[0].claim) and matching.rules_out_others(own, amount)):
+        claims = [line.claim for line in unpaid if line.claim]
+        is_all = amount.minor == sum(line.left.minor for line in unpaid)
+        meant = None if is_all else matching.first_meant(claims, amount, clarify)
+        if meant or (is_all and claims):
+            unpaid.sort(key=lambda line: (not line.claim, line.claim != meant))
+        elif await _is_counted(tx, checklist, theirs, amount, clarify):
+            return
+        else:
+            unpaid.sort(key=lambda line: bool(line.claim))
     async with all_or_nothing(tx):
         for line, part in _spread(unpaid, amount):
             pair = await _lock(tx, checklist, line.member_id)
@@ -137,6 +169,33 @@ def amounts_left(tx: GroupTransaction, checklist: Checklist, member_id: int) -> 
     """What the member's wallet may pay at once: its first unpaid line, its first two, and so on."""
     theirs = lines_of_wallet(tx, checklist, member_id)
     return list(accumulate(line.left for line in theirs if line.left.minor))
+
+
+def left_between(
+    tx: GroupTransaction, checklist: Checklist, payment: Payment, *, with_claims: bool
+) -> Money:
+    """What the payer's wallet has left to pay, if the list is the recipient's, in that currency."""
+    collection, minor = checklist.collection, 0
+    if collection.each.currency == payment.amount.currency and tx.roster.share_wallet(
+        payment.recipient_id, collection.organiser_id
+    ):
+        theirs = lines_of_wallet(tx, checklist, payment.payer_id)
+        minor = sum(line.left.minor for line in theirs if with_claims or line.is_to_pay)
+    return Money(minor, payment.amount.currency)
+
+
+async def _is_counted(
+    tx: GroupTransaction,
+    checklist: Checklist,
+    theirs: Sequence[Line],
+    amount: Money,
+    clarify: Clarify,
+) -> bool:
+    """Whether the reporter says that it is one of these lines' recent payments."""
+    ids = {payment.id for line in theirs for payment in line.payments}
+    pair = await _lock(tx, checklist, theirs[0].member_id)
+    alike = [p for p in await matching.counted_lately(pair, amount) if p.settlement_id in ids]
+    return matching.already_counted(pair, amount, alike, clarify) is not None
 
 
 def _spread(lines: Sequence[Line], amount: Money | None) -> list[tuple[Line, Money]]:

@@ -130,6 +130,10 @@ class Expense:
         return self.entry_id is None
 
     @property
+    def from_pot_minor(self) -> int:
+        return self.terms.amount.minor if self.terms.split.from_pot and not self.void else 0
+
+    @property
     def party_ids(self) -> set[int]:
         return {*self.division.paid, *self.division.shares}
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from domain.core.model.money import Money
 from domain.payments.model.settlements import Settlement
@@ -21,6 +21,7 @@ class CountedPayment:
     counted_at: datetime
     # The amounts by which its payer has reported it, or a part of it.
     claimed_minor: Collection[int] = ()
+    is_for_a_line: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,8 +76,13 @@ def with_amounts(
     """The payments that a report of one of these amounts may mean.
 
     A claim and what arrived on top of it are counted at one moment, and match as one payment.
+    So do lines that were paid one after another, since one transfer often covers several.
     """
-    found = []
+    found, of_lines = [], [payment for payment in payments if payment.is_for_a_line]
+    for start in range(len(of_lines)):
+        sums = accumulate(payment.amount.minor for payment in of_lines[start:])
+        for end, total in enumerate(sums, start + 1):
+            found += of_lines[start:end] if total in amounts_minor else []
     for _, at_once in groupby(payments, key=lambda payment: payment.counted_at):
         together = list(at_once)
         is_their_sum = sum(payment.amount.minor for payment in together) in amounts_minor
@@ -85,4 +91,4 @@ def with_amounts(
             for payment in together
             if is_their_sum or amounts_minor & {payment.amount.minor, *payment.claimed_minor}
         ]
-    return found
+    return [payment for payment in payments if payment in found]

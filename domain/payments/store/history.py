@@ -47,13 +47,13 @@ _CLAIMED = """
 
 _COUNTED = text(f"""
     SELECT entry_id, paid.id, version, paid.amount_minor, paid.changed_at AS counted_at,
-        ARRAY({_CLAIMED.format("paid.id")})
+        ARRAY({_CLAIMED.format("paid.id")}), paid.collection_id IS NOT NULL
     FROM settlements AS paid
     JOIN transfers ON settlement_id = paid.id AND transfers.state IN ('posted', 'settled')
     WHERE paid.payer_id = ANY(:payer_ids) AND paid.recipient_id = ANY(:recipient_ids)
       AND paid.currency = :code AND paid.changed_at > :since
     UNION ALL
-    SELECT id, NULL, 0, sent.amount_minor, (details ->> 'at')::timestamptz, '{{}}'
+    SELECT id, NULL, 0, sent.amount_minor, (details ->> 'at')::timestamptz, '{{}}', false
     FROM entries
     JOIN postings AS sent ON sent.entry_id = id AND sent.amount_minor > 0
     JOIN postings AS received ON received.entry_id = id AND received.amount_minor < 0
@@ -112,8 +112,8 @@ async def counted_since(
         _COUNTED, payer_ids=payer_ids, recipient_ids=recipient_ids, code=currency.code, since=since
     )
     return [
-        CountedPayment(entry_id, settlement_id, version, Money(minor, currency), at, claimed)
-        for entry_id, settlement_id, version, minor, at, claimed in rows
+        CountedPayment(entry_id, settlement_id, version, Money(minor, currency), at, *more)
+        for entry_id, settlement_id, version, minor, at, *more in rows
     ]
 
 

@@ -9,6 +9,7 @@ from bot.features.collections.handlers import cards
 from bot.features.collections.views import messages as view
 from bot.features.collections.views.card import LINES_A_PAGE, Menu
 from bot.features.expenses.handlers.card_replies import may_be_correction
+from bot.features.payments.handlers.buttons import clarifier
 from bot.language.commands.requests import says
 from bot.language.text.vocabulary import RequestWord, Term
 from domain.collections.model.refusals import OnlyOrganiser
@@ -17,7 +18,7 @@ from domain.core.model.events import MemberJoined
 from domain.core.model.money import Money
 from domain.people.service import membership
 
-# The ways to join by one's own choice, unlike being named in an expense.
+# The ways to join on purpose, unlike being named in an expense.
 _JOINING_ROUTES = ("/join", "join")
 
 
@@ -34,7 +35,9 @@ async def pay(
     is_organiser = tx.roster.share_wallet(ctx.me.id, before.collection.organiser_id)
     if not (is_organiser or lines.lines_of_wallet(tx, before, ctx.me.id)):
         await collections.add_own_line(tx, ctx.actor, collection_id)
-    paid = (await lines.pay(tx, ctx.actor, collection_id, version, amount)).value
+    outcome = await lines.pay(tx, ctx.actor, collection_id, version, amount, clarify=clarifier(ctx))
+    if not (paid := outcome.value):
+        return
     amounts = {who: replace(before.spent, minor=minor) for who, minor in paid}
     after = await checklists.find(tx, collection_id)
     ctx.toast, ctx.pop_up = view.you_paid(ctx.words, ctx.names, after, amounts), False
@@ -113,13 +116,29 @@ async def take_in_joiner(ctx: GroupContext, events: list[MemberJoined]) -> None:
     """They are told in the answer to their joining, so that it takes no message of its own."""
     if not (isinstance(ctx, MemberContext) and ctx.incoming.route in _JOINING_ROUTES):
         return
-    if not ctx.group.has_collections or all(event.member.id != ctx.me.id for event in events):
-        return
-    taken = await collections.add_missed_lines(ctx.tx, ctx.actor)
-    news = [view.has_a_line(ctx.words, ctx.names, checklist) for checklist in taken]
+    news = []
+    for member in (event.member for event in events if ctx.group.has_collections):
+        for checklist in await collections.add_missed_lines(ctx.tx, ctx.actor, member.id):
+            asked = {member.id: checklist.collection.each}
+            news.append(
+                view.has_a_line(ctx.words, ctx.names, checklist)
+                if member.id == ctx.me.id
+                else view.lines_changed(ctx.words, ctx.names, checklist, asked)
+            )
     if news and ctx.tapped_message_id:
         ctx.toast, ctx.pop_up = joined(ctx.toast, *news), True
     elif news:
         answer = ctx.mail.posted[0]
         screen = replace(answer.screen, text=joined(answer.screen.text, *news))
         ctx.mail.posted[0] = replace(answer, screen=screen)
+
+
+async def answer_joiner_once(ctx: GroupContext, _events: list[MemberJoined]) -> None:
+    """While a list is under way, an offer to the joiner is part of the answer to /join."""
+    if not (isinstance(ctx, MemberContext) and ctx.incoming.route == "/join") or ctx.is_private:
+        return
+    if len(ctx.mail.posted) > 1 and await checklists.unfinished(ctx.tx):
+        answer, offer = ctx.mail.posted[:2]
+        if not answer.screen.buttons:
+            screen = replace(offer.screen, text=joined(answer.screen.text, "", offer.screen.text))
+            ctx.mail.posted[:2] = [replace(offer, screen=screen, to=answer.to)]

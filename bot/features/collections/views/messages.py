@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Asked, Choice, Screen, button, lines
-from bot.features.collections.views.card import pot_figures, what_for
+from bot.features.collections.views.card import pot_figures, total_of, what_for
 from bot.features.payments.views.tasks import PAY_LINES, SHOW_COLLECTION
 from bot.language.catalogs import Words
 from domain.collections.model.collections import Checklist
@@ -101,6 +101,18 @@ def ask_if_line(
     what = _.listed(dict.fromkeys(what_for(_, checklist) for checklist, *_rest in offers.values()))
     text = _("Is this the payment for {what}? Nothing is recorded yet.", what=what)
     return text, [*choices, Choice(_("No, it is something else"), NO)]
+
+
+def includes_lines(_: Words, parts: Sequence[tuple[Checklist, Money]]) -> Markup:
+    amount = _.money(total_of([part for _checklist, part in parts]))
+    what = _.listed(what_for(_, checklist) for checklist, _part in parts)
+    return _("It includes {amount} for {what}", amount=amount, what=what)
+
+
+def ask_if_lines(_: Words, parts: Sequence[tuple[Checklist, Money]]) -> Asked:
+    what = _.listed(what_for(_, checklist) for checklist, _part in parts)
+    text = _("Is this the payment for {what}? Nothing is recorded yet.", what=what)
+    return text, [Choice(includes_lines(_, parts), YES), Choice(_("No, it is something else"), NO)]
 
 
 def ask_if_collected(_: Words, who: Names, checklist: Checklist, amount: Money) -> Asked:

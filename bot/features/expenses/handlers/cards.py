@@ -13,7 +13,7 @@ from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Draw
 from bot.delivery.outbound.messages import Attachment
-from bot.delivery.outbound.screen import Screen
+from bot.delivery.outbound.screen import Screen, lines
 from bot.features.expenses.handlers.digests import KIND as DIGEST
 from bot.features.expenses.handlers.digests import list_in_group, redraw_lines
 from bot.features.expenses.views import card as view
@@ -59,8 +59,8 @@ async def _post_in_private(
 ) -> None:
     if not await _replaces_draft(ctx, draw, subject):
         ctx.reply(draw(ctx.words), subject=subject, is_aside=True)
-    # A debt's card calls the other party, who alone can object to it.
-    if any(expense.terms.split.debt for expense in recorded):
+    # The card calls a debt's other party, or the pot's keeper, who alone can object to it.
+    if any(each.terms.split.debt or view.keeper_to_call(each, ctx.me.id) for each in recorded):
         ctx.tell(draw(ctx.group_words), subject=subject)
     else:
         await list_in_group(ctx, recorded)
@@ -96,17 +96,34 @@ async def redraw_cards(ctx: GroupContext, events: list[ExpensesRevised]) -> None
     also_told = author_id if len(changes) == 1 and author_id != actor_id else None
     # A typed correction always gets an answer. An edited message already shows what changed.
     typed = ctx.incoming if isinstance(ctx, MemberContext) and ctx.incoming.is_message else None
-    if lost or also_told or (typed and not ctx.runtime.routes.takes_edits(typed.route)):
+    keeper_id = _keeper_to_call(changes)
+    if (
+        lost
+        or also_told
+        or keeper_id
+        or (typed and not ctx.runtime.routes.takes_edits(typed.route))
+    ):
         card = _batch_subject(holding[0]) if holding else subject_of(last)
         subject = Subject(CORRECTION, last.number) if len(changes) == 1 else None
         if isinstance(ctx, MemberContext) and ctx.is_private:
             if typed:
                 answer = notice(ctx.words, ctx.names, changes, lost, also_told)
                 ctx.reply(answer, subject=subject, is_aside=True)
-            if not (lost or also_told):
+            if not (lost or also_told or keeper_id):
                 return
         text = notice(ctx.group_words, ctx.names, changes, lost, also_told)
-        ctx.tell(text, subject=subject, beside=card)
+        call = view.call_keeper(ctx.group_words, ctx.names, keeper_id) if keeper_id else None
+        ctx.tell(lines(text, call), subject=subject, beside=card)
+
+
+def _keeper_to_call(changes: Sequence[tuple[Expense, Expense]]) -> int | None:
+    """A change that takes more from the pot raises the keeper's balance, so it is no loss."""
+    keeper_ids = (
+        view.keeper_to_call(after, after.changed_by)
+        for before, after in changes
+        if after.from_pot_minor > before.from_pot_minor
+    )
+    return next(filter(None, keeper_ids), None)
 
 
 async def open_card(ctx: MemberContext, number: int) -> None:

@@ -193,6 +193,7 @@ async def undo(ctx: MemberContext, number: int, version: int) -> None:
 async def bring_back(ctx: MemberContext, number: int, version: int) -> None:
     expense = await expenses.find(ctx.tx, number, version)
     await expenses.correct(ctx.tx, ctx.actor, [(expense, expense.terms)])
+    await collections.check_written(ctx)
 
 
 async def undo_all(ctx: MemberContext, first_number: int, version_sum: int) -> None:

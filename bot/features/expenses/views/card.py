@@ -223,6 +223,20 @@ class ExpenseCard:
         return [main, extras] if extras else [main]
 
 
+def keeper_to_call(expense: Expense, actor_id: int | None) -> int | None:
+    """The pot's keeper, if someone else says that the pot paid this."""
+    payer_ids = expense.division.paid
+    is_news = expense.terms.split.from_pot and not expense.void and actor_id not in payer_ids
+    return next(iter(payer_ids), None) if is_news else None
+
+
+def call_keeper(_: Words, who: Names, keeper_id: int) -> Markup:
+    return _(
+        "{name}, if the pot did not pay this, tap <b>Undo</b> on its card.",
+        name=who.mention(keeper_id),
+    )
+
+
 def remarks(_: Words, who: Names, expenses: Sequence[Expense], invites: bool) -> Iterator[Markup]:
     """What a card says below its facts."""
     for lookalike in [each.lookalike for each in expenses if each.lookalike][:FEW]:
@@ -237,8 +251,8 @@ def remarks(_: Words, who: Names, expenses: Sequence[Expense], invites: bool) ->
         yield _(
             "Left out, and not a member yet: {names}.", names=who.listed(_, onlookers, most=FEW)
         )
-    if any(e.terms.split.from_pot and e.author_id not in e.division.paid for e in expenses):
-        yield _("If the pot did not pay this, its keeper can tap <b>Undo</b> or <b>Change</b>.")
+    if keeper_id := next(filter(None, (keeper_to_call(e, e.author_id) for e in expenses)), None):
+        yield call_keeper(_, who, keeper_id)
     if invites:
         yield _("Others in this chat have not joined yet. Was this for you too? Tap <b>I'm in</b>.")
     if expenses[0].is_first_typed:

@@ -3,13 +3,14 @@
 Each button carries the version that it was drawn for.
 """
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from bot.chat import questions
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt, Question, Rejected
+from bot.delivery.outbound.screen import Choice
 from bot.features.expenses.handlers.card_replies import reads_as_correction
 from bot.features.payments.views import questions as view
 from bot.language.commands.requests import says
@@ -118,14 +119,14 @@ def answered_attempt(ctx: MemberContext) -> Attempt | None:
 
 @asynccontextmanager
 async def guarded(
-    ctx: MemberContext, to: State, amount: Money | None = None
+    ctx: MemberContext, to: State, amount: Money | None = None, *, offers: Sequence[Choice] = ()
 ) -> AsyncIterator[Attempt]:
     """Yields the attempt as last answered. If the guard refuses it, asks what to do instead."""
     try:
         yield answered_attempt(ctx) or Attempt(amount)
     except OverGuard as refusal:
         text, choices = view.over_guard_choices(ctx.words, ctx.names, refusal, to)
-        if not choices:
+        if not (choices := [*offers, *choices]):
             raise
         # Raising the question would roll back the failed transfer and the key's outcome.
         await questions.ask(ctx, Question("over", text, choices))

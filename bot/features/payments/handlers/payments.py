@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import cast
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Question, Rejected
 from bot.chat.questions import WHO
 from bot.chat.running import run_again
+from bot.delivery.outbound.screen import Choice
 from bot.features.expenses.handlers.interpreting import OPENING, interpret
 from bot.features.payments.handlers.buttons import answered_attempt, clarifier, guarded
 from bot.features.payments.handlers.cards import show_unconfirmed
@@ -37,6 +39,9 @@ from domain.people.service import membership
 
 # The route by which `collections` asks whether a payment is for a line, and if so records it.
 FOR_A_LINE = "payment for a line"
+# Those by which it offers, and then records, the lines that a larger payment includes.
+OFFER_LINES = "offer lines"
+RECORD_LINES = "record lines"
 
 # The instructions that each command ignores: `/request @ben 20 by tomorrow?` is a request.
 _TOLERATED: dict[Purpose, Collection[Instruction]] = {
@@ -56,7 +61,10 @@ async def paid(ctx: MemberContext) -> None:
     if await _run_as_expense(ctx) or await _is_for_a_line(ctx, Purpose.PAY):
         return
     payment = await payment_of(ctx, Purpose.PAY)
-    async with guarded(ctx, State.MARKED_PAID) as attempt:
+    if await _is_all_for_lines(ctx, Purpose.PAY, payment):
+        return
+    offers = await _offers_of_lines(ctx, Purpose.PAY, payment)
+    async with guarded(ctx, State.MARKED_PAID, offers=offers) as attempt:
         await payments.claim(ctx.tx, ctx.actor, attempt.applied_to(payment), clarify=clarifier(ctx))
 
 
@@ -64,7 +72,10 @@ async def received(ctx: MemberContext) -> None:
     if await _is_for_a_line(ctx, Purpose.RECEIVE):
         return
     payment = await payment_of(ctx, Purpose.RECEIVE)
-    async with guarded(ctx, State.CONFIRMED) as attempt:
+    if await _is_all_for_lines(ctx, Purpose.RECEIVE, payment):
+        return
+    offers = await _offers_of_lines(ctx, Purpose.RECEIVE, payment)
+    async with guarded(ctx, State.CONFIRMED, offers=offers) as attempt:
         await payments.receive(
             ctx.tx, ctx.actor, attempt.applied_to(payment), clarify=clarifier(ctx)
         )
@@ -168,6 +179,18 @@ async def _is_for_a_line(ctx: MemberContext, purpose: Purpose) -> bool:
         return False
     _refuse_instructions(ctx, purpose)
     return bool(await ctx.runtime.routes.in_group[FOR_A_LINE].handle(ctx, purpose))
+
+
+async def _is_all_for_lines(ctx: MemberContext, purpose: Purpose, payment: Payment) -> bool:
+    route = ctx.runtime.routes.in_group[RECORD_LINES]
+    return ctx.group.has_collections and bool(await route.handle(ctx, purpose, payment))
+
+
+async def _offers_of_lines(ctx: MemberContext, purpose: Purpose, payment: Payment) -> list[Choice]:
+    if not ctx.group.has_collections or answered_attempt(ctx):
+        return []
+    route = ctx.runtime.routes.in_group[OFFER_LINES]
+    return cast(list[Choice], await route.handle(ctx, purpose, payment))
 
 
 async def _run_as_expense(ctx: MemberContext) -> bool:
