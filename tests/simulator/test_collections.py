@@ -1,4 +1,4 @@
-"""A club collects, keeps a pot and spends at random, with stale and wrong-person taps.
+"""A club collects, keeps a pot, spends, edits and undoes at random, with stale and wrong-person taps.
 
 It takes the same SIMULATOR_SEEDS and SIMULATOR_STEPS as the test against the whole model.
 """
@@ -23,21 +23,25 @@ class Play:
         self.club, self.log = Club(), []
         # By the sheet's place: its card, and each state of that with the claims made by then.
         self.cards, self.faces = [], []
+        self.commands = []
+        # The card and each one's share of the open pot's expenses.
+        self.from_pot = []
 
     async def step(self):
         actions = {
             self.start: 2 if len(self.open) < 3 else 0,
             self.spend: 2,
             self.spend_the_pot: 2 if self.club.pot else 0,
+            self.undo_spending: 1 if self.club.pot and self.from_pot else 0,
             self.pay_the_plan: 2,
         }
         if self.open:
             actions |= {self.claim: 7, self.confirm_all: 4, self.dispute: 2}
-            actions |= {self.opt_out: 1, self.close: 1, self.wait: 0.5}
+            actions |= {self.opt_out: 1, self.edit: 1, self.close: 1, self.wait: 0.5}
         [action] = self.random.choices([*actions], [*actions.values()])
         await action()
-        for card, faces in zip(self.cards, self.faces, strict=True):
-            faces.append((card.snapshot(), self.club.claims_made))
+        for card, faces, sheet in zip(self.cards, self.faces, self.club.sheets, strict=True):
+            faces.append((card.snapshot(), self.club.claims_made, sheet.version))
         rows = await self.quits.sql(
             "SELECT name, net_minor, net_minor - set_aside_minor "
             "FROM accounts JOIN members ON members.id = member_id"
@@ -70,14 +74,17 @@ class Play:
 
     def face_with(self, place, label):
         faces = [each for each in self.faces[place] if label in " ".join(each[0].buttons)]
-        return self.random.choice(faces[-8:]) if faces else (None, None)
+        return self.random.choice(faces[-8:]) if faces else (None, None, None)
 
     async def start(self):
         name, number = self.random.choice(NAMES), len(self.cards)
         is_pot = not self.club.pot and self.random.random() < 0.5
         card = await self.says(name, f"/{'pot' if is_pot else 'collect'} {101 + number} things")
         each = (101 + number) * 100
-        self.club.sheets.append(Sheet(name, each, is_pot, dict.fromkeys(NAMES, each)))
+        own = frozenset(self.club.wallet(name))
+        self.club.sheets.append(Sheet(name, each, is_pot, dict.fromkeys(NAMES, each), own=own))
+        self.commands.append(self.people[name].last_message)
+        self.from_pot = [] if is_pot else self.from_pot
         self.cards.append(card)
         self.faces.append([])
 
@@ -93,9 +100,20 @@ class Play:
         agree("overspending is asked about", model=share * 400 > pot.holds, bot=is_asked)
         if is_asked:
             await self.taps(name, answer, "Record anyway", True)
-        pot.spent += share * 400
-        pot.spending.update({pot.organiser: share * 400})
-        pot.spending.subtract(dict.fromkeys(NAMES, share * 100))
+        pot.spend(NAMES, share * 100)
+        self.from_pot.append((self.chat.last, share * 100))
+
+    async def undo_spending(self):
+        card, share = self.from_pot.pop(self.random.randrange(len(self.from_pot)))
+        await self.taps(self.club.pot.organiser, card, "Undo", True)
+        self.club.pot.spend(NAMES, -share)
+
+    async def edit(self):
+        place, sheet = self.pick()
+        text = f"/{'pot' if sheet.is_pot else 'collect'} {sheet.each // 100 + 7} things"
+        self.log.append(f"{sheet.organiser} edits it to {text!r}")
+        await self.people[sheet.organiser].edits(self.commands[place], text)
+        self.club.edit(sheet, sheet.each + 700)
 
     async def pay_the_plan(self):
         export = await self.chat.export()
@@ -106,7 +124,8 @@ class Play:
         cleared = Counter()
         for payer, recipient, minor in lines:
             cleared.update({payer: -minor, recipient: minor})
-        agree("what the plan clears", model=self.club.nets(free=True), bot=dict(cleared))
+        owed, cleared = map(self.club.by_wallet, (self.club.nets(free=True), cleared))
+        agree("what the plan clears", model=owed, bot=cleared)
         for payer, recipient, minor in lines[:1]:
             answer = await self.says(recipient, f"/received @{payer.lower()} {minor // 100}")
             while no := next((b for b in answer.buttons if b.startswith("No")), None):
@@ -115,12 +134,14 @@ class Play:
 
     async def claim(self):
         (place, sheet), name = self.pick(), self.random.choice(NAMES)
-        if face := self.face_with(place, "I paid")[0]:
-            await self.taps(name, face, "I paid", self.club.claim(sheet, name))
+        face, _seen, version = self.face_with(place, "I paid")
+        if face:
+            await self.taps(name, face, "I paid", self.club.claim(sheet, name, version))
 
     async def confirm_all(self):
         place, sheet = self.pick()
-        (face, seen), name = self.face_with(place, "Confirm all"), self.mostly(sheet.organiser)
+        face, seen, _version = self.face_with(place, "Confirm all")
+        name = self.mostly(sheet.organiser)
         if face:
             await self.taps(name, face, "Confirm all", self.club.confirm_all(sheet, name, seen))
 
@@ -158,6 +179,9 @@ def _calls(message, card):
 @pytest.mark.parametrize("seed", range(int(FIRST_SEED), int(LAST_SEED or FIRST_SEED) + 1))
 async def test_lines_and_the_pot_stay_out_of_the_plan(quits, seed):
     play = Play(quits, await quits.group(*NAMES), Random(seed))
+    invitation = await play.says("Cleo", "/wallet @dev")
+    await play.taps("Dev", invitation, "Join the wallet", True)
+    play.club.couple = "Cleo", "Dev"
     try:
         for _ in range(STEPS or DEFAULT_STEPS):
             await play.step()

@@ -17,14 +17,23 @@ class Sheet:
     spending: Counter = field(default_factory=Counter)
     spent: int = 0
     is_open: bool = True
+    # It rises when the amount is edited.
+    version: int = 0
+    # The members of the organiser's wallet.
+    own: frozenset = frozenset()
 
     def left(self, name):
-        return 0 if name == self.organiser else self.asked.get(name, 0) - self.paid[name]
+        return 0 if name in self.own else self.asked.get(name, 0) - self.paid[name]
 
     @property
     def holds(self):
-        own = self.asked.get(self.organiser, 0)
+        own = sum(self.asked.get(name, 0) for name in self.own)
         return own + self.paid.total() - self.spent
+
+    def spend(self, sharers, share):
+        self.spent += share * len(sharers)
+        self.spending.update({self.organiser: share * len(sharers)})
+        self.spending.subtract(dict.fromkeys(sharers, share))
 
     def nets(self):
         """A collection's line is a debt from the start. A pot's is none."""
@@ -41,6 +50,17 @@ class Club:
     # From everything outside collections and pots.
     other_nets: Counter = field(default_factory=Counter)
     claims_made: int = 0
+    # Those who share a wallet, its holder first.
+    couple: tuple = ()
+
+    def wallet(self, name):
+        return self.couple if name in self.couple else (name,)
+
+    def by_wallet(self, nets):
+        summed = Counter()
+        for name, net in nets.items():
+            summed[self.wallet(name)[0]] += net
+        return {name: net for name, net in summed.items() if net}
 
     def nets(self, *, free=False):
         nets = Counter(self.other_nets)
@@ -53,27 +73,34 @@ class Club:
     def pot(self):
         return next((each for each in self.sheets if each.is_pot and each.is_open), None)
 
-    def claim(self, sheet, name):
+    def claim(self, sheet, name, version):
         """Each of these returns whether the rules let it through."""
-        if not sheet.is_open or name == sheet.organiser or name in sheet.claims:
+        if not sheet.is_open or name in sheet.own or version != sheet.version:
             return False
-        sheet.asked.setdefault(name, sheet.each)
-        if sheet.left(name):
+        wallet = self.wallet(name)
+        if not any(who in sheet.asked for who in wallet):
+            sheet.asked[name] = sheet.each
+        unpaid = [who for who in wallet if sheet.left(who) and who not in sheet.claims]
+        for who in unpaid:
             self.claims_made += 1
-            sheet.claims[name] = sheet.left(name), self.claims_made
-        return name in sheet.claims
+            sheet.claims[who] = sheet.left(who), self.claims_made
+        return bool(unpaid)
+
+    def edit(self, sheet, each):
+        sheet.each, sheet.asked = each, dict.fromkeys(sheet.asked, each)
+        sheet.version += 1
 
     def confirm_all(self, sheet, name, seen):
         """`seen` is how many claims had been made when the button was drawn."""
         shown = [payer for payer, (_, number) in sheet.claims.items() if number <= seen]
-        if name != sheet.organiser:
+        if name not in sheet.own:
             return False
         for payer in shown:
             sheet.paid[payer] += sheet.claims.pop(payer)[0]
         return bool(shown)
 
     def dispute(self, sheet, name, payer):
-        return name == sheet.organiser and bool(sheet.claims.pop(payer))
+        return name in sheet.own and bool(sheet.claims.pop(payer))
 
     def opt_out(self, sheet, name):
         if not sheet.is_open or name in sheet.claims or sheet.paid[name]:
