@@ -1,4 +1,4 @@
-"""A club collects, keeps a pot, spends, edits and undoes at random, with stale and wrong-person taps.
+"""A club collects, keeps a pot, spends, edits and undoes at random, with stale and wrong taps.
 
 It takes the same SIMULATOR_SEEDS and SIMULATOR_STEPS as the test against the whole model.
 """
