@@ -9,7 +9,7 @@ from bot.chat.interruptions import Rejected
 from bot.chat.private import access, choosing
 from bot.chat.running import run_again
 from bot.chat.views import general
-from bot.delivery.outbound.screen import Choice, Screen
+from bot.delivery.outbound.screen import Choice
 from bot.language.commands.requests import says
 from bot.language.text.vocabulary import Talk
 
@@ -27,7 +27,9 @@ async def answer_by_button(ctx: ChatContext, draft_id: int, version: int, place:
     if (asked := draft.incoming.speaker) and not _is_asked(ctx, draft):
         raise Rejected(general.question_is_for(ctx.words, asked.name))
     if place == general.NEVER_MIND:
-        return await questions.close(ctx, draft, general.dropped(ctx.words))
+        dropped = general.dropped(ctx.words)
+        ctx.toast = dropped.text
+        return await questions.close(ctx, draft, replace(dropped, removes=True))
     return await _answer(ctx, draft, draft.choices[place])
 
 
@@ -69,7 +71,7 @@ async def answer_by_reply(ctx: ChatContext, draft_id: int) -> None:
     else:
         incoming = replace(incoming, typed=reply.typed)
     if await run_again(ctx, incoming):
-        await questions.close(ctx, draft, Screen(general.answered_below(ctx.words)))
+        await questions.close(ctx, draft, general.answered_below(ctx.words))
 
 
 async def _asked_here(ctx: ChatContext, draft_id: int) -> Draft | None:

@@ -71,7 +71,7 @@ async def test_an_edit_records_a_refused_or_waiting_message_once(ana, books):
     message, seen = ana.last_message, draft.snapshot()
     assert await ana.edits(message, "/add 20 30 wine") is None
     await ana.edits(message, "/add 8 beers")
-    assert draft.buttons == []
+    assert draft.is_deleted
     assert (await ana.taps(seen, "Save")).show_alert
 
     await ana.taps(await ana.says("/add 20 30 tea"), "Save")
@@ -87,7 +87,7 @@ async def test_an_expense_waits_for_a_currency_and_follows_its_edits(quits, book
     await ana.edits(ana.last_message, "/add 36 pizza")
     waiting = await ana.says("/add 8 tea")
     await ana.edits(ana.last_message, "/add 8 usd tea")
-    assert waiting.buttons == []
+    assert waiting.is_deleted
 
     await ben.says("/currency EUR")
     assert await books.titles() == [("tea", 800), ("pizza", 3600)]

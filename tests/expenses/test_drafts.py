@@ -90,7 +90,7 @@ async def test_a_draft_can_become_a_debt_or_a_repayment(chat, ana, ben, books):
     draft = await for_ben_alone(ana)
     for label in ("Change", "Kind", "repayment", "Save"):
         await ana.taps(draft, label)
-    assert (draft.text, chat.last.mentions) == ("✓ Ana paid Ben back €30.00", [ben.id])
+    assert (draft.is_deleted, chat.last.mentions) == (True, [ben.id])
     assert await books.nets() == {"Ana": -3000, "Ben": 3000}
     await ben.taps(chat.last, "Confirm")
     assert await books.nets() == {}

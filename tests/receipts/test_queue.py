@@ -82,7 +82,7 @@ async def test_a_waiting_picture_can_be_dropped_typed_or_recaptioned(
     draft = await ana.edits(ana.last_message, "/add with ben")
     await finish_reading()
     assert known.read == [b"in hand", b"edited"]
-    assert "nothing has changed" in in_hand.text
+    assert in_hand.is_deleted
     assert "Ana and Ben share" in draft.text
     assert [each["title"] for each in (await chat.export())["expenses"]] == ["pizza"]
 

@@ -39,7 +39,8 @@ class Stage:
     @property
     def touched(self):
         """The bot's messages that were sent or redrawn in this step."""
-        return [self.card(call.message_id) for call in self.chat.room.calls[self._calls_before :]]
+        ids = [call.message_id for call in self.chat.room.calls[self._calls_before :]]
+        return [self.card(each) for each in ids if each in self.chat.room.messages]
 
     @property
     def sent(self):

@@ -102,6 +102,10 @@ class Card:
         return list(dict.fromkeys(ids))
 
     @property
+    def is_deleted(self):
+        return self.id not in self.message.chat.messages
+
+    @property
     def document(self):
         return self._content("document")
 

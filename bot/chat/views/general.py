@@ -28,11 +28,11 @@ def question(
 
 
 def answered(choice: Choice) -> Screen:
-    return Screen(Markup("✓ {}").format(choice.label))
+    return Screen(Markup("✓ {}").format(choice.label), removes=True)
 
 
-def answered_below(_: Words) -> Markup:
-    return _("✓ Answered below.")
+def answered_below(_: Words) -> Screen:
+    return Screen(_("✓ Answered below."), removes=True)
 
 
 def dropped(_: Words) -> Screen:

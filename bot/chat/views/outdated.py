@@ -46,7 +46,7 @@ def unseen(_: Words) -> Markup:
 
 
 def settled_by_edit(_: Words) -> Screen:
-    return Screen(_("✓ Settled by the edit."))
+    return Screen(_("✓ Settled by the edit."), removes=True)
 
 
 def restore_notice(_: Words, group: Group, lost_since: datetime) -> Markup:

@@ -12,6 +12,8 @@ from bot.delivery.tables import cards
 NO_GROUP = 0
 # The subject kind of the bot's questions.
 DRAFT = "draft"
+# The subject kind of a card that was deleted, which nothing redraws.
+REMOVED = "removed"
 
 _OF_SUBJECTS = text("""
     SELECT cards.id, subject, chat_id, cards.thread_id, message_id, language
@@ -78,6 +80,12 @@ async def turn_draft_into(
     its_card = update(cards).filter_by(chat_id=chat_id, message_id=message_id)
     if_draft = its_card.where(cards.c.subject.startswith(f"{DRAFT}:"))
     return (await connection.execute(if_draft.values(subject=str(subject)))).rowcount == 1
+
+
+async def reassign(connection: AsyncConnection, group_id: int, old: Subject, new: Subject) -> None:
+    """Make the cards of one subject those of another."""
+    its_cards = update(cards).filter_by(group_id=group_id, subject=str(old))
+    await connection.execute(its_cards.values(subject=str(new)))
 
 
 async def subjects_of(connection: AsyncConnection, group_id: int) -> list[Subject]:

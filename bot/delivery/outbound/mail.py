@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import ForceReply, InlineKeyboardMarkup
 
 from bot.delivery.outbound import cards, outbox
-from bot.delivery.outbound.cards import DRAFT, NO_GROUP, Card, Subject
+from bot.delivery.outbound.cards import DRAFT, NO_GROUP, REMOVED, Card, Subject
 from bot.delivery.outbound.messages import Attachment, OutboxMessage
 from bot.delivery.outbound.outbox import NEWS, Cause
 from bot.delivery.outbound.screen import Screen, in_group, lines
@@ -62,12 +62,21 @@ class Mail:
         subjects = {*self.redraws, *(posted.beside for posted in self.posted if posted.beside)}
         known = await cards.of_subjects(connection, self.group_id, subjects) if subjects else []
         cause = replace(self.cause, group_id=self.group_id)
+        edited = {(posted.to.chat_id, posted.edits) for posted in self.posted if posted.edits}
+        removed = set()
         for card in known:
             if (draw := self.redraws.get(card.subject)) and self._may_show(card):
                 screen = draw(words_in(card.language) if card.language else words)
+                if screen.removes:
+                    removed.add(card.subject)
+                    # A question that is redrawn as its own answer stays.
+                    if (card.chat_id, card.message_id) in edited:
+                        continue
                 message = self._to_message(Posted(screen, Address(card.chat_id, card.thread_id)))
                 await outbox.queue_redraw(connection, card, message, cause)
                 await _keep_if_question(connection, card.subject, message)
+        for subject in removed:
+            await cards.reassign(connection, self.group_id, subject, replace(subject, kind=REMOVED))
         for posted in self.posted:
             chat_id, message = posted.to.chat_id, self._to_message(_placed(posted, known))
             content = posted.attachment.content if posted.attachment else None
@@ -98,6 +107,7 @@ class Mail:
             file_kind=attachment.kind if attachment else None,
             file_name=attachment.name if attachment else None,
             silent=self.silent or screen.silent,
+            removes=screen.removes,
             otherwise=(other.to.chat_id, self._to_message(other).to_json()) if other else None,
         )
 

@@ -48,6 +48,8 @@ class OutboxMessage:
     file_kind: Literal["document", "photo"] | None = None
     file_name: str | None = None
     silent: bool = False
+    # It deletes the message that it would redraw.
+    removes: bool = False
     # A chat id and a message's JSON, to send instead if this chat is closed to the bot.
     otherwise: tuple[int, str] | None = None
 

@@ -12,6 +12,10 @@ from telegram import InlineKeyboardButton
 Item = TypeVar("Item")
 Row = Sequence[InlineKeyboardButton]
 
+# Telegram's button styles.
+GREEN = "success"
+RED = "danger"
+
 
 @dataclass(frozen=True, slots=True)
 class Screen:
@@ -21,6 +25,8 @@ class Screen:
     asks_for_reply: bool = False
     # It makes no sound.
     silent: bool = False
+    # As a redraw, it deletes the message. The text shows only if Telegram refuses that.
+    removes: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +41,12 @@ class Choice:
 Asked = tuple[Markup, list[Choice]]
 
 
-def button(label: str, action: str, *arguments: int | str) -> InlineKeyboardButton:
+def button(
+    label: str, action: str, *arguments: int | str, style: str | None = None
+) -> InlineKeyboardButton:
     """A button whose tap goes to the handler of `action`."""
     return InlineKeyboardButton(
-        plain(label), callback_data=":".join(map(str, (action, *arguments)))
+        plain(label), callback_data=":".join(map(str, (action, *arguments))), style=style
     )
 
 
@@ -48,7 +56,9 @@ def in_group(group_id: int, screen: Screen) -> Screen:
     def marked(key: InlineKeyboardButton) -> InlineKeyboardButton:
         if key.callback_data is None:
             return key
-        return InlineKeyboardButton(key.text, callback_data=f"{group_id}/{key.callback_data}")
+        return InlineKeyboardButton(
+            key.text, callback_data=f"{group_id}/{key.callback_data}", style=key.style
+        )
 
     return replace(screen, buttons=[[marked(key) for key in row] for row in screen.buttons])
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import structlog
 from markupsafe import Markup
 from sqlalchemy.ext.asyncio import AsyncEngine
-from telegram.error import TelegramError
+from telegram.error import RetryAfter, TelegramError
 
 from bot.delivery import chats
 from bot.delivery.client import Client
@@ -28,6 +28,8 @@ class SendAttempt:
     async def deliver(self) -> Sent:
         """Raises the last error if every fallback fails."""
         message = self.claimed.message
+        if message.removes:
+            return await self._remove(message)
         try:
             return await self._redraw_or_send(message)
         except TelegramError as error:
@@ -38,6 +40,25 @@ class SendAttempt:
                 raise
             log.warning("a message goes as plain text", reason=error.message)
         return await self._redraw_or_send(await self._as_plain_text(message))
+
+    async def _remove(self, message: OutboxMessage) -> Sent:
+        """Telegram deletes nothing that is over 48 hours old, so the fallback is a redraw."""
+        chat_id, message_id = self.claimed.chat_id, self.claimed.redraws
+        if message_id is None:
+            return Sent()
+        try:
+            await self.bot.call("deleteMessage", chat_id=chat_id, message_id=message_id)
+            return Sent()
+        except RetryAfter:
+            raise
+        except TelegramError as error:
+            log.info("a message is redrawn instead of deleted", error=type(error).__name__)
+        try:
+            await message.redraw(self.bot, chat_id, message_id)
+        except TelegramError as error:
+            if failure_of(error) not in (Failure.UNCHANGED, Failure.CANNOT_REDRAW):
+                raise
+        return Sent(is_redrawn=True)
 
     async def _redraw_or_send(self, whole: OutboxMessage) -> Sent:
         message, rest = whole.split()

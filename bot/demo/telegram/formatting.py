@@ -172,6 +172,8 @@ def read_keyboard(markup: Json) -> Keyboard:
 def _check_button(button: Json) -> None:
     if not button.get("text"):
         raise bad_request('can\'t parse inline keyboard button: Field "text" must not be empty')
+    if button.get("style") not in (None, "success", "danger", "primary"):
+        raise bad_request("can't parse inline keyboard button: invalid button style specified")
     if url := button.get("url"):
         if not url.lower().startswith(LINK_SCHEMES):
             raise bad_request(

@@ -8,6 +8,7 @@ from bot.demo.telegram.world import World
 MAX_TEXT = 4096
 MAX_CAPTION = 1024
 MAX_ANSWER = 200
+DELETABLE_SECONDS = 48 * 3600
 MAX_UPLOAD_BYTES = {"photo": 10 * 2**20, "document": 50 * 2**20}
 _PICTURE_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF")
 
@@ -46,6 +47,16 @@ def edit_message_text(world: World, params: Params) -> Json:
     message.body, message.keyboard, message.edit_date = body, keyboard, world.timestamp()
     world.announce(message)
     return message.to_json()
+
+
+def delete_message(world: World, params: Params) -> bool:
+    message = joined_chat(world, params).messages.get(params.number("message_id") or 0)
+    if message is None:
+        raise bad_request("message to delete not found")
+    if message.sender is not world.bot or world.timestamp() - message.date > DELETABLE_SECONDS:
+        raise bad_request("message can't be deleted")
+    world.delete(message)
+    return True
 
 
 def answer_callback_query(world: World, params: Params) -> bool:

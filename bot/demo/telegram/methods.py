@@ -98,5 +98,6 @@ METHODS = by_name(
     messaging.send_document,
     messaging.send_photo,
     messaging.edit_message_text,
+    messaging.delete_message,
     messaging.answer_callback_query,
 )

@@ -27,7 +27,7 @@ class World:
         # By language; "" is every other language.
         self.commands: dict[str, list[Json]] = {}
         self.updates = UpdateQueue()
-        # Each is called with every message that is posted or changed.
+        # Each is called with every message that is posted, changed or deleted.
         self.watchers: list[Callable[[Message], None]] = []
         self._serials = count(1)
 
@@ -61,6 +61,11 @@ class World:
         chat.messages[message.id] = message
         self.announce(message)
         return message
+
+    def delete(self, message: Message) -> None:
+        """Telegram never tells a bot of this."""
+        del message.chat.messages[message.id]
+        self.announce(message)
 
     def admit(self, chat: Chat, call: Call) -> None:
         """Called just before a send or an edit of the bot's takes effect."""

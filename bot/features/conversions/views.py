@@ -7,7 +7,7 @@ from decimal import Context
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Choice, Screen, button, lines, shortened
+from bot.delivery.outbound.screen import GREEN, Choice, Screen, button, lines, shortened
 from bot.language.catalogs import Words
 from domain.conversions import model
 from domain.conversions.model import TYPED, Conversion, ConversionPreview, NetsConverted, Rate
@@ -86,7 +86,7 @@ def preview(
         else None,
         _("Nothing changes until an admin confirms."),
     )
-    confirm = button(_("✅ Confirm"), "convert_confirm", shown.id)
+    confirm = button(_("✅ Confirm"), "convert_confirm", shown.id, style=GREEN)
     return Screen(text, [[confirm, button(_("Cancel"), "convert_cancel", shown.id)]])
 
 

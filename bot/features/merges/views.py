@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from bot.chat.views.names import NAME_CHARACTERS, Names
-from bot.delivery.outbound.screen import Screen, button, lines, shortened
+from bot.delivery.outbound.screen import GREEN, Screen, button, lines, shortened
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.core.model.money import Money
@@ -50,7 +50,7 @@ def card(
         else None,
         waiting,
     )
-    confirm = button(_("✅ Confirm"), "merge", proposal.id)
+    confirm = button(_("✅ Confirm"), "merge", proposal.id, style=GREEN)
     return Screen(text, [[confirm, button(_("No, two people"), "no_merge", proposal.id)]])
 
 

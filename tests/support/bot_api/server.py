@@ -51,11 +51,6 @@ class SimulatedWorld(World):
             message.chat.last_bot_to_post = message.sender
         return super().post(message)
 
-    def delete(self, message):
-        """Telegram never tells a bot of this."""
-        del message.chat.messages[message.id]
-        self.announce(message)
-
 
 def current_chat(world: World, params: Params) -> Chat:
     chat = joined_chat(world, params)

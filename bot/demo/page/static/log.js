@@ -130,7 +130,8 @@ const keyRow = (message) => (buttons) =>
   element("div", { className: "key-row" }, ...buttons.map((button) => key(message, button)));
 
 function key(message, button) {
-  const node = element("button", { className: "key", name: button.text }, button.text);
+  const className = `key ${button.style ?? ""}`;
+  const node = element("button", { className, name: button.text }, button.text);
   if (button.url || button.copy_text) node.append(icon(button.url ? "link" : "copy"));
   node.onclick = async () => {
     if (button.url) return openLink(button.url);

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines
+from bot.delivery.outbound.screen import GREEN, RED, Row, Screen, button, in_rows, lines
 from bot.features.payments.views.tasks import PAY_LINES, how_to_pay, purpose, short_name
 from bot.language.catalogs import Words
 from domain.collections.model.collections import Checklist, Line, Status
@@ -255,11 +255,15 @@ def _confirm_all(
     amount = _.money(total_of([claim.amount for claim in shown]))
     label = _("✅ Confirm all: {amount}", amount=amount)
     return button(
-        label, "collect_confirm", checklist.collection.id, checklist.attempts[shown[-1].id]
+        label,
+        "collect_confirm",
+        checklist.collection.id,
+        checklist.attempts[shown[-1].id],
+        style=GREEN,
     )
 
 
 def _dispute(_: Words, who: Names, claim: Settlement) -> InlineKeyboardButton:
     action = "dispute" if claim.state is State.MARKED_PAID else "never_came"
     label = _("✋ Dispute {name}", name=short_name(who, claim.payer_id))
-    return button(label, action, claim.id, claim.version)
+    return button(label, action, claim.id, claim.version, style=RED)

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Row, Screen, button, lines
+from bot.delivery.outbound.screen import GREEN, RED, Row, Screen, button, lines
 from bot.features.payments.views.notices import facts_of
 from bot.features.payments.views.tasks import how_to_pay
 from bot.language.catalogs import Words, day_and_time
@@ -17,6 +17,8 @@ from domain.core.model.money import Money
 from domain.payments.model.settlements import LateReceipt, Settlement, State
 
 MOST_EXPIRED_NAMED = 3
+
+_STYLES = {"confirm": GREEN, "late": GREEN, "dispute": RED, "never_came": RED}
 
 
 @dataclass(frozen=True)
@@ -204,7 +206,8 @@ class SettlementCard:
         ]
 
     def _button(self, label: Markup, action: str) -> InlineKeyboardButton:
-        return button(label, action, self.settlement.id, self.settlement.version)
+        seen = self.settlement.id, self.settlement.version
+        return button(label, action, *seen, style=_STYLES.get(action))
 
     def _facts(self) -> dict[str, str]:
         who, settlement = Names(self.group.roster), self.settlement

@@ -3,7 +3,7 @@
 from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Row, button, plain, shortened
+from bot.delivery.outbound.screen import GREEN, RED, Row, button, plain, shortened
 from bot.language.catalogs import Words
 from domain.core.model.money import Money
 from domain.payments.model.lines import UnpaidLine
@@ -36,12 +36,26 @@ def buttons_for(_: Words, who: Names, task: Reminder, *, says_whose: bool = Fals
     facts = {"payer": short_name(who, task.about_id), "amount": _.money(amount)}
     if settlement.state is State.EXPIRED:
         return [
-            [button(_("✅ Received after all: {payer}, {amount}", **facts), "late", *seen)],
-            [button(_("✋ It never came: {payer}, {amount}", **facts), "never_came", *seen)],
+            [
+                button(
+                    _("✅ Received after all: {payer}, {amount}", **facts),
+                    "late",
+                    *seen,
+                    style=GREEN,
+                )
+            ],
+            [
+                button(
+                    _("✋ It never came: {payer}, {amount}", **facts),
+                    "never_came",
+                    *seen,
+                    style=RED,
+                )
+            ],
         ]
     return [
-        [button(_("✅ Confirm {payer}’s {amount}", **facts), "confirm", *seen)],
-        [button(_("✋ Dispute {payer}’s {amount}", **facts), "dispute", *seen)],
+        [button(_("✅ Confirm {payer}’s {amount}", **facts), "confirm", *seen, style=GREEN)],
+        [button(_("✋ Dispute {payer}’s {amount}", **facts), "dispute", *seen, style=RED)],
     ]
 
 
