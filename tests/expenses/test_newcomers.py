@@ -45,3 +45,19 @@ async def test_a_leaver_comes_back_from_a_card_only_for_an_expense_that_they_mis
     await ben.taps(missed, "I'm in")
     assert "Ana and Ben share it" in missed.text
     assert "2 people are in" in (await ana.says("/members")).text
+
+
+async def test_many_guests_get_one_offer_of_each_kind(chat, ana, ben, books):
+    await ana.says("/repeat monthly 90 rent for all")
+    await ana.says("/add 303 pizza")
+    names = [f"G{a}{b}{c}" for a in "aeiou" for b in "bcdfgklmnp" for c in "aeiouy"]
+    sent = len(chat.bot_messages)
+    await ana.says(f"/guest {', '.join(names)}")
+    _added, *offers = chat.bot_messages[sent:]
+    [earlier, repeating] = sorted(offers, key=lambda offer: "🔁" in offer.text[0])
+    assert len(repeating.buttons) == 8
+
+    assert (await ben.taps(earlier, "Yes")).show_alert
+    await ana.taps(earlier, "Yes")
+    assert "289 others now share" in earlier.text
+    assert len(await books.nets()) == 303

@@ -148,3 +148,24 @@ async def test_a_week_on_two_processes_with_restarts_breaks_no_cooldown_or_quiet
         assert all(b - a >= timedelta(hours=23.99) for a, b in pairwise(pinged[person.id]))
     # Three reminders each. Ana and Cleo also hear, in the morning, that the claim has expired.
     assert [len(pinged[person.id]) for person in (ana, cleo, dev)] == [4, 1, 3]
+
+
+async def test_debtors_share_one_sentence_and_a_button_that_claims_what_each_saw(quits):
+    chat = await quits.group("Ana", "Ben", "Cleo", "Dev")
+    ana, ben, cleo, dev = chat.people
+    await ana.says("/add 40 pizza for @ben @cleo @dev x2")
+    reminder = await ana.says("/nudge all")
+    assert "to Ana: Ben and Cleo €10.00 each · Dev\xa0€20.00." in reminder.text
+    assert reminder.mentions == [ben.id, cleo.id, dev.id]
+    assert reminder.buttons == ["💸 I paid Ana", "😴 Snooze", "🔕 Mute"]
+
+    assert (await ana.taps(reminder, "I paid")).show_alert
+    await dev.taps(reminder, "I paid")
+    assert "Dev says they paid Ana €20.00" in chat.last.text
+    assert (await dev.taps(reminder, "I paid")).show_alert
+
+    await ana.says("/add 10 wine for @ben")
+    await ben.taps(reminder, "I paid")
+    assert "You now owe Ana €20.00" in chat.last.text
+    await ben.taps(chat.last, "I paid")
+    assert "Ben says they paid Ana €20.00" in chat.last.text

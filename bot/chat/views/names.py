@@ -8,6 +8,7 @@ from markupsafe import Markup, escape
 from bot.delivery.outbound.screen import shortened
 from bot.language.catalogs import Words
 from domain.core.model.members import Member, Roster
+from domain.core.model.money import Money
 
 MOST_NAMED = 12
 NAME_CHARACTERS = 32
@@ -56,6 +57,13 @@ def first_of(_: Words, shown: list[str], total: int) -> Markup:
     return _.listed(
         [*shown, _.ngettext("{count} other", "{count} others", rest)] if rest else shown
     )
+
+
+def amount_for(_: Words, names: str, count: int, amount: Money) -> Markup:
+    """`Ana €5.00`, or for several names `Ana and Ben €5.00 each`."""
+    if count == 1:
+        return Markup("{}\N{NO-BREAK SPACE}{}").format(names, _.money(amount))
+    return _("{names} {amount} each", names=names, amount=_.money(amount))
 
 
 def link_to(user_id: int, name: str) -> Markup:

@@ -79,6 +79,8 @@ ROUTES: list[Entry] = [
     tap("share", sharers.opt_in),
     tap("catch_up", sharers.catch_up),
     tap("no_catch_up", sharers.decline_catch_up),
+    tap("catch_up_all", sharers.catch_up_all),
+    tap("no_catch_up_all", sharers.decline_for_all),
     tap("not_me", sharers.not_me),
     tap("not_my_debt", sharers.not_my_debt),
     tap("objection", sharers.answer_objection),

@@ -55,6 +55,7 @@ ROUTES: list[Entry] = [
     tap("mine", settle.show_mine),
     tap("line", settle.pay_line),
     tap("owed", settle.pay_debt, anywhere=True),
+    tap("due", reminders.pay_own_debt),
     command("forgive", write_offs.forgive),
     tap("unforgive", write_offs.undo, undoes=lambda _: _("🎁 A write-off")),
     reply_to("write-off", write_offs.reply_to_write_off),

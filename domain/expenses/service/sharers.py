@@ -4,9 +4,11 @@ A sharer leaves a fresh expense at once, and an older one if its payer agrees. A
 the recent expenses for everyone that they joined too late for.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from itertools import groupby
 
 from domain.core.model import rights
 from domain.core.model.actors import Actor, Role, roles_of
@@ -106,47 +108,67 @@ RECENT = timedelta(days=14)
 MOST_OFFERED = 30
 
 
-async def missed_by(tx: GroupTransaction, member: Member) -> list[Expense]:
-    """Oldest first."""
-    return [
-        expense
-        for expense in reversed(await expenses.latest(tx, MOST_OFFERED))
-        if expense.recorded_at > tx.now - RECENT and _is_offered(tx.roster, member, expense)
-    ]
+async def missed_by(
+    tx: GroupTransaction, newcomers: Sequence[Member]
+) -> list[tuple[list[Member], list[Expense]]]:
+    """One offer for each run of ids that missed the same expenses, oldest first."""
+    latest = reversed(await expenses.latest(tx, MOST_OFFERED))
+    recent = [expense for expense in latest if expense.recorded_at > tx.now - RECENT]
+    missed = {
+        member.id: [expense for expense in recent if _is_offered(tx.roster, member, expense)]
+        for member in newcomers
+    }
+    by_id = sorted(tx.roster, key=lambda member: member.id)
+    runs = groupby(by_id, lambda member: missed.get(member.id))
+    return [([*run], theirs) for theirs, run in runs if theirs]
+
+
+def newcomers_of(tx: GroupTransaction, first_id: int, last_id: int) -> list[Member]:
+    """Those whom an offer names by a range of ids. Of several, any who have left drop out."""
+    if first_id == last_id:
+        return [tx.roster.successor(first_id)]
+    return [each for each in tx.roster if first_id <= each.id <= last_id and each.is_active]
 
 
 async def still_missed_by(
-    tx: GroupTransaction, member: Member, first: int, last: int
+    tx: GroupTransaction, newcomers: Sequence[Member], first: int, last: int
 ) -> list[Expense]:
-    """Those that the member still misses, of the offered numbers from `first` to `last`."""
+    """Those that any of them still misses, of the offered numbers from `first` to `last`."""
     offered = await expenses.load(tx, range(first, min(last + 1, first + MOST_OFFERED)))
-    return [expense for expense in offered if _is_offered(tx.roster, member, expense)]
+    return [each for each in offered if any(_is_offered(tx.roster, m, each) for m in newcomers)]
 
 
 async def find_offer(
-    tx: GroupTransaction, actor: Actor, member: Member, first: int, last: int
+    tx: GroupTransaction, actor: Actor, member_ids: tuple[int, int], first: int, last: int
 ) -> list[int]:
-    """The numbers of the offered expenses that the actor may add the newcomer to."""
-    missed = await still_missed_by(tx, member, first, last)
-    if not (missed and member.has_joined):
-        raise NothingMissed(member.id)
+    """The numbers of the offered expenses that the actor may add all the newcomers to."""
+    newcomers = newcomers_of(tx, *member_ids)
+    missed = await still_missed_by(tx, newcomers, first, last)
+    named_id = newcomers[0].id if newcomers else member_ids[0]
+    if not (missed and newcomers[0].has_joined):
+        raise NothingMissed(named_id)
 
     def may_decide(expense: Expense) -> bool:
         roles = owner_roles(actor.member_id, expense.author_id, (), tx.roster)
-        return rights.ADD_NEWCOMER.allows(actor, roles | own_roles(actor, member.id))
+        return all(
+            rights.ADD_NEWCOMER.allows(actor, roles | own_roles(actor, member.id))
+            for member in newcomers
+        )
 
     if numbers := [expense.number for expense in missed if may_decide(expense)]:
         return numbers
-    raise NotYourOffer(member.id)
+    raise NotYourOffer(named_id)
 
 
 @use_case(rights.ADD_NEWCOMER)
 @idempotent("catch up")
 async def catch_up(
-    tx: GroupTransaction, actor: Actor, member_id: int, first: int, last: int
+    tx: GroupTransaction, actor: Actor, member_id: int, first: int, last: int, *, last_id: int = 0
 ) -> list[int]:
-    member = tx.roster.successor(member_id)
-    return await _add(tx, actor, member, await find_offer(tx, actor, member, first, last))
+    """With `last_id`, it adds the whole range of newcomers."""
+    member_ids = member_id, last_id or member_id
+    numbers = await find_offer(tx, actor, member_ids, first, last)
+    return await _add(tx, actor, newcomers_of(tx, *member_ids), numbers)
 
 
 @use_case(rights.TAKE_PART)
@@ -160,20 +182,26 @@ async def opt_in(tx: GroupTransaction, actor: Actor, number: int) -> None:
     if not member.is_active:
         await members.join(tx, member)
     if has_missed:
-        await _add(tx, actor, member, [number])
+        await _add(tx, actor, [member], [number])
 
 
-async def _add(tx: GroupTransaction, actor: Actor, member: Member, numbers: list[int]) -> list[int]:
+async def _add(
+    tx: GroupTransaction, actor: Actor, newcomers: Sequence[Member], numbers: list[int]
+) -> list[int]:
     presence = await Presence.load(tx)
 
-    def with_member(expense: Expense) -> Terms:
-        if not _has_missed(tx.roster, member, expense):
-            raise NothingMissed(member.id)
+    def with_newcomers(expense: Expense) -> Terms:
         split = expense.terms.split
-        portion = presence.weighed(Portion(member.id), split.period)
-        return expense.terms.with_sharers(*split.sharers, portion)
+        portions = [
+            presence.weighed(Portion(member.id), split.period)
+            for member in newcomers
+            if _has_missed(tx.roster, member, expense)
+        ]
+        if not portions:
+            raise NothingMissed(newcomers[0].id)
+        return expense.terms.with_sharers(*split.sharers, *portions)
 
-    return await saving.revise(tx, actor.id, numbers, with_member)
+    return await saving.revise(tx, actor.id, numbers, with_newcomers)
 
 
 def _has_missed(roster: Roster, member: Member, expense: Expense) -> bool:

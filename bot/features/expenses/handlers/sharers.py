@@ -5,6 +5,7 @@ from bot.chat.interruptions import DeadButton, Rejected
 from bot.features.expenses.views import sharers as view
 from bot.features.people.views import members as member_view
 from domain.core.model.events import MemberJoined
+from domain.core.model.members import Member
 from domain.expenses.service import expenses, sharers
 
 
@@ -45,9 +46,8 @@ async def answer_objection(ctx: MemberContext, number: int, member_id: int, agre
 
 
 async def offer_missed_expenses(ctx: GroupContext, events: list[MemberJoined]) -> None:
-    for event in events:
-        if missed := await sharers.missed_by(ctx.tx, event.member):
-            ctx.tell(view.offer_to_catch_up(ctx.group_words, ctx.names, event.member, missed))
+    for newcomers, missed in await sharers.missed_by(ctx.tx, [event.member for event in events]):
+        ctx.tell(view.offer_to_catch_up(ctx.group_words, ctx.names, newcomers, missed))
 
 
 async def opt_in(ctx: MemberContext, number: int) -> None:
@@ -57,14 +57,33 @@ async def opt_in(ctx: MemberContext, number: int) -> None:
 
 async def catch_up(ctx: MemberContext, member_id: int, first: int, last: int) -> None:
     member = ctx.tapped_member(member_id)
-    added_to = (await sharers.catch_up(ctx.tx, ctx.actor, member.id, first, last)).value
-    if others := await sharers.still_missed_by(ctx.tx, member, first, last):
-        ctx.show(view.offer_to_catch_up(ctx.words, ctx.names, member, others))
-    else:
-        ctx.show(view.caught_up(ctx.words, ctx.names, member, len(added_to)))
+    await catch_up_all(ctx, member.id, member.id, first, last)
 
 
 async def decline_catch_up(ctx: MemberContext, member_id: int, first: int, last: int) -> None:
-    member = ctx.tapped_member(member_id)
-    await sharers.find_offer(ctx.tx, ctx.actor, member, first, last)
-    ctx.show(view.not_caught_up(ctx.words, ctx.names, member))
+    await decline_for_all(ctx, member_id, member_id, first, last)
+
+
+async def catch_up_all(
+    ctx: MemberContext, first_id: int, last_id: int, first: int, last: int
+) -> None:
+    newcomers = _tapped_newcomers(ctx, first_id, last_id)
+    added_to = await sharers.catch_up(ctx.tx, ctx.actor, first_id, first, last, last_id=last_id)
+    if others := await sharers.still_missed_by(ctx.tx, newcomers, first, last):
+        ctx.show(view.offer_to_catch_up(ctx.words, ctx.names, newcomers, others))
+    else:
+        ctx.show(view.caught_up(ctx.words, ctx.names, newcomers, len(added_to.value)))
+
+
+async def decline_for_all(
+    ctx: MemberContext, first_id: int, last_id: int, first: int, last: int
+) -> None:
+    newcomers = _tapped_newcomers(ctx, first_id, last_id)
+    await sharers.find_offer(ctx.tx, ctx.actor, (first_id, last_id), first, last)
+    ctx.show(view.not_caught_up(ctx.words, ctx.names, newcomers))
+
+
+def _tapped_newcomers(ctx: MemberContext, first_id: int, last_id: int) -> list[Member]:
+    if first_id not in ctx.tx.roster:
+        raise DeadButton
+    return sharers.newcomers_of(ctx.tx, first_id, last_id)

@@ -75,39 +75,68 @@ def still_yours(_: Words, who: Names, expense: Expense, member_id: int, by: int)
     return _("{name}, {payer} thinks you do share {expense}, so it stays as it is.", **facts)
 
 
-def offer_to_catch_up(_: Words, who: Names, member: Member, missed: Sequence[Expense]) -> Screen:
+def offer_to_catch_up(
+    _: Words, who: Names, newcomers: Sequence[Member], missed: Sequence[Expense]
+) -> Screen:
     shown = [summary(_, who, expense) for expense in missed[-MOST_MISSED_SHOWN:]]
     hidden = len(missed) - len(shown)
     text = lines(
-        _.ngettext(
-            "{name}, should you share this earlier expense too?",
-            "{name}, should you share these {count} earlier expenses too?",
-            len(missed),
-            name=who.mention(member.id),
-        )
-        if not member.is_guest
-        else _.ngettext(
-            "Should {name} share this earlier expense too?",
-            "Should {name} share these {count} earlier expenses too?",
-            len(missed),
-            name=who(member.id),
-        ),
+        _should_they_share(_, who, newcomers, len(missed)),
         *shown,
         _.ngettext("…and {count} more", "…and {count} more", hidden) if hidden else None,
     )
-    offer = (member.id, missed[0].number, missed[-1].number)
-    yes = button(_("Yes, add {name}", name=who(member.id)), "catch_up", *offer)
-    return Screen(text, [[yes, button(_("No"), "no_catch_up", *offer)]])
+    ids, numbers = [each.id for each in newcomers], (missed[0].number, missed[-1].number)
+    if ids[1:]:
+        yes = button(_("Yes, add them"), "catch_up_all", min(ids), max(ids), *numbers)
+        no = button(_("No"), "no_catch_up_all", min(ids), max(ids), *numbers)
+    else:
+        yes = button(_("Yes, add {name}", name=who(ids[0])), "catch_up", *ids, *numbers)
+        no = button(_("No"), "no_catch_up", *ids, *numbers)
+    return Screen(text, [[yes, no]])
 
 
-def caught_up(_: Words, who: Names, member: Member, count: int) -> Markup:
+def _should_they_share(_: Words, who: Names, newcomers: Sequence[Member], count: int) -> Markup:
+    if newcomers[1:]:
+        return _.ngettext(
+            "Should {names} share this earlier expense too?",
+            "Should {names} share these {count} earlier expenses too?",
+            count,
+            names=who.listed(_, (each.id for each in newcomers)),
+        )
+    if newcomers[0].is_guest:
+        return _.ngettext(
+            "Should {name} share this earlier expense too?",
+            "Should {name} share these {count} earlier expenses too?",
+            count,
+            name=who(newcomers[0].id),
+        )
+    return _.ngettext(
+        "{name}, should you share this earlier expense too?",
+        "{name}, should you share these {count} earlier expenses too?",
+        count,
+        name=who.mention(newcomers[0].id),
+    )
+
+
+def caught_up(_: Words, who: Names, newcomers: Sequence[Member], count: int) -> Markup:
+    names = who.listed(_, (each.id for each in newcomers))
+    if newcomers[1:]:
+        return _.ngettext(
+            "{names} now share {count} earlier expense.",
+            "{names} now share {count} earlier expenses.",
+            count,
+            names=names,
+        )
     return _.ngettext(
         "{name} now shares {count} earlier expense.",
         "{name} now shares {count} earlier expenses.",
         count,
-        name=who(member.id),
+        name=names,
     )
 
 
-def not_caught_up(_: Words, who: Names, member: Member) -> Markup:
-    return _("{name} shares expenses from now on.", name=who(member.id))
+def not_caught_up(_: Words, who: Names, newcomers: Sequence[Member]) -> Markup:
+    names = who.listed(_, (each.id for each in newcomers))
+    if newcomers[1:]:
+        return _("{names} share expenses from now on.", names=names)
+    return _("{name} shares expenses from now on.", name=names)

@@ -10,9 +10,11 @@ from bot.chat.sweeps import sweep_groups
 from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.outbound.mail import Address, Posted
+from bot.features.payments.handlers.buttons import take_step
 from bot.features.payments.handlers.cards import show_unconfirmed, subject_of
 from bot.features.payments.handlers.pay_details import link_to_details
 from bot.features.payments.handlers.payments import other_party
+from bot.features.payments.handlers.settle import pay_debt
 from bot.features.payments.views import reminders as view
 from bot.features.people.views.settings import pause_usage
 from bot.language.catalogs import words_in
@@ -21,6 +23,7 @@ from bot.language.commands.payment import Instruction, instructions_in, read_pay
 from bot.language.text.vocabulary import ENGLISH
 from domain.core.model.actors import Actor
 from domain.payments.model.reminders import Reminder
+from domain.payments.model.settlements import State
 from domain.payments.service import reminders
 
 
@@ -53,6 +56,22 @@ async def nudge(ctx: MemberContext) -> None:
         ctx.reply(view.sent_in_private(ctx.words, ctx.names, in_private), is_aside=True)
 
 
+async def pay_own_debt(ctx: MemberContext, recipient_id: int, code: str, marks: str) -> None:
+    """The button that one person's debtors share. It never claims an amount that was not seen."""
+    recipient = ctx.tapped_member(recipient_id)
+    tasks = await reminders.possible(ctx.tx, recipient.id, ctx.me.id)
+    debts = [t for t in tasks if t.is_to_pay and not t.line and t.amount.currency.code == code]
+    if not debts:
+        raise Rejected(view.nothing_to_pay(ctx.words, ctx.names, recipient.id))
+    debt = debts[0]
+    if "due" in ctx.incoming.answers or not view.was_shown(marks, debt):
+        ctx.choose("due", *view.ask_if_paid(ctx.words, ctx.names, debt))
+    if (asked := debt.settlement) and asked.amount == debt.amount:
+        await take_step(State.MARKED_PAID, ctx, asked.id, asked.version)
+    else:
+        await pay_debt(ctx, debt.member_id, debt.about_id, code, debt.amount.minor)
+
+
 async def send_due_reminders(runtime: Runtime) -> None:
     await sweep_groups(runtime, reminders.groups_due, _send_due)
 
@@ -67,7 +86,7 @@ async def send(ctx: GroupContext, due_now: Sequence[Reminder]) -> list[int]:
     for reminder in due_now:
         by_chat[await _private_chat(ctx, reminder.member_id)].append(reminder)
     for chat, its_reminders in by_chat.items():
-        for together in view.in_messages(its_reminders):
+        for together in view.in_messages(ctx.names, its_reminders):
             ctx.mail.posted.append(await _message(ctx, together, chat))
     return [theirs[0].member_id for chat, theirs in by_chat.items() if chat]
 

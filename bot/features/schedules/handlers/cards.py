@@ -55,9 +55,14 @@ async def ask_who_shares_now(ctx: GroupContext, events: list[ScheduleHeldUp]) ->
 
 async def offer_schedules(ctx: GroupContext, events: list[MemberJoined]) -> None:
     unended = await schedules.unended(ctx.tx)
-    for member_id in (event.member.id for event in events):
-        if missed := [each for each in unended if each.could_include(member_id)]:
-            ctx.tell(view.offer_to_newcomer(ctx.group_words, ctx.names, member_id, missed))
+    missed = [
+        (event.member.id, schedule)
+        for event in events
+        for schedule in unended
+        if schedule.could_include(event.member.id)
+    ]
+    if missed:
+        ctx.tell(view.offer_to_newcomers(ctx.group_words, ctx.names, missed))
 
 
 def post_card(ctx: GroupContext, schedule: Schedule, news: Markup | None = None) -> None:

@@ -23,6 +23,7 @@ from domain.schedules.model.schedules import (
     with_sample_amount,
 )
 
+MOST_OFFERS = 8
 TITLE_ON_A_BUTTON = 20
 TITLE_IN_A_LIST = 40
 MOST_SUCCESSORS = 6
@@ -101,21 +102,34 @@ def call_payers(_: Words, who: Names, schedule: Schedule) -> Markup | None:
     return _("{name}, this needs a decision.", name=who.mention(asked[0])) if asked else None
 
 
-def offer_to_newcomer(_: Words, who: Names, member_id: int, missed: Sequence[Schedule]) -> Screen:
-    name, rows = who(member_id), []
-    for schedule in missed:
-        facts = {"name": name, "title": title_of(_, schedule, TITLE_ON_A_BUTTON)}
+def offer_to_newcomers(_: Words, who: Names, missed: Sequence[tuple[int, Schedule]]) -> Screen:
+    """`missed` pairs each newcomer's id with a schedule that they do not share."""
+    member_ids, rows = list(dict.fromkeys(member_id for member_id, _schedule in missed)), []
+    offered = missed[:MOST_OFFERS] if member_ids[1:] else missed
+    for member_id, schedule in offered:
+        facts = {"name": who(member_id), "title": title_of(_, schedule, TITLE_ON_A_BUTTON)}
         if schedule.leaver_ids:
             leaver_id = schedule.leaver_ids[0]
             label = _("{title}: {name} replaces {leaver}", leaver=who(leaver_id), **facts)
             rows.append([_button(label, "replace", schedule, leaver_id, member_id)])
         else:
             rows.append([_button(_("{title}: add {name}", **facts), "add", schedule, member_id)])
+    if member_ids[1:]:
+        text = lines(
+            _(
+                "🔁 {names} do not share every repeating expense yet. Should they?",
+                names=who.listed(_, member_ids),
+            ),
+            _("For the others, send /repeat and edit the expense.")
+            if missed[MOST_OFFERS:]
+            else None,
+        )
+        return Screen(text, rows)
     text = _.ngettext(
         "🔁 {name} does not share this repeating expense yet. Should they?",
         "🔁 {name} does not share these repeating expenses yet. Should they?",
         len(missed),
-        name=name,
+        name=who(member_ids[0]),
     )
     return Screen(text, rows)
 
