@@ -158,6 +158,43 @@ async def test_a_payment_inside_a_larger_claim_is_asked_about(chat, ana, ben):
     assert await ben_owes(chat) == 8500
 
 
+@pytest.mark.parametrize("meanwhile", ["nothing", "a dispute", "an expiry"])
+async def test_a_sum_of_a_confirmed_payment_and_a_claim_counts_once(
+    quits, chat, ana, ben, meanwhile
+):
+    await ana.taps(await ben.says("/paid @ana 30"), "Confirm")
+    card = await ben.says("/paid @ana 20")
+    if meanwhile == "a dispute":
+        await ana.taps(card, "Dispute")
+    elif meanwhile == "an expiry":
+        await quits.skip(days=8)
+    question = await ana.says("/received @ben 50")
+    assert "• €30.00, confirmed" in question.text
+    assert "only the other €20.00" in question.text
+    await ana.taps(question, "Yes")
+    await ana.taps(chat.last, "Yes, the same")
+    assert await ben_owes(chat) == 5000
+    assert "confirm" not in (await ben.says("/balance")).text
+
+
+async def test_either_may_report_a_sum_and_it_counts_only_if_it_is_on_top(chat, ana, ben):
+    await ana.says("/received @ben 25")
+    await ana.says("/received @ben 5")
+    card = await ben.says("/paid @ana 20")
+    await ben.taps(await ben.says("/paid @ana 50"), "Yes")
+    await ana.taps(card, "Confirm")
+    question = await ana.says("/received @ben 50")
+    assert "Is this the same €50.00?" in question.text
+    await ana.taps(question, "Yes")
+    assert await ben_owes(chat) == 5000
+
+    await ben.says("/paid @ana 10")
+    await ana.taps(await ana.says("/received @ben 60"), "No, it is on top")
+    await ana.taps(chat.last, "Yes, the same")
+    await ana.taps(chat.last, "Record anyway")
+    assert await ben_owes(chat) == -1000
+
+
 async def test_one_more_payment_asks_about_a_receipt_and_lists_all_that_are_alike(chat, ana, ben):
     await ana.says("/received @ben 10")
     await ana.taps(await ana.says("/received @ben 10"), "No, ")

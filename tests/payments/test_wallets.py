@@ -134,7 +134,7 @@ async def test_the_sum_of_two_partners_claims_counts_once(chat, ana, ben, dev):
     await dev.taps(question, "Yes")
     await dev.taps(question, "Yes")
     assert await claims(chat) == [(2000, "confirmed"), (3000, "confirmed")]
-    assert "from Ana and Ben to Cleo and Dev" in (await ben.says("/paid @dev 50")).text
+    assert "from Ana and Ben to Cleo count" in (await ben.says("/paid @dev 50")).text
 
 
 @pytest.mark.usefixtures("two_claims")
@@ -279,3 +279,30 @@ async def test_converting_keeps_postings_personal(chat, ana, cleo):
     assert await chat.nets("CZK") == {}
     assert (await chat.nets("EUR"))["Kit"] == -2400
     assert (await exported(chat))[1] == [("Ana", "Cleo", 7200)]
+
+
+async def test_a_payment_from_before_a_split_is_recognised_by_the_ex_partners(
+    families, chat, ana, ben, cleo, dev
+):
+    await cleo.taps(await ben.says("/paid @cleo 7"), "Confirm")
+    for leaver in (ben, cleo):
+        await leaver.taps(await leaver.says("/wallet leave"), "Leave the wallet")
+    nets = await chat.nets("EUR")
+    for who, report in ((ana, "/paid @cleo 7"), (dev, "/received @ana 7")):
+        question = await who.says(report)
+        assert "€7.00 from Ben to Cleo was confirmed" in question.text
+        await who.taps(question, "Yes")
+        assert "Ben’s €7.00 to Cleo is confirmed" in chat.last.text
+    assert await chat.nets("EUR") == nets
+
+    await cleo.says("/received @ben 3")
+    assert "did it arrive" in (await ana.says("/paid @cleo 3")).text
+
+
+async def test_a_payment_between_ex_partners_is_not_taken_for_its_opposite(quits, ana, ben):
+    await ana.says("/add 10 tea for @ben")
+    await ana.says("/received @ben 10")
+    await ben.taps(await ana.says("/wallet @ben"), JOIN)
+    await ben.taps(await ben.says("/wallet leave"), "Leave the wallet")
+    await ben.says("/add 10 cake for @ana")
+    assert "did it arrive" in (await ana.says("/paid @ben 10")).text

@@ -15,6 +15,7 @@ LONG_RUN_STEPS = 5_000
 RARE = {
     Conversion.OUTDATED,
     Doubt.DISPUTED,
+    Doubt.PARTLY_COUNTED,
     Edge("settlement disputed → cancelled by the payer"),
     Edge("settlement disputed → confirmed by the recipient"),
     Edge("settlement disputed → expired by the system"),

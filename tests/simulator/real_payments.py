@@ -292,6 +292,9 @@ class Friends:
         if topic == "over":
             is_offered = wording.RECORD_ANYWAY in card.buttons
             return wording.RECORD_ANYWAY if is_offered else wording.NEVER_MIND
+        if topic.startswith("part"):
+            # Nobody here reports a sum of several payments.
+            return wording.ON_TOP
         known = [self.settlements[int(each.partition(":")[0])] for each in shown.split(",")]
         is_same = any(each.about & meant for each in known)
         if topic == "more":

@@ -17,6 +17,8 @@ class CountedPayment:
     entry_id: int
     settlement_id: int | None
     version: int
+    payer_id: int
+    recipient_id: int
     amount: Money
     counted_at: datetime
     # The amounts by which its payer has reported it, or a part of it.
@@ -28,10 +30,16 @@ class CountedPayment:
 class AlreadyCounted:
     """The report may repeat one of `payments`, which are oldest first."""
 
-    payer_id: int
-    recipient_id: int
     amount: Money
     payments: Sequence[CountedPayment]
+
+
+@dataclass(frozen=True, slots=True)
+class PartlyCounted:
+    """The reported amount may be a sum that includes `part`."""
+
+    amount: Money
+    part: AlreadyCounted
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +66,7 @@ class PartnersClaim:
     amount: Money
 
 
-PossibleDuplicate = AlreadyCounted | KnownClaim | MoreOrCorrection | PartnersClaim
+PossibleDuplicate = AlreadyCounted | PartlyCounted | KnownClaim | MoreOrCorrection | PartnersClaim
 
 
 class Verdict(StrEnum):
@@ -92,3 +100,17 @@ def with_amounts(
             if is_their_sum or amounts_minor & {payment.amount.minor, *payment.claimed_minor}
         ]
     return [payment for payment in payments if payment in found]
+
+
+def adding_up_to(payments: Sequence[CountedPayment], total_minor: int) -> list[CountedPayment]:
+    """The latest payments in a row that come to this total.
+
+    People add up what was paid over some time. Among all subsets, one would often fit by chance.
+    """
+    moments = [list(at_once) for _, at_once in groupby(payments, key=lambda p: p.counted_at)]
+    sums = list(accumulate((sum(p.amount.minor for p in each) for each in moments), initial=0))
+    places = {so_far: at for at, so_far in enumerate(sums)}
+    for end in range(len(moments), 0, -1):
+        if (start := places.get(sums[end] - total_minor)) is not None:
+            return [payment for each in moments[start:end] for payment in each]
+    return []

@@ -10,8 +10,10 @@ from domain.payments.model.matching import (
     Clarify,
     CountedPayment,
     KnownClaim,
+    PartlyCounted,
     PartnersClaim,
     Verdict,
+    adding_up_to,
     with_amounts,
 )
 from domain.payments.model.settlements import LateReceipt, PaymentRepeated, Settlement, State
@@ -34,12 +36,34 @@ async def counted_lately(
     pair: Pair, amount: Money, source: AmountSource = AmountSource.STATED
 ) -> list[CountedPayment]:
     """The payments of the hold period that a new report of this amount may repeat."""
-    alike = await counted_since(pair, pair.tx.now - pair.tx.timings.hold, amount)
-    return [each for each in alike if not (source is AmountSource.IS_LEFT and each.claimed_minor)]
+    since = pair.tx.now - pair.tx.timings.hold
+    if source is not AmountSource.IS_LEFT:
+        return await counted_since(pair, since, amount)
+    alike = with_amounts(await pair.counted_since(since), {amount.minor})
+    return [each for each in alike if not each.claimed_minor]
 
 
 async def counted_since(pair: Pair, since: datetime, amount: Money) -> list[CountedPayment]:
-    return with_amounts(await pair.counted_since(since), {amount.minor})
+    """The payments of that amount, or else several that it may be the sum of."""
+    counted = await pair.counted_since(since)
+    return with_amounts(counted, {amount.minor}) or adding_up_to(counted, amount.minor)
+
+
+async def uncounted_part(pair: Pair, amount: Money, clarify: Clarify) -> Money:
+    """What is left of a report that sums up counted payments and claims. Otherwise all of it."""
+    claimed_minor = [claim.amount.minor for claim in pair.claims]
+    rests_minor = {each for each in (*claimed_minor, sum(claimed_minor)) if 0 < each < amount.minor}
+    if not rests_minor:
+        return amount
+    first_claimed_at = min(claim.claimed_at or claim.changed_at for claim in pair.claims)
+    counted = await pair.counted_since(first_claimed_at - pair.tx.timings.hold)
+    for rest_minor in sorted(rests_minor, reverse=True):
+        rest = Money(rest_minor, amount.currency)
+        if payments := adding_up_to(counted, (amount - rest).minor):
+            part = AlreadyCounted(amount - rest, payments)
+            if clarify(PartlyCounted(amount, part)) is Verdict.SAME:
+                return rest
+    return amount
 
 
 async def counted_since_claim(pair: Pair, expired: Settlement) -> list[CountedPayment]:
@@ -61,12 +85,12 @@ def already_counted(
     """The likeliest candidate, if the reporter says that the payment is among them."""
     by_entry = {payment.entry_id: payment for payment in candidates}
     payments = sorted(by_entry.values(), key=lambda each: (each.counted_at, each.entry_id))
-    duplicate = AlreadyCounted(pair.payer_id, pair.recipient_id, amount, payments)
+    duplicate = AlreadyCounted(amount, payments)
     if not payments or clarify(duplicate) is Verdict.ANOTHER:
         return None
     likeliest = min(reversed(payments), key=lambda payment: payment.amount != amount)
     pair.tx.events.append(
-        PaymentRepeated(pair.payer_id, pair.recipient_id, amount, likeliest.settlement_id)
+        PaymentRepeated(likeliest.payer_id, likeliest.recipient_id, amount, likeliest.settlement_id)
     )
     return likeliest
 

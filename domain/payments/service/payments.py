@@ -87,6 +87,8 @@ async def claim(
     source: AmountSource = AmountSource.STATED,
 ) -> int | None:
     pair = await _lock(tx, actor, payment.between_adults(tx.roster), rights.ACT_AS_PAYER)
+    if source is not AmountSource.IS_LEFT:
+        payment = await _uncounted_part(pair, payment, clarify)
     amount = payment.amount
     if same := next((each for each in pair.waiting if each.amount == amount), None):
         return restate(tx, same)
@@ -117,6 +119,7 @@ async def receive(
     tx: GroupTransaction, actor: Actor, payment: Payment, *, clarify: Clarify
 ) -> int | None:
     pair = await _lock(tx, actor, payment, rights.ACT_AS_RECIPIENT)
+    payment = await _uncounted_part(pair, payment, clarify)
     amount, alike = payment.amount, []
     known = await matching.which_claim(pair, pair.claims, amount, clarify)
     if known is None:
@@ -151,7 +154,7 @@ async def possibly_acknowledged(
     currency, since = payment.amount.currency, tx.now - tx.timings.hold
     counted = await history.counted_since(tx, *sides_of(tx.roster, *parties), currency, since)
     theirs = [each for each in counted if bool(each.claimed_minor) == is_receipt]
-    return AlreadyCounted(*parties, payment.amount, theirs) if theirs else None
+    return AlreadyCounted(payment.amount, theirs) if theirs else None
 
 
 async def claim_more(pair: Pair, added: Money, step: Step, source: AmountSource) -> Settlement:
@@ -239,6 +242,10 @@ async def reduce_request(pair: Pair, amount: Money, actor_id: int | None, cause:
 def restate(tx: GroupTransaction, settlement: Settlement) -> int:
     tx.events.append(SettlementRestated(settlement))
     return settlement.id
+
+
+async def _uncounted_part(pair: Pair, payment: Payment, clarify: Clarify) -> Payment:
+    return replace(payment, amount=await matching.uncounted_part(pair, payment.amount, clarify))
 
 
 async def _new_receipt(pair: Pair, amount: Money, step: Step) -> Settlement:

@@ -94,7 +94,10 @@ async def take_out(tx: GroupTransaction, leaver_id: int) -> None:
     """The caller must hold the group's exclusive lock."""
     if tx.roster[leaver_id].wallet_id:
         staying_ids = model.staying_without(tx.roster, leaver_id)
-        await _set_wallet(tx, tx.roster.wallet_ids(leaver_id), None)
+        wallet_ids = tx.roster.wallet_ids(leaver_id)
+        with_merged = [each for member_id in wallet_ids for each in tx.roster.ids_of(member_id)]
+        await invitations.add_former(tx, with_merged, tx.now)
+        await _set_wallet(tx, wallet_ids, None)
         await _set_wallet(tx, staying_ids, min(staying_ids, default=None))
         # An older card must not bring them back by the answer that they gave then.
         for invitation in await invitations.of_group(tx):

@@ -45,23 +45,43 @@ _CLAIMED = """
     WHERE to_state = 'marked_paid'
 """
 
-_COUNTED = text(f"""
-    SELECT entry_id, paid.id, version, paid.amount_minor, paid.changed_at AS counted_at,
-        ARRAY({_CLAIMED.format("paid.id")}), paid.collection_id IS NOT NULL
-    FROM settlements AS paid
-    JOIN transfers ON settlement_id = paid.id AND transfers.state IN ('posted', 'settled')
-    WHERE paid.payer_id = ANY(:payer_ids) AND paid.recipient_id = ANY(:recipient_ids)
-      AND paid.currency = :code AND paid.changed_at > :since
+# A side's members, and their former partners until the moment of parting. A wallet that held
+# both sides is left out, or a payment between the two would match one in the other direction.
+_SIDE = """
+    SELECT unnest(CAST(:{0} AS bigint[])), CAST('infinity' AS timestamptz)
     UNION ALL
-    SELECT id, NULL, 0, sent.amount_minor, (details ->> 'at')::timestamptz, '{{}}', false
-    FROM entries
-    JOIN postings AS sent ON sent.entry_id = id AND sent.amount_minor > 0
-    JOIN postings AS received ON received.entry_id = id AND received.amount_minor < 0
-    WHERE group_id = :group_id AND kind = 'imported_payment' AND reverses_id IS NULL
-      AND recorded_at > :since AND (details ->> 'at')::timestamptz > :since
-      AND sent.member_id = ANY(:payer_ids) AND received.member_id = ANY(:recipient_ids)
-      AND sent.currency = :code
-      AND NOT EXISTS (SELECT FROM entries AS later WHERE later.reverses_id = entries.id)
+    SELECT unnest(member_ids), ended_at FROM former_wallets
+    WHERE group_id = :group_id AND ended_at > :since
+      AND member_ids && CAST(:{0} AS bigint[]) AND NOT member_ids && CAST(:{1} AS bigint[])
+"""
+
+_COUNTED = text(f"""
+    WITH payers (id, until) AS ({_SIDE.format("payer_ids", "recipient_ids")}),
+    recipients (id, until) AS ({_SIDE.format("recipient_ids", "payer_ids")})
+    SELECT * FROM (
+        SELECT entry_id, paid.id, version, paid.payer_id, paid.recipient_id, paid.amount_minor,
+            paid.changed_at AS counted_at,
+            ARRAY({_CLAIMED.format("paid.id")}), paid.collection_id IS NOT NULL
+        FROM settlements AS paid
+        JOIN transfers ON settlement_id = paid.id AND transfers.state IN ('posted', 'settled')
+        WHERE paid.payer_id = ANY(ARRAY(SELECT id FROM payers))
+          AND paid.recipient_id = ANY(ARRAY(SELECT id FROM recipients))
+          AND paid.currency = :code AND paid.changed_at > :since
+        UNION ALL
+        SELECT id, NULL, 0, sent.member_id, received.member_id, sent.amount_minor,
+            (details ->> 'at')::timestamptz, '{{}}', false
+        FROM entries
+        JOIN postings AS sent ON sent.entry_id = id AND sent.amount_minor > 0
+        JOIN postings AS received ON received.entry_id = id AND received.amount_minor < 0
+        WHERE group_id = :group_id AND kind = 'imported_payment' AND reverses_id IS NULL
+          AND recorded_at > :since AND (details ->> 'at')::timestamptz > :since
+          AND sent.member_id = ANY(ARRAY(SELECT id FROM payers))
+          AND received.member_id = ANY(ARRAY(SELECT id FROM recipients))
+          AND sent.currency = :code
+          AND NOT EXISTS (SELECT FROM entries AS later WHERE later.reverses_id = entries.id)
+    ) AS counted
+    WHERE counted_at <= ANY(SELECT until FROM payers WHERE id = payer_id)
+      AND counted_at <= ANY(SELECT until FROM recipients WHERE id = recipient_id)
     ORDER BY counted_at, entry_id
 """)
 
@@ -107,13 +127,15 @@ async def counted_since(
     currency: Currency,
     since: datetime,
 ) -> list[CountedPayment]:
-    """Oldest first, without those that were undone."""
+    """Oldest first, with those of former partners, and without those that were undone."""
     rows = await scope.run(
         _COUNTED, payer_ids=payer_ids, recipient_ids=recipient_ids, code=currency.code, since=since
     )
     return [
-        CountedPayment(entry_id, settlement_id, version, Money(minor, currency), at, *more)
-        for entry_id, settlement_id, version, minor, at, *more in rows
+        CountedPayment(
+            entry_id, paid_id, version, payer_id, recipient_id, Money(minor, currency), *more
+        )
+        for entry_id, paid_id, version, payer_id, recipient_id, minor, *more in rows
     ]
 
 

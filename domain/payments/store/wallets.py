@@ -1,11 +1,13 @@
-"""Invitations to a wallet, and passing a request to a partner."""
+"""Invitations to a wallet, former wallets, and passing a request to a partner."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, replace
+from datetime import datetime
 
 from sqlalchemy import ARRAY, BigInteger, Table, delete, insert, select, update
 
 from domain.core.store.scope import Scope
-from domain.core.store.tables import key, metadata, required
+from domain.core.store.tables import Moment, key, metadata, required
 from domain.payments.model.settlements import Settlement
 from domain.payments.model.wallets import Invitation
 from domain.payments.store.settlements import settlements
@@ -20,6 +22,15 @@ invitations = Table(
     required("member_ids", ARRAY(BigInteger)),
     required("invited_ids", ARRAY(BigInteger)),
     required("agreed_ids", ARRAY(BigInteger)),
+)
+
+former_wallets = Table(
+    "former_wallets",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("member_ids", ARRAY(BigInteger)),
+    required("ended_at", Moment),
 )
 
 
@@ -44,6 +55,12 @@ async def of_group(scope: Scope) -> list[Invitation]:
 
 async def remove(scope: Scope, invitation: Invitation) -> None:
     await scope.run(delete(invitations).where(invitations.c.id == invitation.id))
+
+
+async def add_former(scope: Scope, member_ids: Sequence[int], ended_at: datetime) -> None:
+    await scope.run(
+        insert(former_wallets), group_id=scope.group_id, member_ids=member_ids, ended_at=ended_at
+    )
 
 
 async def readdress(

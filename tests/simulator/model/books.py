@@ -50,6 +50,7 @@ class Books:
     schedule: object = None
     plan: list | None = None
     wallets: dict = field(default_factory=dict)
+    former_wallets: list = field(default_factory=list)
 
     # The rest lasts for one move. `seen` is the bot's tables after it, or None in a rehearsal;
     # the model looks there only where the rules leave the bot a choice.

@@ -1,11 +1,11 @@
 """The questions that make each payment count once, and what each is asked about."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import combinations_with_replacement, pairwise
 
 from tests.simulator import wording
-from tests.simulator.model import guard
-from tests.simulator.model.machines import HOLD, OPEN, between
+from tests.simulator.model import guard, wallets
+from tests.simulator.model.machines import HOLD, OPEN
 from tests.simulator.model.outcomes import Outcome
 from tests.simulator.model.questions import choose
 
@@ -15,6 +15,7 @@ _SAME_OR_NOT = {wording.SAME_PAYMENT: True, wording.ANOTHER_PAYMENT: False}
 class Doubt(Outcome):
     MORE_OR_CORRECTION = "asked: one more payment, or a correction?"
     COUNTED = "asked: is it the payment already confirmed?"
+    PARTLY_COUNTED = "asked: does the sum include what is confirmed?"
     WAITING = "asked: is it the claim that is waiting?"
     DISPUTED = "asked: is it the disputed claim?"
     LAPSED = "asked: is it the expired claim?"
@@ -56,12 +57,37 @@ def is_counted(books, candidates, amount):
 
 
 def counted_lately(books, terms, amount, *, unless_claimed=False):
-    alike = alike_since(books, terms, books.now - HOLD, amount)
-    return [each for each in alike if not (unless_claimed and _claimed_amounts(books, each))]
+    if not unless_claimed:
+        return alike_since(books, terms, books.now - HOLD, amount)
+    alike = _alike(books, _counted_since(books, terms, books.now - HOLD), {amount})
+    return [each for each in alike if not _claimed_amounts(books, each)]
 
 
 def alike_since(books, terms, moment, amount):
-    return _alike(books, _counted_since(books, terms, moment), {amount})
+    counted = _counted_since(books, terms, moment)
+    return _alike(books, counted, {amount}) or _in_a_row(counted, amount)
+
+
+def uncounted_part(books, terms, claims, amount):
+    """The report may be one claim or all, together with payments that count."""
+    choices = {wording.INCLUDED: True, wording.ON_TOP: False}
+    rests = {*(each.amount for each in claims), sum(each.amount for each in claims)}
+    for rest in sorted((each for each in rests if 0 < each < amount), reverse=True):
+        counted = _counted_since(books, terms, min(each.claimed_at for each in claims) - HOLD)
+        part = _in_a_row(counted, amount - rest)
+        if part and choose(books, _about(f"part {amount}", part), Doubt.PARTLY_COUNTED, choices):
+            return rest
+    return amount
+
+
+def _in_a_row(counted, amount):
+    """All that was confirmed in the latest stretch of time that comes to the amount."""
+    moments = sorted({each.changed_at for each in counted}, reverse=True)
+    for last, first in combinations_with_replacement(moments, 2):
+        stretch = [each for each in counted if first <= each.changed_at <= last]
+        if sum(each.amount for each in stretch) == amount:
+            return stretch
+    return []
 
 
 def counted_since_claim(books, lapsed):
@@ -72,7 +98,14 @@ def counted_since_claim(books, lapsed):
 
 
 def _counted_since(books, terms, moment):
-    return [each for each in between(books, *terms) if each.counts and each.changed_at > moment]
+    payer, recipient, currency = terms
+    return [
+        each
+        for each in reversed(books.settlements.values())
+        if each.counts and each.currency == currency and each.changed_at > moment
+        if wallets.was_with(books, each.payer, payer, recipient, each.changed_at)
+        if wallets.was_with(books, each.recipient, recipient, payer, each.changed_at)
+    ]
 
 
 def _alike(books, counted, amounts):

@@ -39,6 +39,8 @@ def paid(books, payer, recipient, currency, amount, tapper=None):
     known, waiting = _open(books, terms), _in_state(books, terms, "marked_paid")
     if waiting and is_line:
         return _add_to(books, who, waiting[0], amount, is_line=True)
+    if not is_line:
+        amount = doubts.uncounted_part(books, terms, _claims(books, terms), amount)
     if same := [each for each in waiting if each.amount == amount]:
         return _show_again(books, same[0], wording.ONE_MORE)
     if sum(each.amount for each in waiting) == amount:
@@ -76,6 +78,7 @@ def request(books, payer, recipient, currency, amount):
 def received(books, payer, recipient, currency, amount):
     guard.require_two_wallets(books, payer, recipient)
     terms, amount = (payer, recipient, currency), books.answers.get("amount", amount)
+    amount = doubts.uncounted_part(books, terms, _claims(books, terms), amount)
     claim, alike = doubts.which_claim(books, _claims(books, terms), amount), []
     if not claim:
         alike = doubts.counted_lately(books, terms, amount)

@@ -25,12 +25,22 @@ def leave(books, name):
 
 
 def take_out(books, name):
+    books.former_wallets.append((frozenset(books.wallet(name)), books.now))
     rest = tuple(each for each in books.wallet(name) if each != name)
     for each in (name, *rest):
         books.wallets.pop(each, None)
     if len(rest) > 1 and any(each in books.users for each in rest):
         books.wallets |= dict.fromkeys(rest, rest)
     books.plan = None
+
+
+def was_with(books, name, party, other, moment):
+    """Whether `name` shares `party`'s wallet, or did so after `moment` without `other`'s."""
+    ours, theirs = set(books.wallet(party)), set(books.wallet(other))
+    return name in ours or any(
+        name in names and names & ours and not names & theirs and moment <= ended_at
+        for names, ended_at in books.former_wallets
+    )
 
 
 def is_settling(books, name):

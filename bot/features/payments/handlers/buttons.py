@@ -23,6 +23,7 @@ from domain.payments.model.matching import (
     Clarify,
     KnownClaim,
     MoreOrCorrection,
+    PartlyCounted,
     PartnersClaim,
     PossibleDuplicate,
     Verdict,
@@ -104,6 +105,8 @@ def _key_of(duplicate: PossibleDuplicate) -> str:
                 for each in payments
             )
             return "counted:" + ",".join(shown)
+        case PartlyCounted(amount, part):
+            return f"part of {amount.minor} {_key_of(part)}"
         case KnownClaim(claim) | PartnersClaim(claim):
             return f"claim:{claim.id}:{claim.version}"
         case MoreOrCorrection(claim):

@@ -20,6 +20,7 @@ from domain.payments.model.matching import (
     CountedPayment,
     KnownClaim,
     MoreOrCorrection,
+    PartlyCounted,
     PartnersClaim,
     PossibleDuplicate,
     Verdict,
@@ -96,6 +97,11 @@ def is_it_that_payment(_: Words, group: Group, duplicate: PossibleDuplicate) -> 
                 Choice(_("One more payment"), Verdict.ANOTHER),
                 Choice(_("A correction"), Verdict.SAME),
             ]
+        case PartlyCounted():
+            return _partly_counted(_, group, duplicate), [
+                Choice(_("Yes, that is included"), Verdict.SAME),
+                Choice(_("No, it is on top"), Verdict.ANOTHER),
+            ]
         case AlreadyCounted():
             text = _already_counted(_, group, duplicate)
         case KnownClaim() | PartnersClaim():
@@ -127,10 +133,22 @@ def _already_counted(_: Words, group: Group, duplicate: AlreadyCounted) -> Marku
             "{amount} from {payer} to {recipient} was confirmed on {day}. Is this that payment?",
             **_sides(_, group, duplicate) | _amount_and_day(_, group, duplicate.payments[0]),
         )
+    elif sum(payment.amount.minor for payment in duplicate.payments) == duplicate.amount.minor:
+        question = _("Is this the same {amount}?", amount=_.money(duplicate.amount))
+        return lines(_listed(_, group, duplicate), question)
     else:
         text = lines(_listed(_, group, duplicate), _("Is this one of them?"))
     is_unlike = any(payment.amount != duplicate.amount for payment in duplicate.payments)
     return lines(text, _if_included(_, duplicate.amount) if is_unlike else None)
+
+
+def _partly_counted(_: Words, group: Group, duplicate: PartlyCounted) -> Markup:
+    question = _(
+        "Does the {amount} include that? If so, only the other {rest} is left to count.",
+        amount=_.money(duplicate.amount),
+        rest=_.money(duplicate.amount - duplicate.part.amount),
+    )
+    return lines(_listed(_, group, duplicate.part), question)
 
 
 def _if_included(_: Words, amount: Money) -> Markup:
@@ -138,10 +156,12 @@ def _if_included(_: Words, amount: Money) -> Markup:
 
 
 def _sides(_: Words, group: Group, counted: AlreadyCounted) -> dict[str, str]:
-    """The payments may be those of any partners of the two."""
+    """The payments may be those of any partners of the two, or of former ones."""
     who = Names(group.roster)
-    payers, recipients = who.adults(_, counted.payer_id), who.adults(_, counted.recipient_id)
-    return {"payer": payers, "recipient": recipients}
+    return {
+        "payer": who.listed(_, (payment.payer_id for payment in counted.payments)),
+        "recipient": who.listed(_, (payment.recipient_id for payment in counted.payments)),
+    }
 
 
 def _listed(_: Words, group: Group, counted: AlreadyCounted) -> Markup:
