@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.collections.checklist import marked
 from tests.collections.test_stories import NAMES, plan_of
 from tests.merges.test_upgrade import hide_the_upgrade, notify
 
@@ -24,7 +25,7 @@ async def test_a_line_stays_out_of_the_plan_and_of_other_payments(chat, ana, ben
     question = await ben.says("/paid @ana 20")
     await ben.taps(question, "No, it is something else")
     lunch = chat.last
-    assert "⬜ Ben" in card.text
+    assert "Ben" in marked(card, "⬜")
     await ben.taps(await ben.says("/paid @ana 20"), "Yes")
     assert "⏳ Ben" in card.text
     assert "€20.00" in lunch.text
@@ -101,13 +102,13 @@ async def test_a_slip_can_be_taken_back(chat, ana, ben):
     assert "not on this list" in (await chat.people[2].taps(card, "I paid")).text
     await ben.taps(card, "I paid")
     await ben.says("/undo that")
-    assert "⬜ Ben" in card.text
+    assert "Ben" in marked(card, "⬜")
     await ben.taps(card, "I paid")
     await ana.taps(card, "Confirm all")
     for label in ("More…", "Undo a payment", "Undo: Ben"):
         await ana.taps(card, label)
     assert chat.last.mentions == [ben.id]
-    assert "⬜ Ben" in card.text
+    assert "Ben" in marked(card, "⬜")
     assert await plan_of(chat) == set()
 
 
@@ -127,7 +128,7 @@ async def test_late_payers_get_one_reminder_and_an_expired_claim_still_waits(qui
     assert card.text.count("⏳") == 3
     assert ben.id not in chat.last.mentions
     await ana.taps(card, "Confirm all")
-    assert card.text.count("✅") == 4
+    assert len(marked(card, "✅")) == 4
     assert (await chat.nets("EUR"))["Ana"] == 20 * 2000
 
 

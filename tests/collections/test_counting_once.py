@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.collections.checklist import marked
 from tests.collections.test_collect import audited  # noqa: F401
 from tests.collections.test_stories import NAMES, plan_of
 
@@ -15,7 +16,7 @@ async def test_a_part_that_both_report_counts_once(chat, ana, ben):
         assert "Ben: €10.00 still to pay" in card.text
     await ana.taps(await ana.says("/received @ben 10"), "Yes")
     await ana.taps(chat.last, "No, another one")
-    assert "✅ Ben" in card.text
+    assert "Ben" in marked(card, "✅")
 
 
 async def test_a_wallets_payment_is_not_taken_for_a_partners_line(chat, ana, ben, cleo):
@@ -27,8 +28,8 @@ async def test_a_wallets_payment_is_not_taken_for_a_partners_line(chat, ana, ben
     for person, text in reports:
         await person.taps(await person.says(text), "Yes")
         await person.taps(chat.last, "Yes, the same one")
-        assert "⬜ Cleo" in card.text
-    assert "✅ Ben" in card.text
+        assert "Cleo" in marked(card, "⬜")
+    assert "Ben" in marked(card, "✅")
 
     card = await ana.says("/collect 15 hats")
     await ben.taps(card, "I paid")
@@ -77,7 +78,7 @@ async def test_confirm_all_against_a_new_claim_and_a_dispute(quits, order):
         await person.taps(message, label, wait=False)
     await quits.settle()
     assert "⏳ Dev" in card.text
-    assert ("✋ Ben" in card.text) != ("✅ Ben" in card.text)
+    assert ("✋ Ben" in card.text) != ("Ben" in marked(card, "✅"))
     assert (await chat.nets("EUR"))["Ana"] == (4000 if "✋ Ben" in card.text else 2000)
 
 
@@ -92,9 +93,9 @@ async def test_a_list_of_two_pages_and_a_leavers_line(quits):
     await last.taps(card, "I paid")
     await ana.taps(chat.last, "Confirm all")
     await ana.taps(await ana.says("/received @ben 20"), "Yes")
-    assert "✅ Ben" in card.text
+    assert "Ben" in marked(card, "✅")
     await ana.taps(card, "More ›")
-    assert "✅ Zed" in card.text
+    assert "Zed" in marked(card, "✅")
     assert "€60.00 of €880.00" in card.text
 
 
@@ -108,8 +109,8 @@ async def test_a_joiner_gets_a_line_and_one_message(chat, ana):
     await yan.taps(answer, "Yes, add Yan")
     await chat.enters("Zed")
     await ana.says("/join @zed")
-    assert card.text.count("⬜") == 4
-    assert "⬜ Zed" in card.text
+    assert len(marked(card, "⬜")) == 4
+    assert "Zed" in marked(card, "⬜")
 
 
 async def test_the_keeper_is_called_however_the_pot_is_spent(chat, ana, ben):

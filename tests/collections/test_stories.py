@@ -1,3 +1,5 @@
+from tests.collections.checklist import marked
+
 NAMES = [
     "Ana",
     "Ben",
@@ -27,6 +29,10 @@ NAMES = [
 ]
 
 
+def messages_sent(chat):
+    return sum(call.method == "sendMessage" for call in chat.calls)
+
+
 async def plan_of(chat):
     export = await chat.export()
     names = {member["id"]: member["name"] for member in export["members"]}
@@ -40,11 +46,11 @@ async def test_a_club_of_25_with_a_late_joiner_and_a_dispute_takes_five_messages
     chat = await quits.group(*NAMES[:24])
     ana, ben, cleo, *others = chat.people
     yan = await chat.enters("Yan")
-    before = len(chat.bot_messages)
+    before = messages_sent(chat)
 
     card = await ana.says("/collect 20 shirts")
     as_first_seen = card.snapshot()
-    assert card.text.count("⬜") == 23
+    assert len(marked(card, "⬜")) == 23
 
     async def all_tap(people):
         for person in people:
@@ -59,7 +65,7 @@ async def test_a_club_of_25_with_a_late_joiner_and_a_dispute_takes_five_messages
     dispute = chat.last
     assert dispute.mentions == [cleo.id]
     await ana.taps(call, "Confirm all")
-    assert (card.text.count("✅"), call.buttons) == (8, [])
+    assert (len(marked(card, "✅")), call.is_deleted) == (8, True)
 
     call = await all_tap(others[6:14])
     seen = call.snapshot()
@@ -70,7 +76,7 @@ async def test_a_club_of_25_with_a_late_joiner_and_a_dispute_takes_five_messages
     await ana.taps(call, "Confirm all")
 
     await yan.taps(card, "I'm in")
-    assert "⬜ Yan" in card.text
+    assert "Yan" in marked(card, "⬜")
     assert "€340.00 of €500.00" in card.text
     call = await all_tap([*others[14:-1], yan])
     await ana.taps(call, "Confirm all")
@@ -79,7 +85,7 @@ async def test_a_club_of_25_with_a_late_joiner_and_a_dispute_takes_five_messages
     await ana.taps(card, "Xia")
 
     assert "Everyone has paid: €500.00" in card.text
-    assert len(chat.bot_messages) - before == 5
+    assert messages_sent(chat) - before == 5
     export = await chat.export()
     assert [each["amount_minor"] for each in export["expenses"]] == [50000]
     paid = [each["amount_minor"] for each in export["settlements"] if each["state"] == "confirmed"]
@@ -101,7 +107,7 @@ async def test_three_rounds_and_a_joiner_by_command_take_five_messages(quits):
             await person.taps(card, "I paid")
         await ana.taps(chat.last, "Confirm all")
     assert "Everyone has paid: €100.00" in card.text
-    assert len(chat.bot_messages) - before == 5
+    assert messages_sent(chat) - before == 5
 
 
 async def test_a_week_abroad_with_two_couples_a_child_and_a_pot_ends_in_one_payment(quits):
@@ -116,7 +122,7 @@ async def test_a_week_abroad_with_two_couples_a_child_and_a_pot_ends_in_one_paym
     await ana.says("/trip Prague CZK")
 
     pot = await cleo.says("/pot 1000")
-    assert "✅ Dev" in pot.text
+    assert "Dev" in marked(pot, "✅")
     assert (await dev.taps(pot, "I paid")).show_alert
     tap = await ben.taps(pot, "I paid")
     assert "3,000.00 for Ben, Ana and Kit" in tap.text

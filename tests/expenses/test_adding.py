@@ -51,10 +51,10 @@ async def test_the_card_shows_what_was_understood(quits, ana, ben, books):
 
     card = await ben.says("/add 850 czk = 36 eur <i>bus by me=€30 @ana=€6 yesterday #Transporte")
     assert card.text.replace("\N{NO-BREAK SPACE}", " ").splitlines() == [
-        "🧾 Ana and Ben paid €36.00 for <i>bus",
+        "🧾 Ana and Ben paid €36.00 for <i>bus"
+        " · #2 · CZK 850.00 on the bill · 2 July · 🚕 Transport",
         "Paid: Ana €6.00 · Ben €30.00",
         "Ana, Ben and Cleo share it: €12.00 each.",
-        "#2 · CZK 850.00 on the bill · 2 July · 🚕 Transport",
     ]
     card = await ana.says("/add 30 bus on 1 july #pets except @zed")
     assert "not a member yet: zed" in card.text
@@ -194,3 +194,14 @@ async def test_a_message_counts_once_however_often_it_is_delivered(quits, chat, 
 
     await ana.says("/add 30 pizza")
     assert len(await books.expenses()) == 2
+
+
+async def test_a_usual_card_is_two_lines_and_one_row_with_equal_shares_grouped(chat, ana):
+    await chat.enters("Dev")
+    await ana.says("/add 30 pizza")
+    card = await ana.says("/add 40 room for me @ben x2 @cleo")
+    assert card.text.replace("\N{NO-BREAK SPACE}", " ").splitlines() == [
+        "🧾 Ana paid €40.00 for room · #2 · 🛏 Stay",
+        "Shares: Ana and Cleo €10.00 each · Ben €20.00",
+    ]
+    assert len(card.message.keyboard) == 1

@@ -55,3 +55,31 @@ async def test_a_later_payment_needs_agreement_and_a_guest_is_stood_in_for(
     await ana.says("/edit 1 by @cleo")
     await cleo.taps(request, "Agree")
     assert await books.latest() == "6000 EUR boat: Cleo 6000 > Ana 3000, Gus 3000"
+
+
+async def test_taps_within_an_hour_share_one_notice_if_it_called_all_who_lose(quits):
+    chat = await quits.group("Ana", "Ben", "Cleo", "Dev", "Eli", "Fay")
+    ana, ben, cleo, dev, eli, fay = chat.people
+    card = await ana.says("/add 60 pizza")
+    await ben.taps(card, "Not me")
+    notice = chat.last
+    assert set(notice.mentions) == {ana.id, cleo.id, dev.id, eli.id, fay.id}
+    await cleo.taps(card, "Not me")
+    await dev.taps(card, "Not me")
+    assert chat.last == notice
+    assert notice.text.splitlines() == [
+        "Ben, Cleo and Dev say #1 pizza was not for them.",
+        "Ana, Eli and Fay, your balances went down by €10.00 each.",
+    ]
+
+    await quits.skip(minutes=61)
+    await eli.taps(card, "Not me")
+    assert (chat.last == notice, chat.last.mentions) == (False, [ana.id, fay.id])
+    assert "Ben, Cleo and Dev say" in notice.text
+
+    # The first notice did not call its author, who had tapped.
+    card = await ana.says("/add 60 wine")
+    await ana.taps(card, "Not me")
+    notice = chat.last
+    await ben.taps(card, "Not me")
+    assert (chat.last == notice, ana.id in chat.last.mentions) == (False, True)

@@ -77,7 +77,9 @@ def check_reply(stage, move, stops, *, taps_are_answered):
 
 
 def check_told(stage, books):
-    mentioned = {user_id for card in stage.sent for user_id in card.mentions}
+    # A later Not me redraws the notice of the first, which called the same people.
+    joined = [card for card in stage.touched if " say #" in card.text]
+    mentioned = {user_id for card in [*stage.sent, *joined] for user_id in card.mentions}
     for name in books.told:
         if books.members[name].on_telegram:
             assert stage.people[name].id in mentioned, f"No new message mentions {name}"

@@ -42,7 +42,7 @@ ROUTES: list[Entry] = [
     reply_to("expense", card_replies.reply_to_card),
     reply_to("expenses", card_replies.reply_to_card),
     reply_to(digests.KIND, card_replies.reply_to_card),
-    reply_to(cards.CORRECTION, card_replies.reply_to_card),
+    *(reply_to(kind, card_replies.reply_to_card) for kind in cards.NOTICES),
     Route(routing.REPLY_TO_OWN, card_replies.reply_to_expense),
     tap("paid_by", repayments.agree_on_payer),
     tap("expense", cards.open_card, shows_own_part=True),

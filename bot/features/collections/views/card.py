@@ -16,6 +16,7 @@ from domain.core.model.money import Money
 from domain.payments.model.settlements import Settlement, State
 
 # With the longest names, more would not fit in one message.
+_UNSETTLED = (Status.UNPAID, Status.WAITING, Status.DISPUTED)
 LINES_A_PAGE = 40
 # The call has a button for each.
 MOST_CALLED = 30
@@ -44,8 +45,7 @@ class CollectionCard:
         _, checklist = self._, self.checklist
         if not checklist.lines:
             return Screen(lines(Markup("<s>{}</s>").format(self._headline()), _("Taken back.")))
-        rows = (self._row(line) for line in self._shown)
-        text = lines(self._headline(), "", *rows, "", *self._summary())
+        text = lines(self._headline(), *self._rows(), *self._summary())
         return Screen(text, [row for row in self._buttons() if row])
 
     @property
@@ -72,8 +72,25 @@ class CollectionCard:
             return _("📋 {name} collects <b>{amount}</b> each for {title}", **facts)
         return _("📋 {name} collects <b>{amount}</b> each", **facts)
 
+    def _rows(self) -> list[Markup]:
+        """Those who have paid the usual amount share a row, as do those who owe it."""
+        each = self.checklist.collection.each
+        usual: dict[str, list[str]] = {"✅": [], "⬜": []}
+        others = []
+        for line in self._shown:
+            if line.status is Status.UNPAID and not line.paid.minor and line.left == each:
+                usual["⬜"].append(self.who(line.member_id))
+            elif line.status not in _UNSETTLED and line.came_in == each:
+                usual["✅"].append(self.who(line.member_id))
+            else:
+                others.append(self._row(line))
+        rows = [
+            Markup("{} {}").format(mark, ", ".join(names)) for mark, names in usual.items() if names
+        ]
+        return [*rows, *others]
+
     def _row(self, line: Line) -> Markup:
-        _, each = self._, self.checklist.collection.each
+        _ = self._
         name = self.who(line.member_id)
         match line.status:
             case Status.WAITING:
@@ -89,8 +106,7 @@ class CollectionCard:
                 mark, amount = "⬜", line.left
             case _:
                 mark, amount = "✅", line.came_in
-        usual = Markup("{} {}").format(mark, name)
-        return usual if amount == each else Markup("{}: {}").format(usual, _.money(amount))
+        return Markup("{} {}: {}").format(mark, name, _.money(amount))
 
     def _summary(self) -> list[Markup | None]:
         _, checklist = self._, self.checklist
@@ -232,7 +248,9 @@ def call(_: Words, who: Names, checklist: Checklist) -> Screen:
 
 
 def call_answered(_: Words, checklist: Checklist) -> Screen:
-    return Screen(_("✓ These payments for {what} are dealt with.", what=what_for(_, checklist)))
+    return Screen(
+        _("✓ These payments for {what} are dealt with.", what=what_for(_, checklist)), removes=True
+    )
 
 
 def what_for(_: Words, checklist: Checklist) -> str:

@@ -13,7 +13,7 @@ from bot.chat.interruptions import Rejected
 from bot.chat.running import run_again
 from bot.features.expenses.handlers import collections
 from bot.features.expenses.handlers.bookings import puts_on_trip
-from bot.features.expenses.handlers.cards import CORRECTION, keep_receipt, replied_expenses
+from bot.features.expenses.handlers.cards import NOTICES, keep_receipt, replied_expenses
 from bot.features.expenses.handlers.corrections import (
     ask_what_is_wrong,
     context_of,
@@ -81,7 +81,7 @@ async def runs_undo(ctx: MemberContext) -> bool:
 
 async def _read(ctx: MemberContext, listed: Sequence[Expense]) -> None:
     incoming = ctx.incoming
-    if await ctx.replied_subject(CORRECTION) and await runs_undo(ctx):
+    if any([await ctx.replied_subject(kind) for kind in NOTICES]) and await runs_undo(ctx):
         return
     if await puts_on_trip(ctx, listed, incoming.typed):
         return

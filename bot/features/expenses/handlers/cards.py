@@ -18,8 +18,9 @@ from bot.features.expenses.handlers.digests import KIND as DIGEST
 from bot.features.expenses.handlers.digests import list_in_group, redraw_lines
 from bot.features.expenses.views import card as view
 from bot.features.expenses.views import lists
-from bot.features.expenses.views.changes import notice
+from bot.features.expenses.views.changes import latest_opt_outs, notice
 from bot.features.expenses.views.drafts import READING
+from bot.features.expenses.views.summaries import opted_out
 from bot.language.catalogs import Words
 from domain.expenses.model.expenses import (
     Expense,
@@ -32,6 +33,9 @@ from domain.expenses.service import bills, digests, expenses
 
 # The subject kind of a correction's notice. A reply to it corrects the expense again.
 CORRECTION = "correction"
+# That of an expense's newest notice of Not me, which later taps redraw.
+OPT_OUTS = "not me"
+NOTICES = (CORRECTION, OPT_OUTS)
 
 
 def subject_of(expense: Expense) -> Subject:
@@ -111,9 +115,34 @@ async def redraw_cards(ctx: GroupContext, events: list[ExpensesRevised]) -> None
                 ctx.reply(answer, subject=subject, is_aside=True)
             if not (lost or also_told or keeper_id):
                 return
+        if len(changes) == 1 and not keeper_id and opted_out(ctx.names, *changes[0]):
+            await _tell_of_opt_out(ctx, changes[0], also_told, card, is_typed=typed is not None)
+            return
         text = notice(ctx.group_words, ctx.names, changes, lost, also_told)
         call = view.call_keeper(ctx.group_words, ctx.names, keeper_id) if keeper_id else None
         ctx.tell(lines(text, call), subject=subject, beside=card)
+
+
+async def _tell_of_opt_out(
+    ctx: GroupContext,
+    change: tuple[Expense, Expense],
+    author_id: int | None,
+    card: Subject,
+    *,
+    is_typed: bool,
+) -> None:
+    """Taps that follow each other share one notice, which shows their losses together."""
+    versions = await expenses.find_versions(ctx.tx, change[1].number)
+    changes = latest_opt_outs(ctx.names, versions) or [change]
+    text = notice(ctx.group_words, ctx.names, changes, losses(changes, ctx.tx.roster), author_id)
+    connection, subject = ctx.tx.connection, Subject(OPT_OUTS, change[1].number)
+    if changes[1:] and not is_typed:
+        known = await cards.of_subjects(connection, ctx.group.id, [subject])
+        if any(each.chat_id == ctx.chat.id for each in known):
+            ctx.redraw(subject, lambda _: Screen(text))
+            return
+    await cards.reassign(connection, ctx.group.id, subject, Subject(CORRECTION, subject.id))
+    ctx.tell(text, subject=subject, beside=card)
 
 
 def _keeper_to_call(changes: Sequence[tuple[Expense, Expense]]) -> int | None:
@@ -223,4 +252,4 @@ async def replied_expenses(ctx: MemberContext) -> list[Expense]:
     if subject.kind == "bill":
         bill = await bills.find(tx, subject.id)
         return [await expenses.find(tx, bill.number)] if bill and bill.number else []
-    return [await expenses.find(tx, subject.id)] if subject.kind in ("expense", CORRECTION) else []
+    return [await expenses.find(tx, subject.id)] if subject.kind in ("expense", *NOTICES) else []

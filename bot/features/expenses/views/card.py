@@ -8,8 +8,8 @@ from statistics import median_high
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
-from bot.chat.views.names import MOST_NAMED, Names
-from bot.delivery.outbound.screen import Row, Screen, button, lines, shortened
+from bot.chat.views.names import MOST_NAMED, Names, amount_for
+from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines, shortened
 from bot.features.expenses.views.summaries import (
     FEW,
     TITLE_IN_A_LIST,
@@ -24,6 +24,7 @@ from domain.core.model.money import Money
 from domain.expenses.model.expenses import Division, Expense, Terms
 
 MOST_PAYERS = 6
+BUTTONS_A_ROW = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +46,11 @@ class TermsText:
     def shares(self) -> dict[int, Money]:
         return self._by_member({who: share.minor for who, share in self.division.shares.items()})
 
-    def text(self) -> Markup:
+    def text(self, notes: Markup | None = None) -> Markup:
+        headline = Markup(" · ").join(filter(None, [self.headline(), notes]))
         if self.terms.split.debt:
-            return self.headline()
-        return lines(self.headline(), self._payers(), self._shares())
+            return headline
+        return lines(headline, self._payers(), self._shares())
 
     def headline(self) -> Markup:
         _, terms = self._, self.terms
@@ -114,20 +116,17 @@ class TermsText:
         _, who = self._, self.who
         sharers = self.terms.split.sharers if with_days else ()
         days = {who.roster.successor(portion.who).id: portion.days for portion in sharers}
-        parts: list[str] = []
+        alike: dict[tuple[Money, int | None], list[str]] = {}
         for member_id, amount in [*amounts.items()][:most]:
-            facts = {"name": who(member_id), "amount": _.money(amount)}
-            if (count := days.get(member_id)) is None:
-                parts.append("{name}\N{NO-BREAK SPACE}{amount}".format(**facts))
-            else:
-                parts.append(
-                    _.ngettext(
-                        "{name} {amount} ({count} day)",
-                        "{name} {amount} ({count} days)",
-                        count,
-                        **facts,
-                    )
+            alike.setdefault((amount, days.get(member_id)), []).append(who(member_id))
+        parts = []
+        for (amount, count), names in alike.items():
+            part = amount_for(_, _.listed(names), len(names), amount)
+            if count is not None:
+                part = _.ngettext(
+                    "{share} ({count} day)", "{share} ({count} days)", count, share=part
                 )
+            parts.append(part)
         if (hidden := len(amounts) - most) > 0:
             parts.append(_.ngettext("{count} other", "{count} others", hidden))
         return Markup(" · ").join(parts)
@@ -174,8 +173,7 @@ class ExpenseCard:
 
     def facts(self) -> Markup:
         return lines(
-            self._facts.text(),
-            in_small_print(self._small_print()),
+            self._facts.text(in_small_print(self._small_print())),
             last_change(self._, self.who, self.before, self.expense),
         )
 
@@ -220,7 +218,7 @@ class ExpenseCard:
             extras.append(button(everyone, "details", number, 0))
         elif expense.version > 2 or len(expense.division.paid) > MOST_PAYERS:
             extras.append(button(_("Details"), "details", number, 0))
-        return [main, extras] if extras else [main]
+        return [*in_rows([*main, *extras], BUTTONS_A_ROW)]
 
 
 def keeper_to_call(expense: Expense, actor_id: int | None) -> int | None:
@@ -253,7 +251,7 @@ def remarks(_: Words, who: Names, expenses: Sequence[Expense], invites: bool) ->
         )
     if keeper_id := next(filter(None, (keeper_to_call(e, e.author_id) for e in expenses)), None):
         yield call_keeper(_, who, keeper_id)
-    if invites:
+    if invites and expenses[0].is_first_typed:
         yield _("Others in this chat have not joined yet. Was this for you too? Tap <b>I'm in</b>.")
     if expenses[0].is_first_typed:
         yield _(

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import timedelta
+from itertools import pairwise
 
 from markupsafe import Markup
 
@@ -18,10 +20,12 @@ from bot.features.expenses.views.summaries import (
 from bot.language.catalogs import Words
 from domain.core.model.members import Member
 from domain.core.model.money import Money
-from domain.expenses.model.expenses import Expense
+from domain.expenses.model.expenses import Expense, losses
 from domain.expenses.model.readings import LineReading
 
 MOST_TOLD = 20
+# For this long, further taps on Not me join the notice of the first.
+JOINS_FOR = timedelta(hours=1)
 
 Changes = Sequence[tuple[Expense, Expense]]
 
@@ -30,20 +34,20 @@ def notice(
     _: Words,
     who: Names,
     changes: Changes,
-    losses: Sequence[tuple[int, Money]],
+    lost: Sequence[tuple[int, Money]],
     author_id: int | None,
 ) -> Markup:
     """Tells those who lose by a change, and the author if it was someone else's."""
-    told = sorted(losses, key=lambda loss: -loss[1].minor)[:MOST_TOLD]
+    told = sorted(lost, key=lambda loss: -loss[1].minor)[:MOST_TOLD]
     return lines(
         _what_happened(_, who, changes),
         *_who_loses(_, who, told),
         _.ngettext(
             "{count} more balance went down: see /balance.",
             "{count} more balances went down: see /balance.",
-            len(losses) - len(told),
+            len(lost) - len(told),
         )
-        if len(losses) > len(told)
+        if len(lost) > len(told)
         else None,
         _("{name}, you added this one.", name=who.mention(author_id))
         if author_id and all(loser != author_id for loser, _loss in told)
@@ -51,9 +55,39 @@ def notice(
     )
 
 
+def latest_opt_outs(who: Names, versions: Sequence[Expense]) -> Changes:
+    """The last changes that one notice of Not me can cover.
+
+    A redraw notifies nobody, so a change joins only if the notice has called all whom it concerns.
+    """
+    joined: list[tuple[Expense, Expense]] = []
+    for change in pairwise(versions):
+        before, after = change
+        if before.void or after.void or not opted_out(who, before, after):
+            joined = []
+        elif (
+            joined
+            and after.changed_at - joined[0][1].changed_at <= JOINS_FOR
+            and _called(who, [change]) <= _called(who, joined[:1]) & _called(who, [*joined, change])
+        ):
+            joined.append(change)
+        else:
+            joined = [change]
+    return joined
+
+
+def _called(who: Names, changes: Changes) -> set[int]:
+    last = changes[-1][1]
+    author_ids = {who.roster.successor(last.author_id).id} if last.author_id else set()
+    return {loser for loser, _loss in losses(changes, who.roster)} | author_ids - {last.changed_by}
+
+
 def _what_happened(_: Words, who: Names, changes: Changes) -> Markup:
     before, after = changes[0]
     name = changer(who, after)
+    if len({each.changed_by for _before, each in changes}) > 1:
+        names = who.listed(_, (each.changed_by or 0 for _before, each in changes))
+        return _("{names} say {expense} was not for them.", names=names, expense=label(_, after))
     if len(changes) > 1:
         count = len(changes)
         if all(after.void for _before, after in changes):
@@ -89,9 +123,9 @@ def _what_happened(_: Words, who: Names, changes: Changes) -> Markup:
     return _("{name} changed {expense}.", **facts)
 
 
-def _who_loses(_: Words, who: Names, losses: Sequence[tuple[int, Money]]) -> Iterator[Markup]:
+def _who_loses(_: Words, who: Names, lost: Sequence[tuple[int, Money]]) -> Iterator[Markup]:
     by_amount = defaultdict(list)
-    for member_id, loss in losses:
+    for member_id, loss in lost:
         by_amount[loss].append(who.mention(member_id))
     for loss, names in by_amount.items():
         facts = {"names": _.listed(names), "amount": _.money(loss)}

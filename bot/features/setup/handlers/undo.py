@@ -20,7 +20,7 @@ from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Posted
 from bot.delivery.outbound.screen import Screen
 from bot.features.collections.handlers.cards import COLLECTION
-from bot.features.expenses.handlers.cards import CORRECTION, replied_expenses
+from bot.features.expenses.handlers.cards import NOTICES, replied_expenses
 from bot.features.setup.views import undo as view
 from bot.language.commands.requests import says
 from bot.language.text.typed import Typed
@@ -52,7 +52,7 @@ _Steps = tuple[list[str], Subject]
 
 async def undo(ctx: MemberContext) -> None:
     incoming, replied = ctx.incoming, await _replied_card(ctx)
-    is_about_correction = replied is not None and replied.kind == CORRECTION
+    is_about_correction = replied is not None and replied.kind in NOTICES
     typed = incoming.typed
     names_one = typed.text and not says(typed, ctx.words.language, RequestWord.LAST)
     if names_one or (not is_about_correction and await replied_expenses(ctx)):
