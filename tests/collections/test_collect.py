@@ -217,3 +217,17 @@ async def test_they_move_with_a_chats_second_id(quits, chat, ana, ben, cleo):
     notify(quits, chat, "new")
     await quits.settle()
     await carries_on(chat, ana, ben)
+
+
+async def test_those_who_leave_within_an_hour_share_one_notice(quits):
+    chat = await quits.group("Ana", "Ben", "Cleo", "Dev", "Eli")
+    ana, ben, cleo, dev, _ = chat.people
+    card = await ana.says("/collect 20 shirts")
+    await ben.taps(card, "Not me")
+    notice = chat.last
+    await cleo.taps(card, "Not me")
+    assert (chat.last, notice.text) == (notice, "🙅 Ana, off the list for shirts: Ben and Cleo.")
+
+    await quits.skip(minutes=61)
+    await dev.taps(card, "Not me")
+    assert (chat.last == notice, chat.last.mentions) == (False, [ana.id])

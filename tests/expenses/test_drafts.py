@@ -56,7 +56,7 @@ async def test_nobody_joins_through_a_draft_until_it_is_saved(chat, ana, books):
     await ana.says("for @zed_k @ben", reply_to=draft)
     assert "New to this group: zed_k" in draft.text
     await ana.taps(draft, "Never mind")
-    assert (draft.buttons, await names()) == ([], ["Ana", "Ben", "Cleo"])
+    assert (draft.is_deleted, await names()) == (True, ["Ana", "Ben", "Cleo"])
 
     draft = await for_ben_alone(ana)
     await ana.says("for @zed_k @ben", reply_to=draft)

@@ -39,13 +39,19 @@ class Stage:
     @property
     def touched(self):
         """The bot's messages that were sent or redrawn in this step."""
-        ids = [call.message_id for call in self.chat.room.calls[self._calls_before :]]
-        return [self.card(each) for each in ids if each in self.chat.room.messages]
+        return self._cards_of("")
 
     @property
     def sent(self):
-        calls = self.chat.room.calls[self._calls_before :]
-        return [self.card(call.message_id) for call in calls if call.method.startswith("send")]
+        return self._cards_of("send")
+
+    def _cards_of(self, method):
+        """A question that was answered in the same step is gone."""
+        room = self.chat.room
+        calls = [
+            call for call in room.calls[self._calls_before :] if call.method.startswith(method)
+        ]
+        return [self.card(call.message_id) for call in calls if call.message_id in room.messages]
 
     def card(self, message_id):
         return Card(self.quits.world, self.chat.room.messages[message_id])

@@ -205,13 +205,12 @@ def payment_undone(_: Words, who: Names, checklist: Checklist, payment: Settleme
     )
 
 
-def left_the_list(_: Words, who: Names, checklist: Checklist, member_id: int) -> Markup:
-    return _(
-        "🙅 {name}, {other} is off the list for {what}.",
-        name=who.mention(checklist.collection.organiser_id),
-        other=who(member_id),
-        what=what_for(_, checklist),
-    )
+def left_the_list(_: Words, who: Names, checklist: Checklist, member_ids: Sequence[int]) -> Markup:
+    facts = {"name": who.mention(checklist.collection.organiser_id), "what": what_for(_, checklist)}
+    if member_ids[1:]:
+        others = who.listed(_, member_ids)
+        return _("🙅 {name}, off the list for {what}: {others}.", others=others, **facts)
+    return _("🙅 {name}, {other} is off the list for {what}.", other=who(member_ids[0]), **facts)
 
 
 def lines_changed(_: Words, who: Names, checklist: Checklist, asked: Mapping[int, Money]) -> Markup:

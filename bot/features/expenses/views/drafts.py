@@ -82,7 +82,7 @@ class ProposalText:
             # A receipt's date is always shown, with its year, so that it can be checked.
             *facts.small_print(date.min if self.receipt else self.today),
         ]
-        return lines(facts.text(), in_small_print([n for n in notes if isinstance(n, str) and n]))
+        return facts.text(in_small_print([n for n in notes if isinstance(n, str) and n]))
 
     def headline(self, item: ProposedLine) -> Markup:
         """Its kind, its amount and who gave or got the money."""
