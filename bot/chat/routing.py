@@ -36,6 +36,7 @@ _READ_REPLIES = {
     "reply correction",
     "reply draft",
     "reply digest",
+    "reply joined",
 }
 
 _ANSWER_WITHIN = timedelta(hours=1)

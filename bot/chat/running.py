@@ -12,10 +12,12 @@ from bot.chat.interruptions import DeadButton, Prompt, Question, Rejected
 from bot.chat.private import access
 from bot.chat.views import error_messages, general
 from bot.chat.views.ambiguities import question_for
+from bot.chat.views.names import NAME_CHARACTERS
 from bot.delivery import chats
 from bot.delivery.outbound import outbox
 from bot.delivery.outbound.cards import NO_GROUP
 from bot.delivery.outbound.outbox import FAIR_SHARE, Cause, MessageKind
+from bot.delivery.outbound.screen import shortened
 from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.typed import Typed, prefixed
 from domain.core.model.groups import Group
@@ -116,6 +118,7 @@ async def limit_replies(ctx: ChatContext, *, was_refused: bool) -> None:
     if not ctx.runtime.settings.send_limits:
         return
     mail.cause = Cause(sender_id)
+    mail.asker = None if ctx.tapped_message_id else shortened(ctx.speaker.name, NAME_CHARACTERS)
     # `/members remove @eli` is handed to a command that does change something.
     only_looked = ctx.runtime.routes.is_read_only(ctx.incoming.route) and not ctx.is_deferred
     changed_nothing = was_refused or only_looked

@@ -55,6 +55,18 @@ cards = Table(
     optional("redrawn_at", Moment),
 )
 
+joined_parts = Table(
+    "joined_parts",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("chat_id", BigInteger),
+    required("message_id", BigInteger),
+    optional("card_id", BigInteger),
+    # An OutboxMessage, as JSON.
+    required("letter", Text),
+)
+
 outbox = Table(
     "outbox",
     metadata,
@@ -79,7 +91,6 @@ recent_sends = Table(
     "recent_sends",
     metadata,
     key("chat_id", BigInteger),
-    key("sender_id", BigInteger),
     required("sent_at", ARRAY(Moment)),
 )
 

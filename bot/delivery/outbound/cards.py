@@ -14,6 +14,8 @@ NO_GROUP = 0
 DRAFT = "draft"
 # The subject kind of a card that was deleted, which nothing redraws.
 REMOVED = "removed"
+# The subject kind of a joined message that holds the cards of several subjects.
+JOINED = "joined"
 
 _OF_SUBJECTS = text("""
     SELECT cards.id, subject, chat_id, cards.thread_id, message_id, language
@@ -23,6 +25,7 @@ _OF_SUBJECTS = text("""
 
 _AT_MESSAGE = text("""
     SELECT group_id, subject FROM cards WHERE chat_id = :chat_id AND message_id = :message_id
+    ORDER BY id
 """)
 
 
@@ -68,9 +71,17 @@ async def at_message(
     connection: AsyncConnection, chat_id: int, message_id: int
 ) -> tuple[int, Subject] | None:
     """The group and the subject of the card that this message is."""
-    values = {"chat_id": chat_id, "message_id": message_id}
-    row = (await connection.execute(_AT_MESSAGE, values)).first()
-    return (row.group_id, Subject.parse(row.subject)) if row else None
+    found = await all_at_message(connection, chat_id, message_id)
+    if len(found) > 1:
+        return found[0][0], Subject(JOINED, 0)
+    return found[0] if found else None
+
+
+async def all_at_message(
+    connection: AsyncConnection, chat_id: int, message_id: int
+) -> list[tuple[int, Subject]]:
+    rows = await connection.execute(_AT_MESSAGE, {"chat_id": chat_id, "message_id": message_id})
+    return [(row.group_id, Subject.parse(row.subject)) for row in rows.unique()]
 
 
 async def turn_draft_into(

@@ -8,6 +8,7 @@ from sqlalchemy import update
 from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import ForceReply, InlineKeyboardMarkup
 
+from bot.delivery.client import Json
 from bot.delivery.outbound import cards, outbox
 from bot.delivery.outbound.cards import DRAFT, NO_GROUP, REMOVED, Card, Subject
 from bot.delivery.outbound.messages import Attachment, OutboxMessage
@@ -41,6 +42,8 @@ class Posted:
     otherwise: "Posted | None" = None
     # It is for the speaker alone, so the group gets no copy when it is said in private.
     is_aside: bool = False
+    # It may be joined although it is a card. Replies to it must then also work by `JOINED`.
+    joins: bool = False
 
 
 @dataclass
@@ -51,6 +54,8 @@ class Mail:
     cause: Cause = NEWS
     # Its messages make no sound.
     silent: bool = False
+    # Who typed what it answers. A joined message is no reply, so it names them.
+    asker: str | None = None
     # Names the group, above each message that goes to a private chat.
     heading: Markup | None = None
     # The users whose private cards are redrawn only if the subject concerns them.
@@ -72,7 +77,8 @@ class Mail:
                     # A question that is redrawn as its own answer stays.
                     if (card.chat_id, card.message_id) in edited:
                         continue
-                message = self._to_message(Posted(screen, Address(card.chat_id, card.thread_id)))
+                place = Address(card.chat_id, card.thread_id)
+                message = self._to_message(Posted(screen, place, card.subject))
                 await outbox.queue_redraw(connection, card, message, cause)
                 await _keep_if_question(connection, card.subject, message)
         for subject in removed:
@@ -93,11 +99,11 @@ class Mail:
         screen, attachment, other = posted.screen, posted.attachment, posted.otherwise
         if posted.to.chat_id > 0 and self.group_id != NO_GROUP:
             screen = in_group(self.group_id, replace(screen, text=lines(self.heading, screen.text)))
-        markup = None
-        if screen.asks_for_reply:
-            markup = ForceReply(selective=True).to_dict()
-        elif screen.buttons:
-            markup = InlineKeyboardMarkup(screen.buttons).to_dict()
+        markup = _markup_of(screen)
+        is_plain = not (posted.subject or markup or attachment or posted.edits)
+        brief = screen.brief
+        if is_plain and self.asker and posted.to.reply_to:
+            brief = Screen(Markup("<b>{}</b> ↩ {}").format(self.asker, screen.text))
         return OutboxMessage(
             text=without_foreign_commands(screen.text),
             markup=markup,
@@ -108,8 +114,20 @@ class Mail:
             file_name=attachment.name if attachment else None,
             silent=self.silent or screen.silent,
             removes=screen.removes,
+            joins=posted.to.chat_id < 0 and not other and (is_plain or posted.joins),
+            brief=_as_part(brief).to_json() if brief and posted.to.chat_id < 0 else None,
             otherwise=(other.to.chat_id, self._to_message(other).to_json()) if other else None,
         )
+
+
+def _markup_of(screen: Screen) -> Json | None:
+    if screen.asks_for_reply:
+        return ForceReply(selective=True).to_dict()
+    return InlineKeyboardMarkup(screen.buttons).to_dict() if screen.buttons else None
+
+
+def _as_part(brief: Screen) -> OutboxMessage:
+    return OutboxMessage(without_foreign_commands(brief.text), _markup_of(brief))
 
 
 async def _keep_if_question(

@@ -50,6 +50,10 @@ class OutboxMessage:
     silent: bool = False
     # It deletes the message that it would redraw.
     removes: bool = False
+    # It may go as a part of a joined message.
+    joins: bool = False
+    # The JSON of what then stands for it.
+    brief: str | None = None
     # A chat id and a message's JSON, to send instead if this chat is closed to the bot.
     otherwise: tuple[int, str] | None = None
 

@@ -1,12 +1,12 @@
 """The transactional outbox: ordered within a chat, with at most one pending redraw for a card."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import text
+from sqlalchemy import Result, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.delivery.outbound import sent_ranges
@@ -16,6 +16,8 @@ from bot.delivery.queues import IS_READY, LEASE_END
 
 # With this many messages of one member waiting, their next ones go behind other people's.
 FAIR_SHARE = 5
+# Of a chat's waiting messages, for its next send.
+MOST_CONSIDERED = 200
 
 # A file never jumps the queue, so an export follows the messages that it covers.
 _IS_SURPLUS = f"""(
@@ -60,6 +62,16 @@ _BACKLOG = text("""
     GROUP BY worth
 """)
 
+_AS_CLAIMED = """
+    id, revision, chat_id, group_id, card_id, letter AS message, sender_id, attempts,
+    quits_now() - queued_at AS age,
+    (SELECT message_id FROM cards WHERE id = card_id) AS card_message_id,
+    EXISTS (
+        SELECT FROM joined_parts AS part JOIN cards USING (chat_id, message_id)
+        WHERE part.card_id = outbox.card_id AND cards.id = part.card_id
+    ) AS redraws_part
+"""
+
 # No need to wait for the disk: a lease that is lost in a crash would have expired anyway.
 _CLAIM = text(f"""
     UPDATE outbox SET leased_until = {LEASE_END}
@@ -71,10 +83,22 @@ _CLAIM = text(f"""
         )
         ORDER BY id LIMIT :count FOR NO KEY UPDATE SKIP LOCKED
     ))
-    RETURNING id, revision, chat_id, card_id, letter AS message, attachment, sender_id, attempts,
-        quits_now() - queued_at AS age,
-        (SELECT message_id FROM cards WHERE id = card_id) AS card_message_id
+    RETURNING {_AS_CLAIMED}, attachment
 """)
+
+_WAITING = text(f"""
+    SELECT {_AS_CLAIMED}, NULL AS attachment FROM outbox WHERE chat_id = :chat_id AND id <> :id
+    ORDER BY is_surplus, id LIMIT {MOST_CONSIDERED}
+""")
+
+_ANOTHER_IS_LEASED = text("""
+    SELECT EXISTS (
+        SELECT FROM outbox
+        WHERE chat_id = :chat_id AND id <> :id AND leased_until > clock_timestamp()
+    )
+""")
+
+_ATTACHMENT = text("SELECT attachment FROM outbox WHERE id = :id")
 
 # A card that changed while it was being sent stays queued, to be drawn again.
 _FINISH = text(f"""
@@ -98,13 +122,6 @@ _POSTPONE = text("""
     UPDATE outbox SET leased_until = NULL, not_before = quits_now() + :wait,
         attempts = attempts + CAST(:failed AS integer), is_surplus = is_surplus AND NOT :failed
     WHERE id = :id
-""")
-
-_SET_ASIDE = text("""
-    UPDATE outbox SET is_surplus = true WHERE id = ANY(ARRAY(
-        SELECT id FROM outbox WHERE chat_id = :chat_id AND sender_id = :sender_id AND NOT is_surplus
-        FOR NO KEY UPDATE SKIP LOCKED
-    ))
 """)
 
 _WAKE = text("""
@@ -161,6 +178,7 @@ class ClaimedMessage:
     id: int
     revision: int
     chat_id: int
+    group_id: int
     card_id: int | None
     message: OutboxMessage
     attachment: bytes | None
@@ -168,6 +186,8 @@ class ClaimedMessage:
     attempts: int
     age: timedelta
     card_message_id: int | None
+    # Its card is a part of a joined message.
+    redraws_part: bool
 
     @property
     def redraws(self) -> int | None:
@@ -217,11 +237,25 @@ async def backlog(
 
 async def claim(connection: AsyncConnection, count: int) -> list[ClaimedMessage]:
     """Lease the first message of up to `count` chats."""
-    rows = (await connection.execute(_CLAIM, {"count": count})).mappings()
-    return [
-        ClaimedMessage(**{**row, "message": OutboxMessage.from_json(row["message"])})
-        for row in rows
-    ]
+    return _as_claimed(await connection.execute(_CLAIM, {"count": count}))
+
+
+async def behind(connection: AsyncConnection, first: ClaimedMessage) -> list[ClaimedMessage]:
+    """The chat's other messages, without their files. The first one's lease covers them."""
+    values = {"chat_id": first.chat_id, "id": first.id}
+    return _as_claimed(await connection.execute(_WAITING, values))
+
+
+async def has_overtaken_a_send(connection: AsyncConnection, first: ClaimedMessage) -> bool:
+    """A member's surplus may still be on its way when someone else's message becomes the first."""
+    values = {"chat_id": first.chat_id, "id": first.id}
+    return bool(await connection.scalar(_ANOTHER_IS_LEASED, values))
+
+
+async def with_attachment(connection: AsyncConnection, waiting: ClaimedMessage) -> ClaimedMessage:
+    if waiting.attachment or not waiting.message.file_name:
+        return waiting
+    return replace(waiting, attachment=await connection.scalar(_ATTACHMENT, {"id": waiting.id}))
 
 
 async def finish(connection: AsyncConnection, claimed: ClaimedMessage, sent: Sent) -> None:
@@ -241,12 +275,6 @@ async def postpone(
     await connection.execute(_POSTPONE, {"id": claimed.id, "wait": wait, "failed": failed})
 
 
-async def set_aside(connection: AsyncConnection, claimed: ClaimedMessage) -> None:
-    """Put all messages of this one's sender behind other people's."""
-    values = {"chat_id": claimed.chat_id, "sender_id": claimed.sender_id}
-    await connection.execute(_SET_ASIDE, values)
-
-
 async def wake(connection: AsyncConnection, chat_id: int) -> None:
     """Retry the chat's failed messages at once, since it may be open again."""
     await connection.execute(_WAKE, {"chat_id": chat_id})
@@ -261,6 +289,13 @@ async def readdress(
 
 async def withdraw_unsent_cards(connection: AsyncConnection, group_id: int) -> None:
     await connection.execute(_WITHDRAW_UNSENT_CARDS, {"group_id": group_id})
+
+
+def _as_claimed(rows: Result[Any]) -> list[ClaimedMessage]:
+    return [
+        ClaimedMessage(**{**row, "message": OutboxMessage.from_json(row["message"])})
+        for row in rows.mappings()
+    ]
 
 
 def _values(

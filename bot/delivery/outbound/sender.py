@@ -14,7 +14,8 @@ from bot.delivery import chats, queues, tables
 from bot.delivery.client import Client
 from bot.delivery.inbound import inbox
 from bot.delivery.inbound.arrivals import upgrade_notice
-from bot.delivery.outbound import outbox, pacing
+from bot.delivery.outbound import outbox, pacing, turns
+from bot.delivery.outbound.joined import Joined, Single
 from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.outbound.outbox import ClaimedMessage, Sent
 from bot.delivery.outbound.send_fallbacks import SendAttempt
@@ -79,61 +80,98 @@ class Sender:
             # Its lease runs out, and it is sent again.
             log.error("the result of a send was not recorded", exc_info=task.exception())
 
-    async def _deliver(self, claimed: ClaimedMessage) -> None:
-        if self.paced and await self._must_wait(claimed):
-            return
+    async def _deliver(self, first: ClaimedMessage) -> None:
+        """The lease and the retries are those of the chat's first message, whichever is sent."""
+        pace = await self._take_slot(first) if self.paced else None
+        if isinstance(pace, timedelta):
+            return await self._postpone(first, pace)
+        load = await self._choose(first, pace)
+        whole = load.whole
         try:
-            async with queues.keeping_lease(self.engine, tables.outbox, claimed.id):
-                sent = await SendAttempt(self.engine, self.bot, claimed).deliver()
+            async with queues.keeping_lease(self.engine, tables.outbox, first.id):
+                sent = await SendAttempt(self.engine, self.bot, whole).deliver()
         except ChatMigrated as upgrade:
-            await self._follow_upgrade(claimed, upgrade.new_chat_id)
+            return await self._follow_upgrade(first, whole, upgrade.new_chat_id)
         except TelegramError as error:
-            await self._failed(claimed, error)
+            if await self._will_retry(first, whole, error):
+                return None
+            await self._finish(load, Sent(), was_dropped=True)
         else:
-            await self._finish(claimed, sent)
+            await self._finish(load, sent, was_failing=first.attempts > 0)
+        if all(row.id != first.id for row in load.rows):
+            await self._postpone(first, timedelta(0))
+        return None
 
-    async def _must_wait(self, claimed: ClaimedMessage) -> bool:
+    async def _take_slot(self, first: ClaimedMessage) -> pacing.Pace | timedelta:
         async with self.engine.begin() as connection:
-            delay = await pacing.take_slot(connection, claimed.chat_id, claimed.sender_id)
-        if delay:
-            async with self.engine.begin() as connection:
-                await outbox.postpone(connection, claimed, delay.wait)
-                if delay.is_senders_own:
-                    await outbox.set_aside(connection, claimed)
-            self.wakeup.notify_after(delay.wait.total_seconds())
-        return delay is not None
+            if await outbox.has_overtaken_a_send(connection, first):
+                return FIRST_PAUSE
+            return await pacing.take_slot(connection, first.chat_id)
 
-    async def _finish(self, claimed: ClaimedMessage, sent: Sent) -> None:
-        async with (self.engine if sent.rest else self._single_statements).begin() as connection:
-            if claimed.attempts:
-                await chats.change(connection, claimed.chat_id, reachable=True)
-            await outbox.finish(connection, claimed, sent)
+    async def _choose(self, first: ClaimedMessage, pace: pacing.Pace | None) -> Single | Joined:
+        pace = pace if first.chat_id < 0 else None
+        if not (pace or first.redraws_part):
+            return Single(first)
+        async with self._single_statements.connect() as connection:
+            waiting = [first, *await outbox.behind(connection, first)]
+            turn = turns.choose(waiting, pace.times(len(waiting) + 1)) if pace else [first]
+            if turn[0].redraws_part:
+                redraws = [each for each in waiting if each.card_message_id == turn[0].redraws]
+                return await Joined.redrawn(connection, redraws)
+            if len(turn) > 1:
+                return Joined.new(turn)
+            return Single(await outbox.with_attachment(connection, turn[0]))
 
-    async def _follow_upgrade(self, claimed: ClaimedMessage, new_id: int) -> None:
+    async def _postpone(self, first: ClaimedMessage, wait: timedelta) -> None:
+        async with self._single_statements.connect() as connection:
+            await outbox.postpone(connection, first, wait)
+        self.wakeup.notify_after(wait.total_seconds())
+
+    async def _finish(
+        self,
+        load: Single | Joined,
+        sent: Sent,
+        *,
+        was_failing: bool = False,
+        was_dropped: bool = False,
+    ) -> None:
+        otherwise = load.whole.message.otherwise if was_dropped else None
+        is_simple = isinstance(load, Single) and not (sent.rest or otherwise)
+        async with (self._single_statements if is_simple else self.engine).begin() as connection:
+            if was_failing:
+                await chats.change(connection, load.whole.chat_id, reachable=True)
+            await load.finish(connection, sent)
+            if otherwise:
+                chat_id, message = otherwise
+                await outbox.queue(connection, chat_id, OutboxMessage.from_json(message))
+
+    async def _follow_upgrade(
+        self, first: ClaimedMessage, refused: ClaimedMessage, new_id: int
+    ) -> None:
         """Readdress the messages at once. A worker then moves the group to the new chat."""
         async with self.engine.begin() as connection:
-            await inbox.store(connection, [upgrade_notice(claimed.chat_id, new_id)])
-            await outbox.postpone(connection, claimed, timedelta(0))
-            await outbox.readdress(connection, claimed.chat_id, new_id, claimed)
+            await inbox.store(connection, [upgrade_notice(first.chat_id, new_id)])
+            await outbox.postpone(connection, first, timedelta(0))
+            await outbox.readdress(connection, first.chat_id, new_id, refused)
 
-    async def _failed(self, claimed: ClaimedMessage, error: TelegramError) -> None:
+    async def _will_retry(
+        self, first: ClaimedMessage, refused: ClaimedMessage, error: TelegramError
+    ) -> bool:
         log.warning("a message was not sent", error=type(error).__name__, reason=error.message)
         failure = failure_of(error)
         is_muted = failure in (Failure.MUTED, Failure.TOPIC_GONE)
+        is_unreachable = is_muted or failure is Failure.CHAT_CLOSED
         async with self.engine.begin() as connection:
-            if is_muted or failure is Failure.CHAT_CLOSED:
-                await chats.change(connection, claimed.chat_id, reachable=False)
-            if failure is Failure.TRANSIENT or (is_muted and claimed.age < GIVE_UP_WHILE_MUTED):
-                wait = asked_to_wait(error) or _pause_after(claimed)
-                await outbox.postpone(connection, claimed, wait, failed=True)
+            if is_unreachable:
+                await chats.change(connection, first.chat_id, reachable=False)
+            if failure is Failure.TRANSIENT or (is_muted and refused.age < GIVE_UP_WHILE_MUTED):
+                wait = asked_to_wait(error) or _pause_after(first)
+                await outbox.postpone(connection, first, wait, failed=True)
                 self.wakeup.notify_after(wait.total_seconds())
-                return
-            await outbox.finish(connection, claimed, Sent())
-            if is_muted or failure is Failure.CHAT_CLOSED:
-                await chats.note_lost_message(connection, claimed.chat_id)
-            if claimed.message.otherwise:
-                chat_id, message = claimed.message.otherwise
-                await outbox.queue(connection, chat_id, OutboxMessage.from_json(message))
+                return True
+            if is_unreachable:
+                await chats.note_lost_message(connection, first.chat_id)
+        return False
 
 
 def _pause_after(claimed: ClaimedMessage) -> timedelta:

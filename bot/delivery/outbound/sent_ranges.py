@@ -47,7 +47,7 @@ RECORD = f"""
 # Telegram's dates are whole seconds, rounded down.
 _IS_CURRENT = text(f"""
     WITH sent AS (SELECT * FROM sent_ranges WHERE chat_id = :chat_id),
-    card AS (SELECT * FROM cards WHERE chat_id = :chat_id AND message_id = :message_id)
+    card AS (SELECT * FROM cards WHERE chat_id = :chat_id AND message_id = :message_id LIMIT 1)
     SELECT coalesce(
         -- Sent since the last restore.
         (SELECT :message_id >= first_message_id FROM sent WHERE restore_id = {_LAST_RESTORE}),

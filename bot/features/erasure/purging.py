@@ -17,7 +17,7 @@ import bot.delivery
 import bot.features
 from bot.delivery.outbound.cards import DRAFT, Subject
 from bot.delivery.outbound.messages import OutboxMessage
-from bot.delivery.tables import chats, drafts, inbox, outbox
+from bot.delivery.tables import chats, drafts, inbox, joined_parts, outbox
 from domain.core.model import rights
 from domain.core.model.actors import Actor
 from domain.core.service.transaction import GroupTransaction
@@ -138,9 +138,10 @@ async def erase_mentions(
     queued = (outbox.c.group_id == group_id) | outbox.c.chat_id.in_(its_chats)
     # A file cannot be edited, and an export can be asked for again.
     await connection.execute(delete(outbox).where(queued, outbox.c.attachment.is_not(None)))
-    for row in await connection.execute(select(outbox.c.id, outbox.c.letter).where(queued)):
-        message = _blanked(row.letter, user_id, redactor)
-        await connection.execute(update(outbox).where(outbox.c.id == row.id).values(letter=message))
+    for table, its_rows in ((outbox, queued), (joined_parts, joined_parts.c.group_id == group_id)):
+        for row in await connection.execute(select(table.c.id, table.c.letter).where(its_rows)):
+            message = _blanked(row.letter, user_id, redactor)
+            await connection.execute(update(table).filter_by(id=row.id).values(letter=message))
 
     asked = select(drafts).where(drafts.c.group_id == group_id, drafts.c.said.is_not(None))
     dropped = [
@@ -173,5 +174,6 @@ def _blanked(stored: str, user_id: int, redactor: Redactor) -> str:
         message,
         text="".join(pieces),
         markup=redactor.redact_under({"text"}, message.markup),
+        brief=message.brief and _blanked(message.brief, user_id, redactor),
         otherwise=other and (other[0], _blanked(other[1], user_id, redactor)),
     ).to_json()

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from bot.chat.views.names import Names
 from bot.chat.views.paging import paged
 from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines
-from bot.features.expenses.views.card import TermsText, in_small_print, remarks
+from bot.features.expenses.views.card import ExpenseCard, TermsText, in_small_print, remarks
 from bot.features.expenses.views.summaries import FEW, last_change, numbered, summary
 from bot.language.catalogs import Words
 from domain.core.model import limits
@@ -45,7 +45,19 @@ def batch_card(
         last.append(button(_("🙅 Not me"), "not_my_debt", batch[0].number))
     if invites:
         last.append(button(_("🙋 I'm in"), "join"))
-    return replace(screen, buttons=[*rows, last] if last else rows)
+    card = replace(screen, buttons=[*rows, last] if last else rows)
+    # A joined message cannot turn pages.
+    return card if screen.buttons else with_brief(_, card, batch)
+
+
+def single_card(_: Words, card: ExpenseCard) -> Screen:
+    return with_brief(_, card.draw_in(_), [card.expense])
+
+
+def with_brief(_: Words, screen: Screen, listed: Sequence[Expense]) -> Screen:
+    """In a joined message a card keeps its text, and its number opens it with its buttons."""
+    numbers = number_buttons(_, [each.number for each in listed])
+    return replace(screen, brief=Screen(screen.text, numbers))
 
 
 def digest(_: Words, who: Names, listed: Sequence[Expense]) -> Screen:
