@@ -4,11 +4,10 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.language.catalogs import Words
-from domain.payments.model.matching import AlreadyCounted
 from domain.payments.model.refusals import OverGuard
 from domain.payments.model.settlements import LateReceipt, PaymentRepeated, Settlement, State
 
-AnyPayment = Settlement | PaymentRepeated | AlreadyCounted | OverGuard
+AnyPayment = Settlement | PaymentRepeated | OverGuard
 
 
 def facts_of(_: Words, who: Names, payment: AnyPayment) -> dict[str, str]:
