@@ -63,8 +63,8 @@ async def _post_in_private(
 ) -> None:
     if not await _replaces_draft(ctx, draw, subject):
         ctx.reply(draw(ctx.words), subject=subject, is_aside=True)
-    # The card calls a debt's other party, or the pot's keeper, who alone can object to it.
-    if any(each.terms.split.debt or view.keeper_to_call(each, ctx.me.id) for each in recorded):
+    # A debt's card calls the other party, who alone can object to it.
+    if any(expense.terms.split.debt for expense in recorded):
         ctx.tell(draw(ctx.group_words), subject=subject)
     else:
         await list_in_group(ctx, recorded)

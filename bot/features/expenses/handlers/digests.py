@@ -6,6 +6,7 @@ from bot.chat.contexts import GroupContext, MemberContext
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.features.expenses.views import lists
+from bot.features.expenses.views.card import keeper_to_call
 from domain.expenses.model.expenses import Expense
 from domain.expenses.service import digests
 from domain.expenses.service.digests import Digest
@@ -15,7 +16,9 @@ KIND = "digest"
 
 async def list_in_group(ctx: MemberContext, added: Sequence[Expense]) -> None:
     joined = await digests.still_open(ctx.tx)
-    if joined and not await _is_in_this_chat(ctx, joined):
+    # A redraw would not notify the pot's keeper.
+    calls_keeper = any(keeper_to_call(expense, ctx.me.id) for expense in added)
+    if joined and (calls_keeper or not await _is_in_this_chat(ctx, joined)):
         joined = []
     for digest in await digests.extend(ctx.tx, ctx.actor, joined, added):
         if digest[0] in joined:

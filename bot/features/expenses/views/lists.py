@@ -10,7 +10,14 @@ from markupsafe import Markup
 from bot.chat.views.names import Names
 from bot.chat.views.paging import paged
 from bot.delivery.outbound.screen import Row, Screen, button, in_rows, lines
-from bot.features.expenses.views.card import ExpenseCard, TermsText, in_small_print, remarks
+from bot.features.expenses.views.card import (
+    ExpenseCard,
+    TermsText,
+    call_keeper,
+    in_small_print,
+    keeper_to_call,
+    remarks,
+)
 from bot.features.expenses.views.summaries import FEW, last_change, numbered, summary
 from bot.language.catalogs import Words
 from domain.core.model import limits
@@ -61,9 +68,11 @@ def with_brief(_: Words, screen: Screen, listed: Sequence[Expense]) -> Screen:
 
 
 def digest(_: Words, who: Names, listed: Sequence[Expense]) -> Screen:
+    keeper_ids = dict.fromkeys(keeper_to_call(each, each.author_id) for each in listed)
     text = lines(
         _("🔕 <b>Added in private.</b> Tap a number for its card."),
         *(_digest_line(_, who, expense) for expense in listed),
+        *(call_keeper(_, who, each) for each in keeper_ids if each),
     )
     return Screen(text, number_buttons(_, [each.number for each in listed]), silent=True)
 
