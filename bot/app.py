@@ -11,7 +11,7 @@ import structlog
 from sqlalchemy import event
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import OperationalError
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncEngine
 
 from bot import jobs, outages
 from bot.chat.dispatch import Dispatcher
@@ -37,6 +37,7 @@ from bot.settings import Settings
 from bot.supervisor import Supervisor, cancel_and_wait
 from domain.core.model.groups import Timings
 from domain.core.service.runner import Runner
+from domain.core.store.pipeline import create_pipelined_engine
 from domain.reactions import REACTIONS
 
 log = structlog.get_logger()
@@ -67,10 +68,8 @@ async def open_runner(
         remind_after=timedelta(seconds=settings.remind_after_seconds),
         nudge_cooldown=timedelta(seconds=settings.nudge_cooldown_seconds),
     )
-    engine = create_async_engine(
+    engine = create_pipelined_engine(
         database.url,
-        # The locks rely on it, whatever the server's default is.
-        isolation_level="READ COMMITTED",
         # No overflow: such a connection is closed after one use, with all that it has prepared.
         pool_size=12,
         max_overflow=0,

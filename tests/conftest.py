@@ -8,7 +8,6 @@ from uuid import uuid4
 
 import psycopg
 import pytest
-from sqlalchemy.ext.asyncio import create_async_engine
 from structlog.testing import capture_logs
 
 from bot.cli import main as cli
@@ -19,6 +18,7 @@ from bot.settings import read_settings
 from domain.core.model.groups import Timings
 from domain.core.service.runner import Runner
 from domain.core.store.audit import breaches
+from domain.core.store.pipeline import create_pipelined_engine
 from domain.reactions import REACTIONS
 from tests.database.helpers import sql
 from tests.support import books as reading
@@ -104,7 +104,7 @@ def temporary_database(postgres, template_name):
 
 @pytest.fixture
 async def unaudited_desk(database):
-    engine = create_async_engine(database.url, pool_size=40)
+    engine = create_pipelined_engine(database.url, pool_size=40)
     try:
         async with engine.begin() as connection:
             runner = await Runner.load(connection, Timings(), REACTIONS)

@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.chat.incoming import Incoming
 from bot.delivery.outbound.cards import DRAFT
+from domain.core.store.pipeline import defer
 from domain.core.store.tables import key, metadata, optional, required
 from domain.expenses.model.source_messages import storable
 
@@ -116,7 +117,7 @@ async def record_effect(connection: AsyncConnection, incoming: Incoming) -> None
         "message_id": incoming.message_id,
         "effect": incoming.route,
     }
-    await connection.execute(_RECORD_EFFECT, values)
+    await defer(connection, _RECORD_EFFECT, values)
 
 
 async def record_group(connection: AsyncConnection, incoming: Incoming, group_id: int) -> None:

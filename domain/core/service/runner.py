@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
+from sqlalchemy import text
 from sqlalchemy.exc import NoResultFound
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -17,6 +18,7 @@ from domain.core.model.money import Currencies
 from domain.core.model.refusals import Refusal
 from domain.core.service.transaction import ExclusiveLockNeeded, GroupTransaction, Reaction
 from domain.core.store import groups, ledger, locks
+from domain.core.store.pipeline import defer
 from domain.core.store.scope import Scope
 
 Value = TypeVar("Value")
@@ -105,13 +107,13 @@ async def savepoint(
 ) -> Callable[[], Awaitable[None]]:
     """Returns the rollback to it, which also puts back the group and the events of `tx`.
 
-    It is never released, which saves a round trip. So nested ones need different names.
+    It is never released, which saves a statement. So nested ones need different names.
     """
-    await connection.exec_driver_sql(f"SAVEPOINT {name}")
+    await defer(connection, text(f"SAVEPOINT {name}"))
     restore = tx.checkpoint() if tx else None
 
     async def roll_back() -> None:
-        await connection.exec_driver_sql(f"ROLLBACK TO {name}")
+        await connection.execute(text(f"ROLLBACK TO {name}"))
         if restore:
             restore()
 

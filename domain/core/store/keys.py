@@ -30,7 +30,7 @@ async def claim(
 
 
 async def finish(scope: Scope, actor_id: int, key: str, outcome: Any) -> None:
-    await scope.run(_FINISH, actor_id=actor_id, key=key, outcome=json.dumps(outcome))
+    await scope.defer(_FINISH, actor_id=actor_id, key=key, outcome=json.dumps(outcome))
 
 
 async def is_used(scope: Scope, actor_id: int, key: str) -> bool:

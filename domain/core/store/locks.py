@@ -10,6 +10,7 @@
 
 Extending holds after an outage locks the table of groups, in place of every group.
 Row locks are FOR NO KEY UPDATE, since foreign keys share-lock their parents.
+A deferred lock is taken before the next statement runs, and so before anything is read under it.
 """
 
 from collections.abc import Collection, Iterable
@@ -20,7 +21,16 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.core.model.ledger import Account, AccountKey
 from domain.core.store.accounts import from_rows
+from domain.core.store.pipeline import defer
 from domain.core.store.scope import Scope
+
+# By whether it waits, and whether it is exclusive.
+_GROUP = {
+    (True, True): text("SELECT pg_advisory_xact_lock(:group_id)"),
+    (True, False): text("SELECT pg_advisory_xact_lock_shared(:group_id)"),
+    (False, True): text("SELECT pg_try_advisory_xact_lock(:group_id)"),
+    (False, False): text("SELECT pg_try_advisory_xact_lock_shared(:group_id)"),
+}
 
 _EXPENSE_COUNTER = text("""
     INSERT INTO expense_counters AS counter VALUES (:group_id, :count)
@@ -55,9 +65,11 @@ _ACCOUNTS = text("""
 
 async def group(connection: AsyncConnection, group_id: int, *, exclusive: bool, wait: bool) -> bool:
     """False if the lock is taken and the caller will not wait."""
-    lock = f"pg{'' if wait else '_try'}_advisory_xact_lock{'' if exclusive else '_shared'}"
-    granted = await connection.scalar(text(f"SELECT {lock}(:group_id)"), {"group_id": group_id})
-    return wait or bool(granted)
+    statement, values = _GROUP[wait, exclusive], {"group_id": group_id}
+    if not wait:
+        return bool(await connection.scalar(statement, values))
+    await defer(connection, statement, values)
+    return True
 
 
 async def expense_numbers(scope: Scope, count: int) -> range:
@@ -67,13 +79,13 @@ async def expense_numbers(scope: Scope, count: int) -> range:
 
 
 async def expenses(scope: Scope, numbers: Iterable[int]) -> None:
-    await scope.run(_EXPENSES, numbers=list(numbers))
+    await scope.defer(_EXPENSES, numbers=list(numbers))
 
 
 async def pairs(scope: Scope, *member_pairs: tuple[int, int]) -> None:
     """A write that takes several, as reminders do, must take no account after them."""
     for low, high in sorted({(min(pair), max(pair)) for pair in member_pairs}):
-        await scope.run(_NAMED, name=f":{low}:{high}")
+        await scope.defer(_NAMED, name=f":{low}:{high}")
 
 
 async def accounts(
@@ -91,4 +103,4 @@ async def accounts(
 
 
 async def all_quits(scope: Scope) -> None:
-    await scope.run(_NAMED, name=" is quits")
+    await scope.defer(_NAMED, name=" is quits")

@@ -8,6 +8,7 @@ from sqlalchemy import CursorResult, Executable, Row, TextClause
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.core.model.money import Currencies, Money
+from domain.core.store.pipeline import defer
 
 AnyRow = Row[*tuple[Any, ...]]
 
@@ -20,9 +21,14 @@ class Scope:
 
     async def run(self, statement: Executable, **values: Any) -> CursorResult[*tuple[Any, ...]]:
         """SQL text always gets the group as `:group_id`."""
-        if isinstance(statement, TextClause):
-            values["group_id"] = self.group_id
-        return await self.connection.execute(statement, values)
+        return await self.connection.execute(statement, self._with_group(statement, values))
+
+    async def defer(self, statement: Executable, **values: Any) -> None:
+        """Like `run`, but it travels with the next statement or the commit."""
+        await defer(self.connection, statement, self._with_group(statement, values))
+
+    def _with_group(self, statement: Executable, values: dict[str, Any]) -> dict[str, Any]:
+        return values | {"group_id": self.group_id} if isinstance(statement, TextClause) else values
 
     def money(self, minor: int, code: str) -> Money:
         return Money(int(minor), self.currencies[code])

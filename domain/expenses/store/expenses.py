@@ -113,7 +113,7 @@ _LATEST_SHARERS = text("""
 
 async def save(scope: Scope, saved: Sequence[Expense]) -> None:
     """Add new expenses, and replace those that have a new version."""
-    await scope.run(_SAVE, rows=json.dumps([_row(scope, expense) for expense in saved]))
+    await scope.defer(_SAVE, rows=json.dumps([_row(scope, expense) for expense in saved]))
 
 
 async def add(

@@ -100,6 +100,7 @@ _FORGIVEN_SINCE = _IN_GROUP.where(
     settlements.c.successor_id.is_(None),
     settlements.c.changed_at >= bindparam("since"),
 )
+_INSERT = insert(settlements).returning(settlements.c.id)
 _UPDATE = update(settlements).where(settlements.c.id == bindparam("settlement"))
 
 # The fields that have a column of the same name, and those of them that can change.
@@ -158,10 +159,10 @@ async def save(scope: Scope, settlement: Settlement) -> Settlement:
     changing = {name: getattr(settlement, name) for name in _MUTABLE}
     changing["amount_minor"] = settlement.amount.minor
     if settlement.id:
-        await scope.run(_UPDATE, settlement=settlement.id, **changing)
+        await scope.defer(_UPDATE, settlement=settlement.id, **changing)
         return settlement
     created = await scope.run(
-        insert(settlements).returning(settlements.c.id),
+        _INSERT,
         group_id=scope.group_id,
         payer_id=settlement.payer_id,
         recipient_id=settlement.recipient_id,

@@ -35,6 +35,7 @@ transfers = Table(
 )
 
 
+_INSERT = insert(transfers).returning(transfers.c.id)
 _UPDATE = update(transfers).where(transfers.c.id == bindparam("transfer"))
 
 # The fields that have a column of the same name, and those of them that can change.
@@ -51,7 +52,7 @@ async def initiate(
     now: datetime,
 ) -> Transfer:
     created = await scope.run(
-        insert(transfers).returning(transfers.c.id),
+        _INSERT,
         group_id=scope.group_id,
         settlement_id=settlement.id or None,
         collection_id=settlement.collection_id,
@@ -70,7 +71,7 @@ async def initiate(
 
 async def save(scope: Scope, transfer: Transfer, actor_id: int | None, now: datetime) -> None:
     values = {name: getattr(transfer, name) for name in _MUTABLE}
-    await scope.run(_UPDATE, transfer=transfer.id, changed_by=actor_id, changed_at=now, **values)
+    await scope.defer(_UPDATE, transfer=transfer.id, changed_by=actor_id, changed_at=now, **values)
 
 
 def from_joined_row(scope: Scope, row: AnyRow) -> Transfer:
