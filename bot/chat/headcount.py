@@ -26,7 +26,9 @@ from domain.core.model.members import Roster
 from domain.core.store import groups
 from domain.core.store.scope import Scope
 
-COUNT_VALID_FOR = timedelta(minutes=10)
+# A reported arrival or departure ends a count at once. This is for reports that were lost.
+COUNT_VALID_FOR = timedelta(days=30)
+RETRY_AFTER = timedelta(minutes=10)
 # Service messages about leavers are reported to stop at about 50.
 LARGE_CHAT_MEMBERS = 40
 READ_TIMEOUT_SECONDS = 2
@@ -45,11 +47,8 @@ class Headcount:
 async def count_heads(ctx: MemberContext) -> None:
     """Call it before "everyone" is charged."""
     chat, now = ctx.chat, ctx.tx.now
-    if (
-        _may_miss_leavers(chat)
-        or not chat.headcount_at
-        or now - chat.headcount_at >= COUNT_VALID_FOR
-    ):
+    valid_for = COUNT_VALID_FOR if chat.headcount else RETRY_AFTER
+    if _may_miss_leavers(chat) or not chat.headcount_at or now - chat.headcount_at >= valid_for:
         ask = partial(_count, ctx.runtime.bot, chat, ctx.tx.roster, CHECK_SECONDS)
         await _save(ctx.fetcher.get("headcount", ask), ctx)
 

@@ -42,7 +42,9 @@ async def bot_status_changed(ctx: UpdateContext, change: ChatMemberUpdated) -> N
     if seen.type == seen.CHANNEL:
         return
     if not _is_in(status):
-        await chats.change(connection, seen.id, reachable=False, added_by=None, bot_is_admin=False)
+        gone = {"reachable": False, "added_by": None, "bot_is_admin": False}
+        # It will not hear who comes and goes meanwhile.
+        await chats.change(connection, seen.id, **gone, headcount_at=None)
         return
     is_admin = status.status == ChatMember.ADMINISTRATOR
     if seen.type != seen.PRIVATE and not _is_in(change.old_chat_member):
