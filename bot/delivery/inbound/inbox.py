@@ -60,8 +60,10 @@ _CLAIM_LEASED = text(
     )
 )
 
+# No need to wait for the disk: a lease that is lost in a crash would have expired anyway.
 _LEASE = text(f"""
     UPDATE inbox SET leased_until = {LEASE_END}
+    FROM set_config('synchronous_commit', 'off', true)
     WHERE id = :id AND state = 'pending' AND (:is_renewal OR {IS_READY})
 """)
 

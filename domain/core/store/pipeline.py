@@ -19,7 +19,7 @@ from weakref import WeakKeyDictionary
 
 import psycopg
 from psycopg.adapt import PyFormat, Transformer
-from psycopg.pq import ExecStatus, TransactionStatus
+from psycopg.pq import ConnStatus, ExecStatus, TransactionStatus
 from psycopg.pq.abc import PGconn, PGresult
 from sqlalchemy import URL, Engine, Executable, TextClause, create_engine, event, text
 from sqlalchemy.dialects.postgresql.psycopg import dialect
@@ -29,7 +29,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 CANCEL_SECONDS = 5
 
-_DIALECT = dialect(paramstyle="numeric_dollar")
+_DIALECT = dialect(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
 # The locks rely on this level, whatever the server's default is.
 _BEGIN = text("BEGIN ISOLATION LEVEL READ COMMITTED")
 _COMMIT = text("COMMIT")
@@ -97,7 +97,7 @@ class _Prepared:
 
 
 class _Session:
-    """One connection to the server. Unlike psycopg's, its prepared statements outlive a rollback."""
+    """One connection to the server. Unlike psycopg, it keeps what it prepared over a rollback."""
 
     def __init__(self, driver: psycopg.AsyncConnection[Any]) -> None:
         self.driver = driver
@@ -154,8 +154,8 @@ class _Session:
 
 async def _results(pgconn: PGconn) -> list[PGresult]:
     """Send what is queued, and read up to the end of the pipeline."""
-    loop, socket, results = asyncio.get_running_loop(), pgconn.socket, []
-    ready = asyncio.Event()
+    loop, socket, ready = asyncio.get_running_loop(), pgconn.socket, asyncio.Event()
+    results: list[PGresult] = []
 
     async def wait(watch: Callable[..., object], unwatch: Callable[[int], object]) -> None:
         ready.clear()
@@ -181,7 +181,7 @@ async def _results(pgconn: PGconn) -> list[PGresult]:
             if result.status == ExecStatus.PIPELINE_SYNC:
                 return results
             results.append(result)
-        elif pgconn.status == psycopg.pq.ConnStatus.BAD:
+        elif pgconn.status == ConnStatus.BAD:
             raise psycopg.OperationalError("the connection is lost")
 
 
@@ -257,9 +257,10 @@ class PipelinedConnection(AsyncConnection):
         if self.sync_connection.invalidated:
             raise PendingRollbackError("The connection was lost, and its transaction with it")
         pooled: Any = self.sync_connection.connection
-        if (session := pooled.info.get(_Session)) is None:
-            session = pooled.info[_Session] = _Session(pooled.driver_connection)
-        return session
+        sessions: dict[type, _Session] = pooled.info
+        if _Session not in sessions:
+            sessions[_Session] = _Session(pooled.driver_connection)
+        return sessions[_Session]
 
     def _begin_if_needed(self, session: _Session) -> None:
         if not (self._has_begun or self._autocommit):
@@ -304,7 +305,7 @@ class PipelinedConnection(AsyncConnection):
             raise
 
     async def _fail(self, sql: str, error: psycopg.Error) -> NoReturn:
-        """Raise it inside SQLAlchemy, which wraps it, tells listeners and drops dead connections."""
+        """Raise it in SQLAlchemy, which wraps it, tells listeners and drops dead connections."""
         await super().exec_driver_sql(sql, execution_options={"failed_with": error})
         raise error
 
