@@ -198,8 +198,11 @@ class MemberContext(ChatContext, GroupContext):
     async def replied_subject(self, kind: str) -> int | None:
         """The id of the subject whose card the message replies to, if it is of this kind."""
         chat_id, replied = self.incoming.chat_id, self.incoming.replied
-        card = replied and await cards.at_message(self.connection, chat_id, replied.message_id)
-        return card[1].id if card and (card[0], card[1].kind) == (self.group.id, kind) else None
+        if replied is None:
+            return None
+        found = await cards.all_at_message(self.connection, chat_id, replied.message_id)
+        wanted = self.group.id, kind
+        return next((each.id for group_id, each in found if (group_id, each.kind) == wanted), None)
 
     def _is_admin(self) -> bool:
         """Telegram is asked each time, so that a demotion takes effect at once."""

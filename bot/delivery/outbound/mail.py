@@ -114,6 +114,7 @@ class Mail:
             file_name=attachment.name if attachment else None,
             silent=self.silent or screen.silent,
             removes=screen.removes,
+            is_awaited=self.asker is not None,
             joins=posted.to.chat_id < 0 and not other and (is_plain or posted.joins),
             brief=_as_part(brief).to_json() if brief and posted.to.chat_id < 0 else None,
             otherwise=(other.to.chat_id, self._to_message(other).to_json()) if other else None,

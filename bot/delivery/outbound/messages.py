@@ -50,6 +50,8 @@ class OutboxMessage:
     silent: bool = False
     # It deletes the message that it would redraw.
     removes: bool = False
+    # It answers something typed, whose sender sees nothing until it comes. A tap has its toast.
+    is_awaited: bool = False
     # It may go as a part of a joined message.
     joins: bool = False
     # The JSON of what then stands for it.

@@ -1,7 +1,7 @@
 """Which of a group's waiting messages its next send carries.
 
 While none would be late, they go singly and in order. Otherwise those that can be joined go as one
-message, and redraws take the sends that new messages can spare.
+message. It and the answers to commands come first, and the rest take the sends that they can spare.
 """
 
 from collections import Counter
@@ -26,13 +26,17 @@ def choose(waiting: Sequence[ClaimedMessage], times: Sequence[timedelta]) -> Tur
     if _are_in_time([[each] for each in waiting], times):
         return [first]
     turns = _of_new_messages(waiting)
-    for turn in turns:
-        if _size(turn[0]) is not None and _age(turn) + times[1] > LONGEST_WAIT:
-            return turn
-    if not first.redraws:
-        return turns[0]
-    pressing = _may_overtake(turns)
-    return [first] if _are_in_time(pressing, times[1:]) else pressing[0]
+    joined = [turn for turn in turns if _size(turn[0]) is not None]
+    if late := [turn for turn in joined if _age(turn) + times[1] > LONGEST_WAIT]:
+        return late[0]
+    singles = _may_overtake([turn for turn in turns if turn not in joined], first)
+    pressing = [t for t in turns if t in joined or (t in singles and t[0].message.is_awaited)]
+    if not _are_in_time(pressing, times[1:]):
+        return pressing[0]
+    # A joined message gains by waiting, since more can join it.
+    if singles:
+        return singles[0]
+    return [first] if first.redraws else turns[0]
 
 
 def _of_new_messages(waiting: Sequence[ClaimedMessage]) -> list[Turn]:
@@ -53,13 +57,14 @@ def _of_new_messages(waiting: Sequence[ClaimedMessage]) -> list[Turn]:
     return turns
 
 
-def _may_overtake(turns: Sequence[Turn]) -> list[Turn]:
+def _may_overtake(turns: Sequence[Turn], first: ClaimedMessage) -> list[Turn]:
     """A document follows all that it covers, and one member's flood must not stop the redraws."""
-    senders = Counter(turn[0].sender_id for turn in turns)
+    senders = Counter(turn[0].sender_id for turn in turns if turn[0].message.is_awaited)
     return [
         turn
         for turn in turns
-        if turn[0].message.file_kind != "document" and senders[turn[0].sender_id] <= FAIR_SHARE
+        if turn[0] is first
+        or (turn[0].message.file_kind != "document" and senders[turn[0].sender_id] <= FAIR_SHARE)
     ]
 
 

@@ -3,6 +3,7 @@
 from bot.chat import routing
 from bot.chat.routes import Announcer, Entry, Route, command, edit, reply_to, reply_to_question, tap
 from bot.chat.views.help import Help, HelpPage
+from bot.delivery.outbound.cards import JOINED
 from bot.features.expenses.handlers import (
     adding,
     bills,
@@ -41,6 +42,7 @@ ROUTES: list[Entry] = [
     reply_to(undo_setup.KIND, card_replies.reply_to_setup_change),
     reply_to("expense", card_replies.reply_to_card),
     reply_to("expenses", card_replies.reply_to_card),
+    reply_to(JOINED, card_replies.reply_to_card),
     reply_to(digests.KIND, card_replies.reply_to_card),
     *(reply_to(kind, card_replies.reply_to_card) for kind in cards.NOTICES),
     Route(routing.REPLY_TO_OWN, card_replies.reply_to_expense),

@@ -51,11 +51,11 @@ async def post_cards(ctx: GroupContext, events: list[ExpensesRecorded]) -> None:
         else:
             is_bill = (recorded[0].origin or "").startswith("bill:")
             [card] = await _cards(ctx, recorded, may_have_receipts=came_with_file or is_bill)
-            draw, subject = card.draw_in, subject_of(card.expense)
+            draw, subject = partial(lists.single_card, card=card), subject_of(card.expense)
         if isinstance(ctx, MemberContext) and ctx.is_private and recorded[0].was_added_in_private:
             await _post_in_private(ctx, recorded, draw, subject)
         elif not await _replaces_draft(ctx, draw, subject):
-            ctx.tell(draw(ctx.group_words), subject=subject)
+            ctx.tell(draw(ctx.group_words), subject=subject, joins=True)
 
 
 async def _post_in_private(
@@ -65,7 +65,7 @@ async def _post_in_private(
         ctx.reply(draw(ctx.words), subject=subject, is_aside=True)
     # A debt's card calls the other party, who alone can object to it.
     if any(expense.terms.split.debt for expense in recorded):
-        ctx.tell(draw(ctx.group_words), subject=subject)
+        ctx.tell(draw(ctx.group_words), subject=subject, joins=True)
     else:
         await list_in_group(ctx, recorded)
 
@@ -120,7 +120,7 @@ async def redraw_cards(ctx: GroupContext, events: list[ExpensesRevised]) -> None
             return
         text = notice(ctx.group_words, ctx.names, changes, lost, also_told)
         call = view.call_keeper(ctx.group_words, ctx.names, keeper_id) if keeper_id else None
-        ctx.tell(lines(text, call), subject=subject, beside=card)
+        ctx.tell(lines(text, call), subject=subject, beside=card, joins=True)
 
 
 async def _tell_of_opt_out(
@@ -142,7 +142,7 @@ async def _tell_of_opt_out(
             ctx.redraw(subject, lambda _: Screen(text))
             return
     await cards.reassign(connection, ctx.group.id, subject, Subject(CORRECTION, subject.id))
-    ctx.tell(text, subject=subject, beside=card)
+    ctx.tell(text, subject=subject, beside=card, joins=True)
 
 
 def _keeper_to_call(changes: Sequence[tuple[Expense, Expense]]) -> int | None:
@@ -193,7 +193,8 @@ async def card_of(ctx: GroupContext, expense: Expense) -> view.ExpenseCard:
 
 async def redraw(ctx: GroupContext, *listed: Expense) -> None:
     for card in await _cards(ctx, listed):
-        ctx.redraw(subject_of(card.expense), card.draw_in, card.expense.party_ids)
+        draw = partial(lists.single_card, card=card)
+        ctx.redraw(subject_of(card.expense), draw, card.expense.party_ids)
 
 
 async def _cards(
@@ -241,10 +242,20 @@ async def replied_expenses(ctx: MemberContext) -> list[Expense]:
     if incoming.replied.author:
         found = await expenses.of_message(tx, ctx.origin_of(incoming.replied.message_id))
         return found[1] if found else []
-    card = await cards.at_message(ctx.connection, incoming.chat_id, incoming.replied.message_id)
-    if card is None or card[0] != ctx.group.id:
-        return []
-    subject = card[1]
+    shown = await cards.all_at_message(
+        ctx.connection, incoming.chat_id, incoming.replied.message_id
+    )
+    by_number = {
+        expense.number: expense
+        for group_id, subject in shown
+        if group_id == ctx.group.id
+        for expense in await _expenses_of(ctx, subject)
+    }
+    return [*by_number.values()]
+
+
+async def _expenses_of(ctx: MemberContext, subject: Subject) -> list[Expense]:
+    tx = ctx.tx
     if subject.kind == "expenses":
         return await expenses.find_batch(tx, subject.id)
     if subject.kind == DIGEST:

@@ -1,0 +1,247 @@
+"""A group that says more than Telegram lets the bot answer singly."""
+
+import asyncio
+import json
+import random
+from collections import defaultdict
+from datetime import timedelta
+
+import pytest
+
+from bot.delivery.outbound import joined, joining
+from bot.delivery.outbound.messages import OutboxMessage
+from bot.features.erasure.purging import erase_mentions
+from domain.erasure.model.redaction import Redactor
+
+NAMES = ["Ana", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gus", "Hal"]
+THINGS = ["bread", "milk", "soap", "fuel", "maps", "cake", "beer", "wine", "pizza", "taxi"]
+
+
+@pytest.fixture
+async def chat(quits):
+    return await quits.group(*NAMES)
+
+
+@pytest.fixture
+def drain(quits, tick):
+    async def drain():
+        for _ in range(40):
+            if not await quits.sql("SELECT FROM outbox"):
+                return
+            await tick(seconds=3.9)
+        pytest.fail("messages are still waiting")
+
+    return drain
+
+
+@pytest.fixture
+def rush(quits, chat, paced, drain):
+    async def rush(*lines):
+        """Ten expenses and then the lines, all at once. Returns the joined message."""
+        for number in range(1, 11):
+            await chat.people[number % 8].says(
+                f"/add {number * 8} {THINGS[number - 1]}", wait=False
+            )
+        for person, text in lines:
+            await person.says(text, wait=False)
+        await quits.settle()
+        await drain()
+        return next(card for card in chat.bot_messages if "for taxi" in card.text)
+
+    return rush
+
+
+def evenly(count):
+    return [place * 60 // count for place in range(count)]
+
+
+def in_bursts(count):
+    return [place * 3 // count * 20 for place in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("spread", "is_mixed"), [(evenly, False), (in_bursts, False), (evenly, True), (in_bursts, True)]
+)
+async def test_every_command_of_a_lively_minute_is_answered_within_15_seconds(
+    quits, chat, spread, is_mixed, tick, drain
+):
+    ana, *others = people = chat.people
+    # Each tap is on another card, so that no two share a redraw.
+    old_cards = [await ana.says(f"/add {800 + number} old{number}") for number in range(20)]
+    quits.settings = quits.settings.model_copy(update={"send_limits": True})
+    await quits.restart()
+    quits.world.rates.enforced = True
+
+    script, chance = defaultdict(list), random.Random(1)
+    for number, second in enumerate(spread(40)):
+        script[second].append(
+            (people[number % 8], f"/add {number + 9} new{number}x", f"new{number}x")
+        )
+    for number, second in enumerate(spread(20)):
+        # Once someone has paid, a tap asks the payer, and that question may wait.
+        notice = None if is_mixed else f" old{number} was not"
+        script[second].append((others[number % 7], old_cards[number], notice))
+    for person, second in zip(others[:6], spread(6) if is_mixed else (), strict=False):
+        script[second].append((person, "/paid @ana 5", f"{person} says they paid"))
+        script[second].append((person, "/balance", "Balances"))
+        script[second].append((person, f"/void 90{person.id % 997}", f"90{person.id % 997}"))
+
+    sent, awaited, waits = [], [], []
+    quits.world.watchers.append(lambda message: sent.append((quits.now, message)))
+    start, seen = quits.now, {card.message for card in chat.messages}
+    for second in range(76):
+        chance.shuffle(script[second])
+        for person, action, answer in script[second]:
+            awaited += [(quits.now, answer)] if answer else []
+            if isinstance(action, str):
+                await person.says(action, wait=False)
+            else:
+                await person.taps(action, "Not me", wait=False)
+        await quits.settle()
+        # The bot's own time is a part of each second.
+        ahead = start + timedelta(seconds=second + 1) - quits.now
+        await tick(seconds=max(ahead.total_seconds(), 0))
+        for at, message in sent:
+            if message.sender is quits.world.bot and message not in seen:
+                seen.add(message)
+                answered = [
+                    (asked, words)
+                    for asked, words in awaited
+                    if asked <= at and words in message.body.text
+                ]
+                waits += [at - asked for asked, _ in answered]
+                awaited = [each for each in awaited if each not in answered]
+
+    assert awaited == []
+    assert max(waits) < timedelta(seconds=15)
+    await drain()
+    said = str(chat.bot_messages)
+    assert all(f" old{number} was not" in said for number in range(20))
+    assert is_mixed or all("not me" in card.text for card in old_cards)
+    assert quits.world.rates.refusals == 0
+
+
+async def test_a_few_quick_commands_get_their_own_cards(chat, ana, paced, tick):
+    assert "Not me" in str(await ana.says("/add 8 first"))
+    for number in range(5):
+        await ana.says(f"/add {number + 9} next{number}")
+    for _ in range(5):
+        await tick()
+    titles = [card.reply_to.text.split()[-1] for card in chat.bot_messages[-6:]]
+    assert titles == ["first", *(f"next{number}" for number in range(5))]
+
+
+async def test_a_joined_expense_opens_its_card_and_is_redrawn(chat, ana, ben, rush, drain):
+    message = await rush((ben, "/void 99"))
+    assert "Ben ↩ " in message.text
+    await ben.taps(message, "#10")
+    await drain()
+    card = chat.last
+    await ben.taps(card, "Not me")
+    await drain()
+    assert "not me" in card.text
+    assert "not me" in message.text
+    assert all(words in message.text for words in ("pizza", "Ben ↩ "))
+
+    before = message.text, message.buttons
+    await ana.taps(card, "Change")
+    await drain()
+    assert (message.text, message.buttons) == before
+
+
+async def test_a_reply_to_a_joined_message_finds_its_expense(chat, ana, rush, drain):
+    message = await rush()
+    await ana.says("pizza was 45", reply_to=message)
+    await ana.says("it was 46", reply_to=message)
+    await drain()
+    assert "€45.00 for pizza" in message.text
+    question = next(card for card in chat.bot_messages if "Which expense" in card.text)
+    await ana.taps(question, "#10")
+    await drain()
+    assert "€46.00 for taxi" in message.text
+
+
+async def test_undo_in_reply_to_joined_notices_takes_back_the_correction(chat, ana, rush, drain):
+    await rush((ana, "/edit 9 45"), (ana, "/edit 10 46"))
+    notices = next(card for card in chat.bot_messages if "→ €46.00" in card.text)
+    await ana.says("/undo", reply_to=notices)
+    await drain()
+    await ana.says("/export json")
+    await drain()
+    *_, ninth, tenth = json.loads(chat.last.document)["expenses"]
+    assert (ninth["amount_minor"], tenth["amount_minor"], tenth["void"]) == (4500, 8000, False)
+
+
+async def test_payments_and_questions_keep_their_buttons(chat, ana, ben, rush, drain):
+    await rush((ben, "/add 900 hotel"), (ana, "/paid @ben 5"), (ana, "/add 10.005 tea"))
+    *_, payment, question = (card for card in chat.bot_messages if card.reply_to)
+    assert ben.id in payment.mentions
+    await ben.taps(payment, "Confirm")
+    await ana.taps(question, question.buttons[0])
+    await drain()
+    assert "Undo" in str(payment)
+    assert "for tea" in str(chat.bot_messages)
+
+
+async def test_everyone_whom_joined_answers_mention_is_notified(chat, ana, rush):
+    before = len(chat.bot_messages)
+    await rush(*((ana, f"/lent @{name.lower()} 5") for name in NAMES[1:]))
+    notified = {user_id for card in chat.bot_messages[before:] for user_id in card.mentions[:5]}
+    assert notified == {person.id for person in chat.people[1:]}
+
+
+async def test_a_deleted_joined_message_is_posted_again_once(chat, ana, rush, drain):
+    (await rush()).delete()
+    for number in (9, 10):
+        await ana.says(f"/edit {number} {number}.50")
+        await drain()
+    [again] = (card for card in chat.bot_messages if "wine" in card.text)
+    assert "€9.50 for pizza" in again.text
+    assert "€10.50 for taxi" in again.text
+
+
+async def test_a_crash_after_a_joined_send_loses_no_part(quits, chat, rush, monkeypatch):
+    finish = joined.Joined.finish
+
+    async def crash(self, connection, sent):
+        monkeypatch.setattr(joined.Joined, "finish", finish)
+        # As if the lease had run out.
+        await quits.sql("UPDATE outbox SET leased_until = NULL")
+        await finish(self, connection, sent)
+        raise asyncio.CancelledError
+
+    monkeypatch.setattr(joined.Joined, "finish", crash)
+    await rush()
+    assert sum("for taxi" in card.text for card in chat.bot_messages) == 2
+
+
+async def test_whoever_is_forgotten_leaves_the_stored_parts(quits, chat, rush):
+    await rush()
+    redactor = Redactor(frozenset({("hal",)}))
+    async with quits.engine.begin() as connection:
+        group_id = (await quits.sql("SELECT group_id FROM joined_parts"))[0][0]
+        await erase_mentions(connection, group_id, chat.people[-1].id, redactor)
+    stored = str(await quits.sql("SELECT letter FROM joined_parts"))
+    assert "Gus" in stored
+    assert "Hal" not in stored
+
+
+async def test_with_send_limits_off_nothing_is_joined(quits, chat, ana, later):
+    before = len(chat.bot_messages)
+    quits.world.faults.flood(retry_after=20, method="sendMessage")
+    for number in range(12):
+        await ana.says(f"/add {number + 1} thing{number}", wait=False)
+    await quits.settle()
+    await later(seconds=20)
+    assert len(chat.bot_messages) - before == 12
+
+
+def test_a_call_leads_the_next_joined_message():
+    def mentioning(*ids):
+        return OutboxMessage(" ".join(f'<a href="tg://user?id={i}">N{i}</a>' for i in ids))
+
+    _, [call] = joining.join([mentioning(1, 2, 3, 4), mentioning(1, 5, 6)])
+    message, [next_call] = joining.join([mentioning(1, 2, 3, 4, 5), call])
+    assert message.text.startswith(call.text)
+    assert "id=6" in call.text
+    assert "id=5" in next_call.text
