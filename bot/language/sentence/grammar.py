@@ -6,7 +6,14 @@ from enum import StrEnum, auto
 from functools import cache
 
 from bot.language.text.patterns import PatternNode, compiled, words_in
-from bot.language.text.vocabulary import ENGLISH, Table, by_word, languages, table, vocabulary_of
+from bot.language.text.vocabulary import (
+    ENGLISH,
+    Table,
+    by_word,
+    languages,
+    months_and_weekdays,
+    table,
+)
 from bot.language.values.names import Spellings
 
 
@@ -157,6 +164,9 @@ def grammar_of(language: str) -> Grammar:
 def languages_of(keys: Iterable[str], own: str) -> list[str]:
     """The languages that know the most of these words. The group's own wins a tie."""
     words = [key for key in keys if key.isalpha()]
+    # No language can know more, so the others' words need not be loaded.
+    if _known(own).issuperset(words) and _foreign(own).isdisjoint(words):
+        return [own]
     english = _known(ENGLISH)
     native, scores = {}, {}
     for language in languages():
@@ -198,6 +208,6 @@ def _foreign(language: str) -> frozenset[str]:
 def _known(language: str) -> frozenset[str]:
     tables = [table(name, language) for name in _TABLES_OF_WORDS]
     patterns = (each for lists in tables for listed in lists.values() for each in listed)
-    vocabulary = vocabulary_of(language)
-    calendar = {*vocabulary.months, *vocabulary.weekdays}
+    months, weekdays = months_and_weekdays(language)
+    calendar = {*months, *weekdays}
     return frozenset({word for pattern in patterns for word in words_in(pattern)} | calendar)

@@ -7,7 +7,7 @@ is part of the match.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.language.text.tokens import keys_of
@@ -70,7 +70,7 @@ def _is_reference(element: str) -> bool:
     return len(element) > 2 and element[0] in "<{!&"
 
 
-_keys = cache(keys_of)
+_keys = lru_cache(2048)(keys_of)
 
 
 class Matcher:

@@ -148,6 +148,17 @@ def vocabulary_of(language: str) -> Vocabulary:
         for phrase in sorted(dict.fromkeys(map(keys_of, listed)), key=len, reverse=True):
             phrases.setdefault(phrase[0], {}).setdefault(term, []).append(phrase)
 
+    calendars = (document.get("calendar", {}) for document in _documents(language))
+    return Vocabulary(
+        phrases,
+        *months_and_weekdays(language),
+        grouping_mark=get_group_symbol(language).strip() or " ",
+        decimal_mark=get_decimal_symbol(language),
+        month_may_lead=any(each.get("month_may_lead") for each in calendars),
+    )
+
+
+def months_and_weekdays(language: str) -> tuple[dict[str, int], dict[str, int]]:
     months: dict[str, int] = {}
     weekdays: dict[str, int] = {}
     for spoken in dict.fromkeys((ENGLISH, language)):
@@ -157,15 +168,10 @@ def vocabulary_of(language: str) -> Vocabulary:
                 weekdays |= {name: n for n, name in get_day_names(width, use, spoken).items()}
         months |= {name: int(n) for name, n in by_word("months", spoken).items()}
         weekdays |= {name: int(n) for name, n in by_word("weekdays", spoken).items()}
-    calendars = (document.get("calendar", {}) for document in _documents(language))
-    return Vocabulary(
-        phrases,
+    return (
         {keys_of(name)[0]: number for name, number in months.items()},
         # Spanish `mar` is Tuesday, March and the sea.
         {keys_of(name)[0]: number for name, number in weekdays.items() if name not in months},
-        grouping_mark=get_group_symbol(language).strip() or " ",
-        decimal_mark=get_decimal_symbol(language),
-        month_may_lead=any(each.get("month_may_lead") for each in calendars),
     )
 
 
