@@ -45,10 +45,16 @@ class RecentChange:
 
 async def record(
     ctx: MemberContext, steps: Sequence[str] = (), subject: Subject | None = None
-) -> bool:
-    """False if this message or tap has its row already."""
+) -> None:
     values = {"key": ctx.incoming.key, "steps": [*steps], "subject": subject and str(subject)}
-    return (await ctx.tx.run(_RECORD, member_id=ctx.me.id, **values)).rowcount == 1
+    await ctx.tx.defer(_RECORD, member_id=ctx.me.id, **values)
+
+
+async def record_if_new(ctx: MemberContext) -> bool:
+    """False if this message or tap has its row already."""
+    key, member_id = ctx.incoming.key, ctx.me.id
+    recorded = await ctx.tx.run(_RECORD, member_id=member_id, key=key, steps=[], subject=None)
+    return recorded.rowcount == 1
 
 
 async def latest(ctx: MemberContext) -> RecentChange | None:

@@ -46,4 +46,4 @@ async def test_the_round_trips_of_add_paid_and_confirm(quits, chat, ana, ben, tr
     await quits.skip(days=1)
     counts["first /add of a day"] = await trips_of(ana.says("/add 12 coffee"))
 
-    assert counts == {"/add": [13], "/paid": [19], "Confirm": [13], "first /add of a day": [14]}
+    assert counts == {"/add": [11], "/paid": [16], "Confirm": [11], "first /add of a day": [12]}

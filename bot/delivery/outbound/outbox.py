@@ -13,6 +13,7 @@ from bot.delivery.outbound import sent_ranges
 from bot.delivery.outbound.cards import NO_GROUP, Card, Subject
 from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.queues import IS_READY, LEASE_END
+from domain.core.store.pipeline import defer
 
 # With this many messages of one member waiting, their next ones go behind other people's.
 FAIR_SHARE = 5
@@ -218,14 +219,14 @@ async def queue(
     if card_of:
         group_id, subject = card_of
         values |= {"group_id": group_id, "subject": str(subject), "thread_id": message.thread_id}
-    await connection.execute(_QUEUE_CARD if card_of else _QUEUE, values)
+    await defer(connection, _QUEUE_CARD if card_of else _QUEUE, values)
 
 
 async def queue_redraw(
     connection: AsyncConnection, card: Card, message: OutboxMessage, cause: Cause
 ) -> None:
     values = _values(card.chat_id, message, None, cause)
-    await connection.execute(_QUEUE_REDRAW, {**values, "card_id": card.id})
+    await defer(connection, _QUEUE_REDRAW, {**values, "card_id": card.id})
 
 
 async def backlog(

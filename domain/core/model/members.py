@@ -32,6 +32,10 @@ class Member:
     # Members with the same one settle as one. It is the lowest id among them.
     wallet_id: int | None = None
 
+    def __hash__(self) -> int:
+        """Members are keys all over the parser, and hashing their weight is slow."""
+        return hash(self.id)
+
     @property
     def is_guest(self) -> bool:
         """A guest has no account in the chat, so others act for them."""

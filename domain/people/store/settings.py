@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from sqlalchemy import BigInteger, Boolean, Table, Text, select
+from sqlalchemy import ARRAY, BigInteger, Boolean, Table, Text, any_, bindparam, select
 from sqlalchemy.dialects.postgresql import insert
 
 from domain.core.store.scope import Scope
@@ -28,6 +28,10 @@ chosen_settings = Table(
     optional("chosen_by", BigInteger),
 )
 
+_OF_MEMBERS = select(preferences).where(
+    preferences.c.member_id == any_(bindparam("member_ids", type_=ARRAY(BigInteger)))
+)
+
 
 async def choosers(scope: Scope) -> dict[str, int | None]:
     """The settings that have been chosen, each with who last chose it, where that is known."""
@@ -44,7 +48,7 @@ async def save_chooser(scope: Scope, setting: str, member_id: int) -> None:
 async def load_preferences(
     scope: Scope, member_ids: Collection[int]
 ) -> defaultdict[int, Preferences]:
-    rows = await scope.run(select(preferences).where(preferences.c.member_id.in_(member_ids)))
+    rows = await scope.run(_OF_MEMBERS, member_ids=list(member_ids))
     found = {
         row.member_id: Preferences(row.autoconfirm, row.muted, row.snoozed_until) for row in rows
     }

@@ -63,7 +63,7 @@ async def undo(ctx: MemberContext) -> None:
     latest = await recent_changes.latest(ctx)
     # Any /undo in a message can be tapped by accident, so a bare one only asks.
     may_act = subject or typed.text or incoming.names_the_bot
-    if may_act and not await recent_changes.record(ctx):
+    if may_act and not await recent_changes.record_if_new(ctx):
         return
     change = await recent_changes.latest_to_undo(ctx, subject)
     if change is None:
