@@ -1,6 +1,7 @@
 """Each measure yields rows: the work, what was measured, the target, and whether it was met."""
 
 import asyncio
+from functools import partial
 from statistics import median
 
 from sqlalchemy import text
@@ -14,6 +15,7 @@ GROUPS = 50
 BURST = 2000
 ROUNDS = 3
 SAMPLES = 100
+A_DAY_LATER = "active_on = active_on - 1, headcount_at = headcount_at - interval '1 day'"
 
 
 def adds(driver, chats, count, first=0):
@@ -36,7 +38,7 @@ async def throughput(database, peer):
         )
         await bot.require(ROUNDS * BURST, "expenses")
     work = f"`/add` across {GROUPS} groups: {ours:.0f} a second"
-    yield work, f"{ours / echo:.2f} of the echo bot's {echo:.0f}", "0.25", ours >= echo / 4
+    yield work, f"{ours / echo:.2f} of the echo bot's {echo:.0f}", "0.33", ours >= echo / 3
     yield work, f"{ours / theirs:.1f} times IHateMoney's {theirs:.0f}", "2", ours >= 2 * theirs
 
 
@@ -57,15 +59,25 @@ async def latency(database, peer):
             await driver.says(ben, chat, f"/paid @ana {1 + index / 100:.2f}")
             return await driver.taps(ana, driver.last_drawn, "Confirm")
 
-        lines = list(adds(driver, [chat], SAMPLES))
-        measured = {
-            "One Confirm, idle": await median_ms(confirm, SAMPLES),
-            "One `/add`, idle": await median_ms(lambda n: driver.says(*lines[n]), SAMPLES),
-        }
-        await bot.require(SAMPLES + 1, "expenses")
+        lines = adds(driver, [chat], 3 * SAMPLES)
+
+        async def add(change_of_chat, _):
+            if change_of_chat:
+                await bot.change(f"UPDATE chats SET {change_of_chat}")
+            return await driver.says(*next(lines))
+
+        measured = {"One Confirm, idle": await median_ms(confirm, SAMPLES)}
+        for work, change_of_chat in (
+            ("One `/add`, idle", None),
+            ("The first `/add` of a day", A_DAY_LATER),
+            ("The first `/add` after someone came or went", "headcount_at = NULL"),
+        ):
+            measured[work] = await median_ms(partial(add, change_of_chat), SAMPLES)
+        await bot.require(3 * SAMPLES + 1, "expenses")
         await bot.require(SAMPLES, "settlements WHERE state = 'confirmed'")
+    target = f"3/4 of IHateMoney's add, {theirs:.1f} ms"
     for work, ours in measured.items():
-        yield work, f"{ours:.1f} ms", f"IHateMoney's add, {theirs:.1f} ms", ours <= theirs
+        yield work, f"{ours:.1f} ms", target, ours <= 0.75 * theirs
 
 
 async def history_size(database, peer):

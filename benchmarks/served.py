@@ -13,6 +13,7 @@ import aiohttp
 from sqlalchemy import text
 
 from bot.app import open_runner
+from bot.database.opening import migrate
 from bot.settings import default_settings
 from tests.support.process import QUITS, environment, url_of
 
@@ -35,6 +36,10 @@ class Served:
             found = await connection.scalar(text(f"SELECT count(*) FROM {rows}"))
         assert found == count, f"{found} rows of {rows}, not {count}"
 
+    async def change(self, statement):
+        async with self.engine.begin() as connection:
+            await connection.execute(text(statement))
+
     async def sweep_totals(self):
         """How many sweeps it has run, and in how many seconds."""
         async with aiohttp.request("GET", f"http://127.0.0.1:{self.port}/metrics") as response:
@@ -47,7 +52,8 @@ class Served:
 
 @asynccontextmanager
 async def serving_quits(driver, database, **settings):
-    """The real `quits run`, with pacing off."""
+    """The real `quits run`, with pacing off, on a database that needs no migration."""
+    migrate(database)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     variables = environment(
