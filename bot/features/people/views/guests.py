@@ -11,11 +11,17 @@ from domain.core.model.members import Member
 
 
 def guests_added(_: Words, who: Names, guests: Sequence[Member]) -> Markup:
+    """Only a group's first guests come with the explanation."""
+    names = who.listed(_, (guest.id for guest in guests))
+    if sum(member.is_guest and member.has_joined for member in who.roster) > len(guests):
+        return _.ngettext(
+            "{names} is in as a guest.", "{names} are in as guests.", len(guests), names=names
+        )
     return _.ngettext(
         "{names} is in as a guest. Any of you can confirm payments for them.",
         "{names} are in as guests. Any of you can confirm payments for them.",
         len(guests),
-        names=who.listed(_, (guest.id for guest in guests)),
+        names=names,
     )
 
 
