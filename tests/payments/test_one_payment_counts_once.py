@@ -226,9 +226,7 @@ async def test_autoconfirm_does_not_overrule_an_objection(quits, chat, ana, ben,
 
 
 async def test_autoconfirm_does_not_count_the_part_that_did_not_arrive(chat, ana, ben):
-    # Release 0.1.0 put Only a part arrived on the claim itself.
-    claim = await ben.says("/paid @ana 30")
-    await ana.taps(claim, data=claim.button("Confirm")["callback_data"].replace("confirm", "part"))
+    await ana.taps(await ben.says("/paid @ana 30"), "Only a part")
     await ana.says("10", reply_to=chat.last)
     await ana.says("/autoconfirm on")
     assert "did it arrive" in (await ben.says("/paid @ana 20")).text

@@ -8,16 +8,14 @@ async def _dinner(ana):
 
 async def test_a_part_is_confirmed_and_the_rest_stays_owed(chat, ana, ben):
     card = await ben.says("/paid @ana 100")
-    assert [len(row) for row in card.message.keyboard] == [3]
-    assert [key.get("style") for key in card.message.keyboard[0]] == ["success", "danger", None]
-    await ana.taps(card, "Dispute")
+    assert [key["style"] for key in card.message.keyboard[0]] == ["success", "danger"]
     assert (await ben.taps(card, "Only a part")).text == "Only Ana can do that."
     await ana.taps(card, "Only a part")
     prompt = chat.last
     await ben.says("1", reply_to=prompt)
     for unusable in ("101", "0", "-5", "95 usd", "most of it", "9.999"):
         await ana.says(unusable, reply_to=prompt)
-        assert "has not received €100.00" in card.text
+        assert "says they paid Ana €100.00" in card.text
     await ana.taps(card, "Only a part")
     told = await ana.says("95,00", reply_to=chat.last)
     assert (told.mentions, "received €95.00 of your €100.00" in told.text) == ([ben.id], True)

@@ -58,10 +58,7 @@ def say_a_part_arrived(books, random):
 
     async def perform(stage):
         card = stage.faces["settlement", claim.number, version]
-        # A claim's card has this button only if an earlier release drew it.
-        data = card.button(wording.CONFIRM)["callback_data"].replace("confirm", "part")
-        label = {"label": wording.PART_ARRIVED} if claim.state == "disputed" else {"data": data}
-        await stage.people[who].taps(card, **label)
+        await stage.people[who].taps(card, wording.PART_ARRIVED)
         await stage.people[who].says(figure(claim.currency, part), reply_to=stage.chat.last)
 
     seen = {"number": claim.number, "version": version, "label": wording.PART_ARRIVED}

@@ -75,9 +75,9 @@ class SettlementCard:
         answers = [
             self._button(_("✅ Confirm"), "confirm"),
             self._button(_("✋ Dispute"), "dispute"),
-            self._button(_("Cancel"), "cancel"),
         ]
-        rows = [answers]
+        part = self._button(_("Only a part arrived"), "part")
+        rows = [answers, [part, self._button(_("Cancel"), "cancel")]]
         # A claim that was taken for a repeat may have been a second payment.
         if self.again or any(claim.successor_id for claim in self.related):
             rows.append([self._button(_("One more payment"), "one_more")])
