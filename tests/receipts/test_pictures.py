@@ -67,7 +67,7 @@ async def test_these_pictures_are_read(known, chat, ana, ben):
     sent = "bill,pdf,file,replied to,prompt,amount,items,private"
     assert known.read == sent.encode().split(b",")
     assert all("💾 Save" in draft.buttons and "€66.00" in draft.text for draft in drafts)
-    assert "for tapas\nAna and Ben share" in drafts[5].text
+    assert "for tapas · 1 July 2026\nAna and Ben share" in drafts[5].text
     assert "for brunch" in drafts[6].text
     assert await recorded(chat) == []
 
@@ -160,7 +160,7 @@ async def test_what_cannot_be_read_gets_a_plain_answer_and_a_way_to_type_it(know
 
     await ana.says("hmm", reply_to=answer)
     card = await ana.says("30 pizza", reply_to=answer)
-    assert (answer.buttons, len(known.read)) == ([], 5)
+    assert (answer.is_deleted, len(known.read)) == (True, 5)
     assert await chat.nets("EUR") == {"Ana": 1500, "Ben": -1500}
     await ana.taps(card, "Receipt")
     assert chat.last.photo == b"cat"
