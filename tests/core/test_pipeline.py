@@ -1,8 +1,14 @@
 import asyncio
 
 import pytest
-from sqlalchemy import insert, select, text
-from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
+from sqlalchemy import bindparam, insert, select, text
+from sqlalchemy.exc import (
+    DataError,
+    DBAPIError,
+    IntegrityError,
+    PendingRollbackError,
+    StatementError,
+)
 
 from bot.delivery.database_errors import is_transient
 from domain.core.store.pipeline import defer
@@ -117,3 +123,35 @@ async def test_a_pipeline_may_outgrow_the_sockets_buffers_both_ways(engine):
         for _ in range(5):
             await defer(connection, echo, large)
         assert await connection.scalar(echo, large) == large["value"]
+
+
+async def test_nothing_is_written_outside_a_transaction_after_a_refused_commit(engine):
+    async with engine.connect() as connection:
+        await connection.execute(text("CREATE TEMP TABLE once (n int UNIQUE INITIALLY DEFERRED)"))
+        await defer(connection, text("INSERT INTO once VALUES (1), (1)"))
+        with pytest.raises(IntegrityError):
+            await connection.commit()
+        with pytest.raises(PendingRollbackError):
+            await connection.execute(ADD, {"code": "QQA"})
+        await connection.rollback()
+        await connection.execute(ADD, {"code": "QQB"})
+        await connection.commit()
+    assert await added(engine) == ["QQB"]
+
+
+async def test_a_statement_that_sqlalchemy_cannot_bind_keeps_the_transaction(engine):
+    unbound = select(currencies).where(currencies.c.code == bindparam("code"))
+    async with engine.begin() as connection:
+        await defer(connection, ADD, {"code": "QQA"})
+        with pytest.raises(StatementError, match="A value is required"):
+            async with connection.begin_nested():
+                await connection.execute(unbound)
+    assert await added(engine) == ["QQA"]
+
+
+async def test_a_statement_for_many_rows_leaves_no_prepared_ones_behind(engine):
+    prepared = text("SELECT count(*) FROM pg_prepared_statements WHERE name LIKE 'quits%'")
+    async with engine.begin() as connection:
+        before = await connection.scalar(prepared)
+        await connection.execute(ADD, [{"code": "QQA"}, {"code": "QQB"}])
+        assert await connection.scalar(prepared) == before

@@ -62,13 +62,17 @@ _compiled_text = lru_cache(1000)(lambda sql: _Compiled(text(sql)))
 _compiled_constants: WeakKeyDictionary[Any, dict[tuple[str, ...], _Compiled]] = WeakKeyDictionary()
 
 
+def _is_script(statement: Any) -> bool:
+    return isinstance(statement, TextClause) and ";" in statement.text
+
+
 def _compile(statement: Any, values: Any) -> _Compiled | None:
     """None for what SQLAlchemy is to run. A statement that comes a second time is a constant."""
     if isinstance(values, Sequence):
         return None
     if isinstance(statement, TextClause):
         # Only a single statement can be prepared.
-        return None if ";" in statement.text else _compiled_text(statement.text)
+        return None if _is_script(statement) else _compiled_text(statement.text)
     if (by_keys := _compiled_constants.get(statement)) is None:
         _compiled_constants[statement] = {}
         return None
@@ -103,6 +107,10 @@ class _Session:
         self.driver = driver
         self.prepared: dict[tuple[str, tuple[int, ...]], _Prepared] = {}
         self._adapter = Transformer(driver)
+
+    @property
+    def is_idle(self) -> bool:
+        return self.driver.pgconn.transaction_status == TransactionStatus.IDLE
 
     def bind(self, compiled: _Compiled, values: Mapping[str, Any] | None) -> _Call:
         adapter, arguments = self._adapter, compiled.arguments(values)
@@ -204,7 +212,7 @@ class PipelinedConnection(AsyncConnection):
         if compiled := _compile(statement, parameters):
             await self._queue(compiled, parameters)
             return await self._send()
-        await self._hand_over(is_script=isinstance(statement, TextClause))
+        await self._hand_over(is_script=_is_script(statement))
         return await super().execute(statement, parameters, **options)
 
     async def exec_driver_sql(self, *arguments: Any, **options: Any) -> Any:
@@ -219,7 +227,7 @@ class PipelinedConnection(AsyncConnection):
     async def rollback(self) -> None:
         self._queued.clear()
         if self._has_begun and not self.invalidated:
-            if self._session.driver.pgconn.transaction_status != TransactionStatus.IDLE:
+            if not self._session.is_idle:
                 await self.execute(_ROLLBACK)
             self._has_begun = False
 
@@ -266,6 +274,9 @@ class PipelinedConnection(AsyncConnection):
         if not (self._has_begun or self._autocommit):
             self._queued.append(session.bind(_compiled_text(_BEGIN.text), None))
             self._has_begun = True
+        elif self._has_begun and not self._queued and session.is_idle:
+            # As after a refused commit. The next statement would commit by itself.
+            raise PendingRollbackError("The transaction has ended, and must be rolled back")
 
     async def _queue(self, compiled: _Compiled, values: Mapping[str, Any] | None) -> None:
         session = self._session
@@ -281,6 +292,9 @@ class PipelinedConnection(AsyncConnection):
         self._begin_if_needed(session)
         if self._queued:
             await self._send()
+        if self.sync_connection and not self.in_transaction():
+            # This sends nothing. Without it, SQLAlchemy rolls back when it cannot bind a value.
+            self.sync_connection.begin()
         if is_script:
             # After a DROP or an ALTER, psycopg deallocates every prepared statement.
             session.prepared.clear()
