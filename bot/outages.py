@@ -52,20 +52,22 @@ async def _record_heartbeat(runtime: Runtime) -> bool:
         gap = await heartbeat.record(connection)
         if gap.length < heartbeat.outage_after(runtime.runner.timings.hold):
             return False
-        if gap.length > TELEGRAM_KEEPS_MESSAGES:
+        # A restore loses more than Telegram has dropped, and has its own notice.
+        is_restored = await restores.any_since(connection, gap.began_at)
+        has_lost_messages = gap.length > TELEGRAM_KEEPS_MESSAGES
+        if has_lost_messages and not is_restored:
             await _ask_to_send_again(connection, gap)
         if gap.length > TELEGRAM_KEEPS_TAPS:
             await _ask_to_tap_again(runtime, connection, gap)
         await deadlines.extend_holds(connection, Actor.system(), gap.began_at, gap.length)
         await erasure.postpone_all(connection, Actor.system(), gap.length)
+        if has_lost_messages or is_restored:
+            await chats.expire_headcounts(connection)
     log.info("holds are extended by an outage", seconds=round(gap.length.total_seconds()))
     return True
 
 
 async def _ask_to_send_again(connection: AsyncConnection, gap: Gap) -> None:
-    # A restore loses more than Telegram has dropped, and has its own notice.
-    if await restores.any_since(connection, gap.began_at):
-        return
     lost = gap.began_at, gap.ended_at - TELEGRAM_KEEPS_MESSAGES
     for chat in await chats.active_since(connection, (gap.began_at - ACTIVE_WITHIN).date()):
         words, zone = words_in(chat.language), ZoneInfo(chat.timezone) if chat.timezone else UTC

@@ -41,6 +41,8 @@ CONCURRENT_CHECKS = 8
 @dataclass(frozen=True, slots=True)
 class Headcount:
     total: int | None
+    # Otherwise the next command counts again.
+    is_current: bool
     leaver_user_ids: Sequence[int] = ()
 
 
@@ -73,6 +75,8 @@ async def _count_and_charge(
     async with runtime.background.database_lock, runtime.engine.connect() as connection:
         group, _ = await groups.load(Scope(connection, runtime.runner.currencies, group_id))
     count = await _count(runtime.bot, chat, group.roster, SWEEP_CHECK_SECONDS)
+    # The chat's updates have gone on meanwhile, and one may have reported an arrival.
+    count = replace(count, is_current=False)
     async with runtime.background.database_lock:
         if await sweep_group(runtime, group_id, partial(_save, count)):
             await charge()
@@ -95,14 +99,16 @@ def _may_miss_leavers(chat: Chat) -> bool:
 
 async def _count(bot: Client, chat: Chat, roster: Roster, seconds: float) -> Headcount:
     """An unchanged count proves nothing, since an unreported newcomer may hide a leaver."""
-    heads = chat.headcount
+    # Having no count is tried again after RETRY_AFTER. An old count must not pass for a new one.
+    heads, is_current = chat.headcount, not chat.headcount
     with suppress(TelegramError):
         heads = await bot.get_chat_member_count(chat.id, read_timeout=READ_TIMEOUT_SECONDS)
+        is_current = True
     largest = replace(chat, headcount=max(heads or 0, chat.headcount or 0))
     if not _may_miss_leavers(largest):
-        return Headcount(heads)
+        return Headcount(heads, is_current)
     user_ids = [member.user_id for member in roster.active if member.user_id]
-    return Headcount(heads, await _leavers_among(bot, chat.id, user_ids, seconds))
+    return Headcount(heads, is_current, await _leavers_among(bot, chat.id, user_ids, seconds))
 
 
 async def _leavers_among(
@@ -131,6 +137,7 @@ async def _leavers_among(
 
 
 async def _save(count: Headcount, ctx: GroupContext) -> None:
-    await ctx.change_chat(headcount=count.total, headcount_at=ctx.tx.now)
+    counted_at = ctx.tx.now if count.is_current else None
+    await ctx.change_chat(headcount=count.total, headcount_at=counted_at)
     for user_id in count.leaver_user_ids:
         await note_leaving(ctx, user_id)

@@ -151,6 +151,12 @@ async def change(connection: AsyncConnection, chat_id: int, **values: Any) -> No
     await connection.execute(update(chats).where(chats.c.id == chat_id).values(**values))
 
 
+async def expire_headcounts(connection: AsyncConnection) -> None:
+    """For when reports of arrivals and departures have been lost."""
+    counted = update(chats).where(chats.c.headcount_at.is_not(None))
+    await connection.execute(counted.values(headcount_at=None))
+
+
 async def note_lost_message(connection: AsyncConnection, chat_id: int) -> None:
     """A message was dropped because the bot was muted for days, or removed."""
     await connection.execute(_NOTE_LOST, {"chat_id": chat_id})

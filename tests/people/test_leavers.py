@@ -5,6 +5,7 @@ from functools import partial
 
 import pytest
 
+from tests.delivery.test_outages import come_back, stay_down
 from tests.support.operations import until
 
 
@@ -125,3 +126,33 @@ async def test_a_new_repeating_expense_leaves_out_whoever_has_gone(quits):
     await chat.people[3].leaves()
     await chat.people[0].says("/repeat weekly 30 cleaner")
     assert await chat.nets("EUR") == {"Ana": 2000, "Ben": -1000, "Cleo": -1000}
+
+
+async def counted_while_small(quits):
+    chat = await quits.group("Ana", "Ben", "Cleo", "Dev", supergroup=True, admin=False)
+    await chat.people[0].says("/add 40 pizza")
+    return chat
+
+
+async def grows_and_loses_dev(quits, chat):
+    chat.room.members |= {n: quits.telegram.user(f"Onlooker{n}") for n in range(60)}
+    await chat.people[-1].leaves()
+
+
+async def test_an_old_count_is_not_renewed_by_a_request_that_failed(quits):
+    chat = await counted_while_small(quits)
+    await chat.people[2].leaves()
+    quits.world.faults.fail(method="getChatMemberCount")
+    await chat.people[0].says("/add 30 wine")
+    await grows_and_loses_dev(quits, chat)
+    await chat.people[0].says("/add 20 tea")
+    assert (await chat.nets("EUR"))["Dev"] == -2000
+
+
+async def test_a_chat_is_counted_again_after_an_outage_that_lost_its_arrivals(quits):
+    chat = await counted_while_small(quits)
+    await grows_and_loses_dev(quits, chat)
+    await stay_down(quits, days=3)
+    await come_back(quits)
+    await chat.people[0].says("/add 30 wine")
+    assert (await chat.nets("EUR"))["Dev"] == -1000
