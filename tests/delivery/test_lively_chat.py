@@ -159,6 +159,9 @@ async def test_a_reply_to_a_joined_message_finds_its_expense(chat, ana, rush, dr
     await ana.taps(question, "#10")
     await drain()
     assert "€46.00 for taxi" in message.text
+    await ana.says("#8 was 47", reply_to=message)
+    await drain()
+    assert "€47.00 for wine" in message.text
 
 
 async def test_undo_in_reply_to_joined_notices_takes_back_the_correction(chat, ana, rush, drain):
@@ -170,6 +173,53 @@ async def test_undo_in_reply_to_joined_notices_takes_back_the_correction(chat, a
     await drain()
     *_, ninth, tenth = json.loads(chat.last.document)["expenses"]
     assert (ninth["amount_minor"], tenth["amount_minor"], tenth["void"]) == (4500, 8000, False)
+
+
+async def test_undo_in_reply_to_older_joined_notices_deletes_no_expense(
+    quits, chat, ana, rush, drain
+):
+    await rush()
+    for amount in range(81, 91):
+        await ana.says(f"/edit {9 + amount % 2} {amount}", wait=False)
+    await quits.settle()
+    await drain()
+    notices = next(card for card in reversed(chat.bot_messages) if "→ €90.00" in card.text)
+    assert "→ €89.00" in notices.text
+    await ana.says("/add 8 tea")
+    await ana.says("/undo", reply_to=notices)
+    await drain()
+    assert "€90.00 → €88.00" in chat.last.text
+
+
+async def test_a_receipt_a_refund_or_a_trip_in_reply_is_for_one_joined_expense(
+    quits, chat, ana, rush, drain
+):
+    await ana.says("/trip Lisbon")
+    message = await rush()
+
+    async def chooses(label):
+        await drain()
+        assert "Which expense" in chat.last.text
+        await ana.taps(chat.last, label)
+        await drain()
+
+    await ana.sends_photo(reply_to=message)
+    await chooses("#9")
+    assert "#9" in chat.last.text
+    assert "#10" not in chat.last.text
+
+    await ana.says("/edit 8 for @ana @ben")
+    await drain()
+    await ana.says("/add refund 6", reply_to=message)
+    await chooses("#8")
+    assert "Ana and Ben" in chat.last.text
+
+    await ana.says("not for the trip", reply_to=message)
+    await chooses("#8")
+    await ana.says("/trip add", reply_to=message)
+    await chooses("#8")
+    assert "#8" in chat.last.text
+    assert "#9" not in chat.last.text
 
 
 async def test_payments_and_questions_keep_their_buttons(chat, ana, ben, rush, drain):
@@ -245,3 +295,11 @@ def test_a_call_leads_the_next_joined_message():
     assert message.text.startswith(call.text)
     assert "id=6" in call.text
     assert "id=5" in next_call.text
+
+
+def test_a_username_in_an_example_calls_nobody():
+    five = " ".join(f'<a href="tg://user?id={i}">N{i}</a>' for i in range(5))
+    example = "Try <code>/paid @cleo 20</code>"
+    message, calls = joining.join([OutboxMessage(five), OutboxMessage(example)])
+    assert message.text.endswith(example)
+    assert calls == []

@@ -17,7 +17,10 @@ BUTTONS_PER_ROW = 5
 MOST_NOTIFIED = 5
 
 _CALL = "☝️ "
-_MENTION = re.compile(r'<a href="tg://user\?id=(?P<id>\d+)">(?P<name>.*?)</a>|(?<![\w/])@\w{4,}')
+# A username in code, as in an example, is no mention.
+_MENTION = re.compile(
+    r'<a href="tg://user\?id=(?P<id>\d+)">(?P<name>.*?)</a>|(?<![\w/])@\w{4,}(?![^<]*</code>)'
+)
 _ENTITY = re.compile(r"<\w|(?<![\w<])[/@]\w")
 
 

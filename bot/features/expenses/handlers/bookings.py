@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Rejected
 from bot.features.expenses.handlers.cards import replied_expenses
+from bot.features.expenses.handlers.choosing import all_or_one_of
 from bot.features.expenses.views import bookings as view
 from bot.language.commands.bookings import BookingsReading, read_bookings, says_trip
 from bot.language.text.tokens import keys_of
@@ -33,7 +34,9 @@ async def by_command(ctx: MemberContext) -> None:
         if len(fitting) > 1 or numbers:
             return await offer(ctx, trip.id)
         numbers = [fitting[0].number]
-    if not (numbers := numbers or [each.number for each in await replied_expenses(ctx)]):
+    if not numbers:
+        numbers = [each.number for each in all_or_one_of(ctx, await replied_expenses(ctx))]
+    if not numbers:
         return await offer(ctx, trip.id)
     await _put(ctx, numbers, trip, is_on=reading.is_on)
     text = view.moved(ctx.words, trip, numbers, await _totals(ctx, trip), is_on=reading.is_on)
@@ -47,7 +50,7 @@ async def puts_on_trip(ctx: MemberContext, listed: Sequence[Expense], typed: Typ
     reading, trip = await _read(ctx, typed)
     if trip is None or reading.words or reading.numbers or "?" in typed.text:
         return False
-    numbers = [each.number for each in listed]
+    numbers = [each.number for each in all_or_one_of(ctx, listed)]
     if not await _put(ctx, numbers, trip, is_on=reading.is_on):
         totals = await _totals(ctx, trip)
         ctx.reply(view.moved(ctx.words, trip, numbers, totals, is_on=reading.is_on), is_aside=True)

@@ -14,11 +14,11 @@ from bot.chat.running import run_again
 from bot.features.expenses.handlers import collections
 from bot.features.expenses.handlers.bookings import puts_on_trip
 from bot.features.expenses.handlers.cards import NOTICES, keep_receipt, replied_expenses
+from bot.features.expenses.handlers.choosing import all_or_one_of, one_of, with_number_as_answer
 from bot.features.expenses.handlers.corrections import (
     ask_what_is_wrong,
     context_of,
     correct,
-    one_of,
 )
 from bot.features.expenses.handlers.repayments import (
     ask_what_i_paid,
@@ -45,8 +45,10 @@ async def reply_to_card(ctx: MemberContext, _number: int) -> None:
 
 async def reply_to_expense(ctx: MemberContext) -> None:
     incoming, listed = ctx.incoming, await replied_expenses(ctx)
-    if listed and incoming.file and not incoming.is_edit:
-        await keep_receipt(ctx, listed, incoming.file)
+    if numbered := with_number_as_answer(incoming, listed):
+        await run_again(ctx, numbered)
+    elif listed and incoming.file and not incoming.is_edit:
+        await keep_receipt(ctx, all_or_one_of(ctx, listed), incoming.file)
         # The caption runs separately, so that the receipt is kept even if the caption is refused.
         if incoming.typed.text:
             await run_again(ctx, replace(incoming, file=None))

@@ -12,6 +12,13 @@ from bot.delivery.outbound.screen import Asked
 from bot.features.expenses.handlers import collections
 from bot.features.expenses.handlers.bookings import puts_on_trip
 from bot.features.expenses.handlers.cards import CORRECTION, post_again, replied_expenses
+from bot.features.expenses.handlers.choosing import (
+    MARKED_NUMBER,
+    IsNewExpense,
+    chosen,
+    one_of,
+    titled,
+)
 from bot.features.expenses.handlers.interpreting import ask_days_lived, defaults_of
 from bot.features.expenses.handlers.repayments import offer_repayment
 from bot.features.expenses.views import corrections as view
@@ -31,13 +38,8 @@ from domain.expenses.service import expenses
 from domain.expenses.service.terms import corrected, swaps_resolved
 
 _LEADING_NUMBER = re.compile(r"(?P<sign>[#№])?\s*(?P<number>\d{1,9})[:,]?(?:\s|$)")
-_MARKED_NUMBER = re.compile(r"(?<!\S)[#№](?P<number>\d{1,9})(?![\w-])")
 _MOST_SEARCHED = 50
 _MOST_OFFERED = 4
-
-
-class _IsNewExpense(Exception):
-    """A message that mentions the bot turns out to be about a new expense."""
 
 
 async def edit(ctx: MemberContext) -> None:
@@ -45,7 +47,7 @@ async def edit(ctx: MemberContext) -> None:
         raise Prompt(view.ask_which_to_edit(ctx.words))
     try:
         expense, typed = await _named_expense(ctx, takes_amount=True)
-    except _IsNewExpense:
+    except IsNewExpense:
         await run_again(ctx, replace(ctx.incoming, route="/add"))
         return None
     if not typed.text:
@@ -210,7 +212,7 @@ async def _named_expense(ctx: MemberContext, *, takes_amount: bool) -> tuple[Exp
         leading = leading if _is_its_number(ctx, int(leading["number"]), replied) else None
     if leading:
         return await expenses.find(ctx.tx, int(leading["number"])), typed.cut(leading.end())
-    if not replied and (marked := _MARKED_NUMBER.search(typed.text)):
+    if not replied and (marked := MARKED_NUMBER.search(typed.text)):
         rest = blanked(typed, *marked.span())
         return await expenses.find(ctx.tx, int(marked["number"])), rest
     if len(replied) == 1:
@@ -219,37 +221,19 @@ async def _named_expense(ctx: MemberContext, *, takes_amount: bool) -> tuple[Exp
     return expense, without_title(typed, expense.terms.title, ctx.parse_context) or typed
 
 
-def one_of(ctx: MemberContext, listed: Sequence[Expense], typed: Typed) -> Expense:
-    """The one whose title the text names. Otherwise this asks."""
-    offered = _titled(ctx, listed, typed) or listed
-    return offered[0] if len(offered) == 1 else _chosen(ctx, offered)
-
-
 async def _among_the_latest(ctx: MemberContext, typed: Typed) -> Expense:
     """This asks even if only one fits, since an older expense may be meant."""
     incoming, recent = ctx.incoming, await expenses.latest(ctx.tx, _MOST_SEARCHED)
     mine = [each for each in recent if ctx.tx.roster.is_among(ctx.me.id, [each.author_id])]
-    offered = (_titled(ctx, recent, typed) or mine)[:_MOST_OFFERED]
+    offered = (titled(ctx, recent, typed) or mine)[:_MOST_OFFERED]
     # `@quits it was 45 for the taxi` names no command.
     has_figure = any(map(str.isdecimal, typed.text))
     may_be_new = incoming.names_the_bot and incoming.route == "/edit" and has_figure
     if offered:
-        return _chosen(ctx, offered, may_be_new=may_be_new)
+        return chosen(ctx, offered, may_be_new=may_be_new)
     if may_be_new:
-        raise _IsNewExpense
+        raise IsNewExpense
     raise Rejected(view.name_the_expense(ctx.words, incoming.route))
-
-
-def _titled(ctx: MemberContext, listed: Sequence[Expense], typed: Typed) -> list[Expense]:
-    context = ctx.parse_context
-    return [each for each in listed if without_title(typed, each.terms.title, context)]
-
-
-def _chosen(ctx: MemberContext, offered: Sequence[Expense], *, may_be_new: bool = False) -> Expense:
-    answer = ctx.choose("expense", *view.ask_which(ctx.words, offered, may_be_new))
-    if answer == view.A_NEW_ONE:
-        raise _IsNewExpense
-    return next(each for each in offered if each.number == int(answer))
 
 
 def _is_its_number(ctx: MemberContext, number: int, replied: Sequence[Expense]) -> bool:

@@ -13,6 +13,7 @@ from bot.chat.interruptions import Rejected
 from bot.delivery.outbound.screen import Choice
 from bot.features.expenses.handlers import pictures
 from bot.features.expenses.handlers.cards import replied_expenses
+from bot.features.expenses.handlers.choosing import are_unrelated, one_of
 from bot.features.expenses.views import adding as view
 from bot.features.people.views import trips as trips_view
 from bot.language.commands.captions import read_caption
@@ -75,18 +76,23 @@ async def _interpret(
 ) -> tuple[Interpretation, Expense | None]:
     if receipt := pictures.scanned(context.answers):
         return read_caption(typed, context, receipt), None
-    if len(listed := await replied_expenses(ctx)) == 1:
+    if are_unrelated(listed := await replied_expenses(ctx)):
+        with suppress(MoneyRefusal):
+            if _is_refund(await _read(ctx, typed, context)):
+                listed = [one_of(ctx, listed, typed)]
+    if len(listed) == 1:
         (replied,) = listed
         with suppress(MoneyRefusal):
             in_its_currency = replace(context, currency=replied.terms.amount.currency)
             interpretation = await _read(ctx, typed, in_its_currency)
-            is_refund = all(
-                isinstance(item, ExpenseReading) and item.is_refund
-                for item in interpretation.readings[0]
-            )
-            if is_refund and not replied.terms.split.debt:
+            if _is_refund(interpretation) and not replied.terms.split.debt:
                 return interpretation, replied
     return await _read(ctx, typed, context), None
+
+
+def _is_refund(interpretation: Interpretation) -> bool:
+    items = interpretation.readings[0]
+    return all(isinstance(item, ExpenseReading) and item.is_refund for item in items)
 
 
 async def _read(ctx: MemberContext, typed: Typed, context: ParseContext) -> Interpretation:

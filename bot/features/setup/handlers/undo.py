@@ -143,14 +143,24 @@ async def _take_back(ctx: MemberContext, change: RecentChange) -> None:
 
 
 async def _replied_card(ctx: MemberContext) -> Subject | None:
-    """In a joined message, that is the notice of the speaker's latest change if it has one."""
+    """In a joined message, that is the notice of the speaker's latest change if it has one.
+
+    One that holds only notices stands for a notice, so that /undo never deletes their expense.
+    """
     replied = ctx.incoming.replied
     card = replied and await cards.at_message(ctx.connection, ctx.here.id, replied.message_id)
     if replied and card and card[1].kind == cards.JOINED:
         latest = await recent_changes.latest_to_undo(ctx)
-        for _, part in await cards.all_at_message(ctx.connection, ctx.here.id, replied.message_id):
-            if latest and part.kind in NOTICES and latest.subject == Subject("expense", part.id):
+        parts = await cards.all_at_message(ctx.connection, ctx.here.id, replied.message_id)
+        notices = [part for _, part in reversed(parts) if part.kind in NOTICES]
+        for part in notices:
+            if latest and latest.subject == Subject("expense", part.id):
                 return part
+        if len(notices) == len(parts):
+            for part in notices:
+                if await recent_changes.latest_to_undo(ctx, Subject("expense", part.id)):
+                    return part
+            return notices[0]
     return card[1] if card else None
 
 
