@@ -28,7 +28,8 @@ from domain.core.store.scope import Scope
 
 # A reported arrival or departure ends a count at once. This is for reports that were lost.
 COUNT_VALID_FOR = timedelta(days=30)
-RETRY_AFTER = timedelta(minutes=10)
+# For a count that failed, and for a chat that can grow without a report.
+UNSURE_COUNT_VALID_FOR = timedelta(minutes=10)
 # Service messages about leavers are reported to stop at about 50.
 LARGE_CHAT_MEMBERS = 40
 READ_TIMEOUT_SECONDS = 2
@@ -49,7 +50,8 @@ class Headcount:
 async def count_heads(ctx: MemberContext) -> None:
     """Call it before "everyone" is charged."""
     chat, now = ctx.chat, ctx.tx.now
-    valid_for = COUNT_VALID_FOR if chat.headcount else RETRY_AFTER
+    is_sure = chat.headcount and _gets_leaver_updates(chat)
+    valid_for = COUNT_VALID_FOR if is_sure else UNSURE_COUNT_VALID_FOR
     if _may_miss_leavers(chat) or not chat.headcount_at or now - chat.headcount_at >= valid_for:
         ask = partial(_count, ctx.runtime.bot, chat, ctx.tx.roster, CHECK_SECONDS)
         await _save(ctx.fetcher.get("headcount", ask), ctx)
@@ -99,7 +101,7 @@ def _may_miss_leavers(chat: Chat) -> bool:
 
 async def _count(bot: Client, chat: Chat, roster: Roster, seconds: float) -> Headcount:
     """An unchanged count proves nothing, since an unreported newcomer may hide a leaver."""
-    # Having no count is tried again after RETRY_AFTER. An old count must not pass for a new one.
+    # A missing count is soon asked for again. An old count must not pass for a new one.
     heads, is_current = chat.headcount, not chat.headcount
     with suppress(TelegramError):
         heads = await bot.get_chat_member_count(chat.id, read_timeout=READ_TIMEOUT_SECONDS)

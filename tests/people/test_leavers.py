@@ -156,3 +156,11 @@ async def test_a_chat_is_counted_again_after_an_outage_that_lost_its_arrivals(qu
     await come_back(quits)
     await chat.people[0].says("/add 30 wine")
     assert (await chat.nets("EUR"))["Dev"] == -1000
+
+
+async def test_a_chat_that_grows_with_no_report_is_soon_counted_again(quits):
+    chat = await counted_while_small(quits)
+    await grows_and_loses_dev(quits, chat)
+    await quits.skip(minutes=10)
+    await chat.people[0].says("/add 30 wine")
+    assert (await chat.nets("EUR"))["Dev"] == -1000
