@@ -81,10 +81,10 @@ async def test_history_filters_by_words_people_category_month_and_trip(quits, an
 async def test_history_shows_confirmed_payments(ana, ben, cleo):
     await ana.says("/add 90 boat")
     await cleo.says("/paid @ana 9")
-    for amount in (1, 2, 3, 4):
+    for amount in (1, 2, 4, 8):
         await ana.says(f"/received @ben {amount}")
     card = await ben.says("/history")
-    assert "Ben paid Ana €4.00" in card.text
+    assert "Ben paid Ana €8.00" in card.text
     await ben.taps(card, "All payments")
-    assert re.findall(r"€(\d)", card.text) == ["4", "3", "2", "1"]
+    assert re.findall(r"€(\d)", card.text) == ["8", "4", "2", "1"]
     assert "Ben paid" not in (await ben.says("/history @cleo")).text
