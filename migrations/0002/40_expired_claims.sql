@@ -2,7 +2,7 @@
 ALTER TABLE settlements
     DROP CONSTRAINT settlements_late_receipt_check,
     ADD CONSTRAINT settlements_late_receipt_check
-        CHECK (late_receipt IN ('awaited', 'offered', 'denied', 'used', 'undone')),
+        CHECK (late_receipt IN ('awaited', 'offered', 'denied', 'used', 'undone', 'withdrawn')),
     ADD successor_id bigint REFERENCES settlements;
 CREATE INDEX settlements_by_successor ON settlements (successor_id) WHERE successor_id IS NOT NULL;
 

@@ -110,6 +110,19 @@ async def asking_again(desk, cast):
     return call(await expired_claim(desk, cast), Attempt(), clarify=another_payment)
 
 
+@case(expired_claims.withdraw)
+async def withdrawing_a_claim_that_nobody_can_answer(desk, cast):
+    child, guest = await desk.guest("Kit"), await desk.guest("Gus")
+    await desk.owes(cast.payer, guest, 100)
+    await desk.run(wallets.carry_over, [[cast.payer, child]])
+    seen = await desk.claim(cast.payer, guest, 40)
+    async with desk.tx(exclusive=True) as tx:
+        for member in tx.roster.active:
+            if member.id != cast.payer and not member.is_guest:
+                await members.change(tx, replace(member, standing=Standing.LEFT))
+    return call(seen.settlement_id)
+
+
 @case(deadlines.review)
 async def reviewing(desk, cast):
     return call((await claim(desk, cast)).settlement_id)

@@ -103,7 +103,9 @@ FAMILY_AND_GUS = Roster(member for member in ROSTER if member.id not in (CLEO, D
         (ROSTER, ANA, GUS, {ANA, BEN}, {CLEO, DEV}),
         (ROSTER, GUS, ANA, {CLEO, DEV}, {ANA, BEN}),
         (ROSTER, ANA, BEN, {ANA}, {BEN}),
-        (FAMILY_AND_GUS, ANA, GUS, {ANA, BEN}, {ANA}),
+        (FAMILY_AND_GUS, ANA, GUS, {ANA, BEN}, set()),
+        (FAMILY_AND_GUS, KIT, GUS, {ANA, BEN}, set()),
+        (Roster([replace(ROSTER[ANA], wallet_id=None), ROSTER[GUS]]), ANA, GUS, {ANA}, {ANA}),
     ],
 )
 def test_who_pays_and_who_confirms(roster, payer, recipient, pay, confirm):

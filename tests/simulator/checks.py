@@ -2,6 +2,7 @@
 
 from tests.simulator import wording
 from tests.simulator.model.outcomes import Refused
+from tests.simulator.model.roles import is_unanswerable
 from tests.simulator.moves import Says
 
 _SETTLEMENT_BUTTONS = [
@@ -100,7 +101,10 @@ def check_cards(stage, before, books, tables):
             _keep(stage, kind, subject, cards[-1])
             for card in cards if kind == "settlement" else []:
                 offered = [word for word in _SETTLEMENT_BUTTONS if word in " ".join(card.buttons)]
-                agree(f"buttons of\n{card}\n", model=set(subject.buttons), bot=set(offered))
+                expected = set(subject.buttons)
+                if subject.is_awaited and is_unanswerable(books, subject):
+                    expected.add(wording.CANCEL)
+                agree(f"buttons of\n{card}\n", model=expected, bot=set(offered))
 
 
 def check_questions(stage, before, books):

@@ -4,7 +4,7 @@ from functools import partial
 
 from bot.chat.routes import Announcer, Entry, Route, command, reply_to, tap
 from bot.chat.views.help import Help, HelpPage
-from bot.features.expenses.handlers.repayments import DEFAULT_AMOUNT
+from bot.features.expenses.handlers.repayments import DEFAULT_AMOUNT, REPLACE_CLAIMS
 from bot.features.payments.handlers import (
     buttons,
     cards,
@@ -15,7 +15,7 @@ from bot.features.payments.handlers import (
     wallets,
     write_offs,
 )
-from domain.core.model.events import BooksRestored
+from domain.core.model.events import BooksRestored, MemberJoined, MemberLeft, MemberReturned
 from domain.payments.model.settlements import (
     PaymentRepeated,
     SettlementChanged,
@@ -37,6 +37,8 @@ ROUTES: list[Entry] = [
     tap("late", buttons.received_after_all, anywhere=True),
     tap("never_came", buttons.it_never_came, anywhere=True),
     tap("claim_again", buttons.ask_again, anywhere=True),
+    tap("withdraw", buttons.withdraw, anywhere=True),
+    Route(REPLACE_CLAIMS, buttons.replace_claims),
     command("balance", settle.my_balances, private=True, read_only=True),
     tap("my_balances", settle.turn_my_page, private=True),
     command("payto", pay_details.lead_to_private, repeatable=True),
@@ -71,6 +73,9 @@ ROUTES: list[Entry] = [
     Announcer(SettlementRestated, cards.show_again),
     Announcer(PaymentRepeated, cards.tell_it_counts_once),
     Announcer(BooksRestored, cards.redraw_unfinished),
+    Announcer(MemberJoined, cards.redraw_claims_to_guests),
+    Announcer(MemberLeft, cards.redraw_claims_to_guests),
+    Announcer(MemberReturned, cards.redraw_claims_to_guests),
     Announcer(DebtForgiven, write_offs.post_card),
     Announcer(WriteOffUndone, write_offs.strike_card),
     Help(HelpPage.BASICS, 30, lambda _: _("/settle – who should pay whom")),

@@ -82,14 +82,14 @@ def roles_of(
     roles = set()
     if _acts_for(actor, payer, recipient, roster):
         roles.add(Role.PAYER)
-    # Someone on Telegram can answer in person, so their payer never says yes for them.
-    confirms_own_payment = (
-        confirming
-        and actor != recipient
+    # Nobody in a wallet answers for someone whom it pays. A payer who settles alone may, but
+    # never says yes for someone on Telegram, who can answer in person.
+    is_barred = (
+        actor != recipient
         and actor in roster.wallet(payer.id)
-        and recipient.is_on_telegram
+        and (payer.wallet_id is not None or (confirming and recipient.is_on_telegram))
     )
-    if _acts_for(actor, recipient, payer, roster) and not confirms_own_payment:
+    if _acts_for(actor, recipient, payer, roster) and not is_barred:
         roles.add(Role.RECIPIENT)
     return roles
 

@@ -42,6 +42,13 @@ class NotYourStep(PaymentRefusal, code="payments.not_your_step"):
     member_ids: tuple[int, ...]
 
 
+class NobodyCanAnswer(PaymentRefusal, code="payments.nobody_can_answer"):
+    """The recipient is a guest, and every member in the chat is in the payer's wallet."""
+
+    recipient_id: int
+    amount: Money
+
+
 class HoldEnded(PaymentRefusal, code="payments.hold_ended"):
     pass
 

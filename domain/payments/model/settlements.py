@@ -13,6 +13,7 @@ from domain.core.model.members import Member, Roster
 from domain.core.model.money import Money
 from domain.payments.model.refusals import (
     MoreThanClaimed,
+    NobodyCanAnswer,
     NoSuchStep,
     NotDueYet,
     NotYourStep,
@@ -55,6 +56,7 @@ class LateReceipt(StrEnum):
     DENIED = "denied"  # the recipient said that it never came
     USED = "used"
     UNDONE = "undone"  # the payment that it became was reversed
+    WITHDRAWN = "withdrawn"  # its payer took it back, while nobody could answer it
 
 
 # (from, to): who may take the step, and its effect.
@@ -130,14 +132,28 @@ class Settlement:
         self, right: Right, actor: Actor, roster: Roster, *, confirming: bool = False
     ) -> None:
         held = self.roles(actor.member_id, roster, confirming=confirming)
-        right.require(actor, held, self.reserved_for(right.roles))
+        right.require(actor, held, self.reserved_for(right.roles, roster))
 
-    def reserved_for(self, roles: Set[Role]) -> NotYourStep:
+    def is_unanswerable(self, roster: Roster) -> bool:
+        """A wallet's claim to have paid a guest, with no member outside it to stand in.
+
+        Since nobody can dispute it, its payer may take it back at any time.
+        """
+        if self.state is not State.MARKED_PAID and self.late_receipt is not LateReceipt.AWAITED:
+            return False
+        found = stand_ins(*map(roster.successor, (self.recipient_id, self.payer_id)), roster)
+        return bool(found) and Role.RECIPIENT not in self.roles(found[0].id, roster)
+
+    def reserved_for(self, roles: Set[Role], roster: Roster) -> NotYourStep | NobodyCanAnswer:
+        if roles == {Role.RECIPIENT} and self.is_unanswerable(roster):
+            return NobodyCanAnswer(self.recipient_id, self.amount)
         parties = {Role.PAYER: self.payer_id, Role.RECIPIENT: self.recipient_id}
         return NotYourStep(tuple(parties[role] for role in parties if role in roles))
 
     def stand_ins(self, roster: Roster) -> list[Member]:
-        """Who may answer, if it is a guest's turn."""
+        """Who may answer, if it is open and a guest's turn."""
+        if not self.is_open:
+            return []
         guest, other = map(roster.successor, self.turn)
         role = Role.RECIPIENT if self.state is State.MARKED_PAID else Role.PAYER
         found = stand_ins(guest, other, roster)
@@ -175,7 +191,7 @@ def require_edge(before: Settlement, step: Step, roster: Roster) -> Effect:
         raise NoSuchStep
     allowed, effect = RULES[before.state, step.to]
     if not allowed & before.roles(step.actor_id, roster, confirming=step.to is State.CONFIRMED):
-        raise before.reserved_for(allowed)
+        raise before.reserved_for(allowed, roster)
     return effect
 
 
@@ -224,6 +240,8 @@ def _require_conditions(
         return
     if step.to is State.CONFIRMED and before.amount < amount:
         raise MoreThanClaimed(before.amount)
+    if before.is_unanswerable(context.roster):
+        return
     if not before.claimed_at or context.now >= before.claimed_at + context.timings.cancel_window:
         if step.to is State.CANCELLED:
             raise TooLateToCancel(before.recipient_id)

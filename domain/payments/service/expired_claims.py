@@ -7,7 +7,7 @@ from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
 from domain.payments.model.matching import Clarify, CountedPayment
 from domain.payments.model.refusals import OpenPaymentFirst, StaleCard
-from domain.payments.model.settlements import LateReceipt, Settlement, State
+from domain.payments.model.settlements import LateReceipt, Settlement, State, Step
 from domain.payments.service import matching
 from domain.payments.service.pair import Pair, sides_of
 from domain.payments.service.payments import Attempt, mark_paid, resolve_all
@@ -64,6 +64,20 @@ async def ask_again(
         return counted.settlement_id
     step = attempt.step(State.MARKED_PAID, actor, expired.amount)
     return (await mark_paid(pair, pair.open or pair.new(expired.amount), step, [expired])).id
+
+
+@use_case(rights.ACT_AS_PAYER)
+@idempotent("withdraw")
+async def withdraw(tx: GroupTransaction, actor: Actor, settlement_id: int) -> int:
+    """The payer takes back a claim that nobody can answer, whether or not it has expired."""
+    pair, claim = await Pair.of_settlement(tx, settlement_id)
+    claim.require_right(rights.ACT_AS_PAYER, actor, tx.roster)
+    if not claim.is_unanswerable(tx.roster):
+        raise StaleCard
+    if claim.is_open:
+        claim = await pair.move(claim, Step(State.CANCELLED, actor.id))
+    await pair.withdraw(claim)
+    return claim.id
 
 
 async def related_to(tx: GroupTransaction, settlement: Settlement) -> list[Settlement]:

@@ -250,6 +250,13 @@ class Pair:
         """Record that an expired claim was counted as the settlement `counted_id`."""
         await self.amend(expired, late_receipt=LateReceipt.USED, successor_id=counted_id)
 
+    async def withdraw(self, claim: Settlement) -> None:
+        """Take back a claim that has ended, and all the expired ones that it replaced."""
+        if claim.state is State.EXPIRED:
+            await self.amend(claim, late_receipt=LateReceipt.WITHDRAWN)
+        for expired in await self.predecessors(claim, LateReceipt.OFFERED):
+            await self.withdraw(expired)
+
     async def _room(
         self, settlement: Settlement, amount: Money, step: Step
     ) -> tuple[int, Refusal | None]:

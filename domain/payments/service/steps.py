@@ -54,7 +54,9 @@ async def take(
     if (settlement.state, to) == (State.REQUESTED, State.CONFIRMED):
         return await _confirm_request(pair, settlement, step, clarify)
     after = await pair.move(settlement, step)
-    if (settlement.state, to) == (State.MARKED_PAID, State.CANCELLED):
+    if to is State.CANCELLED and settlement.is_unanswerable(tx.roster):
+        await pair.withdraw(after)
+    elif (settlement.state, to) == (State.MARKED_PAID, State.CANCELLED):
         for expired in await pair.predecessors(settlement, LateReceipt.OFFERED):
             await pair.amend(expired, late_receipt=LateReceipt.AWAITED, successor_id=None)
     return after.id

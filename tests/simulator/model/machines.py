@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from tests.simulator import wording
 from tests.simulator.model.outcomes import Outcome, Refused
-from tests.simulator.model.roles import Role, acts_for
+from tests.simulator.model.roles import Role, acts_for, answers_for
 
 CANCEL_WINDOW = timedelta(minutes=30)
 HOLD = timedelta(days=7)
@@ -144,7 +144,7 @@ def role_of(books, who, settlement, roles, *, confirming=False):
             return role
     if PAYER in roles and acts_for(books, who, payer, recipient):
         return PAYER
-    if RECIPIENT in roles and acts_for(books, who, recipient, payer, confirming=confirming):
+    if RECIPIENT in roles and answers_for(books, who, recipient, payer, confirming=confirming):
         return RECIPIENT
     raise Refused(Role.OWN_PAYMENT if confirming and who == payer else Role.WRONG_PERSON)
 

@@ -8,7 +8,7 @@ from tests.simulator import wording
 from tests.simulator.model.corrections import Correction, revise
 from tests.simulator.model.offers import Button, offer
 from tests.simulator.model.outcomes import Outcome, Refused
-from tests.simulator.model.roles import Role, acts_for
+from tests.simulator.model.roles import Role, answers_for
 
 FRESH_FOR = timedelta(hours=24)
 FRESH_IF_PRIVATE_FOR = timedelta(days=7)
@@ -49,7 +49,7 @@ def not_me(books, who, number):
 def _answer(books, who, number, objector, agrees):
     expense = books.expenses[number]
     payers = expense.terms.payers
-    if not any(acts_for(books, who, payer, objector, confirming=agrees) for payer in payers):
+    if not any(answers_for(books, who, payer, objector, confirming=agrees) for payer in payers):
         raise Refused(Role.WRONG_PERSON)
     version, state = books.objections[number, objector]
     if state != "waiting":

@@ -31,3 +31,19 @@ def acts_for(books, who, party, other_party, *, confirming=False):
         books.note(Role.OTHER_PARTY_STOOD_IN)
         return True
     return False
+
+
+def answers_for(books, who, recipient, payer, *, confirming=False):
+    """Nobody in a wallet stands in for someone whom it pays."""
+    if who != recipient and payer in books.wallets and who in books.wallet(payer):
+        return False
+    return acts_for(books, who, recipient, payer, confirming=confirming)
+
+
+def is_unanswerable(books, claim):
+    """A wallet has paid a guest, and all who are in the chat belong to it."""
+    needs_a_stand_in = not (
+        books.members[claim.recipient].on_telegram or books.adults(claim.recipient)
+    )
+    is_everyone = set(books.current_users) <= set(books.wallets.get(claim.payer, ()))
+    return needs_a_stand_in and is_everyone

@@ -19,7 +19,7 @@ from tests.simulator.model.machines import (
     start_transfer,
 )
 from tests.simulator.model.outcomes import Outcome, Refused
-from tests.simulator.model.roles import acts_for
+from tests.simulator.model.roles import acts_for, is_unanswerable
 
 
 class Step(Outcome):
@@ -89,10 +89,22 @@ def cancel(books, who, settlement):
         if not _can_be_taken_back(books, settlement):
             raise Refused(Step.TOO_LATE_TO_CANCEL)
         settlement = move_transfer(books, settlement, "failed")
-        for lapsed in between(books, *settlement.terms):
-            if lapsed.successor == settlement.number:
+        for lapsed in _replaced_by(books, settlement):
+            if is_unanswerable(books, settlement):
+                _withdraw(books, lapsed)
+            else:
                 amend(books, lapsed, is_awaited=True, successor=None)
     advance(books, who, settlement, "cancelled")
+
+
+def _replaced_by(books, claim):
+    return [each for each in between(books, *claim.terms) if each.successor == claim.number]
+
+
+def _withdraw(books, lapsed):
+    amend(books, lapsed, is_lapsed=False)
+    for earlier in _replaced_by(books, lapsed):
+        _withdraw(books, earlier)
 
 
 def undo(books, who, settlement):
@@ -131,4 +143,4 @@ def _is_contested(books, claim):
 
 
 def _can_be_taken_back(books, settlement):
-    return books.now < settlement.claimed_at + CANCEL_WINDOW
+    return books.now < settlement.claimed_at + CANCEL_WINDOW or is_unanswerable(books, settlement)

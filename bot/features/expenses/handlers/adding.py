@@ -217,5 +217,6 @@ async def _save(ctx: MemberContext, proposal: Proposal, origin: str) -> None:
     )
     numbers = (await proposals.record(tx, ctx.actor, proposal, source)).value
     await collections.check_written(ctx)
+    await repayments.check_debts(ctx, numbers, proposal)
     if file := incoming.file:
         await expenses.attach_receipt(tx, ctx.actor, numbers, Receipt(file.id, file.kind))

@@ -3,6 +3,7 @@
 “I paid” in reply to an expense may also be about the whole bill, and then changes its payer.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from markupsafe import escape
@@ -29,8 +30,18 @@ from domain.people.service import membership
 
 # The query that payments answer with the amount of a /paid or /received that states none.
 DEFAULT_AMOUNT = "default amount"
+# The route by which payments ask whether a debt takes the place of a claim.
+REPLACE_CLAIMS = "replace claims"
 
 _MOST_CREDITORS = 3
+
+
+async def check_debts(ctx: MemberContext, numbers: Sequence[int], proposal: Proposal) -> None:
+    """Only a wallet's claim can have nobody to answer it. The question rolls the writes back."""
+    if ctx.tx.roster.wallets and any(item.terms.split.debt for item in proposal.items):
+        recorded = [(await expenses.find(ctx.tx, number)).terms for number in numbers]
+        debts = [terms for terms in recorded if terms.split.debt]
+        await ctx.runtime.routes.in_group[REPLACE_CLAIMS].handle(ctx, debts)
 
 
 async def with_payment_readings(

@@ -18,6 +18,7 @@ from bot.language.corrections.hints import read_hints
 from bot.language.text.vocabulary import RequestWord
 from bot.language.values.amounts import read_money
 from domain.core.model.money import Money
+from domain.expenses.model.expenses import Terms
 from domain.payments.model.matching import (
     AlreadyCounted,
     Clarify,
@@ -30,7 +31,7 @@ from domain.payments.model.matching import (
 )
 from domain.payments.model.refusals import OverGuard
 from domain.payments.model.settlements import State
-from domain.payments.service import expired_claims, steps
+from domain.payments.service import balances, expired_claims, steps
 from domain.payments.service.payments import Attempt
 from domain.payments.service.steps import SeenVersion
 
@@ -84,6 +85,30 @@ async def ask_again(ctx: MemberContext, settlement_id: int, version: int) -> Non
     seen = SeenVersion(settlement_id, version)
     async with guarded(ctx, State.MARKED_PAID) as attempt:
         await expired_claims.ask_again(ctx.tx, ctx.actor, seen, attempt, clarify=clarifier(ctx))
+
+
+async def withdraw(ctx: MemberContext, settlement_id: int, _version: int) -> None:
+    """An expired claim's amount cannot change, so its version does not matter."""
+    await expired_claims.withdraw(ctx.tx, ctx.actor, settlement_id)
+
+
+async def replace_claims(ctx: MemberContext, debts: Sequence[Terms]) -> None:
+    """A loan may be a claim that nobody can answer. That is taken back, or both could count."""
+    tx, standing = ctx.tx, await balances.current(ctx.tx)
+    claims = {
+        claim.id: claim
+        for debt in debts
+        for claim in standing.between(*debt.split.parties)
+        if claim.amount.currency == debt.amount.currency and claim.is_unanswerable(tx.roster)
+    }
+    for claim in claims.values():
+        # The debt has locked its accounts, which come after the pair in the order of locks.
+        tx.require_exclusive_lock()
+        question = view.is_it_the_claimed_money(ctx.words, ctx.names, claim)
+        if ctx.choose(f"claim:{claim.id}:{claim.version}", *question) == Verdict.SAME:
+            # The debt takes the request's own key.
+            actor = replace(ctx.actor, key=f"{ctx.actor.key} claim {claim.id}")
+            await expired_claims.withdraw(tx, actor, claim.id)
 
 
 def clarifier(ctx: MemberContext) -> Clarify:

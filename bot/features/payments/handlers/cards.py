@@ -12,7 +12,7 @@ from bot.features.payments.handlers.pay_details import link_to_details
 from bot.features.payments.views import notices
 from bot.features.payments.views.card import SettlementCard
 from domain.core.model.actors import Actor
-from domain.core.model.events import BooksRestored
+from domain.core.model.events import BooksRestored, Event
 from domain.payments.model.settlements import (
     LateReceipt,
     PaymentRepeated,
@@ -71,6 +71,14 @@ async def tell_it_counts_once(ctx: GroupContext, events: list[PaymentRepeated]) 
 async def redraw_unfinished(ctx: GroupContext, events: list[BooksRestored]) -> None:
     for settlement in (await balances.current(ctx.tx)).unfinished:
         _redraw(ctx, await _card(ctx, settlement))
+
+
+async def redraw_claims_to_guests(ctx: GroupContext, _events: list[Event]) -> None:
+    """Whether anyone can answer a wallet's claim depends on who is in the group."""
+    roster = ctx.tx.roster
+    for claim in (await balances.current(ctx.tx)).claims if roster.wallets else ():
+        if roster.successor(claim.recipient_id).is_guest:
+            _redraw(ctx, await _card(ctx, claim))
 
 
 async def review_settlements(runtime: Runtime) -> None:

@@ -8,7 +8,7 @@ from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import GREEN, RED, Row, Screen, button, lines
-from bot.features.payments.views.notices import facts_of
+from bot.features.payments.views.notices import facts_of, nobody_can_answer
 from bot.features.payments.views.tasks import how_to_pay
 from bot.language.catalogs import Words, day_and_time
 from domain.core.model.groups import Group
@@ -129,11 +129,13 @@ class SettlementCard:
                     said,
                     _("It was not confirmed in time, so it does not count yet.", **facts),
                     _("{payer} won’t be asked for it again until {recipient} answers.", **facts),
+                    self._who_stands_in(),
                 )
                 never_came = self._button(_("✋ It never came"), "never_came")
-                return Screen(
-                    text, [received, [never_came, self._button(_("Ask again"), "claim_again")]]
-                )
+                others = [never_came, self._button(_("Ask again"), "claim_again")]
+                if settlement.is_unanswerable(self.group.roster):
+                    others.append(self._button(_("Cancel"), "withdraw"))
+                return Screen(text, [received, others])
             case LateReceipt.OFFERED if settlement.successor_id:
                 text = lines(said, _("{payer} has since said so again, on a newer card.", **facts))
             case LateReceipt.DENIED:
@@ -148,6 +150,8 @@ class SettlementCard:
                 return Screen(
                     lines(said, _("It was confirmed and then undone, so it does not count."))
                 )
+            case LateReceipt.WITHDRAWN:
+                return Screen(lines(Markup("<s>{}</s>").format(said), _("Taken back.")))
             case _other:
                 text = lines(said, _("It was not confirmed in time, so it does not count yet."))
         return Screen(text, [received])
@@ -226,6 +230,8 @@ class SettlementCard:
 
     def _who_stands_in(self) -> Markup | None:
         _, who = self._, Names(self.group.roster)
+        if self.settlement.is_unanswerable(who.roster):
+            return nobody_can_answer(_, who, self.settlement)
         if not (stand_ins := self.settlement.stand_ins(self.group.roster)):
             return None
         return _(

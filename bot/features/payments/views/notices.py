@@ -2,9 +2,9 @@
 
 from markupsafe import Markup
 
-from bot.chat.views.names import Names
+from bot.chat.views.names import Names, as_typed
 from bot.language.catalogs import Words
-from domain.payments.model.refusals import OverGuard
+from domain.payments.model.refusals import NobodyCanAnswer, OverGuard
 from domain.payments.model.settlements import LateReceipt, PaymentRepeated, Settlement, State
 
 AnyPayment = Settlement | PaymentRepeated | OverGuard
@@ -77,7 +77,24 @@ def notice(_: Words, who: Names, before: Settlement, after: Settlement) -> Marku
     return None
 
 
+def nobody_can_answer(_: Words, who: Names, claim: Settlement | NobodyCanAnswer) -> Markup:
+    """It is also an alert, which holds 200 characters."""
+    return _(
+        "Only someone outside your wallet can confirm: add them to this chat, and have them "
+        "/join. Or close it as money handed over: <code>/lent {typed} {figure}</code>",
+        typed=as_typed(who.roster.successor(claim.recipient_id)),
+        figure=_.typed_money(claim.amount),
+    )
+
+
 def claim_expired(_: Words, who: Names, claim: Settlement) -> Markup:
+    if claim.is_unanswerable(who.roster):
+        return _(
+            "{to_payer}, your {amount} was not confirmed in time. Don’t pay it again.\n{advice}",
+            to_payer=who.adults(_, claim.payer_id, mention=True),
+            amount=_.money(claim.amount),
+            advice=nobody_can_answer(_, who, claim),
+        )
     return _(
         "{to_payer}, your {amount} was not confirmed in time. Don’t pay it again: "
         "{to_recipient} can still tap <b>Received after all</b>, or <b>It never came</b>.",

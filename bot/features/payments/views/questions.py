@@ -266,3 +266,14 @@ def only_a_line(_: Words, who: Names, line: UnpaidLine) -> Markup:
         command="/pot" if line.is_pot else "/collect",
         typed=as_typed(who.roster[line.payer_id]),
     )
+
+
+def is_it_the_claimed_money(_: Words, who: Names, claim: Settlement) -> Asked:
+    text = _(
+        "{payer}’s {amount} to {recipient} is waiting to be confirmed. Is this the same money?",
+        **facts_of(_, who, claim),
+    )
+    return text, [
+        Choice(_("Yes, record this instead"), Verdict.SAME),
+        Choice(_("No, it is on top"), Verdict.ANOTHER),
+    ]

@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names, as_typed
 from bot.delivery.outbound.screen import lines
-from bot.features.payments.views.notices import facts_of
+from bot.features.payments.views.notices import facts_of, nobody_can_answer
 from bot.language.catalogs import Words, day_and_time, time_of
 from domain.core.model import limits
 from domain.core.model.groups import Group
@@ -39,6 +39,8 @@ def explain_payments(_: Words, refusal: refusals.PaymentRefusal, group: Group) -
             )
         case refusals.NotYourStep(member_ids):
             return _not_your_step(_, who, member_ids)
+        case refusals.NobodyCanAnswer():
+            return nobody_can_answer(_, who, refusal)
         case refusals.TooLateToCancel(recipient_id):
             return _("It is too late to cancel. Ask {name} to dispute it.", name=who(recipient_id))
         case refusals.TooLateToLower(recipient_id):

@@ -1,0 +1,76 @@
+"""A couple pays a guest, and nobody else is in the chat to answer for him."""
+
+import pytest
+
+WAY_OUT = "/lent Gus 30.00 EUR"
+
+
+@pytest.fixture
+async def chat(quits):
+    return await quits.group("Ana", "Ben")
+
+
+@pytest.fixture
+async def claim(ana, ben):
+    await ana.says("/guest Gus")
+    await ben.taps(await ana.says("/wallet @ben"), "Join the wallet")
+    await ana.says("/owe Gus 30")
+    return await ana.says("/paid Gus 30")
+
+
+async def may_part(ana):
+    return "Leave the wallet" in (await ana.says("/wallet leave")).buttons
+
+
+@pytest.mark.parametrize(
+    ("days", "answers"),
+    [(0, ["Confirm", "Dispute", "Only a part"]), (8, ["Received after all", "It never came"])],
+)
+async def test_only_a_newcomer_answers(quits, chat, ana, ben, claim, days, answers):
+    await quits.skip(days=days)
+    assert WAY_OUT in claim.text
+    for answer in answers:
+        for partner in (ana, ben):
+            tap = await partner.taps(claim, answer)
+            assert tap.show_alert
+            assert WAY_OUT in tap.text
+
+    cleo = await chat.enters("Cleo")
+    await cleo.says("/join")
+    assert WAY_OUT not in claim.text
+    await cleo.taps(claim, answers[0])
+    assert not any((await chat.nets("EUR")).values())
+    assert await may_part(ana)
+
+
+@pytest.mark.parametrize("hours", [0, 1, 8 * 24])
+@pytest.mark.parametrize("cancels_first", [True, False])
+async def test_the_money_is_recorded_as_handed_over_once(
+    quits, chat, ana, claim, hours, cancels_first
+):
+    await quits.skip(hours=hours)
+    assert not await may_part(ana)
+    if cancels_first:
+        await ana.taps(claim, "Cancel")
+        await ana.says(WAY_OUT)
+    else:
+        await ana.taps(await ana.says(WAY_OUT), "Yes")
+
+    assert claim.buttons == []
+    assert not any((await chat.nets("EUR")).values())
+    assert await may_part(ana)
+    assert await quits.audit() == {}
+
+
+async def test_cancelling_a_repeated_claim_leaves_none_to_confirm(quits, chat, ana, claim):
+    await quits.skip(days=8)
+    await ana.taps(claim, "Ask again")
+    await ana.taps(chat.last, "Cancel")
+    assert claim.buttons == []
+    assert await may_part(ana)
+
+
+async def test_another_loan_leaves_the_claim(chat, ana, claim):
+    await ana.taps(await ana.says("/lent Gus 5"), "on top")
+    assert "✅ Confirm" in claim.buttons
+    assert await chat.nets("EUR") == {"Ana": -2500, "Gus": 2500}
