@@ -253,6 +253,23 @@ async def test_wallets_come_back_from_an_export(quits, chat, ben):
     assert await exported(new) == before
 
 
+async def test_a_restored_group_knows_an_ex_partners_payment(quits, chat, ana, ben, cleo):
+    await cleo.says("/add 200 dinner")
+    await ben.taps(await ana.says("/wallet @ben"), JOIN)
+    await cleo.taps(await ana.says("/paid @cleo 40"), "Confirm")
+    await ben.taps(await ben.says("/wallet leave"), "Leave the wallet")
+    export = await chat.export()
+
+    new = await quits.group("Ana", "Ben", "Cleo", "Dev", title="New")
+    ana, ben, *_ = new.people
+    preview = await ana.sends_file("q.json", json.dumps(export).encode(), caption="/import")
+    await ana.taps(preview, "Import")
+    [former], [restored] = export["former_wallets"], (await new.export())["former_wallets"]
+    assert (restored["ended_at"], len(restored["members"])) == (former["ended_at"], 2)
+    await ben.taps(await ben.says("/paid @cleo 40"), "Yes, the same one")
+    assert await new.nets("EUR") == await chat.nets("EUR")
+
+
 async def test_forgetting_waits_until_one_is_quits_inside_the_wallet(chat, ana, ben):
     await ben.taps(await ana.says("/wallet @ben"), JOIN)
     await ana.says("/add 10 flowers for @ben")

@@ -17,6 +17,7 @@ from domain.core.model.periods import Period
 from domain.expenses.model.expenses import Expense
 from domain.payments.model.plan import PlanLine
 from domain.payments.model.settlements import State
+from domain.payments.model.wallets import FormerWallet
 from domain.people.model.residence import MembershipChange
 from domain.schedules.model.schedules import Schedule
 
@@ -99,6 +100,7 @@ class GroupSnapshot:
     plan: Mapping[Currency, Sequence[PlanLine]] = field(default_factory=dict)
     membership_changes: Sequence[MembershipChange] = ()
     collections: Sequence[PastCollection] = ()
+    former_wallets: Sequence[FormerWallet] = ()
 
 
 def nets_of(items: Iterable[Item]) -> Counter[AccountKey]:

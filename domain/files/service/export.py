@@ -18,7 +18,7 @@ from domain.files.model.snapshot import GroupSnapshot, Item, OtherEntry, PastPay
 from domain.files.store import archive, imports
 from domain.payments.model.settlements import LateReceipt, Settlement, State
 from domain.payments.service import balances
-from domain.payments.store import settlements
+from domain.payments.store import settlements, wallets
 from domain.people.store import absences, residence, teams, trips, users
 from domain.schedules import store as schedules
 
@@ -125,6 +125,10 @@ async def _snapshot(tx: GroupTransaction, recorded: list[Settlement]) -> GroupSn
         teams=await teams.of_group(tx),
         absences=away,
         membership_changes=[c for c in await residence.of_group(tx) if c.member_id in listed],
+        former_wallets=[
+            replace(former, member_ids=sorted(listed.intersection(former.member_ids)))
+            for former in await wallets.all_former(tx)
+        ],
         schedules=repeating,
         collections=[
             replace(each, collection=replace(each.collection, id=places[each.collection.id]))

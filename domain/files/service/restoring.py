@@ -16,6 +16,7 @@ from domain.files.model.snapshot import GroupSnapshot, PastPayment
 from domain.payments.model.settlements import OPEN_STATES, State, Step
 from domain.payments.service import balances, wallets
 from domain.payments.service.pair import Pair
+from domain.payments.store import wallets as wallet_store
 from domain.people.service import members, settings
 from domain.people.store import absences, residence, teams
 from domain.people.store import trips as trip_store
@@ -69,6 +70,7 @@ async def setup(tx: GroupTransaction, snapshot: GroupSnapshot, new: Renumbering)
     await _forgotten(tx, snapshot, new)
     shared = Roster(snapshot.members).wallets.values()
     await wallets.carry_over(tx, ([new.members[person.id] for person in each] for each in shared))
+    await _former_wallets(tx, snapshot, new)
     for account in snapshot.accounts:
         if account.overpay_minor:
             limit = Money(account.overpay_minor, account.currency)
@@ -83,6 +85,14 @@ async def _membership_changes(
     is_in = {change.member_id: change.joined for change in theirs}
     await residence.forget(tx, [who for who in is_in if is_in[who] == tx.roster[who].is_active])
     await residence.add_all(tx, theirs)
+
+
+async def _former_wallets(tx: GroupTransaction, snapshot: GroupSnapshot, new: Renumbering) -> None:
+    ours = await wallet_store.all_former(tx)
+    for former in snapshot.former_wallets:
+        member_ids = sorted({new.members[person] for person in former.member_ids})
+        if replace(former, member_ids=member_ids) not in ours:
+            await wallet_store.add_former(tx, member_ids, min(former.ended_at, tx.now))
 
 
 async def _forgotten(tx: GroupTransaction, snapshot: GroupSnapshot, new: Renumbering) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from domain.core.model import limits
 from domain.core.model.actors import Role
@@ -131,6 +132,14 @@ class Parting:
     alone: Mapping[int, Sequence[Money]]
     staying_ids: Sequence[int]
     staying_nets: Sequence[Money]
+
+
+@dataclass(frozen=True, slots=True)
+class FormerWallet:
+    """A wallet as it was until someone left it. Any of them may still report its payments."""
+
+    member_ids: Sequence[int]
+    ended_at: datetime
 
 
 class InvitationChanged(Event):

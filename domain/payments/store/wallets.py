@@ -9,7 +9,7 @@ from sqlalchemy import ARRAY, BigInteger, Table, delete, insert, select, update
 from domain.core.store.scope import Scope
 from domain.core.store.tables import Moment, key, metadata, required
 from domain.payments.model.settlements import Settlement
-from domain.payments.model.wallets import Invitation
+from domain.payments.model.wallets import FormerWallet, Invitation
 from domain.payments.store.settlements import settlements
 
 # A row lasts until all have joined, or one has said no.
@@ -61,6 +61,13 @@ async def add_former(scope: Scope, member_ids: Sequence[int], ended_at: datetime
     await scope.run(
         insert(former_wallets), group_id=scope.group_id, member_ids=member_ids, ended_at=ended_at
     )
+
+
+async def all_former(scope: Scope) -> list[FormerWallet]:
+    """Oldest first."""
+    fields = select(former_wallets.c.member_ids, former_wallets.c.ended_at)
+    theirs = fields.where(former_wallets.c.group_id == scope.group_id)
+    return [FormerWallet(*row) for row in await scope.run(theirs.order_by(former_wallets.c.id))]
 
 
 async def readdress(

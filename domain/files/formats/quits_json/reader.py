@@ -44,6 +44,7 @@ from domain.files.model.snapshot import (
     title_of,
 )
 from domain.payments.model.settlements import State
+from domain.payments.model.wallets import FormerWallet
 from domain.people.model.residence import MembershipChange
 
 LONG_LISTS = ("expenses", "settlements", "entries")
@@ -223,6 +224,11 @@ class _Reader:
                 MembershipChange(self._roster[each.member].id, each.date, each.joined, each.stated)
                 for each in head.membership_changes
             ]
+        with _at("former_wallets"):
+            former_wallets = [
+                FormerWallet([self._roster[person].id for person in each.members], each.ended_at)
+                for each in head.former_wallets
+            ]
         with _at("schedules"):
             schedules = [
                 schedule_of(each, self._roster, self._currencies) for each in head.schedules
@@ -248,6 +254,7 @@ class _Reader:
             teams={team.name: team.members for team in head.teams},
             absences=absences,
             membership_changes=membership_changes,
+            former_wallets=former_wallets,
             schedules=schedules,
             unpaid=self._unpaid,
             collections=collections,

@@ -93,6 +93,11 @@ class MembershipChange(BaseModel):
     stated: bool = False
 
 
+class FormerWallet(BaseModel):
+    members: Ids
+    ended_at: Moment
+
+
 class Posting(BaseModel):
     member: Id
     currency: Code
@@ -257,6 +262,7 @@ class Head(BaseModel):
     teams: Annotated[list[Team], Field(max_length=limits.TEAMS)] = []
     absences: Annotated[list[Absence], Field(max_length=limits.IMPORT_ROWS)] = []
     membership_changes: Annotated[list[MembershipChange], Field(max_length=limits.IMPORT_ROWS)] = []
+    former_wallets: Annotated[list[FormerWallet], Field(max_length=limits.IMPORT_COLUMNS)] = []
     schedules: Annotated[list[Schedule], Field(max_length=limits.IMPORT_COLUMNS)] = []
     balances: list[Posting] | None = None
     collections: Annotated[list[Collection], Field(max_length=limits.IMPORT_COLUMNS)] = []

@@ -95,6 +95,10 @@ def _snapshot(snapshot: GroupSnapshot) -> Record:
             }
             for change in snapshot.membership_changes
         ],
+        "former_wallets": [
+            {"members": former.member_ids, "ended_at": former.ended_at.isoformat()}
+            for former in snapshot.former_wallets
+        ],
         "schedules": [_schedule(schedule) for schedule in snapshot.schedules],
         "collections": [_collection(each) for each in snapshot.collections],
         "balances": [
