@@ -26,6 +26,8 @@ class Weight:
     value: Fraction
     # Typed as a percent, it may be that much of a person or of every expense.
     is_percent: bool = False
+    # Typed as `2/3` or `half`, it may be that much of a person or of a household.
+    is_fraction: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +84,7 @@ def _scan_weights(line: TokenLine, at: int) -> tuple[list[Weight], int] | None:
     if (end := line.scan_any(at, *CLEARING)[1]) > at:
         return [Weight(Fraction(1))], end
     if quantity := scan_quantity(line, at):
-        return [Weight(quantity[0])], quantity[1]
+        return [Weight(quantity[0], is_fraction=quantity[0] < 1)], quantity[1]
     if line[at].key in ("-", "+") and line[at + 1].is_number and line[at + 1].glued:
         raise BadWeight
     numbers, end = [], at
@@ -98,5 +100,5 @@ def _scan_weights(line: TokenLine, at: int) -> tuple[list[Weight], int] | None:
     if is_percent or (len(numbers) > 1 and sum(numbers) == 100):
         return [Weight(each / 100, is_percent=True) for each in numbers], end + is_percent
     if len(numbers) == 2 and line[at + 1].key == "/" and numbers[1]:
-        return [Weight(numbers[0] / numbers[1])], end
+        return [Weight(numbers[0] / numbers[1], is_fraction=True)], end
     return list(map(Weight, numbers)), end

@@ -6,6 +6,9 @@ from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
 
+# Of a member's weight. It is stored as a long decimal, from which such a fraction is found again.
+LARGEST_DENOMINATOR = 10**6
+
 
 class Standing(StrEnum):
     ONLOOKER = "onlooker"  # seen in the chat, but has not joined

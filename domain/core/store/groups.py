@@ -8,7 +8,7 @@ from sqlalchemy import insert, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.core.model.groups import Group, OpenPot, Trip
-from domain.core.model.members import Member, Roster, Standing
+from domain.core.model.members import LARGEST_DENOMINATOR, Member, Roster, Standing
 from domain.core.store.scope import Scope, changed_columns
 from domain.core.store.tables import groups
 
@@ -82,7 +82,7 @@ def _settings(group: Group) -> dict[str, Any]:
 
 def _member(*fields: Any) -> Member:
     member_id, name, username, user_id, standing, weight, *rest = fields
-    weight = Fraction(weight) if weight else _ONE
+    weight = Fraction(weight).limit_denominator(LARGEST_DENOMINATOR) if weight else _ONE
     return Member(member_id, name, username, user_id, Standing(standing), weight, *rest)
 
 

@@ -9,10 +9,13 @@ from math import gcd, lcm
 from domain.core.model import limits
 from domain.core.model.actors import Actor, Role
 from domain.core.model.events import Event
-from domain.core.model.members import Member, Person, Roster
+from domain.core.model.members import LARGEST_DENOMINATOR, Member, Person, Roster
 from domain.core.model.text import folded
 
 MOST_NAMESAKES = 3
+LEAST_WEIGHT = Fraction(1, 100)
+# How far from 100% rounded percents may add up to, as three times 33.3% does.
+_ROUNDING = Fraction(1, 1000)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,17 +61,24 @@ def _first_word(name: str) -> str:
 
 
 def is_valid_weight(weight: Fraction) -> bool:
-    return 0 < weight <= limits.WEIGHT and 100 % weight.denominator == 0
+    is_exact = weight.denominator <= LARGEST_DENOMINATOR
+    return is_exact and LEAST_WEIGHT <= weight <= limits.WEIGHT
+
+
+def _is_round_weight(weight: Fraction) -> bool:
+    return is_valid_weight(weight) and 100 % weight.denominator == 0
 
 
 def is_ratio(parts: Mapping[int, Fraction]) -> bool:
-    return len(parts) > 1 and sum(parts.values()) == 1
+    return len(parts) > 1 and abs(sum(parts.values()) - 1) <= _ROUNDING
 
 
 def weights_for_ratio(
     parts: Mapping[int, Fraction], sharers: Sequence[Member]
 ) -> dict[int, Fraction]:
     """Among other sharers, these members count as many as they are, in this ratio."""
+    total = sum(parts.values())
+    parts = {who: part / total for who, part in parts.items()}
     return weights_for_parts(parts, sharers) or {
         who: part * len(parts) for who, part in parts.items()
     }
@@ -87,7 +97,7 @@ def weights_for_parts(
         return {}
     scale = Fraction(theirs) / rest if others else 1 / min(parts.values())
     weights = {who: part * scale for who, part in parts.items()}
-    if all(map(is_valid_weight, weights.values())):
+    if all(map(_is_round_weight, weights.values())):
         return weights
     # 70% of two people is 2.333… to 1. As 1.4 to 0.6 it is exact, and a newcomer's 1 is average.
     weights |= others
@@ -99,6 +109,7 @@ def weights_for_parts(
     exact = sorted((whole, whole * 100), key=lambda unit: max(unit / average, average / unit))
     for unit in (average, *exact):
         scaled = {who: weight / unit for who, weight in weights.items()}
-        if all(map(is_valid_weight, scaled.values())):
+        if all(map(_is_round_weight, scaled.values())):
             return scaled
-    return {}
+    scaled = {who: weight / average for who, weight in weights.items()}
+    return scaled if all(map(is_valid_weight, scaled.values())) else {}

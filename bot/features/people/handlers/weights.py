@@ -32,7 +32,8 @@ async def set_weights(ctx: MemberContext) -> None:
     named = await membership.identify(ctx.tx, ctx.actor, *stated)
     values = {member.id: each.value for member, each in zip(named, stated.values(), strict=True)}
     are_percents = all(each.is_percent for each in stated.values())
-    if are_percents and is_ratio(values):
+    are_fractions = all(each.is_fraction for each in stated.values())
+    if is_ratio(values) and (are_percents or (are_fractions and _means_a_ratio(ctx, values))):
         weighed = await membership.set_ratio(ctx.tx, ctx.actor, values)
     else:
         weights = _meant_by_percents(ctx, values) if are_percents else values
@@ -53,6 +54,16 @@ def _read_weights(ctx: MemberContext, typed: Typed) -> dict[Person, Weight]:
     if stated := read_weights(whole, ctx.parse_context).weights:
         return stated
     raise BadWeight
+
+
+def _means_a_ratio(ctx: MemberContext, parts: dict[int, Fraction]) -> bool:
+    """Of fractions that add up to one. `Kit 1/2 Mia 1/2` are two who each count as a half."""
+    if len(set(parts.values())) == 1:
+        return False
+    if ctx.me.id in parts:
+        return True
+    question = view.ask_fraction_of_what(ctx.words, ctx.names, parts)
+    return ctx.choose("fraction", *question) == view.OF_THEIR_PART
 
 
 def _meant_by_percents(ctx: MemberContext, parts: dict[int, Fraction]) -> dict[int, Fraction]:

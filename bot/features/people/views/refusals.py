@@ -8,6 +8,7 @@ from bot.language.catalogs import Words
 from domain.core.model import limits
 from domain.core.model.groups import Group
 from domain.people.model import refusals
+from domain.people.model.members import LEAST_WEIGHT
 from domain.people.model.settings import Setting
 
 
@@ -33,8 +34,9 @@ def explain(_: Words, refusal: refusals.MemberRefusal, group: Group) -> Markup:
             return _("{name} is not in. /members shows who is.", name=who(member_id))
         case refusals.BadWeight():
             return _(
-                "A weight is above 0 and at most {most}, with up to two decimals: "
-                "<code>/weight @ana 2</code>",
+                "A weight is from {least} to {most}, with up to six decimals or as a fraction: "
+                "<code>/weight @ana 2</code>, or <code>/weight me 2/3 @ben 1/3</code>",
+                least=_.number(LEAST_WEIGHT),
                 most=_.number(limits.WEIGHT),
             )
         case refusals.TooManyTeams():

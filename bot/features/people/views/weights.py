@@ -12,7 +12,7 @@ from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.core.model.members import Member
 
-OF_EXPENSES, OF_A_PERSON = "expenses", "person"
+OF_EXPENSES, OF_A_PERSON, OF_THEIR_PART = "expenses", "person", "theirs"
 
 
 def ask_weight(_: Words) -> Markup:
@@ -34,6 +34,11 @@ def ask_percent_of_what(
     of_a_person = Choice(_("Of what one other person pays"), OF_A_PERSON)
     of_expenses = Choice(_("Of every expense for everyone"), OF_EXPENSES)
     return text, [of_expenses, of_a_person] if may_be_of_expenses else [of_a_person]
+
+
+def ask_fraction_of_what(_: Words, who: Names, parts: Mapping[int, Fraction]) -> Asked:
+    text, choices = ask_percent_of_what(_, who, parts, may_be_of_expenses=False)
+    return text, [Choice(_("Of what they pay together"), OF_THEIR_PART), *choices]
 
 
 def weights_set(_: Words, group: Group, members: Sequence[Member]) -> Markup:
