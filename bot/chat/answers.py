@@ -29,7 +29,7 @@ async def answer_by_button(ctx: ChatContext, draft_id: int, version: int, place:
     if place == general.NEVER_MIND:
         dropped = general.dropped(ctx.words)
         ctx.toast = dropped.text
-        return await questions.close(ctx, draft, replace(dropped, removes=True))
+        return await questions.close(ctx, draft, dropped)
     return await _answer(ctx, draft, draft.choices[place])
 
 

@@ -23,11 +23,14 @@ message_log = Table(
     required("route", Text),
     optional("effect", Text),
     optional("chosen_group", BigInteger),
+    optional("replied_id", BigInteger),
 )
 
 _RECORD = text("""
     INSERT INTO message_log AS logged
-    SELECT id, :message_id, :key, :checksum, :route, :effect FROM chats WHERE id = :chat_id
+        (chat_id, message_id, key, checksum, route, effect, replied_id)
+    SELECT id, :message_id, :key, :checksum, :route, :effect, :replied_id
+    FROM chats WHERE id = :chat_id
     ON CONFLICT (chat_id, message_id) DO UPDATE SET
         key = excluded.key,
         checksum = excluded.checksum,
@@ -68,6 +71,8 @@ class Logged:
     effect: str | None
     # For a message in private, the group that it went to.
     chosen_group: int | None
+    # The bot's message that it replied to.
+    replied_id: int | None
 
     def is_repeated_by(self, edit: Incoming) -> bool:
         """The same text under a new key. A retried update keeps its key, and so must run."""
@@ -76,9 +81,8 @@ class Logged:
 
 async def find(connection: AsyncConnection, chat_id: int, message_id: int) -> Logged | None:
     columns = message_log.c
-    its_row = select(*columns["key", "checksum", "route", "effect", "chosen_group"]).where(
-        columns.chat_id == chat_id, columns.message_id == message_id
-    )
+    wanted = columns["key", "checksum", "route", "effect", "chosen_group", "replied_id"]
+    its_row = select(*wanted).where(columns.chat_id == chat_id, columns.message_id == message_id)
     row = (await connection.execute(its_row)).first()
     return Logged(*row) if row else None
 
@@ -99,6 +103,7 @@ async def record(
     connection: AsyncConnection, incoming: Incoming, route: str, effect: str | None = None
 ) -> bool:
     """`incoming` is not routed yet. False for a message that arrives after an edit of itself."""
+    replied = incoming.replied
     values = {
         "chat_id": incoming.chat_id,
         "message_id": incoming.message_id,
@@ -106,6 +111,7 @@ async def record(
         "checksum": _checksum(incoming),
         "route": route,
         "effect": effect,
+        "replied_id": replied.message_id if replied and not replied.author else None,
         "is_edit": incoming.is_edit,
     }
     return (await connection.execute(_RECORD, values)).rowcount == 1

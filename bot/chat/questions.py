@@ -52,10 +52,18 @@ async def prompt(ctx: ChatContext, prompt: Prompt) -> None:
 
 
 async def close(ctx: ChatContext, draft: Draft, closing: Screen) -> None:
-    """Use the draft up, and take the buttons off its question. A prompt has none."""
-    is_prompt = draft.incoming.origin.startswith(REPLY)
-    if await drafts.mark_used(ctx.connection, draft) and not is_prompt:
+    """Use the draft up, and redraw its question as `closing`. A prompt can only be deleted."""
+    if draft.incoming.origin.startswith(REPLY):
+        closing = replace(closing, asks_for_reply=True, removes=True)
+    if await drafts.mark_used(ctx.connection, draft):
         ctx.mail.redraws[draft.subject] = lambda _: closing
+
+
+def drop(ctx: ChatContext) -> None:
+    """Delete the tapped question, which has no draft."""
+    dropped = general.dropped(ctx.words)
+    ctx.toast = dropped.text
+    ctx.show(dropped)
 
 
 async def ask_who(ctx: GroupContext, incoming: Incoming) -> None:

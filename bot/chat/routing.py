@@ -52,6 +52,8 @@ class Routed:
 async def route(ctx: UpdateContext, message: Message, incoming: Incoming) -> Routed | None:
     """None for a message that no handler wants."""
     is_private = incoming.chat_id > 0 and incoming.speaker is not None
+    if incoming.is_edit and not incoming.replied:
+        incoming = await _with_deleted_question(ctx, incoming)
     if incoming.route.startswith("/"):
         routed = await _as_command(ctx, message, incoming)
     elif incoming.route == MENTION:
@@ -95,6 +97,14 @@ async def unless_outdated(
     if routed or may_be_answer:
         return Routed(replace(incoming, route=OUTDATED_REPLY, is_edit=False))
     return None
+
+
+async def _with_deleted_question(ctx: UpdateContext, edit: Incoming) -> Incoming:
+    """An answered question is deleted, and an edit of the answer then arrives as no reply."""
+    logged = await message_log.find(ctx.connection, edit.chat_id, edit.message_id)
+    if logged and logged.replied_id:
+        return replace(edit, replied=Replied(logged.replied_id, None, None))
+    return edit
 
 
 async def _as_command(ctx: UpdateContext, message: Message, incoming: Incoming) -> Routed | None:

@@ -165,7 +165,7 @@ async def test_a_draft_takes_the_corrections_that_a_card_takes(ana, books):
 
     draft = await ana.says(UNSURE)
     await ana.says("delete this", reply_to=draft)
-    assert (draft.buttons, len(await books.titles())) == ([], 2)
+    assert (draft.is_deleted, len(await books.titles())) == (True, 2)
 
 
 async def test_a_bill_from_before_a_move_is_offered_by_the_days_lived_there(quits, books):

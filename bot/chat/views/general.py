@@ -36,7 +36,7 @@ def answered_below(_: Words) -> Screen:
 
 
 def dropped(_: Words) -> Screen:
-    return Screen(_("All right, nothing has changed."))
+    return Screen(_("All right, nothing has changed."), removes=True)
 
 
 def addressed_to(user_id: int, name: str, text: Markup) -> Markup:

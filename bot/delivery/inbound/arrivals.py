@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from hashlib import blake2b
 
 from bot.delivery.client import Json
@@ -35,6 +36,9 @@ class Arrival:
     fingerprint: bytes
     chat_id: int
     payload: str
+    # An edit that looks like chatter may be of a reply to a question that has since been deleted.
+    # This is the message's id, and the payload to keep if so.
+    if_answer: tuple[int, str] | None = None
 
 
 def arrival_of(update: Json, bot_id: int, bot_username: str) -> Arrival | None:
@@ -44,7 +48,13 @@ def arrival_of(update: Json, bot_id: int, bot_username: str) -> Arrival | None:
         case {"message": {"chat": {"id": int(chat_id)}} as message}:
             kind, content = "message", _stripped(message, bot_id, bot_username)
         case {"edited_message": {"chat": {"id": int(chat_id)}} as message}:
-            kind, content = "edited_message", _stripped(message, bot_id, bot_username)
+            edit = partial(_arrival, chat_id, update.get("update_id"), "edited_message")
+            stripped = edit(_stripped(message, bot_id, bot_username))
+            message_id = int(message.get("message_id", 0))
+            if _is_for_the_bot(message, bot_id, bot_username) or not 0 < message_id < 2**63:
+                return stripped
+            with_text = edit(_only(message, _HEADER | _CONTENT))
+            return replace(stripped, if_answer=(message_id, with_text.payload))
         case {"callback_query": {"message": {"chat": {"id": int(chat_id)}} as message} as tap}:
             kind = "callback_query"
             content = {**tap, "message": _only(message, _OF_A_TAPPED_MESSAGE)}

@@ -31,6 +31,11 @@ _STORE = text("""
     SELECT pg_notify('inbox', :notification) WHERE :notification <> ''
 """)
 
+_WAS_AN_ANSWER = text("""
+    SELECT replied_id IS NOT NULL FROM message_log
+    WHERE chat_id = :chat_id AND message_id = :message_id
+""")
+
 _IS_FIRST_IN_CHAT = """
     id = (SELECT min(id) FROM inbox WHERE chat_id = waiting.chat_id AND state = 'pending')
 """
@@ -134,9 +139,18 @@ async def store(
         "notification": notification,
         "fingerprints": [arrival.fingerprint for arrival in arrivals],
         "chat_ids": [arrival.chat_id for arrival in arrivals],
-        "payloads": [arrival.payload for arrival in arrivals],
+        "payloads": [await _payload_of(connection, arrival) for arrival in arrivals],
     }
     await connection.execute(_STORE, values)
+
+
+async def _payload_of(connection: AsyncConnection, arrival: Arrival) -> str:
+    if arrival.if_answer:
+        message_id, payload = arrival.if_answer
+        place = {"chat_id": arrival.chat_id, "message_id": message_id}
+        if await connection.scalar(_WAS_AN_ANSWER, place):
+            return payload
+    return arrival.payload
 
 
 async def try_a_write(connection: AsyncConnection) -> None:

@@ -12,8 +12,8 @@ from bot.delivery.tables import cards
 NO_GROUP = 0
 # The subject kind of the bot's questions.
 DRAFT = "draft"
-# The subject kind of a card that was deleted, which nothing redraws.
-REMOVED = "removed"
+# Starts the stored subject of a deleted card. Nothing redraws it, but a reply can still be edited.
+_REMOVED = "removed "
 # The subject kind of a joined message that holds the cards of several subjects.
 JOINED = "joined"
 
@@ -81,7 +81,9 @@ async def all_at_message(
     connection: AsyncConnection, chat_id: int, message_id: int
 ) -> list[tuple[int, Subject]]:
     rows = await connection.execute(_AT_MESSAGE, {"chat_id": chat_id, "message_id": message_id})
-    return [(row.group_id, Subject.parse(row.subject)) for row in rows.unique()]
+    return [
+        (row.group_id, Subject.parse(row.subject.removeprefix(_REMOVED))) for row in rows.unique()
+    ]
 
 
 async def turn_draft_into(
@@ -97,6 +99,10 @@ async def reassign(connection: AsyncConnection, group_id: int, old: Subject, new
     """Make the cards of one subject those of another."""
     its_cards = update(cards).filter_by(group_id=group_id, subject=str(old))
     await connection.execute(its_cards.values(subject=str(new)))
+
+
+async def mark_removed(connection: AsyncConnection, group_id: int, subject: Subject) -> None:
+    await reassign(connection, group_id, subject, Subject(_REMOVED + subject.kind, subject.id))
 
 
 async def subjects_of(connection: AsyncConnection, group_id: int) -> list[Subject]:

@@ -10,7 +10,7 @@ from telegram import ForceReply, InlineKeyboardMarkup
 
 from bot.delivery.client import Json
 from bot.delivery.outbound import cards, outbox
-from bot.delivery.outbound.cards import DRAFT, NO_GROUP, REMOVED, Card, Subject
+from bot.delivery.outbound.cards import DRAFT, NO_GROUP, Card, Subject
 from bot.delivery.outbound.messages import Attachment, OutboxMessage
 from bot.delivery.outbound.outbox import NEWS, Cause
 from bot.delivery.outbound.screen import Screen, in_group, lines
@@ -82,7 +82,7 @@ class Mail:
                 await outbox.queue_redraw(connection, card, message, cause)
                 await _keep_if_question(connection, card.subject, message)
         for subject in removed:
-            await cards.reassign(connection, self.group_id, subject, replace(subject, kind=REMOVED))
+            await cards.mark_removed(connection, self.group_id, subject)
         for posted in self.posted:
             chat_id, message = posted.to.chat_id, self._to_message(_placed(posted, known))
             content = posted.attachment.content if posted.attachment else None

@@ -52,7 +52,10 @@ class SendAttempt:
         except RetryAfter:
             raise
         except TelegramError as error:
-            log.info("a message is redrawn instead of deleted", error=type(error).__name__)
+            log.info("a message was not deleted", error=type(error).__name__)
+        # One that asks for a reply cannot be redrawn either.
+        if message.markup and "force_reply" in message.markup:
+            return Sent()
         try:
             await message.redraw(self.bot, chat_id, message_id)
         except TelegramError as error:

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from bot.chat import questions
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import Prompt, Rejected
-from bot.chat.views import general
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Screen
 from bot.features.conversions import views as view
@@ -75,7 +75,7 @@ async def confirm(ctx: MemberContext, preview_id: int) -> None:
 
 async def cancel(ctx: MemberContext, preview_id: int) -> None:
     await conversions.drop_preview(ctx.tx, ctx.actor, preview_id)
-    ctx.show(general.dropped(ctx.words))
+    questions.drop(ctx)
 
 
 async def undo(ctx: MemberContext, entry_id: int) -> None:

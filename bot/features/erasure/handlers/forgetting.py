@@ -3,11 +3,10 @@
 import zlib
 from functools import partial
 
-from bot.chat import message_log
+from bot.chat import message_log, questions
 from bot.chat.contexts import ChatContext, GroupContext
 from bot.chat.groups import run_in_group
 from bot.chat.membership import redraw_welcome
-from bot.chat.views import general
 from bot.delivery import chats
 from bot.features.erasure.purging import erase_mentions, erase_user
 from bot.features.erasure.views import forgetting as view
@@ -24,7 +23,7 @@ async def offer(ctx: ChatContext) -> None:
 
 
 async def never_mind(ctx: ChatContext) -> None:
-    ctx.show(general.dropped(ctx.words))
+    questions.drop(ctx)
 
 
 async def forget(ctx: ChatContext, seen: int) -> None:

@@ -201,7 +201,7 @@ async def correct_by_reply(ctx: MemberContext, draft_id: int) -> None:
 
     if verb is CorrectionVerb.VOID and found.is_sure and not (named and len(items) > 1):
         await questions.close(ctx, draft.draft, general.dropped(ctx.words))
-        ctx.reply(general.dropped(ctx.words))
+        ctx.reply(general.dropped(ctx.words).text)
     elif verb is None and (len(items) == 1 or len(named) == 1):
         await _correct(draft, found.corrections)
     elif incoming.file:

@@ -18,12 +18,11 @@ def ask(_: Words, who: Names, number: int, terms: Terms, today: date) -> Screen:
     payers = (who.mention(each.who) for each in terms.split.payers[:MOST_NAMED])
     text = lines(
         _(
-            "🔁 {names}, how much was <b>{title}</b> for {day}?",
+            "🔁 {names}, how much was <b>{title}</b> for {day}? Reply with the amount.",
             names=_.listed(payers),
             **_facts(_, terms, today),
         ),
         who_shares(_, who, terms),
-        how_to_answer(_),
     )
     this = number, terms.day.toordinal()
     enter = button(_("Enter the amount"), "repeat_amount", *this)
@@ -39,10 +38,12 @@ def prompt(_: Words, terms: Terms, today: date) -> Markup:
 
 
 def answered(_: Words, terms: Terms, expense_number: int | None, today: date) -> Screen:
+    """The question gives way to the expense's card. With no expense, it is the only record."""
     facts = _facts(_, terms, today)
     if expense_number is None:
         return Screen(_("🔁 Nothing to add for {title} on {day}.", **facts))
-    return Screen(_("🔁 {title} for {day} is added as #{number}.", number=expense_number, **facts))
+    text = _("🔁 {title} for {day} is added as #{number}.", number=expense_number, **facts)
+    return Screen(text, removes=True)
 
 
 def ask_which_reading(_: Words, who: Names, ways: Mapping[str, Terms]) -> Asked:
