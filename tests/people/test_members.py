@@ -47,7 +47,7 @@ async def test_guests_are_added_once_and_an_unseen_username_is_taken_over(quits,
 async def test_weights_and_teams_shape_new_expenses(chat, ana, ben, cleo):
     assert (await ben.says("/weight @ana 3")).mentions == [ana.id]
     await ben.says("2", reply_to=await ben.says("/weight @ana"))
-    for bad in ("0", "-1", "1001", "1.2345"):
+    for bad in ("0", "-1", "1001", "1.2345678", "0.0099"):
         assert "A weight is" in (await ben.says(f"/weight @ana {bad}")).text
     for bad in ("Ben", "all", "eur", "2", "@ben", "may"):
         assert "name comes first" in (await ben.says(f"/team {bad} @cleo")).text

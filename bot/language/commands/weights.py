@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import cycle
+from unicodedata import numeric
 
 from bot.language.commands.instructions import CLEARING, Verb, Word, scan_quantity
 from bot.language.text.line import TokenLine
@@ -19,6 +20,7 @@ _FILLERS = (
     Word.COUNTS_AS, Word.SHARES, Word.I_AM, Word.ARTICLE, Verb.CHANGE, Term.AND, Term.FOR, Term.OF,
     Term.EACH,
 )  # fmt: skip
+_FRACTION_SIGNS = {sign: Fraction(numeric(sign)).limit_denominator() for sign in "½⅓⅔¼¾⅕⅖⅗⅘"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +87,8 @@ def _scan_weights(line: TokenLine, at: int) -> tuple[list[Weight], int] | None:
         return [Weight(Fraction(1))], end
     if quantity := scan_quantity(line, at):
         return [Weight(quantity[0], is_fraction=quantity[0] < 1)], quantity[1]
+    if (sign := line.quote(at, at + 1)) in _FRACTION_SIGNS and not line[at].glued:
+        return [Weight(_FRACTION_SIGNS[sign], is_fraction=True)], at + 1
     if line[at].key in ("-", "+") and line[at + 1].is_number and line[at + 1].glued:
         raise BadWeight
     numbers, end = [], at
