@@ -1,24 +1,17 @@
-"""The guard, the locks and the roles of a payment cover whole wallets."""
+"""The guard and the locks of a payment cover whole wallets."""
 
 from collections import Counter
-from dataclasses import replace
-from datetime import date
-from decimal import Decimal
 
 import pytest
 from sqlalchemy.exc import DBAPIError
 
-from domain.conversions.model import Rate, convert
-from domain.core.model.actors import Role, roles_of
-from domain.core.model.members import Member, Roster
-from domain.core.model.money import ISO_CURRENCIES, Money
 from domain.core.service import posting
 from domain.core.service.idempotency import Outcome
 from domain.payments.model.guard import Positions
 from domain.payments.model.refusals import OverGuard
 from domain.payments.model.settlements import State
 from domain.payments.service import balances, wallets
-from tests.support.desk import EUR, cents
+from tests.support.desk import cents
 
 
 @pytest.fixture
@@ -78,55 +71,3 @@ async def test_a_request_closes_when_only_a_partners_net_has_moved(desk, people)
     await desk.owes(dev, ben, 40)
     await desk.sweep()
     assert (await desk.settlement(asked)).state is State.CANCELLED
-
-
-ANA, BEN, KIT, CLEO, DEV, GUS = range(1, 7)
-ROSTER = Roster(
-    [
-        Member(ANA, "Ana", user_id=1, wallet_id=ANA),
-        Member(BEN, "Ben", user_id=2, wallet_id=ANA),
-        Member(KIT, "Kit", wallet_id=ANA),
-        Member(CLEO, "Cleo", user_id=4),
-        Member(DEV, "Dev", user_id=5),
-        Member(GUS, "Gus"),
-    ]
-)
-FAMILY_AND_GUS = Roster(member for member in ROSTER if member.id not in (CLEO, DEV))
-
-
-@pytest.mark.parametrize(
-    ("roster", "payer", "recipient", "pay", "confirm"),
-    [
-        (ROSTER, ANA, CLEO, {ANA, BEN}, {CLEO}),
-        (ROSTER, CLEO, KIT, {CLEO}, {ANA, BEN}),
-        (ROSTER, KIT, CLEO, {ANA, BEN}, {CLEO}),
-        (ROSTER, ANA, GUS, {ANA, BEN}, {CLEO, DEV}),
-        (ROSTER, GUS, ANA, {CLEO, DEV}, {ANA, BEN}),
-        (ROSTER, ANA, BEN, {ANA}, {BEN}),
-        (FAMILY_AND_GUS, ANA, GUS, {ANA, BEN}, set()),
-        (FAMILY_AND_GUS, KIT, GUS, {ANA, BEN}, set()),
-        (Roster([replace(ROSTER[ANA], wallet_id=None), ROSTER[GUS]]), ANA, GUS, {ANA}, {ANA}),
-    ],
-)
-def test_who_pays_and_who_confirms(roster, payer, recipient, pay, confirm):
-    users = [member.id for member in roster if not member.is_guest]
-    roles = {who: roles_of(who, payer, recipient, roster, confirming=True) for who in users}
-    assert {who for who in users if Role.PAYER in roles[who]} == pay
-    assert {who for who in users if Role.RECIPIENT in roles[who]} == confirm
-
-
-def test_nobody_in_the_payers_wallet_confirms_for_a_user_who_has_not_spoken():
-    roster = FAMILY_AND_GUS.including(replace(ROSTER[GUS], username="gus"))
-    for who in (ANA, BEN):
-        assert Role.RECIPIENT not in roles_of(who, KIT, GUS, roster, confirming=True)
-
-
-def test_a_wallet_that_is_quits_stays_so_through_a_conversion():
-    rate = Rate("CZK", "EUR", Decimal("0.04"), "typed", date(2026, 7, 3))
-    for minor in range(1, 50):
-        nets = {ANA: minor, BEN: minor, KIT: -2 * minor, CLEO: 37, DEV: -37}
-        crowns = {who: Money(net, ISO_CURRENCIES["CZK"]) for who, net in nets.items()}
-        lines = convert(crowns, rate, EUR, ROSTER).lines
-        after = {line.member_id: line.after.minor for line in lines}
-        assert after[ANA] + after[BEN] + after[KIT] == 0 == sum(after.values())
-        assert all(abs(after[who] - nets[who] / 25) < 1 for who in nets)

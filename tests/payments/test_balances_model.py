@@ -1,0 +1,103 @@
+"""What people are asked to pay, once all that is said to be paid is taken off."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from domain.core.model.ledger import Account
+from domain.payments.model.balances import Balances
+from domain.payments.model.guard import Position, Positions
+from domain.payments.model.lines import UnpaidLine
+from domain.payments.model.settlements import LateReceipt, Settlement, State
+from domain.payments.model.transfers import Transfer, TransferState
+from tests.support.models import ANA, BEN, CLEO, DEV, EUR, FRIENDS, JPY, NOW, cents, roster, yen
+
+
+def balances(euros, yens=(), *, unfinished=(), set_aside=(), group=FRIENDS, **more):
+    """As the store loads them: a live hold is on the positions already."""
+    positions = {}
+    for currency, nets, aside in ((EUR, euros, dict(set_aside)), (JPY, dict(yens), {})):
+        accounts = (
+            Account(who, currency, net, set_aside_minor=aside.get(who, 0))
+            for who, net in nets.items()
+        )
+        positions[currency] = Positions(currency, map(Position, accounts), group)
+    for each in unfinished:
+        if each.transfer and each.transfer.expires_at > NOW:
+            currency = each.amount.currency
+            positions[currency] = positions[currency].with_hold(*each.parties, each.amount.minor)
+    return Balances(positions, unfinished, NOW, group, **more)
+
+
+def settlement(state, amount, payer=BEN, recipient=ANA, **more):
+    return Settlement(payer, recipient, amount, NOW, NOW, state=state, **more)
+
+
+def claim(amount, *parties, days_left=1):
+    ends = NOW + timedelta(days=days_left)
+    hold = Transfer(1, amount, TransferState.FUNDS_RESERVED, expires_at=ends)
+    return settlement(State.MARKED_PAID, amount, *parties, transfer=hold)
+
+
+def test_nobody_is_asked_twice_for_money_that_is_said_to_be_paid():
+    waiting, overdue = claim(cents(100)), claim(cents(200), days_left=0)
+    expired = settlement(State.EXPIRED, cents(300), late_receipt=LateReceipt.AWAITED)
+    unpaid = [settlement(state, cents(50)) for state in (State.REQUESTED, State.DISPUTED)]
+    books = balances({ANA: 1000, BEN: -1000}, unfinished=[waiting, overdue, expired, *unpaid])
+    assert books.claims == [waiting, overdue, expired]
+    assert books.unconfirmed_between(BEN, ANA) == [overdue, expired]
+    assert books.left_to_pay(BEN, ANA) == [books.left_in_all(BEN, EUR)] == [cents(400)]
+    # Only a live hold keeps a payment from being reported.
+    assert books.payable(BEN, ANA) == [cents(900)]
+
+
+def test_an_unanswered_claim_beyond_the_debt_spares_other_debtors_too():
+    books = balances({ANA: 500, BEN: -100, DEV: -400}, unfinished=[claim(cents(300), days_left=0)])
+    assert (books.left_to_pay(BEN, ANA), books.left_in_all(BEN, EUR)) == ([], cents(0))
+    assert books.left_to_pay(DEV, ANA) == [cents(200)]
+
+
+def test_a_waiting_claim_is_found_by_both_wallets_and_its_currency():
+    euros, yens = claim(cents(100), BEN, CLEO), claim(yen(5), BEN, CLEO)
+    unfinished = [claim(cents(7), BEN, CLEO, days_left=0), euros, yens]
+    books = balances({}, unfinished=unfinished, group=roster([ANA, BEN], [CLEO, DEV]))
+    assert books.waiting_claim(ANA, DEV, EUR) == euros
+    assert books.waiting_claim(BEN, CLEO, JPY) == yens
+    assert books.waiting_claim(CLEO, BEN, EUR) is None
+
+
+def test_nets_are_shown_by_wallet_and_without_zeros():
+    books = balances(
+        {ANA: -100, BEN: -200, CLEO: 300, DEV: 0}, {ANA: 5, BEN: -5}, group=roster([ANA, BEN])
+    )
+    assert books.nets == {EUR: {ANA: cents(-300), CLEO: cents(300)}}
+    assert (books.of(BEN), books.own(BEN)) == ([cents(-300)], [cents(-200), yen(-5)])
+    assert books.of(DEV) == books.own(DEV) == []
+    assert (books.free_currencies, books.sets_aside) == ([EUR], False)
+
+
+def line(collection_id, payer, left, *, is_pot=False):
+    return UnpaidLine(collection_id, 1, is_pot, "gift", payer, ANA, left)
+
+
+def test_a_debt_that_is_all_in_a_collection_leaves_the_plan_empty():
+    books = balances({ANA: 20, BEN: -20}, set_aside={ANA: 20, BEN: -20})
+    assert (books.free_currencies, books.sets_aside) == ([], True)
+
+
+@pytest.mark.parametrize("state", [State.MARKED_PAID, State.EXPIRED, State.DISPUTED])
+def test_a_line_is_not_asked_for_while_its_claim_is_unanswered(state):
+    bens, *others = line(1, BEN, cents(20)), line(1, CLEO, cents(20)), line(2, BEN, cents(20))
+    payment = settlement(state, cents(20), collection_id=1)
+    request = replace(payment, state=State.REQUESTED, collection_id=None)
+    books = balances({}, unfinished=[request], lines=[bens, *others], line_payments=[payment])
+    assert books.lines_to_pay == ([bens, *others] if state is State.DISPUTED else others)
+    assert books.all_unfinished == [request, payment]
+
+
+def test_what_is_in_the_pot_is_told_apart_from_unpaid_collections():
+    """Ben has paid 50 into Ana's pot. He also owes her 20 and 7 yen for gifts."""
+    lines = [line(1, BEN, cents(20)), line(2, BEN, yen(7)), line(3, BEN, cents(9), is_pot=True)]
+    books = balances({ANA: -30, BEN: 30}, set_aside={ANA: -30, BEN: 30}, lines=lines)
+    assert (books.in_pot(ANA, EUR), books.in_pot(BEN, EUR)) == (cents(-50), cents(50))
