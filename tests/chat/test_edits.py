@@ -85,6 +85,7 @@ async def test_an_edit_closes_the_prompt_of_its_earlier_text(chat, ana, ben):
     assert await amounts(chat) == [3000]
 
     claim = await ben.says("/paid @ana 10")
+    await ana.taps(claim, "Dispute")
     await ana.taps(claim, "Only a part")
     await ana.says("4", reply_to=chat.last)
     assert "changed nothing" in (await ana.edits(ana.last_message, "5")).text

@@ -226,8 +226,8 @@ async def test_autoconfirm_does_not_overrule_an_objection(quits, chat, ana, ben,
 
 
 async def test_autoconfirm_does_not_count_the_part_that_did_not_arrive(chat, ana, ben):
-    await ana.taps(await ben.says("/paid @ana 30"), "Only a part")
-    await ana.says("10", reply_to=chat.last)
+    claim = await ben.says("/paid @ana 30")
+    await ana.taps(await ana.says("10", reply_to=claim), "Only a part")
     await ana.says("/autoconfirm on")
     assert "did it arrive" in (await ben.says("/paid @ana 20")).text
     assert await ben_owes(chat) == 9000

@@ -24,7 +24,7 @@ async def may_part(ana):
 
 @pytest.mark.parametrize(
     ("days", "answers"),
-    [(0, ["Confirm", "Dispute", "Only a part"]), (8, ["Received after all", "It never came"])],
+    [(0, ["Confirm", "Dispute"]), (8, ["Received after all", "It never came"])],
 )
 async def test_only_a_newcomer_answers(quits, chat, ana, ben, claim, days, answers):
     await quits.skip(days=days)

@@ -6,16 +6,34 @@ async def _dinner(ana):
     await ana.says("/add 300 dinner")
 
 
-async def test_a_part_is_confirmed_and_the_rest_stays_owed(chat, ana, ben):
+async def test_a_reply_to_a_claim_confirms_a_part_with_one_tap(chat, ana, ben):
     card = await ben.says("/paid @ana 100")
-    assert [key["style"] for key in card.message.keyboard[0]] == ["success", "danger"]
+    [row] = card.message.keyboard
+    assert [key.get("style") for key in row] == ["success", "danger", None]
+    assert (await ben.says("95", reply_to=card)).buttons == []
+    for unusable in ("101", "0", "95 usd", "9.999", "40 or 50"):
+        assert "just that amount" in (await ana.says(unusable, reply_to=card)).text
+
+    question = await ana.says("only 95 arrived", reply_to=card)
+    assert (await ben.taps(question, "Only a part arrived: €95.00")).show_alert
+    await ben.taps(await ben.says("/paid @ana 98"), "A correction")
+    await ana.taps(question, "Only a part arrived")
+    assert "only €95.00 of Ben’s €98.00" in question.text
+    await ana.taps(question, "Only a part arrived")
+    assert (question.is_deleted, chat.last.mentions) == (True, [ben.id])
+    assert await chat.nets("EUR") == {"Ana": 10500, "Ben": -500, "Cleo": -10000}
+
+
+async def test_a_part_of_a_disputed_payment_is_confirmed_and_the_rest_stays_owed(chat, ana, ben):
+    card = await ben.says("/paid @ana 100")
+    await ana.taps(card, "Dispute")
     assert (await ben.taps(card, "Only a part")).text == "Only Ana can do that."
     await ana.taps(card, "Only a part")
     prompt = chat.last
     await ben.says("1", reply_to=prompt)
     for unusable in ("101", "0", "-5", "95 usd", "most of it", "9.999"):
         await ana.says(unusable, reply_to=prompt)
-        assert "says they paid Ana €100.00" in card.text
+        assert "has not received €100.00" in card.text
     await ana.taps(card, "Only a part")
     told = await ana.says("95,00", reply_to=chat.last)
     assert (told.mentions, "received €95.00 of your €100.00" in told.text) == ([ben.id], True)

@@ -4,7 +4,7 @@ from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Screen, button, in_rows, lines
+from bot.delivery.outbound.screen import Screen, button, in_rows, lines, sentences
 from bot.language.catalogs import LANGUAGES, Words, language_name
 from domain.core.model.groups import Group
 
@@ -21,18 +21,10 @@ def card(_: Words, group: Group, hint_username: str | None = None) -> Screen:
         currency = _("Then pick your currency, or type it: <code>/currency CHF</code>")
     text = lines(
         _("👋 <b>I’m Quits.</b> Tell me what you paid, and I’ll keep track of who owes whom."),
-        "",
-        _("Tap <b>I'm in</b> if you share this group’s expenses."),
+        _("Try <code>/add 30 pizza</code>, then /balance. /help has more."),
+        sentences(_("Tap <b>I'm in</b> if you share this group’s expenses."), currency),
         who,
-        currency,
-        "",
-        _("Start with /add, and say it as you would to a friend:"),
-        _("<code>/add 30 pizza</code>"),
-        _("<code>/add I paid 18 for the taxi with Ben</code>"),
-        "",
-        _("If I get it wrong, reply to my answer: <code>it was 35</code>."),
-        _("/balance shows who owes what, and /help has more."),
-        *(["", _privacy_hint(_, hint_username)] if hint_username else []),
+        _privacy_hint(_, hint_username) if hint_username else None,
     )
     choose_currency = [] if group.currency else currency_buttons()
     # Each in its own words, for whoever cannot read this card.

@@ -70,6 +70,11 @@ def lines(*parts: str | None) -> Markup:
     return Markup("\n").join(part for part in parts if part is not None)
 
 
+def sentences(*parts: str | None) -> Markup:
+    """Join the parts that are not None, on one line."""
+    return Markup(" ").join(part for part in parts if part is not None)
+
+
 def plain(text: str) -> str:
     """Text for the places that take no HTML: buttons, alerts and pictures."""
     return unescape(re.sub("<[^>]*>", "", text)) if isinstance(text, Markup) else text

@@ -78,9 +78,7 @@ def preview(
         _("⚠️ That is far from the market’s rate, {rate}.", rate=equation(_, fetched))
         if fetched and rate.is_far_from(fetched)
         else None,
-        "",
         *_lines(_, who, conversion),
-        "",
         _("Payments that wait to be confirmed stay in {base}.", base=rate.base)
         if has_claims
         else None,
@@ -104,7 +102,6 @@ def applied(_: Words, who: Names, done: NetsConverted, today: date) -> Screen:
             quote=rate.quote,
         ),
         _source(_, rate, today),
-        "",
         *_lines(_, who, conversion),
     )
     return Screen(text, [[button(_("↩️ Undo"), "convert_undo", done.entry_id)]])
@@ -154,19 +151,30 @@ def _source(_: Words, rate: Rate, today: date) -> Markup:
 
 def _lines(_: Words, who: Names, conversion: Conversion) -> list[Markup]:
     largest = sorted(conversion.lines, key=lambda line: -abs(line.before.minor))[:MOST_LINES]
-    shown = []
+    alike: dict[tuple[Money, Money], list[str]] = {}
     for line in sorted(largest, key=lambda line: -line.before.minor):
-        facts = {
-            "name": who(line.member_id),
-            "before": _.money(abs(line.before)),
-            "after": _.money(abs(line.after)),
-        }
+        alike.setdefault((line.before, line.after), []).append(who(line.member_id))
+    shown = []
+    for (before, after), names in alike.items():
+        facts = {"before": _.money(abs(before)), "after": _.money(abs(after))}
+        # Russian gives 21 the singular, which would drop the word "each".
+        facts["names"], count = _.listed(names), min(len(names), 2)
         shown.append(
-            _("{name} is owed {before} → <b>{after}</b>", **facts)
-            if line.before.minor > 0
-            else _("{name} owes {before} → <b>{after}</b>", **facts)
+            _.ngettext(
+                "{names} is owed {before} → <b>{after}</b>",
+                "{names} are each owed {before} → <b>{after}</b>",
+                count,
+                **facts,
+            )
+            if before.minor > 0
+            else _.ngettext(
+                "{names} owes {before} → <b>{after}</b>",
+                "{names} each owe {before} → <b>{after}</b>",
+                count,
+                **facts,
+            )
         )
-    if hidden := len(conversion.lines) - len(shown):
+    if hidden := len(conversion.lines) - len(largest):
         shown.append(_.ngettext("…and {count} more", "…and {count} more", hidden))
     return shown
 

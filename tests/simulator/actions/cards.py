@@ -58,7 +58,9 @@ def say_a_part_arrived(books, random):
 
     async def perform(stage):
         card = stage.faces["settlement", claim.number, version]
-        await stage.people[who].taps(card, wording.PART_ARRIVED)
+        # A waiting claim's card has this button only if release 0.1.0 drew it.
+        data = card.button(wording.CONFIRM)["callback_data"].replace("confirm", "part")
+        await stage.people[who].taps(card, data=data)
         await stage.people[who].says(figure(claim.currency, part), reply_to=stage.chat.last)
 
     seen = {"number": claim.number, "version": version, "label": wording.PART_ARRIVED}

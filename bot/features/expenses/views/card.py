@@ -35,7 +35,7 @@ class TermsText:
     who: Names
     terms: Terms
     division: Division
-    # The parties of a debt who are mentioned, because somebody else recorded it.
+    # A debt's parties and a pot's keeper are mentioned if somebody else recorded it.
     mentioned: frozenset[int] = frozenset()
 
     @property
@@ -249,15 +249,10 @@ def remarks(_: Words, who: Names, expenses: Sequence[Expense], invites: bool) ->
         yield _(
             "Left out, and not a member yet: {names}.", names=who.listed(_, onlookers, most=FEW)
         )
-    if keeper_id := next(filter(None, (keeper_to_call(e, e.author_id) for e in expenses)), None):
-        yield call_keeper(_, who, keeper_id)
     if invites and expenses[0].is_first_typed:
         yield _("Others in this chat have not joined yet. Was this for you too? Tap <b>I'm in</b>.")
     if expenses[0].is_first_typed:
-        yield _(
-            "💡 A slip? Reply with what is different, like “it was 45”, or edit your message. "
-            "Deleting it does nothing: I can’t see that."
-        )
+        yield _("💡 A slip? Reply “it was 45”, or edit your message. Deleting it does nothing.")
 
 
 def in_small_print(parts: Iterable[str]) -> Markup | None:

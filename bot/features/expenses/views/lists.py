@@ -38,7 +38,7 @@ def batch_card(
         else _.ngettext("🧾 <b>{count} expense</b>", "🧾 <b>{count} expenses</b>", len(batch))
     )
     body = [_batch_line(_, who, expense, today) for expense in batch]
-    body += remarks(_, who, batch, invites)
+    body += [*_calls_to_keepers(_, who, batch), *remarks(_, who, batch, invites)]
     footer = _("<i>Tap a number for its own card.</i>")
     screen = paged(_, heading, body, page, f"batch:{batch[0].number}", footer)
 
@@ -68,13 +68,17 @@ def with_brief(_: Words, screen: Screen, listed: Sequence[Expense]) -> Screen:
 
 
 def digest(_: Words, who: Names, listed: Sequence[Expense]) -> Screen:
-    keeper_ids = dict.fromkeys(keeper_to_call(each, each.author_id) for each in listed)
     text = lines(
         _("🔕 <b>Added in private.</b> Tap a number for its card."),
         *(_digest_line(_, who, expense) for expense in listed),
-        *(call_keeper(_, who, each) for each in keeper_ids if each),
+        *_calls_to_keepers(_, who, listed),
     )
     return Screen(text, number_buttons(_, [each.number for each in listed]), silent=True)
+
+
+def _calls_to_keepers(_: Words, who: Names, listed: Sequence[Expense]) -> list[Markup]:
+    keeper_ids = dict.fromkeys(keeper_to_call(each, each.author_id) for each in listed)
+    return [call_keeper(_, who, each) for each in keeper_ids if each]
 
 
 def _digest_line(_: Words, who: Names, expense: Expense) -> Markup:

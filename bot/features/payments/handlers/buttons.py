@@ -18,6 +18,7 @@ from bot.language.corrections.hints import read_hints
 from bot.language.text.vocabulary import RequestWord
 from bot.language.values.amounts import read_money
 from domain.core.model.money import Money
+from domain.core.model.refusals import Refusal
 from domain.expenses.model.expenses import Terms
 from domain.payments.model.matching import (
     AlreadyCounted,
@@ -30,7 +31,7 @@ from domain.payments.model.matching import (
     Verdict,
 )
 from domain.payments.model.refusals import OverGuard
-from domain.payments.model.settlements import State
+from domain.payments.model.settlements import Settlement, State
 from domain.payments.service import balances, expired_claims, steps
 from domain.payments.service.payments import Attempt
 from domain.payments.service.steps import SeenVersion
@@ -55,6 +56,10 @@ async def confirm_a_part(ctx: MemberContext, settlement_id: int, version: int) -
         raise Prompt(view.how_much_arrived(ctx.words, shown), "part")
     context = replace(ctx.parse_context, currency=shown.amount.currency)
     arrived = read_money(ctx.incoming.answers["part"], context)
+    await _confirm_part(ctx, seen, arrived)
+
+
+async def _confirm_part(ctx: MemberContext, seen: SeenVersion, arrived: Money) -> None:
     async with guarded(ctx, State.CONFIRMED, arrived) as attempt:
         await steps.confirm_part(ctx.tx, ctx.actor, seen, attempt, clarify=clarifier(ctx))
 
@@ -162,14 +167,30 @@ async def guarded(
 
 
 async def reply_to_payment(ctx: MemberContext, settlement_id: int) -> None:
-    """Only a button moves a payment, since it is bound to the amount that its card shows."""
+    """Only a button moves a payment, since it is bound to the amount that its message shows."""
     settlement, typed = await steps.find(ctx.tx, settlement_id), ctx.incoming.typed
     is_waiting = (settlement.state, settlement.recipient_id) == (State.MARKED_PAID, ctx.me.id)
     # Names and money words are the usual talk about a payment.
     context = replace(ctx.parse_context, currency=settlement.amount.currency)
-    if (
+    figures = read_hints(typed, context, [settlement.amount]).figures
+    if not (
         (is_waiting and says(typed, ctx.words.language, RequestWord.ARRIVED))
-        or read_hints(typed, context, [settlement.amount]).figures
+        or figures
         or reads_as_correction(ctx)
     ):
-        raise Rejected(view.payment_needs_a_button(ctx.words))
+        return
+    seen = SeenVersion(settlement.id, settlement.version)
+    try:
+        await steps.claim_to_confirm(ctx.tx, ctx.actor, seen)
+    except Refusal:
+        raise Rejected(view.payment_needs_a_button(ctx.words)) from None
+    if not (part := _part_of(settlement, figures)):
+        raise Rejected(view.which_part(ctx.words, settlement))
+    ctx.choose(f"part:{seen.version}", *view.ask_if_a_part(ctx.words, ctx.names, settlement, part))
+    await _confirm_part(ctx, seen, part)
+
+
+def _part_of(claim: Settlement, figures: Sequence[Money | None]) -> Money | None:
+    part = figures[0] if len(figures) == 1 else None
+    is_comparable = part is not None and part.currency == claim.amount.currency
+    return part if part and is_comparable and 0 < part.minor < claim.amount.minor else None

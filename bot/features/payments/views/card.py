@@ -7,7 +7,7 @@ from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import GREEN, RED, Row, Screen, button, lines
+from bot.delivery.outbound.screen import GREEN, RED, Row, Screen, button, in_rows, lines
 from bot.features.payments.views.notices import facts_of, nobody_can_answer
 from bot.features.payments.views.tasks import how_to_pay
 from bot.language.catalogs import Words, day_and_time
@@ -69,15 +69,18 @@ class SettlementCard:
             self._answered_by(self.settlement.changed_by, self.settlement.payer_id),
             _("That is more than was owed.") if transfer and transfer.excess_minor else None,
             *self._earlier_claims(),
-            _("{turn}, did it arrive? It counts once you confirm.", **facts),
+            _(
+                "{turn}, did it arrive? Confirm to count it, or reply with the part that did.",
+                **facts,
+            ),
             self._who_stands_in(),
         )
         answers = [
             self._button(_("✅ Confirm"), "confirm"),
             self._button(_("✋ Dispute"), "dispute"),
+            self._button(_("Cancel"), "cancel"),
         ]
-        part = self._button(_("Only a part arrived"), "part")
-        rows = [answers, [part, self._button(_("Cancel"), "cancel")]]
+        rows = [answers]
         # A claim that was taken for a repeat may have been a second payment.
         if self.again or any(claim.successor_id for claim in self.related):
             rows.append([self._button(_("One more payment"), "one_more")])
@@ -89,8 +92,11 @@ class SettlementCard:
             _("✋ {recipient} has not received <b>{amount}</b> from {payer}.", **facts),
             _("Note: <i>{note}</i>", note=note) if note else None,
             self._answered_by(self.settlement.changed_by, self.settlement.recipient_id),
-            _("{turn}, please check the payment, then tap <b>I paid</b> again or cancel.", **facts),
-            _("{recipient}, if it turns up, just confirm.", **facts),
+            _(
+                "{turn}, please check, then tap <b>I paid</b> again. "
+                "{recipient}, if it turns up, confirm.",
+                **facts,
+            ),
             self._who_stands_in(),
         )
         part = self._button(_("Only a part arrived"), "part")
@@ -204,10 +210,14 @@ class SettlementCard:
 
     def _unpaid_buttons(self) -> list[Row]:
         _ = self._
-        return [
-            [self._button(_("💸 I paid"), "pay"), *how_to_pay(_, self.pay_url)],
-            [self._button(_("Confirm it came"), "confirm"), self._button(_("Cancel"), "cancel")],
+        offered = [
+            self._button(_("💸 I paid"), "pay"),
+            *how_to_pay(_, self.pay_url),
+            self._button(_("Confirm it came"), "confirm"),
+            self._button(_("Cancel"), "cancel"),
         ]
+        # A phone cuts the labels of four in a row.
+        return [*in_rows(offered, 2 if self.pay_url else 3)]
 
     def _button(self, label: Markup, action: str) -> InlineKeyboardButton:
         seen = self.settlement.id, self.settlement.version

@@ -64,11 +64,11 @@ def plan(
             "or pay in each as below.",
             currency=code,
         )
-        heading = lines(offer, "", heading)
+        heading = lines(offer, heading)
         rows.insert(0, [button(_("💱 Settle everything in {currency}", currency=code), "convert")])
     footer = _("Send the money, then tap your line. /why explains the figures.")
     last_row = [button(_("👤 Mine"), "mine"), *how_to_pay(_, pay_url)]
-    return Screen(lines(heading, *shown, place, "", footer), [*rows, last_row])
+    return Screen(lines(heading, *shown, place, footer), [*rows, last_row])
 
 
 def mine(_: Words, who: Names, balances: Balances, to_pay: Plan, member_id: int) -> Markup:
@@ -196,7 +196,7 @@ def _reported(_: Words, group: Group, balances: Balances) -> list[Markup]:
         for claim in balances.on_hold
     ]
     left_out += (not_confirmed(_, group, balances, claim) for claim in balances.unconfirmed)
-    return [Markup(""), *left_out] if left_out else []
+    return left_out
 
 
 def _payments(to_pay: Plan) -> list[tuple[PlanLine, Money]]:

@@ -203,6 +203,24 @@ def how_much_arrived(_: Words, claim: Settlement) -> Markup:
     )
 
 
+def ask_if_a_part(_: Words, who: Names, claim: Settlement, part: Money) -> Asked:
+    text = _(
+        "Did only {part} of {payer}’s {amount} arrive? The rest would stay owed.",
+        part=_.money(part),
+        **facts_of(_, who, claim),
+    )
+    label = _("Only a part arrived: {part}", part=_.money(part))
+    return text, [Choice(label, str(part.minor))]
+
+
+def which_part(_: Words, claim: Settlement) -> Markup:
+    return _(
+        "Nothing has changed: a payment counts only with the buttons on its card. "
+        "If less than {amount} arrived, reply to the card with just that amount.",
+        amount=_.money(claim.amount),
+    )
+
+
 def ask_for_note(_: Words, who: Names, disputed: Settlement) -> Markup:
     return _(
         "What should {name} know? Reply with a short note, which the group will see.",

@@ -7,6 +7,5 @@ from bot.language.catalogs import Words
 
 
 def statement(_: Words, plan: Screen) -> Screen:
-    heading = _("📬 It has been a month with no payment, so here is where things stand. No rush.")
-    footer = _("<i>/settings turns these statements off.</i>")
-    return replace(plan, text=lines(heading, "", plan.text, footer))
+    heading = _("📬 A month with no payment, but no rush. <i>/settings turns these notes off.</i>")
+    return replace(plan, text=lines(heading, plan.text))

@@ -82,6 +82,7 @@ async def choose_traveller(
     """The button says what it sets, so a double tap does not flip it back."""
     member = ctx.tapped_member(member_id)
     await trips.set_travelling(ctx.tx, ctx.actor, trip_id, member.id, bool(comes))
+    ctx.toast = view.from_now_on(ctx.words)
     await show_travellers(ctx, trip_id, page)
 
 

@@ -19,9 +19,14 @@ from domain.core.model.periods import Period
 
 
 def joined(_: Words, who: Names, members: Sequence[Member], by_id: int) -> Markup:
-    names = (who(m.id) if m.id == by_id else who.mention(m.id) for m in members)
-    return lines(
-        *(_("{name} is in, and shares what is added for everyone.", name=n) for n in names)
+    """What it means is said to a group's first member, and to whoever did not ask to join."""
+    if [member.id for member in members] == [by_id] and who.roster.active[1:]:
+        return _("{name} is in.", name=who(by_id))
+    return _.ngettext(
+        "{names} is in, and shares what is added for everyone.",
+        "{names} are in, and share what is added for everyone.",
+        len(members),
+        names=_.listed(who(m.id) if m.id == by_id else who.mention(m.id) for m in members),
     )
 
 

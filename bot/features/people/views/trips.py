@@ -10,12 +10,12 @@ from bot.chat.views.paging import paged
 from bot.delivery.outbound.screen import (
     Asked,
     Choice,
-    Row,
     Screen,
     button,
     first_few,
     in_rows,
     lines,
+    sentences,
 )
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group, Trip
@@ -24,6 +24,8 @@ from domain.core.model.money import Money
 
 PEOPLE_ON_A_PAGE = 30
 MOST_TOTALS = 30
+# About as many as a phone shows in one row of buttons.
+_CHARACTERS_A_ROW = 36
 
 SAME, OVER, CHOOSE, DONE, MORE = "same", "over", "choose", "done", "more"
 START, RENAME, END, SHOW = "start", "rename", "end", "show"
@@ -34,12 +36,14 @@ def card(
 ) -> Screen:
     trip, who, active = group.trip, Names(group.roster), group.roster.active
     assert trip is not None
+    currency = group.spending_currency
     text = lines(
-        _("✈️ The trip <b>{trip}</b> is on.", trip=trip.name),
+        sentences(
+            _("✈️ The trip <b>{trip}</b> is on, until <code>/trip end</code>.", trip=trip.name),
+            _("Amounts are in {currency}.", currency=currency.code) if currency else None,
+        ),
         _("That ends the trip {trip}.", trip=ended.name) if ended else None,
-        *defaults(_, group),
-        _("Tap whoever stays home. It counts for expenses added from then on.") if active else None,
-        _("Back home? <code>/trip end</code>"),
+        sentences(_travellers(_, group), _("Tap whoever stays home.") if active else None),
     )
     pages = in_rows(active, PEOPLE_ON_A_PAGE) or [[]]
     page %= len(pages)
@@ -49,13 +53,20 @@ def card(
         label = _traveller_label(who, member, at_home)
         toggles.append(button(label, "travels", trip.id, member.id, int(at_home), page))
     more = [[button(_("More ›"), "travellers", trip.id, page + 1)]] if len(pages) > 1 else []
-    return Screen(text, [*in_rows(toggles, 3), *more, *[_bookings(_, trip)] * may_have_bookings])
+    longest = max((len(toggle.text) for toggle in toggles), default=0)
+    rows = in_rows(toggles, max(3, min(_CHARACTERS_A_ROW // (longest + 1), 5)))
+    bookings = [button(_("🧾 Add earlier bookings"), "bookings", trip.id)] * may_have_bookings
+    return Screen(text, [row for row in (*rows, *more, bookings) if row])
 
 
 def defaults(_: Words, group: Group) -> Iterator[Markup]:
     yield _travellers(_, group)
     if currency := group.spending_currency:
         yield _("Amounts with no currency are in {code}.", code=currency.code)
+
+
+def from_now_on(_: Words) -> Markup:
+    return _("That counts for expenses added from now on.")
 
 
 def ask_what_is_meant(_: Words, running: Trip | None, name: str) -> Asked:
@@ -88,11 +99,13 @@ def ended(_: Words, group: Group, trip: Trip, totals: Sequence[Money]) -> Markup
         )
         if totals
         else _("🏁 The trip <b>{trip}</b> is over.", trip=trip.name),
-        _("Amounts with no currency are in {code} again.", code=group.currency.code)
-        if group.currency and trip.currency not in (None, group.currency)
-        else None,
-        _("All members share new expenses again.") if trip.stays_home else None,
-        _("What is owed carries over. /settle shows who should pay whom."),
+        sentences(
+            _("Amounts are in {code} again.", code=group.currency.code)
+            if group.currency and trip.currency not in (None, group.currency)
+            else None,
+            _("All members share new expenses again.") if trip.stays_home else None,
+            _("/settle shows what is still owed."),
+        ),
     )
 
 
@@ -171,7 +184,3 @@ def _traveller_label(who: Names, member: Member, at_home: bool) -> str:
 def cost(_: Words, totals: Sequence[Money]) -> str:
     amounts = first_few([_.money(total) for total in totals], MOST_TOTALS)
     return " + ".join(amounts) or _("nothing spent")
-
-
-def _bookings(_: Words, trip: Trip) -> Row:
-    return [button(_("🧾 Add earlier bookings"), "bookings", trip.id)]

@@ -14,10 +14,16 @@ from domain.core.model.groups import Group
 from domain.core.model.members import Standing
 from domain.people.model.setup import SetupChange
 
+_CHARACTERS_IN_HALF_A_ROW = 22
+
 
 def with_undo(_: Words, screen: Screen | Markup, change_id: int) -> Screen:
     shown = screen if isinstance(screen, Screen) else Screen(screen)
-    return Screen(shown.text, [*shown.buttons, [button(_("↩️ Undo"), "undo_change", change_id)]])
+    rows, undo = [*shown.buttons], button(_("↩️ Undo"), "undo_change", change_id)
+    # A button that is alone in its row has room beside it, unless a phone would cut its label.
+    has_room = rows and len(rows[-1]) == 1 and len(rows[-1][0].text) <= _CHARACTERS_IN_HALF_A_ROW
+    last = [*rows.pop(), undo] if has_room else [undo]
+    return Screen(shown.text, [*rows, last])
 
 
 def replaced_by_edit(_: Words) -> Markup:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from markupsafe import Markup
 
 from bot.chat.views.names import MOST_NAMED, Names
-from bot.delivery.outbound.screen import Asked, Choice, first_few, lines
+from bot.delivery.outbound.screen import Asked, Choice, first_few, lines, sentences
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.core.model.members import Member
@@ -45,7 +45,7 @@ def weights_set(_: Words, group: Group, members: Sequence[Member]) -> Markup:
     who, alike = Names(group.roster), defaultdict(list)
     for member in members:
         alike[member.weight].append(member.id)
-    return lines(
+    counts = sentences(
         *(
             _.ngettext(
                 "{names} counts as {weight} in new expenses.",
@@ -58,11 +58,14 @@ def weights_set(_: Words, group: Group, members: Sequence[Member]) -> Markup:
             )
             for weight, ids in [*alike.items()][:MOST_NAMED]
         ),
+        _("Earlier and repeating ones stay as they are."),
+    )
+    return lines(
+        counts,
         _("Between them, that is {parts}.", parts=_parts(_, who, _parts_of(members)))
         if len(alike) > 1 and len(members) < len(group.roster.active)
         else None,
         ratio(_, group),
-        _("Earlier and repeating ones stay as they are."),
     )
 
 

@@ -10,7 +10,15 @@ from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import MOST_NAMED, Names
 from bot.chat.views.paging import paged
-from bot.delivery.outbound.screen import Screen, button, first_few, in_rows, lines, shortened
+from bot.delivery.outbound.screen import (
+    Screen,
+    button,
+    first_few,
+    in_rows,
+    lines,
+    sentences,
+    shortened,
+)
 from bot.language.catalogs import Words
 from domain.core.model.actors import Role
 from domain.core.model.money import Money
@@ -34,14 +42,6 @@ NOBODY = 0
 def card(
     _: Words, who: Names, schedule: Schedule, today: date, news: Markup | None = None
 ) -> Screen:
-    is_open = schedule.is_running and schedule.terms.split.everyone
-    text = lines(
-        standing(_, who, schedule, today, news),
-        _("<i>I ask for the amount on each date.</i>")
-        if schedule.varies and schedule.is_running
-        else None,
-        _("<i>If someone joins later, I ask before adding them.</i>") if is_open else None,
-    )
     awaited = (
         button(
             _("Amount for {day}", day=_.day(day, today)),
@@ -52,15 +52,14 @@ def card(
         for day in (terms.day for terms in schedule.awaited[:MOST_AWAITED])
     )
     changes = _buttons(_, who, schedule) if schedule.next_day else []
-    return Screen(text, [*in_rows(awaited, 2), *changes])
+    return Screen(standing(_, who, schedule, today, news), [*in_rows(awaited, 2), *changes])
 
 
 def standing(_: Words, who: Names, schedule: Schedule, today: date, news: Markup | None) -> Markup:
     return lines(
         news,
         _headline(_, schedule),
-        who_shares(_, who, schedule.terms),
-        _state(_, who, schedule, today),
+        sentences(who_shares(_, who, schedule.terms), _state(_, who, schedule, today)),
         _awaited(_, schedule, today),
     )
 
@@ -243,6 +242,8 @@ def _state(_: Words, who: Names, schedule: Schedule, today: date) -> Markup:
         return _("⏸ Paused. Dates that pass meanwhile are skipped.")
     if until := schedule.recurrence.until:
         return _("Next on {day}; it runs until {until}.", day=day, until=_.day(until, today))
+    if schedule.varies:
+        return _("Next on {day}, when I ask for the amount.", day=day)
     return _("Next on {day}.", day=day)
 
 
