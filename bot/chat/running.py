@@ -118,6 +118,7 @@ async def limit_replies(ctx: ChatContext, *, was_refused: bool) -> None:
     if not ctx.runtime.settings.send_limits:
         return
     mail.cause = Cause(sender_id)
+    mail.is_awaited = not ctx.toast
     mail.asker = None if ctx.tapped_message_id else shortened(ctx.speaker.name, NAME_CHARACTERS)
     # `/members remove @eli` is handed to a command that does change something.
     only_looked = ctx.runtime.routes.is_read_only(ctx.incoming.route) and not ctx.is_deferred

@@ -25,7 +25,7 @@ async def chat(quits):
 @pytest.fixture
 def drain(quits, tick):
     async def drain():
-        for _ in range(40):
+        for _ in range(60):
             if not await quits.sql("SELECT FROM outbox"):
                 return
             await tick(seconds=3.9)
@@ -84,6 +84,10 @@ async def test_every_command_of_a_lively_minute_is_answered_within_15_seconds(
     for person, second in zip(others[:6], spread(6) if is_mixed else (), strict=False):
         script[second].append((person, "/paid @ana 5", f"{person} says they paid"))
         script[second].append((person, "/balance", "Balances"))
+        script[second].append((person, "/settle", "payments settle it"))
+        script[second].append(
+            (person, f"/add 10.005 ask{person.id % 89}x", f"ask{person.id % 89}x")
+        )
         script[second].append((person, f"/void 90{person.id % 997}", f"90{person.id % 997}"))
 
     sent, awaited, waits = [], [], []
@@ -233,6 +237,100 @@ async def test_payments_and_questions_keep_their_buttons(chat, ana, ben, rush, d
     assert "for tea" in str(chat.bot_messages)
 
 
+async def test_answers_with_buttons_are_previewed_in_time_and_then_follow(
+    quits, chat, ana, rush, tick, drain
+):
+    await rush()
+    before = len(chat.bot_messages)
+    payers = [person for person in chat.people if person is not ana]
+    await ana.says("/add 8000 hotel", wait=False)
+    for person in payers:
+        await person.says("/paid @ana 5", wait=False)
+        await person.says(f"/add 10.005 {person.name[::-1].lower()}x", wait=False)
+    await quits.settle()
+    for _ in range(13):
+        await tick(seconds=1)
+    said = str(chat.bot_messages[before:])
+    assert all(f"{person.name} says they paid Ana €5.00" in said for person in payers)
+    assert all(f"{person.name[::-1].lower()}x" in said for person in payers)
+
+    await drain()
+    answers = chat.bot_messages[before:]
+    previews = [card for card in answers if "🕓" in card.text]
+    assert all(label.startswith("#") for card in previews for label in card.buttons)
+    assert all(card.mentions == [] for card in previews)
+    payments = [card for card in answers if "Confirm" in str(card.buttons)]
+    assert [card.reply_to.message.sender for card in payments] == [each.user for each in payers]
+    assert all(card.mentions == [ana.id] for card in payments)
+    assert all(str(answers).count(f"{each.name} says they paid") <= 2 for each in payers)
+    assert quits.world.rates.refusals == 0
+
+
+async def test_a_reply_to_joined_answers_is_not_taken_for_their_one_expense(
+    quits, chat, ana, paced, drain
+):
+    for person in chat.people:
+        await person.says("/void 99", wait=False)
+    await ana.says("/add 30 pizza")
+    await drain()
+    message = chat.last
+    assert "Gus, Hal ↩ " in message.text
+    await ana.says("it was 45", reply_to=message)
+    await drain()
+    assert "Which expense" in chat.last.text
+    assert "€30.00 for pizza" in message.text
+    await ana.says("#1 was 46", reply_to=message)
+    await drain()
+    assert "€46.00 for pizza" in message.text
+
+
+async def test_a_tap_that_shows_nothing_yet_goes_before_other_redraws(quits, chat, ana, ben, tick):
+    *cards, last = [await ana.says(f"/add {80 + number} old{number}") for number in range(13)]
+    quits.settings = quits.settings.model_copy(update={"send_limits": True})
+    await quits.restart()
+    for card in cards:
+        await ben.taps(card, "Not me", wait=False)
+    before = last.buttons
+    await ana.taps(last, "Change")
+    for _ in range(9):
+        await tick()
+    assert last.buttons != before
+    assert "not me" not in cards[-1].text
+
+
+async def test_joined_answers_stay_in_their_topics(quits, drain):
+    chat = await quits.group(*NAMES, forum=True)
+    ana = chat.people[0]
+    topics = [None, await ana.opens_topic("Food"), await ana.opens_topic("Rent")]
+    quits.settings = quits.settings.model_copy(update={"send_limits": True})
+    await quits.restart()
+    before, asked = len(chat.bot_messages), {}
+    for number in range(24):
+        amount, title = "10.005" if number > 14 else "8", f"thing{number}x"
+        asked[title] = topics[number % 3]
+        await chat.people[number % 8].says(f"/add {amount} {title}", topic=asked[title], wait=False)
+    await quits.settle()
+    await drain()
+    food = next(card for card in chat.bot_messages if "thing13x" in card.text)
+    assert "thing10x" in food.text
+    food.delete()
+    await ana.says("/edit 14 9", topic=topics[1])
+    await drain()
+    answers = chat.bot_messages[before:]
+    assert any("🕓" in card.text for card in answers)
+    for title, topic in asked.items():
+        assert {card.message.topic for card in answers if title in card.text} == {topic}
+
+
+def test_only_the_longest_parts_are_cut_to_fit():
+    short = [OutboxMessage(f"<b>{number}</b> " + "a" * 90) for number in range(20)]
+    long = [OutboxMessage(f"<b>{letter}🍕" + "\nshare" * 300 + "</b>") for letter in "xy"]
+    message, _ = joining.join([long[0], *short, long[1]])
+    assert message.split()[1] is None
+    assert all(part.text in message.text for part in short)
+    assert message.text.count("share</b>…") == 2
+
+
 async def test_everyone_whom_joined_answers_mention_is_notified(chat, ana, rush):
     before = len(chat.bot_messages)
     await rush(*((ana, f"/lent @{name.lower()} 5") for name in NAMES[1:]))
@@ -266,7 +364,7 @@ async def test_a_crash_after_a_joined_send_loses_no_part(quits, chat, rush, monk
 
 
 async def test_whoever_is_forgotten_leaves_the_stored_parts(quits, chat, rush):
-    await rush()
+    await rush((chat.people[-1], "/void 99"))
     redactor = Redactor(frozenset({("hal",)}))
     async with quits.engine.begin() as connection:
         group_id = (await quits.sql("SELECT group_id FROM joined_parts"))[0][0]

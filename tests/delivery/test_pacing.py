@@ -38,7 +38,8 @@ async def test_a_flood_that_cannot_be_joined_starves_nobody(quits, chat, ana, be
 
     for _ in range(21):
         await tick(seconds=3.9)
-    floods = [card.reply_to.text for card in chat.bot_messages if "flood" in card.text]
+    questions = [card for card in chat.bot_messages if "flood" in card.text and card.reply_to]
+    floods = [card.reply_to.text for card in questions]
     assert floods == [f"/bill flood{number}\npasta 12" for number in range(24)]
     assert chat.last.document
     assert quits.world.rates.refusals == 0

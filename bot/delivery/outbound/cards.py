@@ -14,7 +14,7 @@ NO_GROUP = 0
 DRAFT = "draft"
 # Starts the stored subject of a deleted card. Nothing redraws it, but a reply can still be edited.
 _REMOVED = "removed "
-# The subject kind of a joined message that holds the cards of several subjects.
+# The subject kind of a joined message that holds a card.
 JOINED = "joined"
 
 _OF_SUBJECTS = text("""
@@ -24,8 +24,10 @@ _OF_SUBJECTS = text("""
 """)
 
 _AT_MESSAGE = text("""
-    SELECT group_id, subject FROM cards WHERE chat_id = :chat_id AND message_id = :message_id
-    ORDER BY id
+    SELECT group_id, subject, EXISTS (
+        SELECT FROM joined_parts WHERE chat_id = :chat_id AND message_id = :message_id
+    ) AS is_joined
+    FROM cards WHERE chat_id = :chat_id AND message_id = :message_id ORDER BY id
 """)
 
 
@@ -71,19 +73,21 @@ async def at_message(
     connection: AsyncConnection, chat_id: int, message_id: int
 ) -> tuple[int, Subject] | None:
     """The group and the subject of the card that this message is."""
-    found = await all_at_message(connection, chat_id, message_id)
-    if len(found) > 1:
-        return found[0][0], Subject(JOINED, 0)
-    return found[0] if found else None
+    rows = await connection.execute(_AT_MESSAGE, {"chat_id": chat_id, "message_id": message_id})
+    if (row := rows.first()) is None:
+        return None
+    return row.group_id, Subject(JOINED, 0) if row.is_joined else _subject_of(row.subject)
 
 
 async def all_at_message(
     connection: AsyncConnection, chat_id: int, message_id: int
 ) -> list[tuple[int, Subject]]:
     rows = await connection.execute(_AT_MESSAGE, {"chat_id": chat_id, "message_id": message_id})
-    return [
-        (row.group_id, Subject.parse(row.subject.removeprefix(_REMOVED))) for row in rows.unique()
-    ]
+    return [(row.group_id, _subject_of(row.subject)) for row in rows.unique()]
+
+
+def _subject_of(stored: str) -> Subject:
+    return Subject.parse(stored.removeprefix(_REMOVED))
 
 
 async def turn_draft_into(

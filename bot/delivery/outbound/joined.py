@@ -4,13 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, insert, select, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.delivery import chats
 from bot.delivery.outbound import joining, outbox
 from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.outbound.outbox import Cause, ClaimedMessage, Sent
 from bot.delivery.tables import cards, joined_parts
+from bot.language.catalogs import words_in
+from bot.language.text.vocabulary import ENGLISH
+
+_MARK_PREVIEWED = text("""
+    UPDATE outbox SET letter = (letter::jsonb || jsonb_build_object('was_previewed', true))::text
+    WHERE id = :id
+""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,13 +47,28 @@ class Joined:
     parts: Sequence[Part]
     # What is sent for the rows.
     whole: ClaimedMessage
-    calls: Sequence[OutboxMessage]
+    calls: Sequence[OutboxMessage] = ()
+    # These stay in the outbox, to follow by themselves.
+    previewed: Sequence[ClaimedMessage] = ()
 
     @classmethod
-    def new(cls, rows: Sequence[ClaimedMessage]) -> Self:
-        rows = sorted(rows, key=lambda row: row.id)
-        parts = [Part(row.card_id, joining.part_of(row.message) or row.message) for row in rows]
-        return cls._of(rows, parts)
+    async def new(cls, connection: AsyncConnection, turn: Sequence[ClaimedMessage]) -> Self:
+        """Those that cannot be joined are previewed."""
+        rows, previewed, parts = [], [], []
+        for row in sorted(turn, key=lambda row: row.id):
+            if part := joining.part_if_joinable(row.message):
+                rows.append(row)
+                parts.append(Part(row.card_id, part))
+            else:
+                previewed.append(row)
+        if previewed:
+            words = words_in(await chats.language_of(connection, turn[0].chat_id) or ENGLISH)
+            parts.append(Part(None, joining.previews_heading(words)))
+            parts += [Part(None, joining.preview_of(row.message)) for row in previewed]
+        message, calls = joining.join([part.message for part in parts])
+        silent = all(row.message.silent for row in rows)
+        whole = _standing_for(turn, replace(message, silent=silent))
+        return cls(rows, parts, whole, () if silent else calls, previewed)
 
     @classmethod
     async def redrawn(cls, connection: AsyncConnection, rows: Sequence[ClaimedMessage]) -> Self:
@@ -56,25 +79,22 @@ class Joined:
             Part(part.card_id, changed.get(part.card_id) or OutboxMessage.from_json(part.letter))
             for part in await connection.execute(stored)
         ]
-        return replace(cls._of(rows, parts), calls=())
-
-    @classmethod
-    def _of(cls, rows: Sequence[ClaimedMessage], parts: Sequence[Part]) -> Self:
-        message, calls = joining.join([part.message for part in parts])
+        message, _ = joining.join([part.message for part in parts])
         silent = all(row.message.silent for row in rows)
-        message = replace(message, thread_id=rows[0].message.thread_id, silent=silent)
-        whole = replace(rows[0], message=message, age=min(row.age for row in rows))
-        return cls(rows, parts, whole, () if silent else calls)
+        return cls(rows, parts, _standing_for(rows, replace(message, silent=silent)))
 
     async def finish(self, connection: AsyncConnection, sent: Sent) -> None:
         """In the order of the cards, as redraws are queued, so that the two cannot deadlock."""
-        for row in sorted(self.rows, key=lambda row: (row.card_id or 0, row.id)):
-            await outbox.finish(connection, row, replace(sent, rest=None))
+        for row in sorted([*self.rows, *self.previewed], key=lambda r: (r.card_id or 0, r.id)):
+            if row in self.previewed:
+                await connection.execute(_MARK_PREVIEWED, {"id": row.id})
+            else:
+                await outbox.finish(connection, row, sent)
         whole = self.whole
         if message_id := sent.message_id or (whole.redraws if sent.is_redrawn else None):
             await self._keep_parts(connection, message_id, sent)
-            for message in filter(None, [sent.rest, *self.calls]):
-                below = replace(message, thread_id=whole.message.thread_id, reply_to=message_id)
+            for call in self.calls:
+                below = replace(call, thread_id=sent.thread_id, reply_to=message_id)
                 cause = Cause(group_id=whole.group_id)
                 await outbox.queue(connection, whole.chat_id, below, cause=cause)
 
@@ -94,6 +114,11 @@ class Joined:
                 for part in self.parts
             ]
             await connection.execute(insert(joined_parts).values(values))
+
+
+def _standing_for(rows: Sequence[ClaimedMessage], message: OutboxMessage) -> ClaimedMessage:
+    placed = replace(message, thread_id=rows[0].message.thread_id)
+    return replace(rows[0], message=placed, age=min(row.age for row in rows))
 
 
 def _place_of(redraw: ClaimedMessage) -> dict[str, int | None]:

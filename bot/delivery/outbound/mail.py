@@ -54,7 +54,9 @@ class Mail:
     cause: Cause = NEWS
     # Its messages make no sound.
     silent: bool = False
-    # Who typed what it answers. A joined message is no reply, so it names them.
+    # Whoever caused it gets no toast, so they see nothing until it comes.
+    is_awaited: bool = False
+    # Who typed what it answers.
     asker: str | None = None
     # Names the group, above each message that goes to a private chat.
     heading: Markup | None = None
@@ -79,6 +81,9 @@ class Mail:
                         continue
                 place = Address(card.chat_id, card.thread_id)
                 message = self._to_message(Posted(screen, place, card.subject))
+                if self.posted:
+                    # Those are the answer, so the card can wait.
+                    message = replace(message, is_awaited=False)
                 await outbox.queue_redraw(connection, card, message, cause)
                 await _keep_if_question(connection, card.subject, message)
         for subject in removed:
@@ -101,9 +106,9 @@ class Mail:
             screen = in_group(self.group_id, replace(screen, text=lines(self.heading, screen.text)))
         markup = _markup_of(screen)
         is_plain = not (posted.subject or markup or attachment or posted.edits)
-        brief = screen.brief
-        if is_plain and self.asker and posted.to.reply_to:
-            brief = Screen(Markup("<b>{}</b> ↩ {}").format(self.asker, screen.text))
+        brief = screen.brief if posted.to.chat_id < 0 else None
+        # A notice names whoever caused it.
+        is_notice = posted.joins and not markup
         return OutboxMessage(
             text=without_foreign_commands(screen.text),
             markup=markup,
@@ -114,9 +119,10 @@ class Mail:
             file_name=attachment.name if attachment else None,
             silent=self.silent or screen.silent,
             removes=screen.removes,
-            is_awaited=self.asker is not None,
+            is_awaited=self.is_awaited,
+            asker=self.asker if posted.to.reply_to and not is_notice else None,
             joins=posted.to.chat_id < 0 and not other and (is_plain or posted.joins),
-            brief=_as_part(brief).to_json() if brief and posted.to.chat_id < 0 else None,
+            brief=_as_part(brief).to_json() if brief else None,
             otherwise=(other.to.chat_id, self._to_message(other).to_json()) if other else None,
         )
 

@@ -50,8 +50,12 @@ class OutboxMessage:
     silent: bool = False
     # It deletes the message that it would redraw.
     removes: bool = False
-    # It answers something typed, whose sender sees nothing until it comes. A tap has its toast.
+    # Whoever caused it sees no other sign that they were heard, such as a toast.
     is_awaited: bool = False
+    # Who typed what it replies to. A joined message is no reply, so it names them.
+    asker: str | None = None
+    # A joined message has shown its text, and it is yet to be sent with its buttons or its file.
+    was_previewed: bool = False
     # It may go as a part of a joined message.
     joins: bool = False
     # The JSON of what then stands for it.

@@ -119,7 +119,7 @@ class Sender:
                 redraws = [each for each in waiting if each.card_message_id == turn[0].redraws]
                 return await Joined.redrawn(connection, redraws)
             if len(turn) > 1:
-                return Joined.new(turn)
+                return await Joined.new(connection, turn)
             return Single(await outbox.with_attachment(connection, turn[0]))
 
     async def _postpone(self, first: ClaimedMessage, wait: timedelta) -> None:

@@ -174,6 +174,7 @@ def _blanked(stored: str, user_id: int, redactor: Redactor) -> str:
         message,
         text="".join(pieces),
         markup=redactor.redact_under({"text"}, message.markup),
+        asker=message.asker and redactor.redact(message.asker),
         brief=message.brief and _blanked(message.brief, user_id, redactor),
         otherwise=other and (other[0], _blanked(other[1], user_id, redactor)),
     ).to_json()

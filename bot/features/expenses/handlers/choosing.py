@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bot.chat.contexts import MemberContext
 from bot.chat.incoming import Incoming
+from bot.delivery.outbound.cards import JOINED
 from bot.features.expenses.views import corrections as view
 from bot.language.corrections.reading import blanked, without_title
 from bot.language.text.typed import Typed
@@ -23,7 +24,9 @@ def with_number_as_answer(incoming: Incoming, listed: Sequence[Expense]) -> Inco
     """The message without its `#9`, if that names one of several and so answers `one_of`."""
     marked = [*MARKED_NUMBER.finditer(incoming.typed.text)]
     numbers = [each.number for each in listed]
-    if len(listed) < 2 or len(marked) != 1 or (number := int(marked[0]["number"])) not in numbers:
+    if _is_the_only_one(incoming, listed) or len(marked) != 1:
+        return None
+    if (number := int(marked[0]["number"])) not in numbers:
         return None
     rest = blanked(incoming.typed, *marked[0].span())
     return replace(incoming.answering(_WHICH, str(number)), typed=rest)
@@ -32,13 +35,26 @@ def with_number_as_answer(incoming: Incoming, listed: Sequence[Expense]) -> Inco
 def one_of(ctx: MemberContext, listed: Sequence[Expense], typed: Typed) -> Expense:
     """The one whose title the text names. Otherwise this asks."""
     answered = [each for each in listed if str(each.number) == ctx.incoming.answers.get(_WHICH)]
-    offered = answered or titled(ctx, listed, typed) or listed
-    return offered[0] if len(offered) == 1 else chosen(ctx, offered)
+    named = answered or titled(ctx, listed, typed)
+    if len(named) == 1 or _is_the_only_one(ctx.incoming, listed):
+        return (named or listed)[0]
+    return chosen(ctx, named or listed)
 
 
 def all_or_one_of(ctx: MemberContext, listed: Sequence[Expense]) -> Sequence[Expense]:
     """All if one message added them. Those of a joined message or a digest are unrelated."""
-    return [one_of(ctx, listed, ctx.incoming.typed)] if are_unrelated(listed) else listed
+    if are_unrelated(listed) or _replies_to_joined(ctx.incoming):
+        return [one_of(ctx, listed, ctx.incoming.typed)]
+    return listed
+
+
+def _is_the_only_one(incoming: Incoming, listed: Sequence[Expense]) -> bool:
+    """A reply to a joined message may be about any answer in it, and not its one expense."""
+    return len(listed) == 1 and not _replies_to_joined(incoming)
+
+
+def _replies_to_joined(incoming: Incoming) -> bool:
+    return incoming.route == f"reply {JOINED}"
 
 
 def are_unrelated(listed: Sequence[Expense]) -> bool:
