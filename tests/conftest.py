@@ -1,13 +1,14 @@
-"""One embedded PostgreSQL a test process, and a fresh database and bot for each test."""
+"""One embedded PostgreSQL a test process, and an empty database and a new bot for each test."""
 
 import asyncio
 import gc
 import os
 import sys
+from unittest import mock
 from uuid import uuid4
 
-import psycopg
 import pytest
+import uvloop
 from structlog.testing import capture_logs
 
 from bot.cli import main as cli
@@ -18,11 +19,11 @@ from bot.settings import read_settings
 from domain.core.model.groups import Timings
 from domain.core.service.runner import Runner
 from domain.core.store.audit import breaches
-from domain.core.store.pipeline import create_pipelined_engine
 from domain.reactions import REACTIONS
 from tests.database.helpers import sql
 from tests.support import books as reading
 from tests.support.desk import Desk
+from tests.support.scratch import Scratch, create_database, drop_database
 from tests.support.stack import running_stack
 
 # Many tests start a process, which would otherwise compile every library anew.
@@ -33,6 +34,11 @@ def pytest_collection_finish():
     # As `quits run` does: the modules live for the whole run, so the collector can rest.
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+def pytest_asyncio_loop_factories():
+    """The loop of `quits run`."""
+    return {"uvloop": uvloop.new_event_loop}
 
 
 @pytest.fixture(scope="session")
@@ -54,9 +60,19 @@ def template(postgres):
         yield database
 
 
+@pytest.fixture(scope="session")
+def scratch(postgres, template):
+    scratch = Scratch(postgres, template)
+    yield scratch
+    scratch.drop()
+
+
 @pytest.fixture
-def database(postgres, template):
-    yield from temporary_database(postgres, template.parameters["dbname"])
+def database(scratch):
+    """Migrated and empty."""
+    with mock.patch("bot.app.create_pipelined_engine", scratch.engine):
+        yield scratch.database
+    scratch.reset()
 
 
 @pytest.fixture
@@ -94,17 +110,16 @@ def cleo(chat):
 
 def temporary_database(postgres, template_name):
     name = f"quits_test_{uuid4().hex}"
-    with psycopg.connect(postgres.conninfo, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name} TEMPLATE {template_name} STRATEGY FILE_COPY")
-        try:
-            yield postgres.named(name)
-        finally:
-            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    create_database(postgres, name, template_name)
+    try:
+        yield postgres.named(name)
+    finally:
+        drop_database(postgres, name)
 
 
 @pytest.fixture
-async def unaudited_desk(database):
-    engine = create_pipelined_engine(database.url, pool_size=40)
+async def unaudited_desk(scratch, database):
+    engine = scratch.engine(database.url, pool_size=40)
     try:
         async with engine.begin() as connection:
             runner = await Runner.load(connection, Timings(), REACTIONS)
