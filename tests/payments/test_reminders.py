@@ -169,3 +169,64 @@ async def test_debtors_share_one_sentence_and_a_button_that_claims_what_each_saw
     assert "You now owe Ana €20.00" in chat.last.text
     await ben.taps(chat.last, "I paid")
     assert "Ben says they paid Ana €20.00" in chat.last.text
+
+
+async def test_guests_and_disputed_payments_take_a_sentence_each_however_many(chat, ana, ben, cleo):
+    await ana.says(f"/guest {', '.join(f'G{a}{b}' for a in 'aeiouy' for b in 'bcdfgklmnp')}")
+    await ana.says("/add 630 boat")
+    for payer in (ben, cleo):
+        await ana.taps(await payer.says("/paid @ana"), "Dispute")
+    sent = len(chat.bot_messages)
+    await ana.says("/nudge all")
+    [reminder] = chat.bot_messages[sent:]
+    disputes, guests = reminder.text.splitlines()
+    assert disputes == "🔔 Ana is still looking out for these: Ben and Cleo €10.00 each."
+    assert guests.endswith("and 49 others €10.00 each.")
+    assert (reminder.mentions, len(reminder.buttons)) == ([ben.id, cleo.id], 4)
+
+    await ben.taps(reminder, "I paid")
+    assert "Ben says they paid you €10.00" in chat.last.text
+    await cleo.taps(reminder, "for a guest")
+    await cleo.taps(chat.last, "Gyp")
+    assert "Gyp says they paid Ana €10.00" in chat.last.text
+
+
+async def test_claims_share_a_sentence_and_a_button_that_answers_what_was_seen(quits):
+    chat = await quits.group("Ana", "Ben", "Cleo", "Dev")
+    ana, ben, cleo, dev = chat.people
+    await ana.says("/add 40 pizza")
+    cards = [await payer.says("/paid @ana 5") for payer in (ben, cleo, dev)]
+    await quits.skip(days=1)
+    [reminder] = reminders_in(chat)
+    assert reminder.text == "🔔 Ana, has this arrived? From Ben, Cleo and Dev €5.00 each."
+    assert (await ben.taps(reminder, "Answer mine")).show_alert
+
+    await ana.taps(reminder, "Answer mine")
+    question = chat.last
+    await ben.taps(await ben.says("/paid @ana 3"), "One more")
+    await ana.taps(question, "Confirm Ben’s €5.00")
+    assert "did it arrive" in cards[0].text
+    await ana.taps(question, "Confirm Ben’s €8.00")
+    assert ("Confirmed by Ana" in cards[0].text, question.is_deleted) == (True, True)
+    await ana.taps(reminder, "Answer mine")
+    await ana.taps(chat.last, "Dispute Cleo")
+    assert chat.last.mentions == [cleo.id]
+
+
+async def test_a_payer_nudges_all_their_recipients_in_one_message(quits):
+    chat = await quits.group("Ana", "Ben", "Cleo", "Dev", "Eli")
+    ana, *others = chat.people
+    eli = others[-1]
+    for other in others:
+        await other.says("/add 5 tea for @ana")
+    for other in others:
+        await ana.says(f"/paid {other} 5")
+    await eli.private.says("/start")
+    sent = len(chat.bot_messages)
+    await ana.says("/nudge all")
+    [reminder] = chat.bot_messages[sent:]
+    assert reminder.text.splitlines() == [
+        "🔔 Has this arrived from Ana? Ben, Cleo and Dev €5.00 each.",
+        "🔔 I’ve reminded Eli in private.",
+    ]
+    assert reminder.mentions == [other.id for other in others[:3]]

@@ -58,6 +58,8 @@ ROUTES: list[Entry] = [
     tap("line", settle.pay_line),
     tap("owed", settle.pay_debt, anywhere=True),
     tap("due", reminders.pay_own_debt),
+    tap("guest_due", reminders.pay_guests_debt),
+    tap("my_claims", reminders.answer_own_claim, anywhere=True),
     command("forgive", write_offs.forgive),
     tap("unforgive", write_offs.undo, undoes=lambda _: _("🎁 A write-off")),
     reply_to("write-off", write_offs.reply_to_write_off),

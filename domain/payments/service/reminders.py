@@ -21,6 +21,7 @@ from domain.payments.model.reminders import (
     reminder_for,
     tasks_of,
 )
+from domain.payments.model.settlements import Settlement
 from domain.payments.service import balances
 from domain.payments.service.pair import lock_pairs
 from domain.payments.store import due, settlements
@@ -75,6 +76,16 @@ async def own_tasks(tx: GroupTransaction, actor: Actor) -> tuple[Balances, list[
         await balances.saved_plan(tx, current) if current.of(actor.id) or current.sets_aside else {}
     )
     return current, tasks_of(actor.id, current, plan)
+
+
+async def claims_to_answer(tx: GroupTransaction, member_id: int) -> list[Settlement]:
+    """Those that the member may confirm, their own wallet's before any guest's."""
+    claims = [
+        claim
+        for claim in (await balances.current(tx)).on_hold
+        if Role.RECIPIENT in claim.roles(member_id, tx.roster, confirming=True)
+    ]
+    return sorted(claims, key=lambda each: not tx.roster.share_wallet(member_id, each.recipient_id))
 
 
 async def possible(tx: GroupTransaction, about_id: int, member_id: int | None) -> list[Reminder]:

@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+
+from markupsafe import Markup
 
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import Rejected
@@ -10,6 +13,7 @@ from bot.chat.sweeps import sweep_groups
 from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.outbound.mail import Address, Posted
+from bot.delivery.outbound.screen import lines
 from bot.features.payments.handlers.buttons import take_step
 from bot.features.payments.handlers.cards import show_unconfirmed, subject_of
 from bot.features.payments.handlers.pay_details import link_to_details
@@ -53,23 +57,63 @@ async def nudge(ctx: MemberContext) -> None:
         chosen = int(ctx.choose("whom", *view.ask_whom(ctx.words, ctx.names, member_ids)))
         wanted = [reminder for reminder in wanted if reminder.member_id == chosen]
     if in_private := await send(ctx, await reminders.nudge(ctx.tx, ctx.actor, wanted)):
-        ctx.reply(view.sent_in_private(ctx.words, ctx.names, in_private), is_aside=True)
+        _say_too(ctx, view.sent_in_private(ctx.words, ctx.names, in_private))
+
+
+def _say_too(ctx: MemberContext, text: Markup) -> None:
+    """Below the reminder that this chat gets, if it gets one."""
+    for place, posted in reversed([*enumerate(ctx.mail.posted)]):
+        if posted.to.chat_id == ctx.here.id:
+            screen = replace(posted.screen, text=lines(posted.screen.text, text))
+            ctx.mail.posted[place] = replace(posted, screen=screen)
+            return
+    ctx.reply(text, is_aside=True)
 
 
 async def pay_own_debt(ctx: MemberContext, recipient_id: int, code: str, marks: str) -> None:
     """The button that one person's debtors share. It never claims an amount that was not seen."""
     recipient = ctx.tapped_member(recipient_id)
-    tasks = await reminders.possible(ctx.tx, recipient.id, ctx.me.id)
-    debts = [t for t in tasks if t.is_to_pay and not t.line and t.amount.currency.code == code]
+    debts = await _debts_to(ctx, recipient.id, code, ctx.me.id)
     if not debts:
         raise Rejected(view.nothing_to_pay(ctx.words, ctx.names, recipient.id))
     debt = debts[0]
     if "due" in ctx.incoming.answers or not view.was_shown(marks, debt):
         ctx.choose("due", *view.ask_if_paid(ctx.words, ctx.names, debt))
+    await _pay(ctx, debt)
+
+
+async def pay_guests_debt(ctx: MemberContext, recipient_id: int, code: str) -> None:
+    recipient, roster = ctx.tapped_member(recipient_id), ctx.tx.roster
+    debts = await _debts_to(ctx, recipient.id, code)
+    debts = [debt for debt in debts if roster.successor(debt.member_id).is_guest]
+    if not debts:
+        raise Rejected(view.no_guest_owes(ctx.words, ctx.names, recipient.id))
+    chosen = ctx.choose("guest", *view.ask_which_guest(ctx.words, ctx.names, debts))
+    await _pay(ctx, next(debt for debt in debts if view.answer_for_debt(debt) == chosen))
+
+
+async def answer_own_claim(ctx: MemberContext) -> None:
+    """The button that a reminder's claims share."""
+    if not (claims := await reminders.claims_to_answer(ctx.tx, ctx.me.id)):
+        raise Rejected(view.nothing_to_answer(ctx.words))
+    chosen = ctx.choose("claim", *view.ask_which_arrived(ctx.words, ctx.names, claims))
+    to, claim_id, version = chosen.split()
+    await take_step(State(to), ctx, int(claim_id), int(version))
+
+
+async def _debts_to(
+    ctx: MemberContext, recipient_id: int, code: str, payer_id: int | None = None
+) -> list[Reminder]:
+    tasks = await reminders.possible(ctx.tx, recipient_id, payer_id)
+    return [t for t in tasks if t.is_to_pay and not t.line and t.amount.currency.code == code]
+
+
+async def _pay(ctx: MemberContext, debt: Reminder) -> None:
     if (asked := debt.settlement) and asked.amount == debt.amount:
         await take_step(State.MARKED_PAID, ctx, asked.id, asked.version)
     else:
-        await pay_debt(ctx, debt.member_id, debt.about_id, code, debt.amount.minor)
+        code, minor = debt.amount.currency.code, debt.amount.minor
+        await pay_debt(ctx, debt.member_id, debt.about_id, code, minor)
 
 
 async def send_due_reminders(runtime: Runtime) -> None:

@@ -1,14 +1,15 @@
 """Reminders: friendly, and all that is due in one message."""
 
 from base64 import b64encode
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from hashlib import sha256
 from math import ceil
 
 from markupsafe import Markup
+from telegram import InlineKeyboardButton
 
-from bot.chat.views.names import Names, amount_for
-from bot.delivery.outbound.screen import Asked, Choice, Screen, button, in_rows, lines
+from bot.chat.views.names import MOST_NAMED, Names, amount_for
+from bot.delivery.outbound.screen import Asked, Choice, Screen, button, in_rows, lines, sentences
 from bot.features.payments.views.tasks import (
     SHOW_COLLECTION,
     buttons_for,
@@ -21,13 +22,17 @@ from bot.features.payments.views.tasks import (
 from bot.language.catalogs import Words
 from domain.core.model.money import Money
 from domain.payments.model.reminders import Reminder
-from domain.payments.model.settlements import State
+from domain.payments.model.settlements import Settlement, State
 
 # With the longest names, more reminders would not fit in one message.
 MOST_IN_A_MESSAGE = 20
 # Telegram notifies no more people than this for one message.
 _MOST_IN_A_SENTENCE = 50
 _NAMES_FOR_ONE_REMINDER = 3
+# More claims than this share one button, since each would take two rows.
+_MOST_CLAIMS_APART = 2
+# In a sentence about guests, whom naming does not notify.
+_MOST_AMOUNTS = 4
 # A button holds 64 bytes.
 _MARK_CHARACTERS = 3
 _MOST_MARKS = 14
@@ -37,7 +42,8 @@ def in_messages(who: Names, reminders: Sequence[Reminder]) -> list[list[Reminder
     messages: list[list[Reminder]] = []
     room = 0
     for sentence in _in_sentences(who, reminders):
-        size = ceil(len(sentence) / _NAMES_FOR_ONE_REMINDER)
+        named = MOST_NAMED if _is_unreachable(who, sentence[0]) else _MOST_IN_A_SENTENCE
+        size = ceil(min(len(sentence), named) / _NAMES_FOR_ONE_REMINDER)
         if size > room:
             messages.append([])
             room = MOST_IN_A_MESSAGE
@@ -102,7 +108,7 @@ def line_for(_: Words, who: Names, reminder: Reminder) -> Markup:
     }
     if not reminder.is_to_pay:
         return _("🔔 {name}, has {amount} from {other} arrived?", **facts)
-    if reminder.settlement and reminder.settlement.state is State.DISPUTED:
+    if _is_disputed(reminder):
         return _("🔔 {name}, {other} is still looking out for your {amount}.", **facts)
     return _("🔔 {name}, when you have a moment: {amount} to {other}. Thank you!", **facts)
 
@@ -122,6 +128,44 @@ def ask_if_paid(_: Words, who: Names, debt: Reminder) -> Asked:
     return text, [Choice(i_paid(_, who, None, debt.about_id, debt.amount), str(debt.amount.minor))]
 
 
+def ask_which_guest(_: Words, who: Names, debts: Sequence[Reminder]) -> Asked:
+    text = _("For whom did you pay {name}?", name=who(debts[0].about_id))
+    return text, [
+        Choice(amount_for(_, who(debt.member_id), 1, debt.amount), answer_for_debt(debt))
+        for debt in debts
+    ]
+
+
+def answer_for_debt(debt: Reminder) -> str:
+    return f"{debt.member_id} {debt.amount.minor}"
+
+
+def no_guest_owes(_: Words, who: Names, recipient_id: int) -> Markup:
+    return _("No guest has anything left to pay {name}.", name=who(recipient_id))
+
+
+def ask_which_arrived(_: Words, who: Names, claims: Sequence[Settlement]) -> Asked:
+    """An answer has the next state, and the claim's id and version."""
+    choices = []
+    for claim in claims:
+        facts = {"payer": short_name(who, claim.payer_id), "amount": _.money(claim.amount)}
+        is_for_guest = who.roster.successor(claim.recipient_id).is_guest
+        whose = f" → {short_name(who, claim.recipient_id)}" * is_for_guest
+        labels = {
+            State.CONFIRMED: _("✅ Confirm {payer}’s {amount}", **facts),
+            State.DISPUTED: _("✋ Dispute {payer}’s {amount}", **facts),
+        }
+        choices += (
+            Choice(label + whose, f"{to.value} {claim.id} {claim.version}")
+            for to, label in labels.items()
+        )
+    return _("Has it arrived?"), choices
+
+
+def nothing_to_answer(_: Words) -> Markup:
+    return _("No payment waits for your answer.")
+
+
 def nothing_to_pay(_: Words, who: Names, recipient_id: int) -> Markup:
     return _(
         "You have nothing to pay {name}, or you have said that it is paid.", name=who(recipient_id)
@@ -135,26 +179,41 @@ def _mark(payer_id: int, amount: Money) -> str:
 
 
 def _in_sentences(who: Names, reminders: Sequence[Reminder]) -> list[list[Reminder]]:
-    """One person's debtors share a sentence, as do a collection's claims and its equal lines.
-
-    A guest's debt keeps its own button, since someone else taps it.
-    """
+    """One person's debtors share a sentence, as do claims, and a collection's equal lines."""
+    claims = sum(not (each.is_to_pay or each.collection_id) for each in reminders)
     alike: dict[Hashable, list[Reminder]] = {}
     for place, each in enumerate(reminders):
-        key: Hashable = place
-        is_disputed = each.settlement and each.settlement.state is State.DISPUTED
+        key: Hashable = "claims" if claims > _MOST_CLAIMS_APART else place
         if each.collection_id:
             key = each.collection_id, each.line and each.amount
-        elif each.is_to_pay and not (is_disputed or who.roster.successor(each.member_id).is_guest):
-            key = each.about_id, each.amount.currency
+        elif each.is_to_pay:
+            key = each.about_id, each.amount.currency, _is_unreachable(who, each)
         alike.setdefault(key, []).append(each)
-    return [part for together in alike.values() for part in in_rows(together, _MOST_IN_A_SENTENCE)]
+    return [
+        part
+        for together in alike.values()
+        for part in in_rows(
+            together, len(together) if _is_unreachable(who, together[0]) else _MOST_IN_A_SENTENCE
+        )
+    ]
+
+
+def _is_unreachable(who: Names, reminder: Reminder) -> bool:
+    """Whether it is the debt of a guest who is not on Telegram."""
+    is_debt = reminder.is_to_pay and not reminder.collection_id
+    return is_debt and not who.roster.successor(reminder.member_id).is_on_telegram
+
+
+def _is_disputed(reminder: Reminder) -> bool:
+    return reminder.settlement is not None and reminder.settlement.state is State.DISPUTED
 
 
 def _together(_: Words, who: Names, reminders: Sequence[Reminder]) -> Screen:
     first = reminders[0]
+    if _is_unreachable(who, first):
+        return _debts_of_guests(_, who, reminders)
     if not first.collection_id:
-        return _debts_to_one(_, who, reminders)
+        return (_debts_to_one if first.is_to_pay else _claims)(_, who, reminders)
     if line := first.line:
         text = _(
             "🔔 {names}, when you have a moment: {amount} to {other} for {what}. Thank you!",
@@ -176,27 +235,111 @@ def _together(_: Words, who: Names, reminders: Sequence[Reminder]) -> Screen:
 
 def _debts_to_one(_: Words, who: Names, debts: Sequence[Reminder]) -> Screen:
     """One button serves them all. Whoever's mark does not fit into it is asked when they tap."""
-    by_amount: dict[Money, list[Markup]] = {}
-    for debt in debts:
-        by_amount.setdefault(debt.amount, []).append(who.mention(debt.member_id))
     recipient_id, amount = debts[0].about_id, debts[0].amount
-    if len(by_amount) == 1:
-        text = _(
-            "🔔 {names}, when you have a moment: {amount} each to {other}. Thank you!",
-            names=_.listed(by_amount[amount]),
-            amount=_.money(amount),
-            other=who(recipient_id),
-        )
+    if all(debt.amount == amount for debt in debts):
         label, marks = i_paid(_, who, None, recipient_id, amount), _mark(0, amount)
     else:
-        parts = (
-            amount_for(_, _.listed(names), len(names), each) for each, names in by_amount.items()
-        )
-        text = _(
-            "🔔 When you have a moment, to {other}: {parts}. Thank you!",
-            other=who(recipient_id),
-            parts=Markup(" · ").join(parts),
-        )
         label = _("💸 I paid {recipient}", recipient=short_name(who, recipient_id))
         marks = "".join(_mark(debt.member_id, debt.amount) for debt in debts[:_MOST_MARKS])
-    return Screen(text, [[button(label, "due", recipient_id, amount.currency.code, marks)]])
+    rows = [[button(label, "due", recipient_id, amount.currency.code, marks)]]
+    if any(who.roster.successor(debt.member_id).is_guest for debt in debts):
+        rows.append([_for_a_guest(_, debts[0])])
+
+    disputed = [debt for debt in debts if _is_disputed(debt)]
+    unpaid = [debt for debt in debts if not _is_disputed(debt)]
+    text = lines(
+        _please_pay(_, who, unpaid) if unpaid else None,
+        _(
+            "🔔 {other} is still looking out for these: {parts}.",
+            other=who(recipient_id),
+            parts=_by_amount(_, disputed, lambda each: who.mention(each.member_id)),
+        )
+        if disputed
+        else None,
+    )
+    return Screen(text, rows)
+
+
+def _please_pay(_: Words, who: Names, debts: Sequence[Reminder]) -> Markup:
+    first = debts[0]
+    if not debts[1:]:
+        return line_for(_, who, first)
+    if all(debt.amount == first.amount for debt in debts):
+        return _(
+            "🔔 {names}, when you have a moment: {amount} each to {other}. Thank you!",
+            names=_.listed(who.mention(debt.member_id) for debt in debts),
+            amount=_.money(first.amount),
+            other=who(first.about_id),
+        )
+    return _(
+        "🔔 When you have a moment, to {other}: {parts}. Thank you!",
+        other=who(first.about_id),
+        parts=_by_amount(_, debts, lambda each: who.mention(each.member_id)),
+    )
+
+
+def _debts_of_guests(_: Words, who: Names, debts: Sequence[Reminder]) -> Screen:
+    by_amount = _grouped(debts, lambda debt: debt.amount)
+    shown = by_amount[:_MOST_AMOUNTS]
+    most = MOST_NAMED // len(shown)
+    parts = [
+        amount_for(
+            _, who.listed(_, (d.member_id for d in alike), most), len(alike), alike[0].amount
+        )
+        for alike in shown
+    ]
+    hidden = len(debts) - sum(map(len, shown))
+    text = sentences(
+        _(
+            "🔔 Guests still owe {other}: {parts}.",
+            other=who(debts[0].about_id),
+            parts=Markup(" · ").join(parts),
+        ),
+        _("/settle lists the rest.") if hidden else None,
+    )
+    return Screen(text, [[_for_a_guest(_, debts[0])]])
+
+
+def _for_a_guest(_: Words, debt: Reminder) -> InlineKeyboardButton:
+    return button(_("💸 Paid for a guest…"), "guest_due", debt.about_id, debt.amount.currency.code)
+
+
+def _claims(_: Words, who: Names, claims: Sequence[Reminder]) -> Screen:
+    """A sentence for each recipient or for each payer, whichever takes fewer."""
+    to_one = _grouped(claims, lambda claim: claim.member_id)
+    from_one = _grouped(claims, lambda claim: claim.about_id)
+    if len(to_one) <= len(from_one):
+        asked = [
+            _(
+                "🔔 {name}, has this arrived? From {parts}.",
+                name=who.mention(theirs[0].member_id),
+                parts=_by_amount(_, theirs, lambda claim: who(claim.about_id)),
+            )
+            for theirs in to_one
+        ]
+    else:
+        asked = [
+            _(
+                "🔔 Has this arrived from {other}? {parts}.",
+                other=who(theirs[0].about_id),
+                parts=_by_amount(_, theirs, lambda claim: who.mention(claim.member_id)),
+            )
+            for theirs in from_one
+        ]
+    return Screen(lines(*asked), [[button(_("📬 Answer mine…"), "my_claims")]])
+
+
+def _by_amount(_: Words, reminders: Sequence[Reminder], name: Callable[[Reminder], str]) -> Markup:
+    return Markup(" · ").join(
+        amount_for(_, _.listed(map(name, alike)), len(alike), alike[0].amount)
+        for alike in _grouped(reminders, lambda each: each.amount)
+    )
+
+
+def _grouped(
+    reminders: Sequence[Reminder], key: Callable[[Reminder], Hashable]
+) -> list[list[Reminder]]:
+    alike: dict[Hashable, list[Reminder]] = {}
+    for each in reminders:
+        alike.setdefault(key(each), []).append(each)
+    return [*alike.values()]
