@@ -12,9 +12,6 @@ from domain.core.model.ledger import Entry, Kind, Posting, PostingRole
 from domain.core.model.periods import Period
 from domain.core.model.refusals import AmountIsZero, AmountTooLarge
 from domain.expenses.model.expenses import (
-    Expense,
-    Split,
-    Terms,
     between,
     by_member,
     check,
@@ -27,19 +24,21 @@ from domain.expenses.model.expenses import (
 )
 from domain.expenses.model.refusals import DebtNeedsTwo, NegativeDebt, SplitOff, TitleTooLong
 from domain.expenses.model.splits import Portion, exact_shares
-from tests.support.models import ANA, BEN, CLEO, DEV, EUR, FRIENDS, NOW, OLD_BEN, TODAY, cents, yen
-
-
-def portions(people):
-    return tuple(each if isinstance(each, Portion) else Portion(each) for each in people)
-
-
-def terms(minor=900, payers=(ANA,), sharers=(ANA, BEN, CLEO), title="pizza", **of_split):
-    return Terms(title, cents(minor), TODAY, Split(portions(payers), portions(sharers), **of_split))
-
-
-def expense(stated, *, by=ANA, void=False):
-    return Expense(1, stated, divide(stated, {}), None if void else 1, ANA, None, NOW, by, NOW)
+from tests.support.models import (
+    ANA,
+    BEN,
+    CLEO,
+    DEV,
+    EUR,
+    FRIENDS,
+    OLD_BEN,
+    TODAY,
+    cents,
+    expense,
+    portions,
+    terms,
+    yen,
+)
 
 
 def test_an_expense_posts_what_each_paid_and_used_and_how_it_was_rounded():

@@ -1,43 +1,12 @@
 """What people are asked to pay, once all that is said to be paid is taken off."""
 
 from dataclasses import replace
-from datetime import timedelta
 
 import pytest
 
-from domain.core.model.ledger import Account
-from domain.payments.model.balances import Balances
-from domain.payments.model.guard import Position, Positions
-from domain.payments.model.lines import UnpaidLine
-from domain.payments.model.settlements import LateReceipt, Settlement, State
-from domain.payments.model.transfers import Transfer, TransferState
-from tests.support.models import ANA, BEN, CLEO, DEV, EUR, FRIENDS, JPY, NOW, cents, roster, yen
-
-
-def balances(euros, yens=(), *, unfinished=(), set_aside=(), group=FRIENDS, **more):
-    """As the store loads them: a live hold is on the positions already."""
-    positions = {}
-    for currency, nets, aside in ((EUR, euros, dict(set_aside)), (JPY, dict(yens), {})):
-        accounts = (
-            Account(who, currency, net, set_aside_minor=aside.get(who, 0))
-            for who, net in nets.items()
-        )
-        positions[currency] = Positions(currency, map(Position, accounts), group)
-    for each in unfinished:
-        if each.transfer and each.transfer.expires_at > NOW:
-            currency = each.amount.currency
-            positions[currency] = positions[currency].with_hold(*each.parties, each.amount.minor)
-    return Balances(positions, unfinished, NOW, group, **more)
-
-
-def settlement(state, amount, payer=BEN, recipient=ANA, **more):
-    return Settlement(payer, recipient, amount, NOW, NOW, state=state, **more)
-
-
-def claim(amount, *parties, days_left=1):
-    ends = NOW + timedelta(days=days_left)
-    hold = Transfer(1, amount, TransferState.FUNDS_RESERVED, expires_at=ends)
-    return settlement(State.MARKED_PAID, amount, *parties, transfer=hold)
+from domain.payments.model.settlements import LateReceipt, State
+from tests.support.balances import balances, claim, line, settlement
+from tests.support.models import ANA, BEN, CLEO, DEV, EUR, JPY, cents, roster, yen
 
 
 def test_nobody_is_asked_twice_for_money_that_is_said_to_be_paid():
@@ -75,10 +44,6 @@ def test_nets_are_shown_by_wallet_and_without_zeros():
     assert (books.of(BEN), books.own(BEN)) == ([cents(-300)], [cents(-200), yen(-5)])
     assert books.of(DEV) == books.own(DEV) == []
     assert (books.free_currencies, books.sets_aside) == ([EUR], False)
-
-
-def line(collection_id, payer, left, *, is_pot=False):
-    return UnpaidLine(collection_id, 1, is_pot, "gift", payer, ANA, left)
 
 
 def test_a_debt_that_is_all_in_a_collection_leaves_the_plan_empty():

@@ -1,4 +1,4 @@
-"""People, money and a clock for the tests of the pure models."""
+"""People, money, expenses and a clock for the tests of the pure models."""
 
 import re
 from datetime import UTC, datetime
@@ -6,6 +6,8 @@ from pathlib import Path
 
 from domain.core.model.members import Member, Roster, Standing
 from domain.core.model.money import ISO_CURRENCIES, Money
+from domain.expenses.model.expenses import Expense, Split, Terms, divide
+from domain.expenses.model.splits import Portion
 
 EUR, JPY = ISO_CURRENCIES["EUR"], ISO_CURRENCIES["JPY"]
 NOW = datetime(2026, 7, 3, 12, tzinfo=UTC)
@@ -34,6 +36,18 @@ def cents(minor):
 
 def yen(minor):
     return Money(minor, JPY)
+
+
+def portions(people):
+    return tuple(each if isinstance(each, Portion) else Portion(each) for each in people)
+
+
+def terms(minor=900, payers=(ANA,), sharers=(ANA, BEN, CLEO), title="pizza", **of_split):
+    return Terms(title, cents(minor), TODAY, Split(portions(payers), portions(sharers), **of_split))
+
+
+def expense(stated, *, by=ANA, void=False):
+    return Expense(1, stated, divide(stated, {}), None if void else 1, ANA, None, NOW, by, NOW)
 
 
 def _constraint(name):
