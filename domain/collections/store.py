@@ -45,6 +45,8 @@ collections = Table(
     required("asked_at", Moment),
     optional("remind_at", Moment),
     optional("call_id", BigInteger),
+    required("calls", Integer),
+    required("has_answered_joiner", Boolean),
 )
 
 collection_expenses = Table(
@@ -66,7 +68,10 @@ collection_members = Table(
 
 _IS_OPEN = collections.c.closed_at.is_(None)
 _IS_UNPAID = text("""
-    (EXISTS (SELECT FROM unpaid_lines WHERE collection_id = collections.id) OR call_id IS NOT NULL)
+    (EXISTS (SELECT FROM unpaid_lines WHERE collection_id = collections.id) OR EXISTS (
+        SELECT FROM settlements
+        WHERE collection_id = collections.id AND (state = 'marked_paid' OR late_receipt = 'awaited')
+    ))
 """)
 _FIELDS = [field.name for field in fields(Collection) if field.name in collections.c]
 

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.collections.checklist import marked
 
 NAMES = [
@@ -78,11 +80,12 @@ async def test_a_club_of_25_with_a_late_joiner_and_a_dispute_takes_five_messages
     await yan.taps(card, "I'm in")
     assert "Yan" in marked(card, "⬜")
     assert "€340.00 of €500.00" in card.text
-    call = await all_tap([*others[14:-1], yan])
-    await ana.taps(call, "Confirm all")
     await ana.taps(card, "More…")
     await ana.taps(card, "Tick off cash")
     await ana.taps(card, "Xia")
+    call = await all_tap([*others[14:-1], yan])
+    assert call.mentions == [ana.id]
+    await ana.taps(call, "Confirm all")
 
     assert "Everyone has paid: €500.00" in card.text
     assert messages_sent(chat) - before == 5
@@ -94,20 +97,48 @@ async def test_a_club_of_25_with_a_late_joiner_and_a_dispute_takes_five_messages
     assert await quits.audit() == {}
 
 
-async def test_three_rounds_and_a_joiner_by_command_take_five_messages(quits):
+@pytest.mark.parametrize(
+    ("joining", "disputed_round"), [("/join", 0), ("/join", 2), ("/add 9 gum", 1)]
+)
+async def test_a_joiners_answer_takes_the_place_of_the_last_call(quits, joining, disputed_round):
     chat = await quits.group(*NAMES[:4])
-    ana, *payers = chat.people
+    ana, ben, cleo, dev = chat.people
     await ana.says("/add 30 pizza")
-    before = len(chat.bot_messages)
+    before = messages_sent(chat)
     card = await ana.says("/collect 20 shirts")
     yan = await chat.enters("Yan")
-    await yan.says("/join")
-    for people in payers[:1], payers[1:3], [yan]:
+
+    for count, people in enumerate([[ben], [cleo], [dev, yan]]):
+        if yan in people:
+            answer = await yan.says(joining)
+            assert "You’re on the list" in answer.text
         for person in people:
             await person.taps(card, "I paid")
-        await ana.taps(chat.last, "Confirm all")
+        if count == disputed_round:
+            for label in ("More…", "Dispute…", f"Dispute {people[0].name}"):
+                await ana.taps(card, label)
+            await people[0].taps(card, "I paid")
+        await ana.taps(card, "Confirm all")
+
     assert "Everyone has paid: €100.00" in card.text
     assert messages_sent(chat) - before == 5
+
+    await yan.taps(answer, "Yes, add Yan")
+    assert "Yes, add Yan" not in answer.buttons
+    assert ("gum" in answer.text) == ("gum" in joining)
+    assert len((await chat.export())["expenses"][0]["shares"]) == 5
+
+
+async def test_a_prompt_organiser_is_called_twice_and_at_the_end(quits):
+    chat = await quits.group(*NAMES[:6])
+    ana, *payers = chat.people
+    card, calls = await ana.says("/collect 20 shirts"), []
+    for payer in payers:
+        before = messages_sent(chat)
+        await payer.taps(card, "I paid")
+        calls.append(messages_sent(chat) - before)
+        await ana.taps(card, "Confirm all")
+    assert calls == [1, 1, 0, 0, 1]
 
 
 async def test_a_week_abroad_with_two_couples_a_child_and_a_pot_ends_in_one_payment(quits):

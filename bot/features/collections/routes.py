@@ -5,7 +5,7 @@ from functools import partial
 from bot.chat.routes import Announcer, Entry, Route, command, edit, reply_to, tap
 from bot.chat.upgrading import ChatUpgraded
 from bot.chat.views.help import Help, HelpPage
-from bot.features.collections.handlers import buttons, cards, commands, questions
+from bot.features.collections.handlers import buttons, cards, commands, joiners, questions
 from bot.features.collections.views import messages
 from bot.features.expenses.handlers.collections import CHECK_EXPENSES, PAYS_A_LINE
 from bot.features.payments.handlers.payments import FOR_A_LINE, OFFER_LINES, RECORD_LINES
@@ -46,8 +46,8 @@ ROUTES: list[Entry] = [
     Announcer(CollectionChanged, buttons.stay_in_cash_menu, afterwards=True),
     Announcer(LinesChanged, cards.tell_of_lines),
     Announcer(CollectionClosed, cards.tell_of_closing),
-    Announcer(MemberJoined, buttons.take_in_joiner),
-    Announcer(MemberJoined, buttons.answer_joiner_once, afterwards=True),
+    Announcer(MemberJoined, joiners.add_lines),
+    Announcer(MemberJoined, joiners.answer_once, afterwards=True),
     Announcer(BooksRestored, cards.redraw_running),
     Announcer(InvitationChanged, cards.redraw_running),
     Announcer(WalletLeft, cards.redraw_running),

@@ -1,10 +1,9 @@
-"""The card's buttons, and the line of someone who joins the group late."""
+"""The card's buttons."""
 
 from dataclasses import replace
 
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import DeadButton, Rejected
-from bot.delivery.outbound.screen import lines as joined
 from bot.features.collections.handlers import cards
 from bot.features.collections.views import messages as view
 from bot.features.collections.views.card import LINES_A_PAGE, Menu
@@ -14,12 +13,8 @@ from bot.language.commands.requests import says
 from bot.language.text.vocabulary import RequestWord, Term
 from domain.collections.model.refusals import OnlyOrganiser
 from domain.collections.service import checklists, collections, lines
-from domain.core.model.events import MemberJoined
 from domain.core.model.money import Money
 from domain.people.service import membership
-
-# The ways to join on purpose, unlike being named in an expense.
-_JOINING_ROUTES = ("/join", "join")
 
 
 async def i_paid(ctx: MemberContext, collection_id: int, version: int) -> None:
@@ -110,35 +105,3 @@ async def reply_to_card(ctx: MemberContext, _collection_id: int) -> None:
     terms = Term.PAID, Term.I_PAID, RequestWord.ARRIVED
     if says(ctx.incoming.typed, ctx.words.language, *terms) or may_be_correction(ctx):
         raise Rejected(view.needs_a_tap(ctx.words))
-
-
-async def take_in_joiner(ctx: GroupContext, events: list[MemberJoined]) -> None:
-    """They are told in the answer to their joining, so that it takes no message of its own."""
-    if not (isinstance(ctx, MemberContext) and ctx.incoming.route in _JOINING_ROUTES):
-        return
-    news = []
-    for member in (event.member for event in events if ctx.group.has_collections):
-        for checklist in await collections.add_missed_lines(ctx.tx, ctx.actor, member.id):
-            asked = {member.id: checklist.collection.each}
-            news.append(
-                view.has_a_line(ctx.words, ctx.names, checklist)
-                if member.id == ctx.me.id
-                else view.lines_changed(ctx.words, ctx.names, checklist, asked)
-            )
-    if news and ctx.tapped_message_id:
-        ctx.toast, ctx.pop_up = joined(ctx.toast, *news), True
-    elif news:
-        answer = ctx.mail.posted[0]
-        screen = replace(answer.screen, text=joined(answer.screen.text, *news))
-        ctx.mail.posted[0] = replace(answer, screen=screen)
-
-
-async def answer_joiner_once(ctx: GroupContext, _events: list[MemberJoined]) -> None:
-    """While a list is under way, an offer to the joiner is part of the answer to /join."""
-    if not (isinstance(ctx, MemberContext) and ctx.incoming.route == "/join") or ctx.is_private:
-        return
-    if len(ctx.mail.posted) > 1 and await checklists.unfinished(ctx.tx):
-        answer, offer = ctx.mail.posted[:2]
-        if not answer.screen.buttons:
-            screen = replace(offer.screen, text=joined(answer.screen.text, "", offer.screen.text))
-            ctx.mail.posted[:2] = [replace(offer, screen=screen, to=answer.to)]

@@ -155,7 +155,9 @@ def _post(ctx: GroupContext, checklist: Checklist) -> None:
 
 async def _call_organiser(ctx: GroupContext, checklist: Checklist) -> None:
     who, earlier_id = ctx.names, checklist.collection.call_id
-    call_id = await lines.note_call(ctx.tx, Actor.system(), checklist)
+    # A card of several pages does not show every claim, and so has no Confirm all.
+    is_needed = len(checklist.lines) > view.LINES_A_PAGE
+    call_id = await lines.note_call(ctx.tx, Actor.system(), checklist, is_needed=is_needed)
     if earlier_id and call_id:
         ctx.redraw(Subject(_CALL, call_id), lambda _: view.call(_, who, checklist))
     elif earlier_id:

@@ -1,7 +1,12 @@
 """Not me and the payer's answer to it, and adding a newcomer to the expenses that they missed."""
 
+from markupsafe import Markup
+
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import DeadButton, Rejected
+from bot.delivery.outbound.cards import all_at_message
+from bot.delivery.outbound.screen import Screen
+from bot.features.expenses.handlers import cards
 from bot.features.expenses.views import sharers as view
 from bot.features.people.views import members as member_view
 from domain.core.model.events import MemberJoined
@@ -50,6 +55,11 @@ async def offer_missed_expenses(ctx: GroupContext, events: list[MemberJoined]) -
         ctx.tell(view.offer_to_catch_up(ctx.group_words, ctx.names, newcomers, missed))
 
 
+def is_offer_to_catch_up(screen: Screen) -> bool:
+    actions = (str(button.callback_data) for row in screen.buttons for button in row)
+    return any(action.startswith("catch_up") for action in actions)
+
+
 async def opt_in(ctx: MemberContext, number: int) -> None:
     await sharers.opt_in(ctx.tx, ctx.actor, number)
     ctx.toast = member_view.you_are_in(ctx.words)
@@ -69,10 +79,11 @@ async def catch_up_all(
 ) -> None:
     newcomers = _tapped_newcomers(ctx, first_id, last_id)
     added_to = await sharers.catch_up(ctx.tx, ctx.actor, first_id, first, last, last_id=last_id)
+    offer = None
     if others := await sharers.still_missed_by(ctx.tx, newcomers, first, last):
-        ctx.show(view.offer_to_catch_up(ctx.words, ctx.names, newcomers, others))
-    else:
-        ctx.show(view.caught_up(ctx.words, ctx.names, newcomers, len(added_to.value)))
+        offer = view.offer_to_catch_up(ctx.words, ctx.names, newcomers, others)
+    outcome = view.caught_up(ctx.words, ctx.names, newcomers, len(added_to.value))
+    await _show_outcome(ctx, outcome, offer)
 
 
 async def decline_for_all(
@@ -80,7 +91,18 @@ async def decline_for_all(
 ) -> None:
     newcomers = _tapped_newcomers(ctx, first_id, last_id)
     await sharers.find_offer(ctx.tx, ctx.actor, (first_id, last_id), first, last)
-    ctx.show(view.not_caught_up(ctx.words, ctx.names, newcomers))
+    await _show_outcome(ctx, view.not_caught_up(ctx.words, ctx.names, newcomers))
+
+
+async def _show_outcome(ctx: MemberContext, outcome: Markup, rest: Screen | None = None) -> None:
+    """`rest` is what is still on offer. An offer under an expense's card must not replace that."""
+    shown = await all_at_message(ctx.connection, ctx.here.id, ctx.tapped_message_id or 0)
+    if not (numbers := [subject.id for _, subject in shown if subject.kind == "expense"]):
+        ctx.show(rest or outcome)
+        return
+    ctx.toast = outcome
+    if rest is None:
+        await cards.redraw(ctx, await expenses.find(ctx.tx, numbers[0]))
 
 
 def _tapped_newcomers(ctx: MemberContext, first_id: int, last_id: int) -> list[Member]:
