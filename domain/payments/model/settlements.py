@@ -141,7 +141,8 @@ class Settlement:
         """
         if self.state is not State.MARKED_PAID and self.late_receipt is not LateReceipt.AWAITED:
             return False
-        found = stand_ins(*map(roster.successor, (self.recipient_id, self.payer_id)), roster)
+        payer, recipient = map(roster.successor, self.parties)
+        found = stand_ins(recipient, payer, roster)
         return bool(found) and Role.RECIPIENT not in self.roles(found[0].id, roster)
 
     def reserved_for(self, roles: Set[Role], roster: Roster) -> NotYourStep | NobodyCanAnswer:

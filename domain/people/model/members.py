@@ -70,7 +70,7 @@ def _is_round_weight(weight: Fraction) -> bool:
 
 
 def is_ratio(parts: Mapping[int, Fraction]) -> bool:
-    return len(parts) > 1 and abs(sum(parts.values()) - 1) <= _ROUNDING
+    return len(parts) > 1 and abs(sum(parts.values(), Fraction(0)) - 1) <= _ROUNDING
 
 
 def weights_for_ratio(
