@@ -13,6 +13,7 @@ from bot.chat.runtime import Runtime
 from bot.chat.views.names import Names
 from bot.delivery import chats
 from bot.delivery.chats import Chat
+from bot.delivery.inbound.inbox import ClaimedUpdate
 from bot.delivery.inbound.workers import Fetcher
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
@@ -224,4 +225,11 @@ class UpdateContext:
     runtime: Runtime
     connection: AsyncConnection
     fetcher: Fetcher
-    inbox_id: int
+    claimed: ClaimedUpdate
+
+    async def find_chat(self, chat_id: int) -> Chat | None:
+        """As `chats.find`, but it may miss what this update has changed."""
+        chat = self.claimed.chat
+        if chat and chat.id == chat_id and not chat.upgraded_to:
+            return chat
+        return await chats.find(self.connection, chat_id)

@@ -56,7 +56,7 @@ class Dispatcher:
         self, connection: AsyncConnection, claimed: ClaimedUpdate, fetcher: Fetcher
     ) -> AfterCommit | None:
         update = Update.de_json(json.loads(claimed.payload), self.runtime.bot)
-        ctx = UpdateContext(self.runtime, connection, fetcher, claimed.id)
+        ctx = UpdateContext(self.runtime, connection, fetcher, claimed)
         if query := update.callback_query:
             if query.message and not await sent_ranges.is_current(connection, query.message):
                 reason = outdated.tapped_outdated

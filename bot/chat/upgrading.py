@@ -77,8 +77,8 @@ async def follow(ctx: UpdateContext, old_id: int, seen: telegram.Chat) -> None:
     old, new = await chats.find(connection, old_id), await chats.find(connection, seen.id)
     if old and old.id != old_id:
         return
-    if await inbox.has_backlog(connection, old_id, ctx.inbox_id):
-        wait = partial(_wait_for_backlog, ctx.runtime.engine, old_id, ctx.inbox_id)
+    if await inbox.has_backlog(connection, old_id, ctx.claimed.id):
+        wait = partial(_wait_for_backlog, ctx.runtime.engine, old_id, ctx.claimed.id)
         ctx.fetcher.get("backlog", wait)
     if old:
         await _move(ctx, old, seen.id, new)

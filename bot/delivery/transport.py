@@ -26,6 +26,7 @@ _SOCKS = {
     **dict.fromkeys(("socks4", "socks4a"), "socks4"),
 }
 _SOCKS_PORT = 1080
+_URL_ENCODED = "application/x-www-form-urlencoded"
 _CONNECTION_ERRORS = (
     aiohttp.ClientError, ProxyError, ProxyConnectionError, ProxyTimeoutError, EOFError, OSError,
 )  # fmt: skip
@@ -110,11 +111,15 @@ def is_loopback(url: str) -> bool:
     return urlsplit(url).hostname in _LOOPBACK
 
 
-def _form(request_data: RequestData) -> aiohttp.FormData | None:
+def _form(request_data: RequestData) -> aiohttp.FormData | aiohttp.BytesPayload:
     parameters = request_data.json_parameters
+    if not request_data.contains_files:
+        # yarl quotes in C. FormData takes five times as long.
+        query = URL.build(query=parameters).raw_query_string
+        return aiohttp.BytesPayload(query.encode(), content_type=_URL_ENCODED)
     form = aiohttp.FormData(parameters, quote_fields=False)
     for field, (name, content, mime_type) in request_data.multipart_data.items():
         # A stream is written in pieces, so that a large file does not hold up the loop.
         stream = BytesIO(content) if isinstance(content, bytes) else content
         form.add_field(field, stream, filename=name, content_type=mime_type)
-    return form if parameters else None
+    return form

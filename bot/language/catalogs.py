@@ -16,7 +16,7 @@ from babel.dates import format_skeleton, format_time
 from babel.lists import format_list
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
-from babel.numbers import format_decimal, get_currency_symbol, parse_pattern
+from babel.numbers import NumberPattern, format_decimal, get_currency_symbol, parse_pattern
 from markupsafe import Markup, escape
 
 from bot.language.text.vocabulary import ENGLISH
@@ -60,9 +60,7 @@ class Words:
         return words
 
     def money(self, amount: Money) -> str:
-        currency = amount.currency
-        pattern = _money_pattern(self.language, currency)
-        return str(parse_pattern(pattern).apply(amount.major, self.locale))
+        return str(_money_pattern(self.language, amount.currency).apply(amount.major, self.locale))
 
     def typed_money(self, amount: Money) -> str:
         """The amount as it would be typed in a command, for examples to copy."""
@@ -114,14 +112,14 @@ def words_in(language: str) -> Words:
 
 
 @cache
-def _money_pattern(language: str, currency: Currency) -> str:
+def _money_pattern(language: str, currency: Currency) -> NumberPattern:
     """The language's pattern with ISO's decimals, which differ from Babel's for HUF and others."""
     symbol = get_currency_symbol(currency.code, language)
     pattern: str = Locale.parse(language).currency_formats["standard"].pattern
     if symbol[-1].isalpha():
         pattern = pattern.replace("¤#", "¤\N{NO-BREAK SPACE}#")
     decimals = "." + "0" * currency.decimals if currency.decimals else ""
-    return pattern.replace(".00", decimals).replace("¤", f"'{symbol}'")
+    return parse_pattern(pattern.replace(".00", decimals).replace("¤", f"'{symbol}'"))
 
 
 def time_of(_: Words, group: Group, moment: datetime) -> str:

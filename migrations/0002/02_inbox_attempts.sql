@@ -9,4 +9,7 @@ UPDATE inbox SET sender_was_told = true
 WHERE state = 'parked' AND payload ~ '"(callback_query|text|caption|document|photo)": ';
 
 DROP INDEX inbox_pending;
-CREATE INDEX inbox_pending ON inbox (not_before, id) WHERE state = 'pending';
+-- Only the claim states the second condition. The statistics mostly show an empty queue, so the
+-- planner would otherwise read all of this index to find one chat's first update.
+CREATE INDEX inbox_pending ON inbox (not_before, id)
+    WHERE state = 'pending' AND not_before < 'infinity';

@@ -6,13 +6,14 @@ import pytest
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.chat.dispatch import Dispatcher
+from bot.delivery.inbound import inbox
 from domain.core.store.pipeline import PipelinedConnection
 
 
 @pytest.fixture
 def trips_of(monkeypatch):
     """Gives a count for each time that the handler was run."""
-    trips, handled_on = Counter(), []
+    trips, handled = Counter(), []
 
     def watch(owner, name, note):
         method = getattr(owner, name)
@@ -23,14 +24,17 @@ def trips_of(monkeypatch):
 
         monkeypatch.setattr(owner, name, watched)
 
-    watch(PipelinedConnection, "_send", lambda connection: trips.update([connection]))
-    watch(AsyncConnection, "execute", lambda connection, *_: trips.update([connection]))
-    watch(Dispatcher, "handle", lambda _, connection, *__: handled_on.append(connection))
+    # A connection serves several updates, so each claim starts a count of its own.
+    claims = {}
+    watch(inbox, "claim", lambda connection, *_: claims.update({connection: object()}))
+    watch(PipelinedConnection, "_send", lambda connection: trips.update([claims.get(connection)]))
+    watch(AsyncConnection, "execute", lambda connection, *_: trips.update([claims.get(connection)]))
+    watch(Dispatcher, "handle", lambda _, connection, *__: handled.append(claims[connection]))
 
     async def trips_of(action):
-        handled_on.clear()
+        handled.clear()
         await action
-        return [trips[connection] for connection in handled_on]
+        return [trips[claim] for claim in handled]
 
     return trips_of
 
@@ -46,4 +50,4 @@ async def test_the_round_trips_of_add_paid_and_confirm(quits, chat, ana, ben, tr
     await quits.skip(days=1)
     counts["first /add of a day"] = await trips_of(ana.says("/add 12 coffee"))
 
-    assert counts == {"/add": [11], "/paid": [16], "Confirm": [11], "first /add of a day": [12]}
+    assert counts == {"/add": [9], "/paid": [15], "Confirm": [10], "first /add of a day": [10]}

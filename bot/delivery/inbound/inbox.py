@@ -8,10 +8,11 @@ from datetime import datetime, timedelta
 from sqlalchemy import delete, select, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.delivery.chats import Chat
 from bot.delivery.inbound.arrivals import Arrival
 from bot.delivery.inbound.heartbeat import MAY_WORK, outage_after
 from bot.delivery.queues import IS_READY, LEASE_END
-from bot.delivery.tables import inbox
+from bot.delivery.tables import chats, inbox
 from domain.core.store.clock import NOW
 
 # Telegram resends for a day at most.
@@ -41,17 +42,20 @@ _IS_FIRST_IN_CHAT = """
 """
 
 # Claiming marks the row as done. Until that commits, others see it as pending and locked.
-_FINISHING = """
+_FINISHING = f"""
     UPDATE inbox SET state = 'done', payload = NULL, leased_until = NULL
-    FROM ({claimed}) AS claimed WHERE inbox.id = claimed.id
-    RETURNING claimed.id, inbox.chat_id, claimed.payload, inbox.is_suspect,
-        set_config('lock_timeout', :lock_timeout, true)
+    FROM ({{claimed}}) AS claimed LEFT JOIN chats ON chats.id = claimed.chat_id
+    WHERE inbox.id = claimed.id
+    RETURNING set_config('lock_timeout', :lock_timeout, true),
+        claimed.id, claimed.chat_id, claimed.payload, inbox.is_suspect,
+        {", ".join(map(str, chats.c))}
 """
 _CLAIM_NEXT = text(
     _FINISHING.format(
         claimed=f"""
-        SELECT id, payload FROM inbox AS waiting
-        WHERE state = 'pending' AND {MAY_WORK} AND {IS_READY} AND {_IS_FIRST_IN_CHAT}
+        SELECT id, chat_id, payload FROM inbox AS waiting
+        WHERE state = 'pending' AND not_before < 'infinity'
+            AND {MAY_WORK} AND {IS_READY} AND {_IS_FIRST_IN_CHAT}
         ORDER BY not_before, id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
         """
     )
@@ -59,7 +63,7 @@ _CLAIM_NEXT = text(
 _CLAIM_LEASED = text(
     _FINISHING.format(
         claimed=f"""
-        SELECT id, payload FROM inbox WHERE id = :id AND state = 'pending' AND {MAY_WORK}
+        SELECT id, chat_id, payload FROM inbox WHERE id = :id AND state = 'pending' AND {MAY_WORK}
         FOR NO KEY UPDATE
         """
     )
@@ -121,6 +125,8 @@ class ClaimedUpdate:
     chat_id: int
     payload: str
     is_suspect: bool
+    # Nearly every update needs its chat's row, so that comes with the claim.
+    chat: Chat | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,8 +178,10 @@ async def claim(
     statement = _CLAIM_NEXT if leased_id is None else _CLAIM_LEASED
     lock_timeout = f"{lock_wait.total_seconds() if lock_wait else 0}s"
     values = {"id": leased_id, "outage_after": outage_after(hold), "lock_timeout": lock_timeout}
-    row = (await connection.execute(statement, values)).first()
-    return ClaimedUpdate(row.id, row.chat_id, row.payload, row.is_suspect) if row else None
+    if (row := (await connection.execute(statement, values)).first()) is None:
+        return None
+    _, inbox_id, chat_id, payload, is_suspect, *chat = row
+    return ClaimedUpdate(inbox_id, chat_id, payload, is_suspect, chat[0] and Chat(*chat))
 
 
 async def lease(connection: AsyncConnection, claimed: ClaimedUpdate, *, is_renewal: bool) -> bool:

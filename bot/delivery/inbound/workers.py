@@ -110,18 +110,22 @@ class Workers:
     async def _work(self, stopping: asyncio.Event) -> None:
         while not stopping.is_set():
             with _surviving_database_errors():
-                if await self._attempt(Fetcher()):
-                    continue
+                # One connection serves a whole backlog, since taking one costs as much as a query.
+                async with self.engine.connect() as connection:
+                    while not stopping.is_set() and await self._attempt(connection, Fetcher()):
+                        pass
             await self.inbox_wakeup.wait()
 
-    async def _attempt(self, fetcher: Fetcher, leased_id: int | None = None) -> bool:
+    async def _attempt(
+        self, connection: AsyncConnection, fetcher: Fetcher, leased_id: int | None = None
+    ) -> bool:
         """Handle one update, if there is one. False if the worker should pause."""
         claimed = None
         # A resumed update blocks no worker, and giving up would lose what it has fetched.
         lock_wait = None if fetcher.results else LOCK_WAIT
         self._attempts += 1
         try:
-            async with self.engine.begin() as connection:
+            async with connection.begin():
                 claimed = await inbox.claim(connection, self.hold, leased_id, lock_wait)
                 if claimed is None:
                     return False
@@ -133,7 +137,7 @@ class Workers:
             self._committed(after_commit)
         except _Suspect:
             assert claimed is not None
-            await self._attempt_suspect(claimed)
+            await self._attempt_suspect(connection, claimed)
         except NeedsFetching as needed:
             assert claimed is not None
             await self._fetch_and_retry(claimed, fetcher, needed, is_leased=leased_id is not None)
@@ -144,18 +148,18 @@ class Workers:
             await self._failed(claimed, error)
         finally:
             self._attempts -= 1
-        return True
+        return not connection.invalidated
 
-    async def _attempt_suspect(self, claimed: ClaimedUpdate) -> None:
+    async def _attempt_suspect(self, connection: AsyncConnection, claimed: ClaimedUpdate) -> None:
         """Count the start first, since an attempt that kills the process could not do so after."""
         async with self._one_suspect:
-            async with self.engine.begin() as connection:
+            async with connection.begin():
                 starts = await inbox.count_start(connection, claimed)
             if starts is None:
                 return
             # The start before the first crash was not counted.
             if starts < MOST_ATTEMPTS:
-                await self._attempt(Fetcher(), claimed.id)
+                await self._attempt(connection, Fetcher(), claimed.id)
                 return
         log.error("an update keeps ending the process", inbox_id=claimed.id)
         await self._count_failure(claimed, most_attempts=0)
@@ -174,7 +178,8 @@ class Workers:
                 except Exception as error:
                     await self._failed(claimed, error)
                 else:
-                    await self._attempt(fetcher, claimed.id)
+                    async with self.engine.connect() as connection:
+                        await self._attempt(connection, fetcher, claimed.id)
             self.inbox_wakeup.notify()
 
         async with self.engine.begin() as connection:

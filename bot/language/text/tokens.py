@@ -63,7 +63,9 @@ _TOKEN = re.compile(
 )
 
 
-def tokens_of(typed: Typed) -> list[Token]:
+# Several readers look at one message in turn.
+@lru_cache(maxsize=8)
+def tokens_of(typed: Typed) -> tuple[Token, ...]:
     text = typed.text
     shape = "".join(map(_shape, text))
     picks = {pick.start: pick for pick in typed.picks if 0 <= pick.start < pick.end <= len(text)}
@@ -80,7 +82,7 @@ def tokens_of(typed: Typed) -> list[Token]:
         key = "@" if start in picks else _key(text[start:end])
         tokens.append(Token(kind, key, start, end, glued, picks.get(start)))
         previous_end = end
-    return tokens
+    return tuple(tokens)
 
 
 def keys_of(text: str) -> tuple[str, ...]:

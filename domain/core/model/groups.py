@@ -45,6 +45,8 @@ class Group:
     pot: OpenPot | None = None
     # False if it has never had a collection or a pot, which saves every query about them.
     has_collections: bool = False
+    # A request to erase its books was waiting when it was loaded.
+    may_be_erased: bool = False
 
     @property
     def everyone(self) -> list[Member]:

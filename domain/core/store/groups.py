@@ -32,7 +32,8 @@ _LOAD = text("""
         ) AS everyone_used_at,
         (SELECT json_build_array(id, successor_of(organiser_id), currency) FROM collections
          WHERE group_id = groups.id AND is_pot AND closed_at IS NULL) AS pot,
-        EXISTS (SELECT FROM collections WHERE group_id = groups.id) AS has_collections
+        EXISTS (SELECT FROM collections WHERE group_id = groups.id) AS has_collections,
+        EXISTS (SELECT FROM erasure_requests WHERE group_id = groups.id) AS may_be_erased
     FROM groups WHERE id = :group_id
 """)
 
@@ -61,6 +62,7 @@ async def load(scope: Scope) -> tuple[Group, datetime]:
         everyone_used_at=row.everyone_used_at,
         pot=row.pot and OpenPot(row.pot[0], row.pot[1], scope.currencies[row.pot[2]]),
         has_collections=row.has_collections,
+        may_be_erased=row.may_be_erased,
     )
     return group, row.now
 

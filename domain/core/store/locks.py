@@ -13,6 +13,7 @@ Row locks are FOR NO KEY UPDATE, since foreign keys share-lock their parents.
 A deferred lock is taken before the next statement runs, and so before anything is read under it.
 """
 
+import json
 from collections.abc import Collection, Iterable
 from datetime import datetime
 
@@ -50,16 +51,20 @@ _NAMED = text("""
     )
 """)
 
-# The update changes nothing: it locks the rows that exist, in the order that creates the others.
-_ACCOUNTS = text("""
+_WANTED = "json_to_recordset(CAST(:wanted AS json)) AS wanted (member_id bigint, currency text)"
+
+# It locks the rows that exist, in the order that creates the others. It must not write them:
+# the second write of a row in one transaction has all its foreign keys checked again.
+_LOCK_ACCOUNTS = text(f"""
     INSERT INTO accounts AS account (member_id, currency, group_id)
-    SELECT member_id, currency, :group_id
-    FROM unnest(CAST(:member_ids AS bigint[]), CAST(:codes AS text[]))
-        AS wanted (member_id, currency)
-    ORDER BY member_id, currency
+    SELECT member_id, currency, :group_id FROM {_WANTED} ORDER BY member_id, currency
     ON CONFLICT (member_id, currency) DO UPDATE SET overpay_minor = account.overpay_minor
-    RETURNING member_id, currency, net_minor, overpay_minor, rounded_down_nanos, set_aside_minor,
-        quits_now()
+    WHERE false
+""")
+_LOCKED_ACCOUNTS = text(f"""
+    SELECT member_id, currency, net_minor, overpay_minor, rounded_down_nanos, set_aside_minor,
+        (SELECT quits_now())
+    FROM accounts JOIN {_WANTED} USING (member_id, currency) WHERE group_id = :group_id
 """)
 
 
@@ -92,12 +97,9 @@ async def accounts(
     scope: Scope, keys: Collection[AccountKey]
 ) -> tuple[dict[AccountKey, Account], datetime]:
     """The accounts, created where missing, and the time once all are locked."""
-    result = await scope.run(
-        _ACCOUNTS,
-        member_ids=[member_id for member_id, _ in keys],
-        codes=[currency.code for _, currency in keys],
-    )
-    rows = result.all()
+    wanted = json.dumps([{"member_id": each, "currency": currency.code} for each, currency in keys])
+    await scope.defer(_LOCK_ACCOUNTS, wanted=wanted)
+    rows = (await scope.run(_LOCKED_ACCOUNTS, wanted=wanted)).all()
     locked = {(each.member_id, each.currency): each for each in from_rows(scope, rows)}
     return locked, rows[-1].quits_now
 

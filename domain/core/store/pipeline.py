@@ -12,7 +12,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import count
 from typing import Any, NamedTuple, NoReturn
 from weakref import WeakKeyDictionary
@@ -47,14 +47,15 @@ class _Compiled:
         self.sql: str = compiled.string
         # With a list after IN, the SQL depends on the values.
         self.is_fixed = not (compiled.post_compile_params or compiled.literal_execute_params)
-        self._construct = compiled.construct_params
+        binds = {name: compiled.binds[name] for name in compiled.positiontup or ()}
+        self._own_values = {name: each.value for name, each in binds.items() if not each.required}
         self._processors = [
-            (name, compiled.binds[name].type.dialect_impl(_DIALECT).bind_processor(_DIALECT))
-            for name in compiled.positiontup or ()
+            (name, each.type.dialect_impl(_DIALECT).bind_processor(_DIALECT))
+            for name, each in binds.items()
         ]
 
     def arguments(self, values: Mapping[str, Any] | None) -> list[Any]:
-        given = self._construct(values, escape_names=False)
+        given = {**self._own_values, **(values or {})}
         return [each(given[name]) if each else given[name] for name, each in self._processors]
 
 
@@ -68,7 +69,7 @@ def _is_script(statement: Any) -> bool:
 
 def _compile(statement: Any, values: Any) -> _Compiled | None:
     """None for what SQLAlchemy is to run. A statement that comes a second time is a constant."""
-    if isinstance(values, Sequence):
+    if isinstance(values, list):
         return None
     if isinstance(statement, TextClause):
         # Only a single statement can be prepared.
@@ -100,12 +101,65 @@ class _Prepared:
     columns: SimpleResultMetaData | None = None
 
 
+class _Socket:
+    """It stays watched between round trips, since that costs as much to set up as a query."""
+
+    def __init__(self, pgconn: PGconn) -> None:
+        self._pgconn = pgconn
+        self._ready: asyncio.Future[None] | None = None
+        self._unwatch: Callable[[], object] | None = None
+
+    async def exchange(self) -> list[PGresult]:
+        """Send what is queued, and read up to the end of the pipeline."""
+        pgconn, loop, results = self._pgconn, asyncio.get_running_loop(), list[PGresult]()
+        socket = pgconn.socket
+        # A server whose answers are not read stops reading too, so both ways are watched.
+        while pgconn.flush():
+            loop.add_writer(socket, self._wake)
+            try:
+                await self._until_ready(loop)
+            finally:
+                loop.remove_writer(socket)
+            pgconn.consume_input()
+        while True:
+            while pgconn.is_busy():
+                await self._until_ready(loop)
+                pgconn.consume_input()
+            if result := pgconn.get_result():
+                if result.status == ExecStatus.PIPELINE_SYNC:
+                    return results
+                results.append(result)
+            elif pgconn.status == ConnStatus.BAD:
+                raise psycopg.OperationalError("the connection is lost")
+
+    def unwatch(self) -> None:
+        """Before anything else waits on the socket, or closes it."""
+        if unwatch := self._unwatch:
+            self._unwatch = None
+            unwatch()
+
+    def _until_ready(self, loop: asyncio.AbstractEventLoop) -> asyncio.Future[None]:
+        if self._unwatch is None:
+            loop.add_reader(self._pgconn.socket, self._wake)
+            self._unwatch = partial(loop.remove_reader, self._pgconn.socket)
+        self._ready = loop.create_future()
+        return self._ready
+
+    def _wake(self) -> None:
+        if self._ready and not self._ready.done():
+            self._ready.set_result(None)
+        else:
+            # The server has spoken unasked, as when it shuts down. The next trip reads that.
+            self.unwatch()
+
+
 class _Session:
     """One connection to the server. Unlike psycopg, it keeps what it prepared over a rollback."""
 
     def __init__(self, driver: psycopg.AsyncConnection[Any]) -> None:
         self.driver = driver
         self.prepared: dict[tuple[str, tuple[int, ...]], _Prepared] = {}
+        self.socket = _Socket(driver.pgconn)
         self._adapter = Transformer(driver)
 
     @property
@@ -131,7 +185,7 @@ class _Session:
             pgconn.send_query_prepared(prepared.name, arguments, formats)
             preparing.append(None)
         pgconn.pipeline_sync()
-        results = await _results(pgconn)
+        results = await self.socket.exchange()
         pgconn.exit_pipeline_mode()
 
         for key, result in zip(preparing, results, strict=False):
@@ -160,39 +214,6 @@ class _Session:
         return rows
 
 
-async def _results(pgconn: PGconn) -> list[PGresult]:
-    """Send what is queued, and read up to the end of the pipeline."""
-    loop, socket, ready = asyncio.get_running_loop(), pgconn.socket, asyncio.Event()
-    results: list[PGresult] = []
-
-    async def wait(watch: Callable[..., object], unwatch: Callable[[int], object]) -> None:
-        ready.clear()
-        watch(socket, ready.set)
-        try:
-            await ready.wait()
-        finally:
-            unwatch(socket)
-
-    # A server whose answers are not read stops reading too, so both ways are watched.
-    while pgconn.flush():
-        loop.add_reader(socket, ready.set)
-        try:
-            await wait(loop.add_writer, loop.remove_writer)
-        finally:
-            loop.remove_reader(socket)
-        pgconn.consume_input()
-    while True:
-        while pgconn.is_busy():
-            await wait(loop.add_reader, loop.remove_reader)
-            pgconn.consume_input()
-        if result := pgconn.get_result():
-            if result.status == ExecStatus.PIPELINE_SYNC:
-                return results
-            results.append(result)
-        elif pgconn.status == ConnStatus.BAD:
-            raise psycopg.OperationalError("the connection is lost")
-
-
 class PipelinedConnection(AsyncConnection):
     """The driver is in autocommit, so that BEGIN and COMMIT need no round trip of their own."""
 
@@ -201,6 +222,7 @@ class PipelinedConnection(AsyncConnection):
         self._autocommit = engine.autocommit
         self._has_begun = False
         self._queued: list[_Call] = []
+        self._socket: _Socket | None = None
 
     async def defer(self, statement: Executable, values: Mapping[str, Any] | None) -> None:
         if not self._autocommit and (compiled := _compile(statement, values)):
@@ -219,6 +241,10 @@ class PipelinedConnection(AsyncConnection):
         await self._hand_over(is_script=True)
         return await super().exec_driver_sql(*arguments, **options)
 
+    async def run_sync(self, *arguments: Any, **options: Any) -> Any:
+        await self._hand_over(is_script=True)
+        return await super().run_sync(*arguments, **options)
+
     async def commit(self) -> None:
         if self._has_begun:
             await self.execute(_COMMIT)
@@ -235,7 +261,12 @@ class PipelinedConnection(AsyncConnection):
         try:
             await self.rollback()
         finally:
+            self._unwatch()
             await super().close()
+
+    async def invalidate(self, exception: BaseException | None = None) -> None:
+        self._unwatch()
+        await super().invalidate(exception)
 
     @asynccontextmanager
     async def begin(self) -> AsyncIterator[None]:  # type: ignore[override]
@@ -284,6 +315,7 @@ class PipelinedConnection(AsyncConnection):
         try:
             self._queued.append(session.bind(compiled, values))
         except psycopg.Error as error:
+            self._unwatch()
             await self._fail(compiled.sql, error)
 
     async def _hand_over(self, *, is_script: bool) -> None:
@@ -292,6 +324,7 @@ class PipelinedConnection(AsyncConnection):
         self._begin_if_needed(session)
         if self._queued:
             await self._send()
+        self._unwatch()
         if self.sync_connection and not self.in_transaction():
             # This sends nothing. Without it, SQLAlchemy rolls back when it cannot bind a value.
             self.sync_connection.begin()
@@ -301,10 +334,12 @@ class PipelinedConnection(AsyncConnection):
 
     async def _send(self) -> _Rows:
         session, calls, self._queued = self._session, self._queued, []
+        self._socket = session.socket
         try:
             async with session.driver.lock:
                 return await session.round_trip(calls)
         except psycopg.Error as error:
+            self._unwatch()
             if session.driver.pgconn.pipeline_status:
                 # Answers are still due, so the connection is of no more use.
                 await session.driver.close()
@@ -317,6 +352,10 @@ class PipelinedConnection(AsyncConnection):
             finally:
                 await self.invalidate()
             raise
+
+    def _unwatch(self) -> None:
+        if self._socket:
+            self._socket.unwatch()
 
     async def _fail(self, sql: str, error: psycopg.Error) -> NoReturn:
         """Raise it in SQLAlchemy, which wraps it, tells listeners and drops dead connections."""

@@ -87,7 +87,8 @@ async def withdraw(tx: GroupTransaction, actor: Actor) -> int | None:
 
 async def stop_on_new_expense(tx: GroupTransaction, event: Event) -> None:
     """The sweep notices every other kind of entry."""
-    await _unless_outdated(tx)
+    if tx.group.may_be_erased:
+        await _unless_outdated(tx)
 
 
 async def groups_waiting(connection: AsyncConnection, *, only_due: bool = False) -> list[int]:

@@ -59,9 +59,9 @@ def add_provisionally(tx: GroupTransaction, people: Iterable[Person], *, joining
         if member is None:
             unused_id = min(0, *(each.id for each in tx.roster)) - 1
             member = Member(unused_id, **asdict(person), standing=Standing.ONLOOKER)
+            tx.remember(member)
         if joining and not member.has_joined:
-            member = replace(member, standing=Standing.ACTIVE)
-        tx.remember(member)
+            tx.remember(replace(member, standing=Standing.ACTIVE))
 
 
 def add_named_provisionally(tx: GroupTransaction, actor: Actor, reading: ExpenseReading) -> None:
