@@ -331,6 +331,13 @@ def test_only_the_longest_parts_are_cut_to_fit():
     assert message.text.count("share</b>…") == 2
 
 
+@pytest.mark.parametrize("padding", range(288, 300))
+def test_a_preview_never_shows_part_of_an_amount(padding):
+    start = "🍕" + "a" * (padding - 2)
+    preview = joining.preview_of(OutboxMessage(f"{start} <b>1\xa0492,50\xa0€</b> each"))
+    assert preview.text in (f"{start}…", f"{start} <b>1\xa0492,50\xa0€</b>…")
+
+
 async def test_everyone_whom_joined_answers_mention_is_notified(chat, ana, rush):
     before = len(chat.bot_messages)
     await rush(*((ana, f"/lent @{name.lower()} 5") for name in NAMES[1:]))

@@ -104,7 +104,13 @@ def _fitted(texts: Sequence[str]) -> list[str]:
 
 
 def _cut(text: str, most_units: int) -> str:
-    return text if _units(text) <= most_units else split_html(text, most_units - 1)[0] + "…"
+    """Between words, since the start of an amount would read as another amount."""
+    if _units(text) <= most_units:
+        return text
+    start = plain(Markup(text))[:most_units]
+    ends = (utf16_units(start[: space.start()]) for space in re.finditer("[ \n]", start))
+    end = max((each for each in ends if each < most_units), default=0)
+    return split_html(text, end)[0] + "…"
 
 
 def _units(text: str) -> int:
