@@ -63,9 +63,9 @@ class Intake:
     async def store(self, updates: Sequence[Json]) -> None:
         if arrivals := [arrival for update in updates if (arrival := self._arrival_of(update))]:
             chat_count = len({arrival.chat_id for arrival in arrivals})
-            async with self._single_statements.begin() as connection:
+            async with self._single_statements.connect() as connection:
                 await inbox.store(connection, arrivals, self.peers.notification(chat_count))
-            self.peers.inbox_wakeup.notify(chat_count)
+                self.peers.inbox_wakeup.notify(chat_count)
         self.health.mark_up()
 
     async def poll_forever(self) -> None:

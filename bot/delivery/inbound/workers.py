@@ -228,11 +228,11 @@ class Workers:
             return None
 
     def _committed(self, after_commit: AfterCommit | None) -> None:
+        self.outbox_wakeup.notify()
         if after_commit:
             task = asyncio.ensure_future(after_commit())
             self.background_tasks.add(task)
             task.add_done_callback(self._background_task_ended)
-        self.outbox_wakeup.notify()
 
     def _background_task_ended(self, task: asyncio.Future[None]) -> None:
         self.background_tasks.discard(task)

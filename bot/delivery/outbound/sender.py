@@ -64,14 +64,12 @@ class Sender:
         room = MOST_IN_FLIGHT + min(slow, MOST_SLOW) - len(self.in_flight)
         try:
             async with self._single_statements.connect() as connection:
-                batch = await outbox.claim(connection, max(room, 0))
+                for claimed in await outbox.claim(connection, max(room, 0)):
+                    task = asyncio.create_task(self._deliver(claimed))
+                    self.in_flight[task] = time.monotonic()
+                    task.add_done_callback(self._send_ended)
         except SQLAlchemyError as error:
             log.warning("the database is not answering", error=type(error).__name__)
-            return
-        for claimed in batch:
-            task = asyncio.create_task(self._deliver(claimed))
-            self.in_flight[task] = time.monotonic()
-            task.add_done_callback(self._send_ended)
 
     def _send_ended(self, task: asyncio.Task[None]) -> None:
         del self.in_flight[task]
