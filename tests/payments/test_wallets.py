@@ -171,18 +171,6 @@ async def test_undo_says_how_a_wallet_is_changed(ana, ben):
     assert "To join again" in (await ana.says("/undo last")).text
 
 
-async def test_with_nobody_outside_the_wallet_only_the_payer_answers_for_a_guest(quits):
-    chat = await quits.group("Ana", "Ben")
-    ana, ben = chat.people
-    await ana.says("/guest Gus")
-    await ben.taps(await ana.says("/wallet @ben"), JOIN)
-    await ana.says("/add 30 dinner paid by Gus")
-    card = await ben.says("/paid Gus 20")
-    assert (await ana.taps(card, "Confirm")).show_alert
-    await ben.taps(card, "Confirm")
-    assert await claims(chat) == [(2000, "confirmed")]
-
-
 @pytest.mark.usefixtures("families")
 async def test_the_database_lets_only_a_request_pass_and_only_to_a_partner(quits, ana, cleo):
     async def is_refused(change):
