@@ -219,14 +219,17 @@ async def test_they_move_with_a_chats_second_id(quits, chat, ana, ben, cleo):
     await carries_on(chat, ana, ben)
 
 
-async def test_those_who_leave_within_an_hour_share_one_notice(quits):
+@pytest.mark.parametrize(
+    ("command", "what"), [("/collect 20 shirts", "shirts"), ("/pot 20", "the pot")]
+)
+async def test_those_who_leave_within_an_hour_share_one_notice(quits, command, what):
     chat = await quits.group("Ana", "Ben", "Cleo", "Dev", "Eli")
     ana, ben, cleo, dev, _ = chat.people
-    card = await ana.says("/collect 20 shirts")
+    card = await ana.says(command)
     await ben.taps(card, "Not me")
     notice = chat.last
     await cleo.taps(card, "Not me")
-    assert (chat.last, notice.text) == (notice, "🙅 Ana, off the list for shirts: Ben and Cleo.")
+    assert (chat.last, notice.text) == (notice, f"🙅 Ana, off the list for {what}: Ben and Cleo.")
 
     await quits.skip(minutes=61)
     await dev.taps(card, "Not me")

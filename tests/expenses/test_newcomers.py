@@ -7,7 +7,10 @@ async def test_those_who_have_not_joined_add_themselves_from_the_card(quits, boo
     assert "have not joined" in card.text
 
     await ben.taps(card, "I'm in")
+    notice = chat.last
     await cleo.taps(card, "I'm in")
+    assert (chat.last, notice.mentions) == (notice, [ana.id])
+    assert notice.text.startswith("Ben and Cleo now share #1 dinner too.")
     assert (await cleo.taps(card, "I'm in")).show_alert
     assert await books.nets() == {"Ana": 6000, "Ben": -3000, "Cleo": -3000}
 
@@ -53,11 +56,36 @@ async def test_many_guests_get_one_offer_of_each_kind(chat, ana, ben, books):
     names = [f"G{a}{b}{c}" for a in "aeiou" for b in "bcdfgklmnp" for c in "aeiouy"]
     sent = len(chat.bot_messages)
     await ana.says(f"/guest {', '.join(names)}")
-    _added, *offers = chat.bot_messages[sent:]
-    [earlier, repeating] = sorted(offers, key=lambda offer: "🔁" in offer.text[0])
+    earlier, repeating = chat.bot_messages[sent:]
+    assert ("are in as guests" in earlier.text, "↩️ Undo" in earlier.buttons) == (True, True)
     assert len(repeating.buttons) == 8
 
     assert (await ben.taps(earlier, "Yes")).show_alert
     await ana.taps(earlier, "Yes")
     assert "289 others now share" in earlier.text
     assert len(await books.nets()) == 303
+
+
+async def test_those_who_tap_im_in_share_one_offer_of_each_kind_until_all_have_answered(quits):
+    chat = await quits.telegram.group("Ana", "Ben", "Cleo", "Dev")
+    ana, ben, cleo, dev = chat.people
+    welcome = chat.last
+    await ana.taps(welcome, "EUR")
+    await ana.says("/repeat monthly 90 rent")
+    await ana.says("/add 90 dinner")
+    sent = len(chat.bot_messages)
+    taps = [await each.taps(welcome, "I'm in") for each in (ben, cleo, dev)]
+    earlier, repeating = chat.bot_messages[sent:]
+    assert [tap.show_alert for tap in taps] == [False, True, True]
+    assert earlier.text.startswith("Ben, Cleo and Dev: should you share")
+
+    await cleo.taps(earlier, "Yes, add me")
+    await ben.taps(earlier, "No")
+    await dev.taps(earlier, "Yes, add Dev")
+    assert earlier.is_deleted
+    assert await chat.nets("EUR") == {"Ana": 6000, "Cleo": -3000, "Dev": -3000}
+
+    for name in ("Dev", "Ben", "Cleo"):
+        assert not repeating.is_deleted
+        await ana.taps(repeating, f"add {name}")
+    assert repeating.is_deleted

@@ -27,15 +27,59 @@ async def test_after_a_day_the_payer_must_agree(quits, chat, ana, ben, cleo, boo
     assert (await cleo.taps(request, "Agree")).show_alert
 
     await cleo.taps(card, "Not me")
-    seen = chat.last.snapshot()
-    await ana.taps(seen, "Keep")
+    await ana.taps(request, "One by one")
+    seen = request.snapshot()
+    await ana.taps(seen, "Keep Cleo")
     assert chat.last.mentions == [cleo.id]
-    assert (await ana.taps(seen, "Agree")).show_alert
+    assert (await ana.taps(seen, "Agree: Cleo")).show_alert
     assert await books.nets() == {"Ana": 2000, "Ben": -1000, "Cleo": -1000}
 
     await ana.taps(request, "Agree")
-    assert chat.last.mentions == [cleo.id]
+    assert (chat.last.mentions, request.is_deleted) == ([cleo.id], True)
     assert await books.nets() == {"Ana": 1500, "Cleo": -1500}
+
+
+async def test_objections_share_one_question_whose_answer_covers_only_those_seen(quits):
+    chat = await quits.group("Ana", "Ben", "Cleo", "Dev", "Eli", "Fay")
+    ana, ben, cleo, dev, eli, fay = chat.people
+    card = await ana.says("/add 60 pizza")
+    await quits.skip(days=2)
+    await ben.taps(card, "Not me")
+    first = chat.last
+    await cleo.taps(card, "Not me")
+    assert (chat.last, len(first.message.keyboard)) == (first, 1)
+    assert "Ben and Cleo say #1 pizza was not for them" in first.text
+    assert (await fay.taps(first, "Agree")).show_alert
+    seen = first.snapshot()
+
+    await quits.skip(minutes=61)
+    await dev.taps(card, "Not me")
+    question = chat.last
+    assert (first.is_deleted, question.mentions) == (True, [ana.id])
+    assert "€30.00 in all" in question.text
+    assert (await ana.taps(seen, "Agree")).show_alert
+
+    sent = len(chat.bot_messages)
+    await ana.taps(question, "Agree")
+    assert (question.is_deleted, len(chat.bot_messages)) == (True, sent)
+    assert chat.last.mentions == [eli.id, fay.id]
+    assert await chat.nets("EUR") == {"Ana": 4000, "Eli": -2000, "Fay": -2000}
+
+    await eli.taps(card, "Not me")
+    await fay.taps(card, "Not me")
+    await ana.taps(question := chat.last, "Keep them in")
+    assert (question.is_deleted, chat.last.mentions) == (True, [eli.id, fay.id])
+    assert await chat.nets("EUR") == {"Ana": 4000, "Eli": -2000, "Fay": -2000}
+
+
+async def test_a_new_payer_is_called_by_a_new_question(quits, chat, ana, ben, cleo):
+    card = await ana.says("/add 30 pizza")
+    await quits.skip(days=2)
+    await ben.taps(card, "Not me")
+    await ana.says("/edit 1 by @cleo")
+    sent = chat.last.id
+    await ana.taps(card, "Not me")
+    assert (chat.last.id > sent, chat.last.mentions) == (True, [cleo.id])
 
 
 async def test_a_later_payment_needs_agreement_and_a_guest_is_stood_in_for(

@@ -46,8 +46,8 @@ async def test_an_undo_never_takes_back_a_later_change(chat, ana, ben):
 
 async def test_a_guest_is_undone_without_a_trace_unless_they_have_shared(chat, ana):
     await ana.says("/add 30 pizza")
-    await ana.says("/guest Hal")
-    card, offer = chat.bot_messages[-2:]
+    card = await ana.says("/guest Hal")
+    offer = card.snapshot()
     await ana.taps(card, "Undo")
     assert (await ana.taps(offer, "Yes")).show_alert
     assert "Hal" not in (await ana.says("/members")).text

@@ -1,6 +1,7 @@
 """Questions, and the answers that belong to no one feature."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 from markupsafe import Markup
 
@@ -10,6 +11,8 @@ from bot.language.catalogs import Words
 
 NEVER_MIND = -1
 MOST_CHOICES = 60
+# For this long, further taps of a kind share the message of the first.
+JOINS_FOR = timedelta(hours=1)
 
 
 def question(

@@ -21,8 +21,8 @@ from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Mail
 from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.outbound.screen import Screen
+from bot.features.expenses.handlers.objections import ask_payer
 from bot.features.expenses.views.drafts import READING
-from bot.features.expenses.views.sharers import ask_payer
 from bot.features.merges import views as view
 from bot.features.payments.handlers.cards import post_again, subject_of
 from bot.features.people.handlers.settings import CURRENCY_QUESTION, run_waiting_drafts
@@ -107,8 +107,8 @@ async def adopt_young_group(ctx: GroupContext, events: list[YoungGroupFound]) ->
         ctx.tell(trip_card(ctx.group_words, ctx.group, 0))
     redraw_welcome(ctx)
     await announce(ctx)
-    for expense, member_id in adopted.objections:
-        ctx.tell(ask_payer(ctx.group_words, ctx.names, expense, member_id))
+    for expense in {each.number: each for each, _member_id in adopted.objections}.values():
+        await ask_payer(ctx, expense)
 
     # A draft's readings name members by their ids in the younger books, so it is read again.
     for draft in (draft for draft in kept if draft.question == READING):

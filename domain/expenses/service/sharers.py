@@ -57,22 +57,39 @@ async def opt_out(tx: GroupTransaction, actor: Actor, number: int) -> bool:
 @use_case(rights.ANSWER_OBJECTION)
 @idempotent("answer objection")
 async def answer_objection(
-    tx: GroupTransaction, actor: Actor, number: int, member_id: int, agrees: bool
+    tx: GroupTransaction,
+    actor: Actor,
+    number: int,
+    member_id: int,
+    agrees: bool,
+    *,
+    others: Sequence[int] = (),
 ) -> None:
-    expense = await find(tx, number)
-    without_member = partial(_without, tx.roster, member_id)
-    speaks_for_payer = _is_payer(tx, actor, expense) or any(
-        Role.RECIPIENT in roles_of(actor.id, member_id, payer, tx.roster, confirming=agrees)
-        for payer in expense.division.paid
+    """`others` get the same answer, in the same revision."""
+    expense, member_ids = await find(tx, number), [member_id, *others]
+    without_them = partial(_without_all, tx.roster, member_ids)
+    speaks_for_payer = _is_payer(tx, actor, expense) or all(
+        any(
+            Role.RECIPIENT in roles_of(actor.id, each, payer, tx.roster, confirming=agrees)
+            for payer in expense.division.paid
+        )
+        for each in member_ids
     )
     refusal = OnlyPayerAgrees(tuple(expense.division.paid))
     rights.ANSWER_OBJECTION.require(actor, {Role.PAYER} if speaks_for_payer else set(), refusal)
     if agrees:
-        without_member(expense)
-    if not await sharers.answer_objection(tx, number, member_id):
+        without_them(expense)
+    if not await sharers.answer_objections(tx, number, member_ids):
         raise NoObjection
     if agrees:
-        await saving.revise(tx, actor.id, [number], without_member)
+        await saving.revise(tx, actor.id, [number], without_them)
+
+
+async def objectors(tx: GroupTransaction, expense: Expense) -> list[int]:
+    """The sharers whose "not me" waits for the payer."""
+    waiting = [] if expense.void else await sharers.open_objections(tx, expense.number)
+    sharer_ids = [portion.who for portion in expense.terms.split.sharers]
+    return sorted(each for _number, each in waiting if tx.roster.is_among(each, sharer_ids))
 
 
 async def _is_fresh(tx: GroupTransaction, expense: Expense) -> bool:
@@ -84,6 +101,14 @@ async def _is_fresh(tx: GroupTransaction, expense: Expense) -> bool:
 
 def _is_payer(tx: GroupTransaction, actor: Actor, expense: Expense) -> bool:
     return tx.roster.is_among(actor.member_id, expense.division.paid)
+
+
+def _without_all(roster: Roster, member_ids: Sequence[int], expense: Expense) -> Terms | None:
+    for member_id in member_ids:
+        if (terms := _without(roster, member_id, expense)) is None:
+            return None
+        expense = replace(expense, terms=terms)
+    return expense.terms
 
 
 def _without(roster: Roster, member_id: int, expense: Expense) -> Terms | None:

@@ -53,17 +53,18 @@ async def add_objection(scope: Scope, number: int, version: int, member_id: int)
     return made.rowcount == 1
 
 
-async def answer_objection(scope: Scope, number: int, member_id: int) -> bool:
-    """False if none is waiting."""
-    ours = update(objections).filter_by(group_id=scope.group_id, answered=False)
-    answered = ours.filter_by(number=number, member_id=member_id).values(answered=True)
-    return (await scope.run(answered)).rowcount == 1
+async def answer_objections(scope: Scope, number: int, member_ids: Collection[int]) -> bool:
+    """False if none of them is waiting."""
+    ours = update(objections).filter_by(group_id=scope.group_id, number=number, answered=False)
+    answered = ours.where(objections.c.member_id.in_(member_ids)).values(answered=True)
+    return (await scope.run(answered)).rowcount > 0
 
 
-async def open_objections(scope: Scope) -> list[tuple[int, int]]:
+async def open_objections(scope: Scope, number: int | None = None) -> list[tuple[int, int]]:
     """The expense's number and the member of each."""
     unanswered = select(objections).filter_by(group_id=scope.group_id, answered=False)
-    return [(row.number, row.member_id) for row in await scope.run(unanswered)]
+    wanted = unanswered if number is None else unanswered.filter_by(number=number)
+    return [(row.number, row.member_id) for row in await scope.run(wanted)]
 
 
 async def payment_since(scope: Scope, moment: datetime) -> bool:

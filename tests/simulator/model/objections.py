@@ -36,9 +36,11 @@ def not_me(books, who, number):
     if books.objections.get((number, who), (None,))[0] == version:
         raise Refused(Button.USED_UP)
     books.objections[number, who] = version, "waiting"
-    books.told += terms.payers
+    objectors = _objectors(books, expense)
+    # A later objection joins the question about the first, which has called the payers.
+    books.told += [] if objectors[1:] else terms.payers
     books.note(obstacle)
-    answer = partial(_answer, number=number, objector=who)
+    answer = partial(_answer, number=number, objectors=objectors)
     rules = {
         wording.AGREE: partial(answer, agrees=True),
         wording.KEEP_THEM_IN: partial(answer, agrees=False),
@@ -46,17 +48,33 @@ def not_me(books, who, number):
     offer(books, "objection", rules)
 
 
-def _answer(books, who, number, objector, agrees):
+def _objectors(books, expense):
+    return [
+        name
+        for name in sorted(expense.terms.split.weights)
+        if books.objections.get((expense.number, name), (None, None))[1] == "waiting"
+    ]
+
+
+def _answer(books, who, number, objectors, agrees):
     expense = books.expenses[number]
     payers = expense.terms.payers
-    if not any(answers_for(books, who, payer, objector, confirming=agrees) for payer in payers):
-        raise Refused(Role.WRONG_PERSON)
-    version, state = books.objections[number, objector]
-    if state != "waiting":
+    if objectors[1:] and (expense.is_void or objectors != _objectors(books, expense)):
         raise Refused(Button.USED_UP)
-    books.objections[number, objector] = version, "answered"
+    for objector in objectors:
+        if not any(answers_for(books, who, payer, objector, confirming=agrees) for payer in payers):
+            raise Refused(Role.WRONG_PERSON)
+        version, state = books.objections[number, objector]
+        if state != "waiting":
+            raise Refused(Button.USED_UP)
+        books.objections[number, objector] = version, "answered"
     if agrees:
-        revise(books, who, expense, _without(expense, objector))
+        without = expense
+        for objector in objectors:
+            without = replace(without, terms=_without(without, objector))
+        revise(books, who, expense, without.terms)
+    else:
+        books.told += objectors
     books.note(Objection.AGREED if agrees else Objection.DECLINED)
 
 

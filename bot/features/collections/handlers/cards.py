@@ -1,8 +1,8 @@
 """Posting and redrawing the card, calling the organiser, and reminding late payers."""
 
 from dataclasses import replace
-from itertools import pairwise
 
+from bot.chat import shared_notices
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_groups
@@ -13,7 +13,6 @@ from bot.features.collections.views import card as view
 from bot.features.collections.views import messages
 from bot.features.collections.views.card import CollectionCard, Menu
 from bot.features.expenses.handlers import cards as expense_cards
-from bot.features.expenses.views.changes import JOINS_FOR
 from bot.features.payments.handlers import reminders
 from bot.features.payments.handlers.pay_details import details_url
 from bot.language.catalogs import Words
@@ -27,13 +26,11 @@ from domain.collections.model.collections import (
 from domain.collections.service import checklists, lines
 from domain.core.model.actors import Actor
 from domain.core.model.events import Event
-from domain.expenses.model.expenses import Expense
 from domain.expenses.service import expenses
 from domain.payments.model.settlements import LateReceipt, SettlementChanged, State
 
 COLLECTION = "collection"
 _CALL = "collection call"
-_LEAVERS = "collection leavers"
 
 
 def subject_of(checklist: Checklist) -> Subject:
@@ -109,28 +106,16 @@ async def tell_of_lines(ctx: GroupContext, events: list[LinesChanged]) -> None:
 
 
 async def _tell_of_leaving(ctx: GroupContext, checklist: Checklist, member_id: int) -> None:
-    """Taps that follow each other share one notice. A pot keeps no history to list them from."""
-    left = [] if checklist.collection.is_pot else await _latest_leavings(ctx, checklist.numbers[0])
-    member_ids = [each.changed_by for each in left if each.changed_by] or [member_id]
-    news = messages.left_the_list(ctx.group_words, ctx.names, checklist, member_ids)
-    subject = Subject(_LEAVERS, left[0].entry_id or 0) if left else None
-    if subject and await cards.of_subjects(ctx.tx.connection, ctx.group.id, [subject]):
-        ctx.redraw(subject, lambda _: Screen(news))
-    else:
-        ctx.tell(news, subject=subject, beside=subject_of(checklist))
+    collection, asked_ids = checklist.collection, {line.member_id for line in checklist.lines}
 
+    def draw(member_ids: list[int]) -> Screen:
+        still_off = [each for each in member_ids if each == member_id or each not in asked_ids]
+        return Screen(messages.left_the_list(ctx.group_words, ctx.names, checklist, still_off))
 
-async def _latest_leavings(ctx: GroupContext, number: int) -> list[Expense]:
-    """The expense's last versions that were each made by someone who left it."""
-    left: list[Expense] = []
-    for before, after in pairwise(await expenses.find_versions(ctx.tx, number)):
-        if before.party_ids - after.party_ids != {after.changed_by}:
-            left = []
-        elif left and after.changed_at - left[0].changed_at <= JOINS_FOR:
-            left.append(after)
-        else:
-            left = [after]
-    return left
+    topic, calls = f"leavers {collection.id}", [collection.organiser_id]
+    await shared_notices.tell(
+        ctx, topic, [member_id], draw, calls=calls, beside=subject_of(checklist)
+    )
 
 
 async def tell_of_closing(ctx: GroupContext, events: list[CollectionClosed]) -> None:

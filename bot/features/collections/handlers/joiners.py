@@ -48,9 +48,7 @@ async def answer_once(ctx: GroupContext, _events: list[MemberJoined]) -> None:
     catch_up = next((each for each in posted if is_offer_to_catch_up(each.screen)), None)
     # A draft that is saved turns into its expense's card.
     saved = next(filter(_is_expense, ctx.mail.redraws), None)
-    if ctx.incoming.route == "/join" and posted[1:] and not posted[1].subject:
-        _extend_posted(ctx, partial(_with_offer, posted.pop(1).screen))
-    elif catch_up and _is_expense(posted[0].subject):
+    if catch_up and _is_expense(posted[0].subject):
         posted.remove(catch_up)
         _extend_posted(ctx, partial(_with_offer, catch_up.screen))
     elif catch_up and saved and ctx.tapped_message_id and ctx.incoming.is_message:
@@ -71,7 +69,7 @@ def _is_expense(subject: Subject | None) -> bool:
 
 
 def _with_offer(offer: Screen, answer: Screen) -> Screen:
-    text = joined(answer.text, "", offer.text)
+    text = joined(answer.text, offer.text)
     return replace(answer, text=text, buttons=[*answer.buttons, *offer.buttons])
 
 

@@ -18,9 +18,8 @@ from bot.features.expenses.handlers.digests import KIND as DIGEST
 from bot.features.expenses.handlers.digests import list_in_group, redraw_lines
 from bot.features.expenses.views import card as view
 from bot.features.expenses.views import lists
-from bot.features.expenses.views.changes import latest_opt_outs, notice
+from bot.features.expenses.views.changes import is_own_tap, latest_taps, losses_of_others, notice
 from bot.features.expenses.views.drafts import READING
-from bot.features.expenses.views.summaries import opted_out
 from bot.language.catalogs import Words
 from domain.expenses.model.expenses import (
     Expense,
@@ -33,9 +32,9 @@ from domain.expenses.service import bills, digests, expenses
 
 # The subject kind of a correction's notice. A reply to it corrects the expense again.
 CORRECTION = "correction"
-# That of an expense's newest notice of Not me, which later taps redraw.
-OPT_OUTS = "not me"
-NOTICES = (CORRECTION, OPT_OUTS)
+# That of an expense's newest notice of Not me or I'm in, which later taps redraw.
+TAPS = "not me"
+NOTICES = (CORRECTION, TAPS)
 
 
 def subject_of(expense: Expense) -> Subject:
@@ -115,15 +114,15 @@ async def redraw_cards(ctx: GroupContext, events: list[ExpensesRevised]) -> None
                 ctx.reply(answer, subject=subject, is_aside=True)
             if not (lost or also_told or keeper_id):
                 return
-        if len(changes) == 1 and not keeper_id and opted_out(ctx.names, *changes[0]):
-            await _tell_of_opt_out(ctx, changes[0], also_told, card, is_typed=typed is not None)
+        if len(changes) == 1 and not keeper_id and is_own_tap(ctx.names, changes[0]):
+            await _tell_of_tap(ctx, changes[0], also_told, card, is_typed=typed is not None)
             return
         text = notice(ctx.group_words, ctx.names, changes, lost, also_told)
         call = view.call_keeper(ctx.group_words, ctx.names, keeper_id) if keeper_id else None
         ctx.tell(lines(text, call), subject=subject, beside=card, joins=True)
 
 
-async def _tell_of_opt_out(
+async def _tell_of_tap(
     ctx: GroupContext,
     change: tuple[Expense, Expense],
     author_id: int | None,
@@ -133,9 +132,11 @@ async def _tell_of_opt_out(
 ) -> None:
     """Taps that follow each other share one notice, which shows their losses together."""
     versions = await expenses.find_versions(ctx.tx, change[1].number)
-    changes = latest_opt_outs(ctx.names, versions) or [change]
-    text = notice(ctx.group_words, ctx.names, changes, losses(changes, ctx.tx.roster), author_id)
-    connection, subject = ctx.tx.connection, Subject(OPT_OUTS, change[1].number)
+    changes = latest_taps(ctx.names, versions) or [change]
+    text = notice(
+        ctx.group_words, ctx.names, changes, losses_of_others(ctx.names, changes), author_id
+    )
+    connection, subject = ctx.tx.connection, Subject(TAPS, change[1].number)
     if changes[1:] and not is_typed:
         known = await cards.of_subjects(connection, ctx.group.id, [subject])
         if any(each.chat_id == ctx.chat.id for each in known):

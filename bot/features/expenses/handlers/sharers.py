@@ -1,58 +1,68 @@
-"""Not me and the payer's answer to it, and adding a newcomer to the expenses that they missed."""
+"""Adding a newcomer to the expenses that they missed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeGuard
 
 from markupsafe import Markup
 
+from bot.chat import shared_notices
 from bot.chat.contexts import GroupContext, MemberContext
-from bot.chat.interruptions import DeadButton, Rejected
+from bot.chat.interruptions import DeadButton
+from bot.chat.shared_notices import Notice
 from bot.delivery.outbound.cards import all_at_message
-from bot.delivery.outbound.screen import Screen
+from bot.delivery.outbound.screen import Screen, lines
 from bot.features.expenses.handlers import cards
 from bot.features.expenses.views import sharers as view
 from bot.features.people.views import members as member_view
 from domain.core.model.events import MemberJoined
 from domain.core.model.members import Member
+from domain.expenses.model.expenses import Expense
 from domain.expenses.service import expenses, sharers
 
-
-async def not_me(ctx: MemberContext, number: int) -> None:
-    expense = await expenses.find(ctx.tx, number)
-    left = await sharers.opt_out(ctx.tx, ctx.actor, number)
-    ctx.toast = (
-        view.you_are_out(ctx.words, expense) if left.value else view.payer_is_asked(ctx.words)
-    )
-    if not (left.value or left.replayed):
-        ctx.tell(view.ask_payer(ctx.group_words, ctx.names, expense, ctx.me.id))
-
-
-async def not_my_debt(ctx: MemberContext, first_number: int) -> None:
-    """On a batch's card. It acts only on a sole debt of theirs, or a double tap would void two."""
-    theirs = [
-        expense.number
-        for expense in await expenses.find_batch(ctx.tx, first_number)
-        if expense.terms.split.debt and ctx.tx.roster.is_among(ctx.me.id, expense.division.shares)
-    ]
-    if len(theirs) != 1:
-        raise Rejected(view.open_its_card(ctx.words))
-    await not_me(ctx, theirs[0])
-
-
-async def answer_objection(ctx: MemberContext, number: int, member_id: int, agrees: int) -> None:
-    if member_id not in ctx.tx.roster:
-        raise DeadButton
-    expense = await expenses.find(ctx.tx, number)
-    if (
-        await sharers.answer_objection(ctx.tx, ctx.actor, number, member_id, bool(agrees))
-    ).replayed:
-        return
-    facts = (ctx.words, ctx.names, expense, member_id, ctx.me.id)
-    ctx.show(view.answered(*facts, bool(agrees)))
-    if not agrees:
-        ctx.tell(view.still_yours(*facts))
+_OFFER = "catch up"
+_JOINING_COMMANDS = ("/join", "/guest")
 
 
 async def offer_missed_expenses(ctx: GroupContext, events: list[MemberJoined]) -> None:
     for newcomers, missed in await sharers.missed_by(ctx.tx, [event.member for event in events]):
-        ctx.tell(view.offer_to_catch_up(ctx.group_words, ctx.names, newcomers, missed))
+        offer = view.offer_to_catch_up(ctx.group_words, ctx.names, newcomers, missed)
+        if has_tapped_to_join(ctx, newcomers):
+            await _offer_to_tapper(ctx, missed)
+        elif not _joins_the_answer(ctx, offer):
+            ids = [each.id for each in newcomers]
+            await shared_notices.tell(ctx, _OFFER, ids, partial(_as_it_is, offer), may_join=False)
+
+
+def _as_it_is(offer: Screen, _member_ids: list[int]) -> Screen:
+    return offer
+
+
+def has_tapped_to_join(ctx: GroupContext, newcomers: Sequence[Member]) -> TypeGuard[MemberContext]:
+    """As by I'm in, which a whole group taps within minutes."""
+    if not isinstance(ctx, MemberContext) or ctx.incoming.is_message:
+        return False
+    return [each.id for each in newcomers] == [ctx.me.id]
+
+
+async def _offer_to_tapper(ctx: MemberContext, missed: Sequence[Expense]) -> None:
+    topic = f"{_OFFER} {missed[0].number} {missed[-1].number}"
+    draw = partial(view.offer_to_each, ctx.group_words, ctx.names, missed=missed)
+    if not await shared_notices.tell(ctx, topic, [ctx.me.id], draw):
+        ctx.toast, ctx.pop_up = lines(ctx.toast, view.see_the_offer(ctx.words)), True
+
+
+def _joins_the_answer(ctx: GroupContext, offer: Screen) -> bool:
+    """The first offer goes below the answer to /join or /guest, in the same message."""
+    if not (isinstance(ctx, MemberContext) and ctx.incoming.route in _JOINING_COMMANDS):
+        return False
+    answer = next(iter(ctx.mail.posted), None)
+    if ctx.is_private or answer is None or is_offer_to_catch_up(answer.screen):
+        return False
+    both = Screen(lines(answer.screen.text, offer.text), [*offer.buttons, *answer.screen.buttons])
+    ctx.mail.posted[0] = replace(answer, screen=both, joins=False)
+    return True
 
 
 def is_offer_to_catch_up(screen: Screen) -> bool:
@@ -74,6 +84,14 @@ async def decline_catch_up(ctx: MemberContext, member_id: int, first: int, last:
     await decline_for_all(ctx, member_id, member_id, first, last)
 
 
+async def catch_up_tapper(ctx: MemberContext, first: int, last: int) -> None:
+    await catch_up(ctx, ctx.me.id, first, last)
+
+
+async def decline_for_tapper(ctx: MemberContext, first: int, last: int) -> None:
+    await decline_catch_up(ctx, ctx.me.id, first, last)
+
+
 async def catch_up_all(
     ctx: MemberContext, first_id: int, last_id: int, first: int, last: int
 ) -> None:
@@ -83,7 +101,7 @@ async def catch_up_all(
     if others := await sharers.still_missed_by(ctx.tx, newcomers, first, last):
         offer = view.offer_to_catch_up(ctx.words, ctx.names, newcomers, others)
     outcome = view.caught_up(ctx.words, ctx.names, newcomers, len(added_to.value))
-    await _show_outcome(ctx, outcome, offer)
+    await _show_outcome(ctx, newcomers, outcome, offer)
 
 
 async def decline_for_all(
@@ -91,11 +109,17 @@ async def decline_for_all(
 ) -> None:
     newcomers = _tapped_newcomers(ctx, first_id, last_id)
     await sharers.find_offer(ctx.tx, ctx.actor, (first_id, last_id), first, last)
-    await _show_outcome(ctx, view.not_caught_up(ctx.words, ctx.names, newcomers))
+    await _show_outcome(ctx, newcomers, view.not_caught_up(ctx.words, ctx.names, newcomers))
 
 
-async def _show_outcome(ctx: MemberContext, outcome: Markup, rest: Screen | None = None) -> None:
+async def _show_outcome(
+    ctx: MemberContext, newcomers: Sequence[Member], outcome: Markup, rest: Screen | None = None
+) -> None:
     """`rest` is what is still on offer. An offer under an expense's card must not replace that."""
+    if (notice := await shared_notices.tapped(ctx)) and notice.topic.startswith(_OFFER):
+        ctx.toast = outcome
+        await _close_for(ctx, notice, newcomers, rest or Screen(outcome, removes=True))
+        return
     shown = await all_at_message(ctx.connection, ctx.here.id, ctx.tapped_message_id or 0)
     if not (numbers := [subject.id for _, subject in shown if subject.kind == "expense"]):
         ctx.show(rest or outcome)
@@ -103,6 +127,19 @@ async def _show_outcome(ctx: MemberContext, outcome: Markup, rest: Screen | None
     ctx.toast = outcome
     if rest is None:
         await cards.redraw(ctx, await expenses.find(ctx.tx, numbers[0]))
+
+
+async def _close_for(
+    ctx: MemberContext, offer: Notice, answered: Sequence[Member], closing: Screen
+) -> None:
+    """A shared offer stays for those who have yet to answer it."""
+    roster, answered_ids = ctx.tx.roster, {each.id for each in answered}
+    waiting = [each for each in map(roster.successor, offer.member_ids) if each.is_active]
+    ids = [each.id for each in waiting if each.id not in answered_ids]
+    if ids and (numbers := offer.topic.removeprefix(_OFFER).split()):
+        missed = await sharers.still_missed_by(ctx.tx, [roster[i] for i in ids], *map(int, numbers))
+        closing = view.offer_to_each(ctx.words, ctx.names, ids, missed) if missed else closing
+    await shared_notices.redraw(ctx, offer, ids, closing)
 
 
 def _tapped_newcomers(ctx: MemberContext, first_id: int, last_id: int) -> list[Member]:

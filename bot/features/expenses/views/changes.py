@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import timedelta
 from itertools import pairwise
 
 from markupsafe import Markup
 
+from bot.chat.views.general import JOINS_FOR
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Asked, Choice, lines, shortened
 from bot.features.expenses.views.summaries import (
@@ -24,8 +24,6 @@ from domain.expenses.model.expenses import Expense, losses
 from domain.expenses.model.readings import LineReading
 
 MOST_TOLD = 20
-# For this long, further taps on Not me join the notice of the first.
-JOINS_FOR = timedelta(hours=1)
 
 Changes = Sequence[tuple[Expense, Expense]]
 
@@ -55,18 +53,19 @@ def notice(
     )
 
 
-def latest_opt_outs(who: Names, versions: Sequence[Expense]) -> Changes:
-    """The last changes that one notice of Not me can cover.
+def latest_taps(who: Names, versions: Sequence[Expense]) -> Changes:
+    """The last changes that one notice can cover: all by Not me, or all by I'm in.
 
     A redraw notifies nobody, so a change joins only if the notice has called all whom it concerns.
     """
     joined: list[tuple[Expense, Expense]] = []
     for change in pairwise(versions):
         before, after = change
-        if before.void or after.void or not opted_out(who, before, after):
+        if before.void or after.void or not is_own_tap(who, change):
             joined = []
         elif (
             joined
+            and opted_in(who, *change) == opted_in(who, *joined[0])
             and after.changed_at - joined[0][1].changed_at <= JOINS_FOR
             and _called(who, [change]) <= _called(who, joined[:1]) & _called(who, [*joined, change])
         ):
@@ -76,10 +75,22 @@ def latest_opt_outs(who: Names, versions: Sequence[Expense]) -> Changes:
     return joined
 
 
+def is_own_tap(who: Names, change: tuple[Expense, Expense]) -> bool:
+    return opted_out(who, *change) or opted_in(who, *change)
+
+
+def losses_of_others(who: Names, changes: Changes) -> list[tuple[int, Money]]:
+    """Those who tapped asked for what they lose."""
+    tapper_ids = {after.changed_by for _before, after in changes}
+    return [loss for loss in losses(changes, who.roster) if loss[0] not in tapper_ids]
+
+
 def _called(who: Names, changes: Changes) -> set[int]:
     last = changes[-1][1]
     author_ids = {who.roster.successor(last.author_id).id} if last.author_id else set()
-    return {loser for loser, _loss in losses(changes, who.roster)} | author_ids - {last.changed_by}
+    return {loser for loser, _loss in losses_of_others(who, changes)} | author_ids - {
+        last.changed_by
+    }
 
 
 def _what_happened(_: Words, who: Names, changes: Changes) -> Markup:
@@ -87,6 +98,8 @@ def _what_happened(_: Words, who: Names, changes: Changes) -> Markup:
     name = changer(who, after)
     if len({each.changed_by for _before, each in changes}) > 1:
         names = who.listed(_, (each.changed_by or 0 for _before, each in changes))
+        if opted_in(who, before, after):
+            return _("{names} now share {expense} too.", names=names, expense=label(_, after))
         return _("{names} say {expense} was not for them.", names=names, expense=label(_, after))
     if len(changes) > 1:
         count = len(changes)

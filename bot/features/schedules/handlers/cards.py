@@ -1,15 +1,18 @@
 """Posting the days that come due, and telling the group how its repeating expenses stand."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from markupsafe import Markup
 
-from bot.chat.contexts import GroupContext
+from bot.chat import shared_notices
+from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.headcount import after_counting
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group
 from bot.delivery.outbound.cards import Subject
-from bot.delivery.outbound.screen import lines
+from bot.delivery.outbound.screen import Screen, lines
+from bot.features.expenses.handlers.sharers import has_tapped_to_join
 from bot.features.schedules.views import schedules as view
 from domain.core.model.actors import Actor
 from domain.core.model.events import MemberJoined
@@ -24,6 +27,7 @@ from domain.schedules.model.schedules import (
 )
 
 KIND = "schedule"
+_OFFER = "schedules for newcomers"
 
 
 async def post_due_schedules(runtime: Runtime) -> None:
@@ -54,15 +58,29 @@ async def ask_who_shares_now(ctx: GroupContext, events: list[ScheduleHeldUp]) ->
 
 
 async def offer_schedules(ctx: GroupContext, events: list[MemberJoined]) -> None:
-    unended = await schedules.unended(ctx.tx)
-    missed = [
-        (event.member.id, schedule)
-        for event in events
-        for schedule in unended
-        if schedule.could_include(event.member.id)
-    ]
-    if missed:
-        ctx.tell(view.offer_to_newcomers(ctx.group_words, ctx.names, missed))
+    """Those who tap I'm in within an hour share one offer."""
+    unended, newcomers = await schedules.unended(ctx.tx), [event.member for event in events]
+    member_ids = [each.id for each in newcomers]
+    if _missed(unended, member_ids):
+        draw, may_join = partial(_offer, ctx, unended), has_tapped_to_join(ctx, newcomers)
+        await shared_notices.tell(ctx, _OFFER, member_ids, draw, may_join=may_join)
+
+
+async def redraw_tapped_offer(ctx: MemberContext) -> None:
+    if (offer := await shared_notices.tapped(ctx)) and offer.topic == _OFFER:
+        screen = _offer(ctx, await schedules.unended(ctx.tx), offer.member_ids)
+        ctx.redraw(offer.subject, lambda _: screen)
+
+
+def _offer(ctx: GroupContext, unended: Sequence[Schedule], member_ids: list[int]) -> Screen:
+    active_ids = [each for each in member_ids if ctx.tx.roster[each].is_active]
+    if missed := _missed(unended, active_ids):
+        return view.offer_to_newcomers(ctx.group_words, ctx.names, missed)
+    return view.offer_is_used(ctx.group_words)
+
+
+def _missed(unended: Sequence[Schedule], member_ids: list[int]) -> list[tuple[int, Schedule]]:
+    return [(who, each) for who in member_ids for each in unended if each.could_include(who)]
 
 
 def post_card(ctx: GroupContext, schedule: Schedule, news: Markup | None = None) -> None:

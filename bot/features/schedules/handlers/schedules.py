@@ -12,7 +12,7 @@ from bot.features.expenses.handlers.card_replies import may_be_correction
 from bot.features.expenses.handlers.corrections import chosen_terms
 from bot.features.expenses.handlers.interpreting import defaults_of
 from bot.features.people.handlers.settings import keep_until_currency
-from bot.features.schedules.handlers.cards import post_card
+from bot.features.schedules.handlers.cards import post_card, redraw_tapped_offer
 from bot.features.schedules.views import questions
 from bot.features.schedules.views import schedules as view
 from bot.language.commands.repeats import (
@@ -109,6 +109,7 @@ async def replace_leaver(
 ) -> None:
     successor = None if successor_id == view.NOBODY else ctx.tapped_member(successor_id).id
     await schedules.replace_leaver(ctx.tx, ctx.actor, number, leaver_id, successor)
+    await redraw_tapped_offer(ctx)
 
 
 async def keep_leaver(ctx: MemberContext, number: int, leaver_id: int) -> None:
@@ -117,6 +118,7 @@ async def keep_leaver(ctx: MemberContext, number: int, leaver_id: int) -> None:
 
 async def add_newcomer(ctx: MemberContext, number: int, member_id: int) -> None:
     await schedules.add_newcomer(ctx.tx, ctx.actor, number, ctx.tapped_member(member_id).id)
+    await redraw_tapped_offer(ctx)
 
 
 def _number_meant(

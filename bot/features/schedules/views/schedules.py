@@ -133,6 +133,10 @@ def offer_to_newcomers(_: Words, who: Names, missed: Sequence[tuple[int, Schedul
     return Screen(text, rows)
 
 
+def offer_is_used(_: Words) -> Screen:
+    return Screen(_("✓ They now share the repeating expenses."), removes=True)
+
+
 def overview(_: Words, who: Names, unended: Sequence[Schedule], today: date, page: int) -> Screen:
     body = [
         lines(
