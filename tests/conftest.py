@@ -25,6 +25,7 @@ from tests.support import books as reading
 from tests.support.desk import Desk
 from tests.support.scratch import Scratch, create_database, drop_database
 from tests.support.stack import running_stack
+from tests.support.usual_group import NAMES, UsualGroup
 
 # Many tests start a process, which would otherwise compile every library anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -87,10 +88,19 @@ async def quits(database, settings):
         yield stack
 
 
+@pytest.fixture(scope="session")
+def usual_group(scratch):
+    return UsualGroup(scratch)
+
+
 @pytest.fixture
-async def chat(quits):
+async def chat(quits, settings, scratch, usual_group, request):
     """Ana, Ben and Cleo, who are all in and use euros. Ana is the admin."""
-    return await quits.group("Ana", "Ben", "Cleo")
+    is_changed = settings or "monkeypatch" in request.fixturenames
+    has_begun = quits.shift or quits.world.chats
+    if is_changed or has_begun or not scratch.can_copy_in:
+        return await quits.group(*NAMES)
+    return await usual_group.start(quits)
 
 
 @pytest.fixture

@@ -31,11 +31,17 @@ _CATALOG = " UNION ALL ".join(
         " (SELECT oid FROM pg_database WHERE datname = current_database())",
     )
 )
-_USED_TABLES = """
+_FILLED_TABLES = """
     SELECT oid::regclass::text FROM pg_class
     WHERE oid >= 16384 AND relkind = 'r' AND pg_relation_size(oid) > 0
 """
-_RESTART_SEQUENCES = "SELECT setval(seqrelid, seqstart, false) FROM pg_sequence"
+_SET_SEQUENCES = """
+    SELECT string_agg(
+        format('SELECT setval(%L, %s, %L)', sequencename, coalesce(last_value, start_value),
+            last_value IS NOT NULL), ';')
+    FROM pg_sequences
+"""
+_NO_TRIGGERS = "SET session_replication_role = replica"
 _OTHER_SESSIONS = """
     SELECT pid, state = 'idle' AND pid NOT IN (SELECT pid FROM pg_locks WHERE pid IS NOT NULL)
     FROM pg_stat_activity
@@ -79,14 +85,39 @@ class Scratch:
 
     def reset(self):
         self._lent.clear()
-        # The test may have ended this session too. And only a superuser can turn triggers off.
-        with suppress(psycopg.OperationalError, psycopg.errors.InsufficientPrivilege):
+        # The test may have ended this session too.
+        with suppress(psycopg.OperationalError):
             self._end_unfit_sessions()
-            if self._read(_CATALOG) == self._catalog:
+            if self.can_copy_in and self._read(_CATALOG) == self._catalog:
                 self._empty()
                 return
         self.drop()
         self._create()
+
+    @property
+    def can_copy_in(self):
+        """It takes a superuser to turn the triggers off."""
+        return self._session.info.parameter_status("is_superuser") == "on"
+
+    def filled_tables(self):
+        return {table for (table,) in self._read(_FILLED_TABLES)}
+
+    def copy_out(self, tables):
+        """Their rows, and where every sequence stands."""
+        rows = {}
+        for table in tables:
+            with self._session.cursor().copy(f"COPY {table} TO STDOUT") as copy:
+                rows[table] = b"".join(copy)
+        [(set_sequences,)] = self._read(_SET_SEQUENCES)
+        return rows, set_sequences
+
+    def copy_in(self, copied):
+        rows, set_sequences = copied
+        with self._session.transaction():
+            self._session.execute(f"{_NO_TRIGGERS}; {set_sequences}")
+            for table, text in rows.items():
+                with self._session.cursor().copy(f"COPY {table} FROM STDIN") as copy:
+                    copy.write(text)
 
     def drop(self):
         self._disconnect()
@@ -97,21 +128,15 @@ class Scratch:
         create_database(self._postgres, self._name, self._template)
         self._session = psycopg.connect(self.database.conninfo, autocommit=True)
         self._catalog = self._read(_CATALOG)
-        self._first_rows = [
-            f"INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, {rows})"
-            for (table,) in self._read(_USED_TABLES)
-            for (rows,) in self._read(f"SELECT quote_literal(json_agg(t)) FROM {table} AS t")
-            if rows
-        ]
+        self._first_rows = self.copy_out(self.filled_tables())
 
     def _empty(self):
-        tables = [table for (table,) in self._read(_USED_TABLES)]
+        tables = self.filled_tables()
         # TRUNCATE would cost more, and make the connections plan their statements again.
-        deletes = [f"DELETE FROM {table}" for table in tables]
-        self._session.execute(";".join(["SET session_replication_role = replica", *deletes]))
+        self._session.execute(";".join([_NO_TRIGGERS, *(f"DELETE FROM {t}" for t in tables)]))
         # So that the next test's rows lie in the order in which it writes them.
         self._session.execute(f"VACUUM (PROCESS_TOAST false) {', '.join(tables)}")
-        self._session.execute(";".join([*self._first_rows, _RESTART_SEQUENCES]))
+        self.copy_in(self._first_rows)
 
     def _end_unfit_sessions(self):
         """Leave only the pools' connections, and those only if all are alive and at rest."""
