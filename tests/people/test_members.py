@@ -165,3 +165,28 @@ async def test_a_bill_keeps_its_local_day_and_its_payer_after_they_leave(quits):
     [expense] = (await chat.export())["expenses"]
     assert (expense["title"], expense["date"]) == ("petrol", "2026-07-03")
     assert await chat.nets("EUR") == {"Ana": -1000, "Ben": -1000, "Cleo": 2000}
+
+
+async def test_several_people_leave_move_or_are_away_in_one_message(quits):
+    await quits.skip_to("2026-03-10T10:00Z")
+    chat = await quits.group("Ana", "Ben", "Cleo", "Dev")
+    ana, ben, cleo, _ = chat.people
+    await ana.says("/add 40 power from 1 march to 10 march")
+
+    async def one_answer(text):
+        sent = len(chat.bot_messages)
+        await ana.says(text)
+        [answer] = chat.bot_messages[sent:]
+        assert answer.mentions == [ben.id, cleo.id]
+        return answer
+
+    away = await one_answer("/away @ben @cleo 1-5 march")
+    assert away.buttons == ["Share again by days", "↩️ Undo"]
+    await ana.taps(away, "Undo")
+    assert "Nobody is marked" in (await ana.says("/away")).text
+
+    gone = await one_answer("/leave @ben @cleo on 9 march")
+    assert "Ben and Cleo still owe €10.00 each." in gone.text
+    assert "Ben and Cleo moved out on 9 March." in gone.text
+    await ben.taps(gone, "Undo")
+    assert "4 people are in" in (await ana.says("/members")).text

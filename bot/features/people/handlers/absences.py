@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt, Rejected
-from bot.delivery.outbound.screen import Screen
+from bot.delivery.outbound.screen import Screen, lines
 from bot.features.people.handlers import undo_setup
 from bot.features.people.handlers.members import named_or_speaker
 from bot.features.people.views import absences as view
@@ -17,10 +17,12 @@ from domain.core.model.periods import Period
 from domain.expenses.service import sharing
 from domain.people.model.setup import Setup
 from domain.people.service import absences
-from domain.setup import service as setup
 
 # Long enough for the quarter's bill that has yet to come.
 LISTED_FOR = timedelta(days=120)
+
+# A new absence, or the days that no longer are one.
+_Outcome = absences.Marked | list[Period]
 
 
 async def away(ctx: MemberContext) -> None:
@@ -38,10 +40,9 @@ async def away(ctx: MemberContext) -> None:
             raise Prompt(view.ask_when(ctx.words), "days")
         answer = read_absence(Typed(ctx.incoming.answers["days"]), ctx.parse_context)
         reading = replace(answer, people=reading.people or answer.people)
-    for member in await named_or_speaker(ctx, reading.people):
-        await _apply(ctx, before, member.id, reading)
-        before = await setup.snapshot(tx)
-    return None
+    named = await named_or_speaker(ctx, reading.people)
+    outcomes = {member.id: await _apply(ctx, member.id, reading) for member in named}
+    return await _tell(ctx, before, outcomes)
 
 
 async def undo(ctx: MemberContext, absence_id: int) -> None:
@@ -49,7 +50,8 @@ async def undo(ctx: MemberContext, absence_id: int) -> None:
     if not removed:
         raise Rejected(view.already_withdrawn(ctx.words))
     member_id, period = removed
-    ctx.show(await _withdrawn(ctx, member_id, [period]))
+    text = view.withdrawn(ctx.words, ctx.names, ctx.me.id, [member_id], [period], ctx.tx.today)
+    ctx.show(await undo_setup.offering_recount(ctx, Screen(text), [member_id]))
 
 
 async def share_again(ctx: MemberContext, member_id: int) -> None:
@@ -59,38 +61,45 @@ async def share_again(ctx: MemberContext, member_id: int) -> None:
     ctx.toast = view.shared_again(ctx.words, shared)
 
 
-async def _apply(
-    ctx: MemberContext, before: Setup, member_id: int, reading: AbsenceReading
-) -> None:
+async def _apply(ctx: MemberContext, member_id: int, reading: AbsenceReading) -> _Outcome:
     tx, days = ctx.tx, reading.days
     if reading.change is AbsenceChange.MARK:
         if days is None:
             raise Rejected(view.ask_when(ctx.words))
-        absence_id = await absences.mark(tx, ctx.actor, member_id, days)
-        return await _tell_marked(ctx, before, member_id, absence_id, days)
+        return absences.Marked(await absences.mark(tx, ctx.actor, member_id, days), days)
+    outcome: _Outcome
     if reading.change is AbsenceChange.RETURN:
         back_on = days.first if days else tx.today
-        result = await absences.come_back(tx, ctx.actor, member_id, back_on)
-        if isinstance(result, absences.Marked):
-            return await _tell_marked(ctx, before, member_id, *result)
-        days, removed = Period(back_on, back_on), result
+        outcome = await absences.come_back(tx, ctx.actor, member_id, back_on)
+        days = Period(back_on, back_on)
     else:
-        removed = await absences.withdraw_days(tx, ctx.actor, member_id, days)
-    if not removed:
+        outcome = await absences.withdraw_days(tx, ctx.actor, member_id, days)
+    if not outcome:
         raise Rejected(view.not_away(ctx.words, ctx.names, member_id, days, tx.today))
-    return await undo_setup.reply_with_undo(ctx, before, await _withdrawn(ctx, member_id, removed))
+    return outcome
 
 
-async def _tell_marked(
-    ctx: MemberContext, before: Setup, member_id: int, absence_id: int, period: Period
-) -> None:
-    """Its Undo names the absence, since marking the same days again records no change."""
-    card = view.marked(ctx.words, ctx.names, ctx.me.id, absence_id, member_id, period, ctx.tx.today)
-    card = await undo_setup.offering_recount(ctx, card, member_id)
+async def _tell(ctx: MemberContext, before: Setup, outcomes: dict[int, _Outcome]) -> None:
+    marked: dict[Period, list[int]] = {}
+    withdrawn: dict[tuple[Period, ...], list[int]] = {}
+    for member_id, outcome in outcomes.items():
+        if isinstance(outcome, absences.Marked):
+            marked.setdefault(outcome.period, []).append(member_id)
+        else:
+            withdrawn.setdefault(tuple(outcome), []).append(member_id)
+    _, who, by_id, today = ctx.words, ctx.names, ctx.me.id, ctx.tx.today
+    text = lines(
+        *(view.withdrawn(_, who, by_id, ids, days, today) for days, ids in withdrawn.items()),
+        *(view.marked(_, who, by_id, ids, days, today) for days, ids in marked.items()),
+        view.where_it_counts(_) if marked else None,
+    )
     change = await undo_setup.record(ctx, before)
-    ctx.reply(card, subject=change and undo_setup.subject_of(change))
-
-
-async def _withdrawn(ctx: MemberContext, member_id: int, periods: list[Period]) -> Screen:
-    text = view.withdrawn(ctx.words, ctx.names, ctx.me.id, member_id, periods, ctx.tx.today)
-    return await undo_setup.offering_recount(ctx, Screen(text), member_id)
+    match [*outcomes.values()]:
+        # This Undo names the absence, since marking the same days again records no change.
+        case [absences.Marked(absence_id, _days)]:
+            card = view.with_undo(_, text, absence_id)
+            card = await undo_setup.offering_recount(ctx, card, outcomes)
+            ctx.reply(card, subject=change and undo_setup.subject_of(change))
+        case _other:
+            card = await undo_setup.offering_recount(ctx, Screen(text), outcomes)
+            undo_setup.reply(ctx, card, change)

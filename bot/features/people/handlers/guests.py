@@ -6,7 +6,6 @@ from markupsafe import Markup
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt, Rejected
-from bot.delivery.outbound.screen import lines
 from bot.features.people.handlers import undo_setup
 from bot.features.people.handlers.members import named_or_speaker, show_members
 from bot.features.people.views import guests as view
@@ -75,11 +74,10 @@ async def _remove_guests(ctx: MemberContext, typed: Typed) -> Markup:
     people = read_people(typed, ctx.parse_context)
     if not people:
         raise Rejected(view.guest_usage(ctx.words))
-    nets, told = await balances.current(ctx.tx), []
-    for member in await named_or_speaker(ctx, people):
-        await membership.remove_guest(ctx.tx, ctx.actor, member)
-        told.append(left(ctx.words, ctx.names, member, ctx.me, nets.of(member.id)))
-    return lines(*told)
+    nets, guests = await balances.current(ctx.tx), await named_or_speaker(ctx, people)
+    for each in guests:
+        await membership.remove_guest(ctx.tx, ctx.actor, each)
+    return left(ctx.words, ctx.names, guests, ctx.me, nets.of)
 
 
 async def _rename_guest(ctx: MemberContext, renamed: Member, typed: Typed) -> None:

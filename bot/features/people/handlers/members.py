@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from datetime import date
 
+from markupsafe import Markup
+
 from bot.chat import running
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Rejected
 from bot.chat.membership import redraw_welcome
-from bot.delivery.outbound.screen import Screen
+from bot.delivery.outbound.screen import Screen, lines
 from bot.features.people.handlers import undo_setup
 from bot.features.people.views import members as view
 from bot.language.commands.instructions import Verb, after_start, asks_to_see
@@ -15,10 +17,11 @@ from bot.language.commands.membership import Joining, read_joining
 from bot.language.commands.people import read_leading_people
 from domain.core.model.members import Member, Person, Standing
 from domain.payments.service import balances
+from domain.people.model.setup import SetupChange
 from domain.people.service import absences, membership
 from domain.setup import service as setup
 
-# Each of them is mentioned, most in a message of their own.
+# Each of them is mentioned.
 MOST_AT_ONCE = 10
 
 
@@ -33,13 +36,9 @@ async def join(ctx: MemberContext) -> None:
         for member in named
         if not (reading.day and member.is_active)
     ]
-    text = view.joined(ctx.words, ctx.names, joined, ctx.me.id)
-    if joined == [ctx.me]:
-        await undo_setup.record(ctx, before)
-        ctx.reply(text)
-    elif joined:
-        await undo_setup.reply_with_undo(ctx, before, text)
-    await _set_moving_day(ctx, named, reading.day)
+    change = await undo_setup.record(ctx, before) if joined else None
+    text = view.joined(ctx.words, ctx.names, joined, ctx.me.id) if joined else None
+    await _answer(ctx, text, None if joined == [ctx.me] else change, named, reading.day)
 
 
 async def join_from_welcome(ctx: MemberContext) -> None:
@@ -60,16 +59,14 @@ async def leave(ctx: MemberContext) -> None:
         return None
     if not reading.people and ctx.me.is_active:
         ctx.choose("leave", *view.ask_to_leave(ctx.words))
-    leavers = await named_or_speaker(ctx, reading.people)
-    nets = await balances.current(ctx.tx)
+    named = await named_or_speaker(ctx, reading.people)
+    leavers = [each for each in named if not (reading.day and each.standing is Standing.LEFT)]
+    nets, before = await balances.current(ctx.tx), await setup.snapshot(ctx.tx)
     for leaver in leavers:
-        if reading.day and leaver.standing is Standing.LEFT:
-            continue
-        before = await setup.snapshot(ctx.tx)
         await membership.leave(ctx.tx, ctx.actor, leaver)
-        text = view.left(ctx.words, ctx.names, leaver, ctx.me, nets.of(leaver.id))
-        await undo_setup.reply_with_undo(ctx, before, text)
-    return await _set_moving_day(ctx, leavers, reading.day)
+    change = await undo_setup.record(ctx, before) if leavers else None
+    text = view.left(ctx.words, ctx.names, leavers, ctx.me, nets.of) if leavers else None
+    return await _answer(ctx, text, change, named, reading.day)
 
 
 async def undo_leaving(ctx: MemberContext, member_id: int) -> None:
@@ -103,13 +100,22 @@ async def named_or_speaker(ctx: MemberContext, people: Sequence[Person]) -> list
     return await membership.identify(ctx.tx, ctx.actor, *people) or [ctx.me]
 
 
-async def _set_moving_day(ctx: MemberContext, named: Sequence[Member], day: date | None) -> None:
-    if day is None:
-        return
-    for member in (ctx.tx.roster[each.id] for each in named):
-        await membership.set_moving_day(ctx.tx, ctx.actor, member, day)
-        text = view.moved(ctx.words, ctx.names, member, day, ctx.tx.today)
-        ctx.reply(await undo_setup.offering_recount(ctx, Screen(text), member.id))
+async def _answer(
+    ctx: MemberContext,
+    text: Markup | None,
+    to_undo: SetupChange | None,
+    named: Sequence[Member],
+    day: date | None,
+) -> None:
+    """One message says who has joined or left, and sets the day on which they moved."""
+    screen = Screen(lines(text))
+    if day:
+        movers = [ctx.tx.roster[each.id] for each in named]
+        for mover in movers:
+            await membership.set_moving_day(ctx.tx, ctx.actor, mover, day)
+        screen = Screen(lines(text, view.moved(ctx.words, ctx.names, movers, day, ctx.tx.today)))
+        screen = await undo_setup.offering_recount(ctx, screen, [each.id for each in movers])
+    undo_setup.reply(ctx, screen, to_undo)
 
 
 async def _read_joining(ctx: MemberContext, verb: str) -> Joining | None:

@@ -1,6 +1,6 @@
 """Undo for /trip, /guest, /team, /weight, /away and /leave. Editing one also undoes it first."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from markupsafe import Markup
 
@@ -33,7 +33,11 @@ async def record(ctx: MemberContext, before: Setup) -> SetupChange | None:
 
 
 async def reply_with_undo(ctx: MemberContext, before: Setup, screen: Screen | Markup) -> None:
-    if change := await record(ctx, before):
+    reply(ctx, screen, await record(ctx, before))
+
+
+def reply(ctx: MemberContext, screen: Screen | Markup, change: SetupChange | None) -> None:
+    if change:
         ctx.reply(view.with_undo(ctx.words, screen, change.id), subject=subject_of(change))
     else:
         ctx.reply(screen)
@@ -53,8 +57,7 @@ async def undo(ctx: MemberContext, change: SetupChange) -> None:
     has_expenses = change.started_trip_id in await setup.trip_costs(ctx.tx)
     facts = (ctx.group, change, ctx.me.id, ctx.tx.today, has_expenses)
     screen = Screen(view.undone(ctx.words, *facts))
-    for member_id in change.absent_ids:
-        screen = await offering_recount(ctx, screen, member_id)
+    screen = await offering_recount(ctx, screen, change.absent_ids)
 
     others = (ctx.tx.roster[each] for each in change.member_ids - {ctx.me.id})
     if ctx.tapped_message_id is None or any(not member.is_guest for member in others):
@@ -63,9 +66,18 @@ async def undo(ctx: MemberContext, change: SetupChange) -> None:
     ctx.redraw(subject_of(change), lambda _: screen)
 
 
-async def offering_recount(ctx: MemberContext, screen: Screen, member_id: int) -> Screen:
-    """With a button to share again the bills whose count of the member's days is outdated."""
-    return with_offer(ctx.words, screen, member_id, await sharing.outdated(ctx.tx, member_id))
+async def offering_recount(ctx: MemberContext, screen: Screen, member_ids: Iterable[int]) -> Screen:
+    """With a button to share again the bills whose count of a member's days is outdated.
+
+    That recounts all of a bill's sharers, so one button serves those who share the same bills.
+    """
+    offered: set[int] = set()
+    for member_id in member_ids:
+        outdated = await sharing.outdated(ctx.tx, member_id)
+        if not offered.issuperset(numbers := [expense.number for expense in outdated]):
+            screen = with_offer(ctx.words, screen, member_id, outdated)
+            offered.update(numbers)
+    return screen
 
 
 def subject_of(change: SetupChange) -> Subject:

@@ -38,36 +38,47 @@ def ask_when(_: Words) -> Markup:
 
 
 def marked(
-    _: Words, who: Names, by_id: int, absence_id: int, member_id: int, period: Period, today: date
-) -> Screen:
+    _: Words, who: Names, by_id: int, member_ids: Sequence[int], period: Period, today: date
+) -> Markup:
     when = days(_, period, today)
-    text = lines(
-        _("🧳 {name} is away {days}.", name=who(member_id), days=when)
-        if by_id == member_id
-        else _(
-            "🧳 {by} marked {name} as away {days}.",
-            by=who(by_id),
-            name=who.mention(member_id),
-            days=when,
-        ),
-        _(
-            "This counts in bills shared by days, such as "
-            "<code>/add 214 power from 1 jan to 31 mar</code>. "
-            "Other expenses are still shared by all."
-        ),
+    if member_ids == [by_id]:
+        return _("🧳 {name} is away {days}.", name=who(by_id), days=when)
+    names = _named(_, who, by_id, member_ids)
+    return _("🧳 {by} marked {name} as away {days}.", by=who(by_id), name=names, days=when)
+
+
+def where_it_counts(_: Words) -> Markup:
+    return _(
+        "This counts in bills shared by days, such as "
+        "<code>/add 214 power from 1 jan to 31 mar</code>. "
+        "Other expenses are still shared by all."
     )
+
+
+def with_undo(_: Words, text: Markup, absence_id: int) -> Screen:
     return Screen(text, [[button(_("↩️ Undo"), "unaway", absence_id)]])
 
 
 def withdrawn(
-    _: Words, who: Names, by_id: int, member_id: int, periods: Sequence[Period], today: date
+    _: Words,
+    who: Names,
+    by_id: int,
+    member_ids: Sequence[int],
+    periods: Sequence[Period],
+    today: date,
 ) -> Markup:
-    return _(
-        "{name} is no longer marked as away {days}. Changed by {by}.",
-        name=who(member_id) if by_id == member_id else who.mention(member_id),
+    return _.ngettext(
+        "{names} is no longer marked as away {days}. Changed by {by}.",
+        "{names} are no longer marked as away {days}. Changed by {by}.",
+        len(member_ids),
+        names=_named(_, who, by_id, member_ids),
         days=_.listed(days(_, period, today) for period in periods[:MOST_LISTED]),
         by=who(by_id),
     )
+
+
+def _named(_: Words, who: Names, by_id: int, member_ids: Sequence[int]) -> Markup:
+    return _.listed(who(each) if each == by_id else who.mention(each) for each in member_ids)
 
 
 def not_away(_: Words, who: Names, member_id: int, period: Period | None, today: date) -> Markup:
@@ -103,4 +114,4 @@ def with_offer(_: Words, screen: Screen, member_id: int, outdated: Sequence[Expe
         numbers=_numbers(_, outdated),
     )
     offer = button(_("Share again by days"), "recount", member_id)
-    return Screen(lines(screen.text, "", warning), [*screen.buttons, [offer]])
+    return Screen(lines(screen.text, warning), [*screen.buttons, [offer]])

@@ -1,13 +1,13 @@
 """Messages about who is in the group."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 
 from markupsafe import Markup
 
 from bot.chat.views.names import MOST_NAMED, Names
 from bot.chat.views.paging import paged
-from bot.delivery.outbound.screen import Asked, Choice, Screen, lines
+from bot.delivery.outbound.screen import Asked, Choice, Screen, first_few, lines, sentences
 from bot.features.people.views.absences import days
 from bot.features.people.views.teams import team_lines
 from bot.features.people.views.weights import ratio
@@ -37,12 +37,19 @@ def needs_a_past_day(_: Words) -> Markup:
     )
 
 
-def moved(_: Words, who: Names, member: Member, day: date, today: date) -> Markup:
-    facts = {"name": who(member.id), "day": days(_, Period(day, day), today)}
-    return lines(
-        _("{name} moved in on {day}.", **facts)
-        if member.is_active
-        else _("{name} moved out on {day}.", **facts),
+def moved(_: Words, who: Names, members: Sequence[Member], day: date, today: date) -> Markup:
+    """They have all joined, or all left."""
+    facts = {
+        "names": who.listed(_, (member.id for member in members)),
+        "day": days(_, Period(day, day), today),
+    }
+    count = len(members)
+    return sentences(
+        _.ngettext("{names} moved in on {day}.", "{names} moved in on {day}.", count, **facts)
+        if members[0].is_active
+        else _.ngettext(
+            "{names} moved out on {day}.", "{names} moved out on {day}.", count, **facts
+        ),
         _("That counts in bills shared by the days lived here."),
     )
 
@@ -56,25 +63,47 @@ def ask_to_leave(_: Words) -> Asked:
     return text, [Choice(_("Yes, leave"), "yes")]
 
 
-def left(_: Words, who: Names, member: Member, by: Member, nets: Sequence[Money]) -> Markup:
-    name = who(member.id)
-    debts = [
-        _("{name} still owes {amount}.", name=name, amount=_.money(-net))
-        if net.minor < 0
-        else _("{name} is still owed {amount}.", name=name, amount=_.money(net))
-        for net in nets[:MOST_NAMED]
-    ]
-    if member.wallet_id:
-        debts = [_("{name} stays in a wallet. /wallet shows its balance.", name=name)]
-    return lines(
-        _("{name} no longer shares new expenses.", name=name)
-        if member.id == by.id
-        else _(
-            "{by} marked {name} as gone, so they no longer share new expenses.",
+def left(
+    _: Words,
+    who: Names,
+    members: Sequence[Member],
+    by: Member,
+    nets_of: Callable[[int], Sequence[Money]],
+) -> Markup:
+    if [member.id for member in members] == [by.id]:
+        said = _("{name} no longer shares new expenses.", name=who(by.id))
+    else:
+        said = _.ngettext(
+            "{by} marked {names} as gone, so they no longer share new expenses.",
+            "{by} marked {names} as gone, so they no longer share new expenses.",
+            len(members),
             by=who(by.id),
-            name=who.mention(member.id),
-        ),
-        *debts,
+            names=_.listed(who.mention(member.id) for member in members),
+        )
+    alike: dict[Money, list[str]] = {}
+    for member in (each for each in members if not each.wallet_id):
+        for net in nets_of(member.id):
+            alike.setdefault(net, []).append(who(member.id))
+    debts = [_still_open(_, names, net) for net, names in alike.items()]
+    in_wallets = (
+        _("{name} stays in a wallet. /wallet shows its balance.", name=who(member.id))
+        for member in members
+        if member.wallet_id
+    )
+    return lines(said, sentences(*first_few(debts, MOST_NAMED), *in_wallets) or None)
+
+
+def _still_open(_: Words, names: Sequence[str], net: Money) -> Markup:
+    facts = {"names": _.listed(names), "amount": _.money(abs(net))}
+    if net.minor < 0:
+        return _.ngettext(
+            "{names} still owes {amount}.", "{names} still owe {amount} each.", len(names), **facts
+        )
+    return _.ngettext(
+        "{names} is still owed {amount}.",
+        "{names} are still owed {amount} each.",
+        len(names),
+        **facts,
     )
 
 
