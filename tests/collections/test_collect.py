@@ -125,7 +125,7 @@ async def test_late_payers_get_one_reminder_and_an_expired_claim_still_waits(qui
     await late[0].taps(reminder, "I paid")
 
     await quits.skip(days=8)
-    assert card.text.count("⏳") == 3
+    assert len(marked(card, "⏳")) == 3
     assert ben.id not in chat.last.mentions
     await ana.taps(card, "Confirm all")
     assert len(marked(card, "✅")) == 4

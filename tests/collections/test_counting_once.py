@@ -77,7 +77,7 @@ async def test_confirm_all_against_a_new_claim_and_a_dispute(quits, order):
     for person, message, label in [*taps[::order], taps[0]]:
         await person.taps(message, label, wait=False)
     await quits.settle()
-    assert "⏳ Dev" in card.text
+    assert "Dev" in marked(card, "⏳")
     assert ("✋ Ben" in card.text) != ("Ben" in marked(card, "✅"))
     assert (await chat.nets("EUR"))["Ana"] == (4000 if "✋ Ben" in card.text else 2000)
 

@@ -73,7 +73,7 @@ async def test_a_club_of_25_with_a_late_joiner_and_a_dispute_takes_five_messages
     seen = call.snapshot()
     await cleo.taps(dispute, "I paid")
     await ana.taps(seen, "Confirm all")
-    assert "⏳ Cleo" in card.text
+    assert (marked(card, "⏳"), dispute.is_deleted) == (["Cleo"], True)
     assert call.buttons == ["✅ Confirm all: €20.00", "✋ Dispute Cleo"]
     await ana.taps(call, "Confirm all")
 

@@ -191,6 +191,14 @@ async def test_guests_and_disputed_payments_take_a_sentence_each_however_many(ch
     assert "Gyp says they paid Ana €10.00" in chat.last.text
 
 
+async def test_a_list_with_many_guests_has_one_reminder(quits, chat, ana, ben, cleo):
+    await ana.says(f"/guest {', '.join(f'G{a}{b}' for a in 'aeiouy' for b in 'bcdfgklmnp')}")
+    await ana.says("/collect 20 shirts")
+    await quits.skip(days=1)
+    [reminder] = [card for card in chat.bot_messages if "🔔" in card.text]
+    assert (reminder.mentions, "and 48 others" in reminder.text) == ([ben.id, cleo.id], True)
+
+
 async def test_claims_share_a_sentence_and_a_button_that_answers_what_was_seen(quits):
     chat = await quits.group("Ana", "Ben", "Cleo", "Dev")
     ana, ben, cleo, dev = chat.people

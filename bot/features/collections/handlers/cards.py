@@ -1,6 +1,7 @@
 """Posting and redrawing the card, calling the organiser, and reminding late payers."""
 
 from dataclasses import replace
+from functools import partial
 
 from bot.chat import shared_notices
 from bot.chat.contexts import GroupContext, MemberContext
@@ -31,6 +32,7 @@ from domain.payments.model.settlements import LateReceipt, SettlementChanged, St
 
 COLLECTION = "collection"
 _CALL = "collection call"
+_DISPUTE = "collection dispute"
 
 
 def subject_of(checklist: Checklist) -> Subject:
@@ -86,11 +88,19 @@ async def tell_of_payments(ctx: GroupContext, events: list[SettlementChanged]) -
             after.late_receipt is LateReceipt.DENIED
             and before.late_receipt is not LateReceipt.DENIED
         )
-        if after.collection_id and (is_disputed or after.reversed != before.reversed):
-            checklist = await checklists.find(ctx.tx, after.collection_id)
-            notice = messages.not_arrived if is_disputed else messages.payment_undone
-            news = notice(ctx.group_words, ctx.names, checklist, after)
-            ctx.tell(news, beside=subject_of(checklist))
+        is_answered = before.state is State.DISPUTED and after.state is not State.DISPUTED
+        is_undone = after.reversed != before.reversed
+        if not (after.collection_id and (is_disputed or is_answered or is_undone)):
+            continue
+        checklist = await checklists.find(ctx.tx, after.collection_id)
+        dispute = Subject(_DISPUTE, after.id)
+        facts = ctx.group_words, ctx.names, checklist, after
+        if is_disputed:
+            ctx.tell(messages.not_arrived(*facts), subject=dispute, beside=subject_of(checklist))
+        elif is_undone:
+            ctx.tell(messages.payment_undone(*facts), beside=subject_of(checklist))
+        else:
+            ctx.redraw(dispute, partial(messages.dispute_is_over, checklist=checklist))
 
 
 async def tell_of_lines(ctx: GroupContext, events: list[LinesChanged]) -> None:

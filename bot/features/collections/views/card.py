@@ -8,7 +8,8 @@ from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import GREEN, RED, Row, Screen, button, in_rows, lines
+from bot.delivery.outbound.screen import GREEN, RED, Row, Screen, button, in_rows, lines, sentences
+from bot.features.expenses.views.card import in_small_print
 from bot.features.payments.views.tasks import PAY_LINES, how_to_pay, purpose, short_name
 from bot.language.catalogs import Words
 from domain.collections.model.collections import Checklist, Line, Status
@@ -45,7 +46,8 @@ class CollectionCard:
         _, checklist = self._, self.checklist
         if not checklist.lines:
             return Screen(lines(Markup("<s>{}</s>").format(self._headline()), _("Taken back.")))
-        text = lines(self._headline(), *self._rows(), *self._summary())
+        headline = Markup(" · ").join(filter(None, [self._headline(), self._notes()]))
+        text = lines(headline, *self._rows(), *self._summary())
         return Screen(text, [row for row in self._buttons() if row])
 
     @property
@@ -73,12 +75,15 @@ class CollectionCard:
         return _("📋 {name} collects <b>{amount}</b> each", **facts)
 
     def _rows(self) -> list[Markup]:
-        """Those who have paid the usual amount share a row, as do those who owe it."""
+        """Those who have paid the usual amount share a row, as do those who owe it or claim it."""
         each = self.checklist.collection.each
         usual: dict[str, list[str]] = {"✅": [], "⬜": []}
-        others = []
+        others, claims = [], []
         for line in self._shown:
-            if line.status is Status.UNPAID and not line.paid.minor and line.left == each:
+            if line.status is Status.WAITING:
+                assert line.claim is not None
+                claims.append(line.claim)
+            elif line.status is Status.UNPAID and not line.paid.minor and line.left == each:
                 usual["⬜"].append(self.who(line.member_id))
             elif line.status not in _UNSETTLED and line.came_in == each:
                 usual["✅"].append(self.who(line.member_id))
@@ -87,15 +92,12 @@ class CollectionCard:
         rows = [
             Markup("{} {}").format(mark, ", ".join(names)) for mark, names in usual.items() if names
         ]
-        return [*rows, *others]
+        return [*rows, *_say_paid(self._, self.who, claims), *others]
 
     def _row(self, line: Line) -> Markup:
         _ = self._
         name = self.who(line.member_id)
         match line.status:
-            case Status.WAITING:
-                assert line.claim is not None
-                return _says_paid(_, self.who, line.claim)
             case Status.DISPUTED:
                 return _(
                     "✋ {name}: {amount} has not arrived", name=name, amount=_.money(line.left)
@@ -112,29 +114,39 @@ class CollectionCard:
         _, checklist = self._, self.checklist
         collection = checklist.collection
         facts = {"amount": _.money(checklist.came_in), "total": _.money(checklist.due)}
-        parts: list[Markup | None] = [
-            pot_figures(_, self.who, checklist)
-            if collection.is_pot
-            else _("In so far: {amount} of {total}.", **facts)
-        ]
+        if collection.is_pot:
+            figures = pot_figures(_, self.who, checklist)
+        elif checklist.is_running and checklist.is_complete and checklist.lines[1:]:
+            figures = _("🎉 Everyone has paid: {total} in all.", **facts)
+        else:
+            figures = _("In so far: {amount} of {total}.", **facts)
         if not checklist.is_running:
-            parts[0] = None if checklist.is_void else parts[0]
-            state = _("Taken back.") if checklist.is_void else _("Closed.")
-            parts += [state, _("What is still owed either way is in /settle.")]
-        elif checklist.to_pay:
-            name = self.who(collection.organiser_id)
-            parts.append(_("Send {name} the money, then tap <b>I paid</b>.", name=name))
-            holder_ids = [self.who.roster.holder_id(line.member_id) for line in checklist.to_pay]
-            if len(set(holder_ids)) < len(holder_ids):
-                parts.append(_("One tap covers everyone in your wallet."))
-        elif checklist.is_complete and not collection.is_pot and checklist.lines[1:]:
-            parts[0] = _("🎉 Everyone has paid: {total} in all.", **facts)
-        if collection.is_pot and collection.is_open:
-            parts.append(_("To spend it: <code>/add 30 tram from the pot</code>"))
-        notes: list[str] = [] if collection.is_pot else [f"#{n}" for n in checklist.numbers]
+            rest = _("What is still owed either way is in /settle.")
+            if checklist.is_void:
+                return [sentences(_("Taken back."), rest)]
+            return [sentences(_("Closed."), figures, rest if not collection.is_pot else None)]
+        is_unspent = collection.is_pot and not checklist.spent.minor
+        hint = _("To spend it: <code>/add 30 tram from the pot</code>") if is_unspent else None
+        return [sentences(figures, self._how_to_pay()), hint]
+
+    def _how_to_pay(self) -> Markup | None:
+        _, checklist = self._, self.checklist
+        if not checklist.to_pay:
+            return None
+        name = self.who(checklist.collection.organiser_id)
+        holder_ids = {self.who.roster.holder_id(line.member_id) for line in checklist.to_pay}
+        has_wallets = len(holder_ids) < len(checklist.to_pay)
+        return sentences(
+            _("Send {name} the money, then tap <b>I paid</b>.", name=name),
+            _("One tap covers everyone in your wallet.") if has_wallets else None,
+        )
+
+    def _notes(self) -> Markup | None:
+        _, checklist = self._, self.checklist
+        notes: list[str] = [f"#{n}" for n in checklist.numbers if not checklist.collection.is_pot]
         if count := len(self._pages[1:]):
             notes.append(_("Page {page} of {pages}", page=self._place + 1, pages=count + 1))
-        return [*parts, Markup("<i>{}</i>").format(" · ".join(notes)) if notes else None]
+        return in_small_print(notes)
 
     def _buttons(self) -> list[Row]:
         """**I paid** stays in every menu, since everyone sees the menu that one person opens."""
@@ -240,7 +252,7 @@ def call(_: Words, who: Names, checklist: Checklist) -> Screen:
             name=who.mention(organiser_id),
             what=what_for(_, checklist),
         ),
-        *(_says_paid(_, who, claim) for claim in shown),
+        *_say_paid(_, who, shown),
         _("More are waiting. They show here once these are answered.") if claims != shown else None,
     )
     disputes = in_rows((_dispute(_, who, claim) for claim in shown), 2)
@@ -261,10 +273,16 @@ def total_of(amounts: Sequence[Money]) -> Money:
     return sum(amounts[1:], amounts[0])
 
 
-def _says_paid(_: Words, who: Names, claim: Settlement) -> Markup:
-    return _(
-        "⏳ {name}: says {amount} is paid", name=who(claim.payer_id), amount=_.money(claim.amount)
-    )
+def _say_paid(_: Words, who: Names, claims: Sequence[Settlement]) -> list[Markup]:
+    alike: dict[Money, list[str]] = {}
+    for claim in claims:
+        alike.setdefault(claim.amount, []).append(who(claim.payer_id))
+    return [
+        _("⏳ {names}: each says {amount} is paid", names=", ".join(names), amount=_.money(amount))
+        if names[1:]
+        else _("⏳ {name}: says {amount} is paid", name=names[0], amount=_.money(amount))
+        for amount, names in alike.items()
+    ]
 
 
 def _confirm_all(

@@ -193,6 +193,11 @@ def not_arrived(_: Words, who: Names, checklist: Checklist, payment: Settlement)
     return Screen(text, [[again]] if checklist.is_running else [])
 
 
+def dispute_is_over(_: Words, checklist: Checklist) -> Screen:
+    text = _("✓ That payment for {what} is no longer disputed.", what=what_for(_, checklist))
+    return Screen(text, removes=True)
+
+
 def payment_undone(_: Words, who: Names, checklist: Checklist, payment: Settlement) -> Markup:
     by_payer = who.roster.share_wallet(payment.changed_by or payment.recipient_id, payment.payer_id)
     told_id = payment.recipient_id if by_payer else payment.payer_id
@@ -234,9 +239,8 @@ def closed(_: Words, who: Names, checklist: Checklist, actor_id: int) -> Screen:
     facts = {"name": who(actor_id), "what": what_for(_, checklist)}
     if checklist.collection.is_pot:
         text = lines(
-            _("🔒 {name} closed the pot.", **facts),
+            _("🔒 {name} closed the pot. /settle hands back what each has not used.", **facts),
             pot_figures(_, who, checklist),
-            _("It now counts in /settle, which hands back what each has not used."),
         )
     else:
         text = _("🔒 {name} closed the list for {what}. What is unpaid is now in /settle.", **facts)

@@ -8,7 +8,7 @@ from math import ceil
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
-from bot.chat.views.names import MOST_NAMED, Names, amount_for
+from bot.chat.views.names import MOST_NAMED, Names, amount_for, first_of
 from bot.delivery.outbound.screen import Asked, Choice, Screen, button, in_rows, lines, sentences
 from bot.features.payments.views.tasks import (
     SHOW_COLLECTION,
@@ -42,8 +42,7 @@ def in_messages(who: Names, reminders: Sequence[Reminder]) -> list[list[Reminder
     messages: list[list[Reminder]] = []
     room = 0
     for sentence in _in_sentences(who, reminders):
-        named = MOST_NAMED if _is_unreachable(who, sentence[0]) else _MOST_IN_A_SENTENCE
-        size = ceil(min(len(sentence), named) / _NAMES_FOR_ONE_REMINDER)
+        size = ceil(len(_named(who, sentence)) / _NAMES_FOR_ONE_REMINDER)
         if size > room:
             messages.append([])
             room = MOST_IN_A_MESSAGE
@@ -189,19 +188,24 @@ def _in_sentences(who: Names, reminders: Sequence[Reminder]) -> list[list[Remind
         elif each.is_to_pay:
             key = each.about_id, each.amount.currency, _is_unreachable(who, each)
         alike.setdefault(key, []).append(each)
-    return [
-        part
-        for together in alike.values()
-        for part in in_rows(
-            together, len(together) if _is_unreachable(who, together[0]) else _MOST_IN_A_SENTENCE
-        )
-    ]
+    parts = []
+    for together in alike.values():
+        called = [each for each in together if not _is_unreachable(who, each)]
+        *full, last = in_rows(called, _MOST_IN_A_SENTENCE) or [[]]
+        parts += [*full, [*last, *(each for each in together if _is_unreachable(who, each))]]
+    return parts
+
+
+def _named(who: Names, sentence: Sequence[Reminder]) -> list[int]:
+    """All whom a mention notifies, and the first few of the others."""
+    others = [each.member_id for each in sentence if _is_unreachable(who, each)]
+    called = [each.member_id for each in sentence if not _is_unreachable(who, each)]
+    return called + others[:MOST_NAMED]
 
 
 def _is_unreachable(who: Names, reminder: Reminder) -> bool:
     """Whether it is the debt of a guest who is not on Telegram."""
-    is_debt = reminder.is_to_pay and not reminder.collection_id
-    return is_debt and not who.roster.successor(reminder.member_id).is_on_telegram
+    return reminder.is_to_pay and not who.roster.successor(reminder.member_id).is_on_telegram
 
 
 def _is_disputed(reminder: Reminder) -> bool:
@@ -210,14 +214,14 @@ def _is_disputed(reminder: Reminder) -> bool:
 
 def _together(_: Words, who: Names, reminders: Sequence[Reminder]) -> Screen:
     first = reminders[0]
-    if _is_unreachable(who, first):
-        return _debts_of_guests(_, who, reminders)
     if not first.collection_id:
+        if _is_unreachable(who, first):
+            return _debts_of_guests(_, who, reminders)
         return (_debts_to_one if first.is_to_pay else _claims)(_, who, reminders)
     if line := first.line:
         text = _(
             "🔔 {names}, when you have a moment: {amount} to {other} for {what}. Thank you!",
-            names=_.listed(who.mention(each.member_id) for each in reminders),
+            names=first_of(_, [*map(who.mention, _named(who, reminders))], len(reminders)),
             amount=_.money(first.amount),
             other=who(first.about_id),
             what=purpose(_, line.is_pot, line.title),

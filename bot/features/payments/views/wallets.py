@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from bot.chat.views.names import Names
 from bot.chat.views.paging import PageLine, paged
-from bot.delivery.outbound.screen import Screen, button, lines
+from bot.delivery.outbound.screen import Screen, button, lines, sentences
 from bot.language.catalogs import Words
 from domain.core.model import limits
 from domain.core.model.groups import Group
@@ -41,10 +41,14 @@ def invitation(_: Words, who: Names, event: InvitationChanged, balances: Balance
         names = _mentions(_, who, roster.wallet_ids(sent.sender_id))
         formed = lines(
             _("👛 {names} now settle as one.", names=names),
-            _wallet_stands(_, who, balances, sent.sender_id),
+            _wallet_stands(_, who, balances, sent.sender_id)
+            if balances.of(sent.sender_id)
+            else None,
         )
     if not waiting_ids:
-        return Screen(lines(formed, _("<code>/wallet leave</code> – settle alone again")))
+        is_first = len(roster.wallets) == 1
+        hint = _("<code>/wallet leave</code> – settle alone again") if is_first else None
+        return Screen(lines(formed, hint))
     if event.declined_by:
         facts = {"name": who(event.declined_by), "names": who.listed(_, waiting_ids)}
         return Screen(lines(formed, _("{name} said no. Not added: {names}.", **facts)))
@@ -55,22 +59,24 @@ def invitation(_: Words, who: Names, event: InvitationChanged, balances: Balance
         name=who(sent.sender_id),
         names=_mentions(_, who, sent.everyone),
     )
-    meaning = _(
-        "Your balances would count as one, and any of you on Telegram could pay or confirm for all."
+    meaning = _("You would have one balance, and could pay or confirm for each other.")
+    stands = (
+        _stands(_, who, [each], balances.own(each))
+        for each in (waiting_ids if formed else sent.everyone)
+        if balances.own(each)
     )
     text = lines(
-        formed or lines(asks, meaning),
-        *(
-            _stands(_, who, [each], balances.own(each))
-            for each in (waiting_ids if formed else sent.everyone)
-            if balances.own(each)
-        ),
-        _("{names}, tap below if you agree.", names=_mentions(_, who, awaited_ids))
-        if awaited_ids
-        else None,
-        _("For {names}, someone outside the wallet must tap.", names=who.listed(_, guest_ids))
-        if guest_ids
-        else None,
+        formed or sentences(asks, meaning),
+        Markup(" · ").join(stands) or None,
+        sentences(
+            _("{names}, tap below if you agree.", names=_mentions(_, who, awaited_ids))
+            if awaited_ids
+            else None,
+            _("For {names}, someone outside the wallet must tap.", names=who.listed(_, guest_ids))
+            if guest_ids
+            else None,
+        )
+        or None,
     )
     join = button(_("👛 Join the wallet"), "join_wallet", sent.id)
     return Screen(text, [[join, button(_("No"), "no_wallet", sent.id)]])
