@@ -1,5 +1,7 @@
 """The `quits` command. Each subcommand imports what it needs, so that the others start quickly."""
 
+import atexit
+import gc
 import sys
 from datetime import UTC
 from functools import partial
@@ -29,6 +31,9 @@ quits = typer.Typer(
 
 
 def main() -> None:
+    # Imports and updates make few cycles. Looking for them takes a third of a short command's time.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     try:
         quits()
     except CannotContinue as reason:

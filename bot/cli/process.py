@@ -61,9 +61,8 @@ async def _serve_until_stopped(
 
     async def run_bot(supervisor: Supervisor) -> None:
         async with running(settings, database) as bot:
-            # The modules live for ever and an update makes few cycles, so the collector can rest.
+            # The modules live for ever, so the collector need not look at them again.
             gc.freeze()
-            gc.set_threshold(20_000)
             serving.set()
             supervisor.start(stop_on_failure(bot.supervisor))
             if backups := backups_of(settings, database):
