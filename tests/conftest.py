@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import os
+import pickle
 import sys
 from unittest import mock
 from uuid import uuid4
@@ -31,10 +32,13 @@ from tests.support.usual_group import NAMES, UsualGroup
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
-def pytest_collection_finish():
-    # As `quits run` does: the modules live for the whole run, so the collector can rest.
-    gc.freeze()
+def pytest_configure():
+    # As `quits run` does, here and below, so that the collector can rest.
     gc.set_threshold(20_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def pytest_asyncio_loop_factories():
@@ -83,7 +87,7 @@ def settings():
 
 
 @pytest.fixture
-async def quits(database, settings):
+async def quits(database, settings, read_in_this_process):
     async with running_stack(database, **settings) as stack:
         yield stack
 
@@ -151,13 +155,14 @@ def books(quits):
 
 
 @pytest.fixture
-def read_in_this_process(monkeypatch):
+def read_in_this_process():
     """Starting a process for each preview and each tap would take most of a test's time."""
 
     async def here(function, *arguments, seconds):
-        return function(*arguments)
+        return pickle.loads(pickle.dumps(function(*arguments)))
 
-    monkeypatch.setattr("bot.features.files.uploads.run_capped", here)
+    with mock.patch("bot.features.files.uploads.run_capped", here):
+        yield
 
 
 @pytest.fixture
@@ -170,8 +175,8 @@ def parks_at_once(quits, monkeypatch):
 
 
 @pytest.fixture
-def command(monkeypatch, capfd, tmp_path):
-    """Gives the output, or else the sentence that the command stopped with."""
+def run_here(monkeypatch, capfd, tmp_path):
+    """Like `run_command`, without the seconds that a new process spends on its imports."""
     monkeypatch.chdir(tmp_path)
 
     def main():
@@ -185,12 +190,25 @@ def command(monkeypatch, capfd, tmp_path):
                 patch.delenv(name)
             for name, value in ({"data_dir": tmp_path / "default"} | settings).items():
                 patch.setenv(f"QUITS_{name.upper()}", str(value))
-            patch.setattr(sys, "argv", ["quits", *arguments])
+            patch.setattr(sys, "argv", ["quits", *map(str, arguments)])
             patch.setattr(sys, "excepthook", sys.excepthook)
             capfd.readouterr()
-            return await asyncio.to_thread(main) or capfd.readouterr().out
+            code = await asyncio.to_thread(main)
+        out, err = capfd.readouterr()
+        return (1, out, f"{err}{code}\n") if isinstance(code, str) else (code or 0, out, err)
 
     return run
+
+
+@pytest.fixture
+def command(run_here):
+    """Gives the output, or else the sentence that the command stopped with."""
+
+    async def command(*arguments, **settings):
+        status, out, err = await run_here(*arguments, **settings)
+        return err.removesuffix("\n") if status else out
+
+    return command
 
 
 @pytest.fixture

@@ -62,9 +62,9 @@ async def test_each_invariant_notices_its_own_damage(desk):
             assert invariant in await breaches(connection)
 
 
-async def test_the_command_exits_1_and_names_what_is_wrong(unaudited_desk, database):
+async def test_the_command_exits_1_and_names_what_is_wrong(unaudited_desk, database, run_here):
     await some_books(unaudited_desk)
-    assert (await run_command("audit", database_url=url_of(database)))[0] == 0
+    assert (await run_here("audit", database_url=url_of(database)))[0] == 0
     async with unaudited_desk.engine.begin() as connection:
         await damage(connection, "UPDATE accounts SET net_minor = 7 WHERE member_id = 2")
     status, out, _ = await run_command("audit", database_url=url_of(database))

@@ -228,7 +228,9 @@ async def test_old_buttons_do_nothing_to_the_books_that_follow(quits, chat, ana)
     assert (await chat.nets("EUR"))["Ana"] == 90000
 
 
-async def test_the_command_line_asks_first_and_then_erases_at_once(quits, lived_in, holding):
+async def test_the_command_line_asks_first_and_then_erases_at_once(
+    quits, lived_in, holding, run_here
+):
     _, ana, cleo = lived_in.people
     await cleo.private.says("/start")
     quits.world.faults.flood(retry_after=3600, method="sendMessage", times=None)
@@ -239,9 +241,9 @@ async def test_the_command_line_asks_first_and_then_erases_at_once(quits, lived_
     status, out, error = await run_command(*erase, database_url=url)
     assert (status, "Marmalade club" in out, "Nothing was erased" in error) == (1, True, True)
     assert await has_books(quits)
-    assert (await run_command(*erase, "--yes", database_url=url))[0] == 0
+    assert (await run_here(*erase, "--yes", database_url=url))[0] == 0
     assert await holding("Marmalade", "zebulon", -lived_in.id) == {}
-    status, _, error = await run_command(*erase, "--yes", database_url=url)
+    status, _, error = await run_here(*erase, "--yes", database_url=url)
     assert (status, "No group has" in error) == (1, True)
 
 

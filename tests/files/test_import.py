@@ -1,7 +1,7 @@
 import json
 
-import pytest
-
+from bot.features.files import uploads
+from bot.subprocesses import run_capped
 from domain.core.model import limits
 
 HEADER = "Date,Description,Category,Cost,Currency,Ana Novak,Benjamin,Gus\n"
@@ -15,7 +15,6 @@ LATER = (HEADER + ROWS + "2024-01-03,Tea,General,4.00,EUR,-1.00,3.00,-1.00\n").e
 NETS = {"Ana": 4900, "Ben": -2700, "Gus": -2100, "Former members": -100}
 
 
-@pytest.mark.usefixtures("read_in_this_process")
 async def test_a_history_comes_in_once_and_can_be_undone(quits, chat, ana, ben):
     card = await ben.sends_file("flat.csv", FILE, caption="/import")
     for fact in ("2 expenses and 1 payment", "Ana Novak → Ana is owed €49.00", "own totals"):
@@ -68,7 +67,6 @@ async def test_a_history_comes_in_once_and_can_be_undone(quits, chat, ana, ben):
     assert (await ana.sends_file("later.csv", LATER, caption="/import")).buttons == []
 
 
-@pytest.mark.usefixtures("read_in_this_process")
 async def test_a_preview_warns_of_rows_changed_since_their_import_but_not_of_rounding(ana):
     async def preview(*rows):
         sheet = "\n".join(["Date,Title,Amount,Paid by,Shared by", *rows])
@@ -83,6 +81,8 @@ async def test_a_preview_warns_of_rows_changed_since_their_import_but_not_of_rou
 
 
 async def test_a_bare_import_asks_for_the_file_and_then_for_what_it_leaves_open(chat, ana):
+    # A real subprocess, this once. `read_in_this_process` undoes it with its own patch.
+    uploads.run_capped = run_capped
     prompt = await ana.says("/import")
     sheet = b"Date,Title,Amount,Paid by,Shared by\n01/02/2024,<b>Tea,8,ana,Ben\n"
     question = await ana.sends_file("tea.csv", sheet, reply_to=prompt)
@@ -99,7 +99,6 @@ async def test_a_file_past_the_limit_is_refused_before_it_is_fetched(quits, ana,
     assert "over 20 MB" in (await ana.says("/import", reply_to=ana.last_message)).text
 
 
-@pytest.mark.usefixtures("read_in_this_process")
 async def test_a_refusal_halfway_leaves_nothing_behind(chat, ana, monkeypatch):
     card = await ana.sends_file("flat.csv", FILE, caption="/import")
     before = await chat.export()
@@ -108,7 +107,6 @@ async def test_a_refusal_halfway_leaves_nothing_behind(chat, ana, monkeypatch):
     assert await chat.export() == before
 
 
-@pytest.mark.usefixtures("read_in_this_process")
 async def test_a_telegram_id_in_a_file_reaches_nobody_until_they_come(quits, chat, ana):
     dev = quits.telegram.user("Dev", username=None)
     members = [{"id": 1, "name": "Ana"}, {"id": 2, "name": "D.", "telegram_id": dev.id}]

@@ -4,8 +4,6 @@ import pytest
 
 from tests.files.formats.files import SHEET_HEADER
 
-pytestmark = pytest.mark.usefixtures("read_in_this_process")
-
 TEA, BUS = "2024-03-01,Tea,10,Ana,Gus", "2024-03-02,Bus,4,Ben,Gus"
 BEER = "2024-03-03,Beer,1000 CZK,Ana,Ana;Ben;Cleo"
 

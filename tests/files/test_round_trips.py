@@ -12,8 +12,6 @@ NAMES = ("Ana", "Ben", "Cleo")
 PEOPLE_KEYS = {"member", "who", "payer", "recipient", "author", "changed_by", "merged_into"}
 LIST_KEYS = {"excluded", "stays_home", "members"}
 
-pytestmark = pytest.mark.usefixtures("read_in_this_process")
-
 
 def by_name(export):
     """The export with names for its ids, and its lists in an order that ids do not decide."""

@@ -2,8 +2,6 @@ import pytest
 
 from tests.files.formats.files import SHEET_HEADER
 
-pytestmark = pytest.mark.usefixtures("read_in_this_process")
-
 TIPPED = f"{SHEET_HEADER},Tip\n2024-03-01,Tea,10,Ana,Ben,2"
 
 

@@ -5,7 +5,7 @@ import pytest
 from bot.chat import upgrading
 from bot.demo.telegram.chats import chat_member
 from domain.core.store.tables import metadata
-from tests.support.process import run_command, url_of
+from tests.support.process import url_of
 
 
 @pytest.fixture(autouse=True)
@@ -69,7 +69,7 @@ async def test_the_ledger_follows_whatever_comes_first(quits, chat, ana, ben, cl
     assert await quits.sql("SELECT DISTINCT group_id, added_by FROM chats") == [(1, ana.id)]
 
 
-async def test_a_backlog_across_an_upgrade_is_handled_in_order(quits, chat, ana, ben):
+async def test_a_backlog_across_an_upgrade_is_handled_in_order(quits, chat, ana, ben, run_here):
     hide_the_upgrade(quits, chat)
     old_id = chat.id
     await quits.stop()
@@ -83,7 +83,7 @@ async def test_a_backlog_across_an_upgrade_is_handled_in_order(quits, chat, ana,
 
     assert len(in_new_chat(chat, "Confirm]")) == 1
     assert await quits.sql("SELECT id FROM groups") == [(1,)]
-    _, out, _ = await run_command("export", f"--chat={old_id}", database_url=url_of(quits.database))
+    _, out, _ = await run_here("export", f"--chat={old_id}", database_url=url_of(quits.database))
     assert len(json.loads(out)["expenses"]) == 5
 
 

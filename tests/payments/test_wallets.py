@@ -231,7 +231,7 @@ async def test_leaving_asks_again_if_the_figures_have_changed(chat, ana, ben, cl
     assert (await exported(chat))[0] == [{"Cleo", "Dev"}]
 
 
-@pytest.mark.usefixtures("families", "read_in_this_process")
+@pytest.mark.usefixtures("families")
 async def test_wallets_come_back_from_an_export(quits, chat, ben):
     await ben.says("/paid @dev 50")
     before, content = await exported(chat), json.dumps(await chat.export()).encode()

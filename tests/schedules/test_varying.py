@@ -40,7 +40,7 @@ async def test_a_date_keeps_its_people_counts_once_and_outlives_its_schedule(
     assert (await books.titles(), second.buttons) == ([("gas", 5000), ("gas", 3000)], [])
 
 
-async def test_waiting_dates_survive_an_export(quits, chat, ana, books, read_in_this_process):
+async def test_waiting_dates_survive_an_export(quits, chat, ana, books):
     await ana.says("/guest Gus")
     await ana.says("/repeat monthly water for me x2 and Gus")
     export = await chat.export()
