@@ -15,6 +15,7 @@ from bot.language.text.typed import Typed
 from bot.language.text.unreadable import NoAmount
 from domain.core.model.members import Member
 from domain.core.model.periods import Period
+from domain.core.model.refusals import AmountNotPositive
 from domain.expenses.model.readings import DebtReading
 from tests.language.group import group, shown, told
 from tests.support.sentences import AT_ONCE, NO_ANSWER, WRONG, Outcome, sentences_in
@@ -77,6 +78,10 @@ def table(rows):
 
 
 @table("""
+    3 noches 600 el hotel                   -> 600.00 | 3 noches el hotel
+    3 дня 900 в день                        -> 2700.00 | 3 дня
+    2 билета 900 за билет                   -> 1800.00 | 2 билета билет
+    3 ночи по 2000 за номер                 -> 6000.00 | 3 ночи номер
     lunch with ben 30, he paid              -> 30.00 | lunch | by Ben | with Ben, Ana
     wine 30 cleo doesn't drink              -> 30.00 | wine | everyone | except Cleo
     taxi 20 with cloe                       -> 20.00 | taxi | with Cleo
@@ -196,6 +201,8 @@ def test_a_sentence_whose_every_word_is_explained_is_sure(text, understood):
     credit 30 from amazon            -> -30.00 | credit from amazon
     refund fee 10                    -> 10.00 | refund fee
     food 30 / milk 10 / bread 20     -> 30.00 | food
+    3 ночи 6000 за отель             -> 6000.00 | 3 ночи отель
+    2 pizzas 80 a entrega            -> 80.00 | 2 pizzas entrega
 """)
 def test_a_sentence_that_leaves_something_open_is_asked_about(text, understood):
     is_sure, readings = read(text)
@@ -223,10 +230,16 @@ def test_a_sentence_that_leaves_something_open_is_asked_about(text, understood):
         "la madre de ben pagó 50 cena",
         "ben bought himself a hat 20",
         "Бен купил себе кепку 20",
+        "клео 1990 должна 4526 за кофе",
     ],
 )
 def test_a_sentence_that_only_looks_like_a_known_one_is_not_recorded(text):
     assert not read(text)[0]
+
+
+def test_no_debt_of_a_list_is_zero():
+    with pytest.raises(AmountNotPositive):
+        read("ben owes me 10, cleo 0")
 
 
 def test_a_draft_offers_no_reading_that_nothing_hints_at():

@@ -24,6 +24,8 @@ MOST_COUNT_ALONE = 4
 _MOST_PLAIN_COUNT = 6
 _MOST_COUNT = 30
 _MOST_PLAIN_LABEL = 10
+# So many first letters are the same in every form of a noun.
+_STEM_LETTERS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -244,11 +246,24 @@ def _for_things(branch: Branch, price: Phrase, counts: list[Phrase], heads: Frac
         count = branch.either(Topic.PER_HEAD, price, *together, *numbers)
     if meaning is Meaning.PER_HEAD_AND_THING:
         return count * heads
+    if meaning is Meaning.PER_THING and _may_be_for_all(branch, price):
+        return branch.either(Topic.PER_HEAD, price, Fraction(1), count)
     if meaning is Meaning.PER_THING or (
         not is_duration and (meaning is Meaning.EACH or count == heads)
     ):
         return count
     return branch.either(Topic.PER_HEAD, price, heads, count * heads, count)
+
+
+def _may_be_for_all(branch: Branch, price: Phrase) -> bool:
+    """`2 билета 900 за кино` has the form of `2 билета 900 за билет`, but names another thing."""
+    line, has, last = branch.line, branch.sentence.has, price.end - 1
+    is_unit = any(has(name, last, price.end) for name in ("per_item", "time_unit", "measure"))
+    if is_unit or has("at", price.start, price.number.start):
+        return False
+    stem = line[last].key[:_STEM_LETTERS]
+    is_counted = any(line[at].key.startswith(stem) for at in range(len(line)) if at != last)
+    return has("per_or_for", price.number.end, last) and not is_counted
 
 
 def _for_all_counted(branch: Branch, stated: int) -> int:

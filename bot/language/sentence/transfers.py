@@ -312,5 +312,6 @@ def _debts(
         options = {giver: (named[0], giver), taker: (taker, named[0])}
         debtor, creditor = options.get(me) or branch.either(Topic.KIND, phrase, *options.values())
         amount = Money(int(abs(money.minor(quantity))), total.currency)
+        amount.require_payable()
         debts.append(DebtReading(debtor, creditor, amount, title, day))
     return tuple(debts)
