@@ -168,8 +168,10 @@ def _columns(lines: Sequence[Line], above: list[int], end: int) -> Iterator[list
         yield [at for at in above if rights[at] > edge - lines[at].height / 2]
     # Unit prices may have a column of their own, to the left of the widest gap.
     if gaps := list(pairwise(sorted(plain))):
-        edge = max(gaps, key=lambda gap: gap[1] - gap[0])[0]
-        yield [at for at in above if rights[at] > edge]
+        edge, beyond = max(gaps, key=lambda gap: gap[1] - gap[0])
+        # A narrower gap is only the scatter of one column, and would pick prices by chance.
+        if beyond - edge > lines[end].height / 4:
+            yield [at for at in above if rights[at] > (edge + beyond) / 2]
 
 
 def _runs(lines: Sequence[Line], chosen: list[int], kinds: Container[Kind]) -> Iterator[_Reading]:
