@@ -33,5 +33,5 @@ def _totals(reporter):
     for report in reporter.stats.get("passed", []):
         if run := dict(report.user_properties).get("simulation"):
             steps, seconds = steps + run["steps"], seconds + report.duration
-            tally.update(run["tally"])
+            tally.update(run.get("tally", {}))
     return steps, seconds, tally

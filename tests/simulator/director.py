@@ -3,6 +3,7 @@
 from collections import Counter
 from datetime import timedelta
 from importlib import import_module
+from itertools import accumulate
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -21,7 +22,7 @@ MOVES_A_REHEARSAL = 20
 CANDIDATES = 3
 
 _ACTIONS = sorted(ACTIONS, key=lambda action: action.__name__)
-_WEIGHTS = [ACTIONS[action] for action in _ACTIONS]
+_WEIGHTS = list(accumulate(ACTIONS[action] for action in _ACTIONS))
 
 
 class Director:
@@ -81,7 +82,7 @@ def _shortened(books, script, wanted):
 def _draw(books, seed):
     random = Random(seed)
     while True:
-        (action,) = random.choices(_ACTIONS, _WEIGHTS)
+        (action,) = random.choices(_ACTIONS, cum_weights=_WEIGHTS)
         if move := action(books, random):
             return _kind_of(action), move
 

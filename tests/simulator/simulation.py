@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 from itertools import cycle
 from random import Random
 
-from tests.simulator import checks, trouble
+from tests.simulator import checks, notices, trouble
 from tests.simulator.director import Director
 from tests.simulator.exports import check_export
-from tests.simulator.model import deadlines, plans
+from tests.simulator.model import deadlines, plans, statements
 from tests.simulator.model.books import Books, Member
 from tests.simulator.model.machines import CANCEL_WINDOW
 from tests.simulator.model.questions import play
@@ -38,12 +38,14 @@ CASTS = [
 
 
 class Simulation:
-    def __init__(self, quits, seed):
+    def __init__(self, quits, connection, seed):
+        """Each step sets the clock and reads the tables. A plain connection costs least."""
         self.quits = quits
+        self.connection = connection
         self.random = Random(seed)
         self.director = Director(self.random)
         self.steps = 0
-        self.log = deque(maxlen=30)
+        self.log = deque(maxlen=STEPS_A_GROUP + 1)
         self.books = self.stage = None
         self._casts = cycle(CASTS)
 
@@ -52,29 +54,36 @@ class Simulation:
             await self._start_a_group()
         self.steps += 1
         self.books.now += TICK
-        await self.quits.skip_to(self.books.now.isoformat(), sweep=False)
+        self._set_clock(self.books.now)
         self.stage.begin_step()
 
         move = self.director.next_move(self.books)
         mishap = self._any_trouble(move)
         self.log.append(f"{self.steps}. {move}" + (f" ({mishap})" if mishap else ""))
         fault = await self._perform(move, mishap)
-        await self._check(move, mishap, fault)
+        self._check(move, mishap, fault)
 
     async def finish_the_group(self):
         if self.stage:
             check_export(self.books, await self.stage.chat.export())
+            # Otherwise each later jump of the clock would look at this group again.
+            await self.stage.people[self.books.admin].says("/settings statements off")
 
     async def _start_a_group(self):
         await self.finish_the_group()
         now = self.books.now + timedelta(days=1) if self.books else START
         now = now.replace(minute=0, second=0, microsecond=0)
-        await self.quits.skip_to(now.isoformat(), sweep=False)
+        self._set_clock(now)
         cast = next(self._casts)
         joinings = [Move(member.name, now.date(), is_in=True) for member in cast]
         self.books = Books(now, {member.name: member for member in cast}, moves=joinings)
+        self.books.statement_due_at = now + statements.MONTH
         self.stage = await Stage.set_up(self.quits, cast)
         self.log.append(f"A new group: {', '.join(self.books.members)}")
+
+    def _set_clock(self, moment):
+        self.quits.shift = moment - datetime.now(UTC)
+        self.connection.execute("UPDATE clock SET shift = %s", [self.quits.shift])
 
     def _any_trouble(self, move):
         if isinstance(move, Happens) or self.random.random() > TROUBLE_CHANCE:
@@ -110,8 +119,8 @@ class Simulation:
             self.director.tally[mishap] += 1
         return fault
 
-    async def _check(self, move, mishap, fault):
-        tables = await read_tables(self.stage)
+    def _check(self, move, mishap, fault):
+        tables = read_tables(self.connection, self.stage)
         before, stops = self.books, []
         books = before.for_next_move(tables)
         deadlines.catch_up(books)
@@ -129,9 +138,13 @@ class Simulation:
         checks.check_cards(self.stage, before, books, tables)
         checks.check_offers(self.stage, before, books, tables)
         checks.check_told(self.stage, books)
+        notices.check_reminders(self.stage, books, may_repeat=mishap is Trouble.LOST_RESPONSE)
+        notices.check_statement(self.stage, books)
+        notices.check_digest(self.stage, before, books)
         checks.check_reply(self.stage, move, stops, taps_are_answered=not (fault and fault.hits))
 
     def account(self):
         """The last steps, and what the bot made of the very last."""
         alerts = [f"alert: {tap.text}" for tap in self.stage.taps if tap.text]
-        return "\n".join([*self.log, "", *alerts, *map(repr, dict.fromkeys(self.stage.touched))])
+        cards = self.stage.touched + self.stage.sent_in_private
+        return "\n".join([*self.log, "", *alerts, *map(repr, dict.fromkeys(cards))])

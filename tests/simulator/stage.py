@@ -14,7 +14,8 @@ class Stage:
         self.delivered = []
         self.plan = []
         self.taps = []
-        self._calls_before = 0
+        self._rooms = [chat.room, *(person.private.chat.room for person in people.values())]
+        self._calls_before = {}
 
     @classmethod
     async def set_up(cls, quits, members):
@@ -34,24 +35,28 @@ class Stage:
         return cls(quits, chat, people)
 
     def begin_step(self):
-        self.taps, self._calls_before = [], len(self.chat.room.calls)
+        self.taps, self._calls_before = [], {room: len(room.calls) for room in self._rooms}
 
     @property
     def touched(self):
         """The bot's messages that were sent or redrawn in this step."""
-        return self._cards_of("")
+        return self._cards_of(self.chat.room, "")
 
     @property
     def sent(self):
-        return self._cards_of("send")
+        return self._cards_of(self.chat.room, "send")
 
-    def _cards_of(self, method):
+    @property
+    def sent_in_private(self):
+        """About this group, and not about an earlier one of the run."""
+        cards = (card for room in self._rooms[1:] for card in self._cards_of(room, "send"))
+        return [card for card in cards if card.text.startswith(f"👥 {self.chat.room.title}\n")]
+
+    def _cards_of(self, room, method):
         """A question that was answered in the same step is gone."""
-        room = self.chat.room
-        calls = [
-            call for call in room.calls[self._calls_before :] if call.method.startswith(method)
-        ]
-        return [self.card(call.message_id) for call in calls if call.message_id in room.messages]
+        calls = room.calls[self._calls_before[room] :]
+        found = (room.messages.get(c.message_id) for c in calls if c.method.startswith(method))
+        return [Card(self.quits.world, message) for message in found if message]
 
     def card(self, message_id):
         return Card(self.quits.world, self.chat.room.messages[message_id])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 _QUERY = """
-    WITH here AS (SELECT group_id AS id FROM chats WHERE id = :chat_id),
+    WITH here AS (SELECT group_id AS id FROM chats WHERE id = %(chat_id)s),
     transfer AS (
         SELECT transfers.*, (
             SELECT array_agg(to_state) FROM transitions
@@ -12,7 +12,10 @@ _QUERY = """
         FROM transfers WHERE group_id = (TABLE here)
     )
     SELECT
-        (SELECT json_agg(members) FROM members WHERE group_id = (TABLE here)),
+        (SELECT json_agg(member) FROM (
+            SELECT id, name, standing, merged_into, wallet_id FROM members
+            WHERE group_id = (TABLE here)
+        ) AS member),
         (SELECT json_agg(accounts) FROM accounts WHERE group_id = (TABLE here)),
         (SELECT json_agg(json_build_object(
             'number', number, 'currency', currency, 'total', amount_minor,
@@ -41,7 +44,7 @@ _QUERY = """
         ) ORDER BY id) FROM settlements WHERE group_id = (TABLE here)),
         (SELECT count(*) FROM transfer WHERE 'funds_reserved' <> ALL(states)),
         (SELECT json_agg(json_build_array(subject, message_id) ORDER BY id) FROM cards
-         WHERE group_id = (TABLE here) AND chat_id = :chat_id)
+         WHERE group_id = (TABLE here) AND chat_id = %(chat_id)s)
 """
 
 
@@ -79,8 +82,8 @@ def names_by_id(members):
     return {each["id"]: merged.get(each["id"], each["name"]) for each in members}
 
 
-async def read_tables(stage):
-    (row,) = await stage.quits.sql(_QUERY, chat_id=stage.chat.id)
+def read_tables(connection, stage):
+    row = connection.execute(_QUERY, {"chat_id": stage.chat.id}).fetchone()
     members, accounts, expenses, settlements, refused, cards = row
     names = names_by_id(members)
     merged = {each["id"] for each in members if each["merged_into"]}

@@ -1,24 +1,24 @@
-"""A club collects, keeps a pot, spends, edits and undoes at random, with stale and wrong taps.
-
-It takes the same SIMULATOR_SEEDS and SIMULATOR_STEPS as the test against the whole model.
-"""
+"""A club collects, keeps a pot, spends, edits and undoes at random, with stale and wrong taps."""
 
 from collections import Counter
 from random import Random
 
 import pytest
 
+from tests.collections.checklist import marked
+from tests.simulator import sizes
 from tests.simulator.checks import agree
-from tests.simulator.model.collections import Club, Sheet
-from tests.simulator.test_simulator import FIRST_SEED, LAST_SEED, STEPS
+from tests.simulator.model.collections import Club, Due, Sheet
+from tests.simulator.notices import reminders_in
 
 NAMES = ["Ana", "Ben", "Cleo", "Dev"]
-DEFAULT_STEPS = 70
+STEPS = sizes.steps("collections", 70)
+STEPS_A_GROUP = 90
 
 
 class Play:
-    def __init__(self, quits, chat, random):
-        self.quits, self.chat, self.random = quits, chat, random
+    def __init__(self, quits, chat, random, tally):
+        self.quits, self.chat, self.random, self.tally = quits, chat, random, tally
         self.people = dict(zip(NAMES, chat.people, strict=True))
         self.club, self.log = Club(), []
         # By the sheet's place: its card, and each state of that with the claims made by then.
@@ -37,20 +37,22 @@ class Play:
         }
         if self.open:
             actions |= {self.claim: 7, self.confirm_all: 4, self.dispute: 2}
-            actions |= {self.opt_out: 1, self.edit: 1, self.close: 1, self.wait: 0.5}
+            actions |= {self.opt_out: 1, self.edit: 1, self.close: 1, self.wait: 3}
         [action] = self.random.choices([*actions], [*actions.values()])
         await action()
         for card, faces, sheet in zip(self.cards, self.faces, self.club.sheets, strict=True):
             faces.append((card.snapshot(), self.club.claims_made, sheet.version))
         rows = await self.quits.sql(
             "SELECT name, net_minor, net_minor - set_aside_minor "
-            "FROM accounts JOIN members ON members.id = member_id"
+            "FROM accounts JOIN members ON members.id = member_id "
+            "WHERE members.group_id = (SELECT group_id FROM chats WHERE id = :chat_id)",
+            chat_id=self.chat.id,
         )
         agree("nets", model=self.club.nets(), bot={who: net for who, net, _ in rows if net})
         free = {who: net for who, _, net in rows if net}
         agree("nets that the plan sees", model=self.club.nets(free=True), bot=free)
         for sheet, card in zip(self.club.sheets, self.cards, strict=True):
-            agree(f"claims on\n{card}\n", model=len(sheet.claims), bot=card.text.count("⏳"))
+            agree(f"claims on\n{card}\n", model=len(sheet.claims), bot=len(marked(card, "⏳")))
 
     @property
     def open(self):
@@ -82,7 +84,7 @@ class Play:
         card = await self.says(name, f"/{'pot' if is_pot else 'collect'} {101 + number} things")
         each = (101 + number) * 100
         own = frozenset(self.club.wallet(name))
-        self.club.sheets.append(Sheet(name, each, is_pot, dict.fromkeys(NAMES, each), own=own))
+        self.club.start(Sheet(name, each, is_pot, dict.fromkeys(NAMES, each), own=own))
         self.commands.append(self.people[name].last_message)
         self.from_pot = [] if is_pot else self.from_pot
         self.cards.append(card)
@@ -165,8 +167,16 @@ class Play:
         self.club.close(sheet)
 
     async def wait(self):
-        self.log.append("Eight days pass")
-        await self.quits.skip(days=8)
+        days, seen = self.random.choice([1, 1, 1, 2, 3, 8]), self.chat.last.id
+        self.log.append(f"{days} days pass")
+        await self.quits.skip(days=days)
+        due = self.club.wait(days)
+        self.tally.update(kind for kind, _name in due)
+        cards = reminders_in(card for card in self.chat.bot_messages if card.id > seen)
+        called = {each for card in cards for each in card.mentions}
+        called = {name for name, person in self.people.items() if person.id in called}
+        agree(f"who is reminded by {cards}", model={name for _kind, name in due}, bot=called)
+        agree("messages of reminders", model=min(len(due), 1), bot=len(cards))
         # Keeps the group from being asked who "everyone" is after a quiet month.
         await self.says("Ana", "/add 4 gum for all")
         self.club.other_nets.update({"Ana": 300, "Ben": -100, "Cleo": -100, "Dev": -100})
@@ -176,16 +186,19 @@ def _calls(message, card):
     return message.reply_to == card and "Confirm all" in " ".join(message.buttons)
 
 
-@pytest.mark.parametrize("seed", range(int(FIRST_SEED), int(LAST_SEED or FIRST_SEED) + 1))
-async def test_lines_and_the_pot_stay_out_of_the_plan(quits, seed):
-    play = Play(quits, await quits.group(*NAMES), Random(seed))
-    invitation = await play.says("Cleo", "/wallet @dev")
-    await play.taps("Dev", invitation, "Join the wallet", True)
-    play.club.couple = "Cleo", "Dev"
-    try:
-        for _ in range(STEPS or DEFAULT_STEPS):
-            await play.step()
-    except Exception as error:
-        error.add_note("\n".join([f"\nSeed {seed}:", *play.log[-12:]]))
-        raise
-    assert await quits.audit() == {}
+@pytest.mark.parametrize("seed", sizes.seeds(11))
+async def test_lines_and_the_pot_stay_out_of_the_plan(quits, seed, record_property):
+    random, tally = Random(seed), Counter(dict.fromkeys(Due, 0))
+    for done in range(0, STEPS, STEPS_A_GROUP):
+        play = Play(quits, await quits.group(*NAMES), random, tally)
+        invitation = await play.says("Cleo", "/wallet @dev")
+        await play.taps("Dev", invitation, "Join the wallet", True)
+        play.club.couple = "Cleo", "Dev"
+        try:
+            for _ in range(min(STEPS_A_GROUP, STEPS - done)):
+                await play.step()
+        except Exception as error:
+            error.add_note("\n".join([f"\nSeed {seed}:", *play.log[-25:]]))
+            raise
+    tally = {kind.value: count for kind, count in tally.items()}
+    record_property("simulation", {"steps": STEPS, "tally": tally})

@@ -4,27 +4,32 @@ By default one seed runs until every action and outcome has occurred, but for th
 run is many seeds, which together must reach those too. Each has a database of its own, so any of
 them can be run again alone:
 
-    SIMULATOR_SEEDS=1-40 SIMULATOR_STEPS=2500 pytest tests/simulator -n 2 -v
+    SIMULATOR_SEEDS=1-40 SIMULATOR_STEPS=2500 pytest tests/simulator -n 3 -v
     SIMULATOR_SEEDS=37 SIMULATOR_STEPS=2500 pytest tests/simulator
 """
 
-import os
-
+import psycopg
 import pytest
 
+from tests.simulator import sizes
 from tests.simulator.rare import RARE
 from tests.simulator.simulation import Simulation
 
-FIRST_SEED, _, LAST_SEED = os.environ.get("SIMULATOR_SEEDS", "11").partition("-")
-STEPS = int(os.environ.get("SIMULATOR_STEPS", "0"))
+STEPS = sizes.steps("model")
 GIVE_UP_AFTER_STEPS = 1_500
 # Seeking out rare outcomes costs more than the bot does, and other seeds find what one misses.
-SEEKING_STEPS = 250
+SEEKING_STEPS = 150
 
 
-@pytest.mark.parametrize("seed", range(int(FIRST_SEED), int(LAST_SEED or FIRST_SEED) + 1))
-async def test_the_bot_agrees_with_the_model(quits, seed, record_property):
-    simulation = Simulation(quits, seed)
+@pytest.fixture
+def connection(database):
+    with psycopg.connect(database.conninfo, autocommit=True, prepare_threshold=0) as connection:
+        yield connection
+
+
+@pytest.mark.parametrize("seed", sizes.seeds(11))
+async def test_the_bot_agrees_with_the_model(quits, connection, seed, record_property):
+    simulation = Simulation(quits, connection, seed)
     director = simulation.director
     try:
         for step in range(STEPS):

@@ -1,14 +1,14 @@
 """Households form, part and pay at random in the chat, against a model that knows only sums."""
 
-import os
 from collections import Counter
 from random import Random
 
 import pytest
 
+from tests.simulator import sizes
+
+STEPS = sizes.steps("wallets", 60)
 ADULTS, CHILD = ["Ana", "Ben", "Cleo", "Dev", "Eve"], "Kit"
-FIRST_SEED, _, LAST_SEED = os.environ.get("SIMULATOR_SEEDS", "1").partition("-")
-STEPS = int(os.environ.get("SIMULATOR_STEPS", "60"))
 
 
 class Households:
@@ -113,8 +113,8 @@ class Households:
             assert not any(sum(left[name] for name in each) for each in self.wallet.values())
 
 
-@pytest.mark.parametrize("seed", range(int(FIRST_SEED), int(LAST_SEED or FIRST_SEED) + 1))
-async def test_the_bot_agrees_with_the_model_of_wallets(quits, seed):
+@pytest.mark.parametrize("seed", sizes.seeds(1))
+async def test_the_bot_agrees_with_the_model_of_wallets(quits, seed, record_property):
     chat, random = await quits.group(*ADULTS), Random(seed)
     await chat.people[0].says(f"/guest {CHILD}")
     model = Households(chat, random)
@@ -124,3 +124,4 @@ async def test_the_bot_agrees_with_the_model_of_wallets(quits, seed):
         if step % 3 == 2:
             await model.check()
     assert model.used_amounts
+    record_property("simulation", {"steps": STEPS})

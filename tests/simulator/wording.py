@@ -1,4 +1,4 @@
-"""All that the simulator knows of the bot's words: parts of buttons' labels."""
+"""All that the simulator knows of the bot's words, mostly parts of buttons' labels."""
 
 # Reserved: no other button of a message may carry one of these.
 I_PAID = "I paid"
@@ -36,6 +36,12 @@ LEAVE_THE_WALLET = "Leave the wallet"
 NO = "No"
 TWO_PEOPLE = "two people"
 
+SNOOZE = "Snooze"
+# Parts of messages.
+STATEMENT = "📬"
+DIGEST = "🔕"
+SIGNS = {"EUR": "€", "JPY": "¥"}
+
 
 def plan_line(payer, recipient, currency):
-    return f"{payer}: {I_PAID} {recipient} { {'EUR': '€', 'JPY': '¥'}[currency] }"
+    return f"{payer}: {I_PAID} {recipient} {SIGNS[currency]}"

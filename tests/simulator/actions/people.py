@@ -56,5 +56,15 @@ def set_a_weight(books, random):
     return Says(who, text, lambda books: books.change_member(name, weight=weight))
 
 
+@action(0.3)
+def set_a_ratio(books, random):
+    if len(books.current) < 2:
+        return None
+    who, percent = random.choice(books.current_users), random.choice([60, 75, 20])
+    percents = dict(zip(random.sample(books.current, 2), [percent, 100 - percent], strict=True))
+    parts = " ".join(f"{mention(books, name, who)} {part}%" for name, part in percents.items())
+    return Says(who, f"/weight {parts}", partial(people.set_ratio, percents=percents))
+
+
 def _join(name):
     return Says(name, "/join", partial(people.join, name=name))

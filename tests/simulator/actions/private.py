@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from tests.simulator import trouble
+from tests.simulator import trouble, wording
 from tests.simulator.actions import corrections, expenses, payments, people
 from tests.simulator.actions.catalogue import action
 from tests.simulator.model import private
@@ -48,7 +48,7 @@ class SaysInPrivate:
         # The model's taps are made on the card that the expense's line opens in the group.
         if self.text.startswith("/add") and stage.touched:
             digest = stage.touched[-1]
-            assert digest.text.startswith("🔕"), f"The group got more than a line:\n{digest}"
+            assert digest.text.startswith(wording.DIGEST), f"More than a line:\n{digest}"
             await stage.people[self.who].taps(digest, digest.buttons[-1])
 
 

@@ -1,6 +1,7 @@
 """The clock jumps, the sweep runs, the bot restarts, and old updates come back."""
 
 from datetime import timedelta
+from math import ceil
 
 from tests.simulator.actions.catalogue import action
 from tests.simulator.model import deadlines, schedules
@@ -20,12 +21,22 @@ JUMPS = {
 
 @action(3)
 def jump_and_sweep(books, random):
-    return _jump(random, sweep=True)
+    return _jump(_any_span(random), sweep=True)
 
 
 @action(3)
 def jump_without_a_sweep(books, random):
-    return _jump(random, sweep=False)
+    return _jump(_any_span(random), sweep=False)
+
+
+@action(5)
+def wait_for_a_reminder_or_a_cooldown(books, random):
+    """Until just after it is due, or just before."""
+    moments = [each.remind_at for each in books.settlements.values()] + [*books.cooldowns.values()]
+    if not (ahead := sorted(each for each in moments if each and each > books.now)):
+        return None
+    windows = ceil((random.choice(ahead[:2]) - books.now) / CANCEL_WINDOW)
+    return _jump(max(windows - (random.random() < 0.3), 1) * CANCEL_WINDOW, sweep=True)
 
 
 @action(1)
@@ -60,9 +71,11 @@ def deliver_an_old_update_again(books, random):
     return Happens(f"the update from {age} updates ago arrives again", perform, changes_nothing)
 
 
-def _jump(random, *, sweep):
-    (span,) = random.choices(list(JUMPS), list(JUMPS.values()))
+def _any_span(random):
+    return random.choices(list(JUMPS), list(JUMPS.values()))[0]
 
+
+def _jump(span, *, sweep):
     async def perform(stage):
         await stage.quits.skip(seconds=span.total_seconds(), sweep=sweep)
         if span > CANCEL_WINDOW:

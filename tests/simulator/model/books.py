@@ -1,8 +1,9 @@
 """One group as it should stand. Records are immutable, so a copy to try a move on is cheap."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
+from fractions import Fraction
 
 DECIMALS = {"EUR": 2, "JPY": 0}
 HOME_CURRENCY = "EUR"
@@ -15,11 +16,19 @@ class Member:
     has_username: bool = True
     is_admin: bool = False
     is_current: bool = True
-    weight: int = 1
+    weight: int | Fraction = 1
     confirms_automatically: bool = False
     # The name on Telegram of a guest who is known by another, and when the two became one.
     real_name: str | None = None
     merged_at: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    at: datetime
+    currency: str
+    nets: dict
+    is_payment: bool
 
 
 @dataclass
@@ -35,6 +44,7 @@ class Books:
     settlements: dict = field(default_factory=dict)
     questions: dict = field(default_factory=dict)
     offers: dict = field(default_factory=dict)
+    entries: list = field(default_factory=list)
     used_tokens: list = field(default_factory=list)
     refused_transfers: int = 0
     last_payment_at: datetime | None = None
@@ -51,6 +61,12 @@ class Books:
     plan: list | None = None
     wallets: dict = field(default_factory=dict)
     former_wallets: list = field(default_factory=list)
+    digest: object = None
+    cooldowns: dict = field(default_factory=dict)
+    paused: dict = field(default_factory=dict)
+    has_statements: bool = True
+    statement_due_at: datetime | None = None
+    stated_entries: int = 0
 
     # The rest lasts for one move. `seen` is the bot's tables after it, or None in a rehearsal;
     # the model looks there only where the rules leave the bot a choice.
@@ -60,19 +76,20 @@ class Books:
     happened: list = field(default_factory=list)
     told: list = field(default_factory=list)
     redrawn: list = field(default_factory=list)
+    reminded: list = field(default_factory=list)
 
     def copy(self):
         twin = object.__new__(Books)
-        vars(twin).update(
-            (name, value.copy() if type(value) in (dict, list) else value)
-            for name, value in vars(self).items()
-        )
+        values = twin.__dict__ = vars(self).copy()
+        for name in _CONTAINERS:
+            values[name] = values[name].copy()
         return twin
 
     def for_next_move(self, seen=None):
         books = self.copy()
         books.seen, books.answering = seen, None
         books.answers, books.happened, books.told, books.redrawn = {}, [], [], []
+        books.reminded = []
         return books
 
     @property
@@ -92,6 +109,13 @@ class Books:
     def guests(self):
         return [name for name, member in self.members.items() if not member.on_telegram]
 
+    @property
+    def admin(self):
+        return next(name for name, member in self.members.items() if member.is_admin)
+
+    def is_paused(self, name):
+        return self.paused.get(name, self.now) > self.now
+
     def shown(self, name):
         """What the bot calls them."""
         member = self.members[name]
@@ -102,13 +126,15 @@ class Books:
 
     def wallet(self, name):
         """Its holder comes first: an adult and a current member if it has one, the earliest."""
+        if name not in self.wallets:
+            return [name]
 
         def rank(each):
             member = self.members[each]
             since = list(self.members).index(each)
             return not member.on_telegram, not member.is_current, bool(member.merged_at), since
 
-        return sorted(self.wallets[name], key=rank) if name in self.wallets else [name]
+        return sorted(self.wallets[name], key=rank)
 
     def holder(self, name):
         return self.wallet(name)[0]
@@ -131,6 +157,7 @@ class Books:
         assert entry.total() == 0, f"The model's own entry does not balance: {entry}"
         for name, amount in entry.items():
             self.nets[name, currency] = self.net(name, currency) + amount
+        self.entries.append(Entry(self.now, currency, entry, is_payment))
         if is_payment:
             self.last_payment_at = self.now
         else:
@@ -141,6 +168,9 @@ class Books:
 
     def note(self, outcome):
         self.happened.append(outcome)
+
+
+_CONTAINERS = [each.name for each in fields(Books) if each.type in (dict, list)]
 
 
 def negated(amounts):

@@ -1,6 +1,6 @@
 """What the system does by itself. It may once a thing is due, and a sweep must."""
 
-from tests.simulator.model import guard, schedules
+from tests.simulator.model import guard, reminders, schedules, statements
 from tests.simulator.model.machines import IDLE, advance, between, move_transfer, store
 
 
@@ -8,7 +8,9 @@ def sweep(books):
     for settlement in list(books.settlements.values()):
         endings = _endings(books, settlement)
         _end(books, settlement, [e for e in endings if e != "cancelled" or settlement.had_debt])
+    reminders.send_due(books)
     schedules.post_due(books)
+    statements.send_if_due(books)
 
 
 def catch_up(books):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from tests.simulator import wording
+from tests.simulator.model import reminders
 from tests.simulator.model.outcomes import Outcome, Refused
 from tests.simulator.model.roles import Role, acts_for, answers_for
 
@@ -81,6 +82,9 @@ class Settlement:
     faces: tuple = ()
     claimed_at: datetime | None = None
     changed_at: datetime | None = None
+    # Since when it is in this state, and when someone is next reminded of it.
+    turn_since: datetime | None = None
+    remind_at: datetime | None = None
     # An expired claim that can still be received after all.
     is_lapsed: bool = False
     # It is left out of the plan until it is answered, or a newer claim takes its place.
@@ -91,6 +95,9 @@ class Settlement:
     is_automatic: bool = False
     # Each amount that its recipient said had not arrived, and when.
     objections: tuple = ()
+    denied_at: datetime | None = None
+    # Who undid it, and when.
+    undoing: tuple | None = None
     # False for a request that only an overpay limit made room for.
     had_debt: bool = True
 
@@ -160,6 +167,9 @@ def advance(books, who, settlement, state, **changes):
     books.note(Edge(_settlement_edge(settlement.state, state, role)))
     amount = changes.get("amount", settlement.amount)
     trail = (*settlement.trail, [settlement.state, state, amount, who])
+    since = settlement.turn_since if state == settlement.state else books.now
+    remind_at = reminders.next_day(since, books.now) if state in OPEN else None
+    settlement = replace(settlement, turn_since=since, remind_at=remind_at)
     return redraw(books, settlement, state=state, trail=trail, changed_at=books.now, **changes)
 
 

@@ -217,8 +217,7 @@ def _received_after_all(books, who, lapsed, amount):
 def _never_came(books, who, lapsed):
     deadlines.as_a_write_finds(books, *lapsed.terms)
     role_of(books, who, lapsed, [RECIPIENT])
-    objections = (*lapsed.objections, (lapsed.amount, books.now))
-    amend(books, lapsed, is_awaited=False, objections=objections)
+    amend(books, lapsed, is_awaited=False, denied_at=books.now)
     books.told.append(lapsed.payer)
     books.note(Report.NEVER_CAME)
 

@@ -1,5 +1,6 @@
 """Coming, going, being away and turning out to be someone: none of it changes what is owed."""
 
+from fractions import Fraction
 from functools import partial
 
 from tests.simulator import wording
@@ -13,6 +14,7 @@ class Membership(Outcome):
     JOINED = "a member came back, or took over their @username"
     AWAY = "marked away"
     NOT_AWAY = "an absence was undone"
+    RATIO = "a ratio was set"
     MERGED = "a guest was merged into a member"
     MERGE_WAITS = "refused: the guest still has a settlement open"
 
@@ -40,6 +42,14 @@ def mark_away(books, who, name, period):
     books.told += [name] if name != who else []
     offer(books, "absence", {wording.UNDO: partial(_undo_absence, token=token)})
     books.note(Membership.AWAY)
+
+
+def set_ratio(books, percents):
+    """Among others the two count as two. By themselves, the smaller part is one."""
+    unit = 50 if len(books.current) > 2 else min(percents.values())
+    for name, percent in percents.items():
+        books.change_member(name, weight=Fraction(percent, unit))
+    books.note(Membership.RATIO)
 
 
 def propose_merge(books, guest):
@@ -81,5 +91,6 @@ def _agree(books, who, token, guest):
     wallets.take_out(books, guest)
     books.change_member(guest, on_telegram=True, has_username=True, merged_at=books.now)
     books.overpay = {key: limit for key, limit in books.overpay.items() if key[0] != guest}
+    books.cooldowns = {pair: until for pair, until in books.cooldowns.items() if guest not in pair}
     books.plan = None
     books.note(Membership.MERGED)

@@ -1,8 +1,6 @@
 """Repeating expenses: each day posts once, and waits while one of its people is gone."""
 
-from calendar import monthrange
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
 
 from tests.simulator.model import expenses
 from tests.simulator.model.outcomes import Outcome
@@ -24,18 +22,6 @@ class Schedule:
     days_left: tuple
     # With a total of 0, the terms of the latest day that waits for its amount.
     awaited: expenses.Terms | None = None
-
-
-def weekly(first, count):
-    return tuple(first + timedelta(weeks=week) for week in range(count))
-
-
-def monthly(first, count):
-    days = []
-    for months in range(first.month - 1, first.month - 1 + count):
-        year, month = first.year + months // 12, months % 12 + 1
-        days.append(date(year, month, min(first.day, monthrange(year, month)[1])))
-    return tuple(days)
 
 
 def is_running(books):

@@ -118,8 +118,7 @@ def undo(books, who, settlement):
     books.post(settlement.currency, {payer: -amount, recipient: amount}, is_payment=True)
     if who not in books.wallet(payer):
         books.told.append(payer)
-        settlement = _objected(books, settlement)
-    redraw(books, move_transfer(books, settlement, "reversed"))
+    redraw(books, move_transfer(books, settlement, "reversed"), undoing=(who, books.now))
 
 
 def _objected(books, settlement, part=None):
@@ -138,8 +137,16 @@ def _is_contested(books, claim):
             if later.counts and not later.is_automatic and later.changed_at > at
         )
         for objected in theirs
-        for amount, at in objected.objections
+        for amount, at in _objections(books, objected)
     )
+
+
+def _objections(books, settlement):
+    """An undo is one, unless by the payer's wallet. So is a denial, until it is taken back."""
+    who, undone_at = settlement.undoing or (settlement.payer, None)
+    moments = [] if who in books.wallet(settlement.payer) else [undone_at]
+    moments += [settlement.denied_at] if settlement.denied_at and settlement.is_lapsed else []
+    return [*settlement.objections, *((settlement.amount, at) for at in moments)]
 
 
 def _can_be_taken_back(books, settlement):

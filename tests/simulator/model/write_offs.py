@@ -1,10 +1,11 @@
 """Forgiving a debt. Overpay limits make no room for it."""
 
+from dataclasses import replace
 from functools import partial
 
 from tests.simulator import wording
 from tests.simulator.model import deadlines, guard, payments
-from tests.simulator.model.machines import CANCEL_WINDOW, amend, between
+from tests.simulator.model.machines import CANCEL_WINDOW, amend, between, store
 from tests.simulator.model.offers import next_token, offer, use_up
 from tests.simulator.model.outcomes import Outcome, Refused
 from tests.simulator.model.roles import Role, acts_for
@@ -23,6 +24,9 @@ def forgive(books, payer, recipient, currency, amount):
         raise Refused(WriteOff.MORE_THAN_OWED)
     books.post(currency, {payer: amount, recipient: -amount})
     payments.reduce_request(books, recipient, (payer, recipient, currency), amount)
+    for each in between(books, payer, recipient, currency):
+        if (each.state, each.amount) == ("disputed", amount):
+            store(books, replace(each, remind_at=None))
     if guard.owed(books, payer, recipient, currency) <= 0:
         for lapsed in between(books, payer, recipient, currency):
             if lapsed.is_awaited:
