@@ -45,8 +45,6 @@ collections = Table(
     required("asked_at", Moment),
     optional("remind_at", Moment),
     optional("call_id", BigInteger),
-    required("calls", Integer),
-    required("has_answered_joiner", Boolean),
 )
 
 collection_expenses = Table(

@@ -95,7 +95,6 @@ async def confirming(desk, cast):
     return call(collection_id, 10**9)
 
 
-@case(lines.note_joiner)
 @case(lines.note_call)
 async def calling(desk, cast):
     collection_id = await started(desk, cast.recipient)

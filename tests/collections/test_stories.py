@@ -97,48 +97,22 @@ async def test_a_club_of_25_with_a_late_joiner_and_a_dispute_takes_five_messages
     assert await quits.audit() == {}
 
 
-@pytest.mark.parametrize(
-    ("joining", "disputed_round"), [("/join", 0), ("/join", 2), ("/add 9 gum", 1)]
-)
-async def test_a_joiners_answer_takes_the_place_of_the_last_call(quits, joining, disputed_round):
-    chat = await quits.group(*NAMES[:4])
-    ana, ben, cleo, dev = chat.people
-    await ana.says("/add 30 pizza")
-    before = messages_sent(chat)
+@pytest.mark.parametrize("joining", ["/join", "/add 9 gum"])
+async def test_each_round_has_one_call_whoever_joins(quits, joining):
+    chat = await quits.group(*NAMES[:5])
+    ana, ben, cleo, dev, eli = chat.people
     card = await ana.says("/collect 20 shirts")
-    yan = await chat.enters("Yan")
+    yan, before = await chat.enters("Yan"), messages_sent(chat)
+    assert "You’re on the list" in (await yan.says(joining)).text
+    assert messages_sent(chat) - before == 1
 
-    for count, people in enumerate([[ben], [cleo], [dev, yan]]):
-        if yan in people:
-            answer = await yan.says(joining)
-            assert "You’re on the list" in answer.text
+    for people in [ben, cleo], [dev], [eli], [yan]:
+        before = messages_sent(chat)
         for person in people:
             await person.taps(card, "I paid")
-        if count == disputed_round:
-            for label in ("More…", "Dispute…", f"Dispute {people[0].name}"):
-                await ana.taps(card, label)
-            await people[0].taps(card, "I paid")
-        await ana.taps(card, "Confirm all")
-
-    assert "Everyone has paid: €100.00" in card.text
-    assert messages_sent(chat) - before == 5
-
-    await yan.taps(answer, "Yes, add Yan")
-    assert "Yes, add Yan" not in answer.buttons
-    assert ("gum" in answer.text) == ("gum" in joining)
-    assert len((await chat.export())["expenses"][0]["shares"]) == 5
-
-
-async def test_a_prompt_organiser_is_called_twice_and_at_the_end(quits):
-    chat = await quits.group(*NAMES[:6])
-    ana, *payers = chat.people
-    card, calls = await ana.says("/collect 20 shirts"), []
-    for payer in payers:
-        before = messages_sent(chat)
-        await payer.taps(card, "I paid")
-        calls.append(messages_sent(chat) - before)
-        await ana.taps(card, "Confirm all")
-    assert calls == [1, 1, 0, 0, 1]
+        assert (messages_sent(chat) - before, chat.last.mentions) == (1, [ana.id])
+        await ana.taps(chat.last, "Confirm all")
+    assert "Everyone has paid: €120.00" in card.text
 
 
 async def test_a_week_abroad_with_two_couples_a_child_and_a_pot_ends_in_one_payment(quits):

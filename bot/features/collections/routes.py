@@ -47,7 +47,6 @@ ROUTES: list[Entry] = [
     Announcer(LinesChanged, cards.tell_of_lines),
     Announcer(CollectionClosed, cards.tell_of_closing),
     Announcer(MemberJoined, joiners.add_lines),
-    Announcer(MemberJoined, joiners.answer_once, afterwards=True),
     Announcer(BooksRestored, cards.redraw_running),
     Announcer(InvitationChanged, cards.redraw_running),
     Announcer(WalletLeft, cards.redraw_running),

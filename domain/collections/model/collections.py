@@ -19,8 +19,6 @@ from domain.payments.model.settlements import LateReceipt, Settlement, State
 # Expenses before and after. A new one has nothing before.
 Changes = Sequence[tuple[Expense | None, Expense]]
 
-_CALLS = 2
-
 
 @dataclass(frozen=True, slots=True)
 class CollectionReading:
@@ -57,10 +55,6 @@ class Collection:
     remind_at: datetime | None = None
     # Names the message that has called the organiser, for as long as any claim waits.
     call_id: int | None = None
-    # How often the organiser has been called.
-    calls: int = 0
-    # A message has answered someone who joined the group while it was under way.
-    has_answered_joiner: bool = False
 
     @property
     def is_open(self) -> bool:
@@ -155,16 +149,6 @@ class Checklist:
     @property
     def is_complete(self) -> bool:
         return not (self.to_pay or self.claims)
-
-    @property
-    def may_call(self) -> bool:
-        """Twice, and once more when everyone has paid, unless a joiner's answer took that place.
-
-        With the card and a dispute's notice, that makes five messages.
-        """
-        collection = self.collection
-        has_last_call = not (self.to_pay or collection.has_answered_joiner)
-        return collection.calls < _CALLS + has_last_call
 
     @property
     def due(self) -> Money:

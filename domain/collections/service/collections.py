@@ -101,7 +101,7 @@ async def top_up(tx: GroupTransaction, actor: Actor, *, reading: CollectionReadi
     more = await _asked_minor(tx, pot.organiser_id, reading, everyone=asked)
     each = pot.each + reading.each if reading.everyone else pot.each
     await ask(tx, actor.id, checklist, asked | {who: asked.get(who, 0) + more[who] for who in more})
-    await store.change(tx, pot, each=each, version=pot.version + 1, calls=0)
+    await store.change(tx, pot, each=each, version=pot.version + 1)
     tx.events.append(CollectionAsked(pot.id, is_new=False))
 
 

@@ -141,25 +141,11 @@ async def confirm_all(
 
 
 @use_case(rights.KEEP_RECORDS)
-async def note_call(
-    tx: GroupTransaction, actor: Actor, checklist: Checklist, *, is_needed: bool = False
-) -> int | None:
-    """The id of the call for the claims that wait, if they have one.
-
-    A new one is made while the collection has calls left, or if it `is_needed` to confirm them.
-    """
+async def note_call(tx: GroupTransaction, actor: Actor, checklist: Checklist) -> int | None:
+    """The id of the call for the claims that wait. It is new only if none waited before."""
     collection, claims = checklist.collection, checklist.claims
-    if not claims:
-        collection = await store.change(tx, collection, call_id=None)
-    elif collection.call_id is None and (is_needed or checklist.may_call):
-        call_id = checklist.attempts[claims[0].id]
-        collection = await store.change(tx, collection, call_id=call_id, calls=collection.calls + 1)
-    return collection.call_id
-
-
-@use_case(rights.KEEP_RECORDS)
-async def note_joiner(tx: GroupTransaction, actor: Actor, checklist: Checklist) -> None:
-    await store.change(tx, checklist.collection, has_answered_joiner=True)
+    call_id = (collection.call_id or checklist.attempts[claims[0].id]) if claims else None
+    return (await store.change(tx, collection, call_id=call_id)).call_id
 
 
 @use_case(rights.ACT_WHEN_DUE, exclusive=True)

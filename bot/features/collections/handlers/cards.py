@@ -150,9 +150,7 @@ def _post(ctx: GroupContext, checklist: Checklist) -> None:
 
 async def _call_organiser(ctx: GroupContext, checklist: Checklist) -> None:
     who, earlier_id = ctx.names, checklist.collection.call_id
-    # A card of several pages does not show every claim, and so has no Confirm all.
-    is_needed = len(checklist.lines) > view.LINES_A_PAGE
-    call_id = await lines.note_call(ctx.tx, Actor.system(), checklist, is_needed=is_needed)
+    call_id = await lines.note_call(ctx.tx, Actor.system(), checklist)
     if earlier_id and call_id:
         ctx.redraw(Subject(_CALL, call_id), lambda _: view.call(_, who, checklist))
     elif earlier_id:

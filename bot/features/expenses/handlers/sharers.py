@@ -11,15 +11,13 @@ from bot.chat import shared_notices
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import DeadButton
 from bot.chat.shared_notices import Notice
-from bot.delivery.outbound.cards import all_at_message
 from bot.delivery.outbound.screen import Screen, lines
-from bot.features.expenses.handlers import cards
 from bot.features.expenses.views import sharers as view
 from bot.features.people.views import members as member_view
 from domain.core.model.events import MemberJoined
 from domain.core.model.members import Member
 from domain.expenses.model.expenses import Expense
-from domain.expenses.service import expenses, sharers
+from domain.expenses.service import sharers
 
 _OFFER = "catch up"
 _JOINING_COMMANDS = ("/join", "/guest")
@@ -58,14 +56,14 @@ def _joins_the_answer(ctx: GroupContext, offer: Screen) -> bool:
     if not (isinstance(ctx, MemberContext) and ctx.incoming.route in _JOINING_COMMANDS):
         return False
     answer = next(iter(ctx.mail.posted), None)
-    if ctx.is_private or answer is None or is_offer_to_catch_up(answer.screen):
+    if ctx.is_private or answer is None or _is_offer(answer.screen):
         return False
     both = Screen(lines(answer.screen.text, offer.text), [*offer.buttons, *answer.screen.buttons])
     ctx.mail.posted[0] = replace(answer, screen=both, joins=False)
     return True
 
 
-def is_offer_to_catch_up(screen: Screen) -> bool:
+def _is_offer(screen: Screen) -> bool:
     actions = (str(button.callback_data) for row in screen.buttons for button in row)
     return any(action.startswith("catch_up") for action in actions)
 
@@ -115,18 +113,12 @@ async def decline_for_all(
 async def _show_outcome(
     ctx: MemberContext, newcomers: Sequence[Member], outcome: Markup, rest: Screen | None = None
 ) -> None:
-    """`rest` is what is still on offer. An offer under an expense's card must not replace that."""
+    """`rest` is what is still on offer."""
     if (notice := await shared_notices.tapped(ctx)) and notice.topic.startswith(_OFFER):
         ctx.toast = outcome
         await _close_for(ctx, notice, newcomers, rest or Screen(outcome, removes=True))
-        return
-    shown = await all_at_message(ctx.connection, ctx.here.id, ctx.tapped_message_id or 0)
-    if not (numbers := [subject.id for _, subject in shown if subject.kind == "expense"]):
+    else:
         ctx.show(rest or outcome)
-        return
-    ctx.toast = outcome
-    if rest is None:
-        await cards.redraw(ctx, await expenses.find(ctx.tx, numbers[0]))
 
 
 async def _close_for(
