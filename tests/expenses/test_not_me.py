@@ -72,6 +72,22 @@ async def test_objections_share_one_question_whose_answer_covers_only_those_seen
     assert await chat.nets("EUR") == {"Ana": 4000, "Eli": -2000, "Fay": -2000}
 
 
+async def test_a_question_from_before_an_upgrade_is_answered_one_by_one(
+    quits, chat, ana, ben, cleo
+):
+    card = await ana.says("/add 30 pizza")
+    await quits.skip(days=2)
+    await ben.taps(card, "Not me")
+    await cleo.taps(card, "Not me")
+    question = chat.last
+    await chat.upgrades()
+    await ana.taps(question, "One by one")
+    [asked] = [each for each in chat.bot_messages if "✅ Agree: Ben" in each.buttons]
+    await ana.taps(asked, "Agree: Ben")
+    assert any("Cleo says #1 pizza" in each.text for each in chat.bot_messages)
+    assert await chat.nets("EUR") == {"Ana": 1500, "Cleo": -1500}
+
+
 async def test_a_new_payer_is_called_by_a_new_question(quits, chat, ana, ben, cleo):
     card = await ana.says("/add 30 pizza")
     await quits.skip(days=2)

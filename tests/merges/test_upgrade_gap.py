@@ -122,7 +122,7 @@ async def test_a_not_me_still_waits_for_its_payer(chat, ana, ben, gap, notice):
     card = await ana.says("/add 30 pizza")
     await ana.says("/received @ben 1")
     await ben.taps(card, "Not me")
-    stale = chat.last
+    stale = chat.last.snapshot()
     await notice()
     assert (await ana.taps(stale, stale.buttons[0])).show_alert
     [question] = in_new_chat(chat, "#2 pizza was not for them")

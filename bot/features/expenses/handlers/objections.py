@@ -84,19 +84,22 @@ async def _answer(
     if not agrees:
         ctx.tell(view.still_yours(ctx.group_words, *facts))
 
-    finished = Screen(ctx.toast, removes=True)
-    # Release 0.1.0 asked about each member in a message of its own.
-    if not await shared_notices.tapped(ctx):
-        ctx.show(finished)
     expense = await expenses.find(ctx.tx, expense.number)
-    waiting = await sharers.objectors(ctx.tx, expense)
-    rest = view.ask_apart(ctx.words, ctx.names, expense, waiting) if waiting else finished
-    await _redraw(ctx, expense, rest)
+    if waiting := await sharers.objectors(ctx.tx, expense):
+        await _redraw(ctx, expense, view.ask_apart(ctx.words, ctx.names, expense, waiting))
+    else:
+        await _redraw(ctx, expense, Screen(ctx.toast, removes=True))
 
 
 async def _redraw(ctx: MemberContext, expense: Expense, screen: Screen) -> None:
-    if question := await shared_notices.latest(ctx, _topic(expense)):
-        ctx.redraw(question.subject, lambda _: screen)
+    """The tapped message may be from release 0.1.0, or from before an upgrade to a supergroup."""
+    question = await shared_notices.latest(ctx, _topic(expense))
+    if question is None:
+        ctx.show(screen)
+        return
+    ctx.redraw(question.subject, lambda _: screen)
+    if await shared_notices.tapped(ctx) != question:
+        ctx.show(view.asked_below(ctx.words))
 
 
 def _topic(expense: Expense) -> str:

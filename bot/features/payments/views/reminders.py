@@ -145,7 +145,7 @@ def no_guest_owes(_: Words, who: Names, recipient_id: int) -> Markup:
 
 def ask_which_arrived(_: Words, who: Names, claims: Sequence[Settlement]) -> Asked:
     """An answer has the next state, and the claim's id and version."""
-    choices = []
+    choices: list[Choice] = []
     for claim in claims:
         facts = {"payer": short_name(who, claim.payer_id), "amount": _.money(claim.amount)}
         is_for_guest = who.roster.successor(claim.recipient_id).is_guest
