@@ -200,6 +200,7 @@ def test_weight(language, text, expected):
     I'm away 3-24 aug -> MARK 08-03 08-24
     dev is off until sunday -> MARK Dev 07-10 07-12
     for 2 weeks -> MARK 07-10 07-23
+    for one and a half weeks -> MARK 07-10 07-20
     3 days from 1 aug -> MARK 08-01 08-03
     ben this weekend -> MARK Ben 07-11 07-12
     off -> CLEAR

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import Enum, auto
 from fractions import Fraction
+from math import ceil
 
 from bot.language.commands.instructions import (
     CLEARING,
@@ -94,7 +95,7 @@ def _scan_length(line: TokenLine, at: int) -> tuple[int, int] | None:
     unit, end = line.scan_any(end, *_DAYS_IN)
     if unit is None or count < 1:
         return None
-    if (days := int(count) * _DAYS_IN[unit]) > limits.PERIOD_DAYS:
+    if (days := ceil(count * _DAYS_IN[unit])) > limits.PERIOD_DAYS:
         raise PeriodTooLong
     return days, end
 

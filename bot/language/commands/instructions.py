@@ -150,7 +150,7 @@ def _unpunctuated(typed: Typed) -> Typed:
     return typed.cut(0, len(text if is_initial else text.rstrip(". ")))
 
 
-_QUANTITIES = {f"quantity.{each}": Fraction(each) for each in ("1/2", "1", "2", "3", "4", "5")}
+_QUANTITIES = {f"quantity.{n}": Fraction(n) for n in ("1/2", "1", "3/2", "2", "3", "4", "5")}
 
 
 def scan_quantity(line: TokenLine, at: int) -> tuple[Fraction, int] | None:

@@ -70,7 +70,7 @@ class Quantities:
         line = self._line
         if at in self.percents or line.continues(at):
             return None
-        if spelled := self._scan_numeral(at):
+        if spelled := self.scan_numeral(at):
             return Quantity(QuantityKind.COUNT, at, spelled[1], Fraction(spelled[0]))
         key = line[at].key
         if not _SMALL_NUMBER.fullmatch(key) or (whole and not key.isdecimal()):
@@ -114,14 +114,19 @@ class Quantities:
         if is_fraction(line, at):
             value = Fraction(100 * int(line[at].key), int(line[at + 2].key))
             return Quantity(QuantityKind.PERCENT, at, at + 3, value)
-        if (spelled := self._scan_numeral(at)) and (
+        if (spelled := self.scan_numeral(at)) and (
             end := self._matcher.after("percent", spelled[1])
         ):
             return Quantity(QuantityKind.PERCENT, at, end, Fraction(spelled[0]))
-        named = self._matcher.matches(self._grammar.fractions, at)
-        if longest := max(named, key=lambda match: match.end, default=None):
-            return Quantity(QuantityKind.PERCENT, at, longest.end, 100 * Fraction(longest.label))
+        if named := self.scan_named_fraction(at):
+            return Quantity(QuantityKind.PERCENT, at, named[1], 100 * named[0])
         return None
+
+    def scan_named_fraction(self, at: int) -> tuple[Fraction, int] | None:
+        """`two thirds` or `la mitad`."""
+        named = self._matcher.matches(self._grammar.fractions, at)
+        longest = max(named, key=lambda match: match.end, default=None)
+        return (Fraction(longest.label), longest.end) if longest else None
 
     def _scan_amounts(self, line: TokenLine, at: int) -> list[Quantity]:
         """The whole sum, and its first terms, since the `8` of `80 + 8 tip` has its own phrase."""
@@ -189,7 +194,7 @@ class Quantities:
         return next(digits, quantity.end - 1) + 1
 
     def _scan_spelled(self, at: int) -> list[Quantity]:
-        line, spelled = self._line, self._scan_numeral(at)
+        line, spelled = self._line, self.scan_numeral(at)
         if not spelled or line[at - 1].is_number:
             return []
         value, end = spelled
@@ -201,7 +206,7 @@ class Quantities:
         # `one` is an article in most languages.
         return [Quantity(QuantityKind.MONEY, at, end, Fraction(value), amount)] if value > 1 else []
 
-    def _scan_numeral(self, start: int) -> tuple[int, int] | None:
+    def scan_numeral(self, start: int) -> tuple[int, int] | None:
         """`twenty-five`, `dos mil` or `cento e vinte`."""
         line, numerals = self._line, self._grammar.numerals
         thousands = value = 0
