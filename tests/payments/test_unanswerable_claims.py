@@ -1,5 +1,7 @@
 """A couple pays a guest, and nobody else is in the chat to answer for him."""
 
+import json
+
 import pytest
 
 WAY_OUT = "/lent Gus 30.00 EUR"
@@ -74,3 +76,41 @@ async def test_another_loan_leaves_the_claim(chat, ana, claim):
     await ana.taps(await ana.says("/lent Gus 5"), "on top")
     assert "✅ Confirm" in claim.buttons
     assert await chat.nets("EUR") == {"Ana": -2500, "Gus": 2500}
+
+
+@pytest.mark.parametrize("confirms_first", [True, False])
+async def test_a_loan_cannot_replace_what_a_newcomer_can_answer(chat, ana, claim, confirms_first):
+    question = await ana.says(WAY_OUT)
+    cleo = await chat.enters("Cleo")
+    await cleo.says("/join")
+    if confirms_first:
+        await cleo.taps(claim, "Confirm")
+    assert (await ana.taps(question, "Yes")).show_alert
+    if not confirms_first:
+        await cleo.taps(claim, "Confirm")
+    assert not any((await chat.nets("EUR")).values())
+
+
+@pytest.mark.parametrize("days", [0, 8])
+async def test_the_line_of_an_organiser_who_is_restored_as_a_guest(quits, days):
+    old = await quits.group("Ana", "Ben", "Cleo")
+    ana, ben, cleo = old.people
+    await ben.taps(await ana.says("/wallet @ben"), "Join the wallet")
+    await cleo.says("/collect 20 shirts @ana")
+    export, chat = await old.export(), await quits.group("Ana", "Ben", title="New")
+    ana, ben = chat.people
+    preview = await ana.sends_file("q.json", json.dumps(export).encode(), caption="/import")
+    await ana.taps(preview, "Import")
+    card = chat.last
+    await ana.taps(card, "I paid")
+    await quits.skip(days=days, hours=1)
+
+    assert "close the list" in (await ben.taps(card, "Confirm all")).text
+    assert "close the list" in (await ana.taps(await ana.says("/lent Cleo 20"), "Yes")).text
+    for label in "More…", "Undo a payment…", "Cancel: Ana":
+        await ana.taps(card, label)
+    await ana.says("/collect close")
+    await ana.says("/lent Cleo 20")
+    assert not any((await chat.nets("EUR")).values())
+    assert await may_part(ana)
+    assert await quits.audit() == {}

@@ -231,7 +231,10 @@ def require_organiser(
         for each in payer_ids
         for role in roles_of(actor.id, each, organiser_id, tx.roster, confirming=True)
     }
-    rights.ACT_AS_RECIPIENT.require(actor, held, OnlyOrganiser(organiser_id))
+    right = rights.ACT_AS_RECIPIENT
+    stuck = next((claim for claim in checklist.claims if claim.is_unanswerable(tx.roster)), None)
+    refusal = stuck.reserved_for(right.roles, tx.roster) if stuck else OnlyOrganiser(organiser_id)
+    right.require(actor, held, refusal)
 
 
 def _nothing_to_pay(checklist: Checklist, member_id: int, theirs: Sequence[Line]) -> Exception:

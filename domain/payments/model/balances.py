@@ -124,6 +124,18 @@ class Balances:
         pair = holder(payer_id), holder(recipient_id)
         return [s for s in self.unfinished if (holder(s.payer_id), holder(s.recipient_id)) == pair]
 
+    def of_wallet_to_guest(self, payer_id: int, recipient_id: int) -> list[Settlement]:
+        """The unanswered claims, also for lines, if the payer has a wallet and pays a guest."""
+        roster = self.roster
+        if roster[payer_id].wallet_id is None or not roster[recipient_id].is_guest:
+            return []
+        return [
+            claim
+            for claim in (*self.claims, *self.line_claims)
+            if roster.share_wallet(claim.payer_id, payer_id)
+            and roster.share_wallet(claim.recipient_id, recipient_id)
+        ]
+
     def unconfirmed_between(self, payer_id: int, recipient_id: int) -> list[Settlement]:
         return [s for s in self.between(payer_id, recipient_id) if s in self.unconfirmed]
 

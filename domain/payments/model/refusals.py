@@ -47,6 +47,7 @@ class NobodyCanAnswer(PaymentRefusal, code="payments.nobody_can_answer"):
 
     recipient_id: int
     amount: Money
+    collection_id: int | None = None
 
 
 class HoldEnded(PaymentRefusal, code="payments.hold_ended"):

@@ -147,7 +147,7 @@ class Settlement:
 
     def reserved_for(self, roles: Set[Role], roster: Roster) -> NotYourStep | NobodyCanAnswer:
         if roles == {Role.RECIPIENT} and self.is_unanswerable(roster):
-            return NobodyCanAnswer(self.recipient_id, self.amount)
+            return NobodyCanAnswer(self.recipient_id, self.amount, self.collection_id)
         parties = {Role.PAYER: self.payer_id, Role.RECIPIENT: self.recipient_id}
         return NotYourStep(tuple(parties[role] for role in parties if role in roles))
 

@@ -225,6 +225,8 @@ class CollectionCard:
                 name, seen = short_name(self.who, line.member_id), (payment.id, payment.version)
                 if payment.state is State.MARKED_PAID:
                     offered.append(button(_("✖️ Cancel: {name}", name=name), "cancel", *seen))
+                elif payment.is_unanswerable(self.who.roster):
+                    offered.append(button(_("✖️ Cancel: {name}", name=name), "withdraw", *seen))
                 elif payment.state is State.CONFIRMED and not payment.reversed:
                     offered.append(button(_("↩️ Undo: {name}", name=name), "undo", *seen))
         return offered

@@ -12,6 +12,7 @@ from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Prompt, Question, Rejected
 from bot.delivery.outbound.screen import Choice
 from bot.features.expenses.handlers.card_replies import reads_as_correction
+from bot.features.payments.views import notices
 from bot.features.payments.views import questions as view
 from bot.language.commands.requests import says
 from bot.language.corrections.hints import read_hints
@@ -30,11 +31,13 @@ from domain.payments.model.matching import (
     PossibleDuplicate,
     Verdict,
 )
-from domain.payments.model.refusals import OverGuard
+from domain.payments.model.refusals import OverGuard, StaleCard
 from domain.payments.model.settlements import Settlement, State
 from domain.payments.service import balances, expired_claims, steps
 from domain.payments.service.payments import Attempt
 from domain.payments.service.steps import SeenVersion
+
+_CLAIM = "loan or claim:"
 
 
 async def take_step(to: State, ctx: MemberContext, settlement_id: int, version: int) -> None:
@@ -98,22 +101,32 @@ async def withdraw(ctx: MemberContext, settlement_id: int, _version: int) -> Non
 
 
 async def replace_claims(ctx: MemberContext, debts: Sequence[Terms]) -> None:
-    """A loan may be a claim that nobody can answer. That is taken back, or both could count."""
+    """A loan may be the money of a wallet's claim to a guest. Only one of the two may count."""
     tx, standing = ctx.tx, await balances.current(ctx.tx)
     claims = {
-        claim.id: claim
+        f"{_CLAIM}{claim.id}:{claim.version}": claim
         for debt in debts
-        for claim in standing.between(*debt.split.parties)
-        if claim.amount.currency == debt.amount.currency and claim.is_unanswerable(tx.roster)
+        for claim in standing.of_wallet_to_guest(*debt.split.parties)
+        if claim.amount.currency == debt.amount.currency
     }
-    for claim in claims.values():
+    for key, answer in ctx.incoming.answers.items():
+        # The claim may have been confirmed since the question.
+        if key.startswith(_CLAIM) and answer == Verdict.SAME and key not in claims:
+            raise StaleCard
+    for key, claim in claims.items():
         # The debt has locked its accounts, which come after the pair in the order of locks.
         tx.require_exclusive_lock()
         question = view.is_it_the_claimed_money(ctx.words, ctx.names, claim)
-        if ctx.choose(f"claim:{claim.id}:{claim.version}", *question) == Verdict.SAME:
-            # The debt takes the request's own key.
-            actor = replace(ctx.actor, key=f"{ctx.actor.key} claim {claim.id}")
-            await expired_claims.withdraw(tx, actor, claim.id)
+        if ctx.choose(key, *question) != Verdict.SAME:
+            continue
+        if not claim.is_unanswerable(tx.roster):
+            raise Rejected(notices.confirm_it_instead(ctx.words))
+        if claim.collection_id:
+            # A loan pays no line, so they would be asked for it again.
+            raise Rejected(notices.nobody_can_answer(ctx.words, ctx.names, claim))
+        # The debt takes the request's own key.
+        actor = replace(ctx.actor, key=f"{ctx.actor.key} claim {claim.id}")
+        await expired_claims.withdraw(tx, actor, claim.id)
 
 
 def clarifier(ctx: MemberContext) -> Clarify:

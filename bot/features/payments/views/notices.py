@@ -79,11 +79,23 @@ def notice(_: Words, who: Names, before: Settlement, after: Settlement) -> Marku
 
 def nobody_can_answer(_: Words, who: Names, claim: Settlement | NobodyCanAnswer) -> Markup:
     """It is also an alert, which holds 200 characters."""
+    if claim.collection_id:
+        return _(
+            "Only someone outside your wallet can confirm: add them here, and have them /join. "
+            "Or cancel the payment under More…, close the list, and record it with /lent."
+        )
     return _(
         "Only someone outside your wallet can confirm: add them to this chat, and have them "
         "/join. Or close it as money handed over: <code>/lent {typed} {figure}</code>",
         typed=as_typed(who.roster.successor(claim.recipient_id)),
         figure=_.typed_money(claim.amount),
+    )
+
+
+def confirm_it_instead(_: Words) -> Markup:
+    return _(
+        "Then I’ll record nothing, or it would count twice. "
+        "A member outside your wallet can confirm that payment."
     )
 
 
