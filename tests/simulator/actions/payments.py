@@ -25,6 +25,20 @@ def request(books, random):
     return _report(books, random, payments.request)
 
 
+@action(5)
+def pay_past_a_request(books, random):
+    """A claim between one of its parties and a third puts the requested debt on hold."""
+    asked = [each for each in books.settlements.values() if each.state in ("requested", "disputed")]
+    if not asked:
+        return None
+    payer, recipient, currency = random.choice(asked).terms
+    pairs = [(a, b) for a in books.users for b in books.members if (a == payer) != (b == recipient)]
+    if not (pairs := [pair for pair in pairs if guard.payable(books, *pair, currency) > 0]):
+        return None
+    terms = *random.choice(pairs), currency
+    return _say(books, payments.paid, terms, guard.payable(books, *terms))
+
+
 @action(1.2)
 def forgive(books, random):
     return _report(books, random, write_offs.forgive)
@@ -69,11 +83,15 @@ def any_amount(books, random, terms):
 
 
 def _report(books, random, rule):
-    payer, recipient, currency = terms = any_terms(books, random)
+    terms = any_terms(books, random)
+    return _say(books, rule, terms, any_amount(books, random, terms))
+
+
+def _say(books, rule, terms, amount):
+    payer, recipient, currency = terms
     who, other = (payer, recipient) if rule is payments.paid else (recipient, payer)
     if who not in books.users:
         return None
-    amount = any_amount(books, random, terms)
     return Says(
         who,
         f"/{rule.__name__} {mention(books, other)} {money(currency, amount)}",

@@ -65,7 +65,7 @@ def change_something_in_private(books, random):
     return _in_private(books, random, draw(books, random))
 
 
-@action(0.3)
+@action(1)
 def write_in_private_after_leaving(books, random):
     gone = [name for name in books.users if name not in books.current]
     if not gone:
