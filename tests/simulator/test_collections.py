@@ -132,6 +132,8 @@ class Play:
             answer = await self.says(recipient, f"/received @{payer.lower()} {minor // 100}")
             while no := next((b for b in answer.buttons if b.startswith("No")), None):
                 await self.taps(recipient, answer, no, True)
+                if answer.is_deleted:
+                    break
             self.club.other_nets.update({payer: minor, recipient: -minor})
 
     async def claim(self):
