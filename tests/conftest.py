@@ -5,12 +5,13 @@ import gc
 import os
 import pickle
 import sys
+from contextlib import AsyncExitStack, nullcontext
 from unittest import mock
 from uuid import uuid4
 
 import pytest
+import structlog
 import uvloop
-from structlog.testing import capture_logs
 
 from bot.cli import main as cli
 from bot.database.connect import open_database, open_embedded
@@ -25,7 +26,7 @@ from tests.database.helpers import sql
 from tests.support import books as reading
 from tests.support.desk import Desk
 from tests.support.scratch import Scratch, create_database, drop_database
-from tests.support.stack import running_stack
+from tests.support.stack import running_stack, short_start
 from tests.support.usual_group import NAMES, UsualGroup
 
 # Many tests start a process, which would otherwise compile every library anew.
@@ -35,6 +36,9 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 def pytest_configure():
     # As `quits run` does, here and below, so that the collector can rest.
     gc.set_threshold(20_000)
+    # The default takes seconds to draw a traceback.
+    plain = structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)
+    structlog.configure(processors=[structlog.processors.add_log_level, plain])
 
 
 def pytest_collection_finish():
@@ -88,7 +92,9 @@ def settings():
 
 @pytest.fixture
 async def quits(database, settings, read_in_this_process):
-    async with running_stack(database, **settings) as stack:
+    async with AsyncExitStack() as running:
+        with nullcontext() if settings else short_start():
+            stack = await running.enter_async_context(running_stack(database, **settings))
         yield stack
 
 
@@ -100,11 +106,10 @@ def usual_group(scratch):
 @pytest.fixture
 async def chat(quits, settings, scratch, usual_group, request):
     """Ana, Ben and Cleo, who are all in and use euros. Ana is the admin."""
-    is_changed = settings or "monkeypatch" in request.fixturenames
     has_begun = quits.shift or quits.world.chats
-    if is_changed or has_begun or not scratch.can_copy_in:
+    if settings or has_begun or not scratch.can_copy_in:
         return await quits.group(*NAMES)
-    return await usual_group.start(quits)
+    return await usual_group.start(quits, may_be_patched="monkeypatch" in request.fixturenames)
 
 
 @pytest.fixture
@@ -167,11 +172,9 @@ def read_in_this_process():
 
 @pytest.fixture
 def parks_at_once(quits, monkeypatch):
-    """No pause between attempts, and no tracebacks drawn, which takes seconds."""
+    """No pause between attempts."""
     quits.expects_parked = True
     monkeypatch.setattr(workers, "RETRY_PAUSE", workers.RETRY_PAUSE / 100)
-    with capture_logs():
-        yield
 
 
 @pytest.fixture

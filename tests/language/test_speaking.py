@@ -39,6 +39,7 @@ async def test_the_words_after_a_command_follow_the_group_too(ana):
 
 
 async def test_the_menu_a_private_chat_and_its_reminders_follow_the_person(quits, chat, ana, ben):
+    await quits.restart()
     for code, description in [
         ("es", "Añadir"), ("ru", "Добавить"), ("de", "Add"), ("pt-br", "despesa"),
     ]:  # fmt: skip

@@ -1,7 +1,8 @@
 """The real bot in this process, with what tests need beyond the demo."""
 
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from datetime import datetime
+from unittest import mock
 
 from sqlalchemy import text
 
@@ -49,6 +50,21 @@ class Stack(LocalBot):
     async def audit(self):
         async with self.engine.connect() as connection:
             return await breaches(connection)
+
+
+@contextmanager
+def short_start():
+    """A bot that starts in here sets no menus, and sweeps only when told. A restart does both."""
+
+    async def no_menus(bot):
+        pass
+
+    async def no_sweeps(stopping, runtime):
+        await stopping.wait()
+        await runtime.background.cancel()
+
+    with mock.patch("bot.app._set_menus", no_menus), mock.patch("bot.jobs.sweep_until", no_sweeps):
+        yield
 
 
 @asynccontextmanager

@@ -20,11 +20,14 @@ class UsualGroup:
         self._scratch = scratch
         self._kept_until = 0
 
-    async def start(self, quits):
-        """In a bot with the usual settings and code, to which nothing has happened yet."""
+    async def start(self, quits, *, may_be_patched):
+        """In a bot with the usual settings, to which nothing has happened yet."""
         await until(lambda: quits.sql("SELECT FROM heartbeat WHERE beat_at IS NOT NULL"))
         if time.monotonic() < self._kept_until:
             return self._copy_into(quits)
+        if may_be_patched:
+            # One test's patches must not shape the next one's group.
+            return await quits.group(*NAMES)
         filled_at_start = self._scratch.filled_tables()
         chat = await quits.group(*NAMES)
         self._rows = self._scratch.copy_out(self._scratch.filled_tables() - filled_at_start)
