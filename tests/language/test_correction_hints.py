@@ -50,3 +50,8 @@ def test_only_a_lone_figure_near_the_total_is_offered_as_the_new_one():
     for text in ("a voucher of 5", "Ben chipped in 20", "25 and then 8", "that's $40"):
         assert hints(text)
         assert hints(text).likely_total(old) is None
+
+
+@pytest.mark.parametrize(("text", "minor"), [("8", 800), ("24 arrived", 2400), ("25", 2500)])
+def test_a_number_that_starts_a_reply_is_no_hour(text, minor):
+    assert hints(text).figures == (Money(minor, group().currency),)

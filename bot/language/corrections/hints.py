@@ -124,7 +124,8 @@ def _figures(line: TokenLine, part: range, *, only_prices: bool) -> Iterator[Mon
 def _is_time_or_measure(line: TokenLine, at: int) -> bool:
     """As in `at 8`, `8:30`, `5 min`, `10/10` and `10 out of 10`."""
     key, before, after = line[at].key, line[at - 1], line[at + 1]
-    is_hour = key.isdecimal() and len(key) <= 2 and int(key) <= _HOURS
+    # `after` gives 0 for no match, which must not pass for a word that ends at the start.
+    is_hour = at > 0 and key.isdecimal() and len(key) <= 2 and int(key) <= _HOURS
     earlier = range(max(at - 3, 0), at + 1)
     return bool(
         (is_hour and any(line.after(CorrectionWord.AT, start) == at for start in earlier))
