@@ -18,10 +18,6 @@ DOCS = {
 }
 
 
-def test_the_machines_are_drawn_as_their_tables_stand():
-    assert machines.redrawn(DOCS[machines.PAGE]) == DOCS[machines.PAGE]
-
-
 def test_every_database_guard_is_listed():
     assert [name for name, _ in GUARDS if f"`{name}`" not in DOCS[machines.PAGE]] == []
 

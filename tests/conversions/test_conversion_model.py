@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from domain.conversions.model import (
-    REDOES,
+    TYPED,
     BadRate,
     NothingToConvert,
     Rate,
@@ -23,7 +23,7 @@ from tests.support.models import ANA, BEN, CLEO, DEV, EUR, JPY, KIT, TODAY, cent
 
 
 def rate(value):
-    return Rate("JPY", "EUR", Decimal(value), "typed", TODAY)
+    return Rate("JPY", "EUR", Decimal(value), TYPED, TODAY)
 
 
 def converted(nets, value, group=None):
@@ -52,7 +52,8 @@ def test_a_conversion_empties_one_currency_into_the_other_and_keeps_its_rate():
 
 def test_a_conversion_that_is_posted_again_keeps_its_first_id_except_in_a_file():
     entry = converted({ANA: 1, BEN: -1}, "0.01").entry(TODAY)
-    again = replace(entry, details={**entry.details, REDOES: 7})
+    assert entry.details["source"] == "typed"
+    again = replace(entry, details={**entry.details, "redoes": 7})
     assert (first_id_of(7, entry), first_id_of(9, again)) == (7, 7)
     assert portable(again.details) == entry.details
 
@@ -68,6 +69,8 @@ def test_a_wallet_that_is_quits_stays_so_through_a_conversion():
 def test_in_a_wallet_the_spare_cent_goes_to_whoever_is_nearest_to_it():
     after = euro_nets({ANA: 21, BEN: 19, CLEO: -40}, "0.001", roster([ANA, BEN]))
     assert after == {ANA: 2, BEN: 2, CLEO: -4}
+    after = euro_nets({ANA: 11, BEN: 29, CLEO: -40}, "0.001", roster([ANA, BEN]))
+    assert after == {ANA: 1, BEN: 3, CLEO: -4}
 
 
 def test_money_on_hold_is_not_converted_and_neither_is_a_wallet_that_is_quits():

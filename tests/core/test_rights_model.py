@@ -64,8 +64,8 @@ def test_a_refusal_says_whether_an_admin_could_do_it():
 
 def test_telegram_is_asked_about_admins_only_if_it_matters():
     actor = Actor(1, "key", lambda: pytest.fail("Telegram was asked"))
-    assert rights.CHANGE_EXPENSE.allows(actor, {Role.AUTHOR})
-    assert not rights.ACT_AS_PAYER.allows(actor)
+    assert Right(Role.AUTHOR, Role.ADMIN).allows(actor, {Role.AUTHOR})
+    assert not Right(Role.PAYER).allows(actor)
 
 
 def test_the_system_has_a_key_and_no_member():

@@ -2,8 +2,19 @@ from dataclasses import replace
 
 import pytest
 
-from domain.core.model.members import Member, Roster, Standing
-from tests.support.models import ANA, BEN, CLEO, DEV, FRIENDS, GUS, KIT, OLD_BEN, roster
+from domain.core.model.members import Member, Newcomer, Roster, Standing
+from tests.support.models import (
+    ANA,
+    BEN,
+    CLEO,
+    DEV,
+    FRIENDS,
+    GUS,
+    KIT,
+    OLD_BEN,
+    codes_allowed_by,
+    roster,
+)
 
 
 def test_a_guest_merged_twice_over_is_still_the_member():
@@ -81,3 +92,13 @@ def test_a_wallet_is_listed_under_the_first_of_those_who_can_best_answer(first, 
 def test_a_wallets_payment_is_booked_to_the_adult_who_reports_it(member, actor, booked_to):
     assert roster([ANA, BEN, KIT]).adult_id(member, actor) == booked_to
     assert FRIENDS.adult_id(member, actor) == member
+
+
+def test_a_new_name_is_a_guest_who_counts_once_and_settles_alone():
+    guest, newcomer = Member(1, "Gus"), Newcomer("Gus")
+    assert (guest.weight, guest.wallet_id, guest.is_on_telegram) == (1, None, False)
+    assert (newcomer.username, newcomer.user_id) == (None, None)
+
+
+def test_the_database_takes_every_standing():
+    assert set(Standing) == codes_allowed_by("members_standing_check")

@@ -12,6 +12,7 @@ from domain.core.model.ledger import Entry, Kind, Posting, PostingRole
 from domain.core.model.periods import Period
 from domain.core.model.refusals import AmountIsZero, AmountTooLarge
 from domain.expenses.model.expenses import (
+    PRIVATE_ORIGIN,
     between,
     by_member,
     check,
@@ -59,7 +60,23 @@ def test_a_debt_is_marked_in_the_ledger_so_that_it_is_no_spending():
     check(debt)
     assert expense(debt).nets == {(ANA, EUR): 1, (BEN, EUR): -1}
     assert entry_for(debt, divide(debt, {})).details == {"debt": True}
-    assert not between(ANA, BEN).debt
+
+
+def test_an_expense_has_no_trait_that_nobody_stated():
+    new = expense(replace(terms(), split=between(ANA, BEN)))
+    split = new.terms.split
+    assert not (split.debt or split.everyone or split.sharers[0].by_days_lived)
+    assert not (new.was_added_in_private or new.is_first_typed)
+    assert (split.excluded, split.period, new.terms.trip_id, new.version) == ((), None, None, 1)
+
+
+def test_the_hints_on_its_first_card_do_not_make_it_another_expense():
+    stored = expense(terms())
+    assert replace(stored, lookalike=stored, is_first_typed=True) == stored
+
+
+def test_a_stored_origin_still_shows_that_it_came_from_a_private_chat():
+    assert "message:private-2:17".startswith(PRIVATE_ORIGIN)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +117,7 @@ def test_a_void_expense_costs_nobody_anything_and_gives_the_pot_its_money_back()
 
 
 def test_a_share_is_paid_back_to_whoever_paid_most_with_that_of_a_merged_guest():
-    dinner = expense(terms(900, [Portion(ANA, 100), CLEO], [ANA, BEN, OLD_BEN]))
+    dinner = expense(terms(900, [Portion(ANA, 100), CLEO, Portion(DEV, 100)], [ANA, BEN, OLD_BEN]))
     assert dinner.share_owed(BEN, FRIENDS) == (FRIENDS[CLEO], cents(600))
     assert by_member(FRIENDS, [Portion(OLD_BEN, 5)]) == {BEN: Portion(OLD_BEN, 5)}
 

@@ -35,6 +35,10 @@ def test_a_payment_fits_what_its_payer_owes_and_its_recipient_is_owed(payer, rec
     assert positions(NETS).payable(payer, recipient) == cents(minor)
 
 
+def test_someone_who_has_no_account_yet_stands_at_zero():
+    assert positions(NETS)[GUS] == Position(Account(GUS, EUR), 0, 0)
+
+
 def test_holds_take_room_from_both_sides_and_add_up():
     books = positions(NETS).with_hold(BEN, ANA, 300).with_hold(BEN, ANA, 200)
     assert (most(books, BEN, CLEO), most(books, DEV, ANA)) == (500, 100)

@@ -32,6 +32,7 @@ from domain.payments.model.settlements import (
     advance,
     require_edge,
 )
+from scripts import machines
 from tests.support.models import (
     ANA,
     BEN,
@@ -117,6 +118,23 @@ def test_the_system_only_ends_settlements_and_a_bystander_does_nothing():
 def test_the_database_allows_the_same_steps_and_codes():
     assert {*steps_of(ANA), *steps_of(BEN), *steps_of(None)} == edges_allowed_in("settlements")
     assert set(LateReceipt) == codes_allowed_by("settlements_late_receipt_check")
+
+
+def test_the_machines_are_drawn_as_their_tables_stand():
+    page = machines.PAGE.read_text(encoding="utf-8")
+    assert machines.redrawn(page) == page
+
+
+def test_a_step_passes_the_guard_or_counts_as_automatic_only_if_it_says_so():
+    plain = Step(State.CONFIRMED, ANA)
+    assert not (plain.excess_agreed or plain.automatic)
+    assert (plain.added, plain.cause) == (None, None)
+
+
+def test_a_request_has_no_claim_or_money_of_its_own(asked):
+    assert (asked.claimed_at, asked.claimed_by, asked.transfer) == (None, None, None)
+    assert (asked.successor_id, asked.collection_id) == (None, None)
+    assert not (asked.reversed or asked.id)
 
 
 @pytest.mark.parametrize(

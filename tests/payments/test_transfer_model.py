@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from domain.payments.model.transfers import Transfer, TransferState
+from domain.payments.model.transfers import FailureReason, Transfer, TransferState
 from tests.support.models import NOW, cents, edges_allowed_in
 
 
@@ -26,3 +26,18 @@ def test_only_a_hold_and_the_time_to_undo_run_out(state):
     just_before = NOW - timedelta(microseconds=1)
     assert not held.is_overdue(just_before)
     assert not posted.is_overdue(just_before)
+
+
+def test_a_new_transfer_has_moved_nothing_and_has_no_leave_to_pass_the_guard():
+    new = Transfer(1, cents(400), TransferState.INITIATED)
+    assert (new.excess_minor, new.captured_minor, new.entry_id, new.failure) == (
+        0,
+        None,
+        None,
+        None,
+    )
+    assert not new.automatic
+
+
+def test_the_stored_reasons_for_a_failure_can_still_be_read():
+    assert set(FailureReason) == {"refused", "disputed", "cancelled", "replaced"}
