@@ -41,6 +41,12 @@ def pytest_configure():
     structlog.configure(processors=[structlog.processors.add_log_level, plain])
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since tests also wait for timers and for servers to start."""
+    return (yield) + 1
+
+
 def pytest_collection_finish():
     gc.freeze()
 

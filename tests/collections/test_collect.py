@@ -197,7 +197,7 @@ async def carries_on(chat, ana, ben):
     assert await chat.nets("EUR") == {"Ana": -400, "Ben": -3300, "Cleo": 3700}
 
 
-async def test_an_export_restores_them_under_way(quits, chat, ana, ben, cleo, read_in_this_process):
+async def test_an_export_restores_them_under_way(quits, chat, ana, ben, cleo):
     await under_way(ana, ben, cleo)
     export = await chat.export()
     new = await quits.group("Ana", "Ben", "Cleo")

@@ -87,8 +87,8 @@ class Scratch:
         self._lent.clear()
         # The test may have ended this session too.
         with suppress(psycopg.OperationalError):
-            self._end_unfit_sessions()
             if self.can_copy_in and self._read(_CATALOG) == self._catalog:
+                self._end_unfit_sessions()
                 self._empty()
                 return
         self.drop()
@@ -127,8 +127,9 @@ class Scratch:
     def _create(self):
         create_database(self._postgres, self._name, self._template)
         self._session = psycopg.connect(self.database.conninfo, autocommit=True)
-        self._catalog = self._read(_CATALOG)
-        self._first_rows = self.copy_out(self.filled_tables())
+        if self.can_copy_in:
+            self._catalog = self._read(_CATALOG)
+            self._first_rows = self.copy_out(self.filled_tables())
 
     def _empty(self):
         tables = self.filled_tables()
