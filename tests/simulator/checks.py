@@ -1,5 +1,7 @@
 """Holding the bot against the model after a step."""
 
+import re
+
 from tests.simulator import wording
 from tests.simulator.model.outcomes import Refused
 from tests.simulator.model.roles import is_unanswerable
@@ -79,7 +81,7 @@ def check_reply(stage, move, stops, *, taps_are_answered):
 
 def check_told(stage, books):
     # A later Not me redraws the notice of the first, which called the same people.
-    joined = [card for card in stage.touched if " say #" in card.text]
+    joined = [card for card in stage.touched if re.search(" says? #", card.text)]
     mentioned = {user_id for card in [*stage.sent, *joined] for user_id in card.mentions}
     for name in books.told:
         if books.members[name].on_telegram:

@@ -4,7 +4,8 @@ from collections import Counter
 
 import pytest
 
-from tests.simulator.rare import LONG_RUN_STEPS
+# Some outcomes are too rare to wait for in a shorter run.
+LONG_RUN_STEPS = 20_000
 
 
 def pytest_sessionfinish(session):
@@ -20,7 +21,7 @@ def pytest_terminal_summary(terminalreporter):
         return
     terminalreporter.section("simulator")
     for kind, count in sorted(tally.items()):
-        if terminalreporter.verbosity > 0 or not count:
+        if terminalreporter.verbosity > 0 or (steps >= LONG_RUN_STEPS and not count):
             terminalreporter.line(f"{count:7,}  {kind}", red=steps >= LONG_RUN_STEPS and not count)
     terminalreporter.line(
         f"{steps:,} steps, {steps / seconds:.0f} a second in each process, reached "

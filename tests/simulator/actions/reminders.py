@@ -23,6 +23,12 @@ def nudge_shortly_before_a_reminder(books, random):
     return _nudge(books, *reversed(reminders.turn(random.choice(soon)))) if soon else None
 
 
+@action(4)
+def nudge_as_a_cooldown_ends(books, random):
+    near = [pair for pair, end in books.cooldowns.items() if abs(end - books.now) < CANCEL_WINDOW]
+    return _nudge(books, *reversed(random.choice(near))) if near else None
+
+
 @action(1)
 def pause_reminders(books, random):
     turns = [reminders.turn(each)[0] for each in _reminded_within(books, HOLD)]

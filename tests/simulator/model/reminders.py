@@ -22,6 +22,7 @@ class Reminding(Outcome):
     SNOOZED = "no reminder yet: snoozed"
     MUTED = "no reminder: muted"
     NUDGED = "nudged"
+    JUST_AFTER = "reminded just after the cooldown"
     NUDGE_TOO_SOON = "refused: nudged within the cooldown"
     NUDGE_PAUSED = "refused: their reminders are paused"
     NUDGE_NOTHING = "refused: nothing to nudge about"
@@ -131,5 +132,8 @@ def _is_cooling(books, reminder):
 
 
 def _send(books, reminders):
+    ends = filter(None, (books.cooldowns.get(_wallets(books, each)) for each in reminders))
+    if any(books.now < end + timedelta(hours=1) for end in ends):
+        books.note(Reminding.JUST_AFTER)
     books.reminded += reminders
     books.cooldowns |= {_wallets(books, each): books.now + COOLDOWN for each in reminders}
