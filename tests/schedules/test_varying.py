@@ -70,3 +70,9 @@ async def test_a_ratio_is_not_taken_for_the_amount(chat, ana, books):
 async def test_what_the_payers_pay_adds_up_to_a_fixed_amount(ana, books):
     await ana.says("/repeat monthly rent by me=600 @ben=300")
     assert await books.titles() == [("rent", 90000)]
+
+
+async def test_the_amount_may_come_with_its_payer(ana, books):
+    ask = await ana.says("/repeat monthly gas")
+    await ana.taps(await ana.says("84 paid by Ben", reply_to=ask), "Save")
+    assert await books.latest() == "8400 EUR gas: Ben 8400 > Ana 2800, Ben 2800, Cleo 2800"

@@ -75,6 +75,9 @@ def read_reply(typed: Typed, context: ParseContext) -> Candidates:
         return Candidates()
 
     is_marked = bool(text.clauses or text.opener_length or text.opens_with_keyword)
+    if not is_marked and text.opens_with_amount_and_keyword:
+        # Like a bare amount, it is shown first.
+        is_marked, is_sure = True, False
     if text.has_unknown_word or not (is_marked and text.states_something):
         is_meant = text.is_an_order or text.opens_with_keyword
         if corrections := _distinct(_most_of(text, context, reads_rest=is_meant)):

@@ -136,6 +136,17 @@ class CorrectionText:
         return line[start].kind is TokenKind.TAG or self._names_after_keyword(start)
 
     @property
+    def opens_with_amount_and_keyword(self) -> bool:
+        """As `45 paid by Ben` does. `15 for me` is more likely someone working out their share."""
+        line = self._line
+        amount = scan_amount(line, line.skip_all(0, Talk.CORRECTING, Talk.FILLER))
+        return bool(
+            amount
+            and line.longest(amount.end, Term.BY, Term.PAID_BY, Term.EXCEPT)
+            and self._names_after_keyword(amount.end)
+        )
+
+    @property
     def states_something(self) -> bool:
         """Whether the rest has a figure, a date, a tag, or a keyword before a name."""
         line = self._line
