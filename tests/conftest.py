@@ -32,6 +32,15 @@ from tests.support.usual_group import NAMES, UsualGroup
 # Many tests start a process, which would otherwise compile every library anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
+# They run first, so that no core stands idle while one of them ends the run.
+LONGEST = (
+    "tests/test_installed.py",
+    "tests/simulator/",
+    "tests/delivery/test_faults.py",
+    "tests/delivery/test_kills.py",
+    "tests/demo/test_demo_in_a_browser.py",
+)
+
 
 def pytest_configure():
     # As `quits run` does, here and below, so that the collector can rest.
@@ -45,6 +54,11 @@ def pytest_configure():
 def pytest_xdist_auto_num_workers():
     """One more than the cores, since tests also wait for timers and for servers to start."""
     return (yield) + 1
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.nodeid.startswith(LONGEST))
 
 
 def pytest_collection_finish():
