@@ -29,9 +29,11 @@ PLATFORMS = {
 }
 
 
-def packages_without_the_extra():
+def installed_packages(reads_receipts):
+    """By a plain `uv sync`, which leaves the other dependency groups out."""
     project = next(each for each in LOCK["package"] if each["name"] == "quits-bot")
     wanted = [*project["dependencies"], *project["dev-dependencies"]["dev"]]
+    wanted += project["optional-dependencies"]["receipts"] if reads_receipts else []
     found = []
     for need in wanted:
         for package in LOCK["package"]:
@@ -47,7 +49,7 @@ def packages_without_the_extra():
 @pytest.mark.parametrize(("platforms", "reads_receipts"), PLATFORMS.values(), ids=PLATFORMS)
 def test_every_python_that_uv_may_choose_has_a_wheel_of_every_package(platforms, reads_receipts):
     missing = []
-    packages = LOCK["package"] if reads_receipts else packages_without_the_extra()
+    packages = installed_packages(reads_receipts)
     for minor, package in product(MINORS, packages):
         markers = map(Marker, package.get("resolution-markers", ["python_full_version > '3'"]))
         if any(marker.evaluate({"python_full_version": f"3.{minor}.0"}) for marker in markers):
