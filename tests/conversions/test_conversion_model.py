@@ -6,6 +6,7 @@ import pytest
 from domain.conversions.model import (
     TYPED,
     BadRate,
+    ConversionRefusal,
     NothingToConvert,
     Rate,
     approximate_totals,
@@ -17,7 +18,7 @@ from domain.conversions.model import (
 )
 from domain.core.model import limits
 from domain.core.model.ledger import Account, Kind, net_changes
-from domain.core.model.refusals import NetTooLarge
+from domain.core.model.refusals import CODES, NetTooLarge
 from domain.payments.model.guard import Position, Positions
 from tests.support.models import ANA, BEN, CLEO, DEV, EUR, JPY, KIT, TODAY, cents, roster, yen
 
@@ -121,3 +122,10 @@ def test_an_approximate_total_rounds_a_debt_and_a_credit_alike():
     totals = approximate_totals(nets, {"JPY": rate("0.005")}, EUR)
     assert totals == {ANA: cents(113), BEN: cents(-114), DEV: cents(1)}
     assert approximate_totals({JPY: {ANA: yen(1), BEN: yen(-1)}}, {"JPY": rate("0.004")}, EUR) == {}
+
+
+def test_a_refusal_that_is_stored_under_a_key_is_still_found_by_its_code():
+    stored = """nothing_to_convert nothing_owed_in is_own_currency bad_rate preview_is_closed
+        conversion_is_undone only_into_own unclear"""
+    codes = {CODES[kind] for kind in ConversionRefusal.__subclasses__()}
+    assert codes >= {f"conversions.{code}" for code in stored.split()}

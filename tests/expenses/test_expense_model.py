@@ -65,8 +65,8 @@ def test_a_debt_is_marked_in_the_ledger_so_that_it_is_no_spending():
 def test_an_expense_has_no_trait_that_nobody_stated():
     new = expense(replace(terms(), split=between(ANA, BEN)))
     split = new.terms.split
-    assert not (split.debt or split.everyone or split.sharers[0].by_days_lived)
-    assert not (new.was_added_in_private or new.is_first_typed)
+    assert not any([split.debt, split.everyone, split.sharers[0].by_days_lived])
+    assert not any([new.was_added_in_private, new.is_first_typed])
     assert (split.excluded, split.period, new.terms.trip_id, new.version) == ((), None, None, 1)
 
 

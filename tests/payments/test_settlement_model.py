@@ -127,14 +127,18 @@ def test_the_machines_are_drawn_as_their_tables_stand():
 
 def test_a_step_passes_the_guard_or_counts_as_automatic_only_if_it_says_so():
     plain = Step(State.CONFIRMED, ANA)
-    assert not (plain.excess_agreed or plain.automatic)
-    assert (plain.added, plain.cause) == (None, None)
+    assert not any([plain.excess_agreed, plain.automatic])
+    assert (plain.amount, plain.added, plain.cause) == (None, None, None)
 
 
 def test_a_request_has_no_claim_or_money_of_its_own(asked):
     assert (asked.claimed_at, asked.claimed_by, asked.transfer) == (None, None, None)
     assert (asked.successor_id, asked.collection_id) == (None, None)
-    assert not (asked.reversed or asked.id)
+    assert not any([asked.reversed, asked.id])
+
+
+def test_before_its_first_step_a_settlement_has_no_author_note_or_deadline():
+    assert (NEW.changed_by, NEW.note, NEW.remind_at, NEW.expires_at) == (None, None, None, None)
 
 
 @pytest.mark.parametrize(
@@ -277,6 +281,7 @@ def test_two_are_quits_only_when_a_confirmation_leaves_both_at_zero(claim, dispu
         return SettlementChanged(before, after, *nets).clears_both
 
     assert clears(claim, done)
+    assert SettlementChanged(claim, done, cents(0), cents(0)).cause is None
     assert not clears(claim, done, payer_minor=-1)
     assert not clears(claim, done, recipient_minor=1)
     assert not clears(claim, dispute)

@@ -3,7 +3,12 @@ from fractions import Fraction
 
 import pytest
 
-from domain.people.model.members import is_ratio, weights_for_parts, weights_for_ratio
+from domain.people.model.members import (
+    is_ratio,
+    is_valid_weight,
+    weights_for_parts,
+    weights_for_ratio,
+)
 from tests.support.models import ANA, BEN, CLEO, FRIENDS
 
 
@@ -51,3 +56,8 @@ def test_three_rounded_thirds_are_an_even_ratio():
     assert is_ratio(thirds)
     assert not is_ratio(parts(33, 33, 33))
     assert weights_for_ratio(thirds, sharers(1, 2, 3)) == {ANA: 1, BEN: 1, CLEO: 1}
+
+
+def test_a_weight_is_exact_to_a_millionth():
+    assert is_valid_weight(1 + Fraction(1, 1_000_000))
+    assert not is_valid_weight(1 + Fraction(1, 1_000_001))

@@ -11,7 +11,9 @@ from domain.payments.model.transfers import Transfer, TransferState
 from tests.support.models import ANA, BEN, EUR, FRIENDS, JPY, NOW
 
 
-def balances(euros, yens=(), *, unfinished=(), set_aside=(), group=FRIENDS, **more):
+def balances(
+    euros, yens=(), *, unfinished=(), set_aside=(), group=FRIENDS, lines=(), line_payments=()
+):
     """As the store loads them: a live hold is on the positions already."""
     positions = {}
     for currency, nets, aside in ((EUR, euros, dict(set_aside)), (JPY, dict(yens), {})):
@@ -24,7 +26,7 @@ def balances(euros, yens=(), *, unfinished=(), set_aside=(), group=FRIENDS, **mo
         if each.transfer and each.transfer.expires_at > NOW:
             currency = each.amount.currency
             positions[currency] = positions[currency].with_hold(*each.parties, each.amount.minor)
-    return Balances(positions, unfinished, NOW, group, **more)
+    return Balances(positions, unfinished, NOW, group, lines, line_payments)
 
 
 def settlement(state, amount, payer=BEN, recipient=ANA, **more):

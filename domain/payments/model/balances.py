@@ -1,7 +1,7 @@
 """Where a group stands: nets, holds and unfinished settlements."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
@@ -17,10 +17,10 @@ class Balances:
     positions: Mapping[Currency, Positions]
     unfinished: Sequence[Settlement]
     now: datetime
-    roster: Roster = field(default_factory=Roster)
+    roster: Roster
     # Of collections and the pot. Their unfinished payments are not in `unfinished`.
-    lines: Sequence[UnpaidLine] = ()
-    line_payments: Sequence[Settlement] = ()
+    lines: Sequence[UnpaidLine]
+    line_payments: Sequence[Settlement]
 
     @cached_property
     def nets(self) -> dict[Currency, dict[int, Money]]:
