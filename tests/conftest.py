@@ -111,7 +111,7 @@ def settings():
 
 
 @pytest.fixture
-async def quits(database, settings, read_in_this_process):
+async def quits(database, settings, work_in_this_process):
     async with AsyncExitStack() as running:
         with nullcontext() if settings else short_start():
             stack = await running.enter_async_context(running_stack(database, **settings))
@@ -180,13 +180,16 @@ def books(quits):
 
 
 @pytest.fixture
-def read_in_this_process():
-    """Starting a process for each preview and each tap would take most of a test's time."""
+def work_in_this_process():
+    """Starting a process for each file and each chart would take most of a test's time."""
 
-    async def here(function, *arguments, seconds):
+    async def here(function, *arguments, **limits):
         return pickle.loads(pickle.dumps(function(*arguments)))
 
-    with mock.patch("bot.features.files.uploads.run_capped", here):
+    with (
+        mock.patch("bot.features.files.uploads.run_capped", here),
+        mock.patch("bot.features.reports.handlers.run_capped", here),
+    ):
         yield
 
 

@@ -81,7 +81,7 @@ async def test_a_preview_warns_of_rows_changed_since_their_import_but_not_of_rou
 
 
 async def test_a_bare_import_asks_for_the_file_and_then_for_what_it_leaves_open(chat, ana):
-    # A real subprocess, this once. `read_in_this_process` undoes it with its own patch.
+    # A real subprocess, this once. `work_in_this_process` undoes it with its own patch.
     uploads.run_capped = run_capped
     prompt = await ana.says("/import")
     sheet = b"Date,Title,Amount,Paid by,Shared by\n01/02/2024,<b>Tea,8,ana,Ben\n"

@@ -1,9 +1,11 @@
+from bot.features.reports import handlers
 from bot.features.reports.views.chart import Chart
+from bot.subprocesses import run_capped
 
 
-async def test_stats_count_only_spending_and_keep_currencies_apart(
-    quits, chat, ana, ben, monkeypatch
-):
+async def test_stats_count_only_spending_and_keep_currencies_apart(quits, chat, ana, ben):
+    # A real subprocess, this once. `work_in_this_process` undoes it with its own patch.
+    handlers.run_capped = run_capped
     assert (await ana.says("/stats")).photo is None
     for text in ("90 pizza", "-30 pizza back", "12 bus on 2024-03-05", "500 JPY tea", "7 oops"):
         await ana.says(f"/add {text}", wait=False)
@@ -19,7 +21,7 @@ async def test_stats_count_only_spending_and_keep_currencies_apart(
     async def same_picture(*_):
         return Chart(picture.photo, None)
 
-    monkeypatch.setattr("bot.features.reports.handlers.run_capped", same_picture)
+    handlers.run_capped = same_picture
     for asked, total in {
         "#Food": "€60.00 in 2",
         "march 2024": "€12.00 in 1",
