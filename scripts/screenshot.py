@@ -12,7 +12,7 @@ PICTURE = Path(__file__).parents[1] / "docs" / "screenshot.png"
 async def main() -> None:
     async with (
         demo_url() as url,
-        browser_at(url, {"width": 1060, "height": 720}, device_scale_factor=1.5) as page,
+        browser_at(url, {"width": 1060, "height": 612}, device_scale_factor=1.5) as page,
     ):
         visitor = Visitor(page)
         await visitor.says("Ana", "/add 48 dinner", until="dinner")
