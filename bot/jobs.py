@@ -13,7 +13,7 @@ from bot.chat.runtime import Runtime
 from bot.delivery.inbound import heartbeat
 from bot.features.collections.handlers.cards import remind_late_payers
 from bot.features.erasure.handlers.erasure import erase_due_groups, review_erasures
-from bot.features.payments.handlers.cards import review_settlements, tell_what_expired_overnight
+from bot.features.payments.handlers.cards import review_settlements, tell_what_expired
 from bot.features.payments.handlers.reminders import send_due_reminders
 from bot.features.payments.handlers.statements import send_due_statements
 from bot.features.schedules.handlers.cards import post_due_schedules
@@ -40,7 +40,7 @@ SWEEPS: list[Sweep] = [
     post_due_schedules,
     # After the schedules, so that the plan has today's rent in it.
     send_due_statements,
-    tell_what_expired_overnight,
+    tell_what_expired,
 ]
 # These may take minutes, so they run beside the others.
 SLOW_SWEEPS: list[Sweep] = [erase_due_groups, forget_old_rows]

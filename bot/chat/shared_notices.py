@@ -13,7 +13,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.views.general import JOINS_FOR
-from bot.delivery.outbound import cards
+from bot.delivery.outbound import cards, sections
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Screen
 from domain.core.store.clock import NOW
@@ -56,6 +56,7 @@ async def tell(
     calls: Collection[int] = (),
     beside: Subject | None = None,
     may_join: bool = True,
+    is_remark: bool = False,
 ) -> bool:
     """`draw` takes all whom the message is now about. True if it is a new message."""
     is_recent = _COLUMNS.posted_at >= NOW - JOINS_FOR
@@ -70,7 +71,8 @@ async def tell(
         group_id=ctx.group.id, topic=topic, member_ids=[*member_ids], called_ids=[*calls]
     )
     notice_id = (await connection.execute(new.returning(_COLUMNS.id))).scalar_one()
-    ctx.tell(draw([*member_ids]), subject=Subject(KIND, notice_id), beside=beside)
+    subject = Subject(KIND, notice_id)
+    ctx.tell(draw([*member_ids]), subject=subject, beside=beside, is_remark=is_remark)
     return True
 
 
@@ -84,12 +86,18 @@ async def latest(ctx: GroupContext, topic: str) -> Notice | None:
     return await _newest(ctx, _COLUMNS.topic == topic)
 
 
-async def tapped(ctx: MemberContext) -> Notice | None:
-    """The notice whose button was tapped."""
-    card = await cards.at_message(ctx.connection, ctx.incoming.chat_id, ctx.incoming.message_id)
-    if card is None or card[1].kind != KIND:
-        return None
-    return await _newest(ctx, _COLUMNS.id == card[1].id)
+async def tapped(ctx: MemberContext, topic_start: str) -> Notice | None:
+    """The notice on such a topic in the message whose button was tapped."""
+    place = ctx.connection, ctx.incoming.chat_id, ctx.incoming.message_id
+    shown = [subject for _, subject in await cards.all_at_message(*place)]
+    ids = [each.id for each in (*shown, *await sections.subjects_at(*place)) if each.kind == KIND]
+    return await _newest(ctx, _COLUMNS.id.in_(ids), _COLUMNS.topic.startswith(topic_start))
+
+
+async def members_of(ctx: GroupContext, topic: str) -> list[int]:
+    """Those of the topic's newest notice, wherever its message is."""
+    ours = select(_COLUMNS.member_ids).filter_by(group_id=ctx.group.id, topic=topic)
+    return await ctx.tx.connection.scalar(ours.order_by(_COLUMNS.id.desc()).limit(1)) or []
 
 
 async def _newest(ctx: GroupContext, *conditions: ColumnElement[bool]) -> Notice | None:

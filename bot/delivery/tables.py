@@ -55,6 +55,17 @@ cards = Table(
     optional("redrawn_at", Moment),
 )
 
+card_sections = Table(
+    "card_sections",
+    metadata,
+    key("id", BigInteger),
+    required("group_id", BigInteger),
+    required("card_id", BigInteger),
+    optional("subject", Text),
+    # An OutboxMessage, as JSON.
+    required("letter", Text),
+)
+
 joined_parts = Table(
     "joined_parts",
     metadata,

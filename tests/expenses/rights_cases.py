@@ -130,7 +130,7 @@ async def opting_in(desk, cast):
 @case(objections.catch_up)
 async def adding_a_newcomer(desk, cast):
     number = (await dinner(desk, cast, [cast.payer], everyone=True)).number
-    return call(cast.itself, number, number)
+    return call([cast.itself], number, number)
 
 
 @case(bookings.put_on_trip)

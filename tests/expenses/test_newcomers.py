@@ -1,3 +1,7 @@
+from bot.features.erasure.purging import erase_mentions
+from domain.erasure.model.redaction import Redactor
+
+
 async def test_those_who_have_not_joined_add_themselves_from_the_card(quits, books):
     chat = await quits.telegram.group("Ana", "Ben", "Cleo", "Dev")
     ana, ben, cleo, _ = chat.people
@@ -50,23 +54,62 @@ async def test_a_leaver_comes_back_from_a_card_only_for_an_expense_that_they_mis
     assert "2 people are in" in (await ana.says("/members")).text
 
 
-async def test_many_guests_get_one_offer_of_each_kind(chat, ana, ben, books):
+async def test_many_guests_and_both_offers_take_one_message(chat, ana, ben, books):
     await ana.says("/repeat monthly 90 rent for all")
     await ana.says("/add 303 pizza")
     names = [f"G{a}{b}{c}" for a in "aeiou" for b in "bcdfgklmnp" for c in "aeiouy"]
     sent = len(chat.bot_messages)
     await ana.says(f"/guest {', '.join(names)}")
-    earlier, repeating = chat.bot_messages[sent:]
-    assert ("are in as guests" in earlier.text, "↩️ Undo" in earlier.buttons) == (True, True)
-    assert len(repeating.buttons) == 8
+    [answer] = chat.bot_messages[sent:]
+    assert "are in as guests" in answer.text
+    undo, yes, no, *repeating = answer.buttons
+    assert (undo, yes, no, len(repeating)) == ("↩️ Undo", "Yes, add them", "No", 8)
 
-    assert (await ben.taps(earlier, "Yes")).show_alert
-    await ana.taps(earlier, "Yes")
-    assert "289 others now share" in earlier.text
+    assert (await ben.taps(answer, "Yes")).show_alert
+    assert "289 others now share" in (await ana.taps(answer, "Yes")).text
+    assert answer.buttons == [undo, *repeating]
     assert len(await books.nets()) == 303
 
 
-async def test_those_who_tap_im_in_share_one_offer_of_each_kind_until_all_have_answered(quits):
+async def test_one_offer_is_for_just_those_who_join_together(quits):
+    chat = await quits.telegram.group("Ana", "Ben", "Cleo", "Dev")
+    ana, ben, cleo, dev = chat.people
+    await ana.says("/currency EUR")
+    await ana.says("/add 90 dinner")
+    for each in (ben, cleo, dev):
+        await each.says("/balance")
+    await cleo.taps(await cleo.says("/join"), "No")
+    sent = len(chat.bot_messages)
+    await ana.says("/join @dev @ben")
+    [answer] = chat.bot_messages[sent:]
+    await ana.taps(answer, "Yes, add them")
+    assert await chat.nets("EUR") == {"Ana": 6000, "Ben": -3000, "Dev": -3000}
+
+
+async def test_undo_takes_the_offers_with_it_for_good(quits):
+    chat = await quits.telegram.group("Ana", "Ben")
+    ana, ben = chat.people
+    welcome = chat.last
+    await ana.taps(welcome, "EUR")
+    await ana.says("/repeat monthly 90 rent")
+    answer = await ana.says("/guest Gus")
+    await ana.taps(answer, "Undo")
+    await ben.taps(welcome, "I'm in")
+    assert (answer.buttons, chat.last.buttons) == ([], ["rent: add Ben"])
+
+
+async def test_whoever_is_forgotten_leaves_the_stored_sections(quits, chat, ana):
+    await ana.says("/repeat monthly 90 rent for all")
+    hal = await chat.enters("Hal")
+    await ana.says("/join @hal")
+    [(group_id, _), *_] = stored = await quits.sql("SELECT group_id, letter FROM card_sections")
+    assert "Hal" in str(stored)
+    async with quits.engine.begin() as connection:
+        await erase_mentions(connection, group_id, hal.id, Redactor(frozenset({("hal",)})))
+    assert "Hal" not in str(await quits.sql("SELECT letter FROM card_sections"))
+
+
+async def test_those_who_tap_im_in_share_one_message_of_offers_until_all_have_answered(quits):
     chat = await quits.telegram.group("Ana", "Ben", "Cleo", "Dev")
     ana, ben, cleo, dev = chat.people
     welcome = chat.last
@@ -75,17 +118,17 @@ async def test_those_who_tap_im_in_share_one_offer_of_each_kind_until_all_have_a
     await ana.says("/add 90 dinner")
     sent = len(chat.bot_messages)
     taps = [await each.taps(welcome, "I'm in") for each in (ben, cleo, dev)]
-    earlier, repeating = chat.bot_messages[sent:]
+    [offers] = chat.bot_messages[sent:]
     assert [tap.show_alert for tap in taps] == [False, True, True]
-    assert earlier.text.startswith("Ben, Cleo and Dev: should you share")
+    assert offers.text.startswith("Ben, Cleo and Dev: should you share")
 
-    await cleo.taps(earlier, "Yes, add me")
-    await ben.taps(earlier, "No")
-    await dev.taps(earlier, "Yes, add Dev")
-    assert earlier.is_deleted
+    await cleo.taps(offers, "Yes, add me")
+    await ben.taps(offers, "No")
+    await dev.taps(offers, "Yes, add Dev")
+    assert "earlier" not in offers.text
     assert await chat.nets("EUR") == {"Ana": 6000, "Cleo": -3000, "Dev": -3000}
 
     for name in ("Dev", "Ben", "Cleo"):
-        assert not repeating.is_deleted
-        await ana.taps(repeating, f"add {name}")
-    assert repeating.is_deleted
+        assert not offers.is_deleted
+        await ana.taps(offers, f"add {name}")
+    assert offers.is_deleted

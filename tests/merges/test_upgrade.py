@@ -213,7 +213,7 @@ def test_adoption_has_been_decided_for_every_table_of_a_group():
     not_needed = """conversion_previews debt_checks expense_batches expense_counters
         expense_revisions idempotency_keys joined_parts morning_notices nudges outbox plans
         recent_changes restore_notices searches setup_changes sharer_picks digest_lines
-        wallet_invitations shared_notices former_wallets"""
+        wallet_invitations card_sections shared_notices former_wallets"""
     tables = metadata.tables.values()
     of_a_group = {each.name for each in tables if {"group_id", "member_id"} & {*each.c.keys()}}
     assert of_a_group - {*f"{moved} {not_needed}".split()} == set()

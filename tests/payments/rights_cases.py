@@ -128,8 +128,8 @@ async def reviewing(desk, cast):
     return call((await claim(desk, cast)).settlement_id)
 
 
-@case(deadlines.defer_notice)
-async def deferring_a_notice(desk, cast):
+@case(deadlines.queue_notice)
+async def queueing_a_notice(desk, cast):
     return call(await desk.settlement(await claim(desk, cast)))
 
 

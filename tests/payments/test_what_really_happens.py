@@ -24,6 +24,61 @@ async def test_a_reply_to_a_claim_confirms_a_part_with_one_tap(chat, ana, ben):
     assert await chat.nets("EUR") == {"Ana": 10500, "Ben": -500, "Cleo": -10000}
 
 
+@pytest.mark.parametrize(
+    ("language", "typed"),
+    [
+        ("en", "40 is still missing"),
+        ("en", "40 never arrived"),
+        ("es", "faltan 40"),
+        ("pt", "ainda faltam 40"),
+        ("ru", "не хватает 40"),
+    ],
+)
+async def test_a_missing_part_is_not_taken_for_the_part_that_arrived(
+    chat, ana, ben, language, typed
+):
+    await ana.says(f"/language {language}")
+    question = await ana.says(typed, reply_to=await ben.says("/paid @ana 100"))
+    arrived, other, _ = question.buttons
+    assert ("60" in arrived, "40" in other) == (True, True)
+    await ana.taps(question, arrived)
+    assert await chat.nets("EUR") == {"Ana": 14000, "Ben": -4000, "Cleo": -10000}
+
+
+async def test_the_part_that_arrived_may_answer_the_notice_of_a_second_claim(chat, ana, ben):
+    card = await ben.says("/paid @ana 100")
+    await ana.taps(card, "Dispute")
+    await ben.taps(card, "I paid")
+    assert chat.last.reply_to == card
+    await ana.taps(await ana.says("4", reply_to=chat.last), "Only a part arrived: €4.00")
+    assert "Ben paid Ana €4.00" in card.text
+
+
+async def test_the_last_payment_says_on_its_card_that_all_are_quits(chat, ana):
+    await ana.says("/received @ben 100")
+    sent = len(chat.bot_messages)
+    await ana.says("/received @cleo 100")
+    [card] = chat.bot_messages[sent:]
+    assert "all quits" in card.text
+    await ana.taps(card, "Undo")
+    assert "all quits" not in card.text
+
+
+async def test_claims_that_expire_together_share_messages_that_notify_all(quits):
+    await quits.skip_to("2026-02-04T12:00Z")
+    chat = await quits.group("Ana", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gus")
+    ana, *payers = chat.people
+    await ana.says("/add 70 pizza")
+    for each in payers:
+        await each.says("/paid @ana 10")
+    await quits.skip(days=8)
+    first, second = (card for card in chat.bot_messages if "pay it again" in card.text)
+    assert {*first.mentions[:5], *second.mentions[:5]} == {each.id for each in chat.people}
+    await ana.taps(first, "Cleo → Ana: €10.00")
+    await ana.taps(chat.last, "Received after all")
+    assert "Cleo" not in await chat.nets("EUR")
+
+
 async def test_a_part_of_a_disputed_payment_is_confirmed_and_the_rest_stays_owed(chat, ana, ben):
     card = await ben.says("/paid @ana 100")
     await ana.taps(card, "Dispute")

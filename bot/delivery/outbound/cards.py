@@ -18,9 +18,15 @@ _REMOVED = "removed "
 JOINED = "joined"
 
 _OF_SUBJECTS = text("""
-    SELECT cards.id, subject, chat_id, cards.thread_id, message_id, language
-    FROM cards LEFT JOIN chats ON chats.id = chat_id
-    WHERE cards.group_id = :group_id AND subject = ANY(:subjects) ORDER BY cards.id
+    SELECT cards.id, shown.subject, chat_id, cards.thread_id, message_id, language, is_section,
+        EXISTS (SELECT FROM card_sections WHERE card_id = cards.id) AS has_sections
+    FROM (
+        SELECT id, subject, false FROM cards WHERE group_id = :group_id AND subject = ANY(:subjects)
+        UNION ALL
+        SELECT card_id, subject, true FROM card_sections
+        WHERE group_id = :group_id AND subject = ANY(:subjects)
+    ) AS shown (id, subject, is_section)
+    JOIN cards USING (id) LEFT JOIN chats ON chats.id = chat_id ORDER BY cards.id
 """)
 
 _AT_MESSAGE = text("""
@@ -57,6 +63,9 @@ class Card:
     message_id: int | None
     # Set only in a private chat.
     language: str | None
+    # The subject takes only a section of the message.
+    is_section: bool
+    has_sections: bool
 
 
 async def of_subjects(

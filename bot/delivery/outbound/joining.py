@@ -56,7 +56,7 @@ def size_of(part: OutboxMessage) -> float:
     return max(
         _units(text + _GAP) / MOST_UNITS,
         len(_ENTITY.findall(_MENTION.sub("", text))) / MOST_ENTITIES,
-        sum(map(len, _keyboard(part))) / MOST_BUTTONS,
+        sum(map(len, keyboard_of(part))) / MOST_BUTTONS,
     )
 
 
@@ -73,11 +73,16 @@ def join(parts: Sequence[OutboxMessage]) -> tuple[OutboxMessage, list[OutboxMess
         return mention[0] if notifies else _unlinked(mention)
 
     text = _MENTION.sub(linked_once, _GAP.join(texts))
-    keys = {str(key): key for part in parts for row in _keyboard(part) for key in row}
+    keys = {str(key): key for part in parts for row in keyboard_of(part) for key in row}
     markup = {"inline_keyboard": in_rows(keys.values(), BUTTONS_PER_ROW)} if keys else None
     missed = in_rows([*mentioned.values()][MOST_NOTIFIED:], MOST_NOTIFIED)
     calls = [OutboxMessage(_CALL + ", ".join(some), joins=True) for some in missed]
     return OutboxMessage(text, markup), calls
+
+
+def notified_by(message: OutboxMessage) -> list[str]:
+    mentioned = (each["id"] or each[0].lower() for each in _MENTION.finditer(message.text))
+    return [*dict.fromkeys(mentioned)][:MOST_NOTIFIED]
 
 
 def _texts_of(parts: Sequence[OutboxMessage]) -> list[str]:
@@ -125,5 +130,5 @@ def _is_call(text: str) -> bool:
     return text.startswith(_CALL)
 
 
-def _keyboard(part: OutboxMessage) -> list[list[object]]:
+def keyboard_of(part: OutboxMessage) -> list[list[object]]:
     return part.markup["inline_keyboard"] if part.markup else []

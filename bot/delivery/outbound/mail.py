@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import ForceReply, InlineKeyboardMarkup
 
 from bot.delivery.client import Json
-from bot.delivery.outbound import cards, outbox
+from bot.delivery.outbound import cards, outbox, sections
 from bot.delivery.outbound.cards import DRAFT, NO_GROUP, Card, Subject
 from bot.delivery.outbound.messages import Attachment, OutboxMessage
 from bot.delivery.outbound.outbox import NEWS, Cause
@@ -44,6 +44,18 @@ class Posted:
     is_aside: bool = False
     # It may be joined although it is a card. Replies to it must then also work by `JOINED`.
     joins: bool = False
+    # It goes below the action's last answer in that chat, as a section of the same message.
+    is_remark: bool = False
+    # Remarks with buttons may go below it, since nothing but its own Undo redraws it.
+    takes_buttons: bool = False
+
+    def takes(self, remark: "Posted") -> bool:
+        is_question = self.screen.asks_for_reply or (self.subject and self.subject.kind == DRAFT)
+        if is_question or self.edits or self.attachment or self.otherwise:
+            return False
+        takes_any = self.to.chat_id < 0 and (self.takes_buttons or self.is_remark)
+        is_text = not (remark.screen.buttons or remark.subject)
+        return self.to.chat_id == remark.to.chat_id and (takes_any or is_text)
 
 
 @dataclass
@@ -84,16 +96,39 @@ class Mail:
                 if self.posted:
                     # Those are the answer, so the card can wait.
                     message = replace(message, is_awaited=False)
+                if card.has_sections:
+                    message = await sections.redrawn(connection, card, message)
                 await outbox.queue_redraw(connection, card, message, cause)
                 await _keep_if_question(connection, card.subject, message)
         for subject in removed:
             await cards.mark_removed(connection, self.group_id, subject)
-        for posted in self.posted:
-            chat_id, message = posted.to.chat_id, self._to_message(_placed(posted, known))
-            content = posted.attachment.content if posted.attachment else None
-            card_of = (self.group_id, posted.subject) if posted.subject else None
-            await outbox.queue(connection, chat_id, message, content, card_of, cause)
-            await _keep_if_question(connection, posted.subject, message)
+        for posts, parts in self._messages(known):
+            first, message = posts[0], sections.combined(parts)
+            # A remark is redrawn in its own section, and the answer as the whole card.
+            own = [each.subject if each.is_remark and posts[1:] else None for each in posts]
+            about = first.subject
+            if any(own) and (first.is_remark or not about):
+                about = sections.ONLY_SECTIONS
+            content = first.attachment.content if first.attachment else None
+            card_of = (self.group_id, about) if about else None
+            await outbox.queue(connection, first.to.chat_id, message, content, card_of, cause)
+            if any(own):
+                await sections.keep(connection, self.group_id, [*zip(own, parts, strict=True)])
+            await _keep_if_question(connection, about, message)
+
+    def _messages(self, known: Sequence[Card]) -> list[tuple[list[Posted], list[OutboxMessage]]]:
+        """The posts that each message is made of, and its sections."""
+        messages: list[tuple[list[Posted], list[OutboxMessage]]] = []
+        for posted in sorted(self.posted, key=lambda each: each.is_remark):
+            for posts, parts in reversed(messages) if posted.is_remark else ():
+                part = _as_part(posted.screen)
+                if posts[0].takes(posted) and sections.fit_together([*parts, part]):
+                    posts.append(posted)
+                    parts.append(part)
+                    break
+            else:
+                messages.append(([posted], [self._to_message(_placed(posted, known))]))
+        return messages
 
     def _may_show(self, card: Card) -> bool:
         """A private chat has the id of its user."""
@@ -133,8 +168,8 @@ def _markup_of(screen: Screen) -> Json | None:
     return InlineKeyboardMarkup(screen.buttons).to_dict() if screen.buttons else None
 
 
-def _as_part(brief: Screen) -> OutboxMessage:
-    return OutboxMessage(without_foreign_commands(brief.text), _markup_of(brief))
+def _as_part(screen: Screen) -> OutboxMessage:
+    return OutboxMessage(without_foreign_commands(screen.text), _markup_of(screen))
 
 
 async def _keep_if_question(

@@ -17,7 +17,7 @@ import bot.delivery
 import bot.features
 from bot.delivery.outbound.cards import DRAFT, Subject
 from bot.delivery.outbound.messages import OutboxMessage
-from bot.delivery.tables import chats, drafts, inbox, joined_parts, outbox
+from bot.delivery.tables import card_sections, chats, drafts, inbox, joined_parts, outbox
 from domain.core.model import rights
 from domain.core.model.actors import Actor
 from domain.core.service.transaction import GroupTransaction
@@ -138,7 +138,8 @@ async def erase_mentions(
     queued = (outbox.c.group_id == group_id) | outbox.c.chat_id.in_(its_chats)
     # A file cannot be edited, and an export can be asked for again.
     await connection.execute(delete(outbox).where(queued, outbox.c.attachment.is_not(None)))
-    for table, its_rows in ((outbox, queued), (joined_parts, joined_parts.c.group_id == group_id)):
+    shown = ((table, table.c.group_id == group_id) for table in (joined_parts, card_sections))
+    for table, its_rows in ((outbox, queued), *shown):
         for row in await connection.execute(select(table.c.id, table.c.letter).where(its_rows)):
             message = _blanked(row.letter, user_id, redactor)
             await connection.execute(update(table).filter_by(id=row.id).values(letter=message))

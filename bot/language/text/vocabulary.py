@@ -112,6 +112,8 @@ class RequestWord(StrEnum):
     BACK = "request.back"
     # What the recipient of a payment types instead of tapping its button.
     ARRIVED = "request.arrived"
+    # Beside it, a figure may be the part that did not arrive.
+    MISSING = "request.missing"
 
 
 @dataclass(frozen=True, slots=True)

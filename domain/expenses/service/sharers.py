@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
-from itertools import groupby
 
 from domain.core.model import rights
 from domain.core.model.actors import Actor, Role, roles_of
@@ -135,24 +134,19 @@ MOST_OFFERED = 30
 
 async def missed_by(
     tx: GroupTransaction, newcomers: Sequence[Member]
-) -> list[tuple[list[Member], list[Expense]]]:
-    """One offer for each run of ids that missed the same expenses, oldest first."""
+) -> tuple[list[Member], list[Expense]]:
+    """Those who missed any recent expense, by id, and what any of them missed, oldest first."""
     latest = reversed(await expenses.latest(tx, MOST_OFFERED))
     recent = [expense for expense in latest if expense.recorded_at > tx.now - RECENT]
-    missed = {
-        member.id: [expense for expense in recent if _is_offered(tx.roster, member, expense)]
-        for member in newcomers
-    }
-    by_id = sorted(tx.roster, key=lambda member: member.id)
-    runs = groupby(by_id, lambda member: missed.get(member.id))
-    return [([*run], theirs) for theirs, run in runs if theirs]
+    late = {m.id: m for m in newcomers if any(_is_offered(tx.roster, m, each) for each in recent)}
+    missed = [each for each in recent if any(_is_offered(tx.roster, m, each) for m in newcomers)]
+    return [late[member_id] for member_id in sorted(late)], missed
 
 
-def newcomers_of(tx: GroupTransaction, first_id: int, last_id: int) -> list[Member]:
-    """Those whom an offer names by a range of ids. Of several, any who have left drop out."""
-    if first_id == last_id:
-        return [tx.roster.successor(first_id)]
-    return [each for each in tx.roster if first_id <= each.id <= last_id and each.is_active]
+def newcomers_of(tx: GroupTransaction, member_ids: Sequence[int]) -> list[Member]:
+    """Those whom an offer names. Of several, any who have left drop out."""
+    named = {each.id: each for each in map(tx.roster.successor, member_ids)}
+    return [each for each in named.values() if each.is_active or not member_ids[1:]]
 
 
 async def still_missed_by(
@@ -164,10 +158,10 @@ async def still_missed_by(
 
 
 async def find_offer(
-    tx: GroupTransaction, actor: Actor, member_ids: tuple[int, int], first: int, last: int
+    tx: GroupTransaction, actor: Actor, member_ids: Sequence[int], first: int, last: int
 ) -> list[int]:
     """The numbers of the offered expenses that the actor may add all the newcomers to."""
-    newcomers = newcomers_of(tx, *member_ids)
+    newcomers = newcomers_of(tx, member_ids)
     missed = await still_missed_by(tx, newcomers, first, last)
     named_id = newcomers[0].id if newcomers else member_ids[0]
     if not (missed and newcomers[0].has_joined):
@@ -188,12 +182,10 @@ async def find_offer(
 @use_case(rights.ADD_NEWCOMER)
 @idempotent("catch up")
 async def catch_up(
-    tx: GroupTransaction, actor: Actor, member_id: int, first: int, last: int, *, last_id: int = 0
+    tx: GroupTransaction, actor: Actor, member_ids: Sequence[int], first: int, last: int
 ) -> list[int]:
-    """With `last_id`, it adds the whole range of newcomers."""
-    member_ids = member_id, last_id or member_id
     numbers = await find_offer(tx, actor, member_ids, first, last)
-    return await _add(tx, actor, newcomers_of(tx, *member_ids), numbers)
+    return await _add(tx, actor, newcomers_of(tx, member_ids), numbers)
 
 
 @use_case(rights.TAKE_PART)

@@ -38,11 +38,9 @@ async def review(
 
 
 @use_case(rights.ACT_WHEN_DUE)
-async def defer_notice(tx: GroupTransaction, actor: Actor, claim: Settlement) -> bool:
-    """Keep the notice of an expired claim until quiet hours end. False if there are none now."""
-    if morning := quiet_until(tx.group, tx.now):
-        await reminders.defer_notice(tx, claim.id, morning)
-    return morning is not None
+async def queue_notice(tx: GroupTransaction, actor: Actor, claim: Settlement) -> None:
+    """Claims that expire together are told together, and not in quiet hours."""
+    await reminders.defer_notice(tx, claim.id, quiet_until(tx.group, tx.now) or tx.now)
 
 
 @use_case(rights.ACT_WHEN_DUE)

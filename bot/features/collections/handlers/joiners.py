@@ -1,7 +1,5 @@
 """Someone who joins the group late gets a line, and is told so."""
 
-from dataclasses import replace
-
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.delivery.outbound.screen import lines as joined
 from bot.features.collections.views import messages as view
@@ -28,10 +26,9 @@ async def add_lines(ctx: GroupContext, events: list[MemberJoined]) -> None:
     if news and ctx.tapped_message_id:
         ctx.toast, ctx.pop_up = joined(ctx.toast, *news), True
     elif news and ctx.mail.posted:
-        answer = ctx.mail.posted[0]
-        screen = replace(answer.screen, text=joined(answer.screen.text, *news))
-        # The answer goes out whole, since its brief form would leave the news out.
-        ctx.mail.posted[0] = replace(answer, screen=screen, joins=False)
+        # In private, the group hears only of lines that are not the speaker's own.
+        is_aside = all(event.member.id == ctx.me.id for event in events)
+        ctx.reply(joined(*news), is_aside=is_aside, is_remark=True)
 
 
 def _is_on_purpose(ctx: MemberContext, member: Member) -> bool:

@@ -98,7 +98,7 @@ async def _redraw(ctx: MemberContext, expense: Expense, screen: Screen) -> None:
         ctx.show(screen)
         return
     ctx.redraw(question.subject, lambda _: screen)
-    if await shared_notices.tapped(ctx) != question:
+    if await shared_notices.tapped(ctx, question.topic) != question:
         ctx.show(view.asked_below(ctx.words))
 
 

@@ -1,7 +1,6 @@
 """Adding a newcomer to the expenses that they missed."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TypeGuard
 
@@ -20,21 +19,24 @@ from domain.expenses.model.expenses import Expense
 from domain.expenses.service import sharers
 
 _OFFER = "catch up"
-_JOINING_COMMANDS = ("/join", "/guest")
 
 
 async def offer_missed_expenses(ctx: GroupContext, events: list[MemberJoined]) -> None:
-    for newcomers, missed in await sharers.missed_by(ctx.tx, [event.member for event in events]):
-        offer = view.offer_to_catch_up(ctx.group_words, ctx.names, newcomers, missed)
-        if has_tapped_to_join(ctx, newcomers):
-            await _offer_to_tapper(ctx, missed)
-        elif not _joins_the_answer(ctx, offer):
-            ids = [each.id for each in newcomers]
-            await shared_notices.tell(ctx, _OFFER, ids, partial(_as_it_is, offer), may_join=False)
+    newcomers, missed = await sharers.missed_by(ctx.tx, [event.member for event in events])
+    if not newcomers:
+        return
+    if has_tapped_to_join(ctx, newcomers):
+        await _offer_to_tapper(ctx, missed)
+        return
+    ids = [each.id for each in newcomers]
+    offer = view.offer_to_catch_up(ctx.group_words, ctx.names, newcomers, missed)
+    topic = _topic_of_all(ids[0], ids[-1])
+    await shared_notices.tell(ctx, topic, ids, lambda _: offer, may_join=False, is_remark=True)
 
 
-def _as_it_is(offer: Screen, _member_ids: list[int]) -> Screen:
-    return offer
+def _topic_of_all(first_id: int, last_id: int) -> str:
+    """A button has room for only two ids, by which its notice is found."""
+    return f"{_OFFER}:{first_id}:{last_id}"
 
 
 def has_tapped_to_join(ctx: GroupContext, newcomers: Sequence[Member]) -> TypeGuard[MemberContext]:
@@ -47,25 +49,8 @@ def has_tapped_to_join(ctx: GroupContext, newcomers: Sequence[Member]) -> TypeGu
 async def _offer_to_tapper(ctx: MemberContext, missed: Sequence[Expense]) -> None:
     topic = f"{_OFFER} {missed[0].number} {missed[-1].number}"
     draw = partial(view.offer_to_each, ctx.group_words, ctx.names, missed=missed)
-    if not await shared_notices.tell(ctx, topic, [ctx.me.id], draw):
+    if not await shared_notices.tell(ctx, topic, [ctx.me.id], draw, is_remark=True):
         ctx.toast, ctx.pop_up = lines(ctx.toast, view.see_the_offer(ctx.words)), True
-
-
-def _joins_the_answer(ctx: GroupContext, offer: Screen) -> bool:
-    """The first offer goes below the answer to /join or /guest, in the same message."""
-    if not (isinstance(ctx, MemberContext) and ctx.incoming.route in _JOINING_COMMANDS):
-        return False
-    answer = next(iter(ctx.mail.posted), None)
-    if ctx.is_private or answer is None or _is_offer(answer.screen):
-        return False
-    both = Screen(lines(answer.screen.text, offer.text), [*offer.buttons, *answer.screen.buttons])
-    ctx.mail.posted[0] = replace(answer, screen=both, joins=False)
-    return True
-
-
-def _is_offer(screen: Screen) -> bool:
-    actions = (str(button.callback_data) for row in screen.buttons for button in row)
-    return any(action.startswith("catch_up") for action in actions)
 
 
 async def opt_in(ctx: MemberContext, number: int) -> None:
@@ -74,8 +59,7 @@ async def opt_in(ctx: MemberContext, number: int) -> None:
 
 
 async def catch_up(ctx: MemberContext, member_id: int, first: int, last: int) -> None:
-    member = ctx.tapped_member(member_id)
-    await catch_up_all(ctx, member.id, member.id, first, last)
+    await catch_up_all(ctx, member_id, member_id, first, last)
 
 
 async def decline_catch_up(ctx: MemberContext, member_id: int, first: int, last: int) -> None:
@@ -93,8 +77,9 @@ async def decline_for_tapper(ctx: MemberContext, first: int, last: int) -> None:
 async def catch_up_all(
     ctx: MemberContext, first_id: int, last_id: int, first: int, last: int
 ) -> None:
-    newcomers = _tapped_newcomers(ctx, first_id, last_id)
-    added_to = await sharers.catch_up(ctx.tx, ctx.actor, first_id, first, last, last_id=last_id)
+    member_ids = await _offered_ids(ctx, first_id, last_id)
+    newcomers = sharers.newcomers_of(ctx.tx, member_ids)
+    added_to = await sharers.catch_up(ctx.tx, ctx.actor, member_ids, first, last)
     offer = None
     if others := await sharers.still_missed_by(ctx.tx, newcomers, first, last):
         offer = view.offer_to_catch_up(ctx.words, ctx.names, newcomers, others)
@@ -105,8 +90,9 @@ async def catch_up_all(
 async def decline_for_all(
     ctx: MemberContext, first_id: int, last_id: int, first: int, last: int
 ) -> None:
-    newcomers = _tapped_newcomers(ctx, first_id, last_id)
-    await sharers.find_offer(ctx.tx, ctx.actor, (first_id, last_id), first, last)
+    member_ids = await _offered_ids(ctx, first_id, last_id)
+    newcomers = sharers.newcomers_of(ctx.tx, member_ids)
+    await sharers.find_offer(ctx.tx, ctx.actor, member_ids, first, last)
     await _show_outcome(ctx, newcomers, view.not_caught_up(ctx.words, ctx.names, newcomers))
 
 
@@ -114,7 +100,7 @@ async def _show_outcome(
     ctx: MemberContext, newcomers: Sequence[Member], outcome: Markup, rest: Screen | None = None
 ) -> None:
     """`rest` is what is still on offer."""
-    if (notice := await shared_notices.tapped(ctx)) and notice.topic.startswith(_OFFER):
+    if notice := await shared_notices.tapped(ctx, _OFFER):
         ctx.toast = outcome
         await _close_for(ctx, notice, newcomers, rest or Screen(outcome, removes=True))
     else:
@@ -125,16 +111,19 @@ async def _close_for(
     ctx: MemberContext, offer: Notice, answered: Sequence[Member], closing: Screen
 ) -> None:
     """A shared offer stays for those who have yet to answer it."""
+    _, *numbers = offer.topic.removeprefix(_OFFER).split(" ")
     roster, answered_ids = ctx.tx.roster, {each.id for each in answered}
     waiting = [each for each in map(roster.successor, offer.member_ids) if each.is_active]
     ids = [each.id for each in waiting if each.id not in answered_ids]
-    if ids and (numbers := offer.topic.removeprefix(_OFFER).split()):
+    if ids and numbers:
         missed = await sharers.still_missed_by(ctx.tx, [roster[i] for i in ids], *map(int, numbers))
         closing = view.offer_to_each(ctx.words, ctx.names, ids, missed) if missed else closing
-    await shared_notices.redraw(ctx, offer, ids, closing)
+    await shared_notices.redraw(ctx, offer, ids if numbers else offer.member_ids, closing)
 
 
-def _tapped_newcomers(ctx: MemberContext, first_id: int, last_id: int) -> list[Member]:
-    if first_id not in ctx.tx.roster:
+async def _offered_ids(ctx: MemberContext, first_id: int, last_id: int) -> list[int]:
+    if first_id == last_id:
+        return [ctx.tapped_member(first_id).id]
+    if not (ids := await shared_notices.members_of(ctx, _topic_of_all(first_id, last_id))):
         raise DeadButton
-    return sharers.newcomers_of(ctx.tx, first_id, last_id)
+    return ids

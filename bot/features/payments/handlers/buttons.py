@@ -199,8 +199,12 @@ async def reply_to_payment(ctx: MemberContext, settlement_id: int) -> None:
         raise Rejected(view.payment_needs_a_button(ctx.words)) from None
     if not (part := _part_of(settlement, figures)):
         raise Rejected(view.which_part(ctx.words, settlement))
-    ctx.choose(f"part:{seen.version}", *view.ask_if_a_part(ctx.words, ctx.names, settlement, part))
-    await _confirm_part(ctx, seen, part)
+    parts = [part]
+    if says(typed, ctx.words.language, RequestWord.MISSING, anywhere=True):
+        parts = [*dict.fromkeys((settlement.amount - part, part))]
+    question = view.ask_if_a_part(ctx.words, ctx.names, settlement, parts)
+    minor = int(ctx.choose(f"part:{seen.version}", *question))
+    await _confirm_part(ctx, seen, replace(part, minor=minor))
 
 
 def _part_of(claim: Settlement, figures: Sequence[Money | None]) -> Money | None:

@@ -4,10 +4,12 @@ from dataclasses import replace
 from functools import partial
 
 from bot.chat.contexts import GroupContext, MemberContext
+from bot.chat.interruptions import DeadButton
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group, sweep_groups
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
+from bot.delivery.outbound.screen import Screen
 from bot.features.payments.handlers.pay_details import link_to_details
 from bot.features.payments.views import notices
 from bot.features.payments.views.card import SettlementCard
@@ -21,9 +23,11 @@ from domain.payments.model.settlements import (
     SettlementRestated,
     State,
 )
-from domain.payments.service import balances, deadlines, expired_claims
+from domain.payments.service import balances, deadlines, expired_claims, steps
 
 SETTLEMENT = "settlement"
+# The subject kind of a notice that asks whether money arrived. A reply to it is one to the card.
+ASKING = "asking"
 
 
 def subject_of(settlement: Settlement) -> Subject:
@@ -93,13 +97,27 @@ async def _review(settlement_id: int, debt_check_ids: list[int], ctx: GroupConte
     await deadlines.review(ctx.tx, Actor.system(), settlement_id, debt_check_ids)
 
 
-async def tell_what_expired_overnight(runtime: Runtime) -> None:
-    await sweep_groups(runtime, deadlines.groups_with_notices, _send_deferred_notices)
+async def tell_what_expired(runtime: Runtime) -> None:
+    await sweep_groups(runtime, deadlines.groups_with_notices, _send_due_notices)
 
 
-async def _send_deferred_notices(ctx: GroupContext) -> None:
-    for claim in await deadlines.take_due_notices(ctx.tx, Actor.system()):
-        await _tell_of_expiry(ctx, claim)
+async def _send_due_notices(ctx: GroupContext) -> None:
+    """A message can reply to one card only, so each of several claims gets a button instead."""
+    claims = await deadlines.take_due_notices(ctx.tx, Actor.system())
+    for claim in claims:
+        news = notices.claim_expired(ctx.group_words, ctx.names, claim)
+        if claims[1:]:
+            opens = notices.open_claim(ctx.group_words, ctx.names, claim)
+            ctx.tell(Screen(news, [[opens]]), is_remark=True)
+        else:
+            ctx.tell(news, beside=subject_of(claim))
+
+
+async def open_card(ctx: MemberContext, settlement_id: int) -> None:
+    settlement = await steps.find(ctx.tx, settlement_id)
+    if settlement.collection_id:
+        raise DeadButton
+    await post_again(ctx, settlement)
 
 
 async def _card(ctx: GroupContext, settlement: Settlement) -> SettlementCard:
@@ -142,16 +160,11 @@ async def _notify(ctx: GroupContext, before: Settlement, after: Settlement) -> N
     has_expired = (before.state, after.state) == (State.MARKED_PAID, State.EXPIRED)
     # The write that found it overdue may also have answered it.
     if has_expired and after.late_receipt is LateReceipt.AWAITED:
-        return await _tell_of_expiry(ctx, after)
+        return await deadlines.queue_notice(ctx.tx, Actor.system(), after)
     words = ctx.group_words
     news = notices.notice(words, ctx.names, before, after)
     is_answer = isinstance(ctx, MemberContext) and ctx.incoming.route.startswith("/")
     if news is None and is_answer and after.state is State.CONFIRMED:
         news = notices.counted_once(words, ctx.names, after)
-    return ctx.tell(news, beside=subject_of(after)) if news else None
-
-
-async def _tell_of_expiry(ctx: GroupContext, claim: Settlement) -> None:
-    if not await deadlines.defer_notice(ctx.tx, Actor.system(), claim):
-        news = notices.claim_expired(ctx.group_words, ctx.names, claim)
-        ctx.tell(news, beside=subject_of(claim))
+    asking = Subject(ASKING, after.id) if after.state is State.MARKED_PAID else None
+    return ctx.tell(news, subject=asking, beside=subject_of(after)) if news else None

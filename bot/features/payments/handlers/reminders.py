@@ -2,9 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
-
-from markupsafe import Markup
 
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import Rejected
@@ -13,7 +10,6 @@ from bot.chat.sweeps import sweep_groups
 from bot.delivery import chats
 from bot.delivery.chats import Chat
 from bot.delivery.outbound.mail import Address, Posted
-from bot.delivery.outbound.screen import lines
 from bot.features.payments.handlers.buttons import take_step
 from bot.features.payments.handlers.cards import show_unconfirmed, subject_of
 from bot.features.payments.handlers.pay_details import link_to_details
@@ -57,17 +53,8 @@ async def nudge(ctx: MemberContext) -> None:
         chosen = int(ctx.choose("whom", *view.ask_whom(ctx.words, ctx.names, member_ids)))
         wanted = [reminder for reminder in wanted if reminder.member_id == chosen]
     if in_private := await send(ctx, await reminders.nudge(ctx.tx, ctx.actor, wanted)):
-        _say_too(ctx, view.sent_in_private(ctx.words, ctx.names, in_private))
-
-
-def _say_too(ctx: MemberContext, text: Markup) -> None:
-    """Below the reminder that this chat gets, if it gets one."""
-    for place, posted in reversed([*enumerate(ctx.mail.posted)]):
-        if posted.to.chat_id == ctx.here.id:
-            screen = replace(posted.screen, text=lines(posted.screen.text, text))
-            ctx.mail.posted[place] = replace(posted, screen=screen)
-            return
-    ctx.reply(text, is_aside=True)
+        news = view.sent_in_private(ctx.words, ctx.names, in_private)
+        ctx.reply(news, is_aside=True, is_remark=True)
 
 
 async def pay_own_debt(ctx: MemberContext, recipient_id: int, code: str, marks: str) -> None:

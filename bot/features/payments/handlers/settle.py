@@ -76,7 +76,7 @@ async def after_payments(ctx: GroupContext, events: list[SettlementChanged]) -> 
 
 async def tell_if_quits(ctx: GroupContext, _events: Sequence[Event] = ()) -> None:
     if await balances.is_all_quits(ctx.tx):
-        ctx.tell(view.everyone_is_quits(ctx.group_words))
+        ctx.tell(view.everyone_is_quits(ctx.group_words), is_remark=True)
 
 
 async def my_balances(ctx: ChatContext) -> None:

@@ -1,8 +1,10 @@
 """Messages for whoever must act next or loses by a step, since a redraw notifies nobody."""
 
 from markupsafe import Markup
+from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import Names, as_typed
+from bot.delivery.outbound.screen import button
 from bot.language.catalogs import Words
 from domain.payments.model.refusals import NobodyCanAnswer, OverGuard
 from domain.payments.model.settlements import LateReceipt, PaymentRepeated, Settlement, State
@@ -97,6 +99,12 @@ def confirm_it_instead(_: Words) -> Markup:
         "Then I’ll record nothing, or it would count twice. "
         "A member outside your wallet can confirm that payment."
     )
+
+
+def open_claim(_: Words, who: Names, claim: Settlement) -> InlineKeyboardButton:
+    parties = who(claim.payer_id), who(claim.recipient_id)
+    label = Markup("⌛ {} → {}: {}").format(*parties, _.money(claim.amount))
+    return button(label, "open_claim", claim.id)
 
 
 def claim_expired(_: Words, who: Names, claim: Settlement) -> Markup:

@@ -203,14 +203,21 @@ def how_much_arrived(_: Words, claim: Settlement) -> Markup:
     )
 
 
-def ask_if_a_part(_: Words, who: Names, claim: Settlement, part: Money) -> Asked:
-    text = _(
-        "Did only {part} of {payer}’s {amount} arrive? The rest would stay owed.",
-        part=_.money(part),
-        **facts_of(_, who, claim),
+def ask_if_a_part(_: Words, who: Names, claim: Settlement, parts: Sequence[Money]) -> Asked:
+    facts = facts_of(_, who, claim)
+    text = (
+        _("How much of {payer}’s {amount} arrived? The rest would stay owed.", **facts)
+        if parts[1:]
+        else _(
+            "Did only {part} of {payer}’s {amount} arrive? The rest would stay owed.",
+            part=_.money(parts[0]),
+            **facts,
+        )
     )
-    label = _("Only a part arrived: {part}", part=_.money(part))
-    return text, [Choice(label, str(part.minor))]
+    return text, [
+        Choice(_("Only a part arrived: {part}", part=_.money(part)), str(part.minor))
+        for part in parts
+    ]
 
 
 def which_part(_: Words, claim: Settlement) -> Markup:

@@ -36,11 +36,16 @@ async def reply_with_undo(ctx: MemberContext, before: Setup, screen: Screen | Ma
     reply(ctx, screen, await record(ctx, before))
 
 
-def reply(ctx: MemberContext, screen: Screen | Markup, change: SetupChange | None) -> None:
+def reply(
+    ctx: MemberContext,
+    screen: Screen | Markup,
+    change: SetupChange | None,
+    *,
+    takes_offers: bool = False,
+) -> None:
     if change:
-        ctx.reply(view.with_undo(ctx.words, screen, change.id), subject=subject_of(change))
-    else:
-        ctx.reply(screen)
+        screen = view.with_undo(ctx.words, screen, change.id)
+    ctx.reply(screen, subject=change and subject_of(change), takes_buttons=takes_offers)
 
 
 async def undo_by_button(ctx: MemberContext, change_id: int) -> None:

@@ -63,11 +63,11 @@ async def offer_schedules(ctx: GroupContext, events: list[MemberJoined]) -> None
     member_ids = [each.id for each in newcomers]
     if _missed(unended, member_ids):
         draw, may_join = partial(_offer, ctx, unended), has_tapped_to_join(ctx, newcomers)
-        await shared_notices.tell(ctx, _OFFER, member_ids, draw, may_join=may_join)
+        await shared_notices.tell(ctx, _OFFER, member_ids, draw, may_join=may_join, is_remark=True)
 
 
 async def redraw_tapped_offer(ctx: MemberContext) -> None:
-    if (offer := await shared_notices.tapped(ctx)) and offer.topic == _OFFER:
+    if offer := await shared_notices.tapped(ctx, _OFFER):
         screen = _offer(ctx, await schedules.unended(ctx.tx), offer.member_ids)
         ctx.redraw(offer.subject, lambda _: screen)
 
