@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import AsyncExitStack
 
 import pytest
 from sqlalchemy import bindparam, insert, select, text
@@ -108,6 +109,22 @@ async def test_a_lost_connection_is_transient_and_the_next_one_works(engine):
         assert is_transient(lost.value)
         assert connection.invalidated
     assert await added(engine) == []
+
+
+async def test_a_connection_that_was_given_back_leaves_the_next_users_socket_alone(engine):
+    async with engine.connect() as holder:
+        await holder.execute(LOCK)
+        async with engine.connect() as earlier:
+            pid = await earlier.scalar(PID)
+        async with AsyncExitStack() as stack:
+            later = earlier
+            while later is earlier or await later.scalar(PID) != pid:
+                later = await stack.enter_async_context(engine.connect())
+            waiting = asyncio.create_task(later.execute(LOCK))
+            await holder.execute(PID)
+            await earlier.close()
+            await holder.rollback()
+            await asyncio.wait_for(waiting, 5)
 
 
 async def test_a_value_that_cannot_be_sent_is_the_callers_fault(engine):

@@ -2,8 +2,10 @@
 
 import asyncio
 import sys
+from collections import defaultdict
 from contextlib import asynccontextmanager
 from datetime import timedelta
+from functools import partial
 
 import httpx
 import pytest
@@ -12,10 +14,12 @@ from structlog.testing import capture_logs
 
 from bot import web
 from bot.app import open_runner
+from bot.chat.dispatch import Dispatcher
 from bot.database import connect
 from bot.delivery.inbound import workers
 from bot.delivery.inbound.workers import MOST_ATTEMPTS, WORKERS
 from bot.language.catalogs import Words
+from domain.core.store.pipeline import PipelinedEngine
 from domain.payments.store import due
 from tests.database.helpers import sql
 from tests.support.operations import deployed, free_port, until
@@ -227,3 +231,30 @@ async def test_a_huge_group_has_only_the_page_in_view_worded(quits, chat, ana, m
         assert "Page 2 of" in page.text
         assert "€10.00" in page.text
         assert len(worded) < 100
+
+
+@pytest.mark.parametrize("trouble", ["another fetch", "a crash"])
+async def test_an_update_never_waits_for_a_second_connection(chat, ana, monkeypatch, trouble):
+    """If each of many updates held one and waited for another, they would empty the pool."""
+    handle, check_out = Dispatcher.handle, PipelinedEngine.connect
+    crashes, taken, second = [RuntimeError()] * (trouble == "a crash"), defaultdict(list), []
+
+    def noting(engine):
+        own = taken[asyncio.current_task()]
+        second.extend(each for each in own if not each.closed)
+        own.append(check_out(engine))
+        return own[-1]
+
+    async def fetching(self, connection, claimed, fetcher):
+        fetcher.get("first", partial(asyncio.sleep, 0))
+        if crashes:
+            raise crashes.pop()
+        fetcher.get("second", partial(asyncio.sleep, 0))
+        return await handle(self, connection, claimed, fetcher)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(PipelinedEngine, "connect", noting)
+        patch.setattr(Dispatcher, "handle", fetching)
+        await ana.says("/add 30 pizza")
+        await until(lambda: "pizza" in chat.last.text)
+    assert second == []

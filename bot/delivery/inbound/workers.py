@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any, Protocol, TypeVar, cast
@@ -140,12 +140,14 @@ class Workers:
             await self._attempt_suspect(connection, claimed)
         except NeedsFetching as needed:
             assert claimed is not None
-            await self._fetch_and_retry(claimed, fetcher, needed, is_leased=leased_id is not None)
+            await self._fetch_and_retry(
+                connection, claimed, fetcher, needed, is_leased=leased_id is not None
+            )
         except Exception as error:
             if claimed is None:
                 _log_fault(error)
                 return False
-            await self._failed(claimed, error)
+            await self._failed(connection, claimed, error)
         finally:
             self._attempts -= 1
         return not connection.invalidated
@@ -162,10 +164,16 @@ class Workers:
                 await self._attempt(connection, Fetcher(), claimed.id)
                 return
         log.error("an update keeps ending the process", inbox_id=claimed.id)
-        await self._count_failure(claimed, most_attempts=0)
+        await self._count_failure(connection, claimed, most_attempts=0)
 
     async def _fetch_and_retry(
-        self, claimed: ClaimedUpdate, fetcher: Fetcher, needed: NeedsFetching, *, is_leased: bool
+        self,
+        connection: AsyncConnection,
+        claimed: ClaimedUpdate,
+        fetcher: Fetcher,
+        needed: NeedsFetching,
+        *,
+        is_leased: bool,
     ) -> None:
         """Fetch in the background. The rollback freed the row, so another worker may have it."""
         name, fetch = needed.name, needed.fetch
@@ -176,39 +184,46 @@ class Workers:
                     async with queues.keeping_lease(self.engine, tables.inbox, claimed.id):
                         fetcher.results[name] = await fetch()
                 except Exception as error:
-                    await self._failed(claimed, error)
+                    async with self.engine.connect() as resumed:
+                        await self._failed(resumed, claimed, error)
                 else:
-                    async with self.engine.connect() as connection:
-                        await self._attempt(connection, fetcher, claimed.id)
+                    async with self.engine.connect() as resumed:
+                        await self._attempt(resumed, fetcher, claimed.id)
             self.inbox_wakeup.notify()
 
-        async with self.engine.begin() as connection:
-            is_ours = await inbox.lease(connection, claimed, is_renewal=is_leased)
+        async with self._begin_again(connection) as live:
+            is_ours = await inbox.lease(live, claimed, is_renewal=is_leased)
         self._committed(fetch_and_resume if is_ours else None)
 
-    async def _failed(self, claimed: ClaimedUpdate, error: Exception) -> None:
+    async def _failed(
+        self, connection: AsyncConnection, claimed: ClaimedUpdate, error: Exception
+    ) -> None:
         if database_errors.is_transient(error):
-            return await self._postpone(claimed, error)
+            return await self._postpone(connection, claimed, error)
         log.exception("an update failed", inbox_id=claimed.id, chat_id=claimed.chat_id)
         metrics.UPDATE_FAILURES.inc()
-        return await self._count_failure(claimed, MOST_ATTEMPTS)
+        return await self._count_failure(connection, claimed, MOST_ATTEMPTS)
 
-    async def _postpone(self, claimed: ClaimedUpdate, fault: Exception) -> None:
+    async def _postpone(
+        self, connection: AsyncConnection, claimed: ClaimedUpdate, fault: Exception
+    ) -> None:
         """The update is not to blame, so retry it for as long as the database error lasts."""
         least = LOCK_WAIT
         if not database_errors.is_contention(fault):
             _log_fault(fault)
             least = RETRY_PAUSE
-        async with self.engine.begin() as connection:
-            pause = await inbox.postpone(connection, claimed, least, LONGEST_PAUSE)
+        async with self._begin_again(connection) as live:
+            pause = await inbox.postpone(live, claimed, least, LONGEST_PAUSE)
         self.inbox_wakeup.notify_after(pause.total_seconds() + TIMER_MARGIN_SECONDS)
 
-    async def _count_failure(self, claimed: ClaimedUpdate, most_attempts: int) -> None:
+    async def _count_failure(
+        self, connection: AsyncConnection, claimed: ClaimedUpdate, most_attempts: int
+    ) -> None:
         apology = None
-        async with self.engine.begin() as connection:
-            if await inbox.fail(connection, claimed, most_attempts, RETRY_PAUSE):
+        async with self._begin_again(connection) as live:
+            if await inbox.fail(live, claimed, most_attempts, RETRY_PAUSE):
                 log.error("an update is parked", inbox_id=claimed.id, chat_id=claimed.chat_id)
-                apology = await self._apologise(connection, claimed)
+                apology = await self._apologise(live, claimed)
         self._committed(apology.after_commit if apology else None)
         self.inbox_wakeup.notify_after(RETRY_PAUSE.total_seconds())
 
@@ -226,6 +241,19 @@ class Workers:
                 raise
             log.exception("the sender of a parked update was not told", inbox_id=claimed.id)
             return None
+
+    @asynccontextmanager
+    async def _begin_again(self, connection: AsyncConnection) -> AsyncIterator[AsyncConnection]:
+        """On the attempt's own connection, unless that is lost and has freed its place in the pool.
+
+        Updates that each held one and waited for a second could empty the pool.
+        """
+        if connection.invalidated:
+            async with self.engine.begin() as another:
+                yield another
+        else:
+            async with connection.begin():
+                yield connection
 
     def _committed(self, after_commit: AfterCommit | None) -> None:
         self.outbox_wakeup.notify()

@@ -354,8 +354,10 @@ class PipelinedConnection(AsyncConnection):
             raise
 
     def _unwatch(self) -> None:
-        if self._socket:
-            self._socket.unwatch()
+        """It forgets the socket too, since whoever takes it from the pool next may wait on it."""
+        if socket := self._socket:
+            self._socket = None
+            socket.unwatch()
 
     async def _fail(self, sql: str, error: psycopg.Error) -> NoReturn:
         """Raise it in SQLAlchemy, which wraps it, tells listeners and drops dead connections."""
