@@ -43,7 +43,7 @@ def play(books, who, rule):
 
 
 def asks(books, move):
-    return isinstance(play(books, move.who, move.rule)[1], Asked)
+    return isinstance(play(books.for_next_move(), move.who, move.rule)[1], Asked)
 
 
 def choose(books, key, outcome, choices):
