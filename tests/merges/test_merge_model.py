@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from domain.core.model.ledger import Account, Entry, Kind, Posting, movement
+from domain.core.model.ledger import Account, Entry, Kind, Posting, movement, net_changes
 from domain.core.model.members import Standing
 from domain.expenses.model.renumbering import Renumbering
 from domain.expenses.model.splits import Portion, Share
@@ -44,6 +44,11 @@ def test_the_guests_net_and_rounding_pass_to_the_member():
     )
     assert entry_moving(accounts, BEN, TODAY) == Entry(Kind.MERGE, TODAY, postings)
     assert entry_moving(accounts[1:], BEN, TODAY) is None
+
+
+def test_the_guests_nets_pass_in_every_currency():
+    entry = entry_moving([Account(GUS, EUR, -30), Account(GUS, JPY, 5)], BEN, TODAY)
+    assert net_changes([entry]) == {(GUS, EUR): 30, (BEN, EUR): -30, (GUS, JPY): -5, (BEN, JPY): 5}
 
 
 @pytest.mark.parametrize(("own", "weight"), [(1, 2), (3, 3)])
