@@ -97,6 +97,12 @@ def test_terms_that_mean_nothing_are_refused(stated, refusal):
         check(stated)
 
 
+def test_an_odd_cent_between_payers_goes_to_the_first_named():
+    stated = terms(101, payers=[BEN, ANA])
+    check(stated)
+    assert divide(stated, {ANA: 1}).paid == {ANA: 50, BEN: 51}
+
+
 def test_terms_at_the_limits_are_taken():
     stated = terms(limits.AMOUNT_MINOR, title="x" * limits.TITLE_CHARACTERS)
     assert divide(stated, {}).paid == {ANA: limits.AMOUNT_MINOR}
