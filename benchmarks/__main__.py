@@ -18,12 +18,21 @@ def new_database(server, name):
     return server.named(name)
 
 
+def clear_up(server, name):
+    """Or the server would vacuum and write out one measure's rows during the next."""
+    with psycopg.connect(server.named("peer").conninfo, autocommit=True) as connection:
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+        connection.execute("VACUUM ANALYZE")
+        connection.execute("CHECKPOINT")
+
+
 async def main(folder, server, measures):
     print("| Work | Measured | Target | |\n| --- | --- | --- | --- |")
     async with serving_peer(folder, new_database(server, "peer")) as peer:
         for measure in measures:
             async for *cells, is_met in measure(new_database(server, measure.__name__), peer):
                 print(f"| {' | '.join(cells)} | {'met' if is_met else '**missed**'} |", flush=True)
+            clear_up(server, measure.__name__)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,9 @@
+import asyncio
+from unittest import mock
+
 import pytest
+
+from bot.delivery.outbound.sender import Sender
 
 
 @pytest.fixture
@@ -11,10 +16,22 @@ async def paced(quits, chat):
 
 @pytest.fixture
 def tick(quits):
+    """The clock jumps only between sends, or one would arrive long after its turn."""
+    may_start, start_some = asyncio.Lock(), Sender._start_some
+
+    async def start_between_jumps(sender):
+        async with may_start:
+            await start_some(sender)
+
     async def tick(*other_processes, seconds=1.1):
-        await quits.skip(seconds=seconds, sweep=False)
-        for process in (quits.bot, *other_processes):
+        processes = quits.bot, *other_processes
+        async with may_start:
+            if sends := [send for each in processes for send in each.sender.in_flight]:
+                await asyncio.wait(sends)
+            await quits.skip(seconds=seconds, sweep=False)
+        for process in processes:
             process.runtime.outbox_wakeup.notify()
         await quits.settle()
 
-    return tick
+    with mock.patch.object(Sender, "_start_some", start_between_jumps):
+        yield tick
