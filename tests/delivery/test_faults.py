@@ -9,6 +9,7 @@ from functools import partial
 
 import httpx
 import pytest
+from sqlalchemy import text
 from sqlalchemy.exc import OperationalError
 from structlog.testing import capture_logs
 
@@ -16,7 +17,8 @@ from bot import web
 from bot.app import open_runner
 from bot.chat.dispatch import Dispatcher
 from bot.database import connect
-from bot.delivery.inbound import workers
+from bot.delivery.inbound import inbox, workers
+from bot.delivery.inbound.arrivals import Arrival
 from bot.delivery.inbound.workers import MOST_ATTEMPTS, WORKERS
 from bot.language.catalogs import Words
 from domain.core.store.pipeline import PipelinedEngine
@@ -211,6 +213,24 @@ async def test_an_update_that_kills_the_process_is_parked_and_takes_no_other_wit
             assert await chat.nets("EUR") == {"Ana": 1500, "Ben": -1500}
             assert await other.nets("EUR") == {"Eli": 2000, "Fay": -2000}
         assert sql(database, "SELECT count(*) FROM inbox WHERE state = 'parked'") == [(1,)]
+
+
+async def test_processes_that_end_as_soon_as_they_are_up_park_nothing(desk):
+    async with desk.engine.begin() as connection:
+        await inbox.store(connection, [Arrival(fingerprint=b"1", chat_id=-1, payload="{}")])
+
+    async def start_and_end():
+        """How often the update has been started, or None if this process leaves it alone."""
+        async with desk.engine.connect() as connection:
+            await connection.execute(text("UPDATE inbox SET leased_until = NULL"))
+            await inbox.suspect_unfinished(connection)
+            claimed = await inbox.claim(connection, timedelta(days=7))
+            await connection.execute(text("UPDATE inbox SET state = 'pending'"))
+            starts = claimed and await inbox.count_start(connection, claimed)
+            await connection.commit()
+            return starts
+
+    assert [await start_and_end() for _ in range(MOST_ATTEMPTS)] == [1, None, None, None]
 
 
 async def test_a_huge_group_has_only_the_page_in_view_worded(quits, chat, ana, monkeypatch):

@@ -8,6 +8,7 @@ from collections import Counter
 from itertools import product
 
 import pytest
+from psycopg import pq
 
 from bot.database.connect import open_embedded
 from domain.core.store.audit import INVARIANTS
@@ -17,6 +18,7 @@ from tests.support.operations import deployed, logged, until
 FULL_SIZE = bool(os.environ.get("FULL_SIZE"))
 KILLS = 20 if FULL_SIZE else 1
 EXPENSES_A_KILL = 50 if FULL_SIZE else 24
+RECORDED = "SELECT count(*) FROM expenses"
 NAMES = ("Ana", "Ben", "Cleo")
 
 
@@ -56,6 +58,10 @@ def embedded(data_dir):
         yield database
 
 
+def is_up(database):
+    return pq.PGconn.ping(database.conninfo.encode()) == pq.Ping.OK
+
+
 def kill_postgres(data_dir):
     pid = int((data_dir / "postgres/postmaster.pid").read_text().split()[0])
     os.kill(pid, signal.SIGKILL)
@@ -73,14 +79,17 @@ async def test_kills_lose_no_expense_and_double_none(embedded, data_dir, process
         await quits.settle()
 
         async def spend_until_busy(count):
+            [(before,)] = sql(embedded, RECORDED)
             await spending.spend(count)
-            await until(lambda: len(quits.world.updates.pending) < count)
+            await until(lambda: sql(embedded, RECORDED) > [(before,)])
             await asyncio.sleep(chance.uniform(0, 0.1))
 
         for kill in range(KILLS):
             if kill % 4 == 0:
                 await spend_until_busy(EXPENSES_A_KILL // 2)
                 kill_postgres(data_dir)
+                await logged(processes[0], "the database is not answering")
+                await until(lambda: is_up(embedded))
             await spend_until_busy(EXPENSES_A_KILL // (2 if kill % 4 == 0 else 1))
             victim = processes.pop(0)
             assert victim.returncode is None
@@ -90,7 +99,7 @@ async def test_kills_lose_no_expense_and_double_none(embedded, data_dir, process
         await quits.settle()
 
         assert spending.without_a_card() == []
-        assert sql(embedded, "SELECT count(*) FROM expenses") == [(KILLS * EXPENSES_A_KILL,)]
+        assert sql(embedded, RECORDED) == [(KILLS * EXPENSES_A_KILL,)]
         for chat in chats:
             assert Counter(await chat.nets("EUR")) == spending.nets[chat]
         assert [name for name, query in INVARIANTS.items() if sql(embedded, query)] == []

@@ -76,8 +76,14 @@ _LEASE = text(f"""
     WHERE id = :id AND state = 'pending' AND (:is_renewal OR {IS_READY})
 """)
 
+# After each unfinished start it waits longer. So a process that keeps being ended as soon as it is
+# up, for whatever reason, counts nothing more against an update that only stood first in line.
 _SUSPECT = text(f"""
-    UPDATE inbox SET is_suspect = true WHERE id = ANY(ARRAY(
+    UPDATE inbox SET
+        is_suspect = true,
+        not_before = CASE WHEN unfinished_starts = 0 THEN not_before
+            ELSE quits_now() + unfinished_starts * interval '1 second' END
+    WHERE id = ANY(ARRAY(
         SELECT id FROM inbox AS waiting WHERE state = 'pending' AND {_IS_FIRST_IN_CHAT}
         FOR NO KEY UPDATE SKIP LOCKED
     ))
