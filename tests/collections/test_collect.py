@@ -132,6 +132,15 @@ async def test_late_payers_get_one_reminder_and_an_expired_claim_still_waits(qui
     assert (await chat.nets("EUR"))["Ana"] == 20 * 2000
 
 
+async def test_an_edit_does_not_put_back_a_keeper_who_gives_nothing(ana):
+    pot = await ana.says("/pot 50")
+    command = ana.last_message
+    await ana.taps(pot, "Not me")
+    await ana.edits(command, "/pot 60")
+    assert "€60.00 each" in pot.text
+    assert "Came in: €0.00" in pot.text
+
+
 async def test_a_pot_is_left_out_until_it_closes(chat, ana, ben, cleo):
     assert "No pot is open" in (await ben.says("/add 30 tram from the pot")).text
     await cleo.says("/add 12 coffee for @ben")

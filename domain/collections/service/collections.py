@@ -69,7 +69,7 @@ async def start(
         raise PotIsOpen(tx.group.pot.keeper_id)
     if len(await checklists.unfinished(tx)) >= limits.COLLECTIONS:
         raise TooManyCollections
-    asked = await _asked_minor(tx, actor.id, reading, is_pot=is_pot)
+    asked = await _asked_minor(tx, actor.id, reading, with_organiser=is_pot)
     collection = Collection(
         is_pot, actor.id, reading.title, reading.each, reading.everyone, tx.now, tx.now
     )
@@ -115,7 +115,8 @@ async def restate(
     if each.currency != old.each.currency and _has_history(checklist):
         raise PaymentsWereMade
     everyone = checklist.asked_minor if old.for_everyone else None
-    asked = await _asked_minor(tx, old.organiser_id, reading, everyone, is_pot=old.is_pot)
+    gives = old.is_pot and old.organiser_id in checklist.asked_minor
+    asked = await _asked_minor(tx, old.organiser_id, reading, everyone, with_organiser=gives)
     is_same = (each.currency, asked) == (old.each.currency, checklist.asked_minor)
     changes = {"each": each, "title": reading.title, "for_everyone": reading.everyone}
     new = await store.change(tx, old, **changes, version=old.version + (not is_same))
@@ -236,7 +237,7 @@ async def _asked_minor(
     reading: CollectionReading,
     everyone: Iterable[int] | None = None,
     *,
-    is_pot: bool = False,
+    with_organiser: bool = False,
 ) -> dict[int, int]:
     reading.each.require_payable()
     if len(reading.title) > limits.TITLE_CHARACTERS:
@@ -244,7 +245,7 @@ async def _asked_minor(
     await members.enrol(tx, tx.roster[organiser_id])
     named = {(await members.enrol(tx, person)).id: times for person, times in reading.named}
     excluded = await members.ids_of(tx, reading.excluded)
-    implied = [organiser_id] if is_pot else []
+    implied = [organiser_id] if with_organiser else []
     if reading.everyone:
         implied += everyone or (member.id for member in tx.group.everyone)
     times_by_member = {who: 1 for who in implied if who not in excluded} | named
