@@ -37,6 +37,8 @@ FAIL_WITH = """
 
 # `quits run`, with a command that ends the process as running out of memory would.
 FRAGILE_BOT = """
+from bot.delivery.inbound import workers
+workers.MOST_STARTS = workers.MOST_ATTEMPTS  # Each start takes seconds.
 import os, signal
 from bot.chat.routes import Route
 from bot.cli import main as cli

@@ -82,7 +82,7 @@ _SUSPECT = text(f"""
     UPDATE inbox SET
         is_suspect = true,
         not_before = CASE WHEN unfinished_starts = 0 THEN not_before
-            ELSE quits_now() + unfinished_starts * interval '1 second' END
+            ELSE quits_now() + least(unfinished_starts, 3) * interval '1 second' END
     WHERE id = ANY(ARRAY(
         SELECT id FROM inbox AS waiting WHERE state = 'pending' AND {_IS_FIRST_IN_CHAT}
         FOR NO KEY UPDATE SKIP LOCKED

@@ -23,6 +23,8 @@ log = structlog.get_logger()
 
 WORKERS = 4
 MOST_ATTEMPTS = 4
+# More, since a process that is killed for another reason counts against the update in hand too.
+MOST_STARTS = 8
 RETRY_PAUSE = timedelta(milliseconds=400)
 # A worker gives up on a lock after this, so that a locked group cannot take all the workers.
 LOCK_WAIT = timedelta(milliseconds=25)
@@ -160,7 +162,7 @@ class Workers:
             if starts is None:
                 return
             # The start before the first crash was not counted.
-            if starts < MOST_ATTEMPTS:
+            if starts < MOST_STARTS:
                 await self._attempt(connection, Fetcher(), claimed.id)
                 return
         log.error("an update keeps ending the process", inbox_id=claimed.id)
