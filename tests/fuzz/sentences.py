@@ -62,7 +62,7 @@ def _read(text, context):
 def _effects(found, context):
     if isinstance(found, Exception):
         return type(found)
-    return found.is_sure, [effect_of(reading, context) for reading in found.readings]
+    return found.is_sure, [_folded(effect_of(reading, context)) for reading in found.readings]
 
 
 def _check_spacing(text, found, context):
@@ -80,14 +80,14 @@ def _check_case(text, found, context):
     again = _read(changed, context)
     if getattr(again, "is_sure", False):
         one, other = (effect_of(each.readings[0], context) for each in (found, again))
-        require(_caseless(one) == _caseless(other), "case moves no money", changed, found, again)
+        require(_folded(one) == _folded(other), "case moves no money", changed, found, again)
 
 
-def _caseless(effect):
-    """A newcomer's name is kept as it was typed."""
+def _folded(effect):
+    """A newcomer's name is kept as it was typed, and names are compared in this form."""
     if isinstance(effect, tuple | frozenset):
-        return type(effect)(map(_caseless, effect))
-    return repr(effect).casefold()
+        return type(effect)(map(_folded, effect))
+    return folded(repr(effect))
 
 
 def _check_item(item, context):
