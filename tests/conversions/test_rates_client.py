@@ -32,7 +32,7 @@ async def service(first, *, then=None):
         requests.append((await reader.readuntil(b"\r\n\r\n")).split()[1].decode())
         with suppress(ConnectionError):
             writer.write(first)
-            while then is not None and not reader.at_eof():
+            while then is not None and not (reader.at_eof() or writer.is_closing()):
                 writer.write(then)
                 await writer.drain()
                 await asyncio.sleep(0.01)
