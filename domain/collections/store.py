@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy import (
+    ARRAY,
     BigInteger,
     Boolean,
     ColumnElement,
@@ -45,6 +46,8 @@ collections = Table(
     required("asked_at", Moment),
     optional("remind_at", Moment),
     optional("call_id", BigInteger),
+    required("named_ids", ARRAY(BigInteger, as_tuple=True)),
+    required("excepted_ids", ARRAY(BigInteger, as_tuple=True)),
 )
 
 collection_expenses = Table(

@@ -132,13 +132,33 @@ async def test_late_payers_get_one_reminder_and_an_expired_claim_still_waits(qui
     assert (await chat.nets("EUR"))["Ana"] == 20 * 2000
 
 
-async def test_an_edit_does_not_put_back_a_keeper_who_gives_nothing(ana):
-    pot = await ana.says("/pot 50")
-    command = ana.last_message
-    await ana.taps(pot, "Not me")
-    await ana.edits(command, "/pot 60")
-    assert "€60.00 each" in pot.text
-    assert "Came in: €0.00" in pot.text
+@pytest.mark.parametrize(
+    ("typed", "then", "edited", "listed"),
+    [
+        ("/pot 50", None, "/pot 60 except @cleo", "Ana Ben"),
+        ("/pot 50", "Ana", "/pot 60", "Ben Cleo"),
+        ("/pot 50 except me", None, "/pot 60", "Ana Ben Cleo"),
+        ("/pot 50 @ben", "Ana", "/pot 60", "Ben Cleo"),
+        ("/collect 50 hats except @ben", "Cleo", "/collect 60 hats", "Ana Ben"),
+        ("/collect 50 hats @ben @cleo", "Ben", "/collect 60 hats @ben @cleo", "Cleo"),
+        ("/collect 50 hats @ben", "/collect add @cleo", "/collect 60 hats @ben", "Ben Cleo"),
+        ("/collect 50 hats @ben", None, "/collect 60 hats @cleo", "Cleo"),
+    ],
+)
+async def test_an_edit_changes_only_whom_it_edits(chat, ana, typed, then, edited, listed):
+    """`then` is a command, or the name of someone who taps Not me."""
+    card = await ana.says(typed)
+    command, people = ana.last_message, {person.name: person for person in chat.people}
+    if then:
+        await (people[then].taps(card, "Not me") if then in people else ana.says(then))
+    await ana.edits(command, edited)
+    assert "€60.00 each" in card.text
+    assert marked(card, "✅") + marked(card, "⬜") == listed.split()
+
+
+async def test_a_keeper_who_gives_nothing_is_not_told_that_their_part_is_in(ana):
+    pot = await ana.says("/pot 50 except me")
+    assert (await ana.taps(pot, "I paid")).text == "Ana is not on this list."
 
 
 async def test_a_pot_is_left_out_until_it_closes(chat, ana, ben, cleo):

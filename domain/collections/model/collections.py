@@ -55,6 +55,9 @@ class Collection:
     remind_at: datetime | None = None
     # Names the message that has called the organiser, for as long as any claim waits.
     call_id: int | None = None
+    # Whom its command names and excepts, so that an edit changes only what was edited.
+    named_ids: tuple[int, ...] = ()
+    excepted_ids: tuple[int, ...] = ()
 
     @property
     def is_open(self) -> bool:

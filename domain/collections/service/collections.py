@@ -3,7 +3,7 @@
 Each takes the group's exclusive lock, since it changes what many members' accounts set aside.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -69,9 +69,19 @@ async def start(
         raise PotIsOpen(tx.group.pot.keeper_id)
     if len(await checklists.unfinished(tx)) >= limits.COLLECTIONS:
         raise TooManyCollections
-    asked = await _asked_minor(tx, actor.id, reading, with_organiser=is_pot)
+    named, excepted = await _stated_people(tx, actor.id, reading)
+    implied = [actor.id] * is_pot + _everyone_if_asked(tx, reading)
+    asked = _asked_minor(actor.id, reading, _once_each(implied, but=excepted) | named)
     collection = Collection(
-        is_pot, actor.id, reading.title, reading.each, reading.everyone, tx.now, tx.now
+        is_pot,
+        actor.id,
+        reading.title,
+        reading.each,
+        reading.everyone,
+        opened_at=tx.now,
+        asked_at=tx.now,
+        named_ids=(*named,),
+        excepted_ids=excepted,
     )
     numbers = []
     if not is_pot:
@@ -98,7 +108,9 @@ async def top_up(tx: GroupTransaction, actor: Actor, *, reading: CollectionReadi
     pot, asked = checklist.collection, checklist.asked_minor
     if reading.each.currency != pot.each.currency:
         raise NotThePotsCurrency(pot.each.currency.code)
-    more = await _asked_minor(tx, pot.organiser_id, reading, everyone=asked)
+    named, excepted = await _stated_people(tx, pot.organiser_id, reading)
+    implied = asked if asked and reading.everyone else _everyone_if_asked(tx, reading)
+    more = _asked_minor(pot.organiser_id, reading, _once_each(implied, but=excepted) | named)
     each = pot.each + reading.each if reading.everyone else pot.each
     await ask(tx, actor.id, checklist, asked | {who: asked.get(who, 0) + more[who] for who in more})
     await store.change(tx, pot, each=each, version=pot.version + 1)
@@ -109,16 +121,17 @@ async def top_up(tx: GroupTransaction, actor: Actor, *, reading: CollectionReadi
 async def restate(
     tx: GroupTransaction, actor: Actor, collection_id: int, reading: CollectionReading
 ) -> None:
-    """Follow an edit of its command. "Everyone" stays those who have a line now."""
+    """Follow an edit of its command. Lines that were added or removed since stay so."""
     checklist = await find_to_change(tx, actor, collection_id)
     old, each = checklist.collection, reading.each
     if each.currency != old.each.currency and _has_history(checklist):
         raise PaymentsWereMade
-    everyone = checklist.asked_minor if old.for_everyone else None
-    gives = old.is_pot and old.organiser_id in checklist.asked_minor
-    asked = await _asked_minor(tx, old.organiser_id, reading, everyone, with_organiser=gives)
+    named, excepted = await _stated_people(tx, old.organiser_id, reading)
+    times = _times_after_edit(tx, checklist, reading, named, excepted)
+    asked = _asked_minor(old.organiser_id, reading, times)
     is_same = (each.currency, asked) == (old.each.currency, checklist.asked_minor)
     changes = {"each": each, "title": reading.title, "for_everyone": reading.everyone}
+    changes |= {"named_ids": (*named,), "excepted_ids": excepted}
     new = await store.change(tx, old, **changes, version=old.version + (not is_same))
     await _ask_and_tell(tx, actor, replace(checklist, collection=new), asked)
     await reload_group(tx)
@@ -231,24 +244,54 @@ async def reload_group(tx: GroupTransaction) -> None:
     tx.group, _ = await groups.load(tx)
 
 
-async def _asked_minor(
-    tx: GroupTransaction,
-    organiser_id: int,
-    reading: CollectionReading,
-    everyone: Iterable[int] | None = None,
-    *,
-    with_organiser: bool = False,
-) -> dict[int, int]:
+async def _stated_people(
+    tx: GroupTransaction, organiser_id: int, reading: CollectionReading
+) -> tuple[dict[int, int], tuple[int, ...]]:
+    """Those who are named, with how many times they pay the amount, and those excepted."""
     reading.each.require_payable()
     if len(reading.title) > limits.TITLE_CHARACTERS:
         raise TitleTooLong
     await members.enrol(tx, tx.roster[organiser_id])
     named = {(await members.enrol(tx, person)).id: times for person, times in reading.named}
-    excluded = await members.ids_of(tx, reading.excluded)
-    implied = [organiser_id] if with_organiser else []
-    if reading.everyone:
-        implied += everyone or (member.id for member in tx.group.everyone)
-    times_by_member = {who: 1 for who in implied if who not in excluded} | named
+    return named, await members.ids_of(tx, reading.excluded)
+
+
+def _times_after_edit(
+    tx: GroupTransaction,
+    checklist: Checklist,
+    reading: CollectionReading,
+    named: Mapping[int, int],
+    excepted: Iterable[int],
+) -> dict[int, int]:
+    old, listed = checklist.collection, set(checklist.asked_minor)
+    were_named = {tx.roster.successor(each).id for each in old.named_ids}
+    were_excepted = {tx.roster.successor(each).id for each in old.excepted_ids}
+    keeper = {old.organiser_id} if old.is_pot else set()
+    declined = (were_named | keeper) - were_excepted - listed
+    implied = keeper.union(_everyone_if_asked(tx, reading))
+    if reading.everyone != old.for_everyone:
+        stay = implied.difference(excepted)
+    else:
+        kept = listed if reading.everyone else listed - (were_named - keeper)
+        newly_excepted = set(excepted) - were_excepted
+        stay = (kept - newly_excepted) | (implied & were_excepted.difference(excepted))
+    still_out = declined & were_named
+    return _once_each(sorted(stay), but=declined) | {
+        who: times for who, times in named.items() if who not in still_out
+    }
+
+
+def _everyone_if_asked(tx: GroupTransaction, reading: CollectionReading) -> list[int]:
+    return [member.id for member in tx.group.everyone] if reading.everyone else []
+
+
+def _once_each(member_ids: Iterable[int], *, but: Container[int]) -> dict[int, int]:
+    return {who: 1 for who in member_ids if who not in but}
+
+
+def _asked_minor(
+    organiser_id: int, reading: CollectionReading, times_by_member: Mapping[int, int]
+) -> dict[int, int]:
     if not (reading.everyone or times_by_member.keys() - {organiser_id}) or not times_by_member:
         raise NobodyToAsk
     return {who: reading.each.minor * times for who, times in times_by_member.items()}

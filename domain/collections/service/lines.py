@@ -241,6 +241,6 @@ def _nothing_to_pay(checklist: Checklist, member_id: int, theirs: Sequence[Line]
     statuses = {line.status for line in theirs}
     if Status.WAITING in statuses:
         return LineIsWaiting(checklist.collection.organiser_id)
-    if Status.OWN in statuses or member_id == checklist.collection.organiser_id:
+    if Status.OWN in statuses:
         return OwnLine()
     return LineIsPaid(member_id) if theirs else HasNoLine(member_id)

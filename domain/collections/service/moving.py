@@ -74,6 +74,9 @@ async def take_over(
             summed[member_ids[who]] += minor
         return summed
 
+    def counterparts(their_ids: Iterable[int]) -> tuple[int, ...]:
+        return tuple(member_ids[who] for who in their_ids if who in member_ids)
+
     ids = {}
     for past in theirs:
         old, paid = past.collection, renumbered(past.paid_minor)
@@ -85,6 +88,8 @@ async def take_over(
             closed_at=closed_at,
             remind_at=None if closed_at else tx.timings.next_reminder(old.asked_at, tx.now),
             call_id=None,
+            named_ids=counterparts(old.named_ids),
+            excepted_ids=counterparts(old.excepted_ids),
         )
         new_id = ids[old.id] = (await store.add(tx, new)).id
         await store.link(tx, new_id, (numbers[each] for each in past.numbers if each in numbers))

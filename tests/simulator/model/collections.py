@@ -109,6 +109,8 @@ class Club:
         return bool(unpaid)
 
     def edit(self, sheet, each):
+        if not sheet.asked:
+            return
         sheet.each, sheet.asked = each, dict.fromkeys(sheet.asked, each)
         sheet.version += 1
         self._ask_for_more(sheet)
