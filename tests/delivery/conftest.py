@@ -5,6 +5,8 @@ import pytest
 
 from bot.delivery.outbound.sender import Sender
 
+THINGS = ["bread", "milk", "soap", "fuel", "maps", "cake", "beer", "wine", "pizza", "taxi"]
+
 
 @pytest.fixture
 async def paced(quits, chat):
@@ -35,3 +37,32 @@ def tick(quits):
 
     with mock.patch.object(Sender, "_start_some", start_between_jumps):
         yield tick
+
+
+@pytest.fixture
+def drain(quits, tick):
+    async def drain():
+        for _ in range(60):
+            if not await quits.sql("SELECT FROM outbox"):
+                return
+            await tick(seconds=3.9)
+        pytest.fail("messages are still waiting")
+
+    return drain
+
+
+@pytest.fixture
+def rush(quits, chat, paced, drain):
+    async def rush(*lines):
+        """Ten expenses and then the lines, all at once. Returns the joined message."""
+        for number in range(1, 11):
+            await chat.people[number % 8].says(
+                f"/add {number * 8} {THINGS[number - 1]}", wait=False
+            )
+        for person, text in lines:
+            await person.says(text, wait=False)
+        await quits.settle()
+        await drain()
+        return next(card for card in chat.bot_messages if "for taxi" in card.text)
+
+    return rush
