@@ -1,3 +1,5 @@
+import pytest
+
 from bot.routes import ROUTES
 
 UNDO = "@quits_bot undo"
@@ -56,10 +58,26 @@ async def test_undo_takes_back_my_last_change_and_asks_before_an_earlier_one(qui
     assert await chat.nets("EUR") == {"Ana": -100, "Ben": 200, "Cleo": -100}
 
 
+@pytest.mark.parametrize("is_private", [False, True])
+async def test_the_question_of_undo_goes_with_either_answer(chat, ana, ben, is_private):
+    await ana.says("/add 30 pizza")
+    asker = ana.private if is_private else ana
+    question = await asker.says("/undo")
+    assert is_private or (await ben.taps(question, "Never mind")).show_alert
+    said = len(chat.bot_messages)
+    await asker.taps(question, "Never mind")
+    assert (question.is_deleted, len(chat.bot_messages)) == (True, said - (not is_private))
+    assert (await chat.nets("EUR"))["Ana"] == 2000
+
+    question = await asker.says("/undo")
+    await asker.taps(question, "Undo")
+    assert (question.is_deleted, await chat.nets("EUR")) == (True, {})
+
+
 async def test_undo_asks_if_the_change_is_old_or_another_came_after_it(quits, chat, ana):
     await ana.says("/add 30 pizza\n6 tea")
     await ana.says("/timezone Europe/Prague")
-    assert (await ana.says(UNDO)).buttons == ["↩️ Undo"]
+    assert (await ana.says(UNDO)).buttons == ["↩️ Undo", "Never mind"]
     await ana.says("/add 3 gum")
     await quits.skip(hours=2)
     assert "#3 gum" in (await ana.says(UNDO)).text

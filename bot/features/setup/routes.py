@@ -15,6 +15,7 @@ ROUTES: list[Entry] = [
     Route(routing.OUTDATED_REPLY, help.refusing(outdated.replied_to_outdated), also_private=True),
     command("undo", undo.undo),
     tap("take_back", undo.undo_by_button),
+    tap("keep_change", undo.never_mind),
     Route(undo.REVERT, undo.revert_expenses),
     Route(routing.MISSPELT_COMMAND, help.offer_command, also_private=True),
     Route(routing.UNKNOWN_COMMAND, help.refusing(unknown_command), also_private=True),

@@ -10,7 +10,7 @@ from datetime import timedelta
 
 from markupsafe import Markup
 
-from bot.chat import recent_changes
+from bot.chat import questions, recent_changes
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
 from bot.chat.recent_changes import RecentChange
@@ -75,7 +75,7 @@ async def undo(ctx: MemberContext) -> None:
         await _take_back(ctx, change)
     else:
         day, what = ctx.group.day_of(change.made_at), await _describe(ctx, change)
-        question = view.ask(ctx.words, change.id, day, ctx.tx.today, what)
+        question = view.ask(ctx.words, ctx.me.id, change.id, day, ctx.tx.today, what)
         ctx.reply(question, beside=change.subject)
 
 
@@ -84,7 +84,13 @@ async def undo_by_button(ctx: MemberContext, change_id: int) -> None:
         raise Rejected(view.not_yours(ctx.words))
     await recent_changes.record(ctx)
     await _take_back(replace(ctx, tapped_message_id=None), change)
-    ctx.show(view.asked(ctx.words), is_aside=True)
+    ctx.show(view.answered(ctx.words), is_aside=True)
+
+
+async def never_mind(ctx: MemberContext, asker_id: int) -> None:
+    if asker_id != ctx.me.id:
+        raise Rejected(view.not_yours(ctx.words))
+    questions.drop(ctx)
 
 
 async def revert_expenses(ctx: MemberContext, versions: str) -> None:

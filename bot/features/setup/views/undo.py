@@ -16,13 +16,17 @@ from domain.payments.model.settlements import Settlement
 Versions = tuple[Expense | None, Expense]
 
 
-def ask(_: Words, change_id: int, day: date, today: date, described: Markup) -> Screen:
+def ask(
+    _: Words, member_id: int, change_id: int, day: date, today: date, described: Markup
+) -> Screen:
     """It is sent as a reply to the card of the change."""
     question = _(
         "The latest change of yours that I can take back is this one, from {day}. Shall I?",
         day=_.day(day, today),
     )
-    return Screen(lines(question, described), [[button(_("↩️ Undo"), "take_back", change_id)]])
+    undo = button(_("↩️ Undo"), "take_back", change_id)
+    keep = button(_("Never mind"), "keep_change", member_id)
+    return Screen(lines(question, described), [[undo, keep]])
 
 
 def expenses(_: Words, who: Names, changed: Sequence[Versions], repeats: bool) -> Markup:
@@ -53,8 +57,8 @@ def new_schedule(_: Words) -> Markup:
     return _("🔁 A new repeating expense")
 
 
-def asked(_: Words) -> Markup:
-    return Markup("✓ {}").format(_("↩️ Undo"))
+def answered(_: Words) -> Screen:
+    return Screen(Markup("✓ {}").format(_("↩️ Undo")), removes=True)
 
 
 def done(_: Words) -> Markup:
