@@ -11,6 +11,8 @@ from bot.database import archive, restores, rows, schema
 from bot.database.connect import Database
 from bot.errors import CannotContinue
 
+MOST_NAMED = 3
+
 TABLES = "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()"
 # Without the parts of an extension or of another object, which cannot be dropped alone.
 OBJECTS = """
@@ -42,22 +44,26 @@ def restore(database: Database, path: Path) -> datetime:
             schema.lock_schema(connection)
             version = schema.version_of(connection)
             schema.refuse_newer(version, "The database")
-            if _holds_data(cursor, version):
-                raise _not_empty(database)
+            if held := _data_held(cursor, version):
+                raise _not_empty(database, held)
 
             dropped = set()
             known = schema.known_versions()
-            if version and known.index(version) > known.index(manifest.schema_version):
+            is_newer = version and known.index(version) > known.index(manifest.schema_version)
+            if not is_newer:
+                schema.upgrade(connection, manifest.schema_version)
+            # Only a schema that was just made shows whether a difference is the backup's.
+            if is_newer or (version and rows.differences(cursor, manifest)):
                 schema.upgrade(connection)
                 dropped = _drop_everything(cursor)
-            schema.upgrade(connection, manifest.schema_version)
-            if not rows.is_covered_by(cursor, manifest):
-                raise _not_empty(database)
+                schema.upgrade(connection, manifest.schema_version)
+            if differences := rows.differences(cursor, manifest):
+                raise _does_not_match(path, manifest.schema_version, differences)
             rows.copy_in(cursor, file, manifest)
             schema.upgrade(connection)
             # An object that the migrations did not recreate was not ours. Roll back to keep it.
-            if not dropped <= set(cursor.execute(OBJECTS)):
-                raise _not_empty(database)
+            if others := dropped - set(cursor.execute(OBJECTS)):
+                raise _not_empty(database, sorted(map(" ".join, others)))
             return restores.record(connection, manifest.taken_at)
 
 
@@ -73,14 +79,14 @@ def write(database: Database, path: Path) -> None:
             rows.copy_out(cursor, file, version)
 
 
-def _holds_data(cursor: Cursor[Any], version: str | None) -> bool:
+def _data_held(cursor: Cursor[Any], version: str | None) -> list[str]:
     if version is None:
-        return any(name != "alembic_version" for (name,) in cursor.execute(TABLES))
+        return [f"table {name}" for (name,) in cursor.execute(TABLES) if name != "alembic_version"]
     any_group = "SELECT 1 FROM groups LIMIT 1"
-    if cursor.execute(any_group).fetchone():
-        return True  # Before any lock, so that a refusal does not hold up a working bot.
-    rows.lock_tables(cursor)
-    return cursor.execute(any_group).fetchone() is not None
+    # First without a lock, so that a refusal does not hold up a working bot.
+    if not cursor.execute(any_group).fetchone():
+        rows.lock_tables(cursor)
+    return ["a group"] if cursor.execute(any_group).fetchone() else []
 
 
 def _drop_everything(cursor: Cursor[Any]) -> set[tuple[str, str]]:
@@ -91,11 +97,23 @@ def _drop_everything(cursor: Cursor[Any]) -> set[tuple[str, str]]:
     return objects
 
 
-def _not_empty(database: Database) -> CannotContinue:
+def _not_empty(database: Database, held: list[str]) -> CannotContinue:
     return CannotContinue(
-        f"The {database.description} already holds data, so nothing was restored; "
-        "restore into a new data folder or an empty database."
+        f"The {database.description} already holds data ({_first_few(held)}), so nothing was "
+        "restored; restore into a new data folder or an empty database."
     )
+
+
+def _does_not_match(path: Path, version: str, differences: list[str]) -> CannotContinue:
+    return CannotContinue(
+        f"The backup {path} does not match schema {version} as this Quits has it "
+        f"({_first_few(differences)}), so nothing was restored; use the build that made it."
+    )
+
+
+def _first_few(names: list[str]) -> str:
+    rest = len(names) - MOST_NAMED
+    return ", ".join(names[:MOST_NAMED]) + (f" and {rest} more" if rest > 0 else "")
 
 
 def _cursor(connection: Connection) -> Cursor[Any]:

@@ -91,9 +91,17 @@ def copy_in(cursor: Cursor[Any], archive: ZipFile, manifest: Manifest) -> None:
     cursor.execute(SQL("ANALYZE {}").format(_listed(tables)))
 
 
-def is_covered_by(cursor: Cursor[Any], manifest: Manifest) -> bool:
-    has_tables = columns_by_table(cursor).keys() <= manifest.columns_by_table.keys()
-    return has_tables and set(_sequences(cursor)) <= manifest.next_by_sequence.keys()
+def differences(cursor: Cursor[Any], manifest: Manifest) -> list[str]:
+    """What keeps the backup from filling the schema. Its other tables may be the operator's own."""
+    found = []
+    for table, columns in columns_by_table(cursor).items():
+        if (theirs := manifest.columns_by_table.get(table)) is None:
+            found.append(f"no table {table}")
+            continue
+        found += (f"no column {table}.{name}" for name in columns if name not in theirs)
+        found += (f"an unknown column {table}.{name}" for name in theirs if name not in columns)
+    lacking = (name for name in _sequences(cursor) if name not in manifest.next_by_sequence)
+    return found or [f"no sequence {name}" for name in lacking]
 
 
 @contextmanager

@@ -1,3 +1,4 @@
+import json
 import stat
 from zipfile import ZipFile
 
@@ -145,9 +146,24 @@ def test_a_database_that_holds_data_is_refused_untouched(file, new_database, tem
     target = new_database(template)
     sql(target, data)
     before = contents(target)
-    with pytest.raises(CannotContinue, match="already holds data"):
+    with pytest.raises(CannotContinue, match=r"already holds data \((a group|table \S*recipes)\)"):
         restore(target, file)
     assert contents(target) == before
+
+
+@pytest.mark.parametrize("template", ["template0", "migrated"])
+def test_a_backup_that_does_not_match_its_schema_is_named_as_such(file, new_database, template):
+    def of_another_build(content):
+        manifest = json.loads(content)
+        tables = manifest["columns_by_table"]
+        del tables["card_sections"]
+        tables["collections"] = [*{*tables["collections"], "calls"} - {"call_id"}]
+        return json.dumps(manifest).encode()
+
+    target = new_database(template)
+    cause = "no table card_sections, no column collections.call_id, an unknown column .*calls"
+    with pytest.raises(CannotContinue, match=f"does not match schema .*{cause}"):
+        restore(target, rewritten(file, archive.MANIFEST, of_another_build))
 
 
 def test_a_restore_that_fails_late_leaves_nothing(file, new_database):
