@@ -72,6 +72,28 @@ async def test_cancelling_a_repeated_claim_leaves_none_to_confirm(quits, chat, a
     assert await may_part(ana)
 
 
+async def test_a_loan_in_another_currency_may_be_the_same_money(chat, ana, claim):
+    await ana.taps(await ana.says("/lent Gus 750 czk"), "Yes")
+    assert claim.buttons == []
+    assert await chat.nets("CZK") == {"Ana": 75000, "Gus": -75000}
+
+
+async def test_a_loan_replaces_a_dispute_once_nobody_is_left_to_answer(quits, chat, ana, claim):
+    await ana.says("/owe Gus 40 tickets")
+    cleo = await chat.enters("Cleo")
+    await cleo.says("/join")
+    await cleo.taps(claim, "Dispute")
+    question = await ana.says(WAY_OUT)
+    assert "is disputed" in question.text
+    assert "count twice" in (await ana.taps(question, "Yes")).text
+
+    await cleo.taps(await cleo.says("/leave"), "Yes")
+    await ana.taps(await ana.says(WAY_OUT), "Yes")
+    assert claim.buttons == []
+    assert await chat.nets("EUR") == {"Ana": -4000, "Gus": 4000}
+    assert await quits.audit() == {}
+
+
 async def test_another_loan_leaves_the_claim(chat, ana, claim):
     await ana.taps(await ana.says("/lent Gus 5"), "on top")
     assert "✅ Confirm" in claim.buttons

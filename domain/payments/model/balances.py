@@ -125,13 +125,14 @@ class Balances:
         return [s for s in self.unfinished if (holder(s.payer_id), holder(s.recipient_id)) == pair]
 
     def of_wallet_to_guest(self, payer_id: int, recipient_id: int) -> list[Settlement]:
-        """The unanswered claims, also for lines, if the payer has a wallet and pays a guest."""
+        """The unanswered or disputed claims, also for lines, if a wallet pays a guest."""
         roster = self.roster
         if roster[payer_id].wallet_id is None or not roster[recipient_id].is_guest:
             return []
+        disputed = (s for s in self.unfinished if s.state is State.DISPUTED)
         return [
             claim
-            for claim in (*self.claims, *self.line_claims)
+            for claim in (*self.claims, *disputed, *self.line_payments)
             if roster.share_wallet(claim.payer_id, payer_id)
             and roster.share_wallet(claim.recipient_id, recipient_id)
         ]

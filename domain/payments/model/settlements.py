@@ -139,8 +139,16 @@ class Settlement:
 
         Since nobody can dispute it, its payer may take it back at any time.
         """
-        if self.state is not State.MARKED_PAID and self.late_receipt is not LateReceipt.AWAITED:
-            return False
+        waits = self.state is State.MARKED_PAID or self.late_receipt is LateReceipt.AWAITED
+        return waits and self._lacks_a_stand_in(roster)
+
+    def may_be_withdrawn(self, roster: Roster) -> bool:
+        """Unanswerable, or disputed by a stand-in who has since gone."""
+        if self.state is State.DISPUTED:
+            return self._lacks_a_stand_in(roster)
+        return self.is_unanswerable(roster)
+
+    def _lacks_a_stand_in(self, roster: Roster) -> bool:
         payer, recipient = map(roster.successor, self.parties)
         found = stand_ins(recipient, payer, roster)
         return bool(found) and Role.RECIPIENT not in self.roles(found[0].id, roster)

@@ -72,7 +72,7 @@ async def withdraw(tx: GroupTransaction, actor: Actor, settlement_id: int) -> in
     """The payer takes back a claim that nobody can answer, whether or not it has expired."""
     pair, claim = await Pair.of_settlement(tx, settlement_id)
     claim.require_right(rights.ACT_AS_PAYER, actor, tx.roster)
-    if not claim.is_unanswerable(tx.roster):
+    if not claim.may_be_withdrawn(tx.roster):
         raise StaleCard
     if claim.is_open:
         claim = await pair.move(claim, Step(State.CANCELLED, actor.id))

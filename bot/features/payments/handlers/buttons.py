@@ -101,13 +101,15 @@ async def withdraw(ctx: MemberContext, settlement_id: int, _version: int) -> Non
 
 
 async def replace_claims(ctx: MemberContext, debts: Sequence[Terms]) -> None:
-    """A loan may be the money of a wallet's claim to a guest. Only one of the two may count."""
+    """A loan may be the money of a wallet's claim to a guest. Only one of the two may count.
+
+    That holds in any currency, since a debt in euros may have been paid in crowns.
+    """
     tx, standing = ctx.tx, await balances.current(ctx.tx)
     claims = {
         f"{_CLAIM}{claim.id}:{claim.version}": claim
         for debt in debts
         for claim in standing.of_wallet_to_guest(*debt.split.parties)
-        if claim.amount.currency == debt.amount.currency
     }
     for key, answer in ctx.incoming.answers.items():
         # The claim may have been confirmed since the question.
@@ -119,7 +121,7 @@ async def replace_claims(ctx: MemberContext, debts: Sequence[Terms]) -> None:
         question = view.is_it_the_claimed_money(ctx.words, ctx.names, claim)
         if ctx.choose(key, *question) != Verdict.SAME:
             continue
-        if not claim.is_unanswerable(tx.roster):
+        if not claim.may_be_withdrawn(tx.roster):
             raise Rejected(notices.confirm_it_instead(ctx.words))
         if claim.collection_id:
             # A loan pays no line, so they would be asked for it again.

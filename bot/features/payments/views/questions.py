@@ -294,10 +294,14 @@ def only_a_line(_: Words, who: Names, line: UnpaidLine) -> Markup:
 
 
 def is_it_the_claimed_money(_: Words, who: Names, claim: Settlement) -> Asked:
-    text = _(
-        "{payer}’s {amount} to {recipient} is waiting to be confirmed. Is this the same money?",
-        **facts_of(_, who, claim),
-    )
+    facts = facts_of(_, who, claim)
+    if claim.state is State.DISPUTED:
+        text = _("{payer}’s {amount} to {recipient} is disputed. Is this the same money?", **facts)
+    else:
+        text = _(
+            "{payer}’s {amount} to {recipient} is waiting to be confirmed. Is this the same money?",
+            **facts,
+        )
     return text, [
         Choice(_("Yes, record this instead"), Verdict.SAME),
         Choice(_("No, it is on top"), Verdict.ANOTHER),
