@@ -16,7 +16,10 @@ from bot.language.text.vocabulary import ENGLISH
 async def admit(ctx: UpdateContext, seen: telegram.Chat, user_id: int | None) -> Chat | None:
     """The chat, started if it is new. None for a stranger's, of which nothing is stored."""
     connection = ctx.connection
-    chat = await ctx.find_chat(seen.id)
+    # The claim has read the chat already, which saves a round trip.
+    chat = ctx.claimed.chat
+    if not chat or chat.id != seen.id or chat.upgraded_to:
+        chat = await chats.find(connection, seen.id)
     is_new_supergroup = chat is None and seen.type == seen.SUPERGROUP
     if is_new_supergroup and (old_id := await upgrading.earlier_id(ctx, seen, user_id)):
         await upgrading.follow(ctx, old_id, seen)

@@ -68,11 +68,9 @@ collection_members = Table(
 )
 
 _IS_OPEN = collections.c.closed_at.is_(None)
+# A claim may outlive its line. There is a call for as long as any claim waits.
 _IS_UNPAID = text("""
-    (EXISTS (SELECT FROM unpaid_lines WHERE collection_id = collections.id) OR EXISTS (
-        SELECT FROM settlements
-        WHERE collection_id = collections.id AND (state = 'marked_paid' OR late_receipt = 'awaited')
-    ))
+    (EXISTS (SELECT FROM unpaid_lines WHERE collection_id = collections.id) OR call_id IS NOT NULL)
 """)
 _FIELDS = [field.name for field in fields(Collection) if field.name in collections.c]
 
