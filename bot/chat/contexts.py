@@ -75,7 +75,8 @@ class ChatContext:
         """Redraw the tapped message or, for a command, reply."""
         if self.tapped_message_id is None or self.incoming.chat_id != self.here.id:
             return self.reply(screen, **options)
-        return self.reply(screen, edits=self.tapped_message_id, **options)
+        data = ":".join((self.incoming.route, *self.incoming.arguments))
+        return self.reply(screen, edits=self.tapped_message_id, tapped=data, **options)
 
     def choose(self, key: str, text: Markup, choices: Sequence[Choice]) -> str:
         """The speaker's answer. Raises the question if there is none, or it is no longer valid."""
@@ -226,10 +227,3 @@ class UpdateContext:
     connection: AsyncConnection
     fetcher: Fetcher
     claimed: ClaimedUpdate
-
-    async def find_chat(self, chat_id: int) -> Chat | None:
-        """As `chats.find`, but it may miss what this update has changed."""
-        chat = self.claimed.chat
-        if chat and chat.id == chat_id and not chat.upgraded_to:
-            return chat
-        return await chats.find(self.connection, chat_id)

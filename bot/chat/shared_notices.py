@@ -13,7 +13,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.views.general import JOINS_FOR
-from bot.delivery.outbound import cards, sections
+from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Screen
 from domain.core.store.clock import NOW
@@ -89,8 +89,7 @@ async def latest(ctx: GroupContext, topic: str) -> Notice | None:
 async def tapped(ctx: MemberContext, topic_start: str) -> Notice | None:
     """The notice on such a topic in the message whose button was tapped."""
     place = ctx.connection, ctx.incoming.chat_id, ctx.incoming.message_id
-    shown = [subject for _, subject in await cards.all_at_message(*place)]
-    ids = [each.id for each in (*shown, *await sections.subjects_at(*place)) if each.kind == KIND]
+    ids = [each.id for _, each in await cards.all_at_message(*place) if each.kind == KIND]
     return await _newest(ctx, _COLUMNS.id.in_(ids), _COLUMNS.topic.startswith(topic_start))
 
 

@@ -71,6 +71,34 @@ async def test_many_guests_and_both_offers_take_one_message(chat, ana, ben, book
     assert len(await books.nets()) == 303
 
 
+async def test_a_newcomers_expense_and_its_offers_are_one_message(chat, ana):
+    await ana.says("/repeat monthly 90 rent for all")
+    await ana.says("/add 40 pizza")
+    dev, sent = await chat.enters("Dev"), len(chat.bot_messages)
+    await dev.says("/add 20 taxi")
+    [card] = chat.bot_messages[sent:]
+
+    await dev.says("it was 24", reply_to=card)
+    assert "€24.00" in card.text
+    await dev.taps(card, "Yes, add Dev")
+    assert card.buttons == ["↩️ Undo", "✏️ Change", "🙅 Not me", "rent: add Dev"]
+    await dev.taps(card, "Undo")
+    assert card.buttons == ["Bring it back", "rent: add Dev"]
+    assert (await chat.nets("EUR"))["Dev"] == -1000
+
+
+async def test_a_namesake_is_asked_below_their_expense_which_outlasts_the_answer(chat, ana):
+    await ana.says("/guest Dev")
+    dev, sent = await chat.enters("Dev"), len(chat.bot_messages)
+    await dev.says("/add 20 taxi")
+    [card] = chat.bot_messages[sent:]
+    seen = card.snapshot()
+    await dev.taps(card, "No, two people")
+    await dev.taps(seen, "Confirm")
+    assert "€20.00 for taxi" in card.text
+    assert card.buttons == ["↩️ Undo", "✏️ Change", "🙅 Not me"]
+
+
 async def test_one_offer_is_for_just_those_who_join_together(quits):
     chat = await quits.telegram.group("Ana", "Ben", "Cleo", "Dev")
     ana, ben, cleo, dev = chat.people

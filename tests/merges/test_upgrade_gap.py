@@ -179,10 +179,11 @@ async def test_a_wallet_comes_along_with_what_its_partners_paid_each_other(
 async def test_a_waiting_date_and_a_bills_counts_come_along(chat, ana, ben, gap, notice):
     await ana.says("/add 30 pizza")
     await gap()
-    ask = await ana.says("/repeat monthly gas for me 40% Ben 60%")
+    await ana.says("/repeat monthly gas for me 40% Ben 60%")
     bill = await ana.says("/bill pub\n6 beers 30 me 4 Ben 1")
     await notice()
-    await ana.says("50", reply_to=ask)
+    await ana.taps(await ana.says("/repeat gas"), "Amount for")
+    await ana.says("50", reply_to=chat.last)
     assert await chat.nets("EUR") == {"Ana": 5000, "Ben": -4000, "Cleo": -1000}
     await ben.taps(bill, "6 beers")
     await ana.taps(bill, "Close the bill")

@@ -64,7 +64,7 @@ async def test_the_last_payment_says_on_its_card_that_all_are_quits(chat, ana):
     assert "all quits" not in card.text
 
 
-async def test_claims_that_expire_together_share_messages_that_notify_all(quits):
+async def test_claims_that_expire_together_share_one_notice_that_calls_the_recipient_first(quits):
     await quits.skip_to("2026-02-04T12:00Z")
     chat = await quits.group("Ana", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gus")
     ana, *payers = chat.people
@@ -72,9 +72,9 @@ async def test_claims_that_expire_together_share_messages_that_notify_all(quits)
     for each in payers:
         await each.says("/paid @ana 10")
     await quits.skip(days=8)
-    first, second = (card for card in chat.bot_messages if "pay it again" in card.text)
-    assert {*first.mentions[:5], *second.mentions[:5]} == {each.id for each in chat.people}
-    await ana.taps(first, "Cleo → Ana: €10.00")
+    [notice] = (card for card in chat.bot_messages if "pay them again" in card.text)
+    assert notice.mentions == [each.id for each in chat.people]
+    await ana.taps(notice, "Cleo → Ana: €10.00")
     await ana.taps(chat.last, "Received after all")
     assert "Cleo" not in await chat.nets("EUR")
 

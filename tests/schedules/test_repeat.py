@@ -82,12 +82,11 @@ async def test_dates_that_wait_for_a_decision_about_a_leaver_are_not_lost(quits)
     await quits.skip_to("2026-03-02T10:00Z")
     chat = await quits.group("Ana", "Ben", "Cleo")
     ana, ben, _ = chat.people
-    await ana.says("/repeat monthly from 2026-04-01 90 rent")
-    await ben.says("/leave @cleo")
-    gone, question = chat.bot_messages[-2:]
-    assert question.mentions == [ana.id]
+    card = await ana.says("/repeat monthly from 2026-04-01 90 rent")
+    gone = await ben.says("/leave @cleo")
+    assert gone.mentions == [chat.people[2].id, ana.id]
     await ben.taps(gone, "Undo")
-    assert "Next on 1 April" in question.text
+    assert "Next on 1 April" in card.text
 
     question = await ben.says("/leave @cleo")
     await quits.skip_to("2026-05-02T10:00Z")

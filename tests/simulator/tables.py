@@ -43,7 +43,12 @@ _QUERY = """
             )
         ) ORDER BY id) FROM settlements WHERE group_id = (TABLE here)),
         (SELECT count(*) FROM transfer WHERE 'funds_reserved' <> ALL(states)),
-        (SELECT json_agg(json_build_array(subject, message_id) ORDER BY id) FROM cards
+        -- A repeating expense's first date is a section of its card.
+        (SELECT json_agg(json_build_array(shown.subject, message_id) ORDER BY id)
+         FROM cards, LATERAL (
+            SELECT cards.subject UNION SELECT subject FROM card_sections
+            WHERE card_id = cards.id AND starts_with(subject, 'expense:')
+         ) AS shown
          WHERE group_id = (TABLE here) AND chat_id = %(chat_id)s)
 """
 

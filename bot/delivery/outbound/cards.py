@@ -18,22 +18,35 @@ _REMOVED = "removed "
 JOINED = "joined"
 
 _OF_SUBJECTS = text("""
-    SELECT cards.id, shown.subject, chat_id, cards.thread_id, message_id, language, is_section,
+    SELECT cards.id, shown.subject, chat_id, cards.thread_id, message_id, language,
         EXISTS (SELECT FROM card_sections WHERE card_id = cards.id) AS has_sections
     FROM (
-        SELECT id, subject, false FROM cards WHERE group_id = :group_id AND subject = ANY(:subjects)
-        UNION ALL
-        SELECT card_id, subject, true FROM card_sections
+        SELECT id, subject FROM cards WHERE group_id = :group_id AND subject = ANY(:subjects)
+        UNION
+        SELECT card_id, subject FROM card_sections
         WHERE group_id = :group_id AND subject = ANY(:subjects)
-    ) AS shown (id, subject, is_section)
+    ) AS shown
     JOIN cards USING (id) LEFT JOIN chats ON chats.id = chat_id ORDER BY cards.id
 """)
 
+# A card's own subject comes before those of its sections.
 _AT_MESSAGE = text("""
-    SELECT group_id, subject, EXISTS (
+    SELECT group_id, shown.subject, EXISTS (
         SELECT FROM joined_parts WHERE chat_id = :chat_id AND message_id = :message_id
     ) AS is_joined
-    FROM cards WHERE chat_id = :chat_id AND message_id = :message_id ORDER BY id
+    FROM cards, LATERAL (
+        SELECT 0, cards.subject
+        UNION ALL
+        SELECT id, subject FROM card_sections WHERE card_id = cards.id AND subject IS NOT NULL
+    ) AS shown (place, subject)
+    WHERE chat_id = :chat_id AND message_id = :message_id ORDER BY id, place
+""")
+
+_REASSIGN = text("""
+    WITH sections AS (
+        UPDATE card_sections SET subject = :new WHERE group_id = :group_id AND subject = :old
+    )
+    UPDATE cards SET subject = :new WHERE group_id = :group_id AND subject = :old
 """)
 
 
@@ -64,7 +77,6 @@ class Card:
     # Set only in a private chat.
     language: str | None
     # The subject takes only a section of the message.
-    is_section: bool
     has_sections: bool
 
 
@@ -91,6 +103,7 @@ async def at_message(
 async def all_at_message(
     connection: AsyncConnection, chat_id: int, message_id: int
 ) -> list[tuple[int, Subject]]:
+    """Also the subjects of its sections."""
     rows = await connection.execute(_AT_MESSAGE, {"chat_id": chat_id, "message_id": message_id})
     return [(row.group_id, _subject_of(row.subject)) for row in rows.unique()]
 
@@ -110,8 +123,7 @@ async def turn_draft_into(
 
 async def reassign(connection: AsyncConnection, group_id: int, old: Subject, new: Subject) -> None:
     """Make the cards of one subject those of another."""
-    its_cards = update(cards).filter_by(group_id=group_id, subject=str(old))
-    await connection.execute(its_cards.values(subject=str(new)))
+    await connection.execute(_REASSIGN, {"group_id": group_id, "old": str(old), "new": str(new)})
 
 
 async def mark_removed(connection: AsyncConnection, group_id: int, subject: Subject) -> None:

@@ -37,6 +37,8 @@ class Posted:
     beside: Subject | None = None
     # Redraws this message instead of sending a new one.
     edits: int | None = None
+    # The data of the button that was tapped there. Only its section is redrawn.
+    tapped: str | None = None
     attachment: Attachment | None = None
     # Sent instead if the chat is closed to the bot.
     otherwise: "Posted | None" = None
@@ -46,16 +48,17 @@ class Posted:
     joins: bool = False
     # It goes below the action's last answer in that chat, as a section of the same message.
     is_remark: bool = False
-    # Remarks with buttons may go below it, since nothing but its own Undo redraws it.
-    takes_buttons: bool = False
 
     def takes(self, remark: "Posted") -> bool:
         is_question = self.screen.asks_for_reply or (self.subject and self.subject.kind == DRAFT)
         if is_question or self.edits or self.attachment or self.otherwise:
             return False
-        takes_any = self.to.chat_id < 0 and (self.takes_buttons or self.is_remark)
-        is_text = not (remark.screen.buttons or remark.subject)
-        return self.to.chat_id == remark.to.chat_id and (takes_any or is_text)
+        is_in_group = self.to.chat_id < 0
+        return self.to.chat_id == remark.to.chat_id and (is_in_group or not remark.may_change)
+
+    @property
+    def may_change(self) -> bool:
+        return bool(self.screen.buttons or self.subject)
 
 
 @dataclass
@@ -96,23 +99,31 @@ class Mail:
                 if self.posted:
                     # Those are the answer, so the card can wait.
                     message = replace(message, is_awaited=False)
-                if card.has_sections:
-                    message = await sections.redrawn(connection, card, message)
+                if card.has_sections and screen.drops_remarks:
+                    await sections.drop(connection, card)
+                elif card.has_sections:
+                    if not (whole := await sections.redrawn(connection, card, message)):
+                        continue
+                    message = whole
                 await outbox.queue_redraw(connection, card, message, cause)
                 await _keep_if_question(connection, card.subject, message)
         for subject in removed:
             await cards.mark_removed(connection, self.group_id, subject)
         for posts, parts in self._messages(known):
             first, message = posts[0], sections.combined(parts)
-            # A remark is redrawn in its own section, and the answer as the whole card.
-            own = [each.subject if each.is_remark and posts[1:] else None for each in posts]
-            about = first.subject
-            if any(own) and (first.is_remark or not about):
-                about = sections.ONLY_SECTIONS
+            if first.tapped and first.edits and first.to.chat_id < 0:
+                tapped = await sections.card_at(connection, first.to.chat_id, first.edits)
+                if tapped:
+                    await _redraw_tapped(connection, tapped, message, first.tapped, cause)
+                    continue
+            own = [each.subject for each in posts]
+            about = next(filter(None, own), None)
+            if has_sections := any(each.may_change for each in posts[1:]):
+                about = about or sections.ONLY_SECTIONS
             content = first.attachment.content if first.attachment else None
             card_of = (self.group_id, about) if about else None
             await outbox.queue(connection, first.to.chat_id, message, content, card_of, cause)
-            if any(own):
+            if has_sections:
                 await sections.keep(connection, self.group_id, [*zip(own, parts, strict=True)])
             await _keep_if_question(connection, about, message)
 
@@ -160,6 +171,17 @@ class Mail:
             brief=_as_part(brief).to_json() if brief else None,
             otherwise=(other.to.chat_id, self._to_message(other).to_json()) if other else None,
         )
+
+
+async def _redraw_tapped(
+    connection: AsyncConnection, card: Card, message: OutboxMessage, data: str, cause: Cause
+) -> None:
+    """If the button is gone by now, its answer is a new message, which spares the sections."""
+    message = replace(message, edits=None)
+    if whole := await sections.redrawn_by_tap(connection, card, message, data):
+        await outbox.queue_redraw(connection, card, replace(whole, reply_to=None), cause)
+    elif not message.removes:
+        await outbox.queue(connection, card.chat_id, message, cause=cause)
 
 
 def _markup_of(screen: Screen) -> Json | None:

@@ -27,6 +27,8 @@ class Screen:
     silent: bool = False
     # As a redraw, it deletes the message. The text shows only if Telegram refuses that.
     removes: bool = False
+    # As a redraw, it replaces the whole message, and not only its own section.
+    drops_remarks: bool = False
     # What stands for it in a joined message. Its buttons must say what they are about.
     brief: "Screen | None" = None
 

@@ -1,21 +1,22 @@
 """One action's answer and its remarks, as sections of one message.
 
-A remark with a subject is redrawn in its place. A redraw of the answer replaces the whole message.
+Each is redrawn in its place: by its subject, or by a tap on one of its buttons.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
-from sqlalchemy import delete, select, text, update
+from sqlalchemy import Row, delete, select, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.delivery.outbound import joining
 from bot.delivery.outbound.cards import Card, Subject
 from bot.delivery.outbound.messages import OutboxMessage
-from bot.delivery.tables import card_sections, cards
+from bot.delivery.tables import card_sections
 from domain.core.store.pipeline import defer
 
-# The subject of a card whose answer has none.
+# The subject of a card whose sections have none.
 ONLY_SECTIONS = Subject("sections", 0)
 
 _KEEP = text("""
@@ -23,10 +24,17 @@ _KEEP = text("""
     VALUES (:group_id, currval(pg_get_serial_sequence('cards', 'id')), :subject, :letter)
 """)
 
+_AT_MESSAGE = text("""
+    SELECT id, thread_id FROM cards WHERE chat_id = :chat_id AND message_id = :message_id
+        AND EXISTS (SELECT FROM card_sections WHERE card_id = cards.id)
+""")
+
 
 def fit_together(sections: Sequence[OutboxMessage]) -> bool:
-    """Not if someone would go unnotified whom their own message would notify."""
+    """Not if two have a button of one name, or if someone would go unnotified."""
     *earlier, last = sections
+    if _of_buttons(combined(earlier), "text") & _of_buttons(last, "text"):
+        return False
     whole = combined(sections)
     notified = {*joining.notified_by(combined(earlier)), *joining.notified_by(last)}
     return joining.size_of(whole) <= 1 and notified <= {*joining.notified_by(whole)}
@@ -39,7 +47,7 @@ def combined(sections: Sequence[OutboxMessage]) -> OutboxMessage:
     rows = [row for each in sections for row in joining.keyboard_of(each)]
     return replace(
         first,
-        text="\n".join(each.text for each in sections),
+        text=first.text + "".join(_gap_above(each) + each.text for each in remarks),
         markup={"inline_keyboard": rows} if rows else None,
         # A brief form would leave the remarks out.
         brief=None,
@@ -59,23 +67,65 @@ async def keep(
         await defer(connection, _KEEP, values)
 
 
-async def redrawn(connection: AsyncConnection, card: Card, message: OutboxMessage) -> OutboxMessage:
-    """The whole message, once the card's subject shows `message`."""
-    ours = card_sections.c.card_id == card.id
-    if not card.is_section:
-        await connection.execute(delete(card_sections).where(ours))
-        return message
-    its_own = ours, card_sections.c.subject == str(card.subject)
-    changed = update(card_sections).where(*its_own).values(letter=message.to_json())
-    await connection.execute(delete(card_sections).where(*its_own) if message.removes else changed)
-    stored = select(card_sections.c.letter).where(ours).order_by(card_sections.c.id)
-    if not (left := [OutboxMessage.from_json(each) for each in await connection.scalars(stored)]):
-        return message
-    whole = combined(left)
-    return replace(message, text=whole.text, markup=whole.markup, removes=False)
+async def card_at(connection: AsyncConnection, chat_id: int, message_id: int) -> Card | None:
+    """None unless the message has sections."""
+    found = await connection.execute(_AT_MESSAGE, {"chat_id": chat_id, "message_id": message_id})
+    if (row := found.first()) is None:
+        return None
+    return Card(row.id, ONLY_SECTIONS, chat_id, row.thread_id, message_id, None, has_sections=True)
 
 
-async def subjects_at(connection: AsyncConnection, chat_id: int, message_id: int) -> list[Subject]:
-    its_card = select(cards.c.id).filter_by(chat_id=chat_id, message_id=message_id)
-    shown = select(card_sections.c.subject).where(card_sections.c.card_id.in_(its_card))
-    return [Subject.parse(each) for each in await connection.scalars(shown) if each]
+async def redrawn(
+    connection: AsyncConnection, card: Card, message: OutboxMessage
+) -> OutboxMessage | None:
+    """The whole message, once the subject's section shows `message`. None if it has none."""
+    return await _replace(connection, card, message, lambda row: row.subject == str(card.subject))
+
+
+async def redrawn_by_tap(
+    connection: AsyncConnection, card: Card, message: OutboxMessage, data: str
+) -> OutboxMessage | None:
+    """As `redrawn`, for the section whose button has this data."""
+
+    def has_the_button(row: Row[Any]) -> bool:
+        return data in _of_buttons(OutboxMessage.from_json(row.letter), "callback_data")
+
+    return await _replace(connection, card, message, has_the_button)
+
+
+async def drop(connection: AsyncConnection, card: Card) -> None:
+    await connection.execute(delete(card_sections).filter_by(card_id=card.id))
+
+
+async def _replace(
+    connection: AsyncConnection,
+    card: Card,
+    message: OutboxMessage,
+    is_meant: Callable[[Row[Any]], bool],
+) -> OutboxMessage | None:
+    # Locked, or a change made in private at the same time would be drawn over.
+    ours = select(card_sections).filter_by(card_id=card.id).with_for_update()
+    rows = (await connection.execute(ours.order_by(card_sections.c.id))).all()
+    if (meant := next(filter(is_meant, rows), None)) is None:
+        return None
+    shown = {row.id: OutboxMessage.from_json(row.letter) for row in rows}
+    if message.removes:
+        del shown[meant.id]
+        await connection.execute(delete(card_sections).filter_by(id=meant.id))
+    else:
+        shown[meant.id] = OutboxMessage(message.text, message.markup)
+        its_row = update(card_sections).filter_by(id=meant.id)
+        await connection.execute(its_row.values(letter=shown[meant.id].to_json()))
+    if not shown:
+        return message
+    whole = combined([*shown.values()])
+    return replace(message, text=whole.text, markup=whole.markup, removes=False, brief=None)
+
+
+def _gap_above(remark: OutboxMessage) -> str:
+    return "\n\n" if remark.markup or "\n" in remark.text else "\n"
+
+
+def _of_buttons(message: OutboxMessage, field: str) -> set[str]:
+    rows = message.markup["inline_keyboard"] if message.markup else []
+    return {key[field] for row in rows for key in row if field in key}

@@ -45,7 +45,7 @@ _BY_NUMBER = ("/edit", "/void")
 
 async def announce_proposed(ctx: GroupContext, events: list[MergeProposed]) -> None:
     for event in events:
-        ctx.tell(await _card(ctx, event.proposal))
+        ctx.tell(await _card(ctx, event.proposal), is_remark=True)
 
 
 async def agree(ctx: MemberContext, proposal_id: int) -> None:
@@ -102,9 +102,9 @@ async def adopt_young_group(ctx: GroupContext, events: list[YoungGroupFound]) ->
     await _retire_cards(ctx, found.group_id, still_good)
     ctx.tell(view.books_are_joined(ctx.group_words))
     if adopted.refused:
-        ctx.tell(view.settings_stay(ctx.group_words))
+        ctx.tell(view.settings_stay(ctx.group_words), is_remark=True)
     if adopted.has_trip:
-        ctx.tell(trip_card(ctx.group_words, ctx.group, 0))
+        ctx.tell(trip_card(ctx.group_words, ctx.group, 0), is_remark=True)
     redraw_welcome(ctx)
     await announce(ctx)
     for expense in {each.number: each for each, _member_id in adopted.objections}.values():
@@ -165,7 +165,7 @@ async def _retire_cards(ctx: GroupContext, young_id: int, still_good: list[Subje
     await cards.hand_over(connection, young_id, ctx.group.id, still_good)
     await outbox.withdraw_unsent_cards(connection, young_id)
     subjects = await cards.subjects_of(connection, young_id)
-    moved = Screen(view.moved_to_old_books(ctx.group_words))
+    moved = Screen(view.moved_to_old_books(ctx.group_words), drops_remarks=True)
     mail = Mail(young_id, redraws=dict.fromkeys(subjects, lambda _: moved))
     await mail.flush(connection, ctx.group_words)
 

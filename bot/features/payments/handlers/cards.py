@@ -9,7 +9,6 @@ from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group, sweep_groups
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
-from bot.delivery.outbound.screen import Screen
 from bot.features.payments.handlers.pay_details import link_to_details
 from bot.features.payments.views import notices
 from bot.features.payments.views.card import SettlementCard
@@ -104,13 +103,11 @@ async def tell_what_expired(runtime: Runtime) -> None:
 async def _send_due_notices(ctx: GroupContext) -> None:
     """A message can reply to one card only, so each of several claims gets a button instead."""
     claims = await deadlines.take_due_notices(ctx.tx, Actor.system())
-    for claim in claims:
-        news = notices.claim_expired(ctx.group_words, ctx.names, claim)
-        if claims[1:]:
-            opens = notices.open_claim(ctx.group_words, ctx.names, claim)
-            ctx.tell(Screen(news, [[opens]]), is_remark=True)
-        else:
-            ctx.tell(news, beside=subject_of(claim))
+    if claims[1:]:
+        ctx.tell(notices.claims_expired(ctx.group_words, ctx.names, claims))
+    elif claims:
+        news = notices.claim_expired(ctx.group_words, ctx.names, claims[0])
+        ctx.tell(news, beside=subject_of(claims[0]))
 
 
 async def open_card(ctx: MemberContext, settlement_id: int) -> None:

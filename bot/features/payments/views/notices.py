@@ -1,15 +1,19 @@
 """Messages for whoever must act next or loses by a step, since a redraw notifies nobody."""
 
+from collections.abc import Sequence
+
 from markupsafe import Markup
-from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import Names, as_typed
-from bot.delivery.outbound.screen import button
+from bot.delivery.outbound.screen import Screen, button, first_few, in_rows, lines
 from bot.language.catalogs import Words
 from domain.payments.model.refusals import NobodyCanAnswer, OverGuard
 from domain.payments.model.settlements import LateReceipt, PaymentRepeated, Settlement, State
 
 AnyPayment = Settlement | PaymentRepeated | OverGuard
+
+# With more, a notice could pass Telegram's 50 mentions.
+MOST_EXPIRED = 15
 
 
 def facts_of(_: Words, who: Names, payment: AnyPayment) -> dict[str, str]:
@@ -101,10 +105,31 @@ def confirm_it_instead(_: Words) -> Markup:
     )
 
 
-def open_claim(_: Words, who: Names, claim: Settlement) -> InlineKeyboardButton:
-    parties = who(claim.payer_id), who(claim.recipient_id)
-    label = Markup("⌛ {} → {}: {}").format(*parties, _.money(claim.amount))
-    return button(label, "open_claim", claim.id)
+def claims_expired(_: Words, who: Names, claims: Sequence[Settlement]) -> Screen:
+    """Telegram notifies only the first few mentions, so those who can answer come first."""
+    listed, rest = claims[:MOST_EXPIRED], len(claims) - MOST_EXPIRED
+    stuck = [claim for claim in claims if claim.is_unanswerable(who.roster)]
+    called = (who.adults(_, c.recipient_id, mention=True) for c in claims if c not in stuck)
+    recipients = first_few([*dict.fromkeys(called)], MOST_EXPIRED)
+    text = lines(
+        _("⌛ These payments were not confirmed in time. Don’t pay them again."),
+        _(
+            "{to_recipient} can still open each and tap <b>Received after all</b>, or "
+            "<b>It never came</b>.",
+            to_recipient=_.listed(recipients),
+        )
+        if recipients
+        else None,
+        *(_line(_, who, claim, who.adults(_, claim.payer_id, mention=True)) for claim in listed),
+        _.ngettext("…and {count} more", "…and {count} more", rest) if rest > 0 else None,
+        nobody_can_answer(_, who, stuck[0]) if stuck else None,
+    )
+    opens = (button(_line(_, who, c, who(c.payer_id)), "open_claim", c.id) for c in listed)
+    return Screen(text, in_rows(opens, 1))
+
+
+def _line(_: Words, who: Names, claim: Settlement, payer: str) -> Markup:
+    return Markup("{} → {}: {}").format(payer, who(claim.recipient_id), _.money(claim.amount))
 
 
 def claim_expired(_: Words, who: Names, claim: Settlement) -> Markup:

@@ -51,7 +51,7 @@ async def guest(ctx: MemberContext) -> None:
             named = _named_guests(ctx, reading.guests)
             added = [await membership.add_guest(ctx.tx, ctx.actor, each) for each in named]
             text = view.guests_added(ctx.words, ctx.names, added)
-            undo_setup.reply(ctx, text, await undo_setup.record(ctx, before), takes_offers=True)
+            await undo_setup.reply_with_undo(ctx, before, text)
 
 
 async def edit_guest(ctx: MemberContext) -> None:

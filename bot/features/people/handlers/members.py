@@ -115,7 +115,7 @@ async def _answer(
             await membership.set_moving_day(ctx.tx, ctx.actor, mover, day)
         screen = Screen(lines(text, view.moved(ctx.words, ctx.names, movers, day, ctx.tx.today)))
         screen = await undo_setup.offering_recount(ctx, screen, [each.id for each in movers])
-    undo_setup.reply(ctx, screen, to_undo, takes_offers=not screen.buttons)
+    undo_setup.reply(ctx, screen, to_undo)
 
 
 async def _read_joining(ctx: MemberContext, verb: str) -> Joining | None:

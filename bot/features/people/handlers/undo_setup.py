@@ -1,6 +1,7 @@
 """Undo for /trip, /guest, /team, /weight, /away and /leave. Editing one also undoes it first."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from markupsafe import Markup
 
@@ -20,7 +21,9 @@ async def begin(ctx: MemberContext) -> Setup:
     """The setup before a command. If its message was edited, the earlier text is undone first."""
     for change in await made_by_edited(ctx):
         await setup.undo(ctx.tx, ctx.actor, change)
-        ctx.redraw(subject_of(change), lambda _: Screen(view.replaced_by_edit(_)))
+        ctx.redraw(
+            subject_of(change), lambda _: Screen(view.replaced_by_edit(_), drops_remarks=True)
+        )
     return await setup.snapshot(ctx.tx)
 
 
@@ -36,16 +39,10 @@ async def reply_with_undo(ctx: MemberContext, before: Setup, screen: Screen | Ma
     reply(ctx, screen, await record(ctx, before))
 
 
-def reply(
-    ctx: MemberContext,
-    screen: Screen | Markup,
-    change: SetupChange | None,
-    *,
-    takes_offers: bool = False,
-) -> None:
+def reply(ctx: MemberContext, screen: Screen | Markup, change: SetupChange | None) -> None:
     if change:
         screen = view.with_undo(ctx.words, screen, change.id)
-    ctx.reply(screen, subject=change and subject_of(change), takes_buttons=takes_offers)
+    ctx.reply(screen, subject=change and subject_of(change))
 
 
 async def undo_by_button(ctx: MemberContext, change_id: int) -> None:
@@ -68,7 +65,7 @@ async def undo(ctx: MemberContext, change: SetupChange) -> None:
     if ctx.tapped_message_id is None or any(not member.is_guest for member in others):
         ctx.reply(screen)
         screen = Screen(view.undone_by(ctx.words, ctx.names(ctx.me.id)))
-    ctx.redraw(subject_of(change), lambda _: screen)
+    ctx.redraw(subject_of(change), lambda _: replace(screen, drops_remarks=True))
 
 
 async def offering_recount(ctx: MemberContext, screen: Screen, member_ids: Iterable[int]) -> Screen:

@@ -7,11 +7,12 @@ from functools import partial
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.chat.running import run_as_command
+from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
 from bot.features.expenses.handlers.card_replies import may_be_correction
 from bot.features.expenses.handlers.corrections import chosen_terms
 from bot.features.expenses.handlers.interpreting import defaults_of
-from bot.features.schedules.handlers.cards import redraw
+from bot.features.schedules.handlers.cards import AMOUNT, redraw
 from bot.features.schedules.views import amounts as view
 from bot.language.commands.repeats import says_nothing_is_due
 from bot.language.corrections.reading import Candidates, hinted, read_reply, without_title
@@ -23,8 +24,6 @@ from domain.expenses.service.terms import corrected
 from domain.schedules import service as schedules
 from domain.schedules.model.schedules import AmountGiven, AmountNotAwaited, AmountsWanted
 
-KIND = "amount"
-
 # After a catch-up, the schedule's card leads to the earlier dates.
 _MOST_ASKED_AT_ONCE = 3
 # A card's subject has one id, which holds the schedule's number and the date.
@@ -32,9 +31,11 @@ _DAYS = date.max.toordinal() + 1
 
 
 async def ask(ctx: GroupContext, events: list[AmountsWanted]) -> None:
+    # A command gets one message.
+    most = 1 if isinstance(ctx, MemberContext) else _MOST_ASKED_AT_ONCE
     for event in events:
         redraw(ctx, event.schedule)
-        for terms in event.wanted[-_MOST_ASKED_AT_ONCE:]:
+        for terms in event.wanted[-most:]:
             card = view.ask(ctx.group_words, ctx.names, event.schedule.number, terms, ctx.tx.today)
             ctx.tell(card, subject=_subject(event.schedule.number, terms.day))
 
@@ -42,13 +43,17 @@ async def ask(ctx: GroupContext, events: list[AmountsWanted]) -> None:
 async def close_cards(ctx: GroupContext, events: list[AmountGiven]) -> None:
     for event in events:
         redraw(ctx, event.schedule)
+        subject = _subject(event.schedule.number, event.terms.day)
+        shown = await cards.of_subjects(ctx.tx.connection, ctx.group.id, [subject])
         draw = partial(
             view.answered,
             terms=event.terms,
             expense_number=event.expense_number,
             today=ctx.tx.today,
+            # Below the schedule's card, it tells a reply which expense may be meant.
+            stays=any(card.has_sections for card in shown),
         )
-        ctx.redraw(_subject(event.schedule.number, event.terms.day), draw)
+        ctx.redraw(subject, draw)
 
 
 async def ask_again(ctx: MemberContext, number: int, ordinal: int) -> None:
@@ -83,6 +88,18 @@ async def reply_to_card(ctx: MemberContext, subject_id: int) -> None:
     return await _answer(ctx, number, terms)
 
 
+async def is_awaited(ctx: MemberContext, subject_id: int) -> bool:
+    number, ordinal = divmod(subject_id, _DAYS)
+    schedule = await schedules.find(ctx.tx, number)
+    return any(terms.day == _day(ordinal) for terms in schedule.awaited)
+
+
+async def number_added(ctx: MemberContext, subject_id: int) -> int | None:
+    number, ordinal = divmod(subject_id, _DAYS)
+    added = await schedules.added_for(ctx.tx, number, _day(ordinal))
+    return added.number if added else None
+
+
 async def _answer(ctx: MemberContext, number: int, awaited: Terms) -> None:
     terms = None
     if not says_nothing_is_due(ctx.incoming.typed, ctx.parse_context):
@@ -113,7 +130,7 @@ async def _read(ctx: MemberContext, awaited: Terms) -> Terms:
 
 
 def _subject(number: int, day: date) -> Subject:
-    return Subject(KIND, number * _DAYS + day.toordinal())
+    return Subject(AMOUNT, number * _DAYS + day.toordinal())
 
 
 def _day(ordinal: int) -> date:

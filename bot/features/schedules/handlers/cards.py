@@ -1,6 +1,7 @@
 """Posting the days that come due, and telling the group how its repeating expenses stand."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from markupsafe import Markup
@@ -27,6 +28,8 @@ from domain.schedules.model.schedules import (
 )
 
 KIND = "schedule"
+# The subject kinds of one date: its expense, and the question for its amount.
+EXPENSE, AMOUNT = "expense", "amount"
 _OFFER = "schedules for newcomers"
 
 
@@ -47,14 +50,26 @@ async def announce(ctx: GroupContext, events: list[ScheduleEvent]) -> None:
             case ScheduleFailed():
                 post_card(ctx, schedule, ctx.runtime.explain(words, event.refusal, ctx.group))
             case ScheduleRevised():
-                _update(ctx, schedule, lines(view.changed(words, ctx.names, event), caught_up))
+                tell = post_card if len(event.posted) == 1 else _update
+                tell(ctx, schedule, lines(view.changed(words, ctx.names, event), caught_up))
             case _:
                 _update(ctx, schedule, caught_up)
 
 
+async def show_due_date_below(ctx: GroupContext, _events: list[ScheduleEvent]) -> None:
+    """The expense of a date that is due at once, or the question for it, joins the card."""
+    posts = ctx.mail.posted
+    if any(each.subject and each.subject.kind == KIND for each in posts):
+        for place, each in enumerate(posts):
+            if each.subject and each.subject.kind in (EXPENSE, AMOUNT):
+                posts[place] = replace(each, is_remark=True)
+
+
 async def ask_who_shares_now(ctx: GroupContext, events: list[ScheduleHeldUp]) -> None:
     for schedule in {event.schedule.number: event.schedule for event in events}.values():
-        post_card(ctx, schedule, view.call_payers(ctx.group_words, ctx.names, schedule))
+        post_card(
+            ctx, schedule, view.call_payers(ctx.group_words, ctx.names, schedule), is_remark=True
+        )
 
 
 async def offer_schedules(ctx: GroupContext, events: list[MemberJoined]) -> None:
@@ -83,10 +98,12 @@ def _missed(unended: Sequence[Schedule], member_ids: list[int]) -> list[tuple[in
     return [(who, each) for who in member_ids for each in unended if each.could_include(who)]
 
 
-def post_card(ctx: GroupContext, schedule: Schedule, news: Markup | None = None) -> None:
+def post_card(
+    ctx: GroupContext, schedule: Schedule, news: Markup | None = None, *, is_remark: bool = False
+) -> None:
     redraw(ctx, schedule)
     card = view.card(ctx.group_words, ctx.names, schedule, ctx.tx.today, news)
-    ctx.tell(card, subject=Subject(KIND, schedule.number))
+    ctx.tell(card, subject=Subject(KIND, schedule.number), is_remark=is_remark)
 
 
 def redraw(ctx: GroupContext, schedule: Schedule) -> None:

@@ -37,13 +37,15 @@ def prompt(_: Words, terms: Terms, today: date) -> Markup:
     return lines(_("How much was {title} for {day}?", **_facts(_, terms, today)), how_to_answer(_))
 
 
-def answered(_: Words, terms: Terms, expense_number: int | None, today: date) -> Screen:
+def answered(
+    _: Words, terms: Terms, expense_number: int | None, today: date, *, stays: bool
+) -> Screen:
     """The question gives way to the expense's card. With no expense, it is the only record."""
     facts = _facts(_, terms, today)
     if expense_number is None:
         return Screen(_("🔁 Nothing to add for {title} on {day}.", **facts))
     text = _("🔁 {title} for {day} is added as #{number}.", number=expense_number, **facts)
-    return Screen(text, removes=True)
+    return Screen(text, removes=not stays)
 
 
 def ask_which_reading(_: Words, who: Names, ways: Mapping[str, Terms]) -> Asked:

@@ -25,6 +25,7 @@ from domain.schedules.model.recurrence import Frequency
 from domain.schedules.model.schedules import Schedule
 
 NEW, DAY = "new", "day"
+ONE = "one"
 
 
 def ask_frequency(_: Words) -> Asked:
@@ -100,6 +101,13 @@ def ask_which_terms(_: Words, who: Names, ways: Mapping[str, Terms], heading: Ma
         return lines(heading, *shown), [Choice(_("💾 Save"), *ways)]
     numbered = (Markup("{}. {}").format(n, each) for n, each in enumerate(shown, 1))
     return lines(heading, *numbered), [Choice(str(n), answer) for n, answer in enumerate(ways, 1)]
+
+
+def ask_what_changes(_: Words, expense_number: int) -> Asked:
+    return _("What should I change?"), [
+        Choice(_("Only #{number}", number=expense_number), ONE),
+        Choice(_("The later dates"), "later"),
+    ]
 
 
 def ask_if_from_now_on(_: Words, who: Names, changed: Schedule, today: date) -> Asked:
