@@ -200,4 +200,6 @@ def _set_up_session(connection: DBAPIConnection, _: object) -> None:
         " SET tcp_keepalives_count = 3; SET tcp_user_timeout = '15s';"
         f" SET idle_in_transaction_session_timeout = '{FROZEN_AFTER_SECONDS}s'"
     )
+    # A prepared statement keeps its plan while a table or a backlog grows, so favour the indexes.
+    connection.cursor().execute("SET random_page_cost = 0.1")
     connection.commit()
