@@ -1,12 +1,17 @@
 import asyncio
+from datetime import timedelta
 
 import pytest
 from pydantic import SecretStr
+from sqlalchemy import text
 
 from bot import app
-from bot.app import running
+from bot.app import open_runner, running
 from bot.chat.dispatch import Dispatcher
+from bot.delivery.inbound import inbox
+from bot.delivery.inbound.arrivals import Arrival
 from bot.errors import CannotContinue
+from bot.settings import read_settings
 from tests.database.helpers import sql
 from tests.support.operations import until, webhook_settings
 
@@ -15,6 +20,14 @@ BREAK_THE_INBOX = """
     CREATE SEQUENCE refusals;
     ALTER TABLE inbox ADD CONSTRAINT broken CHECK (nextval('refusals') < 0) NOT VALID
 """
+
+ADD_UPDATES = """
+    INSERT INTO inbox (fingerprint, chat_id, payload, state)
+    SELECT uuid_send(gen_random_uuid()), -n, '', '{state}' FROM generate_series(1, {count}) AS n
+"""
+ROWS_READ = text(
+    "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'inbox'"
+)
 
 
 @pytest.mark.parametrize("settings", [{}, webhook_settings()], ids=["polling", "webhook"])
@@ -30,6 +43,36 @@ async def test_an_update_is_not_acknowledged_before_it_is_stored(quits, chat, an
     await quits.sql("ALTER TABLE inbox DROP CONSTRAINT broken")
     await quits.settle()
     assert await chat.nets("EUR") == {"Ana": 2000, "Ben": -1000, "Cleo": -1000}
+
+
+async def test_workers_may_see_an_update_early_but_storing_returns_once_it_is_on_disk(
+    desk, database
+):
+    seen = []
+
+    def look():
+        seen.extend(sql(database, "SELECT pg_current_wal_insert_lsn()::text FROM inbox"))
+
+    async with desk.engine.connect() as connection:
+        await inbox.store_durably(connection, [Arrival(b"1", -1, "{}")], "", look)
+    [(stored_by,)] = seen
+    assert sql(database, f"SELECT pg_current_wal_flush_lsn() > '{stored_by}'") == [(True,)]
+
+
+async def test_a_claim_that_was_planned_for_a_small_inbox_reads_little_of_a_backlog(database):
+    async def rows_read_by_a_claim():
+        async with engine.connect() as connection:
+            before = await connection.scalar(ROWS_READ)
+            await inbox.claim(connection, timedelta(days=7))
+            return await connection.scalar(ROWS_READ) - before
+
+    sql(database, ADD_UPDATES.format(state="done", count=50) + "; ANALYZE inbox")
+    async with open_runner(read_settings(), database) as (engine, _):
+        # The server settles on a plan at the sixth use.
+        for _ in range(8):
+            await rows_read_by_a_claim()
+        sql(database, ADD_UPDATES.format(state="pending", count=200))
+        assert 0 < await rows_read_by_a_claim() < 20
 
 
 async def test_updates_of_no_known_shape_hold_up_no_other(quits, ana, parks_at_once):

@@ -1,7 +1,7 @@
 """The durable inbox: updates in order within a chat, and chats in parallel."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -14,6 +14,7 @@ from bot.delivery.inbound.heartbeat import MAY_WORK, outage_after
 from bot.delivery.queues import IS_READY, LEASE_END
 from bot.delivery.tables import chats, inbox
 from domain.core.store.clock import NOW
+from domain.core.store.pipeline import defer
 
 # Telegram resends for a day at most.
 KEEP_FINGERPRINTS = timedelta(days=2)
@@ -31,6 +32,10 @@ _STORE = text("""
     )
     SELECT pg_notify('inbox', :notification) WHERE :notification <> ''
 """)
+
+_SKIP_FLUSH = text("SET LOCAL synchronous_commit = off")
+# The least that a transaction can write. Its commit flushes all of the log before it.
+_FLUSH = text("SELECT pg_logical_emit_message(true, 'quits', '')")
 
 _WAS_AN_ANSWER = text("""
     SELECT replied_id IS NOT NULL FROM message_log
@@ -143,17 +148,38 @@ class ParkedUpdate:
     sender_was_told: bool
 
 
-async def store(
-    connection: AsyncConnection, arrivals: Sequence[Arrival], notification: str = ""
+async def store(connection: AsyncConnection, arrivals: Sequence[Arrival]) -> None:
+    """It wakes no other process, since NOTIFY serialises commits."""
+    await connection.execute(_STORE, await _values(connection, arrivals, ""))
+
+
+async def store_durably(
+    connection: AsyncConnection,
+    arrivals: Sequence[Arrival],
+    notification: str,
+    on_visible: Callable[[], None],
 ) -> None:
-    """`notification` wakes other processes. Only intake sends one, as NOTIFY serialises commits."""
-    values = {
+    """Returns once they are on disk. Workers may start sooner, since their commits flush them too.
+
+    `notification` wakes other processes.
+    """
+    async with connection.begin():
+        await defer(connection, _SKIP_FLUSH)
+        await defer(connection, _STORE, await _values(connection, arrivals, notification))
+    on_visible()
+    async with connection.begin():
+        await defer(connection, _FLUSH)
+
+
+async def _values(
+    connection: AsyncConnection, arrivals: Sequence[Arrival], notification: str
+) -> dict[str, object]:
+    return {
         "notification": notification,
         "fingerprints": [arrival.fingerprint for arrival in arrivals],
         "chat_ids": [arrival.chat_id for arrival in arrivals],
         "payloads": [await _payload_of(connection, arrival) for arrival in arrivals],
     }
-    await connection.execute(_STORE, values)
 
 
 async def _payload_of(connection: AsyncConnection, arrival: Arrival) -> str:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Self
 
 import structlog
@@ -57,15 +58,13 @@ class Intake:
     peers: Peers
     health: IntakeHealth
 
-    def __post_init__(self) -> None:
-        self._single_statements = self.engine.execution_options(isolation_level="AUTOCOMMIT")
-
     async def store(self, updates: Sequence[Json]) -> None:
         if arrivals := [arrival for update in updates if (arrival := self._arrival_of(update))]:
             chat_count = len({arrival.chat_id for arrival in arrivals})
-            async with self._single_statements.connect() as connection:
-                await inbox.store(connection, arrivals, self.peers.notification(chat_count))
-                self.peers.inbox_wakeup.notify(chat_count)
+            notification = self.peers.notification(chat_count)
+            wake_workers = partial(self.peers.inbox_wakeup.notify, chat_count)
+            async with self.engine.connect() as connection:
+                await inbox.store_durably(connection, arrivals, notification, wake_workers)
         self.health.mark_up()
 
     async def poll_forever(self) -> None:

@@ -137,6 +137,8 @@ class Workers:
                 after_commit = await self.handler.handle(connection, claimed, fetcher)
             metrics.UPDATE_SECONDS.observe(time.monotonic() - claimed_at)
             self._committed(after_commit)
+            # The sender goes before the next claim, since someone is waiting for the answer.
+            await asyncio.sleep(0)
         except _Suspect:
             assert claimed is not None
             await self._attempt_suspect(connection, claimed)
