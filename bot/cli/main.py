@@ -3,10 +3,12 @@
 import atexit
 import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -38,6 +40,18 @@ def main() -> None:
         quits()
     except CannotContinue as reason:
         sys.exit(str(reason))
+
+
+@contextmanager
+def _hiding(*packages: str) -> Iterator[None]:
+    """Importing these fails, unless they are loaded already."""
+    hidden: dict[str, Any] = {name: None for name in packages if name not in sys.modules}
+    sys.modules.update(hidden)
+    try:
+        yield
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 @quits.command()
@@ -148,7 +162,9 @@ def import_file(
 @quits.command()
 def run() -> None:
     """Migrate the database and serve."""
-    from bot.cli.process import serve
+    # structlog and httpx load these if they can, for output that the bot never prints: 5 MB.
+    with _hiding("rich", "click"):
+        from bot.cli.process import serve
     from bot.settings import read_settings
 
     settings = read_settings()
