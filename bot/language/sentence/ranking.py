@@ -65,11 +65,7 @@ def read_line(typed: Typed, context: ParseContext, *, needs_amount: bool = True)
     if isinstance(best.outcome, Exception):
         raise best.outcome
 
-    distinct: dict[Hashable, _Candidate] = {}
-    for candidate in ranked:
-        if not isinstance(candidate.outcome, Exception):
-            distinct.setdefault(effect_of(candidate.outcome, context), candidate)
-    first, *others = distinct.values()
+    first, *others = _distinct(ranked, context) if len(ranked) > 1 else ranked
     doubts = first.doubts
     if not doubts and others and others[0].cost == first.cost:
         doubts = (Doubt(Topic.WORDS, one_line(typed.text)),)
@@ -82,6 +78,15 @@ def read_line(typed: Typed, context: ParseContext, *, needs_amount: bool = True)
         doubts,
         tuple({question.key: question for question in first.questions}.values()),
     )
+
+
+def _distinct(ranked: list[_Candidate], context: ParseContext) -> list[_Candidate]:
+    """The best reading of each effect."""
+    by_effect: dict[Hashable, _Candidate] = {}
+    for candidate in ranked:
+        if not isinstance(candidate.outcome, Exception):
+            by_effect.setdefault(effect_of(candidate.outcome, context), candidate)
+    return list(by_effect.values())
 
 
 def _areas(doubts: tuple[Doubt, ...]) -> set[bool]:
