@@ -78,7 +78,7 @@ async def _run(runtime: Runtime, sweeps: Sequence[Sweep]) -> None:
 
 async def _may_work(runtime: Runtime) -> bool:
     try:
-        async with runtime.engine.connect() as connection:
+        async with runtime.reading() as connection:
             return await heartbeat.may_work(connection, runtime.runner.timings.hold)
     except SQLAlchemyError as error:
         log.warning("cannot sweep", error=type(error).__name__)

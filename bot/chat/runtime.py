@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import structlog
 from markupsafe import Markup
-from sqlalchemy.ext.asyncio import AsyncEngine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot import metrics
 from bot.chat.routes import Routes
@@ -70,3 +70,7 @@ class Runtime:
     def bot(self) -> Client:
         assert self.client is not None
         return self.client
+
+    def reading(self) -> AsyncConnection:
+        """A connection for single reads, which saves the round trips of a transaction."""
+        return self.engine.execution_options(isolation_level="AUTOCOMMIT").connect()

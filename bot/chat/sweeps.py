@@ -30,7 +30,7 @@ async def sweep_groups(
     *,
     exclusive: bool = False,
 ) -> None:
-    async with runtime.engine.connect() as connection:
+    async with runtime.reading() as connection:
         group_ids = await find_due(connection)
     for group_id in group_ids:
         await sweep_group(runtime, group_id, action, exclusive=exclusive)

@@ -19,6 +19,8 @@ notices = Table(
     "restore_notices", metadata, key("group_id", BigInteger), required("lost_since", Moment)
 )
 
+_GROUPS_TO_TELL = select(notices.c.group_id)
+
 # A backup of release 0.1.0 has no timestamp, so its last heartbeat or update is used.
 _RECORD = text("""
     WITH restore AS (
@@ -56,7 +58,7 @@ async def any_since(connection: AsyncConnection, moment: datetime) -> bool:
 
 
 async def groups_to_tell(connection: AsyncConnection) -> list[int]:
-    return list(await connection.scalars(select(notices.c.group_id)))
+    return list(await connection.scalars(_GROUPS_TO_TELL))
 
 
 async def take_notice(connection: AsyncConnection, group_id: int) -> datetime | None:

@@ -58,6 +58,11 @@ schedules = Table(
 _SPLIT = TypeAdapter(Split)
 _AWAITED = TypeAdapter(tuple[Terms, ...])
 _UNENDED = schedules.c.next_day.is_not(None)
+_DUE = (
+    select(schedules.c.group_id, schedules.c.number)
+    .where(schedules.c.due_at <= NOW)
+    .order_by(schedules.c.due_at, schedules.c.number)
+)
 
 
 async def load(scope: Scope) -> list[Schedule]:
@@ -108,11 +113,7 @@ async def save(scope: Scope, schedule: Schedule, zone: tzinfo) -> None:
 
 async def due(connection: AsyncConnection) -> dict[int, list[int]]:
     """By group, the numbers of the schedules whose day has come."""
-    rows = await connection.execute(
-        select(schedules.c.group_id, schedules.c.number)
-        .where(schedules.c.due_at <= NOW)
-        .order_by(schedules.c.due_at, schedules.c.number)
-    )
+    rows = await connection.execute(_DUE)
     by_group: dict[int, list[int]] = {}
     for group_id, number in rows:
         by_group.setdefault(group_id, []).append(number)

@@ -36,6 +36,8 @@ _CREATE = text(f"""
     FROM entries WHERE group_id = :group_id
     RETURNING {_FIELDS}
 """)
+_WAITING_GROUPS = select(requests.c.group_id)
+_DUE_GROUPS = _WAITING_GROUPS.where(requests.c.due_at <= func.quits_now())
 
 # A payment that is only claimed or requested has no entry yet.
 _SINCE = text("""
@@ -76,8 +78,7 @@ async def changes_since(scope: Scope, request: ErasureRequest) -> tuple[bool, bo
 
 
 async def group_ids(connection: AsyncConnection, *, only_due: bool) -> list[int]:
-    is_due = [requests.c.due_at <= func.quits_now()] if only_due else []
-    return list(await connection.scalars(select(requests.c.group_id).where(*is_due)))
+    return list(await connection.scalars(_DUE_GROUPS if only_due else _WAITING_GROUPS))
 
 
 async def postpone_all(connection: AsyncConnection, outage: timedelta) -> None:

@@ -20,6 +20,8 @@ _SETTLEMENTS = text("""
     SELECT group_id, settlement_id, id FROM debt_checks
 """)
 
+_GROUPS_TO_REMIND = select(settlements.c.group_id).where(settlements.c.remind_at <= NOW).distinct()
+
 _ANY_RUNNING = text("SELECT EXISTS (SELECT FROM settlements WHERE expires_at > :since)")
 
 # Every write first reads its group's row, so this excludes them all. An advisory lock for each
@@ -56,8 +58,7 @@ async def drop_debt_checks(scope: Scope) -> None:
 
 
 async def groups_to_remind(connection: AsyncConnection) -> list[int]:
-    due = select(settlements.c.group_id).where(settlements.c.remind_at <= NOW).distinct()
-    return list((await connection.execute(due)).scalars())
+    return list(await connection.scalars(_GROUPS_TO_REMIND))
 
 
 async def groups_with_holds(connection: AsyncConnection, at: datetime) -> list[int]:

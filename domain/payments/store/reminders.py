@@ -28,6 +28,7 @@ morning_notices = Table(
 )
 
 _IS_DUE = morning_notices.c.due_at <= NOW
+_GROUPS_DUE = select(morning_notices.c.group_id).where(_IS_DUE).distinct()
 
 
 async def start_cooldown(
@@ -57,8 +58,7 @@ async def defer_notice(scope: Scope, settlement_id: int, due_at: datetime) -> No
 
 
 async def groups_with_notices(connection: AsyncConnection) -> list[int]:
-    due = select(morning_notices.c.group_id).where(_IS_DUE).distinct()
-    return list((await connection.execute(due)).scalars())
+    return list(await connection.scalars(_GROUPS_DUE))
 
 
 async def take_due_notices(scope: Scope) -> list[int]:

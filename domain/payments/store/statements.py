@@ -10,6 +10,7 @@ from domain.core.store.scope import Scope
 from domain.core.store.tables import groups
 
 _IS_DUE = groups.c.statements & (groups.c.statement_due_at <= NOW)
+_GROUPS_DUE = select(groups.c.id).where(_IS_DUE)
 
 # `kind <> 'expense'` is the condition of the index. Closing a pot brings its payments in.
 _ANY_PAYMENT = text("""
@@ -43,7 +44,7 @@ _MOVED = text("""
 
 
 async def groups_due(connection: AsyncConnection) -> list[int]:
-    return list(await connection.scalars(select(groups.c.id).where(_IS_DUE)))
+    return list(await connection.scalars(_GROUPS_DUE))
 
 
 async def take_if_due(scope: Scope, next_at: datetime) -> int | None:
