@@ -10,7 +10,7 @@ from bot.chat.incoming import Incoming
 from bot.chat.interruptions import Prompt, Question
 from bot.chat.views import error_messages, general
 from bot.delivery.outbound.mail import Posted
-from bot.delivery.outbound.screen import Choice, Screen, plain
+from bot.delivery.outbound.screen import Screen, plain
 from bot.language.text.typed import Typed
 
 REPLY = "reply:"
@@ -19,7 +19,7 @@ WHO = "who"
 
 async def ask(ctx: ChatContext, question: Question) -> Draft | None:
     """A question whose key starts with `REPLY` is answered by a reply, as a prompt is."""
-    choices = [Choice(plain(choice.label), choice.answer) for choice in question.choices]
+    choices = [replace(choice, label=plain(choice.label)) for choice in question.choices]
     incoming, mail = ctx.incoming, ctx.mail
     ctx.is_deferred = True
     draft = await drafts.keep(ctx.connection, mail.group_id, incoming, question.key, choices)

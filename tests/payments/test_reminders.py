@@ -211,6 +211,8 @@ async def test_claims_share_a_sentence_and_a_button_that_answers_what_was_seen(q
 
     await ana.taps(reminder, "Answer mine")
     question = chat.last
+    styles = [question.button(label)["style"] for label in ("Confirm Ben", "Dispute Ben")]
+    assert styles == ["success", "danger"]
     await ben.taps(await ben.says("/paid @ana 3"), "One more")
     await ana.taps(question, "Confirm Ben’s €5.00")
     assert "did it arrive" in cards[0].text

@@ -19,7 +19,7 @@ def question(
     _: Words, text: Markup, choices: Sequence[Choice], draft_id: int, version: int
 ) -> Screen:
     offered = [
-        button(choice.label, "answer", draft_id, version, place)
+        button(choice.label, "answer", draft_id, version, place, style=choice.style)
         for place, choice in enumerate(choices[:MOST_CHOICES])
     ]
     if len(choices) > MOST_CHOICES:

@@ -39,6 +39,7 @@ class Choice:
 
     label: str
     answer: str
+    style: str | None = None
 
 
 # A question's text and its choices.

@@ -9,7 +9,17 @@ from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import MOST_NAMED, Names, amount_for, first_of
-from bot.delivery.outbound.screen import Asked, Choice, Screen, button, in_rows, lines, sentences
+from bot.delivery.outbound.screen import (
+    GREEN,
+    RED,
+    Asked,
+    Choice,
+    Screen,
+    button,
+    in_rows,
+    lines,
+    sentences,
+)
 from bot.features.payments.views.tasks import (
     SHOW_COLLECTION,
     buttons_for,
@@ -151,12 +161,12 @@ def ask_which_arrived(_: Words, who: Names, claims: Sequence[Settlement]) -> Ask
         is_for_guest = who.roster.successor(claim.recipient_id).is_guest
         whose = f" → {short_name(who, claim.recipient_id)}" * is_for_guest
         labels = {
-            State.CONFIRMED: _("✅ Confirm {payer}’s {amount}", **facts),
-            State.DISPUTED: _("✋ Dispute {payer}’s {amount}", **facts),
+            State.CONFIRMED: (_("✅ Confirm {payer}’s {amount}", **facts), GREEN),
+            State.DISPUTED: (_("✋ Dispute {payer}’s {amount}", **facts), RED),
         }
         choices += (
-            Choice(label + whose, f"{to.value} {claim.id} {claim.version}")
-            for to, label in labels.items()
+            Choice(label + whose, f"{to.value} {claim.id} {claim.version}", style)
+            for to, (label, style) in labels.items()
         )
     return _("Has it arrived?"), choices
 
