@@ -50,8 +50,10 @@ async def test_a_prompt_that_is_too_old_to_delete_is_left_alone(quits, chat, ana
     assert await books.titles() == [("pizza", 3000)]
 
 
-async def test_a_varying_bill_s_question_and_its_prompt_give_way_to_the_card(chat, ana):
-    question = await ana.says("/repeat monthly power")
+async def test_a_varying_bill_s_question_and_its_prompt_give_way_to_the_card(quits, chat, ana):
+    await ana.says("/repeat monthly from tomorrow power")
+    await quits.skip(days=1)
+    question = chat.last
     before = [each for each in chat.bot_messages if each != question]
     await ana.taps(question, "Enter the amount")
     card = await ana.says("84", reply_to=chat.last)

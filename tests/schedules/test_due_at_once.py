@@ -39,6 +39,16 @@ async def test_a_reply_gives_the_amount_that_is_asked_for_below_the_card(quits, 
     assert "a varying amount" in card.text
 
 
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [("skip", "Nothing to add"), ("5.03", "added as #1"), ("pause", "from now on?")],
+)
+async def test_an_answer_is_not_taken_for_an_order(chat, ana, typed, shown):
+    card = await ana.says("/repeat monthly power")
+    await ana.says(typed, reply_to=card)
+    assert shown in card.text + chat.last.text
+
+
 async def test_the_decision_about_a_leaver_is_below_the_answer_and_goes_with_its_undo(chat, ana):
     card = await the_one_answer(chat, ana, "/repeat monthly 90 rent for me @ben @cleo")
     answer = await the_one_answer(chat, ana, "/leave @cleo")

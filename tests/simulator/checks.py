@@ -131,6 +131,8 @@ def check_offers(stage, before, books, tables):
         for message_id in message_ids
     }
     others = [card for card in stage.touched if card.buttons and card.id not in of_cards]
+    # An earlier answer to /leave is redrawn with the repeating expense that it asked about.
+    others = [card for card in others if card in stage.sent or "🔁" not in card.text]
     for offer in list(books.offers.values())[len(before.offers) :]:
         assert others, f"No message has the buttons {list(offer.rules)}"
         _keep(stage, offer.topic, offer, others[-1])

@@ -94,6 +94,15 @@ async def is_awaited(ctx: MemberContext, subject_id: int) -> bool:
     return any(terms.day == _day(ordinal) for terms in schedule.awaited)
 
 
+def is_plain_answer(ctx: MemberContext, terms: Terms) -> bool:
+    """As `skip` and `5.03` are, which could also be orders for the schedule."""
+    typed, context = ctx.incoming.typed, replace(ctx.parse_context, currency=terms.amount.currency)
+    try:
+        return says_nothing_is_due(typed, context) or read_money(typed.text, context) is not None
+    except Unreadable:
+        return False
+
+
 async def number_added(ctx: MemberContext, subject_id: int) -> int | None:
     number, ordinal = divmod(subject_id, _DAYS)
     added = await schedules.added_for(ctx.tx, number, _day(ordinal))

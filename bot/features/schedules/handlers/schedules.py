@@ -89,9 +89,14 @@ async def reply_to_card(ctx: MemberContext, number: int) -> None:
     if says(typed, words.language, Hint.PLEASANTRY, Hint.OTHER_TIME):
         return None
     verb, old = _switch_in(ctx, typed), (await schedules.find(ctx.tx, number)).terms
-    if not (verb or _is_only_timing(ctx, typed) or without_varies(typed, ctx.parse_context)[0]):
+    is_order = verb or _is_only_timing(ctx, typed) or without_varies(typed, ctx.parse_context)[0]
+    asked_id = await ctx.replied_subject(AMOUNT)
+    if asked_id and await amounts.is_awaited(ctx, asked_id):
+        if not is_order or amounts.is_plain_answer(ctx, old):
+            return await amounts.reply_to_card(ctx, asked_id)
+    elif not is_order:
         is_change = may_be_correction(ctx, [old.amount])
-        if await _is_for_due_date(ctx, is_change=is_change) or not is_change:
+        if await _is_for_due_date(ctx, asked_id, is_change=is_change) or not is_change:
             return None
     schedule = await _begin_edit(ctx, number)
     if verb:
@@ -123,14 +128,12 @@ async def add_newcomer(ctx: MemberContext, number: int, member_id: int) -> None:
     await redraw_tapped_offer(ctx)
 
 
-async def _is_for_due_date(ctx: MemberContext, *, is_change: bool) -> bool:
-    """Hands the reply to the date that is shown below the card, if it is meant for that."""
-    number = await ctx.replied_subject(EXPENSE)
-    if asked_id := await ctx.replied_subject(AMOUNT):
-        if await amounts.is_awaited(ctx, asked_id):
-            await amounts.reply_to_card(ctx, asked_id)
-            return True
+async def _is_for_due_date(ctx: MemberContext, asked_id: int | None, *, is_change: bool) -> bool:
+    """Hands the reply to the expense that is shown below the card, if it is meant for that."""
+    if asked_id:
         number = await amounts.number_added(ctx, asked_id)
+    else:
+        number = await ctx.replied_subject(EXPENSE)
     if number is None:
         return False
     if is_change and not ctx.incoming.file:
