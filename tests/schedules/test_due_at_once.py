@@ -55,3 +55,11 @@ async def test_the_decision_about_a_leaver_is_below_the_answer_and_goes_with_its
     assert "Go on without Cleo" in answer.buttons
     await ana.taps(answer, "Undo")
     assert (answer.buttons, card.buttons[:3]) == ([], ["Edit", "Pause", "Stop"])
+
+
+@pytest.mark.parametrize("amount", ["90", ""])
+async def test_once_it_has_ended_a_reply_is_for_the_date(chat, ana, amount):
+    card = await ana.says(f"/repeat monthly {amount} rent for @ben")
+    await ana.says("/repeat stop 1")
+    await ana.says("it was 60", reply_to=card)
+    assert await chat.nets("EUR") == {"Ana": 6000, "Ben": -6000}

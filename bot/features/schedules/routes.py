@@ -2,7 +2,7 @@
 
 from bot.chat.routes import Announcer, Entry, command, reply_to, tap
 from bot.chat.views.help import Help, HelpPage
-from bot.features.schedules.handlers import amounts, cards, schedules
+from bot.features.schedules.handlers import amounts, cards, due_dates, schedules
 from domain.core.model.events import MemberJoined
 from domain.schedules.model.schedules import (
     AmountGiven,
@@ -34,8 +34,8 @@ ROUTES: list[Entry] = [
     Announcer(ScheduleUpdated, cards.announce, beforehand=True),
     Announcer(ScheduleRevised, cards.announce, beforehand=True),
     Announcer(ScheduleFailed, cards.announce, beforehand=True),
-    Announcer(ScheduleCreated, cards.show_due_date_below, afterwards=True),
-    Announcer(ScheduleRevised, cards.show_due_date_below, afterwards=True),
+    Announcer(ScheduleCreated, due_dates.show_below_card, afterwards=True),
+    Announcer(ScheduleRevised, due_dates.show_below_card, afterwards=True),
     Announcer(ScheduleHeldUp, cards.ask_who_shares_now, afterwards=True),
     Announcer(MemberJoined, cards.offer_schedules, afterwards=True),
     Help(

@@ -12,7 +12,7 @@ from bot.delivery.outbound.cards import Subject
 from bot.features.expenses.handlers.card_replies import may_be_correction
 from bot.features.expenses.handlers.corrections import chosen_terms
 from bot.features.expenses.handlers.interpreting import defaults_of
-from bot.features.schedules.handlers.cards import AMOUNT, redraw
+from bot.features.schedules.handlers.cards import AMOUNT, is_card_posted, redraw
 from bot.features.schedules.views import amounts as view
 from bot.language.commands.repeats import says_nothing_is_due
 from bot.language.corrections.reading import Candidates, hinted, read_reply, without_title
@@ -33,10 +33,18 @@ _DAYS = date.max.toordinal() + 1
 async def ask(ctx: GroupContext, events: list[AmountsWanted]) -> None:
     # A command gets one message.
     most = 1 if isinstance(ctx, MemberContext) else _MOST_ASKED_AT_ONCE
+    names_sharers = not is_card_posted(ctx)
     for event in events:
         redraw(ctx, event.schedule)
         for terms in event.wanted[-most:]:
-            card = view.ask(ctx.group_words, ctx.names, event.schedule.number, terms, ctx.tx.today)
+            card = view.ask(
+                ctx.group_words,
+                ctx.names,
+                event.schedule.number,
+                terms,
+                ctx.tx.today,
+                names_sharers=names_sharers,
+            )
             ctx.tell(card, subject=_subject(event.schedule.number, terms.day))
 
 
@@ -75,8 +83,7 @@ async def skip(ctx: MemberContext, number: int, ordinal: int) -> None:
 
 async def reply_to_card(ctx: MemberContext, subject_id: int) -> None:
     """Talk is ignored. Once the expense is added, a reply or an edit of the answer corrects it."""
-    number, ordinal = divmod(subject_id, _DAYS)
-    typed, day = ctx.incoming.typed, _day(ordinal)
+    typed, (number, day) = ctx.incoming.typed, date_of(subject_id)
     if not (may_be_correction(ctx) or says_nothing_is_due(typed, ctx.parse_context)):
         return None
     try:
@@ -86,27 +93,6 @@ async def reply_to_card(ctx: MemberContext, subject_id: int) -> None:
             raise
         return await run_as_command(ctx, "/edit", typed, f"#{added.number}")
     return await _answer(ctx, number, terms)
-
-
-async def is_awaited(ctx: MemberContext, subject_id: int) -> bool:
-    number, ordinal = divmod(subject_id, _DAYS)
-    schedule = await schedules.find(ctx.tx, number)
-    return any(terms.day == _day(ordinal) for terms in schedule.awaited)
-
-
-def is_plain_answer(ctx: MemberContext, terms: Terms) -> bool:
-    """As `skip` and `5.03` are, which could also be orders for the schedule."""
-    typed, context = ctx.incoming.typed, replace(ctx.parse_context, currency=terms.amount.currency)
-    try:
-        return says_nothing_is_due(typed, context) or read_money(typed.text, context) is not None
-    except Unreadable:
-        return False
-
-
-async def number_added(ctx: MemberContext, subject_id: int) -> int | None:
-    number, ordinal = divmod(subject_id, _DAYS)
-    added = await schedules.added_for(ctx.tx, number, _day(ordinal))
-    return added.number if added else None
 
 
 async def _answer(ctx: MemberContext, number: int, awaited: Terms) -> None:
@@ -136,6 +122,12 @@ async def _read(ctx: MemberContext, awaited: Terms) -> Terms:
     question = partial(view.ask_which_reading, ctx.words, ctx.names)
     found = replace(found, corrections=priced)
     return await chosen_terms(ctx, "amount", awaited, found, apply, question)
+
+
+def date_of(subject_id: int) -> tuple[int, date]:
+    """The schedule's number and the day that a question is about."""
+    number, ordinal = divmod(subject_id, _DAYS)
+    return number, _day(ordinal)
 
 
 def _subject(number: int, day: date) -> Subject:

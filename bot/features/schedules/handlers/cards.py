@@ -1,7 +1,6 @@
 """Posting the days that come due, and telling the group how its repeating expenses stand."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from markupsafe import Markup
@@ -56,15 +55,6 @@ async def announce(ctx: GroupContext, events: list[ScheduleEvent]) -> None:
                 _update(ctx, schedule, caught_up)
 
 
-async def show_due_date_below(ctx: GroupContext, _events: list[ScheduleEvent]) -> None:
-    """The expense of a date that is due at once, or the question for it, joins the card."""
-    posts = ctx.mail.posted
-    if any(each.subject and each.subject.kind == KIND for each in posts):
-        for place, each in enumerate(posts):
-            if each.subject and each.subject.kind in (EXPENSE, AMOUNT):
-                posts[place] = replace(each, is_remark=True)
-
-
 async def ask_who_shares_now(ctx: GroupContext, events: list[ScheduleHeldUp]) -> None:
     for schedule in {event.schedule.number: event.schedule for event in events}.values():
         post_card(
@@ -104,6 +94,10 @@ def post_card(
     redraw(ctx, schedule)
     card = view.card(ctx.group_words, ctx.names, schedule, ctx.tx.today, news)
     ctx.tell(card, subject=Subject(KIND, schedule.number), is_remark=is_remark)
+
+
+def is_card_posted(ctx: GroupContext) -> bool:
+    return any(each.subject and each.subject.kind == KIND for each in ctx.mail.posted)
 
 
 def redraw(ctx: GroupContext, schedule: Schedule) -> None:

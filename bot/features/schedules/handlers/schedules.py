@@ -8,12 +8,12 @@ from functools import partial
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Prompt, Rejected
-from bot.features.expenses.handlers.card_replies import may_be_correction, reply_to_expense
+from bot.features.expenses.handlers.card_replies import may_be_correction
 from bot.features.expenses.handlers.corrections import chosen_terms
 from bot.features.expenses.handlers.interpreting import defaults_of
 from bot.features.people.handlers.settings import keep_until_currency
-from bot.features.schedules.handlers import amounts
-from bot.features.schedules.handlers.cards import AMOUNT, EXPENSE, post_card, redraw_tapped_offer
+from bot.features.schedules.handlers import due_dates
+from bot.features.schedules.handlers.cards import post_card, redraw_tapped_offer
 from bot.features.schedules.views import questions
 from bot.features.schedules.views import schedules as view
 from bot.language.commands.repeats import (
@@ -87,17 +87,16 @@ async def reply_to_card(ctx: MemberContext, number: int) -> None:
     typed, words = ctx.incoming.typed, ctx.words
     # Small talk such as `done` or `tomorrow` must not stop it or move its day.
     if says(typed, words.language, Hint.PLEASANTRY, Hint.OTHER_TIME):
+        await due_dates.takes_reply(ctx, None, is_order=False)
         return None
-    verb, old = _switch_in(ctx, typed), (await schedules.find(ctx.tx, number)).terms
-    is_order = verb or _is_only_timing(ctx, typed) or without_varies(typed, ctx.parse_context)[0]
-    asked_id = await ctx.replied_subject(AMOUNT)
-    if asked_id and await amounts.is_awaited(ctx, asked_id):
-        if not is_order or amounts.is_plain_answer(ctx, old):
-            return await amounts.reply_to_card(ctx, asked_id)
-    elif not is_order:
-        is_change = may_be_correction(ctx, [old.amount])
-        if await _is_for_due_date(ctx, asked_id, is_change=is_change) or not is_change:
-            return None
+    verb, varies = _switch_in(ctx, typed), without_varies(typed, ctx.parse_context)[0]
+    is_order = bool(verb or varies or _is_only_timing(ctx, typed))
+    unended = {each.number: each for each in await schedules.unended(ctx.tx)}
+    if await due_dates.takes_reply(ctx, unended.get(number), is_order=is_order):
+        return None
+    old = (await schedules.find(ctx.tx, number)).terms
+    if not (is_order or may_be_correction(ctx, [old.amount])):
+        return None
     schedule = await _begin_edit(ctx, number)
     if verb:
         changed = schedule.switched(ScheduleAction(verb), ctx.tx.today)
@@ -126,22 +125,6 @@ async def keep_leaver(ctx: MemberContext, number: int, leaver_id: int) -> None:
 async def add_newcomer(ctx: MemberContext, number: int, member_id: int) -> None:
     await schedules.add_newcomer(ctx.tx, ctx.actor, number, ctx.tapped_member(member_id).id)
     await redraw_tapped_offer(ctx)
-
-
-async def _is_for_due_date(ctx: MemberContext, asked_id: int | None, *, is_change: bool) -> bool:
-    """Hands the reply to the expense that is shown below the card, if it is meant for that."""
-    if asked_id:
-        number = await amounts.number_added(ctx, asked_id)
-    else:
-        number = await ctx.replied_subject(EXPENSE)
-    if number is None:
-        return False
-    if is_change and not ctx.incoming.file:
-        answer = ctx.choose("scope", *questions.ask_what_changes(ctx.words, number))
-        if answer != questions.ONE:
-            return False
-    await (amounts.reply_to_card(ctx, asked_id) if asked_id else reply_to_expense(ctx))
-    return True
 
 
 def _number_meant(

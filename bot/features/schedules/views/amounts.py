@@ -14,7 +14,9 @@ from bot.language.catalogs import Words
 from domain.expenses.model.expenses import Expense, Terms
 
 
-def ask(_: Words, who: Names, number: int, terms: Terms, today: date) -> Screen:
+def ask(
+    _: Words, who: Names, number: int, terms: Terms, today: date, *, names_sharers: bool = True
+) -> Screen:
     payers = (who.mention(each.who) for each in terms.split.payers[:MOST_NAMED])
     text = lines(
         _(
@@ -22,7 +24,7 @@ def ask(_: Words, who: Names, number: int, terms: Terms, today: date) -> Screen:
             names=_.listed(payers),
             **_facts(_, terms, today),
         ),
-        who_shares(_, who, terms),
+        who_shares(_, who, terms) if names_sharers else None,
     )
     this = number, terms.day.toordinal()
     enter = button(_("Enter the amount"), "repeat_amount", *this)
