@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Row, delete, select, update
+from sqlalchemy import Executable, Row, bindparam, delete, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -21,6 +21,18 @@ from domain.core.store.clock import NOW
 KEEP = timedelta(days=30)
 
 _INCOMING = TypeAdapter(Incoming)
+
+_WAITING = (
+    select(drafts)
+    .where(drafts.c.group_id == bindparam("group"), drafts.c.said.is_not(None))
+    .order_by(drafts.c.id)
+    .with_for_update(key_share=True)
+)
+_BY_ID = _WAITING.where(drafts.c.id == bindparam("wanted"))
+_OF_ORIGIN = _WAITING.where(drafts.c.origin == bindparam("wanted"))
+_ASKING = _WAITING.where(drafts.c.question == bindparam("wanted"))
+_IN_CHAT = _WAITING.where(drafts.c.chat_id == bindparam("wanted"))
+_FORGET_OLD = delete(drafts).where(drafts.c.asked_at < NOW - KEEP)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,16 +86,15 @@ async def keep(
     return Draft(row.id, row.version, incoming, question, list(choices)) if row else None
 
 
-async def waiting(
-    connection: AsyncConnection, group_id: int, *conditions: ColumnElement[bool]
-) -> list[Draft]:
+async def waiting(connection: AsyncConnection, group_id: int) -> list[Draft]:
     """The group's unused drafts, oldest first, locked."""
-    rows = await connection.execute(
-        select(drafts)
-        .where(drafts.c.group_id == group_id, drafts.c.said.is_not(None), *conditions)
-        .order_by(drafts.c.id)
-        .with_for_update(key_share=True)
-    )
+    return await _loaded(connection, _WAITING, group_id)
+
+
+async def _loaded(
+    connection: AsyncConnection, query: Executable, group_id: int, **values: object
+) -> list[Draft]:
+    rows = await connection.execute(query, {"group": group_id, **values})
     return [_from_row(row) for row in rows]
 
 
@@ -100,20 +111,20 @@ def _from_row(row: Row[*tuple[Any, ...]]) -> Draft:
 
 
 async def find(connection: AsyncConnection, group_id: int, draft_id: int) -> Draft | None:
-    return next(iter(await waiting(connection, group_id, drafts.c.id == draft_id)), None)
+    return next(iter(await _loaded(connection, _BY_ID, group_id, wanted=draft_id)), None)
 
 
 async def of_origin(connection: AsyncConnection, group_id: int, origin: str) -> Draft | None:
-    return next(iter(await waiting(connection, group_id, drafts.c.origin == origin)), None)
+    return next(iter(await _loaded(connection, _OF_ORIGIN, group_id, wanted=origin)), None)
 
 
 async def asking(connection: AsyncConnection, group_id: int, question: str) -> list[Draft]:
-    return await waiting(connection, group_id, drafts.c.question == question)
+    return await _loaded(connection, _ASKING, group_id, wanted=question)
 
 
 async def of_message(connection: AsyncConnection, group_id: int, incoming: Incoming) -> list[Draft]:
     """The question and the prompts that wait for an answer about this message."""
-    in_its_chat = await waiting(connection, group_id, drafts.c.chat_id == incoming.chat_id)
+    in_its_chat = await _loaded(connection, _IN_CHAT, group_id, wanted=incoming.chat_id)
     return [draft for draft in in_its_chat if draft.incoming.message_id == incoming.message_id]
 
 
@@ -160,4 +171,4 @@ async def mark_used(connection: AsyncConnection, draft: Draft) -> bool:
 
 
 async def forget_old(connection: AsyncConnection) -> None:
-    await connection.execute(delete(drafts).where(drafts.c.asked_at < NOW - KEEP))
+    await connection.execute(_FORGET_OLD)

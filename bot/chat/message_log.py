@@ -4,7 +4,16 @@ from dataclasses import dataclass
 from datetime import timedelta
 from hashlib import sha256
 
-from sqlalchemy import BigInteger, LargeBinary, Table, Text, select, text, update
+from sqlalchemy import (
+    BigInteger,
+    LargeBinary,
+    Table,
+    Text,
+    bindparam,
+    select,
+    text,
+    update,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.chat.incoming import Incoming
@@ -60,6 +69,10 @@ _FRESH_QUESTION = text(f"""
 # The effect of a message whose text has been deleted, so that an edit has nothing to compare with.
 TEXT_ERASED = "text erased"
 
+_FIND = select(
+    *message_log.c["key", "checksum", "route", "effect", "chosen_group", "replied_id"]
+).filter_by(chat_id=bindparam("chat"), message_id=bindparam("message"))
+
 
 @dataclass(frozen=True, slots=True)
 class Logged:
@@ -80,10 +93,7 @@ class Logged:
 
 
 async def find(connection: AsyncConnection, chat_id: int, message_id: int) -> Logged | None:
-    columns = message_log.c
-    wanted = columns["key", "checksum", "route", "effect", "chosen_group", "replied_id"]
-    its_row = select(*wanted).where(columns.chat_id == chat_id, columns.message_id == message_id)
-    row = (await connection.execute(its_row)).first()
+    row = (await connection.execute(_FIND, {"chat": chat_id, "message": message_id})).first()
     return Logged(*row) if row else None
 
 

@@ -43,6 +43,14 @@ _CLEAR_LOST = text(
     "DELETE FROM lost_messages USING chats WHERE id = chat_id AND group_id = :group_id"
 )
 
+_LANGUAGE = (
+    select(func.coalesce(groups.c.language, chats.c.language))
+    .select_from(chats.outerjoin(groups, groups.c.id == chats.c.group_id))
+    .where(chats.c.id == bindparam("id"))
+)
+_INSERT = insert(chats).values(active_on=cast(NOW, Date)).returning(chats)
+_UPDATE = update(chats).where(chats.c.id == bindparam("chat"))
+
 
 @dataclass(frozen=True, slots=True)
 class Chat:
@@ -102,11 +110,7 @@ async def of_member(connection: AsyncConnection, group_id: int, user_id: int) ->
 
 
 async def language_of(connection: AsyncConnection, chat_id: int) -> str | None:
-    language = select(func.coalesce(groups.c.language, chats.c.language)).where(
-        chats.c.id == chat_id
-    )
-    joined = chats.outerjoin(groups, groups.c.id == chats.c.group_id)
-    return (await connection.execute(language.select_from(joined))).scalar()
+    return (await connection.execute(_LANGUAGE, {"id": chat_id})).scalar()
 
 
 async def active_since(connection: AsyncConnection, day: date) -> Sequence[Any]:
@@ -141,14 +145,12 @@ async def is_known_in(connection: AsyncConnection, user_id: int, chat_ids: Colle
 async def create(
     connection: AsyncConnection, chat_id: int, title: str, group_id: int | None, **facts: Any
 ) -> Chat:
-    new = insert(chats).values(
-        id=chat_id, title=title, group_id=group_id, active_on=cast(NOW, Date), **facts
-    )
-    return Chat(**(await connection.execute(new.returning(chats))).mappings().one())
+    row = {"id": chat_id, "title": title, "group_id": group_id, **facts}
+    return Chat(*(await connection.execute(_INSERT, row)).one())
 
 
 async def change(connection: AsyncConnection, chat_id: int, **values: Any) -> None:
-    await connection.execute(update(chats).where(chats.c.id == chat_id).values(**values))
+    await connection.execute(_UPDATE, {"chat": chat_id, **values})
 
 
 async def expire_headcounts(connection: AsyncConnection) -> None:

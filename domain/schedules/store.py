@@ -6,13 +6,13 @@ from pydantic import TypeAdapter
 from sqlalchemy import (
     BigInteger,
     Boolean,
-    ColumnElement,
     Date,
+    Executable,
     Integer,
     Table,
     Text,
+    bindparam,
     func,
-    literal,
     select,
     true,
 )
@@ -57,25 +57,30 @@ schedules = Table(
 
 _SPLIT = TypeAdapter(Split)
 _AWAITED = TypeAdapter(tuple[Terms, ...])
-_UNENDED = schedules.c.next_day.is_not(None)
 _DUE = (
     select(schedules.c.group_id, schedules.c.number)
     .where(schedules.c.due_at <= NOW)
     .order_by(schedules.c.due_at, schedules.c.number)
 )
 
+_IN_GROUP = select(schedules).filter_by(group_id=bindparam("group")).order_by(schedules.c.number)
+_UNENDED = _IN_GROUP.where(schedules.c.next_day.is_not(None))
+_NUMBERED = _IN_GROUP.where(schedules.c.number == bindparam("wanted", type_=BigInteger))
+_UNENDED_LOCKED = _UNENDED.with_for_update(key_share=True)
+_NUMBERED_LOCKED = _NUMBERED.with_for_update(key_share=True)
+
 
 async def load(scope: Scope) -> list[Schedule]:
-    return await _load_where(scope, lock=False)
+    return await _loaded(scope, _IN_GROUP)
 
 
 async def unended(scope: Scope, *, lock: bool = False) -> list[Schedule]:
-    return await _load_where(scope, _UNENDED, lock=lock)
+    return await _loaded(scope, _UNENDED_LOCKED if lock else _UNENDED)
 
 
 async def find(scope: Scope, number: int, *, lock: bool = False) -> Schedule | None:
-    numbered = schedules.c.number == literal(number, BigInteger)
-    return next(iter(await _load_where(scope, numbered, lock=lock)), None)
+    found = await _loaded(scope, _NUMBERED_LOCKED if lock else _NUMBERED, wanted=number)
+    return next(iter(found), None)
 
 
 async def last_number(scope: Scope) -> int:
@@ -139,10 +144,8 @@ async def expense_from(scope: Scope, origin: str, day: date) -> Expense | None:
     return found[-1] if found else None
 
 
-async def _load_where(scope: Scope, *conditions: ColumnElement[bool], lock: bool) -> list[Schedule]:
-    ours = select(schedules).filter_by(group_id=scope.group_id)
-    wanted = ours.where(*conditions).order_by(schedules.c.number)
-    rows = await scope.run(wanted.with_for_update(key_share=True) if lock else wanted)
+async def _loaded(scope: Scope, query: Executable, **values: object) -> list[Schedule]:
+    rows = await scope.run(query, group=scope.group_id, **values)
     return [_schedule(scope, row) for row in rows]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from markupsafe import Markup
-from sqlalchemy import update
+from sqlalchemy import bindparam, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 from telegram import ForceReply, InlineKeyboardMarkup
 
@@ -18,6 +18,8 @@ from bot.delivery.tables import drafts
 from bot.language.catalogs import Words, without_foreign_commands, words_in
 
 Draw = Callable[[Words], Screen]
+
+_KEEP_QUESTION = update(drafts).where(drafts.c.id == bindparam("draft"), drafts.c.said.is_not(None))
 
 
 @dataclass(frozen=True, slots=True)
@@ -199,8 +201,7 @@ async def _keep_if_question(
 ) -> None:
     """Store a question's text, since unlike other cards it cannot be drawn again from data."""
     if subject and subject.kind == DRAFT:
-        its_draft = update(drafts).where(drafts.c.id == subject.id, drafts.c.said.is_not(None))
-        await connection.execute(its_draft, {"letter": message.to_json()})
+        await connection.execute(_KEEP_QUESTION, {"draft": subject.id, "letter": message.to_json()})
 
 
 def _placed(posted: Posted, known: Sequence[Card]) -> Posted:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, func, select, text
+from sqlalchemy import ColumnElement, Executable, bindparam, func, select, text
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -39,6 +39,20 @@ _LAST_IDS = text("""
                    AND (kind <> 'payment' OR reverses_id IS NOT NULL) ORDER BY id DESC LIMIT 1)
 """)
 
+_POSTING = postings.c["member_id", "amount_minor", "currency", "role", "rounded_down_nanos"]
+_ITS_POSTINGS = (
+    select(func.json_agg(func.json_build_array(*_POSTING)).aggregate_order_by(postings.c.line))
+    .where(postings.c.entry_id == entries.c.id)
+    .scalar_subquery()
+)
+_IN_GROUP = (
+    select(entries, _ITS_POSTINGS.label("postings"))
+    .where(entries.c.group_id == bindparam("group"))
+    .order_by(entries.c.id)
+)
+_BY_IDS = _IN_GROUP.where(entries.c.id == func.any(bindparam("ids")))
+_CURRENCIES = select(currencies)
+
 
 async def append(
     scope: Scope, new_entries: Sequence[Entry], actor_id: int | None, now: datetime
@@ -69,25 +83,15 @@ async def append(
 
 
 async def load(scope: Scope, entry_ids: Collection[int]) -> dict[int, Entry]:
-    return await load_where(scope, entries.c.id == func.any(list(entry_ids)))
+    return await _loaded(scope, _BY_IDS, ids=list(entry_ids))
 
 
 async def load_where(scope: Scope, *conditions: ColumnElement[bool]) -> dict[int, Entry]:
-    fields = (postings.c[name] for name in ("member_id", "amount_minor", "currency", "role"))
-    its_postings = (
-        select(
-            func.json_agg(
-                func.json_build_array(*fields, postings.c.rounded_down_nanos)
-            ).aggregate_order_by(postings.c.line)
-        )
-        .where(postings.c.entry_id == entries.c.id)
-        .scalar_subquery()
-    )
-    rows = await scope.run(
-        select(entries, its_postings.label("postings"))
-        .where(entries.c.group_id == scope.group_id, *conditions)
-        .order_by(entries.c.id)
-    )
+    return await _loaded(scope, _IN_GROUP.where(*conditions))
+
+
+async def _loaded(scope: Scope, query: Executable, **values: object) -> dict[int, Entry]:
+    rows = await scope.run(query, group=scope.group_id, **values)
     return {
         row.id: Entry(
             Kind(row.kind),
@@ -115,7 +119,7 @@ async def last_ids(scope: Scope) -> tuple[int, int]:
 
 async def load_currencies(connection: AsyncConnection) -> Currencies:
     """Store the codes that are new, and return all that are stored."""
-    stored = {row.code: Currency(*row) for row in await connection.execute(select(currencies))}
+    stored = {row.code: Currency(*row) for row in await connection.execute(_CURRENCIES)}
     new = [ISO_CURRENCIES[code] for code in sorted(ISO_CURRENCIES.keys() - stored.keys())]
     if not new:
         return stored

@@ -11,9 +11,11 @@ from sqlalchemy import (
     Boolean,
     ColumnElement,
     Date,
+    Executable,
     Integer,
     Table,
     Text,
+    bindparam,
     func,
     insert,
     or_,
@@ -110,6 +112,12 @@ _LATEST_SHARERS = text("""
     SELECT paid, shares FROM expenses WHERE group_id = :group_id ORDER BY number DESC LIMIT :count
 """)
 
+_OURS = select(expenses).filter_by(group_id=bindparam("group"))
+_IN_ORDER = _OURS.order_by(expenses.c.number)
+_NUMBERED = _IN_ORDER.where(expenses.c.number == func.any(bindparam("numbers")))
+_BETWEEN = _IN_ORDER.where(expenses.c.number.between(bindparam("first"), bindparam("last")))
+_LATEST = _OURS.order_by(expenses.c.number.desc()).limit(bindparam("count"))
+
 
 async def save(scope: Scope, saved: Sequence[Expense]) -> None:
     """Add new expenses, and replace those that have a new version."""
@@ -132,19 +140,24 @@ async def add(
 
 
 async def load(scope: Scope, numbers: Collection[int]) -> list[Expense]:
-    return await load_where(scope, expenses.c.number == func.any(list(numbers)))
+    return await _loaded(scope, _NUMBERED, numbers=list(numbers))
+
+
+async def load_between(scope: Scope, first_number: int, last_number: int) -> list[Expense]:
+    return await _loaded(scope, _BETWEEN, first=first_number, last=last_number)
 
 
 async def load_where(scope: Scope, *conditions: ColumnElement[bool]) -> list[Expense]:
-    ours = select(expenses).filter_by(group_id=scope.group_id)
-    rows = await scope.run(ours.where(*conditions).order_by(expenses.c.number))
-    return [from_row(scope, row) for row in rows]
+    return await _loaded(scope, _IN_ORDER.where(*conditions))
 
 
 async def latest(scope: Scope, count: int) -> list[Expense]:
     """Newest first."""
-    newest = select(expenses).where(expenses.c.group_id == scope.group_id)
-    rows = await scope.run(newest.order_by(expenses.c.number.desc()).limit(count))
+    return await _loaded(scope, _LATEST, count=count)
+
+
+async def _loaded(scope: Scope, query: Executable, **values: object) -> list[Expense]:
+    rows = await scope.run(query, group=scope.group_id, **values)
     return [from_row(scope, row) for row in rows]
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import AsyncIterator
 
-from sqlalchemy import ColumnElement, func, select, text
+from sqlalchemy import Executable, bindparam, func, select, text
 
 from domain.core.model.ledger import Entry
 from domain.core.store import ledger, tables
@@ -28,27 +28,30 @@ _ONLOOKERS_WITH_POSTINGS = text("""
     )
 """)
 
+_LAST_NUMBER = select(tables.expense_counters.c.last_number).filter_by(group_id=bindparam("group"))
+_RECEIPTS = select(receipts).filter_by(group_id=bindparam("group")).order_by(receipts.c.id)
+_EXPENSES = expenses.expenses.c
+_NUMBERS = select(func.array_agg(_EXPENSES.number)).where(_EXPENSES.group_id == bindparam("group"))
+_STANDING_FROM = _NUMBERS.where(
+    _EXPENSES.origin == bindparam("source"), _EXPENSES.entry_id.is_not(None)
+)
+
 
 async def expense_count(scope: Scope) -> int:
-    counters = tables.expense_counters
-    last = select(counters.c.last_number).where(counters.c.group_id == scope.group_id)
-    return (await scope.run(last)).scalar() or 0
+    return (await scope.run(_LAST_NUMBER, group=scope.group_id)).scalar() or 0
 
 
 async def standing_from(scope: Scope, origin: str) -> list[list[int]]:
     """In batches, the numbers of its expenses that are not void."""
-    columns = expenses.expenses.c
-    return await _numbers_where(scope, columns.origin == origin, columns.entry_id.is_not(None))
+    return await _in_batches(scope, _STANDING_FROM, source=origin)
 
 
 async def expense_batches(scope: Scope) -> AsyncIterator[list[ExpenseVersions]]:
-    number = expenses.expenses.c.number
     kept = defaultdict(list)
-    in_group = receipts.c.group_id == scope.group_id
-    for receipt in await scope.run(select(receipts).where(in_group).order_by(receipts.c.id)):
+    for receipt in await scope.run(_RECEIPTS, group=scope.group_id):
         kept[receipt.number].append((receipt.file_id, receipt.kind))
-    for numbers in await _numbers_where(scope):
-        standing = await expenses.load_where(scope, number.between(numbers[0], numbers[-1]))
+    for numbers in await _in_batches(scope, _NUMBERS):
+        standing = await expenses.load_between(scope, numbers[0], numbers[-1])
         earlier = defaultdict(list)
         if changed := [expense.number for expense in standing if expense.version > 1]:
             for version in await expenses.earlier_versions(scope, changed):
@@ -70,13 +73,7 @@ async def onlookers_with_postings(scope: Scope) -> set[int]:
     return set((await scope.run(_ONLOOKERS_WITH_POSTINGS)).scalars())
 
 
-async def _numbers_where(scope: Scope, *conditions: ColumnElement[bool]) -> list[list[int]]:
-    """In batches."""
-    table = expenses.expenses
-    found = await scope.run(
-        select(func.array_agg(table.c.number)).where(
-            table.c.group_id == scope.group_id, *conditions
-        )
-    )
+async def _in_batches(scope: Scope, query: Executable, **values: object) -> list[list[int]]:
+    found = await scope.run(query, group=scope.group_id, **values)
     numbers = sorted(found.scalar() or ())
     return [numbers[start : start + BATCH] for start in range(0, len(numbers), BATCH)]

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 from sqlalchemy import (
     BigInteger,
-    ColumnElement,
+    Executable,
     Integer,
     Table,
     Text,
+    bindparam,
     delete,
     insert,
     select,
@@ -83,6 +84,10 @@ _MOVED = text("""
     GROUP BY member_id, currency
 """)
 
+_IN_GROUP = select(imports).filter_by(group_id=bindparam("group")).order_by(imports.c.id)
+_BY_ID = _IN_GROUP.filter_by(id=bindparam("wanted"))
+_AT_STAGE = _IN_GROUP.filter_by(stage=bindparam("wanted"))
+
 
 async def save(scope: Scope, saved: Import) -> Import:
     """A new import comes back with its id."""
@@ -96,12 +101,12 @@ async def save(scope: Scope, saved: Import) -> Import:
 
 
 async def load(scope: Scope, import_id: int) -> Import | None:
-    return next(iter(await _load_where(scope, imports.c.id == import_id)), None)
+    return next(iter(await _loaded(scope, _BY_ID, import_id)), None)
 
 
 async def at_stage(scope: Scope, stage: ImportStage) -> list[Import]:
     """Oldest first."""
-    return await _load_where(scope, imports.c.stage == stage)
+    return await _loaded(scope, _AT_STAGE, stage)
 
 
 async def known_among(scope: Scope, fingerprints: Collection[str]) -> dict[str, int]:
@@ -150,12 +155,8 @@ async def moved_between(
     return [(member_id, code, int(minor)) for member_id, code, minor in rows]
 
 
-async def _load_where(scope: Scope, condition: ColumnElement[bool]) -> list[Import]:
-    rows = await scope.run(
-        select(imports)
-        .where(imports.c.group_id == scope.group_id, condition)
-        .order_by(imports.c.id)
-    )
+async def _loaded(scope: Scope, query: Executable, wanted: int | ImportStage) -> list[Import]:
+    rows = await scope.run(query, group=scope.group_id, wanted=wanted)
     return [
         _IMPORT.validate_python({**row.facts, "id": row.id, "stage": row.stage}) for row in rows
     ]

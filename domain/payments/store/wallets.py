@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
 
-from sqlalchemy import ARRAY, BigInteger, Table, delete, insert, select, update
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    Table,
+    bindparam,
+    delete,
+    insert,
+    select,
+    update,
+)
 
 from domain.core.store.scope import Scope
 from domain.core.store.tables import Moment, key, metadata, required
@@ -31,6 +40,12 @@ former_wallets = Table(
     required("group_id", BigInteger),
     required("member_ids", ARRAY(BigInteger)),
     required("ended_at", Moment),
+)
+
+_FORMER = (
+    select(*former_wallets.c["member_ids", "ended_at"])
+    .filter_by(group_id=bindparam("group"))
+    .order_by(former_wallets.c.id)
 )
 
 
@@ -65,9 +80,7 @@ async def add_former(scope: Scope, member_ids: Sequence[int], ended_at: datetime
 
 async def all_former(scope: Scope) -> list[FormerWallet]:
     """Oldest first."""
-    fields = select(former_wallets.c.member_ids, former_wallets.c.ended_at)
-    theirs = fields.where(former_wallets.c.group_id == scope.group_id)
-    return [FormerWallet(*row) for row in await scope.run(theirs.order_by(former_wallets.c.id))]
+    return [FormerWallet(*row) for row in await scope.run(_FORMER, group=scope.group_id)]
 
 
 async def readdress(

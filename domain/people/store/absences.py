@@ -4,7 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import BigInteger, ColumnElement, Date, Table, delete, insert, select, update
+from sqlalchemy import (
+    BigInteger,
+    Date,
+    Table,
+    bindparam,
+    delete,
+    insert,
+    select,
+    update,
+)
 
 from domain.core.model.periods import Period
 from domain.core.store.scope import Scope
@@ -20,19 +29,23 @@ absences = Table(
     required("last_day", Date),
 )
 
+_IN_GROUP = select(absences).filter_by(group_id=bindparam("group")).order_by(absences.c.id)
+_TOUCHING = _IN_GROUP.where(
+    absences.c.last_day >= bindparam("first"), absences.c.first_day <= bindparam("last")
+)
 
-async def of_group(scope: Scope, *conditions: ColumnElement[bool]) -> list[tuple[int, Period]]:
-    ours = select(absences).filter_by(group_id=scope.group_id).where(*conditions)
-    rows = await scope.run(ours.order_by(absences.c.id))
+
+async def of_group(scope: Scope) -> list[tuple[int, Period]]:
+    rows = await scope.run(_IN_GROUP, group=scope.group_id)
     return [(row.member_id, Period(row.first_day, row.last_day)) for row in rows]
 
 
 async def during(scope: Scope, period: Period) -> dict[int, list[Period]]:
     """The absences that touch the period, by member, earliest first."""
-    touching = absences.c.last_day >= period.first, absences.c.first_day <= period.last
+    rows = await scope.run(_TOUCHING, group=scope.group_id, first=period.first, last=period.last)
     found = defaultdict(list)
-    for member_id, days in sorted(await of_group(scope, *touching), key=lambda each: each[1].first):
-        found[member_id].append(days)
+    for row in sorted(rows, key=lambda row: row.first_day):
+        found[row.member_id].append(Period(row.first_day, row.last_day))
     return found
 
 

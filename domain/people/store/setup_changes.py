@@ -21,11 +21,13 @@ setup_changes = Table(
 
 _CHANGE = TypeAdapter(SetupChange)
 
+_INSERT = insert(setup_changes).returning(setup_changes.c.id)
+
 
 async def add(scope: Scope, origin: str, change: SetupChange) -> SetupChange:
     content = _CHANGE.dump_python(change, mode="json", exclude_defaults=True)
-    new = insert(setup_changes).values(group_id=scope.group_id, origin=origin, content=content)
-    return replace(change, id=(await scope.run(new.returning(setup_changes.c.id))).scalar_one())
+    added = await scope.run(_INSERT, group_id=scope.group_id, origin=origin, content=content)
+    return replace(change, id=added.scalar_one())
 
 
 async def of_group(scope: Scope, **columns: int | str) -> list[SetupChange]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import BigInteger, Table, Text, delete, select, text, update
+from sqlalchemy import BigInteger, Table, Text, bindparam, delete, select, text, update
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from domain.core.store.scope import Scope
@@ -22,10 +22,12 @@ _HAND_OVER = text("""
     WHERE group_id = :group_id AND :guest_id = ANY(member_ids)
 """)
 
+_IN_GROUP = select(teams).filter_by(group_id=bindparam("group")).order_by(teams.c.name)
+
 
 async def of_group(scope: Scope) -> dict[str, list[int]]:
     """As stored, with those who have left."""
-    rows = await scope.run(select(teams).filter_by(group_id=scope.group_id).order_by(teams.c.name))
+    rows = await scope.run(_IN_GROUP, group=scope.group_id)
     return {row.name: row.member_ids for row in rows}
 
 

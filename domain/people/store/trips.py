@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import BigInteger, Table, Text, insert, select, update
+from sqlalchemy import BigInteger, Table, Text, bindparam, insert, select, update
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from domain.core.model.groups import Trip
@@ -22,12 +22,12 @@ trips = Table(
     optional("ended_at", Moment),
 )
 
+_IN_GROUP = select(trips).filter_by(group_id=bindparam("group")).order_by(trips.c.id.desc())
+
 
 async def of_group(scope: Scope) -> list[Trip]:
     """Newest first."""
-    rows = await scope.run(
-        select(trips).where(trips.c.group_id == scope.group_id).order_by(trips.c.id.desc())
-    )
+    rows = await scope.run(_IN_GROUP, group=scope.group_id)
     return [
         Trip(
             row.id,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import BigInteger, Table, exists, select
+from sqlalchemy import BigInteger, Table, bindparam, exists, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -19,15 +19,17 @@ awaited_users = Table(
     required("member_id", BigInteger),
 )
 
+_AWAITED = (
+    select(awaited_users)
+    .filter_by(group_id=bindparam("group"))
+    .join(members, members.c.id == awaited_users.c.member_id)
+    .where(members.c.user_id.is_(None), members.c.merged_into.is_(None))
+)
+
 
 async def awaited_ids(scope: Scope) -> dict[int, int]:
     """User ids by member id, for those who are still guests."""
-    rows = await scope.run(
-        select(awaited_users)
-        .filter_by(group_id=scope.group_id)
-        .join(members, members.c.id == awaited_users.c.member_id)
-        .where(members.c.user_id.is_(None), members.c.merged_into.is_(None))
-    )
+    rows = await scope.run(_AWAITED, group=scope.group_id)
     return {row.member_id: row.user_id for row in rows}
 
 
