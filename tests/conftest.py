@@ -24,6 +24,7 @@ from domain.core.store.audit import breaches
 from domain.reactions import REACTIONS
 from tests.database.helpers import sql
 from tests.support import books as reading
+from tests.support.bot_api.direct import DirectTransport
 from tests.support.desk import Desk
 from tests.support.scratch import Scratch, create_database, drop_database
 from tests.support.stack import running_stack, short_start
@@ -40,6 +41,15 @@ LONGEST = (
     "tests/delivery/test_kills.py",
     "tests/demo/test_demo_in_a_browser.py",
 )
+
+QUICK_SERVER = {
+    "fsync": "off",
+    "full_page_writes": "off",
+    # Tables are emptied after each test, and new statistics would cost the next one its database.
+    "autovacuum": "off",
+    # Planning takes longer than running, on a handful of rows.
+    "plan_cache_mode": "force_generic_plan",
+}
 
 
 def pytest_configure():
@@ -77,7 +87,7 @@ def postgres(tmp_path_factory):
     if settings.database_url:
         opened = open_database(settings)
     else:
-        opened = open_embedded(tmp_path_factory.mktemp("postgres"), fsync="off")
+        opened = open_embedded(tmp_path_factory.mktemp("postgres"), **QUICK_SERVER)
     with opened as server:
         yield server
 
@@ -111,9 +121,14 @@ def settings():
 
 
 @pytest.fixture
-async def quits(database, settings, work_in_this_process):
+def transport():
+    return DirectTransport
+
+
+@pytest.fixture
+async def quits(database, settings, transport, work_in_this_process):
     async with AsyncExitStack() as running:
-        with nullcontext() if settings else short_start():
+        with nullcontext() if settings else short_start(transport):
             stack = await running.enter_async_context(running_stack(database, **settings))
         yield stack
 

@@ -4,6 +4,14 @@ from unittest import mock
 import pytest
 
 from bot.delivery.outbound.sender import Sender
+from bot.delivery.transport import Transport
+
+
+@pytest.fixture
+def transport():
+    """Here every call goes over HTTP."""
+    return Transport
+
 
 THINGS = ["bread", "milk", "soap", "fuel", "maps", "cake", "beer", "wine", "pizza", "taxi"]
 

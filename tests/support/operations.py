@@ -15,9 +15,12 @@ QUEUED = """
 
 
 async def until(condition):
+    """It asks less often as it waits, since a condition may cost a new connection."""
+    pause_seconds = 0.002
     async with asyncio.timeout(60):
-        while not (await met if inspect.isawaitable(met := condition()) else met):  # noqa: ASYNC110
-            await asyncio.sleep(0.005)
+        while not (await met if inspect.isawaitable(met := condition()) else met):
+            await asyncio.sleep(pause_seconds)
+            pause_seconds = min(1.5 * pause_seconds, 0.1)
 
 
 def free_port():

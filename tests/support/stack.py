@@ -53,8 +53,11 @@ class Stack(LocalBot):
 
 
 @contextmanager
-def short_start():
-    """A bot that starts in here sets no menus, and sweeps only when told. A restart does both."""
+def short_start(transport):
+    """A bot that starts in here sets no menus, sweeps only when told, and mostly skips HTTP.
+
+    A restart brings all three back.
+    """
 
     async def no_menus(bot):
         pass
@@ -63,7 +66,11 @@ def short_start():
         await stopping.wait()
         await runtime.background.cancel()
 
-    with mock.patch("bot.app._set_menus", no_menus), mock.patch("bot.jobs.sweep_until", no_sweeps):
+    with (
+        mock.patch("bot.app._set_menus", no_menus),
+        mock.patch("bot.jobs.sweep_until", no_sweeps),
+        mock.patch("bot.delivery.client.Transport", transport),
+    ):
         yield
 
 

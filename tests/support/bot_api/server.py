@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from contextlib import asynccontextmanager
 from functools import partial
+from typing import ClassVar
 
 from yarl import URL
 
@@ -140,6 +141,7 @@ class SimulatedApi(BotApi):
     methods = methods.METHODS | methods.by_name(
         set_webhook, delete_webhook, get_webhook_info, leave_chat, send_chat_action, get_file
     )
+    by_url: ClassVar = {}
 
     def __init__(self, world):
         super().__init__(world)
@@ -149,9 +151,11 @@ class SimulatedApi(BotApi):
     async def serving(self, port=0):
         async with super().serving(port) as url:
             delivering = asyncio.create_task(deliver_to_webhook(self.world.updates))
+            self.by_url[url] = self
             try:
                 yield url
             finally:
+                del self.by_url[url]
                 await cancel_and_wait([delivering, *self._stalled_calls])
 
     def _accepts(self, token):
