@@ -31,6 +31,7 @@ class When(StrEnum):
     WEEKDAY_ENDING = "repeat.weekday_ending"
     WORKDAYS = "repeat.workdays"
     LASTING = "repeat.lasting"
+    TIME = "repeat.time"  # only after 1, since `50 time share` has none
     TIMES = "repeat.times"
     END_OF = "repeat.end_of"
     JOINS_DATES = "repeat.joins_dates"  # means UNTIL only between two dates
@@ -300,7 +301,9 @@ class _TimingReader:
         line = self.line
         start = line.skip(When.LASTING, at)
         count, after = self._scan_count(start) or (1, start)
-        if after > start and (end := line.after(When.TIMES, after)):
+        is_once = count == 1 and not line.after(When.EVERY, start)
+        end = line.longest(after, When.TIMES, *([When.TIME] if is_once else []))
+        if after > start and end:
             if self._scan_frequency(end):
                 raise UnclearTiming(str(line))
             self._note(times=count)
