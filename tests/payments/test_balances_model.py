@@ -6,7 +6,7 @@ import pytest
 
 from domain.payments.model.settlements import LateReceipt, State
 from tests.support.balances import balances, claim, line, settlement
-from tests.support.models import ANA, BEN, CLEO, DEV, EUR, JPY, cents, roster, yen
+from tests.support.models import ANA, BEN, CLEO, DEV, EUR, GUS, JPY, cents, roster, yen
 
 
 def test_nobody_is_asked_twice_for_money_that_is_said_to_be_paid():
@@ -34,6 +34,21 @@ def test_a_waiting_claim_is_found_by_both_wallets_and_its_currency():
     assert books.waiting_claim(ANA, DEV, EUR) == euros
     assert books.waiting_claim(BEN, CLEO, JPY) == yens
     assert books.waiting_claim(CLEO, BEN, EUR) is None
+
+
+def test_a_wallets_open_claims_to_a_guest_are_found_from_either_partner():
+    waiting, for_line = claim(cents(1), BEN, GUS), claim(cents(2), ANA, GUS)
+    disputed = settlement(State.DISPUTED, cents(3), BEN, GUS)
+    requested = settlement(State.REQUESTED, cents(4), BEN, GUS)
+    others = [requested, claim(cents(5), DEV, GUS), claim(cents(6), BEN, CLEO)]
+    books = balances(
+        {},
+        unfinished=[waiting, disputed, *others],
+        line_payments=[for_line],
+        group=roster([ANA, BEN]),
+    )
+    assert books.of_wallet_to_guest(ANA, GUS) == [waiting, disputed, for_line]
+    assert books.of_wallet_to_guest(DEV, GUS) == books.of_wallet_to_guest(BEN, CLEO) == []
 
 
 def test_nets_are_shown_by_wallet_and_without_zeros():

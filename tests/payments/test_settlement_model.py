@@ -251,8 +251,8 @@ def test_a_wallets_claim_that_nobody_can_answer_may_be_taken_back_at_any_time():
     unpaid = replace(NEW, recipient_id=GUS)
     claim = step(unpaid, "marked_paid", BEN, group=alone)
     with pytest.raises(NobodyCanAnswer) as refused:
-        step(claim, "confirmed", ANA, group=alone)
-    assert vars(refused.value) == vars(NobodyCanAnswer(GUS, cents(400)))
+        step(replace(claim, collection_id=7), "confirmed", ANA, group=alone)
+    assert vars(refused.value) == vars(NobodyCanAnswer(GUS, cents(400), 7))
     with pytest.raises(NobodyCanAnswer):
         claim.require_right(rights.ACT_AS_RECIPIENT, Actor(ANA, "key"), alone)
 
@@ -261,6 +261,15 @@ def test_a_wallets_claim_that_nobody_can_answer_may_be_taken_back_at_any_time():
     assert not cancelled.is_unanswerable(alone)
     with pytest.raises(TooLateToCancel):
         step(claim, "cancelled", BEN, group=with_friends, days=1)
+
+
+def test_a_dispute_whose_stand_in_has_gone_may_be_withdrawn():
+    with_friends = roster([ANA, BEN])
+    alone = Roster(with_friends[who] for who in (ANA, BEN, GUS))
+    in_each_state = [replace(NEW, recipient_id=GUS, state=state) for state in State]
+    may = {each.state for each in in_each_state if each.may_be_withdrawn(alone)}
+    assert may == {State.MARKED_PAID, State.DISPUTED}
+    assert not any(each.may_be_withdrawn(with_friends) for each in in_each_state)
 
 
 def test_a_claim_after_a_dispute_has_thirty_minutes_of_its_own(dispute):
