@@ -16,7 +16,7 @@ from bot.language.text.vocabulary import Term
 from bot.language.values.amounts import read_number
 from bot.language.values.name_scanner import NameScanner
 from domain.core.model.members import Person
-from domain.people.model.refusals import BadWeight
+from domain.people.model.refusals import BadWeight, UnmatchedWeights
 
 _FILLERS = (
     Word.COUNTS_AS, Word.SHARES, Word.I_AM, Word.ARTICLE, Verb.CHANGE, Term.AND, Term.FOR, Term.OF,
@@ -53,11 +53,11 @@ def read_weights(typed: Typed, context: ParseContext) -> WeightReading:
         # `me 60/40 Ben`.
         lists = [[*lists[0], *lists[1]]]
     if len(lists) != len(figures):
-        raise BadWeight
+        raise UnmatchedWeights
     weights: dict[Person, Weight] = {}
     for people, stated in zip(lists, figures, strict=True):
         if len(stated) not in (1, len(people)):
-            raise BadWeight
+            raise UnmatchedWeights
         weights |= zip(people, cycle(stated))
     return WeightReading(weights, [])
 

@@ -32,6 +32,10 @@ class BadWeight(MemberRefusal, code="members.bad_weight"):
     pass
 
 
+class UnmatchedWeights(MemberRefusal, code="members.unmatched_weights"):
+    pass
+
+
 class TooManyTeams(MemberRefusal, code="members.too_many_teams"):
     pass
 

@@ -32,6 +32,8 @@ def explain(_: Words, refusal: refusals.MemberRefusal, group: Group) -> Markup:
             return _("{name} is already in.", name=who(member_id))
         case refusals.NotIn(member_id=member_id):
             return _("{name} is not in. /members shows who is.", name=who(member_id))
+        case refusals.UnmatchedWeights():
+            return _("Name one person for each weight: <code>/weight me 60% @ben 40%</code>")
         case refusals.BadWeight():
             return _(
                 "A weight is from {least} to {most}, with up to six decimals or as a fraction: "
