@@ -46,6 +46,12 @@ _RECORD = text("""
         route = CASE WHEN logged.effect IS NULL THEN excluded.route ELSE logged.route END
     WHERE :is_edit OR logged.key = excluded.key
 """)
+_IS_FIRST_OF_ROUTE = text("""
+    SELECT NOT EXISTS (
+        SELECT FROM message_log
+        WHERE chat_id = :chat_id AND message_id < :message_id AND route = :route
+    )
+""")
 _RECORD_EFFECT = text("""
     UPDATE message_log SET effect = :effect
     WHERE chat_id = :chat_id AND message_id = :message_id AND effect IS NULL
@@ -95,6 +101,16 @@ class Logged:
 async def find(connection: AsyncConnection, chat_id: int, message_id: int) -> Logged | None:
     row = (await connection.execute(_FIND, {"chat": chat_id, "message": message_id})).first()
     return Logged(*row) if row else None
+
+
+async def is_first_of_route(connection: AsyncConnection, incoming: Incoming) -> bool:
+    """Whether its command is new to the chat, and so needs a hint."""
+    values = {
+        "chat_id": incoming.chat_id,
+        "message_id": incoming.message_id,
+        "route": incoming.route,
+    }
+    return bool(await connection.scalar(_IS_FIRST_OF_ROUTE, values))
 
 
 async def fresh_question(

@@ -179,3 +179,10 @@ async def test_several_currencies_are_first_offered_in_the_groups(chat, ana, ben
     await ana.taps(plan, "Ana: I paid Ben CZK")
     await ben.taps(chat.last, "Confirm")
     assert await chat.nets("CZK") == {"Ben": 30000, "Cleo": -30000}
+
+
+async def test_the_balances_and_the_plan_give_their_hints_once(ana, ben):
+    await ana.says("/add 30 pizza")
+    for command, hint in (("/balance", "/settle shows"), ("/settle", "/why explains")):
+        assert hint in (await ana.says(command)).text
+        assert (await ben.says(command)).text.endswith("€10.00")

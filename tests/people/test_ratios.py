@@ -37,3 +37,7 @@ async def test_other_peoples_fractions_are_asked_about(chat, ana, answer, weight
 async def test_an_unknown_fraction_is_not_taken_for_a_name(ana):
     assert "as a fraction" in (await ana.says("/weight me two fifths @ben three fifths")).text
     assert "“Omar”" in (await ana.says("/weight me two thirds Omar one third")).text
+
+
+async def test_a_ratio_among_three_must_name_its_people(ana):
+    assert "Name one person for each weight" in (await ana.says("/weight 60/40")).text

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.chat import message_log
 from bot.chat.contexts import ChatContext, GroupContext, MemberContext
 from bot.chat.groups import groups_of
 from bot.chat.interruptions import DeadButton
@@ -31,8 +32,10 @@ async def settle(ctx: MemberContext) -> None:
         current, plan = await balances.show_plan(ctx.tx, ctx.actor)
         ctx.reply(view.mine(ctx.words, ctx.names, current, plan, ctx.me.id))
         return
+    is_first = await message_log.is_first_of_route(ctx.connection, ctx.incoming)
+    screen = await _screen(ctx, 0, with_hint=is_first)
     # As a card, it is redrawn once for several quick taps. Its id leaves older plans untouched.
-    ctx.reply(await _screen(ctx, 0), subject=Subject(PLAN, ctx.incoming.message_id))
+    ctx.reply(screen, subject=Subject(PLAN, ctx.incoming.message_id))
 
 
 async def turn_page(ctx: MemberContext, page: int) -> None:
@@ -101,15 +104,22 @@ async def turn_my_page(ctx: ChatContext, page: int) -> None:
     ctx.show(overview(ctx.words, summaries, page))
 
 
-async def _screen(ctx: MemberContext, page: int) -> Screen:
-    return await plan_screen(ctx, ctx.words, *await balances.show_plan(ctx.tx, ctx.actor), page)
+async def _screen(ctx: MemberContext, page: int, *, with_hint: bool = False) -> Screen:
+    current, plan = await balances.show_plan(ctx.tx, ctx.actor)
+    return await plan_screen(ctx, ctx.words, current, plan, page, with_hint=with_hint)
 
 
 async def plan_screen(
-    ctx: GroupContext, words: Words, current: Balances, plan: Plan, page: int = 0
+    ctx: GroupContext,
+    words: Words,
+    current: Balances,
+    plan: Plan,
+    page: int = 0,
+    *,
+    with_hint: bool = False,
 ) -> Screen:
     url = await link_to_details(ctx, {line.recipient for each in plan.values() for line in each})
-    return view.plan(words, ctx.group, current, plan, page, url)
+    return view.plan(words, ctx.group, current, plan, page, url, with_hint=with_hint)
 
 
 def _tapped_payment(

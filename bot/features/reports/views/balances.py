@@ -29,7 +29,13 @@ _GAP = Markup("")
 
 
 def nets(
-    _: Words, group: Group, balances: Balances, rates: Mapping[str, Rate], page: int
+    _: Words,
+    group: Group,
+    balances: Balances,
+    rates: Mapping[str, Rate],
+    page: int,
+    *,
+    with_hint: bool,
 ) -> Screen:
     """`rates` are the known rates into the group's currency, by the foreign currency's code."""
     who = Names(group.roster)
@@ -43,16 +49,16 @@ def nets(
     if foreign and all(code in rates for code in foreign):
         body += _in_all(_, group, balances, rates)
     body += _claims(_, group, balances)
-    footer = lines(
-        _GAP,
+    notes = lines(
         _("This includes unpaid lists and the pot, which are paid apart.")
         if balances.sets_aside
         else None,
-        _("/settle shows who should pay whom."),
+        _("/settle shows who should pay whom.") if with_hint else None,
         _("/convert turns it all into {code}.", code=group.currency.code)
         if foreign and group.currency
         else None,
     )
+    footer = lines(_GAP, notes) if notes else None
     return paged(_, _("<b>Balances</b>"), body, page, "balance", footer)
 
 
