@@ -32,6 +32,11 @@ _BY_ID = _WAITING.where(drafts.c.id == bindparam("wanted"))
 _OF_ORIGIN = _WAITING.where(drafts.c.origin == bindparam("wanted"))
 _ASKING = _WAITING.where(drafts.c.question == bindparam("wanted"))
 _IN_CHAT = _WAITING.where(drafts.c.chat_id == bindparam("wanted"))
+_MARK_USED = (
+    update(drafts)
+    .filter_by(id=bindparam("draft"), version=bindparam("seen"))
+    .values(said=None, question="", choices=[], letter=None)
+)
 _FORGET_OLD = delete(drafts).where(drafts.c.asked_at < NOW - KEEP)
 
 
@@ -162,11 +167,7 @@ async def hand_over(connection: AsyncConnection, moving: Sequence[Draft], group_
 
 async def mark_used(connection: AsyncConnection, draft: Draft) -> bool:
     """False if the draft has since been replaced by another question."""
-    used = await connection.execute(
-        update(drafts)
-        .where(drafts.c.id == draft.id, drafts.c.version == draft.version)
-        .values(said=None, question="", choices=[], letter=None)
-    )
+    used = await connection.execute(_MARK_USED, {"draft": draft.id, "seen": draft.version})
     return used.rowcount == 1
 
 

@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, Executable, bindparam, func, select, text
-from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from domain.core.model.ledger import Entry, Kind, Posting, PostingRole
@@ -52,6 +51,11 @@ _IN_GROUP = (
 )
 _BY_IDS = _IN_GROUP.where(entries.c.id == func.any(bindparam("ids")))
 _CURRENCIES = select(currencies)
+_ADD_CURRENCIES = text("""
+    INSERT INTO currencies (code, decimals)
+    SELECT * FROM unnest(CAST(:codes AS text[]), CAST(:decimals AS smallint[]))
+    ON CONFLICT DO NOTHING
+""")
 
 
 async def append(
@@ -123,6 +127,6 @@ async def load_currencies(connection: AsyncConnection) -> Currencies:
     new = [ISO_CURRENCIES[code] for code in sorted(ISO_CURRENCIES.keys() - stored.keys())]
     if not new:
         return stored
-    rows = [{"code": currency.code, "decimals": currency.decimals} for currency in new]
-    await connection.execute(insert(currencies).values(rows).on_conflict_do_nothing())
+    columns = {"codes": [each.code for each in new], "decimals": [each.decimals for each in new]}
+    await connection.execute(_ADD_CURRENCIES, columns)
     return await load_currencies(connection)
