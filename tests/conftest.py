@@ -28,7 +28,7 @@ from tests.support.bot_api.direct import DirectTransport
 from tests.support.desk import Desk
 from tests.support.scratch import Scratch, create_database, drop_database
 from tests.support.stack import running_stack, short_start
-from tests.support.usual_group import NAMES, UsualGroup
+from tests.support.usual_group import UsualGroup, counted_group
 
 # Many tests start a process, which would otherwise compile every library anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -143,7 +143,7 @@ async def chat(quits, settings, scratch, usual_group, request):
     """Ana, Ben and Cleo, who are all in and use euros. Ana is the admin."""
     has_begun = quits.shift or quits.world.chats
     if settings or has_begun or not scratch.can_copy_in:
-        return await quits.group(*NAMES)
+        return await counted_group(quits)
     return await usual_group.start(quits, may_be_patched="monkeypatch" in request.fixturenames)
 
 

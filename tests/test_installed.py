@@ -25,7 +25,7 @@ def call(*command, cwd, **variables):
     subprocess.run(command, cwd=cwd, env=os.environ | variables, check=True)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def environment(tmp_path_factory):
     """The locked dependencies alone, without the development tools."""
     folder = tmp_path_factory.mktemp("installed") / "venv"
@@ -51,11 +51,19 @@ def git_url(folder):
     return f"git+{folder.as_uri()}"
 
 
-@pytest.fixture(params=[wheel, git_url])
-def program(request, environment, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("source")
-    install = (UV, "pip", "install", "-q", "--python", environment, "--reinstall-package")
-    call(*install, "quits-bot", request.param(folder), cwd=folder)
+def install(source, environment, folder):
+    """Returns the digest of each file that it has installed."""
+    command = (UV, "pip", "install", "-q", "--python", environment, "--reinstall-package")
+    call(*command, "quits-bot", source(folder), cwd=folder)
+    [record] = environment.glob("lib/*/site-packages/quits_bot-*.dist-info/RECORD")
+    return {line for line in record.read_text().splitlines() if ".dist-info/" not in line}
+
+
+@pytest.fixture
+def program(environment, tmp_path_factory):
+    """A git URL gives the same files as a wheel, so running one tries both."""
+    from_git = install(git_url, environment, tmp_path_factory.mktemp("source"))
+    assert install(wheel, environment, tmp_path_factory.mktemp("source")) == from_git
     return environment / "bin" / "quits"
 
 

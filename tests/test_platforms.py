@@ -50,13 +50,16 @@ def installed_packages(reads_receipts):
 def test_every_python_that_uv_may_choose_has_a_wheel_of_every_package(platforms, reads_receipts):
     missing = []
     packages = installed_packages(reads_receipts)
-    for minor, package in product(MINORS, packages):
+    tags = {
+        minor: {
+            *cpython_tags((3, minor), [f"cp3{minor}"], platforms),
+            *compatible_tags((3, minor), platforms=platforms),
+        }
+        for minor in MINORS
+    }
+    for (minor, usable), package in product(tags.items(), packages):
         markers = map(Marker, package.get("resolution-markers", ["python_full_version > '3'"]))
         if any(marker.evaluate({"python_full_version": f"3.{minor}.0"}) for marker in markers):
-            usable = {
-                *cpython_tags((3, minor), [f"cp3{minor}"], platforms),
-                *compatible_tags((3, minor), platforms=platforms),
-            }
             names = [wheel["url"].rpartition("/")[2] for wheel in package.get("wheels", [])]
             if not any(usable & parse_wheel_filename(name)[3] for name in names):
                 missing.append((package["name"], minor))

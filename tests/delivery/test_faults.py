@@ -36,12 +36,13 @@ FAIL_WITH = """
 """
 
 # `quits run`, with a command that ends the process as running out of memory would.
+# It runs once for each line of input, in a child if asked, so that it imports only once.
 FRAGILE_BOT = """
 from bot.delivery.inbound import workers
 workers.MOST_STARTS = workers.MOST_ATTEMPTS  # Each start takes seconds.
 import os, signal
 from bot.chat.routes import Route
-from bot.cli import main as cli
+from bot.cli import main as cli, process
 from bot.routes import ROUTES
 
 async def crash(ctx):
@@ -49,6 +50,11 @@ async def crash(ctx):
 
 ROUTES.in_group["/crash"] = Route("/crash", crash)
 ROUTES.commands.add("/crash")
+while input() == "in a child":
+    if not os.fork():
+        signal.alarm(60)
+        break
+    print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
 cli.main()
 """
 
@@ -198,17 +204,19 @@ async def test_an_update_that_kills_the_process_is_parked_and_takes_no_other_wit
         poisoned = ana.last_message
         await ana.says("/add 30 pizza", wait=False)
 
-        def start():
+        def start(how):
             # A dead process's leases would take seconds to run out.
             for queue in ("inbox", "outbox"):
                 sql(database, f"UPDATE {queue} SET leased_until = NULL")
-            return started("-c", FRAGILE_BOT, "run", program=sys.executable, **quits.settings)
+            parent.stdin.write(how)
 
-        for _ in range(MOST_ATTEMPTS):
-            await eli.says("/add 10 wine", wait=False)
-            async with start() as process, asyncio.timeout(60):
-                assert await process.wait() == -9
-        async with start():
+        fragile = {"program": sys.executable, "stdin": asyncio.subprocess.PIPE}
+        async with started("-c", FRAGILE_BOT, "run", **fragile, **quits.settings) as parent:
+            for _ in range(MOST_ATTEMPTS):
+                await eli.says("/add 10 wine", wait=False)
+                start(b"in a child\n")
+                assert await parent.stdout.readline() == b"-9\n"
+            start(b"here\n")
             await quits.settle()
             [notice] = [card for card in chat.bot_messages if card.reply_to == poisoned]
             assert "nothing of this was recorded" in notice.text

@@ -21,13 +21,15 @@ async def test_a_dry_run_needs_no_database_and_guesses_neither_date_nor_currency
     assert not (tmp_path / "data").exists()
 
 
-async def test_an_import_beside_the_bot_is_told_to_the_chat(quits, chat, ana, database, tmp_path):
+async def test_an_import_beside_the_bot_is_told_to_the_chat(
+    quits, chat, ana, database, run_here, tmp_path
+):
     (file := tmp_path / "sheet.csv").write_text(SHEET.replace("01/02", "13/02"))
     beside = {"database_url": url_of(database)}
     status, out, err = await run_command("import", file, f"--chat={chat.id}", **beside)
     assert status == 0, err
     assert "Gus (guest) owes €8.00" in out
-    _, out, _ = await run_command("export", f"--chat={chat.id}", "--format", "csv", **beside)
+    _, out, _ = await run_here("export", f"--chat={chat.id}", "--format", "csv", **beside)
     assert "2024-02-13,Tea,General,8.00,EUR,8.00,0.00,0.00,-8.00" in out
 
     await quits.settle()

@@ -53,17 +53,19 @@ PARSERS = [
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_amount_that_the_bot_writes_can_be_typed_back(language):
     words, random = Words(language, NullTranslations()), Random(7)
+    unasked = group(language=language)
     for currency in ISO_CURRENCIES.values():
         for digits in (1, 3, 4, 5, 6, 7, 9, 15):
             size = random.randint(10 ** (digits - 1), min(10**digits, limits.AMOUNT_MINOR))
             amount = Money(size * random.choice([1, -1]), currency)
-            for text in (words.money(amount), words.typed_money(amount)):
-                context = group(language=language)
+            for text in {words.money(amount), words.typed_money(amount)}:
+                context = unasked
                 try:
-                    read_money(text, context)
+                    read = read_money(text, context)
                 except WhichCurrency as question:
                     context = replace(context, answers={question.key: currency.code})
-                assert read_money(text, context) == amount, text
+                    read = read_money(text, context)
+                assert read == amount, text
                 if digits == 7:
                     assert read_expenses(Typed(f"{text} pizza"), context)[0].amount == amount, text
 

@@ -21,7 +21,7 @@ def url_of(database):
 
 
 @asynccontextmanager
-async def started(*arguments, program=QUITS, **settings):
+async def started(*arguments, program=QUITS, stdin=None, **settings):
     """In an empty folder, so that no .env and no real data is read. It is killed at the end."""
     with TemporaryDirectory() as folder:
         process = await asyncio.create_subprocess_exec(
@@ -29,6 +29,7 @@ async def started(*arguments, program=QUITS, **settings):
             *map(str, arguments),
             env=environment(**{"data_dir": folder} | settings),
             cwd=folder,
+            stdin=stdin,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.PIPE,
         )

@@ -14,6 +14,8 @@ from domain.core.store.pipeline import create_pipelined_engine
 
 # A pool that has run out is tied to that test's event loop. None has run out below this size.
 MOST_KEPT_CONNECTIONS = 9
+# Of the tables, with their deleted rows. Some twenty conversations fill it.
+VACUUM_AT_BYTES = 1_000_000
 
 # Whatever changes the schema, the planner's statistics or the database's settings changes this.
 _CATALOG = " UNION ALL ".join(
@@ -31,14 +33,14 @@ _CATALOG = " UNION ALL ".join(
         " (SELECT oid FROM pg_database WHERE datname = current_database())",
     )
 )
-_FILLED_TABLES = """
-    SELECT oid::regclass::text FROM pg_class
+_USED_TABLES = """
+    SELECT oid::regclass::text, pg_relation_size(oid) FROM pg_class
     WHERE oid >= 16384 AND relkind = 'r' AND pg_relation_size(oid) > 0
 """
 _SET_SEQUENCES = """
-    SELECT string_agg(
-        format('SELECT setval(%L, %s, %L)', sequencename, coalesce(last_value, start_value),
-            last_value IS NOT NULL), ';')
+    SELECT 'SELECT ' || string_agg(
+        format('setval(%L, %s, %L)', sequencename, coalesce(last_value, start_value),
+            last_value IS NOT NULL), ',')
     FROM pg_sequences
 """
 _NO_TRIGGERS = "SET session_replication_role = replica"
@@ -100,7 +102,9 @@ class Scratch:
         return self._session.info.parameter_status("is_superuser") == "on"
 
     def filled_tables(self):
-        return {table for (table,) in self._read(_FILLED_TABLES)}
+        used = dict(self._read(_USED_TABLES))
+        query = " UNION ALL ".join(f"SELECT '{t}' WHERE EXISTS (SELECT FROM {t})" for t in used)
+        return {table for (table,) in self._read(query)}
 
     def copy_out(self, tables):
         """Their rows, and where every sequence stands."""
@@ -132,11 +136,12 @@ class Scratch:
             self._first_rows = self.copy_out(self.filled_tables())
 
     def _empty(self):
-        tables = self.filled_tables()
+        tables = dict(self._read(_USED_TABLES))
         # TRUNCATE would cost more, and make the connections plan their statements again.
         self._session.execute(";".join([_NO_TRIGGERS, *(f"DELETE FROM {t}" for t in tables)]))
-        # So that the next test's rows lie in the order in which it writes them.
-        self._session.execute(f"VACUUM (PROCESS_TOAST false) {', '.join(tables)}")
+        # So does VACUUM, which is therefore rare.
+        if sum(tables.values()) > VACUUM_AT_BYTES:
+            self._session.execute(f"VACUUM (PROCESS_TOAST false) {', '.join(tables)}")
         self.copy_in(self._first_rows)
 
     def _end_unfit_sessions(self):

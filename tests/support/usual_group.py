@@ -15,6 +15,17 @@ NAMES = ("Ana", "Ben", "Cleo")
 KEPT_SECONDS = 10
 
 
+async def counted_group(quits):
+    """Its first expense would otherwise run twice, before and after asking for this count."""
+    chat = await quits.group(*NAMES)
+    await quits.sql(
+        "UPDATE chats SET headcount = :heads, headcount_at = quits_now() WHERE id = :id",
+        heads=len([*NAMES, "the bot"]),
+        id=chat.id,
+    )
+    return chat
+
+
 class UsualGroup:
     def __init__(self, scratch):
         self._scratch = scratch
@@ -27,9 +38,9 @@ class UsualGroup:
             return self._copy_into(quits)
         if may_be_patched:
             # One test's patches must not shape the next one's group.
-            return await quits.group(*NAMES)
+            return await counted_group(quits)
         filled_at_start = self._scratch.filled_tables()
-        chat = await quits.group(*NAMES)
+        chat = await counted_group(quits)
         self._rows = self._scratch.copy_out(self._scratch.filled_tables() - filled_at_start)
         world, self._played_in = quits.world, quits
         self._next_serial = world.serial()
