@@ -146,7 +146,7 @@ async def create(
     connection: AsyncConnection, chat_id: int, title: str, group_id: int | None, **facts: Any
 ) -> Chat:
     row = {"id": chat_id, "title": title, "group_id": group_id, **facts}
-    return Chat(*(await connection.execute(_INSERT, row)).one())
+    return Chat(**(await connection.execute(_INSERT, row)).mappings().one())
 
 
 async def change(connection: AsyncConnection, chat_id: int, **values: Any) -> None:
