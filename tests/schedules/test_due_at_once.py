@@ -63,3 +63,13 @@ async def test_once_it_has_ended_a_reply_is_for_the_date(chat, ana, amount):
     await ana.says("/repeat stop 1")
     await ana.says("it was 60", reply_to=card)
     assert await chat.nets("EUR") == {"Ana": 6000, "Ben": -6000}
+
+
+async def test_a_reply_to_a_leaving_changes_the_paused_schedule_below_it(chat, ana, ben):
+    await ben.says("/repeat monthly 90 rent from next month")
+    await ben.taps(await ben.says("/leave"), "Yes, leave")
+    answer = chat.last
+    assert answer.text.startswith("Ben no longer shares")
+
+    await ana.taps(await ana.says("by Ana for Ana and Cleo", reply_to=answer), "Save")
+    assert "Paid by Ana, for Ana and Cleo. Next on" in answer.text

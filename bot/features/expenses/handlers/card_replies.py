@@ -59,6 +59,10 @@ async def reply_to_expense(ctx: MemberContext) -> None:
 async def reply_to_setup_change(ctx: MemberContext, change_id: int) -> None:
     if says(ctx.incoming.typed, ctx.words.language, RequestWord.UNDO):
         await undo_setup.undo_by_button(ctx, change_id)
+    elif number := await ctx.replied_subject("schedule"):
+        # The change has paused it, and its card below asks who shares it now.
+        reply = replace(ctx.incoming, route="reply schedule", arguments=(str(number),))
+        await run_again(ctx, reply)
     else:
         refuse_correction(ctx, view.setup_needs_an_edit(ctx.words))
 
