@@ -4,16 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from hashlib import sha256
 
-from sqlalchemy import (
-    BigInteger,
-    LargeBinary,
-    Table,
-    Text,
-    bindparam,
-    select,
-    text,
-    update,
-)
+from sqlalchemy import BigInteger, LargeBinary, Table, Text, bindparam, select, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.chat.incoming import Incoming
@@ -33,6 +24,7 @@ message_log = Table(
     optional("effect", Text),
     optional("chosen_group", BigInteger),
     optional("replied_id", BigInteger),
+    optional("hint", Text),
 )
 
 _RECORD = text("""
@@ -46,11 +38,10 @@ _RECORD = text("""
         route = CASE WHEN logged.effect IS NULL THEN excluded.route ELSE logged.route END
     WHERE :is_edit OR logged.key = excluded.key
 """)
-_IS_FIRST_OF_ROUTE = text("""
-    SELECT NOT EXISTS (
-        SELECT FROM message_log
-        WHERE chat_id = :chat_id AND message_id < :message_id AND route = :route
-    )
+_TAKE_HINT = text("""
+    UPDATE message_log SET hint = :hint
+    WHERE chat_id = :chat_id AND message_id = :message_id
+      AND NOT EXISTS (SELECT FROM message_log WHERE chat_id = :chat_id AND hint = :hint)
 """)
 _RECORD_EFFECT = text("""
     UPDATE message_log SET effect = :effect
@@ -103,14 +94,10 @@ async def find(connection: AsyncConnection, chat_id: int, message_id: int) -> Lo
     return Logged(*row) if row else None
 
 
-async def is_first_of_route(connection: AsyncConnection, incoming: Incoming) -> bool:
-    """Whether its command is new to the chat, and so needs a hint."""
-    values = {
-        "chat_id": incoming.chat_id,
-        "message_id": incoming.message_id,
-        "route": incoming.route,
-    }
-    return bool(await connection.scalar(_IS_FIRST_OF_ROUTE, values))
+async def take_hint(connection: AsyncConnection, incoming: Incoming) -> bool:
+    """True once for each chat and command. Call it only if the answer would show the hint."""
+    place = {"chat_id": incoming.chat_id, "message_id": incoming.message_id}
+    return (await connection.execute(_TAKE_HINT, {**place, "hint": incoming.route})).rowcount == 1
 
 
 async def fresh_question(

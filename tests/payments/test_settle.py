@@ -182,6 +182,8 @@ async def test_several_currencies_are_first_offered_in_the_groups(chat, ana, ben
 
 
 async def test_the_balances_and_the_plan_give_their_hints_once(ana, ben):
+    for command in ("/balance", "/settle"):
+        assert "all quits" in (await ana.says(command)).text
     await ana.says("/add 30 pizza")
     for command, hint in (("/balance", "/settle shows"), ("/settle", "/why explains")):
         assert hint in (await ana.says(command)).text

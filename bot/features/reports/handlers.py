@@ -32,21 +32,17 @@ from domain.reports.model import Search, Spending
 
 
 async def balance(ctx: MemberContext) -> None:
-    is_first = await message_log.is_first_of_route(ctx.connection, ctx.incoming)
-    await _show_balances(ctx, 0, with_hint=is_first)
+    await turn_balance_page(ctx, 0)
 
 
 async def turn_balance_page(ctx: MemberContext, page: int) -> None:
-    await _show_balances(ctx, page, with_hint=False)
-
-
-async def _show_balances(ctx: MemberContext, page: int, *, with_hint: bool) -> None:
     standing, own = await balances.current(ctx.tx), ctx.group.currency
     foreign = [currency.code for currency in standing.nets if currency != own]
     known = {}
     if own and foreign:
         await refresh_rates(ctx, foreign, own.code)
         known = await conversions.known_rates(ctx.tx, foreign, own.code)
+    with_hint = bool(standing.nets) and await message_log.take_hint(ctx.connection, ctx.incoming)
     ctx.show(view.nets(ctx.words, ctx.group, standing, known, page, with_hint=with_hint))
 
 

@@ -28,12 +28,12 @@ PLAN = "plan"
 
 
 async def settle(ctx: MemberContext) -> None:
+    current, plan = await balances.show_plan(ctx.tx, ctx.actor)
     if not ctx.sees_all:
-        current, plan = await balances.show_plan(ctx.tx, ctx.actor)
         ctx.reply(view.mine(ctx.words, ctx.names, current, plan, ctx.me.id))
         return
-    is_first = await message_log.is_first_of_route(ctx.connection, ctx.incoming)
-    screen = await _screen(ctx, 0, with_hint=is_first)
+    with_hint = any(plan.values()) and await message_log.take_hint(ctx.connection, ctx.incoming)
+    screen = await plan_screen(ctx, ctx.words, current, plan, with_hint=with_hint)
     # As a card, it is redrawn once for several quick taps. Its id leaves older plans untouched.
     ctx.reply(screen, subject=Subject(PLAN, ctx.incoming.message_id))
 
@@ -104,9 +104,8 @@ async def turn_my_page(ctx: ChatContext, page: int) -> None:
     ctx.show(overview(ctx.words, summaries, page))
 
 
-async def _screen(ctx: MemberContext, page: int, *, with_hint: bool = False) -> Screen:
-    current, plan = await balances.show_plan(ctx.tx, ctx.actor)
-    return await plan_screen(ctx, ctx.words, current, plan, page, with_hint=with_hint)
+async def _screen(ctx: MemberContext, page: int) -> Screen:
+    return await plan_screen(ctx, ctx.words, *await balances.show_plan(ctx.tx, ctx.actor), page)
 
 
 async def plan_screen(
