@@ -76,7 +76,6 @@ class Card:
     message_id: int | None
     # Set only in a private chat.
     language: str | None
-    # The subject takes only a section of the message.
     has_sections: bool
 
 

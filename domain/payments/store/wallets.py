@@ -4,16 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
 
-from sqlalchemy import (
-    ARRAY,
-    BigInteger,
-    Table,
-    bindparam,
-    delete,
-    insert,
-    select,
-    update,
-)
+from sqlalchemy import ARRAY, BigInteger, Table, bindparam, delete, insert, select, update
 
 from domain.core.store.scope import Scope
 from domain.core.store.tables import Moment, key, metadata, required

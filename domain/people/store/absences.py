@@ -4,16 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import (
-    BigInteger,
-    Date,
-    Table,
-    bindparam,
-    delete,
-    insert,
-    select,
-    update,
-)
+from sqlalchemy import BigInteger, Date, Table, bindparam, delete, insert, select, update
 
 from domain.core.model.periods import Period
 from domain.core.store.scope import Scope

@@ -4,17 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from datetime import date
 
-from sqlalchemy import (
-    BigInteger,
-    Boolean,
-    Date,
-    Table,
-    bindparam,
-    delete,
-    func,
-    insert,
-    select,
-)
+from sqlalchemy import BigInteger, Boolean, Date, Table, bindparam, delete, func, insert, select
 
 from domain.core.store.scope import Scope
 from domain.core.store.tables import key, metadata, required
