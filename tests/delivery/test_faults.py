@@ -243,6 +243,18 @@ async def test_processes_that_end_as_soon_as_they_are_up_park_nothing(desk):
     assert [await start_and_end() for _ in range(MOST_ATTEMPTS)] == [1, None, None, None]
 
 
+async def test_a_claim_takes_one_update_even_if_the_planner_thinks_the_inbox_empty(desk):
+    arrivals = [Arrival(fingerprint=b"%d" % n, chat_id=-n, payload="{}") for n in range(1, 5)]
+    async with desk.engine.begin() as connection:
+        await inbox.store(connection, arrivals)
+    await desk.sql("DELETE FROM inbox")
+    await desk.sql("ANALYZE inbox")
+    async with desk.engine.begin() as connection:
+        await inbox.store(connection, arrivals)
+        claimed = await inbox.claim(connection, timedelta(days=7))
+    assert await desk.sql("SELECT id FROM inbox WHERE state = 'done'") == [(claimed.id,)]
+
+
 async def test_a_huge_group_has_only_the_page_in_view_worded(quits, chat, ana, monkeypatch):
     """Wording all of its thousands of lines would hold the event loop."""
     await quits.sql(

@@ -47,9 +47,11 @@ _IS_FIRST_IN_CHAT = """
 """
 
 # Claiming marks the row as done. Until that commits, others see it as pending and locked.
+# MATERIALIZED, since a join may run a subquery again, and each run would claim one more row.
 _FINISHING = f"""
+    WITH claimed AS MATERIALIZED ({{claimed}})
     UPDATE inbox SET state = 'done', payload = NULL, leased_until = NULL
-    FROM ({{claimed}}) AS claimed LEFT JOIN chats ON chats.id = claimed.chat_id
+    FROM claimed LEFT JOIN chats ON chats.id = claimed.chat_id
     WHERE inbox.id = claimed.id
     RETURNING set_config('lock_timeout', :lock_timeout, true),
         claimed.id, claimed.chat_id, claimed.payload, inbox.is_suspect,
