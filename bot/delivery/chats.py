@@ -23,6 +23,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.delivery.tables import chats
 from domain.core.store.clock import NOW
+from domain.core.store.pipeline import defer
 from domain.core.store.tables import groups, key, members, metadata
 
 _BY_ID = select(chats).where(chats.c.id == bindparam("id"))
@@ -150,7 +151,7 @@ async def create(
 
 
 async def change(connection: AsyncConnection, chat_id: int, **values: Any) -> None:
-    await connection.execute(_UPDATE, {"chat": chat_id, **values})
+    await defer(connection, _UPDATE, {"chat": chat_id, **values})
 
 
 async def expire_headcounts(connection: AsyncConnection) -> None:

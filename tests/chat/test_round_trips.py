@@ -50,4 +50,4 @@ async def test_the_round_trips_of_add_paid_and_confirm(quits, chat, ana, ben, tr
     await quits.skip(days=1)
     counts["first /add of a day"] = await trips_of(ana.says("/add 12 coffee"))
 
-    assert counts == {"/add": [9], "/paid": [15], "Confirm": [10], "first /add of a day": [10]}
+    assert counts == {"/add": [9], "/paid": [15], "Confirm": [10], "first /add of a day": [9]}
