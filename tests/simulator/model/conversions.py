@@ -28,8 +28,9 @@ def preview(books, cents_a_yen):
 def _show(books, cents_a_yen):
     token, shown = next_token(books), _as_shown(books)
     books.preview_token = token
+    terms = {"shown": shown, "holders": _holders(books), "cents_a_yen": cents_a_yen}
     rules = {
-        wording.CONFIRM: partial(_confirm, token=token, shown=shown, cents_a_yen=cents_a_yen),
+        wording.CONFIRM: partial(_confirm, token=token, **terms),
         wording.CANCEL: partial(_close, token=token),
     }
     offer(books, "preview", rules)
@@ -46,16 +47,28 @@ def _as_shown(books):
     return {books.shown(name): net for name, net in _convertible(books).items()}
 
 
+def _holders(books):
+    return {name: books.holder(name) for name in _convertible(books)}
+
+
+def _has_moved_a_cent(books, holders):
+    """Wallets are rounded first, so a change of one may. Only the bot knows its rounding."""
+    if not books.seen or _holders(books) == holders:
+        return False
+    nets = books.seen.nets
+    return all(nets.get((name, FOREIGN), 0) == books.net(name, FOREIGN) for name in books.members)
+
+
 def _close(books, who, token):
     if books.preview_token != token:
         raise Refused(Button.USED_UP)
     books.preview_token = None
 
 
-def _confirm(books, who, token, shown, cents_a_yen):
+def _confirm(books, who, token, shown, holders, cents_a_yen):
     require_admin(books, who)
     _close(books, who, token)
-    if _as_shown(books) != shown:
+    if _as_shown(books) != shown or _has_moved_a_cent(books, holders):
         _show(books, cents_a_yen)
         books.note(Conversion.OUTDATED)
         return
