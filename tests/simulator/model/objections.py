@@ -35,11 +35,15 @@ def not_me(books, who, number):
     version = len(expense.faces)
     if books.objections.get((number, who), (None,))[0] == version:
         raise Refused(Button.USED_UP)
+    was_waiting = who in _objectors(books, expense)
     books.objections[number, who] = version, "waiting"
+    books.note(obstacle)
+    if was_waiting:
+        # The question names them already, so it may stay as it is.
+        return
     objectors = _objectors(books, expense)
     # A later objection joins the question about the first, which has called the payers.
     books.told += [] if objectors[1:] else terms.payers
-    books.note(obstacle)
     answer = partial(_answer, number=number, objectors=objectors)
     rules = {
         wording.AGREE: partial(answer, agrees=True),
