@@ -120,6 +120,10 @@ def test_a_negative_total_is_offered_as_a_refund_and_then_as_a_purchase(text):
     assert all(total < 0 for total in receipt.other_totals[1:])
 
 
+def test_a_total_that_has_lost_its_last_digit_is_not_taken_for_a_rounded_one():
+    assert not read("Soup | 7,02; Cola | 2,61; Zwischensumme | 9,63; Summe | 9,6,").sure
+
+
 def test_items_that_do_not_add_up_keep_their_prices_and_show_the_gap():
     receipt = read(DINER.replace("$24.50", "$21.50"))
     assert (receipt.total, receipt.sure, receipt.gap) == (Decimal("51.30"), True, 3)

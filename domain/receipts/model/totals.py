@@ -155,18 +155,23 @@ def _steps(lines: Sequence[Line]) -> set[tuple[Decimal, Decimal]]:
             later, kind = abs(lines[end].value), lines[end].kind
             change = later - earlier
             if kind in (*_FINAL, Kind.AMOUNT):
-                is_rounded = abs(change) < _MOST_ROUNDING and later % _MOST_ROUNDING == 0
                 # Each rate of tax, or each guest, may have a total of its own.
                 parts = (lines[at].value for at in sums if at < end and at != start)
                 is_joined = kind is not Kind.AMOUNT and change != earlier and change in parts
                 charged = added if change > 0 else sums_of(charges_on(lines[start:end]))
-                follows = is_rounded or is_joined or change in charged
+                follows = _is_rounded(earlier, later) or is_joined or change in charged
             else:
                 # The total's word may be misread.
                 follows = kind is Kind.PLAIN and change > _MOST_ROUNDING and change in added
             if change and follows:
                 steps.add((earlier, later))
     return steps
+
+
+def _is_rounded(exact: Decimal, printed: Decimal) -> bool:
+    """With one decimal, it has more likely lost its last digit."""
+    is_near = abs(printed - exact) < _MOST_ROUNDING and printed % _MOST_ROUNDING == 0
+    return is_near and printed.as_tuple().exponent != -1
 
 
 def _cash_kept(lines: Sequence[Line]) -> set[Decimal]:
