@@ -8,7 +8,7 @@ from babel import Locale
 
 from bot.language.text.ambiguities import JUST_TEXT, WhichCurrency
 from bot.language.text.line import TokenLine
-from bot.language.text.tokens import TokenKind, keys_of
+from bot.language.text.tokens import TokenKind, keys_of, tokens_of
 from bot.language.text.typed import ParseContext
 from bot.language.text.vocabulary import languages, table
 from domain.core.model.money import Currency
@@ -52,13 +52,21 @@ def scan_sign(
 
     if token.key.upper() in line.context.currencies:
         typed = line.quote(at, at + 1)
-        if token.key in _WORDS and not (expected or typed.isupper() or line.continues(at)):
+        is_word = token.key in _WORDS and not (expected or line.continues(at))
+        if is_word and not typed.isupper():
             return None
-        doubtful = not expected and token.key in _MAYBE_WORDS and not typed.isupper()
+        may_be_word = is_word or (token.key in _MAYBE_WORDS and not expected)
+        doubtful = may_be_word and (not typed.isupper() or _is_all_in_capitals(line))
         return CurrencySign(typed, (token.key.upper(),), may_be_text=doubtful), at + 1
     if token.key in _NOT_MONEY or unicodedata.category(line.typed.text[token.start]) == "Sc":
         return CurrencySign(line.quote(at, at + 1), ()), at + 1
     return None
+
+
+def _is_all_in_capitals(line: TokenLine) -> bool:
+    """In `TANK TOP 15`, capitals do not show that a word is a code."""
+    words = [token for token in tokens_of(line.typed) if token.is_word]
+    return len(words) > 1 and all(line.typed.text[w.start : w.end].isupper() for w in words)
 
 
 def is_meant(sign: CurrencySign, context: ParseContext) -> bool:
