@@ -231,6 +231,10 @@ def test_a_sentence_that_leaves_something_open_is_asked_about(text, understood):
         "ben bought himself a hat 20",
         "Бен купил себе кепку 20",
         "клео 1990 должна 4526 за кофе",
+        "Ben owes 6 at 9.30",
+        "Ben debe 6 a 39,16",
+        "TANK TOP 15",
+        "15 ALL OF US PIZZA",
     ],
 )
 def test_a_sentence_that_only_looks_like_a_known_one_is_not_recorded(text):

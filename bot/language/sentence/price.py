@@ -241,6 +241,10 @@ def _for_things(branch: Branch, price: Phrase, counts: list[Phrase], heads: Frac
     # `30 beers, 2 each` may count the beers that each had.
     if meaning is Meaning.EACH and 0 < price.count <= MOST_COUNT_ALONE and count >= 2 * heads:
         branch.doubt(Topic.AMOUNT, price)
+    # `Ben owes 6 at 9.30` does not say that anything was counted.
+    is_bare = counts[-1].meaning is Meaning.COUNT and not branch.parse.title_words()
+    if meaning is Meaning.PER_THING and is_bare:
+        branch.doubt(Topic.AMOUNT, counts[-1])
     if len(numbers) > 1:
         together = (Fraction(math.prod(numbers)), Fraction(sum(numbers)))
         count = branch.either(Topic.PER_HEAD, price, *together, *numbers)
