@@ -129,9 +129,10 @@ def _check_amount(item, text):
     elif item.amount and not _MULTIPLIES.search(text) and len(numbers) <= _MOST_NUMBERS:
         amount, sums = abs(item.amount.major), {0}
         times = (-1, 0, 1, 2, 3, 4) if len(numbers) < 4 else (-1, 0, 1)
-        for values in numbers:
-            if amount in values:
-                return
+        # A debt has no working, and keeps its count in its title.
+        counts = {1}.union(*_numbers_in(item.title)) if isinstance(item, DebtReading) else {1}
+        if any(amount == count * value for count in counts for value in set().union(*numbers)):
+            return
         for values in numbers:
             sums = {each + count * value for each in sums for value in values for count in times}
         require(amount in sums or -amount in sums, "the amount is in the text", item, numbers)
