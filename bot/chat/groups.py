@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.chat import hints
 from bot.chat.contexts import ChatContext, GroupContext
 from bot.chat.runtime import Runtime
 from bot.chat.views.private import heading
@@ -46,6 +47,7 @@ async def run_in_group(
         if not ctx.chat.is_allowed(runtime.settings.allowed_chats):
             ctx.mail.posted.clear()
         ctx.mail.outsiders = {m.user_id for m in ctx.tx.roster if m.user_id and not m.is_insider}
+        await hints.add_new(connection, ctx.mail)
         await ctx.mail.flush(connection, ctx.group_words)
 
     group_id = where.group_id if isinstance(where, Chat) else where

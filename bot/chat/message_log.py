@@ -24,7 +24,6 @@ message_log = Table(
     optional("effect", Text),
     optional("chosen_group", BigInteger),
     optional("replied_id", BigInteger),
-    optional("hint", Text),
 )
 
 _RECORD = text("""
@@ -37,11 +36,6 @@ _RECORD = text("""
         checksum = excluded.checksum,
         route = CASE WHEN logged.effect IS NULL THEN excluded.route ELSE logged.route END
     WHERE :is_edit OR logged.key = excluded.key
-""")
-_TAKE_HINT = text("""
-    UPDATE message_log SET hint = :hint
-    WHERE chat_id = :chat_id AND message_id = :message_id
-      AND NOT EXISTS (SELECT FROM message_log WHERE chat_id = :chat_id AND hint = :hint)
 """)
 _RECORD_EFFECT = text("""
     UPDATE message_log SET effect = :effect
@@ -92,12 +86,6 @@ class Logged:
 async def find(connection: AsyncConnection, chat_id: int, message_id: int) -> Logged | None:
     row = (await connection.execute(_FIND, {"chat": chat_id, "message": message_id})).first()
     return Logged(*row) if row else None
-
-
-async def take_hint(connection: AsyncConnection, incoming: Incoming) -> bool:
-    """True once for each chat and command. Call it only if the answer would show the hint."""
-    place = {"chat_id": incoming.chat_id, "message_id": incoming.message_id}
-    return (await connection.execute(_TAKE_HINT, {**place, "hint": incoming.route})).rowcount == 1
 
 
 async def fresh_question(

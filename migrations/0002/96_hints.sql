@@ -1,3 +1,6 @@
--- The command whose hint came with its answer. A chat gets each hint once.
-ALTER TABLE message_log ADD COLUMN hint text;
-CREATE INDEX message_log_hints ON message_log (chat_id, hint) WHERE hint IS NOT NULL;
+-- The hints that a chat has had. It gets each one once.
+CREATE TABLE shown_hints (
+    chat_id bigint NOT NULL REFERENCES chats ON DELETE CASCADE,
+    code text NOT NULL,
+    PRIMARY KEY (chat_id, code)
+);

@@ -80,7 +80,7 @@ async def test_after_seven_days_nothing_is_left_and_the_neighbours_are_untouched
 
     assert await holding("Marmalade", "zebulon", "hotel", -old_id, -lived_in.id) == {}
     left = await rows()
-    for table in left.keys() - NO_GROUPS - {"chats", "message_log", "sent_ranges"}:
+    for table in left.keys() - NO_GROUPS - {"chats", "message_log", "sent_ranges", "shown_hints"}:
         assert left[table] == neighbours[table], table
     assert "privacy" not in (await ana.says("/start")).text
     assert "currency" in (await ana.says("/add 30 pizza")).text

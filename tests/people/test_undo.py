@@ -157,7 +157,7 @@ async def test_switches_are_set_in_plain_words(chat, ana, ben):
 
 
 async def test_undo_as_a_command_reaches_each_of_these(chat, ana):
-    before = (await ana.says("/members")).text
+    before = (await ana.says("/members")).text.partition("\n💡")[0]
     for command in (
         "/away next week",
         "/weight @ben 2",

@@ -1,6 +1,7 @@
 """Long lists, a page at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from markupsafe import Markup
 from telegram import InlineKeyboardButton
@@ -34,6 +35,20 @@ def paged(
     place = _("Page {page} of {pages}", page=page + 1, pages=len(pages)) if arrows else None
     text = lines(heading, *map(_worded, pages[page]), place, footer)
     return Screen(text, [arrows] if arrows else [])
+
+
+def listing(
+    _: Words,
+    heading: Markup,
+    body: Sequence[PageLine],
+    page: int,
+    action: str,
+    hints: Mapping[str, Markup],
+) -> Screen:
+    """As `paged`. An empty list shows its hints every time, since it has nothing else to say."""
+    if not body:
+        return Screen(lines(heading, *hints.values()))
+    return replace(paged(_, heading, body, page, action), hints=hints)
 
 
 def page_arrows(_: Words, action: str, page: int, page_count: int) -> list[InlineKeyboardButton]:

@@ -1,8 +1,8 @@
 """What a view returns: a message's text and its buttons."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from html import unescape
 from typing import TypeVar
 
@@ -31,6 +31,8 @@ class Screen:
     drops_remarks: bool = False
     # What stands for it in a joined message. Its buttons must say what they are about.
     brief: "Screen | None" = None
+    # Lines that teach a command, each by a code that is stored. A chat gets each one once.
+    hints: Mapping[str, Markup] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

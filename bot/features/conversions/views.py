@@ -118,14 +118,11 @@ def struck_out(_: Words, rate: Rate) -> Markup:
     return _("💱 <s>Converted at {rate}</s>", rate=equation(_, rate))
 
 
-def undone(_: Words, who: Names, rate: Rate, by_id: int) -> Markup:
-    return _(
-        "💱 {name} undid the conversion, so those balances are in {base} again.\n"
-        "To redo it: <code>/convert {base} {rate}</code>",
-        name=who(by_id),
-        base=rate.base,
-        rate=_.number(rate.value),
-    )
+def undone(_: Words, who: Names, rate: Rate, by_id: int) -> Screen:
+    facts = {"name": who(by_id), "base": rate.base, "rate": _.number(rate.value)}
+    text = _("💱 {name} undid the conversion, so those balances are in {base} again.", **facts)
+    hint = _("To redo it: <code>/convert {base} {rate}</code>", **facts)
+    return Screen(text, hints={"convert again": hint})
 
 
 def changed_since(_: Words, entry_id: int, rate: Rate) -> Screen:

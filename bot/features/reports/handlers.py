@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from bot.chat import message_log
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import DeadButton, Rejected
 from bot.chat.private.access import require_to_see_all
@@ -42,8 +41,7 @@ async def turn_balance_page(ctx: MemberContext, page: int) -> None:
     if own and foreign:
         await refresh_rates(ctx, foreign, own.code)
         known = await conversions.known_rates(ctx.tx, foreign, own.code)
-    with_hint = bool(standing.nets) and await message_log.take_hint(ctx.connection, ctx.incoming)
-    ctx.show(view.nets(ctx.words, ctx.group, standing, known, page, with_hint=with_hint))
+    ctx.show(view.nets(ctx.words, ctx.group, standing, known, page))
 
 
 async def why(ctx: MemberContext) -> None:

@@ -45,8 +45,8 @@ def running(_: Words, checklists: Sequence[Checklist]) -> Screen:
         ]
         for each in checklists
     ]
-    text = _("These are under way. To start another: <code>/collect 20 shirts</code>")
-    return Screen(text, rows)
+    hint = _("To start another: <code>/collect 20 shirts</code>")
+    return Screen(_("These are under way."), rows, hints={"collect": hint})
 
 
 def none_running(_: Words) -> Markup:

@@ -39,7 +39,7 @@ def batch_card(
     )
     body = [_batch_line(_, who, expense, today) for expense in batch]
     body += [*_calls_to_keepers(_, who, batch), *remarks(_, who, batch, invites)]
-    footer = _("<i>Tap a number for its own card.</i>")
+    footer = _("<i>Tap a number for its own card.</i>") if batch[0].is_first_typed else None
     screen = paged(_, heading, body, page, f"batch:{batch[0].number}", footer)
 
     rows = [

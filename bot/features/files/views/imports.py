@@ -55,7 +55,9 @@ def card(_: Words, who: Names, shown: Import) -> Screen:
         case ImportStage.PREVIEWED:
             return Screen(_preview(_, who, shown), _preview_buttons(_, shown))
         case ImportStage.DONE:
-            return Screen(_done(_, who, shown), [[button(_("↩️ Undo"), "import_undo", *seen)]])
+            undo = button(_("↩️ Undo"), "import_undo", *seen)
+            hints = {"history": _("See /balance and /history.")}
+            return Screen(_done(_, who, shown), [[undo]], hints=hints)
         case ImportStage.CANCELLED:
             return Screen(_("Nothing was imported."))
         case ImportStage.UNDONE:
@@ -189,7 +191,7 @@ def _preview(_: Words, who: Names, shown: Import) -> Markup:
 def _done(_: Words, who: Names, shown: Import) -> Markup:
     guests = [guest_id for guest_id in shown.guest_ids if who.roster[guest_id].is_active]
     return lines(
-        _("✅ Imported {rows}. See /balance and /history.", rows=_rows(_, shown.survey)),
+        _("✅ Imported {rows}.", rows=_rows(_, shown.survey)),
         _replaced(_, shown.survey),
         _reconverted(_, shown),
         _("New guests: {names}.", names=who.listed(_, guests)) if guests else None,

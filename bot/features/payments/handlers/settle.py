@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from bot.chat import message_log
 from bot.chat.contexts import ChatContext, GroupContext, MemberContext
 from bot.chat.groups import groups_of
 from bot.chat.interruptions import DeadButton
@@ -32,8 +31,7 @@ async def settle(ctx: MemberContext) -> None:
     if not ctx.sees_all:
         ctx.reply(view.mine(ctx.words, ctx.names, current, plan, ctx.me.id))
         return
-    with_hint = any(plan.values()) and await message_log.take_hint(ctx.connection, ctx.incoming)
-    screen = await plan_screen(ctx, ctx.words, current, plan, with_hint=with_hint)
+    screen = await plan_screen(ctx, ctx.words, current, plan)
     # As a card, it is redrawn once for several quick taps. Its id leaves older plans untouched.
     ctx.reply(screen, subject=Subject(PLAN, ctx.incoming.message_id))
 
@@ -109,16 +107,10 @@ async def _screen(ctx: MemberContext, page: int) -> Screen:
 
 
 async def plan_screen(
-    ctx: GroupContext,
-    words: Words,
-    current: Balances,
-    plan: Plan,
-    page: int = 0,
-    *,
-    with_hint: bool = False,
+    ctx: GroupContext, words: Words, current: Balances, plan: Plan, page: int = 0
 ) -> Screen:
     url = await link_to_details(ctx, {line.recipient for each in plan.values() for line in each})
-    return view.plan(words, ctx.group, current, plan, page, url, with_hint=with_hint)
+    return view.plan(words, ctx.group, current, plan, page, url)
 
 
 def _tapped_payment(

@@ -2,6 +2,7 @@
 
 from hashlib import sha256
 
+from bot.chat import hints
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import Rejected
 from bot.delivery.outbound.cards import Subject
@@ -41,10 +42,12 @@ async def decline(ctx: MemberContext, invitation_id: int) -> None:
 async def draw_invitation(ctx: GroupContext, events: list[InvitationChanged]) -> None:
     [event], who, current = events, ctx.names, await balances.current(ctx.tx)
     subject = Subject("wallet", event.invitation.id)
+    card = view.invitation(ctx.group_words, who, event, current)
     if event.is_new:
-        ctx.tell(view.invitation(ctx.group_words, who, event, current), subject=subject)
+        ctx.tell(card, subject=subject)
         return
-    ctx.redraw(subject, lambda _: view.invitation(_, who, event, current))
+    codes = await hints.take(ctx.tx.connection, ctx.chat.id, card)
+    ctx.redraw(subject, lambda _: hints.showing(view.invitation(_, who, event, current), codes))
     if isinstance(ctx, MemberContext) and ctx.tapped_message_id is None:
         ctx.reply(view.answer_noted(ctx.words))
 

@@ -26,14 +26,7 @@ _MOST_POP_UP_LINES = 30
 
 
 def plan(
-    _: Words,
-    group: Group,
-    balances: Balances,
-    to_pay: Plan,
-    page: int,
-    pay_url: str | None,
-    *,
-    with_hint: bool,
+    _: Words, group: Group, balances: Balances, to_pay: Plan, page: int, pay_url: str | None
 ) -> Screen:
     who, payments = Names(group.roster), _payments(to_pay)
     body: list[tuple[PlanLine, Money] | Markup] = [
@@ -75,7 +68,7 @@ def plan(
         rows.insert(0, [button(_("💱 Settle everything in {currency}", currency=code), "convert")])
     hint = _("Send the money, then tap your line. /why explains the figures.")
     last_row = [button(_("👤 Mine"), "mine"), *how_to_pay(_, pay_url)]
-    return Screen(lines(heading, *shown, place, hint if with_hint else None), [*rows, last_row])
+    return Screen(lines(heading, *shown, place), [*rows, last_row], hints={"why": hint})
 
 
 def mine(_: Words, who: Names, balances: Balances, to_pay: Plan, member_id: int) -> Markup:

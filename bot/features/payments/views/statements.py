@@ -7,5 +7,6 @@ from bot.language.catalogs import Words
 
 
 def statement(_: Words, plan: Screen) -> Screen:
-    heading = _("📬 A month with no payment, but no rush. <i>/settings turns these notes off.</i>")
-    return replace(plan, text=lines(heading, plan.text))
+    heading = _("📬 A month with no payment, but no rush.")
+    hints = {**plan.hints, "statements off": _("/settings turns these notes off.")}
+    return replace(plan, text=lines(heading, plan.text), hints=hints)

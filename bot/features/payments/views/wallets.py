@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.chat.views.paging import PageLine, paged
+from bot.chat.views.paging import PageLine, listing
 from bot.delivery.outbound.screen import Screen, button, lines, sentences
 from bot.language.catalogs import Words
 from domain.core.model import limits
@@ -24,13 +24,13 @@ def overview(_: Words, who: Names, balances: Balances, page: int) -> Screen:
         Markup("👛 ") + _wallet_stands(_, who, balances, holder.id)
         for holder, *_partners in who.roster.wallets.values()
     ]
-    footer = lines(
-        "",
-        _("<code>/wallet @ben Kit</code> – settle as one with them"),
-        _("<code>/wallet leave</code> – settle alone again") if body else None,
-    )
+    hints = {"wallet": _("<code>/wallet @ben Kit</code> – settle as one with them")}
     heading = _("<b>Wallets</b>") if body else _("A couple or a family can settle as one.")
-    return paged(_, heading, body, page, "wallets", footer)
+    return listing(_, heading, body, page, "wallets", hints | _how_to_leave(_) if body else hints)
+
+
+def _how_to_leave(_: Words) -> dict[str, Markup]:
+    return {"wallet leave": _("<code>/wallet leave</code> – settle alone again")}
 
 
 def invitation(_: Words, who: Names, event: InvitationChanged, balances: Balances) -> Screen:
@@ -46,9 +46,7 @@ def invitation(_: Words, who: Names, event: InvitationChanged, balances: Balance
             else None,
         )
     if not waiting_ids:
-        is_first = len(roster.wallets) == 1
-        hint = _("<code>/wallet leave</code> – settle alone again") if is_first else None
-        return Screen(lines(formed, hint))
+        return Screen(lines(formed), hints=_how_to_leave(_))
     if event.declined_by:
         facts = {"name": who(event.declined_by), "names": who.listed(_, waiting_ids)}
         return Screen(lines(formed, _("{name} said no. Not added: {names}.", **facts)))

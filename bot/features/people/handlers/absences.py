@@ -91,15 +91,15 @@ async def _tell(ctx: MemberContext, before: Setup, outcomes: dict[int, _Outcome]
     text = lines(
         *(view.withdrawn(_, who, by_id, ids, days, today) for days, ids in withdrawn.items()),
         *(view.marked(_, who, by_id, ids, days, today) for days, ids in marked.items()),
-        view.where_it_counts(_) if marked else None,
     )
+    screen = Screen(text, hints=view.where_it_counts(_) if marked else {})
     change = await undo_setup.record(ctx, before)
     match [*outcomes.values()]:
         # This Undo names the absence, since marking the same days again records no change.
         case [absences.Marked(absence_id, _days)]:
-            card = view.with_undo(_, text, absence_id)
+            card = view.with_undo(_, screen, absence_id)
             card = await undo_setup.offering_recount(ctx, card, outcomes)
             ctx.reply(card, subject=change and undo_setup.subject_of(change))
         case _other:
-            card = await undo_setup.offering_recount(ctx, Screen(text), outcomes)
+            card = await undo_setup.offering_recount(ctx, screen, outcomes)
             undo_setup.reply(ctx, card, change)

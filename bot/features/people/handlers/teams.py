@@ -4,6 +4,7 @@ from markupsafe import Markup
 
 from bot.chat.contexts import MemberContext
 from bot.chat.interruptions import Rejected
+from bot.delivery.outbound.screen import Screen
 from bot.features.people.handlers import undo_setup
 from bot.features.people.views import teams as view
 from bot.language.commands.instructions import Verb
@@ -27,7 +28,7 @@ async def list_teams(ctx: MemberContext, page: int) -> None:
     ctx.show(view.teams(ctx.words, ctx.group, page))
 
 
-async def _change(ctx: MemberContext, reading: TeamReading) -> Markup:
+async def _change(ctx: MemberContext, reading: TeamReading) -> Screen | Markup:
     name, words = reading.name, ctx.words
     if name is None or (reading.verb is Verb.RENAME and reading.new_name is None):
         raise Rejected(view.bad_name(words))

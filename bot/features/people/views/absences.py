@@ -1,6 +1,7 @@
 """Messages about being away."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 
 from markupsafe import Markup
@@ -47,16 +48,17 @@ def marked(
     return _("🧳 {by} marked {name} as away {days}.", by=who(by_id), name=names, days=when)
 
 
-def where_it_counts(_: Words) -> Markup:
-    return _(
+def where_it_counts(_: Words) -> dict[str, Markup]:
+    hint = _(
         "This counts in bills shared by days, such as "
         "<code>/add 214 power from 1 jan to 31 mar</code>. "
         "Other expenses are still shared by all."
     )
+    return {"by days": hint}
 
 
-def with_undo(_: Words, text: Markup, absence_id: int) -> Screen:
-    return Screen(text, [[button(_("↩️ Undo"), "unaway", absence_id)]])
+def with_undo(_: Words, screen: Screen, absence_id: int) -> Screen:
+    return replace(screen, buttons=[[button(_("↩️ Undo"), "unaway", absence_id)]])
 
 
 def withdrawn(
@@ -114,4 +116,4 @@ def with_offer(_: Words, screen: Screen, member_id: int, outdated: Sequence[Expe
         numbers=_numbers(_, outdated),
     )
     offer = button(_("Share again by days"), "recount", member_id)
-    return Screen(lines(screen.text, warning), [*screen.buttons, [offer]])
+    return replace(screen, text=lines(screen.text, warning), buttons=[*screen.buttons, [offer]])

@@ -6,7 +6,7 @@ from datetime import date
 from markupsafe import Markup
 
 from bot.chat.views.names import MOST_NAMED, Names
-from bot.chat.views.paging import paged
+from bot.chat.views.paging import listing
 from bot.delivery.outbound.screen import Asked, Choice, Screen, first_few, lines, sentences
 from bot.features.people.views.absences import days
 from bot.features.people.views.teams import team_lines
@@ -86,7 +86,7 @@ def left(
             alike.setdefault(net, []).append(who(member.id))
     debts = [_still_open(_, names, net) for net, names in alike.items()]
     in_wallets = (
-        _("{name} stays in a wallet. /wallet shows its balance.", name=who(member.id))
+        _("{name} stays in a wallet.", name=who(member.id))
         for member in members
         if member.wallet_id
     )
@@ -136,8 +136,8 @@ def roster(
     if group.teams:
         body += [Markup(""), *team_lines(_, group)]
     heading = _.ngettext("<b>{count} person is in</b>", "<b>{count} people are in</b>", len(active))
-    footer = _("Someone missing? They can /join, or add them: <code>/guest Gus</code>")
-    return paged(_, heading, body, page, "members", footer)
+    hint = _("Someone missing? They can /join, or add them: <code>/guest Gus</code>")
+    return listing(_, heading, body, page, "members", {"guest": hint})
 
 
 def _entry(name: str, *notes: Markup | None) -> Markup:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.chat.views.paging import paged
+from bot.chat.views.paging import listing
 from bot.delivery.outbound.screen import Asked, Choice, Screen, lines
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
@@ -18,11 +18,11 @@ def team_lines(_: Words, group: Group) -> list[Markup]:
 
 def teams(_: Words, group: Group, page: int) -> Screen:
     heading = _("<b>Teams</b>") if group.teams else _("There are no teams yet.")
-    footer = _(
+    hint = _(
         "Make one with <code>/team drinkers @ben @cleo me</code>, "
         "then <code>/add 30 wine for drinkers</code>"
     )
-    return paged(_, heading, team_lines(_, group), page, "teams", footer)
+    return listing(_, heading, team_lines(_, group), page, "teams", {"team": hint})
 
 
 def team_is(_: Words, who: Names, name: str, member_ids: Sequence[int]) -> Markup:
@@ -31,13 +31,14 @@ def team_is(_: Words, who: Names, name: str, member_ids: Sequence[int]) -> Marku
 
 def saved(
     _: Words, who: Names, name: str, member_ids: Sequence[int], earlier: Sequence[int] = ()
-) -> Markup:
+) -> Screen:
     dropped = [each for each in earlier if each not in member_ids]
-    return lines(
+    text = lines(
         team_is(_, who, name, member_ids),
         _("No longer in it: {names}.", names=who.listed(_, dropped)) if dropped else None,
-        None if earlier else _("Use it like this: <code>/add 30 wine for {team}</code>", team=name),
     )
+    hint = _("Use it like this: <code>/add 30 wine for {team}</code>", team=name)
+    return Screen(text, hints={"for a team": hint})
 
 
 def ask_to_delete(_: Words, group: Group, name: str) -> Asked:

@@ -1,12 +1,13 @@
 """A trip's card, the list of trips, and the question of who "everyone" is after a long pause."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.chat.views.paging import paged
+from bot.chat.views.paging import listing
 from bot.delivery.outbound.screen import (
     Asked,
     Choice,
@@ -90,8 +91,8 @@ def usage(_: Words) -> Markup:
     )
 
 
-def ended(_: Words, group: Group, trip: Trip, totals: Sequence[Money]) -> Markup:
-    return lines(
+def ended(_: Words, group: Group, trip: Trip, totals: Sequence[Money]) -> Screen:
+    text = lines(
         _(
             "🏁 The trip <b>{trip}</b> is over. It cost {total}.",
             trip=trip.name,
@@ -104,9 +105,10 @@ def ended(_: Words, group: Group, trip: Trip, totals: Sequence[Money]) -> Markup
             if group.currency and trip.currency not in (None, group.currency)
             else None,
             _("All members share new expenses again.") if trip.stays_home else None,
-            _("/settle shows what is still owed."),
-        ),
+        )
+        or None,
     )
+    return Screen(text, hints={"settle a trip": _("/settle shows what is still owed.")})
 
 
 def overview(
@@ -130,14 +132,14 @@ def overview(
         else:
             body += [_("✈️ <b>{trip}</b>, since {first}: {total}", **facts), _travellers(_, group)]
     heading = _("<b>Trips</b>") if trips else _("There has been no trip yet.")
-    footer = (
-        _("Back home? <code>/trip end</code>")
+    hints = (
+        {"trip end": _("Back home? <code>/trip end</code>")}
         if group.trip
-        else _("Start one with its name and currency: <code>/trip Prague CZK</code>")
+        else {"trip": _("Start one with its name and currency: <code>/trip Prague CZK</code>")}
     )
-    screen = paged(_, heading, body, page, "trips", footer)
+    screen = listing(_, heading, body, page, "trips", hints)
     who_comes = [[button(_("Who comes"), "travellers", group.trip.id, 0)]] if group.trip else []
-    return Screen(screen.text, [*screen.buttons, *who_comes])
+    return replace(screen, buttons=[*screen.buttons, *who_comes])
 
 
 def ask_same_people(_: Words, group: Group, since: date, today: date) -> Asked:

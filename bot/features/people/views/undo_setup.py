@@ -1,6 +1,7 @@
 """The Undo of a change to trips, teams, members or absences, and what it brought back."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 
 from markupsafe import Markup
@@ -23,7 +24,7 @@ def with_undo(_: Words, screen: Screen | Markup, change_id: int) -> Screen:
     # A button that is alone in its row has room beside it, unless a phone would cut its label.
     has_room = rows and len(rows[-1]) == 1 and len(rows[-1][0].text) <= _CHARACTERS_IN_HALF_A_ROW
     last = [*rows.pop(), undo] if has_room else [undo]
-    return Screen(shown.text, [*rows, last])
+    return replace(shown, buttons=[*rows, last])
 
 
 def replaced_by_edit(_: Words) -> Markup:

@@ -1,6 +1,7 @@
 """The nets for /balance, and for /why what one member's net is made of."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 from markupsafe import Markup
@@ -29,13 +30,7 @@ _GAP = Markup("")
 
 
 def nets(
-    _: Words,
-    group: Group,
-    balances: Balances,
-    rates: Mapping[str, Rate],
-    page: int,
-    *,
-    with_hint: bool,
+    _: Words, group: Group, balances: Balances, rates: Mapping[str, Rate], page: int
 ) -> Screen:
     """`rates` are the known rates into the group's currency, by the foreign currency's code."""
     who = Names(group.roster)
@@ -49,17 +44,14 @@ def nets(
     if foreign and all(code in rates for code in foreign):
         body += _in_all(_, group, balances, rates)
     body += _claims(_, group, balances)
-    notes = lines(
-        _("This includes unpaid lists and the pot, which are paid apart.")
-        if balances.sets_aside
-        else None,
-        _("/settle shows who should pay whom.") if with_hint else None,
-        _("/convert turns it all into {code}.", code=group.currency.code)
-        if foreign and group.currency
-        else None,
-    )
-    footer = lines(_GAP, notes) if notes else None
-    return paged(_, _("<b>Balances</b>"), body, page, "balance", footer)
+    if balances.sets_aside:
+        footer = lines(_GAP, _("This includes unpaid lists and the pot, which are paid apart."))
+    else:
+        footer = None
+    hints = {"settle": _("/settle shows who should pay whom.")}
+    if foreign and group.currency:
+        hints["convert"] = _("/convert turns it all into {code}.", code=group.currency.code)
+    return replace(paged(_, _("<b>Balances</b>"), body, page, "balance", footer), hints=hints)
 
 
 def _largest_first(nets: Mapping[int, Money]) -> list[tuple[int, Money]]:

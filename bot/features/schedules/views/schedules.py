@@ -1,6 +1,7 @@
 """A repeating expense's card, and the list of them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from fractions import Fraction
 
@@ -9,7 +10,7 @@ from markupsafe import Markup
 from telegram import InlineKeyboardButton
 
 from bot.chat.views.names import MOST_NAMED, Names
-from bot.chat.views.paging import paged
+from bot.chat.views.paging import listing
 from bot.delivery.outbound.screen import (
     Screen,
     button,
@@ -147,10 +148,10 @@ def overview(_: Words, who: Names, unended: Sequence[Schedule], today: date, pag
         for schedule in unended
     ]
     heading = _("<b>Repeating expenses</b>") if unended else _("Nothing repeats yet.")
-    footer = _("Set one up: <code>/repeat monthly from 1 july 1800 rent</code>")
-    screen = paged(_, heading, body, page, "repeats", footer)
+    hint = _("Set one up: <code>/repeat monthly from 1 july 1800 rent</code>")
+    screen = listing(_, heading, body, page, "repeats", {"repeat": hint})
     buttons = [button(label_of(_, each), "repeat_show", each.number) for each in unended]
-    return Screen(screen.text, [*in_rows(buttons, 2), *screen.buttons])
+    return replace(screen, buttons=[*in_rows(buttons, 2), *screen.buttons])
 
 
 def title_of(_: Words, schedule: Schedule, characters: int | None = None) -> str:
