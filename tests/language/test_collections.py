@@ -3,6 +3,7 @@ import pytest
 from bot.language.commands.collections import read_collection, read_order
 from bot.language.commands.instructions import Verb
 from bot.language.sentence.pot import without_pot
+from bot.language.text.ambiguities import Ambiguous
 from bot.language.text.typed import Typed
 from domain.core.model.refusals import Refusal
 from tests.language.group import group
@@ -17,6 +18,13 @@ READINGS = [
     ("en", "500 czk boat", "50000 CZK boat: all"),
     ("en", "20 shirts @ben @cleo", "2000 EUR shirts: Ben Cleo"),
     ("en", "20 from Ben and Cleo for shirts", "2000 EUR shirts: Ben Cleo"),
+    ("en", "25 from Cleo", "2500 EUR : Cleo"),
+    ("en", "25 from Cleo for shirts", "2500 EUR shirts: Cleo"),
+    ("en", "25 czk shirts from Cleo", "2500 CZK shirts: Cleo"),
+    ("en", "25 each from Ben x2 and Cleo", "2500 EUR : Ben×2 Cleo"),
+    ("es", "25 de Cleo", "2500 EUR : Cleo"),
+    ("pt_BR", "25 da Cleo", "2500 EUR : Cleo"),
+    ("ru", "500 с Бена", "50000 EUR : Ben"),
     ("en", "20 shirts from @ben", "2000 EUR shirts: Ben"),
     ("en", "20 shirts for @ben x2 me", "2000 EUR shirts: Ben×2 Ana"),
     ("en", "20 shirts with @ben", "2000 EUR shirts: Ben Ana"),
@@ -49,6 +57,14 @@ def described(language, text):
 @pytest.mark.parametrize(("language", "text", "expected"), READINGS)
 def test_the_amount_is_for_each(language, text, expected):
     assert described(language, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "text"), [("en", "20 gift for Cleo"), ("es", "20 regalo de Cleo")]
+)
+def test_a_name_that_may_be_whom_it_is_for_is_asked_about(language, text):
+    with pytest.raises(Ambiguous):
+        described(language, text)
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,8 @@ class CollectWord(StrEnum):
     # `from everyone`, which is the default too.
     FROM_ALL = "collect.from_all"
     FROM = "collect.from"
+    # As FROM, but after a title it may say whose the thing is: `regalo de Ana`.
+    OF = "collect.of"
     TOTAL = "collect.total"
     TOP_UP = "pot.top_up"
     NAME = "collect.name"
@@ -95,16 +97,23 @@ def read_collection(typed: Typed, context: ParseContext) -> CollectionReading:
 
 
 def _as_expense(line: TokenLine) -> Typed:
-    """Blank the words that /add would take for a doubt. `from` before a name becomes `for`."""
+    """Blank the words that /add would take for a doubt, and reword `from` before a name.
+
+    It becomes `among`, which is sure, or else `for`, with which a lone name is asked about.
+    """
     typed, scanner, at = line.typed, NameScanner(line), 0
     spans = []
     while at < len(line):
-        term, end = line.scan_any(at, CollectWord.EACH, CollectWord.FROM_ALL, CollectWord.FROM)
+        term, end = line.scan_any(
+            at, CollectWord.EACH, CollectWord.FROM_ALL, CollectWord.FROM, CollectWord.OF
+        )
         if term is CollectWord.FROM_ALL and line.after(Term.BUT, end):
             spans.append((line[at].start, line[end - 1].end, "for all"))
-        elif term and (term is not CollectWord.FROM or scanner.scan(end)):
-            words = "for" if term is CollectWord.FROM else ""
-            spans.append((line[at].start, line[end - 1].end, words))
+        elif term in (CollectWord.EACH, CollectWord.FROM_ALL):
+            spans.append((line[at].start, line[end - 1].end, ""))
+        elif term and scanner.scan(end):
+            is_sure = term is CollectWord.FROM or (at and line[at - 1].kind is TokenKind.NUMBER)
+            spans.append((line[at].start, line[end - 1].end, "among" if is_sure else "for"))
         elif (figure := line.after(CollectWord.AT, at)) and line[figure].kind is TokenKind.NUMBER:
             spans.append((line[at].start, line[figure - 1].end, ""))
         elif (what := line.after(CollectWord.TOWARDS, at)) and not scanner.scan(what):
