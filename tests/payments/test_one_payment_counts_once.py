@@ -302,3 +302,16 @@ async def test_an_instruction_records_no_payment(chat, speaker, typed, advice):
 async def test_nudging_everyone_but_one_spares_that_one(ana, cleo):
     await ana.says("/add 10 tea for @cleo")
     assert (await ana.says("/nudge everyone except @ben")).mentions == [cleo.id]
+
+
+@pytest.mark.parametrize(("days", "answer"), [(0, None), (0, "Dispute"), (8, "It never came")])
+async def test_a_loan_of_a_claimed_sum_is_asked_about(quits, chat, ana, ben, days, answer):
+    claim = await ben.says("/paid @ana 40")
+    await quits.skip(days=days)
+    if answer:
+        await ana.taps(claim, answer)
+    assert "count twice" in (await ben.taps(await ben.says("/lent Ana 40"), "the same")).text
+    assert await ben_owes(chat) == 10000
+    await ben.says("/lent Ana 5")
+    await ben.taps(await ben.says("/lent Ana 40"), "on top")
+    assert await ben_owes(chat) == 5500

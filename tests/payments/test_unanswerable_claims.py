@@ -94,6 +94,17 @@ async def test_a_loan_replaces_a_dispute_once_nobody_is_left_to_answer(quits, ch
     assert await quits.audit() == {}
 
 
+async def test_a_loan_replaces_a_denied_claim_once_nobody_is_left(quits, chat, ana, claim):
+    cleo = await chat.enters("Cleo")
+    await cleo.says("/join")
+    await quits.skip(days=8)
+    await cleo.taps(claim, "It never came")
+    await cleo.taps(await cleo.says("/leave"), "Yes")
+    await ana.taps(await ana.says(WAY_OUT), "Yes, record this instead")
+    assert claim.buttons == []
+    assert not any((await chat.nets("EUR")).values())
+
+
 async def test_another_loan_leaves_the_claim(chat, ana, claim):
     await ana.taps(await ana.says("/lent Gus 5"), "on top")
     assert "✅ Confirm" in claim.buttons

@@ -143,8 +143,8 @@ class Settlement:
         return waits and self._lacks_a_stand_in(roster)
 
     def may_be_withdrawn(self, roster: Roster) -> bool:
-        """Unanswerable, or disputed by a stand-in who has since gone."""
-        if self.state is State.DISPUTED:
+        """Unanswerable, or disputed or denied by a stand-in who has since gone."""
+        if self.state is State.DISPUTED or self.late_receipt is LateReceipt.DENIED:
             return self._lacks_a_stand_in(roster)
         return self.is_unanswerable(roster)
 

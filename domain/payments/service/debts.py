@@ -1,6 +1,6 @@
 """Comparing a debt or a repayment that a member states with what is owed already."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
@@ -13,10 +13,15 @@ from domain.core.service.use_cases import use_case
 from domain.expenses.model.expenses import Expense, Terms, have_a_word_in_common
 from domain.expenses.model.proposals import LineKind, Proposal
 from domain.expenses.service import expenses
+from domain.payments.model.settlements import Settlement, State
 from domain.payments.service import balances
+from domain.payments.service.pair import sides_of
+from domain.payments.store import settlements
 
 RECENT = timedelta(days=3)
 MOST_SEARCHED = 30
+# As long as a dispute stays open.
+DENIED_LATELY = timedelta(days=30)
 
 
 @use_case(rights.KEEP_RECORDS)
@@ -32,6 +37,24 @@ async def mark_repeats(
         repeats = is_checked and await _may_only_repeat(tx, item.terms)
         items.append(replace(item, may_only_repeat=repeats))
     return replace(proposal, items=tuple(items))
+
+
+async def claims_like(tx: GroupTransaction, loans: Sequence[Terms]) -> list[Settlement]:
+    """The claims that can still be confirmed, and whose money one of these loans may be.
+
+    They are for the loan's amount. A wallet's claim to a guest is taken in any amount and
+    currency, since a loan is the way to close it.
+    """
+    standing, since = await balances.current(tx), tx.now - DENIED_LATELY
+    found: list[Settlement] = []
+    for loan in loans:
+        parties = loan.split.parties
+        sides = sides_of(tx.roster, *parties)
+        denied = await settlements.denied_since(tx, sides, loan.amount.currency, since)
+        claims = (each for each in standing.between(*parties) if each.state is not State.REQUESTED)
+        found += (each for each in (*claims, *denied) if each.amount == loan.amount)
+        found += standing.of_wallet_to_guest(*parties)
+    return found
 
 
 async def in_owed_currency(

@@ -100,6 +100,11 @@ _FORGIVEN_SINCE = _IN_GROUP.where(
     settlements.c.successor_id.is_(None),
     settlements.c.changed_at >= bindparam("since"),
 )
+_DENIED_SINCE = _IN_GROUP.where(
+    _IS_BETWEEN,
+    settlements.c.late_receipt == LateReceipt.DENIED,
+    settlements.c.changed_at >= bindparam("since"),
+)
 _INSERT = insert(settlements).returning(settlements.c.id)
 _UPDATE = update(settlements).where(settlements.c.id == bindparam("settlement"))
 
@@ -142,6 +147,13 @@ async def forgiven_since(
     """The expired claims that a write-off has set aside."""
     pair = _pair(sides, currency)
     return await _loaded(scope, _FORGIVEN_SINCE, **pair, since=since)
+
+
+async def denied_since(
+    scope: Scope, sides: Sides, currency: Currency, since: datetime
+) -> list[Settlement]:
+    """The expired claims of which the recipient has said that they never came."""
+    return await _loaded(scope, _DENIED_SINCE, **_pair(sides, currency), since=since)
 
 
 async def expired_beside(scope: Scope, sides: Sides, settlement: Settlement) -> list[Settlement]:

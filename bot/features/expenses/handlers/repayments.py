@@ -37,8 +37,8 @@ _MOST_CREDITORS = 3
 
 
 async def check_debts(ctx: MemberContext, numbers: Sequence[int], proposal: Proposal) -> None:
-    """Only a wallet's claim can have nobody to answer it. The question rolls the writes back."""
-    if ctx.tx.roster.wallets and any(item.terms.split.debt for item in proposal.items):
+    """Ask whether a debt is the money of a claim. The question rolls the writes back."""
+    if any(item.terms.split.debt for item in proposal.items):
         recorded = [(await expenses.find(ctx.tx, number)).terms for number in numbers]
         debts = [terms for terms in recorded if terms.split.debt]
         await ctx.runtime.routes.in_group[REPLACE_CLAIMS].handle(ctx, debts)

@@ -33,7 +33,8 @@ from domain.payments.model.matching import (
 )
 from domain.payments.model.refusals import OverGuard, StaleCard
 from domain.payments.model.settlements import Settlement, State
-from domain.payments.service import balances, expired_claims, steps
+from domain.payments.service import expired_claims, steps
+from domain.payments.service.debts import claims_like
 from domain.payments.service.payments import Attempt
 from domain.payments.service.steps import SeenVersion
 
@@ -101,16 +102,9 @@ async def withdraw(ctx: MemberContext, settlement_id: int, _version: int) -> Non
 
 
 async def replace_claims(ctx: MemberContext, debts: Sequence[Terms]) -> None:
-    """A loan may be the money of a wallet's claim to a guest. Only one of the two may count.
-
-    That holds in any currency, since a debt in euros may have been paid in crowns.
-    """
-    tx, standing = ctx.tx, await balances.current(ctx.tx)
-    claims = {
-        f"{_CLAIM}{claim.id}:{claim.version}": claim
-        for debt in debts
-        for claim in standing.of_wallet_to_guest(*debt.split.parties)
-    }
+    """A loan may be the money of a claim. Only one of the two may count."""
+    tx = ctx.tx
+    claims = {f"{_CLAIM}{each.id}:{each.version}": each for each in await claims_like(tx, debts)}
     for key, answer in ctx.incoming.answers.items():
         # The claim may have been confirmed since the question.
         if key.startswith(_CLAIM) and answer == Verdict.SAME and key not in claims:
@@ -122,7 +116,7 @@ async def replace_claims(ctx: MemberContext, debts: Sequence[Terms]) -> None:
         if ctx.choose(key, *question) != Verdict.SAME:
             continue
         if not claim.may_be_withdrawn(tx.roster):
-            raise Rejected(notices.confirm_it_instead(ctx.words))
+            raise Rejected(notices.confirm_it_instead(ctx.words, ctx.names, claim))
         if claim.collection_id:
             # A loan pays no line, so they would be asked for it again.
             raise Rejected(notices.nobody_can_answer(ctx.words, ctx.names, claim))

@@ -98,7 +98,13 @@ def nobody_can_answer(_: Words, who: Names, claim: Settlement | NobodyCanAnswer)
     )
 
 
-def confirm_it_instead(_: Words) -> Markup:
+def confirm_it_instead(_: Words, who: Names, claim: Settlement) -> Markup:
+    if not who.roster[claim.recipient_id].is_guest:
+        return _(
+            "Then I’ll record nothing, or it would count twice. "
+            "It counts once {recipient} confirms that payment.",
+            **facts_of(_, who, claim),
+        )
     return _(
         "Then I’ll record nothing, or it would count twice. "
         "A member outside your wallet can confirm that payment."

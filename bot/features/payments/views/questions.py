@@ -26,7 +26,7 @@ from domain.payments.model.matching import (
     Verdict,
 )
 from domain.payments.model.refusals import OverGuard
-from domain.payments.model.settlements import Settlement, State
+from domain.payments.model.settlements import LateReceipt, Settlement, State
 
 ANYWAY = "anyway"
 MOST_PAYMENTS_LISTED = 20
@@ -294,15 +294,17 @@ def only_a_line(_: Words, who: Names, line: UnpaidLine) -> Markup:
 
 
 def is_it_the_claimed_money(_: Words, who: Names, claim: Settlement) -> Asked:
-    facts = facts_of(_, who, claim)
+    facts, replaces = facts_of(_, who, claim), claim.may_be_withdrawn(who.roster)
     if claim.state is State.DISPUTED:
         text = _("{payer}’s {amount} to {recipient} is disputed. Is this the same money?", **facts)
+    elif claim.late_receipt is LateReceipt.DENIED:
+        text = _("{payer}’s {amount} to {recipient} never came. Is this the same money?", **facts)
     else:
         text = _(
             "{payer}’s {amount} to {recipient} is waiting to be confirmed. Is this the same money?",
             **facts,
         )
     return text, [
-        Choice(_("Yes, record this instead"), Verdict.SAME),
+        Choice(_("Yes, record this instead") if replaces else _("Yes, the same"), Verdict.SAME),
         Choice(_("No, it is on top"), Verdict.ANOTHER),
     ]
