@@ -5,6 +5,7 @@ scans. `element?` may be left out. `&element` must come next, and `!element` mus
 is part of the match.
 """
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -26,16 +27,16 @@ class Match(NamedTuple):
     captures: tuple[Capture, ...]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class PatternNode:
-    """A trie: patterns that start alike share their first nodes."""
+    """Patterns that start alike share their first nodes, and those that end alike their last."""
 
     words: dict[str, "PatternNode"] = field(default_factory=dict)
     references: dict[str, "PatternNode"] = field(default_factory=dict)
     # The labels of the patterns that end here.
     labels: list[str] = field(default_factory=list)
     # The references that could match, by the next token's key. "" stands for any other key.
-    candidates: dict[str, list[tuple[str, "PatternNode"]]] | None = None
+    candidates: dict[str, tuple[str, ...]] | None = None
 
 
 def compiled(patterns: Mapping[str, Iterable[str]]) -> PatternNode:
@@ -43,7 +44,7 @@ def compiled(patterns: Mapping[str, Iterable[str]]) -> PatternNode:
     for label, listed in patterns.items():
         for pattern in listed:
             _add(root, pattern.split(), label)
-    return root
+    return _minimized(root, {})
 
 
 def words_in(pattern: str) -> Iterator[str]:
@@ -58,12 +59,21 @@ def _add(node: PatternNode, elements: list[str], label: str) -> None:
             _add(node, elements[place + 1 :], label)
             element = element[:-1]
         if _is_reference(element):
-            node = node.references.setdefault(element, PatternNode())
+            node = node.references.setdefault(sys.intern(element), PatternNode())
         else:
             for key in _keys(element):
-                node = node.words.setdefault(key, PatternNode())
+                node = node.words.setdefault(sys.intern(key), PatternNode())
     if label not in node.labels:
         node.labels.append(label)
+
+
+def _minimized(node: PatternNode, seen: dict[object, PatternNode]) -> PatternNode:
+    """The trie with its equal branches merged, which takes a fraction of its memory."""
+    for edges in (node.words, node.references):
+        for element, following in edges.items():
+            edges[element] = _minimized(following, seen)
+    shape = (*node.words.items(), *node.references.items(), *node.labels)
+    return seen.setdefault(shape, node)
 
 
 def _is_reference(element: str) -> bool:
@@ -95,7 +105,8 @@ class Matcher:
             found += self.matches(following, at + 1, captures)
         if node.candidates is None:
             node.candidates = self._index(node)
-        for reference, following in node.candidates.get(key) or node.candidates[""]:
+        for reference in node.candidates.get(key) or node.candidates[""]:
+            following = node.references[reference]
             for inner in self._referred(reference, at):
                 found += self.matches(following, inner.end, captures + inner.captures)
         return found
@@ -109,11 +120,11 @@ class Matcher:
         """Call it after any change to what a slot would match."""
         self._found.clear()
 
-    def _index(self, node: PatternNode) -> dict[str, list[tuple[str, PatternNode]]]:
+    def _index(self, node: PatternNode) -> dict[str, tuple[str, ...]]:
         firsts = {reference: self._first_keys(reference) for reference in node.references}
         keys = {key for found in firsts.values() for key in found or ()}
         return {
-            key: [pair for pair in node.references.items() if key in (firsts[pair[0]] or (key,))]
+            key: tuple(each for each, first in firsts.items() if first is None or key in first)
             for key in (*keys, "")
         }
 
