@@ -29,7 +29,7 @@ from bot.delivery.telegram_errors import with_retries
 from bot.errors import CannotContinue
 from bot.features.receipts.scanner import read_pictures
 from bot.features.setup.views.help import menu
-from bot.language.catalogs import LANGUAGES, words_in
+from bot.language.catalogs import LANGUAGES, load_words
 from bot.language.text.vocabulary import ENGLISH
 from bot.refusals import explain
 from bot.routes import ROUTES
@@ -176,7 +176,9 @@ async def _set_menus(bot: Client) -> None:
     try:
         for language in LANGUAGES:
             code = None if language == ENGLISH else language.partition("_")[0]
-            set_menu = partial(bot.set_my_commands, menu(words_in(language)), language_code=code)
+            # Not kept, since no group may ever write in this language.
+            commands = menu(load_words(language))
+            set_menu = partial(bot.set_my_commands, commands, language_code=code)
             await with_retries("set the command menu", set_menu)
     except CannotContinue:
         log.warning("the command menu was refused")

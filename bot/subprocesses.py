@@ -11,8 +11,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
-import psutil
-
 from domain.core.model import limits
 from domain.core.model.refusals import Refusal
 
@@ -85,6 +83,9 @@ async def _send(process: asyncio.subprocess.Process, request: bytes) -> None:
 
 async def _kill_when_over(process: asyncio.subprocess.Process, usable_bytes: int) -> None:
     """The kernel's own limit leaves out mapped files, and only Linux enforces it."""
+    # It takes a megabyte, and many processes never read a file.
+    import psutil
+
     with suppress(psutil.Error, ProcessLookupError):
         watched = psutil.Process(process.pid)
         while watched.memory_info().rss <= usable_bytes:  # noqa: ASYNC110

@@ -3,15 +3,14 @@
 import atexit
 import gc
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
+from bot.cli.unused_modules import without_unused_modules
 from bot.errors import CannotContinue
 
 MOST_NAMED = 20
@@ -40,18 +39,6 @@ def main() -> None:
         quits()
     except CannotContinue as reason:
         sys.exit(str(reason))
-
-
-@contextmanager
-def _hiding(*packages: str) -> Iterator[None]:
-    """Importing these fails, unless they are loaded already."""
-    hidden: dict[str, Any] = {name: None for name in packages if name not in sys.modules}
-    sys.modules.update(hidden)
-    try:
-        yield
-    finally:
-        for name in hidden:
-            del sys.modules[name]
 
 
 @quits.command()
@@ -162,8 +149,7 @@ def import_file(
 @quits.command()
 def run() -> None:
     """Migrate the database and serve."""
-    # structlog and httpx load these if they can, for output that the bot never prints: 5 MB.
-    with _hiding("rich", "click"):
+    with without_unused_modules():
         from bot.cli.process import serve
     from bot.settings import read_settings
 

@@ -98,8 +98,7 @@ def language_for(telegram_code: str | None) -> str:
     return next((known for known in LANGUAGES if known.partition("_")[0] == base), ENGLISH)
 
 
-@cache
-def words_in(language: str) -> Words:
+def load_words(language: str) -> Words:
     if language == ENGLISH:
         return Words(language, gettext.NullTranslations())
     # Compiled in memory, so that the .po files are the only copy of a translation.
@@ -109,6 +108,9 @@ def words_in(language: str) -> Words:
         read_po(BytesIO((files("bot.language") / "locales" / f"{language}.po").read_bytes())),
     )
     return Words(language, gettext.GNUTranslations(BytesIO(compiled.getvalue())))
+
+
+words_in = cache(load_words)
 
 
 @cache

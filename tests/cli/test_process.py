@@ -1,11 +1,14 @@
-"""How a real process ends."""
+"""What a real process loads, and how it ends."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
 from tests.database.helpers import sql
 from tests.support.operations import deployed, logged
+from tests.support.process import environment
 
 
 @pytest.fixture
@@ -54,3 +57,13 @@ async def test_sigterm_ends_the_wait_for_a_telegram_that_is_down(quits):
     await logged(process, "cannot reach Telegram")
     process.terminate()
     assert await process.wait() == 0
+
+
+def test_serving_loads_no_module_that_it_has_no_use_for(tmp_path):
+    run = (
+        "import sys; from bot.cli.main import quits; quits(['run'], standalone_mode=False);"
+        "print({'bot.app', 'sqlalchemy.orm', 'rich', 'click', 'psutil'} & {*sys.modules})"
+    )
+    # With no token, it ends once it has imported what it would serve with.
+    loaded = subprocess.check_output([sys.executable, "-c", run], env=environment(), cwd=tmp_path)
+    assert loaded == b"{'bot.app'}\n"
