@@ -61,7 +61,7 @@ async def after_counting(
     runtime: Runtime, group_id: int, charge: Callable[[], Awaitable[None]]
 ) -> None:
     """For a sweep. If Telegram must be asked first, both steps run in the background."""
-    async with runtime.engine.connect() as connection:
+    async with runtime.reading() as connection:
         chat = await chats.of_group(connection, group_id)
     if chat and chat.reachable and not _gets_leaver_updates(chat):
         runtime.background.start(

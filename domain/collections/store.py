@@ -73,6 +73,7 @@ _IS_UNPAID = text("""
     (EXISTS (SELECT FROM unpaid_lines WHERE collection_id = collections.id) OR call_id IS NOT NULL)
 """)
 _FIELDS = [field.name for field in fields(Collection) if field.name in collections.c]
+_GROUPS_TO_REMIND = select(collections.c.group_id).where(collections.c.remind_at <= NOW).distinct()
 
 _LINES = text("""
     SELECT member_id, due_minor, paid_minor FROM collection_lines
@@ -197,8 +198,7 @@ async def refresh_set_asides(scope: Scope) -> None:
 
 
 async def groups_to_remind(connection: AsyncConnection) -> list[int]:
-    due = select(collections.c.group_id).where(collections.c.remind_at <= NOW).distinct()
-    return list(await connection.scalars(due))
+    return list(await connection.scalars(_GROUPS_TO_REMIND))
 
 
 def _row(collection: Collection) -> dict[str, Any]:

@@ -85,7 +85,7 @@ async def redraw_claims_to_guests(ctx: GroupContext, _events: list[Event]) -> No
 
 
 async def review_settlements(runtime: Runtime) -> None:
-    async with runtime.engine.connect() as connection:
+    async with runtime.reading() as connection:
         found = await deadlines.find_due(connection)
     # One transaction each: holding two pairs' accounts at once could deadlock.
     for (group_id, settlement_id), debt_check_ids in found.items():
