@@ -67,6 +67,10 @@ class ChatContext:
             else Address(self.here.id)
         )
 
+    @property
+    def button_data(self) -> str:
+        return ":".join((self.incoming.route, *self.incoming.arguments))
+
     def reply(self, screen: Screen | Markup, **options: Any) -> None:
         """`options` takes the fields of `Posted`."""
         self.mail.posted.append(Posted(_as_screen(screen), self.reply_address, **options))
@@ -75,8 +79,7 @@ class ChatContext:
         """Redraw the tapped message or, for a command, reply."""
         if self.tapped_message_id is None or self.incoming.chat_id != self.here.id:
             return self.reply(screen, **options)
-        data = ":".join((self.incoming.route, *self.incoming.arguments))
-        return self.reply(screen, edits=self.tapped_message_id, tapped=data, **options)
+        return self.reply(screen, edits=self.tapped_message_id, tapped=self.button_data, **options)
 
     def choose(self, key: str, text: Markup, choices: Sequence[Choice]) -> str:
         """The speaker's answer. Raises the question if there is none, or it is no longer valid."""

@@ -134,6 +134,8 @@ class Routes:
                     raise ValueError(f"two handlers for {route.name}")
         self._by_name = self.in_private | self.in_group
         self.commands = {name for name in self._by_name if name.startswith("/")}
+        replies = (name.partition(" ") for name in self._by_name)
+        self.replied_kinds = {kind for first, _, kind in replies if first == "reply"}
         self._private_only = {name for name, each in self.in_private.items() if each.private}
         for name in self.commands - self.in_private.keys():
             if not self.in_group[name].group_only:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from bot.chat.contexts import MemberContext
 from bot.chat.views import private as view
-from bot.delivery.outbound import cards
+from bot.delivery.outbound import cards, sections
 from bot.delivery.outbound.cards import DRAFT, Subject
 from bot.delivery.outbound.mail import Posted
 from bot.delivery.outbound.screen import Screen
@@ -77,5 +77,10 @@ def _is_question(subject: Subject | None) -> bool:
 async def _tapped_subject(ctx: MemberContext) -> Subject | None:
     if ctx.tapped_message_id is None:
         return None
-    card = await cards.at_message(ctx.connection, ctx.here.id, ctx.tapped_message_id)
-    return card[1] if card and card[0] == ctx.group.id else None
+    place = ctx.connection, ctx.here.id, ctx.tapped_message_id
+    card = await cards.at_message(*place)
+    if card is None or card[0] != ctx.group.id:
+        return None
+    if whole := await sections.card_at(*place):
+        return await sections.subject_tapped(ctx.connection, whole, ctx.button_data)
+    return card[1]

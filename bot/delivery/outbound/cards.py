@@ -14,7 +14,7 @@ NO_GROUP = 0
 DRAFT = "draft"
 # Starts the stored subject of a deleted card. Nothing redraws it, but a reply can still be edited.
 _REMOVED = "removed "
-# The subject kind of a joined message that holds a card.
+# The subject kind of a joined message that holds a card, and of one action's several notices.
 JOINED = "joined"
 
 _OF_SUBJECTS = text("""
@@ -47,6 +47,18 @@ _REASSIGN = text("""
         UPDATE card_sections SET subject = :new WHERE group_id = :group_id AND subject = :old
     )
     UPDATE cards SET subject = :new WHERE group_id = :group_id AND subject = :old
+""")
+
+_TURN_DRAFT = text(f"""
+    WITH card AS (
+        UPDATE cards SET subject = :new
+        WHERE chat_id = :chat_id AND message_id = :message_id AND starts_with(subject, '{DRAFT}:')
+        RETURNING id
+    ), section AS (
+        UPDATE card_sections SET subject = :new FROM card
+        WHERE card_id = card.id AND starts_with(subject, '{DRAFT}:')
+    )
+    SELECT id FROM card
 """)
 
 
@@ -104,7 +116,8 @@ async def all_at_message(
 ) -> list[tuple[int, Subject]]:
     """Also the subjects of its sections."""
     rows = await connection.execute(_AT_MESSAGE, {"chat_id": chat_id, "message_id": message_id})
-    return [(row.group_id, _subject_of(row.subject)) for row in rows.unique()]
+    found = ((row.group_id, _subject_of(row.subject)) for row in rows.unique())
+    return [(group_id, subject) for group_id, subject in found if subject.kind != JOINED]
 
 
 def _subject_of(stored: str) -> Subject:
@@ -115,9 +128,8 @@ async def turn_draft_into(
     connection: AsyncConnection, chat_id: int, message_id: int, subject: Subject
 ) -> bool:
     """Make a draft's message the card of another subject. False if it is not a draft."""
-    its_card = update(cards).filter_by(chat_id=chat_id, message_id=message_id)
-    if_draft = its_card.where(cards.c.subject.startswith(f"{DRAFT}:"))
-    return (await connection.execute(if_draft.values(subject=str(subject)))).rowcount == 1
+    values = {"chat_id": chat_id, "message_id": message_id, "new": str(subject)}
+    return await connection.scalar(_TURN_DRAFT, values) is not None
 
 
 async def reassign(connection: AsyncConnection, group_id: int, old: Subject, new: Subject) -> None:

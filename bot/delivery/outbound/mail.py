@@ -1,6 +1,6 @@
-"""The messages of one transaction, which reach the outbox together at its end."""
+"""The posts of one transaction, which reach the outbox at its end as one message a chat."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from markupsafe import Markup
@@ -10,10 +10,10 @@ from telegram import ForceReply, InlineKeyboardMarkup
 
 from bot.delivery.client import Json
 from bot.delivery.outbound import cards, outbox, sections
-from bot.delivery.outbound.cards import DRAFT, NO_GROUP, Card, Subject
+from bot.delivery.outbound.cards import DRAFT, JOINED, NO_GROUP, Card, Subject
 from bot.delivery.outbound.messages import Attachment, OutboxMessage
 from bot.delivery.outbound.outbox import NEWS, Cause
-from bot.delivery.outbound.screen import Screen, in_group, lines
+from bot.delivery.outbound.screen import Screen, in_group
 from bot.delivery.tables import drafts
 from bot.language.catalogs import Words, without_foreign_commands, words_in
 
@@ -27,6 +27,11 @@ class Address:
     chat_id: int
     thread_id: int | None = None
     reply_to: int | None = None
+
+    def is_near(self, other: "Address") -> bool:
+        """False in another topic, or if the two answer different messages."""
+        replied = {self.reply_to, other.reply_to} - {None}
+        return self.thread_id == other.thread_id and len(replied) <= 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,15 +53,17 @@ class Posted:
     is_aside: bool = False
     # It may be joined although it is a card. Replies to it must then also work by `JOINED`.
     joins: bool = False
-    # It goes below the action's last answer in that chat, as a section of the same message.
+    # It goes last, below whichever message of the action has room. If it is a card, the other
+    # card's handler gets the replies, and must tell which of the two they mean.
     is_remark: bool = False
 
-    def takes(self, remark: "Posted") -> bool:
-        is_question = self.screen.asks_for_reply or (self.subject and self.subject.kind == DRAFT)
-        if is_question or self.edits or self.attachment or self.otherwise:
-            return False
-        is_in_group = self.to.chat_id < 0
-        return self.to.chat_id == remark.to.chat_id and (is_in_group or not remark.may_change)
+    @property
+    def may_be_section(self) -> bool:
+        return not (self.screen.asks_for_reply or self.edits or self.attachment or self.otherwise)
+
+    @property
+    def is_question(self) -> bool:
+        return self.subject is not None and self.subject.kind == DRAFT
 
     @property
     def may_change(self) -> bool:
@@ -80,6 +87,8 @@ class Mail:
     # The users whose private cards are redrawn only if the subject concerns them.
     outsiders: set[int] = field(default_factory=set)
     concerned: dict[Subject, set[int | None]] = field(default_factory=dict)
+    # The kinds of subject that a reply can change or answer.
+    replied_kinds: Collection[str] = (DRAFT,)
 
     async def flush(self, connection: AsyncConnection, words: Words) -> None:
         """Cards are redrawn in the order of their ids, so two transactions cannot deadlock."""
@@ -94,7 +103,7 @@ class Mail:
                 if screen.removes:
                     removed.add(card.subject)
                     # A question that is redrawn as its own answer stays.
-                    if (card.chat_id, card.message_id) in edited:
+                    if (card.chat_id, card.message_id) in edited and not card.has_sections:
                         continue
                 place = Address(card.chat_id, card.thread_id)
                 message = self._to_message(Posted(screen, place, card.subject))
@@ -107,41 +116,92 @@ class Mail:
                     if not (whole := await sections.redrawn(connection, card, message)):
                         continue
                     message = whole
+                message = self._headed(card.chat_id, message)
                 await outbox.queue_redraw(connection, card, message, cause)
                 await _keep_if_question(connection, card.subject, message)
         for subject in removed:
             await cards.mark_removed(connection, self.group_id, subject)
         for posts, parts in self._messages(known):
-            first, message = posts[0], sections.combined(parts)
-            if first.tapped and first.edits and first.to.chat_id < 0:
-                tapped = await sections.card_at(connection, first.to.chat_id, first.edits)
-                if tapped:
-                    await _redraw_tapped(connection, tapped, message, first.tapped, cause)
-                    continue
+            await self._queue(connection, posts, parts, cause)
+
+    async def _queue(
+        self,
+        connection: AsyncConnection,
+        posts: Sequence[Posted],
+        parts: Sequence[OutboxMessage],
+        cause: Cause,
+    ) -> None:
+        first, chat_id = posts[0], posts[0].to.chat_id
+        tapped = first.tapped and first.edits
+        if card := tapped and await sections.card_at(connection, chat_id, tapped):
+            await self._redraw_tapped(connection, card, first, cause)
+            return
+        message, about = self._headed(chat_id, sections.combined(parts)), self._subject_of(posts)
+        if has_sections := _needs_sections(posts):
+            about = about or sections.ONLY_SECTIONS
+        content = first.attachment.content if first.attachment else None
+        card_of = (self.group_id, about) if about else None
+        await outbox.queue(connection, chat_id, message, content, card_of, cause)
+        if has_sections:
             own = [each.subject for each in posts]
-            about = next(filter(None, own), None)
-            if has_sections := any(each.may_change for each in posts[1:]):
-                about = about or sections.ONLY_SECTIONS
-            content = first.attachment.content if first.attachment else None
-            card_of = (self.group_id, about) if about else None
-            await outbox.queue(connection, first.to.chat_id, message, content, card_of, cause)
-            if has_sections:
-                await sections.keep(connection, self.group_id, [*zip(own, parts, strict=True)])
-            await _keep_if_question(connection, about, message)
+            await sections.keep(connection, self.group_id, [*zip(own, parts, strict=True)])
+        await _keep_if_question(connection, about, message)
+
+    async def _redraw_tapped(
+        self, connection: AsyncConnection, card: Card, posted: Posted, cause: Cause
+    ) -> None:
+        """If the button is gone by now, its answer is a new message, which spares the sections."""
+        posted = replace(posted, edits=None)
+        message = self._to_message(posted)
+        if whole := await sections.redrawn_by_tap(connection, card, message, posted.tapped or ""):
+            whole = self._headed(card.chat_id, replace(whole, reply_to=None, joins=False))
+            await outbox.queue_redraw(connection, card, whole, cause)
+        elif not message.removes:
+            await outbox.queue(connection, card.chat_id, self._alone(posted), cause=cause)
 
     def _messages(self, known: Sequence[Card]) -> list[tuple[list[Posted], list[OutboxMessage]]]:
         """The posts that each message is made of, and its sections."""
         messages: list[tuple[list[Posted], list[OutboxMessage]]] = []
         for posted in sorted(self.posted, key=lambda each: each.is_remark):
-            for posts, parts in reversed(messages) if posted.is_remark else ():
-                part = _as_part(posted.screen)
-                if posts[0].takes(posted) and sections.fit_together([*parts, part]):
+            part, chat_id = self._to_message(_placed(posted, known)), posted.to.chat_id
+            earlier = [m for m in messages if m[0][0].to.chat_id == chat_id and not m[0][0].edits]
+            # Anything but a remark keeps its place in the order.
+            for posts, parts in reversed(earlier if posted.is_remark else earlier[-1:]):
+                if self._may_follow(posts, posted) and sections.fit_together([*parts, part]):
                     posts.append(posted)
                     parts.append(part)
                     break
             else:
-                messages.append(([posted], [self._to_message(_placed(posted, known))]))
+                messages.append(([posted], [part]))
         return messages
+
+    def _may_follow(self, posts: Sequence[Posted], posted: Posted) -> bool:
+        """Two cards that take replies stay apart, unless a handler tells which one is meant."""
+        if not (posts[0].may_be_section and posted.may_be_section):
+            return False
+        rivals = [*filter(self._takes_replies, posts)] if self._takes_replies(posted) else []
+        if posted.is_remark:
+            return not any(each.is_question for each in rivals)
+        is_near = all(each.to.is_near(posted.to) for each in posts)
+        return is_near and all(each.joins and posted.joins for each in rivals)
+
+    def _takes_replies(self, posted: Posted) -> bool:
+        return posted.subject is not None and posted.subject.kind in self.replied_kinds
+
+    def _subject_of(self, posts: Sequence[Posted]) -> Subject | None:
+        """The one that a reply goes to. As in a joined message, it must name one of several."""
+        shown = [each for each in posts if each.subject]
+        if shown and sum(each.joins and not each.is_remark for each in posts) > 1:
+            return Subject(JOINED, 0)
+        return next((each.subject for each in [*filter(self._takes_replies, shown), *shown]), None)
+
+    def _alone(self, posted: Posted) -> OutboxMessage:
+        return self._headed(posted.to.chat_id, self._to_message(posted))
+
+    def _headed(self, chat_id: int, message: OutboxMessage) -> OutboxMessage:
+        if chat_id < 0 or self.heading is None:
+            return message
+        return replace(message, text=f"{without_foreign_commands(self.heading)}\n{message.text}")
 
     def _may_show(self, card: Card) -> bool:
         """A private chat has the id of its user."""
@@ -151,7 +211,7 @@ class Mail:
     def _to_message(self, posted: Posted) -> OutboxMessage:
         screen, attachment, other = posted.screen, posted.attachment, posted.otherwise
         if posted.to.chat_id > 0 and self.group_id != NO_GROUP:
-            screen = in_group(self.group_id, replace(screen, text=lines(self.heading, screen.text)))
+            screen = in_group(self.group_id, screen)
         markup = _markup_of(screen)
         is_plain = not (posted.subject or markup or attachment or posted.edits)
         brief = screen.brief if posted.to.chat_id < 0 else None
@@ -171,19 +231,16 @@ class Mail:
             asker=self.asker if posted.to.reply_to and not is_notice else None,
             joins=posted.to.chat_id < 0 and not other and (is_plain or posted.joins),
             brief=_as_part(brief).to_json() if brief else None,
-            otherwise=(other.to.chat_id, self._to_message(other).to_json()) if other else None,
+            otherwise=(other.to.chat_id, self._alone(other).to_json()) if other else None,
         )
 
 
-async def _redraw_tapped(
-    connection: AsyncConnection, card: Card, message: OutboxMessage, data: str, cause: Cause
-) -> None:
-    """If the button is gone by now, its answer is a new message, which spares the sections."""
-    message = replace(message, edits=None)
-    if whole := await sections.redrawn_by_tap(connection, card, message, data):
-        await outbox.queue_redraw(connection, card, replace(whole, reply_to=None), cause)
-    elif not message.removes:
-        await outbox.queue(connection, card.chat_id, message, cause=cause)
+def _needs_sections(posts: Sequence[Posted]) -> bool:
+    """A plain remark goes at its card's next redraw, since it may be untrue by then."""
+    first, *others = posts
+    if any(each.may_change for each in others):
+        return True
+    return first.may_change and any(first.is_question or not each.is_remark for each in others)
 
 
 def _markup_of(screen: Screen) -> Json | None:

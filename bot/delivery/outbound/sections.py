@@ -1,10 +1,12 @@
-"""One action's answer and its remarks, as sections of one message.
+"""What one action says in a chat, as sections of one message.
 
 Each is redrawn in its place: by its subject, or by a tap on one of its buttons.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Row, delete, select, text, update
@@ -51,7 +53,8 @@ def combined(sections: Sequence[OutboxMessage]) -> OutboxMessage:
         markup={"inline_keyboard": rows} if rows else None,
         # A brief form would leave the remarks out.
         brief=None,
-        joins=first.joins and not rows,
+        joins=not rows and all(each.joins for each in sections),
+        silent=all(each.silent for each in sections),
     )
 
 
@@ -86,11 +89,14 @@ async def redrawn_by_tap(
     connection: AsyncConnection, card: Card, message: OutboxMessage, data: str
 ) -> OutboxMessage | None:
     """As `redrawn`, for the section whose button has this data."""
+    return await _replace(connection, card, message, partial(_has_button, data))
 
-    def has_the_button(row: Row[Any]) -> bool:
-        return data in _of_buttons(OutboxMessage.from_json(row.letter), "callback_data")
 
-    return await _replace(connection, card, message, has_the_button)
+async def subject_tapped(connection: AsyncConnection, card: Card, data: str) -> Subject | None:
+    """That of the section whose button has this data."""
+    rows = await connection.execute(select(card_sections).filter_by(card_id=card.id))
+    stored = next((row.subject for row in rows if _has_button(data, row)), None)
+    return Subject.parse(stored) if stored else None
 
 
 async def drop(connection: AsyncConnection, card: Card) -> None:
@@ -120,6 +126,12 @@ async def _replace(
         return message
     whole = combined([*shown.values()])
     return replace(message, text=whole.text, markup=whole.markup, removes=False, brief=None)
+
+
+def _has_button(data: str, section: Row[Any]) -> bool:
+    """In private, a button's data starts with its group."""
+    offered = _of_buttons(OutboxMessage.from_json(section.letter), "callback_data")
+    return any(re.sub(r"^\d+/", "", each) == data for each in offered)
 
 
 def _gap_above(remark: OutboxMessage) -> str:

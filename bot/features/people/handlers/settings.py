@@ -71,7 +71,8 @@ async def _change_currency(ctx: MemberContext, currency: Currency) -> None:
     earlier = ctx.group.currency
     await settings.choose(ctx.tx, ctx.actor, Setting.CURRENCY, currency)
     redraw_welcome(ctx)
-    ctx.reply(view.currency_set(ctx.words, currency, earlier, ctx.group.trip))
+    # It goes below the card of an expense that waited, which answers another message.
+    ctx.reply(view.currency_set(ctx.words, currency, earlier, ctx.group.trip), is_remark=True)
     await run_waiting_drafts(ctx, currency)
 
 
