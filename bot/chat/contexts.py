@@ -202,12 +202,16 @@ class MemberContext(ChatContext, GroupContext):
 
     async def replied_subject(self, kind: str) -> int | None:
         """The id of the subject whose card the message replies to, if it is of this kind."""
+        return next(iter(await self.replied_subjects(kind)), None)
+
+    async def replied_subjects(self, kind: str) -> list[int]:
+        """As `replied_subject`, for a kind of which one message may have several sections."""
         chat_id, replied = self.incoming.chat_id, self.incoming.replied
         if replied is None:
-            return None
+            return []
         found = await cards.all_at_message(self.connection, chat_id, replied.message_id)
         wanted = self.group.id, kind
-        return next((each.id for group_id, each in found if (group_id, each.kind) == wanted), None)
+        return [each.id for group_id, each in found if (group_id, each.kind) == wanted]
 
     def _is_admin(self) -> bool:
         """Telegram is asked each time, so that a demotion takes effect at once."""

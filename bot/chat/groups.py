@@ -38,7 +38,8 @@ async def run_in_group(
     async def start(tx: GroupTransaction) -> Value:
         nonlocal ctx
         chat = where if isinstance(where, Chat) else await _chat_of(connection, where)
-        mail = Mail(tx.group_id, heading=heading(chat.title))
+        kinds = runtime.routes.replied_kinds
+        mail = Mail(tx.group_id, heading=heading(chat.title), replied_kinds=kinds)
         ctx = GroupContext(runtime=runtime, mail=mail, tx=tx, chat=chat)
         return await work(ctx)
 

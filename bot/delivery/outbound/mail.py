@@ -13,11 +13,13 @@ from bot.delivery.outbound import cards, outbox, sections
 from bot.delivery.outbound.cards import DRAFT, JOINED, NO_GROUP, Card, Subject
 from bot.delivery.outbound.messages import Attachment, OutboxMessage
 from bot.delivery.outbound.outbox import NEWS, Cause
-from bot.delivery.outbound.screen import Screen, in_group
+from bot.delivery.outbound.screen import Screen, in_group, plain, shortened
 from bot.delivery.tables import drafts
 from bot.language.catalogs import Words, without_foreign_commands, words_in
 
 Draw = Callable[[Words], Screen]
+
+LABEL_CHARACTERS = 24
 
 _KEEP_QUESTION = update(drafts).where(drafts.c.id == bindparam("draft"), drafts.c.said.is_not(None))
 
@@ -56,6 +58,8 @@ class Posted:
     # It goes last, below whichever message of the action has room. If it is a card, the other
     # card's handler gets the replies, and must tell which of the two they mean.
     is_remark: bool = False
+    # What it is about. Its buttons say so too, if another section has one like them.
+    label: str | None = None
 
     @property
     def may_be_section(self) -> bool:
@@ -154,7 +158,7 @@ class Mail:
         posted = replace(posted, edits=None)
         message = self._to_message(posted)
         if whole := await sections.redrawn_by_tap(connection, card, message, posted.tapped or ""):
-            whole = self._headed(card.chat_id, replace(whole, reply_to=None, joins=False))
+            whole = self._headed(card.chat_id, replace(whole, reply_to=None))
             await outbox.queue_redraw(connection, card, whole, cause)
         elif not message.removes:
             await outbox.queue(connection, card.chat_id, self._alone(posted), cause=cause)
@@ -178,6 +182,9 @@ class Mail:
     def _may_follow(self, posts: Sequence[Posted], posted: Posted) -> bool:
         """Two cards that take replies stay apart, unless a handler tells which one is meant."""
         if not (posts[0].may_be_section and posted.may_be_section):
+            return False
+        # Sections are stored, and these may hold pay details, which no erasure would then find.
+        if self.group_id == NO_GROUP and _needs_sections([*posts, posted]):
             return False
         rivals = [*filter(self._takes_replies, posts)] if self._takes_replies(posted) else []
         if posted.is_remark:
@@ -231,6 +238,7 @@ class Mail:
             asker=self.asker if posted.to.reply_to and not is_notice else None,
             joins=posted.to.chat_id < 0 and not other and (is_plain or posted.joins),
             brief=_as_part(brief).to_json() if brief else None,
+            label=posted.label and shortened(plain(posted.label), LABEL_CHARACTERS),
             otherwise=(other.to.chat_id, self._alone(other).to_json()) if other else None,
         )
 

@@ -60,6 +60,8 @@ class OutboxMessage:
     joins: bool = False
     # The JSON of what then stands for it.
     brief: str | None = None
+    # As a section, what tells its buttons from those of another.
+    label: str | None = None
     # A chat id and a message's JSON, to send instead if this chat is closed to the bot.
     otherwise: tuple[int, str] | None = None
 

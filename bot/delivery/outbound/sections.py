@@ -4,9 +4,10 @@ Each is redrawn in its place: by its subject, or by a tap on one of its buttons.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 from sqlalchemy import Row, delete, select, text, update
@@ -35,7 +36,8 @@ _AT_MESSAGE = text("""
 def fit_together(sections: Sequence[OutboxMessage]) -> bool:
     """Not if two have a button of one name, or if someone would go unnotified."""
     *earlier, last = sections
-    if _of_buttons(combined(earlier), "text") & _of_buttons(last, "text"):
+    names = [name for each in _told_apart(sections) for name in _of_buttons(each, "text")]
+    if len(set(names)) < len(names):
         return False
     whole = combined(sections)
     notified = {*joining.notified_by(combined(earlier)), *joining.notified_by(last)}
@@ -46,7 +48,7 @@ def combined(sections: Sequence[OutboxMessage]) -> OutboxMessage:
     first, *remarks = sections
     if not remarks:
         return first
-    rows = [row for each in sections for row in joining.keyboard_of(each)]
+    rows = [row for each in _told_apart(sections) for row in joining.keyboard_of(each)]
     return replace(
         first,
         text=first.text + "".join(_gap_above(each) + each.text for each in remarks),
@@ -65,7 +67,7 @@ async def keep(
 ) -> None:
     """For the card that this connection has just queued."""
     for subject, message in sections:
-        letter = OutboxMessage(message.text, message.markup).to_json()
+        letter = OutboxMessage(message.text, message.markup, label=message.label).to_json()
         values = {"group_id": group_id, "subject": subject and str(subject), "letter": letter}
         await defer(connection, _KEEP, values)
 
@@ -119,13 +121,32 @@ async def _replace(
         del shown[meant.id]
         await connection.execute(delete(card_sections).filter_by(id=meant.id))
     else:
-        shown[meant.id] = OutboxMessage(message.text, message.markup)
+        shown[meant.id] = replace(shown[meant.id], text=message.text, markup=message.markup)
         its_row = update(card_sections).filter_by(id=meant.id)
         await connection.execute(its_row.values(letter=shown[meant.id].to_json()))
     if not shown:
         return message
     whole = combined([*shown.values()])
     return replace(message, text=whole.text, markup=whole.markup, removes=False, brief=None)
+
+
+def _told_apart(sections: Sequence[OutboxMessage]) -> Iterator[OutboxMessage]:
+    """A section's buttons get its label if one could be taken for another section's."""
+    for place, section in enumerate(sections):
+        others = [*sections[:place], *sections[place + 1 :]]
+        theirs = {name for each in others for name in _of_buttons(each, "text")}
+        pairs = product(_of_buttons(section, "text"), theirs)
+        if section.label and any(a.startswith(b) or b.startswith(a) for a, b in pairs):
+            yield _with_label(section)
+        else:
+            yield section
+
+
+def _with_label(section: OutboxMessage) -> OutboxMessage:
+    """One button a row, or a phone would cut the label off."""
+    keys = (key for row in joining.keyboard_of(section) for key in row)
+    rows = [[{**key, "text": f"{key['text']} · {section.label}"}] for key in keys]
+    return replace(section, markup={"inline_keyboard": rows})
 
 
 def _has_button(data: str, section: Row[Any]) -> bool:

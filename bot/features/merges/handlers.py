@@ -44,8 +44,11 @@ _BY_NUMBER = ("/edit", "/void")
 
 
 async def announce_proposed(ctx: GroupContext, events: list[MergeProposed]) -> None:
-    for event in events:
-        ctx.tell(await _card(ctx, event.proposal), is_remark=True)
+    proposals = [event.proposal for event in events]
+    are_of_one_member = len({each.member_id for each in proposals}) == 1
+    for proposal in proposals:
+        label = ctx.names(proposal.guest_id if are_of_one_member else proposal.member_id)
+        ctx.tell(await _card(ctx, proposal), is_remark=True, label=label)
 
 
 async def agree(ctx: MemberContext, proposal_id: int) -> None:

@@ -12,7 +12,7 @@ from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.screen import Screen
 from bot.features.collections.views import card as view
 from bot.features.collections.views import messages
-from bot.features.collections.views.card import CollectionCard, Menu
+from bot.features.collections.views.card import CollectionCard, Menu, what_for
 from bot.features.expenses.handlers import cards as expense_cards
 from bot.features.payments.handlers import reminders
 from bot.features.payments.handlers.pay_details import details_url
@@ -157,4 +157,5 @@ async def _call_organiser(ctx: GroupContext, checklist: Checklist) -> None:
         ctx.redraw(Subject(_CALL, earlier_id), lambda _: view.call_answered(_, checklist))
     elif call_id:
         screen = view.call(ctx.group_words, who, checklist)
-        ctx.tell(screen, subject=Subject(_CALL, call_id), beside=subject_of(checklist))
+        label = what_for(ctx.group_words, checklist)
+        ctx.tell(screen, subject=Subject(_CALL, call_id), beside=subject_of(checklist), label=label)

@@ -93,7 +93,8 @@ def post_card(
 ) -> None:
     redraw(ctx, schedule)
     card = view.card(ctx.group_words, ctx.names, schedule, ctx.tx.today, news)
-    ctx.tell(card, subject=Subject(KIND, schedule.number), is_remark=is_remark)
+    label = view.label_of(ctx.group_words, schedule)
+    ctx.tell(card, subject=Subject(KIND, schedule.number), is_remark=is_remark, label=label)
 
 
 def is_card_posted(ctx: GroupContext) -> bool:

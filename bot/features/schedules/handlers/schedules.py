@@ -13,7 +13,7 @@ from bot.features.expenses.handlers.corrections import chosen_terms
 from bot.features.expenses.handlers.interpreting import defaults_of
 from bot.features.people.handlers.settings import keep_until_currency
 from bot.features.schedules.handlers import due_dates
-from bot.features.schedules.handlers.cards import post_card, redraw_tapped_offer
+from bot.features.schedules.handlers.cards import KIND, post_card, redraw_tapped_offer
 from bot.features.schedules.views import questions
 from bot.features.schedules.views import schedules as view
 from bot.language.commands.repeats import (
@@ -92,6 +92,12 @@ async def reply_to_card(ctx: MemberContext, number: int) -> None:
     verb, varies = _switch_in(ctx, typed), without_varies(typed, ctx.parse_context)[0]
     is_order = bool(verb or varies or _is_only_timing(ctx, typed))
     unended = {each.number: each for each in await schedules.unended(ctx.tx)}
+    if (numbers := await ctx.replied_subjects(KIND))[1:]:
+        shown = [await schedules.find(ctx.tx, each) for each in numbers]
+        amounts = [each.terms.amount for each in shown]
+        if not (is_order or may_be_correction(ctx, amounts)):
+            return None
+        number = int(ctx.choose("which", *questions.ask_which(words, shown, may_be_new=False)))
     if await due_dates.takes_reply(ctx, unended.get(number), is_order=is_order):
         return None
     old = (await schedules.find(ctx.tx, number)).terms
