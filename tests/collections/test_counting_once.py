@@ -43,10 +43,11 @@ async def test_one_transfer_pays_lines_and_another_debt(chat, ana, ben, cleo):
     await ana.says("/add 30 lunch for @ben")
     shirts, hats = await ana.says("/collect 20 shirts"), await ana.says("/collect 15 hats")
     await ben.taps(await ben.says("/paid @ana 65"), "It includes €35.00 for shirts and hats")
-    lunch = next(each for each in chat.bot_messages[::-1] if "€30.00" in each.text)
-    await ana.taps(lunch, "Confirm")
-    for card in shirts, hats:
-        await ana.taps(card, "Confirm all")
+    assert chat.bot_messages[-3:-1] == [shirts, hats]
+    await ana.taps(chat.last, "Confirm all: €20.00 · shirts")
+    await ana.taps(chat.last, "✅ Confirm")
+    await ana.taps(hats, "Confirm all")
+    assert chat.last.buttons == ["↩️ Undo"]
     assert await chat.nets("EUR") == {"Ana": 3500, "Cleo": -3500}
 
     stale = await cleo.says("/paid @ana 36")

@@ -126,7 +126,7 @@ async def test_a_not_me_still_waits_for_its_payer(chat, ana, ben, gap, notice):
     await notice()
     assert (await ana.taps(stale, stale.buttons[0])).show_alert
     [question] = in_new_chat(chat, "#2 pizza was not for them")
-    await ana.taps(question, question.buttons[0])
+    await ana.taps(question, "Agree")
     assert await chat.nets("EUR") == {"Ana": 1400, "Ben": 100, "Cleo": -1500}
 
 
