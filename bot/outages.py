@@ -19,6 +19,7 @@ from bot.delivery.outbound.mail import Address, Mail, Posted
 from bot.delivery.queues import Wakeup
 from bot.features.setup.views.outage import send_again, tap_again
 from bot.language.catalogs import words_in
+from bot.language.text.vocabulary import ENGLISH
 from domain.core.model.actors import Actor
 from domain.erasure.service import erasure
 from domain.payments.service import deadlines
@@ -55,10 +56,14 @@ async def _record_heartbeat(runtime: Runtime) -> bool:
         # A restore loses more than Telegram has dropped, and has its own notice.
         is_restored = await restores.any_since(connection, gap.began_at)
         has_lost_messages = gap.length > TELEGRAM_KEEPS_MESSAGES
+        mails: dict[int, Mail] = {}
         if has_lost_messages and not is_restored:
-            await _ask_to_send_again(connection, gap)
+            await _ask_to_send_again(connection, gap, mails)
         if gap.length > TELEGRAM_KEEPS_TAPS:
-            await _ask_to_tap_again(runtime, connection, gap)
+            await _ask_to_tap_again(runtime, connection, gap, mails)
+        for mail in mails.values():
+            # The language is only for redraws, and there are none.
+            await mail.flush(connection, words_in(ENGLISH))
         await deadlines.extend_holds(connection, Actor.system(), gap.began_at, gap.length)
         await erasure.postpone_all(connection, Actor.system(), gap.length)
         if has_lost_messages or is_restored:
@@ -67,15 +72,17 @@ async def _record_heartbeat(runtime: Runtime) -> bool:
     return True
 
 
-async def _ask_to_send_again(connection: AsyncConnection, gap: Gap) -> None:
+async def _ask_to_send_again(connection: AsyncConnection, gap: Gap, mails: dict[int, Mail]) -> None:
     lost = gap.began_at, gap.ended_at - TELEGRAM_KEEPS_MESSAGES
     for chat in await chats.active_since(connection, (gap.began_at - ACTIVE_WITHIN).date()):
         words, zone = words_in(chat.language), ZoneInfo(chat.timezone) if chat.timezone else UTC
         notice = Posted(send_again(words, *lost, zone), Address(chat.id, chat.thread_id))
-        await Mail(chat.group_id, [notice]).flush(connection, words)
+        mails.setdefault(chat.group_id, Mail(chat.group_id)).posted.append(notice)
 
 
-async def _ask_to_tap_again(runtime: Runtime, connection: AsyncConnection, gap: Gap) -> None:
+async def _ask_to_tap_again(
+    runtime: Runtime, connection: AsyncConnection, gap: Gap, mails: dict[int, Mail]
+) -> None:
     """No lock is needed, since each button names the version that it shows."""
     found = await deadlines.open_claims(connection, runtime.runner.currencies, gap.began_at)
     for group, claims, is_quiet_hours in found:
@@ -83,5 +90,6 @@ async def _ask_to_tap_again(runtime: Runtime, connection: AsyncConnection, gap: 
         if chat and chat.reachable and chat.is_allowed(runtime.settings.allowed_chats):
             words, address = words_in(group.language), Address(chat.id, chat.thread_id)
             screens = tap_again(words, Names(group.roster), claims)
-            notices = [Posted(screen, address) for screen in screens]
-            await Mail(group.id, notices, silent=is_quiet_hours).flush(connection, words)
+            mail = mails.setdefault(group.id, Mail(group.id))
+            mail.posted += (Posted(screen, address) for screen in screens)
+            mail.silent = is_quiet_hours

@@ -134,3 +134,13 @@ async def test_whoever_has_a_claim_waiting_is_asked_once_to_tap_again(quits, cha
     assert notice.mentions == [ana.id]
     await ana.taps(notice, "Confirm")
     assert await state(quits) == "confirmed"
+
+
+async def test_both_apologies_for_an_outage_are_one_message(quits, chat, ana, claim):
+    await stay_down(quits, days=3)
+    await come_back(quits)
+    [notice] = notices(chat)
+    assert "tap again" in notice.text
+    await ana.taps(notice, "Confirm")
+    assert await state(quits) == "confirmed"
+    assert "send those expenses" in notice.text

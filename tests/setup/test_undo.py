@@ -133,6 +133,26 @@ async def test_undo_takes_back_each_kind_of_change_as_its_button_would(quits, ch
     assert any("Confirm" in label for label in claim.buttons)
 
 
+async def test_an_undo_of_several_steps_is_one_message(chat, ana):
+    async def undone():
+        count = len(chat.bot_messages)
+        answer = await ana.says(UNDO)
+        assert len(chat.bot_messages) == count + 1
+        return answer.text
+
+    await ana.says("/repeat monthly 90 rent")
+    assert (
+        await undone() == "Ana took back the repeating expense rent.\nAna undid #1 rent (€90.00)."
+    )
+    await ana.says("/repeat monthly power")
+    assert await undone() == "Ana took back the repeating expense power."
+    await ana.says("/add 300 czk tram")
+    await ana.taps(await ana.says("/convert CZK 0.04"), "Confirm")
+    assert (await undone()).startswith("💱 Ana undid the conversion")
+    await imports(ana, b"Date,Title,Amount,Paid by,Shared by\n2026-01-05,Bus,20,Ana,Ben")
+    assert (await undone()).startswith("↩️ Ana undid the import")
+
+
 async def test_undo_in_a_reply_is_about_that_card(chat, ana, ben):
     card = await ana.says("/add 30 pizza")
     claim = await ben.says("/paid @ana 10")

@@ -79,7 +79,10 @@ async def cancel(ctx: MemberContext, preview_id: int) -> None:
 
 
 async def undo(ctx: MemberContext, entry_id: int) -> None:
-    ctx.show(view.struck_out(ctx.words, await conversions.undo(ctx.tx, ctx.actor, entry_id)))
+    rate = await conversions.undo(ctx.tx, ctx.actor, entry_id)
+    # After /undo, the notice is the whole answer.
+    if ctx.tapped_message_id:
+        ctx.show(view.struck_out(ctx.words, rate))
 
 
 async def convert_at_the_same_rate(ctx: MemberContext, entry_id: int) -> None:

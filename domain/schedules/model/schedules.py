@@ -24,6 +24,8 @@ class ScheduleAction(StrEnum):
     RESUME = "resume"
     SKIP = "skip"
     STOP = "stop"
+    # It stops a new schedule, whose dates so far are taken back with it.
+    WITHDRAW = "withdraw"
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +98,7 @@ class Schedule:
     def switched(self, action: ScheduleAction, today: date) -> "Schedule":
         """Unchanged if the action does not apply, as when a paused schedule is paused."""
         match action:
-            case ScheduleAction.STOP:
+            case ScheduleAction.STOP | ScheduleAction.WITHDRAW:
                 return replace(self, next_day=None)
             case ScheduleAction.PAUSE:
                 return replace(self, paused=True)

@@ -90,7 +90,9 @@ async def undo(ctx: MemberContext, import_id: int, version: int) -> None:
         take_a_slot(ctx.fetcher)
     progress = ProgressCard(ctx, partial(view.undoing, ctx.words))
     await undoing.undo(ctx.tx, ctx.actor, import_id, version=version, progress=progress)
-    ctx.show(_card(ctx, await previews.find(ctx.tx, import_id)))
+    # After /undo, the notice is the whole answer.
+    if ctx.tapped_message_id:
+        ctx.show(_card(ctx, await previews.find(ctx.tx, import_id)))
 
 
 async def announce_finished(ctx: GroupContext, events: list[ImportFinished]) -> None:

@@ -19,6 +19,7 @@ from domain.core.model.events import MemberJoined
 from domain.schedules import service as schedules
 from domain.schedules.model.schedules import (
     Schedule,
+    ScheduleAction,
     ScheduleCreated,
     ScheduleEvent,
     ScheduleFailed,
@@ -48,6 +49,9 @@ async def announce(ctx: GroupContext, events: list[ScheduleEvent]) -> None:
                 post_card(ctx, schedule, caught_up)
             case ScheduleFailed():
                 post_card(ctx, schedule, ctx.runtime.explain(words, event.refusal, ctx.group))
+            case ScheduleRevised(action=ScheduleAction.WITHDRAW):
+                redraw(ctx, schedule)
+                ctx.tell(view.changed(words, ctx.names, event))
             case ScheduleRevised():
                 tell = post_card if len(event.posted) == 1 else _update
                 tell(ctx, schedule, lines(view.changed(words, ctx.names, event), caught_up))

@@ -75,7 +75,7 @@ async def edit(ctx: MemberContext, number: int, version: int) -> None:
 
 
 async def switch(ctx: MemberContext, number: int, version: int, verb: str) -> None:
-    if verb not in SWITCHES:
+    if verb not in (*SWITCHES, ScheduleAction.WITHDRAW):
         raise DeadButton
     action, said_on = ScheduleAction(verb), ctx.parse_context.today
     if not await schedules.switch(ctx.tx, ctx.actor, number, action, said_on, version):

@@ -78,6 +78,8 @@ def changed(_: Words, who: Names, event: ScheduleRevised) -> Markup:
             return _("{name} skipped one date of {title}.", **facts)
         case ScheduleAction.STOP:
             return _("{name} stopped {title}. What is already added stays as it is.", **facts)
+        case ScheduleAction.WITHDRAW:
+            return _("{name} took back the repeating expense {title}.", **facts)
 
 
 def caught_up(_: Words, posted: Sequence[Expense], today: date) -> Markup | None:

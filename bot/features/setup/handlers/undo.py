@@ -198,7 +198,7 @@ def _for_schedule(events: Sequence[Event]) -> _Steps | None:
         awaited = (terms.day.toordinal() for terms in schedule.awaited)
         steps += (f"repeat_nothing:{schedule.number}:{day}" for day in awaited)
         if schedule.next_day:
-            steps.append(f"repeat_switch:{schedule.number}:{schedule.version}:stop")
+            steps.append(f"repeat_switch:{schedule.number}:{schedule.version}:withdraw")
         return steps, Subject("schedule", schedule.number)
     return None
 
