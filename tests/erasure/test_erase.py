@@ -129,8 +129,9 @@ async def test_whoever_has_a_balance_or_any_new_entry_stops_it(quits, chat, ana,
     await quits.skip(days=6)
     assert await has_books(quits)
     assert "The erasure is off" in card.text
-    told = [each for each in chat.bot_messages if each.text.startswith("Ana, ") and each.mentions]
-    assert len([each for each in told if "eras" in each.text]) == 1
+    told = [each for each in chat.bot_messages if ana.id in each.mentions]
+    lines = (line for each in told for line in each.text.splitlines())
+    assert sum(line.startswith("Ana, ") and "eras" in line for line in lines) == 1
 
 
 async def test_it_is_asked_for_in_plain_words_and_taken_back_by_undo(quits, chat, ana):

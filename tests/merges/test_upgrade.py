@@ -125,7 +125,9 @@ async def test_a_group_begun_before_the_notice_is_adopted_whole(quits, chat, ana
     assert [each["state"] for each in export["settlements"]] == ["confirmed"]
     assert await quits.sql("SELECT FROM accounts WHERE group_id = 2 AND net_minor <> 0") == []
 
-    assert [card for card in in_new_chat(chat, "taxi") if "tickets" in card.text] == []
+    await ben.taps(in_new_chat(chat, "found your earlier books")[0], "#2")
+    assert "taxi" in chat.last.text
+    assert "tickets" not in chat.last.text
 
     # Its number now belongs to the pizza.
     assert (await ben.taps(young_card, "Undo")).show_alert

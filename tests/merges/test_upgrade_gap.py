@@ -188,3 +188,19 @@ async def test_a_waiting_date_and_a_bills_counts_come_along(chat, ana, ben, gap,
     await ben.taps(bill, "6 beers")
     await ana.taps(bill, "Close the bill")
     assert await chat.nets("EUR") == {"Ana": 6000, "Ben": -5000, "Cleo": -1000}
+
+
+async def test_one_message_lists_what_has_moved_and_opens_each(chat, ana, gap, notice):
+    await ana.says("/add 3 gum")
+    await gap()
+    for command in ("/add 30 pizza", "/add 60 taxi", "/received @ben 5"):
+        await ana.says(command)
+    count = len(chat.bot_messages)
+    await notice()
+
+    [told] = chat.bot_messages[count:]
+    assert told.buttons == ["#2", "#3", "✅ Ben → Ana: €5.00"]
+    for label in ("#3", "Ben → Ana"):
+        await ana.taps(told, label)
+        await ana.taps(chat.last, "Undo")
+    assert await chat.nets("EUR") == {"Ana": 2200, "Ben": -1100, "Cleo": -1100}

@@ -31,10 +31,12 @@ from bot.features.people.views.trips import card as trip_card
 from domain.core.model.actors import Actor
 from domain.core.model.members import Member
 from domain.erasure.service import erasure
+from domain.expenses.model.expenses import ExpensesRecorded
 from domain.expenses.service import sharing
 from domain.merges.model import MergeProposal, MergeProposed
 from domain.merges.service import adoption
 from domain.merges.service import members as merges
+from domain.payments.model.settlements import SettlementChanged, State
 from domain.payments.service import balances
 
 # Nobody is waiting for an older question, so it is not asked again.
@@ -103,13 +105,12 @@ async def adopt_young_group(ctx: GroupContext, events: list[YoungGroupFound]) ->
     open_bills = [Subject("bill", bill_id) for bill_id in adopted.open_bill_ids]
     still_good = [WELCOME, *open_bills, *(draft.subject for draft in kept)]
     await _retire_cards(ctx, found.group_id, still_good)
-    ctx.tell(view.books_are_joined(ctx.group_words))
+    await _tell_of_moving(ctx)
     if adopted.refused:
         ctx.tell(view.settings_stay(ctx.group_words), is_remark=True)
     if adopted.has_trip:
         ctx.tell(trip_card(ctx.group_words, ctx.group, 0), is_remark=True)
     redraw_welcome(ctx)
-    await announce(ctx)
     for expense in {each.number: each for each, _member_id in adopted.objections}.values():
         await ask_payer(ctx, expense)
 
@@ -133,6 +134,19 @@ async def adopt_young_group(ctx: GroupContext, events: list[YoungGroupFound]) ->
     # It comes last, since anything recorded after it would stop it.
     if requester_id:
         await _erase_again(ctx, found, ctx.tx.roster[adopted.member_ids[requester_id]])
+
+
+async def _tell_of_moving(ctx: GroupContext) -> None:
+    """One list stands for the cards of the expenses and of the finished payments."""
+    tx = ctx.tx
+    await tx.react()
+    moved = [each for e in tx.events if isinstance(e, ExpensesRecorded) for each in e.expenses]
+    changed = (event.after for event in tx.events if isinstance(event, SettlementChanged))
+    paid = {subject_of(each): each for each in changed if each.state is State.CONFIRMED}
+    tx.events = [event for event in tx.events if not isinstance(event, ExpensesRecorded)]
+    ctx.tell(view.books_are_joined(ctx.group_words, ctx.names, moved, [*paid.values()]))
+    await announce(ctx)
+    ctx.mail.posted = [each for each in ctx.mail.posted if each.subject not in paid]
 
 
 async def _erase_again(ctx: GroupContext, found: YoungGroupFound, admin: Member) -> None:

@@ -6,13 +6,19 @@ from markupsafe import Markup
 
 from bot.chat.views.names import NAME_CHARACTERS, Names
 from bot.delivery.outbound.screen import GREEN, Screen, button, lines, shortened
+from bot.features.expenses.views.lists import number_buttons
+from bot.features.expenses.views.summaries import summary
+from bot.features.payments.views.notices import payment_line
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.core.model.money import Money
+from domain.expenses.model.expenses import Expense
 from domain.merges import model
 from domain.merges.model import MergeProposal
+from domain.payments.model.settlements import Settlement
 
 MOST_NETS = 10
+MOST_MOVED = 15
 
 
 def card(
@@ -80,10 +86,28 @@ def declined(_: Words, who: Names, proposal: MergeProposal, by_id: int) -> Marku
     )
 
 
-def books_are_joined(_: Words) -> Markup:
-    return _(
+def books_are_joined(
+    _: Words, who: Names, expenses: Sequence[Expense], payments: Sequence[Settlement]
+) -> Screen:
+    """It lists the latest of what has moved, each with a button that opens its new card."""
+    news = _(
         "This chat became a supergroup, and I’ve now found your earlier books. "
         "What you added since is in them too. /balance shows where everyone stands."
+    )
+    rest = len(expenses[MOST_MOVED:]) + len(payments[MOST_MOVED:])
+    expenses, payments = expenses[-MOST_MOVED:], payments[-MOST_MOVED:]
+    paid = {
+        each.id: Markup("✅ ") + payment_line(_, who, each, who(each.payer_id)) for each in payments
+    }
+    text = lines(
+        news,
+        *(summary(_, who, each) for each in expenses),
+        *paid.values(),
+        _.ngettext("…and {count} more", "…and {count} more", rest) if rest else None,
+    )
+    rows = number_buttons(_, [each.number for each in expenses])
+    return Screen(
+        text, rows + [[button(line, "open_claim", its_id)] for its_id, line in paid.items()]
     )
 
 

@@ -126,15 +126,18 @@ def claims_expired(_: Words, who: Names, claims: Sequence[Settlement]) -> Screen
         )
         if recipients
         else None,
-        *(_line(_, who, claim, who.adults(_, claim.payer_id, mention=True)) for claim in listed),
+        *(
+            payment_line(_, who, claim, who.adults(_, claim.payer_id, mention=True))
+            for claim in listed
+        ),
         _.ngettext("…and {count} more", "…and {count} more", rest) if rest > 0 else None,
         nobody_can_answer(_, who, stuck[0]) if stuck else None,
     )
-    opens = (button(_line(_, who, c, who(c.payer_id)), "open_claim", c.id) for c in listed)
+    opens = (button(payment_line(_, who, c, who(c.payer_id)), "open_claim", c.id) for c in listed)
     return Screen(text, in_rows(opens, 1))
 
 
-def _line(_: Words, who: Names, claim: Settlement, payer: str) -> Markup:
+def payment_line(_: Words, who: Names, claim: Settlement, payer: str) -> Markup:
     return Markup("{} → {}: {}").format(payer, who(claim.recipient_id), _.money(claim.amount))
 
 
