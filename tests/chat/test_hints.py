@@ -22,6 +22,11 @@ async def test_each_answer_gives_its_hints_only_the_first_time(ana, ben):
         assert hint not in (await ben.says(command)).text
 
 
+async def test_only_the_first_card_of_a_pot_says_how_to_spend_it(ana):
+    assert "from the pot" in (await ana.says("/pot 50")).text
+    assert "from the pot" not in (await ana.says("/pot")).text
+
+
 async def test_a_hint_waits_until_it_applies(ana):
     await ana.says("/add 30 pizza")
     assert "/convert" not in (await ana.says("/balance")).text

@@ -47,8 +47,8 @@ class CollectionCard:
         if not checklist.lines:
             return Screen(lines(Markup("<s>{}</s>").format(self._headline()), _("Taken back.")))
         headline = Markup(" · ").join(filter(None, [self._headline(), self._notes()]))
-        text = lines(headline, *self._rows(), *self._summary())
-        return Screen(text, [row for row in self._buttons() if row])
+        text = lines(headline, *self._rows(), self._summary())
+        return Screen(text, [row for row in self._buttons() if row], hints=self._hints())
 
     @property
     def _pages(self) -> list[list[Line]]:
@@ -110,7 +110,7 @@ class CollectionCard:
                 mark, amount = "✅", line.came_in
         return Markup("{} {}: {}").format(mark, name, _.money(amount))
 
-    def _summary(self) -> list[Markup | None]:
+    def _summary(self) -> Markup:
         _, checklist = self._, self.checklist
         collection = checklist.collection
         facts = {"amount": _.money(checklist.came_in), "total": _.money(checklist.due)}
@@ -123,11 +123,16 @@ class CollectionCard:
         if not checklist.is_running:
             rest = _("What is still owed either way is in /settle.")
             if checklist.is_void:
-                return [sentences(_("Taken back."), rest)]
-            return [sentences(_("Closed."), figures, rest if not collection.is_pot else None)]
-        is_unspent = collection.is_pot and not checklist.spent.minor
-        hint = _("To spend it: <code>/add 30 tram from the pot</code>") if is_unspent else None
-        return [sentences(figures, self._how_to_pay()), hint]
+                return sentences(_("Taken back."), rest)
+            return sentences(_("Closed."), figures, rest if not collection.is_pot else None)
+        return sentences(figures, self._how_to_pay())
+
+    def _hints(self) -> dict[str, Markup]:
+        _, checklist = self._, self.checklist
+        hint = _("To spend it: <code>/add 30 tram from the pot</code>")
+        return (
+            {"from the pot": hint} if checklist.collection.is_pot and checklist.is_running else {}
+        )
 
     def _how_to_pay(self) -> Markup | None:
         _, checklist = self._, self.checklist
