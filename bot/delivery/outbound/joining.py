@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from bot.delivery.client import Json
 from bot.delivery.outbound.messages import OutboxMessage, split_html
 from bot.delivery.outbound.screen import in_rows, plain, utf16_units
 from bot.language.catalogs import Words, without_foreign_commands
@@ -130,5 +131,5 @@ def _is_call(text: str) -> bool:
     return text.startswith(_CALL)
 
 
-def keyboard_of(part: OutboxMessage) -> list[list[object]]:
+def keyboard_of(part: OutboxMessage) -> list[list[Json]]:
     return part.markup["inline_keyboard"] if part.markup else []

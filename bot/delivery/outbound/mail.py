@@ -13,13 +13,11 @@ from bot.delivery.outbound import cards, outbox, sections
 from bot.delivery.outbound.cards import DRAFT, JOINED, NO_GROUP, Card, Subject
 from bot.delivery.outbound.messages import Attachment, OutboxMessage
 from bot.delivery.outbound.outbox import NEWS, Cause
-from bot.delivery.outbound.screen import Screen, in_group, plain, shortened
+from bot.delivery.outbound.screen import Screen, in_group, plain
 from bot.delivery.tables import drafts
 from bot.language.catalogs import Words, without_foreign_commands, words_in
 
 Draw = Callable[[Words], Screen]
-
-LABEL_CHARACTERS = 24
 
 _KEEP_QUESTION = update(drafts).where(drafts.c.id == bindparam("draft"), drafts.c.said.is_not(None))
 
@@ -238,7 +236,7 @@ class Mail:
             asker=self.asker if posted.to.reply_to and not is_notice else None,
             joins=posted.to.chat_id < 0 and not other and (is_plain or posted.joins),
             brief=_as_part(brief).to_json() if brief else None,
-            label=posted.label and shortened(plain(posted.label), LABEL_CHARACTERS),
+            label=posted.label and plain(posted.label),
             otherwise=(other.to.chat_id, self._alone(other).to_json()) if other else None,
         )
 

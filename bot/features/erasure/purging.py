@@ -176,6 +176,7 @@ def _blanked(stored: str, user_id: int, redactor: Redactor) -> str:
         text="".join(pieces),
         markup=redactor.redact_under({"text"}, message.markup),
         asker=message.asker and redactor.redact(message.asker),
+        label=message.label and redactor.redact(message.label),
         brief=message.brief and _blanked(message.brief, user_id, redactor),
         otherwise=other and (other[0], _blanked(other[1], user_id, redactor)),
     ).to_json()

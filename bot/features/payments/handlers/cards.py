@@ -146,7 +146,8 @@ async def _show_outcome(ctx: MemberContext, card: SettlementCard) -> None:
     if ctx.tapped_message_id and not ctx.pop_up:
         # A toast has no strikethrough, so a struck line would read as still true.
         ctx.toast = next(line for line in card.draw().text.splitlines() if "<s>" not in line)
-    if ctx.is_private:
+    # A claim that counts in its successor is told by that one's card.
+    if ctx.is_private and card.settlement.late_receipt is not LateReceipt.USED:
         subject = subject_of(card.settlement)
         known = await cards.of_subjects(ctx.connection, ctx.group.id, [subject])
         if all(each.chat_id != ctx.here.id for each in known):

@@ -167,6 +167,9 @@ async def _replied_card(ctx: MemberContext) -> Subject | None:
                 if await recent_changes.latest_to_undo(ctx, Subject("expense", part.id)):
                     return part
             return notices[0]
+    elif card and (await ctx.replied_subjects(card[1].kind))[1:]:
+        # It could mean any of these sections, so /undo asks as if it were no reply.
+        return None
     return card[1] if card else None
 
 
