@@ -14,7 +14,7 @@ NO_GROUP = 0
 DRAFT = "draft"
 # Starts the stored subject of a deleted card. Nothing redraws it, but a reply can still be edited.
 _REMOVED = "removed "
-# The subject kind of a joined message that holds a card, and of one action's several notices.
+# The subject kind of a joined message that holds a card, or of sections that a reply could confuse.
 JOINED = "joined"
 
 _OF_SUBJECTS = text("""

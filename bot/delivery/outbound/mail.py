@@ -194,11 +194,13 @@ class Mail:
         return posted.subject is not None and posted.subject.kind in self.replied_kinds
 
     def _subject_of(self, posts: Sequence[Posted]) -> Subject | None:
-        """The one that a reply goes to. As in a joined message, it must name one of several."""
-        shown = [each for each in posts if each.subject]
-        if shown and sum(each.joins and not each.is_remark for each in posts) > 1:
-            return Subject(JOINED, 0)
-        return next((each.subject for each in [*filter(self._takes_replies, shown), *shown]), None)
+        """The one that a reply goes to. If it could be about several things, it must say which."""
+        if not (shown := [each for each in posts if each.subject]):
+            return None
+        main = next(filter(self._takes_replies, shown), shown[0])
+        others = (each for each in posts if each is not main and not each.is_remark)
+        has_rival = any(each.screen.buttons or each.beside or each.joins for each in others)
+        return Subject(JOINED, 0) if main.joins and has_rival else main.subject
 
     def _alone(self, posted: Posted) -> OutboxMessage:
         return self._headed(posted.to.chat_id, self._to_message(posted))

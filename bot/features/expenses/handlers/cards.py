@@ -61,7 +61,7 @@ async def _post_in_private(
     ctx: MemberContext, recorded: Sequence[Expense], draw: Draw, subject: Subject
 ) -> None:
     if not await _replaces_draft(ctx, draw, subject):
-        ctx.reply(draw(ctx.words), subject=subject, is_aside=True)
+        ctx.reply(draw(ctx.words), subject=subject, is_aside=True, joins=True)
     # A debt's card calls the other party, who alone can object to it.
     if any(expense.terms.split.debt for expense in recorded):
         ctx.tell(draw(ctx.group_words), subject=subject, joins=True)
@@ -111,7 +111,7 @@ async def redraw_cards(ctx: GroupContext, events: list[ExpensesRevised]) -> None
         if isinstance(ctx, MemberContext) and ctx.is_private:
             if typed:
                 answer = notice(ctx.words, ctx.names, changes, lost, also_told)
-                ctx.reply(answer, subject=subject, is_aside=True)
+                ctx.reply(answer, subject=subject, is_aside=True, joins=True)
             if not (lost or also_told or keeper_id):
                 return
         if len(changes) == 1 and not keeper_id and is_own_tap(ctx.names, changes[0]):
