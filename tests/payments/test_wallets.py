@@ -129,7 +129,10 @@ async def claims(chat):
 
 @pytest.mark.usefixtures("two_claims")
 async def test_the_sum_of_two_partners_claims_counts_once(chat, ana, ben, dev):
-    assert "says they paid" in (await ana.says("/paid @cleo 50")).text
+    count = len(chat.bot_messages)
+    waiting = await ana.says("/paid @cleo 50")
+    assert chat.bot_messages[count:] == [waiting]
+    assert waiting.buttons == ["Ben → Cleo: €30.00", "Ana → Cleo: €20.00"]
     question = await dev.says("/received @ana 50")
     await dev.taps(question, "Yes")
     await dev.taps(question, "Yes")

@@ -60,8 +60,11 @@ async def draw_cards(ctx: GroupContext, events: list[SettlementChanged]) -> None
 
 
 async def show_again(ctx: GroupContext, events: list[SettlementRestated]) -> None:
-    for event in (each for each in events if not each.settlement.collection_id):
-        await post_again(ctx, event.settlement)
+    restated = [each.settlement for each in events if not each.settlement.collection_id]
+    if restated[1:]:
+        ctx.tell(notices.claims_waiting(ctx.group_words, ctx.names, restated))
+    elif restated:
+        await post_again(ctx, restated[0])
 
 
 async def tell_it_counts_once(ctx: GroupContext, events: list[PaymentRepeated]) -> None:

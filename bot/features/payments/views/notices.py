@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from bot.chat.views.names import Names, as_typed
-from bot.delivery.outbound.screen import Screen, button, first_few, in_rows, lines
+from bot.delivery.outbound.screen import Row, Screen, button, first_few, lines
 from bot.language.catalogs import Words
 from domain.payments.model.refusals import NobodyCanAnswer, OverGuard
 from domain.payments.model.settlements import LateReceipt, PaymentRepeated, Settlement, State
@@ -133,8 +133,22 @@ def claims_expired(_: Words, who: Names, claims: Sequence[Settlement]) -> Screen
         _.ngettext("…and {count} more", "…and {count} more", rest) if rest > 0 else None,
         nobody_can_answer(_, who, stuck[0]) if stuck else None,
     )
-    opens = (button(payment_line(_, who, c, who(c.payer_id)), "open_claim", c.id) for c in listed)
-    return Screen(text, in_rows(opens, 1))
+    return Screen(text, _opening(_, who, listed))
+
+
+def claims_waiting(_: Words, who: Names, claims: Sequence[Settlement]) -> Screen:
+    text = lines(
+        _(
+            "That is the sum of these payments, which wait to be confirmed. "
+            "If yours is another, open one and tap <b>One more payment</b>."
+        ),
+        *(payment_line(_, who, claim, who(claim.payer_id)) for claim in claims),
+    )
+    return Screen(text, _opening(_, who, claims))
+
+
+def _opening(_: Words, who: Names, claims: Sequence[Settlement]) -> list[Row]:
+    return [[button(payment_line(_, who, c, who(c.payer_id)), "open_claim", c.id)] for c in claims]
 
 
 def payment_line(_: Words, who: Names, claim: Settlement, payer: str) -> Markup:
