@@ -2,6 +2,8 @@
 
 from contextlib import contextmanager
 
+import pytest
+
 
 @contextmanager
 def one_message(chat):
@@ -140,3 +142,14 @@ async def test_a_late_receipt_in_private_shows_the_payment_once(quits, chat, ana
     with one_message(ana.private.chat):
         await ana.private.taps(tasks, "Received after all")
     assert "Ben paid Ana €10.00" in ana.private.chat.last.text
+
+
+@pytest.mark.parametrize("command", ["/received @ben 10", "/forgive @ben 10"])
+async def test_closing_a_request_in_private_has_one_answer(ana, command):
+    await ana.says("/add 20 taxi with @ben")
+    request = await ana.says("/request @ben")
+    await ana.private.says("/start")
+    with one_message(ana.private.chat):
+        answer = await ana.private.says(command)
+    assert "€10.00" in answer.text
+    assert request.buttons == []

@@ -148,6 +148,9 @@ class Friends:
         payment.is_claimed, who = True, self.ben
         await self._say(who, self._worded(PAID, payment), {payment})
         if shown and not any(payment in each.about for each in shown):
+            if shown[1:]:
+                listed = self.chat.last
+                await who.taps(listed, listed.buttons[-1])
             await self._tap(who, self.chat.last, wording.ONE_MORE, {payment})
         return True
 

@@ -44,7 +44,8 @@ def paid(books, payer, recipient, currency, amount, tapper=None):
     if same := [each for each in waiting if each.amount == amount]:
         return _show_again(books, same[0], wording.ONE_MORE)
     if sum(each.amount for each in waiting) == amount:
-        return [_show_again(books, each, wording.ONE_MORE) for each in waiting]
+        # They are only listed, so their cards stay as they are.
+        return books.note(Report.SHOWN_AGAIN)
     if _is_known(books, terms, known, amount, is_line=is_line):
         return None
     is_partners = known and known.state == "disputed" and known.terms != terms

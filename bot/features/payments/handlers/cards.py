@@ -149,8 +149,9 @@ async def _show_outcome(ctx: MemberContext, card: SettlementCard) -> None:
     if ctx.tapped_message_id and not ctx.pop_up:
         # A toast has no strikethrough, so a struck line would read as still true.
         ctx.toast = next(line for line in card.draw().text.splitlines() if "<s>" not in line)
-    # A claim that counts in its successor is told by that one's card.
-    if ctx.is_private and card.settlement.late_receipt is not LateReceipt.USED:
+    # The card of the payment or the write-off that caused it is the answer.
+    is_side_effect = card.cause or card.settlement.late_receipt is LateReceipt.USED
+    if ctx.is_private and not is_side_effect:
         subject = subject_of(card.settlement)
         known = await cards.of_subjects(ctx.connection, ctx.group.id, [subject])
         if all(each.chat_id != ctx.here.id for each in known):
