@@ -17,6 +17,10 @@ _TAKE = text("""
     INSERT INTO shown_hints SELECT id, unnest(CAST(:codes AS text[])) FROM chats WHERE id = :chat_id
     ON CONFLICT DO NOTHING RETURNING code
 """)
+_CARRY_OVER = text("""
+    INSERT INTO shown_hints SELECT :new_id, code FROM shown_hints WHERE chat_id = :old_id
+    ON CONFLICT DO NOTHING
+""")
 
 
 async def add_new(connection: AsyncConnection, mail: Mail) -> None:
@@ -32,6 +36,11 @@ async def take(connection: AsyncConnection, chat_id: int, screen: Screen) -> set
         return set()
     values = {"chat_id": chat_id, "codes": sorted(screen.hints)}
     return set((await connection.execute(_TAKE, values)).scalars())
+
+
+async def carry_over(connection: AsyncConnection, old_id: int, new_id: int) -> None:
+    """A group that becomes a supergroup has had its hints already."""
+    await connection.execute(_CARRY_OVER, {"old_id": old_id, "new_id": new_id})
 
 
 def showing(screen: Screen, codes: Collection[str]) -> Screen:

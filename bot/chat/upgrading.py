@@ -12,7 +12,7 @@ import telegram
 from sqlalchemy.ext.asyncio import AsyncEngine
 from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter, TelegramError
 
-from bot.chat import registration
+from bot.chat import hints, registration
 from bot.chat.contexts import GroupContext, UpdateContext
 from bot.chat.groups import run_in_group
 from bot.delivery import chats
@@ -105,6 +105,7 @@ async def _move(ctx: UpdateContext, old: Chat, new_id: int, young: Chat | None) 
             adopted_group_id=young and young.group_id,
         )
         await outbox.readdress(connection, old.id, new_id)
+        await hints.carry_over(connection, old.id, new_id)
         moved = await chats.find(connection, new_id)
         assert moved is not None
         group_ctx.chat = moved

@@ -45,3 +45,17 @@ async def test_a_hint_on_a_redrawn_card_is_not_given_again(ana, ben):
     await ben.taps(invitation, "Join")
     assert "/wallet leave" in invitation.text
     assert "/wallet leave" not in (await ana.says("/wallet")).text
+
+
+async def test_a_supergroup_has_had_the_hints_of_its_group(chat, ana):
+    await ana.says("/add 30 pizza")
+    assert "💡" in (await ana.says("/balance")).text
+    await chat.upgrades()
+    assert "💡" not in (await ana.says("/balance")).text
+    assert "💡" in (await ana.says("/settle")).text
+
+
+async def test_a_private_chat_has_hints_of_its_own(ana):
+    await ana.says("/add 30 pizza")
+    for asker, is_new in (ana, True), (ana.private, True), (ana.private, False):
+        assert ("💡" in (await asker.says("/settle")).text) is is_new
