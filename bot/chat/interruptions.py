@@ -13,6 +13,8 @@ class Rejected(Exception):
     """A refusal by the bot and not the domain. It is sent as a reply, or as a tap's alert."""
 
     text: Markup
+    # It is the outcome of the speaker's answer, so the question closes and takes no other.
+    is_final: bool = False
 
 
 class DeadButton(Exception):

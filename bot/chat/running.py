@@ -27,7 +27,7 @@ from domain.core.service.runner import commits, savepoint
 
 
 async def run(ctx: ChatContext) -> bool:
-    """Run the handler for what was said. False if it was refused."""
+    """Run the handler for what was said. False if it was refused, and may be tried again."""
     member_ctx = ctx if isinstance(ctx, MemberContext) else None
     route = ctx.runtime.routes.find(ctx.incoming, in_group=member_ctx is not None)
     arguments = route.arguments(ctx.incoming.arguments) if route else None
@@ -75,7 +75,7 @@ async def run(ctx: ChatContext) -> bool:
     is_repeat = isinstance(stop, Refusal) and stop.replayed and not ctx.tapped_message_id
     if refusal and not is_repeat:
         _refuse(ctx, refusal)
-    return refusal is None
+    return refusal is None or (isinstance(stop, Rejected) and stop.is_final)
 
 
 async def run_again(ctx: ChatContext, incoming: Incoming) -> bool:

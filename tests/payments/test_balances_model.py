@@ -36,7 +36,7 @@ def test_a_waiting_claim_is_found_by_both_wallets_and_its_currency():
     assert books.waiting_claim(CLEO, BEN, EUR) is None
 
 
-def test_a_wallets_open_claims_to_a_guest_are_found_from_either_partner():
+def test_a_wallets_open_claims_are_found_from_either_partner():
     waiting, for_line = claim(cents(1), BEN, GUS), claim(cents(2), ANA, GUS)
     disputed = settlement(State.DISPUTED, cents(3), BEN, GUS)
     requested = settlement(State.REQUESTED, cents(4), BEN, GUS)
@@ -47,8 +47,8 @@ def test_a_wallets_open_claims_to_a_guest_are_found_from_either_partner():
         line_payments=[for_line],
         group=roster([ANA, BEN]),
     )
-    assert books.of_wallet_to_guest(ANA, GUS) == [waiting, disputed, for_line]
-    assert books.of_wallet_to_guest(DEV, GUS) == books.of_wallet_to_guest(BEN, CLEO) == []
+    assert books.claimed_between(ANA, GUS) == [waiting, disputed, for_line]
+    assert books.claimed_between(GUS, ANA) == books.claimed_between(DEV, CLEO) == []
 
 
 def test_nets_are_shown_by_wallet_and_without_zeros():

@@ -310,8 +310,33 @@ async def test_a_loan_of_a_claimed_sum_is_asked_about(quits, chat, ana, ben, day
     await quits.skip(days=days)
     if answer:
         await ana.taps(claim, answer)
-    assert "count twice" in (await ben.taps(await ben.says("/lent Ana 40"), "the same")).text
+    question = await ben.says("/lent Ana 40")
+    assert "count twice" in (await ben.taps(question, "the same")).text
+    assert question.is_deleted
     assert await ben_owes(chat) == 10000
     await ben.says("/lent Ana 5")
     await ben.taps(await ben.says("/lent Ana 40"), "on top")
     assert await ben_owes(chat) == 5500
+
+
+async def test_a_loan_of_a_sum_that_is_claimed_for_a_line_is_asked_about(ana, ben):
+    await ben.taps(await ana.says("/collect 20 shirts"), "I paid")
+    assert "the same money?" in (await ben.says("/add Ana owes me 20")).text
+
+
+async def test_a_claim_that_is_confirmed_meanwhile_ends_the_question_about_a_loan(chat, ana, ben):
+    claim = await ben.says("/paid @ana 40")
+    question = await ben.says("/lent Ana 40")
+    await ana.taps(claim, "Confirm")
+    assert "record nothing" in (await ben.taps(question, "the same")).text
+    assert question.is_deleted
+    assert await ben_owes(chat) == 6000
+
+
+async def test_the_lines_beside_a_claimed_loan_are_asked_for_again(chat, ben):
+    await ben.says("/paid @ana 40")
+    question = await ben.says("/add Ana owes me 40\nCleo owes me 10")
+    assert "Send the others again" in (await ben.taps(question, "the same")).text
+    assert await ben_owes(chat) == 10000
+    await ben.edits(question.reply_to, "/add Cleo owes me 10")
+    assert await ben_owes(chat) == 9000

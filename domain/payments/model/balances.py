@@ -124,17 +124,15 @@ class Balances:
         pair = holder(payer_id), holder(recipient_id)
         return [s for s in self.unfinished if (holder(s.payer_id), holder(s.recipient_id)) == pair]
 
-    def of_wallet_to_guest(self, payer_id: int, recipient_id: int) -> list[Settlement]:
-        """The unanswered or disputed claims, also for lines, if a wallet pays a guest."""
-        roster = self.roster
-        if roster[payer_id].wallet_id is None or not roster[recipient_id].is_guest:
-            return []
-        disputed = (s for s in self.unfinished if s.state is State.DISPUTED)
+    def claimed_between(self, payer_id: int, recipient_id: int) -> list[Settlement]:
+        """The unanswered or disputed claims from one wallet to another, also for lines."""
+        share_wallet = self.roster.share_wallet
         return [
             claim
-            for claim in (*self.claims, *disputed, *self.line_payments)
-            if roster.share_wallet(claim.payer_id, payer_id)
-            and roster.share_wallet(claim.recipient_id, recipient_id)
+            for claim in self.all_unfinished
+            if claim.state is not State.REQUESTED
+            and share_wallet(claim.payer_id, payer_id)
+            and share_wallet(claim.recipient_id, recipient_id)
         ]
 
     def unconfirmed_between(self, payer_id: int, recipient_id: int) -> list[Settlement]:

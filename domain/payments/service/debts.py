@@ -13,7 +13,7 @@ from domain.core.service.use_cases import use_case
 from domain.expenses.model.expenses import Expense, Terms, have_a_word_in_common
 from domain.expenses.model.proposals import LineKind, Proposal
 from domain.expenses.service import expenses
-from domain.payments.model.settlements import Settlement, State
+from domain.payments.model.settlements import Settlement
 from domain.payments.service import balances
 from domain.payments.service.pair import sides_of
 from domain.payments.store import settlements
@@ -48,12 +48,13 @@ async def claims_like(tx: GroupTransaction, loans: Sequence[Terms]) -> list[Sett
     standing, since = await balances.current(tx), tx.now - DENIED_LATELY
     found: list[Settlement] = []
     for loan in loans:
-        parties = loan.split.parties
-        sides = sides_of(tx.roster, *parties)
+        lender_id, borrower_id = loan.split.parties
+        sides = sides_of(tx.roster, lender_id, borrower_id)
         denied = await settlements.denied_since(tx, sides, loan.amount.currency, since)
-        claims = (each for each in standing.between(*parties) if each.state is not State.REQUESTED)
+        claims = standing.claimed_between(lender_id, borrower_id)
         found += (each for each in (*claims, *denied) if each.amount == loan.amount)
-        found += standing.of_wallet_to_guest(*parties)
+        if tx.roster[lender_id].wallet_id is not None and tx.roster[borrower_id].is_guest:
+            found += claims
     return found
 
 

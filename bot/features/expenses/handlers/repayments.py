@@ -40,8 +40,7 @@ async def check_debts(ctx: MemberContext, numbers: Sequence[int], proposal: Prop
     """Ask whether a debt is the money of a claim. The question rolls the writes back."""
     if any(item.terms.split.debt for item in proposal.items):
         recorded = [(await expenses.find(ctx.tx, number)).terms for number in numbers]
-        debts = [terms for terms in recorded if terms.split.debt]
-        await ctx.runtime.routes.in_group[REPLACE_CLAIMS].handle(ctx, debts)
+        await ctx.runtime.routes.in_group[REPLACE_CLAIMS].handle(ctx, recorded)
 
 
 async def with_payment_readings(

@@ -31,7 +31,7 @@ from domain.payments.model.matching import (
     PossibleDuplicate,
     Verdict,
 )
-from domain.payments.model.refusals import OverGuard, StaleCard
+from domain.payments.model.refusals import OverGuard
 from domain.payments.model.settlements import Settlement, State
 from domain.payments.service import expired_claims, steps
 from domain.payments.service.debts import claims_like
@@ -101,14 +101,14 @@ async def withdraw(ctx: MemberContext, settlement_id: int, _version: int) -> Non
     await expired_claims.withdraw(ctx.tx, ctx.actor, settlement_id)
 
 
-async def replace_claims(ctx: MemberContext, debts: Sequence[Terms]) -> None:
+async def replace_claims(ctx: MemberContext, recorded: Sequence[Terms]) -> None:
     """A loan may be the money of a claim. Only one of the two may count."""
-    tx = ctx.tx
+    tx, debts = ctx.tx, [terms for terms in recorded if terms.split.debt]
     claims = {f"{_CLAIM}{each.id}:{each.version}": each for each in await claims_like(tx, debts)}
     for key, answer in ctx.incoming.answers.items():
         # The claim may have been confirmed since the question.
         if key.startswith(_CLAIM) and answer == Verdict.SAME and key not in claims:
-            raise StaleCard
+            raise Rejected(notices.claim_has_changed(ctx.words), is_final=True)
     for key, claim in claims.items():
         # The debt has locked its accounts, which come after the pair in the order of locks.
         tx.require_exclusive_lock()
@@ -116,10 +116,11 @@ async def replace_claims(ctx: MemberContext, debts: Sequence[Terms]) -> None:
         if ctx.choose(key, *question) != Verdict.SAME:
             continue
         if not claim.may_be_withdrawn(tx.roster):
-            raise Rejected(notices.confirm_it_instead(ctx.words, ctx.names, claim))
+            outcome = notices.confirm_it_instead(ctx.words, ctx.names, claim, len(recorded))
+            raise Rejected(outcome, is_final=True)
         if claim.collection_id:
             # A loan pays no line, so they would be asked for it again.
-            raise Rejected(notices.nobody_can_answer(ctx.words, ctx.names, claim))
+            raise Rejected(notices.nobody_can_answer(ctx.words, ctx.names, claim), is_final=True)
         # The debt takes the request's own key.
         actor = replace(ctx.actor, key=f"{ctx.actor.key} claim {claim.id}")
         await expired_claims.withdraw(tx, actor, claim.id)

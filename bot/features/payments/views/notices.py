@@ -98,7 +98,16 @@ def nobody_can_answer(_: Words, who: Names, claim: Settlement | NobodyCanAnswer)
     )
 
 
-def confirm_it_instead(_: Words, who: Names, claim: Settlement) -> Markup:
+def claim_has_changed(_: Words) -> Markup:
+    return _("That payment has changed since I asked, so I’ll record nothing. See /balance.")
+
+
+def confirm_it_instead(_: Words, who: Names, claim: Settlement, lines_typed: int) -> Markup:
+    if lines_typed > 1:
+        return _(
+            "Then I’ll record none of these lines, or that one would count twice. "
+            "Send the others again without it."
+        )
     if not who.roster[claim.recipient_id].is_guest:
         return _(
             "Then I’ll record nothing, or it would count twice. "
