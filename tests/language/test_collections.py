@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from bot.language.commands.collections import read_collection, read_order
@@ -23,7 +25,15 @@ READINGS = [
     ("en", "25 czk shirts from Cleo", "2500 CZK shirts: Cleo"),
     ("en", "25 each from Ben x2 and Cleo", "2500 EUR : Ben×2 Cleo"),
     ("es", "25 de Cleo", "2500 EUR : Cleo"),
+    ("es", "25€ de Cleo", "2500 EUR : Cleo"),
+    ("es", "25 euros cada uno a Cleo", "2500 EUR : Cleo"),
+    ("es", "25 regalo de Cleo de Ben y Ana", "2500 EUR regalo de Cleo: Ben Ana"),
+    ("es", "25 regalo de Cleo menos Cleo", "2500 EUR regalo de Cleo: all -Cleo"),
+    ("es", "25 camisetas de Cleo x2", "2500 EUR camisetas: Cleo×2"),
     ("pt_BR", "25 da Cleo", "2500 EUR : Cleo"),
+    ("pt_BR", "25 euros da Cleo", "2500 EUR : Cleo"),
+    ("en", "25 from Ben and from Cleo", "2500 EUR : Ben Cleo"),
+    ("en", "25 tickets from Berlin", "2500 EUR tickets from Berlin: all"),
     ("ru", "500 с Бена", "50000 EUR : Ben"),
     ("en", "20 shirts from @ben", "2000 EUR shirts: Ben"),
     ("en", "20 shirts for @ben x2 me", "2000 EUR shirts: Ben×2 Ana"),
@@ -45,8 +55,8 @@ READINGS = [
 ]
 
 
-def described(language, text):
-    context = group(language=language)
+def described(language, text, **answers):
+    context = replace(group(language=language), answers=answers)
     reading = read_collection(read_order(Typed(text), context).rest, context)
     people = ["all"] * reading.everyone
     people += (who.name + (f"×{times}" if times > 1 else "") for who, times in reading.named)
@@ -60,11 +70,26 @@ def test_the_amount_is_for_each(language, text, expected):
 
 
 @pytest.mark.parametrize(
-    ("language", "text"), [("en", "20 gift for Cleo"), ("es", "20 regalo de Cleo")]
+    ("language", "text", "place", "expected"),
+    [
+        ("en", "20 gift for Cleo", 0, "gift for Cleo: all"),
+        ("es", "20 regalo de Cleo", 0, "regalo: Cleo"),
+        ("es", "20 regalo de Cleo", 1, "regalo de Cleo: all"),
+        ("es", "20 regalo a Cleo", 2, "regalo a Cleo: all -Cleo"),
+        ("pt_BR", "20 presente da Cleo", 2, "presente da Cleo: all -Cleo"),
+        ("en", "20 from Zed", 0, ": Zed"),
+        ("en", "20 shirts from Cloe", 0, "shirts: Cleo"),
+        ("en", "20 shirts from Cloe", 1, "shirts: Cloe"),
+        ("en", "20 from Zed Kay for pizza", 0, "pizza: Zed Kay"),
+        ("en", "20 from Zed and Ben", 0, ": Zed Ben"),
+        ("es", "20 de Navidad", -1, "Navidad: all"),
+    ],
 )
-def test_a_name_that_may_be_whom_it_is_for_is_asked_about(language, text):
-    with pytest.raises(Ambiguous):
+def test_a_name_that_may_not_be_who_pays_is_asked_about(language, text, place, expected):
+    with pytest.raises(Ambiguous) as asked:
         described(language, text)
+    answer = {asked.value.key: asked.value.answers[place]}
+    assert described(language, text, **answer) == f"2000 EUR {expected}"
 
 
 @pytest.mark.parametrize(

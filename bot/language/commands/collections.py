@@ -1,8 +1,10 @@
 """What follows /collect and /pot: an amount for each, what it is for, and who pays it."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 from bot.language.commands.instructions import (
     Verb,
@@ -13,16 +15,19 @@ from bot.language.commands.instructions import (
     without_leading,
 )
 from bot.language.commands.people import read_people
-from bot.language.sentence.message import read_expenses
+from bot.language.sentence.message import WhichReading, read_expenses
 from bot.language.sentence.pot import POT
+from bot.language.sentence.readings import Doubt, Topic
 from bot.language.text.line import TokenLine
 from bot.language.text.tokens import TokenKind
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.vocabulary import Term
-from bot.language.values.name_scanner import NameScanner
+from bot.language.values.amounts import scan_amount
+from bot.language.values.name_scanner import NameMatch, NameScanner
 from domain.collections.model.collections import CollectionReading
 from domain.collections.model.refusals import NotJustAnAmount
 from domain.core.model.members import Person
+from domain.expenses.model.readings import ExpenseReading
 from domain.expenses.model.splits import Portion
 
 
@@ -54,6 +59,18 @@ class Order:
     is_more: bool = False
 
 
+class _Rewording(NamedTuple):
+    """The words that /add reads in place of some tokens."""
+
+    start: int
+    end: int
+    words: str = ""
+    # The name among them, if it may be part of the title and not who pays.
+    owner: NameMatch | None = None
+    # Who pays, by the answer about an unknown name among them.
+    payer: Person | None = None
+
+
 def read_order(typed: Typed, context: ParseContext) -> Order:
     """A text with a figure starts a collection, whatever its first word: `drop-in class 12`."""
     typed = tidied(typed, context)
@@ -77,7 +94,7 @@ def read_collection(typed: Typed, context: ParseContext) -> CollectionReading:
     line = TokenLine(typed, context)
     if line.has(CollectWord.TOTAL):
         raise NotJustAnAmount
-    first, *more = read_expenses(_as_expense(line), context)
+    first, *more = _as_expenses(line)
     each = first.per_head or first.amount
     has_other_payer = any(payer.who != context.me for payer in first.payers)
     if more or each is None or has_other_payer or first.period or first.original:
@@ -96,32 +113,96 @@ def read_collection(typed: Typed, context: ParseContext) -> CollectionReading:
     )
 
 
-def _as_expense(line: TokenLine) -> Typed:
-    """Blank the words that /add would take for a doubt, and reword `from` before a name.
+def _as_expenses(line: TokenLine) -> list[ExpenseReading]:
+    typed, rewordings = line.typed, list(_rewordings(line))
+    for each in reversed(rewordings):
+        typed = typed.replacing(line[each.start].start, line[each.end - 1].end, each.words)
+    first, *more = read_expenses(typed, line.context)
+    for each in rewordings:
+        if each.payer:
+            first = replace(first, sharers=(*first.sharers, Portion(each.payer)))
+        elif each.owner:
+            first = _with_owner(line, first, line.quote(each.start, each.end), each.owner)
+    return [first, *more]
 
-    It becomes `among`, which is sure, or else `for`, with which a lone name is asked about.
-    """
-    typed, scanner, at = line.typed, NameScanner(line), 0
-    spans = []
+
+def _with_owner(
+    line: TokenLine, reading: ExpenseReading, phrase: str, owner: NameMatch
+) -> ExpenseReading:
+    """`regalo de Cleo` is paid by Cleo, or is a title: for everyone, or for everyone but her."""
+    titled = replace(reading, title=f"{reading.title} {phrase}".strip())
+    if reading.sharers or reading.excluded:
+        return titled
+    (person,) = NameScanner(line).people(owner)
+    options = (
+        (replace(reading, sharers=(Portion(person),), everyone=False),),
+        (replace(titled, everyone=True),),
+        (replace(titled, excluded=(person,)),),
+    )
+    question = WhichReading(str(line), options, Doubt(Topic.SHARERS, phrase))
+    return options[int(question.answer(line.context))][0]
+
+
+def _rewordings(line: TokenLine) -> Iterator[_Rewording]:
+    """Blank the words that /add would take for a doubt, and reword `from` before a name."""
+    scanner, at = NameScanner(line), 0
+    # Here no title has just ended, so `de` can only mean `from`.
+    after_no_title = 0
+    # Here a list of names goes on, as in `from Ben and from Cleo`.
+    next_in_list = None
     while at < len(line):
         term, end = line.scan_any(
             at, CollectWord.EACH, CollectWord.FROM_ALL, CollectWord.FROM, CollectWord.OF
         )
         if term is CollectWord.FROM_ALL and line.after(Term.BUT, end):
-            spans.append((line[at].start, line[end - 1].end, "for all"))
+            yield _Rewording(at, end, "for all")
         elif term in (CollectWord.EACH, CollectWord.FROM_ALL):
-            spans.append((line[at].start, line[end - 1].end, ""))
-        elif term and scanner.scan(end):
-            is_sure = term is CollectWord.FROM or (at and line[at - 1].kind is TokenKind.NUMBER)
-            spans.append((line[at].start, line[end - 1].end, "among" if is_sure else "for"))
+            yield _Rewording(at, end)
+            after_no_title = end
+        elif term and (named := scanner.scan(end)):
+            may_be_title = term is CollectWord.OF and at != after_no_title
+            if at == next_in_list:
+                yield _Rewording(at, end)
+            elif may_be_title and named.is_name and _ends_the_names(line, scanner, named.end):
+                yield _Rewording(at, named.end, owner=named)
+                end = named.end
+            else:
+                yield _Rewording(at, end, "among")
+            next_in_list = scanner.after_separators(named.end) if end < named.end else None
+        elif term and _is_capitalised(line, end) and (at == after_no_title or scanner.similar(end)):
+            yield from _from_stranger(line, scanner, at, end)
         elif (figure := line.after(CollectWord.AT, at)) and line[figure].kind is TokenKind.NUMBER:
-            spans.append((line[at].start, line[figure - 1].end, ""))
+            yield _Rewording(at, figure)
         elif (what := line.after(CollectWord.TOWARDS, at)) and not scanner.scan(what):
-            spans.append((line[at].start, line[what - 1].end, ""))
+            yield _Rewording(at, what)
+        elif amount := scan_amount(line, at):
+            after_no_title = end = amount.end
         at = max(end, at + 1)
-    for start, stop, words in reversed(spans):
-        typed = typed.replacing(start, stop, words)
-    return typed
+
+
+def _ends_the_names(line: TokenLine, scanner: NameScanner, end: int) -> bool:
+    """Whether no `x2` and no other name follows."""
+    following = scanner.after_separators(end)
+    if following > end:
+        following = line.skip(CollectWord.OF, following)
+    return line[end].key not in ("x", "*") and not scanner.scan(following)
+
+
+def _from_stranger(
+    line: TokenLine, scanner: NameScanner, start: int, name_start: int
+) -> Iterator[_Rewording]:
+    """For `20 from Zed` and `20 shirts from Cloe`. /add asks about the names of a list itself."""
+    end = line.end_of_word(name_start)
+    if _is_capitalised(line, end):
+        end = line.end_of_word(end)
+    if line.after(Term.AND, end) or scanner.scan_next(end):
+        yield _Rewording(start, name_start, "among")
+    elif payer := scanner.ask_about_name(name_start, end):
+        yield _Rewording(start, end, payer=payer)
+
+
+def _is_capitalised(line: TokenLine, at: int) -> bool:
+    return line[at].is_word and line.quote(at, at + 1).istitle()
 
 
 def _with_times(portion: Portion[Person]) -> tuple[Person, int]:
