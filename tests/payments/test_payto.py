@@ -45,6 +45,37 @@ async def test_the_code_that_a_payer_gets_holds_the_payee_and_the_amount(
     assert await chat.nets(currency) == {}
 
 
+async def test_several_payees_are_one_message_with_codes_at_a_tap(quits, chat, ana, ben, cleo):
+    dev = await chat.enters("Dev")
+    await ana.private.says(f"/payto {IBAN} Ana Novak")
+    await cleo.private.says("/payto paypal cleopays")
+    for payee, amount in ((ana, 10), (cleo, 20), (dev, 30)):
+        await payee.says(f"/add {amount} taxi for @ben")
+    me, plan = ben.private, await ben.says("/settle")
+    all_three = await follow(ben, plan, "How to pay")
+    assert me.chat.bot_messages == [all_three]
+    assert IBAN in all_three.text
+    assert "no payment details for Dev" in all_three.text
+    assert all_three.button("PayPal · Cleo €20.00")["url"] == "https://paypal.me/cleopays/20.00EUR"
+    for table in ("card_sections", "drafts", "outbox"):
+        assert IBAN not in str(await quits.sql(f"SELECT {table}::text FROM {table}"))
+
+    code_button = all_three.button("QR code · Ana €10.00")["callback_data"]
+    await me.taps(all_three, data=code_button)
+    [code] = zxingcpp.read_barcodes(Image.open(BytesIO(me.chat.last.photo)))
+    assert f"{IBAN}\nEUR10\n" in code.bytes.decode()
+
+    await ben.taps(plan, data=code_button)
+    await cleo.private.taps(await cleo.private.says("/help"), data=code_button)
+    assert IBAN not in chat.transcript() + cleo.private.chat.transcript()
+
+    await me.taps(all_three, "I paid Ana")
+    await me.taps(all_three, "I paid Cleo")
+    assert "Ben says they paid Cleo €20.00" in chat.last.text
+    assert (await me.taps(all_three, data=code_button)).show_alert
+    assert sum(each.photo is not None for each in me.chat.bot_messages) == 1
+
+
 async def test_details_typed_in_the_group_are_neither_kept_nor_repeated(quits, chat, ana):
     answer = await ana.says(f"/payto {IBAN}")
     assert (IBAN in repr(answer), answer.reply_to) == (False, None)

@@ -8,7 +8,7 @@ from functools import partial
 from bot.chat import questions
 from bot.chat.contexts import ChatContext, GroupContext, MemberContext
 from bot.chat.groups import groups_of
-from bot.chat.interruptions import Prompt, Rejected
+from bot.chat.interruptions import DeadButton, Prompt, Rejected
 from bot.chat.runtime import Runtime
 from bot.delivery.outbound.mail import Posted
 from bot.delivery.outbound.messages import Attachment
@@ -102,13 +102,25 @@ async def remove_details(ctx: ChatContext) -> None:
 
 
 async def show_to_payer(ctx: ChatContext, group_id: str) -> None:
-    """A message for each payment that the speaker has to make in that group."""
+    """One message for the payments that the speaker has to make in that group."""
     for group_ctx, me in await groups_of(ctx, only=group_id):
-        if debts := await pay_details.for_payer(group_ctx.tx, Actor(me.id, ctx.incoming.key)):
-            for debt, saved in debts[:_MOST_SHOWN]:
-                _show_debt(ctx, group_ctx, debt, saved)
-            return
-    ctx.reply(view.nothing_to_pay(ctx.words))
+        debts = await pay_details.for_payer(group_ctx.tx, Actor(me.id, ctx.incoming.key))
+        if debts[1:]:
+            shown = [_instructions(ctx, group_ctx, *each) for each in debts[:_MOST_SHOWN]]
+            return ctx.reply(view.for_several(ctx.words, group_ctx.group, shown, len(debts)))
+        if debts:
+            return _show_debt(ctx, group_ctx, *debts[0])
+    return ctx.reply(view.nothing_to_pay(ctx.words))
+
+
+async def show_one(ctx: ChatContext, group_id: str, key: str) -> None:
+    """The button only picks among the speaker's debts, so it is dead once that one changes."""
+    for group_ctx, me in await groups_of(ctx, only=group_id):
+        debts = await pay_details.for_payer(group_ctx.tx, Actor(me.id, ctx.incoming.key))
+        for debt, saved in debts:
+            if view.key_of(debt) == key:
+                return _show_debt(ctx, group_ctx, debt, saved)
+    raise DeadButton
 
 
 async def _own(ctx: ChatContext) -> PayTo | None:
@@ -146,15 +158,22 @@ async def _show_saved(ctx: ChatContext) -> None:
 def _show_debt(
     ctx: ChatContext, group_ctx: GroupContext, debt: Reminder, saved: SavedPayTo | None
 ) -> None:
-    words, group, who = ctx.words, group_ctx.group, group_ctx.names
+    shown = _instructions(ctx, group_ctx, debt, saved)
+    png = shown.link and shown.link.qr_png
+    screen = in_group(group_ctx.group.id, view.for_one(ctx.words, group_ctx.names, shown))
+    ctx.reply(screen, attachment=Attachment("photo", "pay.png", png) if png else None)
+
+
+def _instructions(
+    ctx: ChatContext, group_ctx: GroupContext, debt: Reminder, saved: SavedPayTo | None
+) -> view.Instructions:
     if saved is None:
-        return ctx.reply(in_group(group.id, view.none_saved(words, who, debt)))
+        return view.Instructions(debt)
     terms = saved.details, debt.amount, group_ctx.chat.title
     link = ctx.fetcher.get(repr(terms), partial(asyncio.to_thread, pay_link, *terms))
-    changed_on = group.day_of(saved.changed_at) if saved.is_recent(group_ctx.tx.now) else None
-    screen = view.for_payer(words, who, debt, saved.details, link, changed_on)
-    code = Attachment("photo", "pay.png", link.qr_png) if link.qr_png else None
-    return ctx.reply(in_group(group.id, screen), attachment=code)
+    is_recent = saved.is_recent(group_ctx.tx.now)
+    changed_on = group_ctx.group.day_of(saved.changed_at) if is_recent else None
+    return view.Instructions(debt, saved.details, link, changed_on)
 
 
 def _deep_link(runtime: Runtime, payload: str) -> str:

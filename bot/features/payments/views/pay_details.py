@@ -1,16 +1,19 @@
 """Payment details, for their owner and for someone who owes them."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date
 
 from markupsafe import Markup
 from telegram import CopyTextButton, InlineKeyboardButton
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Row, Screen, button, lines, plain
+from bot.delivery.outbound.screen import Row, Screen, button, in_group, lines, plain
 from bot.features.payments.views.pay_links import PayLink
-from bot.features.payments.views.tasks import buttons_for
+from bot.features.payments.views.tasks import buttons_for, short_name
 from bot.language.catalogs import Words
+from domain.core.model.groups import Group
 from domain.payments.model.payto import Missing, PayTo, Scheme
 from domain.payments.model.reminders import Reminder
 
@@ -22,6 +25,17 @@ _BRANDS = {
     Scheme.VENMO: "Venmo",
     Scheme.REVOLUT: "Revolut",
 }
+
+
+@dataclass(frozen=True, slots=True)
+class Instructions:
+    """How to pay one debt. With no saved details, there is only the debt."""
+
+    debt: Reminder
+    details: PayTo | None = None
+    link: PayLink | None = None
+    # The day of a recent change.
+    changed_on: date | None = None
 
 
 def only_in_private(_: Words, url: str, *, was_typed: bool) -> Screen:
@@ -93,16 +107,59 @@ def removed(_: Words) -> Markup:
     return _("I keep no payment details for you now. /payto sets new ones.")
 
 
-def for_payer(
-    _: Words, who: Names, debt: Reminder, details: PayTo, link: PayLink, changed_on: date | None
-) -> Screen:
-    """`changed_on` is the day of a recent change."""
-    facts = {"name": who(debt.about_id), "amount": _.money(debt.amount)}
-    text = lines(
-        _("💳 Pay {name} <b>{amount}</b>", **facts),
+def for_one(_: Words, who: Names, shown: Instructions) -> Screen:
+    """It is the caption of the QR code, if there is one."""
+    rows: list[Row] = []
+    if link := shown.link:
+        if link.url:
+            rows.append([InlineKeyboardButton(plain(_opening(_, shown)), url=link.url)])
+        if link.code:
+            rows.append([_copy(_("Copy the Pix code"), link.code)])
+        rows.append([_copy(_("Copy details"), link.address), _copy(_("Copy amount"), link.figure)])
+    text = _how_to_pay(_, who, shown, has_code=bool(link and link.qr_png))
+    return Screen(text, [*rows, *buttons_for(_, who, shown.debt)])
+
+
+def for_several(_: Words, group: Group, shown: Sequence[Instructions], total: int) -> Screen:
+    """A QR code comes alone, at a tap, so that nobody scans one for another payee."""
+    who, rest = Names(group.roster), total - len(shown)
+    rows: list[Row] = []
+    for each in shown:
+        debt, link = each.debt, each.link
+        whose = f" · {short_name(who, debt.about_id)} {plain(_.money(debt.amount))}"
+        if link and link.url:
+            rows.append([InlineKeyboardButton(plain(_opening(_, each)) + whose, url=link.url)])
+        elif link and link.qr_png:
+            rows.append([button(plain(_("QR code")) + whose, "how_to_pay", group.id, key_of(debt))])
+        elif link:
+            rows.append([_copy(plain(_("Copy details")) + whose, link.address)])
+        rows += in_group(group.id, Screen(Markup(), buttons_for(_, who, debt))).buttons
+    texts = [_how_to_pay(_, who, each, has_code=False) for each in shown]
+    if rest:
+        texts.append(_.ngettext("…and {count} more", "…and {count} more", rest))
+    return Screen(Markup("\n\n").join(texts), rows)
+
+
+def key_of(debt: Reminder) -> str:
+    """Tells a debt from its payer's others, in a button's data."""
+    amount = debt.amount
+    return f"{debt.about_id}.{debt.collection_id or 0}.{amount.currency.code}.{amount.minor}"
+
+
+def _how_to_pay(_: Words, who: Names, shown: Instructions, *, has_code: bool) -> Markup:
+    details, link, changed_on = shown.details, shown.link, shown.changed_on
+    facts = {"name": who(shown.debt.about_id), "amount": _.money(shown.debt.amount)}
+    heading = _("💳 Pay {name} <b>{amount}</b>", **facts)
+    if details is None or link is None:
+        return lines(
+            heading,
+            _("I have no payment details for {name} in this group, so please ask them.", **facts),
+        )
+    return lines(
+        heading,
         _details(_, details),
-        "" if link.qr_png or changed_on else None,
-        _("Scan the code in your bank’s app: the amount is filled in.") if link.qr_png else None,
+        "" if has_code else None,
+        _("Scan the code in your bank’s app: the amount is filled in.") if has_code else None,
         _("The account holder’s name is missing, so please ask {name} for it.", **facts)
         if details.missing is Missing.HOLDER
         else None,
@@ -116,23 +173,11 @@ def for_payer(
         if changed_on
         else None,
     )
-    rows: list[Row] = []
-    if link.url:
-        label = _("Open {app}", app=_BRANDS[details.scheme])
-        rows.append([InlineKeyboardButton(plain(label), url=link.url)])
-    if link.code:
-        rows.append([_copy(_("Copy the Pix code"), link.code)])
-    rows.append([_copy(_("Copy details"), link.address), _copy(_("Copy amount"), link.figure)])
-    return Screen(text, [*rows, *buttons_for(_, who, debt)])
 
 
-def none_saved(_: Words, who: Names, debt: Reminder) -> Screen:
-    facts = {"name": who(debt.about_id), "amount": _.money(debt.amount)}
-    text = lines(
-        _("💳 Pay {name} <b>{amount}</b>", **facts),
-        _("I have no payment details for {name} in this group, so please ask them.", **facts),
-    )
-    return Screen(text, buttons_for(_, who, debt))
+def _opening(_: Words, shown: Instructions) -> Markup:
+    assert shown.details is not None
+    return _("Open {app}", app=_BRANDS[shown.details.scheme])
 
 
 def nothing_to_pay(_: Words) -> Markup:
@@ -151,5 +196,5 @@ def _details(_: Words, details: PayTo) -> Markup:
     )
 
 
-def _copy(label: Markup, text: str) -> InlineKeyboardButton:
+def _copy(label: str, text: str) -> InlineKeyboardButton:
     return InlineKeyboardButton(plain(label), copy_text=CopyTextButton(text))
