@@ -26,8 +26,11 @@ from domain.core.model.refusals import Refusal
 from domain.core.service.runner import commits, savepoint
 
 
-async def run(ctx: ChatContext) -> bool:
-    """Run the handler for what was said. False if it was refused, and may be tried again."""
+async def run(ctx: ChatContext, *, announces: bool = True) -> bool:
+    """Run the handler for what was said. False if it was refused, and may be tried again.
+
+    Unless it `announces`, its events wait, and are announced with those of the next handler.
+    """
     member_ctx = ctx if isinstance(ctx, MemberContext) else None
     route = ctx.runtime.routes.find(ctx.incoming, in_group=member_ctx is not None)
     arguments = route.arguments(ctx.incoming.arguments) if route else None
@@ -61,7 +64,8 @@ async def run(ctx: ChatContext) -> bool:
     if member_ctx:
         await member_ctx.tx.react()
         events = [*member_ctx.tx.events]
-        await announce(member_ctx)
+        if announces:
+            await announce(member_ctx)
         for observe in ctx.runtime.routes.observers if is_done else ():
             await observe(member_ctx, events, member_ctx.mail.posted[len(posted) :])
 
@@ -78,7 +82,7 @@ async def run(ctx: ChatContext) -> bool:
     return refusal is None or (isinstance(stop, Rejected) and stop.is_final)
 
 
-async def run_again(ctx: ChatContext, incoming: Incoming) -> bool:
+async def run_again(ctx: ChatContext, incoming: Incoming, *, announces: bool = True) -> bool:
     """Run a stored or derived message as part of this update, sharing its mail."""
     if incoming.route.startswith("/"):
         # These belonged to the reply or the button that led to the command.
@@ -89,7 +93,7 @@ async def run_again(ctx: ChatContext, incoming: Incoming) -> bool:
     if incoming.chat_id != ctx.here.id and (incoming.chat_id > 0 or ctx.is_private):
         inner.here = await chats.find(ctx.connection, incoming.chat_id) or ctx.here
     ctx.is_deferred = True
-    went_through = await run(inner)
+    went_through = await run(inner, announces=announces)
     ctx.toast, ctx.pop_up = inner.toast, inner.pop_up
     return went_through
 

@@ -153,3 +153,55 @@ async def test_closing_a_request_in_private_has_one_answer(ana, command):
         answer = await ana.private.says(command)
     assert "€10.00" in answer.text
     assert request.buttons == []
+
+
+async def test_undoing_confirm_all_names_every_payer_in_one_sentence(quits):
+    chat = await quits.group("Ana", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gus", "Hal")
+    ana, *payers = chat.people
+    card = await ana.says("/collect 20 shirts")
+    for each in payers:
+        await each.taps(card, "I paid")
+    await ana.taps(card, "Confirm all")
+    question = await ana.says("/undo")
+    names = "Ben, Cleo, Dev, Eli, Fay, Gus and Hal"
+    assert f"{names} → Ana: €20.00 × 7" in question.text
+    with one_message(chat):
+        await ana.taps(question, "Undo")
+    assert chat.last.text == (
+        f"↩️ {names}, your €20.00 for shirts has been undone, and no longer counts."
+    )
+    assert chat.last.mentions == [each.id for each in payers]
+    assert (await chat.nets("EUR"))["Ana"] == 14000
+
+
+async def test_an_upgrade_lists_many_open_payments(quits):
+    chat = await quits.group("Ana", "Ben", "Cleo", "Dev", "Eli")
+    ana, *payers = chat.people
+    await ana.says("/add 50 pizza")
+    await ana.says("/request @ben")
+    for each in payers[1:]:
+        await each.says("/paid @ana")
+    await chat.upgrades()
+    [listed] = [each for each in chat.bot_messages if each.message.chat is chat.room]
+    assert listed.buttons == [f"{each} → Ana: €10.00" for each in payers]
+    await ana.taps(listed, "Eli")
+    await ana.taps(chat.last, "Confirm")
+    assert "Eli" not in await chat.nets("EUR")
+    await payers[0].taps(listed, "Ben")
+    assert "Ana asks Ben" in chat.last.text
+
+
+async def test_offers_to_convert_two_currencies_are_one_message(chat, ana):
+    await ana.says("/add 3000 CZK dinner\n30 USD taxi")
+    typed = ana.last_message
+    for rate in ("CZK 0.04", "USD 0.9"):
+        await ana.taps(await ana.says(f"/convert {rate}"), "Confirm")
+    with one_message(chat):
+        both = await ana.edits(typed, "/add 3300 CZK dinner\n33 USD taxi")
+    await ana.taps(both, "same rate · CZK")
+    await ana.taps(both, "same rate")
+    await ana.taps(both, "Cancel · CZK")
+    await ana.taps(both, "Confirm")
+    assert both.text.startswith("Ana changed 2 expenses")
+    assert await chat.nets("USD") == {}
+    assert await chat.nets("CZK") == {"Ana": 20000, "Ben": -10000, "Cleo": -10000}

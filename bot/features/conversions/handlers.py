@@ -106,7 +106,7 @@ async def point_out_conversion(ctx: GroupContext, events: list[ExpensesRevised])
     """A change to an expense lands in its own currency, which people have stopped looking at."""
     changes = (change for event in events for change in event.changes)
     for entry_id, rate in (await conversions.already_converted(ctx.tx, changes)).items():
-        ctx.tell(view.changed_since(ctx.group_words, entry_id, rate))
+        ctx.tell(view.changed_since(ctx.group_words, entry_id, rate), label=rate.base)
 
 
 async def _choose_base(ctx: MemberContext, named: Currency | None, quote: Currency) -> Currency:

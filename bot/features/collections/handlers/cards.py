@@ -28,7 +28,7 @@ from domain.collections.service import checklists, lines
 from domain.core.model.actors import Actor
 from domain.core.model.events import Event
 from domain.expenses.service import expenses
-from domain.payments.model.settlements import LateReceipt, SettlementChanged, State
+from domain.payments.model.settlements import LateReceipt, Settlement, SettlementChanged, State
 
 COLLECTION = "collection"
 _CALL = "collection call"
@@ -82,6 +82,7 @@ async def redraw_cards(ctx: GroupContext, events: list[CollectionChanged]) -> No
 
 async def tell_of_payments(ctx: GroupContext, events: list[SettlementChanged]) -> None:
     """Only whoever loses is told. A redraw notifies nobody."""
+    undone: dict[int, list[Settlement]] = {}
     for event in events:
         before, after = event.before, event.after
         is_disputed = (after.state is State.DISPUTED and before.state is not State.DISPUTED) or (
@@ -94,13 +95,17 @@ async def tell_of_payments(ctx: GroupContext, events: list[SettlementChanged]) -
             continue
         checklist = await checklists.find(ctx.tx, after.collection_id)
         dispute = Subject(_DISPUTE, after.id)
-        facts = ctx.group_words, ctx.names, checklist, after
         if is_disputed:
-            ctx.tell(messages.not_arrived(*facts), subject=dispute, beside=subject_of(checklist))
+            screen = messages.not_arrived(ctx.group_words, ctx.names, checklist, after)
+            ctx.tell(screen, subject=dispute, beside=subject_of(checklist))
         elif is_undone:
-            ctx.tell(messages.payment_undone(*facts), beside=subject_of(checklist))
+            undone.setdefault(after.collection_id, []).append(after)
         else:
             ctx.redraw(dispute, partial(messages.dispute_is_over, checklist=checklist))
+    for collection_id, payments in undone.items():
+        checklist = await checklists.find(ctx.tx, collection_id)
+        news = messages.payments_undone(ctx.group_words, ctx.names, checklist, payments)
+        ctx.tell(news, beside=subject_of(checklist))
 
 
 async def tell_of_lines(ctx: GroupContext, events: list[LinesChanged]) -> None:

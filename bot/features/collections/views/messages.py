@@ -198,16 +198,37 @@ def dispute_is_over(_: Words, checklist: Checklist) -> Screen:
     return Screen(text, removes=True)
 
 
-def payment_undone(_: Words, who: Names, checklist: Checklist, payment: Settlement) -> Markup:
-    by_payer = who.roster.share_wallet(payment.changed_by or payment.recipient_id, payment.payer_id)
-    told_id = payment.recipient_id if by_payer else payment.payer_id
-    return _(
-        "↩️ {name}, {payer}’s {amount} for {what} has been undone, and no longer counts.",
-        name=who.mention(who.roster.adult_id(told_id)),
-        payer=who(payment.payer_id),
-        amount=_.money(payment.amount),
-        what=what_for(_, checklist),
-    )
+def payments_undone(
+    _: Words, who: Names, checklist: Checklist, payments: Sequence[Settlement]
+) -> Markup:
+    """The side that did not undo it is told. Payers of one amount share a sentence."""
+    what, roster, parts = what_for(_, checklist), who.roster, []
+    alike: dict[Money, list[int]] = {}
+    for payment in sorted(payments, key=lambda each: each.id):
+        if not roster.share_wallet(payment.changed_by or payment.recipient_id, payment.payer_id):
+            alike.setdefault(payment.amount, []).append(roster.adult_id(payment.payer_id))
+            continue
+        parts.append(
+            _(
+                "↩️ {name}, {payer}’s {amount} for {what} has been undone, and no longer counts.",
+                name=who.mention(roster.adult_id(payment.recipient_id)),
+                payer=who(payment.payer_id),
+                amount=_.money(payment.amount),
+                what=what,
+            )
+        )
+    for amount, ids in alike.items():
+        facts = {"names": _called(_, who, ids), "amount": _.money(amount), "what": what}
+        parts.append(
+            _("↩️ {names}, your {amount} for {what} has been undone, and no longer counts.", **facts)
+        )
+    return lines(*parts)
+
+
+def _called(_: Words, who: Names, member_ids: Sequence[int]) -> Markup:
+    if len(member_ids) > _MOST_NAMED:
+        return who.listed(_, member_ids)
+    return _.listed(dict.fromkeys(map(who.mention, member_ids)))
 
 
 def left_the_list(_: Words, who: Names, checklist: Checklist, member_ids: Sequence[int]) -> Markup:
@@ -229,8 +250,7 @@ def lines_changed(_: Words, who: Names, checklist: Checklist, asked: Mapping[int
         if not amount.minor:
             parts.append(_("Off the list for {what}: {names}.", **facts, names=who.listed(_, ids)))
             continue
-        mentions = dict.fromkeys(who.mention(each) for each in ids)
-        names = _.listed(mentions) if len(ids) <= _MOST_NAMED else who.listed(_, ids)
+        names = _called(_, who, ids)
         parts.append(_("Now asked for {amount} for {what}: {names}.", **facts, names=names))
     return lines(*parts)
 

@@ -14,6 +14,8 @@ AnyPayment = Settlement | PaymentRepeated | OverGuard
 
 # With more, a notice could pass Telegram's 50 mentions.
 MOST_EXPIRED = 15
+# Each payment has a line and a button, and Telegram takes 100 buttons.
+MOST_LISTED = 40
 
 
 def facts_of(_: Words, who: Names, payment: AnyPayment) -> dict[str, str]:
@@ -154,6 +156,14 @@ def claims_waiting(_: Words, who: Names, claims: Sequence[Settlement]) -> Screen
         *(payment_line(_, who, claim, who(claim.payer_id)) for claim in claims),
     )
     return Screen(text, _opening(_, who, claims))
+
+
+def still_open(_: Words, who: Names, payments: Sequence[Settlement]) -> Screen:
+    text = lines(
+        _("💸 These payments and requests are still open. Tap one for its card."),
+        *(payment_line(_, who, each, who(each.payer_id)) for each in payments),
+    )
+    return Screen(text, _opening(_, who, payments))
 
 
 def _opening(_: Words, who: Names, claims: Sequence[Settlement]) -> list[Row]:

@@ -135,7 +135,7 @@ async def _take_back(ctx: MemberContext, change: RecentChange) -> None:
     # The steps share one transaction, so they cannot keep to the usual order of locks.
     ctx.tx.require_exclusive_lock()
     await recent_changes.mark_used(ctx, change)
-    posted = len(ctx.mail.posted)
+    posted, last = len(ctx.mail.posted), len(change.steps) - 1
     for place, step in enumerate(reversed(change.steps)):
         route, *arguments = step.split(":")
         key = f"{ctx.incoming.key}:{place}" if place else ctx.incoming.key
@@ -143,7 +143,9 @@ async def _take_back(ctx: MemberContext, change: RecentChange) -> None:
             ctx.incoming, route=route, arguments=tuple(arguments), key=key, answers={}
         )
         await recent_changes.record(replace(ctx, incoming=incoming))
-        await run_again(ctx, replace(incoming, typed=Typed(""), is_edit=False))
+        # Payments are announced together, so that their payers share one notice.
+        announces = place == last or not _is_of_payments(change)
+        await run_again(ctx, replace(incoming, typed=Typed(""), is_edit=False), announces=announces)
     if len(ctx.mail.posted) == posted:
         ctx.reply(view.done(ctx.words), beside=change.subject, is_aside=True)
 
@@ -175,15 +177,20 @@ async def _replied_card(ctx: MemberContext) -> Subject | None:
 
 async def _describe(ctx: MemberContext, change: RecentChange) -> Markup:
     """The card that the question replies to may be far up, or deleted."""
-    (route, _, made), subject = change.steps[0].partition(":"), change.subject
+    route, _, made = change.steps[0].partition(":")
     if route == REVERT:
         wanted = _parse_versions(made)
         versions = await setup.expense_versions(ctx.tx, wanted)
         changed = [(versions.get((n, v - 1)), versions[n, v]) for n, v in wanted.items()]
         return view.expenses(ctx.words, ctx.names, changed, repeats=len(change.steps) > 1)
-    if subject and subject.kind == "settlement":
-        return view.payment(ctx.words, ctx.names, await steps.find(ctx.tx, subject.id))
+    if _is_of_payments(change):
+        ids = sorted(int(step.split(":")[1]) for step in change.steps)
+        return view.payments(ctx.words, ctx.names, [await steps.find(ctx.tx, i) for i in ids])
     return (ctx.runtime.routes.in_group[route].undoes or view.new_schedule)(ctx.words)
+
+
+def _is_of_payments(change: RecentChange) -> bool:
+    return all(step.partition(":")[0] in ("undo", "cancel") for step in change.steps)
 
 
 def _undo_buttons(ctx: MemberContext, screen: Screen) -> Iterator[str]:

@@ -6,9 +6,10 @@ from datetime import date
 from markupsafe import Markup
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Screen, button, lines
+from bot.delivery.outbound.screen import Screen, button, first_few, lines
 from bot.features.expenses.views.summaries import FEW, last_change, summary
 from bot.language.catalogs import Words
+from domain.core.model.money import Money
 from domain.expenses.model.expenses import Expense
 from domain.payments.model.settlements import Settlement
 
@@ -40,9 +41,21 @@ def expenses(_: Words, who: Names, changed: Sequence[Versions], repeats: bool) -
     )
 
 
-def payment(_: Words, who: Names, settlement: Settlement) -> Markup:
-    payer, recipient = who(settlement.payer_id), who(settlement.recipient_id)
-    return Markup("💸 {} → {}: <b>{}</b>").format(payer, recipient, _.money(settlement.amount))
+def payments(_: Words, who: Names, settlements: Sequence[Settlement]) -> Markup:
+    """Like payments of several members share a line."""
+    alike: dict[tuple[int, Money], list[int]] = {}
+    for each in settlements:
+        alike.setdefault((each.recipient_id, each.amount), []).append(each.payer_id)
+    shown = [
+        Markup("💸 {} → {}: <b>{}</b>{}").format(
+            who.listed(_, payer_ids),
+            who(recipient_id),
+            _.money(amount),
+            f" × {len(payer_ids)}" if payer_ids[1:] else "",
+        )
+        for (recipient_id, amount), payer_ids in alike.items()
+    ]
+    return lines(*first_few(shown, FEW))
 
 
 def not_for_wallets(_: Words) -> Markup:
