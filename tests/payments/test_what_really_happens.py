@@ -224,3 +224,14 @@ async def test_a_write_off_is_undone_once_as_a_slip_or_by_the_forgiven(quits, ch
 
     assert "all quits" not in (await ana.says("/forgive @ben")).text
     assert "all quits" in (await ana.says("/forgive @cleo")).text
+
+
+@pytest.mark.parametrize("answer", ["Confirm", "Dispute", "Cancel"])
+async def test_the_question_whether_it_arrived_goes_once_it_is_answered(chat, ana, ben, answer):
+    await ana.says("/add 30 pizza")
+    card = await ana.says("/request @ben 5")
+    await ben.taps(card, "I paid")
+    asking = chat.last
+    assert "Did it arrive?" in asking.text
+    await (ben if answer == "Cancel" else ana).taps(card, answer)
+    assert (asking.is_deleted, card.is_deleted) == (True, False)

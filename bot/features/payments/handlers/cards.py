@@ -3,12 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
+from markupsafe import Markup
+
 from bot.chat.contexts import GroupContext, MemberContext
 from bot.chat.interruptions import DeadButton
 from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group, sweep_groups
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
+from bot.delivery.outbound.screen import Screen
 from bot.features.payments.handlers.pay_details import link_to_details
 from bot.features.payments.views import notices
 from bot.features.payments.views.card import SettlementCard
@@ -27,6 +30,8 @@ from domain.payments.service import balances, deadlines, expired_claims, steps
 SETTLEMENT = "settlement"
 # The subject kind of a notice that asks whether money arrived. A reply to it is one to the card.
 ASKING = "asking"
+# A claim that comes to one of these has that notice deleted.
+_ANSWERED = (State.CONFIRMED, State.DISPUTED, State.CANCELLED)
 
 
 def subject_of(settlement: Settlement) -> Subject:
@@ -135,6 +140,9 @@ async def _draw(ctx: GroupContext, change: SettlementChanged) -> None:
         ctx.tell(card.draw(), subject=subject)
     else:
         _redraw(ctx, card)
+    if change.before.state is State.MARKED_PAID and change.after.state in _ANSWERED:
+        outcome = Screen(_outcome(card), removes=True)
+        ctx.redraw(Subject(ASKING, change.after.id), lambda _: outcome)
     if isinstance(ctx, MemberContext):
         await _show_outcome(ctx, replace(card, _=ctx.words))
 
@@ -144,11 +152,15 @@ def _redraw(ctx: GroupContext, card: SettlementCard) -> None:
     ctx.redraw(subject_of(card.settlement), lambda _: replace(card, _=_).draw(), parties)
 
 
+def _outcome(card: SettlementCard) -> Markup:
+    """A toast has no strikethrough, so a struck line would read as still true."""
+    return next(line for line in card.draw().text.splitlines() if "<s>" not in line)
+
+
 async def _show_outcome(ctx: MemberContext, card: SettlementCard) -> None:
     """Tell the tapper the result, since the card may be out of sight or in another chat."""
     if ctx.tapped_message_id and not ctx.pop_up:
-        # A toast has no strikethrough, so a struck line would read as still true.
-        ctx.toast = next(line for line in card.draw().text.splitlines() if "<s>" not in line)
+        ctx.toast = _outcome(card)
     # The card of the payment or the write-off that caused it is the answer.
     is_side_effect = card.cause or card.settlement.late_receipt is LateReceipt.USED
     if ctx.is_private and not is_side_effect:
