@@ -137,3 +137,9 @@ async def test_replies_work_in_privacy_mode(quits, books):
     ana = chat.people[0]
     await ana.says("it was 40", reply_to=await ana.says("/add@quits_bot 30 pizza"))
     assert await books.nets() == {"Ana": 2000, "Ben": -2000}
+
+
+async def test_a_first_title_is_not_shown_as_a_change_from_an_empty_one(ana):
+    card = await ana.says("/add 30")
+    await ana.says("/edit 1 tickets")
+    assert "Ana: titled “tickets”" in card.text

@@ -92,7 +92,7 @@ def _differences(_: Words, who: Names, before: Expense, after: Expense) -> Itera
         yield f"{_.money(old.amount)} → {_.money(new.amount)}"
     if old.title != new.title:
         was, now = (shortened(terms.title, TITLE_IN_A_LIST) for terms in (old, new))
-        yield _("“{old}” → “{new}”", old=was, new=now)
+        yield _("“{old}” → “{new}”", old=was, new=now) if was else _("titled “{new}”", new=now)
     yield from _people(_, who, before, after)
     if old.day != new.day:
         yield f"{_.day(old.day, new.day)} → {_.day(new.day, old.day)}"
