@@ -76,6 +76,16 @@ async def test_several_payees_are_one_message_with_codes_at_a_tap(quits, chat, a
     assert sum(each.photo is not None for each in me.chat.bot_messages) == 1
 
 
+async def test_two_lists_of_one_amount_are_told_apart(ana, ben):
+    await ana.private.says("/payto paypal anapays")
+    await ana.says("/collect 10 shirts")
+    both = await follow(ben, cake := await ana.says("/collect 10 cake & tea"), "How to pay")
+    assert "Pay Ana €10.00 · shirts" in both.text
+    assert "Pay Ana €10.00 · cake & tea" in both.text
+    await ben.private.taps(both, "I paid Ana €10.00 · cake & tea")
+    assert "Ben: says €10.00 is paid" in cake.text
+
+
 async def test_details_typed_in_the_group_are_neither_kept_nor_repeated(quits, chat, ana):
     answer = await ana.says(f"/payto {IBAN}")
     assert (IBAN in repr(answer), answer.reply_to) == (False, None)

@@ -11,7 +11,7 @@ from telegram import CopyTextButton, InlineKeyboardButton
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Row, Screen, button, in_group, lines, plain
 from bot.features.payments.views.pay_links import PayLink
-from bot.features.payments.views.tasks import buttons_for, short_name
+from bot.features.payments.views.tasks import buttons_for, purpose, short_name
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.payments.model.payto import Missing, PayTo, Scheme
@@ -126,14 +126,15 @@ def for_several(_: Words, group: Group, shown: Sequence[Instructions], total: in
     rows: list[Row] = []
     for each in shown:
         debt, link = each.debt, each.link
-        whose = f" · {short_name(who, debt.about_id)} {plain(_.money(debt.amount))}"
+        what = _what_for(_, debt)
+        whose = f" · {short_name(who, debt.about_id)} {plain(_.money(debt.amount))}{what}"
         if link and link.url:
             rows.append([InlineKeyboardButton(plain(_opening(_, each)) + whose, url=link.url)])
         elif link and link.qr_png:
             rows.append([button(plain(_("QR code")) + whose, "how_to_pay", group.id, key_of(debt))])
         elif link:
             rows.append([_copy(plain(_("Copy details")) + whose, link.address)])
-        rows += in_group(group.id, Screen(Markup(), buttons_for(_, who, debt))).buttons
+        rows += in_group(group.id, Screen(Markup(), buttons_for(_, who, debt, what=what))).buttons
     texts = [_how_to_pay(_, who, each, has_code=False) for each in shown]
     if rest:
         texts.append(_.ngettext("…and {count} more", "…and {count} more", rest))
@@ -149,7 +150,7 @@ def key_of(debt: Reminder) -> str:
 def _how_to_pay(_: Words, who: Names, shown: Instructions, *, has_code: bool) -> Markup:
     details, link, changed_on = shown.details, shown.link, shown.changed_on
     facts = {"name": who(shown.debt.about_id), "amount": _.money(shown.debt.amount)}
-    heading = _("💳 Pay {name} <b>{amount}</b>", **facts)
+    heading = _("💳 Pay {name} <b>{amount}</b>", **facts) + _what_for(_, shown.debt)
     if details is None or link is None:
         return lines(
             heading,
@@ -173,6 +174,11 @@ def _how_to_pay(_: Words, who: Names, shown: Instructions, *, has_code: bool) ->
         if changed_on
         else None,
     )
+
+
+def _what_for(_: Words, debt: Reminder) -> str:
+    """Two lists may ask for the same amount for the same person."""
+    return f" · {plain(purpose(_, debt.line.is_pot, debt.line.title))}" if debt.line else ""
 
 
 def _opening(_: Words, shown: Instructions) -> Markup:

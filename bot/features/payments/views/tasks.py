@@ -19,13 +19,18 @@ PAY_LINES = "collect_pay"
 SHOW_COLLECTION = "collect_show"
 
 
-def buttons_for(_: Words, who: Names, task: Reminder, *, says_whose: bool = False) -> list[Row]:
-    """One to a row: in half a row, a phone would cut the amount short."""
+def buttons_for(
+    _: Words, who: Names, task: Reminder, *, says_whose: bool = False, what: str = ""
+) -> list[Row]:
+    """One to a row: in half a row, a phone would cut the amount short.
+
+    `what` ends the label of a line's button.
+    """
     settlement, amount = task.settlement, task.amount
     if task.is_to_pay:
         label = i_paid(_, who, task.member_id if says_whose else None, task.about_id, amount)
         if task.line:
-            return [[pay_line(label, task.line)]]
+            return [[pay_line(plain(label) + what, task.line)]]
         if settlement and settlement.amount == amount:
             return [[button(label, "pay", settlement.id, settlement.version)]]
         pair = task.member_id, task.about_id
