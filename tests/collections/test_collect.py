@@ -243,8 +243,13 @@ async def test_they_move_with_a_chats_second_id(quits, chat, ana, ben, cleo):
     for person in chat.people:
         await person.says("/join")
     await under_way(ana, ben, cleo)
+    known = chat.bot_messages
     notify(quits, chat, "new")
     await quits.settle()
+    moved, shirts, pot, call = (each for each in chat.bot_messages if each not in known)
+    assert moved.buttons == ["#1", "#2", "#3", "✅ Ben → Ana: €20.00", "✅ Cleo → Ben: €50.00"]
+    assert "no change of yours" in (await ana.says("/undo", reply_to=moved)).text
+    assert [each.text[0] for each in (shirts, pot, call)] == ["📋", "🍯", "🔔"]
     await carries_on(chat, ana, ben)
 
 

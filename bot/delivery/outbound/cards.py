@@ -78,6 +78,10 @@ class Subject:
         return cls(kind, int(subject_id))
 
 
+# That of a message about several things, so that a reply is never taken to mean one of them.
+SEVERAL = Subject(JOINED, 0)
+
+
 @dataclass(frozen=True, slots=True)
 class Card:
     id: int
@@ -108,7 +112,7 @@ async def at_message(
     rows = await connection.execute(_AT_MESSAGE, {"chat_id": chat_id, "message_id": message_id})
     if (row := rows.first()) is None:
         return None
-    return row.group_id, Subject(JOINED, 0) if row.is_joined else _subject_of(row.subject)
+    return row.group_id, SEVERAL if row.is_joined else _subject_of(row.subject)
 
 
 async def all_at_message(
@@ -142,8 +146,9 @@ async def mark_removed(connection: AsyncConnection, group_id: int, subject: Subj
 
 
 async def subjects_of(connection: AsyncConnection, group_id: int) -> list[Subject]:
+    """Not those of deleted cards, which a redraw would post again."""
     stored = await connection.scalars(select(cards.c.subject).filter_by(group_id=group_id))
-    return list(map(Subject.parse, stored.unique()))
+    return [Subject.parse(each) for each in stored.unique() if not each.startswith(_REMOVED)]
 
 
 async def hand_over(

@@ -10,7 +10,7 @@ from telegram import ForceReply, InlineKeyboardMarkup
 
 from bot.delivery.client import Json
 from bot.delivery.outbound import cards, outbox, sections
-from bot.delivery.outbound.cards import DRAFT, JOINED, NO_GROUP, Card, Subject
+from bot.delivery.outbound.cards import DRAFT, NO_GROUP, SEVERAL, Card, Subject
 from bot.delivery.outbound.messages import Attachment, OutboxMessage
 from bot.delivery.outbound.outbox import NEWS, Cause
 from bot.delivery.outbound.screen import Screen, in_group, plain
@@ -168,7 +168,11 @@ class Mail:
             part, chat_id = self._to_message(_placed(posted, known)), posted.to.chat_id
             earlier = [m for m in messages if m[0][0].to.chat_id == chat_id and not m[0][0].edits]
             # Anything but a remark keeps its place in the order.
-            for posts, parts in reversed(earlier if posted.is_remark else earlier[-1:]):
+            offered = earlier if posted.is_remark else earlier[-1:]
+            # What goes beside a new card must not seem to be about another one.
+            if posted.beside and any(_shows(posts, posted.beside) for posts, _ in earlier):
+                offered = [each for each in offered if _shows(each[0], posted.beside)]
+            for posts, parts in reversed(offered):
                 if self._may_follow(posts, posted) and sections.fit_together([*parts, part]):
                     posts.append(posted)
                     parts.append(part)
@@ -200,7 +204,7 @@ class Mail:
         main = next(filter(self._takes_replies, shown), shown[0])
         others = (each for each in posts if each is not main and not each.is_remark)
         has_rival = any(each.screen.buttons or each.beside or each.joins for each in others)
-        return Subject(JOINED, 0) if main.joins and has_rival else main.subject
+        return SEVERAL if main.joins and has_rival else main.subject
 
     def _alone(self, posted: Posted) -> OutboxMessage:
         return self._headed(posted.to.chat_id, self._to_message(posted))
@@ -241,6 +245,10 @@ class Mail:
             label=posted.label and plain(posted.label),
             otherwise=(other.to.chat_id, self._alone(other).to_json()) if other else None,
         )
+
+
+def _shows(posts: Sequence[Posted], subject: Subject) -> bool:
+    return any(each.subject == subject for each in posts)
 
 
 def _needs_sections(posts: Sequence[Posted]) -> bool:

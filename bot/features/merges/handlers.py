@@ -17,7 +17,7 @@ from bot.chat.running import run_again
 from bot.chat.upgrading import ChatUpgraded, YoungGroupFound
 from bot.delivery.inbound.workers import Fetcher
 from bot.delivery.outbound import cards, outbox
-from bot.delivery.outbound.cards import Subject
+from bot.delivery.outbound.cards import SEVERAL, Subject
 from bot.delivery.outbound.mail import Mail
 from bot.delivery.outbound.messages import OutboxMessage
 from bot.delivery.outbound.screen import Screen, in_rows
@@ -30,6 +30,7 @@ from bot.features.people.handlers.settings import CURRENCY_QUESTION, run_waiting
 from bot.features.people.views.absences import with_offer
 from bot.features.people.views.trips import card as trip_card
 from domain.core.model.actors import Actor
+from domain.core.model.events import Event
 from domain.core.model.members import Member
 from domain.erasure.service import erasure
 from domain.expenses.model.expenses import ExpensesRecorded
@@ -90,7 +91,7 @@ async def post_open_cards_again(ctx: GroupContext, events: list[ChatUpgraded]) -
     missing = [each for subject, each in unfinished.items() if subject not in already_here]
     if len(missing) > _MOST_POSTED_AGAIN:
         for listed in in_rows(missing, MOST_LISTED):
-            ctx.tell(still_open(ctx.group_words, ctx.names, listed))
+            ctx.tell(still_open(ctx.group_words, ctx.names, listed), subject=SEVERAL)
     else:
         for settlement in missing:
             await post_again(ctx, settlement)
@@ -149,11 +150,16 @@ async def _tell_of_moving(ctx: GroupContext) -> None:
     await tx.react()
     moved = [each for e in tx.events if isinstance(e, ExpensesRecorded) for each in e.expenses]
     changed = (event.after for event in tx.events if isinstance(event, SettlementChanged))
-    paid = {subject_of(each): each for each in changed if each.state is State.CONFIRMED}
-    tx.events = [event for event in tx.events if not isinstance(event, ExpensesRecorded)]
-    ctx.tell(view.books_are_joined(ctx.group_words, ctx.names, moved, [*paid.values()]))
+    paid = {each.id: each for each in changed if each.state is State.CONFIRMED}
+
+    def is_listed(event: Event) -> bool:
+        is_paid = isinstance(event, SettlementChanged) and event.after.id in paid
+        return is_paid or isinstance(event, ExpensesRecorded)
+
+    tx.events = [event for event in tx.events if not is_listed(event)]
+    listed = view.books_are_joined(ctx.group_words, ctx.names, moved, [*paid.values()])
+    ctx.tell(listed, subject=SEVERAL)
     await announce(ctx)
-    ctx.mail.posted = [each for each in ctx.mail.posted if each.subject not in paid]
 
 
 async def _erase_again(ctx: GroupContext, found: YoungGroupFound, admin: Member) -> None:

@@ -164,7 +164,7 @@ async def _replied_card(ctx: MemberContext) -> Subject | None:
         for part in notices:
             if latest and latest.subject == Subject("expense", part.id):
                 return part
-        if len(notices) == len(parts):
+        if notices and len(notices) == len(parts):
             for part in notices:
                 if await recent_changes.latest_to_undo(ctx, Subject("expense", part.id)):
                     return part
