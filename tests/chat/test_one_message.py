@@ -1,5 +1,6 @@
 """What one action says in a chat is one message, whose sections change one by one."""
 
+import json
 from contextlib import contextmanager
 
 import pytest
@@ -174,20 +175,31 @@ async def test_undoing_confirm_all_names_every_payer_in_one_sentence(quits):
     assert (await chat.nets("EUR"))["Ana"] == 14000
 
 
-async def test_an_upgrade_lists_many_open_payments(quits):
-    chat = await quits.group("Ana", "Ben", "Cleo", "Dev", "Eli")
-    ana, *payers = chat.people
-    await ana.says("/add 50 pizza")
+@pytest.mark.parametrize("way", ["upgrade", "import"])
+async def test_many_open_payments_come_as_one_list(quits, way):
+    names = "Ana", "Ben", "Cleo", "Dev", "Eli", "Fay", "Gus"
+    chat = await quits.group(*names)
+    ana, _, *payers = chat.people
+    await ana.says("/add 70 pizza")
     await ana.says("/request @ben")
-    for each in payers[1:]:
+    for each in payers:
         await each.says("/paid @ana")
-    await chat.upgrades()
-    [listed] = [each for each in chat.bot_messages if each.message.chat is chat.room]
-    assert listed.buttons == [f"{each} → Ana: €10.00" for each in payers]
+    if way == "upgrade":
+        await chat.upgrades()
+        [listed] = [each for each in chat.bot_messages if each.message.chat is chat.room]
+    else:
+        export, chat = json.dumps(await chat.export()).encode(), await quits.group(*names)
+        preview = await chat.people[0].sends_file("books.json", export, caption="/import")
+        with one_message(chat):
+            await chat.people[0].taps(preview, "Import")
+        listed = chat.last
+
+    ana, ben, *_ = chat.people
+    assert listed.buttons == [f"{name} → Ana: €10.00" for name in names[1:]]
     await ana.taps(listed, "Eli")
     await ana.taps(chat.last, "Confirm")
     assert "Eli" not in await chat.nets("EUR")
-    await payers[0].taps(listed, "Ben")
+    await ben.taps(listed, "Ben")
     assert "Ana asks Ben" in chat.last.text
 
 

@@ -20,12 +20,11 @@ from bot.delivery.outbound import cards, outbox
 from bot.delivery.outbound.cards import SEVERAL, Subject
 from bot.delivery.outbound.mail import Mail
 from bot.delivery.outbound.messages import OutboxMessage
-from bot.delivery.outbound.screen import Screen, in_rows
+from bot.delivery.outbound.screen import Screen
 from bot.features.expenses.handlers.objections import ask_payer
 from bot.features.expenses.views.drafts import READING
 from bot.features.merges import views as view
-from bot.features.payments.handlers.cards import post_again, subject_of
-from bot.features.payments.views.notices import MOST_LISTED, still_open
+from bot.features.payments.handlers.cards import post_again, subject_of, tell_as_list
 from bot.features.people.handlers.settings import CURRENCY_QUESTION, run_waiting_drafts
 from bot.features.people.views.absences import with_offer
 from bot.features.people.views.trips import card as trip_card
@@ -43,8 +42,6 @@ from domain.payments.service import balances
 
 # Nobody is waiting for an older question, so it is not asked again.
 _RECENT = timedelta(days=2)
-# More open payments come as a list, whose buttons open their cards.
-_MOST_POSTED_AGAIN = 3
 # Their numbers would mean other expenses in the older books.
 _BY_NUMBER = ("/edit", "/void")
 
@@ -89,10 +86,7 @@ async def post_open_cards_again(ctx: GroupContext, events: list[ChatUpgraded]) -
     already_here = {card.subject for card in known if card.chat_id == chat_id}
 
     missing = [each for subject, each in unfinished.items() if subject not in already_here]
-    if len(missing) > _MOST_POSTED_AGAIN:
-        for listed in in_rows(missing, MOST_LISTED):
-            ctx.tell(still_open(ctx.group_words, ctx.names, listed), subject=SEVERAL)
-    else:
+    if not tell_as_list(ctx, missing):
         for settlement in missing:
             await post_again(ctx, settlement)
     for subject, stored in asked.items():

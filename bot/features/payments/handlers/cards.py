@@ -1,5 +1,6 @@
 """Posting and redrawing settlements' cards, and the sweeps that expire them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +12,7 @@ from bot.chat.runtime import Runtime
 from bot.chat.sweeps import sweep_group, sweep_groups
 from bot.delivery.outbound import cards
 from bot.delivery.outbound.cards import Subject
-from bot.delivery.outbound.screen import Screen
+from bot.delivery.outbound.screen import Screen, in_rows
 from bot.features.payments.handlers.pay_details import link_to_details
 from bot.features.payments.views import notices
 from bot.features.payments.views.card import SettlementCard
@@ -30,6 +31,8 @@ from domain.payments.service import balances, deadlines, expired_claims, steps
 SETTLEMENT = "settlement"
 # The subject kind of a notice that asks whether money arrived. A reply to it is one to the card.
 ASKING = "asking"
+# One action posts no more cards of payments than this.
+_MOST_CARDS = 5
 # A claim that comes to one of these has that notice deleted.
 _ANSWERED = (State.CONFIRMED, State.DISPUTED, State.CANCELLED)
 
@@ -41,6 +44,15 @@ def subject_of(settlement: Settlement) -> Subject:
 async def post_again(ctx: GroupContext, settlement: Settlement) -> None:
     card = replace(await _card(ctx, settlement), again=True)
     ctx.tell(card.draw(), subject=subject_of(settlement))
+
+
+def tell_as_list(ctx: GroupContext, unfinished: Sequence[Settlement]) -> bool:
+    """Each gets a button that opens its card. False if they are few enough to post singly."""
+    if len(unfinished) <= _MOST_CARDS:
+        return False
+    for listed in in_rows(unfinished, notices.MOST_LISTED):
+        ctx.tell(notices.still_open(ctx.group_words, ctx.names, listed), subject=cards.SEVERAL)
+    return True
 
 
 async def show_unconfirmed(ctx: MemberContext, payer_id: int) -> bool:
@@ -58,7 +70,11 @@ async def draw_cards(ctx: GroupContext, events: list[SettlementChanged]) -> None
     for event in (each for each in events if not each.after.collection_id):
         first = changes.get(event.after.id, event)
         changes[event.after.id] = replace(event, before=first.before)
-    for change in changes.values():
+    # An import or an adoption may bring one for each member.
+    new = (each.after for each in changes.values() if each.before.state is State.NEW)
+    brought = {each.id: each for each in new if each.state is not State.CONFIRMED}
+    listed = brought if tell_as_list(ctx, [*brought.values()]) else {}
+    for change in (each for each in changes.values() if each.after.id not in listed):
         await _draw(ctx, change)
         if change.before.state is not State.NEW and not change.cause:
             await _notify(ctx, change.before, change.after)
