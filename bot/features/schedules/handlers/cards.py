@@ -34,7 +34,7 @@ _OFFER = "schedules for newcomers"
 
 
 async def post_due_schedules(runtime: Runtime) -> None:
-    async with runtime.engine.connect() as connection:
+    async with runtime.reading() as connection:
         due = await schedules.due(connection)
     for group_id, numbers in due.items():
         await after_counting(runtime, group_id, partial(_post_each, runtime, group_id, numbers))
