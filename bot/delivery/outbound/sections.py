@@ -13,6 +13,7 @@ from typing import Any
 from sqlalchemy import Row, delete, select, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.delivery.client import Json
 from bot.delivery.outbound import joining
 from bot.delivery.outbound.cards import Card, Subject
 from bot.delivery.outbound.messages import OutboxMessage
@@ -21,6 +22,8 @@ from domain.core.store.pipeline import defer
 
 # The subject of a card whose sections have none.
 ONLY_SECTIONS = Subject("sections", 0)
+# Telegram refuses a message with more.
+_TELEGRAM_BUTTONS = 100
 
 _KEEP = text("""
     INSERT INTO card_sections (group_id, card_id, subject, letter)
@@ -48,7 +51,7 @@ def combined(sections: Sequence[OutboxMessage]) -> OutboxMessage:
     first, *remarks = sections
     if not remarks:
         return first
-    rows = [row for each in _told_apart(sections) for row in joining.keyboard_of(each)]
+    rows = _rows_that_fit([[*joining.keyboard_of(each)] for each in _told_apart(sections)])
     return replace(
         first,
         text=first.text + "".join(_gap_above(each) + each.text for each in remarks),
@@ -128,6 +131,13 @@ async def _replace(
         return message
     whole = combined([*shown.values()])
     return replace(message, text=whole.text, markup=whole.markup, removes=False, brief=None)
+
+
+def _rows_that_fit(keyboards: Sequence[list[list[Json]]]) -> list[list[Json]]:
+    """Sections may grow when they are redrawn. The longest then lose their last rows."""
+    while sum(len(row) for rows in keyboards for row in rows) > _TELEGRAM_BUTTONS:
+        max(keyboards, key=len).pop()
+    return [row for rows in keyboards for row in rows]
 
 
 def _told_apart(sections: Sequence[OutboxMessage]) -> Iterator[OutboxMessage]:
