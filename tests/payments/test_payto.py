@@ -45,35 +45,26 @@ async def test_the_code_that_a_payer_gets_holds_the_payee_and_the_amount(
     assert await chat.nets(currency) == {}
 
 
-async def test_several_payees_are_one_message_with_codes_at_a_tap(quits, chat, ana, ben, cleo):
+async def test_payees_without_a_qr_code_share_one_message(quits, chat, ana, ben, cleo):
     dev = await chat.enters("Dev")
     await ana.private.says(f"/payto {IBAN} Ana Novak")
     await cleo.private.says("/payto paypal cleopays")
     for payee, amount in ((ana, 10), (cleo, 20), (dev, 30)):
         await payee.says(f"/add {amount} taxi for @ben")
-    me, plan = ben.private, await ben.says("/settle")
-    all_three = await follow(ben, plan, "How to pay")
-    assert me.chat.bot_messages == [all_three]
-    assert IBAN in all_three.text
-    assert "no payment details for Dev" in all_three.text
-    assert all_three.button("PayPal · Cleo €20.00")["url"] == "https://paypal.me/cleopays/20.00EUR"
-    for table in ("card_sections", "drafts", "outbox"):
-        assert IBAN not in str(await quits.sql(f"SELECT {table}::text FROM {table}"))
-
-    code_button = all_three.button("QR code · Ana €10.00")["callback_data"]
-    await me.taps(all_three, data=code_button)
-    [code] = zxingcpp.read_barcodes(Image.open(BytesIO(me.chat.last.photo)))
+    await follow(ben, await ben.says("/settle"), "How to pay")
+    photo, others = ben.private.chat.bot_messages
+    [code] = zxingcpp.read_barcodes(Image.open(BytesIO(photo.photo)))
     assert f"{IBAN}\nEUR10\n" in code.bytes.decode()
+    assert "no payment details for Dev" in others.text
+    assert others.button("PayPal · Cleo €20.00")["url"] == "https://paypal.me/cleopays/20.00EUR"
+    assert others.button("Copy amount · Cleo")["copy_text"] == {"text": "20.00"}
+    for table in ("card_sections", "drafts", "outbox"):
+        assert "cleopays" not in str(await quits.sql(f"SELECT {table}::text FROM {table}"))
 
-    await ben.taps(plan, data=code_button)
-    await cleo.private.taps(await cleo.private.says("/help"), data=code_button)
-    assert IBAN not in chat.transcript() + cleo.private.chat.transcript()
-
-    await me.taps(all_three, "I paid Ana")
-    await me.taps(all_three, "I paid Cleo")
+    await ben.private.taps(others, "I paid Cleo")
     assert "Ben says they paid Cleo €20.00" in chat.last.text
-    assert (await me.taps(all_three, data=code_button)).show_alert
-    assert sum(each.photo is not None for each in me.chat.bot_messages) == 1
+    await ben.private.taps(others, "I paid Dev")
+    assert "Ben says they paid Dev €30.00" in chat.last.text
 
 
 async def test_two_lists_of_one_amount_are_told_apart(ana, ben):

@@ -46,7 +46,6 @@ ROUTES: list[Entry] = [
     command("payto", pay_details.set_details, private=True, repeatable=True),
     tap("change_payto", pay_details.ask_for_details, private=True),
     tap("complete_payto", pay_details.complete_details, private=True),
-    tap("how_to_pay", pay_details.show_one, private=True),
     tap("drop_payto", pay_details.remove_details, private=True),
     command("paid", payments.paid),
     command("received", payments.received),

@@ -1,18 +1,17 @@
 """/payto, and showing the details to someone who has a payment to make."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from bot.chat import questions
 from bot.chat.contexts import ChatContext, GroupContext, MemberContext
 from bot.chat.groups import groups_of
-from bot.chat.interruptions import DeadButton, Prompt, Rejected
+from bot.chat.interruptions import Prompt, Rejected
 from bot.chat.runtime import Runtime
 from bot.delivery.outbound.mail import Posted
 from bot.delivery.outbound.messages import Attachment
-from bot.delivery.outbound.screen import in_group
 from bot.features.payments.views import pay_details as view
 from bot.features.payments.views.pay_links import pay_link
 from bot.language.commands.instructions import Verb
@@ -25,6 +24,7 @@ from bot.language.commands.payto import (
 )
 from bot.language.text.typed import Typed
 from domain.core.model.actors import Actor, UserActor
+from domain.core.model.groups import Group
 from domain.payments.model.payto import Missing, PayTo, SavedPayTo
 from domain.payments.model.reminders import Reminder
 from domain.payments.service import pay_details
@@ -102,25 +102,12 @@ async def remove_details(ctx: ChatContext) -> None:
 
 
 async def show_to_payer(ctx: ChatContext, group_id: str) -> None:
-    """One message for the payments that the speaker has to make in that group."""
+    """The payments that the speaker has to make in that group."""
     for group_ctx, me in await groups_of(ctx, only=group_id):
-        debts = await pay_details.for_payer(group_ctx.tx, Actor(me.id, ctx.incoming.key))
-        if debts[1:]:
+        if debts := await pay_details.for_payer(group_ctx.tx, Actor(me.id, ctx.incoming.key)):
             shown = [_instructions(ctx, group_ctx, *each) for each in debts[:_MOST_SHOWN]]
-            return ctx.reply(view.for_several(ctx.words, group_ctx.group, shown, len(debts)))
-        if debts:
-            return _show_debt(ctx, group_ctx, *debts[0])
+            return _show(ctx, group_ctx.group, shown, rest=len(debts) - len(shown))
     return ctx.reply(view.nothing_to_pay(ctx.words))
-
-
-async def show_one(ctx: ChatContext, group_id: str, key: str) -> None:
-    """The button only picks among the speaker's debts, so it is dead once that one changes."""
-    for group_ctx, me in await groups_of(ctx, only=group_id):
-        debts = await pay_details.for_payer(group_ctx.tx, Actor(me.id, ctx.incoming.key))
-        for debt, saved in debts:
-            if view.key_of(debt) == key:
-                return _show_debt(ctx, group_ctx, debt, saved)
-    raise DeadButton
 
 
 async def _own(ctx: ChatContext) -> PayTo | None:
@@ -155,13 +142,14 @@ async def _show_saved(ctx: ChatContext) -> None:
     ctx.reply(view.own(ctx.words, details) if details else view.removed(ctx.words))
 
 
-def _show_debt(
-    ctx: ChatContext, group_ctx: GroupContext, debt: Reminder, saved: SavedPayTo | None
-) -> None:
-    shown = _instructions(ctx, group_ctx, debt, saved)
-    png = shown.link and shown.link.qr_png
-    screen = in_group(group_ctx.group.id, view.for_one(ctx.words, group_ctx.names, shown))
-    ctx.reply(screen, attachment=Attachment("photo", "pay.png", png) if png else None)
+def _show(ctx: ChatContext, group: Group, shown: Sequence[view.Instructions], rest: int) -> None:
+    """A QR code is a photo with its own caption. The others share one message."""
+    for each in shown:
+        if each.qr_png:
+            code = Attachment("photo", "pay.png", each.qr_png)
+            ctx.reply(view.for_payer(ctx.words, group, [each]), attachment=code)
+    if (others := [each for each in shown if not each.qr_png]) or rest:
+        ctx.reply(view.for_payer(ctx.words, group, others, rest))
 
 
 def _instructions(

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from telegram import CopyTextButton, InlineKeyboardButton
 
 from bot.chat.views.names import Names
-from bot.delivery.outbound.screen import Row, Screen, button, in_group, lines, plain
+from bot.delivery.outbound.screen import Row, Screen, button, in_group, in_rows, lines, plain
 from bot.features.payments.views.pay_links import PayLink
 from bot.features.payments.views.tasks import buttons_for, purpose, short_name
 from bot.language.catalogs import Words
@@ -36,6 +36,10 @@ class Instructions:
     link: PayLink | None = None
     # The day of a recent change.
     changed_on: date | None = None
+
+    @property
+    def qr_png(self) -> bytes | None:
+        return self.link.qr_png if self.link else None
 
 
 def only_in_private(_: Words, url: str, *, was_typed: bool) -> Screen:
@@ -107,47 +111,36 @@ def removed(_: Words) -> Markup:
     return _("I keep no payment details for you now. /payto sets new ones.")
 
 
-def for_one(_: Words, who: Names, shown: Instructions) -> Screen:
-    """It is the caption of the QR code, if there is one."""
-    rows: list[Row] = []
-    if link := shown.link:
-        if link.url:
-            rows.append([InlineKeyboardButton(plain(_opening(_, shown)), url=link.url)])
-        if link.code:
-            rows.append([_copy(_("Copy the Pix code"), link.code)])
-        rows.append([_copy(_("Copy details"), link.address), _copy(_("Copy amount"), link.figure)])
-    text = _how_to_pay(_, who, shown, has_code=bool(link and link.qr_png))
-    return Screen(text, [*rows, *buttons_for(_, who, shown.debt)])
-
-
-def for_several(_: Words, group: Group, shown: Sequence[Instructions], total: int) -> Screen:
-    """A QR code comes alone, at a tap, so that nobody scans one for another payee."""
-    who, rest = Names(group.roster), total - len(shown)
-    rows: list[Row] = []
-    for each in shown:
-        debt, link = each.debt, each.link
-        what = _what_for(_, debt)
-        whose = f" · {short_name(who, debt.about_id)} {plain(_.money(debt.amount))}{what}"
-        if link and link.url:
-            rows.append([InlineKeyboardButton(plain(_opening(_, each)) + whose, url=link.url)])
-        elif link and link.qr_png:
-            rows.append([button(plain(_("QR code")) + whose, "how_to_pay", group.id, key_of(debt))])
-        elif link:
-            rows.append([_copy(plain(_("Copy details")) + whose, link.address)])
-        rows += in_group(group.id, Screen(Markup(), buttons_for(_, who, debt, what=what))).buttons
-    texts = [_how_to_pay(_, who, each, has_code=False) for each in shown]
+def for_payer(_: Words, group: Group, shown: Sequence[Instructions], rest: int = 0) -> Screen:
+    """`rest` counts the payments that are not shown."""
+    who = Names(group.roster)
+    texts = [_how_to_pay(_, who, each) for each in shown]
     if rest:
         texts.append(_.ngettext("…and {count} more", "…and {count} more", rest))
-    return Screen(Markup("\n\n").join(texts), rows)
+    rows = [row for each in shown for row in _buttons(_, who, each, is_alone=not shown[1:])]
+    return in_group(group.id, Screen(Markup("\n\n").join(texts), rows))
 
 
-def key_of(debt: Reminder) -> str:
-    """Tells a debt from its payer's others, in a button's data."""
-    amount = debt.amount
-    return f"{debt.about_id}.{debt.collection_id or 0}.{amount.currency.code}.{amount.minor}"
+def _buttons(_: Words, who: Names, shown: Instructions, *, is_alone: bool) -> list[Row]:
+    """Among several payments, each button says which it is for."""
+    debt, details, link = shown.debt, shown.details, shown.link
+    what = "" if is_alone else _what_for(_, debt)
+    whose = "" if is_alone else f" · {short_name(who, debt.about_id)} {_.money(debt.amount)}{what}"
+    rows: list[Row] = []
+    if details and link:
+        if link.url:
+            label = plain(_("Open {app}", app=_BRANDS[details.scheme]))
+            rows.append([InlineKeyboardButton(label + whose, url=link.url)])
+        if link.code:
+            rows.append([_copy(_("Copy the Pix code"), whose, link.code)])
+        address = _copy(_("Copy details"), whose, link.address)
+        figure = _copy(_("Copy amount"), whose, link.figure)
+        # In half a row, a phone would cut the name off.
+        rows += in_rows([address, figure], 2 if is_alone else 1)
+    return [*rows, *buttons_for(_, who, debt, what=what)]
 
 
-def _how_to_pay(_: Words, who: Names, shown: Instructions, *, has_code: bool) -> Markup:
+def _how_to_pay(_: Words, who: Names, shown: Instructions) -> Markup:
     details, link, changed_on = shown.details, shown.link, shown.changed_on
     facts = {"name": who(shown.debt.about_id), "amount": _.money(shown.debt.amount)}
     heading = _("💳 Pay {name} <b>{amount}</b>", **facts) + _what_for(_, shown.debt)
@@ -159,8 +152,8 @@ def _how_to_pay(_: Words, who: Names, shown: Instructions, *, has_code: bool) ->
     return lines(
         heading,
         _details(_, details),
-        "" if has_code else None,
-        _("Scan the code in your bank’s app: the amount is filled in.") if has_code else None,
+        "" if link.qr_png else None,
+        _("Scan the code in your bank’s app: the amount is filled in.") if link.qr_png else None,
         _("The account holder’s name is missing, so please ask {name} for it.", **facts)
         if details.missing is Missing.HOLDER
         else None,
@@ -181,11 +174,6 @@ def _what_for(_: Words, debt: Reminder) -> str:
     return f" · {plain(purpose(_, debt.line.is_pot, debt.line.title))}" if debt.line else ""
 
 
-def _opening(_: Words, shown: Instructions) -> Markup:
-    assert shown.details is not None
-    return _("Open {app}", app=_BRANDS[shown.details.scheme])
-
-
 def nothing_to_pay(_: Words) -> Markup:
     return _("You have nothing to pay there right now. /balance shows all your groups.")
 
@@ -202,5 +190,5 @@ def _details(_: Words, details: PayTo) -> Markup:
     )
 
 
-def _copy(label: str, text: str) -> InlineKeyboardButton:
-    return InlineKeyboardButton(plain(label), copy_text=CopyTextButton(text))
+def _copy(label: Markup, whose: str, text: str) -> InlineKeyboardButton:
+    return InlineKeyboardButton(plain(label) + whose, copy_text=CopyTextButton(text))
