@@ -270,6 +270,8 @@ def test_a_dispute_whose_stand_in_has_gone_may_be_withdrawn():
     may = {each.state for each in in_each_state if each.may_be_withdrawn(alone)}
     assert may == {State.MARKED_PAID, State.DISPUTED}
     assert not any(each.may_be_withdrawn(with_friends) for each in in_each_state)
+    denied = replace(NEW, recipient_id=GUS, state=State.EXPIRED, late_receipt=LateReceipt.DENIED)
+    assert (denied.may_be_withdrawn(alone), denied.may_be_withdrawn(with_friends)) == (True, False)
 
 
 def test_a_claim_after_a_dispute_has_thirty_minutes_of_its_own(dispute):
