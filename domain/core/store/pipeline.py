@@ -9,6 +9,7 @@ each call, since only it can tell that two of those are alike.
 """
 
 import asyncio
+import select
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
@@ -108,6 +109,8 @@ class _Socket:
         self._pgconn = pgconn
         self._ready: asyncio.Future[None] | None = None
         self._unwatch: Callable[[], object] | None = None
+        self._readable = select.poll()
+        self._readable.register(pgconn.socket, select.POLLIN)
 
     async def exchange(self) -> list[PGresult]:
         """Send what is queued, and read up to the end of the pipeline."""
@@ -139,6 +142,9 @@ class _Socket:
             unwatch()
 
     def _until_ready(self, loop: asyncio.AbstractEventLoop) -> asyncio.Future[None]:
+        # uvloop reports a socket's error once, and then stops watching. Such a one stays readable.
+        if self._readable.poll(0):
+            self.unwatch()
         if self._unwatch is None:
             loop.add_reader(self._pgconn.socket, self._wake)
             self._unwatch = partial(loop.remove_reader, self._pgconn.socket)
