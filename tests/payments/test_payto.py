@@ -193,3 +193,17 @@ async def test_a_user_changes_and_reads_only_their_own_details(desk):
             await pay_details.change_own(connection, ben, change)
             assert await pay_details.own(connection, ben) == change
             assert await pay_details.own(connection, ana) == anas
+
+
+async def test_names_that_differ_only_in_the_middle_are_told_apart(quits):
+    chat = await quits.group("Ben", "Maria Garcia Lopez", "Maria Gomez Lopez", "Wolfgang-Amadeus")
+    ben, *payees = chat.people
+    for place, payee in enumerate(payees):
+        await payee.private.says(f"/payto paypal payee{place}")
+        await payee.says("/add 10 taxi for @ben")
+    plan = await ben.says("/settle")
+    details = await follow(ben, plan, "How to pay")
+    for card in (plan, details):
+        assert len({*card.buttons}) == len(card.buttons)
+        assert card.button("I paid Wolfga…madeus €10.00")
+    assert details.button("PayPal · Maria Gomez Lopez")["url"].endswith("/payee1/10.00EUR")

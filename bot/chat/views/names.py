@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 
 from markupsafe import Markup, escape
 
@@ -12,6 +13,8 @@ from domain.core.model.money import Money
 
 MOST_NAMED = 12
 NAME_CHARACTERS = 32
+# A phone cuts a longer label short.
+_LABEL_NAME_CHARACTERS = 12
 
 
 class Names:
@@ -31,6 +34,16 @@ class Names:
             return name
         namesakes = [other for other in self.roster if other.name == member.name]
         return f"{name} ({member.username or namesakes.index(member) + 1})"
+
+    def on_button(self, member_id: int) -> str:
+        """A long name is cut, unless it could then be taken for another member's."""
+        name = self(member_id)
+        cut = _cut_in_the_middle(name)
+        return cut if cut == name or self._cut_names[cut] == 1 else name
+
+    @cached_property
+    def _cut_names(self) -> Counter[str]:
+        return Counter(_cut_in_the_middle(self(member.id)) for member in self.roster)
 
     def mention(self, member_id: int) -> Markup:
         """The name, in a form that notifies its owner."""
@@ -73,6 +86,14 @@ def link_to(user_id: int, name: str) -> Markup:
 def as_typed(member: Member) -> str:
     """How to name the member in an example."""
     return f"@{member.username}" if member.username else member.name
+
+
+def _cut_in_the_middle(name: str) -> str:
+    """Two members with the same first name differ at the end."""
+    if len(name) <= _LABEL_NAME_CHARACTERS:
+        return name
+    half = _LABEL_NAME_CHARACTERS // 2
+    return shortened(name, half + 1) + name[-half:]
 
 
 def _first_name(member: Member) -> str:

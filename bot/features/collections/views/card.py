@@ -10,7 +10,7 @@ from telegram import InlineKeyboardButton
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import GREEN, RED, Row, Screen, button, in_rows, lines, sentences
 from bot.features.expenses.views.card import in_small_print
-from bot.features.payments.views.tasks import PAY_LINES, how_to_pay, purpose, short_name
+from bot.features.payments.views.tasks import PAY_LINES, how_to_pay, purpose
 from bot.language.catalogs import Words
 from domain.collections.model.collections import Checklist, Line, Status
 from domain.core.model.money import Money
@@ -211,7 +211,7 @@ class CollectionCard:
         collection = self.checklist.collection
         return [
             button(
-                f"💵 {short_name(self.who, line.member_id)} {self._.money(line.left)}",
+                f"💵 {self.who.on_button(line.member_id)} {self._.money(line.left)}",
                 "collect_cash",
                 *(collection.id, line.member_id, line.left.minor),
             )
@@ -227,7 +227,7 @@ class CollectionCard:
         _, offered = self._, []
         for line in self._shown:
             for payment in line.payments[-1:]:
-                name, seen = short_name(self.who, line.member_id), (payment.id, payment.version)
+                name, seen = self.who.on_button(line.member_id), (payment.id, payment.version)
                 if payment.state is State.MARKED_PAID:
                     offered.append(button(_("✖️ Cancel: {name}", name=name), "cancel", *seen))
                 elif payment.is_unanswerable(self.who.roster):
@@ -308,5 +308,5 @@ def _confirm_all(
 
 def _dispute(_: Words, who: Names, claim: Settlement) -> InlineKeyboardButton:
     action = "dispute" if claim.state is State.MARKED_PAID else "never_came"
-    label = _("✋ Dispute {name}", name=short_name(who, claim.payer_id))
+    label = _("✋ Dispute {name}", name=who.on_button(claim.payer_id))
     return button(label, action, claim.id, claim.version, style=RED)

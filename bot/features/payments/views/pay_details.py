@@ -11,7 +11,7 @@ from telegram import CopyTextButton, InlineKeyboardButton
 from bot.chat.views.names import Names
 from bot.delivery.outbound.screen import Row, Screen, button, in_group, in_rows, lines, plain
 from bot.features.payments.views.pay_links import PayLink
-from bot.features.payments.views.tasks import buttons_for, purpose, short_name
+from bot.features.payments.views.tasks import buttons_for, purpose
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
 from domain.payments.model.payto import Missing, PayTo, Scheme
@@ -125,7 +125,7 @@ def _buttons(_: Words, who: Names, shown: Instructions, *, is_alone: bool) -> li
     """Among several payments, each button says which it is for."""
     debt, details, link = shown.debt, shown.details, shown.link
     what = "" if is_alone else _what_for(_, debt)
-    whose = "" if is_alone else f" · {short_name(who, debt.about_id)} {_.money(debt.amount)}{what}"
+    whose = "" if is_alone else f" · {who.on_button(debt.about_id)} {_.money(debt.amount)}{what}"
     rows: list[Row] = []
     if details and link:
         if link.url:

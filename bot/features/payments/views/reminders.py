@@ -27,7 +27,6 @@ from bot.features.payments.views.tasks import (
     i_paid,
     pay_line,
     purpose,
-    short_name,
 )
 from bot.language.catalogs import Words
 from domain.core.model.money import Money
@@ -157,9 +156,9 @@ def ask_which_arrived(_: Words, who: Names, claims: Sequence[Settlement]) -> Ask
     """An answer has the next state, and the claim's id and version."""
     choices: list[Choice] = []
     for claim in claims:
-        facts = {"payer": short_name(who, claim.payer_id), "amount": _.money(claim.amount)}
+        facts = {"payer": who.on_button(claim.payer_id), "amount": _.money(claim.amount)}
         is_for_guest = who.roster.successor(claim.recipient_id).is_guest
-        whose = f" → {short_name(who, claim.recipient_id)}" * is_for_guest
+        whose = f" → {who.on_button(claim.recipient_id)}" * is_for_guest
         labels = {
             State.CONFIRMED: (_("✅ Confirm {payer}’s {amount}", **facts), GREEN),
             State.DISPUTED: (_("✋ Dispute {payer}’s {amount}", **facts), RED),
@@ -253,7 +252,7 @@ def _debts_to_one(_: Words, who: Names, debts: Sequence[Reminder]) -> Screen:
     if all(debt.amount == amount for debt in debts):
         label, marks = i_paid(_, who, None, recipient_id, amount), _mark(0, amount)
     else:
-        label = _("💸 I paid {recipient}", recipient=short_name(who, recipient_id))
+        label = _("💸 I paid {recipient}", recipient=who.on_button(recipient_id))
         marks = "".join(_mark(debt.member_id, debt.amount) for debt in debts[:_MOST_MARKS])
     rows = [[button(label, "due", recipient_id, amount.currency.code, marks)]]
     if any(who.roster.successor(debt.member_id).is_guest for debt in debts):

@@ -10,8 +10,6 @@ from domain.payments.model.lines import UnpaidLine
 from domain.payments.model.reminders import Reminder
 from domain.payments.model.settlements import State
 
-# A phone cuts a longer label short.
-LABEL_NAME_CHARACTERS = 12
 _TITLE_CHARACTERS = 40
 
 # Buttons that `collections` answers.
@@ -38,7 +36,7 @@ def buttons_for(
 
     assert settlement is not None
     seen = settlement.id, settlement.version
-    facts = {"payer": short_name(who, task.about_id), "amount": _.money(amount)}
+    facts = {"payer": who.on_button(task.about_id), "amount": _.money(amount)}
     if settlement.state is State.EXPIRED:
         return [
             [
@@ -77,22 +75,14 @@ def purpose(_: Words, is_pot: bool, title: str) -> str:
 
 def i_paid(_: Words, who: Names, payer_id: int | None, recipient_id: int, amount: Money) -> str:
     """With a payer, the label says whose button it is: in a wallet, its first two adults'."""
-    facts = {"recipient": short_name(who, recipient_id), "amount": _.money(amount)}
+    facts = {"recipient": who.on_button(recipient_id), "amount": _.money(amount)}
     if payer_id is None:
         return _("💸 I paid {recipient} {amount}", **facts)
     payer_ids = [adult.id for adult in who.roster.adults(payer_id)] or [payer_id]
-    payer = "/".join(short_name(who, each) for each in payer_ids[:2])
+    payer = "/".join(who.on_button(each) for each in payer_ids[:2])
     return _("💸 {payer}: I paid {recipient} {amount}", payer=payer, **facts)
 
 
 def how_to_pay(_: Words, url: str | None) -> Row:
     """Leads to the private chat, which alone shows payment details."""
     return [InlineKeyboardButton(plain(_("💳 How to pay")), url=url)] if url else []
-
-
-def short_name(who: Names, member_id: int) -> str:
-    """Cut in the middle, since two members with the same name differ at the end."""
-    name, half = who(member_id), LABEL_NAME_CHARACTERS // 2
-    if len(name) <= LABEL_NAME_CHARACTERS:
-        return name
-    return shortened(name, half + 1) + name[-half:]
