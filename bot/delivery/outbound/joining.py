@@ -64,7 +64,7 @@ def size_of(part: OutboxMessage) -> float:
 def join(parts: Sequence[OutboxMessage]) -> tuple[OutboxMessage, list[OutboxMessage]]:
     """The joined message, and messages that call whoever it mentions but cannot notify."""
     # Calls go first, so that they notify this time.
-    texts = sorted(_fitted(_texts_of(parts)), key=lambda text: not _is_call(text))
+    texts = sorted(fitted(_texts_of(parts)), key=lambda text: not _is_call(text))
     mentioned: dict[str, str] = {}
 
     def linked_once(mention: re.Match[str]) -> str:
@@ -99,7 +99,7 @@ def _addressed(askers: Sequence[str | None]) -> str:
     return names and without_foreign_commands(Markup("<b>{}</b> ↩ ").format(names))
 
 
-def _fitted(texts: Sequence[str]) -> list[str]:
+def fitted(texts: Sequence[str]) -> list[str]:
     """Parts that have outgrown their message are cut, the longest first. Their cards are whole."""
     room = MOST_REDRAWN_UNITS - len(_GAP) * len(texts)
     for place, units in enumerate(sorted(map(_units, texts))):

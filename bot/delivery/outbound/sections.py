@@ -129,8 +129,16 @@ async def _replace(
         await connection.execute(its_row.values(letter=shown[meant.id].to_json()))
     if not shown:
         return message
-    whole = combined([*shown.values()])
+    whole = combined(_cut_to_fit([*shown.values()]))
     return replace(message, text=whole.text, markup=whole.markup, removes=False, brief=None)
+
+
+def _cut_to_fit(sections: Sequence[OutboxMessage]) -> Sequence[OutboxMessage]:
+    """Or each redraw would post what does not fit as a new message."""
+    if not sections[1:]:
+        return sections
+    texts = joining.fitted([each.text for each in sections])
+    return [replace(each, text=cut) for each, cut in zip(sections, texts, strict=True)]
 
 
 def _rows_that_fit(keyboards: Sequence[list[list[Json]]]) -> list[list[Json]]:
