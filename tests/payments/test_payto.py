@@ -207,3 +207,13 @@ async def test_names_that_differ_only_in_the_middle_are_told_apart(quits):
         assert len({*card.buttons}) == len(card.buttons)
         assert card.button("I paid Wolfga…madeus €10.00")
     assert details.button("PayPal · Maria Gomez Lopez")["url"].endswith("/payee1/10.00EUR")
+
+
+async def test_each_message_names_the_group_that_the_debt_is_in(quits, chat, ana, ben, cleo):
+    await ana.private.says(f"/payto {IBAN} Ana Novak")
+    for payee in (ana, cleo):
+        await payee.says("/add 10 taxi for @ben")
+    await follow(ben, await ben.says("/settle"), "How to pay")
+    photo, others = ben.private.chat.bot_messages
+    assert photo.text.startswith("👥 Friends\n💳 Pay Ana €10.00")
+    assert others.text.startswith("👥 Friends\n💳 Pay Cleo €10.00")

@@ -10,6 +10,7 @@ from bot.chat.contexts import ChatContext, GroupContext, MemberContext
 from bot.chat.groups import groups_of
 from bot.chat.interruptions import Prompt, Rejected
 from bot.chat.runtime import Runtime
+from bot.chat.views.private import heading
 from bot.delivery.outbound.mail import Posted
 from bot.delivery.outbound.messages import Attachment
 from bot.features.payments.views import pay_details as view
@@ -106,6 +107,7 @@ async def show_to_payer(ctx: ChatContext, group_id: str) -> None:
     for group_ctx, me in await groups_of(ctx, only=group_id):
         if debts := await pay_details.for_payer(group_ctx.tx, Actor(me.id, ctx.incoming.key)):
             shown = [_instructions(ctx, group_ctx, *each) for each in debts[:_MOST_SHOWN]]
+            ctx.mail.heading = heading(group_ctx.chat.title)
             return _show(ctx, group_ctx.group, shown, rest=len(debts) - len(shown))
     return ctx.reply(view.nothing_to_pay(ctx.words))
 
