@@ -136,6 +136,9 @@ class GroupContext:
 class MemberContext(ChatContext, GroupContext):
     """A member's command or tap, in the group's chat or about it in private."""
 
+    # The answer in private goes to the group too, whose language the handler may change.
+    in_group_language: bool = False
+
     @classmethod
     def resuming(cls, ctx: GroupContext, fetcher: Fetcher, incoming: Incoming, here: Chat) -> Self:
         """For running a stored message outside its own update. It must have a speaker."""
@@ -166,7 +169,7 @@ class MemberContext(ChatContext, GroupContext):
 
     @property
     def words(self) -> Words:
-        return super().words if self.is_private else self.group_words
+        return self.group_words if self.in_group_language or not self.is_private else super().words
 
     @property
     def group_address(self) -> Address:

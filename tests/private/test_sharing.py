@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 
 async def test_looking_posts_nothing_in_the_group(chat, ana, ben):
     await ana.says("/add 30 pizza")
@@ -53,6 +55,16 @@ async def test_the_group_is_told_in_its_own_language(chat, ana):
     await ana.private.says("/team drinkers @ben me")
     assert "Ana did this in a private chat" in chat.last.text
     assert len([each for each in chat.bot_messages if "drinkers" in each.text]) == 1
+
+
+@pytest.mark.parametrize("own", ["en", "es", "ru"])
+async def test_a_new_language_is_told_to_both_chats_in_that_language(chat, ana, own):
+    ana.becomes(language_code=own)
+    assert "Español" in (await ana.private.says("/language es")).text
+    assert "Idioma de este chat: Español" in chat.last.text
+    await ana.private.taps(await ana.private.says("/language"), "English")
+    assert "Language: English" in ana.private.chat.last.text
+    assert "Ana did this in a private chat" in chat.last.text
 
 
 async def test_the_line_of_an_expense_from_the_pot_says_so(chat, ana, ben):

@@ -1,7 +1,6 @@
 """Opening a group for something that a member has said or tapped in private."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -37,9 +36,7 @@ async def _run(
 ) -> Value:
     me = await registration.register_speaker(group_ctx, private_ctx.speaker)
     ctx = MemberContext(**vars(private_ctx) | vars(group_ctx))
-    ctx.incoming = ctx.incoming.by_member(me.id)
-    if in_group_language:
-        ctx.here = replace(ctx.here, language=ctx.group.language)
+    ctx.incoming, ctx.in_group_language = ctx.incoming.by_member(me.id), in_group_language
     await access.check_with_telegram(ctx)
     # That they have left is news for the group, and no answer to what they said.
     await announce(group_ctx)
