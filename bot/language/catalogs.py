@@ -64,10 +64,12 @@ class Words:
 
     def typed_money(self, amount: Money) -> str:
         """The amount as it would be typed in a command, for examples to copy."""
-        figure = format_decimal(
-            amount.major, "0." + "0" * amount.currency.decimals, locale=self.locale
-        )
-        return f"{figure} {amount.currency.code}"
+        return f"{self.figure(amount)} {amount.currency.code}"
+
+    def figure(self, amount: Money) -> str:
+        """Only digits and the language's decimal mark, as a field for an amount takes them."""
+        pattern = "0." + "0" * amount.currency.decimals
+        return format_decimal(amount.major, pattern, locale=self.locale)
 
     def number(self, value: int | Decimal | Fraction) -> str:
         if isinstance(value, Fraction):

@@ -120,17 +120,17 @@ def test_a_venmo_link_has_the_dollars_and_the_note():
 
 
 @pytest.mark.parametrize(
-    ("details", "minor", "code", "figure"),
+    ("details", "minor", "code"),
     [
-        (BANK, 85_000, "CZK", "850.00"),
-        (BANK, 10**11, "EUR", "1000000000.00"),
-        (PayTo(Scheme.IBAN, "TR330006100519786457841326"), 100, "EUR", "1.00"),
-        (UPI, 2000, "EUR", "20.00"),
-        (PIX, 1500, "KWD", "1.500"),
-        (PayTo(Scheme.PAYPAL, "ana@example.com"), 100, "EUR", "1.00"),
-        (PayTo(Scheme.REVOLUT, "+447700900123"), 100, "EUR", "1.00"),
-        (PayTo(Scheme.TEXT, "cash is fine"), 103, "JPY", "103"),
+        (BANK, 85_000, "CZK"),
+        (BANK, 10**11, "EUR"),
+        (PayTo(Scheme.IBAN, "TR330006100519786457841326"), 100, "EUR"),
+        (UPI, 2000, "EUR"),
+        (PIX, 1500, "KWD"),
+        (PayTo(Scheme.PAYPAL, "ana@example.com"), 100, "EUR"),
+        (PayTo(Scheme.REVOLUT, "+447700900123"), 100, "EUR"),
+        (PayTo(Scheme.TEXT, "cash is fine"), 103, "JPY"),
     ],
 )
-def test_what_a_scheme_cannot_carry_is_only_text_to_copy(details, minor, code, figure):
-    assert link(details, minor, code) == PayLink(details.address, figure)
+def test_what_a_scheme_cannot_carry_is_only_text_to_copy(details, minor, code):
+    assert link(details, minor, code) == PayLink(details.address)

@@ -217,3 +217,23 @@ async def test_each_message_names_the_group_that_the_debt_is_in(quits, chat, ana
     photo, others = ben.private.chat.bot_messages
     assert photo.text.startswith("👥 Friends\n💳 Pay Ana €10.00")
     assert others.text.startswith("👥 Friends\n💳 Pay Cleo €10.00")
+
+
+@pytest.mark.parametrize(
+    ("language", "amount", "copied"),
+    [
+        ("en", "1234.50", "1234.50"),
+        ("pt", "1234,50", "1234,50"),
+        ("ru", "1500 JPY", "1500"),
+        ("en", "1.525 KWD", "1.525"),
+    ],
+)
+async def test_a_copied_amount_has_the_decimal_mark_that_is_shown(
+    ana, ben, language, amount, copied
+):
+    await ana.private.says("/payto cash is fine")
+    await ana.says(f"/add {amount} rent for @ben")
+    ben.becomes(language_code=language)
+    details = await follow(ben, await ben.says("/settle"), "How to pay")
+    texts = [details.button(label).get("copy_text") for label in details.buttons]
+    assert texts == [{"text": "cash is fine"}, {"text": copied}, None]

@@ -134,7 +134,7 @@ def _buttons(_: Words, who: Names, shown: Instructions, *, is_alone: bool) -> li
         if link.code:
             rows.append([_copy(_("Copy the Pix code"), whose, link.code)])
         address = _copy(_("Copy details"), whose, link.address)
-        figure = _copy(_("Copy amount"), whose, link.figure)
+        figure = _copy(_("Copy amount"), whose, _.figure(debt.amount))
         # In half a row, a phone would cut the name off.
         rows += in_rows([address, figure], 2 if is_alone else 1)
     return [*rows, *buttons_for(_, who, debt, what=what)]

@@ -29,10 +29,9 @@ _PAYPAL_WHOLE_CURRENCIES = {"HUF", "JPY", "TWD"}
 
 @dataclass(frozen=True, slots=True)
 class PayLink:
-    """Some apps ignore links, so `address` and `figure` are always there to copy."""
+    """Some apps ignore links, so `address` is always there to copy."""
 
     address: str
-    figure: str
     url: str | None = None
     qr_png: bytes | None = None
     # Pix's "copia e cola": the text of the QR code, for a payer who cannot scan their own screen.
@@ -42,7 +41,7 @@ class PayLink:
 
 def pay_link(details: PayTo, amount: Money, note: str) -> PayLink:
     amount.require_payable()
-    bare = PayLink(details.address, f"{amount.major:f}")
+    bare = PayLink(details.address)
     name, note = one_line(details.holder or ""), one_line(note)
     match details.scheme:
         case Scheme.IBAN:
@@ -80,7 +79,7 @@ def _upi(bare: PayLink, amount: Money, name: str, note: str) -> PayLink:
         return bare
     # A name is required, but the payer's app shows the one that the bank has.
     payee = name or bare.address
-    query = _query(pa=bare.address, pn=payee, am=bare.figure, cu="INR", tn=note[:50])
+    query = _query(pa=bare.address, pn=payee, am=f"{amount.major:f}", cu="INR", tn=note[:50])
     return replace(bare, qr_png=_png_of(f"upi://pay?{query}"), has_amount=True)
 
 
@@ -94,7 +93,7 @@ def _pix(bare: PayLink, amount: Money, name: str) -> PayLink:
         26: _pix_fields({0: "br.gov.bcb.pix", 1: bare.address}),
         52: "0000",
         53: "986",
-        54: bare.figure,
+        54: f"{amount.major:f}",
         58: "BR",
         59: latin_name[:25].rstrip() or "PIX",
         60: "BRASILIA",
@@ -116,7 +115,7 @@ def _paypal(bare: PayLink, amount: Money) -> PayLink:
 def _venmo(bare: PayLink, amount: Money, note: str) -> PayLink:
     if amount.currency.code != "USD":
         return replace(bare, url=f"https://venmo.com/u/{bare.address}")
-    query = _query(txn="pay", recipients=bare.address, amount=bare.figure, note=note[:50])
+    query = _query(txn="pay", recipients=bare.address, amount=f"{amount.major:f}", note=note[:50])
     return replace(bare, url=f"https://venmo.com/?{query}", has_amount=True)
 
 
