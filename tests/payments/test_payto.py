@@ -237,3 +237,17 @@ async def test_a_copied_amount_has_the_decimal_mark_that_is_shown(
     details = await follow(ben, await ben.says("/settle"), "How to pay")
     texts = [details.button(label).get("copy_text") for label in details.buttons]
     assert texts == [{"text": "cash is fine"}, {"text": copied}, None]
+
+
+@pytest.mark.parametrize(
+    ("asked", "expected"),
+    [
+        (12, "Pay Ana €12.00\nThat is a part of the €30.00 that you owe.\ncash is fine"),
+        (30, "Pay Ana €30.00\ncash is fine"),
+    ],
+)
+async def test_a_request_for_less_than_the_plan_shows_both_amounts(ana, ben, asked, expected):
+    await ana.private.says("/payto cash is fine")
+    await ana.says("/add 30 rent for @ben")
+    await ana.says(f"/request @ben {asked}")
+    assert expected in (await follow(ben, await ben.says("/settle"), "How to pay")).text

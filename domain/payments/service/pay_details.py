@@ -9,6 +9,7 @@ from domain.core.model import rights
 from domain.core.model.actors import Actor, UserActor
 from domain.core.service.transaction import GroupTransaction
 from domain.core.service.use_cases import use_case
+from domain.payments.model.balances import Balances
 from domain.payments.model.payto import PayTo, SavedPayTo
 from domain.payments.model.reminders import Reminder
 from domain.payments.service import reminders
@@ -33,12 +34,14 @@ async def any_saved(tx: GroupTransaction, member_ids: Iterable[int]) -> bool:
 
 
 @use_case(rights.SEE_PLAN)
-async def for_payer(tx: GroupTransaction, actor: Actor) -> list[tuple[Reminder, SavedPayTo | None]]:
+async def for_payer(
+    tx: GroupTransaction, actor: Actor
+) -> tuple[Balances, list[tuple[Reminder, SavedPayTo | None]]]:
     """Each payment that the actor has to make, with its recipient's details.
 
     If only a partner of the recipient has any, the payment is to that partner.
     """
-    _, tasks = await reminders.own_tasks(tx, actor)
+    current, tasks = await reminders.own_tasks(tx, actor)
     debts = [task for task in tasks if task.is_to_pay]
     saved = await _of_members(tx, (debt.about_id for debt in debts))
     payments = []
@@ -46,7 +49,7 @@ async def for_payer(tx: GroupTransaction, actor: Actor) -> list[tuple[Reminder, 
         payees = (debt.about_id, *tx.roster.wallet_ids(debt.about_id))
         payee_id = next((each for each in payees if each in saved), debt.about_id)
         payments.append((replace(debt, about_id=payee_id), saved.get(payee_id)))
-    return payments
+    return current, payments
 
 
 async def _of_members(tx: GroupTransaction, member_ids: Iterable[int]) -> dict[int, SavedPayTo]:

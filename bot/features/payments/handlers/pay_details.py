@@ -26,6 +26,7 @@ from bot.language.commands.payto import (
 from bot.language.text.typed import Typed
 from domain.core.model.actors import Actor, UserActor
 from domain.core.model.groups import Group
+from domain.payments.model.balances import Balances
 from domain.payments.model.payto import Missing, PayTo, SavedPayTo
 from domain.payments.model.reminders import Reminder
 from domain.payments.service import pay_details
@@ -105,8 +106,9 @@ async def remove_details(ctx: ChatContext) -> None:
 async def show_to_payer(ctx: ChatContext, group_id: str) -> None:
     """The payments that the speaker has to make in that group."""
     for group_ctx, me in await groups_of(ctx, only=group_id):
-        if debts := await pay_details.for_payer(group_ctx.tx, Actor(me.id, ctx.incoming.key)):
-            shown = [_instructions(ctx, group_ctx, *each) for each in debts[:_MOST_SHOWN]]
+        current, debts = await pay_details.for_payer(group_ctx.tx, Actor(me.id, ctx.incoming.key))
+        if debts:
+            shown = [_instructions(ctx, group_ctx, current, *each) for each in debts[:_MOST_SHOWN]]
             ctx.mail.heading = heading(group_ctx.chat.title)
             return _show(ctx, group_ctx.group, shown, rest=len(debts) - len(shown))
     return ctx.reply(view.nothing_to_pay(ctx.words))
@@ -155,15 +157,20 @@ def _show(ctx: ChatContext, group: Group, shown: Sequence[view.Instructions], re
 
 
 def _instructions(
-    ctx: ChatContext, group_ctx: GroupContext, debt: Reminder, saved: SavedPayTo | None
+    ctx: ChatContext,
+    group_ctx: GroupContext,
+    current: Balances,
+    debt: Reminder,
+    saved: SavedPayTo | None,
 ) -> view.Instructions:
+    owed = current.left_in_all(debt.member_id, debt.amount.currency)
     if saved is None:
-        return view.Instructions(debt)
+        return view.Instructions(debt, owed)
     terms = saved.details, debt.amount, group_ctx.chat.title
     link = ctx.fetcher.get(repr(terms), partial(asyncio.to_thread, pay_link, *terms))
     is_recent = saved.is_recent(group_ctx.tx.now)
     changed_on = group_ctx.group.day_of(saved.changed_at) if is_recent else None
-    return view.Instructions(debt, saved.details, link, changed_on)
+    return view.Instructions(debt, owed, saved.details, link, changed_on)
 
 
 def _deep_link(runtime: Runtime, payload: str) -> str:

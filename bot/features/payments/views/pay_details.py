@@ -14,6 +14,7 @@ from bot.features.payments.views.pay_links import PayLink
 from bot.features.payments.views.tasks import buttons_for, purpose
 from bot.language.catalogs import Words
 from domain.core.model.groups import Group
+from domain.core.model.money import Money
 from domain.payments.model.payto import Missing, PayTo, Scheme
 from domain.payments.model.reminders import Reminder
 
@@ -32,6 +33,7 @@ class Instructions:
     """How to pay one debt. With no saved details, there is only the debt."""
 
     debt: Reminder
+    owed_in_all: Money
     details: PayTo | None = None
     link: PayLink | None = None
     # The day of a recent change.
@@ -141,9 +143,16 @@ def _buttons(_: Words, who: Names, shown: Instructions, *, is_alone: bool) -> li
 
 
 def _how_to_pay(_: Words, who: Names, shown: Instructions) -> Markup:
-    details, link, changed_on = shown.details, shown.link, shown.changed_on
-    facts = {"name": who(shown.debt.about_id), "amount": _.money(shown.debt.amount)}
-    heading = _("💳 Pay {name} <b>{amount}</b>", **facts) + _what_for(_, shown.debt)
+    debt, details, link, changed_on = shown.debt, shown.details, shown.link, shown.changed_on
+    facts = {"name": who(debt.about_id), "amount": _.money(debt.amount)}
+    # A request takes the place of the plan's line, which may be larger.
+    is_part = debt.settlement and not debt.line and debt.amount < shown.owed_in_all
+    heading = lines(
+        _("💳 Pay {name} <b>{amount}</b>", **facts) + _what_for(_, debt),
+        _("That is a part of the {total} that you owe.", total=_.money(shown.owed_in_all))
+        if is_part
+        else None,
+    )
     if details is None or link is None:
         return lines(
             heading,
