@@ -13,6 +13,7 @@ import pytest
 import structlog
 import uvloop
 
+from bot.chat import upgrading
 from bot.cli import main as cli
 from bot.database.connect import open_database, open_embedded
 from bot.database.opening import migrate
@@ -213,6 +214,11 @@ def parks_at_once(quits, monkeypatch):
     """No pause between attempts."""
     quits.expects_parked = True
     monkeypatch.setattr(workers, "RETRY_PAUSE", workers.RETRY_PAUSE / 100)
+
+
+@pytest.fixture
+def no_wait_for_upgrade_notice(monkeypatch):
+    monkeypatch.setattr(upgrading, "NOTICE_SECONDS", 0)
 
 
 @pytest.fixture

@@ -236,7 +236,9 @@ async def test_an_export_restores_them_under_way(quits, chat, ana, ben, cleo):
     await carries_on(new, ana, ben)
 
 
-async def test_they_move_with_a_chats_second_id(quits, chat, ana, ben, cleo):
+async def test_they_move_with_a_chats_second_id(
+    quits, chat, ana, ben, cleo, no_wait_for_upgrade_notice
+):
     hide_the_upgrade(quits, chat)
     await chat.upgrades([])
     await ana.says("/currency EUR")

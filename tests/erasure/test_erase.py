@@ -6,7 +6,6 @@ import sys
 import pytest
 
 from bot import jobs, outages
-from bot.chat import upgrading
 from bot.delivery.inbound import heartbeat
 from bot.features.erasure.purging import erase_group, rows_of_groups
 from domain.core.model.actors import Actor
@@ -249,9 +248,8 @@ async def test_the_command_line_asks_first_and_then_erases_at_once(
 
 
 async def test_books_begun_before_an_upgrade_was_known_are_covered_too(
-    quits, chat, ana, ben, holding, monkeypatch
+    quits, chat, ana, ben, holding, no_wait_for_upgrade_notice
 ):
-    monkeypatch.setattr(upgrading, "NOTICE_SECONDS", 0)
     hide_the_upgrade(quits, chat)
     await chat.upgrades([])
     await ben.says("/currency EUR")

@@ -7,10 +7,7 @@ from bot.demo.telegram.chats import chat_member
 from domain.core.store.tables import metadata
 from tests.support.process import url_of
 
-
-@pytest.fixture(autouse=True)
-def no_wait_for_the_notice(monkeypatch):
-    monkeypatch.setattr(upgrading, "NOTICE_SECONDS", 0)
+pytestmark = pytest.mark.usefixtures("no_wait_for_upgrade_notice")
 
 
 def notify(quits, chat, *notices):

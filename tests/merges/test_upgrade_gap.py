@@ -6,6 +6,8 @@ import pytest
 
 from tests.merges.test_upgrade import hide_the_upgrade, in_new_chat, notify
 
+pytestmark = pytest.mark.usefixtures("no_wait_for_upgrade_notice")
+
 VILLA = "Date,Description,Category,Cost,Currency,Ana,Ben,Cleo\n"
 VILLA += (
     "2024-01-02,Villa,Rent,90,EUR,60,-30,-30\n2024-01-04,Ben paid Ana,Payment,10,EUR,-10,10,0\n"
