@@ -20,6 +20,7 @@ from bot.delivery.outbound.cards import Subject
 from bot.delivery.outbound.mail import Address, Draw, Mail, Posted
 from bot.delivery.outbound.screen import Choice, Screen
 from bot.language.catalogs import Words, words_in
+from bot.language.commands.requests import says
 from bot.language.text.typed import ParseContext
 from bot.language.text.vocabulary import ENGLISH
 from domain.core.model.actors import Actor
@@ -190,6 +191,15 @@ class MemberContext(ChatContext, GroupContext):
             group_currency=group.currency,
             bot_username=self.runtime.bot.username,
         )
+
+    def says(self, *terms: str, anywhere: bool = False) -> bool:
+        """In the group's language or, in private, also in the speaker's own.
+
+        It does not follow `words`, so a handler that runs again reads the text as it did before.
+        """
+        own = super().words if self.is_private else self.group_words
+        languages = {own.language, self.group.language}
+        return any(says(self.incoming.typed, each, *terms, anywhere=anywhere) for each in languages)
 
     def tapped_member(self, member_id: int) -> Member:
         """The member whom a button names, or the one they have since been merged into."""

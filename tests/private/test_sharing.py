@@ -67,6 +67,15 @@ async def test_a_new_language_is_told_to_both_chats_in_that_language(chat, ana, 
     assert "Ana did this in a private chat" in chat.last.text
 
 
+@pytest.mark.parametrize("text", ["deshacer", "desfazer", "undo", "/undo eso", "/undo isso"])
+async def test_undo_is_understood_in_ones_own_language_and_in_the_groups(chat, ana, text):
+    await ana.says("/language pt")
+    ana.becomes(language_code="es")
+    await ana.private.says(text, reply_to=await ana.private.says("/guest Gus"))
+    assert "Gus não divide mais" in chat.last.text
+    assert "Gus não divide mais" in ana.private.chat.last.text
+
+
 async def test_the_line_of_an_expense_from_the_pot_says_so(chat, ana, ben):
     await ana.private.says("/pot 50")
     await ben.private.says("12 tram from the pot")

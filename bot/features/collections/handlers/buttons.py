@@ -9,7 +9,6 @@ from bot.features.collections.views import messages as view
 from bot.features.collections.views.card import LINES_A_PAGE, Menu
 from bot.features.expenses.handlers.card_replies import may_be_correction
 from bot.features.payments.handlers.buttons import clarifier
-from bot.language.commands.requests import says
 from bot.language.text.vocabulary import RequestWord, Term
 from domain.collections.model.refusals import OnlyOrganiser
 from domain.collections.service import checklists, collections, lines
@@ -103,5 +102,5 @@ async def take_back(ctx: MemberContext, collection_id: int) -> None:
 async def reply_to_card(ctx: MemberContext, _collection_id: int) -> None:
     """Silence after `paid` would look like agreement."""
     terms = Term.PAID, Term.I_PAID, RequestWord.ARRIVED
-    if says(ctx.incoming.typed, ctx.words.language, *terms) or may_be_correction(ctx):
+    if ctx.says(*terms) or may_be_correction(ctx):
         raise Rejected(view.needs_a_tap(ctx.words))

@@ -57,7 +57,7 @@ async def reply_to_expense(ctx: MemberContext) -> None:
 
 
 async def reply_to_setup_change(ctx: MemberContext, change_id: int) -> None:
-    if says(ctx.incoming.typed, ctx.words.language, RequestWord.UNDO):
+    if ctx.says(RequestWord.UNDO):
         await undo_setup.undo_by_button(ctx, change_id)
     elif number := await ctx.replied_subject("schedule"):
         # The change has paused it, and its card below asks who shares it now.
@@ -80,7 +80,7 @@ def may_be_correction(ctx: MemberContext, shown: Collection[Money] = ()) -> bool
 
 async def runs_undo(ctx: MemberContext) -> bool:
     """Runs /undo, if that is what the reply asks for."""
-    if is_undo := says(ctx.incoming.typed, ctx.words.language, RequestWord.UNDO):
+    if is_undo := ctx.says(RequestWord.UNDO):
         await run_again(ctx, replace(ctx.incoming, route="/undo", typed=Typed("")))
     return is_undo
 

@@ -14,7 +14,6 @@ from bot.delivery.outbound.screen import Choice
 from bot.features.expenses.handlers.card_replies import reads_as_correction
 from bot.features.payments.views import notices
 from bot.features.payments.views import questions as view
-from bot.language.commands.requests import says
 from bot.language.corrections.hints import read_hints
 from bot.language.text.vocabulary import RequestWord
 from bot.language.values.amounts import read_money
@@ -183,11 +182,7 @@ async def reply_to_payment(ctx: MemberContext, settlement_id: int) -> None:
     # Names and money words are the usual talk about a payment.
     context = replace(ctx.parse_context, currency=settlement.amount.currency)
     figures = read_hints(typed, context, [settlement.amount]).figures
-    if not (
-        (is_waiting and says(typed, ctx.words.language, RequestWord.ARRIVED))
-        or figures
-        or reads_as_correction(ctx)
-    ):
+    if not ((is_waiting and ctx.says(RequestWord.ARRIVED)) or figures or reads_as_correction(ctx)):
         return
     seen = SeenVersion(settlement.id, settlement.version)
     try:
@@ -197,7 +192,7 @@ async def reply_to_payment(ctx: MemberContext, settlement_id: int) -> None:
     if not (part := _part_of(settlement, figures)):
         raise Rejected(view.which_part(ctx.words, settlement))
     parts = [part]
-    if says(typed, ctx.words.language, RequestWord.MISSING, anywhere=True):
+    if ctx.says(RequestWord.MISSING, anywhere=True):
         parts = [*dict.fromkeys((settlement.amount - part, part))]
     question = view.ask_if_a_part(ctx.words, ctx.names, settlement, parts)
     minor = int(ctx.choose(f"part:{seen.version}", *question))

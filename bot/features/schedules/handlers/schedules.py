@@ -24,7 +24,6 @@ from bot.language.commands.repeats import (
     says_when_or_who,
     without_varies,
 )
-from bot.language.commands.requests import says
 from bot.language.commands.timings import read_timing
 from bot.language.corrections.hints import Hint
 from bot.language.corrections.reading import (
@@ -86,7 +85,7 @@ async def reply_to_card(ctx: MemberContext, number: int) -> None:
     """The reply may be meant for an expense that was already added, so it always asks first."""
     typed, words = ctx.incoming.typed, ctx.words
     # Small talk such as `done` or `tomorrow` must not stop it or move its day.
-    if says(typed, words.language, Hint.PLEASANTRY, Hint.OTHER_TIME):
+    if ctx.says(Hint.PLEASANTRY, Hint.OTHER_TIME):
         await due_dates.takes_reply(ctx, None, is_order=False)
         return None
     verb, varies = _switch_in(ctx, typed), without_varies(typed, ctx.parse_context)[0]

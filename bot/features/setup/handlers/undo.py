@@ -22,7 +22,6 @@ from bot.delivery.outbound.screen import Screen
 from bot.features.collections.handlers.cards import COLLECTION
 from bot.features.expenses.handlers.cards import NOTICES, replied_expenses
 from bot.features.setup.views import undo as view
-from bot.language.commands.requests import says
 from bot.language.text.typed import Typed
 from bot.language.text.vocabulary import RequestWord
 from domain.collections.model.collections import CollectionAsked
@@ -54,7 +53,7 @@ async def undo(ctx: MemberContext) -> None:
     incoming, replied = ctx.incoming, await _replied_card(ctx)
     is_about_correction = replied is not None and replied.kind in NOTICES
     typed = incoming.typed
-    names_one = typed.text and not says(typed, ctx.words.language, RequestWord.LAST)
+    names_one = typed.text and not ctx.says(RequestWord.LAST)
     if names_one or (not is_about_correction and await replied_expenses(ctx)):
         await run_again(ctx, replace(incoming, route="/void"))
         return
