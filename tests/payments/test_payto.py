@@ -251,3 +251,13 @@ async def test_a_request_for_less_than_the_plan_shows_both_amounts(ana, ben, ask
     await ana.says("/add 30 rent for @ben")
     await ana.says(f"/request @ben {asked}")
     assert expected in (await follow(ben, await ben.says("/settle"), "How to pay")).text
+
+
+async def test_a_request_is_not_called_a_part_if_the_rest_is_listed_too(ana, ben, cleo):
+    await ana.private.says("/payto cash is fine")
+    await ana.says("/add 30 rent for @ben")
+    await cleo.says("/add 20 taxi for @ben")
+    await ana.says("/request @ben 30")
+    details = await follow(ben, await ben.says("/settle"), "How to pay")
+    assert "Pay Ana €30.00\ncash is fine" in details.text
+    assert "Pay Cleo €20.00" in details.text

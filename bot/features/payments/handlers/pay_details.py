@@ -1,7 +1,7 @@
 """/payto, and showing the details to someone who has a payment to make."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -26,6 +26,7 @@ from bot.language.commands.payto import (
 from bot.language.text.typed import Typed
 from domain.core.model.actors import Actor, UserActor
 from domain.core.model.groups import Group
+from domain.core.model.money import Currency, Money
 from domain.payments.model.balances import Balances
 from domain.payments.model.payto import Missing, PayTo, SavedPayTo
 from domain.payments.model.reminders import Reminder
@@ -108,7 +109,8 @@ async def show_to_payer(ctx: ChatContext, group_id: str) -> None:
     for group_ctx, me in await groups_of(ctx, only=group_id):
         current, debts = await pay_details.for_payer(group_ctx.tx, Actor(me.id, ctx.incoming.key))
         if debts:
-            shown = [_instructions(ctx, group_ctx, current, *each) for each in debts[:_MOST_SHOWN]]
+            totals = _totals_not_covered(current, [debt for debt, _ in debts])
+            shown = [_instructions(ctx, group_ctx, totals, *each) for each in debts[:_MOST_SHOWN]]
             ctx.mail.heading = heading(group_ctx.chat.title)
             return _show(ctx, group_ctx.group, shown, rest=len(debts) - len(shown))
     return ctx.reply(view.nothing_to_pay(ctx.words))
@@ -156,14 +158,26 @@ def _show(ctx: ChatContext, group: Group, shown: Sequence[view.Instructions], re
         ctx.reply(view.for_payer(ctx.words, group, others, rest))
 
 
+def _totals_not_covered(current: Balances, debts: Sequence[Reminder]) -> dict[Currency, Money]:
+    """What the payer owes in all, in each currency where these payments come to less."""
+    totals = {}
+    for debt in debts:
+        currency = debt.amount.currency
+        owed = current.left_in_all(debt.member_id, currency)
+        listed_minor = sum(each.amount.minor for each in debts if each.amount.currency == currency)
+        if listed_minor < owed.minor:
+            totals[currency] = owed
+    return totals
+
+
 def _instructions(
     ctx: ChatContext,
     group_ctx: GroupContext,
-    current: Balances,
+    totals: Mapping[Currency, Money],
     debt: Reminder,
     saved: SavedPayTo | None,
 ) -> view.Instructions:
-    owed = current.left_in_all(debt.member_id, debt.amount.currency)
+    owed = totals.get(debt.amount.currency)
     if saved is None:
         return view.Instructions(debt, owed)
     terms = saved.details, debt.amount, group_ctx.chat.title

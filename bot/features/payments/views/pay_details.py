@@ -33,7 +33,8 @@ class Instructions:
     """How to pay one debt. With no saved details, there is only the debt."""
 
     debt: Reminder
-    owed_in_all: Money
+    # None if the payer's listed payments cover all of it.
+    owed_in_all: Money | None
     details: PayTo | None = None
     link: PayLink | None = None
     # The day of a recent change.
@@ -146,12 +147,10 @@ def _how_to_pay(_: Words, who: Names, shown: Instructions) -> Markup:
     debt, details, link, changed_on = shown.debt, shown.details, shown.link, shown.changed_on
     facts = {"name": who(debt.about_id), "amount": _.money(debt.amount)}
     # A request takes the place of the plan's line, which may be larger.
-    is_part = debt.settlement and not debt.line and debt.amount < shown.owed_in_all
+    total = shown.owed_in_all if debt.settlement and not debt.line else None
     heading = lines(
         _("💳 Pay {name} <b>{amount}</b>", **facts) + _what_for(_, debt),
-        _("That is a part of the {total} that you owe.", total=_.money(shown.owed_in_all))
-        if is_part
-        else None,
+        _("That is a part of the {total} that you owe.", total=_.money(total)) if total else None,
     )
     if details is None or link is None:
         return lines(
