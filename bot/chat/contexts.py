@@ -21,6 +21,7 @@ from bot.delivery.outbound.mail import Address, Draw, Mail, Posted
 from bot.delivery.outbound.screen import Choice, Screen
 from bot.language.catalogs import Words, words_in
 from bot.language.commands.requests import says
+from bot.language.sentence.grammar import likelier_language
 from bot.language.text.typed import ParseContext
 from bot.language.text.vocabulary import ENGLISH
 from domain.core.model.actors import Actor
@@ -184,22 +185,28 @@ class MemberContext(ChatContext, GroupContext):
             me=self.me,
             currency=group.spending_currency,
             currencies=self.tx.currencies,
-            language=group.language,
+            language=self.typed_language,
             today=group.day_of(self.incoming.sent_at),
             teams=group.teams,
             answers=self.incoming.answers,
             group_currency=group.currency,
+            group_language=group.language,
             bot_username=self.runtime.bot.username,
         )
 
-    def says(self, *terms: str, anywhere: bool = False) -> bool:
-        """In the group's language or, in private, also in the speaker's own.
+    @property
+    def typed_language(self) -> str:
+        """The group's language or, in private, the speaker's own if their words are in that.
 
         It does not follow `words`, so a handler that runs again reads the text as it did before.
         """
-        own = super().words if self.is_private else self.group_words
-        languages = {own.language, self.group.language}
-        return any(says(self.incoming.typed, each, *terms, anywhere=anywhere) for each in languages)
+        if not self.is_private:
+            return self.group.language
+        text = " ".join((self.incoming.typed.text, *self.incoming.answers.values()))
+        return likelier_language(text, self.group.language, super().words.language)
+
+    def says(self, *terms: str, anywhere: bool = False) -> bool:
+        return says(self.incoming.typed, self.typed_language, *terms, anywhere=anywhere)
 
     def tapped_member(self, member_id: int) -> Member:
         """The member whom a button names, or the one they have since been merged into."""

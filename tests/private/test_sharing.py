@@ -76,6 +76,28 @@ async def test_undo_is_understood_in_ones_own_language_and_in_the_groups(chat, a
     assert "Gus não divide mais" in ana.private.chat.last.text
 
 
+@pytest.mark.parametrize("language", ["en", "ru"])
+async def test_the_words_that_hints_suggest_are_read_in_any_group(chat, ana, language):
+    await ana.says(f"/language {language}")
+    ana.becomes(language_code="es")
+    card = await ana.private.says("30 cena")
+    assert "Comida" in card.text
+    await ana.private.says("eran 45", reply_to=card)
+    await ana.private.says("/team fiesteros @ben y yo")
+    await ana.private.says("10 vino para fiesteros")
+    assert await chat.nets("EUR") == {"Ana": 3500, "Ben": -2000, "Cleo": -1500}
+    await ana.private.says("deshacer", reply_to=await ana.private.says("90 hostal"))
+    assert await chat.nets("EUR") == {"Ana": 3500, "Ben": -2000, "Cleo": -1500}
+
+
+async def test_the_marks_of_an_amount_follow_the_group_whatever_the_words(chat, ana):
+    ana.becomes(language_code="es")
+    await ana.private.says("1.500 cena")
+    assert await chat.nets("EUR") == {}
+    await ana.private.says("1,500 alquiler")
+    assert (await chat.nets("EUR"))["Ben"] == -50_000
+
+
 async def test_the_line_of_an_expense_from_the_pot_says_so(chat, ana, ben):
     await ana.private.says("/pot 50")
     await ben.private.says("12 tram from the pot")

@@ -131,7 +131,7 @@ def _with_total(caption: Typed, context: ParseContext, total: Decimal) -> Interp
     """As if the total had been typed first. The comma keeps `dollar store` apart from it."""
     if context.currency is None:
         raise NoCurrency
-    amount = words_in(context.language).typed_money(Money.of(total, context.currency))
+    amount = words_in(context.money_language).typed_money(Money.of(total, context.currency))
     found = read_message(prefixed(f"{amount},", caption), context)
     doubts = (replace(e, typed=e.typed.removeprefix(amount).strip(", ")) for e in found.doubts)
     return replace(found, doubts=tuple(doubts))

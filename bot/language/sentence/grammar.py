@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 from functools import cache
 
 from bot.language.text.patterns import PatternNode, compiled, words_in
+from bot.language.text.tokens import keys_of
 from bot.language.text.vocabulary import (
     ENGLISH,
     Table,
@@ -111,6 +112,7 @@ KEPT = frozenset(
 _TABLES_OF_WORDS = (
     "classes", "terms", "categories", "numerals", "parties", "phrases", "guesses", "flagged",
 )  # fmt: skip
+_TABLES_OF_COMMANDS = ("corrections", "repeat_counts", "repeat_weekdays")
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,6 +185,14 @@ def languages_of(keys: Iterable[str], own: str) -> list[str]:
     return [own] if own in best else [ENGLISH] if ENGLISH in best else best
 
 
+def likelier_language(text: str, usual: str, other: str) -> str:
+    """`other` only if it knows more of the words. Those of English count for neither."""
+    if other in (usual, ENGLISH):
+        return usual
+    words = {*keys_of(text)} - _all_words(ENGLISH)
+    return max((usual, other), key=lambda language: len(words & _all_words(language)))
+
+
 def _table(name: str, language: str) -> Table:
     """English patterns hold in every language, unless they have a word that it uses otherwise."""
     foreign, own = _foreign(language), table(name, language)
@@ -206,7 +216,16 @@ def _foreign(language: str) -> frozenset[str]:
 
 @cache
 def _known(language: str) -> frozenset[str]:
-    tables = [table(name, language) for name in _TABLES_OF_WORDS]
+    return _words_of(language, _TABLES_OF_WORDS)
+
+
+@cache
+def _all_words(language: str) -> frozenset[str]:
+    return _words_of(language, (*_TABLES_OF_WORDS, *_TABLES_OF_COMMANDS))
+
+
+def _words_of(language: str, names: Iterable[str]) -> frozenset[str]:
+    tables = [table(name, language) for name in names]
     patterns = (each for lists in tables for listed in lists.values() for each in listed)
     months, weekdays = months_and_weekdays(language)
     calendar = {*months, *weekdays}

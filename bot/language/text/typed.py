@@ -68,6 +68,7 @@ class ParseContext:
     # The default currency: the trip's, else the group's.
     currency: Currency | None
     currencies: Currencies
+    # The language of the words.
     language: str
     today: date
     # Member ids by folded team name.
@@ -75,6 +76,8 @@ class ParseContext:
     # What was tapped so far, by the key of each question.
     answers: Mapping[str, str] = field(default_factory=dict)
     group_currency: Currency | None = None
+    # In private, the words may be in the speaker's own language and not the group's.
+    group_language: str | None = None
     # A mention of the bot is skipped, since it only gets the bot's attention.
     bot_username: str = ""
     # People claim a bill's items by tapping, so an item that names nobody is not for everyone.
@@ -85,6 +88,11 @@ class ParseContext:
     absences: tuple[Period, ...] = ()
     # Gives the answer to a question that has none yet. Without it, the question is raised.
     assume: Callable[[Any], str] | None = None
+
+    @property
+    def money_language(self) -> str:
+        """Marks and currency signs follow the group, so an amount is the same from anyone."""
+        return self.group_language or self.language
 
     @property
     def everyone(self) -> list[Member]:

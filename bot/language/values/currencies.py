@@ -42,7 +42,7 @@ def scan_sign(
     ends_a_number = token.glued and line[at - 1].is_number and not line.continues(at + 1)
     if token.key in _JOINED and not ends_a_number:
         return None
-    for keys, usual, rare in _spellings(line.context.language).get(token.key, ()):
+    for keys, usual, rare in _spellings(line.context.money_language).get(token.key, ()):
         end = at + len(keys)
         if line.keys(at, end) == keys and (
             len(keys) == 1 or line[at + 1].glued or keys[1].isalpha()

@@ -216,7 +216,7 @@ def numeral_value(numeral: str, decimals: int | None, context: ParseContext) -> 
     if not (doubtful := _ONE_MARK_THREE_DIGITS.fullmatch(numeral)):
         return fractional
 
-    vocabulary = vocabulary_of(context.language)
+    vocabulary = vocabulary_of(context.money_language)
     mark, well_grouped = doubtful["mark"], len(doubtful["head"]) <= 3
     thousands = Decimal(re.sub(r"\D", "", numeral))
     if decimals is None:

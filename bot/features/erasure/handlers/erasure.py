@@ -15,7 +15,6 @@ from bot.features.erasure.purging import erase_group
 from bot.features.erasure.views import erasure as view
 from bot.features.files.handlers.export import send_file
 from bot.language.catalogs import words_in
-from bot.language.commands.requests import says
 from bot.language.text.vocabulary import Talk, Term
 from domain.core.model.actors import Actor
 from domain.erasure.model.erasure import (
@@ -32,7 +31,7 @@ _STOP = ("erasure.stop", Term.UNDO, Term.NO)
 
 async def ask_to_erase(ctx: MemberContext) -> None:
     tx = ctx.tx
-    if says(ctx.incoming.typed, ctx.words.language, *_STOP):
+    if ctx.says(*_STOP):
         return await erasure.stop(tx, ctx.actor)
     if waiting := await erasure.waiting(tx, ctx.actor):
         return ctx.reply(view.card(ctx.words, ctx.group, waiting), subject=_subject(waiting))
@@ -49,12 +48,9 @@ async def keep_books(ctx: MemberContext, request_id: int) -> None:
 
 async def answer_reply(ctx: MemberContext, request_id: int) -> None:
     """An objection that is not understood gets an answer, so that nobody thinks it has worked."""
-    typed, language = ctx.incoming.typed, ctx.words.language
-    if says(typed, language, *_STOP):
+    if ctx.says(*_STOP):
         await keep_books(ctx, request_id)
-    elif not says(typed, language, Talk.THANKS) and (
-        waiting := await erasure.waiting(ctx.tx, ctx.actor)
-    ):
+    elif not ctx.says(Talk.THANKS) and (waiting := await erasure.waiting(ctx.tx, ctx.actor)):
         ctx.reply(view.still_on(ctx.words, waiting), subject=_subject(waiting))
 
 

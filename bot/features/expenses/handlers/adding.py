@@ -88,7 +88,7 @@ async def add_from(ctx: MemberContext, origin: str) -> None:
 
 async def _runs_other_command(ctx: MemberContext) -> bool:
     """`/add help` gets help, and `/add undo` or `/add delete 1` is offered as that command."""
-    incoming, language = ctx.incoming, ctx.words.language
+    incoming, language = ctx.incoming, ctx.typed_language
     if incoming.is_edit or not incoming.typed.text:
         return False
     request = read_request(incoming.typed, (), language)

@@ -140,7 +140,7 @@ def _shares(expense: Expense) -> dict[int, Money]:
 
 async def _adds(ctx: MemberContext) -> bool:
     """Runs or offers /add, if the reply tells of a new expense or a refund."""
-    incoming, language = ctx.incoming, ctx.words.language
+    incoming, language = ctx.incoming, ctx.typed_language
     request = read_request(incoming.typed, (), language)
     if not (request and request.command == "/add" and any(map(str.isdecimal, incoming.typed.text))):
         return False

@@ -43,7 +43,7 @@ _BILLS_COME_WITHIN = timedelta(days=400)
 
 def defaults_of(ctx: MemberContext) -> Defaults:
     def category_for(title: str, tag: str | None) -> str | None:
-        return category_of_tag(tag) if tag else suggest_category(title, ctx.group.language)
+        return category_of_tag(tag) if tag else suggest_category(title, ctx.typed_language)
 
     return Defaults(ctx.group.day_of(ctx.incoming.sent_at), category_for, partial(count_heads, ctx))
 
