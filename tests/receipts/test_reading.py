@@ -124,6 +124,21 @@ def test_a_total_that_has_lost_its_last_digit_is_not_taken_for_a_rounded_one():
     assert not read("Soup | 7,02; Cola | 2,61; Zwischensumme | 9,63; Summe | 9,6,").sure
 
 
+@pytest.mark.parametrize(
+    ("ending", "is_sure"),
+    [
+        ("Total | 27.22; Visa | 27.2o", False),
+        ("Subtotal | 27.22; Total | 27.20; Visa | 27.22", False),
+        ("Subtotal | 27.22; Rounding | 0.00; Total | 27.25", False),
+        ("Subtotal | 27.22; Rounding | -0.02; Total | 27.20", True),
+        ("Subtotal | 27.22; Total | 27.20; Visa | 27.20", True),
+        ("Subtotal | 27.22; Total | 27.20; Cash | 30.00; Change | 2.80", True),
+    ],
+)
+def test_a_rounded_total_is_sure_only_if_another_line_confirms_it(ending, is_sure):
+    assert read(f"Corner Shop; Pizza | 20.43; Pasta | 6.79; {ending}").sure is is_sure
+
+
 def test_items_that_do_not_add_up_keep_their_prices_and_show_the_gap():
     receipt = read(DINER.replace("$24.50", "$21.50"))
     assert (receipt.total, receipt.sure, receipt.gap) == (Decimal("51.30"), True, 3)

@@ -117,12 +117,24 @@ def is_sure(ranked: Sequence[Candidate], lines: Sequence[Line]) -> bool:
     has_minus = any(lines[at].value < 0 and lines[at].kind is not Kind.CARD for at in named)
     if has_minus or any(_is_rival(other, best, named[-1], lines) for other in others):
         return False
-    if (paid := _cash_kept(lines)) and best.value not in paid and not best.itemisation:
+    paid = _cash_kept(lines)
+    is_added_up = best.value in paid or best.itemisation
+    if not is_added_up and (paid or _is_only_near(best, others, lines)):
         return False
     # A charge below the last total may have been paid on top of it.
     changes = (Kind.TIP, Kind.SERVICE, Kind.ROUNDING, Kind.DISCOUNT)
     is_settled = best.value in paid or Kind.CARD in best.kinds
     return is_settled or not any(line.kind in changes and line.value for line in lines[named[-1] :])
+
+
+def _is_only_near(best: Candidate, others: Sequence[Candidate], lines: Sequence[Line]) -> bool:
+    """A misread last digit looks like rounding, unless the sum is repeated or that is printed."""
+    printed = {abs(line.value) for line in lines if line.kind is Kind.ROUNDING}
+    return len(best.places) == 1 and any(
+        _is_rounded(other.value, best.value) and abs(best.value - other.value) not in printed
+        for other in others
+        if other.is_partial
+    )
 
 
 def _is_rival(other: Candidate, best: Candidate, last: int, lines: Sequence[Line]) -> bool:
