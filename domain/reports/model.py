@@ -72,6 +72,8 @@ class Search:
     """An expense must match all of it."""
 
     words: tuple[str, ...] = ()
+    # For each word, the built-in category that it names in some language. That matches too.
+    word_categories: tuple[str | None, ...] = ()
     # Each of them paid or shares.
     member_ids: tuple[int, ...] = ()
     payer_ids: tuple[int, ...] = ()

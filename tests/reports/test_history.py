@@ -88,3 +88,11 @@ async def test_history_shows_confirmed_payments(ana, ben, cleo):
     await ben.taps(card, "All payments")
     assert re.findall(r"€(\d)", card.text) == ["8", "4", "2", "1"]
     assert "Ben paid" not in (await ben.says("/history @cleo")).text
+
+
+async def test_a_categorys_name_finds_it_in_any_language(ana):
+    await ana.says("/language es")
+    for text in ("30 cena", "12 taxi", "5 comida del gato #mascotas"):
+        await ana.says(f"/add {text}")
+    found = (await ana.says("/history Comida")).text
+    assert ("#1 cena" in found, "taxi" in found, "del gato" in found) == (True, False, True)

@@ -11,7 +11,7 @@ from bot.language.text.unreadable import SearchTooLong, UnknownPerson, Unreadabl
 from bot.language.text.vocabulary import Term
 from bot.language.values.amounts import scan_amount
 from bot.language.values.dates import read_span
-from bot.language.values.lookups import category_of_tag
+from bot.language.values.lookups import category_named, category_of_tag
 from bot.language.values.name_scanner import NameScanner
 from domain.core.model import limits
 from domain.core.model.groups import Trip
@@ -39,7 +39,8 @@ def read_search(typed: Typed, context: ParseContext, trips: Sequence[Trip]) -> S
                 at = end - 1
                 break
         at += 1
-    return replace(search, words=_words(line))
+    words = _words(line)
+    return replace(search, words=words, word_categories=tuple(map(category_named, words)))
 
 
 def _filter(

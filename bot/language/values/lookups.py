@@ -20,9 +20,13 @@ def suggest_category(title: str, language: str) -> str | None:
     return next((categories[key] for key in keys_of(title) if key in categories), None)
 
 
+def category_named(word: str) -> str | None:
+    """The key of the built-in category that has this name in any language."""
+    return _by_name().get(keys_of(word))
+
+
 def category_of_tag(tag: str) -> str:
-    """The key of the category that a tag names in any language, else the tag itself."""
-    return _by_name().get(keys_of(tag), tag)
+    return category_named(tag) or tag
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from hashlib import blake2b
+from itertools import zip_longest
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -140,8 +141,8 @@ def _matches(scope: Scope, roster: Roster, search: Search) -> Iterator[ColumnEle
     def among(parts: ColumnElement[Any], member_id: int) -> ColumnElement[bool]:
         return parts.bool_op("?|")(array([str(each) for each in roster.ids_of(member_id)]))
 
-    for word in search.words:
-        yield _title_has(word)
+    for word, category in zip_longest(search.words, search.word_categories):
+        yield or_(_title_has(word), expenses.c.category == category if category else false())
     for member_id in search.member_ids:
         yield or_(among(expenses.c.paid, member_id), among(expenses.c.shares, member_id))
     for member_id in search.payer_ids:
