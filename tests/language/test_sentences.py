@@ -235,10 +235,17 @@ def test_a_sentence_that_leaves_something_open_is_asked_about(text, understood):
         "Ben debe 6 a 39,16",
         "TANK TOP 15",
         "15 ALL OF US PIZZA",
+        "1 200кофе",
+        "4 443 332.11кофе",
     ],
 )
 def test_a_sentence_that_only_looks_like_a_known_one_is_not_recorded(text):
     assert not read(text)[0]
+
+
+def test_a_headcount_is_not_made_up_with_a_speaker_who_is_left_out():
+    is_sure, [best, *_] = read("60 dinner for 2 with Ben, I didn't eat")
+    assert (is_sure, best) == (False, "60.00 | dinner | with Ben | except Ana")
 
 
 def test_no_debt_of_a_list_is_zero():

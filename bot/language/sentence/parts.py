@@ -156,7 +156,7 @@ def require_heads(roles: Roles, phrase: Phrase, heads: int) -> None:
     ):
         return
     others = [each for each in sharers if each not in roles.paying]
-    if roles.named and heads == len({*sharers, roles.me}):
+    if roles.named and roles.me not in roles.excluded and heads == len({*sharers, roles.me}):
         roles.named |= branch.either(Topic.SHARERS, phrase, {roles.me: None}, {})
     elif roles.named or len(others) > _MOST_PEOPLE_TO_OFFER or heads not in (2, len(sharers) - 1):
         branch.doubt(Topic.SHARERS, phrase)

@@ -16,7 +16,7 @@ from bot.language.text.patterns import Capture, Match, PatternNode
 from bot.language.text.tokens import TokenKind, tokens_of
 from bot.language.text.typed import ParseContext, Typed
 from bot.language.text.unreadable import CategoryTooLong, TitleTooLong
-from bot.language.values.figures import TIMES, rises
+from bot.language.values.figures import TIMES, may_be_group, rises
 from bot.language.values.name_scanner import NameScanner
 from bot.language.values.names import name_index
 from domain.core.model import limits
@@ -231,7 +231,9 @@ class Sentence:
                 flagged[at] = self.doubt(Topic.SHARERS, at, entry.end)
         for at in line.untaken():
             is_free = not (line.continues(at) or line.continues(at + 1) or is_numbering(line, at))
-            if line[at].is_number and is_free:
+            # `1 200coffee` may lack a space, unlike `5 330ml`.
+            lacks_space = may_be_group(line, at) and not self.matcher.after("measure", at + 1)
+            if line[at].is_number and (is_free or lacks_space):
                 flagged[at] = self.doubt(Topic.AMOUNT, at, at + 1)
         for at, (amount, *_) in self.quantities.amounts.items():
             digits = (each for each in range(at, amount.end) if line[each].is_number)

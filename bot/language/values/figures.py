@@ -178,12 +178,16 @@ def _end_of_groups(line: TokenLine, at: int) -> int:
     end = at + 1
     if len(line[at].key) > 3 or line[at].key[0] == "0":
         return end
-    while line[end - 1].key.isdecimal() and line[end].is_number and end - at < _MOST_GROUPS:
-        whole = line[end].key.replace(",", ".").partition(".")[0]
-        if len(whole) != 3 or not whole.isdecimal() or _is_in_word(line, end):
-            break
+    while may_be_group(line, end) and not _is_in_word(line, end) and end - at < _MOST_GROUPS:
         end += 1
     return end
+
+
+def may_be_group(line: TokenLine, at: int) -> bool:
+    """Whether these are three digits that may go on the number before them, as in `1 659,84`."""
+    whole = line[at].key.replace(",", ".").partition(".")[0]
+    follows_digits = line[at - 1].key.isdecimal() and line[at].is_number
+    return follows_digits and len(whole) == 3 and whole.isdecimal()
 
 
 def _surely_grouped(line: TokenLine, at: int, end: int) -> bool:
