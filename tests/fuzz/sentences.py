@@ -129,18 +129,29 @@ def _check_amount(item, text):
     elif item.amount and not _MULTIPLIES.search(text) and len(numbers) <= _MOST_NUMBERS:
         amount, sums = abs(item.amount.major), {0}
         times = (-1, 0, 1, 2, 3, 4) if len(numbers) < 4 else (-1, 0, 1)
-        # A debt has no working, and keeps its count in its title.
-        counts = {1}.union(*_numbers_in(item.title)) if isinstance(item, DebtReading) else {1}
-        if any(amount == count * value for count in counts for value in set().union(*numbers)):
+        prices = set().union(*numbers)
+        if any(amount == count * price for count in _counts(item, numbers) for price in prices):
             return
         for values in numbers:
             sums = {each + count * value for each in sums for value in values for count in times}
         require(amount in sums or -amount in sums, "the amount is in the text", item, numbers)
 
 
+def _counts(item, numbers):
+    """What a price may be multiplied by with no working to show for it."""
+    if isinstance(item, DebtReading):
+        return {1}.union(*_numbers_in(item.title))
+    if isinstance(item, ExpenseReading):
+        return {1, len(item.payers)}
+    # A repayment has no title to keep its count in.
+    return {1}.union(*numbers)
+
+
 def _numbers_in(text):
     """For each number, every value that it may have. This shares no code with the parser."""
     text = re.sub(r"\d", lambda digit: str(int(digit[0])), folded(text).replace("\u200b", " "))
+    # Telegram ends a mention at the comma of `@gus11,60`.
+    text += " " + " ".join(re.findall(r"@\w+[.,](\d+)", text))
     words = re.findall(r"[^\W\d_]+|¢", text)
     scales = {1, *(value for word in words for value in _words("scales").get(word, ()))}
     numbers = [_values_of(each) for each in re.findall(r"[.,]?\d+(?:[.,']\d+)*", text)]
