@@ -153,6 +153,7 @@ def test_a_sentence_whose_every_word_is_explained_is_sure(text, understood):
 
 
 @table("""
+    30 pizza and a half              -> 30.00 | pizza
     gift for ben 30                  -> 30.00 | gift | for Ben
     gift for ben 30                  -> 30.00 | gift for ben
     ben's ticket 20                  -> 20.00 | ticket | for Ben
@@ -235,6 +236,8 @@ def test_a_sentence_that_leaves_something_open_is_asked_about(text, understood):
         "Ben debe 6 a 39,16",
         "TANK TOP 15",
         "15 ALL OF US PIZZA",
+        "30 pizza y la mitad",
+        "119,66 Ben gave and half",
         "1 200кофе",
         "4 443 332.11кофе",
     ],

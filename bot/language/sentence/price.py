@@ -164,6 +164,12 @@ def _are_items(branch: Branch, items: list[Phrase]) -> bool:
     return is_list and sentence.has("plus", *last) and bool(parse.title_words(last[0]))
 
 
+def _is_bare_fraction(branch: Branch, phrase: Phrase) -> bool:
+    """The half of `30 pizza and a half` need not be of the price."""
+    is_named = branch.says("percent", phrase) or branch.says("fee", phrase)
+    return phrase.number.unit is QuantityKind.PERCENT and not is_named
+
+
 def _adjusted(branch: Branch, money: ExpenseMoney, base: _Base) -> tuple[int, list[str]]:
     """With each tip, fee and discount. A percent is taken of the base."""
     parse, total, steps = branch.parse, base.minor, []
@@ -178,6 +184,8 @@ def _adjusted(branch: Branch, money: ExpenseMoney, base: _Base) -> tuple[int, li
         if may_be_in or phrase.meaning is Meaning.MAYBE_INCLUDED:
             sign = -1 if branch.says("discount", phrase) else 1
             sign = branch.either(Topic.EXTRA, phrase, *((0, sign) if is_final else (sign, 0)))
+        elif sign > 0 and _is_bare_fraction(branch, phrase):
+            sign = branch.either(Topic.EXTRA, phrase, 0, sign)
         if not sign:
             continue
         if phrase.number.unit is QuantityKind.PERCENT:
